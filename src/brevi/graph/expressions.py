@@ -1,0 +1,205 @@
+"""The expressions that every language is lowered to.
+
+A file keeps its expressions in one table, and an expression names its parts by their index in
+that table, a `Ref`. Equal expressions are stored once, so a thousand `z.string()` are evaluated
+once, and no expression nests however deep the source does. None of them holds a position.
+
+Types and values share the table: a type evaluates to "some value of that type". So the return
+type of a function is one `Ref`, whether it was declared or is the union of what is returned.
+
+    carts: list[Cart]        1 Free("list")    2 Declared(Cart)    3 Named(2)    4 Named(1, (3,))
+    carts[0].add(x)          5 Stated(4)       6 Literal("int", "0")    7 Operation("index", (5, 6))
+                             8 Member(7, "add")    9 Call(8, (x,))
+"""
+
+from __future__ import annotations
+
+from typing import Final, TypeAlias
+
+from msgspec import Struct
+
+Ref: TypeAlias = int
+"""An index into `Facts.expressions`."""
+
+NOTHING: Final[Ref] = 0
+"""The first entry of every table: an absent part, or one that says nothing about its type."""
+
+SPREAD: Final = "*"
+"""The label of an argument that stands for any number of them."""
+
+
+class Node(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+    """An entry of the table. Fields called `declaration` index `Facts.declarations`."""
+
+
+class Opaque(Node, tag=0, frozen=True):
+    """Something of which nothing is known."""
+
+
+class Name(Node, tag=1, frozen=True):
+    """A name that is not bound yet. Extraction replaces each one before it ends."""
+
+    text: str
+    scope: int
+
+
+class Free(Node, tag=2, frozen=True):
+    """A name that no scope of the file binds, with the class that it was written in."""
+
+    name: str
+    declaration: int = 0
+
+
+class Declared(Node, tag=3, frozen=True):
+    """What a declaration of this file stands for."""
+
+    declaration: int
+
+
+class Import(Node, tag=4, frozen=True):
+    """A name taken from a module, or with no name the module itself."""
+
+    module: str
+    name: str = ""
+
+
+class Member(Node, tag=5, frozen=True):
+    receiver: Ref
+    name: str
+
+
+class Call(Node, tag=6, frozen=True):
+    """A call. `labels` is empty, or has a keyword, `SPREAD` or "" for each argument."""
+
+    callee: Ref
+    arguments: tuple[Ref, ...] = ()
+    labels: tuple[str, ...] = ()
+    type_arguments: tuple[Ref, ...] = ()
+    new: bool = False
+
+
+class This(Node, tag=7, frozen=True):
+    """The receiver inside a class, and the type that stands for it."""
+
+    declaration: int
+
+
+class Super(Node, tag=8, frozen=True):
+    """The receiver, with its members looked up above the class."""
+
+    declaration: int
+
+
+class ClassOf(Node, tag=9, frozen=True):
+    """The class of a value: `cls`, `type[T]`, `this` in a static method."""
+
+    value: Ref
+
+
+class Named(Node, tag=10, frozen=True):
+    """An instance of the type that `name` evaluates to."""
+
+    name: Ref
+    arguments: tuple[Ref, ...] = ()
+
+
+class Builtin(Node, tag=11, frozen=True):
+    """An instance of one of the language's own types, whatever shadows its name."""
+
+    name: str
+    arguments: tuple[Ref, ...] = ()
+
+
+class Literal(Node, tag=12, frozen=True):
+    """One value of a builtin type."""
+
+    name: str
+    text: str
+
+
+class Stated(Node, tag=13, frozen=True):
+    """A value whose type the source states. `evidence` says where."""
+
+    value: Ref
+    evidence: str = "annotation"
+
+
+class Either(Node, tag=14, frozen=True):
+    """A union type, or the values that may reach one place."""
+
+    options: tuple[Ref, ...]
+
+
+class Both(Node, tag=15, frozen=True):
+    """An intersection type, or the overloads of one name."""
+
+    parts: tuple[Ref, ...]
+
+
+class Row(Node, tag=16, frozen=True):
+    """A tuple, or the several results of a function."""
+
+    items: tuple[Ref, ...]
+
+
+class Parameter(Node, tag=17, frozen=True):
+    """A parameter with no type of its own: its function's context may give it one."""
+
+    declaration: int
+    position: int
+
+
+class Argument(Node, tag=18, frozen=True):
+    """The type that a call expects of one of its arguments."""
+
+    call: Ref
+    position: int
+
+
+class Narrowed(Node, tag=19, frozen=True):
+    """A value after a test showed that it is, or is not, of a type."""
+
+    value: Ref
+    type: Ref
+    holds: bool = True
+
+
+class Operation(Node, tag=20, frozen=True):
+    """Something that the language's rules evaluate: `await`, indexing, an operator."""
+
+    name: str
+    operands: tuple[Ref, ...]
+    detail: str = ""
+
+
+class Computed(Node, tag=21, frozen=True):
+    """A type that the language's rules work out once its type variables are known."""
+
+    name: str
+    operands: tuple[Ref, ...]
+
+
+Expression: TypeAlias = (
+    Opaque
+    | Name
+    | Free
+    | Declared
+    | Import
+    | Member
+    | Call
+    | This
+    | Super
+    | ClassOf
+    | Named
+    | Builtin
+    | Literal
+    | Stated
+    | Either
+    | Both
+    | Row
+    | Parameter
+    | Argument
+    | Narrowed
+    | Operation
+    | Computed
+)
