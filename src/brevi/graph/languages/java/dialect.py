@@ -1,0 +1,8 @@
+"""How Java is parsed."""
+
+import tree_sitter_java
+from tree_sitter import Language
+
+from brevi.graph.syntax import Dialect
+
+DIALECT = Dialect(Language(tree_sitter_java.language()))
