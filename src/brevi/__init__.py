@@ -1,0 +1,1 @@
+"""Exact context for coding agents, in few tokens."""
