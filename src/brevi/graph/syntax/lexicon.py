@@ -1,0 +1,69 @@
+"""Telling code from comments and strings, without a parser."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
+"""A table for `bytes.translate` that leaves only the newlines."""
+
+# The search for the end of an unterminated string may read the rest of the file.
+_MAX_UNTERMINATED = 32
+_WORD = re.compile(rb"(?!(?:if|in|or|as|and|for|else)\b)\w")
+_BEFORE_OPENER = re.compile(rb"(?:(?:[\w)\]] :?= |\w\(|return )[a-z]{0,2}|[\w)\]]:\n[ \t]+r?)\Z")
+
+
+def quoted(quote: bytes) -> bytes:
+    """The pattern of a string that has backslash escapes and ends on its line."""
+    return rb"%b(?:[^%b\\\n]++|\\.)*+%b" % (quote, quote, quote)
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """Patterns, in which a dot matches a newline too."""
+
+    comment: bytes
+    string: bytes
+    long_string: bytes
+    """A string that may span lines."""
+    long_opener: bytes
+    """What starts a long string, or a comment that needs an end."""
+
+    def mask(self, source: bytes) -> bytearray:
+        """The source with spaces for each comment, and `"` for every byte of each string.
+
+        The opener of an unterminated string stays as it is, and what follows it counts as code.
+        """
+        # Escapes are skipped so that a run of escaped quotes is not searched from each of them.
+        tokens = re.compile(
+            rb"(?P<comment>%b)|(?P<long>%b)|(?P<opener>%b)|(?P<string>%b)|\\."
+            % (self.comment, self.long_string, self.long_opener, self.string),
+            re.DOTALL,
+        )
+        openers = re.compile(self.long_opener)
+        mask = bytearray(source)
+        position = unterminated = 0
+        while unterminated < _MAX_UNTERMINATED and (token := tokens.search(source, position)):
+            start, position = token.span()
+            kind = token.lastgroup
+            if kind == "long" and (opener := openers.match(source, start)):
+                closer = position - len(opener[0])
+                if b"\n" in token[0] and _opens(source, closer, position):
+                    kind, position = "opener", opener.end()
+            if kind == "opener":
+                unterminated += 1
+            elif kind == "comment":
+                mask[start:position] = token[0].translate(SPACES)
+            elif kind:
+                mask[start:position] = b'"' * (position - start)
+        return mask
+
+
+def _opens(source: bytes, start: int, end: int) -> bool:
+    """Whether the quotes that seem to end a string really start the next one."""
+    if _WORD.match(source, end):
+        return True
+    return source[end : end + 1] in b"\n{\\" and bool(
+        _BEFORE_OPENER.search(source, max(0, start - 40), start)
+    )
