@@ -95,8 +95,8 @@ class Brackets:
                 if not leading or opener.base < line.indent:
                     break
             elif mask[opener.position] == _BRACE and opener.row < row:
-                # Only a line that has left a block can close a bracket around it.
-                if not leading or opener.base < line.indent:
+                left_block = leading and opener.base >= line.indent
+                if not left_block:
                     break
         if brace and nearest is not None and row + 1 < len(self.lines):
             opener, after = stack[nearest], self.lines[row + 1]
@@ -108,49 +108,63 @@ class Brackets:
     def balance(self) -> Iterator[int]:
         """Add or remove the braces that blocks lack or have too many of. Yield each place.
 
-        The brackets within a line are left to the statement that they are in.
+        Other brackets are left to the statement that they are in.
         """
         mask = self.mask
         # An insertion moves code, so every decision is made before the first edit.
-        closings = [
-            (opener.position, self._block_end(opener, limit))
-            for opener, limit in self.unclosed
-            if mask[opener.position] == _BRACE and opener.position + 1 == self.lines[opener.row].end
-        ]
+        closings: list[tuple[int, int]] = []
+        block_row = end = -1
+        for opener, limit in self.unclosed:
+            if (
+                mask[opener.position] == _BRACE
+                and opener.position + 1 == self.lines[opener.row].end
+            ):
+                end = self._block_end(opener, limit)
+                block_row = opener.row if end > opener.position + 1 else -1
+                closings.append((opener.position, end))
+            elif opener.row == block_row:
+                # The whole of a `})` is missing.
+                closings.append((opener.position, end))
+        marks = [bytes([CLOSER[mask[opener]]]) for opener, _ in closings]
         openings = [(at, self._header_end(at)) for at in self.stray if mask[at] == ord("}")]
-        for closer, at in openings:
-            yield at - 1 if at is not None and self._insert(at, b"{") else self._remove(closer)
-        for opener, at in closings:
-            yield opener if self._insert(at, b"}") else self._remove(opener)
+        for closer, header in openings:
+            if header is None:
+                yield self._remove(closer)
+                continue
+            at, body = header
+            if not self._insert(at, b"{"):
+                self.draft.apply(Edit(body - 1, b"{"))
+            yield at - 1
+        for (position, at), mark in zip(closings, marks, strict=True):
+            yield position if self._insert(at, mark) else self._remove(position)
 
     def _remove(self, position: int) -> int:
         if self.mask[position] in b"{}":
             self.draft.apply(Edit(position, b" "))
         return position
 
-    def _insert(self, at: int, brace: bytes) -> bool:
-        while self.mask[at : at + 1] == b"}":
+    def _insert(self, at: int, mark: bytes) -> bool:
+        while self.mask.startswith((b"}", b")", b"]"), at):
             at += 1
-        return self.draft.insert(at, brace)
+        return self.draft.insert(at, mark)
 
     def _block_end(self, opener: _Open, limit: int) -> int:
         """Where indentation says that a block ends."""
         row = opener.row + 1
-        while row < len(self.lines) and (line := self.lines[row]).start < limit:
+        stop = min(len(self.lines), row + _MAX_BLOCK_SEARCH // len(self.unclosed))
+        while row < stop and (line := self.lines[row]).start < limit:
             label = line.indent == opener.base and self.mask[line.end - 1] == ord(":")
             if line.indent <= opener.base and not label:
                 break
             row += 1
-            if row - opener.row > _MAX_BLOCK_SEARCH // len(self.unclosed):
-                break
         if row < len(self.lines) and self.mask.startswith((b")", b"]"), self.lines[row].start):
             line = self.lines[row]
             if line.indent and line.indent == opener.base:
                 return line.start - 1
         return min(limit, self.lines[row - 1].end)
 
-    def _header_end(self, closer: int) -> int | None:
-        """Where a brace is missing, if a stray closer ends lines that are indented as a block."""
+    def _header_end(self, closer: int) -> tuple[int, int] | None:
+        """The end of a header and the start of its body, if a stray closer ends indented lines."""
         last = bisect_right(self.lines, closer, key=lambda line: line.start) - 1
         indent = self.lines[last].indent
         if closer != self.lines[last].start:
@@ -163,11 +177,8 @@ class Brackets:
             if line.indent < indent or row + 1 == last or self.mask[line.end - 1] in b"{;":
                 return None
             body = min(inner.indent for inner in self.lines[row + 1 : last])
-            while self.lines[row + 1].indent > body:
-                row += 1
-            end = self.lines[row].end
-            continued = (
-                self.mask[end - 1] in b"=,(+." or self.mask[self.lines[row + 1].start] in b".+?&|"
-            )
-            return None if continued else end
+            first = next(n for n in range(row + 1, last) if self.lines[n].indent == body)
+            end, start = self.lines[first - 1].end, self.lines[first].start
+            continued = self.mask[end - 1] in b"=,(+." or self.mask[start] in b".+?&|"
+            return None if continued else (end, start)
         return None

@@ -94,7 +94,7 @@ class Draft:
         line_end = self.text.find(b"\n", at, at + _REACH)
         if line_end >= at + size and self.mask[at:line_end].isspace():
             return self.replacement(at, line_end, text)
-        if at + size <= high and self.text[at : at + size] == b" " * size:
+        if at + size <= high and not self.text[at : at + size].strip(b" \t"):
             return Edit(at, text)
         spare = [
             match.start()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from functools import cache
 
 SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 """A table for `bytes.translate` that leaves only the newlines."""
@@ -42,6 +43,7 @@ class Lexicon:
             re.DOTALL,
         )
         openers = re.compile(self.long_opener)
+        odd = cache(lambda quotes: source.count(quotes) % 2 == 1)
         mask = bytearray(source)
         position = unterminated = 0
         while unterminated < _MAX_UNTERMINATED and (token := tokens.search(source, position)):
@@ -49,7 +51,7 @@ class Lexicon:
             kind = token.lastgroup
             if kind == "long" and (opener := openers.match(source, start)):
                 closer = position - len(opener[0])
-                if b"\n" in token[0] and _opens(source, closer, position):
+                if b"\n" in token[0] and _opens(source, closer, position, odd(opener[0])):
                     kind, position = "opener", opener.end()
             if kind == "opener":
                 unterminated += 1
@@ -60,10 +62,10 @@ class Lexicon:
         return mask
 
 
-def _opens(source: bytes, start: int, end: int) -> bool:
+def _opens(source: bytes, start: int, end: int, odd: bool) -> bool:
     """Whether the quotes that seem to end a string really start the next one."""
     if _WORD.match(source, end):
         return True
-    return source[end : end + 1] in b"\n{\\" and bool(
-        _BEFORE_OPENER.search(source, max(0, start - 40), start)
-    )
+    if not odd or source[end : end + 1] not in b"\n{\\":
+        return False
+    return bool(_BEFORE_OPENER.search(source, max(0, start - 40), start))

@@ -12,7 +12,11 @@ from brevi.graph.syntax.conflicts import settle
 from brevi.graph.syntax.dialect import Dialect
 from brevi.graph.syntax.draft import Draft
 from brevi.graph.syntax.errors import errors
+from brevi.graph.syntax.reading import Reading, read
 from brevi.graph.syntax.recovery import recover
+
+_PATIENCE = 1000
+"""For the errors that are left when recovery has spent its budget."""
 
 
 class Parsed(NamedTuple):
@@ -29,30 +33,33 @@ class Parsed(NamedTuple):
 
 def parse(dialect: Dialect, source: bytes) -> Parsed:
     """Parse UTF-8 text with LF line ends."""
-    root = Parser(dialect.grammar).parse(source).root_node
-    if not root.has_error:
-        return Parsed(root, source, [])
+    parser = Parser(dialect.grammar)
+    reading = read(parser, source)
+    if reading.clean:
+        return Parsed(reading.root, source, [])
     both_sides, our_side, places = settle(source)
     for version in dict.fromkeys((both_sides, our_side)):
         draft = Draft(version, dialect.lexicon)
         dialect.repair(draft)
         if draft.text != source or not source.endswith(b"\n"):
-            root, text = _parse_draft(dialect, draft)
-            if not root.has_error:
-                return Parsed(root, text, _problems(source, places))
+            reading, text = _read_draft(parser, draft, patience=0)
+            if reading.clean:
+                return Parsed(reading.root, text, _problems(source, places))
     places += recover(dialect, draft)
-    root, text = _parse_draft(dialect, draft)
-    places += [node.start_byte for node in errors(root)]
-    return Parsed(root, text, _problems(source, places))
+    reading, text = _read_draft(parser, draft, _PATIENCE)
+    places += [node.start_byte for node in errors(reading.root)]
+    if reading.cut is not None:
+        places.append(reading.cut)
+    return Parsed(reading.root, text, _problems(source, places))
 
 
-def _parse_draft(dialect: Dialect, draft: Draft) -> tuple[Node, bytes]:
+def _read_draft(parser: Parser, draft: Draft, patience: int) -> tuple[Reading, bytes]:
     # A grammar may insist that the last line has its newline.
     text = draft.text + (b"" if draft.text.endswith(b"\n") else b"\n")
-    root = Parser(dialect.grammar).parse(text).root_node
+    reading = read(parser, text, patience)
     # The tree keeps this very buffer, so `Node.text` shows the real names too.
     draft.reveal(text)
-    return root, bytes(text[: len(draft.text)])
+    return reading, bytes(text[: len(draft.text)])
 
 
 def _problems(source: bytes, places: Iterable[int]) -> list[Problem]:

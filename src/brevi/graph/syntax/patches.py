@@ -120,10 +120,10 @@ class Patches:
         draft = self._draft
         for low, high in self._nearest(self._parts[:-1])[:2]:
             tokens = [span for span in self._tokens if low < span[0] < high]
-            high -= draft.mask[high - 1] == ord("{")
+            end = high - (draft.mask[high - 1] == ord("{"))
             for start, _ in reversed(tokens[: 2 * _TRIES]):
                 for text in self._dialect.endings:
-                    yield self._error, draft.replacement(start, high, text)
+                    yield self._error, draft.replacement(start, end, text)
 
     def _spans(self, pattern: re.Pattern[bytes]) -> list[Span]:
         mask = self._draft.mask
@@ -156,8 +156,8 @@ class Patches:
                 # Where indentation has no meaning, it is room too.
                 first = low == self._statement.start and self._dialect.braces
                 margin = self._draft.margin(low) if first else b""
-                low -= len(margin) if self._draft.text.endswith(margin, 0, low) else 0
-                edit = self._draft.insertion(at, text, low, high)
+                room = len(margin) if self._draft.text.endswith(margin, 0, low) else 0
+                edit = self._draft.insertion(at, text, low - room, high)
                 # Only a statement's last part can grow.
                 grows = edit and edit.start + len(edit.text) > high
                 return None if grows and high < self._statement.end else edit

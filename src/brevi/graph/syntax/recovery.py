@@ -18,15 +18,18 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import NamedTuple
 
-from tree_sitter import Node, Parser
+from tree_sitter import Parser
 
 from brevi.graph.syntax.brackets import Brackets
 from brevi.graph.syntax.dialect import Dialect
 from brevi.graph.syntax.draft import Draft, Edit
 from brevi.graph.syntax.errors import errors, only_lacks_tokens
 from brevi.graph.syntax.patches import Patch, Patches
+from brevi.graph.syntax.reading import Reading, read
 from brevi.graph.syntax.statements import Outline, Span, Statement
 
+_MAX_MARKS = 400_000
+"""More brackets and lines than any 2 MB of real code has."""
 _MAX_DEPTH = 40
 _MAX_JOINED = 4
 """How many pieces the outline may have taken one valid statement for."""
@@ -34,10 +37,10 @@ _MAX_LEAD = 1000
 _MAX_PATCHED = 20_000
 """The size of the largest skeleton that is worth patching."""
 # Work is counted in bytes of clean code parsed. Broken code takes the parser far longer.
-_BUDGET = 3_000_000
+_BUDGET = 5_000_000
 _BUDGET_PER_BYTE = 3
 _TRIAL_COST = 50
-_FAILURE_COST = 500
+_FAILURE_COST = 200
 
 
 class _Frame(NamedTuple):
@@ -52,6 +55,8 @@ class _ExhaustedError(Exception):
 
 def recover(dialect: Dialect, draft: Draft) -> list[int]:
     """Edit a draft until it parses or the budget is spent. Return the places of its errors."""
+    if sum(draft.mask.count(mark) for mark in b"()[]{}\n") > _MAX_MARKS:
+        return []
     brackets = Brackets(draft)
     places = list(brackets.balance()) if dialect.braces else []
     recovery = _Recovery(dialect, Brackets(draft) if places else brackets, places)
@@ -129,11 +134,12 @@ class _Recovery:
     def _mend(self, statement: Statement, frame: _Frame) -> int | None:
         """Mend a statement and its blocks. Return the place of an error in its own text."""
         skeleton = self._skeleton(statement)
-        root = self._trial(skeleton, frame)
-        if not root.has_error:
+        trial = self._trial(skeleton, frame)
+        if trial.clean:
             self._descend(statement, frame)
             return None
-        error = self._locate(statement, next(errors(root)).start_byte - len(frame.before))
+        offset = next((node.start_byte for node in errors(trial.root)), 0)
+        error = self._locate(statement, offset - len(frame.before))
         patch = self._choose(statement, frame, error) if len(skeleton) <= _MAX_PATCHED else None
         if patch is None:
             self._draft.apply(self._draft.blank(statement.start, statement.end))
@@ -152,7 +158,8 @@ class _Recovery:
         fallback = None
         for patch in Patches(self._dialect, self._brackets, statement, error):
             if not patch.edits:
-                if only_lacks_tokens(self._trial(self._whole(statement), frame)):
+                trial = self._trial(self._whole(statement), frame)
+                if trial.cut is None and only_lacks_tokens(trial.root):
                     return patch
                 continue
             patched = _widen(statement, patch)
@@ -207,15 +214,13 @@ class _Recovery:
         return self._margin(statement) + self._draft.text[statement.start : statement.end]
 
     def _passes(self, text: bytes, frame: _Frame) -> bool:
-        return not self._trial(text, frame).has_error
+        return self._trial(text, frame).clean
 
-    def _trial(self, text: bytes, frame: _Frame) -> Node:
-        framed = b"%b%b\n%b" % (frame.before, text, frame.after)
-        self._spend(_TRIAL_COST + len(framed))
-        root = self._parser.parse(framed).root_node
-        if root.has_error:
-            self._spend(_FAILURE_COST)
-        return root
+    def _trial(self, text: bytes, frame: _Frame) -> Reading:
+        reading = read(self._parser, b"%b%b\n%b" % (frame.before, text, frame.after))
+        failure = 0 if reading.clean else _FAILURE_COST + 4 * min(reading.work, 1000)
+        self._spend(_TRIAL_COST + reading.work + failure)
+        return reading
 
     def _spend(self, cost: int) -> None:
         self._budget -= cost

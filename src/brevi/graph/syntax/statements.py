@@ -92,7 +92,7 @@ class Outline:
         mask = self._mask
         if mask[previous] == ord("@") and mask[self._trim(previous, line) - 1] not in b";}":
             return True
-        return mask[line] in b")]}>" or self._word(line) in self._dialect.clauses
+        return mask[line] in b")]{}>:" or self._word(line) in self._dialect.clauses
 
     def _dedent(self, start: int, end: int, indent: int) -> int:
         """The end of the lines after `start` that are indented by more than `indent`."""

@@ -15,8 +15,8 @@ _LEXICON = Lexicon(
 )
 _TYPE = (
     rb"\s*+(?:[*(]|<-|\[[^][\n]*+\])*+"
-    rb"(?:(?:struct|interface|func|chan)\b|map\[[^(){}\n]*+[,)]|map\[[^(){}\n]*+\{\}\s*[,)]"
-    rb"|map\[[^()\n]*\bfunc\b|[^\W\d][\w.]*+(?:\[[^()\n]{0,200}\])?\s*+[,)])"
+    rb"(?:(?:struct|interface|func|chan)\b|map\[[^{\n]*?(?:\)|\b(?:struct|interface)\b)"
+    rb"|[^\W\d][\w.]*+(?:\[[^()\n]{0,200}\])?\s*+[,)])"
 )
 
 

@@ -41,8 +41,10 @@ def _indent_continuation_lines(draft: Draft) -> None:
         elif token[0] in b")]}":
             depth = max(0, depth - 1)
             # Only now is it known that the bracket was not left open by mistake.
-            while dedented and not depth:
-                _indent(draft, *dedented.pop(), indent)
+            if not depth:
+                for newline, code in dedented:
+                    _indent(draft, newline, code, indent)
+                dedented.clear()
         elif not depth:
             indent = len(token[0]) - 1
         elif len(token[0]) - 1 < indent:

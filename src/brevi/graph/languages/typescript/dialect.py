@@ -63,7 +63,7 @@ _REWRITES = (
 # Each pattern's group is a name that the grammar takes for a keyword, or an import type that it
 # does not take at all.
 _DISGUISES = (
-    rb"(?<![\w.$])(using|satisfies|interface)(?=\s*(?:=|\.\w|[,;)]|\??:)|\()",
+    rb"(?<![\w$])(?<![^.]\.)(using|satisfies|interface)(?=\s*(?:=|\.\w|[,;)]|\??:)|\()",
     rb"(?<![\w.$])(abstract|accessor)\s*(?:[?!]?:|[=(.,;)])",
     rb"\b(?:const|let|var|function)\s+(using|satisfies|abstract|interface|let|await)\b(?=\s*[=(:;,])",
     rb"^[ \t]*+(in|instanceof|in[\d_]\w*+)(?:\??:|\([^()\n]*+\)\s*[:{])",
