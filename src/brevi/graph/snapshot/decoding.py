@@ -1,0 +1,77 @@
+"""Turning a file's bytes into the one form that the core reads: UTF-8, LF, no byte order mark."""
+
+from __future__ import annotations
+
+import codecs
+import re
+from typing import Final
+
+# UTF-32 comes first, because its little-endian mark starts with that of UTF-16.
+_WIDE_MARKS: Final = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_CODING_LINE: Final = re.compile(
+    rb"(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n?|\n))??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*([-\w.]+)"
+)
+_CONTROLS: Final = bytes(set(range(32)) - set(b"\t\n\v\f\r\x1a\x1b"))
+_SAMPLE_BYTES: Final = 8000
+_MOST_CONTROLS: Final = 0.02
+"""Source can hold a stray NUL in a string. A tenth of random bytes are control characters."""
+
+_FALLBACK: Final = "brevi.windows-1252"
+
+
+def normalise(path: str, data: bytes) -> bytes | None:
+    """Return the file as UTF-8 with LF line ends, or None if it is not text."""
+    if encoding := _wide_encoding(data):
+        try:
+            data = data.decode(encoding).encode()
+        except UnicodeError:
+            return None
+    elif data.startswith(codecs.BOM_UTF8):
+        data = _repaired(data.removeprefix(codecs.BOM_UTF8))
+    elif not data.isascii():
+        data = _as_declared(path, data) or _repaired(data)
+    sample = data[:_SAMPLE_BYTES]
+    if len(sample) - len(sample.translate(None, _CONTROLS)) > _MOST_CONTROLS * len(sample):
+        return None
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+
+
+def _wide_encoding(data: bytes) -> str | None:
+    for mark, encoding in _WIDE_MARKS:
+        if data.startswith(mark):
+            return encoding
+    # Source is mostly ASCII, so UTF-16 shows as zeros in every other byte.
+    even, odd = data[0:_SAMPLE_BYTES:2].count(0), data[1:_SAMPLE_BYTES:2].count(0)
+    if max(even, odd) > max(4 * min(even, odd), min(len(data), _SAMPLE_BYTES) // 8):
+        return "utf-16-be" if even > odd else "utf-16-le"
+    return None
+
+
+def _as_declared(path: str, data: bytes) -> bytes | None:
+    """Decode by a Python file's coding line (PEP 263), if it has one that fits."""
+    declared = _CODING_LINE.match(data) if path.endswith((".py", ".pyi", ".pyw")) else None
+    if declared is None:
+        return None
+    try:
+        return data.decode(declared[1].decode()).encode()
+    except (LookupError, ValueError):
+        return None
+
+
+def _repaired(data: bytes) -> bytes:
+    """Keep what is UTF-8, and read the other bytes as Latin-1, so that a mixed file is whole."""
+    return data.decode("utf-8", _FALLBACK).encode()
+
+
+def _read_as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    """Windows-1252 agrees with Latin-1 on every printable character, and adds some letters."""
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error(_FALLBACK, _read_as_windows_1252)

@@ -1,0 +1,29 @@
+"""Reading one of the project's files, which may have changed since it was listed."""
+
+from __future__ import annotations
+
+import os
+import stat
+from pathlib import Path
+from typing import Final
+
+from brevi.graph.snapshot.skipping import MAX_FILE_BYTES
+
+# Opening a named pipe would otherwise wait for a writer.
+_CAUTION: Final[int] = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
+
+
+def read_bytes(root: Path, path: str) -> bytes | None:
+    """Return the content of a regular file within the size limit, else None."""
+    try:
+        with open(f"{root}/{path}", "rb", buffering=0, opener=_open_cautiously) as file:
+            status = os.fstat(file.fileno())
+            if stat.S_ISREG(status.st_mode) and status.st_size <= MAX_FILE_BYTES:
+                return file.readall()
+    except OSError:
+        pass
+    return None
+
+
+def _open_cautiously(path: str, flags: int) -> int:
+    return os.open(path, flags | _CAUTION)

@@ -1,0 +1,127 @@
+"""Taking a snapshot: each source file and manifest, with a stamp that changes when it does.
+
+This runs before every query, so it opens no file, and looks at each folder only once.
+"""
+
+from __future__ import annotations
+
+import os
+import stat
+import time
+from pathlib import Path
+from typing import Final, NamedTuple
+
+from brevi.graph.languages import is_manifest, language_of
+from brevi.graph.snapshot.listing import list_project, matcher
+from brevi.graph.snapshot.skipping import MAX_FILE_BYTES, Reason, is_vendored
+from brevi.settings import Settings
+
+_CLOCK_TICK_NS: Final = 2_000_000_000
+"""The coarsest file times in use are those of FAT."""
+
+
+class Entry(NamedTuple):
+    size: int
+    stamp: int | None
+    """None for a file saved so recently that another save could leave its times as they are."""
+
+
+class Snapshot(NamedTuple):
+    root: Path
+    files: dict[str, Entry]
+    """In order of path."""
+    skipped: dict[str, str]
+    """The reason for each file or folder that is left out unread."""
+
+
+def take_snapshot(root: Path, settings: Settings) -> Snapshot:
+    now = time.time_ns()
+    listing = list_project(root, enter_installations=bool(settings.include))
+    is_excluded, is_included = matcher(settings.exclude), matcher(settings.include)
+    folders = _Folders(str(root))
+    files: dict[str, Entry] = {}
+    skipped = listing.closed
+
+    for path in sorted(listing.files):
+        location = f"{root}/{path}"
+        is_wanted = language_of(path) is not None or is_manifest(path)
+        if not is_wanted and not (path in listing.links and _may_lead_to_folder(location)):
+            continue
+        barrier = folders[path.rpartition("/")[0]]
+        if barrier and not (barrier.reason == Reason.VENDORED and is_included(path)):
+            skipped[barrier.folder] = barrier.reason
+        elif is_excluded(path):
+            skipped[path] = Reason.EXCLUDED
+        elif isinstance(found := _inspect(path, location, now), Entry):
+            files[path] = found
+        elif found:
+            skipped[path] = found
+    return Snapshot(root, files, {_legible(path): reason for path, reason in skipped.items()})
+
+
+def _inspect(path: str, location: str, now: int) -> Entry | str | None:
+    """Return the file's entry, the reason to skip it, or None if it is not there."""
+    try:
+        status = os.lstat(location)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError:
+        return Reason.UNREADABLE
+    if stat.S_ISDIR(status.st_mode):
+        return Reason.LINK if _is_link(status) else None
+    if not stat.S_ISREG(status.st_mode):
+        return Reason.LINK if _is_link(status) else Reason.UNREADABLE
+    if status.st_size > MAX_FILE_BYTES:
+        return Reason.TOO_LARGE
+    if not path.isascii() and _legible(path) != path:
+        return Reason.BAD_NAME
+    # A tool can set the time of modification back, but not that of the last change.
+    modified, changed = status.st_mtime_ns, status.st_ctime_ns
+    if abs(now - modified) < _CLOCK_TICK_NS or abs(now - changed) < _CLOCK_TICK_NS:
+        return Entry(status.st_size, None)
+    return Entry(status.st_size, hash((status.st_size, modified, changed, status.st_ino)))
+
+
+class _Barrier(NamedTuple):
+    folder: str
+    reason: str
+
+
+class _Folders(dict[str, _Barrier | None]):
+    """For each folder, the one at or above it whose files are not read, if there is one."""
+
+    def __init__(self, root: str) -> None:
+        super().__init__({"": None})
+        self._root = root
+
+    def __missing__(self, folder: str) -> _Barrier | None:
+        parent, _, name = folder.rpartition("/")
+        barrier = self[parent]
+        # Git still lists the files of a folder that a link has replaced, and whatever path a
+        # forged index gives it. Neither may lead out, even below a folder that is included.
+        if name in ("", "..") or self._is_link(folder):
+            barrier = _Barrier(folder, Reason.LINK)
+        elif barrier is None and is_vendored(self._root, folder):
+            barrier = _Barrier(folder + "/", Reason.VENDORED)
+        self[folder] = barrier
+        return barrier
+
+    def _is_link(self, folder: str) -> bool:
+        try:
+            return _is_link(os.lstat(f"{self._root}/{folder}"))
+        except OSError:
+            return False
+
+
+def _is_link(status: os.stat_result) -> bool:
+    is_junction = os.name == "nt" and getattr(status, "st_reparse_tag", 0) == 0xA0000003
+    return is_junction or stat.S_ISLNK(status.st_mode)
+
+
+def _may_lead_to_folder(location: str) -> bool:
+    """A link to a picture is not worth naming. One to a folder, or in a loop, is."""
+    return not os.path.isfile(location)
+
+
+def _legible(path: str) -> str:
+    return os.fsencode(path).decode("utf-8", "backslashreplace")
