@@ -1,0 +1,78 @@
+"""Opening the index, and starting it afresh when it cannot be used.
+
+The file's header carries the format, and a seal made from the extractor's fingerprint and the
+folder's identity. Both are checked before SQLite sees the file, so a database from another
+version, another folder or a clone is never opened.
+"""
+
+from __future__ import annotations
+
+import sqlite3
+import struct
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Final
+
+from brevi.graph.store import schema
+from brevi.graph.store.fingerprint import fingerprint
+from brevi.graph.store.home import identity, plain_size, remove
+
+# The magic string, `user_version` and `application_id`: sqlite.org/fileformat.html, section 1.3.
+_HEADER: Final = struct.Struct(">16s44xi4xi")
+_MAGIC: Final = b"SQLite format 3\0"
+_PAGE_BYTES: Final = 4096
+_SIDE_FILES: Final = ("-journal", "-wal", "-shm")
+_DAMAGE: Final = frozenset({sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR})
+
+
+class Database:
+    """The open index. The caller holds the folder's lock until it is closed."""
+
+    def __init__(self, folder: Path, *, discard: bool = False) -> None:
+        self.path = folder / "index.db"
+        self._seal = zlib.crc32(repr((fingerprint(), identity(folder))).encode()) >> 1
+        self.is_new = discard or not self._is_ours()
+        for path in (self.path, *(Path(f"{self.path}{suffix}") for suffix in _SIDE_FILES)):
+            if self.is_new or plain_size(path) is None:
+                remove(path)
+        self.connection = sqlite3.connect(self.path, isolation_level=None)
+
+    def close(self) -> None:
+        self.connection.close()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Publish all of the block's writes, or none. A new index gets its tables here."""
+        execute = self.connection.execute
+        execute(f"PRAGMA page_size = {_PAGE_BYTES}")
+        execute("PRAGMA synchronous = NORMAL")
+        execute("PRAGMA cache_size = -16384")
+        execute("BEGIN IMMEDIATE")
+        with self.connection:
+            if self.is_new:
+                execute(f"PRAGMA user_version = {schema.FORMAT}")
+                execute(f"PRAGMA application_id = {self._seal}")
+                for statement in schema.TABLES:
+                    execute(statement)
+            yield
+            # Sorting once at the end is several times faster than keeping an index up to date.
+            if self.is_new:
+                for statement in schema.INDEXES:
+                    execute(statement)
+
+    def _is_ours(self) -> bool:
+        size = plain_size(self.path)
+        # SQLite reads zeros for the part of a last page that is cut off, and does not complain.
+        if not size or size % _PAGE_BYTES:
+            return False
+        with open(self.path, "rb", buffering=0) as file:
+            return _HEADER.unpack(file.read(_HEADER.size)) == (_MAGIC, schema.FORMAT, self._seal)
+
+
+def is_damage(error: Exception) -> bool:
+    """Whether the error comes from the index's content, so that a rebuild would cure it."""
+    if isinstance(error, sqlite3.Error):
+        return getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF in _DAMAGE
+    return isinstance(error, zlib.error)

@@ -1,0 +1,92 @@
+"""The tables of the index, and the shape of their rows."""
+
+from __future__ import annotations
+
+from typing import Final, TypeAlias
+
+from brevi.graph.edges import EdgeKind
+
+FORMAT: Final = 1
+
+TABLES: Final = (
+    """
+    CREATE TABLE files (
+        id INTEGER PRIMARY KEY,
+        path TEXT NOT NULL UNIQUE,
+        size INTEGER NOT NULL,
+        stamp INTEGER,   -- NULL: the next sync must compare the digest
+        digest BLOB,     -- NULL: the file could not be read
+        language TEXT,   -- NULL: it has no facts
+        module TEXT,     -- the prefix of its symbols' full names
+        skipped TEXT
+    )
+    """,
+    "CREATE TABLE facts (file INTEGER PRIMARY KEY, compressed BLOB NOT NULL)",
+    "CREATE TABLE manifests (file INTEGER PRIMARY KEY, text TEXT NOT NULL)",
+    "CREATE TABLE provides (file INTEGER, key TEXT, PRIMARY KEY (file, key)) WITHOUT ROWID",
+    """
+    CREATE TABLE problems (
+        file INTEGER,
+        line INTEGER,    -- 0: the file as a whole
+        message TEXT,
+        PRIMARY KEY (file, line, message)
+    ) WITHOUT ROWID
+    """,
+    """
+    CREATE TABLE symbols (
+        id INTEGER PRIMARY KEY,
+        file INTEGER NOT NULL,
+        parent INTEGER,  -- NULL: the file's module
+        kind TEXT NOT NULL,
+        name TEXT NOT NULL,
+        qualified TEXT NOT NULL,
+        line INTEGER NOT NULL,
+        start_line INTEGER NOT NULL,
+        end_line INTEGER NOT NULL,
+        signature TEXT NOT NULL,
+        doc TEXT NOT NULL
+    )
+    """,
+    """
+    CREATE TABLE resolutions (
+        file INTEGER PRIMARY KEY,
+        resolved INTEGER NOT NULL,
+        external INTEGER NOT NULL,
+        indirect INTEGER NOT NULL,
+        failure TEXT,    -- why the file has no edges, in which case its reads are not known
+        reads BLOB NOT NULL
+    )
+    """,
+    # These two are keyed in the order that the resolver gives, so that writing them appends.
+    """
+    CREATE TABLE edges (
+        file INTEGER, kind INTEGER, line INTEGER, source INTEGER, target INTEGER, evidence TEXT,
+        PRIMARY KEY (file, kind, line, source, target, evidence)
+    ) WITHOUT ROWID
+    """,
+    """
+    CREATE TABLE unresolved (
+        file INTEGER, line INTEGER, source INTEGER, name TEXT,
+        PRIMARY KEY (file, line, source, name)
+    ) WITHOUT ROWID
+    """,
+)
+
+# What a symbol calls needs no index: its edges lie together under its file.
+INDEXES: Final = (
+    "CREATE INDEX provides_by_key ON provides (key)",
+    "CREATE INDEX symbols_by_file ON symbols (file)",
+    "CREATE INDEX symbols_by_name ON symbols (name)",
+    "CREATE INDEX edges_by_target ON edges (target)",
+    f"CREATE INDEX overrides ON edges (source) WHERE kind = {EdgeKind.OVERRIDES:d}",
+    "CREATE INDEX unresolved_by_name ON unresolved (name)",
+)
+
+EXTRACTED: Final = ("facts", "manifests", "provides", "problems", "symbols")
+RESOLVED: Final = ("resolutions", "edges", "unresolved")
+
+Row: TypeAlias = tuple[int | str | bytes | None, ...]
+"""A table's columns, in order. Plain tuples cross a pipe several times faster than records."""
+
+Rows: TypeAlias = dict[str, list[Row]]
+"""The rows to add to each table."""

@@ -1,0 +1,50 @@
+"""What passes between a sync and its workers. All is by value, so they need share no disk."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from brevi.graph.store.schema import Row, Rows
+
+
+class Source(NamedTuple):
+    """A file to extract."""
+
+    file: int
+    path: str
+    size: int
+    stamp: int | None
+    data: bytes | None
+    """None if it could not be read."""
+    digest: bytes | None
+    old_facts: bytes | None
+
+    def row(
+        self, *, language: str | None = None, module: str | None = None, skipped: str | None = None
+    ) -> Row:
+        """Return its row of the table `files`."""
+        return self.file, self.path, self.size, self.stamp, self.digest, language, module, skipped
+
+
+class Extraction(NamedTuple):
+    rows: Rows
+    changed_keys: set[int]
+
+
+class Target(NamedTuple):
+    """A file to resolve."""
+
+    file: int
+    path: str
+
+    def failure(self, cause: str) -> Row:
+        """Return its row of the table `resolutions`, for when it could not be resolved."""
+        return self.file, 0, 0, 0, f"the resolver failed on it ({cause})", b""
+
+
+class Pack(NamedTuple):
+    """All that resolution may read. A worker gets it once, and decodes only what it needs."""
+
+    facts: dict[str, bytes]
+    providers: dict[str, list[str]]
+    manifests: dict[str, str]

@@ -1,0 +1,77 @@
+"""Cutting work into batches, keeping an executor fed with them, and surviving a dead worker."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from typing import Final, TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_SMALLEST_BATCH: Final = 16 * 1024
+_LARGEST_BATCH: Final = 512 * 1024
+_COST_OF_A_FILE: Final = 512
+
+
+def split(items: Sequence[T], size_of: Callable[[T], int], workers: int) -> Iterator[list[T]]:
+    """Cut `items` into runs of neighbours, which shrink so that the workers finish together."""
+    remaining = sum(size_of(item) + _COST_OF_A_FILE for item in items)
+    batch: list[T] = []
+    size = 0
+    for item in items:
+        batch.append(item)
+        size += size_of(item) + _COST_OF_A_FILE
+        if size >= min(max(remaining // (3 * workers), _SMALLEST_BATCH), _LARGEST_BATCH):
+            yield batch
+            batch, remaining, size = [], remaining - size, 0
+    if batch:
+        yield batch
+
+
+def run(
+    batches: Iterable[list[T]],
+    submit: Callable[[list[T], bool], Future[R | None]],
+    give_up: Callable[[T], R],
+    workers: int,
+) -> Iterator[tuple[int, R]]:
+    """Yield the size and the result of each batch, as they finish.
+
+    Only two batches a worker are in flight, which bounds memory, and leaves each worker its next
+    batch while the caller stores the last. `submit` is also told whether the batch must carry
+    all that it needs, because its worker may be new; a worker that lacks something returns None.
+
+    If a worker dies, its batch is tried again item by item. An item that then kills a second
+    worker is the cause, and `give_up` gives its result.
+    """
+    fresh = iter(batches)
+    again: deque[tuple[list[T], bool]] = deque()
+    in_flight: dict[Future[R | None], tuple[list[T], bool]] = {}
+    submitted = 0
+    while True:
+        while len(in_flight) < 2 * workers:
+            if again:
+                batch, is_suspect = again.popleft()
+                in_flight[submit(batch, True)] = batch, is_suspect
+            elif batch := next(fresh, []):
+                in_flight[submit(batch, submitted < workers)] = batch, False
+                submitted += 1
+            else:
+                break
+        if not in_flight:
+            return
+        future = wait(in_flight, return_when=FIRST_COMPLETED).done.pop()
+        batch, is_suspect = in_flight.pop(future)
+        try:
+            result = future.result()
+        except BrokenExecutor:
+            if is_suspect:
+                yield 1, give_up(batch[0])
+            else:
+                again.extend(([item], True) for item in batch)
+            continue
+        if result is None:
+            again.append((batch, is_suspect))
+        else:
+            yield len(batch), result
