@@ -1,0 +1,3 @@
+from brevi.cli import main
+
+main()

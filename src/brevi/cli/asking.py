@@ -1,0 +1,89 @@
+"""What the graph's commands share: their options, and the way that they open the graph."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
+from typing import Final, NoReturn, TypeVar
+
+import click
+
+from brevi.cli import wording
+from brevi.cli.printing import print_json, print_lines, warn
+from brevi.cli.progress import ProgressLine
+from brevi.errors import NotFoundError
+from brevi.graph.answers import AmbiguousSymbolError, UnknownSymbolError
+from brevi.graph.api import Graph
+
+F = TypeVar("F", bound=Callable[..., None])
+T = TypeVar("T")
+
+_CANDIDATES: Final = 30
+
+json_option: Final = click.option("--json", "as_json", is_flag=True, help="Answer in JSON.")
+unresolved_option: Final = click.option(
+    "--unresolved", is_flag=True, help="List the unresolved calls that may belong in the answer."
+)
+
+
+def limit_option(default: int, noun: str) -> Callable[[F], F]:
+    return _bound("--limit", default, f"Show at most N {noun}; 0 shows all.")
+
+
+def depth_option(default: int) -> Callable[[F], F]:
+    return _bound("--depth", default, "Follow at most N calls in a row; 0 follows all.")
+
+
+def _bound(name: str, default: int, description: str) -> Callable[[F], F]:
+    def no_bound_if_zero(_context: click.Context, _option: click.Parameter, n: int) -> int | None:
+        if n < 0:
+            raise click.BadParameter("it cannot be negative.")
+        return n or None
+
+    return click.option(
+        name,
+        metavar="N",
+        default=default,
+        show_default=True,
+        callback=no_bound_if_zero,
+        help=description,
+    )
+
+
+@contextmanager
+def open_graph(as_json: bool, jobs: int | None = None) -> Iterator[Graph]:
+    """Show progress while the block runs, and the alternatives if it names no one symbol."""
+    try:
+        with closing(ProgressLine(sys.stderr)) as progress:
+            yield Graph(click.get_current_context().obj, jobs=jobs, progress=progress)
+    except NotFoundError as error:
+        _report(error, as_json)
+        nothing_found()
+
+
+def tell(answer: T, in_words: Callable[[T], Iterable[str]], as_json: bool) -> None:
+    if as_json:
+        print_json(answer)
+    else:
+        print_lines(in_words(answer))
+
+
+def nothing_found() -> NoReturn:
+    raise click.exceptions.Exit(1)
+
+
+def _report(error: NotFoundError, as_json: bool) -> None:
+    candidates = error.candidates if isinstance(error, AmbiguousSymbolError) else ()
+    suggestions = error.suggestions if isinstance(error, UnknownSymbolError) else ()
+    if as_json:
+        print_json({"error": str(error), "candidates": candidates, "suggestions": suggestions})
+    elif candidates:
+        lines = [wording.candidate(symbol) for symbol in candidates[:_CANDIDATES]]
+        if omitted := len(candidates) - len(lines):
+            lines.append(f"... and {omitted:,} more (--json lists all)")
+        warn(f"{error}; pick one by its path:line or its qualified name:", lines)
+    elif suggestions:
+        warn(f"{error}; did you mean {wording.some(suggestions, 'or')}?")
+    else:
+        warn(str(error))

@@ -1,0 +1,45 @@
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import click
+
+from brevi.cli import wording
+from brevi.cli.asking import json_option, limit_option, open_graph, tell
+from brevi.graph.answers import Status
+from brevi.graph.api import no_sources
+from brevi.graph.queries.index import cut
+
+
+@click.command(short_help="Say what is indexed, and name what is not.")
+@limit_option(20, "files for each reason (JSON always has all)")
+@json_option
+def status(limit: int | None, as_json: bool) -> None:
+    """Say what is indexed, and name each file that was skipped or only partly read.
+
+    \b
+    Example:
+      brevi status
+    """
+    with open_graph(as_json) as graph:
+        answer = graph.status()
+    tell(answer, lambda status: _in_words(status, limit), as_json)
+
+
+def _in_words(status: Status, limit: int | None) -> Iterator[str]:
+    if status.files:
+        yield f"project: {status.root}"
+        yield f"index: {status.index}"
+        yield from wording.totals(status)
+    else:
+        yield no_sources(status.root)
+    sections = defaultdict(list)
+    for entry in status.skipped:
+        sections[f"skipped, {entry.reason}:"].append(entry.path)
+    for problem in status.problems:
+        sections["problems:"].append(wording.problem_line(problem))
+    for heading, lines in sorted(sections.items()):
+        shown, omitted = cut(lines, limit)
+        yield heading
+        yield from (f"  {line}" for line in (*shown, *wording.omission(omitted)))

@@ -1,0 +1,44 @@
+"""Writing to the standard streams. Source text is untrusted, and must not steer a terminal."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    print_text("".join(escaped(line) + "\n" for line in lines))
+
+
+def print_json(answer: object) -> None:
+    print_json_lines([answer])
+
+
+def print_json_lines(records: Iterable[object]) -> None:
+    import json
+
+    # ASCII only, so that no control character gets through here either.
+    encode = json.JSONEncoder(default=_fields, check_circular=False).encode
+    print_text("".join(encode(record) + "\n" for record in records))
+
+
+def print_text(text: str) -> None:
+    sys.stdout.write(text)
+    sys.stdout.flush()
+
+
+def warn(message: str, details: Iterable[str] = ()) -> None:
+    for line in (f"brevi: {message}", *details):
+        sys.stderr.write(escaped(line) + "\n")
+
+
+def escaped(line: str) -> str:
+    """Spell out each character that is not seen, such as an escape or a change of direction."""
+    if line.isprintable():
+        return line
+    return "".join(c if c.isprintable() or c == "\t" else ascii(c)[1:-1] for c in line)
+
+
+def _fields(record: object) -> dict[str, object]:
+    """The answers are dataclasses with slots. `asdict` would copy each one, many times slower."""
+    return {name: getattr(record, name) for name in vars(type(record))["__slots__"]}

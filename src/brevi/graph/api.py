@@ -1,0 +1,199 @@
+"""`Graph`, the library's face of the call graph. Each command calls one of its methods."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+import zlib
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, TypeVar
+
+from brevi.errors import BreviError, NotFoundError
+from brevi.folders import find_root
+from brevi.graph.answers import (
+    Calls,
+    Definition,
+    ExportedCall,
+    Impact,
+    Matches,
+    Outline,
+    Route,
+    Status,
+)
+from brevi.graph.queries import calls, export, status, symbols
+from brevi.graph.queries.index import Index, Node
+from brevi.graph.queries.lookup import find_file, find_symbol
+from brevi.graph.snapshot.scan import take_snapshot
+from brevi.graph.store.database import Database, is_damage
+from brevi.graph.store.home import index_folder, locked
+from brevi.graph.sync.update import Progress, Work, update
+from brevi.settings import load_settings
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+T = TypeVar("T")
+
+
+class Graph:
+    """The call graph of the project that holds the folder `start`.
+
+    Every method first brings the index up to date, and holds nothing open once it returns, so a
+    `Graph` can be kept for long and shared between threads.
+
+    A `symbol` is a name, a qualified name, `path:line`, `path:name` or a path. A `limit` or a
+    `depth` of None is no bound, and `unresolved` lists the calls that an answer otherwise only
+    counts. Builds run on up to `jobs` processes, or on `executor` if one is given.
+    """
+
+    def __init__(
+        self,
+        start: str | os.PathLike[str] = ".",
+        *,
+        jobs: int | None = None,
+        executor: Executor | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        _require_positive(jobs=jobs)
+        self.root = find_root(Path(start))
+        self._start = Path(start).resolve()
+        self._jobs = jobs
+        self._executor = executor
+        self._progress: Progress = progress or (lambda _stage, _done, _total: None)
+
+    def index(self, *, full: bool = False) -> Status:
+        """Sync the index, or with `full` build it from nothing."""
+        return self._sync_then(status.status, discard=full)
+
+    def status(self) -> Status:
+        """Say what is indexed, and name what is not."""
+        return self.index()
+
+    def export(self) -> list[ExportedCall]:
+        """Return a row for each distinct file, line and target of a written call, sorted."""
+        return self._ask(export.export)
+
+    def diagram(self, notation: Literal["dot", "mermaid"]) -> str:
+        """Draw the exported calls, with an arrow for each pair of caller and callee."""
+        return self._ask(lambda index: export.diagram(index, notation))
+
+    def search(self, text: str, *, limit: int | None = None) -> Matches:
+        """Find symbols by the words of their name or their doc line, the best match first."""
+        _require_positive(limit=limit)
+        return self._ask(lambda index: symbols.search(index, _checked(text), limit))
+
+    def show(self, symbol: str, *, limit: int | None = None) -> tuple[Definition, ...]:
+        """Return the source of a symbol, or of each of its overloads, up to `limit` lines."""
+        _require_positive(limit=limit)
+        return self._ask(
+            lambda index: tuple(symbols.show(index, n, limit) for n in self._find(index, symbol))
+        )
+
+    def outline(self, path: str | os.PathLike[str], *, limit: int | None = None) -> Outline:
+        """List what a file declares."""
+        _require_positive(limit=limit)
+        name = _checked(os.fspath(path))
+        return self._ask(lambda i: symbols.outline(i, find_file(i, name, self._start), limit))
+
+    def callers(
+        self,
+        symbol: str,
+        *,
+        depth: int | None = 1,
+        limit: int | None = None,
+        unresolved: bool = False,
+    ) -> Calls:
+        """Find what calls or refers to a symbol, directly or through a method it overrides."""
+        extent = _extent(depth, limit, unresolved)
+        return self._ask(lambda index: calls.callers(index, self._find(index, symbol), extent))
+
+    def callees(
+        self,
+        symbol: str,
+        *,
+        depth: int | None = 1,
+        limit: int | None = None,
+        unresolved: bool = False,
+    ) -> Calls:
+        """Find what a symbol calls or refers to in the project."""
+        extent = _extent(depth, limit, unresolved)
+        return self._ask(lambda index: calls.callees(index, self._find(index, symbol), extent))
+
+    def impact(
+        self,
+        symbol: str,
+        *,
+        depth: int | None = 3,
+        limit: int | None = None,
+        unresolved: bool = False,
+    ) -> Impact:
+        """Find what a change to a symbol can affect, each with the chain that leads to it."""
+        extent = _extent(depth, limit, unresolved)
+        return self._ask(lambda index: calls.impact(index, self._find(index, symbol), extent))
+
+    def path(
+        self, start: str, end: str, *, depth: int | None = None, unresolved: bool = False
+    ) -> Route:
+        """Find a shortest chain of calls from one symbol to another."""
+        extent = _extent(depth, None, unresolved)
+        return self._ask(lambda i: calls.path(i, self._find(i, start), self._find(i, end), extent))
+
+    def _find(self, index: Index, symbol: str) -> list[Node]:
+        return find_symbol(index, _checked(symbol), self._start)
+
+    def _ask(self, question: Callable[[Index], T]) -> T:
+        def answer(index: Index, _location: Path, _work: Work) -> T:
+            if not index.count("SELECT EXISTS (SELECT * FROM facts)"):
+                raise NotFoundError(no_sources(self.root))
+            return question(index)
+
+        return self._sync_then(answer, discard=False)
+
+    def _sync_then(self, answer: Callable[[Index, Path, Work], T], *, discard: bool) -> T:
+        settings = load_settings(self.root)
+        folder = self.root
+
+        def attempt(discard: bool) -> T:
+            with closing(Database(folder, discard=discard)) as database:
+                snapshot = take_snapshot(self.root, settings)
+                jobs = self._jobs or settings.jobs
+                work = update(database, snapshot, jobs, self._executor, self._progress)
+                return answer(Index(database.connection, snapshot), database.path, work)
+
+        try:
+            folder = index_folder(self.root)
+            with locked(folder, on_wait=lambda: self._progress("waiting", 0, 0)):
+                try:
+                    return attempt(discard)
+                except (sqlite3.Error, zlib.error) as error:
+                    if not is_damage(error):
+                        raise
+                return attempt(discard=True)
+        except sqlite3.Error as error:
+            raise BreviError(f"{folder}: {error}") from error
+        except OSError as error:
+            raise BreviError(f"{error.filename or folder}: {error.strerror or error}") from error
+
+
+def no_sources(root: str | Path) -> str:
+    return f"{root}: no Python, TypeScript, JavaScript, Go or Java source files to index"
+
+
+def _extent(depth: int | None, limit: int | None, unresolved: bool) -> calls.Extent:
+    _require_positive(depth=depth, limit=limit)
+    return calls.Extent(depth, limit, unresolved)
+
+
+def _require_positive(**numbers: int | None) -> None:
+    for name, number in numbers.items():
+        if number is not None and not 1 <= number < 2**31:
+            raise BreviError(f"{name} is out of range: {number}")
+
+
+def _checked(text: str) -> str:
+    """Refuse what no name can hold: a NUL, or the bytes of a command line that is not UTF-8."""
+    if any(character == "\0" or "\ud800" <= character <= "\udfff" for character in text):
+        raise BreviError(f"{text!a} is not valid text")
+    return text

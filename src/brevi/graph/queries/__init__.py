@@ -1,0 +1,1 @@
+"""Questions put to an index that is up to date."""

@@ -1,0 +1,165 @@
+"""The index as queries see it: symbols, the links between them, and their source lines."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Iterable, Sequence
+from posixpath import dirname
+from typing import Final, NamedTuple, TypeVar
+
+from brevi.graph.answers import Symbol
+from brevi.graph.edges import EdgeKind
+from brevi.graph.snapshot.decoding import normalise
+from brevi.graph.snapshot.reading import read_bytes
+from brevi.graph.snapshot.scan import Snapshot
+
+T = TypeVar("T")
+
+TOP_LEVEL: Final = "<module>"
+
+_OPEN_KINDS: Final = frozenset({"struct", "type"})
+"""The types whose methods may be declared in any file of their package."""
+
+_NODES: Final = """
+    SELECT symbols.id, parent, file, path, language, module, kind, name, qualified,
+           line, start_line, end_line, signature, doc
+    FROM symbols JOIN files ON files.id = file
+"""
+_LINKS: Final = """
+    SELECT path, edges.line, edges.kind, source, target, evidence
+    FROM edges JOIN files ON files.id = edges.file
+"""
+
+
+class Node(NamedTuple):
+    """A symbol, with the keys that lead to its neighbours."""
+
+    id: int
+    parent: int | None
+    file: int
+    path: str
+    language: str
+    module: str
+    kind: str
+    name: str
+    qualified: str
+    line: int
+    start_line: int
+    end_line: int
+    signature: str
+    doc: str
+
+    @property
+    def is_module(self) -> bool:
+        return self.parent is None
+
+    @property
+    def is_constructor(self) -> bool:
+        return self.kind == "constructor"
+
+    @property
+    def label(self) -> str:
+        return TOP_LEVEL if self.is_module else self.qualified
+
+    @property
+    def full_name(self) -> str:
+        return self.module if self.is_module else f"{self.module}.{self.qualified}".lstrip(".")
+
+    @property
+    def position(self) -> tuple[str, int, str, int]:
+        return self.path, self.line, self.qualified, self.id
+
+    def symbol(self) -> Symbol:
+        where = self.path, self.line, self.end_line
+        return Symbol(self.label, self.module, self.kind, *where, self.signature, self.doc)
+
+
+class Link(NamedTuple):
+    """An edge, written at `path` and `line`. With `via`, it reaches its target through that."""
+
+    path: str
+    line: int
+    kind: int
+    source: int
+    target: int
+    evidence: str
+    via: int | None = None
+
+
+class Index:
+    """Lives for one question, so what it remembers cannot go stale."""
+
+    def __init__(self, connection: sqlite3.Connection, snapshot: Snapshot) -> None:
+        self.connection = connection
+        self.snapshot = snapshot
+        self._nodes: dict[int, Node] = {}
+        self._lines: dict[str, list[str]] = {}
+
+    def node(self, symbol: int) -> Node:
+        if symbol not in self._nodes:
+            found = self.nodes("symbols.id = ?", symbol)
+            if not found:
+                raise sqlite3.DatabaseError("an edge has no symbol")
+            self._nodes[symbol] = found[0]
+        return self._nodes[symbol]
+
+    def nodes(self, condition: str, *values: str | int) -> list[Node]:
+        """Return the symbols that meet an SQL condition, in order of position."""
+        rows = self.connection.execute(f"{_NODES} WHERE {condition}", values)
+        return sorted(map(Node._make, rows), key=lambda node: node.position)
+
+    def members(self, node: Node) -> list[Node]:
+        """Return what is declared in a symbol, at any depth."""
+        if node.is_module:
+            return self.nodes("file = ? AND parent IS NOT NULL", node.file)
+        prefix = node.qualified + "."
+        is_inside = "substr(qualified, 1, ?) = ?"
+        if node.kind not in _OPEN_KINDS:
+            return self.nodes(f"file = ? AND {is_inside}", node.file, len(prefix), prefix)
+        namesakes = self.nodes(f"module = ? AND {is_inside}", node.module, len(prefix), prefix)
+        return [other for other in namesakes if dirname(other.path) == dirname(node.path)]
+
+    def constructors(self, node: Node) -> list[Node]:
+        return self.nodes("file = ? AND parent = ? AND kind = 'constructor'", node.file, node.id)
+
+    def links_to(self, symbol: int, kinds: Iterable[EdgeKind]) -> list[Link]:
+        # The plus keeps SQLite on the index of targets.
+        return self._links(f"target = ? AND +edges.kind IN ({_listed(kinds)})", symbol)
+
+    def links_from(self, node: Node, kinds: Iterable[EdgeKind]) -> list[Link]:
+        condition = f"edges.file = ? AND edges.kind IN ({_listed(kinds)}) AND source = ?"
+        return self._links(condition, node.file, node.id)
+
+    def overridden_by(self, symbol: int) -> list[Link]:
+        """Return the links to the nearest methods that this one overrides or implements."""
+        return self._links(f"edges.kind = {EdgeKind.OVERRIDES:d} AND source = ?", symbol)
+
+    def count(self, query: str) -> int:
+        return int(self.connection.execute(query).fetchone()[0])
+
+    def lines(self, path: str) -> list[str]:
+        if path not in self._lines:
+            text = normalise(path, read_bytes(self.snapshot.root, path) or b"") or b""
+            self._lines[path] = text.decode().split("\n")
+        return self._lines[path]
+
+    def line(self, path: str, number: int) -> str:
+        return "".join(self.lines(path)[number - 1 : number]).strip()
+
+    def _links(self, condition: str, *values: int) -> list[Link]:
+        rows = self.connection.execute(f"{_LINKS} WHERE {condition}", values)
+        return sorted(Link(*row) for row in rows)
+
+
+def cut(items: Sequence[T], limit: int | None) -> tuple[Sequence[T], int]:
+    """Return the first `limit` items, and the number of the others."""
+    kept = items[:limit]
+    return kept, len(items) - len(kept)
+
+
+def symbols(nodes: Iterable[Node]) -> tuple[Symbol, ...]:
+    return tuple(node.symbol() for node in nodes)
+
+
+def _listed(kinds: Iterable[EdgeKind]) -> str:
+    return ", ".join(f"{kind:d}" for kind in kinds)

@@ -1,0 +1,113 @@
+"""From what the user typed to the symbol or the file that is meant."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Final
+
+from brevi.errors import NotFoundError
+from brevi.graph.answers import AmbiguousSymbolError, UnknownSymbolError
+from brevi.graph.languages import language_of
+from brevi.graph.queries.index import TOP_LEVEL, Index, Node, symbols
+
+_SUGGESTIONS: Final = 5
+
+
+def find_symbol(index: Index, text: str, start: Path) -> list[Node]:
+    """Return one symbol, or all the overloads of one.
+
+    `text` is a name, a qualified name, `path:line`, `path:name` or a path.
+    """
+    text = text.strip().removesuffix("()")
+    path, _, place = text.rpartition(":")
+    if path and place.isdecimal() and len(place) < 10:
+        return _at_line(index, find_file(index, path, start), int(place))
+    if language_of(path):
+        path = find_file(index, path, start)
+        found = [node for node in index.nodes("path = ?", path) if _is_named(node, place)]
+        return _the_one(index, text, [node for node in found if node.label == place] or found)
+    candidates = index.nodes("name IN (?, ?)", text, text.rpartition(".")[2])
+    found = [node for node in candidates if _is_named(node, text)]
+    if not found and language_of(text):
+        return index.nodes("path = ? AND parent IS NULL", find_file(index, text, start))
+    return _the_one(index, text, found)
+
+
+def find_file(index: Index, text: str, start: Path) -> str:
+    """Return the indexed file that `text` names: from the root, from `start`, or by its end."""
+    root = index.snapshot.root
+    written = posixpath.normpath(text.replace(os.sep, "/"))
+    located = Path(os.path.realpath(start / text))
+    readings = [written]
+    if located.is_relative_to(root):
+        readings.append(located.relative_to(root).as_posix())
+
+    query = "SELECT path, skipped FROM files WHERE language IS NOT NULL OR skipped IS NOT NULL"
+    files: dict[str, str | None] = dict(index.connection.execute(query)) | index.snapshot.skipped
+    endings = sorted(path for path in files if path.endswith("/" + written))
+    for path in (*readings, *(endings if len(endings) == 1 else ())):
+        reasons = (why for name, why in files.items() if why and _covers(name, path))
+        if reason := next(reasons, None):
+            raise NotFoundError(f"{path}: not indexed: {reason}")
+        if path in files:
+            return path
+    if endings:
+        raise UnknownSymbolError(f"{text}: several files have that name", tuple(endings))
+    raise UnknownSymbolError(f"{text}: no such source file in the index", _nearest(written, files))
+
+
+def _covers(skipped: str, path: str) -> bool:
+    return path.startswith(skipped) if skipped.endswith("/") else path == skipped
+
+
+def _is_named(node: Node, text: str) -> bool:
+    return text in (node.name, node.label) or f".{node.full_name}".endswith(f".{text}")
+
+
+def _the_one(index: Index, text: str, found: list[Node]) -> list[Node]:
+    # `cart` means the function more often than its file, and `Cart` the class, not `Cart.Cart`.
+    found = [node for node in found if not node.is_module] or found
+    ids = {node.id for node in found}
+    found = [node for node in found if not (node.is_constructor and node.parent in ids)]
+    if "." in text:
+        found = [node for node in found if node.full_name == text] or found
+    if not found:
+        raise UnknownSymbolError(f"no symbol is named `{text}`", _near_names(index, text))
+    if len({(node.file, node.qualified) for node in found}) > 1:
+        raise AmbiguousSymbolError(f"`{text}` names {len(found)} symbols", symbols(found))
+    return found
+
+
+def _at_line(index: Index, path: str, line: int) -> list[Node]:
+    """Return what is declared on the line, else the innermost symbol that holds it."""
+    if not 1 <= line <= len(index.lines(path)):
+        raise NotFoundError(f"{path}: there is no line {line}")
+    nodes = index.nodes("path = ?", path)
+    declared = [node for node in nodes if node.line == line and not node.is_module]
+    ids = {node.id for node in declared}
+    if outermost := [node for node in declared if node.parent not in ids]:
+        return _the_one(index, f"{path}:{line}", outermost)
+    around = [node for node in nodes if node.is_module or node.start_line <= line <= node.end_line]
+    return [min(around, key=lambda node: (node.is_module, node.end_line - node.start_line))]
+
+
+def _near_names(index: Index, text: str) -> tuple[str, ...]:
+    """Find the names nearest to the last part of `text`, then qualify them as far as it was."""
+    name = text.replace(":", ".").rpartition(".")[2]
+    known = (name for (name,) in index.connection.execute("SELECT DISTINCT name FROM symbols"))
+    names = _nearest(name, known)
+    if name == text:
+        return names
+    labels = {node.label for near in names for node in index.nodes("name = ?", near)}
+    return _nearest(text, labels - {TOP_LEVEL}, cutoff=0)
+
+
+def _nearest(text: str, choices: Iterable[str], cutoff: float = 0.6) -> tuple[str, ...]:
+    from difflib import get_close_matches
+
+    by_folded = {choice.casefold(): choice for choice in sorted(choices)}
+    nearest = get_close_matches(text.casefold(), by_folded, _SUGGESTIONS, cutoff)
+    return tuple(by_folded[folded] for folded in nearest)

@@ -1,0 +1,123 @@
+"""Walking the graph. The index holds the static target of each call; dispatch is added here."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Final, NamedTuple
+
+from brevi.graph.edges import EdgeKind
+from brevi.graph.queries.index import Index, Link, Node
+
+_RUNS: Final = (EdgeKind.CALLS, EdgeKind.INSTANTIATES, EdgeKind.BUILDS, EdgeKind.CALLS_VALUE)
+_USES: Final = (*_RUNS, EdgeKind.REFERENCES)
+_CREATES: Final = (EdgeKind.INSTANTIATES, EdgeKind.BUILDS)
+DERIVES: Final = (EdgeKind.EXTENDS, EdgeKind.IMPLEMENTS, EdgeKind.OVERRIDES)
+
+_NEVER_DISPATCHED: Final = "super"
+"""The evidence of a call that runs the base method itself, whatever overrides it."""
+
+
+def uses_of(index: Index, node: Node) -> list[Link]:
+    """Return every link by which `node` may come to run: the surest first."""
+    if node.is_module:
+        return index.links_to(node.id, [EdgeKind.IMPORTS])
+    links = []
+    for target in (node, *index.constructors(node)):
+        links += index.links_to(target.id, _USES)
+    indirect = (
+        _through_subclasses(index, node) if node.is_constructor else _through_bases(index, node)
+    )
+    return sorted([*links, *indirect], key=certainty)
+
+
+def uses_in(index: Index, node: Node) -> list[Link]:
+    """Return the links written in `node`, and in the members and functions that it declares."""
+    inside = [node] if node.is_module else [node, *index.members(node)]
+    return sorted(link for source in inside for link in index.links_from(source, _USES))
+
+
+def dependents_of(index: Index, node: Node) -> list[Link]:
+    return [*uses_of(index, node), *index.links_to(node.id, DERIVES)]
+
+
+def certainty(link: Link) -> tuple[bool, bool, str, int]:
+    return link.kind not in _RUNS, link.via is not None, link.path, link.line
+
+
+class Step(NamedTuple):
+    """`link` leads to the symbol `reached`, and `previous` is the step before, if any."""
+
+    link: Link
+    reached: int
+    depth: int
+    previous: Step | None
+    is_first_visit: bool
+
+    def chain(self) -> Iterator[Step]:
+        step: Step | None = self
+        while step:
+            yield step
+            step = step.previous
+
+
+def walk(
+    index: Index,
+    seeds: Iterable[Node],
+    links_of: Callable[[Index, Node], list[Link]],
+    *,
+    forwards: bool,
+) -> Iterator[list[Step]]:
+    """Yield the steps at each depth, breadth first. A symbol is left only once."""
+    frontier: dict[int, Step | None] = dict.fromkeys(seed.id for seed in seeds)
+    visited = set(frontier)
+    taken: set[tuple[str, int, int, int]] = set()
+    depth = 0
+    while frontier:
+        depth += 1
+        steps = []
+        for symbol, previous in frontier.items():
+            for link in links_of(index, index.node(symbol)):
+                # One line can reach a target both directly and through a base.
+                if (key := (link.path, link.line, link.source, link.target)) in taken:
+                    continue
+                taken.add(key)
+                reached = link.target if forwards else link.source
+                steps.append(Step(link, reached, depth, previous, reached not in visited))
+                visited.add(reached)
+        if steps:
+            yield steps
+        frontier = {step.reached: step for step in steps if step.is_first_visit}
+
+
+def _through_bases(index: Index, method: Node) -> Iterator[Link]:
+    """A call of any method that this one overrides, however remotely, may dispatch to it."""
+    for base in _closure(method.id, lambda at: [link.target for link in index.overridden_by(at)]):
+        for link in index.links_to(base, _USES):
+            if link.evidence != _NEVER_DISPATCHED:
+                yield link._replace(target=method.id, via=base)
+
+
+def _through_subclasses(index: Index, constructor: Node) -> Iterator[Link]:
+    """Creating a subclass that declares no constructor runs the one that it inherits."""
+    owner = index.node(constructor.parent or constructor.id)
+    if sum(other.name == constructor.name for other in index.constructors(owner)) > 1:
+        return
+
+    def heirs(base: int) -> list[int]:
+        subclasses = [link.source for link in index.links_to(base, [EdgeKind.EXTENDS])]
+        return [heir for heir in subclasses if not index.constructors(index.node(heir))]
+
+    for heir in _closure(owner.id, heirs):
+        for link in index.links_to(heir, _CREATES):
+            yield link._replace(target=constructor.id, via=heir)
+
+
+def _closure(start: int, neighbours: Callable[[int], list[int]]) -> list[int]:
+    """Return all that `start` leads to, nearest first."""
+    found, seen = [start], {start}
+    for symbol in found:
+        for neighbour in neighbours(symbol):
+            if neighbour not in seen:
+                seen.add(neighbour)
+                found.append(neighbour)
+    return found[1:]
