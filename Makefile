@@ -1,0 +1,48 @@
+# make run [REPO=path] [SYMBOL=name]   index a project and show the callers of a symbol
+# make test                            run the tests
+# make lint                            check style, types and layering
+# make docs                            write docs/commands.md from the commands' own help
+
+PYTHON ?= python3
+VENV ?= .venv
+REPO ?= .
+
+ifeq ($(OS),Windows_NT)
+BIN := $(VENV)/Scripts
+else
+BIN := $(VENV)/bin
+endif
+
+# The shell leaves a tilde alone in `make run REPO=~/project`.
+PROJECT := $(if $(filter ~/%,$(firstword $(REPO))),$(HOME)$(patsubst ~%,%,$(REPO)),$(REPO))
+
+.PHONY: run test lint docs
+
+run: $(VENV)/.installed
+	$(BIN)/brevi -C "$(PROJECT)" index
+	$(BIN)/brevi -C "$(PROJECT)" callers --limit 10 \
+		"$(or $(SYMBOL),$$($(BIN)/python scripts/most_called.py "$(PROJECT)"))"
+
+test: $(VENV)/.installed-dev
+	$(BIN)/python -m pytest
+
+lint: $(VENV)/.installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+docs: $(VENV)/.installed
+	$(BIN)/python scripts/command_reference.py docs/commands.md
+
+$(VENV)/pyvenv.cfg:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Brevi needs Python 3.11 or later: make PYTHON=path/to/python")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.installed: $(VENV)/pyvenv.cfg pyproject.toml
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[all]"
+	@touch $@
+
+$(VENV)/.installed-dev: $(VENV)/pyvenv.cfg pyproject.toml
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[all,dev]"
+	@touch $@ $(VENV)/.installed
