@@ -16,6 +16,9 @@ endif
 # The shell leaves a tilde alone in `make run REPO=~/project`.
 PROJECT := $(if $(filter ~/%,$(firstword $(REPO))),$(HOME)$(patsubst ~%,%,$(REPO)),$(REPO))
 
+# Every worker process would otherwise compile the package again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test lint docs
 
 run: $(VENV)/.installed

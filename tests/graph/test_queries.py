@@ -110,6 +110,13 @@ def test_the_callers_of_a_constructor_include_those_of_its_heirs(shop):
     ]
 
 
+def test_the_callers_of_a_file_are_its_importers(shop):
+    assert sites(shop.graph.callers("shop/store.py").calls) == [
+        ("shop/cart.py", 1, "<module>", "imports", None),
+        ("tests/test_cart.py", 2, "<module>", "imports", None),
+    ]
+
+
 def test_unresolved_namesakes_are_counted_and_listed_on_request(shop):
     counted = shop.graph.callers("Store.save").unknowns
     assert (counted.unresolved, counted.names, counted.calls) == (1, ("save",), ())

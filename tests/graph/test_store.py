@@ -80,7 +80,7 @@ def test_the_index_goes_to_the_users_cache_if_the_project_has_no_room(
 ):
     monkeypatch.setenv("BREVI_HOME", str(tmp_path / "home"))
     project.write({**SHOP, ".brevi": "a file is in the way"})
-    assert project.graph.index().index.startswith(str(tmp_path / "home"))
+    assert project.graph.index().database.startswith(str(tmp_path / "home"))
     assert project.graph.index().synced["parsed"] == 0
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import os
 import sys
@@ -24,6 +25,8 @@ COMMANDS: Final = (
 _NOTHING_FOUND: Final = 1
 _BAD_INPUT: Final = 2
 _INTERRUPTED: Final = 130
+
+_OBJECTS_PER_COLLECTION: Final = 100_000
 
 
 class _LazyGroup(click.Group):
@@ -85,4 +88,9 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
-    sys.exit(run(sys.argv[1:]))
+    # Nearly all that a command makes is needed until it ends. Looking for cycles in it, also at
+    # exit, would take a tenth of a query's time.
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    code = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(code)

@@ -18,8 +18,7 @@ def print_json_lines(records: Iterable[object]) -> None:
     import json
 
     # ASCII only, so that no control character gets through here either.
-    encode = json.JSONEncoder(default=_fields, check_circular=False).encode
-    print_text("".join(encode(record) + "\n" for record in records))
+    print_text("".join(json.dumps(_plain(record)) + "\n" for record in records))
 
 
 def print_text(text: str) -> None:
@@ -39,6 +38,11 @@ def escaped(line: str) -> str:
     return "".join(c if c.isprintable() or c == "\t" else ascii(c)[1:-1] for c in line)
 
 
-def _fields(record: object) -> dict[str, object]:
-    """The answers are dataclasses with slots. `asdict` would copy each one, many times slower."""
-    return {name: getattr(record, name) for name in vars(type(record))["__slots__"]}
+def _plain(value: object) -> object:
+    """Turn named tuples into objects, at any depth. JSON would take them for arrays."""
+    if not isinstance(value, tuple | dict):
+        return value
+    fields = value._asdict() if hasattr(value, "_asdict") else value
+    if isinstance(fields, dict):
+        return {name: _plain(field) for name, field in fields.items()}
+    return [_plain(item) for item in fields]

@@ -2,17 +2,18 @@
 
 Paths are relative to the project's root, with `/`, and lines count from 1. A list that was cut
 comes with `omitted`, the number of entries that it lacks.
+
+They are named tuples because every command imports them, and dataclasses take six times as long.
 """
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from brevi.errors import NotFoundError
 
 
-@dataclass(frozen=True, slots=True)
-class Symbol:
+class Symbol(NamedTuple):
     name: str
     """Qualified within its file, as `Cart.add`. A file's own top level is `<module>`."""
     module: str
@@ -24,8 +25,7 @@ class Symbol:
     doc: str
 
 
-@dataclass(frozen=True, slots=True)
-class Call:
+class Call(NamedTuple):
     """One use of a symbol, at `file` and `line`, inside `caller`."""
 
     file: str
@@ -44,8 +44,7 @@ class Call:
     depth: int
 
 
-@dataclass(frozen=True, slots=True)
-class UnresolvedCall:
+class UnresolvedCall(NamedTuple):
     file: str
     line: int
     caller: str
@@ -53,8 +52,7 @@ class UnresolvedCall:
     source: str
 
 
-@dataclass(frozen=True, slots=True)
-class Unknowns:
+class Unknowns(NamedTuple):
     """What an answer may be missing."""
 
     unresolved: int
@@ -68,8 +66,7 @@ class Unknowns:
     """Whether a greater depth would find more. Not looked into for a depth of 1."""
 
 
-@dataclass(frozen=True, slots=True)
-class Calls:
+class Calls(NamedTuple):
     """The callers or the callees of `symbols`: one symbol, or its overloads."""
 
     symbols: tuple[Symbol, ...]
@@ -78,15 +75,13 @@ class Calls:
     unknowns: Unknowns
 
 
-@dataclass(frozen=True, slots=True)
-class Affected:
+class Affected(NamedTuple):
     symbol: Symbol
     chain: tuple[Call, ...]
     """A shortest way from this symbol to the one that was asked about."""
 
 
-@dataclass(frozen=True, slots=True)
-class Impact:
+class Impact(NamedTuple):
     symbols: tuple[Symbol, ...]
     affected: tuple[Affected, ...]
     omitted: int
@@ -94,8 +89,7 @@ class Impact:
     unknowns: Unknowns
 
 
-@dataclass(frozen=True, slots=True)
-class Route:
+class Route(NamedTuple):
     """A shortest chain of calls, which is empty if none is known."""
 
     start: tuple[Symbol, ...]
@@ -104,14 +98,12 @@ class Route:
     unknowns: Unknowns
 
 
-@dataclass(frozen=True, slots=True)
-class Matches:
+class Matches(NamedTuple):
     symbols: tuple[Symbol, ...]
     omitted: int
 
 
-@dataclass(frozen=True, slots=True)
-class Definition:
+class Definition(NamedTuple):
     symbol: Symbol
     start_line: int
     source: tuple[str, ...]
@@ -122,8 +114,7 @@ class Definition:
     """What extends, implements or overrides it."""
 
 
-@dataclass(frozen=True, slots=True)
-class Problem:
+class Problem(NamedTuple):
     """Something in a file that could not be read. Line 0 stands for the whole file."""
 
     file: str
@@ -131,22 +122,19 @@ class Problem:
     message: str
 
 
-@dataclass(frozen=True, slots=True)
-class OutlineEntry:
+class OutlineEntry(NamedTuple):
     symbol: Symbol
     depth: int
 
 
-@dataclass(frozen=True, slots=True)
-class Outline:
+class Outline(NamedTuple):
     file: str
     entries: tuple[OutlineEntry, ...]
     omitted: int
     problems: tuple[Problem, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class ExportedCall:
+class ExportedCall(NamedTuple):
     file: str
     line: int
     caller: str
@@ -156,17 +144,15 @@ class ExportedCall:
     evidence: str
 
 
-@dataclass(frozen=True, slots=True)
-class Skipped:
+class Skipped(NamedTuple):
     path: str
     """A folder's ends with `/`."""
     reason: str
 
 
-@dataclass(frozen=True, slots=True)
-class Status:
+class Status(NamedTuple):
     root: str
-    index: str
+    database: str
     files: dict[str, int]
     """The number of source files in each language."""
     symbols: int

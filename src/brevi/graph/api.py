@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import sqlite3
-import zlib
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
@@ -26,7 +25,8 @@ from brevi.graph.queries import calls, export, status, symbols
 from brevi.graph.queries.index import Index, Node
 from brevi.graph.queries.lookup import find_file, find_symbol
 from brevi.graph.snapshot.scan import take_snapshot
-from brevi.graph.store.database import Database, is_damage
+from brevi.graph.store.damage import is_damage
+from brevi.graph.store.database import Database
 from brevi.graph.store.home import index_folder, locked
 from brevi.graph.sync.update import Progress, Work, update
 from brevi.settings import load_settings
@@ -167,7 +167,7 @@ class Graph:
             with locked(folder, on_wait=lambda: self._progress("waiting", 0, 0)):
                 try:
                     return attempt(discard)
-                except (sqlite3.Error, zlib.error) as error:
+                except Exception as error:
                     if not is_damage(error):
                         raise
                 return attempt(discard=True)

@@ -30,7 +30,7 @@ def status(limit: int | None, as_json: bool) -> None:
 def _in_words(status: Status, limit: int | None) -> Iterator[str]:
     if status.files:
         yield f"project: {status.root}"
-        yield f"index: {status.index}"
+        yield f"index: {status.database}"
         yield from wording.totals(status)
     else:
         yield no_sources(status.root)

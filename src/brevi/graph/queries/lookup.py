@@ -40,6 +40,8 @@ def find_file(index: Index, text: str, start: Path) -> str:
     """Return the indexed file that `text` names: from the root, from `start`, or by its end."""
     root = index.snapshot.root
     written = posixpath.normpath(text.replace(os.sep, "/"))
+    if index.nodes("path = ? AND parent IS NULL", written):
+        return written
     located = Path(os.path.realpath(start / text))
     readings = [written]
     if located.is_relative_to(root):

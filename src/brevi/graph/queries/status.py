@@ -21,7 +21,7 @@ def status(index: Index, location: Path, work: Work) -> Status:
     }
     return Status(
         root=str(index.snapshot.root),
-        index=str(location),
+        database=str(location),
         files=dict(execute(languages)),
         symbols=index.count("SELECT count(*) FROM symbols WHERE parent NOT NULL"),
         calls=calls | {"unresolved": index.count("SELECT count(*) FROM unresolved")},

@@ -20,7 +20,7 @@ _NEVER_DISPATCHED: Final = "super"
 def uses_of(index: Index, node: Node) -> list[Link]:
     """Return every link by which `node` may come to run: the surest first."""
     if node.is_module:
-        return index.links_to(node.id, [EdgeKind.IMPORTS])
+        return _imports_from(index, node)
     links = []
     for target in (node, *index.constructors(node)):
         links += index.links_to(target.id, _USES)
@@ -87,6 +87,15 @@ def walk(
         if steps:
             yield steps
         frontier = {step.reached: step for step in steps if step.is_first_visit}
+
+
+def _imports_from(index: Index, module: Node) -> list[Link]:
+    """An import ends at the symbol that it names, and so uses that symbol's module."""
+    return sorted(
+        link._replace(target=module.id)
+        for imported in (module, *index.members(module))
+        for link in index.links_to(imported.id, [EdgeKind.IMPORTS])
+    )
 
 
 def _through_bases(index: Index, method: Node) -> Iterator[Link]:

@@ -13,7 +13,8 @@ from brevi.graph.snapshot.reading import read_bytes
 from brevi.graph.snapshot.skipping import Reason, is_installation
 
 if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec, Pattern
+    from pathspec import GitIgnoreSpec
+    from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
 _Rules: TypeAlias = "tuple[tuple[str, GitIgnoreSpec], ...]"
 """Each `.gitignore` that applies, with its folder, innermost first."""
@@ -129,7 +130,7 @@ def _compile(lines: list[str]) -> GitIgnoreSpec:
 
     from pathspec import GitIgnoreSpec
 
-    patterns: list[Pattern] = []
+    patterns: list[GitIgnoreSpecPattern] = []
     for line in lines:
         try:
             patterns += GitIgnoreSpec.from_lines([line], backend="simple").patterns

@@ -19,6 +19,9 @@ from brevi.settings import Settings
 _CLOCK_TICK_NS: Final = 2_000_000_000
 """The coarsest file times in use are those of FAT."""
 
+_JUNCTION: Final = 0xA0000003
+"""The reparse tag of the Windows link that passes for a folder."""
+
 
 class Entry(NamedTuple):
     size: int
@@ -38,12 +41,13 @@ def take_snapshot(root: Path, settings: Settings) -> Snapshot:
     now = time.time_ns()
     listing = list_project(root, enter_installations=bool(settings.include))
     is_excluded, is_included = matcher(settings.exclude), matcher(settings.include)
-    folders = _Folders(str(root))
+    base = str(root)
+    folders = _Folders(base)
     files: dict[str, Entry] = {}
     skipped = listing.closed
 
     for path in sorted(listing.files):
-        location = f"{root}/{path}"
+        location = f"{base}/{path}"
         is_wanted = language_of(path) is not None or is_manifest(path)
         if not is_wanted and not (path in listing.links and _may_lead_to_folder(location)):
             continue
@@ -67,10 +71,10 @@ def _inspect(path: str, location: str, now: int) -> Entry | str | None:
         return None
     except OSError:
         return Reason.UNREADABLE
-    if stat.S_ISDIR(status.st_mode):
-        return Reason.LINK if _is_link(status) else None
     if not stat.S_ISREG(status.st_mode):
-        return Reason.LINK if _is_link(status) else Reason.UNREADABLE
+        if _is_link(status):
+            return Reason.LINK
+        return None if stat.S_ISDIR(status.st_mode) else Reason.UNREADABLE
     if status.st_size > MAX_FILE_BYTES:
         return Reason.TOO_LARGE
     if not path.isascii() and _legible(path) != path:
@@ -114,8 +118,7 @@ class _Folders(dict[str, _Barrier | None]):
 
 
 def _is_link(status: os.stat_result) -> bool:
-    is_junction = os.name == "nt" and getattr(status, "st_reparse_tag", 0) == 0xA0000003
-    return is_junction or stat.S_ISLNK(status.st_mode)
+    return stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == _JUNCTION
 
 
 def _may_lead_to_folder(location: str) -> bool:

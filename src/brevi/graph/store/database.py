@@ -24,7 +24,6 @@ _HEADER: Final = struct.Struct(">16s44xi4xi")
 _MAGIC: Final = b"SQLite format 3\0"
 _PAGE_BYTES: Final = 4096
 _SIDE_FILES: Final = ("-journal", "-wal", "-shm")
-_DAMAGE: Final = frozenset({sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR})
 
 
 class Database:
@@ -69,10 +68,3 @@ class Database:
             return False
         with open(self.path, "rb", buffering=0) as file:
             return _HEADER.unpack(file.read(_HEADER.size)) == (_MAGIC, schema.FORMAT, self._seal)
-
-
-def is_damage(error: Exception) -> bool:
-    """Whether the error comes from the index's content, so that a rebuild would cure it."""
-    if isinstance(error, sqlite3.Error):
-        return getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF in _DAMAGE
-    return isinstance(error, zlib.error)

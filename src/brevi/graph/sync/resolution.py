@@ -7,7 +7,7 @@ from typing import Self
 
 from brevi.graph.facts import Facts
 from brevi.graph.resolve import Project, Resolver
-from brevi.graph.store.database import is_damage
+from brevi.graph.store.damage import is_damage
 from brevi.graph.store.schema import Rows
 from brevi.graph.store.tables import Tables
 from brevi.graph.sync.extraction import decompress

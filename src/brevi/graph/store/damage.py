@@ -1,0 +1,17 @@
+"""Telling a damaged index, which a rebuild cures, from a full disk or a fault elsewhere."""
+
+from __future__ import annotations
+
+import sqlite3
+import zlib
+from typing import Final
+
+# SQLITE_ERROR is what a missing table gives.
+_CODES: Final = frozenset({sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR})
+_PRIMARY_CODE: Final = 0xFF
+
+
+def is_damage(error: Exception) -> bool:
+    if isinstance(error, sqlite3.Error):
+        return getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & _PRIMARY_CODE in _CODES
+    return isinstance(error, zlib.error)
