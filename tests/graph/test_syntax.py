@@ -275,6 +275,12 @@ def test_input_that_would_keep_the_parser_for_hours_is_given_up():
     assert (outline(parsed.root), lines_of(parsed)) == ({"f/", "f/g()"}, [4])
 
 
+@pytest.mark.parametrize("shift", range(3))
+def test_giving_up_in_the_middle_of_a_character_is_safe(shift):
+    parsed = checked(PYTHON, " " * shift + "f()\n" + "? $ ! " * 150 + '? "—————————" ' * 2000)
+    assert (outline(parsed.root), lines_of(parsed)) == ({"f()"}, [2])
+
+
 @settings(derandomize=True, max_examples=300, deadline=None, database=None)
 @given(st.sampled_from(sorted(SAMPLES)), st.sampled_from(["check", "weigh", "store"]), st.data())
 def test_damage_to_a_call_stays_in_its_line(language, callee, data):

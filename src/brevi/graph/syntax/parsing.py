@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import islice
 from typing import NamedTuple
 
 from tree_sitter import Node, Parser
@@ -15,6 +16,8 @@ from brevi.graph.syntax.errors import errors
 from brevi.graph.syntax.reading import Reading, read
 from brevi.graph.syntax.recovery import recover
 
+_MAX_ERRORS = 5000
+"""A file with as many is left to the parser's own recovery."""
 _PATIENCE = 1000
 """For the errors that are left when recovery has spent its budget."""
 
@@ -45,9 +48,13 @@ def parse(dialect: Dialect, source: bytes) -> Parsed:
             reading, text = _read_draft(parser, draft, patience=0)
             if reading.clean:
                 return Parsed(reading.root, text, _problems(source, places))
-    places += recover(dialect, draft)
+    if len(list(islice(errors(reading.root), _MAX_ERRORS))) < _MAX_ERRORS:
+        places += recover(dialect, draft)
+    elif draft.text == source and reading.cut is None:
+        places += [node.start_byte for node in islice(errors(reading.root), _MAX_ERRORS)]
+        return Parsed(reading.root, source, _problems(source, places))
     reading, text = _read_draft(parser, draft, _PATIENCE)
-    places += [node.start_byte for node in errors(reading.root)]
+    places += [node.start_byte for node in islice(errors(reading.root), _MAX_ERRORS)]
     if reading.cut is not None:
         places.append(reading.cut)
     return Parsed(reading.root, text, _problems(source, places))

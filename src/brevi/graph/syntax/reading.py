@@ -47,7 +47,8 @@ def read(parser: Parser, text: bytes | bytearray, patience: int = 0) -> Reading:
             if cut is None and (chunks > allowance or lost > patience or lost_run > _MAX_LOST_RUN):
                 cut = reached
             if cut is not None:
-                return b""
+                # tree-sitter crashes if the input ends where it has seen half a character.
+                return b"" if text[offset : offset + 1].isascii() else b" "
         return text[offset : offset + _CHUNK]
 
     def progress(offset: int, in_error: bool) -> bool:
