@@ -134,6 +134,9 @@ class _Recovery:
     def _mend(self, statement: Statement, frame: _Frame) -> int | None:
         """Mend a statement and its blocks. Return the place of an error in its own text."""
         skeleton = self._skeleton(statement)
+        if not statement.blocks and len(skeleton) > _MAX_PATCHED:
+            self._draft.apply(self._draft.blank(statement.start, statement.end))
+            return statement.start
         trial = self._trial(skeleton, frame)
         if trial.clean:
             self._descend(statement, frame)
