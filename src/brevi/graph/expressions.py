@@ -27,8 +27,14 @@ NOTHING: Final[Ref] = 0
 SPREAD: Final = "*"
 """The label of an argument that stands for any number of them."""
 
+NULL_TYPE: Final = "null"
+"""The `Builtin` that stands for `None`, `null`, `undefined` and `nil`."""
 
-class Node(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+GUARD_TYPE: Final = "TypeGuard"
+"""The `Builtin` that a type guard returns. Its argument is the type that it tests for."""
+
+
+class Node(Struct, tag_field="node", frozen=True, array_like=True, omit_defaults=True, gc=False):
     """An entry of the table. Fields called `declaration` index `Facts.declarations`."""
 
 
@@ -145,7 +151,7 @@ class Row(Node, tag=16, frozen=True):
 class Parameter(Node, tag=17, frozen=True):
     """A parameter with no type of its own: its function's context may give it one."""
 
-    declaration: int
+    function: Ref
     position: int
 
 
@@ -161,6 +167,14 @@ class Narrowed(Node, tag=19, frozen=True):
 
     value: Ref
     type: Ref
+    holds: bool = True
+
+
+class Guarded(Node, tag=22, frozen=True):
+    """A value after it was passed to a function that may be a type guard."""
+
+    value: Ref
+    call: Ref
     holds: bool = True
 
 
@@ -200,6 +214,7 @@ Expression: TypeAlias = (
     | Parameter
     | Argument
     | Narrowed
+    | Guarded
     | Operation
     | Computed
 )

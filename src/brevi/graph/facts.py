@@ -33,6 +33,9 @@ class Kind:
     OBJECT: Final = "object"
     TYPE_PARAMETER: Final = "type parameter"
 
+    CLASSES: Final = frozenset({CLASS, INTERFACE, ENUM, STRUCT, TYPE})
+    FUNCTIONS: Final = frozenset({FUNCTION, METHOD, CONSTRUCTOR, LAMBDA, SIGNATURE})
+
 
 class Flag:
     """Bits of `Declaration.flags`."""
@@ -53,6 +56,8 @@ class Flag:
     INJECTED: Final = 1024
     """A test framework supplies the parameters by name."""
     OPTIONAL: Final = 2048
+    OVERLOAD: Final = 4096
+    """A signature whose implementation follows."""
 
 
 class Passing:
@@ -91,8 +96,7 @@ class Declaration(Struct, array_like=True, omit_defaults=True, gc=False):
     parameters: tuple[Formal, ...] = ()
     type_parameters: tuple[int, ...] = ()
     value: Ref = NOTHING
-    """A variable's first value, a decorated function, a type parameter's default, or the
-    implementation of an overload."""
+    """A constant's value, a type parameter's default, or the overloads of a function."""
     id: int = 0
     qualified: str = ""
     """The name within its file, `Cart.add`. The module's is the prefix of all, `shop.cart`."""
@@ -104,6 +108,7 @@ class Declaration(Struct, array_like=True, omit_defaults=True, gc=False):
     doc: str = ""
     """The first line of the documentation."""
     bases: tuple[Ref, ...] = ()
+    """Where it gets further members: supertypes, spread objects, a function's decorators."""
     members: dict[str, Ref] | None = None
 
 
@@ -118,6 +123,7 @@ class Use:
     IMPORT: Final = 5
     IMPLICIT_CALL: Final = 6
     """A call that is not written as one, such as an enum constant's."""
+    FIXTURE: Final = 7
 
 
 class Site(Struct, frozen=True, array_like=True, gc=False):
@@ -157,6 +163,14 @@ class Facts(Struct, array_like=True, gc=False):
     provides: list[str]
     problems: list[Problem]
     platforms: int = -1
+
+
+def interface_key(language: str, member: str) -> str:
+    """The key of the structural interfaces whose first member has this name.
+
+    A file provides the key, and its module holds the interfaces under it.
+    """
+    return f"{language} interface {member}"
 
 
 encode: Final = msgspec.msgpack.Encoder().encode

@@ -1,0 +1,157 @@
+"""Which answers an edit can change.
+
+Another file reaches into this one only by looking up a name, in the module or in a type. So the
+two versions are walked side by side from each such name, through everything that it refers to,
+and the names behind which anything differs are the change. Lines, comments and the parts of a
+body that no result depends on are never reached.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from brevi.graph import reads
+
+if TYPE_CHECKING:
+    from brevi.graph.facts import Declaration, Facts
+
+_EXPRESSION: Final = 0
+_DECLARATION: Final = 1
+_Pair = tuple[int, int, int]
+"""What is compared, then its index in the old facts and in the new."""
+
+_PLAIN_NUMBERS: Final = frozenset({"position", "scope"})
+
+
+def is_stale(packed_reads: bytes, keys: set[int]) -> bool:
+    """Whether a resolution read any of the keys."""
+    return reads.overlaps(packed_reads, keys)
+
+
+def changed_keys(old: Facts | None, new: Facts | None) -> set[int]:
+    """The keys whose answer differs between two versions of a file; None is its absence."""
+    if old is None or new is None:
+        facts = old or new
+        return _existence_keys(facts) if facts else set()
+    keys = {reads.provider_key(key) for key in set(old.provides) ^ set(new.provides)}
+    comparison = _Comparison(old, new)
+    if not comparison.same_heading():
+        return keys | {reads.contents_key(new.path)}
+    return keys | {reads.name_key(new.path, name) for name in comparison.changed_names()}
+
+
+def _existence_keys(facts: Facts) -> set[int]:
+    parts = facts.path.split("/")
+    return {
+        reads.contents_key(facts.path),
+        reads.file_key(facts.path),
+        *(reads.folder_key("/".join(parts[:end])) for end in range(1, len(parts))),
+        *map(reads.provider_key, facts.provides),
+    }
+
+
+class _Comparison:
+    def __init__(self, old: Facts, new: Facts) -> None:
+        self.old = old
+        self.new = new
+        self.equal: set[_Pair] = set()
+        self.partners: dict[tuple[bool, int], int] = {}
+        self.types: list[tuple[Declaration, Declaration]] = []
+
+    def same_heading(self) -> bool:
+        old, new = self.old, self.new
+        return (
+            (old.namespace, old.platforms) == (new.namespace, new.platforms)
+            and len(old.wildcards) == len(new.wildcards)
+            and self._same([(_DECLARATION, 0, 0), *_pairs(old.wildcards, new.wildcards)])
+        )
+
+    def changed_names(self) -> set[str]:
+        changed: set[str] = set()
+        while self.types:
+            old, new = self.types.pop()
+            before, after = old.members or {}, new.members or {}
+            if list(before) != list(after):
+                changed.add(reads.EVERY_MEMBER)
+            changed |= before.keys() ^ after.keys()
+            changed.update(
+                name
+                for name, ref in before.items()
+                if name in after and not self._same([(_EXPRESSION, ref, after[name])])
+            )
+        return changed
+
+    def _same(self, pending: list[_Pair]) -> bool:
+        """Whether nothing that these pairs lead to differs. A pair met again is taken as equal."""
+        assumed: set[_Pair] = set()
+        types: list[tuple[Declaration, Declaration]] = []
+        while pending:
+            pair = pending.pop()
+            if pair in assumed or pair in self.equal:
+                continue
+            assumed.add(pair)
+            what, old, new = pair
+            if what == _EXPRESSION:
+                further = self._expression_parts(old, new)
+            else:
+                further = self._declaration_parts(old, new)
+                types.append((self.old.declarations[old], self.new.declarations[new]))
+            if further is None:
+                return False
+            pending += further
+        self.equal |= assumed
+        self.types += types
+        return True
+
+    def _expression_parts(self, old: int, new: int) -> list[_Pair] | None:
+        before, after = self.old.expressions[old], self.new.expressions[new]
+        expected = self.old.expected.get(old), self.new.expected.get(new)
+        if type(before) is not type(after) or (expected[0] is None) != (expected[1] is None):
+            return None
+        parts = _pairs([expected[0] or 0], [expected[1] or 0])
+        for field in before.__struct_fields__:
+            left, right = getattr(before, field), getattr(after, field)
+            if field == "declaration":
+                parts.append((_DECLARATION, left, right))
+            elif type(left) is int and field not in _PLAIN_NUMBERS:
+                parts.append((_EXPRESSION, left, right))
+            elif type(left) is tuple and field != "labels" and len(left) == len(right):
+                parts += _pairs(left, right)
+            elif left != right:
+                return None
+        return parts
+
+    def _declaration_parts(self, old: int, new: int) -> list[_Pair] | None:
+        before, after = self.old.declarations[old], self.new.declarations[new]
+        # Two declarations that look alike are still two types, so each has one partner.
+        if (
+            self.partners.setdefault((False, old), new) != new
+            or self.partners.setdefault((True, new), old) != old
+            or _shape(before) != _shape(after)
+        ):
+            return None
+        owners = (before.owner, *before.type_parameters), (after.owner, *after.type_parameters)
+        return _pairs(*owners, _DECLARATION) + _pairs(_refs(before), _refs(after))
+
+
+def _pairs(
+    old: list[int] | tuple[int, ...], new: list[int] | tuple[int, ...], what: int = _EXPRESSION
+) -> list[_Pair]:
+    return [(what, left, right) for left, right in zip(old, new, strict=True)]
+
+
+def _shape(declaration: Declaration) -> tuple[object, ...]:
+    return (
+        declaration.id,
+        declaration.kind,
+        declaration.name,
+        declaration.flags,
+        len(declaration.type_parameters),
+        len(declaration.bases),
+        [(formal.name, formal.optional, formal.passing) for formal in declaration.parameters],
+    )
+
+
+def _refs(declaration: Declaration) -> list[int]:
+    formals = (formal.type for formal in declaration.parameters)
+    return [declaration.type, declaration.value, *declaration.bases, *formals]

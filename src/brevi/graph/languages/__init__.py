@@ -1,0 +1,84 @@
+"""The languages of the graph. Each is a folder, imported when a file of it is first met.
+
+A folder has `lower(path, source) -> Facts` in `extract.py`, `RULES` in `rules.py`,
+`problem(path, text)` in `manifests.py` if it has manifests, and its library's `stubs/`.
+"""
+
+from __future__ import annotations
+
+import os
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING, Final
+
+if TYPE_CHECKING:
+    from brevi.graph.facts import Facts
+    from brevi.graph.resolve.rules import Rules
+
+_BY_EXTENSION: Final = {
+    **dict.fromkeys(("py", "pyi", "pyw"), "python"),
+    **dict.fromkeys(("ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs"), "typescript"),
+    "go": "go",
+    "java": "java",
+}
+
+_BY_MANIFEST: Final = {
+    **dict.fromkeys(("pyproject.toml", "setup.cfg", "pytest.ini"), "python"),
+    **dict.fromkeys(("package.json", "pnpm-workspace.yaml", "lerna.json"), "typescript"),
+    **dict.fromkeys(("go.mod", "go.work"), "go"),
+}
+
+
+def language_of(path: str) -> str | None:
+    """The language of a source file. JavaScript counts as TypeScript, since they call each other."""
+    _, dot, extension = path.rpartition(".")
+    return _BY_EXTENSION.get(extension) if dot else None
+
+
+def manifest_language(path: str) -> str | None:
+    """The language whose imports a file configures."""
+    name = path.rpartition("/")[2]
+    if name.endswith(".json") and ("tsconfig" in path or name.startswith("jsconfig")):
+        return "typescript"
+    return _BY_MANIFEST.get(name)
+
+
+def is_manifest(path: str) -> bool:
+    return manifest_language(path) is not None
+
+
+def manifest_problem(path: str, text: str) -> str | None:
+    """Why a manifest cannot be used, if it cannot."""
+    problem: str | None = import_module(f"{__name__}.{manifest_language(path)}.manifests").problem(
+        path, text
+    )
+    return problem
+
+
+def extract(path: str, source: bytes) -> Facts:
+    """The facts of a file, from its text as UTF-8 with LF line ends."""
+    facts: Facts = import_module(f"{__name__}.{language_of(path)}.extract").lower(path, source)
+    return facts
+
+
+def rules_of(language: str) -> type[Rules]:
+    rules: type[Rules] = import_module(f"{__name__}.{language}.rules").RULES
+    return rules
+
+
+def stub(language: str, name: str) -> Facts | None:
+    """The facts of one file in a language's `stubs/`, named without its extension."""
+    file = _stub_files(language).get(name)
+    return _extract_stub(file) if file else None
+
+
+@cache
+def _stub_files(language: str) -> dict[str, str]:
+    folder = os.path.join(os.path.dirname(__file__), language, "stubs")
+    return {name.rpartition(".")[0]: os.path.join(folder, name) for name in os.listdir(folder)}
+
+
+@cache
+def _extract_stub(file: str) -> Facts:
+    with open(file, encoding="utf-8") as text:
+        return extract(f"<standard>/{os.path.basename(file)}", text.read().encode())

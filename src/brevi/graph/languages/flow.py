@@ -1,0 +1,230 @@
+"""Scopes and control flow, for languages where a name may be used before it is bound.
+
+A name has two answers. Its *binding* is everything that its scope ever assigns to it, and is
+known only when the file has been read. The *flow* holds what is better known at the point being
+read: the last assignment, or what a test has shown.
+
+    shape = load()                    flow {"shape": load()}
+    if isinstance(shape, Circle):     flow {"shape": Narrowed(load(), Circle)}
+        ...                           after the branches are joined: {"shape": load()}
+    def later(): shape.area()         no flow inside: the binding answers
+
+The flow's keys are source text, so a path such as `self.shape` can be narrowed too.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, Final, TypeAlias
+
+from brevi.graph.expressions import (
+    NOTHING,
+    Declared,
+    Either,
+    Expression,
+    Free,
+    Import,
+    Member,
+    Name,
+    Ref,
+)
+from brevi.graph.facts import Facts, Flag, Kind, Use
+from brevi.graph.languages.lowering import Lowering
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+    from brevi.graph.syntax import Dialect
+
+Flow: TypeAlias = dict[str, Ref]
+Test: TypeAlias = tuple[Ref, Flow, Flow]
+"""A condition's value, what it shows when it holds, and what it shows when it does not."""
+
+_MAY_BE_FUNCTIONS: Final = (Declared, Import, Free, Member)
+
+
+class Scope:
+    __slots__ = ("id", "kind", "names", "parent", "stated")
+
+    def __init__(self, id_: int, kind: str, parent: Scope | None) -> None:
+        self.id = id_
+        self.kind = kind
+        self.parent = parent
+        self.names: dict[str, list[Ref]] = {}
+        self.stated: dict[str, Ref] = {}
+        """The names that have a type of their own, which assignments do not change."""
+
+
+class FlowLowering(Lowering, ABC):
+    def __init__(self, path: str, source: bytes, dialect: Dialect) -> None:
+        super().__init__(path, source, dialect)
+        self.scope = self.top = Scope(0, Kind.MODULE, None)
+        self.scopes = [self.top]
+        self.flow: Flow = {}
+        self.reachable = True
+        self.tracks_paths = False
+        """Whether any key of the flow has had a dot, which most files spare us looking for."""
+        self.assigned: dict[int, list[Ref]] = {}
+        """The values of each variable or field whose type is not stated."""
+        self._refines: dict[Ref, Ref] = {}
+
+    # Scopes
+
+    def open(self, kind: str) -> Scope:
+        self.scope = Scope(len(self.scopes), kind, self.scope)
+        self.scopes.append(self.scope)
+        return self.scope
+
+    def close(self) -> None:
+        assert self.scope.parent is not None
+        self.scope = self.scope.parent
+
+    def name(self, text: str) -> Ref:
+        ref = self.flow.get(text)
+        return self.ref(Name(text, self.scope.id)) if ref is None else ref
+
+    def binder(self, text: str, scope: Scope | None) -> Scope | None:
+        """The scope that binds a name. A class's names are hidden from the scopes inside it."""
+        start = scope
+        while scope is not None:
+            if text in scope.names and (scope is start or scope.kind != Kind.CLASS):
+                return scope
+            scope = scope.parent
+        return None
+
+    def read(self, node: Node, ref: Ref) -> Ref:
+        """Note a use as a value, which is a reference if the value proves to be a function."""
+        if type(self.nodes[ref]) is Name or type(self.nodes[ref]) in _MAY_BE_FUNCTIONS:
+            self.site(Use.READ, ref, node)
+        return ref
+
+    def member(self, node: Node, receiver: Ref, name: str) -> Ref:
+        if self.tracks_paths and (known := self.flow.get(self.text(node))) is not None:
+            return known
+        return self.ref(Member(receiver, name))
+
+    # Flow
+
+    def forget(self, key: str) -> None:
+        """Drop what is known of a name or a path, and of the paths that start with it."""
+        self.flow.pop(key, None)
+        if self.tracks_paths:
+            for path in [path for path in self.flow if path.startswith(key + ".")]:
+                del self.flow[path]
+
+    def remember(self, key: str, value: Ref) -> None:
+        self.forget(key)
+        self.flow[key] = value
+        if "." in key:
+            self.tracks_paths = True
+
+    def refinement(self, key: str, base: Ref, holds: Expression, fails: Expression) -> Test:
+        """What a test of a name or a path shows."""
+        if "." in key:
+            self.tracks_paths = True
+        yes, no = self.ref(holds), self.ref(fails)
+        self._refines[yes] = self._refines[no] = base
+        return NOTHING, {key: yes}, {key: no}
+
+    @abstractmethod
+    def test(self, node: Node | None) -> Test:
+        """Lower a condition."""
+
+    def test_under(self, shown: Flow, node: Node | None) -> Test:
+        """Lower a node that runs only when an earlier test has shown something."""
+        if not shown:
+            return self.test(node)
+        before = self.flow
+        self.flow = {**before, **shown}
+        result = self.test(node)
+        self.flow = {key: ref for key, ref in self.flow.items() if shown.get(key) != ref}
+        self.flow.update(
+            {key: before[key] for key in shown if key in before and key not in self.flow}
+        )
+        return result
+
+    def logical(self, left: Node | None, right: Node | None, *, conjunction: bool) -> Test:
+        first, holds, fails = self.test(left)
+        second, also_holds, also_fails = self.test_under(holds if conjunction else fails, right)
+        if conjunction:
+            return second, {**holds, **also_holds}, {}
+        shared = {
+            key: self.either([holds[key], also_holds[key]]) for key in holds if key in also_holds
+        }
+        return self.either([first, second]), shared, {**fails, **also_fails}
+
+    def choice(self, condition: Node | None, one: Node | None, other: Node | None) -> Ref:
+        _, holds, fails = self.test(condition)
+        return self.either([self.test_under(holds, one)[0], self.test_under(fails, other)[0]])
+
+    def branch(self, start: Flow, node: Node | None) -> list[Flow]:
+        """Lower a branch from a flow of its own. Returns the flow at its end, if it has one."""
+        self.flow, self.reachable = start, True
+        self.lower(node)
+        return [self.flow] if self.reachable else []
+
+    def join(self, ends: list[Flow]) -> None:
+        """Go on from wherever the branches end."""
+        self.reachable = bool(ends)
+        if len(ends) < 2:
+            self.flow = ends[0] if ends else self.flow
+            return
+        joined = dict(ends[0])
+        differing = {key for end in ends[1:] for key, _ in end.items() ^ joined.items()}
+        for key in sorted(differing):
+            values = [end[key] for end in ends if key in end]
+            if len(values) < len(ends) and not self.outlives_branch(key):
+                joined.pop(key, None)
+            else:
+                joined[key] = self.either([self._unrefined(value, values) for value in values])
+        self.flow = joined
+
+    def _unrefined(self, value: Ref, others: list[Ref]) -> Ref:
+        """The two outcomes of one test add up to what was known before it."""
+        base = value
+        while base in self._refines:
+            base = self._refines[base]
+        together = sum(other in self._refines or other == base for other in others)
+        return base if together == len(others) else value
+
+    def is_refinement(self, value: Ref) -> bool:
+        return value in self._refines
+
+    def outlives_branch(self, key: str) -> bool:
+        """Whether a name that only some branches assign can have no other value after them."""
+        return False
+
+    # The end of the file
+
+    def facts(self) -> Facts:
+        for index, values in self.assigned.items():
+            declaration = self.declarations[index]
+            if not declaration.type:
+                declaration.type = self.type_from(index, self.either(values))
+                declaration.flags |= Flag.INFERRED
+        for ref, node in enumerate(self.nodes):
+            if type(node) is Name:
+                scope = self.binder(node.text, self.scopes[node.scope])
+                bound = self.binding(scope, node.text) if scope else self.ref(Free(node.text))
+                self.nodes[ref] = Either((bound,))
+        self.sites = [
+            site for site in self.sites if site.use != Use.READ or self._may_refer(site.expression)
+        ]
+        return super().facts()
+
+    def type_from(self, declaration: int, values: Ref) -> Ref:
+        """The type of a variable or a field that has only its assigned values to go by."""
+        return values
+
+    def binding(self, scope: Scope, text: str) -> Ref:
+        return scope.stated.get(text) or self.either(scope.names[text])
+
+    def _may_refer(self, ref: Ref) -> bool:
+        node = self.nodes[ref]
+        if type(node) is Either and len(node.options) == 1:
+            node = self.nodes[node.options[0]]
+        if type(node) is Declared:
+            return self.declarations[node.declaration].kind != Kind.VARIABLE
+        if type(node) is Member:
+            return node.receiver != NOTHING
+        return type(node) in (Import, Free)

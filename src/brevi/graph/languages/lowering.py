@@ -1,0 +1,296 @@
+"""What the front ends share: one walk over a syntax tree that fills in a file's facts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import cache
+from hashlib import blake2b
+from typing import TYPE_CHECKING, Any, ClassVar, Final, TypeAlias, TypeVar
+
+from brevi.graph.expressions import (
+    NOTHING,
+    Argument,
+    Builtin,
+    Call,
+    Declared,
+    Either,
+    Expression,
+    Opaque,
+    Operation,
+    Ref,
+)
+from brevi.graph.facts import Declaration, Facts, Kind, Problem, Site, interface_key
+from brevi.graph.recursion import NESTING_LIMIT, allow_deep_recursion
+from brevi.graph.syntax import Dialect, parse
+
+if TYPE_CHECKING:
+    from tree_sitter import Language, Node
+
+Handler: TypeAlias = "Callable[[Any, Node], Ref]"
+Place: TypeAlias = tuple[int, int, str]
+"""The declaration being written, the symbol that its calls belong to, and the name so far."""
+
+_Method = TypeVar("_Method", bound="Callable[[Any, Node], Ref]")
+_SIGNATURE_LIMIT: Final = 240
+_DOC_LIMIT: Final = 200
+
+
+def handles(*kinds: str) -> Callable[[_Method], _Method]:
+    """Mark a method as the one that lowers nodes of these kinds."""
+
+    def mark(method: _Method) -> _Method:
+        method.kinds = kinds  # type: ignore[attr-defined]
+        return method
+
+    return mark
+
+
+@cache
+def _handlers(front_end: type, grammar: Language) -> dict[int, Handler]:
+    by_kind: dict[str | None, Handler] = {
+        kind: getattr(front_end, name)
+        for name in dir(front_end)
+        for kind in getattr(getattr(front_end, name), "kinds", ())
+    }
+    return {
+        kind_id: by_kind[grammar.node_kind_for_id(kind_id)]
+        for kind_id in range(grammar.node_kind_count)
+        if grammar.node_kind_for_id(kind_id) in by_kind and grammar.node_kind_is_named(kind_id)
+    }
+
+
+def parts(node: Node) -> list[Node]:
+    """The named children of a node, without comments."""
+    return [child for child in node.named_children if not child.is_extra]
+
+
+def has_token(node: Node, token: str) -> bool:
+    return any(child.type == token for child in node.children)
+
+
+class Lowering:
+    language: ClassVar[str]
+
+    def __init__(self, path: str, source: bytes, dialect: Dialect) -> None:
+        allow_deep_recursion()
+        parsed = parse(dialect, source)
+        self.path = path
+        self.root = parsed.root
+        self.source = parsed.source
+        self.written = source
+        """The text before any repair, for what is shown to people."""
+        self.problems = list(parsed.problems)
+        self.namespace = ""
+        self.platforms = -1
+        self.nodes: list[Expression] = [Opaque()]
+        self.expected: dict[Ref, Ref] = {}
+        self.contextual: set[Ref] = set()
+        """The expressions whose type depends on what is expected of them."""
+        self.sites: list[Site] = []
+        self.wildcards: list[Ref] = []
+        self.provides: list[str] = []
+        self.exports: dict[str, Ref] = {}
+        self.declarations = [
+            Declaration(
+                Kind.MODULE,
+                path.rpartition("/")[2],
+                0,
+                line=1,
+                start_line=1,
+                end_line=max(source.count(b"\n") + (not source.endswith(b"\n")), 1),
+                members=self.exports,
+            )
+        ]
+        self.owner = 0
+        self.caller = 0
+        self.prefix = ""
+        self._refs: dict[Expression, Ref] = {}
+        self._handlers = _handlers(type(self), dialect.grammar)
+        self._depth = 0
+
+    # The walk
+
+    def lower(self, node: Node | None) -> Ref:
+        """Record what a node declares and calls, and return its value."""
+        if node is None:
+            return NOTHING
+        depth = self._depth
+        if depth > NESTING_LIMIT:
+            return self._too_deep(node)
+        self._depth = depth + 1
+        handler = self._handlers.get(node.kind_id)
+        if handler is None:
+            for child in node.named_children:
+                self.lower(child)
+            ref = NOTHING
+        else:
+            ref = handler(self, node)
+        self._depth = depth
+        return ref
+
+    def descend(self, node: Node) -> Ref:
+        for child in node.named_children:
+            self.lower(child)
+        return NOTHING
+
+    def _too_deep(self, node: Node) -> Ref:
+        message = f"nested more than {NESTING_LIMIT} deep"
+        if not self.problems or self.problems[-1].message != message:
+            self.problems.append(Problem(node.start_point[0] + 1, message))
+        return NOTHING
+
+    def text(self, node: Node) -> str:
+        return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
+
+    # Expressions
+
+    def ref(self, node: Expression) -> Ref:
+        nodes = self.nodes
+        ref = self._refs.setdefault(node, len(nodes))
+        if ref == len(nodes):
+            nodes.append(node)
+        return ref
+
+    def either(self, options: Iterable[Ref]) -> Ref:
+        distinct = tuple(dict.fromkeys(options))
+        if len(distinct) < 2:
+            return distinct[0] if distinct else NOTHING
+        ref = self.ref(Either(distinct))
+        for option in self.contextual.intersection(distinct):
+            self.contextual.add(ref)
+            self.expected.setdefault(option, NOTHING)
+        return ref
+
+    def builtin(self, name: str, *arguments: Ref) -> Ref:
+        return self.ref(Builtin(name, arguments))
+
+    def operation(self, name: str, *operands: Ref, detail: str = "") -> Ref:
+        return self.ref(Operation(name, operands, detail)) if operands[0] else NOTHING
+
+    def call(self, call: Call) -> Ref:
+        """Add a call, and tell the lambdas among its arguments where they stand."""
+        ref = self.ref(call)
+        if not self.contextual.isdisjoint(call.arguments):
+            self.contextual.add(ref)
+            for position, argument in enumerate(call.arguments):
+                if argument in self.contextual:
+                    self.expect(argument, self.ref(Argument(ref, position)))
+        return ref
+
+    def expect(self, value: Ref, type_: Ref) -> None:
+        """Say what type is expected of an expression, if that can matter to it."""
+        if value in self.contextual and type_:
+            self.contextual.discard(value)
+            self.expected[value] = type_
+            node = self.nodes[value]
+            if type(node) is Either:
+                for option in node.options:
+                    self.expect(option, type_)
+
+    def site(self, use: int, ref: Ref, name_node: Node, name: str = "") -> None:
+        self.sites.append(Site(use, ref, name_node.start_point[0] + 1, self.caller, name))
+
+    # Declarations
+
+    def declare(self, kind: str, name: str = "") -> int:
+        """Add a declaration that is no symbol, in the one being written."""
+        self.declarations.append(Declaration(kind, name, self.owner))
+        return len(self.declarations) - 1
+
+    def symbol(
+        self, kind: str, name_node: Node, whole: Node, end: int | None = None, name: str = ""
+    ) -> int:
+        """Add a symbol. Its signature runs from the start of `whole` to the byte `end`."""
+        name = name or self.text(name_node)
+        start = whole.start_byte
+        self.declarations.append(
+            Declaration(
+                kind,
+                name,
+                self.owner,
+                qualified=self.prefix + name,
+                line=name_node.start_point[0] + 1,
+                start_line=whole.start_point[0] + 1,
+                end_line=whole.end_point[0] + 1,
+                signature=self.heading(start, whole.end_byte if end is None else end),
+            )
+        )
+        return len(self.declarations) - 1
+
+    def heading(self, start: int, end: int) -> str:
+        """A stretch of source on one line, cut to a readable length."""
+        stretch = self.written[start : min(end, start + 4 * _SIGNATURE_LIMIT)]
+        text = stretch.decode("utf-8", "ignore").rstrip(" \t\n:;")
+        if "\n" in text:
+            text = " ".join(text.split()).replace("( ", "(").replace(", )", ")").replace(" )", ")")
+        return text if len(text) <= _SIGNATURE_LIMIT else text[: _SIGNATURE_LIMIT - 1] + "…"
+
+    def comment_above(self, start: int) -> str:
+        """The first line of the `/* */` comment, or run of `//` comments, right above a byte."""
+        source = self.written
+        end = source.rfind(b"\n", 0, start)
+        begin = source.rfind(b"\n", 0, max(end, 0)) + 1
+        line = source[begin : max(end, 0)].strip()
+        if line.endswith(b"*/") and line.startswith((b"*", b"/*")):
+            begin = source.rfind(b"/*", 0, end - 2)
+        elif line.startswith(b"//"):
+            while begin:
+                earlier = source.rfind(b"\n", 0, begin - 1) + 1
+                if not source[earlier:begin].lstrip().startswith(b"//"):
+                    break
+                begin = earlier
+        else:
+            return ""
+        comment = source[begin : min(end, begin + 4 * _DOC_LIMIT)].decode("utf-8", "ignore")
+        return first_line(comment, " \t/*")
+
+    def declared(self, index: int) -> Ref:
+        return self.ref(Declared(index))
+
+    def enter(self, index: int) -> Place:
+        """Go inside a declaration. Returns the place to give `leave`."""
+        place = (self.owner, self.caller, self.prefix)
+        self.owner = index
+        if qualified := self.declarations[index].qualified:
+            self.caller = index
+            self.prefix = qualified + "."
+        return place
+
+    def leave(self, place: Place) -> None:
+        self.owner, self.caller, self.prefix = place
+
+    def offer_interface(self, index: int, first_member: str) -> None:
+        """Let the types that have a member find a structural interface that asks for it."""
+        key = interface_key(self.language, first_member)
+        others = [self.exports[key]] if key in self.exports else []
+        self.exports[key] = self.either([*others, self.declared(index)])
+        self.provides.append(key)
+
+    def facts(self) -> Facts:
+        seen: dict[str, int] = {}
+        for index, declaration in enumerate(self.declarations):
+            if declaration.qualified or not index:
+                name = declaration.qualified if index else ""
+                seen[name] = count = seen.get(name, 0) + 1
+                identity = f"{self.path}\0{name}\0{count}".encode("utf-8", "surrogatepass")
+                declaration.id = int.from_bytes(blake2b(identity, digest_size=8).digest()) >> 1 or 1
+        return Facts(
+            self.path,
+            self.language,
+            self.namespace,
+            self.declarations,
+            self.nodes,
+            self.expected,
+            self.sites,
+            self.wildcards,
+            sorted(set(self.provides)),
+            self.problems,
+            self.platforms,
+        )
+
+
+def first_line(text: str, margin: str = " \t") -> str:
+    for line in text.split("\n"):
+        if line := line.strip(margin):
+            return line if len(line) <= _DOC_LIMIT else line[: _DOC_LIMIT - 1] + "…"
+    return ""

@@ -1,0 +1,100 @@
+"""Finding the file that a Python import names.
+
+A module's head is its file, or for a namespace package its folders, each ending in a slash.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Final
+
+from brevi.graph.languages.python.manifests import source_roots
+from brevi.graph.resolve.memo import remembered
+from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.values import UNKNOWN, External, Module, Value
+
+STANDARD: Final = "<standard>"
+_SUFFIXES: Final = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
+_SAME_AS: Final = {"typing_extensions": "typing", "collections.abc": "typing"}
+
+
+def _parent(folder: str) -> str:
+    return folder.rpartition("/")[0]
+
+
+def _join(folder: str, name: str) -> str:
+    return f"{folder}/{name}" if folder else name
+
+
+class Modules(Part):
+    @remembered(UNKNOWN)
+    def find(self, key: tuple[str, str]) -> Value:
+        """The module that a specifier names from a folder."""
+        folder, specifier = key
+        dotted = specifier.lstrip(".")
+        if dotted != specifier:
+            return self._relative(folder, len(specifier) - len(dotted), dotted) or UNKNOWN
+        first = dotted.partition(".")[0]
+        if first in sys.stdlib_module_names or first in _SAME_AS:
+            return self.standard(dotted) or self.values.make(External, dotted)
+        path = dotted.replace(".", "/")
+        found = self._in([_join(root, path) for root in self._roots(folder)])
+        return found or self.values.make(External, dotted)
+
+    def standard(self, dotted: str) -> Value | None:
+        dotted = _SAME_AS.get(dotted, dotted)
+        described = self.evaluator.standard(dotted) is not None
+        return self.values.make(Module, (STANDARD, dotted)) if described else None
+
+    def submodule(self, module: Value, name: str) -> Value | None:
+        first: str = module.head[0]
+        if first == STANDARD:
+            return self.standard(f"{module.head[1]}.{name}")
+        if first.endswith("/"):
+            return self._in([(folder + name).lstrip("/") for folder in module.head])
+        folder, _, file = first.rpartition("/")
+        return self._in([_join(folder, name)]) if file.startswith("__init__.") else None
+
+    def _relative(self, folder: str, level: int, dotted: str) -> Value | None:
+        for _ in range(level - 1):
+            if not folder:
+                return None
+            folder = _parent(folder)
+        if dotted:
+            return self._in([_join(folder, dotted.replace(".", "/"))])
+        package = self._package_file(folder)
+        return self.values.make(Module, (package or folder + "/",))
+
+    def _in(self, stems: Sequence[str]) -> Value | None:
+        """The first of these that is a module or a package, else those that are folders."""
+        for stem in stems:
+            for suffix in _SUFFIXES:
+                if self.files.exists(stem + suffix):
+                    return self.values.make(Module, (stem + suffix,))
+        folders = tuple([stem + "/" for stem in stems if self.files.is_folder(stem)])
+        return self.values.make(Module, folders) if folders else None
+
+    def _package_file(self, folder: str) -> str | None:
+        files = [_join(folder, "__init__.py"), _join(folder, "__init__.pyi")]
+        return next((file for file in files if self.files.exists(file)), None)
+
+    @remembered([])
+    def _roots(self, folder: str) -> list[str]:
+        """Where absolute imports start from: above the file first, then the project's others."""
+        roots: list[str] = []
+        while True:
+            if not folder or self._package_file(folder) is None:
+                roots += [folder, _join(folder, "src")]
+            if not folder:
+                break
+            folder = _parent(folder)
+        others = [root for root in self._configured if self._package_file(root) is None]
+        return [
+            root for root in dict.fromkeys(roots + others) if not root or self.files.is_folder(root)
+        ]
+
+    @cached_property
+    def _configured(self) -> list[str]:
+        return source_roots(self.files.manifests)

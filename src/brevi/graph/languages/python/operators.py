@@ -1,0 +1,178 @@
+"""Python's operators and statements, as the special methods that they call."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from brevi.graph.expressions import Operation
+from brevi.graph.facts import Flag
+from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.values import (
+    EXTERNAL,
+    NULL,
+    UNKNOWN,
+    Above,
+    Alias,
+    Class,
+    External,
+    Instance,
+    Tuple,
+    Unit,
+    Value,
+    options,
+)
+
+_METHODS: Final = {
+    "+": "add",
+    "-": "sub",
+    "*": "mul",
+    "/": "truediv",
+    "//": "floordiv",
+    "%": "mod",
+    "**": "pow",
+    "@": "matmul",
+    "|": "or",
+    "&": "and",
+    "^": "xor",
+    "<<": "lshift",
+    ">>": "rshift",
+}
+
+
+class Operators(Part):
+    def evaluate(self, unit: Unit, operation: Operation) -> Value:
+        evaluator = self.evaluator
+        first = evaluator.value(unit, operation.operands[0])
+        match operation.name:
+            case "assign":
+                return self._assigned(first, evaluator.value(unit, operation.operands[1]))
+            case "store":
+                return self._stored(first, evaluator.value(unit, operation.operands[1]))
+            case "field":
+                return self._field(
+                    first, operation.detail, evaluator.value(unit, operation.operands[1])
+                )
+            case "receiver":
+                return evaluator.value(unit, operation.operands[1])
+            case "super" if type(first) is Class and type(first.parts[0]) is Instance:
+                receiver = evaluator.value(unit, operation.operands[1])
+                return self.values.make(Above, first.parts[0].head, (receiver,))
+        results = [
+            self._apply(option, first, unit, operation)
+            for option in options(evaluator.generics.concrete(first))
+            if option is not NULL or operation.name == "binary"
+        ]
+        return self.values.union(results)
+
+    def _assigned(self, stated: Value, value: Value) -> Value:
+        """A variable with a stated type holds what it was just given, if that says more."""
+        concrete = self.evaluator.generics.concrete
+        given = concrete(value)
+        if type(given) is Instance and not given.parts and not given.head.unit.standard:
+            if any(
+                self.evaluator.narrowing.is_a(given, each) for each in options(concrete(stated))
+            ):
+                return given
+        return stated
+
+    def _stored(self, value: Value, attribute: Value) -> Value:
+        """An attribute just after an assignment to it."""
+        if type(attribute) is Alias and not attribute.head.declaration.flags & Flag.INFERRED:
+            return self._assigned(attribute, value)
+        return value
+
+    def _field(self, cls: Value, name: str, assigned: Value) -> Value:
+        """A field without an annotation keeps the one that a base class gives it."""
+        inherited = self.evaluator.members.inherited((cls.parts[0].head, name, 1))
+        if type(inherited) is not Alias:
+            return assigned
+        if inherited.head.declaration.flags & Flag.INFERRED:
+            is_vague = all(each is UNKNOWN or each is NULL for each in options(assigned))
+            return self.values.union([assigned, inherited]) if is_vague else assigned
+        return self._assigned(inherited, assigned)
+
+    def _apply(self, value: Value, written: Value, unit: Unit, operation: Operation) -> Value:
+        calls = self.evaluator.calls
+        name = operation.name
+        if name == "instance":
+            return self._instance_of(value)
+        if type(value) is External and name != "binary":
+            return UNKNOWN if value.parts or name != "enter" else EXTERNAL
+        receiver = written if value is self.evaluator.generics.concrete(written) else value
+        if name == "await":
+            return self._awaited(value, unit)
+        if name == "enter":
+            if self.evaluator.members.find(value, "__enter__") not in (None, EXTERNAL):
+                entered = calls.invoke(receiver, "__enter__", unit)
+                if entered is not UNKNOWN:
+                    return entered
+            return self._awaited(calls.invoke(receiver, "__aenter__", unit), unit)
+        if name == "index":
+            return self._index(value, unit, operation)
+        if name in ("binary", "update"):
+            return self._binary(value, unit, operation)
+        if name == "unpack" and (item := _item(value, operation.detail)):
+            return item
+        return self.element(value, unit, asynchronous=operation.detail == "async")
+
+    def _instance_of(self, classes: Value) -> Value:
+        if type(classes) is Tuple:
+            concrete = self.evaluator.generics.concrete
+            return self.values.union([self._instance_of(concrete(each)) for each in classes.parts])
+        return self.evaluator.generics.apply(classes, ())
+
+    def _awaited(self, value: Value, unit: Unit) -> Value:
+        generator = self.evaluator.generics.concrete(
+            self.evaluator.calls.invoke(value, "__await__", unit)
+        )
+        return generator.parts[-1] if type(generator) is Instance and generator.parts else UNKNOWN
+
+    def element(self, value: Value, unit: Unit, *, asynchronous: bool = False) -> Value:
+        calls = self.evaluator.calls
+        if type(value) is Class:
+            return value.parts[0] if self.is_enum(value.parts[0]) else UNKNOWN
+        if asynchronous:
+            step = calls.invoke(calls.invoke(value, "__aiter__", unit), "__anext__", unit)
+            return self._awaited(step, unit)
+        return calls.invoke(calls.invoke(value, "__iter__", unit), "__next__", unit)
+
+    def is_enum(self, instance: Value) -> bool:
+        return type(instance) is Instance and any(
+            ancestor.unit.standard and ancestor.declaration.name == "Enum"
+            for ancestor in self.evaluator.hierarchy.lineage(instance.head).by_symbol
+        )
+
+    def _index(self, value: Value, unit: Unit, operation: Operation) -> Value:
+        evaluator = self.evaluator
+        keys = operation.operands[1:]
+        if type(value) is Class:
+            if self.is_enum(value.parts[0]):
+                return value.parts[0]
+            arguments = [evaluator.generics.apply(key, ()) for key in evaluator.each(unit, keys)]
+            return self.values.class_of(evaluator.generics.apply(value, tuple(arguments)))
+        if item := _item(value, operation.detail):
+            return item
+        if type(value) is Instance and operation.detail.isidentifier():
+            ancestors = evaluator.hierarchy.lineage(value.head).by_symbol
+            if any(each.declaration.name == "TypedDict" for each in ancestors):
+                return evaluator.members.get(value, operation.detail)
+        return evaluator.calls.invoke(value, "__getitem__", unit, *keys[:1])
+
+    def _binary(self, left: Value, unit: Unit, operation: Operation) -> Value:
+        evaluator = self.evaluator
+        right = operation.operands[1]
+        if operation.detail == "|" and (type(left) is Class or left is NULL):
+            return self.values.union([left, evaluator.value(unit, right)])
+        if type(left) is External:
+            return UNKNOWN
+        method = _METHODS.get(operation.detail, "")
+        result = evaluator.calls.invoke(left, f"__{method}__", unit, right)
+        is_vague = result is UNKNOWN or type(result) is External
+        return left if is_vague and operation.name == "update" else result
+
+
+def _item(value: Value, position: str) -> Value | None:
+    if type(value) is Tuple and position.removeprefix("-").isdecimal():
+        if -len(value.parts) <= int(position) < len(value.parts):
+            return value.parts[int(position)]
+    return None

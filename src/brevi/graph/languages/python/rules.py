@@ -1,0 +1,208 @@
+"""Python's rules of binding."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Final
+
+from brevi.graph.expressions import NOTHING, Free, Import, Operation
+from brevi.graph.facts import Flag, Kind
+from brevi.graph.languages.python.fixtures import Fixtures
+from brevi.graph.languages.python.modules import STANDARD, Modules
+from brevi.graph.languages.python.names import ALL, FIXTURE
+from brevi.graph.languages.python.operators import Operators
+from brevi.graph.resolve.hierarchy import Ancestor, last_occurrences
+from brevi.graph.resolve.memo import remembered
+from brevi.graph.resolve.rules import Rules
+from brevi.graph.resolve.values import (
+    EXTERNAL,
+    UNKNOWN,
+    Alias,
+    Class,
+    External,
+    Function,
+    Instance,
+    Method,
+    Module,
+    Symbol,
+    Tuple,
+    Union,
+    Unit,
+    Value,
+    Variable,
+)
+
+if TYPE_CHECKING:
+    from brevi.graph.resolve.evaluator import Evaluator
+
+
+class PythonRules(Rules):
+    constructors = ("__init__", "__new__")
+    calling_a_class_creates = True
+    call_member = "__call__"
+    has_structural_interfaces = True
+    root = "object"
+    tuple_type = "tuple"
+
+    def __init__(self, evaluator: Evaluator) -> None:
+        super().__init__(evaluator)
+        self._modules = Modules(evaluator)
+        self._operators = Operators(evaluator)
+        self._fixtures = Fixtures(evaluator)
+
+    # Names
+
+    def module(self, unit: Unit, specifier: str) -> Value:
+        return self._modules.find((unit.folder, specifier))
+
+    def imported(self, unit: Unit, specifier: str, name: str) -> Value:
+        module = self.module(unit, specifier)
+        if name and type(module) is Module and module.head[0] == unit.path:
+            # A package that imports from itself means its submodule.
+            return self._modules.submodule(module, name) or UNKNOWN
+        return super().imported(unit, specifier, name)
+
+    def module_files(self, module: Value) -> Sequence[str]:
+        first: str = module.head[0]
+        return () if first == STANDARD or first.endswith("/") else (first,)
+
+    def _unit(self, module: Value) -> Unit | None:
+        if module.head[0] == STANDARD:
+            return self.evaluator.standard(module.head[1])
+        return next((self.files.unit(path) for path in self.module_files(module)), None)
+
+    def module_member(self, module: Value, name: str) -> Value | None:
+        unit = self._unit(module)
+        member = self.own_member(unit.symbol(0), name) if unit else None
+        if member is None or member is UNKNOWN:
+            member = self._modules.submodule(module, name) or member
+        if member is None and unit is not None:
+            member = self._from_wildcards(unit, name)
+        if member is None and (unit is None or unit.standard):
+            return self.values.make(External, f"{module.head[-1]}.{name}")
+        return member
+
+    def _from_wildcards(self, unit: Unit, name: str) -> Value | None:
+        for ref in reversed(unit.facts.wildcards):
+            module = self.evaluator.value(unit, ref)
+            source = self._unit(module) if type(module) is Module else None
+            if source is not None and self._offers(source.symbol(0), name):
+                member = self.evaluator.members.find(module, name)
+                if (
+                    member is not None
+                    and member is not UNKNOWN
+                    and not (source.standard and type(member) is External)
+                ):
+                    return member
+        return None
+
+    def _offers(self, module: Symbol, name: str) -> bool:
+        """Whether `import *` takes a name from a module."""
+        name = name.removeprefix(FIXTURE)
+        if self.files.member(module, ALL):
+            return self.files.member(module, ALL + name) is not None
+        return not name.startswith("_")
+
+    def free(self, unit: Unit, name: Free) -> Value:
+        builtins = self.evaluator.standard("builtins")
+        assert builtins is not None
+        return (
+            self._from_wildcards(unit, name.name)
+            or self.own_member(builtins.symbol(0), name.name)
+            or self.values.make(External, name.name)
+        )
+
+    @remembered(None)
+    def builtin(self, name: str) -> Symbol | None:
+        builtins = self.evaluator.standard("builtins")
+        found = self.own_member(builtins.symbol(0), name) if builtins else None
+        return found.parts[0].head if type(found) is Class else None
+
+    def injected(self, function: Symbol, name: str) -> Value:
+        fixture = self._fixtures.find(function, name)
+        if not isinstance(fixture, Function):
+            return UNKNOWN
+        result = self.evaluator.generics.concrete(self.evaluator.calls.declared_result(fixture))
+        if fixture.head.declaration.flags & Flag.GENERATOR:
+            return self._operators.element(result, function.unit)
+        if type(result) is Instance and result.head is self.builtin("Awaitable") and result.parts:
+            return result.parts[0]
+        return result
+
+    # Types
+
+    def type_parameters(self, symbol: Symbol) -> tuple[Value, ...]:
+        declaration = symbol.declaration
+        if (
+            declaration.type_parameters
+            or not declaration.bases
+            or declaration.kind not in Kind.CLASSES
+        ):
+            return super().type_parameters(symbol)
+        return self._parameters_of_bases(symbol)
+
+    @remembered(())
+    def _parameters_of_bases(self, symbol: Symbol) -> tuple[Value, ...]:
+        """A class is generic in the variables of `Generic[...]`, or else of all its bases."""
+        expressions = symbol.unit.expressions
+        generic = tuple(
+            [ref for ref in symbol.declaration.bases if getattr(expressions[ref], "arguments", ())]
+        )
+        bases = self.evaluator.each(symbol.unit, generic)
+        listed = [base for base in bases if repr(base.head) in ("Generic", "Protocol")]
+        return Tuple(None, tuple(listed or bases)).variables
+
+    def captured(self, symbol: Symbol) -> tuple[Value, ...]:
+        """A `Callable[...]` may mention any `TypeVar`, since those belong to no declaration."""
+        declaration = symbol.declaration
+        if declaration.kind != Kind.SIGNATURE:
+            return super().captured(symbol)
+        refs = (declaration.type, *[formal.type for formal in declaration.parameters])
+        return Tuple(None, self.evaluator.each(symbol.unit, refs)).variables
+
+    def order(self, lines: list[list[Ancestor]]) -> list[Ancestor]:
+        """The C3 linearisation."""
+        pending = [list(line) for line in lines] + [[line[0] for line in lines if line]]
+        merged: list[Ancestor] = []
+        while pending := [line for line in pending if line]:
+            later = {ancestor.instance.head for line in pending for ancestor in line[1:]}
+            first = next((line[0] for line in pending if line[0].instance.head not in later), None)
+            if first is None:
+                return last_occurrences(lines)
+            merged.append(first)
+            pending = [line[line[0].instance.head is first.instance.head :] for line in pending]
+        return merged
+
+    def operate(self, unit: Unit, operation: Operation) -> Value:
+        if operation.name == "fixture":
+            function = self.evaluator.value(unit, operation.operands[0])
+            return self._fixtures.find(function.head, operation.detail)
+        return self._operators.evaluate(unit, operation)
+
+    # Members and calls
+
+    def bind(self, member: Value, receiver: Value) -> Value:
+        if type(member) is Union:
+            return self.values.union([self.bind(option, receiver) for option in member.parts])
+        if type(member) is Function:
+            flags = member.head.declaration.flags
+            if flags & Flag.CLASS_METHOD or (
+                flags & Flag.TAKES_RECEIVER and type(receiver) is not Class
+            ):
+                return self.values.make(Method, member.head, member.parts)
+        elif type(member) is Alias and member.head.declaration.kind == Kind.FIELD:
+            if type(receiver) is Class and self._operators.is_enum(receiver.parts[0]):
+                return receiver.parts[0]
+        return member
+
+    def missing_member(self, receiver: Value, name: str) -> Value | None:
+        return EXTERNAL if isinstance(receiver, Function) and name.startswith("__") else None
+
+    def is_constant(self, variable: Symbol) -> bool:
+        return (
+            bool(variable.declaration.flags & Flag.INFERRED)
+            and variable.declaration.kind != Kind.PROPERTY
+        )
+
+
+RULES: Final = PythonRules

@@ -1,0 +1,155 @@
+"""Whether a value may be used where a type is wanted."""
+
+from __future__ import annotations
+
+from enum import IntEnum
+from typing import Final
+
+from brevi.graph.facts import Flag, Kind
+from brevi.graph.resolve.memo import remembered
+from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.values import (
+    NULL,
+    UNKNOWN,
+    Class,
+    Constant,
+    External,
+    Function,
+    Instance,
+    Intersection,
+    Pending,
+    Symbol,
+    Tuple,
+    Union,
+    Value,
+)
+
+
+class Fit(IntEnum):
+    NO = 0
+    MAYBE = 1
+    YES = 2
+
+
+NO: Final = Fit.NO
+MAYBE: Final = Fit.MAYBE
+YES: Final = Fit.YES
+
+
+class Assignability(Part):
+    """Compares types by their heads. A language that needs type arguments adds a rule."""
+
+    def fit(self, value: Value, wanted: Value) -> Fit:
+        if value is wanted and value is not UNKNOWN:
+            return YES
+        return self._fit((value, wanted))
+
+    @remembered(MAYBE)
+    def _fit(self, key: tuple[Value, Value]) -> Fit:
+        concrete = self.evaluator.generics.concrete
+        value, wanted = concrete(key[0]), concrete(key[1])
+        if type(value) is Union:
+            fits = {self.fit(option, wanted) for option in value.parts}
+            return MAYBE if len(fits) > 1 else min(fits, default=YES)
+        if type(wanted) is Union:
+            return max([self.fit(value, option) for option in wanted.parts], default=NO)
+        if type(wanted) is Intersection:
+            return min([self.fit(value, part) for part in wanted.parts])
+        if type(value) is Intersection:
+            return max([self.fit(part, wanted) for part in value.parts])
+        ruled = self.evaluator.rules.fit(value, wanted)
+        return self.by_head(value, wanted) if ruled is None else ruled
+
+    def by_head(self, value: Value, wanted: Value) -> Fit:
+        if wanted is UNKNOWN or value is wanted:
+            return YES
+        if value is UNKNOWN or type(value) is Pending or type(wanted) is Pending:
+            return MAYBE
+        if type(wanted) is Instance and self._is_root(wanted.head):
+            return YES
+        if type(value) is External or type(wanted) is External:
+            return self._with_external(value, wanted)
+        if value is NULL or wanted is NULL or type(wanted) is Constant:
+            return NO
+        if type(value) is Class and type(wanted) is Class:
+            return self.fit(value.parts[0], wanted.parts[0])
+        if type(wanted) is Tuple:
+            return self._as_tuple(value, wanted)
+        if isinstance(wanted, Function) or isinstance(value, Function) or type(value) is Class:
+            return self._as_callable(value, wanted)
+        value = self.evaluator.hierarchy.as_instance(value)
+        if type(value) is Instance and type(wanted) is Instance:
+            return self._as_instance(value, wanted)
+        return NO if type(value) is Instance else MAYBE
+
+    def _is_root(self, symbol: Symbol) -> bool:
+        return symbol.unit.standard and symbol.declaration.name == self.evaluator.rules.root
+
+    def _with_external(self, value: Value, wanted: Value) -> Fit:
+        if type(value) is type(wanted) and value.head and value.head == wanted.head:
+            return YES
+        if type(value) is Instance:
+            foreign = self.evaluator.hierarchy.lineage(value.head).foreign
+            if any(type(base) is External and base.head == wanted.head for base in foreign):
+                return YES
+        return MAYBE
+
+    def _as_tuple(self, value: Value, wanted: Value) -> Fit:
+        if type(value) is not Tuple:
+            container = self.evaluator.hierarchy.as_instance(wanted)
+            return min(self.fit(value, container), MAYBE)
+        if len(value.parts) != len(wanted.parts):
+            return NO
+        pairs = zip(value.parts, wanted.parts, strict=True)
+        return min([self.fit(item, type_) for item, type_ in pairs], default=YES)
+
+    def _as_callable(self, value: Value, wanted: Value) -> Fit:
+        calls = self.evaluator.calls
+        if type(value) is Class or self.evaluator.rules.function_type(wanted):
+            return MAYBE if type(value) is Class or calls.signatures(value) else NO
+        if type(wanted) is Instance and self._is_structural(wanted.head):
+            return self._by_members(value, wanted)
+        return NO
+
+    def _as_instance(self, value: Value, wanted: Value) -> Fit:
+        lineage = self.evaluator.hierarchy.lineage(value.head)
+        if wanted.head in lineage.by_symbol:
+            return YES
+        if self._is_structural(wanted.head):
+            return self._by_members(value, wanted)
+        if UNKNOWN in lineage.foreign or (lineage.foreign and wanted.head.unit.standard):
+            return NO if wanted.head.declaration.flags & Flag.FINAL else MAYBE
+        return NO
+
+    def _is_structural(self, symbol: Symbol) -> bool:
+        declaration = symbol.declaration
+        if declaration.flags & Flag.STRUCTURAL:
+            return True
+        return self.evaluator.rules.structural and not declaration.flags & Flag.FINAL
+
+    def _by_members(self, value: Value, wanted: Value) -> Fit:
+        """Having every member is taken as a fit that is likely: their types are not compared."""
+        members = self.evaluator.members
+        required = self.required_members(wanted.head)
+        for name in required:
+            if members.find(value, name) is None:
+                return NO
+        return MAYBE if required or wanted.head.declaration.kind != Kind.OBJECT else YES
+
+    @remembered(())
+    def required_members(self, symbol: Symbol) -> tuple[str, ...]:
+        """The names that a value needs in order to be of a structural type."""
+        rules = self.evaluator.rules
+        required: dict[str, None] = {}
+        for ancestor in self.evaluator.hierarchy.lineage(symbol).by_symbol:
+            if self._is_root(ancestor):
+                continue
+            for name in rules.own_member_names(ancestor):
+                member = rules.own_member(ancestor, name) if name.isidentifier() else None
+                if member is not None and not _is_optional(member):
+                    required[name] = None
+        return tuple(required)
+
+
+def _is_optional(member: Value) -> bool:
+    return isinstance(member.head, Symbol) and bool(member.head.declaration.flags & Flag.OPTIONAL)

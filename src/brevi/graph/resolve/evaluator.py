@@ -1,0 +1,234 @@
+"""The value of an expression."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Final
+
+from brevi.graph import expressions as ex
+from brevi.graph.facts import Facts, Flag, Kind
+from brevi.graph.resolve.assignability import Assignability
+from brevi.graph.resolve.calls import Calls
+from brevi.graph.resolve.generics import Generics
+from brevi.graph.resolve.hierarchy import Hierarchy
+from brevi.graph.resolve.inference import Inference
+from brevi.graph.resolve.members import Members
+from brevi.graph.resolve.narrowing import Narrowing
+from brevi.graph.resolve.overloads import Overloads
+from brevi.graph.resolve.values import (
+    NULL,
+    UNKNOWN,
+    Above,
+    Alias,
+    Computation,
+    Constant,
+    Function,
+    Instance,
+    Pending,
+    Symbol,
+    Tuple,
+    Unit,
+    Value,
+    Values,
+    Variable,
+)
+
+if TYPE_CHECKING:
+    from brevi.graph.resolve.memo import Entry, Memo
+    from brevi.graph.resolve.project import Files
+    from brevi.graph.resolve.rules import Rules
+
+_RUNNING: Final[Entry] = (UNKNOWN, None, True)
+
+
+class Evaluator:
+    """Evaluates the files of one language, so that nothing can bind to another."""
+
+    def __init__(
+        self,
+        language: str,
+        rules: Callable[[Evaluator], Rules],
+        stub: Callable[[str], Facts | None],
+        files: Files,
+        memo: Memo,
+    ) -> None:
+        self.language = language
+        self.files = files
+        self.memo = memo
+        self.values = Values()
+        self.generics = Generics(self)
+        self.hierarchy = Hierarchy(self)
+        self.members = Members(self)
+        self.assignability = Assignability(self)
+        self.narrowing = Narrowing(self)
+        self.overloads = Overloads(self)
+        self.inference = Inference(self)
+        self.calls = Calls(self)
+        self.rules = rules(self)
+        self._stub = stub
+        self._standard: dict[str, Unit | None] = {}
+
+    def standard(self, name: str) -> Unit | None:
+        """The description of a module of the language's own library, if there is one."""
+        if name not in self._standard:
+            facts = self._stub(name)
+            self._standard[name] = Unit(facts, standard=True) if facts else None
+        return self._standard[name]
+
+    def builtin(self, name: str, arguments: tuple[Value, ...] = ()) -> Value:
+        if name == ex.NULL_TYPE:
+            return NULL
+        symbol = self.rules.builtin(name)
+        return self.values.make(Instance, symbol, arguments) if symbol else UNKNOWN
+
+    def value(self, unit: Unit, ref: ex.Ref) -> Value:
+        # This is `remembered`, written out for the hottest path of a build.
+        memo = self.memo
+        table = unit.values
+        entry = table.get(ref)
+        value: Value
+        if entry is None:
+            table[ref] = _RUNNING
+            start, cycles = len(memo.trail), memo.cycles
+            node = unit.expressions[ref]
+            value = _EVALUATE[type(node)](self, unit, node, ref)
+            memo.store(table, ref, value, start, cycles)
+            return value
+        value, reads, cyclic = entry
+        if reads is not None:
+            memo.trail.append(reads)
+        if cyclic:
+            memo.cycles += 1
+        return value
+
+    def concrete(self, unit: Unit, ref: ex.Ref) -> Value:
+        return self.generics.concrete(self.value(unit, ref))
+
+    def each(self, unit: Unit, refs: tuple[ex.Ref, ...]) -> tuple[Value, ...]:
+        return tuple([self.value(unit, ref) for ref in refs]) if refs else ()
+
+    def declared(self, symbol: Symbol) -> Value:
+        """What the name of a declaration evaluates to."""
+        kind = symbol.declaration.kind
+        if kind == Kind.TYPE_PARAMETER:
+            return self.values.class_of(self.values.make(Variable, symbol))
+        value = self.values.make(_VALUE_KINDS[kind], symbol, self.rules.captured(symbol))
+        return self.values.class_of(value) if kind in _TYPE_KINDS else value
+
+    def expected(self, unit: Unit, ref: ex.Ref) -> Value:
+        """The type that its surroundings expect of an expression."""
+        context = unit.facts.expected.get(ref)
+        return self.value(unit, context) if context else UNKNOWN
+
+    def _opaque(self, unit: Unit, node: ex.Opaque, ref: ex.Ref) -> Value:
+        return UNKNOWN
+
+    def _free(self, unit: Unit, node: ex.Free, ref: ex.Ref) -> Value:
+        return self.rules.free(unit, node)
+
+    def _declared(self, unit: Unit, node: ex.Declared, ref: ex.Ref) -> Value:
+        return self.declared(unit.symbol(node.declaration))
+
+    def _import(self, unit: Unit, node: ex.Import, ref: ex.Ref) -> Value:
+        return self.rules.imported(unit, node.module, node.name)
+
+    def _member(self, unit: Unit, node: ex.Member, ref: ex.Ref) -> Value:
+        return self.members.get(self.value(unit, node.receiver), node.name)
+
+    def _call(self, unit: Unit, node: ex.Call, ref: ex.Ref) -> Value:
+        return self.calls.result(self.value(unit, node.callee), unit, node, ref)
+
+    def _this(self, unit: Unit, node: ex.This, ref: ex.Ref) -> Value:
+        return self.values.make(Variable, unit.symbol(node.declaration))
+
+    def _super(self, unit: Unit, node: ex.Super, ref: ex.Ref) -> Value:
+        symbol = unit.symbol(node.declaration)
+        return self.values.make(Above, symbol, (self.values.make(Variable, symbol),))
+
+    def _class_of(self, unit: Unit, node: ex.ClassOf, ref: ex.Ref) -> Value:
+        return self.values.class_of(self.value(unit, node.value))
+
+    def _named(self, unit: Unit, node: ex.Named, ref: ex.Ref) -> Value:
+        return self.generics.apply(self.value(unit, node.name), self.each(unit, node.arguments))
+
+    def _builtin(self, unit: Unit, node: ex.Builtin, ref: ex.Ref) -> Value:
+        return self.builtin(node.name, self.each(unit, node.arguments))
+
+    def _literal(self, unit: Unit, node: ex.Literal, ref: ex.Ref) -> Value:
+        return self.values.make(Constant, node.text, (self.builtin(node.name),))
+
+    def _stated(self, unit: Unit, node: ex.Stated, ref: ex.Ref) -> Value:
+        return self.value(unit, node.value)
+
+    def _either(self, unit: Unit, node: ex.Either, ref: ex.Ref) -> Value:
+        if len(node.options) == 1:
+            return self.value(unit, node.options[0])
+        return self.values.union(self.each(unit, node.options))
+
+    def _both(self, unit: Unit, node: ex.Both, ref: ex.Ref) -> Value:
+        return self.values.intersection(self.each(unit, node.parts))
+
+    def _row(self, unit: Unit, node: ex.Row, ref: ex.Ref) -> Value:
+        return self.values.make(Tuple, None, self.each(unit, node.items))
+
+    def _parameter(self, unit: Unit, node: ex.Parameter, ref: ex.Ref) -> Value:
+        function = self.value(unit, node.function)
+        if not isinstance(function, Function):
+            return UNKNOWN
+        declaration = function.head.declaration
+        if declaration.flags & Flag.INJECTED:
+            return self.rules.injected(function.head, declaration.parameters[node.position].name)
+        return self.calls.parameter_type(self.expected(unit, node.function), node.position)
+
+    def _argument(self, unit: Unit, node: ex.Argument, ref: ex.Ref) -> Value:
+        return self.calls.argument_type(unit, node.call, node.position)
+
+    def _narrowed(self, unit: Unit, node: ex.Narrowed, ref: ex.Ref) -> Value:
+        value, tested = self.value(unit, node.value), self.value(unit, node.type)
+        return self.narrowing.narrow(value, tested, holds=node.holds)
+
+    def _guarded(self, unit: Unit, node: ex.Guarded, ref: ex.Ref) -> Value:
+        value, verdict = self.value(unit, node.value), self.value(unit, node.call)
+        return self.narrowing.guard(value, verdict, holds=node.holds)
+
+    def _operation(self, unit: Unit, node: ex.Operation, ref: ex.Ref) -> Value:
+        return self.rules.operate(unit, node)
+
+    def _computed(self, unit: Unit, node: ex.Computed, ref: ex.Ref) -> Value:
+        operands = self.each(unit, node.operands)
+        variables = Tuple(None, operands).variables
+        return self.values.make(Pending, Computation(node.name, operands, variables), variables)
+
+
+_EVALUATE: Final[dict[type, Callable[[Evaluator, Unit, Any, ex.Ref], Value]]] = {
+    ex.Opaque: Evaluator._opaque,
+    ex.Free: Evaluator._free,
+    ex.Declared: Evaluator._declared,
+    ex.Import: Evaluator._import,
+    ex.Member: Evaluator._member,
+    ex.Call: Evaluator._call,
+    ex.This: Evaluator._this,
+    ex.Super: Evaluator._super,
+    ex.ClassOf: Evaluator._class_of,
+    ex.Named: Evaluator._named,
+    ex.Builtin: Evaluator._builtin,
+    ex.Literal: Evaluator._literal,
+    ex.Stated: Evaluator._stated,
+    ex.Either: Evaluator._either,
+    ex.Both: Evaluator._both,
+    ex.Row: Evaluator._row,
+    ex.Parameter: Evaluator._parameter,
+    ex.Argument: Evaluator._argument,
+    ex.Narrowed: Evaluator._narrowed,
+    ex.Guarded: Evaluator._guarded,
+    ex.Operation: Evaluator._operation,
+    ex.Computed: Evaluator._computed,
+}
+
+_TYPE_KINDS: Final = Kind.CLASSES | {Kind.ALIAS}
+
+_VALUE_KINDS: Final[dict[str, type[Value]]] = {
+    **dict.fromkeys(Kind.CLASSES | {Kind.OBJECT, Kind.NAMESPACE, Kind.MODULE}, Instance),
+    **dict.fromkeys(Kind.FUNCTIONS, Function),
+    **dict.fromkeys((Kind.ALIAS, Kind.VARIABLE, Kind.FIELD, Kind.PROPERTY), Alias),
+}

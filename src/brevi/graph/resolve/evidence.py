@@ -1,0 +1,80 @@
+"""One word for how the target of a call was found."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from brevi.graph import expressions as ex
+from brevi.graph.facts import Flag, Kind
+from brevi.graph.resolve.values import Alias, Class, Module, Unit
+
+if TYPE_CHECKING:
+    from brevi.graph.resolve.evaluator import Evaluator
+
+_BY_RECEIVER: Final[dict[type, str]] = {
+    ex.This: "self",
+    ex.Super: "super",
+    ex.Named: "annotation",
+    ex.Narrowed: "narrowing",
+    ex.Guarded: "narrowing",
+    ex.Either: "assignment",
+}
+
+_BY_OPERATION: Final = {
+    "iterate": "element",
+    "index": "element",
+    "unpack": "element",
+    "key": "element",
+    "assign": "annotation",
+    "discriminate": "narrowing",
+}
+
+_TRANSPARENT: Final = frozenset({"await", "present"})
+
+
+def origin(unit: Unit, ref: ex.Ref) -> ex.Expression:
+    """The expression behind names that have one binding."""
+    node = unit.expressions[ref]
+    for _ in range(len(unit.expressions)):  # names can be bound to each other in a ring
+        if type(node) is ex.Either and len(node.options) == 1:
+            node = unit.expressions[node.options[0]]
+        elif type(node) is ex.Operation and node.name in _TRANSPARENT:
+            node = unit.expressions[node.operands[0]]
+        else:
+            break
+    return node
+
+
+def evidence(evaluator: Evaluator, unit: Unit, callee: ex.Ref) -> str:
+    node = origin(unit, callee)
+    if type(node) is ex.Member:
+        return _of_receiver(evaluator, unit, node.receiver)
+    if type(node) is ex.Import:
+        return "import"
+    if type(node) is ex.ClassOf:
+        return _BY_RECEIVER.get(type(origin(unit, node.value)), "scope")
+    if type(node) is ex.Free or type(node) is ex.Declared:
+        return "scope"
+    return "assignment"
+
+
+def _of_receiver(evaluator: Evaluator, unit: Unit, receiver: ex.Ref) -> str:
+    node = origin(unit, receiver)
+    if type(node) is ex.Stated:
+        return node.evidence
+    if type(node) is ex.Call:
+        creates = node.new or type(evaluator.value(unit, node.callee)) is Class
+        return "constructor" if creates else "return-type"
+    if type(node) is ex.Parameter:
+        function = evaluator.value(unit, node.function).head
+        return "fixture" if function.declaration.flags & Flag.INJECTED else "lambda-parameter"
+    if type(node) is ex.Operation:
+        return _BY_OPERATION.get(node.name, "operator")
+    if type(node) in _BY_RECEIVER:
+        return _BY_RECEIVER[type(node)]
+    value = evaluator.value(unit, receiver)
+    if type(value) is Module:
+        return "import"
+    if type(value) is Alias:
+        return "variable" if value.head.declaration.kind == Kind.VARIABLE else "field"
+    return "class" if type(value) is Class else "member"

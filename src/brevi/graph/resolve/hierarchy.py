@@ -1,0 +1,101 @@
+"""The ancestors of a type, in the order in which members are looked up."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from brevi.graph.facts import Kind
+from brevi.graph.resolve.memo import remembered
+from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.values import (
+    NULL,
+    UNKNOWN,
+    Constant,
+    Instance,
+    Symbol,
+    Tuple,
+    Value,
+    facets,
+    options,
+)
+
+
+class Ancestor(NamedTuple):
+    instance: Instance
+    """In terms of the descendant's type parameters."""
+    distance: int
+
+
+class Lineage(NamedTuple):
+    ancestors: list[Ancestor]
+    """The type itself comes first."""
+    by_symbol: dict[Symbol, Instance]
+    foreign: tuple[Value, ...]
+    """The bases whose declarations cannot be seen: external, unknown or computed ones."""
+
+
+def last_occurrences(lines: list[list[Ancestor]]) -> list[Ancestor]:
+    """Depth first, with a shared ancestor after all that descend from it."""
+    merged: dict[Symbol, Ancestor] = {}
+    for line in lines:
+        for ancestor in line:
+            symbol = ancestor.instance.head
+            merged[symbol] = merged.pop(symbol, ancestor)
+    return list(merged.values())
+
+
+class Hierarchy(Part):
+    @remembered(())
+    def parents(self, symbol: Symbol) -> tuple[Value, ...]:
+        found: list[Value] = []
+        for ref in symbol.declaration.bases:
+            for option in options(self.evaluator.concrete(symbol.unit, ref)):
+                found += [self.as_instance(base) for base in facets(option) if base is not NULL]
+        return tuple(found)
+
+    @remembered(Lineage([], {}, (UNKNOWN,)))
+    def lineage(self, symbol: Symbol) -> Lineage:
+        generics, rules = self.evaluator.generics, self.evaluator.rules
+        root = rules.builtin(rules.root) if rules.has_root(symbol) else None
+        lines: list[list[Ancestor]] = []
+        foreign: list[Value] = []
+        for parent in self.parents(symbol):
+            if type(parent) is not Instance:
+                foreign.append(parent)
+                continue
+            above = self.lineage(parent.head)
+            bindings = generics.bindings(parent)
+            substitute = self.values.substitute
+            foreign += [substitute(base, bindings) for base in above.foreign]
+            lines.append(
+                [
+                    Ancestor(substitute(instance, bindings), distance + 1)  # type: ignore[arg-type]
+                    for instance, distance in above.ancestors
+                    if instance.head is not root and instance.head is not symbol
+                ]
+            )
+        ancestors = [Ancestor(generics.generic_instance(symbol), 0)]
+        if lines:
+            ancestors += rules.order(lines) if len(lines) > 1 else lines[0]
+        if root and root is not symbol and symbol.declaration.kind in Kind.CLASSES:
+            ancestors.append(Ancestor(self.values.make(Instance, root), len(ancestors)))
+        by_symbol = {ancestor.instance.head: ancestor.instance for ancestor in ancestors}
+        return Lineage(ancestors, by_symbol, tuple(dict.fromkeys(foreign)))
+
+    def as_instance(self, value: Value) -> Value:
+        """A literal or a tuple as an instance of its class; anything else as it is."""
+        if type(value) is Constant:
+            return value.parts[0]
+        if type(value) is Tuple:
+            item = self.values.union(value.parts)
+            return self.evaluator.builtin(self.evaluator.rules.tuple_type, (item,))
+        return value
+
+    def view(self, instance: Value, ancestor: Symbol) -> Value | None:
+        """An instance as one of its ancestors: a `list[Cart]` as an `Iterable[Cart]`."""
+        if instance.head is ancestor:
+            return instance
+        seen = self.lineage(instance.head).by_symbol.get(ancestor)
+        if seen is None or not seen.variables:
+            return seen
+        return self.values.substitute(seen, self.evaluator.generics.bindings(instance))

@@ -1,0 +1,161 @@
+"""The type arguments of a call, from its arguments."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import Final
+
+from brevi.graph.facts import Flag, Kind
+from brevi.graph.resolve.overloads import formals
+from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.values import (
+    NEVER,
+    NULL,
+    UNKNOWN,
+    Alias,
+    Class,
+    External,
+    Function,
+    Instance,
+    Intersection,
+    Pending,
+    Tuple,
+    Union,
+    Value,
+    Variable,
+    facets,
+    options,
+)
+
+_DEPTH_LIMIT: Final = 6
+_MEMBER_LIMIT: Final = 12
+"""A structural type with more members than this is matched by its ancestors alone."""
+
+
+class Goal:
+    """The variables being inferred, and the candidates found for each."""
+
+    __slots__ = ("candidates", "reads_lambdas", "variables")
+
+    def __init__(self, variables: Collection[Value]) -> None:
+        self.variables = variables
+        self.candidates: dict[Value, list[Value]] = {}
+        self.reads_lambdas = True
+        """Off while a lambda's own parameters are being typed, when its body cannot be yet."""
+
+    def concerns(self, value: Value) -> bool:
+        for variable in value.variables:  # noqa: SIM110 - no generator on a recursive path
+            if variable in self.variables:
+                return True
+        return False
+
+
+class Inference(Part):
+    def unify(self, pattern: Value, value: Value, goal: Goal, depth: int = 0) -> None:
+        """Find what the goal's variables must be for a value to be of the pattern's type."""
+        if depth > _DEPTH_LIMIT or not goal.concerns(pattern):
+            return
+        generics = self.evaluator.generics
+        if type(pattern) is Variable:
+            if value is not NEVER:
+                goal.candidates.setdefault(pattern, []).append(generics.unalias(value))
+        elif type(pattern) is Alias:
+            if type(value) is Alias and value.head is pattern.head:
+                self._pairwise(pattern, value, goal, depth)
+            else:
+                self.unify(generics.unalias(pattern), value, goal, depth + 1)
+        elif type(pattern) is Union:
+            self._union(pattern, value, goal, depth)
+        elif type(pattern) is Intersection:
+            for part in pattern.parts:
+                self.unify(part, value, goal, depth + 1)
+        elif type(pattern) is Pending:
+            if (source := self.evaluator.rules.inferable(pattern)) is not None:
+                self.unify(source, value, goal, depth + 1)
+        else:
+            for option in options(generics.concrete(value)):
+                for facet in facets(option):
+                    self._shapes(pattern, facet, goal, depth + 1)
+
+    def _union(self, pattern: Value, value: Value, goal: Goal, depth: int) -> None:
+        """A bare variable takes only what no other alternative accounts for."""
+        bare = [part for part in pattern.parts if type(part) is Variable and goal.concerns(part)]
+        shaped = [part for part in pattern.parts if part not in bare]
+        for option in options(self.evaluator.generics.unalias(value)):
+            if option in shaped:
+                continue
+            before = sum(map(len, goal.candidates.values()))
+            for part in shaped:
+                self.unify(part, option, goal, depth + 1)
+            if bare and sum(map(len, goal.candidates.values())) == before:
+                self.unify(bare[0], option, goal, depth + 1)
+
+    def _shapes(self, pattern: Value, value: Value, goal: Goal, depth: int) -> None:
+        if value is UNKNOWN or value is NULL:
+            return
+        if type(pattern) is type(value) and type(value) in (Class, Tuple, External):
+            if pattern.head == value.head:
+                self._pairwise(pattern, value, goal, depth)
+        elif isinstance(pattern, Function) or isinstance(value, Function) or type(value) is Class:
+            self._functions(pattern, value, goal, depth)
+        elif type(pattern) is Tuple:
+            self._shapes(self.evaluator.hierarchy.as_instance(pattern), value, goal, depth)
+        elif type(pattern) is Instance:
+            self._instances(pattern, self.evaluator.hierarchy.as_instance(value), goal, depth)
+
+    def _pairwise(self, pattern: Value, value: Value, goal: Goal, depth: int) -> None:
+        parts = value.parts
+        if len(parts) < len(pattern.parts) and type(value) in (Instance, Alias):
+            parts = tuple(self.evaluator.generics.bindings(value).values())
+        for wanted, given in zip(pattern.parts, parts, strict=False):
+            self.unify(wanted, given, goal, depth)
+
+    def _instances(self, pattern: Value, value: Value, goal: Goal, depth: int) -> None:
+        if type(value) is not Instance:
+            return
+        hierarchy, rules = self.evaluator.hierarchy, self.evaluator.rules
+        if (seen := hierarchy.view(value, pattern.head)) is not None:
+            self._pairwise(pattern, seen, goal, depth)
+        elif rules.structural or pattern.head.declaration.flags & Flag.STRUCTURAL:
+            members = self.evaluator.members
+            ancestors = hierarchy.lineage(pattern.head).by_symbol
+            names = [name for each in ancestors for name in rules.own_member_names(each)]
+            if len(names) > _MEMBER_LIMIT and value.head.declaration.kind == Kind.OBJECT:
+                names = list(rules.own_member_names(value.head))
+            elif len(names) > _MEMBER_LIMIT:
+                return
+            for name in names:
+                wanted = members.find(pattern, name)
+                if wanted is not None and (given := members.find(value, name)) is not None:
+                    self.unify(wanted, given, goal, depth + 1)
+        elif (seen := hierarchy.view(pattern, value.head)) is not None:
+            # An expected type is an ancestor of the result that it is matched with.
+            self._pairwise(seen, value, goal, depth)
+
+    def _functions(self, pattern: Value, value: Value, goal: Goal, depth: int) -> None:
+        calls, overloads = self.evaluator.calls, self.evaluator.overloads
+        wanted = self.evaluator.rules.function_type(pattern) or calls.construct_signatures(pattern)
+        if not wanted:
+            return
+        signature = wanted[-1]
+        result = calls.declared_result(signature)
+        if type(value) is Class:
+            self.unify(result, value.parts[0], goal, depth)
+            return
+        given = calls.signatures(value) or calls.construct_signatures(value)
+        if not given:
+            return
+        function = given[-1]
+        own = dict.fromkeys(self.evaluator.rules.type_parameters(function.head), UNKNOWN)
+        if len(formals(signature)) >= len(formals(function)):
+            for ours, theirs in zip(formals(signature), formals(function), strict=False):
+                type_ = self.values.substitute(overloads.formal_type(function, theirs), own)
+                formal = overloads.formal_type(signature, ours)
+                if type_ is not UNKNOWN and not any(
+                    [v in goal.candidates for v in formal.variables]
+                ):
+                    self.unify(formal, type_, goal, depth + 1)
+        inferred = function.head.declaration.flags & Flag.INFERRED
+        if goal.concerns(result) and (goal.reads_lambdas or not inferred):
+            returned = self.values.substitute(calls.declared_result(function), own)
+            self.unify(result, returned, goal, depth)

@@ -1,0 +1,191 @@
+"""The member of a value."""
+
+from __future__ import annotations
+
+from brevi.graph.facts import Kind
+from brevi.graph.resolve.memo import remembered
+from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.values import (
+    EXTERNAL,
+    EXTERNAL_MEMBER,
+    NEVER,
+    NULL,
+    UNKNOWN,
+    Above,
+    Class,
+    External,
+    Function,
+    Instance,
+    Intersection,
+    Module,
+    Pending,
+    Symbol,
+    Union,
+    Value,
+    Variable,
+    facets,
+    options,
+)
+
+
+class Members(Part):
+    def get(self, receiver: Value, name: str) -> Value:
+        if receiver is UNKNOWN or receiver is EXTERNAL:
+            return receiver
+        return self._find((receiver, name)) or UNKNOWN
+
+    def find(self, receiver: Value, name: str) -> Value | None:
+        """The member, or None when the receiver is known to have none of that name."""
+        return self._find((receiver, name))
+
+    @remembered(UNKNOWN)
+    def _find(self, key: tuple[Value, str]) -> Value | None:
+        receiver, name = key
+        generics = self.evaluator.generics
+        receiver = generics.unalias(receiver)
+        value = receiver if type(receiver) is Union else generics.concrete(receiver)
+        if type(value) is Union:
+            found = [self.find(option, name) for option in value.parts if option is not NULL]
+            present = [member for member in found if member is not None]
+            return self.values.union(present) if present else None
+        # A receiver that is a type variable stays one, so `return self` keeps its subclass.
+        return self._of(value, name, receiver if type(receiver) is Variable else value)
+
+    def _of(self, value: Value, name: str, this: Value) -> Value | None:
+        value = self.evaluator.hierarchy.as_instance(value)
+        if type(value) is Instance:
+            return self._of_instance(value, name, this, this)
+        if type(value) is Module:
+            return self.evaluator.rules.module_member(value, name)
+        if type(value) is Class:
+            return self._of_class(value, name)
+        if type(value) is External:
+            return self._of_external(value, name)
+        if type(value) is Above:
+            return self._above(value.head, name, value.parts[0], value.parts[0])
+        if type(value) is Intersection:
+            return self._of_intersection(value, name, this)
+        if isinstance(value, Function):
+            return self._of_function(value, name)
+        if type(value) is Pending:
+            return self.evaluator.rules.shaped_member(value, name)
+        return None if value is NULL else UNKNOWN
+
+    def _of_instance(self, instance: Value, name: str, this: Value, via: Value) -> Value | None:
+        """`this` is what the receiver's type stands for; `via` is the instance or its class."""
+        member = self.inherited((instance.head, name, 0))
+        if member is None:
+            return self._missing(instance, name, via)
+        return self._as_seen(member, instance, this, via)
+
+    def _above(self, symbol: Symbol, name: str, this: Value, via: Value) -> Value | None:
+        instance = self.evaluator.generics.generic_instance(symbol)
+        member = self.inherited((symbol, name, 1))
+        if member is None:
+            return self._foreign(instance, name) or EXTERNAL
+        return self._as_seen(member, instance, this, via)
+
+    def _as_seen(self, member: Value, instance: Value, this: Value, via: Value) -> Value:
+        if member.variables:
+            bindings = self.evaluator.generics.bindings(instance)
+            if instance.head.declaration.kind in Kind.CLASSES:
+                bindings = {**bindings, self.values.make(Variable, instance.head): this}
+            member = self.values.substitute(member, bindings)
+        return self.evaluator.rules.bind(member, via)
+
+    @remembered(UNKNOWN)
+    def inherited(self, key: tuple[Symbol, str, int]) -> Value | None:
+        """A member of a type in the type's own terms, skipping so many of its ancestors."""
+        symbol, name, skipped = key
+        rules = self.evaluator.rules
+        found: list[Value] = []
+        if not skipped and (own := rules.own_member(symbol, name)) is not None:
+            if not self._is_overloadable(own):
+                return own
+            found += facets(own)
+        this = self.values.make(Variable, symbol)
+        for ancestor, _ in self.evaluator.hierarchy.lineage(symbol).ancestors[1:]:
+            member = rules.own_member(ancestor.head, name)
+            if member is None:
+                continue
+            if member.variables:
+                its_this = self.values.make(Variable, ancestor.head)
+                seen_as = this if symbol.declaration.kind in Kind.CLASSES else ancestor
+                bindings = {**self.evaluator.generics.bindings(ancestor), its_this: seen_as}
+                member = self.values.substitute(member, bindings)
+            if not self._is_overloadable(member):
+                return member
+            found += facets(member)
+        if len(found) > 1:
+            found = self.evaluator.overloads.not_overridden(found)
+        return self.values.intersection(found) if found else None
+
+    def _is_overloadable(self, member: Value) -> bool:
+        return self.evaluator.rules.overloads_by_type and isinstance(facets(member)[0], Function)
+
+    def _missing(self, instance: Value, name: str, via: Value) -> Value | None:
+        return (
+            self._foreign(instance, name)
+            or self.evaluator.rules.missing_member(via, name)
+            or (EXTERNAL_MEMBER if self._is_from_library(instance.head) else None)
+        )
+
+    def _is_from_library(self, symbol: Symbol) -> bool:
+        """Whether a type has members that the partial description of the library may lack."""
+        root = self.evaluator.rules.root
+        return symbol.unit.standard or any(
+            ancestor.unit.standard and ancestor.declaration.name != root
+            for ancestor in self.evaluator.hierarchy.lineage(symbol).by_symbol
+        )
+
+    def _foreign(self, instance: Value, name: str) -> Value | None:
+        for base in self.evaluator.hierarchy.lineage(instance.head).foreign:
+            if type(base) is External:
+                closed = self.evaluator.rules.externals_are_closed and not base.parts
+                return EXTERNAL if closed else EXTERNAL_MEMBER
+            seen = self.values.substitute(base, self.evaluator.generics.bindings(instance))
+            if (member := self.find(seen, name)) is not None:
+                return member
+        return None
+
+    def _of_class(self, cls: Value, name: str) -> Value | None:
+        rules = self.evaluator.rules
+        this = cls.parts[0]
+        found: list[Value] = []
+        for option in options(self.evaluator.generics.concrete(this)):
+            instance = self.evaluator.hierarchy.as_instance(option)
+            if type(instance) is Instance:
+                member = self._of_instance(instance, rules.static_prefix + name, this, cls)
+            elif type(instance) is Above:
+                member = self._above(instance.head, rules.static_prefix + name, this.parts[0], cls)
+            else:
+                member = self._of(instance, name, instance)
+            if member is not None:
+                found.append(member)
+        return self.values.union(found) if found else None
+
+    def _of_external(self, value: Value, name: str) -> Value:
+        if value is EXTERNAL_MEMBER:
+            return UNKNOWN
+        if value.head and self.evaluator.rules.names_a_type(name):
+            return self.values.make(External, f"{value.head}.{name}")
+        return EXTERNAL_MEMBER if value.parts else EXTERNAL
+
+    def _of_intersection(self, value: Value, name: str, this: Value) -> Value | None:
+        found: list[Value] = []
+        for part in value.parts:
+            member = self.find(part, name) if type(part) is Union else self._of(part, name, this)
+            if member is not None and member is not NEVER:
+                found.append(member)
+        known = [each for each in found if each is not UNKNOWN and type(each) is not External]
+        return self.values.intersection(known) if known else next(iter(found), None)
+
+    def _of_function(self, function: Value, name: str) -> Value | None:
+        symbol: Symbol = function.head
+        rules = self.evaluator.rules
+        own = rules.own_member(symbol, name) if symbol.declaration.members is not None else None
+        if own is not None:
+            return own
+        for ref in symbol.declaration.bases:
+            return self.find(self.evaluator.value(symbol.unit, ref), name)
+        return rules.missing_member(function, name)

@@ -1,0 +1,65 @@
+"""What a test of its type says about a value."""
+
+from __future__ import annotations
+
+from brevi.graph.expressions import GUARD_TYPE
+from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.values import (
+    NEVER,
+    NULL,
+    UNKNOWN,
+    External,
+    Instance,
+    Value,
+    facets,
+    options,
+)
+
+
+class Narrowing(Part):
+    def narrow(self, value: Value, tested: Value, *, holds: bool) -> Value:
+        concrete = self.evaluator.generics.concrete
+        before = options(concrete(value))
+        types = options(concrete(tested))
+        if not holds:
+            kept = [each for each in before if not any([self.is_a(each, t) for t in types])]
+            return self.values.union(kept) if 0 < len(kept) < len(before) else value
+        after: list[Value] = []
+        for type_ in types:
+            after += [each for each in before if self.is_a(each, type_)] or [
+                self._as_well(before, type_)
+            ]
+        return value if tuple(after) == before else self.values.union(after)
+
+    def _as_well(self, before: tuple[Value, ...], tested: Value) -> Value:
+        """A value that passed a test for a type that it was not known to have."""
+        known = [each for each in before if each is not NULL and each is not UNKNOWN]
+        if len(known) != 1 or self.is_a(tested, known[0]):
+            return tested
+        if tested is UNKNOWN or tested is NEVER:
+            return known[0]
+        return self.values.intersection([known[0], tested])
+
+    def guard(self, value: Value, verdict: Value, *, holds: bool) -> Value:
+        """A value after a call that returned `verdict`, which narrows if it is a type guard's."""
+        guard = self.evaluator.rules.builtin(GUARD_TYPE)
+        if type(verdict) is Instance and verdict.head is guard and verdict.parts:
+            return self.narrow(value, verdict.parts[0], holds=holds)
+        return value
+
+    def is_a(self, value: Value, type_: Value) -> bool:
+        """Whether a value certainly has a type."""
+        if value is type_:
+            return value is not UNKNOWN
+        hierarchy = self.evaluator.hierarchy
+        for facet in facets(value):
+            instance = hierarchy.as_instance(facet)
+            if type(instance) is External and type(type_) is External:
+                return bool(instance.head) and instance.head == type_.head
+            if (
+                type(instance) is Instance
+                and type(type_) is Instance
+                and type_.head in hierarchy.lineage(instance.head).by_symbol
+            ):
+                return True
+        return False

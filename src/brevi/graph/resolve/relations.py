@@ -1,0 +1,151 @@
+"""The edges between types: what extends, implements and overrides what."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from brevi.graph.edges import Edge, EdgeKind
+from brevi.graph.expressions import Declared
+from brevi.graph.facts import Flag, Kind, interface_key
+from brevi.graph.resolve.values import (
+    Alias,
+    Function,
+    Instance,
+    Symbol,
+    Unit,
+    Value,
+    facets,
+    options,
+)
+
+if TYPE_CHECKING:
+    from brevi.graph.resolve.evaluator import Evaluator
+
+
+class Relations:
+    def __init__(self, evaluator: Evaluator, unit: Unit) -> None:
+        self.evaluator = evaluator
+        self.unit = unit
+        self.edges: set[Edge] = set()
+
+    def resolve(self) -> None:
+        facts = self.unit.facts
+        for index, declaration in enumerate(facts.declarations):
+            if declaration.kind in Kind.CLASSES:
+                symbol = self.unit.symbol(index)
+                self._inheritance(symbol)
+                if self.evaluator.rules.has_structural_interfaces:
+                    self._structural(symbol)
+        for ref in facts.expected:
+            node = facts.expressions[ref]
+            if type(node) is Declared and facts.declarations[node.declaration].kind == Kind.OBJECT:
+                self._literal(self.unit.symbol(node.declaration), ref)
+
+    def _inheritance(self, symbol: Symbol) -> None:
+        evaluator = self.evaluator
+        parents = [
+            parent
+            for parent in evaluator.hierarchy.parents(symbol)
+            if type(parent) is Instance and not parent.head.unit.standard
+        ]
+        for index, parent in enumerate(parents):
+            implements = parent.head.declaration.kind == Kind.INTERFACE != symbol.declaration.kind
+            kind = EdgeKind.IMPLEMENTS if implements else EdgeKind.EXTENDS
+            self._link(kind, symbol, symbol, parent.head, "declared")
+            if not evaluator.rules.is_overridable(parent.head):
+                continue
+            # What a type inherits through one parent can implement what another declares.
+            names = (
+                self._all_names(parent.head) if index else evaluator.rules.own_member_names(symbol)
+            )
+            for name in names:
+                if name not in evaluator.rules.constructors:
+                    ours = evaluator.members.inherited((symbol, name, 0))
+                    self._overrides(symbol, ours, evaluator.members.find(parent, name), "declared")
+
+    def _structural(self, symbol: Symbol) -> None:
+        """Link a type to the interfaces that it satisfies without naming them."""
+        evaluator = self.evaluator
+        if symbol.declaration.flags & Flag.STRUCTURAL and not evaluator.rules.structural_subtyping:
+            return
+        names = self._all_names(symbol)
+        for name in names:
+            for path in evaluator.files.providers(interface_key(evaluator.language, name)):
+                for interface in self._interfaces(evaluator.files.unit(path), name):
+                    if interface not in evaluator.hierarchy.lineage(symbol).by_symbol or (
+                        interface is not symbol and not symbol.declaration.flags & Flag.STRUCTURAL
+                    ):
+                        self._satisfy(symbol, names, interface)
+
+    def _interfaces(self, unit: Unit, name: str) -> list[Symbol]:
+        key = interface_key(self.evaluator.language, name)
+        ref = self.evaluator.files.member(unit.symbol(0), key)
+        return [each.parts[0].head for each in options(self.evaluator.value(unit, ref or 0))]
+
+    def _satisfy(self, symbol: Symbol, names: dict[str, None], interface: Symbol) -> None:
+        evaluator = self.evaluator
+        required = evaluator.assignability.required_members(interface)
+        if not all(name in names for name in required):
+            return
+        pairs = [
+            (
+                evaluator.members.inherited((symbol, name, 0)),
+                evaluator.members.inherited((interface, name, 0)),
+            )
+            for name in required
+        ]
+        if all(
+            ours and theirs and evaluator.rules.satisfies(ours, theirs) for ours, theirs in pairs
+        ):
+            self._link(EdgeKind.IMPLEMENTS, symbol, symbol, interface, "structural")
+            for ours, theirs in pairs:
+                self._overrides(symbol, ours, theirs, "structural")
+
+    def _literal(self, literal: Symbol, ref: int) -> None:
+        """The methods of an object literal implement those of the type expected of it."""
+        evaluator = self.evaluator
+        expected = evaluator.expected(self.unit, ref)
+        for name, member in (literal.declaration.members or {}).items():
+            if type(self.unit.expressions[member]) is Declared:
+                ours = evaluator.value(self.unit, member)
+                self._overrides(literal, ours, evaluator.members.find(expected, name), "expected")
+
+    def _all_names(self, symbol: Symbol) -> dict[str, None]:
+        return {
+            name: None
+            for ancestor in self.evaluator.hierarchy.lineage(symbol).by_symbol
+            for name in self.evaluator.rules.own_member_names(ancestor)
+        }
+
+    def _overrides(self, owner: Symbol, ours: Value | None, theirs: Value | None, how: str) -> None:
+        if ours is None or theirs is None:
+            return
+        overloads, rules = self.evaluator.overloads, self.evaluator.rules
+        for method in _methods(ours):
+            for base in _methods(theirs):
+                if (
+                    base.head.declaration.flags & (Flag.PRIVATE | Flag.STATIC)
+                    and rules.overloads_by_type
+                ):
+                    continue
+                if not rules.overloads_by_type or overloads.erasure(method) == overloads.erasure(
+                    base
+                ):
+                    self._link(EdgeKind.OVERRIDES, owner, method.head, base.head, how)
+
+    def _link(self, kind: int, owner: Symbol, source: Symbol, target: Symbol, how: str) -> None:
+        if source is target or source.unit.standard or target.unit.standard:
+            return
+        if source.declaration.id and target.declaration.id:
+            line = (source if source.unit is self.unit else owner).declaration.line
+            self.edges.add(Edge(int(kind), line, source.declaration.id, target.declaration.id, how))
+
+
+def _methods(member: Value) -> list[Value]:
+    return [
+        each
+        for option in options(member)
+        for each in facets(option)
+        if isinstance(each, Function)
+        or (type(each) is Alias and each.head.declaration.kind == Kind.PROPERTY)
+    ]

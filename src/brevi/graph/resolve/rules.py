@@ -1,0 +1,165 @@
+"""What the resolver asks of a language. The defaults suit most."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, ClassVar
+
+from brevi.graph.resolve.hierarchy import Ancestor, last_occurrences
+from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.values import UNKNOWN, Function, Pending, Symbol, Unit, Value
+
+if TYPE_CHECKING:
+    from brevi.graph.expressions import Free, Operation
+    from brevi.graph.resolve.assignability import Fit
+
+
+class Rules(Part, ABC):
+    constructors: ClassVar[tuple[str, ...]] = ()
+    """The member names of constructors, the one that is the target of a call first."""
+    inherits_constructors: ClassVar[bool] = True
+    calling_a_class_creates: ClassVar[bool] = False
+    call_member: ClassVar[str] = "()"
+    """The member that makes an object callable."""
+    new_member: ClassVar[str] = "new()"
+    """The member that lets `new` be applied to an object."""
+    static_prefix: ClassVar[str] = ""
+    """What precedes the names of static members, where they have a namespace of their own."""
+    overloads_by_type: ClassVar[bool] = False
+    """Whether overloads are separate functions, of which the most specific is called."""
+    structural: ClassVar[bool] = False
+    """Whether having the members of any type is enough to be one."""
+    has_structural_interfaces: ClassVar[bool] = False
+    """Whether a type may implement an interface without naming it."""
+    structural_subtyping: ClassVar[bool] = False
+    """Whether such an interface is linked to the smaller ones that it satisfies."""
+    externals_are_closed: ClassVar[bool] = False
+    """Whether what an external function returns is external, whatever it was given."""
+    root: ClassVar[str] = ""
+    """The builtin that every class extends."""
+    tuple_type: ClassVar[str] = ""
+    """The builtin whose members a tuple has."""
+
+    # Names
+
+    @abstractmethod
+    def module(self, unit: Unit, specifier: str) -> Value:
+        """What an import in a file refers to."""
+
+    @abstractmethod
+    def module_member(self, module: Value, name: str) -> Value | None:
+        """A name in a module, or None when it has no such name."""
+
+    @abstractmethod
+    def free(self, unit: Unit, name: Free) -> Value:
+        """A name that the file does not bind."""
+
+    @abstractmethod
+    def builtin(self, name: str) -> Symbol | None:
+        """One of the language's own types."""
+
+    def imported(self, unit: Unit, specifier: str, name: str) -> Value:
+        """What importing a name from a module gives."""
+        module = self.module(unit, specifier)
+        return self.evaluator.members.get(module, name) if name else module
+
+    def module_files(self, module: Value) -> Sequence[str]:
+        """The files that importing a module depends on."""
+        return ()
+
+    def injected(self, function: Symbol, name: str) -> Value:
+        """What a test framework passes for a parameter."""
+        return UNKNOWN
+
+    # Types
+
+    def type_parameters(self, symbol: Symbol) -> tuple[Value, ...]:
+        return self.evaluator.generics.declared_parameters(symbol)
+
+    def captured(self, symbol: Symbol) -> tuple[Value, ...]:
+        """The type variables of its surroundings that a declaration may mention."""
+        return self.evaluator.generics.enclosing_parameters(symbol)
+
+    def order(self, lines: list[list[Ancestor]]) -> list[Ancestor]:
+        """Merge the lines of descent through each parent into the order of member lookup."""
+        return last_occurrences(lines)
+
+    def has_root(self, symbol: Symbol) -> bool:
+        return bool(self.root)
+
+    def operate(self, unit: Unit, operation: Operation) -> Value:
+        return UNKNOWN
+
+    def compute(self, pending: Pending) -> Value:
+        """Work out a computed type, or return it as it is to have `shaped_member` asked of it."""
+        return UNKNOWN
+
+    def inferable(self, pending: Pending) -> Value | None:
+        """The type to infer from in place of a computed one that keeps its shape."""
+        return None
+
+    def join(self, values: Sequence[Value]) -> Value:
+        """The type that is inferred from several candidates."""
+        return self.values.union(values)
+
+    def fit(self, value: Value, wanted: Value) -> Fit | None:
+        """Whether a value may be passed for a type, where the language has a rule of its own."""
+        return None
+
+    def convert(self, value: Value, wanted: Value) -> Value | None:
+        """The value after the conversion that is tried when no overload fits without one."""
+        return None
+
+    # Members and calls
+
+    def own_member(self, symbol: Symbol, name: str) -> Value | None:
+        """A member that a type has without inheriting it."""
+        ref = self.files.member(symbol, name)
+        return None if ref is None else self.evaluator.value(symbol.unit, ref)
+
+    def own_member_names(self, symbol: Symbol) -> Sequence[str]:
+        return list(self.files.member_names(symbol))
+
+    def bind(self, member: Value, receiver: Value) -> Value:
+        """A member as it is seen through an instance or a class."""
+        return member
+
+    def missing_member(self, receiver: Value, name: str) -> Value | None:
+        """A member that no ancestor declares, if the receiver has a way to answer for it."""
+        return None
+
+    def shaped_member(self, receiver: Pending, name: str) -> Value | None:
+        return None
+
+    def names_a_type(self, member: str) -> bool:
+        """Whether a member of something external is a type, to be told apart by its name."""
+        return False
+
+    def is_visible(self, symbol: Symbol, unit: Unit) -> bool:
+        """Whether a file may call an overload."""
+        return True
+
+    def function_type(self, wanted: Value) -> Sequence[Function]:
+        """The signatures that a lambda takes on when it is passed for a type."""
+        return self.evaluator.calls.signatures(wanted)
+
+    def suits_better(self, argument: Value, one: Value, other: Value) -> bool:
+        """Whether an argument prefers one of two types, neither of which extends the other."""
+        return False
+
+    def made_by(self, function: Function) -> Value:
+        """What `new` makes of a plain function."""
+        return UNKNOWN
+
+    def is_constant(self, variable: Symbol) -> bool:
+        """Whether a call of a variable or a field is a call of the function that it was given."""
+        return False
+
+    def is_overridable(self, parent: Symbol) -> bool:
+        """Whether a call on the parent can run a method of its child."""
+        return True
+
+    def satisfies(self, member: Value, required: Value) -> bool:
+        """Whether a member meets one of the same name in a structural interface."""
+        return True

@@ -1,0 +1,243 @@
+"""The edges that a file's calls, references and imports make."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, NamedTuple
+
+from brevi.graph import expressions as ex
+from brevi.graph.edges import Edge, EdgeKind, Unresolved
+from brevi.graph.facts import Kind, Site, Use
+from brevi.graph.resolve.evidence import evidence, origin
+from brevi.graph.resolve.overloads import formals
+from brevi.graph.resolve.values import (
+    NULL,
+    UNKNOWN,
+    Alias,
+    Class,
+    External,
+    Function,
+    Instance,
+    Intersection,
+    Module,
+    Symbol,
+    Unit,
+    Value,
+    facets,
+    options,
+)
+
+if TYPE_CHECKING:
+    from brevi.graph.resolve.evaluator import Evaluator
+
+RESOLVED: Final = 0
+INDIRECT: Final = 1
+EXTERNAL: Final = 2
+UNRESOLVED: Final = 3
+
+_CALLS: Final = int(EdgeKind.CALLS)
+_INSTANTIATES: Final = int(EdgeKind.INSTANTIATES)
+_BUILDS: Final = int(EdgeKind.BUILDS)
+_CALLS_VALUE: Final = int(EdgeKind.CALLS_VALUE)
+_REFERENCES: Final = int(EdgeKind.REFERENCES)
+_IMPORTS: Final = int(EdgeKind.IMPORTS)
+
+_REFERENCE_EVIDENCE: Final = {
+    Use.READ: "value",
+    Use.DECORATOR: "decorator",
+    Use.ELEMENT: "jsx",
+    Use.FIXTURE: "fixture",
+}
+_NAMES: Final = (ex.Member, ex.Import, ex.Free, ex.Declared)
+
+
+class Outcome(NamedTuple):
+    status: int
+    targets: list[tuple[int, int, str]]
+    """The kind of edge, the target's id and the evidence."""
+
+
+class Sites:
+    def __init__(self, evaluator: Evaluator, unit: Unit) -> None:
+        self.evaluator = evaluator
+        self.unit = unit
+        self.edges: set[Edge] = set()
+        self.unresolved: set[Unresolved] = set()
+        self.counts = [0, 0, 0, 0]
+        """How many calls have each status."""
+
+    def resolve(self) -> None:
+        declarations = self.unit.facts.declarations
+        outcomes: dict[tuple[int, ex.Ref], Outcome] = {}
+        for site in self.unit.facts.sites:
+            key = (site.use, site.expression)
+            outcome = outcomes.get(key)
+            if outcome is None:
+                outcome = outcomes[key] = self._outcome(site)
+            source = declarations[site.declaration].id
+            for kind, target, how in outcome.targets:
+                self.edges.add(Edge(kind, site.line, source, target, how))
+            if site.use == Use.CALL:
+                self.counts[outcome.status] += 1
+                if outcome.status == UNRESOLVED:
+                    self.unresolved.add(Unresolved(site.line, source, site.name))
+
+    def _outcome(self, site: Site) -> Outcome:
+        if site.use == Use.CALL:
+            return self._call(site.expression)
+        if site.use == Use.IMPLICIT_CALL:
+            found = self._call(site.expression).targets
+            return Outcome(RESOLVED, [(_BUILDS, target, how) for _, target, how in found])
+        value = self.evaluator.value(self.unit, site.expression)
+        if site.use == Use.IMPORT:
+            targets = [(_IMPORTS, each, "import") for each in self._imported(site, value)]
+        elif site.use == Use.LITERAL:
+            built = self.evaluator.generics.concrete(value)
+            ids = _ids([built.head]) if type(built) is Instance else []
+            targets = [(_BUILDS, each, "literal") for each in ids]
+        else:
+            targets = self._references(site, value)
+        return Outcome(RESOLVED, targets)
+
+    # Calls
+
+    def _call(self, ref: ex.Ref) -> Outcome:
+        call = self.unit.expressions[ref]
+        assert type(call) is ex.Call
+        found: list[tuple[int, Symbol]] = []
+        status = UNRESOLVED
+        for callee in options(self.evaluator.value(self.unit, call.callee)):
+            status = min(status, self._targets(callee, call, found))
+        if not found:
+            # A call of a parameter or a local goes through a variable, whatever that holds.
+            through_variable = type(origin(self.unit, call.callee)) not in _NAMES
+            return Outcome(INDIRECT if status == UNRESOLVED and through_variable else status, [])
+        how = evidence(self.evaluator, self.unit, call.callee)
+        return Outcome(status, [(kind, symbol.declaration.id, how) for kind, symbol in found])
+
+    def _targets(self, callee: Value, call: ex.Call, found: list[tuple[int, Symbol]]) -> int:
+        """Add what calling a value runs to `found`, and return the call's status."""
+        if isinstance(callee, Function):
+            if self.evaluator.rules.overloads_by_type:
+                return self._overloaded([callee], call, found, _CALLS)
+            return _add(found, _INSTANTIATES if call.new else _CALLS, callee.head)
+        if type(callee) is External:
+            return EXTERNAL
+        if type(callee) is Class:
+            return self._creation(callee, call, found)
+        if type(callee) is Alias:
+            return self._held(callee, call, found)
+        if type(callee) is Intersection:
+            functions = [part for part in callee.parts if isinstance(part, Function)]
+            if len(functions) == len(callee.parts):
+                return self._overloaded(functions, call, found, _CALLS)
+            return self._targets(callee.parts[0], call, found)
+        if callee is UNKNOWN or callee is NULL:
+            return UNRESOLVED
+        return INDIRECT
+
+    def _overloaded(
+        self, functions: list[Function], call: ex.Call, found: list[tuple[int, Symbol]], kind: int
+    ) -> int:
+        chosen = self.evaluator.overloads.choose(functions, self.unit, call)
+        if len(chosen) == 1:
+            return _add(found, kind, chosen[0].head)
+        if all(each.head.unit.standard for each in chosen or functions):
+            return EXTERNAL
+        return UNRESOLVED
+
+    def _creation(self, cls: Value, call: ex.Call, found: list[tuple[int, Symbol]]) -> int:
+        rules = self.evaluator.rules
+        if not (call.new or rules.calling_a_class_creates):
+            return EXTERNAL
+        instance = self.evaluator.calls.created(cls)
+        if type(instance) is not Instance:
+            return EXTERNAL if type(instance) is External else INDIRECT
+        if instance.head.unit.standard:
+            return EXTERNAL
+        for name in rules.constructors:
+            own = rules.own_member(instance.head, name)
+            if own is not None:
+                constructors = [each for each in facets(options(own)[-1]) if type(each) is Function]
+                if constructors:
+                    return self._overloaded(constructors, call, found, _INSTANTIATES)
+        return _add(found, _INSTANTIATES, instance.head)
+
+    def _held(self, variable: Value, call: ex.Call, found: list[tuple[int, Symbol]]) -> int:
+        """A variable stands for what it holds when that is one known function or class."""
+        symbol: Symbol = variable.head
+        if symbol.unit.standard:
+            return EXTERNAL
+        if symbol.declaration.value:
+            held = self.evaluator.concrete(symbol.unit, symbol.declaration.value)
+        else:
+            held = self.evaluator.generics.concrete(variable)
+        if self.evaluator.rules.is_constant(symbol) and (
+            isinstance(held, Function) or type(held) in (Class, Intersection)
+        ):
+            status = self._targets(held, call, found)
+            if status == RESOLVED:
+                if symbol.declaration.kind == Kind.VARIABLE:
+                    _add(found, _CALLS_VALUE, symbol)
+                return status
+        _add(found, _CALLS_VALUE, symbol)
+        return INDIRECT
+
+    # References
+
+    def _references(self, site: Site, value: Value) -> list[tuple[int, int, str]]:
+        found: list[tuple[int, int, str]] = []
+        for option in options(value):
+            how = _REFERENCE_EVIDENCE[site.use]
+            symbols = self._referred(site, option)
+            if type(option) is Alias:
+                if option.head.declaration.kind == Kind.PROPERTY:
+                    how = "property"
+                elif site.use == Use.READ:
+                    continue
+            found += [(_REFERENCES, each, how) for each in _ids(symbols)]
+        return found
+
+    def _referred(self, site: Site, value: Value) -> list[Symbol]:
+        if isinstance(value, Function) or type(value) is Alias:
+            return [value.head]
+        if type(value) is Class and type(value.parts[0]) is Instance:
+            return [value.parts[0].head]
+        if type(value) is not Intersection:
+            return []
+        functions = [part for part in value.parts if isinstance(part, Function)]
+        if not self.evaluator.rules.overloads_by_type:
+            return [each.head for each in functions[:1]]
+        expected = self.evaluator.expected(self.unit, site.expression)
+        for wanted in self.evaluator.rules.function_type(expected):
+            # The first of the wanted parameters may be the receiver.
+            for count in (len(formals(wanted)), len(formals(wanted)) - 1):
+                fitting = [each.head for each in functions if len(formals(each)) == count]
+                if fitting:
+                    return fitting if len(fitting) == 1 else []
+        return []
+
+    def _imported(self, site: Site, value: Value) -> list[int]:
+        """The symbol that an import names or, failing that, the files of its module."""
+        ids = [each for option in options(value) for each in _ids(self._referred(site, option))]
+        node = self.unit.expressions[site.expression]
+        if not ids and type(value) is not Module and type(node) is ex.Import:
+            value = self.evaluator.rules.module(self.unit, node.module)
+        if ids or type(value) is not Module:
+            return ids
+        paths = self.evaluator.rules.module_files(value)
+        return _ids([self.evaluator.files.unit(path).symbol(0) for path in paths])
+
+
+def _add(found: list[tuple[int, Symbol]], kind: int, symbol: Symbol) -> int:
+    if symbol.unit.standard:
+        return EXTERNAL
+    if not symbol.declaration.id:
+        return INDIRECT
+    found.append((kind, symbol))
+    return RESOLVED
+
+
+def _ids(symbols: list[Symbol]) -> list[int]:
+    return [
+        each.declaration.id for each in symbols if each.declaration.id and not each.unit.standard
+    ]

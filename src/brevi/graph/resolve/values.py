@@ -1,0 +1,258 @@
+"""What expressions evaluate to.
+
+Every value is a head and a tuple of parts, and is made once by `Values`. So values compare by
+identity, and one substitution serves them all: it maps over the parts.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from typing import TYPE_CHECKING, Any, Final, Generic, NamedTuple, TypeAlias, TypeVar
+
+if TYPE_CHECKING:
+    from brevi.graph.facts import Facts
+    from brevi.graph.resolve.memo import Table
+
+DEPTH_LIMIT: Final = 10
+"""Type arguments nested deeper than this are unknown, which ends types that grow for ever."""
+
+
+class Unit:
+    """A file's facts, with what has been worked out about them."""
+
+    __slots__ = ("_symbols", "expressions", "facts", "folder", "path", "standard", "values")
+
+    def __init__(self, facts: Facts, *, standard: bool = False) -> None:
+        self.facts = facts
+        self.path = facts.path
+        self.folder = facts.path.rpartition("/")[0]
+        self.expressions = facts.expressions
+        self.standard = standard
+        """Whether this describes the language's own library and not the project."""
+        self.values: Table = {}
+        self._symbols: dict[int, Symbol] = {}
+
+    def symbol(self, index: int) -> Symbol:
+        symbol = self._symbols.get(index)
+        if symbol is None:
+            symbol = self._symbols[index] = Symbol(self, index)
+        return symbol
+
+
+class Symbol:
+    """A declaration together with its file."""
+
+    __slots__ = ("declaration", "index", "unit")
+
+    def __init__(self, unit: Unit, index: int) -> None:
+        self.unit = unit
+        self.index = index
+        self.declaration = unit.facts.declarations[index]
+
+    @property
+    def owner(self) -> Symbol:
+        return self.unit.symbol(self.declaration.owner)
+
+    def __repr__(self) -> str:
+        return self.declaration.name or self.declaration.kind
+
+
+Head = TypeVar("Head", bound=Hashable)
+
+
+class Shaped(Generic[Head]):
+    __slots__ = ("depth", "head", "parts", "variables")
+
+    def __init__(self, head: Head, parts: tuple[Value, ...] = ()) -> None:
+        self.head = head
+        self.parts = parts
+        depth = 0
+        variables: tuple[Value, ...] = ()
+        for part in parts:
+            if part.depth >= depth:
+                depth = part.depth + 1
+            if part.variables:
+                variables += part.variables
+        self.depth: int = depth
+        self.variables: tuple[Value, ...] = (
+            tuple(dict.fromkeys(variables)) if len(variables) > 1 else variables
+        )
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.head!r}{list(self.parts) or ''})"
+
+
+Value: TypeAlias = Shaped[Any]
+Bindings: TypeAlias = dict[Value, Value]
+"""What each type variable stands for."""
+
+
+class Atom(Shaped[str]):
+    __slots__ = ()
+
+
+class External(Shaped[str]):
+    """Something from outside the project: its qualified name if known, and its type arguments."""
+
+    __slots__ = ()
+
+
+class Instance(Shaped[Symbol]):
+    """An object. The parts are the type variables that its class captures, then its own."""
+
+    __slots__ = ()
+
+
+class Function(Shaped[Symbol]):
+    """A function, or a function type. The parts are the type variables that it captures."""
+
+    __slots__ = ()
+
+
+class Method(Function):
+    """A function whose first parameter is already taken by its receiver."""
+
+    __slots__ = ()
+
+
+class Alias(Shaped[Symbol]):
+    """The type of a variable, a property or a type alias, not looked at yet."""
+
+    __slots__ = ()
+
+
+class Variable(Shaped[Symbol]):
+    """A type parameter or, when the head is a class, the type of its receiver."""
+
+    __slots__ = ()
+
+    def __init__(self, head: Symbol, parts: tuple[Value, ...] = ()) -> None:
+        super().__init__(head, parts)
+        self.variables = (self,)
+
+
+class Above(Shaped[Symbol]):
+    """`super` in a class. The part is the receiver."""
+
+    __slots__ = ()
+
+
+class Class(Shaped[None]):
+    """The class, or the type, of which the part is an instance."""
+
+    __slots__ = ()
+
+
+class Module(Shaped[tuple[str, ...]]):
+    """A module or package. What the head holds is up to the language."""
+
+    __slots__ = ()
+
+
+class Constant(Shaped[str]):
+    """One known value of the type in the part."""
+
+    __slots__ = ()
+
+
+class Tuple(Shaped[None]):
+    __slots__ = ()
+
+
+class Union(Shaped[None]):
+    __slots__ = ()
+
+
+class Intersection(Shaped[None]):
+    """A value that is all of its parts at once, such as the overloads of a function."""
+
+    __slots__ = ()
+
+
+class Computation(NamedTuple):
+    name: str
+    operands: tuple[Value, ...]
+    variables: tuple[Value, ...]
+
+
+class Pending(Shaped[Computation]):
+    """A computed type. The parts stand for the variables of its operands."""
+
+    __slots__ = ()
+
+
+UNKNOWN: Final = Atom("unknown")
+NULL: Final = Atom("null")
+NEVER: Final = Union(None)
+EXTERNAL: Final = External("")
+EXTERNAL_MEMBER: Final = External("", (UNKNOWN,))
+"""A member of an external container: the call is external, but it may return anything."""
+
+Made = TypeVar("Made", bound=Value)
+
+
+def options(value: Value) -> tuple[Value, ...]:
+    """The alternatives of a union, or the value alone."""
+    return value.parts if type(value) is Union else (value,)
+
+
+def facets(value: Value) -> tuple[Value, ...]:
+    """The parts of an intersection, or the value alone."""
+    return value.parts if type(value) is Intersection else (value,)
+
+
+class Values:
+    """Makes each value once."""
+
+    def __init__(self) -> None:
+        self._made: dict[Hashable, Any] = {
+            (External, each.head, each.parts): each for each in (EXTERNAL, EXTERNAL_MEMBER)
+        }
+
+    def make(self, kind: type[Made], head: Hashable, parts: tuple[Value, ...] = ()) -> Made:
+        key = (kind, head, parts)
+        value: Made | None = self._made.get(key)
+        if value is None:
+            value = kind(head, parts)
+            if value.depth > DEPTH_LIMIT and kind not in (Union, Intersection):
+                shallow = [part if part.depth < DEPTH_LIMIT else UNKNOWN for part in parts]
+                value = self.make(kind, head, tuple(shallow))
+            self._made[key] = value
+        return value
+
+    def class_of(self, instance: Value) -> Value:
+        if type(instance) is Union:
+            return self.union([self.class_of(option) for option in instance.parts])
+        return instance if instance is UNKNOWN else self.make(Class, None, (instance,))
+
+    def union(self, values: Iterable[Value]) -> Value:
+        return self._flat(Union, values, NEVER)
+
+    def intersection(self, values: Iterable[Value]) -> Value:
+        return self._flat(Intersection, values, UNKNOWN)
+
+    def _flat(self, kind: type[Value], values: Iterable[Value], empty: Value) -> Value:
+        found: dict[Value, None] = {}
+        for value in values:
+            if type(value) is kind:
+                found.update(dict.fromkeys(value.parts))
+            else:
+                found[value] = None
+        if len(found) > 1:
+            return self.make(kind, None, tuple(found))
+        return next(iter(found), empty)
+
+    def substitute(self, value: Value, bindings: Bindings) -> Value:
+        if not value.variables:
+            return value
+        kind = type(value)
+        if kind is Variable:
+            return bindings.get(value, value)
+        parts = tuple([self.substitute(part, bindings) for part in value.parts])
+        if parts == value.parts:
+            return value
+        if kind is Union:
+            return self.union(parts)
+        if kind is Intersection:
+            return self.intersection(parts)
+        return self.make(kind, value.head, parts)
