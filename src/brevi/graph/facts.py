@@ -56,6 +56,8 @@ class Flag:
     INJECTED: Final = 1024
     """A test framework supplies the parameters by name."""
     OPTIONAL: Final = 2048
+    GIVES_VALUE: Final = 8192
+    GIVES_NOTHING: Final = 16384
     OVERLOAD: Final = 4096
     """A signature whose implementation follows."""
 

@@ -30,6 +30,7 @@ from brevi.graph.expressions import (
 )
 from brevi.graph.facts import Facts, Flag, Kind, Use
 from brevi.graph.languages.lowering import Lowering
+from brevi.graph.recursion import NESTING_LIMIT
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -126,9 +127,19 @@ class FlowLowering(Lowering, ABC):
         self._refines[yes] = self._refines[no] = base
         return NOTHING, {key: yes}, {key: no}
 
-    @abstractmethod
     def test(self, node: Node | None) -> Test:
         """Lower a condition."""
+        if node is None:
+            return NOTHING, {}, {}
+        if self.depth > NESTING_LIMIT:
+            return self.too_deep(node), {}, {}
+        self.depth += 1
+        result = self.condition(node)
+        self.depth -= 1
+        return result
+
+    @abstractmethod
+    def condition(self, node: Node) -> Test: ...
 
     def test_under(self, shown: Flow, node: Node | None) -> Test:
         """Lower a node that runs only when an earlier test has shown something."""

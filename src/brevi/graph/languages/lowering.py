@@ -106,7 +106,7 @@ class Lowering:
         self.prefix = ""
         self._refs: dict[Expression, Ref] = {}
         self._handlers = _handlers(type(self), dialect.grammar)
-        self._depth = 0
+        self.depth = 0
 
     # The walk
 
@@ -114,10 +114,10 @@ class Lowering:
         """Record what a node declares and calls, and return its value."""
         if node is None:
             return NOTHING
-        depth = self._depth
+        depth = self.depth
         if depth > NESTING_LIMIT:
-            return self._too_deep(node)
-        self._depth = depth + 1
+            return self.too_deep(node)
+        self.depth = depth + 1
         handler = self._handlers.get(node.kind_id)
         if handler is None:
             for child in node.named_children:
@@ -125,7 +125,7 @@ class Lowering:
             ref = NOTHING
         else:
             ref = handler(self, node)
-        self._depth = depth
+        self.depth = depth
         return ref
 
     def descend(self, node: Node) -> Ref:
@@ -133,7 +133,7 @@ class Lowering:
             self.lower(child)
         return NOTHING
 
-    def _too_deep(self, node: Node) -> Ref:
+    def too_deep(self, node: Node) -> Ref:
         message = f"nested more than {NESTING_LIMIT} deep"
         if not self.problems or self.problems[-1].message != message:
             self.problems.append(Problem(node.start_point[0] + 1, message))

@@ -65,7 +65,7 @@ class Assignability(Part):
             return YES
         if value is UNKNOWN or type(value) is Pending or type(wanted) is Pending:
             return MAYBE
-        if type(wanted) is Instance and self._is_root(wanted.head):
+        if type(wanted) is Instance and self.is_root(wanted.head):
             return YES
         if type(value) is External or type(wanted) is External:
             return self._with_external(value, wanted)
@@ -82,7 +82,7 @@ class Assignability(Part):
             return self._as_instance(value, wanted)
         return NO if type(value) is Instance else MAYBE
 
-    def _is_root(self, symbol: Symbol) -> bool:
+    def is_root(self, symbol: Symbol) -> bool:
         return symbol.unit.standard and symbol.declaration.name == self.evaluator.rules.root
 
     def _with_external(self, value: Value, wanted: Value) -> Fit:
@@ -142,7 +142,7 @@ class Assignability(Part):
         rules = self.evaluator.rules
         required: dict[str, None] = {}
         for ancestor in self.evaluator.hierarchy.lineage(symbol).by_symbol:
-            if self._is_root(ancestor):
+            if self.is_root(ancestor):
                 continue
             for name in rules.own_member_names(ancestor):
                 member = rules.own_member(ancestor, name) if name.isidentifier() else None

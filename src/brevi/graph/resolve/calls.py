@@ -137,11 +137,11 @@ class Calls(Part):
             return self.values.union(results)
         if type(callee) is External:
             return self._external_result(callee, unit, call)
-        if type(callee) is Class:
-            return self._instantiate(callee, unit, call, ref)
+        if type(facets(callee)[0]) is Class:
+            return self._instantiate(facets(callee)[0], unit, call, ref)
         signatures = self._signatures_for(callee, call)
-        if len(signatures) > 1:
-            signatures = self.evaluator.overloads.choose(signatures, unit, call)
+        if len(signatures) > 1 or (signatures and type(callee) is Intersection):
+            signatures = self.evaluator.overloads.choose_for(callee, signatures, unit, call)
         results = [self._result_of(each, unit, call, ref) for each in signatures]
         return results[0] if len(set(results)) == 1 else UNKNOWN
 
@@ -220,7 +220,7 @@ class Calls(Part):
         for variable, candidates in goal.candidates.items():
             known = [each for each in candidates if each is not UNKNOWN]
             if known:
-                bindings[variable] = known[0] if len(known) == 1 else evaluator.rules.join(known)
+                bindings[variable] = evaluator.rules.join(known)
         left = [variable for variable in wanted if variable not in bindings]
         if left and before != _EVERY_ARGUMENT and ref in unit.facts.expected:
             goal = Goal(left)

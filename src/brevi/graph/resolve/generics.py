@@ -89,8 +89,12 @@ class Generics(Part):
         if symbol.declaration.kind not in Kind.FUNCTIONS:
             variables += rules.type_parameters(symbol)
         bindings = dict(zip(variables, value.parts, strict=False))
-        for variable in variables[len(value.parts) :]:
-            bindings[variable] = self.default(variable, bindings)
+        for variable in variables:
+            given = bindings.get(variable)
+            if given is None or (
+                given is UNKNOWN and type(value) is Instance and not variable.head.declaration.value
+            ):
+                bindings[variable] = self.default(variable, bindings)
         return bindings
 
     def default(self, variable: Value, bindings: Bindings) -> Value:
@@ -100,6 +104,8 @@ class Generics(Part):
         if not ref:
             return UNKNOWN
         value = self.evaluator.value(symbol.unit, ref)
+        if type(value) is Instance and self.evaluator.assignability.is_root(value.head):
+            return UNKNOWN
         return self.values.substitute(value, {variable: UNKNOWN, **bindings})
 
     def bound(self, variable: Value) -> Value:

@@ -15,7 +15,9 @@ from brevi.graph.resolve.values import (
     External,
     Function,
     Instance,
+    Intersection,
     Method,
+    Symbol,
     Unit,
     Value,
     Variable,
@@ -85,6 +87,34 @@ class Overloads(Part):
         if self.evaluator.rules.overloads_by_type:
             return self._most_specific(signatures, unit, call)
         return [signatures[0] if len(signatures) == 1 else self._first(signatures, unit, call)]
+
+    def choose_for(
+        self, callee: Value, signatures: Sequence[Function], unit: Unit, call: Call
+    ) -> list[Function]:
+        """As `choose`. But if an external library adds overloads to the callee, a fit must be certain."""
+        chosen = self.choose(signatures, unit, call)
+        if not self.evaluator.rules.overloads_by_type or not chosen:
+            return chosen
+        if type(callee) is Intersection and any(type(part) is External for part in callee.parts):
+            return [each for each in chosen if self._fit_of(each, unit, call) is YES]
+        if (
+            len(chosen) == 1
+            and call.arguments
+            and not call.new
+            and self._has_unseen_bases(chosen[0].head.owner)
+        ):
+            return [each for each in chosen if self._fit_of(each, unit, call) is not NO]
+        return chosen
+
+    def _has_unseen_bases(self, symbol: Symbol) -> bool:
+        return bool(symbol.declaration.bases and self.evaluator.hierarchy.lineage(symbol).foreign)
+
+    def _fit_of(self, function: Function, unit: Unit, call: Call) -> Fit:
+        arguments = self.evaluator.each(unit, call.arguments)
+        fit = self._fit(arguments, self._spread_types(function, len(arguments)), convert=True)
+        if fit is not YES and _is_variadic(function):
+            return max(fit, self._fit(arguments, self._declared_types(function), convert=True))
+        return fit
 
     def formal_type(self, function: Function, formal: Formal | None) -> Value:
         """The type of a parameter, with the function's own type parameters left open."""

@@ -16,9 +16,11 @@ from brevi.graph.resolve.values import (
     Class,
     External,
     Function,
+    Held,
     Instance,
     Intersection,
     Module,
+    Pending,
     Symbol,
     Unit,
     Value,
@@ -116,9 +118,11 @@ class Sites:
 
     def _targets(self, callee: Value, call: ex.Call, found: list[tuple[int, Symbol]]) -> int:
         """Add what calling a value runs to `found`, and return the call's status."""
+        if type(callee) is Held:
+            return INDIRECT
         if isinstance(callee, Function):
             if self.evaluator.rules.overloads_by_type:
-                return self._overloaded([callee], call, found, _CALLS)
+                return self._overloaded(callee, call, found, _CALLS)
             return _add(found, _INSTANTIATES if call.new else _CALLS, callee.head)
         if type(callee) is External:
             return EXTERNAL
@@ -127,21 +131,30 @@ class Sites:
         if type(callee) is Alias:
             return self._held(callee, call, found)
         if type(callee) is Intersection:
-            functions = [part for part in callee.parts if isinstance(part, Function)]
-            if len(functions) == len(callee.parts):
-                return self._overloaded(functions, call, found, _CALLS)
+            if any(isinstance(part, Function) for part in callee.parts):
+                return self._overloaded(callee, call, found, _CALLS)
             return self._targets(callee.parts[0], call, found)
+        if (
+            type(callee) is Pending
+            and (member := self.evaluator.rules.compute(callee)) is not callee
+        ):
+            # A member of a mapped type is the member that it was made from.
+            if type(member) is not Pending or member.depth < callee.depth:
+                return self._targets(member, call, found)
         if callee is UNKNOWN or callee is NULL:
             return UNRESOLVED
         return INDIRECT
 
     def _overloaded(
-        self, functions: list[Function], call: ex.Call, found: list[tuple[int, Symbol]], kind: int
+        self, callee: Value, call: ex.Call, found: list[tuple[int, Symbol]], kind: int
     ) -> int:
-        chosen = self.evaluator.overloads.choose(functions, self.unit, call)
+        functions = [part for part in facets(callee) if isinstance(part, Function)]
+        chosen = self.evaluator.overloads.choose_for(callee, functions, self.unit, call)
         if len(chosen) == 1:
-            return _add(found, kind, chosen[0].head)
-        if all(each.head.unit.standard for each in chosen or functions):
+            symbol = chosen[0].head
+            is_implicit = kind == _INSTANTIATES and not symbol.declaration.id
+            return _add(found, kind, symbol.owner if is_implicit else symbol)
+        if not chosen or all(each.head.unit.standard for each in chosen):
             return EXTERNAL
         return UNRESOLVED
 
@@ -156,10 +169,8 @@ class Sites:
             return EXTERNAL
         for name in rules.constructors:
             own = rules.own_member(instance.head, name)
-            if own is not None:
-                constructors = [each for each in facets(options(own)[-1]) if type(each) is Function]
-                if constructors:
-                    return self._overloaded(constructors, call, found, _INSTANTIATES)
+            if own is not None and type(facets(options(own)[-1])[0]) is Function:
+                return self._overloaded(options(own)[-1], call, found, _INSTANTIATES)
         return _add(found, _INSTANTIATES, instance.head)
 
     def _held(self, variable: Value, call: ex.Call, found: list[tuple[int, Symbol]]) -> int:

@@ -115,6 +115,12 @@ class Method(Function):
     __slots__ = ()
 
 
+class Held(Function):
+    """A function in a variable that may be given another, so a call of it is an indirect one."""
+
+    __slots__ = ()
+
+
 class Alias(Shaped[Symbol]):
     """The type of a variable, a property or a type alias, not looked at yet."""
 

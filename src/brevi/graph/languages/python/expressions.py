@@ -218,9 +218,7 @@ class Expressions(Annotations, ABC):
         self.assign(node.named_children[0], value)
         return value
 
-    def test(self, node: Node | None) -> Test:
-        if node is None:
-            return NOTHING, {}, {}
+    def condition(self, node: Node) -> Test:
         match node.type:
             case "parenthesized_expression" if len(inner := parts(node)) == 1:
                 return self.test(inner[0])

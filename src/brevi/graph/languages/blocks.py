@@ -1,0 +1,46 @@
+"""Scopes, for languages where a local is declared before it is used and never changes type."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from brevi.graph.expressions import NOTHING, Ref
+from brevi.graph.languages.lowering import Lowering
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+    from brevi.graph.syntax import Dialect
+
+
+class BlockLowering(Lowering):
+    def __init__(self, path: str, source: bytes, dialect: Dialect) -> None:
+        super().__init__(path, source, dialect)
+        self.locals: dict[str, Ref] = {}
+        self._hidden: list[tuple[str, Ref | None]] = []
+
+    def bind(self, name: str, value: Ref) -> None:
+        self._hidden.append((name, self.locals.get(name)))
+        self.locals[name] = value
+
+    def open(self) -> int:
+        """Start a block. Returns the mark to give `close`."""
+        return len(self._hidden)
+
+    def close(self, mark: int) -> None:
+        while len(self._hidden) > mark:
+            name, value = self._hidden.pop()
+            if value is None:
+                del self.locals[name]
+            else:
+                self.locals[name] = value
+
+    def bound_since(self, mark: int, name: str) -> bool:
+        return any(each == name for each, _ in self._hidden[mark:])
+
+    def block(self, node: Node) -> Ref:
+        mark = len(self._hidden)
+        for child in node.named_children:
+            self.lower(child)
+        self.close(mark)
+        return NOTHING

@@ -1,0 +1,75 @@
+"""Finding the package that a Go import names. A package's head is its folder and its name."""
+
+from __future__ import annotations
+
+import posixpath
+from functools import cached_property
+
+from brevi.graph.languages.go import names
+from brevi.graph.languages.go.manifests import Manifest, read
+from brevi.graph.resolve.memo import remembered
+from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.values import UNKNOWN, External, Module, Value
+
+STANDARD = "<standard>"
+
+
+class Packages(Part):
+    @remembered(UNKNOWN)
+    def find(self, key: tuple[str, str]) -> Value:
+        """The package that an import path names from a folder."""
+        folder, path = key
+        if path.startswith("."):
+            return self._in(posixpath.normpath(posixpath.join(folder, path))) or UNKNOWN
+        modules = self._visible(folder)
+        for module in sorted(modules, key=len, reverse=True):
+            if path == module or path.startswith(module + "/"):
+                root = modules[module]
+                found = None if root is None else self._in((root + path[len(module) :]).strip("/"))
+                return found or self.values.make(External, path)
+        if self.evaluator.standard(path.replace("/", ".")) is not None:
+            return self.values.make(
+                Module, (STANDARD, path.rpartition("/")[2], path.replace("/", "."))
+            )
+        return self.values.make(External, path)
+
+    def _in(self, folder: str) -> Value | None:
+        """The package of a folder. A script beside it, in `package main`, is built by no one."""
+        found = None
+        for path in self.files.providers(names.package_key(folder)):
+            found = self.files.unit(path).facts.namespace.rpartition(":")[2]
+            if found != "main":
+                break
+        return self.values.make(Module, (folder, found)) if found else None
+
+    @remembered({})
+    def _visible(self, folder: str) -> dict[str, str | None]:
+        """The folder of each module that a folder can import from; None for a downloaded one."""
+        above = [folder]
+        while above[-1]:
+            above.append(above[-1].rpartition("/")[0])
+        modules = [each for each in above if (each, "go.mod") in self._manifests]
+        work = next(
+            (self._manifests[e, "go.work"] for e in above if (e, "go.work") in self._manifests),
+            None,
+        )
+        found: dict[str, str | None] = {}
+        if modules:
+            found.update(dict.fromkeys(self._manifests[modules[0], "go.mod"].required))
+        # A module of the same repository is taken for its source here, whichever version is required.
+        for (root, file), manifest in self._manifests.items():
+            if file == "go.mod" and manifest.module and (manifest.module in found or not modules):
+                found[manifest.module] = root
+        for root in [*(work.used if work else ()), *modules[:1]]:
+            if (member := self._manifests.get((root, "go.mod"))) is not None:
+                found.update({**member.replaced, member.module: root})
+        return {**found, **(work.replaced if work else {})}
+
+    @cached_property
+    def _manifests(self) -> dict[tuple[str, str], Manifest]:
+        found = {}
+        for path in sorted(self.files.manifests):
+            folder, _, file = path.rpartition("/")
+            if file in ("go.mod", "go.work"):
+                found[folder, file] = read(path, self.files.manifests.get(path) or "")
+        return found

@@ -1,0 +1,237 @@
+"""Go's rules of binding."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Final
+
+from brevi.graph.expressions import Free, Operation
+from brevi.graph.facts import Kind
+from brevi.graph.languages.go import names
+from brevi.graph.languages.go.modules import STANDARD, Packages
+from brevi.graph.resolve.hierarchy import Ancestor
+from brevi.graph.resolve.memo import remembered
+from brevi.graph.resolve.overloads import formals
+from brevi.graph.resolve.rules import Rules
+from brevi.graph.resolve.values import (
+    EXTERNAL,
+    UNKNOWN,
+    Class,
+    External,
+    Function,
+    Held,
+    Instance,
+    Module,
+    Symbol,
+    Tuple,
+    Unit,
+    Value,
+    options,
+)
+
+if TYPE_CHECKING:
+    from brevi.graph.resolve.evaluator import Evaluator
+
+_VERSION: Final = re.compile(r"[/.]v\d+$")
+
+
+class GoRules(Rules):
+    has_structural_interfaces = True
+    structural_subtyping = True
+    externals_are_closed = True
+
+    def __init__(self, evaluator: Evaluator) -> None:
+        super().__init__(evaluator)
+        self._packages = Packages(evaluator)
+
+    # Names
+
+    def module(self, unit: Unit, specifier: str) -> Value:
+        return self._packages.find((unit.folder, specifier))
+
+    def module_files(self, module: Value) -> Sequence[str]:
+        return (
+            ()
+            if module.head[0] == STANDARD
+            else self.files.providers(names.package_key(module.head[0]))
+        )
+
+    def module_member(self, module: Value, name: str) -> Value | None:
+        if module.head[0] != STANDARD:
+            return self._in_package(names.namespace(*module.head), name, None)
+        unit = self.evaluator.standard(module.head[2])
+        found = self.own_member(unit.symbol(0), name) if unit else None
+        return found or self.values.make(External, f"{module.head[2]}.{name}")
+
+    def _in_package(self, namespace: str, name: str, user: Unit | None) -> Value | None:
+        """Of several declarations, the one that is built together with the file that uses it."""
+        units = [
+            self.files.unit(each) for each in self.files.providers(names.name_key(namespace, name))
+        ]
+        if not units:
+            return None
+        platforms = user.facts.platforms if user else -1
+
+        def rank(unit: Unit) -> tuple[bool, bool, int]:
+            shared = unit.facts.platforms & platforms
+            return unit is not user, not shared, shared & -shared
+
+        return super().own_member(min(units, key=rank).symbol(0), name)
+
+    def free(self, unit: Unit, name: Free) -> Value:
+        if unit.standard:
+            found = self.own_member(unit.symbol(0), name.name)
+        else:
+            found = self._in_package(unit.facts.namespace, name.name, unit)
+        builtins = self.evaluator.standard("builtin")
+        assert builtins is not None
+        return (
+            found
+            or self._imports(unit).get(name.name)
+            or self._dot_imported(unit, name.name)
+            or (self.own_member(builtins.symbol(0), name.name) if name.name.islower() else None)
+            or self.values.make(External, name.name)
+        )
+
+    @remembered({})
+    def _imports(self, unit: Unit) -> dict[str, Value]:
+        """The packages that a file imports under their own names."""
+        found: dict[str, Value] = {}
+        for ref in unit.facts.wildcards:
+            if type(node := unit.expressions[ref]) is Operation:
+                package = self.evaluator.value(unit, node.operands[0])
+                if type(package) is Module:
+                    found[package.head[1]] = package
+                elif type(package) is External:
+                    found.setdefault(_VERSION.sub("", package.head).rpartition("/")[2], package)
+        return found
+
+    def _dot_imported(self, unit: Unit, name: str) -> Value | None:
+        for ref in unit.facts.wildcards:
+            if type(unit.expressions[ref]) is not Operation:
+                package = self.evaluator.value(unit, ref)
+                if type(package) is Module and (found := self.module_member(package, name)):
+                    return found
+        return None
+
+    @remembered(None)
+    def builtin(self, name: str) -> Symbol | None:
+        builtins = self.evaluator.standard("builtin")
+        found = self.own_member(builtins.symbol(0), name) if builtins else None
+        return found.parts[0].head if type(found) is Class else None
+
+    def names_a_type(self, member: str) -> bool:
+        return True
+
+    # Types
+
+    def order(self, lines: list[list[Ancestor]]) -> list[Ancestor]:
+        """The least deeply embedded type wins."""
+        merged: dict[Symbol, Ancestor] = {}
+        for ancestor in sorted(
+            [each for line in lines for each in line], key=lambda each: each.distance
+        ):
+            merged.setdefault(ancestor.instance.head, ancestor)
+        return list(merged.values())
+
+    def operate(self, unit: Unit, operation: Operation) -> Value:
+        evaluator = self.evaluator
+        written = evaluator.value(unit, operation.operands[0])
+        value = evaluator.generics.concrete(written)
+        name = operation.name
+        if name == "variable":
+            return self._indirect(value) if isinstance(value, Function) else written
+        if name == "bound" and type(value) is Class and type(value.parts[0]) is Instance:
+            variables = self.type_parameters(value.parts[0].head)[int(operation.detail) :]
+            return evaluator.generics.bound(variables[0]) if variables else UNKNOWN
+        if name == "unpack" and type(value) is Tuple:
+            return (*value.parts, UNKNOWN)[min(int(operation.detail), len(value.parts))]
+        if type(value) is External:
+            return UNKNOWN if value.parts or name == "specialize" else EXTERNAL
+        if type(value) is Class or (
+            isinstance(value, Function) and name in ("specialize", "index")
+        ):
+            return value
+        return self.values.union([self._element(each, name) for each in options(value)])
+
+    def _indirect(self, function: Value) -> Value:
+        """A function in a variable can be replaced, so calling the variable is not calling it."""
+        return self.values.make(Held, function.head, function.parts)
+
+    def _element(self, container: Value, operation: str) -> Value:
+        evaluator = self.evaluator
+        for iterator in evaluator.calls.signatures(container)[:1]:
+            # `range` over a function takes the parameters of the `yield` that it is given.
+            for formal in formals(iterator)[:1]:
+                yield_ = evaluator.overloads.formal_type(iterator, formal)
+                return evaluator.calls.parameter_type(yield_, 0 if operation == "key" else 1)
+        member = evaluator.members.get(container, "key_" if operation == "key" else "element_")
+        return evaluator.generics.unalias(member)
+
+    # Members
+
+    def own_member(self, symbol: Symbol, name: str) -> Value | None:
+        found = super().own_member(symbol, name)
+        declaration = symbol.declaration
+        if found is not None or declaration.kind not in Kind.CLASSES or declaration.owner:
+            return found
+        unit, method = symbol.unit, f"{declaration.name}.{name}"
+        if unit.standard:
+            found = super().own_member(unit.symbol(0), method)
+        elif declaration.kind != Kind.INTERFACE:
+            found = self._in_package(unit.facts.namespace, method, unit)
+        if found is not None and found.parts:
+            return self.values.make(Function, found.head, self.type_parameters(symbol))
+        return found
+
+    def own_member_names(self, symbol: Symbol) -> Sequence[str]:
+        found = list(super().own_member_names(symbol))
+        prefix = symbol.declaration.name + "."
+        if not symbol.declaration.owner and symbol.declaration.kind in Kind.CLASSES:
+            for path in self.files.providers(names.name_key(symbol.unit.facts.namespace, prefix)):
+                declared = self.files.member_names(self.files.unit(path).symbol(0))
+                found += [name[len(prefix) :] for name in declared if name.startswith(prefix)]
+        return found
+
+    def is_overridable(self, parent: Symbol) -> bool:
+        return parent.declaration.kind == Kind.INTERFACE
+
+    def satisfies(self, member: Value, required: Value) -> bool:
+        if not isinstance(member, Function) or not isinstance(required, Function):
+            return False
+        ours, theirs = self._shape(member), self._shape(required)
+        return len(ours) == len(theirs) and all(map(self._same, ours, theirs))
+
+    def _shape(self, function: Function) -> list[Value]:
+        types = [self.evaluator.overloads.formal_type(function, each) for each in formals(function)]
+        return [*types, self.evaluator.calls.declared_result(function)]
+
+    def _same(self, one: Value, other: Value) -> bool:
+        """Whether two types may be the same. Those without a name are not compared."""
+        unalias = self.evaluator.generics.unalias
+        one, other = unalias(one), unalias(other)
+        if (
+            one is other
+            or one.variables
+            or other.variables
+            or _is_nameless(one)
+            or _is_nameless(other)
+        ):
+            return True
+        if (
+            type(one) is not type(other)
+            or one.head != other.head
+            or len(one.parts) != len(other.parts)
+        ):
+            return False
+        return all(map(self._same, one.parts, other.parts))
+
+
+def _is_nameless(value: Value) -> bool:
+    if type(value) is External:
+        return value.head in ("any", "byte", "rune")
+    return isinstance(value.head, Symbol) and not value.head.declaration.name
+
+
+RULES: Final = GoRules

@@ -1,0 +1,52 @@
+"""Finding the type that a Java name means. A package's head is its name and the asking folder."""
+
+from __future__ import annotations
+
+from os.path import commonprefix
+
+from brevi.graph.languages.java.names import TYPE, type_key
+from brevi.graph.resolve.memo import remembered
+from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.values import UNKNOWN, External, Module, Value
+
+
+class Packages(Part):
+    def qualified(self, folder: str, name: str) -> Value:
+        """A package, a type or a nested type by its full name."""
+        value: Value = self.values.make(Module, ("", folder))
+        for piece in name.split("."):
+            value = self.evaluator.members.get(value, piece + TYPE)
+        return value
+
+    def member(self, package: Value, name: str) -> Value:
+        """A type of a package or else, going by its first letter, an external one or a package."""
+        parent, folder = package.head
+        qualified = f"{parent}.{name}" if parent else name
+        found = self.type((folder, parent, name)) if parent else None
+        if found is None and name[:1].isupper():
+            return self.values.make(External, qualified)
+        return found or self.values.make(Module, (qualified, folder))
+
+    @remembered(UNKNOWN)
+    def type(self, key: tuple[str, str, str]) -> Value | None:
+        """A top-level type. Where source roots have namesakes, the one nearest to the folder."""
+        folder, package, name = key
+        rules = self.evaluator.rules
+        is_standard = folder == "<standard>"
+        paths = (
+            () if is_standard else self.files.providers(type_key(f"{package}.{name}".lstrip(".")))
+        )
+        if not paths:
+            unit = self.evaluator.standard(package)
+            return rules.own_member(unit.symbol(0), name + TYPE) if unit else None
+        ranks = [_nearness(folder, path) for path in paths]
+        if ranks.count(max(ranks)) > 1:
+            return UNKNOWN
+        return rules.own_member(
+            self.files.unit(paths[ranks.index(max(ranks))]).symbol(0), name + TYPE
+        )
+
+
+def _nearness(folder: str, path: str) -> tuple[int, bool]:
+    shared = commonprefix([folder.split("/"), path.split("/")])
+    return len(shared), "/main/java/" in "/" + path

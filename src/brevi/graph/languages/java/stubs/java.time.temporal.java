@@ -1,0 +1,3 @@
+package java.time.temporal;
+
+interface TemporalAmount {}

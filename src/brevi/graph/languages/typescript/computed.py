@@ -1,0 +1,146 @@
+"""TypeScript's types that are functions of other types: conditional, mapped and indexed ones."""
+
+from __future__ import annotations
+
+from brevi.graph.languages.typescript.names import INDEX
+from brevi.graph.resolve.assignability import MAYBE, NO, YES
+from brevi.graph.resolve.inference import Goal
+from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.values import (
+    NEVER,
+    NULL,
+    UNKNOWN,
+    Bindings,
+    Constant,
+    Instance,
+    Pending,
+    Tuple,
+    Value,
+    Variable,
+    facets,
+    options,
+)
+
+_KEYS_LIMIT = 64
+"""Indexing by a union of more keys than this gives an unknown type."""
+
+
+def _bindings(pending: Value) -> Bindings:
+    return dict(zip(pending.head.variables, pending.parts, strict=True))
+
+
+class Computer(Part):
+    def compute(self, pending: Pending) -> Value:
+        name, operands, _ = pending.head
+        bindings = _bindings(pending)
+        if name == "mapped":
+            return pending
+        if name == "conditional":
+            return self._conditional(operands, bindings)
+        if name == "template":
+            return self.evaluator.builtin("String")
+        first = self.values.substitute(operands[0], bindings)
+        if name == "keyof":
+            return self._keys(first)
+        if name == "element":
+            return self.index(first, self.evaluator.builtin("Number"))
+        return self.index(first, self.values.substitute(operands[1], bindings))
+
+    def index(self, container: Value, key: Value) -> Value:
+        keys = options(self.evaluator.generics.concrete(key))
+        if len(keys) > _KEYS_LIMIT:
+            return UNKNOWN
+        return self.values.union([self._at(container, each) for each in keys])
+
+    def _at(self, container: Value, key: Value) -> Value:
+        members = self.evaluator.members
+        if type(key) is Constant and not key.head.isdecimal():
+            return members.get(container, key.head)
+        found: list[Value] = []
+        for option in options(self.evaluator.generics.concrete(container)):
+            if (
+                type(option) is Tuple
+                and type(key) is Constant
+                and int(key.head) < len(option.parts)
+            ):
+                found.append(option.parts[int(key.head)])
+            elif option is not NULL:
+                found.append(members.get(option, INDEX))
+        return self.values.union(found)
+
+    def _keys(self, value: Value) -> Value:
+        string = self.evaluator.builtin("String")
+        names: list[str] = []
+        for part in facets(self.evaluator.generics.concrete(value)):
+            if type(part) is not Instance:
+                return string
+            lineage = self.evaluator.hierarchy.lineage(part.head)
+            names += [n for each in lineage.by_symbol for n in self.files.member_names(each)]
+            if lineage.foreign or INDEX in names:
+                return string
+        keys = [
+            self.values.make(Constant, name, (string,)) for name in names if name.isidentifier()
+        ]
+        return self.values.union(keys)
+
+    def _conditional(self, operands: tuple[Value, ...], bindings: Bindings) -> Value:
+        checked = operands[0]
+        if type(checked) is not Variable:
+            return self._decide(operands, bindings)
+        # A bare type parameter is tested one alternative at a time.
+        given = self.evaluator.generics.unalias(bindings[checked])
+        if type(given) is not Variable:
+            given = self.evaluator.generics.concrete(given)
+        decided = [self._decide(operands, {**bindings, checked: each}) for each in options(given)]
+        return self.values.union(decided)
+
+    def _decide(self, operands: tuple[Value, ...], bindings: Bindings) -> Value:
+        evaluator, substitute = self.evaluator, self.values.substitute
+        checked, pattern, yes, no, *variables = operands
+        bindings = {key: value for key, value in bindings.items() if key not in variables}
+        checked, pattern = substitute(checked, bindings), substitute(pattern, bindings)
+        goal = Goal(variables)
+        evaluator.inference.unify(pattern, checked, goal)
+        inferred = {
+            variable: self.values.union(goal.candidates.get(variable, [UNKNOWN]))
+            for variable in variables
+        }
+        fit = evaluator.assignability.fit(
+            checked, substitute(pattern, dict.fromkeys(variables, UNKNOWN))
+        )
+        if fit is NO and type(checked) is Variable:
+            fit = MAYBE
+        if fit is YES or (fit is MAYBE and goal.candidates):
+            return substitute(yes, {**bindings, **inferred})
+        if fit is NO:
+            return substitute(no, bindings)
+        return self.values.union(
+            [substitute(yes, {**bindings, **inferred}), substitute(no, bindings)]
+        )
+
+    def source(self, mapped: Pending) -> Value | None:
+        """The type whose keys a mapped type goes over, if it has the form `[K in keyof T]`."""
+        name, operands, _ = mapped.head
+        if name != "mapped" or type(operands[1]) is not Pending or operands[1].head.name != "keyof":
+            return None
+        keys = self.values.substitute(operands[1], _bindings(mapped))
+        return self.values.substitute(keys.head.operands[0], _bindings(keys))
+
+    def mapped_member(self, mapped: Pending, name: str) -> Value | None:
+        evaluator, substitute = self.evaluator, self.values.substitute
+        variable, keys, template, renamed = mapped.head.operands
+        key = evaluator.builtin("String")
+        if name != INDEX:
+            key = self.values.make(Constant, name, (key,))
+        bindings = {**_bindings(mapped), variable: key}
+        if (source := self.source(mapped)) is not None:
+            if evaluator.members.find(source, name) is None:
+                return None
+        elif name != INDEX and evaluator.assignability.fit(key, substitute(keys, bindings)) is NO:
+            return None
+        if (
+            renamed is not variable
+            and evaluator.generics.concrete(substitute(renamed, bindings)) is NEVER
+        ):
+            return None
+        return substitute(template, bindings)

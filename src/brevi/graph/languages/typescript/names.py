@@ -1,0 +1,21 @@
+"""How TypeScript's namespaces, and its members without a name, are spelt in the facts."""
+
+from typing import Final
+
+TYPE: Final = ":"
+"""Ends the name of a type, which may be a value's name too."""
+
+STATIC: Final = "."
+"""Starts the name of a static member."""
+
+WHOLE: Final = "="
+"""What `module.exports =` or `export =` gives, and what `require` asks for."""
+
+CALL: Final = "()"
+NEW: Final = "new()"
+INDEX: Final = "[index]"
+GLOBAL: Final = "typescript global "
+"""Starts the key under which a file provides an ambient global."""
+
+AMBIENT: Final = "typescript module "
+"""Starts the key under which a file provides a `declare module`."""

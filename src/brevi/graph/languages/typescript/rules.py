@@ -1,0 +1,290 @@
+"""The rules of binding of TypeScript and JavaScript."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Final
+
+from brevi.graph.expressions import Free, Operation
+from brevi.graph.facts import Flag, Kind
+from brevi.graph.languages.typescript.computed import Computer
+from brevi.graph.languages.typescript.modules import Modules
+from brevi.graph.languages.typescript.names import GLOBAL, INDEX, STATIC, TYPE, WHOLE
+from brevi.graph.resolve.assignability import MAYBE, NO, YES, Fit
+from brevi.graph.resolve.memo import remembered
+from brevi.graph.resolve.rules import Rules
+from brevi.graph.resolve.values import (
+    EXTERNAL,
+    NULL,
+    UNKNOWN,
+    Class,
+    Constant,
+    External,
+    Function,
+    Instance,
+    Module,
+    Pending,
+    Symbol,
+    Unit,
+    Value,
+    Variable,
+    options,
+)
+
+if TYPE_CHECKING:
+    from brevi.graph.resolve.evaluator import Evaluator
+
+_PRIMITIVES: Final = frozenset({"String", "Number", "Boolean", "BigInt", "Symbol"})
+
+
+class TypeScriptRules(Rules):
+    constructors = ("constructor",)
+    static_prefix = STATIC
+    structural = True
+    tuple_type = "Array"
+
+    def __init__(self, evaluator: Evaluator) -> None:
+        super().__init__(evaluator)
+        self._modules = Modules(evaluator)
+        self._computer = Computer(evaluator)
+
+    # Names
+
+    def module(self, unit: Unit, specifier: str) -> Value:
+        return self._modules.find((unit.folder, specifier))
+
+    def module_files(self, module: Value) -> Sequence[str]:
+        return (module.head[0],)
+
+    def imported(self, unit: Unit, specifier: str, name: str) -> Value:
+        module = self.module(unit, specifier)
+        if type(module) is External:
+            return self.values.make(External, f"{module.head}.{name.removesuffix(TYPE)}")
+        if not name or module is UNKNOWN:
+            return module
+        find = self.evaluator.members.find
+        if name == WHOLE and type(module) is Module:
+            return self._required(module)
+        found = find(module, name) or find(module, name + TYPE)
+        if found is None and name.removesuffix(TYPE) == "default":
+            return find(module, WHOLE + name[len("default") :]) or module
+        return found or UNKNOWN
+
+    def _required(self, module: Value) -> Value:
+        """What `require` gives: the value assigned to `module.exports`, with what was added to it."""
+        symbol = self.files.unit(module.head[0]).symbol(0)
+        whole = self.own_member(symbol, WHOLE)
+        if whole is None:
+            return module
+        has_more = any(not name.startswith(WHOLE) for name in self.files.member_names(symbol))
+        return self.values.intersection([whole, module]) if has_more else whole
+
+    def module_member(self, module: Value, name: str) -> Value | None:
+        unit = self.files.unit(module.head[0])
+        own = self.own_member(unit.symbol(0), name)
+        if own is not None and own is not UNKNOWN:
+            return own
+        elsewhere = own
+        for source in self._reexported(unit) if not name.startswith(("default", WHOLE)) else ():
+            if type(source) is not Module:
+                elsewhere = elsewhere or (EXTERNAL if type(source) is External else UNKNOWN)
+            elif member := self.own_member(self.files.unit(source.head[0]).symbol(0), name):
+                if member is not UNKNOWN:
+                    return member
+        whole = self.own_member(unit.symbol(0), WHOLE) if not name.startswith(WHOLE) else None
+        return (self.evaluator.members.find(whole, name) if whole else None) or elsewhere
+
+    @remembered([])
+    def _reexported(self, unit: Unit) -> list[Value]:
+        """Every module that `export *` reaches from a file, nearest first. They may form a ring."""
+        found = list(self.evaluator.each(unit, tuple(unit.facts.wildcards)))
+        seen = set(found)
+        for module in found:
+            if type(module) is Module:
+                source = self.files.unit(module.head[0])
+                further = self.evaluator.each(source, tuple(source.facts.wildcards))
+                found += [each for each in further if each not in seen]
+                seen.update(further)
+        return found
+
+    def free(self, unit: Unit, name: Free) -> Value:
+        return self._global(name.name)
+
+    @remembered(UNKNOWN)
+    def _global(self, name: str) -> Value:
+        standard = self.evaluator.standard("globals.d")
+        assert standard is not None
+        if found := self.own_member(standard.symbol(0), GLOBAL + name):
+            return found
+        for path in self.files.providers(GLOBAL + name):
+            found = self.own_member(self.files.unit(path).symbol(0), GLOBAL + name)
+            # An interface of this kind usually adds to one of the platform's.
+            if found is not None and not _is_interface(found):
+                return found
+        return self.values.make(External, name.removesuffix(TYPE))
+
+    @remembered(None)
+    def builtin(self, name: str) -> Symbol | None:
+        found = self._global(name + TYPE) if name else None
+        return found.parts[0].head if type(found) is Class else None
+
+    # Types
+
+    def compute(self, pending: Pending) -> Value:
+        return self._computer.compute(pending)
+
+    def inferable(self, pending: Pending) -> Value | None:
+        return self._computer.source(pending)
+
+    def shaped_member(self, receiver: Pending, name: str) -> Value | None:
+        return self._computer.mapped_member(receiver, name)
+
+    def fit(self, value: Value, wanted: Value) -> Fit | None:
+        if type(wanted) is Constant and type(value) is Instance:
+            return NO
+        plain = self.evaluator.hierarchy.as_instance(value)
+        is_primitive = type(plain) is Instance and _standard_name(plain) in _PRIMITIVES
+        if type(wanted) is Instance and _standard_name(wanted) == "Object":
+            return MAYBE if value is UNKNOWN else NO if is_primitive or value is NULL else YES
+        if type(wanted) is Instance and _standard_name(wanted) in _PRIMITIVES:
+            return (
+                YES
+                if plain is wanted
+                else MAYBE
+                if plain is UNKNOWN or type(plain) is External
+                else NO
+            )
+        if is_primitive and (type(wanted) is Pending or isinstance(wanted, Function)):
+            return NO
+        if is_primitive and type(wanted) is Instance and not wanted.head.unit.standard:
+            return NO if self.files.member_names(wanted.head) else YES
+        if type(wanted) is Instance and _standard_name(wanted) and type(plain) is Instance:
+            lineage = self.evaluator.hierarchy.lineage(plain.head)
+            return YES if wanted.head in lineage.by_symbol else MAYBE if lineage.foreign else NO
+        return None
+
+    def operate(self, unit: Unit, operation: Operation) -> Value:
+        evaluator = self.evaluator
+        name, (subject, *others) = operation.name, operation.operands
+        if name == "expected":
+            return evaluator.expected(unit, subject)
+        if name == "result":
+            signatures = evaluator.calls.signatures(evaluator.expected(unit, subject))
+            return evaluator.calls.declared_result(signatures[0]) if signatures else UNKNOWN
+        value = evaluator.value(unit, subject)
+        if name == "await":
+            return self._awaited(value)
+        if name == "iterate":
+            return self._element(value)
+        if name == "unpack":
+            position = self.values.make(Constant, operation.detail, (evaluator.builtin("Number"),))
+            item = self._computer.index(value, position)
+            return self._element(value) if item is UNKNOWN or type(item) is External else item
+        other = evaluator.value(unit, others[0])
+        if name == "index":
+            return self._computer.index(value, other)
+        if name == "assign":
+            return self._assigned(value, other)
+        return self._discriminated(value, operation.detail, other, keep=name == "discriminate")
+
+    def _argument_as(self, value: Value, ancestor: str) -> Value | None:
+        """The type argument of a value seen as a standard interface, such as `Iterable`."""
+        instance, symbol = self.evaluator.hierarchy.as_instance(value), self.builtin(ancestor)
+        seen = (
+            self.evaluator.hierarchy.view(instance, symbol)
+            if symbol and type(instance) is Instance
+            else None
+        )
+        return None if seen is None else seen.parts[0] if seen.parts else UNKNOWN
+
+    @remembered(UNKNOWN)
+    def _awaited(self, value: Value) -> Value:
+        generics = self.evaluator.generics
+        if type(generics.unalias(value)) is Variable:
+            return value
+        before = options(generics.concrete(value))
+        promised = [self._argument_as(option, "PromiseLike") for option in before]
+        if not any(promised):
+            return value
+        pairs = zip(before, promised, strict=True)
+        return self.values.union(
+            [self._awaited(inner) if inner else option for option, inner in pairs]
+        )
+
+    def _element(self, value: Value) -> Value:
+        found: list[Value] = []
+        for option in options(self.evaluator.generics.concrete(value)):
+            for method in ("[Symbol.iterator]", "[Symbol.asyncIterator]"):
+                for each in self.evaluator.calls.signatures(
+                    self.evaluator.members.get(option, method)
+                )[:1]:
+                    iterator = self.evaluator.generics.concrete(
+                        self.evaluator.calls.declared_result(each)
+                    )
+                    found.append(self._argument_as(iterator, "Iterable") or UNKNOWN)
+        return self.values.union(found) if found else UNKNOWN
+
+    def _assigned(self, stated: Value, value: Value) -> Value:
+        """A variable of a union type has the alternatives that its last assignment fits."""
+        evaluator = self.evaluator
+        given = options(evaluator.generics.concrete(value))
+        kept = [
+            option
+            for option in options(evaluator.generics.concrete(stated))
+            if any([evaluator.assignability.fit(each, option) is not NO for each in given])
+        ]
+        return self.values.union(kept) if kept else stated
+
+    def _discriminated(self, value: Value, tag: str, compared: Value, *, keep: bool) -> Value:
+        evaluator = self.evaluator
+        before = options(evaluator.generics.concrete(value))
+        compared = evaluator.generics.concrete(compared)
+        if len(before) < 2 or type(compared) is not Constant:
+            return value
+        tags = [
+            evaluator.generics.concrete(evaluator.members.get(option, tag)) for option in before
+        ]
+        kept = [
+            option
+            for option, its_tag in zip(before, tags, strict=True)
+            if (
+                evaluator.assignability.fit(compared, its_tag) is not NO
+                if keep
+                else its_tag is not compared
+            )
+        ]
+        return self.values.union(kept) if kept else value
+
+    # Members and calls
+
+    def missing_member(self, receiver: Value, name: str) -> Value | None:
+        if isinstance(receiver, Function):
+            return EXTERNAL if name in ("call", "apply", "bind", "toString") else None
+        if name == INDEX or not name.isidentifier() or type(receiver) is Class:
+            return None
+        instance = self.evaluator.hierarchy.as_instance(self.evaluator.generics.concrete(receiver))
+        if type(instance) is Instance and not _standard_name(instance):
+            return self.evaluator.members.find(receiver, INDEX)
+        return None
+
+    def made_by(self, function: Function) -> Value:
+        return self.evaluator.members.get(function, "prototype")
+
+    def is_constant(self, variable: Symbol) -> bool:
+        declaration = variable.declaration
+        return (
+            bool(declaration.flags & (Flag.FINAL | Flag.INFERRED))
+            and declaration.kind != Kind.PROPERTY
+        )
+
+
+def _standard_name(instance: Value) -> str:
+    symbol: Symbol = instance.head
+    return symbol.declaration.name if symbol.unit.standard else ""
+
+
+def _is_interface(value: Value) -> bool:
+    return type(value) is Class and value.parts[0].head.declaration.kind == Kind.INTERFACE
+
+
+RULES: Final = TypeScriptRules
