@@ -39,6 +39,11 @@ def test_callers_in_words(shop):
     )
 
 
+def test_a_caller_says_which_overload_it_calls(project):
+    project.write({"A.java": "class A {\n void f() {}\n void f(int x) {}\n void g() { f(1); } }"})
+    assert "A.java:4  A.g -> line 3  [" in project.brevi("callers", "f").out
+
+
 def test_impact_in_words(shop):
     assert shop.brevi("impact", "Cart.add", "--limit", "2").out == (
         "Cart.add (shop/cart.py:5): affects 3 symbols in 2 files\n"

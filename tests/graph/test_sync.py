@@ -59,7 +59,7 @@ def test_a_synced_index_equals_a_cold_build_row_for_row(rounds):
         for path in (".gitignore", "a/__init__.py", "p/two.go"):
             (project.root / path).unlink()
         graph = brevi.Graph(project.root)
-        assert len(project.edges()) == 5, "a call in each language, or the edits prove little"
+        assert len(project.edges()) == 6, "a call in each language, or the edits prove little"
         for edits in rounds:
             for path, version in edits:
                 if version is None:

@@ -34,7 +34,11 @@ def _in_words(answer: Calls) -> Iterator[str]:
     total = wording.counted(len(answer.calls) + answer.omitted, "caller")
     yield f"{wording.subject(answer.symbols)}: {total}"
     for call in answer.calls:
-        who = call.caller if call.depth == 1 else f"{call.caller} -> {call.target}"
-        yield wording.call_line(call, who)
+        if call.depth > 1:
+            yield wording.call_line(call, f"{call.caller} -> {call.target}")
+        elif len(answer.symbols) > 1:
+            yield wording.call_line(call, f"{call.caller} -> line {call.target_line}")
+        else:
+            yield wording.call_line(call, call.caller)
     yield from wording.omission(answer.omitted)
     yield from wording.unknowns(answer.unknowns, "also be callers")

@@ -33,15 +33,12 @@ def search(index: Index, text: str, limit: int | None) -> Matches:
 
 def _rank(node: Node, text: str, words: list[str]) -> int | None:
     """Return the first of the tests, from the strictest down, that the symbol passes."""
-    name, qualified, full = (
-        node.name.casefold(),
-        node.qualified.casefold(),
-        node.full_name.casefold(),
-    )
+    name, qualified, full = map(str.casefold, (node.name, node.qualified, node.full_name))
     described = f"{full} {node.doc.casefold()}"
     tests = (
         f".{node.full_name}".endswith(f".{text}"),
         f".{full}".endswith(f".{text.casefold()}"),
+        name in words and all(word in qualified for word in words),
         name.startswith(words[0]) and all(word in name for word in words),
         all(word in name for word in words),
         all(word in qualified for word in words) and any(word in name for word in words),
