@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, Free, Import, Operation
+from brevi.graph.expressions import Free, Operation
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.python.fixtures import Fixtures
 from brevi.graph.languages.python.modules import STANDARD, Modules
@@ -29,7 +29,6 @@ from brevi.graph.resolve.values import (
     Union,
     Unit,
     Value,
-    Variable,
 )
 
 if TYPE_CHECKING:

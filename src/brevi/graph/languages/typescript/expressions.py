@@ -27,8 +27,8 @@ from brevi.graph.expressions import (
 from brevi.graph.facts import Use
 from brevi.graph.languages.flow import Test
 from brevi.graph.languages.lowering import handles, parts
-from brevi.graph.languages.typescript.names import WHOLE
 from brevi.graph.languages.typescript.annotations import Types
+from brevi.graph.languages.typescript.names import WHOLE
 
 if TYPE_CHECKING:
     from tree_sitter import Node

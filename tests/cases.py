@@ -1,0 +1,66 @@
+"""Small projects with their answers in comments: the files under `graph/cases`.
+
+A line `-- path --` starts a file. In a comment, `@def LABEL` names the declaration on that line,
+and each of these gives exactly the labels that the line has such an edge to, perhaps none:
+
+    @calls  @refs  @builds  @callsvalue  @imports  @extends  @implements  @overrides
+
+`@unresolved NAME...` gives exactly the line's unresolved calls. A file is labelled by its path.
+"""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+
+from brevi.graph import facts, languages
+from brevi.graph.edges import EdgeKind
+from brevi.graph.resolve import Project
+
+FOLDER = Path(__file__).parent / "graph" / "cases"
+ALL = sorted(FOLDER.rglob("*.txtar"))
+
+EDGES = {
+    "calls": {EdgeKind.CALLS, EdgeKind.INSTANTIATES},
+    "refs": {EdgeKind.REFERENCES},
+    "builds": {EdgeKind.BUILDS},
+    "callsvalue": {EdgeKind.CALLS_VALUE},
+    "imports": {EdgeKind.IMPORTS},
+    "extends": {EdgeKind.EXTENDS},
+    "implements": {EdgeKind.IMPLEMENTS},
+    "overrides": {EdgeKind.OVERRIDES},
+}
+_MARK = re.compile(rf"(?<=[ /#])@(def|unresolved|{'|'.join(EDGES)})\b((?: +[^\s@*]+)*)")
+
+
+def read(path):
+    """The files of a case, by path."""
+    _, *pieces = re.split(r"^-- (.+) --\n", path.read_text(encoding="utf-8"), flags=re.MULTILINE)
+    return dict(zip(pieces[::2], pieces[1::2], strict=True))
+
+
+def marks(files):
+    """Each mark as (path, line, verb, words)."""
+    return [
+        (path, number, verb, words.split())
+        for path, text in files.items()
+        for number, line in enumerate(text.split("\n"), 1)
+        for verb, words in _MARK.findall(line)
+    ]
+
+
+def extract(files):
+    """The facts of each source file, as they come back from storage."""
+    return {
+        path: facts.decode(facts.encode(languages.extract(path, text.encode())))
+        for path, text in sorted(files.items())
+        if languages.language_of(path)
+    }
+
+
+def project(files, extracted):
+    providers = defaultdict(list)
+    for path in sorted(extracted):
+        for key in extracted[path].provides:
+            providers[key].append(path)
+    manifests = {path: text for path, text in files.items() if languages.is_manifest(path)}
+    return Project(set(extracted), providers, manifests, extracted.__getitem__)
