@@ -64,3 +64,31 @@ def project(files, extracted):
             providers[key].append(path)
     manifests = {path: text for path, text in files.items() if languages.is_manifest(path)}
     return Project(set(extracted), providers, manifests, extracted.__getitem__)
+
+
+def name(path):
+    return path.relative_to(FOLDER).with_suffix("").as_posix()
+
+
+def edit(files, path, chance):
+    """The files with one of them changed at random, or gone. The result need not be valid code."""
+    lines = files[path].split("\n")
+    words = list(re.finditer(r"\w+", re.sub(r"(#|//).*", lambda m: " " * len(m[0]), files[path])))
+    at, other = chance.randrange(len(lines)), chance.randrange(len(lines))
+    match chance.randrange(8) if words else 0:
+        case 0:
+            return {each: text for each, text in files.items() if each != path}
+        case 1:
+            del lines[at]
+        case 2:
+            lines.insert(at, lines[other])
+        case 3:
+            lines[at], lines[other] = lines[other], lines[at]
+        case 4:
+            renamed = re.sub(rf"\b{chance.choice(words)[0]}\b", "renamed", files[path])
+            return {**files, path: renamed}
+        case _:
+            word, text = chance.choice(words), files[path]
+            swapped = text[: word.start()] + chance.choice(words)[0] + text[word.end() :]
+            return {**files, path: swapped}
+    return {**files, path: "\n".join(lines)}

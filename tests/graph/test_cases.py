@@ -33,11 +33,7 @@ def answers(files):
     return found, wanted
 
 
-def case_name(path):
-    return path.relative_to(cases.FOLDER).with_suffix("").as_posix()
-
-
-@pytest.mark.parametrize("path", cases.ALL, ids=case_name)
+@pytest.mark.parametrize("path", cases.ALL, ids=cases.name)
 def test_marked_lines_are_answered_exactly(path):
     files = cases.read(path)
     assert any(verb != "def" for _, _, verb, _ in cases.marks(files))

@@ -93,7 +93,7 @@ class Declaration(Struct, array_like=True, omit_defaults=True, gc=False):
     owner: int
     """The index of the declaration that this one is written in."""
     type: Ref = NOTHING
-    """A function's result, a variable's type, what an alias stands for, a type parameter's bound."""
+    """A function's result, a variable's type, an alias's meaning, a type parameter's bound."""
     flags: int = 0
     parameters: tuple[Formal, ...] = ()
     type_parameters: tuple[int, ...] = ()

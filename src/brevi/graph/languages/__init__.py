@@ -30,7 +30,7 @@ _BY_MANIFEST: Final = {
 
 
 def language_of(path: str) -> str | None:
-    """The language of a source file. JavaScript counts as TypeScript, since they call each other."""
+    """The language of a source file. JavaScript counts as TypeScript: they call each other."""
     _, dot, extension = path.rpartition(".")
     return _BY_EXTENSION.get(extension) if dot else None
 
@@ -57,7 +57,10 @@ def manifest_problem(path: str, text: str) -> str | None:
 
 def extract(path: str, source: bytes) -> Facts:
     """The facts of a file, from its text as UTF-8 with LF line ends."""
-    facts: Facts = import_module(f"{__name__}.{language_of(path)}.extract").lower(path, source)
+    from brevi.graph.recursion import deep_recursion
+
+    with deep_recursion:
+        facts: Facts = import_module(f"{__name__}.{language_of(path)}.extract").lower(path, source)
     return facts
 
 

@@ -20,7 +20,7 @@ from brevi.graph.expressions import (
     Ref,
 )
 from brevi.graph.facts import Declaration, Facts, Kind, Problem, Site, interface_key
-from brevi.graph.recursion import NESTING_LIMIT, allow_deep_recursion
+from brevi.graph.recursion import NESTING_LIMIT
 from brevi.graph.syntax import Dialect, parse
 
 if TYPE_CHECKING:
@@ -72,7 +72,6 @@ class Lowering:
     language: ClassVar[str]
 
     def __init__(self, path: str, source: bytes, dialect: Dialect) -> None:
-        allow_deep_recursion()
         parsed = parse(dialect, source)
         self.path = path
         self.root = parsed.root
@@ -105,7 +104,7 @@ class Lowering:
         self.caller = 0
         self.prefix = ""
         self._refs: dict[Expression, Ref] = {}
-        self._handlers = _handlers(type(self), dialect.grammar)
+        self._handlers = _handlers(self.__class__, dialect.grammar)  # type: ignore[arg-type]
         self.depth = 0
 
     # The walk

@@ -315,7 +315,7 @@ class Calls(Part):
         return self.values.substitute(declared, bindings)
 
     def _within_bound(self, variable: Value, bindings: Bindings) -> Value:
-        """A variable that was inferred from the very lambda being typed says less than its bound."""
+        """A variable inferred from the very lambda being typed says less than its bound."""
         value = bindings.get(variable, variable)
         if isinstance(value.head, Symbol) and value.head.declaration.kind == Kind.LAMBDA:
             return self.values.substitute(self.evaluator.generics.bound(variable), bindings)

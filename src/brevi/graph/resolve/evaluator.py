@@ -94,7 +94,8 @@ class Evaluator:
             value = _EVALUATE[type(node)](self, unit, node, ref)
             memo.store(table, ref, value, start, cycles)
             return value
-        value, reads, cyclic = entry
+        _, reads, cyclic = entry
+        value = entry[0]
         if reads is not None:
             memo.trail.append(reads)
         if cyclic:

@@ -13,6 +13,7 @@ from brevi.graph.resolve.values import (
     NULL,
     UNKNOWN,
     Alias,
+    Bindings,
     Class,
     External,
     Function,
@@ -146,7 +147,7 @@ class Inference(Part):
         if not given:
             return
         function = given[-1]
-        own = dict.fromkeys(self.evaluator.rules.type_parameters(function.head), UNKNOWN)
+        own: Bindings = dict.fromkeys(self.evaluator.rules.type_parameters(function.head), UNKNOWN)
         if len(formals(signature)) >= len(formals(function)):
             for ours, theirs in zip(formals(signature), formals(function), strict=False):
                 type_ = self.values.substitute(overloads.formal_type(function, theirs), own)

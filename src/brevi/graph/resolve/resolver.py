@@ -7,7 +7,7 @@ from typing import Final
 
 from brevi.graph import languages, reads
 from brevi.graph.edges import Resolution
-from brevi.graph.recursion import allow_deep_recursion
+from brevi.graph.recursion import deep_recursion
 from brevi.graph.resolve import sites
 from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.memo import Memo
@@ -31,11 +31,11 @@ class Resolver:
         self._evaluators: dict[str, Evaluator] = {}
 
     def resolve(self, path: str) -> Resolution:
-        allow_deep_recursion()
         if len(self._files.units) > _FILES_KEPT:
             self._forget()
         try:
-            return self._resolve(path)
+            with deep_recursion:
+                return self._resolve(path)
         except BaseException:
             self._forget()  # the memo holds answers that were cut short
             raise

@@ -134,13 +134,15 @@ class Sites:
             if any(isinstance(part, Function) for part in callee.parts):
                 return self._overloaded(callee, call, found, _CALLS)
             return self._targets(callee.parts[0], call, found)
-        if (
-            type(callee) is Pending
-            and (member := self.evaluator.rules.compute(callee)) is not callee
-        ):
+        if type(callee) is Pending:
             # A member of a mapped type is the member that it was made from.
+            member = self.evaluator.rules.compute(callee)
             if type(member) is not Pending or member.depth < callee.depth:
                 return self._targets(member, call, found)
+        if type(callee) is Instance:
+            method = self.evaluator.members.find(callee, self.evaluator.rules.call_member)
+            if isinstance(method, Function):
+                return _add(found, _CALLS, method.head)
         if callee is UNKNOWN or callee is NULL:
             return UNRESOLVED
         return INDIRECT

@@ -1,0 +1,130 @@
+"""What holds of resolution in any project, tried on the cases and on damaged copies of them."""
+
+import random
+import re
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import cases
+from brevi.graph.changes import changed_keys, is_stale
+from brevi.graph.edges import EdgeKind
+from brevi.graph.languages import extract, language_of
+from brevi.graph.resolve import Resolver
+
+every_case = pytest.mark.parametrize("case", cases.ALL, ids=cases.name)
+
+
+def resolve_all(files, extracted=None):
+    extracted = extracted or cases.extract(files)
+    resolver = Resolver(cases.project(files, extracted))
+    return {path: resolver.resolve(path) for path in extracted}
+
+
+def calls(path, text):
+    """The (line, target's name) of each call in a project of one file."""
+    extracted = cases.extract({path: text})
+    names = {each.id: each.name for each in extracted[path].declarations}
+    edges = resolve_all({path: text}, extracted)[path].edges
+    return {(edge.line, names[edge.target]) for edge in edges if edge.kind == EdgeKind.CALLS}
+
+
+@every_case
+def test_answers_do_not_depend_on_what_was_resolved_before(case):
+    files = cases.read(case)
+    extracted = cases.extract(files)
+    project = cases.project(files, extracted)
+    alone = {path: Resolver(project).resolve(path) for path in extracted}
+    order = list(extracted) * 2
+    random.Random(case.name).shuffle(order)
+    resolver = Resolver(project)
+    for path in order:
+        assert resolver.resolve(path) == alone[path]
+
+
+@every_case
+def test_moving_lines_changes_nothing_for_other_files(case):
+    for path, text in cases.read(case).items():
+        if language_of(path):
+            moved = extract(path, b"\n\n" + text.encode())
+            assert changed_keys(extract(path, text.encode()), moved) == set()
+
+
+@settings(max_examples=600)
+@given(st.sampled_from(cases.ALL), st.randoms(use_true_random=True))
+def test_a_file_whose_answer_changes_is_found_stale(case, chance):
+    files = cases.read(case)
+    before = cases.extract(files)
+    path = chance.choice(sorted(before))
+    edited = cases.edit(files, path, chance)
+    after = cases.extract(edited)
+    for old, new, old_files, new_files in [
+        (before, after, files, edited),
+        (after, before, edited, files),
+    ]:
+        keys = changed_keys(old.get(path), new.get(path))
+        answers = resolve_all(new_files, new)
+        for other, answer in resolve_all(old_files, old).items():
+            if other != path and answer != answers[other]:
+                assert is_stale(answer.reads, keys), other
+
+
+def test_an_edit_reaches_only_the_files_that_read_what_it_changed():
+    library = "class A: ...\ndef make():\n    log(1)\n    return A()\ndef other(): ...\n"
+    files = {
+        "library.py": library,
+        "makes.py": "from library import make\nmake().run()\n",
+        "others.py": "from library import other\nother()\n",
+    }
+    answers = resolve_all(files)
+
+    def stale(text):
+        keys = changed_keys(*(extract("library.py", each.encode()) for each in (library, text)))
+        return [path for path in ("makes.py", "others.py") if is_stale(answers[path].reads, keys)]
+
+    assert stale(library.replace("log(1)", "log(2); print()")) == []
+    assert stale(library + "def added(): ...\n") == []
+    assert stale(library.replace("return A()", "return 1")) == ["makes.py"]
+    assert stale(library.replace("A: ...", "A:\n    def run(self): ...")) == ["makes.py"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "latin-1"])
+@pytest.mark.parametrize("language", ["python", "typescript", "go", "java"])
+def test_files_as_people_save_them_give_the_same_edges(project, language, encoding):
+    files = cases.read(cases.FOLDER / language / "basics.txtar")
+    clean = project.write(files).edges()
+    name = clean[0].split()[-1] if language != "python" else "total"
+    saved = {
+        path: re.sub(rf"\b{name}\b", name + "é", text).replace("\n", "\r\n").encode(encoding)
+        for path, text in files.items()
+    }
+    assert project.write(saved).edges() == [re.sub(f" {name}$", f" {name}é", e) for e in clean]
+
+
+PROGRAMS = {
+    "a.py": "class A:\n def m(self): return self\n def f(self, a):\n  x = {}\n  self.m()\n",
+    "a.ts": "class A {{\n m() {{ return this }}\n f(a) {{\n  let x = {}\n  this.m() }} }}\n",
+    "A.java": "class A {{\n A m() {{}}\n void f(int a) {{\n  var x = {};\n  m(); }} }}\n",
+    "a.go": "package a; type A int\nfunc (A) m() A\nfunc (this A) f() {{\n x := {}\n this.m() }}\n",
+}
+
+
+@pytest.mark.parametrize("path", PROGRAMS)
+@pytest.mark.parametrize(
+    "deep", [" + ".join("a" * 5000), "(" * 5000 + "a" + ")" * 5000], ids=["sum", "brackets"]
+)
+def test_an_expression_that_is_too_deep_costs_only_itself(path, deep):
+    text = PROGRAMS[path].format(deep)
+    limit = sys.getrecursionlimit()
+    assert calls(path, text) == {(5, "m")}
+    assert [problem.line for problem in extract(path, text.encode()).problems] == [4]
+    assert sys.getrecursionlimit() == limit
+
+
+@pytest.mark.parametrize("path", PROGRAMS)
+def test_a_chain_of_a_thousand_calls_resolves_to_its_end(path):
+    this = "self" if path.endswith(".py") else "this"
+    text = PROGRAMS[path].format(f"({this}" + ".\n   m()" * 1000 + ")")
+    assert calls(path, text) == {(line, "m") for line in range(5, 1006)}
