@@ -2,26 +2,36 @@
 
 from __future__ import annotations
 
+from typing import Final
+
+from brevi.graph.facts import Kind
 from brevi.graph.languages.typescript.names import INDEX
 from brevi.graph.resolve.assignability import MAYBE, NO, YES
 from brevi.graph.resolve.inference import Goal
+from brevi.graph.resolve.memo import remembered
 from brevi.graph.resolve.part import Part
 from brevi.graph.resolve.values import (
     NEVER,
     NULL,
     UNKNOWN,
+    Alias,
     Bindings,
     Constant,
     Instance,
+    Intersection,
     Pending,
     Tuple,
+    Union,
     Value,
     Variable,
     facets,
     options,
 )
 
-_KEYS_LIMIT = 64
+_STEP_LIMIT: Final = 48
+"""What a computed type has not unfolded into after so many steps is unknown."""
+_UNFOLDING: Final = frozenset({Pending, Union, Intersection})
+_KEYS_LIMIT: Final = 64
 """Indexing by a union of more keys than this gives an unknown type."""
 
 
@@ -29,22 +39,52 @@ def _bindings(pending: Value) -> Bindings:
     return dict(zip(pending.head.variables, pending.parts, strict=True))
 
 
+def _is_mapped(pending: Value) -> bool:
+    return bool(pending.head.name == "mapped")
+
+
 class Computer(Part):
+    @remembered(UNKNOWN)
     def compute(self, pending: Pending) -> Value:
+        """Work out a computed type and all that it unfolds into.
+
+        A recursive type can branch for ever without repeating itself. Its steps are counted
+        apart from anything remembered, so the same type always stops at the same place.
+        """
+        return self._unfold(pending, {})
+
+    def _unfold(self, value: Value, steps: dict[Value, Value]) -> Value:
+        if type(value) is Alias and value.head.declaration.kind == Kind.ALIAS:
+            value = self.evaluator.generics.unalias(value)
+        if value in steps:
+            return steps[value]
+        if type(value) not in _UNFOLDING or (type(value) is Pending and _is_mapped(value)):
+            return value
+        if len(steps) >= _STEP_LIMIT:
+            return UNKNOWN
+        steps[value] = UNKNOWN
+        if type(value) is Pending:
+            result = self._unfold(self._step(value, steps), steps)
+        else:
+            parts = [self._unfold(part, steps) for part in value.parts]
+            join = self.values.union if type(value) is Union else self.values.intersection
+            result = join(parts)
+        steps[value] = result
+        return result
+
+    def _step(self, pending: Value, steps: dict[Value, Value]) -> Value:
         name, operands, _ = pending.head
         bindings = _bindings(pending)
-        if name == "mapped":
-            return pending
         if name == "conditional":
             return self._conditional(operands, bindings)
         if name == "template":
             return self.evaluator.builtin("String")
-        first = self.values.substitute(operands[0], bindings)
+        subject = self._unfold(self.values.substitute(operands[0], bindings), steps)
         if name == "keyof":
-            return self._keys(first)
+            return self._keys(subject)
         if name == "element":
-            return self.index(first, self.evaluator.builtin("Number"))
-        return self.index(first, self.values.substitute(operands[1], bindings))
+            return self.index(subject, self.evaluator.builtin("Number"))
+        return self.index(subject, self.values.substitute(operands[1], bindings))
 
     def index(self, container: Value, key: Value) -> Value:
         keys = options(self.evaluator.generics.concrete(key))
