@@ -45,9 +45,7 @@ class Annotations(FlowLowering, ABC):
             case "type" | "parenthesized_expression":
                 return self.annotation(next(iter(parts(node)), None))
             case "identifier" | "attribute" | "member_type":
-                if self.klass and self.last_name(node) == "Self":
-                    return self.ref(This(self.klass))
-                return self.ref(Named(self._reference(node)))
+                return self._named(self.text(node))
             case "none":
                 return self.builtin(NULL_TYPE)
             case "union_type" | "binary_operator":
@@ -73,9 +71,14 @@ class Annotations(FlowLowering, ABC):
             "utf-8", "replace"
         )
 
-    def _reference(self, node: Node) -> Ref:
+    def _named(self, dotted: str) -> Ref:
+        if self.klass and dotted.rpartition(".")[2] == "Self":
+            return self.ref(This(self.klass))
+        return self.ref(Named(self.reference(dotted)))
+
+    def reference(self, dotted: str) -> Ref:
         """A dotted name. It may be defined further down, so the flow is not asked."""
-        first, *rest = self.text(node).split(".")
+        first, *rest = dotted.split(".")
         scope = self.scope
         if scope.kind == Kind.CLASS and scope.parent and not self._is_type_in_class(first):
             scope = scope.parent
@@ -91,6 +94,8 @@ class Annotations(FlowLowering, ABC):
     def _quoted(self, text: str) -> Ref:
         if not text or len(text) > _QUOTED_LIMIT:
             return NOTHING
+        if text != "None" and text.replace(".", "_").isidentifier():
+            return self._named(text)
         source = f"({text})".encode()
         statements = parse(DIALECT, source).root.named_children
         if len(statements) != 1 or not statements[0].named_children:
@@ -118,7 +123,7 @@ class Annotations(FlowLowering, ABC):
         if form in ("Tuple", "tuple"):
             uniform = self.text(arguments[-1]) == "..."
             return self.ref(Builtin("tuple", (types[0],)) if uniform else Row(tuple(types)))
-        return self.ref(Named(self._reference(name), tuple(types)))
+        return self.ref(Named(self.reference(self.text(name)), tuple(types)))
 
     def _literal(self, node: Node) -> Ref:
         node = _unwrapped(node)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from functools import cached_property
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import (
@@ -11,6 +12,7 @@ from brevi.graph.expressions import (
     SPREAD,
     Call,
     ClassOf,
+    Expression,
     Guarded,
     Import,
     Literal,
@@ -35,7 +37,7 @@ _COMPREHENSIONS: Final = {
     "dictionary_comprehension": "dict",
     "generator_expression": "Generator",
 }
-_SPECIAL_CALLS: Final = frozenset({"super", "cast", "type", "TypeVar", "NewType"})
+_SPECIAL_CALLS: Final = frozenset({"super", "cast", "type", "NewType", "TypeVar", "ParamSpec"})
 _SAMPLE: Final = 16
 """How many different items of a literal container make up its item type."""
 
@@ -58,6 +60,18 @@ class Expressions(Annotations, ABC):
 
     # Names and literals
 
+    @cached_property
+    def null(self) -> Ref:
+        return self.builtin(NULL_TYPE)
+
+    @cached_property
+    def _str(self) -> Ref:
+        return self.builtin("str")
+
+    @cached_property
+    def _int(self) -> Ref:
+        return self.builtin("int")
+
     @handles("identifier")
     def _identifier(self, node: Node) -> Ref:
         return self.read(node, self.name(self.text(node)))
@@ -79,17 +93,19 @@ class Expressions(Annotations, ABC):
     @handles("string")
     def _string(self, node: Node) -> Ref:
         if self.source[node.start_byte] not in b"\"'":
-            self.descend(node)
-        return self.builtin("str")
+            for part in node.named_children[1:-1]:
+                if part.type == "interpolation":
+                    self.descend(part)
+        return self._str
 
     @handles("concatenated_string")
     def _strings(self, node: Node) -> Ref:
         self.descend(node)
-        return self.builtin("str")
+        return self._str
 
     @handles("integer")
     def _integer(self, node: Node) -> Ref:
-        return self.builtin("int")
+        return self._int
 
     @handles("float")
     def _float(self, node: Node) -> Ref:
@@ -101,7 +117,7 @@ class Expressions(Annotations, ABC):
 
     @handles("none")
     def _none(self, node: Node) -> Ref:
-        return self.builtin(NULL_TYPE)
+        return self.null
 
     @handles("comment")
     def _comment(self, node: Node) -> Ref:
@@ -215,7 +231,12 @@ class Expressions(Annotations, ABC):
     @handles("named_expression")
     def _walrus(self, node: Node) -> Ref:
         value = self.lower(node.child_by_field_name("value"))
+        # The name belongs to the scope around any comprehensions.
+        inner = self.scope
+        while self.scope.kind == Kind.LAMBDA:
+            self.close()
         self.assign(node.named_children[0], value)
+        self.scope = inner
         return value
 
     def condition(self, node: Node) -> Test:
@@ -246,15 +267,16 @@ class Expressions(Annotations, ABC):
         key = self.text(subject)
         if not key.replace(".", "").isidentifier():
             return ref, {}, {}
+        holds: Expression
+        fails: Expression
         if self.text(node.named_children[0]) == "isinstance" and len(arguments) == 2:
             tested = self.operation("instance", call.arguments[1])
-            shown = Narrowed(value, tested), Narrowed(value, tested, False)
-            return ref, *self.refinement(key, value, *shown)[1:]
-        if len(arguments) == 1 and subject.type == "identifier":
-            return ref, *self.refinement(
-                key, value, Guarded(value, ref), Guarded(value, ref, False)
-            )[1:]
-        return ref, {}, {}
+            holds, fails = Narrowed(value, tested), Narrowed(value, tested, False)
+        elif len(arguments) == 1 and subject.type == "identifier":
+            holds, fails = Guarded(value, ref), Guarded(value, ref, False)
+        else:
+            return ref, {}, {}
+        return ref, *self.refinement(key, value, holds, fails)[1:]
 
     # Calls
 
@@ -278,6 +300,8 @@ class Expressions(Annotations, ABC):
             callee = self.lower(function)
             if function.type == "subscript" and function.named_children[0].type == "identifier":
                 name = self.text(function.named_children[0])
+            elif function.type == "call" and type(self.nodes[callee]) is ClassOf:
+                name = "type"
         arguments, labels = self._arguments(argument_list)
         ref = self.call(Call(callee, arguments, labels))
         if name:
@@ -319,6 +343,9 @@ class Expressions(Annotations, ABC):
             return self.ref(Stated(self.annotation(nodes[0]), "cast"))
         if name == "NewType":
             return self.ref(ClassOf(self.ref(Named(arguments[-1]))))
+        return self._type_variable(nodes)
+
+    def _type_variable(self, nodes: list[Node]) -> Ref:
         index = self.declare(Kind.TYPE_PARAMETER, self.string_text(nodes[0]))
         variable = self.declarations[index]
         for keyword in nodes:

@@ -19,8 +19,9 @@ from brevi.graph.expressions import (
 )
 from brevi.graph.facts import Declaration, Facts, Flag, Formal, Kind, Passing, Use
 from brevi.graph.languages.lowering import first_line, handles, parts
+from brevi.graph.languages.python.indentation import without_deep_blocks
 from brevi.graph.languages.python.names import FIXTURE
-from brevi.graph.languages.python.statements import Statements
+from brevi.graph.languages.python.statements import Frame, Statements
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -39,7 +40,7 @@ _WORD: Final = re.compile(r"\w+")
 
 class Decorator(NamedTuple):
     name: str
-    """The last name of what is applied or called: `fixture` in `@pytest.fixture(scope="module")`."""
+    """The last name of what is applied or called: `fixture` in `@pytest.fixture(name="db")`."""
     value: Ref
     arguments: list[Node]
 
@@ -52,13 +53,15 @@ class Python(Statements):
     language = "python"
 
     def __init__(self, path: str, source: bytes) -> None:
-        super().__init__(path, source)
+        shallow, problems = without_deep_blocks(source)
+        super().__init__(path, shallow)
+        self.problems += problems
         self._parametrized: frozenset[str] = frozenset()
 
     def module(self) -> Facts:
         module = self.declarations[0]
-        dotted = self.path.rpartition(".")[0].removesuffix("/__init__").rpartition("src/")[2]
-        module.qualified = dotted.replace("/", ".")
+        stem = self.path.rpartition(".")[0].removesuffix("/__init__")
+        module.qualified = f"/{stem}".rpartition("/src/")[2].lstrip("/").replace("/", ".")
         module.name = module.qualified.rpartition(".")[2]
         module.doc = self._docstring(self.root)
         self.descend(self.root)
@@ -258,17 +261,10 @@ class Python(Statements):
     def _body(self, index: int, parameters: Node | None, body: Node, *, infers: bool) -> None:
         declaration = self.declarations[index]
         nodes = self._parameters(declaration, parameters)
-        outer = (
-            self.scope,
-            self.flow,
-            self.returns,
-            self.yields,
-            self.loop_exits,
-            self.conditional,
-        )
+        outer = (self.scope, self.flow, self.frame, self.reachable)
         place = self.enter(index)
         self.open(Kind.FUNCTION)
-        self.flow, self.returns, self.yields, self.loop_exits = {}, [], [], None
+        self.flow, self.frame = {}, Frame()
         if declaration.kind == Kind.LAMBDA:
             self.flow = {key: ref for key, ref in outer[1].items() if self.is_refinement(ref)}
         for position, formal in enumerate(declaration.parameters):
@@ -277,17 +273,16 @@ class Python(Statements):
             self.remember(formal.name, value)
             if formal.type:
                 self.scope.stated[formal.name] = value
-        reachable = self.reachable
         value = self.lower(body)
-        if self.yields:
+        returns, yields = self.frame.returns, self.frame.yields
+        if yields:
             declaration.flags |= Flag.GENERATOR
         if infers:
             declaration.flags |= Flag.INFERRED
-            declaration.type = value or self.either(self.returns)
-            if self.yields:
-                declaration.type = self.builtin("Generator", self.either(self.yields))
-        self.reachable = reachable
-        self.scope, self.flow, self.returns, self.yields, self.loop_exits, self.conditional = outer
+            declaration.type = value or self.either(returns)
+            if yields:
+                declaration.type = self.builtin("Generator", self.either(yields))
+        self.scope, self.flow, self.frame, self.reachable = outer
         self.leave(place)
 
     def _parameters(self, declaration: Declaration, node: Node | None) -> list[Node]:

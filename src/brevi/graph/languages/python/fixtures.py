@@ -34,7 +34,7 @@ class Fixtures(Part):
                 conftest = f"{folder}/conftest.py".lstrip("/")
                 if self.files.exists(conftest):
                     found += self._in_module(conftest, name)
-        fixtures = [each for each in found if isinstance(each, Function)]
+        fixtures: list[Value] = [each for each in found if isinstance(each, Function)]
         return list(dict.fromkeys(fixtures))[:2]
 
     def _in_module(self, path: str, name: str) -> list[Value | None]:

@@ -37,11 +37,18 @@ class Modules(Part):
         if dotted != specifier:
             return self._relative(folder, len(specifier) - len(dotted), dotted) or UNKNOWN
         first = dotted.partition(".")[0]
-        if first in sys.stdlib_module_names or first in _SAME_AS:
+        is_standard = first in sys.stdlib_module_names or first in _SAME_AS
+        if is_standard and not self._hides_standard(folder, first):
             return self.standard(dotted) or self.values.make(External, dotted)
         path = dotted.replace(".", "/")
         found = self._in([_join(root, path) for root in self._roots(folder)])
         return found or self.values.make(External, dotted)
+
+    def _hides_standard(self, folder: str, name: str) -> bool:
+        """Only a source root is certain to be on the path: other folders may be packages."""
+        if (folder and folder not in self._configured) or self._package_file(folder):
+            return False
+        return self.files.exists(_join(folder, f"{name}.py"))
 
     def standard(self, dotted: str) -> Value | None:
         dotted = _SAME_AS.get(dotted, dotted)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import Final
 
 from brevi.graph.expressions import Operation
@@ -16,6 +17,7 @@ from brevi.graph.resolve.values import (
     Class,
     External,
     Instance,
+    Symbol,
     Tuple,
     Unit,
     Value,
@@ -68,10 +70,14 @@ class Operators(Part):
         """A variable with a stated type holds what it was just given, if that says more."""
         concrete = self.evaluator.generics.concrete
         given = concrete(value)
-        if type(given) is Instance and not given.parts and not given.head.unit.standard:
-            if any(
-                self.evaluator.narrowing.is_a(given, each) for each in options(concrete(stated))
-            ):
+        instance, wanted = given, options(concrete(stated))
+        if type(given) is Class:
+            instance = given.parts[0]
+            wanted = tuple([concrete(each.parts[0]) for each in wanted if type(each) is Class])
+        if type(instance) is not Instance or instance.parts or instance.head.unit.standard:
+            return stated
+        for each in wanted:
+            if self.evaluator.narrowing.is_a(instance, each):
                 return given
         return stated
 
@@ -99,6 +105,8 @@ class Operators(Part):
         if type(value) is External and name != "binary":
             return UNKNOWN if value.parts or name != "enter" else EXTERNAL
         receiver = written if value is self.evaluator.generics.concrete(written) else value
+        if name == "sent":
+            return value.parts[1] if type(value) is Instance and len(value.parts) > 1 else UNKNOWN
         if name == "await":
             return self._awaited(value, unit)
         if name == "enter":
@@ -111,7 +119,7 @@ class Operators(Part):
             return self._index(value, unit, operation)
         if name in ("binary", "update"):
             return self._binary(value, unit, operation)
-        if name == "unpack" and (item := _item(value, operation.detail)):
+        if name == "unpack" and (item := self._item(value, operation.detail)):
             return item
         return self.element(value, unit, asynchronous=operation.detail == "async")
 
@@ -137,10 +145,29 @@ class Operators(Part):
         return calls.invoke(calls.invoke(value, "__iter__", unit), "__next__", unit)
 
     def is_enum(self, instance: Value) -> bool:
-        return type(instance) is Instance and any(
-            ancestor.unit.standard and ancestor.declaration.name == "Enum"
-            for ancestor in self.evaluator.hierarchy.lineage(instance.head).by_symbol
-        )
+        return self._first_heir(instance, "Enum") is not None
+
+    def _first_heir(self, instance: Value, standard: str) -> Symbol | None:
+        """The ancestor that comes just before a class of the library, if that is inherited."""
+        if type(instance) is not Instance:
+            return None
+        for heir, base in pairwise(self.evaluator.hierarchy.lineage(instance.head).by_symbol):
+            if base.unit.standard and base.declaration.name == standard:
+                return heir
+        return None
+
+    def _item(self, value: Value, position: str) -> Value | None:
+        """What a tuple, named or not, has at a position that is written as a number."""
+        if not position.removeprefix("-").isdecimal():
+            return None
+        index = int(position)
+        if type(value) is Tuple:
+            return value.parts[index] if -len(value.parts) <= index < len(value.parts) else None
+        if (record := self._first_heir(value, "NamedTuple")) is not None:
+            names = self.evaluator.rules.own_member_names(record)
+            if 0 <= index < len(names):
+                return self.evaluator.members.get(value, names[index])
+        return None
 
     def _index(self, value: Value, unit: Unit, operation: Operation) -> Value:
         evaluator = self.evaluator
@@ -150,12 +177,10 @@ class Operators(Part):
                 return value.parts[0]
             arguments = [evaluator.generics.apply(key, ()) for key in evaluator.each(unit, keys)]
             return self.values.class_of(evaluator.generics.apply(value, tuple(arguments)))
-        if item := _item(value, operation.detail):
+        if item := self._item(value, operation.detail):
             return item
-        if type(value) is Instance and operation.detail.isidentifier():
-            ancestors = evaluator.hierarchy.lineage(value.head).by_symbol
-            if any(each.declaration.name == "TypedDict" for each in ancestors):
-                return evaluator.members.get(value, operation.detail)
+        if operation.detail.isidentifier() and self._first_heir(value, "TypedDict"):
+            return evaluator.members.get(value, operation.detail)
         return evaluator.calls.invoke(value, "__getitem__", unit, *keys[:1])
 
     def _binary(self, left: Value, unit: Unit, operation: Operation) -> Value:
@@ -169,10 +194,3 @@ class Operators(Part):
         result = evaluator.calls.invoke(left, f"__{method}__", unit, right)
         is_vague = result is UNKNOWN or type(result) is External
         return left if is_vague and operation.name == "update" else result
-
-
-def _item(value: Value, position: str) -> Value | None:
-    if type(value) is Tuple and position.removeprefix("-").isdecimal():
-        if -len(value.parts) <= int(position) < len(value.parts):
-            return value.parts[int(position)]
-    return None

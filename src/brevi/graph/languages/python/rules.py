@@ -9,13 +9,16 @@ from brevi.graph.expressions import Free, Operation
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.python.fixtures import Fixtures
 from brevi.graph.languages.python.modules import STANDARD, Modules
-from brevi.graph.languages.python.names import ALL, FIXTURE
+from brevi.graph.languages.python.names import ALL, FIXTURE, MAY_BE_DESCRIPTOR
 from brevi.graph.languages.python.operators import Operators
+from brevi.graph.resolve.assignability import Fit
 from brevi.graph.resolve.hierarchy import Ancestor, last_occurrences
 from brevi.graph.resolve.memo import remembered
+from brevi.graph.resolve.overloads import formals
 from brevi.graph.resolve.rules import Rules
 from brevi.graph.resolve.values import (
     EXTERNAL,
+    NULL,
     UNKNOWN,
     Alias,
     Class,
@@ -29,6 +32,7 @@ from brevi.graph.resolve.values import (
     Union,
     Unit,
     Value,
+    options,
 )
 
 if TYPE_CHECKING:
@@ -192,7 +196,36 @@ class PythonRules(Rules):
         elif type(member) is Alias and member.head.declaration.kind == Kind.FIELD:
             if type(receiver) is Class and self._operators.is_enum(receiver.parts[0]):
                 return receiver.parts[0]
+            if member.head.declaration.flags & MAY_BE_DESCRIPTOR:
+                return self._described(member, on_class=type(receiver) is Class) or member
         return member
+
+    def _described(self, field: Value, *, on_class: bool) -> Value | None:
+        """What reading a field gives, if it holds a descriptor."""
+        evaluator = self.evaluator
+        held = options(evaluator.generics.concrete(field))[0]
+        if type(held) is not Instance or held.head.unit.standard:
+            return None
+        getters = evaluator.calls.signatures(evaluator.members.get(held, "__get__"))
+        for getter in getters:
+            # Of its overloads, the one for a read on the class takes None for the instance.
+            instance = evaluator.overloads.formal_type(getter, next(iter(formals(getter)), None))
+            if len(getters) == 1 or (instance is NULL) == on_class:
+                results = options(evaluator.calls.declared_result(getter))
+                if len(getters) == 1 and held in results:
+                    results = (held,) if on_class else tuple([r for r in results if r is not held])
+                return self.values.union(results)
+        return None
+
+    def fit(self, value: Value, wanted: Value) -> Fit | None:
+        """A class that is passed for a protocol needs the protocol's members itself."""
+        if type(value) is not Class or type(wanted) is not Instance:
+            return None
+        if wanted.head.declaration.flags & Flag.STRUCTURAL:
+            for name in self.evaluator.assignability.required_members(wanted.head):
+                if name != self.call_member and self.evaluator.members.find(value, name) is None:
+                    return Fit.NO
+        return None
 
     def missing_member(self, receiver: Value, name: str) -> Value | None:
         return EXTERNAL if isinstance(receiver, Function) and name.startswith("__") else None
