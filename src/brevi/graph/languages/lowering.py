@@ -31,6 +31,7 @@ Place: TypeAlias = tuple[int, int, str]
 """The declaration being written, the symbol that its calls belong to, and the name so far."""
 
 _Method = TypeVar("_Method", bound="Callable[[Any, Node], Ref]")
+_KINDS: Final[dict[object, tuple[str, ...]]] = {}
 _SIGNATURE_LIMIT: Final = 240
 _DOC_LIMIT: Final = 200
 
@@ -39,7 +40,7 @@ def handles(*kinds: str) -> Callable[[_Method], _Method]:
     """Mark a method as the one that lowers nodes of these kinds."""
 
     def mark(method: _Method) -> _Method:
-        method.kinds = kinds  # type: ignore[attr-defined]
+        _KINDS[method] = kinds
         return method
 
     return mark
@@ -47,10 +48,9 @@ def handles(*kinds: str) -> Callable[[_Method], _Method]:
 
 @cache
 def _handlers(front_end: type, grammar: Language) -> dict[int, Handler]:
+    methods = [each for base in reversed(front_end.__mro__) for each in vars(base).values()]
     by_kind: dict[str | None, Handler] = {
-        kind: getattr(front_end, name)
-        for name in dir(front_end)
-        for kind in getattr(getattr(front_end, name), "kinds", ())
+        kind: method for method in filter(callable, methods) for kind in _KINDS.get(method, ())
     }
     return {
         kind_id: by_kind[grammar.node_kind_for_id(kind_id)]

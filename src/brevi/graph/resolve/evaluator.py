@@ -86,7 +86,6 @@ class Evaluator:
         memo = self.memo
         table = unit.values
         entry = table.get(ref)
-        value: Value
         if entry is None:
             table[ref] = _RUNNING
             start, cycles = len(memo.trail), memo.cycles
@@ -94,13 +93,13 @@ class Evaluator:
             value = _EVALUATE[type(node)](self, unit, node, ref)
             memo.store(table, ref, value, start, cycles)
             return value
-        _, reads, cyclic = entry
-        value = entry[0]
+        known: Value
+        known, reads, cyclic = entry
         if reads is not None:
             memo.trail.append(reads)
         if cyclic:
             memo.cycles += 1
-        return value
+        return known
 
     def concrete(self, unit: Unit, ref: ex.Ref) -> Value:
         return self.generics.concrete(self.value(unit, ref))

@@ -97,6 +97,9 @@ class Inference(Part):
         if type(pattern) is type(value) and type(value) in (Class, Tuple, External):
             if pattern.head == value.head:
                 self._pairwise(pattern, value, goal, depth)
+        elif type(value) is Class and self._is_protocol(pattern):
+            required = self.evaluator.assignability.required_members(pattern.head)
+            self._members(pattern, value, required, goal, depth)
         elif isinstance(pattern, Function) or isinstance(value, Function) or type(value) is Class:
             self._functions(pattern, value, goal, depth)
         elif type(pattern) is Tuple:
@@ -118,20 +121,32 @@ class Inference(Part):
         if (seen := hierarchy.view(value, pattern.head)) is not None:
             self._pairwise(pattern, seen, goal, depth)
         elif rules.structural or pattern.head.declaration.flags & Flag.STRUCTURAL:
-            members = self.evaluator.members
             ancestors = hierarchy.lineage(pattern.head).by_symbol
             names = [name for each in ancestors for name in rules.own_member_names(each)]
             if len(names) > _MEMBER_LIMIT and value.head.declaration.kind == Kind.OBJECT:
                 names = list(rules.own_member_names(value.head))
             elif len(names) > _MEMBER_LIMIT:
                 return
-            for name in names:
-                wanted = members.find(pattern, name)
-                if wanted is not None and (given := members.find(value, name)) is not None:
-                    self.unify(wanted, given, goal, depth + 1)
+            self._members(pattern, value, names, goal, depth)
         elif (seen := hierarchy.view(pattern, value.head)) is not None:
             # An expected type is an ancestor of the result that it is matched with.
             self._pairwise(seen, value, goal, depth)
+
+    def _is_protocol(self, pattern: Value) -> bool:
+        """Whether a type asks for members that a class, and not only an instance, may have."""
+        is_structural = (
+            type(pattern) is Instance and pattern.head.declaration.flags & Flag.STRUCTURAL
+        )
+        return bool(is_structural) and not self.evaluator.calls.signatures(pattern)
+
+    def _members(
+        self, pattern: Value, value: Value, names: Collection[str], goal: Goal, depth: int
+    ) -> None:
+        members = self.evaluator.members
+        for name in names:
+            wanted = members.find(pattern, name)
+            if wanted is not None and (given := members.find(value, name)) is not None:
+                self.unify(wanted, given, goal, depth + 1)
 
     def _functions(self, pattern: Value, value: Value, goal: Goal, depth: int) -> None:
         calls, overloads = self.evaluator.calls, self.evaluator.overloads

@@ -176,7 +176,7 @@ class Sites:
         return _add(found, _INSTANTIATES, instance.head)
 
     def _held(self, variable: Value, call: ex.Call, found: list[tuple[int, Symbol]]) -> int:
-        """A variable stands for what it holds when that is one known function or class."""
+        """A variable stands for what it holds when that is a known function or class."""
         symbol: Symbol = variable.head
         if symbol.unit.standard:
             return EXTERNAL
@@ -184,14 +184,14 @@ class Sites:
             held = self.evaluator.concrete(symbol.unit, symbol.declaration.value)
         else:
             held = self.evaluator.generics.concrete(variable)
-        if self.evaluator.rules.is_constant(symbol) and (
-            isinstance(held, Function) or type(held) in (Class, Intersection)
-        ):
-            status = self._targets(held, call, found)
-            if status == RESOLVED:
-                if symbol.declaration.kind == Kind.VARIABLE:
+        is_variable = symbol.declaration.kind == Kind.VARIABLE
+        choices = options(held) if is_variable else (held,)
+        if self.evaluator.rules.is_constant(symbol) and all(map(_is_definition, choices)):
+            statuses = [self._targets(each, call, found) for each in choices]
+            if RESOLVED in statuses:
+                if is_variable:
                     _add(found, _CALLS_VALUE, symbol)
-                return status
+                return RESOLVED
         _add(found, _CALLS_VALUE, symbol)
         return INDIRECT
 
@@ -239,6 +239,10 @@ class Sites:
             return ids
         paths = self.evaluator.rules.module_files(value)
         return _ids([self.evaluator.files.unit(path).symbol(0) for path in paths])
+
+
+def _is_definition(value: Value) -> bool:
+    return isinstance(value, Function) or type(value) in (Class, Intersection)
 
 
 def _add(found: list[tuple[int, Symbol]], kind: int, symbol: Symbol) -> int:

@@ -211,7 +211,7 @@ class Values:
     """Makes each value once."""
 
     def __init__(self) -> None:
-        self._made: dict[Hashable, Any] = {
+        self._made: dict[object, Any] = {
             (External, each.head, each.parts): each for each in (EXTERNAL, EXTERNAL_MEMBER)
         }
 
