@@ -284,8 +284,8 @@ class Expressions(Annotations, ABC):
     def _call(self, node: Node) -> Ref:
         children = node.named_children
         function, argument_list = children[0], children[-1]
-        name_node, name = function, ""
-        if function.type == "attribute":
+        kind, name_node, name = function.type, function, ""
+        if kind == "attribute":
             inner = function.named_children
             name_node, name = inner[-1], self.text(inner[-1])
             receiver = self.receiver(inner[0])
@@ -293,14 +293,14 @@ class Expressions(Annotations, ABC):
                 callee = self.ref(ClassOf(receiver))
             else:
                 callee = self.member(function, receiver, name)
-        elif function.type == "identifier":
+        elif kind == "identifier":
             name = self.text(function)
             callee = self.name(name)
         else:
             callee = self.lower(function)
-            if function.type == "subscript" and function.named_children[0].type == "identifier":
+            if kind == "subscript" and function.named_children[0].type == "identifier":
                 name = self.text(function.named_children[0])
-            elif function.type == "call" and type(self.nodes[callee]) is ClassOf:
+            elif kind == "call" and type(self.nodes[callee]) is ClassOf:
                 name = "type"
         arguments, labels = self._arguments(argument_list)
         ref = self.call(Call(callee, arguments, labels))

@@ -15,7 +15,7 @@ from brevi.graph.expressions import (
     Stated,
 )
 from brevi.graph.languages.flow import Flow
-from brevi.graph.languages.lowering import handles, parts
+from brevi.graph.languages.lowering import handles, has_token, parts
 from brevi.graph.languages.python.bindings import Bindings
 
 if TYPE_CHECKING:
@@ -152,6 +152,8 @@ class Statements(Bindings, ABC):
         for part in node.named_children:
             if part.type == "as_pattern":
                 caught = self.operation("instance", self.lower(part.named_children[0]))
+                if has_token(node, "*"):
+                    caught = self.builtin("Exception")  # a group of what is named
                 self.assign(part.named_children[-1], self.ref(Stated(caught)))
             else:
                 self.lower(part)
