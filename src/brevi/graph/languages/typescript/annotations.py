@@ -23,12 +23,12 @@ from brevi.graph.expressions import (
 from brevi.graph.facts import Flag, Formal, Kind, Passing
 from brevi.graph.languages.flow import FlowLowering
 from brevi.graph.languages.lowering import handles, has_token, parts
-from brevi.graph.languages.typescript.names import NEW, TYPE
+from brevi.graph.languages.typescript.names import NEW, THIS, TYPE
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_PREDEFINED: Final = {
+PREDEFINED: Final = {
     "string": "String",
     "number": "Number",
     "boolean": "Boolean",
@@ -60,16 +60,17 @@ class Types(FlowLowering, ABC):
         if node is None:
             return ()
         nodes = parts(node)
-        indexes = [self.type_variable(each.child_by_field_name("name") or each) for each in nodes]
+        names = [self.text(each.child_by_field_name("name") or each) for each in nodes]
+        indexes = [self.type_variable(name) for name in names]
         for index, each in zip(indexes, nodes, strict=True):
             variable = self.declarations[index]
             variable.type = self.lower(each.child_by_field_name("constraint"))
             variable.value = self.lower(each.child_by_field_name("value"))
         return tuple(indexes)
 
-    def type_variable(self, name_node: Node) -> int:
-        index = self.declare(Kind.TYPE_PARAMETER, self.text(name_node))
-        self.scope.names[self.text(name_node) + TYPE] = [self.declared(index)]
+    def type_variable(self, name: str) -> int:
+        index = self.declare(Kind.TYPE_PARAMETER, name)
+        self.scope.names[name + TYPE] = [self.declared(index)]
         return index
 
     def formals(self, nodes: list[Node]) -> list[tuple[Formal, ...]]:
@@ -108,30 +109,30 @@ class Types(FlowLowering, ABC):
     def _computed(self, name: str, *operands: Ref) -> Ref:
         return self.ref(Computed(name, operands))
 
-    def _type_name(self, node: Node) -> Ref:
-        *qualifiers, name = [each.strip() for each in self.text(node).split(".")]
-        if not qualifiers:
-            return self.ref(Name(name + TYPE, self.scope.id))
-        ref = self.ref(Name(qualifiers[0], self.scope.id))
-        for qualifier in qualifiers[1:]:
+    def type_name(self, dotted: str) -> Ref:
+        if "." not in dotted:
+            return self.ref(Name(dotted + TYPE, self.scope.id))
+        first, *qualifiers, name = [each.strip() for each in dotted.split(".")]
+        ref = self.ref(Name(first, self.scope.id))
+        for qualifier in qualifiers:
             ref = self.ref(Member(ref, qualifier))
         return self.ref(Member(ref, name + TYPE))
 
     @handles("type_identifier", "nested_type_identifier")
     def _named(self, node: Node) -> Ref:
-        return self.ref(Named(self._type_name(node)))
+        return self.ref(Named(self.type_name(self.text(node))))
 
     @handles("generic_type")
     def _generic(self, node: Node) -> Ref:
         name, arguments = node.named_children[0], node.named_children[-1]
-        return self.ref(Named(self._type_name(name), self.type_arguments(arguments)))
+        return self.ref(Named(self.type_name(self.text(name)), self.type_arguments(arguments)))
 
     @handles("predefined_type")
     def _predefined(self, node: Node) -> Ref:
         text = self.text(node)
         if text == "never":
             return self.ref(Either(()))
-        return self.builtin(_PREDEFINED[text]) if text in _PREDEFINED else NOTHING
+        return self.builtin(PREDEFINED[text]) if text in PREDEFINED else NOTHING
 
     @handles(
         "type_annotation",
@@ -155,13 +156,6 @@ class Types(FlowLowering, ABC):
         if not inner or (node.type == "asserts" and inner[0].type != "type_predicate"):
             return NOTHING
         return self.lower(inner[0])
-
-    @handles("type_query")
-    def _typeof(self, node: Node) -> Ref:
-        sites = len(self.sites)
-        ref = self.lower(node.named_children[-1])
-        del self.sites[sites:]
-        return ref
 
     @handles("type_predicate")
     def _predicate(self, node: Node) -> Ref:
@@ -240,7 +234,7 @@ class Types(FlowLowering, ABC):
         while scope.kind != Kind.LAMBDA and scope.parent:  # out of a function type's own scope
             scope = scope.parent
         inner, self.scope = self.scope, scope
-        index = self.type_variable(name)
+        index = self.type_variable(self.text(name))
         self.scope = inner
         self.inferring.append(index)
         self.declarations[index].type = self.lower(bound[0]) if bound else NOTHING
@@ -264,7 +258,11 @@ class Types(FlowLowering, ABC):
             self.open(Kind.FUNCTION)
             declaration.type_parameters = self.type_parameters(generics)
         parameters = node.child_by_field_name("parameters")
-        declaration.parameters = sum(self.formals(parts(parameters) if parameters else []), ())
+        nodes = parts(parameters) if parameters else []
+        formals = self.formals(nodes)
+        declaration.parameters = sum(formals, ())
+        if nodes and not formals[0] and self.text(nodes[0]).startswith("this"):
+            declaration.members = {THIS: self.lower(nodes[0].child_by_field_name("type"))}
         result = node.child_by_field_name("return_type") or node.child_by_field_name("type")
         declaration.type = self.lower(result)
         if node.type == "method_signature" and has_token(node, "?"):
@@ -292,7 +290,7 @@ class Types(FlowLowering, ABC):
         holder = self.declare(Kind.SIGNATURE)
         place = self.enter(holder)
         self.open(Kind.LAMBDA)
-        key = self.type_variable(clause.named_children[0])
+        key = self.type_variable(self.text(clause.named_children[0]))
         self.declarations[holder].type_parameters = (key,)
         variable = self.ref(Named(self.declared(key)))
         renamed = self.lower(clause.child_by_field_name("alias")) or variable

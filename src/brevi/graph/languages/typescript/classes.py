@@ -5,10 +5,20 @@ from __future__ import annotations
 from abc import ABC
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, Both, ClassOf, Declared, Member, Named, Ref, This
+from brevi.graph.expressions import (
+    NOTHING,
+    Both,
+    ClassOf,
+    Member,
+    Name,
+    Named,
+    Ref,
+    Stated,
+    This,
+)
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.lowering import handles, parts
-from brevi.graph.languages.typescript.expressions import bare
+from brevi.graph.languages.typescript.expressions import uncast
 from brevi.graph.languages.typescript.functions import FUNCTION_VALUES, Functions
 from brevi.graph.languages.typescript.names import CALL, INDEX, NEW, STATIC, TYPE
 
@@ -17,37 +27,30 @@ if TYPE_CHECKING:
 
 _METHODS: Final = frozenset({"method_definition", "method_signature", "abstract_method_signature"})
 _FIELDS: Final = frozenset({"public_field_definition", "property_signature"})
+_DEFINITIONS: Final = FUNCTION_VALUES | {"class"}
 _NAMELESS: Final = {"call_signature": CALL, "construct_signature": NEW}
-
-
-def defined(node: Node) -> Node:
-    """The function or class that an expression is, under any parentheses and `satisfies`."""
-    node = bare(node)
-    while node.type == "satisfies_expression":
-        node = bare(node.named_children[0])
-    return node
 
 
 class Classes(Functions, ABC):
     def definition(self, kind: str, name_node: Node, whole: Node, value: Node, this: Ref) -> Ref:
-        """Lower a value that is given a name. A function or a class becomes a symbol of that name."""
-        inner = defined(value)
-        if inner.type not in FUNCTION_VALUES and inner.type != "class":
+        """Lower a function or a class as a symbol of the name it is given. Leave other values."""
+        inner, casts = uncast(value)
+        if inner.type not in _DEFINITIONS:
             return NOTHING
         body, name = inner.child_by_field_name("body"), self.text(name_node).strip("'\"")
         if inner.type == "class":
             return self._class_body(self.named(Kind.CLASS, name_node, whole, body, name), inner)
         index = self.named(kind, name_node, whole, body, name)
         ref = self.function_value(index, inner, this or self.own_this(index))
-        if value.type == "satisfies_expression":
-            self.expect(ref, self.lower(value.named_children[-1]))
+        if (cast := self.cast(ref, casts)) != ref:
+            self.state_type(ref, cast)
         return ref
 
     def state_type(self, function: Ref, stated: Ref) -> None:
         """Give a named function the type that its variable or field states."""
-        node = self.nodes[function]
-        if stated and type(node) is Declared:
-            self.declarations[node.declaration].value = stated
+        declaration = self.declarations[self.index_of(function)]
+        if stated and declaration.kind in Kind.FUNCTIONS:
+            declaration.value, declaration.bases = stated, (stated,)
             self.expect(function, stated)
 
     # Classes and interfaces
@@ -56,7 +59,7 @@ class Classes(Functions, ABC):
     def _class(self, node: Node) -> Ref:
         name_node, body = node.child_by_field_name("name"), node.child_by_field_name("body")
         if name_node is None:
-            return self._class_body(self.declare(Kind.CLASS), node)
+            return self._with_parent(self._class_body(self.declare(Kind.CLASS), node))
         name, is_class = self.text(name_node), node.type != "interface_declaration"
         index = self._earlier(name + TYPE)
         if index is None:
@@ -74,16 +77,26 @@ class Classes(Functions, ABC):
         self.bind(name + TYPE, self.declared(index))
         if is_class:
             self.bind(name, self.declared(index))
-        ref = self._class_body(index, node)
+        ref = self._with_parent(self._class_body(index, node))
+        if is_class:
+            self.bind(name, ref)
         self.scope = scope
         return ref
 
+    def _with_parent(self, ref: Ref) -> Ref:
+        """A mixin, which extends a parameter, is also whichever class is passed for that."""
+        base = self.nodes[next(iter(self.declarations[self.index_of(ref)].bases), NOTHING)]
+        if type(base) is not Named or type(parent := self.nodes[base.name]) is not Name:
+            return ref
+        scope = self.binder(parent.text, self.scope)
+        if scope is None or type(self.nodes[scope.names[parent.text][0]]) is not Stated:
+            return ref
+        return self.ref(Both((ref, base.name)))
+
     def _earlier(self, name: str) -> int | None:
         """The class or interface that a later one of the same name merges into."""
-        node = self.nodes[self.scope.names.get(name, [NOTHING])[-1]]
-        if type(node) is Declared and self.declarations[node.declaration].kind in Kind.CLASSES:
-            return node.declaration
-        return None
+        index = self.index_of(self.scope.names.get(name, [NOTHING])[-1])
+        return index if self.declarations[index].kind in Kind.CLASSES else None
 
     def _class_body(self, index: int, node: Node) -> Ref:
         declaration = self.declarations[index]
@@ -170,7 +183,8 @@ class Classes(Functions, ABC):
             self.declarations[index].flags |= Flag.OVERLOAD if kind != Kind.PROPERTY else 0
             ref = self.signature(index, node)
         else:
-            ref = self.function(index, node, self.this, contextual=contextual)
+            this = self.given_this(index, self.this) if contextual else self.this
+            ref = self.function(index, node, this, contextual=contextual)
         if "set" not in tokens or key not in members:
             members[key] = self.with_overloads(members.get(key), index)
         return ref
@@ -188,7 +202,9 @@ class Classes(Functions, ABC):
         field = self.declarations[index]
         field.flags |= Flag.OPTIONAL if optional else 0
         place = self.enter(index)
-        field.type = self.lower(node.child_by_field_name("type"))
+        field.type = self.lower(node.child_by_field_name("type")) or self.commented_type(
+            node.start_byte
+        )
         value = self.lower(value_node)
         self.leave(place)
         self.expect(value, field.type)
@@ -243,7 +259,7 @@ class Classes(Functions, ABC):
         for item in node.named_children:
             kind = item.type
             if kind == "pair":
-                key_node, value_node = item.named_children[0], item.named_children[-1]
+                key_node, *_, value_node = item.named_children
                 key = self.key(key_node)
                 value = self.definition(Kind.METHOD, key_node, item, value_node, ref)
                 members[key] = value = value or self.lower(value_node)

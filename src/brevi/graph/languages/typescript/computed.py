@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Final, TypeAlias
 
 from brevi.graph.facts import Kind
 from brevi.graph.languages.typescript.names import INDEX
@@ -27,6 +27,9 @@ from brevi.graph.resolve.values import (
     facets,
     options,
 )
+
+Steps: TypeAlias = dict[Value, Value]
+"""What each type has unfolded into so far, in the work on one computed type."""
 
 _STEP_LIMIT: Final = 48
 """What a computed type has not unfolded into after so many steps is unknown."""
@@ -53,7 +56,7 @@ class Computer(Part):
         """
         return self._unfold(pending, {})
 
-    def _unfold(self, value: Value, steps: dict[Value, Value]) -> Value:
+    def _unfold(self, value: Value, steps: Steps) -> Value:
         if type(value) is Alias and value.head.declaration.kind == Kind.ALIAS:
             value = self.evaluator.generics.unalias(value)
         if value in steps:
@@ -72,11 +75,11 @@ class Computer(Part):
         steps[value] = result
         return result
 
-    def _step(self, pending: Value, steps: dict[Value, Value]) -> Value:
+    def _step(self, pending: Value, steps: Steps) -> Value:
         name, operands, _ = pending.head
         bindings = _bindings(pending)
         if name == "conditional":
-            return self._conditional(operands, bindings)
+            return self._conditional(operands, bindings, steps)
         if name == "template":
             return self.evaluator.builtin("String")
         subject = self._unfold(self.values.substitute(operands[0], bindings), steps)
@@ -123,22 +126,29 @@ class Computer(Part):
         ]
         return self.values.union(keys)
 
-    def _conditional(self, operands: tuple[Value, ...], bindings: Bindings) -> Value:
+    def _conditional(self, operands: tuple[Value, ...], bindings: Bindings, steps: Steps) -> Value:
         checked = operands[0]
         if type(checked) is not Variable:
-            return self._decide(operands, bindings)
+            return self._decide(operands, bindings, steps)
         # A bare type parameter is tested one alternative at a time.
-        given = self.evaluator.generics.unalias(bindings[checked])
+        given = self.evaluator.generics.unalias(self._unfold(bindings[checked], steps))
         if type(given) is not Variable:
             given = self.evaluator.generics.concrete(given)
-        decided = [self._decide(operands, {**bindings, checked: each}) for each in options(given)]
+        decided = [
+            self._decide(operands, {**bindings, checked: each}, steps) for each in options(given)
+        ]
         return self.values.union(decided)
 
-    def _decide(self, operands: tuple[Value, ...], bindings: Bindings) -> Value:
+    def _decide(self, operands: tuple[Value, ...], bindings: Bindings, steps: Steps) -> Value:
         evaluator, substitute = self.evaluator, self.values.substitute
         checked, pattern, yes, no, *variables = operands
         bindings = {key: value for key, value in bindings.items() if key not in variables}
         checked, pattern = substitute(checked, bindings), substitute(pattern, bindings)
+        if type(checked) is Tuple:
+            items = [self._unfold(item, steps) for item in checked.parts]
+            checked = self.values.make(Tuple, None, tuple(items))
+        elif type(checked) is not Alias or checked.head is not pattern.head:
+            checked = self._unfold(checked, steps)
         goal = Goal(variables)
         evaluator.inference.unify(pattern, checked, goal)
         inferred = {

@@ -1,4 +1,4 @@
-"""Lowering the expressions of TypeScript and JavaScript."""
+"""Lowering the names, literals and casts of TypeScript and JavaScript."""
 
 from __future__ import annotations
 
@@ -8,48 +8,55 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import (
     NOTHING,
     NULL_TYPE,
-    SPREAD,
-    Argument,
-    Call,
     ClassOf,
-    Guarded,
-    Import,
-    Member,
-    Named,
-    Narrowed,
-    Operation,
+    Declared,
     Ref,
     Row,
     Stated,
     Super,
     This,
 )
-from brevi.graph.facts import Use
-from brevi.graph.languages.flow import Test
 from brevi.graph.languages.lowering import handles, parts
-from brevi.graph.languages.typescript.annotations import Types
-from brevi.graph.languages.typescript.names import WHOLE
+from brevi.graph.languages.typescript.jsdoc import Comments
 
 if TYPE_CHECKING:
     from tree_sitter import Node
+
 
 _LITERAL_LIMIT: Final = 40
 """A longer string is not a key or a tag, so only its type is kept."""
 _SAMPLE: Final = 16
 """How many different items of an array literal make up its item type."""
-_INDIRECT_CALLS: Final = frozenset({"call", "apply", "bind"})
-_TRANSPARENT: Final = frozenset({"parenthesized_expression", "non_null_expression"})
-_TYPEOF: Final = {"string": "String", "number": "Number", "boolean": "Boolean"}
+TRANSPARENT: Final = frozenset({"parenthesized_expression", "non_null_expression"})
+_CASTS: Final = frozenset({"as_expression", "satisfies_expression", "type_assertion"})
+_PATHS: Final = frozenset({"member_expression", "nested_identifier"})
 
 
 def bare(node: Node) -> Node:
     """An expression without its parentheses and `!`."""
-    while node.type in _TRANSPARENT and (inner := parts(node)):
+    while node.type in TRANSPARENT and (inner := parts(node)):
         node = inner[0]
     return node
 
 
-class Expressions(Types, ABC):
+def _sides(cast: Node) -> tuple[Node, Node | None]:
+    """The operand of a cast and its type, which `as const` does not have."""
+    inner = parts(cast)
+    if cast.type == "type_assertion":
+        return inner[-1], next(iter(parts(inner[0])), None)
+    return inner[0], inner[1] if len(inner) > 1 else None
+
+
+def uncast(node: Node) -> tuple[Node, list[Node]]:
+    """An expression without its parentheses and casts, and the casts from the inside out."""
+    casts: list[Node] = []
+    while (node := bare(node)).type in _CASTS:
+        casts.append(node)
+        node = _sides(node)[0]
+    return node, casts[::-1]
+
+
+class Expressions(Comments, ABC):
     this: Ref = NOTHING
 
     # Names and literals
@@ -64,13 +71,36 @@ class Expressions(Types, ABC):
             return self.name(self.text(node))
         return self.lower(node)
 
-    @handles("member_expression", "nested_identifier")
+    def mention(self, node: Node) -> Ref:
+        """Lower a name or a dotted path without making a reference of any part of it."""
+        if node.type not in _PATHS:
+            return self.receiver(node)
+        children = node.named_children
+        return self.member(node, self.mention(children[0]), self.text(children[-1]))
+
+    @handles("type_query")
+    def _typeof(self, node: Node) -> Ref:
+        subject = node.named_children[-1]
+        if subject.type == "instantiation_expression":
+            subject = subject.named_children[0]
+        return self.mention(subject)
+
+    @handles(*_PATHS)
     def _member(self, node: Node) -> Ref:
         children = node.named_children
-        receiver, name = self.receiver(children[0]), self.text(children[-1])
+        name_node = children[-1]
+        ref = self.member(node, self.receiver(children[0]), self.text(name_node))
+        return self.read(name_node, ref)
+
+    def member(self, node: Node, receiver: Ref, name: str) -> Ref:
         if name == "constructor" and type(self.nodes[receiver]) is This:
             return self.ref(ClassOf(receiver))
-        return self.read(children[-1], self.member(node, receiver, name))
+        return super().member(node, receiver, name)
+
+    def index_of(self, ref: Ref) -> int:
+        """The declaration that an expression names, or 0."""
+        node = self.nodes[ref]
+        return node.declaration if type(node) is Declared else 0
 
     @handles("this")
     def _this(self, node: Node) -> Ref:
@@ -88,11 +118,6 @@ class Expressions(Types, ABC):
         if node.end_byte - node.start_byte > _LITERAL_LIMIT:
             return self.builtin("String")
         return self.literal("String", self.text(node)[1:-1])
-
-    @handles("template_string")
-    def _template(self, node: Node) -> Ref:
-        self.descend(node)
-        return self.builtin("String")
 
     @handles("number")
     def _number(self, node: Node) -> Ref:
@@ -149,19 +174,22 @@ class Expressions(Types, ABC):
         for child in node.named_children:
             if not child.is_extra:
                 value = self.lower(child)
-        return value
+        return self.commented_type(node.start_byte) or value
 
-    @handles("as_expression", "satisfies_expression", "type_assertion")
+    @handles(*_CASTS)
     def _cast(self, node: Node) -> Ref:
-        inner = parts(node)
-        if node.type == "type_assertion":
-            inner = [inner[-1], *parts(inner[0])]
-        value = self.lower(inner[0])
-        if len(inner) < 2 or self.text(inner[1]) == "const":
-            return value
-        stated = self.lower(inner[1])
-        self.expect(value, stated)
-        return value if node.type == "satisfies_expression" else self.ref(Stated(stated, "cast"))
+        inner, casts = uncast(node)
+        return self.cast(self.lower(inner), casts)
+
+    def cast(self, value: Ref, casts: list[Node]) -> Ref:
+        for cast in casts:
+            type_node = _sides(cast)[1]
+            if type_node is not None and self.text(type_node) != "const":
+                stated = self.lower(type_node)
+                self.expect(value, stated)
+                if cast.type != "satisfies_expression":
+                    value = self.ref(Stated(stated, "cast"))
+        return value
 
     @handles("instantiation_expression")
     def _instantiation(self, node: Node) -> Ref:
@@ -175,201 +203,3 @@ class Expressions(Types, ABC):
     def _subscript(self, node: Node) -> Ref:
         container = self.receiver(node.child_by_field_name("object"))
         return self.operation("index", container, self.lower(node.child_by_field_name("index")))
-
-    @handles("ternary_expression")
-    def _ternary(self, node: Node) -> Ref:
-        field = node.child_by_field_name
-        return self.choice(field("condition"), field("consequence"), field("alternative"))
-
-    @handles("binary_expression", "unary_expression")
-    def _operator(self, node: Node) -> Ref:
-        return self.test(node)[0]
-
-    def condition(self, node: Node) -> Test:
-        kind = node.type
-        if kind == "parenthesized_expression" and len(inner := parts(node)) == 1:
-            return self.test(inner[0])
-        if kind == "call_expression":
-            return self.guard(node)
-        if kind != "binary_expression" and kind != "unary_expression":
-            return self.lower(node), {}, {}
-        field = node.child_by_field_name
-        operator = (field("operator") or node).type
-        if kind == "unary_expression":
-            _, holds, fails = self.test(field("argument"))
-            return (self.builtin("Boolean"), fails, holds) if operator == "!" else (NOTHING, {}, {})
-        left, right = field("left") or node, field("right") or node
-        if operator in ("&&", "||", "??"):
-            return self.logical(left, right, conjunction=operator == "&&")
-        if operator in ("===", "==", "!==", "!="):
-            ref, holds, fails = self.equality(left, self.lower(right))
-            return (ref, holds, fails) if operator[0] == "=" else (ref, fails, holds)
-        first, second = self.lower(left), self.lower(right)
-        if operator == "instanceof" and (key := self.flow_key(left)):
-            tested = self.ref(Named(second))
-            return self.refinement(
-                key, first, Narrowed(first, tested), Narrowed(first, tested, False)
-            )
-        is_text = operator == "+" and self.builtin("String") in (first, second)
-        return self.builtin("String") if is_text else NOTHING, {}, {}
-
-    def flow_key(self, node: Node) -> str:
-        """The text of a name or a dotted path, which a test can narrow."""
-        text = self.text(node) if node.end_byte - node.start_byte < 100 else ""
-        return (
-            text if text.replace(".", "").replace("#", "").replace("$", "_").isidentifier() else ""
-        )
-
-    def equality(self, subject: Node, compared: Ref) -> Test:
-        """Lower the left of `shape.kind === "circle"` or `typeof value === "string"`."""
-        subject = bare(subject)
-        if subject.type == "unary_expression" and self.text(subject).startswith("typeof"):
-            operand = bare(subject.named_children[-1])
-            value, name = self.lower(operand), getattr(self.nodes[compared], "text", "")
-            if name in _TYPEOF and (key := self.flow_key(operand)):
-                tested = self.builtin(_TYPEOF[name])
-                return self.refinement(
-                    key, value, Narrowed(value, tested), Narrowed(value, tested, False)
-                )
-            return NOTHING, {}, {}
-        return self.discriminant(subject, self.lower(subject), compared)
-
-    def discriminant(self, subject: Node, value: Ref, compared: Ref) -> Test:
-        tag = self.nodes[value]
-        if type(tag) is not Member or subject.type != "member_expression" or not tag.receiver:
-            return NOTHING, {}, {}
-        key = self.flow_key(subject.named_children[0])
-        if not key or not compared or compared == self.builtin(NULL_TYPE):
-            return NOTHING, {}, {}
-        operands = (tag.receiver, compared)
-        shown = (
-            Operation("discriminate", operands, tag.name),
-            Operation("exclude", operands, tag.name),
-        )
-        return self.refinement(key, tag.receiver, *shown)
-
-    def guard(self, node: Node) -> Test:
-        """Lower a call, which narrows its first argument if it proves to be a type guard."""
-        ref = self.lower(node)
-        call, arguments = self.nodes[ref], parts(node.named_children[-1])
-        if (
-            type(call) is Call
-            and call.arguments
-            and arguments
-            and (key := self.flow_key(arguments[0]))
-        ):
-            value = call.arguments[0]
-            return ref, *self.refinement(
-                key, value, Guarded(value, ref), Guarded(value, ref, False)
-            )[1:]
-        return ref, {}, {}
-
-    # Calls
-
-    @handles("call_expression", "new_expression")
-    def _call(self, node: Node) -> Ref:
-        children = node.named_children
-        function = children[0]
-        if function.is_extra:
-            function = parts(node)[0]
-        kind = function.type
-        if kind in _TRANSPARENT:
-            function = bare(function)
-            kind = function.type
-        new = node.type == "new_expression"
-        name_node, name, receiver = function, "", NOTHING
-        if kind == "member_expression":
-            inner = function.named_children
-            name_node, name = inner[-1], self.text(inner[-1])
-            receiver = self.lower(inner[0]) if name in _INDIRECT_CALLS else self.receiver(inner[0])
-            if name == "constructor" and type(self.nodes[receiver]) is This:
-                callee = self.ref(ClassOf(receiver))
-            else:
-                callee = self.member(function, receiver, name)
-        elif kind == "identifier" or kind == "import":
-            name = self.text(function)
-            if name in ("require", "import") and (module := self._load(name, children[-1])):
-                return module
-            callee = self.name(name)
-        elif kind == "super":
-            name, new, callee = "super", True, self.ref(ClassOf(self.lower(function)))
-        elif kind == "await_expression":
-            return self._awaited_call(function, node)
-        else:
-            callee = self.lower(function)
-        ref = self._apply(callee, node, new=new)
-        if name:
-            self.site(Use.CALL, ref, name_node, name)
-        return receiver if name == "bind" and type(self.nodes[receiver]) is Member else ref
-
-    def _awaited_call(self, function: Node, node: Node) -> Ref:
-        """The grammar reads `await f<T>(x)` as a call of `await f`."""
-        sites = len(self.sites)
-        target = function.named_children[-1]
-        ref = self._apply(self.lower(target), node, new=False)
-        if target.type in ("identifier", "member_expression"):
-            name_node = target.named_children[-1] if target.named_children else target
-            callee = getattr(self.nodes[ref], "callee", NOTHING)
-            self.sites[sites:] = [site for site in self.sites[sites:] if site.expression != callee]
-            self.site(Use.CALL, ref, name_node, self.text(name_node))
-        return self.operation("await", ref)
-
-    def _apply(self, callee: Ref, node: Node, *, new: bool) -> Ref:
-        arguments: list[Ref] = []
-        labels: tuple[str, ...] = ()
-        types: tuple[Ref, ...] = ()
-        for child in node.named_children[1:]:
-            kind = child.type
-            if kind == "arguments":
-                nodes = [each for each in child.named_children if not each.is_extra]
-                arguments = [self.lower(each) for each in nodes]
-                if self.source.find(b"...", child.start_byte, child.end_byte) >= 0:
-                    labels = tuple(
-                        [SPREAD if each.type == "spread_element" else "" for each in nodes]
-                    )
-            elif kind == "type_arguments":
-                types = self.type_arguments(child)
-            elif kind == "template_string":
-                arguments, labels = [self.lower(child)], (SPREAD,)
-        return self.call(Call(callee, tuple(arguments), labels if any(labels) else (), types, new))
-
-    def _load(self, loader: str, arguments: Node) -> Ref:
-        """`require("module")` or `import("module")`."""
-        first = next(iter(parts(arguments)), None)
-        if first is None or first.type != "string":
-            return NOTHING
-        specifier = self.text(first)[1:-1]
-        module = self.ref(Import(specifier))
-        self.site(Use.IMPORT, module, first)
-        if loader == "import":
-            return self.builtin("Promise", module)
-        return self.ref(Import(specifier, WHOLE))
-
-    @handles("decorator")
-    def _decorator(self, node: Node) -> Ref:
-        for applied in parts(node):
-            sites = len(self.sites)
-            value = self.lower(applied)
-            if applied.type != "call_expression":
-                del self.sites[sites:]
-                self.site(Use.DECORATOR, value, applied)
-        return NOTHING
-
-    @handles("jsx_opening_element", "jsx_self_closing_element")
-    def _element(self, node: Node) -> Ref:
-        tag = node.child_by_field_name("name")
-        component = NOTHING
-        if tag is not None and (
-            tag.type == "member_expression" or not self.text(tag)[:1].islower()
-        ):
-            sites = len(self.sites)
-            component = self.lower(tag)
-            del self.sites[sites:]
-            self.site(Use.ELEMENT, component, tag)
-        for attribute in node.children_by_field_name("attribute"):
-            inner = attribute.named_children
-            value = self.lower(inner[-1]) if inner else NOTHING
-            if component and value in self.contextual:
-                props = self.ref(Argument(self.ref(Call(component, (NOTHING,))), 0))
-                self.expect(value, self.ref(Member(props, self.text(inner[0]))))
-        return NOTHING

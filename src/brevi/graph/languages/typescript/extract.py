@@ -1,4 +1,9 @@
-"""Lowering a TypeScript or JavaScript file: its imports, exports and namespaces."""
+"""Lowering a TypeScript or JavaScript file: its imports, exports and namespaces.
+
+The walk is one class in layers, each of which uses only those before it: `annotations`, `jsdoc`,
+`expressions`, `calls`, `conditions`, `functions`, `classes`, `variables`, `assignments`,
+`statements`, and this module.
+"""
 
 from __future__ import annotations
 
@@ -36,7 +41,8 @@ class TypeScript(Statements):
         module = self.declarations[0]
         module.qualified = self.path.rpartition(".")[0].replace("/", ".")
         module.name = module.qualified.rpartition(".")[2]
-        self.top.names["exports"] = [self.exports_object()]
+        self.bind_exports()
+        self.declare_typedefs()
         self.descend(self.root)
         for public, exported, name, scope in self.listed:
             for suffix in ("", TYPE):
@@ -91,7 +97,7 @@ class TypeScript(Statements):
     def _import_alias(self, node: Node) -> Ref:
         name, target = self.text(node.named_children[0]), node.named_children[-1]
         self.bind(name, self.lower(target))
-        self.bind(name + TYPE, self._type_name(target))
+        self.bind(name + TYPE, self.type_name(self.text(target)))
         return NOTHING
 
     # Exports
@@ -176,12 +182,12 @@ class TypeScript(Statements):
                 if public is None
                 else public.get(name, NOTHING)
             )
-            index = self._index(known) or self.named(Kind.NAMESPACE, name_node, node, body, name)
+            index = self.index_of(known) or self.named(Kind.NAMESPACE, name_node, node, body, name)
             if name_node.type == "string":
                 self.exports[AMBIENT + name] = self.declared(index)
                 self.provides.append(AMBIENT + name)
             elif public is None:
-                self.bind(name, known if self._index(known) else self.declared(index))
+                self.bind(name, known if self.index_of(known) else self.declared(index))
             else:
                 public[name] = self.declared(index)
             self.enter(index)

@@ -5,6 +5,8 @@ from __future__ import annotations
 from abc import ABC
 from typing import TYPE_CHECKING, Final
 
+from msgspec.structs import replace
+
 from brevi.graph.expressions import (
     NOTHING,
     Both,
@@ -18,7 +20,8 @@ from brevi.graph.expressions import (
 from brevi.graph.facts import Flag, Formal, Kind
 from brevi.graph.languages.flow import Scope
 from brevi.graph.languages.lowering import handles, parts
-from brevi.graph.languages.typescript.expressions import Expressions
+from brevi.graph.languages.typescript.conditions import Conditions
+from brevi.graph.languages.typescript.jsdoc import RETURNS, TEMPLATE, Tags
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -28,11 +31,11 @@ if TYPE_CHECKING:
 FUNCTION_VALUES: Final = frozenset({"arrow_function", "function_expression", "generator_function"})
 
 
-class Functions(Expressions, ABC):
+class Functions(Conditions, ABC):
     def __init__(self, path: str, source: bytes, dialect: Dialect) -> None:
         super().__init__(path, source, dialect)
-        self.is_script = path.endswith(("js", "jsx"))
-        """JavaScript, where an assignment can declare a member."""
+        self._tags: dict[int, Tags] = {}
+        """The types in the comment of each symbol that has some."""
         self.returns: list[Ref] = []
         self.yields: list[Ref] = []
         self.result: Ref = NOTHING
@@ -55,8 +58,11 @@ class Functions(Expressions, ABC):
 
     def leaves(self, pattern: Node, value: Ref) -> list[tuple[Node, Ref]]:
         """The names in a destructuring pattern, each with its part of the value."""
+        kind = pattern.type
+        if kind == "identifier":
+            return [(pattern, value)]
         inner = parts(pattern)
-        match pattern.type:
+        match kind:
             case "object_pattern":
                 return [leaf for item in inner for leaf in self._property_leaves(item, value)]
             case "array_pattern":
@@ -79,13 +85,14 @@ class Functions(Expressions, ABC):
         if item.type == "rest_pattern":
             return self.leaves(item, value)
         key = target = item
+        default = NOTHING
         if item.type == "pair_pattern":
             key, target = item.named_children[0], item.named_children[-1]
         elif item.type == "object_assignment_pattern":
             key = target = item.named_children[0]
-            self.lower(item.named_children[-1])
+            default = self.lower(item.named_children[-1])
         name = self.key(key)
-        return self.leaves(target, self.ref(Member(value, name)) if value else NOTHING)
+        return self.leaves(target, self.ref(Member(value, name)) if value else default)
 
     def key(self, node: Node) -> str:
         """The name of a property."""
@@ -105,6 +112,8 @@ class Functions(Expressions, ABC):
         declaration = self.declarations[index]
         declaration.signature = declaration.signature.removesuffix("=>").removesuffix("=").rstrip()
         declaration.doc = self.comment_above(start.start_byte)
+        if self.has_tags:
+            self._tags[index] = self.tags(start.start_byte)
         return index
 
     def with_overloads(self, earlier: Ref | None, index: int) -> Ref:
@@ -171,73 +180,81 @@ class Functions(Expressions, ABC):
 
     def function_value(self, index: int, node: Node, this: Ref) -> Ref:
         """Lower a function in an expression. An arrow keeps the `this` of its surroundings."""
-        arrow = node.type == "arrow_function"
-        ref = self.function(index, node, self.this if arrow else this, contextual=True)
+        this = self.this if node.type == "arrow_function" else self.given_this(index, this)
+        ref = self.function(index, node, this, contextual=True)
         self.contextual.add(ref)
         return ref
 
+    def given_this(self, function: int, this: Ref) -> Ref:
+        """Outside a class, the type that is expected of a function may say what `this` is."""
+        if this and (self.is_script or not self.index_of(this)):
+            return this
+        return self.operation("this", self.declared(function), this)
+
     def function(self, index: int, node: Node, this: Ref, *, contextual: bool = False) -> Ref:
-        declaration, ref = self.declarations[index], self.declared(index)
+        """Fill in a function that has a body."""
         outer = (self.scope, self.flow, self.returns, self.yields, self.result, self.this)
-        flags = (self.reachable, self.exporting, self.statement)
+        position = (self.reachable, self.exporting, self.statement)
         place = self.enter(index)
         self.open(Kind.FUNCTION)
         self.flow = {key: each for key, each in self.flow.items() if self.is_refinement(each)}
-        self.returns, self.yields, self.this, self.exporting, self.statement = (
-            [],
-            [],
-            this,
-            None,
-            None,
+        self.returns, self.yields, self.this = [], [], this
+        self.exporting = self.statement = None
+        self._body(
+            index, node, self._heading(index, node, contextual=contextual), contextual=contextual
         )
-        stated = NOTHING
-        asynchronous = generator = False
-        body = None
-        for position, child in enumerate(node.children):
-            match node.field_name_for_child(position) or child.type:
-                case "async":
-                    asynchronous = True
-                case "*":
-                    generator = True
-                case "name" if node.type in FUNCTION_VALUES:
-                    self.bind(self.text(child), ref)
-                case "type_parameters":
-                    declaration.type_parameters = self.type_parameters(child)
-                case "parameter":
-                    self._parameters(index, [child], contextual=contextual)
-                case "parameters":
-                    self._parameters(index, parts(child), contextual=contextual)
-                case "return_type":
-                    stated = self.ref(Stated(self.lower(child)))
-                case "body":
-                    body = child
-        self.result = stated or (self.operation("result", ref) if contextual else NOTHING)
-        if asynchronous:
+        self.scope, self.flow, self.returns, self.yields, self.result, self.this = outer
+        self.reachable, self.exporting, self.statement = position
+        self.leave(place)
+        return self.declared(index)
+
+    def _heading(self, index: int, node: Node, *, contextual: bool) -> Ref:
+        """Bind a function's name and parameters, and return the result that it states."""
+        field, declaration = node.child_by_field_name, self.declarations[index]
+        tags = self._tags.get(index, {})
+        if node.type in FUNCTION_VALUES and (name := field("name")) is not None:
+            self.bind(self.text(name), self.declared(index))
+        if TEMPLATE in tags:
+            declaration.type_parameters = tuple(map(self.type_variable, tags[TEMPLATE].split(",")))
+        elif (generics := field("type_parameters")) is not None:
+            declaration.type_parameters = self.type_parameters(generics)
+        if (listed := field("parameters")) is None:
+            self._parameters(
+                index, node.children_by_field_name("parameter"), tags, contextual=contextual
+            )
+        elif listed.named_child_count:
+            self._parameters(index, parts(listed), tags, contextual=contextual)
+        result = field("return_type")
+        return self.ref(Stated(self.lower(result))) if result else self.tagged(tags, RETURNS)
+
+    def _body(self, index: int, node: Node, stated: Ref, *, contextual: bool) -> None:
+        declaration, body = self.declarations[index], node.child_by_field_name("body")
+        modifiers = {child.type for child in node.children}
+        self.result = stated or (
+            self.operation("result", self.declared(index)) if contextual else NOTHING
+        )
+        if "async" in modifiers:
             self.result = self.operation("await", self.result)
         if body is not None and body.type == "statement_block":
             self.descend(body)
         else:
             self.give_back(self.lower(body))
-        declaration.type = stated or self._inferred(asynchronous=asynchronous, generator=generator)
+        declaration.type = stated or self._inferred(modifiers)
         declaration.flags |= 0 if stated else Flag.INFERRED
-        self.scope, self.flow, self.returns, self.yields, self.result, self.this = outer
-        self.reachable, self.exporting, self.statement = flags
-        self.leave(place)
-        return ref
 
     def give_back(self, value: Ref) -> None:
         self.expect(value, self.result)
         self.returns.append(value)
 
-    def _inferred(self, *, asynchronous: bool, generator: bool) -> Ref:
-        if generator:
+    def _inferred(self, modifiers: set[str]) -> Ref:
+        if "*" in modifiers:
             return self.builtin("Generator", self.either(self.yields))
         returned = self.either(self.returns)
-        return (
-            self.builtin("Promise", self.operation("await", returned)) if asynchronous else returned
-        )
+        if "async" in modifiers:
+            return self.builtin("Promise", self.operation("await", returned))
+        return returned
 
-    def _parameters(self, index: int, nodes: list[Node], *, contextual: bool) -> None:
+    def _parameters(self, index: int, nodes: list[Node], tags: Tags, *, contextual: bool) -> None:
         declaration = self.declarations[index]
         all_formals: list[Formal] = []
         for node, formals in zip(nodes, self.formals(nodes), strict=True):
@@ -246,20 +263,26 @@ class Functions(Expressions, ABC):
             if pattern.type == "this":
                 self.this = self.lower(node.child_by_field_name("type"))
                 continue
-            if formals and formals[0].type:
+            commented = self.tagged(tags, self.text(pattern).lstrip(".")) if tags else NOTHING
+            position = len(all_formals)
+            all_formals += (
+                [replace(each, type=commented) for each in formals] if commented else formals
+            )
+            if commented:
+                value = commented
+            elif formals and formals[0].type:
                 value = self.ref(Stated(self.either([formal.type for formal in formals])))
             elif contextual and node.child_by_field_name("type") is None:
-                value = self.ref(Parameter(self.declared(index), len(all_formals)))
+                value = self.ref(Parameter(self.declared(index), position))
             if pattern is not node:
-                value = self._extras(index, node, pattern, value)
+                value = self._extras(node, pattern, value)
             if pattern.type == "rest_pattern":
                 value = self.builtin("Array", value)
             for name_node, part in self.leaves(pattern, value):
                 self.bind(self.text(name_node), part)
-            all_formals += formals
         declaration.parameters = tuple(all_formals)
 
-    def _extras(self, index: int, node: Node, pattern: Node, value: Ref) -> Ref:
+    def _extras(self, node: Node, pattern: Node, value: Ref) -> Ref:
         """A parameter's decorators, its default, and the field that it may declare."""
         if (default_node := node.child_by_field_name("value")) is not None:
             default = self.lower(default_node)

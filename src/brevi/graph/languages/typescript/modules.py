@@ -14,43 +14,49 @@ from brevi.graph.resolve.values import UNKNOWN, External, Module, Value
 
 _BUILT: Final = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?$")
 _SOURCES: Final = (".ts", ".tsx", ".mts", ".cts")
-_EXTENSIONS: Final = (*_SOURCES, ".js", ".jsx", ".mjs", ".cjs", ".d.ts", ".d.mts", ".d.cts")
+_SCRIPTS: Final = (".js", ".jsx", ".mjs", ".cjs")
+_DECLARATIONS: Final = (".d.ts", ".d.mts", ".d.cts")
+
+
+def _or_index(paths: list[str]) -> list[str]:
+    return [each for path in paths for each in (path, join(path, "index"))]
+
+
+def _spellings(path: str, *, typed: bool) -> list[str]:
+    """The files that a path may mean, since source is imported by the name that it compiles to.
+
+    Where a script has a declaration file, TypeScript sees the declarations and JavaScript the code.
+    """
+    stem = _BUILT.sub("", path)
+    written = path[len(stem) :]
+    extensions = [*_SOURCES, *(_DECLARATIONS + _SCRIPTS if typed else _SCRIPTS + _DECLARATIONS)]
+    if written and ".d." not in written:
+        source = written.replace("js", "ts")
+        declared = (".d" + source,) if typed else ()
+        extensions = [source, *declared, written, *extensions]
+    return [stem + extension for extension in extensions]
 
 
 class Modules(Part):
     @remembered(UNKNOWN)
-    def find(self, key: tuple[str, str]) -> Value:
-        """The module that a specifier names from a folder."""
-        folder, specifier = key
-        if specifier.partition("/")[0] in (".", ".."):
+    def find(self, key: tuple[str, str, bool]) -> Value:
+        """The module that a specifier names from a folder, for TypeScript or for JavaScript."""
+        folder, specifier, typed = key
+        is_relative = specifier.partition("/")[0] in (".", "..")
+        if is_relative:
             path = join(folder, specifier)
             is_folder = specifier.rpartition("/")[2] in ("", ".", "..")
-            file = None if is_folder else self._file(path)
-            found = file or self._first([*self._settings.entries(path), path], folders=True)
-            return self.values.make(Module, (found,)) if found else UNKNOWN
-        if found := self._first(self._settings.candidates(folder, specifier), folders=False):
-            return self.values.make(Module, (found,))
-        return self._ambient(specifier) or self.values.make(External, specifier)
-
-    def _first(self, paths: list[str], *, folders: bool) -> str | None:
+            paths = [*_or_index(self._settings.entries(path)), join(path, "index")]
+            paths = paths if is_folder else [path, *paths]
+        else:
+            paths = _or_index(self._settings.candidates(folder, specifier))
         for path in paths:
-            is_last = folders and path is paths[-1]
-            found = (None if is_last else self._file(path)) or self._file(join(path, "index"))
-            if found:
-                return found
-        return None
-
-    def _file(self, path: str) -> str | None:
-        """TypeScript source is imported by the name that it is compiled to."""
-        stem = _BUILT.sub("", path)
-        written = path[len(stem) :]
-        first = (
-            [stem + written.replace("js", "ts"), path] if written and ".d." not in written else []
-        )
-        for candidate in (*first, *[stem + extension for extension in _EXTENSIONS]):
-            if self.files.exists(candidate):
-                return candidate
-        return None
+            for file in _spellings(path, typed=typed):
+                if self.files.exists(file):
+                    return self.values.make(Module, (file,))
+        if is_relative:
+            return UNKNOWN
+        return self._ambient(specifier) or self.values.make(External, specifier)
 
     def _ambient(self, specifier: str) -> Value | None:
         """A `declare module` in a script. In a module, one only adds to what exists elsewhere."""

@@ -14,6 +14,9 @@ WHOLE: Final = "="
 CALL: Final = "()"
 NEW: Final = "new()"
 INDEX: Final = "[index]"
+THIS: Final = "[this]"
+"""The member of a function type that holds the type of its `this` parameter."""
+
 GLOBAL: Final = "typescript global "
 """Starts the key under which a file provides an ambient global."""
 

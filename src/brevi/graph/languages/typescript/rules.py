@@ -10,6 +10,7 @@ from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.typescript.computed import Computer
 from brevi.graph.languages.typescript.modules import Modules
 from brevi.graph.languages.typescript.names import GLOBAL, INDEX, STATIC, TYPE, WHOLE
+from brevi.graph.languages.typescript.operations import Operations
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Fit
 from brevi.graph.resolve.memo import remembered
 from brevi.graph.resolve.rules import Rules
@@ -27,8 +28,6 @@ from brevi.graph.resolve.values import (
     Symbol,
     Unit,
     Value,
-    Variable,
-    options,
 )
 
 if TYPE_CHECKING:
@@ -47,11 +46,12 @@ class TypeScriptRules(Rules):
         super().__init__(evaluator)
         self._modules = Modules(evaluator)
         self._computer = Computer(evaluator)
+        self._operations = Operations(evaluator, self._computer)
 
     # Names
 
     def module(self, unit: Unit, specifier: str) -> Value:
-        return self._modules.find((unit.folder, specifier))
+        return self._modules.find((unit.folder, specifier, unit.path.endswith(("ts", "tsx"))))
 
     def module_files(self, module: Value) -> Sequence[str]:
         return (module.head[0],)
@@ -71,7 +71,7 @@ class TypeScriptRules(Rules):
         return found or UNKNOWN
 
     def _required(self, module: Value) -> Value:
-        """What `require` gives: the value assigned to `module.exports`, with what was added to it."""
+        """What `require` gives: the value of `module.exports`, with what was added to it."""
         symbol = self.files.unit(module.head[0]).symbol(0)
         whole = self.own_member(symbol, WHOLE)
         if whole is None:
@@ -84,13 +84,14 @@ class TypeScriptRules(Rules):
         own = self.own_member(unit.symbol(0), name)
         if own is not None and own is not UNKNOWN:
             return own
-        elsewhere = own
+        elsewhere: Value | None = own
         for source in self._reexported(unit) if not name.startswith(("default", WHOLE)) else ():
             if type(source) is not Module:
                 elsewhere = elsewhere or (EXTERNAL if type(source) is External else UNKNOWN)
-            elif member := self.own_member(self.files.unit(source.head[0]).symbol(0), name):
-                if member is not UNKNOWN:
-                    return member
+                continue
+            member = self.own_member(self.files.unit(source.head[0]).symbol(0), name)
+            if member is not None and member is not UNKNOWN:
+                return member
         whole = self.own_member(unit.symbol(0), WHOLE) if not name.startswith(WHOLE) else None
         return (self.evaluator.members.find(whole, name) if whole else None) or elsewhere
 
@@ -147,13 +148,9 @@ class TypeScriptRules(Rules):
         if type(wanted) is Instance and _standard_name(wanted) == "Object":
             return MAYBE if value is UNKNOWN else NO if is_primitive or value is NULL else YES
         if type(wanted) is Instance and _standard_name(wanted) in _PRIMITIVES:
-            return (
-                YES
-                if plain is wanted
-                else MAYBE
-                if plain is UNKNOWN or type(plain) is External
-                else NO
-            )
+            if plain is UNKNOWN or type(plain) is External:
+                return MAYBE
+            return YES if plain is wanted else NO
         if is_primitive and (type(wanted) is Pending or isinstance(wanted, Function)):
             return NO
         if is_primitive and type(wanted) is Instance and not wanted.head.unit.standard:
@@ -164,96 +161,7 @@ class TypeScriptRules(Rules):
         return None
 
     def operate(self, unit: Unit, operation: Operation) -> Value:
-        evaluator = self.evaluator
-        name, (subject, *others) = operation.name, operation.operands
-        if name == "expected":
-            return evaluator.expected(unit, subject)
-        if name == "result":
-            signatures = evaluator.calls.signatures(evaluator.expected(unit, subject))
-            return evaluator.calls.declared_result(signatures[0]) if signatures else UNKNOWN
-        value = evaluator.value(unit, subject)
-        if name == "await":
-            return self._awaited(value)
-        if name == "iterate":
-            return self._element(value)
-        if name == "unpack":
-            position = self.values.make(Constant, operation.detail, (evaluator.builtin("Number"),))
-            item = self._computer.index(value, position)
-            return self._element(value) if item is UNKNOWN or type(item) is External else item
-        other = evaluator.value(unit, others[0])
-        if name == "index":
-            return self._computer.index(value, other)
-        if name == "assign":
-            return self._assigned(value, other)
-        return self._discriminated(value, operation.detail, other, keep=name == "discriminate")
-
-    def _argument_as(self, value: Value, ancestor: str) -> Value | None:
-        """The type argument of a value seen as a standard interface, such as `Iterable`."""
-        instance, symbol = self.evaluator.hierarchy.as_instance(value), self.builtin(ancestor)
-        seen = (
-            self.evaluator.hierarchy.view(instance, symbol)
-            if symbol and type(instance) is Instance
-            else None
-        )
-        return None if seen is None else seen.parts[0] if seen.parts else UNKNOWN
-
-    @remembered(UNKNOWN)
-    def _awaited(self, value: Value) -> Value:
-        generics = self.evaluator.generics
-        if type(generics.unalias(value)) is Variable:
-            return value
-        before = options(generics.concrete(value))
-        promised = [self._argument_as(option, "PromiseLike") for option in before]
-        if not any(promised):
-            return value
-        pairs = zip(before, promised, strict=True)
-        return self.values.union(
-            [self._awaited(inner) if inner else option for option, inner in pairs]
-        )
-
-    def _element(self, value: Value) -> Value:
-        found: list[Value] = []
-        for option in options(self.evaluator.generics.concrete(value)):
-            for method in ("[Symbol.iterator]", "[Symbol.asyncIterator]"):
-                for each in self.evaluator.calls.signatures(
-                    self.evaluator.members.get(option, method)
-                )[:1]:
-                    iterator = self.evaluator.generics.concrete(
-                        self.evaluator.calls.declared_result(each)
-                    )
-                    found.append(self._argument_as(iterator, "Iterable") or UNKNOWN)
-        return self.values.union(found) if found else UNKNOWN
-
-    def _assigned(self, stated: Value, value: Value) -> Value:
-        """A variable of a union type has the alternatives that its last assignment fits."""
-        evaluator = self.evaluator
-        given = options(evaluator.generics.concrete(value))
-        kept = [
-            option
-            for option in options(evaluator.generics.concrete(stated))
-            if any([evaluator.assignability.fit(each, option) is not NO for each in given])
-        ]
-        return self.values.union(kept) if kept else stated
-
-    def _discriminated(self, value: Value, tag: str, compared: Value, *, keep: bool) -> Value:
-        evaluator = self.evaluator
-        before = options(evaluator.generics.concrete(value))
-        compared = evaluator.generics.concrete(compared)
-        if len(before) < 2 or type(compared) is not Constant:
-            return value
-        tags = [
-            evaluator.generics.concrete(evaluator.members.get(option, tag)) for option in before
-        ]
-        kept = [
-            option
-            for option, its_tag in zip(before, tags, strict=True)
-            if (
-                evaluator.assignability.fit(compared, its_tag) is not NO
-                if keep
-                else its_tag is not compared
-            )
-        ]
-        return self.values.union(kept) if kept else value
+        return self._operations.operate(unit, operation)
 
     # Members and calls
 

@@ -131,7 +131,7 @@ class Settings:
         return found
 
     def _locate(self, folder: str, specifier: str) -> tuple[str, str] | None:
-        """The folder of the package that a specifier names, if it is this project's, and the subpath."""
+        """The folder and the subpath that a specifier names, if the package is this project's."""
         pieces = specifier.split("/")
         length = 2 if specifier.startswith("@") else 1
         name, subpath = "/".join(pieces[:length]), "/".join([".", *pieces[length:]])

@@ -1,0 +1,170 @@
+"""The values of the operations that lowering leaves to the rules: `await`, iteration, narrowing."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from brevi.graph.expressions import Operation, Ref
+from brevi.graph.facts import Flag
+from brevi.graph.languages.typescript.computed import Computer
+from brevi.graph.languages.typescript.names import THIS
+from brevi.graph.resolve.assignability import MAYBE, NO
+from brevi.graph.resolve.memo import remembered
+from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.values import (
+    UNKNOWN,
+    Constant,
+    External,
+    Instance,
+    Symbol,
+    Unit,
+    Value,
+    Variable,
+    facets,
+    options,
+)
+
+if TYPE_CHECKING:
+    from brevi.graph.resolve.evaluator import Evaluator
+
+
+def _is_required(member: Value | None) -> bool:
+    if member is None or not isinstance(member.head, Symbol):
+        return False
+    return not member.head.declaration.flags & Flag.OPTIONAL
+
+
+class Operations(Part):
+    def __init__(self, evaluator: Evaluator, computer: Computer) -> None:
+        super().__init__(evaluator)
+        self._computer = computer
+
+    def operate(self, unit: Unit, operation: Operation) -> Value:
+        evaluator = self.evaluator
+        name, operands, detail = operation.name, operation.operands, operation.detail
+        # These are about the place of an expression, and must not ask for its value.
+        match name:
+            case "expected":
+                return evaluator.expected(unit, operands[0])
+            case "result":
+                signatures = evaluator.calls.signatures(evaluator.expected(unit, operands[0]))
+                return evaluator.calls.declared_result(signatures[0]) if signatures else UNKNOWN
+            case "this":
+                return self._this(unit, operands[0], operands[1])
+        value, other = evaluator.value(unit, operands[0]), evaluator.value(unit, operands[-1])
+        match name:
+            case "await":
+                return self._awaited(value)
+            case "iterate":
+                return self._element(value)
+            case "unpack":
+                return self._unpacked(value, detail)
+            case "index":
+                return self._computer.index(value, other)
+            case "assign":
+                return self._assigned(value, other)
+            case "bind":
+                return value if evaluator.calls.signatures(value) else other
+            case "having" | "lacking":
+                return self._by_member(value, detail, present=name == "having")
+        return self._discriminated(value, detail, other, keep=name == "discriminate")
+
+    def _this(self, unit: Unit, function: Ref, literal: Ref) -> Value:
+        """What the expected type of a function, or of the literal that holds it, says of `this`."""
+        evaluator = self.evaluator
+        for signature in evaluator.calls.signatures(evaluator.expected(unit, function)):
+            if (stated := evaluator.rules.own_member(signature.head, THIS)) is not None:
+                return self.values.substitute(stated, evaluator.generics.bindings(signature))
+        own = evaluator.value(unit, literal)
+        expected = evaluator.generics.concrete(evaluator.expected(unit, literal))
+        for part in [each for option in options(expected) for each in facets(option)]:
+            if type(part) is External and part.head == "ThisType" and part.parts:
+                return self.values.intersection([part.parts[0], own])
+        return self.values.intersection([own, expected]) if type(expected) is Instance else own
+
+    def _unpacked(self, value: Value, position: str) -> Value:
+        key = self.values.make(Constant, position, (self.evaluator.builtin("Number"),))
+        item = self._computer.index(value, key)
+        return self._element(value) if item is UNKNOWN or type(item) is External else item
+
+    def _argument_as(self, value: Value, ancestor: str) -> Value | None:
+        """The type argument of a value seen as a standard interface, such as `Iterable`."""
+        instance, symbol = (
+            self.evaluator.hierarchy.as_instance(value),
+            self.evaluator.rules.builtin(ancestor),
+        )
+        seen = (
+            self.evaluator.hierarchy.view(instance, symbol)
+            if symbol and type(instance) is Instance
+            else None
+        )
+        return None if seen is None else seen.parts[0] if seen.parts else UNKNOWN
+
+    @remembered(UNKNOWN)
+    def _awaited(self, value: Value) -> Value:
+        generics = self.evaluator.generics
+        if type(generics.unalias(value)) is Variable:
+            return value
+        before = options(generics.concrete(value))
+        promised = [self._argument_as(option, "PromiseLike") for option in before]
+        if not any(promised):
+            return value
+        pairs = zip(before, promised, strict=True)
+        return self.values.union(
+            [self._awaited(inner) if inner else option for option, inner in pairs]
+        )
+
+    def _element(self, value: Value) -> Value:
+        calls, concrete = self.evaluator.calls, self.evaluator.generics.concrete
+        found: list[Value] = []
+        for option in options(concrete(value)):
+            for method in ("[Symbol.iterator]", "[Symbol.asyncIterator]"):
+                for each in calls.signatures(self.evaluator.members.get(option, method))[:1]:
+                    iterator = concrete(calls.declared_result(each))
+                    found.append(self._argument_as(iterator, "Iterable") or UNKNOWN)
+        return self.values.union(found) if found else UNKNOWN
+
+    # Narrowing
+
+    def _assigned(self, stated: Value, value: Value) -> Value:
+        """A variable of a union type has the alternatives that its last assignment fits."""
+        concrete, fit = self.evaluator.generics.concrete, self.evaluator.assignability.fit
+        alternatives = options(concrete(stated))
+        kept: list[Value] = []
+        for given in options(concrete(value)):
+            if given is UNKNOWN or len(alternatives) < 2:
+                return stated
+            fits = {option: fit(given, option) for option in alternatives}
+            best = max(*fits.values(), MAYBE)
+            kept += [option for option in alternatives if fits[option] is best]
+        return self.values.union(kept) if kept else stated
+
+    def _by_member(self, value: Value, name: str, *, present: bool) -> Value:
+        """The alternatives that `"name" in value` leaves. An optional member decides nothing."""
+        before = options(self.evaluator.generics.concrete(value))
+        kept: list[Value] = []
+        for option in before:
+            member = self.evaluator.members.find(option, name)
+            if member is not None if present else not _is_required(member):
+                kept.append(option)
+        return self.values.union(kept) if 0 < len(kept) < len(before) else value
+
+    def _discriminated(self, value: Value, tag: str, compared: Value, *, keep: bool) -> Value:
+        evaluator = self.evaluator
+        before = options(evaluator.generics.concrete(value))
+        compared = evaluator.generics.concrete(compared)
+        if len(before) < 2 or type(compared) is not Constant:
+            return value
+        tags = [
+            evaluator.generics.concrete(evaluator.members.get(option, tag)) for option in before
+        ]
+        kept = [
+            option
+            for option, its_tag in zip(before, tags, strict=True)
+            if (
+                evaluator.assignability.fit(compared, its_tag) is not NO
+                if keep
+                else its_tag is not compared
+            )
+        ]
+        return self.values.union(kept) if kept else value
