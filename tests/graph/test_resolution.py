@@ -128,3 +128,10 @@ def test_a_chain_of_a_thousand_calls_resolves_to_its_end(path):
     this = "self" if path.endswith(".py") else "this"
     text = PROGRAMS[path].format(f"({this}" + ".\n   m()" * 1000 + ")")
     assert calls(path, text) == {(line, "m") for line in range(5, 1006)}
+
+
+def test_blocks_nested_deeper_than_python_allows_cost_only_themselves():
+    nest = "".join(" " * depth + "if x:\n" for depth in range(600)) + " " * 600 + "pass\n"
+    text = f"def m(): ...\n{nest}m()\n"
+    assert calls("a.py", text) == {(603, "m")}
+    assert len(extract("a.py", text.encode()).problems) == 1

@@ -8,7 +8,6 @@ from brevi.graph import expressions as ex
 from brevi.graph.edges import Edge, EdgeKind, Unresolved
 from brevi.graph.facts import Kind, Site, Use
 from brevi.graph.resolve.evidence import evidence, origin
-from brevi.graph.resolve.overloads import formals
 from brevi.graph.resolve.values import (
     NULL,
     UNKNOWN,
@@ -222,11 +221,8 @@ class Sites:
             return [each.head for each in functions[:1]]
         expected = self.evaluator.expected(self.unit, site.expression)
         for wanted in self.evaluator.rules.function_type(expected):
-            # The first of the wanted parameters may be the receiver.
-            for count in (len(formals(wanted)), len(formals(wanted)) - 1):
-                fitting = [each.head for each in functions if len(formals(each)) == count]
-                if fitting:
-                    return fitting if len(fitting) == 1 else []
+            fitting = self.evaluator.overloads.referred(functions, wanted)
+            return [fitting[0].head] if len(fitting) == 1 else []
         return []
 
     def _imported(self, site: Site, value: Value) -> list[int]:
