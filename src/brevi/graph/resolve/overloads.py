@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from brevi.graph.expressions import SPREAD, Call
-from brevi.graph.facts import Formal, Passing
+from brevi.graph.facts import Flag, Formal, Passing
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Fit
 from brevi.graph.resolve.memo import remembered
 from brevi.graph.resolve.part import Part
@@ -81,6 +81,12 @@ def _is_variadic(function: Function) -> bool:
     return bool(parameters) and parameters[-1].passing == Passing.REST
 
 
+def _takes(function: Function, count: int) -> bool:
+    """Whether a function accepts so many arguments, where none has a default or a keyword."""
+    declared = len(formals(function))
+    return count == declared or (count >= declared - 1 and _is_variadic(function))
+
+
 class Overloads(Part):
     def choose(self, signatures: Sequence[Function], unit: Unit, call: Call) -> list[Function]:
         """The signature that is called: several if it cannot be told, none if none fits."""
@@ -91,7 +97,7 @@ class Overloads(Part):
     def choose_for(
         self, callee: Value, signatures: Sequence[Function], unit: Unit, call: Call
     ) -> list[Function]:
-        """As `choose`. But if an external library adds overloads to the callee, a fit must be certain."""
+        """As `choose`, but wary of the overloads that an external library may add."""
         chosen = self.choose(signatures, unit, call)
         if not self.evaluator.rules.overloads_by_type or not chosen:
             return chosen
@@ -139,22 +145,37 @@ class Overloads(Part):
     def _most_specific(
         self, signatures: Sequence[Function], unit: Unit, call: Call
     ) -> list[Function]:
-        """Try without conversions, then with them, then with variable arity."""
-        rules = self.evaluator.rules
-        usable = [each for each in signatures if match(formals(each), call)[1]]
+        count = len(call.arguments)
+        usable = [each for each in signatures if _takes(each, count)]
         if len(usable) > 1:
-            usable = [each for each in usable if rules.is_visible(each.head, unit)]
+            usable = [each for each in usable if self.evaluator.rules.is_visible(each.head, unit)]
         if len(usable) < 2:
             return usable
-        arguments = self.evaluator.each(unit, call.arguments)
+        return list(self._best((tuple(usable), self.evaluator.each(unit, call.arguments))))
+
+    def referred(self, functions: Sequence[Function], wanted: Function) -> Sequence[Function]:
+        """The overloads that a method reference may mean when it stands for a signature."""
+        types = tuple(self._declared_types(wanted))
+        on_first = [each for each in functions if not each.head.declaration.flags & Flag.STATIC]
+        found: list[Function] = []
+        # The first of the wanted parameters may be the receiver.
+        for candidates, arguments in ((functions, types), (on_first if types else (), types[1:])):
+            usable = tuple([each for each in candidates if _takes(each, len(arguments))])
+            found = found or list(self._best((usable, arguments)))
+        return found
+
+    @remembered(())
+    def _best(self, key: tuple[tuple[Function, ...], tuple[Value, ...]]) -> tuple[Function, ...]:
+        """Try without conversions, then with them, then with variable arity."""
+        functions, arguments = key
         fixed = [
             Candidate(each, self._declared_types(each))
-            for each in usable
+            for each in functions
             if len(formals(each)) == len(arguments)
         ]
         variadic = [
             Candidate(each, self._spread_types(each, len(arguments)))
-            for each in usable
+            for each in functions
             if _is_variadic(each)
         ]
         possible: list[Function] = []
@@ -163,56 +184,54 @@ class Overloads(Part):
                 (each, self._fit(arguments, each.types, convert=convert)) for each in candidates
             ]
             certain = [each for each, fit in fits if fit is YES]
-            # A candidate that may fit matters unless one that does fit would win over it.
-            contenders = [
+            # The code compiles, so a candidate that may fit matters only if it would then win.
+            contenders = certain + [
                 each
                 for each, fit in fits
-                if fit is not NO
-                and not any([self._beats(other, each, arguments) for other in certain])
+                if fit is MAYBE
+                and all([self._specific(each, other, arguments) is not NO for other in certain])
             ]
-            possible += [each.function for each in self._unbeaten(contenders, arguments)]
+            possible += [
+                each.function
+                for each in contenders
+                if not any([self._displaces(other, each, arguments) for other in contenders])
+            ]
             if certain:
                 break
-        return list(dict.fromkeys(possible))
+        return tuple(dict.fromkeys(possible))
 
-    def _unbeaten(self, contenders: list[Candidate], arguments: Sequence[Value]) -> list[Candidate]:
-        """Drop a contender when another is better and fits whenever it does."""
-        fit = self.evaluator.assignability.fit
-        return [
-            each
-            for each in contenders
-            if not any(
-                [
-                    self._beats(other, each, arguments)
-                    and all(
-                        [
-                            ours is theirs or fit(argument, ours) is YES
-                            for argument, ours, theirs in zip(
-                                arguments, other.types, each.types, strict=False
-                            )
-                        ]
-                    )
-                    for other in contenders
-                ]
-            )
-        ]
-
-    def _beats(self, one: Candidate, other: Candidate, arguments: Sequence[Value]) -> bool:
-        return (
-            one is not other
-            and self._as_specific(one, other, arguments)
-            and not self._as_specific(other, one, arguments)
-        )
-
-    def _as_specific(self, one: Candidate, other: Candidate, arguments: Sequence[Value]) -> bool:
-        rules, fit = self.evaluator.rules, self.evaluator.assignability.fit
-        for index, (ours, theirs) in enumerate(zip(one.types, other.types, strict=False)):
-            if ours is theirs or fit(ours, theirs) is YES:
-                continue
-            argument = arguments[index] if index < len(arguments) else UNKNOWN
-            if not rules.suits_better(argument, ours, theirs):
+    def _displaces(self, one: Candidate, other: Candidate, arguments: Sequence[Value]) -> bool:
+        """Whether a candidate is the better one, and fits whenever the other does."""
+        if (
+            one is other
+            or self._specific(one, other, arguments) is not YES
+            or self._specific(other, one, arguments) is YES
+        ):
+            return False
+        for argument, ours, theirs in zip(arguments, one.types, other.types, strict=False):
+            if ours is not theirs and self._fit([argument], [ours], convert=True) is not YES:
                 return False
         return True
+
+    def _specific(self, one: Candidate, other: Candidate, arguments: Sequence[Value]) -> Fit:
+        """Whether a candidate is at least as specific as another."""
+        rules, assignability = self.evaluator.rules, self.evaluator.assignability
+        worst = YES
+        for argument, ours, theirs in zip(
+            (*arguments, UNKNOWN), one.types, other.types, strict=False
+        ):
+            fit = YES if ours is theirs else assignability.fit(ours, theirs)
+            if fit is MAYBE and argument is theirs and argument is not UNKNOWN:
+                return NO  # nothing suits an argument better than its own type
+            if fit is not YES and isinstance(facets(argument)[0], Function):
+                if rules.suits_better(argument, ours, theirs):
+                    fit = YES
+                elif not rules.suits_better(argument, theirs, ours):
+                    fit = MAYBE
+            if fit is NO:
+                return NO
+            worst = min(worst, fit)
+        return worst
 
     def _fit(self, arguments: Sequence[Value], types: Sequence[Value], *, convert: bool) -> Fit:
         assignability, rules = self.evaluator.assignability, self.evaluator.rules
@@ -240,12 +259,24 @@ class Overloads(Part):
         return types + types[-1:] * (count + 1 - len(types))
 
     def not_overridden(self, functions: list[Value]) -> list[Value]:
-        """The first of each signature, in a list that runs from a type to its ancestors."""
+        """One function for each signature, from a list that runs from a type to its ancestors."""
         counts = [len(each.head.declaration.parameters) for each in functions]
-        first: dict[Hashable, Value] = {}
+        kept: dict[Hashable, Value] = {}
         for function, count in zip(functions, counts, strict=True):
-            first.setdefault(self.erasure(function) if counts.count(count) > 1 else count, function)
-        return list(first.values())
+            key = self.erasure(function) if counts.count(count) > 1 else count
+            first = kept.setdefault(key, function)
+            if first.head.unit.standard and self._restates(function, first):
+                kept[key] = function
+        return list(kept.values())
+
+    def _restates(self, function: Value, library: Value) -> bool:
+        """Of two abstract methods that are inherited side by side, the project's is the target."""
+        if function.head.unit.standard or not library.head.declaration.flags & Flag.ABSTRACT:
+            return False
+        assert isinstance(function, Function)
+        assert isinstance(library, Function)
+        result = self.evaluator.calls.declared_result
+        return result(function) is result(library)
 
     def erasure(self, function: Value) -> Hashable:
         """What two overloads have in common when one overrides the other."""

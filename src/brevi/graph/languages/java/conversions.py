@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial, reduce
 from typing import Final
 
-from brevi.graph.facts import Flag, Kind
+from brevi.graph.facts import Flag, Kind, Passing
 from brevi.graph.languages.java.names import ARRAY, PRIMITIVES, primitive
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Fit
 from brevi.graph.resolve.overloads import formals
 from brevi.graph.resolve.part import Part
 from brevi.graph.resolve.values import (
+    EXTERNAL,
     NULL,
     UNKNOWN,
     Class,
@@ -43,6 +45,12 @@ def is_primitive(value: Value) -> bool:
     return standard_name(value) in _BOXES
 
 
+def _is_explicit(function: Function) -> bool:
+    """Whether a function's result can be known before an overload is chosen for it."""
+    declaration = function.head.declaration
+    return all(formal.type for formal in declaration.parameters)
+
+
 class Conversions(Part):
     def fit(self, value: Value, wanted: Value) -> Fit | None:
         if isinstance(value, Function) or type(value) is Class:
@@ -58,7 +66,8 @@ class Conversions(Part):
         if type(value) is External and type(wanted) is Instance:
             return self._external_as(value, wanted.head)
         if type(value) is Instance and type(wanted) is External and wanted.head:
-            return self._as_external(value.head, wanted.head)
+            # A described class lists all its supertypes, so only an unseen base can hide one.
+            return None if self.evaluator.hierarchy.lineage(value.head).foreign else NO
         return None
 
     def _arrays(self, element: Value, wanted: Value) -> Fit:
@@ -74,62 +83,77 @@ class Conversions(Part):
             return NO
         return None
 
-    def _as_external(self, symbol: Symbol, wanted: str) -> Fit | None:
-        lineage = self.evaluator.hierarchy.lineage(symbol)
-        if lineage.foreign:
-            return None
-        # The description of a standard class may leave out some of its supertypes.
-        is_partial = wanted.startswith("java.") and any(
-            each.unit.standard
-            and not each.declaration.flags & Flag.FINAL
-            and each.declaration.name != "Object"
-            for each in lineage.by_symbol
-        )
-        return MAYBE if is_partial or "." not in wanted else NO
-
     def _function(self, value: Value, wanted: Value) -> Fit:
-        if wanted is UNKNOWN or type(wanted) is External:
-            return MAYBE
+        """Whether a lambda or a method reference can stand for an interface."""
         signatures = self.evaluator.rules.function_type(wanted)
         if not signatures:
-            is_open = (
-                type(wanted) is Instance and self.evaluator.hierarchy.lineage(wanted.head).foreign
-            )
-            return MAYBE if is_open and wanted.head.declaration.kind == Kind.INTERFACE else NO
-        if type(value) is Class:
+            return MAYBE if self._may_be_functional(wanted) else NO
+        if not isinstance(value, Function):
             return YES
-        declaration, count = value.head.declaration, len(formals(signatures[0]))
-        gives_nothing = self.gives_nothing(signatures[0])
-        if declaration.kind == Kind.LAMBDA:
-            forbidden = Flag.GIVES_VALUE if gives_nothing else Flag.GIVES_NOTHING
-            return (
-                YES
-                if len(declaration.parameters) == count and not declaration.flags & forbidden
-                else NO
-            )
-        assert isinstance(value, Function)
-        if self.gives_nothing(value) and not gives_nothing:
+        if value.head.declaration.kind == Kind.LAMBDA:
+            return self._lambda(value, signatures[0])
+        parameters = value.head.declaration.parameters
+        extra = len(formals(signatures[0])) - len(parameters)
+        is_variadic = bool(parameters) and parameters[-1].passing == Passing.REST
+        # One extra parameter is the receiver.
+        if extra not in (0, 1) and not (is_variadic and extra >= -1):
             return NO
-        return YES if count - len(declaration.parameters) in (0, 1) else NO
+        return self._result(value, signatures[0])
 
-    def gives_nothing(self, function: Function) -> bool:
-        return standard_name(self.evaluator.calls.declared_result(function)) == VOID
+    def _may_be_functional(self, wanted: Value) -> bool:
+        if type(wanted) is not Instance:
+            return True
+        is_interface = wanted.head.declaration.kind == Kind.INTERFACE
+        return is_interface and bool(self.evaluator.hierarchy.lineage(wanted.head).foreign)
+
+    def _lambda(self, value: Function, wanted: Function) -> Fit:
+        declaration = value.head.declaration
+        if not declaration.flags & Flag.INFERRED:
+            return MAYBE  # a reference to a method that cannot be seen
+        forbidden = Flag.GIVES_VALUE if self._gives_nothing(wanted) else Flag.GIVES_NOTHING
+        if len(declaration.parameters) != len(formals(wanted)) or declaration.flags & forbidden:
+            return NO
+        if not _is_explicit(value) or not declaration.type:
+            return YES
+        fit = self._result(value, wanted)
+        return YES if fit is MAYBE and declaration.flags & Flag.GIVES_VALUE else fit
+
+    def _result(self, value: Function, wanted: Function) -> Fit:
+        """Whether what a function returns will do, as far as `void` and primitives decide it."""
+        if self._gives_nothing(wanted):
+            return YES
+        given, needed = self._result_type(value), self._result_type(wanted)
+        if standard_name(given) == VOID:
+            return NO
+        if is_primitive(needed):
+            return self.evaluator.assignability.fit(self.unboxed(given), needed)
+        is_unseen = given is UNKNOWN or given is EXTERNAL
+        return MAYBE if is_unseen and value.head.declaration.kind == Kind.LAMBDA else YES
+
+    def _result_type(self, function: Function) -> Value:
+        return self.evaluator.generics.concrete(self.evaluator.calls.declared_result(function))
+
+    def _gives_nothing(self, function: Function) -> bool:
+        return standard_name(self._result_type(function)) == VOID
 
     def suits_better(self, argument: Value, one: Value, other: Value) -> bool:
-        """A lambda prefers an interface that takes its result, and takes it without boxing."""
-        function_type, calls = self.evaluator.rules.function_type, self.evaluator.calls
+        """A lambda prefers an interface that takes its result, unboxed and unwidened."""
+        function_type = self.evaluator.rules.function_type
         ours, theirs = function_type(one), function_type(other)
         given = facets(argument)[0]
-        if not (ours and theirs and isinstance(given, Function)) or self.gives_nothing(ours[0]):
+        if not (ours and theirs and isinstance(given, Function)) or self._gives_nothing(ours[0]):
             return False
-        if self.gives_nothing(theirs[0]):
+        if self._gives_nothing(theirs[0]):
             return True
-        if given.head.declaration.kind == Kind.LAMBDA and given.head.declaration.parameters:
+        if not _is_explicit(given):
             return False
-        results = [
-            is_primitive(calls.declared_result(each)) for each in (given, ours[0], theirs[0])
+        result, our_result, their_result = [
+            self._result_type(each) for each in (given, ours[0], theirs[0])
         ]
-        return results[0] == results[1] != results[2]
+        if is_primitive(our_result) != is_primitive(their_result):
+            return type(result) is Instance and is_primitive(result) == is_primitive(our_result)
+        fit = self.evaluator.assignability.fit
+        return fit(our_result, their_result) is YES and fit(their_result, our_result) is NO
 
     def boxed(self, value: Value) -> Value:
         name = _BOXES.get(standard_name(value))
@@ -158,19 +182,14 @@ class Conversions(Part):
             return values[0]
         found = [each for value in values for each in options(evaluator.generics.unalias(value))]
         distinct = [each for each in dict.fromkeys(found) if each is not NULL]
-        if len(distinct) < 2:
-            return (
-                self.boxed(distinct[0])
-                if distinct and NULL in found
-                else found[0]
-                if found
-                else UNKNOWN
-            )
+        if not distinct:
+            return NULL if found else UNKNOWN
+        if len(distinct) == 1:
+            return self.boxed(distinct[0]) if NULL in found else distinct[0]
         known = [evaluator.generics.concrete(each) for each in distinct]
-        if all(is_primitive(self.unboxed(each)) for each in known) and any(
-            map(is_primitive, known)
-        ):
-            return self.arithmetic("", known[0], known[1])
+        are_numbers = all(is_primitive(self.unboxed(each)) for each in known)
+        if are_numbers and any(map(is_primitive, known)):
+            return reduce(partial(self.arithmetic, ""), known)
         known = [self.boxed(each) for each in known]
         if any(type(each) is not Instance for each in known):
             return UNKNOWN

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, Both, Call, Import, Named, Ref
+from brevi.graph.expressions import NOTHING, Call, Import, Named, Ref
 from brevi.graph.facts import Declaration, Facts, Flag, Formal, Kind, Use
 from brevi.graph.languages.java.dialect import DIALECT
-from brevi.graph.languages.java.expressions import Expressions
-from brevi.graph.languages.java.names import ARRAY, CONSTRUCTOR, METHOD, TYPE, type_key
+from brevi.graph.languages.java.generated import Field, Generated
+from brevi.graph.languages.java.names import CONSTRUCTOR, METHOD, TYPE, type_key
+from brevi.graph.languages.java.statements import Statements
 from brevi.graph.languages.lowering import handles, has_token, parts
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ _TYPES: Final = {
     "annotation_type_declaration": Kind.INTERFACE,
     "enum_declaration": Kind.ENUM,
 }
+_ACCESS: Final = frozenset({"public", "protected", "private"})
 _MODIFIERS: Final = {
     "static": Flag.STATIC,
     "abstract": Flag.ABSTRACT,
@@ -30,11 +32,17 @@ _MODIFIERS: Final = {
 
 
 def lower(path: str, source: bytes) -> Facts:
-    return Java(path, source, DIALECT).module()
+    return Java(path, source).module()
 
 
-class Java(Expressions):
+class Java(Statements, Generated):
     language = "java"
+
+    def __init__(self, path: str, source: bytes) -> None:
+        super().__init__(path, source, DIALECT)
+        self.uses_lombok = False
+        self.fields: list[Field] = []
+        """Those of the class being written, if the file uses Lombok."""
 
     def module(self) -> Facts:
         self.descend(self.root)
@@ -52,34 +60,20 @@ class Java(Expressions):
     def _import(self, node: Node) -> Ref:
         path = "".join(self.text(parts(node)[0]).split())
         holder, _, name = path.rpartition(".")
+        self.uses_lombok = self.uses_lombok or path.partition(".")[0] == "lombok"
         if has_token(node, "asterisk"):
             ref = self.ref(Import(path))
             self.wildcards.append(ref)
         elif has_token(node, "static"):
             ref = self.ref(Import(holder))
             for key in (name, name + METHOD, name + TYPE):
-                self._add(self.exports, key, self.ref(Import(holder, key)))
+                self.overload(self.exports, key, self.ref(Import(holder, key)))
         else:
             ref = self.exports[name + TYPE] = self.ref(Import(path))
         self.site(Use.IMPORT, ref, node)
         return NOTHING
 
-    def _add(self, members: dict[str, Ref], key: str, ref: Ref) -> None:
-        """Add a member beside its overloads."""
-        if key in members:
-            earlier = self.nodes[members[key]]
-            ref = self.ref(
-                Both((*(earlier.parts if type(earlier) is Both else (members[key],)), ref))
-            )
-        members[key] = ref
-
     # Declarations
-
-    @property
-    def _members(self) -> dict[str, Ref]:
-        members = self.declarations[self.klass].members
-        assert members is not None
-        return members
 
     def _declaration(self, kind: str, name_node: Node, node: Node, end: Node | None) -> int:
         """Add a symbol with its modifiers. Its signature leaves the annotations out."""
@@ -87,42 +81,24 @@ class Java(Expressions):
         declaration = self.declarations[index]
         declaration.doc = self.comment_above(node.start_byte)
         start = node.start_byte
-        is_open = self.declarations[self.klass].kind == Kind.INTERFACE
-        if (modifiers := node.named_children[0]).type == "modifiers":
+        has_access = self.declarations[self.klass].kind == Kind.INTERFACE
+        if (modifiers := node.named_child(0)) and modifiers.type == "modifiers":
             caller, self.caller = self.caller, index
+            is_leading = True
             for modifier in modifiers.children:
-                word = modifier.type
                 if modifier.is_named:
                     self.lower(modifier)
-                    start = (
-                        modifier.end_byte
-                        if not self.written[start : modifier.start_byte].strip()
-                        else start
-                    )
-                declaration.flags |= _MODIFIERS.get(word, 0)
-                is_open = is_open or word in ("public", "protected", "private")
+                    start = modifier.end_byte if is_leading else start
+                else:
+                    is_leading = False
+                    declaration.flags |= _MODIFIERS.get(modifier.type, 0)
+                    has_access = has_access or modifier.type in _ACCESS
             self.caller = caller
-        declaration.flags |= 0 if is_open else Flag.PACKAGE_PRIVATE
-        declaration.signature = self.heading(start, end.start_byte if end else node.end_byte).strip(
-            " ="
-        )
+        if not has_access:
+            declaration.flags |= Flag.PACKAGE_PRIVATE
+        signature = self.heading(start, end.start_byte if end else node.end_byte)
+        declaration.signature = signature.strip(" =")
         return index
-
-    def _type_parameters(self, node: Node | None) -> tuple[int, ...]:
-        declared = []
-        for parameter in parts(node) if node else ():
-            name = next(
-                self.text(each) for each in parts(parameter) if each.type == "type_identifier"
-            )
-            index = self.declare(Kind.TYPE_PARAMETER, name)
-            self.bind(name + TYPE, self.declared(index))
-            declared.append((index, parameter.named_children[-1]))
-        for index, last in declared:
-            bounds = self.types(last) if last.type == "type_bound" else (self.builtin("Object"),)
-            self.declarations[index].type = (
-                bounds[0] if len(bounds) == 1 else self.ref(Both(bounds))
-            )
-        return tuple([index for index, _ in declared])
 
     @handles(*_TYPES)
     def _type(self, node: Node) -> Ref:
@@ -134,7 +110,7 @@ class Java(Expressions):
             declaration.flags |= Flag.STATIC
         self._publish(declaration, ref)
         place, mark = self.enter(index), self.open()
-        declaration.type_parameters = self._type_parameters(field("type_parameters"))
+        declaration.type_parameters = self.type_parameters(field("type_parameters"))
         instance = self.ref(Named(ref))
         if declaration.kind == Kind.ENUM:
             declaration.bases = (self.builtin("Enum", instance),)
@@ -144,15 +120,17 @@ class Java(Expressions):
             elif child.type in ("super_interfaces", "extends_interfaces"):
                 declaration.bases += self.types(child.named_children[-1])
         declaration.members = {}
-        outer, self.klass = self.klass, index
-        if declaration.kind == Kind.ENUM:
-            self._implicit("values", self.builtin(ARRAY, instance))
-            self._implicit("valueOf", instance, Formal("name", self.builtin("String")))
-        components = self._components(field("parameters"))
+        outer = (self.klass, self.fields)
+        self.klass, self.fields = index, []
+        declaration.parameters = self._components(field("parameters"))
         self._body(body)
-        if node.type == "record_declaration":
-            self._complete_record(components)
-        self.klass = outer
+        if declaration.kind == Kind.ENUM:
+            self.complete_enum(instance)
+        elif node.type == "record_declaration":
+            self.complete_record(declaration.parameters)
+        if self.uses_lombok:
+            self.complete_lombok(self._annotations(node), self.fields)
+        self.klass, self.fields = outer
         self.close(mark)
         self.leave(place)
         return NOTHING
@@ -163,20 +141,17 @@ class Java(Expressions):
             self.bind(name + TYPE, ref)
             self.bind(name, ref)
             return
-        self._members[name + TYPE] = ref
+        self.members[name + TYPE] = ref
         if self.klass:
-            self._members.setdefault(name, ref)
+            self.members.setdefault(name, ref)
         else:
-            self.provides.append(type_key(f"{self.namespace}.{name}".lstrip(".")))
+            self.provides.append(type_key(self.namespace, name))
 
     def _body(self, body: Node) -> None:
         """Lower a class's members. Its fields hide the locals of the methods around it."""
         outer = (self.result, self.returns, self.locals)
         self.result, self.returns = NOTHING, None
-        if self.declarations[self.declarations[self.klass].owner].kind not in (
-            *Kind.CLASSES,
-            Kind.MODULE,
-        ):
+        if self.locals:
             fields = {
                 self.text(declarator.named_children[0])
                 for member in body.named_children
@@ -191,43 +166,27 @@ class Java(Expressions):
         declaration = self.declarations[index]
         declaration.bases, declaration.members = (parent,), {}
         declaration.line = body.start_point[0] + 1
-        outer = (self.owner, self.klass)
-        self.owner = self.klass = index
+        outer = (self.owner, self.klass, self.fields)
+        self.owner, self.klass, self.fields = index, index, []
         self._body(body)
-        self.owner, self.klass = outer
+        self.owner, self.klass, self.fields = outer
         return self.ref(Named(self.declared(index)))
 
-    def _implicit(self, name: str, result: Ref, *parameters: Formal) -> None:
-        """Add a method or a constructor that the compiler writes."""
-        index = self.declare(Kind.CONSTRUCTOR if name == CONSTRUCTOR else Kind.METHOD, name)
-        self.declarations[index].type, self.declarations[index].parameters = result, parameters
-        self._add(
-            self._members, name if name == CONSTRUCTOR else name + METHOD, self.declared(index)
-        )
-
     def _components(self, node: Node | None) -> tuple[Formal, ...]:
+        """Declare the fields of a record."""
         mark = self.open()
         components = self.parameters(node)
-        for component in components:
-            self._members[component.name] = self.locals[component.name]
+        self.members.update({each.name: self.locals[each.name] for each in components})
         self.close(mark)
-        self.declarations[self.klass].parameters = components
         return components
 
-    def _complete_record(self, components: tuple[Formal, ...]) -> None:
-        written = [
-            (
-                each.name if each.kind == Kind.METHOD else CONSTRUCTOR,
-                [f.type for f in each.parameters],
-            )
-            for each in self.declarations[self.klass + 1 :]
-            if each.owner == self.klass and each.kind in (Kind.METHOD, Kind.CONSTRUCTOR)
-        ]
-        for component in components:
-            if (component.name, []) not in written:
-                self._implicit(component.name, self._members[component.name])
-        if (CONSTRUCTOR, [component.type for component in components]) not in written:
-            self._implicit(CONSTRUCTOR, NOTHING, *components)
+    def _annotations(self, node: Node) -> frozenset[str]:
+        """The simple names of a declaration's annotations, where Lombok may act on them."""
+        modifiers = node.named_children[0]
+        if not self.uses_lombok or modifiers.type != "modifiers":
+            return frozenset()
+        names = [each.named_children[0] for each in parts(modifiers)]
+        return frozenset([self.text(name).rpartition(".")[2] for name in names])
 
     @handles("enum_constant")
     def _enum_constant(self, node: Node) -> Ref:
@@ -235,7 +194,7 @@ class Java(Expressions):
         index = self._declaration(Kind.FIELD, name_node, node, body)
         enum = self.declared(self.klass)
         instance = self.declarations[index].type = self.ref(Named(enum))
-        self._members[self.text(name_node)] = self.declared(index)
+        self.members[self.text(name_node)] = self.declared(index)
         place = self.enter(index)
         call = Call(enum, self.arguments(node.child_by_field_name("arguments")), new=True)
         self.site(Use.IMPLICIT_CALL, self.call(call), name_node)
@@ -250,8 +209,13 @@ class Java(Expressions):
         for declarator in node.children_by_field_name("declarator"):
             name_node, value = declarator.named_children[0], declarator.child_by_field_name("value")
             index = self._declaration(Kind.FIELD, name_node, node, value)
-            self.declarations[index].type = self.with_dimensions(type_, declarator)
-            self._members[self.text(name_node)] = self.declared(index)
+            declaration = self.declarations[index]
+            declaration.type = self.with_dimensions(type_, declarator)
+            self.members[declaration.name] = self.declared(index)
+            if self.uses_lombok and not declaration.flags & Flag.STATIC:
+                is_required = bool(declaration.flags & Flag.FINAL) and value is None
+                formal = Formal(declaration.name, declaration.type)
+                self.fields.append(Field(formal, self._annotations(node), is_required))
             place = self.enter(index)
             self.expect(self.lower(value), type_)
             self.leave(place)
@@ -277,15 +241,15 @@ class Java(Expressions):
             Kind.METHOD if result else Kind.CONSTRUCTOR, field("name") or node, node, body
         )
         declaration = self.declarations[index]
-        self._add(
-            self._members,
+        self.overload(
+            self.members,
             declaration.name + METHOD if result else CONSTRUCTOR,
             self.declared(index),
         )
         if body is None and self.declarations[self.klass].kind == Kind.INTERFACE:
             declaration.flags |= Flag.ABSTRACT
         place, mark = self.enter(index), self.open()
-        declaration.type_parameters = self._type_parameters(field("type_parameters"))
+        declaration.type_parameters = self.type_parameters(field("type_parameters"))
         declaration.parameters = self.parameters(field("parameters"))
         if node.type == "compact_constructor_declaration":
             declaration.parameters = self.declarations[self.klass].parameters

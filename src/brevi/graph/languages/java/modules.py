@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from os.path import commonprefix
-
 from brevi.graph.languages.java.names import TYPE, type_key
 from brevi.graph.resolve.memo import remembered
 from brevi.graph.resolve.part import Part
@@ -31,22 +29,21 @@ class Packages(Part):
     def type(self, key: tuple[str, str, str]) -> Value | None:
         """A top-level type. Where source roots have namesakes, the one nearest to the folder."""
         folder, package, name = key
-        rules = self.evaluator.rules
-        is_standard = folder == "<standard>"
-        paths = (
-            () if is_standard else self.files.providers(type_key(f"{package}.{name}".lstrip(".")))
-        )
-        if not paths:
-            unit = self.evaluator.standard(package)
-            return rules.own_member(unit.symbol(0), name + TYPE) if unit else None
-        ranks = [_nearness(folder, path) for path in paths]
-        if ranks.count(max(ranks)) > 1:
+        paths = () if folder == "<standard>" else self.files.providers(type_key(package, name))
+        if len(paths) > 1:
+            nearest = max(_nearness(folder, path) for path in paths)
+            paths = [path for path in paths if _nearness(folder, path) == nearest]
+        if len(paths) > 1:
             return UNKNOWN
-        return rules.own_member(
-            self.files.unit(paths[ranks.index(max(ranks))]).symbol(0), name + TYPE
-        )
+        unit = self.files.unit(paths[0]) if paths else self.evaluator.standard(package)
+        return self.evaluator.rules.own_member(unit.symbol(0), name + TYPE) if unit else None
 
 
 def _nearness(folder: str, path: str) -> tuple[int, bool]:
-    shared = commonprefix([folder.split("/"), path.split("/")])
-    return len(shared), "/main/java/" in "/" + path
+    """How many leading folders a file shares with the asker, and whether it is no test."""
+    shared = 0
+    for ours, theirs in zip(folder.split("/"), path.split("/"), strict=False):
+        if ours != theirs:
+            break
+        shared += 1
+    return shared, "/main/java/" in "/" + path

@@ -22,6 +22,6 @@ def primitive(name: str) -> str:
     return name + "_"
 
 
-def type_key(qualified: str) -> str:
+def type_key(package: str, name: str) -> str:
     """Provided by the file that declares a top-level type."""
-    return f"java {qualified}"
+    return f"java {package}.{name}"

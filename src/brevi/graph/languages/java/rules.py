@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import Free, Operation
 from brevi.graph.facts import Flag, Kind
-from brevi.graph.languages.java.conversions import Conversions, is_primitive
+from brevi.graph.languages.java.conversions import Conversions, is_primitive, standard_name
 from brevi.graph.languages.java.modules import Packages
 from brevi.graph.languages.java.names import ARRAY, CONSTRUCTOR, METHOD, TYPE
 from brevi.graph.resolve.hierarchy import Ancestor, last_occurrences
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
 
 _OF_OBJECT: Final = frozenset({"equals()", "hashCode()", "toString()"})
+"""An interface may declare these without their counting as its abstract method."""
 
 
 class JavaRules(Rules):
@@ -66,54 +67,83 @@ class JavaRules(Rules):
 
     def free(self, unit: Unit, name: Free) -> Value:
         """A member of an enclosing class, then an import, the package and `java.lang`."""
-        key = name.name
-        hidden = None
+        key, members = name.name, self.evaluator.members
+        from_unseen_base = None
         symbol = unit.symbol(name.declaration)
         while symbol.index:
             if symbol.declaration.kind in Kind.CLASSES:
-                if self.evaluator.members.inherited((symbol, key, 0)) is not None:
-                    return self.evaluator.members.get(self.values.make(Variable, symbol), key)
+                this = self.values.make(Variable, symbol)
+                if self._has_member(symbol, key):
+                    return members.get(this, key)
                 if not key.endswith(TYPE):
-                    hidden = hidden or self.evaluator.members.find(
-                        self.values.make(Variable, symbol), key
-                    )
+                    from_unseen_base = from_unseen_base or members.find(this, key)
             symbol = symbol.owner
         found = self._in_file((unit, key))
-        if found is None and not key.endswith((METHOD, TYPE)):
-            found = self._in_file((unit, key + TYPE))
-        if found is not None or key.endswith(METHOD):
-            return found or hidden or self._from_unseen_import(unit)
-        key = key.removesuffix(TYPE)
-        if self.names_a_type(key) or (key[:1].isupper() and name.name != key):
-            return self.values.make(External, key)
-        return self.values.make(Module, (key, unit.folder)) if key.islower() else UNKNOWN
+        if key.endswith(METHOD):
+            return found or from_unseen_base or self._from_unseen_import(unit)
+        if key.endswith(TYPE):
+            return found or self._undeclared(unit, key.removesuffix(TYPE), is_type=True)
+        found = found or self._in_file((unit, key + TYPE))
+        return found or self._undeclared(unit, key, is_type=self.names_a_type(key))
+
+    def _has_member(self, symbol: Symbol, name: str) -> bool:
+        """A class does not inherit what is private, nor the static methods of an interface."""
+        member = self.evaluator.members.inherited((symbol, name, 0))
+        for each in facets(member) if member else ():
+            if not isinstance(each.head, Symbol) or each.head.owner is symbol:
+                return True
+            in_interface = each.head.owner.declaration.kind == Kind.INTERFACE
+            withheld = Flag.PRIVATE | (Flag.STATIC if in_interface and name.endswith(METHOD) else 0)
+            if not each.head.declaration.flags & withheld:
+                return True
+        return False
+
+    def _undeclared(self, unit: Unit, name: str, *, is_type: bool) -> Value:
+        """By convention, an external type or the first part of a package's name."""
+        if name.islower():
+            return self.values.make(Module, (name, unit.folder))
+        return self.values.make(External, name) if is_type else UNKNOWN
 
     @remembered(None)
     def _in_file(self, key: tuple[Unit, str]) -> Value | None:
+        """A name that no enclosing class has, in the order in which imports shadow."""
         unit, name = key
+        found = self._by_name(unit, name)
+        if found is not None or not name.endswith(TYPE):
+            return found or self._on_demand(unit, name)
+        simple, find = name.removesuffix(TYPE), self._packages.type
+        return (
+            find((unit.folder, unit.facts.namespace, simple))
+            or self._on_demand(unit, name)
+            or find((unit.folder, "java.lang", simple))
+        )
+
+    def _by_name(self, unit: Unit, name: str) -> Value | None:
+        """What a file declares or imports singly."""
+        module = unit.symbol(0)
+        own = self.own_member(module, name)
+        if own is None or self.files.member(module, name.removesuffix(TYPE)) is None:
+            return own
+        # A static import is listed in every namespace, and may bring nothing into this one.
+        known = [each for each in facets(own) if each is not UNKNOWN]
+        if not known or (name.endswith(TYPE) and own is EXTERNAL_MEMBER):
+            return None
+        return self.values.intersection(known)
+
+    def _on_demand(self, unit: Unit, name: str) -> Value | None:
+        """What the wildcards bring: the first type or field of a name, or all its methods."""
         members = self.evaluator.members
-        own = self.own_member(unit.symbol(0), name)
-        known = [each for each in facets(own) if each is not UNKNOWN] if own else []
-        if known and not (name.endswith(TYPE) and own is EXTERNAL_MEMBER):
-            return self.values.intersection(known)
-        simple = name.removesuffix(TYPE)
-        if simple != name and (
-            found := self._packages.type((unit.folder, unit.facts.namespace, simple))
-        ):
-            return found
-        overloads: list[Value] = []
+        found: list[Value] = []
         for source in self.evaluator.each(unit, tuple(unit.facts.wildcards)):
-            found = None
-            if type(source) is Module and simple != name:
-                found = self._packages.type((unit.folder, source.head[0], simple))
+            if type(source) is Module and name.endswith(TYPE):
+                key = (unit.folder, source.head[0], name.removesuffix(TYPE))
+                if (type_ := self._packages.type(key)) is not None:
+                    return type_
             elif type(source) is Class and members.inherited((source.parts[0].head, name, 0)):
-                found = members.get(source, name)
-            if found is not None and not name.endswith(METHOD):
-                return found
-            overloads += [found] if found else []
-        if overloads:
-            return self.values.intersection(overloads)
-        return self._packages.type((unit.folder, "java.lang", simple)) if simple != name else None
+                found.append(members.get(source, name))
+        if not found:
+            return None
+        return self.values.intersection(found) if name.endswith(METHOD) else found[0]
 
     def _from_unseen_import(self, unit: Unit) -> Value:
         sources = self.evaluator.each(unit, tuple(unit.facts.wildcards))
@@ -163,7 +193,8 @@ class JavaRules(Rules):
             return evaluator.calls.declared_result(signatures[0]) if signatures else UNKNOWN
         written = evaluator.value(unit, subject)
         if name == "reference":
-            return UNKNOWN if type(written) is External else written
+            is_unseen = written is UNKNOWN or type(written) is External
+            return evaluator.value(unit, operation.operands[1]) if is_unseen else written
         if name == "join":
             return self._conversions.common([written])
         value = evaluator.generics.concrete(written)
@@ -171,13 +202,32 @@ class JavaRules(Rules):
             right = evaluator.concrete(unit, operation.operands[1])
             return self._conversions.arithmetic(operation.detail, value, right)
         if name == "iterate":
-            iterator = evaluator.calls.invoke(value, "iterator" + METHOD, unit)
-            return evaluator.calls.invoke(iterator, "next" + METHOD, unit)
+            return self._element(value, unit)
+        if name == "collect":
+            return self._collected(written, evaluator.value(unit, operation.operands[1]), unit)
+        return self._qualified_receiver(name, value)
+
+    def _element(self, container: Value, unit: Unit) -> Value:
+        invoke = self.evaluator.calls.invoke
+        return invoke(invoke(container, "iterator" + METHOD, unit), "next" + METHOD, unit)
+
+    def _collected(self, result: Value, stream: Value, unit: Unit) -> Value:
+        """Put a stream's element where the description of a collector leaves a place for it."""
+        name = standard_name(result)
+        if name == "Element_":
+            return self._element(stream, unit)
+        if not name:
+            return result
+        parts = tuple([self._collected(part, stream, unit) for part in result.parts])
+        return self.values.make(Instance, result.head, parts)
+
+    def _qualified_receiver(self, keyword: str, value: Value) -> Value:
+        """`Outer.this`, `Outer.super` or `Interface.super`."""
         if type(value) is not Class or type(value.parts[0]) is not Instance:
             return EXTERNAL
         symbol = value.parts[0].head
         this = self.values.make(Variable, symbol)
-        if name == "this" or symbol.declaration.kind == Kind.INTERFACE:
+        if keyword == "this" or symbol.declaration.kind == Kind.INTERFACE:
             return this
         return self.values.make(Above, symbol, (this,))
 

@@ -1,6 +1,7 @@
 // The part of the JDK that decides where a project's calls go: the types through which its own
 // objects pass, and the results that commonly choose between overloads. A type or a member that is
-// missing from these files is simply external. A class marked `final` lists all its supertypes.
+// missing from these files is simply external. A type lists all its supertypes, and a class
+// that projects extend lists the methods that it implements for them.
 package java.lang;
 
 import java.io.Serializable;
@@ -22,6 +23,7 @@ final class Array_<T> implements Cloneable, Serializable { int length; T[] clone
 
 class Object {
   boolean equals(Object other); int hashCode(); String toString(); Class<?> getClass(); Object clone();
+  void notify(); void notifyAll(); void wait(long... time);
 }
 interface Cloneable {}
 interface AutoCloseable { void close(); }
@@ -87,6 +89,7 @@ final class Boolean implements Comparable<Boolean>, Serializable {
 }
 final class Void {}
 final class Math {
+  static double E, PI; static int floorMod(int a, int b); static long floorMod(long a, long b); static double exp(double a);
   static int min(int a, int b); static long min(long a, long b); static double min(double a, double b);
   static int max(int a, int b); static long max(long a, long b); static double max(double a, double b);
   static int abs(int a); static long abs(long a); static double abs(double a);
@@ -101,7 +104,7 @@ final class System {
 }
 
 final class Class<T> implements Type, AnnotatedElement, GenericDeclaration, Serializable {
-  T cast(Object value); T newInstance(); T[] getEnumConstants(); <U> Class<U> asSubclass(Class<U> type);
+  boolean isInstance(Object value); T cast(Object value); T newInstance(); T[] getEnumConstants(); <U> Class<U> asSubclass(Class<U> type);
   <A> A getAnnotation(Class<A> type); <A> A getDeclaredAnnotation(Class<A> type);
   <A> A[] getAnnotationsByType(Class<A> type);
   Constructor<T> getConstructor(Object... types); Constructor<T> getDeclaredConstructor(Object... types);
@@ -114,10 +117,13 @@ final class Class<T> implements Type, AnnotatedElement, GenericDeclaration, Seri
 abstract class Enum<E> implements Comparable<E>, Serializable {
   String name(); int ordinal(); Class<E> getDeclaringClass(); static <T> T valueOf(Class<T> type, String name);
 }
-class Thread implements Runnable { static Thread currentThread(); String getName(); }
+class Thread implements Runnable {
+  enum State { NEW, RUNNABLE, BLOCKED, WAITING, TIMED_WAITING, TERMINATED }
+  static Thread currentThread(); String getName(); State getState(); void run(); void start(); void interrupt(); void join(long... time);
+}
 class ThreadLocal<T> { T get(); void set(T value); static <S> ThreadLocal<S> withInitial(Supplier<S> first); }
 
-class Throwable implements Serializable { String getMessage(); Throwable getCause(); }
+class Throwable implements Serializable { String getMessage(); String getLocalizedMessage(); Throwable getCause(); }
 class Error extends Throwable {}
 class AssertionError extends Error {}
 class Exception extends Throwable {}

@@ -5,7 +5,7 @@ import java.util.function.*;
 
 class AtomicReference<V> implements Serializable {
   AtomicReference(V first) {}
-  V get(); V getAndSet(V next); V getAndUpdate(UnaryOperator<V> change); V updateAndGet(UnaryOperator<V> change);
+  V get(); void set(V next); V getAndSet(V next); V getAndUpdate(UnaryOperator<V> change); V updateAndGet(UnaryOperator<V> change);
 }
 class AtomicReferenceArray<E> implements Serializable { E get(int index); E getAndSet(int index, E next); int length(); }
 class AtomicBoolean implements Serializable { boolean get(); }

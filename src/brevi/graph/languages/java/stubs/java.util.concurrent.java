@@ -8,6 +8,12 @@ interface Callable<V> { V call(); }
 interface Executor { void execute(Runnable work); }
 interface ExecutorService extends Executor, AutoCloseable { <T> Future<T> submit(Callable<T> work); Future<?> submit(Runnable work); }
 interface ScheduledExecutorService extends ExecutorService {}
+final class Executors {
+  static ExecutorService newFixedThreadPool(Object... how); static ExecutorService newCachedThreadPool(Object... how);
+  static ExecutorService newSingleThreadExecutor(Object... how); static ScheduledExecutorService newScheduledThreadPool(Object... how);
+  static ScheduledExecutorService newSingleThreadScheduledExecutor(Object... how);
+}
+final class ThreadLocalRandom extends Random { static ThreadLocalRandom current(); }
 interface Future<V> { V get(Object... timeout); boolean isDone(); boolean cancel(boolean interrupt); }
 interface CompletionStage<T> {
   <U> CompletableFuture<U> thenApply(Function<T, U> change); <U> CompletableFuture<U> thenApplyAsync(Function<T, U> change, Executor... on);
@@ -31,16 +37,17 @@ enum TimeUnit {
 }
 
 interface ConcurrentMap<K, V> extends Map<K, V> {}
+interface ConcurrentNavigableMap<K, V> extends ConcurrentMap<K, V>, NavigableMap<K, V> {}
 interface BlockingQueue<E> extends Queue<E> { E take(); E poll(long timeout, TimeUnit unit); }
 class ConcurrentHashMap<K, V> extends AbstractMap<K, V> implements ConcurrentMap<K, V>, Serializable {
   static <T> Set<T> newKeySet(int... size);
 }
-class ConcurrentSkipListMap<K, V> extends AbstractMap<K, V> implements ConcurrentMap<K, V>, NavigableMap<K, V>, Serializable {}
+class ConcurrentSkipListMap<K, V> extends AbstractMap<K, V> implements ConcurrentNavigableMap<K, V>, Serializable, Cloneable {}
 class ConcurrentLinkedQueue<E> extends AbstractQueue<E> implements Serializable {}
 class ConcurrentLinkedDeque<E> extends AbstractCollection<E> implements Deque<E>, Serializable {}
 class ArrayBlockingQueue<E> extends AbstractQueue<E> implements BlockingQueue<E>, Serializable {}
 class LinkedBlockingQueue<E> extends AbstractQueue<E> implements BlockingQueue<E>, Serializable {}
-class CopyOnWriteArrayList<E> implements List<E>, Serializable, Cloneable {}
+class CopyOnWriteArrayList<E> implements List<E>, RandomAccess, Serializable, Cloneable {}
 class CopyOnWriteArraySet<E> extends AbstractSet<E> implements Serializable {}
 class ExecutionException extends Exception {}
 class TimeoutException extends Exception {}

@@ -26,3 +26,12 @@ interface LongFunction<R> { R apply(long value); }
 interface ToIntFunction<T> { int applyAsInt(T value); }
 interface ToLongFunction<T> { long applyAsLong(T value); }
 interface ToDoubleFunction<T> { double applyAsDouble(T value); }
+interface ToIntBiFunction<T, U> { int applyAsInt(T first, U second); }
+interface ToLongBiFunction<T, U> { long applyAsLong(T first, U second); }
+interface ToDoubleBiFunction<T, U> { double applyAsDouble(T first, U second); }
+interface DoubleConsumer { void accept(double value); }
+interface LongPredicate { boolean test(long value); }
+interface IntUnaryOperator { int applyAsInt(int value); }
+interface LongUnaryOperator { long applyAsLong(long value); }
+interface IntBinaryOperator { int applyAsInt(int first, int second); }
+interface ObjIntConsumer<T> { void accept(T first, int second); }

@@ -1,0 +1,3 @@
+package java.util.random;
+
+interface RandomGenerator {}
