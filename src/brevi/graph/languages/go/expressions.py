@@ -1,4 +1,4 @@
-"""Lowering Go's expressions and statements."""
+"""Lowering Go's expressions."""
 
 from __future__ import annotations
 
@@ -17,6 +17,7 @@ from brevi.graph.expressions import (
 from brevi.graph.facts import Use
 from brevi.graph.languages.blocks import BlockLowering
 from brevi.graph.languages.lowering import handles, parts
+from brevi.graph.recursion import NESTING_LIMIT
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -26,9 +27,6 @@ _SELECTORS: Final = frozenset({"selector_expression", "qualified_type"})
 
 
 class Expressions(BlockLowering):
-    block_start = 0
-    """The mark of the innermost block, in which `:=` may assign to what is already declared."""
-
     def name(self, text: str) -> Ref:
         ref = self.locals.get(text)
         return self.ref(Free(text)) if ref is None else ref
@@ -66,7 +64,8 @@ class Expressions(BlockLowering):
 
     @handles("parenthesized_expression", "literal_element", "variadic_argument", "slice_expression")
     def _first(self, node: Node) -> Ref:
-        return [*(self.lower(part) for part in parts(node)), NOTHING][0]
+        values = [self.lower(part) for part in parts(node)]
+        return values[0] if values else NOTHING
 
     @handles("unary_expression")
     def _unary(self, node: Node) -> Ref:
@@ -97,27 +96,33 @@ class Expressions(BlockLowering):
     def _elements(self, body: Node, type_: Ref, place: Node) -> Ref:
         self.site(Use.LITERAL, type_, place)
         for element in parts(body):
-            *keys, value = parts(element) if element.type == "keyed_element" else [element]
-            for key in keys:
-                if key.named_children and key.named_children[0].type != "identifier":
-                    self.lower(key)
-            inner = value.named_children[0] if value.named_children else value
-            if inner.type == "literal_value" and self.depth < 100:
-                self.depth += 1
-                self._elements(inner, self.operation("index", type_, NOTHING), inner)
-                self.depth -= 1
-            else:
-                self.lower(value)
+            if element.type != "keyed_element":
+                self._element(element, type_, "index")
+                continue
+            key, value = element.named_children[0], element.named_children[-1]
+            # A plain name may be that of a field.
+            if key.named_child_count and key.named_children[0].type != "identifier":
+                self._element(key, type_, "key")
+            self._element(value, type_, "index")
         return self.ref(Stated(type_, "constructor"))
+
+    def _element(self, node: Node, container: Ref, role: str) -> None:
+        """A literal within a literal may leave out its type."""
+        inner = node.named_child(0) if node.named_child_count else node
+        if inner is None or inner.type != "literal_value":
+            self.lower(inner)
+        elif self.depth > NESTING_LIMIT:
+            self.too_deep(inner)
+        else:
+            self.depth += 1
+            self._elements(inner, self.operation(role, container), inner)
+            self.depth -= 1
 
     @handles("call_expression")
     def _call(self, node: Node) -> Ref:
         function, nodes = node.named_children[0], parts(node.named_children[-1])
-        if (
-            nodes
-            and self.text(function) in ("new", "make")
-            and self.text(function) not in self.locals
-        ):
+        name = self.text(function) if function.type == "identifier" else ""
+        if nodes and name in ("new", "make") and name not in self.locals:
             for size in nodes[1:]:
                 self.lower(size)
             return self.ref(Stated(self.as_type(nodes[0]), "constructor"))
@@ -140,7 +145,7 @@ class Expressions(BlockLowering):
         return self.ref(Stated(self.lower(type_node), "cast"))
 
     def _indexed_call(self, name: Node, indexes: list[Node], nodes: list[Node]) -> Ref:
-        """`f[x](y)` is a generic call, a conversion or a call of an element, as `f` proves to be."""
+        """`f[x](y)` is a generic call, a conversion or a call of an element, according to `f`."""
         callee = self.operation("specialize", self.reference(name))
         return self._apply(name, callee, [self.as_type(index) for index in indexes], nodes)
 
@@ -149,6 +154,8 @@ class Expressions(BlockLowering):
         labels: tuple[str, ...] = ()
         if nodes and nodes[-1].type == "variadic_argument":
             labels = ("",) * (len(nodes) - 1) + (SPREAD,)
+        elif len(nodes) == 1 and nodes[0].type == "call_expression":
+            arguments = (self.operation("first", arguments[0]),)  # as in `must(load())`
         ref = self.ref(Call(callee, arguments, labels, tuple(types)))
         if function.type in _NAMES or function.type in _SELECTORS:
             name_node = function.named_children[-1] if function.named_child_count else function
@@ -156,71 +163,3 @@ class Expressions(BlockLowering):
         elif function.type == "parenthesized_expression" and self.text(function).startswith("(*"):
             return self.ref(Named(callee))
         return ref
-
-    # Statements
-
-    @handles(
-        "block",
-        "if_statement",
-        "for_statement",
-        "expression_switch_statement",
-        "expression_case",
-        "default_case",
-        "communication_case",
-    )
-    def _block(self, node: Node) -> Ref:
-        outer, self.block_start = self.block_start, self.open()
-        self.block(node)
-        self.block_start = outer
-        return NOTHING
-
-    def values(self, node: Node | None, count: int) -> list[Ref]:
-        """What the right of an assignment gives to so many names."""
-        nodes = [] if node is None else parts(node) if node.type == "expression_list" else [node]
-        values = [self.lower(each) for each in nodes]
-        if len(values) == 1 and count > 1 and type(self.nodes[values[0]]) is Call:
-            return [self.operation("unpack", values[0], detail=str(i)) for i in range(count)]
-        return values + [NOTHING] * (count - len(values))
-
-    @handles("short_var_declaration", "receive_statement", "range_clause")
-    def _short_declaration(self, node: Node) -> Ref:
-        left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
-        names = parts(left) if left else []
-        values = self.values(right, 1 if node.type == "range_clause" else len(names))
-        if node.type == "range_clause":
-            values = [self.operation("key", values[0]), self.operation("iterate", values[0])]
-        if all(child.type != ":=" for child in node.children):
-            return self.descend(left) if left else NOTHING
-        for name_node, value in zip(names, values, strict=False):
-            name = self.text(name_node)
-            if name not in self.locals or not self.bound_since(self.block_start, name):
-                self.bind(
-                    name,
-                    self.operation("variable", value) if self._may_be_function(value) else value,
-                )
-        return NOTHING
-
-    def _may_be_function(self, value: Ref) -> bool:
-        return type(self.nodes[value]) in (Free, Member)
-
-    @handles("type_switch_statement")
-    def _type_switch(self, node: Node) -> Ref:
-        outer, self.block_start = self.block_start, self.open()
-        self.lower(node.child_by_field_name("initializer"))
-        value = self.lower(node.child_by_field_name("value"))
-        alias = node.child_by_field_name("alias")
-        statement = self.block_start
-        for case in node.named_children:
-            if case.type in ("type_case", "default_case"):
-                self.block_start = self.open()
-                types = [self.lower(each) for each in case.children_by_field_name("type")]
-                if alias is not None:
-                    narrowed = self.ref(Stated(types[0], "narrowing")) if len(types) == 1 else value
-                    self.bind(self.text(alias), narrowed)
-                for body in case.named_children:
-                    if body.type == "statement_list":
-                        self.lower(body)
-                self.close(self.block_start)
-        self.close(statement)
-        self.block_start = outer
-        return NOTHING

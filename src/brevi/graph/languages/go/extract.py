@@ -9,7 +9,7 @@ from brevi.graph.facts import Facts, Flag, Formal, Kind, Passing, Use
 from brevi.graph.languages.go import names
 from brevi.graph.languages.go.constraints import platforms
 from brevi.graph.languages.go.dialect import DIALECT
-from brevi.graph.languages.go.expressions import Expressions
+from brevi.graph.languages.go.statements import Statements
 from brevi.graph.languages.lowering import handles, parts
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ def lower(path: str, source: bytes) -> Facts:
     return Go(path, source, DIALECT).module()
 
 
-class Go(Expressions):
+class Go(Statements):
     language = "go"
 
     def module(self) -> Facts:
@@ -112,9 +112,8 @@ class Go(Expressions):
     @handles("type_spec", "type_alias")
     def _type(self, node: Node) -> Ref:
         name_node, type_node = node.named_children[0], node.child_by_field_name("type") or node
-        kind = (
-            Kind.ALIAS if node.type == "type_alias" else _TYPE_KINDS.get(type_node.type, Kind.TYPE)
-        )
+        is_alias = node.type == "type_alias"
+        kind = Kind.ALIAS if is_alias else _TYPE_KINDS.get(type_node.type, Kind.TYPE)
         index = self._documented(kind, name_node, node, None)
         declaration = self.declarations[index]
         declaration.signature = "type " + declaration.signature.partition(" {")[0]
@@ -128,7 +127,8 @@ class Go(Expressions):
         elif type_node.type == "function_type":
             declaration.members = {"()": self.lower(type_node)}
         elif kind == Kind.TYPE:
-            declaration.bases = (self.lower(type_node),)
+            declaration.type = self.lower(type_node)
+            declaration.bases = (self.operation("underlying", declaration.type),)
         else:
             self._members(index, type_node)
         self.close(mark)
@@ -237,15 +237,11 @@ class Go(Expressions):
         else:
             declaration.type = self.lower(result)
         if (body := field("body")) is not None:
-            # The names are bound last: in `func(url url.URL) url.Values`, both types are the package's.
+            # Bound last: in `func(url url.URL) url.Values`, both types are the package's.
             for formal in (*declaration.parameters, *results):
                 is_rest = formal.passing == Passing.REST
-                self.bind(
-                    formal.name,
-                    self.ref(
-                        Stated(self.builtin("Slice", formal.type) if is_rest else formal.type)
-                    ),
-                )
+                type_ = self.builtin("Slice", formal.type) if is_rest else formal.type
+                self.bind(formal.name, self.ref(Stated(type_)))
             self.descend(body)
         self.close(self.block_start)
         self.block_start = outer
@@ -257,10 +253,9 @@ class Go(Expressions):
         for group in parts(node) if node else ():
             type_ = self.lower(group.child_by_field_name("type"))
             is_rest = group.type == "variadic_parameter_declaration"
-            for name in [self.text(each) for each in group.children_by_field_name("name")] or [""]:
-                formals.append(
-                    Formal(name, type_, is_rest, Passing.REST if is_rest else Passing.POSITION)
-                )
+            passing = Passing.REST if is_rest else Passing.POSITION
+            written = [self.text(each) for each in group.children_by_field_name("name")]
+            formals += [Formal(name, type_, is_rest, passing) for name in written or [""]]
         return tuple(formals)
 
     # Variables
@@ -281,11 +276,8 @@ class Go(Expressions):
         """Declare `a, b T = x, y`. A constant with neither type nor value repeats the last one."""
         name_nodes = [each for each in node.children_by_field_name("name") if each.is_named]
         type_node, value_node = node.child_by_field_name("type"), node.child_by_field_name("value")
-        symbols = (
-            []
-            if self.owner
-            else [self._documented(Kind.VARIABLE, each, node, value_node) for each in name_nodes]
-        )
+        in_package = [] if self.owner else name_nodes
+        symbols = [self._documented(Kind.VARIABLE, each, node, value_node) for each in in_package]
         place = self.enter(symbols[0]) if symbols else (self.owner, self.caller, self.prefix)
         stated = self.ref(Stated(self.lower(type_node))) if type_node else NOTHING
         values = self.values(value_node, len(name_nodes))
@@ -297,7 +289,7 @@ class Go(Expressions):
                 variable = self.declarations[symbols[position]]
                 variable.type, variable.signature = value, variable.signature.removesuffix(" =")
                 value = self.declared(symbols[position])
-            elif self._may_be_function(value):
-                value = self.operation("variable", value)
+            else:
+                value = self.variable(value)
             self._publish(self.text(name_node), value)
         return repeated

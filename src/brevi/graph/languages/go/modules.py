@@ -27,10 +27,9 @@ class Packages(Part):
                 root = modules[module]
                 found = None if root is None else self._in((root + path[len(module) :]).strip("/"))
                 return found or self.values.make(External, path)
-        if self.evaluator.standard(path.replace("/", ".")) is not None:
-            return self.values.make(
-                Module, (STANDARD, path.rpartition("/")[2], path.replace("/", "."))
-            )
+        stub = path.replace("/", ".")
+        if self.evaluator.standard(stub) is not None:
+            return self.values.make(Module, (STANDARD, path.rpartition("/")[2], stub))
         return self.values.make(External, path)
 
     def _in(self, folder: str) -> Value | None:
@@ -49,14 +48,12 @@ class Packages(Part):
         while above[-1]:
             above.append(above[-1].rpartition("/")[0])
         modules = [each for each in above if (each, "go.mod") in self._manifests]
-        work = next(
-            (self._manifests[e, "go.work"] for e in above if (e, "go.work") in self._manifests),
-            None,
-        )
+        works = [each for each in above if (each, "go.work") in self._manifests]
+        work = self._manifests[works[0], "go.work"] if works else None
         found: dict[str, str | None] = {}
         if modules:
             found.update(dict.fromkeys(self._manifests[modules[0], "go.mod"].required))
-        # A module of the same repository is taken for its source here, whichever version is required.
+        # A required module of the same repository is taken from its source, whatever the version.
         for (root, file), manifest in self._manifests.items():
             if file == "go.mod" and manifest.module and (manifest.module in found or not modules):
                 found[manifest.module] = root

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import Free, Operation
 from brevi.graph.facts import Kind
 from brevi.graph.languages.go import names
+from brevi.graph.languages.go.identity import Identity
 from brevi.graph.languages.go.modules import STANDARD, Packages
 from brevi.graph.resolve.hierarchy import Ancestor
 from brevi.graph.resolve.memo import remembered
@@ -16,6 +17,7 @@ from brevi.graph.resolve.overloads import formals
 from brevi.graph.resolve.rules import Rules
 from brevi.graph.resolve.values import (
     EXTERNAL,
+    NULL,
     UNKNOWN,
     Class,
     External,
@@ -44,6 +46,7 @@ class GoRules(Rules):
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
         self._packages = Packages(evaluator)
+        self._identity = Identity(evaluator)
 
     # Names
 
@@ -51,11 +54,8 @@ class GoRules(Rules):
         return self._packages.find((unit.folder, specifier))
 
     def module_files(self, module: Value) -> Sequence[str]:
-        return (
-            ()
-            if module.head[0] == STANDARD
-            else self.files.providers(names.package_key(module.head[0]))
-        )
+        folder = module.head[0]
+        return () if folder == STANDARD else self.files.providers(names.package_key(folder))
 
     def module_member(self, module: Value, name: str) -> Value | None:
         if module.head[0] != STANDARD:
@@ -66,17 +66,16 @@ class GoRules(Rules):
 
     def _in_package(self, namespace: str, name: str, user: Unit | None) -> Value | None:
         """Of several declarations, the one that is built together with the file that uses it."""
-        units = [
-            self.files.unit(each) for each in self.files.providers(names.name_key(namespace, name))
-        ]
-        if not units:
-            return None
+        paths = self.files.providers(names.name_key(namespace, name))
+        if len(paths) < 2:
+            return super().own_member(self.files.unit(paths[0]).symbol(0), name) if paths else None
         platforms = user.facts.platforms if user else -1
 
         def rank(unit: Unit) -> tuple[bool, bool, int]:
             shared = unit.facts.platforms & platforms
             return unit is not user, not shared, shared & -shared
 
+        units = [self.files.unit(path) for path in paths]
         return super().own_member(min(units, key=rank).symbol(0), name)
 
     def free(self, unit: Unit, name: Free) -> Value:
@@ -129,9 +128,8 @@ class GoRules(Rules):
     def order(self, lines: list[list[Ancestor]]) -> list[Ancestor]:
         """The least deeply embedded type wins."""
         merged: dict[Symbol, Ancestor] = {}
-        for ancestor in sorted(
-            [each for line in lines for each in line], key=lambda each: each.distance
-        ):
+        ancestors = [each for line in lines for each in line]
+        for ancestor in sorted(ancestors, key=lambda each: each.distance):
             merged.setdefault(ancestor.instance.head, ancestor)
         return list(merged.values())
 
@@ -141,7 +139,13 @@ class GoRules(Rules):
         value = evaluator.generics.concrete(written)
         name = operation.name
         if name == "variable":
-            return self._indirect(value) if isinstance(value, Function) else written
+            # A function in a variable can be replaced, so calling the variable is not calling it.
+            is_function = isinstance(value, Function)
+            return self.values.make(Held, value.head, value.parts) if is_function else written
+        if name == "first":
+            return value.parts[0] if type(value) is Tuple and value.parts else written
+        if name == "underlying":
+            return self._embedded(value) if _is_concrete(value) else value
         if name == "bound" and type(value) is Class and type(value.parts[0]) is Instance:
             variables = self.type_parameters(value.parts[0].head)[int(operation.detail) :]
             return evaluator.generics.bound(variables[0]) if variables else UNKNOWN
@@ -155,9 +159,12 @@ class GoRules(Rules):
             return value
         return self.values.union([self._element(each, name) for each in options(value)])
 
-    def _indirect(self, function: Value) -> Value:
-        """A function in a variable can be replaced, so calling the variable is not calling it."""
-        return self.values.make(Held, function.head, function.parts)
+    def _embedded(self, instance: Value) -> Value:
+        """What `type B A` embeds. It gets the fields of `A` as well, but none of its methods."""
+        parents = self.evaluator.hierarchy.parents(instance.head)
+        bindings = self.evaluator.generics.bindings(instance)
+        embedded = [self.values.substitute(parent, bindings) for parent in parents]
+        return self.values.intersection(embedded) if embedded else NULL
 
     def _element(self, container: Value, operation: str) -> Value:
         evaluator = self.evaluator
@@ -173,17 +180,30 @@ class GoRules(Rules):
 
     def own_member(self, symbol: Symbol, name: str) -> Value | None:
         found = super().own_member(symbol, name)
-        declaration = symbol.declaration
-        if found is not None or declaration.kind not in Kind.CLASSES or declaration.owner:
+        if found is not None or symbol.declaration.kind not in (Kind.STRUCT, Kind.TYPE):
             return found
-        unit, method = symbol.unit, f"{declaration.name}.{name}"
+        found = None if symbol.declaration.owner else self._method(symbol, name)
+        return found or (self._field((symbol, name)) if symbol.declaration.type else None)
+
+    def _method(self, symbol: Symbol, name: str) -> Value | None:
+        unit, method = symbol.unit, f"{symbol.declaration.name}.{name}"
         if unit.standard:
             found = super().own_member(unit.symbol(0), method)
-        elif declaration.kind != Kind.INTERFACE:
+        else:
             found = self._in_package(unit.facts.namespace, method, unit)
         if found is not None and found.parts:
             return self.values.make(Function, found.head, self.type_parameters(symbol))
         return found
+
+    @remembered(None)
+    def _field(self, key: tuple[Symbol, str]) -> Value | None:
+        """A field that `type B A` has from `A`."""
+        symbol, name = key
+        source = self.evaluator.concrete(symbol.unit, symbol.declaration.type)
+        if not _is_concrete(source):
+            return None
+        field = super().own_member(source.head, name) or self._field((source.head, name))
+        return field and self.values.substitute(field, self.evaluator.generics.bindings(source))
 
     def own_member_names(self, symbol: Symbol) -> Sequence[str]:
         found = list(super().own_member_names(symbol))
@@ -198,40 +218,18 @@ class GoRules(Rules):
         return parent.declaration.kind == Kind.INTERFACE
 
     def satisfies(self, member: Value, required: Value) -> bool:
-        if not isinstance(member, Function) or not isinstance(required, Function):
-            return False
-        ours, theirs = self._shape(member), self._shape(required)
-        return len(ours) == len(theirs) and all(map(self._same, ours, theirs))
-
-    def _shape(self, function: Function) -> list[Value]:
-        types = [self.evaluator.overloads.formal_type(function, each) for each in formals(function)]
-        return [*types, self.evaluator.calls.declared_result(function)]
-
-    def _same(self, one: Value, other: Value) -> bool:
-        """Whether two types may be the same. Those without a name are not compared."""
-        unalias = self.evaluator.generics.unalias
-        one, other = unalias(one), unalias(other)
-        if (
-            one is other
-            or one.variables
-            or other.variables
-            or _is_nameless(one)
-            or _is_nameless(other)
-        ):
-            return True
-        if (
-            type(one) is not type(other)
-            or one.head != other.head
-            or len(one.parts) != len(other.parts)
-        ):
-            return False
-        return all(map(self._same, one.parts, other.parts))
+        return (
+            isinstance(member, Function)
+            and isinstance(required, Function)
+            and self._identity.same_method(member, required)
+        )
 
 
-def _is_nameless(value: Value) -> bool:
-    if type(value) is External:
-        return value.head in ("any", "byte", "rune")
-    return isinstance(value.head, Symbol) and not value.head.declaration.name
+def _is_concrete(value: Value) -> bool:
+    """Whether a type is one of the project's, and no interface."""
+    if type(value) is not Instance or value.head.unit.standard:
+        return False
+    return value.head.declaration.kind in (Kind.STRUCT, Kind.TYPE)
 
 
 RULES: Final = GoRules
