@@ -10,6 +10,7 @@ from brevi.graph.expressions import (
     NULL_TYPE,
     Call,
     ClassOf,
+    Either,
     Import,
     Member,
     Ref,
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 
+_PATHS: Final = frozenset({"identifier", "member_expression"})
 _EXPORTS: Final = ("exports", "module.exports")
 
 
@@ -83,22 +85,42 @@ class Assignments(Variables, ABC):
             return (node.declaration, key) if self.is_script or key in members else (0, "")
         if holder.type == "this":
             return self.index_of(receiver) if self.is_script else 0, name
-        first, _, rest = self.text(holder).partition(".")
-        scope = self.binder(first, self.scope) if rest in ("", "prototype") else None
-        index = self.index_of(scope.names[first][0]) if scope else 0
-        if self.declarations[index].kind == Kind.VARIABLE:
-            given = self.assigned.get(index) or [self.declarations[index].value]
-            index = self.index_of(given[0]) if self.is_script else 0
-        declaration = self.declarations[index]
-        if not index or (not self.is_script and (rest or declaration.kind != Kind.FUNCTION)):
+        path = self.text(holder) if holder.type in _PATHS else ""
+        index = self._declared_at(path.removesuffix(".prototype"))
+        declaration, on_prototype = self.declarations[index], path.endswith(".prototype")
+        # TypeScript lets an assignment declare only a member of a function.
+        if not index or not (
+            self.is_script or (declaration.kind == Kind.FUNCTION and not on_prototype)
+        ):
             return 0, ""
         if declaration.kind == Kind.CLASS:
-            return index, name if rest else STATIC + name
-        if declaration.kind == Kind.FUNCTION and "prototype" in (rest, name):
+            return index, name if on_prototype else STATIC + name
+        if declaration.kind == Kind.FUNCTION and (on_prototype or name == "prototype"):
             prototype = self.prototype(index)
-            return (prototype if rest else index), name
+            return (prototype if on_prototype else index), name
         declaration.members = declaration.members or {}
         return index, name
+
+    def _declared_at(self, path: str) -> int:
+        """The function, class or object literal that a dotted path leads to in this file, or 0."""
+        first, *names = path.split(".")
+        scope = self.binder(first, self.scope)
+        index = self._content(scope.names[first][0]) if scope else 0
+        for name in names:
+            members = self.declarations[index].members if index and self.is_script else None
+            index = self._content(members.get(name, NOTHING)) if members else 0
+        return index
+
+    def _content(self, ref: Ref) -> int:
+        """The declaration that a variable is first given, as in `var App = App || {}`."""
+        index = self.index_of(ref)
+        if self.declarations[index].kind not in (Kind.VARIABLE, Kind.FIELD):
+            return index
+        given = (self.assigned.get(index) or [self.declarations[index].value])[0]
+        node = self.nodes[given]
+        index = self.index_of(node.options[-1] if type(node) is Either and node.options else given)
+        is_variable = self.declarations[index].kind in (Kind.VARIABLE, Kind.FIELD)
+        return index if self.is_script and not is_variable else 0
 
     def _new_member(self, owner: int, key: str, node: Node, name_node: Node, right: Node) -> Ref:
         holder = self.declarations[owner]

@@ -30,7 +30,17 @@ if TYPE_CHECKING:
 
 
 _INDIRECT_CALLS: Final = frozenset({"call", "apply", "bind"})
+_LINKS: Final = frozenset({"call_expression", "member_expression"})
 _PREFIXED: Final = frozenset({"await_expression", "unary_expression"})
+
+
+def _end_of_chain(node: Node) -> Node:
+    """The whole of `a().b().c()`, given `a()`."""
+    while (
+        (parent := node.parent) and parent.type in _LINKS and parent.start_byte == node.start_byte
+    ):
+        node = parent
+    return node
 
 
 class Calls(Expressions, ABC):
@@ -38,13 +48,18 @@ class Calls(Expressions, ABC):
         super().__init__(path, source, dialect)
         self._template_tags: dict[int, tuple[Node, Node]] = {}
         """The tag and type argument of each template that was parsed apart from them."""
+        self._awaited: set[int] = set()
+        """The calls whose `await` was parsed as a part of their first callee."""
 
     @handles("call_expression", "new_expression")
     def _call(self, node: Node) -> Ref:
         function, *rest = node.named_children
         if function.is_extra:
             function, *rest = parts(node)
-        return self._invoke(function, rest, new=node.type == "new_expression")
+        ref = self._invoke(function, rest, new=node.type == "new_expression")
+        if function.type == "await_expression":
+            self._awaited.add(_end_of_chain(node).id)
+        return self.operation("await", ref) if self._awaited and node.id in self._awaited else ref
 
     def _invoke(
         self, function: Node, rest: list[Node], *, new: bool, types: tuple[Ref, ...] = ()
@@ -53,10 +68,16 @@ class Calls(Expressions, ABC):
         casts: list[Node] = []
         if kind in _PREFIXED:
             # The grammar reads `await f<T>(x)` as a call of `await f`, and `!f<T>(x)` likewise.
-            ref = self._invoke(function.named_children[-1], rest, new=new, types=types)
-            return self.operation("await", ref) if kind == "await_expression" else NOTHING
+            return self._invoke(function.named_children[-1], rest, new=new, types=types)
         if kind in TRANSPARENT:
             function, casts = uncast(function)
+            # Compilers write `(0, module.name)(x)` to call a member without its receiver.
+            if (
+                function.type == "sequence_expression"
+                and function.child_count == 3
+                and function.children[0].type == "number"
+            ):
+                function = function.children[-1]
             kind = function.type
         name_node, name, receiver = function, "", NOTHING
         if kind == "member_expression":
@@ -70,6 +91,9 @@ class Calls(Expressions, ABC):
             if name in {"require", "import"} and rest and (module := self._load(name, rest[-1])):
                 return module
             callee = self.name(name)
+        elif kind == "subscript_expression" and (inner := parts(function))[-1].type == "string":
+            name_node, name = inner[-1], self.text(inner[-1])[1:-1]
+            callee = self.ref(Member(self.receiver(inner[0]), name))
         elif kind == "super":
             name, new, callee = kind, True, self.ref(ClassOf(self.lower(function)))
         else:
@@ -122,7 +146,10 @@ class Calls(Expressions, ABC):
         if left.type != "binary_expression" or left.children[1].type != "<":
             return None
         self._template_tags[right.start_byte] = (left.children[0], left.children[-1])
-        return self.lower(right)
+        value = self.lower(right)
+        return (
+            self.operation("await", value) if left.children[0].type == "await_expression" else value
+        )
 
     @handles("template_string")
     def _template(self, node: Node) -> Ref:

@@ -78,15 +78,20 @@ class Variables(Classes, ABC):
                 self._local(
                     name or self.text(name_node), part, scope, fixed=constant or bool(stated)
                 )
-        if name and value and type_node and type_node.named_children[-1].type == "union_type":
+        is_union = type_node is not None and type_node.named_children[-1].type == "union_type"
+        if name and is_union and self._tells_type(value):
             self.remember(name, self.operation("assign", stated, value))
 
     def _local(self, name: str, value: Ref, scope: Scope, *, fixed: bool) -> None:
         self.bind(name, value, scope)
         if fixed:
             scope.stated[name] = value
-        elif value and value != self.builtin(NULL_TYPE):
+        elif self._tells_type(value):
             self.remember(name, value)
+
+    def _tells_type(self, value: Ref) -> bool:
+        """A variable that is set to null is there to be filled, perhaps by a loop or a callback."""
+        return bool(value) and value != self.builtin(NULL_TYPE)
 
     def _module_variable(self, index: int, type_: Ref, value: Ref, *, constant: bool) -> None:
         variable = self.declarations[index]
@@ -123,5 +128,5 @@ class Variables(Classes, ABC):
             elif not stated:
                 scope.names[name] = [*filter(None, scope.names[name]), value]
         self.expect(value, stated)
-        if value and value != self.builtin(NULL_TYPE):
+        if self._tells_type(value):
             self.remember(name, self.operation("assign", stated, value) if stated else value)
