@@ -6,23 +6,18 @@ from collections.abc import Sequence
 from functools import partial, reduce
 from typing import Final
 
-from brevi.graph.facts import Flag, Kind, Passing
+from brevi.graph.facts import Flag
 from brevi.graph.languages.java.names import ARRAY, PRIMITIVES, primitive
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Fit
-from brevi.graph.resolve.overloads import formals
 from brevi.graph.resolve.part import Part
 from brevi.graph.resolve.values import (
-    EXTERNAL,
     NULL,
     UNKNOWN,
-    Class,
     External,
-    Function,
     Instance,
     Symbol,
     Union,
     Value,
-    facets,
     options,
 )
 
@@ -32,7 +27,6 @@ _BOXES: Final = {
 }
 _UNBOXED: Final = {box: name for name, box in _BOXES.items()}
 _PROMOTIONS: Final = tuple(map(primitive, ("double", "float", "long")))
-VOID: Final = primitive("void")
 
 
 def standard_name(value: Value) -> str:
@@ -45,16 +39,8 @@ def is_primitive(value: Value) -> bool:
     return standard_name(value) in _BOXES
 
 
-def _is_explicit(function: Function) -> bool:
-    """Whether a function's result can be known before an overload is chosen for it."""
-    declaration = function.head.declaration
-    return all(formal.type for formal in declaration.parameters)
-
-
 class Conversions(Part):
     def fit(self, value: Value, wanted: Value) -> Fit | None:
-        if isinstance(value, Function) or type(value) is Class:
-            return self._function(value, wanted)
         if value is UNKNOWN or (type(value) is External and not value.head):
             return YES if wanted is UNKNOWN or standard_name(wanted) == "Object" else MAYBE
         if is_primitive(value) or is_primitive(wanted):
@@ -82,78 +68,6 @@ class Conversions(Part):
         ):
             return NO
         return None
-
-    def _function(self, value: Value, wanted: Value) -> Fit:
-        """Whether a lambda or a method reference can stand for an interface."""
-        signatures = self.evaluator.rules.function_type(wanted)
-        if not signatures:
-            return MAYBE if self._may_be_functional(wanted) else NO
-        if not isinstance(value, Function):
-            return YES
-        if value.head.declaration.kind == Kind.LAMBDA:
-            return self._lambda(value, signatures[0])
-        parameters = value.head.declaration.parameters
-        extra = len(formals(signatures[0])) - len(parameters)
-        is_variadic = bool(parameters) and parameters[-1].passing == Passing.REST
-        # One extra parameter is the receiver.
-        if extra not in (0, 1) and not (is_variadic and extra >= -1):
-            return NO
-        return self._result(value, signatures[0])
-
-    def _may_be_functional(self, wanted: Value) -> bool:
-        if type(wanted) is not Instance:
-            return True
-        is_interface = wanted.head.declaration.kind == Kind.INTERFACE
-        return is_interface and bool(self.evaluator.hierarchy.lineage(wanted.head).foreign)
-
-    def _lambda(self, value: Function, wanted: Function) -> Fit:
-        declaration = value.head.declaration
-        if not declaration.flags & Flag.INFERRED:
-            return MAYBE  # a reference to a method that cannot be seen
-        forbidden = Flag.GIVES_VALUE if self._gives_nothing(wanted) else Flag.GIVES_NOTHING
-        if len(declaration.parameters) != len(formals(wanted)) or declaration.flags & forbidden:
-            return NO
-        if not _is_explicit(value) or not declaration.type:
-            return YES
-        fit = self._result(value, wanted)
-        return YES if fit is MAYBE and declaration.flags & Flag.GIVES_VALUE else fit
-
-    def _result(self, value: Function, wanted: Function) -> Fit:
-        """Whether what a function returns will do, as far as `void` and primitives decide it."""
-        if self._gives_nothing(wanted):
-            return YES
-        given, needed = self._result_type(value), self._result_type(wanted)
-        if standard_name(given) == VOID:
-            return NO
-        if is_primitive(needed):
-            return self.evaluator.assignability.fit(self.unboxed(given), needed)
-        is_unseen = given is UNKNOWN or given is EXTERNAL
-        return MAYBE if is_unseen and value.head.declaration.kind == Kind.LAMBDA else YES
-
-    def _result_type(self, function: Function) -> Value:
-        return self.evaluator.generics.concrete(self.evaluator.calls.declared_result(function))
-
-    def _gives_nothing(self, function: Function) -> bool:
-        return standard_name(self._result_type(function)) == VOID
-
-    def suits_better(self, argument: Value, one: Value, other: Value) -> bool:
-        """A lambda prefers an interface that takes its result, unboxed and unwidened."""
-        function_type = self.evaluator.rules.function_type
-        ours, theirs = function_type(one), function_type(other)
-        given = facets(argument)[0]
-        if not (ours and theirs and isinstance(given, Function)) or self._gives_nothing(ours[0]):
-            return False
-        if self._gives_nothing(theirs[0]):
-            return True
-        if not _is_explicit(given):
-            return False
-        result, our_result, their_result = [
-            self._result_type(each) for each in (given, ours[0], theirs[0])
-        ]
-        if is_primitive(our_result) != is_primitive(their_result):
-            return type(result) is Instance and is_primitive(result) == is_primitive(our_result)
-        fit = self.evaluator.assignability.fit
-        return fit(our_result, their_result) is YES and fit(their_result, our_result) is NO
 
     def boxed(self, value: Value) -> Value:
         name = _BOXES.get(standard_name(value))

@@ -158,8 +158,17 @@ class Java(Statements, Generated):
                 for declarator in member.children_by_field_name("declarator")
             }
             self.locals = {name: ref for name, ref in self.locals.items() if name not in fields}
-        self.descend(body)
+        self._each_member(body)
         self.result, self.returns, self.locals = outer
+
+    @handles("enum_body_declarations")
+    def _each_member(self, body: Node) -> Ref:
+        for member in body.named_children:
+            if member.type == "block":
+                self._initializer(member)
+            else:
+                self.lower(member)
+        return NOTHING
 
     def anonymous_class(self, parent: Ref, body: Node) -> Ref:
         index = self.declare(Kind.CLASS)
@@ -223,8 +232,9 @@ class Java(Statements, Generated):
 
     @handles("static_initializer")
     def _initializer(self, node: Node) -> Ref:
+        """What an initializer declares is local to it, and no member of the class."""
         owner, self.owner = self.owner, self.declare(Kind.LAMBDA)
-        self.descend(node)
+        self.block(node)
         self.owner = owner
         return NOTHING
 

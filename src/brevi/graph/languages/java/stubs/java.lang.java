@@ -1,7 +1,8 @@
 // The part of the JDK that decides where a project's calls go: the types through which its own
 // objects pass, and the results that commonly choose between overloads. A type or a member that is
-// missing from these files is simply external. A type lists all its supertypes, and a class
-// that projects extend lists the methods that it implements for them.
+// missing from these files is simply external. A type lists all its supertypes (but for those of
+// java.lang.constant and java.lang.invoke), and a class that projects extend lists the methods
+// that it implements for them.
 package java.lang;
 
 import java.io.Serializable;

@@ -1,0 +1,117 @@
+"""What a simple Java name means when it is no local."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from brevi.graph.expressions import Free
+from brevi.graph.facts import Flag, Kind
+from brevi.graph.languages.java.modules import Packages
+from brevi.graph.languages.java.names import METHOD, TYPE
+from brevi.graph.resolve.memo import remembered
+from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.values import (
+    EXTERNAL_MEMBER,
+    UNKNOWN,
+    Class,
+    External,
+    Module,
+    Symbol,
+    Unit,
+    Value,
+    Variable,
+    facets,
+)
+
+if TYPE_CHECKING:
+    from brevi.graph.resolve.evaluator import Evaluator
+
+
+class Scopes(Part):
+    def __init__(self, evaluator: Evaluator, packages: Packages) -> None:
+        super().__init__(evaluator)
+        self._packages = packages
+
+    def find(self, unit: Unit, name: Free) -> Value:
+        """A member of an enclosing class, then an import, the package and `java.lang`."""
+        key, members = name.name, self.evaluator.members
+        from_unseen_base = None
+        symbol = unit.symbol(name.declaration)
+        while symbol.index:
+            if symbol.declaration.kind in Kind.CLASSES:
+                this = self.values.make(Variable, symbol)
+                if self._has_member(symbol, key):
+                    return members.get(this, key)
+                if not key.endswith(TYPE):
+                    from_unseen_base = from_unseen_base or members.find(this, key)
+            symbol = symbol.owner
+        found = self._in_file((unit, key))
+        if key.endswith(METHOD):
+            return found or from_unseen_base or self._from_unseen_import(unit)
+        if key.endswith(TYPE):
+            return found or self._undeclared(unit, key.removesuffix(TYPE), is_type=True)
+        found = found or self._in_file((unit, key + TYPE))
+        return found or self._undeclared(unit, key, is_type=self.evaluator.rules.names_a_type(key))
+
+    def _has_member(self, symbol: Symbol, name: str) -> bool:
+        """A class does not inherit what is private, nor the static methods of an interface."""
+        member = self.evaluator.members.inherited((symbol, name, 0))
+        for each in facets(member) if member else ():
+            if not isinstance(each.head, Symbol) or each.head.owner is symbol:
+                return True
+            in_interface = each.head.owner.declaration.kind == Kind.INTERFACE
+            withheld = Flag.PRIVATE | (Flag.STATIC if in_interface and name.endswith(METHOD) else 0)
+            if not each.head.declaration.flags & withheld:
+                return True
+        return False
+
+    def _undeclared(self, unit: Unit, name: str, *, is_type: bool) -> Value:
+        """By convention, an external type or the first part of a package's name."""
+        if name.islower():
+            return self.values.make(Module, (name, unit.folder))
+        return self.values.make(External, name) if is_type else UNKNOWN
+
+    @remembered(None)
+    def _in_file(self, key: tuple[Unit, str]) -> Value | None:
+        """A name that no enclosing class has, in the order in which imports shadow."""
+        unit, name = key
+        found = self._by_name(unit, name)
+        if found is not None or not name.endswith(TYPE):
+            return found or self._on_demand(unit, name)
+        simple, find = name.removesuffix(TYPE), self._packages.type
+        return (
+            find((unit.folder, unit.facts.namespace, simple))
+            or self._on_demand(unit, name)
+            or find((unit.folder, "java.lang", simple))
+        )
+
+    def _by_name(self, unit: Unit, name: str) -> Value | None:
+        """What a file declares or imports singly."""
+        module = unit.symbol(0)
+        own = self.evaluator.rules.own_member(module, name)
+        if own is None or self.files.member(module, name.removesuffix(TYPE)) is None:
+            return own
+        # A static import is listed in every namespace, and may bring nothing into this one.
+        known = [each for each in facets(own) if each is not UNKNOWN]
+        if not known or (name.endswith(TYPE) and own is EXTERNAL_MEMBER):
+            return None
+        return self.values.intersection(known)
+
+    def _on_demand(self, unit: Unit, name: str) -> Value | None:
+        """What the wildcards bring: the first type or field of a name, or all its methods."""
+        members = self.evaluator.members
+        found: list[Value] = []
+        for source in self.evaluator.each(unit, tuple(unit.facts.wildcards)):
+            if type(source) is Module and name.endswith(TYPE):
+                key = (unit.folder, source.head[0], name.removesuffix(TYPE))
+                if (type_ := self._packages.type(key)) is not None:
+                    return type_
+            elif type(source) is Class and members.inherited((source.parts[0].head, name, 0)):
+                found.append(members.get(source, name))
+        if not found:
+            return None
+        return self.values.intersection(found) if name.endswith(METHOD) else found[0]
+
+    def _from_unseen_import(self, unit: Unit) -> Value:
+        sources = self.evaluator.each(unit, tuple(unit.facts.wildcards))
+        return EXTERNAL_MEMBER if any(type(each) is not Module for each in sources) else UNKNOWN
