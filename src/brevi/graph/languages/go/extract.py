@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, Import, Named, Ref, Row, Stated
-from brevi.graph.facts import Facts, Flag, Formal, Kind, Passing, Use
+from msgspec.structs import replace
+
+from brevi.graph.expressions import NOTHING, Both, Builtin, Import, Named, Ref, Row, Stated
+from brevi.graph.facts import Declaration, Facts, Flag, Formal, Kind, Passing, Use
 from brevi.graph.languages.go import names
 from brevi.graph.languages.go.constraints import platforms
 from brevi.graph.languages.go.dialect import DIALECT
@@ -243,10 +245,23 @@ class Go(Statements):
                 type_ = self.builtin("Slice", formal.type) if is_rest else formal.type
                 self.bind(formal.name, self.ref(Stated(type_)))
             self.descend(body)
+        if declaration.type_parameters:
+            declaration.parameters = self._with_core_types(declaration)
         self.close(self.block_start)
         self.block_start = outer
         self.leave(place)
         return self.declared(index)
+
+    def _with_core_types(self, function: Declaration) -> tuple[Formal, ...]:
+        """In `func F[S ~[]E, E any](s S)`, the argument for `s` settles `E` as well as `S`."""
+        widened = {}
+        for index in function.type_parameters:
+            variable, core = self.ref(Named(self.declared(index))), self.declarations[index].type
+            if type(self.nodes[core]) is Builtin:
+                widened[variable] = self.ref(Both((variable, core)))
+        return tuple(
+            [replace(each, type=widened.get(each.type, each.type)) for each in function.parameters]
+        )
 
     def _parameters(self, node: Node | None) -> tuple[Formal, ...]:
         formals: list[Formal] = []
