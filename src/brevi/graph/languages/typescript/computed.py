@@ -57,8 +57,8 @@ class Computer(Part):
         return self._unfold(pending, {})
 
     def _unfold(self, value: Value, steps: Steps) -> Value:
-        if type(value) is Alias and value.head.declaration.kind == Kind.ALIAS:
-            value = self.evaluator.generics.unalias(value)
+        if type(value) is Alias:
+            value = self._opened(value)
         if value in steps:
             return steps[value]
         if type(value) not in _UNFOLDING or (type(value) is Pending and _is_mapped(value)):
@@ -74,6 +74,15 @@ class Computer(Part):
             result = join(parts)
         steps[value] = result
         return result
+
+    def _opened(self, alias: Value) -> Value:
+        """A field stays one, for a call of it to name, unless a type may recur through it."""
+        if alias.head.declaration.kind == Kind.ALIAS:
+            return self.evaluator.generics.unalias(alias)
+        if alias.parts and alias.head.owner.declaration.kind == Kind.OBJECT:
+            opened = self.evaluator.generics.unalias(alias)
+            return opened if type(opened) in _UNFOLDING else alias
+        return alias
 
     def _step(self, pending: Value, steps: Steps) -> Value:
         name, operands, _ = pending.head
