@@ -81,6 +81,8 @@ class Calls(Part):
         for part in facets(self.evaluator.generics.concrete(value)):
             if type(part) is Class:
                 found.append(part.parts[0])
+            elif isinstance(part, Function):
+                found.append(self.evaluator.rules.made_by(part))
             else:
                 found += [
                     self.declared_result(each) for each in self.construct_signatures(part)[:1]
@@ -235,6 +237,7 @@ class Calls(Part):
         self, function: Function, goal: Goal, unit: Unit, call: Call, before: int
     ) -> None:
         evaluator = self.evaluator
+        goal.known = evaluator.generics.bindings(function)
         parameters = function.head.declaration.parameters
         if type(function) is Method and parameters and parameters[0].type and function.parts:
             receiver = function.parts[-1]

@@ -29,7 +29,7 @@ _BY_OPERATION: Final = {
     "discriminate": "narrowing",
 }
 
-_TRANSPARENT: Final = frozenset({"await", "present"})
+_TRANSPARENT: Final = frozenset({"await", "collect"})
 
 
 def origin(unit: Unit, ref: ex.Ref) -> ex.Expression:

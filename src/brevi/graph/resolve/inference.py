@@ -36,11 +36,13 @@ _MEMBER_LIMIT: Final = 12
 class Goal:
     """The variables being inferred, and the candidates found for each."""
 
-    __slots__ = ("candidates", "reads_lambdas", "variables")
+    __slots__ = ("candidates", "known", "reads_lambdas", "variables")
 
     def __init__(self, variables: Collection[Value]) -> None:
         self.variables = variables
         self.candidates: dict[Value, list[Value]] = {}
+        self.known: Bindings = {}
+        """What the receiver of the call has settled."""
         self.reads_lambdas = True
         """Off while a lambda's own parameters are being typed, when its body cannot be yet."""
 
@@ -173,5 +175,11 @@ class Inference(Part):
                     self.unify(formal, type_, goal, depth + 1)
         inferred = function.head.declaration.flags & Flag.INFERRED
         if goal.concerns(result) and (goal.reads_lambdas or not inferred):
-            returned = self.values.substitute(calls.declared_result(function), own)
+            known = {**dict.fromkeys(goal.variables, UNKNOWN), **goal.known}
+            types = [
+                self.values.substitute(overloads.formal_type(signature, each), known)
+                for each in formals(signature)
+            ]
+            returned = self.evaluator.rules.result_given(function, types)
+            returned = self.values.substitute(returned, own)
             self.unify(result, returned, goal, depth)

@@ -144,6 +144,10 @@ class Rules(Part, ABC):
         """The signatures that a lambda takes on when it is passed for a type."""
         return self.evaluator.calls.signatures(wanted)
 
+    def result_given(self, function: Function, types: Sequence[Value]) -> Value:
+        """What a function that is passed as a value returns for arguments of these types."""
+        return self.evaluator.calls.declared_result(function)
+
     def suits_better(self, argument: Value, one: Value, other: Value) -> bool:
         """Whether an argument prefers one of two types, neither of which extends the other."""
         return False
