@@ -48,9 +48,10 @@ def handles(*kinds: str) -> Callable[[_Method], _Method]:
 
 @cache
 def _handlers(front_end: type, grammar: Language) -> dict[int, Handler]:
-    methods = [each for base in reversed(front_end.__mro__) for each in vars(base).values()]
+    members = [each for base in reversed(front_end.__mro__) for each in vars(base).values()]
+    methods: list[Any] = [each for each in members if callable(each)]
     by_kind: dict[str | None, Handler] = {
-        kind: method for method in filter(callable, methods) for kind in _KINDS.get(method, ())
+        kind: each for each in methods for kind in _KINDS.get(each, ())
     }
     return {
         kind_id: by_kind[grammar.node_kind_for_id(kind_id)]

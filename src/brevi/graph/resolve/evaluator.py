@@ -90,7 +90,7 @@ class Evaluator:
             table[ref] = _RUNNING
             start, cycles = len(memo.trail), memo.cycles
             node = unit.expressions[ref]
-            value = _EVALUATE[type(node)](self, unit, node, ref)
+            value: Value = _EVALUATE[type(node)](self, unit, node, ref)
             memo.store(table, ref, value, start, cycles)
             return value
         known: Value

@@ -195,7 +195,8 @@ class Go(Statements):
 
     @handles("method_declaration")
     def _method(self, node: Node) -> Ref:
-        receiver = next(iter(parts(node.named_children[0])), node)
+        receivers = node.named_children[0]
+        receiver = next(iter(parts(receivers)), receivers)
         type_node = receiver.child_by_field_name("type") or receiver
         while type_node.type in ("pointer_type", "parenthesized_type"):
             type_node = type_node.named_children[-1]
