@@ -93,8 +93,8 @@ class Evaluator:
             value: Value = _EVALUATE[type(node)](self, unit, node, ref)
             memo.store(table, ref, value, start, cycles)
             return value
-        known: Value
-        known, reads, cyclic = entry
+        known: Value = entry[0]
+        _, reads, cyclic = entry
         if reads is not None:
             memo.trail.append(reads)
         if cyclic:
