@@ -20,6 +20,7 @@ COMMANDS: Final = (
     *("index", "status", "export"),
     *("search", "show", "outline"),
     *("callers", "callees", "impact", "path"),
+    "bench",
 )
 
 _NOTHING_FOUND: Final = 1

@@ -1,0 +1,1 @@
+"""Benchmarks that anyone can run again: real processes, scratch copies, stated provenance."""

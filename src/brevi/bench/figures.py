@@ -1,0 +1,37 @@
+"""A measured figure, and the Markdown in which figures are published."""
+
+from __future__ import annotations
+
+import statistics
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+
+class Figure(NamedTuple):
+    median: float
+    low: float
+    high: float
+    samples: tuple[float, ...]
+
+    @classmethod
+    def of(cls, values: Iterable[float]) -> Figure:
+        samples = tuple(values)
+        return cls(statistics.median(samples), min(samples), max(samples), samples)
+
+    def written(self, unit: float, decimals: int) -> str:
+        """The median, and the range if there is one at this precision: `1.20 (1.18 to 1.31)`."""
+        median, low, high = (
+            f"{n / unit:,.{decimals}f}" for n in (self.median, self.low, self.high)
+        )
+        return median if low == high else f"{median} ({low} to {high})"
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[str]:
+    yield _row(header)
+    yield "|" + "---|" * len(header)
+    yield from map(_row, rows)
+    yield ""
+
+
+def _row(cells: Sequence[str]) -> str:
+    return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"

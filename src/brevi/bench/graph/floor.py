@@ -1,0 +1,54 @@
+"""The floor under any tool built on tree-sitter: parsing each file once, and nothing else.
+
+Run as a program in a project, it prints the CPU seconds for the files that Brevi indexes there.
+Starting up and reading the files are not counted.
+"""
+
+from __future__ import annotations
+
+import sys
+import time
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+
+from tree_sitter import Language, Parser
+
+from brevi.graph.api import Graph
+from brevi.graph.languages import language_of
+from brevi.graph.snapshot.scan import take_snapshot
+from brevi.settings import load_settings
+
+
+def indexed_files(root: Path) -> list[str]:
+    status = Graph(root).status()
+    skipped = {entry.path for entry in status.skipped}
+    listed = take_snapshot(root, load_settings(root)).files
+    paths = [path for path in listed if language_of(path) and path not in skipped]
+    if len(paths) != (indexed := sum(status.files.values())):
+        sys.exit(f"the floor would cover {len(paths)} files, but the index has {indexed}")
+    return paths
+
+
+def parse_seconds(root: Path, paths: list[str]) -> float:
+    work = [(_parser(*_grammar(path)), (root / path).read_bytes()) for path in paths]
+    start = time.process_time()
+    for parser, source in work:
+        parser.parse(source)
+    return time.process_time() - start
+
+
+def _grammar(path: str) -> tuple[str, str]:
+    language = language_of(path)
+    if language != "typescript":
+        return f"tree_sitter_{language}", "language"
+    return "tree_sitter_typescript", f"language_{'typescript' if path.endswith('ts') else 'tsx'}"
+
+
+@cache
+def _parser(module: str, function: str) -> Parser:
+    return Parser(Language(getattr(import_module(module), function)()))
+
+
+if __name__ == "__main__":
+    sys.stdout.write(f"{parse_seconds(Path.cwd(), indexed_files(Path.cwd()))}\n")

@@ -1,0 +1,58 @@
+"""Choosing the file to edit and the symbol to ask about. The same graph gives the same choice."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from brevi.bench.graph.edits import is_editable
+from brevi.bench.graph.tools import Brevi
+from brevi.bench.processes import RunError
+from brevi.graph.answers import ExportedCall
+
+
+class Subjects(NamedTuple):
+    edited_file: str
+    """The file that the most files call into."""
+    symbol: str
+    """The most called symbol whose bare name is unambiguous."""
+    symbol_file: str
+
+
+def choose_subjects(brevi: Brevi) -> Subjects:
+    calls = _calls(brevi)
+    targets = {(call.target_name, call.target_file, call.target_line) for call in calls}
+    namesakes = Counter(name for name, _, _ in targets)
+    for name in _by_frequency(call.target_name for call in calls):
+        if namesakes[name] > 1:
+            continue
+        try:
+            definitions = brevi.ask("show", name)
+        except RunError:  # It has a namesake that nothing calls.
+            continue
+        if len(definitions) == 1:
+            return Subjects(_most_used_file(calls), name, definitions[0]["symbol"]["file"])
+    raise RunError("it found no call to a symbol with a name of its own")
+
+
+def choose_file(brevi: Brevi) -> str:
+    return _most_used_file(_calls(brevi))
+
+
+def _calls(brevi: Brevi) -> list[ExportedCall]:
+    return [ExportedCall(**json.loads(row)) for row in brevi.run("export").output.splitlines()]
+
+
+def _most_used_file(calls: list[ExportedCall]) -> str:
+    uses = {(call.file, call.target_file) for call in calls}
+    files = _by_frequency(used for _, used in uses if is_editable(used))
+    if not files:
+        raise RunError("it found no call into a file that can be edited")
+    return files[0]
+
+
+def _by_frequency(names: Iterable[str]) -> list[str]:
+    counts = Counter(names)
+    return sorted(counts, key=lambda name: (-counts[name], name))

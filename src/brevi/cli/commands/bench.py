@@ -1,0 +1,93 @@
+from __future__ import annotations
+
+from importlib.util import find_spec
+from pathlib import Path
+
+import click
+
+from brevi.cli.asking import json_option, tell
+from brevi.cli.printing import warn
+from brevi.errors import BreviError
+
+
+@click.group(short_help="Measure Brevi on your own repositories.")
+def bench() -> None:
+    """Measure Brevi on your own repositories. Needs the extra brevi[bench].
+
+    \b
+    Example:
+      brevi bench graph cost --no-peer .
+    """
+
+
+@bench.group(short_help="Measure the call graph.")
+def graph() -> None:
+    """Measure the call graph.
+
+    \b
+    Example:
+      brevi bench graph cost --no-peer .
+    """
+
+
+@graph.command(short_help="Time builds, syncs and queries beside CodeGraph.")
+@click.argument("folders", metavar="DIR...", nargs=-1, required=True)
+@click.option(
+    "--runs",
+    type=click.IntRange(3),
+    default=3,
+    show_default=True,
+    metavar="N",
+    help="Time N runs after the warm-up.",
+)
+@click.option("--codegraph", metavar="PATH", help="Run this CodeGraph, and install none.")
+@click.option("--no-peer", is_flag=True, help="Leave CodeGraph out.")
+@click.option(
+    "--copies",
+    type=click.IntRange(2),
+    metavar="N",
+    help="Instead, compare Brevi on a tree of N copies with Brevi on one.",
+)
+@json_option
+@click.pass_context
+def cost(
+    context: click.Context,
+    folders: tuple[str, ...],
+    runs: int,
+    codegraph: str | None,
+    no_peer: bool,
+    copies: int | None,
+    as_json: bool,
+) -> None:
+    """Time a cold build, a sync after one edit and a query, in a scratch copy of each DIR.
+
+    Brevi takes turns with CodeGraph, which npm installs into Brevi's cache on first use. Exits
+    with 0 whether or not the targets are met, and with 1 if a run of Brevi fails.
+
+    \b
+    Example:
+      brevi bench graph cost --no-peer .
+    """
+    if codegraph and (no_peer or copies):
+        raise click.UsageError("--codegraph cannot be used with --no-peer or --copies.")
+    if find_spec("psutil") is None:
+        raise BreviError("bench needs psutil: pip install 'brevi[bench]'")
+    from brevi.bench.graph import report
+    from brevi.bench.graph.cost import compare, scale
+    from brevi.bench.processes import RunError
+
+    start: Path = context.obj
+    sources = [start / folder for folder in folders]
+    try:
+        if copies:
+            scaling = scale(sources, runs=runs, copies=copies, progress=warn)
+            tell(scaling, report.scaling_lines, as_json)
+        else:
+            peer = start / codegraph if codegraph else None
+            costs = compare(
+                sources, runs=runs, with_peer=not no_peer, codegraph=peer, progress=warn
+            )
+            tell(costs, report.comparison_lines, as_json)
+    except RunError as error:
+        warn(str(error))
+        context.exit(1)
