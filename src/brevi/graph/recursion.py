@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import sys
 import threading
-from typing import Final
+from collections.abc import Callable
+from typing import Final, TypeVar
 
 NESTING_LIMIT: Final = 4000
 """The deepest syntax that is read. What lies deeper is left out and reported."""
 
+LEVELS_PER_STACK: Final = 256
+"""How deep a recursion goes before it moves to a new stack."""
+
 _FRAMES: Final = 100_000
+_Result = TypeVar("_Result")
 
 
 class _DeepRecursion:
-    """Raises the interpreter's limit for as long as any thread is inside.
-
-    From Python 3.11 a call between Python functions takes no C stack, so this is safe as long as
-    the recursive paths avoid generators and `*arguments`, which do.
-    """
+    """Raises the interpreter's limit for as long as any thread is inside."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -39,3 +40,11 @@ class _DeepRecursion:
 
 
 deep_recursion: Final = _DeepRecursion()
+
+
+def on_new_stack(work: Callable[[], _Result]) -> _Result:
+    """Go on in a thread of its own. Compiled code recurses on the C stack, which cannot grow."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(work).result()

@@ -30,7 +30,6 @@ from brevi.graph.expressions import (
 )
 from brevi.graph.facts import Facts, Flag, Kind, Use
 from brevi.graph.languages.lowering import Lowering
-from brevi.graph.recursion import NESTING_LIMIT
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -131,8 +130,8 @@ class FlowLowering(Lowering, ABC):
         """Lower a condition."""
         if node is None:
             return NOTHING, {}, {}
-        if self.depth > NESTING_LIMIT:
-            return self.too_deep(node), {}, {}
+        if self.depth >= self.ceiling:
+            return self.deeper(self.test, node, self.test(None))
         self.depth += 1
         result = self.condition(node)
         self.depth -= 1

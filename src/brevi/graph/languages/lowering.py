@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, partial
 from hashlib import blake2b
 from typing import TYPE_CHECKING, Any, ClassVar, Final, TypeAlias, TypeVar
 
@@ -20,7 +20,7 @@ from brevi.graph.expressions import (
     Ref,
 )
 from brevi.graph.facts import Declaration, Facts, Kind, Problem, Site, interface_key
-from brevi.graph.recursion import NESTING_LIMIT
+from brevi.graph.recursion import LEVELS_PER_STACK, NESTING_LIMIT, on_new_stack
 from brevi.graph.syntax import Dialect, parse
 
 if TYPE_CHECKING:
@@ -31,6 +31,7 @@ Place: TypeAlias = tuple[int, int, str]
 """The declaration being written, the symbol that its calls belong to, and the name so far."""
 
 _Method = TypeVar("_Method", bound="Callable[[Any, Node], Ref]")
+_Result = TypeVar("_Result")
 _KINDS: Final[dict[object, tuple[str, ...]]] = {}
 _SIGNATURE_LIMIT: Final = 240
 _DOC_LIMIT: Final = 200
@@ -107,6 +108,8 @@ class Lowering:
         self._refs: dict[Expression, Ref] = {}
         self._handlers = _handlers(self.__class__, dialect.grammar)  # type: ignore[arg-type]
         self.depth = 0
+        self.ceiling = LEVELS_PER_STACK
+        """The depth at which the walk must call `deeper`."""
 
     # The walk
 
@@ -115,8 +118,8 @@ class Lowering:
         if node is None:
             return NOTHING
         depth = self.depth
-        if depth > NESTING_LIMIT:
-            return self.too_deep(node)
+        if depth >= self.ceiling:
+            return self.deeper(self.lower, node, NOTHING)
         self.depth = depth + 1
         handler = self._handlers.get(node.kind_id)
         if handler is None:
@@ -132,6 +135,16 @@ class Lowering:
         for child in node.named_children:
             self.lower(child)
         return NOTHING
+
+    def deeper(self, walk: Callable[[Node], _Result], node: Node, refusal: _Result) -> _Result:
+        """Walk on from a new stack or, at the limit, report the node and leave it out."""
+        if self.depth >= NESTING_LIMIT:
+            self.too_deep(node)
+            return refusal
+        ceiling, self.ceiling = self.ceiling, min(self.depth + LEVELS_PER_STACK, NESTING_LIMIT)
+        result = on_new_stack(partial(walk, node))
+        self.ceiling = ceiling
+        return result
 
     def too_deep(self, node: Node) -> Ref:
         message = f"nested more than {NESTING_LIMIT} deep"

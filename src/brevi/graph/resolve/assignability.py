@@ -6,8 +6,7 @@ from enum import IntEnum
 from typing import Final
 
 from brevi.graph.facts import Flag, Kind
-from brevi.graph.resolve.memo import remembered
-from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.part import Part, remembered
 from brevi.graph.resolve.values import (
     NULL,
     UNKNOWN,

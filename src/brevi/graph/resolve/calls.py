@@ -8,9 +8,8 @@ from typing import Final
 from brevi.graph.expressions import NOTHING, Builtin, Call, Literal, Ref
 from brevi.graph.facts import Flag, Kind, Passing
 from brevi.graph.resolve.inference import Goal
-from brevi.graph.resolve.memo import remembered
 from brevi.graph.resolve.overloads import formals, match
-from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.part import Part, remembered
 from brevi.graph.resolve.values import (
     EXTERNAL,
     NULL,

@@ -5,8 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from brevi.graph.facts import Kind
-from brevi.graph.resolve.memo import remembered
-from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.part import Part, remembered
 from brevi.graph.resolve.values import (
     NULL,
     UNKNOWN,

@@ -8,8 +8,8 @@ thus starts from answers that any order of evaluation would have given.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
-from typing import Any, Protocol, TypeAlias, TypeVar
+from collections.abc import Hashable
+from typing import Any, TypeAlias
 
 Reads: TypeAlias = "int | list[Reads]"
 """A key, or the reads of several answers. The lists are shared, never copied."""
@@ -58,44 +58,3 @@ class Memo:
                     pending.append(reads)
         self.trail.clear()
         return keys
-
-
-class Remembers(Protocol):
-    memo: Memo
-    tables: dict[object, Table]
-
-
-Owner = TypeVar("Owner", bound=Remembers)
-Key = TypeVar("Key", bound=Hashable)
-Answer = TypeVar("Answer")
-
-
-def remembered(
-    in_cycle: object,
-) -> Callable[[Callable[[Owner, Key], Answer]], Callable[[Owner, Key], Answer]]:
-    """Remember a method of one argument. Asked again while it runs, it answers `in_cycle`."""
-    running: Entry = (in_cycle, None, True)
-
-    def decorate(method: Callable[[Owner, Key], Answer]) -> Callable[[Owner, Key], Answer]:
-        def recall(self: Owner, key: Key) -> Answer:
-            memo = self.memo
-            table = self.tables[method]
-            entry = table.get(key)
-            answer: Answer
-            if entry is None:
-                table[key] = running
-                start, cycles = len(memo.trail), memo.cycles
-                answer = method(self, key)
-                memo.store(table, key, answer, start, cycles)
-                return answer
-            answer, reads, cyclic = entry
-            if reads is not None:
-                memo.trail.append(reads)
-            if cyclic:
-                memo.cycles += 1
-            return answer
-
-        recall.__doc__ = method.__doc__
-        return recall
-
-    return decorate

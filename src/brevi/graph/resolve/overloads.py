@@ -8,8 +8,7 @@ from typing import NamedTuple
 from brevi.graph.expressions import SPREAD, Call
 from brevi.graph.facts import Flag, Formal, Passing
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Fit
-from brevi.graph.resolve.memo import remembered
-from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.part import Part, remembered
 from brevi.graph.resolve.values import (
     UNKNOWN,
     External,

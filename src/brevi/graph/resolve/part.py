@@ -1,13 +1,14 @@
-"""The base of the resolver's parts."""
+"""The base of the resolver's parts, and how they remember their answers."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Hashable
+from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
-    from brevi.graph.resolve.memo import Table
+    from brevi.graph.resolve.memo import Entry, Table
 
 
 class Part:
@@ -19,3 +20,38 @@ class Part:
         self.memo = evaluator.memo
         self.values = evaluator.values
         self.tables: dict[object, Table] = defaultdict(dict)
+
+
+Owner = TypeVar("Owner", bound=Part)
+Key = TypeVar("Key", bound=Hashable)
+Answer = TypeVar("Answer")
+
+
+def remembered(
+    in_cycle: object,
+) -> Callable[[Callable[[Owner, Key], Answer]], Callable[[Owner, Key], Answer]]:
+    """Remember a method of one argument. Asked again while it runs, it answers `in_cycle`."""
+    running: Entry = (in_cycle, None, True)
+
+    def decorate(method: Callable[[Owner, Key], Answer]) -> Callable[[Owner, Key], Answer]:
+        def recall(self: Owner, key: Key) -> Answer:
+            memo = self.memo
+            table = self.tables[method]
+            entry = table.get(key)
+            answer: Answer
+            if entry is None:
+                table[key] = running
+                start, cycles = len(memo.trail), memo.cycles
+                answer = method(self, key)
+                memo.store(table, key, answer, start, cycles)
+                return answer
+            answer, reads, cyclic = entry
+            if reads is not None:
+                memo.trail.append(reads)
+            if cyclic:
+                memo.cycles += 1
+            return answer
+
+        return recall
+
+    return decorate

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from brevi.graph import reads
@@ -30,45 +29,46 @@ class Files:
         self.units: dict[str, Unit] = {}
         self._project = project
         self._paths = frozenset(project.paths)
-        self._record = memo.trail.append
+        self._folders = _folders_of(self._paths)
+        self._trail = memo.trail
 
     def unit(self, path: str) -> Unit:
-        self._record(reads.contents_key(path))
+        self._trail.append(reads.contents_key(path))
         unit = self.units.get(path)
         if unit is None:
             unit = self.units[path] = Unit(self._project.load(path))
         return unit
 
     def exists(self, path: str) -> bool:
-        self._record(reads.file_key(path))
+        self._trail.append(reads.file_key(path))
         return path in self._paths
 
     def is_folder(self, path: str) -> bool:
-        self._record(reads.folder_key(path))
+        self._trail.append(reads.folder_key(path))
         return path in self._folders
 
     def providers(self, key: str) -> Sequence[str]:
-        self._record(reads.provider_key(key))
+        self._trail.append(reads.provider_key(key))
         return self._project.providers.get(key) or ()
 
     def member(self, symbol: Symbol, name: str) -> Ref | None:
         """What a module or a type itself declares under a name."""
         if not symbol.unit.standard:
-            self._record(reads.name_key(symbol.unit.path, name))
+            self._trail.append(reads.name_key(symbol.unit.path, name))
         members = symbol.declaration.members
         return members.get(name) if members else None
 
     def member_names(self, symbol: Symbol) -> Collection[str]:
         if not symbol.unit.standard:
-            self._record(reads.name_key(symbol.unit.path, reads.EVERY_MEMBER))
+            self._trail.append(reads.name_key(symbol.unit.path, reads.EVERY_MEMBER))
         return symbol.declaration.members or ()
 
-    @cached_property
-    def _folders(self) -> set[str]:
-        folders: set[str] = set()
-        for path in self._paths:
-            folder = path.rpartition("/")[0]
-            while folder and folder not in folders:
-                folders.add(folder)
-                folder = folder.rpartition("/")[0]
-        return folders
+
+def _folders_of(paths: Collection[str]) -> set[str]:
+    folders: set[str] = set()
+    for path in paths:
+        folder = path.rpartition("/")[0]
+        while folder and folder not in folders:
+            folders.add(folder)
+            folder = folder.rpartition("/")[0]
+    return folders

@@ -10,7 +10,7 @@ from brevi.graph.resolve.overloads import formals
 from brevi.graph.resolve.part import Part
 from brevi.graph.resolve.values import UNKNOWN, External, Function, Instance, Tuple, Value, Variable
 
-_SYNONYMS: Final = {"byte": "uint8", "rune": "int32"}
+_SYNONYMS: Final[dict[object, object]] = {"byte": "uint8", "rune": "int32"}
 _DEPTH_LIMIT: Final = 8
 """Function types nested deeper than this are taken to be the same."""
 

@@ -3,18 +3,28 @@
 from __future__ import annotations
 
 import posixpath
-from functools import cached_property
+from typing import TYPE_CHECKING
 
 from brevi.graph.languages.go import names
 from brevi.graph.languages.go.manifests import Manifest, read
-from brevi.graph.resolve.memo import remembered
-from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.part import Part, remembered
 from brevi.graph.resolve.values import UNKNOWN, External, Module, Value
+
+if TYPE_CHECKING:
+    from brevi.graph.resolve.evaluator import Evaluator
 
 STANDARD = "<standard>"
 
 
 class Packages(Part):
+    def __init__(self, evaluator: Evaluator) -> None:
+        super().__init__(evaluator)
+        self._manifests: dict[tuple[str, str], Manifest] = {}
+        for path in sorted(self.files.manifests):
+            folder, _, file = path.rpartition("/")
+            if file in ("go.mod", "go.work"):
+                self._manifests[folder, file] = read(path, self.files.manifests.get(path) or "")
+
     @remembered(UNKNOWN)
     def find(self, key: tuple[str, str]) -> Value:
         """The package that an import path names from a folder."""
@@ -61,12 +71,3 @@ class Packages(Part):
             if (member := self._manifests.get((root, "go.mod"))) is not None:
                 found.update({**member.replaced, member.module: root})
         return {**found, **(work.replaced if work else {})}
-
-    @cached_property
-    def _manifests(self) -> dict[tuple[str, str], Manifest]:
-        found = {}
-        for path in sorted(self.files.manifests):
-            folder, _, file = path.rpartition("/")
-            if file in ("go.mod", "go.work"):
-                found[folder, file] = read(path, self.files.manifests.get(path) or "")
-        return found

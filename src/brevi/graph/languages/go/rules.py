@@ -12,8 +12,8 @@ from brevi.graph.languages.go import names
 from brevi.graph.languages.go.identity import Identity
 from brevi.graph.languages.go.modules import STANDARD, Packages
 from brevi.graph.resolve.hierarchy import Ancestor
-from brevi.graph.resolve.memo import remembered
 from brevi.graph.resolve.overloads import formals
+from brevi.graph.resolve.part import remembered
 from brevi.graph.resolve.rules import Rules
 from brevi.graph.resolve.values import (
     EXTERNAL,

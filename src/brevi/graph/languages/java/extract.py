@@ -9,7 +9,6 @@ from brevi.graph.facts import Declaration, Facts, Flag, Formal, Kind, Use
 from brevi.graph.languages.java.dialect import DIALECT
 from brevi.graph.languages.java.generated import Field, Generated
 from brevi.graph.languages.java.names import CONSTRUCTOR, METHOD, TYPE, type_key
-from brevi.graph.languages.java.statements import Statements
 from brevi.graph.languages.lowering import handles, has_token, parts
 
 if TYPE_CHECKING:
@@ -35,7 +34,7 @@ def lower(path: str, source: bytes) -> Facts:
     return Java(path, source).module()
 
 
-class Java(Statements, Generated):
+class Java(Generated):
     language = "java"
 
     def __init__(self, path: str, source: bytes) -> None:

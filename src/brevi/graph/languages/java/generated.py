@@ -10,7 +10,7 @@ from typing import Final, NamedTuple
 from brevi.graph.expressions import NOTHING, Both, Declared, Named, Ref
 from brevi.graph.facts import Flag, Formal, Kind
 from brevi.graph.languages.java.names import ARRAY, CONSTRUCTOR, METHOD, TYPE, primitive
-from brevi.graph.languages.java.types import Types
+from brevi.graph.languages.java.statements import Statements
 
 _GETTERS: Final = frozenset({"Getter", "Data", "Value"})
 _SETTERS: Final = frozenset({"Setter", "Data"})
@@ -28,7 +28,7 @@ class Field(NamedTuple):
     """Whether it is final and has no value, so that a constructor must give it one."""
 
 
-class Generated(Types):
+class Generated(Statements):
     @property
     def members(self) -> dict[str, Ref]:
         """Those of the class being written."""

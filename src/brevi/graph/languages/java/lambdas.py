@@ -10,9 +10,8 @@ from brevi.graph.languages.java.conversions import is_primitive, standard_name
 from brevi.graph.languages.java.names import METHOD, primitive
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Fit
 from brevi.graph.resolve.inference import Goal
-from brevi.graph.resolve.memo import remembered
 from brevi.graph.resolve.overloads import formals
-from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.part import Part, remembered
 from brevi.graph.resolve.values import (
     EXTERNAL,
     UNKNOWN,

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from brevi.graph.languages.java.names import TYPE, type_key
-from brevi.graph.resolve.memo import remembered
-from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.part import Part, remembered
 from brevi.graph.resolve.values import UNKNOWN, External, Module, Value
 
 

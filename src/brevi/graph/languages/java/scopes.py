@@ -8,8 +8,7 @@ from brevi.graph.expressions import Free
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.java.modules import Packages
 from brevi.graph.languages.java.names import METHOD, TYPE
-from brevi.graph.resolve.memo import remembered
-from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.part import Part, remembered
 from brevi.graph.resolve.values import (
     EXTERNAL_MEMBER,
     UNKNOWN,

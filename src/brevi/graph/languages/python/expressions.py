@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from functools import cached_property
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import (
@@ -31,6 +30,8 @@ from brevi.graph.languages.python.annotations import SPECIAL_FORMS, Annotations
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+    from brevi.graph.syntax import Dialect
+
 _COMPREHENSIONS: Final = {
     "list_comprehension": "list",
     "set_comprehension": "set",
@@ -43,6 +44,12 @@ _SAMPLE: Final = 16
 
 
 class Expressions(Annotations, ABC):
+    def __init__(self, path: str, source: bytes, dialect: Dialect) -> None:
+        super().__init__(path, source, dialect)
+        self.null = self.builtin(NULL_TYPE)
+        self._str = self.builtin("str")
+        self._int = self.builtin("int")
+
     @abstractmethod
     def assign(self, target: Node, value: Ref) -> None:
         """Bind the names in an assignment's target."""
@@ -59,18 +66,6 @@ class Expressions(Annotations, ABC):
         return ".".join(filter(None, (bound.module, bound.name, rest)))
 
     # Names and literals
-
-    @cached_property
-    def null(self) -> Ref:
-        return self.builtin(NULL_TYPE)
-
-    @cached_property
-    def _str(self) -> Ref:
-        return self.builtin("str")
-
-    @cached_property
-    def _int(self) -> Ref:
-        return self.builtin("int")
 
     @handles("identifier")
     def _identifier(self, node: Node) -> Ref:

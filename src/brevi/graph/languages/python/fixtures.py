@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.python.names import FIXTURE, PLUGINS
-from brevi.graph.resolve.memo import remembered
-from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.part import Part, remembered
 from brevi.graph.resolve.values import UNKNOWN, Function, Module, Symbol, Value, options
 
 

@@ -7,13 +7,14 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Sequence
-from functools import cached_property
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from brevi.graph.languages.python.manifests import source_roots
-from brevi.graph.resolve.memo import remembered
-from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.part import Part, remembered
 from brevi.graph.resolve.values import UNKNOWN, External, Module, Value
+
+if TYPE_CHECKING:
+    from brevi.graph.resolve.evaluator import Evaluator
 
 STANDARD: Final = "<standard>"
 _SUFFIXES: Final = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
@@ -29,6 +30,10 @@ def _join(folder: str, name: str) -> str:
 
 
 class Modules(Part):
+    def __init__(self, evaluator: Evaluator) -> None:
+        super().__init__(evaluator)
+        self._configured = source_roots(self.files.manifests)
+
     @remembered(UNKNOWN)
     def find(self, key: tuple[str, str]) -> Value:
         """The module that a specifier names from a folder."""
@@ -101,7 +106,3 @@ class Modules(Part):
         return [
             root for root in dict.fromkeys(roots + others) if not root or self.files.is_folder(root)
         ]
-
-    @cached_property
-    def _configured(self) -> list[str]:
-        return source_roots(self.files.manifests)

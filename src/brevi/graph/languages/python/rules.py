@@ -13,8 +13,8 @@ from brevi.graph.languages.python.names import ALL, FIXTURE, MAY_BE_DESCRIPTOR
 from brevi.graph.languages.python.operators import Operators
 from brevi.graph.resolve.assignability import Fit
 from brevi.graph.resolve.hierarchy import Ancestor, last_occurrences
-from brevi.graph.resolve.memo import remembered
 from brevi.graph.resolve.overloads import formals
+from brevi.graph.resolve.part import remembered
 from brevi.graph.resolve.rules import Rules
 from brevi.graph.resolve.values import (
     EXTERNAL,

@@ -8,8 +8,7 @@ from brevi.graph.facts import Kind
 from brevi.graph.languages.typescript.names import INDEX
 from brevi.graph.resolve.assignability import MAYBE, NO, YES
 from brevi.graph.resolve.inference import Goal
-from brevi.graph.resolve.memo import remembered
-from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.part import Part, remembered
 from brevi.graph.resolve.values import (
     NEVER,
     NULL,

@@ -8,13 +8,15 @@ from __future__ import annotations
 
 import re
 from abc import ABC
-from functools import cached_property
-from typing import Final, TypeAlias
+from typing import TYPE_CHECKING, Final, TypeAlias
 
 from brevi.graph.expressions import NOTHING, NULL_TYPE, Import, Named, Ref, Stated
 from brevi.graph.facts import Kind
 from brevi.graph.languages.typescript.annotations import PREDEFINED, Types
 from brevi.graph.languages.typescript.names import TYPE
+
+if TYPE_CHECKING:
+    from brevi.graph.syntax import Dialect
 
 Tags: TypeAlias = dict[str, str]
 """The text of each type in a comment: a parameter's under its name, another's under its tag."""
@@ -46,14 +48,11 @@ def _split(text: str, separator: str) -> list[str]:
 
 
 class Comments(Types, ABC):
-    @cached_property
-    def is_script(self) -> bool:
+    def __init__(self, path: str, source: bytes, dialect: Dialect) -> None:
+        super().__init__(path, source, dialect)
+        self.is_script = path.endswith(("js", "jsx"))
         """JavaScript, where a comment can state a type and an assignment can declare a member."""
-        return self.path.endswith(("js", "jsx"))
-
-    @cached_property
-    def has_tags(self) -> bool:
-        return self.is_script and b"/**" in self.written
+        self.has_tags = self.is_script and b"/**" in source
 
     def tags(self, start: int) -> Tags:
         """The types in the documentation comment that ends just before a byte."""

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import re
-from functools import cached_property
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from brevi.graph.languages.typescript.names import AMBIENT
 from brevi.graph.languages.typescript.settings import Settings, join
-from brevi.graph.resolve.memo import remembered
-from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.part import Part, remembered
 from brevi.graph.resolve.values import UNKNOWN, External, Module, Value
+
+if TYPE_CHECKING:
+    from brevi.graph.resolve.evaluator import Evaluator
 
 _BUILT: Final = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?$")
 _SOURCES: Final = (".ts", ".tsx", ".mts", ".cts")
@@ -38,6 +39,10 @@ def _spellings(path: str, *, typed: bool) -> list[str]:
 
 
 class Modules(Part):
+    def __init__(self, evaluator: Evaluator) -> None:
+        super().__init__(evaluator)
+        self._settings = Settings(self.files.manifests)
+
     @remembered(UNKNOWN)
     def find(self, key: tuple[str, str, bool]) -> Value:
         """The module that a specifier names from a folder, for TypeScript or for JavaScript."""
@@ -65,7 +70,3 @@ class Modules(Part):
             if unit.facts.namespace:
                 return self.evaluator.rules.own_member(unit.symbol(0), AMBIENT + specifier)
         return None
-
-    @cached_property
-    def _settings(self) -> Settings:
-        return Settings(self.files.manifests)

@@ -9,8 +9,7 @@ from brevi.graph.facts import Flag
 from brevi.graph.languages.typescript.computed import Computer
 from brevi.graph.languages.typescript.names import THIS
 from brevi.graph.resolve.assignability import MAYBE, NO
-from brevi.graph.resolve.memo import remembered
-from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.part import Part, remembered
 from brevi.graph.resolve.values import (
     UNKNOWN,
     Constant,

@@ -12,7 +12,7 @@ from brevi.graph.languages.typescript.modules import Modules
 from brevi.graph.languages.typescript.names import GLOBAL, INDEX, STATIC, TYPE, WHOLE
 from brevi.graph.languages.typescript.operations import Operations
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Fit
-from brevi.graph.resolve.memo import remembered
+from brevi.graph.resolve.part import remembered
 from brevi.graph.resolve.rules import Rules
 from brevi.graph.resolve.values import (
     EXTERNAL,

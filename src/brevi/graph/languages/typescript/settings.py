@@ -5,7 +5,6 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
-from functools import cached_property
 from typing import Any, Final, NamedTuple
 
 from brevi.graph.languages.typescript.manifests import read, strings, table
@@ -61,6 +60,11 @@ class Settings:
         self._manifests = manifests
         self._documents: dict[str, dict[str, Any]] = {}
         self._options: dict[str, Options] = {}
+        self._by_name: dict[str, list[str]] = {}
+        for path in sorted(manifests):
+            folder, _, file = path.rpartition("/")
+            for name in strings(self._document(path).get("name")) if file == "package.json" else ():
+                self._by_name.setdefault(name, []).append(folder)
 
     def candidates(self, folder: str, specifier: str) -> list[str]:
         """The paths, with or without an extension, that a bare specifier may mean."""
@@ -120,15 +124,6 @@ class Settings:
 
     def _owners(self, folder: str) -> list[str]:
         return [each for each in _upward(folder) if self._package(each)]
-
-    @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for path in sorted(self._manifests):
-            folder, _, file = path.rpartition("/")
-            for name in strings(self._document(path).get("name")) if file == "package.json" else ():
-                found.setdefault(name, []).append(folder)
-        return found
 
     def _locate(self, folder: str, specifier: str) -> tuple[str, str] | None:
         """The folder and the subpath that a specifier names, if the package is this project's."""
