@@ -110,6 +110,9 @@ class _Tree:
             # psutil refuses if the id has since passed to another process.
             with suppress(psutil.Error):
                 process.kill()
+                # One that is still dying would hold its files, and take time from the next run.
+                while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                    time.sleep(_SAMPLE_SECONDS)
 
 
 def _reaped_cpu() -> float:
