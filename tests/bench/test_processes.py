@@ -11,7 +11,7 @@ import time
 ballast = b"x" * 80_000_000
 while time.process_time() < 0.3:
     pass
-time.sleep(0.4)
+time.sleep(0.7)
 """
 
 
@@ -31,7 +31,7 @@ def test_a_process_that_is_left_behind_is_ended(tmp_path):
 import subprocess, sys, time
 sleeper = [sys.executable, "-c", "import time; time.sleep(60)"]
 print(subprocess.Popen(sleeper, start_new_session=True).pid)
-time.sleep(0.6)
+time.sleep(1)
 """
     daemon = int(python(tmp_path, parent).output)
     assert not psutil.pid_exists(daemon) or psutil.Process(daemon).status() == psutil.STATUS_ZOMBIE

@@ -16,7 +16,7 @@ import psutil
 
 from brevi.errors import BreviError
 
-_SAMPLE_SECONDS: Final = 0.02
+_SAMPLE_SECONDS: Final = 0.05
 _SAMPLES_PER_SEARCH: Final = 5
 """Finding children reads the system's whole process table, so it is done less often."""
 _PATIENCE_SECONDS: Final = 3600
