@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeVar
@@ -33,6 +33,9 @@ from brevi.settings import load_settings
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+    from threading import Event
+
+    from brevi.graph.sync.cluster import Cluster
 
 T = TypeVar("T")
 
@@ -63,9 +66,31 @@ class Graph:
         self._executor = executor
         self._progress: Progress = progress or (lambda _stage, _done, _total: None)
 
-    def index(self, *, full: bool = False) -> Status:
-        """Sync the index, or with `full` build it from nothing."""
-        return self._sync_then(status.status, discard=full)
+    def index(
+        self, *, full: bool = False, scheduler: str | None = None, insecure: bool = False
+    ) -> Status:
+        """Sync the index, or with `full` build it from nothing.
+
+        With the address of a `scheduler`, the work is done by that Dask cluster. Off loopback the
+        address must be `tls://`, unless `insecure`.
+        """
+        if scheduler is None:
+            return self._sync_then(status.status, discard=full)
+        with _connect(scheduler, insecure) as cluster:
+            remote = Graph(self.root, jobs=cluster.size, executor=cluster, progress=self._progress)
+            return remote.index(full=full)
+
+    def watch(self, *, stop: Event | None = None) -> Generator[Status | BreviError, None, None]:
+        """Sync now and whenever the project changes, until `stop` is set or the loop is left.
+
+        Yields the first sync's status, then that of each sync which had work to do. A sync that
+        fails yields its error, and is tried again.
+        """
+        from threading import Event
+
+        from brevi.graph.sync.watching import watch
+
+        return watch(self.root, self.index, stop or Event())
 
     def status(self) -> Status:
         """Say what is indexed, and name what is not."""
@@ -175,10 +200,25 @@ class Graph:
             raise BreviError(f"{folder}: {error}") from error
         except OSError as error:
             raise BreviError(f"{error.filename or folder}: {error.strerror or error}") from error
+        except MemoryError as error:
+            raise BreviError(f"{self.root}: out of memory") from error
 
 
 def no_sources(root: str | Path) -> str:
     return f"{root}: no Python, TypeScript, JavaScript, Go or Java source files to index"
+
+
+def _connect(scheduler: str, insecure: bool) -> Cluster:
+    from brevi.graph.sync.address import approved
+
+    address = approved(scheduler, insecure=insecure)
+    try:
+        from brevi.graph.sync.cluster import Cluster
+    except ImportError as error:
+        raise BreviError(
+            f"a scheduler needs Dask: pip install 'brevi[cluster]' ({error})"
+        ) from error
+    return Cluster(address)
 
 
 def _extent(depth: int | None, limit: int | None, unresolved: bool) -> calls.Extent:

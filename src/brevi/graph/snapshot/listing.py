@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _Rules: TypeAlias = "tuple[tuple[str, GitIgnoreSpec], ...]"
 """Each `.gitignore` that applies, with its folder, innermost first."""
 
-_NEVER_LISTED: Final = frozenset({".brevi", ".git", ".hg", ".jj", ".svn"})
+NEVER_LISTED: Final = frozenset({".brevi", ".git", ".hg", ".jj", ".svn"})
 _LINK_MODE: Final = "120000"
 _SUBMODULE_MODE: Final = "160000"
 
@@ -99,7 +99,7 @@ def _walk(root: Path, listing: Listing, enter_installations: bool) -> None:
         for name, entry in entries.items():
             is_folder = entry.is_dir(follow_symlinks=False) and not _is_junction(entry)
             path = folder + name + "/" * is_folder
-            if name in _NEVER_LISTED or _is_ignored(path, rules):
+            if name in NEVER_LISTED or _is_ignored(path, rules):
                 continue
             if not is_folder:
                 listing.files.add(path)

@@ -11,13 +11,15 @@ import sqlite3
 import struct
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Final
 
 from brevi.graph.store import schema
+from brevi.graph.store.damage import is_damage
 from brevi.graph.store.fingerprint import fingerprint
 from brevi.graph.store.home import identity, plain_size, remove
+from brevi.graph.store.receipt import Receipt
 
 # The magic string, `user_version` and `application_id`: sqlite.org/fileformat.html, section 1.3.
 _HEADER: Final = struct.Struct(">16s44xi4xi")
@@ -32,18 +34,29 @@ class Database:
     def __init__(self, folder: Path, *, discard: bool = False) -> None:
         self.path = folder / "index.db"
         self._seal = zlib.crc32(repr((fingerprint(), identity(folder))).encode()) >> 1
-        self.is_new = discard or not self._is_ours()
-        for path in (self.path, *(Path(f"{self.path}{suffix}") for suffix in _SIDE_FILES)):
-            if self.is_new or plain_size(path) is None:
+        self._receipt = Receipt(self.path)
+        self._journal = Path(f"{self.path}-journal")
+        side_files = [Path(f"{self.path}{suffix}") for suffix in _SIDE_FILES]
+        for path in side_files:
+            if plain_size(path) is None:
                 remove(path)
+        self.is_new = discard or not (self._is_ours() and self._is_intact())
+        if self.is_new:
+            for path in (self.path, *side_files):
+                remove(path)
+            self._receipt.withdraw()
         self.connection = sqlite3.connect(self.path, isolation_level=None)
 
     def close(self) -> None:
         self.connection.close()
+        # A journal that is left means that even the rollback failed, and is still to be done.
+        if not self._receipt.exists() and not self._journal.exists():
+            self._receipt.issue()
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """Publish all of the block's writes, or none. A new index gets its tables here."""
+        self._receipt.withdraw()
         execute = self.connection.execute
         execute(f"PRAGMA page_size = {_PAGE_BYTES}")
         execute("PRAGMA synchronous = NORMAL")
@@ -60,6 +73,20 @@ class Database:
             if self.is_new:
                 for statement in schema.INDEXES:
                     execute(statement)
+
+    def _is_intact(self) -> bool:
+        if self._receipt.exists():
+            return self._receipt.matches()
+        # A sync was killed. Opening the file rolls that back, and leaves any journal spent.
+        try:
+            with closing(sqlite3.connect(self.path)) as connection:
+                (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
+        except sqlite3.Error as error:
+            if is_damage(error):
+                return False
+            raise
+        remove(self._journal)
+        return bool(verdict == "ok")
 
     def _is_ours(self) -> bool:
         size = plain_size(self.path)

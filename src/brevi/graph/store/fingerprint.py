@@ -21,6 +21,11 @@ def fingerprint() -> int:
     return checksum
 
 
+def has_changed_on_disk() -> bool:
+    """Whether a process that started now would have another fingerprint than this one."""
+    return fingerprint() != fingerprint.__wrapped__()
+
+
 def _parser_versions() -> list[str]:
     """Read the names of the `.dist-info` folders: `importlib.metadata` takes 30 ms to import."""
     spec = find_spec("tree_sitter")

@@ -15,7 +15,7 @@ TABLES: Final = (
         path TEXT NOT NULL UNIQUE,
         size INTEGER NOT NULL,
         stamp INTEGER,   -- NULL: the next sync must compare the digest
-        digest BLOB,     -- NULL: the file could not be read
+        digest BLOB,     -- NULL: the file could not be read; empty: it is to be tried again
         language TEXT,   -- NULL: it has no facts
         module TEXT,     -- the prefix of its symbols' full names
         skipped TEXT

@@ -79,6 +79,11 @@ class Tables:
         statement = "UPDATE files SET stamp = ? WHERE id = ?"
         self._connection.executemany(statement, ((stamp, file) for file, stamp in stamps.items()))
 
+    def mark_for_retry(self, files: Iterable[int]) -> None:
+        """Make the next sync take these files for changed: no content has this digest."""
+        statement = "UPDATE files SET stamp = NULL, digest = x'' WHERE id = ?"
+        self._connection.executemany(statement, zip(files))
+
     def delete_files(self, files: Collection[int]) -> None:
         self._connection.executemany("DELETE FROM files WHERE id = ?", zip(files))
         self._delete(EXTRACTED + RESOLVED, files)

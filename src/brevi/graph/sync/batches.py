@@ -1,4 +1,4 @@
-"""The two functions that a sync submits to an executor.
+"""The functions that a sync runs on its workers.
 
 Each imports the core only when it runs, so a process that just submits them never pays for that.
 """
@@ -9,15 +9,23 @@ import gc
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from brevi.graph.store.schema import Rows
 from brevi.graph.sync.messages import Extraction, Pack, Source, Target
 
+if TYPE_CHECKING:
+    from brevi.graph.sync.resolution import Resolving
+
 MODULES: Final = ("brevi.graph.sync.extraction", "brevi.graph.sync.resolution")
 
-_worker: Final = threading.local()
-"""Holds `sync`, the name of the sync that this worker last served, and its `resolution`."""
+_MOST_PACKS: Final = 4
+"""A cluster's worker may serve several syncs at once, and one that is killed never tidies up."""
+
+_packs: Final[dict[str, Pack]] = {}
+_resolvers: Final[dict[str, Resolving]] = {}
+"""Both by the name of their sync. A process's threads share them, and take turns to resolve."""
+_resolving: Final = threading.Lock()
 
 
 @contextmanager
@@ -45,9 +53,25 @@ def resolve_batch(targets: list[Target], sync: str, pack: Pack | None) -> Rows |
     """Resolve the files, or return None to ask for the pack, if this worker has not had it."""
     from brevi.graph.sync.resolution import Resolving
 
-    if getattr(_worker, "sync", None) != sync:
-        if pack is None:
+    with _resolving:
+        if pack is not None:
+            keep_pack(sync, pack)
+        elif (pack := _packs.get(sync)) is None:
             return None
-        _worker.sync, _worker.resolution = sync, Resolving.from_pack(pack)
-    resolution: Resolving = _worker.resolution
-    return resolution.rows(targets)
+        # Taken out while it works, so that one left half way by a mishap is not used again.
+        resolver = _resolvers.pop(sync, None) or Resolving.from_pack(pack)
+        rows = resolver.rows(targets)
+        if sync in _packs:
+            _resolvers[sync] = resolver
+        return rows
+
+
+def keep_pack(sync: str, pack: Pack) -> None:
+    _packs.setdefault(sync, pack)
+    for oldest in list(_packs)[:-_MOST_PACKS]:
+        forget_pack(oldest)
+
+
+def forget_pack(sync: str) -> None:
+    _packs.pop(sync, None)
+    _resolvers.pop(sync, None)

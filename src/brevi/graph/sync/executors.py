@@ -3,7 +3,7 @@
 `ProcessPoolExecutor` does not do for a library. It either forks, which is unsafe in a host with
 threads, or runs the host's main script again in each worker. When one worker dies it fails every
 call, and when the parent is killed its workers live on. These workers are fresh interpreters that
-import only what they need, fail one call each, and end when their pipe closes.
+import only what they need, fail one call each, and end as soon as their pipe closes.
 """
 
 from __future__ import annotations
@@ -12,12 +12,14 @@ import pickle
 import subprocess
 import sys
 import threading
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, Final, ParamSpec, TypeVar
 
 from brevi.errors import BreviError
+from brevi.graph.sync.messages import Pack
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -26,6 +28,13 @@ _BOOTSTRAP: Final = (
     "import sys; modules, *sys.path = sys.argv[1:]; "
     "from brevi.graph.sync.worker import serve; serve(modules.split())"
 )
+
+
+class SharingExecutor(Executor, ABC):
+    """An executor that has its own way to get the pack to each worker, so no batch carries it."""
+
+    @abstractmethod
+    def share(self, sync: str, pack: Pack) -> None: ...
 
 
 class InlineExecutor(Executor):
@@ -109,7 +118,8 @@ class _Worker:
         try:
             pickle.dump(call, self._calls, pickle.HIGHEST_PROTOCOL)
             self._calls.flush()
-        except OSError as error:
+        except (OSError, MemoryError) as error:
+            self.kill()
             raise BrokenExecutor("a worker process died") from error
         return self._receive()
 
@@ -125,7 +135,7 @@ class _Worker:
     def _receive(self) -> Any:
         try:
             result, raised = pickle.load(self._results)
-        except (EOFError, OSError, pickle.UnpicklingError) as error:
+        except (EOFError, OSError, MemoryError, pickle.UnpicklingError) as error:
             self.kill()
             raise BrokenExecutor("a worker process died") from error
         if raised is not None:

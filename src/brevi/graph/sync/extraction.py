@@ -12,6 +12,7 @@ from brevi.graph.languages import extract, is_manifest, language_of, manifest_pr
 from brevi.graph.snapshot.decoding import normalise
 from brevi.graph.snapshot.skipping import Reason, is_minified
 from brevi.graph.store.schema import Row, Rows
+from brevi.graph.sync.failures import MISHAPS
 from brevi.graph.sync.messages import Extraction, Source
 
 
@@ -49,6 +50,8 @@ def _extract_file(source: Source, rows: Rows) -> Facts | None:
     else:
         try:
             return _extract_text(source, text, rows)
+        except MISHAPS:
+            raise
         except Exception as error:
             reason = Reason.CRASHED
             # Not its message, which could hold an address and so differ from run to run.

@@ -5,7 +5,6 @@ This process only reads files and writes rows, while the workers are at their ne
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 from concurrent.futures import Future
 from typing import TYPE_CHECKING, TypeVar
@@ -18,7 +17,7 @@ from brevi.graph.store.database import Database
 from brevi.graph.store.schema import Rows
 from brevi.graph.store.tables import Tables
 from brevi.graph.sync import scheduling
-from brevi.graph.sync.batches import collector_paused, extract_batch, resolve_batch
+from brevi.graph.sync.batches import collector_paused, extract_batch
 from brevi.graph.sync.crew import Crew
 from brevi.graph.sync.messages import Extraction, Pack, Source, Target
 from brevi.graph.sync.plan import Plan, digest
@@ -38,6 +37,7 @@ class Pipeline:
         self._snapshot = snapshot
         self._crew = crew
         self._progress = progress
+        self._given_up: list[int] = []
 
     def apply(self, plan: Plan) -> int:
         """Write all that follows from the plan, and return the number of files resolved."""
@@ -45,6 +45,9 @@ class Pipeline:
         targets = self._affected(plan, changed_keys)
         if targets:
             self._resolve(targets)
+        # A crash looks the same as a machine in trouble, so neither is the index's last word.
+        self._tables.mark_for_retry(self._given_up)
+        self._crew.finish(had_mishaps=bool(self._given_up))
         return len(targets)
 
     def _remove(self, files: dict[str, int]) -> set[int]:
@@ -61,15 +64,15 @@ class Pipeline:
             for paths in scheduling.split(list(files), self._size, self._crew.size)
         )
         keys: set[int] = set()
-        with self._crew.parsers(sum(map(self._size, files))) as executor:
+        executor = self._crew.parsers(sum(map(self._size, files)))
 
-            def submit(sources: list[Source], _is_first: bool) -> Future[Extraction | None]:
-                return executor.submit(extract_batch, sources, compare)
+        def submit(sources: list[Source], _is_first: bool) -> Future[Extraction | None]:
+            return executor.submit(extract_batch, sources, compare)
 
-            results = scheduling.run(batches, submit, _after_parser_crash, self._crew.size)
-            for extraction in self._reporting("parsing", results, len(files)):
-                self._tables.insert(extraction.rows)
-                keys |= extraction.changed_keys
+        results = scheduling.run(batches, submit, self._give_up_parsing, self._crew.size)
+        for extraction in self._reporting("parsing", results, len(files)):
+            self._tables.insert(extraction.rows)
+            keys |= extraction.changed_keys
         return keys
 
     def _affected(self, plan: Plan, changed_keys: set[int]) -> list[Target]:
@@ -92,23 +95,31 @@ class Pipeline:
     def _resolve(self, targets: list[Target]) -> None:
         tables, crew = self._tables, self._crew
         tables.delete_resolutions([target.file for target in targets])
-        if crew.works_here(sum(self._size(target.path) for target in targets)):
+        if crew.takes_on(sum(self._size(target.path) for target in targets)):
             from brevi.graph.sync.resolution import Resolving
 
             with collector_paused():
                 tables.insert(Resolving.from_index(tables).rows(targets))
             return
 
-        sync = os.urandom(8).hex()
         pack = Pack(tables.all_facts(), tables.providers(), tables.manifests())
-
-        def submit(batch: list[Target], is_first: bool) -> Future[Rows | None]:
-            return crew.pool.submit(resolve_batch, batch, sync, pack if is_first else None)
-
         batches = scheduling.split(targets, lambda target: self._size(target.path), crew.size)
-        results = scheduling.run(batches, submit, _after_resolver_crash, crew.size)
-        for rows in self._reporting("resolving", results, len(targets)):
-            tables.insert(rows)
+        with crew.resolvers(pack) as submit:
+            results = scheduling.run(batches, submit, self._give_up_resolving, crew.size)
+            for rows in self._reporting("resolving", results, len(targets)):
+                tables.insert(rows)
+
+    def _give_up_parsing(self, source: Source, cause: str) -> Extraction:
+        self._given_up.append(source.file)
+        rows: Rows = {
+            "files": [source.row(skipped=Reason.CRASHED)],
+            "problems": [(source.file, 0, cause)],
+        }
+        return Extraction(rows, _keys_lost(source.old_facts))
+
+    def _give_up_resolving(self, target: Target, cause: str) -> Rows:
+        self._given_up.append(target.file)
+        return {"resolutions": [target.failure(cause)]}
 
     def _take_source(self, path: str, file: int) -> Source:
         """Read the file, and take what the index had of it out of the index."""
@@ -118,6 +129,8 @@ class Pipeline:
             self._tables.delete_files([file])
         size, stamp = self._snapshot.files[path]
         data = read_bytes(self._snapshot.root, path)
+        # The file may have been saved again since the snapshot.
+        size = size if data is None else len(data)
         return Source(file, path, size, stamp, data, digest(data), old_facts)
 
     def _size(self, path: str) -> int:
@@ -135,11 +148,3 @@ def _keys_lost(facts: bytes | None) -> set[int]:
     from brevi.graph.sync.extraction import keys_changed_since
 
     return keys_changed_since(facts, None)
-
-
-def _after_parser_crash(source: Source) -> Extraction:
-    return Extraction({"files": [source.row(skipped=Reason.CRASHED)]}, _keys_lost(source.old_facts))
-
-
-def _after_resolver_crash(target: Target) -> Rows:
-    return {"resolutions": [target.failure("its process died")]}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sqlite3
 from collections import defaultdict
 from typing import Self
 
@@ -11,6 +12,7 @@ from brevi.graph.store.damage import is_damage
 from brevi.graph.store.schema import Rows
 from brevi.graph.store.tables import Tables
 from brevi.graph.sync.extraction import decompress
+from brevi.graph.sync.failures import MISHAPS
 from brevi.graph.sync.messages import Pack, Target
 
 
@@ -43,7 +45,7 @@ class Resolving:
             try:
                 found = self._resolver.resolve(target.path)
             except Exception as error:
-                if is_damage(error):
+                if isinstance(error, (*MISHAPS, sqlite3.Error)) or is_damage(error):
                     raise
                 rows["resolutions"].append(target.failure(type(error).__name__))
                 continue

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Final, TypeVar
+
+from brevi.graph.sync.failures import MISHAPS, cause_of
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -33,7 +35,7 @@ def split(items: Sequence[T], size_of: Callable[[T], int], workers: int) -> Iter
 def run(
     batches: Iterable[list[T]],
     submit: Callable[[list[T], bool], Future[R | None]],
-    give_up: Callable[[T], R],
+    give_up: Callable[[T, str], R],
     workers: int,
 ) -> Iterator[tuple[int, R]]:
     """Yield the size and the result of each batch, as they finish.
@@ -42,8 +44,8 @@ def run(
     batch while the caller stores the last. `submit` is also told whether the batch must carry
     all that it needs, because its worker may be new; a worker that lacks something returns None.
 
-    If a worker dies, its batch is tried again item by item. An item that then kills a second
-    worker is the cause, and `give_up` gives its result.
+    If a worker dies or runs out of memory, its batch is tried again item by item. For an item that
+    fails once more, `give_up` is told the cause and gives the result.
     """
     fresh = iter(batches)
     again: deque[tuple[list[T], bool]] = deque()
@@ -65,9 +67,9 @@ def run(
         batch, is_suspect = in_flight.pop(future)
         try:
             result = future.result()
-        except BrokenExecutor:
+        except MISHAPS as mishap:
             if is_suspect:
-                yield 1, give_up(batch[0])
+                yield 1, give_up(batch[0], cause_of(mishap))
             else:
                 again.extend(([item], True) for item in batch)
             continue

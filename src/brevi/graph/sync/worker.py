@@ -7,14 +7,23 @@ import os
 import pickle
 import signal
 import sys
-from typing import NoReturn
+import threading
+from contextlib import suppress
+from queue import SimpleQueue
+from typing import Any, BinaryIO, Final, NoReturn
+
+_PR_SET_PDEATHSIG: Final = 1
 
 
 def serve(modules: list[str]) -> NoReturn:
     """Import `modules`, say so, then answer calls until the parent closes a pipe or dies."""
     # Ctrl-C reaches the whole process group. It is for the parent to act on.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    calls = sys.stdin.buffer
+    _die_with_parent()
+    calls: SimpleQueue[Any] = SimpleQueue()
+    # Read through a copy: on Windows, loading a library waits for any read of standard input.
+    pipe = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
     # A stray print must not land among the results.
     results = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
@@ -31,12 +40,31 @@ def serve(modules: list[str]) -> NoReturn:
             reply(None, error)
         else:
             reply(None, None)
+        threading.Thread(target=_listen, args=(pipe, calls), daemon=True).start()
         while True:
-            function, arguments, keywords = pickle.load(calls)
+            function, arguments, keywords = calls.get()
             try:
                 reply(function(*arguments, **keywords), None)
             except Exception as error:
                 reply(None, error)
     finally:
+        os._exit(0)
+
+
+def _listen(pipe: BinaryIO, calls: SimpleQueue[Any]) -> NoReturn:
+    """Keep reading during a call, so that the end of the pipe is seen in the middle of one."""
+    try:
+        while True:
+            calls.put(pickle.load(pipe))
+    finally:
         # There is nothing to save, and freeing a resolver's objects one by one takes long.
         os._exit(0)
+
+
+def _die_with_parent() -> None:
+    """No thread runs while a grammar is busy. Linux can end the process even then."""
+    if sys.platform == "linux":
+        with suppress(ImportError, OSError, AttributeError):
+            import ctypes
+
+            ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))

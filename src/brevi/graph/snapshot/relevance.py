@@ -1,0 +1,53 @@
+"""Whether an event at some path could make the next snapshot differ from the last."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from functools import cached_property
+from itertools import accumulate
+from pathlib import Path
+from typing import Final
+
+from brevi.errors import BreviError
+from brevi.graph.languages import is_manifest, language_of
+from brevi.graph.snapshot.listing import NEVER_LISTED, matcher
+from brevi.graph.snapshot.skipping import is_vendored
+from brevi.settings import load_settings
+
+_RULES: Final = frozenset({".gitignore", "brevi.toml"})
+_GIT_STATE: Final = frozenset({"HEAD", "config", "exclude", "index"})
+"""The files under `.git` that decide what git lists."""
+
+
+class Relevance:
+    """Judges one burst of events. It errs towards yes, which costs a sync with nothing to do."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._vendored: dict[str, bool] = {}
+
+    def matters(self, location: str, *, came_or_went: bool) -> bool:
+        path = os.path.relpath(location, self._root).replace(os.sep, "/")
+        *folders, name = parts = path.split("/")
+        if not NEVER_LISTED.isdisjoint(parts):
+            return ".git" in folders and name in _GIT_STATE
+        above = accumulate(folders, lambda parent, child: f"{parent}/{child}")
+        if any(map(self._is_vendored, above)) and not self._is_included(path):
+            return False
+        if name in _RULES or language_of(path) or is_manifest(path):
+            return True
+        # A folder that is moved is one event, and what has gone may have been a folder.
+        return came_or_went and not os.path.isfile(location)
+
+    def _is_vendored(self, folder: str) -> bool:
+        if folder not in self._vendored:
+            self._vendored[folder] = is_vendored(str(self._root), folder)
+        return self._vendored[folder]
+
+    @cached_property
+    def _is_included(self) -> Callable[[str], bool]:
+        try:
+            return matcher(load_settings(self._root).include)
+        except BreviError:
+            return matcher(())

@@ -1,0 +1,169 @@
+"""An executor whose workers are those of a Dask cluster.
+
+Dask's own executor waits for ever once the last worker has gone, searches every argument for
+futures, and cannot say which worker ran a call. This one gives Dask each call as opaque bytes,
+and talks to no address but the scheduler's.
+"""
+
+from __future__ import annotations
+
+import pickle
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, CancelledError, Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from typing import Any, Final, ParamSpec, TypeVar
+
+from distributed import Client, KilledWorker, Security
+
+from brevi.errors import BreviError
+from brevi.graph.store.fingerprint import fingerprint
+from brevi.graph.sync import batches
+from brevi.graph.sync.executors import SharingExecutor
+from brevi.graph.sync.failures import MISHAPS
+from brevi.graph.sync.messages import Pack
+from brevi.graph.sync.remote import perform
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_CONNECT_SECONDS: Final = 5.0
+_RESTART_SECONDS: Final = 30.0
+"""How long a build waits for a worker to come back, once it has lost them all."""
+_POLL_SECONDS: Final = 0.25
+
+
+class Cluster(SharingExecutor):
+    """The workers of the scheduler at `address`, which `address.approved` has passed."""
+
+    def __init__(self, address: str) -> None:
+        self._address = address
+        self._is_stopping = False
+        self._shared: tuple[str, Pack] | None = None
+        self._deliveries: Counter[str] = Counter()
+        self._delivering = threading.Lock()
+        with self._blamed_for("cannot connect to the scheduler"):
+            self._client = Client(
+                address,
+                timeout=_CONNECT_SECONDS,
+                security=self._security(),
+                set_as_default=False,
+                direct_to_workers=False,
+            )
+        try:
+            with self._blamed_for("lost the scheduler"):
+                self._await_workers(_CONNECT_SECONDS)
+                self.size = self._count_fit_workers()
+        except BaseException:
+            self._client.close()
+            raise
+        self._threads = ThreadPoolExecutor(2 * self.size, "brevi")
+
+    def submit(self, fn: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
+        call = pickle.dumps((fn, args, kwargs), pickle.HIGHEST_PROTOCOL)
+        return self._threads.submit(self._call, call)
+
+    def share(self, sync: str, pack: Pack) -> None:
+        self._shared = sync, pack
+        with self._blamed_for("lost the scheduler"):
+            self._deliver(list(self._client.nthreads()))
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        """Abandon the calls in flight, and leave nothing of the project on the workers."""
+        self._is_stopping = True
+        self._threads.shutdown(cancel_futures=True)
+        if self._shared and self._client.status == "running":
+            with suppress(OSError):
+                self._client.run(batches.forget_pack, self._shared[0], on_error="ignore")
+        self._client.close()
+
+    def _call(self, call: bytes) -> Any:
+        deliveries = self._deliveries.copy()
+        with self._blamed_for("lost the scheduler"):
+            task = self._client.submit(perform, call, fingerprint(), pure=False)
+            self._await_task(task)
+            failure = task.exception()
+            worker, answer = (None, None) if failure else task.result()
+        if isinstance(failure, KilledWorker):
+            raise BrokenExecutor("a worker process died") from failure
+        if isinstance(failure, MISHAPS):
+            raise failure
+        if worker is None:
+            raise BreviError(f"{self._address}: a task failed: {_in_brief(failure)}") from failure
+        if answer is None:
+            raise self._unfit(worker)
+        result = pickle.loads(answer)
+        if result is None:
+            # The worker lacks the pack, unless another of its batches has said so meanwhile.
+            with self._delivering, self._blamed_for("lost the scheduler"):
+                if self._deliveries[worker] == deliveries[worker]:
+                    self._deliver([worker])
+        return result
+
+    def _deliver(self, workers: list[str]) -> None:
+        """Send the pack outside any task: Dask would move a task's data about as it saw fit."""
+        if self._shared and workers:
+            # One that dies meanwhile needs no pack, and its successor will ask.
+            self._client.run(batches.keep_pack, *self._shared, workers=workers, on_error="ignore")
+            self._deliveries.update(workers)
+
+    def _await_task(self, task: Any) -> None:
+        while not task.done():
+            try:
+                task.exception(timeout=_POLL_SECONDS)
+            except TimeoutError:
+                self._await_workers(_RESTART_SECONDS)
+
+    def _await_workers(self, seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        while not self._is_stopping:
+            if self._client.nthreads():
+                return
+            if time.monotonic() > deadline:
+                raise BreviError(
+                    f"{self._address}: the cluster has no workers; start one with `dask worker`"
+                )
+            time.sleep(_POLL_SECONDS)
+        raise CancelledError
+
+    def _count_fit_workers(self) -> int:
+        answers = self._client.run(fingerprint, on_error="return")
+        for worker, answer in sorted(answers.items()):
+            # A broken connection is a worker that has just died, which a build survives.
+            if answer != fingerprint() and not isinstance(answer, OSError):
+                raise self._unfit(worker)
+        return max(len(answers), 1)
+
+    def _unfit(self, worker: str) -> BreviError:
+        return BreviError(
+            f"{self._address}: the worker at {worker} does not have "
+            "the same Brevi, Python and grammars as this command"
+        )
+
+    def _security(self) -> Security:
+        if not self._address.startswith("tls://"):
+            return Security()
+        security = Security(require_encryption=True)
+        if security.get_connection_args("client")["ssl_context"] is None:
+            raise BreviError(
+                f"{self._address}: TLS needs Dask's settings "
+                "distributed.comm.tls.ca-file, client.cert and client.key"
+            )
+        return security
+
+    @contextmanager
+    def _blamed_for(self, what: str) -> Iterator[None]:
+        """Dask reports a bad connection with errors of many types, some of them pages long."""
+        try:
+            yield
+        except BreviError:
+            raise
+        except Exception as error:
+            raise BreviError(f"{self._address}: {what}: {_in_brief(error)}") from error
+
+
+def _in_brief(error: BaseException) -> str:
+    cause = error.__cause__ or error
+    return str(cause).partition("\n")[0].rpartition(">: ")[2] or type(cause).__name__
