@@ -86,8 +86,9 @@ class Brevi(Tool):
 
     def _check_synced(self, edit: Edit) -> None:
         # Every query syncs first, so a right answer alone would prove nothing of the timed run.
-        if any(self.ask("status")["synced"].values()):
-            raise RunError("its sync left work for the next command")
+        work = self.ask("status")["synced"]
+        if any(work.values()):
+            raise RunError(f"its sync left work for the next command, or its code changed: {work}")
         super()._check_synced(edit)
 
 
