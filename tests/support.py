@@ -5,18 +5,21 @@ from __future__ import annotations
 import io
 import json
 import os
-import sqlite3
+import signal
 import subprocess
 import sys
-from contextlib import closing, redirect_stderr, redirect_stdout
+import textwrap
+import time
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+import psutil
 import pytest
 
 import brevi
 from brevi.cli.app import run
-from brevi.graph.store.schema import EXTRACTED, RESOLVED
+from brevi.graph.store.contents import contents
 from brevi.graph.sync.executors import InlineExecutor
 
 CHECKOUT = Path(__file__).parent.parent
@@ -85,6 +88,70 @@ Store("scratch")
 }
 
 
+# Enough source for several workers and batches: a chain of classes, each using the last.
+CHAIN = {
+    f"m{n}.py": f"from m{n - 1} import C{n - 1}\n"
+    f"class C{n}(C{n - 1}):\n    def f{n}(self): return C{n - 1}().f{n - 1}()\n"
+    + f"# {'x' * 80}\n"
+    * 150
+    for n in range(1, 50)
+}
+
+_SABOTAGE = """\
+import os, signal, sys, time
+from brevi.graph.sync import batches, extraction, resolution
+
+def before(stage, path):
+{}
+
+def extract(path, text, real=extraction.extract):
+    before("parsing", path)
+    return real(path, text)
+
+class Resolver:
+    def __init__(self, project, real=resolution.Resolver):
+        self.real = real(project)
+
+    def resolve(self, path):
+        before("resolving", path)
+        return self.real.resolve(path)
+
+extraction.extract, resolution.Resolver = extract, Resolver
+"""
+
+
+def on_startup(folder: Path, code: str) -> dict[str, str]:
+    """Return the environment in which each Python process, workers too, first runs `code`."""
+    folder.mkdir(exist_ok=True)
+    (folder / "sitecustomize.py").write_text(code)
+    path = filter(None, [str(folder), os.environ.get("PYTHONPATH")])
+    return {"PYTHONPATH": os.pathsep.join(path)}
+
+
+def sabotage(action: str) -> str:
+    """Return code that runs `action`, which sees `stage` and `path`, before each file's turn."""
+    return _SABOTAGE.format(textwrap.indent(action, "    "))
+
+
+def eventually(condition):
+    """Return its first true result. The limit only keeps a broken test from hanging."""
+    deadline = time.monotonic() + 60
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return result
+
+
+def family(leader: subprocess.Popen) -> list[int]:
+    """Return the live processes in the group of one that `Project.running` started."""
+    members = []
+    for process in psutil.process_iter():
+        with suppress(OSError, psutil.Error):
+            if os.getpgid(process.pid) == leader.pid and process.status() != psutil.STATUS_ZOMBIE:
+                members.append(process.pid)
+    return members
+
+
 class Outcome(NamedTuple):
     code: int
     out: str
@@ -137,17 +204,11 @@ class Project:
         return {entry.path: entry.reason for entry in self.graph.status().skipped}
 
     def rows(self) -> dict[str, list[tuple]]:
-        """Every row of the index, less the ids and stamps of files, which depend on history."""
-        with closing(sqlite3.connect(self.root / ".brevi/index.db")) as index:
-            files = "SELECT path, size, digest, language, module, skipped FROM files"
-            paths = dict(index.execute("SELECT id, path FROM files"))
-            tables = {"files": sorted(index.execute(files), key=repr)}
-            for table in EXTRACTED + RESOLVED:
-                cursor = index.execute(f"SELECT * FROM {table}")
-                at = [column[0] for column in cursor.description].index("file")
-                rows = [(paths[row[at]], *row[:at], *row[at + 1 :]) for row in cursor]
-                tables[table] = sorted(rows, key=repr)
-            return tables
+        return contents(self.root / ".brevi/index.db")
+
+    def cold_rows(self) -> dict[str, list[tuple]]:
+        self.graph.index(full=True)
+        return self.rows()
 
     def brevi(self, *arguments: str) -> Outcome:
         """Run the command line in this process."""
@@ -163,4 +224,26 @@ class Project:
             env=os.environ | environment,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
+            start_new_session=True,
         )
+
+    @contextmanager
+    def running(self, *arguments: str, **environment: str):
+        """Start the command line. Unless the block fails, it must end and leave no orphan."""
+        with self.start(*arguments, **environment) as process:
+            try:
+                yield process
+                process.wait(60)
+                if os.name == "posix":
+                    eventually(lambda: not family(process))
+            except BaseException:
+                process.kill()
+                for orphan in family(process) if os.name == "posix" else ():
+                    os.kill(orphan, signal.SIGKILL)
+                raise
+
+    def run(self, *arguments: str, **environment: str) -> Outcome:
+        """Run the command line as a process of its own."""
+        with self.running(*arguments, **environment) as process:
+            out, err = process.communicate(timeout=60)
+        return Outcome(process.returncode, out.decode(), err.decode())

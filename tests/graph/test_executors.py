@@ -1,6 +1,4 @@
 import os
-import subprocess
-import sys
 import time
 from concurrent.futures import BrokenExecutor
 
@@ -11,7 +9,6 @@ from hypothesis import strategies as st
 from brevi import BreviError
 from brevi.graph.sync.executors import ProcessPool
 from brevi.graph.sync.scheduling import split
-from support import posix_only
 
 
 def test_a_worker_returns_results_and_raises_exceptions():
@@ -40,24 +37,6 @@ def test_cancelling_stops_a_call_that_is_running():
     endless = pool.submit(time.sleep, 3600)
     pool.shutdown(cancel_futures=True)
     assert endless.cancelled() or isinstance(endless.exception(), BrokenExecutor)
-
-
-@posix_only
-def test_a_worker_ends_when_its_parent_is_killed(tmp_path):
-    # The worker holds a pipe open, so reading the pipe to its end waits for the worker's.
-    pipe = tmp_path / "pipe"
-    os.mkfifo(pipe)
-    script = (
-        "import os, sys, time\n"
-        "from brevi.graph.sync.executors import ProcessPool\n"
-        "pool = ProcessPool(1, [])\n"
-        "pool.submit(os.write, pool.submit(os.open, sys.argv[1], os.O_WRONLY).result(), b'!')\n"
-        "time.sleep(3600)\n"
-    )
-    with subprocess.Popen([sys.executable, "-c", script, pipe]) as parent, pipe.open("rb") as held:
-        assert held.read(1) == b"!"
-        parent.kill()
-        assert held.read() == b""
 
 
 @given(st.lists(st.integers(0, 2**20)), st.integers(1, 64))

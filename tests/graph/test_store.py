@@ -23,6 +23,7 @@ DAMAGE = {
     "wiped after its header": lambda path: path.write_bytes(
         path.read_bytes()[:4096] + bytes(2**17)
     ),
+    "garbled in a row": lambda path: path.write_bytes(path.read_bytes().replace(b"buy", b"bux")),
     "foreign": replace_with_foreign_database,
     "a folder": lambda path: path.unlink() or path.mkdir(),
 }
@@ -35,10 +36,24 @@ def test_a_damaged_index_is_rebuilt(project, damage):
     assert project.edges() == edges
 
 
+def test_damage_is_also_found_after_a_sync_that_left_no_receipt(project):
+    edges = project.write(SHOP).edges()
+    (project.root / ".brevi/receipt").unlink()
+    DAMAGE["wiped after its header"](project.root / ".brevi/index.db")
+    assert project.graph.index().synced["parsed"] == len(SHOP)
+    assert project.edges() == edges
+
+
 def test_a_garbled_lock_is_replaced(project):
     edges = project.write(SHOP).edges()
     project.write({".brevi/lock": "not a database"})
     assert project.edges() == edges
+
+
+def test_another_format_rebuilds_the_index(project, monkeypatch):
+    project.write(SHOP).graph.index()
+    monkeypatch.setattr(database.schema, "FORMAT", database.schema.FORMAT + 1)
+    assert project.graph.index().synced["parsed"] == len(SHOP)
 
 
 def test_another_extractor_rebuilds_the_index(project, monkeypatch):
@@ -56,7 +71,9 @@ def test_an_index_that_came_with_a_copy_is_not_believed(project, tmp_path):
 
 
 @posix_only
-@pytest.mark.parametrize("name", ["index.db", "index.db-journal", "lock", ".gitignore", "parsing"])
+@pytest.mark.parametrize(
+    "name", ["index.db", "index.db-journal", "lock", ".gitignore", "receipt", "trail"]
+)
 def test_nothing_is_written_through_a_linked_file(project, tmp_path, name):
     precious = tmp_path / "precious"
     precious.write_text("mine")
@@ -105,10 +122,3 @@ def test_of_several_threads_one_builds_and_all_answer(project):
         statuses = list(threads.map(lambda _: graph.index(), range(4)))
     assert sorted(status.synced["parsed"] for status in statuses) == [0, 0, 0, len(SHOP)]
     assert len({status.symbols for status in statuses}) == 1
-
-
-def test_several_processes_at_once_give_one_answer(project):
-    project.write(SHOP)
-    processes = [project.start("export") for _ in range(3)]
-    outputs = {process.communicate() for process in processes}
-    assert outputs == {(project.brevi("export").out.encode(), b"")}

@@ -2,74 +2,14 @@ import os
 import pickle
 import subprocess
 import sys
-import tempfile
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-import brevi
 from brevi.graph.snapshot import scan
 from brevi.graph.sync import extraction, resolution
 from brevi.graph.sync.executors import InlineExecutor
-from support import SHOP, Project
-
-# For each path, versions that change what the other files resolve to. None is its absence.
-VERSIONS = {
-    "a.py": [
-        "class A:\n    def run(self): pass\ndef make(): return A()\n",
-        "\n\nclass A:\n    def run(self): pass\ndef make(): return A()\n",
-        "class B:\n    def run(self): pass\ndef make(): return B()\n",
-        "from b import *\n",
-        b"\0\0\0\0",
-    ],
-    "a/__init__.py": ["def make(): return 1\n"],
-    "b.py": ["class C:\n    def run(self): pass\ndef make() -> C: ...\n", "def make(:\n"],
-    "main.py": ["from a import make\nmake().run()\n", "import b\nb.make().run()\n"],
-    "lib/x.ts": ["export function f() {}\n", "export { g as f } from './y'\n"],
-    "lib/y.ts": ["export function f() {}\nexport function g() {}\n"],
-    "main.ts": ["import { f } from '@app'\nf()\n", "import { f } from './lib/x'\nf()\n"],
-    "tsconfig.json": [
-        '{"compilerOptions": {"paths": {"@app": ["./lib/x.ts"]}}}',
-        '{"compilerOptions": {"paths": {"@app": ["./lib/y.ts"]}}}',
-        "{",
-    ],
-    "go.mod": ["module m\n", "module other\n"],
-    "p/one.go": ["package p\nfunc F() {}\n", "package p\nfunc G() { F() }\n"],
-    "p/two.go": ["package p\n\nfunc F() {}\n"],
-    "main.go": ['package main\nimport "m/p"\nfunc main() { p.F() }\n'],
-    "j/A.java": ["package j; class A { void f(int x) {} }", "package j; class A extends B {}"],
-    "j/B.java": ["package j; class B { void f(int x) {}\n void f(String x) {} }"],
-    "j/Main.java": ["package j; class Main { void g(A a) { a.f(1); } }"],
-    ".gitignore": ["b.py\nlib/\n"],
-}
-EDITS = st.sampled_from(
-    [(path, version) for path, versions in VERSIONS.items() for version in [*versions, None]]
-)
-
-
-@settings(max_examples=25)
-@given(st.lists(st.lists(EDITS, min_size=1, max_size=3), min_size=1, max_size=5))
-def test_a_synced_index_equals_a_cold_build_row_for_row(rounds):
-    with tempfile.TemporaryDirectory() as folder:
-        project = Project(Path(folder))
-        project.write({path: versions[0] for path, versions in VERSIONS.items()})
-        for path in (".gitignore", "a/__init__.py", "p/two.go"):
-            (project.root / path).unlink()
-        graph = brevi.Graph(project.root)
-        assert len(project.edges()) == 6, "a call in each language, or the edits prove little"
-        for edits in rounds:
-            for path, version in edits:
-                if version is None:
-                    (project.root / path).unlink(missing_ok=True)
-                else:
-                    project.write({path: version})
-            graph.index()
-            synced = project.rows()
-            project.graph.index(full=True)
-            assert synced == project.rows()
+from support import CHAIN, SHOP, Project
 
 
 @pytest.fixture
@@ -151,17 +91,6 @@ def test_a_file_is_given_up_only_if_it_kills_a_second_worker(project, deaths, lo
     assert status.files == {"python": len(SHOP) - len(lost)}
 
 
-def test_after_dying_in_the_parser_a_process_leaves_parsing_to_a_worker(indexed):
-    script = (
-        "import os, brevi, brevi.graph.sync.extraction as extraction\n"
-        "extraction.extract = lambda path, text: os._exit(9)\n"
-        "brevi.Graph().index()\n"
-    )
-    indexed.write({"new.py": ""})
-    codes = [subprocess.call([sys.executable, "-c", script], cwd=indexed.root) for _ in range(2)]
-    assert codes == [9, 0]
-
-
 class Remote(ThreadPoolExecutor):
     """Passes only copies, as workers on another host would get."""
 
@@ -171,14 +100,7 @@ class Remote(ThreadPoolExecutor):
 
 @pytest.fixture(scope="module")
 def large(tmp_path_factory):
-    """Enough source for several workers and batches: a chain of classes, each using the last."""
-    padding = "# " + "x" * 80 + "\n"
-    files = {
-        f"m{n}.py": f"from m{n - 1} import C{n - 1}\n"
-        f"class C{n}(C{n - 1}):\n    def f{n}(self): return C{n - 1}().f{n - 1}()\n" + padding * 150
-        for n in range(1, 50)
-    }
-    return Project(tmp_path_factory.mktemp("large")).write(files | SHOP)
+    return Project(tmp_path_factory.mktemp("large")).write(CHAIN | SHOP)
 
 
 def test_the_export_is_the_same_bytes_whatever_the_hash_seed_and_the_jobs(large):
@@ -218,3 +140,4 @@ def test_a_query_with_nothing_to_sync_imports_nothing_heavy(indexed):
     imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in report}
     assert "sqlite3" in imported
     assert not imported & {"concurrent", "msgspec", "multiprocessing", "pathspec", "tree_sitter"}
+    assert not imported & {"dask", "distributed", "watchfiles"}

@@ -25,6 +25,7 @@ from brevi.graph.store.receipt import Receipt
 _HEADER: Final = struct.Struct(">16s44xi4xi")
 _MAGIC: Final = b"SQLite format 3\0"
 _PAGE_BYTES: Final = 4096
+_CACHE_KIB: Final = 16 * 1024
 _SIDE_FILES: Final = ("-journal", "-wal", "-shm")
 
 
@@ -60,7 +61,7 @@ class Database:
         execute = self.connection.execute
         execute(f"PRAGMA page_size = {_PAGE_BYTES}")
         execute("PRAGMA synchronous = NORMAL")
-        execute("PRAGMA cache_size = -16384")
+        execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
         execute("BEGIN IMMEDIATE")
         with self.connection:
             if self.is_new:

@@ -1,0 +1,186 @@
+"""A synced index equals a cold build, row for row, whatever happens to the project."""
+
+import posixpath
+import random
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import Phase, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
+
+import cases
+from brevi.graph.languages import is_manifest, language_of
+from brevi.graph.store.tables import Tables
+from brevi.graph.sync.pipeline import Pipeline
+from support import Project
+
+LANGUAGES = sorted(folder.name for folder in cases.FOLDER.iterdir() if folder.is_dir())
+PROJECTS = {cases.name(path): cases.read(path) for path in cases.ALL}
+
+# Hypothesis favours small choices, and so would stay with the first files. A seed spreads them.
+chances = st.integers(0, 2**32).map(random.Random)
+
+
+def has_manifest(files):
+    return any(map(is_manifest, files))
+
+
+def spans_files(files):
+    return sum(language_of(path) is not None for path in files) > 1
+
+
+class Editing(RuleBasedStateMachine):
+    """Two copies of a project go through the same history. Only the first keeps its index."""
+
+    def __init__(self, language):
+        super().__init__()
+        self.choices = [
+            files
+            for name, files in PROJECTS.items()
+            if name.startswith(f"{language}/") and spans_files(files)
+        ]
+        self.scratch = tempfile.TemporaryDirectory()
+        self.synced = Project(Path(self.scratch.name, "synced"))
+        self.cold = Project(Path(self.scratch.name, "cold"))
+        self.copies = self.synced, self.cold
+        self.files = {}
+        self.history = []
+        self.other_branch = None
+
+    def teardown(self):
+        self.scratch.cleanup()
+
+    def become(self, files):
+        for project in self.copies:
+            for path in self.files.keys() - files.keys():
+                (project.root / path).unlink()
+            project.write({p: text for p, text in files.items() if text != self.files.get(p)})
+        self.history.append(self.files)
+        self.files = files
+
+    def pick(self, chance, wanted=language_of):
+        return chance.choice(sorted(filter(wanted, self.files)))
+
+    def with_sources(self):
+        return any(map(language_of, self.files))
+
+    @initialize(chance=chances, in_git=st.booleans())
+    def start(self, chance, in_git):
+        configured = [files for files in self.choices if has_manifest(files)]
+        self.become(chance.choice(chance.choice([self.choices, configured or self.choices])))
+        self.history.clear()
+        if in_git:
+            for project in self.copies:
+                project.commit().git("branch", "--move", "here")
+                project.git("branch", "there")
+            self.other_branch = "there", self.files
+
+    @precondition(with_sources)
+    @rule(chance=chances)
+    def edit(self, chance):
+        for _ in range(chance.randint(1, 4)):
+            if self.with_sources():
+                self.become(cases.edit(self.files, self.pick(chance), chance))
+
+    @precondition(lambda self: has_manifest(self.files))
+    @rule(chance=chances)
+    def edit_a_manifest(self, chance):
+        self.become(cases.edit(self.files, self.pick(chance, is_manifest), chance))
+
+    @rule(chance=chances)
+    def add_files_of_another_project(self, chance):
+        other = chance.choice(chance.choice([self.choices, list(PROJECTS.values())]))
+        self.become(self.files | dict(chance.sample(sorted(other.items()), min(3, len(other)))))
+
+    @precondition(with_sources)
+    @rule(chance=chances, content=st.sampled_from([None, "", "\0" * 99]))
+    def delete_empty_or_spoil(self, chance, content):
+        files = self.files | {self.pick(chance): content}
+        self.become({path: text for path, text in files.items() if text is not None})
+
+    @precondition(with_sources)
+    @rule(chance=chances, is_copy=st.booleans())
+    def rename_or_move(self, chance, is_copy):
+        old = self.pick(chance)
+        folder, name = posixpath.split(old)
+        new = chance.choice(
+            [
+                posixpath.join(folder, f"new_{name}"),
+                posixpath.join(folder, "moved", name),
+                posixpath.join(posixpath.dirname(self.pick(chance)), name),
+            ]
+        )
+        kept = {path: text for path, text in self.files.items() if is_copy or path != old}
+        self.become(kept | {new: self.files[old]})
+
+    @precondition(with_sources)
+    @rule(chance=chances, rules=st.sampled_from([".gitignore", "brevi.toml"]))
+    def ignore(self, chance, rules):
+        pattern = chance.choice(self.pick(chance).split("/"))
+        if rules == ".gitignore":
+            self.become(self.files | {rules: pattern})
+        else:
+            for project in self.copies:
+                project.write({rules: f"[graph]\nexclude = [{pattern!r}]"})
+
+    @precondition(lambda self: self.history)
+    @rule(chance=chances)
+    def go_back(self, chance):
+        self.become(chance.choice(self.history))
+
+    @precondition(lambda self: self.other_branch)
+    @rule()
+    def switch_branch(self):
+        name, files = self.other_branch
+        for project in self.copies:
+            project.git("add", "--all", "--force", "--", ".", ":!.brevi")
+            project.git("commit", "--quiet", "--allow-empty", "--message", "Save")
+            project.git("switch", "--quiet", name)
+        self.other_branch = "here" if name == "there" else "there", self.files
+        self.files = files
+
+    @invariant()
+    def a_sync_equals_a_cold_build(self):
+        # The default executor is the one that resolves a small sync straight from the index.
+        is_first = not (self.synced.root / ".brevi").exists()
+        (self.synced.graph if is_first else self.synced.graph_with(executor=None)).index()
+        shutil.rmtree(self.cold.root / ".brevi", ignore_errors=True)
+        assert self.synced.rows() == self.cold.cold_rows()
+
+
+def explore(language, examples, **options):
+    limits = settings(max_examples=examples, stateful_step_count=10, **options)
+    run_state_machine_as_test(lambda: Editing(language), settings=limits)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_synced_index_equals_a_cold_build(language):
+    explore(language, examples=6)
+
+
+@pytest.mark.parametrize(
+    ("owner", "method", "defect"),
+    [
+        (Tables, "readers", lambda _self: iter(())),
+        (
+            Pipeline,
+            "_remove",
+            lambda self, files: self._tables.delete_files(files.values()) or set(),
+        ),
+    ],
+    ids=["readers are not resolved again", "a deleted file changes no key"],
+)
+def test_the_machine_finds_a_planted_defect(monkeypatch, owner, method, defect):
+    monkeypatch.setattr(owner, method, defect)
+    with pytest.raises(AssertionError):
+        explore("python", examples=50, phases=[Phase.generate], report_multiple_bugs=False)
