@@ -215,3 +215,65 @@ def test_the_export_has_each_written_call_once_and_sorted(shop):
         "tests/test_cart.py:6 -> shop/cart.py:13 buy",
         "tests/test_cart.py:9 -> shop/store.py:4 __init__",
     ]
+
+
+OPEN_METHODS = {
+    "A.java": """
+class Job implements Runnable, java.io.Serializable { public void run() {} private void own() {} }
+class Plain implements java.io.Serializable { void idle() {} public String toString() {} }
+class Page extends org.web.Servlet { void serve() {} static void make() {} }
+""",
+    "go.mod": "module m\n",
+    "a.go": """package m
+type S struct{}
+func (S) Close() error { return nil }
+func (S) Provision() {}
+func (S) Used() {}
+func (s S) hidden() { s.Used() }
+""",
+    "a.ts": """
+interface Bird { quack(): void; rest(): void }
+type Swimmer = { swim(): void };
+class Duck { quack() {} rest() {} swim() {} }
+class Goose implements Bird { quack() {} rest() {} }
+function call(bird: Bird, swimmer: Swimmer) { bird.quack(); swimmer.swim() }
+""",
+    "a.py": """
+import abc, threading
+class Worker(threading.Thread):
+    def run(self): ...
+class Shape(abc.ABC):
+    def area(self): ...
+""",
+}
+
+
+def test_callers_name_the_interfaces_whose_calls_they_leave_out(project):
+    graph = project.write(OPEN_METHODS).graph
+    wanted = {
+        "Job.run": ("Runnable",),
+        "Job.own": (),
+        "Plain.idle": (),
+        "Plain.toString": ("Object",),
+        "Page.serve": ("org.web.Servlet",),
+        "Page.make": (),
+        "S.Close": ("io.Closer",),
+        "S.Provision": ("<external>",),
+        "S.Used": (),
+        "S.hidden": (),
+        "Duck.quack": ("Bird",),
+        "Duck.swim": ("Swimmer",),
+        "Duck.rest": (),
+        "Goose.quack": (),
+        "Worker.run": ("Thread",),
+        "Shape.area": (),
+    }
+    assert {name: graph.callers(name).unknowns.interfaces for name in wanted} == wanted
+
+
+def test_a_base_outside_the_project_is_a_note_and_no_symbol(project):
+    graph = project.write(OPEN_METHODS).graph
+    (definition,) = graph.show("Job.run")
+    impact = graph.impact("Job.run")
+    assert (definition.bases, definition.derived, impact.affected) == ((), (), ())
+    assert impact.unknowns.interfaces == ("Runnable",)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Final
 
-from brevi.graph.answers import Call, Problem, Status, Symbol, Unknowns
+from brevi.graph.answers import ANY_EXTERNAL, Call, Problem, Status, Symbol, Unknowns
 
 _SOURCE_WIDTH: Final = 120
 _NAMES: Final = 5
@@ -67,6 +67,10 @@ def unknowns(missing: Unknowns, role: str) -> Iterator[str]:
     """Say what the answer may lack. `role` is what the unresolved calls may be or do."""
     if missing.deeper:
         yield "A greater --depth would find more."
+    if missing.interfaces:
+        named = [name for name in missing.interfaces if name != ANY_EXTERNAL]
+        through = some(named, "or") if named else "an interface outside the project"
+        yield f"It may also be called through {through}; such calls are not listed."
     if missing.unresolved:
         calls = (
             f"{counted(missing.unresolved, 'unresolved call')} named {some(missing.names, 'or')}"

@@ -8,9 +8,12 @@ They are named tuples because every command imports them, and dataclasses take s
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from brevi.errors import NotFoundError
+
+ANY_EXTERNAL: Final = "<external>"
+"""Stands for an interface outside the project whose name is not known."""
 
 
 class Symbol(NamedTuple):
@@ -64,6 +67,8 @@ class Unknowns(NamedTuple):
     """The files of which all or a part could not be read."""
     deeper: bool
     """Whether a greater depth would find more. Not looked into for a depth of 1."""
+    interfaces: tuple[str, ...] = ()
+    """The interfaces and bases through which a method may be called, whose calls are left out."""
 
 
 class Calls(NamedTuple):

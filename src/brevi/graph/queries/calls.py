@@ -32,7 +32,7 @@ def callers(index: Index, nodes: list[Node], extent: Extent) -> Calls:
     steps.sort(key=lambda step: (step.depth, certainty(step.link)))
     sites = possible_callers(index, _left(index, nodes, steps, extent.depth))
     shown, omitted = cut(steps, extent.limit)
-    missing = unknowns(index, sites, listed=extent.listed, deeper=deeper)
+    missing = unknowns(index, sites, listed=extent.listed, deeper=deeper, called=nodes)
     return Calls(symbols(nodes), tuple(_call(index, step) for step in shown), omitted, missing)
 
 
@@ -55,7 +55,7 @@ def impact(index: Index, nodes: list[Node], extent: Extent) -> Impact:
     )
     files = len({index.node(step.reached).file for step in arrivals})
     sites = possible_callers(index, _left(index, seeds, steps, extent.depth))
-    missing = unknowns(index, sites, listed=extent.listed, deeper=deeper)
+    missing = unknowns(index, sites, listed=extent.listed, deeper=deeper, called=nodes)
     return Impact(symbols(nodes), affected, omitted, files, missing)
 
 
@@ -70,7 +70,8 @@ def path(index: Index, start: list[Node], end: list[Node], extent: Extent) -> Ro
             return Route(symbols(start), symbols(end), _chain(index, arrival), missing)
         steps += level
     sites = possible_callers(index, _left(index, end, steps, extent.depth))
-    missing = unknowns(index, sites, listed=extent.listed, deeper=next(levels, None) is not None)
+    deeper = next(levels, None) is not None
+    missing = unknowns(index, sites, listed=extent.listed, deeper=deeper, called=end)
     return Route(symbols(start), symbols(end), (), missing)
 
 

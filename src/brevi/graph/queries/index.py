@@ -29,6 +29,8 @@ _LINKS: Final = """
     SELECT path, edges.line, edges.kind, source, target, evidence
     FROM edges JOIN files ON files.id = edges.file
 """
+_ENDS_OUTSIDE: Final = f"(+edges.kind = {EdgeKind.OVERRIDES:d} AND +source = +target)"
+"""The edge from a method to itself that stands for one to a base outside the project."""
 
 
 class Node(NamedTuple):
@@ -134,6 +136,11 @@ class Index:
         """Return the links to the nearest methods that this one overrides or implements."""
         return self._links(f"edges.kind = {EdgeKind.OVERRIDES:d} AND source = ?", symbol)
 
+    def outside_bases(self, symbol: int) -> list[str]:
+        """Return the types outside the project of which a method may override one."""
+        query = f"SELECT evidence FROM edges WHERE target = ? AND {_ENDS_OUTSIDE}"
+        return [name for (name,) in self.connection.execute(query, (symbol,))]
+
     def count(self, query: str) -> int:
         return int(self.connection.execute(query).fetchone()[0])
 
@@ -147,7 +154,8 @@ class Index:
         return "".join(self.lines(path)[number - 1 : number]).strip()
 
     def _links(self, condition: str, *values: int) -> list[Link]:
-        rows = self.connection.execute(f"{_LINKS} WHERE {condition}", values)
+        query = f"{_LINKS} WHERE {condition} AND NOT {_ENDS_OUTSIDE}"
+        rows = self.connection.execute(query, values)
         return sorted(Link(*row) for row in rows)
 
 

@@ -40,6 +40,11 @@ def dependents_of(index: Index, node: Node) -> list[Link]:
     return [*uses_of(index, node), *index.links_to(node.id, DERIVES)]
 
 
+def overridden(index: Index, method: Node) -> list[int]:
+    """Return the methods that this one overrides or implements, however remotely."""
+    return _closure(method.id, lambda at: [link.target for link in index.overridden_by(at)])
+
+
 def certainty(link: Link) -> tuple[bool, bool, str, int]:
     return link.kind not in _RUNS, link.via is not None, link.path, link.line
 
@@ -99,8 +104,8 @@ def _imports_from(index: Index, module: Node) -> list[Link]:
 
 
 def _through_bases(index: Index, method: Node) -> Iterator[Link]:
-    """A call of any method that this one overrides, however remotely, may dispatch to it."""
-    for base in _closure(method.id, lambda at: [link.target for link in index.overridden_by(at)]):
+    """A call of any method that this one overrides may dispatch to it."""
+    for base in overridden(index, method):
         for link in index.links_to(base, _USES):
             if link.evidence != _NEVER_DISPATCHED:
                 yield link._replace(target=method.id, via=base)

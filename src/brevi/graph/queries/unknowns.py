@@ -7,6 +7,7 @@ from typing import Final, NamedTuple
 
 from brevi.graph.answers import Unknowns, UnresolvedCall
 from brevi.graph.queries.index import Index, Node
+from brevi.graph.queries.interfaces import unfollowed
 from brevi.graph.queries.status import problems, skipped
 from brevi.graph.snapshot.skipping import LOSSES
 
@@ -38,14 +39,20 @@ def possible_callees(index: Index, nodes: Iterable[Node]) -> set[Site]:
     return {Site(*row) for source in inside for row in index.connection.execute(query, source)}
 
 
-def unknowns(index: Index, sites: set[Site], *, listed: int | None, deeper: bool) -> Unknowns:
-    """Count the sites, and list the first `listed` of them (None: all)."""
+def unknowns(
+    index: Index, sites: set[Site], *, listed: int | None, deeper: bool, called: Iterable[Node] = ()
+) -> Unknowns:
+    """Count the sites, and list the first `listed` of them (None: all).
+
+    `called` are the symbols whose callers were asked for.
+    """
     calls = tuple(
         UnresolvedCall(path, line, index.node(source).label, name, index.line(path, line))
         for path, line, source, name in sorted(sites)[:listed]
     )
     names = tuple(sorted({site.name for site in sites}))
-    return Unknowns(len(sites), names, calls, _incomplete_files(index), deeper)
+    interfaces = unfollowed(index, called)
+    return Unknowns(len(sites), names, calls, _incomplete_files(index), deeper, interfaces)
 
 
 def _called_as(index: Index, node: Node) -> str:

@@ -1,4 +1,8 @@
-"""The edges between types: what extends, implements and overrides what."""
+"""The edges between types: what extends, implements and overrides what.
+
+A method that may override one outside the project has no symbol for that edge to end at. So the
+edge ends at the method itself, and its evidence is the name of the outside type.
+"""
 
 from __future__ import annotations
 
@@ -8,7 +12,9 @@ from brevi.graph.edges import Edge, EdgeKind
 from brevi.graph.expressions import Declared
 from brevi.graph.facts import Flag, Kind, interface_key
 from brevi.graph.resolve.values import (
+    UNKNOWN,
     Alias,
+    External,
     Function,
     Instance,
     Symbol,
@@ -34,6 +40,7 @@ class Relations:
             if declaration.kind in Kind.CLASSES:
                 symbol = self.unit.symbol(index)
                 self._inheritance(symbol)
+                self._outside(symbol)
                 if self.evaluator.rules.has_structural_interfaces:
                     self._structural(symbol)
         for ref in facts.expected:
@@ -63,6 +70,43 @@ class Relations:
                     ours = evaluator.members.inherited((symbol, name, 0))
                     self._overrides(symbol, ours, evaluator.members.find(parent, name), "declared")
 
+    def _outside(self, symbol: Symbol) -> None:
+        """Mark the methods that may be called through a base from outside the project."""
+        rules, lineage = self.evaluator.rules, self.evaluator.hierarchy.lineage(symbol)
+        standard = [each for each in lineage.by_symbol if each.unit.standard]
+        unseen = self._outside_names(symbol)
+        if not (standard or unseen) or not rules.is_overridable(symbol):
+            return
+        for name in self.evaluator.files.member_names(symbol):
+            declaring = [
+                each.declaration.name
+                for each in standard
+                if name in (each.declaration.members or {})
+            ]
+            if (bases := declaring or unseen) and name not in rules.constructors:
+                self._expose(rules.own_member(symbol, name) or UNKNOWN, bases)
+
+    def _outside_names(self, symbol: Symbol) -> list[str]:
+        """The outside bases that may have any method: a standard type is described only in part."""
+        hierarchy, rules = self.evaluator.hierarchy, self.evaluator.rules
+        names: list[str] = []
+        for ancestor in hierarchy.lineage(symbol).by_symbol:
+            for parent in () if ancestor.unit.standard else hierarchy.parents(ancestor):
+                if type(parent) is External:
+                    names.append(parent.head)
+                elif type(parent) is Instance and parent.head.unit.standard:
+                    names.append(parent.head.declaration.name)
+        empty = ("", rules.root, *rules.markers)
+        return [name for name in names if name.rpartition(".")[2] not in empty]
+
+    def _expose(self, member: Value, bases: list[str]) -> None:
+        kind = int(EdgeKind.OVERRIDES)
+        for each in _methods(member):
+            method = each.head.declaration
+            is_hidden = method.flags & (Flag.PRIVATE | Flag.STATIC)
+            if method.id and each.head.unit is self.unit and not is_hidden:
+                self.edges.update([Edge(kind, method.line, method.id, method.id, b) for b in bases])
+
     def _structural(self, symbol: Symbol) -> None:
         """Link a type to the interfaces that it satisfies without naming them."""
         evaluator = self.evaluator
@@ -84,7 +128,12 @@ class Relations:
 
     def _satisfy(self, symbol: Symbol, names: dict[str, None], interface: Symbol) -> None:
         evaluator = self.evaluator
-        required = evaluator.assignability.required_members(interface)
+        required = list(evaluator.assignability.required_members(interface))
+        if evaluator.hierarchy.lineage(symbol).foreign:
+            # A base that cannot be seen is trusted to have what the standard library asks for.
+            required = [
+                name for name in required if name in names or not self._is_standard(interface, name)
+            ]
         if not all(name in names for name in required):
             return
         pairs = [
@@ -100,6 +149,10 @@ class Relations:
             self._link(EdgeKind.IMPLEMENTS, symbol, symbol, interface, "structural")
             for ours, theirs in pairs:
                 self._overrides(symbol, ours, theirs, "structural")
+
+    def _is_standard(self, symbol: Symbol, name: str) -> bool:
+        member = self.evaluator.members.inherited((symbol, name, 0))
+        return isinstance(member, Function) and member.head.unit.standard
 
     def _literal(self, literal: Symbol, ref: int) -> None:
         """The methods of an object literal implement those of the type expected of it."""
@@ -127,6 +180,8 @@ class Relations:
                     base.head.declaration.flags & (Flag.PRIVATE | Flag.STATIC)
                     and rules.overloads_by_type
                 ):
+                    continue
+                if not rules.is_visible(base.head, method.head.unit):
                     continue
                 if not rules.overloads_by_type or overloads.erasure(method) == overloads.erasure(
                     base

@@ -38,6 +38,8 @@ class Rules(Part, ABC):
     """Whether what an external function returns is external, whatever it was given."""
     root: ClassVar[str] = ""
     """The builtin that every class extends."""
+    markers: ClassVar[tuple[str, ...]] = ()
+    """The standard types that have no methods for a subtype to override."""
     tuple_type: ClassVar[str] = ""
     """The builtin whose members a tuple has."""
 

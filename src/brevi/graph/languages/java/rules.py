@@ -40,6 +40,7 @@ class JavaRules(Rules):
     inherits_constructors = False
     overloads_by_type = True
     root = "Object"
+    markers = ("Cloneable", "Enum", "RandomAccess", "Serializable")
     tuple_type = ARRAY
 
     def __init__(self, evaluator: Evaluator) -> None:
@@ -120,6 +121,8 @@ class JavaRules(Rules):
             return self._conversions.arithmetic(operation.detail, value, right)
         if name == "iterate":
             return self._element(value, unit)
+        if name == "component":
+            return self._component(value, int(operation.detail))
         if name == "collect":
             return self._collected(written, evaluator.value(unit, operation.operands[1]), unit)
         return self._qualified_receiver(name, value)
@@ -127,6 +130,12 @@ class JavaRules(Rules):
     def _element(self, container: Value, unit: Unit) -> Value:
         invoke = self.evaluator.calls.invoke
         return invoke(invoke(container, "iterator" + METHOD, unit), "next" + METHOD, unit)
+
+    def _component(self, record: Value, position: int) -> Value:
+        components = record.head.declaration.parameters if type(record) is Instance else ()
+        if position >= len(components):
+            return UNKNOWN
+        return self.evaluator.members.get(record, components[position].name)
 
     def _collected(self, result: Value, stream: Value, unit: Unit) -> Value:
         """Put a stream's element where the description of a collector leaves a place for it."""

@@ -45,6 +45,7 @@ class PythonRules(Rules):
     call_member = "__call__"
     has_structural_interfaces = True
     root = "object"
+    markers = ("ABC", "Generic", "NamedTuple", "Protocol", "TypedDict")
     tuple_type = "tuple"
 
     def __init__(self, evaluator: Evaluator) -> None:
