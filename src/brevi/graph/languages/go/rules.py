@@ -209,10 +209,16 @@ class GoRules(Rules):
         found = list(super().own_member_names(symbol))
         prefix = symbol.declaration.name + "."
         if not symbol.declaration.owner and symbol.declaration.kind in Kind.CLASSES:
-            for path in self.files.providers(names.name_key(symbol.unit.facts.namespace, prefix)):
-                declared = self.files.member_names(self.files.unit(path).symbol(0))
+            for unit in self._units_with_methods(symbol.unit, prefix):
+                declared = self.files.member_names(unit.symbol(0))
                 found += [name[len(prefix) :] for name in declared if name.startswith(prefix)]
         return found
+
+    def _units_with_methods(self, home: Unit, prefix: str) -> list[Unit]:
+        if home.standard:
+            return [home]
+        paths = self.files.providers(names.name_key(home.facts.namespace, prefix))
+        return [self.files.unit(path) for path in paths]
 
     def is_overridable(self, parent: Symbol) -> bool:
         return parent.declaration.kind == Kind.INTERFACE
