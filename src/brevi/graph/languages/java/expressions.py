@@ -28,7 +28,7 @@ from brevi.graph.languages.lowering import handles, parts
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_TESTS: Final = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||"})
+_TESTS: Final = frozenset({"==", "!=", "<", ">", "<=", ">="})
 _OBJECT_RESULTS: Final = {"toString": "String", "hashCode": primitive("int")}
 """What these return on any receiver, even one of which nothing is known."""
 _ENDLESS: Final = re.compile(
@@ -54,6 +54,10 @@ class Expressions(Types, ABC):
     @abstractmethod
     def anonymous_class(self, parent: Ref, body: Node) -> Ref:
         """Lower the body of `new Parent() { ... }`, and return an instance."""
+
+    @abstractmethod
+    def condition(self, node: Node) -> Ref:
+        """Lower a test whose patterns declare nothing for what follows it."""
 
     # Names and literals
 
@@ -115,9 +119,11 @@ class Expressions(Types, ABC):
 
     @handles("binary_expression")
     def _binary(self, node: Node) -> Ref:
+        operator = (node.child_by_field_name("operator") or node).type
+        if operator in ("&&", "||"):
+            return self.condition(node)
         left = self.lower(node.child_by_field_name("left"))
         right = self.lower(node.child_by_field_name("right"))
-        operator = (node.child_by_field_name("operator") or node).type
         if operator in _TESTS:
             return self.builtin(primitive("boolean"))
         if operator == "+" and self.builtin("String") in (left, right):
@@ -140,11 +146,6 @@ class Expressions(Types, ABC):
             self.expect(value, target)
         return target
 
-    @handles("ternary_expression")
-    def _ternary(self, node: Node) -> Ref:
-        _, *branches = [self.lower(part) for part in parts(node)]
-        return self.one_of(branches)
-
     def one_of(self, branches: list[Ref]) -> Ref:
         either = self.either(branches)
         if either in self.contextual or len(set(branches)) < 2:
@@ -157,24 +158,6 @@ class Expressions(Types, ABC):
         type_ = self.all_of(tuple(types))
         self.expect(value, type_)
         return self.ref(Stated(type_, "cast"))
-
-    @handles("instanceof_expression")
-    def _instanceof(self, node: Node) -> Ref:
-        self.lower(node.child_by_field_name("left"))
-        self.lower(node.child_by_field_name("pattern"))
-        if (name := node.child_by_field_name("name")) is not None:
-            tested = self.lower(node.child_by_field_name("right"))
-            self.bind(self.text(name), self.ref(Stated(tested, "narrowing")))
-        return self.builtin(primitive("boolean"))
-
-    @handles("type_pattern", "record_pattern_component")
-    def _pattern(self, node: Node) -> Ref:
-        inner = parts(node)
-        if len(inner) > 1:
-            is_inferred = self.text(inner[-2]) == "var"
-            tested = NOTHING if is_inferred else self.lower(inner[-2])
-            self.bind(self.text(inner[-1]), self.ref(Stated(tested, "narrowing")))
-        return NOTHING
 
     @handles("array_access")
     def _array_access(self, node: Node) -> Ref:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import NOTHING, Call, Import, Named, Ref
@@ -21,6 +22,7 @@ _TYPES: Final = {
     "annotation_type_declaration": Kind.INTERFACE,
     "enum_declaration": Kind.ENUM,
 }
+_PACKAGE: Final = re.compile(rb"^package +([\w.]+)", re.MULTILINE)
 _ACCESS: Final = frozenset({"public", "protected", "private"})
 _MODIFIERS: Final = {
     "static": Flag.STATIC,
@@ -44,6 +46,9 @@ class Java(Generated):
         """Those of the class being written, if the file uses Lombok."""
 
     def module(self) -> Facts:
+        if self.problems and (package := _PACKAGE.search(self.written)):
+            # Other files find the classes by this name, so it must survive an error on its line.
+            self.namespace = self.declarations[0].qualified = package[1].decode()
         self.descend(self.root)
         return self.facts()
 

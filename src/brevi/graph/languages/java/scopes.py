@@ -53,14 +53,15 @@ class Scopes(Part):
         return found or self._undeclared(unit, key, is_type=self.evaluator.rules.names_a_type(key))
 
     def _has_member(self, symbol: Symbol, name: str) -> bool:
-        """A class does not inherit what is private, nor the static methods of an interface."""
+        """A class does not inherit what it cannot see, nor the static methods of an interface."""
         member = self.evaluator.members.inherited((symbol, name, 0))
+        is_visible = self.evaluator.rules.is_visible
         for each in facets(member) if member else ():
             if not isinstance(each.head, Symbol) or each.head.owner is symbol:
                 return True
             in_interface = each.head.owner.declaration.kind == Kind.INTERFACE
             withheld = Flag.PRIVATE | (Flag.STATIC if in_interface and name.endswith(METHOD) else 0)
-            if not each.head.declaration.flags & withheld:
+            if not each.head.declaration.flags & withheld and is_visible(each.head, symbol.unit):
                 return True
         return False
 

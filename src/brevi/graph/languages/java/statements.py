@@ -2,32 +2,53 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import NOTHING, Ref, Stated
-from brevi.graph.languages.java.expressions import Expressions
-from brevi.graph.languages.lowering import handles, has_token, parts
+from brevi.graph.languages.java.patterns import Patterns
+from brevi.graph.languages.lowering import handles, parts
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+_JUMPS: Final = frozenset({"return", "throw", "break", "continue", "yield"})
 
-class Statements(Expressions):
+
+class Statements(Patterns):
     yields: list[Ref] | None = None
     """The values of the `switch` being written."""
 
-    @handles("block", "constructor_body", "for_statement", "while_statement", "catch_clause")
+    @handles("block", "constructor_body", "catch_clause")
     def _block(self, node: Node) -> Ref:
         return self.block(node)
 
     @handles("if_statement")
     def _if(self, node: Node) -> Ref:
-        """A pattern's variable outlives the statement only after `if (!(x instanceof T t))`."""
-        condition = node.child_by_field_name("condition") or node
-        has_pattern = self.source.find(b"instanceof", condition.start_byte, condition.end_byte) >= 0
-        if has_pattern and _binds_when_false(condition):
-            return self.descend(node)
-        return self.block(node)
+        """A pattern's variable outlives the statement if the branch without it jumps away."""
+        field = node.child_by_field_name
+        consequence, alternative = field("consequence"), field("alternative")
+        holds, fails = self.test(field("condition"))
+        self.lower_with(holds, consequence)
+        self.lower_with(fails, alternative)
+        if fails and _jumps(consequence):
+            self.bind_all(fails)
+        elif holds and _jumps(alternative):
+            self.bind_all(holds)
+        return NOTHING
+
+    @handles("for_statement", "while_statement")
+    def _loop(self, node: Node) -> Ref:
+        mark = self.open()
+        for initializer in node.children_by_field_name("init"):
+            self.lower(initializer)
+        holds, fails = self.test(node.child_by_field_name("condition"))
+        self.bind_all(holds)
+        for update in node.children_by_field_name("update"):
+            self.lower(update)
+        self.lower(node.child_by_field_name("body"))
+        self.close(mark)
+        self.bind_all(fails)
+        return NOTHING
 
     @handles("local_variable_declaration")
     def _locals(self, node: Node) -> Ref:
@@ -110,13 +131,17 @@ class Statements(Expressions):
         return NOTHING
 
 
-def _binds_when_false(condition: Node) -> bool:
-    """Whether a condition is `!(x instanceof T t)`, alone or among alternatives."""
-    waiting = [condition]
+def _jumps(statement: Node | None) -> bool:
+    """Whether a statement ends in a jump on every way through its blocks and `if`s."""
+    waiting = [statement]
     while waiting:
         node = waiting.pop()
-        if node.type == "parenthesized_expression" or has_token(node, "||"):
-            waiting += node.named_children
-        elif has_token(node, "!"):
-            return True
-    return False
+        if node is None:
+            return False
+        if node.type == "block":
+            waiting.append(next(reversed(parts(node)), None))
+        elif node.type == "if_statement":
+            waiting += map(node.child_by_field_name, ("consequence", "alternative"))
+        elif node.type.removesuffix("_statement") not in _JUMPS:
+            return False
+    return True
