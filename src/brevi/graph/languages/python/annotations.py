@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC
 from typing import TYPE_CHECKING, Final
 
@@ -16,6 +17,7 @@ from brevi.graph.expressions import (
     Named,
     Ref,
     Row,
+    Stated,
     This,
 )
 from brevi.graph.facts import Formal, Kind, Passing
@@ -32,6 +34,7 @@ _WRAPPERS: Final = frozenset(
 )
 SPECIAL_FORMS: Final = _WRAPPERS | {"Callable", "Literal", "Optional", "Tuple", "Type", "Union"}
 _QUOTED_LIMIT: Final = 1000
+_TYPE_COMMENT: Final = re.compile(rb" *# type: *+(?!ignore\b)([^#\n]+)")
 
 
 class Annotations(FlowLowering, ABC):
@@ -59,6 +62,12 @@ class Annotations(FlowLowering, ABC):
             case "string":
                 return self._quoted(self.string_text(node).strip())
         return NOTHING
+
+    def commented_type(self, end: int) -> Ref:
+        """The type in a `# type:` comment right after a byte."""
+        comment = _TYPE_COMMENT.match(self.source, end)
+        type_ = self._quoted(comment[1].decode("utf-8", "replace").strip()) if comment else NOTHING
+        return self.ref(Stated(type_)) if type_ else NOTHING
 
     def last_name(self, node: Node) -> str:
         return self.text(node).rpartition(".")[2]

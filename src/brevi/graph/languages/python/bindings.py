@@ -37,6 +37,7 @@ class Bindings(Expressions, ABC):
         """The symbol of each variable of the module and each field of a class."""
         self.outer_names: dict[tuple[int, str], Scope] = {}
         """Where each name that a scope declares `global` or `nonlocal` lives."""
+        self.has_type_comments = b"# type:" in source
         self.conditional = 0
         """How many branches enclose what is being read."""
 
@@ -104,7 +105,8 @@ class Bindings(Expressions, ABC):
     def _assign_attribute(self, target: Node, value: Ref, stated: Ref) -> None:
         children = target.named_children
         receiver, name_node = self.receiver(children[0]), children[-1]
-        attribute = self.read(name_node, self.ref(Member(receiver, self.text(name_node))))
+        name = self.mangled(self.text(name_node))
+        attribute = self.read(name_node, self.ref(Member(receiver, name)))
         holder = self.nodes[receiver]
         if type(holder) is ClassOf:
             holder = self.nodes[holder.value]
@@ -141,7 +143,7 @@ class Bindings(Expressions, ABC):
         children = node.named_children
         target, right = children[0], node.child_by_field_name("right")
         annotation = node.child_by_field_name("type") if len(children) > 2 or not right else None
-        stated = NOTHING
+        stated = self.commented_type(node.end_byte) if self.has_type_comments else NOTHING
         if annotation is None or self.last_name(annotation) in ("Final", "ClassVar"):
             value = self.lower(right)
         elif self.last_name(annotation) == "TypeAlias":

@@ -23,7 +23,7 @@ from brevi.graph.expressions import (
     Super,
 )
 from brevi.graph.facts import Kind, Use
-from brevi.graph.languages.flow import Test
+from brevi.graph.languages.flow import Scope, Test
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.python.annotations import SPECIAL_FORMS, Annotations
 
@@ -65,6 +65,18 @@ class Expressions(Annotations, ABC):
             return "<local>"
         return ".".join(filter(None, (bound.module, bound.name, rest)))
 
+    def mangled(self, name: str) -> str:
+        """The name that the compiler gives to a private member in the class being written."""
+        if not self.klass or not name.startswith("__") or name.endswith("__"):
+            return name
+        return f"_{self.declarations[self.klass].name.lstrip('_')}{name}"
+
+    def hide_class_names(self, scope: Scope) -> None:
+        """What a class's body binds is not seen from the scopes inside it."""
+        if scope.kind == Kind.CLASS:
+            for name in scope.names:
+                self.forget(name)
+
     # Names and literals
 
     @handles("identifier")
@@ -81,9 +93,14 @@ class Expressions(Annotations, ABC):
     def _attribute(self, node: Node) -> Ref:
         children = node.named_children
         receiver, name = self.receiver(children[0]), self.text(children[-1])
+        if name.startswith("__"):
+            return self.read(children[-1], self._underscored(node, receiver, name))
+        return self.read(children[-1], self.member(node, receiver, name))
+
+    def _underscored(self, node: Node, receiver: Ref, name: str) -> Ref:
         if name == "__class__":
             return self.ref(ClassOf(receiver))
-        return self.read(children[-1], self.member(node, receiver, name))
+        return self.member(node, receiver, self.mangled(name))
 
     @handles("string")
     def _string(self, node: Node) -> Ref:
@@ -163,6 +180,7 @@ class Expressions(Annotations, ABC):
                 source = self.either(map(self.lower, clause.children_by_field_name("right")))
                 if self.scope is scope:
                     self.open(Kind.LAMBDA)
+                    self.hide_class_names(scope)
                 self.iterate(clause, clause.child_by_field_name("left"), source)
             else:
                 self.flow.update(self.test(next(iter(parts(clause)), None))[1])
@@ -249,7 +267,21 @@ class Expressions(Annotations, ABC):
                 )
             case "call":
                 return self._call_test(node)
+            case "comparison_operator" if self.source.startswith(b"type(", node.start_byte):
+                return self._type_test(node)
         return self.lower(node), {}, {}
+
+    def _type_test(self, node: Node) -> Test:
+        """`type(shape) is Circle` shows nothing when it fails: the shape may be of a subclass."""
+        operands, result = self._items(node), self.builtin("bool")
+        left, operator = self.nodes[operands[0]], node.children[1].type
+        key = self.text(node.children[0]).removeprefix("type(").removesuffix(")")
+        if type(left) is not ClassOf or not key.replace(".", "").isidentifier():
+            return result, {}, {}
+        exact = Narrowed(left.value, self.operation("instance", operands[-1]))
+        shown = self.refinement(key, left.value, exact, exact)[1]
+        holds = shown if operator in ("is", "==", "in") else {}
+        return result, holds, shown if operator in ("is not", "!=", "not in") else {}
 
     def _call_test(self, node: Node) -> Test:
         ref = self.lower(node)
@@ -284,8 +316,8 @@ class Expressions(Annotations, ABC):
             inner = function.named_children
             name_node, name = inner[-1], self.text(inner[-1])
             receiver = self.receiver(inner[0])
-            if name == "__class__":
-                callee = self.ref(ClassOf(receiver))
+            if name.startswith("__"):
+                callee = self._underscored(function, receiver, name)
             else:
                 callee = self.member(function, receiver, name)
         elif kind == "identifier":

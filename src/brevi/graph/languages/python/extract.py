@@ -137,14 +137,15 @@ class Python(Statements):
         declaration.members = members
         scope = self.open(Kind.CLASS)
         self.flow, self.klass, self.conditional = dict(self.flow), index, 0
+        self.hide_class_names(outer[0])
         self.descend(body)
         for later in range(index + 1, len(self.declarations)):
             field = self.declarations[later]
             if field.kind == Kind.FIELD and field.owner == index:
-                members[field.name] = self.declared(later)
-                if field.name in scope.names and members[field.name] not in scope.names[field.name]:
+                ref = members[self.mangled(field.name)] = self.declared(later)
+                if field.name in scope.names and ref not in scope.names[field.name]:
                     field.qualified = ""  # assigning to a method or a property declares nothing
-        members.update({name: self.binding(scope, name) for name in scope.names})
+        members.update({self.mangled(name): self.binding(scope, name) for name in scope.names})
         if declaration.flags & Flag.STRUCTURAL and (
             names := [n for n in members if n.isidentifier()]
         ):
