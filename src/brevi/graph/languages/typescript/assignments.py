@@ -14,6 +14,7 @@ from brevi.graph.expressions import (
     Import,
     Member,
     Ref,
+    Stated,
     This,
 )
 from brevi.graph.facts import Kind
@@ -60,6 +61,7 @@ class Assignments(Variables, ABC):
         member = self.read(name_node, self.ref(Member(receiver, name)))
         owner, key = self._expandable(holder, receiver, name)
         members = self.declarations[owner].members if owner else None
+        field = 0
         if members is not None and key not in members:
             value = self._new_member(owner, key, node, name_node, right)
         else:
@@ -70,8 +72,18 @@ class Assignments(Variables, ABC):
             elif name == "prototype" and members is not None and field:
                 self.declarations[field].bases += (value,)
         self.expect(value, member)
-        self.forget(self.text(target))
+        if field and holder.type == "this" and self._has_alternatives(field):
+            self.remember(self.text(target), self.operation("assign", member, value))
+        else:
+            self.forget(self.text(target))
         return value
+
+    def _has_alternatives(self, field: int) -> bool:
+        """Whether a field is stated to be of two or more types, between which a value decides."""
+        node = self.nodes[self.declarations[field].type]
+        if type(node) is Stated:
+            node = self.nodes[node.value]
+        return type(node) is Either and len(set(node.options) - {self.builtin(NULL_TYPE)}) > 1
 
     def _expandable(self, holder: Node, receiver: Ref, name: str) -> tuple[int, str]:
         """The declaration that an assignment to a member adds that member to, and its key."""

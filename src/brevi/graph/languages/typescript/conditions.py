@@ -3,23 +3,25 @@
 from __future__ import annotations
 
 from abc import ABC
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from msgspec.structs import replace
 
 from brevi.graph.expressions import (
+    GUARD_TYPE,
     NOTHING,
     NULL_TYPE,
     Call,
     Guarded,
     Literal,
     Member,
+    Name,
     Named,
     Narrowed,
     Operation,
     Ref,
 )
-from brevi.graph.languages.flow import Flow, Test
+from brevi.graph.languages.flow import Flow, Scope, Test
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.typescript.calls import Calls
 from brevi.graph.languages.typescript.expressions import bare
@@ -35,11 +37,20 @@ _KEY_LIMIT: Final = 100
 """A longer expression is not taken for a path."""
 
 
+class Alias(NamedTuple):
+    """A constant that holds the outcome of a test."""
+
+    test: Test
+    subjects: dict[str, tuple[Scope | None, Ref]]
+    """What its own name and each tested one meant at the time."""
+
+
 class Conditions(Calls, ABC):
     def __init__(self, path: str, source: bytes, dialect: Dialect) -> None:
         super().__init__(path, source, dialect)
-        self._shown: dict[int, Flow] = {}
-        """What each test that was lowered as a value shows when it holds, by its node."""
+        self._shown: dict[int, Test] = {}
+        """The tests that were lowered as values and show something, by their nodes."""
+        self._aliases: dict[str, Alias] = {}
 
     @handles("ternary_expression")
     def _ternary(self, node: Node) -> Ref:
@@ -48,10 +59,41 @@ class Conditions(Calls, ABC):
 
     @handles("binary_expression", "unary_expression")
     def _operator(self, node: Node) -> Ref:
-        value, holds, _ = self.test(node)
-        if holds:
-            self._shown[node.id] = holds
-        return value
+        test = self.test(node)
+        if test[1] or test[2]:
+            self._shown[node.id] = test
+        return test[0]
+
+    def alias(self, name: str, value: Node) -> None:
+        """Let a constant stand for the test that it was given, if it was given one."""
+        if self._shown and (test := self._shown.get(bare(value).id)):
+            keys = (name, *test[1], *test[2])
+            self._aliases[name] = Alias(test, {key: self._meaning(key) for key in keys})
+
+    def _meaning(self, key: str) -> tuple[Scope | None, Ref]:
+        value = self.flow.get(key, NOTHING)
+        node = self.nodes[value]
+        is_itself = type(node) is Name and node.text == key
+        return self.binder(key.partition(".")[0], self.scope), NOTHING if is_itself else value
+
+    def _aliased(self, node: Node) -> Test:
+        value, alias = self.lower(node), self._aliases.get(self.text(node))
+        if alias is None or any(self._meaning(key) != was for key, was in alias.subjects.items()):
+            return value, {}, {}
+        return value, alias.test[1], alias.test[2]
+
+    def predicate(self, arrow: Node, body: Node) -> Ref:
+        """The guard that an arrow is if its body tests its parameter's type and nothing else."""
+        test = self._shown.get(bare(body).id)
+        if test is None:
+            return NOTHING
+        field = arrow.child_by_field_name
+        first = field("parameter") or next(iter(parts(field("parameters") or arrow)), arrow)
+        name = self.text(first.child_by_field_name("pattern") or first)
+        shown = self.nodes[test[1].get(name, NOTHING)]
+        if type(shown) is Narrowed and shown.holds and name in test[2]:
+            return self.builtin(GUARD_TYPE, shown.type)
+        return NOTHING
 
     def condition(self, node: Node) -> Test:
         kind = node.type
@@ -59,6 +101,8 @@ class Conditions(Calls, ABC):
             return self.test(inner[0])
         if kind == "call_expression":
             return self._guard(node, self.lower(node))
+        if kind == "identifier" and self._aliases:
+            return self._aliased(node)
         if kind not in {"binary_expression", "unary_expression"}:
             return self.lower(node), {}, {}
         field = node.child_by_field_name
@@ -110,6 +154,8 @@ class Conditions(Calls, ABC):
         return self.discriminant(subject, self.lower(subject), compared)
 
     def discriminant(self, subject: Node, value: Ref, compared: Ref) -> Test:
+        if subject.type == "identifier":
+            return self._destructured(self.text(subject), compared)
         tag = self.nodes[value]
         if type(tag) is not Member or subject.type != "member_expression" or not tag.receiver:
             return NOTHING, {}, {}
@@ -122,6 +168,30 @@ class Conditions(Calls, ABC):
             Operation("exclude", operands, tag.name),
         )
         return self.refinement(key, tag.receiver, *shown)
+
+    def _destructured(self, name: str, compared: Ref) -> Test:
+        """A test of a tag that was taken out of an object narrows what was taken out with it."""
+        holds: Flow = {}
+        fails: Flow = {}
+        scope = self.binder(name, self.scope) if type(self.nodes[compared]) is Literal else None
+        tag = self.nodes[scope.names[name][-1]] if scope and scope.names[name] else None
+        if scope is None or type(tag) is not Member or len(scope.names[name]) > 1:
+            return NOTHING, holds, fails
+        for key, values in scope.names.items():
+            taken = self.nodes[values[0] if len(values) == 1 and key != name else NOTHING]
+            if type(taken) is not Member or taken.receiver != tag.receiver:
+                continue
+            value = self.flow.get(key, values[0])
+            now = self.nodes[value]
+            if type(now) is Member and self.binder(key, self.scope) is scope:
+                kept, left = [
+                    Member(self.operation(each, now.receiver, compared, detail=tag.name), now.name)
+                    for each in ("discriminate", "exclude")
+                ]
+                _, yes, no = self.refinement(key, value, kept, left)
+                holds |= yes
+                fails |= no
+        return NOTHING, holds, fails
 
     def _guard(self, node: Node, ref: Ref) -> Test:
         """A call narrows its first argument if it proves to be a type guard."""
@@ -139,5 +209,5 @@ class Conditions(Calls, ABC):
         """Lower `assert(test)` or `assertShape(value)`, and go on with what it shows."""
         shown = self._guard(call, self.lower(call))[1]
         for test in parts(call.named_children[-1])[:1]:
-            shown = self._shown.get(test.id, shown)
+            shown = self._shown[test.id][1] if test.id in self._shown else shown
         self.flow.update(shown)

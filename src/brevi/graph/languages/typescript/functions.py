@@ -237,8 +237,8 @@ class Functions(Conditions, ABC):
             self.result = self.operation("await", self.result)
         if body is not None and body.type == "statement_block":
             self.descend(body)
-        else:
-            self.give_back(self.lower(body))
+        elif body is not None:
+            self.give_back(self.lower(body) or self.predicate(node, body))
         declaration.type = stated or self._inferred(modifiers)
         declaration.flags |= 0 if stated else Flag.INFERRED
 

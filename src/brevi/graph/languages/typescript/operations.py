@@ -12,10 +12,13 @@ from brevi.graph.resolve.assignability import MAYBE, NO
 from brevi.graph.resolve.part import Part, remembered
 from brevi.graph.resolve.values import (
     UNKNOWN,
+    Computation,
     Constant,
     External,
     Instance,
+    Pending,
     Symbol,
+    Tuple,
     Unit,
     Value,
     Variable,
@@ -59,7 +62,7 @@ class Operations(Part):
             case "unpack":
                 return self._unpacked(value, detail)
             case "index":
-                return self._computer.index(value, other)
+                return self._indexed(value, other)
             case "assign":
                 return self._assigned(value, other)
             case "bind":
@@ -80,6 +83,15 @@ class Operations(Part):
             if type(part) is External and part.head == "ThisType" and part.parts:
                 return self.values.intersection([part.parts[0], own])
         return self.values.intersection([own, expected]) if type(expected) is Instance else own
+
+    def _indexed(self, container: Value, key: Value) -> Value:
+        """`table[key]` with a key of a type parameter's type waits for that type's argument."""
+        key = self.evaluator.generics.unalias(key)
+        if type(key) is not Variable:
+            return self._computer.index(container, key)
+        variables = Tuple(None, (container, key)).variables
+        computation = Computation("index", (container, key), variables)
+        return self.values.make(Pending, computation, variables)
 
     def _unpacked(self, value: Value, position: str) -> Value:
         key = self.values.make(Constant, position, (self.evaluator.builtin("Number"),))

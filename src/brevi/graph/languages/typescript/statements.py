@@ -27,6 +27,10 @@ _COMPOSITIONS: Final = (
     b"Object.setPrototypeOf(",
     b"util.inherits(",
     b"inherits(",
+    b'require("util").inherits(',
+    b"require('util').inherits(",
+    b'require("node:util").inherits(',
+    b"require('node:util').inherits(",
 )
 
 
@@ -97,17 +101,14 @@ class Statements(Assignments, ABC):
         value = self.lower(subject)
         scope, before = self.scope, self.flow
         self.open(Kind.LAMBDA)
-        ends, tag = [before], self.nodes[value]
+        ends = [before]
         falling: list[Flow] = []
         unmatched: Flow = {}
         for case in parts(node.named_children[-1]):
             self.flow = dict(before)
-            label = self.lower(case.child_by_field_name("value"))
-            shown = self.discriminant(subject, value, label)[1] if label else unmatched
+            label = case.child_by_field_name("value")
+            shown, unmatched = self._case(subject, value, label, unmatched)
             self.join([*falling, {**before, **shown}])
-            if type(tag) is Member:
-                rest = self.ref(Member(next(iter(unmatched.values()), tag.receiver), tag.name))
-                unmatched = self.discriminant(subject, rest, label)[2] or unmatched
             for statement in case.children_by_field_name("body"):
                 self.lower(statement)
             falling = [self.flow] if self.reachable else []
@@ -115,6 +116,26 @@ class Statements(Assignments, ABC):
         self.join(ends)
         self._close_block(scope)
         return NOTHING
+
+    def _case(
+        self, subject: Node, value: Ref, label: Node | None, unmatched: Flow
+    ) -> tuple[Flow, Flow]:
+        """What a label shows when it matches, and what the labels so far show when none does."""
+        if label is None:
+            return unmatched, unmatched
+        if subject.type == "true":
+            _, holds, fails = self.test_under(unmatched, label)
+            return unmatched | holds, unmatched | fails
+        compared, tag = self.lower(label), self.nodes[value]
+        shown = self.discriminant(subject, value, compared)[1] if compared else unmatched
+        if subject.type == "identifier":
+            before, self.flow = self.flow, self.flow | unmatched
+            unmatched = self.discriminant(subject, value, compared)[2] or unmatched
+            self.flow = before
+        elif type(tag) is Member:
+            rest = self.ref(Member(next(iter(unmatched.values()), tag.receiver), tag.name))
+            unmatched = self.discriminant(subject, rest, compared)[2] or unmatched
+        return shown, unmatched
 
     @handles("try_statement")
     def _try(self, node: Node) -> Ref:

@@ -78,6 +78,8 @@ class Variables(Classes, ABC):
                 self._local(
                     name or self.text(name_node), part, scope, fixed=constant or bool(stated)
                 )
+        if constant and name and value_node:
+            self.alias(name, value_node)
         is_union = type_node is not None and type_node.named_children[-1].type == "union_type"
         if name and is_union and self._tells_type(value):
             self.remember(name, self.operation("assign", stated, value))

@@ -102,11 +102,15 @@ declare class Promise<T> implements PromiseLike<T> {
   static all<A, B>(work: [A, B]): Promise<[Awaited<A>, Awaited<B>]>
   static all<A, B, C>(work: [A, B, C]): Promise<[Awaited<A>, Awaited<B>, Awaited<C>]>
   static all<T>(work: Iterable<T>): Promise<Awaited<T>[]>
+  static allSettled<T>(work: Iterable<T>): Promise<PromiseSettledResult<Awaited<T>>[]>
   static race<T>(work: Iterable<T>): Promise<Awaited<T>>
   static any<T>(work: Iterable<T>): Promise<Awaited<T>>
   catch(failed): Promise<T>
   finally(done): Promise<T>
 }
+interface PromiseFulfilledResult<T> { status: "fulfilled"; value: T }
+interface PromiseRejectedResult { status: "rejected"; reason: any }
+type PromiseSettledResult<T> = PromiseFulfilledResult<T> | PromiseRejectedResult
 
 declare const Object: {
   assign<T, A, B, C>(target: T, a?: A, b?: B, c?: C): T & A & B & C
