@@ -135,3 +135,19 @@ def test_blocks_nested_deeper_than_python_allows_cost_only_themselves():
     text = f"def m(): ...\n{nest}m()\n"
     assert calls("a.py", text) == {(603, "m")}
     assert len(extract("a.py", text.encode()).problems) == 1
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "signature", "doc"),
+    [
+        ("a.py", 'def f(a="#",  # one\n      b): "Adds."\n', 'def f(a="#", b)', "Adds."),
+        ("a.go", "package a\n//go:generate x\nfunc f(a, // one\n b T) {}", "func f(a, b T)", ""),
+        ("a.go", "package a\n// f adds.\n//go:noinline\nfunc f() {}", "func f()", "f adds."),
+        ("a.ts", "// eslint-disable-next-line\nfunction f() {}", "function f()", ""),
+        ("A.java", "/** <p>A {@code f}. */\nclass f {}", "class f", "A f."),
+        ("A.java", "/** {@inheritDoc} */\nclass f {}", "class f", ""),
+    ],
+)
+def test_signatures_and_doc_lines_leave_out_comments_and_markup(path, text, signature, doc):
+    (symbol,) = [each for each in extract(path, text.encode()).declarations if each.name == "f"]
+    assert (symbol.signature, symbol.doc) == (signature, doc)

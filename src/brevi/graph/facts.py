@@ -126,6 +126,7 @@ class Use:
     IMPLICIT_CALL: Final = 6
     """A call that is not written as one, such as an enum constant's."""
     FIXTURE: Final = 7
+    COUNT: Final = 8
 
 
 class Site(Struct, frozen=True, array_like=True, gc=False):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable
 from functools import cache, partial
 from hashlib import blake2b
@@ -35,6 +36,12 @@ _Result = TypeVar("_Result")
 _KINDS: Final[dict[object, tuple[str, ...]]] = {}
 _SIGNATURE_LIMIT: Final = 240
 _DOC_LIMIT: Final = 200
+_STRING: Final = r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"""
+_NOT_PROSE: Final = re.compile(
+    r"\{@(?:code|link|linkplain|literal) +#?([^{}\n]*)\}|\{@inheritDoc\}|</?p>"
+    r"|//\w+:\S.*|(?:eslint-|biome-ignore|prettier-ignore|@ts-|tslint:|[#@]__[A-Z]|noinspection ).*"
+)
+"""Javadoc's markup, whose text is kept, and the comments that are meant for tools."""
 
 
 def handles(*kinds: str) -> Callable[[_Method], _Method]:
@@ -72,6 +79,7 @@ def has_token(node: Node, token: str) -> bool:
 
 class Lowering:
     language: ClassVar[str]
+    comment_pattern: ClassVar[str] = r"//.*|/\*[\s\S]*?\*/"
 
     def __init__(self, path: str, source: bytes, dialect: Dialect) -> None:
         parsed = parse(dialect, source)
@@ -235,8 +243,13 @@ class Lowering:
         stretch = self.written[start : min(end, start + 4 * _SIGNATURE_LIMIT)]
         text = stretch.decode("utf-8", "ignore").rstrip(" \t\n:;")
         if "\n" in text:
+            text = self.without_comments(text)
             text = " ".join(text.split()).replace("( ", "(").replace(", )", ")").replace(" )", ")")
         return text if len(text) <= _SIGNATURE_LIMIT else text[: _SIGNATURE_LIMIT - 1] + "…"
+
+    def without_comments(self, code: str) -> str:
+        pattern = f"({_STRING})|{self.comment_pattern}"
+        return re.sub(pattern, lambda found: found[1] or "", code)
 
     def comment_above(self, start: int) -> str:
         """The first line of the `/* */` comment, or run of `//` comments, right above a byte."""
@@ -255,7 +268,7 @@ class Lowering:
         else:
             return ""
         comment = source[begin : min(end, begin + 4 * _DOC_LIMIT)].decode("utf-8", "ignore")
-        return first_line(comment, " \t/*")
+        return first_line(_NOT_PROSE.sub(lambda found: found[1] or "", comment), " \t/*")
 
     def declared(self, index: int) -> Ref:
         return self.ref(Declared(index))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from functools import partial
 from typing import Final
 
@@ -33,6 +34,7 @@ class Resolver:
     def resolve(self, path: str) -> Resolution:
         if len(self._files.units) > _FILES_KEPT:
             self._forget()
+            gc.collect()  # the parts refer to each other, and a worker never collects by itself
         try:
             with deep_recursion:
                 return self._resolve(path)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, NamedTuple
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Final
 
 from brevi.graph import expressions as ex
 from brevi.graph.edges import Edge, EdgeKind, Unresolved
@@ -48,13 +49,17 @@ _REFERENCE_EVIDENCE: Final = {
     Use.ELEMENT: "jsx",
     Use.FIXTURE: "fixture",
 }
+_new: Final[Callable[[Any, Any], Any]] = tuple.__new__
+"""Makes a named tuple without the Python function that is its constructor."""
+
 _NAMES: Final = (ex.Member, ex.Import, ex.Free, ex.Declared)
 
 
-class Outcome(NamedTuple):
-    status: int
-    targets: list[tuple[int, int, str]]
-    """The kind of edge, the target's id and the evidence."""
+class Outcome:
+    def __init__(self, status: int, targets: list[tuple[int, int, str]]) -> None:
+        self.status = status
+        self.targets = targets
+        """The kind of edge, the target's id and the evidence."""
 
 
 class Sites:
@@ -68,30 +73,32 @@ class Sites:
 
     def resolve(self) -> None:
         declarations = self.unit.facts.declarations
-        outcomes: dict[tuple[int, ex.Ref], Outcome] = {}
+        outcomes: dict[int, Outcome] = {}
         for site in self.unit.facts.sites:
-            key = (site.use, site.expression)
+            use, ref = site.use, site.expression
+            key = ref * Use.COUNT + use
             outcome = outcomes.get(key)
             if outcome is None:
-                outcome = outcomes[key] = self._outcome(site)
-            source = declarations[site.declaration].id
-            for kind, target, how in outcome.targets:
-                self.edges.add(Edge(kind, site.line, source, target, how))
-            if site.use == Use.CALL:
+                outcome = outcomes[key] = self._outcome(site, use, ref)
+            if use == Use.CALL:
                 self.counts[outcome.status] += 1
+            if outcome.targets or outcome.status == UNRESOLVED:
+                line, source = site.line, declarations[site.declaration].id
+                for kind, target, how in outcome.targets:
+                    self.edges.add(_new(Edge, (kind, line, source, target, how)))
                 if outcome.status == UNRESOLVED:
-                    self.unresolved.add(Unresolved(site.line, source, site.name))
+                    self.unresolved.add(_new(Unresolved, (line, source, site.name)))
 
-    def _outcome(self, site: Site) -> Outcome:
-        if site.use == Use.CALL:
-            return self._call(site.expression)
-        if site.use == Use.IMPLICIT_CALL:
-            found = self._call(site.expression).targets
+    def _outcome(self, site: Site, use: int, ref: ex.Ref) -> Outcome:
+        if use == Use.CALL:
+            return self._call(ref)
+        if use == Use.IMPLICIT_CALL:
+            found = self._call(ref).targets
             return Outcome(RESOLVED, [(_BUILDS, target, how) for _, target, how in found])
-        value = self.evaluator.value(self.unit, site.expression)
-        if site.use == Use.IMPORT:
+        value = self.evaluator.value(self.unit, ref)
+        if use == Use.IMPORT:
             targets = [(_IMPORTS, each, "import") for each in self._imported(site, value)]
-        elif site.use == Use.LITERAL:
+        elif use == Use.LITERAL:
             built = self.evaluator.generics.concrete(value)
             ids = _ids([built.head]) if type(built) is Instance else []
             targets = [(_BUILDS, each, "literal") for each in ids]
@@ -198,6 +205,8 @@ class Sites:
 
     def _references(self, site: Site, value: Value) -> list[tuple[int, int, str]]:
         found: list[tuple[int, int, str]] = []
+        if value is UNKNOWN or type(value) is External:
+            return found
         for option in options(value):
             how = _REFERENCE_EVIDENCE[site.use]
             symbols = self._referred(site, option)

@@ -51,6 +51,7 @@ def lower(path: str, source: bytes) -> Facts:
 
 class Python(Statements):
     language = "python"
+    comment_pattern = "#.*"
 
     def __init__(self, path: str, source: bytes) -> None:
         shallow, problems = without_deep_blocks(source)
