@@ -19,6 +19,9 @@ PROJECT := $(if $(filter ~/%,$(firstword $(REPO))),$(HOME)$(patsubst ~%,%,$(REPO
 # Every worker process would otherwise compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
+# An editable install is never compiled, so it need not fetch the compiler.
+export BREVI_COMPILE := 0
+
 .PHONY: run test lint docs
 
 run: $(VENV)/.installed

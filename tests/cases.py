@@ -8,6 +8,7 @@ and each of these gives exactly the labels that the line has such an edge to, pe
 `@unresolved NAME...` gives exactly the line's unresolved calls. A file is labelled by its path.
 """
 
+import os
 import re
 from collections import defaultdict
 from pathlib import Path
@@ -16,7 +17,7 @@ from brevi.graph import facts, languages
 from brevi.graph.edges import EdgeKind
 from brevi.graph.resolve import Project
 
-FOLDER = Path(__file__).parent / "graph" / "cases"
+FOLDER = Path(os.environ.get("BREVI_TEST_CASES") or Path(__file__).parent / "graph" / "cases")
 ALL = sorted(FOLDER.rglob("*.txtar"))
 
 EDGES = {

@@ -1,0 +1,78 @@
+"""Compiles the graph's core with mypyc when a wheel is built, which makes it much quicker.
+
+The plain modules are always in the wheel, and give the same answers. They are all there is in an
+editable install, or where compiling fails. `BREVI_COMPILE=0` skips it; `BREVI_COMPILE=1` insists.
+"""
+
+from __future__ import annotations
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from importlib.machinery import EXTENSION_SUFFIXES
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+TOOLS = ["mypy~=2.5.0", "setuptools>=75"]
+PLAIN = {"__init__.py", "dialect.py"}
+
+
+class Compile(BuildHookInterface[Any]):
+    def dependencies(self) -> list[str]:
+        """The type checker needs the project's own dependencies too."""
+        return [*TOOLS, *self.metadata.core.dependencies] if _is_wanted() else []
+
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        self.scratch = tempfile.TemporaryDirectory()
+        if version == "editable" or not _is_wanted():
+            return
+        source = Path(self.scratch.name, "src")
+        shutil.copytree(Path(self.root, "src"), source, ignore=shutil.ignore_patterns("__py*"))
+        if subprocess.run([sys.executable, __file__], cwd=source, check=False).returncode:
+            if os.environ.get("BREVI_COMPILE") == "1":
+                self.app.abort("The core did not compile.")
+            self.app.display_warning("The core did not compile, so it stays plain Python.")
+            return
+        build_data.update(pure_python=False, infer_tag=True)
+        for library in sorted(source.glob(f"brevi/**/*{EXTENSION_SUFFIXES[0]}")):
+            build_data["force_include"][str(library)] = library.relative_to(source).as_posix()
+
+    def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
+        self.scratch.cleanup()
+
+
+def _is_wanted() -> bool:
+    return os.environ.get("BREVI_COMPILE") != "0" and sys.implementation.name == "cpython"
+
+
+def _modules(folder: Path) -> list[str]:
+    return [str(file) for file in sorted(folder.glob("*.py")) if file.name not in PLAIN]
+
+
+def _compile_here() -> None:
+    """One library for what languages share and one for each, so they build side by side."""
+    from mypyc.build import mypycify
+    from setuptools import setup  # type: ignore[import-untyped]
+
+    graph = Path("brevi/graph")
+    groups: list[tuple[list[str], str | None]] = [
+        (_modules(folder), f"brevi._{folder.name}")
+        for folder in sorted(graph.glob("languages/[!_]*"))
+        if folder.is_dir()
+    ]
+    groups.append((_modules(graph / "resolve") + _modules(graph / "languages"), "brevi._core"))
+    # The rest of the package is only looked at, and its extras are not installed here.
+    arguments = ["--follow-imports=silent", *(file for group, _ in groups for file in group)]
+    setup(
+        packages=[],
+        ext_modules=mypycify(arguments, opt_level="1", debug_level="0", separate=groups),
+        script_args=["--quiet", "build_ext", "--inplace", f"--parallel={os.cpu_count() or 1}"],
+    )
+
+
+if __name__ == "__main__":
+    _compile_here()
