@@ -38,8 +38,10 @@ class Compile(BuildHookInterface[Any]):
             self.app.display_warning("The core did not compile, so it stays plain Python.")
             return
         build_data.update(pure_python=False, infer_tag=True)
-        for library in sorted(source.glob(f"brevi/**/*{EXTENSION_SUFFIXES[0]}")):
-            build_data["force_include"][str(library)] = library.relative_to(source).as_posix()
+        for library in sorted(source.rglob(f"*{EXTENSION_SUFFIXES[0]}")):
+            name = library.relative_to(source).as_posix()
+            if name.startswith("brevi"):
+                build_data["force_include"][str(library)] = name
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
         self.scratch.cleanup()
@@ -60,11 +62,11 @@ def _compile_here() -> None:
 
     graph = Path("brevi/graph")
     groups: list[tuple[list[str], str | None]] = [
-        (_modules(folder), f"brevi._{folder.name}")
+        (_modules(folder), f"brevi_{folder.name}")
         for folder in sorted(graph.glob("languages/[!_]*"))
         if folder.is_dir()
     ]
-    groups.append((_modules(graph / "resolve") + _modules(graph / "languages"), "brevi._core"))
+    groups.append((_modules(graph / "resolve") + _modules(graph / "languages"), "brevi_core"))
     # The rest of the package is only looked at, and its extras are not installed here.
     arguments = ["--follow-imports=silent", *(file for group, _ in groups for file in group)]
     setup(

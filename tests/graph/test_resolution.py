@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import brevi
 import cases
 from brevi.graph.changes import changed_keys, is_stale
 from brevi.graph.edges import EdgeKind
@@ -151,3 +152,12 @@ def test_blocks_nested_deeper_than_python_allows_cost_only_themselves():
 def test_signatures_and_doc_lines_leave_out_comments_and_markup(path, text, signature, doc):
     (symbol,) = [each for each in extract(path, text.encode()).declarations if each.name == "f"]
     assert (symbol.signature, symbol.doc) == (signature, doc)
+
+
+def test_a_long_chain_of_definitions_is_followed_into_other_files_in_a_small_sync(project):
+    chain = "".join(f"def f{n}(): return f{n + 1}()\n" for n in range(1000))
+    files = {"end.py": "class A:\n def m(self): ...\n", "main.py": ""}
+    project.write({**files, "chain.py": f"from end import A as f1000\n{chain}"})
+    brevi.Graph(project.root).index()
+    project.write({"main.py": "from chain import f0\nf0().m()\n"})
+    assert [call.file for call in brevi.Graph(project.root).callers("m").calls] == ["main.py"]

@@ -20,7 +20,10 @@ class EdgeKind(IntEnum):
     EXTENDS = 6
     IMPLEMENTS = 7
     OVERRIDES = 8
-    """From a method to the nearest one that it overrides or implements, on each line of descent."""
+    """From a method to the nearest one that it overrides or implements, on each line of descent.
+
+    If that may be outside the project, the edge ends at its source and its evidence names the type.
+    """
 
 
 class Edge(NamedTuple):

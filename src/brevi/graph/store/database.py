@@ -46,7 +46,8 @@ class Database:
             for path in (self.path, *side_files):
                 remove(path)
             self._receipt.withdraw()
-        self.connection = sqlite3.connect(self.path, isolation_level=None)
+        # Deep in a recursion, the resolver reads facts from another thread while this one waits.
+        self.connection = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
 
     def close(self) -> None:
         self.connection.close()

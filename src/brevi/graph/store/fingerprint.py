@@ -15,7 +15,8 @@ def fingerprint() -> int:
     checksum = zlib.crc32(repr((sys.version_info[:2], _parser_versions())).encode())
     for folder, subfolders, names in os.walk(os.path.dirname(os.path.dirname(__file__))):
         subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
-        for name in sorted(names):
+        # Compiled modules give the same answers as the source beside them.
+        for name in sorted(each for each in names if not each.endswith((".so", ".pyd"))):
             with open(os.path.join(folder, name), "rb", buffering=0) as file:
                 checksum = zlib.crc32(file.readall(), checksum)
     return checksum

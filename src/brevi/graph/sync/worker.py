@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import importlib
 import os
 import pickle
@@ -20,6 +21,8 @@ def serve(modules: list[str]) -> NoReturn:
     # Ctrl-C reaches the whole process group. It is for the parent to act on.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _die_with_parent()
+    # Between batches the collector would only scan what the resolver means to keep.
+    gc.disable()
     calls: SimpleQueue[Any] = SimpleQueue()
     # Read through a copy: on Windows, loading a library waits for any read of standard input.
     pipe = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
