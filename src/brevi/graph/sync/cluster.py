@@ -7,16 +7,18 @@ and talks to no address but the scheduler's.
 
 from __future__ import annotations
 
+import asyncio
 import pickle
 import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Future, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from typing import Any, Final, ParamSpec, TypeVar
 
 from distributed import Client, KilledWorker, Security
+from distributed.comm import connect
 
 from brevi.errors import BreviError
 from brevi.graph.store.fingerprint import fingerprint
@@ -45,10 +47,14 @@ class Cluster(SharingExecutor):
         self._deliveries: Counter[str] = Counter()
         self._delivering = threading.Lock()
         with self._blamed_for("cannot connect to the scheduler"):
+            security = self._security()
+            # On a thread of its own, since the caller's may be running an event loop.
+            with ThreadPoolExecutor(1) as thread:
+                thread.submit(asyncio.run, _knock(address, security)).result()
             self._client = Client(
                 address,
                 timeout=_CONNECT_SECONDS,
-                security=self._security(),
+                security=security,
                 set_as_default=False,
                 direct_to_workers=False,
             )
@@ -83,15 +89,16 @@ class Cluster(SharingExecutor):
         deliveries = self._deliveries.copy()
         with self._blamed_for("lost the scheduler"):
             task = self._client.submit(perform, call, fingerprint(), pure=False)
-            self._await_task(task)
-            failure = task.exception()
-            worker, answer = (None, None) if failure else task.result()
-        if isinstance(failure, KilledWorker):
-            raise BrokenExecutor("a worker process died") from failure
-        if isinstance(failure, MISHAPS):
-            raise failure
-        if worker is None:
-            raise BreviError(f"{self._address}: a task failed: {_in_brief(failure)}") from failure
+        try:
+            with self._blamed_for("lost the scheduler"):
+                outcome = self._await_task(task)
+                has_failed = task.status == "error"
+                worker, answer = ("", None) if has_failed else outcome.result()
+            if has_failed:
+                raise self._translated(outcome.exception())
+        finally:
+            # Or Dask would compute it again if its worker died.
+            task.release()
         if answer is None:
             raise self._unfit(worker)
         result = pickle.loads(answer)
@@ -109,12 +116,28 @@ class Cluster(SharingExecutor):
             self._client.run(batches.keep_pack, *self._shared, workers=workers, on_error="ignore")
             self._deliveries.update(workers)
 
-    def _await_task(self, task: Any) -> None:
-        while not task.done():
-            try:
-                task.exception(timeout=_POLL_SECONDS)
-            except TimeoutError:
+    def _await_task(self, task: Any) -> Future[tuple[str, bytes | None]]:
+        """Wait from outside: a timeout on Dask's own wait would also end a slow transfer."""
+
+        async def fetch() -> Any:
+            return await self._client.gather(task, asynchronous=True)
+
+        outcome = asyncio.run_coroutine_threadsafe(fetch(), self._client.loop.asyncio_loop)
+        try:
+            while not wait([outcome], _POLL_SECONDS).done:
+                if outcome.cancelled():
+                    break
                 self._await_workers(_RESTART_SECONDS)
+        finally:
+            outcome.cancel()
+        return outcome
+
+    def _translated(self, failure: BaseException | None) -> Exception:
+        if isinstance(failure, KilledWorker):
+            return BrokenExecutor("a worker process died")
+        if isinstance(failure, MISHAPS):
+            return failure
+        return BreviError(f"{self._address}: a task failed: {failure!r}")
 
     def _await_workers(self, seconds: float) -> None:
         deadline = time.monotonic() + seconds
@@ -162,6 +185,17 @@ class Cluster(SharingExecutor):
             raise
         except Exception as error:
             raise BreviError(f"{self._address}: {what}: {_in_brief(error)}") from error
+
+
+async def _knock(address: str, security: Security) -> None:
+    """A client would wait for ever on a port that accepts the connection and then says nothing."""
+    connecting = connect(address, _CONNECT_SECONDS, **security.get_connection_args("client"))
+    try:
+        # A little longer than Dask's own limit, whose error says more.
+        connection = await asyncio.wait_for(connecting, _CONNECT_SECONDS + 1)
+    except TimeoutError:
+        raise OSError("it does not answer") from None
+    await connection.close()
 
 
 def _in_brief(error: BaseException) -> str:
