@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import sqlite3
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from brevi.graph.snapshot.scan import Snapshot
@@ -31,7 +32,11 @@ def update(
 ) -> Work:
     tables = Tables(database.connection)
     plan = make_plan(snapshot, {} if database.is_new else tables.files())
-    if not (database.is_new or plan.changed or plan.removed or plan.stamps):
+    if not (database.is_new or plan.changed or plan.removed):
+        if plan.stamps:
+            # They only spare the next command a hash, so a full disk need not stop this one.
+            with suppress(sqlite3.OperationalError), database.transaction():
+                tables.restamp(plan.stamps)
         return Work()
     with database.transaction():
         tables.restamp(plan.stamps)
