@@ -14,6 +14,7 @@ from brevi.graph.resolve.calls import Calls
 from brevi.graph.resolve.generics import Generics
 from brevi.graph.resolve.hierarchy import Hierarchy
 from brevi.graph.resolve.inference import Inference
+from brevi.graph.resolve.invocation import Invocation
 from brevi.graph.resolve.members import Members
 from brevi.graph.resolve.narrowing import Narrowing
 from brevi.graph.resolve.overloads import Overloads
@@ -155,7 +156,7 @@ class Evaluator:
         return self.members.get(self.value(unit, node.receiver), node.name)
 
     def _call(self, unit: Unit, node: ex.Call, ref: ex.Ref) -> Value:
-        return self.calls.result(self.value(unit, node.callee), unit, node, ref)
+        return Invocation(self, unit, node, ref).result(self.value(unit, node.callee))
 
     def _this(self, unit: Unit, node: ex.This, ref: ex.Ref) -> Value:
         return self.values.make(Variable, unit.symbol(node.declaration))
@@ -200,7 +201,9 @@ class Evaluator:
         return self.calls.parameter_type(self.expected(unit, node.function), node.position)
 
     def _argument(self, unit: Unit, node: ex.Argument, ref: ex.Ref) -> Value:
-        return self.calls.argument_type(unit, node.call, node.position)
+        call = unit.expressions[node.call]
+        assert type(call) is ex.Call
+        return Invocation(self, unit, call, node.call).argument_type(node.position)
 
     def _narrowed(self, unit: Unit, node: ex.Narrowed, ref: ex.Ref) -> Value:
         value, tested = self.value(unit, node.value), self.value(unit, node.type)
