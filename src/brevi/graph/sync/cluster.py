@@ -199,5 +199,6 @@ async def _knock(address: str, security: Security) -> None:
 
 
 def _in_brief(error: BaseException) -> str:
-    cause = error.__cause__ or error
-    return str(cause).partition("\n")[0].rpartition(">: ")[2] or type(cause).__name__
+    """Prefer the underlying cause, less the connector's `repr` that Dask puts before it."""
+    text = str(error.__cause__ or "") or str(error) or type(error).__name__
+    return text.partition("\n")[0].rpartition(">: ")[2]
