@@ -146,6 +146,9 @@ def test_blocks_nested_deeper_than_python_allows_cost_only_themselves():
         ("a.go", "package a\n// f adds.\n//go:noinline\nfunc f() {}", "func f()", "f adds."),
         ("a.ts", "// eslint-disable-next-line\nfunction f() {}", "function f()", ""),
         ("A.java", "/** <p>A {@code f}. */\nclass f {}", "class f", "A f."),
+        ("A.java", "/** Adds. */\n// A note.\nclass f {}", "class f", "Adds."),
+        ("a.ts", "/**\n * @template T\n */\nfunction f() {}", "function f()", ""),
+        ("a.ts", "/* Licence. */\n// Adds.\nfunction f() {}", "function f()", "Adds."),
         ("A.java", "/** {@inheritDoc} */\nclass f {}", "class f", ""),
     ],
 )

@@ -21,6 +21,7 @@ from brevi.graph.expressions import (
     Ref,
 )
 from brevi.graph.facts import Declaration, Facts, Kind, Problem, Site, interface_key
+from brevi.graph.languages.comments import doc_line
 from brevi.graph.recursion import LEVELS_PER_STACK, NESTING_LIMIT, on_new_stack
 from brevi.graph.syntax import Dialect, parse
 
@@ -35,13 +36,7 @@ _Method = TypeVar("_Method", bound="Callable[[Any, Node], Ref]")
 _Result = TypeVar("_Result")
 _KINDS: Final[dict[object, tuple[str, ...]]] = {}
 _SIGNATURE_LIMIT: Final = 240
-_DOC_LIMIT: Final = 200
 _STRING: Final = r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"""
-_NOT_PROSE: Final = re.compile(
-    r"\{@(?:code|link|linkplain|literal) +#?([^{}\n]*)\}|\{@inheritDoc\}|</?p>"
-    r"|//\w+:\S.*|(?:eslint-|biome-ignore|prettier-ignore|@ts-|tslint:|[#@]__[A-Z]|noinspection ).*"
-)
-"""Javadoc's markup, whose text is kept, and the comments that are meant for tools."""
 
 
 def handles(*kinds: str) -> Callable[[_Method], _Method]:
@@ -252,23 +247,8 @@ class Lowering:
         return re.sub(pattern, lambda found: found[1] or "", code)
 
     def comment_above(self, start: int) -> str:
-        """The first line of the `/* */` comment, or run of `//` comments, right above a byte."""
-        source = self.written
-        end = source.rfind(b"\n", 0, start)
-        begin = source.rfind(b"\n", 0, max(end, 0)) + 1
-        line = source[begin : max(end, 0)].strip()
-        if line.endswith(b"*/") and line.startswith((b"*", b"/*")):
-            begin = source.rfind(b"/*", 0, end - 2)
-        elif line.startswith(b"//"):
-            while begin:
-                earlier = source.rfind(b"\n", 0, begin - 1) + 1
-                if not source[earlier:begin].lstrip().startswith(b"//"):
-                    break
-                begin = earlier
-        else:
-            return ""
-        comment = source[begin : min(end, begin + 4 * _DOC_LIMIT)].decode("utf-8", "ignore")
-        return first_line(_NOT_PROSE.sub(lambda found: found[1] or "", comment), " \t/*")
+        """The first line of the comment that documents what starts at a byte."""
+        return doc_line(self.written, start)
 
     def declared(self, index: int) -> Ref:
         return self.ref(Declared(index))
@@ -313,10 +293,3 @@ class Lowering:
             self.problems,
             self.platforms,
         )
-
-
-def first_line(text: str, margin: str = " \t") -> str:
-    for line in text.split("\n"):
-        if line := line.strip(margin):
-            return line if len(line) <= _DOC_LIMIT else line[: _DOC_LIMIT - 1] + "…"
-    return ""

@@ -18,7 +18,8 @@ from brevi.graph.expressions import (
     This,
 )
 from brevi.graph.facts import Declaration, Facts, Flag, Formal, Kind, Passing, Use
-from brevi.graph.languages.lowering import first_line, handles, parts
+from brevi.graph.languages.comments import first_line
+from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.python.indentation import without_deep_blocks
 from brevi.graph.languages.python.names import FIXTURE
 from brevi.graph.languages.python.statements import Frame, Statements

@@ -1,0 +1,42 @@
+"""The first line of a symbol's documentation."""
+
+from __future__ import annotations
+
+import re
+from typing import Final
+
+_DOC_LIMIT: Final = 200
+_NOT_PROSE: Final = re.compile(
+    r"\{@(?:code|link|linkplain|literal) +#?([^{}\n]*)\}|\{@inheritDoc\}|</?p>"
+    r"|//\w+:\S.*|(?:eslint-|biome-ignore|prettier-ignore|@ts-|tslint:|[#@]__[A-Z]|noinspection ).*"
+    r"|^[ \t/*]*@\w.*",
+    re.MULTILINE,
+)
+"""Javadoc's markup, whose text is kept, its tags, and the comments that are meant for tools."""
+
+
+def doc_line(source: bytes, start: int) -> str:
+    """From the run of `//` comments above a byte, unless a `/** */` comment stands above those."""
+    end = begin = source.rfind(b"\n", 0, start) + 1
+    while (line := _line_before(source, begin)).lstrip().startswith(b"//"):
+        begin -= len(line)
+    if line.rstrip().endswith(b"*/") and line.lstrip().startswith((b"*", b"/*")):
+        block = source.rfind(b"/*", 0, begin - 3)
+        if begin == end or source.startswith(b"/**", block):
+            begin, end = block, begin
+    if begin == end:
+        return ""
+    comment = source[begin : min(end, begin + 4 * _DOC_LIMIT)].decode("utf-8", "ignore")
+    return first_line(_NOT_PROSE.sub(lambda found: found[1] or "", comment), " \t/*")
+
+
+def _line_before(source: bytes, start: int) -> bytes:
+    """The line that ends where another starts, with its newline."""
+    return source[source.rfind(b"\n", 0, max(start - 1, 0)) + 1 : start]
+
+
+def first_line(text: str, margin: str = " \t") -> str:
+    for line in text.split("\n"):
+        if line := line.strip(margin):
+            return line if len(line) <= _DOC_LIMIT else line[: _DOC_LIMIT - 1] + "…"
+    return ""
