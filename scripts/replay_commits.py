@@ -33,6 +33,10 @@ def replay(repository: Path, count: int, jobs: int | None, scratch: Path) -> Ite
         git(scratch, "clone", "--quiet", "--shared", "--no-checkout", str(repository), str(clone))
     history = git(synced, "rev-list", "--first-parent", f"--max-count={count + 1}", "HEAD")
     first, *commits = reversed(history.split())
+    if absent := absent_files(synced, [first, *commits]):
+        sys.stdout.write(f"left out, as the repository lacks them: {', '.join(absent)}\n")
+        for clone in (synced, cold):
+            git(clone, "sparse-checkout", "set", "--no-cone", "/*", *(f"!/{p}" for p in absent))
 
     def index(clone: Path, commit: str, *, full: bool) -> brevi.Status:
         git(clone, "checkout", "--quiet", "--force", "--detach", commit)
@@ -42,6 +46,15 @@ def replay(repository: Path, count: int, jobs: int | None, scratch: Path) -> Ite
     for commit in commits:
         status = index(synced, commit, full=False)
         yield Step(commit, status, list(compare(status, index(cold, commit, full=True))))
+
+
+def absent_files(clone: Path, commits: list[str]) -> list[str]:
+    """A mirror may have dropped its largest files, and git would refuse to check those out."""
+    objects = git(clone, "rev-list", "--objects", "--no-walk", "--missing=print", *commits)
+    missing = {line[1:] for line in objects.splitlines() if line.startswith("?")}
+    trees = (git(clone, "ls-tree", "-r", "-z", commit) for commit in commits if missing)
+    entries = (entry.partition("\t") for tree in trees for entry in tree.split("\0")[:-1])
+    return sorted({path for fields, _, path in entries if fields.split()[2] in missing})
 
 
 def compare(synced: brevi.Status, cold: brevi.Status) -> Iterator[str]:
