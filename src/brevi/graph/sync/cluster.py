@@ -18,7 +18,7 @@ from contextlib import contextmanager, suppress
 from typing import Any, Final, ParamSpec, TypeVar
 
 from distributed import Client, KilledWorker, Security
-from distributed.comm import connect
+from distributed.comm.core import connect
 
 from brevi.errors import BreviError
 from brevi.graph.store.fingerprint import fingerprint
@@ -122,7 +122,8 @@ class Cluster(SharingExecutor):
         async def fetch() -> Any:
             return await self._client.gather(task, asynchronous=True)
 
-        outcome = asyncio.run_coroutine_threadsafe(fetch(), self._client.loop.asyncio_loop)
+        loop: Any = self._client.loop  # typed as Tornado's base class, which hides asyncio's
+        outcome = asyncio.run_coroutine_threadsafe(fetch(), loop.asyncio_loop)
         try:
             while not wait([outcome], _POLL_SECONDS).done:
                 if outcome.cancelled():
