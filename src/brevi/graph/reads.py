@@ -50,8 +50,11 @@ def pack(keys: Collection[int]) -> bytes:
     return struct.pack(f"<{len(keys)}I", *sorted(keys))
 
 
+def traces(keys: set[int]) -> list[bytes] | None:
+    """Bytes of which packed reads hold one if they overlap the keys; None if there are too many."""
+    return [pack([key]) for key in sorted(keys)] if len(keys) <= _SCAN_LIMIT else None
+
+
 def overlaps(packed: bytes, keys: set[int]) -> bool:
     """Whether any of the keys is among the packed ones."""
-    if len(keys) <= _SCAN_LIMIT and not any(struct.pack("<I", key) in packed for key in keys):
-        return False
     return not keys.isdisjoint(struct.unpack(f"<{len(packed) // 4}I", packed))

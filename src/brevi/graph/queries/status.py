@@ -15,15 +15,17 @@ if TYPE_CHECKING:
 def status(index: Index, location: Path, work: Work) -> Status:
     execute = index.connection.execute
     languages = "SELECT language, count(*) FROM files WHERE language NOT NULL GROUP BY 1 ORDER BY 1"
-    calls = {
-        outcome: index.count(f"SELECT total({outcome}) FROM resolutions")
-        for outcome in ("resolved", "external", "indirect")
-    }
+    files = dict(execute(languages))
+    totals = execute("SELECT total(resolved), total(external), total(indirect) FROM resolutions")
+    calls = dict(
+        zip(("resolved", "external", "indirect"), map(int, totals.fetchone()), strict=True)
+    )
     return Status(
         root=str(index.snapshot.root),
         database=str(location),
-        files=dict(execute(languages)),
-        symbols=index.count("SELECT count(*) FROM symbols WHERE parent NOT NULL"),
+        files=files,
+        # Counting a whole table reads no rows. Each file has one symbol for its module.
+        symbols=index.count("SELECT count(*) FROM symbols") - sum(files.values()),
         calls=calls | {"unresolved": index.count("SELECT count(*) FROM unresolved")},
         synced=work._asdict(),
         skipped=skipped(index),

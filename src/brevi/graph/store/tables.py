@@ -34,8 +34,8 @@ class Tables:
         return {path: Indexed(file, stamp, digest) for path, file, stamp, digest in rows}
 
     def sources(self) -> dict[str, int]:
-        """Return the id of each file that has facts, in order of path."""
-        query = "SELECT path, id FROM files WHERE language IS NOT NULL ORDER BY path"
+        """Return the id of each file that has facts."""
+        query = "SELECT path, id FROM files WHERE language IS NOT NULL"
         return dict(self._connection.execute(query))
 
     def facts(self, file: int) -> bytes | None:
@@ -61,12 +61,15 @@ class Tables:
     def lazy_providers(self) -> Mapping[str, list[str]]:
         return _Providers(self._connection)
 
-    def readers(self) -> Iterator[Reader]:
-        query = """
+    def readers(self, traces: list[bytes] | None) -> Iterator[Reader]:
+        """Return the files that failed or whose reads hold one of `traces`; with None, all."""
+        tests = ["TRUE"] if traces is None else ["instr(reads, ?)"] * len(traces)
+        query = f"""
             SELECT path, language, CASE WHEN failure IS NULL THEN reads END
-            FROM resolutions JOIN files ON id = file
+            FROM resolutions CROSS JOIN files ON id = file
+            WHERE {" OR ".join(["failure NOT NULL", *tests])}
         """
-        return map(Reader._make, self._connection.execute(query))
+        return map(Reader._make, self._connection.execute(query, traces or ()))
 
     def insert(self, rows: Rows) -> None:
         for table, values in rows.items():

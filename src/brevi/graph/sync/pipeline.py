@@ -82,15 +82,17 @@ class Pipeline:
         paths = set(plan.changed)
         if not self._is_cold and (changed_keys or languages):
             from brevi.graph.changes import is_stale
+            from brevi.graph.reads import traces
 
             paths.update(
                 path
-                for path, language, reads in self._tables.readers()
+                for path, language, reads in self._tables.readers(
+                    None if languages else traces(changed_keys)
+                )
                 if language in languages or reads is None or is_stale(reads, changed_keys)
             )
-        return [
-            Target(file, path) for path, file in self._tables.sources().items() if path in paths
-        ]
+        sources = self._tables.sources()
+        return [Target(sources[path], path) for path in sorted(paths) if path in sources]
 
     def _resolve(self, targets: list[Target]) -> None:
         tables, crew = self._tables, self._crew
