@@ -171,7 +171,7 @@ def test_a_synced_index_equals_a_cold_build(language):
 @pytest.mark.parametrize(
     ("owner", "method", "defect"),
     [
-        (Tables, "readers", lambda _self: iter(())),
+        (Tables, "readers", lambda *_: iter(())),
         (
             Pipeline,
             "_remove",
