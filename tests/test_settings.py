@@ -38,3 +38,10 @@ def test_a_repository_outranks_a_nearer_package(project):
 def test_a_settings_file_makes_a_root_inside_a_repository(project):
     project.write({"part/brevi.toml": "", "part/src/a.py": ""}).commit()
     assert find_root(project.root / "part/src") == project.root / "part"
+
+
+@pytest.mark.parametrize(("version", "code"), [(1, 0), (2, 2)])
+def test_only_a_known_version_of_the_settings_is_read(project, version, code):
+    outcome = project.write({"brevi.toml": f"version = {version}\n", "a.py": ""}).brevi("index")
+    assert outcome.code == code
+    assert ("version is 2" in outcome.err) == bool(code)

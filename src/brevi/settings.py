@@ -13,6 +13,9 @@ from typing import NamedTuple
 from brevi.errors import BreviError
 from brevi.folders import user_config
 
+_FORMAT = 1
+"""The version of `brevi.toml`. A file that names none is of version 1."""
+
 
 class Settings(NamedTuple):
     jobs: int
@@ -44,9 +47,12 @@ def _from_file(path: Path) -> dict[str, _Given]:
     import tomllib
 
     try:
-        table = tomllib.loads(path.read_text("utf-8-sig")).get("graph", {})
+        document = tomllib.loads(path.read_text("utf-8-sig"))
     except (OSError, ValueError, RecursionError) as error:
         raise BreviError(f"{path}: {error}") from error
+    if (version := document.get("version", 1)) != _FORMAT:
+        raise BreviError(f"{path}: version is {version!r}, but this Brevi reads {_FORMAT}")
+    table = document.get("graph", {})
     if not isinstance(table, dict):
         raise BreviError(f"{path}: graph must be a table")
     if unknown := sorted(table.keys() - set(Settings._fields)):
