@@ -6,6 +6,8 @@ import posixpath
 import re
 from typing import Final, NamedTuple
 
+from brevi.graph.languages.paths import join
+
 _COMMENT: Final = re.compile(r"//.*")
 _WORD: Final = re.compile(r'"[^"]*"|`[^`]*`|[()]|[^\s()]+')
 
@@ -47,7 +49,4 @@ def read(path: str, text: str) -> Manifest:
 
 
 def _folder(manifest: str, relative: str) -> str:
-    folder = posixpath.normpath(
-        posixpath.join(posixpath.dirname(manifest), relative.replace("\\", "/"))
-    )
-    return "" if folder == "." else folder
+    return join(posixpath.dirname(manifest), relative.replace("\\", "/"))

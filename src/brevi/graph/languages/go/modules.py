@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from brevi.graph.languages.go import names
 from brevi.graph.languages.go.manifests import Manifest, read
+from brevi.graph.languages.paths import upward
 from brevi.graph.resolve.part import Part, remembered
 from brevi.graph.resolve.values import UNKNOWN, External, Module, Value
 
@@ -54,9 +55,7 @@ class Packages(Part):
     @remembered({})
     def _visible(self, folder: str) -> dict[str, str | None]:
         """The folder of each module that a folder can import from; None for a downloaded one."""
-        above = [folder]
-        while above[-1]:
-            above.append(above[-1].rpartition("/")[0])
+        above = upward(folder)
         modules = [each for each in above if (each, "go.mod") in self._manifests]
         works = [each for each in above if (each, "go.work") in self._manifests]
         work = self._manifests[works[0], "go.work"] if works else None

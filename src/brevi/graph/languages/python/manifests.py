@@ -8,6 +8,8 @@ import tomllib
 from collections.abc import Iterator, Mapping
 from typing import Final
 
+from brevi.graph.languages.paths import join
+
 _TOML_ROOTS: Final = (
     "tool.pytest.ini_options.pythonpath",
     "tool.pytest.pythonpath",
@@ -49,8 +51,7 @@ def source_roots(manifests: Mapping[str, str]) -> list[str]:
             except _BROKEN:
                 configured = []
             for root in (*configured, "src", "."):
-                folder = posixpath.normpath(posixpath.join(posixpath.dirname(path), root))
-                roots.append("" if folder == "." else folder)
+                roots.append(join(posixpath.dirname(path), root))
     return list(dict.fromkeys(roots))
 
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Final
 
+from brevi.graph.languages.paths import join
 from brevi.graph.languages.typescript.names import AMBIENT
-from brevi.graph.languages.typescript.settings import Settings, join
+from brevi.graph.languages.typescript.settings import Settings
 from brevi.graph.resolve.part import Part, remembered
 from brevi.graph.resolve.values import UNKNOWN, External, Module, Value
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from typing import Any, Final, NamedTuple
 
+from brevi.graph.languages.paths import join, upward
 from brevi.graph.languages.typescript.manifests import read, strings, table
 
 _CONFIGS: Final = ("tsconfig.json", "jsconfig.json")
@@ -22,18 +23,6 @@ class Options(NamedTuple):
     paths_base: str = ""
     out_dir: str | None = None
     root_dir: str | None = None
-
-
-def join(folder: str, path: str) -> str:
-    joined = posixpath.normpath(posixpath.join(folder, path))
-    return "" if joined == "." else joined
-
-
-def _upward(folder: str) -> Iterator[str]:
-    while folder:
-        yield folder
-        folder = folder.rpartition("/")[0]
-    yield ""
 
 
 def _substituted(patterns: Mapping[str, Any], name: str) -> tuple[Any, str]:
@@ -123,14 +112,14 @@ class Settings:
         return self._document(join(folder, "package.json"))
 
     def _owners(self, folder: str) -> list[str]:
-        return [each for each in _upward(folder) if self._package(each)]
+        return [each for each in upward(folder) if self._package(each)]
 
     def _locate(self, folder: str, specifier: str) -> tuple[str, str] | None:
         """The folder and the subpath that a specifier names, if the package is this project's."""
         pieces = specifier.split("/")
         length = 2 if specifier.startswith("@") else 1
         name, subpath = "/".join(pieces[:length]), "/".join([".", *pieces[length:]])
-        for above in _upward(folder):
+        for above in upward(folder):
             for candidate in self._by_name.get(name, ()):
                 if candidate == above or self._is_member(above, candidate):
                     return candidate, subpath
@@ -158,7 +147,7 @@ class Settings:
 
     def _configs(self, folder: str) -> list[Options]:
         """The nearest configuration, and those that it lists as the parts of its project."""
-        for above in _upward(folder):
+        for above in upward(folder):
             for path in [join(above, name) for name in _CONFIGS]:
                 if self._manifests.get(path) is not None:
                     listed = self._document(path).get("references")

@@ -1,0 +1,19 @@
+"""Paths as the facts spell them: from the project's root, which is "", with `/`."""
+
+from __future__ import annotations
+
+import posixpath
+
+
+def join(folder: str, path: str) -> str:
+    """Where a relative path, which may hold `.` and `..`, leads from a folder."""
+    joined = posixpath.normpath(posixpath.join(folder, path))
+    return "" if joined == "." else joined
+
+
+def upward(folder: str) -> list[str]:
+    """A folder and each one above it, ending with the root."""
+    folders = [folder]
+    while folders[-1]:
+        folders.append(folders[-1].rpartition("/")[0])
+    return folders
