@@ -1,0 +1,137 @@
+"""How each language's test runners tell tests from other code. A language is one more row."""
+
+from __future__ import annotations
+
+import re
+from fnmatch import translate
+from functools import cache
+from typing import TYPE_CHECKING, Final, NamedTuple
+
+from brevi.graph.languages import language_of
+
+if TYPE_CHECKING:
+    from brevi.graph.queries.index import Node
+
+
+class Conventions(NamedTuple):
+    """The first five are globs with spaces between. One with a `/` is for a path's end."""
+
+    files: str
+    """The files that a runner collects tests from."""
+    uncollected: str = ""
+    """Those among `files` that it passes over."""
+    support: str = ""
+    """Other files that serve only tests, wherever they are."""
+    tests: str = ""
+    """The names of test functions."""
+    hooks: str = ""
+    """The names of functions that a runner calls around the tests."""
+    test_mark: str = ""
+    """A regular expression for what makes a function a test, whatever its name."""
+    hook_mark: str = ""
+    shared: str = ""
+    """The files that a runner loads for every test in and below their folder."""
+    implicit: str = ""
+    """The names of methods that run on an instance with no written call."""
+    is_packaged: bool = False
+    """Whether the files of a folder see each other with no import."""
+    runs_on_import: bool = True
+    """Whether an import alone runs the file, so that an unused one still counts."""
+
+
+CONVENTIONS: Final = {
+    "python": Conventions(
+        files="test_*.py *_test.py tests.py *_tests.py tests_*.py",
+        support="conftest.py",
+        tests="test*",
+        hooks="setUp* tearDown* asyncSetUp asyncTearDown setup teardown setup_* teardown_* pytest_*",
+        hook_mark=r"\bautouse\s*=\s*(?!False)",
+        shared="conftest.py",
+        implicit="__*__",
+    ),
+    "typescript": Conventions(
+        files="*.test.* *.spec.* *.test-d.* *.e2e-spec.* *.cy.* *_test.* *-test.* test-*.* test.*"
+        " __tests__/* test/*.js test/*.mjs test/*.cjs",
+        uncollected="*.d.ts test-util* test-helper* test-setup* fixtures/* __fixtures__/*",
+        support="setupTests.* *.setup.* setup-vitest.* test-util* test-helper* test-setup*",
+        shared="*.config.* setupTests.* *.setup.* setup-vitest.* test-setup.* .mocharc.*",
+        implicit="[[]* then toJSON toString valueOf",
+    ),
+    "go": Conventions(
+        files="*_test.go",
+        uncollected="testdata/*",
+        tests="Test Test[!a-z]* Benchmark Benchmark[!a-z]* Example Example[!a-z]* Fuzz Fuzz[!a-z]*",
+        hooks="init TestMain Setup* TearDown* BeforeTest AfterTest",
+        is_packaged=True,
+    ),
+    "java": Conventions(
+        files="Test[A-Z]*.java *Test.java *Tests.java *TestCase.java *IT.java",
+        uncollected="src/main/*",
+        tests="test*",
+        hooks="setUp tearDown",
+        test_mark=r"@(\w+\.)*(Test|(Parameterized|Repeated)Test|Test(Factory|Template)|Theory)\b",
+        hook_mark=r"@(\w+\.)*((Before|After)\w*|Parameters|DataProvider|(Class)?Rule)\b",
+        implicit="close compareTo equals finalize hashCode iterator toString"
+        " readObject readResolve writeObject writeReplace",
+        is_packaged=True,
+        runs_on_import=False,
+    ),
+}
+
+_SUPPORT_FOLDERS: Final = (
+    "test/* tests/* __tests__/* __mocks__/* __fixtures__/* __snapshots__/* fixtures/* testdata/*"
+    " testFixtures/* src/*Test/* t/unit/* t/integration/* t/smoke/* runtime-tests/* e2e/*"
+)
+
+
+def conventions_of(path: str) -> Conventions:
+    return CONVENTIONS.get(language_of(path) or "", Conventions(files=""))
+
+
+def is_test_file(path: str) -> bool:
+    """Whether a runner collects tests from the file, by its path alone."""
+    row = conventions_of(path)
+    return matches(row.files, path) and not matches(row.uncollected, path)
+
+
+def is_test_code(path: str) -> bool:
+    """Whether the file holds tests, or helpers or data for them."""
+    if is_test_file(path) or matches(conventions_of(path).support, path):
+        return True
+    return matches(_SUPPORT_FOLDERS, path) and not matches("src/main/*", path)
+
+
+def is_test(node: Node, heading: str = "") -> bool:
+    """Whether a runner calls the function as a test.
+
+    `heading` is its source down to its name, where an annotation may say so. A test that is an
+    anonymous callback, as in JavaScript, is not a symbol.
+    """
+    if node.kind not in ("function", "method") or not is_test_code(node.path):
+        return False
+    row = conventions_of(node.path)
+    if _is_marked(row.test_mark, heading + node.signature):
+        return True
+    return matches(row.tests, node.name) and not matches(row.hooks, node.name)
+
+
+def is_hook(node: Node, heading: str = "") -> bool:
+    """Whether a runner calls the function for each test around it, unasked."""
+    row = conventions_of(node.path)
+    return matches(row.hooks, node.name) or _is_marked(row.hook_mark, heading)
+
+
+def matches(globs: str, path: str) -> bool:
+    by_name, by_path = _compiled(globs)
+    return bool(by_name.match(path.rpartition("/")[2]) or by_path.match("/" + path))
+
+
+def _is_marked(mark: str, heading: str) -> bool:
+    return bool(mark and re.search(mark, heading))
+
+
+@cache
+def _compiled(globs: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    names = [translate(glob) for glob in globs.split() if "/" not in glob]
+    paths = [translate("*/" + glob) for glob in globs.split() if "/" in glob]
+    return re.compile("|".join(names) or "(?!)"), re.compile("|".join(paths) or "(?!)")
