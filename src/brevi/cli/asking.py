@@ -9,17 +9,15 @@ from typing import Final, TypeVar
 
 import click
 
-from brevi.cli import wording
 from brevi.cli.answering import nothing_found
 from brevi.cli.printing import print_json, warn
 from brevi.cli.progress import ProgressLine
 from brevi.errors import NotFoundError
+from brevi.graph import wording
 from brevi.graph.answers import AmbiguousSymbolError, UnknownSymbolError
-from brevi.graph.api import Graph
+from brevi.graph.api import DEFAULT_BUDGET, Graph
 
 F = TypeVar("F", bound=Callable[..., None])
-
-_CANDIDATES: Final = 30
 
 unresolved_option: Final = click.option(
     "--unresolved", is_flag=True, help="List the unresolved calls that may belong in the answer."
@@ -32,6 +30,10 @@ def limit_option(default: int, noun: str) -> Callable[[F], F]:
 
 def depth_option(default: int) -> Callable[[F], F]:
     return _bound("--depth", default, "Follow at most N calls in a row; 0 follows all.")
+
+
+def budget_option() -> Callable[[F], F]:
+    return _bound("--budget", DEFAULT_BUDGET, "Answer in about N tokens at most; 0 is no bound.")
 
 
 def _bound(name: str, default: int, description: str) -> Callable[[F], F]:
@@ -66,12 +68,6 @@ def _report(error: NotFoundError, as_json: bool) -> None:
     suggestions = error.suggestions if isinstance(error, UnknownSymbolError) else ()
     if as_json:
         print_json({"error": str(error), "candidates": candidates, "suggestions": suggestions})
-    elif candidates:
-        lines = [wording.candidate(symbol) for symbol in candidates[:_CANDIDATES]]
-        if omitted := len(candidates) - len(lines):
-            lines.append(f"... and {omitted:,} more (--json lists all)")
-        warn(f"{error}; pick one by its path:line or its qualified name:", lines)
-    elif suggestions:
-        warn(f"{error}; did you mean {wording.some(suggestions, 'or')}?")
     else:
-        warn(str(error))
+        message, *details = wording.not_found(error)
+        warn(message, details)

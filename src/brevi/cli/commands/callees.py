@@ -1,11 +1,9 @@
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 import click
 
-from brevi.cli import answering, asking, wording
-from brevi.graph.answers import Calls
+from brevi.cli import answering, asking
+from brevi.graph import wording
 
 
 @click.command(short_help="Find what a symbol calls.")
@@ -25,15 +23,4 @@ def callees(
     """
     with asking.open_graph(as_json) as graph:
         answer = graph.callees(symbol, depth=depth, limit=limit, unresolved=unresolved)
-    answering.tell(answer, _in_words, as_json)
-
-
-def _in_words(answer: Calls) -> Iterator[str]:
-    total = wording.counted(len(answer.calls) + answer.omitted, "call")
-    yield f"{wording.subject(answer.symbols)}: {total} within the project"
-    for call in answer.calls:
-        caller = "" if call.caller == answer.symbols[0].name else f"{call.caller} "
-        target = f"{call.target} ({call.target_file}:{call.target_line})"
-        yield wording.call_line(call, f"{caller}-> {target}")
-    yield from wording.omission(answer.omitted)
-    yield from wording.unknowns(answer.unknowns, "also lead into the project")
+    answering.tell(answer, wording.callees, as_json)

@@ -1,11 +1,9 @@
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 import click
 
-from brevi.cli import answering, asking, wording
-from brevi.graph.answers import Calls
+from brevi.cli import answering, asking
+from brevi.graph import wording
 
 
 @click.command(short_help="Find what calls a symbol.")
@@ -27,18 +25,4 @@ def callers(
     """
     with asking.open_graph(as_json) as graph:
         answer = graph.callers(symbol, depth=depth, limit=limit, unresolved=unresolved)
-    answering.tell(answer, _in_words, as_json)
-
-
-def _in_words(answer: Calls) -> Iterator[str]:
-    total = wording.counted(len(answer.calls) + answer.omitted, "caller")
-    yield f"{wording.subject(answer.symbols)}: {total}"
-    for call in answer.calls:
-        if call.depth > 1:
-            yield wording.call_line(call, f"{call.caller} -> {call.target}")
-        elif len(answer.symbols) > 1:
-            yield wording.call_line(call, f"{call.caller} -> line {call.target_line}")
-        else:
-            yield wording.call_line(call, call.caller)
-    yield from wording.omission(answer.omitted)
-    yield from wording.unknowns(answer.unknowns, "also be callers")
+    answering.tell(answer, wording.callers, as_json)

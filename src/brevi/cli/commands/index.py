@@ -6,12 +6,12 @@ from contextlib import closing, contextmanager, nullcontext, suppress
 
 import click
 
-from brevi.cli import wording
 from brevi.cli.answering import json_option, tell
 from brevi.cli.asking import open_graph
 from brevi.cli.printing import warn
 from brevi.cli.progress import ProgressLine
 from brevi.errors import BreviError, NotFoundError
+from brevi.graph import wording
 from brevi.graph.answers import Status
 from brevi.graph.api import Graph, no_sources
 

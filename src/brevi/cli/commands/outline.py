@@ -1,13 +1,10 @@
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 import click
 
-from brevi.cli import wording
 from brevi.cli.answering import json_option, tell
 from brevi.cli.asking import limit_option, open_graph
-from brevi.graph.answers import Outline
+from brevi.graph import wording
 
 
 @click.command(short_help="List what a file declares.")
@@ -25,14 +22,4 @@ def outline(path: str, limit: int | None, as_json: bool) -> None:
     """
     with open_graph(as_json) as graph:
         answer = graph.outline(path, limit=limit)
-    tell(answer, _in_words, as_json)
-
-
-def _in_words(outline: Outline) -> Iterator[str]:
-    yield f"{outline.file}: {wording.counted(len(outline.entries) + outline.omitted, 'symbol')}"
-    for entry in outline.entries:
-        symbol = entry.symbol
-        span = f"{symbol.line}-{symbol.end_line}" if symbol.end_line > symbol.line else symbol.line
-        yield f"{'  ' * entry.depth}{span} {wording.declaration(symbol)}"
-    yield from wording.omission(outline.omitted)
-    yield from map(wording.problem_line, outline.problems)
+    tell(answer, wording.outline, as_json)

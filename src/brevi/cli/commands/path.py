@@ -1,11 +1,9 @@
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 import click
 
-from brevi.cli import answering, asking, wording
-from brevi.graph.answers import Route
+from brevi.cli import answering, asking
+from brevi.graph import wording
 
 
 @click.command(short_help="Find how one symbol comes to call another.")
@@ -23,14 +21,6 @@ def path(start: str, end: str, depth: int | None, unresolved: bool, as_json: boo
     """
     with asking.open_graph(as_json) as graph:
         route = graph.path(start, end, depth=depth, unresolved=unresolved)
-    answering.tell(route, _in_words, as_json)
+    answering.tell(route, wording.route, as_json)
     if not route.calls:
         answering.nothing_found()
-
-
-def _in_words(route: Route) -> Iterator[str]:
-    length = wording.counted(len(route.calls), "call") if route.calls else "no known path"
-    yield f"{wording.subject(route.start)} to {wording.subject(route.end)}: {length}"
-    for call in route.calls:
-        yield wording.call_line(call, f"{call.caller} -> {call.target}")
-    yield from wording.unknowns(route.unknowns, "complete a path")
