@@ -7,9 +7,9 @@ from functools import lru_cache
 from typing import Final, NamedTuple
 
 from brevi.catalog import markup
-from brevi.catalog.cost import tokens
 from brevi.catalog.entries import NO_AIDS, Aids, Skill, SkillOptions, matches
 from brevi.catalog.ranking import Ranked, ranker
+from brevi.cost import tokens
 
 _CUT: Final = "A description that ends with … is cut; `brevi skills search WORDS` prints it whole."
 _NAMES: Final = (

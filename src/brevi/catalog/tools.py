@@ -12,12 +12,12 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from typing import Final
 
-from brevi.catalog.cost import tokens
 from brevi.catalog.entries import NO_AIDS, Aids, Similarity, Tool, ToolOptions, matches
 from brevi.catalog.index import Field, Index
 from brevi.catalog.scoring import REMEMBERED_TURNS, Scorer, Scores, best_first
 from brevi.catalog.vocabulary import CORE_TOOLS, GENERAL_PURPOSES
 from brevi.catalog.words import words
+from brevi.cost import tokens
 
 _NAME: Final = 3.0
 _SCHEMA: Final = 0.6

@@ -16,9 +16,11 @@ COMMANDS: Final = (
     *("index", "status", "export"),
     *("search", "show", "outline"),
     *("callers", "callees", "impact", "path"),
+    *("context", "map", "affected", "view"),
     *("trim", "run", "recall"),
     *("skills", "tools", "proxy"),
     "ignore",
+    *("install", "uninstall", "mcp", "hook", "stats", "doctor"),
     "bench",
 )
 

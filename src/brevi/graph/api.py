@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 import sqlite3
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, TypeVar
+from typing import TYPE_CHECKING, Final, Literal, TypeVar
 
 from brevi.errors import BreviError, NotFoundError
 from brevi.folders import find_root
@@ -36,6 +36,12 @@ if TYPE_CHECKING:
     from threading import Event
 
     from brevi.graph.sync.cluster import Cluster
+    from brevi.graph.tasks.affected import Selection
+    from brevi.graph.tasks.context import Context
+    from brevi.graph.tasks.overview import Map
+
+DEFAULT_BUDGET: Final = 4000
+"""About how many tokens an answer to a task may take."""
 
 T = TypeVar("T")
 
@@ -164,6 +170,38 @@ class Graph:
         """Find a shortest chain of calls from one symbol to another."""
         extent = _extent(depth, None, unresolved)
         return self._ask(lambda i: calls.path(i, self._find(i, start), self._find(i, end), extent))
+
+    def context(self, task: str, *, budget: int | None = DEFAULT_BUDGET) -> Context:
+        """Find the files and symbols that matter to a sentence, an error or a stack trace."""
+        from brevi.graph.tasks.context import context
+
+        _require_positive(budget=budget)
+        return self._ask(lambda index: context(index, task, budget))
+
+    def map(self, *, budget: int | None = DEFAULT_BUDGET) -> Map:
+        """List the project's main symbols, by how much of the rest depends on them."""
+        from brevi.graph.tasks.overview import overview
+
+        _require_positive(budget=budget)
+        return self._ask(lambda index: overview(index, budget))
+
+    def affected(
+        self, files: Sequence[str | os.PathLike[str]] = (), *, since: str | None = None
+    ) -> Selection:
+        """Select the tests that a change can reach, nearest first.
+
+        The change is all of `files`, or else what differs from `since`, by default `HEAD`.
+        """
+        from brevi.graph.tasks.affected import affected
+
+        names = [_checked(os.fspath(file)) for file in files]
+        return self._ask(lambda index: affected(index, names, since, self._start))
+
+    def view(self, symbol: str | None = None) -> str:
+        """Return one self-contained HTML page on which the graph can be walked."""
+        from brevi.graph.tasks.view import page
+
+        return self._ask(lambda i: page(i, self._find(i, symbol)[0] if symbol else None))
 
     def _find(self, index: Index, symbol: str) -> list[Node]:
         return find_symbol(index, _checked(symbol), self._start)
