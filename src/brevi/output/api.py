@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from brevi import ledger
 from brevi.errors import BreviError
 from brevi.folders import find_root, user_state
 from brevi.output.archive import Archive
@@ -98,7 +99,9 @@ def recall(
     from brevi.output.excerpt import excerpt
 
     root = None if project is None else find_root(Path(project))
-    return excerpt(_archive(load_settings(None)).read(id, root), lines, grep, numbered)
+    recalled = excerpt(_archive(load_settings(None)).read(id, root), lines, grep, numbered)
+    ledger.record_recall(id, len(recalled))
+    return recalled
 
 
 class _Trimmer:
@@ -127,9 +130,12 @@ class _Trimmer:
             endpoint = Endpoint(model.endpoint, model.name, model.key, model.timeout)
         request = Request(command, exit_code, self._query, settings.budget, settings.keep)
         archive = _archive(settings)
-        return decide(
+        trimmed = decide(
             data, request, archive, mode=settings.mode, endpoint=endpoint, project=self._root
         )
+        if trimmed.id and trimmed.mode != "off":
+            ledger.record(len(data), len(trimmed.data), trimmed.id)
+        return trimmed
 
 
 def _archive(settings: Settings) -> Archive:
