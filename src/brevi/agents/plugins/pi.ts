@@ -1,0 +1,58 @@
+// Brevi's extension for pi. `brevi install pi` writes this file, and `brevi uninstall pi` removes it.
+// It only carries events to `brevi hook pi`. Whatever goes wrong there, pi goes on as without it.
+
+import { execFile } from "node:child_process";
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+
+const BREVI = ["brevi"];
+const [PROGRAM, ...ARGUMENTS] = BREVI;
+const SHELLS = ["bash", "powershell"];
+
+function ask(context: ExtensionContext, event: object): Promise<Record<string, string>> {
+  return new Promise<Record<string, string>>((resolve) => {
+    const limits = { timeout: 30_000, maxBuffer: 1 << 28, windowsHide: true };
+    const child = execFile(PROGRAM, [...ARGUMENTS, "hook", "pi"], limits, (error, reply) => {
+      try {
+        resolve((!error && JSON.parse(reply)) || {});
+      } catch {
+        resolve({});
+      }
+    });
+    const session = context.sessionManager.getSessionId();
+    child.stdin?.on("error", () => {}).end(JSON.stringify({ ...event, cwd: context.cwd, session }));
+  }).catch(() => ({}));
+}
+
+export default function (pi: ExtensionAPI) {
+  // Versions of pi with no MCP client lack this method.
+  pi.registerMcpServer?.("brevi", { command: PROGRAM, args: [...ARGUMENTS, "mcp"], exposure: "direct" });
+
+  pi.on("tool_result", async (event, context) => {
+    const [first, ...rest] = event.content;
+    // What a script's own call returns goes to the script, which may parse it.
+    if (!SHELLS.includes(event.toolName) || event.parentToolCallId || first?.type !== "text") return;
+    const { output } = await ask(context, {
+      event: "output",
+      command: event.input.command,
+      output: first.text,
+      failed: event.isError,
+      saved: event.details?.fullOutputPath,
+    });
+    if (!output) return;
+    return { content: [{ ...first, text: output }, ...rest], structuredContent: event.structuredContent };
+  });
+
+  pi.on("before_agent_start", async (event, context) => {
+    const options = event.systemPromptOptions;
+    const skills = (options?.skills ?? [])
+      .filter((skill) => !skill.disableModelInvocation)
+      .map(({ name, description, filePath }) => ({ name, description, location: filePath }));
+    if (!skills.length) return;
+    const prompt = event.prompt ?? "";
+    const reply = await ask(context, { event: "prompt", prompt, skills, system: event.systemPrompt });
+    const message = { customType: "brevi-skills", content: reply.skills, display: false };
+    return { message: reply.skills ? message : undefined, systemPrompt: reply.system };
+  });
+
+  pi.on("session_compact", async (_, context) => void (await ask(context, { event: "compaction" })));
+}

@@ -1,0 +1,116 @@
+"""Finding another program that does the same work inside an agent. Two would cut a text twice.
+
+A rival counts when the agent's own settings load it. Being on the PATH, or being named in a
+permission or a comment, is not enough.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Final, NamedTuple
+
+from brevi.agents.homes import project_folder, user_folder
+
+_KNOWN: Final = (
+    # Its name, how its program or package is written, and what it shortens.
+    ("RTK", "rtk", "output"),
+    ("Headroom", "headroom", "output"),
+    ("lean-ctx", "lean-ctx", "output"),
+    ("context-mode", "context-mode", "output"),
+    ("tokf", "tokf", "output"),
+    ("squeez", "squeez", "output"),
+    ("pi-skill-optimizer", "pi-skill-optimizer", "skills"),
+)
+
+_SETTINGS: Final[Mapping[str, tuple[str, ...]]] = {
+    "claude": ("settings.json", "settings.local.json"),
+    "codex": ("hooks.json", "config.toml"),
+    "gemini": ("settings.json",),
+    "opencode": ("opencode.json", "opencode.jsonc"),
+    "pi": ("settings.json",),
+    "cursor": ("hooks.json",),
+}
+_PLUGIN_FOLDERS: Final[Mapping[str, tuple[str, ...]]] = {
+    "opencode": ("plugins", "plugin"),
+    "pi": ("extensions",),
+    "gemini": ("extensions",),
+}
+_LOADING_KEYS: Final = ("hooks", "enabledPlugins", "plugin", "plugins", "packages", "extensions")
+_LARGEST_FILE: Final = 4 << 20
+
+
+class Rival(NamedTuple):
+    name: str
+    shortens: str
+    """Either "output" or "skills". The hook stands down from that work alone."""
+    path: Path
+    """The file that loads it."""
+
+
+def find_rivals(agent: str, root: Path) -> tuple[Rival, ...]:
+    """Return each rival once, from the project at `root` and then from the user's settings."""
+    found: dict[str, Rival] = {}
+    for path, loaded in _loaded(agent, root):
+        for name, word, shortens in _KNOWN:
+            if word in loaded and _is_named(word, loaded):
+                found.setdefault(name, Rival(name, shortens, path))
+    return tuple(found.values())
+
+
+def _is_named(word: str, loaded: str) -> bool:
+    """A folder on the way, as in /home/rtk/format.sh, is not what is loaded."""
+    return bool(re.search(rf"(?<![a-z0-9]){word}(?![a-z0-9])(?![\w.-]*[/\\]\S)", loaded))
+
+
+def _loaded(agent: str, root: Path) -> Iterator[tuple[Path, str]]:
+    folders = [project_folder(agent, root), user_folder(agent)]
+    for folder in [root, *folders] if agent == "opencode" else folders:
+        for path in (folder / name for name in _SETTINGS[agent]):
+            settings = _settings(path)
+            for key in _LOADING_KEYS:
+                yield from ((path, text.lower()) for text in _names(settings.get(key)))
+    for plugins in (folder / name for folder in folders for name in _PLUGIN_FOLDERS.get(agent, ())):
+        try:
+            yield from ((plugins / name, name.lower()) for name in sorted(os.listdir(plugins)))
+        except OSError:
+            continue
+
+
+def _settings(path: Path) -> Mapping[str, object]:
+    """A file that cannot be read or parsed loads nothing."""
+    try:
+        if not path.is_file() or path.stat().st_size > _LARGEST_FILE:
+            return {}
+        data = path.read_bytes()
+        text = data.decode(json.detect_encoding(data), errors="replace")
+        if not any(word in text.lower() for _, word, _ in _KNOWN):
+            return {}
+        if path.suffix == ".toml":
+            import tomllib
+
+            return tomllib.loads(text)
+        for extra in (r"//[^\n]*|/\*.*?\*/", r",(?=\s*[]}])"):
+            text = re.sub(rf'("(?:[^"\\]|\\.)*")|{extra}', r"\1", text, flags=re.DOTALL)
+        settings = json.loads(text)
+    except (OSError, ValueError, RecursionError):
+        return {}
+    return settings if isinstance(settings, dict) else {}
+
+
+def _names(value: object) -> Iterator[str]:
+    """Yield the commands and packages in a setting, and the keys that are switched on."""
+    pending = [value]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, str):
+            yield value
+        elif isinstance(value, list):
+            pending += value
+        elif isinstance(value, dict):
+            for key, inner in value.items():
+                if key in ("command", "source") or not isinstance(inner, str):
+                    pending.append(key if inner is True else inner)
