@@ -1,9 +1,14 @@
-"""What the capabilities do alike on a disk: write a private file, and know a link from a folder."""
+"""What the capabilities do alike on a disk: write a file whole, and be wary of links."""
 
 from __future__ import annotations
 
 import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from brevi.errors import BreviError
 
 
 def owner_only(path: str, flags: int) -> int:
@@ -20,6 +25,41 @@ def write_privately(path: Path, data: bytes) -> None:
         os.replace(part, path)
     finally:
         part.unlink(missing_ok=True)
+
+
+@contextmanager
+def staged(target: Path, data: bytes, *, private: bool = False) -> Iterator[Path]:
+    """Yield a file to rename over `target`, with its mode and owner. `private` is for a new one."""
+    part = target.with_name(f"{target.name}.{os.urandom(8).hex()}.part")
+    old = target.stat() if target.exists() else None
+    try:
+        with open(part, "xb", opener=owner_only if private or old else None) as file:
+            if old:
+                _take_after(part, old)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        yield part
+    finally:
+        with suppress(OSError):
+            part.unlink()
+
+
+def _take_after(path: Path, old: os.stat_result) -> None:
+    if hasattr(os, "chown"):
+        with suppress(OSError):
+            os.chown(path, old.st_uid, old.st_gid)
+    os.chmod(path, stat.S_IMODE(old.st_mode))
+
+
+def target_within(root: Path, name: str) -> Path:
+    """Follow the links to a project's file. They came with the clone, so they must stay in it."""
+    target = Path(os.path.realpath(root / name))
+    if not target.is_relative_to(root):
+        raise BreviError(f"{name}: is a symbolic link that leads outside the project")
+    if ".git" in map(str.lower, target.relative_to(root).parts):
+        raise BreviError(f"{name}: is a symbolic link into git's own folder")
+    return target
 
 
 def is_junction(entry: os.DirEntry[str]) -> bool:

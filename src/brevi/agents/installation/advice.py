@@ -1,0 +1,76 @@
+"""What is left for the user to do, or to know, after an install."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Final
+
+from brevi.agents.hooks.events import LEFT_TO_THE_PROXY, OUT_OF_REACH
+from brevi.agents.installation.layouts import TITLES
+from brevi.agents.rivals import find_rivals
+
+_ASKS: Final = {
+    "claude": "Claude Code will ask before it first uses each of Brevi's tools.",
+    "codex": "Codex skips a new or changed hook until you trust it: type /hooks there.",
+    "gemini": "Gemini CLI starts the server only in a folder that you trust, and asks before it "
+    "uses a tool.",
+    "cursor": "Cursor will ask before it uses a tool, and may ask you to enable the server.",
+}
+_ASKS_IN_A_PROJECT: Final = {
+    "claude": "Claude Code will ask you to trust this folder and approve its server.",
+    "codex": "Codex reads .codex/ only in a project that you trust.",
+    "gemini": "Gemini CLI will warn once about the project's new hook.",
+    "pi": "pi loads .pi/extensions only in a project that you trust.",
+    "cursor": "Cursor runs the project's hooks only in a workspace that you trust.",
+}
+_PROXY: Final = {
+    "claude": (
+        "brevi proxy --upstream https://api.anthropic.com",
+        "ANTHROPIC_BASE_URL=http://127.0.0.1:8484 claude",
+    ),
+    "codex": (
+        "brevi proxy --upstream https://api.openai.com",
+        (
+            "codex -c model_provider=brevi -c model_providers.brevi.name=Brevi"
+            " -c model_providers.brevi.base_url=http://127.0.0.1:8484/v1"
+            " -c model_providers.brevi.env_key=OPENAI_API_KEY"
+        ),
+    ),
+    "gemini": (
+        "brevi proxy --upstream https://generativelanguage.googleapis.com",
+        "GOOGLE_GEMINI_BASE_URL=http://127.0.0.1:8484 gemini",
+    ),
+    "opencode": (
+        "brevi proxy --upstream https://api.anthropic.com",
+        "ANTHROPIC_BASE_URL=http://127.0.0.1:8484/v1 opencode",
+    ),
+    "pi": (
+        "brevi proxy --upstream https://api.anthropic.com",
+        "pi  # with providers.anthropic.baseUrl set to http://127.0.0.1:8484 in models.json",
+    ),
+}
+
+
+def advice(agent: str, root: Path, project: bool) -> Iterator[str]:
+    if project and agent in _ASKS_IN_A_PROJECT:
+        yield _ASKS_IN_A_PROJECT[agent]
+    if agent in _ASKS:
+        yield _ASKS[agent]
+    if left := LEFT_TO_THE_PROXY.get(agent):
+        proxy, start = _PROXY[agent]
+        yield (
+            f"Only the proxy can {' and '.join(left)}. To use it, keep the first command running"
+            f" and start {TITLES[agent]} with the second:\n  {proxy}\n  {start}"
+        )
+    if lost := OUT_OF_REACH.get(agent):
+        yield f"In {TITLES[agent]}, neither a hook nor the proxy can {' or '.join(lost)}."
+    yield from rivalries(agent, root)
+
+
+def rivalries(agent: str, root: Path) -> Iterator[str]:
+    for rival in find_rivals(agent, root):
+        yield (
+            f"{rival.name} is installed ({rival.path}), so Brevi's hook leaves the"
+            f" {rival.shortens} to it."
+        )

@@ -1,0 +1,63 @@
+"""Adding and dropping entries in one document, with a diff and the means to undo them."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+
+from brevi.agents.installation.documents import Document, Place, dotted
+from brevi.agents.installation.json_text import JsonText
+from brevi.agents.installation.record import Before
+
+
+class Editing:
+    """The diff is of entries, not of lines: a line may hold another setting's secret."""
+
+    def __init__(self, document: Document, before: Before) -> None:
+        self.document, self._before = document, before
+        self.diff: list[str] = []
+
+    def put(self, place: Place, value: object) -> None:
+        old = self.document.get(place)
+        if old == value:
+            return
+        for above in _tables_above(place):
+            if (blank := self._blank_inside(above)) is not None:
+                self._before.empty[dotted(above)] = blank
+        self.diff += [] if old is None else [_line("-", place, old)]
+        self.diff.append(_line("+", place, value))
+        self.document.put(place, value)
+
+    def supply(self, key: str, value: object) -> None:
+        """Add a setting that an entry needs, unless the user has it."""
+        if key not in self.document.value:
+            self._before.supplied.append(key)
+            self.put((key,), value)
+
+    def drop_supplied(self) -> None:
+        for key in self._before.supplied:
+            if key in self.document.value:
+                self.drop((key,), self.document.value[key])
+
+    def drop(self, place: Place, shown: object) -> None:
+        """Remove an entry, and each table above it that was made for it."""
+        self.diff.append(_line("-", place, shown))
+        self.document.remove(place)
+        for above in _tables_above(place):
+            if not isinstance(self.document, JsonText) or self._blank_inside(above) is None:
+                return
+            if (blank := self._before.empty.pop(dotted(above), None)) is not None:
+                self.document.fill(above, "" if blank.strip(" \t\r\n") else blank)
+                return
+            self.document.remove(above)
+
+    def _blank_inside(self, place: Place) -> str | None:
+        return self.document.blank_inside(place) if isinstance(self.document, JsonText) else None
+
+
+def _tables_above(place: Place) -> Iterator[Place]:
+    return (place[:depth] for depth in range(len(place) - 1, 0, -1))
+
+
+def _line(sign: str, place: Place, value: object) -> str:
+    return f"{sign} {dotted(place)} = {json.dumps(value, ensure_ascii=False)}"

@@ -1,0 +1,120 @@
+"""Reading an agent's files, and replacing several of them as one step."""
+
+from __future__ import annotations
+
+import codecs
+import os
+import stat
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Final, NamedTuple
+
+from brevi.disk import staged, target_within
+from brevi.errors import BreviError
+
+_MOST_BYTES: Final = 50_000_000
+_ENCODINGS: Final = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+    b"": "utf-8",
+}
+
+
+class File(NamedTuple):
+    name: str
+    """What messages call it."""
+    target: Path
+    """Where it is, after every link."""
+    data: bytes | None
+    """None if it does not exist."""
+
+    @property
+    def text(self) -> str:
+        try:
+            return (self.data or b"").removeprefix(self._mark).decode(*self._codec)
+        except UnicodeDecodeError as error:
+            raise BreviError(f"{self.name}: is not valid {error.encoding}") from None
+
+    def encoded(self, text: str) -> bytes:
+        return self._mark + text.encode(*self._codec)
+
+    @property
+    def _mark(self) -> bytes:
+        return next(mark for mark in _ENCODINGS if (self.data or b"").startswith(mark))
+
+    @property
+    def _codec(self) -> tuple[str, str]:
+        encoding = _ENCODINGS[self._mark]
+        return encoding, "surrogateescape" if encoding == "utf-8" else "strict"
+
+
+class Write(NamedTuple):
+    file: File
+    data: bytes | None
+    """None deletes the file."""
+    private: bool
+    """Whether a new file is for its owner alone."""
+
+
+def read(path: Path, root: Path | None = None) -> File:
+    """With a `root`, the file is a project's, and so no link may lead out of it."""
+    name = path.relative_to(root).as_posix() if root else str(path)
+    target = target_within(root, name) if root else Path(os.path.realpath(path))
+    return File(name, target, _contents(target, name))
+
+
+def missing_folders(target: Path) -> list[Path]:
+    return [folder for folder in target.parents if not os.path.lexists(folder)]
+
+
+def write_all(writes: Sequence[Write]) -> None:
+    """No file changes until each new one is whole on the disk, and each old one is as it was."""
+    made = {folder for write in writes for folder in missing_folders(write.file.target)}
+    try:
+        with ExitStack() as stack:
+            parts = [_stage(write, stack) for write in writes]
+            for file, _, _ in writes:
+                if _contents(file.target, file.name) != file.data:
+                    raise BreviError(f"{file.name}: another program changed it; try again")
+            for (file, _, _), part in zip(writes, parts, strict=True):
+                if part:
+                    os.replace(part, file.target)
+                else:
+                    file.target.unlink()
+    finally:
+        remove_if_empty(made)
+
+
+def remove_if_empty(folders: set[Path]) -> None:
+    for folder in sorted(folders, reverse=True):
+        with suppress(OSError):
+            folder.rmdir()
+
+
+def _stage(write: Write, stack: ExitStack) -> Path | None:
+    file = write.file
+    if file.data is not None and not os.access(file.target, os.W_OK):
+        raise BreviError(f"{file.name}: is read-only")
+    if write.data is None:
+        return None
+    try:
+        file.target.parent.mkdir(parents=True, exist_ok=True)
+        return stack.enter_context(staged(file.target, write.data, private=write.private))
+    except OSError as error:
+        raise BreviError(f"{file.name}: cannot be written: {error.strerror}") from error
+
+
+def _contents(target: Path, name: str) -> bytes | None:
+    try:
+        status = target.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise BreviError(f"{name}: is not a regular file")
+        if status.st_size > _MOST_BYTES:
+            raise BreviError(f"{name}: is larger than {_MOST_BYTES:,} bytes")
+        return target.read_bytes()
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise BreviError(f"{name}: cannot be read: {error.strerror}") from error

@@ -1,0 +1,82 @@
+"""The words that start Brevi from an agent: choosing them, quoting them and knowing them again."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+import sys
+from pathlib import Path
+from typing import Final, Literal
+
+Launcher = tuple[str, ...]
+Shell = Literal["sh", "cmd", "powershell"]
+
+PLAIN: Final[Launcher] = ("brevi",)
+
+# -P keeps the working directory off the module path, and -E a `.` in PYTHONPATH.
+_ISOLATED: Final = ("-E", "-P", "-m", "brevi")
+_BY_PYTHONPATH: Final = _ISOLATED[1:]
+
+
+def this_brevi() -> Launcher:
+    """Return the words that start this very installation, whatever PATH holds."""
+    holder = Path(__file__).parents[3]
+    listed = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
+    needs_it = any(os.path.realpath(folder) == os.path.realpath(holder) for folder in listed)
+    return _interpreter().as_posix(), *(_BY_PYTHONPATH if needs_it else _ISOLATED)
+
+
+def _interpreter() -> Path:
+    """Return one name however it was started. A link is kept: it is what names an environment."""
+    started = Path(sys.executable)
+    usual = started.with_name("python3")
+    return usual if usual.exists() and usual.samefile(started) else started
+
+
+def choose(shared: bool) -> Launcher:
+    return PLAIN if shared and find_program("brevi") else this_brevi()
+
+
+def find_program(name: str) -> str | None:
+    """Search only absolute folders: Windows, or a `.` in PATH, would try the project first."""
+    if os.path.isabs(name):
+        paths = [name]
+    else:
+        suffix = ".exe" if os.name == "nt" else ""
+        paths = [os.path.join(f, name + suffix) for f in os.get_exec_path() if os.path.isabs(f)]
+    return next((path for path in paths if os.path.isfile(path) and os.access(path, os.X_OK)), None)
+
+
+def launcher_in(words: object, *arguments: str) -> Launcher | None:
+    """Return the launcher, if `words` start Brevi with just `arguments` as `install` would."""
+    if not isinstance(words, list) or not all(isinstance(word, str) for word in words):
+        return None
+    launcher = tuple(words[: len(words) - len(arguments)])
+    if not launcher or words != [*launcher, *arguments]:
+        return None
+    is_script = re.fullmatch(r"(.*[/\\])?brevi(\.exe)?", launcher[0]) and len(launcher) == 1
+    return launcher if is_script or launcher[1:] in (_ISOLATED, _BY_PYTHONPATH) else None
+
+
+def command_line(words: tuple[str, ...], shell: Shell) -> str:
+    program, *rest = words
+    if shell == "sh" or program == PLAIN[0]:
+        return shlex.join(words)
+    if shell == "cmd":
+        return " ".join([f'"{program}"', *rest])
+    return " ".join(["&", "'{}'".format(program.replace("'", "''")), *rest])
+
+
+def words_of(command: object) -> list[str] | None:
+    """Undo `command_line`, for any shell."""
+    if not isinstance(command, str):
+        return None
+    if call := re.fullmatch(r"& '((?:[^']|'')*)' (.*)", command):
+        return [call[1].replace("''", "'"), *call[2].split()]
+    try:
+        words = shlex.split(command)
+    except ValueError:
+        return None
+    # `NAME=/some/brevi hook` sets a variable.
+    return None if re.match(r"\w+=", command) else words

@@ -1,0 +1,127 @@
+"""The two kinds of file that an install touches. Each says what the file should become."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import resources
+from pathlib import Path
+from typing import Final, NamedTuple
+
+from brevi.agents.installation.documents import Document, UnusableError, newline_of
+from brevi.agents.installation.editing import Editing
+from brevi.agents.installation.entries import Hooks, Server
+from brevi.agents.installation.files import File
+from brevi.agents.installation.json_text import JsonText
+from brevi.agents.installation.launchers import Launcher, launcher_in
+from brevi.agents.installation.record import Before
+from brevi.errors import BreviError
+
+_LAUNCHER_LINE: Final = re.compile(r"^const BREVI = (\[.*\]);(?=\r?$)", re.MULTILINE)
+_PLUGIN_MARK: Final = re.compile(r"// Brevi's \w+ for \w+\. `brevi install \w+` writes this file")
+# An agent may add the first to a file when it reads it. Neither is a setting on its own.
+_FORMALITIES: Final = frozenset({"$schema", "version"})
+
+
+class Draft(NamedTuple):
+    text: str | None
+    """None for no file."""
+    diff: list[str]
+
+
+class Settings(NamedTuple):
+    path: Path
+    entry: Server | Hooks
+    comments: bool = False
+    """Whether the agent reads this file as JSON with comments."""
+
+    @property
+    def noun(self) -> str:
+        return self.entry.noun
+
+    def launchers(self, file: File) -> list[Launcher]:
+        with self._opened(file) as document:
+            return self.entry.launchers(document)
+
+    def is_unreadable_to_agent(self, file: File) -> bool:
+        with self._opened(file) as document:
+            return isinstance(document, JsonText) and not (self.comments or document.is_plain)
+
+    def installed(self, file: File, launcher: Launcher, before: Before) -> Draft:
+        with self._opened(file) as document:
+            if file.data is not None and not document.value:
+                before.bare = file.text
+            editing = Editing(document, before)
+            self.entry.register(editing, launcher)
+        return Draft(document.text, editing.diff)
+
+    def uninstalled(self, file: File, before: Before) -> Draft:
+        with self._opened(file) as document:
+            editing = Editing(document, before)
+            self.entry.withdraw(editing)
+            if before.bare is not None and _squeezed(document) == _squeezed(
+                self._parse(before.bare)
+            ):
+                return Draft(before.bare, editing.diff)
+        is_plain = document.is_plain if isinstance(document, JsonText) else not _squeezed(document)
+        is_spent = is_plain and document.value.keys() <= _FORMALITIES and not before.existed
+        return Draft(None if is_spent else document.text, editing.diff)
+
+    @contextmanager
+    def _opened(self, file: File) -> Iterator[Document]:
+        try:
+            yield self._parse(file.text)
+        except UnusableError as error:
+            raise BreviError(f"{file.name}: {error}") from None
+        except RecursionError:
+            raise BreviError(f"{file.name}: is nested too deeply") from None
+
+    def _parse(self, text: str) -> Document:
+        if self.path.suffix != ".toml":
+            return JsonText(text)
+        from brevi.agents.installation.toml_text import TomlText
+
+        return TomlText(text)
+
+
+class Plugin(NamedTuple):
+    """A whole file from `agents/plugins/`. It is Brevi's while it opens with Brevi's comment."""
+
+    path: Path
+    source: str
+
+    @property
+    def noun(self) -> str:
+        return "plugin"
+
+    def launchers(self, file: File) -> list[Launcher]:
+        line = _PLUGIN_MARK.match(file.text) and _LAUNCHER_LINE.search(file.text)
+        try:
+            launcher = launcher_in(json.loads(line[1])) if line else None
+        except (ValueError, RecursionError):
+            return []
+        return [launcher] if launcher else []
+
+    def installed(self, file: File, launcher: Launcher, before: Before) -> Draft:
+        if file.data is not None and not _PLUGIN_MARK.match(file.text):
+            raise BreviError(f"{file.name}: is your own file; rename or remove it first")
+        source = resources.files("brevi.agents.plugins").joinpath(self.source).read_text("utf-8")
+        text = _LAUNCHER_LINE.sub(lambda _: f"const BREVI = {json.dumps(launcher)};", source)
+        return Draft(text.replace("\n", newline_of(file.text)), _changed_lines(file.text, text))
+
+    def uninstalled(self, file: File, before: Before) -> Draft:
+        is_ours = _PLUGIN_MARK.match(file.text)
+        return Draft(None, _changed_lines(file.text, "") if is_ours else [])
+
+
+def _squeezed(document: Document) -> str:
+    return "".join(document.text.split())
+
+
+def _changed_lines(old: str, new: str) -> list[str]:
+    import difflib
+
+    lines = list(difflib.unified_diff(old.splitlines(), new.splitlines(), n=0))[2:]
+    return [f"{line[0]} {line[1:]}".rstrip() for line in lines if line[0] in "+-"]
