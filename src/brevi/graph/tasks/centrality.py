@@ -1,0 +1,122 @@
+"""How central each symbol is: PageRank over who uses whom, in the project's own code.
+
+A symbol is central if central code uses it. Plain PageRank drains into the smallest helpers, so a
+symbol is also ranked along the reversed edges, where it gains by setting central code in motion.
+
+All arithmetic is on integers, so that no platform's rounding can change an order.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from math import isqrt
+from typing import Final, TypeAlias
+
+from brevi.graph.edges import EdgeKind
+from brevi.graph.facts import Kind
+from brevi.graph.queries.index import Index, Node
+from brevi.graph.tasks.conventions import is_test_code
+
+Uses: TypeAlias = dict[int, dict[int, int]]
+"""For each symbol, the weight of its edge to each of the others."""
+
+_UNIT: Final = 1 << 20
+_ROUNDS: Final = 12
+_DAMPING_PERCENT: Final = 60
+"""Lower than the web's 85: a chain of wrappers should not make its last link the main symbol."""
+
+_WEIGHTS: Final = {EdgeKind.IMPORTS: 1, EdgeKind.CALLS_VALUE: 2, EdgeKind.REFERENCES: 2}
+_USUAL_WEIGHT: Final = 4
+
+_ASIDE: Final = re.compile(
+    r"(^|/)(_?examples?|samples?|demos?|bench|benchmarks?|docs?|scripts|perf[-\w]*|fuzz)/"
+)
+_SOURCE_ROOT: Final = re.compile(r"(^|/)src/main/.*")
+"""Below it, folders are the parts of a package's name, such as `com/example`."""
+
+_SHORT_LINES: Final = 3
+_PRIVATE_IN_HEADER: Final = re.compile(r"(^|\s)private\s")
+_ACCESSOR: Final = re.compile(r"(?i:get|is|has|set)([A-Z_]|$)")
+
+
+def is_aside(path: str) -> bool:
+    """Whether the file only uses the project: a test, an example, a benchmark or a script."""
+    return is_test_code(path) or bool(_ASIDE.search(_SOURCE_ROOT.sub("/", path)))
+
+
+def centrality(index: Index, nodes: Mapping[int, Node]) -> dict[int, int]:
+    """Score each of `nodes`, which are all the symbols of the index."""
+    aside = {path for path in {node.path for node in nodes.values()} if is_aside(path)}
+    own = {key: node for key, node in nodes.items() if node.path not in aside} or nodes
+    uses: Uses = defaultdict(dict)
+    users: Uses = defaultdict(dict)
+    outside_users: dict[int, set[int]] = defaultdict(set)
+    query = "SELECT DISTINCT source, target, kind FROM edges WHERE source != target"
+    for source, target, kind in index.connection.execute(query):
+        if target not in own:
+            continue
+        if source not in own:
+            if kind != EdgeKind.IMPORTS:
+                outside_users[target].add(nodes[source].file)
+            continue
+        weight = _WEIGHTS.get(kind, _USUAL_WEIGHT)
+        weight *= 1 if own[source].file == own[target].file else 3
+        uses[source][target] = max(weight, uses[source].get(target, 0))
+        if kind != EdgeKind.IMPORTS:
+            users[target][source] = _USUAL_WEIGHT
+
+    # Tests and examples are not ranked, but what they use is the project's public face.
+    start = {key: _UNIT * (1 + len(outside_users.get(key, ()))) for key in own}
+    used = _page_rank(uses, start)
+    using = _page_rank(users, dict.fromkeys(own, _UNIT))
+    scores = {
+        key: isqrt(used[key] * using[key]) * _substance(node, nodes) for key, node in own.items()
+    }
+    # A type shares in the work that its methods do.
+    members: dict[int, list[int]] = defaultdict(list)
+    for key, node in own.items():
+        if node.parent in own and own[node.parent].kind in Kind.CLASSES:
+            members[node.parent].append(scores[key])
+    for key, inside in members.items():
+        scores[key] += isqrt(sum(score * score for score in inside)) // 2
+    return {key: scores.get(key, 0) for key in nodes}
+
+
+def _page_rank(edges: Uses, start: dict[int, int]) -> dict[int, int]:
+    # The extra weight leaks, so that a symbol with one edge does not hand on all that it has.
+    totals = {key: 100 * (sum(targets.values()) + _USUAL_WEIGHT) for key, targets in edges.items()}
+    rank = start
+    for _ in range(_ROUNDS):
+        following = dict(start)
+        for source, targets in edges.items():
+            share = rank[source] * _DAMPING_PERCENT // totals[source]
+            for target, weight in targets.items():
+                following[target] += share * weight
+        rank = following
+    return rank
+
+
+def _substance(node: Node, nodes: Mapping[int, Node]) -> int:
+    """Weigh how much a newcomer learns from the symbol, however often it is used."""
+    weight = 64
+    is_short = node.end_line - node.line < _SHORT_LINES
+    if node.kind in (Kind.FIELD, Kind.PROPERTY, Kind.MODULE):
+        weight //= 4
+    elif node.kind in (Kind.VARIABLE, Kind.ALIAS, Kind.CONSTRUCTOR):
+        weight //= 2
+    elif node.kind == Kind.METHOD and is_short:
+        weight //= 4 if _ACCESSOR.match(node.name) or "()" in node.signature else 2
+    is_local = node.parent is not None and nodes[node.parent].kind in Kind.FUNCTIONS
+    if is_local or _is_private(node):
+        weight //= 2
+    return weight
+
+
+def _is_private(node: Node) -> bool:
+    if node.language == "go":
+        return not node.name[:1].isupper()
+    if node.name.startswith(("_", "#")):
+        return not node.name.endswith("__")
+    return bool(_PRIVATE_IN_HEADER.search(node.signature.partition("(")[0]))

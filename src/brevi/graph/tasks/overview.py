@@ -1,0 +1,136 @@
+"""A map of the project: its most central symbols, by file, as many as a budget holds."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import Final, NamedTuple
+
+from brevi.cost import tokens
+from brevi.errors import BreviError
+from brevi.graph.answers import Symbol
+from brevi.graph.queries.index import Index, Node
+from brevi.graph.tasks.centrality import centrality
+
+_SIGNATURE_WIDTH: Final = 100
+_NO_WORD: Final = re.compile(r"[b-df-hj-np-tv-xz]{4,}|[!-/:-@\[-^`{-~]{4,}")
+_CROWDING: Final = 8
+"""A file's symbol counts half once this many of that file come before it."""
+
+
+class MapEntry(NamedTuple):
+    symbol: Symbol
+    depth: int
+    """How many of the entries before it enclose it."""
+    rank: int
+    """1 for the most central. An enclosing type comes just before its first member."""
+
+
+class MapFile(NamedTuple):
+    file: str
+    entries: tuple[MapEntry, ...]
+    """In order of line."""
+    omitted: int
+
+
+class Map(NamedTuple):
+    files: tuple[MapFile, ...]
+    """That of the most central symbol first."""
+    omitted: int
+    """The symbols that are not listed, in these files or others."""
+    omitted_files: int
+
+
+def overview(index: Index, budget: int | None) -> Map:
+    nodes = {node.id: node for node in index.nodes("1")}
+    sizes = Counter(node.path for node in nodes.values() if not node.is_module)
+    # No count in the closing line can be greater than these.
+    spent = _cost(_omission(sizes.total(), len(sizes)))
+    if budget is not None and budget < spent:
+        raise BreviError(f"a map needs a budget of at least {spent} tokens")
+
+    files: dict[str, list[tuple[Node, MapEntry]]] = {}
+    depths: dict[int, int] = {}
+    for node in _in_order(nodes, centrality(index, nodes)):
+        for step in _with_enclosing(node, nodes, depths):
+            depth = depths.get(step.parent or 0, -1) + 1
+            entry = MapEntry(step.symbol(), depth, len(depths) + 1)
+            spent += _cost(_entry_line(entry))
+            if step.path not in files:
+                spent += _cost(_heading(step.path, sizes[step.path]))
+            if budget is not None and spent > budget:
+                return _assembled(files, sizes)
+            depths[step.id] = depth
+            files.setdefault(step.path, []).append((step, entry))
+    return _assembled(files, sizes)
+
+
+def lines(answer: Map) -> Iterator[str]:
+    """Put a map in words. These are the lines that its budget was spent on."""
+    for file in answer.files:
+        yield _heading(file.file, file.omitted)
+        yield from map(_entry_line, file.entries)
+    if answer.omitted:
+        yield _omission(answer.omitted, answer.omitted_files)
+    elif not answer.files:
+        yield "No file declares a symbol."
+
+
+def _in_order(nodes: Mapping[int, Node], scores: Mapping[int, int]) -> list[Node]:
+    """The most central first, but neither one large file nor one name's overloads take it all."""
+    ranked = sorted((n for n in nodes.values() if not n.is_module), key=lambda n: -scores[n.id])
+    in_file: Counter[int] = Counter()
+    overloads: Counter[tuple[int, str]] = Counter()
+    worth = {}
+    for node in ranked:
+        name = node.file, node.qualified
+        crowd = (_CROWDING + in_file[node.file]) * (1 + 3 * overloads[name])
+        worth[node.id] = scores[node.id] // crowd
+        in_file[node.file] += 1
+        overloads[name] += 1
+    return sorted(ranked, key=lambda node: -worth[node.id])
+
+
+def _with_enclosing(node: Node, nodes: Mapping[int, Node], listed: Mapping[int, int]) -> list[Node]:
+    """Return the symbol and those around it that are not yet listed, the outermost first."""
+    chain = []
+    while node.parent is not None and node.id not in listed:
+        chain.append(node)
+        node = nodes[node.parent]
+    return chain[::-1]
+
+
+def _assembled(files: Mapping[str, list[tuple[Node, MapEntry]]], sizes: Counter[str]) -> Map:
+    listed = []
+    for path, entries in files.items():
+        in_order = sorted(entries, key=lambda pair: (pair[0].line, pair[1].depth, pair[0].position))
+        listed.append(MapFile(path, tuple(e for _, e in in_order), sizes[path] - len(entries)))
+    shown = sum(map(len, files.values()))
+    return Map(tuple(listed), sizes.total() - shown, len(sizes) - len(files))
+
+
+def _heading(path: str, omitted: int) -> str:
+    return f"{path} (+{omitted})" if omitted else path
+
+
+def _entry_line(entry: MapEntry) -> str:
+    symbol = entry.symbol
+    header = symbol.signature or f"{symbol.kind} {symbol.name}"
+    if len(header) > _SIGNATURE_WIDTH:
+        header = header[: _SIGNATURE_WIDTH - 3] + "..."
+    return f"{'  ' * (entry.depth + 1)}{symbol.line} {header}"
+
+
+def _omission(symbols: int, files: int) -> str:
+    more = f"... and {symbols:,} more symbol{'s' * (symbols != 1)}"
+    where = f"+N above, and {files:,} other file{'s' * (files != 1)}" if files else "+N above"
+    return f"{more}: {where} (a greater budget, or outline, shows them)"
+
+
+def _cost(line: str) -> int:
+    """Overestimate a little: names split into more tokens than prose does."""
+    # Outside ASCII a token may be as little as one byte, and what is unprintable is spelt out.
+    rare = sum(4 if c.isprintable() else 10 for c in line if not " " <= c <= "~")
+    rare += sum(len(run) // 2 for run in _NO_WORD.findall(line))
+    return tokens(line) * 11 // 10 + 1 + rare
