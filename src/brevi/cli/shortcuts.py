@@ -35,12 +35,14 @@ SHORTCUTS: Final[Mapping[str, tuple[str, str, Options]]] = {
 """For each command: its module, its function, which takes the folder first, and its options."""
 
 
-def shortcut(arguments: Sequence[str]) -> partial[int | None] | None:
+def shortcut(arguments: Sequence[str]) -> Callable[[], int | None] | None:
     """Return the command, ready to be called, or None if the line is one for click."""
     folders = []
     while len(arguments) > 1 and arguments[0] == "-C":
         folders.append(arguments[1])
         arguments = arguments[2:]
+    if len(arguments) == 2 and arguments[0] == "hook":
+        return _hook(Path(*folders), arguments[1])
     if not arguments or arguments[0] not in SHORTCUTS:
         return None
     module, name, options = SHORTCUTS[arguments[0]]
@@ -50,6 +52,13 @@ def shortcut(arguments: Sequence[str]) -> partial[int | None] | None:
         return None
     function: Callable[..., int | None] = getattr(import_module(module), name)
     return partial(function, Path(*folders), **values)
+
+
+def _hook(folder: Path, agent: str) -> Callable[[], None] | None:
+    from brevi.agents.hooks.events import AGENTS
+    from brevi.cli.hooking import answer_standard_input
+
+    return partial(answer_standard_input, folder, agent) if agent in AGENTS else None
 
 
 def _parse(arguments: Sequence[str], options: Options) -> dict[str, Any]:

@@ -6,6 +6,7 @@ import { execFile } from "node:child_process";
 
 const BREVI = ["brevi"];
 const [PROGRAM, ...ARGUMENTS] = BREVI;
+const REMEMBERED_CATALOGS = 16;
 
 export const Brevi = async ({ directory }) => {
   const ask = (event) =>
@@ -21,7 +22,37 @@ export const Brevi = async ({ directory }) => {
       child.stdin?.on("error", () => {}).end(JSON.stringify({ ...event, cwd: directory }));
     }).catch(() => ({}));
 
+  // Every request repeats the system prompt, and must get the same bytes for it.
+  const catalogs = new Map();
+  const shortened = (catalog) => {
+    if (!catalogs.has(catalog)) catalogs.set(catalog, ask({ event: "catalog", catalog }));
+    if (catalogs.size > REMEMBERED_CATALOGS) catalogs.delete(catalogs.keys().next().value);
+    return catalogs.get(catalog);
+  };
+
   return {
+    "chat.message": async ({ sessionID }, { parts }) => {
+      const said = parts.filter((part) => part.type === "text" && !part.synthetic);
+      if (!said.length) return;
+      const prompt = said.map((part) => part.text).join("\n");
+      const { skills } = await ask({ event: "prompt", prompt, session_id: sessionID });
+      if (!skills) return;
+      // Parts are sent in the order of their ids.
+      const { id, messageID } = parts.at(-1);
+      parts.push({ id: `${id}0`, sessionID, messageID, type: "text", text: skills, synthetic: true });
+    },
+
+    "experimental.chat.system.transform": async (_, { system }) => {
+      for (const [at, text] of system.entries()) {
+        if (text.includes("<available_skills>")) system[at] = (await shortened(text)).catalog ?? text;
+      }
+    },
+
+    event: async ({ event }) => {
+      if (event.type !== "session.compacted") return;
+      await ask({ event: "compaction", session_id: event.properties.sessionID });
+    },
+
     "tool.execute.after": async ({ tool, args }, result) => {
       if (tool !== "bash") return;
       const { output } = await ask({

@@ -7,6 +7,7 @@ import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-a
 const BREVI = ["brevi"];
 const [PROGRAM, ...ARGUMENTS] = BREVI;
 const SHELLS = ["bash", "powershell"];
+const SKILLS_SECTION = /^<skills>\n(.*?<\/available_skills>)\n<\/skills>$/ms;
 
 function ask(context: ExtensionContext, event: object): Promise<Record<string, string>> {
   return new Promise<Record<string, string>>((resolve) => {
@@ -18,8 +19,8 @@ function ask(context: ExtensionContext, event: object): Promise<Record<string, s
         resolve({});
       }
     });
-    const session = context.sessionManager.getSessionId();
-    child.stdin?.on("error", () => {}).end(JSON.stringify({ ...event, cwd: context.cwd, session }));
+    const session_id = context.sessionManager.getSessionId();
+    child.stdin?.on("error", () => {}).end(JSON.stringify({ ...event, cwd: context.cwd, session_id }));
   }).catch(() => ({}));
 }
 
@@ -43,15 +44,22 @@ export default function (pi: ExtensionAPI) {
   });
 
   pi.on("before_agent_start", async (event, context) => {
+    const section = SKILLS_SECTION.exec(event.systemPrompt)?.[1];
+    if (!section && !event.systemPrompt.includes("<available_skills>")) return;
+    const { catalog, skills } = await ask(context, {
+      event: "prompt",
+      prompt: event.prompt ?? "",
+      catalog: section ?? event.systemPrompt,
+    });
+    const message = skills ? { customType: "brevi-skills", content: skills, display: false } : undefined;
     const options = event.systemPromptOptions;
-    const skills = (options?.skills ?? [])
-      .filter((skill) => !skill.disableModelInvocation)
-      .map(({ name, description, filePath }) => ({ name, description, location: filePath }));
-    if (!skills.length) return;
-    const prompt = event.prompt ?? "";
-    const reply = await ask(context, { event: "prompt", prompt, skills, system: event.systemPrompt });
-    const message = { customType: "brevi-skills", content: reply.skills, display: false };
-    return { message: reply.skills ? message : undefined, systemPrompt: reply.system };
+    if (!catalog || catalog === (section ?? event.systemPrompt)) return { message };
+    // To replace the whole prompt would shut out what later extensions add to their own sections.
+    if (section && options?.sections && options.forceSystemPrompt === undefined) {
+      options.sections.skills = catalog;
+      return { message };
+    }
+    return { message, systemPrompt: section ? event.systemPrompt.replace(section, () => catalog) : catalog };
   });
 
   pi.on("session_compact", async (_, context) => void (await ask(context, { event: "compaction" })));

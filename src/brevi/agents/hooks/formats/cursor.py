@@ -1,0 +1,18 @@
+"""Cursor. Its hooks can replace the result of an MCP tool, but not that of a command."""
+
+from __future__ import annotations
+
+from brevi.agents.hooks.answering import Fields, Occasion
+from brevi.agents.hooks.formats import compacted
+
+
+def reply(event: Fields, occasion: Occasion) -> Fields | None:
+    match event.get("hook_event_name"):
+        case "beforeSubmitPrompt":
+            from brevi.agents.hooks.skills import installed_skills_for
+
+            if skills := installed_skills_for(event["prompt"], occasion):
+                return {"continue": True, "additional_context": skills}
+        case "preCompact":
+            compacted(occasion)
+    return None

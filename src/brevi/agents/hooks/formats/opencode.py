@@ -1,0 +1,39 @@
+"""OpenCode, through `plugins/opencode.js`. It shows the catalog only after the turn is sent."""
+
+from __future__ import annotations
+
+import re
+from typing import Final
+
+from brevi.agents.hooks.answering import Fields, Occasion
+from brevi.agents.hooks.formats import compacted
+
+_NOTES: Final = re.compile(r"\n\n<(bash|shell)_metadata>\n[^<]*</\1_metadata>\s*\Z")
+"""They tell of a timeout or an abort."""
+
+
+def reply(event: Fields, occasion: Occasion) -> Fields | None:
+    match event.get("event"):
+        case "output":
+            return _after_command(event, occasion)
+        case "prompt":
+            from brevi.agents.hooks.skills import installed_skills_for
+
+            return {"skills": installed_skills_for(event["prompt"], occasion)}
+        case "catalog":
+            from brevi.agents.hooks.skills import without_installed_descriptions
+
+            return {"catalog": without_installed_descriptions(event["catalog"], occasion)}
+        case "compaction":
+            compacted(occasion)
+    return None
+
+
+def _after_command(event: Fields, occasion: Occasion) -> Fields | None:
+    from brevi.agents.hooks.output import Stream, shorten
+
+    result = event["output"]
+    end = notes.start() if (notes := _NOTES.search(result)) else len(result)
+    stream = Stream(result[:end], event.get("saved"))
+    [output] = shorten([stream], event["command"], event.get("exit_code"), occasion)
+    return {"output": output + result[end:]} if output else None

@@ -1,0 +1,42 @@
+"""pi, through `plugins/pi.ts`. It writes its notes and the exit status after a command's output."""
+
+from __future__ import annotations
+
+import re
+from typing import Final
+
+from brevi.agents.hooks.answering import Fields, Occasion
+from brevi.agents.hooks.formats import compacted
+
+_STATUS: Final = re.compile(r"Command (?:exited with code (-?\d+)|aborted|t\w+ (?:out|without) .*)")
+_CUT: Final = re.compile(r"\[Showing (?:lines|last) .*\]")
+
+
+def reply(event: Fields, occasion: Occasion) -> Fields | None:
+    match event.get("event"):
+        case "output":
+            return _after_command(event, occasion)
+        case "prompt":
+            from brevi.agents.hooks.skills import listed_skills_for
+
+            catalog, skills = listed_skills_for(event["prompt"], event["catalog"], occasion)
+            return {"catalog": catalog, "skills": skills}
+        case "compaction":
+            compacted(occasion)
+    return None
+
+
+def _after_command(event: Fields, occasion: Occasion) -> Fields | None:
+    from brevi.agents.hooks.output import Stream, shorten
+
+    printed, notes, saved = event["output"], list[str](), event.get("saved")
+    exit_code: int | None = None if event.get("failed") else 0
+    before, _, last = printed.rpartition("\n\n")
+    if event.get("failed") and (status := _STATUS.fullmatch(last)):
+        printed, notes, exit_code = before, [last], int(status[1]) if status[1] else None
+        before, _, last = printed.rpartition("\n\n")
+    if not saved and _CUT.fullmatch(last):
+        # Only the end is at hand, as after a timeout, and the note says where the rest is.
+        printed, notes = before, [last, *notes]
+    [output] = shorten([Stream(printed, saved)], event["command"], exit_code, occasion)
+    return {"output": "\n\n".join([output.rstrip("\n"), *notes])} if output else None

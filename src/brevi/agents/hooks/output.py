@@ -1,0 +1,78 @@
+"""Shortening what a command printed, once it has run."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from brevi import ledger
+from brevi.agents.hooks.answering import Occasion
+from brevi.agents.rivals import find_rivals
+from brevi.agents.shell import reads_in_full
+from brevi.folders import find_root
+from brevi.output.api import trim
+from brevi.output.decision import Trimmed, refuse_if_too_large
+from brevi.output.settings import load_settings
+
+
+class Stream(NamedTuple):
+    shown: str
+    """What the model is given without Brevi."""
+    saved: str | None = None
+    """The file with all of it, if the agent has cut it."""
+
+    def size(self) -> int:
+        return len(self.shown.encode(errors="surrogatepass"))
+
+
+def shorten(
+    streams: Sequence[Stream], command: str, exit_code: int | None, occasion: Occasion
+) -> list[str | None]:
+    """Return each stream shortened, or None where it stays. Together they keep to one budget."""
+    results: list[str | None] = [None] * len(streams)
+    root = find_root(occasion.folder)
+    if reads_in_full(command) or any(
+        rival.shortens == "output" for rival in find_rivals(occasion.agent, root)
+    ):
+        return results
+    originals = [_whole(stream) for stream in streams]
+    # The smallest first, so that what it does not need is left to the others.
+    order = sorted((len(whole), at) for at, whole in enumerate(originals) if whole)
+    room = load_settings(root).budget if len(order) > 1 else 0
+    for place, (_, at) in enumerate(order):
+        budget = _share(room, len(order) - place) if room else None
+        trimmed = trim(
+            originals[at], command=command, exit_code=exit_code, budget=budget, project=root
+        )
+        room = room and max(room - trimmed.result_bytes, 1)
+        results[at] = _accepted(trimmed, streams[at], occasion)
+    return results
+
+
+def _whole(stream: Stream) -> str | bytes:
+    if not stream.saved:
+        return stream.shown
+    # Opening a named pipe would wait for ever.
+    if not os.path.isfile(stream.saved):
+        raise FileNotFoundError(f"{stream.saved}: the agent's copy of the output is not there")
+    refuse_if_too_large(os.path.getsize(stream.saved))
+    return Path(stream.saved).read_bytes()
+
+
+def _share(room: int, sharers: int) -> int:
+    from brevi.output.layout import SMALLEST_BUDGET
+
+    return max(room // sharers, SMALLEST_BUDGET)
+
+
+def _accepted(trimmed: Trimmed, stream: Stream, occasion: Occasion) -> str | None:
+    if trimmed.fell_back:
+        occasion.warn(trimmed.reason)
+    if not trimmed.id or trimmed.mode == "off":
+        return None
+    # What the agent would have cut anyway is no saving of Brevi's.
+    with ledger.source("hook"):
+        ledger.record(stream.size(), trimmed.result_bytes, trimmed.id)
+    return trimmed.text
