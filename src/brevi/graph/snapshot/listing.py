@@ -34,6 +34,10 @@ class Listing:
     """The files that may be symbolic links. Git does not say so of those it does not track."""
     closed: dict[str, str] = field(default_factory=dict)
     """The folders that were not entered, and why."""
+    repositories: set[str] = field(default_factory=set)
+    """The submodules that are checked out."""
+    entered: set[str] | None = None
+    """The folders that were walked. None if the listing is git's."""
 
 
 def list_project(root: Path, *, enter_installations: bool = False) -> Listing:
@@ -67,6 +71,7 @@ def _ask_git(root: Path, prefix: str, listing: Listing) -> None:
             mode, path = record[2:8], prefix + record.partition("\t")[2]
             if mode == _SUBMODULE_MODE:
                 if _is_checked_out(root, path):
+                    listing.repositories.add(path + "/")
                     _ask_git(root, path + "/", listing)
                 continue
             listing.files.add(path)
@@ -87,8 +92,10 @@ def _is_checked_out(root: Path, submodule: str) -> bool:
 
 def _walk(root: Path, listing: Listing, enter_installations: bool) -> None:
     pending: list[tuple[str, _Rules]] = [("", ())]
+    entered = listing.entered = set()
     while pending:
         folder, rules = pending.pop()
+        entered.add(folder)
         try:
             with os.scandir(root / folder) as found:
                 entries = {entry.name: entry for entry in found}

@@ -55,6 +55,11 @@ class Database:
         if not self._receipt.exists() and not self._journal.exists():
             self._receipt.issue()
 
+    def edition(self) -> bytes:
+        """Return what differs once any process has committed a write, or built the index anew."""
+        (nonce,) = self.connection.execute("SELECT nonce FROM edition").fetchone()
+        return bytes(nonce)
+
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """Publish all of the block's writes, or none. A new index gets its tables here."""
@@ -70,6 +75,7 @@ class Database:
                 execute(f"PRAGMA application_id = {self._seal}")
                 for statement in schema.TABLES:
                     execute(statement)
+            execute("REPLACE INTO edition VALUES (1, randomblob(16))")
             yield
             # Sorting once at the end is several times faster than keeping an index up to date.
             if self.is_new:

@@ -21,6 +21,7 @@ TABLES: Final = (
         skipped TEXT
     )
     """,
+    "CREATE TABLE edition (id INTEGER PRIMARY KEY, nonce BLOB NOT NULL)",
     "CREATE TABLE facts (file INTEGER PRIMARY KEY, compressed BLOB NOT NULL)",
     "CREATE TABLE manifests (file INTEGER PRIMARY KEY, text TEXT NOT NULL)",
     "CREATE TABLE provides (file INTEGER, key TEXT, PRIMARY KEY (file, key)) WITHOUT ROWID",

@@ -1,0 +1,134 @@
+"""The tools as the SDK serves them, on standard input and output unless `web.py` is asked."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+import os
+from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, Final
+
+import msgspec
+from mcp import MCPError, types
+from mcp.server import Server
+from mcp.server.stdio import stdio_server
+
+from brevi.agents.mcp.bounding import bounded
+from brevi.agents.mcp.tools import INSTRUCTIONS, REMEDIES, TOOLS, Project, Tool
+from brevi.errors import BreviError, NotFoundError
+from brevi.folders import find_root
+from brevi.graph import wording
+from brevi.graph.languages import is_manifest
+from brevi.graph.warm import WarmGraph
+
+_SIDE_THREADS: Final = 4
+
+
+class Service:
+    """The graph's tools take turns on one thread. Nothing else ever waits for it."""
+
+    def __init__(self, start: Path) -> None:
+        self._graph = WarmGraph(find_root(start))
+        self._project = Project(start.resolve(), self._graph)
+        self._graph_thread = ThreadPoolExecutor(1, "graph")
+        self._side_threads = ThreadPoolExecutor(_SIDE_THREADS, "side")
+        self.server: Server[Any] = Server(
+            "brevi",
+            version=version("brevi"),
+            instructions=INSTRUCTIONS,
+            on_list_tools=self._list,
+            on_call_tool=self._call,
+        )
+
+    def warm_up(self) -> None:
+        """Start the first sync. If it fails, the first question meets the failure again."""
+        if _is_project(self._graph.root):
+            self._graph_thread.submit(self._graph.index)
+
+    def close(self) -> None:
+        """Wait for the calls that have begun. A process that is about to end need not."""
+        for threads in (self._graph_thread, self._side_threads):
+            threads.shutdown(cancel_futures=True)
+        self._graph.close()
+
+    async def _list(self, _context: object, _page: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=[_described(*each) for each in TOOLS.items()])
+
+    async def _call(
+        self, _context: object, call: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        kind = TOOLS.get(call.name)
+        if kind is None:
+            message = f"no tool is named {call.name[:100]!a}; there are {', '.join(TOOLS)}"
+            raise MCPError(types.INVALID_PARAMS, message)
+        threads = self._graph_thread if kind.uses_graph else self._side_threads
+        return await asyncio.wrap_future(threads.submit(self._answer, kind, call.arguments or {}))
+
+    def _answer(self, kind: type[Tool], arguments: dict[str, Any]) -> types.CallToolResult:
+        is_error = True
+        try:
+            lines = list(_parsed(kind, arguments).answer(self._project))
+            is_error = False
+        except NotFoundError as error:
+            lines = list(wording.not_found(error, REMEDIES))
+        except (BreviError, OSError) as error:
+            lines = [str(error)]
+        except Exception as error:
+            logging.getLogger("brevi").exception("a tool failed")
+            lines = [f"Brevi failed, through a fault of its own: {error!r}"]
+        text = types.TextContent(type="text", text=bounded("\n".join(lines), kind.remedy))
+        return types.CallToolResult(content=[text], is_error=is_error)
+
+
+def serve_stdio(service: Service) -> None:
+    """Return when standard input closes, perhaps with a thread still in the middle of a build."""
+
+    async def serve() -> None:
+        async with stdio_server() as (reading, writing):
+            # Only now are the standard streams out of every child's reach.
+            service.warm_up()
+            server = service.server
+            await server.run(reading, writing, server.create_initialization_options())
+
+    try:
+        asyncio.run(serve())
+    except* BrokenPipeError:
+        pass
+
+
+def _parsed(kind: type[Tool], arguments: dict[str, Any]) -> Tool:
+    """Models write null for an argument that they omit, and at times a number in quotes."""
+    given = {name: value for name, value in arguments.items() if value is not None}
+    try:
+        return msgspec.convert(given, kind, strict=False)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise BreviError(f"{error}. The arguments: {', '.join(kind.__struct_fields__)}.") from None
+
+
+def _described(name: str, kind: type[Tool]) -> types.Tool:
+    (schema,) = msgspec.json.schema_components([kind])[1].values()
+    for argument in schema["properties"].values():
+        # Checked all the same, but not worth their tokens.
+        for detail in (argument, argument.get("items", {})):
+            detail.pop("minLength", None)
+            detail.pop("maxLength", None)
+        if not argument.get("default"):
+            argument.pop("default", None)
+    return types.Tool(
+        name=name,
+        description=" ".join(schema["description"].split()),
+        input_schema={
+            key: schema[key] for key in ("type", "properties", "required") if schema[key]
+        },
+        annotations=types.ToolAnnotations(read_only_hint=True, open_world_hint=False),
+    )
+
+
+def _is_project(root: Path) -> bool:
+    """An agent may be started anywhere. Nobody wants their home indexed unasked."""
+    if str(root) in (root.anchor, os.path.realpath(os.path.expanduser("~"))):
+        return False
+    names = os.listdir(root)
+    return any(name in (".git", ".brevi", "brevi.toml") or is_manifest(name) for name in names)

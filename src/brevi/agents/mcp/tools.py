@@ -1,0 +1,269 @@
+"""The tools. Each is its arguments, its description as a docstring, and one call of the library.
+
+Every word of a description is paid for in each request of each session.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, ClassVar, Final, NamedTuple
+
+from msgspec import Meta, Struct
+
+from brevi.errors import BreviError
+from brevi.graph import wording
+from brevi.graph.api import DEFAULT_BUDGET, Graph
+
+INSTRUCTIONS: Final = (
+    "Brevi knows this project's call graph (Python, TypeScript, JavaScript, Go, Java), resolved by "
+    "scopes and types and always current with the files. Start a task with `context`. Prefer "
+    "`callers`, `impact` and `show` to grep and to reading whole files; after editing, `affected` "
+    "names the tests to run. A symbol is a name, a qualified name (Cart.add) or path:line. Paths "
+    "are relative to the project's root. Lines that start with `[brevi` mark shortened command "
+    "output: `recall` returns what was left out."
+)
+
+REMEDIES: Final = wording.Remedies(
+    limit="raise `limit`",
+    depth="`depth`",
+    unresolved="`unresolved` lists them",
+    others="the brevi command's --json lists all",
+)
+
+_GREP_SECONDS: Final = 10
+
+Text = Annotated[str, Meta(min_length=1, max_length=4096)]
+Count = Annotated[int, Meta(ge=1)]
+Budget = Annotated[int, Meta(ge=1, description="Tokens")]
+Unresolved = Annotated[bool, Meta(description="Also list calls of unknown target")]
+
+
+class Project(NamedTuple):
+    start: Path
+    graph: Graph
+
+
+class Tool(Struct, forbid_unknown_fields=True):
+    uses_graph: ClassVar[bool] = True
+    remedy: ClassVar[str] = "ask a narrower question, or run the brevi command"
+    """For an answer that is too long."""
+
+    def answer(self, project: Project) -> Iterable[str]:
+        raise NotImplementedError
+
+
+class Context(Tool):
+    """The files, source, callers and tests that matter to a task, an error or a stack trace."""
+
+    task: Annotated[str, Meta(min_length=1)]
+    budget: Budget = DEFAULT_BUDGET
+
+    def answer(self, project: Project) -> Iterable[str]:
+        from brevi.graph.tasks.context import lines
+
+        return lines(project.graph.context(self.task, budget=self.budget))
+
+
+class Search(Tool):
+    """Find symbols by the words of their name or doc line."""
+
+    text: Text
+    limit: Count = 20
+
+    def answer(self, project: Project) -> Iterable[str]:
+        return wording.matches(project.graph.search(self.text, limit=self.limit), REMEDIES)
+
+
+class Show(Tool):
+    """A symbol's source, up to `limit` lines, with its bases and what derives from it."""
+
+    remedy = "read those lines from the file"
+    symbol: Text
+    limit: Count = 120
+
+    def answer(self, project: Project) -> Iterable[str]:
+        return wording.definitions(project.graph.show(self.symbol, limit=self.limit), REMEDIES)
+
+
+class Outline(Tool):
+    """What a file declares, with lines and signatures. With no path, a map of the project's main
+    symbols within `budget`."""
+
+    path: str = ""
+    limit: Count = 200
+    budget: Budget = DEFAULT_BUDGET
+
+    def answer(self, project: Project) -> Iterable[str]:
+        if self.path:
+            path = _inside(project, self.path)
+            return wording.outline(project.graph.outline(path, limit=self.limit), REMEDIES)
+        from brevi.graph.tasks.overview import lines
+
+        return lines(project.graph.map(budget=self.budget))
+
+
+class _Walk(Tool):
+    symbol: Text
+    depth: Count = 1
+    limit: Count = 50
+    unresolved: Unresolved = False
+
+
+class Callers(_Walk):
+    """What calls or refers to a symbol, also through an interface or a base method, with each
+    call's line."""
+
+    def answer(self, project: Project) -> Iterable[str]:
+        found = project.graph.callers(
+            self.symbol, depth=self.depth, limit=self.limit, unresolved=self.unresolved
+        )
+        return wording.callers(found, REMEDIES)
+
+
+class Callees(_Walk):
+    """What a symbol calls or refers to within the project."""
+
+    def answer(self, project: Project) -> Iterable[str]:
+        found = project.graph.callees(
+            self.symbol, depth=self.depth, limit=self.limit, unresolved=self.unresolved
+        )
+        return wording.callees(found, REMEDIES)
+
+
+class Impact(_Walk):
+    """What a change to a symbol can affect, nearest first, each with its chain of calls."""
+
+    depth: Count = 3
+
+    def answer(self, project: Project) -> Iterable[str]:
+        found = project.graph.impact(
+            self.symbol, depth=self.depth, limit=self.limit, unresolved=self.unresolved
+        )
+        return wording.impact(found, REMEDIES)
+
+
+class Affected(Tool):
+    """The test files that a change can reach, nearest first. The change is `files`, or else the
+    working tree's diff from the git ref `since` (HEAD). `why` adds the chains."""
+
+    files: tuple[Text, ...] = ()
+    since: str = ""
+    why: bool = False
+
+    def answer(self, project: Project) -> Iterable[str]:
+        files = [_inside(project, file) for file in self.files]
+        selection = project.graph.affected(files, since=self.since or None)
+        return [repr(selection)]
+
+
+class Recall(Tool):
+    """The original of a shortened command output, by the ID in its `brevi recall ID` line."""
+
+    uses_graph = False
+    remedy = "choose a part with `lines` or `grep`"
+    id: Text
+    lines: Annotated[str, Meta(description="A-B, A or A-")] = ""
+    grep: Annotated[str, Meta(description="Python regex")] = ""
+    numbered: bool = False
+
+    def answer(self, project: Project) -> Iterable[str]:
+        data = self._read(project.graph.root)
+        if not data and self.grep:
+            return [f"No line matches {self.grep}"]
+        return [data.decode(errors="backslashreplace")]
+
+    def _read(self, root: Path) -> bytes:
+        from functools import partial
+
+        from brevi.graph.sync.executors import ProcessPool
+        from brevi.output.api import recall
+
+        lines, grep = self.lines or None, self.grep or None
+        read = partial(
+            recall, self.id, lines=lines, grep=grep, numbered=self.numbered, project=root
+        )
+        if not grep:
+            return read()
+        # A search cannot be interrupted, and would stop all of this process's threads.
+        pool = ProcessPool(1, preload=())
+        try:
+            return pool.submit(read).result(_GREP_SECONDS)
+        except TimeoutError:
+            raise BreviError(f"grep took over {_GREP_SECONDS} s; use a simpler pattern") from None
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+class SkillsSearch(Tool):
+    """Find the installed skills that bear on a task, each with the file to read."""
+
+    uses_graph = False
+    query: Annotated[str, Meta(min_length=1)]
+    limit: Count = 5
+
+    def answer(self, project: Project) -> Iterable[str]:
+        from brevi.catalog.api import SkillCatalog
+
+        catalog = SkillCatalog(project=project.start)
+        found = catalog.search(self.query)
+        if not found:
+            yield f"No match among {wording.counted(len(catalog.skills), 'installed skill')}."
+        for skill in found[: self.limit]:
+            yield f"{skill.name} ({skill.location}): {skill.description}"
+        yield from wording.omission(len(found[self.limit :]), REMEDIES)
+
+
+class IgnoreGenerate(Tool):
+    """A .gitignore for this project that hides no tracked file. Writes nothing."""
+
+    uses_graph = False
+    remedy = "`brevi ignore generate` prints it all"
+    extra: Annotated[tuple[Text, ...], Meta(description="More patterns")] = ()
+
+    def answer(self, project: Project) -> Iterable[str]:
+        from brevi.ignore.api import Gitignore
+
+        generated = Gitignore(project.start).generate(extra=self.extra)
+        # As comments, so that the answer can be saved as it is.
+        notes = "".join(f"# {' '.join(note.splitlines())}\n" for note in generated.notes)
+        return [generated.text + notes]
+
+
+class IgnoreCheck(Tool):
+    """What the project's .gitignore files fail to ignore."""
+
+    uses_graph = False
+    remedy = "`brevi ignore check` prints it all"
+    keep: Annotated[tuple[Text, ...], Meta(description="Patterns that belong in git")] = ()
+
+    def answer(self, project: Project) -> Iterable[str]:
+        from brevi.ignore.api import Gitignore
+        from brevi.ignore.wording import checked
+
+        found = Gitignore(project.start).check(keep=self.keep)
+        return [*checked(found), *found.notes]
+
+
+TOOLS: Final[dict[str, type[Tool]]] = {
+    "context": Context,
+    "search": Search,
+    "show": Show,
+    "outline": Outline,
+    "callers": Callers,
+    "callees": Callees,
+    "impact": Impact,
+    "affected": Affected,
+    "recall": Recall,
+    "skills_search": SkillsSearch,
+    "ignore_generate": IgnoreGenerate,
+    "ignore_check": IgnoreCheck,
+}
+
+
+def _inside(project: Project, path: str) -> str:
+    root = project.graph.root
+    if "\0" in path or not Path(os.path.realpath(root / path)).is_relative_to(root):
+        raise BreviError(f"{path}: is not a path inside the project at {root}")
+    return path
