@@ -1,0 +1,53 @@
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from brevi.cli.answering import json_option, tell
+from brevi.cli.asking import open_graph
+from brevi.cli.printing import print_bytes, warn
+from brevi.disk import write_privately
+from brevi.errors import BreviError
+from brevi.graph.store.home import index_folder
+
+
+@click.command(short_help="Write a page on which the graph can be walked.")
+@click.argument("symbol", required=False)
+@click.option("-o", "--output", metavar="FILE", help="Write it to FILE; - is standard output.")
+@click.option("--open", "in_browser", is_flag=True, help="Open it in the browser.")
+@json_option
+@click.pass_obj
+def view(
+    start: Path, symbol: str | None, output: str | None, in_browser: bool, as_json: bool
+) -> None:
+    """Write one offline HTML page of the graph, as .brevi/view.html, and print its path.
+
+    The page opens on SYMBOL, or else on the project's folders. It holds lines of the source.
+
+    \b
+    Example:
+      brevi view main
+    """
+    if output == "-" and (in_browser or as_json):
+        raise click.UsageError("--open and --json need a file, not `-o -`.")
+    with open_graph(as_json) as graph:
+        page = graph.view(symbol).encode()
+    if output == "-":
+        print_bytes(page)
+        return
+    path = (start / output).absolute() if output else index_folder(graph.root) / "view.html"
+    try:
+        if output:
+            path.write_bytes(page)
+        else:
+            # This replaces a link that came with the clone, where a plain write would follow it.
+            write_privately(path, page)
+    except OSError as error:
+        raise BreviError(f"{path}: {error.strerror or error}") from error
+    tell({"path": str(path), "bytes": len(page)}, lambda _: [str(path)], as_json)
+    if in_browser:
+        import webbrowser
+
+        if not webbrowser.open(path.as_uri()):
+            warn("no browser was found; open that file in one")

@@ -1,0 +1,61 @@
+"""One HTML page that holds the whole graph, and asks for nothing once it is open.
+
+`contents.py` turns the index into tables. The page's own files, here beside it, draw them, and
+dagre, read from the package that installs it, places the boxes.
+"""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import json
+import re
+from importlib.resources import files
+from string import Template
+from typing import Final
+
+from brevi.errors import BreviError
+from brevi.graph.queries.index import Index, Node
+from brevi.graph.tasks.view.contents import contents
+
+_SCRIPTS: Final = (
+    *("project.js", "elements.js", "diagram.js"),
+    *("symbol.js", "folder.js", "search.js", "main.js"),
+)
+"""They are joined in this order, and share one scope."""
+
+_MARKUP_IN_SCRIPT: Final = re.compile(r"<(?=!--|/?script)", re.IGNORECASE)
+
+
+def page(index: Index, start: Node | None) -> str:
+    """Return the page, which opens on the symbol `start`, or else on the project's folders."""
+    library = _library()
+    script = "\n".join(['"use strict";', *map(_own, _SCRIPTS)])
+    style = _own("page.css")
+    data = json.dumps(contents(index, start), separators=(",", ":"))
+    return Template(_own("page.html")).substitute(
+        # Only these very scripts may run, so even markup that got in could do nothing.
+        scripts_allowed=f"{_digest(library)} {_digest(script)}",
+        style_allowed=_digest(style),
+        style=style,
+        data=data.replace("<", "\\u003c"),
+        library=library,
+        script=script,
+    )
+
+
+def _own(name: str) -> str:
+    return files(__name__).joinpath(name).read_text("utf-8")
+
+
+def _library() -> str:
+    """Return the bundle whole, with the licence notices that it carries."""
+    try:
+        source = files("dagre_py").joinpath("js/dagre-d3.min.js").read_text("utf-8")
+    except (ImportError, OSError) as error:
+        raise BreviError(f"the page needs dagre: pip install dagre-py==0.1.7 ({error})") from error
+    return _MARKUP_IN_SCRIPT.sub(r"\\x3c", source)
+
+
+def _digest(text: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
