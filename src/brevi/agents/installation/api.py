@@ -42,17 +42,15 @@ def install(
     plan = _Plan(agent, root if project else None)
     launcher = launchers.choose(shared=project)
     notes = []
-    for choices in plan.layout:
-        target = plan.choose(choices)
+    targets = [plan.choose(choices) for choices in plan.layout]
+    befores = plan.befores(targets)
+    for target in targets:
         file = plan.read(target)
-        # A file that already has an entry, but no record, was made for all that is known.
-        was_there = plan.existed(file) and not target.launchers(file)
-        before = plan.record.files.get(str(file.target), Before(existed=was_there))
-        if plan.revise(file, target.installed(file, launcher, before)):
-            plan.record.files[str(file.target)] = before
-        if isinstance(target, Settings) and target.is_unreadable_to_agent(file):
+        if plan.revise(file, target.installed(file, launcher, befores[file.target])):
+            plan.record.files[str(file.target)] = befores[file.target]
+        if isinstance(target, Settings) and (obstacle := target.obstacle(file)):
             notes.append(
-                f"{file.name} has a comment or a trailing comma: {TITLES[agent]} rejects it."
+                f"{TITLES[agent]} will not use the {target.noun} in {file.name}: {obstacle}."
             )
     if project and launcher == launchers.PLAIN:
         notes.append(f"The project's files say `brevi`, so it must be on {TITLES[agent]}'s PATH.")
@@ -70,14 +68,13 @@ def uninstall(
     """Remove what `install` added, and nothing else."""
     root = find_root(Path(start))
     plan = _Plan(agent, root if project else None)
-    records = dict(plan.record.files)
+    targets = [target for choices in plan.layout for target in choices]
     # In the opposite order, so that each edit finds the text that it left.
-    for target in reversed([target for choices in plan.layout for target in choices]):
+    for target in reversed(targets):
         file = plan.read(target)
-        # With no record, deleting a link's target would leave the link dangling.
-        before = records.get(str(file.target), Before(existed=target.path.is_symlink()))
-        plan.revise(file, target.uninstalled(file, before))
-        plan.record.files.pop(str(file.target), None)
+        plan.revise(file, target.uninstalled(file, plan.recorded(target)))
+    for target in targets:
+        plan.record.files.pop(str(plan.read(target).target), None)
     return plan.carry_out(dry_run, ())
 
 
@@ -98,8 +95,16 @@ class _Plan:
         file = files.read(target.path, self._root)
         return self._drafts.get(file.target) or self._originals.setdefault(file.target, file)
 
-    def existed(self, file: File) -> bool:
-        return self._originals[file.target].data is not None
+    def befores(self, targets: list[Target]) -> dict[Path, Before]:
+        """A file's record counts only while an entry is in the file."""
+        found = [(target, self.read(target)) for target in targets]
+        fresh = {file.target: Before(existed=file.data is not None) for _, file in found}
+        return fresh | {file.target: self.recorded(t) for t, file in found if t.launchers(file)}
+
+    def recorded(self, target: Target) -> Before:
+        """With no record, a file that is left empty goes, unless a link leads to it."""
+        unknown = Before(existed=target.path.is_symlink())
+        return self.record.files.get(str(self.read(target).target), unknown)
 
     def choose(self, choices: Choices) -> Target:
         present = [target for target in choices if self.read(target).data is not None]

@@ -31,9 +31,11 @@ class Document(ABC):
         """Return None where there is nothing."""
         value: Any = self.value
         for step in place:
-            try:
-                value = value[step] if isinstance(value, dict | list) else None
-            except (LookupError, TypeError):
+            if isinstance(value, dict):
+                value = value.get(step)
+            elif isinstance(value, list) and isinstance(step, int) and step < len(value):
+                value = value[step]
+            else:
                 return None
         return value
 

@@ -34,6 +34,10 @@ class Server(NamedTuple):
     def noun(self) -> str:
         return "server"
 
+    @property
+    def off_switches(self) -> list[tuple[Place, bool]]:
+        return [((self.table, _NAME, "enabled"), False)]
+
     def launchers(self, document: Document) -> list[Launcher]:
         entry = document.table((self.table,)).get(_NAME)
         if not isinstance(entry, dict):
@@ -84,6 +88,11 @@ class Hooks(NamedTuple):
     @property
     def noun(self) -> str:
         return "hooks"
+
+    @property
+    def off_switches(self) -> list[tuple[Place, bool]]:
+        """Claude Code's, and Gemini CLI's."""
+        return [(("disableAllHooks",), True), (("hooksConfig", "enabled"), False)]
 
     def launchers(self, document: Document) -> list[Launcher]:
         return [handler.launcher for handler in self._handlers(document)]

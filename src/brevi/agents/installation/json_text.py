@@ -63,17 +63,7 @@ class JsonText(Document):
         container = self._container(place[:-1])
         item = _find(container, place)
         assert item
-        before = self.text[: item.start].rstrip(" \t")
-        # A line break that ends a comment must stay, unless another follows.
-        after = item.end if item.comma is None else item.comma + 1
-        if self.text[after:].lstrip(" \t").startswith(("\r", "\n", "]", "}")):
-            joined = before.removesuffix("\n").removesuffix("\r")
-            ends_line = self.text[after:].lstrip(" \t")[0] in "\r\n"
-            if ends_line or "//" not in joined[joined.rfind("\n") + 1 :]:
-                before = joined
-        elif before.endswith("\n"):
-            before = self.text[: item.start]
-        cuts = [(len(before), item.end, "")]
+        cuts = [(self._start_of_cut(item), item.end, "")]
         if item.comma is not None:
             cuts.append((item.comma, item.comma + 1, ""))
         elif len(container.items) > 1 and (comma := container.items[-2].comma):
@@ -93,6 +83,18 @@ class JsonText(Document):
     def fill(self, place: Place, blank: str) -> None:
         opening, closing, _ = self._container(place)
         self._splice((opening + 1, closing, blank))
+
+    def _start_of_cut(self, item: _Item) -> int:
+        """An item takes with it the spaces before it, and its line if no other item is there."""
+        before = self.text[: item.start].rstrip(" \t")
+        if not before.endswith("\n"):
+            return len(before)
+        before = before.removesuffix("\n").removesuffix("\r")
+        after = item.end if item.comma is None else item.comma + 1
+        following = self.text[_end(_INDENT, self.text, after)]
+        if following in "\r\n" or (following in "]}" and not _ends_in_line_comment(before)):
+            return len(before)
+        return item.start
 
     def _append(self, container: _Container, label: str, value: object) -> None:
         opening, closing, items = container
@@ -189,6 +191,10 @@ def _find(container: _Container, place: Place) -> _Item | None:
     if len(found) > 1:
         raise UnusableError(f"{dotted(place)} is given twice")
     return found[0] if found else None
+
+
+def _ends_in_line_comment(text: str) -> bool:
+    return any(m.end() == len(text) and m[0].startswith("//") for m in _COMMENT.finditer(text))
 
 
 def _blanked(match: re.Match[str]) -> str:

@@ -54,8 +54,9 @@ def layout(agent: str, root: Path | None) -> list[Choices]:
             servers = (Settings(folder / "settings.json", Server("mcpServers"), comments=True),)
             return [servers, *_hooks(agent, folder / "settings.json")]
         case "cursor":
-            # Cursor starts the user's servers outside the project.
-            server = Server("mcpServers", _STDIO, ("-C", "${workspaceFolder}", "mcp"))
+            # Cursor starts the user's servers in the home folder.
+            arguments = ("mcp",) if root else ("-C", "${workspaceFolder}", "mcp")
+            server = Server("mcpServers", _STDIO, arguments)
             servers = (Settings(folder / "mcp.json", server, comments=True),)
             return [servers, *_hooks(agent, folder / "hooks.json")]
         case "opencode":

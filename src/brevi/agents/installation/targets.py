@@ -10,7 +10,7 @@ from importlib import resources
 from pathlib import Path
 from typing import Final, NamedTuple
 
-from brevi.agents.installation.documents import Document, UnusableError, newline_of
+from brevi.agents.installation.documents import Document, UnusableError, dotted, newline_of
 from brevi.agents.installation.editing import Editing
 from brevi.agents.installation.entries import Hooks, Server
 from brevi.agents.installation.files import File
@@ -45,9 +45,15 @@ class Settings(NamedTuple):
         with self._opened(file) as document:
             return self.entry.launchers(document)
 
-    def is_unreadable_to_agent(self, file: File) -> bool:
+    def obstacle(self, file: File) -> str:
+        """Say what in the file keeps the agent from using the entry, if anything does."""
         with self._opened(file) as document:
-            return isinstance(document, JsonText) and not (self.comments or document.is_plain)
+            if isinstance(document, JsonText) and not (self.comments or document.is_plain):
+                return "it has a comment or a trailing comma, which the agent rejects"
+            for place, value in self.entry.off_switches:
+                if document.get(place) is value:
+                    return f"{dotted(place)} is {json.dumps(value)}"
+        return ""
 
     def installed(self, file: File, launcher: Launcher, before: Before) -> Draft:
         with self._opened(file) as document:

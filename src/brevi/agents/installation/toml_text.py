@@ -62,6 +62,8 @@ class TomlText(Document):
         text = self.text
         for found in reversed(list(table.finditer(text))):
             before, after = text[: found.start()], text[found.end() :]
+            if not _is_valid(before):
+                continue  # These lines are inside a string.
             before = re.sub(r"(?<=\n)\r?\n\Z", "", before)
             text = before + after.partition("\n")[2] if after else re.sub(r"\r?\n\Z", "", before)
         yield text
@@ -88,6 +90,14 @@ class TomlText(Document):
 def _parsed(text: str) -> dict[str, Any]:
     # As text, so that `nan` equals itself.
     return tomllib.loads(text, parse_float=str)
+
+
+def _is_valid(text: str) -> bool:
+    try:
+        _parsed(text)
+    except ValueError:
+        return False
+    return True
 
 
 def _holder(top: Any, place: Place) -> Any:

@@ -1,0 +1,234 @@
+"""Checking the installation, the agents and the index, with a remedy for each fault."""
+
+from __future__ import annotations
+
+import os
+import platform
+import shlex
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from functools import cache
+from importlib import import_module
+from importlib.machinery import ExtensionFileLoader
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Final, Literal, NamedTuple
+
+from brevi import git
+from brevi.agents.hooks.events import AGENTS
+from brevi.agents.installation import launchers, record
+from brevi.agents.installation.advice import rivalries
+from brevi.agents.installation.inspection import Registered, inspect
+from brevi.agents.installation.launchers import Launcher
+from brevi.errors import BreviError
+from brevi.folders import find_root, user_cache, user_state
+
+_LANGUAGES: Final = ("go", "java", "python", "typescript")
+_EXTRAS: Final = {
+    "bench": ("bpe_openai", "psutil"),
+    "cluster": ("distributed",),
+    "semantic": ("huggingface_hub", "numpy", "onnxruntime", "tokenizers"),
+}
+_REINSTALL: Final = "Install Brevi again, with `pip install --force-reinstall`."
+_START_SECONDS: Final = 20
+
+
+class Diagnosis(NamedTuple):
+    subject: str
+    status: Literal["ok", "note", "fault"]
+    """A note is worth knowing, but nothing is broken."""
+    detail: str
+    fix: str = ""
+
+
+class Checkup(NamedTuple):
+    faults: int
+    checks: tuple[Diagnosis, ...]
+
+
+def doctor(start: str | os.PathLike[str] = ".") -> Checkup:
+    """Check Brevi, each agent, and `start`'s project. An index is synced, but not begun."""
+    root = find_root(Path(start))
+    checks = [_python(), _git(root), _grammars(), _core(), _extras()]
+    checks += [_folder("state", user_state()), _folder("cache", user_cache())]
+    checks += [*_settings(root), *_agents(root)]
+    # The index would only fail for the same cause.
+    if not any(c.status == "fault" and c.subject in ("grammars", "settings") for c in checks):
+        checks.append(_index(root))
+    return Checkup(sum(check.status == "fault" for check in checks), tuple(checks))
+
+
+# The installation
+
+
+def _python() -> Diagnosis:
+    return Diagnosis("python", "ok", f"{platform.python_version()} at {sys.executable}")
+
+
+def _git(root: Path) -> Diagnosis:
+    if version := git.read(root, "--version"):
+        return Diagnosis("git", "ok", version.decode(errors="replace").strip())
+    detail = "not found; `affected` cannot read a diff, nor `ignore audit` what is tracked"
+    return Diagnosis("git", "note", detail, "Install git, and put it on PATH.")
+
+
+def _grammars() -> Diagnosis:
+    for language in _LANGUAGES:
+        try:
+            import_module(f"brevi.graph.languages.{language}.dialect")
+        except (ImportError, ValueError) as error:
+            return Diagnosis("grammars", "fault", f"{language}: {error}", _REINSTALL)
+    return Diagnosis("grammars", "ok", ", ".join(_LANGUAGES))
+
+
+def _core() -> Diagnosis:
+    spec = find_spec("brevi.graph.resolve.memo")
+    if spec and isinstance(spec.loader, ExtensionFileLoader):
+        return Diagnosis("core", "ok", "compiled")
+    fix = "Install Brevi from a wheel, or with a C compiler at hand and not as editable."
+    return Diagnosis("core", "note", "not compiled, so indexing is slower", fix)
+
+
+def _extras() -> Diagnosis:
+    absent = [extra for extra, modules in _EXTRAS.items() if not all(map(find_spec, modules))]
+    if not absent:
+        return Diagnosis("extras", "ok", ", ".join(_EXTRAS))
+    fix = f"If you want them, install Brevi with the extras [{','.join(absent)}]."
+    return Diagnosis("extras", "note", f"not installed: {', '.join(absent)}", fix)
+
+
+def _folder(subject: str, folder: Path) -> Diagnosis:
+    folder = folder.absolute()
+    nearest = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
+    if os.path.isdir(nearest) and os.access(nearest, os.W_OK | os.X_OK):
+        return Diagnosis(subject, "ok", str(folder))
+    fix = "Make it one, or set BREVI_HOME to another folder."
+    return Diagnosis(subject, "fault", f"{nearest} is not a folder that you can write to", fix)
+
+
+def _settings(root: Path) -> list[Diagnosis]:
+    from brevi import settings
+    from brevi.catalog import settings as catalog
+    from brevi.graph import settings as graph
+    from brevi.ignore import settings as ignore
+    from brevi.output import settings as output
+
+    loaders: list[Callable[[Path], object]] = [
+        *(graph.load_settings, output.load_settings, ignore.load_settings, settings.load_model),
+        *(catalog.load_skill_settings, catalog.load_tool_options),
+        lambda _: record.load(),
+    ]
+    errors = []
+    for load in loaders:
+        try:
+            load(root)
+        except BreviError as error:
+            errors.append(str(error))
+    faults = [
+        Diagnosis("settings", "fault", e, "Correct or remove it.") for e in dict.fromkeys(errors)
+    ]
+    return faults or [Diagnosis("settings", "ok", "valid")]
+
+
+# The agents
+
+
+def _agents(root: Path) -> Iterator[Diagnosis]:
+    failure_of = cache(_failure_of)
+    scopes = [None] if root == Path.home().resolve() else [None, root]
+    absent = []
+    for agent in AGENTS:
+        checks = [check for scope in scopes for check in _agent(agent, scope, failure_of)]
+        if checks:
+            yield from checks
+            yield from (Diagnosis(agent, "note", rivalry) for rivalry in rivalries(agent, root))
+        else:
+            absent.append(agent)
+    if absent:
+        fix = "For each that you use, run `brevi install AGENT`."
+        yield Diagnosis("agents", "note", f"not installed in {', '.join(absent)}", fix)
+
+
+def _agent(
+    agent: str, root: Path | None, failure_of: Callable[[Launcher], str]
+) -> Iterator[Diagnosis]:
+    scope = " (project)" if root else ""
+    fix = f"Run `brevi install {agent}{' --project' if root else ''}`."
+    try:
+        parts = list(inspect(agent, root))
+    except BreviError as error:
+        yield Diagnosis(agent + scope, "fault", str(error), "Correct the file.")
+        return
+    if any(part.launcher for part in parts):
+        for part in parts:
+            yield _part(f"{agent} {part.noun}{scope}", part, bool(root), fix, failure_of)
+
+
+def _part(
+    subject: str, part: Registered, cloned: bool, fix: str, failure_of: Callable[[Launcher], str]
+) -> Diagnosis:
+    if not part.launcher:
+        return Diagnosis(subject, "fault", "missing", fix)
+    program = part.launcher[0]
+    if not launchers.find_program(program):
+        lack = "is not on PATH" if program == os.path.basename(program) else "is not a program"
+        return Diagnosis(subject, "fault", f"{part.file}: {program} {lack}", fix)
+    if not part.is_current:
+        return Diagnosis(subject, "fault", f"{part.file}: out of date", fix)
+    if part.obstacle:
+        return Diagnosis(subject, "fault", f"{part.file}: {part.obstacle}", "Change that.")
+    is_known = part.launcher in (launchers.PLAIN, launchers.this_brevi())
+    if cloned and not is_known:
+        detail = f"{part.file}: names {program}, which was not run: it may have come with the clone"
+        return Diagnosis(subject, "note", detail, fix)
+    if failure := failure_of(part.launcher):
+        return Diagnosis(subject, "fault", f"{part.file}: {failure}", fix)
+    if not is_known:
+        return Diagnosis(subject, "note", f"{part.file}: runs another Brevi, by {program}", fix)
+    return Diagnosis(subject, "ok", part.file)
+
+
+def _failure_of(launcher: Launcher) -> str:
+    """Start it, outside the project, and say what went wrong."""
+    program = launchers.find_program(launcher[0]) or launcher[0]
+    command = f"`{shlex.join(launcher)}`"
+    try:
+        finished = subprocess.run(
+            [program, *launcher[1:], "--version"],
+            cwd=os.path.dirname(program),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=_START_SECONDS,
+            check=False,
+        )
+    except OSError as error:
+        return f"{command} does not start: {error.strerror}"
+    except subprocess.TimeoutExpired:
+        return f"{command} did not answer in {_START_SECONDS} s"
+    if finished.returncode == 0 and finished.stdout.startswith(b"brevi "):
+        return ""
+    said = finished.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+    return f"{command} fails: {said[:200] or 'it does not answer as Brevi'}"
+
+
+# The project
+
+
+def _index(root: Path) -> Diagnosis:
+    from brevi.graph.api import Graph
+
+    if not os.path.lexists(root / ".brevi/index.db"):
+        return Diagnosis("index", "note", f"none in {root}", "Run `brevi index`, or any query.")
+    try:
+        status = Graph(root).status()
+    except (BreviError, OSError) as error:
+        return Diagnosis("index", "fault", str(error), "Run `brevi index --full`.")
+    total = sum(status.files.values())
+    detail = f"files: {total:,}, symbols: {status.symbols:,}"
+    if parsed := status.synced["parsed"]:
+        detail += f"; it was stale or damaged, so {parsed:,} had to be read again"
+    if partly := len({problem.file for problem in status.problems}):
+        fix = "`brevi status` names them."
+        return Diagnosis("index", "note", f"{detail}; only partly read: {partly:,}", fix)
+    return Diagnosis("index", "ok", detail)

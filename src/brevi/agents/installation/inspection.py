@@ -1,0 +1,39 @@
+"""What an agent's files now hold of Brevi's, for the doctor. Nothing is written or run here."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from brevi.agents.installation import files
+from brevi.agents.installation.launchers import Launcher
+from brevi.agents.installation.layouts import Choices, layout
+from brevi.agents.installation.record import Before
+from brevi.agents.installation.targets import Settings
+
+
+class Registered(NamedTuple):
+    noun: str
+    """The server, the hooks or the plugin."""
+    file: str = ""
+    launcher: Launcher | None = None
+    """None if it is not there."""
+    is_current: bool = False
+    """Whether an install with the same launcher would change nothing."""
+    obstacle: str = ""
+    """Why the agent will not use it all the same."""
+
+
+def inspect(agent: str, root: Path | None) -> Iterator[Registered]:
+    return (_inspect(choices, root) for choices in layout(agent, root))
+
+
+def _inspect(choices: Choices, root: Path | None) -> Registered:
+    for target in choices:
+        file = files.read(target.path, root)
+        for launcher in target.launchers(file):
+            is_current = not target.installed(file, launcher, Before()).diff
+            obstacle = target.obstacle(file) if isinstance(target, Settings) else ""
+            return Registered(target.noun, file.name, launcher, is_current, obstacle)
+    return Registered(choices[0].noun)

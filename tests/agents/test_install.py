@@ -1,0 +1,237 @@
+"""`install` and `uninstall`, on a home folder and a project of the test's own."""
+
+import codecs
+import json
+import os
+import subprocess
+import sys
+import sysconfig
+import tomllib
+import venv
+
+import pytest
+from scratch_home import contents, empty_home, put_brevi_on_path, write
+
+from brevi import BreviError
+from brevi.agents.hooks.events import AGENTS, EVENTS
+from brevi.agents.installation import files
+from brevi.agents.installation.api import install
+from brevi.agents.installation.launchers import this_brevi
+from support import posix_only
+
+scopes = pytest.mark.parametrize("scope", [(), ("--project",)], ids=["user", "project"])
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    return empty_home(tmp_path / "home", monkeypatch)
+
+
+@scopes
+@pytest.mark.parametrize("agent", AGENTS)
+def test_an_install_is_shown_then_made_once_and_leaves_no_trace(home, project, agent, scope):
+    start = contents(home.parent)
+    planned = project.brevi("install", agent, *scope, "--dry-run", "--json").json()
+    assert contents(home.parent) == start
+    done = project.brevi("install", agent, *scope, "--json").json()
+    assert done["changes"] == planned["changes"] != []
+    after = contents(home.parent)
+    assert project.brevi("install", agent, *scope).out.startswith("Already installed")
+    assert project.brevi("uninstall", agent, *scope, "--dry-run").out.startswith("Would delete")
+    assert contents(home.parent) == after
+    assert project.brevi("uninstall", agent, *scope).code == 0
+    assert contents(home.parent) == start
+    assert project.brevi("uninstall", agent, *scope).out.startswith("Nothing to remove")
+    assert contents(home.parent) == start
+
+
+def test_agents_are_removed_in_any_order(home, project):
+    (home / ".claude").mkdir()
+    start = contents(home)
+    for verb in ("install", "uninstall"):
+        for agent in AGENTS:
+            assert project.brevi(verb, agent).code == 0
+    assert contents(home) == start
+
+
+@pytest.mark.parametrize(
+    ("agent", "variable", "usual", "moved"),
+    [
+        ("claude", "CLAUDE_CONFIG_DIR", ".claude.json", ".claude.json"),
+        ("claude", "CLAUDE_CONFIG_DIR", ".claude/settings.json", "settings.json"),
+        ("codex", "CODEX_HOME", ".codex/config.toml", "config.toml"),
+        ("gemini", "GEMINI_CLI_HOME", ".gemini/settings.json", ".gemini/settings.json"),
+        ("opencode", "XDG_CONFIG_HOME", ".config/opencode/opencode.json", "opencode/opencode.json"),
+        ("pi", "PI_CODING_AGENT_DIR", ".pi/agent/extensions/brevi.ts", "extensions/brevi.ts"),
+    ],
+)
+def test_a_variable_moves_the_files(home, monkeypatch, agent, variable, usual, moved):
+    assert str(home / usual) in [change.path for change in install(agent).changes]
+    monkeypatch.setenv(variable, str(home / "moved"))
+    assert str(home / "moved" / moved) in [change.path for change in install(agent).changes]
+
+
+def test_opencode_keeps_to_the_file_that_is_there(home, project):
+    project.write({"opencode.jsonc": '{\n  // mine\n  "model": "m",\n}\n'})
+    changes = install("opencode", project.root, project=True).changes
+    assert [change.path for change in changes] == ["opencode.jsonc", ".opencode/plugins/brevi.js"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_encoding_and_line_ends_stay(home, project, encoding):
+    data = '{\r\n    "name": "Zoë"\r\n}'.encode(encoding)
+    path = write(home / ".claude/settings.json", data)
+    install("claude")
+    assert path.read_bytes().startswith((codecs.BOM_UTF8, codecs.BOM_UTF16))
+    assert '"Zoë",\r\n    "hooks": {\r\n        "' in path.read_bytes().decode(encoding)
+    assert json.loads(path.read_bytes()).keys() == {"name", "hooks"}
+    project.brevi("uninstall", "claude")
+    assert path.read_bytes() == data
+
+
+@posix_only
+def test_a_users_link_and_mode_stay_and_a_new_file_is_private(home):
+    real = write(home / "dotfiles/settings.json", "{}")
+    real.chmod(0o640)
+    (home / ".claude").mkdir()
+    (home / ".claude/settings.json").symlink_to(real)
+    install("claude")
+    assert "hooks" in json.loads(real.read_text())
+    assert real.stat().st_mode & 0o777 == 0o640
+    assert (home / ".claude.json").stat().st_mode & 0o777 == 0o600
+
+
+@posix_only
+@pytest.mark.parametrize("link", [".mcp.json", ".claude"])
+def test_a_projects_link_may_not_leave_it(home, project, link):
+    (project.root / link).symlink_to(home / "elsewhere")
+    start = contents(home.parent)
+    outcome = project.brevi("install", "claude", "--project")
+    assert (outcome.code, contents(home.parent)) == (2, start)
+    assert "outside the project" in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("agent", "name", "text", "cause"),
+    [
+        ("claude", ".claude/settings.json", '{"a": ', "is not valid JSON"),
+        ("claude", ".claude.json", '{"mcpServers": {"brevi": {"url": "u"}}}', "your own entry"),
+        ("codex", ".codex/config.toml", "[mcp_servers.brevi]\ncommand = 'x'", "your own entry"),
+        ("opencode", ".config/opencode/plugins/brevi.js", "// mine", "your own file"),
+        ("pi", ".pi/agent/extensions/brevi.ts", 'const BREVI = ["brevi"];', "your own file"),
+    ],
+)
+def test_one_bad_file_stops_every_write(home, project, agent, name, text, cause):
+    path = write(home / name, text)
+    start = contents(home)
+    code, out, err = project.brevi("install", agent)
+    assert (code, out, err.count("\n")) == (2, "", 1)
+    assert str(path) in err
+    assert cause in err
+    project.brevi("uninstall", agent)
+    assert contents(home) == start
+
+
+def test_a_file_that_changes_meanwhile_is_not_overwritten(home):
+    path = write(home / "a.json", "old")
+    writes = [files.Write(files.read(p), b"ours", False) for p in (home / "new/b.json", path)]
+    path.write_text("theirs")
+    with pytest.raises(BreviError, match="another program changed it"):
+        files.write_all(writes)
+    assert contents(home) == {"a.json": b"theirs"}
+
+
+def test_a_stale_entry_is_updated_and_the_users_additions_stay(home, project):
+    old = {"type": "command", "command": "/gone/bin/brevi hook claude"}
+    mine = {"type": "command", "command": "lint"}
+    hooks = {"Gone": [{"hooks": [old, mine]}], "UserPromptSubmit": [{"hooks": [old, old]}]}
+    settings = write(home / ".claude/settings.json", json.dumps({"hooks": hooks}))
+    server = {"command": "/gone/bin/brevi", "args": ["mcp"], "env": {"KEY": "secret"}}
+    state = write(
+        home / ".claude.json", json.dumps({"k": "secret", "mcpServers": {"brevi": server}})
+    )
+    shown = project.brevi("install", "claude").out
+    assert '- mcpServers.brevi.command = "/gone/bin/brevi"' in shown
+    server = json.loads(state.read_text())["mcpServers"]["brevi"]
+    assert [server["command"], *server["args"]] == [*this_brevi(), "mcp"]
+    assert server["env"] == {"KEY": "secret"}
+    assert "/gone/" not in settings.read_text()
+    assert settings.read_text().count("hook claude") == len(EVENTS["claude"])
+    assert "secret" not in shown + project.brevi("uninstall", "claude").out
+    assert json.loads(settings.read_text()) == {"hooks": {"Gone": [{"hooks": [mine]}]}}
+
+
+def test_a_stale_toml_entry_keeps_its_comments(home):
+    text = '[mcp_servers.brevi]\ncommand = "/gone/brevi" # here\nargs = ["mcp"]\n# end\n'
+    path = write(home / ".codex/config.toml", text)
+    install("codex")
+    assert tomllib.loads(path.read_text())["mcp_servers"]["brevi"]["command"] == this_brevi()[0]
+    assert path.read_text().count("#") == 2
+
+
+def test_what_was_added_since_stays(home, project):
+    install("gemini")
+    path = home / ".gemini/settings.json"
+    path.write_text(json.dumps({**json.loads(path.read_text()), "theme": "dark"}))
+    project.brevi("uninstall", "gemini")
+    assert json.loads(path.read_text()) == {"theme": "dark"}
+
+
+def test_a_teammate_can_uninstall_with_no_record(home, project, monkeypatch):
+    install("claude", project.root, project=True)
+    monkeypatch.setenv("BREVI_HOME", str(home / "another"))
+    project.brevi("uninstall", "claude", "--project")
+    assert [name for name, data in contents(project.root).items() if data] == []
+
+
+def test_a_record_of_a_later_format_is_refused(home, project):
+    write(home / "brevi/state/installed.json", '{"version": 2}')
+    assert "version is 2" in project.brevi("install", "pi").err
+
+
+def test_a_shared_file_names_no_machine_if_brevi_is_on_the_path(home, project, monkeypatch):
+    assert "a path of this machine" in project.brevi("install", "claude", "--project").out
+    put_brevi_on_path(home / "bin", monkeypatch)
+    assert "a path of this machine" not in project.brevi("install", "claude", "--project").out
+    assert json.loads((project.root / ".mcp.json").read_text()) == {
+        "mcpServers": {"brevi": {"type": "stdio", "command": "brevi", "args": ["mcp"]}}
+    }
+
+
+@posix_only
+def test_the_hook_runs_from_an_odd_path_and_imports_nothing_of_the_project(
+    home, project, monkeypatch
+):
+    folder = home / "Ann's $venv é"
+    venv.create(folder, symlinks=True)
+    adding = f"import site; site.addsitedir({sysconfig.get_path('purelib')!r})"
+    write(next(folder.glob("lib/*/site-packages")) / "outer.pth", adding)
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    monkeypatch.setattr(sys, "executable", str(folder / "bin/python"))
+    install("claude")
+    hooks = json.loads((home / ".claude/settings.json").read_text())["hooks"]
+    project.write(dict.fromkeys(("brevi.py", "json.py"), "raise SystemExit(9)"))
+    finished = subprocess.run(
+        ["/bin/sh", "-c", hooks["PostToolUse"][0]["hooks"][0]["command"]],
+        cwd=project.root,
+        env=os.environ | {"PYTHONPATH": "."},
+        input=b"{}",
+        capture_output=True,
+        check=False,
+    )
+    assert (finished.returncode, finished.stderr) == (0, b"")
+
+
+def test_the_notes_say_what_is_left_to_do(home, project):
+    rival = {"hooks": {"PreToolUse": [{"hooks": [{"command": "rtk hook claude"}]}]}}
+    write(home / ".claude/settings.json", json.dumps(rival))
+    said = project.brevi("install", "claude").out
+    assert "RTK is installed" in said
+    assert "ANTHROPIC_BASE_URL=http://127.0.0.1:8484 claude" in said
+    assert "/hooks" in project.brevi("install", "codex").out
+
+
+def test_an_unknown_agent_is_refused(home, project):
+    assert project.brevi("install", "emacs").code == 2
+    with pytest.raises(BreviError, match="is not an agent"):
+        install("emacs")
