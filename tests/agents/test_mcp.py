@@ -90,7 +90,6 @@ def test_over_stdio_the_tools_are_few_cheap_and_read_only_and_see_each_save(proj
         ("outline", {"path": "shop/cart.py"}, "outline shop/cart.py"),
         ("outline", {}, "map"),
         ("context", {"task": "checkout"}, "context checkout"),
-        ("affected", {"files": ["shop/cart.py"]}, "affected shop/cart.py"),
         ("ignore_generate", {}, "ignore generate"),
         ("ignore_check", {}, "ignore check"),
     ],
@@ -121,6 +120,12 @@ def test_a_mistake_is_a_tool_error_that_helps(shop, tool, arguments, hint):
     assert answer.startswith("error: ")
     assert hint in answer
     assert "fault of its own" not in answer
+
+
+def test_affected_lists_the_tests_and_says_what_it_cannot_know(shop):
+    answer = ask(shop, "affected", files=["shop/cart.py"])
+    assert answer == "1 of 1 test files\ntests/test_cart.py"
+    assert "cannot know what gone.cfg affects" in ask(shop, "affected", files=["gone.cfg"])
 
 
 def test_an_omission_names_the_argument_and_no_flag(shop):

@@ -152,6 +152,8 @@ def test_a_warm_graph_takes_no_snapshot_until_another_process_touches_the_index(
     monkeypatch.setattr(api, "take_snapshot", lambda *a: snapshots.append(a) or take_snapshot(*a))
 
     def is_warm():
+        if graph.is_due:
+            graph.prepare()
         snapshots.clear()
         assert callers(graph) == ["app/one.py"]
         return not snapshots
@@ -160,6 +162,9 @@ def test_a_warm_graph_takes_no_snapshot_until_another_process_touches_the_index(
         eventually(is_warm)
         assert project.run("index", BREVI_EXCLUDE="app/").code == 0
         assert not is_warm()
+        eventually(is_warm)
+        project.write({"app/one.py": USE.replace("tea()", "tea() # now")})
+        assert graph.callers("tea").calls[0].source == "tea() # now"
         eventually(is_warm)
         (project.root / ".brevi/index.db").unlink()
         assert not is_warm()
@@ -174,7 +179,9 @@ def test_any_run_of_saves_is_reflected_after_each(tmp_path_factory, steps):
     project.graph.index()
     calling = set()
     with closing(WarmGraph(project.root)) as graph:
-        for path, action in steps[:12]:
+        for path, action in steps[:8]:
+            graph.prepare()
+            assert callers(graph) == sorted(calling)
             project.write({path: USE if action else USE.replace("tea", "pie")})
             if action == 2:
                 (project.root / path).unlink()

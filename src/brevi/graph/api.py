@@ -25,7 +25,7 @@ from brevi.graph.queries import calls, export, status, symbols
 from brevi.graph.queries.index import Index, Node
 from brevi.graph.queries.lookup import find_file, find_symbol
 from brevi.graph.settings import Settings, load_settings
-from brevi.graph.snapshot.scan import Snapshot, take_snapshot
+from brevi.graph.snapshot.scan import take_snapshot
 from brevi.graph.store.damage import is_damage
 from brevi.graph.store.database import Database
 from brevi.graph.store.home import index_folder, locked
@@ -214,10 +214,11 @@ class Graph:
 
         return self._sync_then(answer, discard=False)
 
-    def _sync(self, database: Database, settings: Settings) -> tuple[Snapshot, Work]:
+    def _sync(self, database: Database, settings: Settings) -> tuple[Index, Work]:
         snapshot = take_snapshot(self.root, settings)
         jobs = self._jobs or settings.jobs
-        return snapshot, update(database, snapshot, jobs, self._executor, self._progress)
+        work = update(database, snapshot, jobs, self._executor, self._progress)
+        return Index(database.connection, snapshot), work
 
     def _sync_then(self, answer: Callable[[Index, Path, Work], T], *, discard: bool) -> T:
         settings = load_settings(self.root)
@@ -225,8 +226,8 @@ class Graph:
 
         def attempt(discard: bool) -> T:
             with closing(Database(folder, discard=discard)) as database:
-                snapshot, work = self._sync(database, settings)
-                return answer(Index(database.connection, snapshot), database.path, work)
+                index, work = self._sync(database, settings)
+                return answer(index, database.path, work)
 
         try:
             folder = index_folder(self.root)

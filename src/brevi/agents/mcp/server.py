@@ -45,7 +45,7 @@ class Service:
     def warm_up(self) -> None:
         """Start the first sync. If it fails, the first question meets the failure again."""
         if _is_project(self._graph.root):
-            self._graph_thread.submit(self._graph.index)
+            self._graph_thread.submit(self._graph.prepare)
 
     def close(self) -> None:
         """Wait for the calls that have begun. A process that is about to end need not."""
@@ -64,7 +64,10 @@ class Service:
             message = f"no tool is named {call.name[:100]!a}; there are {', '.join(TOOLS)}"
             raise MCPError(types.INVALID_PARAMS, message)
         threads = self._graph_thread if kind.uses_graph else self._side_threads
-        return await asyncio.wrap_future(threads.submit(self._answer, kind, call.arguments or {}))
+        answer = threads.submit(self._answer, kind, call.arguments or {})
+        if kind.uses_graph:
+            threads.submit(lambda: self._graph.prepare() if self._graph.is_due else None)
+        return await asyncio.wrap_future(answer)
 
     def _answer(self, kind: type[Tool], arguments: dict[str, Any]) -> types.CallToolResult:
         is_error = True
@@ -112,8 +115,8 @@ def _described(name: str, kind: type[Tool]) -> types.Tool:
     for argument in schema["properties"].values():
         # Checked all the same, but not worth their tokens.
         for detail in (argument, argument.get("items", {})):
-            detail.pop("minLength", None)
-            detail.pop("maxLength", None)
+            for bound in ("minimum", "minLength", "maxLength"):
+                detail.pop(bound, None)
         if not argument.get("default"):
             argument.pop("default", None)
     return types.Tool(

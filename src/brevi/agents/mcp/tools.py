@@ -151,11 +151,14 @@ class Affected(Tool):
     files: tuple[Text, ...] = ()
     since: str = ""
     why: bool = False
+    budget: Budget = DEFAULT_BUDGET
 
     def answer(self, project: Project) -> Iterable[str]:
+        from brevi.graph.tasks.affected.wording import summary
+
         files = [_inside(project, file) for file in self.files]
         selection = project.graph.affected(files, since=self.since or None)
-        return [repr(selection)]
+        return summary(selection, self.budget, why=self.why)
 
 
 class Recall(Tool):
