@@ -33,6 +33,8 @@ class Conventions(NamedTuple):
     """The files that a runner loads for every test in and below their folder."""
     implicit: str = ""
     """The names of methods that run on an instance with no written call."""
+    remark: str = r"//(?!go:).*|/\*[\s\S]*?\*/"
+    """A regular expression for a comment that means nothing to the compiler."""
     is_packaged: bool = False
     """Whether the files of a folder see each other with no import."""
     runs_on_import: bool = True
@@ -44,10 +46,12 @@ CONVENTIONS: Final = {
         files="test_*.py *_test.py tests.py *_tests.py tests_*.py",
         support="conftest.py",
         tests="test*",
-        hooks="setUp* tearDown* asyncSetUp asyncTearDown setup teardown setup_* teardown_* pytest_*",
-        hook_mark=r"\bautouse\s*=\s*(?!False)",
+        hooks="setUp* tearDown* asyncSetUp asyncTearDown setup teardown setup_* teardown_*"
+        " pytest_* pytestmark load_tests",
+        hook_mark=r"\bautouse\s*=\s*(?!\s|False)",
         shared="conftest.py",
         implicit="__*__",
+        remark=r"#.*",
     ),
     "typescript": Conventions(
         files="*.test.* *.spec.* *.test-d.* *.e2e-spec.* *.cy.* *_test.* *-test.* test-*.* test.*"

@@ -1,0 +1,83 @@
+"""From a changed file to its changed symbols, by comparing the text of each in both versions."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from brevi.graph.facts import Declaration, Kind
+from brevi.graph.languages import extract
+from brevi.graph.queries.index import Node
+from brevi.graph.tasks.affected.dependents import is_registered
+from brevi.graph.tasks.affected.project import CODE, DATA, Project
+from brevi.graph.tasks.conventions import conventions_of, matches
+
+
+class Edit(NamedTuple):
+    changed: list[Node]
+    deleted: list[Declaration]
+
+
+def edit_of(project: Project, path: str, earlier: bytes | None) -> Edit | None:
+    """Return None if all of the file must count as changed."""
+    if earlier is None:
+        return None
+    try:
+        facts = extract(path, earlier)
+    except Exception:  # The earlier version is only a means of selecting less.
+        return None
+    if facts.problems:
+        return None
+    nodes = project.in_file[path]
+    declarations = [each for each in facts.declarations if each.id]
+    lines = earlier.decode(errors="replace").split("\n")
+    before = _texts(path, declarations, lines)
+    now = _texts(path, nodes, project.index.lines(path))
+    changed = [node for node in nodes if node.id in now and now[node.id] != before.get(node.id)]
+    deleted = [each for each in declarations if each.id in before and each.id not in now]
+    for gone in deleted:
+        owner = facts.declarations[gone.owner]
+        heading = "\n".join(lines[gone.start_line - 1 : gone.line])
+        row = conventions_of(path)
+        ran_unasked = (
+            is_registered(heading) or matches(row.hooks, gone.name) or "autouse" in heading
+        )
+        if owner.kind != Kind.MODULE or ran_unasked or gone.kind not in (Kind.FUNCTION, *DATA):
+            changed.append(project.nodes.get(owner.id, project.modules[path]))
+    if any(node.is_module for node in changed) or not (changed or deleted):
+        return None
+    return Edit(list(dict.fromkeys(changed)), deleted)
+
+
+def _texts(path: str, symbols: Sequence[Node | Declaration], lines: list[str]) -> dict[int, str]:
+    """Return each symbol's lines, less those that lie wholly in the symbols that it declares."""
+    owners: dict[int, list[Node | Declaration]] = defaultdict(list)
+    for symbol in sorted(symbols, key=lambda s: (s.start_line - s.end_line, s.kind in DATA)):
+        if symbol.kind == Kind.MODULE:
+            continue
+        # `self.size = 0` declares a field, but is a statement of its function.
+        if symbol.kind in DATA and any(s.kind in CODE for s in owners[symbol.line]):
+            continue
+        for number in range(symbol.start_line, symbol.end_line + 1):
+            sharers = [s for s in owners[number] if number in (s.line, s.start_line, s.end_line)]
+            owners[number] = [*(s for s in sharers if _shares(s, symbol, number)), symbol]
+
+    own: dict[int, list[str]] = defaultdict(list)
+    module = next(symbol for symbol in symbols if symbol.kind == Kind.MODULE)
+    own[module.id] = []
+    for number, line in enumerate(lines, 1):
+        for symbol in owners[number] or [module]:
+            own[symbol.id].append(line)
+    remark = re.compile(rf"^[ \t]*(?:{conventions_of(path).remark})[ \t]*$", re.MULTILINE)
+    texts = {symbol: "\n".join(part) for symbol, part in own.items()}
+    for symbol in symbols:
+        if symbol.id in texts and (symbol is module or symbol.kind in Kind.CLASSES):
+            texts[symbol.id] = re.sub(r"\n\s*\n", "\n", remark.sub("", texts[symbol.id])).strip()
+    return texts
+
+
+def _shares(outer: Node | Declaration, inner: Node | Declaration, line: int) -> bool:
+    """A Python class ends with its last method, and has nothing of its own on that line."""
+    return line <= outer.line or outer.kind not in Kind.CLASSES or inner.kind not in CODE

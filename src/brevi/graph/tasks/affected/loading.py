@@ -1,0 +1,142 @@
+"""Which files load which.
+
+An import's edge ends at the declaration, past any module that only hands it on, and a module named
+in a string has no edge at all. So the imports are also read as they are spelled.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from posixpath import basename, dirname, join, normpath
+from typing import Final
+
+from brevi.graph.queries.index import Node
+from brevi.graph.tasks.affected.project import Project
+from brevi.graph.tasks.conventions import conventions_of, is_test_code, matches
+
+_FROM: Final = re.compile(r"^[ \t]*from[ \t]+(\.*)([\w.]*)[ \t]+import\b", re.MULTILINE)
+_QUOTED: Final = re.compile(r"""["'`]([\w@~#./-]{1,200})(?::[\w.()]+)?["'`]""")
+_ENDING: Final = re.compile(
+    r"(?:(?:^|/)(?:src/)?index|/__init__)?(?:\.d)?\.(?:[cm]?[jt]sx?|py\w?)$"
+)
+
+
+class Loading:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._seeing: dict[str, set[str]] = {}
+
+    def loaders(self, path: str) -> Iterator[tuple[str, int, str]]:
+        """Yield the file, line and relation of each that loads this file directly."""
+        for loader, line in self._importers[path].items():
+            yield loader, line, "imports"
+        row = conventions_of(path)
+        if basename(path) == "__init__.py":
+            inside = (file for file in self._below(dirname(path)) if file.endswith(".py"))
+            yield from ((file, 1, "is in the package") for file in inside)
+        elif matches(row.shared, path):
+            yield from ((file, 1, "runs with") for file in self.tests_under(path))
+        elif row.is_packaged and not is_test_code(path):
+            yield from ((file, 1, "is built with") for file in self.package(path))
+
+    def package(self, path: str) -> list[str]:
+        return self._packages[_package(self._project.modules[path])]
+
+    def tests_under(self, shared: str) -> list[str]:
+        """Return the test files for which a runner loads a shared file."""
+        language = self._project.modules[shared].language
+        folder = dirname(shared)
+        while True:
+            tests = self._project.test_files.intersection(self._below(folder))
+            found = sorted(t for t in tests if self._project.modules[t].language == language)
+            # A JavaScript runner's setup is often kept in a folder of its own.
+            if found or not folder or language == "python":
+                return found
+            folder = dirname(folder)
+
+    def seeing(self, path: str) -> set[str]:
+        """Return the files that could name what this one declares: itself and near importers."""
+        if path not in self._seeing:
+            found = set(self.package(path)) if conventions_of(path).is_packaged else {path}
+            frontier = found
+            while frontier:
+                frontier = set().union(*(self._importers[file] for file in frontier)) - found
+                found = found | frontier
+            self._seeing[path] = found
+        return self._seeing[path]
+
+    def _below(self, folder: str) -> list[str]:
+        return [path for path in self._project.modules if path.startswith(join(folder, ""))]
+
+    @cached_property
+    def _packages(self) -> dict[str, list[str]]:
+        packages = defaultdict(list)
+        for path, module in self._project.modules.items():
+            packages[_package(module)].append(path)
+        return packages
+
+    @cached_property
+    def _importers(self) -> dict[str, dict[str, int]]:
+        project = self._project
+        importers: dict[str, dict[str, int]] = defaultdict(dict)
+        for path, module in project.modules.items():
+            for link in project.imports_in(path):
+                importers[project.nodes[link.target].path].setdefault(path, link.line)
+            if conventions_of(path).is_packaged:
+                continue
+            text = "\n".join(project.index.lines(path))
+            for offset, spelling in _spellings(module, text):
+                for loaded in self._spelled.get(spelling, ()):
+                    if path not in importers[loaded]:
+                        importers[loaded][path] = text.count("\n", 0, offset) + 1
+        return importers
+
+    @cached_property
+    def _spelled(self) -> dict[str, list[str]]:
+        """The files by path (`/src/a`), by the end of that (`*/a`), by name and by module."""
+        files = defaultdict(list)
+        for path, module in self._project.modules.items():
+            bare = _ENDING.sub("", path)
+            keys = {f"/{bare}", f"/{dirname(path)}" if "/index." in path else "", basename(path)}
+            if module.language == "python":
+                keys |= {module.module, module.module.removesuffix(".__main__")}
+            else:
+                keys.add(f"*/{basename(bare)}")
+            for key in keys - {""}:
+                files[key].append(path)
+        return files
+
+
+def _spellings(module: Node, text: str) -> Iterator[tuple[int, str]]:
+    folder = dirname(module.path)
+    is_python, is_test = module.language == "python", is_test_code(module.path)
+    for found in _FROM.finditer(text) if is_python else ():
+        dots, name = found.groups()
+        above = ["../" * (len(dots) - 1)] if dots else []
+        yield found.start(), _from_root(folder, *above, *name.split("."))
+        yield found.start(), "" if dots else name
+    for found in _QUOTED.finditer(text):
+        name = found[1]
+        if not is_python and name.startswith("."):
+            yield found.start(), _from_root(folder, _ENDING.sub("", name))
+        elif is_test and _ENDING.search(name):
+            yield found.start(), basename(name)
+        elif not is_python:
+            is_imported = text.endswith(("from ", "require(", "import("), 0, found.start())
+            yield found.start(), f"*/{basename(name)}" if is_imported and "/" in name else ""
+        elif is_test or "." in name or ":" in found[0]:
+            yield found.start(), name
+            yield found.start(), name.rpartition(".")[0]
+
+
+def _from_root(*parts: str) -> str:
+    return normpath(join("/", *parts))
+
+
+def _package(module: Node) -> str:
+    """A Java package lies in several folders, one of them for its tests."""
+    folder = dirname(module.path)
+    return f"java {module.module}" if module.language == "java" else f"{module.language} {folder}"

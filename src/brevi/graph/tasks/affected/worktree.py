@@ -1,0 +1,132 @@
+"""How the working tree differs from a commit, without running anything that git's settings name."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Final
+
+from brevi import git
+from brevi.errors import BreviError
+from brevi.graph.snapshot.decoding import normalise
+from brevi.graph.snapshot.reading import read_bytes
+from brevi.graph.tasks.conventions import matches
+
+_SUBMODULE: Final = "160000"
+_LITTER: Final = (
+    "__pycache__/* .pytest_cache/* node_modules/* .venv/* .brevi/* *.pyc .coverage .DS_Store"
+)
+"""What running the tests leaves behind, in a project that does not ignore it."""
+
+
+def differences(root: Path, since: str | None) -> dict[str, bytes | None] | None:
+    """Return each path that differs, with its earlier text if any, or None if git cannot say."""
+    if not git.read(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard"):
+        if since is not None:
+            raise BreviError(f"{root}: not in a git repository, so there is no {since!r}")
+        return None
+    commit = _commit(root, "HEAD" if since is None else since)
+    if commit is None and since is not None:
+        raise BreviError(f"{since!r} is not a commit of this repository")
+    found = _tracked(root, commit) if commit else dict.fromkeys(_listed(root, "--cached"))
+    if found is None:
+        return None
+    untracked = _listed(root, "--others", "--exclude-standard")
+    return {path: None for path in untracked if not matches(_LITTER, path)} | found
+
+
+def _commit(root: Path, name: str) -> str | None:
+    if not name or name.startswith(("-", "^")) or not name.isprintable():
+        return None
+    # In two steps, since a suffix would become part of a search such as `:/fix`.
+    found = git.read(root, "rev-parse", "--verify", "--quiet", name)
+    peeled = f"{(found or b'').decode().strip()}^{{commit}}"
+    found = found and git.read(root, "rev-parse", "--verify", "--quiet", peeled)
+    return found.decode().strip() if found else None
+
+
+def _tracked(root: Path, commit: str) -> dict[str, bytes | None] | None:
+    options = ("--raw", "-z", "--relative", "--no-renames", "--ignore-submodules=all")
+    no_filters = _without_filters(root)
+    if no_filters is None:
+        return None
+    output = git.read(root, *no_filters, "diff-index", *options, commit, "--")
+    if output is None:
+        return None
+    fields = _fields(output)
+    # Each record is ":mode mode object object status". Git lists a file that was only touched.
+    blobs = {
+        path: record.split()[2] for record, path in zip(fields[::2], fields[1::2], strict=True)
+    }
+    blobs = {path: blob for path, blob in blobs.items() if not _holds(root / path, blob)}
+    found: dict[str, bytes | None] = {}
+    for path, data in zip(blobs, _contents(root, list(blobs.values())), strict=True):
+        earlier = None if data is None else normalise(path, data)
+        now = read_bytes(root, path)
+        # A checkout may have converted the ends of its lines.
+        if now is None or data is None or now.replace(b"\r\n", b"\n") != data:
+            found[path] = earlier
+    return found | _in_submodules(root, commit)
+
+
+def _in_submodules(root: Path, commit: str) -> dict[str, bytes | None]:
+    found: dict[str, bytes | None] = {}
+    if not (root / ".gitmodules").exists():
+        return found
+    for record in _fields(git.read(root, "ls-tree", "-r", "-z", commit)):
+        entry, _, path = record.partition("\t")
+        folder = root / path
+        if entry.startswith(_SUBMODULE) and folder.resolve() == folder:
+            try:
+                inner = differences(folder, entry.split()[2]) if (folder / ".git").exists() else {}
+            except BreviError:
+                inner = None
+            found |= {path: None} if inner is None else {f"{path}/{p}": inner[p] for p in inner}
+    return found
+
+
+def _without_filters(root: Path) -> list[str] | None:
+    """Git passes a recently saved file through its filter. None if one cannot be turned off."""
+    keys = git.read(root, "config", "-z", "--name-only", "--get-regexp", r"^filter\.")
+    drivers = sorted({key.rpartition(".")[0] for key in _fields(keys)})
+    if any("=" in driver for driver in drivers):
+        return None
+    settings = ("clean=", "process=", "required=false")
+    return [word for driver in drivers for each in settings for word in ("-c", f"{driver}.{each}")]
+
+
+def _holds(file: Path, blob: str) -> bool:
+    digest = hashlib.new("sha1" if len(blob) == 40 else "sha256", usedforsecurity=False)
+    with suppress(OSError):
+        if file.is_symlink():
+            target = os.fsencode(os.readlink(file))
+            digest.update(b"blob %d\0%s" % (len(target), target))
+        elif file.is_file():
+            digest.update(b"blob %d\0" % file.stat().st_size)
+            with file.open("rb") as stream:
+                while block := stream.read(1 << 20):
+                    digest.update(block)
+    return digest.hexdigest() == blob
+
+
+def _contents(root: Path, blobs: list[str]) -> list[bytes | None]:
+    request = "".join(f"{blob}\n" for blob in blobs).encode()
+    output = (git.read(root, "cat-file", "--batch", stdin=request) if blobs else None) or b""
+    contents: list[bytes | None] = []
+    at = 0
+    for _ in blobs:
+        start = output.find(b"\n", at) + 1
+        size = output[at:start].rpartition(b" ")[2].strip()
+        contents.append(output[start : start + int(size)] if size.isdigit() else None)
+        at = start + int(size) + 1 if size.isdigit() else start or len(output)
+    return contents
+
+
+def _listed(root: Path, *options: str) -> list[str]:
+    return _fields(git.read(root, "ls-files", "-z", *options))
+
+
+def _fields(output: bytes | None) -> list[str]:
+    return os.fsdecode(output or b"").split("\0")[:-1]
