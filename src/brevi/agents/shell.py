@@ -44,8 +44,10 @@ _TOKEN: Final = re.compile(
     | (?P<document> <<-?[ \t]*['"\\]?(?P<end>\w+)['"]? )
     | (?P<redirection> \d*(?:<<<|[<>]&|>>?|<(?!\()) | &>>? )
     | (?P<pipe> \|(?!\|)&?\s* )
-    | (?P<separator> \|\| | [;&\n()`] )
-    | (?P<word> (?: '[^']*' | "(?:[^"\\]|\\.)*" | \\[^\n] | [^\s|;&()<>`\\] )+ )
+    | (?P<separator> \|\| | [;&\n()] )
+    | (?P<word> (?: '[^']*' | "(?:[^"\\]|\\.)*+" | \\[^\n]
+        | [$<]\([^()]*+\) | `[^`]*`  # What these print goes into the command, not to the agent.
+        | [^\s|;&()<>\\] )++ )
     """,
     re.VERBOSE | re.DOTALL,
 )
@@ -66,7 +68,7 @@ def _reads(line: str, depth: int) -> bool:
 
 
 def _commands(line: str) -> Iterator[tuple[list[str], bool, bool]]:
-    """Yield each command's words, whether a pipe feeds it, and whether it prints to a file."""
+    """Yield each command's words, whether its input is piped in, and whether it prints to a file."""
     words: list[str] = []
     is_piped = is_redirected = False
     redirection, document_end, position = "", "", 0
@@ -74,7 +76,7 @@ def _commands(line: str) -> Iterator[tuple[list[str], bool, bool]]:
     while token := _TOKEN.search(line, position):
         kind, text, position = token.lastgroup, token[0], token.end()
         if kind == "document":
-            document_end = token["end"]
+            document_end, is_piped = token["end"], True
         elif kind == "redirection":
             redirection = text
             is_redirected |= text in (">", ">>", "1>", "1>>", "&>", "&>>")
