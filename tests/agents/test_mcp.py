@@ -20,6 +20,7 @@ import brevi
 from brevi.agents.mcp import tools
 from brevi.agents.mcp.bounding import MOST_BYTES, bounded
 from brevi.agents.mcp.server import Service
+from brevi.bench.graph.serving import measure
 from brevi.bench.tokens import count_tokens
 from support import SHOP, Project, eventually, family, on_startup, posix_only, sabotage
 
@@ -139,11 +140,14 @@ def test_nothing_outside_the_project_is_read(project, tmp_path):
     (project.root / "link").symlink_to(outside.root)
     (project.root / "far.py").symlink_to(outside.root / "far.py")
     for path in ("../outside/far.py", str(outside.root / "far.py"), "link/far.py", "far.py"):
-        assert "not a path inside" in ask(project, "outline", path=path)
-        assert "not a path inside" in ask(project, "affected", files=[path])
+        assert "outside the project" in ask(project, "outline", path=path)
+        assert "outside the project" in ask(project, "affected", files=[path])
         answer = ask(project, "show", symbol=f"{path}:1")
         assert answer.startswith("error: ")
         assert "hidden" not in answer
+    (project.root / "brevi.toml").unlink()
+    (project.root / "brevi.toml").symlink_to(outside.root / "brevi.toml")
+    assert "brevi.toml: leads outside" in ask(project, "callers", symbol="buy")
 
 
 def test_recall_finds_only_this_projects_output_and_is_bounded(project, shop):
@@ -277,3 +281,9 @@ def test_the_users_own_token_is_used_and_not_printed(shop):
     with listening(shop, BREVI_MCP_TOKEN="mine") as access:
         assert access["token"] is None
         assert status(access["url"], {"Authorization": "Bearer mine"}) == 200
+
+
+def test_the_benchmark_compares_answers_that_agree(shop):
+    serving = measure(shop.root, runs=1, symbol="buy")
+    assert (serving.files, len(serving.server.samples)) == (4, 1)
+    assert serving.ratio == serving.server.median / serving.command.median

@@ -24,6 +24,8 @@ from brevi.graph.languages import is_manifest
 from brevi.graph.warm import WarmGraph
 
 _SIDE_THREADS: Final = 4
+_SETTINGS: Final = "brevi.toml"
+"""The commands would follow a link to it."""
 
 
 class Service:
@@ -44,7 +46,7 @@ class Service:
 
     def warm_up(self) -> None:
         """Start the first sync. If it fails, the first question meets the failure again."""
-        if _is_project(self._graph.root):
+        if _is_project(self._graph.root) and self._project.holds(_SETTINGS):
             self._graph_thread.submit(self._graph.prepare)
 
     def close(self) -> None:
@@ -72,6 +74,7 @@ class Service:
     def _answer(self, kind: type[Tool], arguments: dict[str, Any]) -> types.CallToolResult:
         is_error = True
         try:
+            self._project.inside(_SETTINGS)
             lines = list(_parsed(kind, arguments).answer(self._project))
             is_error = False
         except NotFoundError as error:
@@ -134,4 +137,4 @@ def _is_project(root: Path) -> bool:
     if str(root) in (root.anchor, os.path.realpath(os.path.expanduser("~"))):
         return False
     names = os.listdir(root)
-    return any(name in (".git", ".brevi", "brevi.toml") or is_manifest(name) for name in names)
+    return any(name in (".git", ".brevi", _SETTINGS) or is_manifest(name) for name in names)

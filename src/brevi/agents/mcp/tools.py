@@ -44,6 +44,15 @@ class Project(NamedTuple):
     start: Path
     graph: Graph
 
+    def holds(self, path: str) -> bool:
+        root = self.graph.root
+        return "\0" not in path and Path(os.path.realpath(root / path)).is_relative_to(root)
+
+    def inside(self, path: str) -> str:
+        if not self.holds(path):
+            raise BreviError(f"{path}: leads outside the project at {self.graph.root}")
+        return path
+
 
 class Tool(Struct, forbid_unknown_fields=True):
     uses_graph: ClassVar[bool] = True
@@ -97,7 +106,7 @@ class Outline(Tool):
 
     def answer(self, project: Project) -> Iterable[str]:
         if self.path:
-            path = _inside(project, self.path)
+            path = project.inside(self.path)
             return wording.outline(project.graph.outline(path, limit=self.limit), REMEDIES)
         from brevi.graph.tasks.overview import lines
 
@@ -156,7 +165,7 @@ class Affected(Tool):
     def answer(self, project: Project) -> Iterable[str]:
         from brevi.graph.tasks.affected.wording import summary
 
-        files = [_inside(project, file) for file in self.files]
+        files = [project.inside(file) for file in self.files]
         selection = project.graph.affected(files, since=self.since or None)
         return summary(selection, self.budget, why=self.why)
 
@@ -263,10 +272,3 @@ TOOLS: Final[dict[str, type[Tool]]] = {
     "ignore_generate": IgnoreGenerate,
     "ignore_check": IgnoreCheck,
 }
-
-
-def _inside(project: Project, path: str) -> str:
-    root = project.graph.root
-    if "\0" in path or not Path(os.path.realpath(root / path)).is_relative_to(root):
-        raise BreviError(f"{path}: is not a path inside the project at {root}")
-    return path
