@@ -68,6 +68,12 @@ def test_a_project_of_tests_alone_is_still_ranked(project):
     assert ranks(project.graph.map())["make"] == 1
 
 
+def test_a_project_that_is_nearly_all_scripts_is_ranked_by_them(project):
+    uses = "".join(f"def job_{n}():\n    shared()\n" for n in range(30))
+    project.write({"setup.py": "name = 'x'\n", "scripts/jobs.py": uses + "def shared(): pass\n"})
+    assert ranks(project.graph.map())["shared"] == 1
+
+
 @pytest.mark.parametrize(
     ("path", "expected"),
     [

@@ -9,7 +9,7 @@ All arithmetic is on integers, so that no platform's rounding can change an orde
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from math import isqrt
 from typing import Final, TypeAlias
@@ -31,10 +31,13 @@ _WEIGHTS: Final = {EdgeKind.IMPORTS: 1, EdgeKind.CALLS_VALUE: 2, EdgeKind.REFERE
 _USUAL_WEIGHT: Final = 4
 
 _ASIDE: Final = re.compile(
-    r"(^|/)(_?examples?|samples?|demos?|bench|benchmarks?|docs?|scripts|perf[-\w]*|fuzz)/"
+    r"(^|/)(_?examples?|samples?|demos?|bench|benchmarks?|docs|scripts|perf[-\w]*|fuzz)/"
 )
 _SOURCE_ROOT: Final = re.compile(r"(^|/)src/main/.*")
 """Below it, folders are the parts of a package's name, such as `com/example`."""
+
+_LEAST_CORE: Final = 20
+"""With fewer than one symbol in so many outside them, examples and scripts are the project."""
 
 _SHORT_LINES: Final = 3
 _PRIVATE_IN_HEADER: Final = re.compile(r"(^|\s)private\s")
@@ -48,8 +51,8 @@ def is_aside(path: str) -> bool:
 
 def centrality(index: Index, nodes: Mapping[int, Node]) -> dict[int, int]:
     """Score each of `nodes`, which are all the symbols of the index."""
-    aside = {path for path in {node.path for node in nodes.values()} if is_aside(path)}
-    own = {key: node for key, node in nodes.items() if node.path not in aside} or nodes
+    aside = _files_aside(nodes)
+    own = {key: node for key, node in nodes.items() if node.path not in aside}
     uses: Uses = defaultdict(dict)
     users: Uses = defaultdict(dict)
     outside_users: dict[int, set[int]] = defaultdict(set)
@@ -77,11 +80,22 @@ def centrality(index: Index, nodes: Mapping[int, Node]) -> dict[int, int]:
     # A type shares in the work that its methods do.
     members: dict[int, list[int]] = defaultdict(list)
     for key, node in own.items():
-        if node.parent in own and own[node.parent].kind in Kind.CLASSES:
+        if node.parent is not None and own[node.parent].kind in Kind.CLASSES:
             members[node.parent].append(scores[key])
     for key, inside in members.items():
         scores[key] += isqrt(sum(score * score for score in inside)) // 2
     return {key: scores.get(key, 0) for key in nodes}
+
+
+def _files_aside(nodes: Mapping[int, Node]) -> set[str]:
+    """Return the files not to rank. Where scripts or tests are all there is, they are ranked."""
+    paths = {node.path for node in nodes.values()}
+    sizes = Counter(node.path for node in nodes.values() if not node.is_module)
+    tests, aside = set(filter(is_test_code, paths)), set(filter(is_aside, paths))
+    core, wider = (sum(sizes[path] for path in paths - out) for out in (aside, tests))
+    if not wider:
+        return set()
+    return aside if core * _LEAST_CORE >= wider else tests
 
 
 def _page_rank(edges: Uses, start: dict[int, int]) -> dict[int, int]:
