@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Final
 
+from brevi import ledger
 from brevi.cli.printing import print_bytes, print_json, warn
 from brevi.errors import BreviError
 from brevi.output.api import trim
@@ -19,7 +20,8 @@ _READ_BYTES: Final = 1 << 20
 
 
 def trim_standard_input(folder: Path, as_json: bool = False, **options: Any) -> None:
-    print_trimmed(trim(_standard_input(), project=folder, **options), as_json)
+    with ledger.source("trim"):
+        print_trimmed(trim(_standard_input(), project=folder, **options), as_json)
 
 
 def print_trimmed(trimmed: Trimmed, as_json: bool) -> None:

@@ -9,10 +9,12 @@ from brevi.catalog.providers.request import (
     Call,
     Message,
     Request,
+    Text,
     drop_tools,
     member,
     names_in,
     objects,
+    paired,
     spoken,
     string,
     texts,
@@ -30,7 +32,7 @@ def read(body: Object) -> Request | None:
     references = _references([*blocks, *(item for item in tools if not _name(item))])
     return Request(
         [Message("system", texts(body, "system")), *spoken(messages)],
-        [Call(string(use, "name"), use.get("input")) for use in uses],
+        list(map(_call, uses)),
         lambda: [tool(item, item.get("input_schema")) for item in tools if _name(item)],
         lambda names: drop_tools(
             body,
@@ -39,7 +41,18 @@ def read(body: Object) -> Request | None:
         ),
         required={*names_in(body.get("tool_choice")), *references},
         session=member(body, "metadata").get("user_id"),
+        results=paired(map(_step, blocks)),
     )
+
+
+def _call(use: Object) -> Call:
+    return Call(string(use, "name"), use.get("input"))
+
+
+def _step(block: Object) -> tuple[str, Call | list[Text]]:
+    if block.get("type") == "tool_use":
+        return string(block, "id"), _call(block)
+    return string(block, "tool_use_id"), texts(block, "content")
 
 
 def _name(item: Object) -> str:

@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from brevi.catalog.lossless import Object
 from brevi.catalog.providers.request import (
     Call,
     Request,
+    Text,
     drop_tools,
     member,
     names_in,
     objects,
+    paired,
     spoken,
     string,
+    texts,
     tool,
 )
 
@@ -19,19 +24,33 @@ from brevi.catalog.providers.request import (
 def read(body: Object) -> Request | None:
     if not (messages := objects(body.get("messages"))):
         return None
-    calls = [_inside(call) for message in messages for call in objects(message.get("tool_calls"))]
+    calls = [_call(call) for message in messages for call in objects(message.get("tool_calls"))]
     tools = [_inside(item) for item in objects(body.get("tools")) if _name(item)]
     choice = body.get("tool_choice")
     return Request(
         list(spoken(messages)),
-        [Call(string(call, "name"), call.get("arguments") or call.get("input")) for call in calls],
+        calls,
         lambda: [tool(item, item.get("parameters")) for item in tools],
         lambda names: drop_tools(
             body, lambda item: _name(item) in names, must_call=choice not in (None, "auto", "none")
         ),
         required=set(names_in(choice)),
         session=body.get("prompt_cache_key") or member(body, "metadata").get("user_id"),
+        results=paired(_steps(messages)),
     )
+
+
+def _call(item: Object) -> Call:
+    call = _inside(item)
+    return Call(string(call, "name"), call.get("arguments") or call.get("input"))
+
+
+def _steps(messages: list[Object]) -> Iterator[tuple[str, Call | list[Text]]]:
+    for message in messages:
+        for call in objects(message.get("tool_calls")):
+            yield string(call, "id"), _call(call)
+        if message.get("role") == "tool":
+            yield string(message, "tool_call_id"), texts(message, "content")
 
 
 def _inside(item: Object) -> Object:

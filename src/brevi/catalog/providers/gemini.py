@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Iterator
 from functools import cache
 from typing import Any, Final
 
@@ -15,6 +16,7 @@ from brevi.catalog.providers.request import (
     Text,
     member,
     objects,
+    paired,
     string,
     tool,
 )
@@ -31,12 +33,12 @@ def read(body: Object) -> Request | None:
         return None
     contents = _each(body, "contents")
     parts = [part for content in contents for part in _each(content, "parts")]
-    calls = filter(None, [_member(part, "functionCall") for part in parts])
+    steps = list(_steps(parts))
     tools = [item for group in _each(body, "tools") for item in _each(group, _DECLARATIONS)]
     allowed = _get(_calling(body), "allowedFunctionNames")
     return Request(
         [Message("system", _texts(_member(body, "systemInstruction"))), *map(_message, contents)],
-        [Call(string(call, "name"), call.get("args")) for call in calls],
+        [step for _, step in steps if isinstance(step, Call)],
         lambda: [
             tool(item, item.get("parameters") or _get(item, "parametersJsonSchema"))
             for item in tools
@@ -46,7 +48,26 @@ def read(body: Object) -> Request | None:
         required=set(map(str, allowed if isinstance(allowed, list) else [allowed])),
         session=_get(body, "sessionId"),
         is_continued=bool(_get(body, "cachedContent")),
+        results=paired(steps),
     )
+
+
+def _steps(parts: list[Object]) -> Iterator[tuple[str, Call | list[Text]]]:
+    """An id is optional. Without one, the responses of a tool come in the order of its calls."""
+    calls: Counter[str] = Counter()
+    responses: Counter[str] = Counter()
+
+    def identifier(step: Object, seen: Counter[str]) -> str:
+        seen[name := string(step, "name")] += 1
+        return string(step, "id") or f"{name} {seen[name]}"
+
+    for part in parts:
+        if call := _member(part, "functionCall"):
+            yield identifier(call, calls), Call(string(call, "name"), call.get("args"))
+        elif response := _member(part, "functionResponse"):
+            result = member(response, "response")
+            texts = [Text(result, key) for key in ("output", "error") if string(result, key)]
+            yield identifier(response, responses), texts
 
 
 def _message(content: Object) -> Message:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import Final, Literal, NamedTuple
 
 from brevi.catalog.entries import Tool
@@ -34,6 +34,13 @@ class Call(NamedTuple):
     arguments: object
 
 
+class Result(NamedTuple):
+    """A text that a tool gave back."""
+
+    call: Call
+    text: Text
+
+
 class Request(NamedTuple):
     messages: list[Message]
     """The system prompt comes first."""
@@ -48,6 +55,7 @@ class Request(NamedTuple):
     """The client's own name for the conversation."""
     is_continued: bool = False
     """Whether the earlier turns are held by the server."""
+    results: Sequence[Result] = ()
 
 
 def objects(value: object) -> list[Object]:
@@ -71,6 +79,18 @@ def texts(holder: Object, key: str) -> list[Text]:
         for part in objects(holder.get(key))
         if part.get("type") in (None, "text", "input_text") and string(part, "text")
     ]
+
+
+def paired(steps: Iterable[tuple[str, Call | list[Text]]]) -> list[Result]:
+    """Give each result the last call before it with its id, which some models use again."""
+    calls: dict[str, Call] = {}
+    results = []
+    for identifier, step in steps:
+        if isinstance(step, Call):
+            calls[identifier] = step
+        elif identifier in calls:
+            results += [Result(calls[identifier], text) for text in step]
+    return results
 
 
 def spoken(messages: list[Object]) -> Iterator[Message]:

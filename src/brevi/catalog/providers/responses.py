@@ -7,9 +7,11 @@ from brevi.catalog.providers.request import (
     Call,
     Message,
     Request,
+    Text,
     drop_tools,
     names_in,
     objects,
+    paired,
     spoken,
     string,
     texts,
@@ -23,15 +25,12 @@ def read(body: Object) -> Request | None:
     items = objects(body.get("input"))
     is_one_turn = isinstance(body.get("input"), str)
     messages = [Message("user", texts(body, "input"))] if is_one_turn else spoken(items)
+    steps = list(map(_step, items))
     tools = [item for item in objects(body.get("tools")) if _name(item)]
     choice = body.get("tool_choice")
     return Request(
         [Message("system", texts(body, "instructions")), *messages],
-        [
-            Call(string(item, "name"), item.get("arguments", item.get("input", item.get("action"))))
-            for item in items
-            if string(item, "type").endswith("_call")
-        ],
+        [step for _, step in steps if isinstance(step, Call)],
         lambda: [tool(item, item.get("parameters")) for item in tools],
         lambda names: drop_tools(
             body, lambda item: _name(item) in names, must_call=choice not in (None, "auto", "none")
@@ -40,7 +39,17 @@ def read(body: Object) -> Request | None:
         session=body.get("prompt_cache_key"),
         is_continued=bool(body.get("previous_response_id") or body.get("conversation"))
         or any(item.get("type") == "item_reference" for item in items),
+        results=paired(steps),
     )
+
+
+def _step(item: Object) -> tuple[str, Call | list[Text]]:
+    kind, identifier = string(item, "type"), string(item, "call_id")
+    if not kind.endswith("_call"):
+        return identifier, texts(item, "output")
+    arguments = item.get("arguments", item.get("input", item.get("action")))
+    # The provider's own tools have a type in place of a name.
+    return identifier, Call(string(item, "name") or kind, arguments)
 
 
 def _name(item: Object) -> str:

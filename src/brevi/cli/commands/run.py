@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from brevi import ledger
 from brevi.cli.commands.trim import shortening_options
 from brevi.cli.printing import print_bytes, stop_writing, warn
 from brevi.cli.trimming import print_trimmed
@@ -37,7 +38,8 @@ def run(context: click.Context, /, command: tuple[str, ...], as_json: bool, **op
       brevi run --timeout 60 -- git --version
     """
     overflow = None if as_json else print_bytes
-    trimmed = api.run(command, project=context.obj, overflow=overflow, **options)
+    with ledger.source("run"):
+        trimmed = api.run(command, project=context.obj, overflow=overflow, **options)
     try:
         print_trimmed(trimmed, as_json)
     except BrokenPipeError:

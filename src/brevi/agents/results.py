@@ -1,0 +1,134 @@
+"""Shortening the results of shell commands inside a request, for agents whose hooks cannot.
+
+Every request of a conversation repeats the earlier results. Each is shortened from its own text
+and command alone, so it comes out the same every time, and the provider's cache holds.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shlex
+import time
+from collections.abc import Callable
+from functools import lru_cache
+from pathlib import Path
+from typing import Final
+
+from brevi import ledger
+from brevi.agents.shell import reads_in_full
+from brevi.catalog import lossless, providers
+from brevi.catalog.api import Rewriter
+from brevi.catalog.providers.request import Call
+from brevi.folders import find_root
+from brevi.output.api import trim
+from brevi.output.settings import load_settings
+
+_SHELLS: Final = frozenset(
+    {
+        *("bash", "powershell", "shell", "terminal"),
+        *("shell_command", "exec_command", "execute_command", "local_shell_call"),
+        *("run_shell_command", "run_terminal_cmd"),
+    }
+)
+
+# What an agent writes before and after a command's output is kept as it is.
+_HEAD: Final = re.compile(
+    r"Exit code \d+\n"  # Claude Code
+    r"|(?:(?:Chunk ID|Exit code|Wall time|Process |Original token|Total output)[^\n]*\n)+Output:\n"
+    r"|(?:<untrusted_context>\n)?Output: "  # Gemini CLI
+)
+_TAIL: Final = re.compile(
+    r"\n+(?:Command exited with code -?\d+\s*\Z"  # pi
+    r"|<system-reminder>|<(?:bash|shell)_metadata>"  # Claude Code, OpenCode
+    r"|(?=(?:(?:Error|Exit Code|Signal|Background PIDs): [^\n]*\n){0,4}Process Group PGID: ))"
+)
+_EXIT_CODE: Final = re.compile(r"(?:exit code:?|exited with code) (-?\d{1,10})\b", re.IGNORECASE)
+_SHORTENED: Final = re.compile(r"^(?:Output: )?\[brevi[^\n]*brevi recall [0-9a-f]", re.MULTILINE)
+
+_REMEMBERED: Final = 1024
+_SECONDS_REMEMBERED: Final = 3600
+"""Then a result is shortened again, which keeps its original from expiring in the archive."""
+
+
+class ResultShortener:
+    """Called with the body of a request, it returns the body to send. Threads may share one."""
+
+    def __init__(
+        self,
+        project: str | os.PathLike[str] = ".",
+        *,
+        mode: str | None = None,
+        budget: int | None = None,
+        warn: Callable[[str], None] = lambda _: None,
+    ) -> None:
+        self._root = find_root(Path(project))
+        self._settings = load_settings(self._root, mode=mode, budget=budget)
+        self._warn = warn
+        self._remembered = lru_cache(_REMEMBERED)(self._shortened)
+
+    def __call__(self, body: bytes) -> bytes:
+        if self._settings.mode == "off":
+            return body
+        try:
+            document = lossless.parse(body)
+            request = providers.read(document)
+        except (ValueError, RecursionError):
+            return body
+        period = int(time.time() // _SECONDS_REMEMBERED)
+        has_changed = False
+        for call, text in request.results if request else ():
+            if (command := _command(call)) and not reads_in_full(command):
+                shortened = self._remembered(text.read(), command, period)
+                has_changed |= shortened != text.read()
+                text.write(shortened)
+        return lossless.encode(document) if has_changed else body
+
+    def _shortened(self, result: str, command: str, _period: int) -> str:
+        if _SHORTENED.search(result):
+            return result
+        start = head.end() if (head := _HEAD.match(result)) else 0
+        end = tail.start() if (tail := _TAIL.search(result, start)) else len(result)
+        status = _EXIT_CODE.search(result, 0, start) or _EXIT_CODE.search(result, end)
+        with ledger.source("proxy"):
+            # Never `extract`: a model's choice of lines would differ from request to request.
+            trimmed = trim(
+                result[start:end],
+                command=command,
+                exit_code=int(status[1]) if status else None,
+                budget=self._settings.budget,
+                mode="smart",
+                project=self._root,
+            )
+        if trimmed.fell_back:
+            self._warn(f"a command's result was {trimmed.reason}")
+        return result[:start] + trimmed.text + result[end:] if trimmed.id else result
+
+
+def chained(shortener: ResultShortener, rewriter: Rewriter) -> Callable[[bytes], bytes]:
+    """Return all that the proxy does to a request."""
+
+    def rewrite(body: bytes) -> bytes:
+        shortened = shortener(body)
+        rewritten = rewriter(shortened)
+        if rewritten is not shortened:
+            with ledger.source("catalogs"):
+                ledger.record(len(shortened), len(rewritten))
+        return rewritten
+
+    return rewrite
+
+
+def _command(call: Call) -> str:
+    """Return the command line of a call of a shell, and nothing for any other tool."""
+    if call.name.lower() not in _SHELLS:
+        return ""
+    try:
+        given = json.loads(call.arguments) if isinstance(call.arguments, str) else call.arguments
+    except (ValueError, RecursionError):
+        return ""
+    command = given.get("command") or given.get("cmd") if isinstance(given, dict) else None
+    if isinstance(command, list):
+        return shlex.join(map(str, command))
+    return command if isinstance(command, str) else ""

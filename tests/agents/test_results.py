@@ -1,0 +1,117 @@
+import json
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import brevi
+from brevi.agents.results import ResultShortener
+
+LOG = "".join(f"tests/test_{n}.py::test_case_{n} PASSED\n" for n in range(900)) + (
+    "FAILED tests/test_x.py::test_total - AssertionError: 3 != 4\n1 failed, 900 passed"
+)
+
+
+def anthropic(command, result, tool="Bash"):
+    use = {"type": "tool_use", "id": "a", "name": tool, "input": {"command": command}}
+    answer = {
+        "type": "tool_result",
+        "tool_use_id": "a",
+        "content": [{"type": "text", "text": result}],
+    }
+    return {
+        "messages": [{"role": "assistant", "content": [use]}, {"role": "user", "content": [answer]}]
+    }
+
+
+def chat(command, result, tool="bash"):
+    call = {"id": "a", "function": {"name": tool, "arguments": json.dumps({"command": command})}}
+    answer = {"role": "tool", "tool_call_id": "a", "content": result}
+    return {"messages": [{"role": "assistant", "tool_calls": [call]}, answer]}
+
+
+def responses(command, result, tool="shell"):
+    arguments = json.dumps({"command": ["bash", "-lc", command]})
+    call = {"type": "function_call", "call_id": "a", "name": tool, "arguments": arguments}
+    return {"input": [call, {"type": "function_call_output", "call_id": "a", "output": result}]}
+
+
+def gemini(command, result, tool="run_shell_command"):
+    call = {"functionCall": {"name": tool, "args": {"command": command}}}
+    answer = {"functionResponse": {"name": tool, "response": {"output": result}}}
+    return {"contents": [{"role": "model", "parts": [call]}, {"role": "user", "parts": [answer]}]}
+
+
+each_format = pytest.mark.parametrize("form", [anthropic, chat, responses, gemini])
+
+
+def encoded(request):
+    return json.dumps(request, indent=1).encode()
+
+
+@each_format
+def test_a_result_is_shortened_as_trim_would_and_all_else_is_kept(form, project):
+    body = ResultShortener(project.root)(encoded(form("pytest -v", LOG)))
+    trimmed = brevi.trim(LOG, command="pytest -v")
+    assert "3 != 4" in trimmed.text
+    assert json.loads(body) == form("pytest -v", trimmed.text)
+    assert brevi.recall(trimmed.id, project=project.root) == LOG.encode()
+
+
+@each_format
+def test_what_was_read_in_full_or_by_another_tool_passes_untouched(form, project):
+    shorten = ResultShortener(project.root)
+    for request in (form("cat log.txt", LOG), form("pytest", LOG, "Read"), form("ls", "a b")):
+        body = encoded(request)
+        assert shorten(body) is body
+
+
+@pytest.mark.parametrize(
+    ("head", "tail"),
+    [
+        ("Exit code 1\n", "\n\n<system-reminder>\nKeep a list.\n</system-reminder>"),
+        ("Chunk ID: 1\nWall time: 2 seconds\nProcess running with session ID 7\nOutput:\n", ""),
+        ("", "\n\nCommand exited with code 1"),
+        ("Output: ", "\nExit Code: 1\nProcess Group PGID: 12"),
+    ],
+)
+def test_the_agents_own_words_round_an_output_stay_and_nothing_is_shortened_twice(
+    head, tail, project
+):
+    once = ResultShortener(project.root)(encoded(chat("pytest", head + LOG + tail)))
+    result = json.loads(once)["messages"][1]["content"]
+    assert result.startswith(head + "[brevi")
+    assert result.endswith(tail)
+    assert brevi.recall(re.search(r"brevi recall (\w+)", result)[1]) == LOG.encode()
+    assert ResultShortener(project.root)(once) is once
+
+
+def test_an_id_that_is_used_again_belongs_to_the_latest_call(project):
+    messages = chat("cat log", LOG)["messages"] + chat("pytest", LOG)["messages"]
+    sent = json.loads(ResultShortener(project.root)(encoded({"messages": messages})))["messages"]
+    assert sent[1]["content"] == LOG
+    assert sent[3]["content"].startswith("[brevi")
+
+
+@settings(max_examples=15)
+@given(
+    st.lists(st.tuples(st.sampled_from(["make", "cat x"]), st.text(), st.booleans()), max_size=3)
+)
+def test_a_later_request_repeats_the_earlier_ones_byte_for_byte(shop, steps):
+    messages, before = [], []
+    for command, text, is_long in steps:
+        messages += chat(command, text + LOG * is_long)["messages"]
+        sent = json.loads(ResultShortener(shop.root)(encoded({"messages": messages})))["messages"]
+        assert sent[: len(before)] == before
+        before = sent
+
+
+@pytest.mark.parametrize("body", [b"", b"[1", b"[" * 100_000, b'{"messages": [{"role": "tool"}]}'])
+def test_what_is_no_request_passes(body, project):
+    assert ResultShortener(project.root)(body) is body
+
+
+def test_it_can_be_turned_off(project):
+    body = encoded(chat("pytest", LOG))
+    assert ResultShortener(project.root, mode="off")(body) is body
