@@ -171,6 +171,22 @@ def test_the_notes_of_opencode_stay_and_are_not_archived(project):
     assert recalled(short["output"]) == LOG
 
 
+@pytest.mark.parametrize(
+    ("agent", "form"),
+    [
+        ("pi", "{}\n\n[Showing lines 501-901 of 901. Full output: saved]"),
+        ("opencode", "...output truncated...\n\nFull output saved to: saved\n\n{}"),
+    ],
+)
+def test_the_saved_output_is_used_unless_another_plugin_changed_the_result(project, agent, form):
+    saved = str(project.write({"saved": LOG + "key: secret\n"}).root / "saved")
+    event, end = {"event": "output", "command": "make", "saved": saved}, LOG[-9000:]
+    short = hook(project, agent, event | {"output": form.format(end + "key: secret")})["output"]
+    assert (recalled(short), "Full output" in short) == (LOG + "key: secret\n", False)
+    short = hook(project, agent, event | {"output": form.format(end + "key: ***")})["output"]
+    assert (recalled(short), "Full output" in short) == (end + "key: ***", True)
+
+
 @pytest.mark.parametrize("data", [b"", b"{", b"[]", b"\xff\xfe\xfd", b"[" * 100_000], ids=len)
 def test_a_bad_event_gets_one_line_and_no_reply(project, data):
     code, out, err = project.brevi("hook", "claude", stdin=data)

@@ -68,7 +68,7 @@ def _reads(line: str, depth: int) -> bool:
 
 
 def _commands(line: str) -> Iterator[tuple[list[str], bool, bool]]:
-    """Yield each command's words, whether its input is piped in, and whether it prints to a file."""
+    """Yield each command's words, whether it is fed input, and whether it prints to a file."""
     words: list[str] = []
     is_piped = is_redirected = False
     redirection, document_end, position = "", "", 0

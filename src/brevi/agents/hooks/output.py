@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from brevi import ledger
 from brevi.agents.hooks.answering import Occasion
 from brevi.agents.rivals import find_rivals
 from brevi.agents.shell import reads_in_full
+from brevi.errors import BreviError
 from brevi.folders import find_root
 from brevi.output.api import trim
 from brevi.output.decision import Trimmed, refuse_if_too_large
@@ -51,14 +53,24 @@ def shorten(
     return results
 
 
+def cut_from(saved: str | None, shown: str) -> Stream:
+    """Take the file only if it holds what is shown: another plugin may have hidden a secret."""
+    with suppress(OSError, BreviError, UnicodeError):
+        if saved and shown.strip().encode() in _read(saved):
+            return Stream(shown, saved)
+    return Stream(shown)
+
+
 def _whole(stream: Stream) -> str | bytes:
-    if not stream.saved:
-        return stream.shown
+    return _read(stream.saved) if stream.saved else stream.shown
+
+
+def _read(saved: str) -> bytes:
     # Opening a named pipe would wait for ever.
-    if not os.path.isfile(stream.saved):
-        raise FileNotFoundError(f"{stream.saved}: the agent's copy of the output is not there")
-    refuse_if_too_large(os.path.getsize(stream.saved))
-    return Path(stream.saved).read_bytes()
+    if not os.path.isfile(saved):
+        raise BreviError(f"{saved}: the agent's copy of the output is not there")
+    refuse_if_too_large(os.path.getsize(saved))
+    return Path(saved).read_bytes()
 
 
 def _share(room: int, sharers: int) -> int:

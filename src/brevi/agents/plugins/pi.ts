@@ -25,8 +25,11 @@ function ask(context: ExtensionContext, event: object): Promise<Record<string, s
 }
 
 export default function (pi: ExtensionAPI) {
-  // Versions of pi with no MCP client lack this method.
-  pi.registerMcpServer?.("brevi", { command: PROGRAM, args: [...ARGUMENTS, "mcp"], exposure: "direct" });
+  try {
+    pi.registerMcpServer("brevi", { command: PROGRAM, args: [...ARGUMENTS, "mcp"], exposure: "direct" });
+  } catch {
+    // This pi has no MCP client, or Brevi is installed both for the user and in the project.
+  }
 
   pi.on("tool_result", async (event, context) => {
     const [first, ...rest] = event.content;

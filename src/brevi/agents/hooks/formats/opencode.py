@@ -8,6 +8,7 @@ from typing import Final
 from brevi.agents.hooks.answering import Fields, Occasion
 from brevi.agents.hooks.formats import compacted
 
+_CUT: Final = re.compile(r"\.\.\.output truncated\.\.\.\n\nFull output saved to: .*\n\n")
 _NOTES: Final = re.compile(r"\n\n<(bash|shell)_metadata>\n[^<]*</\1_metadata>\s*\Z")
 """They tell of a timeout or an abort."""
 
@@ -30,10 +31,11 @@ def reply(event: Fields, occasion: Occasion) -> Fields | None:
 
 
 def _after_command(event: Fields, occasion: Occasion) -> Fields | None:
-    from brevi.agents.hooks.output import Stream, shorten
+    from brevi.agents.hooks.output import cut_from, shorten
 
     result = event["output"]
     end = notes.start() if (notes := _NOTES.search(result)) else len(result)
-    stream = Stream(result[:end], event.get("saved"))
+    head = cut[0] if (cut := _CUT.match(result)) else ""
+    stream = cut_from(event.get("saved"), result[len(head) : end])
     [output] = shorten([stream], event["command"], event.get("exit_code"), occasion)
-    return {"output": output + result[end:]} if output else None
+    return {"output": ("" if stream.saved else head) + output + result[end:]} if output else None

@@ -8,7 +8,9 @@ from typing import Final
 from brevi.agents.hooks.answering import Fields, Occasion
 from brevi.agents.hooks.formats import compacted
 
-_STATUS: Final = re.compile(r"Command (?:exited with code (-?\d+)|aborted|t\w+ (?:out|without) .*)")
+_STATUS: Final = re.compile(
+    r"Command (?:exited with code (-?\d+)|aborted|timed out .*|terminated without .*)"
+)
 _CUT: Final = re.compile(r"\[Showing (?:lines|last) .*\]")
 
 
@@ -27,16 +29,18 @@ def reply(event: Fields, occasion: Occasion) -> Fields | None:
 
 
 def _after_command(event: Fields, occasion: Occasion) -> Fields | None:
-    from brevi.agents.hooks.output import Stream, shorten
+    from brevi.agents.hooks.output import cut_from, shorten
 
-    printed, notes, saved = event["output"], list[str](), event.get("saved")
+    printed, notes = event["output"], list[str]()
     exit_code: int | None = None if event.get("failed") else 0
     before, _, last = printed.rpartition("\n\n")
     if event.get("failed") and (status := _STATUS.fullmatch(last)):
         printed, notes, exit_code = before, [last], int(status[1]) if status[1] else None
         before, _, last = printed.rpartition("\n\n")
-    if not saved and _CUT.fullmatch(last):
+    is_cut = _CUT.fullmatch(last)
+    stream = cut_from(event.get("saved"), before if is_cut else printed)
+    if is_cut and not stream.saved:
         # Only the end is at hand, as after a timeout, and the note says where the rest is.
-        printed, notes = before, [last, *notes]
-    [output] = shorten([Stream(printed, saved)], event["command"], exit_code, occasion)
+        notes.insert(0, last)
+    [output] = shorten([stream], event["command"], exit_code, occasion)
     return {"output": "\n\n".join([output.rstrip("\n"), *notes])} if output else None
