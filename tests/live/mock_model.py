@@ -1,0 +1,130 @@
+"""A model server on loopback that has an agent run given commands, and keeps what it is sent."""
+
+from __future__ import annotations
+
+import json
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+SHELLS = {
+    "Bash": "command",
+    "bash": "command",
+    "exec_command": "cmd",
+    "shell_command": "command",
+    "run_shell_command": "command",
+}
+"""Each agent's shell tool, and the argument that takes the command."""
+
+
+def objects(value):
+    """Yield every JSON object inside a value."""
+    if isinstance(value, dict):
+        yield value
+        value = list(value.values())
+    for inner in value if isinstance(value, list) else ():
+        yield from objects(inner)
+
+
+def text_of(value) -> str:
+    if isinstance(value, dict):
+        value = list(value.values())
+    return "\n".join(map(text_of, value)) if isinstance(value, list) else str(value)
+
+
+def tools(request) -> list[str]:
+    """A tool in a namespace, as Codex sends those of MCP, is named after both."""
+    names = []
+    for tool in objects(request.get("tools")):
+        if isinstance(name := tool.get("name"), str):
+            names += [name, *(f"{name}.{inner['name']}" for inner in tool.get("tools", ()))]
+    return names
+
+
+def results(request) -> list[str]:
+    found = []
+    for part in objects([request.get(key) for key in ("messages", "input", "contents")]):
+        if part.get("type") in ("tool_result", "function_call_output"):
+            found.append(text_of(part.get("content") or part.get("output")))
+        elif "functionResponse" in part:
+            found.append(text_of(part["functionResponse"]["response"]))
+    return found
+
+
+def _anthropic(call, number):
+    block = {"type": "text", "text": ""}
+    delta = {"type": "text_delta", "text": "Done."}
+    if call:
+        block = {"type": "tool_use", "id": f"toolu_{number}", "name": call[0], "input": {}}
+        delta = {"type": "input_json_delta", "partial_json": json.dumps(call[1])}
+    usage = {"input_tokens": 1, "output_tokens": 1}
+    message = {"id": f"msg_{number}", "type": "message", "role": "assistant", "model": "mock"}
+    stop = {"stop_reason": "tool_use" if call else "end_turn"}
+    return [
+        {"type": "message_start", "message": message | {"content": [], "usage": usage}},
+        {"type": "content_block_start", "index": 0, "content_block": block},
+        {"type": "content_block_delta", "index": 0, "delta": delta},
+        {"type": "content_block_stop", "index": 0},
+        {"type": "message_delta", "delta": stop, "usage": usage},
+        {"type": "message_stop"},
+    ]
+
+
+def _responses(call, number):
+    content = [{"type": "output_text", "text": "Done."}]
+    item = {"type": "message", "role": "assistant", "content": content}
+    if call:
+        item = {"type": "function_call", "call_id": f"call_{number}", "name": call[0]}
+        item["arguments"] = json.dumps(call[1])
+    return [
+        {"type": "response.created", "response": {"id": f"resp_{number}"}},
+        {"type": "response.output_item.done", "item": item},
+        {"type": "response.completed", "response": {"id": f"resp_{number}"}},
+    ]
+
+
+def _gemini(call, _):
+    part = {"functionCall": {"name": call[0], "args": call[1]}} if call else {"text": "Done."}
+    return [
+        {"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}]}
+    ]
+
+
+_FORMATS = {"/messages": _anthropic, "/responses": _responses, ":streamGenerateContent": _gemini}
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        path = self.path.partition("?")[0]
+        write = next((write for end, write in _FORMATS.items() if path.endswith(end)), None)
+        if write is None:
+            self.send_error(404)
+            return
+        call = None
+        # An agent also asks for titles and the like, with no tools.
+        if shell := next((name for name in tools(request) if name in SHELLS), None):
+            self.server.requests.append(request)
+            for command in self.server.commands[len(results(request)) :][:1]:
+                call = shell, {SHELLS[shell]: command}
+        self.send_response(200)
+        self.send_header("Content-Type", "text/event-stream")
+        self.end_headers()
+        for event in write(call, len(self.server.requests)):
+            name = f"event: {event['type']}\n" if "type" in event else ""
+            self.wfile.write(f"{name}data: {json.dumps(event)}\n\n".encode())
+
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def mock_model(commands):
+    """Yield its address, and the list that gathers the requests."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
+        server.commands, server.requests = commands, []
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}", server.requests
+        finally:
+            server.shutdown()
