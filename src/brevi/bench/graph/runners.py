@@ -17,7 +17,9 @@ _PATIENCE_SECONDS: Final = 600
 _GO_FUNCTION: Final = re.compile(
     rb"^func (?:\([^)]*\) )?(\w+)(?:[^\n]*\{(?=\r?\n)|[^\n]*? \{(?= ))", re.MULTILINE
 )
-_GO_TEST: Final = re.compile(r"^func ((?:Test|Example|Fuzz)\w*)\((?!\w+ \*testing\.M)", re.M)
+_GO_TEST: Final = re.compile(
+    r"^func ((?:Test|Example|Fuzz)\w*)\((?!\w+ \*testing\.M)", re.MULTILINE
+)
 
 
 class Fault(NamedTuple):

@@ -40,6 +40,10 @@ _INERT_DECORATORS: Final = (
 )
 """Any other decorator may register what it decorates, to be called from elsewhere."""
 _FIXTURE: Final = re.compile(r"""@(?:\w+\.)*fixture\b(?:[\s\S]*?\bname\s*=\s*["'](\w+))?""")
+_BASE: Final = re.compile(r"(?:[(,]|\bextends )\s*(?:\w+\.)*(\w+)(?![\w.]|\s*=)")
+_TYPE_ARGUMENTS: Final = re.compile(r"\[[^][]*\]|<[^<>]*>| implements .*")
+_INERT_BASES: Final = "ABC Enum Generic NamedTuple Protocol TestCase object"
+_MAIN_GUARD: Final = re.compile(r"""if __name__ == ["']__main__["']:""")
 _LOOKUP: Final = re.compile(r"getattr\(\s*(?:self|cls)\b|this\[|globals\(\)|getDeclaredMethod")
 
 
@@ -51,16 +55,19 @@ class Dependent(NamedTuple):
 
 
 class Dependents:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, loading: Loading) -> None:
         self._project = project
-        self._loading = Loading(project)
+        self._loading = loading
         self._searched: set[tuple[str, ...]] = set()
 
     def of(self, node: Node) -> Iterator[Dependent]:
         """A guess by name is made once: ask of the nearest symbols first."""
         if node.is_module:
             yield from self._of_module(node)
+            yield from self._starters(node)
             return
+        if node.qualified == "main":
+            yield from self._starters(node)
         users = list(self._users(node))
         yield from users
         yield from self._by_runner(node, is_used=bool(users))
@@ -98,11 +105,19 @@ class Dependents:
             source = project.nodes[link.source]
             if link.kind not in _RELATIONS:
                 continue
+            is_script = source.language == "python" and source.kind not in CODE
+            if is_script and _is_under_main(project.index.lines(source.path), link.line):
+                yield from self._starters(source)
+                continue
             how = "uses the fixture" if link.evidence == "fixture" else _RELATIONS[link.kind]
             yield Dependent(source, link.line, relation or how, EDGE)
             is_run = link.kind != EdgeKind.REFERENCES or link.evidence == "decorator"
             if is_run and self._runs_on_loading(source, link.line):
                 yield from self._on_loading(source, link.line, "runs on loading")
+
+    def _starters(self, program: Node) -> Iterator[Dependent]:
+        for path, line in self._loading.starters(program.path):
+            yield Dependent(self._project.modules[path], line, "may start", GUESS)
 
     def _runs_on_loading(self, source: Node, line: int) -> bool:
         if source.is_module or self._project.owner(source).kind in CODE:
@@ -168,7 +183,7 @@ class Dependents:
             yield Dependent(owner, node.line, "holds", EDGE)
         elif project.is_test(node):
             return
-        elif is_registered(project.heading(node)):
+        elif is_registered(project.heading(node)) and not (is_member and is_used):
             yield Dependent(owner, node.line, "registers", LOADING)
         elif node.kind in CODE and self._is_called_implicitly(node, owner, is_used=is_used):
             yield Dependent(owner, node.line, "may implicitly call", LOADING)
@@ -188,11 +203,22 @@ class Dependents:
             return True
         if node.language != "python" and unfollowed(project.index, [node]):
             return True
+        family = (owner, *project.ancestors(owner))
+        if not node.name.startswith(("_", "#")) and any(map(self._has_outside_base, family)):
+            return True
         if is_used:
             return False
         if owner.is_module:
             return "globals()" in project.source(owner)
-        return any(_LOOKUP.search(project.source(n)) for n in (owner, *project.ancestors(owner)))
+        return any(_LOOKUP.search(project.source(n)) for n in family)
+
+    def _has_outside_base(self, cls: Node) -> bool:
+        """Such a base may call any method, and its own are not known."""
+        if cls.kind != Kind.CLASS or cls.language == "java":
+            return False
+        written = _BASE.findall(_TYPE_ARGUMENTS.sub("", cls.signature))
+        bases = [name for name in written if not matches(_INERT_BASES, name)]
+        return len(bases) > len(self._project.bases.get(cls.id, ()))
 
     def _by_name(self, node: Node, *, is_used: bool) -> Iterator[Dependent]:
         """The uses that have no edge: unresolved calls, reads of data, and names in strings."""
@@ -219,6 +245,13 @@ class Dependents:
                 yield from self._mentions(name, language, r"\.NAME\b(?!\()|\{.*\bNAME\b.*\} = ")
         elif owner.kind in Kind.CLASSES and node.kind in DATA and language != "java":
             yield from self._mentions(name, language, r"\.NAME\b", path=node.path)
+        elif language == "go":
+            # Within its package it takes no qualifier, and a receiver is no use of its type.
+            own = set(self._loading.package(node.path))
+            bare = r"^(?:func \([^)]*\)|(?!func \()).*(?<!\.)\bNAME\b"
+            yield from self._mentions(name, language, bare, own, path=node.path)
+            users = {file for file, _, how in self._loading.loaders(node.path) if how == "imports"}
+            yield from self._mentions(name, language, "NAME", users, path=node.path)
         else:
             yield from self._mentions(name, language, "NAME", path=node.path)
 
@@ -258,6 +291,12 @@ class Dependents:
         is_new = search not in self._searched
         self._searched.add(search)
         return is_new
+
+
+def _is_under_main(lines: list[str], number: int) -> bool:
+    """Whether a line runs only when its file is started as a program."""
+    unindented = (line for line in lines[number - 1 :: -1] if line[:1] not in ("", " ", "\t", "#"))
+    return bool(_MAIN_GUARD.match(next(unindented, "")))
 
 
 def is_registered(heading: str) -> bool:

@@ -10,6 +10,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 from posixpath import basename, dirname, join, normpath
 from typing import Final
 
@@ -19,6 +20,11 @@ from brevi.graph.tasks.conventions import conventions_of, is_test_code, matches
 
 _FROM: Final = re.compile(r"^[ \t]*from[ \t]+(\.*)([\w.]*)[ \t]+import\b", re.MULTILINE)
 _QUOTED: Final = re.compile(r"""["'`]([\w@~#./-]{1,200})(?::[\w.()]+)?["'`]""")
+_LOADERS: Final = (
+    "__import__ entry_points import_module importlib pkgutil runpy subprocess django"
+    " child_process execa glob readdir readdirSync Worker exec forName ServiceLoader SpringBootTest"
+)
+_STARTS: Final = re.compile(r"\b(?:subprocess|runpy|sys\.executable|os\.system|exec\.Command)\b")
 _ENDING: Final = re.compile(
     r"(?:(?:^|/)(?:src/)?index|/__init__)?(?:\.d)?\.(?:[cm]?[jt]sx?|py\w?)$"
 )
@@ -42,6 +48,17 @@ class Loading:
         elif row.is_packaged and not is_test_code(path):
             yield from ((file, 1, "is built with") for file in self.package(path))
 
+    def starters(self, path: str) -> Iterator[tuple[str, int]]:
+        """Yield the file and line of each test that may start this file as a program."""
+        project = self._project
+        name = project.modules[path].module.removesuffix(".__main__").partition(".")[0]
+        for file in sorted(
+            {*project.files_with(name), *project.files_with(project.modules[path].name)}
+        ):
+            if is_test_code(file):
+                lines = enumerate(project.index.lines(file), 1)
+                yield from islice(((file, n) for n, line in lines if _STARTS.search(line)), 1)
+
     def package(self, path: str) -> list[str]:
         return self._packages[_package(self._project.modules[path])]
 
@@ -58,7 +75,7 @@ class Loading:
             folder = dirname(folder)
 
     def seeing(self, path: str) -> set[str]:
-        """Return the files that could name what this one declares: itself and near importers."""
+        """Return the files that could name what this one declares: itself and all its importers."""
         if path not in self._seeing:
             found = set(self.package(path)) if conventions_of(path).is_packaged else {path}
             frontier = found
@@ -102,12 +119,18 @@ class Loading:
             bare = _ENDING.sub("", path)
             keys = {f"/{bare}", f"/{dirname(path)}" if "/index." in path else "", basename(path)}
             if module.language == "python":
-                keys |= {module.module, module.module.removesuffix(".__main__")}
+                keys.add(module.module)
             else:
                 keys.add(f"*/{basename(bare)}")
             for key in keys - {""}:
                 files[key].append(path)
         return files
+
+
+def loads_by_name(project: Project, language: str) -> bool:
+    """Whether the project has any means of running a file that nothing imports."""
+    files = (file for word in _LOADERS.split() for file in project.files_with(word))
+    return any(project.modules[file].language == language for file in files)
 
 
 def _spellings(module: Node, text: str) -> Iterator[tuple[int, str]]:
@@ -122,12 +145,16 @@ def _spellings(module: Node, text: str) -> Iterator[tuple[int, str]]:
         name = found[1]
         if not is_python and name.startswith("."):
             yield found.start(), _from_root(folder, _ENDING.sub("", name))
-        elif is_test and _ENDING.search(name):
-            yield found.start(), basename(name)
+        elif _ENDING.search(name) and (is_python or not text.endswith("from ", 0, found.start())):
+            is_telling = is_test and not basename(name).startswith(("__init__.", "index."))
+            yield found.start(), basename(name) if is_telling else ""
         elif not is_python:
             is_imported = text.endswith(("from ", "require(", "import("), 0, found.start())
-            yield found.start(), f"*/{basename(name)}" if is_imported and "/" in name else ""
-        elif is_test or "." in name or ":" in found[0]:
+            yield (
+                found.start(),
+                f"*/{basename(_ENDING.sub('', name))}" if is_imported and "/" in name else "",
+            )
+        elif found[0][0] != "`" and (is_test or "." in name or ":" in found[0]):
             yield found.start(), name
             yield found.start(), name.rpartition(".")[0]
 

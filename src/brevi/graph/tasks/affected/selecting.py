@@ -7,7 +7,7 @@ import os
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import count
+from itertools import count, takewhile
 from pathlib import Path
 from typing import Final, NamedTuple
 
@@ -18,6 +18,7 @@ from brevi.graph.snapshot.listing import list_project
 from brevi.graph.snapshot.skipping import LOSSES
 from brevi.graph.tasks.affected.changes import edit_of
 from brevi.graph.tasks.affected.dependents import EDGE, GUESS, Dependents
+from brevi.graph.tasks.affected.loading import Loading, loads_by_name
 from brevi.graph.tasks.affected.project import CODE, Project
 from brevi.graph.tasks.affected.records import ChangedFile, Doubt, Hop, SelectedFile, Selection
 from brevi.graph.tasks.affected.worktree import differences
@@ -40,7 +41,7 @@ class _Step(NamedTuple):
 
 
 def affected(index: Index, names: Sequence[str], since: str | None, start: Path) -> Selection:
-    """Select for all of the files `names`, and for what differs from `since` or, if neither, HEAD."""
+    """Select for the files `names` and what differs from `since`; with neither, from HEAD."""
     root = index.snapshot.root
     earlier = differences(root, since) if since is not None or not names else {}
     selector = _Selector(Project(index))
@@ -70,6 +71,7 @@ def _paths(index: Index, name: str, start: Path) -> list[str]:
 class _Selector:
     def __init__(self, project: Project) -> None:
         self._project = project
+        self._loading = Loading(project)
         self._changed: list[ChangedFile] = []
         self._seeds: dict[str, list[_Step]] = {}
         self._doubts: list[Doubt] = []
@@ -88,12 +90,14 @@ class _Selector:
                 self.doubt(path, "it does not parse in full", language_of(path))
         symbols: list[str] = []
         if edit:
-            symbols = [each.qualified for each in (*edit.changed, *edit.deleted)]
+            symbols = [n.qualified for n in edit.changed] + [d.qualified for d in edit.deleted]
             classes = [node for node in edit.changed if node.kind in Kind.CLASSES]
             members = [member for cls in classes for member in project.index.members(cls)]
             seeds = self._seeds[path] = [_Step(0, node) for node in (*edit.changed, *members)]
             for gone in edit.deleted:
-                for user in Dependents(project).naming(gone.name, language_of(path) or ""):
+                for user in Dependents(project, self._loading).naming(
+                    gone.name, language_of(path) or ""
+                ):
                     where = user.node.path, user.line, user.node.label
                     seeds.append(_Step(EDGE, user.node, Hop(*where, "names", gone.qualified)))
             if path in project.test_files and not seeds:
@@ -129,15 +133,16 @@ class _Selector:
         scope = "every test" if tests == every else "every test in its language"
         self._doubts.append(Doubt(path, f"{reason}, so {scope} is selected"))
         for test in tests:
-            shared = os.path.commonprefix([path.split("/"), test.split("/")])
-            self._doubted[test] = max(self._doubted.get(test, 0), len(shared))
+            pairs = zip(path.split("/"), test.split("/"), strict=False)
+            shared = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+            self._doubted[test] = max(self._doubted.get(test, 0), shared)
 
     def selection(self) -> Selection:
         project = self._project
-        reached = self._walk(seed for seeds in self._seeds.values() for seed in seeds)
+        seeds = [seed for each in self._seeds.values() for seed in each]
+        reached = self._walk(seeds)
         if untested := self._untested(reached):
             fallbacks = [_Step(GUESS, project.modules[path]) for path in untested]
-            seeds = [seed for seeds in self._seeds.values() for seed in seeds]
             reached = self._walk([*seeds, *fallbacks])
         for path in self._prose:
             if not reached and not self._doubted:
@@ -156,7 +161,7 @@ class _Selector:
         return Selection(tuple(self._changed), tuple(tests), doubts, len(project.test_files))
 
     def _untested(self, reached: dict[str, list[_Step]]) -> list[str]:
-        """Return the changed files from which no test is reached, and doubt each."""
+        """Return the changed files from which no test is reached, but which one loads."""
         project = self._project
         found = []
         for path, seeds in self._seeds.items():
@@ -167,18 +172,18 @@ class _Selector:
                 reason = "no test is known to run the change, so those that load the file are"
                 self._doubts.append(Doubt(path, f"{reason} selected"))
                 found.append(path)
-            else:
-                self.doubt(path, "no test is known to load it", language_of(path))
+            elif is_test_code(path) or loads_by_name(project, project.modules[path].language):
+                self.doubt(path, "no test imports it, but one may load it", language_of(path))
         return found
 
     def _walk(self, seeds: Iterable[_Step], *, first_only: bool = False) -> dict[str, list[_Step]]:
         """Return the steps that end in each test file, nearest first."""
-        dependents, tests = Dependents(self._project), self._project.test_files
+        dependents, tests = Dependents(self._project, self._loading), self._project.test_files
         order = count()
         queue = sorted((seed.distance, next(order), seed) for seed in seeds)
         best = {seed.node.id: distance for distance, _, seed in reversed(queue)}
         done: set[int] = set()
-        reached = defaultdict(list)
+        reached: dict[str, list[_Step]] = defaultdict(list)
         while queue and not (first_only and reached):
             distance, _, step = heapq.heappop(queue)
             if step.node.id in done:

@@ -54,6 +54,8 @@ def notes(selection: Selection) -> Iterator[str]:
             yield f"cannot know what {doubt.path} affects: {doubt.reason}"
         if omitted := len(selection.doubts[_DOUBTS:]):
             yield f"... and the same of {omitted:,} more (--json lists all)"
+        if not selection.tests:
+            yield "no test reaches the change"
 
 
 def _chain(test: SelectedFile) -> Iterator[str]:
