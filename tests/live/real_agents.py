@@ -32,7 +32,8 @@ def agents(url: str) -> dict[str, Agent]:
         "privacy": {"usageStatisticsEnabled": False},
         "telemetry": {"enabled": False},
         "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
-        "tools": {"useRipgrep": False, "allowed": ["run_shell_command"]},
+        # With nobody to ask, it offers only the tools that are allowed.
+        "tools": {"useRipgrep": False, "allowed": ["run_shell_command", "mcp_brevi_*"]},
     }
     codex = f"""\
 model = "mock"
