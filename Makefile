@@ -1,7 +1,7 @@
-# make run [REPO=path] [SYMBOL=name]   index a project and show the callers of a symbol
-# make test                            run the tests
-# make lint                            check style, types and layering
-# make docs                            write docs/commands.md from the commands' own help
+# make run [REPO=path]   index a project and show its main symbols
+# make test              run the tests
+# make lint              check style, types and layering
+# make docs              write docs/commands.md from the commands' own help
 
 PYTHON ?= python3
 VENV ?= .venv
@@ -26,8 +26,7 @@ export BREVI_COMPILE := 0
 
 run: $(VENV)/.installed
 	$(BIN)/brevi -C "$(PROJECT)" index
-	$(BIN)/brevi -C "$(PROJECT)" callers --limit 10 \
-		"$(or $(SYMBOL),$$($(BIN)/python scripts/most_called.py "$(PROJECT)"))"
+	$(BIN)/brevi -C "$(PROJECT)" map --budget 1000
 
 test: $(VENV)/.installed-dev
 	$(BIN)/python -m pytest

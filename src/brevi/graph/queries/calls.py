@@ -98,7 +98,10 @@ def _chain(index: Index, last: Step) -> tuple[Call, ...]:
 
 
 def _call(index: Index, step: Step) -> Call:
-    link = step.link
+    return as_call(index, step.link, step.depth)
+
+
+def as_call(index: Index, link: Link, depth: int) -> Call:
     caller, target = index.node(link.source), index.node(link.target)
     return Call(
         file=link.path,
@@ -111,5 +114,5 @@ def _call(index: Index, step: Step) -> Call:
         evidence=link.evidence,
         via=None if link.via is None else index.node(link.via).label,
         source=index.line(link.path, link.line),
-        depth=step.depth,
+        depth=depth,
     )

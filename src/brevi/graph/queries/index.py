@@ -89,7 +89,7 @@ class Link(NamedTuple):
 
 
 class Index:
-    """Lives for one question, so what it remembers cannot go stale."""
+    """Lives no longer than the files and the index stay as they are."""
 
     def __init__(self, connection: sqlite3.Connection, snapshot: Snapshot) -> None:
         self.connection = connection

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Final, NamedTuple
 
-from brevi.cost import tokens
+from brevi.cost import cost_of_code
 from brevi.errors import BreviError
 from brevi.graph.answers import Symbol
 from brevi.graph.queries.index import Index, Node
 from brevi.graph.tasks.centrality import centrality
 
 _SIGNATURE_WIDTH: Final = 100
-_NO_WORD: Final = re.compile(r"[b-df-hj-np-tv-xz]{4,}|[!-/:-@\[-^`{-~]{4,}")
 _CROWDING: Final = 8
 """A file's symbol counts half once this many of that file come before it."""
 
@@ -46,7 +44,7 @@ def overview(index: Index, budget: int | None) -> Map:
     nodes = {node.id: node for node in index.nodes("1")}
     sizes = Counter(node.path for node in nodes.values() if not node.is_module)
     # No count in the closing line can be greater than these.
-    spent = _cost(_omission(sizes.total(), len(sizes)))
+    spent = cost_of_code(_omission(sizes.total(), len(sizes)))
     if budget is not None and budget < spent:
         raise BreviError(f"a map needs a budget of at least {spent} tokens")
 
@@ -56,9 +54,9 @@ def overview(index: Index, budget: int | None) -> Map:
         for step in _with_enclosing(node, nodes, depths):
             depth = depths.get(step.parent or 0, -1) + 1
             entry = MapEntry(step.symbol(), depth, len(depths) + 1)
-            spent += _cost(_entry_line(entry))
+            spent += cost_of_code(_entry_line(entry))
             if step.path not in files:
-                spent += _cost(_heading(step.path, sizes[step.path]))
+                spent += cost_of_code(_heading(step.path, sizes[step.path]))
             if budget is not None and spent > budget:
                 return _assembled(files, sizes)
             depths[step.id] = depth
@@ -126,11 +124,3 @@ def _omission(symbols: int, files: int) -> str:
     more = f"... and {symbols:,} more symbol{'s' * (symbols != 1)}"
     where = f"+N above, and {files:,} other file{'s' * (files != 1)}" if files else "+N above"
     return f"{more}: {where} (a greater budget, or outline, shows them)"
-
-
-def _cost(line: str) -> int:
-    """Overestimate a little: names split into more tokens than prose does."""
-    # Outside ASCII a token may be as little as one byte, and what is unprintable is spelt out.
-    rare = sum(4 if c.isprintable() else 10 for c in line if not " " <= c <= "~")
-    rare += sum(len(run) // 2 for run in _NO_WORD.findall(line))
-    return tokens(line) * 11 // 10 + 1 + rare

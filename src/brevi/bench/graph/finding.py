@@ -1,0 +1,127 @@
+"""How well `context` finds the files that a commit changed, from its subject alone."""
+
+from __future__ import annotations
+
+import math
+import re
+import statistics
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
+from pathlib import Path
+from typing import Final, NamedTuple
+
+from brevi.bench import scratch
+from brevi.bench.figures import table
+from brevi.bench.graph.commits import Commit, commits
+from brevi.bench.graph.peer import Peer
+from brevi.bench.graph.tools import CodeGraph
+from brevi.errors import BreviError, NotFoundError
+from brevi.graph.api import Graph
+from brevi.graph.languages import language_of
+from brevi.graph.snapshot.listing import list_project
+from brevi.graph.tasks.conventions import is_test_code
+
+Ranker = Callable[[str], Sequence[str]]
+
+_FIRST: Final = 10
+_K1, _B = 1.2, 0.75
+_TOKEN: Final = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_SHOWN: Final = re.compile(r"^(?:\*\*`|- )([^`:\s]+)(?:`\*\*|: )", re.MULTILINE)
+_MENTIONED: Final = re.compile(r"[\w@./-]+\.\w+")
+
+
+class Finding(NamedTuple):
+    repository: str
+    sources: int
+    recalls: dict[str, list[float]]
+    """For each arm and task, the share of the changed files that are among the first ten."""
+
+
+def measure(source: Path, tasks: int, peer: Peer | None) -> Finding:
+    """The arms work on copies that have no history, so none can look the answer up."""
+    source = source.resolve()
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary)
+        root = scratch.copy(source, folder / "brevi")
+        paths = list_project(root).files
+        sources = sorted(path for path in paths if language_of(path) and not is_test_code(path))
+        chosen = commits(source, frozenset(sources))[:tasks]
+        if not chosen:
+            raise BreviError(f"{source}: no commit changed one to ten of its source files")
+        arms = {"Brevi": _brevi(root), "BM25": _bm25(root, sources)}
+        if peer:
+            tool = CodeGraph(peer.program, scratch.copy(source, folder / "peer"), folder)
+            arms[tool.name] = _codegraph(tool, frozenset(sources))
+        recalls = {name: [_recall(rank, task) for task in chosen] for name, rank in arms.items()}
+    return Finding(source.name, len(sources), recalls)
+
+
+def lines(findings: Sequence[Finding]) -> Iterator[str]:
+    arms = list(findings[0].recalls)
+    pooled = {arm: [value for found in findings for value in found.recalls[arm]] for arm in arms}
+    whole = Finding("All", sum(found.sources for found in findings), pooled)
+    header = ["Repository", "Source files", "Tasks", *arms]
+    yield from table(header, map(_row, [*findings, whole]))
+    for arm in arms[1:]:
+        leads = [ours - theirs for ours, theirs in zip(pooled["Brevi"], pooled[arm], strict=True)]
+        reach = 1.96 * statistics.pstdev(leads) / math.sqrt(len(leads))
+        yield f"Brevi less {arm}: {100 * statistics.fmean(leads):+.1f} ± {100 * reach:.1f} points"
+
+
+def _row(found: Finding) -> list[str]:
+    means = (f"{statistics.fmean(values):.3f}" for values in found.recalls.values())
+    return [found.repository, f"{found.sources:,}", f"{len(found.recalls['Brevi']):,}", *means]
+
+
+def _recall(rank: Ranker, task: Commit) -> float:
+    return len(task.files.intersection(rank(task.subject)[:_FIRST])) / len(task.files)
+
+
+def _brevi(root: Path) -> Ranker:
+    graph = Graph(root)
+
+    def rank(task: str) -> Sequence[str]:
+        try:
+            return graph.context(task).files
+        except NotFoundError:
+            return ()
+
+    return rank
+
+
+def _bm25(root: Path, sources: Sequence[str]) -> Ranker:
+    """Over each file's path and text, with identifiers split into their parts."""
+    texts = {
+        path: Counter(_tokens(f"{path} {(root / path).read_text('utf-8', 'replace')}"))
+        for path in sources
+    }
+    holders = Counter(token for counts in texts.values() for token in counts)
+    usual = statistics.fmean(counts.total() for counts in texts.values())
+    damping = {path: _K1 * (1 - _B + _B * counts.total() / usual) for path, counts in texts.items()}
+
+    def score(path: str, tokens: Sequence[str]) -> float:
+        return sum(
+            math.log(1 + (len(texts) - holders[token] + 0.5) / (holders[token] + 0.5))
+            * texts[path][token]
+            / (texts[path][token] + damping[path])
+            for token in tokens
+        )
+
+    return lambda task: sorted(sources, key=lambda path: -score(path, _tokens(task)))
+
+
+def _tokens(text: str) -> list[str]:
+    return [token.lower() for token in _TOKEN.findall(text)]
+
+
+def _codegraph(tool: CodeGraph, sources: Collection[str]) -> Ranker:
+    """The files that it shows or lists, in its order, and then any that it mentions."""
+    tool.build()
+
+    def rank(task: str) -> Sequence[str]:
+        answer = tool.run("explore", "--", task).output
+        paths = dict.fromkeys([*_SHOWN.findall(answer), *_MENTIONED.findall(answer)])
+        return [path for path in paths if path in sources]
+
+    return rank

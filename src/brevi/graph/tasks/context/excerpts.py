@@ -1,0 +1,74 @@
+"""What is shown of one symbol: the lines that bear on the task, its callers and its tests."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Final
+
+from brevi.cost import cost_of_code
+from brevi.graph.answers import Call
+from brevi.graph.queries.calls import as_call
+from brevi.graph.queries.index import Index, Link, Node, cut
+from brevi.graph.queries.traversal import uses_of, walk
+from brevi.graph.tasks.context.answer import Excerpt
+from brevi.graph.tasks.conventions import is_test_code
+
+_USES_SHOWN: Final = 3
+_HOPS_TO_A_TEST: Final = 3
+_REACH: Final = 12
+"""How many lines to each side share in the interest of one."""
+_GAP_COST: Final = 9
+
+
+def excerpt(index: Index, node: Node, interest: Mapping[int, float], room: int | None) -> Excerpt:
+    """`interest` weighs the lines of the symbol's file, and `room` is for its source."""
+    text = index.lines(node.path)
+    first, last = max(node.start_line, 1), min(node.end_line or len(text), len(text))
+    span = range(first, last + 1)
+    chosen = span if room is None else _choose(text, span, max(node.line, 1), interest, room)
+    callers = [link for link in uses_of(index, node) if not is_test_code(link.path)]
+    return Excerpt(
+        node.symbol(),
+        tuple((number, text[number - 1].rstrip()) for number in sorted(chosen)),
+        len(span) - len(chosen),
+        *_some(index, callers),
+        *_some(index, _nearest_tests(index, node)),
+    )
+
+
+def _choose(
+    text: list[str], span: range, heading: int, interest: Mapping[int, float], room: int
+) -> set[int]:
+    """Take the heading, then the most interesting lines with their surroundings, then the top."""
+    worth = {number: 1 / (1000 + abs(number - heading)) for number in span}
+    for centre in filter(span.__contains__, interest):
+        for number in range(centre - _REACH, centre + _REACH + 1):
+            if number in span:
+                share = interest[centre] / (1 + abs(number - centre)) ** 2
+                worth[number] = max(worth[number], share)
+    chosen: set[int] = set()
+    for number in sorted(span, key=lambda n: (n != heading, -worth[n])):
+        neighbours = (number - 1 in chosen) + (number + 1 in chosen)
+        cost = cost_of_code(text[number - 1][: 20 * room]) + _GAP_COST * (1 - neighbours)
+        if cost <= room:
+            chosen.add(number)
+            room -= cost
+        elif room < 4 * _GAP_COST:
+            break
+    return chosen
+
+
+def _nearest_tests(index: Index, node: Node) -> list[Link]:
+    for steps in walk(index, [node], uses_of, forwards=False):
+        tests = [step.link for step in steps if is_test_code(step.link.path)]
+        if tests or steps[0].depth == _HOPS_TO_A_TEST:
+            return tests
+    return []
+
+
+def _some(index: Index, links: Iterable[Link]) -> tuple[tuple[Call, ...], int]:
+    by_caller: dict[int, Link] = {}
+    for link in links:
+        by_caller.setdefault(link.source, link)
+    shown, omitted = cut(list(by_caller.values()), _USES_SHOWN)
+    return tuple(as_call(index, link, 1) for link in shown), omitted
