@@ -1,6 +1,7 @@
 """Ask the installed `brevi` for a caller in each language.
 
 Each call goes through a standard container, so it resolves only if the package has its data.
+The page of `view` and the agents' plugins are data too.
 """
 
 import json
@@ -40,4 +41,9 @@ with tempfile.TemporaryDirectory() as folder:
         found = [(call["file"], call["line"]) for call in json.loads(output)["calls"]]
         if found != [(name, 3)]:
             sys.exit(f"{name}: expected one caller, on line 3, but got {found}")
+    if b"dagre" not in subprocess.check_output([program, "-C", folder, "view", "-o", "-"]):
+        sys.exit("the page of `view` lacks its graph library")
+    for agent in ("pi", "opencode"):
+        plan = [program, "-C", folder, "install", agent, "--project", "--dry-run"]
+        subprocess.run(plan, check=True, capture_output=True)
 sys.stdout.write(f"{program} answers in {len(PROJECT)} languages\n")

@@ -9,9 +9,11 @@ import pytest
 
 import brevi
 from brevi.cli.app import COMMANDS
+from scratch_home import empty_home
 from support import CHECKOUT, Project, posix_only
 
 DOCS = CHECKOUT / "docs"
+SERVERS = ("proxy", "mcp")
 
 
 def test_the_reference_is_the_real_help(tmp_path):
@@ -24,7 +26,7 @@ def test_the_reference_is_the_real_help(tmp_path):
 def own_source(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("own"))
     shutil.copytree(CHECKOUT / "src/brevi/cli", project.root / "brevi/cli")
-    return project
+    return project.write({"tests/test_main.py": "from brevi.cli import main\n"})
 
 
 @posix_only
@@ -37,8 +39,12 @@ def test_the_proxys_example_serves_until_it_is_stopped(own_source):
     assert process.returncode == 0
 
 
-@pytest.mark.parametrize("command", ["", *(name for name in COMMANDS if name != "proxy")])
-def test_the_example_in_each_help_runs_on_brevis_own_source(own_source, command):
+@pytest.mark.parametrize("command", ["", *(n for n in COMMANDS if n not in SERVERS)])
+def test_the_example_in_each_help_runs_on_brevis_own_source(
+    own_source, command, tmp_path, monkeypatch
+):
+    if command in ("install", "uninstall", "doctor"):
+        empty_home(tmp_path / "home", monkeypatch)
     help_text = own_source.brevi(*command.split(), "--help").out
     (example,) = re.findall(r"Example:\n((?: +\S.*\n)+)", help_text)
     assert f"brevi {command}" in example

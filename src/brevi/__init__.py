@@ -15,6 +15,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from brevi.agents.doctor import Checkup, doctor
+    from brevi.agents.installation.api import Installation, install, uninstall
+    from brevi.agents.savings import Savings, stats
     from brevi.catalog.api import Rewriter, SkillCatalog, ToolCatalog
     from brevi.catalog.entries import Skill, Tool
     from brevi.catalog.profiling import Profiled
@@ -41,6 +44,9 @@ if TYPE_CHECKING:
         UnresolvedCall,
     )
     from brevi.graph.api import Graph
+    from brevi.graph.tasks.affected import Selection
+    from brevi.graph.tasks.context import Context
+    from brevi.graph.tasks.overview import Map
     from brevi.ignore.api import (
         Audited,
         Checked,
@@ -68,6 +74,8 @@ __all__ = [
     "Call",
     "Calls",
     "Checked",
+    "Checkup",
+    "Context",
     "Definition",
     "Detected",
     "Explained",
@@ -79,7 +87,9 @@ __all__ = [
     "Graph",
     "Hiding",
     "Impact",
+    "Installation",
     "Line",
+    "Map",
     "Matches",
     "Mined",
     "MinedRule",
@@ -92,6 +102,8 @@ __all__ = [
     "Revision",
     "Rewriter",
     "Route",
+    "Savings",
+    "Selection",
     "Skill",
     "SkillCatalog",
     "Skipped",
@@ -105,15 +117,25 @@ __all__ = [
     "Unknowns",
     "UnresolvedCall",
     "Verdict",
+    "doctor",
+    "install",
     "mine_rules",
     "recall",
     "run",
+    "stats",
     "trim",
+    "uninstall",
 ]
 
 _HOMES = ("brevi.errors", "brevi.output.api", "brevi.graph.answers", "brevi.graph.api")
 # Named, so that the capabilities do not wait for each other's imports.
 _NAMED_HOMES = {
+    "brevi.agents.doctor": ("doctor", "Checkup"),
+    "brevi.agents.installation.api": ("install", "uninstall", "Installation"),
+    "brevi.agents.savings": ("stats", "Savings"),
+    "brevi.graph.tasks.affected": ("Selection",),
+    "brevi.graph.tasks.context": ("Context",),
+    "brevi.graph.tasks.overview": ("Map",),
     "brevi.catalog.api": (
         *("SkillCatalog", "ToolCatalog", "Rewriter"),
         *("Profiled", "Rendering", "Skill", "Tool"),

@@ -3,12 +3,12 @@
 import json
 
 import pytest
-from scratch_home import contents, empty_home, put_brevi_on_path, write
 
 from brevi.agents.doctor import doctor
 from brevi.agents.hooks.events import AGENTS
 from brevi.agents.installation.api import install
 from brevi.agents.installation.launchers import this_brevi
+from scratch_home import contents, empty_home, put_brevi_on_path, write
 from support import SHOP, posix_only
 
 

@@ -10,13 +10,13 @@ import tomllib
 import venv
 
 import pytest
-from scratch_home import contents, empty_home, put_brevi_on_path, write
 
 from brevi import BreviError
 from brevi.agents.hooks.events import AGENTS, EVENTS
 from brevi.agents.installation import files
 from brevi.agents.installation.api import install
 from brevi.agents.installation.launchers import this_brevi
+from scratch_home import contents, empty_home, put_brevi_on_path, write
 from support import posix_only
 
 scopes = pytest.mark.parametrize("scope", [(), ("--project",)], ids=["user", "project"])

@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 import stat
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 from typing import Final
 
+from brevi.disk import staged, target_within
 from brevi.errors import BreviError
 from brevi.ignore.core.block import decoded, encoded
 from brevi.ignore.core.patterns import lines_of
@@ -19,7 +19,7 @@ _MOST_BYTES: Final = 10_000_000
 
 def read_root_file(root: Path) -> str:
     """Return the text of the root's .gitignore, which is empty if there is none."""
-    return _read(_target(root), FILE_NAME)
+    return _read(target_within(root, FILE_NAME), FILE_NAME)
 
 
 def read_nested_files(root: Path, paths: Iterable[str]) -> dict[str, list[str]]:
@@ -33,37 +33,12 @@ def read_nested_files(root: Path, paths: Iterable[str]) -> dict[str, list[str]]:
 
 def replace_root_file(root: Path, text: str) -> None:
     """A reader sees the old file or the new one. A link to it, its mode and its owner stay."""
-    target = _target(root)
-    part = target.with_name(f"{target.name}.{os.urandom(6).hex()}.part")
+    target = target_within(root, FILE_NAME)
     try:
-        with open(part, "xb") as file:
-            with suppress(FileNotFoundError):
-                _take_after(part, target.stat())
-            file.write(encoded(text))
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(part, target)
+        with staged(target, encoded(text)) as part:
+            os.replace(part, target)
     except OSError as error:
         raise BreviError(f"{FILE_NAME}: cannot be written: {error.strerror}") from error
-    finally:
-        with suppress(OSError):
-            part.unlink()
-
-
-def _take_after(path: Path, old: os.stat_result) -> None:
-    if hasattr(os, "chown"):
-        with suppress(OSError):
-            os.chown(path, old.st_uid, old.st_gid)
-    os.chmod(path, stat.S_IMODE(old.st_mode))
-
-
-def _target(root: Path) -> Path:
-    target = Path(os.path.realpath(root / FILE_NAME))
-    if not target.is_relative_to(root):
-        raise BreviError(f"{FILE_NAME}: is a symbolic link that leads outside the project")
-    if ".git" in map(str.lower, target.relative_to(root).parts):
-        raise BreviError(f"{FILE_NAME}: is a symbolic link into git's own folder")
-    return target
 
 
 def _read(path: Path, origin: str) -> str:

@@ -8,7 +8,7 @@ from typing import Final, NamedTuple
 
 from brevi.graph.answers import Affected, Call, Calls, Impact, Route
 from brevi.graph.edges import EdgeKind
-from brevi.graph.queries.index import Index, Node, cut, symbols
+from brevi.graph.queries.index import Index, Link, Node, cut, symbols
 from brevi.graph.queries.traversal import Step, certainty, dependents_of, uses_in, uses_of, walk
 from brevi.graph.queries.unknowns import possible_callees, possible_callers, unknowns
 
