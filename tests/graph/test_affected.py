@@ -127,6 +127,12 @@ REACHES = {
         "p/index.ts": "export { f } from './lib'\nOLD\n",
         "p/it.test.ts": "import { f } from '.'\nit('f', () => f())\n",
     },
+    "test beside an index": {
+        "p/index.ts": "export function f() {}\n",
+        "vitest.config.ts": "export default { exclude: ['./p/index.test.ts'] }\n",
+        "user.test.ts": "import { f } from './p'\n",
+        "p/index.test.ts": "OLD()\n",
+    },
     "junit": {
         "src/main/A.java": "class A {\n  static void f() {\n    OLD();\n  }\n}\n",
         "src/test/ASpec.java": "class ASpec {\n  @BeforeEach\n  void up() { A.f(); }\n"

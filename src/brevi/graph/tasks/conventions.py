@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from fnmatch import translate
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from brevi.graph.languages import language_of
@@ -98,6 +98,7 @@ def is_test_file(path: str) -> bool:
     return matches(row.files, path) and not matches(row.uncollected, path)
 
 
+@lru_cache(maxsize=1 << 14)
 def is_test_code(path: str) -> bool:
     """Whether the file holds tests, or helpers or data for them."""
     if is_test_file(path) or matches(conventions_of(path).support, path):

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import Final, NamedTuple
 
 from brevi.graph.edges import EdgeKind
@@ -43,6 +44,8 @@ _FIXTURE: Final = re.compile(r"""@(?:\w+\.)*fixture\b(?:[\s\S]*?\bname\s*=\s*["'
 _BASE: Final = re.compile(r"(?:[(,]|\bextends )\s*(?:\w+\.)*(\w+)(?![\w.]|\s*=)")
 _TYPE_ARGUMENTS: Final = re.compile(r"\[[^][]*\]|<[^<>]*>| implements .*")
 _INERT_BASES: Final = "ABC Enum Generic NamedTuple Protocol TestCase object"
+_NAME: Final = "\N{LATIN LETTER GLOTTAL STOP}"
+"""A letter that stands in for the name being sought."""
 _MAIN_GUARD: Final = re.compile(r"""if __name__ == ["']__main__["']:""")
 _LOOKUP: Final = re.compile(r"getattr\(\s*(?:self|cls)\b|this\[|globals\(\)|getDeclaredMethod")
 
@@ -245,6 +248,8 @@ class Dependents:
                 yield from self._mentions(name, language, r"\.NAME\b(?!\()|\{.*\bNAME\b.*\} = ")
         elif owner.kind in Kind.CLASSES and node.kind in DATA and language != "java":
             yield from self._mentions(name, language, r"\.NAME\b", path=node.path)
+        elif "private" in node.signature.split():
+            yield from self._mentions(name, language, "NAME", {node.path}, path=node.path)
         elif language == "go":
             # Within its package it takes no qualifier, and a receiver is no use of its type.
             own = set(self._loading.package(node.path))
@@ -267,25 +272,25 @@ class Dependents:
     ) -> Iterator[Dependent]:
         """Yield what has the name in this form: in the files `among`, or those that see `path`."""
         project = self._project
-        if among == set() or not self._is_new(name, language, form, path, str(among is None)):
+        if among == set() or not self._is_new(name, language, form, path, str(len(among or ()))):
             return
-        pattern = re.compile(form.replace("NAME", re.escape(name)))
+        is_sure = bool(path) and not form.startswith(r"\.")
+        pattern = _compiled(form)
         for file in project.files_with(name):
             if project.modules[file].language != language or (among and file not in among):
                 continue
-            if path and file != path and file not in self._loading.seeing(path):
+            if path and file != path and not self._loading.sees(file, path):
                 continue
-            imports = {link.line for link in project.imports_in(file)}
             for number, line in project.mentions(name, file):
-                if not pattern.search(line):
+                if not pattern.search(line.replace(name, _NAME)):
                     continue
-                if number in imports and not even_settled:
+                if project.is_import(file, number) and not even_settled:
                     for alias in re.findall(rf"\b{re.escape(name)} as ([\w$]+)", line):
                         yield from self._mentions(alias, language, form, path=file)
                 elif even_settled or path or not project.is_settled(file, number, name):
                     user = project.at(file, number)
                     if user.name != name or user.line != number:
-                        yield Dependent(user, number, "names", EDGE if path else GUESS)
+                        yield Dependent(user, number, "names", EDGE if is_sure else GUESS)
 
     def _is_new(self, *search: str) -> bool:
         is_new = search not in self._searched
@@ -297,6 +302,12 @@ def _is_under_main(lines: list[str], number: int) -> bool:
     """Whether a line runs only when its file is started as a program."""
     unindented = (line for line in lines[number - 1 :: -1] if line[:1] not in ("", " ", "\t", "#"))
     return bool(_MAIN_GUARD.match(next(unindented, "")))
+
+
+@cache
+def _compiled(form: str) -> re.Pattern[str]:
+    """One pattern serves every name, since compiling costs more than searching."""
+    return re.compile(form.replace("NAME", _NAME))
 
 
 def is_registered(heading: str) -> bool:

@@ -10,8 +10,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice
-from posixpath import basename, dirname, join, normpath
+from posixpath import basename, dirname, join, normpath, splitext
 from typing import Final
 
 from brevi.graph.queries.index import Node
@@ -24,7 +23,7 @@ _LOADERS: Final = (
     "__import__ entry_points import_module importlib pkgutil runpy subprocess django"
     " child_process execa glob readdir readdirSync Worker exec forName ServiceLoader SpringBootTest"
 )
-_STARTS: Final = re.compile(r"\b(?:subprocess|runpy|sys\.executable|os\.system|exec\.Command)\b")
+_STARTS: Final = re.compile(r"subprocess|runpy|sys\.executable|os\.system|exec\.Command")
 _ENDING: Final = re.compile(
     r"(?:(?:^|/)(?:src/)?index|/__init__)?(?:\.d)?\.(?:[cm]?[jt]sx?|py\w?)$"
 )
@@ -33,7 +32,6 @@ _ENDING: Final = re.compile(
 class Loading:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._seeing: dict[str, set[str]] = {}
 
     def loaders(self, path: str) -> Iterator[tuple[str, int, str]]:
         """Yield the file, line and relation of each that loads this file directly."""
@@ -50,14 +48,11 @@ class Loading:
 
     def starters(self, path: str) -> Iterator[tuple[str, int]]:
         """Yield the file and line of each test that may start this file as a program."""
-        project = self._project
-        name = project.modules[path].module.removesuffix(".__main__").partition(".")[0]
-        for file in sorted(
-            {*project.files_with(name), *project.files_with(project.modules[path].name)}
-        ):
-            if is_test_code(file):
-                lines = enumerate(project.index.lines(file), 1)
-                yield from islice(((file, n) for n, line in lines if _STARTS.search(line)), 1)
+        module = self._project.modules[path]
+        names = {module.name, module.module.partition(".")[0], basename(dirname(path))}
+        for file, (line, words) in self._starting.items():
+            if not names.isdisjoint(words):
+                yield file, line
 
     def package(self, path: str) -> list[str]:
         return self._packages[_package(self._project.modules[path])]
@@ -74,19 +69,43 @@ class Loading:
                 return found
             folder = dirname(folder)
 
-    def seeing(self, path: str) -> set[str]:
-        """Return the files that could name what this one declares: itself and all its importers."""
-        if path not in self._seeing:
-            found = set(self.package(path)) if conventions_of(path).is_packaged else {path}
-            frontier = found
-            while frontier:
-                frontier = set().union(*(self._importers[file] for file in frontier)) - found
-                found = found | frontier
-            self._seeing[path] = found
-        return self._seeing[path]
+    def sees(self, file: str, path: str) -> bool:
+        """Whether a file could name what `path` declares: by its package, or through imports."""
+        return bool(self._seen_by[file] & self._bits[path])
 
     def _below(self, folder: str) -> list[str]:
-        return [path for path in self._project.modules if path.startswith(join(folder, ""))]
+        prefix = join(folder, "")
+        return [path for path in self._project.modules if path.startswith(prefix)]
+
+    @cached_property
+    def _bits(self) -> dict[str, int]:
+        return {path: 1 << number for number, path in enumerate(self._project.modules)}
+
+    @cached_property
+    def _seen_by(self) -> dict[str, int]:
+        """For each file, a bit for each that it sees. Sets would take the square of the project."""
+        seen = dict(self._bits)
+        for files in self._packages.values():
+            if conventions_of(files[0]).is_packaged:
+                seen |= dict.fromkeys(files, sum(self._bits[file] for file in files))
+        pending = dict.fromkeys(seen)
+        while pending:
+            grown, pending = pending, {}
+            for path in grown:
+                for importer in self._importers[path]:
+                    if (more := seen[importer] | seen[path]) != seen[importer]:
+                        seen[importer], pending[importer] = more, None
+        return seen
+
+    @cached_property
+    def _starting(self) -> dict[str, tuple[int, set[str]]]:
+        """The test code that starts a program, with the first such line and all its words."""
+        found = {}
+        for path in filter(is_test_code, self._project.modules):
+            text = "\n".join(self._project.index.lines(path))
+            if start := _STARTS.search(text):
+                found[path] = text.count("\n", 0, start.start()) + 1, set(re.findall(r"\w+", text))
+        return found
 
     @cached_property
     def _packages(self) -> dict[str, list[str]]:
@@ -117,9 +136,14 @@ class Loading:
         files = defaultdict(list)
         for path, module in self._project.modules.items():
             bare = _ENDING.sub("", path)
-            keys = {f"/{bare}", f"/{dirname(path)}" if "/index." in path else "", basename(path)}
+            stem = splitext(path)[0]
+            keys = {f"/{bare}", f"/{stem}", f"/{stem}".removesuffix("/index")}
+            # A runner's settings name test files without loading them.
+            keys.add("" if path in self._project.test_files else basename(path))
             if module.language == "python":
                 keys.add(module.module)
+            elif path in self._project.test_files:
+                continue
             else:
                 keys.add(f"*/{basename(bare)}")
             for key in keys - {""}:

@@ -37,6 +37,7 @@ class Project:
         self.links_to: dict[int, list[Link]] = defaultdict(list)
         self.bases: dict[int, list[int]] = defaultdict(list)
         self.overrides_outside: set[int] = set()
+        self._import_lines: set[tuple[str, int]] = set()
         self._links_in: dict[str, list[Link]] = defaultdict(list)
         query = """
             SELECT path, line, kind, source, target, evidence FROM edges JOIN files ON id = file
@@ -57,6 +58,8 @@ class Project:
             return
         if link.kind in (EdgeKind.OVERRIDES, EdgeKind.EXTENDS):
             self.bases[link.source].append(link.target)
+        if link.kind == EdgeKind.IMPORTS:
+            self._import_lines.add((link.path, link.line))
         self.links_to[link.target].append(link)
         self._links_in[link.path].append(link)
 
@@ -105,6 +108,9 @@ class Project:
 
     def imports_in(self, path: str) -> list[Link]:
         return [link for link in self._links_in[path] if link.kind == EdgeKind.IMPORTS]
+
+    def is_import(self, path: str, line: int) -> bool:
+        return (path, line) in self._import_lines
 
     def is_settled(self, path: str, line: int, name: str) -> bool:
         """Whether the graph already knows what this name means on this line."""
