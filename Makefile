@@ -2,10 +2,12 @@
 # make test              run the tests
 # make lint              check style, types and layering
 # make docs              write docs/commands.md from the commands' own help
+# make agents            run the real coding agents against a mock model; needs Node 22
 
 PYTHON ?= python3
 VENV ?= .venv
 REPO ?= .
+AGENTS ?= $(VENV)/agents
 
 ifeq ($(OS),Windows_NT)
 BIN := $(VENV)/Scripts
@@ -22,7 +24,7 @@ unexport PYTHONDONTWRITEBYTECODE
 # An editable install is never compiled, so it need not fetch the compiler.
 export BREVI_COMPILE := 0
 
-.PHONY: run test lint docs
+.PHONY: run test lint docs agents
 
 run: $(VENV)/.installed
 	$(BIN)/brevi -C "$(PROJECT)" index
@@ -39,6 +41,11 @@ lint: $(VENV)/.installed-dev
 
 docs: $(VENV)/.installed
 	$(BIN)/python scripts/command_reference.py docs/commands.md
+
+agents: $(VENV)/.installed-dev
+	mkdir -p "$(AGENTS)" && cp tests/live/package.json "$(AGENTS)"
+	npm install --prefix "$(AGENTS)" --no-audit --no-fund --no-package-lock
+	AGENT_PROGRAMS="$(abspath $(AGENTS))/node_modules/.bin" $(BIN)/python -m pytest tests/live
 
 $(VENV)/pyvenv.cfg:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Brevi needs Python 3.11 or later: make PYTHON=path/to/python")'

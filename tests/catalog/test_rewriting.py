@@ -72,6 +72,13 @@ def test_the_system_prompt_has_the_names_and_the_turn_the_description(write):
     assert rf"{PDF}\n\n<relevant_skills>\n- pdf-forms: {SKILLS[0].description}" in turn
 
 
+@each_format
+def test_a_description_that_a_hook_has_added_is_not_attached_again(write):
+    hooked = f"<relevant_skills>\n- pdf-forms: {SKILLS[0].description}\n</relevant_skills>"
+    request = write([f"{PDF}\n<system-reminder>\n{hooked}\n</system-reminder>"])
+    assert json.dumps(sent(request)).count(SKILLS[0].description) == 1
+
+
 words = st.sampled_from(
     [PDF, HELM, "slow Postgres queries", "send an email", "use maps__route", "thanks", "\ud83d é"]
 )

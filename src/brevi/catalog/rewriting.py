@@ -6,6 +6,7 @@ to a turn depends only on that turn and earlier ones, so they come out the same 
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from hashlib import sha256
 from typing import Final, NamedTuple
@@ -14,7 +15,7 @@ from brevi.catalog import embedded, lossless, providers
 from brevi.catalog.entries import Aids, Skill, SkillOptions, ToolOptions
 from brevi.catalog.harness import own_words
 from brevi.catalog.invocations import loaded
-from brevi.catalog.markup import ATTACHMENT_TAG
+from brevi.catalog.markup import ATTACHMENT_TAG, entry
 from brevi.catalog.providers.request import Request, Text
 from brevi.catalog.ranking import named_in
 from brevi.catalog.rendering import render
@@ -25,6 +26,9 @@ LARGEST_REQUEST: Final = 64 << 20
 # Tools are ranked against each other, so to choose again among the chosen could drop more.
 # White space after the JSON says that they are chosen, and no provider or model sees it.
 _CHOSEN: Final = b" \t\n"
+
+# Gemini CLI escapes the tags in what a hook adds.
+_FROM_A_HOOK: Final = re.compile(rf"(?:<|&lt;){ATTACHMENT_TAG}(?:>|&gt;)(\n[^<]*)")
 
 
 class Conversation(NamedTuple):
@@ -48,6 +52,8 @@ class _Turn(NamedTuple):
     words: str
     end: Text
     """The last text with words of the user's."""
+    given: str = ""
+    """The descriptions that `brevi hook` had added by the time that the turn was answered."""
 
 
 class _Catalog(NamedTuple):
@@ -113,7 +119,7 @@ def _rewrite(
 def _survey(request: Request) -> tuple[list[_Turn], list[_Catalog]]:
     turns: list[_Turn] = []
     catalogs: list[_Catalog] = []
-    answered = 0
+    answered, given = 0, ""
     for role, texts in request.messages:
         if role == "model":
             answered = len(turns)
@@ -123,6 +129,8 @@ def _survey(request: Request) -> tuple[list[_Turn], list[_Catalog]]:
         ]
         if role == "user" and (said := list(_said(texts))):
             turns.append(_Turn("\n".join(part.words for part in said), said[-1].end))
+        given += "".join(found for text in texts for found in _FROM_A_HOOK.findall(text.read()))
+        turns[answered:] = [turn._replace(given=given) for turn in turns[answered:]]
     return turns, catalogs
 
 
@@ -149,14 +157,23 @@ def _replace_catalogs(
         ]
         rendering = render(known, [turn.words for turn in turns[first:]], options, aids)
         text.write(text.read()[:start] + rendering.system + text.read()[end:])
-        for attached, attachment in zip(attachments[first:], rendering.attachments, strict=True):
-            if attachment and attachment not in attached:
-                attached.insert(0, attachment)
+        for turn, attached, due in zip(
+            turns[first:], attachments[first:], rendering.attachments, strict=True
+        ):
+            if (new := _without_given(due, known, turn.given)) and new not in attached:
+                attached.insert(0, new)
     # An attachment joins the user's text and is no block of its own. So it is the same whether
     # the client sends a string or blocks, and wherever the client puts its cache marker.
-    for (_, text), attached in zip(turns, attachments, strict=True):
+    for (_, text, _), attached in zip(turns, attachments, strict=True):
         if not text.read().endswith(f"</{ATTACHMENT_TAG}>"):
             text.write("\n\n".join([text.read(), *attached]))
+
+
+def _without_given(due: str, skills: Sequence[Skill], given: str) -> str:
+    for row in (f"\n{entry(skill)}\n" for skill in skills if due and given):
+        if row in given:
+            due = due.replace(row, "\n")
+    return "" if due == f"<{ATTACHMENT_TAG}>\n</{ATTACHMENT_TAG}>" else due
 
 
 def _drop_tools(request: Request, words: Sequence[str], options: ToolOptions, aids: Aids) -> int:
