@@ -66,6 +66,21 @@ REACHES = {
         "lib.py": "class A:\n    def __init__(self):\n        OLD\nclass B(A): ...\n",
         "test_it.py": "from lib import B\ndef test_it():\n    B()\n",
     },
+    "stub": {
+        "lib.py": LIB,
+        "lib.pyi": "def f() -> int: ...\n",
+        "test_it.py": "import lib\ndef test_it():\n    lib.f()\n",
+    },
+    "setter": {
+        "lib.py": "class A:\n    @property\n    def n(self): ...\n"
+        "    @n.setter\n    def n(self, n):\n        OLD\n",
+        "test_it.py": "from lib import A\ndef test_it():\n    A().n = 1\n",
+    },
+    "overload": {
+        "lib.ts": "export function f(a: string): void\nexport function f(a: number): void\n"
+        "export function f(a) {\n  OLD\n}\nexport function g() { f(1) }\n",
+        "it.test.ts": "import { g } from './lib'\nit('g', () => g())\n",
+    },
     "special method": {
         "lib.py": "class A:\n    def __len__(self):\n        return OLD\n",
         "test_it.py": "from lib import A\ndef test_it():\n    len(A())\n",

@@ -92,7 +92,8 @@ class Dependents:
 
     def _users(self, node: Node) -> Iterator[Dependent]:
         project = self._project
-        yield from self._along(project.links_to.get(node.id, ()))
+        for twin in project.twins(node):
+            yield from self._along(project.links_to.get(twin.id, ()))
         if node.kind in Kind.CLASSES:
             for member in project.in_file[node.path]:
                 if member.is_constructor and member.parent == node.id:

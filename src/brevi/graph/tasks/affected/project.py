@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from posixpath import dirname
+from posixpath import dirname, splitext
 from typing import Final
 
 from brevi.graph.edges import EdgeKind
@@ -30,9 +30,11 @@ class Project:
         self.modules = {node.path: node for node in self.nodes.values() if node.is_module}
         self.in_file: dict[str, list[Node]] = defaultdict(list)
         self.named: dict[str, list[Node]] = defaultdict(list)
+        self._twins: dict[tuple[str, str], list[Node]] = defaultdict(list)
         for node in self.nodes.values():
             self.in_file[node.path].append(node)
             self.named[node.name].append(node)
+            self._twins[_identity(node)].append(node)
 
         self.links_to: dict[int, list[Link]] = defaultdict(list)
         self.bases: dict[int, list[int]] = defaultdict(list)
@@ -91,6 +93,10 @@ class Project:
                 if other.kind in Kind.CLASSES and dirname(other.path) == dirname(node.path):
                     return other
         return parent
+
+    def twins(self, node: Node) -> list[Node]:
+        """Return the symbol, and any overload, getter or stub at which its uses may end."""
+        return [node] if node.language == "java" else self._twins[_identity(node)]
 
     def ancestors(self, node: Node) -> list[Node]:
         """Return the bases of a class, or the methods that a method overrides."""
@@ -151,3 +157,10 @@ class Project:
             for word in set(_WORD.findall("\n".join(self.index.lines(path)))):
                 files[word].append(path)
         return files
+
+
+def _identity(node: Node) -> tuple[str, str]:
+    """In Go, each platform's file may declare the package's function anew."""
+    is_shared = node.language == "go" and node.name != "init"
+    place = dirname(node.path) if is_shared else splitext(node.path)[0].removesuffix(".d")
+    return place, node.qualified

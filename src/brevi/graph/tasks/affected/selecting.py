@@ -149,12 +149,13 @@ class _Selector:
                 self.doubt(path, "it is not source code")
             else:
                 self._doubts.append(Doubt(path, "it is prose that no test names, so it adds none"))
+        languages = set(map(language_of, self._seeds))
         for path, reason in project.unread.items():
-            if reason in LOSSES and language_of(path) and self._seeds:
+            if reason in LOSSES and language_of(path) in languages:
                 self.doubt(path, f"its calls are not known ({reason})", language_of(path))
 
         tests = [self._selected(path, steps) for path, steps in reached.items()]
-        tests.sort(key=lambda test: (test.distance, -len(test.functions), test.file))
+        tests.sort(key=lambda test: _rank(test, reached[test.file]))
         others = sorted(self._doubted.keys() - reached, key=lambda t: (-self._doubted[t], t))
         tests += [SelectedFile(path, None, self._functions(path), True, ()) for path in others]
         doubts = tuple(sorted(set(self._doubts)))
@@ -220,6 +221,12 @@ class _Selector:
     def _functions(self, path: str) -> tuple[str, ...]:
         nodes = (node for node in self._project.in_file[path] if node.kind in CODE)
         return tuple(node.qualified for node in nodes if self._project.is_test(node))
+
+
+def _rank(test: SelectedFile, steps: list[_Step]) -> tuple[int, int, str]:
+    """Of two files that are equally near, the one with more code at that distance is first."""
+    distance = test.distance or 0
+    return distance, -sum(step.distance <= distance for step in steps), test.file
 
 
 def _label(node: Node) -> str:
