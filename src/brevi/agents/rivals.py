@@ -13,7 +13,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Final, NamedTuple
 
-from brevi.agents.homes import project_folder, user_folder
+from brevi.homes import project_folder, user_folder
 
 _KNOWN: Final = (
     # Its name, how its program or package is written, and what it shortens.

@@ -7,31 +7,23 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Final
 
+from brevi.homes import project_folder, user_folder
+
 SKILL_FILE: Final = "SKILL.md"
 DEEPEST: Final = 32
 
 _SKIPPED: Final = frozenset({".git", "node_modules"})
 
-_IN_A_PROJECT: Final = (".agents", ".claude", ".codex", ".gemini", ".opencode", ".pi")
-_IN_THE_HOME: Final = (
-    # The variable that moves a folder, where the folder is without it, and the path from there.
-    ("", "", ".agents"),
-    ("CLAUDE_CONFIG_DIR", ".claude", ""),
-    ("CODEX_HOME", ".codex", ""),
-    ("GEMINI_CLI_HOME", "", ".gemini"),
-    ("XDG_CONFIG_HOME", ".config", "opencode"),
-    ("PI_CODING_AGENT_DIR", ".pi/agent", ""),
-)
+_OWNERS: Final = ("agents", "claude", "codex", "gemini", "opencode", "pi")
+"""The first is no agent, but names the folder that they share."""
 
 
 def installed_folders(start: Path, root: Path) -> list[Path]:
     """Return the project's folders of skills, from `start` up to `root`, and then the user's."""
-    start, home = start.resolve(), Path(os.path.expanduser("~"))
+    start = start.resolve()
     levels = [folder for folder in (start, *start.parents) if folder.is_relative_to(root)]
-    agents = [level / agent for level in levels for agent in _IN_A_PROJECT]
-    for variable, usual, rest in _IN_THE_HOME:
-        moved = variable and os.path.expanduser(os.environ.get(variable, ""))
-        agents.append(Path(moved or home / usual, rest))
+    agents = [project_folder(owner, level) for level in levels for owner in _OWNERS]
+    agents += map(user_folder, _OWNERS)
     folders = dict.fromkeys(agent / "skills" for agent in agents)
     return list(filter(os.path.isdir, folders))
 

@@ -7,10 +7,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Final
 
-from brevi.agents.homes import project_folder, user_folder
 from brevi.agents.hooks.answering import Occasion
 from brevi.agents.rivals import find_rivals
 from brevi.folders import find_root
+from brevi.homes import project_folder, user_folder
 
 _READS: Final[Mapping[str, tuple[str, ...]]] = {
     "claude": ("claude",),
