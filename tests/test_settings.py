@@ -12,6 +12,7 @@ from brevi.graph.settings import load_settings
 from brevi.output import settings as output
 from brevi.output.regexes import bounded
 from brevi.settings import load_model
+from support import posix_only
 
 
 def test_variables_outrank_the_project_which_outranks_the_user(project, tmp_path, monkeypatch):
@@ -151,3 +152,16 @@ def test_the_users_folders_are_the_platforms(monkeypatch, folder):
     monkeypatch.setenv("XDG_STATE_HOME", folder)
     assert user_config() == platformdirs.user_config_path("brevi")
     assert user_state() == platformdirs.user_state_path("brevi")
+
+
+@posix_only
+def test_only_the_users_own_file_may_link_out_of_its_folder(project, tmp_path_factory, monkeypatch):
+    home, far = tmp_path_factory.mktemp("home"), tmp_path_factory.mktemp("far") / "far.toml"
+    monkeypatch.setenv("BREVI_HOME", str(home))
+    far.write_text('[graph]\nexclude = ["a"]\n')
+    (home / "brevi.toml").symlink_to(far)
+    assert load_settings(project.root).exclude == ("a",)
+    (project.root / "brevi.toml").unlink()
+    (project.root / "brevi.toml").symlink_to(far)
+    with pytest.raises(BreviError, match="leads outside the project"):
+        load_settings(project.root)

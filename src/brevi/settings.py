@@ -39,10 +39,14 @@ def read_table(root: Path | None, table: str, settings: Mapping[str, Setting]) -
     given = {}
     for folder in (users, root) if root else (users,):
         path = folder / "brevi.toml"
+        real = os.path.realpath(folder)
+        # The user's own folder is a project too, when a command is run in it.
+        is_projects = real != os.path.realpath(users)
+        if is_projects and not Path(os.path.realpath(path)).is_relative_to(real):
+            raise BreviError(f"{path}: leads outside the project; put a copy in the link's place")
         for name, value in _from_file(path, table, settings).items():
             check = settings[name].check
-            # The user's own folder is a project too, when a command is run in it.
-            if os.path.realpath(folder) != os.path.realpath(users):
+            if is_projects:
                 check = settings[name].from_project or check
             given[name] = f"{path}: {table}.{name}", check, value
     for name, setting in settings.items():
