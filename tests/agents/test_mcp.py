@@ -230,6 +230,29 @@ def test_it_exits_in_mid_build_when_its_input_closes_and_leaves_no_child(project
     assert project.graph.callers("buy").calls
 
 
+def piped(version, *more):
+    client = {"name": "script", "version": "1"}
+    hello = {"protocolVersion": version, "capabilities": {}, "clientInfo": client}
+    call = {"name": "callers", "arguments": {"symbol": "buy"}}
+    messages = (
+        {"id": 1, "method": "initialize", "params": hello},
+        {"method": "notifications/initialized"},
+        {"id": 2, "method": "tools/call", "params": call},
+        *more,
+    )
+    return "".join(json.dumps({"jsonrpc": "2.0", **each}) + "\n" for each in messages).encode()
+
+
+@pytest.mark.parametrize("version", ["2024-11-05", "2025-06-18"])
+def test_a_script_that_writes_all_and_closes_gets_its_answers(shop, version):
+    done = subprocess.run(
+        COMMAND, cwd=shop.root, input=piped(version), capture_output=True, timeout=60, check=True
+    )
+    hello, answer = (json.loads(line)["result"] for line in done.stdout.splitlines())
+    assert hello["protocolVersion"] == version
+    assert answer["content"][0]["text"] == ask(shop, "callers", symbol="buy")
+
+
 def test_a_folder_that_is_no_project_is_not_indexed_unasked(tmp_path):
     (tmp_path / "a.py").touch()
     with closing(Service(tmp_path)) as service:

@@ -16,6 +16,7 @@ from mcp.server import Server
 from mcp.server.stdio import stdio_server
 
 from brevi.agents.mcp.bounding import bounded
+from brevi.agents.mcp.draining import serve_and_drain
 from brevi.agents.mcp.tools import INSTRUCTIONS, REMEDIES, TOOLS, Project, Tool
 from brevi.errors import BreviError, NotFoundError
 from brevi.folders import find_root
@@ -24,8 +25,6 @@ from brevi.graph.languages import is_manifest
 from brevi.graph.warm import WarmGraph
 
 _SIDE_THREADS: Final = 4
-_SETTINGS: Final = "brevi.toml"
-"""The commands would follow a link to it."""
 
 
 class Service:
@@ -46,7 +45,7 @@ class Service:
 
     def warm_up(self) -> None:
         """Start the first sync. If it fails, the first question meets the failure again."""
-        if _is_project(self._graph.root) and self._project.holds(_SETTINGS):
+        if _is_project(self._graph.root):
             self._graph_thread.submit(self._graph.prepare)
 
     def close(self) -> None:
@@ -74,7 +73,6 @@ class Service:
     def _answer(self, kind: type[Tool], arguments: dict[str, Any]) -> types.CallToolResult:
         is_error = True
         try:
-            self._project.inside(_SETTINGS)
             lines = list(_parsed(kind, arguments).answer(self._project))
             is_error = False
         except NotFoundError as error:
@@ -95,8 +93,7 @@ def serve_stdio(service: Service) -> None:
         async with stdio_server() as (reading, writing):
             # Only now are the standard streams out of every child's reach.
             service.warm_up()
-            server = service.server
-            await server.run(reading, writing, server.create_initialization_options())
+            await serve_and_drain(service.server, reading, writing)
 
     try:
         asyncio.run(serve())
@@ -137,4 +134,4 @@ def _is_project(root: Path) -> bool:
     if str(root) in (root.anchor, os.path.realpath(os.path.expanduser("~"))):
         return False
     names = os.listdir(root)
-    return any(name in (".git", ".brevi", _SETTINGS) or is_manifest(name) for name in names)
+    return any(name in (".git", ".brevi", "brevi.toml") or is_manifest(name) for name in names)

@@ -44,13 +44,10 @@ class Project(NamedTuple):
     start: Path
     graph: Graph
 
-    def holds(self, path: str) -> bool:
-        root = self.graph.root
-        return "\0" not in path and Path(os.path.realpath(root / path)).is_relative_to(root)
-
     def inside(self, path: str) -> str:
-        if not self.holds(path):
-            raise BreviError(f"{path}: leads outside the project at {self.graph.root}")
+        root = self.graph.root
+        if "\0" in path or not Path(os.path.realpath(root / path)).is_relative_to(root):
+            raise BreviError(f"{path}: leads outside the project at {root}")
         return path
 
 
