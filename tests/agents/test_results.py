@@ -115,3 +115,17 @@ def test_what_is_no_request_passes(body, project):
 def test_it_can_be_turned_off(project):
     body = encoded(chat("pytest", LOG))
     assert ResultShortener(project.root, mode="off")(body) is body
+
+
+def test_codexs_json_envelope_is_kept_and_the_output_in_it_is_shortened(project):
+    metadata = {"exit_code": 1, "duration_seconds": 0.5}
+    request = responses("pytest", json.dumps({"output": LOG, "metadata": metadata}))
+    once = ResultShortener(project.root)(encoded(request))
+    sent = json.loads(json.loads(once)["input"][1]["output"])
+    assert sent == {"output": brevi.trim(LOG, exit_code=1).text, "metadata": metadata}
+    assert ResultShortener(project.root)(once) is once
+
+
+def test_a_long_run_of_empty_lines_does_not_stall_a_request(project):
+    body = ResultShortener(project.root)(encoded(chat("make", "a" + "\n" * 100_000 + "Error: b")))
+    assert "Error: b" in json.loads(body)["messages"][1]["content"]

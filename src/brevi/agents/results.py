@@ -12,9 +12,10 @@ import re
 import shlex
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import Final
+from typing import Any, Final
 
 from brevi import ledger
 from brevi.agents.shell import reads_in_full
@@ -40,12 +41,14 @@ _HEAD: Final = re.compile(
     r"|(?:<untrusted_context>\n)?Output: "  # Gemini CLI
 )
 _TAIL: Final = re.compile(
-    r"\n+(?:Command exited with code -?\d+\s*\Z"  # pi
+    r"(?<!\n)\n++(?:Command exited with code -?\d+\s*\Z"  # pi
     r"|<system-reminder>|<(?:bash|shell)_metadata>"  # Claude Code, OpenCode
     r"|(?=(?:(?:Error|Exit Code|Signal|Background PIDs): [^\n]*\n){0,4}Process Group PGID: ))"
 )
 _EXIT_CODE: Final = re.compile(r"(?:exit code:?|exited with code) (-?\d{1,10})\b", re.IGNORECASE)
-_SHORTENED: Final = re.compile(r"^(?:Output: )?\[brevi[^\n]*brevi recall [0-9a-f]", re.MULTILINE)
+_SHORTENED: Final = re.compile(
+    r'^(?:Output: |\{"output": ?")?\[brevi[^\n]*brevi recall [0-9a-f]', re.MULTILINE
+)
 
 _REMEMBERED: Final = 1024
 _SECONDS_REMEMBERED: Final = 3600
@@ -88,22 +91,33 @@ class ResultShortener:
     def _shortened(self, result: str, command: str, _period: int) -> str:
         if _SHORTENED.search(result):
             return result
+        if envelope := _envelope(result):
+            exit_code = envelope["metadata"]["exit_code"]
+            if (text := self._trimmed(envelope["output"], command, exit_code)) is None:
+                return result
+            return json.dumps(
+                envelope | {"output": text}, ensure_ascii=False, separators=(",", ":")
+            )
         start = head.end() if (head := _HEAD.match(result)) else 0
-        end = tail.start() if (tail := _TAIL.search(result, start)) else len(result)
+        end = start + tail.start() if (tail := _TAIL.search(result[start:])) else len(result)
         status = _EXIT_CODE.search(result, 0, start) or _EXIT_CODE.search(result, end)
+        text = self._trimmed(result[start:end], command, int(status[1]) if status else None)
+        return result if text is None else result[:start] + text + result[end:]
+
+    def _trimmed(self, output: str, command: str, exit_code: int | None) -> str | None:
         with ledger.source("proxy"):
             # Never `extract`: a model's choice of lines would differ from request to request.
             trimmed = trim(
-                result[start:end],
+                output,
                 command=command,
-                exit_code=int(status[1]) if status else None,
+                exit_code=exit_code,
                 budget=self._settings.budget,
                 mode="smart",
                 project=self._root,
             )
         if trimmed.fell_back:
             self._warn(f"a command's result was {trimmed.reason}")
-        return result[:start] + trimmed.text + result[end:] if trimmed.id else result
+        return trimmed.text if trimmed.id else None
 
 
 def chained(shortener: ResultShortener, rewriter: Rewriter) -> Callable[[bytes], bytes]:
@@ -118,6 +132,16 @@ def chained(shortener: ResultShortener, rewriter: Rewriter) -> Callable[[bytes],
         return rewritten
 
     return rewrite
+
+
+def _envelope(result: str) -> dict[str, Any] | None:
+    """For some models, Codex sends the output and its status as one JSON object."""
+    if result.startswith('{"output":'):
+        with suppress(ValueError, RecursionError):
+            match json.loads(result):
+                case {"output": str(), "metadata": {"exit_code": int()}} as envelope:
+                    return dict(envelope)
+    return None
 
 
 def _command(call: Call) -> str:
