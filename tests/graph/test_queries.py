@@ -277,3 +277,19 @@ def test_a_base_outside_the_project_is_a_note_and_no_symbol(project):
     impact = graph.impact("Job.run")
     assert (definition.bases, definition.derived, impact.affected) == ((), (), ())
     assert impact.unknowns.interfaces == ("Runnable",)
+
+
+def test_namesakes_in_one_file_keep_their_own_members(project):
+    project.write(
+        {
+            "A.java": """class A {
+    void a() {}
+    void b() {}
+    void run() {
+        class L { void go() { a(); } } }
+    void run(int n) { class M { void go() { b(); } } }
+}
+"""
+        }
+    )
+    assert [call.target for call in project.graph.callees("A.java:4").calls] == ["A.a"]

@@ -117,9 +117,18 @@ class Index:
         prefix = node.qualified + "."
         is_inside = "substr(qualified, 1, ?) = ?"
         if node.kind not in _OPEN_KINDS:
-            return self.nodes(f"file = ? AND {is_inside}", node.file, len(prefix), prefix)
+            found = self.nodes(f"file = ? AND {is_inside}", node.file, len(prefix), prefix)
+            return [member for member in found if not self._is_in_namesake(member, node)]
         namesakes = self.nodes(f"module = ? AND {is_inside}", node.module, len(prefix), prefix)
         return [other for other in namesakes if dirname(other.path) == dirname(node.path)]
+
+    def _is_in_namesake(self, member: Node, node: Node) -> bool:
+        """Overloads and redefinitions share a qualified name, but each has its own members."""
+        while member.parent is not None and member.parent != node.id:
+            member = self.node(member.parent)
+            if member.qualified == node.qualified and not member.is_module:
+                return True
+        return False
 
     def constructors(self, node: Node) -> list[Node]:
         return self.nodes("file = ? AND parent = ? AND kind = 'constructor'", node.file, node.id)
