@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 import brevi
 from brevi.bench.tokens import count_tokens
 from brevi.graph.tasks.context import lines
-from brevi.graph.tasks.context.task import Place, read_task
+from brevi.graph.tasks.context.task import read_task
 
 PATHS = [
     *("src/shop/cart.py", "src/shop/utils.py", "tools/utils.py", "setup.py"),
@@ -45,7 +45,7 @@ def test_it_opens_with_files_and_goes_on_to_source_callers_and_tests(shop):
     ],
 )
 def test_a_frame_is_found_wherever_the_trace_was_made(written, places):
-    assert read_task(written, PATHS).places == tuple(Place(*place) for place in places)
+    assert [place[:3] for place in read_task(written, PATHS).places] == places
 
 
 def test_the_innermost_frame_comes_first_and_its_line_is_shown(project):
@@ -63,6 +63,20 @@ def test_the_innermost_frame_comes_first_and_its_line_is_shown(project):
     piped = project.brevi("context", "-", stdin=trace.replace("\n", "\r\n").encode("utf-16"))
     assert piped.out == project.brevi("context", trace).out
     assert "-401]" in piped.out
+
+
+@pytest.mark.parametrize(
+    ("path", "source", "frame"),
+    [
+        ("a.py", "def wrong(): pass\ndef pay(): pass\n", 'File "/x/a.py", line 1, in pay'),
+        ("a.js", "function wrong() {}\nfunction pay() {}\n", " at async C.pay (/x/a.js:1:5)"),
+        ("A.java", "class A { void wrong() {}\nvoid pay() {} }\n", "\tat A.pay(A.java:1)"),
+        ("a.go", "package a; func wrong() {}\nfunc pay() {}\n", "x.y/a.pay(0x1)\n\t/x/a.go:1 +0x2"),
+    ],
+)
+def test_a_frame_from_another_version_is_found_by_its_name(project, path, source, frame):
+    project.write({path: source})
+    assert project.graph.context(frame).symbols[0].symbol.line == 2
 
 
 def test_words_match_by_stem_and_by_part_but_not_inside_a_word(project):

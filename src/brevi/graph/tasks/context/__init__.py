@@ -26,7 +26,7 @@ from brevi.graph.tasks.context.answer import (
 )
 from brevi.graph.tasks.context.excerpts import excerpt
 from brevi.graph.tasks.context.matching import Matches
-from brevi.graph.tasks.context.ranking import rank_files, rank_symbols
+from brevi.graph.tasks.context.ranking import rank_files, rank_symbols, relocated
 from brevi.graph.tasks.context.signals import Signals
 from brevi.graph.tasks.context.task import Task, read_task
 
@@ -46,6 +46,7 @@ def context(index: Index, text: str, budget: int | None) -> Context:
     query = "SELECT id, path FROM files WHERE language IS NOT NULL ORDER BY path"
     paths = dict(index.connection.execute(query))
     task = read_task(text, paths.values())
+    task = task._replace(places=tuple(relocated(index, place) for place in task.places))
     signals = Signals(index, task, paths)
     ranked = rank_files(signals, task.places)
     if not ranked:

@@ -73,8 +73,19 @@ def rank_symbols(
     return list(distinct.values())
 
 
+def relocated(index: Index, place: Place) -> Place:
+    """A trace may come from another version. Then its function's name is surer than its line."""
+    named = (
+        index.nodes("path = ? AND name = ?", place.path, place.function) if place.function else []
+    )
+    named = [node for node in named if node.kind in _CALLABLE]
+    if not named or any(node.start_line <= place.line <= node.end_line for node in named):
+        return place
+    return place._replace(line=min((n.line for n in named), key=lambda at: abs(at - place.line)))
+
+
 def _frames(index: Index, places: Sequence[Place]) -> Iterator[Node]:
-    for path, line, is_certain in places:
+    for path, line, is_certain, _ in places:
         if is_certain and 0 < line <= len(index.lines(path)):
             holds = "path = ? AND (parent IS NULL OR ? BETWEEN start_line AND end_line)"
             around = index.nodes(holds, path, line)

@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import Final, NamedTuple
 
 from Stemmer import Stemmer
@@ -40,6 +41,12 @@ _PLACE: Final = re.compile(
     r"(?<![\w@$.\\/-])(?P<path>[\w@$.\\/-]{1,400}\.[a-z]{1,6})(?!\w)"
     r"(?:(?:\", line |:line |:|\(|#L)(?P<line>\d{1,9}))?"
 )
+_FUNCTION: Final = re.compile(
+    r"\", line \d+, in (\w+)"  # Python
+    r"|^\s*+at (?:async )?[\w$.@/-]*?(?<![\w$])([\w$]++) ?\("  # Node, Java
+)
+_GO_FUNCTION: Final = re.compile(r"\S*\.(\w++)\([^()]*\)\Z")
+"""It stands on the line before its place."""
 _DEPENDENCY: Final = re.compile(r"/(?:\w+-packages|node_modules|pkg/mod|lib/python[\d.]+)/")
 
 
@@ -49,6 +56,8 @@ class Place(NamedTuple):
     """0 stands for the whole file."""
     is_certain: bool
     """Whether no other file of the project fits what was written."""
+    function: str = ""
+    """The name that a frame gives."""
 
 
 class Task(NamedTuple):
@@ -100,13 +109,15 @@ def _places(lines: Iterable[str], paths: Iterable[str]) -> Iterator[Place]:
     by_name = defaultdict(list)
     for path in paths:
         by_name[path.rpartition("/")[2]].append(path)
-    for line in lines:
+    for before, line in pairwise(("", *lines)):
+        named = _FUNCTION.search(line) or (".go:" in line and _GO_FUNCTION.match(before))
+        function = "".join(named.groups("")) if named else ""
         for found in _PLACE.finditer(line):
             folders = (found["package"] or "").replace(".", "/")
             written = folders + re.sub(r"[\\/]+", "/", found["path"])
             fitting = _fitting(written, by_name[written.rpartition("/")[2]])
             for path in fitting:
-                yield Place(path, int(found["line"] or 0), len(fitting) == 1)
+                yield Place(path, int(found["line"] or 0), len(fitting) == 1, function)
 
 
 def _fitting(written: str, namesakes: list[str]) -> list[str]:
