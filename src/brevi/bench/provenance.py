@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 import psutil
 
-import brevi
 from brevi import git
 from brevi.bench.scratch import is_checkout
 
@@ -33,7 +32,7 @@ class Provenance(NamedTuple):
 
 def provenance() -> Provenance:
     evaluator = import_module("brevi.graph.resolve.evaluator")
-    package = Path(brevi.__file__).parent
+    package = Path(__file__).parents[1]
     return Provenance(
         date=datetime.now(UTC).isoformat(timespec="seconds"),
         brevi=version("brevi"),
