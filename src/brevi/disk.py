@@ -16,6 +16,21 @@ def owner_only(path: str, flags: int) -> int:
     return os.open(path, flags, 0o600)
 
 
+def read_bounded(target: Path, name: str, most: int) -> bytes | None:
+    """Return a regular file of up to `most` bytes, or None if there is no such file."""
+    try:
+        status = target.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise BreviError(f"{name}: is not a regular file")
+        if status.st_size > most:
+            raise BreviError(f"{name}: is larger than {most:,} bytes")
+        return target.read_bytes()
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise BreviError(f"{name}: cannot be read: {error.strerror}") from error
+
+
 def write_privately(path: Path, data: bytes) -> None:
     """Write a file for its owner alone, whole or not at all. Until then it is `NAME.*.part`."""
     part = path.with_name(f"{path.name}.{os.urandom(8).hex()}.part")

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import os
-import stat
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Final
 
-from brevi.disk import staged, target_within
+from brevi.disk import read_bounded, staged, target_within
 from brevi.errors import BreviError
 from brevi.ignore.core.block import decoded, encoded
 from brevi.ignore.core.patterns import lines_of
@@ -42,14 +41,4 @@ def replace_root_file(root: Path, text: str) -> None:
 
 
 def _read(path: Path, origin: str) -> str:
-    try:
-        status = path.stat()
-        if not stat.S_ISREG(status.st_mode):
-            raise BreviError(f"{origin}: is not a regular file")
-        if status.st_size > _MOST_BYTES:
-            raise BreviError(f"{origin}: is larger than {_MOST_BYTES:,} bytes")
-        return decoded(path.read_bytes(), origin)
-    except FileNotFoundError:
-        return ""
-    except OSError as error:
-        raise BreviError(f"{origin}: cannot be read: {error.strerror}") from error
+    return decoded(read_bounded(path, origin, _MOST_BYTES) or b"", origin)

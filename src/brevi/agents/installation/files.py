@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import codecs
 import os
-import stat
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Final, NamedTuple
 
-from brevi.disk import staged, target_within
+from brevi.disk import read_bounded, staged, target_within
 from brevi.errors import BreviError
 
 _MOST_BYTES: Final = 50_000_000
@@ -62,7 +61,7 @@ def read(path: Path, root: Path | None = None) -> File:
     """With a `root`, the file is a project's, and so no link may lead out of it."""
     name = path.relative_to(root).as_posix() if root else str(path)
     target = target_within(root, name) if root else Path(os.path.realpath(path))
-    return File(name, target, _contents(target, name))
+    return File(name, target, read_bounded(target, name, _MOST_BYTES))
 
 
 def missing_folders(target: Path) -> list[Path]:
@@ -76,7 +75,7 @@ def write_all(writes: Sequence[Write]) -> None:
         with ExitStack() as stack:
             parts = [_stage(write, stack) for write in writes]
             for file, _, _ in writes:
-                if _contents(file.target, file.name) != file.data:
+                if read_bounded(file.target, file.name, _MOST_BYTES) != file.data:
                     raise BreviError(f"{file.name}: another program changed it; try again")
             for (file, _, _), part in zip(writes, parts, strict=True):
                 if part:
@@ -104,17 +103,3 @@ def _stage(write: Write, stack: ExitStack) -> Path | None:
         return stack.enter_context(staged(file.target, write.data, private=write.private))
     except OSError as error:
         raise BreviError(f"{file.name}: cannot be written: {error.strerror}") from error
-
-
-def _contents(target: Path, name: str) -> bytes | None:
-    try:
-        status = target.stat()
-        if not stat.S_ISREG(status.st_mode):
-            raise BreviError(f"{name}: is not a regular file")
-        if status.st_size > _MOST_BYTES:
-            raise BreviError(f"{name}: is larger than {_MOST_BYTES:,} bytes")
-        return target.read_bytes()
-    except FileNotFoundError:
-        return None
-    except OSError as error:
-        raise BreviError(f"{name}: cannot be read: {error.strerror}") from error
