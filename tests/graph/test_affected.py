@@ -350,3 +350,12 @@ def test_exactly_the_tests_with_a_path_of_calls_are_selected(tmp_path_factory, c
 )
 def test_conventions(path, is_collected, is_for_tests):
     assert (is_test_file(path), is_test_code(path)) == (is_collected, is_for_tests)
+
+
+def test_a_method_of_what_a_fixture_returns_is_called_and_is_no_fixture(project):
+    fixture = "import pytest\nfrom app import App\n@pytest.fixture\ndef app():\n    return App()\n"
+    source = "class App:\n    def run(self):\n        return 1\n"
+    test = "def test_run(app):\n    app.run()\n"
+    project.write({"app.py": source, "conftest.py": fixture, "test_app.py": test}).commit()
+    project.write({"app.py": source.replace("1", "2")})
+    assert "test_run calls App.run" in project.brevi("affected", "--why").out

@@ -113,7 +113,9 @@ class Dependents:
             if is_script and _is_under_main(project.index.lines(source.path), link.line):
                 yield from self._starters(source)
                 continue
-            how = "uses the fixture" if link.evidence == "fixture" else _RELATIONS[link.kind]
+            # A call on what a fixture returns has the same evidence.
+            is_request = link.kind == EdgeKind.REFERENCES and link.evidence == "fixture"
+            how = "uses the fixture" if is_request else _RELATIONS[link.kind]
             yield Dependent(source, link.line, relation or how, EDGE)
             is_run = link.kind != EdgeKind.REFERENCES or link.evidence == "decorator"
             if is_run and self._runs_on_loading(source, link.line):
