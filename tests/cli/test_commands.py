@@ -123,7 +123,7 @@ def test_an_ambiguous_name_lists_what_to_type_instead(shop):
 def test_an_empty_folder_gets_a_clear_message(project, question):
     outcome = project.brevi(*question)
     assert outcome.code == 1
-    assert "no Python, TypeScript, JavaScript, Go or Java source files" in outcome.err
+    assert "no source files to index, in any of c, cpp," in outcome.err
 
 
 def test_status_names_what_was_skipped(project):

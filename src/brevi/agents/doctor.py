@@ -23,8 +23,8 @@ from brevi.agents.installation.inspection import Registered, inspect
 from brevi.agents.installation.launchers import Launcher
 from brevi.errors import BreviError
 from brevi.folders import find_root, user_cache, user_state
+from brevi.graph.languages import LANGUAGES
 
-_LANGUAGES: Final = ("go", "java", "python", "typescript")
 _EXTRAS: Final = {
     "bench": ("bpe_openai", "psutil"),
     "cluster": ("distributed",),
@@ -74,12 +74,12 @@ def _git(root: Path) -> Diagnosis:
 
 
 def _grammars() -> Diagnosis:
-    for language in _LANGUAGES:
+    for language in LANGUAGES:
         try:
             import_module(f"brevi.graph.languages.{language}.dialect")
         except (ImportError, ValueError) as error:
             return Diagnosis("grammars", "fault", f"{language}: {error}", _REINSTALL)
-    return Diagnosis("grammars", "ok", ", ".join(_LANGUAGES))
+    return Diagnosis("grammars", "ok", ", ".join(sorted(LANGUAGES)))
 
 
 def _core() -> Diagnosis:

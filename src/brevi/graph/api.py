@@ -21,6 +21,7 @@ from brevi.graph.answers import (
     Route,
     Status,
 )
+from brevi.graph.languages import LANGUAGES
 from brevi.graph.queries import calls, export, status, symbols
 from brevi.graph.queries.index import Index, Node
 from brevi.graph.queries.lookup import find_file, find_symbol
@@ -247,7 +248,7 @@ class Graph:
 
 
 def no_sources(root: str | Path) -> str:
-    return f"{root}: no Python, TypeScript, JavaScript, Go or Java source files to index"
+    return f"{root}: no source files to index, in any of {', '.join(sorted(LANGUAGES))}"
 
 
 def _connect(scheduler: str, insecure: bool) -> Cluster:

@@ -50,10 +50,14 @@ class Name(Node, tag=1, frozen=True):
 
 
 class Free(Node, tag=2, frozen=True):
-    """A name that no scope of the file binds, with the class that it was written in."""
+    """A name that no scope of the file binds, with the class that it was written in.
+
+    `context` is whatever else the language searches there, such as implicit receivers.
+    """
 
     name: str
     declaration: int = 0
+    context: Ref = NOTHING
 
 
 class Declared(Node, tag=3, frozen=True):
@@ -70,8 +74,11 @@ class Import(Node, tag=4, frozen=True):
 
 
 class Member(Node, tag=5, frozen=True):
+    """With a `context`, the answer depends on where it is asked, as an extension method does."""
+
     receiver: Ref
     name: str
+    context: Ref = NOTHING
 
 
 class Call(Node, tag=6, frozen=True):

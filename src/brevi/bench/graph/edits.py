@@ -13,9 +13,15 @@ _ADDITIONS: Final = {
     "py": "def CALLEE():\n    pass\n\n\ndef CALLER():\n    CALLEE()\n",
     "go": "func CALLEE() {}\n\nfunc CALLER() { CALLEE() }\n",
     "java": "class CALLERs {\n  static void CALLEE() {}\n  static void CALLER() { CALLEE(); }\n}\n",
+    "kt": "fun CALLEE() {}\nfun CALLER() { CALLEE() }\n",
+    "cs": "class CALLERs {\n  static void CALLEE() {}\n  static void CALLER() { CALLEE(); }\n}\n",
+    "rs": "fn CALLEE() {}\nfn CALLER() { CALLEE(); }\n",
+    "rb": "def CALLEE()\nend\n\ndef CALLER()\n  CALLEE()\nend\n",
+    "swift": "func CALLEE() {}\nfunc CALLER() { CALLEE() }\n",
+    **dict.fromkeys(("c", "cc", "cpp"), _SCRIPT.replace("function", "void")),
     **dict.fromkeys(("ts", "tsx", "mts", "cts", "mjs"), _SCRIPT.replace("func", "export func")),
     # An `export` would turn a CommonJS module into another kind.
-    **dict.fromkeys(("js", "jsx", "cjs"), _SCRIPT),
+    **dict.fromkeys(("js", "jsx", "cjs", "php"), _SCRIPT),
 }
 
 

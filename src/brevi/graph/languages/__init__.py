@@ -20,12 +20,26 @@ _BY_EXTENSION: Final = {
     **dict.fromkeys(("ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs"), "typescript"),
     "go": "go",
     "java": "java",
+    **dict.fromkeys(("kt", "kts"), "kotlin"),
+    "cs": "csharp",
+    "rs": "rust",
+    **dict.fromkeys(("rb", "rake", "ru", "gemspec"), "ruby"),
+    **dict.fromkeys(("php", "phtml"), "php"),
+    **dict.fromkeys(("c", "h"), "c"),
+    **dict.fromkeys(("cc", "cpp", "cxx", "c++", "hh", "hpp", "hxx", "inl", "ipp", "tpp"), "cpp"),
+    "swift": "swift",
 }
+
+LANGUAGES: Final = tuple(dict.fromkeys(_BY_EXTENSION.values()))
+
+HOSTS: Final = {"java": "kotlin", "c": "cpp"}
+"""Languages that call each other. Where a project has the second, its rules serve for both."""
 
 _BY_MANIFEST: Final = {
     **dict.fromkeys(("pyproject.toml", "setup.cfg", "pytest.ini"), "python"),
     **dict.fromkeys(("package.json", "pnpm-workspace.yaml", "lerna.json"), "typescript"),
     **dict.fromkeys(("go.mod", "go.work"), "go"),
+    "Cargo.toml": "rust",
 }
 
 
@@ -40,7 +54,7 @@ def manifest_language(path: str) -> str | None:
     name = path.rpartition("/")[2]
     if name.endswith(".json") and ("tsconfig" in path or name.startswith("jsconfig")):
         return "typescript"
-    return _BY_MANIFEST.get(name)
+    return "csharp" if name.endswith(".csproj") else _BY_MANIFEST.get(name)
 
 
 def is_manifest(path: str) -> bool:
@@ -61,7 +75,13 @@ def extract(path: str, source: bytes) -> Facts:
 
     with deep_recursion:
         facts: Facts = import_module(f"{__name__}.{language_of(path)}.extract").lower(path, source)
+    if facts.language in HOSTS.values():
+        facts.provides = sorted([*facts.provides, presence_key(facts.language)])
     return facts
+
+
+def presence_key(language: str) -> str:
+    return f"language {language}"
 
 
 def rules_of(language: str) -> type[Rules]:
@@ -78,7 +98,10 @@ def stub(language: str, name: str) -> Facts | None:
 @cache
 def _stub_files(language: str) -> dict[str, str]:
     folder = os.path.join(os.path.dirname(__file__), language, "stubs")
-    return {name.rpartition(".")[0]: os.path.join(folder, name) for name in os.listdir(folder)}
+    names = os.listdir(folder) if os.path.isdir(folder) else []
+    files = {name.rpartition(".")[0]: os.path.join(folder, name) for name in names}
+    guests = [_stub_files(guest) for guest, host in HOSTS.items() if host == language]
+    return {name: file for each in (*guests, files) for name, file in each.items()}
 
 
 @cache

@@ -265,12 +265,16 @@ class Lowering:
     def leave(self, place: Place) -> None:
         self.owner, self.caller, self.prefix = place
 
-    def offer_interface(self, index: int, first_member: str) -> None:
-        """Let the types that have a member find a structural interface that asks for it."""
-        key = interface_key(self.language, first_member)
-        others = [self.exports[key]] if key in self.exports else []
+    def offer(self, key: str, index: int) -> None:
+        """Let other files find a declaration by a key, through `Files.offered`."""
+        earlier = self.nodes[self.exports[key]] if key in self.exports else Either(())
+        others = earlier.options if type(earlier) is Either else (self.exports[key],)
         self.exports[key] = self.either([*others, self.declared(index)])
         self.provides.append(key)
+
+    def offer_interface(self, index: int, first_member: str) -> None:
+        """Let the types that have a member find a structural interface that asks for it."""
+        self.offer(interface_key(self.language, first_member), index)
 
     def facts(self) -> Facts:
         seen: dict[str, int] = {}

@@ -11,6 +11,8 @@ from brevi.graph.facts import Facts, Flag, Kind
 from brevi.graph.recursion import LEVELS_PER_STACK, on_new_stack
 from brevi.graph.resolve.assignability import Assignability
 from brevi.graph.resolve.calls import Calls
+from brevi.graph.resolve.extensions import Extensions
+from brevi.graph.resolve.fragments import Fragments
 from brevi.graph.resolve.generics import Generics
 from brevi.graph.resolve.hierarchy import Hierarchy
 from brevi.graph.resolve.inference import Inference
@@ -48,7 +50,7 @@ _RUNNING: Final[Entry] = (UNKNOWN, None, True)
 
 
 class Evaluator:
-    """Evaluates the files of one language, so that nothing can bind to another."""
+    """Evaluates the files of one language, or of two that call each other, and no others."""
 
     def __init__(
         self,
@@ -70,6 +72,8 @@ class Evaluator:
         self.overloads = Overloads(self)
         self.inference = Inference(self)
         self.calls = Calls(self)
+        self.fragments = Fragments(self)
+        self.extensions = Extensions(self)
         self.rules = rules(self)
         self._depth = 0
         self._ceiling = LEVELS_PER_STACK
@@ -132,6 +136,8 @@ class Evaluator:
         kind = symbol.declaration.kind
         if kind == Kind.TYPE_PARAMETER:
             return self.values.class_of(self.values.make(Variable, symbol))
+        if kind in Kind.CLASSES:
+            symbol = self.rules.whole(symbol)
         value = self.values.make(_VALUE_KINDS[kind], symbol, self.rules.captured(symbol))
         return self.values.class_of(value) if kind in _TYPE_KINDS else value
 
@@ -153,6 +159,8 @@ class Evaluator:
         return self.rules.imported(unit, node.module, node.name)
 
     def _member(self, unit: Unit, node: ex.Member, ref: ex.Ref) -> Value:
+        if node.context:
+            return self.rules.member_in_context(unit, node)
         return self.members.get(self.value(unit, node.receiver), node.name)
 
     def _call(self, unit: Unit, node: ex.Call, ref: ex.Ref) -> Value:
@@ -162,7 +170,7 @@ class Evaluator:
         return self.values.make(Variable, unit.symbol(node.declaration))
 
     def _super(self, unit: Unit, node: ex.Super, ref: ex.Ref) -> Value:
-        symbol = unit.symbol(node.declaration)
+        symbol = self.rules.whole(unit.symbol(node.declaration))
         return self.values.make(Above, symbol, (self.values.make(Variable, symbol),))
 
     def _class_of(self, unit: Unit, node: ex.ClassOf, ref: ex.Ref) -> Value:

@@ -111,7 +111,7 @@ class Generics(Part):
         symbol: Symbol = variable.head
         if symbol.declaration.kind == Kind.TYPE_PARAMETER:
             return self.evaluator.value(symbol.unit, symbol.declaration.type)
-        return self.generic_instance(symbol)
+        return self.evaluator.rules.extended(symbol)
 
     def unalias(self, value: Value) -> Value:
         """The value behind aliases, variables and properties. Type variables stay."""

@@ -47,9 +47,13 @@ class Hierarchy(Part):
     @remembered(())
     def parents(self, symbol: Symbol) -> tuple[Value, ...]:
         found: list[Value] = []
-        for ref in symbol.declaration.bases:
-            for option in options(self.evaluator.concrete(symbol.unit, ref)):
-                found += [self.as_instance(base) for base in facets(option) if base is not NULL]
+        for fragment in self.evaluator.rules.fragments(symbol):
+            for ref in fragment.declaration.bases:
+                written = self.evaluator.concrete(fragment.unit, ref)
+                for option in options(
+                    self.evaluator.fragments.translate(written, fragment, symbol)
+                ):
+                    found += [self.as_instance(base) for base in facets(option) if base is not NULL]
         return tuple(found)
 
     @remembered(Lineage([], {}, (UNKNOWN,)))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import Builtin, Call, Literal, Ref
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.resolve.inference import Goal
-from brevi.graph.resolve.overloads import formals, match
+from brevi.graph.resolve.overloads import formals
 from brevi.graph.resolve.values import (
     EXTERNAL,
     NULL,
@@ -159,7 +159,7 @@ class Invocation:
                 receiver = self.values.class_of(receiver)
             pattern = evaluator.value(function.head.unit, parameters[0].type)
             evaluator.inference.unify(pattern, receiver, goal)
-        for position, formal in enumerate(match(formals(function), call)[0]):
+        for position, formal in enumerate(evaluator.rules.match(formals(function), call)[0]):
             if formal is None or not formal.type:
                 continue
             argument = call.arguments[position]
@@ -203,7 +203,7 @@ class Invocation:
         self, function: Function, own: tuple[Value, ...], created: Value | None, position: int
     ) -> Value:
         evaluator = self.evaluator
-        formal = match(formals(function), self.call)[0][position]
+        formal = evaluator.rules.match(formals(function), self.call)[0][position]
         if formal is None:
             return UNKNOWN
         declared = evaluator.value(function.head.unit, formal.type)

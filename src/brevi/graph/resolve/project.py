@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from brevi.graph import reads
+from brevi.graph.expressions import NOTHING, Declared, Either
 from brevi.graph.resolve.values import Symbol, Unit
 
 if TYPE_CHECKING:
@@ -50,6 +51,18 @@ class Files:
     def providers(self, key: str) -> Sequence[str]:
         self._trail.append(reads.provider_key(key))
         return self._project.providers.get(key) or ()
+
+    def offered(self, key: str) -> list[Symbol]:
+        """The declarations that were offered under a key, by path and then by place."""
+        found: list[Symbol] = []
+        for path in self.providers(key):
+            unit = self.unit(path)
+            ref = self.member(unit.symbol(0), key) or NOTHING
+            node = unit.expressions[ref]
+            for option in node.options if type(node) is Either else (ref,):
+                if type(declared := unit.expressions[option]) is Declared:
+                    found.append(unit.symbol(declared.declaration))
+        return found
 
     def member(self, symbol: Symbol, name: str) -> Ref | None:
         """What a module or a type itself declares under a name."""

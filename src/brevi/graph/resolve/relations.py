@@ -114,17 +114,11 @@ class Relations:
             return
         names = self._all_names(symbol)
         for name in names:
-            for path in evaluator.files.providers(interface_key(evaluator.language, name)):
-                for interface in self._interfaces(evaluator.files.unit(path), name):
-                    if interface not in evaluator.hierarchy.lineage(symbol).by_symbol or (
-                        interface is not symbol and not symbol.declaration.flags & Flag.STRUCTURAL
-                    ):
-                        self._satisfy(symbol, names, interface)
-
-    def _interfaces(self, unit: Unit, name: str) -> list[Symbol]:
-        key = interface_key(self.evaluator.language, name)
-        ref = self.evaluator.files.member(unit.symbol(0), key)
-        return [each.parts[0].head for each in options(self.evaluator.value(unit, ref or 0))]
+            for interface in evaluator.files.offered(interface_key(evaluator.language, name)):
+                if interface not in evaluator.hierarchy.lineage(symbol).by_symbol or (
+                    interface is not symbol and not symbol.declaration.flags & Flag.STRUCTURAL
+                ):
+                    self._satisfy(symbol, names, interface)
 
     def _satisfy(self, symbol: Symbol, names: dict[str, None], interface: Symbol) -> None:
         evaluator = self.evaluator

@@ -61,6 +61,9 @@ class Resolver:
         )
 
     def _evaluator(self, language: str) -> Evaluator:
+        host = languages.HOSTS.get(language)
+        if host and self._files.providers(languages.presence_key(host)):
+            language = host
         if language not in self._evaluators:
             rules, stub = languages.rules_of(language), partial(languages.stub, language)
             self._evaluators[language] = Evaluator(language, rules, stub, self._files, self._memo)

@@ -6,12 +6,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar
 
+from brevi.graph.facts import Kind
 from brevi.graph.resolve.hierarchy import Ancestor, last_occurrences
+from brevi.graph.resolve.overloads import match
 from brevi.graph.resolve.part import Part
-from brevi.graph.resolve.values import UNKNOWN, Function, Pending, Symbol, Unit, Value
+from brevi.graph.resolve.values import UNKNOWN, Function, Instance, Pending, Symbol, Unit, Value
 
 if TYPE_CHECKING:
-    from brevi.graph.expressions import Free, Operation
+    from brevi.graph.expressions import Call, Free, Member, Operation
+    from brevi.graph.facts import Formal
     from brevi.graph.resolve.assignability import Fit
 
 
@@ -28,6 +31,10 @@ class Rules(Part, ABC):
     """What precedes the names of static members, where they have a namespace of their own."""
     overloads_by_type: ClassVar[bool] = False
     """Whether overloads are separate functions, of which the most specific is called."""
+    has_optional_arguments: ClassVar[bool] = False
+    """Whether such overloads may be called with defaults left out, or with labels."""
+    has_fragments: ClassVar[bool] = False
+    """Whether a type may be declared in several places: see `fragments.py`."""
     structural: ClassVar[bool] = False
     """Whether having the members of any type is enough to be one."""
     has_structural_interfaces: ClassVar[bool] = False
@@ -83,6 +90,19 @@ class Rules(Part, ABC):
         """The type variables of its surroundings that a declaration may mention."""
         return self.evaluator.generics.enclosing_parameters(symbol)
 
+    def whole(self, fragment: Symbol) -> Symbol:
+        """The declaration that stands for the type of which this is a part."""
+        return fragment
+
+    def fragments(self, whole: Symbol) -> Sequence[Symbol]:
+        """All parts of a type, with itself. Of any other declaration, that alone."""
+        return (whole,)
+
+    def extended(self, fragment: Symbol) -> Value:
+        """The type that a fragment adds to, in terms of the fragment's own type parameters."""
+        parts = self.evaluator.generics.generic_instance(fragment).parts
+        return self.values.make(Instance, self.whole(fragment), parts)
+
     def order(self, lines: list[list[Ancestor]]) -> list[Ancestor]:
         """Merge the lines of descent through each parent into the order of member lookup."""
         return last_occurrences(lines)
@@ -117,11 +137,23 @@ class Rules(Part, ABC):
 
     def own_member(self, symbol: Symbol, name: str) -> Value | None:
         """A member that a type has without inheriting it."""
+        if self.has_fragments and symbol.declaration.kind in Kind.CLASSES:
+            return self.evaluator.fragments.member(symbol, name)
         ref = self.files.member(symbol, name)
         return None if ref is None else self.evaluator.value(symbol.unit, ref)
 
     def own_member_names(self, symbol: Symbol) -> Sequence[str]:
+        if self.has_fragments and symbol.declaration.kind in Kind.CLASSES:
+            return self.evaluator.fragments.member_names(symbol)
         return list(self.files.member_names(symbol))
+
+    def member_in_context(self, unit: Unit, member: Member) -> Value:
+        """A member that may come from the place where it is named: see `extensions.py`."""
+        return self.evaluator.members.get(self.evaluator.value(unit, member.receiver), member.name)
+
+    def match(self, parameters: tuple[Formal, ...], call: Call) -> tuple[list[Formal | None], bool]:
+        """The parameter that takes each argument, and whether their numbers and labels agree."""
+        return match(parameters, call)
 
     def bind(self, member: Value, receiver: Value) -> Value:
         """A member as it is seen through an instance or a class."""
