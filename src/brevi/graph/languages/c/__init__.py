@@ -1,0 +1,1 @@
+"""C, and the preprocessor and the linker that C++ shares."""

@@ -1,0 +1,77 @@
+"""Which way an `#if` goes in the likeliest build: by GCC or Clang, on Linux, with no options."""
+
+from __future__ import annotations
+
+import operator
+import re
+from collections.abc import Callable
+from typing import Final
+
+PREDEFINED: Final = {
+    **dict.fromkeys((b"__STDC__", b"__linux__", b"__linux", b"__unix__", b"__unix"), 1),
+    **dict.fromkeys((b"__x86_64__", b"__LP64__", b"__EXCEPTIONS", b"__cpp_exceptions"), 1),
+    **dict.fromkeys((b"__has_include", b"__has_attribute", b"__has_builtin", b"true"), 1),
+    b"__GNUC__": 14,
+    b"__GLIBC__": 2,
+    b"__STDC_VERSION__": 201710,
+}
+CPLUSPLUS: Final = 201703
+
+_TOKEN: Final = re.compile(rb"\w+|&&|\|\||[<>=!]=|[^\s\\]")
+_NUMBER: Final = re.compile(rb"0[xX][\da-fA-F]{1,16}|\d{1,19}")
+_TOKEN_LIMIT: Final = 200
+_OPERATORS: Final[dict[bytes, tuple[int, Callable[[int, int], int]]]] = {
+    b"||": (1, lambda left, right: left or right),
+    b"&&": (2, lambda left, right: left and right),
+    b"==": (3, operator.eq),
+    b"!=": (3, operator.ne),
+    b"<": (4, operator.lt),
+    b">": (4, operator.gt),
+    b"<=": (4, operator.le),
+    b">=": (4, operator.ge),
+    b"+": (5, operator.add),
+    b"-": (5, operator.sub),
+    b"*": (6, operator.mul),
+}
+
+
+def evaluate(condition: bytes, defined: dict[bytes, int]) -> int:
+    """The value of a condition. As for the compiler, a name that is not defined is 0."""
+    tokens = _TOKEN.findall(condition)[:_TOKEN_LIMIT]
+    return _expression(tokens[::-1], defined, 0)
+
+
+def _expression(tokens: list[bytes], defined: dict[bytes, int], above: int) -> int:
+    value = _operand(tokens, defined)
+    while tokens and tokens[-1] in _OPERATORS and _OPERATORS[tokens[-1]][0] > above:
+        precedence, apply = _OPERATORS[tokens.pop()]
+        value = int(apply(value, _expression(tokens, defined, precedence))) % (1 << 64)
+    return value
+
+
+def _operand(tokens: list[bytes], defined: dict[bytes, int]) -> int:
+    token = tokens.pop() if tokens else b""
+    if token == b"!":
+        return int(not _operand(tokens, defined))
+    if token == b"(":
+        value = _expression(tokens, defined, 0)
+        _close(tokens)
+        return value
+    if number := _NUMBER.match(token):
+        return int(number[0], 10 if number[0].isdigit() else 16)
+    name = b""
+    if tokens and tokens[-1] == b"(":
+        tokens.pop()
+        name = tokens[-1] if tokens else b""
+        _close(tokens)
+    if token == b"defined":
+        return int((name or (tokens.pop() if tokens else b"")) in defined)
+    return defined.get(token, 0)
+
+
+def _close(tokens: list[bytes]) -> None:
+    """Drop the tokens up to the bracket that closes the one just taken."""
+    depth = 1
+    while tokens and depth:
+        token = tokens.pop()
+        depth += (token == b"(") - (token == b")")

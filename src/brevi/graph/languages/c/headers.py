@@ -1,0 +1,35 @@
+"""Telling the language of a `.h` file by its text."""
+
+from __future__ import annotations
+
+import re
+from typing import Final
+
+from brevi.graph.languages.c.lexicon import mask
+from brevi.graph.languages.c.preprocessor import without_directives
+
+_CPLUSPLUS: Final = re.compile(
+    rb"\b(?:namespace(?:\s++[\w:]++)?\s*+\{|template\s*+<|using\s++(?:namespace\b|\w++\s*+[=:])"
+    rb"|(?<!@)class\s++\w[\w\s]*+[{:;]|(?:public|private|protected)\s*+:|virtual\s++[\w~]"
+    rb"|struct\s++\w++\s*+:\s*+[A-Za-z]|operator\s*+[=<(\[]\S{0,2}\s*+\(|constexpr\s|nullptr\b"
+    rb'|extern\s*+"{5}(?!"))|\w::[\w~]|\)\s*+(?:const|noexcept|override)\s*+[;{]'
+    rb"|[(,]\s*+(?:const\s++\w++\s*+&|\w++&\s)\s*+\w++\s*+[,)]"
+)
+_LIBRARY: Final = re.compile(rb"^#\s*+include\s*+<[a-z_]++>", re.MULTILINE)
+_STRUCT_WITH_METHOD: Final = re.compile(
+    rb"\bstruct\s++\w++\s*+\{(?:[^{}()]*?[;\n])?\s*+[\w \t*&~]*?\b[a-z]\w*+\([^()*][^()]*+\)\s*+[;{]"
+    rb"|\bstruct\s++\w++\s*+\{[^{}()]*?\w\(\)\s*+[;{]"
+)
+_OBJECTIVE_C: Final = re.compile(rb"^@(?:interface|protocol|class)\b", re.MULTILINE)
+
+
+def is_cplusplus(source: bytes) -> bool:
+    """Whether a header has C++ outside its comments, macros and `#ifdef __cplusplus` branches."""
+    code = without_directives(source)
+    if _CPLUSPLUS.search(code) or _STRUCT_WITH_METHOD.search(code):
+        return not _OBJECTIVE_C.search(code)
+    return b"__cplusplus" not in source and bool(_LIBRARY.search(mask(source)))
+
+
+def is_objective_c(source: bytes) -> bool:
+    return bool(_OBJECTIVE_C.search(source))

@@ -1,0 +1,108 @@
+"""Finding headers without a build system, and what a file sees through them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from brevi.graph.expressions import NOTHING, Declared, Either, Import, Operation
+from brevi.graph.languages.c import names
+from brevi.graph.languages.paths import join
+from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.values import Symbol, Unit
+
+DORMANT_RANK = 1 << 20
+"""From this rank on, a file is included only by branches that the likeliest build leaves out."""
+
+_SYSTEM_HEADERS = frozenset(
+    "assert ctype dirent endian errno fcntl float getopt glob inttypes io limits locale malloc math"
+    " memory poll process pthread regex sched search semaphore setjmp signal stdarg stdatomic"
+    " stdbool stddef stdint stdio stdlib string strings syslog termios threads time unistd wchar"
+    " windows".split()
+)
+
+
+def nearness(one: str, other: str) -> int:
+    """How many folders, from the root, two paths have in common. The same folder counts most."""
+    left, right = one.split("/")[:-1], other.split("/")[:-1]
+    shared = 0
+    while shared < min(len(left), len(right)) and left[shared] == right[shared]:
+        shared += 1
+    return 2 * shared + (left == right)
+
+
+class Includes(Part):
+    @remembered(None)
+    def find(self, key: tuple[str, str]) -> str | None:
+        """The file that a header's name, with its quotes or angle brackets, means in a folder."""
+        folder, written = key
+        name, is_quoted = written[1:-1], written.startswith('"')
+        paths = self.files.providers(names.file_key(name))
+        if is_quoted and (beside := join(folder, name)) in paths:
+            return beside
+        ending = "/" + join("", name).replace("../", "")
+        fitting = [path for path in paths if f"/{path}".endswith(ending)]
+        if not is_quoted and name.removesuffix(".h") in _SYSTEM_HEADERS:
+            fitting = [path for path in fitting if f"/{path}".endswith("/include" + ending)]
+
+        def rank(path: str) -> tuple[int, bool, int]:
+            is_public = f"/{path}".endswith("/include" + ending)
+            return -(nearness(f"{folder}/", path) // 2), not is_public, path.count("/")
+
+        fitting.sort(key=rank)
+        if len(fitting) > 1 and rank(fitting[0]) == rank(fitting[1]):
+            return None
+        return fitting[0] if fitting else None
+
+    @remembered(())
+    def _direct(self, path: str) -> tuple[tuple[str, bool], ...]:
+        """The files that one includes itself, and whether it does so in a dormant branch."""
+        unit = self.files.unit(path)
+        found: list[tuple[str, bool]] = []
+        for ref in unit.facts.wildcards:
+            node = unit.expressions[ref]
+            dormant = False
+            if type(node) is Operation and node.name == "dormant":
+                node, dormant = unit.expressions[node.operands[0]], True
+            if type(node) is Import and (header := self.find((unit.folder, node.module))):
+                found.append((header, dormant))
+        return tuple(found)
+
+    @remembered({})
+    def closure(self, unit: Unit) -> dict[str, int]:
+        """The rank of a file and of all that it includes, however indirectly, the nearest first."""
+        ranks = {unit.path: 0}
+        for base in (0, DORMANT_RANK):
+            pending = list(ranks)
+            for path in pending:
+                for header, dormant in self._direct(path):
+                    if header not in ranks and (base or not dormant):
+                        ranks[header] = base + len(ranks)
+                        pending.append(header)
+        return ranks
+
+    def sees(self, unit: Unit, path: str) -> bool:
+        """Whether a file is the other, or includes it however indirectly."""
+        return path == unit.path or path in self.closure(unit)
+
+    def visible(self, unit: Unit, key: str) -> list[Symbol]:
+        """What a file and its includes offer under a key, the nearest first."""
+        paths: Sequence[str] = self.files.providers(key)
+        if not paths:
+            return []
+        ranks = self.closure(unit)
+        seen = sorted([path for path in paths if path in ranks], key=ranks.__getitem__)
+        return [each for path in seen for each in self.offered_by(self.files.unit(path), key)]
+
+    def offered_by(self, unit: Unit, key: str) -> list[Symbol]:
+        ref = self.files.member(unit.symbol(0), key) or NOTHING
+        node = unit.expressions[ref]
+        options = (
+            [unit.expressions[each] for each in node.options] if type(node) is Either else [node]
+        )
+        return [unit.symbol(each.declaration) for each in options if type(each) is Declared]
+
+    def is_dormant(self, unit: Unit, symbol: Symbol) -> bool:
+        """Whether the likeliest build of a file leaves out a declaration that it sees."""
+        if symbol.declaration.flags & names.DORMANT:
+            return True
+        return self.closure(unit).get(symbol.unit.path, 0) >= DORMANT_RANK

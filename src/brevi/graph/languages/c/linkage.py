@@ -1,0 +1,70 @@
+"""From a name with external linkage to its definition, with no build system to say what is linked."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from brevi.graph.languages.c import names
+from brevi.graph.languages.c.includes import Includes, nearness
+from brevi.graph.resolve.values import Symbol, Unit
+
+
+def _stem(path: str) -> str:
+    return path.rpartition("/")[2].rpartition(".")[0]
+
+
+def _best(symbols: list[Symbol], merit: Callable[[Symbol], int]) -> list[Symbol]:
+    merits = [merit(each) for each in symbols]
+    most = max(merits)
+    return [each for each, its in zip(symbols, merits, strict=True) if its == most]
+
+
+class Linkage:
+    def __init__(self, includes: Includes) -> None:
+        self.includes = includes
+        self.files = includes.files
+
+    def definitions(self, name: str) -> list[Symbol]:
+        """All that was offered under `names.definition_key`."""
+        return self.files.offered(names.definition_key(name))
+
+    def choose(
+        self, user: Unit, prototype: Symbol | None, definitions: Sequence[Symbol]
+    ) -> Symbol | None:
+        """The definition that a file is linked with, or None when several are as likely."""
+        left = list(definitions)
+        if len(left) < 2:
+            return left[0] if left else None
+        includes = self.includes
+        header = prototype.unit.path if prototype else user.path
+        platforms = user.facts.platforms
+        in_program = self._is_program(user)
+
+        def platform(symbol: Symbol) -> int:
+            shared = symbol.unit.facts.platforms & platforms
+            return -(shared & -shared).bit_length() if shared else -99
+
+        def is_own_source(symbol: Symbol) -> int:
+            path = symbol.unit.path
+            return _stem(path) == _stem(header) and includes.sees(symbol.unit, header)
+
+        merits: list[Callable[[Symbol], int]] = [
+            lambda each: includes.sees(user, each.unit.path),
+            lambda each: each.unit is user or not (in_program and self._is_program(each.unit)),
+            platform,
+            lambda each: not each.declaration.flags & names.DORMANT,
+            is_own_source,
+            lambda each: includes.sees(each.unit, header),
+            lambda each: nearness(user.path, each.unit.path),
+            lambda each: nearness(header, each.unit.path),
+            lambda each: not self._is_program(each.unit),
+        ]
+        for merit in merits:
+            left = _best(left, merit)
+            if all(each.unit is left[0].unit for each in left):
+                return _best(left, merits[3])[0]
+        return None
+
+    def _is_program(self, unit: Unit) -> bool:
+        """Two files that each define `main` are never linked together."""
+        return self.files.member(unit.symbol(0), names.definition_key("main")) is not None

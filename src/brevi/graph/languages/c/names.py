@@ -1,0 +1,49 @@
+"""The keys under which the files of a C or C++ project find each other."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from brevi.graph.facts import Flag
+
+INTERNAL: Final = Flag.PRIVATE
+"""The flag of a declaration with internal linkage."""
+PROTOTYPE: Final = Flag.OVERLOAD
+"""The flag of a declaration that is no definition."""
+DORMANT: Final = Flag.OPTIONAL
+"""The flag of a declaration in a branch that the likeliest build leaves out."""
+OBJECT_LIKE: Final = Flag.FINAL
+"""The flag of a macro that has no parameter list."""
+
+
+def file_key(path: str) -> str:
+    """Provided by every file of this name, in whichever folder."""
+    return f"c file {path.rpartition('/')[2]}"
+
+
+def name_key(name: str) -> str:
+    """Whatever a C file declares at its top level. A tag is named by `tag`."""
+    return f"c name {name}"
+
+
+def definition_key(name: str) -> str:
+    """The definitions of a function or a variable with external linkage."""
+    return f"c extern {name}"
+
+
+def macro_key(name: str) -> str:
+    return f"c macro {name}"
+
+
+def tag(name: str) -> str:
+    """The name of a struct, a union or an enum, which have a namespace of their own."""
+    return f"struct {name}"
+
+
+def unexpanded(name: str) -> str:
+    """A name that no macro replaces, as in `(getc)(file)`."""
+    return f"({name})"
+
+
+def module_name(path: str) -> str:
+    return path.rpartition(".")[0].replace("/", ".")

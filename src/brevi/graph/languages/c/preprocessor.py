@@ -1,0 +1,244 @@
+"""Making C and C++ parseable without expanding a macro or reading a header.
+
+Directives are recorded and blanked. All branches of an `#if` stay if they can follow one another,
+so the code of every platform is in the graph. Where they cannot, as when each opens the same brace,
+only the branch of the likeliest build stays. No line changes its length.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import Final, NamedTuple
+
+from brevi.graph.languages.c import conditions
+from brevi.graph.languages.c.lexicon import mask
+from brevi.graph.languages.c.smoothing import Smoother
+from brevi.graph.syntax.lexicon import SPACES
+
+_DIRECTIVE: Final = re.compile(rb"#[ \t]*+(\w*+)((?:[^\n\\]++|\\[ \t]*+\n|\\)*+)")
+_HEADER: Final = re.compile(rb'"[^"\n]+"|<[^>\n]+>')
+_DEFINITION: Final = re.compile(rb"[\s\\]*+(\w++)(?:\(([^()]*+)\))?")
+_NEVER: Final = re.compile(rb"\s*\(?(?:0|false)\)?\s*(?:\Z|&&)")
+_FOREIGN: Final = re.compile(
+    rb"\s*(?:defined[\s(]*)?(__cplusplus|__OBJC__|__ASSEMBL(?:ER|Y)__)\b(?![^|]*\|\|)"
+)
+
+
+class Include(NamedTuple):
+    header: str
+    """With its quotes or angle brackets."""
+    start: int
+    dormant: bool
+
+
+class Branch:
+    """One arm of an `#if`, or the whole file."""
+
+    def __init__(self, start: int, end: int, outer: Branch | None, *, taken: bool) -> None:
+        self.start = start
+        self.end = end
+        self.outer = outer
+        self.taken = taken
+        """Whether the likeliest build chooses it among its siblings."""
+        self.dormant: bool = not taken or (outer is not None and outer.dormant)
+        self.dead: bool = outer is not None and outer.dead
+        """Whether no build has it."""
+        self.siblings: list[Branch] = [self]
+
+    def holds(self, position: int) -> bool:
+        return self.start <= position < self.end
+
+    def excludes(self, position: int) -> bool:
+        """Whether no build has both this branch and the code at a position."""
+        branch: Branch | None = self
+        while branch is not None and not branch.holds(position):
+            if branch.siblings[0].start <= position < branch.siblings[-1].end:
+                return True
+            branch = branch.outer
+        return False
+
+
+class Define(NamedTuple):
+    """A `#define`, by its offsets. `parameters` is None for an object-like macro."""
+
+    name: str
+    parameters: tuple[str, ...] | None
+    start: int
+    body: int
+    end: int
+    branch: Branch
+
+
+class Preprocessed(NamedTuple):
+    text: bytes
+    """What the parser gets."""
+    code: bytes
+    """The source as written, with comments and strings masked."""
+    includes: list[Include]
+    defines: list[Define]
+    undefined: dict[str, list[int]]
+    """Where each name has an `#undef`."""
+    branches: list[tuple[int, Branch]]
+    """The innermost branch from each offset on."""
+    skipped: list[tuple[int, int]]
+    """The spans of code, which may name functions, that were taken out of `text`."""
+
+
+def prepare(source: bytes) -> bytes:
+    """C or C++ as its grammar can parse it, with the same length and the same lines."""
+    return preprocess(source).text
+
+
+def preprocess(source: bytes, *, cplusplus: bool = True) -> Preprocessed:
+    return _Preprocessor(source, cplusplus).run()
+
+
+def without_directives(source: bytes) -> bytes:
+    """The masked code that a C compiler may see."""
+    preprocessor = _Preprocessor(source, False)
+    preprocessor.directives()
+    return bytes(preprocessor.code)
+
+
+class _Preprocessor:
+    def __init__(self, source: bytes, cplusplus: bool) -> None:
+        self.source = source
+        self.cplusplus = cplusplus
+        self.written = mask(source)
+        self.text = bytearray(source)
+        self.code = bytearray(self.written)
+        self.defined = dict(conditions.PREDEFINED)
+        if cplusplus:
+            self.defined[b"__cplusplus"] = conditions.CPLUSPLUS
+        self.branch = Branch(0, len(source) + 1, None, taken=True)
+        self.branches = [(0, self.branch)]
+        self.includes: list[Include] = []
+        self.defines: list[Define] = []
+        self.undefined: dict[str, list[int]] = {}
+        self.skipped: list[tuple[int, int]] = []
+
+    def directives(self) -> None:
+        position = 0
+        while found := _DIRECTIVE.search(self.written, position):
+            start = found.start()
+            if self.written[self.written.rfind(b"\n", 0, start) + 1 : start].strip():
+                position = found.end()
+                continue
+            position = self._end(found)
+            self._blank(start, position)
+            self._directive(found[1], start, found.start(2), position)
+
+    def run(self) -> Preprocessed:
+        self.directives()
+        smoother = Smoother(self.text, self.code, cplusplus=self.cplusplus)
+        smoother.run()
+        return Preprocessed(
+            bytes(self.text),
+            self.written,
+            self.includes,
+            self.defines,
+            self.undefined,
+            self.branches,
+            sorted(self.skipped + smoother.skipped),
+        )
+
+    def _end(self, directive: re.Match[bytes]) -> int:
+        """Where a directive ends. A comment that spans lines carries it on."""
+        source, start, end = self.source, directive.start(), directive.end()
+        while (opener := source.rfind(b"/*", start, end)) >= 0 and self.written[opener] == ord(" "):
+            start = source.find(b"*/", opener + 2) + 2
+            if start <= end or b"//" in source[source.rfind(b"\n", 0, opener) + 1 : opener]:
+                break
+            end = source.find(b"\n", start) % (len(source) + 1)
+            while source[end - 1] == ord("\\") and end < len(source):
+                end = source.find(b"\n", end + 1) % (len(source) + 1)
+        return end
+
+    def _blank(self, start: int, end: int) -> None:
+        self.text[start:end] = self.code[start:end] = self.source[start:end].translate(SPACES)
+
+    def _directive(self, word: bytes, start: int, rest: int, end: int) -> None:
+        branch = self.branch
+        if word in (b"if", b"ifdef", b"ifndef"):
+            self._enter(word, rest, end, branch, [])
+        elif word.startswith(b"el") and branch.outer is not None:
+            branch.end = start
+            self._enter(word[2:], rest, end, branch.outer, branch.siblings)
+        elif word == b"endif" and branch.outer is not None:
+            branch.end = start
+            self._settle(branch.siblings)
+            self.branch = branch.outer
+            self.branches.append((end, self.branch))
+        elif branch.dead:
+            return
+        elif word in (b"include", b"include_next", b"import"):
+            if header := _HEADER.search(self.source, rest, end):
+                name = header[0].decode("utf-8", "replace").replace("\\", "/")
+                self.includes.append(Include(name, start, branch.dormant))
+        elif word in (b"define", b"undef") and (
+            found := _DEFINITION.match(self.written, rest, end)
+        ):
+            if word == b"define":
+                self._define(found, start, end)
+            elif not branch.dormant:
+                self.defined.pop(found[1], None)
+                self.undefined.setdefault(found[1].decode(), []).append(start)
+
+    def _define(self, found: re.Match[bytes], start: int, end: int) -> None:
+        listed = found[2]
+        names = None if listed is None else tuple(re.findall(r"\w+", listed.decode("latin-1")))
+        self.defines.append(Define(found[1].decode(), names, start, found.end(), end, self.branch))
+        if not self.branch.dormant:
+            body = self.written[found.end() : end]
+            self.defined[found[1]] = conditions.evaluate(body[:80], self.defined)
+
+    def _enter(self, word: bytes, rest: int, end: int, outer: Branch, group: list[Branch]) -> None:
+        condition = self.written[rest:end]
+        if word.endswith(b"def"):
+            condition = (b"!defined " if word == b"ifndef" else b"defined ") + condition
+        taken = not any(each.taken for each in group) and (
+            word == b"se" or bool(conditions.evaluate(condition, self.defined))
+        )
+        branch = self.branch = Branch(end, len(self.source) + 1, outer, taken=taken)
+        foreign = _FOREIGN.match(condition)
+        if _NEVER.match(condition) or (foreign and foreign[1] not in self.defined):
+            branch.dead = True
+        group.append(branch)
+        branch.siblings = group
+        self.branches.append((end, branch))
+
+    def _settle(self, group: list[Branch]) -> None:
+        """Blank the branches that the parser cannot be given."""
+        for branch in group:
+            if branch.dead:
+                self._blank(branch.start, branch.end)
+        if len(group) == 1 and group[0].taken:
+            return
+        bodies = [bytes(self.code[each.start : each.end]).strip() for each in group]
+        filled = [body for body in bodies if body]
+        start = group[0].start
+        before = bytes(self.code[max(start - 2000, 0) : start]).rstrip()[-1:]
+        if all(map(_is_balanced, filled)) and (len(filled) < 2 or _can_follow(before, filled)):
+            return
+        for branch, body in zip(group, bodies, strict=True):
+            if body and not branch.taken:
+                self._blank(branch.start, branch.end)
+                self.skipped.append((branch.start, branch.end))
+
+
+def _is_balanced(code: bytes) -> bool:
+    return code.count(b"{") == code.count(b"}") and code.count(b"(") == code.count(b")")
+
+
+def _can_follow(before: bytes, bodies: list[bytes]) -> bool:
+    """Whether the branches are whole statements, or whole items of a list."""
+    if before in (b",", b"{") and all(body.endswith(b",") for body in bodies):
+        return True
+    return all(
+        body.endswith((b";", b"}")) and not body.startswith((b"else", b"{")) for body in bodies
+    ) and (
+        before not in (b"=", b",", b"(")
+        and not any(
+            body[0] in b'=,.:?&|+-("' for body in bodies[1:] if not body.startswith(b"(void")
+        )
+    )

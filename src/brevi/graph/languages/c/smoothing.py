@@ -1,0 +1,242 @@
+"""Taking out the macros that stand where the grammar allows no name.
+
+Their definitions are in other files, so each is told by its place: a word too many in a
+declaration, a word after a parameter list, or a call that no semicolon follows.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import Final
+
+from brevi.graph.languages.c import words
+from brevi.graph.syntax.lexicon import SPACES
+
+
+def _nested(depth: int) -> bytes:
+    return rb"\((?:[^()]++%b)*+\)" % (b"|" + _nested(depth - 1) if depth else b"")
+
+
+GROUP: Final = _nested(8)
+"""The pattern of a pair of round brackets with what they hold."""
+
+_MACRO: Final = rb"(?:[A-Z][A-Z\d_]{2,}+|_[A-Z_]\w*+|[A-Z]{2,}+_\w++)(?!\w)"
+_IS_MACRO: Final = re.compile(_MACRO)
+_EXTENSION: Final = re.compile(
+    rb"_(?<!\w_)(?:(?:_attribute(?:__)?|_declspec|_?[Pp]ragma|Alignas|Static_assert)\s*+%b"
+    rb"|_asm(?:__)?[\s\w]*+%b"
+    rb"|(?:_extension__|_restrict(?:__)?|_cdecl|_stdcall|_fastcall|Nullable|Nonnull)\b)"
+    % (GROUP, GROUP)
+)
+_BRACE: Final = re.compile(rb"[{}]")
+_SCOPE: Final = re.compile(
+    rb'(?:\b(?:class|struct|union|namespace)\b(?:[^()=]|\b%b\s*+%b)*+|\bextern\s*+"++\s*+)\Z'
+    % (_MACRO, GROUP)
+)
+_LIST: Final = re.compile(rb"(?:=\s*+|\benum\b[^()]*+)\Z")
+_WORD: Final = re.compile(rb"[A-Za-z_]\w*+(?:::~?\w++)*+")
+_RUN: Final = re.compile(
+    rb"(?<![\w:.])[A-Za-z_][\w:]*+(?<!:)(?:[\s*&]++[A-Za-z_]\w*+(?:::~?\w++)*+)"
+    rb"(?:(?:[\s*&]++[A-Za-z_]\w*+(?:::~?\w++)*+)++|(?=<))"
+)
+_ITEM: Final = re.compile(
+    rb"\s*+(?:(?:public|private|protected)\s*+:\s*+)?([A-Za-z_]\w*+)(\s*+%b)?(\s*+)" % GROUP
+)
+_ITEM_END: Final = re.compile(rb"[;{}]")
+_DECLARATOR: Final = re.compile(rb"[\s*]*+(\w++)\s*+[(;=,\[]")
+_TYPE: Final = re.compile(rb"\s*+\([A-Za-z_][\w\s*]*+\)\Z")
+_TRAILER: Final = re.compile(
+    rb"[)\]](?:\s*+(?:const|noexcept|override|final)\b)*+((?:\s*+%b(?:\s*+%b)?)++)"
+    rb"(?=\s*+(?:[;{=,:)]|->|const\b|override\b|noexcept\b))" % (_MACRO, GROUP)
+)
+_FIELD_TRAILER: Final = re.compile(rb"\b([a-z]\w*+)\s++(%b\s*+%b)(?=\s*+[;=])" % (_MACRO, GROUP))
+_STATEMENT: Final = re.compile(
+    rb"[;{}:)](?:\s*+else\b)?\s*+(?=([A-Za-z_]\w*+)(?:\s*+(%b)\s*+[\w{}]|[ \t]*+\n\s*+[\w{}]|\s*+[{}]))"
+    % GROUP
+)
+_LOOP: Final = re.compile(rb"(?i)for_?each")
+
+
+class Smoother:
+    def __init__(self, text: bytearray, code: bytearray, *, cplusplus: bool) -> None:
+        self.text = text
+        self.code = code
+        """The text with comments and strings masked."""
+        self.cplusplus = cplusplus
+        self.keywords = words.CPP_KEYWORDS if cplusplus else words.KEYWORDS
+        self.skipped: list[tuple[int, int]] = []
+
+    def run(self) -> None:
+        for found in _EXTENSION.finditer(bytes(self.code)):
+            self._blank(found.start(), found.end())
+        code = bytes(self.code)
+        position = 0
+        for start, end, is_list in _bodies(code):
+            self._declarations(code, position, start + 1)
+            if not is_list:
+                self._statements(code, start, end + 1)
+            position = end
+        self._declarations(code, position, len(code))
+        code = bytes(self.code)
+        for run in _RUN.finditer(code):
+            self._surplus(code, run)
+
+    def _blank(self, start: int, end: int) -> None:
+        self.text[start:end] = self.code[start:end] = self.text[start:end].translate(SPACES)
+
+    def _skip(self, start: int, end: int) -> None:
+        self._blank(start, end)
+        self.skipped.append((start, end))
+
+    # Outside functions
+
+    def _declarations(self, code: bytes, start: int, end: int) -> None:
+        for position in (start, *[each.end() for each in _ITEM_END.finditer(code, start, end)]):
+            while (item := _ITEM.match(code, position, end)) and self._leader(code, item):
+                position = item.end()
+        code = bytes(self.code[start:end])
+        for found in _TRAILER.finditer(code):
+            self._blank(start + found.start(1), start + found.end(1))
+        for found in _FIELD_TRAILER.finditer(code):
+            before = code[max(found.start() - 80, 0) : found.start()].split()[-1:]
+            is_named = before and before[0][-1] not in b";{}:" and before[0] not in words.SPECIFIERS
+            if is_named and found[1] not in self.keywords and before[0] not in words.TAGS:
+                self._blank(start + found.start(2), start + found.end(2))
+
+    def _leader(self, code: bytes, item: re.Match[bytes]) -> bool:
+        """Deal with a word that starts a declaration. Returns whether the next one starts it."""
+        name, start, end = item[1], item.start(1), item.end()
+        if name in self.keywords:
+            return name in words.SPECIFIERS and not item[2]
+        following = _WORD.match(code, end)
+        word = following[0] if following else b""
+        closes = code[end : end + 1] in (b"}", b"", b"~")
+        if not _IS_MACRO.match(name) and (
+            self.cplusplus or not item[2] or b"\n" not in item[3] or word not in words.OPENERS
+        ):
+            return False
+        if not item[2]:
+            is_alone = closes or word in words.OPENERS or item[3].count(b"\n") > 1
+            is_alone = is_alone or (
+                b"\n" in item[3]
+                and bool(_IS_MACRO.match(word))
+                and code.startswith(b"(", end + len(word))
+            )
+            if is_alone and code[start - 2 : start] != b"} ":
+                self._blank(start, end)
+                return True
+            return False
+        if code.startswith(b";", end) and not self.cplusplus:
+            self._skip(start, end)
+            return False
+        declarator = _DECLARATOR.match(code, end)
+        is_type = (
+            declarator
+            and declarator[1] not in self.keywords
+            and (
+                b"\n" not in item[3]
+                or (item[3].count(b"\n") == 1 and not _IS_MACRO.match(declarator[1]))
+            )
+        )
+        if is_type and _TYPE.match(item[2]) and not re.search(rb"HEAD|ENTRY|OF", name):
+            self._blank(start, code.index(b"(", start) + 1)
+            self._blank(item.end(2) - 1, item.end(2))
+        elif is_type:
+            self._blank(item.start(2), item.end(2))
+        elif closes or (word and word not in (b"const", b"noexcept", b"override")):
+            self._skip(start, end)
+            return True
+        return False
+
+    # Inside functions
+
+    def _statements(self, code: bytes, start: int, end: int) -> None:
+        """End the macros that stand for a statement, or for the heading of one."""
+        for found in _STATEMENT.finditer(code, start, end):
+            name = found[1]
+            if name in self.keywords:
+                continue
+            is_macro = _IS_MACRO.match(name)
+            if found[2] is None:
+                if is_macro and code[found.start()] in b";{}" and not self._is_item(code, found):
+                    self._blank(found.start(1), found.end(1))
+            elif is_macro or not self.cplusplus or _LOOP.search(name):
+                after = found.end(2)
+                following = _ITEM.match(code, after)
+                if following and following[1] == b"else":
+                    self._terminate(after)
+                elif code[after : after + 200].lstrip().startswith(b"}") and self._is_item(
+                    code, found
+                ):
+                    continue
+                elif not self._terminate(after):
+                    self._skip(found.start(1), after)
+
+    def _is_item(self, code: bytes, found: re.Match[bytes]) -> bool:
+        """Whether what looks like a statement may be all that an initialiser holds."""
+        if code[found.start()] != ord("{"):
+            return False
+        end = max(found.end(1), found.end(2))
+        return code[end : end + 200].lstrip().startswith((b"}", b"{"))
+
+    def _terminate(self, position: int) -> bool:
+        """Write a semicolon over the first space from a position on, if no code comes before it."""
+        while self.text[position] == ord("\n"):
+            position += 1
+        if self.text[position] not in b" \t":
+            return False
+        self.text[position] = self.code[position] = ord(";")
+        return True
+
+    # Anywhere
+
+    def _surplus(self, code: bytes, run: re.Match[bytes]) -> None:
+        """A declaration has one type and one name. Any other word in it is a macro."""
+        listed = _WORD.findall(run[0])
+        plain = [each for each in listed if each not in self.keywords]
+        if not plain:
+            return
+        after = code[run.end() : run.end() + 80].lstrip()[:1]
+        room = 1 if after == b"<" or not words.TYPES.isdisjoint(listed) else 2
+        if b"operator" in listed:
+            room -= 1
+            del plain[
+                len([each for each in listed[: listed.index(b"operator")] if each in plain]) :
+            ]
+        elif not words.TAGS.isdisjoint(listed) and after in (b"{", b":"):
+            room = 1 if after == b"{" or self.cplusplus else 2
+        if len(plain) <= room or not words.OPERATIVE.isdisjoint(listed):
+            return
+        if not re.search(rb"\w\s+\w", run[0]):
+            return
+        found = [each for each in _WORD.finditer(code, run.start(), run.end()) if each[0] in plain]
+        if after in (b"(", b"<") and b"operator" not in listed:
+            found.pop()
+        found.sort(key=lambda each: (not _IS_MACRO.match(each[0]), b"_" not in each[0]))
+        for word in found[: len(plain) - room]:
+            if _IS_MACRO.match(word[0]) or not self.cplusplus:
+                self._blank(word.start(), word.end())
+
+
+def _bodies(code: bytes) -> list[tuple[int, int, bool]]:
+    """The outermost braces that hold no declarations, and whether each holds a list."""
+    found: list[tuple[int, int, bool]] = []
+    depth = start = previous = 0
+    is_list = False
+    for brace in _BRACE.finditer(code):
+        position = brace.start()
+        if code[position] == ord("}"):
+            if depth == 1:
+                found.append((start, position, is_list))
+            depth = max(depth - 1, 0)
+        elif depth:
+            depth += 1
+        else:
+            heading = code[
+                max(previous, code.rfind(b";", previous, position), position - 1000) : position
+            ]
+            is_list = bool(_LIST.search(heading))
+            if is_list or not _SCOPE.search(heading):
+                depth, start = 1, position
+        previous = position
+    return found
