@@ -27,6 +27,7 @@ class Kind:
     PROPERTY: Final = "property"
     FIELD: Final = "field"
     VARIABLE: Final = "variable"
+    MACRO: Final = "macro"
     # The kinds below are never symbols.
     LAMBDA: Final = "lambda"
     SIGNATURE: Final = "signature"

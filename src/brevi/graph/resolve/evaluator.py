@@ -259,6 +259,6 @@ _TYPE_KINDS: Final = Kind.CLASSES | {Kind.ALIAS}
 
 _VALUE_KINDS: Final[dict[str, type[Value]]] = {
     **dict.fromkeys(Kind.CLASSES | {Kind.OBJECT, Kind.NAMESPACE, Kind.MODULE}, Instance),
-    **dict.fromkeys(Kind.FUNCTIONS, Function),
+    **dict.fromkeys(Kind.FUNCTIONS | {Kind.MACRO}, Function),
     **dict.fromkeys((Kind.ALIAS, Kind.VARIABLE, Kind.FIELD, Kind.PROPERTY), Alias),
 }

@@ -35,6 +35,7 @@ RESOLVED: Final = 0
 INDIRECT: Final = 1
 EXTERNAL: Final = 2
 UNRESOLVED: Final = 3
+NO_CALL: Final = 4
 
 _CALLS: Final = int(EdgeKind.CALLS)
 _INSTANTIATES: Final = int(EdgeKind.INSTANTIATES)
@@ -68,7 +69,7 @@ class Sites:
         self.unit = unit
         self.edges: set[Edge] = set()
         self.unresolved: set[Unresolved] = set()
-        self.counts = [0, 0, 0, 0]
+        self.counts = [0, 0, 0, 0, 0]
         """How many calls have each status."""
 
     def resolve(self) -> None:
@@ -119,6 +120,8 @@ class Sites:
             # A call of a parameter or a local goes through a variable, whatever that holds.
             through_variable = type(origin(self.unit, call.callee)) not in _NAMES
             return Outcome(INDIRECT if status == UNRESOLVED and through_variable else status, [])
+        if found[0][1].declaration.kind == Kind.MACRO:
+            return Outcome(NO_CALL, [(_REFERENCES, found[0][1].declaration.id, "macro")])
         how = evidence(self.evaluator, self.unit, call.callee)
         return Outcome(status, [(kind, symbol.declaration.id, how) for kind, symbol in found])
 
@@ -127,7 +130,8 @@ class Sites:
         if type(callee) is Held:
             return INDIRECT
         if isinstance(callee, Function):
-            if self.evaluator.rules.overloads_by_type:
+            is_macro = callee.head.declaration.kind == Kind.MACRO
+            if self.evaluator.rules.overloads_by_type and not is_macro:
                 return self._overloaded(callee, call, found, _CALLS)
             return _add(found, _INSTANTIATES if call.new else _CALLS, callee.head)
         if type(callee) is External:
