@@ -164,6 +164,8 @@ class Evaluator:
         return self.members.get(self.value(unit, node.receiver), node.name)
 
     def _call(self, unit: Unit, node: ex.Call, ref: ex.Ref) -> Value:
+        if self.rules.chooses_callees:
+            return self.rules.result(unit, node, ref)
         return Invocation(self, unit, node, ref).result(self.value(unit, node.callee))
 
     def _this(self, unit: Unit, node: ex.This, ref: ex.Ref) -> Value:

@@ -177,10 +177,13 @@ class Relations:
                     continue
                 if not rules.is_visible(base.head, method.head.unit):
                     continue
+                if not rules.overrides(method, base):
+                    continue
                 if not rules.overloads_by_type or overloads.erasure(method) == overloads.erasure(
                     base
                 ):
-                    self._link(EdgeKind.OVERRIDES, owner, method.head, base.head, how)
+                    source, target = rules.definition(method.head), rules.definition(base.head)
+                    self._link(EdgeKind.OVERRIDES, owner, source, target, how)
 
     def _link(self, kind: int, owner: Symbol, source: Symbol, target: Symbol, how: str) -> None:
         if source is target or source.unit.standard or target.unit.standard:

@@ -33,6 +33,8 @@ class Rules(Part, ABC):
     """Whether overloads are separate functions, of which the most specific is called."""
     has_optional_arguments: ClassVar[bool] = False
     """Whether such overloads may be called with defaults left out, or with labels."""
+    chooses_callees: ClassVar[bool] = False
+    """Whether the rules rank overloads themselves, in `callee` and `result`."""
     has_fragments: ClassVar[bool] = False
     """Whether a type may be declared in several places: see `fragments.py`."""
     structural: ClassVar[bool] = False
@@ -154,6 +156,22 @@ class Rules(Part, ABC):
     def match(self, parameters: tuple[Formal, ...], call: Call) -> tuple[list[Formal | None], bool]:
         """The parameter that takes each argument, and whether their numbers and labels agree."""
         return match(parameters, call)
+
+    def callee(self, unit: Unit, call: Call, ref: int) -> Value:
+        """What a call runs."""
+        return self.evaluator.value(unit, call.callee)
+
+    def result(self, unit: Unit, call: Call, ref: int) -> Value:
+        """What a call returns, under `chooses_callees`."""
+        return UNKNOWN
+
+    def definition(self, method: Symbol) -> Symbol:
+        """Where a method has its body, which may be outside its class."""
+        return method
+
+    def overrides(self, method: Value, base: Value) -> bool:
+        """Whether a method overrides an ancestor's of the same name, and does not just hide it."""
+        return True
 
     def bind(self, member: Value, receiver: Value) -> Value:
         """A member as it is seen through an instance or a class."""

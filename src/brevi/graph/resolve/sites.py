@@ -114,7 +114,7 @@ class Sites:
         assert type(call) is ex.Call
         found: list[tuple[int, Symbol]] = []
         status = UNRESOLVED
-        for callee in options(self.evaluator.value(self.unit, call.callee)):
+        for callee in options(self.evaluator.rules.callee(self.unit, call, ref)):
             status = min(status, self._targets(callee, call, found))
         if not found:
             # A call of a parameter or a local goes through a variable, whatever that holds.
@@ -133,7 +133,11 @@ class Sites:
             is_macro = callee.head.declaration.kind == Kind.MACRO
             if self.evaluator.rules.overloads_by_type and not is_macro:
                 return self._overloaded(callee, call, found, _CALLS)
-            return _add(found, _INSTANTIATES if call.new else _CALLS, callee.head)
+            creates = call.new or (
+                self.evaluator.rules.chooses_callees
+                and callee.head.declaration.kind == Kind.CONSTRUCTOR
+            )
+            return _add(found, _INSTANTIATES if creates else _CALLS, callee.head)
         if type(callee) is External:
             return EXTERNAL
         if type(callee) is Class:
