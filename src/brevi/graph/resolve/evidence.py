@@ -27,9 +27,13 @@ _BY_OPERATION: Final = {
     "key": "element",
     "assign": "annotation",
     "discriminate": "narrowing",
+    "destructure": "narrowing",
+    "closure parameter": "lambda-parameter",
+    "struct literal": "constructor",
+    "branches": "assignment",
 }
 
-_TRANSPARENT: Final = frozenset({"await", "collect"})
+_TRANSPARENT: Final = frozenset({"await", "collect", "result of", "propagate", "refine"})
 
 
 def origin(unit: Unit, ref: ex.Ref) -> ex.Expression:

@@ -43,6 +43,7 @@ class Relations:
                 self._outside(symbol)
                 if self.evaluator.rules.has_structural_interfaces:
                     self._structural(symbol)
+        self.edges.update(self.evaluator.rules.conformances(self.unit))
         for ref in facts.expected:
             node = facts.expressions[ref]
             if type(node) is Declared and facts.declarations[node.declaration].kind == Kind.OBJECT:

@@ -13,6 +13,7 @@ from brevi.graph.resolve.part import Part
 from brevi.graph.resolve.values import UNKNOWN, Function, Instance, Pending, Symbol, Unit, Value
 
 if TYPE_CHECKING:
+    from brevi.graph.edges import Edge
     from brevi.graph.expressions import Call, Free, Member, Operation
     from brevi.graph.facts import Formal
     from brevi.graph.resolve.assignability import Fit
@@ -211,6 +212,10 @@ class Rules(Part, ABC):
     def is_constant(self, variable: Symbol) -> bool:
         """Whether a call of a variable or a field is a call of the function that it was given."""
         return False
+
+    def conformances(self, unit: Unit) -> Sequence[Edge]:
+        """The edges of inheritance that a file states apart from the types that they join."""
+        return ()
 
     def is_overridable(self, parent: Symbol) -> bool:
         """Whether a call on the parent can run a method of its child."""

@@ -39,6 +39,8 @@ class Conventions(NamedTuple):
     """Whether the files of a folder see each other with no import."""
     runs_on_import: bool = True
     """Whether an import alone runs the file, so that an unused one still counts."""
+    has_inline_tests: bool = False
+    """Whether any source file may hold marked tests, beside the code that they test."""
 
 
 CONVENTIONS: Final = {
@@ -67,6 +69,13 @@ CONVENTIONS: Final = {
         tests="Test Test[!a-z]* Benchmark Benchmark[!a-z]* Example Example[!a-z]* Fuzz Fuzz[!a-z]*",
         hooks="init TestMain Setup* TearDown* BeforeTest AfterTest",
         is_packaged=True,
+    ),
+    "rust": Conventions(
+        files="tests/*.rs tests.rs",
+        support="benches/* test_util*.rs testutil*.rs test_helpers.rs test_helpers/*",
+        test_mark=r"#\[(\w+::)*(\w*test|test_case|test_matrix|quickcheck)\b",
+        runs_on_import=False,
+        has_inline_tests=True,
     ),
     "java": Conventions(
         files="Test[A-Z]*.java *Test.java *Tests.java *TestCase.java *IT.java",
@@ -106,13 +115,17 @@ def is_test_code(path: str) -> bool:
     return matches(_SUPPORT_FOLDERS, path) and not matches("src/main/*", path)
 
 
+def may_hold_tests(path: str) -> bool:
+    return is_test_code(path) or conventions_of(path).has_inline_tests
+
+
 def is_test(node: Node, heading: str = "") -> bool:
     """Whether a runner calls the function as a test.
 
     `heading` is its source down to its name, where an annotation may say so. A test that is an
     anonymous callback, as in JavaScript, is not a symbol.
     """
-    if node.kind not in ("function", "method") or not is_test_code(node.path):
+    if node.kind not in ("function", "method") or not may_hold_tests(node.path):
         return False
     row = conventions_of(node.path)
     if _is_marked(row.test_mark, heading + node.signature):

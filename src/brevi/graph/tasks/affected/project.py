@@ -14,7 +14,13 @@ from brevi.graph.facts import Kind
 from brevi.graph.queries.index import Index, Link, Node
 from brevi.graph.queries.status import problems, skipped
 from brevi.graph.snapshot.skipping import LOSSES
-from brevi.graph.tasks.conventions import conventions_of, is_test, is_test_code, is_test_file
+from brevi.graph.tasks.conventions import (
+    conventions_of,
+    is_test,
+    is_test_code,
+    is_test_file,
+    may_hold_tests,
+)
 
 CODE: Final = Kind.FUNCTIONS | {Kind.PROPERTY}
 DATA: Final = frozenset({Kind.FIELD, Kind.VARIABLE})
@@ -73,6 +79,9 @@ class Project:
         )
 
     def _has_tests(self, path: str) -> bool:
+        if conventions_of(path).has_inline_tests:
+            # A macro may write the tests of a file that is there for nothing else.
+            return is_test_file(path) or any(map(self.is_test, self.in_file[path]))
         if conventions_of(path).test_mark and is_test_code(path):
             # Its name is no proof either way, but a subclass may inherit all its tests.
             nodes = self.in_file[path]
@@ -81,9 +90,16 @@ class Project:
         return is_test_file(path)
 
     def is_test(self, node: Node) -> bool:
-        if node.kind not in CODE or not is_test_code(node.path):
+        if node.kind not in CODE or not may_hold_tests(node.path):
             return False
         return self.owner(node).kind not in CODE and is_test(node, self.heading(node))
+
+    def runs_in_test(self, node: Node) -> bool:
+        """Whether to reach a symbol is to reach a test of its file."""
+        if node.path not in self.test_files:
+            return False
+        is_mixed = conventions_of(node.path).has_inline_tests and not is_test_code(node.path)
+        return not is_mixed or node.kind in (Kind.MODULE, Kind.NAMESPACE) or self.is_test(node)
 
     def owner(self, node: Node) -> Node:
         """Return what a symbol is declared in. A Go method's type may be in another file."""

@@ -179,7 +179,7 @@ class _Selector:
 
     def _walk(self, seeds: Iterable[_Step], *, first_only: bool = False) -> dict[str, list[_Step]]:
         """Return the steps that end in each test file, nearest first."""
-        dependents, tests = Dependents(self._project, self._loading), self._project.test_files
+        dependents = Dependents(self._project, self._loading)
         order = count()
         queue = sorted((seed.distance, next(order), seed) for seed in seeds)
         best = {seed.node.id: distance for distance, _, seed in reversed(queue)}
@@ -190,7 +190,7 @@ class _Selector:
             if step.node.id in done:
                 continue
             done.add(step.node.id)
-            if step.node.path in tests:
+            if self._project.runs_in_test(step.node):
                 reached[step.node.path].append(step)
             for node, line, relation, length in dependents.of(step.node):
                 if (further := distance + length) < best.get(node.id, further + 1):
