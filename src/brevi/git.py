@@ -23,7 +23,7 @@ _OVERRIDES: Final = (
 _NO_FETCHING: Final = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
 
 # Set inside git's hooks, where they would redirect every command to the hook's repository.
-_REDIRECTIONS: Final = frozenset({"GIT_COMMON_DIR", "GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"})
+REDIRECTIONS: Final = frozenset({"GIT_COMMON_DIR", "GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"})
 
 
 def read(
@@ -33,7 +33,7 @@ def read(
     program = _find_program()
     if program is None:
         return None
-    environment = {name: text for name, text in os.environ.items() if name not in _REDIRECTIONS}
+    environment = {name: text for name, text in os.environ.items() if name not in REDIRECTIONS}
     try:
         finished = subprocess.run(
             [program, *_OVERRIDES, *arguments],

@@ -5,10 +5,9 @@ import pytest
 from brevi.bench import scratch
 from brevi.bench.figures import Figure
 from brevi.bench.graph import cost, report, trial
+from brevi.bench.graph.arms import Brevi, CodeGraph, Release, Tool
 from brevi.bench.graph.edits import Edit
 from brevi.bench.graph.floor import indexed_files
-from brevi.bench.graph.peer import Peer
-from brevi.bench.graph.tools import Brevi, CodeGraph, Tool
 from brevi.bench.processes import RunError
 from support import SHOP, Project, posix_only
 
@@ -50,7 +49,7 @@ def measured(tmp_path_factory):
         return real_run(tool, *arguments)
 
     with pytest.MonkeyPatch.context() as patch:
-        peer = Peer((sys.executable, "-c", STALE_PEER), "0.0")
+        peer = Release((sys.executable, "-c", STALE_PEER), "0.0")
         patch.setattr(cost, "find_codegraph", lambda _path: peer)
         patch.setattr(Tool, "run", run)
         return source, before, commands, cost.compare([source.root], runs=1)
@@ -102,7 +101,7 @@ def test_a_target_is_met_or_missed(measured, wall, verdict):
     ("code", "cause"), [("raise SystemExit('broken')", "exit status 1: broken"), ("", "no index")]
 )
 def test_a_peer_that_cannot_build_is_a_gap_and_is_asked_no_more(tmp_path, code, cause):
-    peer = CodeGraph((sys.executable, "-c", code), tmp_path, tmp_path)
+    peer = CodeGraph(Release((sys.executable, "-c", code), "0"), tmp_path, tmp_path)
     race = trial.Trial([peer], 3, lambda _stage: None)
     race.time_builds(with_floor=False)
     race.time_callers("main", "main.py")
@@ -134,7 +133,7 @@ def test_a_brevi_that_syncs_only_when_asked_a_question_is_caught(project, tmp_pa
     project.write(SHOP).graph.index()
     monkeypatch.setattr(Brevi, "sync_arguments", ("--version",))
     with pytest.raises(RunError, match="left work"):
-        Brevi(project.root, tmp_path).sync(Edit("shop/cart.py", 0))
+        Brevi(Brevi.install(), project.root, tmp_path).sync(Edit("shop/cart.py", 0))
 
 
 @pytest.mark.parametrize(

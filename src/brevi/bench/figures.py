@@ -5,7 +5,10 @@ from __future__ import annotations
 import math
 import statistics
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Final, Literal, NamedTuple
+
+_SATURATED: Final = 0.995
+"""No win is claimed over a figure this high."""
 
 
 class Figure(NamedTuple):
@@ -34,6 +37,28 @@ def wilson(successes: int, trials: int) -> tuple[float, float]:
     reach = z * math.sqrt(successes * (trials - successes) / trials + z * z / 4)
     whole = trials + z * z
     return max((centre - reach) / whole, 0), min((centre + reach) / whole, 1)
+
+
+def proportion(successes: int, trials: int) -> str:
+    """`0.982 (0.975 to 0.988)`, with its Wilson interval."""
+    if not trials:
+        return "none"
+    low, high = wilson(successes, trials)
+    return f"{successes / trials:.3f} ({low:.3f} to {high:.3f})"
+
+
+def standing(ours: tuple[int, int], theirs: tuple[int, int]) -> Literal["lead", "tie", "loss"]:
+    """Compare two proportions, each as successes and trials, by Newcombe's 95% interval.
+
+    It is a tie if the interval of the difference holds zero, or if both have nothing left to gain.
+    """
+    if not (ours[1] and theirs[1]):
+        return "tie"
+    a, b = ours[0] / ours[1], theirs[0] / theirs[1]
+    (a_low, a_high), (b_low, b_high) = wilson(*ours), wilson(*theirs)
+    if a - b > math.hypot(a - a_low, b_high - b) and b < _SATURATED:
+        return "lead"
+    return "loss" if b - a > math.hypot(a_high - a, b - b_low) else "tie"
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[str]:

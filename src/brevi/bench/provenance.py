@@ -30,13 +30,30 @@ class Provenance(NamedTuple):
     memory: int
 
 
+class TreeState(NamedTuple):
+    commit: str | None
+    changes: bytes
+    """Git's account of what differs from the commit."""
+
+    @property
+    def is_clean(self) -> bool:
+        return self.commit is not None and not self.changes
+
+
+def tree_state() -> TreeState:
+    """The state of the checkout that Brevi runs from, if it does."""
+    source = Path(__file__).parents[2]
+    if source.name != "src" or not (head := commit(source.parent)):
+        return TreeState(None, b"")
+    return TreeState(head, git.read(source.parent, "status", "--porcelain") or b"")
+
+
 def provenance() -> Provenance:
     evaluator = import_module("brevi.graph.resolve.evaluator")
-    package = Path(__file__).parents[1]
     return Provenance(
         date=datetime.now(UTC).isoformat(timespec="seconds"),
         brevi=version("brevi"),
-        brevi_commit=commit(package.parent.parent) if package.parent.name == "src" else None,
+        brevi_commit=tree_state().commit,
         compiled=not str(evaluator.__file__).endswith(".py"),
         python=platform.python_version(),
         tree_sitter=version("tree-sitter"),

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from brevi.bench import scratch
-from brevi.bench.graph.peer import Peer, find_codegraph
+from brevi.bench.graph.arms import Brevi, CodeGraph, Release, Tool
+from brevi.bench.graph.arms.codegraph import find_codegraph
 from brevi.bench.graph.subjects import choose_file, choose_subjects
-from brevi.bench.graph.tools import Brevi, CodeGraph, Tool
 from brevi.bench.graph.trial import Costs, Progress, Trial
 from brevi.bench.processes import RunError
 from brevi.bench.provenance import Provenance, commit, provenance
@@ -81,13 +81,13 @@ def scale(
 
 
 def _compare(
-    source: Path, peer: Peer | None, absence: str, runs: int, progress: Progress
+    source: Path, peer: Release | None, absence: str, runs: int, progress: Progress
 ) -> Comparison:
     with _workspace(source) as (space, home):
-        brevi = Brevi(scratch.copy(source, space / "brevi"), home)
+        brevi = Brevi(Brevi.install(), scratch.copy(source, space / "brevi"), home)
         tools: list[Tool] = [brevi]
         if peer:
-            tools.append(CodeGraph(peer.program, scratch.copy(source, space / "peer"), home))
+            tools.append(CodeGraph(peer, scratch.copy(source, space / "peer"), home))
         trial = _begin(source, tools, runs, progress)
         trial.time_builds(with_floor=True)
         subjects = choose_subjects(brevi)
@@ -107,8 +107,8 @@ def _compare(
 def _scale(source: Path, copies: int, runs: int, progress: Progress) -> Growth:
     with _workspace(source) as (space, home):
         folders = [f"copy{number}" for number in range(copies)]
-        one = Brevi(scratch.copy(source, space / "one", folders[:1]), home)
-        many = Brevi(scratch.copy(source, space / "many", folders), home)
+        one = Brevi(Brevi.install(), scratch.copy(source, space / "one", folders[:1]), home)
+        many = Brevi(Brevi.install(), scratch.copy(source, space / "many", folders), home)
         trial = _begin(source, [one, many], runs, progress)
         trial.time_builds(with_floor=False)
         file = choose_file(one)

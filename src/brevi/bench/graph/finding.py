@@ -13,9 +13,8 @@ from typing import Final, NamedTuple
 
 from brevi.bench import scratch
 from brevi.bench.figures import table
+from brevi.bench.graph.arms import CodeGraph, Release
 from brevi.bench.graph.commits import Commit, commits
-from brevi.bench.graph.peer import Peer
-from brevi.bench.graph.tools import CodeGraph
 from brevi.errors import BreviError, NotFoundError
 from brevi.graph.api import Graph
 from brevi.graph.languages import language_of
@@ -38,7 +37,7 @@ class Finding(NamedTuple):
     """For each arm and task, the share of the changed files that are among the first ten."""
 
 
-def measure(source: Path, tasks: int, peer: Peer | None) -> Finding:
+def measure(source: Path, tasks: int, peer: Release | None) -> Finding:
     """The arms work on copies that have no history, so none can look the answer up."""
     source = source.resolve()
     with tempfile.TemporaryDirectory() as temporary:
@@ -51,7 +50,7 @@ def measure(source: Path, tasks: int, peer: Peer | None) -> Finding:
             raise BreviError(f"{source}: no commit changed one to ten of its source files")
         arms = {"Brevi": _brevi(root), "BM25": _bm25(root, sources)}
         if peer:
-            tool = CodeGraph(peer.program, scratch.copy(source, folder / "peer"), folder)
+            tool = CodeGraph(peer, scratch.copy(source, folder / "peer"), folder)
             arms[tool.name] = _codegraph(tool, frozenset(sources))
         recalls = {name: [_recall(rank, task) for task in chosen] for name, rank in arms.items()}
     return Finding(source.name, len(sources), recalls)

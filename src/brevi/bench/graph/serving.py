@@ -15,8 +15,8 @@ from mcp import Client, StdioServerParameters, types
 
 from brevi.bench import scratch
 from brevi.bench.figures import Figure, table
+from brevi.bench.graph.arms import Brevi
 from brevi.bench.graph.subjects import choose_subjects
-from brevi.bench.graph.tools import Brevi
 from brevi.bench.processes import RunError
 from brevi.folders import find_root
 
@@ -42,7 +42,7 @@ def measure(source: Path, *, runs: int, symbol: str | None = None) -> Serving:
         root = scratch.copy(source, Path(temporary).resolve() / "project")
         scratch.settle([root])
         home = Path(temporary, "home")
-        brevi = Brevi(root, home)
+        brevi = Brevi(Brevi.install(), root, home)
         files = sum(brevi.ask("index")["files"].values())
         symbol = symbol or choose_subjects(brevi).symbol
         turns = asyncio.run(_take_turns(brevi, home, symbol, runs))

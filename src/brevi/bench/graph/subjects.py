@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from brevi.bench.graph.arms import Brevi
 from brevi.bench.graph.edits import is_editable
-from brevi.bench.graph.tools import Brevi
 from brevi.bench.processes import RunError
 from brevi.graph.answers import ExportedCall
 

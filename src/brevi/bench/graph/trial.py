@@ -11,8 +11,8 @@ from collections.abc import Callable, Sequence
 from typing import Final, Literal, NamedTuple, TypeAlias
 
 from brevi.bench.figures import Figure
+from brevi.bench.graph.arms import Brevi, Tool
 from brevi.bench.graph.edits import Edit
-from brevi.bench.graph.tools import Brevi, Tool
 from brevi.bench.processes import RunError
 
 Measure: TypeAlias = Literal["wall", "cpu", "memory", "index", "floor", "sync", "callers"]

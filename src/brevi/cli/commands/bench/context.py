@@ -34,7 +34,7 @@ def context(
     """
     require("psutil")
     from brevi.bench.graph import finding
-    from brevi.bench.graph.peer import find_codegraph
+    from brevi.bench.graph.arms.codegraph import find_codegraph
     from brevi.bench.processes import RunError
 
     start: Path = invocation.obj

@@ -1,0 +1,92 @@
+"""Each arm's calls against the compiler's."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Final
+
+import msgspec
+
+from brevi.bench.figures import proportion, standing, table
+from brevi.bench.graph.bench import Bench
+from brevi.bench.graph.grading import Grade, Judge
+from brevi.bench.graph.results import Results
+
+OURS: Final = "Brevi"
+
+
+class Accuracy(msgspec.Struct, frozen=True):
+    repository: str
+    language: str
+    kind: str
+    arm: str
+    raw: int
+    """The arm's rows for calls from files of the language, before they are folded."""
+    grade: Grade
+
+    @property
+    def precision(self) -> tuple[int, int]:
+        return self.grade.correct, self.grade.correct + self.grade.wrong
+
+    @property
+    def recall(self) -> tuple[int, int]:
+        return self.grade.found, self.grade.internal
+
+
+def measure(bench: Bench) -> Results[Accuracy]:
+    rows = []
+    for repository in bench.repositories:
+        if (sites := bench.key(repository)) is None:
+            continue
+        judge = Judge([site for site in sites if repository.holds(site.file)])
+        for arm in bench.releases:
+            if survey := bench.survey(arm, repository):
+                calls = [edge for edge in survey.calls if repository.holds(edge.file)]
+                subject = repository.name, repository.language, repository.kind
+                rows.append(Accuracy(*subject, arm, len(calls), judge.grade(calls)))
+    return bench.results("accuracy", rows)
+
+
+def lines(rows: Sequence[Accuracy]) -> Iterator[str]:
+    ours = {row.repository: row for row in rows if row.arm == OURS}
+    yield from table(
+        [
+            *("Repository", "Arm", "Precision", "Recall", "Of all sites", "Raw rows"),
+            *("Correct", "Wrong", "Dispatch", "Unjudged", "Brevi's standing"),
+        ],
+        (_cells(row, ours.get(row.repository)) for row in rows),
+    )
+    yield from miss_lines(rows)
+
+
+def miss_lines(rows: Sequence[Accuracy]) -> Iterator[str]:
+    misses: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for row in rows:
+        misses[row.arm].update(row.grade.misses)
+    causes = sorted({cause for counts in misses.values() for cause in counts})
+    yield from table(
+        ["Missed sites, by cause", *misses],
+        ([cause, *(f"{counts[cause]:,}" for counts in misses.values())] for cause in causes),
+    )
+
+
+def shortfalls(rows: Iterable[Accuracy], precision: float, recall: float) -> Iterator[str]:
+    """Say where Brevi is under a floor. To have found nothing meets none."""
+    for row in (row for row in rows if row.arm == OURS):
+        figures = ("precision", row.precision, precision), ("recall", row.recall, recall)
+        for name, (successes, trials), floor in figures:
+            if (value := successes / (trials or 1)) < floor:
+                yield f"{row.repository}: {name} is {value:.4f}, under {floor:g}"
+
+
+def _cells(row: Accuracy, ours: Accuracy | None) -> list[str]:
+    grade = row.grade
+    counts = (row.raw, grade.correct, grade.wrong, grade.dispatch, grade.unjudged)
+    verdict = ""
+    if ours and ours is not row:
+        verdict = f"{standing(ours.precision, row.precision)}, {standing(ours.recall, row.recall)}"
+    return [
+        *(row.repository, row.arm, proportion(*row.precision), proportion(*row.recall)),
+        *(f"{grade.found / grade.sites:.2f}", *(f"{count:,}" for count in counts), verdict),
+    ]

@@ -1,0 +1,23 @@
+"""The tools that are compared. `tool.py` is the protocol, and each of the others is one arm."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Final, Protocol
+
+from brevi.bench.graph.arms.codegraph import CodeGraph
+from brevi.bench.graph.arms.ours import Brevi
+from brevi.bench.graph.arms.tool import Release, Survey, Tool
+
+__all__ = ["ARMS", "Arm", "Brevi", "CodeGraph", "Release", "Survey", "Tool"]
+
+
+class Arm(Protocol):
+    """A subclass of `Tool`, as the experiments use it."""
+
+    def install(self) -> Release: ...
+
+    def __call__(self, release: Release, root: Path, home: Path) -> Tool: ...
+
+
+ARMS: Final[dict[str, Arm]] = {"Brevi": Brevi, "CodeGraph": CodeGraph}

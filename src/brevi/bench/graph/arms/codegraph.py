@@ -1,0 +1,94 @@
+"""CodeGraph as an arm."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+from typing import Final
+
+from brevi.bench.graph.arms.tool import Release, Survey, Tool, peer_environment, read_only
+from brevi.bench.graph.grading import Edge
+from brevi.bench.processes import RunError, run
+from brevi.folders import user_cache
+
+_PACKAGE: Final = "@colbymchenry/codegraph"
+_PIN: Final = "1.6.1"
+
+_EDGES: Final = """
+    SELECT edges.kind, here.file_path, coalesce(edges.line, 0),
+           there.file_path, there.start_line, there.name
+    FROM edges JOIN nodes AS here ON here.id = source JOIN nodes AS there ON there.id = target
+    WHERE edges.kind != 'contains'
+"""
+_SYMBOL_FILES: Final = "SELECT DISTINCT file_path FROM nodes WHERE kind NOT IN ('file', 'import')"
+
+
+class CodeGraph(Tool):
+    name = "CodeGraph"
+    index_folder = ".codegraph"
+    build_arguments = ("init", "--yes")
+    sync_arguments = ("sync",)
+
+    @classmethod
+    def install(cls) -> Release:
+        return find_codegraph(None)
+
+    def __init__(self, release: Release, root: Path, home: Path) -> None:
+        quiet = {
+            "CODEGRAPH_TELEMETRY": "0",
+            "CODEGRAPH_NO_UPDATE_CHECK": "1",
+            "CODEGRAPH_NO_DOWNLOAD": "1",
+            "CODEGRAPH_NO_DAEMON": "1",
+        }
+        super().__init__(release, root, peer_environment(home, "CODEGRAPH_", "NODE_") | quiet)
+
+    def read(self) -> Survey:
+        with read_only(self.root / self.index_folder / "codegraph.db") as database:
+            edges = [(kind, Edge(*edge)) for kind, *edge in database.execute(_EDGES)]
+            files = [path for (path,) in database.execute(_SYMBOL_FILES)]
+        return Survey(
+            [edge for kind, edge in edges if kind in ("calls", "instantiates")],
+            frozenset(files),
+            frozenset((edge.file, edge.target_file) for _, edge in edges),
+        )
+
+
+def find_codegraph(path: Path | None) -> Release:
+    """Return the program at `path`, or else the pinned release from the user's cache."""
+    release = Release((str(path.absolute()),) if path else _installed(), "")
+    with tempfile.TemporaryDirectory() as home:
+        version = CodeGraph(release, Path(home), Path(home)).run("--version").output
+    return release._replace(version=version.strip())
+
+
+def _installed() -> tuple[str, ...]:
+    """Return the platform's own binary: npm's wrapper would add a second start of Node."""
+    folder = user_cache().absolute() / "peers" / f"codegraph-{_PIN}"
+    if not folder.exists():
+        _install(folder)
+    bundle = next(folder.glob(f"node_modules/{_PACKAGE}-*"), None)
+    if bundle is None:
+        raise RunError(f"{folder}: no build for this platform")
+    if os.name != "nt":
+        return (str(bundle / "bin/codegraph"),)
+    flags = ("--liftoff-only", "--disable-warning=ExperimentalWarning")
+    return (str(bundle / "node.exe"), *flags, str(bundle / "lib/dist/bin/codegraph.js"))
+
+
+def _install(folder: Path) -> None:
+    npm = shutil.which("npm")
+    if npm is None:
+        raise RunError("npm, which installs it, was not found")
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    # Renamed only when whole, so that an interrupted download is not taken for an installation.
+    with tempfile.TemporaryDirectory(dir=folder.parent) as temporary:
+        draft = Path(temporary, "draft")
+        draft.mkdir()
+        quiet = ("--ignore-scripts", "--no-audit", "--no-fund", "--no-update-notifier")
+        try:
+            run([npm, "install", "--prefix", ".", *quiet, f"{_PACKAGE}@{_PIN}"], draft, os.environ)
+        except RunError as error:
+            raise RunError(f"npm could not install it: {error}") from error
+        draft.rename(folder)

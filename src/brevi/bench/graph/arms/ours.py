@@ -1,0 +1,72 @@
+"""Brevi as an arm: this installation, through its command line."""
+
+from __future__ import annotations
+
+import json
+import sys
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, Final
+
+from brevi.bench.graph.arms.tool import Release, Survey, Tool, environment_without, read_only
+from brevi.bench.graph.edits import Edit
+from brevi.bench.graph.grading import Edge
+from brevi.bench.processes import RunError, run
+from brevi.graph.edges import EdgeKind
+from brevi.graph.store.fingerprint import fingerprint
+
+# The working folder is a repository that is not trusted: -P keeps it off the import path.
+_PYTHON: Final = (sys.executable, "-P", "-m")
+
+_EDGES: Final = """
+    SELECT edges.kind, here.path, edges.line, there.path, symbols.line, symbols.name
+    FROM edges JOIN files AS here ON here.id = edges.file
+    JOIN symbols ON symbols.id = target JOIN files AS there ON there.id = symbols.file
+"""
+_SYMBOL_FILES: Final = """
+    SELECT DISTINCT path FROM symbols JOIN files ON files.id = file WHERE parent IS NOT NULL
+"""
+
+
+class Brevi(Tool):
+    """This installation, with its default settings."""
+
+    name = "Brevi"
+    index_folder = ".brevi"
+    build_arguments = sync_arguments = ("index",)
+
+    @classmethod
+    def install(cls) -> Release:
+        # Between releases the version stays, and the answers change with the code.
+        return Release((*_PYTHON, "brevi"), f"{version('brevi')}+{fingerprint():x}")
+
+    def __init__(self, release: Release, root: Path, home: Path) -> None:
+        # Without cached bytecode, every process would compile the package again.
+        environment = environment_without("BREVI_", "GIT_", "PYTHONDONTWRITEBYTECODE")
+        super().__init__(release, root, environment | {"BREVI_HOME": str(home)})
+
+    def read(self) -> Survey:
+        with read_only(self.root / self.index_folder / "index.db") as database:
+            edges = [(kind, Edge(*edge)) for kind, *edge in database.execute(_EDGES)]
+            files = [path for (path,) in database.execute(_SYMBOL_FILES)]
+        written = (EdgeKind.CALLS, EdgeKind.INSTANTIATES)
+        return Survey(
+            [edge for kind, edge in edges if kind in written],
+            frozenset(files),
+            frozenset((edge.file, edge.target_file) for _, edge in edges),
+        )
+
+    def ask(self, *arguments: str) -> Any:
+        return json.loads(self.run(*arguments, "--json").output)
+
+    def parse_floor(self) -> float:
+        """The CPU seconds that tree-sitter alone needs for the indexed files."""
+        command = [*_PYTHON, "brevi.bench.graph.floor"]
+        return float(run(command, self.root, self._environment).output)
+
+    def _check_synced(self, edit: Edit) -> None:
+        # Every query syncs first, so a right answer alone would prove nothing of the timed run.
+        work = self.ask("status")["synced"]
+        if any(work.values()):
+            raise RunError(f"its sync left work for the next command, or its code changed: {work}")
+        super()._check_synced(edit)

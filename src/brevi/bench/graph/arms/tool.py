@@ -1,0 +1,107 @@
+"""The protocol of an arm: a tool that is compared, driven through its own command line."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sqlite3
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import ClassVar, NamedTuple
+
+from brevi.bench.graph.edits import Edit
+from brevi.bench.graph.grading import Edge
+from brevi.bench.processes import Run, RunError, run
+
+
+class Release(NamedTuple):
+    program: tuple[str, ...]
+    version: str
+
+
+class Survey(NamedTuple):
+    """What a tool's index says, in terms that fit every tool."""
+
+    calls: list[Edge]
+    """Its rows for calls and instantiations that end in the repository, before any folding."""
+    symbol_files: frozenset[str]
+    """The files in which it saw a symbol."""
+    dependencies: frozenset[tuple[str, str]]
+    """Each file with each that it has a resolved edge to, of any kind but containment."""
+
+
+class Tool(ABC):
+    """One tool, at work in a copy of its own. A subclass takes a release, that copy and a home."""
+
+    name: ClassVar[str]
+    index_folder: ClassVar[str]
+    build_arguments: ClassVar[tuple[str, ...]]
+    sync_arguments: ClassVar[tuple[str, ...]]
+
+    def __init__(self, release: Release, root: Path, environment: dict[str, str]) -> None:
+        self.root = root
+        self._program = release.program
+        self._environment = environment
+
+    @classmethod
+    @abstractmethod
+    def install(cls) -> Release:
+        """Return the pinned release, from an environment of its own in the user's cache."""
+
+    @abstractmethod
+    def read(self) -> Survey:
+        """Read the index, and change nothing in it."""
+
+    def build(self) -> Run:
+        """Index from nothing. Removing the old index is not timed."""
+        if (self.root / self.index_folder).exists():
+            shutil.rmtree(self.root / self.index_folder)
+        built = self.run(*self.build_arguments)
+        if not self.index_size():
+            raise RunError("it wrote no index")
+        return built
+
+    def index_size(self) -> int:
+        paths = (self.root / self.index_folder).rglob("*")
+        return sum(path.stat().st_size for path in paths if path.is_file())
+
+    def callers(self, symbol: str, expected: str) -> Run:
+        """Ask for callers. A quick answer counts only if it holds the text `expected`."""
+        answer = self.run("callers", symbol)
+        if expected not in answer.output:
+            raise RunError(f"its answer for the callers of {symbol} lacks {expected}")
+        return answer
+
+    def sync(self, edit: Edit) -> Run:
+        """Make the edit, time the sync, and check that the new call is then known."""
+        edit.apply(self.root)
+        synced = self.run(*self.sync_arguments)
+        self._check_synced(edit)
+        return synced
+
+    def run(self, *arguments: str) -> Run:
+        return run([*self._program, *arguments], self.root, self._environment)
+
+    def _check_synced(self, edit: Edit) -> None:
+        self.callers(edit.callee, expected=edit.caller)
+
+
+def environment_without(*prefixes: str) -> dict[str, str]:
+    return {name: text for name, text in os.environ.items() if not name.startswith(prefixes)}
+
+
+def peer_environment(home: Path, *prefixes: str) -> dict[str, str]:
+    """With a home of its own, none of the user's settings for it, and no tracking."""
+    homes = dict.fromkeys(("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"), str(home))
+    return environment_without("GIT_", "XDG_", *prefixes) | homes | {"DO_NOT_TRACK": "1"}
+
+
+@contextmanager
+def read_only(database: Path) -> Iterator[sqlite3.Connection]:
+    try:
+        with closing(sqlite3.connect(f"{database.as_uri()}?mode=ro", uri=True)) as connection:
+            yield connection
+    except sqlite3.Error as error:
+        raise RunError(f"its index cannot be read: {error}") from error

@@ -1,0 +1,188 @@
+"""One run of the benchmark: its repositories and arms, and the record of how it went.
+
+Experiments ask it for tools, indexes and keys, so none can forget to note a gap or a cache.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import shlex
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from brevi.bench import scratch
+from brevi.bench.graph import artifacts, corpus, keys, oracles
+from brevi.bench.graph.arms import ARMS, Release, Survey, Tool
+from brevi.bench.graph.corpus import Pin
+from brevi.bench.graph.results import Gap, Results, Row
+from brevi.bench.processes import RunError
+from brevi.bench.provenance import provenance, tree_state
+from brevi.errors import BreviError
+from brevi.graph.languages import language_of
+from brevi.graph.snapshot.listing import list_project
+
+
+class Repository(NamedTuple):
+    name: str
+    root: Path
+    language: str
+    kind: str = ""
+    commit: str | None = None
+    """None if it is not pinned."""
+
+    @classmethod
+    def pinned(cls, pin: Pin, folder: Path) -> Repository:
+        root = corpus.verified(pin, folder).resolve()
+        return cls(pin.name, root, pin.language, pin.kind, pin.commit)._in_scope()
+
+    @classmethod
+    def at(cls, folder: Path, language: str | None = None) -> Repository:
+        """Any folder. Its language is by default that of most of its files."""
+        if not folder.is_dir():
+            raise BreviError(f"{folder}: no such folder")
+        root = folder.resolve()
+        counts = Counter(filter(None, map(language_of, sorted(list_project(root).files))))
+        commonest = max(counts, key=counts.__getitem__, default="")
+        return cls(root.name, root, language or commonest)._in_scope()
+
+    def holds(self, path: str) -> bool:
+        """Whether a file is in the language that is judged. A header serves both C and C++."""
+        return language_of(path) == self.language or (self.language == "cpp" and path[-2:] == ".h")
+
+    def _in_scope(self) -> Repository:
+        if not any(map(self.holds, list_project(self.root).files)):
+            raise BreviError(f"{self.root}: has no {self.language or 'source'} file to measure")
+        return self
+
+
+class Bench:
+    def __init__(
+        self,
+        repositories: Sequence[Repository],
+        arms: Sequence[str] = (),
+        *,
+        keys_folder: Path | None = None,
+        use_cache: bool = False,
+        arguments: Sequence[str] = (),
+        progress: Callable[[str], None] = lambda _: None,
+    ) -> None:
+        known = {name.lower(): name for name in ARMS}
+        if unknown := [name for name in arms if name.lower() not in known]:
+            raise BreviError(f"no arm is named {unknown[0]}; they are {', '.join(ARMS)}")
+        if len({repository.name for repository in repositories}) < len(repositories):
+            raise BreviError("two of the repositories have one name")
+        self.repositories = repositories
+        self.progress = progress
+        self._keys_folder, self._use_cache, self._arguments = keys_folder, use_cache, arguments
+        self._tree = tree_state()
+        self._absent: list[Gap] = []
+        self._gaps: list[Gap] = []
+        self._surveys: dict[tuple[str, str], Survey | RunError] = {}
+        self._key_digests: dict[str, str] = {}
+        self._from_cache: dict[str, str] = {}
+        self.releases: dict[str, Release] = {}
+        """Of the arms that could be installed."""
+        for name in [name for name in ARMS if not arms or name.lower() in map(str.lower, arms)]:
+            try:
+                self.releases[name] = ARMS[name].install()
+            except RunError as error:
+                self._absent.append(Gap(name, "", f"not installed: {error}"))
+
+    @contextmanager
+    def tool(self, arm: str, repository: Repository) -> Iterator[Tool]:
+        """An arm in a copy and a home of its own, with no index yet."""
+        with tempfile.TemporaryDirectory(prefix="brevi-bench-") as name:
+            space = Path(name).resolve()
+            (space / "home").mkdir()
+            root = scratch.copy(repository.root, space / repository.name)
+            yield ARMS[arm](self.releases[arm], root, space / "home")
+
+    def survey(self, arm: str, repository: Repository) -> Survey | None:
+        """What an arm finds in a repository. It is built once a run. None is noted as a gap."""
+        if (arm, repository.name) not in self._surveys:
+            try:
+                self._surveys[arm, repository.name] = self._survey(arm, repository)
+            except RunError as error:
+                self._surveys[arm, repository.name] = error
+        found = self._surveys[arm, repository.name]
+        if isinstance(found, RunError):
+            self.note_gap(arm, repository, str(found))
+            return None
+        return found
+
+    def key(self, repository: Repository) -> list[keys.Site] | None:
+        """The stored key, or else the oracle's answer. None is noted as a gap."""
+        folder = self._keys_folder
+        stored = [folder / f"{repository.name}.jsonl{end}" for end in ("", ".gz") if folder]
+        if file := next(filter(Path.exists, stored), None):
+            sites = keys.read_key(file)
+        elif repository.language not in oracles.languages():
+            self.note_gap("oracle", repository, f"there is none for {repository.language}")
+            return None
+        else:
+            self.progress(f"{repository.name}: asking the compiler")
+            try:
+                sites = oracles.ask(repository.language, repository.root)
+            except RunError as error:
+                self.note_gap("oracle", repository, str(error))
+                return None
+            if stored and sites:
+                stored[0].parent.mkdir(parents=True, exist_ok=True)
+                stored[0].write_bytes(keys.encode(sites))
+        if not any(site.status == "internal" for site in sites):
+            raise BreviError(f"{repository.root}: its key has no call into the repository")
+        self._key_digests[repository.name] = hashlib.sha256(keys.encode(sites)).hexdigest()[:16]
+        return sites
+
+    def note_gap(self, arm: str, repository: Repository, reason: str) -> None:
+        self._gaps.append(Gap(arm, repository.name, reason))
+
+    def results(self, experiment: str, rows: list[Row]) -> Results[Row]:
+        """End an experiment. Its gaps go with it."""
+        gaps, self._gaps = [*self._absent, *dict.fromkeys(self._gaps)], []
+        digests, self._key_digests = self._key_digests, {}
+        why_not = list(self._objections())
+        return Results(
+            experiment=experiment,
+            command=shlex.join(["brevi", "bench", "graph", experiment, *self._arguments]),
+            publishable=not why_not,
+            why_not=why_not,
+            clean_tree=self._tree.is_clean,
+            provenance=provenance()._asdict(),
+            versions={name: release.version for name, release in self.releases.items()},
+            pins={repository.name: repository.commit for repository in self.repositories},
+            keys=digests,
+            from_cache=dict(self._from_cache),
+            gaps=gaps,
+            rows=rows,
+        )
+
+    def _objections(self) -> Iterator[str]:
+        if self._tree.commit is None:
+            yield "Brevi does not run from a checkout, so its commit is not known"
+        elif not self._tree.is_clean:
+            yield "Brevi's checkout has changes that are not committed"
+        if tree_state() != self._tree:
+            yield "Brevi's checkout changed during the run"
+        if unpinned := [each.name for each in self.repositories if each.commit is None]:
+            yield f"not pinned: {', '.join(unpinned)}"
+        if self._from_cache:
+            yield f"restored from the cache: {', '.join(self._from_cache)}"
+
+    def _survey(self, arm: str, repository: Repository) -> Survey:
+        version, commit = self.releases[arm].version, repository.commit
+        address = commit and artifacts.Address(arm, version, repository.name, commit)
+        with self.tool(arm, repository) as tool:
+            index = tool.root / tool.index_folder
+            if address and self._use_cache and (built := artifacts.restore(address, index)):
+                self._from_cache[f"{arm} on {repository.name}"] = built
+            else:
+                self.progress(f"{repository.name}: building with {arm}")
+                tool.build()
+                if address and self._use_cache:
+                    artifacts.store(address, index)
+            return tool.read()

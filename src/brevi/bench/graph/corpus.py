@@ -1,0 +1,143 @@
+"""The pinned repositories: the lock file, and checkouts that are proven to match it."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Final, Literal
+
+import msgspec
+
+from brevi import git
+from brevi.bench.processes import RunError, run
+from brevi.disk import staged
+from brevi.errors import BreviError
+
+KINDS: Final = ("library", "application", "framework")
+LOCK: Final = Path(__file__).with_name("corpus.lock")
+
+
+class Pin(msgspec.Struct, frozen=True):
+    name: Annotated[str, msgspec.Meta(pattern=r"^\w[\w.-]*\Z")]
+    language: str
+    kind: Literal["library", "application", "framework"]
+    files: int
+    """In the commit."""
+    commit: Annotated[str, msgspec.Meta(pattern=r"^[0-9a-f]{40}\Z")]
+    remote: Annotated[str, msgspec.Meta(pattern=r"^[^-]")]
+
+
+class _Lock(msgspec.Struct):
+    version: Literal[1]
+    repositories: list[Pin]
+
+
+def read_lock(lock: Path) -> list[Pin]:
+    try:
+        return msgspec.json.decode(lock.read_text("utf-8-sig"), type=_Lock).repositories
+    except OSError as error:
+        raise BreviError(f"{lock}: {error.strerror}") from error
+    except (msgspec.MsgspecError, UnicodeError) as error:
+        raise BreviError(f"{lock}: not a lock file of version 1: {error}") from error
+
+
+def pin(checkout: Path, language: str, kind: str, remote: str | None, lock: Path) -> Pin:
+    """Record a checkout as git describes it, in place of any pin of its name."""
+    _require_clean(checkout)
+    found = {
+        "name": checkout.resolve().name,
+        "language": language,
+        "kind": kind,
+        "files": _file_count(checkout),
+        "commit": _ask(checkout, "rev-parse", "HEAD"),
+        # A password in the address must not reach a file that is committed.
+        "remote": re.sub(
+            "://[^/]*@", "://", remote or _ask(checkout, "remote", "get-url", "origin")
+        ),
+    }
+    try:
+        new = msgspec.convert(found, Pin)
+    except msgspec.ValidationError as error:
+        raise BreviError(f"{checkout}: cannot be pinned: {error}") from error
+    others = [old for old in read_lock(lock) if old.name != new.name] if lock.exists() else []
+    pins = sorted([*others, new], key=lambda each: (each.language, each.name.lower()))
+    rows = b",\n".join(msgspec.json.format(msgspec.json.encode(each), indent=0) for each in pins)
+    with staged(lock, b'{"version": 1, "repositories": [\n%s\n]}\n' % rows) as part:
+        os.replace(part, lock)
+    return new
+
+
+def select(pins: Sequence[Pin], wanted: Sequence[str]) -> list[Pin]:
+    """Each of `wanted` is a name, a language or a kind. None stands for all."""
+    for word in wanted:
+        if not any(word in (each.name, each.language, each.kind) for each in pins):
+            raise BreviError(f"no pinned repository has the name, language or kind {word!r}")
+    return [p for p in pins if not wanted or {p.name, p.language, p.kind}.intersection(wanted)]
+
+
+def fetch(pinned: Pin, folder: Path, mirrors: Path | None = None) -> Path:
+    """Make the checkout in `folder`. One that is there already is verified, never repaired."""
+    checkout = folder / pinned.name
+    if not checkout.exists():
+        source = str(_mirror(pinned, mirrors)) if mirrors else pinned.remote
+        folder.mkdir(parents=True, exist_ok=True)
+        # Renamed only when whole, so that an interrupted download is not taken for a checkout.
+        with tempfile.TemporaryDirectory(dir=folder) as temporary:
+            draft = Path(temporary, pinned.name)
+            _run(Path(temporary), "init", "--quiet", "--template=", pinned.name)
+            _run(draft, "fetch", "--quiet", "--depth=1", "--", source, pinned.commit)
+            _run(draft, "-c", "core.autocrlf=false", "checkout", "--quiet", pinned.commit)
+            draft.rename(checkout)
+    return verified(pinned, folder)
+
+
+def verified(pinned: Pin, folder: Path) -> Path:
+    checkout = folder / pinned.name
+    if not (checkout / ".git").exists():
+        raise BreviError(f"{checkout}: no checkout; `brevi bench graph fetch` makes it")
+    if (commit := _ask(checkout, "rev-parse", "HEAD")) != pinned.commit:
+        raise BreviError(f"{checkout}: is at {commit[:12]}, not at its pin {pinned.commit[:12]}")
+    if (files := _file_count(checkout)) != pinned.files:
+        raise BreviError(f"{checkout}: has {files} files, and its pin {pinned.files}")
+    _require_clean(checkout)
+    return checkout
+
+
+def _require_clean(checkout: Path) -> None:
+    """A file that is missing counts only if the repository has it: a mirror may lack large ones."""
+    for entry in filter(None, _ask(checkout, "status", "--porcelain", "-z").split("\0")):
+        state, path = entry.lstrip().split(" ", 1)
+        if state != "D" or git.read(checkout, "cat-file", "-e", f"HEAD:{path}") is not None:
+            raise BreviError(f"{checkout}: differs from its commit in {path.strip()}")
+
+
+def _mirror(pinned: Pin, mirrors: Path) -> Path:
+    *_, owner, name = ["", *re.split(r"[/:\\]", pinned.remote.rstrip("/").removesuffix(".git"))]
+    for stem in (f"{owner}/{name}", f"{owner}+{name}/repo", f"{owner}+{name}", pinned.name):
+        for place in (mirrors / stem, mirrors / f"{stem}.git"):
+            if (place / "HEAD").is_file() or (place / ".git").exists():
+                return place.resolve()
+    raise BreviError(f"{mirrors}: has no mirror of {pinned.name}")
+
+
+def _file_count(checkout: Path) -> int:
+    return _ask(checkout, "ls-tree", "-r", "-z", "--name-only", "HEAD").count("\0")
+
+
+def _ask(checkout: Path, *arguments: str) -> str:
+    answer = git.read(checkout, *arguments)
+    if answer is None:
+        raise BreviError(f"{checkout}: git {arguments[0]} failed there")
+    return answer.decode(errors="replace").strip()
+
+
+def _run(folder: Path, *arguments: str) -> None:
+    own = {name: text for name, text in os.environ.items() if name not in git.REDIRECTIONS}
+    try:
+        run([shutil.which("git") or "git", *arguments], folder, own | {"GIT_TERMINAL_PROMPT": "0"})
+    except RunError as error:
+        raise BreviError(f"{folder.name}: git could not fetch it: {error}") from error
