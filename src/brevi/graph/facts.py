@@ -28,6 +28,7 @@ class Kind:
     FIELD: Final = "field"
     VARIABLE: Final = "variable"
     MACRO: Final = "macro"
+    PROTOTYPE: Final = "prototype"
     # The kinds below are never symbols.
     LAMBDA: Final = "lambda"
     SIGNATURE: Final = "signature"
@@ -35,7 +36,7 @@ class Kind:
     TYPE_PARAMETER: Final = "type parameter"
 
     CLASSES: Final = frozenset({CLASS, INTERFACE, ENUM, STRUCT, TYPE})
-    FUNCTIONS: Final = frozenset({FUNCTION, METHOD, CONSTRUCTOR, LAMBDA, SIGNATURE})
+    FUNCTIONS: Final = frozenset({FUNCTION, PROTOTYPE, METHOD, CONSTRUCTOR, LAMBDA, SIGNATURE})
 
 
 class Flag:

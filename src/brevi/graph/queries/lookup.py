@@ -72,6 +72,7 @@ def _is_named(node: Node, text: str) -> bool:
 def _the_one(index: Index, text: str, found: list[Node]) -> list[Node]:
     # `cart` means the function more often than its file, and `Cart` the class, not `Cart.Cart`.
     found = [node for node in found if not node.is_module] or found
+    found = [node for node in found if node.kind != "prototype"] or found
     ids = {node.id for node in found}
     found = [node for node in found if not (node.is_constructor and node.parent in ids)]
     if "." in text:

@@ -10,7 +10,7 @@ from brevi.graph.queries.index import Index, Node, cut, symbols
 from brevi.graph.queries.status import problems
 from brevi.graph.queries.traversal import DERIVES
 
-_MINOR_KINDS: Final = frozenset({"field", "module", "variable"})
+_MINOR_KINDS: Final = frozenset({"field", "module", "prototype", "variable"})
 
 
 def search(index: Index, text: str, limit: int | None) -> Matches:

@@ -63,6 +63,15 @@ CONVENTIONS: Final = {
         shared="*.config.* setupTests.* *.setup.* setup-vitest.* test-setup.* .mocharc.*",
         implicit="[[]* then toJSON toString valueOf",
     ),
+    "c": Conventions(
+        files="test.c tests.c test[-_]*.c *[-_]test.c *[-_]tests.c *_unittest.c check_*.c"
+        " Test[A-Z]*.c *Test.c test/*.c tests/*.c",
+        uncollected="fixtures/* testdata/* unity.c *[-_]helper.c *[-_]helpers.c",
+        tests="test test_* test[A-Z]* *_test main",
+        hooks="setUp tearDown suiteSetUp suiteTearDown",
+        test_mark=r"^(static )?(\w*TEST\w*|Test)\(",
+        runs_on_import=False,
+    ),
     "go": Conventions(
         files="*_test.go",
         uncollected="testdata/*",
