@@ -20,6 +20,8 @@ _PACKAGE_MARKS: Final = (
     "settings.gradle.kts",
     "setup.py",
 )
+# These are often found inside another language's package, as its native part or its docs.
+_LESSER_MARKS: Final = ("Cargo.toml", "composer.json", "Gemfile", "Package.swift")
 
 
 def find_root(start: Path) -> Path:
@@ -30,7 +32,7 @@ def find_root(start: Path) -> Path:
     if not os.path.isdir(start):
         raise BreviError(f"{start}: no such folder")
     start = start.resolve()
-    for marks in (_ROOT_MARKS, _PACKAGE_MARKS):
+    for marks in (_ROOT_MARKS, _PACKAGE_MARKS, _LESSER_MARKS):
         for folder in (start, *start.parents):
             if any(os.path.exists(folder / mark) for mark in marks):
                 return folder
