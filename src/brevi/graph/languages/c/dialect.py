@@ -2,15 +2,57 @@
 
 from __future__ import annotations
 
+import re
+
 import tree_sitter_c
 from tree_sitter import Language
 
 from brevi.graph.languages.c.lexicon import LEXICON
+from brevi.graph.languages.c.smoothing import GROUP, bodies
 from brevi.graph.syntax import Dialect, Draft
+
+
+_TYPE = (
+    rb"(?:(?:const|volatile|unsigned|signed|struct|union|enum|long|short)\s++)++\w++[\s*]*+"
+    rb"|\w++(?:\s++const)?\s*+\*[\s*]*+"
+)
+_OPERATOR = rb"[-+*/%<>=!&|^~]{1,3}+\s*+"
+_CALLEE = re.compile(rb"(?:[^\w\s]|\b(?:return|else|case))\s*+(?!sizeof\b|return\b)\w++\s*+\Z")
 
 
 def _repair(draft: Draft) -> None:
     draft.rewrite(rb"(\\)$")
+    code = bytes(draft.mask)
+    for start, end, _ in bodies(code):
+        # A macro takes what no function can: a type, an operator, or nothing between two commas.
+        for found in draft.find(rb"[(,]\s*+(%b|%b)(?=[,)])" % (_TYPE, _OPERATOR), start, end):
+            if _is_argument(code, start, found.start(1)) and (
+                edit := draft.replacement(*found.span(1), b"0")
+            ):
+                draft.apply(edit)
+        for found in draft.find(rb"(,)(?=\s*+[,)])", start, end):
+            draft.apply(draft.blank(*found.span(1)))
+        for found in draft.find(rb"\(\s*+(,)", start, end):
+            draft.apply(draft.blank(*found.span(1)))
+    # A macro among strings gives a string.
+    draft.rewrite(rb'"\s*+(?:\w++\s++)*?\w++(%b)' % GROUP)
+    draft.rewrite(rb'\b[A-Z_][A-Z\d_]*+(%b)\s*+"' % GROUP)
+    draft.rewrite(rb"\bcase\b[^:;]+?(\.\.\.[^:;]++):")
+    draft.rewrite(rb"\bgoto\s*+(\*[^;]++);", b"_")
+    draft.rewrite(rb"[=,{(]\s*+(&&)\w")
+    draft.rewrite(rb"\b(?:typeof|__typeof__|__typeof|_Atomic)(\s*+%b)" % GROUP)
+    draft.disguise(rb"\b(_Atomic)\s{3}")
+    draft.rewrite(rb"^[ \t]*+(\w++:)\s*+\}")
+
+
+def _is_argument(code: bytes, body: int, position: int) -> bool:
+    """Whether the brackets around a position are a call's, and no declarator's."""
+    depth = 0
+    for at in range(position - 1, max(body, position - 2000), -1):
+        depth += (code[at] == ord(")")) - (code[at] == ord("("))
+        if depth < 0:
+            return bool(_CALLEE.search(code[max(at - 100, body) : at]))
+    return False
 
 
 DIALECT = Dialect(

@@ -48,6 +48,7 @@ class Directives(BlockLowering):
         self.provides.append(names.file_key(self.path))
         for include in self.preprocessed.includes:
             ref = self.ref(Import(include.header))
+            self.provides.append(names.includer_key(include.header[1:-1]))
             self.sites.append(Site(Use.IMPORT, ref, self.line_at(include.start), 0, ""))
             self.wildcards.append(self.operation("dormant", ref) if include.dormant else ref)
         for define in self.preprocessed.defines:
@@ -96,7 +97,7 @@ class Directives(BlockLowering):
                 return self.operation("expand", self.declared(index))
         return NOTHING
 
-    def loose_name(self, name: str, position: int) -> Ref:
+    def loose_name(self, name: str, *, is_called: bool) -> Ref:
         """A name in code that is not parsed."""
         return self.ref(Free(name))
 
@@ -125,7 +126,7 @@ class Directives(BlockLowering):
                 ref = self.ref(Free(names.unexpanded(name)))
             else:
                 ref = self._chosen(self.macros.get(name, []), position) or self.loose_name(
-                    name, position
+                    name, is_called=bool(found[3])
                 )
             use, ref = (Use.CALL, self.ref(Call(ref))) if found[3] else (Use.READ, ref)
             self.sites.append(Site(use, ref, self.line_at(position), caller, name))

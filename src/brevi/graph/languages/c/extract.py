@@ -1,26 +1,251 @@
-"""Lowering a C file."""
+"""Lowering C's functions and variables, and with them a whole file."""
 
 from __future__ import annotations
 
-from brevi.graph.facts import Facts
+import re
+from bisect import bisect_right
+from importlib import import_module
+from typing import TYPE_CHECKING, Final, NamedTuple
+
+from brevi.graph.expressions import NOTHING, Named, Ref, Stated
+from brevi.graph.facts import Declaration, Facts, Kind, Use
+from brevi.graph.languages.c import declarators, names
 from brevi.graph.languages.c.dialect import DIALECT
-from brevi.graph.languages.c.directives import Directives
-from brevi.graph.languages.c.headers import is_cplusplus
+from brevi.graph.languages.c.headers import is_cplusplus, without_objective_c
+from brevi.graph.languages.c.types import Types
+from brevi.graph.languages.lowering import handles
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_WORD: Final = re.compile(r"\w+")
+_STATIC: Final = re.compile(rb"(?i)\b\w*static\b")
+_INVOCATION: Final = re.compile(rb"\s*\w+\s*\(")
+_OLD_PARAMETER: Final = re.compile(rb"(struct\s+|union\s+)?(\w+)[\s*]+(\w+)\s*[;,\[]")
 
 
 def lower(path: str, source: bytes) -> Facts:
-    if path.endswith(".h") and is_cplusplus(source):
-        from importlib import import_module
+    if path.endswith(".h"):
+        source = without_objective_c(source)
+        if is_cplusplus(source):
+            facts: Facts = import_module("brevi.graph.languages.cpp.extract").lower(path, source)
+            return facts
+    return C(path, source).module()
 
-        facts: Facts = import_module("brevi.graph.languages.cpp.extract").lower(path, source)
-        return facts
-    return C(path, source, DIALECT, cplusplus=False).module()
+
+class _Body(NamedTuple):
+    start: int
+    end: int
+    function: int
+    variables: list[str]
 
 
-class C(Directives):
+class C(Types):
     language = "c"
+
+    def __init__(self, path: str, source: bytes) -> None:
+        super().__init__(path, source, DIALECT)
+        self._bodies: list[_Body] = []
+        self._variables: list[str] = []
+        self._prototypes: dict[str, int] = {}
+        self._defined: set[str] = set()
+        self._internal: set[str] = set()
 
     def module(self) -> Facts:
         self.directives()
+        self.descend(self.root)
         self.macro_bodies()
+        self._skipped()
+        for name in self._defined.intersection(self._prototypes):
+            self.declarations[self._prototypes[name]].qualified = ""
         return self.facts()
+
+    def _skipped(self) -> None:
+        """Scan what the parser was not given."""
+        starts = [body.start for body in self._bodies]
+        for start, end in self.preprocessed.skipped:
+            around = bisect_right(starts, start) - 1
+            if around >= 0 and start < (body := self._bodies[around]).end:
+                self.scan(start, end, body.function, tuple(body.variables))
+            elif _INVOCATION.match(self.preprocessed.code, start):
+                self.scan(start, end, 0)
+
+    # File scope
+
+    def _link(self, index: int, start: int, name_start: int, *, is_definition: bool) -> None:
+        """Publish a function or a variable. What was once declared `static` stays so."""
+        declaration = self.declarations[index]
+        name = declaration.name
+        # The words are read as written, where a macro such as `STATIC` may stand for the keyword.
+        if _STATIC.search(self.preprocessed.code, self._leading(start), name_start):
+            self._internal.add(name)
+        declaration.flags |= names.INTERNAL * (name in self._internal)
+        declaration.flags |= names.PROTOTYPE * (not is_definition)
+        self.publish(name, index, name_start)
+        if is_definition:
+            self._defined.add(name)
+            if name not in self._internal:
+                self.offer(names.definition_key(name), index)
+
+    def _leading(self, start: int) -> int:
+        """Where a declaration starts, with the macros before it on its line."""
+        line = self.source.rfind(b"\n", max(start - 200, 0), start) + 1
+        return (
+            start if self.source[max(line, start - 200) : start].strip() else max(line, start - 200)
+        )
+
+    @handles("declaration")
+    def _declaration(self, node: Node) -> Ref:
+        type_ = self.lower(node.child_by_field_name("type"))
+        for written in node.children_by_field_name("declarator"):
+            value = written.child_by_field_name("value")
+            declarator = declarators.read(written if value is None else written.named_children[0])
+            if (name_node := declarator.name) is None:
+                self.lower(value)
+            elif declarator.parameters is not None:
+                self._prototype(node, name_node, self.derived(type_, declarator.calls - 1))
+            elif self.in_function:
+                self._local(self.text(name_node), self.derived(type_, declarator.calls))
+                self._initialiser(value, type_)
+            else:
+                self._variable(node, name_node, declarator, value, type_)
+        return NOTHING
+
+    def _local(self, name: str, type_: Ref) -> None:
+        self.bind(name, self.ref(Stated(type_)))
+        self._variables.append(name)
+
+    def _initialiser(self, value: Node | None, type_: Ref) -> None:
+        if value is not None and value.type == "initializer_list" and type_:
+            self.site(Use.LITERAL, type_, value)
+        self.lower(value)
+
+    def _variable(
+        self,
+        node: Node,
+        name_node: Node,
+        declarator: declarators.Declarator,
+        value: Node | None,
+        type_: Ref,
+    ) -> None:
+        before = self.source[node.start_byte : name_node.start_byte]
+        is_definition = value is not None or b"extern" not in before.split()
+        if is_definition:
+            end = node.end_byte if value is None else value.start_byte
+            index = self.documented(Kind.VARIABLE, name_node, node, end)
+        else:
+            index = self.declare(Kind.VARIABLE, self.text(name_node))
+        declaration = self.declarations[index]
+        declaration.signature = declaration.signature.removesuffix(" =")
+        declaration.type = self.derived(type_, declarator.calls)
+        if declarator.is_bare and value is None and type(named := self.nodes[type_]) is Named:
+            declaration.bases = (named.name,)  # a typedef of a function makes this a prototype
+        self._link(index, node.start_byte, name_node.start_byte, is_definition=is_definition)
+        place = self.enter(index)
+        self._initialiser(value, type_)
+        self.leave(place)
+
+    # Functions
+
+    def _prototype(self, node: Node, name_node: Node, result: Ref) -> None:
+        name = self.text(name_node)
+        if self.in_function:
+            self.bind(name, self.operation("extern", self.loose_name(name, is_called=True)))
+            return
+        if name in self._prototypes:
+            index = self.declare(Kind.PROTOTYPE, name)
+        else:
+            index = self.documented(Kind.PROTOTYPE, name_node, node, node.end_byte)
+            self._prototypes[name] = index
+        self.declarations[index].type = result
+        self._link(index, node.start_byte, name_node.start_byte, is_definition=False)
+
+    @handles("function_definition")
+    def _function(self, node: Node) -> Ref:
+        body, written = node.child_by_field_name("body"), node.child_by_field_name("declarator")
+        declarator = declarators.read(written)
+        name_node, parameters = declarator.name, declarator.parameters
+        if name_node is None or parameters is None or body is None or written is None:
+            return self.lower(body)
+        result = self.derived(self.lower(node.child_by_field_name("type")), declarator.calls - 1)
+        index = self.documented(Kind.FUNCTION, name_node, node, written.end_byte)
+        declaration = self.declarations[index]
+        declaration.type = result
+        outer = parameters.parent.parent if parameters.parent else None
+        if outer is not None and outer.type == "function_declarator":
+            # In `int PREFIXED(open)(char *path)`, only the macro knows the name.
+            declaration.name = declaration.qualified = self.text(parameters).strip("( )") or "_"
+            parameters = outer.child_by_field_name("parameters") or parameters
+        elif self.in_function:
+            self.bind(declaration.name, self.declared(index))
+        else:
+            self._link(index, node.start_byte, name_node.start_byte, is_definition=True)
+            if (branch := self.branch_at(name_node.start_byte)).dormant:
+                self.alternatives.setdefault(declaration.name, []).append((branch, index))
+        formals: dict[str, Ref] = {}
+        for parameter in parameters.named_children:
+            formal = declarators.read(parameter.child_by_field_name("declarator"))
+            if formal.name is not None:
+                type_ = self.lower(parameter.child_by_field_name("type"))
+                formals[self.text(formal.name)] = self.derived(type_, formal.calls)
+            elif (word := self.text(parameter)).isidentifier():
+                formals[word] = NOTHING
+        self._function_body(index, formals, written.end_byte, body)
+        return NOTHING
+
+    @handles("compound_statement", "for_statement")
+    def _block(self, node: Node) -> Ref:
+        heading = self.preprocessed.headings.get(node.start_byte)
+        if heading is None or self.in_function:
+            return self.block(node)
+        # A function with no stated result, or one whose heading is a macro.
+        start, name_start, opener, end = heading
+        code = self.preprocessed.code
+        name = code[name_start:opener].decode().strip()
+        listed = self.written[opener:end].decode("utf-8", "replace")
+        words = _WORD.findall(listed)
+        is_macro = name[0].isupper() and bool(words)
+        if is_macro:
+            is_whole = '"' in listed or len(words) == listed.count(",") + 1 == 2
+            name = "_".join(words if is_whole else words[:1])
+        index = len(self.declarations)
+        self.declarations.append(
+            Declaration(
+                Kind.FUNCTION,
+                name,
+                0,
+                qualified=name,
+                line=self.line_at(name_start),
+                start_line=self.line_at(start),
+                end_line=node.end_point[0] + 1,
+                signature=self.heading(start, end),
+                doc=self.comment_above(start),
+            )
+        )
+        if is_macro:
+            self.scan(name_start, opener + 1, index)
+        else:
+            self._link(index, start, name_start, is_definition=True)
+        self._function_body(index, dict.fromkeys(words[is_macro:], NOTHING), end, node)
+        return NOTHING
+
+    def _function_body(
+        self, index: int, formals: dict[str, Ref], heading_end: int, body: Node
+    ) -> None:
+        """Between its heading and its body, an old-style function gives its parameters types."""
+        for old in _OLD_PARAMETER.finditer(self.preprocessed.code, heading_end, body.start_byte):
+            if (name := old[3].decode()) in formals:
+                formals[name] = self.named(
+                    names.tag(old[2].decode()) if old[1] else old[2].decode()
+                )
+        place, mark, is_nested = self.enter(index), self.open(), self.in_function
+        if not is_nested:
+            self._variables = []
+            self._bodies.append(_Body(body.start_byte, body.end_byte, index, self._variables))
+        self.in_function = True
+        for name, type_ in formals.items():
+            self._local(name, type_)
+        self.descend(body)
+        self.in_function = is_nested
+        self.close(mark)
+        self.leave(place)

@@ -7,6 +7,7 @@ from typing import Final
 
 from brevi.graph.languages.c.lexicon import mask
 from brevi.graph.languages.c.preprocessor import without_directives
+from brevi.graph.syntax.lexicon import SPACES
 
 _CPLUSPLUS: Final = re.compile(
     rb"\b(?:namespace(?:\s++[\w:]++)?\s*+\{|template\s*+<|using\s++(?:namespace\b|\w++\s*+[=:])"
@@ -20,16 +21,26 @@ _STRUCT_WITH_METHOD: Final = re.compile(
     rb"\bstruct\s++\w++\s*+\{(?:[^{}()]*?[;\n])?\s*+[\w \t*&~]*?\b[a-z]\w*+\([^()*][^()]*+\)\s*+[;{]"
     rb"|\bstruct\s++\w++\s*+\{[^{}()]*?\w\(\)\s*+[;{]"
 )
-_OBJECTIVE_C: Final = re.compile(rb"^@(?:interface|protocol|class)\b", re.MULTILINE)
+_OBJECTIVE_C: Final = re.compile(
+    rb"^[ \t]*+@(?:(?:class|protocol|import)\b[\w \t,.]*+;"
+    rb"|(?:interface|protocol)\b.*?(?:@end|\Z))",
+    re.MULTILINE | re.DOTALL,
+)
 
 
 def is_cplusplus(source: bytes) -> bool:
     """Whether a header has C++ outside its comments, macros and `#ifdef __cplusplus` branches."""
     code = without_directives(source)
     if _CPLUSPLUS.search(code) or _STRUCT_WITH_METHOD.search(code):
-        return not _OBJECTIVE_C.search(code)
+        return True
     return b"__cplusplus" not in source and bool(_LIBRARY.search(mask(source)))
 
 
-def is_objective_c(source: bytes) -> bool:
-    return bool(_OBJECTIVE_C.search(source))
+def without_objective_c(source: bytes) -> bytes:
+    """A header with its Objective-C classes blanked, which leaves what C can call."""
+    if b"@end" not in source and b"@class" not in source:
+        return source
+    text = bytearray(source)
+    for found in _OBJECTIVE_C.finditer(mask(source)):
+        text[found.start() : found.end()] = found[0].translate(SPACES)
+    return bytes(text)

@@ -3,22 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Final
 
 from brevi.graph.expressions import NOTHING, Declared, Either, Import, Operation
-from brevi.graph.languages.c import names
+from brevi.graph.languages.c import library, names
 from brevi.graph.languages.paths import join
 from brevi.graph.resolve.part import Part, remembered
 from brevi.graph.resolve.values import Symbol, Unit
 
-DORMANT_RANK = 1 << 20
+DORMANT_RANK: Final = 1 << 20
 """From this rank on, a file is included only by branches that the likeliest build leaves out."""
 
-_SYSTEM_HEADERS = frozenset(
-    "assert ctype dirent endian errno fcntl float getopt glob inttypes io limits locale malloc math"
-    " memory poll process pthread regex sched search semaphore setjmp signal stdarg stdatomic"
-    " stdbool stddef stdint stdio stdlib string strings syslog termios threads time unistd wchar"
-    " windows".split()
-)
+_INCLUDERS: Final = 8
 
 
 def nearness(one: str, other: str) -> int:
@@ -41,7 +37,7 @@ class Includes(Part):
             return beside
         ending = "/" + join("", name).replace("../", "")
         fitting = [path for path in paths if f"/{path}".endswith(ending)]
-        if not is_quoted and name.removesuffix(".h") in _SYSTEM_HEADERS:
+        if not is_quoted and name.removesuffix(".h") in library.HEADERS:
             fitting = [path for path in fitting if f"/{path}".endswith("/include" + ending)]
 
         def rank(path: str) -> tuple[int, bool, int]:
@@ -79,6 +75,27 @@ class Includes(Part):
                         ranks[header] = base + len(ranks)
                         pending.append(header)
         return ranks
+
+    @remembered(())
+    def includers(self, unit: Unit) -> tuple[Unit, ...]:
+        """The first few files that include one themselves."""
+        found: list[Unit] = []
+        for path in self.files.providers(names.includer_key(unit.path)):
+            if len(found) < _INCLUDERS and any(each == unit.path for each, _ in self._direct(path)):
+                found.append(self.files.unit(path))
+        return tuple(found)
+
+    @remembered(False)
+    def has_unknown_header(self, unit: Unit) -> bool:
+        """Whether a file includes what is neither the project's nor the C library's."""
+        for path in self.closure(unit):
+            other = self.files.unit(path)
+            for node in [other.expressions[ref] for ref in other.facts.wildcards]:
+                if type(node) is Import and not self.find((other.folder, node.module)):
+                    name = node.module[1:-1].removesuffix(".h")
+                    if name not in library.HEADERS and not name.startswith("sys/"):
+                        return True
+        return False
 
     def sees(self, unit: Unit, path: str) -> bool:
         """Whether a file is the other, or includes it however indirectly."""

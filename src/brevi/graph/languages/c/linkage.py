@@ -32,13 +32,12 @@ class Linkage:
         self, user: Unit, prototype: Symbol | None, definitions: Sequence[Symbol]
     ) -> Symbol | None:
         """The definition that a file is linked with, or None when several are as likely."""
-        left = list(definitions)
+        left = [each for each in definitions if self._can_link(user, each.unit)]
         if len(left) < 2:
             return left[0] if left else None
         includes = self.includes
         header = prototype.unit.path if prototype else user.path
         platforms = user.facts.platforms
-        in_program = self._is_program(user)
 
         def platform(symbol: Symbol) -> int:
             shared = symbol.unit.facts.platforms & platforms
@@ -50,7 +49,6 @@ class Linkage:
 
         merits: list[Callable[[Symbol], int]] = [
             lambda each: includes.sees(user, each.unit.path),
-            lambda each: each.unit is user or not (in_program and self._is_program(each.unit)),
             platform,
             lambda each: not each.declaration.flags & names.DORMANT,
             is_own_source,
@@ -62,9 +60,14 @@ class Linkage:
         for merit in merits:
             left = _best(left, merit)
             if all(each.unit is left[0].unit for each in left):
-                return _best(left, merits[3])[0]
+                return _best(left, merits[2])[0]
         return None
 
-    def _is_program(self, unit: Unit) -> bool:
+    def _can_link(self, user: Unit, other: Unit) -> bool:
         """Two files that each define `main` are never linked together."""
-        return self.files.member(unit.symbol(0), names.definition_key("main")) is not None
+        are_programs = self._is_program(user) and self._is_program(other)
+        return not are_programs or self.includes.sees(user, other.path)
+
+    def _is_program(self, unit: Unit) -> bool:
+        mains = self.includes.offered_by(unit, names.definition_key("main"))
+        return any(not each.declaration.flags & names.DORMANT for each in mains)

@@ -14,6 +14,15 @@ DORMANT: Final = Flag.OPTIONAL
 """The flag of a declaration in a branch that the likeliest build leaves out."""
 OBJECT_LIKE: Final = Flag.FINAL
 """The flag of a macro that has no parameter list."""
+FUNCTION_TYPE: Final = Flag.ABSTRACT
+"""The flag of a typedef of a function, which is no pointer to one."""
+CALLED: Final = "called"
+"""The `Builtin` that is the context of a name with an argument list after it."""
+
+
+def includer_key(path: str) -> str:
+    """Provided by every file that includes a file of this name."""
+    return f"c includes {path.rpartition('/')[2]}"
 
 
 def file_key(path: str) -> str:

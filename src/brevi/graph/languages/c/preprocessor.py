@@ -12,13 +12,15 @@ from typing import Final, NamedTuple
 
 from brevi.graph.languages.c import conditions
 from brevi.graph.languages.c.lexicon import mask
-from brevi.graph.languages.c.smoothing import Smoother
+from brevi.graph.languages.c.smoothing import Heading, Smoother
 from brevi.graph.syntax.lexicon import SPACES
 
 _DIRECTIVE: Final = re.compile(rb"#[ \t]*+(\w*+)((?:[^\n\\]++|\\[ \t]*+\n|\\)*+)")
 _HEADER: Final = re.compile(rb'"[^"\n]+"|<[^>\n]+>')
 _DEFINITION: Final = re.compile(rb"[\s\\]*+(\w++)(?:\(([^()]*+)\))?")
 _NEVER: Final = re.compile(rb"\s*\(?(?:0|false)\)?\s*(?:\Z|&&)")
+_WHOLE: Final = re.compile(rb"(?!else\b)[\w~*;{\[]|\(void|\+\+|--|::")
+_TRAILING_MACRO: Final = re.compile(rb"[;}]\s*[A-Z][A-Z\d_]+(?:\([^;{}]*\))?\Z")
 _FOREIGN: Final = re.compile(
     rb"\s*(?:defined[\s(]*)?(__cplusplus|__OBJC__|__ASSEMBL(?:ER|Y)__)\b(?![^|]*\|\|)"
 )
@@ -44,6 +46,16 @@ class Branch:
         self.dead: bool = outer is not None and outer.dead
         """Whether no build has it."""
         self.siblings: list[Branch] = [self]
+        self.condition = b""
+
+    def implies(self, other: Branch) -> bool:
+        """Whether this branch is under the condition, as written, that makes another dormant."""
+        while other.taken and other.outer is not None:
+            other = other.outer
+        branch: Branch | None = self
+        while branch is not None and branch.condition != other.condition:
+            branch = branch.outer
+        return branch is not None
 
     def holds(self, position: int) -> bool:
         return self.start <= position < self.end
@@ -82,6 +94,8 @@ class Preprocessed(NamedTuple):
     """The innermost branch from each offset on."""
     skipped: list[tuple[int, int]]
     """The spans of code, which may name functions, that were taken out of `text`."""
+    headings: dict[int, Heading]
+    """In C, the headings that were taken out, by the offset of the brace that each stood before."""
 
 
 def prepare(source: bytes) -> bytes:
@@ -140,6 +154,7 @@ class _Preprocessor:
             self.undefined,
             self.branches,
             sorted(self.skipped + smoother.skipped),
+            smoother.headings,
         )
 
     def _end(self, directive: re.Match[bytes]) -> int:
@@ -200,6 +215,8 @@ class _Preprocessor:
             word == b"se" or bool(conditions.evaluate(condition, self.defined))
         )
         branch = self.branch = Branch(end, len(self.source) + 1, outer, taken=taken)
+        earlier = [b"!" + each.condition for each in group[-1:]]
+        branch.condition = b"".join([*earlier, *re.split(rb"[\s()]+", condition)])
         foreign = _FOREIGN.match(condition)
         if _NEVER.match(condition) or (foreign and foreign[1] not in self.defined):
             branch.dead = True
@@ -234,11 +251,11 @@ def _can_follow(before: bytes, bodies: list[bytes]) -> bool:
     """Whether the branches are whole statements, or whole items of a list."""
     if before in (b",", b"{") and all(body.endswith(b",") for body in bodies):
         return True
-    return all(
-        body.endswith((b";", b"}")) and not body.startswith((b"else", b"{")) for body in bodies
-    ) and (
-        before not in (b"=", b",", b"(")
-        and not any(
-            body[0] in b'=,.:?&|+-("' for body in bodies[1:] if not body.startswith(b"(void")
-        )
-    )
+    if before in (b"=", b",", b"("):
+        return False
+    return all(_WHOLE.match(body) and _is_ended(body) for body in bodies)
+
+
+def _is_ended(code: bytes) -> bool:
+    """Whether code ends a statement, perhaps with a macro after it."""
+    return code.endswith((b";", b"}")) or bool(_TRAILING_MACRO.search(code[-200:]))

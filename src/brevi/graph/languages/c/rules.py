@@ -7,15 +7,29 @@ from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import Declared, Free, Operation
 from brevi.graph.facts import Kind
-from brevi.graph.languages.c import names
+from brevi.graph.languages.c import library, names
 from brevi.graph.languages.c.includes import Includes
 from brevi.graph.languages.c.linkage import Linkage
 from brevi.graph.resolve.part import remembered
 from brevi.graph.resolve.rules import Rules
-from brevi.graph.resolve.values import EXTERNAL, UNKNOWN, External, Module, Symbol, Unit, Value
+from brevi.graph.resolve.values import (
+    EXTERNAL,
+    UNKNOWN,
+    Alias,
+    Class,
+    External,
+    Function,
+    Held,
+    Module,
+    Symbol,
+    Unit,
+    Value,
+)
 
 if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
+
+_INCLUDER_LEVELS: Final = 3
 
 
 class CRules(Rules):
@@ -38,20 +52,49 @@ class CRules(Rules):
         return None
 
     def free(self, unit: Unit, name: Free) -> Value:
-        text = name.name
-        if text.startswith("("):
-            return self.file_scope(unit, text[1:-1]) or EXTERNAL
+        text, is_called = name.name.strip("()"), bool(name.context)
+        if text != name.name:
+            return self.file_scope(unit, text) or self.undeclared(unit, text, is_called=is_called)
+        found = self._in_sight(unit, text)
+        if found is None:
+            found = self._in_includers(unit, text)
+        elif (
+            not is_called and type(found) is Function and found.head.declaration.kind == Kind.MACRO
+        ):
+            return self.file_scope(unit, text) or found
+        return found or self.undeclared(unit, text, is_called=is_called)
+
+    def _in_sight(self, unit: Unit, name: str) -> Value | None:
         return (
-            self.macro(unit, text)
-            or self.file_scope(unit, text)
-            or self.macro(unit, text, dormant=True)
-            or self.undeclared(unit, text)
+            self.macro(unit, name)
+            or self.file_scope(unit, name)
+            or self.macro(unit, name, dormant=True)
         )
+
+    def _in_includers(self, unit: Unit, name: str) -> Value | None:
+        """A header may rely on what the files that include it declare, if they agree."""
+        providers = self.files.providers
+        if not (providers(names.name_key(name)) or providers(names.macro_key(name))):
+            return None
+        level = [unit]
+        for _ in range(_INCLUDER_LEVELS):
+            level = [each for inner in level[:2] for each in self.includes.includers(inner)]
+            found = {self._in_sight(each, name) for each in level} - {None}
+            if found:
+                return found.pop() if len(found) == 1 else UNKNOWN
+        return None
 
     def operate(self, unit: Unit, operation: Operation) -> Value:
         operand = unit.expressions[operation.operands[0]]
         if operation.name == "expand" and type(operand) is Declared:
             return self._expansion((unit, unit.symbol(operand.declaration)))
+        if operation.name == "extern" and type(operand) is Free:
+            name = operand.name
+            return self.file_scope(unit, name) or self._linked(unit, name, None) or EXTERNAL
+        if operation.name == "pointee":
+            held = self.evaluator.concrete(unit, operation.operands[0])
+            if type(held) is Function:
+                return self.values.make(Held, held.head, held.parts)
         return UNKNOWN
 
     # Macros
@@ -76,7 +119,12 @@ class CRules(Rules):
         for own in self.includes.offered_by(unit, names.macro_key(alias.name)):
             if not own.declaration.flags & names.DORMANT:
                 return self._expansion((unit, own))
-        return self.free(unit, alias)
+        # Where the other name is declared nowhere, the macro renames the definition too.
+        return (
+            self._in_sight(unit, alias.name)
+            or self.file_scope(unit, macro.declaration.name)
+            or self.undeclared(unit, alias.name, is_called=True)
+        )
 
     # Declarations
 
@@ -85,23 +133,58 @@ class CRules(Rules):
         seen = self.includes.visible(unit, names.name_key(name))
         if not seen:
             return None
-        seen = [each for each in seen if not self.includes.is_dormant(unit, each)] or seen
-        for symbol in seen:
-            if not symbol.declaration.flags & names.PROTOTYPE:
+        likely = [each for each in seen if not self.includes.is_dormant(unit, each)] or seen
+        for symbol in likely:
+            if not self._is_prototype(symbol):
                 return self.evaluator.declared(symbol)
-        prototype = seen[-1]
-        if prototype.declaration.flags & names.INTERNAL:
-            return self.evaluator.declared(prototype) if prototype.declaration.id else UNKNOWN
-        if definitions := self.linkage.definitions(name):
-            found = self.linkage.choose(unit, prototype, definitions)
-            return self.evaluator.declared(found) if found else UNKNOWN
-        return self.evaluator.declared(prototype) if prototype.declaration.id else EXTERNAL
+        # A header's prototype says most about where the definition is.
+        prototypes = sorted(likely, key=lambda each: (not each.declaration.id, each.unit is unit))
+        prototype = prototypes[0]
+        if not prototype.declaration.flags & names.INTERNAL and (
+            linked := self._linked(unit, name, prototype)
+        ):
+            return linked
+        defined = [each for each in seen if not self._is_prototype(each)]
+        if defined or prototype.declaration.id:
+            return self.evaluator.declared(defined[0] if defined else prototype)
+        return EXTERNAL
 
-    def undeclared(self, unit: Unit, name: str) -> Value:
-        """A name with no declaration in sight. The linker needs none, but a library may have it."""
+    def _is_prototype(self, symbol: Symbol) -> bool:
+        declaration = symbol.declaration
+        if declaration.kind == Kind.VARIABLE and declaration.bases:
+            named = self.evaluator.value(symbol.unit, declaration.bases[0])
+            if type(named) is Class and type(named.parts[0]) is Alias:
+                alias: Symbol = named.parts[0].head
+                if alias.declaration.flags & names.FUNCTION_TYPE:
+                    return True
+        return bool(declaration.flags & names.PROTOTYPE)
+
+    def _linked(self, unit: Unit, name: str, prototype: Symbol | None) -> Value | None:
+        definitions = [
+            each for each in self.linkage.definitions(name) if not self._is_prototype(each)
+        ]
+        if not definitions:
+            return None
+        found = self.linkage.choose(unit, prototype, definitions)
+        return self.evaluator.declared(found) if found else UNKNOWN
+
+    def undeclared(self, unit: Unit, name: str, *, is_called: bool = False) -> Value:
+        """A name with no declaration in sight.
+
+        C lets it be called all the same, and the linker finds it, unless a library has it. A
+        struct that a header only names may be defined by a file that includes the header.
+        """
         definitions = self.linkage.definitions(name)
-        if definitions and definitions[0].declaration.kind == Kind.FUNCTION:
-            return UNKNOWN
+        if name.startswith(names.tag("")):
+            inside = [each for each in definitions if self.includes.sees(each.unit, unit.path)]
+            if len(inside) == 1:
+                return self.evaluator.declared(inside[0])
+        elif is_called and definitions and name not in library.FUNCTIONS:
+            if self.includes.has_unknown_header(unit):
+                return UNKNOWN
+            functions = [each for each in definitions if each.declaration.kind == Kind.FUNCTION]
+            found = self.linkage.choose(unit, None, functions)
+            return self.evaluator.declared(found) if found else UNKNOWN
         return self.values.make(External, name)
 
 

@@ -7,7 +7,7 @@ declaration, a word after a parameter list, or a call that no semicolon follows.
 from __future__ import annotations
 
 import re
-from typing import Final
+from typing import Final, NamedTuple
 
 from brevi.graph.languages.c import words
 from brevi.graph.syntax.lexicon import SPACES
@@ -54,7 +54,23 @@ _STATEMENT: Final = re.compile(
     rb"[;{}:)](?:\s*+else\b)?\s*+(?=([A-Za-z_]\w*+)(?:\s*+(%b)\s*+[\w{}]|[ \t]*+\n\s*+[\w{}]|\s*+[{}]))"
     % GROUP
 )
+_OLD_HEADING: Final = re.compile(rb"\w\s*+\(\s*+\w++(?:\s*+,\s*+\w++)*+\s*+\)(?=\s*+[A-Za-z_])")
+_UNTYPED: Final = re.compile(
+    rb"(?:\A|[;}]|\n[ \t]*+\n|^END_TEST)\s*+(?P<all>(?:(?:static|extern|inline)\s++)*+"
+    rb"(?P<name>[A-Za-z_]\w*+)\s*+(?P<list>%b))\s*+\Z" % GROUP,
+    re.MULTILINE,
+)
+_HEADING_LIMIT: Final = 2000
 _LOOP: Final = re.compile(rb"(?i)for_?each")
+
+
+class Heading(NamedTuple):
+    """The offsets of a function's heading, of its name, and of the brackets of its parameters."""
+
+    start: int
+    name: int
+    opener: int
+    end: int
 
 
 class Smoother:
@@ -65,18 +81,21 @@ class Smoother:
         self.cplusplus = cplusplus
         self.keywords = words.CPP_KEYWORDS if cplusplus else words.KEYWORDS
         self.skipped: list[tuple[int, int]] = []
+        self.headings: dict[int, Heading] = {}
 
     def run(self) -> None:
         for found in _EXTENSION.finditer(bytes(self.code)):
             self._blank(found.start(), found.end())
         code = bytes(self.code)
         position = 0
-        for start, end, is_list in _bodies(code):
-            self._declarations(code, position, start + 1)
+        for start, end, is_list in bodies(code):
+            if not (is_list or self.cplusplus):
+                self._heading(code, position, start)
+            self._declarations(bytes(self.code[position : start + 1]), position)
             if not is_list:
                 self._statements(code, start, end + 1)
             position = end
-        self._declarations(code, position, len(code))
+        self._declarations(code[position:], position)
         code = bytes(self.code)
         for run in _RUN.finditer(code):
             self._surplus(code, run)
@@ -90,11 +109,32 @@ class Smoother:
 
     # Outside functions
 
-    def _declarations(self, code: bytes, start: int, end: int) -> None:
-        for position in (start, *[each.end() for each in _ITEM_END.finditer(code, start, end)]):
-            while (item := _ITEM.match(code, position, end)) and self._leader(code, item):
+    def _heading(self, code: bytes, start: int, brace: int) -> None:
+        """Take out old-style parameters, and a whole heading if it states no result."""
+        end = brace
+        if code[start:brace].rstrip().endswith(b";"):
+            old = list(_OLD_HEADING.finditer(code, start, brace))
+            if not old:
+                return
+            end = old[-1].end()
+            self._blank(end, brace)
+        start = max(start, code.rfind(b";", start, end))
+        start += max(len(code[start:end].rstrip()) - _HEADING_LIMIT, 0)
+        found = _UNTYPED.search(code[start:end])
+        if found is None or found["name"] in self.keywords:
+            return
+        before = code[start : start + found.start("all")].split()[-1:]
+        if not before or before[0][-1] in b";})" or _IS_MACRO.match(before[0]):
+            offsets = found.start("all"), found.start("name"), *found.span("list")
+            heading = self.headings[brace] = Heading(*[start + each for each in offsets])
+            self._blank(heading.start, heading.end)
+
+    def _declarations(self, code: bytes, start: int) -> None:
+        """Smooth a stretch between two bodies, which starts at an offset."""
+        for position in (0, *[each.end() for each in _ITEM_END.finditer(code)]):
+            while (item := _ITEM.match(code, position)) and self._leader(code, item, start):
                 position = item.end()
-        code = bytes(self.code[start:end])
+        code = bytes(self.code[start : start + len(code)])
         for found in _TRAILER.finditer(code):
             self._blank(start + found.start(1), start + found.end(1))
         for found in _FIELD_TRAILER.finditer(code):
@@ -103,48 +143,41 @@ class Smoother:
             if is_named and found[1] not in self.keywords and before[0] not in words.TAGS:
                 self._blank(start + found.start(2), start + found.end(2))
 
-    def _leader(self, code: bytes, item: re.Match[bytes]) -> bool:
+    def _leader(self, code: bytes, item: re.Match[bytes], offset: int) -> bool:
         """Deal with a word that starts a declaration. Returns whether the next one starts it."""
         name, start, end = item[1], item.start(1), item.end()
         if name in self.keywords:
             return name in words.SPECIFIERS and not item[2]
         following = _WORD.match(code, end)
         word = following[0] if following else b""
+        breaks = item[3].count(b"\n")
         closes = code[end : end + 1] in (b"}", b"", b"~")
-        if not _IS_MACRO.match(name) and (
-            self.cplusplus or not item[2] or b"\n" not in item[3] or word not in words.OPENERS
-        ):
-            return False
+        is_macro = bool(_IS_MACRO.match(name))
         if not item[2]:
-            is_alone = closes or word in words.OPENERS or item[3].count(b"\n") > 1
-            is_alone = is_alone or (
-                b"\n" in item[3]
-                and bool(_IS_MACRO.match(word))
-                and code.startswith(b"(", end + len(word))
-            )
-            if is_alone and code[start - 2 : start] != b"} ":
-                self._blank(start, end)
-                return True
-            return False
-        if code.startswith(b";", end) and not self.cplusplus:
-            self._skip(start, end)
+            is_invoked = _IS_MACRO.match(word) and code.startswith(b"(", end + len(word))
+            is_alone = closes or word in words.OPENERS or breaks > 1 or bool(breaks and is_invoked)
+            if is_macro and is_alone:
+                self._blank(offset + start, offset + end)
+            return is_macro and is_alone
+        if (self.cplusplus and not is_macro) or item[2].lstrip(b" (").startswith(b"*"):
             return False
         declarator = _DECLARATOR.match(code, end)
-        is_type = (
+        if (
             declarator
             and declarator[1] not in self.keywords
-            and (
-                b"\n" not in item[3]
-                or (item[3].count(b"\n") == 1 and not _IS_MACRO.match(declarator[1]))
-            )
-        )
-        if is_type and _TYPE.match(item[2]) and not re.search(rb"HEAD|ENTRY|OF", name):
-            self._blank(start, code.index(b"(", start) + 1)
-            self._blank(item.end(2) - 1, item.end(2))
-        elif is_type:
-            self._blank(item.start(2), item.end(2))
+            and declarator[1] != name
+            and (not breaks or (breaks == 1 and not _IS_MACRO.match(declarator[1])))
+        ):
+            if _TYPE.match(item[2]) and declarator[0].endswith(b"("):  # `EXPORT(int) f(void)`
+                self._blank(offset + start, offset + code.index(b"(", start) + 1)
+                self._blank(offset + item.end(2) - 1, offset + item.end(2))
+            else:  # `LIST_HEAD(a, b) list;`
+                self._blank(offset + item.start(2), offset + item.end(2))
+            return False
+        if code.startswith(b";", end) and not self.cplusplus:
+            self._skip(offset + start, offset + end + 1)
         elif closes or (word and word not in (b"const", b"noexcept", b"override")):
-            self._skip(start, end)
+            self._skip(offset + start, offset + end)
             return True
         return False
 
@@ -218,7 +251,7 @@ class Smoother:
                 self._blank(word.start(), word.end())
 
 
-def _bodies(code: bytes) -> list[tuple[int, int, bool]]:
+def bodies(code: bytes) -> list[tuple[int, int, bool]]:
     """The outermost braces that hold no declarations, and whether each holds a list."""
     found: list[tuple[int, int, bool]] = []
     depth = start = previous = 0

@@ -1,0 +1,176 @@
+"""libclang, one translation unit at a time, with prototypes joined to definitions by their USR.
+
+It needs `llvm-config` (or `llvm-config-19`) on PATH, with that LLVM's clang and libclang headers.
+`CPPFLAGS` adds the macros that a build system would define. Sites are the calls written in the
+project's files: not those of a macro's body, of an operator, or of a branch that is not compiled.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+import shutil
+from collections import defaultdict
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from brevi.bench.graph.keys import Site, Target
+from brevi.bench.graph.oracles import program, sources
+from brevi.bench.graph.oracles.c import flags
+from brevi.bench.processes import run
+
+_CPP_SOURCES = (".cc", ".cpp", ".cxx", ".c++")
+_HEADERS = (".h", ".hh", ".hpp", ".hxx")
+_LIBRARY = "algorithm chrono functional map memory ostream sstream string tuple vector".split()
+_ARGUMENTS = rb"\s*(?:<[^;{}]*?>\s*)?"
+_CALLED = re.compile(rb"(\w+)%b\)*\s*\(" % _ARGUMENTS)
+_CREATED = re.compile(rb"(?:(?:\w+%b)?::\s*)*(\w+)%b[({]" % (_ARGUMENTS, _ARGUMENTS))
+
+
+class Place(NamedTuple):
+    file: str
+    """Empty outside the project."""
+    line: int
+    """0 where there is no such place."""
+    offset: int
+
+
+class Call(NamedTuple):
+    kind: str
+    name: str
+    place: Place
+    start_line: int
+    usr: str
+    declaration: Place
+    definition: Place
+    pattern_usr: str
+    pattern_definition: Place
+
+
+def answer(root: Path, workshop: Path) -> list[Site]:
+    return judge(root, workshop, "c")
+
+
+def judge(root: Path, workshop: Path, language: str) -> list[Site]:
+    """`language` is that of the headers which no source file includes: `c` or `c++`."""
+    config = shutil.which("llvm-config-19") or program("llvm-config")
+    clang, include, lib = run(
+        [config, "--bindir", "--includedir", "--libdir"], workshop, os.environ
+    ).output.splitlines()
+    clang, tool = f"{clang}/clang", str(workshop / "calls")
+    source = str(Path(__file__).with_name("calls.c"))
+    linking = [f"-L{lib}", f"-Wl,-rpath,{lib}", "-lclang"]
+    run([clang, "-O1", f"-I{include}", source, "-o", tool, *linking], workshop, os.environ)
+
+    common = ["-w", "-ferror-limit=0", "-fno-spell-checking", "-D_GNU_SOURCE"]
+    dialects = {"c": ["-xc", "-std=gnu11"], "c++": ["-xc++", "-std=gnu++20"]}
+    units = sources(root, (".c",) if language == "c" else (".c", *_CPP_SOURCES))
+    headers = sources(root, _HEADERS[:1] if language == "c" else _HEADERS)
+    folders, recorded = flags.include_folders(root, units + headers), flags.recorded(root)
+    if language == "c++" and not recorded:
+        # Parsing the standard library anew for each unit would take most of the time.
+        (workshop / "library.h").write_text("".join(f"#include <{each}>\n" for each in _LIBRARY))
+        build = [clang, "-xc++-header", "-std=gnu++20", *common, "library.h", "-o", "library.pch"]
+        run([*build, "-Xclang", "-detailed-preprocessing-record"], workshop, os.environ)
+        dialects["c++"] += ["-include-pch", str(workshop / "library.pch")]
+    common += shlex.split(os.environ.get("CPPFLAGS", ""))
+
+    project = _Project(root, {*units, *headers})
+    for path in units + headers:
+        if path in units or path not in project.included:
+            file = root / path
+            own = recorded.get(str(file)) or flags.guessed(file, folders)
+            dialect = dialects["c" if path.endswith(".c") else language]
+            command = [tool, str(root), str(file), *dialect, *common, *own]
+            project.add(run(command, workshop, os.environ).output)
+    return project.sites()
+
+
+class _Project:
+    def __init__(self, root: Path, paths: set[str]) -> None:
+        self.paths = paths
+        self.text = cache(lambda path: (root / path).read_bytes())
+        self.included: set[str] = set()
+        self.definitions: dict[str, dict[Place, bool]] = defaultdict(dict)
+        """The places of each USR, and whether a unit with all of its headers has it."""
+        self.calls: dict[tuple[Place, str], dict[Call, bool]] = defaultdict(dict)
+
+    def add(self, output: str) -> None:
+        rows = [line.split("\t") for line in output.splitlines()]
+        is_whole = ["missing"] not in rows
+        aliases = {row[1]: row[2] for row in rows if row[0] == "alias"}
+        for row in rows:
+            if row[0] == "file":
+                self.included.add(row[1])
+            elif row[0] == "defines":
+                places, place = self.definitions[row[1]], _place(row, 2)
+                places[place] = is_whole or places.get(place, False)
+            elif row[0] == "call" and row[3] in self.paths:
+                target = row[7], _place(row, 8), _place(row, 11), row[14], _place(row, 15)
+                call = Call(row[1], row[2].partition("<")[0], _place(row, 3), int(row[6]), *target)
+                if written := self._written(call, aliases):
+                    seen = self.calls[written]
+                    seen[call] = is_whole or seen.get(call, False)
+
+    def _written(self, call: Call, aliases: dict[str, str]) -> tuple[Place, str] | None:
+        """Where the source names the callee, unless a macro or the compiler made the call."""
+        file, line, offset = call.place
+        text = self.text(file)
+        found = (_CREATED if call.kind == "constructor" else _CALLED).match(text, offset)
+        if found is None:
+            return None
+        name = meant = found[1].decode()
+        for _ in aliases:
+            if meant == call.name or meant not in aliases:
+                break
+            meant = aliases[meant]
+        if meant != call.name and call.kind != "dependent":
+            return None
+        return Place(file, line + text.count(b"\n", offset, found.start(1)), found.start(1)), name
+
+    def sites(self) -> list[Site]:
+        found = []
+        for (place, name), calls in self.calls.items():
+            whole = any(calls.values())
+            verdicts = {self._verdict(call, whole) for call in calls if calls[call] == whole}
+            status, targets = verdicts.pop() if len(verdicts) == 1 else ("unknown", ())
+            start = min(place.line, *[call.start_line for call in calls])
+            found.append(Site(place.file, name, place.line, start, status, targets))  # type: ignore[arg-type]
+        return found
+
+    def _verdict(self, call: Call, is_whole: bool) -> tuple[str, tuple[Target, ...]]:
+        if call.kind == "dependent":
+            return "unknown", ()
+        if call.kind == "variable":
+            return "indirect", self._targets(call, call.declaration)
+        place = call.definition
+        if not place.line:
+            defined = self.definitions.get(call.usr) or self.definitions.get(call.pattern_usr, {})
+            places = [each for each in defined if defined[each] or not is_whole] or list(defined)
+            if call.usr not in self.definitions and call.pattern_definition.line:
+                place = call.pattern_definition
+            elif len(places) > 1 or (places and not call.declaration.file):
+                return "unknown", ()  # only the build system knows which one is linked
+            elif places:
+                place = places[0]
+            elif self._is_implicit(call):
+                return "unknown", ()
+            else:
+                place = call.declaration
+        targets = self._targets(call, place)
+        return ("internal" if targets else "external"), targets
+
+    def _is_implicit(self, call: Call) -> bool:
+        """C declares a function where it is first called, if no header has done so."""
+        return (call.declaration, call.name) in self.calls
+
+    def _targets(self, call: Call, place: Place) -> tuple[Target, ...]:
+        if place.file not in self.paths:
+            return ()
+        return (Target(place.file, call.name, place.line, place.line),)
+
+
+def _place(row: list[str], column: int) -> Place:
+    return Place(row[column], int(row[column + 1]), int(row[column + 2]))

@@ -1,0 +1,12 @@
+"""libclang, as for C. A call that depends on a template's parameters is unknown."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from brevi.bench.graph.keys import Site
+from brevi.bench.graph.oracles.c import judge
+
+
+def answer(root: Path, workshop: Path) -> list[Site]:
+    return judge(root, workshop, "c++")

@@ -1,0 +1,37 @@
+"""Reading a declarator, which C writes inside out."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, NamedTuple
+
+from brevi.graph.languages.lowering import parts
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_NAMES: Final = frozenset({"identifier", "field_identifier", "type_identifier", "primitive_type"})
+
+
+class Declarator(NamedTuple):
+    name: Node | None
+    calls: int
+    """How many times it must be called to give the type that it is declared with."""
+    parameters: Node | None
+    """Its own, if it is a function and no pointer to one."""
+    is_bare: bool
+    """Whether it is only a name."""
+
+
+def read(node: Node | None) -> Declarator:
+    calls, is_bare = 0, True
+    parameters: Node | None = None
+    while node is not None and (kind := node.type) not in _NAMES:
+        if kind in ("parenthesized_declarator", "attributed_declarator"):
+            inner = [each for each in parts(node) if each.type != "ms_call_modifier"]
+            node = inner[0] if inner else None
+            continue
+        is_function = kind.endswith("function_declarator")
+        parameters = node.child_by_field_name("parameters") if is_function else None
+        calls, is_bare = calls + is_function, False
+        node = node.child_by_field_name("declarator")
+    return Declarator(None if node is None or node.is_missing else node, calls, parameters, is_bare)

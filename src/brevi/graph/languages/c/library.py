@@ -1,0 +1,28 @@
+"""What a C program finds on its system."""
+
+from __future__ import annotations
+
+from typing import Final
+
+HEADERS: Final = frozenset(
+    """assert complex ctype dirent dlfcn endian errno fcntl float getopt glob inttypes io limits
+    locale malloc math memory poll process pthread regex sched search semaphore setjmp signal
+    stdarg stdatomic stdbool stddef stdint stdio stdlib string strings syslog termios threads time
+    unistd wchar windows""".split()  # noqa: SIM905
+)
+
+FUNCTIONS: Final = frozenset(
+    """abort abs accept access alarm asprintf assert atexit atof atoi atol basename bind bsearch
+    calloc ceil chdir chmod clock close connect cos creat ctime daemon dirname dup err error errx
+    execl execv exit exp fclose fflush fgetc fgets floor fopen fork fprintf fputc fputs fread free
+    fscanf fseek fstat ftell fwrite getc getchar getcwd getenv getline getopt getpid gets
+    gettimeofday gmtime index ioctl isalnum isalpha isdigit isspace kill link listen localtime log
+    longjmp lseek malloc memchr memcmp memcpy memmove memset mkdir mktime mmap open pause perror
+    pipe poll pow printf putc putchar puts qsort raise rand random read realloc realpath recv
+    remove rename rewind round scanf select send setenv setjmp shutdown signal sin sleep snprintf
+    socket sprintf sqrt srand sscanf stat strcasecmp strcat strchr strcmp strcpy strdup strerror
+    strftime strlcat strlcpy strlen strncasecmp strncat strncmp strncpy strndup strnlen strptime
+    strrchr strsep strstr strtod strtok strtol strtoul sync system time tolower toupper unlink
+    usleep vasprintf vfprintf vprintf vsnprintf wait warn write""".split()  # noqa: SIM905
+)
+"""The names that a project may define for the sake of one system, or of one of its programs."""
