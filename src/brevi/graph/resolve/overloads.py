@@ -94,6 +94,8 @@ def _takes(function: Function, count: int) -> bool:
 class Overloads(Part):
     def choose(self, signatures: Sequence[Function], unit: Unit, call: Call) -> list[Function]:
         """The signature that is called: several if it cannot be told, none if none fits."""
+        if (ruled := self.evaluator.rules.choose(signatures, unit, call)) is not None:
+            return ruled
         if self.evaluator.rules.overloads_by_type:
             return self._most_specific(signatures, unit, call)
         return [signatures[0] if len(signatures) == 1 else self._first(signatures, unit, call)]
@@ -102,6 +104,8 @@ class Overloads(Part):
         self, callee: Value, signatures: Sequence[Function], unit: Unit, call: Call
     ) -> list[Function]:
         """As `choose`, but wary of the overloads that an external library may add."""
+        if (ruled := self.evaluator.rules.choose(signatures, unit, call)) is not None:
+            return ruled
         chosen = self.choose(signatures, unit, call)
         if not self.evaluator.rules.overloads_by_type or not chosen:
             return chosen

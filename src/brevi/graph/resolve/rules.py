@@ -174,6 +174,12 @@ class Rules(Part, ABC):
         """Whether a method overrides an ancestor's of the same name, and does not just hide it."""
         return True
 
+    def choose(
+        self, signatures: Sequence[Function], unit: Unit, call: Call
+    ) -> list[Function] | None:
+        """The overloads that a call may mean, where the language has a ranking of its own."""
+        return None
+
     def bind(self, member: Value, receiver: Value) -> Value:
         """A member as it is seen through an instance or a class."""
         return member

@@ -168,7 +168,9 @@ class Sites:
         chosen = self.evaluator.overloads.choose_for(callee, functions, self.unit, call)
         if len(chosen) == 1:
             symbol = chosen[0].head
-            is_implicit = kind == _INSTANTIATES and not symbol.declaration.id
+            is_implicit = not symbol.declaration.id and (
+                kind == _INSTANTIATES or _is_accessor(symbol)
+            )
             return _add(found, kind, symbol.owner if is_implicit else symbol)
         if not chosen or all(each.head.unit.standard for each in chosen):
             return EXTERNAL
@@ -219,7 +221,7 @@ class Sites:
             how = _REFERENCE_EVIDENCE[site.use]
             symbols = self._referred(site, option)
             if type(option) is Alias:
-                if option.head.declaration.kind == Kind.PROPERTY:
+                if option.head.declaration.kind in (Kind.PROPERTY, Kind.METHOD):
                     how = "property"
                 elif site.use == Use.READ:
                     continue
@@ -252,6 +254,10 @@ class Sites:
             return ids
         paths = self.evaluator.rules.module_files(value)
         return _ids([self.evaluator.files.unit(path).symbol(0) for path in paths])
+
+
+def _is_accessor(symbol: Symbol) -> bool:
+    return symbol.declaration.kind == Kind.METHOD and symbol.owner.declaration.kind == Kind.PROPERTY
 
 
 def _is_definition(value: Value) -> bool:

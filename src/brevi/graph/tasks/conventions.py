@@ -86,6 +86,18 @@ CONVENTIONS: Final = {
         runs_on_import=False,
         has_inline_tests=True,
     ),
+    "kotlin": Conventions(
+        files="Test[A-Z]*.kt *Test.kt *Tests.kt *TestCase.kt *IT.kt *Spec.kt *Test[JN]??.kt",
+        uncollected="src/main/* src/*Main/* common/src/* jvm/src/*",
+        tests="test*",
+        hooks="setUp tearDown",
+        test_mark=r"@(\w+\.)*(Test|(Parameterized|Repeated)Test|Test(Factory|Template)|Theory)\b",
+        hook_mark=r"@(\w+[.:])*((Before|After)\w*|Parameters|DataProvider|(Class)?Rule)\b",
+        implicit="close compareTo component[0-9] contains equals getValue hashCode hasNext invoke"
+        " iterator next provideDelegate set setValue toString",
+        is_packaged=True,
+        runs_on_import=False,
+    ),
     "java": Conventions(
         files="Test[A-Z]*.java *Test.java *Tests.java *TestCase.java *IT.java",
         uncollected="src/main/*",
