@@ -1,0 +1,160 @@
+"""What a constant names, and which bodies make up a class.
+
+A class is known by its *path*, such as `Shop::Cart`. Every body with that path is a fragment of it.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from brevi.graph.expressions import Declared, Free, Literal
+from brevi.graph.facts import Kind
+from brevi.graph.languages.ruby import names
+from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.values import UNKNOWN, Class, External, Instance, Symbol, Unit, Value
+
+if TYPE_CHECKING:
+    from brevi.graph.languages.ruby.ancestry import Ancestry
+    from brevi.graph.resolve.evaluator import Evaluator
+
+
+def class_symbol(value: Value) -> Symbol | None:
+    """The project's class or module that a value is."""
+    head = value.parts[0].head if type(value) is Class else None
+    return head if isinstance(head, Symbol) else None
+
+
+def _scope_of(symbol: Symbol) -> Symbol:
+    """The innermost `class` or `module` body that is or holds a declaration, else its file."""
+    while symbol.index and not symbol.declaration.flags & names.IS_SCOPE:
+        symbol = symbol.owner
+    return symbol
+
+
+class Constants(Part):
+    def __init__(self, evaluator: Evaluator, ancestry: Ancestry) -> None:
+        super().__init__(evaluator)
+        self._ancestry = ancestry
+
+    @remembered("")
+    def path(self, symbol: Symbol) -> str:
+        """Empty for an anonymous class."""
+        written = symbol.unit.expressions[symbol.declaration.value]
+        if type(written) is not Literal:
+            return ""
+        if written.text.startswith("::"):
+            return written.text[2:]
+        scope = _scope_of(symbol.owner)
+        first, colons, _ = written.text.partition("::")
+        if colons or written.name == names.REOPENS:
+            while scope.index and not self._exists(names.nested(self.path(scope), first)):
+                scope = _scope_of(scope.owner)
+        return names.nested(self.path(scope), written.text)
+
+    def _exists(self, path: str) -> bool:
+        return bool(self.files.providers(names.CONSTANT + path))
+
+    @remembered(())
+    def bodies(self, path: str) -> tuple[Symbol, ...]:
+        """The fragments that add to a class, its main one first."""
+        found = [each for each in self.files.offered(names.BODY + path) if self.path(each) == path]
+        return tuple(sorted(found, key=self._rank))
+
+    def _rank(self, fragment: Symbol) -> tuple[bool, ...]:
+        path, declaration = fragment.unit.path, fragment.declaration
+        stem = path.rpartition("/")[2].partition(".")[0].replace("_", "")
+        return (
+            not declaration.id,
+            names.is_auxiliary(path),
+            stem != declaration.name.lower(),
+            not declaration.bases,
+        )
+
+    @remembered(None)
+    def definition(self, path: str) -> Symbol | None:
+        """The declaration that stands for a class, or a constant's assignment."""
+        bodies = self.bodies(path)
+        if bodies and bodies[0].declaration.id:
+            return bodies[0]
+        key = names.CONSTANT + path
+        # A namespace may be opened by every file, so no more are read than are needed.
+        for file in sorted(self.files.providers(key), key=_nearest_the_root):
+            for each in self._offered_by(self.files.unit(file), key):
+                if self.path(each) == path:
+                    return each
+        return bodies[0] if bodies else None
+
+    def _offered_by(self, unit: Unit, key: str) -> list[Symbol]:
+        ref = self.files.member(unit.symbol(0), key) or 0
+        refs: tuple[int, ...] = getattr(unit.expressions[ref], "options", (ref,))
+        nodes = [unit.expressions[each] for each in refs]
+        return [unit.symbol(node.declaration) for node in nodes if type(node) is Declared]
+
+    def whole(self, fragment: Symbol) -> Symbol:
+        path = self.path(fragment)
+        found = self.definition(path) if path else None
+        return found if found and found.declaration.kind in Kind.CLASSES else fragment
+
+    @remembered(())
+    def fragments(self, whole: Symbol) -> tuple[Symbol, ...]:
+        path = self.path(whole)
+        if not path or self.whole(whole) is not whole:
+            return (whole,)
+        return (whole, *[each for each in self.bodies(path) if each is not whole])
+
+    def at(self, path: str, unit: Unit) -> Value | None:
+        """The constant with a path. A file's own assignment of it comes before another's."""
+        symbol = self.definition(path)
+        if symbol is None:
+            return None
+        if symbol.declaration.kind != Kind.VARIABLE:
+            return self.values.class_of(self.values.make(Instance, symbol))
+        own = [e for e in self._offered_by(unit, names.CONSTANT + path) if self.path(e) == path]
+        symbol = own[0] if own else symbol
+        return self.evaluator.value(symbol.unit, symbol.declaration.type)
+
+    def free(self, unit: Unit, name: Free) -> Value:
+        """Look in the enclosing bodies, then in the innermost one's ancestors, then at the top."""
+        node = unit.expressions[name.context]
+        heading = unit.symbol(node.declaration) if type(node) is Declared else None
+        scope = innermost = unit.symbol(name.declaration)
+        # In `class Error < Error`, the parent is another class.
+        excluded = self.path(heading) if heading and heading is not innermost else ""
+        while scope.index:
+            path = names.nested(self.path(scope), name.name)
+            if path != excluded and (found := self.at(path, unit)) is not None:
+                return found
+            scope = _scope_of(scope.owner)
+        above: Symbol | None = self.whole(innermost) if innermost.index else None
+        if above and heading is innermost:
+            above = class_symbol(self._ancestry.superclass(above) or UNKNOWN)
+        return (
+            (self._inherited(above, name.name, unit) if above else None)
+            or self.at(name.name, unit)
+            or self.values.make(External, name.name)
+        )
+
+    def _inherited(self, symbol: Symbol, name: str, unit: Unit) -> Value | None:
+        for ancestor, _ in self._ancestry.of_instance(symbol).tables:
+            if (path := self.path(ancestor)) and (found := self.at(f"{path}::{name}", unit)):
+                return found
+        return None
+
+    def within(self, scope: Value, name: str, unit: Unit) -> Value:
+        """`scope::name`."""
+        if type(scope) is External and scope.head:
+            path = f"{scope.head}::{name}"
+            return self.at(path, unit) or self.values.make(External, path)
+        symbol = class_symbol(scope)
+        if symbol is None:
+            return UNKNOWN
+        path = f"{self.path(symbol)}::{name}"
+        return (
+            self.at(path, unit)
+            or self._inherited(self.whole(symbol), name, unit)
+            or self.values.make(External, path)
+        )
+
+
+def _nearest_the_root(path: str) -> tuple[bool, int]:
+    return names.is_auxiliary(path), path.count("/")

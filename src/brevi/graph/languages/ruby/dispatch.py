@@ -1,0 +1,198 @@
+"""Which method a message runs."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from brevi.graph.facts import Kind
+from brevi.graph.languages.ruby import library, names
+from brevi.graph.languages.ruby.ancestry import Ancestry, Chain
+from brevi.graph.languages.ruby.features import Features
+from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.values import (
+    EXTERNAL,
+    NULL,
+    UNKNOWN,
+    Above,
+    Class,
+    External,
+    Function,
+    Instance,
+    Intersection,
+    Symbol,
+    Tuple,
+    Unit,
+    Value,
+    Variable,
+    options,
+)
+
+if TYPE_CHECKING:
+    from brevi.graph.resolve.evaluator import Evaluator
+
+_NO_CHAIN: Final = Chain([], [UNKNOWN])
+_TARGET_LIMIT: Final = 4
+"""A call that may run more methods than this is unresolved."""
+
+
+def symbol_of(receiver: Value) -> Symbol | None:
+    """The class that a receiver is, or is an instance of."""
+    head = receiver.parts[0].head if type(receiver) is Class else receiver.head
+    return (
+        head if isinstance(head, Symbol) and head.declaration.kind not in Kind.FUNCTIONS else None
+    )
+
+
+class Dispatch(Part):
+    def __init__(self, evaluator: Evaluator) -> None:
+        super().__init__(evaluator)
+        self.ancestry = Ancestry(evaluator)
+        self.constants = self.ancestry.constants
+        self.features = Features(evaluator)
+
+    def callee(self, receiver: Value, name: str, unit: Unit, *, implicit: bool) -> Value:
+        found = [
+            self.method(each, name, unit, implicit)
+            for each in options(receiver)
+            if each is not NULL
+        ]
+        callee = self.values.union(found)
+        return callee if 0 < len(options(callee)) <= _TARGET_LIMIT else UNKNOWN
+
+    def method(self, receiver: Value, name: str, unit: Unit, implicit: bool) -> Value:
+        """A function, the class that `new` creates, `EXTERNAL` or `UNKNOWN`."""
+        if type(receiver) is Intersection:
+            return self.method(self.side_with(receiver, name), name, unit, implicit)
+        found = self._find((receiver, name))
+        if not found and name == "new" and type(receiver) is Class:
+            return self._creation(receiver, unit)
+        if found:
+            return _nearest(found, unit)
+        symbol = symbol_of(receiver)
+        chain = self.chain(receiver)
+        is_core = name in (library.KERNEL if implicit else library.OBJECT)
+        if implicit:
+            is_open = bool(chain.foreign) or is_core or self._is_mixin(receiver)
+            if function := self.features.function(unit, name, must_be_loaded=is_open):
+                return self.values.make(Function, function)
+        if receiver is UNKNOWN:
+            return EXTERNAL if implicit and is_core else UNKNOWN
+        if is_core or symbol is None or (type(receiver) is Class and name in library.MODULE):
+            return EXTERNAL
+        if type(receiver) is Above and symbol.declaration.kind == Kind.CLASS and not chain.foreign:
+            return EXTERNAL
+        return EXTERNAL if any([each is not UNKNOWN for each in chain.foreign]) else UNKNOWN
+
+    def side_with(self, receiver: Intersection, name: str) -> Value:
+        """Of the things that a receiver is or may be, the one to ask for a method."""
+        answers = {self._find((part, name)): part for part in receiver.parts}
+        answers.pop((), None)
+        if len(answers) > 1 and type(receiver.parts[0]) is Class:
+            return UNKNOWN
+        return list(answers.values())[-1] if answers else receiver.parts[-1]
+
+    def _creation(self, cls: Value, unit: Unit) -> Value:
+        symbol = symbol_of(cls)
+        if symbol is None or type(cls.parts[0]) is Above:
+            return EXTERNAL
+        whole = self.constants.whole(symbol)
+        if whole.declaration.kind != Kind.CLASS:
+            return UNKNOWN
+        own = self.defined(whole, "initialize")
+        return (
+            _nearest(own, unit) if own else self.values.class_of(self.values.make(Instance, whole))
+        )
+
+    def _is_mixin(self, receiver: Value) -> bool:
+        """Whether the receiver is whatever a module is mixed into."""
+        inner = receiver.parts[0] if type(receiver) is Class else receiver
+        is_self = type(inner) is Variable or (type(inner) is Above and inner is receiver)
+        return is_self and inner.head.declaration.kind == Kind.INTERFACE
+
+    @remembered(_NO_CHAIN)
+    def chain(self, receiver: Value) -> Chain:
+        symbol = symbol_of(receiver)
+        if type(receiver) is External or type(receiver) is Tuple:
+            reopened = (
+                self.constants.definition(receiver.head or "Array")
+                if receiver is not EXTERNAL
+                else None
+            )
+            tables = self.ancestry.of_instance(reopened).tables if reopened else []
+            return Chain(tables, [EXTERNAL])
+        if symbol is None:
+            return _NO_CHAIN
+        whole = self.constants.whole(symbol)
+        is_class = type(receiver) is Class
+        if is_class and self._is_mixin(receiver):
+            return self.ancestry.bestowed(whole)
+        chain = self.ancestry.of_class(whole) if is_class else self.ancestry.of_instance(whole)
+        if type(receiver.parts[0] if is_class else receiver) is Above:
+            return _after(chain, whole, names.SINGLETON if is_class else "")
+        return chain
+
+    def defined(self, whole: Symbol, name: str) -> tuple[Value, ...]:
+        """A class's own method: one for each fragment that defines it."""
+        found: list[Value] = []
+        for fragment in self.constants.fragments(whole):
+            if ref := self.files.member(fragment, name):
+                found.append(self.evaluator.value(fragment.unit, ref))
+        return tuple(found)
+
+    def _along(self, chain: Chain, name: str) -> tuple[Value, ...]:
+        for symbol, side in chain.tables:
+            if found := self.defined(symbol, side + name):
+                return found
+        return ()
+
+    @remembered(())
+    def _find(self, key: tuple[Value, str]) -> tuple[Value, ...]:
+        receiver, name = key
+        if receiver is UNKNOWN:
+            return ()
+        found = self._along(self.chain(receiver), name)
+        if not found and name not in library.KERNEL and self._is_mixin(receiver):
+            found = self._of_hosts(receiver, name)
+        for root in ("Object", "Kernel"):
+            if not found and (symbol := self.constants.definition(root)):
+                is_own = symbol_of(receiver) is symbol
+                found = () if is_own else self._along(self.ancestry.of_instance(symbol), name)
+        return found
+
+    def _of_hosts(self, receiver: Value, name: str) -> tuple[Value, ...]:
+        """What a module expects of the classes that mix it in, if they agree on one method."""
+        answers: dict[tuple[Value, ...], bool] = {}
+        for host in self.hosts(receiver):
+            chain = self.chain(host)
+            if type(receiver) is Above:
+                chain = _after(chain, receiver.head, "")
+            symbol = symbol_of(host)
+            if symbol and (found := self._along(chain, name)):
+                answers[found] = answers.get(found, True) and names.is_auxiliary(symbol.unit.path)
+        module = symbol_of(receiver)
+        is_helper = module is not None and names.is_auxiliary(module.unit.path)
+        kept = [found for found, in_tests in answers.items() if is_helper or not in_tests]
+        return kept[0] if len(kept) == 1 else ()
+
+    def hosts(self, receiver: Value) -> list[Value]:
+        symbol = symbol_of(receiver)
+        if symbol is None or not self._is_mixin(receiver):
+            return []
+        hosts = self.ancestry.hosts(self.constants.whole(symbol))
+        if type(receiver) is Class:
+            return [self.values.class_of(each) for each in hosts if type(each) is Instance]
+        return list(hosts)
+
+
+def _after(chain: Chain, symbol: Symbol, side: str) -> Chain:
+    table = (symbol, side)
+    start = chain.tables.index(table) + 1 if table in chain.tables else len(chain.tables)
+    return Chain(chain.tables[start:], chain.foreign)
+
+
+def _nearest(definitions: tuple[Value, ...], unit: Unit) -> Value:
+    """Which of several definitions is loaded last is not known: a file means its own."""
+    for each in definitions:
+        if type(each) is Function and each.head.unit is unit:
+            return each
+    return definitions[0]

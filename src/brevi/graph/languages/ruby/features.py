@@ -1,0 +1,58 @@
+"""The files that `require` loads, and the functions that files define at their top level."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from brevi.graph.expressions import Import
+from brevi.graph.languages.paths import join
+from brevi.graph.languages.ruby import names
+from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.values import Symbol, Unit
+
+_LOAD_PATH: Final = ("lib", "test", "spec", "src", "")
+"""The names of the folders that a gem or a test runner puts on the load path; "" is the root."""
+
+
+class Features(Part):
+    @remembered("")
+    def find(self, key: tuple[str, str]) -> str:
+        """The file that a feature means in a folder, or "" if it is not the project's."""
+        folder, feature = key
+        file = feature.removesuffix(".rb") + ".rb"
+        if feature.startswith("."):
+            path = join(folder, file)
+            return path if self.files.exists(path) else ""
+        found: list[tuple[int, str]] = []
+        for path in self.files.providers(names.FEATURE + file[:-3].rpartition("/")[2]):
+            root = f"/{path}".removesuffix(f"/{file}")
+            gem, _, name = root.rpartition("/")
+            if len(root) <= len(path) and name in _LOAD_PATH:
+                found.append((-len(gem) if f"/{folder}/".startswith(gem + "/") else 1, path))
+        return min(found)[1] if found else ""
+
+    @remembered(frozenset())
+    def _loaded(self, start: Unit) -> frozenset[str]:
+        seen = {start.path}
+        pending = [start]
+        for unit in pending:
+            for ref in unit.facts.wildcards:
+                node = unit.expressions[ref]
+                path = self.find((unit.folder, node.module)) if type(node) is Import else ""
+                if path and path not in seen:
+                    seen.add(path)
+                    pending.append(self.files.unit(path))
+        return frozenset(seen)
+
+    def function(self, unit: Unit, name: str, *, must_be_loaded: bool) -> Symbol | None:
+        """A top-level function is global, but only once its file has been loaded."""
+        found = self.files.offered(names.FUNCTION + name)
+        if not found:
+            return None
+        if own := [each for each in found if each.unit is unit]:
+            return own[-1]
+        paths = self._loaded(unit)
+        loaded = [each for each in found if each.unit.path in paths]
+        if not loaded and not must_be_loaded:
+            loaded = [each for each in found if not names.is_auxiliary(each.unit.path)]
+        return loaded[0] if len(loaded) == 1 else None

@@ -1,0 +1,54 @@
+"""The names under which extraction leaves things for the rules. No method can have one."""
+
+from __future__ import annotations
+
+import re
+from typing import Final
+
+SINGLETON: Final = "self."
+"""What precedes the methods and the instance variables of a class object."""
+
+# Members of a class. Each is a `Row`, in the order written.
+SUPERCLASS: Final = "<superclass>"
+INCLUDE: Final = "<include>"
+PREPEND: Final = "<prepend>"
+EXTEND: Final = "<extend>"
+BESTOW: Final = "<bestow>"
+"""What a module extends its includers with."""
+CALLS: Final = "<calls>"
+"""Before a method's name: the calls that the class makes of it."""
+HELD: Final = "<held>"
+"""After an instance variable's name: what is put into the container that it holds."""
+
+# Members of a method.
+YIELDS: Final = "<yields>"
+BLOCK_SELF: Final = "<self>"
+
+# Keys by which other files are found. A name, or a path such as `Shop::Cart`, follows.
+CONSTANT: Final = "ruby constant "
+BODY: Final = "ruby body "
+"""The fragments that add something to a class. Most of a namespace's do not."""
+MIXES: Final = "ruby mixes "
+CREATES: Final = "ruby creates "
+FUNCTION: Final = "ruby function "
+FEATURE: Final = "ruby feature "
+
+# How a class or a constant gets its path: the name of the `Literal` that is its `value`.
+DEFINES: Final = "defines"
+REOPENS: Final = "reopens"
+
+IS_SCOPE: Final = 1 << 20
+"""A flag: the body was opened by `class` or `module`, so constants are looked up in it."""
+
+EXAMPLE_GROUP: Final = "::RSpec::Core::ExampleGroup"
+
+_TEST: Final = re.compile(r"(^|/)(tests?|spec|features|examples?|bench\w*)/|_(test|spec)\.rb$")
+
+
+def is_auxiliary(path: str) -> bool:
+    """Whether a file is a test or an example, which the rest of the project does not load."""
+    return _TEST.search(path) is not None
+
+
+def nested(outer: str, name: str) -> str:
+    return f"{outer}::{name}" if outer else name

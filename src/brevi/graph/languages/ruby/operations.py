@@ -1,0 +1,280 @@
+"""The values of calls, variables and block parameters.
+
+Inside a method, `self` is a type variable. A call puts its receiver in that variable's place, so
+an inherited `def self.build = new` gives an instance of the class that it was called on.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from brevi.graph.expressions import SPREAD, Call, Literal, Member, Operation, Ref, Row
+from brevi.graph.facts import Flag
+from brevi.graph.languages.ruby import names
+from brevi.graph.languages.ruby.dispatch import Dispatch, symbol_of
+from brevi.graph.languages.ruby.library import ITSELF, Library
+from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.values import (
+    NEVER,
+    NULL,
+    UNKNOWN,
+    Above,
+    Class,
+    External,
+    Function,
+    Instance,
+    Intersection,
+    Symbol,
+    Tuple,
+    Unit,
+    Value,
+    Variable,
+    options,
+)
+
+if TYPE_CHECKING:
+    from brevi.graph.resolve.evaluator import Evaluator
+
+_CALLER_LIMIT: Final = 30
+"""A parameter takes no type from the calls of more files than this."""
+
+
+def is_implicit(unit: Unit, member: Member) -> bool:
+    marker = unit.expressions[member.context]
+    return type(marker) is Literal and marker.text == "implicit"
+
+
+class Operations(Part):
+    def __init__(self, evaluator: Evaluator, dispatch: Dispatch) -> None:
+        super().__init__(evaluator)
+        self._dispatch = dispatch
+        self._ancestry = dispatch.ancestry
+        self._library = Library(evaluator)
+
+    def evaluate(self, unit: Unit, operation: Operation) -> Value:
+        name, operands, detail = operation.name, operation.operands, operation.detail
+        if name == "library":
+            return self.values.make(External, detail, self.evaluator.each(unit, operands))
+        if name in ("result", "new", "yields", "self"):
+            return self._of_call(unit, operation)
+        value = self.evaluator.value(unit, operands[0])
+        if name == "field":
+            return self._field((value, detail))
+        if name == "yielded":
+            return self._yielded(value, detail)
+        if name == "passed":
+            default = self.evaluator.value(unit, operands[1])
+            return self.values.union([self._passed(value, detail), default])
+        if name == "iterate":
+            return self._library.element(value)
+        if name == "unpack":
+            return self._library.item(value, int(detail))
+        if name == "fill":
+            return self._library.filled(value, self.evaluator.value(unit, operands[1]))
+        if name == "alias":
+            return self._dispatch.method(value, detail, unit, False)
+        return self.evaluator.value(unit, operands[1]) if value is UNKNOWN else value
+
+    # Calls
+
+    def _of_call(self, unit: Unit, operation: Operation) -> Value:
+        member = unit.expressions[operation.operands[0]]
+        if type(member) is not Member:
+            return UNKNOWN
+        name, implicit = member.name, is_implicit(unit, member)
+        found: list[Value] = []
+        for option in options(self.evaluator.value(unit, member.receiver)):
+            if option is NULL:
+                continue
+            receiver = (
+                self._dispatch.side_with(option, name) if type(option) is Intersection else option
+            )
+            method = self._dispatch.method(receiver, name, unit, implicit)
+            receiver = self._plain(receiver)
+            if operation.name == "result" or operation.name == "new":
+                found.append(self._result(unit, operation, receiver, name, method))
+                continue
+            if name == "new" and type(receiver) is Class and not _is_static(method):
+                receiver = receiver.parts[0]
+                method = self._dispatch.method(receiver, "initialize", unit, False)
+            if operation.name == "self":
+                outer = self.evaluator.value(unit, operation.operands[1])
+                found.append(self._block_self(receiver, method, outer))
+            elif type(method) is Function:
+                found += [
+                    self._seen(each, method, receiver)
+                    for each in self._ancestry.noted(method.head, names.YIELDS)
+                ]
+            else:
+                argument = self._optional(unit, operation.operands[1])
+                found.append(
+                    self._library.yields(self._as_collection(receiver, unit), name, argument)
+                )
+        return self.values.union(found)
+
+    def _plain(self, receiver: Value) -> Value:
+        """`self`, where the receiver is `super`."""
+        if type(receiver) is Class and type(receiver.parts[0]) is Above:
+            return self.values.class_of(receiver.parts[0].parts[0])
+        return receiver.parts[0] if type(receiver) is Above else receiver
+
+    def _optional(self, unit: Unit, ref: Ref) -> Value:
+        if not ref:
+            return NEVER
+        value = self.evaluator.value(unit, ref)
+        return UNKNOWN if value is NEVER or (type(value) is Tuple and not value.parts) else value
+
+    def _result(
+        self, unit: Unit, call: Operation, receiver: Value, name: str, method: Value
+    ) -> Value:
+        creates = name == "new" and type(receiver) is Class
+        if type(method) is Function and (not creates or _is_static(method)):
+            symbol: Symbol = method.head
+            value = self._seen(
+                self.evaluator.value(symbol.unit, symbol.declaration.type), method, receiver
+            )
+            if not creates or value is not UNKNOWN:
+                return value
+        if receiver is UNKNOWN:
+            return UNKNOWN
+        if type(receiver) is Class:
+            foreign = self._dispatch.chain(receiver.parts[0]).foreign if name == "instance" else []
+            if creates or name == "allocate" or any([each.head == "Singleton" for each in foreign]):
+                return receiver.parts[0]
+        elif name == "class":
+            return self.values.class_of(receiver) if symbol_of(receiver) else UNKNOWN
+        elif name == "subject":
+            return self._field((receiver, "@<subject>"))
+        elif name == "with" and any(
+            [e.head == "Data" for e in self._dispatch.chain(receiver).foreign]
+        ):
+            return receiver
+        block, argument = (
+            self._optional(unit, call.operands[1]),
+            self._optional(unit, call.operands[2]),
+        )
+        collection = receiver if name in ITSELF else self._as_collection(receiver, unit)
+        return self._library.result(collection, name, block, argument)
+
+    def _as_collection(self, receiver: Value, unit: Unit) -> Value:
+        """An `Enumerable` as an array of what its `each` yields."""
+        if type(receiver) is not Instance and type(receiver) is not Variable:
+            return receiver
+        if not any([each.head == "Enumerable" for each in self._dispatch.chain(receiver).foreign]):
+            return receiver
+        method = self._dispatch.method(receiver, "each", unit, False)
+        rows = self._ancestry.noted(method.head, names.YIELDS) if type(method) is Function else []
+        item = self._yielded(self.values.union(rows), "0")
+        return self._library.array(self._seen(item, method, receiver))
+
+    def _seen(self, value: Value, method: Value, receiver: Value) -> Value:
+        """A value from inside a method, with the receiver for its `self`."""
+        if not value.variables:
+            return value
+        this = receiver.parts[0] if type(receiver) is Class and _is_static(method) else receiver
+        return self.values.substitute(value, dict.fromkeys(value.variables, this))
+
+    def _yielded(self, rows: Value, detail: str) -> Value:
+        """A block's parameter. With several (`*`), one array that is yielded is spread over them."""
+        position = int(detail.lstrip("*"))
+        found: list[Value] = []
+        for row in options(rows):
+            if type(row) is not Tuple:
+                found.append(UNKNOWN)
+            elif len(row.parts) == 1 and detail[0] == "*":
+                found.append(self._library.item(row.parts[0], position))
+            elif position < len(row.parts):
+                found.append(row.parts[position])
+        return self.values.union(found)
+
+    def _block_self(self, receiver: Value, method: Value, outer: Value) -> Value:
+        """`self` in a block that is given to a method."""
+        if type(method) is Function:
+            selves = self.values.union(self._ancestry.noted(method.head, names.BLOCK_SELF))
+            changed = [each for each in options(selves) if each is not NULL]
+            if changed:
+                known = [each for each in changed if each is not UNKNOWN]
+                return self._seen(self.values.union(known or changed), method, receiver)
+            if self.files.member(method.head, names.YIELDS):
+                rows = self._ancestry.noted(method.head, names.YIELDS)
+                if any([type(row) is Tuple for row in rows]):
+                    return outer
+        if type(receiver) is Class and receiver is outer:
+            # A class that keeps a block, as a route or a callback, may run it on an instance.
+            return self.values.intersection([outer, outer.parts[0]])
+        return outer
+
+    # Variables
+
+    @remembered(NEVER)
+    def _field(self, key: tuple[Value, str]) -> Value:
+        """All that is assigned to a variable by the nearest ancestor that assigns to it."""
+        this, name = key
+        for receiver in (this, *self._dispatch.hosts(this)):
+            for symbol, side in self._dispatch.chain(receiver).tables:
+                assigned = [v for v in self._ancestry.listed(symbol, side + name) if v is not NULL]
+                if not assigned:
+                    continue
+                value = self.values.union(assigned)
+                if held := self._ancestry.listed(symbol, side + name + names.HELD):
+                    value = self._library.filled(value, self.values.union(held))
+                return value
+        return UNKNOWN
+
+    def _passed(self, cls: Value, detail: str) -> Value:
+        """A parameter's type, if the calls that are in sight agree on one."""
+        symbol = symbol_of(cls)
+        method, _, label = detail.rpartition(" ")
+        if symbol is None:
+            return UNKNOWN
+        if method == "initialize":
+            given = self._given_to_new(symbol, label)
+        else:
+            given = [
+                self._argument(fragment.unit, call, label)
+                for fragment in self._dispatch.constants.fragments(symbol)
+                for call in self._calls(fragment, names.CALLS + method)
+            ]
+        kinds = [each for each in options(self.values.union(given)) if each is not NULL]
+        known = [each for each in kinds if each is not UNKNOWN]
+        return known[0] if len(known) == 1 and _is_the_projects(known[0]) else UNKNOWN
+
+    def _given_to_new(self, symbol: Symbol, label: str) -> list[Value]:
+        key = names.CREATES + symbol.declaration.name
+        paths = [
+            p
+            for p in self.files.providers(key)
+            if p == symbol.unit.path or not names.is_auxiliary(p)
+        ]
+        given: list[Value] = []
+        for path in paths if len(paths) <= _CALLER_LIMIT else []:
+            unit = self.files.unit(path)
+            for call in self._calls(unit.symbol(0), key):
+                created = symbol_of(self.evaluator.value(unit, call.callee))
+                if created and self._dispatch.constants.whole(created) is symbol:
+                    value = self._argument(unit, call, label)
+                    bounds = {each: self.evaluator.generics.bound(each) for each in value.variables}
+                    given.append(self.values.substitute(value, bounds))
+        return given
+
+    def _calls(self, holder: Symbol, key: str) -> list[Call]:
+        expressions = holder.unit.expressions
+        row = expressions[self.files.member(holder, key) or 0]
+        nodes = [expressions[each] for each in row.items] if type(row) is Row else []
+        return [each for each in nodes if type(each) is Call]
+
+    def _argument(self, unit: Unit, call: Call, label: str) -> Value:
+        for position, written in enumerate(call.labels):
+            if written == SPREAD:
+                return UNKNOWN
+            if label == (written or str(position)):
+                return self.evaluator.value(unit, call.arguments[position])
+        return NEVER
+
+
+def _is_static(method: Value) -> bool:
+    return type(method) is Function and bool(method.head.declaration.flags & Flag.STATIC)
+
+
+def _is_the_projects(value: Value) -> bool:
+    return isinstance(value.head, Symbol) or any([_is_the_projects(part) for part in value.parts])
