@@ -1,0 +1,50 @@
+"""Kotlin, judged by the compiler's front end, with the whole repository as one JVM module.
+
+Of a multiplatform project it reads the common and JVM source sets. Java files are there to be
+called, and their own calls are not judged.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import tempfile
+from pathlib import Path
+
+from brevi.bench.graph.keys import Site, decode
+from brevi.bench.graph.oracles import program, sources
+from brevi.bench.processes import RunError, run
+
+_OTHER_PLATFORM = re.compile(
+    r"(^|/)(js|wasm|web|native|posix|nix|darwin|apple|ios|macos|tvos|watchos|linux|mingw|windows"
+    r"|desktop|nonJvm|androidNative)([A-Z]\w*)?/(src|test|kotlin)/"
+)
+_LIBRARIES = ("kotlin-stdlib", "kotlin-test", "kotlin-reflect", "kotlinx-coroutines-core-jvm")
+"""These come with the compiler."""
+
+
+def answer(root: Path, workshop: Path) -> list[Site]:
+    jars = _jars()
+    paths = [path for path in sources(root, (".kt", ".java")) if not _OTHER_PLATFORM.search(path)]
+    with tempfile.TemporaryDirectory(dir=workshop) as folder:
+        listing, key = Path(folder, "sources"), Path(folder, "key")
+        listing.write_text("\n".join(paths), encoding="utf-8")
+        command = [
+            *(program("java"), "-Xmx6g", "-Xss64m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"),
+            *(
+                "-cp",
+                str(jars / "kotlin-compiler.jar"),
+                str(Path(__file__).with_name("Calls.java")),
+            ),
+            *map(str, (root, listing, key, *(jars / f"{name}.jar" for name in _LIBRARIES))),
+        ]
+        run(command, Path(folder), os.environ)
+        return decode(key.read_bytes())
+
+
+def _jars() -> Path:
+    home = Path(program("kotlinc")).resolve().parents[1]
+    for folder in (home / "lib", home / "libexec/lib", home / "libexec/kotlin/lib"):
+        if (folder / "kotlin-compiler.jar").is_file():
+            return folder
+    raise RunError(f"{home}: kotlin-compiler.jar, which this oracle needs, is not there")

@@ -1,0 +1,1 @@
+"""Kotlin, and the Java files beside it."""

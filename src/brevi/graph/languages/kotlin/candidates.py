@@ -1,0 +1,153 @@
+"""Which of the functions on one level of the tower a call means."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from brevi.graph.expressions import SPREAD, Call
+from brevi.graph.facts import Flag, Formal, Kind, Passing
+from brevi.graph.languages.java.names import METHOD
+from brevi.graph.languages.kotlin.names import ACTUAL, OVERRIDE, TRAILING
+from brevi.graph.languages.kotlin.packages import closeness
+from brevi.graph.languages.kotlin.subtyping import Subtyping
+from brevi.graph.resolve.assignability import MAYBE, NO, YES, Fit
+from brevi.graph.resolve.overloads import formals
+from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.values import UNKNOWN, Function, Method, Symbol, Unit, Value, facets
+
+if TYPE_CHECKING:
+    from brevi.graph.resolve.evaluator import Evaluator
+
+
+class Candidate(NamedTuple):
+    function: Function
+    types: list[Value]
+    """The type that it wants for each argument, and last for its receiver."""
+    fit: Fit
+
+
+def assign(parameters: tuple[Formal, ...], call: Call) -> list[int]:
+    """The index of the parameter that takes each argument, or -1."""
+    taken: list[int] = []
+    position, count = 0, len(parameters)
+    for label in call.labels or [""] * len(call.arguments):
+        if label == TRAILING:
+            index = -1 if count - 1 in taken else count - 1
+        elif label and label != SPREAD:
+            index = next((i for i, each in enumerate(parameters) if each.name == label), -1)
+            position += index == position
+        elif position < count:
+            is_rest = parameters[position].passing == Passing.REST
+            index = position if is_rest or not label else -1
+            position += not is_rest
+        else:
+            index = -1
+        taken.append(index)
+    return taken
+
+
+class Candidates(Part):
+    def __init__(self, evaluator: Evaluator, subtyping: Subtyping) -> None:
+        super().__init__(evaluator)
+        self._subtyping = subtyping
+
+    def best(self, functions: Sequence[Function], unit: Unit, call: Call) -> list[Function]:
+        """None if none applies, and several if the types that would decide are not known."""
+        usable = [found for each in functions if (found := self._candidate(each, unit, call))]
+        if len(usable) > 1:
+            certain = [each for each in usable if each.fit is YES]
+            # The code compiles, so a candidate that may fit matters only if it would then win.
+            usable = certain + [
+                each
+                for each in usable
+                if each.fit is MAYBE and all([self._specific(each, c) is not NO for c in certain])
+            ]
+            usable = [
+                each
+                for each in usable
+                if not any([self._displaces(other, each, unit, call) for other in usable])
+            ] or usable
+        return [each.function for each in usable]
+
+    def _candidate(self, function: Function, unit: Unit, call: Call) -> Candidate | None:
+        parameters = formals(function)
+        taken = assign(parameters, call)
+        if -1 in taken:
+            return None
+        for index, formal in enumerate(parameters):
+            if not formal.optional and index not in taken:
+                from_end = index - len(parameters)
+                if not self._inherits_default((function.head, from_end)):
+                    return None
+        formal_type = self.evaluator.overloads.formal_type
+        types = [formal_type(function, parameters[index]) for index in taken]
+        worst = YES
+        for position, wanted in enumerate(types):
+            is_array = parameters[taken[position]].passing == Passing.REST and (
+                call.labels and call.labels[position] not in ("", SPREAD)
+            )
+            if not is_array:
+                argument = self.evaluator.value(unit, call.arguments[position])
+                worst = min(worst, self._subtyping.fit(argument, wanted))
+                if worst is NO:
+                    return None
+        if type(function) is Method:
+            types.append(formal_type(function, function.head.declaration.parameters[0]))
+        return Candidate(function, types, worst)
+
+    @remembered(False)
+    def _inherits_default(self, key: tuple[Symbol, int]) -> bool:
+        """Defaults are written only where a function is first declared."""
+        symbol, index = key
+        declaration = symbol.declaration
+        if declaration.flags & ACTUAL or not declaration.flags & OVERRIDE:
+            return False  # the `expect` declaration is a candidate too
+        if symbol.owner.declaration.kind not in Kind.CLASSES:
+            return False
+        owner = self.evaluator.rules.whole(symbol.owner)
+        above = self.evaluator.members.inherited((owner, declaration.name + METHOD, 1))
+        for each in facets(above or UNKNOWN):
+            theirs = each.head.declaration.parameters if isinstance(each, Function) else ()
+            if len(theirs) == len(declaration.parameters) and (
+                theirs[index].optional or self._inherits_default((each.head, index))
+            ):
+                return True
+        return False
+
+    def _specific(self, one: Candidate, other: Candidate) -> Fit:
+        pairs = zip(one.types, other.types, strict=False)
+        compare = self._subtyping.is_as_specific
+        return min([YES if a is b else compare(a, b) for a, b in pairs], default=YES)
+
+    def _displaces(self, one: Candidate, other: Candidate, unit: Unit, call: Call) -> bool:
+        """Whether a candidate is the better one, and fits whenever the other does."""
+        if one is other or self._specific(one, other) is not YES:
+            return False
+        if self._specific(other, one) is YES:
+            return self._rank(one.function, unit) > self._rank(other.function, unit)
+        for argument, ours, theirs in zip(call.arguments, one.types, other.types, strict=False):
+            value = self.evaluator.value(unit, argument)
+            if ours is not theirs and self._subtyping.fit(value, ours) is not YES:
+                return False
+        return True
+
+    def _rank(self, function: Function, unit: Unit) -> tuple[object, ...]:
+        """What decides between two that want the same types."""
+        symbol = function.head
+        declaration, owner = symbol.declaration, symbol.owner
+        is_member = owner.declaration.kind in Kind.CLASSES
+        return (
+            -len(declaration.type_parameters),
+            not any([each.passing == Passing.REST for each in declaration.parameters]),
+            -len(declaration.parameters),
+            len(self.evaluator.hierarchy.lineage(owner).ancestors) if is_member else 0,
+            closeness(unit, symbol),
+            -symbol.index if symbol.unit.standard else 0,
+        )
+
+
+def is_extension(value: Value) -> bool:
+    return isinstance(value.head, Symbol) and bool(
+        value.head.declaration.flags & Flag.TAKES_RECEIVER
+    )

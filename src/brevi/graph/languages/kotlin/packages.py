@@ -1,0 +1,222 @@
+"""What a file can name outside its classes: its imports, its package, and the standard library."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from typing import Final, NamedTuple
+
+from brevi.graph.expressions import Both, Import
+from brevi.graph.facts import Flag
+from brevi.graph.languages.java.names import PRIMITIVES, TYPE, primitive, type_key
+from brevi.graph.languages.kotlin.names import (
+    COMPANION,
+    EXPECT,
+    OBJECT,
+    import_key,
+    top_level_key,
+)
+from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.values import (
+    EXTERNAL,
+    UNKNOWN,
+    Alias,
+    Class,
+    External,
+    Instance,
+    Module,
+    Symbol,
+    Unit,
+    Value,
+    facets,
+)
+
+_COLLECTIONS: Final = ("Collection", "List", "Set", "Map", "Iterator", "ListIterator")
+_ALIASED: Final = ("ArrayList", "HashMap", "HashSet", "LinkedHashMap", "LinkedHashSet")
+_MAPPED: Final = {
+    **{name.capitalize(): ("java.lang", primitive(name)) for name in sorted(PRIMITIVES)},
+    **{name: ("java.util", name) for name in (*_COLLECTIONS, *_ALIASED, "Comparator")},
+    **{"Mutable" + name: ("java.util", name) for name in _COLLECTIONS},
+    "ArrayDeque": ("java.util", "LinkedList"),
+    "MutableIterable": ("java.lang", "Iterable"),
+    "Any": ("java.lang", "Object"),
+    "Array": ("java.lang", "Array_"),
+    "Unit": ("java.lang", primitive("void")),
+}
+"""The types that are Java's under another name."""
+
+_DEFAULT_IMPORTS: Final = frozenset(
+    {"kotlin.collections", "kotlin.io", "kotlin.ranges", "kotlin.reflect", "kotlin.sequences"}
+    | {"kotlin.text", "kotlin.properties", "kotlin"}
+)
+"""The packages that the one description `kotlin` stands for."""
+
+_SOURCE_SET: Final = re.compile(
+    r"(?:^|/)(?:(?P<web>js|wasm|web)|(?P<native>native|posix|nix|darwin|apple|ios|macos|linux|mingw"
+    r"|windows|androidNative|nonJvm)|(?P<jvm>jvm(?!And)|android))(?:[A-Z]\w*)?/(?:src|test|kotlin)/"
+)
+
+
+class Level(NamedTuple):
+    """Declarations that compete as equals, and hide those of later levels."""
+
+    members: tuple[Value, ...]
+    is_imported: bool = False
+    """Whether the file asks for them by name."""
+
+
+@lru_cache(maxsize=1 << 14)
+def _platform(folder: str) -> str:
+    found = _SOURCE_SET.search(folder + "/")
+    return (found.lastgroup or "") if found else ""
+
+
+def closeness(unit: Unit, symbol: Symbol) -> tuple[bool, bool, bool, int, bool]:
+    """How likely a file is to be compiled with a declaration rather than with its namesakes."""
+    theirs = symbol.unit.folder
+    shared = 0
+    for one, other in zip(unit.folder.split("/"), theirs.split("/"), strict=False):
+        if one != other:
+            break
+        shared += 1
+    return (
+        symbol.unit is unit,
+        _platform(theirs) == _platform(unit.folder),
+        bool(symbol.declaration.flags & EXPECT),
+        shared,
+        "test/" not in theirs.lower() + "/",
+    )
+
+
+def _is_available(unit: Unit, symbol: Symbol) -> bool:
+    if symbol.unit is unit:
+        return True
+    ours, theirs = _platform(unit.folder), _platform(symbol.unit.folder)
+    is_built = theirs in ("", ours) or (theirs == "jvm" and not ours)
+    return is_built and not symbol.declaration.flags & Flag.PRIVATE
+
+
+class Packages(Part):
+    @remembered(())
+    def levels(self, key: tuple[Unit, str]) -> tuple[Level, ...]:
+        """All that a file finds under a name, in the order in which imports shadow."""
+        unit, name = key
+        simple = name.rstrip("():.")
+        suffix = name[len(simple) :]
+        named: list[Value] = []
+        for each in self._imports(unit, simple):
+            named += self._imported(unit, each, suffix)
+        starred: list[Value] = []
+        for holder in self.evaluator.each(unit, tuple(unit.facts.wildcards)):
+            starred += self.within(unit, holder, name)
+        default = self.top_level((unit, "kotlin", name))
+        if suffix == TYPE and not default:
+            default = self.top_level((unit, "java.lang", name))
+        levels = (
+            Level(tuple(named), True),
+            Level(self.top_level((unit, unit.facts.namespace, name))),
+            Level(tuple(dict.fromkeys(starred))),
+            Level(default),
+        )
+        return tuple([level for level in levels if level.members])
+
+    def _imports(self, unit: Unit, name: str) -> list[Import]:
+        ref = self.files.member(unit.symbol(0), import_key(name))
+        if ref is None:
+            return []
+        node = unit.expressions[ref]
+        nodes = [unit.expressions[each] for each in node.parts] if type(node) is Both else [node]
+        return [each for each in nodes if type(each) is Import]
+
+    def _imported(self, unit: Unit, import_: Import, suffix: str) -> list[Value]:
+        """What is imported in one namespace: something external, if it is in none."""
+        holder, name = self.qualified((unit, import_.module)), import_.name
+        if found := self.within(unit, holder, name + suffix):
+            return found
+        if any([self.within(unit, holder, name + each) for each in ("()", ":", ".", "")]):
+            return []
+        if suffix == TYPE:
+            is_type = name[:1].isupper()
+            return [self.values.make(External, f"{import_.module}.{name}")] if is_type else []
+        return [] if name[:1].isupper() else [EXTERNAL]
+
+    @remembered(UNKNOWN)
+    def qualified(self, key: tuple[Unit, str]) -> Value:
+        """A package, a class or a nested class by its full name."""
+        unit, path = key
+        parent, _, name = path.rpartition(".")
+        if not path.islower() and name:
+            holder = self.qualified((unit, parent))
+            if found := self.within(unit, holder, name + TYPE):
+                return found[0]
+            if name[:1].isupper():
+                return self.values.make(External, path)
+        return self.values.make(Module, (path, unit.folder))
+
+    def within(self, unit: Unit, holder: Value, name: str) -> list[Value]:
+        """What can be imported from a package, a class or an object."""
+        if type(holder) is Module:
+            return list(self.top_level((unit, holder.head[0], name)))
+        if type(holder) is not Class or type(holder.parts[0]) is not Instance:
+            return []
+        member = self.evaluator.members.inherited((holder.parts[0].head, name, 0))
+        return list(facets(self.evaluator.members.get(holder, name))) if member else []
+
+    @remembered(())
+    def top_level(self, key: tuple[Unit, str, str]) -> tuple[Value, ...]:
+        """The overloads that a file may take from a package, or else the nearest namesake."""
+        unit, package, name = key
+        declared = self._declared((package, name, unit.standard))
+        found = [each for each in declared if _is_available(unit, _symbol(each))]
+        if len(found) > 1 and not name.endswith(("()", ".")):
+            ranks = [closeness(unit, _symbol(each)) for each in found]
+            found = [each for each, rank in zip(found, ranks, strict=True) if rank == max(ranks)]
+            if len(dict.fromkeys(found)) > 1:
+                return (UNKNOWN,)
+        return tuple([self._opened(each) for each in dict.fromkeys(found)])
+
+    @remembered(())
+    def _declared(self, key: tuple[str, str, bool]) -> tuple[Value, ...]:
+        package, name, is_standard = key
+        is_type = name.endswith(TYPE)
+        provided = type_key(package, name[:-1]) if is_type else top_level_key(package, name)
+        paths = () if is_standard else self.files.providers(provided)
+        units = [self.files.unit(path) for path in paths]
+        if not units:
+            if package in _DEFAULT_IMPORTS:
+                package = "kotlin"
+                if is_type and name[:-1] in _MAPPED:
+                    package, name = _MAPPED[name[:-1]][0], _MAPPED[name[:-1]][1] + TYPE
+            units = [unit] if (unit := self.evaluator.standard(package)) else []
+        found: list[Value] = []
+        for each in units:
+            member = self.evaluator.rules.own_member(each.symbol(0), name)
+            found += facets(member) if member is not None else ()
+        return tuple([each for each in found if isinstance(_head(each), Symbol)])
+
+    def _opened(self, value: Value) -> Value:
+        """The type behind an alias, so that both spellings of a signature are the same."""
+        alias = value.parts[0] if type(value) is Class else UNKNOWN
+        if type(alias) is not Alias or alias.head.declaration.type_parameters:
+            return value
+        meaning = self.evaluator.generics.unalias(alias)
+        return meaning if type(meaning) is External else self.values.class_of(meaning)
+
+    def singleton(self, cls: Value) -> Value | None:
+        """What the name of a class is as a value: the object itself, or the companion."""
+        instance = cls.parts[0]
+        if type(instance) is not Instance:
+            return None
+        if instance.head.declaration.flags & OBJECT:
+            return instance
+        return self.evaluator.rules.own_member(instance.head, COMPANION)
+
+
+def _head(value: Value) -> object:
+    return value.parts[0].head if type(value) is Class else value.head
+
+
+def _symbol(value: Value) -> Symbol:
+    symbol = _head(value)
+    assert isinstance(symbol, Symbol)
+    return symbol

@@ -1,0 +1,168 @@
+"""The members of one receiver as Kotlin sees them, and the extensions that take it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from brevi.graph.facts import Flag, Kind
+from brevi.graph.languages.java.names import METHOD, TYPE
+from brevi.graph.languages.kotlin.candidates import is_extension
+from brevi.graph.languages.kotlin.packages import Level
+from brevi.graph.languages.kotlin.subtyping import Subtyping
+from brevi.graph.resolve.assignability import MAYBE, YES
+from brevi.graph.resolve.inference import Goal
+from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.values import (
+    UNKNOWN,
+    Above,
+    Alias,
+    Class,
+    External,
+    Function,
+    Instance,
+    Method,
+    Symbol,
+    Unit,
+    Value,
+    facets,
+)
+
+if TYPE_CHECKING:
+    from brevi.graph.resolve.evaluator import Evaluator
+
+_REPLACED: Final = frozenset({"split()", "replace()", "toArray()"})
+"""Methods of the JDK that Kotlin hides behind extensions of its own."""
+
+
+class Receivers(Part):
+    def __init__(self, evaluator: Evaluator, subtyping: Subtyping) -> None:
+        super().__init__(evaluator)
+        self._subtyping = subtyping
+
+    def _declared(self, receiver: Value, name: str) -> list[Value]:
+        """What the receiver's types declare or inherit, with nothing guessed for unseen bases."""
+        members = self.evaluator.members
+        type_ = receiver.parts[0] if type(receiver) is Class else receiver
+        for each in facets(self.evaluator.generics.concrete(type_)):
+            if type(each) in (Instance, Above) and members.inherited((each.head, name, 0)):
+                return list(facets(members.get(receiver, name)))
+        return []
+
+    def _is_offered(self, receiver: Value, symbol: Symbol, unit: Unit) -> bool:
+        is_static = bool(symbol.declaration.flags & Flag.STATIC)
+        return (
+            is_static == (type(receiver) is Class)
+            and symbol.owner.declaration.kind != Kind.PROPERTY
+            and self.evaluator.rules.is_visible(symbol, unit)
+        )
+
+    @remembered(())
+    def functions(self, key: tuple[Value, str, Unit]) -> tuple[Value, ...]:
+        receiver, name, unit = key
+        return tuple(
+            [
+                each
+                for each in self._declared(receiver, name)
+                if isinstance(each, Function)
+                and self._is_offered(receiver, each.head, unit)
+                and not (name in _REPLACED and each.head.unit.standard)
+            ]
+        )
+
+    @remembered(None)
+    def field(self, key: tuple[Value, str, Unit]) -> Value | None:
+        """A property, a field or a nested class, or else Java's getter for the name."""
+        receiver, name, unit = key
+        for each in self._declared(receiver, name):
+            if type(each) is not Alias or self._is_offered(receiver, each.head, unit):
+                return each
+        if type(receiver) is Class:
+            return self.nested(receiver, name)
+        for getter in ("get" + name[:1].upper() + name[1:], name):
+            for each in self._declared(receiver, getter + METHOD):
+                if isinstance(each, Function) and _is_getter(each.head, name):
+                    return self.values.make(Alias, each.head, each.parts)
+        return None
+
+    def nested(self, receiver: Value, name: str) -> Value | None:
+        return next(iter(self._declared(receiver, name + TYPE)), None)
+
+    @remembered(())
+    def extensions(self, key: tuple[tuple[Value, ...], str]) -> tuple[Level, ...]:
+        """The extensions that each of some implicit receivers has as members."""
+        receivers, name = key
+        found = [
+            tuple([each for each in self._declared(receiver, name) if is_extension(each)])
+            for receiver in receivers
+            if type(receiver) is not Class
+        ]
+        return tuple([Level(each) for each in found if each])
+
+    def _taking(self, receiver: Value, level: Level) -> list[Value]:
+        """An extension applies if it takes the receiver. Two things may be left unproven.
+
+        They are a type argument, and whether one external type extends another. For the second,
+        the file must import the extension by name.
+        """
+        sure: list[Value] = []
+        likely: list[Value] = []
+        for each in level.members:
+            if is_extension(each):
+                wanted = self._receiver_type(each)
+                fit = self._subtyping.fit(receiver, wanted)
+                if fit is YES:
+                    sure.append(each)
+                elif fit is MAYBE and self._is_likely(receiver, wanted, level):
+                    likely.append(each)
+        return sure + likely
+
+    def _is_likely(self, receiver: Value, wanted: Value, level: Level) -> bool:
+        concrete = self.evaluator.generics.concrete
+        receiver, wanted = concrete(receiver), concrete(wanted)
+        if self.evaluator.narrowing.is_a(receiver, wanted):
+            return True
+        is_named = type(receiver) is Instance or (type(receiver) is External and receiver.head)
+        return bool(is_named) and level.is_imported and type(wanted) is External
+
+    def _receiver_type(self, extension: Value) -> Value:
+        symbol: Symbol = extension.head
+        type_ = self.evaluator.value(symbol.unit, symbol.declaration.parameters[0].type)
+        if not (type_.variables and extension.parts):
+            return type_
+        captured = self.evaluator.rules.captured(symbol)
+        return self.values.substitute(type_, dict(zip(captured, extension.parts, strict=False)))
+
+    def bind(self, receiver: Value, level: Level) -> tuple[Function, ...]:
+        return self._bind((receiver, level))
+
+    @remembered(())
+    def _bind(self, key: tuple[Value, Level]) -> tuple[Function, ...]:
+        """The last part of a method is its receiver, from which type arguments are inferred."""
+        receiver, level = key
+        taking = self._taking(receiver, level)
+        return tuple([self.values.make(Method, e.head, (*e.parts, receiver)) for e in taking])
+
+    def bind_property(self, receiver: Value, level: Level) -> Value | None:
+        taking = self._taking(receiver, level)
+        if not taking:
+            return None
+        best = taking[0]
+        for each in taking[1:]:
+            if self._subtyping.fit(self._receiver_type(best), self._receiver_type(each)) is not YES:
+                best = each
+        own = self.evaluator.rules.type_parameters(best.head)
+        goal = Goal(own)
+        self.evaluator.inference.unify(self._receiver_type(best), receiver, goal)
+        inferred = [goal.candidates.get(each, [UNKNOWN])[0] for each in own]
+        return self.values.make(Alias, best.head, (*best.parts, *inferred))
+
+
+def _is_getter(symbol: Symbol, name: str) -> bool:
+    """`getName()` and `isName()` of a Java class, or what the JDK has for `size` and the like."""
+    declaration = symbol.declaration
+    if declaration.parameters or symbol.unit.facts.language == "kotlin":
+        return False
+    return declaration.name != name or name.startswith("is") or name in _PLAIN_GETTERS
+
+
+_PLAIN_GETTERS: Final = frozenset({"size", "length", "values", "name", "ordinal"})

@@ -1,0 +1,206 @@
+"""Kotlin's rules of binding. They serve the Java files beside it too, for which they are Java's."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Final
+
+from brevi.graph.expressions import Call, Free, Member, Operation
+from brevi.graph.facts import Formal, Kind, Passing
+from brevi.graph.languages.java.conversions import is_primitive
+from brevi.graph.languages.java.names import METHOD, TYPE
+from brevi.graph.languages.java.rules import JavaRules
+from brevi.graph.languages.kotlin.candidates import Candidates, assign
+from brevi.graph.languages.kotlin.names import ACTUAL, EXPECT, EXTENSION, platforms_key
+from brevi.graph.languages.kotlin.packages import Packages
+from brevi.graph.languages.kotlin.subtyping import Subtyping, has_receiver
+from brevi.graph.languages.kotlin.tower import Tower
+from brevi.graph.resolve.overloads import formals
+from brevi.graph.resolve.part import remembered
+from brevi.graph.resolve.values import (
+    EXTERNAL,
+    NEVER,
+    UNKNOWN,
+    Class,
+    Constant,
+    Function,
+    Instance,
+    Symbol,
+    Tuple,
+    Unit,
+    Value,
+    options,
+)
+
+if TYPE_CHECKING:
+    from brevi.graph.resolve.evaluator import Evaluator
+
+
+def _is_kotlin(unit: Unit) -> bool:
+    return unit.facts.language == "kotlin"
+
+
+class KotlinRules(JavaRules):
+    calling_a_class_creates = True
+    call_member = "invoke" + METHOD
+
+    def __init__(self, evaluator: Evaluator) -> None:
+        super().__init__(evaluator)
+        self._names = Packages(evaluator)
+        self._subtyping = Subtyping(evaluator)
+        self._candidates = Candidates(evaluator, self._subtyping)
+        self._tower = Tower(evaluator, self._names, self._subtyping, self._candidates)
+
+    # Names
+
+    def module(self, unit: Unit, specifier: str) -> Value:
+        if _is_kotlin(unit):
+            return self._names.qualified((unit, specifier))
+        return super().module(unit, specifier)
+
+    def imported(self, unit: Unit, specifier: str, name: str) -> Value:
+        if not (name and _is_kotlin(unit)):
+            return super().imported(unit, specifier, name)
+        holder = self.module(unit, specifier)
+        found: list[Value] = []
+        for suffix in (TYPE, METHOD, "", EXTENSION):
+            found += self._names.within(unit, holder, name + suffix)
+        return self.values.union(found) if found else EXTERNAL
+
+    def free(self, unit: Unit, name: Free) -> Value:
+        if not _is_kotlin(unit):
+            return super().free(unit, name)
+        return self._tower.free(unit, name) if name.context else self._tower.find_type(unit, name)
+
+    def member_in_context(self, unit: Unit, member: Member) -> Value:
+        return self._tower.member(unit, member)
+
+    def builtin(self, name: str) -> Symbol | None:
+        return super().builtin(name) or self._own_builtin(name)
+
+    @remembered(None)
+    def _own_builtin(self, name: str) -> Symbol | None:
+        unit = self.evaluator.standard("kotlin")
+        found = self.own_member(unit.symbol(0), name + TYPE) if unit else None
+        return found.parts[0].head if type(found) is Class else None
+
+    # An `expect` class and its `actual` ones are one type
+
+    def whole(self, fragment: Symbol) -> Symbol:
+        return self._platforms(fragment)[0] if fragment.declaration.flags & ACTUAL else fragment
+
+    def fragments(self, whole: Symbol) -> Sequence[Symbol]:
+        return self._platforms(whole) if whole.declaration.flags & EXPECT else (whole,)
+
+    @remembered(())
+    def _platforms(self, symbol: Symbol) -> tuple[Symbol, ...]:
+        """The `expect` class, and then the `actual` ones."""
+        names: list[str] = []
+        around = symbol
+        while around.index:
+            names.insert(0, around.declaration.name)
+            around = around.owner
+        found = self.files.offered(platforms_key(symbol.unit.facts.namespace, ".".join(names)))
+        expected = [each for each in found if each.declaration.flags & EXPECT]
+        if len(expected) != 1:
+            return (symbol,)
+        actual = [each for each in found if each is not expected[0]]
+        return (expected[0], *sorted(actual, key=lambda each: "jvm" not in each.unit.folder))
+
+    def own_member(self, symbol: Symbol, name: str) -> Value | None:
+        declaration = symbol.declaration
+        if declaration.flags & EXPECT and declaration.kind in Kind.CLASSES:
+            return self.evaluator.fragments.member(symbol, name)
+        return super().own_member(symbol, name)
+
+    # Calls
+
+    def match(self, parameters: tuple[Formal, ...], call: Call) -> tuple[list[Formal | None], bool]:
+        if not call.labels:
+            return super().match(parameters, call)
+        taken = assign(parameters, call)
+        return [parameters[index] if index >= 0 else None for index in taken], -1 not in taken
+
+    def choose(
+        self, signatures: Sequence[Function], unit: Unit, call: Call
+    ) -> list[Function] | None:
+        if _is_kotlin(unit):
+            if len(signatures) == 1:
+                return list(signatures)
+        elif not any([_has_defaults(each) for each in signatures]):
+            return None
+        return self._candidates.best(signatures, unit, call)
+
+    def join(self, values: Sequence[Value]) -> Value:
+        if any([type(each) is Constant for each in values]):
+            return self._subtyping.common(values)
+        return super().join(values)
+
+    # Operations
+
+    def operate(self, unit: Unit, operation: Operation) -> Value:
+        name, operands, evaluator = operation.name, operation.operands, self.evaluator
+        if not _is_kotlin(unit) or name == "result":
+            return super().operate(unit, operation)
+        if name == "receiver" or name == "it":
+            return self._given(unit, operation)
+        if name == "operator":
+            left = self._subtyping.plain(evaluator.value(unit, operands[1]))
+            if is_primitive(self._conversions.unboxed(left)):
+                right = self._subtyping.plain(evaluator.value(unit, operands[2]))
+                return self._conversions.arithmetic(operation.detail, left, right)
+        first = evaluator.value(unit, operands[0])
+        if name == "scope":
+            outer = evaluator.value(unit, operands[1]).parts
+            return self.values.make(Tuple, None, (*self._receivers(first), *outer))
+        if name == "innermost":
+            return evaluator.value(unit, operands[1]) if first is NEVER else first
+        if name == "value":
+            return (self._names.singleton(first) or first) if type(first) is Class else first
+        if name == "instance":
+            return first.parts[0] if type(first) is Class else first
+        if name == "converted" and first is UNKNOWN:
+            interface = evaluator.value(unit, operands[1])
+            return interface.parts[0] if type(interface) is Class else first
+        if name == "branches" or name == "elvis":
+            common = self._subtyping.common(evaluator.each(unit, operands))
+            return first if name == "elvis" and common is UNKNOWN else common
+        return first
+
+    def _receivers(self, value: Value) -> list[Value]:
+        """What a value adds to the implicit receivers. A class adds its ancestors' companions."""
+        if type(value) is not Class:
+            return [] if value is NEVER else [self._subtyping.plain(value)]
+        found = [value]
+        if type(value.parts[0]) is Instance:
+            for symbol in self.evaluator.hierarchy.lineage(value.parts[0].head).by_symbol:
+                is_inherited = symbol is not value.parts[0].head
+                if not (is_inherited and symbol.declaration.kind == Kind.INTERFACE):
+                    singleton = self._names.singleton(self.evaluator.declared(symbol))
+                    found += [singleton] if singleton else []
+        return found
+
+    def _given(self, unit: Unit, operation: Operation) -> Value:
+        """A lambda's receiver, `NEVER` if it has none; or its `it`, which may be an outer's."""
+        evaluator = self.evaluator
+        expected = evaluator.generics.concrete(evaluator.expected(unit, operation.operands[0]))
+        found: list[Value] = []
+        for type_ in options(expected):
+            signatures = self.function_type(type_)
+            if not signatures:
+                found.append(UNKNOWN)
+            elif operation.name == "receiver":
+                found.append(type_.parts[0] if has_receiver(type_) and type_.parts else NEVER)
+            elif parameters := formals(signatures[0]):
+                found.append(evaluator.overloads.formal_type(signatures[0], parameters[0]))
+            else:
+                found.append(evaluator.value(unit, operation.operands[1]))
+        return found[0] if len(set(found)) == 1 else UNKNOWN
+
+
+def _has_defaults(function: Function) -> bool:
+    parameters = function.head.declaration.parameters
+    return any([each.optional and each.passing != Passing.REST for each in parameters])
+
+
+RULES: Final = KotlinRules

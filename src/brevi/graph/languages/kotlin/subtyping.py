@@ -1,0 +1,149 @@
+"""Whether a Kotlin value has a type. Unlike Java's rule, this one compares type arguments.
+
+Nullability and variance are not kept, so a type argument is taken to be covariant where that makes
+it fit, and rules a value out only when it fits in neither direction.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Final
+
+from brevi.graph.facts import Flag, Kind
+from brevi.graph.languages.java.conversions import Conversions, standard_name
+from brevi.graph.languages.kotlin.names import FUNCTION, RECEIVER_FUNCTION
+from brevi.graph.resolve.assignability import MAYBE, NO, YES, Fit
+from brevi.graph.resolve.overloads import formals
+from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.values import (
+    NEVER,
+    NULL,
+    UNKNOWN,
+    Class,
+    Constant,
+    External,
+    Function,
+    Instance,
+    Intersection,
+    Module,
+    Union,
+    Value,
+    Variable,
+    options,
+)
+
+if TYPE_CHECKING:
+    from brevi.graph.resolve.evaluator import Evaluator
+
+_INTEGERS: Final = ("Integer", "Long", "Short", "Byte")
+_DEPTH: Final = 3
+
+
+def has_receiver(type_: Value) -> bool:
+    return standard_name(type_).rstrip("0123456789") == RECEIVER_FUNCTION
+
+
+def is_function_type(type_: Value) -> bool:
+    name = standard_name(type_)
+    return name[-1:].isdigit() and name.startswith((FUNCTION, RECEIVER_FUNCTION))
+
+
+class Subtyping(Part):
+    def __init__(self, evaluator: Evaluator) -> None:
+        super().__init__(evaluator)
+        self._conversions = Conversions(evaluator)
+
+    def plain(self, value: Value) -> Value:
+        """A value with its aliases opened and its primitives boxed. A type variable stays one."""
+        value = self.evaluator.generics.unalias(value)
+        if type(value) is Union:
+            value = self.common(value.parts)
+        if type(value) is Module:
+            return UNKNOWN
+        return self._conversions.boxed(value.parts[0] if type(value) is Constant else value)
+
+    def common(self, values: Sequence[Value]) -> Value:
+        """The nearest type that all the values have."""
+        unalias = self.evaluator.generics.unalias
+        found = [each for value in values for each in options(unalias(value))]
+        distinct = list(dict.fromkeys([self.plain(each) for each in found if each is not NULL]))
+        if len(distinct) < 2:
+            return distinct[0] if distinct else NULL if found else NEVER
+        if all([type(each) is Instance and each.head is distinct[0].head for each in distinct]):
+            return max(distinct, key=lambda each: sum([p is not UNKNOWN for p in each.parts]))
+        return self._conversions.common(distinct)
+
+    def fit(self, value: Value, wanted: Value) -> Fit:
+        return self._fit((value, wanted, 0))
+
+    @remembered(MAYBE)
+    def _fit(self, key: tuple[Value, Value, int]) -> Fit:
+        given, needed, depth = key
+        value, wanted = self.plain(given), self.plain(needed)
+        if wanted is UNKNOWN:
+            return YES if depth else MAYBE
+        if value is wanted or value is NULL or value is NEVER or depth > _DEPTH:
+            return YES
+        if type(given) is Constant and standard_name(wanted) in _INTEGERS:
+            return YES
+        if type(wanted) is Variable:
+            return self._fit((value, self.evaluator.generics.bound(wanted), depth + 1))
+        if type(wanted) is Intersection:
+            return min([self._fit((value, part, depth)) for part in wanted.parts])
+        if standard_name(wanted) == "Object":
+            return YES
+        if type(value) is Variable:
+            return self._fit((self.evaluator.generics.bound(value), wanted, depth))
+        if type(value) is Intersection:
+            return max([self._fit((part, wanted, depth)) for part in value.parts])
+        if isinstance(value, Function) or type(value) is Class:
+            return self._callable(value, wanted)
+        if type(value) is Instance and type(wanted) is Instance:
+            if (seen := self.evaluator.hierarchy.view(value, wanted.head)) is not None:
+                return self._arguments(seen, wanted, depth)
+            if is_function_type(value) and self.evaluator.rules.function_type(wanted):
+                return self._as_function(value, wanted)
+        elif type(value) is type(wanted) is External and value.head and value.head == wanted.head:
+            return self._arguments(value, wanted, depth)
+        return self.evaluator.assignability.fit(value, wanted)
+
+    def _arguments(self, value: Value, wanted: Value, depth: int) -> Fit:
+        worst = YES
+        for ours, theirs in zip(value.parts, wanted.parts, strict=False):
+            fit = self._fit((ours, theirs, depth + 1))
+            if fit is NO and self._fit((theirs, ours, depth + 1)) is NO:
+                return NO
+            worst = min(worst, max(fit, MAYBE))
+        return worst
+
+    def _as_function(self, value: Value, wanted: Value) -> Fit:
+        """A function type is another with the receiver among its parameters, or an interface."""
+        if is_function_type(wanted):
+            return YES if len(value.parts) == len(wanted.parts) else NO
+        signature = self.evaluator.rules.function_type(wanted)[0]
+        return MAYBE if len(formals(signature)) == len(value.parts) - 1 else NO
+
+    def _callable(self, value: Value, wanted: Value) -> Fit:
+        """A lambda or a reference."""
+        signatures = self.evaluator.rules.function_type(wanted)
+        if not signatures:
+            return MAYBE if type(wanted) is External else NO
+        if not isinstance(value, Function) or value.head.declaration.kind != Kind.LAMBDA:
+            return YES
+        declaration, count = value.head.declaration, len(formals(signatures[0]))
+        written = len(declaration.parameters) - bool(declaration.flags & Flag.TAKES_RECEIVER)
+        return YES if written == count or (written, count) == (0, 1) else NO
+
+    def is_as_specific(self, one: Value, other: Value) -> Fit:
+        """Whether a parameter's type asks at least as much as another."""
+        ours, theirs = self.plain(one), self.plain(other)
+        if standard_name(ours) == "Integer" and standard_name(theirs) in _INTEGERS:
+            return YES
+        function_type = self.evaluator.rules.function_type
+        if is_function_type(ours) != is_function_type(theirs):
+            if function_type(ours) and function_type(theirs):
+                return YES if is_function_type(ours) else NO
+        elif is_function_type(ours):
+            return YES
+        fit = self.fit(ours, theirs)
+        return NO if fit is MAYBE and self.fit(theirs, ours) is YES else fit
