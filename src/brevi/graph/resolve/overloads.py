@@ -309,7 +309,8 @@ class Overloads(Part):
 
     def erasure(self, function: Value) -> Hashable:
         """What two overloads have in common when one overrides the other."""
-        assert isinstance(function, Function)
+        if not isinstance(function, Function):
+            return None  # a property
         return tuple([self._erased(type_) for type_ in self._declared_types(function)])
 
     def _erased(self, value: Value) -> Hashable:
