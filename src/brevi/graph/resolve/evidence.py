@@ -21,6 +21,11 @@ _BY_RECEIVER: Final[dict[type, str]] = {
 }
 
 _BY_OPERATION: Final = {
+    "result": "return-type",
+    "new": "constructor",
+    "field": "field",
+    "yielded": "lambda-parameter",
+    "passed": "assignment",
     "iterate": "element",
     "index": "element",
     "unpack": "element",

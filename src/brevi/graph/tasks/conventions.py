@@ -72,6 +72,17 @@ CONVENTIONS: Final = {
         test_mark=r"^(static )?(\w*TEST\w*|Test)\(",
         runs_on_import=False,
     ),
+    "ruby": Conventions(
+        files="*_spec.rb *_test.rb test/test_*.rb test/*/test_*.rb test/spec_*.rb",
+        uncollected="test_helper.rb spec_helper.rb fixtures/*",
+        support="spec/*.rb features/*.rb",
+        tests="test_*",
+        hooks="setup teardown before_setup after_setup before_teardown after_teardown",
+        shared="spec_helper.rb rails_helper.rb test_helper.rb",
+        implicit="initialize* method_missing respond_to_missing[?] to_* each hash eql[?] inspect"
+        " coerce == <=>",
+        remark=r"#(?!\{| *frozen_string_literal).*",
+    ),
     "go": Conventions(
         files="*_test.go",
         uncollected="testdata/*",
