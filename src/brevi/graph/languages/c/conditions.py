@@ -11,14 +11,20 @@ PREDEFINED: Final = {
     **dict.fromkeys((b"__STDC__", b"__linux__", b"__linux", b"__unix__", b"__unix"), 1),
     **dict.fromkeys((b"__x86_64__", b"__LP64__", b"__EXCEPTIONS", b"__cpp_exceptions"), 1),
     **dict.fromkeys((b"__has_include", b"__has_attribute", b"__has_builtin", b"true"), 1),
+    **dict.fromkeys((b"LONG_MAX", b"LLONG_MAX", b"INT64_MAX"), 2**63 - 1),
+    **dict.fromkeys((b"ULONG_MAX", b"ULLONG_MAX", b"UINT64_MAX", b"SIZE_MAX"), 2**64 - 1),
+    b"INT_MAX": 2**31 - 1,
+    b"UINT_MAX": 2**32 - 1,
+    b"_POSIX_VERSION": 200809,
     b"__GNUC__": 14,
     b"__GLIBC__": 2,
     b"__STDC_VERSION__": 201710,
 }
 CPLUSPLUS: Final = 201703
 
-_TOKEN: Final = re.compile(rb"\w+|&&|\|\||[<>=!]=|[^\s\\]")
-_NUMBER: Final = re.compile(rb"0[xX][\da-fA-F]{1,16}|\d{1,19}")
+_TOKEN: Final = re.compile(rb"\w+|&&|\|\||[<>=!]=|<<|>>|[^\s\\]")
+_NUMBER: Final = re.compile(rb"0[xX][\da-fA-F]{1,16}|\d{1,20}")
+_NAME: Final = re.compile(rb"\bdefined\s*(?:\(\s*(\w+)\s*\)|(\w+))|\b([A-Za-z_]\w*)\b(?!\s*\()")
 _TOKEN_LIMIT: Final = 200
 _OPERATORS: Final[dict[bytes, tuple[int, Callable[[int, int], int]]]] = {
     b"||": (1, lambda left, right: left or right),
@@ -29,9 +35,11 @@ _OPERATORS: Final[dict[bytes, tuple[int, Callable[[int, int], int]]]] = {
     b">": (4, operator.gt),
     b"<=": (4, operator.le),
     b">=": (4, operator.ge),
-    b"+": (5, operator.add),
-    b"-": (5, operator.sub),
-    b"*": (6, operator.mul),
+    b"<<": (5, lambda left, right: left << min(right, 64)),
+    b">>": (5, operator.rshift),
+    b"+": (6, operator.add),
+    b"-": (6, operator.sub),
+    b"*": (7, operator.mul),
 }
 
 
@@ -39,6 +47,23 @@ def evaluate(condition: bytes, defined: dict[bytes, int]) -> int:
     """The value of a condition. As for the compiler, a name that is not defined is 0."""
     tokens = _TOKEN.findall(condition)[:_TOKEN_LIMIT]
     return _expression(tokens[::-1], defined, 0)
+
+
+def open_names(condition: bytes) -> list[bytes]:
+    """The macros on which a condition depends."""
+    return [b"".join(groups) for groups in _NAME.findall(condition)]
+
+
+def reduce(condition: bytes, defined: dict[bytes, int]) -> bytes:
+    """A condition with numbers for the macros that are defined."""
+
+    def known(found: re.Match[bytes]) -> bytes:
+        name = found[1] or found[2] or found[3]
+        if name not in defined:
+            return found[0]
+        return b"%d" % defined[name] if found[3] else b"1"
+
+    return b" ".join(_NAME.sub(known, condition).split())
 
 
 def _expression(tokens: list[bytes], defined: dict[bytes, int], above: int) -> int:

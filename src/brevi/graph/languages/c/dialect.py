@@ -22,6 +22,8 @@ _CALLEE = re.compile(rb"(?:[^\w\s]|\b(?:return|else|case))\s*+(?!sizeof\b|return
 
 def _repair(draft: Draft) -> None:
     draft.rewrite(rb"(\\)$")
+    draft.disguise(rb"\b(offsetof)\b")
+    draft.rewrite(rb"\b(?:if|while)\s++(\w++)\(")
     code = bytes(draft.mask)
     for start, end, _ in bodies(code):
         # A macro takes what no function can: a type, an operator, or nothing between two commas.
@@ -33,6 +35,8 @@ def _repair(draft: Draft) -> None:
         for found in draft.find(rb"(,)(?=\s*+[,)])", start, end):
             draft.apply(draft.blank(*found.span(1)))
         for found in draft.find(rb"\(\s*+(,)", start, end):
+            draft.apply(draft.blank(*found.span(1)))
+        for found in draft.find(rb"[(,]\s*+((?:[A-Z][A-Z\d_]++\s++)++)\w++\s*+[,)]", start, end):
             draft.apply(draft.blank(*found.span(1)))
     # A macro among strings gives a string.
     draft.rewrite(rb'"\s*+(?:\w++\s++)*?\w++(%b)' % GROUP)

@@ -6,7 +6,7 @@ import re
 from bisect import bisect_right
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, Call, Free, Import, Ref
+from brevi.graph.expressions import NOTHING, Call, Free, Import, Literal, Ref
 from brevi.graph.facts import Declaration, Kind, Site, Use
 from brevi.graph.languages.blocks import BlockLowering
 from brevi.graph.languages.c import names, words
@@ -33,6 +33,7 @@ class Directives(BlockLowering):
         self.written = source
         self.macros: dict[str, list[tuple[Define, int]]] = {}
         """The file's own macros, each with the index of its declaration."""
+        self._tests: dict[Branch, str] = {}
         self._line_ends = [each.start() for each in _NEWLINE.finditer(source)]
         self._branch_starts = [start for start, _ in self.preprocessed.branches]
 
@@ -51,9 +52,24 @@ class Directives(BlockLowering):
             self.provides.append(names.includer_key(include.header[1:-1]))
             self.sites.append(Site(Use.IMPORT, ref, self.line_at(include.start), 0, ""))
             self.wildcards.append(self.operation("dormant", ref) if include.dormant else ref)
+        if not self.path.endswith(".c"):
+            for name, value in self.preprocessed.settings.items():
+                key = names.setting_key(name.decode())
+                self.exports[key] = self.ref(Literal("int", str(value)))
+                self.provides.append(key)
         for define in self.preprocessed.defines:
             if define.parameters is not None or self._body(define).strip():
                 self._macro(define)
+
+    def condition(self, declaration: Declaration, branch: Branch) -> None:
+        """Record when a declaration with no members is built."""
+        if branch.outer is None:
+            return
+        declaration.flags |= names.DORMANT * branch.dormant
+        if branch not in self._tests:
+            self._tests[branch] = branch.tests().decode("latin-1")
+        if test := self._tests[branch]:
+            declaration.members = {names.CONDITION: self.ref(Literal("if", test))}
 
     def _body(self, define: Define) -> bytes:
         return self.preprocessed.code[define.body : define.end]
@@ -66,7 +82,7 @@ class Directives(BlockLowering):
             Kind.MACRO,
             define.name,
             0,
-            flags=names.OBJECT_LIKE * is_object | names.DORMANT * define.branch.dormant,
+            flags=names.OBJECT_LIKE * is_object,
             value=self.ref(Free(alias[1].decode())) if alias else NOTHING,
             qualified=define.name,
             line=line,
@@ -75,6 +91,7 @@ class Directives(BlockLowering):
             signature=self.without_comments(signature).replace(" \\ ", " ").rstrip(),
             doc=self.comment_above(define.start),
         )
+        self.condition(declaration, define.branch)
         self.macros.setdefault(define.name, []).append((define, len(self.declarations)))
         self.declarations.append(declaration)
         if self.preprocessed.undefined.get(define.name, [0])[-1] <= define.start:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final
 
-from brevi.graph.expressions import NOTHING, Declared, Either, Import, Operation
-from brevi.graph.languages.c import library, names
+from brevi.graph.expressions import NOTHING, Declared, Either, Import, Literal, Operation
+from brevi.graph.languages.c import conditions, library, names
 from brevi.graph.languages.paths import join
 from brevi.graph.resolve.part import Part, remembered
 from brevi.graph.resolve.values import Symbol, Unit
@@ -120,6 +120,26 @@ class Includes(Part):
 
     def is_dormant(self, unit: Unit, symbol: Symbol) -> bool:
         """Whether the likeliest build of a file leaves out a declaration that it sees."""
-        if symbol.declaration.flags & names.DORMANT:
-            return True
-        return self.closure(unit).get(symbol.unit.path, 0) >= DORMANT_RANK
+        rank = self.closure(unit).get(symbol.unit.path, 0)
+        return rank >= DORMANT_RANK or not self.is_built(symbol)
+
+    def is_built(self, symbol: Symbol) -> bool:
+        """Whether the likeliest build has a declaration, given what its file's headers define."""
+        ref = self.files.member(symbol, names.CONDITION)
+        test = symbol.unit.expressions[ref or NOTHING]
+        verdict = self._holds((symbol.unit, test.text)) if type(test) is Literal else None
+        return not symbol.declaration.flags & names.DORMANT if verdict is None else verdict
+
+    @remembered(None)
+    def _holds(self, key: tuple[Unit, str]) -> bool | None:
+        """None if no header defines a macro of the condition."""
+        unit, condition = key[0], key[1].encode("latin-1")
+        ranks, defined = self.closure(unit), {}
+        for name in conditions.open_names(condition):
+            setting = names.setting_key(name.decode())
+            for path in self.files.providers(setting):
+                if 0 < ranks.get(path, 0) < DORMANT_RANK:
+                    header = self.files.unit(path)
+                    value = header.expressions[self.files.member(header.symbol(0), setting) or 0]
+                    defined[name] = int(value.text) if type(value) is Literal else 0
+        return bool(conditions.evaluate(condition, defined)) if defined else None

@@ -50,7 +50,7 @@ class Linkage:
         merits: list[Callable[[Symbol], int]] = [
             lambda each: includes.sees(user, each.unit.path),
             platform,
-            lambda each: not each.declaration.flags & names.DORMANT,
+            includes.is_built,
             is_own_source,
             lambda each: includes.sees(each.unit, header),
             lambda each: nearness(user.path, each.unit.path),
@@ -60,7 +60,7 @@ class Linkage:
         for merit in merits:
             left = _best(left, merit)
             if all(each.unit is left[0].unit for each in left):
-                return _best(left, merits[2])[0]
+                return _best(left, includes.is_built)[0]
         return None
 
     def _can_link(self, user: Unit, other: Unit) -> bool:

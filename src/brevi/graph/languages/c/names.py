@@ -16,6 +16,8 @@ OBJECT_LIKE: Final = Flag.FINAL
 """The flag of a macro that has no parameter list."""
 FUNCTION_TYPE: Final = Flag.ABSTRACT
 """The flag of a typedef of a function, which is no pointer to one."""
+CONDITION: Final = "#if"
+"""The member of a declaration that holds the condition under which it is built."""
 CALLED: Final = "called"
 """The `Builtin` that is the context of a name with an argument list after it."""
 
@@ -42,6 +44,11 @@ def definition_key(name: str) -> str:
 
 def macro_key(name: str) -> str:
     return f"c macro {name}"
+
+
+def setting_key(name: str) -> str:
+    """The value that an object-like macro has in a condition."""
+    return f"c setting {name}"
 
 
 def tag(name: str) -> str:

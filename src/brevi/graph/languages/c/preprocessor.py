@@ -21,6 +21,9 @@ _DEFINITION: Final = re.compile(rb"[\s\\]*+(\w++)(?:\(([^()]*+)\))?")
 _NEVER: Final = re.compile(rb"\s*\(?(?:0|false)\)?\s*(?:\Z|&&)")
 _WHOLE: Final = re.compile(rb"(?!else\b)[\w~*;{\[]|\(void|\+\+|--|::")
 _TRAILING_MACRO: Final = re.compile(rb"[;}]\s*[A-Z][A-Z\d_]+(?:\([^;{}]*\))?\Z")
+_GUARD: Final = re.compile(rb"\s*+(\w++)\s*+#\s*+define\s++\1[ \t1]*+\n")
+_SETTING: Final = re.compile(rb"[\s(]*+(?:\d{0,9}|true|false)[\s)]*+")
+_TEST_LIMIT: Final = 12
 _FOREIGN: Final = re.compile(
     rb"\s*(?:defined[\s(]*)?(__cplusplus|__OBJC__|__ASSEMBL(?:ER|Y)__)\b(?![^|]*\|\|)"
 )
@@ -47,6 +50,19 @@ class Branch:
         """Whether no build has it."""
         self.siblings: list[Branch] = [self]
         self.condition = b""
+        self.test = b""
+        """Its own condition, in terms of the macros that its file does not settle."""
+
+    def tests(self) -> bytes:
+        """All that must hold for it to be built, or nothing if no header has a say in that."""
+        found: list[bytes] = []
+        branch = self
+        while branch.outer is not None and len(found) < _TEST_LIMIT:
+            earlier = branch.siblings[: branch.siblings.index(branch)]
+            found += [b"(%b)" % branch.test, *[b"!(%b)" % each.test for each in earlier]]
+            branch = branch.outer
+        whole = b"&&".join(found)
+        return whole if len(found) < _TEST_LIMIT and conditions.open_names(whole) else b""
 
     def implies(self, other: Branch) -> bool:
         """Whether this branch is under the condition, as written, that makes another dormant."""
@@ -94,6 +110,8 @@ class Preprocessed(NamedTuple):
     """The innermost branch from each offset on."""
     skipped: list[tuple[int, int]]
     """The spans of code, which may name functions, that were taken out of `text`."""
+    settings: dict[bytes, int]
+    """The values that the file leaves its object-like macros with, if plain numbers."""
     headings: dict[int, Heading]
     """In C, the headings that were taken out, by the offset of the brace that each stood before."""
 
@@ -104,7 +122,12 @@ def prepare(source: bytes) -> bytes:
 
 
 def preprocess(source: bytes, *, cplusplus: bool = True) -> Preprocessed:
-    return _Preprocessor(source, cplusplus).run()
+    preprocessor = _Preprocessor(source, cplusplus)
+    preprocessor.directives()
+    if preprocessor.has_open_choice and not _is_balanced(bytes(preprocessor.code)):
+        preprocessor = _Preprocessor(source, cplusplus, must_choose=True)
+        preprocessor.directives()
+    return preprocessor.smoothed()
 
 
 def without_directives(source: bytes) -> bytes:
@@ -115,7 +138,10 @@ def without_directives(source: bytes) -> bytes:
 
 
 class _Preprocessor:
-    def __init__(self, source: bytes, cplusplus: bool) -> None:
+    def __init__(self, source: bytes, cplusplus: bool, *, must_choose: bool = False) -> None:
+        self.must_choose = must_choose
+        """Whether to keep the first of several branches that split a brace, if none is taken."""
+        self.has_open_choice = False
         self.source = source
         self.cplusplus = cplusplus
         self.written = mask(source)
@@ -128,6 +154,7 @@ class _Preprocessor:
         self.branches = [(0, self.branch)]
         self.includes: list[Include] = []
         self.defines: list[Define] = []
+        self.settings: list[bytes] = []
         self.undefined: dict[str, list[int]] = {}
         self.skipped: list[tuple[int, int]] = []
 
@@ -142,8 +169,7 @@ class _Preprocessor:
             self._blank(start, position)
             self._directive(found[1], start, found.start(2), position)
 
-    def run(self) -> Preprocessed:
-        self.directives()
+    def smoothed(self) -> Preprocessed:
         smoother = Smoother(self.text, self.code, cplusplus=self.cplusplus)
         smoother.run()
         return Preprocessed(
@@ -154,6 +180,7 @@ class _Preprocessor:
             self.undefined,
             self.branches,
             sorted(self.skipped + smoother.skipped),
+            {name: self.defined[name] for name in self.settings if name in self.defined},
             smoother.headings,
         )
 
@@ -206,6 +233,8 @@ class _Preprocessor:
         if not self.branch.dormant:
             body = self.written[found.end() : end]
             self.defined[found[1]] = conditions.evaluate(body[:80], self.defined)
+            if listed is None and _SETTING.fullmatch(body):
+                self.settings.append(found[1])
 
     def _enter(self, word: bytes, rest: int, end: int, outer: Branch, group: list[Branch]) -> None:
         condition = self.written[rest:end]
@@ -217,6 +246,9 @@ class _Preprocessor:
         branch = self.branch = Branch(end, len(self.source) + 1, outer, taken=taken)
         earlier = [b"!" + each.condition for each in group[-1:]]
         branch.condition = b"".join([*earlier, *re.split(rb"[\s()]+", condition)])
+        is_guard = word == b"ifndef" and _GUARD.match(self.written, rest)
+        is_settled = is_guard or word == b"se"
+        branch.test = b"1" if is_settled else conditions.reduce(condition, self.defined)
         foreign = _FOREIGN.match(condition)
         if _NEVER.match(condition) or (foreign and foreign[1] not in self.defined):
             branch.dead = True
@@ -234,11 +266,16 @@ class _Preprocessor:
         bodies = [bytes(self.code[each.start : each.end]).strip() for each in group]
         filled = [body for body in bodies if body]
         start = group[0].start
-        before = bytes(self.code[max(start - 2000, 0) : start]).rstrip()[-1:]
+        before = bytes(self.code[max(start - 2000, 0) : start]).rstrip()[-2:]
         if all(map(_is_balanced, filled)) and (len(filled) < 2 or _can_follow(before, filled)):
             return
+        kept = next((each for each in group if each.taken), None)
+        if kept is None and len(filled) > 1:
+            self.has_open_choice = True
+            if self.must_choose or _is_balanced(filled[0]):
+                kept = group[bodies.index(filled[0])]
         for branch, body in zip(group, bodies, strict=True):
-            if body and not branch.taken:
+            if body and branch is not kept:
                 self._blank(branch.start, branch.end)
                 self.skipped.append((branch.start, branch.end))
 
@@ -249,9 +286,9 @@ def _is_balanced(code: bytes) -> bool:
 
 def _can_follow(before: bytes, bodies: list[bytes]) -> bool:
     """Whether the branches are whole statements, or whole items of a list."""
-    if before in (b",", b"{") and all(body.endswith(b",") for body in bodies):
+    if before.endswith((b",", b"{")) and all(body.endswith(b",") for body in bodies):
         return True
-    if before in (b"=", b",", b"("):
+    if before.endswith((b"=", b",", b"(", b"do")):
         return False
     return all(_WHOLE.match(body) and _is_ended(body) for body in bodies)
 

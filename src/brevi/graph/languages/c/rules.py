@@ -133,7 +133,10 @@ class CRules(Rules):
         seen = self.includes.visible(unit, names.name_key(name))
         if not seen:
             return None
-        likely = [each for each in seen if not self.includes.is_dormant(unit, each)] or seen
+        likely = [each for each in seen if not self.includes.is_dormant(unit, each)]
+        if not likely and name in library.FUNCTIONS:
+            return EXTERNAL  # a stand-in, for the systems that lack the function
+        likely = likely or seen
         for symbol in likely:
             if not self._is_prototype(symbol):
                 return self.evaluator.declared(symbol)

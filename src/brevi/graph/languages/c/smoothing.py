@@ -25,7 +25,7 @@ _IS_MACRO: Final = re.compile(_MACRO)
 _EXTENSION: Final = re.compile(
     rb"_(?<!\w_)(?:(?:_attribute(?:__)?|_declspec|_?[Pp]ragma|Alignas|Static_assert)\s*+%b"
     rb"|_asm(?:__)?[\s\w]*+%b"
-    rb"|(?:_extension__|_restrict(?:__)?|_cdecl|_stdcall|_fastcall|Nullable|Nonnull)\b)"
+    rb"|(?:_extension__|_restrict(?:__)?|_cdecl|_stdcall|_fastcall|_ptr32|Nullable|Nonnull)\b)"
     % (GROUP, GROUP)
 )
 _BRACE: Final = re.compile(rb"[{}]")
@@ -37,7 +37,7 @@ _LIST: Final = re.compile(rb"(?:=\s*+|\benum\b[^()]*+)\Z")
 _WORD: Final = re.compile(rb"[A-Za-z_]\w*+(?:::~?\w++)*+")
 _RUN: Final = re.compile(
     rb"(?<![\w:.])[A-Za-z_][\w:]*+(?<!:)(?:[\s*&]++[A-Za-z_]\w*+(?:::~?\w++)*+)"
-    rb"(?:(?:[\s*&]++[A-Za-z_]\w*+(?:::~?\w++)*+)++|(?=<))"
+    rb"(?:(?:[\s*&]++[A-Za-z_]\w*+(?:::~?\w++)*+)++|(?=<|\s*+\*[\s*]*+[,)]))"
 )
 _ITEM: Final = re.compile(
     rb"\s*+(?:(?:public|private|protected)\s*+:\s*+)?([A-Za-z_]\w*+)(\s*+%b)?(\s*+)" % GROUP
@@ -60,6 +60,18 @@ _UNTYPED: Final = re.compile(
     rb"(?P<name>[A-Za-z_]\w*+)\s*+(?P<list>%b))\s*+\Z" % GROUP,
     re.MULTILINE,
 )
+_QUALIFIER: Final = re.compile(
+    rb"\((?:\s*+(%b)\s++(?=(?:const\s++)?(?:char|int|void|unsigned|long|struct)\b)"
+    rb"|(%b)(?=\s*+\*\s*+\w++\)\s*+\())" % (_MACRO, _MACRO)
+)
+_BRACKETED_NAME: Final = re.compile(rb"[\w*]\s*+(\(\s*+(\w++)\s*+\))\s*+\(")
+_WRAPPED_PARAMETERS: Final = re.compile(
+    rb"(?:[\w*][\s*]++\w++|\*\w++|\(\*\s*+\w++\))\s++(%b\s*+\()%b(\))" % (_MACRO, GROUP)
+)
+_WRAPPED: Final = re.compile(rb"\s*+\(\s*+(?:\w++[\s*]++)++\w++\s*+%b\s*+\)\Z" % GROUP)
+_LOOSE_ITEM: Final = re.compile(rb"\s*+(%b(?:\s*+%b)?+)(?=[ \t]*+\n\s*+[\w{.\[])" % (_MACRO, GROUP))
+_LONE_MACRO: Final = re.compile(rb"(%b)(?:[ \t]*+\n\s*+(?=[\w{}])|\s*+(?=[{}]))" % _MACRO)
+_SEPARATOR: Final = re.compile(rb"[{,]\s*+(?=[A-Z_])")
 _HEADING_LIMIT: Final = 2000
 _LOOP: Final = re.compile(rb"(?i)for_?each")
 
@@ -86,13 +98,17 @@ class Smoother:
     def run(self) -> None:
         for found in _EXTENSION.finditer(bytes(self.code)):
             self._blank(found.start(), found.end())
+        for found in _QUALIFIER.finditer(bytes(self.code)):
+            self._blank(*found.span(found.lastindex or 0))
         code = bytes(self.code)
         position = 0
         for start, end, is_list in bodies(code):
             if not (is_list or self.cplusplus):
                 self._heading(code, position, start)
             self._declarations(bytes(self.code[position : start + 1]), position)
-            if not is_list:
+            if is_list:
+                self._items(code, start, end)
+            else:
                 self._statements(code, start, end + 1)
             position = end
         self._declarations(code[position:], position)
@@ -123,6 +139,8 @@ class Smoother:
         found = _UNTYPED.search(code[start:end])
         if found is None or found["name"] in self.keywords:
             return
+        if _WRAPPED.match(found["list"]):
+            return
         before = code[start : start + found.start("all")].split()[-1:]
         if not before or before[0][-1] in b";})" or _IS_MACRO.match(before[0]):
             offsets = found.start("all"), found.start("name"), *found.span("list")
@@ -131,6 +149,9 @@ class Smoother:
 
     def _declarations(self, code: bytes, start: int) -> None:
         """Smooth a stretch between two bodies, which starts at an offset."""
+        if not self.cplusplus:
+            self._unwrap(code, start)
+            code = bytes(self.code[start : start + len(code)])
         for position in (0, *[each.end() for each in _ITEM_END.finditer(code)]):
             while (item := _ITEM.match(code, position)) and self._leader(code, item, start):
                 position = item.end()
@@ -143,6 +164,27 @@ class Smoother:
             if is_named and found[1] not in self.keywords and before[0] not in words.TAGS:
                 self._blank(start + found.start(2), start + found.end(2))
 
+    def _unwrap(self, code: bytes, start: int) -> None:
+        """Bare the name in `int (f)(void)`, and the parameters in `int f PROTO((void))`."""
+        for found in _BRACKETED_NAME.finditer(code):
+            before = code[code.rfind(b";", 0, found.start()) + 1 : found.start(1)]
+            word = re.search(rb"\w*\Z", before[-80:].rstrip())
+            is_invoked = word and before[-1:] not in b" \t\n" and _IS_MACRO.match(word[0])
+            if b"=" not in before and b"[" not in before and not is_invoked:
+                self._blank(start + found.start(1), start + found.start(2))
+                self._blank(start + found.end(2), start + found.end(1))
+        for found in _WRAPPED_PARAMETERS.finditer(code) if b"((" in code else ():
+            self._blank(start + found.start(1), start + found.end(1))
+            self._blank(start + found.start(2), start + found.end(2))
+
+    def _items(self, code: bytes, start: int, end: int) -> None:
+        """Take out the macros that stand for items of a list, with their commas."""
+        for separator in _SEPARATOR.finditer(code, start, end):
+            position = separator.end()
+            while found := _LOOSE_ITEM.match(code, position, end):
+                self._skip(*found.span(1))
+                position = found.end()
+
     def _leader(self, code: bytes, item: re.Match[bytes], offset: int) -> bool:
         """Deal with a word that starts a declaration. Returns whether the next one starts it."""
         name, start, end = item[1], item.start(1), item.end()
@@ -154,12 +196,21 @@ class Smoother:
         closes = code[end : end + 1] in (b"}", b"", b"~")
         is_macro = bool(_IS_MACRO.match(name))
         if not item[2]:
-            is_invoked = _IS_MACRO.match(word) and code.startswith(b"(", end + len(word))
-            is_alone = closes or word in words.OPENERS or breaks > 1 or bool(breaks and is_invoked)
+            is_alone = closes or word in words.OPENERS or breaks > 1
+            if breaks and _IS_MACRO.match(word) and (second := _ITEM.match(code, end)):
+                stands = second[2] is not None or b"\n" in second[3]
+                is_alone = is_alone or (stands and not code.startswith(b"{", second.end()))
+            elif not self.cplusplus:
+                trails = bool(word) and code[start - 2 : start] == b"} " and not breaks
+                is_alone = is_alone or trails or bool(breaks and code.startswith(b"{", end))
             if is_macro and is_alone:
                 self._blank(offset + start, offset + end)
             return is_macro and is_alone
         if (self.cplusplus and not is_macro) or item[2].lstrip(b" (").startswith(b"*"):
+            return False
+        if _WRAPPED.match(item[2]) and is_macro:  # `DEPRECATED(int f(void))`
+            self._blank(offset + start, offset + code.index(b"(", start) + 1)
+            self._blank(offset + item.end(2) - 1, offset + item.end(2))
             return False
         declarator = _DECLARATOR.match(code, end)
         if (
@@ -191,8 +242,11 @@ class Smoother:
                 continue
             is_macro = _IS_MACRO.match(name)
             if found[2] is None:
-                if is_macro and code[found.start()] in b";{}" and not self._is_item(code, found):
-                    self._blank(found.start(1), found.end(1))
+                if is_macro and code[found.start()] != ord(")") and not self._is_item(code, found):
+                    position = found.start(1)
+                    while alone := _LONE_MACRO.match(code, position, end):
+                        self._blank(*alone.span(1))
+                        position = alone.end()
             elif is_macro or not self.cplusplus or _LOOP.search(name):
                 after = found.end(2)
                 following = _ITEM.match(code, after)
@@ -207,10 +261,13 @@ class Smoother:
 
     def _is_item(self, code: bytes, found: re.Match[bytes]) -> bool:
         """Whether what looks like a statement may be all that an initialiser holds."""
-        if code[found.start()] != ord("{"):
+        if code[found.start()] not in b"{:":
             return False
         end = max(found.end(1), found.end(2))
-        return code[end : end + 200].lstrip().startswith((b"}", b"{"))
+        follows_heading = code[max(found.start() - 80, 0) : found.start()].rstrip().endswith(b")")
+        if follows_heading and b"\n" in found[0]:
+            return False
+        return code[end : end + 200].lstrip().startswith(b"}")
 
     def _terminate(self, position: int) -> bool:
         """Write a semicolon over the first space from a position on, if no code comes before it."""
@@ -230,7 +287,8 @@ class Smoother:
         if not plain:
             return
         after = code[run.end() : run.end() + 80].lstrip()[:1]
-        room = 1 if after == b"<" or not words.TYPES.isdisjoint(listed) else 2
+        is_unnamed = after == b"*"
+        room = (1 if after == b"<" or not words.TYPES.isdisjoint(listed) else 2) - is_unnamed
         if b"operator" in listed:
             room -= 1
             del plain[
@@ -238,7 +296,7 @@ class Smoother:
             ]
         elif not words.TAGS.isdisjoint(listed) and after in (b"{", b":"):
             room = 1 if after == b"{" or self.cplusplus else 2
-        if len(plain) <= room or not words.OPERATIVE.isdisjoint(listed):
+        if len(plain) <= max(room, 0) or not words.OPERATIVE.isdisjoint(listed):
             return
         if not re.search(rb"\w\s+\w", run[0]):
             return

@@ -24,8 +24,11 @@ class Types(Expressions):
         if self.in_function:
             self.bind(name, self.declared(index))
             return
-        if self.branch_at(position).dormant:
-            self.declarations[index].flags |= names.DORMANT
+        declaration, branch = self.declarations[index], self.branch_at(position)
+        if declaration.kind in Kind.CLASSES:
+            declaration.flags |= names.DORMANT * branch.dormant
+        else:
+            self.condition(declaration, branch)
         self.offer(names.name_key(name), index)
 
     def documented(self, kind: str, name_node: Node, whole: Node, end: int) -> int:

@@ -26,6 +26,7 @@ _HEADERS = (".h", ".hh", ".hpp", ".hxx")
 _LIBRARY = "algorithm chrono functional map memory ostream sstream string tuple vector".split()
 _ARGUMENTS = rb"\s*(?:<[^;{}]*?>\s*)?"
 _CALLED = re.compile(rb"(\w+)%b\)*\s*\(" % _ARGUMENTS)
+_LAST_NAME = re.compile(rb"\b\w+(?:<.*>)?\Z")
 _CREATED = re.compile(rb"(?:(?:\w+%b)?::\s*)*(\w+)%b[({]" % (_ARGUMENTS, _ARGUMENTS))
 
 
@@ -93,6 +94,7 @@ class _Project:
         self.paths = paths
         self.text = cache(lambda path: (root / path).read_bytes())
         self.included: set[str] = set()
+        self.declared: set[Place] = set()
         self.definitions: dict[str, dict[Place, bool]] = defaultdict(dict)
         """The places of each USR, and whether a unit with all of its headers has it."""
         self.calls: dict[tuple[Place, str], dict[Call, bool]] = defaultdict(dict)
@@ -104,6 +106,8 @@ class _Project:
         for row in rows:
             if row[0] == "file":
                 self.included.add(row[1])
+            elif row[0] == "declares":
+                self.declared.add(_place(row, 2))
             elif row[0] == "defines":
                 places, place = self.definitions[row[1]], _place(row, 2)
                 places[place] = is_whole or places.get(place, False)
@@ -118,6 +122,9 @@ class _Project:
         """Where the source names the callee, unless a macro or the compiler made the call."""
         file, line, offset = call.place
         text = self.text(file)
+        if call.kind == "dependent":
+            last = _LAST_NAME.search(text, text.rfind(b"\n", 0, offset) + 1, offset)
+            offset = last.start() if last else offset
         found = (_CREATED if call.kind == "constructor" else _CALLED).match(text, offset)
         if found is None:
             return None
@@ -164,7 +171,8 @@ class _Project:
 
     def _is_implicit(self, call: Call) -> bool:
         """C declares a function where it is first called, if no header has done so."""
-        return (call.declaration, call.name) in self.calls
+        is_c = call.usr.startswith("c:@F@") and "#" not in call.usr
+        return is_c and call.declaration.file != "" and call.declaration not in self.declared
 
     def _targets(self, call: Call, place: Place) -> tuple[Target, ...]:
         if place.file not in self.paths:

@@ -4,9 +4,11 @@
  *   missing                            an include was not found
  *   alias    NAME OTHER                #define NAME OTHER
  *   defines  USR PLACE                 a function with its body
+ *   declares USR PLACE                 a function without it
  *   call     KIND NAME PLACE START USR DECLARATION DEFINITION PATTERN_USR PATTERN_DEFINITION
  *
  * A place is three columns: a path from ROOT (empty outside it), a line and an offset.
+ * That of a call is the start of the callee's name, or its end if the call is dependent.
  */
 #include <clang-c/Index.h>
 #include <stdio.h>
@@ -96,9 +98,7 @@ static void put_call(CXCursor call) {
             kind = "dependent";
     }
     place = clang_getCursorLocation(name);
-    if (!strcmp(kind, "dependent"))
-        place = clang_getRangeStart(
-            clang_getCursorReferenceNameRange(name, CXNameRange_WantSinglePiece, 0));
+    if (!strcmp(kind, "dependent")) place = clang_getRangeEnd(clang_getCursorExtent(name));
     clang_getFileLocation(clang_getRangeStart(clang_getCursorExtent(call)), NULL, &start, NULL, NULL);
     printf("call\t%s", kind);
     put(clang_getCursorSpelling(target));
@@ -135,8 +135,8 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, CXClientD
     } else if (cursor.kind == CXCursor_InclusionDirective) {
         if (!clang_getIncludedFile(cursor)) puts("missing");
         else printf("file\t%s\n", path_of(clang_getIncludedFile(cursor)));
-    } else if (is_function(cursor) && clang_isCursorDefinition(cursor)) {
-        printf("defines");
+    } else if (is_function(cursor)) {
+        fputs(clang_isCursorDefinition(cursor) ? "defines" : "declares", stdout);
         put(clang_getCursorUSR(cursor));
         put_place(clang_getCursorLocation(cursor));
         puts("");
