@@ -1,0 +1,89 @@
+"""What arrays and iterators hold."""
+
+from __future__ import annotations
+
+from brevi.graph.languages.php.names import ARRAY, ENTRY
+from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.values import (
+    NULL,
+    UNKNOWN,
+    External,
+    Instance,
+    Tuple,
+    Unit,
+    Value,
+    facets,
+    options,
+)
+
+
+class Containers(Part):
+    def item(self, container: Value, unit: Unit, *, is_delegate: bool = False) -> Value:
+        """What `foreach` takes from a value."""
+        found: list[Value] = []
+        for each in self._alternatives(container):
+            item = self._argument(each, "Traversable", 1)
+            if item is UNKNOWN and type(each) is Instance:
+                item = self.evaluator.calls.invoke(each, "current()", unit)
+            if item is UNKNOWN and type(each) is Instance and not is_delegate:
+                iterator = self.evaluator.calls.invoke(each, "getiterator()", unit)
+                item = self.item(iterator, unit, is_delegate=True)
+            found.append(item)
+        return self._union(found)
+
+    def key(self, container: Value) -> Value:
+        return self._union(
+            [self._argument(each, "Traversable", 0) for each in self._alternatives(container)]
+        )
+
+    def entry(self, container: Value, key: str, unit: Unit) -> Value:
+        """What a subscript gives. The key is empty unless it is a literal."""
+        found: list[Value] = []
+        for each in self._alternatives(container):
+            if type(each) is Tuple and key.isascii() and key.isdigit() and len(key) < 4:
+                found += each.parts[int(key) : int(key) + 1]
+            elif key and type(each) is Instance and not each.head.declaration.name:
+                found.append(
+                    self.evaluator.members.get(each, ENTRY + key)
+                    if self.files.member(each.head, ENTRY + key)
+                    else UNKNOWN
+                )
+            elif (item := self._argument(each, "ArrayAccess", 1)) is UNKNOWN and type(
+                each
+            ) is Instance:
+                found.append(self.evaluator.calls.invoke(each, "offsetget()", unit))
+            else:
+                found.append(item)
+        return self._union(found)
+
+    def added(self, container: Value, array: Value, unit: Unit) -> Value:
+        """A variable after it was given more entries. An object stays what it was."""
+        if not all(
+            [self.is_array(each) for each in self._alternatives(container) if each is not UNKNOWN]
+        ):
+            return container
+        items = self.values.union([self.item(container, unit), self.item(array, unit)])
+        return self.evaluator.builtin(ARRAY, (NULL, items))
+
+    def is_array(self, value: Value) -> bool:
+        return type(value) is Tuple or (
+            type(value) is Instance and value.head.declaration.name in ("", ARRAY)
+        )
+
+    def _alternatives(self, container: Value) -> list[Value]:
+        concrete = self.evaluator.generics.concrete(container)
+        return [each for option in options(concrete) for each in facets(option) if each is not NULL]
+
+    def _union(self, found: list[Value]) -> Value:
+        return self.values.union(found) if found else UNKNOWN
+
+    def _argument(self, value: Value, interface: str, position: int) -> Value:
+        if type(value) is External:
+            # By custom, a collection's last type argument is that of its items.
+            return value.parts[-1] if value.parts and position else UNKNOWN
+        instance = self.evaluator.hierarchy.as_instance(value)
+        symbol = self.evaluator.rules.builtin(interface)
+        if type(instance) is not Instance or symbol is None:
+            return UNKNOWN
+        seen = self.evaluator.hierarchy.view(instance, symbol)
+        return seen.parts[position] if seen is not None and len(seen.parts) > position else UNKNOWN

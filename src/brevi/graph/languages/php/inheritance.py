@@ -1,0 +1,104 @@
+"""The members that a class has from its traits, its parents and its mixins."""
+
+from __future__ import annotations
+
+from brevi.graph.facts import Flag
+from brevi.graph.languages.php.names import DOCUMENTED, MIXINS, TRAITS
+from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.values import (
+    UNKNOWN,
+    Alias,
+    Class,
+    Function,
+    Instance,
+    Symbol,
+    Value,
+    Variable,
+    options,
+)
+
+
+class Inheritance(Part):
+    def own(self, symbol: Symbol, name: str) -> Value | None:
+        """A trait's members are copied into the class, where they come before inherited ones."""
+        ref = self.files.member(symbol, name)
+        member = None if ref is None else self.evaluator.value(symbol.unit, ref)
+        if member is not None and not _has_flag(member, DOCUMENTED):
+            return member
+        traits = self.files.member(symbol, TRAITS)
+        if traits is not None and not name.startswith("@"):
+            used = self.evaluator.value(symbol.unit, traits)
+            if (copied := self.from_traits((symbol, used, name))) is not None:
+                return copied
+        if member is not None:
+            # A `@method` tag may only restate a method that is inherited.
+            above = self.evaluator.members.inherited((symbol, name, 1))
+            if above is not None and not _has_flag(above, DOCUMENTED):
+                return None
+        return member
+
+    @remembered(None)
+    def from_traits(self, key: tuple[Symbol, Value, str]) -> Value | None:
+        """A trait's abstract method gives way to any other."""
+        user, traits, name = key
+        for trait in options(traits):
+            if type(trait) is Instance:
+                member = self.own(trait.head, name)
+                if member is not None and not _has_flag(member, Flag.ABSTRACT):
+                    return self._seen_from(user, trait, member)
+        return None
+
+    @remembered(())
+    def methods(self, symbol: Symbol) -> tuple[str, ...]:
+        found = [name for name in self.files.member_names(symbol) if name.endswith("()")]
+        traits = self.files.member(symbol, TRAITS)
+        for trait in options(self.evaluator.value(symbol.unit, traits)) if traits else ():
+            if type(trait) is Instance:
+                found += self.methods(trait.head)
+        return tuple(dict.fromkeys(found))
+
+    def through(self, parent: Value, child: Symbol, name: str) -> Value | None:
+        """A member of one base, in the child's terms."""
+        if type(parent) is not Instance:
+            return None
+        member = self.evaluator.members.inherited((parent.head, name, 0))
+        return None if member is None else self._seen_from(child, parent, member)
+
+    def _seen_from(self, child: Symbol, base: Value, member: Value) -> Value:
+        this = {self.values.make(Variable, base.head): self.values.make(Variable, child)}
+        return self.values.substitute(member, {**self.evaluator.generics.bindings(base), **this})
+
+    def stated_above(self, symbol: Symbol, name: str, position: str) -> Value:
+        """The type that a base states for a property, or for a method's parameter or result."""
+        evaluator = self.evaluator
+        member = evaluator.members.inherited((symbol, name, 1))
+        if type(member) is Alias:
+            is_hidden = member.head.declaration.flags & Flag.PRIVATE
+            return UNKNOWN if is_hidden else evaluator.generics.unalias(member)
+        if type(member) is not Function or _has_flag(member, Flag.PRIVATE):
+            return UNKNOWN
+        if position:
+            formals = member.head.declaration.parameters[int(position) :]
+            return evaluator.overloads.formal_type(member, formals[0]) if formals else UNKNOWN
+        return (
+            UNKNOWN if _has_flag(member, Flag.INFERRED) else evaluator.calls.declared_result(member)
+        )
+
+    def mixed_in(self, receiver: Value, name: str) -> Value | None:
+        evaluator = self.evaluator
+        instance = evaluator.generics.concrete(
+            receiver.parts[0] if type(receiver) is Class else receiver
+        )
+        if (
+            type(instance) is not Instance
+            or evaluator.members.inherited((instance.head, MIXINS, 0)) is None
+        ):
+            return None
+        for mixin in options(evaluator.members.get(instance, MIXINS)):
+            if (member := evaluator.members.find(mixin, name)) is not None:
+                return member
+        return None
+
+
+def _has_flag(member: Value, flag: int) -> bool:
+    return type(member) is Function and bool(member.head.declaration.flags & flag)

@@ -1,0 +1,102 @@
+"""The operations that PHP's front end leaves for when other files can be read."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from brevi.graph.expressions import Operation
+from brevi.graph.facts import Kind
+from brevi.graph.languages.php.containers import Containers
+from brevi.graph.languages.php.inheritance import Inheritance
+from brevi.graph.languages.php.names import INVOKE
+from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.values import (
+    EXTERNAL,
+    NULL,
+    UNKNOWN,
+    Class,
+    External,
+    Function,
+    Instance,
+    Tuple,
+    Union,
+    Unit,
+    Value,
+    Variable,
+    options,
+)
+
+if TYPE_CHECKING:
+    from brevi.graph.resolve.evaluator import Evaluator
+
+
+class Operations(Part):
+    def __init__(self, evaluator: Evaluator, inheritance: Inheritance) -> None:
+        super().__init__(evaluator)
+        self._containers = Containers(evaluator)
+        self._inheritance = inheritance
+
+    def evaluate(self, unit: Unit, operation: Operation) -> Value:
+        name, detail, last = operation.name, operation.detail, operation.operands[-1]
+        first = self.evaluator.value(unit, operation.operands[0])
+        if name == "iterate":
+            return self._containers.item(first, unit)
+        if name == "key":
+            return self._containers.key(first)
+        if name == "index":
+            return self._containers.entry(first, detail, unit)
+        if name == "invoked":
+            return self._invoked(first)
+        if name == "class":
+            return self.values.class_of(first)
+        if name == "instance":
+            classes = options(self.evaluator.generics.unalias(first))
+            return self.values.union([c.parts[0] if type(c) is Class else UNKNOWN for c in classes])
+        if name == "inherited":
+            member, _, position = detail.partition(" ")
+            first = self._inheritance.stated_above(first.head, member, position)
+        if name in ("inherited", "first", "store") and self._says_much(first):
+            return first
+        second = self.evaluator.value(unit, last)
+        if name == "add":
+            return self._containers.added(first, second, unit)
+        if name == "trait":
+            return self._inheritance.from_traits((first.head, second, detail)) or EXTERNAL
+        if name == "documented":
+            return first if self._refines(first, second) else second
+        return first if second is UNKNOWN else second
+
+    def _says_much(self, value: Value) -> bool:
+        """Whether a value is more than a scalar, an array of who knows what, or a foreign result."""
+        value = self.evaluator.generics.unalias(value)
+        if type(value) in (Union, Tuple) or (type(value) is Instance and value.head.unit.standard):
+            return any([self._says_much(part) for part in value.parts])
+        return (
+            value is not UNKNOWN
+            and value is not NULL
+            and not (type(value) is External and not value.head)
+        )
+
+    def _refines(self, documented: Value, native: Value) -> bool:
+        """PHPDoc that is stale, or wider than the declared type, is passed over."""
+        concrete, narrowing = self.evaluator.generics.concrete, self.evaluator.narrowing
+        declared = [each for each in options(concrete(native)) if each is not NULL]
+        if any([type(each) is not Instance or each.head.unit.standard for each in declared]):
+            return True
+        for option in options(documented):
+            if type(option) is Variable and option.head.declaration.kind == Kind.TYPE_PARAMETER:
+                return concrete(option) is not UNKNOWN
+            if any([narrowing.is_a(concrete(option), each) for each in declared]):
+                return True
+        return False
+
+    def _invoked(self, callee: Value) -> Value:
+        """Calling an object runs its `__invoke`."""
+        found: list[Value] = []
+        for option in options(self.evaluator.generics.concrete(callee)):
+            method = (
+                self.evaluator.members.find(option, INVOKE) if type(option) is Instance else None
+            )
+            if type(method) is Function:
+                found.append(method)
+        return self.values.union(found) if found else callee

@@ -1,0 +1,102 @@
+"""PHP's rules of binding."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Final
+
+from brevi.graph.expressions import Free, Member, Operation
+from brevi.graph.facts import Flag
+from brevi.graph.languages.php import names
+from brevi.graph.languages.php.globals import Globals
+from brevi.graph.languages.php.inheritance import Inheritance
+from brevi.graph.languages.php.operations import Operations
+from brevi.graph.resolve.hierarchy import Ancestor
+from brevi.graph.resolve.part import remembered
+from brevi.graph.resolve.rules import Rules
+from brevi.graph.resolve.values import EXTERNAL, UNKNOWN, Class, Function, Symbol, Unit, Value
+
+if TYPE_CHECKING:
+    from brevi.graph.resolve.evaluator import Evaluator
+
+
+class PhpRules(Rules):
+    constructors = (names.CONSTRUCTOR,)
+    call_member = names.INVOKE
+    tuple_type = names.LIST
+    markers = (
+        "ArrayAccess",
+        "BackedEnum",
+        "Iterator",
+        "IteratorAggregate",
+        "Traversable",
+        "Countable",
+        "JsonSerializable",
+        "Stringable",
+    )
+
+    def __init__(self, evaluator: Evaluator) -> None:
+        super().__init__(evaluator)
+        self._globals = Globals(evaluator)
+        self._inheritance = Inheritance(evaluator)
+        self._operations = Operations(evaluator, self._inheritance)
+
+    # Names
+
+    def module(self, unit: Unit, specifier: str) -> Value:
+        return self._globals.find(unit, specifier)
+
+    def module_files(self, module: Value) -> Sequence[str]:
+        return (module.head[0],)
+
+    def module_member(self, module: Value, name: str) -> Value | None:
+        return None
+
+    def free(self, unit: Unit, name: Free) -> Value:
+        return self._globals.find(unit, name.name)
+
+    @remembered(None)
+    def builtin(self, name: str) -> Symbol | None:
+        found = self._globals.standard(names.global_key(names.CLASS, name))
+        return found.parts[0].head if type(found) is Class else None
+
+    def operate(self, unit: Unit, operation: Operation) -> Value:
+        return self._operations.evaluate(unit, operation)
+
+    # Members
+
+    def order(self, lines: list[list[Ancestor]]) -> list[Ancestor]:
+        """An interface that is named twice keeps the arguments that it was given."""
+        given = {
+            each.instance.head: each
+            for line in lines
+            for each in line
+            if any([part is not UNKNOWN for part in each.instance.parts])
+        }
+        return [given.get(each.instance.head, each) for each in super().order(lines)]
+
+    def own_member(self, symbol: Symbol, name: str) -> Value | None:
+        return self._inheritance.own(symbol, name)
+
+    def own_member_names(self, symbol: Symbol) -> Sequence[str]:
+        return self._inheritance.methods(symbol)
+
+    def member_in_context(self, unit: Unit, member: Member) -> Value:
+        """`parent::run()`, whose context is the parent."""
+        child = self.evaluator.value(unit, member.receiver).head
+        parent = self.evaluator.concrete(unit, member.context)
+        found = self._inheritance.through(parent, child, member.name)
+        return found or self.evaluator.members.get(parent, member.name)
+
+    def missing_member(self, receiver: Value, name: str) -> Value | None:
+        if isinstance(receiver, Function):
+            return receiver if name == names.INVOKE else EXTERNAL
+        return self._inheritance.mixed_in(receiver, name)
+
+    def is_visible(self, symbol: Symbol, unit: Unit) -> bool:
+        """A private method is not overridden, unless it is a trait's."""
+        is_private = symbol.declaration.flags & Flag.PRIVATE
+        return not is_private or bool(symbol.owner.declaration.flags & names.TRAIT)
+
+
+RULES: Final = PhpRules
