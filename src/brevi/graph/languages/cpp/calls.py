@@ -1,0 +1,301 @@
+"""What a call runs and what it returns."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Final, NamedTuple
+
+from brevi.graph import expressions as ex
+from brevi.graph.facts import Kind
+from brevi.graph.languages.cpp import names
+from brevi.graph.languages.cpp.overloads import Arguments, Match
+from brevi.graph.languages.cpp.qualifiers import Typed, is_class, is_dependent, standard_name
+from brevi.graph.languages.cpp.scopes import namespace_of
+from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.values import (
+    EXTERNAL,
+    UNKNOWN,
+    Alias,
+    Class,
+    External,
+    Function,
+    Held,
+    Instance,
+    Unit,
+    Value,
+    facets,
+)
+
+if TYPE_CHECKING:
+    from brevi.graph.languages.cpp.conversions import Conversions
+    from brevi.graph.languages.cpp.definitions import Definitions
+    from brevi.graph.languages.cpp.overloads import Overloads
+    from brevi.graph.languages.cpp.scopes import Scopes
+    from brevi.graph.resolve.evaluator import Evaluator
+
+_ARROWS: Final = 8
+"""How many `operator->` in a row are followed."""
+_TEMPORARIES: Final = (ex.Call, ex.Literal, ex.Builtin, ex.Row, ex.Declared)
+_COMPUTED: Final = frozenset({"cast", "arithmetic", "address", "this"})
+
+
+class Outcome(NamedTuple):
+    callee: Value
+    result: Value
+
+
+_UNRESOLVED: Final = Outcome(UNKNOWN, UNKNOWN)
+
+
+def functions_in(value: Value | None) -> tuple[Function, ...]:
+    if value is None:
+        return ()
+    return tuple([each for each in facets(value) if type(each) is Function])
+
+
+class Calls(Part):
+    def __init__(
+        self,
+        evaluator: Evaluator,
+        types: Conversions,
+        scopes: Scopes,
+        overloads: Overloads,
+        definitions: Definitions,
+    ) -> None:
+        super().__init__(evaluator)
+        self._types = types
+        self._scopes = scopes
+        self._overloads = overloads
+        self._definitions = definitions
+
+    def typed(self, unit: Unit, ref: ex.Ref) -> Typed:
+        """The type of an expression, whose `reference` says whether it is a temporary."""
+        type_, is_const, reference = self._types.peel(self.evaluator.value(unit, ref))
+        node = unit.expressions[ref]
+        if type(node) is ex.Stated:
+            node = unit.expressions[node.value]
+            is_temporary = type(node) is ex.Operation and node.name in ("cast", "this")
+        else:
+            is_temporary = isinstance(node, _TEMPORARIES) or (
+                type(node) is ex.Operation and node.name in _COMPUTED
+            )
+        is_temporary = is_temporary and reference != names.LVALUE
+        return Typed(type_, is_const, names.RVALUE if is_temporary else names.LVALUE)
+
+    @remembered(_UNRESOLVED)
+    def outcome(self, key: tuple[Unit, ex.Ref]) -> Outcome:
+        unit, ref = key
+        call = unit.expressions[ref]
+        assert type(call) is ex.Call
+        callee, node = self.evaluator.value(unit, call.callee), unit.expressions[call.callee]
+        if type(callee) is Function and callee.head.declaration.kind == Kind.MACRO:
+            return Outcome(callee, UNKNOWN)
+        if type(node) is ex.Free and not node.context:
+            return self._in_macro(unit, callee)
+        functions = functions_in(callee)
+        is_unqualified = type(node) is ex.Free or type(node) is ex.Either
+        if not functions and (
+            callee is UNKNOWN or (type(callee) is External and not is_unqualified)
+        ):
+            return Outcome(callee, self._external_result(callee, call))
+        count = call.labels.index(ex.SPREAD) if call.labels else len(call.arguments)
+        values = tuple([self.typed(unit, each) for each in call.arguments[:count]])
+        arguments = Arguments(
+            values, self.evaluator.each(unit, call.type_arguments), is_open=bool(call.labels)
+        )
+        if type(callee) is Class or call.new:
+            return self._create(unit, callee, arguments)
+        if not functions and type(callee) is not External:
+            return self._call_object(unit, callee, arguments)
+        if functions and self._is_member(functions[0]):
+            arguments = arguments._replace(receiver=self._receiver(unit, node))
+        elif is_unqualified:
+            name = node.name if type(node) is ex.Free else self._name(unit, node)
+            functions = tuple(dict.fromkeys([*functions, *self.associated(unit, name, values)]))
+            if not functions:
+                return Outcome(callee, self._external_result(callee, call))
+        outcome = self.run(unit, functions, arguments, is_sure=type(callee) is not External)
+        if type(node) is ex.Stated and isinstance(outcome.callee, Function):
+            return Outcome(self.values.make(Held, outcome.callee.head), outcome.result)
+        return outcome
+
+    def _name(self, unit: Unit, node: ex.Expression) -> str:
+        used = unit.expressions[node.options[0]] if type(node) is ex.Either else node
+        return used.name if type(used) is ex.Member else ""
+
+    def _in_macro(self, unit: Unit, callee: Value) -> Outcome:
+        """The arguments in a macro's body are not read, so only a lone function is certain."""
+        functions = self._overloads.distinct(functions_in(callee))
+        if len(functions) == 1:
+            return Outcome(self.defined(unit, functions[0]), UNKNOWN)
+        return Outcome(callee if type(callee) is External else UNKNOWN, UNKNOWN)
+
+    def _external_result(self, callee: Value, call: ex.Call) -> Value:
+        is_closed = callee is not UNKNOWN and not (
+            callee.parts or call.arguments or call.type_arguments
+        )
+        return EXTERNAL if is_closed else UNKNOWN
+
+    def _is_member(self, function: Function) -> bool:
+        symbol = function.head
+        return (
+            symbol.owner.declaration.kind in Kind.CLASSES
+            and not symbol.declaration.flags & names.Trait.FRIEND
+        )
+
+    def _receiver(self, unit: Unit, node: ex.Expression) -> Typed:
+        if type(node) is ex.Free:
+            return Typed(UNKNOWN, self._scopes.scope((unit, node.context)).is_const, names.LVALUE)
+        context = unit.expressions[node.context] if type(node) is ex.Member else node
+        if (
+            type(node) is not ex.Member
+            or type(context) is not ex.Operation
+            or context.name == names.QUALIFIED
+        ):
+            return Typed(UNKNOWN)
+        if context.name == names.DOT:
+            return self.typed(unit, node.receiver)._replace(type=UNKNOWN)
+        target = self._types.peel(self.arrow(self.evaluator.value(unit, node.receiver)))
+        return Typed(UNKNOWN, target.is_const, names.LVALUE)
+
+    def associated(self, unit: Unit, name: str, arguments: Sequence[Typed]) -> list[Function]:
+        """The functions of a name in the namespaces of some arguments' types."""
+        namespaces = {
+            each: None for argument in arguments for each in self._namespaces(argument.type)
+        }
+        return [
+            it
+            for each in namespaces
+            for it in functions_in(self._scopes.associated((unit, each, name)))
+        ]
+
+    @remembered(())
+    def _namespaces(self, type_: Value) -> tuple[str, ...]:
+        if type(type_) is not Instance:
+            return ()
+        found = [each for part in type_.parts for each in self._namespaces(self._types.plain(part))]
+        if not standard_name(type_).startswith("__"):
+            ancestors = self._types.ancestors(type_)
+            found += [namespace_of(each.head) for each in ancestors if type(each) is Instance]
+        return tuple(dict.fromkeys(found))
+
+    def run(
+        self,
+        unit: Unit,
+        functions: tuple[Function, ...],
+        arguments: Arguments,
+        *,
+        is_sure: bool = True,
+    ) -> Outcome:
+        """`is_sure` says that nothing outside the project has the name, so one of these must fit."""
+        overloads = self._overloads
+        matches = overloads.choose((functions, arguments))
+        if not matches:
+            usable = [
+                each for each in overloads.distinct(functions) if overloads.takes(each, arguments)
+            ]
+            if len(usable) == 1 and is_sure and (self._is_member(usable[0]) or len(functions) == 1):
+                matches = (overloads.match(usable[0], arguments),)
+            elif not (is_sure and usable) or any([each.head.unit.standard for each in functions]):
+                return Outcome(EXTERNAL, UNKNOWN)
+        return self._outcome(unit, matches)
+
+    def _outcome(self, unit: Unit, matches: Sequence[Match]) -> Outcome:
+        results = {self._overloads.result(each) for each in matches}
+        result = results.pop() if len(results) == 1 else UNKNOWN
+        if len(matches) == 1:
+            return Outcome(self.defined(unit, matches[0].function), result)
+        is_external = matches and all([each.function.head.unit.standard for each in matches])
+        return Outcome(EXTERNAL if is_external else UNKNOWN, result)
+
+    def defined(self, unit: Unit, function: Function) -> Value:
+        symbol = self._definitions.of_function(unit, function.head)
+        return UNKNOWN if symbol is None else self.values.make(Function, symbol)
+
+    def _create(self, unit: Unit, callee: Value, arguments: Arguments) -> Outcome:
+        types = self._types
+        written = (
+            self.evaluator.generics.apply(callee, arguments.types)
+            if type(callee) is Class
+            else callee
+        )
+        instance = types.plain(written)
+        if not is_class(instance) or instance.head.unit.standard:
+            return Outcome(
+                UNKNOWN if is_dependent(instance) or instance is UNKNOWN else EXTERNAL, instance
+            )
+        whole = types.specialized(instance)
+        if type(whole) is not Instance:
+            return Outcome(UNKNOWN, instance)
+        constructors = functions_in(types.constructors(whole))
+        arguments = arguments._replace(types=())
+        matches = self._overloads.choose((constructors, arguments))
+        is_copy = len(arguments.values) == 1 and any(
+            [
+                each.head is whole.head or each is instance
+                for each in self._lineage(arguments.values[0].type)
+            ]
+        )
+        if is_copy:
+            matches = tuple(
+                [each for each in matches if each.wanted and each.wanted[0].type.head is whole.head]
+            )
+        if matches:
+            return Outcome(self._outcome(unit, matches).callee, instance)
+        if is_copy or not constructors or not arguments.values:
+            return Outcome(self.values.class_of(whole), instance)
+        return Outcome(self.run(unit, constructors, arguments).callee, instance)
+
+    def _lineage(self, type_: Value) -> list[Value]:
+        return list(self._types.ancestors(type_)) if type(type_) is Instance else []
+
+    def _call_object(self, unit: Unit, callee: Value, arguments: Arguments) -> Outcome:
+        """Call a functor, or else go through a variable that holds a function."""
+        types = self._types
+        held, is_const, _ = types.peel(callee)
+        variable = callee
+        if type(callee) is Alias and callee.head.unit.standard and callee.parts:
+            variable = callee.parts[0]
+        if (
+            type(variable) is not Alias
+            or variable.head.unit.standard
+            or variable.head.declaration.kind == Kind.ALIAS
+        ):
+            variable = self.values.make(Held, None)
+        if isinstance(held, Function):
+            return Outcome(variable, self._overloads.result(self._overloads.match(held, arguments)))
+        signature = types.plain(types.pointee(held) or held)
+        if standard_name(signature) == "__function" and signature.parts:
+            return Outcome(variable, signature.parts[0])
+        functions = functions_in(types.find(held, "operator()")) if type(held) is Instance else ()
+        if not functions:
+            return Outcome(variable, UNKNOWN)
+        outcome = self.run(unit, functions, arguments._replace(receiver=Typed(UNKNOWN, is_const)))
+        return Outcome(variable, outcome.result) if functions[0].head.unit.standard else outcome
+
+    def invoke(self, receiver: Value, name: str, *arguments: Typed) -> Value:
+        """The result of a call that the language makes on the source's behalf."""
+        type_, is_const, _ = self._types.peel(receiver)
+        functions = functions_in(self._types.find(type_, name)) if type(type_) is Instance else ()
+        given = Arguments(arguments, (), Typed(UNKNOWN, is_const, names.LVALUE))
+        return self.common_result(functions, given)
+
+    def common_result(self, functions: tuple[Function, ...], arguments: Arguments) -> Value:
+        results = {
+            self._overloads.result(each) for each in self._overloads.choose((functions, arguments))
+        }
+        return results.pop() if len(results) == 1 else UNKNOWN
+
+    @remembered(UNKNOWN)
+    def arrow(self, value: Value) -> Value:
+        """The object whose members `->` reaches."""
+        for _ in range(_ARROWS):
+            type_ = self._types.plain(value)
+            if type(type_) is not Instance:
+                return type_ if type(type_) is External else UNKNOWN
+            if (pointee := self._types.pointee(type_)) is not None:
+                return pointee
+            if type_.head.unit.facts.language == "c":
+                return type_  # C's facts do not tell a pointer from what it points to
+            value = self.invoke(value, "operator->")
+        return UNKNOWN

@@ -1,0 +1,217 @@
+"""How well an argument suits a parameter, as the cost of the conversion between them."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from brevi.graph.facts import Kind, Passing
+from brevi.graph.languages.cpp import names
+from brevi.graph.languages.cpp.members import Classes
+from brevi.graph.languages.cpp.names import Trait
+from brevi.graph.languages.cpp.qualifiers import (
+    ARITHMETIC,
+    Typed,
+    is_class,
+    is_unknown,
+    standard_name,
+)
+from brevi.graph.resolve.assignability import NO, YES
+from brevi.graph.resolve.part import remembered
+from brevi.graph.resolve.values import (
+    Bindings,
+    Constant,
+    External,
+    Function,
+    Instance,
+    Intersection,
+    Tuple,
+    Value,
+    Variable,
+    facets,
+)
+
+UNSURE: Final = -1
+EXACT: Final = 0
+_QUALIFIED: Final = 1
+_PROMOTED: Final = 2
+_CONVERTED: Final = 3
+"""And one more for each step from a class to its base."""
+_TO_VOID: Final = 20
+_TO_BOOL: Final = 21
+_BY_USER: Final = 30
+ELLIPSIS: Final = 40
+IMPOSSIBLE: Final = 50
+
+_INT: Final = ARITHMETIC.index("__int")
+
+
+def _is_open(value: Value) -> bool:
+    """C's types do not tell a pointer from what it points to."""
+    if type(value) is Instance:
+        return bool(
+            value.head.unit.facts.language == "c" and value.head.declaration.kind != Kind.STRUCT
+        )
+    return is_unknown(value) or type(value) is Variable
+
+
+class Conversions(Classes):
+    def cost(self, argument: Typed, wanted: Typed) -> int:
+        cost = self._cost((argument.type, wanted.type, True))
+        if cost in (UNSURE, IMPOSSIBLE) or not wanted.reference:
+            return cost
+        binds_directly = cost == EXACT or (is_class(wanted.type) and cost < _BY_USER)
+        if wanted.reference == names.RVALUE:
+            return IMPOSSIBLE if binds_directly and argument.reference == names.LVALUE else cost
+        needs_copy = not binds_directly or argument.is_const or argument.reference == names.RVALUE
+        return IMPOSSIBLE if needs_copy and not wanted.is_const else cost
+
+    @remembered(UNSURE)
+    def _cost(self, key: tuple[Value, Value, bool]) -> int:
+        given, wanted, by_user = key
+        if _is_open(given) or _is_open(wanted):
+            return UNSURE
+        cost = self._standard(given, wanted)
+        if cost != IMPOSSIBLE or not by_user:
+            return cost
+        costs = []
+        if is_class(wanted):
+            costs += self._by_constructor(given, wanted)
+        if is_class(given):
+            for function in facets(self.find(given, names.CONVERSION) or given):
+                if (
+                    type(function) is Function
+                    and not function.head.declaration.flags & Trait.EXPLICIT
+                ):
+                    result = self.plain(self.evaluator.calls.declared_result(function))
+                    costs.append(self._cost((result, wanted, False)))
+        if any([UNSURE < each < IMPOSSIBLE for each in costs]):
+            return _BY_USER
+        return UNSURE if UNSURE in costs else IMPOSSIBLE
+
+    def _by_constructor(self, given: Value, wanted: Value) -> list[int]:
+        if standard_name(wanted) == "function":
+            is_callable = type(facets(given)[0]) is Function or self.pointee(given) is not None
+            is_functor = is_class(given) and self.find(given, "operator()") is not None
+            return [EXACT] if is_functor or (is_callable and not self._is_text(given)) else []
+        costs: list[int] = []
+        for function in facets(self.constructors(wanted) or wanted):
+            if type(function) is not Function:
+                continue
+            declaration = function.head.declaration
+            formals = declaration.parameters
+            takes_one = all([each.optional or each.passing == Passing.REST for each in formals[1:]])
+            if formals and takes_one and not declaration.flags & Trait.EXPLICIT:
+                type_ = self.plain(self.evaluator.overloads.formal_type(function, formals[0]))
+                own = self.evaluator.rules.type_parameters(function.head)
+                if not any([each in own for each in type_.variables]):
+                    costs.append(self._cost((given, type_, False)))
+                elif declaration.flags & Trait.CONSTRAINED:
+                    costs.append(UNSURE)
+                elif type_ in own or self.deduce_type(type_, given, own, {}) is not NO:
+                    costs.append(self._by_template(given, wanted))
+        return costs
+
+    def _by_template(self, given: Value, wanted: Value) -> int:
+        """One smart pointer converts to another as the plain pointers do."""
+        if standard_name(wanted).endswith("_ptr") and given.parts and wanted.parts:
+            return self._pointers(given.parts[0], wanted.parts[0])
+        return EXACT
+
+    def _is_text(self, value: Value) -> bool:
+        pointee = self.pointee(value)
+        return pointee is not None and standard_name(self.plain(pointee)) == "__char"
+
+    def _standard(self, given: Value, wanted: Value) -> int:
+        ours, theirs = standard_name(given), standard_name(wanted)
+        if type(given) is External or type(wanted) is External:
+            return EXACT if self.same_type(given, wanted) else self._with_external(given, wanted)
+        if type(given) is Tuple:
+            return self._listed(given, wanted)
+        if theirs in ARITHMETIC:
+            return self._to_number(given, theirs)
+        if (target := self.pointee(wanted)) is not None:
+            if ours == names.NULL_POINTER or (type(given) is Constant and given.head == "0"):
+                return _CONVERTED
+            if isinstance(given, Function) or type(given) is Intersection:
+                is_function = standard_name(self.plain(target)) == "__function"
+                return (
+                    EXACT if is_function else UNSURE if _is_open(self.plain(target)) else IMPOSSIBLE
+                )
+            if type(given) is Instance and given.head.unit.facts.language == "c":
+                return UNSURE
+            source = self.pointee(given)
+            return IMPOSSIBLE if source is None else self._pointers(source, target)
+        if theirs == "__function":
+            return UNSURE
+        return self._to_base(given, wanted) if type(given) is Instance else IMPOSSIBLE
+
+    def _with_external(self, given: Value, wanted: Value) -> int:
+        """A library's name may be an alias of any of its types, but of none of the project's."""
+        if type(given) is Instance and not given.head.unit.standard and is_class(given):
+            for ancestor, distance in self.ancestors(given).items():
+                if ancestor is wanted:
+                    return _CONVERTED + distance
+        if type(wanted) is Instance and not wanted.head.unit.standard:
+            return IMPOSSIBLE
+        return UNSURE
+
+    def _listed(self, items: Value, wanted: Value) -> int:
+        if standard_name(wanted) == "initializer_list":
+            return EXACT
+        if is_class(wanted):
+            return _BY_USER if standard_name(wanted) in ("vector", "map", "set") else UNSURE
+        if len(items.parts) == 1:
+            return self._cost((self.plain(items.parts[0]), wanted, False))
+        return IMPOSSIBLE if items.parts and self.pointee(wanted) is None else UNSURE
+
+    def _to_number(self, given: Value, wanted: str) -> int:
+        ours = standard_name(given)
+        if ours == wanted:
+            return EXACT
+        if ours in ARITHMETIC:
+            is_small = ARITHMETIC.index(ours) < _INT and wanted == "__int"
+            return (
+                _PROMOTED if is_small or (ours, wanted) == ("__float", "__double") else _CONVERTED
+            )
+        if type(given) is Instance and given.head.declaration.kind == Kind.ENUM:
+            if given.head.declaration.flags & Trait.SCOPED:
+                return IMPOSSIBLE
+            return _PROMOTED if wanted == "__int" else _CONVERTED
+        return _TO_BOOL if wanted == "__bool" and ours == names.POINTER else IMPOSSIBLE
+
+    def _pointers(self, source: Value, target: Value) -> int:
+        given, wanted = self.peel(source), self.peel(target)
+        if given.is_const and not wanted.is_const and not _is_open(wanted.type):
+            return IMPOSSIBLE
+        if _is_open(given.type) or _is_open(wanted.type):
+            return UNSURE
+        if standard_name(wanted.type) == "__void" != standard_name(given.type):
+            return _TO_VOID
+        if type(given.type) is External or type(wanted.type) is External:
+            cost = self._standard(given.type, wanted.type)
+        else:
+            cost = self._to_base(given.type, wanted.type)
+        return _QUALIFIED if cost == EXACT and given.is_const != wanted.is_const else cost
+
+    def _to_base(self, given: Value, wanted: Value) -> int:
+        if type(given) is not Instance:
+            return IMPOSSIBLE
+        cost = IMPOSSIBLE
+        for ancestor, distance in self.ancestors(given).items():
+            if is_unknown(ancestor) or type(ancestor) is Variable:
+                cost = UNSURE if is_class(wanted) else cost
+            elif ancestor.head is wanted.head:
+                same = self.same_type(ancestor, wanted)
+                if same or (same is None and self._is_alike(ancestor, wanted)):
+                    return min(_CONVERTED + distance, _TO_VOID - 1) if distance else EXACT
+                cost = UNSURE if same is None else cost
+        return cost
+
+    def _is_alike(self, one: Value, other: Value) -> bool:
+        """Arguments that are not types, such as an array's size, are not worked out."""
+        bound: Bindings = {}
+        return (
+            not one.variables
+            and not other.variables
+            and self.deduce_type(one, other, (), bound) is not NO
+        ) or (self.deduce_type(one, other, (), bound) is YES)

@@ -1,0 +1,148 @@
+"""From the declaration of a function or a class to its definition."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from brevi.graph.facts import Kind
+from brevi.graph.languages.c import names as c
+from brevi.graph.languages.c.linkage import Linkage
+from brevi.graph.languages.cpp import names
+from brevi.graph.languages.cpp.names import Trait
+from brevi.graph.languages.cpp.scopes import namespace_of
+from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.values import Function, Module, Symbol, Unit, Value
+
+if TYPE_CHECKING:
+    from brevi.graph.languages.cpp.members import Classes
+    from brevi.graph.languages.cpp.scopes import Scopes
+    from brevi.graph.resolve.evaluator import Evaluator
+
+
+class MixedLinkage(Linkage):
+    def definitions(self, name: str) -> list[Symbol]:
+        """C can link only with the C++ functions that are declared `extern "C"` somewhere."""
+        return [each for each in super().definitions(name) if self._has_c_linkage(each)]
+
+    def _has_c_linkage(self, symbol: Symbol) -> bool:
+        declaration, unit = symbol.declaration, symbol.unit
+        if unit.facts.language == "c" or declaration.flags & Trait.C_LINKAGE:
+            return True
+        if self.includes.visible(unit, c.name_key(declaration.name)):
+            return True
+        prototypes = self.includes.visible(unit, names.name_key("", declaration.name))
+        return any([each.declaration.flags & Trait.C_LINKAGE for each in prototypes])
+
+
+class Definitions(Part):
+    def __init__(
+        self, evaluator: Evaluator, classes: Classes, scopes: Scopes, linkage: Linkage
+    ) -> None:
+        super().__init__(evaluator)
+        self._classes = classes
+        self._scopes = scopes
+        self._linkage = linkage
+
+    def of_function(self, unit: Unit, function: Symbol) -> Symbol | None:
+        """The body that a file's call runs, or None if that is up to the build system."""
+        if not function.declaration.flags & c.PROTOTYPE or function.unit.standard:
+            return function
+        found = self._bodies(function)
+        if function.declaration.flags & c.INTERNAL:
+            found = tuple(
+                [each for each in found if each.unit is unit or each.unit is function.unit]
+            )
+        return self._linkage.choose(unit, function, found) if found else function
+
+    @remembered(())
+    def _bodies(self, prototype: Symbol) -> tuple[Symbol, ...]:
+        declaration = prototype.declaration
+        if prototype.unit.facts.language == "c":
+            return ()
+        is_member = (
+            prototype.owner.declaration.kind in Kind.CLASSES
+            and not declaration.flags & Trait.FRIEND
+        )
+        found = [
+            each
+            for each in (self._of_member(prototype) if is_member else self._in_namespace(prototype))
+            if each.declaration.kind in Kind.FUNCTIONS
+        ]
+        if declaration.flags & Trait.C_LINKAGE:
+            return tuple(self._linkage.definitions(declaration.name) or found)
+        fits = [
+            (each, self.same_signature(self._function(prototype), self._function(each)))
+            for each in found
+        ]
+        exact = [each for each, fit in fits if fit]
+        likely = exact or [each for each, fit in fits if fit is None]
+        if not exact and len({each.unit for each in likely}) < len(likely):
+            spelled = [each.name for each in declaration.parameters]
+            likely = [
+                each
+                for each in likely
+                if [it.name for it in each.declaration.parameters] == spelled
+            ] or likely
+        return tuple(likely)
+
+    def _function(self, symbol: Symbol) -> Function:
+        return self.values.make(Function, symbol, self.evaluator.rules.captured(symbol))
+
+    def _of_member(self, member: Symbol) -> list[Symbol]:
+        owner = member.owner
+        key = names.definition_key(owner.declaration.name, member.declaration.name)
+        return [each for each in self.files.offered(key) if self._qualifier(each).head is owner]
+
+    def _qualifier(self, definition: Symbol) -> Value:
+        """The class or the namespace that a definition's name is qualified by."""
+        declaration = definition.declaration
+        ref = declaration.value if declaration.kind in Kind.CLASSES else declaration.bases[0]
+        scope = self._scopes.scope((definition.unit, ref))
+        return scope.classes[0] if scope.classes else self._scopes.namespace(scope.namespace)
+
+    def _in_namespace(self, symbol: Symbol) -> list[Symbol]:
+        name, namespace = symbol.declaration.name, namespace_of(symbol)
+        is_internal = symbol.declaration.flags & c.INTERNAL
+        found = [
+            each
+            for each in self._scopes.declared((namespace, name))
+            if not each.declaration.flags & c.PROTOTYPE
+            and (is_internal or each.unit is symbol.unit or not each.declaration.flags & c.INTERNAL)
+        ]
+        spellings = self._scopes.spellings(namespace)
+        for step in dict.fromkeys([step for each in spellings for step in each.split("::")[:-1]]):
+            for each in self.files.offered(names.definition_key(step, name)):
+                qualifier = self._qualifier(each)
+                if type(qualifier) is Module and self._scopes.holds(qualifier.head[0], namespace):
+                    found.append(each)
+        return found
+
+    def same_signature(self, one: Function, other: Function) -> bool | None:
+        ours, theirs = one.head.declaration, other.head.declaration
+        if len(ours.parameters) != len(theirs.parameters) or (ours.flags ^ theirs.flags) & (
+            Trait.CONST | Trait.ON_RVALUE
+        ):
+            return False
+        classes, formal_type = self._classes, self.evaluator.overloads.formal_type
+        verdict: bool | None = True
+        for left, right in zip(ours.parameters, theirs.parameters, strict=True):
+            a, b = classes.peel(formal_type(one, left)), classes.peel(formal_type(other, right))
+            if a.reference != b.reference or (a.reference and a.is_const != b.is_const):
+                return False
+            same = classes.same_type(a.type, b.type) if left.type or right.type else True
+            if same is False:
+                return False
+            verdict = verdict and same
+        return verdict
+
+    @remembered(None)
+    def of_class(self, announced: Symbol) -> Symbol | None:
+        """The class that `class Name;` stands for."""
+        if announced.owner.declaration.kind in Kind.CLASSES:
+            found = self._of_member(announced)
+        else:
+            found = self._in_namespace(announced)
+            if not found and not namespace_of(announced):
+                found = self._linkage.definitions(c.tag(announced.declaration.name))
+        found = [each for each in found if each.declaration.kind in Kind.CLASSES]
+        return self._linkage.choose(announced.unit, announced, found)

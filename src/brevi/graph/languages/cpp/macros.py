@@ -1,0 +1,125 @@
+"""The uses of macros that only C++ has, and that its grammar rejects.
+
+Each is told by its place. Arguments that are no expressions become `0`, so the calls in the
+others are kept:
+
+    EXPECT_THROW(parse(text), const Error&);      TEST_CASE("adds") {
+    template <class T, ENABLE_IF(is_small<T>)>    if CONSTEXPR20 (small) {
+"""
+
+from __future__ import annotations
+
+import re
+from itertools import pairwise
+from typing import TYPE_CHECKING, Final
+
+from tree_sitter import Language, Parser
+
+if TYPE_CHECKING:
+    from brevi.graph.syntax import Draft
+
+_MACRO: Final = rb"[A-Z][A-Z\d_]{2,}+\b"
+_TOKEN: Final = re.compile(rb"[{};]|\b(%b)\s*+(?=\()" % _MACRO)
+_BRACKET: Final = re.compile(rb"[][(){},]")
+_NEXT: Final = re.compile(rb"\s*+(.?)")
+_NAMESPACE: Final = re.compile(rb'\bnamespace\b[^=]*+\Z|\bextern\s*+"++\s*+\Z')
+_CLASS: Final = re.compile(
+    rb"(?<!enum )\b(?:class|struct|union)\b\s*+(?:\w++::)*+(\w*+)\s*+(?:<.*>\s*+)?(?:final\s*+)?"
+    rb"(?::.*)?\Z",
+    re.DOTALL,
+)
+_LEAD: Final = re.compile(rb"\s*+(?:(?:public|private|protected)\s*+:\s*+)*+\Z")
+_NO_EXPRESSION: Final = re.compile(
+    rb"\A\s*+\Z|[\w>]\s++\w|[^\w\s)\]\"]\s*+\Z|;|\A\s*+[{=<>.,]|[*&>]\s*+[,)]|\(\s*+[,{]"
+    rb"|\b(?:void|int|char|bool|long|double|float|unsigned|const)\b(?!\s*+[>(])"
+)
+_REACH: Final = 20_000
+"""The longest list of arguments that is looked through."""
+_CODE: Final = b"{"
+_TOP: Final = b"::"
+
+
+class Macros:
+    def __init__(self, draft: Draft, grammar: Language) -> None:
+        self._draft = draft
+        self._mask = draft.mask
+        self._parser = Parser(grammar)
+        self._blocks = [_TOP]
+        """What each open brace holds: code, a namespace's declarations, or the class so named."""
+        self._statement = 0
+
+    def repair(self) -> None:
+        draft = self._draft
+        draft.rewrite(rb"\bif\s++(%b)\s*+\(" % _MACRO)
+        draft.rewrite(rb"\b(%b)\s++(?:~|operator\s++\w|explicit\b|friend\b)" % _MACRO)
+        draft.rewrite(rb'"\s*+(%b)(?=\s*+[",);])' % _MACRO)
+        draft.rewrite(rb'[(,=<]\s*+(%b)\s*+"' % _MACRO)
+        position = 0
+        while token := _TOKEN.search(self._mask, position):
+            start, position = token.span()
+            if token[1] is not None:
+                if token[1] != self._blocks[-1] and (commas := self._commas(position)):
+                    self._use(start, commas)
+                continue
+            if token[0] == b"{":
+                self._blocks.append(self._block(start))
+            elif token[0] == b"}" and len(self._blocks) > 1:
+                self._blocks.pop()
+            self._statement = position
+
+    def _block(self, brace: int) -> bytes:
+        header = bytes(self._mask[max(self._statement, brace - 1000) : brace])
+        if _NAMESPACE.search(header):
+            return _TOP
+        found = _CLASS.search(header)
+        return found[1] if found else _CODE
+
+    def _commas(self, opener: int) -> list[int]:
+        """Where a pair of parentheses and the commas between them are."""
+        places, depth = [opener], 0
+        for found in _BRACKET.finditer(self._mask, opener, opener + _REACH):
+            mark = self._mask[found.start()]
+            depth += (mark in b"([{") - (mark in b")]}")
+            if not depth:
+                return [*places, found.start()]
+            if depth == 1 and mark == ord(","):
+                places.append(found.start())
+        return []
+
+    def _use(self, start: int, commas: list[int]) -> None:
+        end = commas[-1] + 1
+        following = _NEXT.match(self._mask, end)
+        after = following[1] if following else b""
+        lead = bytes(self._mask[max(self._statement, start - 1000) : start])
+        before = lead.rstrip()[-1:]
+        if self._blocks[-1] == _CODE:
+            self._arguments(commas)
+        elif before in (b"<", b",") and after in (b">", b",") and b"template" in lead:
+            self._write(start, end, b"int")
+        elif not _LEAD.match(lead):
+            if before in (b"=", b"(", b","):
+                self._arguments(commas)
+        elif after == b"{":
+            # The lowering reads these arguments from the source.
+            self._write(commas[0] + 1, commas[-1])
+        elif after == b";" and following:
+            self._write(start, following.end())
+
+    def _arguments(self, commas: list[int]) -> None:
+        spans = [(opener + 1, closer) for opener, closer in pairwise(commas)]
+        pieces = [bytes(self._mask[start:end]) for start, end in spans]
+        if not any(map(_NO_EXPRESSION.search, pieces)) or self._parses(commas[0] + 1, commas[-1]):
+            return
+        for index, (start, end) in enumerate(spans):
+            if not pieces[index].strip():
+                self._write(start - bool(index), end + (not index))
+            elif not self._parses(start, end):
+                self._write(end - len(pieces[index].lstrip()), end, b"0")
+
+    def _parses(self, start: int, end: int) -> bool:
+        trial = b"int _=f(%b\n);" % bytes(self._draft.text[start:end])
+        return len(trial) > 2000 or not self._parser.parse(trial).root_node.has_error
+
+    def _write(self, start: int, end: int, text: bytes = b"") -> None:
+        draft = self._draft
+        draft.apply(draft.replacement(start, end, text) or draft.blank(start, end))

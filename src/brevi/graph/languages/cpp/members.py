@@ -1,0 +1,138 @@
+"""The members of a class. A name in a class hides all of that name in its bases."""
+
+from __future__ import annotations
+
+from brevi.graph.facts import Flag, Kind
+from brevi.graph.languages.cpp import names
+from brevi.graph.languages.cpp.names import Trait
+from brevi.graph.languages.cpp.qualifiers import is_dependent
+from brevi.graph.languages.cpp.templates import Templates
+from brevi.graph.resolve.part import remembered
+from brevi.graph.resolve.values import (
+    EXTERNAL_MEMBER,
+    UNKNOWN,
+    Alias,
+    Computation,
+    External,
+    Function,
+    Instance,
+    Pending,
+    Symbol,
+    Value,
+    facets,
+)
+
+
+class Classes(Templates):
+    @remembered(())
+    def bases(self, instance: Value) -> tuple[Value, ...]:
+        symbol: Symbol = instance.head
+        found = self.evaluator.each(symbol.unit, symbol.declaration.bases)
+        return tuple([self.plain(self._seen(each, instance)) for each in found])
+
+    @remembered({})
+    def ancestors(self, instance: Value) -> dict[Value, int]:
+        """A class and all that it derives from, each with its distance."""
+        found = {instance: 0}
+        whole = self.specialized(instance)
+        for base in self.bases(whole) if type(whole) is Instance else (UNKNOWN,):
+            above = self.ancestors(base) if type(base) is Instance else {base: 0}
+            for ancestor, distance in above.items():
+                found.setdefault(ancestor, distance + 1)
+        return found
+
+    def _seen(self, value: Value, instance: Value) -> Value:
+        if not value.variables:
+            return value
+        return self.values.substitute(value, self.evaluator.generics.bindings(instance))
+
+    def own(self, instance: Value, name: str) -> Value | None:
+        symbol: Symbol = instance.head
+        ref = self.files.member(symbol, name)
+        if ref is None and name.isidentifier():
+            ref = self.files.member(symbol, name + names.QUALIFIED)
+        return None if ref is None else self._seen(self.evaluator.value(symbol.unit, ref), instance)
+
+    def find(self, instance: Value, name: str) -> Value | None:
+        return self._find((instance, name, False))
+
+    def find_unqualified(self, instance: Value, name: str) -> Value | None:
+        """Inside a template, a bare name is never taken from a base that depends on it."""
+        return self._find((instance, name, bool(instance.variables)))
+
+    @remembered(None)
+    def _find(self, key: tuple[Value, str, bool]) -> Value | None:
+        instance, name, skips_dependent = key
+        instance = self.specialized(instance)
+        if type(instance) is not Instance:
+            return None
+        own = self.own(instance, name)
+        if own is not None:
+            return own
+        found: Value | None = None
+        for base in self.bases(instance):
+            if type(base) is Instance and not (skips_dependent and base.variables):
+                member = self.find(base, name)
+                if member is not None and (found is None or self._dominates(member, found)):
+                    found = member
+        return found
+
+    def _dominates(self, one: Value, other: Value) -> bool:
+        """With a virtual base, the member of the more derived class is the one that is meant."""
+        ours, theirs = facets(one)[0], facets(other)[0]
+        if type(ours) is not Function or type(theirs) is not Function:
+            return False
+        return theirs.head.owner in self.evaluator.hierarchy.lineage(ours.head.owner).by_symbol
+
+    def member(self, receiver: Value, name: str) -> Value:
+        """A member of an object or of a type."""
+        owner, is_const, _ = self.peel(receiver)
+        if type(owner) is External:
+            return self.evaluator.members.get(owner, name)
+        if type(owner) is not Instance:
+            return UNKNOWN
+        found = self.find(owner, name)
+        if found is None:
+            return EXTERNAL_MEMBER if self._has_unseen_members(owner) else UNKNOWN
+        return self.through_const(found) if is_const else found
+
+    def through_const(self, member: Value) -> Value:
+        if type(member) is not Alias or member.head.declaration.kind != Kind.FIELD:
+            return member
+        is_exempt = member.head.declaration.flags & (Trait.MUTABLE | Flag.STATIC)
+        return self.qualified(member, not is_exempt)
+
+    def _has_unseen_members(self, instance: Value) -> bool:
+        return any(
+            [
+                type(each) is External or (type(each) is Instance and each.head.unit.standard)
+                for each in self.ancestors(instance)
+            ]
+        )
+
+    def nested(self, owner: Value, name: str) -> Value:
+        """`Owner::name`. A type that depends on template arguments waits for them."""
+        waits = is_dependent(owner) or (
+            type(owner) is Instance and bool(owner.variables) and self.has_specializations(owner)
+        )
+        if waits and name.endswith(names.QUALIFIED):
+            computation = Computation(name, (owner,), owner.variables)
+            return self.values.class_of(self.values.make(Pending, computation, owner.variables))
+        if type(owner) is External:
+            return self.values.make(External, name.removesuffix(names.QUALIFIED))
+        if name == names.CONSTRUCTOR and type(owner) is Instance:
+            return self.constructors(owner) or UNKNOWN
+        return self.member(owner, name)
+
+    def constructors(self, instance: Value) -> Value | None:
+        whole = self.specialized(instance)
+        return self.own(whole, names.CONSTRUCTOR) if type(whole) is Instance else UNKNOWN
+
+    def computed(self, pending: Value) -> Value:
+        computation: Computation = pending.head
+        if pending.variables:
+            return pending
+        bindings = dict(zip(computation.variables, pending.parts, strict=True))
+        owner = self.plain(self.values.substitute(computation.operands[0], bindings))
+        found = self.nested(owner, computation.name)
+        return self.evaluator.generics.apply(found, ())

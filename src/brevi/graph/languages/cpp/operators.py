@@ -1,0 +1,142 @@
+"""The types of operators, and of the other expressions that are no calls."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from brevi.graph.facts import Flag, Kind
+from brevi.graph.languages.cpp import names
+from brevi.graph.languages.cpp.overloads import Arguments
+from brevi.graph.languages.cpp.qualifiers import (
+    ARITHMETIC,
+    Typed,
+    is_class,
+    is_unknown,
+    standard_name,
+)
+from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.values import (
+    UNKNOWN,
+    Alias,
+    Constant,
+    Function,
+    Instance,
+    Intersection,
+    Unit,
+    Value,
+)
+
+if TYPE_CHECKING:
+    from brevi.graph.expressions import Operation
+    from brevi.graph.languages.cpp.calls import Calls
+    from brevi.graph.languages.cpp.conversions import Conversions
+    from brevi.graph.resolve.evaluator import Evaluator
+
+_INT: Final = ARITHMETIC.index("__int")
+
+
+class Operators(Part):
+    def __init__(self, evaluator: Evaluator, types: Conversions, calls: Calls) -> None:
+        super().__init__(evaluator)
+        self._types = types
+        self._calls = calls
+
+    def operate(self, unit: Unit, operation: Operation) -> Value:
+        name, types = operation.name, self._types
+        value = self.evaluator.value(unit, operation.operands[0])
+        if name == "cast":
+            return value
+        if name == "copy":
+            plain = types.plain(value)
+            return plain.parts[0] if type(plain) is Constant else plain
+        if name == "const":
+            return types.qualified(types.plain(value), True)
+        if name == "address":
+            target = types.peel(value)
+            is_function = type(target.type) is Function or type(target.type) is Intersection
+            return (
+                value
+                if is_function
+                else types.pointer_to(types.qualified(target.type, target.is_const))
+            )
+        if name == "*":
+            return self._dereference(value)
+        if name == "iterate":
+            return self._element(value)
+        if name == "unpack":
+            return self._component(types.peel(value), int(operation.detail))
+        operands = [self._calls.typed(unit, each) for each in operation.operands]
+        if name == "index":
+            return self._pointee(operands[0].type) or self._calls.invoke(
+                value, "operator[]", *operands[1:]
+            )
+        if name == "choice":
+            return self._common(operands[0].type, operands[1].type)
+        return self._arithmetic(unit, operation.detail, value, operands)
+
+    def _pointee(self, type_: Value) -> Value | None:
+        is_from_c = type(type_) is Instance and type_.head.unit.facts.language == "c"
+        return type_ if is_from_c else self._types.pointee(type_)
+
+    def _dereference(self, value: Value) -> Value:
+        return self._pointee(self._types.plain(value)) or self._calls.invoke(value, "operator*")
+
+    def _element(self, value: Value) -> Value:
+        found = self._pointee(self._types.plain(value))
+        return found or self._dereference(self._calls.invoke(value, "begin"))
+
+    def _component(self, whole: Typed, position: int) -> Value:
+        type_ = whole.type
+        if type(type_) is not Instance:
+            return UNKNOWN
+        if standard_name(type_) == "tuple":
+            parts = list(type_.parts)
+        else:
+            members = [self._types.own(type_, each) for each in self.files.member_names(type_.head)]
+            parts = [
+                each
+                for each in members
+                if type(each) is Alias
+                and each.head.declaration.kind == Kind.FIELD
+                and not each.head.declaration.flags & Flag.STATIC
+            ]
+        return (
+            self._types.qualified(parts[position], whole.is_const)
+            if position < len(parts)
+            else UNKNOWN
+        )
+
+    def _common(self, one: Value, other: Value) -> Value:
+        ours, theirs = standard_name(one), standard_name(other)
+        if ours in ARITHMETIC and theirs in ARITHMETIC:
+            return self.evaluator.builtin(max(ours, theirs, key=ARITHMETIC.index))
+        if is_unknown(one) or ours == names.NULL_POINTER or type(one) is Constant:
+            return other if is_class(other) or theirs == names.POINTER else UNKNOWN
+        if is_class(other) and not is_class(one):
+            return other
+        source, target = self._types.pointee(one), self._types.pointee(other)
+        if source is not None and target is not None:
+            source, target = self._types.plain(source), self._types.plain(target)
+            if type(source) is Instance and target in self._types.ancestors(source):
+                return other
+        return one
+
+    def _arithmetic(self, unit: Unit, operator: str, left: Value, operands: list[Typed]) -> Value:
+        kinds = [each.type for each in operands]
+        if any([is_class(each) for each in kinds]):
+            name = f"operator{operator}"
+            result = self._calls.invoke(left, name, *operands[1:])
+            if result is not UNKNOWN:
+                return result
+            functions = tuple(self._calls.associated(unit, name, operands))
+            return self._calls.common_result(functions, Arguments(tuple(operands)))
+        pointers = [each for each in kinds if standard_name(each) == names.POINTER]
+        if pointers:
+            return pointers[0] if len(pointers) == 1 else self.evaluator.builtin("__long")
+        ranks = [_INT]
+        for each in kinds[:1] if operator in ("<<", ">>") else kinds:
+            if standard_name(each) in ARITHMETIC:
+                ranks.append(ARITHMETIC.index(standard_name(each)))
+            elif type(each) is not Instance or each.head.declaration.flags & names.Trait.SCOPED:
+                return UNKNOWN
+        return self.evaluator.builtin(ARITHMETIC[max(ranks)])

@@ -1,0 +1,293 @@
+"""Which of several functions a call means, and what its template arguments are."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from brevi.graph.facts import Flag, Formal, Passing
+from brevi.graph.languages.c import names as c
+from brevi.graph.languages.cpp import names
+from brevi.graph.languages.cpp.conversions import ELLIPSIS, EXACT, IMPOSSIBLE, UNSURE, Conversions
+from brevi.graph.languages.cpp.names import Trait
+from brevi.graph.languages.cpp.qualifiers import Typed, is_unknown
+from brevi.graph.resolve.assignability import NO, YES
+from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.values import (
+    UNKNOWN,
+    Bindings,
+    Constant,
+    External,
+    Function,
+    Instance,
+    Value,
+    Variable,
+)
+
+if TYPE_CHECKING:
+    from brevi.graph.languages.cpp.definitions import Definitions
+    from brevi.graph.resolve.evaluator import Evaluator
+
+
+class Arguments(NamedTuple):
+    values: tuple[Typed, ...] = ()
+    types: tuple[Value, ...] = ()
+    """The template arguments that are written."""
+    receiver: Typed = Typed(UNKNOWN)
+    is_open: bool = False
+    """Whether a pack stands for any number of further ones."""
+
+
+class Match(NamedTuple):
+    function: Function
+    bindings: Bindings
+    wanted: list[Typed]
+    costs: list[int]
+
+
+def _is_template(function: Function) -> bool:
+    return bool(function.head.declaration.type_parameters)
+
+
+def _formal(formals: Sequence[Formal], position: int) -> Formal:
+    return formals[min(position, len(formals) - 1)]
+
+
+class Overloads(Part):
+    def __init__(self, evaluator: Evaluator, types: Conversions, definitions: Definitions) -> None:
+        super().__init__(evaluator)
+        self._types = types
+        self._definitions = definitions
+
+    @remembered(())
+    def choose(self, key: tuple[tuple[Function, ...], Arguments]) -> tuple[Match, ...]:
+        """The best match: several if it cannot be told, none if none fits."""
+        functions, arguments = key
+        usable = [each for each in self.distinct(functions) if self.takes(each, arguments)]
+        matches = [self.match(each, arguments) for each in usable]
+        viable = [each for each in matches if IMPOSSIBLE not in each.costs]
+        if len(viable) < 2:
+            return tuple(viable)
+        return tuple(
+            [
+                each
+                for each in viable
+                if not any([self._beats(other, each, arguments) for other in viable])
+            ]
+        )
+
+    @remembered(())
+    def distinct(self, functions: tuple[Function, ...]) -> tuple[Function, ...]:
+        """One declaration of each function: the one that gives its default arguments."""
+        kept: list[Function] = []
+        for function in functions:
+            for position, other in enumerate(kept):
+                if self._redeclares(function, other):
+                    kept[position] = max(other, function, key=self._precedence)
+                    break
+            else:
+                kept.append(function)
+        return tuple(kept)
+
+    def _precedence(self, function: Function) -> tuple[bool, int]:
+        declaration = function.head.declaration
+        return not declaration.flags & c.DORMANT, sum(
+            [each.optional for each in declaration.parameters]
+        )
+
+    def _redeclares(self, one: Function, other: Function) -> bool:
+        ours, theirs = one.head.declaration, other.head.declaration
+        if len(ours.type_parameters) != len(theirs.type_parameters):
+            return False
+        same = self._definitions.same_signature(one, other)
+        if ours.flags & theirs.flags & c.PROTOTYPE or not (ours.flags | theirs.flags) & c.PROTOTYPE:
+            return bool(same) and not (ours.flags | theirs.flags) & Trait.CONSTRAINED
+        is_member = one.head.owner.declaration.members is not None and bool(ours.owner)
+        return same is not False and (bool(same) or not is_member)
+
+    def takes(self, function: Function, arguments: Arguments) -> bool:
+        declaration = function.head.declaration
+        if function.head.unit.facts.language == "c":
+            return True
+        if arguments.types and not declaration.type_parameters:
+            return False
+        formals, count = declaration.parameters, len(arguments.values)
+        if count > len(formals) and not (formals and formals[-1].passing == Passing.REST):
+            return False
+        return arguments.is_open or all(
+            [each.optional or each.passing == Passing.REST for each in formals[count:]]
+        )
+
+    def match(self, function: Function, arguments: Arguments) -> Match:
+        evaluator, types = self.evaluator, self._types
+        declaration = function.head.declaration
+        own = evaluator.rules.type_parameters(function.head)
+        bound: Bindings = dict(zip(own, arguments.types, strict=False))
+        free = [
+            *own[len(bound) :],
+            *(function.variables if declaration.flags & Trait.FRIEND else ()),
+        ]
+        written = dict(bound)
+        wanted: list[Typed] = []
+        costs: list[int] = []
+        for position, argument in enumerate(arguments.values if declaration.parameters else ()):
+            formal = _formal(declaration.parameters, position)
+            type_ = self.values.substitute(
+                evaluator.overloads.formal_type(function, formal), written
+            )
+            wanted.append(types.peel(type_))
+            if formal.name == "...":
+                costs.append(ELLIPSIS)
+            elif any([each in free for each in wanted[-1].type.variables]):
+                costs.append(
+                    self._deduce(
+                        wanted[-1], argument, free, {} if formal.passing == Passing.REST else bound
+                    )
+                )
+            else:
+                costs.append(types.cost(argument, wanted[-1]))
+        for variable in own:
+            if variable not in bound:
+                bound[variable] = evaluator.generics.default(
+                    variable, {**evaluator.generics.bindings(function), **bound}
+                )
+        if not self._accepts_receiver(declaration.flags, arguments.receiver):
+            costs.append(IMPOSSIBLE)
+        return Match(function, bound, wanted, costs)
+
+    def _accepts_receiver(self, flags: int, receiver: Typed) -> bool:
+        if flags & Trait.ON_RVALUE and receiver.reference == names.LVALUE:
+            return False
+        return not receiver.is_const or bool(flags & (Trait.CONST | Flag.STATIC))
+
+    def _deduce(self, wanted: Typed, argument: Typed, free: list[Value], bound: Bindings) -> int:
+        types, pattern = self._types, wanted.type
+        given = argument.type.parts[0] if type(argument.type) is Constant else argument.type
+        if pattern in free:
+            if (
+                wanted.reference == names.LVALUE
+                and not wanted.is_const
+                and argument.reference == names.RVALUE
+            ):
+                return IMPOSSIBLE
+            if is_unknown(given):
+                return EXACT
+            keeps_const = argument.is_const and bool(wanted.reference) and not wanted.is_const
+            earlier = types.plain(bound.setdefault(pattern, types.qualified(given, keeps_const)))
+            return (
+                IMPOSSIBLE
+                if types.same_type(earlier, given) is False and type(given) is Instance
+                else EXACT
+            )
+        if is_unknown(pattern) or is_unknown(given) or type(given) is Variable:
+            return UNSURE
+        source, target = types.pointee(given), types.pointee(pattern)
+        if source is not None and target is not None:
+            if (
+                types.peel(source).is_const
+                and not types.peel(target).is_const
+                and types.plain(target) not in free
+            ):
+                return IMPOSSIBLE
+            given, pattern = types.plain(source), types.plain(target)
+            if pattern in free:
+                keeps_const = types.peel(source).is_const and not types.peel(target).is_const
+                bound.setdefault(pattern, types.qualified(given, keeps_const))
+                return EXACT
+        if type(given) is not Instance:
+            fit = types.deduce_type(pattern, given, free, bound)
+            return (
+                EXACT
+                if fit is YES
+                else IMPOSSIBLE
+                if fit is NO and type(given) is External
+                else UNSURE
+            )
+        cost = IMPOSSIBLE
+        for ancestor, distance in types.ancestors(given).items():
+            if is_unknown(ancestor) or (type(pattern) is External and type(ancestor) is External):
+                cost = UNSURE
+            elif (
+                ancestor.head is pattern.head
+                and types.deduce_type(pattern, ancestor, free, bound) is not NO
+            ):
+                is_refused = (
+                    wanted.reference == names.LVALUE and argument.is_const and not wanted.is_const
+                )
+                return IMPOSSIBLE if is_refused else distance and distance + 3
+        return UNSURE if type(pattern) is Variable else cost
+
+    def _beats(self, one: Match, other: Match, arguments: Arguments) -> bool:
+        """Whether a function is the better one, and fits whenever the other does."""
+        ours, theirs = one.function.head.declaration, other.function.head.declaration
+        if one is other or ours.flags & Trait.CONSTRAINED or len(one.costs) != len(other.costs):
+            return False
+        is_better = is_level = False
+        for position, (a, b) in enumerate(zip(one.costs, other.costs, strict=True)):
+            left, right = one.wanted[position], other.wanted[position]
+            if a == UNSURE or b == UNSURE:
+                if left.type is not right.type or left.type is UNKNOWN:
+                    if a != EXACT or _is_template(one.function):
+                        return False
+                    is_level = True
+                    continue
+            elif a != b:
+                if a > b:
+                    return False
+                is_better = True
+                continue
+            order = self._binds_better(left, right, arguments.values[position])
+            if order < 0:
+                return False
+            is_better = is_better or order > 0
+        if (ours.flags ^ theirs.flags) & Trait.CONST and not (
+            ours.flags | theirs.flags
+        ) & Flag.STATIC:
+            return not ours.flags & Trait.CONST
+        if (ours.flags ^ theirs.flags) & Trait.ON_RVALUE:
+            return bool(ours.flags & Trait.ON_RVALUE)
+        if is_better or is_level:
+            return True
+        if _is_template(one.function) != _is_template(other.function):
+            return not _is_template(one.function)
+        return self._covers(other, one) and not self._covers(one, other)
+
+    def _binds_better(self, one: Typed, other: Typed, argument: Typed) -> int:
+        """Of two references, a temporary prefers `&&`, and a variable the one without `const`."""
+        if not (one.reference and other.reference):
+            return 0
+        if one.reference != other.reference and argument.reference == names.RVALUE:
+            return 1 if one.reference == names.RVALUE else -1
+        if (
+            one.reference != other.reference
+            and type(one.type) is not Variable
+            and type(other.type) is not Variable
+        ):
+            return 1 if one.reference == names.LVALUE else -1
+        return 0 if argument.is_const else int(other.is_const) - int(one.is_const)
+
+    def _covers(self, general: Match, special: Match) -> bool:
+        """Whether a template accepts whatever another does."""
+        free = self.evaluator.rules.type_parameters(general.function.head)
+        if self._is_variadic(special) and not self._is_variadic(general):
+            return False
+        bound: Bindings = {}
+        for wide, narrow in zip(general.wanted, special.wanted, strict=True):
+            if (
+                wide.type.variables
+                and self._types.deduce(wide.type, narrow.type, free, bound) is NO
+            ):
+                return False
+            if narrow.type.variables and not wide.type.variables:
+                return False
+        return True
+
+    def _is_variadic(self, match: Match) -> bool:
+        return any(
+            [each.passing == Passing.REST for each in match.function.head.declaration.parameters]
+        )
+
+    def result(self, match: Match) -> Value:
+        return self.values.substitute(
+            self.evaluator.calls.declared_result(match.function), match.bindings
+        )

@@ -1,0 +1,132 @@
+"""Types with their `const` and their references, which the resolver sees as plain aliases."""
+
+from __future__ import annotations
+
+from typing import Final, NamedTuple
+
+from brevi.graph.facts import Kind
+from brevi.graph.languages.cpp import names
+from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.values import (
+    UNKNOWN,
+    Alias,
+    Class,
+    Constant,
+    External,
+    Instance,
+    Pending,
+    Symbol,
+    Value,
+    Variable,
+)
+
+_INTEGERS: Final = (
+    "bool char signed_char unsigned_char short unsigned_short wchar_t char8_t char16_t char32_t"
+    " int unsigned long unsigned_long long_long unsigned_long_long"
+)
+ARITHMETIC: Final = tuple(f"__{each}" for each in f"{_INTEGERS} float double long_double".split())
+"""In the order of the usual conversions."""
+
+
+class Typed(NamedTuple):
+    type: Value
+    is_const: bool = False
+    reference: str = ""
+    """`names.LVALUE`, `names.RVALUE`, or nothing."""
+
+
+def standard_name(value: Value) -> str:
+    if type(value) is Constant:
+        value = value.parts[0]
+    if type(value) is not Instance or not value.head.unit.standard:
+        return ""
+    name: str = value.head.declaration.name
+    return name
+
+
+def is_class(value: Value) -> bool:
+    return (
+        type(value) is Instance
+        and value.head.declaration.kind != Kind.ENUM
+        and not standard_name(value).startswith("__")
+    )
+
+
+def is_unknown(value: Value) -> bool:
+    """Whether too little is known of a type to tell it from any other."""
+    kind = type(value)
+    return value is UNKNOWN or kind is Pending or (kind is External and not value.head)
+
+
+def is_dependent(value: Value) -> bool:
+    return type(value) is Variable or type(value) is Pending
+
+
+class Qualifiers(Part):
+    def builtin(self, name: str) -> Symbol | None:
+        return self.evaluator.rules.builtin(name)
+
+    def peel(self, value: Value) -> Typed:
+        kind = type(value)
+        return self._peel(value) if kind is Alias or kind is Pending else Typed(value)
+
+    @remembered(Typed(UNKNOWN))
+    def _peel(self, value: Value) -> Typed:
+        if type(value) is Pending:
+            computed = self.evaluator.rules.compute(value)
+            return Typed(value) if computed is value else self.peel(computed)
+        symbol: Symbol = value.head
+        name = symbol.declaration.name
+        if symbol.unit.standard and name in names.QUALIFIERS:
+            inner = self.peel(value.parts[0] if value.parts else UNKNOWN)
+            if name == names.CONST:
+                return inner if inner.reference else Typed(inner.type, True)
+            return (
+                inner
+                if inner.reference == names.LVALUE
+                else Typed(inner.type, inner.is_const, name)
+            )
+        meaning = self.evaluator.value(symbol.unit, symbol.declaration.type)
+        if meaning.variables:
+            meaning = self.values.substitute(meaning, self.evaluator.generics.bindings(value))
+        return self.peel(meaning)
+
+    def plain(self, value: Value) -> Value:
+        return self.peel(value).type
+
+    def named(self, value: Value) -> Value:
+        """The type that a name stands for, or the namespace."""
+        return self.plain(value.parts[0] if type(value) is Class else value)
+
+    def wrap(self, name: str, value: Value) -> Value:
+        return (
+            UNKNOWN if value is UNKNOWN else self.values.make(Alias, self.builtin(name), (value,))
+        )
+
+    def qualified(self, value: Value, is_const: bool) -> Value:
+        return self.wrap(names.CONST, value) if is_const else value
+
+    def pointer_to(self, value: Value) -> Value:
+        return self.values.make(Instance, self.builtin(names.POINTER), (value,))
+
+    def pointee(self, value: Value) -> Value | None:
+        return value.parts[0] if standard_name(value) == names.POINTER and value.parts else None
+
+    def same(self, one: Value, other: Value) -> bool | None:
+        """Whether two types that are written in two declarations are the same, if it is known."""
+        ours, theirs = self.peel(one), self.peel(other)
+        if ours.reference != theirs.reference or ours.is_const != theirs.is_const:
+            return False
+        return self.same_type(ours.type, theirs.type)
+
+    def same_type(self, one: Value, other: Value) -> bool | None:
+        if is_unknown(one) or is_unknown(other):
+            return None
+        if one is other:
+            return True
+        if type(one) is Variable and type(other) is Variable:
+            return True if one.head.declaration.name == other.head.declaration.name else None
+        if type(one) is not type(other) or one.head != other.head:
+            return None if type(one) is External or type(other) is External else False
+        verdicts = [self.same(a, b) for a, b in zip(one.parts, other.parts, strict=False)]
+        return False if False in verdicts else None if None in verdicts else True

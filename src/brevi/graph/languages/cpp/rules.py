@@ -1,0 +1,170 @@
+"""C++'s rules of binding. They leave the C files of a project to C's."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from brevi.graph.expressions import Call, Free, Member, Operation
+from brevi.graph.facts import Kind
+from brevi.graph.languages.c import names as c
+from brevi.graph.languages.c.rules import CRules
+from brevi.graph.languages.cpp import names
+from brevi.graph.languages.cpp.calls import Calls, functions_in
+from brevi.graph.languages.cpp.conversions import Conversions
+from brevi.graph.languages.cpp.definitions import Definitions, MixedLinkage
+from brevi.graph.languages.cpp.names import Trait
+from brevi.graph.languages.cpp.operators import Operators
+from brevi.graph.languages.cpp.overloads import Overloads
+from brevi.graph.languages.cpp.scopes import Scopes
+from brevi.graph.resolve.invocation import Invocation
+from brevi.graph.resolve.part import remembered
+from brevi.graph.resolve.values import (
+    UNKNOWN,
+    External,
+    Function,
+    Module,
+    Pending,
+    Symbol,
+    Unit,
+    Value,
+)
+
+if TYPE_CHECKING:
+    from brevi.graph.resolve.evaluator import Evaluator
+
+
+def _is_c(unit: Unit) -> bool:
+    return unit.facts.language == "c"
+
+
+class CppRules(CRules):
+    chooses_callees = True
+    calling_a_class_creates = True
+
+    def __init__(self, evaluator: Evaluator) -> None:
+        super().__init__(evaluator)
+        self.linkage = MixedLinkage(self.includes)
+        self._types = types = Conversions(evaluator)
+        self._scopes = scopes = Scopes(evaluator, types, self)
+        self._definitions = Definitions(evaluator, types, scopes, self.linkage)
+        self._overloads = Overloads(evaluator, types, self._definitions)
+        self._calls = Calls(evaluator, types, scopes, self._overloads, self._definitions)
+        self._operators = Operators(evaluator, types, self._calls)
+
+    # Names
+
+    def free(self, unit: Unit, name: Free) -> Value:
+        if _is_c(unit):
+            return super().free(unit, name)
+        text = name.name
+        if text.startswith("("):
+            text = text[1:-1]
+        elif not unit.standard and (macro := self._macro((unit, text))) is not None:
+            return macro
+        found = self._scopes.find(unit, name.context, text)
+        if found is None and not unit.standard:
+            found = self.macro(unit, text, dormant=True)
+        return found or self.values.make(External, text.removesuffix(names.QUALIFIED))
+
+    @remembered(None)
+    def _macro(self, key: tuple[Unit, str]) -> Value | None:
+        return self.macro(key[0], key[1])
+
+    @remembered(None)
+    def builtin(self, name: str) -> Symbol | None:
+        library = self.evaluator.standard("library")
+        found = self.includes.offered_by(library, names.name_key("std::", name)) if library else []
+        return found[0] if found else None
+
+    def member_in_context(self, unit: Unit, member: Member) -> Value:
+        receiver, context = (
+            self.evaluator.value(unit, member.receiver),
+            unit.expressions[member.context],
+        )
+        mark = context.name if type(context) is Operation else ""
+        if mark == names.DOT:
+            return self._types.member(receiver, member.name)
+        if mark == names.ARROW:
+            return self._types.member(self._calls.arrow(receiver), member.name)
+        owner = self._types.named(receiver)
+        if type(owner) is Module:
+            return self._scopes.member(unit, owner.head[0], member.name)
+        return self._types.nested(owner, member.name)
+
+    # Types
+
+    def captured(self, symbol: Symbol) -> tuple[Value, ...]:
+        variables = self.evaluator.generics.enclosing_parameters(symbol)
+        return tuple(
+            [each for each in variables if each.head.declaration.kind == Kind.TYPE_PARAMETER]
+        )
+
+    def whole(self, fragment: Symbol) -> Symbol:
+        if _is_c(fragment.unit) or not fragment.declaration.flags & c.PROTOTYPE:
+            return fragment
+        return self._definitions.of_class(fragment) or fragment
+
+    def compute(self, pending: Pending) -> Value:
+        return self._types.computed(pending)
+
+    def operate(self, unit: Unit, operation: Operation) -> Value:
+        name, evaluator = operation.name, self.evaluator
+        if _is_c(unit) or name == "expand":
+            return super().operate(unit, operation)
+        if not operation.operands:
+            return self._scopes.namespace("") if name == "namespace" else UNKNOWN
+        subject = operation.operands[0]
+        if name in names.QUALIFIERS:
+            return self._types.wrap(name, evaluator.value(unit, subject))
+        if name == "self":
+            return evaluator.generics.generic_instance(evaluator.value(unit, subject).parts[0].head)
+        if name == "this":
+            scope = self._scopes.scope((unit, subject))
+            this = scope.classes[0] if scope.classes else UNKNOWN
+            return self._types.pointer_to(self._types.qualified(this, scope.is_const))
+        if name == "refer":
+            functions = self._overloads.distinct(functions_in(evaluator.value(unit, subject)))
+            return self._calls.defined(unit, functions[0]) if len(functions) == 1 else UNKNOWN
+        return self._operators.operate(unit, operation)
+
+    # Calls
+
+    def callee(self, unit: Unit, call: Call, ref: int) -> Value:
+        if _is_c(unit):
+            return super().callee(unit, call, ref)
+        return self._calls.outcome((unit, ref)).callee
+
+    def result(self, unit: Unit, call: Call, ref: int) -> Value:
+        if _is_c(unit):
+            return Invocation(self.evaluator, unit, call, ref).result(
+                self.evaluator.value(unit, call.callee)
+            )
+        return self._calls.outcome((unit, ref)).result
+
+    def definition(self, method: Symbol) -> Symbol:
+        return self._definitions.of_function(method.unit, method) or method
+
+    def overrides(self, method: Value, base: Value) -> bool:
+        if type(method) is not Function or type(base) is not Function or method.head is base.head:
+            return False
+        return self._definitions.same_signature(method, base) is not False and self._is_virtual(
+            base
+        )
+
+    def _is_virtual(self, method: Function) -> bool:
+        """A method that overrides a virtual one is virtual, whether it says so or not."""
+        symbol = method.head
+        if symbol.declaration.flags & Trait.VIRTUAL:
+            return True
+        for ancestor, _ in self.evaluator.hierarchy.lineage(symbol.owner).ancestors[1:]:
+            for each in functions_in(self._types.own(ancestor, symbol.declaration.name)):
+                if each.head.declaration.flags & Trait.VIRTUAL:
+                    if self._definitions.same_signature(method, each) is not False:
+                        return True
+        return False
+
+    def is_visible(self, symbol: Symbol, unit: Unit) -> bool:
+        return symbol.declaration.kind != Kind.CONSTRUCTOR
+
+
+RULES: Final = CppRules
