@@ -1,0 +1,207 @@
+"""Which function `a.f()` or `T::f()` means.
+
+Each type that the receiver dereferences to is tried in turn: its bounds, its own impls, the impls
+of traits for it, and the impls for any type. A trait of the project counts only where it is in scope.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, NamedTuple
+
+from brevi.graph.facts import Flag, Kind
+from brevi.graph.languages.rust import names
+from brevi.graph.languages.rust.terms import (
+    MIXED,
+    is_abstract,
+    is_open,
+    is_ours,
+    is_trait,
+    matches,
+    standard_name,
+)
+from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.values import (
+    EXTERNAL,
+    EXTERNAL_MEMBER,
+    UNKNOWN,
+    Alias,
+    Bindings,
+    External,
+    Function,
+    Method,
+    Symbol,
+    Value,
+)
+
+if TYPE_CHECKING:
+    from brevi.graph.languages.rust.scopes import Scopes
+    from brevi.graph.languages.rust.traits import Impl, Traits
+    from brevi.graph.resolve.evaluator import Evaluator
+
+GUARDS: Final = ("Ref", "RefMut", "MutexGuard", "RwLockReadGuard", "RwLockWriteGuard", "LazyLock")
+"""They cannot be cloned, so `clone` is that of what they hold."""
+
+
+class Question(NamedTuple):
+    type: Value
+    key: str
+    scope: Symbol
+    container: Symbol | None
+    """The impl or the trait in which it is asked."""
+    is_method: bool = False
+    trait: Value | None = None
+    """The trait, if the call names it."""
+    arguments: tuple[Value, ...] = ()
+
+
+class Candidate(NamedTuple):
+    member: Symbol
+    bindings: Bindings
+    impl: Impl
+
+
+class Methods(Part):
+    def __init__(self, evaluator: Evaluator, scopes: Scopes, traits: Traits) -> None:
+        super().__init__(evaluator)
+        self._scopes = scopes
+        self._traits = traits
+
+    @remembered(UNKNOWN)
+    def find(self, question: Question) -> Value:
+        steps = self._traits.steps(question.type) if question.is_method else (question.type,)
+        for step in steps:
+            if is_open(step) or step is MIXED:
+                return EXTERNAL if step is EXTERNAL else UNKNOWN
+            if (found := self._at(step, question)) is not None:
+                return found
+        last = steps[-1]
+        if is_ours(last) or is_abstract(last):
+            traits = [*self._traits.bounds(last), *[i.trait for i in self._traits.impls(last)]]
+            is_foreign = any([each is not None and not is_ours(each) for each in traits])
+            return EXTERNAL_MEMBER if is_foreign and is_abstract(last) else UNKNOWN
+        return EXTERNAL_MEMBER if last.parts else EXTERNAL
+
+    def _at(self, step: Value, question: Question) -> Value | None:
+        traits, wanted = self._traits, question.trait
+        impls = traits.impls(step)
+        if wanted is None:
+            inherent = self._candidates([i for i in impls if i.trait is None], step, question)
+            if inherent:
+                return self._one(inherent, question)
+        for bound in traits.bounds(step):
+            if is_trait(bound) and (wanted is None or bound.head == wanted.head):
+                if member := self._declared(bound.head, question):
+                    return self.bound(member, traits.seen_as(step, bound), question.is_method)
+        blankets = traits.blankets(step)
+        ours = [each for each in blankets if not each.symbol.unit.standard]
+        standard = [each for each in blankets if each.symbol.unit.standard]
+        is_guard = standard_name(step) in GUARDS
+        for group in (
+            [i for i in impls if i.trait is not None],
+            ours,
+            [] if is_guard else standard,
+        ):
+            found = [
+                c
+                for c in self._candidates(group, step, question)
+                if self._applies(c, step, question)
+            ]
+            if found:
+                return self._one(found, question)
+        return None
+
+    def _declared(self, holder: Symbol, question: Question) -> Symbol | None:
+        member = self._traits.declared(holder, question.key)
+        if member and question.is_method and not member.declaration.flags & Flag.TAKES_RECEIVER:
+            return None
+        return member
+
+    def _candidates(self, impls: list[Impl], step: Value, question: Question) -> list[Candidate]:
+        found: list[Candidate] = []
+        for impl in impls:
+            trait = impl.trait
+            if member := self._declared(impl.symbol, question):
+                found.append(Candidate(member, impl.bindings, impl))
+            elif trait is not None and is_trait(trait):
+                if member := self._declared(trait.head, question):
+                    seen = self._traits.seen_as(step, self._traits.settle(trait, impl.bindings))
+                    found.append(Candidate(member, seen, impl))
+        return found
+
+    def _applies(self, candidate: Candidate, step: Value, question: Question) -> bool:
+        impl, wanted = candidate.impl, question.trait
+        trait = impl.trait or UNKNOWN
+        if wanted is not None:
+            if not matches(self._traits.settle(trait, impl.bindings), wanted, {}):
+                return False
+        elif is_ours(trait) and not self._is_in_scope(trait, question):
+            return False
+        if impl.symbol.unit.standard:
+            return self._traits.holds(impl)
+        if trait.parts and not is_ours(trait):
+            # Such a trait has impls that cannot be seen, so the arguments must speak for this one.
+            if not self._takes(candidate, question):
+                return False
+            is_known = bool(question.arguments) and not any(map(is_open, question.arguments))
+            if not (is_ours(step) or is_known or (wanted is not None and wanted.parts)):
+                return False
+        return self._traits.holds(impl)
+
+    def _is_in_scope(self, trait: Value, question: Question) -> bool:
+        if (container := question.container) is not None:
+            bases = self.evaluator.each(container.unit, container.declaration.bases)
+            if any([each.head == trait.head for each in bases]):
+                return True
+        return not is_open(trait) and self._scopes.sees((question.scope, trait))
+
+    def _takes(self, candidate: Candidate, question: Question) -> bool:
+        member = candidate.member
+        bindings = {**candidate.bindings, **self._traits.bindings(member)}
+        formals = member.declaration.parameters[int(question.is_method) :]
+        for formal, argument in zip(formals, question.arguments, strict=False):
+            if not matches(self.evaluator.value(member.unit, formal.type), argument, bindings):
+                return False
+        return self._traits.holds(candidate.impl._replace(bindings=bindings))
+
+    def _one(self, found: list[Candidate], question: Question) -> Value:
+        if len(found) > 1:
+            found = [each for each in found if self._takes(each, question)] or found
+            ranks = [self._rank(each, question) for each in found]
+            found = [each for each, rank in zip(found, ranks, strict=True) if rank == min(ranks)]
+        if len({each.member for each in found}) > 1:
+            return EXTERNAL_MEMBER if all([c.member.unit.standard for c in found]) else UNKNOWN
+        return self.bound(found[0].member, found[0].bindings, question.is_method)
+
+    def _rank(self, candidate: Candidate, question: Question) -> tuple[bool, ...]:
+        symbol, trait = candidate.impl.symbol, candidate.impl.trait
+        flags = symbol.declaration.flags
+        types = [self._traits.type_of(symbol, {}), *(trait.parts if trait else ())]
+        is_literal = any([e.head == names.INTEGER for e in (question.type, *question.arguments)])
+        return (
+            symbol.unit.standard,
+            trait is not None and not self._is_in_scope(trait, question),
+            bool(flags & Flag.OPTIONAL),
+            bool(flags & Flag.TAKES_RECEIVER),
+            is_literal and not any([each.head == "i32" for each in types]),
+            not self._traits.holds(candidate.impl),
+        )
+
+    def bound(self, member: Symbol, bindings: Bindings, is_method: bool) -> Value:
+        """A member with the arguments of its impl or trait."""
+        if member.declaration.kind not in Kind.FUNCTIONS:
+            return self.values.make(Alias, member, tuple(bindings.values()))
+        return self.values.make(Method if is_method else Function, member, tuple(bindings.values()))
+
+    def of_trait(self, question: Question, expected: Value) -> Value | None:
+        """`Trait::f(a)`, where the type is that of the first argument or of what is expected."""
+        trait = question.type
+        member = self._traits.declared(trait.head, question.key) if is_trait(trait) else None
+        if member is None and type(trait) is not External:
+            return None
+        takes_self = member is None or member.declaration.flags & Flag.TAKES_RECEIVER
+        type_ = (*question.arguments, UNKNOWN)[0] if takes_self else expected
+        for step in () if is_open(type_) else self._traits.steps(type_):
+            found = self._at(step, question._replace(type=step, trait=trait))
+            if found is not None:
+                return found
+        return member and self.bound(member, self._traits.seen_as(type_, trait), False)

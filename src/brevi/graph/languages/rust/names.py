@@ -1,0 +1,52 @@
+"""The keys under which a Rust file keeps and offers what it declares.
+
+Types and modules, values, and macros are three namespaces, so a key is a name with a suffix.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+VALUE: Final = "()"
+MACRO: Final = "!"
+BOUND: Final = ":"
+"""Ends the name of an associated type where a `where` clause gives its bound, not its value."""
+
+GLOB: Final = "*"
+UNNAMED: Final = "_"
+"""Imports that may put a trait in scope under another name than its own, or none."""
+MACRO_USE: Final = "#[macro_use]"
+
+ANY_TYPE: Final = "*"
+TUPLE: Final = "(..)"
+INTEGER: Final = "{integer}"
+
+INTEGERS: Final = frozenset(
+    [sign + size for sign in "iu" for size in ("8", "16", "32", "64", "128", "size")]
+)
+PRIMITIVES: Final = INTEGERS | {"bool", "char", "f32", "f64"}
+
+
+def split(key: str) -> tuple[str, str]:
+    """A key's name, and the suffix of its namespace."""
+    name = key.rstrip("()!")
+    return name, key[len(name) :]
+
+
+def use_key(name: str, *, public: bool) -> str:
+    return f"pub use {name}" if public else f"use {name}"
+
+
+def impl_key(type_name: str) -> str:
+    """For the impls that are written for a type of this name, and the aliases that stand for it."""
+    return f"rust impl {type_name}"
+
+
+def file_key(path: str) -> str:
+    """For the `mod` items that may mean this file."""
+    return f"rust file {path}"
+
+
+def macro_key(name: str) -> str:
+    """For the macros that are exported from the root of their crate."""
+    return f"rust macro {name}"

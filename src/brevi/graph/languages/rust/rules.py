@@ -1,0 +1,244 @@
+"""Rust's rules of binding."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Final
+
+from brevi.graph.edges import Edge, EdgeKind
+from brevi.graph.expressions import Call, ClassOf, Declared, Free, Member, Operation
+from brevi.graph.facts import Kind
+from brevi.graph.languages.rust import names
+from brevi.graph.languages.rust.inference import Inference
+from brevi.graph.languages.rust.methods import Methods, Question
+from brevi.graph.languages.rust.operations import Operations
+from brevi.graph.languages.rust.scopes import Scopes
+from brevi.graph.languages.rust.terms import (
+    MIXED,
+    Binding,
+    Qualified,
+    completed,
+    is_open,
+    is_ours,
+    is_trait,
+)
+from brevi.graph.languages.rust.traits import Traits
+from brevi.graph.resolve.part import remembered
+from brevi.graph.resolve.rules import Rules
+from brevi.graph.resolve.values import (
+    EXTERNAL,
+    EXTERNAL_MEMBER,
+    UNKNOWN,
+    Alias,
+    Class,
+    External,
+    Function,
+    Instance,
+    Module,
+    Symbol,
+    Unit,
+    Value,
+)
+
+if TYPE_CHECKING:
+    from brevi.graph.resolve.evaluator import Evaluator
+
+
+class RustRules(Rules):
+    calling_a_class_creates = True
+
+    def __init__(self, evaluator: Evaluator) -> None:
+        super().__init__(evaluator)
+        self._scopes = Scopes(evaluator)
+        self._traits = Traits(evaluator)
+        self._methods = Methods(evaluator, self._scopes, self._traits)
+        self._inference = Inference(evaluator, self._traits)
+        self._operations = Operations(evaluator, self._traits, self._methods, self._inference)
+
+    # Names
+
+    def module(self, unit: Unit, specifier: str) -> Value:
+        return UNKNOWN
+
+    def module_member(self, module: Value, name: str) -> Value | None:
+        return self._scopes.member(module, name)
+
+    def module_files(self, module: Value) -> Sequence[str]:
+        return [module.head[0]]
+
+    def free(self, unit: Unit, name: Free) -> Value:
+        return self._scopes.free((unit.symbol(name.declaration), name.name)) or UNKNOWN
+
+    @remembered(None)
+    def builtin(self, name: str) -> Symbol | None:
+        found = self._scopes.standard(name)
+        return found.parts[0].head if type(found) is Class else None
+
+    def captured(self, symbol: Symbol) -> tuple[Value, ...]:
+        return ()
+
+    # Members
+
+    def member_in_context(self, unit: Unit, member: Member) -> Value:
+        receiver, context = (
+            self.evaluator.value(unit, member.receiver),
+            unit.expressions[member.context],
+        )
+        assert type(context) is Operation
+        if receiver is UNKNOWN or receiver is EXTERNAL:
+            return receiver
+        if context.detail == "field":
+            return self._operations.field(receiver, member.name)
+        scope, container = [_symbol(unit, each) for each in context.operands[:2]]
+        assert scope is not None
+        if context.detail.endswith("method"):
+            found = self._methods.find(Question(receiver, member.name, scope, container, True))
+            # There `self.len()` in the impl of a trait's `len` means the type's own, unseen one.
+            is_own = context.detail == "own method" and isinstance(found, Function)
+            is_foreign = is_own and not is_ours(receiver) and found.head.owner is container
+            return (
+                EXTERNAL_MEMBER if is_foreign and type(receiver) in (Instance, External) else found
+            )
+        if type(receiver) is Module:
+            scopes = self._scopes
+            return (
+                scopes.member(receiver, member.name)
+                or scopes.passed_on(receiver, member.name)
+                or UNKNOWN
+            )
+        if type(receiver) is External and not _names_a_type(receiver.head):
+            return self._scopes.member(receiver, member.name) or UNKNOWN
+        return self._associated(
+            unit, member, receiver, Question(UNKNOWN, member.name, scope, container)
+        )
+
+    def _associated(self, unit: Unit, member: Member, receiver: Value, question: Question) -> Value:
+        """What a path names after a type or a trait."""
+        type_, key = receiver.parts[0] if type(receiver) is Class else receiver, member.name
+        trait: Value | None = None
+        if type(type_) is Alias:
+            type_ = self._traits.apply(receiver, ())
+        elif type(type_) is Qualified:
+            type_, trait = type_.parts
+        if (variant := self._scopes.member(self.values.class_of(type_), key)) is not None:
+            return self.values.make(type(variant), variant.head, type_.parts)
+        if not key.endswith(names.VALUE):
+            container = question.container
+            if container and trait is None and container.declaration.kind == Kind.OBJECT:
+                is_self = unit.expressions[member.receiver] == ClassOf(container.declaration.type)
+                if is_self and (own := self._traits.declared(container, key)):
+                    return self.values.class_of(self._traits.type_of(own, {}))
+            return self.values.class_of(self._traits.project((type_, key, trait or UNKNOWN)))
+        context = unit.expressions[member.context]
+        assert type(context) is Operation
+        arguments = self.evaluator.each(unit, context.operands[3:])
+        question = question._replace(type=type_, trait=trait, arguments=arguments)
+        if trait is None and (is_trait(type_) or type(type_) is External):
+            hole = context.operands[2] if len(context.operands) > 2 else 0
+            if found := self._methods.of_trait(question, self.evaluator.expected(unit, hole)):
+                return found
+        return self._methods.find(question)
+
+    # Operations
+
+    def operate(self, unit: Unit, operation: Operation) -> Value:
+        evaluator, name, refs = self.evaluator, operation.name, operation.operands
+        first = unit.expressions[refs[0]]
+        if type(first) is Call:
+            if name == "result of":
+                return self._inference.result(unit, first)
+            return self._inference.argument(unit, first, int(operation.detail), refs[1])
+        if name == "expected":
+            return evaluator.expected(unit, refs[0])
+        if name == "file":
+            return self._scopes.crates.file(unit, operation.detail.split("\n"))
+        if name == "use":
+            namespaces = ("", names.VALUE, names.MACRO)
+            meanings = [self._scopes.imported(unit, refs[0], each) for each in namespaces]
+            return self.values.union([each for each in meanings if each is not None])
+        if name == "closure parameter":
+            signature = self._inference.signature(evaluator.expected(unit, refs[0]))
+            return (
+                self._operations.field(signature.parts[0], operation.detail)
+                if signature
+                else UNKNOWN
+            )
+        if name == "struct literal":
+            return self._operations.literal(unit, operation)
+        if name == "refine":
+            value, evidence = evaluator.value(unit, refs[0]), unit.expressions[refs[1]]
+            if type(evidence) is Call:
+                return completed(self.values, value, self._inference.receiver(unit, evidence))
+            return self._inference.complete(value, evaluator.value(unit, refs[1]))
+        if name == "dereference":
+            is_repeated = type(first) is Operation and first.name == name
+            return self._operations.dereference(evaluator.value(unit, refs[0]), is_repeated)
+        return self._of_values(unit, operation, evaluator.each(unit, refs))
+
+    def _of_values(self, unit: Unit, operation: Operation, operands: tuple[Value, ...]) -> Value:
+        name, detail, value = operation.name, operation.detail, operands[0]
+        if name == "type":
+            return self._traits.apply(value, operands[1:])
+        if name == "value":
+            return self._operations.value(value)
+        if name == "destructure":
+            shape = operands[1] if operation.operands[1] else None
+            return self._operations.destructure(value, shape, detail)
+        if name == "branches":
+            for other in operands[1:]:
+                value = completed(self.values, value, other, MIXED)
+            return value
+        if name == "propagate":
+            return self._operations.propagate(value)
+        if name in ("iterate", "await"):
+            return self._operations.associated(value, "Item" if name == "iterate" else "Output")
+        if name == "binding":
+            return self.values.make(Binding, detail, operands)
+        if name == "as":
+            return self.values.make(Qualified, None, operands)
+        return self._operations.operator(unit, detail or name, operands)
+
+    # Inheritance
+
+    def is_overridable(self, parent: Symbol) -> bool:
+        """A trait adds to its supertraits, and overrides nothing."""
+        return False
+
+    def conformances(self, unit: Unit) -> Sequence[Edge]:
+        edges: list[Edge] = []
+        for index, declaration in enumerate(unit.facts.declarations):
+            if declaration.kind == Kind.OBJECT and declaration.bases:
+                edges += self._implementation(unit.symbol(index))
+        return edges
+
+    def _implementation(self, impl: Symbol) -> list[Edge]:
+        edges: list[Edge] = []
+        type_ = self._traits.type_of(impl, {})
+        trait = self.evaluator.value(impl.unit, impl.declaration.bases[0])
+        if is_ours(type_) and is_ours(trait):
+            ids = type_.head.declaration.id, trait.head.declaration.id
+            edges.append(Edge(int(EdgeKind.IMPLEMENTS), impl.declaration.line, *ids, "declared"))
+        for key in self.files.member_names(impl):
+            member = self._traits.declared(impl, key)
+            if member is None or member.declaration.kind != Kind.METHOD:
+                continue
+            own, kind = member.declaration, int(EdgeKind.OVERRIDES)
+            if is_ours(trait):
+                if base := self._traits.declared(trait.head, key):
+                    edges.append(Edge(kind, own.line, own.id, base.declaration.id, "declared"))
+            elif type(trait) in (Instance, External) and not is_open(trait):
+                name = trait.head if type(trait) is External else trait.head.declaration.name
+                edges.append(Edge(kind, own.line, own.id, own.id, name.replace("::", ".")))
+        return edges
+
+
+def _symbol(unit: Unit, ref: int) -> Symbol | None:
+    node = unit.expressions[ref]
+    return unit.symbol(node.declaration) if type(node) is Declared else None
+
+
+def _names_a_type(path: str) -> bool:
+    return path in names.PRIMITIVES or path.rpartition("::")[2][:1].isupper()
+
+
+RULES: Final = RustRules

@@ -1,0 +1,259 @@
+"""What a name means in a Rust module or block: an item, an import, a crate or a glob's."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Final
+
+from brevi.graph.expressions import Declared, Free, Member, Ref, Row
+from brevi.graph.facts import Flag, Kind
+from brevi.graph.languages.rust import names
+from brevi.graph.languages.rust.crates import Crates
+from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.values import (
+    EXTERNAL,
+    UNKNOWN,
+    Class,
+    External,
+    Instance,
+    Module,
+    Symbol,
+    Unit,
+    Value,
+)
+
+if TYPE_CHECKING:
+    from brevi.graph.resolve.evaluator import Evaluator
+
+_PRELUDE: Final = frozenset(
+    "AsMut AsRef Box Clone Default DoubleEndedIterator ExactSizeIterator Fn FnMut FnOnce From"
+    " FromIterator Into IntoIterator Iterator Option Result String TryFrom TryInto Vec str".split()
+)
+_VARIANTS: Final = {"Some": "Option", "None": "Option", "Ok": "Result", "Err": "Result"}
+_PRELUDE_PATHS: Final = {
+    name: f"std::{module}::{name}"
+    for module, listed in {
+        "cmp": "Eq Ord PartialEq PartialOrd",
+        "marker": "Copy Send Sized Sync Unpin",
+        "ops": "Drop",
+        "iter": "Extend",
+        "borrow": "ToOwned",
+        "string": "ToString",
+        "mem": "drop size_of",
+    }.items()
+    for name in listed.split()
+}
+
+
+class Scopes(Part):
+    def __init__(self, evaluator: Evaluator) -> None:
+        super().__init__(evaluator)
+        self.crates = Crates(evaluator)
+
+    def standard(self, key: str) -> Value | None:
+        unit = self.evaluator.standard("std")
+        return self.item(unit.symbol(0), key) if unit else None
+
+    def item(self, holder: Symbol, key: str, private: bool = True) -> Value | None:
+        ref = self.files.member(holder, key)
+        node = None if ref is None else holder.unit.expressions[ref]
+        if type(node) is not Declared:
+            return None
+        symbol = holder.unit.symbol(node.declaration)
+        if not private and symbol.declaration.flags & Flag.PRIVATE:
+            return None
+        if symbol.declaration.kind == Kind.NAMESPACE:
+            return self.crates.module(symbol)
+        return self.evaluator.declared(symbol)
+
+    @remembered(None)
+    def free(self, place: tuple[Symbol, str]) -> Value | None:
+        """What the first segment of a path means."""
+        scope, key = place
+        name, namespace = names.split(key)
+        if name in names.PRIMITIVES or name == names.INTEGER:
+            if not namespace:
+                return self.values.make(External, name)
+        if scope.unit.standard:
+            return self.standard(key) or self.values.make(External, key)
+        modules = self.crates.ancestry(scope)
+        if not modules:
+            return None
+        if key in ("self", "super", "crate"):
+            index = {"self": 0, "super": 1, "crate": len(modules) - 1}[key]
+            return self.crates.module(modules[index]) if index < len(modules) else None
+        if key.startswith("::"):
+            return self._global(scope, modules[-1], key[2:])
+        if scope.declaration.kind == Kind.OBJECT:
+            outer = scope.unit.expressions[scope.declaration.value]
+            assert type(outer) is Declared
+            return self.within((scope, key)) or self.free(
+                (scope.unit.symbol(outer.declaration), key)
+            )
+        return (
+            self._explicit(scope, key, True)
+            or (None if namespace else self.crates.crate((modules[-1], name)))
+            or self.within((scope, key))
+            or self._implicit(modules, name, namespace)
+        )
+
+    def _global(self, scope: Symbol, root: Symbol, key: str) -> Value | None:
+        name, namespace = names.split(key)
+        if namespace:
+            return self.item(scope, key)
+        return (
+            self.item(scope, key)
+            or self.crates.crate((root, name))
+            or self.item(root, key)
+            or self.values.make(External, name)
+        )
+
+    def _implicit(self, modules: tuple[Symbol, ...], name: str, namespace: str) -> Value | None:
+        key = name + namespace
+        if namespace == names.MACRO:
+            return self._macro(modules, key)
+        if name in _VARIANTS:
+            return self.member(self.standard(_VARIANTS[name]) or UNKNOWN, key)
+        if name in _PRELUDE:
+            return self.standard(key)
+        if name in _PRELUDE_PATHS:
+            return self.values.make(External, _PRELUDE_PATHS[name])
+        is_module = not namespace and name[:1].islower()
+        if not namespace and (is_module or self.crates.is_2015(modules[-1])):
+            # `extern crate` in the root serves all modules, and of old every `use` started there.
+            if len(modules) > 1 and (found := self.within((modules[-1], key))):
+                return found
+        for source, _ in self._reach(modules[0]):
+            if type(source) is External:
+                return self.member(source, key)
+        return self.values.make(External, name) if is_module else None
+
+    def _macro(self, modules: tuple[Symbol, ...], key: str) -> Value | None:
+        """A macro is seen below its module, and above it by `#[macro_use]`."""
+        pending = list(modules)
+        for module in pending:
+            if found := self.item(module, key) or self._exported(module, key):
+                return found
+            for ref in self._listed(module, names.MACRO_USE):
+                node = module.unit.expressions[ref]
+                if type(node) is Declared:
+                    source = self.crates.module(module.unit.symbol(node.declaration))
+                else:
+                    source = self.evaluator.value(module.unit, ref)
+                if type(source) is Module and self.crates.scope(source) not in pending:
+                    pending.append(self.crates.scope(source))
+        return None
+
+    def _exported(self, root: Symbol, key: str) -> Value | None:
+        for macro in self.files.offered(names.macro_key(key[:-1])):
+            if self.crates.ancestry(macro)[-1:] == (root,):
+                return self.evaluator.declared(macro)
+        return None
+
+    def member(self, holder: Value, key: str) -> Value | None:
+        """A name in a module, or a variant of an enum."""
+        if type(holder) is Module:
+            scope = self.crates.scope(holder)
+            if key == "super":
+                return self.free((scope, key))
+            found = self.within((scope, key))
+            if found is None and key.endswith(names.MACRO):
+                return self._exported(scope, key)
+            return found
+        if type(holder) is External:
+            return self._external(holder, key)
+        if type(holder) is Class and type(enum := holder.parts[0]) is Instance:
+            return self.item(enum.head, key) if enum.head.declaration.kind == Kind.ENUM else None
+        return None
+
+    def passed_on(self, module: Value, key: str) -> Value | None:
+        """What a module may have from a glob of another crate, failing all else."""
+        for source, _ in self._reach(self.crates.scope(module)):
+            if type(source) is External:
+                return self.member(source, key)
+        return None
+
+    def _external(self, holder: Value, key: str) -> Value:
+        """The stub has one level, so it spells `io::Result` as `io_Result`."""
+        if not holder.head:
+            return EXTERNAL
+        path = holder.head.split("::")
+        found = self.standard(f"{path[-1]}_{key}")
+        if found is None and key[:1].isupper():
+            found = self.standard(key if path[0] == "std" else f"{path[0]}_{key}")
+        return found or self.values.make(External, f"{holder.head}::{names.split(key)[0]}")
+
+    @remembered(None)
+    def within(self, place: tuple[Symbol, str]) -> Value | None:
+        scope, key = place
+        if found := self._explicit(scope, key, True):
+            return found
+        for source, private in self._reach(scope):
+            if type(source) is Module:
+                found = self._explicit(self.crates.scope(source), key, private)
+            elif type(source) is Class:
+                found = self.member(source, key)
+            if found:
+                return found
+        return None
+
+    def _explicit(self, scope: Symbol, key: str, private: bool) -> Value | None:
+        if found := self.item(scope, key, private):
+            return found
+        name, namespace = names.split(key)
+        for ref in self._imports(scope, name, private):
+            if found := self.imported(scope.unit, ref, namespace):
+                return found
+        return None
+
+    def imported(self, unit: Unit, ref: Ref, namespace: str) -> Value | None:
+        """What the path of a `use` means in one namespace."""
+        node = unit.expressions[ref]
+        if type(node) is Member:
+            return self.member(self.evaluator.value(unit, node.receiver), node.name + namespace)
+        if type(node) is Free:
+            return self.free((unit.symbol(node.declaration), node.name + namespace))
+        return None
+
+    def _reach(self, scope: Symbol) -> Iterator[tuple[Value, bool]]:
+        """All that a scope's globs lead to, each with whether its private names are seen too."""
+        pending = [(scope, True)]
+        for importer, private in pending:
+            for ref in self._imports(importer, names.GLOB, private):
+                source = self.evaluator.value(importer.unit, ref)
+                sees = False
+                if type(source) is Module:
+                    module = self.crates.scope(source)
+                    sees = private and module in self.crates.ancestry(importer)
+                    if (module, sees) in pending or (module, True) in pending:
+                        continue
+                    pending.append((module, sees))
+                yield source, sees
+
+    def _imports(self, scope: Symbol, name: str, private: bool) -> tuple[Ref, ...]:
+        found = self._listed(scope, names.use_key(name, public=True))
+        return found + self._listed(scope, names.use_key(name, public=False)) if private else found
+
+    def _listed(self, scope: Symbol, key: str) -> tuple[Ref, ...]:
+        node = scope.unit.expressions[self.files.member(scope, key) or 0]
+        return node.items if type(node) is Row else ()
+
+    @remembered(False)
+    def sees(self, place: tuple[Symbol, Value]) -> bool:
+        """Whether a trait is in scope, so that its methods may be called."""
+        scope, trait = place
+        name = (
+            trait.head.rpartition("::")[2]
+            if type(trait) is External
+            else trait.head.declaration.name
+        )
+        found = [self.free((scope, name)) or UNKNOWN]
+        reached = [(self.crates.scope(m), p) for m, p in self._reach(scope) if type(m) is Module]
+        for module, private in [(scope, True), *reached]:
+            found += self.evaluator.each(module.unit, self._imports(module, names.UNNAMED, private))
+        if any(
+            [(each.parts[0] if type(each) is Class else each).head == trait.head for each in found]
+        ):
+            return True
+        outer = scope.unit.expressions[scope.declaration.value]
+        return type(outer) is Declared and self.sees((scope.unit.symbol(outer.declaration), trait))

@@ -1,0 +1,110 @@
+"""Rust's types as values, and the matching of one against another.
+
+An `Instance` of a trait stands for some type that implements it: `dyn T`, `impl T` or a bound.
+Its parts are the trait's arguments, without `Self`, and then a `Binding` for each `Item = X`.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+from brevi.graph.facts import Kind
+from brevi.graph.languages.rust import names
+from brevi.graph.resolve.values import (
+    EXTERNAL,
+    EXTERNAL_MEMBER,
+    UNKNOWN,
+    Atom,
+    Bindings,
+    External,
+    Function,
+    Held,
+    Instance,
+    Intersection,
+    Shaped,
+    Value,
+    Values,
+    Variable,
+)
+
+MIXED: Final = Atom("mixed")
+"""What values of different types are coerced to: a trait object that is not named."""
+
+
+class Binding(Shaped[str]):
+    """The value of an associated type."""
+
+    __slots__ = ()
+
+
+class Projection(Shaped[str]):
+    """An associated type that is not known yet. The parts are the type and the trait."""
+
+    __slots__ = ()
+
+
+class Qualified(Shaped[None]):
+    """`<T as Trait>`."""
+
+    __slots__ = ()
+
+
+def is_open(value: Value) -> bool:
+    """Whether nothing is known of a type."""
+    return value is UNKNOWN or value is EXTERNAL or value is EXTERNAL_MEMBER
+
+
+def is_trait(value: Value) -> bool:
+    return type(value) is Instance and value.head.declaration.kind == Kind.INTERFACE
+
+
+def is_abstract(value: Value) -> bool:
+    """Whether a type is known only by its bounds."""
+    return type(value) in (Variable, Projection, Intersection) or is_trait(value)
+
+
+def is_ours(value: Value) -> bool:
+    return type(value) is Instance and not value.head.unit.standard
+
+
+def standard_name(value: Value) -> str:
+    is_standard = type(value) is Instance and value.head.unit.standard
+    return str(value.head.declaration.name) if is_standard else ""
+
+
+def matches(pattern: Value, value: Value, bindings: Bindings) -> bool:
+    """Whether a type may be of a pattern, whose open variables in `bindings` this settles."""
+    if type(pattern) is Variable and pattern in bindings:
+        if is_open(bindings[pattern]):
+            bindings[pattern] = value
+        return True
+    if is_open(pattern) or is_open(value) or type(pattern) is Projection:
+        return True
+    if type(pattern) is Intersection:
+        return any([matches(each, value, bindings) for each in pattern.parts])
+    if type(value) is Intersection:
+        return any([matches(pattern, each, bindings) for each in value.parts])
+    if type(pattern) is not type(value):
+        return False
+    if pattern.head != value.head:
+        return value.head == names.INTEGER and pattern.head in names.INTEGERS
+    if pattern.head is None and len(pattern.parts) != len(value.parts):
+        return False
+    pairs = zip(pattern.parts, value.parts, strict=False)
+    return all([matches(ours, theirs, bindings) for ours, theirs in pairs])
+
+
+def completed(values: Values, one: Value, other: Value, clash: Value | None = None) -> Value:
+    """A type with its gaps filled from another. Where the two differ, `clash` if it is given."""
+    if one is other or is_open(other):
+        return one
+    if is_open(one) or (type(one) is External and one.head == names.INTEGER):
+        return other
+    if isinstance(one, Function):
+        return values.make(Held, one.head, one.parts)
+    if type(one) is not type(other) or one.head != other.head:
+        keeps = is_abstract(one) or other.head == names.INTEGER
+        return one if clash is None or keeps else other if is_abstract(other) else clash
+    parts = [completed(values, a, b, clash) for a, b in zip(one.parts, other.parts, strict=False)]
+    longer = max(one.parts, other.parts, key=len)
+    return values.make(type(one), one.head, (*parts, *longer[len(parts) :]))

@@ -1,0 +1,253 @@
+"""What a Rust type implements: its bounds, its impls, and its associated types."""
+
+from __future__ import annotations
+
+from typing import Final, NamedTuple
+
+from brevi.graph.expressions import Declared, Either
+from brevi.graph.facts import Flag, Kind
+from brevi.graph.languages.rust import names
+from brevi.graph.languages.rust.terms import (
+    Binding,
+    Projection,
+    is_abstract,
+    is_open,
+    is_ours,
+    is_trait,
+    matches,
+    standard_name,
+)
+from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.values import (
+    UNKNOWN,
+    Alias,
+    Bindings,
+    Class,
+    External,
+    Instance,
+    Intersection,
+    Symbol,
+    Tuple,
+    Value,
+    Variable,
+    facets,
+)
+
+_LIMIT: Final = 32
+"""Of supertraits, and of steps of `Deref`."""
+
+
+class Impl(NamedTuple):
+    symbol: Symbol
+    bindings: Bindings
+    """Its type parameters, for the type that it was found for."""
+    trait: Value | None
+
+
+class Traits(Part):
+    def variables(self, symbol: Symbol) -> tuple[Value, ...]:
+        return self.evaluator.generics.declared_parameters(symbol)
+
+    def bindings(self, symbol: Symbol, arguments: tuple[Value, ...] = ()) -> Bindings:
+        variables = self.variables(symbol)
+        given = [each for each in arguments if type(each) is not Binding]
+        return dict(zip(variables, given + [UNKNOWN] * len(variables), strict=False))
+
+    def declared(self, holder: Symbol, key: str) -> Symbol | None:
+        node = holder.unit.expressions[self.files.member(holder, key) or 0]
+        return holder.unit.symbol(node.declaration) if type(node) is Declared else None
+
+    def type_of(self, symbol: Symbol, bindings: Bindings) -> Value:
+        return self.settle(self.evaluator.value(symbol.unit, symbol.declaration.type), bindings)
+
+    def apply(self, named: Value, arguments: tuple[Value, ...]) -> Value:
+        """The type that a path stands for, with these arguments or the defaults."""
+        if type(named) is External:
+            return self.values.make(External, named.head, arguments) if arguments else named
+        if type(named) is not Class:
+            return UNKNOWN
+        type_ = named.parts[0]
+        if type_.parts or type(type_) not in (Instance, Alias):
+            return type_
+        symbol: Symbol = type_.head
+        if is_trait(type_):
+            return self.values.make(Instance, symbol, arguments)
+        bindings = self.bindings(symbol, arguments)
+        for variable in list(bindings)[len(arguments) :]:
+            default = self.evaluator.value(symbol.unit, variable.head.declaration.value)
+            bindings[variable] = self.values.substitute(default, bindings)
+        if type(type_) is Alias:
+            return self.type_of(symbol, bindings)
+        return self.values.make(Instance, symbol, tuple(bindings.values()))
+
+    def settle(self, value: Value, bindings: Bindings) -> Value:
+        """Substitute, and work out the associated types that this makes known."""
+        if not value.variables:
+            return value
+        if type(value) is Variable:
+            return bindings.get(value, value)
+        parts = tuple([self.settle(part, bindings) for part in value.parts])
+        if parts == value.parts:
+            return value
+        if type(value) is Projection:
+            return self.project((parts[0], value.head, parts[1]))
+        return self.values.make(type(value), value.head, parts)
+
+    # Bounds
+
+    @remembered(())
+    def bounds(self, type_: Value) -> tuple[Value, ...]:
+        """The traits that an abstract type is known to implement, with their supertraits."""
+        found: list[Value] = []
+        if type(type_) is Variable:
+            found += facets(self.type_of(type_.head, {}))
+        elif type(type_) is Projection:
+            base, trait = type_.parts
+            if is_trait(trait) and (declared := self.declared(trait.head, type_.head)):
+                found += facets(self.type_of(declared, self.seen_as(base, trait)))
+            for each in self.bounds(base):
+                if type(each) is Binding and each.head == type_.head + names.BOUND:
+                    found += facets(each.parts[0])
+        elif is_abstract(type_):
+            found += facets(type_)
+        for bound in found:
+            if type(bound) is Intersection:
+                found += bound.parts
+            elif is_trait(bound) and len(found) < _LIMIT:
+                bases = self.evaluator.each(bound.head.unit, bound.head.declaration.bases)
+                bindings = self.seen_as(type_, bound)
+                found += [self.values.substitute(each, bindings) for each in bases]
+        return tuple(dict.fromkeys(found))
+
+    def seen_as(self, type_: Value, trait: Value) -> Bindings:
+        return self.bindings(trait.head, (type_, *trait.parts))
+
+    def view(self, type_: Value, trait: Symbol) -> Value | None:
+        """A trait with the arguments for which a type implements it, if it does so once."""
+        found = [each for each in self.bounds(type_) if each.head is trait] or [
+            self.settle(each.trait, each.bindings)
+            for each in self.impls(type_)
+            if each.trait is not None and each.trait.head is trait
+        ]
+        return found[0] if len(found) == 1 else None
+
+    @remembered(True)
+    def may_implement(self, key: tuple[Value, Value]) -> bool:
+        """False only where the impl could not be missed: it takes a trait of the project."""
+        type_, trait = key
+        is_telling = is_ours(trait) or standard_name(trait) in ("Iterator", "Future")
+        if is_open(type_) or not is_trait(trait) or not is_telling:
+            return True
+        if not is_ours(trait) and type(type_) is External:
+            return True
+        if any([each.head is trait.head for each in self.bounds(type_)]):
+            return True
+        return any(
+            [
+                each.trait is not None and each.trait.head is trait.head and self.holds(each)
+                for each in self.impls(type_) + self.blankets(type_)
+            ]
+        )
+
+    def holds(self, impl: Impl) -> bool:
+        """Whether the bounds of an impl may be met."""
+        for variable, value in impl.bindings.items():
+            for bound in facets(self.type_of(variable.head, {})):
+                if not self.may_implement((value, bound)):
+                    return False
+        return True
+
+    # Impls
+
+    @remembered(())
+    def impls(self, type_: Value) -> tuple[Impl, ...]:
+        """Those that are written for the type, be it with variables in it."""
+        if type(type_) is Instance:
+            written = [type_.head.declaration.name]
+        elif type(type_) is External and type_.head:
+            name = type_.head.rpartition("::")[2]
+            written = sorted(names.INTEGERS) if name == names.INTEGER else [name]
+        elif type(type_) is Intersection:
+            return tuple([impl for each in type_.parts for impl in self.impls(each)])
+        else:
+            written = [names.TUPLE] if type(type_) is Tuple else []
+        return tuple([impl for each in written for impl in self._matching(each, type_)])
+
+    @remembered(())
+    def blankets(self, type_: Value) -> tuple[Impl, ...]:
+        """Those for any type. One for `&T` only passes calls on, and is left out."""
+        found = self._matching(names.ANY_TYPE, type_)
+        return tuple([i for i in found if not i.symbol.declaration.flags & Flag.TAKES_RECEIVER])
+
+    def _matching(self, written: str, type_: Value) -> list[Impl]:
+        found: list[Impl] = []
+        for symbol in self._offered(written):
+            bindings, declaration = self.bindings(symbol), symbol.declaration
+            pattern = self.evaluator.value(symbol.unit, declaration.type)
+            if not is_open(pattern) and matches(pattern, type_, bindings):
+                traits = self.evaluator.each(symbol.unit, declaration.bases)
+                found.append(Impl(symbol, bindings, traits[0] if traits else None))
+        return found
+
+    @remembered(())
+    def _offered(self, written: str) -> tuple[Symbol, ...]:
+        found: list[Symbol] = []
+        spellings = [written]
+        for spelling in spellings:
+            for symbol in self.files.offered(names.impl_key(spelling)):
+                if symbol.declaration.kind != Kind.ALIAS:
+                    found.append(symbol)
+                elif symbol.declaration.name not in spellings:
+                    spellings.append(symbol.declaration.name)
+        if (unit := self.evaluator.standard("std")) is not None:
+            ref = self.files.member(unit.symbol(0), names.impl_key(written)) or 0
+            node = unit.expressions[ref]
+            for each in node.options if type(node) is Either else (ref,):
+                if type(declared := unit.expressions[each]) is Declared:
+                    found.append(unit.symbol(declared.declaration))
+        return tuple([each for each in dict.fromkeys(found) if each.declaration.kind != Kind.ALIAS])
+
+    # Associated types
+
+    @remembered(UNKNOWN)
+    def project(self, key: tuple[Value, str, Value]) -> Value:
+        """An associated type of a type. The trait that declares it may be unknown."""
+        type_, name, trait = key
+        if is_open(type_):
+            return UNKNOWN
+        bounds = self.bounds(type_)
+        for bound in bounds:
+            for part in bound.parts:
+                if type(part) is Binding and part.head == name:
+                    return part.parts[0]
+        for bound in bounds:
+            is_meant = is_trait(bound) and (not is_ours(trait) or bound.head is trait.head)
+            if is_meant and self.declared(bound.head, name):
+                return self.values.make(Projection, name, (type_, bound))
+        for impls in (self.impls(type_), self.blankets(type_) if is_ours(trait) else ()):
+            found = {
+                self.type_of(declared, each.bindings)
+                for each in impls
+                if each.trait is not None
+                and (each.trait.head is trait.head if is_ours(trait) else True)
+                and (declared := self.declared(each.symbol, name))
+            }
+            if found:
+                return found.pop() if len(found) == 1 else UNKNOWN
+        return self.values.make(Projection, name, (type_, trait)) if bounds else UNKNOWN
+
+    @remembered(())
+    def steps(self, type_: Value) -> tuple[Value, ...]:
+        """A type, and each that it dereferences to."""
+        found = [type_]
+        while len(found) < _LIMIT and (target := self._target(found[-1])) is not None:
+            if target in found:
+                break
+            found.append(target)
+        return tuple(found)
+
+    def _target(self, type_: Value) -> Value | None:
+        traits = [*self.bounds(type_), *[each.trait or UNKNOWN for each in self.impls(type_)]]
+        if any([standard_name(each) == "Deref" for each in traits]):
+            return self.project((type_, "Target", UNKNOWN))
+        return None
