@@ -15,8 +15,18 @@ from brevi.graph.expressions import Row
 from brevi.graph.facts import Kind
 from brevi.graph.languages.ruby import names
 from brevi.graph.languages.ruby.constants import Constants, class_symbol
+from brevi.graph.languages.ruby.library import GEM_ANCESTORS
 from brevi.graph.resolve.part import Part, remembered
-from brevi.graph.resolve.values import UNKNOWN, External, Instance, Symbol, Value
+from brevi.graph.resolve.values import (
+    EXTERNAL,
+    NULL,
+    UNKNOWN,
+    External,
+    Instance,
+    Symbol,
+    Value,
+    options,
+)
 
 if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
@@ -53,7 +63,10 @@ class Ancestry(Part):
         return [v for each in self.constants.fragments(whole) for v in self.noted(each, name)]
 
     def superclass(self, symbol: Symbol) -> Value | None:
-        return next(iter(self.listed(symbol, names.SUPERCLASS)), None)
+        for parent in self.listed(symbol, names.SUPERCLASS):
+            known = [each for each in options(parent) if each is not UNKNOWN and each is not NULL]
+            return known[0] if len(known) == 1 else UNKNOWN
+        return None
 
     def _mixed(self, symbol: Symbol, how: str) -> list[Chain]:
         return [self._chain(each) for each in reversed(self.listed(symbol, how))]
@@ -61,32 +74,49 @@ class Ancestry(Part):
     def _chain(self, module: Value, side: str = "") -> Chain:
         symbol = class_symbol(module)
         if symbol is None:
-            return Chain([], [module if type(module) is External else UNKNOWN])
+            if type(module) is not External:
+                return Chain([], [UNKNOWN])
+            return _joined([Chain([], [module]), self._beyond(module.head, side)])
         symbol = self.constants.whole(symbol)
         return self.of_class(symbol) if side else self.of_instance(symbol)
 
+    def _beyond(self, path: str, side: str) -> Chain:
+        """The ancestors of a gem's class, which the project may have reopened."""
+        above = GEM_ANCESTORS.get(path)
+        if above is None:
+            return Chain([], [EXTERNAL] if path.startswith("<") else [])
+        symbol = self.constants.definition(above)
+        if symbol is None:
+            return self._chain(self.values.make(External, above), side)
+        chain = self.of_class(symbol) if side else self.of_instance(symbol)
+        return _joined([chain, Chain([], [EXTERNAL])])
+
+    def _above(self, symbol: Symbol, side: str) -> Chain:
+        parent = self.superclass(symbol)
+        if parent is None:
+            return self._beyond(self.constants.path(symbol), side)
+        return self._chain(parent, side)
+
     @remembered(Chain([], []))
     def of_instance(self, symbol: Symbol) -> Chain:
-        parent = self.superclass(symbol)
         return _joined(
             [
                 *self._mixed(symbol, names.PREPEND),
                 Chain([(symbol, "")], []),
                 *self._mixed(symbol, names.INCLUDE),
-                *([self._chain(parent)] if parent else []),
+                self._above(symbol, ""),
             ]
         )
 
     @remembered(Chain([], []))
     def of_class(self, symbol: Symbol) -> Chain:
-        parent = self.superclass(symbol)
         is_module = symbol.declaration.kind == Kind.INTERFACE
         return _joined(
             [
                 Chain([(symbol, names.SINGLETON)], []),
                 *self._mixed(symbol, names.EXTEND),
                 *([] if is_module else [self.bestowed(symbol)]),
-                *([self._chain(parent, names.SINGLETON)] if parent else []),
+                self._above(symbol, names.SINGLETON),
             ]
         )
 

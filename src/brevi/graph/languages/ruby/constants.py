@@ -128,11 +128,12 @@ class Constants(Part):
         above: Symbol | None = self.whole(innermost) if innermost.index else None
         if above and heading is innermost:
             above = class_symbol(self._ancestry.superclass(above) or UNKNOWN)
-        return (
-            (self._inherited(above, name.name, unit) if above else None)
-            or self.at(name.name, unit)
-            or self.values.make(External, name.name)
-        )
+        found = self._inherited(above, name.name, unit) if above else None
+        if found is None or (heading and class_symbol(found) is self.whole(heading)):
+            found = self.at(name.name, unit)
+        if found is None and not heading and self.files.member(unit.symbol(0), names.INCLUDE):
+            found = self._inherited(unit.symbol(0), name.name, unit)
+        return found or self.values.make(External, name.name)
 
     def _inherited(self, symbol: Symbol, name: str, unit: Unit) -> Value | None:
         for ancestor, _ in self._ancestry.of_instance(symbol).tables:

@@ -10,7 +10,8 @@ from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.ruby import names, yard
 from brevi.graph.languages.ruby.scopes import Context
-from brevi.graph.languages.ruby.statements import Statements, dotted
+from brevi.graph.languages.ruby.statements import Statements
+from brevi.graph.languages.ruby.variables import dotted
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -69,6 +70,8 @@ class Definitions(Statements, ABC):
         context = self.context
         if node is not None and node.type == "self" and context.holder and context.fields:
             return context.holder, names.SINGLETON
+        if node is not None and node.type == "self" and not (context.holder or context.method):
+            return 0, ""
         if path := self.path_of(node):
             if path == self.declarations[context.holder].name:
                 return context.holder, names.SINGLETON
@@ -192,7 +195,9 @@ class Definitions(Statements, ABC):
         body = node.child_by_field_name("body")
         if node.type == "lambda" and body is not None:
             body = body.child_by_field_name("body")
+        outer.blocks += 1
         value = self.lower(body)
+        outer.blocks -= 1
         for name, ref in sorted(self.flow.items() - before.items()):
             is_shared = name in known or (context is None and name in before)
             if is_shared and name not in own and not self.is_refinement(ref):

@@ -19,6 +19,8 @@ _LEXICON = Lexicon(
 def _repair(draft: Draft) -> None:
     # The grammar wants `&&` and `||` at the end of a line, not at the start of the next.
     draft.rewrite(rb"^[ \t]*(&&|\|\||and\b|or\b)")
+    # It takes no symbol of pictographs.
+    draft.disguise(rb"(?<![\w:]):([\x80-\xff]+)")
 
 
 DIALECT = Dialect(

@@ -64,8 +64,8 @@ class Dispatch(Part):
         if type(receiver) is Intersection:
             return self.method(self.side_with(receiver, name), name, unit, implicit)
         found = self._find((receiver, name))
-        if not found and name == "new" and type(receiver) is Class:
-            return self._creation(receiver, unit)
+        if not found and name == "new" and type(cls := self.creator(receiver)) is Class:
+            return self._creation(cls, unit)
         if found:
             return _nearest(found, unit)
         symbol = symbol_of(receiver)
@@ -90,6 +90,11 @@ class Dispatch(Part):
         if len(answers) > 1 and type(receiver.parts[0]) is Class:
             return UNKNOWN
         return list(answers.values())[-1] if answers else receiver.parts[-1]
+
+    def creator(self, receiver: Value) -> Value:
+        """The class that is sent `new`, which in a module is the one class that it extends."""
+        hosts = self.hosts(receiver)
+        return hosts[0] if len(hosts) == 1 else receiver
 
     def _creation(self, cls: Value, unit: Unit) -> Value:
         symbol = symbol_of(cls)
@@ -160,7 +165,7 @@ class Dispatch(Part):
         return found
 
     def _of_hosts(self, receiver: Value, name: str) -> tuple[Value, ...]:
-        """What a module expects of the classes that mix it in, if they agree on one method."""
+        """What a module expects of the classes that mix it in: the method of each."""
         answers: dict[tuple[Value, ...], bool] = {}
         for host in self.hosts(receiver):
             chain = self.chain(host)
@@ -171,8 +176,8 @@ class Dispatch(Part):
                 answers[found] = answers.get(found, True) and names.is_auxiliary(symbol.unit.path)
         module = symbol_of(receiver)
         is_helper = module is not None and names.is_auxiliary(module.unit.path)
-        kept = [found for found, in_tests in answers.items() if is_helper or not in_tests]
-        return kept[0] if len(kept) == 1 else ()
+        kept = [found[0] for found, in_tests in answers.items() if is_helper or not in_tests]
+        return (self.values.union(kept),) if 0 < len(kept) <= _TARGET_LIMIT else ()
 
     def hosts(self, receiver: Value) -> list[Value]:
         symbol = symbol_of(receiver)
@@ -190,9 +195,17 @@ def _after(chain: Chain, symbol: Symbol, side: str) -> Chain:
     return Chain(chain.tables[start:], chain.foreign)
 
 
+def _closeness(method: Value, unit: Unit) -> int:
+    if type(method) is not Function:
+        return 0
+    other: Unit = method.head.unit
+    return 2 if other is unit else int(other.path.partition("/")[0] == unit.path.partition("/")[0])
+
+
 def _nearest(definitions: tuple[Value, ...], unit: Unit) -> Value:
-    """Which of several definitions is loaded last is not known: a file means its own."""
-    for each in definitions:
-        if type(each) is Function and each.head.unit is unit:
-            return each
-    return definitions[0]
+    """Which of several definitions is loaded last is not known, so a file means the closest."""
+    first = definitions[0]
+    if len(definitions) > 1:
+        first = max(definitions, key=lambda each: _closeness(each, unit))
+    in_tests = type(first) is Function and names.is_auxiliary(first.head.unit.path)
+    return UNKNOWN if in_tests and not names.is_auxiliary(unit.path) else first

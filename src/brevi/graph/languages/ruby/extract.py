@@ -24,8 +24,8 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _EXAMPLES: Final = frozenset(
-    "it its specify example scenario xit fit test should before after around setup teardown"
-    " define_method let let! subject subject!".split()
+    {"it", "its", "specify", "example", "scenario", "xit", "fit", "test", "should"}
+    | {"before", "after", "around", "setup", "teardown", "define_method", "let", "let!"}
 )
 """Their blocks run on an instance of the class in whose body they are called."""
 _DEFINERS: Final = (
@@ -159,20 +159,17 @@ class RubyLowering(Macros):
         arguments: list[Node],
         values: list[Ref],
     ) -> None:
-        """Keep the calls that give parameters their types: of `new`, and of a class's own methods."""
-        context = self.context
-        if name != "new" and target is not None:
+        """Keep the calls that give parameters their types: those of a class, and of `self`."""
+        context, path = self.context, self.path_of(target)
+        if not path and (receiver != context.this or not context.holder):
             return
-        labels = [self._label(each) for each in arguments]
-        if name != "new":
-            key = names.CALLS + context.fields + name
-            self.note(context.holder, key, self.arguments_of(NOTHING, values, labels))
-        elif cls := self.path_of(target) or (
-            self.declarations[context.holder].name if receiver == context.this else ""
-        ):
-            key = names.CREATES + cls.rpartition("::")[2]
-            self.note(0, key, self.arguments_of(receiver, values, labels))
-            self.provides.append(key)
+        call = self.arguments_of(receiver, values, [self._label(each) for each in arguments])
+        if path or name == "new":
+            cls = path.rpartition("::")[2] or self.declarations[context.holder].name
+            self.note(0, f"{names.SENDS}{cls}.{name}", call)
+            self.provides.append(f"{names.SENDS}{cls}.{name}")
+        elif self.declarations[context.holder].name:
+            self.note(context.holder, names.CALLS + context.fields + name, call)
 
     def _label(self, argument: Node) -> str:
         if argument.type == "pair":
@@ -209,7 +206,7 @@ class RubyLowering(Macros):
         elif path := self.path_of(target):
             self.mix(self.anonymous(reopens=path), how, arguments)
         elif written == self.configuration:
-            self.mix(self.anonymous(reopens=names.EXAMPLE_GROUP), how, arguments[:1])
+            self.mix(self.anonymous(reopens=names.example_group(self.path)), how, arguments[:1])
         elif how == names.EXTEND and written in self.locals:
             index, _ = self.singleton_holder(target)
             self.mix(index, names.INCLUDE, arguments)
@@ -291,7 +288,9 @@ class RubyLowering(Macros):
         if not context.method or (self.text(value) if value is not None else "&") != context.block:
             self.lower(value)
         elif name in _EVALS:
-            self.note(context.method, names.BLOCK_SELF, receiver)
+            # Inside another block, that is done to reach a `self` that the method does not have.
+            is_unseen = context.blocks and receiver == context.this
+            self.note(context.method, names.BLOCK_SELF, NOTHING if is_unseen else receiver)
         elif name == "define_method":
             self.note(context.method, names.BLOCK_SELF, self.instance(receiver))
         else:

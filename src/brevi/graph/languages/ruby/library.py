@@ -46,10 +46,26 @@ MODULE: Final = _words(
     " class_eval module_eval class_exec ancestors superclass allocate instance_method inherited"
     " instance_methods method_defined? included extended ruby2_keywords deprecate_constant new"
 )
+GEM_ANCESTORS: Final = {
+    "Minitest::Test": "Minitest::Assertions",
+    "Minitest::Spec": "Minitest::Test",
+    "ActiveSupport::TestCase": "Minitest::Test",
+    "ActionDispatch::IntegrationTest": "ActiveSupport::TestCase",
+    "ActionController::TestCase": "ActiveSupport::TestCase",
+}
+FINDERS: Final = _words(
+    "find find_by find_by! create create! find_or_create_by find_or_create_by! first! take!"
+    " find_or_initialize_by"
+)
+"""What gives one record, of an Active Record class or of a query."""
+_QUERIES: Final = _words(
+    "all where not order reorder limit offset includes preload eager_load joins left_joins distinct"
+    " unscoped find_each"
+)
 _ONE: Final = _words(
     "first last pop shift sample min max min_by max_by find detect at fetch delete_at next peek []"
 )
-_SOME: Final = _words(
+_SOME: Final = _QUERIES | _words(
     "each each_entry reverse_each select select! filter find_all reject reject! sort sort! sort_by"
     " sort_by! reverse reverse! uniq uniq! compact compact! take take_while drop drop_while to_a"
     " to_set shuffle rotate lazy force grep_v delete_if keep_if - & << push append unshift add"
@@ -138,6 +154,8 @@ class Library(Part):
             return self.array(self.element(argument))
         if name in ("lambda", "proc"):
             return self.values.make(External, "Proc", (block,))
+        if name == "new" and type(receiver) is External and not receiver.parts:
+            return self._created(receiver, block, argument)
         if type(receiver) is Tuple or receiver.head == "Array":
             return self._of_array(receiver, name, block, argument)
         if receiver.head == "Hash" and receiver.parts:
@@ -146,8 +164,6 @@ class Library(Part):
             return receiver.parts[0]
         if type(receiver) is not External:
             return UNKNOWN
-        if name == "new":
-            return self._created(receiver, block, argument)
         if name == "map" or name.startswith("each") or name == "times":
             return self.array(UNKNOWN)
         is_closed = receiver.head in ("String", "Symbol", "Integer", "Float", "Regexp", "File")
@@ -167,6 +183,8 @@ class Library(Part):
                 return item if len(set(receiver.parts)) == 1 else UNKNOWN
             if argument is NEVER:
                 return receiver.parts[0 if name == "first" else -1]
+        if name in FINDERS or name in ("build", "new"):
+            return item
         if name in _ONE:
             is_index = name in ("[]", "at", "fetch", "delete_at") and argument.head != "Range"
             return item if is_index or argument is NEVER else self.array(item)
@@ -183,7 +201,7 @@ class Library(Part):
             return self._row(self.array(item), self.array(item))
         if name == "group_by":
             return self.values.make(External, "Hash", (block, self.array(item)))
-        return self.values.make(External, "Array") if name == "new" else UNKNOWN
+        return UNKNOWN
 
     def _of_hash(self, receiver: Value, name: str, block: Value) -> Value:
         key, value = receiver.parts[0], receiver.parts[-1]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC
 from typing import TYPE_CHECKING, Final
 
@@ -30,6 +31,7 @@ _ATTRIBUTES: Final = {
     "attr_writer": ("=",),
     "attr_accessor": ("", "="),
 }
+_ASSOCIATIONS: Final = ("belongs_to", "has_one", "has_many", "scope")
 _CLASS_ATTRIBUTES: Final = ("mattr_", "cattr_")
 _NAMES_A_METHOD: Final = ("before_", "after_", "around_", "validate", "helper_method")
 
@@ -57,6 +59,8 @@ class Macros(Definitions, ABC):
             context.exports_functions = False
         elif name in ("def_delegator", "def_delegators", "delegate") and arguments:
             self._delegate(name, node, arguments)
+        elif name in _ASSOCIATIONS and arguments and arguments[0].type == "simple_symbol":
+            self._association(name, node, arguments)
         elif name in ("include_context", "include_examples") and arguments:
             path = self._shared_path(arguments[0])
             self.inherit(context.holder, names.INCLUDE, self.constant_path(path), path)
@@ -115,14 +119,29 @@ class Macros(Definitions, ABC):
             this = self.method_context(holder, side).this
             self.define(holder, side + new, known or self.operation("alias", this, detail=old))
 
+    def _options(self, arguments: list[Node]) -> dict[str, Node]:
+        pairs = [each.named_children for each in arguments if each.type == "pair"]
+        return {self.text(pair[0]).lstrip(":"): pair[-1] for pair in pairs}
+
+    def _association(self, macro: str, node: Node, arguments: list[Node]) -> None:
+        """Active Record takes an association's class from its name, unless it is told another."""
+        name, options = self.literal_name(arguments[0]), self._options(arguments)
+        context = self.method_context(self.context.holder, names.SINGLETON * (macro == "scope"))
+        one = re.sub(r"ies$", "y", name).removesuffix("s") if macro == "has_many" else name
+        path = one.title().replace("_", "")
+        if "class_name" in options:
+            path = self.literal_name(options["class_name"])
+        record = self.instance(context.this if macro == "scope" else self.constant_path(path))
+        if "polymorphic" in options or ("source" in options and "class_name" not in options):
+            record = NOTHING
+        is_one = macro in ("belongs_to", "has_one")
+        index = self.method(name, arguments[0], node, arguments[0].end_byte, context)
+        self.declarations[index].type = record if is_one else self.container("Array", record)
+
     def _delegate(self, name: str, node: Node, arguments: list[Node]) -> None:
         target, methods = self.literal_name(arguments[0]), arguments[1:]
         if name == "delegate":
-            pairs = {
-                self.text(each.named_children[0]): each.named_children[-1]
-                for each in arguments
-                if each.type == "pair"
-            }
+            pairs = self._options(arguments)
             if "to" not in pairs or "prefix" in pairs:
                 return
             target, methods = self.literal_name(pairs["to"]), arguments
@@ -179,6 +198,8 @@ class Macros(Definitions, ABC):
                         "passed", self.declared(index), NOTHING, detail=f"initialize {label}"
                     )
                     self.note(index, "@" + name, passed)
+        if arguments and self.text(arguments[-1]) == "&" + self.context.block:
+            self.note(self.context.method, names.BLOCK_SELF, self.declared(index))
         if block is not None:
             context = self.body_context(index)
             context.described = self.context.described
@@ -211,11 +232,13 @@ class Macros(Definitions, ABC):
         index = self.anonymous(Kind.INTERFACE if name in SHARED else Kind.CLASS)
         if name in SHARED and arguments:
             self.place(index, self._shared_path(arguments[0]))
-        if outer.is_group or (outer.holder and name == "context"):
+        if outer.is_group or self.declarations[outer.holder].kind == Kind.CLASS:
             self.inherit(index, names.SUPERCLASS, self.declared(outer.holder))
+            self.groups[index] = outer.holder
         elif name not in SHARED:
-            self.inherit(index, names.SUPERCLASS, self.constant_path("::Minitest::Spec"))
-            self.inherit(index, names.INCLUDE, self.constant_path(names.EXAMPLE_GROUP))
+            is_minitest = "/test/" in f"/{self.path}" or self.path.endswith("_test.rb")
+            runner = "::Minitest::Spec" if is_minitest else names.example_group(self.path)
+            self.inherit(index, names.SUPERCLASS, self.constant_path(runner))
         context = self.body_context(index)
         context.is_group, context.described = True, outer.described
         if arguments and (path := self.path_of(arguments[0])):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import Final
 
 SINGLETON: Final = "self."
@@ -29,7 +30,8 @@ CONSTANT: Final = "ruby constant "
 BODY: Final = "ruby body "
 """The fragments that add something to a class. Most of a namespace's do not."""
 MIXES: Final = "ruby mixes "
-CREATES: Final = "ruby creates "
+SENDS: Final = "ruby sends "
+"""Before `Cart.new` or the like: the calls that a file makes of a class's method."""
 FUNCTION: Final = "ruby function "
 FEATURE: Final = "ruby feature "
 
@@ -40,14 +42,20 @@ REOPENS: Final = "reopens"
 IS_SCOPE: Final = 1 << 20
 """A flag: the body was opened by `class` or `module`, so constants are looked up in it."""
 
-EXAMPLE_GROUP: Final = "::RSpec::Core::ExampleGroup"
-
 _TEST: Final = re.compile(r"(^|/)(tests?|spec|features|examples?|bench\w*)/|_(test|spec)\.rb$")
 
 
+@lru_cache(maxsize=1 << 14)
 def is_auxiliary(path: str) -> bool:
     """Whether a file is a test or an example, which the rest of the project does not load."""
-    return _TEST.search(path) is not None
+    found = _TEST.search(path)
+    return found is not None and "/lib/" not in f"/{path[: found.start()]}/"
+
+
+def example_group(path: str) -> str:
+    """The class that `RSpec.configure` adds to. Each folder of specs is a run of its own."""
+    suite = f"/{path}".rpartition("/spec/")[0]
+    return f"::<examples{suite.replace(':', ' ')}>"
 
 
 def nested(outer: str, name: str) -> str:

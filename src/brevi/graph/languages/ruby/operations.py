@@ -35,6 +35,7 @@ from brevi.graph.resolve.values import (
 if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
 
+_MODEL: Final = "ActiveRecord::Base"
 _CALLER_LIMIT: Final = 30
 """A parameter takes no type from the calls of more files than this."""
 
@@ -64,6 +65,8 @@ class Operations(Part):
             return self._yielded(value, detail)
         if name == "passed":
             default = self.evaluator.value(unit, operands[1])
+            if type(default) is Class:
+                return default
             return self.values.union([self._passed(value, detail), default])
         if name == "iterate":
             return self._library.element(value)
@@ -81,36 +84,32 @@ class Operations(Part):
         member = unit.expressions[operation.operands[0]]
         if type(member) is not Member:
             return UNKNOWN
-        name, implicit = member.name, is_implicit(unit, member)
+        name, implicit, dispatch = member.name, is_implicit(unit, member), self._dispatch
         found: list[Value] = []
         for option in options(self.evaluator.value(unit, member.receiver)):
             if option is NULL:
                 continue
-            receiver = (
-                self._dispatch.side_with(option, name) if type(option) is Intersection else option
-            )
-            method = self._dispatch.method(receiver, name, unit, implicit)
-            receiver = self._plain(receiver)
-            if operation.name == "result" or operation.name == "new":
-                found.append(self._result(unit, operation, receiver, name, method))
-                continue
-            if name == "new" and type(receiver) is Class and not _is_static(method):
-                receiver = receiver.parts[0]
-                method = self._dispatch.method(receiver, "initialize", unit, False)
-            if operation.name == "self":
-                outer = self.evaluator.value(unit, operation.operands[1])
-                found.append(self._block_self(receiver, method, outer))
-            elif type(method) is Function:
-                found += [
-                    self._seen(each, method, receiver)
-                    for each in self._ancestry.noted(method.head, names.YIELDS)
-                ]
-            else:
-                argument = self._optional(unit, operation.operands[1])
-                found.append(
-                    self._library.yields(self._as_collection(receiver, unit), name, argument)
-                )
+            receiver = dispatch.side_with(option, name) if type(option) is Intersection else option
+            methods = options(dispatch.method(receiver, name, unit, implicit))
+            receiver = self._plain(dispatch.creator(receiver) if name == "new" else receiver)
+            ask = self._of_block if operation.name in ("yields", "self") else self._result
+            found += [ask(unit, operation, receiver, name, method) for method in methods]
         return self.values.union(found)
+
+    def _of_block(
+        self, unit: Unit, call: Operation, receiver: Value, name: str, method: Value
+    ) -> Value:
+        """The `self` of a call's block, or the rows of arguments that the block is given."""
+        if name == "new" and type(receiver) is Class and not _is_static(method):
+            receiver = receiver.parts[0]
+            method = self._dispatch.method(receiver, "initialize", unit, False)
+        if call.name == "self":
+            return self._block_self(receiver, method, self.evaluator.value(unit, call.operands[1]))
+        if type(method) is Function:
+            rows = self._ancestry.noted(method.head, names.YIELDS)
+            return self._seen(self.values.union(rows), method, receiver)
+        argument = self._optional(unit, call.operands[1])
+        return self._library.yields(self._as_collection(receiver, unit), name, argument)
 
     def _plain(self, receiver: Value) -> Value:
         """`self`, where the receiver is `super`."""
@@ -157,7 +156,10 @@ class Operations(Part):
         return self._library.result(collection, name, block, argument)
 
     def _as_collection(self, receiver: Value, unit: Unit) -> Value:
-        """An `Enumerable` as an array of what its `each` yields."""
+        """An `Enumerable` as an array of what its `each` yields, and a model as its records."""
+        if type(receiver) is Class:
+            bases = [each.head for each in self._dispatch.chain(receiver).foreign]
+            return self._library.array(receiver.parts[0]) if _MODEL in bases else receiver
         if type(receiver) is not Instance and type(receiver) is not Variable:
             return receiver
         if not any([each.head == "Enumerable" for each in self._dispatch.chain(receiver).foreign]):
@@ -175,7 +177,7 @@ class Operations(Part):
         return self.values.substitute(value, dict.fromkeys(value.variables, this))
 
     def _yielded(self, rows: Value, detail: str) -> Value:
-        """A block's parameter. With several (`*`), one array that is yielded is spread over them."""
+        """A block's parameter. One array that is yielded is spread over several (`*`)."""
         position = int(detail.lstrip("*"))
         found: list[Value] = []
         for row in options(rows):
@@ -227,20 +229,22 @@ class Operations(Part):
         method, _, label = detail.rpartition(" ")
         if symbol is None:
             return UNKNOWN
-        if method == "initialize":
-            given = self._given_to_new(symbol, label)
-        else:
-            given = [
-                self._argument(fragment.unit, call, label)
-                for fragment in self._dispatch.constants.fragments(symbol)
-                for call in self._calls(fragment, names.CALLS + method)
-            ]
+        given = [
+            self._argument(fragment.unit, call, label)
+            for fragment in self._dispatch.constants.fragments(symbol)
+            for call in self._calls(fragment, names.CALLS + method)
+        ]
+        if method == "initialize" or method.startswith(names.SINGLETON):
+            sent = "new" if method == "initialize" else method.removeprefix(names.SINGLETON)
+            given += self._given_to_class(symbol, sent, label)
         kinds = [each for each in options(self.values.union(given)) if each is not NULL]
         known = [each for each in kinds if each is not UNKNOWN]
-        return known[0] if len(known) == 1 and _is_the_projects(known[0]) else UNKNOWN
+        if len(known) != 1 or not _is_the_projects(known[0]):
+            return UNKNOWN
+        return known[0] if len(kinds) == 1 or method == "initialize" else UNKNOWN
 
-    def _given_to_new(self, symbol: Symbol, label: str) -> list[Value]:
-        key = names.CREATES + symbol.declaration.name
+    def _given_to_class(self, symbol: Symbol, method: str, label: str) -> list[Value]:
+        key = f"{names.SENDS}{symbol.declaration.name}.{method}"
         paths = [
             p
             for p in self.files.providers(key)
@@ -250,8 +254,8 @@ class Operations(Part):
         for path in paths if len(paths) <= _CALLER_LIMIT else []:
             unit = self.files.unit(path)
             for call in self._calls(unit.symbol(0), key):
-                created = symbol_of(self.evaluator.value(unit, call.callee))
-                if created and self._dispatch.constants.whole(created) is symbol:
+                called = symbol_of(self.evaluator.value(unit, call.callee))
+                if called and self._dispatch.constants.whole(called) is symbol:
                     value = self._argument(unit, call, label)
                     bounds = {each: self.evaluator.generics.bound(each) for each in value.variables}
                     given.append(self.values.substitute(value, bounds))

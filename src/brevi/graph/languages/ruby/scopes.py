@@ -51,6 +51,8 @@ class Context:
         self.method = 0
         self.block = ""
         """The name of the method's block parameter."""
+        self.blocks = 0
+        """How many blocks of the method the walk is in."""
         self.base = ""
         """The parameter of an `included` hook."""
         self.returns: list[Ref] = []
@@ -65,6 +67,8 @@ class Scopes(FlowLowering, ABC):
         self.locals: set[str] = set()
         self.configuration = ""
         """The parameter of the block of `RSpec.configure`."""
+        self.groups: dict[int, int] = {}
+        """The class that each nested example group is written in."""
         self.nesting = 0
         """The innermost `class` or `module` body."""
         self._paths: dict[int, list[str]] = {0: [""]}
@@ -200,6 +204,13 @@ class Scopes(FlowLowering, ABC):
         return self.ref(Call(callee, tuple(values), tuple(labels)))
 
     def facts(self) -> Facts:
+        # An outer group's helpers read the variables that only its inner groups set.
+        written = set(self._rows)
+        for (group, name), values in list(self._rows.items()):
+            outer = self.groups.get(group) if name.startswith("@") else None
+            while outer and (outer, name) not in written:
+                self._rows.setdefault((outer, name), []).extend(values)
+                outer = self.groups.get(outer)
         for (holder, name), values in self._rows.items():
             self.define(holder, name, self.ref(Row(tuple(dict.fromkeys(values)))))
         for index, paths in self._paths.items():
