@@ -56,19 +56,14 @@ class Containers(Part):
                 found.append(item)
         return self._union(found)
 
-    def added(self, container: Value, array: Value, unit: Unit) -> Value:
+    def added(self, container: Value, array: Value) -> Value:
         """A variable after it was given more entries. An object stays what it was."""
-        if not all(
-            [self.is_array(each) for each in self._alternatives(container) if each is not UNKNOWN]
-        ):
-            return container
-        items = self.values.union([self.item(container, unit), self.item(array, unit)])
-        return self.evaluator.builtin(ARRAY, (NULL, items))
-
-    def is_array(self, value: Value) -> bool:
-        return type(value) is Tuple or (
-            type(value) is Instance and value.head.declaration.name in ("", ARRAY)
-        )
+        for each in self._alternatives(container):
+            if type(each) is Instance and each.head.declaration.name not in ("", ARRAY):
+                return container
+            if type(each) is External:
+                return container
+        return self.values.union([container, array])
 
     def _alternatives(self, container: Value) -> list[Value]:
         concrete = self.evaluator.generics.concrete(container)

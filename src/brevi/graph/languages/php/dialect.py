@@ -11,8 +11,10 @@ _LEXICON = Lexicon(
     # What stands outside the tags is no code, and neither are the tags.
     comment=rb"(?://|\#(?!\[))(?:[^\n?]++|\?(?!>))*+|/\*.*?\*/|(?:\A|\?>).*?(?:<\?(?:php|=)?|\Z)",
     string=quoted(b'"') + b"|" + quoted(b"'"),
-    long_string=rb"<<<[ \t]*+['\"]?(?P<label>\w++)['\"]?(?=\n).*?\n[ \t]*+(?P=label)\b",
-    long_opener=rb"<<<|/\*",
+    long_string=rb"'(?:[^'\\]++|\\.)*+'|"
+    rb'"(?:[^"\\]++|\\.)*+"|'
+    rb"<<<[ \t]*+['\"]?(?P<label>\w++)['\"]?(?=\n).*?\n[ \t]*+(?P=label)\b",
+    long_opener=rb"<<<|/\*|['\"]",
 )
 
 

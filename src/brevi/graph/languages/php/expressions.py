@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import (
     NOTHING,
-    SPREAD,
     Call,
     Free,
     Import,
@@ -49,8 +48,7 @@ class Expressions(Variables, ABC):
                 return self.read(at, callee)
             if inner := parts(argument):
                 label = argument.child_by_field_name("name") if len(inner) > 1 else None
-                is_spread = inner[-1].type == "variadic_unpacking"
-                labels.append(SPREAD if is_spread else self.text(label) if label else "")
+                labels.append(self.text(label) if label else "")
                 values.append(self.lower(inner[-1]))
         call = self.call(Call(callee, tuple(values), tuple(labels) if any(labels) else (), new=new))
         self.site(Use.CALL, call, at, name)
@@ -158,7 +156,6 @@ class Expressions(Variables, ABC):
         "parenthesized_expression",
         "clone_expression",
         "error_suppression_expression",
-        "variadic_unpacking",
         "by_ref",
     )
     def _transparent(self, node: Node) -> Ref:
@@ -167,6 +164,11 @@ class Expressions(Variables, ABC):
             lowered = self.lower(child)
             value = value if child.is_extra else lowered
         return value
+
+    @handles("variadic_unpacking")
+    def _spread(self, node: Node) -> Ref:
+        """A spread stands for any one of its items."""
+        return self.operation("iterate", self._transparent(node))
 
     @handles("encapsed_string", "heredoc", "unary_op_expression", "update_expression")
     def _scalar(self, node: Node) -> Ref:

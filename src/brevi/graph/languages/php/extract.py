@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, ClassVar, Final
 
-from brevi.graph.expressions import NOTHING, Named, Operation, Ref
+from brevi.graph.expressions import NOTHING, Free, Import, Named, Operation, Ref
 from brevi.graph.facts import Declaration, Facts, Flag, Kind
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.php import names
@@ -91,11 +91,19 @@ class Php(Functions):
             self.add_member(names.PARENT, extended[0])
         if traits:
             self.add_member(names.TRAITS, self.either(traits))
+        for trait in traits:
+            self._offer_user(trait)
         self.declarations[self.klass].bases = (*extended, *traits, *implemented)
         for use in uses:
             for rules in [each for each in parts(use) if each.type == "use_list"]:
                 for rule in parts(rules):
                     self._adapt(rule, traits)
+
+    def _offer_user(self, trait: Ref) -> None:
+        named = self.nodes[trait]
+        name = self.nodes[named.name] if type(named) is Named else named
+        written = name.name if type(name) is Free else name.module if type(name) is Import else ""
+        self.offer(names.user_key(written.rpartition(" ")[2]), self.klass)
 
     def _listed(self, clause: Node, tags: list[Tag]) -> list[Ref]:
         """The types that a clause names, with the arguments that tags give them."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, Named, Operation, Parameter, Ref, Stated
+from brevi.graph.expressions import NOTHING, ClassOf, Named, Operation, Parameter, Ref, Stated
 from brevi.graph.facts import Flag, Formal, Kind, Passing
 from brevi.graph.languages.flow import Flow
 from brevi.graph.languages.lowering import handles, parts
@@ -133,11 +133,13 @@ class Functions(Statements, ABC):
         name = self.text(name_node).lstrip("& ")
         default = node.child_by_field_name("default_value")
         self.lower(node.child_by_field_name("attributes"))
-        self.lower(default)
+        fallback = self.lower(default)
         is_promoted = node.type == "property_promotion_parameter"
         noted = documented.get(name, NOTHING)
         if is_promoted and not noted:
             noted = self.tagged_type(self.tags_above(node), "var")
+        if default is not None and type(self.nodes[noted]) is ClassOf:
+            self._default_class(index, noted, default, fallback)
         type_ = self.stated_type(type_node, noted)
         if not noted and self.is_vague(type_node):
             type_ = self._inherited(index, str(position), type_)
@@ -151,6 +153,15 @@ class Functions(Statements, ABC):
             self.promote(node, name_node, type_)
         passing = Passing.REST if is_rest else Passing.POSITION
         return Formal(name[1:], type_, default is not None, passing)
+
+    def _default_class(self, index: int, class_string: Ref, default: Node, value: Ref) -> None:
+        """The default of a `class-string<T>` is what `T` is when a call leaves it out."""
+        if default.type == "string":
+            name = self.text(default).strip("'").replace("\\\\", "\\")
+            value = self.class_name("\\" + name)
+        for template in self.declarations[index].type_parameters:
+            if class_string == self.ref(ClassOf(self.ref(Named(self.declared(template))))):
+                self.declarations[template].value = self.operation("instance", value)
 
     def _result(self, index: int, written: Node | None, documented: Ref) -> None:
         declaration, frame = self.declarations[index], self.frame

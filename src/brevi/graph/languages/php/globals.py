@@ -40,7 +40,7 @@ class Globals(Part):
         return self.evaluator.value(unit, ref) if unit and ref else None
 
     def _nearest(self, unit: Unit, namesakes: list[Symbol]) -> Symbol | None:
-        """The one in the asking file, else in a file that it requires, else in the nearest folder."""
+        """The one in the asking file, else in a file that it requires, else the nearest."""
         modules = self.evaluator.each(unit, tuple(unit.facts.wildcards))
         required = [each.head[0] for each in modules if type(each) is Module]
         folders = set(upward(unit.folder))

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from brevi.graph.facts import Flag
-from brevi.graph.languages.php.names import DOCUMENTED, MIXINS, TRAITS
+from brevi.graph.languages.php.names import DOCUMENTED, MIXINS, TRAIT, TRAITS, user_key
 from brevi.graph.resolve.part import Part, remembered
 from brevi.graph.resolve.values import (
     UNKNOWN,
@@ -16,6 +18,9 @@ from brevi.graph.resolve.values import (
     Variable,
     options,
 )
+
+_USER_LIMIT: Final = 4
+"""A member that a trait's users declare in more places than this is left unresolved."""
 
 
 class Inheritance(Part):
@@ -65,8 +70,9 @@ class Inheritance(Part):
         return None if member is None else self._seen_from(child, parent, member)
 
     def _seen_from(self, child: Symbol, base: Value, member: Value) -> Value:
-        this = {self.values.make(Variable, base.head): self.values.make(Variable, child)}
-        return self.values.substitute(member, {**self.evaluator.generics.bindings(base), **this})
+        bindings = dict(self.evaluator.generics.bindings(base))
+        bindings[self.values.make(Variable, base.head)] = self.values.make(Variable, child)
+        return self.values.substitute(member, bindings)
 
     def stated_above(self, symbol: Symbol, name: str, position: str) -> Value:
         """The type that a base states for a property, or for a method's parameter or result."""
@@ -83,6 +89,19 @@ class Inheritance(Part):
         return (
             UNKNOWN if _has_flag(member, Flag.INFERRED) else evaluator.calls.declared_result(member)
         )
+
+    def from_users(self, receiver: Value, name: str) -> Value | None:
+        """Inside a trait, `$this` is an instance of one of the classes that use it."""
+        if type(receiver) is not Variable or not receiver.head.declaration.flags & TRAIT:
+            return None
+        evaluator, trait = self.evaluator, receiver.head
+        found: dict[object, Value] = {}
+        for user in self.files.offered(user_key(trait.declaration.name)):
+            if trait in evaluator.hierarchy.lineage(user).by_symbol:
+                member = evaluator.members.find(self.values.make(Variable, user), name)
+                if member is not None:
+                    found.setdefault(member.head, member)
+        return self.values.union(found.values()) if 0 < len(found) <= _USER_LIMIT else None
 
     def mixed_in(self, receiver: Value, name: str) -> Value | None:
         evaluator = self.evaluator

@@ -33,6 +33,11 @@ def method_key(name: str) -> str:
     return name.lower() + "()"
 
 
+def user_key(trait: str) -> str:
+    """The key of the classes that use a trait of this name, in any namespace."""
+    return "php user " + trait.rpartition(".")[2].lower()
+
+
 def global_key(sort: str, name: str) -> str:
     """Only the last part of a constant's name depends on its case."""
     namespace, dot, last = name.rpartition(".")

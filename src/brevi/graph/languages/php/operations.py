@@ -59,7 +59,7 @@ class Operations(Part):
             return first
         second = self.evaluator.value(unit, last)
         if name == "add":
-            return self._containers.added(first, second, unit)
+            return self._containers.added(first, second)
         if name == "trait":
             return self._inheritance.from_traits((first.head, second, detail)) or EXTERNAL
         if name == "documented":
@@ -67,7 +67,7 @@ class Operations(Part):
         return first if second is UNKNOWN else second
 
     def _says_much(self, value: Value) -> bool:
-        """Whether a value is more than a scalar, an array of who knows what, or a foreign result."""
+        """Whether a value is more than a scalar, an array of anything, or a foreign result."""
         value = self.evaluator.generics.unalias(value)
         if type(value) in (Union, Tuple) or (type(value) is Instance and value.head.unit.standard):
             return any([self._says_much(part) for part in value.parts])

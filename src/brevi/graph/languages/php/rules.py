@@ -91,7 +91,8 @@ class PhpRules(Rules):
     def missing_member(self, receiver: Value, name: str) -> Value | None:
         if isinstance(receiver, Function):
             return receiver if name == names.INVOKE else EXTERNAL
-        return self._inheritance.mixed_in(receiver, name)
+        inheritance = self._inheritance
+        return inheritance.mixed_in(receiver, name) or inheritance.from_users(receiver, name)
 
     def is_visible(self, symbol: Symbol, unit: Unit) -> bool:
         """A private method is not overridden, unless it is a trait's."""

@@ -133,9 +133,8 @@ class Variables(Types, ABC):
         for inner in elements:
             if len(inner) > 1:
                 self.lower(inner[0])
-            value = self.lower(inner[-1])
+            items.append(self.lower(inner[-1]))
             is_spread = inner[-1].type == "variadic_unpacking"
-            items.append(self.operation("iterate", value) if is_spread else value)
             keys.append(self.literal_key(inner[0]) if len(inner) > 1 else "")
             is_list = is_list and len(inner) == 1 and not is_spread
         if is_list and len(items) == 2:
@@ -242,10 +241,9 @@ class Variables(Types, ABC):
         array = (
             self._declared_property(target) if target.type in _PROPERTIES else self.lower(target)
         )
-        # An entry under a literal key says nothing of the others.
-        if value != self.scalar and not any(keys):
-            for _ in keys:
-                value = self.array_of(value)
+        if value and value != self.scalar:
+            for key in keys:
+                value = self.shape({key: value}) if key else self.array_of(value)
             if target.type == "variable_name":
                 self.flow[self.text(target)] = self.ref(Operation("add", (array, value)))
             else:
