@@ -109,6 +109,18 @@ CONVENTIONS: Final = {
         is_packaged=True,
         runs_on_import=False,
     ),
+    "php": Conventions(
+        files="*Test.php *Cest.php",
+        support="*TestCase.php Pest.php",
+        tests="test*",
+        hooks="setUp* tearDown* assertPreConditions assertPostConditions _before _after",
+        test_mark=r"#\[[^\]]*\bTest\b|@test\b",
+        hook_mark=r"#\[[^\]]*\b(Before|After)(Class)?\b|@(before|after)(Class)?\b",
+        shared="Pest.php tests/bootstrap.php",
+        implicit="__* count current getIterator jsonSerialize key next offset* rewind valid",
+        remark=r"//.*|#(?!\[).*|/\*[\s\S]*?\*/",
+        runs_on_import=False,
+    ),
     "java": Conventions(
         files="Test[A-Z]*.java *Test.java *Tests.java *TestCase.java *IT.java",
         uncollected="src/main/*",
