@@ -26,6 +26,7 @@ _BY_OPERATION: Final = {
     "field": "field",
     "yielded": "lambda-parameter",
     "passed": "assignment",
+    "self": "self",
     "iterate": "element",
     "index": "element",
     "unpack": "element",
