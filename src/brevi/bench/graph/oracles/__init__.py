@@ -8,13 +8,14 @@ from __future__ import annotations
 
 import os
 import shutil
-from collections.abc import Sequence
+import tempfile
+from collections.abc import Mapping, Sequence
 from importlib import import_module
 from pathlib import Path
 
 from brevi import git
-from brevi.bench.graph.keys import Site, in_order
-from brevi.bench.processes import RunError
+from brevi.bench.graph.keys import Site, decode, in_order
+from brevi.bench.processes import RunError, run
 from brevi.folders import user_cache
 
 
@@ -26,6 +27,17 @@ def ask(language: str, root: Path) -> list[Site]:
     workshop = user_cache().absolute() / "oracles" / language
     workshop.mkdir(parents=True, exist_ok=True)
     return in_order(import_module(f"{__name__}.{language}").answer(root.resolve(), workshop))
+
+
+def consult(
+    command: Sequence[str], root: Path, paths: Sequence[str], environment: Mapping[str, str]
+) -> list[Site]:
+    """Run a judge that takes the root and a file of paths, and prints the rows."""
+    with tempfile.TemporaryDirectory() as name:
+        listing = Path(name, "paths")
+        listing.write_text("\n".join(paths), "utf-8", newline="\n")
+        rows = run([*command, str(root), str(listing)], Path(name), environment).output
+    return decode(rows.encode())
 
 
 def program(name: str) -> str:

@@ -1,0 +1,85 @@
+"""Python's judge: the type checker ty, asked for the definition of each callee's name."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Final
+
+from brevi.bench.graph.installing import from_pypi
+from brevi.bench.graph.keys import Site, Target
+from brevi.bench.graph.oracles import sources
+from brevi.bench.graph.oracles.python.server import Server, serving
+from brevi.bench.graph.oracles.python.syntax import Call, Module, parse
+
+_PIN: Final = "1.5.0"
+
+Place = tuple[str, int, int]
+
+
+def answer(root: Path, workshop: Path) -> list[Site]:
+    programs = from_pypi(f"ty=={_PIN}", workshop / _PIN)
+    # Its own environment is empty, so the project's dependencies are not seen.
+    own = {name: text for name, text in os.environ.items() if name != "PYTHONPATH"}
+    environment = own | {"VIRTUAL_ENV": str(programs.parent)}
+    parsed = {path: parse(root, path) for path in sources(root, [".py", ".pyi"])}
+    modules = {(root / path).as_uri(): module for path, module in parsed.items() if module}
+    own_names = {part for path in parsed for part in path.rpartition(".")[0].split("/")}
+    with serving([str(programs / "ty"), "server"], root, environment) as server:
+        heirs = _heirs(server, root, modules)
+        sites = []
+        for module in modules.values():
+            places = [(call.line, call.column) for call in module.calls]
+            found = server.definitions(root / module.path, module.text, places)
+            for call, definitions in zip(module.calls, found, strict=True):
+                is_foreign = bool(call.package) and call.package not in own_names
+                sites.append(_site(module, call, is_foreign, definitions, modules, heirs))
+    return sites
+
+
+def _site(
+    module: Module,
+    call: Call,
+    is_foreign: bool,
+    definitions: list[Place],
+    modules: Mapping[str, Module],
+    heirs: Mapping[Place, list[Place]],
+) -> Site:
+    where = module.path, call.name, call.line, call.start_line
+    ours = [place for place in definitions if place[0] in modules]
+    code = [place for place in ours if place[1:] in modules[place[0]].definitions]
+    if not ours:
+        return Site(*where, "external" if definitions or is_foreign else "unknown")
+    variables = {Target(modules[p[0]].path, call.name, p[1], p[1]) for p in ours if p not in code}
+    declared = [modules[uri].definitions[line, column] for uri, line, column in code]
+    targets = tuple(sorted(variables.union(each.target for each in declared)))
+    overrides = {target for place in code for target in _overrides(place, modules, heirs)}
+    is_indirect = variables or any(each.is_property for each in declared)
+    return Site(
+        *where, "indirect" if is_indirect else "internal", targets, tuple(sorted(overrides))
+    )
+
+
+def _heirs(server: Server, root: Path, modules: Mapping[str, Module]) -> dict[Place, list[Place]]:
+    heirs = defaultdict(list)
+    for uri, module in modules.items():
+        found = server.definitions(root / module.path, module.text, list(module.bases))
+        for heir, bases in zip(module.bases.values(), found, strict=True):
+            for base in bases:
+                heirs[base].append((uri, *heir))
+    return heirs
+
+
+def _overrides(
+    method: Place, modules: Mapping[str, Module], heirs: Mapping[Place, list[Place]]
+) -> Iterator[Target]:
+    definition = modules[method[0]].definitions[method[1:]]
+    family = [(method[0], *definition.owner)] if definition.owner else []
+    for cls in family:
+        family += [heir for heir in heirs.get(cls, ()) if heir not in family]
+    for uri, line, column in family[1:]:
+        for other in modules[uri].definitions.values():
+            if (other.owner, other.target.name) == ((line, column), definition.target.name):
+                yield other.target

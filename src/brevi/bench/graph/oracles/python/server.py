@@ -1,0 +1,78 @@
+"""A client of the Language Server Protocol that asks one thing: where a name is defined."""
+
+from __future__ import annotations
+
+import json
+import subprocess
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from brevi.bench.processes import RunError
+
+
+class Server:
+    def __init__(self, to: IO[bytes], back: IO[bytes]) -> None:
+        self._to, self._back = to, back
+        self._asked = 0
+
+    def definitions(
+        self, file: Path, text: str, places: Sequence[tuple[int, int]]
+    ) -> Iterator[list[tuple[str, int, int]]]:
+        """For each line and byte column, yield the URI, line and column of each definition."""
+        document = {"uri": file.as_uri()}
+        opened = document | {"languageId": "python", "version": 1, "text": text}
+        self.tell("textDocument/didOpen", {"textDocument": opened})
+        for line, column in places:
+            position = {"line": line - 1, "character": column}
+            question = {"textDocument": document, "position": position}
+            found = self.ask("textDocument/definition", question) or ()
+            starts = [(each["uri"], each["range"]["start"]) for each in found]
+            yield [(uri, start["line"] + 1, start["character"]) for uri, start in starts]
+
+    def ask(self, method: str, parameters: object) -> Any:
+        self._asked += 1
+        self.tell(method, parameters, id=self._asked)
+        while True:
+            message = self._receive()
+            if "method" not in message and message.get("id") == self._asked:
+                return message.get("result")
+
+    def tell(self, method: str, parameters: object, **fields: int) -> None:
+        body = json.dumps({"jsonrpc": "2.0", "method": method, "params": parameters, **fields})
+        self._to.write(f"Content-Length: {len(body)}\r\n\r\n{body}".encode())
+        self._to.flush()
+
+    def _receive(self) -> Any:
+        headers = dict(
+            line.split(b":") for line in iter(lambda: self._back.readline().strip(), b"")
+        )
+        if not headers:
+            raise RunError("the type checker ended before it had answered")
+        return json.loads(self._back.read(int(headers[b"Content-Length"])))
+
+
+@contextmanager
+def serving(command: Sequence[str], root: Path, environment: Mapping[str, str]) -> Iterator[Server]:
+    pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
+    with subprocess.Popen(
+        command, env=environment, stdin=pipe, stdout=pipe, stderr=nowhere
+    ) as child:
+        assert child.stdin is not None
+        assert child.stdout is not None
+        server = Server(child.stdin, child.stdout)
+        # A client that can ask for diagnostics is sent none unasked.
+        abilities = {
+            "general": {"positionEncodings": ["utf-8"]},
+            "textDocument": {"diagnostic": {}},
+        }
+        folders = [{"uri": root.as_uri(), "name": root.name}]
+        try:
+            server.ask("initialize", {"capabilities": abilities, "workspaceFolders": folders})
+            server.tell("initialized", {})
+            yield server
+        except OSError as error:
+            raise RunError(f"the type checker failed: {error.strerror}") from error
+        finally:
+            child.kill()

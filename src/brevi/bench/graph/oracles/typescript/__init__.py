@@ -1,0 +1,23 @@
+"""TypeScript's and JavaScript's judge: the checker, on one program with strict options."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import Final
+
+from brevi.bench.graph.installing import from_npm
+from brevi.bench.graph.keys import Site
+from brevi.bench.graph.oracles import consult, program, sources
+
+_PIN: Final = "5.9.3"
+_ENDINGS: Final = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
+
+
+def answer(root: Path, workshop: Path) -> list[Site]:
+    node = program("node")
+    modules = from_npm(f"typescript@{_PIN}", workshop / _PIN)
+    command = [node, "--max-old-space-size=8192", str(Path(__file__).with_name("calls.cjs"))]
+    return consult(
+        command, root, sources(root, _ENDINGS), {**os.environ, "NODE_PATH": str(modules)}
+    )
