@@ -1,4 +1,4 @@
-"""Each compiler on a small project: a method, its override, a constructor, a callback, a library."""
+"""Each compiler on a small project: a method, its override, a constructor, a callback."""
 
 import os
 import shutil
