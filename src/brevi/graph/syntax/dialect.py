@@ -31,3 +31,5 @@ class Dialect:
     """Braces delimit blocks. Otherwise indentation does."""
     semicolons: bool = False
     """A semicolon outside brackets always ends a statement."""
+    prologue: bytes = b""
+    """What must come before a statement for the grammar to read it as code."""

@@ -61,7 +61,7 @@ def recover(dialect: Dialect, draft: Draft) -> list[int]:
     places = list(brackets.balance()) if dialect.braces else []
     recovery = _Recovery(dialect, Brackets(draft) if places else brackets, places)
     with suppress(_ExhaustedError):
-        recovery.block((0, len(draft.text)), _Frame())
+        recovery.block((0, len(draft.text)), _Frame(dialect.prologue))
     return places
 
 
