@@ -127,7 +127,7 @@ def test_an_expression_that_is_too_deep_costs_only_itself(path, deep):
 
 @pytest.mark.parametrize("path", PROGRAMS)
 def test_a_chain_of_a_thousand_calls_resolves_to_its_end(path):
-    this = "self" if path.endswith(".py") else "this"
+    this = "self" if path.endswith((".py", ".rb")) else "this"
     text = PROGRAMS[path].format(f"({this}" + ".\n   m()" * 1000 + ")")
     assert calls(path, text) == {(line, "m") for line in range(5, 1006)}
 

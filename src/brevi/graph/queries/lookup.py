@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import posixpath
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Final
@@ -29,6 +30,7 @@ def find_symbol(index: Index, text: str, start: Path) -> list[Node]:
         path = find_file(index, path, start)
         found = [node for node in index.nodes("path = ?", path) if _is_named(node, place)]
         return _the_one(index, text, [node for node in found if node.label == place] or found)
+    text = re.sub(r"(?<=\w)(?:::|#)(?=\w)", ".", text)
     candidates = index.nodes("name IN (?, ?)", text, text.rpartition(".")[2])
     found = [node for node in candidates if _is_named(node, text)]
     if not found and language_of(text):

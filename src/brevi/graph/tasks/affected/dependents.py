@@ -69,6 +69,8 @@ class Dependents:
             yield from self._of_module(node)
             yield from self._starters(node)
             return
+        if node.kind == Kind.NAMESPACE and node.language != "typescript":
+            return  # any file may open it, and its members have their own edges
         if node.qualified == "main":
             yield from self._starters(node)
         users = list(self._users(node))
