@@ -93,7 +93,7 @@ class Constants(Part):
     def whole(self, fragment: Symbol) -> Symbol:
         path = self.path(fragment)
         found = self.definition(path) if path else None
-        return found if found and found.declaration.kind in Kind.CLASSES else fragment
+        return found if found and found.declaration.kind != Kind.VARIABLE else fragment
 
     @remembered(())
     def fragments(self, whole: Symbol) -> tuple[Symbol, ...]:

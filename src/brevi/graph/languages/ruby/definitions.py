@@ -20,6 +20,12 @@ _HOOKS: Final = ("included", "prepended")
 _NUMBERED: Final = ("it", "_1")
 
 
+def _module_kind(body: Node | None) -> str:
+    """A body that only holds classes and modules adds nothing that could be mixed in."""
+    is_wrapper = body is not None and all(each.type in ("class", "module") for each in parts(body))
+    return Kind.NAMESPACE if is_wrapper else Kind.INTERFACE
+
+
 class Definitions(Statements, ABC):
     def apart(self, context: Context, body: Node | None, bound: dict[str, Ref]) -> Ref:
         """Lower a body that sees no local of its surroundings."""
@@ -54,13 +60,14 @@ class Definitions(Statements, ABC):
         name, above = node.child_by_field_name("name"), node.child_by_field_name("superclass")
         if name is None:
             return self.descend(node)
-        kind = Kind.CLASS if node.type == "class" else Kind.INTERFACE
+        body = node.child_by_field_name("body")
+        kind = Kind.CLASS if node.type == "class" else _module_kind(body)
         index = self.named_class(kind, name, node, (above or name).end_byte)
         self.declarations[index].flags |= names.IS_SCOPE
         for parent in parts(above) if above is not None else []:
             self.parent(index, parent)
         place, nesting, self.nesting = self.enter(index), self.nesting, index
-        self.apart(self.body_context(index), node.child_by_field_name("body"), {})
+        self.apart(self.body_context(index), body, {})
         self.nesting = nesting
         self.leave(place)
         return NOTHING
@@ -81,6 +88,8 @@ class Definitions(Statements, ABC):
             self.inherit(index, names.SUPERCLASS, self.result(value, "class"))
             if node.type == "identifier" and self.text(node) in self.locals:
                 self.bind(self.text(node), self.instance(self.declared(index)))
+            elif node.type == "self":
+                context.this = self.instance(self.declared(index))
         return index, ""
 
     @handles("singleton_class")

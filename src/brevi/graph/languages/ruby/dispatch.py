@@ -77,6 +77,8 @@ class Dispatch(Part):
                 return self.values.make(Function, function)
         if receiver is UNKNOWN:
             return EXTERNAL if implicit and is_core else UNKNOWN
+        if symbol is not None and not symbol.index:  # `main`, which only gems add to
+            return EXTERNAL if is_core or name in library.MAIN else UNKNOWN
         if is_core or symbol is None or (type(receiver) is Class and name in library.MODULE):
             return EXTERNAL
         if type(receiver) is Above and symbol.declaration.kind == Kind.CLASS and not chain.foreign:

@@ -14,6 +14,7 @@ from brevi.graph.resolve.values import (
     NEVER,
     NULL,
     UNKNOWN,
+    Class,
     External,
     Tuple,
     Value,
@@ -46,6 +47,7 @@ MODULE: Final = _words(
     " class_eval module_eval class_exec ancestors superclass allocate instance_method inherited"
     " instance_methods method_defined? included extended ruby2_keywords deprecate_constant new"
 )
+MAIN: Final = _words("describe include extend private public using task desc namespace gem")
 GEM_ANCESTORS: Final = {
     "Minitest::Test": "Minitest::Assertions",
     "Minitest::Spec": "Minitest::Test",
@@ -53,7 +55,8 @@ GEM_ANCESTORS: Final = {
     "ActionDispatch::IntegrationTest": "ActiveSupport::TestCase",
     "ActionController::TestCase": "ActiveSupport::TestCase",
 }
-FINDERS: Final = _words(
+_EXPECTS_ERROR: Final = _words("assert_raises assert_raise raise_error must_raise")
+_FINDERS: Final = _words(
     "find find_by find_by! create create! find_or_create_by find_or_create_by! first! take!"
     " find_or_initialize_by"
 )
@@ -122,6 +125,8 @@ class Library(Part):
         """The arguments that a method gives its block."""
         if name in ("tap", "then", "yield_self"):
             return self._row(receiver)
+        if name in _EXPECTS_ERROR and type(argument) is Class:
+            return self._row(argument.parts[0])
         item = self.element(receiver)
         if receiver.head == "Hash" and name in ("each_value", "transform_values"):
             return self._row(self.item(item, 1))
@@ -150,6 +155,8 @@ class Library(Part):
             return argument
         if name in ("to_s", "inspect", "join"):
             return self.values.make(External, "String")
+        if type(argument) is Class and name in _EXPECTS_ERROR:
+            return argument.parts[0]
         if name == "Array":
             return self.array(self.element(argument))
         if name in ("lambda", "proc"):
@@ -183,7 +190,7 @@ class Library(Part):
                 return item if len(set(receiver.parts)) == 1 else UNKNOWN
             if argument is NEVER:
                 return receiver.parts[0 if name == "first" else -1]
-        if name in FINDERS or name in ("build", "new"):
+        if name in _FINDERS or name in ("build", "new"):
             return item
         if name in _ONE:
             is_index = name in ("[]", "at", "fetch", "delete_at") and argument.head != "Range"

@@ -56,7 +56,7 @@ class Variables(Scopes, ABC):
 
     @handles("splat_argument")
     def _splat(self, node: Node) -> Ref:
-        return self.operation("iterate", self.sequence(node))
+        return self.operation("iterate", self.lower(next(iter(parts(node)), None)))
 
     @handles("hash")
     def _hash(self, node: Node) -> Ref:
