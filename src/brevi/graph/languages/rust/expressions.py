@@ -27,10 +27,8 @@ if TYPE_CHECKING:
 
 _PATHS: Final = ("identifier", "scoped_identifier")
 _SUFFIX: Final = re.compile(r"[iu](?:8|16|32|64|128|size)$|^[\d_.]+(f32|f64)$")
-_OPERATORS: Final = {
-    **{"+": "add", "-": "sub", "*": "mul", "/": "div", "%": "rem", "!": "not"},
-    **{"&": "bitand", "|": "bitor", "^": "bitxor", "<<": "shl", ">>": "shr"},
-}
+_OPERATORS: Final = {"+": "add", "-": "sub", "*": "mul", "/": "div", "%": "rem", "<<": "shl"}
+_OPERATORS.update({">>": "shr", "&": "bitand", "|": "bitor", "^": "bitxor"})
 _FILLING: Final = ("push", "insert", "extend", "replace", "set", "send")
 """How the names start of the methods that may be the first to tell what a container holds."""
 
@@ -65,11 +63,11 @@ class Expressions(Patterns):
     def each(self, node: Node) -> list[Ref]:
         return [self.lower(each) for each in parts(node) if each.type != "attribute_item"]
 
-    def refine(self, node: Node, evidence: Ref, how: str) -> None:
+    def refine(self, node: Node, evidence: Ref) -> None:
         """Let a use of a local fill in the type arguments that its first value left open."""
         key = self.word(node) + names.VALUE if node.type == "identifier" else ""
         if (value := self.locals.get(key, NOTHING)) in self.unsettled:
-            self.locals[key] = self.operation("refine", value, evidence, detail=how)
+            self.locals[key] = self.operation("refine", value, evidence)
 
     # Names and literals
 
@@ -193,7 +191,7 @@ class Expressions(Patterns):
         left = node.children[0]
         value = self.lower(node.children[-1])
         self.expect(value, self.lower(left))
-        self.refine(left, value, "")
+        self.refine(left, value)
         return NOTHING
 
     # Calls
@@ -210,7 +208,8 @@ class Expressions(Patterns):
         name_node = function.children[-1] if function.type == "field_expression" else function
         if name_node.type != "field_identifier":
             callee = self.lower(function)
-            return self._invoke(Call(callee, tuple(self.each(node.children[-1]))), name_node, "")
+            held = self.ref(Stated(callee))
+            return self._invoke(Call(held, tuple(self.each(node.children[-1]))), name_node, "")
         name, written = self.word(name_node), function.children[0]
         is_own = name == self.function_name and written.type == "self"
         context = self.context(detail="own method" if is_own else "method")
@@ -218,7 +217,10 @@ class Expressions(Patterns):
         call = Call(callee, tuple(self.each(node.children[-1])), (), types)
         result = self._invoke(call, name_node, name)
         if name.startswith(_FILLING):
-            self.refine(written, self.ref(call), "call")
+            self.refine(written, self.ref(call))
+        elif name.startswith("or_") and written.type == "call_expression":
+            # The map of `map.entry(key).or_insert(value)`.
+            self.refine(written.children[0].child_by_field_name("value") or written, self.ref(call))
         return result
 
     def _by_path(self, function: Node, types: tuple[Ref, ...], arguments: tuple[Ref, ...]) -> Ref:

@@ -6,7 +6,7 @@ import posixpath
 import re
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, Free, Member, Ref, Row
+from brevi.graph.expressions import NOTHING, Declared, Free, Member, Ref, Row
 from brevi.graph.facts import Flag, Kind, Use
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.paths import join
@@ -21,11 +21,9 @@ if TYPE_CHECKING:
 
 _PATH: Final = re.compile(r'#\[\s*(?:cfg_attr\(.*,\s*)?path\s*=\s*r?"([^"\n]*)"')
 _ITEMS: Final = frozenset(
-    [
-        f"{kind}_item"
-        for kind in "const enum function impl mod static struct trait type union".split()
-    ]
-    + ["use_declaration", "macro_definition", "extern_crate_declaration", "foreign_mod_item"]
+    {"const_item", "enum_item", "function_item", "impl_item", "mod_item", "static_item"}
+    | {"struct_item", "trait_item", "type_item", "union_item", "foreign_mod_item"}
+    | {"use_declaration", "macro_definition", "extern_crate_declaration"}
 )
 _FOLDER_OWNERS: Final = ("lib.rs", "main.rs", "mod.rs")
 _NESTING_LIMIT: Final = 8
@@ -87,6 +85,8 @@ class Imports(Macros):
         """Of several of one name, the first that is built stays."""
         members, built = self.declarations[holder].members, self.is_built()
         assert members is not None
+        if not built and type(node := self.nodes[value]) is Declared:
+            self.declarations[node.declaration].flags |= Flag.OPTIONAL
         if key not in members or (built and (holder, key) in self._unbuilt):
             members[key] = value
             (self._unbuilt.discard if built else self._unbuilt.add)((holder, key))
@@ -204,7 +204,10 @@ class Imports(Macros):
             return
         alias = alias or path[-1].removeprefix("::")
         # In `use a::a`, the first is not the name that is being bound.
-        ref = self.ref(Free("::" + alias if path[0] == alias else path[0], self.scope))
+        first = "::" + alias if path[0] == alias else path[0]
+        if alias == names.GLOB and first not in ("self", "super", "crate") and first[:1] != ":":
+            first = names.GLOB_ROOT + first
+        ref = self.ref(Free(first, self.scope))
         for segment in path[1:]:
             ref = self.ref(Member(ref, segment, self.context()))
         self.site(Use.IMPORT, self.operation("use", ref), node)

@@ -89,15 +89,18 @@ class Inference(Part):
                 pattern = self._traits.type_of(pattern.head, {})
         return self._traits.settle(pattern, bindings)
 
-    def receiver(self, unit: Unit, call: Call) -> Value:
-        """The type of a method's receiver, with what the arguments add to it."""
+    def filled(self, container: Value, unit: Unit, call: Call) -> Value:
+        """A container's type, with what a call of its method or its entry's puts into it."""
         callee = self.evaluator.value(unit, call.callee)
         symbol, bindings = self._given(unit, call, callee)
         if symbol is None or not symbol.declaration.parameters:
-            return UNKNOWN
+            return container
         self._read_arguments(unit, call, callee, bindings, len(call.arguments))
         own = self.evaluator.value(symbol.unit, symbol.declaration.parameters[0].type)
-        return self._traits.settle(own, bindings)
+        own = self._traits.settle(own, bindings)
+        if standard_name(own) == "Entry" and type(container) is Instance:
+            own = self.values.make(Instance, container.head, own.parts)
+        return completed(self.values, container, own)
 
     def _given(self, unit: Unit, call: Call, callee: Value) -> tuple[Symbol | None, Bindings]:
         symbol, bindings = self.opened(callee)

@@ -91,7 +91,7 @@ class Macros(Statements):
         return NOTHING
 
     def _pieces(self, tree: Node) -> None:
-        """Where the arguments have a syntax of their own, take each stretch that is an expression."""
+        """Where the arguments have their own syntax, take each stretch that is an expression."""
         pending = [(tree, 0)]
         for group, depth in pending:
             piece: list[Node] = []

@@ -1,7 +1,7 @@
 """Which function `a.f()` or `T::f()` means.
 
 Each type that the receiver dereferences to is tried in turn: its bounds, its own impls, the impls
-of traits for it, and the impls for any type. A trait of the project counts only where it is in scope.
+of traits for it, and those for any type. A trait of the project counts only where it is in scope.
 """
 
 from __future__ import annotations
@@ -28,6 +28,7 @@ from brevi.graph.resolve.values import (
     Bindings,
     External,
     Function,
+    Instance,
     Method,
     Symbol,
     Value,
@@ -76,9 +77,8 @@ class Methods(Part):
                 return found
         last = steps[-1]
         if is_ours(last) or is_abstract(last):
-            traits = [*self._traits.bounds(last), *[i.trait for i in self._traits.impls(last)]]
-            is_foreign = any([each is not None and not is_ours(each) for each in traits])
-            return EXTERNAL_MEMBER if is_foreign and is_abstract(last) else UNKNOWN
+            is_foreign = any([not is_ours(each) for each in self._traits.bounds(last)])
+            return EXTERNAL_MEMBER if is_foreign else UNKNOWN
         return EXTERNAL_MEMBER if last.parts else EXTERNAL
 
     def _at(self, step: Value, question: Question) -> Value | None:
@@ -89,9 +89,9 @@ class Methods(Part):
             if inherent:
                 return self._one(inherent, question)
         for bound in traits.bounds(step):
-            if is_trait(bound) and (wanted is None or bound.head == wanted.head):
-                if member := self._declared(bound.head, question):
-                    return self.bound(member, traits.seen_as(step, bound), question.is_method)
+            is_meant = is_trait(bound) and (wanted is None or bound.head == wanted.head)
+            if is_meant and (member := self._declared(bound.head, question)):
+                return self.bound(member, traits.seen_as(step, bound), question.is_method)
         blankets = traits.blankets(step)
         ours = [each for each in blankets if not each.symbol.unit.standard]
         standard = [each for each in blankets if each.symbol.unit.standard]
@@ -119,13 +119,12 @@ class Methods(Part):
     def _candidates(self, impls: list[Impl], step: Value, question: Question) -> list[Candidate]:
         found: list[Candidate] = []
         for impl in impls:
-            trait = impl.trait
+            trait = impl.trait or UNKNOWN
             if member := self._declared(impl.symbol, question):
                 found.append(Candidate(member, impl.bindings, impl))
-            elif trait is not None and is_trait(trait):
-                if member := self._declared(trait.head, question):
-                    seen = self._traits.seen_as(step, self._traits.settle(trait, impl.bindings))
-                    found.append(Candidate(member, seen, impl))
+            elif is_trait(trait) and (member := self._declared(trait.head, question)):
+                seen = self._traits.seen_as(step, self._traits.settle(trait, impl.bindings))
+                found.append(Candidate(member, seen, impl))
         return found
 
     def _applies(self, candidate: Candidate, step: Value, question: Question) -> bool:
@@ -152,7 +151,8 @@ class Methods(Part):
             bases = self.evaluator.each(container.unit, container.declaration.bases)
             if any([each.head == trait.head for each in bases]):
                 return True
-        return not is_open(trait) and self._scopes.sees((question.scope, trait))
+        is_named = type(trait) in (Instance, External) and not is_open(trait)
+        return is_named and self._scopes.sees((question.scope, trait))
 
     def _takes(self, candidate: Candidate, question: Question) -> bool:
         member = candidate.member
@@ -183,7 +183,6 @@ class Methods(Part):
             bool(flags & Flag.OPTIONAL),
             bool(flags & Flag.TAKES_RECEIVER),
             is_literal and not any([each.head == "i32" for each in types]),
-            not self._traits.holds(candidate.impl),
         )
 
     def bound(self, member: Symbol, bindings: Bindings, is_method: bool) -> Value:
@@ -204,4 +203,4 @@ class Methods(Part):
             found = self._at(step, question._replace(type=step, trait=trait))
             if found is not None:
                 return found
-        return member and self.bound(member, self._traits.seen_as(type_, trait), False)
+        return self.bound(member, self._traits.seen_as(type_, trait), False) if member else None

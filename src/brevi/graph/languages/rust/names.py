@@ -13,6 +13,8 @@ BOUND: Final = ":"
 """Ends the name of an associated type where a `where` clause gives its bound, not its value."""
 
 GLOB: Final = "*"
+GLOB_ROOT: Final = "^"
+"""Starts the first name in the path of a glob, whose meaning cannot come from that glob."""
 UNNAMED: Final = "_"
 """Imports that may put a trait in scope under another name than its own, or none."""
 MACRO_USE: Final = "#[macro_use]"

@@ -18,6 +18,7 @@ from brevi.graph.resolve.values import (
     Class,
     External,
     Function,
+    Held,
     Instance,
     Symbol,
     Tuple,
@@ -44,7 +45,9 @@ class Operations(Part):
         self._inference = inference
 
     def value(self, named: Value) -> Value:
-        """The type of a constant, a unit struct or a unit variant. A function stays itself."""
+        """The type of a constant, a unit struct or a unit variant. Or a function, as data."""
+        if isinstance(named, Function):
+            return self.values.make(Held, named.head, named.parts)
         if type(named) is Alias:
             symbol: Symbol = named.head
             is_member = symbol.owner.declaration.kind not in Kind.FUNCTIONS

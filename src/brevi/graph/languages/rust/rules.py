@@ -103,7 +103,7 @@ class RustRules(Rules):
             scopes = self._scopes
             return (
                 scopes.member(receiver, member.name)
-                or scopes.passed_on(receiver, member.name)
+                or scopes.passed_on(scopes.crates.scope(receiver), member.name)
                 or UNKNOWN
             )
         if type(receiver) is External and not _names_a_type(receiver.head):
@@ -168,7 +168,7 @@ class RustRules(Rules):
         if name == "refine":
             value, evidence = evaluator.value(unit, refs[0]), unit.expressions[refs[1]]
             if type(evidence) is Call:
-                return completed(self.values, value, self._inference.receiver(unit, evidence))
+                return self._inference.filled(value, unit, evidence)
             return self._inference.complete(value, evaluator.value(unit, refs[1]))
         if name == "dereference":
             is_repeated = type(first) is Operation and first.name == name

@@ -26,8 +26,9 @@ if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
 
 _PRELUDE: Final = frozenset(
-    "AsMut AsRef Box Clone Default DoubleEndedIterator ExactSizeIterator Fn FnMut FnOnce From"
-    " FromIterator Into IntoIterator Iterator Option Result String TryFrom TryInto Vec str".split()
+    {"AsMut", "AsRef", "Box", "Clone", "Default", "DoubleEndedIterator", "ExactSizeIterator"}
+    | {"From", "FromIterator", "Future", "Into", "IntoIterator", "Iterator", "Option", "Result"}
+    | {"String", "TryFrom", "TryInto", "Vec", "str"}
 )
 _VARIANTS: Final = {"Some": "Option", "None": "Option", "Ok": "Result", "Err": "Result"}
 _PRELUDE_PATHS: Final = {
@@ -71,9 +72,8 @@ class Scopes(Part):
         """What the first segment of a path means."""
         scope, key = place
         name, namespace = names.split(key)
-        if name in names.PRIMITIVES or name == names.INTEGER:
-            if not namespace:
-                return self.values.make(External, name)
+        if key in names.PRIMITIVES or key == names.INTEGER:
+            return self.values.make(External, key)
         if scope.unit.standard:
             return self.standard(key) or self.values.make(External, key)
         modules = self.crates.ancestry(scope)
@@ -84,23 +84,30 @@ class Scopes(Part):
             return self.crates.module(modules[index]) if index < len(modules) else None
         if key.startswith("::"):
             return self._global(scope, modules[-1], key[2:])
+        is_glob_root = key.startswith(names.GLOB_ROOT)
+        if is_glob_root:
+            key, name = key[1:], name[1:]
         if scope.declaration.kind == Kind.OBJECT:
             outer = scope.unit.expressions[scope.declaration.value]
             assert type(outer) is Declared
-            return self.within((scope, key)) or self.free(
-                (scope.unit.symbol(outer.declaration), key)
-            )
+            found = self._explicit(scope, key, True) or self._globbed(scope, key, is_glob_root)
+            return found or self.free((scope.unit.symbol(outer.declaration), key))
         return (
-            self._explicit(scope, key, True)
-            or (None if namespace else self.crates.crate((modules[-1], name)))
-            or self.within((scope, key))
+            self._without_globs(scope, key)
+            or self._globbed(scope, key, is_glob_root)
             or self._implicit(modules, name, namespace)
+            or (None if is_glob_root else self.passed_on(scope, key))
+            or (self.values.make(External, name) if _is_module_name(key) else None)
         )
+
+    def _without_globs(self, scope: Symbol, key: str) -> Value | None:
+        found, modules = self._explicit(scope, key, True), self.crates.ancestry(scope)
+        return found or (self.crates.crate((modules[-1], key)) if modules else None)
 
     def _global(self, scope: Symbol, root: Symbol, key: str) -> Value | None:
         name, namespace = names.split(key)
         if namespace:
-            return self.item(scope, key)
+            return self.item(scope, key) or self.item(root, key)
         return (
             self.item(scope, key)
             or self.crates.crate((root, name))
@@ -118,15 +125,9 @@ class Scopes(Part):
             return self.standard(key)
         if name in _PRELUDE_PATHS:
             return self.values.make(External, _PRELUDE_PATHS[name])
-        is_module = not namespace and name[:1].islower()
-        if not namespace and (is_module or self.crates.is_2015(modules[-1])):
-            # `extern crate` in the root serves all modules, and of old every `use` started there.
-            if len(modules) > 1 and (found := self.within((modules[-1], key))):
-                return found
-        for source, _ in self._reach(modules[0]):
-            if type(source) is External:
-                return self.member(source, key)
-        return self.values.make(External, name) if is_module else None
+        # `extern crate` in the root serves all modules, and of old every `use` started there.
+        in_root = _is_module_name(key) or (not namespace and self.crates.is_2015(modules[-1]))
+        return self._explicit(modules[-1], key, True) if in_root and len(modules) > 1 else None
 
     def _macro(self, modules: tuple[Symbol, ...], key: str) -> Value | None:
         """A macro is seen below its module, and above it by `#[macro_use]`."""
@@ -166,12 +167,15 @@ class Scopes(Part):
             return self.item(enum.head, key) if enum.head.declaration.kind == Kind.ENUM else None
         return None
 
-    def passed_on(self, module: Value, key: str) -> Value | None:
+    def passed_on(self, scope: Symbol, key: str) -> Value | None:
         """What a module may have from a glob of another crate, failing all else."""
-        for source, _ in self._reach(self.crates.scope(module)):
-            if type(source) is External:
-                return self.member(source, key)
-        return None
+        guess: Value | None = None
+        for source, _ in self._reach(scope):
+            if type(source) is External and (found := self.member(source, key)):
+                if type(found) is not External:
+                    return found
+                guess = guess or found
+        return guess
 
     def _external(self, holder: Value, key: str) -> Value:
         """The stub has one level, so it spells `io::Result` as `io_Result`."""
@@ -186,9 +190,11 @@ class Scopes(Part):
     @remembered(None)
     def within(self, place: tuple[Symbol, str]) -> Value | None:
         scope, key = place
-        if found := self._explicit(scope, key, True):
-            return found
-        for source, private in self._reach(scope):
+        return self._explicit(scope, key, True) or self._globbed(scope, key, False)
+
+    def _globbed(self, scope: Symbol, key: str, plain_only: bool) -> Value | None:
+        found: Value | None = None
+        for source, private in self._reach(scope, plain_only):
             if type(source) is Module:
                 found = self._explicit(self.crates.scope(source), key, private)
             elif type(source) is Class:
@@ -198,13 +204,21 @@ class Scopes(Part):
         return None
 
     def _explicit(self, scope: Symbol, key: str, private: bool) -> Value | None:
-        if found := self.item(scope, key, private):
-            return found
+        item = self.item(scope, key, private)
+        if item is not None and self._is_built(scope, key):
+            return item
         name, namespace = names.split(key)
         for ref in self._imports(scope, name, private):
             if found := self.imported(scope.unit, ref, namespace):
                 return found
-        return None
+        return item
+
+    def _is_built(self, scope: Symbol, key: str) -> bool:
+        node = scope.unit.expressions[self.files.member(scope, key) or 0]
+        flags = (
+            scope.unit.symbol(node.declaration).declaration.flags if type(node) is Declared else 0
+        )
+        return not flags & Flag.OPTIONAL
 
     def imported(self, unit: Unit, ref: Ref, namespace: str) -> Value | None:
         """What the path of a `use` means in one namespace."""
@@ -215,11 +229,13 @@ class Scopes(Part):
             return self.free((unit.symbol(node.declaration), node.name + namespace))
         return None
 
-    def _reach(self, scope: Symbol) -> Iterator[tuple[Value, bool]]:
+    def _reach(self, scope: Symbol, plain_only: bool = False) -> Iterator[tuple[Value, bool]]:
         """All that a scope's globs lead to, each with whether its private names are seen too."""
         pending = [(scope, True)]
         for importer, private in pending:
             for ref in self._imports(importer, names.GLOB, private):
+                if plain_only and not self._is_plain(importer, ref):
+                    continue
                 source = self.evaluator.value(importer.unit, ref)
                 sees = False
                 if type(source) is Module:
@@ -229,6 +245,15 @@ class Scopes(Part):
                         continue
                     pending.append((module, sees))
                 yield source, sees
+
+    def _is_plain(self, scope: Symbol, glob: Ref) -> bool:
+        """Whether the start of a glob's path is known without a look at other globs."""
+        node = scope.unit.expressions[glob]
+        while type(node) is Member:
+            node = scope.unit.expressions[node.receiver]
+        if type(node) is Free and node.name.startswith(names.GLOB_ROOT):
+            return self._without_globs(scope, node.name[1:]) is not None
+        return True
 
     def _imports(self, scope: Symbol, name: str, private: bool) -> tuple[Ref, ...]:
         found = self._listed(scope, names.use_key(name, public=True))
@@ -257,3 +282,7 @@ class Scopes(Part):
             return True
         outer = scope.unit.expressions[scope.declaration.value]
         return type(outer) is Declared and self.sees((scope.unit.symbol(outer.declaration), trait))
+
+
+def _is_module_name(key: str) -> bool:
+    return key[:1].islower() and not names.split(key)[1]

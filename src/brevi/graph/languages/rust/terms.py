@@ -18,7 +18,6 @@ from brevi.graph.resolve.values import (
     Bindings,
     External,
     Function,
-    Held,
     Instance,
     Intersection,
     Shaped,
@@ -101,7 +100,7 @@ def completed(values: Values, one: Value, other: Value, clash: Value | None = No
     if is_open(one) or (type(one) is External and one.head == names.INTEGER):
         return other
     if isinstance(one, Function):
-        return values.make(Held, one.head, one.parts)
+        return one
     if type(one) is not type(other) or one.head != other.head:
         keeps = is_abstract(one) or other.head == names.INTEGER
         return one if clash is None or keeps else other if is_abstract(other) else clash

@@ -1,4 +1,4 @@
-"""Lowering Rust's paths, types and generic parameters. A reference is lowered as what it refers to."""
+"""Lowering Rust's paths, types and generics. A reference is lowered as what it refers to."""
 
 from __future__ import annotations
 

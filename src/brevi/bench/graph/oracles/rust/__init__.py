@@ -9,6 +9,7 @@ from __future__ import annotations
 import json
 import os
 import tempfile
+from collections import defaultdict
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,14 +27,24 @@ if TYPE_CHECKING:
 
 def answer(root: Path, workshop: Path) -> list[Site]:
     environment = {**os.environ, "CARGO_NET_OFFLINE": "true"}
-    with tempfile.TemporaryDirectory(dir=workshop) as name:
-        folder = Path(name)
+    with tempfile.TemporaryDirectory(dir=workshop) as scratch:
+        folder = Path(scratch)
         project = folder / "rust-project.json"
         project.write_text(json.dumps(describe(root, folder, environment)), encoding="utf-8")
         index = run([program("rust-analyzer"), "lsif", str(project)], folder, environment).output
     defined = definitions(index)
     paths = {root / path: path for path in sources(root, [".rs"])}
     source = cache(lambda file: Source(file.read_bytes()))
+
+    def target(file: Path, name: Node) -> Target:
+        line = name.start_point[0] + 1
+        return Target(paths[file], source(file).text(name), line, line)
+
+    overrides: dict[tuple[Place | None, str], list[Target]] = defaultdict(list)
+    for file in paths:
+        for trait, name in source(file).implementations():
+            place = defined.get(Place(file, *source(file).position(trait)))
+            overrides[place, source(file).text(name)].append(target(file, name))
 
     def site(file: Path, name: Node, start_line: int) -> Site:
         call = (paths[file], source(file).text(name), name.start_point[0] + 1, start_line)
@@ -42,10 +53,12 @@ def answer(root: Path, workshop: Path) -> list[Site]:
             return Site(*call, "unknown")
         if place.file not in paths:
             return Site(*call, "external")
-        declared = source(place.file).at(place.line, place.column)
-        line = place.line + 1
-        target = Target(paths[place.file], source(place.file).text(declared), line, line)
-        status = source(place.file).status(declared)
-        return Site(*call, status, (target,) if status in ("internal", "indirect") else ())
+        home = source(place.file)
+        declared = home.at(place.line, place.column)
+        if (status := home.status(declared)) == "external":
+            return Site(*call, status)
+        trait = home.trait_of(declared)
+        others = overrides[Place(place.file, *home.position(trait)), call[1]] if trait else []
+        return Site(*call, status, (target(place.file, declared),), tuple(sorted(others)))
 
     return [site(file, *call) for file in paths for call in source(file).calls()]

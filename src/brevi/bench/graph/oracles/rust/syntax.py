@@ -47,6 +47,23 @@ class Source:
             above = above.parent
         return "external" if above and above.type == "attribute_item" else "indirect"
 
+    def trait_of(self, name: Node) -> Node | None:
+        """The name of the trait in which a method is declared."""
+        above = name.parent and name.parent.parent and name.parent.parent.parent
+        return above.child_by_field_name("name") if above and above.type == "trait_item" else None
+
+    def implementations(self) -> Iterator[tuple[Node, Node]]:
+        """The name of each method in an impl of a trait, after the name of that trait."""
+        pending = [self._root]
+        while pending:
+            node = pending.pop()
+            pending += node.named_children
+            if node.type == "impl_item" and (trait := node.child_by_field_name("trait")):
+                trait = trait.child_by_field_name("type") or trait
+                for item in node.children[-1].children:
+                    if item.type == "function_item" and (name := item.child_by_field_name("name")):
+                        yield trait.child_by_field_name("name") or trait, name
+
     def calls(self) -> Iterator[tuple[Node, int]]:
         """The name of each callee, with the line on which its call starts."""
         pending = [self._root]
