@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+from dataclasses import replace
+
 import tree_sitter_php
 from tree_sitter import Language
 
@@ -30,7 +33,7 @@ def _repair(draft: Draft) -> None:
     draft.disguise(rb"(?<![\w$>:])(clone)\s*\(\s*\$\w+\s*,")
 
 
-DIALECT = Dialect(
+_TEMPLATE = Dialect(
     Language(tree_sitter_php.language_php()),
     _LEXICON,
     _repair,
@@ -40,3 +43,10 @@ DIALECT = Dialect(
     labels=(b"case", b"default"),
     semicolons=True,
 )
+_CODE = replace(_TEMPLATE, prologue=b"<?php\n")
+_TEXT_AFTER_CODE = re.compile(rb"\?>\s*+[^\s'\"]")
+
+
+def dialect_of(source: bytes) -> Dialect:
+    """A template's statements span its tags, so it is left to the parser's own recovery."""
+    return _TEMPLATE if _TEXT_AFTER_CODE.search(source) else _CODE

@@ -34,7 +34,8 @@ class Functions(Statements, ABC):
         stop = end.start_byte if end else node.end_byte
         index = self.symbol(kind, name_node, node, stop, name)
         declaration = self.declarations[index]
-        declaration.doc = self.comment_above(node.start_byte)
+        doc = self.comment_above(node.start_byte)
+        declaration.doc = "" if doc.lower().startswith("{@inheritdoc}") else doc
         for child in node.named_children:
             if child.type.endswith("_modifier"):
                 declaration.flags |= _MODIFIERS.get(self.text(child).lower(), 0)

@@ -10,7 +10,7 @@ from brevi.graph.expressions import NOTHING, NULL_TYPE, ClassOf, Free, Import, R
 from brevi.graph.facts import Use
 from brevi.graph.languages.flow import FlowLowering
 from brevi.graph.languages.lowering import handles, parts
-from brevi.graph.languages.php.dialect import DIALECT
+from brevi.graph.languages.php.dialect import dialect_of
 from brevi.graph.languages.php.names import CLASS, CONSTANT, FILE, FUNCTION, PARENT, TRAIT
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ _REQUIRED: Final = re.compile(
 
 class Namespaces(FlowLowering, ABC):
     def __init__(self, path: str, source: bytes) -> None:
-        super().__init__(path, source, DIALECT)
+        super().__init__(path, source, dialect_of(source))
         self.scalar = self.builtin(NULL_TYPE)
         """Strings, numbers and booleans have no members, so they are all as good as null."""
         self.klass = 0

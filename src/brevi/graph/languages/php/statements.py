@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC
 from typing import TYPE_CHECKING
 
-from brevi.graph.expressions import NOTHING, Either, Name, Ref, Stated
+from brevi.graph.expressions import NOTHING, Either, Name, Narrowed, Ref, Stated
 from brevi.graph.languages.flow import Flow
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.php.expressions import Expressions
@@ -28,6 +28,33 @@ class Statements(Expressions, ABC):
     def __init__(self, path: str, source: bytes) -> None:
         super().__init__(path, source)
         self.frame = Frame()
+
+    def _unrefined(self, value: Ref, others: list[Ref]) -> Ref:
+        """Where branches meet, the two outcomes of a test cancel out. Earlier tests still hold."""
+        if not self._outcomes(value):
+            return value
+        pending = [each for other in others for each in self._outcomes(other) or (other,)]
+        present = {*pending, *others}
+        for ref in pending:
+            node = self.nodes[ref]
+            if type(node) is not Narrowed or node.value in present:
+                continue
+            if self.ref(Narrowed(node.value, node.type, not node.holds)) in present:
+                present.add(node.value)
+                pending.append(node.value)
+        return self.either([self._widest(each, present) for each in self._outcomes(value)])
+
+    def _outcomes(self, value: Ref) -> tuple[Ref, ...]:
+        node = self.nodes[value]
+        options = node.options if type(node) is Either else (value,)
+        return options if all([self.is_refinement(each) for each in options]) else ()
+
+    def _widest(self, value: Ref, present: set[Ref]) -> Ref:
+        node = self.nodes[value]
+        while type(node) is Narrowed:
+            value = node.value if node.value in present else value
+            node = self.nodes[node.value]
+        return value
 
     @handles("if_statement")
     def _if(self, node: Node) -> Ref:
