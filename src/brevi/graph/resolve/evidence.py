@@ -39,7 +39,9 @@ _BY_OPERATION: Final = {
     "branches": "assignment",
 }
 
-_TRANSPARENT: Final = frozenset({"await", "collect", "result of", "propagate", "refine"})
+_TRANSPARENT: Final = frozenset(
+    {"await", "collect", "unwrap", "splat", "result of", "propagate", "refine"}
+)
 
 
 def origin(unit: Unit, ref: ex.Ref) -> ex.Expression:

@@ -180,9 +180,8 @@ class Relations:
                     continue
                 if not rules.overrides(method, base):
                     continue
-                if not rules.overloads_by_type or overloads.erasure(method) == overloads.erasure(
-                    base
-                ):
+                by_erasure = rules.overloads_by_type and not rules.compares_signatures
+                if not by_erasure or overloads.erasure(method) == overloads.erasure(base):
                     source, target = rules.definition(method.head), rules.definition(base.head)
                     self._link(EdgeKind.OVERRIDES, owner, source, target, how)
 

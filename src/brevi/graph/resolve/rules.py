@@ -36,6 +36,8 @@ class Rules(Part, ABC):
     """Whether such overloads may be called with defaults left out, or with labels."""
     chooses_callees: ClassVar[bool] = False
     """Whether the rules rank overloads themselves, in `callee` and `result`."""
+    compares_signatures: ClassVar[bool] = False
+    """Whether `overrides` alone says which overloads override which."""
     has_fragments: ClassVar[bool] = False
     """Whether a type may be declared in several places: see `fragments.py`."""
     structural: ClassVar[bool] = False
@@ -210,6 +212,10 @@ class Rules(Part, ABC):
     def suits_better(self, argument: Value, one: Value, other: Value) -> bool:
         """Whether an argument prefers one of two types, neither of which extends the other."""
         return False
+
+    def creation(self, cls: Symbol, unit: Unit, call: Call) -> Sequence[Symbol] | None:
+        """What creating an instance targets, by a rule of the language's own."""
+        return None
 
     def made_by(self, function: Function) -> Value:
         """What `new` makes of a plain function."""

@@ -183,6 +183,10 @@ class Sites:
         instance = self.evaluator.calls.created(cls)
         if type(instance) is not Instance:
             return EXTERNAL if type(instance) is External else INDIRECT
+        if (ruled := rules.creation(instance.head, self.unit, call)) is not None:
+            if len(ruled) == 1:
+                return _add(found, _INSTANTIATES, ruled[0])
+            return UNRESOLVED if ruled else EXTERNAL
         if instance.head.unit.standard:
             return EXTERNAL
         for name in rules.constructors:

@@ -121,6 +121,17 @@ CONVENTIONS: Final = {
         remark=r"//.*|#(?!\[).*|/\*[\s\S]*?\*/",
         runs_on_import=False,
     ),
+    "swift": Conventions(
+        files="*Tests.swift *Test.swift *TestCase.swift *Spec.swift",
+        uncollected="Sources/*",
+        support="Tests/* *Tests/*",
+        tests="test* spec",
+        hooks="setUp* tearDown* invokeTest",
+        test_mark=r"@Test\b",
+        implicit="deinit subscript callAsFunction hash encode description makeIterator next == <",
+        is_packaged=True,
+        runs_on_import=False,
+    ),
     "java": Conventions(
         files="Test[A-Z]*.java *Test.java *Tests.java *TestCase.java *IT.java",
         uncollected="src/main/*",
