@@ -219,7 +219,7 @@ class Calls(Part):
             if type(callee) is Class
             else callee
         )
-        instance = types.plain(written)
+        instance = types.presumed(written)
         if not is_class(instance) or instance.head.unit.standard:
             return Outcome(
                 UNKNOWN if is_dependent(instance) or instance is UNKNOWN else EXTERNAL, instance
@@ -242,6 +242,8 @@ class Calls(Part):
             )
         if matches:
             return Outcome(self._outcome(unit, matches).callee, instance)
+        if is_copy and arguments.values[0] == Typed(instance, False, names.RVALUE):
+            return Outcome(EXTERNAL, instance)  # the copy of a temporary is elided
         if is_copy or not constructors or not arguments.values:
             return Outcome(self.values.class_of(whole), instance)
         return Outcome(self.run(unit, constructors, arguments).callee, instance)
@@ -275,7 +277,7 @@ class Calls(Part):
 
     def invoke(self, receiver: Value, name: str, *arguments: Typed) -> Value:
         """The result of a call that the language makes on the source's behalf."""
-        type_, is_const, _ = self._types.peel(receiver)
+        type_, is_const = self._types.presumed(receiver), self._types.peel(receiver).is_const
         functions = functions_in(self._types.find(type_, name)) if type(type_) is Instance else ()
         given = Arguments(arguments, (), Typed(UNKNOWN, is_const, names.LVALUE))
         return self.common_result(functions, given)
@@ -290,7 +292,7 @@ class Calls(Part):
     def arrow(self, value: Value) -> Value:
         """The object whose members `->` reaches."""
         for _ in range(_ARROWS):
-            type_ = self._types.plain(value)
+            type_ = self._types.presumed(value)
             if type(type_) is not Instance:
                 return type_ if type(type_) is External else UNKNOWN
             if (pointee := self._types.pointee(type_)) is not None:

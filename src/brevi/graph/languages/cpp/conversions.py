@@ -31,6 +31,8 @@ from brevi.graph.resolve.values import (
 )
 
 UNSURE: Final = -1
+DOUBTFUL: Final = -2
+"""By a user's conversion, if at all."""
 EXACT: Final = 0
 _QUALIFIED: Final = 1
 _PROMOTED: Final = 2
@@ -38,7 +40,7 @@ _CONVERTED: Final = 3
 """And one more for each step from a class to its base."""
 _TO_VOID: Final = 20
 _TO_BOOL: Final = 21
-_BY_USER: Final = 30
+BY_USER: Final = 30
 ELLIPSIS: Final = 40
 IMPOSSIBLE: Final = 50
 
@@ -54,12 +56,21 @@ def _is_open(value: Value) -> bool:
     return is_unknown(value) or type(value) is Variable
 
 
+def _is_library_class(value: Value) -> bool:
+    """Whether a type that the stubs leave out is a class of the standard library, and no alias."""
+    return (
+        type(value) is External
+        and value.head.startswith("std::")
+        and not value.head.endswith(("_t", "type", "size", "pos", "off"))
+    )
+
+
 class Conversions(Classes):
     def cost(self, argument: Typed, wanted: Typed) -> int:
         cost = self._cost((argument.type, wanted.type, True))
-        if cost in (UNSURE, IMPOSSIBLE) or not wanted.reference:
+        if cost in (UNSURE, DOUBTFUL, IMPOSSIBLE) or not wanted.reference:
             return cost
-        binds_directly = cost == EXACT or (is_class(wanted.type) and cost < _BY_USER)
+        binds_directly = cost == EXACT or (is_class(wanted.type) and cost < BY_USER)
         if wanted.reference == names.RVALUE:
             return IMPOSSIBLE if binds_directly and argument.reference == names.LVALUE else cost
         needs_copy = not binds_directly or argument.is_const or argument.reference == names.RVALUE
@@ -71,9 +82,11 @@ class Conversions(Classes):
         if _is_open(given) or _is_open(wanted):
             return UNSURE
         cost = self._standard(given, wanted)
-        if cost != IMPOSSIBLE or not by_user:
+        if cost not in (DOUBTFUL, IMPOSSIBLE):
             return cost
-        costs = []
+        if not by_user:
+            return IMPOSSIBLE
+        costs = [cost]
         if is_class(wanted):
             costs += self._by_constructor(given, wanted)
         if is_class(given):
@@ -85,8 +98,8 @@ class Conversions(Classes):
                     result = self.plain(self.evaluator.calls.declared_result(function))
                     costs.append(self._cost((result, wanted, False)))
         if any([UNSURE < each < IMPOSSIBLE for each in costs]):
-            return _BY_USER
-        return UNSURE if UNSURE in costs else IMPOSSIBLE
+            return BY_USER
+        return DOUBTFUL if any([each < EXACT for each in costs]) else IMPOSSIBLE
 
     def _by_constructor(self, given: Value, wanted: Value) -> list[int]:
         if standard_name(wanted) == "function":
@@ -105,7 +118,7 @@ class Conversions(Classes):
                 own = self.evaluator.rules.type_parameters(function.head)
                 if not any([each in own for each in type_.variables]):
                     costs.append(self._cost((given, type_, False)))
-                elif declaration.flags & Trait.CONSTRAINED:
+                elif declaration.flags & Trait.CONSTRAINED or is_unknown(type_):
                     costs.append(UNSURE)
                 elif type_ in own or self.deduce_type(type_, given, own, {}) is not NO:
                     costs.append(self._by_template(given, wanted))
@@ -134,9 +147,8 @@ class Conversions(Classes):
                 return _CONVERTED
             if isinstance(given, Function) or type(given) is Intersection:
                 is_function = standard_name(self.plain(target)) == "__function"
-                return (
-                    EXACT if is_function else UNSURE if _is_open(self.plain(target)) else IMPOSSIBLE
-                )
+                is_open = _is_open(self.plain(target))
+                return EXACT if is_function else UNSURE if is_open else IMPOSSIBLE
             if type(given) is Instance and given.head.unit.facts.language == "c":
                 return UNSURE
             source = self.pointee(given)
@@ -153,13 +165,18 @@ class Conversions(Classes):
                     return _CONVERTED + distance
         if type(wanted) is Instance and not wanted.head.unit.standard:
             return IMPOSSIBLE
-        return UNSURE
+        if _is_library_class(wanted):
+            is_related = type(given) is External or standard_name(given).endswith("stream")
+            return UNSURE if is_related else DOUBTFUL
+        if _is_library_class(given):
+            return UNSURE if type(wanted) is External or is_class(wanted) else DOUBTFUL
+        return IMPOSSIBLE if wanted.head == "va_list" and type(given) is not External else UNSURE
 
     def _listed(self, items: Value, wanted: Value) -> int:
         if standard_name(wanted) == "initializer_list":
             return EXACT
         if is_class(wanted):
-            return _BY_USER if standard_name(wanted) in ("vector", "map", "set") else UNSURE
+            return BY_USER if standard_name(wanted) in ("vector", "map", "set") else UNSURE
         if len(items.parts) == 1:
             return self._cost((self.plain(items.parts[0]), wanted, False))
         return IMPOSSIBLE if items.parts and self.pointee(wanted) is None else UNSURE
@@ -189,6 +206,7 @@ class Conversions(Classes):
             return _TO_VOID
         if type(given.type) is External or type(wanted.type) is External:
             cost = self._standard(given.type, wanted.type)
+            cost = IMPOSSIBLE if cost == DOUBTFUL else cost
         else:
             cost = self._to_base(given.type, wanted.type)
         return _QUALIFIED if cost == EXACT and given.is_const != wanted.is_const else cost
@@ -209,9 +227,4 @@ class Conversions(Classes):
 
     def _is_alike(self, one: Value, other: Value) -> bool:
         """Arguments that are not types, such as an array's size, are not worked out."""
-        bound: Bindings = {}
-        return (
-            not one.variables
-            and not other.variables
-            and self.deduce_type(one, other, (), bound) is not NO
-        ) or (self.deduce_type(one, other, (), bound) is YES)
+        return not one.variables and not other.variables

@@ -9,7 +9,7 @@ from brevi.graph.languages.c import names as c
 from brevi.graph.languages.c.linkage import Linkage
 from brevi.graph.languages.cpp import names
 from brevi.graph.languages.cpp.names import Trait
-from brevi.graph.languages.cpp.scopes import namespace_of
+from brevi.graph.languages.cpp.scopes import SOURCES, namespace_of
 from brevi.graph.resolve.part import Part, remembered
 from brevi.graph.resolve.values import Function, Module, Symbol, Unit, Value
 
@@ -145,4 +145,9 @@ class Definitions(Part):
             if not found and not namespace_of(announced):
                 found = self._linkage.definitions(c.tag(announced.declaration.name))
         found = [each for each in found if each.declaration.kind in Kind.CLASSES]
-        return self._linkage.choose(announced.unit, announced, found)
+        shared = [
+            each
+            for each in found
+            if each.unit is announced.unit or not each.unit.path.endswith(SOURCES)
+        ]
+        return self._linkage.choose(announced.unit, announced, shared or found)

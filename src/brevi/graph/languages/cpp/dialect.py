@@ -19,35 +19,61 @@ _LEXICON: Final = replace(
 _PARENTHESES: Final = rb"\((?:[^(){};]|\((?:[^(){};]|\([^(){};]*+\))*+\))*+\)"
 
 
+_REWRITES: Final = (
+    # Explicit instantiations declare nothing.
+    (b"template", rb"^[ \t]*+((?:extern\s++)?template\s++[^<\s][^;{}]*+;)", b""),
+    # Default arguments in braces, and those of a nameless pointer.
+    (b"{}", rb"=\s*+(\{\})\s*+[,)]", b"0"),
+    (b"* =", rb"(\* =\s++(?:nullptr|NULL|0))\s*+>", b""),
+    (b"* =", rb"\*( =\s++(?:nullptr|NULL|0))\s*+(?:[,)]|\n)", b"_=0"),
+    (b"= const ", rb"(?:typename|class) \w++ (= const [\w:]++ ?\*)[>,]", b""),
+    (
+        b"decltype",
+        rb"decltype(\((?:[^(){};,]++|%b)++,(?:[^(){};]++|%b)++\))" % (_PARENTHESES, _PARENTHESES),
+        b"(_)",
+    ),
+    # A pointer to a member is taken as any other.
+    (b"::*", rb"(?<![\w:])((?:\w++(?:<[^<>;(){}]*+>)?::)++)\*", b""),
+    (b"->*", rb"(->\*)", b".*"),
+    (b".*", rb"(\.\*)\s*+\(", b","),
+    # `typename` and `template` only help the compiler's own parser.
+    (b"typename", rb"(typename)\s++(?:::|\w++(?:<[^;{}]{0,200}?>)?::)", b""),
+    (b"template", rb"(?:::|\.|->)\s*+(template)\b", b""),
+    (b"...;", rb"using\s++[\w:<>, ]+?(\.\.\.);", b""),
+    (b"consteval", rb"if\s++(!?\s*+consteval)\b", b"(_)"),
+    (b"(this ", rb"\((this)\s++\w", b""),
+    (b"alignas", rb"(alignas\s*+%b)" % _PARENTHESES, b""),
+    (b"typeid", rb"typeid\s*+(%b)" % _PARENTHESES, b"(_)"),
+    (b"friend", rb"(friend\s++[\w:<>, \n]++);", b"using _=_"),
+    (b"[[", rb"(\[\[[\w:, ]++(?:%b)?\]\])" % _PARENTHESES, b""),
+    (b"delete", rb"(delete\s*+\[\s*+\])\s*+\(", b"delete"),
+    (b"delete;", rb"(=\s*+delete);", b""),
+    (b"default;", rb"->[\w\s:<>&*]++(=\s*+default);", b""),
+    (b"*[", rb"new\s++[\w:<>, ]++(\*++)\[", b""),
+    (b"enum", rb"enum\s*+(:[\w\s:]++)\{", b""),
+    (b"unsigned(", rb"(unsigned)\((?!\*)", b"uint32_t"),
+    # An assignment before a comma is taken for a fold.
+    (b" = ", rb"[(?] ?\(\w++ (=) (?:[^;(),]++|%b)++," % _PARENTHESES, b","),
+    # A piece of a format string, such as `PRIu64`.
+    (b"PRI", rb'"\s*+(PRI\w++)', b""),
+    # Modules, which are not followed.
+    (b"", rb"^((?:export\s++)?(?:module|import)\b[^;{}()=\n]*+;|export\b)", b""),
+    # Qt's sections and signals.
+    (b"Q_OBJECT", rb"(?:public|protected|private)\s++(slots|Q_SLOTS)\s*+:", b""),
+    (b"Q_OBJECT", rb"^[ \t]*+((?:signals|Q_SIGNALS)\s*+:)(?!:)", b""),
+    (b"emit ", rb"^[ \t]*+(emit)\s++\w", b""),
+)
+"""Text that must occur for a pattern to be tried, the pattern, and what replaces its group."""
+
+
 def _repair(draft: Draft) -> None:
     Macros(draft, _GRAMMAR).repair()
     # An operator that is called by name.
     draft.disguise(rb"(?:\.|->)\s*+(operator\b\s*+(?:\(\)|[^(;{}]{1,40}+))\(")
-    # Explicit instantiations declare nothing.
-    draft.rewrite(rb"^[ \t]*+((?:extern\s++)?template\s++[^<\s][^;{}]*+;)")
-    # A default argument in braces.
-    draft.rewrite(rb"=\s*+(\{\s*+\})\s*+[,)]", b"0")
-    # A pointer to a member is taken as any other.
-    draft.rewrite(rb"(?<![\w:])((?:\w++(?:<[^<>;(){}]*+>)?::)++)\s*+\*")
-    draft.rewrite(rb"(->\*)", b".*")
-    # `typename` and `template` only help the compiler's own parser.
-    draft.rewrite(rb"\b(typename)\s++(?:::)?\w++(?:<[^;{}]{0,200}?>)?::")
-    draft.rewrite(rb"(?:::|\.|->)\s*+(template)\b")
-    draft.rewrite(rb"\busing\s++[\w:<>, ]+?(\.\.\.)\s*+;")
-    draft.rewrite(rb"\bif\s++(!?\s*+consteval)\b", b"(_)")
-    draft.rewrite(rb"\(\s*+(this)\s++\w")
-    draft.rewrite(rb"\b(alignas\s*+%b)" % _PARENTHESES)
-    draft.rewrite(rb"\b(?:typeid|sizeof|alignof)\s*+(%b)" % _PARENTHESES, b"(_)")
-    draft.rewrite(rb"\b(static_assert\s*+%b)\s*+;" % _PARENTHESES, b"using _=_")
-    draft.rewrite(rb"\b(friend\s++(?:class\s++|struct\s++)?[\w:<>, \n]++);", b"using _=_")
-    draft.rewrite(rb"(\[\[[\w:, ]++(?:%b)?\]\])" % _PARENTHESES)
-    draft.rewrite(rb"\b(delete\s*+\[\s*+\])\s*+\(", b"delete")
-    # Modules, which are not followed.
-    draft.rewrite(rb"^((?:export\s++)?(?:module|import)\b[^;{}()=\n]*+;|export\b)")
-    # Qt's sections and signals.
-    draft.rewrite(rb"\b(?:public|protected|private)\s++(slots|Q_SLOTS)\s*+:")
-    draft.rewrite(rb"^\s*+((?:signals|Q_SIGNALS)\s*+:)(?!:)")
-    draft.rewrite(rb"^\s*+(emit)\s++\w")
+    draft.disguise(rb"(operator\(\))<[^;(){}]*+\([^;{}]*+;")
+    for clue, pattern, text in _REWRITES:
+        if clue in draft.mask:
+            draft.rewrite(pattern, text)
 
 
 DIALECT: Final = Dialect(

@@ -102,7 +102,7 @@ class Cpp(ClassLowering):
             elif declared.function is None:
                 self._variable(node, declarator, declared, self.path_of(declared.name), template)
             elif written is None and self._is_macro(self.text(declared.name)):
-                self._test(node, declared.name)
+                self._test_case(node, declared.name)
             else:
                 self._function(node, declared, self.path_of(declared.name), template, is_friend)
 
@@ -244,7 +244,7 @@ class Cpp(ClassLowering):
     def _is_macro(self, name: str) -> bool:
         return name.isupper() and name.isidentifier() and name != self.declarations[self.owner].name
 
-    def _test(self, node: Node, macro: Node) -> None:
+    def _test_case(self, node: Node, macro: Node) -> None:
         """A block under a macro: `TEST(Suite, Name)`, `TEST_F(Fixture, Name)`, `TEST_CASE("name")`."""
         body, called = node.child_by_field_name("body"), self.text(macro)
         if body is None:

@@ -18,10 +18,17 @@ from tree_sitter import Language, Parser
 if TYPE_CHECKING:
     from brevi.graph.syntax import Draft
 
-_MACRO: Final = rb"[A-Z][A-Z\d_]{2,}+\b"
-_TOKEN: Final = re.compile(rb"[{};]|\b(%b)\s*+(?=\()" % _MACRO)
+_TOKEN: Final = re.compile(rb"[{};]|[A-Z][A-Z\d_]{2,}+\b|va_arg\b")
+_CONSTRUCTOR: Final = re.compile(
+    rb"(?:\s++(?:[A-Z]++_[A-Z\d_]++|constexpr|inline|explicit)\b)*+\s++(\w++)(?:::(\w++))?\s*+\("
+)
+_NAMED: Final = re.compile(
+    rb"[\w>*&][\s*&]++(?<!const )(?!(?:const|int|long|char|short|double)\b)[a-z]\w*+\Z"
+)
+_DECLARED: Final = re.compile(rb"(?:\)|\b(?:const|override|noexcept|final)|[*&] const \w++)\Z")
+_BEFORE_TYPE: Final = re.compile(rb"\b(?:typedef|typename|= const)\Z")
 _BRACKET: Final = re.compile(rb"[][(){},]")
-_NEXT: Final = re.compile(rb"\s*+(.?)")
+_NEXT: Final = re.compile(rb"\s*+(\w++|.?)")
 _NAMESPACE: Final = re.compile(rb'\bnamespace\b[^=]*+\Z|\bextern\s*+"++\s*+\Z')
 _CLASS: Final = re.compile(
     rb"(?<!enum )\b(?:class|struct|union)\b\s*+(?:\w++::)*+(\w*+)\s*+(?:<.*>\s*+)?(?:final\s*+)?"
@@ -49,23 +56,49 @@ class Macros:
         self._statement = 0
 
     def repair(self) -> None:
-        draft = self._draft
-        draft.rewrite(rb"\bif\s++(%b)\s*+\(" % _MACRO)
-        draft.rewrite(rb"\b(%b)\s++(?:~|operator\s++\w|explicit\b|friend\b)" % _MACRO)
-        draft.rewrite(rb'"\s*+(%b)(?=\s*+[",);])' % _MACRO)
-        draft.rewrite(rb'[(,=<]\s*+(%b)\s*+"' % _MACRO)
         position = 0
         while token := _TOKEN.search(self._mask, position):
             start, position = token.span()
-            if token[1] is not None:
-                if token[1] != self._blocks[-1] and (commas := self._commas(position)):
-                    self._use(start, commas)
-                continue
             if token[0] == b"{":
                 self._blocks.append(self._block(start))
-            elif token[0] == b"}" and len(self._blocks) > 1:
-                self._blocks.pop()
+            elif token[0] == b"}":
+                self._blocks[1:] = self._blocks[1:-1]
+            elif token[0] != b";":
+                if token[0] != self._blocks[-1] and not self._word(start).isalnum():
+                    self._macro(start, position)
+                continue
             self._statement = position
+
+    def _word(self, position: int) -> bytes:
+        """The byte before a position, with an underscore counting as a letter."""
+        return bytes(self._mask[max(position - 1, 0) : position]).replace(b"_", b"a")
+
+    def _next(self, position: int) -> tuple[bytes, int]:
+        """The next token and where it ends."""
+        found = _NEXT.match(self._mask, position)
+        return (bytes(found[1]), found.end()) if found else (b"", position)
+
+    def _macro(self, start: int, end: int) -> None:
+        after, position = self._next(end)
+        lead = bytes(self._mask[max(self._statement, start - 600) : start]).rstrip()
+        if after == b"(" and lead.endswith(b"if") and not self._word(start - 3).isalnum():
+            self._write(start, end)
+        elif after == b"(":
+            if commas := self._commas(position - 1):
+                self._use(start, commas, lead)
+        elif after == b'"' or lead.endswith(b'"'):
+            if not lead.endswith(b'extern """'):
+                self._write(start, end)
+        elif self._blocks[-1] != _CODE and self._is_annotation(end, lead, after):
+            self._write(start, end)
+
+    def _is_annotation(self, end: int, lead: bytes, after: bytes) -> bool:
+        if after in (b",", b")"):
+            return _NAMED.search(lead[-100:]) is not None
+        if after in (b"operator", b"~", b"explicit", b"friend"):
+            return after != b"operator" or self._next(self._next(end)[1])[0].isalpha()
+        constructor = _CONSTRUCTOR.match(self._mask, end)
+        return constructor is not None and constructor[1] in (self._blocks[-1], constructor[2])
 
     def _block(self, brace: int) -> bytes:
         header = bytes(self._mask[max(self._statement, brace - 1000) : brace])
@@ -86,24 +119,28 @@ class Macros:
                 places.append(found.start())
         return []
 
-    def _use(self, start: int, commas: list[int]) -> None:
+    def _use(self, start: int, commas: list[int], lead: bytes) -> None:
         end = commas[-1] + 1
-        following = _NEXT.match(self._mask, end)
-        after = following[1] if following else b""
-        lead = bytes(self._mask[max(self._statement, start - 1000) : start])
-        before = lead.rstrip()[-1:]
-        if self._blocks[-1] == _CODE:
+        after, position = self._next(end)
+        before = lead[-1:]
+        if _BEFORE_TYPE.search(lead[-30:]) and after not in (b"{", b";", b"="):
+            self._write(commas[0], end)
+        elif self._blocks[-1] == _CODE:
             self._arguments(commas)
+        elif lead.endswith((b"class", b"struct")):
+            self._write(start, end)
         elif before in (b"<", b",") and after in (b">", b",") and b"template" in lead:
             self._write(start, end, b"int")
+        elif before in (b"=", b"(", b","):
+            self._arguments(commas)
         elif not _LEAD.match(lead):
-            if before in (b"=", b"(", b","):
-                self._arguments(commas)
+            if _DECLARED.search(lead[-100:]) and after in (b"{", b";", b"="):
+                self._write(start, end)
         elif after == b"{":
             # The lowering reads these arguments from the source.
             self._write(commas[0] + 1, commas[-1])
-        elif after == b";" and following:
-            self._write(start, following.end())
+        elif after == b";":
+            self._write(start, position)
 
     def _arguments(self, commas: list[int]) -> None:
         spans = [(opener + 1, closer) for opener, closer in pairwise(commas)]

@@ -5,13 +5,13 @@ from __future__ import annotations
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.cpp import names
 from brevi.graph.languages.cpp.names import Trait
-from brevi.graph.languages.cpp.qualifiers import is_dependent
 from brevi.graph.languages.cpp.templates import Templates
 from brevi.graph.resolve.part import remembered
 from brevi.graph.resolve.values import (
     EXTERNAL_MEMBER,
     UNKNOWN,
     Alias,
+    Class,
     Computation,
     External,
     Function,
@@ -28,7 +28,7 @@ class Classes(Templates):
     def bases(self, instance: Value) -> tuple[Value, ...]:
         symbol: Symbol = instance.head
         found = self.evaluator.each(symbol.unit, symbol.declaration.bases)
-        return tuple([self.plain(self._seen(each, instance)) for each in found])
+        return tuple([self.presumed(self._seen(each, instance)) for each in found])
 
     @remembered({})
     def ancestors(self, instance: Value) -> dict[Value, int]:
@@ -86,7 +86,7 @@ class Classes(Templates):
 
     def member(self, receiver: Value, name: str) -> Value:
         """A member of an object or of a type."""
-        owner, is_const, _ = self.peel(receiver)
+        owner, is_const = self.presumed(receiver), self.peel(receiver).is_const
         if type(owner) is External:
             return self.evaluator.members.get(owner, name)
         if type(owner) is not Instance:
@@ -112,10 +112,7 @@ class Classes(Templates):
 
     def nested(self, owner: Value, name: str) -> Value:
         """`Owner::name`. A type that depends on template arguments waits for them."""
-        waits = is_dependent(owner) or (
-            type(owner) is Instance and bool(owner.variables) and self.has_specializations(owner)
-        )
-        if waits and name.endswith(names.QUALIFIED):
+        if owner.variables and name.endswith(names.QUALIFIED):
             computation = Computation(name, (owner,), owner.variables)
             return self.values.class_of(self.values.make(Pending, computation, owner.variables))
         if type(owner) is External:
@@ -129,10 +126,29 @@ class Classes(Templates):
         return self.own(whole, names.CONSTRUCTOR) if type(whole) is Instance else UNKNOWN
 
     def computed(self, pending: Value) -> Value:
-        computation: Computation = pending.head
         if pending.variables:
             return pending
-        bindings = dict(zip(computation.variables, pending.parts, strict=True))
-        owner = self.plain(self.values.substitute(computation.operands[0], bindings))
-        found = self.nested(owner, computation.name)
+        found = self.nested(self.plain(self._owner(pending)), pending.head.name)
         return self.evaluator.generics.apply(found, ())
+
+    def _owner(self, pending: Value) -> Value:
+        computation: Computation = pending.head
+        bindings = dict(zip(computation.variables, pending.parts, strict=True))
+        return self.values.substitute(computation.operands[0], bindings)
+
+    def presumed(self, value: Value) -> Value:
+        """A type, with `Box<T>::Item` looked up in a template that has no specializations."""
+        plain = self.plain(value)
+        return self._presumed(plain) if type(plain) is Pending else plain
+
+    @remembered(UNKNOWN)
+    def _presumed(self, pending: Value) -> Value:
+        owner = self.presumed(self._owner(pending))
+        if type(owner) is not Instance:
+            return pending
+        found = self.evaluator.generics.apply(self.member(owner, pending.head.name), ())
+        return pending if found is UNKNOWN else self.presumed(found)
+
+    def named(self, value: Value) -> Value:
+        """The type that a name stands for, or the namespace."""
+        return self.presumed(value.parts[0] if type(value) is Class else value)

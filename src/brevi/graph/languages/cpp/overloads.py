@@ -8,7 +8,15 @@ from typing import TYPE_CHECKING, NamedTuple
 from brevi.graph.facts import Flag, Formal, Passing
 from brevi.graph.languages.c import names as c
 from brevi.graph.languages.cpp import names
-from brevi.graph.languages.cpp.conversions import ELLIPSIS, EXACT, IMPOSSIBLE, UNSURE, Conversions
+from brevi.graph.languages.cpp.conversions import (
+    BY_USER,
+    DOUBTFUL,
+    ELLIPSIS,
+    EXACT,
+    IMPOSSIBLE,
+    UNSURE,
+    Conversions,
+)
 from brevi.graph.languages.cpp.names import Trait
 from brevi.graph.languages.cpp.qualifiers import Typed, is_unknown
 from brevi.graph.resolve.assignability import NO, YES
@@ -20,6 +28,7 @@ from brevi.graph.resolve.values import (
     External,
     Function,
     Instance,
+    Pending,
     Value,
     Variable,
 )
@@ -66,15 +75,13 @@ class Overloads(Part):
         usable = [each for each in self.distinct(functions) if self.takes(each, arguments)]
         matches = [self.match(each, arguments) for each in usable]
         viable = [each for each in matches if IMPOSSIBLE not in each.costs]
-        if len(viable) < 2:
-            return tuple(viable)
-        return tuple(
-            [
-                each
-                for each in viable
-                if not any([self._beats(other, each, arguments) for other in viable])
-            ]
-        )
+        best = [
+            each
+            for each in viable
+            if not any([self._beats(other, each, arguments) for other in viable])
+        ]
+        built = [each for each in best if not each.function.head.declaration.flags & c.DORMANT]
+        return tuple(built or best)
 
     @remembered(())
     def distinct(self, functions: tuple[Function, ...]) -> tuple[Function, ...]:
@@ -119,38 +126,39 @@ class Overloads(Part):
         )
 
     def match(self, function: Function, arguments: Arguments) -> Match:
-        evaluator, types = self.evaluator, self._types
+        evaluator, types, substitute = self.evaluator, self._types, self.values.substitute
         declaration = function.head.declaration
         own = evaluator.rules.type_parameters(function.head)
         bound: Bindings = dict(zip(own, arguments.types, strict=False))
-        free = [
-            *own[len(bound) :],
-            *(function.variables if declaration.flags & Trait.FRIEND else ()),
+        free = list(own[len(bound) :])
+        if declaration.flags & Trait.FRIEND:
+            free += function.variables
+        values = arguments.values if declaration.parameters else ()
+        formals = [_formal(declaration.parameters, position) for position in range(len(values))]
+        written = [
+            substitute(evaluator.overloads.formal_type(function, each), bound) for each in formals
         ]
-        written = dict(bound)
-        wanted: list[Typed] = []
-        costs: list[int] = []
-        for position, argument in enumerate(arguments.values if declaration.parameters else ()):
-            formal = _formal(declaration.parameters, position)
-            type_ = self.values.substitute(
-                evaluator.overloads.formal_type(function, formal), written
-            )
-            wanted.append(types.peel(type_))
-            if formal.name == "...":
-                costs.append(ELLIPSIS)
-            elif any([each in free for each in wanted[-1].type.variables]):
-                costs.append(
-                    self._deduce(
-                        wanted[-1], argument, free, {} if formal.passing == Passing.REST else bound
-                    )
+        wanted = [types.peel(each) for each in written]
+        deduced: dict[int, int] = {}
+        for position, each in enumerate(wanted):
+            if type(each.type) is not Pending and any([it in free for it in each.type.variables]):
+                is_pack = formals[position].passing == Passing.REST
+                deduced[position] = self._deduce(
+                    each, values[position], free, {} if is_pack else bound
                 )
-            else:
-                costs.append(types.cost(argument, wanted[-1]))
         for variable in own:
             if variable not in bound:
-                bound[variable] = evaluator.generics.default(
-                    variable, {**evaluator.generics.bindings(function), **bound}
-                )
+                known = {**evaluator.generics.bindings(function), **bound}
+                bound[variable] = evaluator.generics.default(variable, known)
+        costs: list[int] = []
+        for position, formal in enumerate(formals):
+            if formal.name == "...":
+                costs.append(ELLIPSIS)
+            elif position in deduced:
+                costs.append(deduced[position])
+            else:
+                wanted[position] = types.peel(substitute(written[position], bound))
+                costs.append(types.cost(values[position], wanted[position]))
         if not self._accepts_receiver(declaration.flags, arguments.receiver):
             costs.append(IMPOSSIBLE)
         return Match(function, bound, wanted, costs)
@@ -196,16 +204,17 @@ class Overloads(Part):
                 return EXACT
         if type(given) is not Instance:
             fit = types.deduce_type(pattern, given, free, bound)
-            return (
-                EXACT
-                if fit is YES
-                else IMPOSSIBLE
-                if fit is NO and type(given) is External
-                else UNSURE
-            )
+            return EXACT if fit is YES else UNSURE
         cost = IMPOSSIBLE
         for ancestor, distance in types.ancestors(given).items():
-            if is_unknown(ancestor) or (type(pattern) is External and type(ancestor) is External):
+            if is_unknown(ancestor) or (
+                type(pattern) is External
+                and (
+                    type(ancestor) is External
+                    or not pattern.head.startswith("std::")
+                    or pattern.head.endswith("_t")
+                )
+            ):
                 cost = UNSURE
             elif (
                 ancestor.head is pattern.head
@@ -222,35 +231,46 @@ class Overloads(Part):
         ours, theirs = one.function.head.declaration, other.function.head.declaration
         if one is other or ours.flags & Trait.CONSTRAINED or len(one.costs) != len(other.costs):
             return False
-        is_better = is_level = False
-        for position, (a, b) in enumerate(zip(one.costs, other.costs, strict=True)):
-            left, right = one.wanted[position], other.wanted[position]
-            if a == UNSURE or b == UNSURE:
-                if left.type is not right.type or left.type is UNKNOWN:
-                    if a != EXACT or _is_template(one.function):
-                        return False
-                    is_level = True
-                    continue
-            elif a != b:
-                if a > b:
-                    return False
-                is_better = True
-                continue
-            order = self._binds_better(left, right, arguments.values[position])
+        is_better = False
+        for position in range(len(one.costs)):
+            order = self._order(one, other, position, arguments.values[position])
             if order < 0:
                 return False
             is_better = is_better or order > 0
-        if (ours.flags ^ theirs.flags) & Trait.CONST and not (
-            ours.flags | theirs.flags
-        ) & Flag.STATIC:
+        differences = ours.flags ^ theirs.flags
+        if differences & Trait.CONST and not (ours.flags | theirs.flags) & Flag.STATIC:
+            if (
+                not is_better
+                and differences & Trait.ON_RVALUE
+                and arguments.receiver.reference == names.RVALUE
+            ):
+                return bool(ours.flags & Trait.ON_RVALUE)
             return not ours.flags & Trait.CONST
-        if (ours.flags ^ theirs.flags) & Trait.ON_RVALUE:
+        if differences & Trait.ON_RVALUE:
             return bool(ours.flags & Trait.ON_RVALUE)
-        if is_better or is_level:
+        if is_better:
             return True
         if _is_template(one.function) != _is_template(other.function):
             return not _is_template(one.function)
+        if any([a >= EXACT > b for a, b in zip(one.costs, other.costs, strict=True)]):
+            return False
         return self._covers(other, one) and not self._covers(one, other)
+
+    def _order(self, one: Match, other: Match, position: int, argument: Typed) -> int:
+        """Above 0 if an argument suits one function better, below 0 if it may suit it worse.
+
+        The code compiles, so two conversions that would tie cannot both be possible.
+        """
+        ours, theirs = one.costs[position], other.costs[position]
+        left, right = one.wanted[position], other.wanted[position]
+        if ours < EXACT:
+            is_same = left.type is right.type and left.type is not UNKNOWN
+            return self._binds_better(left, right, argument) if is_same else -1
+        if theirs == DOUBTFUL:
+            return 1 if ours <= BY_USER else -1
+        if theirs == UNSURE:
+            return -1 if ours != EXACT else int(not _is_template(one.function))
+        return theirs - ours or self._binds_better(left, right, argument)
 
     def _binds_better(self, one: Typed, other: Typed, argument: Typed) -> int:
         """Of two references, a temporary prefers `&&`, and a variable the one without `const`."""

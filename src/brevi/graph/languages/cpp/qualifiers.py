@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import Final, NamedTuple
 
 from brevi.graph.facts import Kind
+from brevi.graph.languages.c import names as c
 from brevi.graph.languages.cpp import names
 from brevi.graph.resolve.part import Part, remembered
 from brevi.graph.resolve.values import (
     UNKNOWN,
     Alias,
-    Class,
     Constant,
     External,
     Instance,
@@ -62,6 +62,14 @@ def is_dependent(value: Value) -> bool:
     return type(value) is Variable or type(value) is Pending
 
 
+def _may_announce(one: Value, other: Value) -> bool:
+    """Whether one class is only announced, and may be the other."""
+    if type(one) is not Instance or type(other) is not Instance:
+        return False
+    ours, theirs = one.head.declaration, other.head.declaration
+    return bool(ours.name == theirs.name and (ours.flags | theirs.flags) & c.PROTOTYPE)
+
+
 class Qualifiers(Part):
     def builtin(self, name: str) -> Symbol | None:
         return self.evaluator.rules.builtin(name)
@@ -94,10 +102,6 @@ class Qualifiers(Part):
     def plain(self, value: Value) -> Value:
         return self.peel(value).type
 
-    def named(self, value: Value) -> Value:
-        """The type that a name stands for, or the namespace."""
-        return self.plain(value.parts[0] if type(value) is Class else value)
-
     def wrap(self, name: str, value: Value) -> Value:
         return (
             UNKNOWN if value is UNKNOWN else self.values.make(Alias, self.builtin(name), (value,))
@@ -126,7 +130,11 @@ class Qualifiers(Part):
             return True
         if type(one) is Variable and type(other) is Variable:
             return True if one.head.declaration.name == other.head.declaration.name else None
-        if type(one) is not type(other) or one.head != other.head:
-            return None if type(one) is External or type(other) is External else False
+        if type(one) is External and type(other) is External:
+            if one.head.removeprefix("std::") != other.head.removeprefix("std::"):
+                return None
+        elif type(one) is not type(other) or one.head != other.head:
+            is_open = type(one) is External or type(other) is External
+            return None if is_open or _may_announce(one, other) else False
         verdicts = [self.same(a, b) for a, b in zip(one.parts, other.parts, strict=False)]
         return False if False in verdicts else None if None in verdicts else True

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from brevi.graph.languages.cpp.members import Classes
     from brevi.graph.resolve.evaluator import Evaluator
 
-_SOURCES: Final = (".c", ".cc", ".cpp", ".cxx", ".c++")
+SOURCES: Final = (".c", ".cc", ".cpp", ".cxx", ".c++")
 _TYPES: Final = Kind.CLASSES | {Kind.ALIAS, Kind.OBJECT}
 _LIBRARY: Final = "std::"
 
@@ -119,7 +119,7 @@ class Scopes(Part):
 
     def _is_fragment(self, unit: Unit) -> bool:
         """A header may count on what its includer has included. It is then looked at from nowhere."""
-        return not unit.standard and not unit.path.endswith(_SOURCES)
+        return not unit.standard and not unit.path.endswith(SOURCES)
 
     @remembered(None)
     def _in_namespaces(self, key: tuple[Unit | None, str, tuple[str, ...], str]) -> Value | None:
@@ -200,7 +200,8 @@ class Scopes(Part):
                 found = self._among(viewer, self._group((viewer, namespace, flags)), name)
                 if found is not None:
                     return found
-        return self.values.make(External, name.removesuffix(names.QUALIFIED))
+        prefix = _LIBRARY if namespace == _LIBRARY else ""
+        return self.values.make(External, prefix + name.removesuffix(names.QUALIFIED))
 
     @remembered(())
     def _group(self, key: tuple[Unit | None, str, int]) -> tuple[str, ...]:
@@ -228,7 +229,7 @@ class Scopes(Part):
         ]
         if viewer is not None and len(symbols) > 1 and not viewer.standard:
             includes = self._rules.includes
-            symbols = [each for each in symbols if not includes.is_dormant(viewer, each)] or symbols
+            symbols.sort(key=lambda each: includes.is_dormant(viewer, each))
         found = [each for symbol in symbols for each in facets(self._meaning(symbol))]
         if "" in paths and viewer is not None and not viewer.standard:
             found += self._from_c(viewer, plain, is_type=plain != name)
@@ -236,8 +237,7 @@ class Scopes(Part):
             return self.values.intersection(functions)
         if len(found) > 1 and len(found) == len(symbols):
             complete = [each for each in symbols if not each.declaration.flags & c.PROTOTYPE]
-            own = [each for each in complete if each.unit is viewer]
-            return self._meaning((own or complete or symbols)[0])
+            return self._meaning((complete or symbols)[0])
         if found:
             return found[0]
         for path in paths:
@@ -269,7 +269,7 @@ class Scopes(Part):
         if unit is viewer or unit.standard:
             return True
         if viewer is None:
-            return not unit.path.endswith(_SOURCES)
+            return not unit.path.endswith(SOURCES)
         return not viewer.standard and self._rules.includes.sees(viewer, unit.path)
 
     def _from_c(self, viewer: Unit, name: str, *, is_type: bool) -> list[Value]:
