@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from brevi.graph.expressions import SPREAD, Call
 from brevi.graph.facts import Flag, Formal, Kind, Passing
 from brevi.graph.languages.java.names import METHOD
-from brevi.graph.languages.kotlin.names import ACTUAL, OVERRIDE, TRAILING
+from brevi.graph.languages.kotlin.names import OVERRIDE, TRAILING
 from brevi.graph.languages.kotlin.packages import closeness
 from brevi.graph.languages.kotlin.subtyping import Subtyping
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Fit
@@ -33,7 +33,8 @@ def assign(parameters: tuple[Formal, ...], call: Call) -> list[int]:
     position, count = 0, len(parameters)
     for label in call.labels or [""] * len(call.arguments):
         if label == TRAILING:
-            index = -1 if count - 1 in taken else count - 1
+            is_free = count and count - 1 not in taken and parameters[-1].passing != Passing.REST
+            index = count - 1 if is_free else -1
         elif label and label != SPREAD:
             index = next((i for i, each in enumerate(parameters) if each.name == label), -1)
             position += index == position
@@ -61,7 +62,7 @@ class Candidates(Part):
             usable = certain + [
                 each
                 for each in usable
-                if each.fit is MAYBE and all([self._specific(each, c) is not NO for c in certain])
+                if each.fit is MAYBE and all([self._may_beat(each, c, unit, call) for c in certain])
             ]
             usable = [
                 each
@@ -71,6 +72,8 @@ class Candidates(Part):
         return [each.function for each in usable]
 
     def _candidate(self, function: Function, unit: Unit, call: Call) -> Candidate | None:
+        if call.type_arguments and len(call.type_arguments) != _generality(function.head):
+            return None
         parameters = formals(function)
         taken = assign(parameters, call)
         if -1 in taken:
@@ -101,9 +104,7 @@ class Candidates(Part):
         """Defaults are written only where a function is first declared."""
         symbol, index = key
         declaration = symbol.declaration
-        if declaration.flags & ACTUAL or not declaration.flags & OVERRIDE:
-            return False  # the `expect` declaration is a candidate too
-        if symbol.owner.declaration.kind not in Kind.CLASSES:
+        if not declaration.flags & OVERRIDE or symbol.owner.declaration.kind not in Kind.CLASSES:
             return False
         owner = self.evaluator.rules.whole(symbol.owner)
         above = self.evaluator.members.inherited((owner, declaration.name + METHOD, 1))
@@ -119,6 +120,15 @@ class Candidates(Part):
         pairs = zip(one.types, other.types, strict=False)
         compare = self._subtyping.is_as_specific
         return min([YES if a is b else compare(a, b) for a, b in pairs], default=YES)
+
+    def _may_beat(self, one: Candidate, other: Candidate, unit: Unit, call: Call) -> bool:
+        """Nothing suits an argument better than its own type."""
+        plain = self._subtyping.plain
+        for argument, ours, theirs in zip(call.arguments, one.types, other.types, strict=False):
+            head = plain(self.evaluator.value(unit, argument)).head
+            if head == plain(theirs).head != plain(ours).head:
+                return False
+        return self._specific(one, other) is not NO
 
     def _displaces(self, one: Candidate, other: Candidate, unit: Unit, call: Call) -> bool:
         """Whether a candidate is the better one, and fits whenever the other does."""
@@ -138,13 +148,19 @@ class Candidates(Part):
         declaration, owner = symbol.declaration, symbol.owner
         is_member = owner.declaration.kind in Kind.CLASSES
         return (
-            -len(declaration.type_parameters),
+            not _generality(symbol),
             not any([each.passing == Passing.REST for each in declaration.parameters]),
             -len(declaration.parameters),
             len(self.evaluator.hierarchy.lineage(owner).ancestors) if is_member else 0,
             closeness(unit, symbol),
             -symbol.index if symbol.unit.standard else 0,
         )
+
+
+def _generality(symbol: Symbol) -> int:
+    """How many type arguments a call of it has."""
+    is_constructor = symbol.declaration.kind == Kind.CONSTRUCTOR
+    return len((symbol.owner if is_constructor else symbol).declaration.type_parameters)
 
 
 def is_extension(value: Value) -> bool:

@@ -67,9 +67,11 @@ def simplify(source: bytes) -> tuple[bytes, dict[int, list[Annotation]]]:
 
 def _repair(draft: Draft) -> None:
     _plain_literals(draft)
-    # Context parameters, the guard of a `when` branch, and an empty array in an annotation class.
+    # Context parameters, the guard of a `when` branch, a comma that ends an index, and `[]`.
     draft.rewrite(rb"^[ \t]*+(context%b)(?=\s*+(?:[a-z]++\s++)*?(?:fun|va[lr])\b)" % _PARENTHESES)
     draft.rewrite(rb"^[ \t]*+(?:!?is [\w.<>*?, ]+?|else)( if\b[^{}\n]*?)->")
+    draft.rewrite(rb": (context\([\w., ]++\)) [(\w]")
+    draft.rewrite(rb"(,)\s*+\]")
     draft.rewrite(rb"= (\[\])", b"0")
     # The scanner knows only some of the modifiers that may carry on a class's heading.
     draft.rewrite(rb"^[ \t]*+(?:(?:public|internal|protected) )?(actual) constructor\b")
@@ -84,12 +86,15 @@ def _repair(draft: Draft) -> None:
     draft.disguise(rb"\b(dynamic|suspend(?= \{))\b")
     # A line that starts with such a name is joined to the one before, as if by `in` or `is`.
     draft.disguise(rb"^[ \t]*+(?!in[ \n(]|init\s*\{|interface |in(?:ternal|line|fix|ner)\s)(in)\w")
+    # A call of something in parentheses that starts a lambda is taken for its parameters.
+    draft.rewrite(rb"\{ (\(\w++\))\(", b"_")
     _end_members(draft)
 
 
 def _plain_literals(draft: Draft) -> None:
-    """Dollars before a string, quotes at the end of a raw one, and some escaped characters."""
+    """Dollars before a string, quotes at the end of a raw one, escaped characters and NUL."""
     text = draft.text
+    text[:] = text.replace(b"\0", b" ")
     for found in draft.find(rb'(\$*+)("++)'):
         start, end = found.span(2)
         if found[1]:

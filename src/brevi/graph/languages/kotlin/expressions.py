@@ -17,6 +17,7 @@ from brevi.graph.expressions import (
     Free,
     Literal,
     Member,
+    Named,
     Narrowed,
     Operation,
     Ref,
@@ -33,10 +34,15 @@ from brevi.graph.languages.lowering import handles, parts
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+    from brevi.graph.syntax import Dialect
+
 SCOPE: Final = "<scope>"
 """Among the locals, the chain of implicit receivers. `this` and `this@label` are there too."""
 
 _OPERATORS: Final = {"+": "plus", "-": "minus", "*": "times", "/": "div", "%": "rem"}
+_OPERATIONS: Final = frozenset(
+    {"unary_expression", "binary_expression", "infix_expression", "range_expression"}
+)
 _BOOLEAN: Final = primitive("boolean")
 
 
@@ -52,8 +58,12 @@ class Arguments:
 
 
 class Expressions(Types):
-    label = ""
-    """The name of the call whose arguments are being written, which labels its lambdas."""
+    def __init__(self, path: str, source: bytes, dialect: Dialect) -> None:
+        super().__init__(path, source, dialect)
+        self.label = ""
+        """The name of the call whose arguments are being written, which labels its lambdas."""
+        self.detached: dict[int, list[Node]] = {}
+        """The arguments that the grammar gave to an operation, by the callee that they follow."""
 
     # Names
 
@@ -68,6 +78,8 @@ class Expressions(Types):
 
     @handles("identifier")
     def _identifier(self, node: Node) -> Ref:
+        if self.detached and node.id in self.detached:
+            return self._apply(node, self.detached.pop(node.id))
         name = self.word(node)
         if (local := self.locals.get(name)) is not None:
             return local
@@ -100,6 +112,8 @@ class Expressions(Types):
 
     @handles("navigation_expression")
     def _navigation(self, node: Node) -> Ref:
+        if self.detached and node.id in self.detached:
+            return self._apply(node, self.detached.pop(node.id))
         children = node.children
         receiver, last = self.receiver(children[0]), children[-1]
         if children[-2].type == "::":
@@ -120,13 +134,14 @@ class Expressions(Types):
             return self.builtin("KClass", self.operation("instance", holder))
         context = self.context(NOTHING, self.locals.get(name + METHOD, NOTHING))
         if holder:
-            target = self.ref(Member(self.operation("instance", holder), name + METHOD, context))
+            target = self.ref(Member(holder, name + METHOD, context))
         else:
             target = self.ref(Free(name + METHOD, self.klass, context))
         # The position gives each reference an expectation of its own.
-        ref = self.operation("callable", target, detail=str(len(self.declarations)))
+        ref = self.operation("callable", target, holder, detail=str(len(self.declarations)))
         self.contextual.add(ref)
         self.site(Use.READ, ref, name_node)
+        self.site(Use.READ, target, name_node)  # a property, of which `ref` keeps only the type
         return ref
 
     # Literals
@@ -189,7 +204,7 @@ class Expressions(Types):
         """A name, or a chain of names, has a further type until the block ends."""
         name = self.text(node)
         if name.replace(".", "").replace("@", "").isidentifier():
-            narrowed = self.ref(Narrowed(value, type_))
+            narrowed = self.ref(Narrowed(value, self.operation("tested", type_, value)))
             if name == "this":
                 self.receive(narrowed, "")
             else:
@@ -241,7 +256,8 @@ class Expressions(Types):
         self.contextual.discard(ref)
         if call.new and len(call.arguments) == 1 and lambdas:
             argument = self.ref(Argument(ref, 0))
-            self.expected[call.arguments[0]] = self.operation("converted", argument, call.callee)
+            interface = self.ref(Named(call.callee, call.type_arguments))
+            self.expected[call.arguments[0]] = self.operation("converted", argument, interface)
         self.site(Use.CALL, ref, name_node, name)
         return ref
 
@@ -280,8 +296,16 @@ class Expressions(Types):
         if target.type == "call_expression" and rest and rest[0].type == "annotated_lambda":
             target, *inner = parts(target)
             rest = inner + rest
-        while target.type == "unary_expression" and target.children[-1].is_named:
-            target = target.children[-1]
+        callee = target
+        while callee.type in _OPERATIONS and callee.children[-1].is_named:
+            callee = callee.children[-1]
+        if callee is target or callee.type not in ("identifier", "navigation_expression"):
+            return self._apply(target, rest)
+        # The grammar reads `a ?: b<T>(c)` as `(a ?: b)<T>(c)`.
+        self.detached[callee.id] = rest
+        return self.lower(target)
+
+    def _apply(self, target: Node, rest: list[Node]) -> Ref:
         if target.type == "identifier":
             name_node, name = target, self.word(target)
             arguments = self.arguments(name, rest)

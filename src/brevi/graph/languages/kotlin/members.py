@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import NOTHING, ClassOf, Ref, Super, This
@@ -16,6 +17,7 @@ from brevi.graph.languages.lowering import handles, has_token, parts
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+_HIDDEN: Final = re.compile(r"[.=]\s*HIDDEN\s*[,)]")
 _MODIFIERS: Final = {
     "abstract": Flag.ABSTRACT,
     "private": Flag.PRIVATE,
@@ -44,6 +46,13 @@ class Members(Statements):
 
     def annotations_of(self, node: Node) -> list[Annotation]:
         return self.annotations.get(node.start_byte, [])
+
+    def _is_hidden(self, node: Node) -> bool:
+        """Whether a declaration is kept only for code that was compiled earlier."""
+        return any(
+            each.name == "Deprecated" and _HIDDEN.search(each.arguments)
+            for each in self.annotations_of(node)
+        )
 
     def declaration(self, kind: str, name_node: Node, node: Node, end: int, name: str = "") -> int:
         """Add a symbol, with its modifiers, annotations and documentation."""
@@ -127,11 +136,11 @@ class Members(Statements):
         )
         declaration, ref = self.declarations[index], self.declared(index)
         key = declaration.name + METHOD
-        if is_member:
+        if not is_member:
+            self.bind(key, self.both(self.locals.get(key, NOTHING), ref))
+        elif not self._is_hidden(node):
             self.publish(key, ref)
             self._for_java(key, ref, node, is_published=True)
-        else:
-            self.bind(key, self.both(self.locals.get(key, NOTHING), ref))
         if body is None and self.declarations[self.klass].kind == Kind.INTERFACE:
             declaration.flags |= Flag.ABSTRACT
         self._callable(index, node, body)
@@ -178,7 +187,8 @@ class Members(Statements):
         end = after.start_byte if after else node.end_byte
         name = self.declarations[self.klass].name or "constructor"
         index = self.declaration(Kind.CONSTRUCTOR, keyword, node, end, name)
-        self.publish(CONSTRUCTOR, self.declared(index))
+        if not self._is_hidden(node):
+            self.publish(CONSTRUCTOR, self.declared(index))
         place, mark = self.enter(index), self.open()
         self.declarations[index].parameters = self._parameters(node)
         if other is not None:
@@ -210,6 +220,9 @@ class Members(Statements):
         declaration.type_parameters = self.type_parameters(node)
         self._receiver(node, declaration)
         type_ = self.type_in(variable)
+        if not type_:
+            # In `val log = log()` the call cannot mean the property, whose type waits for it.
+            self.bind(declaration.name + METHOD, self.never())
         value = self._value(rest, type_)
         self.expect(value, type_)
         declaration.type = type_ or value
@@ -228,7 +241,8 @@ class Members(Statements):
                 for name in ("field", *names):
                     self.bind(name, self.stated(type_) if type_ else value)
                 given = self._body(child(node, "function_body"), type_)
-                value = value or (given if node.type == "getter" else NOTHING)
+                if node.type == "getter":
+                    value = value or self.type_in(node) or given
                 self.close(mark)
             elif node.type == "property_delegate":
                 delegate = self.statements(parts(node))

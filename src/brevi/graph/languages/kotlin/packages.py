@@ -88,8 +88,8 @@ def closeness(unit: Unit, symbol: Symbol) -> tuple[bool, bool, bool, int, bool]:
     )
 
 
-def _is_available(unit: Unit, symbol: Symbol) -> bool:
-    if symbol.unit is unit:
+def is_available(unit: Unit, symbol: Symbol) -> bool:
+    if symbol.unit is unit or symbol.unit.standard:
         return True
     ours, theirs = _platform(unit.folder), _platform(symbol.unit.folder)
     is_built = theirs in ("", ours) or (theirs == "jvm" and not ours)
@@ -167,7 +167,7 @@ class Packages(Part):
         """The overloads that a file may take from a package, or else the nearest namesake."""
         unit, package, name = key
         declared = self._declared((package, name, unit.standard))
-        found = [each for each in declared if _is_available(unit, _symbol(each))]
+        found = [each for each in declared if is_available(unit, _symbol(each))]
         if len(found) > 1 and not name.endswith(("()", ".")):
             ranks = [closeness(unit, _symbol(each)) for each in found]
             found = [each for each, rank in zip(found, ranks, strict=True) if rank == max(ranks)]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.java.names import METHOD, TYPE
 from brevi.graph.languages.kotlin.candidates import is_extension
-from brevi.graph.languages.kotlin.packages import Level
+from brevi.graph.languages.kotlin.packages import Level, is_available
 from brevi.graph.languages.kotlin.subtyping import Subtyping
 from brevi.graph.resolve.assignability import MAYBE, YES
 from brevi.graph.resolve.inference import Goal
@@ -54,6 +54,7 @@ class Receivers(Part):
             is_static == (type(receiver) is Class)
             and symbol.owner.declaration.kind != Kind.PROPERTY
             and self.evaluator.rules.is_visible(symbol, unit)
+            and is_available(unit, symbol)
         )
 
     @remembered(())

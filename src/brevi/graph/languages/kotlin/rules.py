@@ -10,8 +10,8 @@ from brevi.graph.facts import Formal, Kind, Passing
 from brevi.graph.languages.java.conversions import is_primitive
 from brevi.graph.languages.java.names import METHOD, TYPE
 from brevi.graph.languages.java.rules import JavaRules
-from brevi.graph.languages.kotlin.candidates import Candidates, assign
-from brevi.graph.languages.kotlin.names import ACTUAL, EXPECT, EXTENSION, platforms_key
+from brevi.graph.languages.kotlin.candidates import Candidates, assign, is_extension
+from brevi.graph.languages.kotlin.names import ACTUAL, EXPECT, EXTENSION, FUNCTION, platforms_key
 from brevi.graph.languages.kotlin.packages import Packages
 from brevi.graph.languages.kotlin.subtyping import Subtyping, has_receiver
 from brevi.graph.languages.kotlin.tower import Tower
@@ -21,6 +21,7 @@ from brevi.graph.resolve.values import (
     EXTERNAL,
     NEVER,
     UNKNOWN,
+    Alias,
     Class,
     Constant,
     Function,
@@ -159,9 +160,14 @@ class KotlinRules(JavaRules):
             return (self._names.singleton(first) or first) if type(first) is Class else first
         if name == "instance":
             return first.parts[0] if type(first) is Class else first
+        if name == "callable" and type(first) is Alias:
+            is_unbound = type(evaluator.value(unit, operands[1])) is Class
+            return evaluator.builtin(f"{FUNCTION}1", (UNKNOWN, first)) if is_unbound else UNKNOWN
+        if name == "tested":
+            return self._subtyping.completed(first, evaluator.value(unit, operands[1]))
         if name == "converted" and first is UNKNOWN:
             interface = evaluator.value(unit, operands[1])
-            return interface.parts[0] if type(interface) is Class else first
+            return interface if self.function_type(interface) else first
         if name == "branches" or name == "elvis":
             common = self._subtyping.common(evaluator.each(unit, operands))
             return first if name == "elvis" and common is UNKNOWN else common
@@ -171,7 +177,7 @@ class KotlinRules(JavaRules):
         """What a value adds to the implicit receivers. A class adds its ancestors' companions."""
         if type(value) is not Class:
             return [] if value is NEVER else [self._subtyping.plain(value)]
-        found = [value]
+        found: list[Value] = [value]
         if type(value.parts[0]) is Instance:
             for symbol in self.evaluator.hierarchy.lineage(value.parts[0].head).by_symbol:
                 is_inherited = symbol is not value.parts[0].head
@@ -189,12 +195,17 @@ class KotlinRules(JavaRules):
             signatures = self.function_type(type_)
             if not signatures:
                 found.append(UNKNOWN)
-            elif operation.name == "receiver":
-                found.append(type_.parts[0] if has_receiver(type_) and type_.parts else NEVER)
-            elif parameters := formals(signatures[0]):
-                found.append(evaluator.overloads.formal_type(signatures[0], parameters[0]))
+                continue
+            formal_type, receiver = evaluator.overloads.formal_type, type_.parts[:1]
+            types = [formal_type(signatures[0], each) for each in formals(signatures[0])]
+            if is_extension(signatures[0]):
+                receiver = (types.pop(0),)
+            elif not has_receiver(type_):
+                receiver = ()
+            if operation.name == "receiver":
+                found.append(receiver[0] if receiver else NEVER)
             else:
-                found.append(evaluator.value(unit, operation.operands[1]))
+                found.append(types[0] if types else evaluator.value(unit, operation.operands[1]))
         return found[0] if len(set(found)) == 1 else UNKNOWN
 
 

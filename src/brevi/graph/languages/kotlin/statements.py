@@ -69,8 +69,15 @@ class Statements(Expressions):
 
     @handles("assignment")
     def _assignment(self, node: Node) -> Ref:
-        left = node.children[0]
+        left, sign = node.children[0], node.child_by_field_name("operator") or node
+        if left.type == "index_expression" and sign.type == "=":
+            container, *rest = [self.lower(each) for each in (*parts(left), node.children[-1])]
+            self.implied(container, "set", *rest, place=sign)
+            return self.builtin(primitive("void"))
         target, value = self.lower(left), self.lower(node.children[-1])
+        if sign.type in ("+=", "-="):
+            name = "plusAssign" if sign.type == "+=" else "minusAssign"
+            self.implied(target, name, value, place=sign)
         self.expect(value, target)
         narrowed = self.nodes[target]
         if type(narrowed) is Narrowed:

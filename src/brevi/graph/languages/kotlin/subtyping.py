@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Final
 
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.java.conversions import Conversions, standard_name
-from brevi.graph.languages.kotlin.names import FUNCTION, RECEIVER_FUNCTION
+from brevi.graph.languages.kotlin.names import EXPECT, FUNCTION, RECEIVER_FUNCTION
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Fit
+from brevi.graph.resolve.inference import Goal
 from brevi.graph.resolve.overloads import formals
 from brevi.graph.resolve.part import Part, remembered
 from brevi.graph.resolve.values import (
@@ -25,6 +26,7 @@ from brevi.graph.resolve.values import (
     Function,
     Instance,
     Intersection,
+    Method,
     Module,
     Union,
     Value,
@@ -46,6 +48,18 @@ def has_receiver(type_: Value) -> bool:
 def is_function_type(type_: Value) -> bool:
     name = standard_name(type_)
     return name[-1:].isdigit() and name.startswith((FUNCTION, RECEIVER_FUNCTION))
+
+
+def _may_be_aliased(one: Value, other: Value) -> bool:
+    """An `expect` class may be a platform's class under another name."""
+    return any(
+        type(a) is Instance
+        and a.head.declaration.flags & EXPECT
+        and (
+            type(b) is External or (standard_name(b) and not b.head.declaration.flags & Flag.FINAL)
+        )
+        for a, b in ((one, other), (other, one))
+    )
 
 
 class Subtyping(Part):
@@ -72,6 +86,16 @@ class Subtyping(Part):
         if all([type(each) is Instance and each.head is distinct[0].head for each in distinct]):
             return max(distinct, key=lambda each: sum([p is not UNKNOWN for p in each.parts]))
         return self._conversions.common(distinct)
+
+    def completed(self, tested: Value, value: Value) -> Value:
+        """In `outcome is Done`, the type's arguments follow from those of the value."""
+        if type(tested) is not Instance or tested.parts:
+            return tested
+        generic = self.evaluator.generics.generic_instance(tested.head)
+        goal = Goal(generic.parts)
+        self.evaluator.inference.unify(generic, value, goal)
+        parts = [goal.candidates.get(each, [UNKNOWN])[0] for each in generic.parts]
+        return self.values.make(Instance, tested.head, tuple(parts))
 
     def fit(self, value: Value, wanted: Value) -> Fit:
         return self._fit((value, wanted, 0))
@@ -105,7 +129,8 @@ class Subtyping(Part):
                 return self._as_function(value, wanted)
         elif type(value) is type(wanted) is External and value.head and value.head == wanted.head:
             return self._arguments(value, wanted, depth)
-        return self.evaluator.assignability.fit(value, wanted)
+        fit = self.evaluator.assignability.fit(value, wanted)
+        return MAYBE if fit is NO and _may_be_aliased(value, wanted) else fit
 
     def _arguments(self, value: Value, wanted: Value, depth: int) -> Fit:
         worst = YES
@@ -128,11 +153,28 @@ class Subtyping(Part):
         signatures = self.evaluator.rules.function_type(wanted)
         if not signatures:
             return MAYBE if type(wanted) is External else NO
+        count = len(formals(signatures[0]))
         if not isinstance(value, Function) or value.head.declaration.kind != Kind.LAMBDA:
-            return YES
-        declaration, count = value.head.declaration, len(formals(signatures[0]))
+            return self._reference(value, count + has_receiver(wanted))
+        count -= bool(signatures[0].head.declaration.flags & Flag.TAKES_RECEIVER)
+        declaration = value.head.declaration
         written = len(declaration.parameters) - bool(declaration.flags & Flag.TAKES_RECEIVER)
         return YES if written == count or (written, count) == (0, 1) else NO
+
+    def _reference(self, value: Value, count: int) -> Fit:
+        """By the number of arguments. Defaults may be left out, and a receiver may be added."""
+        functions = [value] if isinstance(value, Function) else []
+        if type(value) is Class and type(value.parts[0]) is Instance:
+            functions += self.evaluator.calls.constructors(value.parts[0].head)
+        best = NO if functions else MAYBE
+        for each in functions:
+            parameters = formals(each)
+            is_member = type(each) is Method or each.head.declaration.kind == Kind.METHOD
+            if count == len(parameters):
+                return YES
+            if sum([not p.optional for p in parameters]) <= count <= len(parameters) + is_member:
+                best = MAYBE
+        return best
 
     def is_as_specific(self, one: Value, other: Value) -> Fit:
         """Whether a parameter's type asks at least as much as another."""
@@ -144,6 +186,6 @@ class Subtyping(Part):
             if function_type(ours) and function_type(theirs):
                 return YES if is_function_type(ours) else NO
         elif is_function_type(ours):
-            return YES
+            return YES if len(ours.parts) == len(theirs.parts) else NO
         fit = self.fit(ours, theirs)
         return NO if fit is MAYBE and self.fit(theirs, ours) is YES else fit

@@ -27,6 +27,7 @@ from brevi.graph.resolve.part import Part
 from brevi.graph.resolve.values import (
     EXTERNAL,
     EXTERNAL_MEMBER,
+    NEVER,
     UNKNOWN,
     Alias,
     Class,
@@ -60,6 +61,7 @@ class Place:
         self.call = call if type(call) is Call else None
         """None for a reference."""
         self.local = evaluator.value(unit, local) if local else None
+        """What the name is among the locals. `NEVER` says that it means no variable at all."""
 
 
 class Tower(Part):
@@ -118,9 +120,10 @@ class Tower(Part):
             if receiver is not UNKNOWN and (found := self._call_on(place, receiver, name)):
                 return found
         levels = self._packages.levels
-        types = levels((place.unit, name + TYPE))
+        functions = levels((place.unit, name + METHOD))
+        types = () if functions and name[:1].islower() else levels((place.unit, name + TYPE))
         cls = types[0].members[0] if types else None
-        for level in levels((place.unit, name + METHOD)):
+        for level in functions:
             if found := self._create_or_call(place, level.members, cls):
                 return found
             if EXTERNAL in level.members:
@@ -156,6 +159,8 @@ class Tower(Part):
         if type(receiver) is Class:
             singleton = self._packages.singleton(receiver)
             receivers += [singleton] if singleton else []
+            if place.call is None and name.endswith(METHOD):
+                receivers.insert(0, receiver.parts[0])
         for each in receivers:
             if name.endswith(METHOD):
                 found = self._call_on(place, each, name.removesuffix(METHOD), is_written=True)
@@ -210,10 +215,10 @@ class Tower(Part):
             for level in self._packages.levels((unit, name + METHOD))[-1:]:
                 as_list = self.evaluator.builtin("Iterable", receiver.parts)
                 return self._pick(place, receivers.bind(as_list, level))
-        if is_written and receiver is not UNKNOWN:
+        if is_written and receiver is not UNKNOWN and place.local is not NEVER:
             held = self._variable(place, name)
             if held is not None and self._takes(held, receiver):
-                return held
+                return self._invoke(place, held)
         return None
 
     def _local_on(self, place: Place, receiver: Value) -> Value | None:
@@ -263,9 +268,9 @@ class Tower(Part):
 
     def _invoke(self, place: Place, variable: Value) -> Value | None:
         """What calling a variable runs, or None if it cannot be called."""
-        type_ = self.evaluator.generics.concrete(variable)
-        if type(variable) is Class:
+        if type(variable) is Class or place.local is NEVER:
             return None
+        type_ = self.evaluator.generics.concrete(variable)
         if place.call is None:
             return variable
         is_named = type(variable) is Alias
@@ -274,8 +279,11 @@ class Tower(Part):
         if type(type_) is not Instance:
             return None
         if is_function_type(type_):
-            count, given = len(type_.parts) - 1, len(place.call.arguments)
-            if given != count and not (has_receiver(type_) and given == count - 1):
+            given = self.evaluator.each(place.unit, place.call.arguments)
+            wanted = type_.parts[:-1]
+            if has_receiver(type_) and len(given) == len(wanted) - 1:
+                wanted = wanted[1:]
+            if len(given) != len(wanted) or NO in map(self._subtyping.fit, given, wanted):
                 return None
             for each in self.evaluator.calls.signatures(type_):
                 return variable if is_named else self.values.make(Held, each.head, each.parts)

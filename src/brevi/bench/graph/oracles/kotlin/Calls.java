@@ -14,6 +14,7 @@ import org.jetbrains.kotlin.cli.jvm.compiler.*;
 import org.jetbrains.kotlin.cli.jvm.config.JvmContentRootsKt;
 import org.jetbrains.kotlin.config.*;
 import org.jetbrains.kotlin.descriptors.*;
+import org.jetbrains.kotlin.incremental.components.NoLookupLocation;
 import org.jetbrains.kotlin.load.java.sources.JavaSourceElement;
 import org.jetbrains.kotlin.load.java.structure.impl.JavaElementImpl;
 import org.jetbrains.kotlin.psi.*;
@@ -30,6 +31,7 @@ public class Calls {
   static BindingContext context;
   static final Map<PsiFile, int[]> newlines = new HashMap<>();
   static final Map<String, List<KtNamedDeclaration>> platformed = new HashMap<>();
+  static final Map<String, Set<PsiFile>> declaredIn = new HashMap<>();
 
   public static void main(String[] arguments) throws IOException {
     root = Path.of(arguments[0]);
@@ -42,6 +44,9 @@ public class Calls {
     for (var file : files) {
       for (var each : PsiTreeUtil.findChildrenOfType(file, KtNamedDeclaration.class)) {
         if (isPlatformed(each)) platformed.computeIfAbsent(identity(each), k -> new ArrayList<>()).add(each);
+        else if (each.getParent() == file && !each.hasModifier(org.jetbrains.kotlin.lexer.KtTokens.PRIVATE_KEYWORD)) {
+          declaredIn.computeIfAbsent(identity(each), k -> new HashSet<>()).add(file);
+        }
       }
     }
     try (var out = new PrintWriter(arguments[2], "UTF-8")) {
@@ -77,6 +82,7 @@ public class Calls {
   static KtExpression calleeOf(KtElement element) {
     if (element instanceof KtCallExpression call && call.getCalleeExpression() instanceof KtNameReferenceExpression name) return name;
     if (element instanceof KtBinaryExpression infix && infix.getOperationReference().getOperationSignTokenType() == null) return infix.getOperationReference();
+    if (element.getParent() instanceof KtInitializerList) return null; // an enum entry names nothing
     if (element instanceof KtSuperTypeCallEntry entry) return entry.getCalleeExpression().getConstructorReferenceExpression();
     if (element instanceof KtConstructorDelegationCall call && !call.isImplicit()) return call.getCalleeExpression();
     return null;
@@ -94,6 +100,10 @@ public class Calls {
       targets.addAll(declarations(resolved.getResultingDescriptor()));
       status = targets.isEmpty() ? "external" : "internal";
     }
+    if (targets.stream().anyMatch(Calls::hasNamesake)) {
+      status = "unknown";
+      targets.clear();
+    }
     var whole = call.getParent() instanceof KtQualifiedExpression chain && chain.getSelectorExpression() == call ? chain : call;
     var file = call.getContainingFile();
     return "{\"file\":%s,\"name\":%s,\"line\":%d,\"start_line\":%d,\"status\":\"%s\",\"targets\":[%s]}".formatted(
@@ -106,9 +116,27 @@ public class Calls {
   static boolean isSure(ResolvedCall<?> call) {
     var callee = call.getResultingDescriptor();
     if (ErrorUtils.isError(callee) || !call.getStatus().possibleTransformToSuccess()) return false;
+    for (var given : call.getValueArguments().entrySet()) {
+      boolean isMissing = KotlinTypeKt.isError(given.getKey().getOriginal().getType());
+      if (isMissing && !given.getValue().getArguments().isEmpty() && isOverloaded(callee.getOriginal())) return false;
+    }
     var receiver = call.getExtensionReceiver();
     return receiver == null || !(KotlinTypeKt.isError(receiver.getType())
         || KotlinTypeKt.isError(callee.getOriginal().getExtensionReceiverParameter().getType()));
+  }
+
+  static boolean isOverloaded(CallableDescriptor callee) {
+    if (callee instanceof ConstructorDescriptor constructor) return constructor.getConstructedClass().getConstructors().size() > 1;
+    var owner = callee.getContainingDeclaration();
+    var scope = owner instanceof ClassDescriptor type ? type.getUnsubstitutedMemberScope()
+        : owner instanceof PackageFragmentDescriptor fragment ? fragment.getMemberScope() : null;
+    return scope != null && scope.getContributedFunctions(callee.getName(), NoLookupLocation.FROM_TEST).size() > 1;
+  }
+
+  /** Two modules may declare one name. Taken as one module, they get an arbitrary answer. */
+  static boolean hasNamesake(PsiElement element) {
+    while (element.getParent() != null && !(element.getParent() instanceof PsiFile)) element = element.getParent();
+    return element instanceof KtNamedDeclaration top && declaredIn.getOrDefault(identity(top), Set.of()).size() > 1;
   }
 
   /** Where the repository declares something: nowhere if it is a library's or the compiler's. */

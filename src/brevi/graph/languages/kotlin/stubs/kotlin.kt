@@ -25,6 +25,54 @@ interface Function5<A, B, C, D, E, R> {
 interface Function6<A, B, C, D, E, F, R> {
     fun invoke(a: A, b: B, c: C, d: D, e: E, f: F): R
 }
+interface Function7<A, B, C, D, E, F, G, R> {
+    fun invoke(a: A, b: B, c: C, d: D, e: E, f: F, g: G): R
+}
+interface Function8<A, B, C, D, E, F, G, H, R> {
+    fun invoke(a: A, b: B, c: C, d: D, e: E, f: F, g: G, h: H): R
+}
+interface Function9<A, B, C, D, E, F, G, H, I, R> {
+    fun invoke(a: A, b: B, c: C, d: D, e: E, f: F, g: G, h: H, i: I): R
+}
+interface Function10<A, B, C, D, E, F, G, H, I, J, R> {
+    fun invoke(a: A, b: B, c: C, d: D, e: E, f: F, g: G, h: H, i: I, j: J): R
+}
+interface Function11<A, B, C, D, E, F, G, H, I, J, K, R> {
+    fun invoke(a: A, b: B, c: C, d: D, e: E, f: F, g: G, h: H, i: I, j: J, k: K): R
+}
+interface Function12<A, B, C, D, E, F, G, H, I, J, K, L, R> {
+    fun invoke(a: A, b: B, c: C, d: D, e: E, f: F, g: G, h: H, i: I, j: J, k: K, l: L): R
+}
+interface Function13<A, B, C, D, E, F, G, H, I, J, K, L, M, R> {
+    fun invoke(a: A, b: B, c: C, d: D, e: E, f: F, g: G, h: H, i: I, j: J, k: K, l: L, m: M): R
+}
+interface Function14<A, B, C, D, E, F, G, H, I, J, K, L, M, N, R> {
+    fun invoke(a: A, b: B, c: C, d: D, e: E, f: F, g: G, h: H, i: I, j: J, k: K, l: L, m: M, n: N): R
+}
+interface Function15<A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, R> {
+    fun invoke(a: A, b: B, c: C, d: D, e: E, f: F, g: G, h: H, i: I, j: J, k: K, l: L, m: M, n: N, o: O): R
+}
+interface Function16<A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, R> {
+    fun invoke(a: A, b: B, c: C, d: D, e: E, f: F, g: G, h: H, i: I, j: J, k: K, l: L, m: M, n: N, o: O, p: P): R
+}
+interface Function17<A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R> {
+    fun invoke(a: A, b: B, c: C, d: D, e: E, f: F, g: G, h: H, i: I, j: J, k: K, l: L, m: M, n: N, o: O, p: P, q: Q): R
+}
+interface Function18<A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, S, R> {
+    fun invoke(a: A, b: B, c: C, d: D, e: E, f: F, g: G, h: H, i: I, j: J, k: K, l: L, m: M, n: N, o: O, p: P, q: Q, s: S): R
+}
+interface Function19<A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, S, T, R> {
+    fun invoke(a: A, b: B, c: C, d: D, e: E, f: F, g: G, h: H, i: I, j: J, k: K, l: L, m: M, n: N, o: O, p: P, q: Q, s: S, t: T): R
+}
+interface Function20<A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, S, T, U, R> {
+    fun invoke(a: A, b: B, c: C, d: D, e: E, f: F, g: G, h: H, i: I, j: J, k: K, l: L, m: M, n: N, o: O, p: P, q: Q, s: S, t: T, u: U): R
+}
+interface Function21<A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, S, T, U, V, R> {
+    fun invoke(a: A, b: B, c: C, d: D, e: E, f: F, g: G, h: H, i: I, j: J, k: K, l: L, m: M, n: N, o: O, p: P, q: Q, s: S, t: T, u: U, v: V): R
+}
+interface Function22<A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, S, T, U, V, W, R> {
+    fun invoke(a: A, b: B, c: C, d: D, e: E, f: F, g: G, h: H, i: I, j: J, k: K, l: L, m: M, n: N, o: O, p: P, q: Q, s: S, t: T, u: U, v: V, w: W): R
+}
 interface Receiver0<T, R> {
     fun invoke(): R
 }
@@ -129,7 +177,11 @@ fun Any.toLong(): Long
 fun Any.toFloat(): Float
 fun Any.toDouble(): Double
 fun Any.toChar(): Char
-class IntRange : Iterable<Int>
+interface ClosedRange<T>
+class IntRange : Iterable<Int>, ClosedRange<Int>
+class LongRange : Iterable<Long>, ClosedRange<Long>
+fun Long.rangeTo(end: Long): LongRange
+fun <T> Comparable<T>.rangeTo(end: T): ClosedRange<T>
 fun Int.rangeTo(end: Int): IntRange
 fun Int.until(end: Int): IntRange
 fun Int.downTo(end: Int): IntRange
@@ -157,6 +209,8 @@ fun CharSequence.ifBlank(other: () -> String): String
 fun String.toByteArray(charset: Any = 0): ByteArray
 fun String.encodeToByteArray(): ByteArray
 fun ByteArray.decodeToString(): String
+fun ByteArray.inputStream(): java.io.InputStream
+fun String.byteInputStream(charset: Any = 0): java.io.InputStream
 fun String.trimIndent(vararg how: Any): String
 fun String.trimMargin(vararg how: Any): String
 fun String.trimStart(vararg how: Any): String
@@ -214,6 +268,8 @@ fun <T> buildSet(action: Set<T>.() -> Unit): Set<T>
 fun <K, V> buildMap(action: Map<K, V>.() -> Unit): Map<K, V>
 fun <T> generateSequence(seed: T, next: (T) -> T): Sequence<T>
 fun <T> generateSequence(next: () -> T): Sequence<T>
+abstract class SequenceScope<T>
+fun <T> sequence(block: SequenceScope<T>.() -> Unit): Sequence<T>
 fun <T> compareBy(selector: (T) -> Any): Comparator<T>
 
 // Using them. A sequence has the same operations, and an array is given them by the rules.
@@ -277,6 +333,7 @@ fun <T> Iterable<T>.asList(): List<T>
 fun <T> Iterable<T>.toTypedArray(): Array<T>
 fun <T> Iterable<T>.asSequence(): Sequence<T>
 fun <T> Iterable<T>.plus(other: Any): List<T>
+fun <T> Iterable<T>.plusAssign(item: T)
 fun <T> Iterable<T>.minus(other: Any): List<T>
 fun <T> Set<T>.plus(other: Any): Set<T>
 fun <T> Array<T>.plus(other: Any): Array<T>
@@ -362,6 +419,7 @@ fun <K, V> Map.Entry<K, V>.component1(): K
 fun <K, V> Map.Entry<K, V>.component2(): V
 fun <K, V> Map<K, V>.iterator(): Iterator<Map.Entry<K, V>>
 fun <K, V> Map<K, V>.asSequence(): Sequence<Map.Entry<K, V>>
+fun <K, V> Map<K, V>.set(key: K, value: V)
 fun <K, V> Map<K, V>.getValue(key: K): V
 fun <K, V> Map<K, V>.forEach(action: (Map.Entry<K, V>) -> Unit)
 fun <K, V> Map<K, V>.toList(): List<Pair<K, V>>
