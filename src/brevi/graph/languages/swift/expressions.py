@@ -1,0 +1,434 @@
+"""Expressions.
+
+The grammar reads `a + b.c()` as a call of `a + b.c`. So the suffixes of a chain are collected
+first, and handed down to the last operand of whatever they were found on.
+"""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING, Final
+
+from brevi.graph.expressions import (
+    NOTHING,
+    NULL_TYPE,
+    Argument,
+    Both,
+    Builtin,
+    Call,
+    ClassOf,
+    Declared,
+    Free,
+    Literal,
+    Member,
+    Operation,
+    Ref,
+    Stated,
+    Super,
+)
+from brevi.graph.facts import Kind, Use
+from brevi.graph.languages.lowering import handles, parts
+from brevi.graph.languages.swift.names import SUBSCRIPT, TRAILING, TYPE, callee
+from brevi.graph.languages.swift.types import Types, child
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_CHAINS: Final = frozenset(
+    {"call_expression", "navigation_expression", "postfix_expression", "constructor_expression"}
+)
+_CALLS: Final = frozenset({"call_suffix", "constructor_suffix"})
+_TESTS: Final = frozenset(
+    f"{each}_expression" for each in ("comparison", "equality", "conjunction", "disjunction")
+)
+_OPERATORS: Final = _TESTS | {
+    *(f"{each}_expression" for each in ("additive", "multiplicative", "nil_coalescing", "range")),
+    *(f"{each}_expression" for each in ("infix", "ternary", "prefix", "try", "await")),
+    "open_start_range_expression",
+    "bitwise_operation",
+}
+_TYPES: Final = frozenset({"user_type", "array_type", "dictionary_type"})
+_LITERALS: Final = {
+    **{f"{each}_literal": "Int" for each in ("integer", "hex", "oct", "bin")},
+    **{f"{each}_string_literal": "String" for each in ("line", "multi_line", "raw")},
+    "real_literal": "Double",
+    "boolean_literal": "Bool",
+}
+
+
+def _operands(node: Node) -> list[Node]:
+    return [each for each in node.children if not each.is_extra]
+
+
+class Expressions(Types):
+    def __init__(self, path: str, source: bytes) -> None:
+        super().__init__(path, source)
+        self.awaited = False
+        self._holes = 0
+
+    def shorthand(self, position: int) -> Ref:
+        """`$0` and the like."""
+        raise NotImplementedError
+
+    def hole(self) -> Ref:
+        """A place for an expected type, which no other expression shares."""
+        self._holes += 1
+        ref = self.ref(Literal("Any", str(self._holes)))
+        self.contextual.add(ref)
+        return ref
+
+    # Chains
+
+    @handles(*_CHAINS, *_OPERATORS)
+    def expression(self, node: Node) -> Ref:
+        return self._chain([], node)
+
+    def _chain(self, outer: list[Node], node: Node) -> Ref:
+        """The value of a node with further suffixes, which are listed last first."""
+        if self.depth >= self.ceiling:
+            return self.deeper(partial(self._chain, outer), node, NOTHING)
+        while node.type in _CHAINS and (children := _operands(node)):
+            outer.extend(children[:0:-1])
+            node = children[0]
+        self.depth += 1
+        if node.type not in _OPERATORS:
+            value = self._suffixed(node, outer[::-1])
+        elif (children := _operands(node)) and children[0].type == ".":
+            value = self._implicit(children[-1], outer)
+        else:
+            value = self._operator(node.type, children, outer) if children else NOTHING
+        self.depth -= 1
+        return value
+
+    def _implicit(self, node: Node, outer: list[Node]) -> Ref:
+        """`.name` is a static member of the type that is expected of its whole chain."""
+        while node.type in _CHAINS and (children := _operands(node)):
+            outer.extend(children[:0:-1])
+            node = children[0]
+        hole = self.hole()
+        base = self.operation("expected", hole, detail=self.name(node))
+        return self.depend(self._follow(base, node, outer[::-1]), [(hole, "")])
+
+    def _suffixed(self, node: Node, suffixes: list[Node]) -> Ref:
+        kind = node.type
+        if kind == "simple_identifier":
+            return self._follow(None, node, suffixes)
+        if kind == "key_path_expression":
+            return self._key_path(node, suffixes)
+        value = self.lower(node)
+        if kind in _TYPES:
+            value = self.ref(ClassOf(value))
+        elif kind in ("array_literal", "dictionary_literal") and suffixes:
+            if suffixes[0].type in _CALLS:
+                value = self.operation("spelled", value)
+        if suffixes and suffixes[0].type in _CALLS and not self._is_subscript(suffixes[0]):
+            names = [each for each in node.children if each.type == "type_identifier"]
+            return self._follow(value, None, suffixes, names[-1] if names else None)
+        return self._follow(value, None, suffixes)
+
+    def _key_path(self, node: Node, suffixes: list[Node]) -> Ref:
+        """A key path is taken as the function that follows it."""
+        root = child(node, "type_identifier")
+        index = self.declare(Kind.LAMBDA, "\\")
+        function = self.declared(index)
+        if root is not None:
+            start = self.operation("instance", self.type_name(self.name(root)))
+        else:
+            start = self.operation("splat", function, function, detail="0")
+        self.declarations[index].type = self._follow(start, None, suffixes)
+        self.contextual.add(function)
+        return function
+
+    def _follow(
+        self, value: Ref | None, name: Node | None, suffixes: list[Node], shown: Node | None = None
+    ) -> Ref:
+        """Apply suffixes to a value's member `name`, or with no value to a bare name."""
+        position, is_optional = 0, False
+        while True:
+            suffix = suffixes[position] if position < len(suffixes) else None
+            if suffix is not None and suffix.type in _CALLS and not self._is_subscript(suffix):
+                group = [suffix]
+                position += 1
+                # The grammar may take a trailing closure for a call of the call's result.
+                if position < len(suffixes) and self.source[suffixes[position].start_byte] == 123:
+                    group.append(suffixes[position])
+                    position += 1
+                value, name, shown = self._call(value, name, group, shown), None, None
+                continue
+            if name is not None:
+                value, shown, name = self._read(value, name), name, None
+            value = value or NOTHING
+            if suffix is None:
+                return self.operation("optional", value) if is_optional else value
+            position += 1
+            if suffix.type == "navigation_suffix":
+                name = suffix.child_by_field_name("suffix")
+            elif suffix.type in _CALLS:
+                arguments, labels = self._arguments([suffix])
+                found = self.member(value, callee(SUBSCRIPT, labels))
+                value, shown = self.apply(found, arguments, labels), None
+            elif suffix.type in ("?", "bang", "!"):
+                value = self.operation("unwrap", value)
+                is_optional = is_optional or suffix.type == "?"
+
+    def _is_subscript(self, suffix: Node) -> bool:
+        return self.source.startswith(b"[", suffix.start_byte)
+
+    @handles("simple_identifier")
+    def identifier(self, node: Node) -> Ref:
+        return self._read(None, node)
+
+    def _read(self, receiver: Ref | None, node: Node) -> Ref:
+        name = self.name(node)
+        if receiver is not None:
+            if name == "self" or not receiver:
+                return receiver
+            value = self.member(receiver, name)
+        elif (local := self._local(name)) is not None:
+            if self._is_function(local):
+                self.site(Use.READ, local, node)
+            return local
+        else:
+            value = self.ref(Free(name, self.enclosing, self.receiver))
+        self.site(Use.READ, value, node)
+        return value
+
+    def _local(self, name: str) -> Ref | None:
+        if name.startswith("$") and name[1:].isdecimal() and len(name) < 4:
+            return self.shorthand(int(name[1:]))
+        if name == "Self":
+            return self.type_name(name)
+        local = self.locals.get(name)
+        return self.locals.get(TYPE + name) if local is None else local
+
+    def _is_function(self, value: Ref) -> bool:
+        node = self.nodes[value]
+        return type(node) is Declared and self.declarations[node.declaration].kind == Kind.FUNCTION
+
+    # Calls
+
+    def _call(
+        self, receiver: Ref | None, node: Node | None, group: list[Node], shown: Node | None
+    ) -> Ref:
+        if node is not None and self.source.startswith(b":)", group[0].end_byte - 2):
+            # `f(a:b:)` names a function and calls nothing.
+            labels = tuple(["" if each == "_" else each for each in self._selector(group[0])])
+            value = self._callee(receiver, self.name(node), labels)
+            self.site(Use.READ, value, node)
+            return value
+        arguments, labels = self._arguments(group)
+        name = self.name(node) if node is not None else ""
+        if receiver is None and name == "defer":
+            return NOTHING
+        if receiver is None and name == "type" and labels == ("of",):
+            return self.ref(ClassOf(arguments[0]))
+        function = self._callee(receiver, name, labels) if name else receiver or NOTHING
+        value = self.apply(function, arguments, labels)
+        if (place := node or shown) is not None:
+            self.site(Use.CALL, value, place, self.name(place))
+            if node is not None and self._may_be_case(function):
+                self.site(Use.LITERAL, self.operation("case", function), node)
+        return value
+
+    def _selector(self, suffix: Node) -> list[str]:
+        return self.text(suffix)[1:].split(":")[:-1]
+
+    def _callee(self, receiver: Ref | None, name: str, labels: tuple[str, ...]) -> Ref:
+        spelling = callee(name, labels, awaited=self.awaited)
+        if receiver is not None:
+            return self.member(receiver, spelling)
+        local = self._local(name)
+        if local is not None:
+            # A variable takes no labels, so with them the name means something further out.
+            is_plain = all(label in ("", TRAILING) for label in labels)
+            is_function = self._is_function(local) or type(self.nodes[local]) is Both
+            if is_plain or is_function or name not in self.locals:
+                return local
+        return self.ref(Free(spelling, self.enclosing, self.receiver))
+
+    def _may_be_case(self, function: Ref) -> bool:
+        node = self.nodes[function]
+        if type(node) is not Member:
+            return False
+        receiver = self.nodes[node.receiver]
+        if type(receiver) is Free or type(receiver) is Member:
+            return receiver.name.removeprefix(TYPE)[:1].isupper()
+        if type(receiver) is Operation:
+            return receiver.name == "expected"
+        return type(receiver) is ClassOf
+
+    def _arguments(self, suffixes: list[Node]) -> tuple[tuple[Ref, ...], tuple[str, ...]]:
+        values: list[Ref] = []
+        labels: list[str] = []
+        label = TRAILING
+        for part in [each for suffix in suffixes for each in parts(suffix)]:
+            if part.type == "value_arguments":
+                for argument in parts(part):
+                    name = argument.child_by_field_name("name")
+                    labels.append(self.name(name) if name else "")
+                    values.append(self.lower(argument.child_by_field_name("value")))
+            elif part.type == "simple_identifier":
+                label = self.name(part)
+            else:
+                labels.append(label)
+                values.append(self.lower(part))
+        return tuple(values), tuple(labels)
+
+    def apply(self, function: Ref, arguments: tuple[Ref, ...], labels: tuple[str, ...]) -> Ref:
+        ref = self.ref(Call(function, arguments, labels))
+        for position, argument in enumerate(arguments):
+            if argument in self.contextual:
+                self.expect(argument, self.ref(Argument(ref, position)))
+        return ref
+
+    @handles("macro_invocation")
+    def macro(self, node: Node) -> Ref:
+        suffix = child(node, "call_suffix")
+        arguments = self._arguments([suffix])[0] if suffix else ()
+        if arguments and self.source.startswith(b"#require", node.start_byte):
+            return self.operation("unwrap", arguments[0])
+        return NOTHING
+
+    # Operators
+
+    def _operator(self, kind: str, children: list[Node], outer: list[Node]) -> Ref:
+        earlier = [self.lower(each) for each in children[:-1] if each.is_named]
+        awaited = self.awaited
+        self.awaited = awaited or kind == "await_expression"
+        right = self._chain(outer, children[-1])
+        self.awaited = awaited
+        left = earlier[0] if earlier else NOTHING
+        if kind == "try_expression" and self.text(children[0]).endswith("?"):
+            return self.depend(self.operation("optional", right), [(right, "")])
+        if kind in ("try_expression", "await_expression", "prefix_expression"):
+            return right
+        if kind == "ternary_expression":
+            return self.first_of([earlier[-1] if earlier else NOTHING, right])
+        if right not in self.contextual:
+            self.expect(left, right)
+        elif left not in self.contextual:
+            self.expect(right, left)
+        if kind in _TESTS:
+            return self.builtin("Bool")
+        if kind == "nil_coalescing_expression":
+            return self.ref(Operation("coalesce", (left, right)))
+        if kind in ("range_expression", "open_start_range_expression"):
+            return self.builtin("Range", left or right)
+        if kind == "infix_expression":
+            return NOTHING
+        return self.ref(Operation("arithmetic", (left, right)))
+
+    def first_of(self, values: list[Ref]) -> Ref:
+        """The value of several branches, which have one type."""
+        distinct = tuple(dict.fromkeys(values))
+        if len(distinct) < 2:
+            return distinct[0] if distinct else NOTHING
+        settled = tuple([each for each in distinct if each not in self.contextual])
+        value = self.ref(Operation("first", settled or distinct))
+        return self.depend(value, [(each, "") for each in distinct])
+
+    @handles("as_expression")
+    def cast(self, node: Node) -> Ref:
+        found = parts(node)
+        if len(found) < 3:
+            return self.descend(node)
+        value, type_ = self.lower(found[0]), self.lower(found[-1])
+        self.expect(value, type_)
+        is_conditional = self.text(found[1]).endswith("?")
+        return self.ref(Stated(self.optional(type_) if is_conditional else type_, "cast"))
+
+    @handles("check_expression")
+    def check(self, node: Node) -> Ref:
+        self.descend(node)
+        return self.builtin("Bool")
+
+    @handles("directly_assignable_expression")
+    def assignable(self, node: Node) -> Ref:
+        return self.wrapped_type(node)
+
+    @handles("assignment")
+    def assignment(self, node: Node) -> Ref:
+        target = self.lower(node.child_by_field_name("target"))
+        self.expect(self.lower(node.child_by_field_name("result")), target)
+        return NOTHING
+
+    # Simple values
+
+    @handles("self_expression")
+    def self_value(self, node: Node) -> Ref:
+        return self.receiver
+
+    @handles("super_expression")
+    def super_value(self, node: Node) -> Ref:
+        if not self.enclosing:
+            return NOTHING
+        value = self.ref(Super(self.enclosing))
+        return self.ref(ClassOf(value)) if type(self.nodes[self.receiver]) is ClassOf else value
+
+    @handles("nil_literal")
+    def nil(self, node: Node) -> Ref:
+        return self.builtin(NULL_TYPE)
+
+    @handles(*_LITERALS)
+    def literal(self, node: Node) -> Ref:
+        for each in node.named_children:
+            if "interpolat" in each.type:
+                self.lower(each)
+        return self.ref(Literal(_LITERALS[node.type], ""))
+
+    @handles("interpolated_expression")
+    def interpolation(self, node: Node) -> Ref:
+        return self.lower(node.child_by_field_name("value"))
+
+    @handles("directive", "diagnostic", "availability_condition", "value_argument_label")
+    def nothing(self, node: Node) -> Ref:
+        return NOTHING
+
+    @handles("array_literal")
+    def array(self, node: Node) -> Ref:
+        items = [self.lower(each) for each in parts(node)]
+        value = self.operation("literal", self.builtin("Array", self._common(items)))
+        return self._container(value, [(each, "element") for each in items])
+
+    @handles("dictionary_literal")
+    def dictionary(self, node: Node) -> Ref:
+        items = [self.lower(each) for each in parts(node)]
+        keys, values = items[::2], items[1::2]
+        type_ = self.builtin("Dictionary", self._common(keys), self._common(values))
+        inner = [(each, "key") for each in keys] + [(each, "value") for each in values]
+        return self._container(self.operation("literal", type_), inner)
+
+    def _common(self, items: list[Ref]) -> Ref:
+        settled = tuple(dict.fromkeys([each for each in items if each not in self.contextual]))
+        if len(settled) < 2:
+            return settled[0] if settled else NOTHING
+        return self.ref(Operation("common", settled))
+
+    def _container(self, value: Ref, inner: list[tuple[Ref, str]]) -> Ref:
+        if not any(each in self.contextual for each, _ in inner):
+            return value
+        return self.depend(self.operation("first", value, self.hole()), inner)
+
+    @handles("tuple_expression")
+    def tuple_value(self, node: Node) -> Ref:
+        items: list[Ref] = []
+        labels: list[str] = []
+        label = ""
+        for position, each in enumerate(node.children):
+            if node.field_name_for_child(position) == "name":
+                label = self.name(each)
+            elif each.is_named and not each.is_extra:
+                items.append(self.lower(each))
+                labels.append(label)
+                label = ""
+        inner = [(each, str(position)) for position, each in enumerate(items)]
+        return self.depend(self.tuple_of(items, labels), inner)
+
+    def settled(self, value: Ref) -> Ref:
+        """A value once it is in a variable, where a literal has its default type."""
+        node = self.nodes[value]
+        if type(node) is Literal:
+            return self.ref(Builtin(node.name))
+        if type(node) is Operation and node.name == "literal":
+            return node.operands[0]
+        return value

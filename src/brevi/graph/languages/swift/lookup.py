@@ -1,0 +1,321 @@
+"""Finding a name: among a type's members, its extensions' and protocols', or a module's."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, NamedTuple
+
+from brevi.graph.expressions import NOTHING, Call, Free
+from brevi.graph.facts import Flag, Kind
+from brevi.graph.languages.swift import names
+from brevi.graph.languages.swift.modules import HIDDEN, Modules
+from brevi.graph.languages.swift.names import FUNCTION, STATIC, TYPE
+from brevi.graph.languages.swift.overloads import match, unwrapped
+from brevi.graph.resolve.assignability import NO, YES, Fit
+from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.values import (
+    EXTERNAL,
+    NULL,
+    UNKNOWN,
+    Above,
+    Class,
+    External,
+    Function,
+    Instance,
+    Module,
+    Symbol,
+    Tuple,
+    Union,
+    Unit,
+    Value,
+    Variable,
+    facets,
+)
+
+if TYPE_CHECKING:
+    from brevi.graph.resolve.evaluator import Evaluator
+
+_LIBRARIES: Final = ("Swift", "Foundation")
+
+
+class Found(NamedTuple):
+    member: Value
+    fragment: Symbol
+    whole: Symbol
+
+
+def is_extension(symbol: Symbol) -> bool:
+    return bool(symbol.declaration.flags & names.EXTENSION)
+
+
+def _symbol_of(member: Value) -> Symbol | None:
+    head = (member.parts[0] if type(member) is Class else member).head
+    return head if isinstance(head, Symbol) else None
+
+
+def _accepts(function: Value, spelling: str) -> bool:
+    labels = names.labels_of(spelling)
+    call = Call(NOTHING, (NOTHING,) * len(labels), labels)
+    return isinstance(function, Function) and match(function.head.declaration.parameters, call)[1]
+
+
+class Lookup(Part):
+    def __init__(self, evaluator: Evaluator) -> None:
+        super().__init__(evaluator)
+        self.modules = Modules(evaluator)
+
+    # Bare names
+
+    def free(self, unit: Unit, node: Free) -> Value:
+        name, scope = node.name, unit.symbol(node.declaration)
+        receiver = self.evaluator.value(unit, node.context)
+        if node.context and (found := self.member((unit, receiver, name))) is not None:
+            return found
+        while scope.index:
+            if scope.declaration.kind in Kind.CLASSES:
+                this = self.values.class_of(self.values.make(Variable, scope))
+                if (found := self.member((unit, this, name))) is not None:
+                    return found
+            if is_extension(scope) and "." in scope.declaration.name:
+                whole = self.evaluator.rules.whole(scope)
+                if whole.declaration.owner:
+                    outer = self.values.class_of(self.values.make(Variable, whole.owner))
+                    if (found := self.member((unit, outer, name))) is not None:
+                        return found
+            scope = scope.owner
+        return self.top_level(unit, name, "")
+
+    def top_level(self, unit: Unit, spelling: str, module: str) -> Value:
+        name = spelling.removeprefix(TYPE).partition("(")[0]
+        if "(" in spelling:
+            functions = self._globals(unit, name + FUNCTION, module)
+            if usable := [each for each in functions if _accepts(each, spelling)]:
+                return self._overloads(usable, spelling)
+        for key in (TYPE + name,) if spelling.startswith(TYPE) else (name, TYPE + name):
+            if found := self._globals(unit, key, module):
+                return found[0]
+        if name in ("Any", "AnyObject"):
+            return UNKNOWN
+        if "(" not in spelling and not module and not unit.standard:
+            own = self.modules.target(unit.folder).name
+            if name in (own, *_LIBRARIES) or name in self.modules.imports(unit):
+                return self.values.make(Module, (name,))
+        if spelling.startswith(TYPE) or name[:1].isupper():
+            return self._outside_type(name)
+        functions = [] if "(" in spelling else self._globals(unit, name + FUNCTION, module)
+        return self.values.intersection(functions) if functions else EXTERNAL
+
+    def _globals(self, unit: Unit, key: str, module: str) -> list[Value]:
+        offered = [] if unit.standard else self.files.offered(names.global_key(key))
+        found = [
+            self.evaluator.declared(each)
+            for each in self.modules.nearest(offered, unit)
+            if not module or self.modules.target(each.unit.folder).name == module
+        ]
+        return found or list(self.standard(key))
+
+    def standard(self, key: str) -> tuple[Value, ...]:
+        for name in _LIBRARIES:
+            unit = self.evaluator.standard(name)
+            if unit and (ref := self.files.member(unit.symbol(0), names.global_key(key))):
+                return (self.evaluator.value(unit, ref),)
+        return ()
+
+    @remembered(UNKNOWN)
+    def _outside_type(self, name: str) -> Value:
+        """A type from outside, for which the project's first extension of it stands."""
+        for each in self.files.offered(names.extension_key(name)):
+            if each.declaration.name == name and not self._globals(each.unit, TYPE + name, ""):
+                return self.values.class_of(self.values.make(Instance, each))
+        return self.values.class_of(self.values.make(External, name))
+
+    # Members
+
+    def get(self, unit: Unit, receiver: Value, name: str) -> Value:
+        if receiver is UNKNOWN or receiver is EXTERNAL:
+            return receiver
+        if type(receiver) is Module:
+            return self.top_level(unit, name, receiver.head[0])
+        if (found := self.member((unit, receiver, name))) is not None:
+            return found
+        value = self.evaluator.generics.concrete(unwrapped(self.evaluator, receiver))
+        if type(value) is Class:
+            value = self.evaluator.generics.concrete(value.parts[0])
+            outer = value.head if type(value) is External else ""
+            if type(value) is Instance and is_extension(value.head):
+                outer = value.head.declaration.name
+            inner = name.removeprefix(TYPE).partition("(")[0]
+            if outer and inner[:1].isupper():
+                return self._outside_type(f"{outer}.{inner}")
+        value = self.evaluator.hierarchy.as_instance(facets(value)[0])
+        if type(value) is Instance:
+            lineage = self.evaluator.hierarchy.lineage(value.head)
+            if lineage.foreign or any(each.unit.standard for each in lineage.by_symbol):
+                return EXTERNAL
+        return EXTERNAL if type(value) in (External, Above) else UNKNOWN
+
+    @remembered(None)
+    def member(self, key: tuple[Unit, Value, str]) -> Value | None:
+        unit, receiver, spelling = key
+        generics = self.evaluator.generics
+        receiver = generics.unalias(receiver)
+        if type(receiver) is Union:
+            wrapped = unwrapped(self.evaluator, receiver)
+            if type(wrapped) is Union:
+                return None
+            optional = self.evaluator.builtin("Optional", (wrapped,))
+            found = self.member((unit, optional, spelling)) if NULL in receiver.parts else None
+            return found or self.member((unit, wrapped, spelling))
+        value = generics.concrete(receiver)
+        if type(value) is Tuple:
+            is_item = spelling.isdecimal() and len(spelling) < 3
+            return (
+                value.parts[int(spelling)] if is_item and int(spelling) < len(value.parts) else None
+            )
+        is_static = type(value) is Class
+        this = value.parts[0] if is_static else receiver
+        name = spelling.removeprefix(TYPE).partition("(")[0]
+        if name == "init" and is_static:
+            return value
+        if spelling.startswith(TYPE):
+            return self._nested(unit, this, name) if is_static else None
+        prefix = STATIC if is_static else ""
+        if "(" in spelling:
+            functions = self.candidates(unit, this, prefix + name + FUNCTION)
+            if usable := [each for each in functions if _accepts(each, spelling)]:
+                return self._overloads(usable, spelling)
+        properties = self.candidates(unit, this, prefix + name)
+        if properties and not set(names.labels_of(spelling)) - {"", names.TRAILING}:
+            return properties[0]
+        if is_static and (nested := self._nested(unit, this, name)) is not None:
+            return nested
+        functions = [] if "(" in spelling else self.candidates(unit, this, prefix + name + FUNCTION)
+        return self.values.intersection(functions) if functions else None
+
+    def _overloads(self, functions: list[Value], spelling: str) -> Value:
+        wanted = names.ASYNC if spelling.endswith(names.AWAITED) else 0
+        suited = [each for each in functions if each.head.declaration.flags & names.ASYNC == wanted]
+        return self.values.intersection(suited + functions)
+
+    def _nested(self, unit: Unit, this: Value, name: str) -> Value | None:
+        """A nested type or a type parameter. A type's own are found without asking its bases."""
+        for instance in self.instances(this):
+            for variable, given in self.evaluator.generics.bindings(instance).items():
+                if variable.head.declaration.name == name:
+                    return self.values.class_of(given)
+            own = self._own((instance.head, TYPE + name))
+            for found in own or self._inherited((instance.head, TYPE + name)):
+                if self._is_visible(found, unit):
+                    return self._as_seen(found, instance, this)
+        return None
+
+    def instances(self, this: Value) -> list[Value]:
+        """The types whose members a value has."""
+        value = self.evaluator.generics.concrete(this)
+        if type(value) is Above:
+            found = list(self.evaluator.hierarchy.parents(value.head))[:1]
+        else:
+            found = [self.evaluator.hierarchy.as_instance(each) for each in facets(value)]
+        if type(this) is Variable and is_extension(this.head):
+            for condition in self.evaluator.generics.declared_parameters(this.head):
+                if condition.head.declaration.name == "Self":
+                    found = [*facets(self.evaluator.generics.concrete(condition)), *found]
+        return [each for each in found if type(each) is Instance]
+
+    def candidates(self, unit: Unit, this: Value, key: str) -> list[Value]:
+        """The members under a key that apply to a value, those that hide others first."""
+        ranked: list[tuple[tuple[int, int], Value]] = []
+        for instance in self.instances(this):
+            is_concrete = instance.head.declaration.kind != Kind.INTERFACE
+            for found in self._inherited((instance.head, key)):
+                fit = self._applies(found, instance, this) if self._is_visible(found, unit) else NO
+                if fit is NO:
+                    continue
+                symbol = _symbol_of(found.member)
+                is_abstract = symbol is not None and symbol.declaration.flags & Flag.ABSTRACT
+                # A requirement is the target only where the conforming type is not known.
+                rank = (YES - fit, (1 if is_concrete else -1) if is_abstract else 0)
+                member = self._as_seen(
+                    found, instance, this.parts[0] if type(this) is Above else this
+                )
+                ranked.append((rank, member))
+        return [member for _, member in sorted(ranked, key=lambda each: each[0])]
+
+    def _is_visible(self, found: Found, unit: Unit) -> bool:
+        symbol = _symbol_of(found.member)
+        if symbol is None or found.fragment.unit is unit or found.fragment.unit.standard:
+            return True
+        if symbol.declaration.flags & Flag.PRIVATE:
+            return False
+        if not is_extension(found.fragment) or self.modules.distance(symbol, unit) < HIDDEN:
+            return True
+        # Public members show without an import in the file itself.
+        theirs = self.modules.target(found.fragment.unit.folder)
+        if symbol.declaration.flags & Flag.PACKAGE_PRIVATE:
+            return False
+        if not is_extension(found.whole) and theirs == self.modules.target(found.whole.unit.folder):
+            return True
+        return self._imports((self.modules.target(unit.folder).name, theirs.name))
+
+    @remembered(False)
+    def _imports(self, key: tuple[str, str]) -> bool:
+        paths = self.files.providers(names.import_key(key[1]))
+        return key[0] in [self.modules.target(each.rpartition("/")[0]).name for each in paths]
+
+    def _applies(self, found: Found, instance: Value, this: Value) -> Fit:
+        """Whether a value meets the `where` clause of an extension."""
+        worst = YES
+        if not is_extension(found.fragment) or this.head is found.fragment:
+            return worst
+        generics = self.evaluator.generics
+        view = self.evaluator.hierarchy.view(instance, found.whole) or instance
+        given = {v.head.declaration.name: t for v, t in generics.bindings(view).items()}
+        for condition in generics.declared_parameters(found.fragment):
+            name = condition.head.declaration.name
+            if name != "Self" or instance.head.declaration.kind != Kind.INTERFACE:
+                value = this if name == "Self" else given.get(name, UNKNOWN)
+                worst = min(worst, self.evaluator.assignability.fit(value, condition))
+        return worst
+
+    def _as_seen(self, found: Found, instance: Value, this: Value) -> Value:
+        if not found.member.variables:
+            return found.member
+        generics = self.evaluator.generics
+        view = (
+            self.evaluator.hierarchy.view(instance, found.whole)
+            if found.whole is not instance.head
+            else instance
+        )
+        bindings = dict(generics.bindings(view or instance))
+        ours = generics.generic_instance(found.fragment).parts
+        for variable, theirs in zip(
+            ours, generics.generic_instance(found.whole).parts, strict=False
+        ):
+            given = bindings.get(theirs, UNKNOWN)
+            bindings[variable] = generics.default(variable, bindings) if given is UNKNOWN else given
+        if found.fragment.declaration.kind != Kind.OBJECT:
+            bindings[self.values.make(Variable, found.fragment)] = this
+        return self.values.substitute(found.member, bindings)
+
+    @remembered(())
+    def _own(self, key: tuple[Symbol, str]) -> tuple[Found, ...]:
+        """What a type and its extensions declare. A constrained extension hides a plain one."""
+        whole, name = key
+        found: list[Found] = []
+        for fragment in self.evaluator.rules.fragments(whole):
+            if (ref := self.files.member(fragment, name)) is not None:
+                value = self.evaluator.value(fragment.unit, ref)
+                members = (value,) if whole.declaration.kind == Kind.OBJECT else facets(value)
+                found += [Found(each, fragment, whole) for each in members]
+        special = [
+            each
+            for each in found
+            if is_extension(each.fragment) and each.fragment.declaration.type_parameters
+        ]
+        return (*special, *[each for each in found if each not in special])
+
+    @remembered(())
+    def _inherited(self, key: tuple[Symbol, str]) -> tuple[Found, ...]:
+        found: list[Found] = []
+        for ancestor in self.evaluator.hierarchy.lineage(key[0]).by_symbol:
+            found += self._own((ancestor, key[1]))
+        return tuple(found)

@@ -1,0 +1,198 @@
+"""Swift's rules of binding."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Final
+
+from brevi.graph.expressions import Call, Free, Member, Operation
+from brevi.graph.facts import Flag, Formal, Kind
+from brevi.graph.languages.swift import names
+from brevi.graph.languages.swift.lookup import Lookup, is_extension
+from brevi.graph.languages.swift.names import BOUND, FUNCTION, INITIALIZER, TYPE
+from brevi.graph.languages.swift.operations import Operations
+from brevi.graph.languages.swift.overloads import Ranking, match
+from brevi.graph.resolve.hierarchy import Ancestor, last_occurrences
+from brevi.graph.resolve.part import remembered
+from brevi.graph.resolve.rules import Rules
+from brevi.graph.resolve.values import (
+    UNKNOWN,
+    Class,
+    Function,
+    Instance,
+    Module,
+    Pending,
+    Symbol,
+    Unit,
+    Value,
+    Variable,
+    facets,
+)
+
+if TYPE_CHECKING:
+    from brevi.graph.resolve.assignability import Fit
+    from brevi.graph.resolve.evaluator import Evaluator
+
+_OVERLOAD: Final = "#"
+"""Between a function's key and its labels, so that each set of labels overrides by itself."""
+
+
+class SwiftRules(Rules):
+    constructors = (INITIALIZER,)
+    inherits_constructors = False
+    calling_a_class_creates = True
+    call_member = "callAsFunction()"
+    overloads_by_type = True
+    has_optional_arguments = True
+    compares_signatures = True
+    markers = ("AnyObject", "CaseIterable", "Error", "Int", "Sendable", "String")
+    tuple_type = "Tuple"
+
+    def __init__(self, evaluator: Evaluator) -> None:
+        super().__init__(evaluator)
+        self._lookup = Lookup(evaluator)
+        self._ranking = Ranking(evaluator)
+        self._operations = Operations(evaluator, self._lookup)
+
+    # Names
+
+    def module(self, unit: Unit, specifier: str) -> Value:
+        return self.values.make(Module, (specifier,))
+
+    def module_member(self, module: Value, name: str) -> Value | None:
+        return None
+
+    def module_files(self, module: Value) -> Sequence[str]:
+        return self._lookup.modules.paths(module.head[0])
+
+    def free(self, unit: Unit, name: Free) -> Value:
+        return self._lookup.free(unit, name)
+
+    @remembered(None)
+    def builtin(self, name: str) -> Symbol | None:
+        found = self._lookup.standard(TYPE + name)
+        return found[0].parts[0].head if found else None
+
+    # Types
+
+    def whole(self, fragment: Symbol) -> Symbol:
+        return self._extended(fragment) if is_extension(fragment) else fragment
+
+    @remembered(None)
+    def _target(self, extension: Symbol) -> Symbol | None:
+        value = self.evaluator.concrete(extension.unit, extension.declaration.type)
+        return value.head if type(value) is Instance else None
+
+    def _extended(self, extension: Symbol) -> Symbol:
+        return self._target(extension) or extension
+
+    @remembered(())
+    def fragments(self, whole: Symbol) -> Sequence[Symbol]:
+        offered = self.files.offered(names.extension_key(whole.declaration.name))
+        others = [each for each in offered if each is not whole and self._extended(each) is whole]
+        return (whole, *others)
+
+    def type_parameters(self, symbol: Symbol) -> tuple[Value, ...]:
+        """An extension has those of its type, but its own in place of any that it constrains."""
+        generics = self.evaluator.generics
+        own = generics.declared_parameters(symbol)
+        if not is_extension(symbol):
+            return own
+        whole = self._extended(symbol)
+        if is_extension(whole):
+            return ()
+        by_name = {each.head.declaration.name: each for each in own}
+        theirs = generics.generic_instance(whole).parts
+        return tuple([by_name.get(each.head.declaration.name, each) for each in theirs])
+
+    def order(self, lines: list[list[Ancestor]]) -> list[Ancestor]:
+        """A class's member wins over a protocol's."""
+        merged = last_occurrences(lines)
+        return sorted(
+            merged, key=lambda each: each.instance.head.declaration.kind == Kind.INTERFACE
+        )
+
+    def operate(self, unit: Unit, operation: Operation) -> Value:
+        return self._operations.operate(unit, operation)
+
+    def compute(self, pending: Pending) -> Value:
+        """An associated type: what the conforming type calls so, or else its bound."""
+        name, this = pending.head.name, pending.parts[0]
+        if type(this) is Variable:
+            for condition in self.evaluator.generics.declared_parameters(this.head):
+                if condition.head.declaration.name == name:
+                    return condition
+        for instance in self._lookup.instances(this):
+            unit = instance.head.unit
+            found = self._lookup.member((unit, self.values.class_of(this), TYPE + name))
+            if type(found) is Class and type(found.parts[0]) is not Pending:
+                return found.parts[0]
+            for bound in self._lookup.candidates(unit, this, BOUND + name):
+                return bound
+        return UNKNOWN
+
+    def join(self, values: Sequence[Value]) -> Value:
+        return self._operations.join(list(values))
+
+    def fit(self, value: Value, wanted: Value) -> Fit | None:
+        return self._ranking.fit(value, wanted)
+
+    # Members and calls
+
+    def member_in_context(self, unit: Unit, member: Member) -> Value:
+        return self._lookup.get(unit, self.evaluator.value(unit, member.receiver), member.name)
+
+    def own_member(self, symbol: Symbol, name: str) -> Value | None:
+        if name == INITIALIZER:
+            this = self.evaluator.generics.generic_instance(self.whole(symbol))
+            return self.values.intersection(self._lookup.candidates(symbol.unit, this, name))
+        key, _, labels = name.partition(_OVERLOAD)
+        members = self.evaluator.fragments.members(symbol, key)
+        found = [each for member in members for each in facets(member)]
+        if labels:
+            found = [each for each in found if _labels(each) == labels]
+        return self.values.intersection(found) if found else None
+
+    def own_member_names(self, symbol: Symbol) -> Sequence[str]:
+        found: dict[str, None] = {}
+        for key in self.evaluator.fragments.member_names(symbol):
+            if key.endswith(FUNCTION) and key != INITIALIZER:
+                for each in facets(self.own_member(symbol, key) or UNKNOWN):
+                    found[key + _OVERLOAD + _labels(each)] = None
+            elif not key.startswith((TYPE, BOUND)):
+                found[key] = None
+        return list(found)
+
+    def overrides(self, method: Value, base: Value) -> bool:
+        return self._ranking.overrides(method, base)
+
+    def match(self, parameters: tuple[Formal, ...], call: Call) -> tuple[list[Formal | None], bool]:
+        return match(parameters, call)
+
+    def choose(self, signatures: Sequence[Function], unit: Unit, call: Call) -> list[Function]:
+        if len(signatures) == 1 and signatures[0].head.declaration.kind == Kind.LAMBDA:
+            return list(signatures)
+        return self._ranking.choose(signatures, unit, call)
+
+    def creation(self, cls: Symbol, unit: Unit, call: Call) -> Sequence[Symbol] | None:
+        """The initialiser if the type or an extension of it declares it, and else the type."""
+        this = self.evaluator.generics.generic_instance(cls)
+        found = self._lookup.candidates(unit, this, INITIALIZER)
+        chosen = self.choose([each for each in found if isinstance(each, Function)], unit, call)
+        if len(chosen) > 1:
+            is_ours = any(not each.head.unit.standard for each in chosen)
+            return [each.head for each in chosen] if is_ours else []
+        if chosen and chosen[0].head.declaration.id and self.whole(chosen[0].head.owner) is cls:
+            return [chosen[0].head]
+        return [] if is_extension(cls) else [cls]
+
+    def is_visible(self, symbol: Symbol, unit: Unit) -> bool:
+        return symbol.unit is unit or not symbol.declaration.flags & Flag.PRIVATE
+
+
+def _labels(member: Value) -> str:
+    parameters = member.head.declaration.parameters if isinstance(member, Function) else ()
+    return names.callee("", tuple([each.name for each in parameters]))
+
+
+RULES: Final = SwiftRules
