@@ -93,12 +93,16 @@ class Expressions(Types):
         self.depth += 1
         if node.type not in _OPERATORS:
             value = self._suffixed(node, outer[::-1])
-        elif (children := _operands(node)) and children[0].type == ".":
+        elif (children := _operands(node)) and self._is_dot(children[0]):
             value = self._implicit(children[-1], outer)
         else:
             value = self._operator(node.type, children, outer) if children else NOTHING
         self.depth -= 1
         return value
+
+    def _is_dot(self, node: Node) -> bool:
+        """The grammar takes the start of `!.name` for one operator."""
+        return node.type == "." or (node.type == "custom_operator" and self.text(node) == "!.")
 
     def _implicit(self, node: Node, outer: list[Node]) -> Ref:
         """`.name` is a static member of the type that is expected of its whole chain."""
@@ -118,10 +122,9 @@ class Expressions(Types):
         value = self.lower(node)
         if kind in _TYPES:
             value = self.ref(ClassOf(value))
-        elif kind in ("array_literal", "dictionary_literal") and suffixes:
-            if suffixes[0].type in _CALLS:
-                value = self.operation("spelled", value)
         if suffixes and suffixes[0].type in _CALLS and not self._is_subscript(suffixes[0]):
+            if kind in ("array_literal", "dictionary_literal"):
+                value = self.operation("spelled", value)
             names = [each for each in node.children if each.type == "type_identifier"]
             return self._follow(value, None, suffixes, names[-1] if names else None)
         return self._follow(value, None, suffixes)
@@ -308,6 +311,8 @@ class Expressions(Types):
             self.expect(left, right)
         elif left not in self.contextual:
             self.expect(right, left)
+        else:
+            return self.first_of([left, right])
         if kind in _TESTS:
             return self.builtin("Bool")
         if kind == "nil_coalescing_expression":

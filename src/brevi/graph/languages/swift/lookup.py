@@ -52,6 +52,11 @@ def _symbol_of(member: Value) -> Symbol | None:
     return head if isinstance(head, Symbol) else None
 
 
+def labels_of(member: Value) -> str:
+    parameters = member.head.declaration.parameters if isinstance(member, Function) else ()
+    return names.callee("", tuple([each.name for each in parameters]))
+
+
 def _accepts(function: Value, spelling: str) -> bool:
     labels = names.labels_of(spelling)
     call = Call(NOTHING, (NOTHING,) * len(labels), labels)
@@ -223,6 +228,7 @@ class Lookup(Part):
 
     def candidates(self, unit: Unit, this: Value, key: str) -> list[Value]:
         """The members under a key that apply to a value, those that hide others first."""
+        fragments: set[Symbol] = set()
         ranked: list[tuple[tuple[int, int], Value]] = []
         for instance in self.instances(this):
             is_concrete = instance.head.declaration.kind != Kind.INTERFACE
@@ -238,7 +244,15 @@ class Lookup(Part):
                     found, instance, this.parts[0] if type(this) is Above else this
                 )
                 ranked.append((rank, member))
-        return [member for _, member in sorted(ranked, key=lambda each: each[0])]
+                fragments.add(found.fragment)
+        ranked.sort(key=lambda each: each[0])
+        # An extension that only may apply counts when nothing else could be meant.
+        spellings = [labels_of(member) for _, member in ranked]
+        return [
+            member
+            for (rank, member), spelling in zip(ranked, spellings, strict=True)
+            if not rank[0] or spellings.count(spelling) == 1 or len(fragments) == 1
+        ]
 
     def _is_visible(self, found: Found, unit: Unit) -> bool:
         symbol = _symbol_of(found.member)

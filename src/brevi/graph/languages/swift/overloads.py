@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 
 from brevi.graph.expressions import Call, Member, Operation, Ref
 from brevi.graph.facts import Formal, Kind, Passing
-from brevi.graph.languages.swift.names import TRAILING
+from brevi.graph.languages.swift.names import ASYNC, TRAILING
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Fit
 from brevi.graph.resolve.part import Part
 from brevi.graph.resolve.values import (
@@ -29,6 +29,7 @@ from brevi.graph.resolve.values import (
 if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
 
+_OPEN: Final = (Kind.TYPE, Kind.MODULE)
 _UNSURE: Final = 1
 _GENERIC: Final = 2
 _CONVERTED: Final = 3
@@ -47,7 +48,7 @@ def unwrapped(evaluator: Evaluator, value: Value) -> Value:
 
 
 def match(parameters: tuple[Formal, ...], call: Call) -> tuple[list[Formal | None], bool]:
-    """Arguments come in the order of the parameters, of which those with defaults may be skipped."""
+    """Arguments come in the parameters' order. Those with defaults may be skipped."""
     taken: list[Formal | None] = []
     position = 0
     for index, label in enumerate(call.labels):
@@ -86,7 +87,8 @@ class Candidate(NamedTuple):
 class Ranking(Part):
     def choose(self, signatures: Sequence[Function], unit: Unit, call: Call) -> list[Function]:
         usable = [each for each in signatures if match(each.head.declaration.parameters, call)[1]]
-        if len(usable) == 1 and usable[0].head.owner.declaration.kind != Kind.TYPE:
+        # Libraries may overload what is global or in an extension, so there types always count.
+        if len(usable) == 1 and usable[0].head.owner.declaration.kind not in _OPEN:
             return usable
         candidates = [self._candidate(each, unit, call) for each in usable]
         candidates = [each for each in candidates if 0 not in each.scores]
@@ -96,8 +98,22 @@ class Ranking(Part):
         for each in candidates[1:]:
             if self._beats(each, best):
                 best = each
+        if self._may_be_outside(best, unit):
+            return []
         rivals = [each.function for each in candidates if self._rivals(each, best)]
         return [best.function, *rivals]
+
+    def _may_be_outside(self, best: Candidate, unit: Unit) -> bool:
+        """A global for one shape of generic argument often adds to a library's overloads."""
+        symbol = best.function.head
+        if symbol.declaration.owner or symbol.unit.folder == unit.folder or symbol.unit.standard:
+            return False
+        shapes = [unwrapped(self.evaluator, each) for each in best.types]
+        return any(
+            score == _UNSURE and shape.variables
+            for shape, score in zip(shapes, best.scores, strict=True)
+            if type(shape) is Instance and shape.head.unit.standard
+        )
 
     def _beats(self, one: Candidate, other: Candidate) -> bool:
         if sum(one.scores) != sum(other.scores):
@@ -108,6 +124,8 @@ class Ranking(Part):
         if narrower != all([fit(b, a) is YES for a, b in pairs]):
             return narrower
         ours, theirs = one.function.head.declaration, other.function.head.declaration
+        if (ours.flags ^ theirs.flags) & ASYNC:
+            return False  # the one that suits the call was listed first
         return len(ours.parameters) < len(theirs.parameters)
 
     def _rivals(self, one: Candidate, best: Candidate) -> bool:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import Call, Free, Member, Operation
 from brevi.graph.facts import Flag, Formal, Kind
 from brevi.graph.languages.swift import names
-from brevi.graph.languages.swift.lookup import Lookup, is_extension
+from brevi.graph.languages.swift.lookup import Lookup, is_extension, labels_of
 from brevi.graph.languages.swift.names import BOUND, FUNCTION, INITIALIZER, TYPE
 from brevi.graph.languages.swift.operations import Operations
 from brevi.graph.languages.swift.overloads import Ranking, match
@@ -150,7 +150,7 @@ class SwiftRules(Rules):
         members = self.evaluator.fragments.members(symbol, key)
         found = [each for member in members for each in facets(member)]
         if labels:
-            found = [each for each in found if _labels(each) == labels]
+            found = [each for each in found if labels_of(each) == labels]
         return self.values.intersection(found) if found else None
 
     def own_member_names(self, symbol: Symbol) -> Sequence[str]:
@@ -158,7 +158,7 @@ class SwiftRules(Rules):
         for key in self.evaluator.fragments.member_names(symbol):
             if key.endswith(FUNCTION) and key != INITIALIZER:
                 for each in facets(self.own_member(symbol, key) or UNKNOWN):
-                    found[key + _OVERLOAD + _labels(each)] = None
+                    found[key + _OVERLOAD + labels_of(each)] = None
             elif not key.startswith((TYPE, BOUND)):
                 found[key] = None
         return list(found)
@@ -188,11 +188,6 @@ class SwiftRules(Rules):
 
     def is_visible(self, symbol: Symbol, unit: Unit) -> bool:
         return symbol.unit is unit or not symbol.declaration.flags & Flag.PRIVATE
-
-
-def _labels(member: Value) -> str:
-    parameters = member.head.declaration.parameters if isinstance(member, Function) else ()
-    return names.callee("", tuple([each.name for each in parameters]))
 
 
 RULES: Final = SwiftRules
