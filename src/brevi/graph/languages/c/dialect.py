@@ -11,13 +11,12 @@ from brevi.graph.languages.c.lexicon import LEXICON
 from brevi.graph.languages.c.smoothing import GROUP, bodies
 from brevi.graph.syntax import Dialect, Draft
 
-
 _TYPE = (
     rb"(?:(?:const|volatile|unsigned|signed|struct|union|enum|long|short)\s++)++\w++[\s*]*+"
     rb"|\w++(?:\s++const)?\s*+\*[\s*]*+"
 )
 _OPERATOR = rb"[-+*/%<>=!&|^~]{1,3}+\s*+"
-_CALLEE = re.compile(rb"(?:[^\w\s]|\b(?:return|else|case))\s*+(?!sizeof\b|return\b)\w++\s*+\Z")
+_CALLEE = re.compile(rb"(?:\A\s|[^\w\s]|\b(?:return|else|case))\s*+(?!sizeof\b|return\b)\w++\s*+\Z")
 
 
 def _repair(draft: Draft) -> None:
@@ -25,7 +24,10 @@ def _repair(draft: Draft) -> None:
     draft.disguise(rb"\b(offsetof)\b")
     draft.rewrite(rb"\b(?:if|while)\s++(\w++)\(")
     code = bytes(draft.mask)
-    for start, end, _ in bodies(code):
+    for start, end, is_list in bodies(code):
+        if is_list and b"enum" in code[max(start - 80, 0) : start].split()[-2:]:
+            for found in draft.find(rb"[{,]\s*+\w++(%b)" % GROUP, start, end):
+                draft.apply(draft.blank(*found.span(1)))
         # A macro takes what no function can: a type, an operator, or nothing between two commas.
         for found in draft.find(rb"[(,]\s*+(%b|%b)(?=[,)])" % (_TYPE, _OPERATOR), start, end):
             if _is_argument(code, start, found.start(1)) and (

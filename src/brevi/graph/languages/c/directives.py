@@ -18,14 +18,14 @@ if TYPE_CHECKING:
 
 _NEWLINE: Final = re.compile(rb"\n")
 _ALIAS: Final = re.compile(rb"[\s\\(&]*+([A-Za-z_]\w*+)[\s)]*+\Z")
-_NAME: Final = re.compile(
-    rb"(\.|->|::|#|\w++(?=[ \t]+\w))?\s*+\b([A-Za-z_]\w*+)(?=[\s\\]*+(\(|##|))"
-)
-_BEFORE_VALUE: Final = frozenset({None, b"return", b"else", b"do", b"case", b"throw"})
+_WORD: Final = re.compile(rb"\w++(?=[\s\\]*+(\(|##|))")
+_QUALIFIERS: Final = (b".", b"->", b"::", b"#")
+_NAMESAKE_LIMIT: Final = 32
+"""How many declarations of one name in one file count."""
 
 
 class Directives(BlockLowering):
-    """A lowering of preprocessed text. Call `directives` before the walk and `macro_bodies` after."""
+    """A lowering of preprocessed text. `directives` precedes the walk; `macro_bodies` follows."""
 
     def __init__(self, path: str, source: bytes, dialect: Dialect, *, cplusplus: bool) -> None:
         self.preprocessed = preprocess(source, cplusplus=cplusplus)
@@ -33,9 +33,15 @@ class Directives(BlockLowering):
         self.written = source
         self.macros: dict[str, list[tuple[Define, int]]] = {}
         """The file's own macros, each with the index of its declaration."""
+        self._offers: dict[str, int] = {}
         self._tests: dict[Branch, str] = {}
         self._line_ends = [each.start() for each in _NEWLINE.finditer(source)]
         self._branch_starts = [start for start, _ in self.preprocessed.branches]
+
+    def offer(self, key: str, index: int) -> None:
+        self._offers[key] = count = self._offers.get(key, 0) + 1
+        if count <= _NAMESAKE_LIMIT:
+            super().offer(key, index)
 
     def line_at(self, position: int) -> int:
         return bisect_right(self._line_ends, position - 1) + 1
@@ -53,22 +59,34 @@ class Directives(BlockLowering):
             self.sites.append(Site(Use.IMPORT, ref, self.line_at(include.start), 0, ""))
             self.wildcards.append(self.operation("dormant", ref) if include.dormant else ref)
         if not self.path.endswith(".c"):
-            for name, value in self.preprocessed.settings.items():
-                key = names.setting_key(name.decode())
-                self.exports[key] = self.ref(Literal("int", str(value)))
-                self.provides.append(key)
+            self._settings()
         for define in self.preprocessed.defines:
             if define.parameters is not None or self._body(define).strip():
                 self._macro(define)
+
+    def _settings(self) -> None:
+        """Offer each value that a macro may have, with the condition of a dormant one."""
+        options: dict[str, list[Ref]] = {}
+        for name, value, branch in self.preprocessed.settings:
+            test = self._test(branch) if branch.dormant else ""
+            if test or not branch.dormant:
+                key = names.setting_key(name.decode())
+                options.setdefault(key, []).append(self.ref(Literal(test, str(value))))
+        for key, refs in options.items():
+            self.exports[key] = self.either(refs[-_NAMESAKE_LIMIT:])
+            self.provides.append(key)
+
+    def _test(self, branch: Branch) -> str:
+        if branch not in self._tests:
+            self._tests[branch] = branch.tests().decode("latin-1")
+        return self._tests[branch]
 
     def condition(self, declaration: Declaration, branch: Branch) -> None:
         """Record when a declaration with no members is built."""
         if branch.outer is None:
             return
         declaration.flags |= names.DORMANT * branch.dormant
-        if branch not in self._tests:
-            self._tests[branch] = branch.tests().decode("latin-1")
-        if test := self._tests[branch]:
+        if test := self._test(branch):
             declaration.members = {names.CONDITION: self.ref(Literal("if", test))}
 
     def _body(self, define: Define) -> bytes:
@@ -99,20 +117,27 @@ class Directives(BlockLowering):
 
     def own_macro(self, name: str, position: int) -> Ref:
         """What a macro of this file, if one is in force at a position, makes of a name."""
-        if name not in self.macros:
-            return NOTHING
-        undefined = self.preprocessed.undefined.get(name, [])
-        since = max([each for each in undefined if each < position], default=-1)
-        return self._chosen(
-            [each for each in self.macros[name] if since < each[0].start < position], position
-        )
+        return self._expanded(self.macro_at(name, position))
 
-    def _chosen(self, macros: list[tuple[Define, int]], position: int) -> Ref:
+    def macro_at(self, name: str, position: int) -> tuple[Define, int] | None:
+        if name not in self.macros:
+            return None
+        undefined, macros = self.preprocessed.undefined.get(name, []), self.macros[name]
+        count = bisect_right(undefined, position)
+        since = undefined[count - 1] if count else -1
+        count = bisect_right(macros, position, key=lambda each: each[0].start)
+        earlier = macros[max(count - _NAMESAKE_LIMIT, 0) : count]
+        return self._chosen([each for each in earlier if each[0].start > since], position)
+
+    def _expanded(self, macro: tuple[Define, int] | None) -> Ref:
+        return self.operation("expand", self.declared(macro[1])) if macro else NOTHING
+
+    def _chosen(self, macros: list[tuple[Define, int]], position: int) -> tuple[Define, int] | None:
         dormant = self.branch_at(position).dormant
-        for define, index in reversed(macros):
+        for define, index in reversed(macros[-_NAMESAKE_LIMIT:]):
             if (dormant or not define.branch.dormant) and not define.branch.excludes(position):
-                return self.operation("expand", self.declared(index))
-        return NOTHING
+                return define, index
+        return None
 
     def loose_name(self, name: str, *, is_called: bool) -> Ref:
         """A name in code that is not parsed."""
@@ -127,23 +152,35 @@ class Directives(BlockLowering):
 
     def scan(self, start: int, end: int, caller: int, hidden: tuple[str, ...] = ()) -> None:
         """Record the plain names in a span that is not parsed, as calls or as references."""
-        declared = set(hidden)
-        own = self.declarations[caller]
-        for found in _NAME.finditer(self.preprocessed.code, start, end):
-            name, position = found[2].decode(), found.start(2)
-            if found[2] in words.KEYWORDS or found[3] == b"##":
+        code, declared, own = self.preprocessed.code, set(hidden), self.declarations[caller]
+        previous, previous_gap, position_before = b"", b"", start
+        for found in _WORD.finditer(code, start, end):
+            word, position = found[0], found.start()
+            gap = code[position_before:position].translate(None, b" \t\n\\")
+            is_declared = _declares(previous_gap, previous, gap)
+            previous, previous_gap, position_before = word, gap, found.end()
+            if word in words.KEYWORDS or word[:1].isdigit() or found[1] == b"##":
                 continue
-            if found[1] not in _BEFORE_VALUE:
-                if found[1][-1] not in b".>:#":
-                    declared.add(name)
-                continue
-            if name in declared:
+            name = word.decode()
+            if is_declared:
+                declared.add(name)
+            if name in declared or gap.endswith(_QUALIFIERS):
                 continue
             if own.kind == Kind.MACRO and name == own.name:
                 ref = self.ref(Free(names.unexpanded(name)))
             else:
-                ref = self._chosen(self.macros.get(name, []), position) or self.loose_name(
-                    name, is_called=bool(found[3])
-                )
-            use, ref = (Use.CALL, self.ref(Call(ref))) if found[3] else (Use.READ, ref)
+                ref = self._expanded(
+                    self._chosen(self.macros.get(name, []), position)
+                ) or self.loose_name(name, is_called=bool(found[1]))
+            use, ref = (Use.CALL, self.ref(Call(ref))) if found[1] else (Use.READ, ref)
             self.sites.append(Site(use, ref, self.line_at(position), caller, name))
+
+
+def _declares(before: bytes, word: bytes, gap: bytes) -> bool:
+    """Whether a word, between these two runs of punctuation, is the type of the name after it."""
+    if not word or word in words.OPERATIVE:
+        return False
+    starts_statement = not before or before[-1] in b";{}"
+    return not gap or (
+        not gap.strip(b"*") and starts_statement and (bool(before) or word in words.TYPES)
+    )

@@ -8,8 +8,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from brevi.graph.expressions import NOTHING, Named, Ref, Stated
-from brevi.graph.facts import Declaration, Facts, Kind, Use
-from brevi.graph.languages.c import declarators, names
+from brevi.graph.facts import Declaration, Facts, Kind, Site, Use
+from brevi.graph.languages.c import declarators, generated, names
 from brevi.graph.languages.c.dialect import DIALECT
 from brevi.graph.languages.c.headers import is_cplusplus, without_objective_c
 from brevi.graph.languages.c.types import Types
@@ -19,8 +19,9 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _WORD: Final = re.compile(r"\w+")
-_STATIC: Final = re.compile(rb"(?i)\b\w*static\b")
-_INVOCATION: Final = re.compile(rb"\s*\w+\s*\(")
+_STATIC: Final = re.compile(rb"\bstatic\b|STATIC\b|\bSTATIC_INLINE\b")
+_MARGIN: Final = 200
+_INVOCATION: Final = re.compile(rb"\s*(\w+)\s*(?=\()")
 _OLD_PARAMETER: Final = re.compile(rb"(struct\s+|union\s+)?(\w+)[\s*]+(\w+)\s*[;,\[]")
 
 
@@ -67,32 +68,61 @@ class C(Types):
             around = bisect_right(starts, start) - 1
             if around >= 0 and start < (body := self._bodies[around]).end:
                 self.scan(start, end, body.function, tuple(body.variables))
-            elif _INVOCATION.match(self.preprocessed.code, start):
+            elif invoked := _INVOCATION.match(self.preprocessed.code, start):
                 self.scan(start, end, 0)
+                self._generated(invoked[1].decode(), invoked.start(1), invoked.end(), end)
+
+    def _generated(self, macro: str, start: int, opener: int, end: int) -> None:
+        """Declare what a macro of this file defines. Each refers to it, as it makes their calls."""
+        code, line = self.preprocessed.code, self.line_at(start)
+        found = self.macro_at(macro, start)
+        if found is None or (define := found[0]).parameters is None:
+            return
+        body, arguments = code[define.body : define.end], code[opener:end]
+        for name, heading in generated.functions(define.parameters, body, arguments):
+            index = self._unparsed(name, start, start, self.line_at(end - 1))
+            self.declarations[index].signature = heading.decode("utf-8", "replace")
+            self._link(index, heading, start, is_definition=True)
+            self.sites.append(Site(Use.READ, self.declared(found[1]), line, index, macro))
+
+    def _unparsed(self, name: str, start: int, name_start: int, end_line: int) -> int:
+        """Add a function whose heading is not in the tree."""
+        self.declarations.append(
+            Declaration(
+                Kind.FUNCTION,
+                name,
+                0,
+                qualified=name,
+                line=self.line_at(name_start),
+                start_line=self.line_at(start),
+                end_line=end_line,
+                doc=self.comment_above(start),
+            )
+        )
+        return len(self.declarations) - 1
 
     # File scope
 
-    def _link(self, index: int, start: int, name_start: int, *, is_definition: bool) -> None:
+    def _link(self, index: int, specifiers: bytes, position: int, *, is_definition: bool) -> None:
         """Publish a function or a variable. What was once declared `static` stays so."""
         declaration = self.declarations[index]
         name = declaration.name
-        # The words are read as written, where a macro such as `STATIC` may stand for the keyword.
-        if _STATIC.search(self.preprocessed.code, self._leading(start), name_start):
+        if _STATIC.search(specifiers):
             self._internal.add(name)
         declaration.flags |= names.INTERNAL * (name in self._internal)
         declaration.flags |= names.PROTOTYPE * (not is_definition)
-        self.publish(name, index, name_start)
+        self.publish(name, index, position)
         if is_definition:
             self._defined.add(name)
             if name not in self._internal:
                 self.offer(names.definition_key(name), index)
 
-    def _leading(self, start: int) -> int:
-        """Where a declaration starts, with the macros before it on its line."""
-        line = self.source.rfind(b"\n", max(start - 200, 0), start) + 1
-        return (
-            start if self.source[max(line, start - 200) : start].strip() else max(line, start - 200)
-        )
+    def _specifiers(self, node: Node, name_node: Node) -> bytes:
+        """What is written before a name, where a macro may stand for `static`."""
+        start, end = node.start_byte, name_node.start_byte
+        margin = self.source[max(start - _MARGIN, 0) : start].rpartition(b"\n")[2]
+        start -= 0 if margin.strip() else len(margin)
+        return self.preprocessed.code[start : min(end, node.start_byte + _MARGIN)]
 
     @handles("declaration")
     def _declaration(self, node: Node) -> Ref:
@@ -128,7 +158,7 @@ class C(Types):
         value: Node | None,
         type_: Ref,
     ) -> None:
-        before = self.source[node.start_byte : name_node.start_byte]
+        before = self._specifiers(node, name_node)
         is_definition = value is not None or b"extern" not in before.split()
         if is_definition:
             end = node.end_byte if value is None else value.start_byte
@@ -140,7 +170,12 @@ class C(Types):
         declaration.type = self.derived(type_, declarator.calls)
         if declarator.is_bare and value is None and type(named := self.nodes[type_]) is Named:
             declaration.bases = (named.name,)  # a typedef of a function makes this a prototype
-        self._link(index, node.start_byte, name_node.start_byte, is_definition=is_definition)
+        self._link(
+            index,
+            self._specifiers(node, name_node),
+            name_node.start_byte,
+            is_definition=is_definition,
+        )
         place = self.enter(index)
         self._initialiser(value, type_)
         self.leave(place)
@@ -158,7 +193,9 @@ class C(Types):
             index = self.documented(Kind.PROTOTYPE, name_node, node, node.end_byte)
             self._prototypes[name] = index
         self.declarations[index].type = result
-        self._link(index, node.start_byte, name_node.start_byte, is_definition=False)
+        self._link(
+            index, self._specifiers(node, name_node), name_node.start_byte, is_definition=False
+        )
 
     @handles("function_definition")
     def _function(self, node: Node) -> Ref:
@@ -179,7 +216,9 @@ class C(Types):
         elif self.in_function:
             self.bind(declaration.name, self.declared(index))
         else:
-            self._link(index, node.start_byte, name_node.start_byte, is_definition=True)
+            self._link(
+                index, self._specifiers(node, name_node), name_node.start_byte, is_definition=True
+            )
             if (branch := self.branch_at(name_node.start_byte)).dormant:
                 self.alternatives.setdefault(declaration.name, []).append((branch, index))
         formals: dict[str, Ref] = {}
@@ -208,25 +247,13 @@ class C(Types):
         if is_macro:
             is_whole = '"' in listed or len(words) == listed.count(",") + 1 == 2
             name = "_".join(words if is_whole else words[:1])
-        index = len(self.declarations)
-        self.declarations.append(
-            Declaration(
-                Kind.FUNCTION,
-                name,
-                0,
-                qualified=name,
-                line=self.line_at(name_start),
-                start_line=self.line_at(start),
-                end_line=node.end_point[0] + 1,
-                signature=self.heading(start, end),
-                doc=self.comment_above(start),
-            )
-        )
+        index = self._unparsed(name, start, name_start, node.end_point[0] + 1)
+        self.declarations[index].signature = self.heading(start, end)
         if is_macro:
             self.scan(name_start, opener + 1, index)
         else:
-            self._link(index, start, name_start, is_definition=True)
-        self._function_body(index, dict.fromkeys(words[is_macro:], NOTHING), end, node)
+            self._link(index, code[start:name_start], name_start, is_definition=True)
+        self._function_body(index, dict.fromkeys([] if is_macro else words, NOTHING), end, node)
         return NOTHING
 
     def _function_body(

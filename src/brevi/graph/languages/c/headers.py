@@ -11,14 +11,15 @@ from brevi.graph.syntax.lexicon import SPACES
 
 _CPLUSPLUS: Final = re.compile(
     rb"\b(?:namespace(?:\s++[\w:]++)?\s*+\{|template\s*+<|using\s++(?:namespace\b|\w++\s*+[=:])"
-    rb"|(?<!@)class\s++\w[\w\s]*+[{:;]|(?:public|private|protected)\s*+:|virtual\s++[\w~]"
+    rb"|(?<!@)class\s++\w[\w\s]{0,200}+[{:;]|(?:public|private|protected)\s*+:|virtual\s++[\w~]"
     rb"|struct\s++\w++\s*+:\s*+[A-Za-z]|operator\s*+[=<(\[]\S{0,2}\s*+\(|constexpr\s|nullptr\b"
     rb'|extern\s*+"{5}(?!"))|\w::[\w~]|\)\s*+(?:const|noexcept|override)\s*+[;{]'
     rb"|[(,]\s*+(?:const\s++\w++\s*+&|\w++&\s)\s*+\w++\s*+[,)]"
 )
 _LIBRARY: Final = re.compile(rb"^#\s*+include\s*+<[a-z_]++>", re.MULTILINE)
 _STRUCT_WITH_METHOD: Final = re.compile(
-    rb"\bstruct\s++\w++\s*+\{(?:[^{}()]*?[;\n])?\s*+[\w \t*&~]*?\b[a-z]\w*+\([^()*][^()]*+\)\s*+[;{]"
+    rb"\bstruct\s++\w++\s*+\{(?:[^{}()]*?[;\n])?[\w \t*&~]*?"
+    rb"\b[a-z]\w*+\([^()*][^()]*+\)\s*+[;{]"
     rb"|\bstruct\s++\w++\s*+\{[^{}()]*?\w\(\)\s*+[;{]"
 )
 _OBJECTIVE_C: Final = re.compile(

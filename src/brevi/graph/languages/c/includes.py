@@ -5,7 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final
 
-from brevi.graph.expressions import NOTHING, Declared, Either, Import, Literal, Operation
+from brevi.graph.expressions import (
+    NOTHING,
+    Declared,
+    Either,
+    Expression,
+    Import,
+    Literal,
+    Operation,
+)
 from brevi.graph.languages.c import conditions, library, names
 from brevi.graph.languages.paths import join
 from brevi.graph.resolve.part import Part, remembered
@@ -111,12 +119,12 @@ class Includes(Part):
         return [each for path in seen for each in self.offered_by(self.files.unit(path), key)]
 
     def offered_by(self, unit: Unit, key: str) -> list[Symbol]:
-        ref = self.files.member(unit.symbol(0), key) or NOTHING
-        node = unit.expressions[ref]
-        options = (
-            [unit.expressions[each] for each in node.options] if type(node) is Either else [node]
-        )
+        options = self._options(unit, key)
         return [unit.symbol(each.declaration) for each in options if type(each) is Declared]
+
+    def _options(self, unit: Unit, key: str) -> list[Expression]:
+        node = unit.expressions[self.files.member(unit.symbol(0), key) or NOTHING]
+        return [unit.expressions[each] for each in node.options] if type(node) is Either else [node]
 
     def is_dormant(self, unit: Unit, symbol: Symbol) -> bool:
         """Whether the likeliest build of a file leaves out a declaration that it sees."""
@@ -127,19 +135,34 @@ class Includes(Part):
         """Whether the likeliest build has a declaration, given what its file's headers define."""
         ref = self.files.member(symbol, names.CONDITION)
         test = symbol.unit.expressions[ref or NOTHING]
-        verdict = self._holds((symbol.unit, test.text)) if type(test) is Literal else None
+        verdict = self._holds((symbol.unit, test.text, True)) if type(test) is Literal else None
         return not symbol.declaration.flags & names.DORMANT if verdict is None else verdict
 
     @remembered(None)
-    def _holds(self, key: tuple[Unit, str]) -> bool | None:
-        """None if no header defines a macro of the condition."""
+    def _holds(self, key: tuple[Unit, str, bool]) -> bool | None:
+        """None if no header defines a macro of the condition.
+
+        The flag asks for a look at the conditions of the dormant definitions too.
+        """
         unit, condition = key[0], key[1].encode("latin-1")
         ranks, defined = self.closure(unit), {}
         for name in conditions.open_names(condition):
             setting = names.setting_key(name.decode())
             for path in self.files.providers(setting):
-                if 0 < ranks.get(path, 0) < DORMANT_RANK:
-                    header = self.files.unit(path)
-                    value = header.expressions[self.files.member(header.symbol(0), setting) or 0]
-                    defined[name] = int(value.text) if type(value) is Literal else 0
+                if ranks.get(path, DORMANT_RANK) >= DORMANT_RANK:
+                    continue
+                header = self.files.unit(path)
+                for option in self._options(header, setting):
+                    if type(option) is not Literal:
+                        continue
+                    if option.name:
+                        holds = (
+                            key[2]
+                            and option.name != key[1]
+                            and self._holds((header, option.name, False))
+                        )
+                    else:
+                        holds = header is not unit
+                    if holds:
+                        defined[name] = int(option.text)
         return bool(conditions.evaluate(condition, defined)) if defined else None

@@ -11,7 +11,7 @@ HEADERS: Final = frozenset(
     unistd wchar windows""".split()  # noqa: SIM905
 )
 
-FUNCTIONS: Final = frozenset(
+_FUNCTIONS: Final = frozenset(
     """abort abs accept access alarm asprintf assert atexit atof atoi atol basename bind bsearch
     calloc ceil chdir chmod clock close connect cos creat ctime daemon dirname dup err error errx
     execl execv exit exp fclose fflush fgetc fgets floor fopen fork fprintf fputc fputs fread free
@@ -25,4 +25,8 @@ FUNCTIONS: Final = frozenset(
     strrchr strsep strstr strtod strtok strtol strtoul sync system time tolower toupper unlink
     usleep vasprintf vfprintf vprintf vsnprintf wait warn write""".split()  # noqa: SIM905
 )
-"""The names that a project may define for the sake of one system, or of one of its programs."""
+
+
+def has_function(name: str) -> bool:
+    """Whether a project would define it only for one system, or for one of its programs."""
+    return name in _FUNCTIONS or name.startswith("pthread_")

@@ -1,4 +1,4 @@
-"""From a name with external linkage to its definition, with no build system to say what is linked."""
+"""From a name with external linkage to its definition, with no build system to consult."""
 
 from __future__ import annotations
 

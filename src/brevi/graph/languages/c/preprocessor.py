@@ -23,6 +23,11 @@ _WHOLE: Final = re.compile(rb"(?!else\b)[\w~*;{\[]|\(void|\+\+|--|::")
 _TRAILING_MACRO: Final = re.compile(rb"[;}]\s*[A-Z][A-Z\d_]+(?:\([^;{}]*\))?\Z")
 _GUARD: Final = re.compile(rb"\s*+(\w++)\s*+#\s*+define\s++\1[ \t1]*+\n")
 _SETTING: Final = re.compile(rb"[\s(]*+(?:\d{0,9}|true|false)[\s)]*+")
+_ELSE: Final = re.compile(rb"(?:\s++|#[^\n]*+){0,9}+else\b")
+_CONSTANT_LIMIT: Final = 200
+_IN_C: Final = b"!defined__cplusplus"
+_REACH: Final = 2000
+_DEPTH_LIMIT: Final = 64
 _TEST_LIMIT: Final = 12
 _FOREIGN: Final = re.compile(
     rb"\s*(?:defined[\s(]*)?(__cplusplus|__OBJC__|__ASSEMBL(?:ER|Y)__)\b(?![^|]*\|\|)"
@@ -48,7 +53,10 @@ class Branch:
         self.dormant: bool = not taken or (outer is not None and outer.dormant)
         self.dead: bool = outer is not None and outer.dead
         """Whether no build has it."""
+        self.depth: int = 0 if outer is None else outer.depth + 1
         self.siblings: list[Branch] = [self]
+        self.is_decided = taken
+        """Whether it or an earlier sibling is taken."""
         self.condition = b""
         self.test = b""
         """Its own condition, in terms of the macros that its file does not settle."""
@@ -58,7 +66,7 @@ class Branch:
         found: list[bytes] = []
         branch = self
         while branch.outer is not None and len(found) < _TEST_LIMIT:
-            earlier = branch.siblings[: branch.siblings.index(branch)]
+            earlier = [each for each in branch.siblings[:_TEST_LIMIT] if each.start < branch.start]
             found += [b"(%b)" % branch.test, *[b"!(%b)" % each.test for each in earlier]]
             branch = branch.outer
         whole = b"&&".join(found)
@@ -97,6 +105,14 @@ class Define(NamedTuple):
     branch: Branch
 
 
+class Setting(NamedTuple):
+    """A macro that is defined as a plain number, or as nothing."""
+
+    name: bytes
+    value: int
+    branch: Branch
+
+
 class Preprocessed(NamedTuple):
     text: bytes
     """What the parser gets."""
@@ -110,8 +126,7 @@ class Preprocessed(NamedTuple):
     """The innermost branch from each offset on."""
     skipped: list[tuple[int, int]]
     """The spans of code, which may name functions, that were taken out of `text`."""
-    settings: dict[bytes, int]
-    """The values that the file leaves its object-like macros with, if plain numbers."""
+    settings: list[Setting]
     headings: dict[int, Heading]
     """In C, the headings that were taken out, by the offset of the brace that each stood before."""
 
@@ -154,7 +169,7 @@ class _Preprocessor:
         self.branches = [(0, self.branch)]
         self.includes: list[Include] = []
         self.defines: list[Define] = []
-        self.settings: list[bytes] = []
+        self.settings: list[Setting] = []
         self.undefined: dict[str, list[int]] = {}
         self.skipped: list[tuple[int, int]] = []
 
@@ -180,7 +195,7 @@ class _Preprocessor:
             self.undefined,
             self.branches,
             sorted(self.skipped + smoother.skipped),
-            {name: self.defined[name] for name in self.settings if name in self.defined},
+            [each for each in self.settings if each.branch.dormant or each.name in self.defined],
             smoother.headings,
         )
 
@@ -208,7 +223,7 @@ class _Preprocessor:
             self._enter(word[2:], rest, end, branch.outer, branch.siblings)
         elif word == b"endif" and branch.outer is not None:
             branch.end = start
-            self._settle(branch.siblings)
+            self._settle(branch.siblings, end)
             self.branch = branch.outer
             self.branches.append((end, self.branch))
         elif branch.dead:
@@ -231,43 +246,54 @@ class _Preprocessor:
         names = None if listed is None else tuple(re.findall(r"\w+", listed.decode("latin-1")))
         self.defines.append(Define(found[1].decode(), names, start, found.end(), end, self.branch))
         if not self.branch.dormant:
+            self.defined[found[1]] = 0
+        if listed is None and end - found.end() < _CONSTANT_LIMIT:
             body = self.written[found.end() : end]
-            self.defined[found[1]] = conditions.evaluate(body[:80], self.defined)
-            if listed is None and _SETTING.fullmatch(body):
-                self.settings.append(found[1])
+            value = conditions.evaluate(body, self.defined)
+            if not self.branch.dormant:
+                self.defined[found[1]] = value
+            if _SETTING.fullmatch(body):
+                self.settings.append(Setting(found[1], value, self.branch))
 
     def _enter(self, word: bytes, rest: int, end: int, outer: Branch, group: list[Branch]) -> None:
         condition = self.written[rest:end]
         if word.endswith(b"def"):
             condition = (b"!defined " if word == b"ifndef" else b"defined ") + condition
-        taken = not any(each.taken for each in group) and (
+        is_decided = bool(group) and group[-1].is_decided
+        taken = not is_decided and (
             word == b"se" or bool(conditions.evaluate(condition, self.defined))
         )
         branch = self.branch = Branch(end, len(self.source) + 1, outer, taken=taken)
-        earlier = [b"!" + each.condition for each in group[-1:]]
+        branch.is_decided = is_decided or taken
+        earlier = [b"!" + each.condition[-200:] for each in group[-1:]]
         branch.condition = b"".join([*earlier, *re.split(rb"[\s()]+", condition)])
         is_guard = word == b"ifndef" and _GUARD.match(self.written, rest)
         is_settled = is_guard or word == b"se"
         branch.test = b"1" if is_settled else conditions.reduce(condition, self.defined)
         foreign = _FOREIGN.match(condition)
-        if _NEVER.match(condition) or (foreign and foreign[1] not in self.defined):
+        is_foreign = foreign is not None and foreign[1] not in self.defined
+        follows_c = not self.cplusplus and bool(group) and group[0].condition == _IN_C
+        if _NEVER.match(condition) or is_foreign or follows_c:
             branch.dead = True
         group.append(branch)
         branch.siblings = group
         self.branches.append((end, branch))
 
-    def _settle(self, group: list[Branch]) -> None:
+    def _settle(self, group: list[Branch], end: int) -> None:
         """Blank the branches that the parser cannot be given."""
         for branch in group:
-            if branch.dead:
+            if branch.dead and not (branch.outer and branch.outer.dead):
                 self._blank(branch.start, branch.end)
-        if len(group) == 1 and group[0].taken:
+        if (len(group) == 1 and group[0].taken) or group[0].depth > _DEPTH_LIMIT:
             return
         bodies = [bytes(self.code[each.start : each.end]).strip() for each in group]
         filled = [body for body in bodies if body]
-        start = group[0].start
-        before = bytes(self.code[max(start - 2000, 0) : start]).rstrip()[-2:]
-        if all(map(_is_balanced, filled)) and (len(filled) < 2 or _can_follow(before, filled)):
+        before = self._before(group[0])
+        is_arm = before.endswith(b")") and _ELSE.match(self.written, end)
+        can_stay = len(filled) < 2 or (not is_arm and _can_follow(before, filled))
+        if len(filled) == 1 and not any(each.taken for each in group):
+            can_stay = filled[0].endswith((b";", b"}", b",", b":", b")", b"else"))
+        if can_stay and all(map(_is_balanced, filled)):
             return
         kept = next((each for each in group if each.taken), None)
         if kept is None and len(filled) > 1:
@@ -279,6 +305,16 @@ class _Preprocessor:
                 self._blank(branch.start, branch.end)
                 self.skipped.append((branch.start, branch.end))
 
+    def _before(self, first: Branch) -> bytes:
+        """The last two bytes of code that come before an `#if`, in a build that reaches it."""
+        start, outer = first.start, first.outer
+        while outer is not None:
+            code = bytes(self.code[max(start - _REACH, outer.start) : start]).rstrip()
+            if code:
+                return code[-2:]
+            start, outer = outer.siblings[0].start, outer.outer
+        return b""
+
 
 def _is_balanced(code: bytes) -> bool:
     return code.count(b"{") == code.count(b"}") and code.count(b"(") == code.count(b")")
@@ -288,7 +324,7 @@ def _can_follow(before: bytes, bodies: list[bytes]) -> bool:
     """Whether the branches are whole statements, or whole items of a list."""
     if before.endswith((b",", b"{")) and all(body.endswith(b",") for body in bodies):
         return True
-    if before.endswith((b"=", b",", b"(", b"do")):
+    if before.endswith((b"=", b",", b"(", b"*")) or (before[-1:].islower() and before != b"se"):
         return False
     return all(_WHOLE.match(body) and _is_ended(body) for body in bodies)
 

@@ -119,12 +119,13 @@ class CRules(Rules):
         for own in self.includes.offered_by(unit, names.macro_key(alias.name)):
             if not own.declaration.flags & names.DORMANT:
                 return self._expansion((unit, own))
+        if found := self._in_sight(unit, alias.name):
+            return found
         # Where the other name is declared nowhere, the macro renames the definition too.
-        return (
-            self._in_sight(unit, alias.name)
-            or self.file_scope(unit, macro.declaration.name)
-            or self.undeclared(unit, alias.name, is_called=True)
-        )
+        renamed = self.file_scope(unit, macro.declaration.name)
+        if type(renamed) is Function and self.includes.is_built(renamed.head):
+            return EXTERNAL if library.has_function(alias.name) else renamed
+        return self.undeclared(unit, alias.name, is_called=True)
 
     # Declarations
 
@@ -134,7 +135,7 @@ class CRules(Rules):
         if not seen:
             return None
         likely = [each for each in seen if not self.includes.is_dormant(unit, each)]
-        if not likely and name in library.FUNCTIONS:
+        if not likely and library.has_function(name):
             return EXTERNAL  # a stand-in, for the systems that lack the function
         likely = likely or seen
         for symbol in likely:
@@ -182,11 +183,13 @@ class CRules(Rules):
             inside = [each for each in definitions if self.includes.sees(each.unit, unit.path)]
             if len(inside) == 1:
                 return self.evaluator.declared(inside[0])
-        elif is_called and definitions and name not in library.FUNCTIONS:
+        elif is_called and definitions and not library.has_function(name):
             if self.includes.has_unknown_header(unit):
                 return UNKNOWN
             functions = [each for each in definitions if each.declaration.kind == Kind.FUNCTION]
             found = self.linkage.choose(unit, None, functions)
+            if found and not self.includes.is_built(found):
+                return EXTERNAL
             return self.evaluator.declared(found) if found else UNKNOWN
         return self.values.make(External, name)
 

@@ -24,7 +24,7 @@ _MACRO: Final = rb"(?:[A-Z][A-Z\d_]{2,}+|_[A-Z_]\w*+|[A-Z]{2,}+_\w++)(?!\w)"
 _IS_MACRO: Final = re.compile(_MACRO)
 _EXTENSION: Final = re.compile(
     rb"_(?<!\w_)(?:(?:_attribute(?:__)?|_declspec|_?[Pp]ragma|Alignas|Static_assert)\s*+%b"
-    rb"|_asm(?:__)?[\s\w]*+%b"
+    rb"|_asm(?:__)?[\s\w]{0,40}+%b"
     rb"|(?:_extension__|_restrict(?:__)?|_cdecl|_stdcall|_fastcall|_ptr32|Nullable|Nonnull)\b)"
     % (GROUP, GROUP)
 )
@@ -51,8 +51,8 @@ _TRAILER: Final = re.compile(
 )
 _FIELD_TRAILER: Final = re.compile(rb"\b([a-z]\w*+)\s++(%b\s*+%b)(?=\s*+[;=])" % (_MACRO, GROUP))
 _STATEMENT: Final = re.compile(
-    rb"[;{}:)](?:\s*+else\b)?\s*+(?=([A-Za-z_]\w*+)(?:\s*+(%b)\s*+[\w{}]|[ \t]*+\n\s*+[\w{}]|\s*+[{}]))"
-    % GROUP
+    rb"[;{}:)](?:\s*+else\b)?\s*+(?=([A-Za-z_]\w*+)"
+    rb"(?:\s*+(%b)\s*+[\w{}]|[ \t]*+\n\s*+[\w{}]|\s*+[{}]))" % GROUP
 )
 _OLD_HEADING: Final = re.compile(rb"\w\s*+\(\s*+\w++(?:\s*+,\s*+\w++)*+\s*+\)(?=\s*+[A-Za-z_])")
 _UNTYPED: Final = re.compile(
@@ -67,6 +67,10 @@ _QUALIFIER: Final = re.compile(
 _BRACKETED_NAME: Final = re.compile(rb"[\w*]\s*+(\(\s*+(\w++)\s*+\))\s*+\(")
 _WRAPPED_PARAMETERS: Final = re.compile(
     rb"(?:[\w*][\s*]++\w++|\*\w++|\(\*\s*+\w++\))\s++(%b\s*+\()%b(\))" % (_MACRO, GROUP)
+)
+_ATTRIBUTE: Final = re.compile(
+    rb'(?:\w[ \t]++|[*)]\s*+)(\w++\([\d"][\w\s,"]*+\)|%b%b(?=\s++[a-z]\w*+\s*+\())'
+    % (_MACRO, GROUP)
 )
 _WRAPPED: Final = re.compile(rb"\s*+\(\s*+(?:\w++[\s*]++)++\w++\s*+%b\s*+\)\Z" % GROUP)
 _LOOSE_ITEM: Final = re.compile(rb"\s*+(%b(?:\s*+%b)?+)(?=[ \t]*+\n\s*+[\w{.\[])" % (_MACRO, GROUP))
@@ -152,7 +156,8 @@ class Smoother:
         if not self.cplusplus:
             self._unwrap(code, start)
             code = bytes(self.code[start : start + len(code)])
-        for position in (0, *[each.end() for each in _ITEM_END.finditer(code)]):
+        for first in (0, *[each.end() for each in _ITEM_END.finditer(code)]):
+            position = first
             while (item := _ITEM.match(code, position)) and self._leader(code, item, start):
                 position = item.end()
         code = bytes(self.code[start : start + len(code)])
@@ -165,7 +170,7 @@ class Smoother:
                 self._blank(start + found.start(2), start + found.end(2))
 
     def _unwrap(self, code: bytes, start: int) -> None:
-        """Bare the name in `int (f)(void)`, and the parameters in `int f PROTO((void))`."""
+        """Make `int f(void)` of `int (f)(void)`, `int cold(1) f(void)` and `int f P((void))`."""
         for found in _BRACKETED_NAME.finditer(code):
             before = code[code.rfind(b";", 0, found.start()) + 1 : found.start(1)]
             word = re.search(rb"\w*\Z", before[-80:].rstrip())
@@ -173,6 +178,10 @@ class Smoother:
             if b"=" not in before and b"[" not in before and not is_invoked:
                 self._blank(start + found.start(1), start + found.start(2))
                 self._blank(start + found.end(2), start + found.end(1))
+        for found in _ATTRIBUTE.finditer(code):
+            before = code[code.rfind(b";", 0, found.start()) + 1 : found.start(1)][-_HEADING_LIMIT:]
+            if b"=" not in before and b"[" not in before:
+                self._blank(start + found.start(1), start + found.end(1))
         for found in _WRAPPED_PARAMETERS.finditer(code) if b"((" in code else ():
             self._blank(start + found.start(1), start + found.end(1))
             self._blank(start + found.start(2), start + found.end(2))

@@ -23,7 +23,7 @@ from brevi.bench.processes import run
 
 _CPP_SOURCES = (".cc", ".cpp", ".cxx", ".c++")
 _HEADERS = (".h", ".hh", ".hpp", ".hxx")
-_LIBRARY = "algorithm chrono functional map memory ostream sstream string tuple vector".split()
+_LIBRARY = ("algorithm", "chrono", "functional", "map", "memory", "sstream", "string", "vector")
 _ARGUMENTS = rb"\s*(?:<[^;{}]*?>\s*)?"
 _CALLED = re.compile(rb"(\w+)%b\)*\s*\(" % _ARGUMENTS)
 _LAST_NAME = re.compile(rb"\b\w+(?:<.*>)?\Z")

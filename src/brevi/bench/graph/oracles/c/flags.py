@@ -8,6 +8,7 @@ import re
 import shlex
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 
 _INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">]', re.MULTILINE)
@@ -23,7 +24,7 @@ def recorded(root: Path) -> dict[str, list[str]]:
             words = entry.get("arguments") or shlex.split(entry["command"])
             kept = [
                 word
-                for before, word in zip(words, words[1:], strict=False)
+                for before, word in pairwise(words)
                 if word.startswith((*_WITH_OPERAND, "-std=")) or before in _WITH_OPERAND
             ]
             path = os.path.realpath(Path(entry["directory"], entry["file"]))
