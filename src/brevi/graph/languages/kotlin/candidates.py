@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from brevi.graph.expressions import SPREAD, Call
+from brevi.graph.expressions import SPREAD, Builtin, Call, Literal, Operation, Ref
 from brevi.graph.facts import Flag, Formal, Kind, Passing
 from brevi.graph.languages.java.names import METHOD
 from brevi.graph.languages.kotlin.names import OVERRIDE, TRAILING
@@ -14,7 +14,17 @@ from brevi.graph.languages.kotlin.subtyping import Subtyping
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Fit
 from brevi.graph.resolve.overloads import formals
 from brevi.graph.resolve.part import Part, remembered
-from brevi.graph.resolve.values import UNKNOWN, Function, Method, Symbol, Unit, Value, facets
+from brevi.graph.resolve.values import (
+    NULL,
+    UNKNOWN,
+    Function,
+    Instance,
+    Method,
+    Symbol,
+    Unit,
+    Value,
+    facets,
+)
 
 if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
@@ -25,6 +35,8 @@ class Candidate(NamedTuple):
     types: list[Value]
     """The type that it wants for each argument, and last for its receiver."""
     fit: Fit
+    nullable: tuple[bool, ...]
+    """For each argument, whether the parameter's type ends in `?`."""
 
 
 def assign(parameters: tuple[Formal, ...], call: Call) -> list[int]:
@@ -83,8 +95,10 @@ class Candidates(Part):
                 from_end = index - len(parameters)
                 if not self._inherits_default((function.head, from_end)):
                     return None
-        formal_type = self.evaluator.overloads.formal_type
+        formal_type, home = self.evaluator.overloads.formal_type, function.head.unit
         types = [formal_type(function, parameters[index]) for index in taken]
+        declared = [parameters[index].type for index in taken]
+        nullable = tuple([type(home.expressions[each]) is Operation for each in declared])
         worst = YES
         for position, wanted in enumerate(types):
             is_array = parameters[taken[position]].passing == Passing.REST and (
@@ -93,11 +107,15 @@ class Candidates(Part):
             if not is_array:
                 argument = self.evaluator.value(unit, call.arguments[position])
                 worst = min(worst, self._subtyping.fit(argument, wanted))
-                if worst is NO:
+                refuses = argument is NULL and not nullable[position] and _is_own(function)
+                if worst is NO or (refuses and self._is_class(home, declared[position])):
                     return None
         if type(function) is Method:
             types.append(formal_type(function, function.head.declaration.parameters[0]))
-        return Candidate(function, types, worst)
+        return Candidate(function, types, worst, nullable)
+
+    def _is_class(self, unit: Unit, type_: Ref) -> bool:
+        return type(self.evaluator.value(unit, type_)) is Instance
 
     @remembered(False)
     def _inherits_default(self, key: tuple[Symbol, int]) -> bool:
@@ -135,6 +153,14 @@ class Candidates(Part):
         if one is other or self._specific(one, other) is not YES:
             return False
         if self._specific(other, one) is YES:
+            if one.fit is not other.fit:
+                return one.fit is YES
+            # Only of a literal is it known that it is not null.
+            for argument, lax, rival in zip(
+                call.arguments, one.nullable, other.nullable, strict=True
+            ):
+                if lax != rival and _is_own(one.function) and _is_own(other.function):
+                    return rival and type(unit.expressions[argument]) in (Builtin, Literal)
             return self._rank(one.function, unit) > self._rank(other.function, unit)
         for argument, ours, theirs in zip(call.arguments, one.types, other.types, strict=False):
             value = self.evaluator.value(unit, argument)
@@ -155,6 +181,12 @@ class Candidates(Part):
             closeness(unit, symbol),
             -symbol.index if symbol.unit.standard else 0,
         )
+
+
+def _is_own(function: Function) -> bool:
+    """Whether it is the project's Kotlin, which alone says what may be null."""
+    unit = function.head.unit
+    return not unit.standard and unit.facts.language == "kotlin"
 
 
 def _generality(symbol: Symbol) -> int:

@@ -9,7 +9,14 @@ from brevi.graph.expressions import NOTHING, ClassOf, Ref, Super, This
 from brevi.graph.facts import Declaration, Flag, Formal, Kind, Passing, Site, Use
 from brevi.graph.languages.java.names import ARRAY, CONSTRUCTOR, METHOD, primitive
 from brevi.graph.languages.kotlin.dialect import DIALECT, Annotation, simplify
-from brevi.graph.languages.kotlin.names import ACTUAL, EXPECT, EXTENSION, OVERRIDE, top_level_key
+from brevi.graph.languages.kotlin.names import (
+    ACTUAL,
+    EXPECT,
+    EXTENSION,
+    NULLABLE,
+    OVERRIDE,
+    top_level_key,
+)
 from brevi.graph.languages.kotlin.statements import Statements
 from brevi.graph.languages.kotlin.types import TYPES, child
 from brevi.graph.languages.lowering import handles, has_token, parts
@@ -107,6 +114,8 @@ class Members(Statements):
         name, type_ = self.word(child(node, "identifier") or node), self.type_in(node)
         self.expect(self.lower(default), type_)
         self.bind(name, self.stated(self.builtin(ARRAY, type_) if is_variadic else type_))
+        if child(node, "nullable_type"):
+            type_ = self.operation(NULLABLE, type_)
         passing = Passing.REST if is_variadic else Passing.POSITION
         return Formal(name, type_, is_variadic or default is not None, passing)
 

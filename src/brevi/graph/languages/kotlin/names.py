@@ -12,6 +12,9 @@ COMPANION: Final = "<companion>"
 TRAILING: Final = "{"
 """The label of a lambda that follows the parentheses."""
 
+NULLABLE: Final = "nullable"
+"""The `Operation` around the type of a parameter that takes null."""
+
 FUNCTION: Final = "Function"
 RECEIVER_FUNCTION: Final = "Receiver"
 """These two, followed by the number of parameters, name the interfaces of function types."""

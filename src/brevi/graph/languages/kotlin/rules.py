@@ -171,7 +171,7 @@ class KotlinRules(JavaRules):
         if name == "branches" or name == "elvis":
             common = self._subtyping.common(evaluator.each(unit, operands))
             return first if name == "elvis" and common is UNKNOWN else common
-        return first
+        return first  # the others only mark their operand
 
     def _receivers(self, value: Value) -> list[Value]:
         """What a value adds to the implicit receivers. A class adds its ancestors' companions."""

@@ -1,7 +1,7 @@
 """Whether a Kotlin value has a type. Unlike Java's rule, this one compares type arguments.
 
-Nullability and variance are not kept, so a type argument is taken to be covariant where that makes
-it fit, and rules a value out only when it fits in neither direction.
+Variance is not kept, so a type argument is taken to be covariant where that makes it fit, and rules
+a value out only when it fits in neither direction.
 """
 
 from __future__ import annotations
@@ -186,6 +186,6 @@ class Subtyping(Part):
             if function_type(ours) and function_type(theirs):
                 return YES if is_function_type(ours) else NO
         elif is_function_type(ours):
-            return YES if len(ours.parts) == len(theirs.parts) else NO
+            return YES
         fit = self.fit(ours, theirs)
         return NO if fit is MAYBE and self.fit(theirs, ours) is YES else fit
