@@ -10,8 +10,9 @@ from brevi.graph.expressions import NOTHING, Call, Free, Import, Literal, Ref
 from brevi.graph.facts import Declaration, Kind, Site, Use
 from brevi.graph.languages.blocks import BlockLowering
 from brevi.graph.languages.c import names, words
+from brevi.graph.languages.c.branches import Branch
 from brevi.graph.languages.c.platforms import platforms
-from brevi.graph.languages.c.preprocessor import Branch, Define, preprocess
+from brevi.graph.languages.c.preprocessor import Define, preprocess
 
 if TYPE_CHECKING:
     from brevi.graph.syntax import Dialect

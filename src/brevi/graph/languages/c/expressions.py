@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from brevi.graph.expressions import NOTHING, Call, Free, Member, Ref, Stated
 from brevi.graph.facts import Use
 from brevi.graph.languages.c import names
+from brevi.graph.languages.c.branches import Branch
 from brevi.graph.languages.c.directives import Directives
-from brevi.graph.languages.c.preprocessor import Branch
 from brevi.graph.languages.lowering import handles, parts
 
 if TYPE_CHECKING:

@@ -10,8 +10,10 @@ from brevi.graph.syntax.lexicon import SPACES
 
 _LINE_COMMENT: Final = rb"//(?:[^\n\\]++|\\.)*+"
 _CHARACTER: Final = rb"'(?<!\d')(?:[^'\\\n]|\\.){1,10}+'"
-_RAW_STRING: Final = rb'"(?:(?<=\WR")|(?<=\W[uUL]R")|(?<=\Wu8R"))'
+_RAW_STRING: Final = (
+    rb'"(?:(?<=\WR")|(?<=\W[uUL]R")|(?<=\Wu8R"))'
     rb'(?P<fence>[^\s()\\"]{0,16})\(.*?(?:\)(?P=fence)"|\Z)'
+)
 
 LEXICON: Final = Lexicon(
     comment=_LINE_COMMENT + rb"|/\*.*?\*/",

@@ -11,6 +11,7 @@ import re
 from typing import Final, NamedTuple
 
 from brevi.graph.languages.c import conditions
+from brevi.graph.languages.c.branches import Branch
 from brevi.graph.languages.c.lexicon import mask
 from brevi.graph.languages.c.smoothing import Heading, Smoother
 from brevi.graph.syntax.lexicon import SPACES
@@ -28,7 +29,6 @@ _CONSTANT_LIMIT: Final = 200
 _IN_C: Final = b"!defined__cplusplus"
 _REACH: Final = 2000
 _DEPTH_LIMIT: Final = 64
-_TEST_LIMIT: Final = 12
 _FOREIGN: Final = re.compile(
     rb"\s*(?:defined[\s(]*)?(__cplusplus|__OBJC__|__ASSEMBL(?:ER|Y)__)\b(?![^|]*\|\|)"
 )
@@ -39,59 +39,6 @@ class Include(NamedTuple):
     """With its quotes or angle brackets."""
     start: int
     dormant: bool
-
-
-class Branch:
-    """One arm of an `#if`, or the whole file."""
-
-    def __init__(self, start: int, end: int, outer: Branch | None, *, taken: bool) -> None:
-        self.start = start
-        self.end = end
-        self.outer = outer
-        self.taken = taken
-        """Whether the likeliest build chooses it among its siblings."""
-        self.dormant: bool = not taken or (outer is not None and outer.dormant)
-        self.dead: bool = outer is not None and outer.dead
-        """Whether no build has it."""
-        self.depth: int = 0 if outer is None else outer.depth + 1
-        self.siblings: list[Branch] = [self]
-        self.is_decided = taken
-        """Whether it or an earlier sibling is taken."""
-        self.condition = b""
-        self.test = b""
-        """Its own condition, in terms of the macros that its file does not settle."""
-
-    def tests(self) -> bytes:
-        """All that must hold for it to be built, or nothing if no header has a say in that."""
-        found: list[bytes] = []
-        branch = self
-        while branch.outer is not None and len(found) < _TEST_LIMIT:
-            earlier = [each for each in branch.siblings[:_TEST_LIMIT] if each.start < branch.start]
-            found += [b"(%b)" % branch.test, *[b"!(%b)" % each.test for each in earlier]]
-            branch = branch.outer
-        whole = b"&&".join(found)
-        return whole if len(found) < _TEST_LIMIT and conditions.open_names(whole) else b""
-
-    def implies(self, other: Branch) -> bool:
-        """Whether this branch is under the condition, as written, that makes another dormant."""
-        while other.taken and other.outer is not None:
-            other = other.outer
-        branch: Branch | None = self
-        while branch is not None and branch.condition != other.condition:
-            branch = branch.outer
-        return branch is not None
-
-    def holds(self, position: int) -> bool:
-        return self.start <= position < self.end
-
-    def excludes(self, position: int) -> bool:
-        """Whether no build has both this branch and the code at a position."""
-        branch: Branch | None = self
-        while branch is not None and not branch.holds(position):
-            if branch.siblings[0].start <= position < branch.siblings[-1].end:
-                return True
-            branch = branch.outer
-        return False
 
 
 class Define(NamedTuple):

@@ -1,0 +1,62 @@
+"""The arms of an `#if`."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from brevi.graph.languages.c import conditions
+
+_TEST_LIMIT: Final = 12
+
+
+class Branch:
+    """One arm of an `#if`, or the whole file."""
+
+    def __init__(self, start: int, end: int, outer: Branch | None, *, taken: bool) -> None:
+        self.start = start
+        self.end = end
+        self.outer = outer
+        self.taken = taken
+        """Whether the likeliest build chooses it among its siblings."""
+        self.dormant: bool = not taken or (outer is not None and outer.dormant)
+        self.dead: bool = outer is not None and outer.dead
+        """Whether no build has it."""
+        self.depth: int = 0 if outer is None else outer.depth + 1
+        self.siblings: list[Branch] = [self]
+        self.is_decided = taken
+        """Whether it or an earlier sibling is taken."""
+        self.condition = b""
+        self.test = b""
+        """Its own condition, in terms of the macros that its file does not settle."""
+
+    def tests(self) -> bytes:
+        """All that must hold for it to be built, or nothing if no header has a say in that."""
+        found: list[bytes] = []
+        branch = self
+        while branch.outer is not None and len(found) < _TEST_LIMIT:
+            earlier = [each for each in branch.siblings[:_TEST_LIMIT] if each.start < branch.start]
+            found += [b"(%b)" % branch.test, *[b"!(%b)" % each.test for each in earlier]]
+            branch = branch.outer
+        whole = b"&&".join(found)
+        return whole if len(found) < _TEST_LIMIT and conditions.open_names(whole) else b""
+
+    def implies(self, other: Branch) -> bool:
+        """Whether this branch is under the condition, as written, that makes another dormant."""
+        while other.taken and other.outer is not None:
+            other = other.outer
+        branch: Branch | None = self
+        while branch is not None and branch.condition != other.condition:
+            branch = branch.outer
+        return branch is not None
+
+    def holds(self, position: int) -> bool:
+        return self.start <= position < self.end
+
+    def excludes(self, position: int) -> bool:
+        """Whether no build has both this branch and the code at a position."""
+        branch: Branch | None = self
+        while branch is not None and not branch.holds(position):
+            if branch.siblings[0].start <= position < branch.siblings[-1].end:
+                return True
+            branch = branch.outer
+        return False
