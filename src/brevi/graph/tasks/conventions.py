@@ -83,6 +83,34 @@ CONVENTIONS: Final = {
         " coerce == <=>",
         remark=r"#(?!\{| *frozen_string_literal).*",
     ),
+    "cpp": Conventions(
+        files=" ".join(
+            f"{stem}.{extension}"
+            for stem in [
+                "test",
+                "tests",
+                "test[-_]*",
+                "*[-_.]test",
+                "*[-_.]tests",
+                "*[-_]unittest",
+                "*Test",
+                "*Tests",
+                "Test[A-Z]*",
+                "tst_*",
+                "test/*",
+                "tests/*",
+            ]
+            for extension in ("cc", "cpp", "cxx")
+        ),
+        uncollected="fixtures/* testdata/* gtest/* googletest/* *[-_]helper.* *[-_]helpers.*"
+        " test[-_]util* test[-_]main.*",
+        support="testutil.* test[-_]util* test[-_]helper*",
+        tests="test_* test[A-Z]* main",
+        hooks="SetUp* TearDown* setUp tearDown",
+        test_mark=r"^(\w*TEST\w*|SCENARIO\w*)\s*\(",
+        implicit="~* operator* begin end",
+        runs_on_import=False,
+    ),
     "go": Conventions(
         files="*_test.go",
         uncollected="testdata/*",

@@ -16,6 +16,13 @@ _CPLUSPLUS: Final = re.compile(
     rb'|extern\s*+"{5}(?!"))|\w::[\w~]|\)\s*+(?:const|noexcept|override)\s*+[;{]'
     rb"|[(,]\s*+(?:const\s++\w++\s*+&|\w++&\s)\s*+\w++\s*+[,)]"
 )
+_NAMESPACE_MACRO: Final = re.compile(rb"#[ \t]*+define[ \t]++\w++[\s\\]++namespace[ \t]++\w")
+_DECLARATION: Final = re.compile(
+    rb"^(?:const )?\w++(?:& | &)\w++\(|^\w[\w *]*+\((?:[\w *]++, ?)*+\w++[ *][\w *]++= ?[^=]"
+    rb"|^struct (\w++)\s*+\{[^{}]{0,2000}?(?:[\s~]\1\(|\w [*&]?[A-Z][a-z]\w*+\(\w|\w \w++ = )",
+    re.MULTILINE,
+)
+"""A reference as a result, a default argument, or a struct with what only a class can have."""
 _LIBRARY: Final = re.compile(rb"^#\s*+include\s*+<[a-z_]++>", re.MULTILINE)
 _STRUCT_WITH_METHOD: Final = re.compile(
     rb"\bstruct\s++\w++\s*+\{(?:[^{}()]*?[;\n])?[\w \t*&~]*?"
@@ -34,7 +41,12 @@ def is_cplusplus(source: bytes) -> bool:
     code = without_directives(source)
     if _CPLUSPLUS.search(code) or _STRUCT_WITH_METHOD.search(code):
         return True
-    return b"__cplusplus" not in source and bool(_LIBRARY.search(mask(source)))
+    if b"__cplusplus" in source:
+        return False
+    written = mask(source)
+    return bool(
+        _LIBRARY.search(written) or _NAMESPACE_MACRO.search(written) or _DECLARATION.search(code)
+    )
 
 
 def without_objective_c(source: bytes) -> bytes:
