@@ -19,6 +19,8 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 TOOLS = ["mypy~=2.5.0", "setuptools>=75"]
 PLAIN = {"__init__.py", "dialect.py"}
+LANGUAGES = ("go", "java", "python", "typescript")
+"""Each costs a quarter of a minute of every installation. The others stand plain on the core."""
 
 
 class Compile(BuildHookInterface[Any]):
@@ -56,15 +58,13 @@ def _modules(folder: Path) -> list[str]:
 
 
 def _compile_here() -> None:
-    """One library for what languages share and one for each, so they build side by side."""
+    """One library for what languages share and one for each of those, so they build side by side."""
     from mypyc.build import mypycify
     from setuptools import setup  # type: ignore[import-untyped]
 
     graph = Path("brevi/graph")
     groups: list[tuple[list[str], str | None]] = [
-        (_modules(folder), f"brevi_{folder.name}")
-        for folder in sorted(graph.glob("languages/[!_]*"))
-        if folder.is_dir()
+        (_modules(graph / "languages" / name), f"brevi_{name}") for name in LANGUAGES
     ]
     groups.append((_modules(graph / "resolve") + _modules(graph / "languages"), "brevi_core"))
     # The rest of the package is only looked at, and its extras are not installed here.

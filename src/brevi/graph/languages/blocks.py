@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from mypy_extensions import mypyc_attr
+
 from brevi.graph.expressions import NOTHING, Ref
 from brevi.graph.languages.lowering import Lowering
 
@@ -13,6 +15,7 @@ if TYPE_CHECKING:
     from brevi.graph.syntax import Dialect
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class BlockLowering(Lowering):
     def __init__(self, path: str, source: bytes, dialect: Dialect) -> None:
         super().__init__(path, source, dialect)

@@ -17,6 +17,8 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Final, TypeAlias
 
+from mypy_extensions import mypyc_attr
+
 from brevi.graph.expressions import (
     NOTHING,
     Declared,
@@ -55,6 +57,7 @@ class Scope:
         """The names that have a type of their own, which assignments do not change."""
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class FlowLowering(Lowering, ABC):
     def __init__(self, path: str, source: bytes, dialect: Dialect) -> None:
         super().__init__(path, source, dialect)

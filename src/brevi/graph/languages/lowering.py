@@ -8,6 +8,8 @@ from functools import cache, partial
 from hashlib import blake2b
 from typing import TYPE_CHECKING, Any, ClassVar, Final, TypeAlias, TypeVar
 
+from mypy_extensions import mypyc_attr
+
 from brevi.graph.expressions import (
     NOTHING,
     Argument,
@@ -72,6 +74,7 @@ def has_token(node: Node, token: str) -> bool:
     return any(child.type == token for child in node.children)
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Lowering:
     language: ClassVar[str]
     comment_pattern: ClassVar[str] = r"//.*|/\*[\s\S]*?\*/"

@@ -6,11 +6,14 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING, TypeVar
 
+from mypy_extensions import mypyc_attr
+
 if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
     from brevi.graph.resolve.memo import Entry, Table
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Part:
     """One job of the resolver. The jobs recurse into each other, through the evaluator."""
 

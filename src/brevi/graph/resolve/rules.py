@@ -6,6 +6,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar
 
+from mypy_extensions import mypyc_attr
+
 from brevi.graph.facts import Kind
 from brevi.graph.resolve.hierarchy import Ancestor, last_occurrences
 from brevi.graph.resolve.overloads import match
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
     from brevi.graph.resolve.assignability import Fit
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Rules(Part, ABC):
     constructors: ClassVar[tuple[str, ...]] = ()
     """The member names of constructors, the one that is the target of a call first."""

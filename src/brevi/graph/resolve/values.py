@@ -9,6 +9,8 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable
 from typing import TYPE_CHECKING, Any, Final, Generic, NamedTuple, TypeAlias, TypeVar
 
+from mypy_extensions import mypyc_attr
+
 if TYPE_CHECKING:
     from brevi.graph.facts import Facts
     from brevi.graph.resolve.memo import Table
@@ -60,6 +62,7 @@ class Symbol:
 Head = TypeVar("Head", bound=Hashable)
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Shaped(Generic[Head]):
     __slots__ = ("depth", "head", "parts", "variables")
 

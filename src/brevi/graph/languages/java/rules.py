@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
+from mypy_extensions import mypyc_attr
+
 from brevi.graph.expressions import Free, Operation
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.java.conversions import Conversions, is_primitive, standard_name
@@ -35,6 +37,7 @@ if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class JavaRules(Rules):
     constructors = (CONSTRUCTOR,)
     inherits_constructors = False

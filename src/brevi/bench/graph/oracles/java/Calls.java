@@ -20,6 +20,7 @@ public class Calls {
   static Path root;
   static Trees trees;
   static Elements elements;
+  static Types types;
 
   public static void main(String[] arguments) throws IOException {
     root = Path.of(arguments[0]);
@@ -33,6 +34,7 @@ public class Calls {
     task.analyze();
     trees = Trees.instance(task);
     elements = task.getElements();
+    types = task.getTypes();
     for (var unit : units) new Declarations(unit).scan(unit, null);
     for (var unit : units) new Sites(unit).scan(unit, null);
     OUT.flush();
@@ -165,7 +167,11 @@ public class Calls {
         targets.add(target);
         targets.removeIf(each -> !DECLARED.containsKey(each));
         status = targets.isEmpty() ? "external" : "internal";
-        if (!targets.isEmpty() && arguments.stream().anyMatch(this::isMissing) && hasRival(target)) {
+        boolean isShared = callee instanceof IdentifierTree && foreign.contains(name);
+        boolean isGuess = arguments.stream().anyMatch(this::isMissing)
+            ? isShared || hasRival(target)
+            : isShared && !takes(target, arguments);
+        if (!targets.isEmpty() && isGuess) {
           status = "unknown";
           targets.clear();
         }
@@ -177,6 +183,17 @@ public class Calls {
 
     Element element(Tree tree) {
       return trees.getElement(new TreePath(getCurrentPath(), tree));
+    }
+
+    /** With the right overload in a missing dependency, javac offers one that does not fit. */
+    boolean takes(Element target, List<? extends ExpressionTree> arguments) {
+      if (!(target instanceof ExecutableElement method) || method.isVarArgs()) return true;
+      if (method.getParameters().size() != arguments.size()) return false;
+      for (int i = 0; i < arguments.size(); i++) {
+        var given = trees.getTypeMirror(new TreePath(getCurrentPath(), arguments.get(i)));
+        if (!types.isAssignable(given, types.erasure(method.getParameters().get(i).asType()))) return false;
+      }
+      return true;
     }
 
     boolean isMissing(ExpressionTree argument) {

@@ -56,7 +56,9 @@ def _site(
     declared = [modules[uri].definitions[line, column] for uri, line, column in code]
     targets = tuple(sorted(variables.union(each.target for each in declared)))
     overrides = {target for place in code for target in _overrides(place, modules, heirs)}
-    is_indirect = variables or any(each.is_property for each in declared)
+    # A variable that is known to hold a function stands for it. One that holds a class does not.
+    is_function = bool(declared) and not any(each.is_creation for each in declared)
+    is_indirect = (variables and not is_function) or any(each.is_property for each in declared)
     return Site(
         *where, "indirect" if is_indirect else "internal", targets, tuple(sorted(overrides))
     )

@@ -30,6 +30,7 @@ class Definition(NamedTuple):
     target: Target
     owner: Position | None
     is_property: bool
+    is_creation: bool
 
 
 class Module(NamedTuple):
@@ -61,8 +62,9 @@ def parse(root: Path, path: str) -> Module | None:
             position = node.lineno, keyword.end() if keyword else 0
             start = min(each.lineno for each in (node, *node.decorator_list))
             is_property = any("property" in ast.unparse(each) for each in node.decorator_list)
+            is_creation = isinstance(node, ast.ClassDef) or node.name in ("__init__", "__new__")
             target = Target(path, node.name, node.lineno, start)
-            module.definitions[position] = Definition(target, owner, is_property)
+            module.definitions[position] = Definition(target, owner, is_property, is_creation)
             owner = position if isinstance(node, ast.ClassDef) else None  # noqa: PLW2901
             for base in node.bases if isinstance(node, ast.ClassDef) else ():
                 if named := _name(base.value if isinstance(base, ast.Subscript) else base):

@@ -11,7 +11,7 @@ from brevi.bench.graph.keys import Site
 from brevi.bench.graph.oracles import consult, program, sources
 
 _PIN: Final = "5.9.3"
-_ENDINGS: Final = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
+_ENDINGS: Final = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", "package.json")
 
 
 def answer(root: Path, workshop: Path) -> list[Site]:

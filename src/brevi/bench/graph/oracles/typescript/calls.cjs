@@ -4,7 +4,8 @@ const path = require("node:path");
 const ts = require("typescript");
 
 const [root, listing] = process.argv.slice(2).map((each) => each.replaceAll("\\", "/"));
-const files = fs.readFileSync(listing, "utf8").split("\n").map((file) => `${root}/${file}`);
+const listed = fs.readFileSync(listing, "utf8").split("\n").map((file) => `${root}/${file}`);
+const files = listed.filter((file) => !file.endsWith(".json"));
 const ours = new Set(files);
 
 const OPTIONS = {
@@ -36,9 +37,23 @@ const settings = remembered((folder) => {
   return { ...OPTIONS, baseUrl, customConditions, paths, pathsBasePath };
 });
 
+/** The folder of each of the repository's own packages, which a workspace would link. */
+const packages = new Map();
+for (const manifest of listed.filter((file) => file.endsWith("/package.json"))) {
+  const { config } = ts.readConfigFile(manifest, ts.sys.readFile);
+  packages.set(config.name, path.posix.dirname(manifest));
+}
+
+function resolve(name, folder) {
+  const from = (at) => ts.resolveModuleName(name, `${at}/index.ts`, settings(at), disk);
+  const found = from(folder);
+  const home = packages.get(name.match(/^(@[^/]*\/)?[^/]*/)[0]);
+  return found.resolvedModule || !home ? found : from(home);
+}
+
 const host = ts.createCompilerHost(OPTIONS, true);
 host.resolveModuleNameLiterals = (names, file) =>
-  names.map((name) => ts.resolveModuleName(name.text, file, settings(path.posix.dirname(file)), disk));
+  names.map((name) => resolve(name.text, path.posix.dirname(file)));
 const program = ts.createProgram(files, OPTIONS, host);
 const checker = program.getTypeChecker();
 const sources = program.getSourceFiles().filter((source) => ours.has(source.fileName));
