@@ -30,7 +30,15 @@ LOSSES: Final = frozenset({Reason.TOO_LARGE, Reason.UNREADABLE, Reason.BAD_NAME,
 """The reasons that may hide the project's own calls, so that answers must warn of them."""
 
 _INSTALLATIONS: Final = frozenset(
-    {".yarn", "__pypackages__", "bower_components", "jspm_packages", "node_modules"}
+    {
+        ".yarn",
+        "Carthage",
+        "Pods",
+        "__pypackages__",
+        "bower_components",
+        "jspm_packages",
+        "node_modules",
+    }
     | {"dist-packages", "site-packages"}
 )
 _ENVIRONMENT_MARKS: Final = ("pyvenv.cfg", "conda-meta")
