@@ -58,7 +58,7 @@ def _modules(folder: Path) -> list[str]:
 
 
 def _compile_here() -> None:
-    """One library for what languages share and one for each of those, so they build side by side."""
+    """One library for what languages share and one for each, so they build side by side."""
     from mypyc.build import mypycify
     from setuptools import setup  # type: ignore[import-untyped]
 

@@ -84,24 +84,8 @@ CONVENTIONS: Final = {
         remark=r"#(?!\{| *frozen_string_literal).*",
     ),
     "cpp": Conventions(
-        files=" ".join(
-            f"{stem}.{extension}"
-            for stem in [
-                "test",
-                "tests",
-                "test[-_]*",
-                "*[-_.]test",
-                "*[-_.]tests",
-                "*[-_]unittest",
-                "*Test",
-                "*Tests",
-                "Test[A-Z]*",
-                "tst_*",
-                "test/*",
-                "tests/*",
-            ]
-            for extension in ("cc", "cpp", "cxx")
-        ),
+        files="test.c?* tests.c?* test[-_]*.c?* *[-_.]test.c?* *[-_.]tests.c?* *[-_]unittest.c?*"
+        " *Test.c?* *Tests.c?* Test[A-Z]*.c?* tst_*.c?* test/*.c?* tests/*.c?*",
         uncollected="fixtures/* testdata/* gtest/* googletest/* *[-_]helper.* *[-_]helpers.*"
         " test[-_]util* test[-_]main.*",
         support="testutil.* test[-_]util* test[-_]helper*",

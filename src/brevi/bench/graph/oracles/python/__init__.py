@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 import os
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Final
+from typing import Final, Literal
 
 from brevi.bench.graph.installing import from_pypi
 from brevi.bench.graph.keys import Site, Target
 from brevi.bench.graph.oracles import sources
-from brevi.bench.graph.oracles.python.server import Server, serving
+from brevi.bench.graph.oracles.python.classes import Classes
+from brevi.bench.graph.oracles.python.server import Place, serving
 from brevi.bench.graph.oracles.python.syntax import Call, Module, parse
 
 _PIN: Final = "1.5.0"
-
-Place = tuple[str, int, int]
 
 
 def answer(root: Path, workshop: Path) -> list[Site]:
@@ -28,14 +26,14 @@ def answer(root: Path, workshop: Path) -> list[Site]:
     modules = {(root / path).as_uri(): module for path, module in parsed.items() if module}
     own_names = {part for path in parsed for part in path.rpartition(".")[0].split("/")}
     with serving([str(programs / "ty"), "server"], root, environment) as server:
-        heirs = _heirs(server, root, modules)
+        classes = Classes(server, root, modules)
         sites = []
         for module in modules.values():
             places = [(call.line, call.column) for call in module.calls]
             found = server.definitions(root / module.path, module.text, places)
             for call, definitions in zip(module.calls, found, strict=True):
                 is_foreign = bool(call.package) and call.package not in own_names
-                sites.append(_site(module, call, is_foreign, definitions, modules, heirs))
+                sites.append(_site(module, call, is_foreign, definitions, modules, classes))
     return sites
 
 
@@ -45,7 +43,7 @@ def _site(
     is_foreign: bool,
     definitions: list[Place],
     modules: Mapping[str, Module],
-    heirs: Mapping[Place, list[Place]],
+    classes: Classes,
 ) -> Site:
     where = module.path, call.name, call.line, call.start_line
     ours = [place for place in definitions if place[0] in modules]
@@ -54,34 +52,12 @@ def _site(
         return Site(*where, "external" if definitions or is_foreign else "unknown")
     variables = {Target(modules[p[0]].path, call.name, p[1], p[1]) for p in ours if p not in code}
     declared = [modules[uri].definitions[line, column] for uri, line, column in code]
-    targets = tuple(sorted(variables.union(each.target for each in declared)))
-    overrides = {target for place in code for target in _overrides(place, modules, heirs)}
+    targets, overrides = {*variables, *(each.target for each in declared)}, set[Target]()
+    for place, (target, owner, *_) in zip(code, declared, strict=True):
+        targets.update(classes.constructors(place))
+        overrides.update(classes.overrides((place[0], *owner), target.name) if owner else ())
     # A variable that is known to hold a function stands for it. One that holds a class does not.
     is_function = bool(declared) and not any(each.is_creation for each in declared)
     is_indirect = (variables and not is_function) or any(each.is_property for each in declared)
-    return Site(
-        *where, "indirect" if is_indirect else "internal", targets, tuple(sorted(overrides))
-    )
-
-
-def _heirs(server: Server, root: Path, modules: Mapping[str, Module]) -> dict[Place, list[Place]]:
-    heirs = defaultdict(list)
-    for uri, module in modules.items():
-        found = server.definitions(root / module.path, module.text, list(module.bases))
-        for heir, bases in zip(module.bases.values(), found, strict=True):
-            for base in bases:
-                heirs[base].append((uri, *heir))
-    return heirs
-
-
-def _overrides(
-    method: Place, modules: Mapping[str, Module], heirs: Mapping[Place, list[Place]]
-) -> Iterator[Target]:
-    definition = modules[method[0]].definitions[method[1:]]
-    family = [(method[0], *definition.owner)] if definition.owner else []
-    for cls in family:
-        family += [heir for heir in heirs.get(cls, ()) if heir not in family]
-    for uri, line, column in family[1:]:
-        for other in modules[uri].definitions.values():
-            if (other.owner, other.target.name) == ((line, column), definition.target.name):
-                yield other.target
+    status: Literal["indirect", "internal"] = "indirect" if is_indirect else "internal"
+    return Site(*where, status, tuple(sorted(targets)), tuple(sorted(overrides)))

@@ -11,6 +11,9 @@ from typing import IO, Any
 
 from brevi.bench.processes import RunError
 
+Place = tuple[str, int, int]
+"""A URI, a line, and a column in bytes."""
+
 
 class Server:
     def __init__(self, to: IO[bytes], back: IO[bytes]) -> None:
@@ -19,8 +22,8 @@ class Server:
 
     def definitions(
         self, file: Path, text: str, places: Sequence[tuple[int, int]]
-    ) -> Iterator[list[tuple[str, int, int]]]:
-        """For each line and byte column, yield the URI, line and column of each definition."""
+    ) -> Iterator[list[Place]]:
+        """For each line and byte column, yield the places of its definitions."""
         document = {"uri": file.as_uri()}
         opened = document | {"languageId": "python", "version": 1, "text": text}
         self.tell("textDocument/didOpen", {"textDocument": opened})
