@@ -20,7 +20,9 @@ def _repair(draft: Draft) -> None:
     # Directives, which may stand anywhere. Every branch of a condition is read.
     draft.rewrite(rb"^[ \t]*(#(?:if|elseif|else|endif|warning|error|sourceLocation)\b.*)")
     # The empty tuple as a value.
-    draft.rewrite(rb"(?:[(,:=?{]|\breturn|\bin)\s*+(\(\))(?!\s*(?:->|async|throws|in\b))", b"__")
+    draft.rewrite(
+        rb"(?:[(,:={]|\s\?|\breturn|\bin)\s*+(\(\))(?!\s*(?:->|async|throws|in\b))", b"__"
+    )
     # Words that say who owns a value, or where code runs.
     draft.rewrite(rb"\b(nonisolated\((?:unsafe|nonsending)\))")
     draft.rewrite(rb"(?:[:(,]|->) *+(sending|isolated|__owned|__shared) +[\w(\[@]")

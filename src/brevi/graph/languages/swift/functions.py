@@ -8,7 +8,14 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import NOTHING, Both, ClassOf, Named, Ref, Stated, This
 from brevi.graph.facts import Flag, Formal, Kind, Passing
 from brevi.graph.languages.lowering import handles, has_token, parts
-from brevi.graph.languages.swift.names import ASYNC, FUNCTION, STATIC, SUBSCRIPT, global_key
+from brevi.graph.languages.swift.names import (
+    ASYNC,
+    DISFAVOURED,
+    FUNCTION,
+    STATIC,
+    SUBSCRIPT,
+    global_key,
+)
 from brevi.graph.languages.swift.statements import Statements
 from brevi.graph.languages.swift.types import after, child
 
@@ -110,6 +117,8 @@ class Functions(Statements):
             return NOTHING
         declaration, receiver = self.declarations[index], self.receiver
         declaration.flags |= self._requirement() | (ASYNC if has_token(node, "async") else 0)
+        if "@_disfavoredOverload" in self.modifiers(node):
+            declaration.flags |= DISFAVOURED
         self.publish(self._take_receiver(node) + declaration.name + FUNCTION, index)
         mark, place = self.open(), self.enter(index)
         self.type_parameters(node)

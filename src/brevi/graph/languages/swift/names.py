@@ -24,6 +24,7 @@ TESTABLE: Final = "@testable"
 ASYNC: Final = 1 << 24
 EXTENSION: Final = 1 << 25
 CASE: Final = 1 << 26
+DISFAVOURED: Final = 1 << 27
 """Bits of `Declaration.flags` that only Swift's rules read."""
 
 MANIFEST: Final = "Package.swift"

@@ -125,6 +125,10 @@ class Operations(Part):
             view = self.evaluator.hierarchy.view(instance, container) if container else None
             if view is not None and view.parts and view.parts[-1] is not UNKNOWN:
                 return view.parts[0 if which == "key" else -1]
+            for each in self.evaluator.calls.constructors(instance.head):
+                for formal in each.head.declaration.parameters:
+                    if formal.name == "arrayLiteral":
+                        return self.evaluator.overloads.formal_type(each, formal)
         iterator = self._returned(self._lookup.get(unit, value, "makeIterator()"))
         step = self._lookup.get(unit, value if iterator is UNKNOWN else iterator, "next()")
         return unwrapped(self.evaluator, self._returned(step))

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from brevi.graph.expressions import Call, Member, Operation, Ref
-from brevi.graph.facts import Formal, Kind, Passing
-from brevi.graph.languages.swift.names import ASYNC, TRAILING
+from brevi.graph.facts import Flag, Formal, Kind, Passing
+from brevi.graph.languages.swift.names import ASYNC, DISFAVOURED, TRAILING
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Fit
 from brevi.graph.resolve.part import Part
 from brevi.graph.resolve.values import (
@@ -95,6 +95,7 @@ class Ranking(Part):
         if not candidates:
             return []
         best = candidates[0]
+        candidates = [each for each in candidates if not self._meets(best.function, each.function)]
         for each in candidates[1:]:
             if self._beats(each, best):
                 best = each
@@ -102,6 +103,11 @@ class Ranking(Part):
             return []
         rivals = [each.function for each in candidates if self._rivals(each, best)]
         return [best.function, *rivals]
+
+    def _meets(self, method: Function, requirement: Function) -> bool:
+        is_abstract = bool(requirement.head.declaration.flags & Flag.ABSTRACT)
+        is_concrete = not method.head.declaration.flags & Flag.ABSTRACT
+        return is_abstract and is_concrete and self.overrides(method, requirement)
 
     def _may_be_outside(self, best: Candidate, unit: Unit) -> bool:
         """A global for one shape of generic argument often adds to a library's overloads."""
@@ -126,6 +132,8 @@ class Ranking(Part):
         ours, theirs = one.function.head.declaration, other.function.head.declaration
         if (ours.flags ^ theirs.flags) & ASYNC:
             return False  # the one that suits the call was listed first
+        if (ours.flags ^ theirs.flags) & DISFAVOURED:
+            return not ours.flags & DISFAVOURED
         return len(ours.parameters) < len(theirs.parameters)
 
     def _rivals(self, one: Candidate, best: Candidate) -> bool:
