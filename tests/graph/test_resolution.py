@@ -105,6 +105,8 @@ def test_files_as_people_save_them_give_the_same_edges(project, language, encodi
 
 
 PROGRAMS = {
+    "a.rs": "enum A {{}} impl A {{\nfn m(self) -> A {{}}\nfn f(this: A) {{\n"
+    " let x = {};\n this.m(); }} }}\n",
     "a.swift": "class A {{\n func m() -> A {{}}\n func f(this: A) {{\n  let x = {}\n  m() }} }}\n",
     "A.kt": "class A {{\n fun m() = this\n fun f(a: Int) {{\n  val x = {}\n  m() }}\n}}\n",
     "a.rb": "class A\n def m() = self\n def f(a)\n  x = {}\n  m\n end\nend\n",
