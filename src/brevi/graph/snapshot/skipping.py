@@ -30,17 +30,11 @@ LOSSES: Final = frozenset({Reason.TOO_LARGE, Reason.UNREADABLE, Reason.BAD_NAME,
 """The reasons that may hide the project's own calls, so that answers must warn of them."""
 
 _INSTALLATIONS: Final = frozenset(
-    {
-        ".yarn",
-        "Carthage",
-        "Pods",
-        "__pypackages__",
-        "bower_components",
-        "jspm_packages",
-        "node_modules",
-    }
+    {".yarn", "__pypackages__", "bower_components", "jspm_packages", "node_modules"}
     | {"dist-packages", "site-packages"}
 )
+_FILLED_FROM: Final = {"Carthage": "Cartfile", "Pods": "Podfile", ".build": "Package.swift"}
+"""A folder of this name is an installation only beside that manifest."""
 _ENVIRONMENT_MARKS: Final = ("pyvenv.cfg", "conda-meta")
 _COPIES: Final = frozenset({"_vendor", "_vendored", "third-party", "third_party", "vendored"})
 _VENDOR_PARENTS: Final = frozenset({"assets", "public", "static"})
@@ -54,7 +48,10 @@ _MOST_BYTES_PER_STATEMENT: Final = 200
 
 def is_installation(folder: str) -> bool:
     """Whether a package manager filled this folder."""
-    return os.path.basename(folder) in _INSTALLATIONS or any(
+    parent, name = os.path.split(folder)
+    if name in _FILLED_FROM and os.access(os.path.join(parent, _FILLED_FROM[name]), os.F_OK):
+        return True
+    return name in _INSTALLATIONS or any(
         os.access(f"{folder}/{mark}", os.F_OK) for mark in _ENVIRONMENT_MARKS
     )
 
