@@ -19,6 +19,7 @@ from brevi.graph.resolve.values import (
     External,
     Function,
     Instance,
+    Symbol,
     Union,
     Unit,
     Value,
@@ -184,10 +185,18 @@ class Ranking(Part):
             return 0 if isinstance(wanted, Function) else _UNSURE
         for ancestor in self.evaluator.hierarchy.lineage(wanted.head).by_symbol:
             for fragment in self.evaluator.rules.fragments(ancestor):
+                if ancestor is not wanted.head and self._is_for_another(fragment, wanted):
+                    continue
                 for key in (f"static {name}", f"static {name}()"):
                     if self.files.member(fragment, key) is not None:
                         return _CONVERTED
         return _UNSURE if name in ("init", "none", "some") or wanted.head.unit.standard else 0
+
+    def _is_for_another(self, extension: Symbol, wanted: Value) -> bool:
+        """Whether `where Self == Other` keeps a protocol's extension from a conforming type."""
+        fit = self.evaluator.assignability.fit
+        conditions = self.evaluator.generics.declared_parameters(extension)
+        return NO in [fit(wanted, c) for c in conditions if c.head.declaration.name == "Self"]
 
     def _function(self, value: Function, wanted: Function) -> int:
         ours, theirs = value.head.declaration, wanted.head.declaration
