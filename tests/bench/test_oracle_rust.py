@@ -25,7 +25,9 @@ fn run(any: &dyn Shape, hook: fn()) {
 def _works(name):
     """rustup leaves a program of this name even where the component is not installed."""
     found = shutil.which(name)
-    return found and not subprocess.run([found, "--version"], capture_output=True).returncode
+    if found is None:
+        return False
+    return subprocess.run([found, "--version"], capture_output=True, check=False).returncode == 0
 
 
 @pytest.mark.skipif(not all(map(_works, ("rust-analyzer", "cargo"))), reason="needs rust-analyzer")

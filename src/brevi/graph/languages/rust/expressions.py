@@ -29,6 +29,8 @@ _PATHS: Final = ("identifier", "scoped_identifier")
 _SUFFIX: Final = re.compile(r"[iu](?:8|16|32|64|128|size)$|^[\d_.]+(f32|f64)$")
 _OPERATORS: Final = {"+": "add", "-": "sub", "*": "mul", "/": "div", "%": "rem", "<<": "shl"}
 _OPERATORS.update({">>": "shr", "&": "bitand", "|": "bitor", "^": "bitxor"})
+_RANGES: Final = {"a..": "RangeFrom", "..a": "RangeTo", "..": "RangeFull"}
+_RANGES.update({"a..=a": "RangeInclusive", "..=a": "RangeToInclusive"})
 _FILLING: Final = ("push", "insert", "extend", "replace", "set", "send")
 """How the names start of the methods that may be the first to tell what a container holds."""
 
@@ -169,7 +171,8 @@ class Expressions(Patterns):
 
     @handles("range_expression")
     def _range(self, node: Node) -> Ref:
-        return self.builtin("Range", self.branches(self.each(node)))
+        shape = "".join(["a" if each.is_named else each.type for each in node.children])
+        return self.builtin(_RANGES.get(shape, "Range"), self.branches(self.each(node)))
 
     @handles("unary_expression")
     def _unary(self, node: Node) -> Ref:
@@ -211,8 +214,7 @@ class Expressions(Patterns):
             held = self.ref(Stated(callee))
             return self._invoke(Call(held, tuple(self.each(node.children[-1]))), name_node, "")
         name, written = self.word(name_node), function.children[0]
-        is_own = name == self.function_name and written.type == "self"
-        context = self.context(detail="own method" if is_own else "method")
+        context = self.context(detail=self._manner("method", name))
         callee = self.ref(Member(self.lower(written), name + names.VALUE, context))
         call = Call(callee, tuple(self.each(node.children[-1])), (), types)
         result = self._invoke(call, name_node, name)
@@ -233,7 +235,7 @@ class Expressions(Patterns):
                 hole = len(self.nodes)
                 self.nodes.append(Opaque())
             plain = [NOTHING if each in self.contextual else each for each in arguments]
-            context = self.context(hole, *plain, detail="call")
+            context = self.context(hole, *plain, detail=self._manner("call", name))
         callee = self.reference(function, names.VALUE, context)
         is_contextual = bool(hole) or not self.contextual.isdisjoint(arguments)
         call = Call(callee, arguments, (), types, name[:1].isupper())
@@ -243,6 +245,9 @@ class Expressions(Patterns):
         if hole:
             self.expected[hole] = self.operation("expected", result)
         return result
+
+    def _manner(self, manner: str, name: str) -> str:
+        return names.NAMESAKE + manner if name == self.function_name else manner
 
     def _invoke(self, call: Call, name_node: Node, name: str) -> Ref:
         ref = self.ref(call)

@@ -152,7 +152,10 @@ class Rust(Imports):
 
     @handles("impl_item")
     def _impl(self, node: Node) -> Ref:
-        """Its `type` is what it is for, and its base is its trait."""
+        """Its `type` is what it is for, and its base is its trait.
+
+        It is `OPTIONAL` if it is not built, and `TAKES_RECEIVER` if it is for a reference.
+        """
         written, trait = node.child_by_field_name("type"), node.child_by_field_name("trait")
         if written is None:
             return NOTHING
@@ -198,6 +201,10 @@ class Rust(Imports):
         body, holder = field("body"), self._holder
         index = self.documented(Kind.METHOD if holder else Kind.FUNCTION, node, body)
         declaration = self.declarations[index]
+        if self.declarations[holder].kind == Kind.OBJECT:
+            # An impl is no symbol, so nothing else in an outline says whose method this is.
+            owner = self.prefix.split(".")[-2]
+            declaration.signature = declaration.signature.replace("fn ", f"fn {owner}::", 1)
         self._publish(index, names.VALUE)
         outer = self.locals, self.result, self.function_name
         # An item sees none of the locals around it.
@@ -240,13 +247,15 @@ class Rust(Imports):
         place, holder, self._holder = self.enter(index), self._holder, 0
         self.declarations[index].type = self.lower(node.child_by_field_name("type"))
         self.expect(self.lower(value), self.declarations[index].type)
+        if self.around == "thread_local":
+            self.declarations[index].type = self.builtin("LocalKey", self.declarations[index].type)
         self._holder = holder
         self.leave(place)
         return NOTHING
 
     @handles("macro_definition")
     def _macro_definition(self, node: Node) -> Ref:
-        index = self.documented(Kind.FUNCTION, node)
+        index = self.documented(Kind.MACRO, node)
         declaration = self.declarations[index]
         declaration.signature = f"macro_rules! {declaration.name}"
         self._publish(index, names.MACRO)

@@ -34,13 +34,15 @@ class Imports(Macros):
         super().__init__(path, source, dialect)
         self.attributes: list[Node] = []
         """Those of the item being lowered."""
+        self.around = ""
+        """The macro in whose arguments that item stands."""
         self.renamed: dict[str, str] = {}
         self._folders = ""
         """The inline modules around the item, as the folders that they stand for."""
         self._lists: dict[tuple[int, str], list[Ref]] = {}
         self._unbuilt: set[tuple[int, str]] = set()
 
-    def items(self, nodes: list[Node], nesting: int = 0) -> Ref:
+    def items(self, nodes: list[Node], nesting: int = 0, around: str = "") -> Ref:
         """Lower items or statements, and return the value of the last."""
         value = NOTHING
         attributes: list[Node] = []
@@ -50,11 +52,13 @@ class Imports(Macros):
                 attributes.append(node)
             elif not node.is_extra:
                 self.attributes, attributes = attributes, []
-                inner = None
-                if not self._in_code() and nesting < _NESTING_LIMIT:
-                    macro = node.children[0] if kind == "expression_statement" else node
-                    inner = self.items_in(macro) if macro.type == "macro_invocation" else None
-                value = self.lower(node) if inner is None else self.items(inner, nesting + 1)
+                self.around = around
+                macro = node.children[0] if kind == "expression_statement" else node
+                may_declare = macro.type == "macro_invocation" and not self._in_code()
+                if may_declare and nesting < _NESTING_LIMIT and (inner := self.items_in(macro)):
+                    value = self.items(inner, nesting + 1, self.macro_name(macro))
+                else:
+                    value = self.lower(node)
         return value
 
     def _in_code(self) -> bool:

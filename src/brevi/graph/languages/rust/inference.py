@@ -13,6 +13,7 @@ from brevi.graph.languages.rust.terms import (
     is_abstract,
     is_open,
     is_trait,
+    mentions_ours,
     standard_name,
 )
 from brevi.graph.resolve.part import Part
@@ -62,7 +63,7 @@ class Inference(Part):
         symbol, bindings = self._given(unit, call, callee)
         if symbol is None:
             if type(callee) is External:
-                return UNKNOWN if callee.parts or call.type_arguments else EXTERNAL
+                return UNKNOWN if callee.parts or self._hands_over(unit, call) else EXTERNAL
             signature = self.signature(self.evaluator.generics.unalias(callee))
             return signature.parts[1] if signature else UNKNOWN
         result = self.evaluator.value(symbol.unit, symbol.declaration.type)
@@ -70,9 +71,17 @@ class Inference(Part):
             return result
         self._read_arguments(unit, call, callee, bindings, len(call.arguments))
         result = self._traits.settle(result, bindings)
+        if type(result) is External and symbol.declaration.name == "new":
+            return UNKNOWN if symbol.unit.standard and self._hands_over(unit, call) else result
         if standard_name(result) == "Collected" and not is_open(result.parts[0]):
             return self.complete(result.parts[0], result)
         return result
+
+    def _hands_over(self, unit: Unit, call: Call) -> bool:
+        """Whether an external function is given something of the project's, which it may return."""
+        if call.type_arguments or any([each in unit.facts.expected for each in call.arguments]):
+            return True
+        return any(map(mentions_ours, self.evaluator.each(unit, call.arguments)))
 
     def argument(self, unit: Unit, call: Call, position: int, result: Ref) -> Value:
         callee = self.evaluator.value(unit, call.callee)

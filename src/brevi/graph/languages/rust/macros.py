@@ -42,19 +42,20 @@ class Macros(Statements):
     def items_in(self, invocation: Node) -> list[Node] | None:
         """The arguments of a macro such as `cfg_if!`, if they are items."""
         tokens = invocation.children[-1].children
-        if len(tokens) < 3 or self._macro_name(invocation) in _QUOTING:
+        if len(tokens) < 3 or self.macro_name(invocation) in _QUOTING:
             return None
         groups = [tokens]
-        if self._macro_name(invocation) == "cfg_if":
+        if self.macro_name(invocation) == "cfg_if":
             groups = [each.children for each in tokens if self.text(each).startswith("{")]
-        roots = [self._parse(each[1], each[-2], 0) for each in groups if len(each) > 2]
+        ending = int(self.macro_name(invocation) == "thread_local")
+        roots = [self._parse(each[1], each[-2], ending) for each in groups if len(each) > 2]
         items = [item for root in roots if root is not None for item in root.named_children]
         is_code = any([each.type in ("expression_statement", "let_declaration") for each in items])
         return items if items and not is_code else None
 
     @handles("macro_invocation")
     def _macro(self, node: Node) -> Ref:
-        name, tree = self._macro_name(node), node.children[-1]
+        name, tree = self.macro_name(node), node.children[-1]
         self.site(Use.READ, self.reference(node.children[0], names.MACRO), node)
         value = NOTHING
         if name not in _QUOTING and self._nesting < _NESTING_LIMIT and tree.child_count > 2:
@@ -69,13 +70,13 @@ class Macros(Statements):
             )
         if name == "format":
             return self.builtin("String")
-        if name == "try":
+        if name in ("try", "ready"):
             return self.operation("propagate", value)
         if name == "pin":
             return self.builtin("Pin", value)
         return value if name == "dbg" and type(made) is not Row else NOTHING
 
-    def _macro_name(self, invocation: Node) -> str:
+    def macro_name(self, invocation: Node) -> str:
         return self.word(self.last_name(invocation.children[0]))
 
     def _arguments(self, name: str, tree: Node) -> Ref:
@@ -94,19 +95,30 @@ class Macros(Statements):
         """Where the arguments have their own syntax, take each stretch that is an expression."""
         pending = [(tree, 0)]
         for group, depth in pending:
-            piece: list[Node] = []
-            tokens = group.children
-            for token in tokens[1:]:
-                if token.type not in _SEPARATORS and token is not tokens[-1]:
-                    piece.append(token)
-                    continue
+            for piece in self._split(group.children):
                 inner = [each for each in piece if each.type == "token_tree"]
-                if inner and token.type not in ("=>", "="):
-                    if (root := self._parse(piece[0], piece[-1], 1)) is not None:
-                        self.block(root)
-                    elif depth < _NESTING_LIMIT:
-                        pending += [(each, depth + 1) for each in inner]
-                piece = []
+                if inner and (root := self._parse(piece[0], piece[-1], 1)) is not None:
+                    self.block(root)
+                elif depth < _NESTING_LIMIT:
+                    pending += [(each, depth + 1) for each in inner]
+
+    def _split(self, tokens: list[Node]) -> list[list[Node]]:
+        """What lies between separators, less what may be a pattern: `pattern = code => code`."""
+        pieces: list[list[Node]] = [[]]
+        before = ""
+        for token in tokens[1:-1]:
+            kind = token.type
+            if kind in _SEPARATORS:
+                if kind == "=" or (kind == "=>" and before != "="):
+                    pieces.pop()
+                pieces.append([])
+                before = kind
+            elif before == "=>" and not pieces[-1] and self.source[token.start_byte] == ord("{"):
+                pieces += [[token], []]
+                before = ""
+            else:
+                pieces[-1].append(token)
+        return pieces
 
     def _as_match(self, tree: Node) -> Node | None:
         """Read `matches!(a, b)` as `match    a{ b=>0};`."""

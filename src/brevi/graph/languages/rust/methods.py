@@ -17,6 +17,7 @@ from brevi.graph.languages.rust.terms import (
     is_ours,
     is_trait,
     matches,
+    mentions_ours,
     standard_name,
 )
 from brevi.graph.resolve.part import Part, remembered
@@ -73,13 +74,26 @@ class Methods(Part):
         for step in steps:
             if is_open(step) or step is MIXED:
                 return EXTERNAL if step is EXTERNAL else UNKNOWN
-            if (found := self._at(step, question)) is not None:
+            found = self._at(step, question)
+            if found is not None and (step is not steps[0] or not self._wants_wrapper(found)):
                 return found
         last = steps[-1]
         if is_ours(last) or is_abstract(last):
             is_foreign = any([not is_ours(each) for each in self._traits.bounds(last)])
-            return EXTERNAL_MEMBER if is_foreign else UNKNOWN
+            if not is_foreign:
+                return UNKNOWN
+            has_parts = any([each.parts for each in self._traits.bounds(last)])
+            return EXTERNAL if question.is_method and not has_parts else EXTERNAL_MEMBER
         return EXTERNAL_MEMBER if last.parts else EXTERNAL
+
+    def _wants_wrapper(self, found: Value) -> bool:
+        """Whether a method has `self: Pin<&mut Self>` or the like, so is of what is pointed to."""
+        if type(found) is not Method or not found.head.declaration.parameters:
+            return False
+        method: Symbol = found.head
+        own = self.evaluator.value(method.unit, method.declaration.parameters[0].type)
+        is_wrapper = standard_name(own) in ("Pin", "Box", "Rc", "Arc")
+        return is_wrapper and own is not self._traits.type_of(method.owner, {})
 
     def _at(self, step: Value, question: Question) -> Value | None:
         traits, wanted = self._traits, question.trait
@@ -130,6 +144,9 @@ class Methods(Part):
     def _applies(self, candidate: Candidate, step: Value, question: Question) -> bool:
         impl, wanted = candidate.impl, question.trait
         trait = impl.trait or UNKNOWN
+        is_static = not candidate.member.declaration.flags & Flag.TAKES_RECEIVER
+        if is_static and impl.symbol.declaration.flags & Flag.TAKES_RECEIVER:
+            return False
         if wanted is not None:
             if not matches(self._traits.settle(trait, impl.bindings), wanted, {}):
                 return False
@@ -141,8 +158,7 @@ class Methods(Part):
             # Such a trait has impls that cannot be seen, so the arguments must speak for this one.
             if not self._takes(candidate, question):
                 return False
-            is_known = bool(question.arguments) and not any(map(is_open, question.arguments))
-            if not (is_ours(step) or is_known or (wanted is not None and wanted.parts)):
+            if not any(map(mentions_ours, (step, *question.arguments, wanted or UNKNOWN))):
                 return False
         return self._traits.holds(impl)
 

@@ -19,6 +19,9 @@ UNNAMED: Final = "_"
 """Imports that may put a trait in scope under another name than its own, or none."""
 MACRO_USE: Final = "#[macro_use]"
 
+NAMESAKE: Final = "namesake "
+"""Starts the manner of a call that has the name of the function that it is in."""
+
 ANY_TYPE: Final = "*"
 TUPLE: Final = "(..)"
 INTEGER: Final = "{integer}"

@@ -110,9 +110,9 @@ class Operations(Part):
 
     def propagate(self, value: Value) -> Value:
         is_foreign = type(value) is External and value.head.endswith("Result")
-        if value.parts and (is_foreign or standard_name(value) in ("Option", "Result")):
+        if value.parts and (is_foreign or standard_name(value) in ("Option", "Result", "Poll")):
             return value.parts[0]
-        return EXTERNAL if value is EXTERNAL else UNKNOWN
+        return EXTERNAL if type(value) is External and not value.parts else UNKNOWN
 
     def associated(self, value: Value, name: str) -> Value:
         """The `Item` of what is iterated over, or the `Output` of what is awaited."""
@@ -131,7 +131,11 @@ class Operations(Part):
 
     def operator(self, unit: Unit, name: str, operands: tuple[Value, ...]) -> Value:
         left = operands[0]
-        if name == "index" and standard_name(operands[-1]) == "Range" and not is_ours(left):
+        if (
+            name == "index"
+            and standard_name(operands[-1]).startswith("Range")
+            and not is_ours(left)
+        ):
             return self._traits.steps(left)[-1]
         if name != "index" and not is_ours(left) and not is_abstract(left):
             return UNKNOWN if any(map(is_ours, operands)) or is_open(operands[-1]) else left

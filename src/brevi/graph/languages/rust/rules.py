@@ -93,12 +93,7 @@ class RustRules(Rules):
         assert scope is not None
         if context.detail.endswith("method"):
             found = self._methods.find(Question(receiver, member.name, scope, container, True))
-            # There `self.len()` in the impl of a trait's `len` means the type's own, unseen one.
-            is_own = context.detail == "own method" and isinstance(found, Function)
-            is_foreign = is_own and not is_ours(receiver) and found.head.owner is container
-            return (
-                EXTERNAL_MEMBER if is_foreign and type(receiver) in (Instance, External) else found
-            )
+            return _unless_forwarded(found, receiver, context, container)
         if type(receiver) is Module:
             scopes = self._scopes
             return (
@@ -137,7 +132,11 @@ class RustRules(Rules):
             hole = context.operands[2] if len(context.operands) > 2 else 0
             if found := self._methods.of_trait(question, self.evaluator.expected(unit, hole)):
                 return found
-        return self._methods.find(question)
+        found = self._methods.find(question)
+        if found is EXTERNAL and type(type_) is External and key.startswith(("from_", "with_")):
+            # By convention these make their own type, as `new` does.
+            return self._methods.find(question._replace(key="new" + names.VALUE))
+        return _unless_forwarded(found, type_, context, question.container)
 
     # Operations
 
@@ -235,6 +234,13 @@ class RustRules(Rules):
 def _symbol(unit: Unit, ref: int) -> Symbol | None:
     node = unit.expressions[ref]
     return unit.symbol(node.declaration) if type(node) is Declared else None
+
+
+def _unless_forwarded(found: Value, type_: Value, context: Operation, impl: Symbol | None) -> Value:
+    """In a trait's `len` for a foreign type, `self.len()` is that type's own, unseen method."""
+    is_foreign = type(type_) in (Instance, External) and not is_ours(type_)
+    is_itself = context.detail.startswith(names.NAMESAKE) and isinstance(found, Function)
+    return EXTERNAL_MEMBER if is_foreign and is_itself and found.head.owner is impl else found
 
 
 def _names_a_type(path: str) -> bool:

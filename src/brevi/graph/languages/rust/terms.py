@@ -66,6 +66,10 @@ def is_ours(value: Value) -> bool:
     return type(value) is Instance and not value.head.unit.standard
 
 
+def mentions_ours(value: Value) -> bool:
+    return is_ours(value) or any([mentions_ours(part) for part in value.parts])
+
+
 def standard_name(value: Value) -> str:
     is_standard = type(value) is Instance and value.head.unit.standard
     return str(value.head.declaration.name) if is_standard else ""

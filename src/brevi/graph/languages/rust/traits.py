@@ -24,6 +24,7 @@ from brevi.graph.resolve.values import (
     Bindings,
     Class,
     External,
+    Function,
     Instance,
     Intersection,
     Symbol,
@@ -133,12 +134,15 @@ class Traits(Part):
 
     @remembered(True)
     def may_implement(self, key: tuple[Value, Value]) -> bool:
-        """False only where the impl could not be missed: it takes a trait of the project."""
+        """False only where the impl could not be missed, as that of a trait of the project."""
         type_, trait = key
-        is_telling = is_ours(trait) or standard_name(trait) in ("Iterator", "Future")
+        if standard_name(trait) == "Fn" and type(type_) is Instance and not is_trait(type_):
+            boxed = type_.parts if standard_name(type_) == "Box" else ()
+            return any([self.may_implement((each, trait)) for each in boxed])
+        is_telling = is_ours(trait) or standard_name(trait) in ("Iterator", "Future", "Fn")
         if is_open(type_) or not is_trait(trait) or not is_telling:
             return True
-        if not is_ours(trait) and type(type_) is External:
+        if not is_ours(trait) and (type(type_) is External or isinstance(type_, Function)):
             return True
         if any([each.head is trait.head for each in self.bounds(type_)]):
             return True

@@ -57,6 +57,9 @@ def answer(root: Path, workshop: Path) -> list[Site]:
         declared = home.at(place.line, place.column)
         if (status := home.status(declared)) == "external":
             return Site(*call, status)
+        if status == "indirect" and name.prev_sibling and name.prev_sibling.type == ".":
+            # `a.b()` never calls a field: rust-analyzer offers one when it finds no method.
+            return Site(*call, "unknown")
         trait = home.trait_of(declared)
         others = overrides[Place(place.file, *home.position(trait)), call[1]] if trait else []
         return Site(*call, status, (target(place.file, declared),), tuple(sorted(others)))

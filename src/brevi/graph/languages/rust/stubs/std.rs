@@ -80,6 +80,7 @@ trait Usual {
     fn try_into(self) -> _;
     fn default() -> Self;
     fn parse() -> Self;
+    fn new() -> Self;
     fn from(value: _) -> Self;
     fn parse_from(value: _) -> Self;
     fn try_from(value: _) -> Result<Self, _>;
@@ -162,16 +163,22 @@ trait ExactSizeIterator: Iterator {}
 struct Collected<B, T>;
 struct Iter<T>;
 struct Range<T>;
+struct RangeFrom<T>;
+struct RangeInclusive<T>;
+struct RangeTo<T>;
+struct RangeToInclusive<T>;
+struct RangeFull;
 type IntoIter<T> = Iter<T>;
 type IterMut<T> = Iter<T>;
 type Drain<T> = Iter<T>;
-type RangeInclusive<T> = Range<T>;
 type Peekable<I> = Iter<I::Item>;
 type Rev<I> = Iter<I::Item>;
 type Enumerate<I> = Iter<(usize, I::Item)>;
 
 impl<T> Iterator for Iter<T> { type Item = T; }
 impl<T> Iterator for Range<T> { type Item = T; }
+impl<T> Iterator for RangeFrom<T> { type Item = T; }
+impl<T> Iterator for RangeInclusive<T> { type Item = T; }
 
 fn iter_once<T>(value: T) -> Iter<T>;
 fn iter_repeat<T>(value: T) -> Iter<T>;
@@ -350,6 +357,8 @@ impl<T: Iterator> Iterator for Box<T> { type Item = T::Item; }
 
 struct Weak<T>;
 struct Pointer<T>;
+struct NonNull<T>;
+struct UnsafeCell<T>;
 struct Pin<P>;
 enum Cow<T> { Borrowed(T), Owned(T) }
 struct Cell<T>;
@@ -361,6 +370,20 @@ enum Poll<T> { Ready(T), Pending }
 
 impl<T> Weak<T> {
     fn upgrade(self) -> Option<Rc<T>>;
+}
+
+impl<T> NonNull<T> {
+    fn new(pointer: Pointer<T>) -> Option<Self>;
+    fn new_unchecked(pointer: Pointer<T>) -> Self;
+    fn as_ptr(self) -> Pointer<T>;
+    fn as_ref(self) -> T;
+    fn as_mut(self) -> T;
+}
+
+impl<T> UnsafeCell<T> {
+    fn new(value: T) -> Self;
+    fn get(self) -> Pointer<T>;
+    fn get_mut(self) -> T;
 }
 
 impl<P> Pin<P> {
@@ -498,9 +521,19 @@ impl<T> Deref for axum_Extension<T> { type Target = T; }
 
 // Threads
 
+struct LocalKey<T>;
 struct JoinHandle<T>;
 struct Receiver<T>;
 fn thread_spawn<T>(f: impl Fn() -> T) -> JoinHandle<T>;
+
+impl<T> LocalKey<T> {
+    fn with<R>(self, f: impl Fn(T) -> R) -> R;
+}
+
+impl<T> LocalKey<RefCell<T>> {
+    fn with_borrow<R>(self, f: impl Fn(T) -> R) -> R;
+    fn with_borrow_mut<R>(self, f: impl Fn(T) -> R) -> R;
+}
 
 impl<T> JoinHandle<T> {
     fn join(self) -> Result<T, _>;
