@@ -70,8 +70,13 @@ class Calls(Part):
 
     def typed(self, unit: Unit, ref: ex.Ref) -> Typed:
         """The type of an expression, whose `reference` says whether it is a temporary."""
-        type_, is_const, reference = self._types.peel(self.evaluator.value(unit, ref))
+        value = self.evaluator.value(unit, ref)
+        type_, is_const, reference = self._types.peel(value)
         node = unit.expressions[ref]
+        if type(value) is External and isinstance(node, (ex.Free, ex.Member)):
+            return Typed(EXTERNAL)  # the name is that of a library's variable, not of its type
+        if type(value) is Alias and value.head.unit.facts.language == "c":
+            return Typed(UNKNOWN)
         if type(node) is ex.Stated:
             node = unit.expressions[node.value]
             is_temporary = type(node) is ex.Operation and node.name in ("cast", "this")
@@ -187,7 +192,7 @@ class Calls(Part):
         *,
         is_sure: bool = True,
     ) -> Outcome:
-        """`is_sure` says that nothing outside the project has the name, so one of these must fit."""
+        """`is_sure` says that nothing outside the project has the name, so one must fit."""
         overloads = self._overloads
         matches = overloads.choose((functions, arguments))
         if not matches:
@@ -297,7 +302,7 @@ class Calls(Part):
                 return type_ if type(type_) is External else UNKNOWN
             if (pointee := self._types.pointee(type_)) is not None:
                 return pointee
-            if type_.head.unit.facts.language == "c":
+            if self._types.member(type_, "operator->") is UNKNOWN:
                 return type_  # C's facts do not tell a pointer from what it points to
             value = self.invoke(value, "operator->")
         return UNKNOWN

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from brevi.graph.syntax import Dialect
 
 _CONSTRAINT: Final = re.compile(rb"(?i)enable_?if|void_t\b|\brequires\b")
+_USES: Final = ("type_descriptor", "parameter_declaration")
 _BASES: Final = frozenset({"type_identifier", "qualified_identifier", "template_type", "decltype"})
 
 
@@ -43,7 +44,7 @@ class ClassLowering(NamespaceLowering):
         index = self.symbol(kind, name, whole, end, text)
         declaration = self.declarations[index]
         declaration.doc = self.comment_above(whole.start_byte)
-        declaration.flags = c.DORMANT * self.branch_at(name.start_byte).dormant
+        self.condition(declaration, self.branch_at(name.start_byte))
         return index
 
     def constraint(self, start: int, end: int) -> int:
@@ -70,9 +71,9 @@ class ClassLowering(NamespaceLowering):
 
     def _template_parameters(self, listed: Node) -> tuple[int, ...]:
         found: list[int] = []
-        for node in parts(listed):
-            if node.type == "template_template_parameter_declaration":
-                node = node.named_children[-1] if node.named_child_count else node
+        for item in parts(listed):
+            is_template = item.type.startswith("template_template") and item.named_child_count
+            node = item.named_children[-1] if is_template else item
             is_type = "type_parameter" in node.type
             default = node.child_by_field_name("default_type" if is_type else "default_value")
             type_ = NOTHING
@@ -100,9 +101,9 @@ class ClassLowering(NamespaceLowering):
         if body is not None:
             return self.define_class(node, name, body)
         parent = node.parent
-        if name is not None and parent is not None and not parent.child_by_field_name("declarator"):
-            if parent.type not in ("type_descriptor", "parameter_declaration"):
-                self._announce(name)
+        is_used = parent is None or parent.type in _USES or parent.child_by_field_name("declarator")
+        if name is not None and not is_used:
+            self._announce(name)
         return self.type_of(name)
 
     def _announce(self, name: Node) -> None:
@@ -128,7 +129,7 @@ class ClassLowering(NamespaceLowering):
         declaration = self.declarations[index]
         declaration.type_parameters = template.parameters
         declaration.value = self.scope
-        declaration.members = {}
+        declaration.members = declaration.members or {}
         instance = self.operation("self", self.declared(index))
         if kind == Kind.ENUM:
             self._enumerators(node, body, index, instance)
@@ -171,7 +172,7 @@ class ClassLowering(NamespaceLowering):
         declaration = self.declarations[index]
         is_scoped = has_token(node, "class") or has_token(node, "struct")
         declaration.flags |= Trait.SCOPED * is_scoped
-        declaration.members = members = {}
+        declaration.members = members = declaration.members or {}
         for enumerator in parts(body):
             name = enumerator.child_by_field_name("name")
             self.lower(enumerator.child_by_field_name("value"))

@@ -15,10 +15,9 @@ from brevi.graph.languages.cpp.qualifiers import (
     is_unknown,
     standard_name,
 )
-from brevi.graph.resolve.assignability import NO, YES
+from brevi.graph.resolve.assignability import NO
 from brevi.graph.resolve.part import remembered
 from brevi.graph.resolve.values import (
-    Bindings,
     Constant,
     External,
     Function,

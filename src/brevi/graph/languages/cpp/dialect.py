@@ -59,8 +59,9 @@ _REWRITES: Final = (
     # Modules, which are not followed.
     (b"", rb"^((?:export\s++)?(?:module|import)\b[^;{}()=\n]*+;|export\b)", b""),
     # Qt's sections and signals.
-    (b"Q_OBJECT", rb"(?:public|protected|private)\s++(slots|Q_SLOTS)\s*+:", b""),
-    (b"Q_OBJECT", rb"^[ \t]*+((?:signals|Q_SIGNALS)\s*+:)(?!:)", b""),
+    (b"", rb"(?:public|protected|private)\s++(slots|Q_SLOTS)\s*+:", b""),
+    (b"signals:", rb"(signals:)\s*+\n", b""),
+    (b"Q_SIGNALS:", rb"(Q_SIGNALS:)", b""),
     (b"emit ", rb"^[ \t]*+(emit)\s++\w", b""),
 )
 """Text that must occur for a pattern to be tried, the pattern, and what replaces its group."""

@@ -11,6 +11,7 @@ from brevi.graph.expressions import (
     Builtin,
     Call,
     Free,
+    Literal,
     Member,
     Named,
     Operation,
@@ -28,6 +29,11 @@ if TYPE_CHECKING:
 
 _CASTS: Final = frozenset({"static_cast", "dynamic_cast", "reinterpret_cast", "const_cast"})
 _FACTORIES: Final = frozenset({"make_unique", "make_shared", "make_optional"})
+_ALGORITHMS: Final = re.compile(
+    r"(?:all|any|none)_of|for_each|\w+_if(?:_not)?|(?:stable_)?(?:sort|partition)"
+    r"|m(?:in|ax)_element|transform|unique"
+)
+_NO_LABELS: Final[tuple[str, ...]] = ()
 _NAMES: Final = TEMPLATES | {"identifier", "qualified_identifier", "type_identifier"}
 _COMPARISONS: Final = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||", "and", "or"})
 _NUMBER: Final = re.compile(
@@ -89,14 +95,37 @@ class ExpressionLowering(TypeLowering):
             self.arguments(listed)
             return self.ref(Stated(self.operation("cast", type_arguments[0])))
         callee = self.named(path) if kind in _NAMES else self.lower(function)
-        arguments, labels = self.arguments(listed)
+        if path.qualifiers[:1] == ["std"] and _ALGORITHMS.fullmatch(name) and listed is not None:
+            arguments, labels = (
+                self._over_range(listed, is_range="ranges" in path.qualifiers),
+                _NO_LABELS,
+            )
+        else:
+            arguments, labels = self.arguments(listed)
         if type(self.nodes[callee]) is Builtin:
             return self.operation("cast", callee)
         call = self.ref(Call(callee, arguments, labels, type_arguments))
         self.site(Use.CALL, call, path.name if is_named else listed or function, name)
         if name in _FACTORIES and type_arguments:
             self.construct(type_arguments[0], listed, path.name, Use.IMPLICIT_CALL, call)
+        index = self.nodes[type_arguments[0]] if type_arguments and arguments else None
+        if (
+            name == "get"
+            and path.qualifiers == ["std"]
+            and type(index) is Literal
+            and index.text.isdecimal()
+        ):
+            return self.operation("unpack", arguments[0], detail=index.text[:6])
         return call
+
+    def _over_range(self, listed: Node, *, is_range: bool) -> tuple[Ref, ...]:
+        """The arguments of an algorithm, whose lambda takes the elements of the first."""
+        arguments: list[Ref] = []
+        for argument in parts(listed):
+            if arguments and argument.type == "lambda_expression":
+                self.element = self.operation("iterate" if is_range else "*", arguments[0])
+            arguments.append(self.passed(argument))
+        return tuple(arguments)
 
     def arguments(self, node: Node | None) -> tuple[tuple[Ref, ...], tuple[str, ...]]:
         listed = [] if node is None else parts(node)

@@ -245,7 +245,7 @@ class Cpp(ClassLowering):
         return name.isupper() and name.isidentifier() and name != self.declarations[self.owner].name
 
     def _test_case(self, node: Node, macro: Node) -> None:
-        """A block under a macro: `TEST(Suite, Name)`, `TEST_F(Fixture, Name)`, `TEST_CASE("name")`."""
+        """A block under a macro: `TEST(Suite, Name)`, `TEST_F(Fixture, Name)`, `TEST_CASE("a")`."""
         body, called = node.child_by_field_name("body"), self.text(macro)
         if body is None:
             return

@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from brevi.graph.expressions import NOTHING, Both, Either, Member, Operation, Ref
-from brevi.graph.facts import Kind
+from brevi.graph.facts import Kind, Problem
 from brevi.graph.languages.c import names as c
 from brevi.graph.languages.cpp import names
 from brevi.graph.languages.cpp.names import Trait
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
     from brevi.graph.syntax import Dialect
 
+_DEPTH_LIMIT: Final = 64
 _FENCE: Final = re.compile(rb"^[ \t]*+([A-Z\d_]*NAMESPACE[A-Z\d_]*+)(?:\((\w*+)\))?", re.MULTILINE)
 _OPENED: Final = re.compile(rb"(?<!inline )\bnamespace[\s\\]++([\w:]++)[\s\\]*+\{")
 
@@ -127,6 +128,10 @@ class NamespaceLowering(StatementLowering):
     @handles("namespace_definition")
     def namespace_definition(self, node: Node) -> Ref:
         name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
+        if name is not None and (self.space + self.text(name)).count("::") >= _DEPTH_LIMIT:
+            message = f"nested in more than {_DEPTH_LIMIT} namespaces"
+            self.problems.append(Problem(node.start_point[0] + 1, message))
+            return NOTHING
         linkage = self.linkage
         opened: list[_Outside] = []
         if name is None:

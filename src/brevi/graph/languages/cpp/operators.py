@@ -22,6 +22,7 @@ from brevi.graph.resolve.values import (
     Function,
     Instance,
     Intersection,
+    Tuple,
     Unit,
     Value,
 )
@@ -82,6 +83,8 @@ class Operators(Part):
         return self._pointee(self._types.plain(value)) or self._calls.invoke(value, "operator*")
 
     def _element(self, value: Value) -> Value:
+        if type(value) is Tuple:
+            return self._types.plain(value.parts[0]) if value.parts else UNKNOWN
         found = self._pointee(self._types.plain(value))
         return found or self._dereference(self._calls.invoke(value, "begin"))
 

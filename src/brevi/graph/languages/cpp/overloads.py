@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Final, NamedTuple
 
-from brevi.graph.facts import Flag, Formal, Passing
+from brevi.graph.facts import Flag, Formal, Kind, Passing
 from brevi.graph.languages.c import names as c
 from brevi.graph.languages.cpp import names
 from brevi.graph.languages.cpp.conversions import (
@@ -34,8 +34,12 @@ from brevi.graph.resolve.values import (
 )
 
 if TYPE_CHECKING:
+    from brevi.graph.languages.c.includes import Includes
     from brevi.graph.languages.cpp.definitions import Definitions
     from brevi.graph.resolve.evaluator import Evaluator
+
+_OVERLOAD_LIMIT: Final = 200
+"""Among more functions of one name than this, none is chosen."""
 
 
 class Arguments(NamedTuple):
@@ -63,15 +67,20 @@ def _formal(formals: Sequence[Formal], position: int) -> Formal:
 
 
 class Overloads(Part):
-    def __init__(self, evaluator: Evaluator, types: Conversions, definitions: Definitions) -> None:
+    def __init__(
+        self, evaluator: Evaluator, types: Conversions, definitions: Definitions, includes: Includes
+    ) -> None:
         super().__init__(evaluator)
         self._types = types
+        self._includes = includes
         self._definitions = definitions
 
     @remembered(())
     def choose(self, key: tuple[tuple[Function, ...], Arguments]) -> tuple[Match, ...]:
         """The best match: several if it cannot be told, none if none fits."""
         functions, arguments = key
+        if len(functions) > _OVERLOAD_LIMIT:
+            return ()
         usable = [each for each in self.distinct(functions) if self.takes(each, arguments)]
         matches = [self.match(each, arguments) for each in usable]
         viable = [each for each in matches if IMPOSSIBLE not in each.costs]
@@ -80,12 +89,14 @@ class Overloads(Part):
             for each in viable
             if not any([self._beats(other, each, arguments) for other in viable])
         ]
-        built = [each for each in best if not each.function.head.declaration.flags & c.DORMANT]
+        built = [each for each in best if self._includes.is_built(each.function.head)]
         return tuple(built or best)
 
     @remembered(())
     def distinct(self, functions: tuple[Function, ...]) -> tuple[Function, ...]:
         """One declaration of each function: the one that gives its default arguments."""
+        if len(functions) > _OVERLOAD_LIMIT:
+            return functions
         kept: list[Function] = []
         for function in functions:
             for position, other in enumerate(kept):
@@ -98,7 +109,7 @@ class Overloads(Part):
 
     def _precedence(self, function: Function) -> tuple[bool, int]:
         declaration = function.head.declaration
-        return not declaration.flags & c.DORMANT, sum(
+        return self._includes.is_built(function.head), sum(
             [each.optional for each in declaration.parameters]
         )
 
@@ -109,7 +120,7 @@ class Overloads(Part):
         same = self._definitions.same_signature(one, other)
         if ours.flags & theirs.flags & c.PROTOTYPE or not (ours.flags | theirs.flags) & c.PROTOTYPE:
             return bool(same) and not (ours.flags | theirs.flags) & Trait.CONSTRAINED
-        is_member = one.head.owner.declaration.members is not None and bool(ours.owner)
+        is_member = one.head.owner.declaration.kind in Kind.CLASSES
         return same is not False and (bool(same) or not is_member)
 
     def takes(self, function: Function, arguments: Arguments) -> bool:

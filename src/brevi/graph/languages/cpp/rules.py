@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import Call, Free, Member, Operation
+from brevi.graph.expressions import NOTHING, Call, Free, Member, Operation
 from brevi.graph.facts import Kind
 from brevi.graph.languages.c import names as c
 from brevi.graph.languages.c.rules import CRules
@@ -20,6 +20,7 @@ from brevi.graph.resolve.invocation import Invocation
 from brevi.graph.resolve.part import remembered
 from brevi.graph.resolve.values import (
     UNKNOWN,
+    Class,
     External,
     Function,
     Module,
@@ -31,6 +32,8 @@ from brevi.graph.resolve.values import (
 
 if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
+
+_STREAMS: Final = ("stdin", "stdout", "stderr")
 
 
 def _is_c(unit: Unit) -> bool:
@@ -47,7 +50,7 @@ class CppRules(CRules):
         self._types = types = Conversions(evaluator)
         self._scopes = scopes = Scopes(evaluator, types, self)
         self._definitions = Definitions(evaluator, types, scopes, self.linkage)
-        self._overloads = Overloads(evaluator, types, self._definitions)
+        self._overloads = Overloads(evaluator, types, self._definitions, self.includes)
         self._calls = Calls(evaluator, types, scopes, self._overloads, self._definitions)
         self._operators = Operators(evaluator, types, self._calls)
 
@@ -55,7 +58,7 @@ class CppRules(CRules):
 
     def free(self, unit: Unit, name: Free) -> Value:
         if _is_c(unit):
-            return super().free(unit, name)
+            return self._in_c(unit, name)
         text = name.name
         if text.startswith("("):
             text = text[1:-1]
@@ -64,7 +67,18 @@ class CppRules(CRules):
         found = self._scopes.find(unit, name.context, text)
         if found is None and not unit.standard:
             found = self.macro(unit, text, dormant=True)
+        if found is None and text in _STREAMS:
+            return self._types.pointer_to(self.values.make(External, "FILE"))
         return found or self.values.make(External, text.removesuffix(names.QUALIFIED))
+
+    def _in_c(self, unit: Unit, name: Free) -> Value:
+        """A header that reads as C may still name a class."""
+        found = super().free(unit, name)
+        if type(found) is External and unit.path.endswith(".h"):
+            plain = name.name.removeprefix(c.tag(""))
+            named = self._scopes.find(unit, NOTHING, plain + names.QUALIFIED)
+            return named if type(named) is Class else found
+        return found
 
     @remembered(None)
     def _macro(self, key: tuple[Unit, str]) -> Value | None:
@@ -158,9 +172,9 @@ class CppRules(CRules):
             return True
         for ancestor, _ in self.evaluator.hierarchy.lineage(symbol.owner).ancestors[1:]:
             for each in functions_in(self._types.own(ancestor, symbol.declaration.name)):
-                if each.head.declaration.flags & Trait.VIRTUAL:
-                    if self._definitions.same_signature(method, each) is not False:
-                        return True
+                is_virtual = each.head.declaration.flags & Trait.VIRTUAL
+                if is_virtual and self._definitions.same_signature(method, each) is not False:
+                    return True
         return False
 
     def is_visible(self, symbol: Symbol, unit: Unit) -> bool:

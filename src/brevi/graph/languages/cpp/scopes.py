@@ -118,7 +118,7 @@ class Scopes(Part):
         return found
 
     def _is_fragment(self, unit: Unit) -> bool:
-        """A header may count on what its includer has included. It is then looked at from nowhere."""
+        """A header may count on what its includer has included, so it may see any header."""
         return not unit.standard and not unit.path.endswith(SOURCES)
 
     @remembered(None)

@@ -60,7 +60,7 @@ class StatementLowering(ExpressionLowering):
 
     # Functions
 
-    def parameters(self, function: Node | None) -> tuple[Formal, ...]:
+    def parameters(self, function: Node | None, given: Ref = NOTHING) -> tuple[Formal, ...]:
         """Bind the parameters of a declarator."""
         listed = None if function is None else function.child_by_field_name("parameters")
         formals: list[Formal] = []
@@ -77,7 +77,7 @@ class StatementLowering(ExpressionLowering):
                     continue
                 name = "" if declared.name is None else self.text(declared.name)
                 self.passed(node.child_by_field_name("default_value"))
-                self.bind(name, self.ref(Stated(type_)))
+                self.bind_local(declared._replace(type=type_), given, "lambda-parameter")
                 passing = Passing.REST if declared.is_pack else Passing.POSITION
                 formals.append(Formal(name, type_, kind.startswith("optional"), passing))
         return tuple(formals)
@@ -101,13 +101,13 @@ class StatementLowering(ExpressionLowering):
 
     @handles("lambda_expression")
     def lambda_expression(self, node: Node) -> Ref:
-        index = self.declare(Kind.LAMBDA)
+        index, element, self.element = self.declare(Kind.LAMBDA), self.element, NOTHING
         place, mark = self.enter(index), self.open()
         self.lower(node.child_by_field_name("captures"))
         self.lower(node.child_by_field_name("template_parameters"))
         function, body = node.child_by_field_name("declarator"), node.child_by_field_name("body")
         declaration = self.declarations[index]
-        declaration.parameters = self.parameters(function)
+        declaration.parameters = self.parameters(function, element)
         declaration.type = self.body([body] if body else [], self.result_type(function, self.auto))
         self.close(mark)
         self.leave(place)

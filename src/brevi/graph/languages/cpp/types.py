@@ -58,6 +58,8 @@ class TypeLowering(Directives):
         self.arrow = self.ref(Operation(names.ARROW, ()))
         self.colons = self.ref(Operation(names.QUALIFIED, ()))
         self.auto = self.ref(Operation("auto", ()))
+        self.element = NOTHING
+        """What the `auto` parameters of the lambda that comes next are given."""
 
     # Names
 

@@ -9,7 +9,7 @@ struct __char8_t {}; struct __char16_t {}; struct __char32_t {}; struct __int {}
 struct __unsigned {}; struct __long {}; struct __unsigned_long {}; struct __long_long {};
 struct __unsigned_long_long {}; struct __float {}; struct __double {}; struct __long_double {};
 struct __null {};
-template <class T> struct __pointer {};
+template <class T> struct __pointer { using element = T; };
 template <class R> struct __function { using result = R; };
 template <class T> using __const = T;
 template <class T> using __lvalue = T;
@@ -89,7 +89,7 @@ template <class T> struct unique_ptr : smart_pointer_<T> {
   unique_ptr(nullptr_t);
   template <class U> unique_ptr(unique_ptr<U> other);
   T* release();
-  template <class I> auto operator[](I index) const -> decltype(*declval<T>());
+  typename T::element operator[](...) const;
 };
 template <class T> struct shared_ptr : smart_pointer_<T> {
   shared_ptr(nullptr_t);
@@ -113,14 +113,21 @@ template <class T> shared_ptr<T> const_pointer_cast(...);
 
 // Containers
 
-template <class T> struct iterator_ {
+template <class T> struct cursor_ {
   using value_type = T;
   T* operator->() const;
   T& operator*() const;
   T& operator[](...) const;
+};
+template <class T> struct iterator_ : cursor_<T> {
+  operator iterator_<const T>() const;
   iterator_ operator+(...) const;
   iterator_ operator-(long distance) const;
   long operator-(iterator_ other) const;
+};
+template <class T> struct reverse_iterator_ : cursor_<T> {
+  operator reverse_iterator_<const T>() const;
+  iterator_<T> base() const;
 };
 
 template <class T> struct range_ {
@@ -129,20 +136,20 @@ template <class T> struct range_ {
   using const_reference = const T&;
   using size_type = size_t;
   using iterator = iterator_<T>;
-  using reverse_iterator = iterator_<T>;
+  using reverse_iterator = reverse_iterator_<T>;
   using const_iterator = iterator_<const T>;
-  using const_reverse_iterator = iterator_<const T>;
+  using const_reverse_iterator = reverse_iterator_<const T>;
   iterator begin();
   iterator end();
-  iterator rbegin();
-  iterator rend();
+  reverse_iterator rbegin();
+  reverse_iterator rend();
   const_iterator begin() const;
   const_iterator end() const;
-  const_iterator rbegin() const;
-  const_iterator rend() const;
+  const_reverse_iterator rbegin() const;
+  const_reverse_iterator rend() const;
   const_iterator cbegin() const;
   const_iterator cend() const;
-  const_iterator crbegin() const;
+  const_reverse_iterator crbegin() const;
   iterator erase(...);
   size_t size() const;
   bool empty() const;
