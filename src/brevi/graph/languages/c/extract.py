@@ -135,6 +135,7 @@ class C(Types):
             elif declarator.parameters is not None:
                 self._prototype(node, name_node, self.derived(type_, declarator.calls - 1))
             elif self.in_function:
+                self.lower(written.child_by_field_name("size"))
                 self._local(self.text(name_node), self.derived(type_, declarator.calls))
                 self._initialiser(value, type_)
             else:

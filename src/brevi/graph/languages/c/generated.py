@@ -29,7 +29,7 @@ def functions(
         filled = _NAME.sub(lambda word: given.get(word[0], word[0]), written)
         heading = _PASTE.sub(b"", b" ".join(filled.split()))
         name = None if is_list else _HEADING.search(heading)
-        if name and name[1] not in words.KEYWORDS and not name[1].isupper():
+        if name and name[1] not in words.KEYWORDS:
             found.append((name[1].decode(), heading))
         position = end + 1
     return found
