@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, NamedTuple
+from typing import Final, NamedTuple
+
+from tree_sitter import Node
 
 from brevi.graph.expressions import NOTHING, Narrowed, Operation, Parameter, Ref, Stated
 from brevi.graph.facts import Flag, Formal, Kind
@@ -10,9 +12,6 @@ from brevi.graph.languages.java.names import primitive
 from brevi.graph.languages.kotlin.expressions import Expressions
 from brevi.graph.languages.kotlin.types import child
 from brevi.graph.languages.lowering import handles, has_token, parts
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _ASSERTIONS: Final = frozenset({"require", "check", "assertTrue"})
 _ENDLESS: Final = frozenset({"error", "TODO", "fail", "exitProcess"})
