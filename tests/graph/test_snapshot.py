@@ -40,6 +40,7 @@ def test_folders_with_common_names_are_source(either):
         "env/config.py",
         "pkg/target/target.go",
         "src/com/acme/vendor/Vendor.java",
+        "src/features/Pods/list.ts",
         "src/features/vendor/list.ts",
         "src/main/java/com/third_party/api/Client.java",
         "vendor/__init__.py",
@@ -50,8 +51,9 @@ def test_folders_with_common_names_are_source(either):
 def test_vendored_folders_are_named_once(either):
     copies = ["node_modules/a/i.js", "node_modules/b/i.js", "pip/_vendor/six.py", "vendor/x.js"]
     marked = ["env/pyvenv.cfg", "env/lib/x.py", "api/vendor/modules.txt", "api/vendor/x/x.go"]
+    marked += ["ios/Podfile", "ios/Pods/A/a.swift"]
     either.write(dict.fromkeys([*copies, *marked], ""))
-    folders = ["api/vendor/", "env/", "node_modules/", "pip/_vendor/", "vendor/"]
+    folders = ["api/vendor/", "env/", "ios/Pods/", "node_modules/", "pip/_vendor/", "vendor/"]
     assert either.skipped() == dict.fromkeys(folders, "vendored")
 
 
