@@ -112,6 +112,7 @@ PROGRAMS = {
     "a.rb": "class A\n def m() = self\n def f(a)\n  x = {}\n  m\n end\nend\n",
     "a.py": "class A:\n def m(self): return self\n def f(self, a):\n  x = {}\n  self.m()\n",
     "a.ts": "class A {{\n m() {{ return this }}\n f(a) {{\n  let x = {}\n  this.m() }} }}\n",
+    "A.cs": "class A {{\n A m() {{}}\n void f(int a) {{\n  var x = {};\n  m(); }} }}\n",
     "A.java": "class A {{\n A m() {{}}\n void f(int a) {{\n  var x = {};\n  m(); }} }}\n",
     "a.go": "package a; type A int\nfunc (A) m() A\nfunc (this A) f() {{\n x := {}\n this.m() }}\n",
 }

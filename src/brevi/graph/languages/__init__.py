@@ -40,6 +40,7 @@ _BY_MANIFEST: Final = {
     **dict.fromkeys(("package.json", "pnpm-workspace.yaml", "lerna.json"), "typescript"),
     **dict.fromkeys(("go.mod", "go.work"), "go"),
     "Cargo.toml": "rust",
+    "Directory.Build.props": "csharp",
 }
 
 

@@ -95,6 +95,18 @@ CONVENTIONS: Final = {
         implicit="~* operator* begin end",
         runs_on_import=False,
     ),
+    "csharp": Conventions(
+        files="Test[A-Z]*.cs *Test.cs *Tests.cs *Tests.*.cs *Facts.cs *Spec.cs *Specs.cs"
+        " *Tester.cs *Fixture.cs *Should.cs *Tests/*.cs *.Test/*.cs",
+        support="*.Testing/*",
+        hooks="Dispose DisposeAsync InitializeAsync",
+        test_mark=r"[\[,]\s*(\w+\.)*(\w*(Fact|Theory|TestMethod)|Test(Case(Source)?)?)\s*[\](,]",
+        hook_mark=r"[\[,]\s*(\w+\.)*\w*(SetUp|TearDown|Initialize|Cleanup)\s*[\](,]",
+        implicit="Add CompareTo Deconstruct Dispose DisposeAsync Equals GetAwaiter GetEnumerator"
+        " GetHashCode ToString this operator*",
+        is_packaged=True,
+        runs_on_import=False,
+    ),
     "go": Conventions(
         files="*_test.go",
         uncollected="testdata/*",
