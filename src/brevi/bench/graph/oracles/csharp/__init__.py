@@ -1,0 +1,78 @@
+"""C#'s judge: Roslyn, from the .NET SDK, with the framework's reference assemblies and no NuGet."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import re
+from pathlib import Path
+
+from brevi.bench.graph import keys
+from brevi.bench.graph.oracles import program, sources
+from brevi.bench.processes import RunError, run
+
+
+def answer(root: Path, workshop: Path) -> list[keys.Site]:
+    dotnet = program("dotnet")
+    environment = {
+        **os.environ,
+        "DOTNET_CLI_TELEMETRY_OPTOUT": "1",
+        "DOTNET_NOLOGO": "1",
+        "DOTNET_CLI_HOME": str(workshop),
+        "DOTNET_EnableDiagnostics": "0",
+        "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1",
+        "DOTNET_gcServer": "0",
+    }
+    listed = re.findall(r"\[(.+)\]", run([dotnet, "--list-sdks"], workshop, environment).output)
+    if not listed:
+        raise RunError("dotnet has no SDK")
+    home = Path(listed[-1]).parent
+    roslyn = _newest(home, "sdk/*/Roslyn/bincore")
+    core = _newest(home, "packs/Microsoft.NETCore.App.Ref/*/ref/net*")
+    web = sorted(home.glob(f"packs/Microsoft.AspNetCore.App.Ref/*/ref/{core.name}"))[-1:]
+    judge = _build(dotnet, roslyn, core, workshop, environment)
+    request = {
+        "Root": str(root),
+        "Files": sources(root, [".cs"]),
+        "Projects": sources(root, [".csproj"]),
+        "Assemblies": [str(file) for each in (core, *web) for file in sorted(each.glob("*.dll"))],
+        "Framework": core.name,
+    }
+    question = workshop / f"request-{os.getpid()}.json"
+    question.write_text(json.dumps(request), encoding="utf-8")
+    try:
+        rows = run([dotnet, str(judge), str(question)], workshop, environment).output
+    finally:
+        question.unlink()
+    return keys.decode(rows.encode())
+
+
+def _newest(home: Path, pattern: str) -> Path:
+    found = sorted(home.glob(pattern), key=lambda path: [*map(int, re.findall(r"\d+", str(path)))])
+    if not found:
+        raise RunError(f"the .NET SDK in {home} lacks {pattern}")
+    return found[-1]
+
+
+def _build(
+    dotnet: str, roslyn: Path, core: Path, workshop: Path, environment: dict[str, str]
+) -> Path:
+    """Compile the judge, once for each version of its source and of the SDK."""
+    code = sorted(Path(__file__).parent.glob("*.cs"))
+    digest = hashlib.sha256(b"".join([bytes(roslyn), *(file.read_bytes() for file in code)]))
+    judge = workshop / digest.hexdigest()[:16] / "Judge.dll"
+    if judge.exists():
+        return judge
+    judge.parent.mkdir(exist_ok=True)
+    libraries = [roslyn / f"Microsoft.CodeAnalysis{part}.dll" for part in ("", ".CSharp")]
+    for library in libraries:
+        (judge.parent / library.name).write_bytes(library.read_bytes())
+    settings = (roslyn / "csc.runtimeconfig.json").read_bytes()
+    judge.with_suffix(".runtimeconfig.json").write_bytes(settings)
+    options = judge.with_suffix(".rsp")
+    references = [f'-r:"{file}"' for file in (*libraries, *sorted(core.glob("*.dll")))]
+    options.write_text("\n".join(references), encoding="utf-8")
+    flags = ["-nologo", "-optimize", "-warn:0", f"-out:{judge}", f"@{options}"]
+    run([dotnet, str(roslyn / "csc.dll"), *flags, *map(str, code)], workshop, environment)
+    return judge

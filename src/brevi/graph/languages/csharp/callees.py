@@ -1,0 +1,142 @@
+"""What a called name means, given its arguments: a method, an extension method or a delegate."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from brevi.graph.expressions import Call
+from brevi.graph.facts import Flag, Kind
+from brevi.graph.languages.csharp.conversions import Conversions, standard_name
+from brevi.graph.languages.csharp.lambdas import Lambdas, is_function
+from brevi.graph.languages.csharp.overloads import Applicable, Ranking
+from brevi.graph.languages.csharp.scopes import Scopes
+from brevi.graph.resolve.assignability import YES
+from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.values import (
+    EXTERNAL,
+    EXTERNAL_MEMBER,
+    UNKNOWN,
+    Alias,
+    Class,
+    External,
+    Function,
+    Held,
+    Instance,
+    Method,
+    Module,
+    Symbol,
+    Unit,
+    Value,
+    facets,
+)
+
+if TYPE_CHECKING:
+    from brevi.graph.resolve.evaluator import Evaluator
+
+
+class Callees(Part):
+    def __init__(
+        self,
+        evaluator: Evaluator,
+        scopes: Scopes,
+        conversions: Conversions,
+        lambdas: Lambdas,
+        ranking: Ranking,
+    ) -> None:
+        super().__init__(evaluator)
+        self._scopes = scopes
+        self._conversions = conversions
+        self._lambdas = lambdas
+        self._ranking = ranking
+
+    def free(self, scope: Symbol, name: str, call: Call) -> Value:
+        found = self._scopes.find(scope, name, is_called=True)
+        if not is_function(found):
+            return (
+                found if type(found) in (Alias, External) or found is UNKNOWN else self.held(found)
+            )
+        return self._as_callee(self._applicable(found, scope.unit, call)) or EXTERNAL_MEMBER
+
+    def member(self, receiver: Value, name: str, scope: Symbol, call: Call) -> Value:
+        evaluator, unit = self.evaluator, scope.unit
+        type_ = self._conversions.plain(receiver)
+        if type_ is UNKNOWN:
+            return UNKNOWN
+        if name == "Invoke" and self._lambdas.signature(type_):
+            return receiver if type(receiver) is Alias else self.held(type_)
+        found = evaluator.members.get(receiver, name)
+        own: list[Applicable] = []
+        if is_function(found):
+            own = self._applicable(self._reachable(found, type_), unit, call)
+            if any([each.fit is YES for each in own]):
+                return self._as_callee(own) or UNKNOWN
+        elif self._lambdas.signature(found):
+            return found if type(found) is Alias else self.held(found)
+        if type(type_) is not Class and type(type_) is not Module:
+            own += self._extensions(type_, name, scope, call)
+        if own:
+            return self._as_callee(own) or UNKNOWN
+        if is_function(found):
+            return EXTERNAL_MEMBER
+        return EXTERNAL_MEMBER if found is UNKNOWN and type(type_) is Instance else found
+
+    def held(self, value: Value) -> Value:
+        """A delegate in a variable."""
+        for each in self.evaluator.calls.signatures(value)[:1]:
+            return self.values.make(Held, each.head, each.parts)
+        return self.values.make(Held, self.evaluator.rules.builtin("Delegate"))
+
+    def _reachable(self, methods: Value, type_: Value) -> Value:
+        """A class has only statics, and an instance none, nor its interfaces' own methods."""
+        is_class = type(type_) is Instance and type_.head.declaration.kind != Kind.INTERFACE
+        if is_class and (
+            type_.head.unit.standard or self.evaluator.hierarchy.lineage(type_.head).foreign
+        ):
+            is_class = False
+        kept = [
+            each
+            for each in facets(methods)
+            if isinstance(each, Function)
+            and not (is_class and each.head.owner.declaration.kind == Kind.INTERFACE)
+        ]
+        wanted = Flag.STATIC if type(type_) is Class else 0
+        # A property may bear its type's name, so a static is ruled out only beside an instance's.
+        alike = [each for each in kept if each.head.declaration.flags & Flag.STATIC == wanted]
+        return self.values.intersection(alike if wanted and alike else kept)
+
+    def _applicable(self, methods: Value, unit: Unit, call: Call) -> list[Applicable]:
+        functions = [each for each in facets(methods) if isinstance(each, Function)]
+        return self._ranking.best(functions, unit, call)
+
+    def _as_callee(self, found: list[Applicable]) -> Value | None:
+        return self.values.intersection([each.function for each in found]) if found else None
+
+    def _extensions(self, type_: Value, name: str, scope: Symbol, call: Call) -> list[Applicable]:
+        """Those of the nearest namespace in which one is sure to apply, and any nearer that may."""
+        found: list[Applicable] = []
+        for group in self._scopes.extensions((scope, name)):
+            methods: list[Function] = [
+                self.values.make(Method, each.head, (*each.parts, type_))
+                for each in group
+                if each.head.declaration.parameters and self._takes(each, type_)
+            ]
+            best = self._ranking.best(methods, scope.unit, call)
+            found += [
+                each for each in best if all([each.function is not e.function for e in found])
+            ]
+            if any([each.fit is YES for each in best]):
+                break
+        return found
+
+    def _takes(self, extension: Function, receiver: Value) -> bool:
+        """A receiver must be known to be of the extension's type: that it may be is not enough."""
+        formal = extension.head.declaration.parameters[0]
+        generics, conversions = self.evaluator.generics, self._conversions
+        wanted = self._ranking.formal_type(extension, formal)
+        for bound in facets(generics.concrete(wanted)):
+            bare = self.values.make(type(bound), bound.head) if bound.parts else bound
+            if standard_name(bound) != "Object" and (
+                receiver is EXTERNAL or conversions.reference((receiver, bare)) is not YES
+            ):
+                return False
+        return wanted is not UNKNOWN

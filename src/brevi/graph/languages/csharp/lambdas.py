@@ -1,0 +1,146 @@
+"""Delegates, and the lambdas and method groups that stand for them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from brevi.graph.facts import Flag, Kind, Passing
+from brevi.graph.languages.csharp.conversions import Conversions, standard_name
+from brevi.graph.languages.csharp.names import INVOKE
+from brevi.graph.resolve.assignability import MAYBE, NO, YES, Fit
+from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.values import UNKNOWN, External, Function, Instance, Value, facets, options
+
+if TYPE_CHECKING:
+    from brevi.graph.resolve.evaluator import Evaluator
+
+
+def is_function(value: Value) -> bool:
+    return isinstance(facets(value)[0], Function)
+
+
+class Lambdas(Part):
+    def __init__(self, evaluator: Evaluator, conversions: Conversions) -> None:
+        super().__init__(evaluator)
+        self._conversions = conversions
+
+    @remembered(())
+    def signature(self, wanted: Value) -> Sequence[Function]:
+        """That of a delegate type, or of the one in an expression tree."""
+        value = self.evaluator.generics.concrete(wanted)
+        if standard_name(value) == "Expression" and value.parts:
+            value = value.parts[0]
+        if type(value) is not Instance or value.head.declaration.kind != Kind.TYPE:
+            return ()
+        found = self.evaluator.members.get(value, INVOKE)
+        return [found] if isinstance(found, Function) else []
+
+    def result(self, wanted: Value) -> Value:
+        """What the delegate types that may be expected of a lambda return, if they agree."""
+        calls = self.evaluator.calls
+        found = {calls.declared_result(s) for each in options(wanted) for s in self.signature(each)}
+        return found.pop() if len(found) == 1 else UNKNOWN
+
+    def fit(self, value: Value, wanted: Value, *, reads_body: bool) -> Fit:
+        signatures = self.signature(wanted)
+        if not signatures:
+            if wanted is UNKNOWN or type(wanted) is External:
+                return MAYBE
+            is_general = standard_name(wanted) in (
+                "Object",
+                "Delegate",
+                "Expression",
+                "LambdaExpression",
+            )
+            has_own_type = all(e.type for e in facets(value)[0].head.declaration.parameters)
+            return YES if is_general and has_own_type else NO
+        best = NO
+        for each in facets(value):
+            if not isinstance(each, Function):
+                continue
+            if each.head.declaration.kind == Kind.LAMBDA:
+                best = self._lambda(each, signatures[0], reads_body)
+            elif standard_name(wanted) != "Expression":
+                best = max(best, self._method(each, signatures[0]))
+        return best
+
+    def _lambda(self, value: Function, wanted: Function, reads_body: bool) -> Fit:
+        declaration, formal_type = value.head.declaration, self.evaluator.overloads.formal_type
+        ours, theirs = declaration.parameters, wanted.head.declaration.parameters
+        if len(ours) != len(theirs) and not (ours and ours[0].passing == Passing.REST):
+            return NO
+        for a, b in zip(ours, theirs, strict=False):
+            if (
+                a.type
+                and self._conversions.same(formal_type(value, a), formal_type(wanted, b)) is NO
+            ):
+                return NO
+        needed = self.evaluator.calls.declared_result(wanted)
+        name = standard_name(needed)
+        is_async = declaration.flags & Flag.GENERATOR
+        is_task = name in ("Task", "ValueTask")
+        if name == "Void" or (is_async and is_task and not needed.parts):
+            return NO if declaration.flags & Flag.GIVES_VALUE else YES
+        if is_async and not is_task:
+            return YES if needed is UNKNOWN else NO
+        if declaration.flags & Flag.GIVES_NOTHING:
+            return NO
+        if not reads_body:
+            return YES
+        given = self.evaluator.calls.declared_result(value)
+        if is_async:
+            if not given.parts:
+                return MAYBE if given is UNKNOWN else NO
+            given, needed = given.parts[0], needed.parts[0]
+        if standard_name(self._conversions.plain(given)) == "Void":
+            return NO
+        if needed is UNKNOWN and given is not UNKNOWN:
+            return YES
+        return self._conversions.implicit((given, needed))
+
+    def _method(self, value: Function, wanted: Function) -> Fit:
+        ours, theirs = value.head.declaration.parameters, wanted.head.declaration.parameters
+        if value.head.unit.standard:
+            return MAYBE
+        result, formal_type = (
+            self.evaluator.calls.declared_result,
+            self.evaluator.overloads.formal_type,
+        )
+        voids = [standard_name(result(each)) == "Void" for each in (value, wanted)]
+        if len(ours) != len(theirs) or voids[0] != voids[1]:
+            return NO
+        if value.head.declaration.type_parameters:
+            return YES
+        pairs = [
+            (formal_type(wanted, b), formal_type(value, a))
+            for a, b in zip(ours, theirs, strict=True)
+        ]
+        pairs += [] if voids[0] else [(result(value), result(wanted))]
+        return NO if any([self._conversions.reference(pair) is NO for pair in pairs]) else YES
+
+    def preference(self, value: Value, one: Value, other: Value, *, reads_body: bool) -> int | None:
+        """1 if a function suits the first type better, -1 if the second, None if it is not known."""
+        ours, theirs = self.signature(one), self.signature(other)
+        if not ours or not theirs:
+            return None if External in (type(one), type(other)) else bool(ours) - bool(theirs)
+        result, conversions = self.evaluator.calls.declared_result, self._conversions
+        first, second, function = result(ours[0]), result(theirs[0]), facets(value)[0]
+        if first is second:
+            return 0
+        if not reads_body or not isinstance(function, Function):
+            return None
+        if "Void" in (standard_name(first), standard_name(second)):
+            return -1 if standard_name(first) == "Void" else 1
+        given = result(function)
+        if conversions.same(first, second) is YES:
+            return 0
+        exact = [conversions.same(given, each) for each in (first, second)]
+        if YES in exact:
+            return 1 if exact[0] is YES else -1
+        if MAYBE in exact:
+            return None
+        return (
+            conversions.implicit((first, second)) // YES
+            - conversions.implicit((second, first)) // YES
+        )

@@ -1,0 +1,124 @@
+"""Finding types by their namespaces. A namespace's head is its name and the asking project."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING, Final
+
+from brevi.graph.expressions import Declared, Either
+from brevi.graph.facts import Kind
+from brevi.graph.languages.csharp.manifests import Projects
+from brevi.graph.languages.csharp.names import Modifier, namespace_key, type_key, type_name
+from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.values import External, Module, Symbol, Unit, Value
+
+if TYPE_CHECKING:
+    from brevi.graph.resolve.evaluator import Evaluator
+
+_STUBS: Final = ("System", "Collections", "Linq", "Hosting")
+
+
+def namespace_of(symbol: Symbol) -> str:
+    while symbol.index and symbol.declaration.kind != Kind.NAMESPACE:
+        symbol = symbol.owner
+    return symbol.declaration.name
+
+
+def _full_name(symbol: Symbol) -> list[tuple[str, int]]:
+    names = [(symbol.declaration.name, len(symbol.declaration.type_parameters))]
+    while symbol.index and symbol.declaration.kind != Kind.NAMESPACE:
+        symbol = symbol.owner
+        names.append((symbol.declaration.name, len(symbol.declaration.type_parameters)))
+    return names
+
+
+def _shared_folders(one: str, other: str) -> int:
+    pairs = list(zip(one.split("/"), other.split("/"), strict=False))
+    return next((i for i, (a, b) in enumerate(pairs) if a != b), len(pairs))
+
+
+class Namespaces(Part):
+    def __init__(self, evaluator: Evaluator) -> None:
+        super().__init__(evaluator)
+        self.projects = Projects(self.files.manifests)
+
+    def namespace(self, name: str, unit: Unit) -> Value:
+        return self.values.make(Module, (name, unit.path))
+
+    @remembered(False)
+    def exists(self, name: str) -> bool:
+        return bool(self.files.providers(namespace_key(name)))
+
+    @remembered(())
+    def offered(self, key: str) -> Sequence[Symbol]:
+        return self.files.offered(key)
+
+    @remembered(())
+    def described(self, key: str) -> Sequence[Symbol]:
+        """What the standard library offers. Its namespaces are not told apart."""
+        found: list[Symbol] = []
+        for name in _STUBS:
+            if (unit := self.evaluator.standard(name)) is not None:
+                found += [unit.symbol(index) for index in _offers(unit, key)]
+        return found
+
+    def standard(self, name: str) -> Value:
+        """A type that is not the project's. It is known by its simple name."""
+        for symbol in self.described(type_key(name)):
+            return self.evaluator.declared(symbol)
+        return self.values.make(External, name.partition("`")[0])
+
+    def type(
+        self, name: str, namespaces: Collection[str], path: str, *, seen: bool = True
+    ) -> Value | None:
+        """A top-level type that a file's project sees or, if not `seen`, that any project has."""
+        found = [
+            each
+            for each in self.offered(type_key(name))
+            if each.owner.declaration.kind == Kind.NAMESPACE
+            and each.owner.declaration.name in namespaces
+            and (each.unit.path == path or not each.declaration.flags & Modifier.FILE)
+        ]
+        if not found:
+            return None
+        projects = self.projects
+        project = projects.owner(path.rpartition("/")[0])
+        if seen:
+            found = [each for each in found if projects.sees(project, each.unit.path)]
+        if len(found) > 1:
+            found = [each for each in found if projects.compiles(project, each.unit.path)] or found
+            found.sort(key=lambda each: -_shared_folders(path, each.unit.path))
+        return self.evaluator.declared(found[0]) if found else None
+
+    def member(self, namespace: Value, name: str) -> Value:
+        parent, path = namespace.head
+        key = name if "`" in name else type_name(name)
+        if (found := self.type(key, (parent,), path)) is not None:
+            return found
+        inner = f"{parent}.{key.partition('`')[0]}".lstrip(".")
+        if self.exists(inner):
+            return self.values.make(Module, (inner, path))
+        if self.described(type_key(key)):
+            return self.standard(key)
+        return self.type(key, (parent,), path, seen=False) or self.standard(key)
+
+    @remembered(())
+    def fragments(self, symbol: Symbol) -> Sequence[Symbol]:
+        """The parts of a partial type, which are all in one project."""
+        declaration, owner = symbol.declaration, self.projects.owner
+        name, project = _full_name(symbol), owner(symbol.unit.folder)
+        key = type_key(type_name(declaration.name, len(declaration.type_parameters)))
+        found = [
+            each
+            for each in self.offered(key)
+            if each.declaration.flags & Modifier.PARTIAL
+            and owner(each.unit.folder) == project
+            and _full_name(each) == name
+        ]
+        return found or [symbol]
+
+
+def _offers(unit: Unit, key: str) -> list[int]:
+    node = unit.expressions[(unit.facts.declarations[0].members or {}).get(key, 0)]
+    nodes = [unit.expressions[ref] for ref in node.options] if isinstance(node, Either) else [node]
+    return [each.declaration for each in nodes if isinstance(each, Declared)]

@@ -1,0 +1,145 @@
+"""C#'s rules of binding."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Final
+
+from brevi.graph.expressions import Call, Declared, Free, Member, Operation
+from brevi.graph.facts import Formal, Kind
+from brevi.graph.languages.csharp.callees import Callees
+from brevi.graph.languages.csharp.conversions import Conversions, standard_name
+from brevi.graph.languages.csharp.lambdas import Lambdas
+from brevi.graph.languages.csharp.names import (
+    ARRAY,
+    CONSTRUCTOR,
+    TARGET,
+    Modifier,
+    type_key,
+    type_name,
+)
+from brevi.graph.languages.csharp.namespaces import Namespaces
+from brevi.graph.languages.csharp.operations import Operations
+from brevi.graph.languages.csharp.overloads import Ranking, match
+from brevi.graph.languages.csharp.scopes import Scopes
+from brevi.graph.resolve.hierarchy import Ancestor, last_occurrences
+from brevi.graph.resolve.part import remembered
+from brevi.graph.resolve.rules import Rules
+from brevi.graph.resolve.values import External, Function, Symbol, Unit, Value
+
+if TYPE_CHECKING:
+    from brevi.graph.resolve.evaluator import Evaluator
+
+
+class CSharpRules(Rules):
+    constructors = (CONSTRUCTOR,)
+    inherits_constructors = False
+    overloads_by_type = True
+    has_optional_arguments = True
+    has_fragments = True
+    root = "Object"
+    markers = ("Attribute", "Delegate", "Enum", "EventArgs")
+    tuple_type = ARRAY
+
+    def __init__(self, evaluator: Evaluator) -> None:
+        super().__init__(evaluator)
+        self._namespaces = Namespaces(evaluator)
+        self._scopes = Scopes(evaluator, self._namespaces)
+        self._conversions = conversions = Conversions(evaluator)
+        self._lambdas = Lambdas(evaluator, conversions)
+        self._operations = Operations(evaluator, conversions)
+        evaluator.overloads = ranking = Ranking(evaluator, conversions, self._lambdas)
+        self._callees = Callees(evaluator, self._scopes, conversions, self._lambdas, ranking)
+
+    # Names
+
+    def module(self, unit: Unit, specifier: str) -> Value:
+        return self._namespaces.namespace(specifier, unit)
+
+    def imported(self, unit: Unit, specifier: str, name: str) -> Value:
+        """The namespace of a `using`, which may be relative to the one, `name`, that it is in."""
+        while name and not self._namespaces.exists(f"{name}.{specifier.partition('.')[0]}"):
+            name = name.rpartition(".")[0]
+        return self.module(unit, f"{name}.{specifier}" if name else specifier)
+
+    def module_member(self, module: Value, name: str) -> Value | None:
+        return self._namespaces.member(module, name)
+
+    def free(self, unit: Unit, name: Free) -> Value:
+        scope, call = unit.symbol(name.declaration), unit.expressions[name.context]
+        if type(call) is Call:
+            return self._callees.free(scope, name.name, call)
+        return self._scopes.find(scope, name.name, is_called=False)
+
+    def member_in_context(self, unit: Unit, member: Member) -> Value:
+        """A called member, whose context is its call, or a type, whose context is its qualifier."""
+        receiver = self.evaluator.value(unit, member.receiver)
+        call = unit.expressions[member.context]
+        if "`" not in member.name and type(call) is Call:
+            scope = unit.expressions[call.callee]
+            assert type(scope) is Declared
+            return self._callees.member(receiver, member.name, unit.symbol(scope.declaration), call)
+        if type(receiver) is not External:
+            found = self.evaluator.members.get(receiver, member.name)
+            if type(found) is not External:
+                return found
+        return self._namespaces.standard(member.name)
+
+    @remembered(None)
+    def builtin(self, name: str) -> Symbol | None:
+        key = name if "`" in name else type_name(name, int(name == ARRAY))
+        found = self._namespaces.described(type_key(key))
+        return found[0] if found else None
+
+    # Types
+
+    def whole(self, fragment: Symbol) -> Symbol:
+        return self.fragments(fragment)[0]
+
+    def fragments(self, whole: Symbol) -> Sequence[Symbol]:
+        if whole.declaration.flags & Modifier.PARTIAL and whole.declaration.kind in Kind.CLASSES:
+            return self._namespaces.fragments(whole)
+        return (whole,)
+
+    def order(self, lines: list[list[Ancestor]]) -> list[Ancestor]:
+        """A class's member wins over an interface's."""
+        merged = last_occurrences(lines)
+        return sorted(
+            merged, key=lambda each: each.instance.head.declaration.kind == Kind.INTERFACE
+        )
+
+    def join(self, values: Sequence[Value]) -> Value:
+        return self._conversions.common(values)
+
+    def operate(self, unit: Unit, operation: Operation) -> Value:
+        subject = operation.operands[0]
+        if operation.name == TARGET:
+            return self._conversions.plain(self.evaluator.expected(unit, subject))
+        if operation.name == "result":
+            return self._lambdas.result(self.evaluator.expected(unit, subject))
+        if operation.name == "held":
+            return self._callees.held(self.evaluator.value(unit, subject))
+        return self._operations.evaluate(unit, operation)
+
+    # Members and calls
+
+    def match(self, parameters: tuple[Formal, ...], call: Call) -> tuple[list[Formal | None], bool]:
+        return match(parameters, call)
+
+    def missing_member(self, receiver: Value, name: str) -> Value | None:
+        if standard_name(receiver) == "ValueTuple" and receiver.parts:
+            names = str(receiver.parts[-1].head).split(",")
+            return receiver.parts[names.index(name)] if name in names else None
+        return None
+
+    def function_type(self, wanted: Value) -> Sequence[Function]:
+        return self._lambdas.signature(wanted)
+
+    def overrides(self, method: Value, base: Value) -> bool:
+        """Without `override`, a member only hides its base class's."""
+        if base.head.owner.declaration.kind == Kind.INTERFACE:
+            return bool(base.head.declaration.flags & Modifier.VIRTUAL)
+        return bool(method.head.declaration.flags & Modifier.OVERRIDE)
+
+
+RULES: Final = CSharpRules

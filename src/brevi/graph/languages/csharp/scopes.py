@@ -1,0 +1,216 @@
+"""What a simple C# name means when it is no local, and which extension methods are in reach."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from brevi.graph.facts import Flag, Kind
+from brevi.graph.languages.csharp.names import GLOBAL_USINGS, extension_key, type_key, type_name
+from brevi.graph.languages.csharp.namespaces import Namespaces, namespace_of
+from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.values import (
+    EXTERNAL,
+    UNKNOWN,
+    Class,
+    External,
+    Function,
+    Instance,
+    Module,
+    Symbol,
+    Unit,
+    Value,
+    Variable,
+)
+
+if TYPE_CHECKING:
+    from brevi.graph.resolve.evaluator import Evaluator
+
+
+class Usings(NamedTuple):
+    namespaces: set[str]
+    classes: list[Value]
+    """Those of `using static`."""
+    aliases: dict[str, Value]
+
+
+def _outward(scope: Symbol) -> list[Symbol]:
+    found: list[Symbol] = []
+    while scope.index:
+        found.append(scope)
+        scope = scope.owner
+    return found
+
+
+class Scopes(Part):
+    def __init__(self, evaluator: Evaluator, namespaces: Namespaces) -> None:
+        super().__init__(evaluator)
+        self._namespaces = namespaces
+
+    def find(self, scope: Symbol, name: str, *, is_called: bool) -> Value:
+        """A member of an enclosing type, then what each enclosing namespace has or imports."""
+        if scope.unit.standard:
+            return self._namespaces.standard(name)
+        evaluator, is_type = self.evaluator, "`" in name
+        chain = _outward(scope)
+        classes = [each for each in chain if each.declaration.kind in Kind.CLASSES]
+        if not is_type or self._may_be_nested(name):
+            for symbol in classes:
+                if evaluator.members.inherited((evaluator.rules.whole(symbol), name, 0)):
+                    return evaluator.members.get(self.values.make(Variable, symbol), name)
+        spaces = [each for each in chain if each.declaration.kind == Kind.NAMESPACE]
+        if not is_called and (found := self._type(spaces, name if is_type else type_name(name))):
+            return found
+        if found := self._imported_member(spaces, name):
+            return found
+        if is_type:
+            return self._elsewhere(spaces, name)
+        if not is_called and type(found := self._elsewhere(spaces, type_name(name))) is Class:
+            return found
+        return UNKNOWN if any([self._may_inherit_ours(each) for each in classes]) else EXTERNAL
+
+    @remembered(True)
+    def _may_be_nested(self, name: str) -> bool:
+        offered = self._namespaces.offered(type_key(name))
+        return any([each.owner.declaration.kind != Kind.NAMESPACE for each in offered])
+
+    def _may_inherit_ours(self, symbol: Symbol) -> bool:
+        """Whether a member of a base that cannot be seen may be of one of the project's types."""
+        foreign = self.evaluator.hierarchy.lineage(self.evaluator.rules.whole(symbol)).foreign
+        return any([type(base) is not External or bool(base.parts) for base in foreign])
+
+    def _type(self, spaces: list[Symbol], name: str) -> Value | None:
+        namespaces = self._namespaces
+        is_declared = bool(namespaces.offered(type_key(name)))
+        for space in spaces:
+            here, path = space.declaration.name, space.unit.path
+            if is_declared and (found := namespaces.type(name, (here,), path)):
+                return found
+            if name.endswith("`0") and namespaces.exists(
+                inner := f"{here}.{name[:-2]}".lstrip(".")
+            ):
+                return namespaces.namespace(inner, space.unit)
+            usings = self._usings(space)
+            if name in usings.aliases:
+                return usings.aliases[name]
+            if is_declared and (found := namespaces.type(name, usings.namespaces, path)):
+                return found
+        return None
+
+    def _elsewhere(self, spaces: list[Symbol], name: str) -> Value:
+        """A standard type or, since a reference may be made in ways that are not read, any project's."""
+        found = self._namespaces.standard(name)
+        if type(found) is External and spaces and self._namespaces.offered(type_key(name)):
+            names = {each.declaration.name for each in spaces if each.declaration.name}
+            names.update(*[self._usings(each).namespaces for each in spaces])
+            return self._namespaces.type(name, names, spaces[0].unit.path, seen=False) or found
+        return found
+
+    def _imported_member(self, spaces: list[Symbol], name: str) -> Value | None:
+        members = self.evaluator.members
+        for space in spaces:
+            found = [
+                members.get(cls, name)
+                for cls in self._usings(space).classes
+                if self.evaluator.rules.own_member(cls.parts[0].head, name)
+            ]
+            if found:
+                return self.values.intersection(found)
+        return None
+
+    # Using directives
+
+    @remembered(Usings(set(), [], {}))
+    def _usings(self, space: Symbol) -> Usings:
+        usings = Usings(set(), [], {})
+        if space.declaration.members is None:  # where a directive's own name is looked up
+            return usings
+        if not space.declaration.name:
+            shared = self._global_usings(self._namespaces.projects.owner(space.unit.folder))
+            usings = Usings(set(shared.namespaces), list(shared.classes), dict(shared.aliases))
+            self._add_from_manifest(usings, space.unit)
+        self._add(usings, space)
+        return usings
+
+    @remembered(Usings(set(), [], {}))
+    def _global_usings(self, project: str) -> Usings:
+        projects = self._namespaces.projects
+        usings = Usings(set(projects.manifest(project).namespaces), [], {})
+        for holder in self._namespaces.offered(GLOBAL_USINGS):
+            if projects.compiles(project, holder.unit.path):
+                self._add(usings, holder)
+        return usings
+
+    def _add(self, usings: Usings, holder: Symbol) -> None:
+        for value in self.evaluator.each(holder.unit, holder.declaration.bases):
+            _include(usings, value)
+        for name in self.files.member_names(holder):
+            usings.aliases[name] = self.evaluator.rules.own_member(holder, name) or UNKNOWN
+
+    def _add_from_manifest(self, usings: Usings, unit: Unit) -> None:
+        projects = self._namespaces.projects
+        manifest = projects.manifest(projects.owner(unit.folder))
+        for name in manifest.statics:
+            _include(usings, self._qualified(name, unit))
+        for alias, name in manifest.aliases.items():
+            usings.aliases[type_name(alias)] = self._qualified(name, unit)
+
+    def _qualified(self, name: str, unit: Unit) -> Value:
+        value = self._namespaces.namespace("", unit)
+        for piece in name.split("."):
+            value = self.evaluator.members.get(value, piece)
+        return value
+
+    # Extension methods
+
+    @remembered(())
+    def extensions(self, key: tuple[Symbol, str]) -> Sequence[list[Function]]:
+        """The extension methods of a name, in groups from the nearest namespace outward."""
+        scope, name = key
+        projects = self._namespaces.projects
+        project = projects.owner(scope.unit.folder)
+        offered = [
+            each
+            for each in self._namespaces.offered(extension_key(name))
+            if projects.sees(project, each.unit.path)
+            and (each.unit is scope.unit or not each.declaration.flags & Flag.PRIVATE)
+        ]
+        groups: list[list[Symbol]] = []
+        for space in _outward(scope) if offered else []:
+            if space.declaration.kind == Kind.NAMESPACE:
+                usings = self._usings(space)
+                classes = [each.parts[0].head for each in usings.classes]
+                groups.append([e for e in offered if namespace_of(e) == space.declaration.name])
+                groups.append(
+                    [
+                        each
+                        for each in offered
+                        if namespace_of(each) in usings.namespaces
+                        or self.evaluator.rules.whole(each.owner) in classes
+                    ]
+                )
+        groups[-1:] = [
+            [*(groups[-1] if groups else []), *self._namespaces.described(extension_key(name))]
+        ]
+        return [self._functions(self._own_first(group, project)) for group in groups if group]
+
+    def _own_first(self, group: list[Symbol], project: str) -> list[Symbol]:
+        """A project's own class hides its namesake in another."""
+        compiles = self._namespaces.projects.compiles
+        own = {e.owner.declaration.name for e in group if compiles(project, e.unit.path)}
+        return [
+            e
+            for e in group
+            if e.owner.declaration.name not in own or compiles(project, e.unit.path)
+        ]
+
+    def _functions(self, symbols: list[Symbol]) -> list[Function]:
+        captured = self.evaluator.rules.captured
+        return [self.values.make(Function, each, captured(each)) for each in symbols]
+
+
+def _include(usings: Usings, value: Value) -> None:
+    if type(value) is Module:
+        usings.namespaces.add(value.head[0])
+    elif type(value) is Class and type(value.parts[0]) is Instance:
+        usings.classes.append(value)

@@ -1,0 +1,222 @@
+"""Lowering C#'s types, and the parameters that state them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from brevi.graph.expressions import (
+    NOTHING,
+    Both,
+    Free,
+    Import,
+    Literal,
+    Member,
+    Named,
+    Operation,
+    Ref,
+    Stated,
+)
+from brevi.graph.facts import Formal, Kind, Passing, Use
+from brevi.graph.languages.blocks import BlockLowering
+from brevi.graph.languages.csharp.names import (
+    ARRAY,
+    BY_REFERENCE,
+    KEYWORDS,
+    TARGET,
+    Modifier,
+    type_name,
+)
+from brevi.graph.languages.lowering import has_token, parts
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+    from brevi.graph.syntax import Dialect
+
+
+def last_name(node: Node) -> Node:
+    """The identifier that a qualified or generic name ends in."""
+    node = node.child_by_field_name("name") or node
+    return (node.named_child(0) or node) if node.type == "generic_name" else node
+
+
+def child(node: Node, kind: str) -> Node | None:
+    for each in node.named_children:
+        if each.type == kind:
+            return each
+    return None
+
+
+class Types(BlockLowering):
+    def __init__(self, path: str, source: bytes, dialect: Dialect) -> None:
+        super().__init__(path, source, dialect)
+        self.klass = 0
+        """The type being written."""
+        self.scope = 0
+        """That type or, outside any, the namespace."""
+        self.branches: dict[Ref, tuple[Ref, ...]] = {}
+        """The values that a conditional passes its expected type on to."""
+
+    def word(self, node: Node) -> str:
+        return self.text(node).lstrip("@")
+
+    # Expected types
+
+    def target(self, detail: str = "") -> Ref:
+        """A value of whatever type turns out to be expected of it."""
+        ref = self.operation(TARGET, self.declared(self.declare(Kind.LAMBDA)), detail=detail)
+        self.contextual.add(ref)
+        return ref
+
+    def expect(self, value: Ref, type_: Ref) -> None:
+        if value not in self.contextual or not type_:
+            return
+        self.contextual.discard(value)
+        node = self.nodes[value]
+        self.expected[node.operands[0] if isinstance(node, Operation) else value] = type_
+        for branch in self.branches.get(value, ()):
+            self.expect(branch, type_)
+
+    # Types
+
+    def type_name(self, node: Node, suffix: str = "") -> Ref:
+        """The type or the namespace that a name means, without its type arguments."""
+        if self.depth >= self.ceiling:
+            return self.deeper(self.type_name, node, NOTHING)
+        last = node.child_by_field_name("name") or node
+        arity = len(parts(last.named_children[-1])) if last.type == "generic_name" else 0
+        if last.type == "generic_name" and not arity:
+            arity = self.text(last).count(",") + 1
+        name = type_name(self.word(last_name(node)) + suffix, arity)
+        if last is node:
+            return self.locals.get(name) or self.ref(Free(name, self.scope))
+        holder = self.ref(Import(""))
+        qualifier = node.child_by_field_name("qualifier") or node.child_by_field_name("expression")
+        if qualifier is not None:
+            self.depth += 1
+            holder = self.type_name(qualifier)
+            self.depth -= 1
+            if arguments := self.type_arguments(qualifier):
+                holder = self.ref(Named(holder, arguments))
+        return self.ref(Member(holder, name, holder))
+
+    def type_arguments(self, name: Node) -> tuple[Ref, ...]:
+        name = name.child_by_field_name("name") or name
+        if name.type != "generic_name":
+            return ()
+        return tuple([self.instance(each) for each in parts(name.named_children[-1])])
+
+    def instance(self, node: Node | None) -> Ref:
+        """An instance of a written type. Nothing is stated by `var` or `dynamic`."""
+        if node is None:
+            return NOTHING
+        if self.depth >= self.ceiling:
+            return self.deeper(self.instance, node, NOTHING)
+        self.depth += 1
+        ref = self._written(node, node.type)
+        self.depth -= 1
+        return ref
+
+    def _written(self, node: Node, kind: str) -> Ref:
+        if kind == "predefined_type":
+            return self.builtin(KEYWORDS.get(self.text(node), "Object"))
+        if kind == "implicit_type" or (kind == "identifier" and self.text(node) == "dynamic"):
+            return NOTHING
+        if kind == "identifier" or kind.endswith("_name") or kind == "member_access_expression":
+            return self.ref(Named(self.type_name(node), self.type_arguments(node)))
+        if kind == "tuple_type":
+            items = [self.instance(each.child_by_field_name("type")) for each in parts(node)]
+            names = [each.child_by_field_name("name") for each in parts(node)]
+            return self.tuple_of(items, [self.word(name) if name else "" for name in names])
+        inner = self.instance(node.child_by_field_name("type"))
+        if kind == "array_type":
+            self.lower(node.child_by_field_name("rank"))
+            return self.builtin(ARRAY, inner)
+        if kind == "nullable_type":
+            return self.operation("nullable", inner)
+        return inner if kind in ("ref_type", "scoped_type") else NOTHING
+
+    def tuple_of(self, items: list[Ref], names: list[str]) -> Ref:
+        """The names of the items follow their types, as one more type argument."""
+        labels = self.ref(Literal("String", ",".join(names)))
+        return self.builtin(type_name("ValueTuple", len(items)), *items, labels)
+
+    def mention(self, node: Node | None) -> None:
+        """Record a type that is used as a value: in `typeof`, or as a call's type argument."""
+        if node is not None and (node.type == "identifier" or node.type.endswith("_name")):
+            self.site(Use.READ, self.type_name(node), last_name(node))
+
+    # Parameters
+
+    def parameters(self, node: Node | None) -> tuple[Formal, ...]:
+        """Bind the parameters of a function."""
+        formals: list[Formal] = []
+        rest: Node | None = None
+        for each in parts(node) if node else ():
+            if each.type == "parameter":
+                formals.append(self.parameter(each))
+            elif each.type == "attribute_list":
+                self.lower(each)
+            elif rest is None:  # the type and the name after `params` have no node around them
+                rest = each
+            else:
+                name, type_ = self.word(each), self.instance(rest)
+                formals.append(Formal(name, self.operation("iterate", type_), True, Passing.REST))
+                self.bind(name, self.ref(Stated(type_)))
+        return tuple(formals)
+
+    def parameter(self, node: Node) -> Formal:
+        name = self.word(node.child_by_field_name("name") or node)
+        type_ = self.instance(node.child_by_field_name("type"))
+        self.bind(name, self.ref(Stated(type_)))
+        is_optional = False
+        words: list[str] = []
+        for each in node.children:
+            kind = each.type
+            if kind == "modifier":
+                words.append(self.text(each))
+            elif kind == "attribute_list" or is_optional:
+                self.expect(self.lower(each), type_)
+            elif kind == "=":
+                is_optional = True
+        if "out" in words or ("ref" in words and "readonly" not in words):
+            name = BY_REFERENCE + name
+        return Formal(name, type_, is_optional)
+
+    def type_parameters(self, holder: Node) -> tuple[int, ...]:
+        """Bind all the names first, since a constraint may mention any of them."""
+        written = child(holder, "type_parameter_list")
+        if written is None:
+            return ()
+        indexes: dict[str, int] = {}
+        for parameter in parts(written):
+            name = self.word(last_name(parameter))
+            index = indexes[name] = self.declare(Kind.TYPE_PARAMETER, name)
+            self.declarations[index].type = self.builtin("Object")
+            if has_token(parameter, "out"):
+                self.declarations[index].flags = Modifier.COVARIANT
+            elif has_token(parameter, "in"):
+                self.declarations[index].flags = Modifier.CONTRAVARIANT
+            self.bind(type_name(name), self.declared(index))
+        for clause in holder.named_children:
+            if clause.type == "type_parameter_constraints_clause":
+                subject, *constraints = parts(clause)
+                if self.word(subject) in indexes:
+                    self._constrain(indexes[self.word(subject)], constraints)
+        return tuple(indexes.values())
+
+    def _constrain(self, index: int, constraints: list[Node]) -> None:
+        declaration = self.declarations[index]
+        bounds: list[Ref] = []
+        for constraint in constraints:
+            word = self.text(constraint).rstrip("?")
+            if word in ("struct", "unmanaged"):
+                declaration.flags |= Modifier.VALUE_TYPE
+            elif word == "class":
+                declaration.flags |= Modifier.REFERENCE_TYPE
+            elif word != "notnull" and (
+                bound := self.instance(constraint.child_by_field_name("type"))
+            ):
+                bounds.append(bound)
+        if bounds:
+            declaration.type = bounds[0] if len(bounds) == 1 else self.ref(Both(tuple(bounds)))
