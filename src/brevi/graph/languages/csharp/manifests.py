@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from typing import Final, NamedTuple
 
+from brevi.graph.languages.csharp.names import FRIENDS
 from brevi.graph.languages.paths import join, upward
 
 _SHARED: Final = "Directory.Build.props"
@@ -37,6 +38,7 @@ class Manifest(NamedTuple):
     namespaces: list[str]
     statics: list[str]
     aliases: dict[str, str]
+    has_friends: bool
 
 
 def problem(path: str, text: str) -> str | None:
@@ -87,9 +89,9 @@ class Projects:
         return self._read[project]
 
     def _merge(self, project: str, paths: list[str]) -> Manifest:
-        manifest = Manifest([], [], [], [], {})
         texts = [_COMMENT.sub("", self._texts[path]) for path in paths]
         whole = "".join(texts)
+        manifest = Manifest([], [], [], [], {}, FRIENDS in whole)
         if ["enable", *_SWITCH.findall(whole)][-1].lower() in ("enable", "true"):
             manifest.namespaces.extend(_IMPLICIT.split())
             if project == LOOSE or _HOSTED.search(whole):

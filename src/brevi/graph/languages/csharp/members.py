@@ -12,6 +12,7 @@ from brevi.graph.languages.csharp.expressions import operands
 from brevi.graph.languages.csharp.names import (
     CONSTRUCTOR,
     CONVERSION,
+    FRIENDS,
     INDEXER,
     Modifier,
     extension_key,
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 _MODIFIERS: Final = {
     "abstract": Flag.ABSTRACT | Modifier.VIRTUAL,
     "file": Modifier.FILE,
+    "internal": Flag.PACKAGE_PRIVATE,
     "override": Modifier.OVERRIDE | Modifier.VIRTUAL,
     "partial": Modifier.PARTIAL,
     "sealed": Flag.FINAL,
@@ -59,7 +61,7 @@ class Members(Statements):
         index = self.symbol(kind, name, node, node.start_byte, text or self.word(name))
         declaration = self.declarations[index]
         declaration.doc = self._documentation(node)
-        start = node.start_byte
+        start, is_protected = node.start_byte, False
         is_private = self.owner == self.klass != 0
         if self.declarations[self.owner].kind == Kind.INTERFACE:
             is_private, declaration.flags = False, Modifier.VIRTUAL
@@ -71,10 +73,13 @@ class Members(Statements):
             elif each.type == "modifier":
                 word = self.text(each)
                 declaration.flags |= _MODIFIERS.get(word, 0)
+                is_protected = is_protected or word == "protected"
                 is_private = is_private and word not in _ACCESS
             elif each.type == "explicit_interface_specifier":
                 is_private = False
                 declaration.flags |= Modifier.EXPLICIT
+        if is_protected:
+            declaration.flags &= ~Flag.PACKAGE_PRIVATE
         declaration.flags |= Flag.PRIVATE if is_private else 0
         signature = self.heading(start, end.start_byte if end else node.end_byte)
         declaration.signature = signature.strip(" =")
@@ -97,6 +102,8 @@ class Members(Statements):
     def _attribute(self, node: Node) -> Ref:
         name = node.child_by_field_name("name") or node
         suffix = "" if self.word(last_name(name)).endswith("Attribute") else "Attribute"
+        if self.word(last_name(name)).startswith(FRIENDS):
+            self.provides.append(FRIENDS)
         self.site(Use.DECORATOR, self.type_name(name, suffix), name)
         for arguments in node.named_children[1:]:
             for argument in parts(arguments):

@@ -16,6 +16,8 @@ INVOKE: Final = "()"
 ARRAY: Final = "Vector_"
 BY_REFERENCE: Final = "&"
 """Starts the name of a `ref` or `out` parameter, and the label of an argument for one."""
+FRIENDS: Final = "InternalsVisibleTo"
+"""The attribute, the item of a project file, and the key of the files that hold the first."""
 GLOBAL_USINGS: Final = "csharp global usings"
 
 TARGET: Final = "target"

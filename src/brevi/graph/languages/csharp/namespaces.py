@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import Declared, Either
 from brevi.graph.facts import Kind
 from brevi.graph.languages.csharp.manifests import Projects
-from brevi.graph.languages.csharp.names import Modifier, namespace_key, type_key, type_name
+from brevi.graph.languages.csharp.names import FRIENDS, Modifier, namespace_key, type_key, type_name
 from brevi.graph.resolve.part import Part, remembered
 from brevi.graph.resolve.values import External, Module, Symbol, Unit, Value
 
@@ -102,6 +102,15 @@ class Namespaces(Part):
             return self.standard(key)
         return self.type(key, (parent,), path, seen=False) or self.standard(key)
 
+    def trusts(self, declaring: Unit, user: Unit) -> bool:
+        """Whether `internal` members may be used. Who a project's friends are is not read."""
+        projects = self.projects
+        project = projects.owner(declaring.folder)
+        if projects.compiles(projects.owner(user.folder), declaring.path):
+            return True
+        marked = [projects.compiles(project, path) for path in self.files.providers(FRIENDS)]
+        return projects.manifest(project).has_friends or any(marked)
+
     @remembered(())
     def fragments(self, symbol: Symbol) -> Sequence[Symbol]:
         """The parts of a partial type, which are all in one project."""
@@ -115,7 +124,7 @@ class Namespaces(Part):
             and owner(each.unit.folder) == project
             and _full_name(each) == name
         ]
-        return found or [symbol]
+        return sorted(found, key=lambda each: len(each.unit.path)) or [symbol]
 
 
 def _offers(unit: Unit, key: str) -> list[int]:

@@ -20,6 +20,7 @@ from brevi.graph.languages.csharp.conversions import (
 )
 from brevi.graph.languages.csharp.lambdas import Lambdas, is_function
 from brevi.graph.languages.csharp.names import BY_REFERENCE, TARGET, Modifier
+from brevi.graph.languages.csharp.namespaces import Namespaces
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Fit
 from brevi.graph.resolve.inference import Goal
 from brevi.graph.resolve.overloads import Overloads, formals
@@ -76,8 +77,15 @@ def match(parameters: tuple[Formal, ...], call: Call) -> tuple[list[Formal | Non
 
 
 class Ranking(Overloads):
-    def __init__(self, evaluator: Evaluator, conversions: Conversions, lambdas: Lambdas) -> None:
+    def __init__(
+        self,
+        evaluator: Evaluator,
+        conversions: Conversions,
+        lambdas: Lambdas,
+        namespaces: Namespaces,
+    ) -> None:
         super().__init__(evaluator)
+        self._namespaces = namespaces
         self._conversions = conversions
         self._lambdas = lambdas
 
@@ -154,6 +162,10 @@ class Ranking(Overloads):
             and not symbol.unit.standard
         ):
             return any([each.unit is unit for each in self.evaluator.rules.fragments(symbol.owner)])
+        if declaration.flags & Flag.PACKAGE_PRIVATE and not self._namespaces.trusts(
+            symbol.unit, unit
+        ):
+            return False
         return not declaration.flags & Modifier.EXPLICIT
 
     # Applicability
@@ -299,7 +311,11 @@ class Ranking(Overloads):
             return _defaults(one) == 0 < _defaults(other)
         if (ours_rank := _generality(one)) != (theirs_rank := _generality(other)):
             return ours_rank < theirs_rank
-        if one.is_expanded and other.is_expanded and self._takes_span(one) != self._takes_span(other):
+        if (
+            one.is_expanded
+            and other.is_expanded
+            and self._takes_span(one) != self._takes_span(other)
+        ):
             return self._takes_span(one)
         return sum(map(_detail, one.written)) > sum(map(_detail, other.written))
 
@@ -349,10 +365,12 @@ class Ranking(Overloads):
                 kept[key] = function if first.head.declaration.flags & Flag.OVERLOAD else first
         return list(kept.values())
 
-    @remembered(())
     def erasure(self, function: Value) -> Hashable:
+        return self._signature(function) if isinstance(function, Function) else ()
+
+    @remembered(())
+    def _signature(self, function: Function) -> Hashable:
         """The whole signature: type arguments count, and the names of type parameters do not."""
-        assert isinstance(function, Function)
         own = self.evaluator.rules.type_parameters(function.head)
         numbered: Bindings = {
             each: self.values.make(External, str(i)) for i, each in enumerate(own)

@@ -48,7 +48,9 @@ class CSharpRules(Rules):
         self._conversions = conversions = Conversions(evaluator)
         self._lambdas = Lambdas(evaluator, conversions)
         self._operations = Operations(evaluator, conversions)
-        evaluator.overloads = ranking = Ranking(evaluator, conversions, self._lambdas)
+        evaluator.overloads = ranking = Ranking(
+            evaluator, conversions, self._lambdas, self._namespaces
+        )
         self._callees = Callees(evaluator, self._scopes, conversions, self._lambdas, ranking)
 
     # Names
