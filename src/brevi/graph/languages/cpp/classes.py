@@ -28,7 +28,6 @@ class Template(NamedTuple):
 
     node: Node | None = None
     parameters: tuple[int, ...] = ()
-    lists: int = 0
 
 
 class ClassLowering(NamespaceLowering):
@@ -58,7 +57,7 @@ class ClassLowering(NamespaceLowering):
         mark, outer = self.open(), self.template
         listed = node.child_by_field_name("parameters")
         parameters = () if listed is None else self._template_parameters(listed)
-        self.template = Template(outer.node or node, parameters, outer.lists + 1)
+        self.template = Template(outer.node or node, parameters)
         self.lower(node.named_children[-1] if node.named_child_count > 1 else None)
         self.template = Template()
         self.close(mark)

@@ -123,6 +123,9 @@ class Definitions(Part):
             Trait.CONST | Trait.ON_RVALUE
         ):
             return False
+        value = self.evaluator.value
+        if value(one.head.unit, ours.value) is not value(other.head.unit, theirs.value):
+            return False  # specializations for different arguments
         classes, formal_type = self._classes, self.evaluator.overloads.formal_type
         verdict: bool | None = True
         for left, right in zip(ours.parameters, theirs.parameters, strict=True):

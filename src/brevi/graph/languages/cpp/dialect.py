@@ -24,8 +24,8 @@ _REWRITES: Final = (
     (b"template", rb"^[ \t]*+((?:extern\s++)?template\s++[^<\s][^;{}]*+;)", b""),
     # Default arguments in braces, and those of a nameless pointer.
     (b"{}", rb"=\s*+(\{\})\s*+[,)]", b"0"),
-    (b"* =", rb"(\* =\s++(?:nullptr|NULL|0))\s*+>", b""),
-    (b"* =", rb"\*( =\s++(?:nullptr|NULL|0))\s*+(?:[,)]|\n)", b"_=0"),
+    (b"* =", rb"\*( =)\s++(?:nullptr|NULL|0)\s*+[>,)]", b"_="),
+    (b"type*", rb"type(\*)\s++=\s", b""),
     (b"= const ", rb"(?:typename|class) \w++ (= const [\w:]++ ?\*)[>,]", b""),
     (
         b"decltype",
@@ -60,7 +60,7 @@ _REWRITES: Final = (
     (b"", rb"^((?:export\s++)?(?:module|import)\b[^;{}()=\n]*+;|export\b)", b""),
     # Qt's sections and signals.
     (b"", rb"(?:public|protected|private)\s++(slots|Q_SLOTS)\s*+:", b""),
-    (b"signals:", rb"(signals:)\s*+\n", b""),
+    (b"signals:", rb"(signals:)[ \t]*+\n", b""),
     (b"Q_SIGNALS:", rb"(Q_SIGNALS:)", b""),
     (b"emit ", rb"^[ \t]*+(emit)\s++\w", b""),
 )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, Operation, Ref
+from brevi.graph.expressions import NOTHING, Operation, Ref, Row
 from brevi.graph.facts import Facts, Flag, Kind
 from brevi.graph.languages.c import names as c
 from brevi.graph.languages.cpp import names
@@ -217,6 +217,9 @@ class Cpp(ClassLowering):
             declaration.kind = Kind.PROTOTYPE
         declaration.flags |= flags | Trait.FRIEND * is_friend
         declaration.type_parameters = template.parameters
+        if template.node and not template.parameters and (path.arguments or not path.qualifier):
+            # An explicit specialization, with the arguments that it is for.
+            declaration.value = self.ref(Row(self.type_arguments(path.arguments)))
         if is_friend:
             self.offer(names.name_key(self.space, name), index)
         elif kind == Kind.CONSTRUCTOR:

@@ -20,8 +20,10 @@ if TYPE_CHECKING:
 
 _TOKEN: Final = re.compile(rb"[{};]|[A-Z][A-Z\d_]{2,}+\b|va_arg\b")
 _CONSTRUCTOR: Final = re.compile(
-    rb"(?:\s++(?:[A-Z]++_[A-Z\d_]++|constexpr|inline|explicit)\b)*+\s++(\w++)(?:::(\w++))?\s*+\("
+    rb"(?:\s++(?:[A-Z]++_[A-Z\d_]++|constexpr|inline|explicit)\b)*+"
+    rb"\s++(?:\w++::(?=\w++(?:<[^;(){}]*>)?::))*+(\w++)(?:(?:<[^;(){}]*>)?::~?(\w++))?\s*+\("
 )
+_NAME: Final = re.compile(rb"\s++[\w:]++\(")
 _NAMED: Final = re.compile(
     rb"[\w>*&][\s*&]++(?<!const )(?!(?:const|int|long|char|short|double)\b)[a-z]\w*+\Z"
 )
@@ -97,6 +99,8 @@ class Macros:
             return _NAMED.search(lead[-100:]) is not None
         if after in (b"operator", b"~", b"explicit", b"friend"):
             return after != b"operator" or self._next(self._next(end)[1])[0].isalpha()
+        if lead.endswith(b">") and b"template" not in lead and _NAME.match(self._mask, end):
+            return True
         constructor = _CONSTRUCTOR.match(self._mask, end)
         return constructor is not None and constructor[1] in (self._blocks[-1], constructor[2])
 
@@ -134,8 +138,13 @@ class Macros:
         elif before in (b"=", b"(", b","):
             self._arguments(commas)
         elif not _LEAD.match(lead):
-            if _DECLARED.search(lead[-100:]) and after in (b"{", b";", b"="):
+            is_heading = before == b">" and lead.lstrip().startswith(b"template")
+            if is_heading and after[:1].isalpha():
                 self._write(start, end)
+            elif _DECLARED.search(lead[-100:]) and after in (b"{", b";", b"="):
+                self._write(
+                    start, position if self._next(position)[0] == b"{" and after == b";" else end
+                )
         elif after == b"{":
             # The lowering reads these arguments from the source.
             self._write(commas[0] + 1, commas[-1])

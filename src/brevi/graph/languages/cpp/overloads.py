@@ -127,7 +127,7 @@ class Overloads(Part):
         declaration = function.head.declaration
         if function.head.unit.facts.language == "c":
             return True
-        if arguments.types and not declaration.type_parameters:
+        if arguments.types and not (declaration.type_parameters or declaration.value):
             return False
         formals, count = declaration.parameters, len(arguments.values)
         if count > len(formals) and not (formals and formals[-1].passing == Passing.REST):
@@ -172,6 +172,10 @@ class Overloads(Part):
                 costs.append(types.cost(values[position], wanted[position]))
         if not self._accepts_receiver(declaration.flags, arguments.receiver):
             costs.append(IMPOSSIBLE)
+        special = evaluator.value(function.head.unit, declaration.value).parts
+        verdicts = [types.same(a, b) for a, b in zip(special, arguments.types, strict=False)]
+        if not all(verdicts):
+            costs.append(IMPOSSIBLE if False in verdicts else UNSURE)
         return Match(function, bound, wanted, costs)
 
     def _accepts_receiver(self, flags: int, receiver: Typed) -> bool:

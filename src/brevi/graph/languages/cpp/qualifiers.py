@@ -130,6 +130,8 @@ class Qualifiers(Part):
             return True
         if type(one) is Variable and type(other) is Variable:
             return True if one.head.declaration.name == other.head.declaration.name else None
+        if (type(one) is Constant) != (type(other) is Constant):
+            return None
         if type(one) is External and type(other) is External:
             if one.head.removeprefix("std::") != other.head.removeprefix("std::"):
                 return None

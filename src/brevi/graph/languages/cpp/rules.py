@@ -19,6 +19,7 @@ from brevi.graph.languages.cpp.scopes import Scopes
 from brevi.graph.resolve.invocation import Invocation
 from brevi.graph.resolve.part import remembered
 from brevi.graph.resolve.values import (
+    EXTERNAL,
     UNKNOWN,
     Class,
     External,
@@ -145,7 +146,8 @@ class CppRules(CRules):
 
     def callee(self, unit: Unit, call: Call, ref: int) -> Value:
         if _is_c(unit):
-            return super().callee(unit, call, ref)
+            callee = super().callee(unit, call, ref)
+            return EXTERNAL if type(callee) is Class else callee  # a cast, which creates nothing
         return self._calls.outcome((unit, ref)).callee
 
     def result(self, unit: Unit, call: Call, ref: int) -> Value:
