@@ -118,7 +118,7 @@ class Conversions(Part):
 
     @remembered(MAYBE)
     def reference(self, key: tuple[Value, Value]) -> Fit:
-        """An identity, reference or boxing conversion: those that an extension's receiver may take."""
+        """An identity, reference or boxing conversion, as an extension's receiver may take."""
         value, wanted = self.plain(key[0]), self.plain(key[1])
         if standard_name(wanted) == "Object":
             return NO if standard_name(value) == "Void" else YES

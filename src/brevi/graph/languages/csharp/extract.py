@@ -172,7 +172,10 @@ class CSharp(Members):
         for name, value in captured.items():
             self.members.setdefault(name, value)
         if declaration.kind == Kind.STRUCT and CONSTRUCTOR in self.members:
-            self._implied_constructor(())
+            written = self.declarations[self.klass :]
+            own = [e for e in written if e.kind == Kind.CONSTRUCTOR and e.owner == self.klass]
+            if all(each.parameters or each.flags & Flag.STATIC for each in own):
+                self._implied_constructor(())
 
     def _implied_constructor(self, parameters: tuple[Formal, ...]) -> None:
         """One that has no declaration of its own, so that its calls end at the type."""

@@ -20,6 +20,12 @@ def is_function(value: Value) -> bool:
     return isinstance(facets(value)[0], Function)
 
 
+def lacks_types(value: Value) -> bool:
+    """Whether a value is a lambda that has no type until a delegate gives its parameters theirs."""
+    parameters = value.head.declaration.parameters if isinstance(value, Function) else ()
+    return not all([each.type for each in parameters])
+
+
 class Lambdas(Part):
     def __init__(self, evaluator: Evaluator, conversions: Conversions) -> None:
         super().__init__(evaluator)
@@ -53,8 +59,7 @@ class Lambdas(Part):
                 "Expression",
                 "LambdaExpression",
             )
-            has_own_type = all(e.type for e in facets(value)[0].head.declaration.parameters)
-            return YES if is_general and has_own_type else NO
+            return YES if is_general and not lacks_types(value) else NO
         best = NO
         for each in facets(value):
             if not isinstance(each, Function):

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Final, NamedTuple
 
-from brevi.graph.expressions import Call, Operation
+from brevi.graph.expressions import Call, Free, Member, Operation
 from brevi.graph.facts import Flag, Formal, Kind, Passing
 from brevi.graph.languages.csharp.conversions import (
     WIDER,
@@ -18,7 +18,7 @@ from brevi.graph.languages.csharp.conversions import (
     present,
     standard_name,
 )
-from brevi.graph.languages.csharp.lambdas import Lambdas, is_function
+from brevi.graph.languages.csharp.lambdas import Lambdas, is_function, lacks_types
 from brevi.graph.languages.csharp.names import BY_REFERENCE, TARGET, Modifier
 from brevi.graph.languages.csharp.namespaces import Namespaces
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Fit
@@ -26,6 +26,7 @@ from brevi.graph.resolve.inference import Goal
 from brevi.graph.resolve.overloads import Overloads, formals
 from brevi.graph.resolve.part import remembered
 from brevi.graph.resolve.values import (
+    EXTERNAL,
     NULL,
     UNKNOWN,
     Atom,
@@ -127,6 +128,10 @@ class Ranking(Overloads):
         if not usable:
             return []
         arguments = [self._argument(unit, ref) for ref in call.arguments]
+        for position, argument in enumerate(arguments):
+            if argument is EXTERNAL and len(usable) > 1:
+                wanted = [self.formal_type(each, taken[position]) for each, taken in usable]
+                arguments[position] = _constant(unit, call.arguments[position], wanted)
         tried = [
             self._apply(each, taken, arguments, unit, call, reads_bodies) for each, taken in usable
         ]
@@ -263,7 +268,8 @@ class Ranking(Overloads):
             open_: set[Value] = set()
             goal.reads_lambdas = reads_bodies
             for pattern, argument in zip(written, arguments, strict=True):
-                if argument is not NULL and argument is not _ANYTHING:
+                is_untyped = type(pattern) is Variable and lacks_types(argument)
+                if argument is not NULL and argument is not _ANYTHING and not is_untyped:
                     open_.update(pattern.variables)
                     plain = self._conversions.plain(argument)
                     evaluator.inference.unify(
@@ -273,7 +279,8 @@ class Ranking(Overloads):
                 return bindings, NO
             for variable, candidates in goal.candidates.items():
                 bindings[variable] = evaluator.rules.join(candidates)
-        return bindings, min([self._meets(each, bindings) for each in own])
+        known = {**evaluator.generics.bindings(function), **bindings}
+        return bindings, min([self._meets(each, known) for each in own])
 
     def _meets(self, variable: Value, bindings: Bindings) -> Fit:
         value, flags = self._conversions.plain(bindings[variable]), variable.head.declaration.flags
@@ -325,10 +332,10 @@ class Ranking(Overloads):
 
     def _hides(self, one: Symbol, other: Symbol) -> bool:
         """A method that applies hides those of the base types, unless it only overrides one."""
-        if one.owner is other.owner or one.declaration.flags & (
-            Modifier.OVERRIDE | Flag.TAKES_RECEIVER
-        ):
+        if one.declaration.flags & (Modifier.OVERRIDE | Flag.TAKES_RECEIVER):
             return False
+        if one.owner is other.owner:
+            return bool(other.declaration.flags & Modifier.OVERRIDE)
         whole = self.evaluator.rules.whole
         ours, theirs = whole(one.owner), whole(other.owner)
         return ours is not theirs and theirs in self.evaluator.hierarchy.lineage(ours).by_symbol
@@ -382,6 +389,17 @@ class Ranking(Overloads):
             )
             for formal in function.head.declaration.parameters
         ]
+
+
+def _constant(unit: Unit, ref: int, wanted: list[Value]) -> Value:
+    """A library's `Level.Debug` is taken to be a `Level` where an overload asks for one."""
+    node = unit.expressions[ref]
+    holder = unit.expressions[node.receiver] if isinstance(node, Member) else node
+    if holder is not node and isinstance(holder, Free):
+        for each in wanted:
+            if type(each) is External and each.head == holder.name:
+                return each
+    return EXTERNAL
 
 
 def _defaults(candidate: Applicable) -> int:

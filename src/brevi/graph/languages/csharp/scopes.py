@@ -98,7 +98,7 @@ class Scopes(Part):
         return None
 
     def _elsewhere(self, spaces: list[Symbol], name: str) -> Value:
-        """A standard type or, since a reference may be made in ways that are not read, any project's."""
+        """A standard type or else any project's: references may be made in ways not read here."""
         found = self._namespaces.standard(name)
         if type(found) is External and spaces and self._namespaces.offered(type_key(name)):
             names = {each.declaration.name for each in spaces if each.declaration.name}

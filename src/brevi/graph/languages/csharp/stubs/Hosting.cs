@@ -30,7 +30,7 @@ class HttpContext { HttpRequest Request; HttpResponse Response; IServiceProvider
   IDictionary<object, object> Items; ClaimsPrincipal User; CancellationToken RequestAborted; }
 class DefaultHttpContext : HttpContext { }
 delegate Task RequestDelegate(HttpContext context);
-static class Services { static T GetService<T>(this IServiceProvider p);
+static class Resolving { static T GetService<T>(this IServiceProvider p);
   static T GetRequiredService<T>(this IServiceProvider p);
   static IEnumerable<T> GetServices<T>(this IServiceProvider p);
   static IServiceScope CreateScope(this IServiceProvider p);
