@@ -28,7 +28,6 @@ from brevi.graph.resolve.values import (
     External,
     Function,
     Instance,
-    Pending,
     Value,
     Variable,
 )
@@ -152,7 +151,7 @@ class Overloads(Part):
         wanted = [types.peel(each) for each in written]
         deduced: dict[int, int] = {}
         for position, each in enumerate(wanted):
-            if type(each.type) is not Pending and any([it in free for it in each.type.variables]):
+            if any([it in free for it in types.deducible(each.type)]):
                 is_pack = formals[position].passing == Passing.REST
                 deduced[position] = self._deduce(
                     each, values[position], free, {} if is_pack else bound

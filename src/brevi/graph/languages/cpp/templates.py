@@ -16,8 +16,10 @@ from brevi.graph.resolve.values import (
     Constant,
     External,
     Instance,
+    Pending,
     Symbol,
     Value,
+    Variable,
 )
 
 
@@ -57,6 +59,15 @@ class Templates(Qualifiers):
         for ours, theirs in zip(self.arguments(wanted), self.arguments(given), strict=False):
             worst = min(worst, self.deduce(ours, theirs, free, bound))
         return worst
+
+    @remembered(())
+    def deducible(self, pattern: Value) -> tuple[Value, ...]:
+        """The variables of a pattern that an argument can settle: not that of `Box<T>::Item`."""
+        if type(pattern) is Variable:
+            return (pattern,)
+        if not pattern.variables or type(pattern) is Pending:
+            return ()
+        return tuple([each for part in pattern.parts for each in self.deducible(self.plain(part))])
 
     def arguments(self, value: Value) -> tuple[Value, ...]:
         """The arguments of a template's instance, with the defaults of those left out."""

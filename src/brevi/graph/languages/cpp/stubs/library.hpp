@@ -35,7 +35,8 @@ template <class T> using remove_cv_t = T;
 template <class T> using remove_const_t = T;
 template <class T> using remove_cvref_t = T;
 template <class T> using remove_reference_t = T;
-template <class T> using type_identity_t = T;
+template <class T> struct type_identity { using type = T; };
+template <class T> using type_identity_t = typename type_identity<T>::type;
 template <bool B, class T = void> using enable_if_t = T;
 template <bool B, class T = void> struct enable_if { using type = T; };
 
