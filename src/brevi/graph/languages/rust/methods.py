@@ -133,7 +133,7 @@ class Methods(Part):
     def _candidates(self, impls: list[Impl], step: Value, question: Question) -> list[Candidate]:
         found: list[Candidate] = []
         for impl in impls:
-            trait = impl.trait or UNKNOWN
+            trait: Value = impl.trait or UNKNOWN
             if member := self._declared(impl.symbol, question):
                 found.append(Candidate(member, impl.bindings, impl))
             elif is_trait(trait) and (member := self._declared(trait.head, question)):
@@ -143,7 +143,7 @@ class Methods(Part):
 
     def _applies(self, candidate: Candidate, step: Value, question: Question) -> bool:
         impl, wanted = candidate.impl, question.trait
-        trait = impl.trait or UNKNOWN
+        trait: Value = impl.trait or UNKNOWN
         is_static = not candidate.member.declaration.flags & Flag.TAKES_RECEIVER
         if is_static and impl.symbol.declaration.flags & Flag.TAKES_RECEIVER:
             return False

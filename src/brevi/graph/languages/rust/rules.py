@@ -93,7 +93,7 @@ class RustRules(Rules):
         assert scope is not None
         if context.detail.endswith("method"):
             found = self._methods.find(Question(receiver, member.name, scope, container, True))
-            return _unless_forwarded(found, receiver, context, container)
+            return self._unless_forwarded(found, context, container)
         if type(receiver) is Module:
             scopes = self._scopes
             return (
@@ -136,7 +136,16 @@ class RustRules(Rules):
         if found is EXTERNAL and type(type_) is External and key.startswith(("from_", "with_")):
             # By convention these make their own type, as `new` does.
             return self._methods.find(question._replace(key="new" + names.VALUE))
-        return _unless_forwarded(found, type_, context, question.container)
+        return self._unless_forwarded(found, context, question.container)
+
+    def _unless_forwarded(self, found: Value, context: Operation, impl: Symbol | None) -> Value:
+        """In a trait's `len` for a foreign type, `self.len()` is that type's own, unseen method."""
+        is_namesake = context.detail.startswith(names.NAMESAKE) and isinstance(found, Function)
+        if impl is None or not is_namesake or found.head.owner is not impl:
+            return found
+        type_ = self._traits.type_of(impl, {})
+        is_foreign = type(type_) in (Instance, External) and not is_ours(type_)
+        return EXTERNAL_MEMBER if is_foreign else found
 
     # Operations
 
@@ -234,13 +243,6 @@ class RustRules(Rules):
 def _symbol(unit: Unit, ref: int) -> Symbol | None:
     node = unit.expressions[ref]
     return unit.symbol(node.declaration) if type(node) is Declared else None
-
-
-def _unless_forwarded(found: Value, type_: Value, context: Operation, impl: Symbol | None) -> Value:
-    """In a trait's `len` for a foreign type, `self.len()` is that type's own, unseen method."""
-    is_foreign = type(type_) in (Instance, External) and not is_ours(type_)
-    is_itself = context.detail.startswith(names.NAMESAKE) and isinstance(found, Function)
-    return EXTERNAL_MEMBER if is_foreign and is_itself and found.head.owner is impl else found
 
 
 def _names_a_type(path: str) -> bool:
