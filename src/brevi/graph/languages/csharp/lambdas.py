@@ -125,7 +125,7 @@ class Lambdas(Part):
         return NO if any([self._conversions.reference(pair) is NO for pair in pairs]) else YES
 
     def preference(self, value: Value, one: Value, other: Value, *, reads_body: bool) -> int | None:
-        """1 if a function suits the first type better, -1 if the second, None if it is not known."""
+        """1 if a function suits the first type better, -1 if the second, None if unknown."""
         ours, theirs = self.signature(one), self.signature(other)
         if not ours or not theirs:
             return None if External in (type(one), type(other)) else bool(ours) - bool(theirs)

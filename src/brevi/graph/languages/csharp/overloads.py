@@ -284,6 +284,8 @@ class Ranking(Overloads):
 
     def _meets(self, variable: Value, bindings: Bindings) -> Fit:
         value, flags = self._conversions.plain(bindings[variable]), variable.head.declaration.flags
+        if standard_name(value).endswith("Span") and value.parts:
+            return NO  # it lives on the stack, and cannot be a type argument
         if type(value) is Instance or type(value) is Variable:
             if flags & Modifier.VALUE_TYPE and (
                 not is_value_type(value) or present(value) is not value
