@@ -25,6 +25,7 @@ _REWRITES: Final = (
     # Default arguments in braces, and those of a nameless pointer.
     (b"{}", rb"=\s*+(\{\})\s*+[,)]", b"0"),
     (b"* =", rb"\*( =)\s++(?:nullptr|NULL|0)\s*+[>,)]", b"_="),
+    (b"const =", rb"\* const( =)\s", b"_="),
     (b"type*", rb"type(\*)\s++=\s", b""),
     (b"= const ", rb"(?:typename|class) \w++ (= const [\w:]++ ?\*)[>,]", b""),
     (
@@ -72,6 +73,7 @@ def _repair(draft: Draft) -> None:
     # An operator that is called by name.
     draft.disguise(rb"(?:\.|->)\s*+(operator\b\s*+(?:\(\)|[^(;{}]{1,40}+))\(")
     draft.disguise(rb"(operator\(\))<[^;(){}]*+\([^;{}]*+;")
+    draft.disguise(rb"[;{}]\s*+(operator[^\w\s(]{1,3}+)\(")
     for clue, pattern, text in _REWRITES:
         if clue in draft.mask:
             draft.rewrite(pattern, text)

@@ -39,6 +39,7 @@ _COMPARISONS: Final = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||", "
 _NUMBER: Final = re.compile(
     r"[-+]?(?:0[xb][\da-f']+|[\d']+|(?P<real>[\d.']+(?:e[-+]?\d+)?))(?P<suffix>[ulfz]*)"
 )
+_STRINGS: Final = {"s": "basic_string", "sv": "basic_string_view"}
 _CHARACTERS: Final = {"L": "__wchar_t", "u": "__char16_t", "U": "__char32_t"}
 
 
@@ -270,6 +271,18 @@ class ExpressionLowering(TypeLowering):
         return self.builtin(
             _CHARACTERS.get(start[:1], "__char") if start[1:] in "\"'R" else "__char"
         )
+
+    @handles("user_defined_literal")
+    def suffixed(self, node: Node) -> Ref:
+        children = parts(node)
+        if len(children) != 2:
+            return NOTHING
+        suffix, arguments = self.text(children[1]), [self.lower(children[0])]
+        if "string" in children[0].type:
+            if suffix in _STRINGS:
+                return self.builtin(_STRINGS[suffix], self.character(children[0]))
+            arguments.append(self.builtin("__unsigned_long"))
+        return self.ref(Call(self.lookup(f'operator""{suffix}'), tuple(arguments)))
 
     @handles("true", "false")
     def boolean(self, node: Node) -> Ref:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 from brevi.graph.expressions import Operation, Ref
 from brevi.graph.facts import Kind
 from brevi.graph.languages.c import names as c
+from brevi.graph.languages.c.library import has_function
 from brevi.graph.languages.cpp import names
 from brevi.graph.languages.cpp.names import Trait
 from brevi.graph.resolve.part import Part, remembered
@@ -227,9 +228,12 @@ class Scopes(Part):
             for each in self.declared((path, plain))
             if (plain == name or each.declaration.kind in _TYPES) and self._sees(viewer, each)
         ]
-        if viewer is not None and len(symbols) > 1 and not viewer.standard:
+        if viewer is not None and symbols and not viewer.standard:
             includes = self._rules.includes
-            symbols.sort(key=lambda each: includes.is_dormant(viewer, each))
+            built = [each for each in symbols if not includes.is_dormant(viewer, each)]
+            # A stand-in for a function of the C library is for the systems that lack it.
+            is_stand_in = "" in paths and has_function(plain)
+            symbols = built + [each for each in symbols if not (is_stand_in or each in built)]
         found = [each for symbol in symbols for each in facets(self._meaning(symbol))]
         if "" in paths and viewer is not None and not viewer.standard:
             found += self._from_c(viewer, plain, is_type=plain != name)
