@@ -12,7 +12,7 @@ import brevi
 import cases
 from brevi.graph.changes import changed_keys, is_stale
 from brevi.graph.edges import EdgeKind
-from brevi.graph.languages import extract, language_of
+from brevi.graph.languages import LANGUAGES, extract, language_of
 from brevi.graph.resolve import Resolver
 
 every_case = pytest.mark.parametrize("case", cases.ALL, ids=cases.name)
@@ -92,11 +92,11 @@ def test_an_edit_reaches_only_the_files_that_read_what_it_changed():
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "latin-1"])
-@pytest.mark.parametrize("language", ["python", "typescript", "go", "java"])
+@pytest.mark.parametrize("language", LANGUAGES)
 def test_files_as_people_save_them_give_the_same_edges(project, language, encoding):
     files = cases.read(cases.FOLDER / language / "basics.txtar")
     clean = project.write(files).edges()
-    name = clean[0].split()[-1] if language != "python" else "total"
+    name = clean[0].split()[-1] if language not in ("python", "php") else "total"
     saved = {
         path: re.sub(rf"\b{name}\b", name + "é", text).replace("\n", "\r\n").encode(encoding)
         for path, text in files.items()

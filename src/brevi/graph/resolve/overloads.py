@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
+from mypy_extensions import mypyc_attr
+
 from brevi.graph.expressions import SPREAD, Call
 from brevi.graph.facts import Flag, Formal, Passing
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Fit
@@ -91,6 +93,7 @@ def _takes(function: Function, count: int) -> bool:
     return count == declared or (count >= declared - 1 and _is_variadic(function))
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Overloads(Part):
     def choose(self, signatures: Sequence[Function], unit: Unit, call: Call) -> list[Function]:
         """The signature that is called: several if it cannot be told, none if none fits."""

@@ -1,0 +1,72 @@
+"""What holds of every language's folder."""
+
+import re
+import subprocess
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import cases
+import hatch_build
+from brevi.graph import languages
+from brevi.graph.resolve import Resolver
+from brevi.graph.tasks.conventions import CONVENTIONS
+from support import CHECKOUT
+
+FOLDER = Path(languages.__file__).parent
+every_language = pytest.mark.parametrize("language", languages.LANGUAGES)
+
+
+@every_language
+def test_it_has_cases_a_page_and_test_conventions(language):
+    assert (cases.FOLDER / language / "basics.txtar").exists()
+    assert (CHECKOUT / f"docs/languages/{language}.md").exists()
+    assert CONVENTIONS[language].files
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "grammars"),
+    [("a.py", "f()", ["python"]), ("A.java", "class A {}", ["java"]), ("a.h", "int f();", ["c"])],
+)
+def test_only_the_grammars_of_the_files_at_hand_are_loaded(project, path, text, grammars):
+    script = (
+        "import sys, brevi; from brevi.graph.sync.executors import InlineExecutor as E;"
+        "brevi.Graph(executor=E()).index(); print(*sys.modules)"
+    )
+    project.write({path: text})
+    loaded = subprocess.check_output([sys.executable, "-c", script], cwd=project.root, text=True)
+    assert re.findall(r"\btree_sitter_(\w+)(?= |$)", loaded) == grammars
+
+
+@pytest.mark.parametrize("language", sorted(set(languages.LANGUAGES) - set(hatch_build.LANGUAGES)))
+def test_a_plain_language_extends_only_what_is_compiled_to_allow_it(language):
+    modules = [
+        f"{languages.__name__}.{language}.{f.stem}" for f in (FOLDER / language).glob("*.py")
+    ]
+    classes = [
+        c for name in modules for c in vars(import_module(name)).values() if isinstance(c, type)
+    ]
+    bases = {base for cls in classes if cls.__module__ in modules for base in cls.__mro__}
+    for base in (base for base in bases if base.__module__.startswith("brevi.graph.")):
+        file = Path(sys.modules[base.__module__].__file__)
+        if file.parent.name in ("resolve", "languages", *hatch_build.LANGUAGES):
+            assert f"subclasses=True)\nclass {base.__name__}" in file.read_text("utf-8"), base
+
+
+@settings(max_examples=300)
+@given(st.sampled_from(cases.ALL), st.randoms(use_true_random=True))
+def test_no_damage_to_a_file_stops_the_resolver(case, chance):
+    files = cases.read(case)
+    path = chance.choice(sorted(filter(languages.language_of, files)))
+    words = re.findall(r"\w+|\W", files[path]) or [""]
+    for _ in range(3):
+        words[chance.randrange(len(words))] = chance.choice(["", chance.choice(words)])
+    files[path] = "".join(words)
+    extracted = cases.extract(files)
+    ids = {each.id for facts in extracted.values() for each in facts.declarations}
+    resolver = Resolver(cases.project(files, extracted))
+    assert all(edge.target in ids for name in extracted for edge in resolver.resolve(name).edges)
