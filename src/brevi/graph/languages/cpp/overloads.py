@@ -243,8 +243,10 @@ class Overloads(Part):
     def _beats(self, one: Match, other: Match, arguments: Arguments) -> bool:
         """Whether a function is the better one, and fits whenever the other does."""
         ours, theirs = one.function.head.declaration, other.function.head.declaration
-        if one is other or ours.flags & Trait.CONSTRAINED or len(one.costs) != len(other.costs):
+        if one is other or ours.flags & Trait.CONSTRAINED:
             return False
+        if not len(one.costs) == len(other.costs) == len(one.wanted) == len(other.wanted):
+            return False  # one is a specialization that may be for other arguments
         is_better = False
         for position in range(len(one.costs)):
             order = self._order(one, other, position, arguments.values[position])
