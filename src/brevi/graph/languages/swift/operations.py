@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from brevi.graph.expressions import Operation
 from brevi.graph.facts import Kind
 from brevi.graph.languages.swift import names
-from brevi.graph.languages.swift.lookup import Lookup, is_extension
+from brevi.graph.languages.swift.lookup import Lookup
+from brevi.graph.languages.swift.members import is_extension
 from brevi.graph.languages.swift.overloads import unwrapped
 from brevi.graph.resolve.part import Part
 from brevi.graph.resolve.values import (

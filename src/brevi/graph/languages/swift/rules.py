@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import Call, Free, Member, Operation
 from brevi.graph.facts import Flag, Formal, Kind
 from brevi.graph.languages.swift import names
-from brevi.graph.languages.swift.lookup import Lookup, is_extension, labels_of
+from brevi.graph.languages.swift.lookup import Lookup
+from brevi.graph.languages.swift.members import is_extension, labels_of
 from brevi.graph.languages.swift.names import BOUND, FUNCTION, INITIALIZER, TYPE
 from brevi.graph.languages.swift.operations import Operations
 from brevi.graph.languages.swift.overloads import Ranking, match

@@ -1,0 +1,186 @@
+"""The members that a type has from itself, its extensions and its protocols."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from brevi.graph.facts import Flag, Kind
+from brevi.graph.languages.swift import names
+from brevi.graph.languages.swift.modules import HIDDEN, Modules
+from brevi.graph.languages.swift.names import TYPE
+from brevi.graph.resolve.assignability import NO, YES, Fit
+from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.values import (
+    UNKNOWN,
+    Above,
+    Class,
+    Function,
+    Instance,
+    Symbol,
+    Unit,
+    Value,
+    Variable,
+    facets,
+)
+
+if TYPE_CHECKING:
+    from brevi.graph.resolve.evaluator import Evaluator
+
+
+class Found(NamedTuple):
+    member: Value
+    fragment: Symbol
+    whole: Symbol
+
+
+def is_extension(symbol: Symbol) -> bool:
+    return bool(symbol.declaration.flags & names.EXTENSION)
+
+
+def _symbol_of(member: Value) -> Symbol | None:
+    head = (member.parts[0] if type(member) is Class else member).head
+    return head if isinstance(head, Symbol) else None
+
+
+def labels_of(member: Value) -> str:
+    parameters = member.head.declaration.parameters if isinstance(member, Function) else ()
+    return names.callee("", tuple([each.name for each in parameters]))
+
+
+class Members(Part):
+    def __init__(self, evaluator: Evaluator) -> None:
+        super().__init__(evaluator)
+        self.modules = Modules(evaluator)
+
+    def nested(self, unit: Unit, this: Value, name: str) -> Value | None:
+        """A nested type or a type parameter. A type's own are found without asking its bases."""
+        for instance in self.instances(this):
+            for variable, given in self.evaluator.generics.bindings(instance).items():
+                if variable.head.declaration.name == name:
+                    return self.values.class_of(given)
+            own = self._own((instance.head, TYPE + name))
+            for found in own or self._inherited((instance.head, TYPE + name)):
+                if self._is_visible(found, unit):
+                    return self._as_seen(found, instance, this)
+        return None
+
+    def instances(self, this: Value) -> list[Value]:
+        """The types whose members a value has."""
+        value = self.evaluator.generics.concrete(this)
+        if type(value) is Above:
+            found = list(self.evaluator.hierarchy.parents(value.head))[:1]
+        else:
+            found = [self.evaluator.hierarchy.as_instance(each) for each in facets(value)]
+        if type(this) is Variable and is_extension(this.head):
+            for condition in self.evaluator.generics.declared_parameters(this.head):
+                if condition.head.declaration.name == "Self":
+                    found = [*facets(self.evaluator.generics.concrete(condition)), *found]
+        return [each for each in found if type(each) is Instance]
+
+    def candidates(self, unit: Unit, this: Value, key: str) -> list[Value]:
+        """The members under a key that apply to a value, those that hide others first."""
+        fragments: set[Symbol] = set()
+        ranked: list[tuple[tuple[int, int], Value]] = []
+        for instance in self.instances(this):
+            is_concrete = instance.head.declaration.kind != Kind.INTERFACE
+            for found in self._inherited((instance.head, key)):
+                fit = self._applies(found, instance, this) if self._is_visible(found, unit) else NO
+                if fit is NO:
+                    continue
+                symbol = _symbol_of(found.member)
+                is_abstract = symbol is not None and symbol.declaration.flags & Flag.ABSTRACT
+                # A requirement is the target only where the conforming type is not known.
+                rank = (YES - fit, (1 if is_concrete else -1) if is_abstract else 0)
+                member = self._as_seen(
+                    found, instance, this.parts[0] if type(this) is Above else this
+                )
+                ranked.append((rank, member))
+                fragments.add(found.fragment)
+        ranked.sort(key=lambda each: each[0])
+        # An extension that only may apply counts when nothing else could be meant.
+        spellings = [labels_of(member) for _, member in ranked]
+        return [
+            member
+            for (rank, member), spelling in zip(ranked, spellings, strict=True)
+            if not rank[0] or spellings.count(spelling) == 1 or len(fragments) == 1
+        ]
+
+    def _is_visible(self, found: Found, unit: Unit) -> bool:
+        symbol = _symbol_of(found.member)
+        if symbol is None or found.fragment.unit is unit or found.fragment.unit.standard:
+            return True
+        if symbol.declaration.flags & Flag.PRIVATE:
+            return False
+        if not is_extension(found.fragment) or self.modules.distance(symbol, unit) < HIDDEN:
+            return True
+        # Public members show without an import in the file itself.
+        theirs = self.modules.target(found.fragment.unit.folder)
+        if symbol.declaration.flags & Flag.PACKAGE_PRIVATE:
+            return False
+        if not is_extension(found.whole) and theirs == self.modules.target(found.whole.unit.folder):
+            return True
+        return self._imports((self.modules.target(unit.folder).name, theirs.name))
+
+    @remembered(False)
+    def _imports(self, key: tuple[str, str]) -> bool:
+        paths = self.files.providers(names.import_key(key[1]))
+        return key[0] in [self.modules.target(each.rpartition("/")[0]).name for each in paths]
+
+    def _applies(self, found: Found, instance: Value, this: Value) -> Fit:
+        """Whether a value meets the `where` clause of an extension."""
+        worst = YES
+        if not is_extension(found.fragment) or this.head is found.fragment:
+            return worst
+        generics = self.evaluator.generics
+        view = self.evaluator.hierarchy.view(instance, found.whole) or instance
+        given = {v.head.declaration.name: t for v, t in generics.bindings(view).items()}
+        for condition in generics.declared_parameters(found.fragment):
+            name = condition.head.declaration.name
+            if name != "Self" or instance.head.declaration.kind != Kind.INTERFACE:
+                value = this if name == "Self" else given.get(name, UNKNOWN)
+                worst = min(worst, self.evaluator.assignability.fit(value, condition))
+        return worst
+
+    def _as_seen(self, found: Found, instance: Value, this: Value) -> Value:
+        if not found.member.variables:
+            return found.member
+        generics = self.evaluator.generics
+        view = (
+            self.evaluator.hierarchy.view(instance, found.whole)
+            if found.whole is not instance.head
+            else instance
+        )
+        bindings = dict(generics.bindings(view or instance))
+        ours = generics.generic_instance(found.fragment).parts
+        for variable, theirs in zip(
+            ours, generics.generic_instance(found.whole).parts, strict=False
+        ):
+            given = bindings.get(theirs, UNKNOWN)
+            bindings[variable] = generics.default(variable, bindings) if given is UNKNOWN else given
+        if found.fragment.declaration.kind != Kind.OBJECT:
+            bindings[self.values.make(Variable, found.fragment)] = this
+        return self.values.substitute(found.member, bindings)
+
+    @remembered(())
+    def _own(self, key: tuple[Symbol, str]) -> tuple[Found, ...]:
+        """What a type and its extensions declare. A constrained extension hides a plain one."""
+        whole, name = key
+        found: list[Found] = []
+        for fragment in self.evaluator.rules.fragments(whole):
+            if (ref := self.files.member(fragment, name)) is not None:
+                value = self.evaluator.value(fragment.unit, ref)
+                members = (value,) if whole.declaration.kind == Kind.OBJECT else facets(value)
+                found += [Found(each, fragment, whole) for each in members]
+        special = [
+            each
+            for each in found
+            if is_extension(each.fragment) and each.fragment.declaration.type_parameters
+        ]
+        return (*special, *[each for each in found if each not in special])
+
+    @remembered(())
+    def _inherited(self, key: tuple[Symbol, str]) -> tuple[Found, ...]:
+        found: list[Found] = []
+        for ancestor in self.evaluator.hierarchy.lineage(key[0]).by_symbol:
+            found += self._own((ancestor, key[1]))
+        return tuple(found)
