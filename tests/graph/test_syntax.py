@@ -270,6 +270,15 @@ def test_each_of_many_errors_is_reported():
     assert outline(parsed.root) >= {f"f{n}/g()" for n in range(200)}
 
 
+def test_a_flood_of_unclosed_brackets_is_given_up_unless_it_is_in_a_string():
+    flood = ";FOO(" * 20_000
+    parsed = checked(GO, f"package p\nfunc kept() {{}}\n{flood}\n")
+    assert b"kept" in parsed.source
+    assert parsed.source.count(b"FOO") < 3000
+    assert lines_of(parsed) == [3]
+    assert not checked(GO, f'package p\nvar s = "{flood}"\n').problems
+
+
 def test_input_that_would_keep_the_parser_for_hours_is_given_up():
     parsed = checked(GO, "package a\n\nfunc f() { g() }\n" + "/* " * 50_000)
     assert (outline(parsed.root), lines_of(parsed)) == ({"f/", "f/g()"}, [4])

@@ -13,7 +13,8 @@ from brevi.graph.syntax.conflicts import settle
 from brevi.graph.syntax.dialect import Dialect
 from brevi.graph.syntax.draft import Draft
 from brevi.graph.syntax.errors import errors
-from brevi.graph.syntax.reading import Reading, read
+from brevi.graph.syntax.lexicon import SPACES
+from brevi.graph.syntax.reading import Reading, overrun, read
 from brevi.graph.syntax.recovery import recover
 
 _MAX_ERRORS = 5000
@@ -36,6 +37,14 @@ class Parsed(NamedTuple):
 
 def parse(dialect: Dialect, source: bytes) -> Parsed:
     """Parse UTF-8 text with LF line ends."""
+    end = overrun(dialect.lexicon, source)
+    if end is None:
+        return _parse(dialect, source)
+    parsed = _parse(dialect, source[:end] + source[end:].translate(SPACES))
+    return parsed._replace(problems=sorted({*parsed.problems, *_problems(source, [end])}))
+
+
+def _parse(dialect: Dialect, source: bytes) -> Parsed:
     parser = Parser(dialect.grammar)
     reading = read(parser, source)
     if reading.clean:
