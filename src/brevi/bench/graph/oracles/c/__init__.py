@@ -97,20 +97,23 @@ class _Project:
         self.declared: set[Place] = set()
         self.definitions: dict[str, dict[Place, bool]] = defaultdict(dict)
         """The places of each USR, and whether a unit with all of its headers has it."""
+        self.seen_from: dict[Place, set[str]] = defaultdict(set)
+        """The files of the units that have each definition."""
         self.calls: dict[tuple[Place, str], dict[Call, bool]] = defaultdict(dict)
 
     def add(self, output: str) -> None:
         rows = [line.split("\t") for line in output.splitlines()]
         is_whole = ["missing"] not in rows
         aliases = {row[1]: row[2] for row in rows if row[0] == "alias"}
+        files = {row[1] for row in rows if row[0] == "file"}
+        self.included |= files
         for row in rows:
-            if row[0] == "file":
-                self.included.add(row[1])
-            elif row[0] == "declares":
+            if row[0] == "declares":
                 self.declared.add(_place(row, 2))
             elif row[0] == "defines":
                 places, place = self.definitions[row[1]], _place(row, 2)
                 places[place] = is_whole or places.get(place, False)
+                self.seen_from[place] |= files
             elif row[0] == "call" and row[3] in self.paths:
                 target = row[7], _place(row, 8), _place(row, 11), row[14], _place(row, 15)
                 call = Call(row[1], row[2].partition("<")[0], _place(row, 3), int(row[6]), *target)
@@ -155,7 +158,11 @@ class _Project:
         place = call.definition
         if not place.line:
             defined = self.definitions.get(call.usr) or self.definitions.get(call.pattern_usr, {})
-            places = [each for each in defined if defined[each] or not is_whole] or list(defined)
+            # An amalgamated copy defines the same names, but never includes the caller's header.
+            linked = [p for p in defined if call.declaration.file in self.seen_from[p]] or [
+                *defined
+            ]
+            places = [each for each in linked if defined[each] or not is_whole] or linked
             if call.usr not in self.definitions and call.pattern_definition.line:
                 place = call.pattern_definition
             elif len(places) > 1 or (places and not call.declaration.file):
