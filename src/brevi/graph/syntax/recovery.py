@@ -107,7 +107,7 @@ class _Recovery:
                 continue
             if self._passes(skeleton, frame):
                 lead = skeleton
-            elif len(lead) < _MAX_LEAD:
+            elif len(lead) < _MAX_LEAD and self._passes(skeleton, inner):
                 lead += skeleton
 
     def _join(self, pending: list[Statement], frame: _Frame) -> Statement | None:
