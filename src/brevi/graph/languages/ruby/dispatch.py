@@ -73,8 +73,9 @@ class Dispatch(Part):
         is_core = name in (library.KERNEL if implicit else library.OBJECT)
         if implicit:
             is_open = bool(chain.foreign) or is_core or self._is_mixin(receiver)
-            if function := self.features.function(unit, name, must_be_loaded=is_open):
-                return self.values.make(Function, function)
+            function = self.features.function(unit, name, must_be_loaded=is_open)
+            if function is not None:
+                return function
         if receiver is UNKNOWN:
             return EXTERNAL if implicit and is_core else UNKNOWN
         if symbol is not None and not symbol.index:  # `main`, which only gems add to
@@ -197,10 +198,16 @@ def _after(chain: Chain, symbol: Symbol, side: str) -> Chain:
     return Chain(chain.tables[start:], chain.foreign)
 
 
-def _closeness(method: Value, unit: Unit) -> int:
-    if type(method) is not Function:
+def _home(definition: Value) -> Unit | None:
+    """The file of a method, which may have a version in each branch of a condition."""
+    method = options(definition)[0]
+    return method.head.unit if type(method) is Function else None
+
+
+def _closeness(definition: Value, unit: Unit) -> int:
+    other = _home(definition)
+    if other is None:
         return 0
-    other: Unit = method.head.unit
     return 2 if other is unit else int(other.path.partition("/")[0] == unit.path.partition("/")[0])
 
 
@@ -209,5 +216,6 @@ def _nearest(definitions: tuple[Value, ...], unit: Unit) -> Value:
     first = definitions[0]
     if len(definitions) > 1:
         first = max(definitions, key=lambda each: _closeness(each, unit))
-    in_tests = type(first) is Function and names.is_auxiliary(first.head.unit.path)
+    home = _home(first)
+    in_tests = home is not None and names.is_auxiliary(home.path)
     return UNKNOWN if in_tests and not names.is_auxiliary(unit.path) else first

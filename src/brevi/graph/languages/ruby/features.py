@@ -8,7 +8,7 @@ from brevi.graph.expressions import Import
 from brevi.graph.languages.paths import join
 from brevi.graph.languages.ruby import names
 from brevi.graph.resolve.part import Part, remembered
-from brevi.graph.resolve.values import Symbol, Unit
+from brevi.graph.resolve.values import Unit, Value
 
 _LOAD_PATH: Final = ("lib", "test", "spec", "src", "")
 """The names of the folders that a gem or a test runner puts on the load path; "" is the root."""
@@ -44,15 +44,13 @@ class Features(Part):
                     pending.append(self.files.unit(path))
         return frozenset(seen)
 
-    def function(self, unit: Unit, name: str, *, must_be_loaded: bool) -> Symbol | None:
+    def function(self, unit: Unit, name: str, *, must_be_loaded: bool) -> Value | None:
         """A top-level function is global, but only once its file has been loaded."""
-        found = self.files.offered(names.FUNCTION + name)
-        if not found:
+        homes = list(dict.fromkeys(each.unit for each in self.files.offered(names.FUNCTION + name)))
+        if not homes:
             return None
-        if own := [each for each in found if each.unit is unit]:
-            return own[-1]
-        paths = self._loaded(unit)
-        loaded = [each for each in found if each.unit.path in paths]
+        loaded = [unit] if unit in homes else [e for e in homes if e.path in self._loaded(unit)]
         if not loaded and not must_be_loaded:
-            loaded = [each for each in found if not names.is_auxiliary(each.unit.path)]
-        return loaded[0] if len(loaded) == 1 else None
+            loaded = [each for each in homes if not names.is_auxiliary(each.path)]
+        ref = self.files.member(loaded[0].symbol(0), name) if len(loaded) == 1 else None
+        return self.evaluator.value(loaded[0], ref) if ref else None

@@ -71,6 +71,8 @@ class Scopes(FlowLowering, ABC):
         """The class that each nested example group is written in."""
         self.nesting = 0
         """The innermost `class` or `module` body."""
+        self.displaced: dict[tuple[int, str], Ref] | None = None
+        """In a branch, what each member that it defines was before it."""
         self._paths: dict[int, list[str]] = {0: [""]}
         """The paths that each class may have: `class A::B` does not say where `A` is."""
         self._outer: dict[int, int] = {}
@@ -175,6 +177,9 @@ class Scopes(FlowLowering, ABC):
         members = self.declarations[holder].members
         if members is None:
             members = self.declarations[holder].members = {}
+        if self.displaced is not None:  # the branch may not be taken
+            earlier = self.displaced.setdefault((holder, name), members.get(name, NOTHING))
+            value = self.either([earlier, value]) if earlier else value
         members[name] = value
 
     def note(self, holder: int, name: str, value: Ref) -> None:

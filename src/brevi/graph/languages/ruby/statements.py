@@ -137,7 +137,9 @@ class Statements(Variables, ABC):
 
     def _arm(self, start: Flow, node: Node | None, ends: list[Flow], values: list[Ref]) -> None:
         self.flow, self.reachable = start, True
+        outer, self.displaced = self.displaced, {}
         value = self.lower(node)
+        self.displaced = outer
         if self.reachable:
             ends.append(self.flow)
             if node is not None:
