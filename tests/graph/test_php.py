@@ -41,3 +41,8 @@ def test_an_error_in_a_template_leaves_its_other_tags():
 )
 def test_no_text_in_a_tag_disturbs_the_code(pieces):
     assert read(PROGRAM.format(f"/** @var {''.join(pieces)} */ 1")) == ([], [5])
+
+
+@pytest.mark.parametrize("sound", [r"use A\{B, C};", "$a->{$b} = 1;", "${$a} = 1;"])
+def test_braces_that_hold_no_block_do_not_spread_a_later_error(sound):
+    assert read(f"<?php\n{sound}\nfunction g() {{}}\n$x = = 1;\ng();\n") == ([4], [5])
