@@ -10,11 +10,14 @@ from typing import NamedTuple
 
 from tree_sitter import Node, Parser
 
+from brevi.graph.syntax.lexicon import Lexicon
+
 _CHUNK = 1024
 # Valid code is read again too: a scanner may look past a long run of comments from each of them.
 _REREADS = 4
 _SPARE_CHUNKS = 20_000
 _MAX_LOST_RUN = 60
+_MAX_UNCLOSED = 2000
 
 
 class Reading(NamedTuple):
@@ -61,3 +64,24 @@ def read(parser: Parser, text: bytes | bytearray, patience: int = 0) -> Reading:
     root = parser.parse(chunk, progress_callback=progress).root_node
     parsing = False
     return Reading(root, cut, (chunks + 20 * lost) * _CHUNK)
+
+
+def overrun(lexicon: Lexicon, source: bytes) -> int | None:
+    """Where a text has opened too many round brackets that it never closes, if it has.
+
+    At the end of the input they cost the parser quadratic time in one step, which `read` cannot
+    interrupt. Those in comments and strings cost nothing.
+    """
+    return None if _overrun(source) is None else _overrun(lexicon.mask(source))
+
+
+def _overrun(code: bytes | bytearray) -> int | None:
+    depth, place = 0, None
+    for start in range(0, len(code), _CHUNK):
+        end = start + _CHUNK
+        depth = max(0, depth + code.count(b"(", start, end) - code.count(b")", start, end))
+        if depth <= _MAX_UNCLOSED:
+            place = None
+        elif place is None:
+            place = code.index(b"(", start)
+    return place
