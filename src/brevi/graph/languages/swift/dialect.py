@@ -33,6 +33,8 @@ def _repair(draft: Draft) -> None:
     # A semicolon that ends a line, and a comma that ends a list.
     draft.rewrite(rb"(;)[ \t]*$")
     draft.rewrite(rb"(,)\s*+[)>]")
+    # A space between a type and a semicolon.
+    draft.rewrite(rb"\S([ \t]++;)", b";")
     # The question mark of a cast's type is taken from the operator after it.
     draft.rewrite(rb"\bas[?!]? +[\w.\[\]: ]++(\?\?)", b"+")
 
