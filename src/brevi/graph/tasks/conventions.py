@@ -116,6 +116,7 @@ CONVENTIONS: Final = {
     ),
     "rust": Conventions(
         files="tests/*.rs tests.rs",
+        uncollected="tests/*/mod.rs",
         support="benches/* test_util*.rs testutil*.rs test_helpers.rs test_helpers/*",
         test_mark=r"#\[(\w+::)*(\w*test|test_case|test_matrix|quickcheck)\b",
         runs_on_import=False,
