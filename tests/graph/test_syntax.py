@@ -276,6 +276,9 @@ def test_a_flood_of_unclosed_brackets_is_given_up_unless_it_is_in_a_string():
     assert b"kept" in parsed.source
     assert parsed.source.count(b"FOO") < 3000
     assert lines_of(parsed) == [3]
+    lines = lines_of(checked(GO, "package p\n" + ";FOO(\n" * 3000))
+    assert lines == sorted(set(lines))
+    assert len(lines) > 1
     assert not checked(GO, f'package p\nvar s = "{flood}"\n').problems
 
 

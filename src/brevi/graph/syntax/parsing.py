@@ -41,7 +41,8 @@ def parse(dialect: Dialect, source: bytes) -> Parsed:
     if end is None:
         return _parse(dialect, source)
     parsed = _parse(dialect, source[:end] + source[end:].translate(SPACES))
-    return parsed._replace(problems=sorted({*parsed.problems, *_problems(source, [end])}))
+    problems = {*parsed.problems, *_problems(source, [end])}
+    return parsed._replace(problems=sorted(problems, key=lambda problem: problem.line))
 
 
 def _parse(dialect: Dialect, source: bytes) -> Parsed:
