@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 
 from brevi.graph.expressions import Call
 from brevi.graph.facts import Flag, Kind
+from brevi.graph.languages.csharp.applicability import Applicable
 from brevi.graph.languages.csharp.conversions import Conversions, standard_name
 from brevi.graph.languages.csharp.lambdas import Lambdas, is_function
-from brevi.graph.languages.csharp.overloads import Applicable, Ranking
+from brevi.graph.languages.csharp.overloads import Ranking
 from brevi.graph.languages.csharp.scopes import Scopes
 from brevi.graph.resolve.assignability import YES
 from brevi.graph.resolve.part import Part

@@ -57,7 +57,7 @@ class Calls(Expressions):
         """A call's own type never depends on what is expected of it."""
         ref = self.ref(call)
         for position, argument in enumerate(call.arguments):
-            if argument in self.contextual:
+            if argument in self.contextual or argument in self.reads:
                 self.expect(argument, self.ref(Argument(ref, position)))
         return ref
 

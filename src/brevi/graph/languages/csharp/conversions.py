@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from brevi.graph.facts import Flag, Kind
-from brevi.graph.languages.csharp.names import ARRAY, CONVERSION, Modifier
+from brevi.graph.languages.csharp.names import ARRAY, CONVERSION, MATRIX, Modifier
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Fit
 from brevi.graph.resolve.part import Part, remembered
 from brevi.graph.resolve.values import (
@@ -206,7 +206,7 @@ class Conversions(Part):
         """What `foreach` takes from a value."""
         evaluator = self.evaluator
         for value in facets(evaluator.generics.concrete(self.plain(collection))):
-            if standard_name(value) in (ARRAY, "Span", "ReadOnlySpan") and value.parts:
+            if standard_name(value) in (ARRAY, MATRIX, "Span", "ReadOnlySpan") and value.parts:
                 return value.parts[0]
             for name in ("IEnumerable`1", "IAsyncEnumerable`1") if type(value) is Instance else ():
                 interface = evaluator.rules.builtin(name)

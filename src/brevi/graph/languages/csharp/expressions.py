@@ -9,7 +9,6 @@ from brevi.graph.expressions import (
     NULL_TYPE,
     ClassOf,
     Free,
-    Import,
     Literal,
     Member,
     Named,
@@ -18,7 +17,6 @@ from brevi.graph.expressions import (
     Super,
     This,
 )
-from brevi.graph.facts import Use
 from brevi.graph.languages.csharp.names import type_name
 from brevi.graph.languages.csharp.types import Types, last_name
 from brevi.graph.languages.lowering import handles
@@ -70,9 +68,7 @@ class Expressions(Types):
             return ref
         if (ref := self.locals.get(type_name(name))) is not None:
             return ref
-        ref = self.ref(Free(name, self.scope))
-        self.site(Use.READ, ref, node)
-        return ref
+        return self.read(self.ref(Free(name, self.scope)), node)
 
     @handles("generic_name", "predefined_type", "qualified_name")
     def _class(self, node: Node) -> Ref:
@@ -80,8 +76,13 @@ class Expressions(Types):
         return self.ref(ClassOf(self.instance(node)))
 
     @handles("alias_qualified_name")
-    def _from_root(self, node: Node) -> Ref:
-        return self.ref(Member(self.ref(Import("")), self.word(last_name(node))))
+    def _through_alias(self, node: Node) -> Ref:
+        return self.ref(Member(self.aliased(node), self.word(last_name(node))))
+
+    @handles("extern_alias_directive")
+    def _extern_alias(self, node: Node) -> Ref:
+        self.roots.add(self.word(last_name(node)))
+        return NOTHING
 
     @handles("member_access_expression", "member_binding_expression")
     def _member(self, node: Node) -> Ref:
@@ -91,7 +92,10 @@ class Expressions(Types):
             key = type_name(self.word(last_name(name)), len(arguments))
             generic = self.ref(Member(receiver, key, receiver))
             return self.ref(ClassOf(self.ref(Named(generic, arguments))))
-        return self.member(receiver, name)
+        ref = self.member(receiver, name)
+        if self.source.startswith((b"System.", b"global::System."), node.start_byte):
+            return self.operation("qualified", ref, detail=type_name(self.word(name)))
+        return ref
 
     def receiver_of(self, access: Node) -> Ref:
         if access.type == "member_binding_expression":
@@ -99,9 +103,7 @@ class Expressions(Types):
         return self.lower(access.child_by_field_name("expression"))
 
     def member(self, receiver: Ref, name: Node) -> Ref:
-        ref = self.ref(Member(receiver, self.word(name)))
-        self.site(Use.READ, ref, name)
-        return ref
+        return self.read(self.ref(Member(receiver, self.word(name))), name)
 
     @handles("conditional_access_expression")
     def _conditional_access(self, node: Node) -> Ref:

@@ -124,6 +124,27 @@ class Lambdas(Part):
         pairs += [] if voids[0] else [(result(value), result(wanted))]
         return NO if any([self._conversions.reference(pair) is NO for pair in pairs]) else YES
 
+    def converted(self, group: Value, wanted: Value) -> Value:
+        """The one of a method's overloads that becomes a delegate of the wanted type."""
+        fitting = [
+            (each, signature)
+            for option in options(wanted)
+            for signature in self.signature(option)
+            for each in facets(group)
+            if isinstance(each, Function) and self._method(each, signature) is not NO
+        ]
+        exact = [(each, signature) for each, signature in fitting if self._mirrors(each, signature)]
+        found = {each for each, _ in exact or fitting}
+        return found.pop() if len(found) == 1 else UNKNOWN
+
+    def _mirrors(self, value: Function, wanted: Function) -> bool:
+        """Whether two functions take the very same types."""
+        formal_type, same = self.evaluator.overloads.formal_type, self._conversions.same
+        pairs = zip(
+            value.head.declaration.parameters, wanted.head.declaration.parameters, strict=False
+        )
+        return all([same(formal_type(value, a), formal_type(wanted, b)) is YES for a, b in pairs])
+
     def preference(self, value: Value, one: Value, other: Value, *, reads_body: bool) -> int | None:
         """1 if a function suits the first type better, -1 if the second, None if unknown."""
         ours, theirs = self.signature(one), self.signature(other)

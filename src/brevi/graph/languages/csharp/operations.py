@@ -14,7 +14,7 @@ from brevi.graph.languages.csharp.conversions import (
     standard_name,
 )
 from brevi.graph.languages.csharp.lambdas import is_function
-from brevi.graph.languages.csharp.names import ARRAY, INDEXER
+from brevi.graph.languages.csharp.names import ARRAY, INDEXER, MATRIX
 from brevi.graph.resolve.part import Part
 from brevi.graph.resolve.values import UNKNOWN, Function, Instance, Unit, Value, facets
 
@@ -73,7 +73,7 @@ class Operations(Part):
     def _indexed(self, value: Value, unit: Unit, indexes: tuple[int, ...]) -> Value:
         if indexes and standard_name(self.evaluator.value(unit, indexes[0])) == "Range":
             return value
-        if standard_name(value) == ARRAY and value.parts:
+        if standard_name(value) in (ARRAY, MATRIX) and value.parts:
             return value.parts[0]
         return self.evaluator.calls.invoke(value, INDEXER, unit, *indexes)
 

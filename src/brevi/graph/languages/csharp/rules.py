@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import Call, Declared, Free, Member, Operation
 from brevi.graph.facts import Formal, Kind
+from brevi.graph.languages.csharp.applicability import match
 from brevi.graph.languages.csharp.callees import Callees
 from brevi.graph.languages.csharp.conversions import Conversions, standard_name
-from brevi.graph.languages.csharp.lambdas import Lambdas
+from brevi.graph.languages.csharp.lambdas import Lambdas, is_function
 from brevi.graph.languages.csharp.names import (
     ARRAY,
     CONSTRUCTOR,
+    MATRIX,
     TARGET,
     Modifier,
     type_key,
@@ -20,12 +22,20 @@ from brevi.graph.languages.csharp.names import (
 )
 from brevi.graph.languages.csharp.namespaces import Namespaces
 from brevi.graph.languages.csharp.operations import Operations
-from brevi.graph.languages.csharp.overloads import Ranking, match
+from brevi.graph.languages.csharp.overloads import Ranking
 from brevi.graph.languages.csharp.scopes import Scopes
 from brevi.graph.resolve.hierarchy import Ancestor, last_occurrences
 from brevi.graph.resolve.part import remembered
 from brevi.graph.resolve.rules import Rules
-from brevi.graph.resolve.values import External, Function, Symbol, Unit, Value
+from brevi.graph.resolve.values import (
+    UNKNOWN,
+    External,
+    Function,
+    Intersection,
+    Symbol,
+    Unit,
+    Value,
+)
 
 if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
@@ -89,7 +99,7 @@ class CSharpRules(Rules):
 
     @remembered(None)
     def builtin(self, name: str) -> Symbol | None:
-        key = name if "`" in name else type_name(name, int(name == ARRAY))
+        key = name if "`" in name else type_name(name, int(name in (ARRAY, MATRIX)))
         found = self._namespaces.described(type_key(key))
         return found[0] if found else None
 
@@ -119,6 +129,15 @@ class CSharpRules(Rules):
             return self._conversions.plain(self.evaluator.expected(unit, subject))
         if operation.name == "result":
             return self._lambdas.result(self.evaluator.expected(unit, subject))
+        if operation.name == "qualified":  # the stubs have no namespaces to walk through
+            found = self.evaluator.value(unit, subject)
+            is_described = type(found) is External and self.builtin(operation.detail) is not None
+            return self._namespaces.standard(operation.detail) if is_described else found
+        if operation.name == "group":
+            group = self.evaluator.value(unit, subject)
+            if type(group) is not Intersection or not is_function(group):
+                return UNKNOWN
+            return self._lambdas.converted(group, self.evaluator.value(unit, operation.operands[1]))
         if operation.name == "held":
             return self._callees.held(self.evaluator.value(unit, subject))
         return self._operations.evaluate(unit, operation)

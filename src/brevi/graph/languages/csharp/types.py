@@ -22,6 +22,7 @@ from brevi.graph.languages.csharp.names import (
     ARRAY,
     BY_REFERENCE,
     KEYWORDS,
+    MATRIX,
     TARGET,
     Modifier,
     type_name,
@@ -56,6 +57,10 @@ class Types(BlockLowering):
         """That type or, outside any, the namespace."""
         self.branches: dict[Ref, tuple[Ref, ...]] = {}
         """The values that a conditional passes its expected type on to."""
+        self.reads: dict[Ref, Node] = {}
+        """Where each name was last read. It may be a group of overloads."""
+        self.roots = {"global"}
+        """The names that mean the global namespace before a `::`."""
 
     def word(self, node: Node) -> str:
         return self.text(node).lstrip("@")
@@ -68,7 +73,14 @@ class Types(BlockLowering):
         self.contextual.add(ref)
         return ref
 
+    def read(self, ref: Ref, name: Node) -> Ref:
+        self.site(Use.READ, ref, name)
+        self.reads[ref] = name
+        return ref
+
     def expect(self, value: Ref, type_: Ref) -> None:
+        if type_ and value in self.reads:
+            self.site(Use.READ, self.operation("group", value, type_), self.reads[value])
         if value not in self.contextual or not type_:
             return
         self.contextual.discard(value)
@@ -90,7 +102,7 @@ class Types(BlockLowering):
         name = type_name(self.word(last_name(node)) + suffix, arity)
         if last is node:
             return self.locals.get(name) or self.ref(Free(name, self.scope))
-        holder = self.ref(Import(""))
+        holder = self.aliased(node)
         qualifier = node.child_by_field_name("qualifier") or node.child_by_field_name("expression")
         if qualifier is not None:
             self.depth += 1
@@ -99,6 +111,13 @@ class Types(BlockLowering):
             if arguments := self.type_arguments(qualifier):
                 holder = self.ref(Named(holder, arguments))
         return self.ref(Member(holder, name, holder))
+
+    def aliased(self, name: Node) -> Ref:
+        """The namespace before a name's `::`."""
+        alias = name.child_by_field_name("alias")
+        if alias is None or self.word(alias) in self.roots:
+            return self.ref(Import(""))
+        return self.ref(Free(type_name(self.word(alias)), self.scope))
 
     def type_arguments(self, name: Node) -> tuple[Ref, ...]:
         name = name.child_by_field_name("name") or name
@@ -130,8 +149,9 @@ class Types(BlockLowering):
             return self.tuple_of(items, [self.word(name) if name else "" for name in names])
         inner = self.instance(node.child_by_field_name("type"))
         if kind == "array_type":
-            self.lower(node.child_by_field_name("rank"))
-            return self.builtin(ARRAY, inner)
+            rank = node.child_by_field_name("rank")
+            self.lower(rank)
+            return self.builtin(MATRIX if rank and has_token(rank, ",") else ARRAY, inner)
         if kind == "nullable_type":
             return self.operation("nullable", inner)
         return inner if kind in ("ref_type", "scoped_type") else NOTHING

@@ -92,6 +92,7 @@ class Array : IList { int Length; static T[] Empty<T>();
   static T Find<T>(T[] items, Predicate<T> test);
   static void ForEach<T>(T[] items, Action<T> action); }
 sealed class Vector_<out T> : Array, IList<T>, IReadOnlyList<T> { }
+sealed class Matrix_<out T> : Array { }
 struct Span<T> { int Length; T this[int i] { get; } Span<T> Slice(params object[] a);
   T[] ToArray(); static implicit operator Span<T>(T[] items);
   static implicit operator ReadOnlySpan<T>(Span<T> items); }
@@ -195,3 +196,8 @@ struct ValueTask<T> { T Result; ValueTask<T> ConfigureAwait(bool b); Task<T> AsT
   TaskAwaiter<T> GetAwaiter(); }
 class TaskCompletionSource<T> { Task<T> Task; void SetResult(T result); }
 class Parallel { static void ForEach<T>(IEnumerable<T> items, Action<T> body); }
+class Math { static double PI, E; static T Abs<T>(T x); static T Min<T>(T a, T b);
+  static T Max<T>(T a, T b); static double Sqrt(double x); static double Pow(double x, double y); }
+class Convert { static int ToInt32(params object[] a); static long ToInt64(params object[] a);
+  static double ToDouble(params object[] a); static decimal ToDecimal(params object[] a);
+  static bool ToBoolean(params object[] a); static string ToBase64String(params object[] a); }

@@ -1,0 +1,200 @@
+"""Whether a C# method can take a call's arguments, and with which type arguments."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, NamedTuple
+
+from brevi.graph.expressions import Call, Operation
+from brevi.graph.facts import Formal, Kind, Passing
+from brevi.graph.languages.csharp.conversions import (
+    Conversions,
+    is_value_type,
+    present,
+    standard_name,
+)
+from brevi.graph.languages.csharp.lambdas import Lambdas, is_function, lacks_types
+from brevi.graph.languages.csharp.names import BY_REFERENCE, TARGET, Modifier
+from brevi.graph.resolve.assignability import MAYBE, NO, YES, Fit
+from brevi.graph.resolve.inference import Goal
+from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.values import (
+    NULL,
+    UNKNOWN,
+    Atom,
+    Bindings,
+    Function,
+    Instance,
+    Method,
+    Unit,
+    Value,
+    Variable,
+)
+
+if TYPE_CHECKING:
+    from brevi.graph.resolve.evaluator import Evaluator
+
+_ANYTHING: Final = Atom("new(), default or out var")
+_COLLECTION: Final = Atom("collection expression")
+
+
+class Applicable(NamedTuple):
+    function: Function
+    fit: Fit
+    types: list[Value]
+    """What it wants of each argument, the receiver of an extension first."""
+    written: list[Value]
+    """The same before its type arguments are put in."""
+    is_expanded: bool
+
+
+def match(parameters: tuple[Formal, ...], call: Call) -> tuple[list[Formal | None], bool]:
+    """The parameter that takes each argument, and whether their numbers, names and modes agree."""
+    taken: list[Formal | None] = []
+    for index in range(len(call.arguments)):
+        label = call.labels[index] if call.labels else ""
+        formal: Formal | None = None
+        if label.lstrip(BY_REFERENCE):
+            formal = next((each for each in parameters if each.name == label), None)
+        elif index < len(parameters) or (parameters and parameters[-1].passing == Passing.REST):
+            formal = parameters[min(index, len(parameters) - 1)]
+            if formal.name.startswith(BY_REFERENCE) != bool(label):
+                formal = None
+        taken.append(formal)
+    if None in taken:
+        return taken, False
+    left = parameters if call.labels else parameters[len(taken) :]
+    return taken, all([each.optional or (bool(call.labels) and each in taken) for each in left])
+
+
+class Applicability(Part):
+    def __init__(self, evaluator: Evaluator, conversions: Conversions, lambdas: Lambdas) -> None:
+        super().__init__(evaluator)
+        self._conversions = conversions
+        self._lambdas = lambdas
+
+    def argument(self, unit: Unit, ref: int) -> Value:
+        node = unit.expressions[ref]
+        if type(node) is Operation and node.name == TARGET:
+            return _COLLECTION if node.detail else _ANYTHING
+        return self.evaluator.generics.unalias(self.evaluator.value(unit, ref))
+
+    def apply(
+        self,
+        function: Function,
+        taken: list[Formal | None],
+        arguments: list[Value],
+        unit: Unit,
+        call: Call,
+        reads_bodies: bool,
+    ) -> Applicable:
+        conversions, parameters = self._conversions, function.head.declaration.parameters
+        written = [self.evaluator.overloads.formal_type(function, formal) for formal in taken]
+        is_expanded = bool(parameters) and parameters[-1].passing == Passing.REST
+        if is_expanded and taken and taken[-1] is parameters[-1] and taken.count(taken[-1]) == 1:
+            whole = self.written_type(function, parameters[-1])
+            if self._is_the_rest(arguments[-1], whole):
+                written[-1], is_expanded = whole, False
+        is_extension = type(function) is Method
+        if is_extension:
+            written = [self.evaluator.overloads.formal_type(function, parameters[0]), *written]
+            arguments = [function.parts[-1], *arguments]
+        bindings, fit = self._infer(function, written, arguments, unit, call, reads_bodies)
+        types = (
+            [self.values.substitute(each, bindings) for each in written] if bindings else written
+        )
+        for position, argument in enumerate(arguments):
+            if fit is NO:
+                break
+            wanted = types[position]
+            if is_extension and not position:
+                fit = min(fit, conversions.reference((argument, wanted)))
+            elif argument is _COLLECTION and wanted is UNKNOWN and written[position].variables:
+                fit = NO  # it has no type to infer from
+            elif type(written[position]) is not Variable or wanted is not UNKNOWN:
+                fit = min(fit, self.passes(argument, wanted, reads_bodies))
+        return Applicable(function, fit, types, written, is_expanded)
+
+    def written_type(self, function: Function, formal: Formal) -> Value:
+        """Of a `params` parameter that is the collection, where the formal has its element."""
+        node = function.head.unit.expressions[formal.type]
+        if formal.passing == Passing.REST and isinstance(node, Operation):
+            formal = Formal(formal.name, node.operands[0])
+        return self.evaluator.overloads.formal_type(function, formal)
+
+    def _is_the_rest(self, argument: Value, whole: Value) -> bool:
+        """Whether the one argument of a `params` parameter is the whole collection."""
+        if argument is _COLLECTION:
+            return True
+        unsettled: Bindings = dict.fromkeys(whole.variables, UNKNOWN)
+        fit = self._conversions.implicit((argument, self.values.substitute(whole, unsettled)))
+        return fit is YES or (fit is MAYBE and self._conversions.element(argument) is not UNKNOWN)
+
+    def passes(self, argument: Value, wanted: Value, reads_bodies: bool) -> Fit:
+        if argument is _ANYTHING:
+            return YES
+        if argument is _COLLECTION:
+            if type(wanted) is not Instance:
+                return MAYBE
+            is_collection = self._conversions.element(wanted) is not UNKNOWN or bool(wanted.parts)
+            return YES if is_collection and standard_name(wanted) != "String" else NO
+        if is_function(argument):
+            return self._lambdas.fit(argument, wanted, reads_body=reads_bodies)
+        return self._conversions.implicit((argument, wanted))
+
+    def _infer(
+        self,
+        function: Function,
+        written: list[Value],
+        arguments: list[Value],
+        unit: Unit,
+        call: Call,
+        reads_bodies: bool,
+    ) -> tuple[Bindings, Fit]:
+        """The type arguments, and whether they could be found and meet their constraints."""
+        evaluator, symbol = self.evaluator, function.head
+        is_constructor = symbol.declaration.kind == Kind.CONSTRUCTOR
+        own = evaluator.rules.type_parameters(symbol)
+        if is_constructor:
+            own = evaluator.generics.generic_instance(evaluator.rules.whole(symbol.owner)).parts
+        if not own:
+            return {}, YES
+        given = evaluator.each(unit, call.type_arguments)
+        if is_constructor and call.callee:
+            created = evaluator.value(unit, call.callee)
+            given = evaluator.calls.created(created).parts if created.parts else ()
+        bindings: Bindings = dict.fromkeys(own, UNKNOWN)
+        bindings.update(zip(own, given, strict=False))
+        if is_constructor:
+            return bindings, YES
+        if not given:
+            goal = Goal(own)
+            open_: set[Value] = set()
+            goal.reads_lambdas = reads_bodies
+            for pattern, argument in zip(written, arguments, strict=True):
+                is_untyped = type(pattern) is Variable and lacks_types(argument)
+                if argument is not NULL and argument is not _ANYTHING and not is_untyped:
+                    open_.update(pattern.variables)
+                    plain = self._conversions.plain(argument)
+                    evaluator.inference.unify(
+                        pattern, UNKNOWN if plain is _COLLECTION else plain, goal
+                    )
+            if not open_.issuperset(own):
+                return bindings, NO
+            for variable, candidates in goal.candidates.items():
+                bindings[variable] = evaluator.rules.join(candidates)
+        known = {**evaluator.generics.bindings(function), **bindings}
+        return bindings, min([self._meets(each, known) for each in own])
+
+    def _meets(self, variable: Value, bindings: Bindings) -> Fit:
+        value, flags = self._conversions.plain(bindings[variable]), variable.head.declaration.flags
+        if standard_name(value).endswith("Span") and value.parts:
+            return NO  # it lives on the stack, and cannot be a type argument
+        if type(value) is Instance or type(value) is Variable:
+            if flags & Modifier.VALUE_TYPE and (
+                not is_value_type(value) or present(value) is not value
+            ):
+                return NO
+            if flags & Modifier.REFERENCE_TYPE and is_value_type(value):
+                return NO
+        bound = self.values.substitute(self.evaluator.generics.bound(variable), bindings)
+        return self._conversions.reference((value, bound))
