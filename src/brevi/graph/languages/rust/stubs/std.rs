@@ -525,6 +525,8 @@ struct LocalKey<T>;
 struct JoinHandle<T>;
 struct Receiver<T>;
 fn thread_spawn<T>(f: impl Fn() -> T) -> JoinHandle<T>;
+fn mpsc_channel<T>() -> (Sender<T>, Receiver<T>);
+fn mpsc_sync_channel<T>(bound: usize) -> (SyncSender<T>, Receiver<T>);
 
 impl<T> LocalKey<T> {
     fn with<R>(self, f: impl Fn(T) -> R) -> R;
