@@ -8,9 +8,16 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 from brevi.graph import expressions as ex
 from brevi.graph.facts import Kind
 from brevi.graph.languages.cpp import names
-from brevi.graph.languages.cpp.overloads import Arguments, Match
-from brevi.graph.languages.cpp.qualifiers import Typed, is_class, is_dependent, standard_name
-from brevi.graph.languages.cpp.scopes import namespace_of
+from brevi.graph.languages.cpp.associates import Associates
+from brevi.graph.languages.cpp.qualifiers import (
+    Typed,
+    functions_in,
+    is_class,
+    is_dependent,
+    lacks_arguments,
+    standard_name,
+)
+from brevi.graph.languages.cpp.ranking import Arguments, Match
 from brevi.graph.resolve.part import Part, remembered
 from brevi.graph.resolve.values import (
     EXTERNAL,
@@ -23,7 +30,6 @@ from brevi.graph.resolve.values import (
     Instance,
     Unit,
     Value,
-    facets,
 )
 
 if TYPE_CHECKING:
@@ -47,12 +53,6 @@ class Outcome(NamedTuple):
 _UNRESOLVED: Final = Outcome(UNKNOWN, UNKNOWN)
 
 
-def functions_in(value: Value | None) -> tuple[Function, ...]:
-    if value is None:
-        return ()
-    return tuple([each for each in facets(value) if type(each) is Function])
-
-
 class Calls(Part):
     def __init__(
         self,
@@ -65,6 +65,7 @@ class Calls(Part):
         super().__init__(evaluator)
         self._types = types
         self._scopes = scopes
+        self.associates = Associates(evaluator, types, scopes)
         self._overloads = overloads
         self._definitions = definitions
 
@@ -116,7 +117,9 @@ class Calls(Part):
             arguments = arguments._replace(receiver=self._receiver(unit, node))
         elif is_unqualified:
             name = node.name if type(node) is ex.Free else self._name(unit, node)
-            functions = tuple(dict.fromkeys([*functions, *self.associated(unit, name, values)]))
+            functions = tuple(
+                dict.fromkeys([*functions, *self.associates.find(unit, name, values)])
+            )
             if not functions:
                 return Outcome(callee, self._external_result(callee, call))
         outcome = self.run(unit, functions, arguments, is_sure=type(callee) is not External)
@@ -163,27 +166,6 @@ class Calls(Part):
         target = self._types.peel(self.arrow(self.evaluator.value(unit, node.receiver)))
         return Typed(UNKNOWN, target.is_const, names.LVALUE)
 
-    def associated(self, unit: Unit, name: str, arguments: Sequence[Typed]) -> list[Function]:
-        """The functions of a name in the namespaces of some arguments' types."""
-        namespaces = {
-            each: None for argument in arguments for each in self._namespaces(argument.type)
-        }
-        return [
-            it
-            for each in namespaces
-            for it in functions_in(self._scopes.associated((unit, each, name)))
-        ]
-
-    @remembered(())
-    def _namespaces(self, type_: Value) -> tuple[str, ...]:
-        if type(type_) is not Instance:
-            return ()
-        found = [each for part in type_.parts for each in self._namespaces(self._types.plain(part))]
-        if not standard_name(type_).startswith("__"):
-            ancestors = self._types.ancestors(type_)
-            found += [namespace_of(each.head) for each in ancestors if type(each) is Instance]
-        return tuple(dict.fromkeys(found))
-
     def run(
         self,
         unit: Unit,
@@ -225,6 +207,8 @@ class Calls(Part):
             else callee
         )
         instance = types.presumed(written)
+        if not arguments.types and lacks_arguments(instance):
+            instance = self._overloads.deduced_class(instance, arguments)
         if not is_class(instance) or instance.head.unit.standard:
             return Outcome(
                 UNKNOWN if is_dependent(instance) or instance is UNKNOWN else EXTERNAL, instance

@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING, Final
 
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.cpp import names
-from brevi.graph.languages.cpp.overloads import Arguments
 from brevi.graph.languages.cpp.qualifiers import (
     ARITHMETIC,
     Typed,
     is_class,
     is_unknown,
+    lacks_arguments,
     standard_name,
 )
+from brevi.graph.languages.cpp.ranking import Arguments
 from brevi.graph.resolve.part import Part
 from brevi.graph.resolve.values import (
     UNKNOWN,
@@ -47,6 +48,13 @@ class Operators(Part):
         value = self.evaluator.value(unit, operation.operands[0])
         if name == "cast":
             return value
+        if name == "completed":
+            written = types.peel(value)
+            if not lacks_arguments(written.type):
+                return value
+            made = types.plain(self.evaluator.value(unit, operation.operands[1]))
+            is_instance = made.head is written.type.head
+            return types.qualified(made, written.is_const) if is_instance else value
         if name == "copy":
             plain = types.plain(value)
             return plain.parts[0] if type(plain) is Constant else plain
@@ -131,7 +139,7 @@ class Operators(Part):
             result = self._calls.invoke(left, name, *operands[1:])
             if result is not UNKNOWN:
                 return result
-            functions = tuple(self._calls.associated(unit, name, operands))
+            functions = tuple(self._calls.associates.find(unit, name, operands))
             return self._calls.common_result(functions, Arguments(tuple(operands)))
         pointers = [each for each in kinds if standard_name(each) == names.POINTER]
         if pointers:

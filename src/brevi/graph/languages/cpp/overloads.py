@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Final, NamedTuple
+from typing import TYPE_CHECKING, Final
 
 from brevi.graph.facts import Flag, Formal, Kind, Passing
 from brevi.graph.languages.c import names as c
 from brevi.graph.languages.cpp import names
 from brevi.graph.languages.cpp.conversions import (
-    BY_USER,
-    DOUBTFUL,
     ELLIPSIS,
     EXACT,
     IMPOSSIBLE,
@@ -18,11 +16,11 @@ from brevi.graph.languages.cpp.conversions import (
     Conversions,
 )
 from brevi.graph.languages.cpp.names import Trait
-from brevi.graph.languages.cpp.qualifiers import Typed, is_unknown
+from brevi.graph.languages.cpp.qualifiers import Typed, functions_in, is_unknown
+from brevi.graph.languages.cpp.ranking import Arguments, Match, Ranking
 from brevi.graph.resolve.assignability import NO, YES
 from brevi.graph.resolve.part import Part, remembered
 from brevi.graph.resolve.values import (
-    UNKNOWN,
     Bindings,
     Constant,
     External,
@@ -41,26 +39,6 @@ _OVERLOAD_LIMIT: Final = 200
 """Among more functions of one name than this, none is chosen."""
 
 
-class Arguments(NamedTuple):
-    values: tuple[Typed, ...] = ()
-    types: tuple[Value, ...] = ()
-    """The template arguments that are written."""
-    receiver: Typed = Typed(UNKNOWN)
-    is_open: bool = False
-    """Whether a pack stands for any number of further ones."""
-
-
-class Match(NamedTuple):
-    function: Function
-    bindings: Bindings
-    wanted: list[Typed]
-    costs: list[int]
-
-
-def _is_template(function: Function) -> bool:
-    return bool(function.head.declaration.type_parameters)
-
-
 def _formal(formals: Sequence[Formal], position: int) -> Formal:
     return formals[min(position, len(formals) - 1)]
 
@@ -72,6 +50,7 @@ class Overloads(Part):
         super().__init__(evaluator)
         self._types = types
         self._includes = includes
+        self._ranking = Ranking(evaluator, types)
         self._definitions = definitions
 
     @remembered(())
@@ -86,7 +65,7 @@ class Overloads(Part):
         best = [
             each
             for each in viable
-            if not any([self._beats(other, each, arguments) for other in viable])
+            if not any([self._ranking.beats(other, each, arguments) for other in viable])
         ]
         built = [each for each in best if self._includes.is_built(each.function.head)]
         return tuple(built or best)
@@ -140,7 +119,7 @@ class Overloads(Part):
         declaration = function.head.declaration
         own = evaluator.rules.type_parameters(function.head)
         bound: Bindings = dict(zip(own, arguments.types, strict=False))
-        free = list(own[len(bound) :])
+        free = [*own[len(bound) :], *arguments.unwritten]
         if declaration.flags & Trait.FRIEND:
             free += function.variables
         values = arguments.values if declaration.parameters else ()
@@ -240,88 +219,16 @@ class Overloads(Part):
                 return IMPOSSIBLE if is_refused else distance and distance + 3
         return UNSURE if type(pattern) is Variable else cost
 
-    def _beats(self, one: Match, other: Match, arguments: Arguments) -> bool:
-        """Whether a function is the better one, and fits whenever the other does."""
-        ours, theirs = one.function.head.declaration, other.function.head.declaration
-        if one is other or ours.flags & Trait.CONSTRAINED:
-            return False
-        if not len(one.costs) == len(other.costs) == len(one.wanted) == len(other.wanted):
-            return False  # one is a specialization that may be for other arguments
-        is_better = False
-        for position in range(len(one.costs)):
-            order = self._order(one, other, position, arguments.values[position])
-            if order < 0:
-                return False
-            is_better = is_better or order > 0
-        differences = ours.flags ^ theirs.flags
-        if differences & Trait.CONST and not (ours.flags | theirs.flags) & Flag.STATIC:
-            if (
-                not is_better
-                and differences & Trait.ON_RVALUE
-                and arguments.receiver.reference == names.RVALUE
-            ):
-                return bool(ours.flags & Trait.ON_RVALUE)
-            return not ours.flags & Trait.CONST
-        if differences & Trait.ON_RVALUE:
-            return bool(ours.flags & Trait.ON_RVALUE)
-        if is_better:
-            return True
-        if _is_template(one.function) != _is_template(other.function):
-            return not _is_template(one.function)
-        if any([a >= EXACT > b for a, b in zip(one.costs, other.costs, strict=True)]):
-            return False
-        return self._covers(other, one) and not self._covers(one, other)
-
-    def _order(self, one: Match, other: Match, position: int, argument: Typed) -> int:
-        """Above 0 if an argument suits one function better, below 0 if it may suit it worse.
-
-        The code compiles, so two conversions that would tie cannot both be possible.
-        """
-        ours, theirs = one.costs[position], other.costs[position]
-        left, right = one.wanted[position], other.wanted[position]
-        if ours < EXACT:
-            is_same = left.type is right.type and left.type is not UNKNOWN
-            return self._binds_better(left, right, argument) if is_same else -1
-        if theirs == DOUBTFUL:
-            return 1 if ours <= BY_USER else -1
-        if theirs == UNSURE:
-            return -1 if ours != EXACT else int(not _is_template(one.function))
-        return theirs - ours or self._binds_better(left, right, argument)
-
-    def _binds_better(self, one: Typed, other: Typed, argument: Typed) -> int:
-        """Of two references, a temporary prefers `&&`, and a variable the one without `const`."""
-        if not (one.reference and other.reference):
-            return 0
-        if one.reference != other.reference and argument.reference == names.RVALUE:
-            return 1 if one.reference == names.RVALUE else -1
-        if (
-            one.reference != other.reference
-            and type(one.type) is not Variable
-            and type(other.type) is not Variable
-        ):
-            return 1 if one.reference == names.LVALUE else -1
-        return 0 if argument.is_const else int(other.is_const) - int(one.is_const)
-
-    def _covers(self, general: Match, special: Match) -> bool:
-        """Whether a template accepts whatever another does."""
-        free = self.evaluator.rules.type_parameters(general.function.head)
-        if self._is_variadic(special) and not self._is_variadic(general):
-            return False
-        bound: Bindings = {}
-        for wide, narrow in zip(general.wanted, special.wanted, strict=True):
-            if (
-                wide.type.variables
-                and self._types.deduce(wide.type, narrow.type, free, bound) is NO
-            ):
-                return False
-            if narrow.type.variables and not wide.type.variables:
-                return False
-        return True
-
-    def _is_variadic(self, match: Match) -> bool:
-        return any(
-            [each.passing == Passing.REST for each in match.function.head.declaration.parameters]
-        )
+    def deduced_class(self, bare: Value, arguments: Arguments) -> Value:
+        """The instance of a class template that a constructor's arguments imply."""
+        if len(arguments.values) == 1 and arguments.values[0].type.head is bare.head:
+            return arguments.values[0].type
+        generic = self.evaluator.generics.generic_instance(bare.head)
+        constructors = functions_in(self._types.constructors(generic))
+        matches = self.choose((constructors, arguments._replace(unwritten=generic.parts)))
+        if len(matches) != 1 or not all([each in matches[0].bindings for each in generic.parts]):
+            return bare
+        return self.values.substitute(generic, matches[0].bindings)
 
     def result(self, match: Match) -> Value:
         return self.values.substitute(

@@ -13,11 +13,13 @@ from brevi.graph.resolve.values import (
     Alias,
     Constant,
     External,
+    Function,
     Instance,
     Pending,
     Symbol,
     Value,
     Variable,
+    facets,
 )
 
 _INTEGERS: Final = (
@@ -44,6 +46,12 @@ def standard_name(value: Value) -> str:
     return name
 
 
+def functions_in(value: Value | None) -> tuple[Function, ...]:
+    if value is None:
+        return ()
+    return tuple([each for each in facets(value) if type(each) is Function])
+
+
 def is_class(value: Value) -> bool:
     return (
         type(value) is Instance
@@ -60,6 +68,15 @@ def is_unknown(value: Value) -> bool:
 
 def is_dependent(value: Value) -> bool:
     return type(value) is Variable or type(value) is Pending
+
+
+def lacks_arguments(value: Value) -> bool:
+    """Whether a class template is named without its arguments, as in `Box box(item)`."""
+    return (
+        type(value) is Instance
+        and bool(value.head.declaration.type_parameters)
+        and all([each is UNKNOWN for each in value.parts])
+    )
 
 
 def _may_announce(one: Value, other: Value) -> bool:

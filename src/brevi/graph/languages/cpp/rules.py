@@ -9,12 +9,13 @@ from brevi.graph.facts import Kind
 from brevi.graph.languages.c import names as c
 from brevi.graph.languages.c.rules import CRules
 from brevi.graph.languages.cpp import names
-from brevi.graph.languages.cpp.calls import Calls, functions_in
+from brevi.graph.languages.cpp.calls import Calls
 from brevi.graph.languages.cpp.conversions import Conversions
 from brevi.graph.languages.cpp.definitions import Definitions, MixedLinkage
 from brevi.graph.languages.cpp.names import Trait
 from brevi.graph.languages.cpp.operators import Operators
 from brevi.graph.languages.cpp.overloads import Overloads
+from brevi.graph.languages.cpp.qualifiers import functions_in
 from brevi.graph.languages.cpp.scopes import Scopes
 from brevi.graph.resolve.invocation import Invocation
 from brevi.graph.resolve.part import remembered

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, Call, Ref, Stated
+from brevi.graph.expressions import NOTHING, Call, Named, Operation, Ref, Stated
 from brevi.graph.facts import Formal, Kind, Passing, Use
 from brevi.graph.languages.cpp import names
 from brevi.graph.languages.cpp.expressions import ExpressionLowering
@@ -137,11 +137,22 @@ class StatementLowering(ExpressionLowering):
             value = self.initialize(node, declarator, declared.type)
             if self.is_deduced(declared.type):
                 self.bind_local(declared, value, self._evidence(value))
+            else:
+                self._bind_created(declared, value)
         elif (arguments := self._vexing(declared.function)) is not None:
-            self.create(
+            created = self.create(
                 declared.type, arguments, (), node.child_by_field_name("type") or node, Use.CALL
             )
-            self.bind_local(declared._replace(function=None), NOTHING, "")
+            self._bind_created(declared._replace(function=None), created)
+
+    def _bind_created(self, declared: Declarator, value: Ref) -> None:
+        """A type that is a bare name may be a template, whose arguments the value implies."""
+        named = self.nodes[declared.type]
+        if type(named) is Operation and named.name == names.CONST:
+            named = self.nodes[named.operands[0]]
+        if value and type(named) is Named and not named.arguments:
+            declared = declared._replace(type=self.operation("completed", declared.type, value))
+        self.bind_local(declared, NOTHING, "")
 
     def _evidence(self, value: Ref) -> str:
         node = self.nodes[value]
@@ -160,7 +171,7 @@ class StatementLowering(ExpressionLowering):
         elif self.is_deduced(type_):
             return next(iter(self.arguments(value)[0]), NOTHING)
         else:
-            self.construct(type_, value, written)
+            return self.construct(type_, value, written)
         return NOTHING
 
     def bind_local(self, declared: Declarator, value: Ref, evidence: str) -> None:

@@ -40,9 +40,12 @@ template <class T> using type_identity_t = typename type_identity<T>::type;
 template <bool B, class T = void> using enable_if_t = T;
 template <bool B, class T = void> struct enable_if { using type = T; };
 
-template <class A, class B> struct pair { A first; B second; };
+template <class A, class B> struct pair { pair(A a, B b); A first; B second; };
 template <class... T> struct tuple {};
 template <class A, class B> pair<A, B> make_pair(A first, B second);
+template <class A, class B> tuple<A, B> make_tuple(A a, B b);
+template <class A, class B, class C> tuple<A, B, C> make_tuple(A a, B b, C c);
+template <class A, class B, class C, class D> tuple<A, B, C, D> make_tuple(A a, B b, C c, D d);
 
 template <class F> struct function { typename F::result operator()(...) const; };
 
@@ -68,6 +71,7 @@ template <class T> struct optional {
 };
 template <class T, class E> struct expected : optional<T> { E& error() const; };
 template <class T> optional<T> make_optional(...);
+template <class T> optional<T> make_optional(T value);
 
 template <class T> struct atomic {
   T load(...) const;
@@ -172,11 +176,11 @@ template <class T> struct sequence_ : range_<T> {
   iterator_<T> insert(...);
   iterator_<T> emplace(...);
 };
-template <class T> struct vector : sequence_<T> {};
+template <class T> struct vector : sequence_<T> { explicit vector(T first, ...); };
 template <class T> struct deque : sequence_<T> {};
 template <class T> struct list : sequence_<T> {};
 template <class T> struct forward_list : sequence_<T> {};
-template <class T> struct array : sequence_<T> {};
+template <class T> struct array : sequence_<T> { explicit array(T first, ...); };
 template <class T> struct span : sequence_<T> { span(const sequence_<T>& items); };
 template <class T> struct initializer_list : range_<const T> {};
 

@@ -1,0 +1,43 @@
+"""Argument-dependent lookup: the functions that a call finds beside its arguments' types."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from brevi.graph.languages.cpp.qualifiers import Typed, functions_in, standard_name
+from brevi.graph.languages.cpp.scopes import Scopes, namespace_of
+from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.values import Function, Instance, Unit, Value
+
+if TYPE_CHECKING:
+    from brevi.graph.languages.cpp.conversions import Conversions
+    from brevi.graph.resolve.evaluator import Evaluator
+
+
+class Associates(Part):
+    def __init__(self, evaluator: Evaluator, types: Conversions, scopes: Scopes) -> None:
+        super().__init__(evaluator)
+        self._types = types
+        self._scopes = scopes
+
+    def find(self, unit: Unit, name: str, arguments: Sequence[Typed]) -> list[Function]:
+        """The functions of a name in the namespaces of some arguments' types."""
+        namespaces = {
+            each: None for argument in arguments for each in self._namespaces(argument.type)
+        }
+        return [
+            it
+            for each in namespaces
+            for it in functions_in(self._scopes.associated((unit, each, name)))
+        ]
+
+    @remembered(())
+    def _namespaces(self, type_: Value) -> tuple[str, ...]:
+        if type(type_) is not Instance:
+            return ()
+        found = [each for part in type_.parts for each in self._namespaces(self._types.plain(part))]
+        if not standard_name(type_).startswith("__"):
+            ancestors = self._types.ancestors(type_)
+            found += [namespace_of(each.head) for each in ancestors if type(each) is Instance]
+        return tuple(dict.fromkeys(found))

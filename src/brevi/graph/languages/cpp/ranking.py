@@ -1,0 +1,128 @@
+"""Which of two functions that both fit a call is the better."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from brevi.graph.facts import Flag, Passing
+from brevi.graph.languages.cpp import names
+from brevi.graph.languages.cpp.conversions import BY_USER, DOUBTFUL, EXACT, UNSURE, Conversions
+from brevi.graph.languages.cpp.names import Trait
+from brevi.graph.languages.cpp.qualifiers import Typed
+from brevi.graph.resolve.assignability import NO
+from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.values import UNKNOWN, Bindings, Function, Value, Variable
+
+if TYPE_CHECKING:
+    from brevi.graph.resolve.evaluator import Evaluator
+
+
+class Arguments(NamedTuple):
+    values: tuple[Typed, ...] = ()
+    types: tuple[Value, ...] = ()
+    """The template arguments that are written."""
+    receiver: Typed = Typed(UNKNOWN)
+    is_open: bool = False
+    """Whether a pack stands for any number of further ones."""
+    unwritten: tuple[Value, ...] = ()
+    """The parameters of a class template, if its constructor is to settle them."""
+
+
+class Match(NamedTuple):
+    function: Function
+    bindings: Bindings
+    wanted: list[Typed]
+    costs: list[int]
+
+
+def _is_template(function: Function) -> bool:
+    return bool(function.head.declaration.type_parameters)
+
+
+class Ranking(Part):
+    def __init__(self, evaluator: Evaluator, types: Conversions) -> None:
+        super().__init__(evaluator)
+        self._types = types
+
+    def beats(self, one: Match, other: Match, arguments: Arguments) -> bool:
+        """Whether a function is the better one, and fits whenever the other does."""
+        ours, theirs = one.function.head.declaration, other.function.head.declaration
+        if one is other or ours.flags & Trait.CONSTRAINED:
+            return False
+        if not len(one.costs) == len(other.costs) == len(one.wanted) == len(other.wanted):
+            return False  # one is a specialization that may be for other arguments
+        is_better = False
+        for position in range(len(one.costs)):
+            order = self._order(one, other, position, arguments.values[position])
+            if order < 0:
+                return False
+            is_better = is_better or order > 0
+        differences = ours.flags ^ theirs.flags
+        if differences & Trait.CONST and not (ours.flags | theirs.flags) & Flag.STATIC:
+            if (
+                not is_better
+                and differences & Trait.ON_RVALUE
+                and arguments.receiver.reference == names.RVALUE
+            ):
+                return bool(ours.flags & Trait.ON_RVALUE)
+            return not ours.flags & Trait.CONST
+        if differences & Trait.ON_RVALUE:
+            return bool(ours.flags & Trait.ON_RVALUE)
+        if is_better:
+            return True
+        if _is_template(one.function) != _is_template(other.function):
+            return not _is_template(one.function)
+        if any([a >= EXACT > b for a, b in zip(one.costs, other.costs, strict=True)]):
+            return False
+        return self._covers(other, one) and not self._covers(one, other)
+
+    def _order(self, one: Match, other: Match, position: int, argument: Typed) -> int:
+        """Above 0 if an argument suits one function better, below 0 if it may suit it worse.
+
+        The code compiles, so two conversions that would tie cannot both be possible.
+        """
+        ours, theirs = one.costs[position], other.costs[position]
+        left, right = one.wanted[position], other.wanted[position]
+        if ours < EXACT:
+            is_same = left.type is right.type and left.type is not UNKNOWN
+            return self._binds_better(left, right, argument) if is_same else -1
+        if theirs == DOUBTFUL:
+            return 1 if ours <= BY_USER else -1
+        if theirs == UNSURE:
+            return -1 if ours != EXACT else int(not _is_template(one.function))
+        return theirs - ours or self._binds_better(left, right, argument)
+
+    def _binds_better(self, one: Typed, other: Typed, argument: Typed) -> int:
+        """Of two references, a temporary prefers `&&`, and a variable the one without `const`."""
+        if not (one.reference and other.reference):
+            return 0
+        if one.reference != other.reference and argument.reference == names.RVALUE:
+            return 1 if one.reference == names.RVALUE else -1
+        if (
+            one.reference != other.reference
+            and type(one.type) is not Variable
+            and type(other.type) is not Variable
+        ):
+            return 1 if one.reference == names.LVALUE else -1
+        return 0 if argument.is_const else int(other.is_const) - int(one.is_const)
+
+    def _covers(self, general: Match, special: Match) -> bool:
+        """Whether a template accepts whatever another does."""
+        free = self.evaluator.rules.type_parameters(general.function.head)
+        if self._is_variadic(special) and not self._is_variadic(general):
+            return False
+        bound: Bindings = {}
+        for wide, narrow in zip(general.wanted, special.wanted, strict=True):
+            if (
+                wide.type.variables
+                and self._types.deduce(wide.type, narrow.type, free, bound) is NO
+            ):
+                return False
+            if narrow.type.variables and not wide.type.variables:
+                return False
+        return True
+
+    def _is_variadic(self, match: Match) -> bool:
+        return any(
+            [each.passing == Passing.REST for each in match.function.head.declaration.parameters]
+        )
