@@ -11,7 +11,14 @@ from brevi.graph.languages.java.conversions import is_primitive
 from brevi.graph.languages.java.names import METHOD, TYPE
 from brevi.graph.languages.java.rules import JavaRules
 from brevi.graph.languages.kotlin.candidates import Candidates, assign, is_extension
-from brevi.graph.languages.kotlin.names import ACTUAL, EXPECT, EXTENSION, FUNCTION, platforms_key
+from brevi.graph.languages.kotlin.names import (
+    ACTUAL,
+    EXPECT,
+    EXTENSION,
+    FUNCTION,
+    NULLABLE,
+    platforms_key,
+)
 from brevi.graph.languages.kotlin.packages import Packages
 from brevi.graph.languages.kotlin.subtyping import Subtyping, has_receiver
 from brevi.graph.languages.kotlin.tower import Tower
@@ -151,6 +158,8 @@ class KotlinRules(JavaRules):
                 right = self._subtyping.plain(evaluator.value(unit, operands[2]))
                 return self._conversions.arithmetic(operation.detail, left, right)
         first = evaluator.value(unit, operands[0])
+        if name == NULLABLE:
+            return self._conversions.boxed(first)
         if name == "scope":
             outer = evaluator.value(unit, operands[1]).parts
             return self.values.make(Tuple, None, (*self._receivers(first), *outer))
