@@ -60,6 +60,16 @@ def assign(parameters: tuple[Formal, ...], call: Call) -> list[int]:
     return taken
 
 
+def assign_in_java(parameters: tuple[Formal, ...], call: Call) -> list[int]:
+    """`@JvmOverloads` leaves out the last parameters that have defaults, wherever they stand."""
+    count = len(call.arguments)
+    if count >= len(parameters) or any([each.passing == Passing.REST for each in parameters]):
+        return assign(parameters, call)
+    optional = [index for index, each in enumerate(parameters) if each.optional]
+    omitted = optional[count - len(parameters) :]
+    return [index for index in range(len(parameters)) if index not in omitted][:count]
+
+
 class Candidates(Part):
     def __init__(self, evaluator: Evaluator, subtyping: Subtyping) -> None:
         super().__init__(evaluator)
@@ -87,7 +97,8 @@ class Candidates(Part):
         if call.type_arguments and len(call.type_arguments) != _generality(function.head):
             return None
         parameters = formals(function)
-        taken = assign(parameters, call)
+        is_java = unit.facts.language == "java"
+        taken = assign_in_java(parameters, call) if is_java else assign(parameters, call)
         if -1 in taken:
             return None
         for index, formal in enumerate(parameters):

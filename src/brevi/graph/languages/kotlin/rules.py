@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import Call, Free, Member, Operation
@@ -10,7 +11,7 @@ from brevi.graph.facts import Formal, Kind, Passing
 from brevi.graph.languages.java.conversions import is_primitive
 from brevi.graph.languages.java.names import METHOD, TYPE
 from brevi.graph.languages.java.rules import JavaRules
-from brevi.graph.languages.kotlin.candidates import Candidates, assign, is_extension
+from brevi.graph.languages.kotlin.candidates import Candidates, assign, assign_in_java, is_extension
 from brevi.graph.languages.kotlin.names import (
     ACTUAL,
     EXPECT,
@@ -124,9 +125,12 @@ class KotlinRules(JavaRules):
     # Calls
 
     def match(self, parameters: tuple[Formal, ...], call: Call) -> tuple[list[Formal | None], bool]:
-        if not call.labels:
+        if call.labels:
+            taken = assign(parameters, call)
+        elif _has_inner_default(parameters):
+            taken = assign_in_java(parameters, call)  # only Java can skip one without a name
+        else:
             return super().match(parameters, call)
-        taken = assign(parameters, call)
         return [parameters[index] if index >= 0 else None for index in taken], -1 not in taken
 
     def choose(
@@ -221,6 +225,10 @@ class KotlinRules(JavaRules):
 def _has_defaults(function: Function) -> bool:
     parameters = function.head.declaration.parameters
     return any([each.optional and each.passing != Passing.REST for each in parameters])
+
+
+def _has_inner_default(parameters: tuple[Formal, ...]) -> bool:
+    return any([one.optional and not after.optional for one, after in pairwise(parameters)])
 
 
 RULES: Final = KotlinRules
