@@ -35,7 +35,23 @@ def find_symbol(index: Index, text: str, start: Path) -> list[Node]:
     found = [node for node in candidates if _is_named(node, text)]
     if not found and language_of(text):
         return index.nodes("path = ? AND parent IS NULL", find_file(index, text, start))
+    if found and all(node.kind == "prototype" for node in found):
+        found = _defined_by_shorter_name(index, found[0], candidates) or found
     return _the_one(index, text, found)
+
+
+def _defined_by_shorter_name(index: Index, prototype: Node, namesakes: list[Node]) -> list[Node]:
+    """A definition outside its class may leave out the namespaces that its file uses."""
+    announced = {node.qualified for node in namesakes if node.kind == "prototype"}
+    return [
+        node
+        for node in namesakes
+        if node.qualified not in announced
+        and "." in node.qualified
+        and prototype.qualified.endswith(f".{node.qualified}")
+        and node.parent is not None
+        and index.node(node.parent).is_module
+    ]
 
 
 def find_file(index: Index, text: str, start: Path) -> str:
