@@ -66,6 +66,12 @@ def test_repeated_rows_gain_nothing_and_every_site_is_accounted_for(given_edges)
     assert grade.found + sum(grade.misses.values()) == grade.internal
 
 
+def test_two_keys_agree_where_both_send_an_internal_call_to_one_target():
+    elsewhere = [Site("a.py", "add", 5, 5, "internal", (OVERRIDE,)), SITES[3]]
+    assert keys.agreement(SITES, SITES) == (2, 2)
+    assert keys.agreement(SITES, elsewhere) == (1, 2)
+
+
 def test_a_key_is_read_plain_or_packed(tmp_path):
     (tmp_path / "plain").write_bytes(keys.encode(SITES))
     assert keys.read_key(tmp_path / "plain") == SITES

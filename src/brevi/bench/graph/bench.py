@@ -10,6 +10,7 @@ import shlex
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -103,16 +104,17 @@ class Bench:
 
     def survey(self, arm: str, repository: Repository) -> Survey | None:
         """What an arm finds in a repository. It is built once a run. None is noted as a gap."""
-        if (arm, repository.name) not in self._surveys:
-            try:
-                self._surveys[arm, repository.name] = self._survey(arm, repository)
-            except RunError as error:
-                self._surveys[arm, repository.name] = error
-        found = self._surveys[arm, repository.name]
+        found = self._attempt(arm, repository)
         if isinstance(found, RunError):
             self.note_gap(arm, repository, str(found))
             return None
         return found
+
+    def prepare(self, jobs: int) -> None:
+        """Build every index, several at a time. No cost is ever taken from these builds."""
+        work = [(arm, repository) for repository in self.repositories for arm in self.releases]
+        with ThreadPoolExecutor(jobs) as pool:
+            list(pool.map(lambda pair: self._attempt(*pair), work))
 
     def key(self, repository: Repository) -> list[keys.Site] | None:
         """The stored key, or else the oracle's answer. None is noted as a gap."""
@@ -172,6 +174,14 @@ class Bench:
             yield f"not pinned: {', '.join(unpinned)}"
         if self._from_cache:
             yield f"restored from the cache: {', '.join(self._from_cache)}"
+
+    def _attempt(self, arm: str, repository: Repository) -> Survey | RunError:
+        if (arm, repository.name) not in self._surveys:
+            try:
+                self._surveys[arm, repository.name] = self._survey(arm, repository)
+            except RunError as error:
+                self._surveys[arm, repository.name] = error
+        return self._surveys[arm, repository.name]
 
     def _survey(self, arm: str, repository: Repository) -> Survey:
         version, commit = self.releases[arm].version, repository.commit

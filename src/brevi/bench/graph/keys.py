@@ -45,6 +45,17 @@ def in_order(sites: Iterable[Site]) -> list[Site]:
     return sorted(sites, key=lambda site: (site.file, site.line, site))
 
 
+def agreement(reference: Iterable[Site], sites: Iterable[Site]) -> tuple[int, int]:
+    """Of the reference's internal sites, how many the others send to one of the same targets."""
+
+    def claims(site: Site) -> set[tuple[object, ...]]:
+        return {(site.file, site.line, site.name, to.file, to.line) for to in site.targets}
+
+    ours = {claim for site in sites if site.status == "internal" for claim in claims(site)}
+    internal = [site for site in reference if site.status == "internal"]
+    return sum(not ours.isdisjoint(claims(site)) for site in internal), len(internal)
+
+
 def encode(sites: Iterable[Site]) -> bytes:
     return msgspec.json.Encoder().encode_lines(list(sites))
 

@@ -158,11 +158,11 @@ class _Project:
         place = call.definition
         if not place.line:
             defined = self.definitions.get(call.usr) or self.definitions.get(call.pattern_usr, {})
+            places = [each for each in defined if defined[each] or not is_whole] or list(defined)
             # An amalgamated copy defines the same names, but never includes the caller's header.
-            linked = [p for p in defined if call.declaration.file in self.seen_from[p]] or [
-                *defined
-            ]
-            places = [each for each in linked if defined[each] or not is_whole] or linked
+            rivals = [each for each in defined if call.declaration.file in self.seen_from[each]]
+            if rivals and set(rivals).isdisjoint(places):
+                places += rivals
             if call.usr not in self.definitions and call.pattern_definition.line:
                 place = call.pattern_definition
             elif len(places) > 1 or (places and not call.declaration.file):

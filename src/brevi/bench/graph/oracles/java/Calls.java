@@ -170,7 +170,7 @@ public class Calls {
         boolean isShared = callee instanceof IdentifierTree && foreign.contains(name);
         boolean isGuess = arguments.stream().anyMatch(this::isMissing)
             ? isShared || hasRival(target)
-            : isShared && !takes(target, arguments);
+            : isShared && !takes(target, arguments) || wantsMissing(target) && hasRival(target);
         if (!targets.isEmpty() && isGuess) {
           status = "unknown";
           targets.clear();
@@ -200,6 +200,11 @@ public class Calls {
       var type = trees.getTypeMirror(new TreePath(getCurrentPath(), argument));
       return type == null || type.getKind() == TypeKind.ERROR;
     }
+  }
+
+  static boolean wantsMissing(Element target) {
+    return target instanceof ExecutableElement method
+        && method.getParameters().stream().anyMatch(each -> each.asType().getKind() == TypeKind.ERROR);
   }
 
   /** A missing type fits every parameter, so javac's choice among overloads then means nothing. */

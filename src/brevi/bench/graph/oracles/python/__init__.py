@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Final, Literal
+
+import msgspec
 
 from brevi.bench.graph.installing import from_pypi
 from brevi.bench.graph.keys import Site, Target
@@ -33,7 +35,14 @@ def answer(root: Path, workshop: Path) -> list[Site]:
             found = server.definitions(root / module.path, module.text, places)
             for call, definitions in zip(module.calls, found, strict=True):
                 is_foreign = bool(call.package) and call.package not in own_names
-                sites.append(_site(module, call, is_foreign, definitions, modules, classes))
+                site = _site(module, call, is_foreign, definitions, modules, classes)
+                if site.status == "indirect":
+                    held = server.locate(
+                        "typeDefinition", root / module.path, call.line, call.column
+                    )
+                    spellings = {*site.targets, *_spellings(held, modules, classes)}
+                    site = msgspec.structs.replace(site, targets=tuple(sorted(spellings)))
+                sites.append(site)
     return sites
 
 
@@ -52,12 +61,21 @@ def _site(
         return Site(*where, "external" if definitions or is_foreign else "unknown")
     variables = {Target(modules[p[0]].path, call.name, p[1], p[1]) for p in ours if p not in code}
     declared = [modules[uri].definitions[line, column] for uri, line, column in code]
-    targets, overrides = {*variables, *(each.target for each in declared)}, set[Target]()
+    targets, overrides = {*variables, *_spellings(code, modules, classes)}, set[Target]()
     for place, (target, owner, *_) in zip(code, declared, strict=True):
-        targets.update(classes.constructors(place))
         overrides.update(classes.overrides((place[0], *owner), target.name) if owner else ())
     # A variable that is known to hold a function stands for it. One that holds a class does not.
     is_function = bool(declared) and not any(each.is_creation for each in declared)
     is_indirect = (variables and not is_function) or any(each.is_property for each in declared)
     status: Literal["indirect", "internal"] = "indirect" if is_indirect else "internal"
     return Site(*where, status, tuple(sorted(targets)), tuple(sorted(overrides)))
+
+
+def _spellings(
+    places: list[Place], modules: Mapping[str, Module], classes: Classes
+) -> Iterator[Target]:
+    """The project's functions and classes at these places, and the classes' constructors."""
+    for uri, line, column in places:
+        if uri in modules and (definition := modules[uri].definitions.get((line, column))):
+            yield definition.target
+            yield from classes.constructors((uri, line, column))

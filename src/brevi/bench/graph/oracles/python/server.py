@@ -1,4 +1,4 @@
-"""A client of the Language Server Protocol that asks one thing: where a name is defined."""
+"""A client of the Language Server Protocol that asks where names and their types are defined."""
 
 from __future__ import annotations
 
@@ -24,15 +24,17 @@ class Server:
         self, file: Path, text: str, places: Sequence[tuple[int, int]]
     ) -> Iterator[list[Place]]:
         """For each line and byte column, yield the places of its definitions."""
-        document = {"uri": file.as_uri()}
-        opened = document | {"languageId": "python", "version": 1, "text": text}
+        opened = {"uri": file.as_uri(), "languageId": "python", "version": 1, "text": text}
         self.tell("textDocument/didOpen", {"textDocument": opened})
         for line, column in places:
-            position = {"line": line - 1, "character": column}
-            question = {"textDocument": document, "position": position}
-            found = self.ask("textDocument/definition", question) or ()
-            starts = [(each["uri"], each["range"]["start"]) for each in found]
-            yield [(uri, start["line"] + 1, start["character"]) for uri, start in starts]
+            yield self.locate("definition", file, line, column)
+
+    def locate(self, what: str, file: Path, line: int, column: int) -> list[Place]:
+        position = {"line": line - 1, "character": column}
+        question = {"textDocument": {"uri": file.as_uri()}, "position": position}
+        found = self.ask(f"textDocument/{what}", question) or ()
+        starts = [(each["uri"], each["range"]["start"]) for each in found]
+        return [(uri, start["line"] + 1, start["character"]) for uri, start in starts]
 
     def ask(self, method: str, parameters: object) -> Any:
         self._asked += 1

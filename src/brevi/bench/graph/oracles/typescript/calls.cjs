@@ -132,9 +132,6 @@ function follow(name, seen = new Set()) {
       const further = follow(value.name ?? value, seen);
       found.declarations.push(...further.declarations);
       found.isDirect ||= further.isDirect && (!ts.isVariableDeclaration(declaration) || isConstant(declaration));
-    } else if (ts.isBindingElement(declaration)) {
-      const type = checker.getTypeAtLocation(declaration);
-      found.declarations.push(...(type.symbol?.declarations ?? []).filter(isOurs).filter(ts.isFunctionLike));
     }
   }
   return found;
@@ -183,6 +180,9 @@ function judge(call) {
     status = declarationsOf(name).length || isFromPackage(callee) ? "external" : "unknown";
   } else if (!isDirect && checker.getTypeAtLocation(callee).flags & ts.TypeFlags.Any) {
     status = "unknown";
+  } else if (!isDirect) {
+    const held = checker.getTypeAtLocation(callee).symbol?.declarations ?? [];
+    declarations.push(...held.filter((each) => isOurs(each) && ts.isFunctionLike(each)));
   }
   const distinct = (found) => [...new Map(found.map(target).map((t) => [`${t.file}:${t.line}:${t.name}`, t])).values()];
   const site = { file: fileOf(call), name: name.getText(), line: lineOf(name), start_line: lineOf(call), status };

@@ -8,8 +8,8 @@ from brevi.cli.lazy import LazyGroup
 
 _COMMANDS: Final = (
     *("pin", "fetch"),
-    *("oracle", "accuracy", "audit"),
-    *("cost", "serving"),
+    *("oracle", "accuracy", "audit", "coverage", "mutations"),
+    *("cost", "serving", "spread", "compare", "run", "report"),
 )
 
 
