@@ -1,0 +1,80 @@
+"""CodeGraph's own metric: the share of files with a symbol that have a dependent in another file.
+
+A wrong edge raises it as much as a right one, so it is reproduced and never scored.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence, Set
+
+import msgspec
+
+from brevi.bench.figures import table
+from brevi.bench.graph.arms import Survey
+from brevi.bench.graph.bench import Bench
+from brevi.bench.graph.results import Results
+
+
+class Reach(msgspec.Struct, frozen=True):
+    """A denominator, and how much of it is covered in each reading. All count distinct files."""
+
+    files: int
+    incoming: int
+    """Another file has an edge to it."""
+    either: int
+    """Another file has an edge to it, or it has one to another."""
+
+
+class Coverage(msgspec.Struct, frozen=True):
+    repository: str
+    language: str
+    kind: str
+    arm: str
+    own: Reach
+    """Over the files of the language in which this arm saw a symbol."""
+    common: Reach
+    """Over those in which any arm of the run saw one."""
+    unseen: list[str]
+    """The files in which only other arms saw a symbol."""
+
+
+def measure(bench: Bench) -> Results[Coverage]:
+    rows = []
+    for repository in bench.repositories:
+        subject = repository.name, repository.language, repository.kind
+        surveys = {arm: found for arm in bench.releases if (found := bench.survey(arm, repository))}
+        seen = {arm: set(filter(repository.holds, s.symbol_files)) for arm, s in surveys.items()}
+        common = {file for files in seen.values() for file in files}
+        for arm, survey in surveys.items():
+            if own := seen[arm]:
+                reaches = _reach(survey, own), _reach(survey, common)
+                rows.append(Coverage(*subject, arm, *reaches, sorted(common - own)))
+            else:
+                bench.note_gap(arm, repository, f"it saw no symbol in {repository.language}")
+    return bench.results("coverage", rows)
+
+
+def lines(rows: Sequence[Coverage]) -> Iterator[str]:
+    yield from table(
+        [
+            *("Repository", "Arm", "Own files (distinct)", "Incoming", "Either direction"),
+            *("Common files (distinct)", "Incoming", "Either direction", "Files seen empty"),
+        ],
+        (
+            [row.repository, row.arm, *_cells(row.own), *_cells(row.common), f"{len(row.unseen):,}"]
+            for row in rows
+        ),
+    )
+    yield from ("Coverage is not scored: a wrong edge raises it as much as a right one.", "")
+
+
+def _reach(survey: Survey, files: Set[str]) -> Reach:
+    crossing = [(here, there) for here, there in survey.dependencies if here != there]
+    targets = {there for _, there in crossing}
+    ends = targets | {here for here, _ in crossing}
+    return Reach(len(files), len(files & targets), len(files & ends))
+
+
+def _cells(reach: Reach) -> list[str]:
+    shares = (f"{count / reach.files:.3f}" for count in (reach.incoming, reach.either))
+    return [f"{reach.files:,}", *shares]
