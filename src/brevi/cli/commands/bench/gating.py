@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from typing import NoReturn, TypeVar
+from typing import Final, NoReturn, TypeVar
 
 import click
 
@@ -13,6 +13,10 @@ from brevi.cli.answering import tell
 from brevi.cli.printing import stop_writing
 
 T = TypeVar("T")
+
+results_option: Final = click.option(
+    "--results", "stored", metavar="DIR", help="Also write the totals there, for `graph report`."
+)
 
 
 def read_bounds(gates: Iterable[str], highest: Mapping[str, float]) -> dict[str, float]:

@@ -10,7 +10,8 @@ from typing import Final, TypeVar
 import click
 
 from brevi.cli.answering import json_option
-from brevi.cli.commands.bench.gating import conclude_with
+from brevi.cli.commands.bench.extra import require
+from brevi.cli.commands.bench.gating import conclude_with, results_option
 from brevi.cli.printing import warn
 from brevi.errors import BreviError
 
@@ -86,6 +87,7 @@ def _finite(_context: click.Context, _option: click.Parameter, bound: float | No
 @_gate("--max-harmed-later", "N", "Exit with 6 if more have a later file hidden.")
 @_gate("--min-coverage", "SHARE", "Exit with 7 if mean coverage is lower.")
 @_gate("--max-median-rules", "N", "Exit with 8 if the median file has more rules.")
+@results_option
 @json_option
 @click.pass_obj
 def ignore(
@@ -98,6 +100,7 @@ def ignore(
     rules_table: str | None,
     generic_from: str | None,
     peer_python: str | None,
+    stored: str | None,
     as_json: bool,
     **gates: float | None,
 ) -> None:
@@ -124,6 +127,13 @@ def ignore(
     def located(path: str | None) -> Path | None:
         return None if path is None else start / path
 
+    recording = None
+    if stored:
+        require("psutil")
+        from brevi.bench.report.ignore import rows
+        from brevi.bench.report.recording import Recording, given
+
+        recording = Recording(start / stored)
     results = measure(
         start / corpus,
         load_rules(located(templates), located(rules_table)),
@@ -132,4 +142,10 @@ def ignore(
         generic_from=located(generic_from),
         peer_python=located(peer_python),
     )
+    if recording:
+        rules = given(("--templates", templates), ("--rules-table", rules_table))
+        words = [(start / corpus).resolve().name.partition(".")[0], *rules[::2]]
+        name = "-".join(dict.fromkeys(["ignore", *(word.lstrip("-") for word in words)]))
+        arguments = ["ignore", corpus, *rules, *given(("--generic-from", generic_from))]
+        recording.save(name, arguments, list(rows(results, " ".join(words))))
     conclude_with(results.status, results, partial(report_lines, with_diff=diff), as_json)

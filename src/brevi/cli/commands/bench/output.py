@@ -6,7 +6,7 @@ import click
 
 from brevi.cli.answering import json_option
 from brevi.cli.commands.bench.extra import require
-from brevi.cli.commands.bench.gating import conclude, read_bounds
+from brevi.cli.commands.bench.gating import conclude, read_bounds, results_option
 from brevi.cli.printing import warn
 from brevi.endpoint import Endpoint
 from brevi.folders import find_root
@@ -46,6 +46,7 @@ from brevi.settings import load_model
     help="Move a gate that the report names, as in captures.bytes=0.3.",
 )
 @click.option("--no-gates", is_flag=True, help="Check the invariants alone.")
+@results_option
 @json_option
 @click.pass_context
 def output(
@@ -57,6 +58,7 @@ def output(
     model: str | None,
     gates: tuple[str, ...],
     no_gates: bool,
+    stored: str | None,
     as_json: bool,
 ) -> None:
     """Count the bytes, tokens and evidence that are left of a generated log and the cases in DIR.
@@ -80,8 +82,11 @@ def output(
     from brevi.bench.output.comparison import compare
     from brevi.bench.output.gates import GATES
     from brevi.bench.output.report import comparison_lines
+    from brevi.bench.report.output import gaps, rows
+    from brevi.bench.report.recording import Recording, given
 
     start: Path = context.obj
+    recording = Recording(start / stored) if stored else None
     results = compare(
         None if folder is None else start / folder,
         budget=budget,
@@ -92,4 +97,13 @@ def output(
         endpoint=Endpoint(*load_model(find_root(start), endpoint, model)) if endpoint else None,
         progress=warn,
     )
+    if recording:
+        options = given(
+            ("--budget", None if budget == DEFAULT_BUDGET else str(budget)),
+            *(("--peer", peer) for peer in peers),
+            ("--endpoint", endpoint and "URL"),
+            ("--model", model),
+        )
+        arguments = ["output", *filter(None, [folder]), *options]
+        recording.save("output", arguments, rows(results), gaps(results))
     conclude(results, comparison_lines, as_json, results.passed)

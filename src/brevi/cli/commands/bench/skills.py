@@ -7,7 +7,7 @@ import click
 
 from brevi.cli.answering import json_option
 from brevi.cli.commands.bench.extra import require
-from brevi.cli.commands.bench.gating import conclude, read_bounds
+from brevi.cli.commands.bench.gating import conclude, read_bounds, results_option
 from brevi.cli.printing import json_line, warn
 from brevi.endpoint import Endpoint
 from brevi.folders import find_root, user_cache
@@ -50,6 +50,7 @@ from brevi.settings import load_model
 @click.option(
     "--report", metavar="DIR", help="Also write every query's result there, for its owner alone."
 )
+@results_option
 @json_option
 @click.pass_obj
 def skills(
@@ -64,6 +65,7 @@ def skills(
     gates: tuple[str, ...],
     no_gates: bool,
     report: str | None,
+    stored: str | None,
     as_json: bool,
 ) -> None:
     """Count the tokens and the needed skills and tools that each mode keeps.
@@ -83,6 +85,8 @@ def skills(
         raise click.UsageError("--model, --repeats and --resume need --endpoint.")
     require("psutil", "bpe_openai")
     from brevi.bench.private import PrivateFolder
+    from brevi.bench.report.recording import Recording, given
+    from brevi.bench.report.skills import rows
     from brevi.bench.skills.choosing import Chooser
     from brevi.bench.skills.comparison import compare
     from brevi.bench.skills.gates import GATES
@@ -102,7 +106,12 @@ def skills(
         from brevi.catalog.semantic import load
 
         similarity = load(start / model_folder if model_folder else None, warn)
+    recording = Recording(start / stored) if stored else None
     results = compare(suite, similarity=similarity, bounds=bounds, chooser=chooser, progress=warn)
     if reports:
         reports.write("skills.json", json_line(results).encode())
+    if recording:
+        ranking = given(("--model-folder", model_folder)) or ["--semantic"] * semantic
+        name = "skills-semantic" if results.is_semantic else "skills"
+        recording.save(name, ["skills", *filter(None, [folder]), *ranking], rows(results))
     conclude(results, comparison_lines, as_json, results.passed)

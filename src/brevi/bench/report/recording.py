@@ -1,0 +1,59 @@
+"""Storing a run of the output, skills or ignore benchmark, in the form of the graph's results."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Iterator, Sequence
+from pathlib import Path, PurePath
+
+from brevi.bench.graph.results import Gap, Results, Row, save
+from brevi.bench.provenance import provenance, tree_state
+
+
+class Recording:
+    """It is made before the run, so as to notice a checkout that changes meanwhile."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._tree = folder, tree_state()
+
+    def save(
+        self,
+        experiment: str,
+        arguments: Sequence[str],
+        rows: list[Row],
+        gaps: Sequence[Gap] = (),
+    ) -> None:
+        origin, why_not = provenance(), list(self._objections())
+        results = Results(
+            experiment=experiment,
+            command=shlex.join(["brevi", "bench", *map(_portable, arguments)]),
+            publishable=not why_not,
+            why_not=why_not,
+            clean_tree=self._tree.is_clean,
+            provenance=origin._asdict(),
+            versions={"Brevi": origin.brevi},
+            pins={},
+            keys={},
+            from_cache={},
+            gaps=list(gaps),
+            rows=rows,
+        )
+        save(results, self._folder)
+
+    def _objections(self) -> Iterator[str]:
+        if self._tree.commit is None:
+            yield "Brevi does not run from a checkout, so its commit is not known"
+        elif not self._tree.is_clean:
+            yield "Brevi's checkout has changes that are not committed"
+        if tree_state() != self._tree:
+            yield "Brevi's checkout changed during the run"
+
+
+def given(*options: tuple[str, str | None]) -> list[str]:
+    """The words of the options that have a value."""
+    return [word for name, value in options if value for word in (name, value)]
+
+
+def _portable(argument: str) -> str:
+    path = PurePath(argument)
+    return path.name if path.is_absolute() else argument
