@@ -4,7 +4,7 @@ import pytest
 
 from brevi.bench import scratch
 from brevi.bench.figures import Figure
-from brevi.bench.graph import cost, report, trial
+from brevi.bench.graph import cost, cost_report, trial
 from brevi.bench.graph.arms import Brevi, CodeGraph, Release, Tool
 from brevi.bench.graph.edits import Edit
 from brevi.bench.graph.floor import indexed_files
@@ -81,7 +81,7 @@ def test_a_sync_that_misses_the_edit_is_a_gap(measured):
     assert "callers" in figures
     assert "sync" not in figures
     assert gaps == ("sync: its answer for the callers of Bench0Callee lacks Bench0Caller",)
-    page = "\n".join(report.comparison_lines(results))
+    page = "\n".join(cost_report.comparison_lines(results))
     assert "not measured" in page
     assert gaps[0] in page
 
@@ -94,7 +94,7 @@ def test_a_target_is_met_or_missed(measured, wall, verdict):
         brevi=trial.Costs(result.brevi.figures | {"wall": Figure.of([wall])}, ()),
         codegraph=trial.Costs({"wall": Figure.of([9, 2, 1])}, ()),
     )
-    assert verdict in "\n".join(report.comparison_lines(results._replace(repositories=(result,))))
+    assert verdict in "\n".join(cost_report.comparison_lines(results._replace(repositories=(result,))))
 
 
 @pytest.mark.parametrize(
@@ -126,7 +126,7 @@ def test_a_failure_of_brevi_fails_the_benchmark(project):
 def test_copies_are_indexed_as_one_tree(shop):
     results = cost.scale([shop.root], runs=1, copies=3)
     assert results.repositories[0].files == 12
-    assert "at most 3.6" in "\n".join(report.scaling_lines(results))
+    assert "at most 3.6" in "\n".join(cost_report.scaling_lines(results))
 
 
 def test_a_brevi_that_syncs_only_when_asked_a_question_is_caught(project, tmp_path, monkeypatch):

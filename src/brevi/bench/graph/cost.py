@@ -8,7 +8,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
+
 from brevi.bench import scratch
+from brevi.bench.figures import Figure
 from brevi.bench.graph.arms import Brevi, CodeGraph, Release, Tool
 from brevi.bench.graph.arms.codegraph import find_codegraph
 from brevi.bench.graph.subjects import choose_file, choose_subjects
@@ -16,6 +19,24 @@ from brevi.bench.graph.trial import Costs, Progress, Trial
 from brevi.bench.processes import RunError
 from brevi.bench.provenance import Provenance, commit, provenance
 from brevi.errors import BreviError
+
+
+class Cost(msgspec.Struct, frozen=True):
+    repository: str
+    language: str
+    files: int
+    """As Brevi counts them."""
+    arm: str
+    figures: dict[str, Figure]
+    """By `trial.Measure`. What was not measured is absent."""
+    sync_differs: int | None
+    """Distinct edges in only one of its synced index and its cold build of the same files."""
+    rebuild_differs: int | None
+    """Distinct edges in some of its cold builds and not in all."""
+    edited_file: str = ""
+    renamed_file: str = ""
+    deleted_file: str = ""
+    symbol: str = ""
 
 
 class Comparison(NamedTuple):

@@ -50,7 +50,7 @@ def cost(
     if codegraph and (no_peer or copies):
         raise click.UsageError("--codegraph cannot be used with --no-peer or --copies.")
     require("psutil")
-    from brevi.bench.graph import report
+    from brevi.bench.graph import cost_report
     from brevi.bench.graph.cost import compare, scale
     from brevi.bench.processes import RunError
 
@@ -59,13 +59,13 @@ def cost(
     try:
         if copies:
             scaling = scale(sources, runs=runs, copies=copies, progress=warn)
-            tell(scaling, report.scaling_lines, as_json)
+            tell(scaling, cost_report.scaling_lines, as_json)
         else:
             peer = start / codegraph if codegraph else None
             costs = compare(
                 sources, runs=runs, with_peer=not no_peer, codegraph=peer, progress=warn
             )
-            tell(costs, report.comparison_lines, as_json)
+            tell(costs, cost_report.comparison_lines, as_json)
     except RunError as error:
         warn(str(error))
         context.exit(1)
