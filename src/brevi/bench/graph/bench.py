@@ -93,6 +93,10 @@ class Bench:
             except RunError as error:
                 self._absent.append(Gap(name, "", f"not installed: {error}"))
 
+    @property
+    def uses_cache(self) -> bool:
+        return self._use_cache
+
     @contextmanager
     def tool(self, arm: str, repository: Repository) -> Iterator[Tool]:
         """An arm in a copy and a home of its own, with no index yet."""
