@@ -1,12 +1,15 @@
-"""The tools that are compared. `tool.py` is the protocol, and each of the others is one arm."""
+"""The tools that are compared. `tool.py` is the protocol, and each arm has a module."""
 
 from __future__ import annotations
 
 from pathlib import Path
 from typing import Final, Protocol
 
+from brevi.bench.graph.arms.code_review_graph import CodeReviewGraph
 from brevi.bench.graph.arms.codegraph import CodeGraph
+from brevi.bench.graph.arms.graphify import Graphify
 from brevi.bench.graph.arms.ours import Brevi
+from brevi.bench.graph.arms.repowise import Repowise
 from brevi.bench.graph.arms.tool import Release, Survey, Tool
 
 __all__ = ["ARMS", "Arm", "Brevi", "CodeGraph", "Release", "Survey", "Tool"]
@@ -15,9 +18,18 @@ __all__ = ["ARMS", "Arm", "Brevi", "CodeGraph", "Release", "Survey", "Tool"]
 class Arm(Protocol):
     """A subclass of `Tool`, as the experiments use it."""
 
+    @property
+    def caveat(self) -> str: ...
+
     def install(self) -> Release: ...
 
     def __call__(self, release: Release, root: Path, home: Path) -> Tool: ...
 
 
-ARMS: Final[dict[str, Arm]] = {"Brevi": Brevi, "CodeGraph": CodeGraph}
+ARMS: Final[dict[str, Arm]] = {
+    "Brevi": Brevi,
+    "CodeGraph": CodeGraph,
+    "repowise": Repowise,
+    "Graphify": Graphify,
+    "code-review-graph": CodeReviewGraph,
+}

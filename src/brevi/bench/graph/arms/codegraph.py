@@ -27,6 +27,10 @@ _SYMBOL_FILES: Final = "SELECT DISTINCT file_path FROM nodes WHERE kind NOT IN (
 
 class CodeGraph(Tool):
     name = "CodeGraph"
+    caveat = (
+        "Only its `calls` and `instantiates` edges count, however sure it is of them, and "
+        "several on one line to one target count once."
+    )
     index_folder = ".codegraph"
     build_arguments = ("init", "--yes")
     sync_arguments = ("sync",)

@@ -32,6 +32,10 @@ class Brevi(Tool):
     """This installation, with its default settings."""
 
     name = "Brevi"
+    caveat = (
+        "Only its call and instantiation edges count, however sure it is of them, and "
+        "several on one line to one target count once."
+    )
     index_folder = ".brevi"
     build_arguments = sync_arguments = ("index",)
 

@@ -36,6 +36,8 @@ class Tool(ABC):
     """One tool, at work in a copy of its own. A subclass takes a release, that copy and a home."""
 
     name: ClassVar[str]
+    caveat: ClassVar[str]
+    """One sentence on what our normalisation does to it."""
     index_folder: ClassVar[str]
     build_arguments: ClassVar[tuple[str, ...]]
     sync_arguments: ClassVar[tuple[str, ...]]
