@@ -1,28 +1,79 @@
+import json
+import re
 import sys
 
+import msgspec
 import pytest
 
 from brevi.bench import scratch
 from brevi.bench.figures import Figure
-from brevi.bench.graph import cost, cost_report, trial
-from brevi.bench.graph.arms import Brevi, CodeGraph, Release, Tool
-from brevi.bench.graph.edits import Edit
+from brevi.bench.graph import cost, cost_report, results, trial
+from brevi.bench.graph.arms import ARMS, Brevi, CodeGraph, Release, Survey, Tool
+from brevi.bench.graph.bench import Bench, Repository
+from brevi.bench.graph.edits import Changes, Edit
 from brevi.bench.graph.floor import indexed_files
-from brevi.bench.processes import RunError
+from brevi.bench.graph.grading import Edge
+from brevi.bench.processes import Run, RunError
+from brevi.errors import BreviError
 from support import SHOP, Project, posix_only
 
-# It answers `callers` from what it saw at `init`: its `sync` succeeds and does nothing.
-STALE_PEER = """
-import os, pathlib, sys
-assert os.environ["CODEGRAPH_TELEMETRY"] == "0" and "brevi-bench-" in os.environ["HOME"]
-assert os.path.isdir(".git")
-index = pathlib.Path(".codegraph/index")
-if sys.argv[1] == "init":
-    index.parent.mkdir()
-    index.write_text(" ".join(map(str, pathlib.Path().rglob("*.py"))))
-elif sys.argv[1] == "callers":
-    print(index.read_text())
-"""
+
+class Exact(Tool):
+    """A peer that takes each indented `name(` for a call, and whose sync reads every file."""
+
+    index_folder = ".peer"
+    build_arguments, sync_arguments = ("build",), ("sync",)
+
+    @classmethod
+    def install(cls):
+        return Release((), "0")
+
+    def __init__(self, release, root, home):
+        super().__init__(release, root, {})
+        self.index, self.builds = {}, 0
+
+    def run(self, verb):
+        COMMANDS.append((type(self).__name__, verb))
+        self.builds += verb == "build"
+        seen = {
+            path.relative_to(self.root).as_posix(): re.findall(r"  (\w+)\(", path.read_text())
+            for path in self.root.rglob("*.py")
+        }
+        self.index = self.built(seen) if verb == "build" else self.synced(seen)
+        (self.root / self.index_folder).mkdir(exist_ok=True)
+        (self.root / self.index_folder / "index").write_text("x")
+        return Run(1, 1, 1, "")
+
+    def built(self, seen):
+        return seen
+
+    def synced(self, seen):
+        return seen
+
+    def read(self):
+        calls = [Edge(file, 1, file, 1, name) for file in self.index for name in self.index[file]]
+        return Survey(calls * 2, frozenset(), frozenset())
+
+
+class Hoarding(Exact):
+    def synced(self, seen):
+        return self.index | seen
+
+
+class Stale(Exact):
+    def synced(self, seen):
+        return self.index
+
+
+class Unsteady(Exact):
+    sync_arguments = ()
+
+    def built(self, seen):
+        return seen | {"a.py": [f"guess{self.builds}"]}
+
+
+PEERS = {arm.__name__: arm for arm in (Exact, Hoarding, Stale, Unsteady)}
+COMMANDS = []
 
 
 def contents(root):
@@ -39,20 +90,21 @@ def _hurried():
 
 @pytest.fixture(scope="module")
 def measured(tmp_path_factory):
-    """One comparison with the stale peer: its source, what that held before, and the results."""
+    """One run with the peers above: its source, what that held before, and the results."""
     source = Project(tmp_path_factory.mktemp("source")).write(SHOP).commit()
-    before, commands = contents(source.root), []
-    real_run = Tool.run
-
-    def run(tool, *arguments):
-        commands.append((tool.name, arguments[0]))
-        return real_run(tool, *arguments)
-
+    before = contents(source.root)
     with pytest.MonkeyPatch.context() as patch:
-        peer = Release((sys.executable, "-c", STALE_PEER), "0.0")
-        patch.setattr(cost, "find_codegraph", lambda _path: peer)
-        patch.setattr(Tool, "run", run)
-        return source, before, commands, cost.compare([source.root], runs=1)
+        for name, arm in PEERS.items():
+            patch.setitem(ARMS, name, arm)
+        bench = Bench([Repository.at(source.root)], ["brevi", *PEERS])
+        found = cost.measure(bench, runs=2)
+    return source, before, list(COMMANDS), found
+
+
+def outcome_of(measured, arm):
+    *_, found = measured
+    (row,) = (row for row in found.rows if row.arm == arm)
+    return row, [gap.reason for gap in found.gaps if gap.arm == arm]
 
 
 def test_the_source_is_untouched(measured):
@@ -60,41 +112,65 @@ def test_the_source_is_untouched(measured):
     assert contents(source.root) == before
 
 
-def test_the_tools_take_turns_after_a_warm_up(measured):
-    _, _, commands, results = measured
-    assert commands[:4] == [("Brevi", "index"), ("CodeGraph", "init")] * 2
-    assert [tool for tool, verb in commands if verb == "callers"][:4] == ["Brevi", "CodeGraph"] * 2
-    assert {len(figure.samples) for figure in results.repositories[0].brevi.figures.values()} == {1}
+def test_the_tools_take_turns_and_build_only_once_more_than_is_timed(measured):
+    _, _, commands, found = measured
+    assert [tool for tool, verb in commands if verb == "build"] == [*PEERS] * 3
+    assert {len(figure.samples) for row in found.rows for figure in row.figures.values()} == {2}
 
 
 def test_the_results_say_what_was_measured(measured):
-    source, _, _, results = measured
-    (result,) = results.repositories
-    assert result.commit == source.git("rev-parse", "HEAD").strip()
-    assert (result.files, result.edited_file) == (4, "shop/store.py")
-    assert result.brevi.figures.keys() >= {"wall", "cpu", "index", "floor", "sync", "callers"}
+    row, gaps = outcome_of(measured, "Brevi")
+    assert (row.files, row.edited_file, gaps) == (4, "shop/store.py", [])
+    assert (row.renamed_file, row.deleted_file) == ("shop/cart.py", "tests/test_cart.py")
+    assert row.figures.keys() >= {"wall", "cpu", "index", "floor", "sync", "callers"}
+    assert (row.sync_differs, row.rebuild_differs) == (0, 0)
 
 
-def test_a_sync_that_misses_the_edit_is_a_gap(measured):
-    *_, results = measured
-    figures, gaps = results.repositories[0].codegraph
-    assert "callers" in figures
-    assert "sync" not in figures
-    assert gaps == ("sync: its answer for the callers of Bench0Callee lacks Bench0Caller",)
-    page = "\n".join(cost_report.comparison_lines(results))
-    assert "not measured" in page
-    assert gaps[0] in page
+@pytest.mark.parametrize(("arm", "differing"), [("Exact", 0), ("Hoarding", 1)])
+def test_a_sync_is_compared_with_a_cold_build_by_distinct_edges(measured, arm, differing):
+    row, gaps = outcome_of(measured, arm)
+    assert (row.sync_differs, row.rebuild_differs, gaps) == (differing, 0, [])
+    assert row.figures.keys() == {"wall", "cpu", "memory", "index", "sync"}
+
+
+def test_a_sync_that_misses_the_edit_is_not_timed(measured):
+    row, gaps = outcome_of(measured, "Stale")
+    assert "sync" not in row.figures
+    assert gaps == ["sync: its index lacks the new call to Bench0Callee"]
+    # It lacks the three new calls, and keeps that of the deleted file.
+    assert row.sync_differs == 4
+
+
+def test_unequal_builds_are_counted_and_no_sync_is_a_gap(measured):
+    row, gaps = outcome_of(measured, "Unsteady")
+    assert (row.sync_differs, row.rebuild_differs) == (None, 2)
+    assert gaps == ["sync: it has no incremental sync"]
+    assert "| not measured | 2 edges differ |" in "\n".join(cost_report.lines([row]))
+
+
+def test_the_changes_are_staged_and_then_undone(project):
+    project.write({"a.py": "x = 1", "b.py": "y = 1\r\n", "moved_b.py": "", "c.py": "z"}).commit()
+    with Changes((Edit("a.py", 0),), "b.py", "c.py").applied(project.root):
+        assert project.git("ls-files").split() == ["a.py", "moved_b.py", "moved_moved_b.py"]
+    assert not project.git("status", "--porcelain")
 
 
 @pytest.mark.parametrize(("wall", "verdict"), [(1, "0.500 met"), (1.02, "0.510 **missed**")])
 def test_a_target_is_met_or_missed(measured, wall, verdict):
-    *_, results = measured
-    (result,) = results.repositories
-    result = result._replace(
-        brevi=trial.Costs(result.brevi.figures | {"wall": Figure.of([wall])}, ()),
-        codegraph=trial.Costs({"wall": Figure.of([9, 2, 1])}, ()),
-    )
-    assert verdict in "\n".join(cost_report.comparison_lines(results._replace(repositories=(result,))))
+    row, _ = outcome_of(measured, "Brevi")
+    rows = [
+        msgspec.structs.replace(row, figures={"wall": Figure.of([wall])}),
+        msgspec.structs.replace(row, arm="CodeGraph", figures={"wall": Figure.of([9, 2, 1])}),
+    ]
+    assert verdict in "\n".join(cost_report.lines(rows))
+
+
+def test_a_cache_is_refused(shop):
+    with pytest.raises(BreviError, match="never supply a cost"):
+        cost.measure(Bench([Repository.at(shop.root)], ["brevi"], use_cache=True))
+    outcome = shop.brevi("bench", "graph", "cost", "--cache", ".")
+    assert outcome.code == 2
+    assert "never supply a cost" in outcome.err
 
 
 @pytest.mark.parametrize(
@@ -103,6 +179,7 @@ def test_a_target_is_met_or_missed(measured, wall, verdict):
 def test_a_peer_that_cannot_build_is_a_gap_and_is_asked_no_more(tmp_path, code, cause):
     peer = CodeGraph(Release((sys.executable, "-c", code), "0"), tmp_path, tmp_path)
     race = trial.Trial([peer], 3, lambda _stage: None)
+    race.warm_up()
     race.time_builds(with_floor=False)
     race.time_callers("main", "main.py")
     figures, (gap,) = race.costs(peer)
@@ -110,23 +187,34 @@ def test_a_peer_that_cannot_build_is_a_gap_and_is_asked_no_more(tmp_path, code, 
     assert cause in gap
 
 
-def test_a_missing_peer_is_a_gap(tmp_path, monkeypatch):
-    monkeypatch.setattr(cost, "_compare", lambda _source, peer, absence, *_: (peer, absence))
-    ((peer, absence),) = cost.compare([tmp_path], runs=1, codegraph=tmp_path / "gone").repositories
-    assert peer is None
-    assert "gone" in absence
+def test_a_missing_peer_is_a_gap_in_the_json_and_the_results(project, tmp_path, monkeypatch):
+    project.write({"a.py": "def f(): ...\nf()\n"}).commit()
+    monkeypatch.setattr(cost, "measure", lambda bench, _runs, real=cost.measure: real(bench, 1))
+    flags = ("--codegraph", "gone", "--json", "--results", str(tmp_path / "results"))
+    answer = json.loads(project.brevi("bench", "graph", "cost", ".", *flags).out)
+    assert (answer["codegraph_version"], answer["runs"]) == (None, 3)
+    assert answer["provenance"]["cores"]
+    (pair,) = answer["repositories"]
+    assert pair["commit"] == project.git("rev-parse", "HEAD").strip()
+    assert (pair["files"], pair["edited_file"], pair["symbol"]) == (1, "a.py", "f")
+    assert "gone" in pair["codegraph"]["gaps"][0]
+    assert "too few files" in pair["brevi"]["gaps"][0]
+    (row,) = results.load(tmp_path / "results/cost.json", cost.Cost).rows
+    assert row.figures["wall"].median == pair["brevi"]["figures"]["wall"]["median"]
+    assert (row.sync_differs, row.rebuild_differs) == (None, None)
 
 
-def test_a_failure_of_brevi_fails_the_benchmark(project):
-    outcome = project.brevi("bench", "graph", "cost", "--no-peer", ".")
+def test_a_failure_of_brevi_fails_the_benchmark(shop, monkeypatch):
+    monkeypatch.setattr(Brevi, "build_arguments", ("no-such-command",))
+    outcome = shop.brevi("bench", "graph", "cost", "--no-peer", ".")
     assert (outcome.code, outcome.out) == (1, "")
-    assert "Brevi failed: cold build" in outcome.err
+    assert "Brevi failed: exit status 2" in outcome.err
 
 
 def test_copies_are_indexed_as_one_tree(shop):
-    results = cost.scale([shop.root], runs=1, copies=3)
-    assert results.repositories[0].files == 12
-    assert "at most 3.6" in "\n".join(cost_report.scaling_lines(results))
+    scaling = cost.scale([shop.root], runs=1, copies=3)
+    assert scaling.repositories[0].files == 12
+    assert "at most 3.6" in "\n".join(cost_report.scaling_lines(scaling))
 
 
 def test_a_brevi_that_syncs_only_when_asked_a_question_is_caught(project, tmp_path, monkeypatch):

@@ -1,24 +1,28 @@
-"""What the graph costs: beside CodeGraph and the bare parse, and as a repository grows."""
+"""What the graph costs: beside the peers and the bare parse, and as a repository grows."""
 
 from __future__ import annotations
 
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Final, NamedTuple, cast
 
 import msgspec
 
 from brevi.bench import scratch
 from brevi.bench.figures import Figure
-from brevi.bench.graph.arms import Brevi, CodeGraph, Release, Tool
-from brevi.bench.graph.arms.codegraph import find_codegraph
+from brevi.bench.graph.arms import Brevi, CodeGraph
+from brevi.bench.graph.bench import Bench, Repository
+from brevi.bench.graph.edits import Changes
+from brevi.bench.graph.results import Results
 from brevi.bench.graph.subjects import choose_file, choose_subjects
-from brevi.bench.graph.trial import Costs, Progress, Trial
+from brevi.bench.graph.trial import Costs, Measure, Progress, Trial
 from brevi.bench.processes import RunError
 from brevi.bench.provenance import Provenance, commit, provenance
 from brevi.errors import BreviError
+
+_TOO_SMALL: Final = "sync against a cold build: too few files have calls to rename and delete one"
 
 
 class Cost(msgspec.Struct, frozen=True):
@@ -40,6 +44,8 @@ class Cost(msgspec.Struct, frozen=True):
 
 
 class Comparison(NamedTuple):
+    """Two arms' rows for a repository, side by side."""
+
     repository: str
     commit: str | None
     files: int
@@ -47,13 +53,6 @@ class Comparison(NamedTuple):
     symbol: str
     brevi: Costs
     codegraph: Costs
-
-
-class Comparisons(NamedTuple):
-    provenance: Provenance
-    codegraph_version: str | None
-    runs: int
-    repositories: tuple[Comparison, ...]
 
 
 class Growth(NamedTuple):
@@ -73,24 +72,43 @@ class Scaling(NamedTuple):
     repositories: tuple[Growth, ...]
 
 
-def compare(
-    folders: Sequence[Path],
-    *,
-    runs: int,
-    with_peer: bool = True,
-    codegraph: Path | None = None,
-    progress: Progress = lambda _stage: None,
-) -> Comparisons:
-    """Measure Brevi and CodeGraph on each repository. `codegraph` replaces the pinned release."""
-    sources, origin = _sources(folders), provenance()
-    peer, absence = None, "not asked for"
-    if with_peer:
+def measure(bench: Bench, runs: int = 3) -> Results[Cost]:
+    """Each arm builds each repository `runs` times and once more, one process at a time."""
+    if bench.uses_cache:
+        raise BreviError("a cache may never supply a cost: run this without one")
+    rows: list[Cost] = []
+    for repository in bench.repositories if bench.releases else ():
         try:
-            peer = find_codegraph(codegraph)
+            rows += _measure(bench, repository, runs)
         except RunError as error:
-            absence = f"not available: {error}"
-    results = tuple(_compare(source, peer, absence, runs, progress) for source in sources)
-    return Comparisons(origin, peer.version if peer else None, runs, results)
+            bench.note_gap(Brevi.name, repository, str(error))
+    results = bench.results("cost", rows)
+    results.command += f" --runs {runs}"
+    return results
+
+
+def comparisons(bench: Bench, results: Results[Cost]) -> tuple[Comparison, ...]:
+    rows = {(row.repository, row.arm): row for row in results.rows}
+
+    def costs(name: str, arm: str) -> Costs:
+        gaps = [g.reason for g in results.gaps if g.arm == arm and g.repository in ("", name)]
+        if row := rows.get((name, arm)):
+            return Costs(cast("dict[Measure, Figure]", row.figures), tuple(gaps))
+        return Costs({}, tuple(gaps or ["not asked for"]))
+
+    roots = {repository.name: repository.root for repository in bench.repositories}
+    return tuple(
+        Comparison(
+            name,
+            commit(roots[name]),
+            row.files,
+            row.edited_file,
+            row.symbol,
+            costs(name, Brevi.name),
+            costs(name, CodeGraph.name),
+        )
+        for name, row in {row.repository: row for row in results.rows}.items()
+    )
 
 
 def scale(
@@ -98,39 +116,64 @@ def scale(
 ) -> Scaling:
     """Measure Brevi on one tree that holds `copies` of a repository, and on one that holds one."""
     sources, origin = _sources(folders), provenance()
-    return Scaling(origin, copies, runs, tuple(_scale(s, copies, runs, progress) for s in sources))
+    results = []
+    for source in sources:
+        try:
+            results.append(_scale(source, copies, runs, progress))
+        except RunError as error:
+            raise RunError(f"{source}: Brevi failed: {error}") from error
+    return Scaling(origin, copies, runs, tuple(results))
 
 
-def _compare(
-    source: Path, peer: Release | None, absence: str, runs: int, progress: Progress
-) -> Comparison:
-    with _workspace(source) as (space, home):
-        brevi = Brevi(Brevi.install(), scratch.copy(source, space / "brevi"), home)
-        tools: list[Tool] = [brevi]
-        if peer:
-            tools.append(CodeGraph(peer, scratch.copy(source, space / "peer"), home))
-        trial = _begin(source, tools, runs, progress)
-        trial.time_builds(with_floor=True)
-        subjects = choose_subjects(brevi)
+def _measure(bench: Bench, repository: Repository, runs: int) -> list[Cost]:
+    with _workspace() as (space, home):
+        scout = Brevi(Brevi.install(), scratch.copy(repository.root, space / "brevi"), home)
+        scout.build()
+        subjects, files = choose_subjects(scout), _files(scout)
+    with ExitStack() as stack:
+        tools = {arm: stack.enter_context(bench.tool(arm, repository)) for arm in bench.releases}
+        trial = Trial(
+            list(tools.values()), runs, lambda stage: bench.progress(f"{repository.name}: {stage}")
+        )
+        changes = None
+        if len(subjects.other_files) >= 2:
+            changes = Changes(trial.edits(subjects.edited_file), *subjects.other_files[:2])
+        trial.warm_up(changes)
+        trial.time_builds(with_floor=True, compare=True)
         trial.time_callers(subjects.symbol, subjects.symbol_file)
         trial.time_syncs(subjects.edited_file)
-        return Comparison(
-            source.name,
-            commit(source),
-            _files(brevi),
-            subjects.edited_file,
-            subjects.symbol,
-            trial.costs(brevi),
-            trial.costs(tools[1]) if peer else Costs({}, (absence,)),
-        )
+        if changes:
+            trial.compare_syncs(changes)
+    rows = []
+    for arm, tool in tools.items():
+        figures, gaps = trial.costs(tool)
+        for gap in gaps if changes else (*gaps, _TOO_SMALL):
+            bench.note_gap(arm, repository, gap)
+        if figures:
+            row = Cost(
+                repository.name,
+                repository.language,
+                files,
+                arm,
+                {str(name): figure for name, figure in figures.items()},
+                trial.sync_differs.get(tool),
+                trial.rebuild_differs.get(tool),
+                edited_file=subjects.edited_file,
+                renamed_file=changes.renamed if changes else "",
+                deleted_file=changes.deleted if changes else "",
+                symbol=subjects.symbol,
+            )
+            rows.append(row)
+    return rows
 
 
 def _scale(source: Path, copies: int, runs: int, progress: Progress) -> Growth:
-    with _workspace(source) as (space, home):
+    with _workspace() as (space, home):
         folders = [f"copy{number}" for number in range(copies)]
         one = Brevi(Brevi.install(), scratch.copy(source, space / "one", folders[:1]), home)
         many = Brevi(Brevi.install(), scratch.copy(source, space / "many", folders), home)
-        trial = _begin(source, [one, many], runs, progress)
+        trial = Trial([one, many], runs, lambda stage: progress(f"{source.name}: {stage}"))
+        trial.warm_up()
         trial.time_builds(with_floor=False)
         file = choose_file(one)
         trial.time_syncs(file)
@@ -139,21 +182,13 @@ def _scale(source: Path, copies: int, runs: int, progress: Progress) -> Growth:
         )
 
 
-def _begin(source: Path, tools: Sequence[Tool], runs: int, progress: Progress) -> Trial:
-    scratch.settle(tool.root for tool in tools)
-    return Trial(tools, runs, lambda stage: progress(f"{source.name}: {stage}"))
-
-
 @contextmanager
-def _workspace(source: Path) -> Iterator[tuple[Path, Path]]:
-    """Give a folder for the copies and a home for the tools, and name `source` in a failure."""
+def _workspace() -> Iterator[tuple[Path, Path]]:
+    """Give a folder for the copies and a home for Brevi."""
     with tempfile.TemporaryDirectory(prefix="brevi-bench-") as name:
         space = Path(name).resolve()
         (space / "home").mkdir()
-        try:
-            yield space, space / "home"
-        except RunError as error:
-            raise RunError(f"{source}: Brevi failed: {error}") from error
+        yield space, space / "home"
 
 
 def _sources(folders: Sequence[Path]) -> list[Path]:

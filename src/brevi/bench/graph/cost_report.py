@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Final, NamedTuple
 
 from brevi.bench.figures import table
-from brevi.bench.graph.cost import Comparison, Comparisons, Growth, Scaling
+from brevi.bench.graph.cost import Cost, Growth, Scaling
 from brevi.bench.graph.trial import Costs, Measure
 from brevi.bench.provenance import Provenance
 
@@ -43,35 +43,41 @@ _SYNC_SHARE_TARGET: Final = 0.05
 _GAP: Final = "not measured"
 
 
-def comparison_lines(results: Comparisons) -> Iterator[str]:
-    repositories = results.repositories
-    yield from table(
-        ["Repository", "Tool", *(column.title for column in _COLUMNS.values())],
-        (
-            [result.repository, tool, *(_cell(costs, measure) for measure in _COLUMNS)]
-            for result in repositories
-            for tool, costs in (("Brevi", result.brevi), ("CodeGraph", result.codegraph))
-        ),
-    )
+def lines(rows: Sequence[Cost]) -> Iterator[str]:
+    if not rows:
+        return
     yield from table(
         [
-            "Brevi / CodeGraph",
-            *(f"{title}, at most {most}" for title, most in _PEER_TARGETS.values()),
-            _FLOOR.title,
-            f"CPU / floor, at most {_FLOOR_TARGET} if large",
+            *("Repository", "Arm", *(column.title for column in _COLUMNS.values())),
+            *("Sync against cold build", "Cold builds against each other"),
         ],
-        map(_ratios, repositories),
+        (
+            [
+                *(row.repository, row.arm, *(_cell(row, measure) for measure in _COLUMNS)),
+                *(_equality(row.sync_differs), _equality(row.rebuild_differs)),
+            ]
+            for row in rows
+        ),
     )
+    runs = min(len(figure.samples) for row in rows for figure in row.figures.values())
+    yield f"Medians and ranges of at least {runs} runs after a warm-up. Edges are distinct ones."
+    yield ""
+    theirs = {row.repository: row for row in rows if row.arm == "CodeGraph"}
+    if ours := [row for row in rows if row.arm == "Brevi"]:
+        yield from table(
+            [
+                "Brevi / CodeGraph",
+                *(f"{title}, at most {most}" for title, most in _PEER_TARGETS.values()),
+                _FLOOR.title,
+                f"CPU / floor, at most {_FLOOR_TARGET} if large",
+            ],
+            (_ratios(row, theirs.get(row.repository)) for row in ours),
+        )
+        yield from ("The target for a sync is set for Django.", "")
     yield from table(
-        ["Repository", "Commit", "Files", "Edited file", "Symbol"],
-        ([*_identity(r), f"`{r.edited_file}`", f"`{r.symbol}`"] for r in repositories),
+        ["Repository", "Files", "Edited file", "Renamed file", "Deleted file", "Symbol"],
+        map(_subjects, {row.repository: row for row in rows}.values()),
     )
-    gaps = [f"- CodeGraph on {r.repository}, {g}" for r in repositories for g in r.codegraph.gaps]
-    if gaps:
-        yield from ("Gaps:", "", *gaps, "")
-    yield from _conditions(results.provenance, results.runs)
-    if results.codegraph_version:
-        yield f"CodeGraph {results.codegraph_version}. The target for a sync is set for Django."
 
 
 def scaling_lines(results: Scaling) -> Iterator[str]:
@@ -105,18 +111,36 @@ def scaling_lines(results: Scaling) -> Iterator[str]:
     yield from _conditions(results.provenance, results.runs)
 
 
-def _ratios(result: Comparison) -> list[str]:
-    ours, theirs = result.brevi, result.codegraph
+def _subjects(row: Cost) -> list[str]:
+    names = (row.edited_file, row.renamed_file, row.deleted_file, row.symbol)
+    return [row.repository, f"{row.files:,}", *(f"`{name}`" if name else "none" for name in names)]
+
+
+def _equality(differing: int | None) -> str:
+    if differing is None:
+        return _GAP
+    if not differing:
+        return "equal"
+    return "1 edge differs" if differing == 1 else f"{differing:,} edges differ"
+
+
+def _ratios(ours: Cost, peer: Cost | None) -> list[str]:
+    theirs = peer or Costs({}, ())
+    floor = ours.figures.get("floor")
     return [
-        result.repository,
+        ours.repository,
         *(_ratio(ours, name, theirs, name, most) for name, (_, most) in _PEER_TARGETS.items()),
-        ours.figures["floor"].written(_FLOOR.unit, _FLOOR.decimals),
+        floor.written(_FLOOR.unit, _FLOOR.decimals) if floor else _GAP,
         _ratio(ours, "cpu", ours, "floor"),
     ]
 
 
 def _ratio(
-    costs: Costs, measure: Measure, base: Costs, base_measure: Measure, most: float | None = None
+    costs: Cost | Costs,
+    measure: Measure,
+    base: Cost | Costs,
+    base_measure: Measure,
+    most: float | None = None,
 ) -> str:
     above, below = costs.figures.get(measure), base.figures.get(base_measure)
     if above is None or below is None or not below.median:
@@ -126,12 +150,12 @@ def _ratio(
     return text if most is None else f"{text} {'met' if ratio <= most else '**missed**'}"
 
 
-def _cell(costs: Costs, measure: Measure) -> str:
+def _cell(costs: Cost | Costs, measure: Measure) -> str:
     figure, column = costs.figures.get(measure), _COLUMNS[measure]
     return figure.written(column.unit, column.decimals) if figure else _GAP
 
 
-def _identity(result: Comparison | Growth) -> list[str]:
+def _identity(result: Growth) -> list[str]:
     return [result.repository, (result.commit or "none")[:12], f"{result.files:,}"]
 
 

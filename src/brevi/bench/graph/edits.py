@@ -1,12 +1,19 @@
-"""The edit that a sync is timed on: a new function that calls another new one.
+"""The changes that a sync is tried on.
 
-It changes what the file offers to others, so it is no shortcut for a tool that compares interfaces.
+It is timed on an edit: a new function that calls another new one. That changes what the file
+offers to others, so it is no shortcut for a tool that compares interfaces.
 """
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Final, NamedTuple
+
+from brevi import git
+from brevi.bench.scratch import is_checkout
+from brevi.errors import BreviError
 
 _SCRIPT: Final = "function CALLEE() {}\nfunction CALLER() { CALLEE(); }\n"
 _ADDITIONS: Final = {
@@ -43,6 +50,52 @@ class Edit(NamedTuple):
         addition = addition.replace("CALLER", self.caller).replace("CALLEE", self.callee)
         with (root / self.file).open("ab") as file:
             file.write(f"\n\n{addition}".encode())
+
+
+class Changes(NamedTuple):
+    """All that has happened to a copy when its synced index is compared with a cold build."""
+
+    edits: tuple[Edit, ...]
+    renamed: str
+    deleted: str
+
+    def apply(self, root: Path) -> None:
+        """Make those of the edits that are not yet made, then the rename and the delete."""
+        for edit in self.edits:
+            if edit.caller.encode() not in (root / edit.file).read_bytes():
+                edit.apply(root)
+        moved = self._new_name(root)
+        (root / self.renamed).rename(root / moved)
+        (root / self.deleted).unlink()
+        _stage(root, self.renamed, moved, self.deleted)
+
+    @contextmanager
+    def applied(self, root: Path) -> Iterator[None]:
+        moved = self._new_name(root)
+        touched = {self.renamed, self.deleted, *(edit.file for edit in self.edits)}
+        originals = {path: (root / path).read_bytes() for path in touched}
+        self.apply(root)
+        try:
+            yield
+        finally:
+            (root / moved).unlink()
+            for path, content in originals.items():
+                (root / path).write_bytes(content)
+            _stage(root, self.renamed, moved, self.deleted)
+
+    def _new_name(self, root: Path) -> str:
+        """The end of the name stays: it may say what the file is for, as `_test.go` does."""
+        folder, slash, name = self.renamed.rpartition("/")
+        while (root / folder / name).exists():
+            name = f"moved_{name}"
+        return f"{folder}{slash}{name}"
+
+
+def _stage(root: Path, *paths: str) -> None:
+    """As `git mv` and `git rm` would, for the tools that ask git which files there are."""
+    command = ("-c", "core.autocrlf=false", "update-index", "--add", "--remove", "--", *paths)
+    if is_checkout(root) and git.read(root, *command) is None:
+        raise BreviError(f"{root}: git update-index failed in the scratch copy")
 
 
 def is_editable(path: str) -> bool:

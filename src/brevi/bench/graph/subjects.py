@@ -1,4 +1,4 @@
-"""Choosing the file to edit and the symbol to ask about. The same graph gives the same choice."""
+"""Choosing the files to change and the symbol to ask about. One graph gives one choice."""
 
 from __future__ import annotations
 
@@ -19,6 +19,8 @@ class Subjects(NamedTuple):
     symbol: str
     """The most called symbol whose bare name is unambiguous."""
     symbol_file: str
+    other_files: list[str]
+    """The other files with calls into or out of them, from the most called into."""
 
 
 def choose_subjects(brevi: Brevi) -> Subjects:
@@ -33,24 +35,25 @@ def choose_subjects(brevi: Brevi) -> Subjects:
         except RunError:  # It has a namesake that nothing calls.
             continue
         if len(definitions) == 1:
-            return Subjects(_most_used_file(calls), name, definitions[0]["symbol"]["file"])
+            edited, *others = _most_used_files(calls)
+            return Subjects(edited, name, definitions[0]["symbol"]["file"], others)
     raise RunError("it found no call to a symbol with a name of its own")
 
 
 def choose_file(brevi: Brevi) -> str:
-    return _most_used_file(_calls(brevi))
+    return _most_used_files(_calls(brevi))[0]
 
 
 def _calls(brevi: Brevi) -> list[ExportedCall]:
     return [ExportedCall(**json.loads(row)) for row in brevi.run("export").output.splitlines()]
 
 
-def _most_used_file(calls: list[ExportedCall]) -> str:
+def _most_used_files(calls: list[ExportedCall]) -> list[str]:
     uses = {(call.file, call.target_file) for call in calls}
     files = _by_frequency(used for _, used in uses if is_editable(used))
     if not files:
         raise RunError("it found no call into a file that can be edited")
-    return files[0]
+    return files + sorted({user for user, _ in uses if is_editable(user)}.difference(files))
 
 
 def _by_frequency(names: Iterable[str]) -> list[str]:
