@@ -151,7 +151,7 @@ def test_unequal_builds_are_counted_and_no_sync_is_a_gap(measured):
 def test_the_changes_are_staged_and_then_undone(project):
     project.write({"a.py": "x = 1", "b.py": "y = 1\r\n", "moved_b.py": "", "c.py": "z"}).commit()
     with Changes((Edit("a.py", 0),), "b.py", "c.py").applied(project.root):
-        assert project.git("ls-files").split() == ["a.py", "moved_b.py", "moved_moved_b.py"]
+        assert project.git("ls-files", "*.py").split() == ["a.py", "moved_b.py", "moved_moved_b.py"]
     assert not project.git("status", "--porcelain")
 
 
@@ -202,6 +202,13 @@ def test_a_missing_peer_is_a_gap_in_the_json_and_the_results(project, tmp_path, 
     (row,) = results.load(tmp_path / "results/cost.json", cost.Cost).rows
     assert row.figures["wall"].median == pair["brevi"]["figures"]["wall"]["median"]
     assert (row.sync_differs, row.rebuild_differs) == (None, None)
+
+
+def test_folders_may_share_a_name(project, monkeypatch):
+    project.write({"a/src/m.py": "", "b/src/m.py": ""})
+    monkeypatch.setattr(cost, "_measure", lambda *_: [])
+    outcome = project.brevi("bench", "graph", "cost", "--no-peer", "--json", "a/src", "b/src")
+    assert list(json.loads(outcome.out)["pins"]) == ["src-1", "src-2"]
 
 
 def test_a_failure_of_brevi_fails_the_benchmark(shop, monkeypatch):

@@ -74,7 +74,7 @@ def cost(
         _scale(options, runs, copies)
     else:
         _compare(
-            _with_codegraph(options, codegraph) if codegraph else open_bench(options), runs, options
+            _with_codegraph(options, codegraph) if codegraph else _open(options), runs, options
         )
 
 
@@ -125,10 +125,26 @@ def _scale(options: dict[str, Any], runs: int, copies: int) -> None:
     tell(scaling, scaling_lines, options["as_json"])
 
 
+def _open(options: dict[str, Any]) -> Bench:
+    """No key is looked up by a folder's name here, so namesakes are numbered and not refused."""
+    names = [located(folder).resolve().name for folder in options["what"]]
+    if options["corpus"] or len(set(names)) == len(names):
+        return open_bench(options)
+    require("psutil")
+    from brevi.bench.graph.bench import Bench, Repository
+
+    repositories = [
+        Repository.at(located(folder))._replace(name=f"{name}-{number}")
+        for number, (folder, name) in enumerate(zip(options["what"], names, strict=True), 1)
+    ]
+    arms = [word for arm in options["arms"] for word in ("--arm", arm)]
+    return Bench(repositories, options["arms"], arguments=[*names, *arms], progress=warn)
+
+
 def _with_codegraph(options: dict[str, Any], program: str) -> Bench:
     """Open the bench with this program in place of the pinned release, which is not installed."""
     others = [arm for arm in options["arms"] if arm.lower() != "codegraph"]
-    bench = open_bench(options | {"arms": others or ["brevi"]})
+    bench = _open(options | {"arms": others or ["brevi"]})
     from brevi.bench.graph.arms.codegraph import find_codegraph
     from brevi.bench.processes import RunError
 
