@@ -53,7 +53,7 @@ def lines(rows: Sequence[Rendered]) -> Iterator[str]:
             *("Catalog", "Mode", "Ranked by", "Mean tokens", "Whole", "Described"),
             *(f"Cost, {load}" for load in loads),
         ],
-        (_cells(row, loads) for row in sorted(_telling(rows), key=lambda row: row.catalog)),
+        ([*_cells(row, loads)] for row in sorted(_telling(rows), key=lambda row: row.catalog)),
     )
     if breaches := sum(row.breaches for row in rows):
         yield from (f"**Brevi's invariants are broken {breaches} times.**", "")

@@ -1,0 +1,50 @@
+"""A folder of results, none of which gets out unless it is publishable or a draft is asked for."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from brevi.bench.graph.results import Results, load
+from brevi.errors import BreviError
+
+
+class _Origin(msgspec.Struct):
+    """What is printed of a run's provenance."""
+
+    date: str
+    brevi_commit: str | None
+    compiled: bool
+    system: str
+    processor: str
+    cores: int
+    memory: int
+
+
+class Stored:
+    def __init__(self, folder: Path, *, is_draft: bool) -> None:
+        if not folder.is_dir():
+            raise BreviError(f"{folder}: no such folder")
+        self.folder, self.is_draft = folder, is_draft
+
+    def runs(self, experiment: str, row: Any) -> list[Results[Any]]:
+        """Read EXPERIMENT.json, and then its variants, each EXPERIMENT-NAME.json."""
+        files = [*self.folder.glob(f"{experiment}.json"), *self.folder.glob(f"{experiment}-*.json")]
+        return [self._read(file, row) for file in sorted(files, key=lambda file: file.stem)]
+
+    def run(self, experiment: str, row: Any) -> Results[Any] | None:
+        file = self.folder / f"{experiment}.json"
+        return self._read(file, row) if file.exists() else None
+
+    def _read(self, file: Path, row: Any) -> Results[Any]:
+        results = load(file, row)
+        try:
+            msgspec.convert(results.provenance, _Origin)
+        except msgspec.ValidationError as error:
+            raise BreviError(f"{file}: its provenance is faulty: {error}") from error
+        if not (self.is_draft or (results.publishable and not results.why_not)):
+            reasons = "; ".join(results.why_not) or "no reason is given"
+            raise BreviError(f"{file}: not publishable: {reasons}. --draft takes it all the same")
+        return results
