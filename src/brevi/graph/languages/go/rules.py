@@ -133,6 +133,13 @@ class GoRules(Rules):
             merged.setdefault(ancestor.instance.head, ancestor)
         return list(merged.values())
 
+    def join(self, values: Sequence[Value]) -> Value:
+        """A type parameter takes a function's type, which other functions have as well."""
+        return super().join([self._held(v) if isinstance(v, Function) else v for v in values])
+
+    def _held(self, function: Function) -> Value:
+        return self.values.make(Held, function.head, function.parts)
+
     def operate(self, unit: Unit, operation: Operation) -> Value:
         evaluator = self.evaluator
         written = evaluator.value(unit, operation.operands[0])
@@ -140,8 +147,7 @@ class GoRules(Rules):
         name = operation.name
         if name == "variable":
             # A function in a variable can be replaced, so calling the variable is not calling it.
-            is_function = isinstance(value, Function)
-            return self.values.make(Held, value.head, value.parts) if is_function else written
+            return self._held(value) if isinstance(value, Function) else written
         if name == "first":
             return value.parts[0] if type(value) is Tuple and value.parts else written
         if name == "underlying":
