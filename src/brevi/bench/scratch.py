@@ -16,7 +16,9 @@ from brevi.graph.snapshot.listing import list_project
 _SETTLING_SECONDS: Final = 2.1
 """Brevi hashes any file that was saved in the last two seconds, and git does likewise."""
 
-_INDEXES: Final = frozenset({".brevi", ".codegraph"})
+_INDEXES: Final = frozenset(
+    {".brevi", ".code-review-graph", ".codegraph", ".repowise", "graphify-out"}
+)
 
 _GIT_SETTINGS: Final = (
     *("-c", "user.name=brevi", "-c", "user.email=brevi@localhost"),
