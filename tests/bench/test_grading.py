@@ -43,6 +43,12 @@ def test_an_edge_is_judged_by_the_sites_on_its_line(edge, verdict):
     assert Judge(SITES).verdict(Edge(*edge))[0] == verdict
 
 
+def test_a_tool_that_keeps_one_of_two_sites_has_the_pair():
+    again = Site("a.py", "add", 20, 20, "internal", (ADD,))
+    grade = Judge([SITES[0], again]).grade([Edge("a.py", 5, "cart.py", 12, "add")])
+    assert (grade.found, grade.internal, grade.pairs_found, grade.pairs) == (1, 2, 1, 1)
+
+
 def test_misses_are_grouped_by_cause():
     grade = Judge(SITES).grade([Edge("a.py", 5, "set.py", 1, "add")])
     assert (grade.found, grade.internal, grade.sites) == (0, 2, 5)

@@ -52,7 +52,8 @@ def lines(rows: Sequence[Accuracy]) -> Iterator[str]:
     ours = {row.repository: row for row in rows if row.arm == OURS}
     yield from table(
         [
-            *("Repository", "Arm", "Precision", "Recall", "Of all sites", "Raw rows"),
+            *("Repository", "Arm", "Precision", "Recall", "Of all sites", "Of pairs"),
+            "Raw rows",
             *("Correct", "Wrong", "Dispatch", "Unjudged", "Brevi's standing"),
         ],
         (_cells(row, ours.get(row.repository)) for row in rows),
@@ -88,5 +89,8 @@ def _cells(row: Accuracy, ours: Accuracy | None) -> list[str]:
         verdict = f"{standing(ours.precision, row.precision)}, {standing(ours.recall, row.recall)}"
     return [
         *(row.repository, row.arm, proportion(*row.precision), proportion(*row.recall)),
-        *(f"{grade.found / grade.sites:.2f}", *(f"{count:,}" for count in counts), verdict),
+        f"{grade.found / grade.sites:.2f}",
+        f"{grade.pairs_found / (grade.pairs or 1):.3f}",
+        *(f"{count:,}" for count in counts),
+        verdict,
     ]

@@ -48,6 +48,9 @@ class Grade(msgspec.Struct, frozen=True):
     sites: int
     misses: dict[str, int]
     """The internal sites that were not found, by cause."""
+    pairs_found: int = 0
+    pairs: int = 0
+    """Distinct pairs of calling file and target: fair to a tool that keeps one site of several."""
 
 
 def distinct(edges: Iterable[Edge]) -> list[Edge]:
@@ -89,6 +92,8 @@ class Judge:
             internal=len(internal),
             sites=len(self.sites),
             misses=dict(misses.most_common()),
+            pairs_found=self._pairs(found),
+            pairs=self._pairs(internal),
         )
 
     def verdict(self, edge: Edge) -> tuple[str, list[int]]:
@@ -106,6 +111,9 @@ class Judge:
             names |= self._class_names.get((edge.target_file, edge.target_line), set())
         alike = {n: s.status for n, s in near if names & {s.name, *(t.name for t in s.targets)}}
         return "wrong" if alike and "unknown" not in alike.values() else "unjudged", list(alike)
+
+    def _pairs(self, numbers: Iterable[int]) -> int:
+        return len({(self.sites[number].file, self.sites[number].targets) for number in numbers})
 
     def _cause(self, number: int, concerned: defaultdict[str, set[int]]) -> str:
         site = self.sites[number]
