@@ -1,7 +1,7 @@
 # make run [REPO=path]   index a project and show its main symbols
 # make test              run the tests
 # make lint              check style, types and layering
-# make docs              write docs/commands.md from the commands' own help
+# make docs              write the pages of commands and benchmarks from the help and the results
 # make agents            run the real coding agents against a mock model; needs Node 22
 
 PYTHON ?= python3
@@ -41,6 +41,7 @@ lint: $(VENV)/.installed-dev
 
 docs: $(VENV)/.installed
 	$(BIN)/python scripts/command_reference.py docs/commands.md
+	$(BIN)/brevi bench graph report benchmarks/results --template docs/benchmarks/page.md.in
 
 agents: $(VENV)/.installed-dev
 	mkdir -p "$(AGENTS)" && cp tests/live/package.json "$(AGENTS)"

@@ -72,7 +72,7 @@ def test_the_compiler_tells_each_kind_of_call_apart(project, language):
         pytest.skip(f"needs {COMPILERS[language]}")
     sites = oracles.ask(language, project.write(PROJECTS[language]).root)
     found = {
-        (site.line, site.status, *(target.line for target in (*site.targets, *site.overrides)))
+        (site.line, site.status, *sorted({to.line for to in (*site.targets, *site.overrides)}))
         for site in sites
     }
     assert found == {
