@@ -9,6 +9,7 @@ from brevi.bench.figures import standing
 from brevi.bench.graph import keys
 from brevi.bench.graph.grading import Edge, Judge
 from brevi.bench.graph.keys import Site, Target
+from brevi.bench.graph.oracles.headings import with_headings
 from brevi.errors import BreviError
 
 ADD = Target("cart.py", "add", line=12, start_line=11, doc_line=8)
@@ -76,6 +77,20 @@ def test_two_keys_agree_where_both_send_an_internal_call_to_one_target():
     elsewhere = [Site("a.py", "add", 5, 5, "internal", (OVERRIDE,)), SITES[3]]
     assert keys.agreement(SITES, SITES) == (2, 2)
     assert keys.agreement(SITES, elsewhere) == (1, 2)
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "first"),
+    [
+        ("c", "int f(void);\nstatic int\nf(void) {}", 2),
+        ("kotlin", "fun f(a: A) = 1\n@Test\nfun f() {}", 2),
+        ("kotlin", "@Test\n@Test fun f(a: A) = 1\nfun f() {}", 3),
+    ],
+)
+def test_a_target_reaches_up_to_its_heading_and_no_further(tmp_path, language, text, first):
+    (tmp_path / "a").write_text(text)
+    site = Site("a", "f", 9, 9, "internal", (Target("a", "f", 3, 3),))
+    assert with_headings(language, tmp_path, [site])[0].targets[0].doc_line == first
 
 
 def test_a_key_is_read_plain_or_packed(tmp_path):

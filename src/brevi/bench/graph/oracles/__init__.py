@@ -15,6 +15,7 @@ from pathlib import Path
 
 from brevi import git
 from brevi.bench.graph.keys import Site, decode, in_order
+from brevi.bench.graph.oracles.headings import with_headings
 from brevi.bench.processes import RunError, run
 from brevi.folders import user_cache
 
@@ -26,7 +27,8 @@ def languages() -> list[str]:
 def ask(language: str, root: Path) -> list[Site]:
     workshop = user_cache().absolute() / "oracles" / language
     workshop.mkdir(parents=True, exist_ok=True)
-    return in_order(import_module(f"{__name__}.{language}").answer(root.resolve(), workshop))
+    sites = import_module(f"{__name__}.{language}").answer(root.resolve(), workshop)
+    return in_order(with_headings(language, root, sites))
 
 
 def consult(

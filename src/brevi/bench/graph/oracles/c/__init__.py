@@ -93,7 +93,6 @@ class _Project:
     def __init__(self, root: Path, paths: set[str]) -> None:
         self.paths = paths
         self.text = cache(lambda path: (root / path).read_bytes())
-        self.lines = cache(lambda path: self.text(path).split(b"\n"))
         self.included: set[str] = set()
         self.declared: set[Place] = set()
         self.definitions: dict[str, dict[Place, bool]] = defaultdict(dict)
@@ -185,15 +184,7 @@ class _Project:
     def _targets(self, call: Call, place: Place) -> tuple[Target, ...]:
         if place.file not in self.paths:
             return ()
-        first = _first_line(self.lines(place.file), place.line)
-        return (Target(place.file, call.name, place.line, place.line, first),)
-
-
-def _first_line(lines: list[bytes], line: int) -> int:
-    """Where a declaration's heading starts. Other tools give that line, and not the name's."""
-    while line > 1 and (above := lines[line - 2].strip()) and above[-1:] not in b";{}":
-        line -= 1
-    return line
+        return (Target(place.file, call.name, place.line, place.line),)
 
 
 def _place(row: list[str], column: int) -> Place:
