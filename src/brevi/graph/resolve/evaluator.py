@@ -11,7 +11,6 @@ from brevi.graph.facts import Facts, Flag, Kind
 from brevi.graph.recursion import LEVELS_PER_STACK, on_new_stack
 from brevi.graph.resolve.assignability import Assignability
 from brevi.graph.resolve.calls import Calls
-from brevi.graph.resolve.extensions import Extensions
 from brevi.graph.resolve.fragments import Fragments
 from brevi.graph.resolve.generics import Generics
 from brevi.graph.resolve.hierarchy import Hierarchy
@@ -73,7 +72,6 @@ class Evaluator:
         self.inference = Inference(self)
         self.calls = Calls(self)
         self.fragments = Fragments(self)
-        self.extensions = Extensions(self)
         self.rules = rules(self)
         self._depth = 0
         self._ceiling = LEVELS_PER_STACK

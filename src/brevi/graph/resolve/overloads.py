@@ -82,11 +82,6 @@ def _is_variadic(function: Function) -> bool:
     return bool(parameters) and parameters[-1].passing == Passing.REST
 
 
-def _generality(function: Function) -> tuple[bool, int]:
-    """Of overloads that want the same types, a generic one loses, then one with more defaults."""
-    return bool(function.head.declaration.type_parameters), len(formals(function))
-
-
 def _takes(function: Function, count: int) -> bool:
     """Whether a function accepts so many arguments, where none has a default or a keyword."""
     declared = len(formals(function))
@@ -128,8 +123,6 @@ class Overloads(Part):
 
     def _fit_of(self, function: Function, unit: Unit, call: Call) -> Fit:
         arguments = self.evaluator.each(unit, call.arguments)
-        if self.evaluator.rules.has_optional_arguments:
-            return self._fit(arguments, self._matched_types(function, call), convert=True)
         fit = self._fit(arguments, self._spread_types(function, len(arguments)), convert=True)
         if fit is not YES and _is_variadic(function):
             return max(fit, self._fit(arguments, self._declared_types(function), convert=True))
@@ -158,26 +151,13 @@ class Overloads(Part):
     def _most_specific(
         self, signatures: Sequence[Function], unit: Unit, call: Call
     ) -> list[Function]:
-        rules, count = self.evaluator.rules, len(call.arguments)
-        if rules.has_optional_arguments:
-            usable = [each for each in signatures if rules.match(formals(each), call)[1]]
-        else:
-            usable = [each for each in signatures if _takes(each, count)]
+        count = len(call.arguments)
+        usable = [each for each in signatures if _takes(each, count)]
         if len(usable) > 1:
-            usable = [each for each in usable if rules.is_visible(each.head, unit)]
+            usable = [each for each in usable if self.evaluator.rules.is_visible(each.head, unit)]
         if len(usable) < 2:
             return usable
-        arguments = self.evaluator.each(unit, call.arguments)
-        if not rules.has_optional_arguments:
-            return list(self._best((tuple(usable), arguments)))
-        candidates = [Candidate(each, self._matched_types(each, call)) for each in usable]
-        fixed = [each for each in candidates if not _is_variadic(each.function)]
-        variadic = [each for each in candidates if _is_variadic(each.function)]
-        return list(self._contest(fixed, variadic, arguments))
-
-    def _matched_types(self, function: Function, call: Call) -> list[Value]:
-        taken = self.evaluator.rules.match(formals(function), call)[0]
-        return [self.formal_type(function, formal) for formal in taken]
+        return list(self._best((tuple(usable), self.evaluator.each(unit, call.arguments))))
 
     def referred(self, functions: Sequence[Function], wanted: Function) -> Sequence[Function]:
         """The overloads that a method reference may mean when it stands for a signature."""
@@ -192,6 +172,7 @@ class Overloads(Part):
 
     @remembered(())
     def _best(self, key: tuple[tuple[Function, ...], tuple[Value, ...]]) -> tuple[Function, ...]:
+        """Try without conversions, then with them, then with variable arity."""
         functions, arguments = key
         fixed = [
             Candidate(each, self._declared_types(each))
@@ -203,12 +184,6 @@ class Overloads(Part):
             for each in functions
             if _is_variadic(each)
         ]
-        return self._contest(fixed, variadic, arguments)
-
-    def _contest(
-        self, fixed: list[Candidate], variadic: list[Candidate], arguments: tuple[Value, ...]
-    ) -> tuple[Function, ...]:
-        """Try without conversions, then with them, then with variable arity."""
         possible: list[Function] = []
         for candidates, convert in ((fixed, False), (fixed, True), (variadic, True)):
             fits = [
@@ -233,11 +208,10 @@ class Overloads(Part):
 
     def _displaces(self, one: Candidate, other: Candidate, arguments: Sequence[Value]) -> bool:
         """Whether a candidate is the better one, and fits whenever the other does."""
-        if one is other or self._specific(one, other, arguments) is not YES:
-            return False
-        if self._specific(other, one, arguments) is YES and not (
-            self.evaluator.rules.has_optional_arguments
-            and _generality(one.function) < _generality(other.function)
+        if (
+            one is other
+            or self._specific(one, other, arguments) is not YES
+            or self._specific(other, one, arguments) is YES
         ):
             return False
         for argument, ours, theirs in zip(arguments, one.types, other.types, strict=False):

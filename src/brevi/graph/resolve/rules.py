@@ -35,8 +35,6 @@ class Rules(Part, ABC):
     """What precedes the names of static members, where they have a namespace of their own."""
     overloads_by_type: ClassVar[bool] = False
     """Whether overloads are separate functions, of which the most specific is called."""
-    has_optional_arguments: ClassVar[bool] = False
-    """Whether such overloads may be called with defaults left out, or with labels."""
     chooses_callees: ClassVar[bool] = False
     """Whether the rules rank overloads themselves, in `callee` and `result`."""
     compares_signatures: ClassVar[bool] = False
@@ -156,7 +154,7 @@ class Rules(Part, ABC):
         return list(self.files.member_names(symbol))
 
     def member_in_context(self, unit: Unit, member: Member) -> Value:
-        """A member that may come from the place where it is named: see `extensions.py`."""
+        """A member that may come from the place where it is named, as an extension does."""
         return self.evaluator.members.get(self.evaluator.value(unit, member.receiver), member.name)
 
     def match(self, parameters: tuple[Formal, ...], call: Call) -> tuple[list[Formal | None], bool]:

@@ -45,7 +45,6 @@ class CSharpRules(Rules):
     constructors = (CONSTRUCTOR,)
     inherits_constructors = False
     overloads_by_type = True
-    has_optional_arguments = True
     has_fragments = True
     root = "Object"
     markers = ("Attribute", "Delegate", "Enum", "EventArgs")

@@ -44,7 +44,6 @@ class SwiftRules(Rules):
     calling_a_class_creates = True
     call_member = "callAsFunction()"
     overloads_by_type = True
-    has_optional_arguments = True
     compares_signatures = True
     markers = ("AnyObject", "CaseIterable", "Error", "Int", "Sendable", "String")
     tuple_type = "Tuple"
