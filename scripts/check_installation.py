@@ -44,6 +44,6 @@ with tempfile.TemporaryDirectory() as folder:
     if b"dagre" not in subprocess.check_output([program, "-C", folder, "view", "-o", "-"]):
         sys.exit("the page of `view` lacks its graph library")
     for agent in ("pi", "opencode"):
-        plan = [program, "-C", folder, "install", agent, "--project", "--dry-run"]
+        plan = [str(program), "-C", folder, "install", agent, "--project", "--dry-run"]
         subprocess.run(plan, check=True, capture_output=True)
 sys.stdout.write(f"{program} answers in {len(PROJECT)} languages\n")

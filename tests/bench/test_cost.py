@@ -5,16 +5,18 @@ import sys
 import msgspec
 import pytest
 
+import cases
 from brevi.bench import scratch
 from brevi.bench.figures import Figure
 from brevi.bench.graph import cost, cost_report, results, trial
 from brevi.bench.graph.arms import ARMS, Brevi, CodeGraph, Release, Survey, Tool
 from brevi.bench.graph.bench import Bench, Repository
 from brevi.bench.graph.edits import Changes, Edit
-from brevi.bench.graph.floor import indexed_files
+from brevi.bench.graph.floor import indexed_files, parse_seconds
 from brevi.bench.graph.grading import Edge
 from brevi.bench.processes import Run, RunError
 from brevi.errors import BreviError
+from brevi.graph.languages import LANGUAGES, language_of
 from support import SHOP, Project, posix_only
 
 
@@ -247,6 +249,13 @@ def test_the_edit_adds_a_call_in_each_language(project, file, text):
     (call,) = project.graph.export()
     assert call.caller.endswith(edit.caller)
     assert call.target_name == edit.callee
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_floor_has_a_grammar_for_each_language(project, language):
+    files = cases.read(cases.FOLDER / language / "basics.txtar")
+    project.write(files)
+    assert parse_seconds(project.root, list(filter(language_of, files))) >= 0
 
 
 def test_the_floor_covers_only_the_indexed_files(project):

@@ -11,6 +11,7 @@ import time
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from typing import Final
 
 from tree_sitter import Language, Parser
 
@@ -18,6 +19,11 @@ from brevi.graph.api import Graph
 from brevi.graph.languages import language_of
 from brevi.graph.settings import load_settings
 from brevi.graph.snapshot.scan import take_snapshot
+
+_IRREGULAR: Final = {
+    "csharp": ("tree_sitter_c_sharp", "language"),
+    "php": ("tree_sitter_php", "language_php"),
+}
 
 
 def indexed_files(root: Path) -> list[str]:
@@ -39,10 +45,10 @@ def parse_seconds(root: Path, paths: list[str]) -> float:
 
 
 def _grammar(path: str) -> tuple[str, str]:
-    language = language_of(path)
-    if language != "typescript":
-        return f"tree_sitter_{language}", "language"
-    return "tree_sitter_typescript", f"language_{'typescript' if path.endswith('ts') else 'tsx'}"
+    language = language_of(path) or ""
+    if language == "typescript":
+        return "tree_sitter_typescript", f"language_{'typescript' if path[-2:] == 'ts' else 'tsx'}"
+    return _IRREGULAR.get(language, (f"tree_sitter_{language}", "language"))
 
 
 @cache
