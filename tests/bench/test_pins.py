@@ -61,6 +61,16 @@ def test_a_checkout_that_is_not_its_pin_is_refused_and_left_as_it_is(pinned, spo
     assert checkout.git("status", "--porcelain=2", "--branch") == before
 
 
+def test_a_mirror_that_lacks_a_file_still_serves(pinned):
+    here, mirror, fetch = pinned
+    blob = mirror.git("rev-parse", "HEAD:shop/cart.py").strip()
+    stored = mirror.root / ".git/objects" / blob[:2] / blob[2:]
+    stored.chmod(0o600)
+    stored.unlink()
+    assert fetch().code == 0
+    assert (here.root / "corpus/shop/shop/store.py").exists()
+
+
 def test_a_count_of_files_that_differs_is_refused(pinned):
     here, _, fetch = pinned
     lock = here.root / "corpus.lock"

@@ -7,6 +7,7 @@ import re
 import shutil
 import tempfile
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Final, Literal
 
@@ -83,14 +84,13 @@ def fetch(pinned: Pin, folder: Path, mirrors: Path | None = None) -> Path:
     """Make the checkout in `folder`. One that is there already is verified, never repaired."""
     checkout = folder / pinned.name
     if not checkout.exists():
-        source = str(_mirror(pinned, mirrors)) if mirrors else pinned.remote
+        mirror = _mirror(pinned, mirrors) if mirrors else None
         folder.mkdir(parents=True, exist_ok=True)
         # Renamed only when whole, so that an interrupted download is not taken for a checkout.
         with tempfile.TemporaryDirectory(dir=folder) as temporary:
             draft = Path(temporary, pinned.name)
-            _run(Path(temporary), "init", "--quiet", "--template=", pinned.name)
-            _run(draft, "fetch", "--quiet", "--depth=1", "--", source, pinned.commit)
-            _run(draft, "-c", "core.autocrlf=false", "checkout", "--quiet", pinned.commit)
+            _check_out(pinned, draft, mirror)
+            verified(pinned, draft.parent)
             draft.rename(checkout)
     return verified(pinned, folder)
 
@@ -105,6 +105,20 @@ def verified(pinned: Pin, folder: Path) -> Path:
         raise BreviError(f"{checkout}: has {files} files, and its pin {pinned.files}")
     _require_clean(checkout)
     return checkout
+
+
+def _check_out(pinned: Pin, draft: Path, mirror: Path | None) -> None:
+    draft.mkdir()
+    checkout = ("-c", "core.autocrlf=false", "checkout", "--quiet", "--force", pinned.commit)
+    if mirror is None:
+        _run(draft, "init", "--quiet", "--template=")
+        _run(draft, "fetch", "--quiet", "--depth=1", "--", pinned.remote, pinned.commit)
+        _run(draft, *checkout)
+        return
+    # A mirror may lack large files. That fails a fetch but not a clone, and `verified` judges it.
+    _run(draft, "clone", "--quiet", "--no-checkout", "--template=", "--", str(mirror), ".")
+    with suppress(BreviError):
+        _run(draft, *checkout)
 
 
 def _require_clean(checkout: Path) -> None:
