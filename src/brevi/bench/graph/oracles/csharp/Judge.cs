@@ -62,12 +62,22 @@ static class Judge
         };
     }
 
+    // An argument whose interface is in a missing package fits only the overload for `object`.
+    static bool IsFallback(SemanticModel model, SyntaxNode node, IMethodSymbol method) =>
+        node is InvocationExpressionSyntax call
+        && model.GetMemberGroup(call.Expression).Length > 1
+        && call.ArgumentList.Arguments.Zip(method.Parameters).Any(pair =>
+            pair.Second.Type.SpecialType == SpecialType.System_Object
+            && model.GetTypeInfo(pair.First.Expression).Type is { } type
+            && type.AllInterfaces.Append(type.BaseType).Any(each => each?.TypeKind == TypeKind.Error));
+
     static (string, ISymbol[]) Bind(SemanticModel model, SyntaxNode node)
     {
         if (model.GetSymbolInfo(node).Symbol is not IMethodSymbol method) return ("unknown", []);
         if (method.MethodKind == MethodKind.DelegateInvoke) return ("indirect", []);
         method = (method.ReducedFrom ?? method).OriginalDefinition;
         if (!method.Locations.Any(each => each.IsInSource)) return ("external", []);
+        if (IsFallback(model, node, method)) return ("unknown", []);
         if (!method.IsImplicitlyDeclared)
             return ("internal", [method, method.PartialImplementationPart, method.PartialDefinitionPart]);
         // What the compiler writes, such as a record's Equals, has no declaration to point at.
