@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -10,6 +12,7 @@ from brevi.graph.tasks.context.task import read_task
 PATHS = [
     *("src/shop/cart.py", "src/shop/utils.py", "tools/utils.py", "setup.py"),
     *("web/src/app.ts", "pkg/pay/pay.go", "core/src/main/java/a/b/Cart.java", "x/c/Cart.java"),
+    *("app/cart.rb", "Rakefile.rb", "src/Cart.php", "src/lib.rs", "Sources/Shop/Cart.swift"),
 ]
 FILLER = {f"shop/part{n}.py": f"def step{n}():\n    return {n}\n" for n in range(15)}
 
@@ -38,10 +41,20 @@ def test_it_opens_with_files_and_goes_on_to_source_callers_and_tests(shop):
         ('File "/v/site-packages/other/setup.py", line 2', []),
         ("see utils.py", [("src/shop/utils.py", 0, False), ("tools/utils.py", 0, False)]),
         ("    at run (file:///w/web/src/app.ts:12:5)", [("web/src/app.ts", 12, True)]),
+        ("    at run (/w/node_modules/other/src/app.ts:12:5)", []),
         ("src/app.ts(3,9): error TS2304", [("web/src/app.ts", 3, True)]),
         ("\t/home/a/pkg/pay/pay.go:41 +0x1d", [("pkg/pay/pay.go", 41, True)]),
         ("\tat a.b.Cart$Line.add(Cart.java:9)", [("core/src/main/java/a/b/Cart.java", 9, True)]),
         ("\tat java.base/java.util.Cart.add(Cart.java:9)", []),
+        ("/srv/app/cart.rb:4:in 'Cart#add'", [("app/cart.rb", 4, True)]),
+        ("/v/gems/rake-13.0/Rakefile.rb:4:in 'load'", []),
+        ("#0 /var/www/src/Cart.php(12): Shop\\Cart->add()", [("src/Cart.php", 12, True)]),
+        ("  thrown in /var/www/src/Cart.php on line 12", [("src/Cart.php", 12, True)]),
+        ("#1 /var/www/vendor/acme/shop/src/Cart.php(12): add()", []),
+        ("thread 'main' panicked at src/lib.rs:8:5:", [("src/lib.rs", 8, True)]),
+        ("   at /h/.cargo/registry/src/index-1/serde-1.0.1/src/lib.rs:8:5", []),
+        ("   at /rustc/ac68faa/library/core/src/lib.rs:8:5", []),
+        ("Shop/Cart.swift:6: Fatal error: Empty", [("Sources/Shop/Cart.swift", 6, True)]),
     ],
 )
 def test_a_frame_is_found_wherever_the_trace_was_made(written, places):
@@ -72,11 +85,36 @@ def test_the_innermost_frame_comes_first_and_its_line_is_shown(project):
         ("a.js", "function wrong() {}\nfunction pay() {}\n", " at async C.pay (/x/a.js:1:5)"),
         ("A.java", "class A { void wrong() {}\nvoid pay() {} }\n", "\tat A.pay(A.java:1)"),
         ("a.go", "package a; func wrong() {}\nfunc pay() {}\n", "x.y/a.pay(0x1)\n\t/x/a.go:1 +0x2"),
+        ("A.kt", "fun wrong() {}\nfun pay() {}\n", "\tat AKt.pay(A.kt:1)"),
+        (
+            "A.cs",
+            "class A { void Wrong() {}\nvoid Pay() {} }",
+            r" at S.A.Pay(Int32 n) in C:\A.cs:line 1",
+        ),
+        ("a.rb", "def wrong; end\ndef pay!; end\n", "/x/a.rb:1:in 'Object#pay!'"),
+        ("a.rb", "def wrong; end\ndef pay; end\n", "\tfrom a.rb:1:in `pay'"),
+        ("a.c", "void wrong() {}\nvoid pay() {}\n", "    #0 0x4f5a in pay /x/a.c:1:5"),
+        ("a.cc", "void wrong() {}\nvoid pay() {}\n", "#0  shop::pay (n=1) at a.cc:1"),
+        ("a.rs", "fn wrong() {}\nfn pay() {}\n", "   4: shop::a::pay\n         at ./a.rs:1:5"),
     ],
 )
 def test_a_frame_from_another_version_is_found_by_its_name(project, path, source, frame):
     project.write({path: source})
     assert project.graph.context(frame).symbols[0].symbol.line == 2
+
+
+@settings(max_examples=25)
+@given(st.sets(st.integers(0, 119), min_size=1), st.integers(300, 2000))
+def test_a_long_symbol_is_shown_in_passages_and_no_mark_stands_for_a_line_or_two(
+    tmp_path_factory, telling, budget
+):
+    root = tmp_path_factory.mktemp("passages")
+    body = "".join(f"    x{n} = {'rebate' if n in telling else 0}\n" for n in range(120))
+    (root / "a.py").write_text(f"def total():\n{body}")
+    first = brevi.Graph(root).context("rebate", budget=budget).symbols[0]
+    shown = [number for number, _ in first.source]
+    assert any("rebate" in line for _, line in first.source)
+    assert not {after - before - 1 for before, after in pairwise([*shown, 122])} & {1, 2}
 
 
 def test_words_match_by_stem_and_by_part_but_not_inside_a_word(project):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from typing import Final
 
 from brevi.cost import cost_of_code
@@ -18,6 +18,8 @@ _HOPS_TO_A_TEST: Final = 3
 _REACH: Final = 12
 """How many lines to each side share in the interest of one."""
 _GAP_COST: Final = 9
+_SHORTEST_GAP: Final = 3
+"""Fewer lines cost about as much as the mark for them."""
 
 
 def excerpt(index: Index, node: Node, interest: Mapping[int, float], room: int | None) -> Excerpt:
@@ -48,14 +50,35 @@ def _choose(
                 worth[number] = max(worth[number], share)
     chosen: set[int] = set()
     for number in sorted(span, key=lambda n: (n != heading, -worth[n])):
-        neighbours = (number - 1 in chosen) + (number + 1 in chosen)
-        cost = cost_of_code(text[number - 1][: 20 * room]) + _GAP_COST * (1 - neighbours)
-        if cost <= room:
-            chosen.add(number)
-            room -= cost
-        elif room < 4 * _GAP_COST:
-            break
+        if number in chosen:
+            continue
+        passages = [] if number == heading else [_passage(number, span, chosen)]
+        # The heading, and the line that matters most, are worth showing even alone.
+        if chosen <= {heading}:
+            passages.append(range(number, number + 1))
+        for passage in passages:
+            joins = (passage[0] - 1 in chosen) + (passage[-1] + 1 in chosen)
+            cost = sum(cost_of_code(text[n - 1][: 20 * room]) for n in passage)
+            cost += _GAP_COST * (1 - joins)
+            if cost <= room:
+                chosen.update(passage)
+                room -= cost
+                break
+        else:
+            if room < 4 * _GAP_COST:
+                break
     return chosen
+
+
+def _passage(number: int, span: range, chosen: Set[int]) -> range:
+    """A new line with one to each side, and on to what is shown if the gap would be short."""
+
+    def edge(step: int) -> int:
+        ahead = (number + step * distance for distance in range(1, _SHORTEST_GAP + 2))
+        stop = next((n for n in ahead if n in chosen or n not in span), number + 2 * step)
+        return stop - step
+
+    return range(edge(-1), edge(1) + 1)
 
 
 def _nearest_tests(index: Index, node: Node) -> list[Link]:

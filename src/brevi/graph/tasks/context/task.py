@@ -39,15 +39,25 @@ _VERSION: Final = re.compile(r"\bv?\d{1,4}\.\d{1,4}\.\d{1,4}\w*")
 _PLACE: Final = re.compile(
     r"(?:\bat (?:[\w.@-]+/)*(?P<package>(?:\w+\.)+)[\w$]+\.[\w$<>]+\()?"
     r"(?<![\w@$.\\/-])(?P<path>[\w@$.\\/-]{1,400}\.[a-z]{1,6})(?!\w)"
-    r"(?:(?:\", line |:line |:|\(|#L)(?P<line>\d{1,9}))?"
+    r"(?:(?:\", line |:line | on line |:|\(|#L)(?P<line>\d{1,9}))?"
 )
 _FUNCTION: Final = re.compile(
     r"\", line \d+, in (\w+)"  # Python
-    r"|^\s*+at (?:async )?[\w$.@/-]*?(?<![\w$])([\w$]++) ?\("  # Node, Java
+    r"|^\s*+at (?:async )?[\w$.@/-]*?(?<![\w$])([\w$]++) ?\("  # Node, Java, Kotlin, C#
+    r"|:\d++:in [`'](?:[\w:]++[#.])?(\w++[?!=]?)'"  # Ruby
+    r"|^\s*+#\d++ ++(?:0x\w++ in )?(?:\w++::)*+(\w++)[ (]"  # gdb and the sanitizers
 )
-_GO_FUNCTION: Final = re.compile(r"\S*\.(\w++)\([^()]*\)\Z")
+_FUNCTION_ABOVE: Final = re.compile(
+    r"\S*\.(\w++)\([^()]*\)\Z"  # Go
+    r"|\s*+\d++: .*::(\w++)\Z"  # Rust
+)
 """It stands on the line before its place."""
-_DEPENDENCY: Final = re.compile(r"/(?:\w+-packages|node_modules|pkg/mod|lib/python[\d.]+)/")
+_PLACE_BELOW: Final = re.compile(r".*\.go:|\s++at .*\.rs:")
+_DEPENDENCY: Final = re.compile(
+    r"/(?:\w+-packages|node_modules|pkg/mod|lib/python[\d.]+|gems/[\w-]+-\d[^/]*|vendor"
+    r"|\.cargo|rustc/[0-9a-f]+|\.build/checkouts)/"
+)
+_USUAL_FOLDERS: Final = frozenset({"src", "lib", "dist", "internal", "Sources"})
 
 
 class Place(NamedTuple):
@@ -110,7 +120,9 @@ def _places(lines: Iterable[str], paths: Iterable[str]) -> Iterator[Place]:
     for path in paths:
         by_name[path.rpartition("/")[2]].append(path)
     for before, line in pairwise(("", *lines)):
-        named = _FUNCTION.search(line) or (".go:" in line and _GO_FUNCTION.match(before))
+        named = _FUNCTION.search(line) or (
+            _PLACE_BELOW.match(line) and _FUNCTION_ABOVE.match(before)
+        )
         function = "".join(named.groups("")) if named else ""
         for found in _PLACE.finditer(line):
             folders = (found["package"] or "").replace(".", "/")
@@ -123,13 +135,17 @@ def _places(lines: Iterable[str], paths: Iterable[str]) -> Iterator[Place]:
 def _fitting(written: str, namesakes: list[str]) -> list[str]:
     """A trace comes from another folder or machine, so the longest common end decides."""
     parts = [part for part in reversed(written.split("/")) if part.strip(".")]
-    # A dependency's `utils.py` is not the project's, but an installed copy of the project is.
+    # A dependency's `src/lib.rs` is not the project's, but an installed copy of the project is.
     is_installed = bool(_DEPENDENCY.search("/" + written))
     shared = {}
     for path in namesakes:
         own = path.split("/")[::-1]
         pairs = list(zip(parts, own, strict=False))
         common = next((at for at, (a, b) in enumerate(pairs) if a != b), len(pairs))
-        if common > 1 or (common == len(pairs) and not is_installed):
+        if is_installed:
+            fits = not _USUAL_FOLDERS.issuperset(own[1:common])
+        else:
+            fits = common > 1 or common == len(pairs)
+        if fits:
             shared[path] = common, common == len(own)
     return [path for path, fit in shared.items() if fit == max(shared.values())]
