@@ -259,6 +259,25 @@ def test_a_rival_is_what_the_agent_loads(project, agent, path, text, names):
     assert [rival.name for rival in find_rivals(agent, project.write({path: text}).root)] == names
 
 
+@pytest.mark.parametrize(
+    ("command", "is_rival"),
+    [
+        ("bash ~/.claude/squeez/hooks/pretooluse.sh", True),
+        ("'/Users/Ann B/Library/Application Support/tokf/hooks/pre-tool-use.sh'", True),
+        (".tokf/hooks/pre-tool-use.sh", True),
+        ('node "C:\\npm\\node_modules\\context-mode\\hooks\\pretooluse.mjs"', True),
+        ("node ~/.claude/plugins/cache/context-mode/1.0.9/hooks/pretooluse.mjs", True),
+        ("/home/rtk/hooks/format.sh", False),
+        ("C:\\Users\\rtk\\hooks\\format.cmd", False),
+        ("/src/headroom/.claude/hooks/format.sh", False),
+    ],
+)
+def test_a_rivals_script_is_known_by_its_folder(project, command, is_rival):
+    hooks = {"PreToolUse": [{"hooks": [{"command": command}]}]}
+    project.write({".claude/settings.json": json.dumps({"hooks": hooks})})
+    assert (hook(project, "claude", bash()) is None) == is_rival
+
+
 def test_it_stands_down_only_from_the_rivals_work(project, home):
     (home / ".claude").mkdir()
     (home / ".claude/settings.json").write_text(json.dumps(RTK))

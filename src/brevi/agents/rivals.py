@@ -62,8 +62,11 @@ def find_rivals(agent: str, root: Path) -> tuple[Rival, ...]:
 
 
 def _is_named(word: str, loaded: str) -> bool:
-    """A folder on the way, as in /home/rtk/format.sh, is not what is loaded."""
-    return bool(re.search(rf"(?<![a-z0-9]){word}(?![a-z0-9])(?![\w.-]*[/\\]\S)", loaded))
+    """A folder on the way, as in /home/rtk/format.sh, is not what is loaded. But some keep scripts
+    of ordinary names in a folder of their own, as in .tokf/hooks/pre-tool-use.sh."""
+    itself = rf"{word}(?![a-z0-9])(?![\w.-]*/\S)"
+    its_folder = rf"(?<!/home/)(?<!/users/){word}/(?:[\d.]+/)?hooks/"
+    return bool(re.search(rf"(?<![a-z0-9])(?:{itself}|{its_folder})", loaded.replace("\\", "/")))
 
 
 def _loaded(agent: str, root: Path) -> Iterator[tuple[Path, str]]:
