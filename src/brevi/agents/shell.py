@@ -17,6 +17,7 @@ from typing import Final
 
 _LONGEST: Final = 1 << 20
 _DEEPEST: Final = 8
+_FARTHEST_START: Final = 32
 
 _READERS: Final = frozenset(
     {
@@ -25,6 +26,14 @@ _READERS: Final = frozenset(
     }
 )
 """With a file they read it. With none they pass on what came down the pipe."""
+_FORMATTERS: Final = frozenset({"cut", "fold", "expand", "column", "iconv"})
+"""They read a file unless they are fed: their options cannot be told from a file's name."""
+_EVERYTHING: Final = {
+    **dict.fromkeys(("grep", "egrep", "rg"), r"[.^$]?|\.\*"),
+    **dict.fromkeys(("jq", "yq"), r"\."),
+    **dict.fromkeys(("awk", "gawk", "mawk"), r"1|\{ *print(?: \$0)? *\}"),
+}
+"""For each filter, the patterns that let a whole file through."""
 _SELECTORS: Final = frozenset({"head", "tail", "ghead", "gtail"})
 _SHELLS: Final = frozenset(
     {"sh", "bash", "zsh", "dash", "ksh", "fish", "pwsh", "powershell", "cmd", "eval"}
@@ -33,15 +42,28 @@ _WRAPPERS: Final = frozenset(
     {
         *("sudo", "doas", "env", "command", "builtin", "exec", "time", "timeout", "nice", "nohup"),
         *("stdbuf", "xargs", "busybox", "uv", "uvx", "pipx", "poetry", "rtk"),
+        *("pdm", "hatch", "pipenv", "rye"),
     }
 )
+_CARRIERS: Final = frozenset(
+    {
+        *("ssh", "wsl", "adb", "vagrant", "docker", "docker-compose", "podman", "kubectl", "oc"),
+        *("conda", "mamba", "micromamba", "pixi", "mise", "direnv", "nix", "nix-shell", "fd"),
+    }
+)
+"""Wrappers that take a host, a container or the like first, so a command may start anywhere."""
 _KEYWORDS: Final = frozenset({"if", "then", "elif", "else", "while", "until", "do", "!", "{", "}"})
-_WRAPPERS_VALUED: Final = frozenset({"-u", "-g", "-I", "-s", "-k", "-C", "--from", "--with"})
+_WRAPPERS_VALUED: Final = frozenset(
+    {
+        *("-u", "-g", "-I", "-s", "-k", "-C", "--from", "--with", "--project", "--directory"),
+        *("--python", "--package", "--extra", "--group", "--env-file"),
+    }
+)
 
 _TOKEN: Final = re.compile(
     r"""
       (?P<comment> \#[^\n]* )
-    | (?P<document> <<-?[ \t]*['"\\]?(?P<end>\w+)['"]? )
+    | (?P<document> <<-?[ \t]*['"\\]?(?P<end>\w[\w.-]*)['"]? )
     | (?P<redirection> \d*(?:<<<|[<>]&|>>?|<(?!\()) | &>>? )
     | (?P<pipe> \|(?!\|)&?\s* )
     | (?P<separator> \|\| | [;&\n()] )
@@ -52,6 +74,7 @@ _TOKEN: Final = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _QUOTED: Final = re.compile(r"""'([^']*)'|"((?:[^"\\]|\\.)*)\"""", re.DOTALL)
+_SUBSTITUTION: Final = re.compile(r"(?:\$\(|`)(.*)[)`]", re.DOTALL)
 _ASSIGNMENT: Final = re.compile(r"[A-Za-z_]\w*=|\$\w+$")
 
 
@@ -88,7 +111,8 @@ def _commands(line: str) -> Iterator[tuple[list[str], bool, bool]]:
             yield words, is_piped, is_redirected
             words, is_piped, is_redirected = [], kind == "pipe", False
             if text == "\n" and document_end:
-                end = re.compile(rf"^\t*{document_end}\r?$", re.MULTILINE).search(line, position)
+                closing = re.compile(rf"^\t*{re.escape(document_end)}\r?$", re.MULTILINE)
+                end = closing.search(line, position)
                 document_end, position = "", end.end() if end else len(line)
 
 
@@ -105,12 +129,38 @@ def _is_reader(words: Sequence[str], is_piped: bool, depth: int) -> bool:
         return not is_piped or any(not word.startswith("-") for word in arguments)
     if program in _WRAPPERS:
         return _is_reader(_wrapped(arguments), is_piped and program != "xargs", depth - 1)
+    if program in _CARRIERS:
+        return _carries_reader(arguments, is_piped, depth - 1)
+    if program in ("echo", "printf"):
+        printed = filter(None, map(_SUBSTITUTION.fullmatch, arguments))
+        return any(each[1].startswith("<") or _reads(each[1], depth - 1) for each in printed)
     if program in _SHELLS:
         return _reads(_script(program, arguments), depth - 1)
     if program == "find":
         starts = [at + 1 for at, word in enumerate(arguments) if word in ("-exec", "-execdir")]
         return any(_is_reader(arguments[at:], False, depth - 1) for at in starts[:_DEEPEST])
+    if not is_piped and _prints_all(program, arguments):
+        return True
     return program in _SELECTORS or _chooses_lines(program, arguments, is_piped)
+
+
+def _carries_reader(arguments: Sequence[str], is_piped: bool, depth: int) -> bool:
+    """The command is one quoted word, or a program with something after it."""
+    return any(
+        _reads(word, depth)
+        if " " in word
+        else at + 1 < len(arguments) and _is_reader(arguments[at:], is_piped, depth)
+        for at, word in enumerate(arguments[:_FARTHEST_START])
+        # An option, a volume or a path in the project may end in a program's name.
+        if " " in word or re.fullmatch(r"(?:\S*bin/)?\w[\w.]*", word)
+    )
+
+
+def _prints_all(program: str, arguments: Sequence[str]) -> bool:
+    if program in _EVERYTHING:
+        patterns = [word for word in arguments if not word.startswith("-")][:1]
+        return any(re.fullmatch(_EVERYTHING[program], pattern) for pattern in patterns)
+    return program in _FORMATTERS
 
 
 def _chooses_lines(program: str, arguments: Sequence[str], is_piped: bool) -> bool:
@@ -126,7 +176,7 @@ def _chooses_lines(program: str, arguments: Sequence[str], is_piped: bool) -> bo
         # `git show HEAD:cart.py` prints a file, and `git show HEAD` a patch.
         return bool(re.search(r"(?:^| )(?:cat-file |show (?:\S+ )*?(?!-)[^\s:]*:[^\s/])", text))
     if program.startswith("python") or program == "py":
-        return bool(re.match(r"(?:-[A-Za-z] )*-m brevi\b", text))
+        return bool(re.match(r"(?:-[A-Za-z] )*-m ?brevi\b", text))
     # What Brevi prints is within a budget already, or is an original that was asked for.
     return program == "brevi"
 
