@@ -129,3 +129,30 @@ def test_codexs_json_envelope_is_kept_and_the_output_in_it_is_shortened(project)
 def test_a_long_run_of_empty_lines_does_not_stall_a_request(project):
     body = ResultShortener(project.root)(encoded(chat("make", "a" + "\n" * 100_000 + "Error: b")))
     assert "Error: b" in json.loads(body)["messages"][1]["content"]
+
+
+@pytest.mark.parametrize(
+    ("command", "typed", "session", "is_shortened"),
+    [
+        ("pytest", "", 7, True),
+        ("pytest", "", 8, False),
+        ("sleep 20; cat log", "", 7, False),
+        ("bash", "cat log\n", 7, False),
+    ],
+)
+def test_what_codex_fetches_of_a_slow_command_counts_as_its_output(
+    project, command, typed, session, is_shortened
+):
+    running = "Wall time: 10 seconds\nProcess running with session ID 7\nOutput:\n"
+    ended = "Wall time: 3 seconds\nProcess exited with code 1\nOutput:\n"
+    items = []
+    for name, arguments, output in (
+        ("exec_command", {"cmd": command}, running),
+        ("write_stdin", {"session_id": 7, "chars": typed}, running),
+        ("write_stdin", {"session_id": session}, ended + LOG),
+    ):
+        call, answer = responses("", output, name)["input"]
+        items += [call | {"arguments": json.dumps(arguments)}, answer]
+    sent = json.loads(ResultShortener(project.root)(encoded({"input": items})))["input"]
+    short = brevi.trim(LOG, command=command, exit_code=1).text
+    assert sent[-1]["output"] == ended + (short if is_shortened else LOG)

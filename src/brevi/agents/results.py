@@ -11,7 +11,7 @@ import os
 import re
 import shlex
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -21,7 +21,7 @@ from brevi import ledger
 from brevi.agents.shell import reads_in_full
 from brevi.catalog import lossless, providers
 from brevi.catalog.api import Rewriter
-from brevi.catalog.providers.request import Call
+from brevi.catalog.providers.request import Call, Result, Text
 from brevi.folders import find_root
 from brevi.output.api import trim
 from brevi.output.settings import load_settings
@@ -45,6 +45,7 @@ _TAIL: Final = re.compile(
     r"|<system-reminder>|<(?:bash|shell)_metadata>"  # Claude Code, OpenCode
     r"|(?=(?:(?:Error|Exit Code|Signal|Background PIDs): [^\n]*\n){0,4}Process Group PGID: ))"
 )
+_RUNNING: Final = re.compile(r"^Process running with session ID (\d+)$", re.MULTILINE)
 _EXIT_CODE: Final = re.compile(r"(?:exit code:?|exited with code) (-?\d{1,10})\b", re.IGNORECASE)
 _SHORTENED: Final = re.compile(
     r'^(?:Output: |\{"output": ?")?\[brevi[^\n]*brevi recall [0-9a-f]', re.MULTILINE
@@ -81,8 +82,8 @@ class ResultShortener:
             return body
         period = int(time.time() // _SECONDS_REMEMBERED)
         has_changed = False
-        for call, text in request.results if request else ():
-            if (command := _command(call)) and not reads_in_full(command):
+        for command, text in _of_commands(request.results if request else ()):
+            if not reads_in_full(command):
                 shortened = self._remembered(text.read(), command, period)
                 has_changed |= shortened != text.read()
                 text.write(shortened)
@@ -144,15 +145,37 @@ def _envelope(result: str) -> dict[str, Any] | None:
     return None
 
 
-def _command(call: Call) -> str:
-    """Return the command line of a call of a shell, and nothing for any other tool."""
-    if call.name.lower() not in _SHELLS:
-        return ""
+def _of_commands(results: Iterable[Result]) -> Iterator[tuple[str, Text]]:
+    """Yield the results of shell commands, each with its command line.
+
+    Codex leaves a slow command running, and fetches the rest of its output by writing nothing to
+    it. Once something has been typed there, what the output answers is not known.
+    """
+    running: dict[str, str] = {}
+    for call, text in results:
+        command = ""
+        if call.name.lower() in _SHELLS:
+            command = _command(_arguments(call))
+        elif call.name == "write_stdin":
+            given = _arguments(call)
+            command = running.pop(str(given.get("session_id")), "")
+            command = "" if given.get("chars") else command
+        if command:
+            if (head := _HEAD.match(text.read())) and (session := _RUNNING.search(head[0])):
+                running[session[1]] = command
+            yield command, text
+
+
+def _arguments(call: Call) -> dict[str, Any]:
     try:
         given = json.loads(call.arguments) if isinstance(call.arguments, str) else call.arguments
     except (ValueError, RecursionError):
-        return ""
-    command = given.get("command") or given.get("cmd") if isinstance(given, dict) else None
+        return {}
+    return given if isinstance(given, dict) else {}
+
+
+def _command(arguments: dict[str, Any]) -> str:
+    command = arguments.get("command") or arguments.get("cmd")
     if isinstance(command, list):
         return shlex.join(map(str, command))
     return command if isinstance(command, str) else ""
