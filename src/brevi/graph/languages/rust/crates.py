@@ -6,7 +6,7 @@ import posixpath
 import re
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.facts import Kind
+from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.paths import join, upward
 from brevi.graph.languages.rust import names
 from brevi.graph.languages.rust.manifests import Manifest, read
@@ -57,13 +57,27 @@ class Crates(Part):
             above = above.owner if above.index else self._parent(above.unit)
         return tuple(found)
 
+    @remembered(())
+    def unbuilt(self, scope: Symbol) -> tuple[Symbol, ...]:
+        """The modules around a scope that a `cfg` leaves out of the likeliest build."""
+        found: list[Symbol] = []
+        for module in self.ancestry(scope):
+            items = [module] if module.index else self._items(module.unit)
+            if items and all([each.declaration.flags & Flag.OPTIONAL for each in items]):
+                found.append(module)
+        return tuple(found)
+
+    def _items(self, unit: Unit) -> list[Symbol]:
+        """The `mod` items that mean a file."""
+        offered = self.files.offered(names.file_key(unit.path))
+        return [each for each in offered if self.module(each).head == (unit.path, "0")]
+
     @remembered(None)
     def _parent(self, unit: Unit) -> Symbol | None:
         if unit.standard or unit.path == self._library_of(unit.folder):
             return None
-        for item in self.files.offered(names.file_key(unit.path)):
-            if self.module(item).head == (unit.path, "0"):
-                return item.owner
+        if items := self._items(unit):
+            return items[0].owner
         if self._is_root(unit.path):
             return None
         # A macro may declare the module, so look where its parent is bound to be.

@@ -214,7 +214,7 @@ class Expressions(Patterns):
             held = self.ref(Stated(callee))
             return self._invoke(Call(held, tuple(self.each(node.children[-1]))), name_node, "")
         name, written = self.word(name_node), function.children[0]
-        context = self.context(detail=self._manner("method", name))
+        context = self.context(detail=self._manner(self.borrow_of(written) + "method", name))
         callee = self.ref(Member(self.lower(written), name + names.VALUE, context))
         call = Call(callee, tuple(self.each(node.children[-1])), (), types)
         result = self._invoke(call, name_node, name)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from brevi.graph.syntax import Dialect
 
 _MODULE_DOC: Final = re.compile(rb"^(?://!(.*\w.*)|/\*!\s*(.*))", re.MULTILINE)
+_GENERATED: Final = re.compile(rb"\b([A-Z]\w*+)(?:<[^{};\n]{0,100}?>)?\s++for\s++\(?\s*+\$")
 _SEE_THROUGH: Final = ("reference_type", "dynamic_type")
 _UNNAMED_TYPES: Final = {
     "tuple_type": names.TUPLE,
@@ -152,10 +153,7 @@ class Rust(Imports):
 
     @handles("impl_item")
     def _impl(self, node: Node) -> Ref:
-        """Its `type` is what it is for, and its base is its trait.
-
-        It is `OPTIONAL` if it is not built, and `TAKES_RECEIVER` if it is for a reference.
-        """
+        """Its `type` is what it is for, its base is its trait, and it is `OPTIONAL` if unbuilt."""
         written, trait = node.child_by_field_name("type"), node.child_by_field_name("trait")
         if written is None:
             return NOTHING
@@ -164,7 +162,8 @@ class Rust(Imports):
         declaration.line = node.start_point[0] + 1
         declaration.flags = 0 if self.is_built() else Flag.OPTIONAL
         if written.type == "reference_type":
-            declaration.flags |= Flag.TAKES_RECEIVER
+            is_shared = self.borrow_of(written) == names.SHARED
+            declaration.flags |= names.FOR_SHARED if is_shared else names.FOR_EXCLUSIVE
         place, mark = self.enter(index), self.open()
         declaration.type_parameters = self.generics(node)
         declaration.type = self.lower(written)
@@ -233,11 +232,18 @@ class Rust(Imports):
         else:
             type_ = self.lower(node.child_by_field_name("type"))
         declaration.parameters += (Formal("", type_),)
+        borrow = self.borrow_of(node.child_by_field_name("type") or node)
         if pattern is None or pattern.type == "self":
-            declaration.flags |= Flag.TAKES_RECEIVER
+            declaration.flags |= Flag.TAKES_RECEIVER | names.CONSUMES * (not borrow)
             self.bind("self" + names.VALUE, self.ref(Stated(type_, "self")))
+            self.mark_borrowed("self", borrow or self._borrow_of_impl())
         else:
             self.match(self.ref(Stated(type_)), pattern)
+            if pattern.type == "identifier":
+                self.mark_borrowed(self.word(pattern), borrow)
+
+    def _borrow_of_impl(self) -> str:
+        return names.borrow_in(self.declarations[self._holder].flags)
 
     @handles("const_item", "static_item")
     def _constant(self, node: Node) -> Ref:
@@ -261,6 +267,8 @@ class Rust(Imports):
         self._publish(index, names.MACRO)
         if self.has_attribute("macro_export"):
             self.offer(names.macro_key(declaration.name), index)
+        for trait in _GENERATED.findall(self.source, node.start_byte, node.end_byte):
+            self.provides.append(names.generated_key(trait.decode()))
         return NOTHING
 
 

@@ -112,7 +112,12 @@ class Imports(Macros):
             self.scope = self.declare(Kind.OBJECT)
             scope = self.declarations[self.scope]
             scope.members, scope.value = {}, self.declared(outer)
-        value = self.items(children)
+        if children and children[0].type == "label":
+            with self.left_by_break(node) as values:
+                last = self.items(children)
+            value = self.branches([last, *values])
+        else:
+            value = self.items(children)
         self.close(mark)
         self.scope = outer
         return value

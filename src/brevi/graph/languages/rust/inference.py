@@ -73,9 +73,18 @@ class Inference(Part):
         result = self._traits.settle(result, bindings)
         if type(result) is External and symbol.declaration.name == "new":
             return UNKNOWN if symbol.unit.standard and self._hands_over(unit, call) else result
+        if symbol.unit.standard and self._gets_range(unit, call, symbol):
+            whole = self._traits.type_of(symbol.owner, bindings)
+            if standard_name(whole) == "Slice":
+                return self.values.make(Instance, result.head, (whole,))
         if standard_name(result) == "Collected" and not is_open(result.parts[0]):
             return self.complete(result.parts[0], result)
         return result
+
+    def _gets_range(self, unit: Unit, call: Call, method: Symbol) -> bool:
+        if method.declaration.name not in ("get", "get_mut") or not call.arguments:
+            return False
+        return standard_name(self.evaluator.value(unit, call.arguments[0])).startswith("Range")
 
     def _hands_over(self, unit: Unit, call: Call) -> bool:
         """Whether an external function is given something of the project's, which it may return."""
@@ -188,6 +197,9 @@ class Inference(Part):
 
     def complete(self, stated: Value, value: Value) -> Value:
         """A type that has `_` in it, given a value of it."""
+        if type(stated) is Tuple and type(value) is Tuple and len(stated.parts) == len(value.parts):
+            items = tuple(map(self.complete, stated.parts, value.parts))
+            return self.values.make(Tuple, stated.head, items)
         if standard_name(value) != "Collected" or not stated.parts:
             return completed(self.values, stated, value)
         item, name = value.parts[1], standard_name(stated)

@@ -54,6 +54,8 @@ class Question(NamedTuple):
     trait: Value | None = None
     """The trait, if the call names it."""
     arguments: tuple[Value, ...] = ()
+    borrow: str = ""
+    """The kind of reference that the receiver is known to be."""
 
 
 class Candidate(NamedTuple):
@@ -145,7 +147,7 @@ class Methods(Part):
         impl, wanted = candidate.impl, question.trait
         trait: Value = impl.trait or UNKNOWN
         is_static = not candidate.member.declaration.flags & Flag.TAKES_RECEIVER
-        if is_static and impl.symbol.declaration.flags & Flag.TAKES_RECEIVER:
+        if is_static and names.borrow_in(impl.symbol.declaration.flags):
             return False
         if wanted is not None:
             if not matches(self._traits.settle(trait, impl.bindings), wanted, {}):
@@ -193,11 +195,19 @@ class Methods(Part):
         flags = symbol.declaration.flags
         types = [self._traits.type_of(symbol, {}), *(trait.parts if trait else ())]
         is_literal = any([e.head == names.INTEGER for e in (question.type, *question.arguments)])
+        unbuilt = set(self._scopes.crates.unbuilt(symbol))
+        around = set(self._scopes.crates.unbuilt(question.scope))
+        borrow = names.borrow_in(flags)
+        # With `&self`, a reference to a `T` is already the receiver of the impl for `T`.
+        wanted = question.borrow if candidate.member.declaration.flags & names.CONSUMES else ""
         return (
             symbol.unit.standard,
             trait is not None and not self._is_in_scope(trait, question),
+            not unbuilt <= around,
+            not unbuilt,
             bool(flags & Flag.OPTIONAL),
-            bool(flags & Flag.TAKES_RECEIVER),
+            borrow != wanted,
+            bool(borrow),
             is_literal and not any([each.head == "i32" for each in types]),
         )
 
@@ -206,6 +216,14 @@ class Methods(Part):
         if member.declaration.kind not in Kind.FUNCTIONS:
             return self.values.make(Alias, member, tuple(bindings.values()))
         return self.values.make(Method if is_method else Function, member, tuple(bindings.values()))
+
+    def derived(self, question: Question) -> Value | None:
+        """`<T as Default>::default()`, where a derive or the library has the impl."""
+        trait = question.trait
+        if trait is None or not standard_name(trait) or question.arguments:
+            return None
+        member = self._declared(trait.head, question)
+        return member and self.bound(member, self._traits.seen_as(question.type, trait), False)
 
     def of_trait(self, question: Question, expected: Value) -> Value | None:
         """`Trait::f(a)`, where the type is that of the first argument or of what is expected."""

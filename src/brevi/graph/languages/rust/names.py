@@ -22,6 +22,16 @@ MACRO_USE: Final = "#[macro_use]"
 NAMESAKE: Final = "namesake "
 """Starts the manner of a call that has the name of the function that it is in."""
 
+SHARED: Final = "& "
+EXCLUSIVE: Final = "&mut "
+"""How a receiver is borrowed. One is in a call's manner, and starts the key of such a local."""
+
+FOR_SHARED: Final = 1 << 20
+FOR_EXCLUSIVE: Final = 1 << 21
+"""The flags of an impl for `&T` and for `&mut T`."""
+CONSUMES: Final = 1 << 22
+"""The flag of a method that takes `self` by value."""
+
 ANY_TYPE: Final = "*"
 TUPLE: Final = "(..)"
 INTEGER: Final = "{integer}"
@@ -38,6 +48,11 @@ def split(key: str) -> tuple[str, str]:
     return name, key[len(name) :]
 
 
+def borrow_in(flags: int) -> str:
+    """The kind of reference that an impl with these flags is for."""
+    return SHARED if flags & FOR_SHARED else EXCLUSIVE if flags & FOR_EXCLUSIVE else ""
+
+
 def use_key(name: str, *, public: bool) -> str:
     return f"pub use {name}" if public else f"use {name}"
 
@@ -45,6 +60,11 @@ def use_key(name: str, *, public: bool) -> str:
 def impl_key(type_name: str) -> str:
     """For the impls that are written for a type of this name, and the aliases that stand for it."""
     return f"rust impl {type_name}"
+
+
+def generated_key(trait: str) -> str:
+    """Provided by the files with a macro that implements a trait of this name."""
+    return f"rust generated {trait}"
 
 
 def file_key(path: str) -> str:

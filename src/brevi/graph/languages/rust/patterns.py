@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import NOTHING, Operation, Ref
-from brevi.graph.languages.lowering import parts
+from brevi.graph.languages.lowering import has_token, parts
 from brevi.graph.languages.rust import names
 from brevi.graph.languages.rust.types import Types
 
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _WRAPPERS: Final = ("ref_pattern", "mut_pattern", "reference_pattern")
+_BORROWS: Final = (names.SHARED, names.EXCLUSIVE)
 _PUNCTUATION: Final = ("(", ")", "[", "]", ",")
 
 
@@ -45,6 +46,28 @@ class Patterns(Types):
                 is_rest = each.type == "captured_pattern" and self.text(each).endswith("..")
                 self.match(value if is_rest else element, each)
         self.depth -= 1
+
+    def borrow_of(self, node: Node | None) -> str:
+        """The kind of reference that a type or a value is, if that is written."""
+        while node is not None and node.type == "parenthesized_expression":
+            node = node.children[1]
+        if node is None:
+            return ""
+        if node.type in ("identifier", "self"):
+            key = self.word(node) + names.VALUE
+            local = self.locals.get(key, NOTHING)
+            marked = [each for each in _BORROWS if local and self.locals.get(each + key) == local]
+            return marked[0] if marked else ""
+        if not node.child_count or node.children[0].type != "&":
+            return ""
+        return names.EXCLUSIVE if has_token(node, "mutable_specifier") else names.SHARED
+
+    def mark_borrowed(self, name: str, borrow: str) -> None:
+        """Note how a local that was just bound is borrowed, for as long as it keeps its value."""
+        key = name + names.VALUE
+        for each in _BORROWS:
+            if each == borrow or each + key in self.locals:
+                self.bind(each + key, self.locals.get(key, NOTHING) if each == borrow else NOTHING)
 
     def _positions(self, value: Ref, shape: Ref, children: list[Node]) -> None:
         """Those after `..` count from the end."""

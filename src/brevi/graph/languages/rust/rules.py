@@ -92,7 +92,10 @@ class RustRules(Rules):
         scope, container = [_symbol(unit, each) for each in context.operands[:2]]
         assert scope is not None
         if context.detail.endswith("method"):
-            found = self._methods.find(Question(receiver, member.name, scope, container, True))
+            borrow = context.detail.removeprefix(names.NAMESAKE).removesuffix("method")
+            found = self._methods.find(
+                Question(receiver, member.name, scope, container, True, borrow=borrow)
+            )
             return self._unless_forwarded(found, context, container)
         if type(receiver) is Module:
             scopes = self._scopes
@@ -133,6 +136,8 @@ class RustRules(Rules):
             if found := self._methods.of_trait(question, self.evaluator.expected(unit, hole)):
                 return found
         found = self._methods.find(question)
+        if found is UNKNOWN:
+            return self._methods.derived(question) or UNKNOWN
         if found is EXTERNAL and type(type_) is External and key.startswith(("from_", "with_")):
             # By convention these make their own type, as `new` does.
             return self._methods.find(question._replace(key="new" + names.VALUE))

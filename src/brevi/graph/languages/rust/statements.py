@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from brevi.graph.expressions import NOTHING, Operation, Ref, Stated
 from brevi.graph.facts import Formal, Kind
-from brevi.graph.languages.lowering import handles
+from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.rust.expressions import Expressions
 
 if TYPE_CHECKING:
@@ -20,7 +22,8 @@ class Statements(Expressions):
         super().__init__(path, source, dialect)
         self.result = NOTHING
         """What the function being written returns."""
-        self._breaks: list[Ref] = []
+        self._breaks: dict[str, list[Ref]] = {}
+        """The values that leave each loop or block, by its label. The innermost loop's is empty."""
 
     def future(self, output: Ref) -> Ref:
         return self.builtin("Future", self.ref(Operation("binding", (output,), "Output")))
@@ -45,7 +48,10 @@ class Statements(Expressions):
             value = self.ref(Operation("refine", (value, NOTHING)))
             self.unsettled.add(value)
         self.contextual.discard(value)
-        self.match(value, field("pattern") or node)
+        pattern, borrow = field("pattern") or node, self.borrow_of(written or field("value"))
+        self.match(value, pattern)
+        if pattern.type == "identifier":
+            self.mark_borrowed(self.word(pattern), borrow)
         return NOTHING
 
     @handles("if_expression")
@@ -89,16 +95,25 @@ class Statements(Expressions):
 
     @handles("loop_expression")
     def _loop(self, node: Node) -> Ref:
-        outer, self._breaks = self._breaks, []
-        self.lower(node.child_by_field_name("body"))
-        values, self._breaks = self._breaks, outer
+        with self.left_by_break(node) as values:
+            self.lower(node.child_by_field_name("body"))
         return self.branches(values)
+
+    @contextmanager
+    def left_by_break(self, node: Node) -> Iterator[list[Ref]]:
+        """Collect the values that `break` gives to a loop or to a block with a label."""
+        outer, first = self._breaks, node.children[0]
+        labels = [self.text(first)] * (first.type == "label") + [""] * (node.type != "block")
+        values: list[Ref] = []
+        self._breaks = {**outer, **dict.fromkeys(labels, values)}
+        yield values
+        self._breaks = outer
 
     @handles("break_expression")
     def _break(self, node: Node) -> Ref:
-        values = self.each(node)
-        if len(values) == 1:
-            self._breaks += values
+        written = parts(node)
+        label = self.text(written.pop(0)) if written and written[0].type == "label" else ""
+        self._breaks.get(label, []).extend([self.lower(each) for each in written])
         return NOTHING
 
     @handles("label", "lifetime", "attribute_item", "inner_attribute_item", "token_tree")

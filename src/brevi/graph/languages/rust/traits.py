@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final, NamedTuple
 
 from brevi.graph.expressions import Declared, Either
-from brevi.graph.facts import Flag, Kind
+from brevi.graph.facts import Kind
 from brevi.graph.languages.rust import names
 from brevi.graph.languages.rust.terms import (
     Binding,
@@ -146,6 +146,9 @@ class Traits(Part):
             return True
         if any([each.head is trait.head for each in self.bounds(type_)]):
             return True
+        is_plain = type(type_) is Tuple or type_.head in (*names.PRIMITIVES, names.INTEGER)
+        if is_plain and self.files.providers(names.generated_key(trait.head.declaration.name)):
+            return True  # a macro writes its impls, as is usual for numbers and tuples
         return any(
             [
                 each.trait is not None and each.trait.head is trait.head and self.holds(each)
@@ -181,7 +184,7 @@ class Traits(Part):
     def blankets(self, type_: Value) -> tuple[Impl, ...]:
         """Those for any type. One for `&T` only passes calls on, and is left out."""
         found = self._matching(names.ANY_TYPE, type_)
-        return tuple([i for i in found if not i.symbol.declaration.flags & Flag.TAKES_RECEIVER])
+        return tuple([i for i in found if not names.borrow_in(i.symbol.declaration.flags)])
 
     def _matching(self, written: str, type_: Value) -> list[Impl]:
         found: list[Impl] = []

@@ -174,20 +174,51 @@ type Drain<T> = Iter<T>;
 type Peekable<I> = Iter<I::Item>;
 type Rev<I> = Iter<I::Item>;
 type Enumerate<I> = Iter<(usize, I::Item)>;
+type Cloned<I> = Iter<I::Item>;
+type Copied<I> = Iter<I::Item>;
+type Fuse<I> = Iter<I::Item>;
+type Skip<I> = Iter<I::Item>;
+type iter_Take<I> = Iter<I::Item>;
+type Filter<I, F> = Iter<I::Item>;
+type iter_Chain<A, B> = Iter<A::Item>;
+type Zip<A, B> = Iter<(A::Item, B::Item)>;
+type Chunks<T> = Iter<[T]>;
+type Windows<T> = Iter<[T]>;
+type Keys<K, V> = Iter<K>;
+type IntoKeys<K, V> = Iter<K>;
+type Values<K, V> = Iter<V>;
+type ValuesMut<K, V> = Iter<V>;
+type IntoValues<K, V> = Iter<V>;
+type hash_map_Iter<K, V> = Iter<(K, V)>;
+type hash_map_IterMut<K, V> = Iter<(K, V)>;
+type hash_map_IntoIter<K, V> = Iter<(K, V)>;
+type hash_map_Drain<K, V> = Iter<(K, V)>;
+type btree_map_Iter<K, V> = Iter<(K, V)>;
+type btree_map_IterMut<K, V> = Iter<(K, V)>;
+type btree_map_IntoIter<K, V> = Iter<(K, V)>;
+type btree_map_Range<K, V> = Iter<(K, V)>;
 
 impl<T> Iterator for Iter<T> { type Item = T; }
+impl<A, B> Iter<(A, B)> { fn unzip(self) -> (Collected<_, A>, Collected<_, B>); }
 impl<T> Iterator for Range<T> { type Item = T; }
 impl<T> Iterator for RangeFrom<T> { type Item = T; }
 impl<T> Iterator for RangeInclusive<T> { type Item = T; }
 
 fn iter_once<T>(value: T) -> Iter<T>;
 fn iter_repeat<T>(value: T) -> Iter<T>;
+fn iter_repeat_n<T>(value: T, count: usize) -> Iter<T>;
+fn iter_repeat_with<T>(f: impl Fn() -> T) -> Iter<T>;
+fn iter_zip<A: IntoIterator, B: IntoIterator>(a: A, b: B) -> Iter<(A::Item, B::Item)>;
+fn array_from_fn<T>(f: impl Fn(usize) -> T) -> Array<T>;
+fn panic_catch_unwind<T>(f: impl Fn() -> T) -> Result<T, _>;
+fn hint_black_box<T>(value: T) -> T;
 fn iter_from_fn<T>(f: impl Fn() -> Option<T>) -> Iter<T>;
 fn iter_successors<T>(first: Option<T>, f: impl Fn(T) -> Option<T>) -> Iter<T>;
 fn mem_take<T>(place: T) -> T;
 fn mem_replace<T>(place: T, value: T) -> T;
 fn cmp_min<T>(a: T, b: T) -> T;
 fn cmp_max<T>(a: T, b: T) -> T;
+struct Reverse<T>(T);
 
 // Option and Result
 
@@ -310,6 +341,8 @@ impl<T> Box<T> {
     fn as_mut(self) -> T;
     fn pin(value: T) -> Pin<Box<T>>;
     fn leak(this: Self) -> T;
+    fn into_raw(this: Self) -> Pointer<T>;
+    fn from_raw(pointer: Pointer<T>) -> Self;
     fn downcast<U>(self) -> Result<Box<U>, Self>;
 }
 
@@ -472,6 +505,19 @@ impl<T> Deref for LazyLock<T> { type Target = T; }
 struct ManuallyDrop<T>;
 impl<T> Deref for ManuallyDrop<T> { type Target = T; }
 
+impl<T> ManuallyDrop<T> {
+    fn new(value: T) -> Self;
+    fn into_inner(this: Self) -> T;
+}
+
+impl<T> Ref<T> {
+    fn map<U>(this: Self, f: impl Fn(T) -> U) -> Ref<U>;
+}
+
+impl<T> RefMut<T> {
+    fn map<U>(this: Self, f: impl Fn(T) -> U) -> RefMut<U>;
+}
+
 impl<T> LazyLock<T> {
     fn new(f: impl Fn() -> T) -> Self;
 }
@@ -524,7 +570,9 @@ impl<T> Deref for axum_Extension<T> { type Target = T; }
 struct LocalKey<T>;
 struct JoinHandle<T>;
 struct Receiver<T>;
+struct thread_Scope;
 fn thread_spawn<T>(f: impl Fn() -> T) -> JoinHandle<T>;
+fn thread_scope<T>(f: impl Fn(thread_Scope) -> T) -> T;
 fn mpsc_channel<T>() -> (Sender<T>, Receiver<T>);
 fn mpsc_sync_channel<T>(bound: usize) -> (SyncSender<T>, Receiver<T>);
 
@@ -535,6 +583,10 @@ impl<T> LocalKey<T> {
 impl<T> LocalKey<RefCell<T>> {
     fn with_borrow<R>(self, f: impl Fn(T) -> R) -> R;
     fn with_borrow_mut<R>(self, f: impl Fn(T) -> R) -> R;
+}
+
+impl thread_Scope {
+    fn spawn<T>(self, f: impl Fn() -> T) -> JoinHandle<T>;
 }
 
 impl<T> JoinHandle<T> {
@@ -614,6 +666,8 @@ impl<T> Vec<T> {
     fn retain(self, f: impl Fn(T));
     fn drain(self) -> Iter<T>;
     fn extend(self, items: impl IntoIterator<Item = T>);
+    fn from(items: impl IntoIterator<Item = T>) -> Self;
+    fn from_iter(items: impl IntoIterator<Item = T>) -> Self;
     fn push(self, value: T);
     fn insert(self, at: usize, value: T);
     fn extend_from_slice(self, items: [T]);
@@ -639,6 +693,7 @@ impl<T> VecDeque<T> {
     fn retain(self, f: impl Fn(T));
     fn drain(self) -> Iter<T>;
     fn extend(self, items: impl IntoIterator<Item = T>);
+    fn from(items: impl IntoIterator<Item = T>) -> Self;
     fn push_back(self, value: T);
     fn push_front(self, value: T);
     fn pop_back(self) -> Option<T>;
@@ -672,6 +727,7 @@ impl<T> BinaryHeap<T> {
 }
 
 impl<T> HashSet<T> {
+    fn from(items: impl IntoIterator<Item = T>) -> Self;
     fn new() -> Self;
     fn with_capacity(size: usize) -> Self;
     fn len(self) -> usize;
@@ -728,6 +784,7 @@ impl<T> IntoIterator for HashSet<T> { type Item = T; }
 impl<T> IntoIterator for BTreeSet<T> { type Item = T; }
 
 impl<K, V> HashMap<K, V> {
+    fn from(items: impl IntoIterator<Item = (K, V)>) -> Self;
     fn new() -> Self;
     fn with_capacity(size: usize) -> Self;
     fn len(self) -> usize;
@@ -755,6 +812,7 @@ impl<K, V> HashMap<K, V> {
 impl<K, V> IntoIterator for HashMap<K, V> { type Item = (K, V); }
 
 impl<K, V> BTreeMap<K, V> {
+    fn from(items: impl IntoIterator<Item = (K, V)>) -> Self;
     fn new() -> Self;
     fn with_capacity(size: usize) -> Self;
     fn len(self) -> usize;
