@@ -74,6 +74,9 @@ def test_what_was_read_in_full_or_by_another_tool_passes_untouched(form, project
         ("Chunk ID: 1\nWall time: 2 seconds\nProcess running with session ID 7\nOutput:\n", ""),
         ("", "\n\nCommand exited with code 1"),
         ("Output: ", "\nExit Code: 1\nProcess Group PGID: 12"),
+        ("Output too large. Showing some. For full output see: /a\nOutput: ", ""),
+        ("...output truncated...\n\nFull output saved to: /a\n\n", ""),
+        ("", "\n\n[Showing lines 2-9 of 9. Full output: /a]\n\nCommand exited with code 1"),
     ],
 )
 def test_the_agents_own_words_round_an_output_stay_and_nothing_is_shortened_twice(
@@ -85,6 +88,11 @@ def test_the_agents_own_words_round_an_output_stay_and_nothing_is_shortened_twic
     assert result.endswith(tail)
     assert brevi.recall(re.search(r"brevi recall (\w+)", result)[1]) == LOG.encode()
     assert ResultShortener(project.root)(once) is once
+
+
+def test_a_preview_of_a_file_that_the_agent_saved_is_not_cut_again(project):
+    body = encoded(chat("pytest", f"<persisted-output>\n{LOG[:2400]}\n</persisted-output>"))
+    assert ResultShortener(project.root)(body) is body
 
 
 def test_an_id_that_is_used_again_belongs_to_the_latest_call(project):

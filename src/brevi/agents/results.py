@@ -38,10 +38,12 @@ _SHELLS: Final = frozenset(
 _HEAD: Final = re.compile(
     r"Exit code \d+\n"  # Claude Code
     r"|(?:(?:Chunk ID|Exit code|Wall time|Process |Original token|Total output)[^\n]*\n)+Output:\n"
-    r"|(?:<untrusted_context>\n)?Output: "  # Gemini CLI
+    r"|(?:<untrusted_context>\n|Output too large\. [^\n]*\n){0,2}Output: "  # Gemini CLI
+    r"|\.\.\.output truncated\.\.\.\n\nFull output saved to: [^\n]*\n\n"  # OpenCode
 )
 _TAIL: Final = re.compile(
     r"(?<!\n)\n++(?:Command exited with code -?\d+\s*\Z"  # pi
+    r"|\[Showing (?:lines|last) [^\n]*\]\s*+(?:Command [^\n]*+\s*+)?\Z"  # pi
     r"|<system-reminder>|<(?:bash|shell)_metadata>"  # Claude Code, OpenCode
     r"|(?=(?:(?:Error|Exit Code|Signal|Background PIDs): [^\n]*\n){0,4}Process Group PGID: ))"
 )
@@ -50,6 +52,9 @@ _EXIT_CODE: Final = re.compile(r"(?:exit code:?|exited with code) (-?\d{1,10})\b
 _SHORTENED: Final = re.compile(
     r'^(?:Output: |\{"output": ?")?\[brevi[^\n]*brevi recall [0-9a-f]', re.MULTILINE
 )
+
+_PREVIEW: Final = "<persisted-output>"
+"""Claude Code has cut this one to its first lines. `recall` could not return the rest."""
 
 _REMEMBERED: Final = 1024
 _SECONDS_REMEMBERED: Final = 3600
@@ -90,7 +95,7 @@ class ResultShortener:
         return lossless.encode(document) if has_changed else body
 
     def _shortened(self, result: str, command: str, _period: int) -> str:
-        if _SHORTENED.search(result):
+        if _SHORTENED.search(result) or result.startswith(_PREVIEW):
             return result
         if envelope := _envelope(result):
             exit_code = envelope["metadata"]["exit_code"]
