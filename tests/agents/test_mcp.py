@@ -22,6 +22,7 @@ from brevi.agents.mcp.bounding import MOST_BYTES, bounded
 from brevi.agents.mcp.server import Service
 from brevi.bench.graph.serving import measure
 from brevi.bench.tokens import count_tokens
+from brevi.graph.languages import LANGUAGES
 from support import SHOP, Project, eventually, family, on_startup, posix_only, sabotage
 
 COMMAND = [sys.executable, "-P", "-m", "brevi", "mcp"]
@@ -111,7 +112,7 @@ def test_a_tool_says_what_its_command_says(shop, tool, arguments, command):
         ("callers", {"symbol": "buy", "depth": 0}, "depth"),
         ("callers", {"symbol": "buy", "limit": 2**40}, "limit"),
         ("callers", {"symbol": "a\0b"}, "not valid text"),
-        ("affected", {"files": "shop/cart.py"}, "array"),
+        ("affected", {"files": 3}, "array"),
         ("recall", {"id": "../x"}, "is not an id"),
         ("recall", {"id": "0" * 12, "grep": "a"}, "no output has the id"),
     ],
@@ -127,6 +128,16 @@ def test_affected_lists_the_tests_and_says_what_it_cannot_know(shop):
     answer = ask(shop, "affected", files=["shop/cart.py"])
     assert answer == "1 of 1 test files\ntests/test_cart.py"
     assert "cannot know what gone.cfg affects" in ask(shop, "affected", files=["gone.cfg"])
+
+
+@pytest.mark.parametrize("files", ["shop/cart.py", '["shop/cart.py"]'])
+def test_a_list_may_come_as_text(shop, files):
+    assert ask(shop, "affected", files=files) == "1 of 1 test files\ntests/test_cart.py"
+
+
+def test_the_instructions_name_every_language():
+    named = re.findall(r"[\w#+]+", tools.INSTRUCTIONS.lower().partition(")")[0])
+    assert set(LANGUAGES) <= {name.replace("#", "sharp").replace("+", "p") for name in named}
 
 
 def test_an_omission_names_the_argument_and_no_flag(shop):
@@ -154,12 +165,15 @@ def test_recall_finds_only_this_projects_output_and_is_bounded(project, shop):
     shortened = brevi.trim(LOG, project=project.root).data.decode()
     (name, *_) = re.findall(r"brevi recall (\w+)", shortened)
     assert ask(project, "recall", id=name, lines="7-8") == "line 7\nline 8\n"
+    assert ask(project, "recall", id=name, lines=7) == "line 7\n"
     assert ask(project, "recall", id=name, grep="e 777$", numbered=True) == "777:line 777\n"
     whole = ask(project, "recall", id=name)
     first, last = map(int, re.findall(r"in lines (\d+)-(\d+)", whole)[0])
     assert f"line {first - 1}\n[brevi" in whole
     assert f"]\nline {last + 1}\n" in whole
-    assert ask(shop, "recall", id=name).startswith("error: no output has the id")
+    elsewhere = ask(shop, "recall", id=name)
+    assert elsewhere.startswith("error: no output has the id")
+    assert "another folder" in elsewhere
 
 
 def test_a_grep_that_would_never_end_is_stopped(project, monkeypatch):
@@ -258,6 +272,16 @@ def test_a_folder_that_is_no_project_is_not_indexed_unasked(tmp_path):
     with closing(Service(tmp_path)) as service:
         service.warm_up()
     assert os.listdir(tmp_path) == ["a.py"]
+
+
+def test_no_question_has_a_home_folder_indexed_unless_it_is_a_project(tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    home = Project(tmp_path).write({"a.py": "def one(): pass\n"})
+    (tmp_path / "brevi.toml").unlink(missing_ok=True)
+    assert "is not a project" in ask(home, "search", text="one")
+    assert not (tmp_path / ".brevi").exists()
+    assert "a.py:1" in ask(home.write({"brevi.toml": ""}), "search", text="one")
 
 
 @contextmanager

@@ -6,6 +6,7 @@ import asyncio
 import logging
 import os
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Final
@@ -45,7 +46,7 @@ class Service:
 
     def warm_up(self) -> None:
         """Start the first sync. If it fails, the first question meets the failure again."""
-        if _is_project(self._graph.root):
+        if _has_marks(self._graph.root) and not _is_home_or_top(self._graph.root):
             self._graph_thread.submit(self._graph.prepare)
 
     def close(self) -> None:
@@ -73,6 +74,8 @@ class Service:
     def _answer(self, kind: type[Tool], arguments: dict[str, Any]) -> types.CallToolResult:
         is_error = True
         try:
+            if kind.uses_graph:
+                _refuse_if_no_project(self._graph.root)
             lines = list(_parsed(kind, arguments).answer(self._project))
             is_error = False
         except NotFoundError as error:
@@ -103,11 +106,27 @@ def serve_stdio(service: Service) -> None:
 
 def _parsed(kind: type[Tool], arguments: dict[str, Any]) -> Tool:
     """Models write null for an argument that they omit, and at times a number in quotes."""
-    given = {name: value for name, value in arguments.items() if value is not None}
+    defaults = {field.name: field.default for field in msgspec.structs.fields(kind)}
+    given = {
+        name: _as_meant(value, defaults.get(name))
+        for name, value in arguments.items()
+        if value is not None
+    }
     try:
         return msgspec.convert(given, kind, strict=False)
     except (msgspec.ValidationError, UnicodeError) as error:
         raise BreviError(f"{error}. The arguments: {', '.join(kind.__struct_fields__)}.") from None
+
+
+def _as_meant(value: object, default: object) -> object:
+    """They also write `lines` as a number, and a list as its JSON or as its one member."""
+    if isinstance(default, str) and type(value) is int:
+        return str(value)
+    if isinstance(default, tuple) and isinstance(value, str):
+        with suppress(msgspec.DecodeError, UnicodeError):
+            return msgspec.json.decode(value, type=list[str])
+        return [value] if value else []
+    return value
 
 
 def _described(name: str, kind: type[Tool]) -> types.Tool:
@@ -129,9 +148,20 @@ def _described(name: str, kind: type[Tool]) -> types.Tool:
     )
 
 
-def _is_project(root: Path) -> bool:
+def _refuse_if_no_project(root: Path) -> None:
+    """An index there would also become the root of each project below that has no repository."""
+    if _is_home_or_top(root) and not _has_marks(root):
+        raise BreviError(
+            f"{root}: is not a project, and is not indexed. Start the agent in one, or the server"
+            " as `brevi -C FOLDER mcp`."
+        )
+
+
+def _is_home_or_top(root: Path) -> bool:
     """An agent may be started anywhere. Nobody wants their home indexed unasked."""
-    if str(root) in (root.anchor, os.path.realpath(os.path.expanduser("~"))):
-        return False
+    return str(root) in (root.anchor, os.path.realpath(os.path.expanduser("~")))
+
+
+def _has_marks(root: Path) -> bool:
     names = os.listdir(root)
     return any(name in (".git", ".brevi", "brevi.toml") or is_manifest(name) for name in names)

@@ -12,17 +12,17 @@ from typing import Annotated, ClassVar, Final, NamedTuple
 
 from msgspec import Meta, Struct
 
-from brevi.errors import BreviError
+from brevi.errors import BreviError, NotFoundError
 from brevi.graph import wording
 from brevi.graph.api import DEFAULT_BUDGET, Graph
 
 INSTRUCTIONS: Final = (
-    "Brevi knows this project's call graph (Python, TypeScript, JavaScript, Go, Java), resolved by "
-    "scopes and types and always current with the files. Start a task with `context`. Prefer "
-    "`callers`, `impact` and `show` to grep and to reading whole files; after editing, `affected` "
-    "names the tests to run. A symbol is a name, a qualified name (Cart.add) or path:line. Paths "
-    "are relative to the project's root. Lines that start with `[brevi` mark shortened command "
-    "output: `recall` returns what was left out."
+    "Brevi knows this project's call graph (Python, TypeScript, JavaScript, Go, Java, Kotlin, C#, "
+    "Rust, Ruby, PHP, C, C++, Swift), resolved by scopes and types and always current with the "
+    "files. Start a task with `context`. Prefer `callers`, `impact` and `show` to grep and to "
+    "reading whole files; after editing, `affected` names the tests to run. A symbol is a name, a "
+    "qualified name (Cart.add) or path:line. Paths are relative to the project's root. Lines that "
+    "start with `[brevi` mark shortened command output: `recall` returns what was left out."
 )
 
 REMEDIES: Final = wording.Remedies(
@@ -178,7 +178,11 @@ class Recall(Tool):
     numbered: bool = False
 
     def answer(self, project: Project) -> Iterable[str]:
-        data = self._read(project.graph.root)
+        try:
+            data = self._read(project.graph.root)
+        except NotFoundError as error:
+            elsewhere = "If it was shortened in another folder, run the `brevi recall` command."
+            raise BreviError(f"{error}. {elsewhere}") from None
         if not data and self.grep:
             return [f"No line matches {self.grep}"]
         return [data.decode(errors="backslashreplace")]
