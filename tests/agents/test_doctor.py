@@ -75,6 +75,22 @@ def test_hooks_that_are_switched_off_are_a_fault(home, project):
     assert "disableAllHooks is true" in faults(project)["claude hooks"]
 
 
+def test_what_gemini_lists_as_off_is_a_fault(home, project):
+    lists = {"hooksConfig": {"disabled": ["lint", "brevi"]}, "mcp": {"excluded": ["brevi"]}}
+    write(home / ".gemini/settings.json", json.dumps(lists))
+    install("gemini")
+    found = faults(project)
+    assert found["gemini hooks"].endswith('hooksConfig.disabled has "brevi"')
+    assert found["gemini server"].endswith('mcp.excluded has "brevi"')
+
+
+@posix_only
+def test_a_place_that_install_would_refuse_is_no_fault(home, project):
+    (project.root / ".claude").symlink_to(write(home / "shared/settings.json", "{}").parent)
+    project.write({".codex": ""})
+    assert not faults(project)
+
+
 @posix_only
 def test_a_command_that_fails_is_a_fault(home, project):
     program = write(home / "old/brevi", "#!/bin/sh\necho no module >&2; exit 1")

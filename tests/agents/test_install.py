@@ -1,6 +1,7 @@
 """`install` and `uninstall`, on a home folder and a project of the test's own."""
 
 import codecs
+import errno
 import json
 import os
 import subprocess
@@ -139,6 +140,35 @@ def test_a_file_that_changes_meanwhile_is_not_overwritten(home):
     with pytest.raises(BreviError, match="another program changed it"):
         files.write_all(writes)
     assert contents(home) == {"a.json": b"theirs"}
+
+
+@pytest.mark.parametrize("flags", [(), ("--dry-run",)])
+def test_a_read_only_file_is_refused_also_for_root(home, project, flags):
+    write(home / ".claude/settings.json", "{}").chmod(0o444)
+    start = contents(home)
+    code, _, err = project.brevi("install", "claude", *flags)
+    assert (code, contents(home)) == (2, start)
+    assert "settings.json: is read-only" in err
+
+
+@pytest.mark.parametrize("verb", ["install", "uninstall"])
+@pytest.mark.parametrize("busy", [".claude.json", "settings.json"])
+def test_a_file_that_cannot_be_replaced_undoes_the_others(home, project, monkeypatch, verb, busy):
+    for name in (".claude.json", ".claude/settings.json"):
+        write(home / name, '{"a": 1}')
+    if verb == "uninstall":
+        install("claude")
+    start, replace = contents(home), os.replace
+
+    def replace_unless_busy(part, target):
+        if target.name == busy:
+            raise OSError(errno.EBUSY, "Busy")
+        replace(part, target)
+
+    monkeypatch.setattr(os, "replace", replace_unless_busy)
+    code, _, err = project.brevi(verb, "claude")
+    assert (code, contents(home)) == (2, start)
+    assert f"{busy}: cannot be replaced: Busy" in err
 
 
 def test_a_stale_entry_is_updated_and_the_users_additions_stay(home, project):

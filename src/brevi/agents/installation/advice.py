@@ -61,7 +61,7 @@ def advice(agent: str, root: Path, project: bool) -> Iterator[str]:
         proxy, start = _PROXY[agent]
         yield (
             f"Only the proxy can {' and '.join(left)}. To use it, keep the first command running"
-            f" and start {TITLES[agent]} with the second:\n  {proxy}\n  {start}"
+            f" in your project, and start {TITLES[agent]} with the second:\n  {proxy}\n  {start}"
         )
     if lost := OUT_OF_REACH.get(agent):
         yield f"In {TITLES[agent]}, neither a hook nor the proxy can {' or '.join(lost)}."

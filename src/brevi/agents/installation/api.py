@@ -128,6 +128,8 @@ class _Plan:
             Write(self._originals[target], draft.data, private=not self._root)
             for target, draft in self._drafts.items()
         ]
+        for write in writes:
+            files.refuse_if_read_only(write.file)
         if not dry_run:
             record.commit(self._record_file, self.record, writes)
         scope: Literal["user", "project"] = "project" if self._root else "user"

@@ -21,6 +21,9 @@ from brevi.agents.installation.launchers import (
 
 _NAME: Final = "brevi"
 
+Switch = tuple[Place, bool | str]
+"""A setting that turns an entry off: by having this truth value, or by listing this name."""
+
 
 class Server(NamedTuple):
     table: str
@@ -35,8 +38,9 @@ class Server(NamedTuple):
         return "server"
 
     @property
-    def off_switches(self) -> list[tuple[Place, bool]]:
-        return [((self.table, _NAME, "enabled"), False)]
+    def off_switches(self) -> list[Switch]:
+        """In the entry, and in Gemini CLI's list."""
+        return [((self.table, _NAME, "enabled"), False), (("mcp", "excluded"), _NAME)]
 
     def launchers(self, document: Document) -> list[Launcher]:
         entry = document.table((self.table,)).get(_NAME)
@@ -90,9 +94,13 @@ class Hooks(NamedTuple):
         return "hooks"
 
     @property
-    def off_switches(self) -> list[tuple[Place, bool]]:
+    def off_switches(self) -> list[Switch]:
         """Claude Code's, and Gemini CLI's."""
-        return [(("disableAllHooks",), True), (("hooksConfig", "enabled"), False)]
+        return [
+            (("disableAllHooks",), True),
+            (("hooksConfig", "enabled"), False),
+            (("hooksConfig", "disabled"), _NAME),
+        ]
 
     def launchers(self, document: Document) -> list[Launcher]:
         return [handler.launcher for handler in self._handlers(document)]

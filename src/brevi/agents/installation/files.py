@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import os
+import stat
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -68,6 +69,15 @@ def missing_folders(target: Path) -> list[Path]:
     return [folder for folder in target.parents if not os.path.lexists(folder)]
 
 
+def refuse_if_read_only(file: File) -> None:
+    """The system would let root write a file that its owner has made read-only."""
+    if file.data is None:
+        return
+    writers = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
+    if not (os.access(file.target, os.W_OK) and file.target.stat().st_mode & writers):
+        raise BreviError(f"{file.name}: is read-only")
+
+
 def write_all(writes: Sequence[Write]) -> None:
     """No file changes until each new one is whole on the disk, and each old one is as it was."""
     made = {folder for write in writes for folder in missing_folders(write.file.target)}
@@ -77,11 +87,11 @@ def write_all(writes: Sequence[Write]) -> None:
             for file, _, _ in writes:
                 if read_bounded(file.target, file.name, _MOST_BYTES) != file.data:
                     raise BreviError(f"{file.name}: another program changed it; try again")
-            for (file, _, _), part in zip(writes, parts, strict=True):
-                if part:
-                    os.replace(part, file.target)
-                else:
-                    file.target.unlink()
+            with ExitStack() as undoing:
+                for write, part in zip(writes, parts, strict=True):
+                    _replace(write.file, part)
+                    undoing.callback(_restore, write)
+                undoing.pop_all()
     finally:
         remove_if_empty(made)
 
@@ -92,10 +102,25 @@ def remove_if_empty(folders: set[Path]) -> None:
             folder.rmdir()
 
 
+def _replace(file: File, part: Path | None) -> None:
+    """It fails for a file that is mounted into a container, or on Windows is open elsewhere."""
+    try:
+        if part:
+            os.replace(part, file.target)
+        else:
+            file.target.unlink()
+    except OSError as error:
+        cause = f"{error.strerror}; is it a mount, or open in another program?"
+        raise BreviError(f"{file.name}: cannot be replaced: {cause}") from error
+
+
+def _restore(write: Write) -> None:
+    with ExitStack() as stack:
+        _replace(write.file, _stage(write._replace(data=write.file.data), stack))
+
+
 def _stage(write: Write, stack: ExitStack) -> Path | None:
     file = write.file
-    if file.data is not None and not os.access(file.target, os.W_OK):
-        raise BreviError(f"{file.name}: is read-only")
     if write.data is None:
         return None
     try:

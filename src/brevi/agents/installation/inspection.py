@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -31,9 +32,17 @@ def inspect(agent: str, root: Path | None) -> Iterator[Registered]:
 
 def _inspect(choices: Choices, root: Path | None) -> Registered:
     for target in choices:
+        if not _could_be_written(target.path, root):
+            continue
         file = files.read(target.path, root)
         for launcher in target.launchers(file):
             is_current = not target.installed(file, launcher, Before()).diff
             obstacle = target.obstacle(file) if isinstance(target, Settings) else ""
             return Registered(target.noun, file.name, launcher, is_current, obstacle)
     return Registered(choices[0].noun)
+
+
+def _could_be_written(path: Path, root: Path | None) -> bool:
+    """`install` refuses a link out of the project, and a file in a folder's place. Neither is a
+    fault for someone who has not installed there."""
+    return os.path.exists(path) and (not root or Path(os.path.realpath(path)).is_relative_to(root))

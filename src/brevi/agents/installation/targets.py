@@ -51,8 +51,10 @@ class Settings(NamedTuple):
             if isinstance(document, JsonText) and not (self.comments or document.is_plain):
                 return "it has a comment or a trailing comma, which the agent rejects"
             for place, value in self.entry.off_switches:
-                if document.get(place) is value:
+                if (setting := document.get(place)) is value:
                     return f"{dotted(place)} is {json.dumps(value)}"
+                if isinstance(setting, list) and value in setting:
+                    return f"{dotted(place)} has {json.dumps(value)}"
         return ""
 
     def installed(self, file: File, launcher: Launcher, before: Before) -> Draft:
