@@ -4,56 +4,25 @@ import re
 import subprocess
 import sys
 import threading
-from pathlib import Path
 
 import pytest
+from hook_events import LOG, bash, hook
 from hypothesis import given
 from hypothesis import strategies as st
 
 import brevi
 from brevi import ledger
 from brevi.agents.hooks import answering, output
-from brevi.agents.hooks.events import AGENTS, EVENTS
-from brevi.agents.rivals import find_rivals
-from brevi.catalog.markup import full_catalog
+from brevi.agents.hooks.events import AGENTS
+from scratch_home import empty_home, write
 from support import posix_only
 
-LOG = "".join(f"step {step}: compiled unit{step}.o\n" for step in range(900)) + "finished\n"
 FAILURE = LOG.replace("step 40:", "error: the kettle is empty\nstep 40:")
-SKILLS = {
-    "orchid-care": "Water and repot orchids, and nurse their roots.",
-    "banjo-tuning": "Tune a banjo, and change its strings.",
-    "canal-trips": "Plan a journey by narrowboat through the locks.",
-}
-CATALOG = full_catalog(brevi.Skill(name, text) for name, text in SKILLS.items())
-RTK = {"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "rtk hook claude"}]}]}}
 
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
-    for name in ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "PI_CODING_AGENT_DIR"):
-        monkeypatch.delenv(name, raising=False)
-    for name in ("HOME", "USERPROFILE", "BREVI_HOME", "XDG_CONFIG_HOME"):
-        monkeypatch.setenv(name, str(tmp_path / "home"))
-    (tmp_path / "home").mkdir()
-    return tmp_path / "home"
-
-
-def hook(project, agent, event):
-    """Return the reply, or None if there is none."""
-    data = event if isinstance(event, bytes) else json.dumps(event).encode()
-    outcome = project.brevi("hook", agent, stdin=data)
-    assert outcome.code == 0
-    return outcome.json() if outcome.out else None
-
-
-def bash(stdout=LOG, command="make", **response):
-    return {
-        "hook_event_name": "PostToolUse",
-        "tool_name": "Bash",
-        "tool_input": {"command": command},
-        "tool_response": {"stdout": stdout, "stderr": "", "interrupted": False, **response},
-    }
+    return empty_home(tmp_path / "home", monkeypatch)
 
 
 def updated(project, event):
@@ -62,23 +31,6 @@ def updated(project, event):
 
 def recalled(text):
     return brevi.recall(re.search(r"brevi recall (\w+)", text)[1]).decode()
-
-
-def install(project, folder, skills=SKILLS, extra=""):
-    for name, text in skills.items():
-        front_matter = f"---\nname: {name}\ndescription: {text}\n{extra}---\n"
-        project.write({f"{folder}/skills/{name}/SKILL.md": front_matter})
-
-
-def described(project, prompt, agent="claude", session="one"):
-    name = {"gemini": "BeforeAgent", "cursor": "beforeSubmitPrompt"}.get(agent, "UserPromptSubmit")
-    event = {"hook_event_name": name, "event": "prompt", "prompt": prompt, "session_id": session}
-    reply = hook(project, agent, event | {"catalog": CATALOG}) or {}
-    if "hookSpecificOutput" in reply:
-        assert reply["hookSpecificOutput"]["hookEventName"] == name
-        reply = reply["hookSpecificOutput"]
-    text = reply.get("additionalContext") or reply.get("additional_context") or reply.get("skills")
-    return re.findall(r"^- ([\w-]+):", text or "", re.MULTILINE)
 
 
 def test_the_reply_replaces_the_output_and_nothing_else(project):
@@ -208,7 +160,7 @@ def test_bad_settings_let_the_original_through(project):
 
 
 def test_an_archive_that_cannot_be_written_lets_the_original_through(project, home):
-    (home / "state").write_text("a file")
+    write(home / "brevi/state", "a file")
     assert hook(project, "claude", bash()) is None
 
 
@@ -232,115 +184,7 @@ def test_with_nothing_to_do_it_imports_nothing_heavy(project, event):
     assert not re.search(r"\| +(click|brevi\.(catalog|graph|output\.shapes))|brevi: ", done.stderr)
 
 
-@pytest.mark.parametrize(
-    ("agent", "path", "text", "names"),
-    [
-        ("claude", ".claude/settings.local.json", json.dumps(RTK), ["RTK"]),
-        ("claude", ".claude/settings.json", json.dumps(RTK).encode("utf-16"), ["RTK"]),
-        (
-            "claude",
-            ".claude/settings.json",
-            '{"enabledPlugins": {"headroom@x": true}}',
-            ["Headroom"],
-        ),
-        ("codex", ".codex/config.toml", "[[hooks.Pre]]\ncommand = '/x/rtk-rewrite.sh'", ["RTK"]),
-        ("opencode", ".opencode/plugins/rtk.ts", "", ["RTK"]),
-        ("opencode", "opencode.jsonc", '{"plugin": ["opencode-rtk",], // mine\n}', ["RTK"]),
-        ("pi", ".pi/settings.json", '{"packages": ["npm:pi-rtk@1"]}', ["RTK"]),
-        ("pi", ".claude/settings.json", json.dumps(RTK), []),
-        ("claude", ".claude/settings.json", '{"permissions": {"allow": ["Bash(rtk:*)"]}}', []),
-        ("claude", ".claude/settings.json", '{"enabledPlugins": {"headroom@x": false}}', []),
-        ("claude", ".claude/settings.json", '{"hooks": [{"command": "/rtk/smartkit.sh"}]}', []),
-        ("claude", ".claude/settings.json", '{"hooks": rtk', []),
-    ],
-    ids=lambda value: value if isinstance(value, str) and len(value) < 10 else "",
-)
-def test_a_rival_is_what_the_agent_loads(project, agent, path, text, names):
-    assert [rival.name for rival in find_rivals(agent, project.write({path: text}).root)] == names
-
-
-@pytest.mark.parametrize(
-    ("command", "is_rival"),
-    [
-        ("bash ~/.claude/squeez/hooks/pretooluse.sh", True),
-        ("'/Users/Ann B/Library/Application Support/tokf/hooks/pre-tool-use.sh'", True),
-        (".tokf/hooks/pre-tool-use.sh", True),
-        ('node "C:\\npm\\node_modules\\context-mode\\hooks\\pretooluse.mjs"', True),
-        ("node ~/.claude/plugins/cache/context-mode/1.0.9/hooks/pretooluse.mjs", True),
-        ("/home/rtk/hooks/format.sh", False),
-        ("C:\\Users\\rtk\\hooks\\format.cmd", False),
-        ("/src/headroom/.claude/hooks/format.sh", False),
-    ],
-)
-def test_a_rivals_script_is_known_by_its_folder(project, command, is_rival):
-    hooks = {"PreToolUse": [{"hooks": [{"command": command}]}]}
-    project.write({".claude/settings.json": json.dumps({"hooks": hooks})})
-    assert (hook(project, "claude", bash()) is None) == is_rival
-
-
-def test_it_stands_down_only_from_the_rivals_work(project, home):
-    (home / ".claude").mkdir()
-    (home / ".claude/settings.json").write_text(json.dumps(RTK))
-    install(project, ".claude")
-    assert hook(project, "claude", bash()) is None
-    assert described(project, "Repot the orchids.") == ["orchid-care"]
-
-    project.write({".pi/settings.json": '{"packages": ["npm:pi-skill-optimizer"]}'})
-    assert described(project, "Repot the orchids.", "pi") == []
-    assert hook(project, "pi", {"event": "output", "command": "make", "output": LOG})
-
-
-@pytest.mark.parametrize("agent", AGENTS)
-def test_each_turn_gets_what_the_proxy_would_give_it(project, agent):
-    install(project, f".{agent}")
-    turns = ["Hello", "Repot the orchids.", "Go on.", "Tune the banjo, and repot the orchids."]
-    rendering = brevi.SkillCatalog(project.root / f".{agent}", project=project.root).render(*turns)
-    expected = [re.findall(r"- ([\w-]+):", text) for text in rendering.attachments]
-    assert expected == [[], ["orchid-care"], [], ["banjo-tuning"]]
-    assert [described(project, turn, agent) for turn in turns] == expected
-    assert described(project, turns[1], agent, session="../two") == ["orchid-care"]
-
-
-@pytest.mark.parametrize("agent", ["claude", "codex", "cursor", "opencode", "pi"])
-def test_a_compaction_has_the_skills_given_again(project, agent):
-    install(project, f".{agent}")
-    assert described(project, "Repot the orchids.", agent) == ["orchid-care"]
-    name = EVENTS[agent][-1].name if agent in EVENTS else ""
-    hook(project, agent, {"hook_event_name": name, "event": "compaction", "session_id": "one"})
-    assert described(project, "Repot the orchids.", agent) == ["orchid-care"]
-
-
-def test_no_prompt_is_stored_and_a_damaged_session_starts_again(project, home):
-    install(project, ".claude")
-    described(project, "Repot the orchids secretly.")
-    [session] = filter(Path.is_file, home.rglob("*"))
-    assert "secretly" not in session.read_text()
-    session.write_text("[")
-    assert described(project, "Repot the orchids.") == ["orchid-care"]
-
-
-def test_only_skills_that_the_model_could_load_are_given(project):
-    install(project, ".pi")
-    install(project, ".claude", extra="disable-model-invocation: true\n")
-    assert described(project, "Repot the orchids.") == []
-
-
-def test_the_skills_fit_what_an_agent_takes_from_a_hook(project):
-    project.write({"brevi.toml": "[skills]\nbudget = 100000\n"})
-    install(project, ".claude", {f"pot-{n}": "Clay. " * 500 for n in range(5)})
-    assert len(described(project, "Use pot-0 pot-1 pot-2 pot-3 pot-4")) == 3
-
-
-def test_a_plugin_gets_the_catalog_back_as_names(project):
-    event = {"event": "prompt", "prompt": "", "catalog": f"Before.\n{CATALOG}\nAfter."}
-    catalog = hook(project, "pi", event)["catalog"]
-    assert catalog.startswith("Before.\n<skill_catalog>")
-    assert catalog.endswith("orchid-care banjo-tuning canal-trips\n</skill_catalog>\nAfter.")
-    project.write({"brevi.toml": '[skills]\nmode = "off"\n'})
-    assert hook(project, "pi", event) == {"catalog": event["catalog"], "skills": ""}
-
-
-def test_a_skill_that_no_turn_could_be_given_stays_described(project):
-    install(project, ".opencode", {"orchid-care": SKILLS["orchid-care"]})
-    catalog = hook(project, "opencode", {"event": "catalog", "catalog": CATALOG})["catalog"]
-    assert [text in catalog for text in SKILLS.values()] == [False, True, True]
+def test_two_hooks_for_one_call_answer_alike_and_count_once(project):
+    replies = [updated(project, bash() | {"tool_use_id": call}) for call in ("a", "a", "b")]
+    assert replies[0] == replies[1] == replies[2]
+    assert brevi.stats().total.shortened == 2

@@ -23,6 +23,8 @@ class Occasion(NamedTuple):
     folder: Path
     session: str
     warn: Warn
+    call: str = ""
+    """The id of the tool's call, if the agent gives one."""
 
 
 def answer(agent: str, event: bytes, folder: Path, warn: Warn) -> Fields | None:
@@ -55,5 +57,6 @@ def _reply(agent: str, data: bytes, folder: Path, warn: Warn) -> Fields | None:
     start = folder / next(filter(None, folders), "")
     start = next(each for each in (start, *start.parents) if each.is_dir())
     module = import_module(f"brevi.agents.hooks.formats.{agent}")
-    reply: Fields | None = module.reply(event, Occasion(agent, start, str(session), warn))
+    occasion = Occasion(agent, start, str(session), warn, str(event.get("tool_use_id") or ""))
+    reply: Fields | None = module.reply(event, occasion)
     return reply

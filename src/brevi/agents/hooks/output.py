@@ -84,7 +84,10 @@ def _accepted(trimmed: Trimmed, stream: Stream, occasion: Occasion) -> str | Non
         occasion.warn(trimmed.reason)
     if not trimmed.id or trimmed.mode == "off":
         return None
-    # What the agent would have cut anyway is no saving of Brevi's.
-    with ledger.source("hook"):
-        ledger.record(stream.size(), trimmed.result_bytes, trimmed.id)
+    from brevi.agents.hooks.sessions import is_first
+
+    if not occasion.call or is_first(occasion, occasion.call, trimmed.id):
+        # What the agent would have cut anyway is no saving of Brevi's.
+        with ledger.source("hook"):
+            ledger.record(stream.size(), trimmed.result_bytes, trimmed.id)
     return trimmed.text

@@ -1,4 +1,7 @@
-"""What each of an agent's sessions has been given: a small file of names, by a hash of its id."""
+"""What each of an agent's sessions has been given: a small file of names, by a hash of its id.
+
+Where Brevi is installed both for the user and in the project, two hooks answer each event at once.
+"""
 
 from __future__ import annotations
 
@@ -11,7 +14,7 @@ from pathlib import Path
 from typing import Final, NamedTuple
 
 from brevi.agents.hooks.answering import Occasion
-from brevi.disk import write_privately
+from brevi.disk import owner_only, write_privately
 from brevi.folders import user_state
 
 _KEPT_SECONDS: Final = 14 * 24 * 3600
@@ -37,12 +40,22 @@ def write_given(occasion: Occasion, given: Given) -> None:
         return
     file = _file(occasion)
     with suppress(OSError):
-        os.makedirs(user_state(), 0o700, exist_ok=True)
-        os.makedirs(file.parent, 0o700, exist_ok=True)
+        _make_folder(file.parent)
         write_privately(file, json.dumps(given._asdict()).encode())
-        for other in file.parent.iterdir():
-            if other.stat().st_mtime < time.time() - _KEPT_SECONDS:
-                other.unlink()
+        _sweep(file.parent)
+
+
+def is_first(occasion: Occasion, *what: str) -> bool:
+    """Say yes to only one of the hooks that ask the same of a session. In doubt, say yes."""
+    mark = _file(occasion, *what)
+    with suppress(OSError):
+        _make_folder(mark.parent)
+        try:
+            os.close(owner_only(str(mark), os.O_CREAT | os.O_EXCL | os.O_WRONLY))
+        except FileExistsError:
+            return False
+        _sweep(mark.parent)
+    return True
 
 
 def forget(occasion: Occasion) -> None:
@@ -50,6 +63,17 @@ def forget(occasion: Occasion) -> None:
     _file(occasion).unlink(missing_ok=True)
 
 
-def _file(occasion: Occasion) -> Path:
-    key = sha256(json.dumps([occasion.agent, occasion.session]).encode()).hexdigest()[:32]
+def _make_folder(folder: Path) -> None:
+    os.makedirs(user_state(), 0o700, exist_ok=True)
+    os.makedirs(folder, 0o700, exist_ok=True)
+
+
+def _sweep(folder: Path) -> None:
+    for file in folder.iterdir():
+        if file.stat().st_mtime < time.time() - _KEPT_SECONDS:
+            file.unlink()
+
+
+def _file(occasion: Occasion, *what: str) -> Path:
+    key = sha256(json.dumps([occasion.agent, occasion.session, *what]).encode()).hexdigest()[:32]
     return user_state() / "sessions" / "v1" / key

@@ -19,6 +19,7 @@ from brevi.catalog.entries import Skill, matches
 from brevi.catalog.harness import own_words
 from brevi.catalog.ranking import ranker
 from brevi.catalog.reading import read_skills
+from brevi.catalog.records import encoding_of
 from brevi.catalog.settings import load_skill_settings
 from brevi.cost import tokens
 from brevi.folders import find_root
@@ -29,7 +30,8 @@ _LONGEST: Final = 10_000
 """In characters. Past this, Claude Code and Cursor put a hook's text in a file."""
 _FRONT_MATTER_BYTES: Final = 8192
 _FOR_THE_USER_ALONE: Final = re.compile(
-    rb"^disable-model-invocation:[ \t]*[\"']?true\b", re.MULTILINE | re.IGNORECASE
+    r"""^["']?disable-model-invocation["']?[ \t]*:[ \t]*["']?(?:true|yes|on|1)\b""",
+    re.MULTILINE | re.IGNORECASE,
 )
 
 
@@ -64,6 +66,9 @@ class Turns(SkillCatalog):
             if not is_known and len(markup.attachment([*new, skill])) <= _LONGEST:
                 new.append(skill)
         names = (*given.names, *(skill.name for skill in new))
+        # A second hook for the same turn may have answered meanwhile.
+        if read_given(self._occasion) != given:
+            return ""
         if (now := Given(names, given.has_task or bool(clear))) != given:
             write_given(self._occasion, now)
         return markup.attachment(new)
@@ -103,5 +108,6 @@ def _mode(occasion: Occasion) -> str:
 
 def _is_for_the_user_alone(skill: Skill) -> bool:
     with open(skill.location, "rb") as file:
-        front_matter = file.read(_FRONT_MATTER_BYTES).partition(b"\n---")[0]
+        start = file.read(_FRONT_MATTER_BYTES)
+    front_matter = start.decode(encoding_of(start), "replace").lstrip().partition("\n---")[0]
     return bool(_FOR_THE_USER_ALONE.search(front_matter))

@@ -1,0 +1,72 @@
+import json
+
+import pytest
+from hook_events import LOG, bash, described, hook, install
+
+from brevi.agents.rivals import find_rivals
+from scratch_home import empty_home
+
+RTK = {"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "rtk hook claude"}]}]}}
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    return empty_home(tmp_path / "home", monkeypatch)
+
+
+@pytest.mark.parametrize(
+    ("agent", "path", "text", "names"),
+    [
+        ("claude", ".claude/settings.local.json", json.dumps(RTK), ["RTK"]),
+        ("claude", ".claude/settings.json", json.dumps(RTK).encode("utf-16"), ["RTK"]),
+        (
+            "claude",
+            ".claude/settings.json",
+            '{"enabledPlugins": {"headroom@x": true}}',
+            ["Headroom"],
+        ),
+        ("codex", ".codex/config.toml", "[[hooks.Pre]]\ncommand = '/x/rtk-rewrite.sh'", ["RTK"]),
+        ("opencode", ".opencode/plugins/rtk.ts", "", ["RTK"]),
+        ("opencode", "opencode.jsonc", '{"plugin": ["opencode-rtk",], // mine\n}', ["RTK"]),
+        ("pi", ".pi/settings.json", '{"packages": ["npm:pi-rtk@1"]}', ["RTK"]),
+        ("pi", ".claude/settings.json", json.dumps(RTK), []),
+        ("claude", ".claude/settings.json", '{"permissions": {"allow": ["Bash(rtk:*)"]}}', []),
+        ("claude", ".claude/settings.json", '{"enabledPlugins": {"headroom@x": false}}', []),
+        ("claude", ".claude/settings.json", '{"hooks": [{"command": "/rtk/smartkit.sh"}]}', []),
+        ("claude", ".claude/settings.json", '{"hooks": rtk', []),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 10 else "",
+)
+def test_a_rival_is_what_the_agent_loads(project, agent, path, text, names):
+    assert [rival.name for rival in find_rivals(agent, project.write({path: text}).root)] == names
+
+
+@pytest.mark.parametrize(
+    ("command", "is_rival"),
+    [
+        ("bash ~/.claude/squeez/hooks/pretooluse.sh", True),
+        ("'/Users/Ann B/Library/Application Support/tokf/hooks/pre-tool-use.sh'", True),
+        (".tokf/hooks/pre-tool-use.sh", True),
+        ('node "C:\\npm\\node_modules\\context-mode\\hooks\\pretooluse.mjs"', True),
+        ("node ~/.claude/plugins/cache/context-mode/1.0.9/hooks/pretooluse.mjs", True),
+        ("/home/rtk/hooks/format.sh", False),
+        ("C:\\Users\\rtk\\hooks\\format.cmd", False),
+        ("/src/headroom/.claude/hooks/format.sh", False),
+    ],
+)
+def test_a_rivals_script_is_known_by_its_folder(project, command, is_rival):
+    hooks = {"PreToolUse": [{"hooks": [{"command": command}]}]}
+    project.write({".claude/settings.json": json.dumps({"hooks": hooks})})
+    assert (hook(project, "claude", bash()) is None) == is_rival
+
+
+def test_it_stands_down_only_from_the_rivals_work(project, home):
+    (home / ".claude").mkdir()
+    (home / ".claude/settings.json").write_text(json.dumps(RTK))
+    install(project, ".claude")
+    assert hook(project, "claude", bash()) is None
+    assert described(project, "Repot the orchids.") == ["orchid-care"]
+
+    project.write({".pi/settings.json": '{"packages": ["npm:pi-skill-optimizer"]}'})
+    assert described(project, "Repot the orchids.", "pi") == []
+    assert hook(project, "pi", {"event": "output", "command": "make", "output": LOG})
