@@ -48,6 +48,10 @@ def test_a_library_call_is_not_counted(project):
     assert "Nothing has been shortened" in project.brevi("stats").out
 
 
+def test_an_empty_period_is_not_taken_for_a_missing_install(project):
+    assert project.brevi("stats", "--days", "7").out.endswith("in the last 7 days.\n")
+
+
 def test_version_1_is_read_by_day_and_damaged_lines_are_passed_over():
     today = time.strftime("%Y-%m-%d")
     ledger.folder().mkdir(parents=True)

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Final
 
 import click
@@ -22,12 +23,16 @@ def stats(days: int | None, as_json: bool) -> None:
     Example:
       brevi stats --days 7
     """
-    answering.tell(savings.stats(days=days), _in_words, as_json)
+    answering.tell(savings.stats(days=days), partial(_in_words, days=days), as_json)
 
 
-def _in_words(answer: savings.Savings) -> Iterator[str]:
+def _in_words(answer: savings.Savings, days: int | None) -> Iterator[str]:
     if not answer.total.shortened:
-        yield "Nothing has been shortened. `brevi install AGENT` sets up an agent."
+        yield (
+            f"Nothing has been shortened {'today' if days == 1 else f'in the last {days} days'}."
+            if days
+            else "Nothing has been shortened. `brevi install AGENT` sets up an agent."
+        )
         return
     yield from _table("source", answer.by_source | {"total": answer.total})
     yield ""
