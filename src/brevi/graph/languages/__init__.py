@@ -50,6 +50,13 @@ def language_of(path: str) -> str | None:
     return _BY_EXTENSION.get(extension) if dot else None
 
 
+@cache
+def kin(language: str | None) -> frozenset[str]:
+    """A language, and any that it calls and is called by."""
+    pairs = (frozenset(pair) for pair in HOSTS.items() if language in pair)
+    return next(pairs, frozenset([language] if language else []))
+
+
 def manifest_language(path: str) -> str | None:
     """The language whose imports a file configures."""
     name = path.rpartition("/")[2]

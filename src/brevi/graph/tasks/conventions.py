@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class Conventions(NamedTuple):
-    """The first five are globs with spaces between. One with a `/` is for a path's end."""
+    """Files and names are globs with spaces between. One with a `/` is for a path's end."""
 
     files: str
     """The files that a runner collects tests from."""
@@ -29,14 +29,20 @@ class Conventions(NamedTuple):
     test_mark: str = ""
     """A regular expression for what makes a function a test, whatever its name."""
     hook_mark: str = ""
+    block_mark: str = ""
+    """The same for a line that shows a file's tests to be blocks, which are no functions."""
     shared: str = ""
     """The files that a runner loads for every test in and below their folder."""
+    build: str = ""
+    """The source files that say how the others are built."""
     implicit: str = ""
     """The names of methods that run on an instance with no written call."""
     remark: str = r"//(?!go:).*|/\*[\s\S]*?\*/"
     """A regular expression for a comment that means nothing to the compiler."""
     is_packaged: bool = False
     """Whether the files of a folder see each other with no import."""
+    needs_import: bool = False
+    """Whether a file can name nothing outside its package unless it imports it."""
     runs_on_import: bool = True
     """Whether an import alone runs the file, so that an unused one still counts."""
     has_inline_tests: bool = False
@@ -52,8 +58,10 @@ CONVENTIONS: Final = {
         " pytest_* pytestmark load_tests",
         hook_mark=r"\bautouse\s*=\s*(?!\s|False)",
         shared="conftest.py",
+        build="setup.py",
         implicit="__*__",
         remark=r"#.*",
+        needs_import=True,
     ),
     "typescript": Conventions(
         files="*.test.* *.spec.* *.test-d.* *.e2e-spec.* *.cy.* *_test.* *-test.* test-*.* test.*"
@@ -62,6 +70,7 @@ CONVENTIONS: Final = {
         support="setupTests.* *.setup.* setup-vitest.* test-util* test-helper* test-setup*",
         shared="*.config.* setupTests.* *.setup.* setup-vitest.* test-setup.* .mocharc.*",
         implicit="[[]* then toJSON toString valueOf",
+        needs_import=True,
     ),
     "c": Conventions(
         files="test.c tests.c test[-_]*.c *[-_]test.c *[-_]tests.c *_unittest.c check_*.c"
@@ -79,6 +88,7 @@ CONVENTIONS: Final = {
         tests="test_*",
         hooks="setup teardown before_setup after_setup before_teardown after_teardown",
         shared="spec_helper.rb rails_helper.rb test_helper.rb",
+        build="*.gemspec",
         implicit="initialize* method_missing respond_to_missing[?] to_* each hash eql[?] inspect"
         " coerce == <=>",
         remark=r"#(?!\{| *frozen_string_literal).*",
@@ -102,6 +112,7 @@ CONVENTIONS: Final = {
         hooks="Dispose DisposeAsync InitializeAsync",
         test_mark=r"[\[,]\s*(\w+\.)*(\w*(Fact|Theory|TestMethod)|Test(Case(Source)?)?)\s*[\](,]",
         hook_mark=r"[\[,]\s*(\w+\.)*\w*(SetUp|TearDown|Initialize|Cleanup)\s*[\](,]",
+        build="AssemblyInfo.cs *Usings.cs",
         implicit="Add CompareTo Deconstruct Dispose DisposeAsync Equals GetAwaiter GetEnumerator"
         " GetHashCode ToString this operator*",
         is_packaged=True,
@@ -113,12 +124,14 @@ CONVENTIONS: Final = {
         tests="Test Test[!a-z]* Benchmark Benchmark[!a-z]* Example Example[!a-z]* Fuzz Fuzz[!a-z]*",
         hooks="init TestMain Setup* TearDown* BeforeTest AfterTest",
         is_packaged=True,
+        needs_import=True,
     ),
     "rust": Conventions(
         files="tests/*.rs tests.rs",
         uncollected="tests/*/mod.rs",
         support="benches/* test_util*.rs testutil*.rs test_helpers.rs test_helpers/*",
         test_mark=r"#\[(\w+::)*(\w*test|test_case|test_matrix|quickcheck)\b",
+        build="build.rs",
         runs_on_import=False,
         has_inline_tests=True,
     ),
@@ -129,6 +142,8 @@ CONVENTIONS: Final = {
         hooks="setUp tearDown",
         test_mark=r"@(\w+\.)*(Test|(Parameterized|Repeated)Test|Test(Factory|Template)|Theory)\b",
         hook_mark=r"@(\w+[.:])*((Before|After)\w*|Parameters|DataProvider|(Class)?Rule)\b",
+        block_mark=r":\s*(\w+Spec|Spek)\s*\(",
+        build="*.gradle.kts buildSrc/* build-logic/*",
         implicit="close compareTo component[0-9] contains equals getValue hashCode hasNext invoke"
         " iterator next provideDelegate set setValue toString",
         is_packaged=True,
@@ -141,6 +156,7 @@ CONVENTIONS: Final = {
         hooks="setUp* tearDown* assertPreConditions assertPostConditions _before _after",
         test_mark=r"#\[[^\]]*\bTest\b|@test\b",
         hook_mark=r"#\[[^\]]*\b(Before|After)(Class)?\b|@(before|after)(Class)?\b",
+        block_mark=r"^(it|test|describe|arch)\(",
         shared="Pest.php tests/bootstrap.php",
         implicit="__* count current getIterator jsonSerialize key next offset* rewind valid",
         remark=r"//.*|#(?!\[).*|/\*[\s\S]*?\*/",
@@ -153,6 +169,7 @@ CONVENTIONS: Final = {
         tests="test* spec",
         hooks="setUp* tearDown* invokeTest",
         test_mark=r"@Test\b",
+        build="Package.swift Package@*.swift",
         implicit="deinit subscript callAsFunction hash encode description makeIterator next == <",
         is_packaged=True,
         runs_on_import=False,
@@ -167,6 +184,7 @@ CONVENTIONS: Final = {
         implicit="close compareTo equals finalize hashCode iterator toString"
         " readObject readResolve writeObject writeReplace",
         is_packaged=True,
+        needs_import=True,
         runs_on_import=False,
     ),
 }

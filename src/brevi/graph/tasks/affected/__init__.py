@@ -2,7 +2,7 @@
 
 `changes` turns files or git's differences into changed symbols, `dependents` says what each symbol
 can affect, and `selecting` walks that to the tests. A wrong extra test costs seconds and a missing
-one hides a fault, so where the graph has no edge, a name in the text counts as one.
+one hides a fault, so where the graph has no edge, `mentions` counts a name in the text as one.
 """
 
 from brevi.graph.tasks.affected.records import Selection

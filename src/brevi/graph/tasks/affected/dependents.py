@@ -9,22 +9,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
-from typing import Final, NamedTuple
+from typing import Final
 
 from brevi.graph.edges import EdgeKind
 from brevi.graph.facts import Kind
 from brevi.graph.queries.index import Link, Node
 from brevi.graph.queries.interfaces import unfollowed
-from brevi.graph.queries.unknowns import possible_callers
 from brevi.graph.tasks.affected.loading import Loading
-from brevi.graph.tasks.affected.project import CODE, DATA, Project
+from brevi.graph.tasks.affected.mentions import Mentions
+from brevi.graph.tasks.affected.project import CODE, Project
+from brevi.graph.tasks.affected.steps import EDGE, GUESS, LOADING, Dependent
 from brevi.graph.tasks.conventions import conventions_of, is_hook, is_test_code, matches
-
-EDGE: Final = 1
-LOADING: Final = 3
-GUESS: Final = 4
-"""How far a step is: a test that surely runs the change comes before one that may."""
 
 _RELATIONS: Final[dict[int, str]] = {
     EdgeKind.CALLS: "calls",
@@ -44,24 +39,15 @@ _FIXTURE: Final = re.compile(r"""@(?:\w+\.)*fixture\b(?:[\s\S]*?\bname\s*=\s*["'
 _BASE: Final = re.compile(r"(?:[(,]|\bextends )\s*(?:\w+\.)*(\w+)(?![\w.]|\s*=)")
 _TYPE_ARGUMENTS: Final = re.compile(r"\[[^][]*\]|<[^<>]*>| implements .*")
 _INERT_BASES: Final = "ABC Enum Generic NamedTuple Protocol TestCase object"
-_NAME: Final = "\N{LATIN LETTER GLOTTAL STOP}"
-"""A letter that stands in for the name being sought."""
 _MAIN_GUARD: Final = re.compile(r"""if __name__ == ["']__main__["']:""")
 _LOOKUP: Final = re.compile(r"getattr\(\s*(?:self|cls)\b|this\[|globals\(\)|getDeclaredMethod")
-
-
-class Dependent(NamedTuple):
-    node: Node
-    line: int
-    relation: str
-    distance: int
 
 
 class Dependents:
     def __init__(self, project: Project, loading: Loading) -> None:
         self._project = project
         self._loading = loading
-        self._searched: set[tuple[str, ...]] = set()
+        self._mentions = Mentions(project, loading)
 
     def of(self, node: Node) -> Iterator[Dependent]:
         """A guess by name is made once: ask of the nearest symbols first."""
@@ -77,13 +63,9 @@ class Dependents:
         yield from users
         yield from self._by_runner(node, is_used=bool(users))
         yield from self._by_owner(node, is_used=bool(users))
-        yield from self._by_name(node, is_used=bool(users))
+        yield from self._mentions.of(node, is_used=bool(users))
         if node.kind in Kind.CLASSES:
             yield from self._heirs(node)
-
-    def naming(self, name: str, language: str) -> Iterator[Dependent]:
-        """Yield whatever has a name in its text, which is all that is left of a deleted symbol."""
-        return self._mentions(name, language, "NAME", even_settled=True)
 
     def _of_module(self, module: Node) -> Iterator[Dependent]:
         modules, tests = self._project.modules, self._project.test_files
@@ -125,7 +107,9 @@ class Dependents:
 
     def _starters(self, program: Node) -> Iterator[Dependent]:
         for path, line in self._loading.starters(program.path):
-            yield Dependent(self._project.modules[path], line, "may start", GUESS)
+            # Where an import runs nothing, it is a function that starts the program.
+            at = line if not conventions_of(path).runs_on_import else 0
+            yield Dependent(self._project.at(path, at), line, "may start", GUESS)
 
     def _runs_on_loading(self, source: Node, line: int) -> bool:
         if source.is_module or self._project.owner(source).kind in CODE:
@@ -163,7 +147,7 @@ class Dependents:
         if fixture := _FIXTURE.search(heading):
             name = fixture[1] or node.name
             form = r"""["']NAME["']""" if is_used else r"""["']NAME["']|def .*\bNAME\b|^\s*NAME\b"""
-            mentions = self._mentions(name, node.language, form)
+            mentions = self._mentions.find(name, node.language, form)
             yield from (each for each in mentions if is_test_code(each.node.path))
             # A fixture that asks for an overridden one is given this one.
             for other in project.named[name]:
@@ -176,27 +160,28 @@ class Dependents:
         """What runs with no written call is reached through what it is declared in."""
         project = self._project
         owner = project.owner(node)
+        line = node.line if owner.path == node.path else owner.line
         is_member = owner.kind in Kind.CLASSES
         if owner.kind in CODE:
-            yield Dependent(owner, node.line, "declares", EDGE)
+            yield Dependent(owner, line, "declares", EDGE)
         elif node.is_constructor:
             heirs = self._heirs(owner)
             yield from (each for each in heirs if not project.index.constructors(each.node))
             if node.language == "python" or not is_used:
-                yield Dependent(owner, node.line, "is made by", EDGE)
+                yield Dependent(owner, line, "is made by", EDGE)
             else:
                 # A subclass's constructor calls it even without saying so.
                 yield from self._heirs(owner)
         elif node.kind == Kind.FIELD or (node.kind in CODE - {Kind.FUNCTION} and not is_member):
-            yield Dependent(owner, node.line, "holds", EDGE)
+            yield Dependent(owner, line, "holds", EDGE)
         elif project.is_test(node):
             return
         elif is_registered(project.heading(node)) and not (is_member and is_used):
-            yield Dependent(owner, node.line, "registers", LOADING)
+            yield Dependent(owner, line, "registers", LOADING)
         elif node.kind in CODE and self._is_called_implicitly(node, owner, is_used=is_used):
-            yield Dependent(owner, node.line, "may implicitly call", LOADING)
+            yield Dependent(owner, line, "may implicitly call", LOADING)
         elif node.kind in Kind.CLASSES and not is_used and self._may_register(node):
-            yield Dependent(owner, node.line, "may register", GUESS)
+            yield Dependent(owner, line, "may register", GUESS)
 
     def _may_register(self, cls: Node) -> bool:
         """A base class can keep a list of its subclasses, as those of models and plugins do."""
@@ -228,91 +213,11 @@ class Dependents:
         bases = [name for name in written if not matches(_INERT_BASES, name)]
         return len(bases) > len(self._project.bases.get(cls.id, ()))
 
-    def _by_name(self, node: Node, *, is_used: bool) -> Iterator[Dependent]:
-        """The uses that have no edge: unresolved calls, reads of data, and names in strings."""
-        project, name, language = self._project, node.name, node.language
-        owner = project.owner(node)
-        if project.is_test(node) or (owner.kind in CODE and node.kind != Kind.METHOD):
-            return
-        if self._is_new("call", owner.name if node.is_constructor else name, language):
-            for site in sorted(possible_callers(project.index, [node])):
-                yield Dependent(project.nodes[site.source], site.line, "may call", GUESS)
-        if node.is_constructor:
-            return
-        yield from self._mentions(name, language, "NAME", project.broken)
-        for link in project.links_to.get(node.id, ()):
-            is_import = link.kind == EdgeKind.IMPORTS and link.path in project.test_files
-            if is_import and not is_used:
-                yield Dependent(project.modules[link.path], link.line, "imports", GUESS)
-
-        if node.kind in CODE or (node.kind in Kind.CLASSES and language == "python"):
-            quoted = r"""["'](?:[\w.]+[.:])?NAME["']|[\w.]:NAME\b"""
-            dotted = r"""["'][\w.]+[.:]NAME["']|attr\(.*["']NAME["']"""
-            yield from self._mentions(name, language, dotted if is_used else quoted)
-            if node.kind in (Kind.METHOD, Kind.PROPERTY) and language != "java":
-                yield from self._mentions(name, language, r"\.NAME\b(?!\()|\{.*\bNAME\b.*\} = ")
-        elif owner.kind in Kind.CLASSES and node.kind in DATA and language != "java":
-            yield from self._mentions(name, language, r"\.NAME\b", path=node.path)
-        elif "private" in node.signature.split():
-            yield from self._mentions(name, language, "NAME", {node.path}, path=node.path)
-        elif language == "go":
-            # Within its package it takes no qualifier, and a receiver is no use of its type.
-            own = set(self._loading.package(node.path))
-            bare = r"^(?:func \([^)]*\)|(?!func \()).*(?<!\.)\bNAME\b"
-            yield from self._mentions(name, language, bare, own, path=node.path)
-            users = {file for file, _, how in self._loading.loaders(node.path) if how == "imports"}
-            yield from self._mentions(name, language, "NAME", users, path=node.path)
-        else:
-            yield from self._mentions(name, language, "NAME", path=node.path)
-
-    def _mentions(
-        self,
-        name: str,
-        language: str,
-        form: str,
-        among: set[str] | None = None,
-        *,
-        path: str = "",
-        even_settled: bool = False,
-    ) -> Iterator[Dependent]:
-        """Yield what has the name in this form: in the files `among`, or those that see `path`."""
-        project = self._project
-        if among == set() or not self._is_new(name, language, form, path, str(len(among or ()))):
-            return
-        is_sure = bool(path) and not form.startswith(r"\.")
-        pattern = _compiled(form)
-        for file in project.files_with(name):
-            if project.modules[file].language != language or (among and file not in among):
-                continue
-            if path and file != path and not self._loading.sees(file, path):
-                continue
-            for number, line in project.mentions(name, file):
-                if not pattern.search(line.replace(name, _NAME)):
-                    continue
-                if project.is_import(file, number) and not even_settled:
-                    for alias in re.findall(rf"\b{re.escape(name)} as ([\w$]+)", line):
-                        yield from self._mentions(alias, language, form, path=file)
-                elif even_settled or path or not project.is_settled(file, number, name):
-                    user = project.at(file, number)
-                    if user.name != name or user.line != number:
-                        yield Dependent(user, number, "names", EDGE if is_sure else GUESS)
-
-    def _is_new(self, *search: str) -> bool:
-        is_new = search not in self._searched
-        self._searched.add(search)
-        return is_new
-
 
 def _is_under_main(lines: list[str], number: int) -> bool:
     """Whether a line runs only when its file is started as a program."""
     unindented = (line for line in lines[number - 1 :: -1] if line[:1] not in ("", " ", "\t", "#"))
     return bool(_MAIN_GUARD.match(next(unindented, "")))
-
-
-@cache
-def _compiled(form: str) -> re.Pattern[str]:
-    """One pattern serves every name, since compiling costs more than searching."""
-    return re.compile(form.replace("NAME", _NAME))
 
 
 def is_registered(heading: str) -> bool:

@@ -13,6 +13,7 @@ from functools import cached_property
 from posixpath import basename, dirname, join, normpath, splitext
 from typing import Final
 
+from brevi.graph.languages import kin
 from brevi.graph.queries.index import Node
 from brevi.graph.tasks.affected.project import Project
 from brevi.graph.tasks.conventions import conventions_of, is_test_code, matches
@@ -22,8 +23,12 @@ _QUOTED: Final = re.compile(r"""["'`]([\w@~#./-]{1,200})(?::[\w.()]+)?["'`]""")
 _LOADERS: Final = (
     "__import__ entry_points import_module importlib pkgutil runpy subprocess django"
     " child_process execa glob readdir readdirSync Worker exec forName ServiceLoader SpringBootTest"
+    " Activator GetTypes WebApplicationFactory const_get constantize Rails Zeitwerk"
+    " class_exists Illuminate WebTestCase KernelTestCase dlopen NSClassFromString"
 )
-_STARTS: Final = re.compile(r"subprocess|runpy|sys\.executable|os\.system|exec\.Command")
+_STARTS: Final = re.compile(
+    r"subprocess|runpy|sys\.executable|os\.system|exec\.Command|Open3|Command::new|cargo_bin"
+)
 _ENDING: Final = re.compile(
     r"(?:(?:^|/)(?:src/)?index|/__init__)?(?:\.d)?\.(?:[cm]?[jt]sx?|py\w?)$"
 )
@@ -50,9 +55,11 @@ class Loading:
         """Yield the file and line of each test that may start this file as a program."""
         module = self._project.modules[path]
         names = {module.name, module.module.partition(".")[0], basename(dirname(path))}
-        for file, (line, words) in self._starting.items():
-            if not names.isdisjoint(words):
-                yield file, line
+        for file, (lines, words) in self._starting.items():
+            # A crate's program goes by a name from its manifest.
+            is_crate = module.language == self._project.modules[file].language == "rust"
+            if is_crate or not names.isdisjoint(words):
+                yield from ((file, line) for line in lines)
 
     def package(self, path: str) -> list[str]:
         return self._packages[_package(self._project.modules[path])]
@@ -98,13 +105,13 @@ class Loading:
         return seen
 
     @cached_property
-    def _starting(self) -> dict[str, tuple[int, set[str]]]:
-        """The test code that starts a program, with the first such line and all its words."""
+    def _starting(self) -> dict[str, tuple[list[int], set[str]]]:
+        """The test code that starts a program, with those lines and all its words."""
         found = {}
         for path in filter(is_test_code, self._project.modules):
             text = "\n".join(self._project.index.lines(path))
-            if start := _STARTS.search(text):
-                found[path] = text.count("\n", 0, start.start()) + 1, set(re.findall(r"\w+", text))
+            if lines := [text.count("\n", 0, at.start()) + 1 for at in _STARTS.finditer(text)]:
+                found[path] = lines, set(re.findall(r"\w+", text))
         return found
 
     @cached_property
@@ -154,7 +161,7 @@ class Loading:
 def loads_by_name(project: Project, language: str) -> bool:
     """Whether the project has any means of running a file that nothing imports."""
     files = (file for word in _LOADERS.split() for file in project.files_with(word))
-    return any(project.modules[file].language == language for file in files)
+    return any(project.modules[file].language in kin(language) for file in files)
 
 
 def _spellings(module: Node, text: str) -> Iterator[tuple[int, str]]:

@@ -6,11 +6,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from posixpath import dirname, splitext
+from posixpath import commonprefix, dirname, splitext
 from typing import Final
 
 from brevi.graph.edges import EdgeKind
 from brevi.graph.facts import Kind
+from brevi.graph.languages import kin
 from brevi.graph.queries.index import Index, Link, Node
 from brevi.graph.queries.status import problems, skipped
 from brevi.graph.snapshot.skipping import LOSSES
@@ -25,6 +26,7 @@ from brevi.graph.tasks.conventions import (
 CODE: Final = Kind.FUNCTIONS | {Kind.PROPERTY}
 DATA: Final = frozenset({Kind.FIELD, Kind.VARIABLE})
 
+_MEMBERS: Final = CODE - {Kind.FUNCTION}
 _WORD: Final = re.compile(r"[\w$]+")
 _COMMENT_STARTS: Final = ("# ", "#:", "// ", "/*", "* ")
 
@@ -83,11 +85,21 @@ class Project:
             # A macro may write the tests of a file that is there for nothing else.
             return is_test_file(path) or any(map(self.is_test, self.in_file[path]))
         if conventions_of(path).test_mark and is_test_code(path):
-            # Its name is no proof either way, but a subclass may inherit all its tests.
+            # Its name is no proof either way.
             nodes = self.in_file[path]
-            inherits = is_test_file(path) and any(" extends " in n.signature for n in nodes[:2])
-            return inherits or path in self.broken or any(map(self.is_test, nodes))
+            if path in self.broken or any(map(self.is_test, nodes)):
+                return True
+            block = conventions_of(path).block_mark
+            if block and re.search(block, "\n".join(self.index.lines(path)), re.MULTILINE):
+                return True
+            return any(self._inherits_tests(node) for node in nodes if node.kind in Kind.CLASSES)
         return is_test_file(path)
+
+    def _inherits_tests(self, cls: Node) -> bool:
+        if is_test_file(cls.path) and " extends " in cls.signature:
+            return True  # perhaps from a base outside the project
+        inherited = (node for base in self.ancestors(cls) for node in self.index.members(base))
+        return any(map(self.is_test, inherited))
 
     def is_test(self, node: Node) -> bool:
         if node.kind not in CODE or not may_hold_tests(node.path):
@@ -102,13 +114,17 @@ class Project:
         return not is_mixed or node.kind in (Kind.MODULE, Kind.NAMESPACE) or self.is_test(node)
 
     def owner(self, node: Node) -> Node:
-        """Return what a symbol is declared in. A Go method's type may be in another file."""
+        """Return what a symbol is declared in, or the type that a method is added to."""
         parent = self.nodes[node.parent or node.id]
-        if parent.is_module and node.kind == Kind.METHOD:
-            for other in self.named.get(node.qualified.rpartition(".")[0], ()):
-                if other.kind in Kind.CLASSES and dirname(other.path) == dirname(node.path):
-                    return other
-        return parent
+        if parent.kind not in (Kind.MODULE, Kind.NAMESPACE) or node.kind not in _MEMBERS:
+            return parent
+        name = node.qualified.rpartition(".")[0].rpartition(".")[2]
+        types = [
+            other
+            for other in self.named.get(name, ())
+            if other.kind in Kind.CLASSES and other.language in kin(node.language)
+        ]
+        return max(types, key=lambda other: _nearness(other.path, node.path), default=parent)
 
     def twins(self, node: Node) -> list[Node]:
         """Return the symbol, and any overload, getter or stub at which its uses may end."""
@@ -173,6 +189,10 @@ class Project:
             for word in set(_WORD.findall("\n".join(self.index.lines(path)))):
                 files[word].append(path)
         return files
+
+
+def _nearness(path: str, other: str) -> tuple[bool, int]:
+    return dirname(path) == dirname(other), len(commonprefix([path, other]))
 
 
 def _identity(node: Node) -> tuple[str, str]:

@@ -12,17 +12,19 @@ from pathlib import Path
 from typing import Final, NamedTuple
 
 from brevi.graph.facts import Kind
-from brevi.graph.languages import language_of, manifest_language
+from brevi.graph.languages import kin, language_of, manifest_language
 from brevi.graph.queries.index import Index, Node
 from brevi.graph.snapshot.listing import list_project
 from brevi.graph.snapshot.skipping import LOSSES
 from brevi.graph.tasks.affected.changes import edit_of
-from brevi.graph.tasks.affected.dependents import EDGE, GUESS, Dependents
+from brevi.graph.tasks.affected.dependents import Dependents
 from brevi.graph.tasks.affected.loading import Loading, loads_by_name
+from brevi.graph.tasks.affected.mentions import Mentions
 from brevi.graph.tasks.affected.project import CODE, Project
 from brevi.graph.tasks.affected.records import ChangedFile, Doubt, Hop, SelectedFile, Selection
+from brevi.graph.tasks.affected.steps import EDGE, GUESS
 from brevi.graph.tasks.affected.worktree import differences
-from brevi.graph.tasks.conventions import is_test_code, matches
+from brevi.graph.tasks.conventions import conventions_of, is_test_code, matches
 
 _PROSE: Final = "*.md *.rst *.adoc LICENSE* COPYING* NOTICE* AUTHORS* CHANGELOG* README*"
 
@@ -82,6 +84,8 @@ class _Selector:
     def add(self, path: str, earlier: bytes | None) -> None:
         project = self._project
         edit = None
+        if matches(conventions_of(path).build, path):
+            self.doubt(path, "it configures the build", language_of(path))
         if path not in project.modules:
             self._add_other(path, was_there=earlier is not None)
         elif path in project.broken or not (edit := edit_of(project, path, earlier)):
@@ -95,9 +99,8 @@ class _Selector:
             members = [member for cls in classes for member in project.index.members(cls)]
             seeds = self._seeds[path] = [_Step(0, node) for node in (*edit.changed, *members)]
             for gone in edit.deleted:
-                for user in Dependents(project, self._loading).naming(
-                    gone.name, language_of(path) or ""
-                ):
+                mentions = Mentions(project, self._loading)
+                for user in mentions.naming(gone.name, project.modules[path].language):
                     where = user.node.path, user.line, user.node.label
                     seeds.append(_Step(EDGE, user.node, Hop(*where, "names", gone.qualified)))
             if path in project.test_files and not seeds:
@@ -129,7 +132,7 @@ class _Selector:
     def doubt(self, path: str, reason: str, language: str | None = None) -> None:
         """Select every test of the language or, if that would be none, of the project."""
         every = self._project.test_files
-        tests = {test for test in every if language_of(test) == language} or every
+        tests = {test for test in every if language_of(test) in kin(language)} or every
         scope = "every test" if tests == every else "every test in its language"
         self._doubts.append(Doubt(path, f"{reason}, so {scope} is selected"))
         for test in tests:
@@ -142,14 +145,14 @@ class _Selector:
         seeds = [seed for each in self._seeds.values() for seed in each]
         reached = self._walk(seeds)
         if untested := self._untested(reached):
-            fallbacks = [_Step(GUESS, project.modules[path]) for path in untested]
+            fallbacks = [step for path in untested for step in self._loaded(path)]
             reached = self._walk([*seeds, *fallbacks])
         for path in self._prose:
             if not reached and not self._doubted:
                 self.doubt(path, "it is not source code")
             else:
                 self._doubts.append(Doubt(path, "it is prose that no test names, so it adds none"))
-        languages = set(map(language_of, self._seeds))
+        languages = {each for path in self._seeds for each in kin(language_of(path))}
         for path, reason in project.unread.items():
             if reason in LOSSES and language_of(path) in languages:
                 self.doubt(path, f"its calls are not known ({reason})", language_of(path))
@@ -169,13 +172,18 @@ class _Selector:
             alone = reached if len(self._seeds) == 1 else self._walk(seeds, first_only=True)
             if alone:
                 continue
-            if self._walk([_Step(0, project.modules[path])], first_only=True):
+            if self._walk(self._loaded(path), first_only=True):
                 reason = "no test is known to run the change, so those that load the file are"
                 self._doubts.append(Doubt(path, f"{reason} selected"))
                 found.append(path)
             elif is_test_code(path) or loads_by_name(project, project.modules[path].language):
                 self.doubt(path, "no test imports it, but one may load it", language_of(path))
         return found
+
+    def _loaded(self, path: str) -> list[_Step]:
+        """A file is loaded by an import or, where none is needed, by naming one of its classes."""
+        kinds = {Kind.MODULE} if conventions_of(path).needs_import else {Kind.MODULE, *Kind.CLASSES}
+        return [_Step(GUESS, node) for node in self._project.in_file[path] if node.kind in kinds]
 
     def _walk(self, seeds: Iterable[_Step], *, first_only: bool = False) -> dict[str, list[_Step]]:
         """Return the steps that end in each test file, nearest first."""
