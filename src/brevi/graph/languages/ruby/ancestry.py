@@ -15,7 +15,7 @@ from brevi.graph.expressions import Row
 from brevi.graph.facts import Kind
 from brevi.graph.languages.ruby import names
 from brevi.graph.languages.ruby.constants import Constants, class_symbol
-from brevi.graph.languages.ruby.library import GEM_ANCESTORS
+from brevi.graph.languages.ruby.core import GEM_ANCESTORS
 from brevi.graph.resolve.part import Part, remembered
 from brevi.graph.resolve.values import (
     EXTERNAL,

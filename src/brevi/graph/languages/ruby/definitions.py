@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, Operation, Ref, Row, Stated
+from brevi.graph.expressions import NOTHING, NULL_TYPE, Either, Member, Operation, Ref, Row, Stated
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.ruby import names, yard
@@ -149,13 +149,39 @@ class Definitions(Statements, ABC):
         if yields := [self.stated(types) for tag, types in tags.items() if tag[1:].isdigit()]:
             self.note(index, names.YIELDS, self.ref(Row(tuple(yields))))
         self.context = outer
+        first = next(iter(bound.values()), NOTHING)
         value = self.apart(context, node.child_by_field_name("body"), bound)
         self.leave(place)
         declaration = self.declarations[index]
         declaration.doc = yard.summary(comment)
         inferred = self.either([*context.returns, value])
         declaration.type = self.operation("assign", stated, inferred) or inferred
+        if not stated and (what := self._handed_back(inferred, first)):
+            self.define(index, names.HANDS_BACK + what, self.explicit)
         return self.container("Symbol")
+
+    def _handed_back(self, result: Ref, first: Ref) -> str:
+        """Whether all that a method returns, but for nil, comes from its caller."""
+        found, pending, seen = set(), [result], {self.builtin(NULL_TYPE)}
+        for ref in pending:
+            if ref not in seen:
+                seen.add(ref)
+                if type(node := self.nodes[ref]) is Either:
+                    pending += node.options
+                else:
+                    found.add(ref)
+        if found == {self.block_value}:
+            return names.BLOCK_VALUE
+        parameter = self.nodes[first]
+        if len(found) != 1 or type(parameter) is not Operation or parameter.detail[-2:] != " 0":
+            return ""
+        if first in found:
+            return names.ARGUMENT
+        made = self.nodes[found.pop()]
+        if type(made) is not Operation or made.name != "new":
+            return ""
+        callee = self.nodes[made.operands[0]]
+        return names.INSTANCE if type(callee) is Member and callee.receiver == first else ""
 
     def _parameters(self, listed: Node | None, method: str, tags: dict[str, str]) -> dict[str, Ref]:
         saved = self.locals, self.flow
@@ -247,7 +273,7 @@ class Definitions(Statements, ABC):
     @handles("yield")
     def _yield(self, node: Node) -> Ref:
         self.yields([self.lower(each) for listed in parts(node) for each in parts(listed)])
-        return NOTHING
+        return self.block_value
 
     def yields(self, values: list[Ref]) -> None:
         if self.context.method:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.facts import Kind
-from brevi.graph.languages.ruby import library, names
+from brevi.graph.languages.ruby import core, names
 from brevi.graph.languages.ruby.ancestry import Ancestry, Chain
 from brevi.graph.languages.ruby.features import Features
 from brevi.graph.resolve.part import Part, remembered
@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
 
 _NO_CHAIN: Final = Chain([], [UNKNOWN])
+_ROOTS: Final = ("Class", "Module", "Object", "Kernel")
+"""A project may reopen these. Only a class object has the first two."""
 _TARGET_LIMIT: Final = 4
 """A call that may run more methods than this is unresolved."""
 
@@ -70,7 +72,7 @@ class Dispatch(Part):
             return _nearest(found, unit)
         symbol = symbol_of(receiver)
         chain = self.chain(receiver)
-        is_core = name in (library.KERNEL if implicit else library.OBJECT)
+        is_core = name in (core.KERNEL if implicit else core.OBJECT)
         if implicit:
             is_open = bool(chain.foreign) or is_core or self._is_mixin(receiver)
             function = self.features.function(unit, name, must_be_loaded=is_open)
@@ -79,8 +81,8 @@ class Dispatch(Part):
         if receiver is UNKNOWN:
             return EXTERNAL if implicit and is_core else UNKNOWN
         if symbol is not None and not symbol.index:  # `main`, which only gems add to
-            return EXTERNAL if is_core or name in library.MAIN else UNKNOWN
-        if is_core or symbol is None or (type(receiver) is Class and name in library.MODULE):
+            return EXTERNAL if is_core or name in core.MAIN else UNKNOWN
+        if is_core or symbol is None or (type(receiver) is Class and name in core.MODULE):
             return EXTERNAL
         if type(receiver) is Above and symbol.declaration.kind == Kind.CLASS and not chain.foreign:
             return EXTERNAL
@@ -159,9 +161,9 @@ class Dispatch(Part):
         if receiver is UNKNOWN:
             return ()
         found = self._along(self.chain(receiver), name)
-        if not found and name not in library.KERNEL and self._is_mixin(receiver):
+        if not found and name not in core.KERNEL and self._is_mixin(receiver):
             found = self._of_hosts(receiver, name)
-        for root in ("Object", "Kernel"):
+        for root in _ROOTS if type(receiver) is Class else _ROOTS[2:]:
             if not found and (symbol := self.constants.definition(root)):
                 is_own = symbol_of(receiver) is symbol
                 found = () if is_own else self._along(self.ancestry.of_instance(symbol), name)

@@ -17,33 +17,27 @@ from brevi.graph.expressions import (
 )
 from brevi.graph.facts import Facts, Use
 from brevi.graph.languages.lowering import handles, parts
-from brevi.graph.languages.ruby import names
-from brevi.graph.languages.ruby.macros import GROUPS, MIXINS, SHARED, Macros
+from brevi.graph.languages.ruby import core, names
+from brevi.graph.languages.ruby.blocks import Blocks
+from brevi.graph.languages.ruby.macros import MIXINS
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_EXAMPLES: Final = frozenset(
-    {"it", "its", "specify", "example", "scenario", "xit", "fit", "test", "should"}
-    | {"before", "after", "around", "setup", "teardown", "define_method", "let", "let!"}
-)
-"""Their blocks run on an instance of the class in whose body they are called."""
-_DEFINERS: Final = (
-    "define_method",
-    "define_singleton_method",
-    "let",
-    "let!",
-    "subject",
-    "subject!",
-)
-_CLASS_EVALS: Final = ("class_eval", "class_exec", "module_eval", "module_exec")
-_EVALS: Final = ("instance_eval", "instance_exec", *_CLASS_EVALS)
 _SENDS: Final = ("send", "__send__", "public_send", "try", "method")
 _REQUIRES: Final = ("require", "require_relative", "load", "autoload")
 _ADDERS: Final = ("push", "append", "unshift", "add")
 
 
-class RubyLowering(Macros):
+def _is_bare_map(node: Node | None) -> bool:
+    """Whether a call leaves the block of `map` to the next one in its chain."""
+    method = node.child_by_field_name("method") if node is not None else None
+    if node is None or method is None or node.child_by_field_name("block") is not None:
+        return False
+    return (method.text or b"").decode(errors="replace") in core.MAPS
+
+
+class RubyLowering(Blocks):
     language: ClassVar[str] = "ruby"
     comment_pattern: ClassVar[str] = r"#.*"
 
@@ -97,7 +91,7 @@ class RubyLowering(Macros):
     def _super(self, node: Node) -> Ref:
         callee = self._above(node)
         if self.context.method:
-            self._forward(callee, NOTHING)
+            self.forward(callee, NOTHING)
         return self.ref(Operation("result", (callee, NOTHING, NOTHING)))
 
     def _above(self, node: Node) -> Ref:
@@ -121,6 +115,8 @@ class RubyLowering(Macros):
         receiver = self.context.this if target is None else self.lower(target)
         values = [self.lower(each) for each in arguments]
         first = values[0] if values else NOTHING
+        if arguments and arguments[0].type == "pair":
+            first = self.container("Hash", NOTHING, self.either(values))
         if method is not None and method.type == "super" and target is None:
             callee = self._above(method)
         else:
@@ -138,18 +134,23 @@ class RubyLowering(Macros):
             self._effects(name, node, target, arguments, values)
         given = NOTHING
         if block is not None:
-            given = self._block_of(name, node, target, receiver, arguments, callee, first, block)
+            given = self.block_of(name, node, target, receiver, arguments, callee, first, block)
         elif passed is not None:
-            given = self._passed_block(name, passed, receiver, callee, first)
+            given = self.passed_block(name, passed, receiver, callee, first)
         if target is None:
             self.reachable = self.reachable and name not in ("raise", "fail")
         elif name in ("call", "yield") and self.text(target) == self.context.block:
             self.yields(values)
+            return self.block_value
         if arguments and not first:
             first = self.ref(Row(()))  # an argument, though nothing is known of it
-        if not receiver:
+        if not receiver or (name == "dig" and len(arguments) > 1):
             return NOTHING
-        return self.ref(Operation("new" if name == "new" else "result", (callee, given, first)))
+        if name == "with_index" and given and _is_bare_map(target):
+            return self.container("Array", given)
+        key = self.literal_key(arguments[0]) if arguments and name in core.INDEXES else ""
+        operands = (callee, given, first)
+        return self.ref(Operation("new" if name == "new" else "result", operands, key))
 
     def _note_arguments(
         self,
@@ -210,97 +211,6 @@ class RubyLowering(Macros):
         elif how == names.EXTEND and written in self.locals:
             index, _ = self.singleton_holder(target)
             self.mix(index, names.INCLUDE, arguments)
-
-    # Blocks
-
-    def _block_of(
-        self,
-        name: str,
-        node: Node,
-        target: Node | None,
-        receiver: Ref,
-        arguments: list[Node],
-        callee: Ref,
-        first: Ref,
-        block: Node,
-    ) -> Ref:
-        context, path = self.context, self.path_of(target)
-        is_group = name in GROUPS or name in SHARED
-        if is_group and (path == "RSpec" or (target is None and not context.method)):
-            self.group(name, arguments, block)
-        elif target is None and context.is_body and self._body_block(name, node, arguments, block):
-            pass
-        elif name in _CLASS_EVALS and target is not None and self.text(target) == context.base:
-            self.block(block, NOTHING, self.hook_context())
-        elif name in _CLASS_EVALS and path:
-            self.block(block, NOTHING, self.body_context(self.anonymous(reopens=path)))
-        elif name in _EVALS and receiver != context.this:
-            inner = self.method_context(self.anonymous(), "")
-            inner.returns = context.returns
-            return self.block(block, self.ref(Row((receiver,))), inner, receiver)
-        elif name in _DEFINERS[:2]:
-            this = receiver if "singleton" in name else self.instance(receiver)
-            self.block(block, NOTHING, this=this)
-        else:
-            if path == "RSpec" and (listed := block.child_by_field_name("parameters")) is not None:
-                self.configuration = self.text(listed).strip("| ")
-            this = self.operation("self", callee, context.this) if receiver else context.this
-            yielded = self.operation("yields", callee, first) if receiver else NOTHING
-            return self.block(block, yielded, this=self._unwrapped(this, name))
-        return NOTHING
-
-    def _unwrapped(self, this: Ref, name: str) -> Ref:
-        """Spare the commonest blocks the question of whether their `self` changes."""
-        return self.context.this if name.startswith(("each", "map", "assert_")) else this
-
-    def _body_block(self, name: str, node: Node, arguments: list[Node], block: Node) -> bool:
-        """Lower a block that a class body gives to a macro, if the macro is a known one."""
-        context = self.context
-        title = self.literal_name(arguments[0]) if arguments else ""
-        if name in _DEFINERS and (title or name.startswith("subject")):
-            side = names.SINGLETON if "singleton" in name else context.side
-            index = self.block_method(
-                title or "subject", arguments[0] if title else node, node, block, side
-            )
-            if name.startswith("subject"):
-                self.define(context.holder, "subject", self.declared(index))
-        elif name in _EXAMPLES:
-            self.block(block, NOTHING, self.method_context(context.holder, context.side))
-        elif name in ("included", "prepended"):
-            self.block(block, NOTHING, self.hook_context())
-        elif name == "class_methods":
-            self.class_methods(node, node, block)
-        elif name in ("it_behaves_like", "it_should_behave_like"):
-            self.group("context", [], block)
-        elif name == "refine":
-            self.block(block, NOTHING, self.body_context(self.anonymous()))
-        else:
-            return False
-        return True
-
-    def _passed_block(self, name: str, passed: Node, receiver: Ref, callee: Ref, first: Ref) -> Ref:
-        """The value of `&:name`. Where a method hands on its own block, note what becomes of it."""
-        context, value = self.context, next(iter(parts(passed)), None)
-        if value is not None and value.type == "simple_symbol":
-            item = self.operation("yielded", self.operation("yields", callee, first), detail="0")
-            self.read(value, self.method_of(item, self.literal_name(value)))
-            return self.result(item, self.literal_name(value))
-        if not context.method or (self.text(value) if value is not None else "&") != context.block:
-            self.lower(value)
-        elif name in _EVALS:
-            # Inside another block, that is done to reach a `self` that the method does not have.
-            is_unseen = context.blocks and receiver == context.this
-            self.note(context.method, names.BLOCK_SELF, NOTHING if is_unseen else receiver)
-        elif name == "define_method":
-            self.note(context.method, names.BLOCK_SELF, self.instance(receiver))
-        else:
-            self._forward(callee, first)
-        return self.ref(Row(()))
-
-    def _forward(self, callee: Ref, first: Ref) -> None:
-        method = self.context.method
-        self.note(method, names.YIELDS, self.operation("yields", callee, first))
-        self.note(method, names.BLOCK_SELF, self.operation("self", callee, self.builtin("null")))
 
 
 def lower(path: str, source: bytes) -> Facts:

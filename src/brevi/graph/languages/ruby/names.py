@@ -24,6 +24,12 @@ HELD: Final = "<held>"
 # Members of a method.
 YIELDS: Final = "<yields>"
 BLOCK_SELF: Final = "<self>"
+HANDS_BACK: Final = "<hands back>"
+"""Before one of the next three: the method returns something that each call decides."""
+BLOCK_VALUE: Final = "block"
+ARGUMENT: Final = "argument"
+INSTANCE: Final = "instance"
+"""An instance of the class that is its first argument."""
 
 # Keys by which other files are found. A name, or a path such as `Shop::Cart`, follows.
 CONSTANT: Final = "ruby constant "

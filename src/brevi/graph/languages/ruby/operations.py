@@ -8,11 +8,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import SPREAD, Call, Literal, Member, Operation, Ref, Row
+from brevi.graph.expressions import Literal, Member, Operation, Ref
 from brevi.graph.facts import Flag
-from brevi.graph.languages.ruby import names
+from brevi.graph.languages.ruby import core, names
 from brevi.graph.languages.ruby.dispatch import Dispatch, symbol_of
-from brevi.graph.languages.ruby.library import ITSELF, Library
+from brevi.graph.languages.ruby.library import Library
+from brevi.graph.languages.ruby.parameters import Parameters
 from brevi.graph.resolve.part import Part, remembered
 from brevi.graph.resolve.values import (
     NEVER,
@@ -36,8 +37,6 @@ if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
 
 _MODEL: Final = "ActiveRecord::Base"
-_CALLER_LIMIT: Final = 30
-"""A parameter takes no type from the calls of more files than this."""
 
 
 def is_implicit(unit: Unit, member: Member) -> bool:
@@ -51,11 +50,17 @@ class Operations(Part):
         self._dispatch = dispatch
         self._ancestry = dispatch.ancestry
         self._library = Library(evaluator)
+        self._parameters = Parameters(evaluator, dispatch)
 
     def evaluate(self, unit: Unit, operation: Operation) -> Value:
         name, operands, detail = operation.name, operation.operands, operation.detail
         if name == "library":
             return self.values.make(External, detail, self.evaluator.each(unit, operands))
+        if name == "unknown":
+            return UNKNOWN
+        if name == "record":
+            keys = tuple(detail.split("\n"))
+            return self._library.record(keys, self.evaluator.each(unit, operands))
         if name in ("result", "new", "yields", "self"):
             return self._of_call(unit, operation)
         value = self.evaluator.value(unit, operands[0])
@@ -67,13 +72,13 @@ class Operations(Part):
             default = self.evaluator.value(unit, operands[1])
             if type(default) is Class:
                 return default
-            return self.values.union([self._passed(value, detail), default])
+            return self.values.union([self._parameters.passed(value, detail), default])
         if name == "iterate":
             return self._library.element(value)
         if name == "unpack":
             return self._library.item(value, int(detail))
         if name == "fill":
-            return self._library.filled(value, self.evaluator.value(unit, operands[1]))
+            return self._library.filled(value, self.evaluator.value(unit, operands[1]), detail)
         if name == "alias":
             return self._dispatch.method(value, detail, unit, False)
         return self.evaluator.value(unit, operands[1]) if value is UNKNOWN else value
@@ -129,6 +134,8 @@ class Operations(Part):
         creates = name == "new" and type(receiver) is Class
         if type(method) is Function and (not creates or _is_static(method)):
             symbol: Symbol = method.head
+            if (given := self._handed_back(unit, call, symbol)) is not None:
+                return given
             value = self._seen(
                 self.evaluator.value(symbol.unit, symbol.declaration.type), method, receiver
             )
@@ -136,6 +143,8 @@ class Operations(Part):
                 return value
         if receiver is UNKNOWN:
             return UNKNOWN
+        if call.detail and (entry := self._library.entry(receiver, call.detail)) is not None:
+            return entry
         if type(receiver) is Class:
             foreign = self._dispatch.chain(receiver.parts[0]).foreign if name == "instance" else []
             if creates or name == "allocate" or any([each.head == "Singleton" for each in foreign]):
@@ -152,8 +161,20 @@ class Operations(Part):
             self._optional(unit, call.operands[1]),
             self._optional(unit, call.operands[2]),
         )
-        collection = receiver if name in ITSELF else self._as_collection(receiver, unit)
+        collection = receiver if name in core.ITSELF else self._as_collection(receiver, unit)
         return self._library.result(collection, name, block, argument)
+
+    def _handed_back(self, unit: Unit, call: Operation, method: Symbol) -> Value | None:
+        """What a method returns, where that is its block's value or comes from its argument."""
+        _, block, argument = call.operands
+        if block and self.files.member(method, names.HANDS_BACK + names.BLOCK_VALUE):
+            return self._optional(unit, block)
+        if argument and self.files.member(method, names.HANDS_BACK + names.ARGUMENT):
+            return self._optional(unit, argument)
+        if argument and self.files.member(method, names.HANDS_BACK + names.INSTANCE):
+            classes = options(self._optional(unit, argument))
+            return self.values.union([c.parts[0] if type(c) is Class else UNKNOWN for c in classes])
+        return None
 
     def _as_collection(self, receiver: Value, unit: Unit) -> Value:
         """An `Enumerable` as an array of what its `each` yields, and a model as its records."""
@@ -223,62 +244,6 @@ class Operations(Part):
                 return value
         return UNKNOWN
 
-    def _passed(self, cls: Value, detail: str) -> Value:
-        """A parameter's type, if the calls that are in sight agree on one."""
-        symbol = symbol_of(cls)
-        method, _, label = detail.rpartition(" ")
-        if symbol is None:
-            return UNKNOWN
-        given = [
-            self._argument(fragment.unit, call, label)
-            for fragment in self._dispatch.constants.fragments(symbol)
-            for call in self._calls(fragment, names.CALLS + method)
-        ]
-        if method == "initialize" or method.startswith(names.SINGLETON):
-            sent = "new" if method == "initialize" else method.removeprefix(names.SINGLETON)
-            given += self._given_to_class(symbol, sent, label)
-        kinds = [each for each in options(self.values.union(given)) if each is not NULL]
-        known = [each for each in kinds if each is not UNKNOWN]
-        if len(known) != 1 or not _is_the_projects(known[0]):
-            return UNKNOWN
-        return known[0] if len(kinds) == 1 or method == "initialize" else UNKNOWN
-
-    def _given_to_class(self, symbol: Symbol, method: str, label: str) -> list[Value]:
-        key = f"{names.SENDS}{symbol.declaration.name}.{method}"
-        paths = [
-            p
-            for p in self.files.providers(key)
-            if p == symbol.unit.path or not names.is_auxiliary(p)
-        ]
-        given: list[Value] = []
-        for path in paths if len(paths) <= _CALLER_LIMIT else []:
-            unit = self.files.unit(path)
-            for call in self._calls(unit.symbol(0), key):
-                called = symbol_of(self.evaluator.value(unit, call.callee))
-                if called and self._dispatch.constants.whole(called) is symbol:
-                    value = self._argument(unit, call, label)
-                    bounds = {each: self.evaluator.generics.bound(each) for each in value.variables}
-                    given.append(self.values.substitute(value, bounds))
-        return given
-
-    def _calls(self, holder: Symbol, key: str) -> list[Call]:
-        expressions = holder.unit.expressions
-        row = expressions[self.files.member(holder, key) or 0]
-        nodes = [expressions[each] for each in row.items] if type(row) is Row else []
-        return [each for each in nodes if type(each) is Call]
-
-    def _argument(self, unit: Unit, call: Call, label: str) -> Value:
-        for position, written in enumerate(call.labels):
-            if written == SPREAD:
-                return UNKNOWN
-            if label == (written or str(position)):
-                return self.evaluator.value(unit, call.arguments[position])
-        return NEVER
-
 
 def _is_static(method: Value) -> bool:
     return type(method) is Function and bool(method.head.declaration.flags & Flag.STATIC)
-
-
-def _is_the_projects(value: Value) -> bool:
-    return isinstance(value.head, Symbol) or any([_is_the_projects(part) for part in value.parts])

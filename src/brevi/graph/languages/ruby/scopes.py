@@ -63,6 +63,8 @@ class Scopes(FlowLowering, ABC):
         super().__init__(path, source, DIALECT)
         self.explicit = self.ref(Literal("receiver", "explicit"))
         self.implicit = self.ref(Literal("receiver", "implicit"))
+        self.block_value = self.ref(Operation("unknown", (self.explicit,), names.BLOCK_VALUE))
+        """What `yield` gives, which only a call of the method knows."""
         self.context = Context(0, "", self.ref(This(0)))
         self.locals: set[str] = set()
         self.configuration = ""
@@ -87,10 +89,11 @@ class Scopes(FlowLowering, ABC):
         is_own = receiver == self.context.this
         return self.ref(Member(receiver, name, self.implicit if is_own else self.explicit))
 
-    def result(self, receiver: Ref, name: str, argument: Ref = NOTHING) -> Ref:
+    def result(self, receiver: Ref, name: str, argument: Ref = NOTHING, key: str = "") -> Ref:
         if not receiver:
             return NOTHING
-        return self.ref(Operation("result", (self.method_of(receiver, name), NOTHING, argument)))
+        operands = (self.method_of(receiver, name), NOTHING, argument)
+        return self.ref(Operation("result", operands, key))
 
     def container(self, name: str, *items: Ref) -> Ref:
         return self.ref(Operation("library", items, name))
@@ -128,6 +131,15 @@ class Scopes(FlowLowering, ABC):
             content = node.named_children[0]
             return self.text(content) if content.type == "string_content" else ""
         return ""
+
+    def literal_key(self, node: Node) -> str:
+        """A key or an index as it is written, if it is a literal."""
+        if node.type in ("simple_symbol", "integer"):
+            return self.text(node)
+        if node.type == "hash_key_symbol":
+            return ":" + self.text(node)
+        name = self.literal_name(node) if node.type == "string" else ""
+        return '"' + name if name and "\n" not in name else ""
 
     def stated(self, types: str) -> Ref:
         """A value of one of the types that a YARD tag lists."""

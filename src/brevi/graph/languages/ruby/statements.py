@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC
 from typing import TYPE_CHECKING, Final
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _TYPE_TESTS: Final = ("is_a?", "kind_of?", "instance_of?")
+_CAPTURE: Final = re.compile(r"\(\?<([a-z_]\w*)>")
 
 
 class Statements(Variables, ABC):
@@ -113,6 +115,9 @@ class Statements(Variables, ABC):
         receiver, argument = self.lower(left), self.lower(node.child_by_field_name("right"))
         if word == "<<":
             self.fill(left, argument)
+        elif word == "=~" and left.type == "regex":
+            for name in _CAPTURE.findall(self.text(left)):
+                self.bind(name, self.container("String"))
         self.read(operator, self.method_of(receiver, word))
         return self.result(receiver, word, argument)
 
@@ -120,9 +125,9 @@ class Statements(Variables, ABC):
     def _element(self, node: Node) -> Ref:
         values = [self.lower(child) for child in parts(node)]
         self.read(node, self.method_of(values[0], "[]"))
-        return self.result(
-            values[0], "[]", values[-1] if len(values) == 2 else self.container("Range")
-        )
+        if len(values) != 2:
+            return self.result(values[0], "[]", self.container("Range"))
+        return self.result(values[0], "[]", values[1], self.literal_key(parts(node)[1]))
 
     # Control flow
 

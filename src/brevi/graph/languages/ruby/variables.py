@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, NULL_TYPE, Call, Member, Ref, Row
+from brevi.graph.expressions import NOTHING, NULL_TYPE, Call, Member, Operation, Ref, Row
 from brevi.graph.facts import Kind, Use
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.ruby import names
@@ -27,6 +27,7 @@ _LITERALS: Final = {
 FIELDS: Final = ("instance_variable", "class_variable", "global_variable")
 _LISTS: Final = ("left_assignment_list", "destructured_left_assignment", "destructured_parameter")
 _ROW_LIMIT: Final = 8
+_ENTRY_LIMIT: Final = 32
 
 
 class Variables(Scopes, ABC):
@@ -63,6 +64,10 @@ class Variables(Scopes, ABC):
         values = [self.lower(child) for child in parts(node)]
         if not values:
             return self.container("Hash")
+        if len(set(values)) > 1 and len(values) <= _ENTRY_LIMIT:
+            keys = [self.literal_key(each.children[0]) for each in parts(node)]
+            if all(keys):
+                return self.ref(Operation("record", tuple(values), "\n".join(keys)))
         return self.container("Hash", NOTHING, self.either(values))
 
     # Variables
@@ -108,7 +113,7 @@ class Variables(Scopes, ABC):
             values = [self.lower(child) for child in parts(target)]
             if holder is not None and values[0]:
                 self.site(Use.READ, self.method_of(values[0], "[]="), target)
-                self.fill(holder, value)
+                self.fill(holder, value, self.literal_key(parts(target)[-1]))
         elif path := self.path_of(target):
             index = self.symbol(Kind.VARIABLE, target, target.parent or target, name=dotted(path))
             self.declarations[index].name = path.rpartition("::")[2]
@@ -134,16 +139,16 @@ class Variables(Scopes, ABC):
             if receiver == self.context.this:
                 self.note(*self.field_key("@" + name), value)
 
-    def fill(self, container: Node, item: Ref) -> None:
+    def fill(self, container: Node, item: Ref, key: str = "") -> None:
         """Note that a variable's array or hash is given an item."""
         if container.type not in ("identifier", *FIELDS) or not item:
             return
         name = self.text(container)
         if name not in self.locals:
-            holder, key = self.field_key(name if container.type in FIELDS else "@" + name)
-            self.note(holder, key + names.HELD, item)
+            holder, field = self.field_key(name if container.type in FIELDS else "@" + name)
+            self.note(holder, field + names.HELD, item)
         if self.flow.get(name):
-            self.flow[name] = self.operation("fill", self.flow[name], item)
+            self.flow[name] = self.operation("fill", self.flow[name], item, detail=key)
 
     def assignment(self, left: Node, right: Node | None) -> Ref:
         if left.type == "identifier":
