@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Final
 
@@ -28,6 +29,8 @@ if TYPE_CHECKING:
 
 _CONSTRUCTS: Final = frozenset({"isset", "empty", "eval", "exit", "die", "clone"})
 """These look like functions, and are not."""
+_ADDERS: Final = ("array_push", "array_unshift")
+_CLASS_STRING: Final = re.compile(r"'\\*+(?:[A-Z]\w*+\\++)++[A-Z]\w*+'")
 _LOGICAL: Final = {"&&": True, "and": True, "||": False, "or": False}
 _ASSERTIONS: Final = frozenset({"assertInstanceOf", "isInstanceOf"})
 
@@ -49,10 +52,16 @@ class Expressions(Variables, ABC):
             if inner := parts(argument):
                 label = argument.child_by_field_name("name") if len(inner) > 1 else None
                 labels.append(self.text(label) if label else "")
-                values.append(self.lower(inner[-1]))
+                values.append(self._argument(inner[-1]))
         call = self.call(Call(callee, tuple(values), tuple(labels) if any(labels) else (), new=new))
         self.site(Use.CALL, call, at, name)
         return call
+
+    def _argument(self, node: Node) -> Ref:
+        """A string that spells a qualified class is as good as its `::class`."""
+        if node.type == "string" and _CLASS_STRING.fullmatch(written := self.text(node)):
+            return self.class_name("\\" + written[1:-1].replace("\\\\", "\\").lstrip("\\"))
+        return self.lower(node)
 
     @handles("function_call_expression")
     def _function_call(self, node: Node) -> Ref:
@@ -77,7 +86,13 @@ class Expressions(Variables, ABC):
             for operand in operands[1:]:
                 self.lower(operand)
             return self._call(callee, None, function, name)
-        return self._call(callee, arguments, function, name)
+        result = self._call(callee, arguments, function, name)
+        call, operands = self.nodes[result], _operands(arguments)
+        if word in _ADDERS and type(call) is Call and call.arguments[1:]:
+            self.add_to(
+                operands[0], call.arguments[0], self.array_of(self.either(call.arguments[1:]))
+            )
+        return result
 
     @handles("member_call_expression", "nullsafe_member_call_expression")
     def _method_call(self, node: Node) -> Ref:
@@ -232,7 +247,15 @@ class Expressions(Variables, ABC):
                 return self.scalar, holds, fails
             if operator == "instanceof" and left is not None and right is not None:
                 return self._instanceof(left, right)
-        return self.lower(node), {}, {}
+        value = self.lower(node)
+        if kind == "function_call_expression" and type(call := self.nodes[value]) is Call:
+            function, arguments = node.children[0], node.child_by_field_name("arguments")
+            operands = _operands(arguments) if arguments else []
+            is_test = self.text(function).lstrip("\\") == "is_a" and len(call.arguments) == 2
+            if is_test and self.text(operands[1]).endswith("::class"):
+                tested = self.ref(Named(call.arguments[1]))
+                return self._narrow(operands[0], call.arguments[0], tested)
+        return value, {}, {}
 
     def _instanceof(self, left: Node, right: Node) -> Test:
         value = self.lower(left)

@@ -5,11 +5,21 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, ClassOf, Named, Operation, Parameter, Ref, Stated
+from brevi.graph.expressions import (
+    NOTHING,
+    Call,
+    ClassOf,
+    Member,
+    Named,
+    Operation,
+    Parameter,
+    Ref,
+    Stated,
+)
 from brevi.graph.facts import Flag, Formal, Kind, Passing
 from brevi.graph.languages.flow import Flow
 from brevi.graph.languages.lowering import handles, parts
-from brevi.graph.languages.php.names import CONSTRUCTOR, FUNCTION, global_key, method_key
+from brevi.graph.languages.php.names import CONSTRUCTOR, FUNCTION, LOADED, global_key, method_key
 from brevi.graph.languages.php.statements import Frame, Statements
 
 if TYPE_CHECKING:
@@ -21,6 +31,8 @@ _MODIFIERS: Final = {
     "private": Flag.PRIVATE,
     "final": Flag.FINAL,
 }
+_RELATIONS: Final = ("hasone", "hasmany", "belongsto", "morphone", "morphmany", "morphtomany")
+"""How the methods start by which an Eloquent model relates to another."""
 
 
 class Functions(Statements, ABC):
@@ -171,6 +183,11 @@ class Functions(Statements, ABC):
             # It gives back its receiver, though PHPDoc may say that the type arguments change.
             named = self.nodes[documented]
             type_ = type_ if type(named) is Named and named.arguments else self.this()
+        elif len(frame.returns) == 1 and self._is_relation(frame.returns[0]):
+            # A model has a property for each relation, of which only the body knows the class.
+            type_ = self.ref(Operation("first", (frame.returns[0], type_)))
+            loaded = self.ref(Member(type_, LOADED))
+            self.stores.setdefault("$" + declaration.name, []).append(loaded)
         elif self.is_vague(written) and documented in (NOTHING, self.array_of(NOTHING)):
             inferred = self.either(frame.returns)
             if frame.yields:
@@ -180,6 +197,17 @@ class Functions(Statements, ABC):
                 declaration.flags |= Flag.INFERRED
             type_ = self._inherited(index, "", type_)
         declaration.type = type_
+
+    def _is_relation(self, value: Ref) -> bool:
+        """Whether a chain of calls starts with one such as `$this->hasMany(...)`."""
+        while type(call := self.nodes[value]) is Call:
+            callee = self.nodes[call.callee]
+            if type(callee) is not Member:
+                break
+            if callee.name.startswith(_RELATIONS) and callee.receiver == self.this():
+                return bool(call.arguments)
+            value = callee.receiver
+        return False
 
     def _inherited(self, index: int, position: str, own: Ref) -> Ref:
         """A method that says little of a parameter or its result goes by the one it overrides."""

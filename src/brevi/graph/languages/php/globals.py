@@ -35,7 +35,9 @@ class Globals(Part):
         return self.files.offered(key)
 
     def standard(self, key: str) -> Value | None:
-        unit = self.evaluator.standard("standard")
+        """Each vendor's namespace has a stub of its own, which is read only if it is named."""
+        vendor, dot, _ = key.rpartition(" ")[2].partition(".")
+        unit = self.evaluator.standard(vendor if dot else "standard")
         ref = self.files.member(unit.symbol(0), key) if unit else None
         return self.evaluator.value(unit, ref) if unit and ref else None
 

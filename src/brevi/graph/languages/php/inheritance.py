@@ -5,7 +5,13 @@ from __future__ import annotations
 from typing import Final
 
 from brevi.graph.facts import Flag
-from brevi.graph.languages.php.names import DOCUMENTED, MIXINS, TRAIT, TRAITS, user_key
+from brevi.graph.languages.php.names import (
+    DOCUMENTED,
+    MIXINS,
+    TRAIT,
+    TRAITS,
+    user_key,
+)
 from brevi.graph.resolve.part import Part, remembered
 from brevi.graph.resolve.values import (
     UNKNOWN,
@@ -33,12 +39,13 @@ class Inheritance(Part):
         traits = self.files.member(symbol, TRAITS)
         if traits is not None and not name.startswith("@"):
             used = self.evaluator.value(symbol.unit, traits)
-            if (copied := self.from_traits((symbol, used, name))) is not None:
+            copied = self.from_traits((symbol, used, name))
+            if copied is not None and (member is None or _is_written(copied)):
                 return copied
         if member is not None:
             # A `@method` tag may only restate a method that is inherited.
             above = self.evaluator.members.inherited((symbol, name, 1))
-            if above is not None and not _has_flag(above, DOCUMENTED):
+            if above is not None and _is_written(above):
                 return None
         return member
 
@@ -117,6 +124,12 @@ class Inheritance(Part):
             if (member := evaluator.members.find(mixin, name)) is not None:
                 return member
         return None
+
+
+def _is_written(member: Value) -> bool:
+    """Whether a method is in the project's code, and not in a tag or a library."""
+    is_described = type(member) is Function and member.head.unit.standard
+    return not is_described and not _has_flag(member, DOCUMENTED)
 
 
 def _has_flag(member: Value, flag: int) -> bool:

@@ -23,6 +23,8 @@ TRAITS: Final = "@traits"
 MIXINS: Final = "@mixins"
 TYPE_ALIAS: Final = "@type "
 ENTRY: Final = "@entry "
+LOADED: Final = "$__loaded"
+"""In the stub of a relation: what the model's property of the same name holds."""
 
 TRAIT: Final = 1 << 24
 DOCUMENTED: Final = 1 << 25

@@ -23,6 +23,7 @@ from brevi.graph.resolve.values import (
     Unit,
     Value,
     Variable,
+    facets,
     options,
 )
 
@@ -72,7 +73,7 @@ class Operations(Part):
         if type(value) in (Union, Tuple) or (type(value) is Instance and value.head.unit.standard):
             return any([self._says_much(part) for part in value.parts])
         return (
-            value is not UNKNOWN
+            UNKNOWN not in facets(value)
             and value is not NULL
             and not (type(value) is External and not value.head)
         )

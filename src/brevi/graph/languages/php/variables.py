@@ -230,6 +230,12 @@ class Variables(Types, ABC):
         if type(node) is Member and self.klass and node.receiver == self.this():
             self.stores.setdefault(node.name, []).append(value)
 
+    def add_to(self, target: Node, array: Ref, entries: Ref) -> None:
+        if target.type == "variable_name":
+            self.flow[self.text(target)] = self.ref(Operation("add", (array, entries)))
+        else:
+            self._store(array, entries)
+
     def _store_entry(self, target: Node, value: Ref) -> Ref:
         """Add to what an array holds. Returns what the entry was."""
         keys: list[str] = []
@@ -244,10 +250,7 @@ class Variables(Types, ABC):
         if value and value != self.scalar:
             for key in keys:
                 value = self.shape({key: value}) if key else self.array_of(value)
-            if target.type == "variable_name":
-                self.flow[self.text(target)] = self.ref(Operation("add", (array, value)))
-            else:
-                self._store(array, value)
+            self.add_to(target, array, value)
         for key in reversed(keys):
             array = self.operation("index", array, detail=key)
         return array
