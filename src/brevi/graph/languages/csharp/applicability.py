@@ -25,6 +25,7 @@ from brevi.graph.resolve.values import (
     Function,
     Instance,
     Method,
+    Tuple,
     Unit,
     Value,
     Variable,
@@ -34,7 +35,6 @@ if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
 
 _ANYTHING: Final = Atom("new(), default or out var")
-_COLLECTION: Final = Atom("collection expression")
 
 
 class Applicable(NamedTuple):
@@ -73,9 +73,12 @@ class Applicability(Part):
         self._lambdas = lambdas
 
     def argument(self, unit: Unit, ref: int) -> Value:
+        """A collection expression has no type, and is given as a `Tuple` of its items."""
         node = unit.expressions[ref]
         if type(node) is Operation and node.name == TARGET:
-            return _COLLECTION if node.detail else _ANYTHING
+            if not node.detail:
+                return _ANYTHING
+            return self.values.make(Tuple, None, self.evaluator.each(unit, node.operands[1:]))
         return self.evaluator.generics.unalias(self.evaluator.value(unit, ref))
 
     def apply(
@@ -108,8 +111,10 @@ class Applicability(Part):
             wanted = types[position]
             if is_extension and not position:
                 fit = min(fit, conversions.reference((argument, wanted)))
-            elif argument is _COLLECTION and wanted is UNKNOWN and written[position].variables:
+            elif type(argument) is Tuple and wanted is UNKNOWN and written[position].variables:
                 fit = NO  # it has no type to infer from
+            elif function.head.unit.standard and standard_name(wanted) == "Object":
+                continue  # in the library's description it stands for any type, a delegate's too
             elif type(written[position]) is not Variable or wanted is not UNKNOWN:
                 fit = min(fit, self.passes(argument, wanted, reads_bodies))
         return Applicable(function, fit, types, written, is_expanded)
@@ -123,7 +128,7 @@ class Applicability(Part):
 
     def _is_the_rest(self, argument: Value, whole: Value) -> bool:
         """Whether the one argument of a `params` parameter is the whole collection."""
-        if argument is _COLLECTION:
+        if type(argument) is Tuple:
             return True
         unsettled: Bindings = dict.fromkeys(whole.variables, UNKNOWN)
         fit = self._conversions.implicit((argument, self.values.substitute(whole, unsettled)))
@@ -132,14 +137,23 @@ class Applicability(Part):
     def passes(self, argument: Value, wanted: Value, reads_bodies: bool) -> Fit:
         if argument is _ANYTHING:
             return YES
-        if argument is _COLLECTION:
-            if type(wanted) is not Instance:
-                return MAYBE
-            is_collection = self._conversions.element(wanted) is not UNKNOWN or bool(wanted.parts)
-            return YES if is_collection and standard_name(wanted) != "String" else NO
+        if type(argument) is Tuple:
+            return self._collects(argument, present(wanted))
         if is_function(argument):
             return self._lambdas.fit(argument, wanted, reads_body=reads_bodies)
         return self._conversions.implicit((argument, wanted))
+
+    def _collects(self, items: Value, wanted: Value) -> Fit:
+        if type(wanted) is not Instance:
+            return MAYBE
+        if standard_name(wanted) == "String" or self._lambdas.signature(wanted):
+            return NO
+        element = self._conversions.element(wanted)
+        if element is UNKNOWN:
+            return YES if wanted.parts else NO
+        # An item of unknown type takes no part: it would only make every overload doubtful.
+        fits = [self.passes(each, element, False) for each in items.parts if each is not UNKNOWN]
+        return min(fits, default=YES)
 
     def _infer(
         self,
@@ -174,16 +188,20 @@ class Applicability(Part):
                 is_untyped = type(pattern) is Variable and lacks_types(argument)
                 if argument is not NULL and argument is not _ANYTHING and not is_untyped:
                     open_.update(pattern.variables)
-                    plain = self._conversions.plain(argument)
-                    evaluator.inference.unify(
-                        pattern, UNKNOWN if plain is _COLLECTION else plain, goal
-                    )
+                    self._unify(pattern, argument, goal)
             if not open_.issuperset(own):
                 return bindings, NO
             for variable, candidates in goal.candidates.items():
                 bindings[variable] = evaluator.rules.join(candidates)
         known = {**evaluator.generics.bindings(function), **bindings}
         return bindings, min([self._meets(each, known) for each in own])
+
+    def _unify(self, pattern: Value, argument: Value, goal: Goal) -> None:
+        if type(argument) is not Tuple:
+            self.evaluator.inference.unify(pattern, self._conversions.plain(argument), goal)
+        elif type(pattern) is not Variable:
+            for item in argument.parts:
+                self._unify(self._conversions.element(pattern), item, goal)
 
     def _meets(self, variable: Value, bindings: Bindings) -> Fit:
         value, flags = self._conversions.plain(bindings[variable]), variable.head.declaration.flags

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from brevi.graph.facts import Flag
 from brevi.graph.languages.csharp.applicability import Applicability, Applicable
@@ -21,12 +21,15 @@ from brevi.graph.resolve.values import (
     Atom,
     Instance,
     Symbol,
+    Tuple,
     Value,
     Variable,
 )
 
 if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
+
+_SPANS: Final = {"ReadOnlySpan": 2, "Span": 1}
 
 
 class Betterness(Part):
@@ -64,19 +67,29 @@ class Betterness(Part):
             return _defaults(one) == 0 < _defaults(other)
         if (ours_rank := _generality(one)) != (theirs_rank := _generality(other)):
             return ours_rank < theirs_rank
-        if (
-            one.is_expanded
-            and other.is_expanded
-            and self._takes_span(one) != self._takes_span(other)
-        ):
-            return self._takes_span(one)
+        are_expanded = one.is_expanded and other.is_expanded
+        if are_expanded and (preference := self._container(self._rest(one), self._rest(other))):
+            return preference > 0
         return sum(map(_detail, one.written)) > sum(map(_detail, other.written))
 
-    def _takes_span(self, candidate: Applicable) -> bool:
+    def _rest(self, candidate: Applicable) -> Value:
         rest = candidate.function.head.declaration.parameters[-1]
-        return standard_name(self._applicability.written_type(candidate.function, rest)).endswith(
-            "Span"
-        )
+        return self._applicability.written_type(candidate.function, rest)
+
+    def _container(self, one: Value, other: Value) -> int:
+        """Of two collections that the compiler would fill, a span is better, then the narrower."""
+        ours, theirs = [_SPANS.get(standard_name(each), 0) for each in (one, other)]
+        implicit = self._conversions.implicit
+        return ours - theirs or implicit((one, other)) // YES - implicit((other, one)) // YES
+
+    def _collection(self, items: Value, one: Value, other: Value) -> int | None:
+        ours, theirs = self._conversions.element(one), self._conversions.element(other)
+        if ours is UNKNOWN or theirs is UNKNOWN:
+            return None
+        if ours is theirs or not items.parts:
+            return self._container(one, other)
+        found = {self._preference(each, ours, theirs) for each in items.parts}
+        return found.pop() if len(found) == 1 else None
 
     def _hides(self, one: Symbol, other: Symbol) -> bool:
         """A method that applies hides those of the base types, unless it only overrides one."""
@@ -92,6 +105,8 @@ class Betterness(Part):
         conversions = self._conversions
         if is_function(argument):
             return self._lambdas.preference(argument, one, other, reads_body=True)
+        if type(argument) is Tuple:
+            return self._collection(argument, one, other)
         if type(argument) is not Atom or argument is UNKNOWN:
             exact = [conversions.same(argument, each) for each in (one, other)]
             if YES in exact:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from brevi.graph.expressions import Call
@@ -9,6 +10,7 @@ from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.csharp.applicability import Applicable
 from brevi.graph.languages.csharp.conversions import Conversions, standard_name
 from brevi.graph.languages.csharp.lambdas import Lambdas, is_function
+from brevi.graph.languages.csharp.names import ON_TYPE
 from brevi.graph.languages.csharp.overloads import Ranking
 from brevi.graph.languages.csharp.scopes import Scopes
 from brevi.graph.resolve.assignability import YES
@@ -80,6 +82,25 @@ class Callees(Part):
         if is_function(found):
             return EXTERNAL_MEMBER
         return EXTERNAL_MEMBER if found is UNKNOWN and type(type_) is Instance else found
+
+    def on_type(self, cls: Value, name: str, scope: Symbol, call: Call) -> Value | None:
+        """A static method that an `extension` block adds to a type."""
+        extended = cls.parts[0] if type(cls) is Class else cls
+        for group in self._scopes.extensions((scope, ON_TYPE + name)):
+            own = [each for each in group if self._extended(each.head).head == extended.head]
+            if found := self._as_callee(self._ranking.best(own, scope.unit, call)):
+                return found
+        return None
+
+    def extension_property(self, receiver: Value, offered: Sequence[Symbol]) -> Value | None:
+        """The receiver has no such member and the code compiles, so a lone one is in scope."""
+        type_ = receiver.parts[0] if type(receiver) is Class else receiver
+        reference = self._conversions.reference
+        found = [each for each in offered if reference((type_, self._extended(each))) is YES]
+        return self.evaluator.declared(found[0]) if len(found) == 1 else None
+
+    def _extended(self, member: Symbol) -> Value:
+        return self.evaluator.value(member.unit, member.declaration.bases[0])
 
     def held(self, value: Value) -> Value:
         """A delegate in a variable."""

@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 
 _OBJECT_RESULTS: Final = {"ToString": "String", "GetHashCode": "Int32", "GetType": "Type"}
 """What these return on any receiver, even one of which nothing is known."""
+_TELLING_ITEMS: Final = 4
+"""How many of a collection expression's items take part in choosing an overload."""
 _STATEMENTS: Final = frozenset(
     {
         "assignment_expression",
@@ -169,15 +171,24 @@ class Calls(Expressions):
                 self.lower(right)
 
     def fill(self, node: Node | None, collection: Ref) -> None:
-        for item in self.each(node) if node else ():
+        self._fill(self.each(node) if node else [], collection)
+
+    def _fill(self, items: list[Ref], collection: Ref) -> None:
+        for item in items:
             if item in self.contextual:
                 self.expect(item, self.operation("iterate", collection))
 
     @handles("collection_expression", "initializer_expression")
     def _collection(self, node: Node) -> Ref:
-        ref = self.target("collection")
-        self.fill(node, ref)
+        items = self.each(node)
+        typed = [each for each in dict.fromkeys(items) if each not in self.contextual]
+        ref = self.target("collection", *typed[:_TELLING_ITEMS])
+        self._fill(items, ref)
         return ref
+
+    @handles("spread_element")
+    def _spread(self, node: Node) -> Ref:
+        return self.operation("iterate", self.last(node))
 
     @handles("implicit_array_creation_expression")
     def _implicit_array(self, node: Node) -> Ref:

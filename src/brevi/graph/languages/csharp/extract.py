@@ -16,6 +16,7 @@ from brevi.graph.languages.csharp.names import (
     CONSTRUCTOR,
     GLOBAL_USINGS,
     INVOKE,
+    extension_property_key,
     namespace_key,
     type_key,
     type_name,
@@ -201,7 +202,11 @@ class CSharp(Members):
         for member in parts(node.children[-1]):
             if member.type == "method_declaration":
                 self.method(member, variables, receiver)
-            else:
-                self.lower(member)
+                continue
+            index = len(self.declarations)
+            self.lower(member)
+            if member.type == "property_declaration" and not variables:
+                self.declarations[index].bases = (type_,)
+                self.offer(extension_property_key(self.declarations[index].name), index)
         self.close(mark)
         return NOTHING

@@ -58,6 +58,10 @@ class Projects:
         self._read: dict[str, Manifest] = {}
         self._seen: dict[str, set[str]] = {}
 
+    def may_use(self, package: str) -> bool:
+        texts = [text for path, text in self._texts.items() if path.endswith((".csproj", _SHARED))]
+        return not self._files or any(package in text for text in texts)
+
     def owner(self, folder: str) -> str:
         if folder not in self._owners:
             above = [each for each in upward(folder) if each in self._files]

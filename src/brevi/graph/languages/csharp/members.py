@@ -14,6 +14,7 @@ from brevi.graph.languages.csharp.names import (
     CONVERSION,
     FRIENDS,
     INDEXER,
+    ON_TYPE,
     Modifier,
     extension_key,
 )
@@ -36,6 +37,8 @@ _MODIFIERS: Final = {
 }
 _ACCESS: Final = frozenset({"public", "protected", "internal"})
 _MARKUP: Final = re.compile(r'<\w+ (?:cref|name|langword)="(?:\w:)?([^"]*)"\s*/>|</?\w[^<>]*>')
+_OBSERVABLE: Final = re.compile(rb"\bObservableProperty\b")
+"""The attribute for which the MVVM Toolkit generates a property from a field."""
 _DOC_REACH: Final = 1200
 
 
@@ -119,7 +122,11 @@ class Members(Statements):
         for declarator in variables.named_children:
             if declarator.type == "variable_declarator" and (found := operands(declarator)):
                 value = found[-1] if len(found) > 1 else None
-                self._holder(self.declaration(Kind.FIELD, found[0], node, value), type_, value)
+                index = self.declaration(Kind.FIELD, found[0], node, value)
+                self._holder(index, type_, value)
+                if _OBSERVABLE.search(self.source, node.start_byte, variables.start_byte):
+                    name = self.declarations[index].name.removeprefix("m_").lstrip("_")
+                    self.members.setdefault(name[:1].upper() + name[1:], self.declared(index))
         return NOTHING
 
     @handles("enum_member_declaration")
@@ -145,6 +152,8 @@ class Members(Statements):
         if not declaration.flags & Modifier.EXPLICIT or declaration.name not in self.members:
             self.members[declaration.name] = self.declared(index)
         place, mark = self.enter(index), self.open()
+        if accessors is not None and "field" not in self.members:
+            self.bind("field", self.ref(Stated(type_)))
         self.expect(self.lower(value), type_)
         self._accessors(accessors, type_)
         self.close(mark)
@@ -179,6 +188,9 @@ class Members(Statements):
         if receiver is not None and not declaration.flags & Flag.STATIC:
             declaration.parameters = (receiver, *declaration.parameters)
             declaration.flags |= Flag.STATIC | Flag.TAKES_RECEIVER
+        elif receiver is not None:
+            declaration.bases = (receiver.type,)
+            self.offer(extension_key(ON_TYPE + declaration.name), index)
         elif declaration.flags & Flag.STATIC and self._takes_this(node):
             declaration.flags |= Flag.TAKES_RECEIVER
         if declaration.flags & Flag.TAKES_RECEIVER:

@@ -18,6 +18,8 @@ MATRIX: Final = "Matrix_"
 """An array of several dimensions, which converts to no array of one."""
 BY_REFERENCE: Final = "&"
 """Starts the name of a `ref` or `out` parameter, and the label of an argument for one."""
+ON_TYPE: Final = "static "
+"""Starts the name under which an extension method is offered that is called on a type."""
 FRIENDS: Final = "InternalsVisibleTo"
 """The attribute, the item of a project file, and the key of the files that hold the first."""
 GLOBAL_USINGS: Final = "csharp global usings"
@@ -73,6 +75,10 @@ def type_key(name: str) -> str:
 
 def namespace_key(name: str) -> str:
     return f"csharp namespace {name}"
+
+
+def extension_property_key(name: str) -> str:
+    return f"csharp extension property {name}"
 
 
 def extension_key(name: str) -> str:

@@ -15,7 +15,9 @@ from brevi.graph.resolve.values import External, Module, Symbol, Unit, Value
 if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
 
-_STUBS: Final = ("System", "Collections", "Linq", "Hosting")
+_STUBS: Final = ("System", "Collections", "Linq", "Hosting", "AspNetCore")
+_PACKAGES: Final = ("AutoMapper", "EntityFrameworkCore", "Moq", "NSubstitute")
+"""Each is described only where a project file names it, or where there is no project file."""
 
 
 def namespace_of(symbol: Symbol) -> str:
@@ -41,6 +43,7 @@ class Namespaces(Part):
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
         self.projects = Projects(self.files.manifests)
+        self._stubs = (*_STUBS, *filter(self.projects.may_use, _PACKAGES))
 
     def namespace(self, name: str, unit: Unit) -> Value:
         return self.values.make(Module, (name, unit.path))
@@ -57,7 +60,7 @@ class Namespaces(Part):
     def described(self, key: str) -> Sequence[Symbol]:
         """What the standard library offers. Its namespaces are not told apart."""
         found: list[Symbol] = []
-        for name in _STUBS:
+        for name in self._stubs:
             if (unit := self.evaluator.standard(name)) is not None:
                 found += [unit.symbol(index) for index in _offers(unit, key)]
         return found

@@ -97,6 +97,8 @@ class Ranking(Overloads):
             for each, taken in usable
         ]
         found = [each for each in tried if each.fit is not NO]
+        if len(found) > 1 and not all([each.function.head.unit.standard for each in found]):
+            found = [each for each in found if not _is_catch_all(each)]
         if len(found) < 2:
             return found
         if type(found[0].function) is Method:
@@ -175,3 +177,9 @@ def _constant(unit: Unit, ref: int, wanted: list[Value]) -> Value:
             if type(each) is External and each.head == holder.name:
                 return each
     return EXTERNAL
+
+
+def _is_catch_all(candidate: Applicable) -> bool:
+    """A library's extension whose parameters are not described yields to the project's own."""
+    function = candidate.function
+    return type(function) is Method and function.head.unit.standard and candidate.is_expanded

@@ -17,6 +17,7 @@ from brevi.graph.languages.csharp.names import (
     MATRIX,
     TARGET,
     Modifier,
+    extension_property_key,
     type_key,
     type_name,
 )
@@ -28,7 +29,9 @@ from brevi.graph.resolve.hierarchy import Ancestor, last_occurrences
 from brevi.graph.resolve.part import remembered
 from brevi.graph.resolve.rules import Rules
 from brevi.graph.resolve.values import (
+    EXTERNAL,
     UNKNOWN,
+    Class,
     External,
     Function,
     Intersection,
@@ -89,12 +92,21 @@ class CSharpRules(Rules):
         if "`" not in member.name and type(call) is Call:
             scope = unit.expressions[call.callee]
             assert type(scope) is Declared
-            return self._callees.member(receiver, member.name, unit.symbol(scope.declaration), call)
+            return self._called(receiver, member, unit.symbol(scope.declaration), call)
         if type(receiver) is not External:
             found = self.evaluator.members.get(receiver, member.name)
             if type(found) is not External:
                 return found
         return self._namespaces.standard(member.name)
+
+    def _called(self, receiver: Value, member: Member, scope: Symbol, call: Call) -> Value:
+        found = self._callees.member(receiver, member.name, scope, call)
+        written = scope.unit.expressions[member.receiver]
+        if receiver is EXTERNAL and type(written) is Free:
+            receiver = self.values.make(External, written.name)  # a library's type, if any
+        elif type(receiver) is not Class or is_function(found):
+            return found
+        return self._callees.on_type(receiver, member.name, scope, call) or found
 
     @remembered(None)
     def builtin(self, name: str) -> Symbol | None:
@@ -150,7 +162,8 @@ class CSharpRules(Rules):
         if standard_name(receiver) == "ValueTuple" and receiver.parts:
             names = str(receiver.parts[-1].head).split(",")
             return receiver.parts[names.index(name)] if name in names else None
-        return None
+        offered = self._namespaces.offered(extension_property_key(name))
+        return self._callees.extension_property(receiver, offered) if offered else None
 
     def function_type(self, wanted: Value) -> Sequence[Function]:
         return self._lambdas.signature(wanted)

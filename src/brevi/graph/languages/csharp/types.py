@@ -67,9 +67,10 @@ class Types(BlockLowering):
 
     # Expected types
 
-    def target(self, detail: str = "") -> Ref:
-        """A value of whatever type turns out to be expected of it."""
-        ref = self.operation(TARGET, self.declared(self.declare(Kind.LAMBDA)), detail=detail)
+    def target(self, detail: str = "", *items: Ref) -> Ref:
+        """A value of whatever type turns out to be expected of it. A collection has `items`."""
+        place = self.declared(self.declare(Kind.LAMBDA))
+        ref = self.operation(TARGET, place, *items, detail=detail)
         self.contextual.add(ref)
         return ref
 

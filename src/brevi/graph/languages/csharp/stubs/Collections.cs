@@ -64,7 +64,10 @@ struct ImmutableArray<T> : IReadOnlyList<T> { static ImmutableArray<T> Empty; in
   ImmutableArray<T> Add(T item); }
 class ImmutableList<T> : IReadOnlyList<T> { static ImmutableList<T> Empty;
   ImmutableList<T> Add(T item); }
-class ImmutableDictionary<K, V> : IReadOnlyDictionary<K, V> { }
+class ImmutableDictionary<K, V> : IReadOnlyDictionary<K, V> { static ImmutableDictionary<K, V> Empty;
+  ImmutableDictionary<K, V> Add(K key, V value); ImmutableDictionary<K, V> SetItem(K key, V value); }
+class ImmutableArray { static ImmutableArray<T> Create<T>(params T[] items); }
+class ImmutableList { static ImmutableList<T> Create<T>(params T[] items); }
 static class CollectionExtensions {
   static V GetValueOrDefault<K, V>(this IReadOnlyDictionary<K, V> map, K key,
   V otherwise = default); static Span<T> AsSpan<T>(this T[] items, params object[] a);

@@ -2,7 +2,9 @@
 interface IGrouping<out K, out T> : IEnumerable<T> { K Key; }
 interface ILookup<K, T> : IEnumerable<IGrouping<K, T>> { IEnumerable<T> this[K key] { get; } }
 interface IOrderedEnumerable<out T> : IEnumerable<T> { }
-interface IQueryable<out T> : IEnumerable<T> { }
+interface IQueryable : IEnumerable { }
+interface IQueryable<out T> : IEnumerable<T>, IQueryable { }
+interface IOrderedQueryable<out T> : IQueryable<T> { }
 static class Enumerable {
   static IEnumerable<T> Empty<T>();
   static IEnumerable<T> Repeat<T>(T item, int count);
@@ -95,8 +97,20 @@ static class Enumerable {
 static class Queryable {
   static IQueryable<T> Where<T>(this IQueryable<T> s, Expression<Func<T, bool>> test);
   static IQueryable<R> Select<T, R>(this IQueryable<T> s, Expression<Func<T, R>> select);
-  static IQueryable<T> OrderBy<T, K>(this IQueryable<T> s, Expression<Func<T, K>> key);
-  static IQueryable<T> OrderByDescending<T, K>(this IQueryable<T> s, Expression<Func<T, K>> key);
+  static IQueryable<R> SelectMany<T, R>(this IQueryable<T> s, Expression<Func<T, IEnumerable<R>>> f);
+  static IOrderedQueryable<T> OrderBy<T, K>(this IQueryable<T> s, Expression<Func<T, K>> key);
+  static IOrderedQueryable<T> OrderByDescending<T, K>(this IQueryable<T> s,
+  Expression<Func<T, K>> key);
+  static IOrderedQueryable<T> ThenBy<T, K>(this IQueryable<T> s, Expression<Func<T, K>> key);
+  static IOrderedQueryable<T> ThenByDescending<T, K>(this IQueryable<T> s,
+  Expression<Func<T, K>> key);
+  static IQueryable<IGrouping<K, T>> GroupBy<T, K>(this IQueryable<T> s, Expression<Func<T, K>> key);
+  static IQueryable<R> Join<T, U, K, R>(this IQueryable<T> s, IEnumerable<U> other,
+  Expression<Func<T, K>> a, Expression<Func<U, K>> b, Expression<Func<T, U, R>> join);
+  static IQueryable<T> Concat<T>(this IQueryable<T> s, IEnumerable<T> other);
+  static IQueryable<T> Union<T>(this IQueryable<T> s, IEnumerable<T> other);
+  static IQueryable<T> Distinct<T>(this IQueryable<T> s);
+  static IQueryable<T> OfType<T>(this IQueryable s);
   static IQueryable<T> Skip<T>(this IQueryable<T> s, int count);
   static IQueryable<T> Take<T>(this IQueryable<T> s, int count);
 }

@@ -12,6 +12,7 @@ class Attribute { }
 class EventArgs { static EventArgs Empty; }
 struct Range { }
 struct Nullable<T> { T Value; bool HasValue; T GetValueOrDefault(params object[] a); }
+class Nullable { static Type GetUnderlyingType(Type type); }
 class Lazy<T> { Lazy(Func<T> make, params object[] a); T Value; }
 class WeakReference<T> { bool TryGetTarget(out T target); }
 class AsyncLocal<T> { T Value; }
@@ -26,6 +27,7 @@ interface IConvertible { }
 interface IFormatProvider { object GetFormat(Type type); }
 interface IObserver<in T> { void OnNext(T value); void OnError(Exception e); void OnCompleted(); }
 interface IProgress<in T> { void Report(T value); }
+class Progress<T> : IProgress<T> { Progress(Action<T> handler); }
 class CultureInfo : IFormatProvider {
   static CultureInfo InvariantCulture, CurrentCulture, CurrentUICulture; string Name; }
 class FormattableString : IFormattable { }
@@ -114,9 +116,29 @@ struct DateTime : IComparable, IComparable<DateTime>, IFormattable {
   static TimeSpan operator -(DateTime a, DateTime b); }
 struct DateTimeOffset : IComparable, IFormattable { static DateTimeOffset Now, UtcNow;
   static implicit operator DateTimeOffset(DateTime time); }
-class MemberInfo { string Name; Type DeclaringType; }
-class Type : MemberInfo { string FullName; Type BaseType; }
-class PropertyInfo : MemberInfo { Type PropertyType; }
+class MemberInfo : ICustomAttributeProvider { string Name; Type DeclaringType; }
+class Type : MemberInfo { string FullName, Namespace; Type BaseType; Assembly Assembly;
+  Type[] GenericTypeArguments; Type[] GetGenericArguments(); Type[] GetInterfaces();
+  Type GetElementType(); Type GetGenericTypeDefinition(); Type MakeGenericType(params object[] a);
+  PropertyInfo GetProperty(params object[] a); PropertyInfo[] GetProperties(params object[] a);
+  FieldInfo GetField(params object[] a); FieldInfo[] GetFields(params object[] a);
+  MethodInfo GetMethod(params object[] a); MethodInfo[] GetMethods(params object[] a);
+  MemberInfo[] GetMembers(params object[] a); ConstructorInfo GetConstructor(params object[] a);
+  ConstructorInfo[] GetConstructors(params object[] a); }
+class TypeInfo : Type { Type AsType(); }
+class PropertyInfo : MemberInfo { Type PropertyType; MethodInfo GetMethod, SetMethod; }
+class FieldInfo : MemberInfo { Type FieldType; }
+class MethodBase : MemberInfo { ParameterInfo[] GetParameters(); }
+class MethodInfo : MethodBase { Type ReturnType; MethodInfo MakeGenericMethod(params object[] a); }
+class ConstructorInfo : MethodBase { }
+class ParameterInfo : ICustomAttributeProvider { string Name; Type ParameterType; }
+class Assembly : ICustomAttributeProvider { static Assembly GetExecutingAssembly();
+  static Assembly GetEntryAssembly(); IEnumerable<TypeInfo> DefinedTypes; Type[] GetTypes();
+  Type[] GetExportedTypes(); }
+interface ICustomAttributeProvider { }
+static class Reflecting { static TypeInfo GetTypeInfo(this Type type);
+  static T GetCustomAttribute<T>(this ICustomAttributeProvider p, params object[] a);
+  static IEnumerable<T> GetCustomAttributes<T>(this ICustomAttributeProvider p, params object[] a); }
 class Activator { static T CreateInstance<T>();
   static object CreateInstance(Type type, params object[] a); }
 class JsonSerializer { static T Deserialize<T>(params object[] a);
@@ -141,9 +163,22 @@ class TaskCanceledException : OperationCanceledException { }
 class TextWriter : IDisposable { }
 class StringWriter : TextWriter { }
 class StreamWriter : TextWriter { }
-class Stream : IDisposable { }
+class TextReader : IDisposable { }
+class StringReader : TextReader { }
+class StreamReader : TextReader { }
+class Encoding { static Encoding UTF8, ASCII, Unicode; byte[] GetBytes(object text);
+  string GetString(params object[] a); }
+class Stream : IDisposable, IAsyncDisposable { }
 class MemoryStream : Stream { }
 class FileStream : Stream { }
+class File { static FileStream OpenRead(string path); static FileStream Create(params object[] a);
+  static string ReadAllText(params object[] a); static string[] ReadAllLines(params object[] a);
+  static Task<string> ReadAllTextAsync(params object[] a); static byte[] ReadAllBytes(string path);
+  static IEnumerable<string> ReadLines(params object[] a); }
+class Path { static string Combine(params object[] a); static string Join(params object[] a);
+  static string GetFileName(string path); static string GetFileNameWithoutExtension(string path);
+  static string GetExtension(string path); static string GetDirectoryName(string path);
+  static string GetFullPath(params object[] a); static string GetRelativePath(string a, string b); }
 class Console { static TextWriter Out, Error; static string ReadLine(); }
 struct ValueTuple<T1, T2> { T1 Item1; T2 Item2; }
 struct ValueTuple<T1, T2, T3> { T1 Item1; T2 Item2; T3 Item3; }
@@ -153,6 +188,8 @@ struct ValueTuple<T1, T2, T3, T4, T5, T6> { T1 Item1; T2 Item2; T3 Item3; T4 Ite
   T6 Item6; }
 struct ValueTuple<T1, T2, T3, T4, T5, T6, T7> { T1 Item1; T2 Item2; T3 Item3; T4 Item4; T5 Item5;
   T6 Item6; T7 Item7; }
+class Tuple { static Tuple<T1> Create<T1>(T1 a); static Tuple<T1, T2> Create<T1, T2>(T1 a, T2 b); }
+class Tuple<T1> { T1 Item1; }
 class Tuple<T1, T2> { T1 Item1; T2 Item2; }
 class Tuple<T1, T2, T3> { T1 Item1; T2 Item2; T3 Item3; }
 class Tuple<T1, T2, T3, T4> { T1 Item1; T2 Item2; T3 Item3; T4 Item4; }
@@ -178,7 +215,7 @@ sealed class Expression<T> : LambdaExpression { T Compile(); }
 struct CancellationToken { static CancellationToken None; }
 class CancellationTokenSource : IDisposable { CancellationToken Token; }
 struct TaskAwaiter<T> { T GetResult(); }
-class Task { static Task CompletedTask; Task ConfigureAwait(bool b);
+class Task { static Task CompletedTask; AggregateException Exception; Task ConfigureAwait(bool b);
   static Task Delay(params object[] a); static Task<T> FromResult<T>(T result);
   static Task Run(Action work, CancellationToken c = default);
   static Task Run(Func<Task> work, CancellationToken c = default);
@@ -195,7 +232,18 @@ struct ValueTask { static ValueTask CompletedTask; ValueTask ConfigureAwait(bool
 struct ValueTask<T> { T Result; ValueTask<T> ConfigureAwait(bool b); Task<T> AsTask();
   TaskAwaiter<T> GetAwaiter(); }
 class TaskCompletionSource<T> { Task<T> Task; void SetResult(T result); }
-class Parallel { static void ForEach<T>(IEnumerable<T> items, Action<T> body); }
+class Parallel { static void ForEach<T>(IEnumerable<T> items, Action<T> body);
+  static void ForEach<T>(IEnumerable<T> items, ParallelOptions options, Action<T> body);
+  static Task ForEachAsync<T>(IEnumerable<T> items, Func<T, CancellationToken, ValueTask> body);
+  static Task ForEachAsync<T>(IEnumerable<T> items, object options,
+  Func<T, CancellationToken, ValueTask> body); }
+class Channel { static Channel<T> CreateBounded<T>(params object[] a);
+  static Channel<T> CreateUnbounded<T>(params object[] a); }
+class Channel<T> { ChannelReader<T> Reader; ChannelWriter<T> Writer; }
+class ChannelReader<T> { ValueTask<T> ReadAsync(params object[] a); bool TryRead(out T item);
+  IAsyncEnumerable<T> ReadAllAsync(params object[] a); }
+class ActivitySource : IDisposable { Activity StartActivity(params object[] a); }
+class Activity : IDisposable { static Activity Current; }
 class Math { static double PI, E; static T Abs<T>(T x); static T Min<T>(T a, T b);
   static T Max<T>(T a, T b); static double Sqrt(double x); static double Pow(double x, double y); }
 class Convert { static int ToInt32(params object[] a); static long ToInt64(params object[] a);
