@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from brevi.graph.expressions import SPREAD, Builtin, Call, Literal, Operation, Ref
 from brevi.graph.facts import Flag, Formal, Kind, Passing
-from brevi.graph.languages.java.names import METHOD
-from brevi.graph.languages.kotlin.names import OVERRIDE, TRAILING
+from brevi.graph.languages.java.names import ARRAY, METHOD
+from brevi.graph.languages.kotlin.names import ANY_ARGUMENTS, OVERRIDE, SUSPEND, TRAILING
 from brevi.graph.languages.kotlin.packages import closeness
 from brevi.graph.languages.kotlin.subtyping import Subtyping
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Fit
@@ -49,7 +49,10 @@ def assign(parameters: tuple[Formal, ...], call: Call) -> list[int]:
             index = count - 1 if is_free else -1
         elif label and label != SPREAD:
             index = next((i for i, each in enumerate(parameters) if each.name == label), -1)
-            position += index == position
+            if index < 0:
+                index = next((i for i, each in enumerate(parameters) if _takes_any(each)), -1)
+            else:
+                position += index == position
         elif position < count:
             is_rest = parameters[position].passing == Passing.REST
             index = position if is_rest or not label else -1
@@ -58,6 +61,10 @@ def assign(parameters: tuple[Formal, ...], call: Call) -> list[int]:
             index = -1
         taken.append(index)
     return taken
+
+
+def _takes_any(formal: Formal) -> bool:
+    return formal.name == ANY_ARGUMENTS
 
 
 def assign_in_java(parameters: tuple[Formal, ...], call: Call) -> list[int]:
@@ -98,6 +105,8 @@ class Candidates(Part):
             return None
         parameters = formals(function)
         is_java = unit.facts.language == "java"
+        if is_java and function.head.declaration.flags & SUSPEND:
+            parameters = (*parameters, Formal("continuation"))
         taken = assign_in_java(parameters, call) if is_java else assign(parameters, call)
         if -1 in taken:
             return None
@@ -112,15 +121,17 @@ class Candidates(Part):
         nullable = tuple([type(home.expressions[each]) is Operation for each in declared])
         worst = YES
         for position, wanted in enumerate(types):
-            is_array = parameters[taken[position]].passing == Passing.REST and (
-                call.labels and call.labels[position] not in ("", SPREAD)
-            )
-            if not is_array:
-                argument = self.evaluator.value(unit, call.arguments[position])
-                worst = min(worst, self._subtyping.fit(argument, wanted))
-                refuses = argument is NULL and not nullable[position] and _is_own(function)
-                if worst is NO or (refuses and self._is_class(home, declared[position])):
-                    return None
+            formal = parameters[taken[position]]
+            if _takes_any(formal):
+                continue
+            label = call.labels[position] if call.labels else ""
+            is_array = formal.passing == Passing.REST and label not in ("", SPREAD)
+            needed = self.evaluator.builtin(ARRAY, (wanted,)) if is_array else wanted
+            argument = self.evaluator.value(unit, call.arguments[position])
+            worst = min(worst, self._subtyping.fit(argument, needed))
+            refuses = argument is NULL and not nullable[position] and _is_own(function)
+            if worst is NO or (refuses and self._is_class(home, declared[position])):
+                return None
         if type(function) is Method:
             types.append(formal_type(function, function.head.declaration.parameters[0]))
         return Candidate(function, types, worst, nullable)
@@ -139,7 +150,7 @@ class Candidates(Part):
         above = self.evaluator.members.inherited((owner, declaration.name + METHOD, 1))
         for each in facets(above or UNKNOWN):
             theirs = each.head.declaration.parameters if isinstance(each, Function) else ()
-            if len(theirs) == len(declaration.parameters) and (
+            if [p.passing for p in theirs] == [p.passing for p in declaration.parameters] and (
                 theirs[index].optional or self._inherits_default((each.head, index))
             ):
                 return True

@@ -26,11 +26,20 @@ _LEXICON: Final = Lexicon(
 _PARENTHESES: Final = rb"\((?:[^()]++|\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\))*+\)"
 _ANGLES: Final = rb"<(?:[^<>{}]++|<(?:[^<>{}]++|<[^<>{}]*+>)*+>)*+>"
 _ANNOTATION: Final = re.compile(
-    rb'@(?<![\w"]@)(?:(\w++):\s*+)?(?:([\w.]++)(?:%b)?(%b)?|\[[^\]]*+\])\s*+'
+    rb'@(?<![\w"]@)(?:(\w++):\s*+)?([\w.]*+)(?:%b)?(%b|(?<!\w)\[[^\]]*+\])?\s*+'
     % (_ANGLES, _PARENTHESES)
+)
+CONTEXT: Final = "context"
+"""The name of the `Annotation` that stands for a declaration's context parameters."""
+_CONTEXT: Final = re.compile(
+    rb"(?<![^\n])[ \t]*+()(context)(%b)\s*+(?=(?:[a-z]++\s++)*?(?:fun|va[lr])\b)" % _PARENTHESES
 )
 _LAST_TYPE_ARGUMENT: Final = re.compile(rb"<(?<=\w<)(?:[\w.]++,\s*+)*+([\w.]++)>(?= *+[({])")
 _TYPE_BEING_DECLARED: Final = re.compile(rb"\b(?:class|interface)\s+\w+\Z")
+_CONSTRUCTOR_BELOW: Final = re.compile(
+    rb"class (?<!::class )\s*+\w++(?:%b)?(?=[ \ta-z]*+\n)(\s++(?:[a-z]++\s++)*?constructor\s*+\()"
+    % _ANGLES
+)
 _BRACE: Final = re.compile(rb"[{}]")
 
 
@@ -46,42 +55,56 @@ def simplify(source: bytes) -> tuple[bytes, dict[int, list[Annotation]]]:
 
     An annotated declaration may be read as an expression, and `f<T>(x)` as two comparisons. So
     that becomes `f<*>(x)`, and the type's name is read from the text as it was written.
+    A primary constructor below its class's name may be read as a member of the class around it.
     """
-    if b"@" not in source and not _LAST_TYPE_ARGUMENT.search(source):
+    has_context = b"context(" in source
+    is_plain = not has_context and b"@" not in source and b"constructor" not in source
+    if is_plain and not _LAST_TYPE_ARGUMENT.search(source):
         return source, {}
     draft = Draft(source, _LEXICON)
     annotations: dict[int, list[Annotation]] = {}
-    for found in list(_ANNOTATION.finditer(draft.mask)):
+    marks = [(each.start(), each) for each in _ANNOTATION.finditer(draft.mask)]
+    for _, found in marks:
+        draft.apply(draft.blank(*found.span()))
+    for found in list(_CONTEXT.finditer(draft.mask)) if has_context else ():
+        marks.append((found.start(2), found))
+        draft.apply(draft.blank(*found.span()))
+    for start, found in sorted(marks, key=lambda mark: mark[0]):
         target, name, arguments = [
             source[found.start(group) : found.end(group)].decode("utf-8", "replace")
             for group in (1, 2, 3)
         ]
-        run = annotations[found.end()] = annotations.pop(found.start(), [])
-        run.append(Annotation(found.start(), target, name, arguments))
-        draft.apply(draft.blank(*found.span()))
+        run = annotations[found.end()] = annotations.pop(start, [])
+        run.append(Annotation(start, target, name, arguments))
     for found in list(_LAST_TYPE_ARGUMENT.finditer(draft.mask)):
         if not _TYPE_BEING_DECLARED.search(draft.mask, max(0, found.start() - 120), found.start()):
             draft.apply(Edit(found.start(1), b"*".ljust(len(found[1]))))
+    for found in list(_CONSTRUCTOR_BELOW.finditer(draft.mask)):
+        draft.apply(Edit(found.start(1), b"(" + draft.blank(*found.span(1)).text[:-1]))
     return bytes(draft.text), annotations
 
 
 def _repair(draft: Draft) -> None:
     _plain_literals(draft)
-    # Context parameters, the guard of a `when` branch, a comma that ends an index, and `[]`.
-    draft.rewrite(rb"^[ \t]*+(context%b)(?=\s*+(?:[a-z]++\s++)*?(?:fun|va[lr])\b)" % _PARENTHESES)
-    draft.rewrite(rb"^[ \t]*+(?:!?is [\w.<>*?, ]+?|else)( if\b[^{}\n]*?)->")
-    draft.rewrite(rb": (context\([\w., ]++\)) [(\w]")
-    draft.rewrite(rb"(,)\s*+\]")
+    # The guard of a `when` branch becomes a second condition, which `_when` tells from one.
+    draft.rewrite(rb"^[ \t]*+!?is [\w.<>*?, ]+? (if)\b", b",")
+    draft.rewrite(rb"^[ \t]*+else( if\b[^{}\n]*?)->")
+    # The context of a function type, a comma that ends an index or type parameters, and `[]`.
+    draft.rewrite(rb"(?:[:=]|\bsuspend)\s++(context\([\w.,<>*? ]++\)) [(\w]")
+    draft.rewrite(rb"(,)\s*+[\]>]")
     draft.rewrite(rb"= (\[\])", b"0")
-    # The scanner knows only some of the modifiers that may carry on a class's heading.
-    draft.rewrite(rb"^[ \t]*+(?:(?:public|internal|protected) )?(actual) constructor\b")
     draft.rewrite(rb"\b(suspend) \(\(")
+    # An explicit backing field becomes the initializer.
+    draft.rewrite(rb"\bval \w++: [^\n={]++\n\s*+(field) =")
     # Soft keywords as names. A call of `get` or `set` after a variable is taken for its accessor.
     draft.disguise(rb"^[ \t]*+(get)\b(?!\s*+\(\s*+\)\s*+[:={])(?= *+[({<.])")
     draft.disguise(rb"^[ \t]*+(set)\b(?!\s*+\(\s*+\w++\s*+(?::[^=\n]*)?\)\s*+[={])(?= *+[({<.\[])")
+    draft.disguise(rb"^[ \t]*+([gs]et|where)(?= [-+]?= |\?\.|!!)")
+    draft.disguise(rb"^[ \t]*+(where)(?= *+[({.])")
+    draft.disguise(rb"[})] ([gs]et) [\w\"]")
     draft.disguise(
         rb"\b(override|enum|open|final|data|value|inner|operator|annotation|sealed|actual|expect"
-        rb"|internal|external|const|inline|infix|public|private)\b(?=[(,.)]| [={])"
+        rb"|internal|external|const|inline|infix|public|private)\b(?=[(,.):]| [={]|\s*+\})"
     )
     draft.disguise(rb"\b(dynamic|suspend(?= \{))\b")
     # A line that starts with such a name is joined to the one before, as if by `in` or `is`.
@@ -114,7 +137,8 @@ def _end_members(draft: Draft) -> None:
     bodies = {
         found.end() - 1
         for found in draft.find(
-            rb"(?<!::)\b(?:class|interface|object)\b(?:[^{}()\n]++|%b)*+\{" % _PARENTHESES
+            rb"(?<!::)\b(?:class|interface|object)\b(?:[^{}()\n]++|%b)*+\{|\{(?= override )"
+            % _PARENTHESES
         )
     }
     opened: list[int] = []

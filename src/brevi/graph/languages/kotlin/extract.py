@@ -9,15 +9,18 @@ from brevi.graph.expressions import NOTHING, Import, Named, Operation, Ref, This
 from brevi.graph.facts import Declaration, Facts, Flag, Formal, Kind, Use
 from brevi.graph.languages.java.names import ARRAY, CONSTRUCTOR, METHOD, TYPE, type_key
 from brevi.graph.languages.kotlin.expressions import SCOPE
-from brevi.graph.languages.kotlin.members import Members, quoted_name
+from brevi.graph.languages.kotlin.members import Members
 from brevi.graph.languages.kotlin.names import (
     ACTUAL,
     COMPANION,
     EXPECT,
+    MULTIFILE,
     OBJECT,
+    facade_key,
     import_key,
     platforms_key,
 )
+from brevi.graph.languages.kotlin.publishing import is_marked, jvm_name
 from brevi.graph.languages.kotlin.types import child
 from brevi.graph.languages.lowering import handles, has_token, parts
 
@@ -48,14 +51,15 @@ class Kotlin(Members):
 
     def _facade(self) -> None:
         stem = re.sub(r"\W", "_", self.declarations[0].name.rpartition(".")[0])
-        name = stem[:1].upper() + stem[1:] + "Kt"
-        for annotation in next(iter(self.annotations.values()), []):
-            if (annotation.target, annotation.name) == ("file", "JvmName"):
-                name = quoted_name(annotation)
+        marks = [each for run in self.annotations.values() for each in run if each.target == "file"]
+        name = jvm_name(marks) or stem[:1].upper() + stem[1:] + "Kt"
         if name + TYPE not in self.exports:
             index = self.declare(Kind.CLASS, name)
             self.declarations[index].members = self.facade
             self._publish_type(index)
+            if is_marked(marks, "JvmMultifileClass"):
+                self.declarations[index].flags = MULTIFILE
+                self.offer(facade_key(self.namespace, name), index)
 
     # The heading
 
@@ -127,6 +131,8 @@ class Kotlin(Members):
             declaration.flags |= Flag.STATIC | (outer.flags & EXPECT)
         if declaration.flags & (EXPECT | ACTUAL):
             self.offer(platforms_key(self.namespace, declaration.qualified), index)
+        if is_marked(self.annotations_of(node), "JvmRecord"):
+            self.records.add(index)
         instance = self.ref(Named(self.declared(index)))
         if node.type != "class_declaration":
             declaration.flags |= OBJECT

@@ -5,54 +5,44 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, ClassOf, Ref, Super, This
+from brevi.graph.expressions import NOTHING, ClassOf, Named, Ref, Super, This
 from brevi.graph.facts import Declaration, Flag, Formal, Kind, Passing, Site, Use
 from brevi.graph.languages.java.names import ARRAY, CONSTRUCTOR, METHOD, primitive
-from brevi.graph.languages.kotlin.dialect import DIALECT, Annotation, simplify
+from brevi.graph.languages.kotlin.dialect import CONTEXT
 from brevi.graph.languages.kotlin.names import (
     ACTUAL,
+    ANY_ARGUMENTS,
     EXPECT,
     EXTENSION,
     NULLABLE,
     OVERRIDE,
-    top_level_key,
+    SUSPEND,
 )
-from brevi.graph.languages.kotlin.statements import Statements
+from brevi.graph.languages.kotlin.publishing import Publishing
 from brevi.graph.languages.kotlin.types import TYPES, child
-from brevi.graph.languages.lowering import handles, has_token, parts
+from brevi.graph.languages.lowering import handles, parts
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 _HIDDEN: Final = re.compile(r"[.=]\s*HIDDEN\s*[,)]")
+_NAMED: Final = re.compile(r"(\w+)\s*:\s*([\w.]+)")
 _MODIFIERS: Final = {
     "abstract": Flag.ABSTRACT,
     "private": Flag.PRIVATE,
     "expect": EXPECT,
     "actual": ACTUAL,
     "override": OVERRIDE,
+    "suspend": SUSPEND,
 }
 
 
-class Members(Statements):
-    def __init__(self, path: str, source: bytes) -> None:
-        simplified, annotations = simplify(source)
-        super().__init__(path, simplified, DIALECT)
-        self.written = source
-        self.annotations = annotations
-        self.facade: dict[str, Ref] = {}
-        """The members of the class in which Java finds what is outside any."""
-        self.host: dict[str, Ref] | None = None
-        """Those of the class whose companion is being written."""
-
+class Members(Publishing):
     # Declarations
 
     def modifiers(self, node: Node) -> list[str]:
         first = node.named_child(0) if node.named_child_count else None
         return self.text(first).split() if first and first.type == "modifiers" else []
-
-    def annotations_of(self, node: Node) -> list[Annotation]:
-        return self.annotations.get(node.start_byte, [])
 
     def _is_hidden(self, node: Node) -> bool:
         """Whether a declaration is kept only for code that was compiled earlier."""
@@ -77,24 +67,11 @@ class Members(Statements):
         declaration.start_line, declaration.doc = line, self.comment_above(start)
         return index
 
-    def publish(self, key: str, ref: Ref) -> None:
-        """Make a member of the class or the file."""
-        members = self.declarations[self.klass].members
-        if members is not None:
-            self.overload(members, key, ref)
-        if not self.klass:
-            self.provides.append(top_level_key(self.namespace, key))
-
-    def _for_java(self, key: str, ref: Ref, node: Node, *, is_published: bool) -> None:
-        marks = {each.name: each for each in self.annotations_of(node) if each.target != "set"}
-        if "JvmName" in marks and key.endswith(METHOD) and not key.startswith("set"):
-            key, is_published = quoted_name(marks["JvmName"]) + METHOD, False
-        if not self.klass:
-            self.overload(self.facade, key, ref)
-        elif not is_published:
-            self.publish(key, ref)
-        if self.host is not None and ("JvmStatic" in marks or not key.endswith(METHOD)):
-            self.overload(self.host, key, ref)
+    def _context_parameters(self, node: Node) -> None:
+        """The grammar lacks them, so they are read as text, without their type arguments."""
+        for each in self.annotations_of(node):
+            for name, type_ in _NAMED.findall(each.arguments) if each.name == CONTEXT else ():
+                self.bind(name, self.stated(self.ref(Named(self.type_name(type_.split("."))))))
 
     def _receiver(self, node: Node, declaration: Declaration) -> None:
         """Bind the receiver of an extension, whose type stands before a dot."""
@@ -112,6 +89,8 @@ class Members(Statements):
 
     def parameter(self, node: Node, default: Node | None, *, is_variadic: bool) -> Formal:
         name, type_ = self.word(child(node, "identifier") or node), self.type_in(node)
+        if name == "others" and self.path.startswith("<standard>"):
+            name = ANY_ARGUMENTS
         self.expect(self.lower(default), type_)
         self.bind(name, self.stated(self.builtin(ARRAY, type_) if is_variadic else type_))
         if child(node, "nullable_type"):
@@ -149,7 +128,7 @@ class Members(Statements):
             self.bind(key, self.both(self.locals.get(key, NOTHING), ref))
         elif not self._is_hidden(node):
             self.publish(key, ref)
-            self._for_java(key, ref, node, is_published=True)
+            self.function_for_java(key, ref, node)
         if body is None and self.declarations[self.klass].kind == Kind.INTERFACE:
             declaration.flags |= Flag.ABSTRACT
         self._callable(index, node, body)
@@ -166,6 +145,7 @@ class Members(Statements):
         declaration = self.declarations[index]
         place, mark = self.enter(index), self.open()
         declaration.type_parameters = self.type_parameters(node)
+        self._context_parameters(node)
         self._receiver(node, declaration)
         declaration.parameters += self._parameters(node)
         written = [each for each in node.children if each.type in TYPES or each.type == ":"]
@@ -227,6 +207,7 @@ class Members(Statements):
         declaration = self.declarations[index]
         place, mark = self.enter(index), self.open()
         declaration.type_parameters = self.type_parameters(node)
+        self._context_parameters(node)
         self._receiver(node, declaration)
         type_ = self.type_in(variable)
         if not type_:
@@ -264,20 +245,5 @@ class Members(Statements):
         declaration, ref = self.declarations[index], self.declared(index)
         name, receiver = declaration.name, declaration.parameters
         self.publish(name + EXTENSION if receiver else name, ref)
-        if declaration.flags & Flag.PRIVATE:
-            return
-        if not receiver:
-            self._for_java(name, ref, node, is_published=True)
-        is_flag = name.startswith("is") and name[2:3].isupper()
-        stem = name[2:] if is_flag else name[:1].upper() + name[1:]
-        accessors = [(name if is_flag else "get" + stem, declaration.type, receiver)]
-        if has_token(node, "var"):
-            accessors.append(("set" + stem, NOTHING, (*receiver, Formal("", declaration.type))))
-        for called, type_, formals in accessors:
-            self.declarations.append(Declaration(Kind.METHOD, called, index, type_, 0, formals))
-            accessor = self.declared(len(self.declarations) - 1)
-            self._for_java(called + METHOD, accessor, node, is_published=False)
-
-
-def quoted_name(annotation: Annotation) -> str:
-    return annotation.arguments.partition('"')[2].partition('"')[0]
+        if not declaration.flags & Flag.PRIVATE:
+            self.property_for_java(index, node)

@@ -12,6 +12,9 @@ COMPANION: Final = "<companion>"
 TRAILING: Final = "{"
 """The label of a lambda that follows the parentheses."""
 
+ANY_ARGUMENTS: Final = "..."
+"""The name of a library's parameter that stands for those left out of its description."""
+
 NULLABLE: Final = "nullable"
 """The `Operation` around the type of a parameter that takes null."""
 
@@ -19,6 +22,8 @@ FUNCTION: Final = "Function"
 RECEIVER_FUNCTION: Final = "Receiver"
 """These two, followed by the number of parameters, name the interfaces of function types."""
 
+SUSPEND: Final = 1 << 25
+MULTIFILE: Final = 1 << 26
 OBJECT: Final = 1 << 27
 EXPECT: Final = 1 << 28
 ACTUAL: Final = 1 << 29
@@ -39,3 +44,8 @@ def top_level_key(package: str, member: str) -> str:
 def platforms_key(package: str, qualified: str) -> str:
     """Offered for an `expect` class and for each `actual` one."""
     return f"kotlin platforms {package}.{qualified}"
+
+
+def facade_key(package: str, name: str) -> str:
+    """Offered for each part of a class that `@JvmMultifileClass` makes of several files."""
+    return f"kotlin facade {package}.{name}"

@@ -63,6 +63,8 @@ class Level(NamedTuple):
     members: tuple[Value, ...]
     is_imported: bool = False
     """Whether the file asks for them by name."""
+    is_contested: bool = False
+    """Whether the file finds anything else under that name."""
 
 
 @lru_cache(maxsize=1 << 14)
@@ -112,9 +114,10 @@ class Packages(Part):
         default = self.top_level((unit, "kotlin", name))
         if suffix == TYPE and not default:
             default = self.top_level((unit, "java.lang", name))
+        beside = self.top_level((unit, unit.facts.namespace, name))
         levels = (
-            Level(tuple(named), True),
-            Level(self.top_level((unit, unit.facts.namespace, name))),
+            Level(tuple(named), True, bool(beside or starred or default)),
+            Level(beside),
             Level(tuple(dict.fromkeys(starred))),
             Level(default),
         )

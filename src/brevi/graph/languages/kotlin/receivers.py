@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.java.names import METHOD, TYPE
+from brevi.graph.languages.kotlin.android import descends
 from brevi.graph.languages.kotlin.candidates import is_extension
 from brevi.graph.languages.kotlin.packages import Level, is_available
 from brevi.graph.languages.kotlin.subtyping import Subtyping
@@ -13,6 +15,7 @@ from brevi.graph.resolve.assignability import MAYBE, YES
 from brevi.graph.resolve.inference import Goal
 from brevi.graph.resolve.part import Part, remembered
 from brevi.graph.resolve.values import (
+    EXTERNAL,
     UNKNOWN,
     Above,
     Alias,
@@ -30,6 +33,7 @@ from brevi.graph.resolve.values import (
 if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
 
+_FIRST_WORD: Final = re.compile(r"^[a-z]+")
 _REPLACED: Final = frozenset({"split()", "replace()", "toArray()"})
 """Methods of the JDK that Kotlin hides behind extensions of its own."""
 
@@ -79,7 +83,8 @@ class Receivers(Part):
                 return each
         if type(receiver) is Class:
             return self.nested(receiver, name)
-        for getter in ("get" + name[:1].upper() + name[1:], name):
+        capitals = _FIRST_WORD.sub(lambda found: found[0].upper(), name)  # `url` for `getURL`
+        for getter in dict.fromkeys(("get" + name[:1].upper() + name[1:], "get" + capitals, name)):
             for each in self._declared(receiver, getter + METHOD):
                 if isinstance(each, Function) and _is_getter(each.head, name):
                     return self.values.make(Alias, each.head, each.parts)
@@ -122,8 +127,16 @@ class Receivers(Part):
         receiver, wanted = concrete(receiver), concrete(wanted)
         if self.evaluator.narrowing.is_a(receiver, wanted):
             return True
-        is_named = type(receiver) is Instance or (type(receiver) is External and receiver.head)
-        return bool(is_named) and level.is_imported and type(wanted) is External
+        if type(wanted) is not External:
+            return False
+        if type(receiver) is Instance:
+            bases = self.evaluator.hierarchy.lineage(receiver.head).foreign
+        elif type(receiver) is External and receiver.head:
+            bases = [receiver]
+        else:
+            return level.is_imported and EXTERNAL not in level.members and not level.is_contested
+        names = [each.head for each in bases if type(each) is External]
+        return level.is_imported or any([descends(each, wanted.head) for each in names])
 
     def _receiver_type(self, extension: Value) -> Value:
         symbol: Symbol = extension.head

@@ -17,7 +17,10 @@ from brevi.graph.languages.kotlin.names import (
     EXPECT,
     EXTENSION,
     FUNCTION,
+    MULTIFILE,
     NULLABLE,
+    SUSPEND,
+    facade_key,
     platforms_key,
 )
 from brevi.graph.languages.kotlin.packages import Packages
@@ -34,6 +37,7 @@ from brevi.graph.resolve.values import (
     Constant,
     Function,
     Instance,
+    Module,
     Symbol,
     Tuple,
     Unit,
@@ -78,8 +82,13 @@ class KotlinRules(JavaRules):
 
     def free(self, unit: Unit, name: Free) -> Value:
         if not _is_kotlin(unit):
-            return super().free(unit, name)
+            found = super().free(unit, name)
+            return self._facade_in_reach(unit, name.name) if found is UNKNOWN else found
         return self._tower.free(unit, name) if name.context else self._tower.find_type(unit, name)
+
+    def module_member(self, module: Value, name: str) -> Value | None:
+        found = super().module_member(module, name)
+        return self._facade(module.head[0], name) if found is UNKNOWN else found
 
     def member_in_context(self, unit: Unit, member: Member) -> Value:
         return self._tower.member(unit, member)
@@ -93,13 +102,28 @@ class KotlinRules(JavaRules):
         found = self.own_member(unit.symbol(0), name + TYPE) if unit else None
         return found.parts[0].head if type(found) is Class else None
 
+    # The files that share a `@JvmName` are one class, which to Java's rules is ambiguous
+
+    def _facade(self, package: str, name: str) -> Value:
+        parts = self.files.offered(facade_key(package, name.removesuffix(TYPE)))
+        return self.evaluator.declared(parts[0]) if parts else UNKNOWN
+
+    def _facade_in_reach(self, unit: Unit, name: str) -> Value:
+        starred = self.evaluator.each(unit, tuple(unit.facts.wildcards))
+        packages = [unit.facts.namespace, *[e.head[0] for e in starred if type(e) is Module]]
+        found = [self._facade(each, name) for each in packages if name[:1].isupper()]
+        return next((each for each in found if each is not UNKNOWN), UNKNOWN)
+
     # An `expect` class and its `actual` ones are one type
 
     def whole(self, fragment: Symbol) -> Symbol:
         return self._platforms(fragment)[0] if fragment.declaration.flags & ACTUAL else fragment
 
     def fragments(self, whole: Symbol) -> Sequence[Symbol]:
-        return self._platforms(whole) if whole.declaration.flags & EXPECT else (whole,)
+        declaration = whole.declaration
+        if declaration.flags & MULTIFILE:
+            return self.files.offered(facade_key(whole.unit.facts.namespace, declaration.name))
+        return self._platforms(whole) if declaration.flags & EXPECT else (whole,)
 
     @remembered(())
     def _platforms(self, symbol: Symbol) -> tuple[Symbol, ...]:
@@ -118,7 +142,7 @@ class KotlinRules(JavaRules):
 
     def own_member(self, symbol: Symbol, name: str) -> Value | None:
         declaration = symbol.declaration
-        if declaration.flags & EXPECT and declaration.kind in Kind.CLASSES:
+        if declaration.flags & (EXPECT | MULTIFILE) and declaration.kind in Kind.CLASSES:
             return self.evaluator.fragments.member(symbol, name)
         return super().own_member(symbol, name)
 
@@ -139,7 +163,7 @@ class KotlinRules(JavaRules):
         if _is_kotlin(unit):
             if len(signatures) == 1:
                 return list(signatures)
-        elif not any([_has_defaults(each) for each in signatures]):
+        elif not any([_differs_in_java(each) for each in signatures]):
             return None
         return self._candidates.best(signatures, unit, call)
 
@@ -222,9 +246,11 @@ class KotlinRules(JavaRules):
         return found[0] if len(set(found)) == 1 else UNKNOWN
 
 
-def _has_defaults(function: Function) -> bool:
-    parameters = function.head.declaration.parameters
-    return any([each.optional and each.passing != Passing.REST for each in parameters])
+def _differs_in_java(function: Function) -> bool:
+    """Whether Java passes it other arguments than it declares."""
+    declaration = function.head.declaration
+    defaults = [each.optional and each.passing != Passing.REST for each in declaration.parameters]
+    return any(defaults) or bool(declaration.flags & SUSPEND)
 
 
 def _has_inner_default(parameters: tuple[Formal, ...]) -> bool:

@@ -186,13 +186,21 @@ class Statements(Expressions):
                     self.variable(subject, value)
                     subject = subject.children[0]
             elif children:
-                for test in children[:-1]:
-                    self.lower(test)
-                test = children[0] if len(children) == 2 else each
-                values.append(self._given(_branch_casts(subject, test, True), children[-1]))
-                self._assume(_branch_casts(subject, test, False))
+                values.append(self._when_branch(subject, each, children))
         self.close(mark)
         return self.one_of(values)
+
+    def _when_branch(self, subject: Node | None, branch: Node, children: list[Node]) -> Ref:
+        *tests, body = children
+        if len(tests) == 2 and b"if" in self.written[tests[0].end_byte : tests[1].start_byte]:
+            known = _branch_casts(subject, tests[0], True)
+            self._given(known, tests[1])
+            return self._given(known + casts(tests[1], True), body)
+        self.statements(tests)
+        test = tests[0] if len(tests) == 1 else branch
+        value = self._given(_branch_casts(subject, test, True), body)
+        self._assume(_branch_casts(subject, test, False))
+        return value
 
     @handles("try_expression")
     def _try(self, node: Node) -> Ref:

@@ -133,6 +133,8 @@ class Tower(Part):
         for level in levels((place.unit, name)):
             if found := self._invoke(place, level.members[0]):
                 return found
+        if UNKNOWN in place.receivers and local is None and functions and functions[0].is_imported:
+            return self._pick(place, self._receivers.bind(UNKNOWN, functions[0])) or cls or UNKNOWN
         if local is not None or UNKNOWN in place.receivers or place.call is None:
             return cls or UNKNOWN
         return cls or (self.values.make(External, name) if name[:1].isupper() else EXTERNAL_MEMBER)

@@ -1,6 +1,7 @@
 // The part of the standard library that decides where a project's calls go: what hands a project's
 // objects on, and what gives a lambda its receiver or its parameters. The file stands for all the
 // packages that are imported by default. Types that are Java's, such as List, are described there.
+// Here and in the other descriptions, `vararg others` takes any arguments, named ones too.
 package kotlin
 
 // Function types, without and with a receiver.
@@ -211,28 +212,28 @@ fun String.encodeToByteArray(): ByteArray
 fun ByteArray.decodeToString(): String
 fun ByteArray.inputStream(): java.io.InputStream
 fun String.byteInputStream(charset: Any = 0): java.io.InputStream
-fun String.trimIndent(vararg how: Any): String
-fun String.trimMargin(vararg how: Any): String
-fun String.trimStart(vararg how: Any): String
-fun String.trimEnd(vararg how: Any): String
-fun String.lowercase(vararg how: Any): String
-fun String.uppercase(vararg how: Any): String
-fun String.replace(vararg how: Any): String
-fun String.removePrefix(vararg how: Any): String
-fun String.removeSuffix(vararg how: Any): String
-fun String.removeSurrounding(vararg how: Any): String
-fun String.substringAfter(vararg how: Any): String
-fun String.substringAfterLast(vararg how: Any): String
-fun String.substringBefore(vararg how: Any): String
-fun String.substringBeforeLast(vararg how: Any): String
-fun String.take(vararg how: Any): String
-fun String.takeLast(vararg how: Any): String
-fun String.drop(vararg how: Any): String
-fun String.dropLast(vararg how: Any): String
-fun String.padStart(vararg how: Any): String
-fun String.padEnd(vararg how: Any): String
-fun String.format(vararg how: Any): String
-fun String.orEmpty(vararg how: Any): String
+fun String.trimIndent(vararg others: Any): String
+fun String.trimMargin(vararg others: Any): String
+fun String.trimStart(vararg others: Any): String
+fun String.trimEnd(vararg others: Any): String
+fun String.lowercase(vararg others: Any): String
+fun String.uppercase(vararg others: Any): String
+fun String.replace(vararg others: Any): String
+fun String.removePrefix(vararg others: Any): String
+fun String.removeSuffix(vararg others: Any): String
+fun String.removeSurrounding(vararg others: Any): String
+fun String.substringAfter(vararg others: Any): String
+fun String.substringAfterLast(vararg others: Any): String
+fun String.substringBefore(vararg others: Any): String
+fun String.substringBeforeLast(vararg others: Any): String
+fun String.take(vararg others: Any): String
+fun String.takeLast(vararg others: Any): String
+fun String.drop(vararg others: Any): String
+fun String.dropLast(vararg others: Any): String
+fun String.padStart(vararg others: Any): String
+fun String.padEnd(vararg others: Any): String
+fun String.format(vararg others: Any): String
+fun String.orEmpty(vararg others: Any): String
 fun CharSequence.isNotEmpty(): Boolean
 fun CharSequence.isNotBlank(): Boolean
 fun CharSequence.isNullOrEmpty(): Boolean
@@ -270,7 +271,11 @@ fun <T> generateSequence(seed: T, next: (T) -> T): Sequence<T>
 fun <T> generateSequence(next: () -> T): Sequence<T>
 abstract class SequenceScope<T>
 fun <T> sequence(block: SequenceScope<T>.() -> Unit): Sequence<T>
+fun <T> compareBy(vararg selectors: (T) -> Any): Comparator<T>
 fun <T> compareBy(selector: (T) -> Any): Comparator<T>
+fun <T> compareByDescending(selector: (T) -> Any): Comparator<T>
+fun <T> Comparator<T>.thenBy(selector: (T) -> Any): Comparator<T>
+fun <T> Comparator<T>.thenByDescending(selector: (T) -> Any): Comparator<T>
 
 // Using them. A sequence has the same operations, and an array is given them by the rules.
 interface Sequence<T> : Iterable<T>
@@ -336,6 +341,34 @@ fun <T> Iterable<T>.plus(other: Any): List<T>
 fun <T> Iterable<T>.plusAssign(item: T)
 fun <T> Iterable<T>.minus(other: Any): List<T>
 fun <T> Set<T>.plus(other: Any): Set<T>
+fun <T> Set<T>.minus(other: Any): Set<T>
+fun <T> Set<T>.orEmpty(): Set<T>
+fun <T> Iterable<T>.union(other: Any): Set<T>
+fun <T> Iterable<T>.intersect(other: Any): Set<T>
+fun <T> Iterable<T>.subtract(other: Any): Set<T>
+fun <T> Iterable<T>.maxWith(order: Comparator<T>): T
+fun <T> Iterable<T>.maxWithOrNull(order: Comparator<T>): T
+fun <T> Iterable<T>.minWith(order: Comparator<T>): T
+fun <T> Iterable<T>.minWithOrNull(order: Comparator<T>): T
+fun <T> Iterable<T>.sortWith(order: Comparator<T>)
+fun <T> Iterable<T>.randomOrNull(): T
+fun <T> Iterable<T>.sortedDescending(): List<T>
+fun <T> Iterable<T>.slice(indices: Any): List<T>
+fun <T> Iterable<T>.windowed(vararg others: Any): List<List<T>>
+fun <T> Iterable<T>.groupingBy(key: (T) -> Any)
+fun <T> Iterable<T>.onEachIndexed(action: (Int, T) -> Unit): List<T>
+fun <T, C> Iterable<T>.joinTo(buffer: C, vararg others: Any, transform: (T) -> Any = {}): C
+fun <T, C> Iterable<T>.flatMapTo(destination: C, transform: (T) -> Any): C
+fun <T, C> Iterable<T>.mapNotNullTo(destination: C, transform: (T) -> Any): C
+fun <T, C> Iterable<T>.filterTo(destination: C, transform: (T) -> Any): C
+fun <T, C> Iterable<T>.associateByTo(destination: C, transform: (T) -> Any): C
+fun <T, C> Iterable<T>.associateTo(destination: C, transform: (T) -> Any): C
+fun <T, R> Iterable<T>.foldIndexed(initial: R, operation: (Int, R, T) -> R): R
+fun <T, R> Iterable<T>.foldRight(initial: R, operation: (T, R) -> R): R
+fun <T, R> Iterable<T>.runningFold(initial: R, operation: (R, T) -> R): List<R>
+fun <T, R> Iterable<T>.flatMapIndexed(transform: (Int, T) -> Iterable<R>): List<R>
+fun <T, R, V> Iterable<T>.zip(other: Iterable<R>, transform: (T, R) -> V): List<V>
+fun <T, K, V> Iterable<T>.associateBy(key: (T) -> K, value: (T) -> V): Map<K, V>
 fun <T> Array<T>.plus(other: Any): Array<T>
 fun <T> Iterable<T>.partition(predicate: (T) -> Boolean): Pair<List<T>, List<T>>
 fun <T> Iterable<T>.reduce(operation: (T, T) -> T): T
@@ -442,3 +475,10 @@ fun <K, V, R> Map<K, V>.mapNotNull(transform: (Map.Entry<K, V>) -> R): List<R>
 fun <K, V, R> Map<K, V>.flatMap(transform: (Map.Entry<K, V>) -> Iterable<R>): List<R>
 fun <K, V, R> Map<K, V>.mapValues(transform: (Map.Entry<K, V>) -> R): Map<K, R>
 fun <K, V, R> Map<K, V>.mapKeys(transform: (Map.Entry<K, V>) -> R): Map<R, V>
+fun <K, V> Map<K, V>.minus(other: Any): Map<K, V>
+fun <K, V> Map<K, V>.count(predicate: (Map.Entry<K, V>) -> Boolean = {}): Int
+fun <K, V> Map<K, V>.onEach(action: (Map.Entry<K, V>) -> Unit): Map<K, V>
+fun <K, V> Map<K, V>.maxBy(selector: (Map.Entry<K, V>) -> Any): Map.Entry<K, V>
+fun <K, V> Map<K, V>.maxByOrNull(selector: (Map.Entry<K, V>) -> Any): Map.Entry<K, V>
+fun <K, V> Map<K, V>.minBy(selector: (Map.Entry<K, V>) -> Any): Map.Entry<K, V>
+fun <K, V> Map<K, V>.minByOrNull(selector: (Map.Entry<K, V>) -> Any): Map.Entry<K, V>

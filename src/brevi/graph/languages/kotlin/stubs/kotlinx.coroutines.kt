@@ -26,3 +26,4 @@ fun <T> withTimeout(time: Any, block: CoroutineScope.() -> T): T
 fun <T> withTimeoutOrNull(time: Any, block: CoroutineScope.() -> T): T
 fun <T> coroutineScope(block: CoroutineScope.() -> T): T
 fun <T> supervisorScope(block: CoroutineScope.() -> T): T
+fun <T> suspendCancellableCoroutine(block: (kotlinx.coroutines.CancellableContinuation<T>) -> Unit): T

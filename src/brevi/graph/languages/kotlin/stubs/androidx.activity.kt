@@ -1,0 +1,3 @@
+package androidx.activity
+
+fun <T> viewModels(vararg others: Any, factoryProducer: () -> Any = {}): Lazy<T>

@@ -1,0 +1,3 @@
+package androidx.compose.runtime.saveable
+
+fun <T> rememberSaveable(vararg others: Any, init: () -> T): T

@@ -1,0 +1,3 @@
+package kotlin.concurrent
+
+fun <T> Any.withLock(action: () -> T): T

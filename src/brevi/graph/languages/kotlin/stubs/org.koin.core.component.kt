@@ -1,0 +1,3 @@
+package org.koin.core.component
+
+fun <T> inject(vararg others: Any, parameters: () -> Any = {}): Lazy<T>
