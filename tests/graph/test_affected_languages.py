@@ -205,6 +205,29 @@ def test_an_edit_reaches_a_test_through(project, way):
     assert not answer.doubts
 
 
+def test_a_namesake_in_another_crate_or_in_a_comment_is_no_use(project):
+    test = "#[test]\nfn a() {{ {} }}\n".format
+    project.write(
+        {
+            "src/lib.rs": "pub mod fast;\npub fn other() {}\n",
+            "src/fast.rs": "pub type HashMap = u8;\n",
+            "tests/own.rs": "use shop::fast::HashMap;\n" + test("let a: HashMap;"),
+            "tests/std.rs": "use shop::other;\nuse std::collections::HashMap;\n"
+            + test("HashMap::new()"),
+            "tests/prose.rs": "/// Unlike shop::fast::HashMap.\n" + test(""),
+            **CARGO,
+        }
+    )
+    assert [each.file for each in project.graph.affected(["src/fast.rs"]).tests] == ["tests/own.rs"]
+
+
+def test_importing_a_swift_module_does_not_use_each_of_its_files(project):
+    files = WAYS["a constant of the module"]
+    source, test = files
+    project.write(files | BYSTANDERS["swift"])
+    assert [each.file for each in project.graph.affected([source]).tests] == [test]
+
+
 @pytest.mark.parametrize(
     ("script", "extension"),
     [

@@ -22,8 +22,10 @@ from brevi.graph.tasks.conventions import conventions_of
 
 _NAME: Final = "\N{LATIN LETTER GLOTTAL STOP}"
 """A letter that stands in for the name being sought."""
-_REOPENS: Final = re.compile(r"\s*+(?:\w++ ){0,2}(?:extension|impl(?:<.*>)?) [A-Z][^{=(]*+\{?\s*$")
+_REOPENS: Final = re.compile(r"\s*+(?:\w++ ){0,2}(?:extension|impl(?:<.*>)?) [A-Z][^{(]*+\{?\s*$")
 """Such a line runs nothing, and what it adds to a type has its own edges."""
+_BINDING: Final = ("python", "typescript", "go")
+"""The languages in which a method is commonly read, to be called later, as a field is."""
 _MEMBER: Final = r"(?:\.|->|::)NAME\b"
 
 
@@ -42,7 +44,9 @@ class Mentions:
         owner = project.owner(node)
         if project.is_test(node) or (owner.kind in CODE and node.kind != Kind.METHOD):
             return
-        if self._is_new("call", owner.name if node.is_constructor else name, language):
+        is_callable = not (language == "rust" and node.kind == Kind.FIELD)
+        called = owner.name if node.is_constructor else name
+        if is_callable and self._is_new("call", called, language):
             for site in sorted(possible_callers(project.index, [node])):
                 yield Dependent(project.nodes[site.source], site.line, "may call", GUESS)
         if node.is_constructor:
@@ -52,23 +56,35 @@ class Mentions:
             is_import = link.kind == EdgeKind.IMPORTS and link.path in project.test_files
             if is_import and not is_used:
                 yield Dependent(project.modules[link.path], link.line, "imports", GUESS)
-
         if node.kind in CODE or (node.kind in Kind.CLASSES and language == "python"):
-            quoted = r"""["'](?:[\w.]+[.:])?NAME["']|[\w.]:NAME\b"""
-            dotted = r"""["'][\w.]+[.:]NAME["']|attr\(.*["']NAME["']"""
-            yield from self.find(name, language, dotted if is_used else quoted)
-            if node.kind in (Kind.METHOD, Kind.PROPERTY) and language != "java":
-                yield from self.find(name, language, r"\.NAME\b(?!\()|\{.*\bNAME\b.*\} = ")
-            if language == "ruby":
-                # A symbol may call any method. A key is a weak sign, so only for want of another.
-                symbol = r"(?<![\w:]):NAME(?!\w)"
-                yield from self.find(name, language, symbol if is_used else rf"{symbol}|\bNAME: ")
-        elif owner.kind in Kind.CLASSES and node.kind in DATA and language != "java":
+            yield from self._as_text(node, is_used=is_used)
+        else:
+            yield from self._as_data(node, owner)
+
+    def _as_text(self, node: Node, *, is_used: bool) -> Iterator[Dependent]:
+        """Code that is named in a string or a symbol, or read without being called."""
+        name, language = node.name, node.language
+        quoted = r"""["'](?:[\w.]+[.:])?NAME["']|[\w.]:NAME\b"""
+        dotted = r"""["'][\w.]+[.:]NAME["']|attr\(.*["']NAME["']"""
+        yield from self.find(name, language, dotted if is_used else quoted)
+        if node.kind == Kind.PROPERTY or (node.kind == Kind.METHOD and language in _BINDING):
+            yield from self.find(name, language, r"\.NAME\b(?!\()|\{.*\bNAME\b.*\} = ")
+        if language == "ruby":
+            # A symbol may call any method. A key is a weak sign, so only for want of another.
+            symbol = r"(?<![\w:]):NAME(?!\w)"
+            yield from self.find(name, language, symbol if is_used else rf"{symbol}|\bNAME: ")
+
+    def _as_data(self, node: Node, owner: Node) -> Iterator[Dependent]:
+        """A type, field or variable, in the files that can name it."""
+        name, language = node.name, node.language
+        if owner.kind in Kind.CLASSES and node.kind in DATA and language != "java":
             yield from self.find(name, language, _MEMBER, path=node.path)
             if node.kind == Kind.VARIABLE and language == "ruby":
                 yield from self.find(name, language, "NAME")
         elif "private" in node.signature.split():
             yield from self.find(name, language, "NAME", {node.path}, path=node.path)
+        elif language == "rust":
+            yield from self._in_crates(node)
         elif language == "go":
             # Within its package it takes no qualifier, and a receiver is no use of its type.
             own = set(self._loading.package(node.path))
@@ -80,6 +96,26 @@ class Mentions:
             yield from self.find(name, language, "NAME", path=node.path)
             if form := _unimported(node):
                 yield from self.find(name, language, form)
+
+    def _in_crates(self, node: Node) -> Iterator[Dependent]:
+        """Modules see each other in circles, so a namesake tells files apart where that cannot."""
+        name = node.name
+        if node.kind == Kind.MACRO:
+            yield from self.find(name, "rust", r"\bNAME!")
+            return
+        files = {f for f in self._project.files_with(name) if not self._has_namesake(f, node)}
+        yield from self.find(name, "rust", "NAME", files, path=node.path)
+        yield from self.find(name, "rust", r"^(?!\s*use std::).*::NAME\b")
+
+    def _has_namesake(self, file: str, node: Node) -> bool:
+        """Whether a Rust file declares or imports something else by that name."""
+        project = self._project
+        imported = [project.nodes[link.target] for link in project.imports_in(file)]
+        known = {other for other in (*project.in_file[file], *imported) if other.name == node.name}
+        if known := {other for other in known if other.kind == node.kind}:
+            return node not in known
+        lines = (line for _, line in project.mentions(node.name, file))
+        return any(line.lstrip().startswith("use std::") for line in lines)
 
     def find(
         self,
@@ -124,8 +160,6 @@ def _unimported(node: Node) -> str:
     if node.language in kin("c"):
         is_linked = node.kind == Kind.VARIABLE and "static" not in node.signature.split()
         return "NAME" if is_linked else ""
-    if node.language == "rust":
-        return r"::NAME\b"
     return "" if conventions_of(node.path).needs_import else "NAME"
 
 

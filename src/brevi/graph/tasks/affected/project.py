@@ -28,7 +28,7 @@ DATA: Final = frozenset({Kind.FIELD, Kind.VARIABLE})
 
 _MEMBERS: Final = CODE - {Kind.FUNCTION}
 _WORD: Final = re.compile(r"[\w$]+")
-_COMMENT_STARTS: Final = ("# ", "#:", "// ", "/*", "* ")
+_COMMENT_STARTS: Final = ("# ", "#:", "// ", "///", "//!", "/*", "* ")
 
 
 class Project:

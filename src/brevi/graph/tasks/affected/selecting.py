@@ -89,7 +89,7 @@ class _Selector:
         if path not in project.modules:
             self._add_other(path, was_there=earlier is not None)
         elif path in project.broken or not (edit := edit_of(project, path, earlier)):
-            self._seeds[path] = [_Step(0, node) for node in project.in_file[path]]
+            self._seeds[path] = [_Step(0, node) for node in self._whole(path)]
             if path in project.broken:
                 self.doubt(path, "it does not parse in full", language_of(path))
         symbols: list[str] = []
@@ -106,6 +106,13 @@ class _Selector:
             if path in project.test_files and not seeds:
                 seeds.append(_Step(0, project.modules[path]))
         self._changed.append(ChangedFile(path, tuple(dict.fromkeys(symbols))))
+
+    def _whole(self, path: str) -> list[Node]:
+        """Where an import runs nothing and may bring a whole package, only declarations count."""
+        row, nodes = conventions_of(path), self._project.in_file[path]
+        if row.is_packaged and not row.runs_on_import and not is_test_code(path):
+            return [node for node in nodes if not node.is_module]
+        return nodes
 
     def _add_other(self, path: str, *, was_there: bool) -> None:
         project = self._project
