@@ -6,7 +6,6 @@ import sys
 import threading
 
 import pytest
-from hook_events import LOG, bash, hook
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -14,6 +13,7 @@ import brevi
 from brevi import ledger
 from brevi.agents.hooks import answering, output
 from brevi.agents.hooks.events import AGENTS
+from hook_events import LOG, bash, hook
 from scratch_home import empty_home, write
 from support import posix_only
 

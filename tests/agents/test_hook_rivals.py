@@ -1,9 +1,9 @@
 import json
 
 import pytest
-from hook_events import LOG, bash, described, hook, install
 
 from brevi.agents.rivals import find_rivals
+from hook_events import LOG, bash, described, hook, install
 from scratch_home import empty_home
 
 RTK = {"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "rtk hook claude"}]}]}}

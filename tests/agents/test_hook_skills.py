@@ -2,12 +2,12 @@ import re
 from pathlib import Path
 
 import pytest
-from hook_events import CATALOG, SKILLS, described, hook, install
 
 import brevi
 from brevi.agents.hooks import answering
 from brevi.agents.hooks.events import AGENTS, EVENTS
 from brevi.agents.hooks.turns import Turns, loadable
+from hook_events import CATALOG, SKILLS, described, hook, install
 from scratch_home import empty_home
 
 
