@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 import tree_sitter_swift
 from tree_sitter import Language
 
@@ -14,11 +16,38 @@ _LEXICON = Lexicon(
     long_string=rb'\#""".*?"""\#|"""(?:[^"\\]++|\\.|"(?!""))*+"""',
     long_opener=rb'"""|/\*',
 )
+_DIRECTIVE = rb"^[ \t]*(#(?:if|elseif|else|endif|warning|error|sourceLocation)\b.*)"
+"""One may stand anywhere. Every branch of a condition is read."""
+_ARGUMENT = rb"[A-Z][\w.]*+(?:<[\w., ]++>)?"
+_SPECIALISED = rb"(?<![\w\\])([A-Z]\w*+<%b(?:, ?%b)*+>)\.[a-z_]" % (_ARGUMENT, _ARGUMENT)
+_IN_CHAIN = re.compile(rb"#(?:if|else|endif).*+\s++\.[a-z]")
+_KEYWORD_AS_NAME = rb"(?<![\w.])(each|any)(?:\.[a-z_]| as\b)"
+_DOUBTFUL = (b"each.", b"any.", b"any as")
+_STATIC_MEMBER = re.compile(rb">\.[a-z_]")
+
+
+def clarified(source: bytes) -> Draft | None:
+    """The text without what the grammar misreads with no error, if it has any.
+
+    `Box<Item>.make()` is taken for two comparisons, a directive ends a chain of calls, and a
+    variable named `each` or `any` is taken for the keyword.
+    """
+    in_chain, is_specialised = _IN_CHAIN.search(source), _STATIC_MEMBER.search(source)
+    has_keyword = any(each in source for each in _DOUBTFUL)
+    if not (in_chain or is_specialised or has_keyword):
+        return None
+    draft = Draft(source, _LEXICON)
+    if in_chain:
+        draft.rewrite(_DIRECTIVE)
+    if is_specialised:
+        draft.disguise(_SPECIALISED)
+    if has_keyword:
+        draft.disguise(_KEYWORD_AS_NAME)
+    return draft
 
 
 def _repair(draft: Draft) -> None:
-    # Directives, which may stand anywhere. Every branch of a condition is read.
-    draft.rewrite(rb"^[ \t]*(#(?:if|elseif|else|endif|warning|error|sourceLocation)\b.*)")
+    draft.rewrite(_DIRECTIVE)
     # The empty tuple as a value.
     draft.rewrite(
         rb"(?:[(,:={]|\s\?|\breturn|\bin)\s*+(\(\))(?!\s*(?:->|async|throws|in\b))", b"__"
@@ -30,6 +59,9 @@ def _repair(draft: Draft) -> None:
     draft.rewrite(rb"\bthrows(\([\w. ]+\))")
     # An effect at the start of a condition.
     draft.rewrite(rb"\b(?:if|while|switch|guard) +((?:try[?!]? +)?await)\b")
+    draft.rewrite(rb"\bfor\b[^\n{]*? in +((?:try[?!]? +)?await|try[?!]?) ")
+    # A function's type as a value.
+    draft.disguise(rb"[(:,] *+(\((?:@\w+ +)*+\([^()\n]*+\)[\w ]*+->[^()\n]*+\))\.self\b")
     # A semicolon that ends a line, and a comma that ends a list.
     draft.rewrite(rb"(;)[ \t]*$")
     draft.rewrite(rb"(,)\s*+[)>]")

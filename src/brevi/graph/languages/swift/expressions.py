@@ -9,6 +9,8 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING, Final
 
+from msgspec.structs import replace
+
 from brevi.graph.expressions import (
     NOTHING,
     Argument,
@@ -23,7 +25,7 @@ from brevi.graph.expressions import (
 )
 from brevi.graph.facts import Kind, Use
 from brevi.graph.languages.lowering import handles, parts
-from brevi.graph.languages.swift.names import SUBSCRIPT, TRAILING, TYPE, callee
+from brevi.graph.languages.swift.names import RETURNING, SUBSCRIPT, TRAILING, TYPE, callee
 from brevi.graph.languages.swift.operands import Operands
 from brevi.graph.languages.swift.types import child
 
@@ -34,10 +36,10 @@ _CHAINS: Final = frozenset(
     {"call_expression", "navigation_expression", "postfix_expression", "constructor_expression"}
 )
 _CALLS: Final = frozenset({"call_suffix", "constructor_suffix"})
-_TESTS: Final = frozenset(
+TESTS: Final = frozenset(
     f"{each}_expression" for each in ("comparison", "equality", "conjunction", "disjunction")
 )
-_OPERATORS: Final = _TESTS | {
+_OPERATORS: Final = TESTS | {
     *(f"{each}_expression" for each in ("additive", "multiplicative", "nil_coalescing", "range")),
     *(f"{each}_expression" for each in ("infix", "ternary", "prefix", "try", "await")),
     "open_start_range_expression",
@@ -54,21 +56,34 @@ class Expressions(Operands):
     def __init__(self, path: str, source: bytes) -> None:
         super().__init__(path, source)
         self.awaited = False
+        self.wanted = (0, NOTHING)
+        """Where the call ends whose result has a stated type, and that type."""
+
+    def lower_for(self, type_: Ref, node: Node | None) -> Ref:
+        """Lower a value of a stated type, which may tell overloads apart."""
+        outer, self.wanted = self.wanted, (node.end_byte if node else 0, type_)
+        value = self.lower(node)
+        self.wanted = outer
+        return value
 
     def shorthand(self, position: int) -> Ref:
         """`$0` and the like."""
+        raise NotImplementedError
+
+    def operator(self, kind: str, children: list[Node], outer: list[Node]) -> Ref:
+        """An operator's value, with suffixes that belong to its last operand."""
         raise NotImplementedError
 
     # Chains
 
     @handles(*_CHAINS, *_OPERATORS)
     def expression(self, node: Node) -> Ref:
-        return self._chain([], node)
+        return self.chain([], node)
 
-    def _chain(self, outer: list[Node], node: Node) -> Ref:
+    def chain(self, outer: list[Node], node: Node) -> Ref:
         """The value of a node with further suffixes, which are listed last first."""
         if self.depth >= self.ceiling:
-            return self.deeper(partial(self._chain, outer), node, NOTHING)
+            return self.deeper(partial(self.chain, outer), node, NOTHING)
         while node.type in _CHAINS and (children := _operands(node)):
             outer.extend(children[:0:-1])
             node = children[0]
@@ -78,7 +93,7 @@ class Expressions(Operands):
         elif (children := _operands(node)) and self._is_dot(children[0]):
             value = self._implicit(children[-1], outer)
         else:
-            value = self._operator(node.type, children, outer) if children else NOTHING
+            value = self.operator(node.type, children, outer) if children else NOTHING
         self.depth -= 1
         return value
 
@@ -165,6 +180,8 @@ class Expressions(Operands):
 
     def _read(self, receiver: Ref | None, node: Node) -> Ref:
         name = self.name(node)
+        if "<" in name:
+            return self.specialised(receiver, node)
         if receiver is not None:
             if name == "self" or not receiver:
                 return receiver
@@ -208,6 +225,14 @@ class Expressions(Operands):
         if receiver is None and name == "type" and labels == ("of",):
             return self.ref(ClassOf(arguments[0]))
         function = self._callee(receiver, name, labels) if name else receiver or NOTHING
+        end, wanted = self.wanted
+        if (
+            wanted
+            and end == group[-1].end_byte
+            and isinstance(named := self.nodes[function], Member | Free)
+        ):
+            context = self.ref(Operation(RETURNING, (named.context, wanted)))
+            function = self.ref(replace(named, context=context))
         value = self.apply(function, arguments, labels)
         if (place := node or shown) is not None:
             self.site(Use.CALL, value, place, self.name(place))
@@ -273,34 +298,3 @@ class Expressions(Operands):
         if arguments and self.source.startswith(b"#require", node.start_byte):
             return self.operation("unwrap", arguments[0])
         return NOTHING
-
-    # Operators
-
-    def _operator(self, kind: str, children: list[Node], outer: list[Node]) -> Ref:
-        earlier = [self.lower(each) for each in children[:-1] if each.is_named]
-        awaited = self.awaited
-        self.awaited = awaited or kind == "await_expression"
-        right = self._chain(outer, children[-1])
-        self.awaited = awaited
-        left = earlier[0] if earlier else NOTHING
-        if kind == "try_expression" and self.text(children[0]).endswith("?"):
-            return self.depend(self.operation("optional", right), [(right, "")])
-        if kind in ("try_expression", "await_expression", "prefix_expression"):
-            return right
-        if kind == "ternary_expression":
-            return self.first_of([earlier[-1] if earlier else NOTHING, right])
-        if right not in self.contextual:
-            self.expect(left, right)
-        elif left not in self.contextual:
-            self.expect(right, left)
-        else:
-            return self.first_of([left, right])
-        if kind in _TESTS:
-            return self.builtin("Bool")
-        if kind == "nil_coalescing_expression":
-            return self.ref(Operation("coalesce", (left, right)))
-        if kind in ("range_expression", "open_start_range_expression"):
-            return self.builtin("Range", left or right)
-        if kind == "infix_expression":
-            return NOTHING
-        return self.ref(Operation("arithmetic", (left, right)))

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _KINDS: Final = {"struct": Kind.STRUCT, "enum": Kind.ENUM, "protocol": Kind.INTERFACE}
+_RAW_TYPES: Final = ("String", "Int", "Double", "Character")
 _TARGET: Final = re.compile(
     r'\.(?:target|(\w+)Target|macro|(plugin))\s*\(\s*name\s*:\s*"([^"]+)"(?=\s*(,)?)'
 )
@@ -107,6 +108,8 @@ class File(Functions):
         # A project's protocol lists associated types in its brackets. A stub's are parameters.
         if keyword.type != "protocol" or self.path.startswith("<standard>"):
             self.type_parameters(node)
+        elif (primary := child(node, "type_parameters")) is not None:
+            declaration.parameters = tuple([Formal(self.text(each)) for each in parts(primary)])
         inherited = [each for each in node.children if each.type == "inheritance_specifier"]
         declaration.bases += tuple([self.wrapped_type(each) for each in inherited])
         self.enclosing, self.receiver, self.stored = index, NOTHING, []
@@ -123,6 +126,8 @@ class File(Functions):
             )
         if body is not None:
             self.descend(body)
+        if keyword.type == "enum" and inherited and self.text(inherited[0]) in _RAW_TYPES:
+            declaration.members.setdefault("rawValue", declaration.bases[0])
         if keyword.type == "struct" and INITIALIZER not in declaration.members:
             self._memberwise()
         self.leave(place)

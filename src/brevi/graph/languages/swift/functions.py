@@ -33,6 +33,7 @@ _KEYWORDS: Final = {
     "subscript_declaration": SUBSCRIPT,
 }
 _ACCESSORS: Final = ("computed_property", "willset_didset_block")
+_ENVIRONMENT: Final = re.compile(r"@Environment\((?:(\w+)\.self|\\\.(\w+))\)")
 _CLOSURE: Final = re.compile(r"->|@escaping|(?:Handler|Closure|Block|Callback|Completion)\b")
 """What shows that a parameter with a default may take a trailing closure."""
 
@@ -204,10 +205,19 @@ class Functions(Statements):
 
     def _initial(self, group: dict[str, Node]) -> Ref:
         """The type of a variable, stated or that of its value."""
-        type_, value = self.lower(group.get("type_annotation")), self.lower(group.get("value"))
+        type_ = self.lower(group.get("type_annotation"))
+        value = self.lower_for(type_, group.get("value"))
         self.expect(value, type_)
         self.contextual.discard(value)
         return self.ref(Stated(type_)) if type_ else self.settled(value)
+
+    def _from_environment(self, node: Node) -> Ref:
+        """SwiftUI's `@Environment` takes a property's type from its argument."""
+        for word in self.modifiers(node):
+            if found := _ENVIRONMENT.fullmatch(word):
+                holder = self.ref(Named(self.type_name(found[1] or "EnvironmentValues")))
+                return self.ref(Stated(holder)) if found[1] else self.member(holder, found[2])
+        return NOTHING
 
     def _property(self, node: Node, name: Node, group: dict[str, Node]) -> None:
         computed, requirement = group.get("computed_property"), self._requirement()
@@ -221,7 +231,7 @@ class Functions(Statements):
         prefix = self._take_receiver(node)
         self.publish(prefix + declaration.name, index)
         place = self.enter(index)
-        declaration.type = self._initial(group)
+        declaration.type = self._initial(group) or self._from_environment(node)
         for kind in _ACCESSORS:
             self._accessors(group.get(kind), declaration.type)
         self.leave(place)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from brevi.graph.expressions import NOTHING, Call, Free
 from brevi.graph.facts import Kind
 from brevi.graph.languages.swift import names
-from brevi.graph.languages.swift.members import Members, is_extension
+from brevi.graph.languages.swift.associations import Associations
+from brevi.graph.languages.swift.members import is_extension
 from brevi.graph.languages.swift.names import FUNCTION, STATIC, TYPE
 from brevi.graph.languages.swift.overloads import match, unwrapped
 from brevi.graph.resolve.part import remembered
@@ -27,12 +28,12 @@ from brevi.graph.resolve.values import (
     Value,
     Variable,
     facets,
+    options,
 )
 
-if TYPE_CHECKING:
-    pass
-
 _LIBRARIES: Final = ("Swift", "Foundation")
+_VIEWS: Final = "SwiftUI"
+"""Other libraries share its names, so only a file that imports it sees them."""
 
 
 def _accepts(function: Value, spelling: str) -> bool:
@@ -41,7 +42,7 @@ def _accepts(function: Value, spelling: str) -> bool:
     return isinstance(function, Function) and match(function.head.declaration.parameters, call)[1]
 
 
-class Lookup(Members):
+class Lookup(Associations):
     # Bare names
 
     def free(self, unit: Unit, node: Free) -> Value:
@@ -66,11 +67,11 @@ class Lookup(Members):
     def top_level(self, unit: Unit, spelling: str, module: str) -> Value:
         name = spelling.removeprefix(TYPE).partition("(")[0]
         if "(" in spelling:
-            functions = self._globals(unit, name + FUNCTION, module)
+            functions = self.globals(unit, name + FUNCTION, module)
             if usable := [each for each in functions if _accepts(each, spelling)]:
                 return self._overloads(usable, spelling)
         for key in (TYPE + name,) if spelling.startswith(TYPE) else (name, TYPE + name):
-            if found := self._globals(unit, key, module):
+            if found := self.globals(unit, key, module):
                 return found[0]
         if name in ("Any", "AnyObject"):
             return UNKNOWN
@@ -80,30 +81,33 @@ class Lookup(Members):
                 return self.values.make(Module, (name,))
         if spelling.startswith(TYPE) or name[:1].isupper():
             return self._outside_type(name)
-        functions = [] if "(" in spelling else self._globals(unit, name + FUNCTION, module)
+        functions = [] if "(" in spelling else self.globals(unit, name + FUNCTION, module)
         return self.values.intersection(functions) if functions else EXTERNAL
 
-    def _globals(self, unit: Unit, key: str, module: str) -> list[Value]:
+    def globals(self, unit: Unit, key: str, module: str) -> list[Value]:
         offered = [] if unit.standard else self.files.offered(names.global_key(key))
         found = [
             self.evaluator.declared(each)
             for each in self.modules.nearest(offered, unit)
             if not module or self.modules.target(each.unit.folder).name == module
         ]
-        return found or list(self.standard(key))
+        if found:
+            return found
+        has_views = _VIEWS in unit.path if unit.standard else _VIEWS in self.modules.imports(unit)
+        return list(self.standard(key, (*_LIBRARIES, _VIEWS) if has_views else _LIBRARIES))
 
-    def standard(self, key: str) -> tuple[Value, ...]:
-        for name in _LIBRARIES:
+    def standard(self, key: str, libraries: tuple[str, ...] = _LIBRARIES) -> tuple[Value, ...]:
+        for name in libraries:
             unit = self.evaluator.standard(name)
             if unit and (ref := self.files.member(unit.symbol(0), names.global_key(key))):
-                return (self.evaluator.value(unit, ref),)
+                return options(self.evaluator.value(unit, ref))
         return ()
 
     @remembered(UNKNOWN)
     def _outside_type(self, name: str) -> Value:
         """A type from outside, for which the project's first extension of it stands."""
         for each in self.files.offered(names.extension_key(name)):
-            if each.declaration.name == name and not self._globals(each.unit, TYPE + name, ""):
+            if each.declaration.name == name and not self.globals(each.unit, TYPE + name, ""):
                 return self.values.class_of(self.values.make(Instance, each))
         return self.values.class_of(self.values.make(External, name))
 
@@ -128,7 +132,11 @@ class Lookup(Members):
         value = self.evaluator.hierarchy.as_instance(facets(value)[0])
         if type(value) is Instance:
             lineage = self.evaluator.hierarchy.lineage(value.head)
-            if lineage.foreign or any(each.unit.standard for each in lineage.by_symbol):
+            standard = [each.declaration.name for each in lineage.by_symbol if each.unit.standard]
+            if "View" in standard and "(" in name and name[:1].islower():
+                # Calling the class gives a view, whatever the modifier's arguments are.
+                return self.standard(TYPE + "ModifiedContent", (_VIEWS,))[0]
+            if lineage.foreign or standard:
                 return EXTERNAL
         return EXTERNAL if type(value) in (External, Above) else UNKNOWN
 
@@ -163,12 +171,24 @@ class Lookup(Members):
             if usable := [each for each in functions if _accepts(each, spelling)]:
                 return self._overloads(usable, spelling)
         properties = self.candidates(unit, this, prefix + name)
+        if (
+            properties
+            and "(" in spelling
+            and (method := self._called(unit, properties[0], spelling))
+        ):
+            return method
         if properties and not set(names.labels_of(spelling)) - {"", names.TRAILING}:
             return properties[0]
         if is_static and (nested := self.nested(unit, this, name)) is not None:
             return nested
         functions = [] if "(" in spelling else self.candidates(unit, this, prefix + name + FUNCTION)
         return self.values.intersection(functions) if functions else None
+
+    def _called(self, unit: Unit, held: Value, spelling: str) -> Value | None:
+        """The `callAsFunction` of a property's value."""
+        found = self.candidates(unit, held, self.evaluator.rules.call_member)
+        usable = [each for each in found if _accepts(each, spelling)]
+        return self._overloads(usable, spelling) if usable else None
 
     def _overloads(self, functions: list[Value], spelling: str) -> Value:
         wanted = names.ASYNC if spelling.endswith(names.AWAITED) else 0

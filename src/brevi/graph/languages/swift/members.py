@@ -52,6 +52,10 @@ class Members(Part):
         super().__init__(evaluator)
         self.modules = Modules(evaluator)
 
+    def element(self, sequence: Value) -> Value:
+        """What a type of the project holds, where it does not say so in its conformance."""
+        raise NotImplementedError
+
     def nested(self, unit: Unit, this: Value, name: str) -> Value | None:
         """A nested type or a type parameter. A type's own are found without asking its bases."""
         for instance in self.instances(this):
@@ -156,6 +160,10 @@ class Members(Part):
             ours, generics.generic_instance(found.whole).parts, strict=False
         ):
             given = bindings.get(theirs, UNKNOWN)
+            if given is UNKNOWN and found.whole.unit.standard and not instance.head.unit.standard:
+                given = (
+                    self.element(instance) if theirs.head.declaration.name == "Element" else given
+                )
             bindings[variable] = generics.default(variable, bindings) if given is UNKNOWN else given
         if found.fragment.declaration.kind != Kind.OBJECT:
             bindings[self.values.make(Variable, found.fragment)] = this

@@ -19,6 +19,8 @@ SUBSCRIPT: Final = "subscript"
 TRAILING: Final = "{"
 """The label of the first trailing closure."""
 AWAITED: Final = " await"
+RETURNING: Final = "returning"
+"""The operation that joins a callee's context to the type that is stated for its result."""
 TESTABLE: Final = "@testable"
 
 ASYNC: Final = 1 << 24

@@ -10,6 +10,7 @@ from brevi.graph.languages.swift import names
 from brevi.graph.languages.swift.lookup import Lookup
 from brevi.graph.languages.swift.members import is_extension
 from brevi.graph.languages.swift.overloads import unwrapped
+from brevi.graph.resolve.assignability import YES
 from brevi.graph.resolve.part import Part
 from brevi.graph.resolve.values import (
     NULL,
@@ -42,6 +43,10 @@ class Operations(Part):
             return self._returned(evaluator.expected(unit, operands[0]))
         if name == "splat":
             return self._parameter(unit, operands[1], int(operation.detail))
+        if name in ("arithmetic", "infix"):
+            declared = self._operator(unit, operation)
+            if declared is not None or name == "infix":
+                return declared or UNKNOWN
         if name in ("first", "arithmetic", "common", "coalesce"):
             return self._of_several(name, [evaluator.value(unit, each) for each in operands])
         value = evaluator.value(unit, operands[0])
@@ -52,7 +57,7 @@ class Operations(Part):
             return value if value is UNKNOWN else self.values.union([value, NULL])
         if name == "unwrap":
             return unwrapped(evaluator, value)
-        if name == "literal":
+        if name in ("literal", names.RETURNING):
             return value
         if name == "instance":
             return evaluator.generics.apply(value, ())
@@ -61,6 +66,29 @@ class Operations(Part):
         if name in ("iterate", "unpack", "part"):
             return self._part(unit, unwrapped(evaluator, value), operation.detail or "element")
         return self._of_type(name, evaluator.generics.concrete(value))
+
+    def _operator(self, unit: Unit, operation: Operation) -> Value | None:
+        """The result of the project's own operator for two operands, if it has one."""
+        evaluator, key = self.evaluator, operation.detail + names.FUNCTION
+        operands = evaluator.each(unit, operation.operands)
+        found = self._lookup.globals(unit, key, "")
+        for each in operands:
+            found += self._lookup.candidates(unit, each, names.STATIC + key)
+        results: set[Value] = set()
+        for function in found:
+            if isinstance(function, Function) and len(function.head.declaration.parameters) == 2:
+                formals = function.head.declaration.parameters
+                types = [evaluator.overloads.formal_type(function, each) for each in formals]
+                if all(
+                    [
+                        evaluator.assignability.fit(*p) is YES
+                        for p in zip(operands, types, strict=True)
+                    ]
+                ):
+                    results.add(evaluator.calls.declared_result(function))
+        if not results or any([each.variables for each in results]):
+            return None
+        return results.pop() if len(results) == 1 else UNKNOWN
 
     def _of_type(self, name: str, value: Value) -> Value:
         if name == "case":
@@ -130,9 +158,9 @@ class Operations(Part):
                 for formal in each.head.declaration.parameters:
                     if formal.name == "arrayLiteral":
                         return self.evaluator.overloads.formal_type(each, formal)
-        iterator = self._returned(self._lookup.get(unit, value, "makeIterator()"))
-        step = self._lookup.get(unit, value if iterator is UNKNOWN else iterator, "next()")
-        return unwrapped(self.evaluator, self._returned(step))
+            if (item := self._lookup.element(instance)) is not UNKNOWN:
+                return item
+        return UNKNOWN
 
     def _payload(self, unit: Unit, value: Value, owner: Value, case: str) -> Value:
         subject = unwrapped(self.evaluator, value)

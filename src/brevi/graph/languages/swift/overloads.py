@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 
 from brevi.graph.expressions import Call, Member, Operation, Ref
 from brevi.graph.facts import Flag, Formal, Kind, Passing
+from brevi.graph.languages.swift.members import labels_of
 from brevi.graph.languages.swift.names import ASYNC, DISFAVOURED, TRAILING
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Fit
 from brevi.graph.resolve.part import Part
@@ -104,6 +105,20 @@ class Ranking(Part):
             return []
         rivals = [each.function for each in candidates if self._rivals(each, best)]
         return [best.function, *rivals]
+
+    def returning(self, overloads: Value, wanted: Value) -> Value:
+        """Without those whose result rules them out in favour of one with the same labels."""
+        fit, result = self.evaluator.assignability.fit, self.evaluator.calls.declared_result
+        wanted = unwrapped(self.evaluator, wanted)
+        fits: dict[Value, Fit] = {
+            each: fit(unwrapped(self.evaluator, result(each)), wanted)
+            for each in overloads.parts
+            if isinstance(each, Function)
+        }
+        possible = {labels_of(each) for each in fits if fits[each] is not NO}
+        return self.values.intersection(
+            [e for e in overloads.parts if fits.get(e) is not NO or labels_of(e) not in possible]
+        )
 
     def _meets(self, method: Function, requirement: Function) -> bool:
         is_abstract = bool(requirement.head.declaration.flags & Flag.ABSTRACT)

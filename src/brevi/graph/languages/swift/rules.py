@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import Call, Free, Member, Operation
+from brevi.graph.expressions import Call, Free, Member, Operation, Ref
 from brevi.graph.facts import Flag, Formal, Kind
 from brevi.graph.languages.swift import names
 from brevi.graph.languages.swift.lookup import Lookup
@@ -21,6 +21,7 @@ from brevi.graph.resolve.values import (
     Class,
     Function,
     Instance,
+    Intersection,
     Module,
     Pending,
     Symbol,
@@ -66,7 +67,7 @@ class SwiftRules(Rules):
         return self._lookup.modules.paths(module.head[0])
 
     def free(self, unit: Unit, name: Free) -> Value:
-        return self._lookup.free(unit, name)
+        return self._returning(unit, name.context, self._lookup.free(unit, name))
 
     @remembered(None)
     def builtin(self, name: str) -> Symbol | None:
@@ -123,6 +124,8 @@ class SwiftRules(Rules):
                 if condition.head.declaration.name == name:
                     return condition
         for instance in self._lookup.instances(this):
+            if (given := self._lookup.associated((instance, name))) is not UNKNOWN:
+                return given
             unit = instance.head.unit
             found = self._lookup.member((unit, self.values.class_of(this), TYPE + name))
             if type(found) is Class and type(found.parts[0]) is not Pending:
@@ -140,7 +143,18 @@ class SwiftRules(Rules):
     # Members and calls
 
     def member_in_context(self, unit: Unit, member: Member) -> Value:
-        return self._lookup.get(unit, self.evaluator.value(unit, member.receiver), member.name)
+        found = self._lookup.get(unit, self.evaluator.value(unit, member.receiver), member.name)
+        return self._returning(unit, member.context, found)
+
+    def _returning(self, unit: Unit, context: Ref, callee: Value) -> Value:
+        node = unit.expressions[context]
+        if (
+            type(callee) is Intersection
+            and type(node) is Operation
+            and node.name == names.RETURNING
+        ):
+            return self._ranking.returning(callee, self.evaluator.value(unit, node.operands[1]))
+        return callee
 
     def own_member(self, symbol: Symbol, name: str) -> Value | None:
         if name == INITIALIZER:

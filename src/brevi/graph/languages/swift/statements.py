@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import NOTHING, Operation, Parameter, Ref, Stated
 from brevi.graph.facts import Flag, Formal, Kind
 from brevi.graph.languages.lowering import handles, has_token, parts
-from brevi.graph.languages.swift.expressions import Expressions
+from brevi.graph.languages.swift.operators import Operators
 from brevi.graph.languages.swift.types import after, child
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ _BINDING: Final = "value_binding_pattern"
 _BRANCHING: Final = ("if_statement", "switch_statement")
 
 
-class Statements(Expressions):
+class Statements(Operators):
     def __init__(self, path: str, source: bytes) -> None:
         super().__init__(path, source)
         self.result = NOTHING
@@ -49,6 +49,11 @@ class Statements(Expressions):
         self.result, self.returned, self.awaited = outer
         return value
 
+    @property
+    def stated(self) -> Ref:
+        """The result, unless that is a closure's and depends on the call that it is passed to."""
+        return NOTHING if type(self.nodes[self.result]) is Operation else self.result
+
     def _give(self, value: Ref) -> None:
         if value in self.contextual:
             self.expect(value, self.result)
@@ -58,7 +63,7 @@ class Statements(Expressions):
     @handles("control_transfer_statement")
     def transfer(self, node: Node) -> Ref:
         if has_token(node, "return"):
-            self._give(self.lower(node.child_by_field_name("result")))
+            self._give(self.lower_for(self.stated, node.child_by_field_name("result")))
         elif has_token(node, "throw_keyword"):
             self.descend(node)
         return NOTHING

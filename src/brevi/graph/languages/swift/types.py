@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import (
@@ -17,15 +18,16 @@ from brevi.graph.expressions import (
     Row,
     This,
 )
-from brevi.graph.facts import Formal, Kind
+from brevi.graph.facts import Formal, Kind, Use
 from brevi.graph.languages.blocks import BlockLowering
 from brevi.graph.languages.lowering import handles, parts
-from brevi.graph.languages.swift.dialect import DIALECT
+from brevi.graph.languages.swift.dialect import DIALECT, clarified
 from brevi.graph.languages.swift.names import TYPE
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+_INNER_ARGUMENTS: Final = re.compile(r"<[^>]*>")
 _NOT_TYPES: Final = frozenset(
     {"type_modifiers", "parameter_modifiers", "attribute", "throws", "throws_clause"}
 )
@@ -52,7 +54,11 @@ class Types(BlockLowering):
     language = "swift"
 
     def __init__(self, path: str, source: bytes) -> None:
-        super().__init__(path, source, DIALECT)
+        draft = clarified(source)
+        super().__init__(path, bytes(draft.text) if draft else source, DIALECT)
+        if draft:
+            draft.reveal(text := bytearray(self.source))
+            self.source, self.written = bytes(text), source
         self.enclosing = 0
         """The type or extension being written."""
         self.receiver = NOTHING
@@ -123,6 +129,20 @@ class Types(BlockLowering):
                 named = self.member(named, TYPE + name) if named else self.type_name(name)
                 type_ = self.ref(Named(named))
         return type_
+
+    def specialised(self, outer: Ref | None, node: Node) -> Ref:
+        """A type such as `Box<Item>` in an expression, which the dialect passes off as one name."""
+        name, _, listed = self.text(node).removesuffix(">").partition("<")
+        generic = self.type_name(name) if outer is None else self.member(outer, TYPE + name)
+        self.site(Use.READ, generic, node, name)
+        arguments: list[Ref] = []
+        for path in _INNER_ARGUMENTS.sub("", listed).split(","):
+            first, *rest = path.strip().split(".")
+            named = self.type_name(first)
+            for each in rest:
+                named = self.member(named, TYPE + each)
+            arguments.append(self.ref(Named(named)))
+        return self.ref(ClassOf(self.ref(Named(generic, tuple(arguments)))))
 
     @handles("type_annotation")
     def annotation(self, node: Node) -> Ref:
