@@ -8,7 +8,8 @@ import tree_sitter_c
 from tree_sitter import Language
 
 from brevi.graph.languages.c.lexicon import LEXICON
-from brevi.graph.languages.c.smoothing import GROUP, bodies
+from brevi.graph.languages.c.patterns import GROUP
+from brevi.graph.languages.c.smoothing import bodies
 from brevi.graph.syntax import Dialect, Draft
 
 _TYPE = (

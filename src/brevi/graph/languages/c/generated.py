@@ -6,7 +6,8 @@ import re
 from typing import Final
 
 from brevi.graph.languages.c import words
-from brevi.graph.languages.c.smoothing import GROUP, bodies
+from brevi.graph.languages.c.patterns import GROUP
+from brevi.graph.languages.c.smoothing import bodies
 
 _ARGUMENT: Final = re.compile(rb"[(,]((?:[^(),]++|%b)*+)" % GROUP)
 _NAME: Final = re.compile(rb"\w+")

@@ -17,6 +17,7 @@ _CPLUSPLUS: Final = re.compile(
     rb"|[(,]\s*+(?:const\s++\w++\s*+&|\w++&\s)\s*+\w++\s*+[,)]"
 )
 _NAMESPACE_MACRO: Final = re.compile(rb"#[ \t]*+define[ \t]++\w++[\s\\]++namespace[ \t]++\w")
+_QUALIFIED_NAME: Final = re.compile(rb"(?<!\[\[)\b[A-Za-z_]\w*+::[A-Za-z_]\w*+\s*+[(<:]")
 _DECLARATION: Final = re.compile(
     rb"^(?:const )?\w++(?:& | &)\w++\(|^\w[\w *]*+\((?:[\w *]++, ?)*+\w++[ *][\w *]++= ?[^=]"
     rb"|^struct (\w++)\s*+\{[^{}]{0,2000}?(?:[\s~]\1\(|\w [*&]?[A-Z][a-z]\w*+\(\w|\w \w++ = )",
@@ -44,6 +45,8 @@ def is_cplusplus(source: bytes) -> bool:
     if b"__cplusplus" in source:
         return False
     written = mask(source)
+    if b"::" in written and _QUALIFIED_NAME.search(written):
+        return True  # in the body of a macro
     return bool(
         _LIBRARY.search(written) or _NAMESPACE_MACRO.search(written) or _DECLARATION.search(code)
     )

@@ -113,7 +113,7 @@ class CRules(Rules):
         alias = macro.unit.expressions[macro.declaration.value]
         if type(alias) is not Free:
             is_object = macro.declaration.flags & names.OBJECT_LIKE
-            return UNKNOWN if is_object else self.evaluator.declared(macro)
+            return self.constant(unit, macro) if is_object else self.evaluator.declared(macro)
         if alias.name == macro.declaration.name:
             return self.file_scope(unit, alias.name) or EXTERNAL
         for own in self.includes.offered_by(unit, names.macro_key(alias.name)):
@@ -126,6 +126,10 @@ class CRules(Rules):
         if type(renamed) is Function and self.includes.is_built(renamed.head):
             return EXTERNAL if library.has_function(alias.name) else renamed
         return self.undeclared(unit, alias.name, is_called=True)
+
+    def constant(self, unit: Unit, macro: Symbol) -> Value:
+        """The value of a macro that has no parameters and is more than a name."""
+        return UNKNOWN
 
     # Declarations
 

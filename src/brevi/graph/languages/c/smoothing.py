@@ -9,75 +9,10 @@ from __future__ import annotations
 import re
 from typing import Final, NamedTuple
 
-from brevi.graph.languages.c import words
+from brevi.graph.languages.c import patterns, words
 from brevi.graph.syntax.lexicon import SPACES
 
-
-def _nested(depth: int) -> bytes:
-    return rb"\((?:[^()]++%b)*+\)" % (b"|" + _nested(depth - 1) if depth else b"")
-
-
-GROUP: Final = _nested(8)
-"""The pattern of a pair of round brackets with what they hold."""
-
-_MACRO: Final = rb"(?:[A-Z][A-Z\d_]{2,}+|_[A-Z_]\w*+|[A-Z]{2,}+_\w++)(?!\w)"
-_IS_MACRO: Final = re.compile(_MACRO)
-_EXTENSION: Final = re.compile(
-    rb"_(?<!\w_)(?:(?:_attribute(?:__)?|_declspec|_?[Pp]ragma|Alignas|Static_assert)\s*+%b"
-    rb"|_asm(?:__)?[\s\w]{0,40}+%b"
-    rb"|(?:_extension__|_restrict(?:__)?|_cdecl|_stdcall|_fastcall|_ptr32|Nullable|Nonnull)\b)"
-    % (GROUP, GROUP)
-)
-_BRACE: Final = re.compile(rb"[{}]")
-_SCOPE: Final = re.compile(
-    rb'(?:\b(?:class|struct|union|namespace)\b(?:[^()=]|\b%b\s*+%b)*+|\bextern\s*+"++\s*+)\Z'
-    % (_MACRO, GROUP)
-)
-_LIST: Final = re.compile(rb"(?:=\s*+|\benum\b[^()]*+)\Z")
-_WORD: Final = re.compile(rb"[A-Za-z_]\w*+(?:::~?\w++)*+")
-_RUN: Final = re.compile(
-    rb"(?<![\w:.])[A-Za-z_][\w:]*+(?<!:)(?:[\s*&]++[A-Za-z_]\w*+(?:::~?\w++)*+)"
-    rb"(?:(?:[\s*&]++[A-Za-z_]\w*+(?:::~?\w++)*+)++|(?=<|\s*+\*[\s*]*+[,)]))"
-)
-_ITEM: Final = re.compile(
-    rb"\s*+(?:(?:public|private|protected)\s*+:\s*+)?([A-Za-z_]\w*+)(\s*+%b)?(\s*+)" % GROUP
-)
-_ITEM_END: Final = re.compile(rb"[;{}]")
-_DECLARATOR: Final = re.compile(rb"[\s*]*+(\w++)\s*+[(;=,\[]")
-_TYPE: Final = re.compile(rb"\s*+\([A-Za-z_][\w\s*]*+\)\Z")
-_TRAILER: Final = re.compile(
-    rb"[)\]](?:\s*+(?:const|noexcept|override|final)\b)*+((?:\s*+%b(?:\s*+%b)?)++)"
-    rb"(?=\s*+(?:[;{=,:)]|->|const\b|override\b|noexcept\b))" % (_MACRO, GROUP)
-)
-_FIELD_TRAILER: Final = re.compile(rb"\b([a-z]\w*+)\s++(%b\s*+%b)(?=\s*+[;=])" % (_MACRO, GROUP))
-_STATEMENT: Final = re.compile(
-    rb"[;{}:)](?:\s*+else\b)?\s*+(?=([A-Za-z_]\w*+)"
-    rb"(?:\s*+(%b)\s*+[\w{}]|[ \t]*+\n\s*+[\w{}]|\s*+[{}]))" % GROUP
-)
-_OLD_HEADING: Final = re.compile(rb"\w\s*+\(\s*+\w++(?:\s*+,\s*+\w++)*+\s*+\)(?=\s*+[A-Za-z_])")
-_UNTYPED: Final = re.compile(
-    rb"(?:\A|[;}]|\n[ \t]*+\n|^END_TEST)\s*+(?P<all>(?:(?:static|extern|inline)\s++)*+"
-    rb"(?P<name>[A-Za-z_]\w*+)\s*+(?P<list>%b))\s*+\Z" % GROUP,
-    re.MULTILINE,
-)
-_QUALIFIER: Final = re.compile(
-    rb"\((?:\s*+(%b)\s++(?=(?:const\s++)?(?:char|int|void|unsigned|long|struct)\b)"
-    rb"|(%b)(?=\s*+\*\s*+\w++\)\s*+\())" % (_MACRO, _MACRO)
-)
-_BRACKETED_NAME: Final = re.compile(rb"[\w*]\s*+(\(\s*+(\w++)\s*+\))\s*+\(")
-_WRAPPED_PARAMETERS: Final = re.compile(
-    rb"(?:[\w*][\s*]++\w++|\*\w++|\(\*\s*+\w++\))\s++(%b\s*+\()%b(\))" % (_MACRO, GROUP)
-)
-_ATTRIBUTE: Final = re.compile(
-    rb'(?:\w[ \t]++|[*)]\s*+)(\w++\([\d"][\w\s,"]*+\)|%b%b(?=\s++[a-z]\w*+\s*+\())'
-    % (_MACRO, GROUP)
-)
-_WRAPPED: Final = re.compile(rb"\s*+\(\s*+(?:\w++[\s*]++)++\w++\s*+%b\s*+\)\Z" % GROUP)
-_LOOSE_ITEM: Final = re.compile(rb"\s*+(%b(?:\s*+%b)?+)(?=[ \t]*+\n\s*+[\w{.\[])" % (_MACRO, GROUP))
-_LONE_MACRO: Final = re.compile(rb"(%b)(?:[ \t]*+\n\s*+(?=[\w{}])|\s*+(?=[{}]))" % _MACRO)
-_SEPARATOR: Final = re.compile(rb"[{,]\s*+(?=[A-Z_])")
 _HEADING_LIMIT: Final = 2000
-_LOOP: Final = re.compile(rb"(?i)for_?each")
 
 
 class Heading(NamedTuple):
@@ -100,10 +35,14 @@ class Smoother:
         self.headings: dict[int, Heading] = {}
 
     def run(self) -> None:
-        for found in _EXTENSION.finditer(bytes(self.code)):
+        for found in patterns.EXTENSION.finditer(bytes(self.code)):
             self._blank(found.start(), found.end())
-        for found in _QUALIFIER.finditer(bytes(self.code)):
+        for found in patterns.QUALIFIER.finditer(bytes(self.code)):
             self._blank(*found.span(found.lastindex or 0))
+        if self.cplusplus:
+            for pattern in (patterns.BEFORE_CLASS_NAME, patterns.BEFORE_GLOBAL_NAME):
+                for found in pattern.finditer(bytes(self.code)):
+                    self._blank(*found.span(1))
         code = bytes(self.code)
         position = 0
         for start, end, is_list in bodies(code):
@@ -117,7 +56,7 @@ class Smoother:
             position = end
         self._declarations(code[position:], position)
         code = bytes(self.code)
-        for run in _RUN.finditer(code):
+        for run in patterns.RUN.finditer(code):
             self._surplus(code, run)
 
     def _blank(self, start: int, end: int) -> None:
@@ -133,20 +72,20 @@ class Smoother:
         """Take out old-style parameters, and a whole heading if it states no result."""
         end = brace
         if code[start:brace].rstrip().endswith(b";"):
-            old = list(_OLD_HEADING.finditer(code, start, brace))
+            old = list(patterns.OLD_HEADING.finditer(code, start, brace))
             if not old:
                 return
             end = old[-1].end()
             self._blank(end, brace)
         start = max(start, code.rfind(b";", start, end))
         start += max(len(code[start:end].rstrip()) - _HEADING_LIMIT, 0)
-        found = _UNTYPED.search(code[start:end])
+        found = patterns.UNTYPED.search(code[start:end])
         if found is None or found["name"] in self.keywords:
             return
-        if _WRAPPED.match(found["list"]):
+        if patterns.WRAPPED.match(found["list"]):
             return
         before = code[start : start + found.start("all")].split()[-1:]
-        if not before or before[0][-1] in b";})" or _IS_MACRO.match(before[0]):
+        if not before or before[0][-1] in b";})" or patterns.IS_MACRO.match(before[0]):
             offsets = found.start("all"), found.start("name"), *found.span("list")
             heading = self.headings[brace] = Heading(*[start + each for each in offsets])
             self._blank(heading.start, heading.end)
@@ -156,14 +95,14 @@ class Smoother:
         if not self.cplusplus:
             self._unwrap(code, start)
             code = bytes(self.code[start : start + len(code)])
-        for first in (0, *[each.end() for each in _ITEM_END.finditer(code)]):
+        for first in (0, *[each.end() for each in patterns.ITEM_END.finditer(code)]):
             position = first
-            while (item := _ITEM.match(code, position)) and self._leader(code, item, start):
+            while (item := patterns.ITEM.match(code, position)) and self._leader(code, item, start):
                 position = item.end()
         code = bytes(self.code[start : start + len(code)])
-        for found in _TRAILER.finditer(code):
+        for found in patterns.TRAILER.finditer(code):
             self._blank(start + found.start(1), start + found.end(1))
-        for found in _FIELD_TRAILER.finditer(code):
+        for found in patterns.FIELD_TRAILER.finditer(code):
             before = code[max(found.start() - 80, 0) : found.start()].split()[-1:]
             is_named = before and before[0][-1] not in b";{}:" and before[0] not in words.SPECIFIERS
             if is_named and found[1] not in self.keywords and before[0] not in words.TAGS:
@@ -171,26 +110,26 @@ class Smoother:
 
     def _unwrap(self, code: bytes, start: int) -> None:
         """Make `int f(void)` of `int (f)(void)`, `int cold(1) f(void)` and `int f P((void))`."""
-        for found in _BRACKETED_NAME.finditer(code):
+        for found in patterns.BRACKETED_NAME.finditer(code):
             before = code[code.rfind(b";", 0, found.start()) + 1 : found.start(1)]
             word = re.search(rb"\w*\Z", before[-80:].rstrip())
-            is_invoked = word and before[-1:] not in b" \t\n" and _IS_MACRO.match(word[0])
+            is_invoked = word and before[-1:] not in b" \t\n" and patterns.IS_MACRO.match(word[0])
             if b"=" not in before and b"[" not in before and not is_invoked:
                 self._blank(start + found.start(1), start + found.start(2))
                 self._blank(start + found.end(2), start + found.end(1))
-        for found in _ATTRIBUTE.finditer(code):
+        for found in patterns.ATTRIBUTE.finditer(code):
             before = code[code.rfind(b";", 0, found.start()) + 1 : found.start(1)][-_HEADING_LIMIT:]
             if b"=" not in before and b"[" not in before:
                 self._blank(start + found.start(1), start + found.end(1))
-        for found in _WRAPPED_PARAMETERS.finditer(code) if b"((" in code else ():
+        for found in patterns.WRAPPED_PARAMETERS.finditer(code) if b"((" in code else ():
             self._blank(start + found.start(1), start + found.end(1))
             self._blank(start + found.start(2), start + found.end(2))
 
     def _items(self, code: bytes, start: int, end: int) -> None:
         """Take out the macros that stand for items of a list, with their commas."""
-        for separator in _SEPARATOR.finditer(code, start, end):
+        for separator in patterns.SEPARATOR.finditer(code, start, end):
             position = separator.end()
-            while found := _LOOSE_ITEM.match(code, position, end):
+            while found := patterns.LOOSE_ITEM.match(code, position, end):
                 self._skip(*found.span(1))
                 position = found.end()
 
@@ -199,14 +138,18 @@ class Smoother:
         name, start, end = item[1], item.start(1), item.end()
         if name in self.keywords:
             return name in words.SPECIFIERS and not item[2]
-        following = _WORD.match(code, end)
+        following = patterns.WORD.match(code, end)
         word = following[0] if following else b""
         breaks = item[3].count(b"\n")
         closes = code[end : end + 1] in (b"}", b"", b"~")
-        is_macro = bool(_IS_MACRO.match(name))
+        is_macro = bool(patterns.IS_MACRO.match(name))
         if not item[2]:
             is_alone = closes or word in words.OPENERS or breaks > 1
-            if breaks and _IS_MACRO.match(word) and (second := _ITEM.match(code, end)):
+            if (
+                breaks
+                and patterns.IS_MACRO.match(word)
+                and (second := patterns.ITEM.match(code, end))
+            ):
                 stands = second[2] is not None or b"\n" in second[3]
                 is_alone = is_alone or (stands and not code.startswith(b"{", second.end()))
             elif not self.cplusplus:
@@ -217,18 +160,20 @@ class Smoother:
             return is_macro and is_alone
         if (self.cplusplus and not is_macro) or item[2].lstrip(b" (").startswith(b"*"):
             return False
-        if _WRAPPED.match(item[2]) and is_macro:  # `DEPRECATED(int f(void))`
+        if patterns.WRAPPED.match(item[2]) and is_macro:  # `DEPRECATED(int f(void))`
             self._blank(offset + start, offset + code.index(b"(", start) + 1)
             self._blank(offset + item.end(2) - 1, offset + item.end(2))
             return False
-        declarator = _DECLARATOR.match(code, end)
+        declarator = patterns.DECLARATOR.match(code, end)
         if (
             declarator
             and declarator[1] not in self.keywords
             and declarator[1] != name
-            and (not breaks or (breaks == 1 and not _IS_MACRO.match(declarator[1])))
+            and (not breaks or (breaks == 1 and not patterns.IS_MACRO.match(declarator[1])))
         ):
-            if _TYPE.match(item[2]) and declarator[0].endswith(b"("):  # `EXPORT(int) f(void)`
+            if patterns.TYPE.match(item[2]) and declarator[0].endswith(
+                b"("
+            ):  # `EXPORT(int) f(void)`
                 self._blank(offset + start, offset + code.index(b"(", start) + 1)
                 self._blank(offset + item.end(2) - 1, offset + item.end(2))
             else:  # `LIST_HEAD(a, b) list;`
@@ -245,20 +190,26 @@ class Smoother:
 
     def _statements(self, code: bytes, start: int, end: int) -> None:
         """End the macros that stand for a statement, or for the heading of one."""
-        for found in _STATEMENT.finditer(code, start, end):
+        for found in patterns.STATEMENT.finditer(code, start, end):
             name = found[1]
             if name in self.keywords:
                 continue
-            is_macro = _IS_MACRO.match(name)
+            is_macro = patterns.IS_MACRO.match(name)
             if found[2] is None:
                 if is_macro and code[found.start()] != ord(")") and not self._is_item(code, found):
                     position = found.start(1)
-                    while alone := _LONE_MACRO.match(code, position, end):
+                    while alone := patterns.LONE_MACRO.match(code, position, end):
                         self._blank(*alone.span(1))
                         position = alone.end()
-            elif is_macro or not self.cplusplus or _LOOP.search(name):
+            elif (
+                self.cplusplus
+                and patterns.LOOP.search(name)
+                and (each := patterns.EACH.match(found[2]))
+            ):
+                self._range_for(found.span(1), found.start(2) + each.end() - 1)
+            elif is_macro or not self.cplusplus or patterns.LOOP.search(name):
                 after = found.end(2)
-                following = _ITEM.match(code, after)
+                following = patterns.ITEM.match(code, after)
                 if following and following[1] == b"else":
                     self._terminate(after)
                 elif code[after : after + 200].lstrip().startswith(b"}") and self._is_item(
@@ -267,6 +218,11 @@ class Smoother:
                     continue
                 elif not self._terminate(after):
                     self._skip(found.start(1), after)
+
+    def _range_for(self, name: tuple[int, int], comma: int) -> None:
+        """Make `for (T item : items)` of `foreach (T item, items)`."""
+        self.text[slice(*name)] = self.code[slice(*name)] = b"for".ljust(name[1] - name[0])
+        self.text[comma] = self.code[comma] = ord(":")
 
     def _is_item(self, code: bytes, found: re.Match[bytes]) -> bool:
         """Whether what looks like a statement may be all that an initialiser holds."""
@@ -291,7 +247,7 @@ class Smoother:
 
     def _surplus(self, code: bytes, run: re.Match[bytes]) -> None:
         """A declaration has one type and one name. Any other word in it is a macro."""
-        listed = _WORD.findall(run[0])
+        listed = patterns.WORD.findall(run[0])
         plain = [each for each in listed if each not in self.keywords]
         if not plain:
             return
@@ -305,16 +261,22 @@ class Smoother:
             ]
         elif not words.TAGS.isdisjoint(listed) and after in (b"{", b":"):
             room = 1 if after == b"{" or self.cplusplus else 2
+        elif listed[-1] in words.TYPES and after == b"(":
+            room = 0  # the name is in the brackets, as that of a pointer to a function is
         if len(plain) <= max(room, 0) or not words.OPERATIVE.isdisjoint(listed):
             return
         if not re.search(rb"\w\s+\w", run[0]):
             return
-        found = [each for each in _WORD.finditer(code, run.start(), run.end()) if each[0] in plain]
-        if after in (b"(", b"<") and b"operator" not in listed:
+        found = [
+            each
+            for each in patterns.WORD.finditer(code, run.start(), run.end())
+            if each[0] in plain
+        ]
+        if after in (b"(", b"<") and b"operator" not in listed and listed[-1] in plain:
             found.pop()
-        found.sort(key=lambda each: (not _IS_MACRO.match(each[0]), b"_" not in each[0]))
+        found.sort(key=lambda each: (not patterns.IS_MACRO.match(each[0]), b"_" not in each[0]))
         for word in found[: len(plain) - room]:
-            if _IS_MACRO.match(word[0]) or not self.cplusplus:
+            if patterns.IS_MACRO.match(word[0]) or not self.cplusplus:
                 self._blank(word.start(), word.end())
 
 
@@ -323,7 +285,7 @@ def bodies(code: bytes) -> list[tuple[int, int, bool]]:
     found: list[tuple[int, int, bool]] = []
     depth = start = previous = 0
     is_list = False
-    for brace in _BRACE.finditer(code):
+    for brace in patterns.BRACE.finditer(code):
         position = brace.start()
         if code[position] == ord("}"):
             if depth == 1:
@@ -335,8 +297,8 @@ def bodies(code: bytes) -> list[tuple[int, int, bool]]:
             heading = code[
                 max(previous, code.rfind(b";", previous, position), position - 1000) : position
             ]
-            is_list = bool(_LIST.search(heading))
-            if is_list or not _SCOPE.search(heading):
+            is_list = bool(patterns.LIST.search(heading))
+            if is_list or not patterns.SCOPE.search(heading):
                 depth, start = 1, position
         previous = position
     return found

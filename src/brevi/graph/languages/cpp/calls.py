@@ -9,6 +9,7 @@ from brevi.graph import expressions as ex
 from brevi.graph.facts import Kind
 from brevi.graph.languages.cpp import names
 from brevi.graph.languages.cpp.associates import Associates
+from brevi.graph.languages.cpp.definitions import Definitions, is_member
 from brevi.graph.languages.cpp.qualifiers import (
     Typed,
     functions_in,
@@ -24,19 +25,21 @@ from brevi.graph.resolve.values import (
     UNKNOWN,
     Alias,
     Class,
+    Constant,
     External,
     Function,
     Held,
     Instance,
+    Symbol,
     Unit,
     Value,
 )
 
 if TYPE_CHECKING:
     from brevi.graph.languages.cpp.conversions import Conversions
-    from brevi.graph.languages.cpp.definitions import Definitions
     from brevi.graph.languages.cpp.overloads import Overloads
     from brevi.graph.languages.cpp.scopes import Scopes
+    from brevi.graph.languages.cpp.specializations import Specializations
     from brevi.graph.resolve.evaluator import Evaluator
 
 _ARROWS: Final = 8
@@ -61,6 +64,7 @@ class Calls(Part):
         scopes: Scopes,
         overloads: Overloads,
         definitions: Definitions,
+        specializations: Specializations,
     ) -> None:
         super().__init__(evaluator)
         self._types = types
@@ -68,6 +72,7 @@ class Calls(Part):
         self.associates = Associates(evaluator, types, scopes)
         self._overloads = overloads
         self._definitions = definitions
+        self._specializations = specializations
 
     def typed(self, unit: Unit, ref: ex.Ref) -> Typed:
         """The type of an expression, whose `reference` says whether it is a temporary."""
@@ -81,6 +86,8 @@ class Calls(Part):
         if type(node) is ex.Stated:
             node = unit.expressions[node.value]
             is_temporary = type(node) is ex.Operation and node.name in ("cast", "this")
+        elif type(node) is ex.Free or (type(node) is ex.Operation and node.name == "expand"):
+            is_temporary = reference == names.RVALUE  # what a macro stands for
         else:
             is_temporary = isinstance(node, _TEMPORARIES) or (
                 type(node) is ex.Operation and node.name in _COMPUTED
@@ -95,7 +102,7 @@ class Calls(Part):
         assert type(call) is ex.Call
         callee, node = self.evaluator.value(unit, call.callee), unit.expressions[call.callee]
         if type(callee) is Function and callee.head.declaration.kind == Kind.MACRO:
-            return Outcome(callee, UNKNOWN)
+            return Outcome(callee, self.expansion(callee.head))
         if type(node) is ex.Free and not node.context:
             return self._in_macro(unit, callee)
         functions = functions_in(callee)
@@ -113,7 +120,7 @@ class Calls(Part):
             return self._create(unit, callee, arguments)
         if not functions and type(callee) is not External:
             return self._call_object(unit, callee, arguments)
-        if functions and self._is_member(functions[0]):
+        if functions and is_member(functions[0].head):
             arguments = arguments._replace(receiver=self._receiver(unit, node))
         elif is_unqualified:
             name = node.name if type(node) is ex.Free else self._name(unit, node)
@@ -126,6 +133,16 @@ class Calls(Part):
         if type(node) is ex.Stated and isinstance(outcome.callee, Function):
             return Outcome(self.values.make(Held, outcome.callee.head), outcome.result)
         return outcome
+
+    def expansion(self, macro: Symbol) -> Value:
+        """The value that a macro stands for, if its body tells."""
+        value = self.evaluator.value(macro.unit, macro.declaration.type)
+        if functions_in(value) or type(value) is Class:
+            return value
+        type_, is_const, reference = self.typed(macro.unit, macro.declaration.type)
+        if type(type_) is not Instance and type(type_) is not Constant:
+            return UNKNOWN
+        return self._types.wrap(reference, self._types.qualified(type_, is_const))
 
     def _name(self, unit: Unit, node: ex.Expression) -> str:
         used = unit.expressions[node.options[0]] if type(node) is ex.Either else node
@@ -143,13 +160,6 @@ class Calls(Part):
             callee.parts or call.arguments or call.type_arguments
         )
         return EXTERNAL if is_closed else UNKNOWN
-
-    def _is_member(self, function: Function) -> bool:
-        symbol = function.head
-        return (
-            symbol.owner.declaration.kind in Kind.CLASSES
-            and not symbol.declaration.flags & names.Trait.FRIEND
-        )
 
     def _receiver(self, unit: Unit, node: ex.Expression) -> Typed:
         if type(node) is ex.Free:
@@ -178,10 +188,8 @@ class Calls(Part):
         overloads = self._overloads
         matches = overloads.choose((functions, arguments))
         if not matches:
-            usable = [
-                each for each in overloads.distinct(functions) if overloads.takes(each, arguments)
-            ]
-            if len(usable) == 1 and is_sure and (self._is_member(usable[0]) or len(functions) == 1):
+            usable = overloads.usable(functions, arguments)
+            if len(usable) == 1 and is_sure and (is_member(usable[0].head) or len(functions) == 1):
                 matches = (overloads.match(usable[0], arguments),)
             elif not (is_sure and usable) or any([each.head.unit.standard for each in functions]):
                 return Outcome(EXTERNAL, UNKNOWN)
@@ -191,7 +199,8 @@ class Calls(Part):
         results = {self._overloads.result(each) for each in matches}
         result = results.pop() if len(results) == 1 else UNKNOWN
         if len(matches) == 1:
-            return Outcome(self.defined(unit, matches[0].function), result)
+            body = self._specializations.body(unit, matches[0])
+            return Outcome(UNKNOWN if body is None else self.values.make(Function, body), result)
         is_external = matches and all([each.function.head.unit.standard for each in matches])
         return Outcome(EXTERNAL if is_external else UNKNOWN, result)
 

@@ -147,6 +147,8 @@ class Conversions(Classes):
             if isinstance(given, Function) or type(given) is Intersection:
                 is_function = standard_name(self.plain(target)) == "__function"
                 is_open = _is_open(self.plain(target))
+                if is_function and given.head and given.head.declaration.kind == Kind.LAMBDA:
+                    return BY_USER
                 return EXACT if is_function else UNSURE if is_open else IMPOSSIBLE
             if type(given) is Instance and given.head.unit.facts.language == "c":
                 return UNSURE

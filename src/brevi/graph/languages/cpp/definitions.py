@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from brevi.graph.facts import Kind
+from brevi.graph.expressions import Operation
+from brevi.graph.facts import Declaration, Kind
 from brevi.graph.languages.c import names as c
 from brevi.graph.languages.c.linkage import Linkage
 from brevi.graph.languages.cpp import names
@@ -17,6 +18,15 @@ if TYPE_CHECKING:
     from brevi.graph.languages.cpp.members import Classes
     from brevi.graph.languages.cpp.scopes import Scopes
     from brevi.graph.resolve.evaluator import Evaluator
+
+
+def is_member(function: Symbol) -> bool:
+    in_class = function.owner.declaration.kind in Kind.CLASSES
+    return in_class and not function.declaration.flags & Trait.FRIEND
+
+
+def is_special(function: Symbol) -> bool:
+    return bool(function.declaration.flags & Trait.SPECIAL)
 
 
 class MixedLinkage(Linkage):
@@ -59,13 +69,9 @@ class Definitions(Part):
         declaration = prototype.declaration
         if prototype.unit.facts.language == "c":
             return ()
-        is_member = (
-            prototype.owner.declaration.kind in Kind.CLASSES
-            and not declaration.flags & Trait.FRIEND
-        )
         found = [
             each
-            for each in (self._of_member(prototype) if is_member else self._in_namespace(prototype))
+            for each in (self._of_member if is_member(prototype) else self._in_namespace)(prototype)
             if each.declaration.kind in Kind.FUNCTIONS
         ]
         if declaration.flags & Trait.C_LINKAGE:
@@ -74,6 +80,7 @@ class Definitions(Part):
             (each, self.same_signature(self._function(prototype), self._function(each)))
             for each in found
         ]
+        fits = [each for each in fits if self.same_conditions(prototype, each[0])] or fits
         exact = [each for each, fit in fits if fit]
         likely = exact or [each for each, fit in fits if fit is None]
         if not exact and len({each.unit for each in likely}) < len(likely):
@@ -85,15 +92,25 @@ class Definitions(Part):
             ] or likely
         return tuple(likely)
 
+    @remembered(())
+    def specializations(self, template: Symbol) -> tuple[Symbol, ...]:
+        """All that `template <>` declares under a function's name."""
+        if is_member(template):
+            found = self._of_member(template)
+        else:
+            key = namespace_of(template), template.declaration.name
+            found = [*self._scopes.declared(key), *self._in_namespace(template)]
+        return tuple([each for each in dict.fromkeys(found) if is_special(each)])
+
     def _function(self, symbol: Symbol) -> Function:
         return self.values.make(Function, symbol, self.evaluator.rules.captured(symbol))
 
     def _of_member(self, member: Symbol) -> list[Symbol]:
         owner = member.owner
         key = names.definition_key(owner.declaration.name, member.declaration.name)
-        return [each for each in self.files.offered(key) if self._qualifier(each).head is owner]
+        return [each for each in self.files.offered(key) if self.qualifier(each).head is owner]
 
-    def _qualifier(self, definition: Symbol) -> Value:
+    def qualifier(self, definition: Symbol) -> Value:
         """The class or the namespace that a definition's name is qualified by."""
         declaration = definition.declaration
         ref = declaration.value if declaration.kind in Kind.CLASSES else declaration.bases[0]
@@ -112,16 +129,28 @@ class Definitions(Part):
         spellings = self._scopes.spellings(namespace)
         for step in dict.fromkeys([step for each in spellings for step in each.split("::")[:-1]]):
             for each in self.files.offered(names.definition_key(step, name)):
-                qualifier = self._qualifier(each)
+                qualifier = self.qualifier(each)
                 if type(qualifier) is Module and self._scopes.holds(qualifier.head[0], namespace):
                     found.append(each)
         return found
 
+    def same_conditions(self, one: Symbol, other: Symbol) -> bool:
+        """Whether two templates spell their conditions alike."""
+        return self._conditions(one) == self._conditions(other)
+
+    def _conditions(self, function: Symbol) -> str:
+        if not function.declaration.flags & Trait.CONSTRAINED:
+            return ""
+        node = function.unit.expressions[self.files.member(function, names.REQUIRES) or 0]
+        return node.detail if type(node) is Operation else ""
+
+    def same_shape(self, ours: Declaration, theirs: Declaration) -> bool:
+        differs = (ours.flags ^ theirs.flags) & (Trait.CONST | Trait.ON_RVALUE)
+        return len(ours.parameters) == len(theirs.parameters) and not differs
+
     def same_signature(self, one: Function, other: Function) -> bool | None:
         ours, theirs = one.head.declaration, other.head.declaration
-        if len(ours.parameters) != len(theirs.parameters) or (ours.flags ^ theirs.flags) & (
-            Trait.CONST | Trait.ON_RVALUE
-        ):
+        if not self.same_shape(ours, theirs):
             return False
         value = self.evaluator.value
         if value(one.head.unit, ours.value) is not value(other.head.unit, theirs.value):

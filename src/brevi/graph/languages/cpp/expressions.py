@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import (
@@ -21,7 +20,8 @@ from brevi.graph.expressions import (
 )
 from brevi.graph.facts import Use
 from brevi.graph.languages.cpp import names
-from brevi.graph.languages.cpp.types import TEMPLATES, TypeLowering
+from brevi.graph.languages.cpp.literals import LiteralLowering
+from brevi.graph.languages.cpp.types import TEMPLATES
 from brevi.graph.languages.lowering import handles, parts
 
 if TYPE_CHECKING:
@@ -29,21 +29,12 @@ if TYPE_CHECKING:
 
 _CASTS: Final = frozenset({"static_cast", "dynamic_cast", "reinterpret_cast", "const_cast"})
 _FACTORIES: Final = frozenset({"make_unique", "make_shared", "make_optional"})
-_ALGORITHMS: Final = re.compile(
-    r"(?:all|any|none)_of|for_each|\w+_if(?:_not)?|(?:stable_)?(?:sort|partition)"
-    r"|m(?:in|ax)_element|transform|unique"
-)
 _NO_LABELS: Final[tuple[str, ...]] = ()
 _NAMES: Final = TEMPLATES | {"identifier", "qualified_identifier", "type_identifier"}
 _COMPARISONS: Final = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||", "and", "or"})
-_NUMBER: Final = re.compile(
-    r"[-+]?(?:0[xb][\da-f']+|[\d']+|(?P<real>[\d.']+(?:e[-+]?\d+)?))(?P<suffix>[ulfz]*)"
-)
-_STRINGS: Final = {"s": "basic_string", "sv": "basic_string_view"}
-_CHARACTERS: Final = {"L": "__wchar_t", "u": "__char16_t", "U": "__char32_t"}
 
 
-class ExpressionLowering(TypeLowering):
+class ExpressionLowering(LiteralLowering):
     # Names
 
     @handles("identifier", "qualified_identifier", "template_function")
@@ -96,9 +87,9 @@ class ExpressionLowering(TypeLowering):
             self.arguments(listed)
             return self.ref(Stated(self.operation("cast", type_arguments[0])))
         callee = self.named(path) if kind in _NAMES else self.lower(function)
-        if path.qualifiers[:1] == ["std"] and _ALGORITHMS.fullmatch(name) and listed is not None:
+        if self.is_algorithm(path, name) and listed is not None:
             arguments, labels = (
-                self._over_range(listed, is_range="ranges" in path.qualifiers),
+                self._with_elements(listed, is_range="ranges" in path.qualifiers),
                 _NO_LABELS,
             )
         else:
@@ -117,9 +108,9 @@ class ExpressionLowering(TypeLowering):
             and index.text.isdecimal()
         ):
             return self.operation("unpack", arguments[0], detail=index.text[:6])
-        return call
+        return self.over_range(path, name, arguments) or call
 
-    def _over_range(self, listed: Node, *, is_range: bool) -> tuple[Ref, ...]:
+    def _with_elements(self, listed: Node, *, is_range: bool) -> tuple[Ref, ...]:
         """The arguments of an algorithm, whose lambda takes the elements of the first."""
         arguments: list[Ref] = []
         for argument in parts(listed):
@@ -213,8 +204,13 @@ class ExpressionLowering(TypeLowering):
     @handles("binary_expression")
     def binary(self, node: Node) -> Ref:
         left = self.lower(node.child_by_field_name("left"))
-        right = self.lower(node.child_by_field_name("right"))
-        operator = node.child_by_field_name("operator")
+        written, operator = node.child_by_field_name("right"), node.child_by_field_name("operator")
+        if written and operator and operator.type == "|" and (name := self.adaptor(written)):
+            self.element = self.operation("iterate", left)
+            arguments = self.arguments(written.child_by_field_name("arguments"))[0]
+            self.element = NOTHING
+            return self.view(name, left, arguments[0] if arguments else NOTHING)
+        right = self.lower(written)
         if operator is None or operator.type in _COMPARISONS:
             return self.builtin("__bool")
         return self.operation("arithmetic", left, right, detail=operator.type)
@@ -246,49 +242,3 @@ class ExpressionLowering(TypeLowering):
     def size(self, node: Node) -> Ref:
         self.lower(node.child_by_field_name("value"))
         return self.builtin("__unsigned_long")
-
-    # Literals
-
-    @handles("number_literal")
-    def number(self, node: Node) -> Ref:
-        text = self.text(node)
-        found = _NUMBER.fullmatch(text.lower())
-        if found is None:
-            return NOTHING
-        suffix = found["suffix"]
-        if found["real"]:
-            return self.builtin({"f": "__float", "l": "__long_double"}.get(suffix, "__double"))
-        words = ["unsigned"] * ("u" in suffix) + ["long"] * suffix.count("l")
-        return self.literal("__" + ("_".join(words) or "int"), text)
-
-    @handles("string_literal", "raw_string_literal", "concatenated_string")
-    def string(self, node: Node) -> Ref:
-        return self.pointer_to(self.operation(names.CONST, self.character(node)))
-
-    @handles("char_literal")
-    def character(self, node: Node) -> Ref:
-        start = self.source[node.start_byte : node.start_byte + 2].decode("latin-1")
-        return self.builtin(
-            _CHARACTERS.get(start[:1], "__char") if start[1:] in "\"'R" else "__char"
-        )
-
-    @handles("user_defined_literal")
-    def suffixed(self, node: Node) -> Ref:
-        children = parts(node)
-        if len(children) != 2:
-            return NOTHING
-        suffix, arguments = self.text(children[1]), [self.lower(children[0])]
-        if "string" in children[0].type:
-            if suffix in _STRINGS:
-                return self.builtin(_STRINGS[suffix], self.character(children[0]))
-            arguments.append(self.builtin("__unsigned_long"))
-        return self.ref(Call(self.lookup(f'operator""{suffix}'), tuple(arguments)))
-
-    @handles("true", "false")
-    def boolean(self, node: Node) -> Ref:
-        return self.literal("__bool", node.type)
-
-    @handles("null")
-    def null(self, node: Node) -> Ref:
-        is_macro = self.text(node) == "NULL"
-        return self.literal("__long", "0") if is_macro else self.builtin(names.NULL_POINTER)

@@ -9,8 +9,9 @@ from brevi.graph.expressions import NOTHING, Operation, Ref, Row
 from brevi.graph.facts import Facts, Flag, Kind
 from brevi.graph.languages.c import names as c
 from brevi.graph.languages.cpp import names
-from brevi.graph.languages.cpp.classes import ClassLowering, Template
+from brevi.graph.languages.cpp.classes import Template
 from brevi.graph.languages.cpp.dialect import DIALECT
+from brevi.graph.languages.cpp.expansions import ExpansionLowering
 from brevi.graph.languages.cpp.names import Trait
 from brevi.graph.languages.cpp.types import Declarator, Path
 from brevi.graph.languages.lowering import handles, parts
@@ -41,7 +42,7 @@ def lower(path: str, source: bytes) -> Facts:
     return Cpp(path, source, DIALECT).module()
 
 
-class Cpp(ClassLowering):
+class Cpp(ExpansionLowering):
     language = "cpp"
 
     def module(self) -> Facts:
@@ -49,13 +50,14 @@ class Cpp(ClassLowering):
         self.macro_namespaces()
         self.items(self.root)
         self.macro_bodies()
+        self.macro_values()
         return self.facts()
 
     @handles("declaration_list")
     def declaration_list(self, node: Node) -> Ref:
         return self.items(node)
 
-    @handles("template_instantiation", "concept_definition", "requires_clause")
+    @handles("template_instantiation", "requires_clause")
     def unevaluated(self, node: Node) -> Ref:
         return NOTHING
 
@@ -102,7 +104,7 @@ class Cpp(ClassLowering):
             elif declared.function is None:
                 self._variable(node, declarator, declared, self.path_of(declared.name), template)
             elif written is None and self._is_macro(self.text(declared.name)):
-                self._test_case(node, declared.name)
+                self._test_case(node, declared.name, declarator != declared.function)
             else:
                 self._function(node, declared, self.path_of(declared.name), template, is_friend)
 
@@ -200,7 +202,7 @@ class Cpp(ClassLowering):
         flags = self._flags(node.children, _FLAGS) & ~c.PROTOTYPE
         flags |= self._flags(function.children, _TRAILING_FLAGS)
         if template.parameters:
-            flags |= self.constraint(whole.start_byte, function.end_byte)
+            self.require(declaration, template, function)
         if (
             node.type != "function_definition"
             or node.named_children[-1].type == "pure_virtual_clause"
@@ -217,8 +219,9 @@ class Cpp(ClassLowering):
             declaration.kind = Kind.PROTOTYPE
         declaration.flags |= flags | Trait.FRIEND * is_friend
         declaration.type_parameters = template.parameters
-        if template.node and not template.parameters and (path.arguments or not path.qualifier):
+        if template.node and not template.parameters:
             # An explicit specialization, with the arguments that it is for.
+            declaration.flags |= Trait.SPECIAL
             declaration.value = self.ref(Row(self.type_arguments(path.arguments)))
         if is_friend:
             self.offer(names.name_key(self.space, name), index)
@@ -247,7 +250,7 @@ class Cpp(ClassLowering):
     def _is_macro(self, name: str) -> bool:
         return name.isupper() and name.isidentifier() and name != self.declarations[self.owner].name
 
-    def _test_case(self, node: Node, macro: Node) -> None:
+    def _test_case(self, node: Node, macro: Node, has_parameters: bool) -> None:
         """A block under a macro: `TEST(Suite, Name)`, `TEST_F(Fixture, Name)`, `TEST_CASE("a")`."""
         body, called = node.child_by_field_name("body"), self.text(macro)
         if body is None:
@@ -266,10 +269,13 @@ class Cpp(ClassLowering):
             self.declarations[
                 index
             ].qualified = f"{self.prefix}{words[0].replace('::', '.')}.{name}"
-        place, scope = self.enter(index), self.scope
+        place, scope, mark = self.enter(index), self.scope, self.open()
         if has_fixture:
             fixture = self.spelled(words[0])
             self.scope = self.ref(Operation(names.IN_CLASS, (scope, fixture), "derived"))
+        if has_parameters:  # `BENCHMARK_F(Fixture, Name)(State& state)`
+            self.parameters(node.child_by_field_name("declarator"))
         self.body([body], NOTHING)
+        self.close(mark)
         self.scope = scope
         self.leave(place)

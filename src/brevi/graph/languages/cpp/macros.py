@@ -129,7 +129,7 @@ class Macros:
         before = lead[-1:]
         if _BEFORE_TYPE.search(lead[-30:]) and after not in (b"{", b";", b"="):
             self._write(commas[0], end)
-        elif self._blocks[-1] == _CODE:
+        elif self._blocks[-1] == _CODE or (after in (b"-", b".") and _LEAD.match(lead)):
             self._arguments(commas)
         elif lead.endswith((b"class", b"struct")):
             self._write(start, end)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.cpp import names
 from brevi.graph.languages.cpp.names import Trait
@@ -21,6 +23,9 @@ from brevi.graph.resolve.values import (
     Value,
     facets,
 )
+
+_RESULT: Final = "result" + names.QUALIFIED
+"""How the stubs ask what a function or a lambda returns."""
 
 
 class Classes(Templates):
@@ -117,6 +122,8 @@ class Classes(Templates):
             return self.values.class_of(self.values.make(Pending, computation, owner.variables))
         if type(owner) is External:
             return self.values.make(External, name.removesuffix(names.QUALIFIED))
+        if type(owner) is Function and name == _RESULT:
+            return self.values.class_of(self.evaluator.calls.declared_result(owner))
         if name == names.CONSTRUCTOR and type(owner) is Instance:
             return self.constructors(owner) or UNKNOWN
         return self.member(owner, name)

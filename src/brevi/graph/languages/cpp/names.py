@@ -11,6 +11,8 @@ from typing import Final
 CONSTRUCTOR: Final = "<constructor>"
 CONVERSION: Final = "<conversion>"
 """The member that holds every `operator T`."""
+REQUIRES: Final = "<requires>"
+"""The member of a template or a concept that holds its conditions."""
 
 # The builtins that types are made of. The last three are aliases, which only a reader of
 # qualifiers sees: to all other code a `const T&` is a `T`.
@@ -51,6 +53,8 @@ class Trait:
     ON_RVALUE: Final = 1 << 29
     """A method that is declared with `&&`."""
     FRIEND: Final = 1 << 19
+    SPECIAL: Final = 1 << 18
+    """A function under `template <>`."""
     PACK: Final = 1 << 30
 
 

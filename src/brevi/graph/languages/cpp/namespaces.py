@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 _DEPTH_LIMIT: Final = 64
 _FENCE: Final = re.compile(rb"^[ \t]*+([A-Z\d_]*NAMESPACE[A-Z\d_]*+)(?:\((\w*+)\))?", re.MULTILINE)
+_PRIVATE: Final = re.compile(r"_(DETAILS?|INTERNAL|IMPL)(?:_|\Z)")
+"""The namespace that a macro such as `LIB_BEGIN_DETAIL_NAMESPACE` is named after."""
 _OPENED: Final = re.compile(rb"(?<!inline )\bnamespace[\s\\]++([\w:]++)[\s\\]*+\{")
 
 
@@ -90,7 +92,9 @@ class NamespaceLowering(StatementLowering):
         if not self.space:
             self._take_in(f"::{macro}", Trait.INLINE | Trait.BY_MACRO)
             return self._open(macro, shown=False)
-        # Inside a written namespace, such a macro opens an inline one or none.
+        if private := _PRIVATE.search(macro):
+            return self._open(private[1].lower(), shown=True)
+        # Inside another namespace, such a macro opens an inline one or none.
         return _Outside(self.enter(self.owner), self.space, self.scope)
 
     def macro_namespaces(self) -> None:
@@ -174,7 +178,7 @@ class NamespaceLowering(StatementLowering):
     def namespace_alias(self, node: Node) -> Ref:
         children = parts(node)
         if len(children) == 2:
-            self._synonym(self.text(children[0]), self.spelled(self.text(children[1])))
+            self._synonym(self.text(children[0]), self.spelled(self.text(children[1])), node)
         return NOTHING
 
     @handles("using_declaration")
@@ -193,7 +197,7 @@ class NamespaceLowering(StatementLowering):
         if has_token(node, "enum"):
             self.scope = self.ref(Operation(names.USING, (self.scope, self.named(path))))
         elif kind not in Kind.CLASSES:
-            self._synonym(name, self.named(path))
+            self._synonym(name, self.named(path), node)
         elif path.qualifiers[-1:] == [name]:
             inherited = Member(path.qualifier, names.CONSTRUCTOR, self.colons)
             self.add_member(names.CONSTRUCTOR, self.ref(inherited))
@@ -201,10 +205,11 @@ class NamespaceLowering(StatementLowering):
             self.add_member(name, self.named(path))
         return NOTHING
 
-    def _synonym(self, name: str, value: Ref) -> None:
+    def _synonym(self, name: str, value: Ref, node: Node) -> None:
         if self.declarations[self.owner].kind in Kind.FUNCTIONS:
             self.bind_type(name, self.ref(Either((value,))))
             return
         index = self.declare(Kind.OBJECT, name)
         self.declarations[index].type = value
+        self.condition(self.declarations[index], self.branch_at(node.start_byte))
         self.publish(name, index)

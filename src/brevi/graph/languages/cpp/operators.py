@@ -98,10 +98,10 @@ class Operators(Part):
 
     def _component(self, whole: Typed, position: int) -> Value:
         type_ = whole.type
-        if type(type_) is not Instance:
-            return UNKNOWN
-        if standard_name(type_) == "tuple":
+        if standard_name(type_) == "tuple" or type_.head == "std::variant":
             parts = list(type_.parts)
+        elif type(type_) is not Instance:
+            return UNKNOWN
         else:
             members = [self._types.own(type_, each) for each in self.files.member_names(type_.head)]
             parts = [

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.facts import Flag, Formal, Kind, Passing
 from brevi.graph.languages.c import names as c
 from brevi.graph.languages.cpp import names
+from brevi.graph.languages.cpp.constraints import Constraints
 from brevi.graph.languages.cpp.conversions import (
     ELLIPSIS,
     EXACT,
@@ -15,6 +16,7 @@ from brevi.graph.languages.cpp.conversions import (
     UNSURE,
     Conversions,
 )
+from brevi.graph.languages.cpp.definitions import Definitions, is_special
 from brevi.graph.languages.cpp.names import Trait
 from brevi.graph.languages.cpp.qualifiers import Typed, functions_in, is_unknown
 from brevi.graph.languages.cpp.ranking import Arguments, Match, Ranking
@@ -32,7 +34,6 @@ from brevi.graph.resolve.values import (
 
 if TYPE_CHECKING:
     from brevi.graph.languages.c.includes import Includes
-    from brevi.graph.languages.cpp.definitions import Definitions
     from brevi.graph.resolve.evaluator import Evaluator
 
 _OVERLOAD_LIMIT: Final = 200
@@ -50,6 +51,7 @@ class Overloads(Part):
         super().__init__(evaluator)
         self._types = types
         self._includes = includes
+        self._constraints = Constraints(evaluator, types)
         self._ranking = Ranking(evaluator, types)
         self._definitions = definitions
 
@@ -59,8 +61,7 @@ class Overloads(Part):
         functions, arguments = key
         if len(functions) > _OVERLOAD_LIMIT:
             return ()
-        usable = [each for each in self.distinct(functions) if self.takes(each, arguments)]
-        matches = [self.match(each, arguments) for each in usable]
+        matches = [self.match(each, arguments) for each in self.usable(functions, arguments)]
         viable = [each for each in matches if IMPOSSIBLE not in each.costs]
         best = [
             each
@@ -69,6 +70,11 @@ class Overloads(Part):
         ]
         built = [each for each in best if self._includes.is_built(each.function.head)]
         return tuple(built or best)
+
+    def usable(self, functions: tuple[Function, ...], arguments: Arguments) -> list[Function]:
+        """Those that take so many arguments. A specialization is no overload."""
+        found = [each for each in self.distinct(functions) if self._takes(each, arguments)]
+        return [each for each in found if not is_special(each.head)]
 
     @remembered(())
     def distinct(self, functions: tuple[Function, ...]) -> tuple[Function, ...]:
@@ -95,17 +101,19 @@ class Overloads(Part):
         ours, theirs = one.head.declaration, other.head.declaration
         if len(ours.type_parameters) != len(theirs.type_parameters):
             return False
+        if not self._definitions.same_conditions(one.head, other.head):
+            return False
         same = self._definitions.same_signature(one, other)
         if ours.flags & theirs.flags & c.PROTOTYPE or not (ours.flags | theirs.flags) & c.PROTOTYPE:
             return bool(same) and not (ours.flags | theirs.flags) & Trait.CONSTRAINED
         is_member = one.head.owner.declaration.kind in Kind.CLASSES
         return same is not False and (bool(same) or not is_member)
 
-    def takes(self, function: Function, arguments: Arguments) -> bool:
+    def _takes(self, function: Function, arguments: Arguments) -> bool:
         declaration = function.head.declaration
         if function.head.unit.facts.language == "c":
             return True
-        if arguments.types and not (declaration.type_parameters or declaration.value):
+        if arguments.types and not declaration.type_parameters:
             return False
         formals, count = declaration.parameters, len(arguments.values)
         if count > len(formals) and not (formals and formals[-1].passing == Passing.REST):
@@ -150,11 +158,13 @@ class Overloads(Part):
                 costs.append(types.cost(values[position], wanted[position]))
         if not self._accepts_receiver(declaration.flags, arguments.receiver):
             costs.append(IMPOSSIBLE)
-        special = evaluator.value(function.head.unit, declaration.value).parts
-        verdicts = [types.same(a, b) for a, b in zip(special, arguments.types, strict=False)]
-        if not all(verdicts):
-            costs.append(IMPOSSIBLE if False in verdicts else UNSURE)
-        return Match(function, bound, wanted, costs)
+        holds: bool | None = True
+        if declaration.flags & Trait.CONSTRAINED and IMPOSSIBLE not in costs:
+            known = {**evaluator.generics.bindings(function), **bound}
+            holds = self._constraints.hold(function.head, known)
+        if holds is False:
+            costs.append(IMPOSSIBLE)
+        return Match(function, bound, wanted, costs, holds is None)
 
     def _accepts_receiver(self, flags: int, receiver: Typed) -> bool:
         if flags & Trait.ON_RVALUE and receiver.reference == names.LVALUE:

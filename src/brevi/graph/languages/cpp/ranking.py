@@ -8,7 +8,7 @@ from brevi.graph.facts import Flag, Passing
 from brevi.graph.languages.cpp import names
 from brevi.graph.languages.cpp.conversions import BY_USER, DOUBTFUL, EXACT, UNSURE, Conversions
 from brevi.graph.languages.cpp.names import Trait
-from brevi.graph.languages.cpp.qualifiers import Typed
+from brevi.graph.languages.cpp.qualifiers import Typed, is_class
 from brevi.graph.resolve.assignability import NO
 from brevi.graph.resolve.part import Part
 from brevi.graph.resolve.values import UNKNOWN, Bindings, Function, Value, Variable
@@ -33,6 +33,8 @@ class Match(NamedTuple):
     bindings: Bindings
     wanted: list[Typed]
     costs: list[int]
+    is_doubtful: bool = False
+    """Whether it has conditions that may not hold."""
 
 
 def _is_template(function: Function) -> bool:
@@ -47,10 +49,10 @@ class Ranking(Part):
     def beats(self, one: Match, other: Match, arguments: Arguments) -> bool:
         """Whether a function is the better one, and fits whenever the other does."""
         ours, theirs = one.function.head.declaration, other.function.head.declaration
-        if one is other or ours.flags & Trait.CONSTRAINED:
+        if one is other or one.is_doubtful:
             return False
         if not len(one.costs) == len(other.costs) == len(one.wanted) == len(other.wanted):
-            return False  # one is a specialization that may be for other arguments
+            return False  # one is C's, whose parameters are not read
         is_better = False
         for position in range(len(one.costs)):
             order = self._order(one, other, position, arguments.values[position])
@@ -74,7 +76,8 @@ class Ranking(Part):
             return not _is_template(one.function)
         if any([a >= EXACT > b for a, b in zip(one.costs, other.costs, strict=True)]):
             return False
-        return self._covers(other, one) and not self._covers(one, other)
+        is_stricter = bool(ours.flags & differences & Trait.CONSTRAINED)
+        return self._covers(other, one) and (is_stricter or not self._covers(one, other))
 
     def _order(self, one: Match, other: Match, position: int, argument: Typed) -> int:
         """Above 0 if an argument suits one function better, below 0 if it may suit it worse.
@@ -83,6 +86,8 @@ class Ranking(Part):
         """
         ours, theirs = one.costs[position], other.costs[position]
         left, right = one.wanted[position], other.wanted[position]
+        if ours in (DOUBTFUL, BY_USER) or (ours > EXACT and not is_class(left.type)):
+            argument = Typed(argument.type, False, names.RVALUE)  # a conversion makes a temporary
         if ours < EXACT:
             is_same = left.type is right.type and left.type is not UNKNOWN
             return self._binds_better(left, right, argument) if is_same else -1

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import NOTHING, Call, Free, Member, Operation
 from brevi.graph.facts import Kind
 from brevi.graph.languages.c import names as c
+from brevi.graph.languages.c.library import has_function
 from brevi.graph.languages.c.rules import CRules
 from brevi.graph.languages.cpp import names
 from brevi.graph.languages.cpp.calls import Calls
@@ -17,6 +18,7 @@ from brevi.graph.languages.cpp.operators import Operators
 from brevi.graph.languages.cpp.overloads import Overloads
 from brevi.graph.languages.cpp.qualifiers import functions_in
 from brevi.graph.languages.cpp.scopes import Scopes
+from brevi.graph.languages.cpp.specializations import Specializations
 from brevi.graph.resolve.invocation import Invocation
 from brevi.graph.resolve.part import remembered
 from brevi.graph.resolve.values import (
@@ -36,6 +38,7 @@ if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
 
 _STREAMS: Final = ("stdin", "stdout", "stderr")
+_PREDEFINED: Final = ("__FILE__", "__LINE__", "__func__", "__FUNCTION__", "__PRETTY_FUNCTION__")
 
 
 def _is_c(unit: Unit) -> bool:
@@ -53,7 +56,8 @@ class CppRules(CRules):
         self._scopes = scopes = Scopes(evaluator, types, self)
         self._definitions = Definitions(evaluator, types, scopes, self.linkage)
         self._overloads = Overloads(evaluator, types, self._definitions, self.includes)
-        self._calls = Calls(evaluator, types, scopes, self._overloads, self._definitions)
+        special = Specializations(evaluator, types, self._definitions, self.includes)
+        self._calls = Calls(evaluator, types, scopes, self._overloads, self._definitions, special)
         self._operators = Operators(evaluator, types, self._calls)
 
     # Names
@@ -71,6 +75,9 @@ class CppRules(CRules):
             found = self.macro(unit, text, dormant=True)
         if found is None and text in _STREAMS:
             return self._types.pointer_to(self.values.make(External, "FILE"))
+        if found is None and (text in _PREDEFINED or has_function(text)):
+            known = self._scopes.member(unit, "std::", text)
+            found = None if type(known) is External else known
         return found or self.values.make(External, text.removesuffix(names.QUALIFIED))
 
     def _in_c(self, unit: Unit, name: Free) -> Value:
@@ -85,6 +92,9 @@ class CppRules(CRules):
     @remembered(None)
     def _macro(self, key: tuple[Unit, str]) -> Value | None:
         return self.macro(key[0], key[1])
+
+    def constant(self, unit: Unit, macro: Symbol) -> Value:
+        return UNKNOWN if _is_c(unit) else self._calls.expansion(macro)
 
     @remembered(None)
     def builtin(self, name: str) -> Symbol | None:

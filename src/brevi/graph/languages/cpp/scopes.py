@@ -231,8 +231,10 @@ class Scopes(Part):
         if viewer is not None and symbols and not viewer.standard:
             includes = self._rules.includes
             built = [each for each in symbols if not includes.is_dormant(viewer, each)]
-            # A stand-in for a function of the C library is for the systems that lack it.
-            is_stand_in = "" in paths and has_function(plain)
+            # A stand-in for a function of a library is for the systems that lack it.
+            is_stand_in = ("" in paths and has_function(plain)) or any(
+                [each.declaration.kind == Kind.OBJECT for each in built]
+            )
             symbols = built + [each for each in symbols if not (is_stand_in or each in built)]
         found = [each for symbol in symbols for each in facets(self._meaning(symbol))]
         if "" in paths and viewer is not None and not viewer.standard:

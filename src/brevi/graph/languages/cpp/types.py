@@ -25,6 +25,7 @@ _PRIMITIVES: Final = {
     "int16_t": "__short",
     "uint16_t": "__unsigned_short",
     "int32_t": "__int",
+    "pid_t": "__int",
     "uint32_t": "__unsigned",
     **{name: f"__{name}" for name in ("wchar_t", "char8_t", "char16_t", "char32_t")},
     "nullptr_t": names.NULL_POINTER,
@@ -175,10 +176,6 @@ class TypeLowering(Directives):
         if "signed" in words and size == ["char"]:
             sign = ["signed"]
         return self.builtin("__" + ("_".join(sign + size) or "int"))
-
-    @handles("placeholder_type_specifier")
-    def placeholder(self, node: Node) -> Ref:
-        return self.auto
 
     @handles("decltype")
     def decltype(self, node: Node) -> Ref:

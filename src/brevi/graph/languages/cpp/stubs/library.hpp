@@ -15,7 +15,22 @@ template <class T> using __const = T;
 template <class T> using __lvalue = T;
 template <class T> using __rvalue = T;
 
+// What the compiler defines, and C's functions. These are known outside the namespace too.
+
+extern const char *__FILE__, *__func__, *__FUNCTION__, *__PRETTY_FUNCTION__;
+extern const int __LINE__;
+size_t strlen(...);
+int strcmp(...), strncmp(...), memcmp(...), atoi(...), rand();
+long atol(...), strtol(...);
+unsigned long strtoul(...);
+double atof(...), strtod(...);
+char *getenv(...), *strerror(...), *strdup(...);
+double sqrt(double), sin(double), cos(double), floor(double), ceil(double), round(double);
+float sqrt(float), sin(float), cos(float), floor(float), ceil(float), round(float);
+
 // Utilities
+
+enum class byte {};
 
 template <class T> T&& move(T&& value);
 template <class T> T&& forward(...);
@@ -35,6 +50,8 @@ template <class T> using remove_cv_t = T;
 template <class T> using remove_const_t = T;
 template <class T> using remove_cvref_t = T;
 template <class T> using remove_reference_t = T;
+template <class T> using remove_pointer_t = typename T::element;
+template <class T> using add_pointer_t = T*;
 template <class T> struct type_identity { using type = T; };
 template <class T> using type_identity_t = typename type_identity<T>::type;
 template <bool B, class T = void> using enable_if_t = T;
@@ -48,6 +65,7 @@ template <class A, class B, class C> tuple<A, B, C> make_tuple(A a, B b, C c);
 template <class A, class B, class C, class D> tuple<A, B, C, D> make_tuple(A a, B b, C c, D d);
 
 template <class F> struct function { typename F::result operator()(...) const; };
+template <class F> typename F::result invoke(F f, ...);
 
 template <class T> struct reference_wrapper {
   reference_wrapper(T& value);
@@ -80,6 +98,9 @@ template <class T> struct atomic {
 };
 template <class T> struct future { T get(); };
 template <class T> struct shared_future { const T& get() const; };
+enum class launch { async, deferred };
+template <class F> future<typename F::result> async(F f, ...);
+template <class F> future<typename F::result> async(launch policy, F f, ...);
 template <class T> struct promise { future<T> get_future(); };
 
 // Smart pointers
@@ -120,6 +141,7 @@ template <class T> shared_ptr<T> const_pointer_cast(...);
 
 template <class T> struct cursor_ {
   using value_type = T;
+  using reference = T&;
   T* operator->() const;
   T& operator*() const;
   T& operator[](...) const;
@@ -133,6 +155,13 @@ template <class T> struct iterator_ : cursor_<T> {
 template <class T> struct reverse_iterator_ : cursor_<T> {
   operator reverse_iterator_<const T>() const;
   iterator_<T> base() const;
+};
+
+template <class I> struct reverse_iterator {
+  explicit reverse_iterator(I place);
+  I operator->() const;
+  typename I::reference operator*() const;
+  I base() const;
 };
 
 template <class T> struct range_ {
@@ -181,7 +210,13 @@ template <class T> struct deque : sequence_<T> {};
 template <class T> struct list : sequence_<T> {};
 template <class T> struct forward_list : sequence_<T> {};
 template <class T> struct array : sequence_<T> { explicit array(T first, ...); };
-template <class T> struct span : sequence_<T> { span(const sequence_<T>& items); };
+template <class T> struct span : sequence_<T> {
+  span(const sequence_<T>& items);
+  span subspan(...) const;
+  span first(...) const;
+  span last(...) const;
+};
+template <class T> struct view_ : sequence_<T> {};
 template <class T> struct initializer_list : range_<const T> {};
 
 template <class T> struct queue { T& front() const; T& back() const; size_t size() const; };
@@ -258,6 +293,13 @@ using u32string = basic_string<char32_t>;
 using string_view = basic_string_view<char>;
 using wstring_view = basic_string_view<wchar_t>;
 string to_string(...);
+int stoi(...);
+long stol(...);
+long long stoll(...);
+unsigned long stoul(...);
+unsigned long long stoull(...);
+float stof(...);
+double stod(...);
 
 struct ostream { ostream& operator<<(...); };
 struct istream { istream& operator>>(...); };

@@ -1,0 +1,118 @@
+"""Whether a template's conditions hold for its arguments. None where that cannot be told."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from brevi.graph.expressions import Builtin, Operation, Ref
+from brevi.graph.facts import Kind
+from brevi.graph.languages.cpp import names
+from brevi.graph.languages.cpp.qualifiers import ARITHMETIC, is_class, standard_name
+from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.values import (
+    Alias,
+    Bindings,
+    Class,
+    External,
+    Instance,
+    Symbol,
+    Unit,
+    Value,
+)
+
+if TYPE_CHECKING:
+    from brevi.graph.languages.cpp.members import Classes
+    from brevi.graph.resolve.evaluator import Evaluator
+
+_DEPTH_LIMIT: Final = 24
+_REALS: Final = frozenset(ARITHMETIC[-3:])
+_INTEGERS: Final = frozenset(ARITHMETIC) - _REALS
+_UNSIGNED: Final = frozenset(
+    {each for each in _INTEGERS if "unsigned" in each}
+    | {"__bool", "__char8_t", "__char16_t", "__char32_t"}
+)
+_CATEGORIES: Final = {
+    "integral": _INTEGERS,
+    "floating_point": _REALS,
+    "arithmetic": _INTEGERS | _REALS,
+    "unsigned": _UNSIGNED,
+    "unsigned_integral": _UNSIGNED,
+    "signed": (_INTEGERS | _REALS) - _UNSIGNED,
+    "signed_integral": _INTEGERS - _UNSIGNED,
+    "void": frozenset({"__void"}),
+    "pointer": frozenset({names.POINTER}),
+    "enum": frozenset({"enum"}),
+    "class": frozenset({"class"}),
+}
+"""The library's traits and concepts of one type, without `is_` and `_v`."""
+
+
+class Constraints(Part):
+    def __init__(self, evaluator: Evaluator, types: Classes) -> None:
+        super().__init__(evaluator)
+        self._types = types
+
+    def hold(self, template: Symbol, bindings: Bindings, depth: int = 0) -> bool | None:
+        ref = self.files.member(template, names.REQUIRES)
+        return self._holds(template.unit, ref or 0, bindings, depth)
+
+    def _holds(self, unit: Unit, ref: Ref, bindings: Bindings, depth: int) -> bool | None:
+        node = unit.expressions[ref]
+        if type(node) is not Operation or depth > _DEPTH_LIMIT:
+            return None
+        if node.name in ("trait", "value"):
+            if type(unit.expressions[node.operands[0]]) is Builtin:
+                return True
+            name, *arguments = [
+                self.values.substitute(each, bindings)
+                for each in self.evaluator.each(unit, node.operands)
+            ]
+            if node.name == "value":
+                return self._of_library(name, list(name.parts))
+            return self._trait(name, arguments, depth)
+        verdicts = [self._holds(unit, each, bindings, depth + 1) for each in node.operands]
+        if node.name == "not":
+            return None if verdicts[0] is None else not verdicts[0]
+        decisive = node.name == "any"
+        return decisive if decisive in verdicts else None if None in verdicts else not decisive
+
+    def _trait(self, name: Value, arguments: list[Value], depth: int) -> bool | None:
+        if type(name) is Class:
+            return True  # the type of a constant parameter, which is no concept
+        if type(name) is not Alias:
+            return self._of_library(name, arguments)
+        variables = self.evaluator.generics.declared_parameters(name.head)
+        return self.hold(name.head, dict(zip(variables, arguments, strict=False)), depth + 1)
+
+    def _of_library(self, trait: Value, arguments: list[Value]) -> bool | None:
+        if type(trait) is not External:
+            return None
+        name = trait.head.removeprefix("std::").removeprefix("is_").removesuffix("_v")
+        types = [self._types.plain(each) for each in arguments]
+        kinds = [self._category(each) for each in types]
+        if not all(kinds):
+            return None
+        if len(types) == 1 and name in _CATEGORIES:
+            return kinds[0] in _CATEGORIES[name]
+        if len(types) == 2 and name in ("same", "same_as"):
+            return self._types.same_type(*types)
+        if len(types) == 2 and name in ("base_of", "derived_from"):
+            base, derived = types if name == "base_of" else types[::-1]
+            return kinds == ["class", "class"] and self._derives(derived, base)
+        return None
+
+    def _category(self, type_: Value) -> str:
+        if type(type_) is not Instance or type_.head.unit.facts.language == "c":
+            return ""
+        pointee = self._types.pointee(type_)
+        if pointee is not None and standard_name(self._types.plain(pointee)) == "__char":
+            return ""  # a literal's array is not told from a pointer
+        if type_.head.declaration.kind == Kind.ENUM:
+            return "enum"
+        return "class" if is_class(type_) else standard_name(type_)
+
+    def _derives(self, derived: Value, base: Value) -> bool | None:
+        if standard_name(base):
+            return None  # the stubs leave out most of the library's inheritance
+        verdicts = [self._types.same_type(each, base) for each in self._types.ancestors(derived)]
+        return True if True in verdicts else None if None in verdicts else False
