@@ -107,7 +107,7 @@ class Calls(Expressions):
             )
         ref = self.call(Call(callee, values, labels, types))
         self.site(Use.CALL, ref, name_node, name)
-        if not values and name in _OBJECT_RESULTS:
+        if name == "ToString" or (not values and name in _OBJECT_RESULTS):
             return self.builtin(_OBJECT_RESULTS[name])
         return ref
 

@@ -25,6 +25,8 @@ from brevi.graph.resolve.values import (
     facets,
 )
 
+_SUFFIXES: Final = frozenset({"Attribute", "EventArgs", "Exception", "Stream"})
+"""By .NET's naming rules, a type whose name ends in one of these extends it."""
 _REAL: Final = "Single Double Decimal"
 WIDER: Final = {
     name: frozenset(wider.split())
@@ -159,6 +161,8 @@ class Conversions(Part):
         if type(wanted) is not Instance or not wanted.head.unit.standard:
             return NO
         declaration = wanted.head.declaration
+        if declaration.name in _SUFFIXES and value.head.endswith(declaration.name):
+            return YES
         is_sealed = declaration.flags & Flag.FINAL or declaration.kind in (Kind.STRUCT, Kind.TYPE)
         return NO if value.head and is_sealed else MAYBE
 

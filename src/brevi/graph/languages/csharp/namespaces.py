@@ -15,7 +15,7 @@ from brevi.graph.resolve.values import External, Module, Symbol, Unit, Value
 if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
 
-_STUBS: Final = ("System", "Collections", "Linq", "Hosting", "AspNetCore")
+_STUBS: Final = ("System", "Collections", "Linq", "Ancestry", "Hosting", "AspNetCore")
 _PACKAGES: Final = ("AutoMapper", "EntityFrameworkCore", "Moq", "NSubstitute")
 """Each is described only where a project file names it, or where there is no project file."""
 

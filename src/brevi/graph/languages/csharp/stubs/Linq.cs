@@ -39,6 +39,19 @@ static class Enumerable {
   static T LastOrDefault<T>(this IEnumerable<T> s, Func<T, bool> test = null);
   static T Single<T>(this IEnumerable<T> s, Func<T, bool> test = null);
   static T SingleOrDefault<T>(this IEnumerable<T> s, Func<T, bool> test = null);
+  static T FirstOrDefault<T>(this IEnumerable<T> s, T otherwise);
+  static T FirstOrDefault<T>(this IEnumerable<T> s, Func<T, bool> test, T otherwise);
+  static T SingleOrDefault<T>(this IEnumerable<T> s, Func<T, bool> test, T otherwise);
+  static long LongCount<T>(this IEnumerable<T> s, Func<T, bool> test = null);
+  static IEnumerable<(int Index, T Item)> Index<T>(this IEnumerable<T> s);
+  static IEnumerable<T> ExceptBy<T, K>(this IEnumerable<T> s, IEnumerable other, Func<T, K> key);
+  static IEnumerable<T> IntersectBy<T, K>(this IEnumerable<T> s, IEnumerable other, Func<T, K> key);
+  static IEnumerable<T> UnionBy<T, K>(this IEnumerable<T> s, IEnumerable other, Func<T, K> key);
+  static IEnumerable<R> GroupBy<T, K, R>(this IEnumerable<T> s, Func<T, K> key,
+  Func<K, IEnumerable<T>, R> result);
+  static IEnumerable<R> GroupJoin<T, U, K, R>(this IEnumerable<T> s, IEnumerable<U> other,
+  Func<T, K> a, Func<U, K> b, Func<T, IEnumerable<U>, R> join);
+  static ILookup<K, V> ToLookup<T, K, V>(this IEnumerable<T> s, Func<T, K> key, Func<T, V> value);
   static T ElementAt<T>(this IEnumerable<T> s, int i);
   static T ElementAtOrDefault<T>(this IEnumerable<T> s, int i);
   static T Min<T>(this IEnumerable<T> s);

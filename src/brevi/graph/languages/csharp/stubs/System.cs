@@ -107,9 +107,11 @@ struct TimeSpan : IComparable, IComparable<TimeSpan>, IFormattable {
   static TimeSpan Zero, MaxValue; static TimeSpan FromMilliseconds(params object[] a);
   static TimeSpan FromSeconds(params object[] a); static TimeSpan FromMinutes(params object[] a);
   static TimeSpan FromHours(params object[] a); static TimeSpan FromDays(params object[] a);
-  double TotalMilliseconds, TotalSeconds; }
+  double TotalMilliseconds, TotalSeconds, TotalMinutes, TotalHours, TotalDays; long Ticks; }
 struct DateTime : IComparable, IComparable<DateTime>, IFormattable {
-  static DateTime Now, UtcNow, Today, MinValue, MaxValue; DateTime Date; int Year, Month, Day;
+  static DateTime Now, UtcNow, Today, MinValue, MaxValue; DateTime Date;
+  int Year, Month, Day, Hour, Minute, Second; long Ticks; DayOfWeek DayOfWeek;
+  static DateTime Parse(params object[] a); DateTime ToUniversalTime(); DateTime ToLocalTime();
   DateTime AddSeconds(params object[] a); DateTime AddMinutes(params object[] a);
   DateTime AddHours(params object[] a); DateTime AddDays(params object[] a);
   DateTime AddMonths(params object[] a); DateTime AddYears(params object[] a);
@@ -179,6 +181,8 @@ class Path { static string Combine(params object[] a); static string Join(params
   static string GetFileName(string path); static string GetFileNameWithoutExtension(string path);
   static string GetExtension(string path); static string GetDirectoryName(string path);
   static string GetFullPath(params object[] a); static string GetRelativePath(string a, string b); }
+class Environment { static string NewLine, MachineName, CurrentDirectory;
+  static int ProcessorCount, TickCount; static string GetEnvironmentVariable(params object[] a); }
 class Console { static TextWriter Out, Error; static string ReadLine(); }
 struct ValueTuple<T1, T2> { T1 Item1; T2 Item2; }
 struct ValueTuple<T1, T2, T3> { T1 Item1; T2 Item2; T3 Item3; }
@@ -209,10 +213,11 @@ delegate bool Predicate<in T>(T item);
 delegate int Comparison<in T>(T a, T b);
 delegate void EventHandler(object sender, EventArgs e);
 delegate void EventHandler<T>(object sender, T e);
-class Expression { }
-class LambdaExpression : Expression { }
+class Expression { Type Type; }
+class LambdaExpression : Expression { Expression Body; }
 sealed class Expression<T> : LambdaExpression { T Compile(); }
-struct CancellationToken { static CancellationToken None; }
+struct CancellationTokenRegistration : IDisposable, IAsyncDisposable { }
+struct CancellationToken { CancellationTokenRegistration Register(params object[] a); static CancellationToken None; }
 class CancellationTokenSource : IDisposable { CancellationToken Token; }
 struct TaskAwaiter<T> { T GetResult(); }
 class Task { static Task CompletedTask; AggregateException Exception; Task ConfigureAwait(bool b);
