@@ -17,6 +17,7 @@ from brevi.graph.resolve.part import Part, remembered
 from brevi.graph.resolve.values import (
     NULL,
     UNKNOWN,
+    External,
     Function,
     Instance,
     Method,
@@ -85,6 +86,8 @@ class Candidates(Part):
     def best(self, functions: Sequence[Function], unit: Unit, call: Call) -> list[Function]:
         """None if none applies, and several if the types that would decide are not known."""
         usable = [found for each in functions if (found := self._candidate(each, unit, call))]
+        if not usable and any(map(_is_constant, self.evaluator.each(unit, call.arguments))):
+            usable = [found for e in functions if (found := self._candidate(e, unit, call, True))]
         if len(usable) > 1:
             certain = [each for each in usable if each.fit is YES]
             # The code compiles, so a candidate that may fit matters only if it would then win.
@@ -100,7 +103,9 @@ class Candidates(Part):
             ] or usable
         return [each.function for each in usable]
 
-    def _candidate(self, function: Function, unit: Unit, call: Call) -> Candidate | None:
+    def _candidate(
+        self, function: Function, unit: Unit, call: Call, doubts_constants: bool = False
+    ) -> Candidate | None:
         if call.type_arguments and len(call.type_arguments) != _generality(function.head):
             return None
         parameters = formals(function)
@@ -128,6 +133,8 @@ class Candidates(Part):
             is_array = formal.passing == Passing.REST and label not in ("", SPREAD)
             needed = self.evaluator.builtin(ARRAY, (wanted,)) if is_array else wanted
             argument = self.evaluator.value(unit, call.arguments[position])
+            if doubts_constants and _is_constant(argument):
+                argument = UNKNOWN
             worst = min(worst, self._subtyping.fit(argument, needed))
             refuses = argument is NULL and not nullable[position] and _is_own(function)
             if worst is NO or (refuses and self._is_class(home, declared[position])):
@@ -203,6 +210,14 @@ class Candidates(Part):
             closeness(unit, symbol),
             -symbol.index if symbol.unit.standard else 0,
         )
+
+
+def _is_constant(value: Value) -> bool:
+    """A library's `Keys.NAME` is first taken for an object of its own type, but may be a string."""
+    if type(value) is not External or not value.head:
+        return False
+    holder, _, name = value.head.rpartition(".")
+    return name.isupper() or holder.rpartition(".")[2][:1].isupper()
 
 
 def _is_own(function: Function) -> bool:

@@ -21,6 +21,7 @@ from brevi.graph.languages.kotlin.names import (
     platforms_key,
 )
 from brevi.graph.languages.kotlin.publishing import is_marked, jvm_name
+from brevi.graph.languages.kotlin.simplification import DELEGATE
 from brevi.graph.languages.kotlin.types import child
 from brevi.graph.languages.lowering import handles, has_token, parts
 
@@ -234,6 +235,9 @@ class Kotlin(Members):
             node = specifier.named_children[-1] if specifier.named_child_count else specifier
             is_wrapped = node.type in ("constructor_invocation", "explicit_delegation")
             written, *rest = parts(node) if is_wrapped else [node]
+            if self.text(written) == DELEGATE:
+                self.arguments("", rest)
+                continue
             self.klass = outer
             type_ = self.lower(written)
             self.klass = inner

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import NOTHING, ClassOf, Named, Ref, Super, This
 from brevi.graph.facts import Declaration, Flag, Formal, Kind, Passing, Site, Use
 from brevi.graph.languages.java.names import ARRAY, CONSTRUCTOR, METHOD, primitive
-from brevi.graph.languages.kotlin.dialect import CONTEXT
 from brevi.graph.languages.kotlin.names import (
     ACTUAL,
     ANY_ARGUMENTS,
@@ -19,6 +18,7 @@ from brevi.graph.languages.kotlin.names import (
     SUSPEND,
 )
 from brevi.graph.languages.kotlin.publishing import Publishing
+from brevi.graph.languages.kotlin.simplification import CONTEXT
 from brevi.graph.languages.kotlin.types import TYPES, child
 from brevi.graph.languages.lowering import handles, parts
 

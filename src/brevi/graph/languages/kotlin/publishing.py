@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import NOTHING, Ref
 from brevi.graph.facts import Declaration, Formal, Kind
 from brevi.graph.languages.java.names import METHOD
-from brevi.graph.languages.kotlin.dialect import DIALECT, Annotation, simplify
+from brevi.graph.languages.kotlin.dialect import DIALECT
 from brevi.graph.languages.kotlin.names import top_level_key
+from brevi.graph.languages.kotlin.simplification import Annotation, simplify
 from brevi.graph.languages.kotlin.statements import Statements
 from brevi.graph.languages.kotlin.types import child
 from brevi.graph.languages.lowering import has_token

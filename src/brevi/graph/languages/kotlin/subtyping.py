@@ -136,10 +136,16 @@ class Subtyping(Part):
         worst = YES
         for ours, theirs in zip(value.parts, wanted.parts, strict=False):
             fit = self._fit((ours, theirs, depth + 1))
-            if fit is NO and self._fit((theirs, ours, depth + 1)) is NO:
+            is_doubtful = fit is NO and not self._may_widen(ours, theirs)
+            if is_doubtful and self._fit((theirs, ours, depth + 1)) is NO:
                 return NO
             worst = min(worst, max(fit, MAYBE))
         return worst
+
+    def _may_widen(self, one: Value, other: Value) -> bool:
+        """An `Int` may have been inferred from a literal, which suits any type of integer."""
+        ours, theirs = standard_name(self.plain(one)), standard_name(self.plain(other))
+        return ours == "Integer" and theirs in _INTEGERS
 
     def _as_function(self, value: Value, wanted: Value) -> Fit:
         """A function type is another with the receiver among its parameters, or an interface."""

@@ -157,6 +157,8 @@ class Tower(Part):
         if type(written) is Module and (found := self._in_package(place, written, name)):
             return found
         receiver = self._subtyping.plain(written)
+        if name == _INVOKE + METHOD and isinstance(receiver, Function):
+            return self._invoke(place, receiver) or UNKNOWN
         receivers = [receiver]
         if type(receiver) is Class:
             singleton = self._packages.singleton(receiver)
@@ -266,7 +268,10 @@ class Tower(Part):
         if found is not None:
             return found if any([each in functions for each in facets(found)]) else cls
         singleton = self._packages.singleton(cls)
-        return self._call_on(place, singleton, _INVOKE) if singleton else None
+        if singleton and (found := self._call_on(place, singleton, _INVOKE)):
+            return found
+        # An interface of one function is made from a lambda.
+        return cls if self.evaluator.rules.function_type(instance) else None
 
     def _invoke(self, place: Place, variable: Value) -> Value | None:
         """What calling a variable runs, or None if it cannot be called."""

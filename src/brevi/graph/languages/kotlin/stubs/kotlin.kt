@@ -114,7 +114,8 @@ fun Any.toString(): String
 interface Lazy<T> {
     val value: T
 }
-fun <T> lazy(mode: Any = 0, initializer: () -> T): Lazy<T>
+fun <T> lazy(initializer: () -> T): Lazy<T>
+fun <T> lazy(mode: Any, initializer: () -> T): Lazy<T>
 fun <T> lazyOf(value: T): Lazy<T>
 fun <T> Lazy<T>.getValue(owner: Any, property: Any): T
 interface ReadOnlyProperty<T, V> {
@@ -432,6 +433,7 @@ fun <T> Sequence<T>.sortedByDescending(selector: (T) -> Any): Sequence<T>
 fun <T> Sequence<T>.distinctBy(selector: (T) -> Any): Sequence<T>
 fun <T> Sequence<T>.onEach(selector: (T) -> Any): Sequence<T>
 fun <T> Sequence<T>.filterNotNull(): Sequence<T>
+fun <T> Sequence<T>.plus(other: Any): Sequence<T>
 fun <T> Sequence<T>.distinct(): Sequence<T>
 fun <T> Sequence<T>.sorted(): Sequence<T>
 fun <T> Sequence<T>.take(count: Int): Sequence<T>
