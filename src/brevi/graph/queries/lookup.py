@@ -30,7 +30,7 @@ def find_symbol(index: Index, text: str, start: Path) -> list[Node]:
         path = find_file(index, path, start)
         found = [node for node in index.nodes("path = ?", path) if _is_named(node, place)]
         return _the_one(index, text, [node for node in found if node.label == place] or found)
-    text = re.sub(r"(?<=\w)(?:::|#)(?=\w)", ".", text)
+    text = text if "\\" in text and language_of(text) else _dotted(text)
     candidates = index.nodes("name IN (?, ?)", text, text.rpartition(".")[2])
     found = [node for node in candidates if _is_named(node, text)]
     if not found and language_of(text):
@@ -38,6 +38,12 @@ def find_symbol(index: Index, text: str, start: Path) -> list[Node]:
     if found and all(node.kind == "prototype" for node in found):
         found = _defined_by_shorter_name(index, found[0], candidates) or found
     return _the_one(index, text, found)
+
+
+def _dotted(name: str) -> str:
+    """A name without the separators, the root or the argument labels of its own language."""
+    name = re.sub(r"^(?:::|\\)|\((?:\w+:)+\)$", "", name)
+    return re.sub(r"(?<=\w)(?:::\$?|#|->|\\)(?=\w)", ".", name)
 
 
 def _defined_by_shorter_name(index: Index, prototype: Node, namesakes: list[Node]) -> list[Node]:
