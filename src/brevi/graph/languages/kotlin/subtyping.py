@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Final
 
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.java.conversions import Conversions, standard_name
+from brevi.graph.languages.java.names import ARRAY
 from brevi.graph.languages.kotlin.names import EXPECT, FUNCTION, RECEIVER_FUNCTION
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Fit
 from brevi.graph.resolve.inference import Goal
@@ -136,16 +137,16 @@ class Subtyping(Part):
         worst = YES
         for ours, theirs in zip(value.parts, wanted.parts, strict=False):
             fit = self._fit((ours, theirs, depth + 1))
-            is_doubtful = fit is NO and not self._may_widen(ours, theirs)
+            is_doubtful = fit is NO and not self._may_widen(value, ours, theirs)
             if is_doubtful and self._fit((theirs, ours, depth + 1)) is NO:
                 return NO
             worst = min(worst, max(fit, MAYBE))
         return worst
 
-    def _may_widen(self, one: Value, other: Value) -> bool:
+    def _may_widen(self, holder: Value, one: Value, other: Value) -> bool:
         """An `Int` may have been inferred from a literal, which suits any type of integer."""
         ours, theirs = standard_name(self.plain(one)), standard_name(self.plain(other))
-        return ours == "Integer" and theirs in _INTEGERS
+        return ours == "Integer" and theirs in _INTEGERS and standard_name(holder) != ARRAY
 
     def _as_function(self, value: Value, wanted: Value) -> Fit:
         """A function type is another with the receiver among its parameters, or an interface."""

@@ -1,6 +1,11 @@
 // ASP.NET Core: what an application's own extension methods are called on.
 interface IApplicationBuilder { IServiceProvider ApplicationServices;
   IApplicationBuilder Use(Func<HttpContext, Func<Task>, Task> middleware); }
+class ApplicationBuilder : IApplicationBuilder { }
+interface IWebHostBuilder { IWebHostBuilder Configure(Action<IApplicationBuilder> configure);
+  IWebHostBuilder ConfigureServices(Action<IServiceCollection> configure);
+  IWebHostBuilder ConfigureTestServices(Action<IServiceCollection> configure); }
+class WebHostBuilder : IWebHostBuilder { }
 interface IEndpointRouteBuilder { IServiceProvider ServiceProvider; }
 interface IEndpointConventionBuilder { }
 class RouteHandlerBuilder : IEndpointConventionBuilder { }
