@@ -45,7 +45,7 @@ if TYPE_CHECKING:
 _ARROWS: Final = 8
 """How many `operator->` in a row are followed."""
 _TEMPORARIES: Final = (ex.Call, ex.Literal, ex.Builtin, ex.Row, ex.Declared)
-_COMPUTED: Final = frozenset({"cast", "arithmetic", "address", "this"})
+_COMPUTED: Final = frozenset({"cast", "arithmetic", "logic", "address", "this"})
 
 
 class Outcome(NamedTuple):
@@ -279,6 +279,9 @@ class Calls(Part):
         functions = functions_in(self._types.find(type_, name)) if type(type_) is Instance else ()
         given = Arguments(arguments, (), Typed(UNKNOWN, is_const, names.LVALUE))
         return self.common_result(functions, given)
+
+    def fits(self, functions: tuple[Function, ...], arguments: Arguments) -> bool:
+        return bool(self._overloads.choose((functions, arguments)))
 
     def common_result(self, functions: tuple[Function, ...], arguments: Arguments) -> Value:
         results = {

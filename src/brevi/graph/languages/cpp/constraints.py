@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import Builtin, Operation, Ref
 from brevi.graph.facts import Kind
 from brevi.graph.languages.cpp import names
-from brevi.graph.languages.cpp.qualifiers import ARITHMETIC, is_class, standard_name
+from brevi.graph.languages.cpp.conversions import EXACT, IMPOSSIBLE, Conversions
+from brevi.graph.languages.cpp.qualifiers import ARITHMETIC, Typed, is_class, standard_name
 from brevi.graph.resolve.part import Part
 from brevi.graph.resolve.values import (
+    UNKNOWN,
     Alias,
     Bindings,
     Class,
@@ -21,7 +23,6 @@ from brevi.graph.resolve.values import (
 )
 
 if TYPE_CHECKING:
-    from brevi.graph.languages.cpp.members import Classes
     from brevi.graph.resolve.evaluator import Evaluator
 
 _DEPTH_LIMIT: Final = 24
@@ -45,10 +46,13 @@ _CATEGORIES: Final = {
     "class": frozenset({"class"}),
 }
 """The library's traits and concepts of one type, without `is_` and `_v`."""
+_CONSTANTS: Final = {"std::true_type": True, "std::false_type": False}
+_BY_SPELLING: Final = ("pointer", "same", "same_as")
+"""Those that tell a literal's array from a pointer, which the types here do not."""
 
 
 class Constraints(Part):
-    def __init__(self, evaluator: Evaluator, types: Classes) -> None:
+    def __init__(self, evaluator: Evaluator, types: Conversions) -> None:
         super().__init__(evaluator)
         self._types = types
 
@@ -68,13 +72,23 @@ class Constraints(Part):
                 for each in self.evaluator.each(unit, node.operands)
             ]
             if node.name == "value":
-                return self._of_library(name, list(name.parts))
+                return self._value(self._types.plain(name))
             return self._trait(name, arguments, depth)
         verdicts = [self._holds(unit, each, bindings, depth + 1) for each in node.operands]
         if node.name == "not":
             return None if verdicts[0] is None else not verdicts[0]
         decisive = node.name == "any"
         return decisive if decisive in verdicts else None if None in verdicts else not decisive
+
+    def _value(self, trait: Value) -> bool | None:
+        """`Trait<T>::value`. One of the project's is followed to the library's that it extends."""
+        if type(trait) is Instance and self._types.find(trait, "value") is None:
+            *ours, trait = self._types.ancestors(trait)
+            if not all([type(each) is Instance for each in ours]):
+                return None
+        if type(trait) is External and trait.head in _CONSTANTS:
+            return _CONSTANTS[trait.head]
+        return self._of_library(trait, list(trait.parts))
 
     def _trait(self, name: Value, arguments: list[Value], depth: int) -> bool | None:
         if type(name) is Class:
@@ -90,12 +104,17 @@ class Constraints(Part):
         name = trait.head.removeprefix("std::").removeprefix("is_").removesuffix("_v")
         types = [self._types.plain(each) for each in arguments]
         kinds = [self._category(each) for each in types]
-        if not all(kinds):
+        if not all(kinds) or (name in _BY_SPELLING and any(map(self._is_text, types))):
             return None
         if len(types) == 1 and name in _CATEGORIES:
             return kinds[0] in _CATEGORIES[name]
         if len(types) == 2 and name in ("same", "same_as"):
             return self._types.same_type(*types)
+        if len(types) == 2 and name in ("convertible", "convertible_to"):
+            return self._converts(*types)
+        if len(types) == 2 and name in ("constructible", "constructible_from"):
+            # An explicit constructor or conversion may do what no implicit one does.
+            return self._converts(*types[::-1]) or (None if "class" in kinds else False)
         if len(types) == 2 and name in ("base_of", "derived_from"):
             base, derived = types if name == "base_of" else types[::-1]
             return kinds == ["class", "class"] and self._derives(derived, base)
@@ -104,12 +123,18 @@ class Constraints(Part):
     def _category(self, type_: Value) -> str:
         if type(type_) is not Instance or type_.head.unit.facts.language == "c":
             return ""
-        pointee = self._types.pointee(type_)
-        if pointee is not None and standard_name(self._types.plain(pointee)) == "__char":
-            return ""  # a literal's array is not told from a pointer
         if type_.head.declaration.kind == Kind.ENUM:
             return "enum"
         return "class" if is_class(type_) else standard_name(type_)
+
+    def _is_text(self, type_: Value) -> bool:
+        return standard_name(self._types.plain(self._types.pointee(type_) or UNKNOWN)) == "__char"
+
+    def _converts(self, given: Value, wanted: Value) -> bool | None:
+        cost = self._types.cost(Typed(given), Typed(wanted))
+        if cost == IMPOSSIBLE and standard_name(wanted) and is_class(wanted):
+            return None  # the stubs leave out most constructors
+        return None if cost < EXACT else cost < IMPOSSIBLE
 
     def _derives(self, derived: Value, base: Value) -> bool | None:
         if standard_name(base):

@@ -211,6 +211,8 @@ class ExpressionLowering(LiteralLowering):
             self.element = NOTHING
             return self.view(name, left, arguments[0] if arguments else NOTHING)
         right = self.lower(written)
+        if operator is not None and operator.type in ("&&", "||") and left:
+            return self.operation("logic", left, right, detail=operator.type)
         if operator is None or operator.type in _COMPARISONS:
             return self.builtin("__bool")
         return self.operation("arithmetic", left, right, detail=operator.type)
@@ -219,7 +221,7 @@ class ExpressionLowering(LiteralLowering):
     def unary(self, node: Node) -> Ref:
         value = self.lower(node.child_by_field_name("argument"))
         if self.source.startswith((b"!", b"not"), node.start_byte):
-            return self.builtin("__bool")
+            return self.operation("logic", value, detail="!") or self.builtin("__bool")
         return self.operation("arithmetic", value, detail=chr(self.source[node.start_byte]))
 
     @handles("update_expression")

@@ -79,9 +79,19 @@ class Operators(Part):
             return self._pointee(operands[0].type) or self._calls.invoke(
                 value, "operator[]", *operands[1:]
             )
+        if name == "logic" and not self._is_overloaded(unit, operation.detail, operands):
+            return self.evaluator.builtin("__bool")
         if name == "choice":
             return self._common(operands[0].type, operands[1].type)
         return self._arithmetic(unit, operation.detail, value, operands)
+
+    def _is_overloaded(self, unit: Unit, operator: str, operands: list[Typed]) -> bool:
+        name, left = f"operator{operator}", operands[0].type
+        if not any([is_class(each.type) and not standard_name(each.type) for each in operands]):
+            return False
+        is_member = is_class(left) and self._types.find(left, name) is not None
+        functions = tuple(self._calls.associates.find(unit, name, operands))
+        return is_member or self._calls.fits(functions, Arguments(tuple(operands)))
 
     def _pointee(self, type_: Value) -> Value | None:
         is_from_c = type(type_) is Instance and type_.head.unit.facts.language == "c"

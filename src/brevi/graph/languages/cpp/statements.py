@@ -206,7 +206,8 @@ class StatementLowering(ExpressionLowering):
             return self.deeper(self._as_value, parameter, NOTHING)
         self.depth += 1
         path = self.path_of(written)
-        value = self.named(path)
+        is_boolean = self.text(written) in ("true", "false")
+        value = self.builtin("__bool") if is_boolean else self.named(path)
         steps: list[Node] = []
         step = parameter.child_by_field_name("declarator")
         while step is not None:
