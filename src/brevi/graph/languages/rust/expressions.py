@@ -207,7 +207,7 @@ class Expressions(Patterns):
             types = self.type_arguments(function.children[-1])
             function = function.children[0]
         if function.type in _PATHS:
-            return self._by_path(function, types, tuple(self.each(node.children[-1])))
+            return self._by_path(function, types, node.children[-1])
         name_node = function.children[-1] if function.type == "field_expression" else function
         if name_node.type != "field_identifier":
             callee = self.lower(function)
@@ -225,9 +225,9 @@ class Expressions(Patterns):
             self.refine(written.children[0].child_by_field_name("value") or written, self.ref(call))
         return result
 
-    def _by_path(self, function: Node, types: tuple[Ref, ...], arguments: tuple[Ref, ...]) -> Ref:
+    def _by_path(self, function: Node, types: tuple[Ref, ...], listed: Node) -> Ref:
         """Which `from` or `default` is meant depends on what is given, and on what is expected."""
-        name_node = self.last_name(function)
+        name_node, arguments = self.last_name(function), tuple(self.each(listed))
         name = self.word(name_node)
         hole = context = NOTHING
         if function.type == "scoped_identifier":
@@ -235,7 +235,8 @@ class Expressions(Patterns):
                 hole = len(self.nodes)
                 self.nodes.append(Opaque())
             plain = [NOTHING if each in self.contextual else each for each in arguments]
-            context = self.context(hole, *plain, detail=self._manner("call", name))
+            borrow = self.borrow_of(parts(listed)[0]) if arguments else ""
+            context = self.context(hole, *plain, detail=self._manner(borrow + "call", name))
         callee = self.reference(function, names.VALUE, context)
         is_contextual = bool(hole) or not self.contextual.isdisjoint(arguments)
         call = Call(callee, arguments, (), types, name[:1].isupper())

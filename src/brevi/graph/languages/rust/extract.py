@@ -161,9 +161,7 @@ class Rust(Imports):
         declaration = self.declarations[index]
         declaration.line = node.start_point[0] + 1
         declaration.flags = 0 if self.is_built() else Flag.OPTIONAL
-        if written.type == "reference_type":
-            is_shared = self.borrow_of(written) == names.SHARED
-            declaration.flags |= names.FOR_SHARED if is_shared else names.FOR_EXCLUSIVE
+        declaration.flags |= names.flag_of(self.borrow_of(written))
         place, mark = self.enter(index), self.open()
         declaration.type_parameters = self.generics(node)
         declaration.type = self.lower(written)
@@ -240,7 +238,9 @@ class Rust(Imports):
         else:
             self.match(self.ref(Stated(type_)), pattern)
             if pattern.type == "identifier":
-                self.mark_borrowed(self.word(pattern), borrow)
+                self.mark_borrowed(self.word(pattern), borrow or names.OWNED)
+            if len(declaration.parameters) == 1:
+                declaration.flags |= names.flag_of(borrow)
 
     def _borrow_of_impl(self) -> str:
         return names.borrow_in(self.declarations[self._holder].flags)

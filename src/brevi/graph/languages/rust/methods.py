@@ -55,7 +55,7 @@ class Question(NamedTuple):
     """The trait, if the call names it."""
     arguments: tuple[Value, ...] = ()
     borrow: str = ""
-    """The kind of reference that the receiver is known to be."""
+    """The kind of reference that the receiver, or else the first argument, is known to be."""
 
 
 class Candidate(NamedTuple):
@@ -199,7 +199,9 @@ class Methods(Part):
         around = set(self._scopes.crates.unbuilt(question.scope))
         borrow = names.borrow_in(flags)
         # With `&self`, a reference to a `T` is already the receiver of the impl for `T`.
-        wanted = question.borrow if candidate.member.declaration.flags & names.CONSUMES else ""
+        own, given = candidate.member.declaration.flags, question.borrow.removeprefix(names.OWNED)
+        wanted = given if own & names.CONSUMES else ""
+        is_told = bool(question.borrow) and not own & Flag.TAKES_RECEIVER
         return (
             symbol.unit.standard,
             trait is not None and not self._is_in_scope(trait, question),
@@ -207,6 +209,7 @@ class Methods(Part):
             not unbuilt,
             bool(flags & Flag.OPTIONAL),
             borrow != wanted,
+            is_told and names.borrow_in(own) != given,
             bool(borrow),
             is_literal and not any([each.head == "i32" for each in types]),
         )
@@ -223,7 +226,8 @@ class Methods(Part):
         if trait is None or not standard_name(trait) or question.arguments:
             return None
         member = self._declared(trait.head, question)
-        return member and self.bound(member, self._traits.seen_as(question.type, trait), False)
+        seen = self._traits.seen_as(question.type, trait)
+        return None if member is None else self.bound(member, seen, False)
 
     def of_trait(self, question: Question, expected: Value) -> Value | None:
         """`Trait::f(a)`, where the type is that of the first argument or of what is expected."""

@@ -24,11 +24,13 @@ NAMESAKE: Final = "namesake "
 
 SHARED: Final = "& "
 EXCLUSIVE: Final = "&mut "
-"""How a receiver is borrowed. One is in a call's manner, and starts the key of such a local."""
+OWNED: Final = "owned "
+"""How a receiver, or a first argument, is borrowed. One is in a call's manner, and starts the key
+of such a local."""
 
 FOR_SHARED: Final = 1 << 20
 FOR_EXCLUSIVE: Final = 1 << 21
-"""The flags of an impl for `&T` and for `&mut T`."""
+"""The flags of an impl for `&T` and for `&mut T`, and of a function that takes one first."""
 CONSUMES: Final = 1 << 22
 """The flag of a method that takes `self` by value."""
 
@@ -48,8 +50,12 @@ def split(key: str) -> tuple[str, str]:
     return name, key[len(name) :]
 
 
+def flag_of(borrow: str) -> int:
+    return FOR_SHARED if borrow == SHARED else FOR_EXCLUSIVE if borrow == EXCLUSIVE else 0
+
+
 def borrow_in(flags: int) -> str:
-    """The kind of reference that an impl with these flags is for."""
+    """The kind of reference that these flags stand for."""
     return SHARED if flags & FOR_SHARED else EXCLUSIVE if flags & FOR_EXCLUSIVE else ""
 
 

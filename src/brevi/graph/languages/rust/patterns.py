@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import partial
 from typing import TYPE_CHECKING, Final
 
@@ -14,7 +15,8 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _WRAPPERS: Final = ("ref_pattern", "mut_pattern", "reference_pattern")
-_BORROWS: Final = (names.SHARED, names.EXCLUSIVE)
+_BORROWS: Final = (names.SHARED, names.EXCLUSIVE, names.OWNED)
+_MAKER: Final = re.compile(rb"(?:format|vec)!|[A-Z]\w*+::(?:new|from|default)\Z")
 _PUNCTUATION: Final = ("(", ")", "[", "]", ",")
 
 
@@ -48,7 +50,7 @@ class Patterns(Types):
         self.depth -= 1
 
     def borrow_of(self, node: Node | None) -> str:
-        """The kind of reference that a type or a value is, if that is written."""
+        """The kind of reference that a type or a value is, or that it is none, if that shows."""
         while node is not None and node.type == "parenthesized_expression":
             node = node.children[1]
         if node is None:
@@ -58,9 +60,17 @@ class Patterns(Types):
             local = self.locals.get(key, NOTHING)
             marked = [each for each in _BORROWS if local and self.locals.get(each + key) == local]
             return marked[0] if marked else ""
+        if node.type == "struct_expression" or self._makes(node):
+            return names.OWNED
         if not node.child_count or node.children[0].type != "&":
             return ""
         return names.EXCLUSIVE if has_token(node, "mutable_specifier") else names.SHARED
+
+    def _makes(self, node: Node) -> bool:
+        if node.type not in ("call_expression", "macro_invocation"):
+            return False
+        end = node.children[-1].start_byte
+        return _MAKER.match(self.source, node.start_byte, end) is not None
 
     def mark_borrowed(self, name: str, borrow: str) -> None:
         """Note how a local that was just bound is borrowed, for as long as it keeps its value."""

@@ -130,7 +130,8 @@ class RustRules(Rules):
         context = unit.expressions[member.context]
         assert type(context) is Operation
         arguments = self.evaluator.each(unit, context.operands[3:])
-        question = question._replace(type=type_, trait=trait, arguments=arguments)
+        borrow = context.detail.removeprefix(names.NAMESAKE).removesuffix("call")
+        question = question._replace(type=type_, trait=trait, arguments=arguments, borrow=borrow)
         if trait is None and (is_trait(type_) or type(type_) is External):
             hole = context.operands[2] if len(context.operands) > 2 else 0
             if found := self._methods.of_trait(question, self.evaluator.expected(unit, hole)):

@@ -639,6 +639,8 @@ impl<T> Slice<T> {
     fn chunks_mut(self, size: usize) -> Iter<[T]>;
     fn chunks_exact(self, size: usize) -> Iter<[T]>;
     fn windows(self, size: usize) -> Iter<[T]>;
+    fn as_ptr(self) -> Pointer<T>;
+    fn as_mut_ptr(self) -> Pointer<T>;
     fn to_vec(self) -> Vec<T>;
     fn to_owned(self) -> Vec<T>;
     fn as_ref(self) -> [T];
