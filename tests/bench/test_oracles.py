@@ -1,11 +1,15 @@
 """Each compiler on a small project: a method, its override, a constructor, a callback."""
 
 import os
+import re
 import shutil
 
 import pytest
 
 from brevi.bench.graph import oracles
+from brevi.bench.graph.oracles.c import flags
+from brevi.bench.processes import RunError
+from support import Project
 
 PROJECTS = {
     "python": {
@@ -82,10 +86,49 @@ def test_the_compiler_tells_each_kind_of_call_apart(project, language):
         (10, "external"),
         (10, "unknown"),
     }
+    assert re.match(r"\w+ \d+", oracles.compiler(language))
 
 
-def test_a_missing_compiler_is_named(project, monkeypatch):
+@pytest.mark.skipif(not os.environ.get("ASK_COMPILERS"), reason="installs or starts a compiler")
+def test_python_is_judged_under_any_path_and_never_by_a_file_that_is_not_read(tmp_path):
+    files = {
+        "whole.py": "def f(): ...\n",
+        "broken.py": "def g(): ...\ndef h(:\n",
+        "[id]@1/use.py": "from whole import f\nfrom broken import g\nf()\ng()\n",
+    }
+    sites = oracles.ask("python", Project(tmp_path / "é c++ (1), 5%").write(files).root)
+    assert [(site.name, site.status) for site in sites] == [("f", "internal"), ("g", "unknown")]
+
+
+@pytest.mark.parametrize("command", [["oracle"], ["accuracy", "--arm=brevi"]])
+@pytest.mark.parametrize(
+    ("file", "program"),
+    [
+        *[("a.go", "go"), ("a.js", "node"), ("A.java", "java"), ("a.kt", "kotlinc")],
+        *[("a.cs", "dotnet"), ("a.rs", "rust"), ("a.c", "llvm-config"), ("a.cpp", "llvm-config")],
+    ],
+)
+def test_a_missing_compiler_is_named(project, monkeypatch, command, file, program):
     monkeypatch.setenv("PATH", "")
-    outcome = project.write(PROJECTS["go"]).brevi("bench", "graph", "oracle", ".")
-    assert (outcome.code, outcome.out) == (1, "")
-    assert "go, which this oracle needs, is not on PATH" in outcome.err
+    outcome = project.write({file: ""}).brevi("bench", "graph", *command, ".")
+    assert (outcome.code, "|" in outcome.out) == (1, False)
+    assert re.search(
+        rf": {program}[\w-]*, which this oracle needs, is not on PATH$", outcome.err.strip()
+    )
+
+
+@pytest.mark.parametrize("has_git", [True, False])
+def test_what_is_ignored_or_installed_is_not_judged(project, has_git):
+    own = ["a.js", "lib/é.js"]
+    project.write({".gitignore": "dist/\n", "lib/.gitignore": "*.min.js\n", own[0]: ""})
+    if has_git:
+        project.commit()
+    others = ["dist/a.js", "lib/a.min.js", "lib/node_modules/a.js", "env/pyvenv.cfg", "env/b/a.js"]
+    project.write(dict.fromkeys([*own, *others], ""))
+    assert oracles.sources(project.root, [".js"]) == own
+
+
+@pytest.mark.parametrize("text", ['[{"file":', '[{"file": "a.c"}]', '{"a": 1}', "1"])
+def test_a_damaged_compilation_database_is_named(project, text):
+    with pytest.raises(RunError, match=r"compile_commands\.json: not a compilation database"):
+        flags.recorded(project.write({"compile_commands.json": text}).root)

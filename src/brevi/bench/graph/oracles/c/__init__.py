@@ -9,7 +9,6 @@ from __future__ import annotations
 
 import os
 import re
-import shlex
 import shutil
 from collections import defaultdict
 from functools import cache
@@ -54,11 +53,14 @@ def answer(root: Path, workshop: Path) -> list[Site]:
     return judge(root, workshop, "c")
 
 
+def version(workshop: Path) -> str:
+    return f"libclang {run([_config(), '--version'], workshop, os.environ).output.strip()}"
+
+
 def judge(root: Path, workshop: Path, language: str) -> list[Site]:
     """`language` is that of the headers which no source file includes: `c` or `c++`."""
-    config = shutil.which("llvm-config-19") or program("llvm-config")
     clang, include, lib = run(
-        [config, "--bindir", "--includedir", "--libdir"], workshop, os.environ
+        [_config(), "--bindir", "--includedir", "--libdir"], workshop, os.environ
     ).output.splitlines()
     clang, tool = f"{clang}/clang", str(workshop / "calls")
     source = str(Path(__file__).with_name("calls.c"))
@@ -76,7 +78,7 @@ def judge(root: Path, workshop: Path, language: str) -> list[Site]:
         build = [clang, "-xc++-header", "-std=gnu++20", *common, "library.h", "-o", "library.pch"]
         run([*build, "-Xclang", "-detailed-preprocessing-record"], workshop, os.environ)
         dialects["c++"] += ["-include-pch", str(workshop / "library.pch")]
-    common += shlex.split(os.environ.get("CPPFLAGS", ""))
+    common += flags.given()
 
     project = _Project(root, {*units, *headers})
     for path in units + headers:
@@ -87,6 +89,10 @@ def judge(root: Path, workshop: Path, language: str) -> list[Site]:
             command = [tool, str(root), str(file), *dialect, *common, *own]
             project.add(run(command, workshop, os.environ).output)
     return project.sites()
+
+
+def _config() -> str:
+    return shutil.which("llvm-config-19") or program("llvm-config")
 
 
 class _Project:

@@ -10,6 +10,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
+
+from brevi.bench.processes import RunError
 
 _INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">]', re.MULTILINE)
 _WITH_OPERAND = ("-I", "-isystem", "-iquote", "-include", "-D", "-U")
@@ -20,16 +23,31 @@ def recorded(root: Path) -> dict[str, list[str]]:
     """What a `compile_commands.json` says of includes, macros and the standard, by real path."""
     found: dict[str, list[str]] = {}
     for database in (root / "compile_commands.json", root / "build/compile_commands.json"):
-        for entry in json.loads(database.read_bytes()) if database.is_file() else ():
-            words = entry.get("arguments") or shlex.split(entry["command"])
-            kept = [
-                word
-                for before, word in pairwise(words)
-                if word.startswith((*_WITH_OPERAND, "-std=")) or before in _WITH_OPERAND
-            ]
-            path = os.path.realpath(Path(entry["directory"], entry["file"]))
-            found[path] = ["-working-directory", entry["directory"], *kept]
+        try:
+            found.update(
+                map(_entry, json.loads(database.read_bytes()) if database.is_file() else ())
+            )
+        except (AttributeError, LookupError, TypeError, ValueError) as error:
+            raise RunError(f"{database}: not a compilation database: {error}") from error
     return found
+
+
+def _entry(entry: dict[str, Any]) -> tuple[str, list[str]]:
+    words = entry.get("arguments") or shlex.split(entry["command"])
+    kept = [
+        word
+        for before, word in pairwise(words)
+        if word.startswith((*_WITH_OPERAND, "-std=")) or before in _WITH_OPERAND
+    ]
+    path = os.path.realpath(Path(entry["directory"], entry["file"]))
+    return path, ["-working-directory", entry["directory"], *kept]
+
+
+def given() -> list[str]:
+    try:
+        return shlex.split(os.environ.get("CPPFLAGS", ""))
+    except ValueError as error:
+        raise RunError(f"CPPFLAGS: {error}") from error
 
 
 def include_folders(root: Path, paths: Sequence[str]) -> list[Path]:

@@ -5,8 +5,12 @@ from __future__ import annotations
 from pathlib import Path
 
 from brevi.bench.graph.keys import Site
-from brevi.bench.graph.oracles.c import judge
+from brevi.bench.graph.oracles import c
 
 
 def answer(root: Path, workshop: Path) -> list[Site]:
-    return judge(root, workshop, "c++")
+    return c.judge(root, workshop, "c++")
+
+
+def version(workshop: Path) -> str:
+    return c.version(workshop)

@@ -12,23 +12,12 @@ from brevi.bench.graph import keys
 from brevi.bench.graph.oracles import program, sources
 from brevi.bench.processes import RunError, run
 
+_ROSLYN = "sdk/*/Roslyn/bincore"
+
 
 def answer(root: Path, workshop: Path) -> list[keys.Site]:
-    dotnet = program("dotnet")
-    environment = {
-        **os.environ,
-        "DOTNET_CLI_TELEMETRY_OPTOUT": "1",
-        "DOTNET_NOLOGO": "1",
-        "DOTNET_CLI_HOME": str(workshop),
-        "DOTNET_EnableDiagnostics": "0",
-        "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1",
-        "DOTNET_gcServer": "0",
-    }
-    listed = re.findall(r"\[(.+)\]", run([dotnet, "--list-sdks"], workshop, environment).output)
-    if not listed:
-        raise RunError("dotnet has no SDK")
-    home = Path(listed[-1]).parent
-    roslyn = _newest(home, "sdk/*/Roslyn/bincore")
+    dotnet, environment, home = program("dotnet"), _environment(workshop), _home(workshop)
+    roslyn = _newest(home, _ROSLYN)
     core = _newest(home, "packs/Microsoft.NETCore.App.Ref/*/ref/net*")
     web = sorted(home.glob(f"packs/Microsoft.AspNetCore.App.Ref/*/ref/{core.name}"))[-1:]
     judge = _build(dotnet, roslyn, core, workshop, environment)
@@ -46,6 +35,29 @@ def answer(root: Path, workshop: Path) -> list[keys.Site]:
     finally:
         question.unlink()
     return keys.decode(rows.encode())
+
+
+def version(workshop: Path) -> str:
+    return f"Roslyn of the .NET SDK {_newest(_home(workshop), _ROSLYN).parents[1].name}"
+
+
+def _environment(workshop: Path) -> dict[str, str]:
+    return {
+        **os.environ,
+        "DOTNET_CLI_TELEMETRY_OPTOUT": "1",
+        "DOTNET_NOLOGO": "1",
+        "DOTNET_CLI_HOME": str(workshop),
+        "DOTNET_EnableDiagnostics": "0",
+        "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1",
+        "DOTNET_gcServer": "0",
+    }
+
+
+def _home(workshop: Path) -> Path:
+    told = run([program("dotnet"), "--list-sdks"], workshop, _environment(workshop)).output
+    if not (listed := re.findall(r"\[(.+)\]", told)):
+        raise RunError("dotnet has no SDK")
+    return Path(listed[-1]).parent
 
 
 def _newest(home: Path, pattern: str) -> Path:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import os
 import re
 import tempfile
+import zipfile
 from pathlib import Path
 
 from brevi.bench.graph.keys import Site, decode
@@ -40,6 +41,15 @@ def answer(root: Path, workshop: Path) -> list[Site]:
         ]
         run(command, Path(folder), os.environ)
         return decode(key.read_bytes())
+
+
+def version(workshop: Path) -> str:
+    jar = _jars() / "kotlin-compiler.jar"
+    try:
+        with zipfile.ZipFile(jar) as archive:
+            return f"Kotlin {archive.read('META-INF/compiler.version').decode().strip()}"
+    except (KeyError, zipfile.BadZipFile) as error:
+        raise RunError(f"{jar}: does not say its version") from error
 
 
 def _jars() -> Path:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Final, Literal
@@ -26,6 +27,7 @@ def answer(root: Path, workshop: Path) -> list[Site]:
     environment = own | {"VIRTUAL_ENV": str(programs.parent)}
     parsed = {path: parse(root, path) for path in sources(root, [".py", ".pyi"])}
     modules = {(root / path).as_uri(): module for path, module in parsed.items() if module}
+    unread = {(root / path).as_uri() for path, module in parsed.items() if not module}
     own_names = {part for path in parsed for part in path.rpartition(".")[0].split("/")}
     with serving([str(programs / "ty"), "server"], root, environment) as server:
         classes = Classes(server, root, modules)
@@ -36,7 +38,9 @@ def answer(root: Path, workshop: Path) -> list[Site]:
             for call, definitions in zip(module.calls, found, strict=True):
                 is_foreign = bool(call.package) and call.package not in own_names
                 site = _site(module, call, is_foreign, definitions, modules, classes)
-                if site.status == "indirect":
+                if site.status == "external" and any(uri in unread for uri, *_ in definitions):
+                    site = msgspec.structs.replace(site, status="unknown")
+                elif site.status == "indirect":
                     held = server.locate(
                         "typeDefinition", root / module.path, call.line, call.column
                     )
@@ -44,6 +48,11 @@ def answer(root: Path, workshop: Path) -> list[Site]:
                     site = msgspec.structs.replace(site, targets=tuple(sorted(spellings)))
                 sites.append(site)
     return sites
+
+
+def version(workshop: Path) -> str:
+    """The running Python's parser decides which files are read."""
+    return f"ty {_PIN} with the parser of Python {sys.version_info[0]}.{sys.version_info[1]}"
 
 
 def _site(

@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import json
+import re
 import subprocess
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, Final
 
 from brevi.bench.processes import RunError
 
 Place = tuple[str, int, int]
 """A URI, a line, and a column in bytes."""
+
+_UNESCAPED: Final = re.compile(r"(^\w+:(?:///\w:)?)|[^\w/%.~-]", re.ASCII)
+"""The group is the scheme and any drive, whose colons stay."""
 
 
 class Server:
@@ -33,7 +37,7 @@ class Server:
         position = {"line": line - 1, "character": column}
         question = {"textDocument": {"uri": file.as_uri()}, "position": position}
         found = self.ask(f"textDocument/{what}", question) or ()
-        starts = [(each["uri"], each["range"]["start"]) for each in found]
+        starts = [(_respelt(each["uri"]), each["range"]["start"]) for each in found]
         return [(uri, start["line"] + 1, start["character"]) for uri, start in starts]
 
     def ask(self, method: str, parameters: object) -> Any:
@@ -56,6 +60,11 @@ class Server:
         if not headers:
             raise RunError("the type checker ended before it had answered")
         return json.loads(self._back.read(int(headers[b"Content-Length"])))
+
+
+def _respelt(uri: str) -> str:
+    """As `Path.as_uri` has it. The server leaves characters such as `+`, `@` and `(` unescaped."""
+    return _UNESCAPED.sub(lambda found: found[1] or f"%{found[0].encode().hex('%').upper()}", uri)
 
 
 @contextmanager

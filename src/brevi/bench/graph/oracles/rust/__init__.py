@@ -65,3 +65,7 @@ def answer(root: Path, workshop: Path) -> list[Site]:
         return Site(*call, status, (target(place.file, declared),), tuple(sorted(others)))
 
     return [site(file, *call) for file in paths for call in source(file).calls()]
+
+
+def version(workshop: Path) -> str:
+    return run([program("rust-analyzer"), "--version"], workshop, os.environ).output.strip()

@@ -21,3 +21,7 @@ def answer(root: Path, workshop: Path) -> list[Site]:
     return consult(
         command, root, sources(root, _ENDINGS), {**os.environ, "NODE_PATH": str(modules)}
     )
+
+
+def version(workshop: Path) -> str:
+    return f"TypeScript {_PIN}"
