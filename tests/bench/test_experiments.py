@@ -85,10 +85,19 @@ def test_a_dirty_or_moving_tree_is_not_publishable(subject, monkeypatch, states,
     assert objection in found.why_not[0]
 
 
+def test_a_pinned_checkout_that_moves_during_the_run_is_not_publishable(subject):
+    checkout = Project(subject.root).commit()
+    run = Bench([subject], ["brevi"])
+    assert run.results("accuracy", []).publishable
+    checkout.write({"a.py": ""})
+    assert run.results("accuracy", []).why_not == ["the checkout of small changed during the run"]
+
+
 def test_any_folder_can_be_graded_but_not_published_and_a_gate_can_fail(subject):
     command = ("bench", "graph", "accuracy", ".", "--arm", "brevi", "--keys", "..")
     outcome = Project(subject.root).brevi(*command, "--language=python", "--min-recall=0.6")
     assert "**Not publishable:** not pinned: small" in outcome.out
+    assert "accuracy small --language python --arm brevi`" in outcome.out
     assert (outcome.code, "recall is 0.5000, under 0.6" in outcome.err) == (1, True)
 
 
@@ -100,11 +109,25 @@ def test_a_scope_that_matches_nothing_is_an_error(subject):
         measured(subject)
 
 
+def test_a_language_is_known_or_refused(subject):
+    with pytest.raises(BreviError, match="no language is named Python; they are python, "):
+        Repository.at(subject.root, "Python")
+    Project(subject.root).write({"c.js": ""})
+    assert Repository.at(subject.root, "javascript").language == "typescript"
+
+
+def test_edges_in_files_that_the_compiler_did_not_read_are_owned_up_to(subject):
+    project = Project(subject.root).write({"unread.py": "from a import f\nf()\n"})
+    outcome = project.brevi("bench", "graph", "accuracy", ".", "--arm", "brevi", "--keys", "..")
+    assert (outcome.code, "files of 1 of Brevi's edges" in outcome.err) == (0, True)
+
+
 def test_a_sample_is_seeded_and_its_verdicts_give_an_interval(subject, tmp_path):
     Project(subject.root).write({"a.py": "def f(): ...\n" + "f()\n" * 40})
     run = Bench([subject], ["brevi"])
     header, *rows = audit.draw(run, seed=1, edges=4, sites=0)
     assert [header, *rows] == list(audit.draw(run, seed=1, edges=4, sites=0))
+    assert [header, *rows] != list(audit.draw(run, seed=2, edges=4, sites=0))
     assert all(row.endswith("\tf()\tdef f(): ...") for row in rows)
 
     table = tmp_path / "verdicts.tsv"
@@ -118,6 +141,68 @@ def test_a_sample_is_seeded_and_its_verdicts_give_an_interval(subject, tmp_path)
     (found,) = audit.measure(run, [table]).rows
     assert (found.precision, found.recall, found.stale) == ((2, 4), (1, 2), 0)
     assert "0.500 (0.150 to 0.850)" in "\n".join(audit.lines([found]))
+
+
+HEADER = "\t".join(audit.Row._fields)
+EDGE = "edge\tsmall\ta.py\t3\tf\ta.py\t1\tcorrect\tWhy."
+
+
+@pytest.mark.parametrize(
+    ("rows", "complaint"),
+    [
+        ([], "has no rows"),
+        ([HEADER], "has no rows"),
+        ([HEADER.replace("\t", ","), EDGE], "lacks the heading `sample`"),
+        ([HEADER, EDGE, EDGE.replace("correct", "wrong")], "a.py:3 has 2 rows"),
+        ([HEADER, EDGE.replace("correct", "yes")], "needs a verdict"),
+        ([HEADER, EDGE.replace("Why.", "")], "needs a reason"),
+        ([HEADER, EDGE.replace("\t3", "\t3.0")], "needs its file and line"),
+        ([HEADER, EDGE.replace("\t1", "\t")], "needs its target's file and line"),
+        ([HEADER, EDGE.replace("small", "other")], "other is not among the repositories"),
+    ],
+)
+def test_a_faulty_table_of_verdicts_is_refused(subject, tmp_path, rows, complaint):
+    (table := tmp_path / "verdicts.tsv").write_text("\n".join(rows))
+    with pytest.raises(BreviError, match=complaint):
+        audit.measure(Bench([subject], ["brevi"]), [table])
+
+
+def test_a_table_is_scored_once_and_by_language_and_an_open_quote_hides_no_row(subject, tmp_path):
+    run = Bench([subject, subject._replace(name="other", language="go")], ["brevi"])
+    rows = [HEADER, EDGE.replace("Why", '"Why'), "edge\tother\tb.go\t2\th\tb.go\t2\twrong\tWhy."]
+    (table := tmp_path / "verdicts.tsv").write_text("\n".join(rows))
+    found = audit.measure(run, [table])
+    assert {row.language: row.precision for row in found.rows} == {"python": (1, 1), "go": (0, 1)}
+    assert found.command.endswith(" --verdicts VERDICTS/verdicts.tsv")
+    with pytest.raises(BreviError, match="given twice"):
+        audit.measure(run, [table, table])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "complaint"),
+    [('"cores"', '"kernels"', "provenance is faulty"), ('"found":1', '"found":9', "contradict")],
+)
+def test_damaged_results_get_one_line(subject, tmp_path, old, new, complaint):
+    results.save(measured(subject), tmp_path)
+    file = tmp_path / "accuracy.json"
+    file.write_text(file.read_text().replace(old, new))
+    for command in ("spread", "report"):
+        outcome = Project(subject.root).brevi("bench", "graph", command, "..")
+        assert (outcome.code, outcome.out, outcome.err.count("\n")) == (2, "", 1)
+        assert complaint in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        ("audit . --results out", "needs --verdicts"),
+        ("accuracy . --lock corpus.lock", "needs --corpus"),
+        ("oracle . --language python --against empty", "no internal site"),
+    ],
+)
+def test_an_option_that_could_do_nothing_is_refused(subject, arguments, complaint):
+    outcome = Project(subject.root).write({"empty": ""}).brevi("bench", "graph", *arguments.split())
+    assert (outcome.code, complaint in outcome.err) == (2, True)
 
 
 @pytest.mark.parametrize(

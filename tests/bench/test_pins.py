@@ -71,6 +71,45 @@ def test_a_mirror_that_lacks_a_file_still_serves(pinned):
     assert (here.root / "corpus/shop/shop/store.py").exists()
 
 
+def test_a_mirror_that_lacks_the_pin_is_named_and_leaves_nothing(pinned):
+    here, mirror, fetch = pinned
+    lock = here.root / "corpus.lock"
+    lock.write_text(lock.read_text().replace(mirror.git("rev-parse", "HEAD~").strip(), "a" * 40))
+    assert f"{mirror.root.resolve()}: lacks aaaaaaaaaaaa" in fetch().err
+    assert not list((here.root / "corpus").iterdir())
+
+
+def test_a_folder_that_is_in_the_way_is_refused(pinned):
+    here, _, fetch = pinned
+    here.write({"corpus/shop/mine.txt": ""})
+    assert "is there already, and is no checkout" in fetch().err
+
+
+def test_a_setting_of_git_cannot_hide_a_new_file(pinned):
+    here, _, fetch = pinned
+    fetch()
+    checkout = Project(here.root / "corpus/shop").write({"new.py": ""})
+    checkout.git("config", "status.showUntrackedFiles", "no")
+    assert "differs from its commit in new.py" in fetch().err
+
+
+@pytest.mark.parametrize(
+    ("folder", "language", "complaint"),
+    [
+        ("shop", "python", "not the top of a git checkout"),
+        (".", "go", "has no go file"),
+        (".", "python", "give its address with --remote"),
+    ],
+)
+def test_what_could_not_be_fetched_or_measured_is_not_pinned(project, folder, language, complaint):
+    project.write(SHOP).commit()
+    outcome = project.brevi(
+        "bench", "graph", "pin", folder, "--language", language, "--kind=library"
+    )
+    assert (outcome.code, complaint in outcome.err) == (2, True)
+    assert not (project.root / "corpus.lock").exists()
+
+
 def test_a_count_of_files_that_differs_is_refused(pinned):
     here, _, fetch = pinned
     lock = here.root / "corpus.lock"

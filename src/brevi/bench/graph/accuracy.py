@@ -81,6 +81,16 @@ def shortfalls(rows: Iterable[Accuracy], precision: float, recall: float) -> Ite
                 yield f"{row.repository}: {name} is {value:.4f}, under {floor:g}"
 
 
+def oversights(rows: Iterable[Accuracy]) -> Iterator[str]:
+    """Say where the figures leave out a part of the code."""
+    for row in rows:
+        if row.arm == OURS and row.grade.uncovered:
+            yield (
+                f"{row.repository}: the compiler gave no call in the files of "
+                f"{row.grade.uncovered:,} of Brevi's edges, so these are not graded"
+            )
+
+
 def _cells(row: Accuracy, ours: Accuracy | None) -> list[str]:
     grade = row.grade
     counts = (row.raw, grade.correct, grade.wrong, grade.dispatch, grade.unjudged)
@@ -89,7 +99,7 @@ def _cells(row: Accuracy, ours: Accuracy | None) -> list[str]:
         verdict = f"{standing(ours.precision, row.precision)}, {standing(ours.recall, row.recall)}"
     return [
         *(row.repository, row.arm, proportion(*row.precision), proportion(*row.recall)),
-        f"{grade.found / grade.sites:.2f}",
+        f"{grade.found / (grade.sites or 1):.2f}",
         f"{grade.pairs_found / (grade.pairs or 1):.3f}",
         *(f"{count:,}" for count in counts),
         verdict,

@@ -11,6 +11,7 @@ import csv
 import json
 import math
 import random
+import shlex
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -83,7 +84,8 @@ def draw(bench: Bench, seed: int, edges: int, sites: int) -> Iterator[str]:
             exported = [
                 ExportedCall(**json.loads(row)) for row in brevi.run("export").output.splitlines()
             ]
-        calls = [call for call in exported if repository.holds(call.file)]
+        ours = (call for call in exported if repository.holds(call.file))
+        calls = list({(call.file, call.line, *call[3:5]): call for call in ours}.values())
         if not calls:
             raise BreviError(f"{root}: Brevi finds no call in {repository.language} to draw")
         for call in _spaced(calls, edges, chance, lambda call: call.evidence):
@@ -101,6 +103,8 @@ def draw(bench: Bench, seed: int, edges: int, sites: int) -> Iterator[str]:
 def measure(bench: Bench, tables: Sequence[Path]) -> Results[Audited]:
     repositories = {repository.name: repository for repository in bench.repositories}
     audits = []
+    if len({file.resolve() for file in tables}) < len(tables):
+        raise BreviError("a table of verdicts is given twice")
     for table_file in tables:
         rows = read_verdicts(table_file)
         exports = {}
@@ -110,8 +114,13 @@ def measure(bench: Bench, tables: Sequence[Path]) -> Results[Audited]:
             if (survey := bench.survey(OURS, repositories[name])) is None:
                 raise BreviError(f"{name}: Brevi could not build its graph")
             exports[name] = survey.calls
-        audits.append(score(rows, exports))
-    return bench.results("audit", audits)
+        for language in dict.fromkeys(repositories[name].language for name in exports):
+            own = [row for row in rows if repositories[row.repository].language == language]
+            audits.append(msgspec.structs.replace(score(own, exports), language=language))
+    results = bench.results("audit", audits)
+    for table_file in tables:
+        results.command += f" --verdicts {shlex.quote(f'VERDICTS/{table_file.name}')}"
+    return results
 
 
 def lines(audits: Sequence[Audited]) -> Iterator[str]:
@@ -136,11 +145,20 @@ def read_verdicts(file: Path) -> list[Row]:
         lines = file.read_text("utf-8-sig").splitlines()
     except (OSError, UnicodeError) as error:
         raise BreviError(f"{file}: {getattr(error, 'strerror', None) or error}") from error
-    records = csv.DictReader((line for line in lines if line[:1] != "#"), dialect="excel-tab")
+    # Each line is read alone, so that a quote which is never closed cannot swallow later rows.
+    filled = (line for line in lines if line.strip() and line[0] != "#")
+    cells = [next(csv.reader([line], "excel-tab")) for line in filled]
+    if cells and (lacking := [key for key in Row._fields[:9] if key not in cells[0]]):
+        raise BreviError(f"{file}: its first row lacks the heading `{lacking[0]}`, between tabs")
+    records = [dict(zip(cells[0], each, strict=False)) for each in cells[1:]]
     rows = [Row(*((record.get(key) or "").strip() for key in Row._fields)) for record in records]
     for row in rows:
         if fault := _fault(row):
             raise BreviError(f"{file}: the row for {row.file}:{row.line} {fault}")
+    edges = Counter((*row[1:4], *row[5:7]) for row in rows if row.sample == "edge")
+    for (_, path, line, *_), count in edges.items():
+        if count > 1:
+            raise BreviError(f"{file}: the edge at {path}:{line} has {count} rows; keep one")
     if not rows:
         raise BreviError(f"{file}: has no rows")
     return rows
@@ -169,7 +187,10 @@ def _fault(row: Row) -> str:
         return "is of neither sample, `edge` or `site`"
     if row.verdict not in VERDICTS[row.sample]:
         return f"needs a verdict: {', '.join(VERDICTS[row.sample])}"
-    if row.verdict == "internal" and not (row.target_file and row.target_line.isdecimal()):
+    if not (row.file and row.line.isdecimal()):
+        return "needs its file and line"
+    has_target = row.target_file and row.target_line.isdecimal()
+    if (row.sample == "edge" or row.verdict == "internal") and not has_target:
         return "needs its target's file and line"
     return "" if row.reason else "needs a reason"
 

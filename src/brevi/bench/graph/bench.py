@@ -5,7 +5,6 @@ Experiments ask it for tools, indexes and keys, so none can forget to note a gap
 
 from __future__ import annotations
 
-import hashlib
 import shlex
 import tempfile
 from collections import Counter
@@ -15,15 +14,16 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from brevi import git
 from brevi.bench import scratch
-from brevi.bench.graph import artifacts, corpus, keys, oracles
+from brevi.bench.graph import artifacts, corpus, keys, oracles, shelf
 from brevi.bench.graph.arms import ARMS, Release, Survey, Tool
 from brevi.bench.graph.corpus import Pin
 from brevi.bench.graph.results import Gap, Results, Row
 from brevi.bench.processes import RunError
 from brevi.bench.provenance import provenance, tree_state
 from brevi.errors import BreviError
-from brevi.graph.languages import language_of
+from brevi.graph.languages import LANGUAGES, language_of
 from brevi.graph.snapshot.listing import list_project
 
 
@@ -45,6 +45,9 @@ class Repository(NamedTuple):
         """Any folder. Its language is by default that of most of its files."""
         if not folder.is_dir():
             raise BreviError(f"{folder}: no such folder")
+        language = "typescript" if language == "javascript" else language
+        if language and language not in LANGUAGES:
+            raise BreviError(f"no language is named {language}; they are {', '.join(LANGUAGES)}")
         root = folder.resolve()
         counts = Counter(filter(None, map(language_of, sorted(list_project(root).files))))
         commonest = max(counts, key=counts.__getitem__, default="")
@@ -80,10 +83,12 @@ class Bench:
         self.progress = progress
         self._keys_folder, self._use_cache, self._arguments = keys_folder, use_cache, arguments
         self._tree = tree_state()
+        self._checkouts = self._checkout_states()
         self._absent: list[Gap] = []
         self._gaps: list[Gap] = []
         self._surveys: dict[tuple[str, str], Survey | RunError] = {}
         self._key_digests: dict[str, str] = {}
+        self._compilers: dict[str, str] = {}
         self._from_cache: dict[str, str] = {}
         self.releases: dict[str, Release] = {}
         """Of the arms that could be installed."""
@@ -122,27 +127,20 @@ class Bench:
 
     def key(self, repository: Repository) -> list[keys.Site] | None:
         """The stored key, or else the oracle's answer. None is noted as a gap."""
-        folder = self._keys_folder
-        stored = [folder / f"{repository.name}.jsonl{end}" for end in ("", ".gz") if folder]
-        if file := next(filter(Path.exists, stored), None):
-            sites = keys.read_key(file)
-        elif repository.language not in oracles.languages():
-            self.note_gap("oracle", repository, f"there is none for {repository.language}")
+        folder, name, root = self._keys_folder, repository.name, repository.root
+        stored = shelf.find(folder, name, root) if folder else None
+        if (key := stored or self._ask_compiler(repository)) is None:
             return None
-        else:
-            self.progress(f"{repository.name}: asking the compiler")
-            try:
-                sites = oracles.ask(repository.language, repository.root)
-            except RunError as error:
-                self.note_gap("oracle", repository, str(error))
-                return None
-            if stored and sites:
-                stored[0].parent.mkdir(parents=True, exist_ok=True)
-                stored[0].write_bytes(keys.encode(sites))
-        if not any(site.status == "internal" for site in sites):
-            raise BreviError(f"{repository.root}: its key has no call into the repository")
-        self._key_digests[repository.name] = hashlib.sha256(keys.encode(sites)).hexdigest()[:16]
-        return sites
+        if not any(site.status == "internal" and repository.holds(site.file) for site in key.sites):
+            whose = "its stored key" if stored else "its key"
+            raise BreviError(
+                f"{root}: {whose} has no call into the repository from a {repository.language} file"
+            )
+        if folder and not stored:
+            shelf.store(folder, name, root, key)
+        self._key_digests[name] = key.digest
+        self._compilers[name] = key.compiler
+        return key.sites
 
     def note_gap(self, arm: str, repository: Repository, reason: str) -> None:
         self._gaps.append(Gap(arm, repository.name, reason))
@@ -162,6 +160,7 @@ class Bench:
             versions={name: release.version for name, release in self.releases.items()},
             pins={repository.name: repository.commit for repository in self.repositories},
             keys=digests,
+            compilers={name: self._compilers[name] for name in digests if self._compilers[name]},
             from_cache=dict(self._from_cache),
             gaps=gaps,
             rows=rows,
@@ -174,10 +173,32 @@ class Bench:
             yield "Brevi's checkout has changes that are not committed"
         if tree_state() != self._tree:
             yield "Brevi's checkout changed during the run"
+        for name, state in self._checkout_states().items():
+            if state != self._checkouts[name]:
+                yield f"the checkout of {name} changed during the run"
         if unpinned := [each.name for each in self.repositories if each.commit is None]:
             yield f"not pinned: {', '.join(unpinned)}"
         if self._from_cache:
             yield f"restored from the cache: {', '.join(self._from_cache)}"
+
+    def _checkout_states(self) -> dict[str, bytes | None]:
+        """The commit and the changes of each pinned repository."""
+        status = ("status", "--porcelain=2", "--branch", "--untracked-files=normal")
+        return {
+            each.name: git.read(each.root, *status) for each in self.repositories if each.commit
+        }
+
+    def _ask_compiler(self, repository: Repository) -> shelf.Key | None:
+        if (language := repository.language) not in oracles.languages():
+            self.note_gap("oracle", repository, f"there is none for {language}")
+            return None
+        try:
+            compiler = oracles.compiler(language)
+            self.progress(f"{repository.name}: asking {compiler}")
+            return shelf.Key(oracles.ask(language, repository.root), compiler)
+        except RunError as error:
+            self.note_gap("oracle", repository, str(error))
+            return None
 
     def _attempt(self, arm: str, repository: Repository) -> Survey | RunError:
         if (arm, repository.name) not in self._surveys:

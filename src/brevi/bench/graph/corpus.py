@@ -48,7 +48,11 @@ def read_lock(lock: Path) -> list[Pin]:
 
 def pin(checkout: Path, language: str, kind: str, remote: str | None, lock: Path) -> Pin:
     """Record a checkout as git describes it, in place of any pin of its name."""
+    if not (checkout / ".git").exists():
+        raise BreviError(f"{checkout}: is not the top of a git checkout")
     _require_clean(checkout)
+    if not (remote or git.read(checkout, "remote", "get-url", "origin")):
+        raise BreviError(f"{checkout}: has no origin; give its address with --remote")
     found = {
         "name": checkout.resolve().name,
         "language": language,
@@ -67,8 +71,11 @@ def pin(checkout: Path, language: str, kind: str, remote: str | None, lock: Path
     others = [old for old in read_lock(lock) if old.name != new.name] if lock.exists() else []
     pins = sorted([*others, new], key=lambda each: (each.language, each.name.lower()))
     rows = b",\n".join(msgspec.json.format(msgspec.json.encode(each), indent=0) for each in pins)
-    with staged(lock, b'{"version": 1, "repositories": [\n%s\n]}\n' % rows) as part:
-        os.replace(part, lock)
+    try:
+        with staged(lock, b'{"version": 1, "repositories": [\n%s\n]}\n' % rows) as part:
+            os.replace(part, lock)
+    except OSError as error:
+        raise BreviError(f"{lock}: {error.strerror}") from error
     return new
 
 
@@ -92,6 +99,8 @@ def fetch(pinned: Pin, folder: Path, mirrors: Path | None = None) -> Path:
             _check_out(pinned, draft, mirror)
             verified(pinned, draft.parent)
             draft.rename(checkout)
+    elif not (checkout / ".git").exists():
+        raise BreviError(f"{checkout}: is there already, and is no checkout; move it away first")
     return verified(pinned, folder)
 
 
@@ -117,13 +126,16 @@ def _check_out(pinned: Pin, draft: Path, mirror: Path | None) -> None:
         return
     # A mirror may lack large files. That fails a fetch but not a clone, and `verified` judges it.
     _run(draft, "clone", "--quiet", "--no-checkout", "--template=", "--", str(mirror), ".")
+    if git.read(draft, "cat-file", "-e", pinned.commit) is None:
+        raise BreviError(f"{mirror}: lacks {pinned.commit[:12]}, the pin of {pinned.name}")
     with suppress(BreviError):
         _run(draft, *checkout)
 
 
 def _require_clean(checkout: Path) -> None:
     """A file that is missing counts only if the repository has it: a mirror may lack large ones."""
-    for entry in filter(None, _ask(checkout, "status", "--porcelain", "-z").split("\0")):
+    changes = _ask(checkout, "status", "--porcelain", "-z", "--untracked-files=normal")
+    for entry in filter(None, changes.split("\0")):
         state, path = entry.lstrip().split(" ", 1)
         if state != "D" or git.read(checkout, "cat-file", "-e", f"HEAD:{path}") is not None:
             raise BreviError(f"{checkout}: differs from its commit in {path.strip()}")

@@ -52,6 +52,11 @@ class Grade(msgspec.Struct, frozen=True):
     pairs: int = 0
     """Distinct pairs of calling file and target: fair to a tool that keeps one site of several."""
 
+    def __post_init__(self) -> None:
+        edges = self.correct, self.wrong, self.dispatch, self.unjudged, self.uncovered
+        if min(edges) < 0 or not 0 <= self.found <= self.internal <= self.sites:
+            raise ValueError("its counts contradict each other")
+
 
 def distinct(edges: Iterable[Edge]) -> list[Edge]:
     """One edge for each calling line and target, whatever the target is called."""

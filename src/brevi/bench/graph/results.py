@@ -27,6 +27,18 @@ class Gap(msgspec.Struct, frozen=True):
         return f"{self.arm}{f' on {self.repository}' if self.repository else ''}: {self.reason}"
 
 
+class _Origin(msgspec.Struct):
+    """What is printed of a run's provenance."""
+
+    date: str
+    brevi_commit: str | None
+    compiled: bool
+    system: str
+    processor: str
+    cores: int
+    memory: int
+
+
 class Results(msgspec.Struct, Generic[Row], kw_only=True):
     version: Literal[1] = 1
     experiment: str
@@ -40,6 +52,8 @@ class Results(msgspec.Struct, Generic[Row], kw_only=True):
     pins: dict[str, str | None]
     keys: dict[str, str]
     """The digest of each repository's answer key."""
+    compilers: dict[str, str] = {}
+    """What made each key, where that is known."""
     from_cache: dict[str, str]
     """When each restored index was built."""
     gaps: list[Gap]
@@ -59,10 +73,19 @@ def conditions(results: Results[Any]) -> Iterator[str]:
         f"Brevi at `{commit}` ({core}); {origin['processor']}, "
         f"{origin['cores']} cores, {origin['memory'] / 2**30:.0f} GiB, {origin['system']}."
     )
+    if results.compilers:
+        yield f"Keys: {'; '.join(_keys_by_compiler(results))}."
     for restored, built in results.from_cache.items():
         yield f"The index of {restored} was built at {built}."
     if not results.publishable:
         yield f"**Not publishable:** {'; '.join(results.why_not)}."
+
+
+def _keys_by_compiler(results: Results[Any]) -> Iterator[str]:
+    names: dict[str, list[str]] = {}
+    for name in results.keys:
+        names.setdefault(results.compilers.get(name, "compiler not recorded"), []).append(name)
+    return (f"{compiler} for {', '.join(each)}" for compiler, each in names.items())
 
 
 def save(results: Results[Any], folder: Path) -> None:
@@ -88,4 +111,8 @@ def load(file: Path, row: type[Row]) -> Results[Row]:
         raise BreviError(f"{file}: {error.strerror}") from error
     except (msgspec.MsgspecError, UnicodeError) as error:
         raise BreviError(f"{file}: not these results, in version 1: {error}") from error
+    try:
+        msgspec.convert(found.provenance, _Origin)
+    except msgspec.ValidationError as error:
+        raise BreviError(f"{file}: its provenance is faulty: {error}") from error
     return found

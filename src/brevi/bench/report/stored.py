@@ -5,22 +5,8 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
 from brevi.bench.graph.results import Results, load
 from brevi.errors import BreviError
-
-
-class _Origin(msgspec.Struct):
-    """What is printed of a run's provenance."""
-
-    date: str
-    brevi_commit: str | None
-    compiled: bool
-    system: str
-    processor: str
-    cores: int
-    memory: int
 
 
 class Stored:
@@ -40,10 +26,6 @@ class Stored:
 
     def _read(self, file: Path, row: Any) -> Results[Any]:
         results = load(file, row)
-        try:
-            msgspec.convert(results.provenance, _Origin)
-        except msgspec.ValidationError as error:
-            raise BreviError(f"{file}: its provenance is faulty: {error}") from error
         if not (self.is_draft or (results.publishable and not results.why_not)):
             reasons = "; ".join(results.why_not) or "no reason is given"
             raise BreviError(f"{file}: not publishable: {reasons}. --draft takes it all the same")

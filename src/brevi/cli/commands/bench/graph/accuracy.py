@@ -27,7 +27,7 @@ def accuracy(min_precision: float, min_recall: float, **options: Any) -> None:
       brevi bench graph accuracy --arm brevi .
     """
     bench = open_bench(options)
-    from brevi.bench.graph.accuracy import OURS, lines, measure, shortfalls
+    from brevi.bench.graph.accuracy import OURS, lines, measure, oversights, shortfalls
 
     results = measure(bench)
     publish(results, lines, options)
@@ -35,6 +35,6 @@ def accuracy(min_precision: float, min_recall: float, **options: Any) -> None:
         *shortfalls(results.rows, min_precision, min_recall),
         *(str(gap) for gap in results.gaps if gap.arm in (OURS, "oracle")),
     ]
-    for fault in faults:
-        warn(fault)
+    for remark in (*oversights(results.rows), *faults):
+        warn(remark)
     click.get_current_context().exit(bool(faults))

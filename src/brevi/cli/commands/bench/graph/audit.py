@@ -28,6 +28,8 @@ def audit(verdicts: tuple[str, ...], seed: int, edges: int, sites: int, **option
     Example:
       brevi bench graph audit --edges 10 .
     """
+    if options["results"] and not verdicts:
+        raise click.UsageError("--results stores a score, so it needs --verdicts.")
     bench = open_bench(options | {"arms": ("brevi",)})
     from brevi.bench.graph.audit import draw, lines, measure
 

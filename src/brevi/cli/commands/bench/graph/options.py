@@ -63,6 +63,8 @@ def open_bench(options: dict[str, Any]) -> Bench:
     from brevi.bench.graph.bench import Bench, Repository
 
     what = options["what"]
+    if options["lock"] and not options["corpus"]:
+        raise click.UsageError("--lock needs --corpus.")
     if options["corpus"]:
         pins = corpus.read_lock(located(options["lock"]) if options["lock"] else corpus.LOCK)
         folder = located(options["corpus"])
@@ -95,7 +97,7 @@ def publish(
     if options["as_json"]:
         print_json(msgspec.to_builtins(results))
     else:
-        print_lines([*in_words(results.rows), *conditions(results)])
+        print_lines([*(in_words(results.rows) if results.rows else ()), *conditions(results)])
 
 
 def _arguments(options: dict[str, Any]) -> list[str]:
@@ -104,4 +106,5 @@ def _arguments(options: dict[str, Any]) -> list[str]:
         where = ["--corpus", "CORPUS", *options["what"]]
     else:
         where = [located(name).resolve().name for name in options["what"]]
+        where += ["--language", options["language"]] if options["language"] else []
     return [*where, *(word for arm in options["arms"] for word in ("--arm", arm))]

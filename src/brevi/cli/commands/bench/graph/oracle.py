@@ -30,6 +30,8 @@ def oracle(folder: str, language: str | None, against: str | None) -> None:
     if repository.language not in (known := oracles.languages()):
         raise BreviError(f"no oracle for {repository.language}; there are {', '.join(known)}")
     reference = keys.read_key(located(against)) if against else None
+    if reference is not None and not any(site.status == "internal" for site in reference):
+        raise BreviError(f"{against}: has no internal site to agree on")
     try:
         sites = oracles.ask(repository.language, repository.root)
     except RunError as error:
@@ -39,4 +41,4 @@ def oracle(folder: str, language: str | None, against: str | None) -> None:
         print_bytes(keys.encode(sites))
     else:
         agreed, internal = keys.agreement(reference, sites)
-        print_json({"agreed": agreed, "internal": internal, "share": agreed / (internal or 1)})
+        print_json({"agreed": agreed, "internal": internal, "share": agreed / internal})

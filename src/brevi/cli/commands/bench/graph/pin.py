@@ -28,6 +28,8 @@ def pin(
     import msgspec
 
     from brevi.bench.graph import corpus
+    from brevi.bench.graph.bench import Repository
 
+    Repository.at(located(folder), language)  # refuses a folder with no file of the language
     pinned = msgspec.to_builtins(corpus.pin(located(folder), language, kind, remote, located(lock)))
     tell(pinned, lambda row: [f"{row['name']} {row['commit']} ({row['files']:,} files)"], as_json)

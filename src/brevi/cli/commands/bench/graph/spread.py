@@ -16,7 +16,7 @@ def spread(folder: str, as_json: bool) -> None:
 
     \b
     Example:
-      brevi bench graph spread benchmarks/graph
+      brevi bench graph spread ../results
     """
     require("psutil")
     from brevi.bench.graph.accuracy import Accuracy
