@@ -207,7 +207,7 @@ class Packages(Part):
 
     def singleton(self, cls: Value) -> Value | None:
         """What the name of a class is as a value: the object itself, or the companion."""
-        instance = cls.parts[0]
+        instance = self.evaluator.generics.unalias(cls.parts[0])
         if type(instance) is not Instance:
             return None
         if instance.head.declaration.flags & OBJECT:

@@ -108,7 +108,8 @@ class Receivers(Part):
         """An extension applies if it takes the receiver. Two things may be left unproven.
 
         They are a type argument, and whether one external type extends another. For the second,
-        the file must import the extension by name.
+        the file must import the extension by name, unless Android's hierarchy settles it. Such an
+        import also speaks for a receiver of unknown type, if nothing else in reach has the name.
         """
         sure: list[Value] = []
         likely: list[Value] = []
@@ -132,7 +133,7 @@ class Receivers(Part):
         if type(receiver) is Instance:
             bases = self.evaluator.hierarchy.lineage(receiver.head).foreign
         elif type(receiver) is External and receiver.head:
-            bases = [receiver]
+            bases = (receiver,)
         else:
             return level.is_imported and EXTERNAL not in level.members and not level.is_contested
         names = [each.head for each in bases if type(each) is External]

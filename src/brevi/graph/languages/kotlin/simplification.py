@@ -29,7 +29,7 @@ _CONSTRUCTOR_BELOW: Final = re.compile(
     + rb"(\s++(?:(?:[a-z]++\s++)*?constructor\s*+)?\()"
 )
 _DELEGATE_AND_BODY: Final = re.compile(
-    rb"(?<!::)\b(?:class|object)\b(?:(?!va[lr] |fun )\w++|[^\w{}()]|%b){1,300}?"
+    rb"(?<!::)\b(?:class|object)\b(?:(?!va[lr] |fun )\w++|[^\w{}()]++|%b){1,300}?"
     rb"(by )(?:%b|[^{}(),:\n]|%b){1,200}?\{" % (PARENTHESES, _ANGLES, PARENTHESES)
 )
 _MARKS: Final = (b"@", b"context(", b" by ")
