@@ -18,8 +18,8 @@ from brevi.graph.expressions import (
 from brevi.graph.facts import Flag, Formal, Kind, Passing, Use
 from brevi.graph.languages.csharp.expressions import Expressions, operands
 from brevi.graph.languages.csharp.names import ARRAY, BY_REFERENCE, type_name
-from brevi.graph.languages.csharp.types import child, last_name
-from brevi.graph.languages.lowering import handles, parts
+from brevi.graph.languages.csharp.types import child, last_name, parts
+from brevi.graph.languages.lowering import handles
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -21,8 +21,8 @@ from brevi.graph.languages.csharp.names import (
     type_key,
     type_name,
 )
-from brevi.graph.languages.csharp.types import child, last_name
-from brevi.graph.languages.lowering import handles, has_token, parts
+from brevi.graph.languages.csharp.types import child, last_name, parts
+from brevi.graph.languages.lowering import handles, has_token
 
 if TYPE_CHECKING:
     from tree_sitter import Node

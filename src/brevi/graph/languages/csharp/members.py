@@ -19,8 +19,8 @@ from brevi.graph.languages.csharp.names import (
     extension_key,
 )
 from brevi.graph.languages.csharp.statements import Statements
-from brevi.graph.languages.csharp.types import child, last_name
-from brevi.graph.languages.lowering import handles, has_token, parts
+from brevi.graph.languages.csharp.types import child, last_name, parts
+from brevi.graph.languages.lowering import handles, has_token
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from brevi.graph.expressions import NOTHING, Member, Ref, Stated
 from brevi.graph.languages.csharp.calls import Calls
 from brevi.graph.languages.csharp.expressions import operands
-from brevi.graph.languages.csharp.types import last_name
-from brevi.graph.languages.lowering import handles, parts
+from brevi.graph.languages.csharp.types import last_name, parts
+from brevi.graph.languages.lowering import handles
 
 if TYPE_CHECKING:
     from tree_sitter import Node

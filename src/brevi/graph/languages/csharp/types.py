@@ -27,7 +27,7 @@ from brevi.graph.languages.csharp.names import (
     Modifier,
     type_name,
 )
-from brevi.graph.languages.lowering import has_token, parts
+from brevi.graph.languages.lowering import has_token
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -39,6 +39,15 @@ def last_name(node: Node) -> Node:
     """The identifier that a qualified or generic name ends in."""
     node = node.child_by_field_name("name") or node
     return (node.named_child(0) or node) if node.type == "generic_name" else node
+
+
+def parts(node: Node) -> list[Node]:
+    """The named children, without comments and without the directives that stand among them."""
+    return [
+        each
+        for each in node.named_children
+        if not each.is_extra and not each.type.startswith("preproc")
+    ]
 
 
 def child(node: Node, kind: str) -> Node | None:

@@ -56,10 +56,12 @@ struct UInt64 : IComparable, IComparable<UInt64>, IEquatable<UInt64>, IFormattab
   static UInt64 MinValue, MaxValue; static UInt64 Parse(params object[] a);
   static bool TryParse(string s, out UInt64 result); }
 struct Single : IComparable, IComparable<Single>, IEquatable<Single>, IFormattable, IConvertible {
-  static Single MinValue, MaxValue; static Single Parse(params object[] a);
+  static Single MinValue, MaxValue, NaN, PositiveInfinity, NegativeInfinity;
+  static Single Parse(params object[] a);
   static bool TryParse(string s, out Single result); }
 struct Double : IComparable, IComparable<Double>, IEquatable<Double>, IFormattable, IConvertible {
-  static Double MinValue, MaxValue; static Double Parse(params object[] a);
+  static Double MinValue, MaxValue, NaN, PositiveInfinity, NegativeInfinity;
+  static Double Parse(params object[] a);
   static bool TryParse(string s, out Double result); }
 struct Decimal : IComparable, IComparable<Decimal>, IEquatable<Decimal>, IFormattable,
   IConvertible { static Decimal MinValue, MaxValue; static Decimal Parse(params object[] a);
@@ -121,6 +123,8 @@ struct DateTimeOffset : IComparable, IFormattable { static DateTimeOffset Now, U
 class MemberInfo : ICustomAttributeProvider { string Name; Type DeclaringType; }
 class Type : MemberInfo { string FullName, Namespace; Type BaseType; Assembly Assembly;
   Type[] GenericTypeArguments; Type[] GetGenericArguments(); Type[] GetInterfaces();
+  bool IsAssignableFrom(Type other); bool IsSubclassOf(Type other); bool IsInstanceOfType(object o);
+  MemberInfo[] GetMember(params object[] a);
   Type GetElementType(); Type GetGenericTypeDefinition(); Type MakeGenericType(params object[] a);
   PropertyInfo GetProperty(params object[] a); PropertyInfo[] GetProperties(params object[] a);
   FieldInfo GetField(params object[] a); FieldInfo[] GetFields(params object[] a);
@@ -128,7 +132,8 @@ class Type : MemberInfo { string FullName, Namespace; Type BaseType; Assembly As
   MemberInfo[] GetMembers(params object[] a); ConstructorInfo GetConstructor(params object[] a);
   ConstructorInfo[] GetConstructors(params object[] a); }
 class TypeInfo : Type { Type AsType(); }
-class PropertyInfo : MemberInfo { Type PropertyType; MethodInfo GetMethod, SetMethod; }
+class PropertyInfo : MemberInfo { Type PropertyType; MethodInfo GetMethod, SetMethod;
+  MethodInfo GetGetMethod(params object[] a); MethodInfo GetSetMethod(params object[] a); }
 class FieldInfo : MemberInfo { Type FieldType; }
 class MethodBase : MemberInfo { ParameterInfo[] GetParameters(); }
 class MethodInfo : MethodBase { Type ReturnType; MethodInfo MakeGenericMethod(params object[] a); }
