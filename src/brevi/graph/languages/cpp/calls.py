@@ -19,27 +19,27 @@ from brevi.graph.languages.cpp.qualifiers import (
     standard_name,
 )
 from brevi.graph.languages.cpp.ranking import Arguments, Match
+from brevi.graph.languages.cpp.specializations import Specializations
+from brevi.graph.languages.cpp.substitution import Substitution
 from brevi.graph.resolve.part import Part, remembered
 from brevi.graph.resolve.values import (
     EXTERNAL,
     UNKNOWN,
     Alias,
     Class,
-    Constant,
     External,
     Function,
     Held,
     Instance,
-    Symbol,
     Unit,
     Value,
 )
 
 if TYPE_CHECKING:
+    from brevi.graph.languages.c.includes import Includes
     from brevi.graph.languages.cpp.conversions import Conversions
     from brevi.graph.languages.cpp.overloads import Overloads
     from brevi.graph.languages.cpp.scopes import Scopes
-    from brevi.graph.languages.cpp.specializations import Specializations
     from brevi.graph.resolve.evaluator import Evaluator
 
 _ARROWS: Final = 8
@@ -64,7 +64,7 @@ class Calls(Part):
         scopes: Scopes,
         overloads: Overloads,
         definitions: Definitions,
-        specializations: Specializations,
+        includes: Includes,
     ) -> None:
         super().__init__(evaluator)
         self._types = types
@@ -72,7 +72,8 @@ class Calls(Part):
         self.associates = Associates(evaluator, types, scopes)
         self._overloads = overloads
         self._definitions = definitions
-        self._specializations = specializations
+        self._specializations = Specializations(evaluator, types, definitions, includes)
+        self.macros = Substitution(evaluator, types, scopes, includes, self.typed)
 
     def typed(self, unit: Unit, ref: ex.Ref) -> Typed:
         """The type of an expression, whose `reference` says whether it is a temporary."""
@@ -102,7 +103,7 @@ class Calls(Part):
         assert type(call) is ex.Call
         callee, node = self.evaluator.value(unit, call.callee), unit.expressions[call.callee]
         if type(callee) is Function and callee.head.declaration.kind == Kind.MACRO:
-            return Outcome(callee, self.expansion(callee.head))
+            return Outcome(callee, self.macros.result(unit, call, callee.head))
         if type(node) is ex.Free and not node.context:
             return self._in_macro(unit, callee)
         functions = functions_in(callee)
@@ -133,16 +134,6 @@ class Calls(Part):
         if type(node) is ex.Stated and isinstance(outcome.callee, Function):
             return Outcome(self.values.make(Held, outcome.callee.head), outcome.result)
         return outcome
-
-    def expansion(self, macro: Symbol) -> Value:
-        """The value that a macro stands for, if its body tells."""
-        value = self.evaluator.value(macro.unit, macro.declaration.type)
-        if functions_in(value) or type(value) is Class:
-            return value
-        type_, is_const, reference = self.typed(macro.unit, macro.declaration.type)
-        if type(type_) is not Instance and type(type_) is not Constant:
-            return UNKNOWN
-        return self._types.wrap(reference, self._types.qualified(type_, is_const))
 
     def _name(self, unit: Unit, node: ex.Expression) -> str:
         used = unit.expressions[node.options[0]] if type(node) is ex.Either else node

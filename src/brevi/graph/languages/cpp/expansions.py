@@ -1,7 +1,7 @@
 """The type of what a macro stands for, so that `APP()->run()` and `wait(LIMIT)` can be followed.
 
 A body that is an expression, or that ends by assigning one, is parsed on its own. Its parameters
-have no type, and its names mean what they do outside any namespace.
+have no type there, and its names mean what they do outside any namespace.
 """
 
 from __future__ import annotations
@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Final
 
 from tree_sitter import Parser
 
-from brevi.graph.expressions import NOTHING, Ref
+from brevi.graph.expressions import NOTHING, Operation, Ref
+from brevi.graph.languages.cpp import names
 from brevi.graph.languages.cpp.requirements import RequirementLowering
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 _BODY_LIMIT: Final = 2000
 _NOT_A_VALUE: Final = re.compile(rb"\s*+(?:\Z|(?:do|if|for|while|template|namespace|__\w++)\b)")
 _PASTED: Final = re.compile(rb"\w*+(?:\s*+##\s*+\w++)++|#\s*+\w++")
+_WORD: Final = re.compile(rb"\w++")
 _BLOCK: Final = re.compile(rb"\{[^{}]*+\}")
 _DECLARED: Final = re.compile(rb"(?:[^=()?]|\([^()]*+\))*+(?<![!<>])=(?!=)")
 _MASKED: Final = re.compile(rb'"++')
@@ -55,8 +57,12 @@ class ExpansionLowering(RequirementLowering):
         if root.has_error:
             return NOTHING
         mark, sites, outer = self.open(), len(self.sites), self.source
-        for name in (*(define.parameters or ()), "__VA_ARGS__"):
-            self.bind_type(name, NOTHING)
+        for name in map(bytes.decode, _WORD.findall(body)):
+            if name != define.name and (own := self.own_macro(name, len(self.written))):
+                self.bind(name, own)
+        self.bind_type("__VA_ARGS__", NOTHING)
+        for position, name in enumerate(define.parameters or ()):
+            self.bind_type(name, self.ref(Operation(names.ARGUMENT, (), str(position))))
         self.source = source
         value = self.lower(root.children[0].children[0])
         self.source = outer

@@ -14,6 +14,9 @@ CONVERSION: Final = "<conversion>"
 REQUIRES: Final = "<requires>"
 """The member of a template or a concept that holds its conditions."""
 
+ARGUMENT: Final = "argument"
+"""The operation that stands for a parameter in a macro's body."""
+
 # The builtins that types are made of. The last three are aliases, which only a reader of
 # qualifiers sees: to all other code a `const T&` is a `T`.
 POINTER: Final = "__pointer"
@@ -58,8 +61,13 @@ class Trait:
     PACK: Final = 1 << 30
 
 
-_OPENER: Final = re.compile(r"BEGIN_\w*NAMESPACE|NAMESPACE_\w*BEGIN|(?:OPEN|START)_NAMESPACE")
-_CLOSER: Final = re.compile(r"END_\w*NAMESPACE|NAMESPACE_\w*END|CLOSE_NAMESPACE")
+_OPENER: Final = re.compile(
+    r"BEGIN_\w*NAMESPACE|NAMESPACE_\w*BEGIN|(?:OPEN|START)_NAMESPACE"
+    r"|(?:\b|_)(?:NS_BEGIN|BEGIN_NS)(?:\b|_)"
+)
+_CLOSER: Final = re.compile(
+    r"END_\w*NAMESPACE|NAMESPACE_\w*END|CLOSE_NAMESPACE|(?:\b|_)(?:NS_END|END_NS)(?:\b|_)"
+)
 
 
 def opens_namespace(macro: str) -> bool:

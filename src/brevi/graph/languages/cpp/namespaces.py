@@ -19,7 +19,11 @@ if TYPE_CHECKING:
     from brevi.graph.syntax import Dialect
 
 _DEPTH_LIMIT: Final = 64
-_FENCE: Final = re.compile(rb"^[ \t]*+([A-Z\d_]*NAMESPACE[A-Z\d_]*+)(?:\((\w*+)\))?", re.MULTILINE)
+_FENCE: Final = re.compile(
+    rb"^[ \t]*+([A-Z\d_]*(?:NAMESPACE|NS_BEGIN|NS_END|_NS\b)[A-Z\d_]*+)(?:\((\w*+)\))?",
+    re.MULTILINE,
+)
+_CLUES: Final = (b"NAMESPACE", b"NS_BEGIN", b"BEGIN_NS")
 _PRIVATE: Final = re.compile(r"_(DETAILS?|INTERNAL|IMPL)(?:_|\Z)")
 """The namespace that a macro such as `LIB_BEGIN_DETAIL_NAMESPACE` is named after."""
 _OPENED: Final = re.compile(rb"(?<!inline )\bnamespace[\s\\]++([\w:]++)[\s\\]*+\{")
@@ -38,8 +42,10 @@ class NamespaceLowering(StatementLowering):
         """The namespace being lowered."""
         self.linkage = 0
         """The flags that an anonymous namespace or an `extern "C"` gives to what it holds."""
+        self._opened: dict[str, list[bytes]] = {}
+        """The namespaces that each of the file's own macros opens."""
         code = self.preprocessed.code
-        fences = list(_FENCE.finditer(code)) if b"NAMESPACE" in code else []
+        fences = list(_FENCE.finditer(code)) if any(map(code.__contains__, _CLUES)) else []
         self._fences = [each for each in reversed(fences) if not self._is_defining(each.start())]
 
     def _is_defining(self, position: int) -> bool:
@@ -89,6 +95,9 @@ class NamespaceLowering(StatementLowering):
     def _open_by_macro(self, macro: str, argument: str) -> _Outside:
         if argument:
             return self._open(argument, shown=True)
+        if len(path := self._opened.get(macro, [])) > 1:
+            outsides = [self._open(each.decode(), shown=True) for each in path]
+            return outsides[0]
         if not self.space:
             self._take_in(f"::{macro}", Trait.INLINE | Trait.BY_MACRO)
             return self._open(macro, shown=False)
@@ -106,6 +115,8 @@ class NamespaceLowering(StatementLowering):
                     b"".join([each + b"::" for each in opened]).decode(),
                     f"{define.name}::",
                 )
+                if not define.branch.dormant:
+                    self._opened[define.name] = opened
                 if path:
                     self.offer(names.synonym_key(path), self.declare(Kind.NAMESPACE, macro))
                     self.offer(names.synonym_key(macro), self.declare(Kind.NAMESPACE, path))

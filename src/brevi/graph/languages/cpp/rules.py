@@ -18,7 +18,6 @@ from brevi.graph.languages.cpp.operators import Operators
 from brevi.graph.languages.cpp.overloads import Overloads
 from brevi.graph.languages.cpp.qualifiers import functions_in
 from brevi.graph.languages.cpp.scopes import Scopes
-from brevi.graph.languages.cpp.specializations import Specializations
 from brevi.graph.resolve.invocation import Invocation
 from brevi.graph.resolve.part import remembered
 from brevi.graph.resolve.values import (
@@ -56,8 +55,9 @@ class CppRules(CRules):
         self._scopes = scopes = Scopes(evaluator, types, self)
         self._definitions = Definitions(evaluator, types, scopes, self.linkage)
         self._overloads = Overloads(evaluator, types, self._definitions, self.includes)
-        special = Specializations(evaluator, types, self._definitions, self.includes)
-        self._calls = Calls(evaluator, types, scopes, self._overloads, self._definitions, special)
+        self._calls = Calls(
+            evaluator, types, scopes, self._overloads, self._definitions, self.includes
+        )
         self._operators = Operators(evaluator, types, self._calls)
 
     # Names
@@ -72,7 +72,11 @@ class CppRules(CRules):
             return macro
         found = self._scopes.find(unit, name.context, text)
         if found is None and not unit.standard:
-            found = self.macro(unit, text, dormant=True)
+            plain = text.removesuffix(names.QUALIFIED)
+            if plain != text:
+                found = self._calls.macros.type_named(unit, name.context, plain)
+            else:
+                found = self.macro(unit, text, dormant=True)
         if found is None and text in _STREAMS:
             return self._types.pointer_to(self.values.make(External, "FILE"))
         if found is None and (text in _PREDEFINED or has_function(text)):
@@ -94,7 +98,7 @@ class CppRules(CRules):
         return self.macro(key[0], key[1])
 
     def constant(self, unit: Unit, macro: Symbol) -> Value:
-        return UNKNOWN if _is_c(unit) else self._calls.expansion(macro)
+        return UNKNOWN if _is_c(unit) else self._calls.macros.constant(macro)
 
     @remembered(None)
     def builtin(self, name: str) -> Symbol | None:

@@ -301,8 +301,12 @@ unsigned long long stoull(...);
 float stof(...);
 double stod(...);
 
-struct ostream { ostream& operator<<(...); };
-struct istream { istream& operator>>(...); };
+template <class C> struct basic_ostream { basic_ostream& operator<<(...); };
+template <class C> struct basic_istream { basic_istream& operator>>(...); };
+using ostream = basic_ostream<char>;
+using istream = basic_istream<char>;
+using wostream = basic_ostream<wchar_t>;
+using wistream = basic_istream<wchar_t>;
 struct ofstream : ostream {};
 struct ifstream : istream {};
 struct ostringstream : ostream { string str() const; };

@@ -1,0 +1,93 @@
+"""What the use of a macro stands for: a value, one of its own arguments, or a type."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from brevi.graph.expressions import NOTHING, Call, Free, Operation, Ref
+from brevi.graph.facts import Kind
+from brevi.graph.languages.c import names as c
+from brevi.graph.languages.cpp import names
+from brevi.graph.languages.cpp.qualifiers import ARITHMETIC, functions_in
+from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.values import (
+    UNKNOWN,
+    Class,
+    Constant,
+    Function,
+    Instance,
+    Symbol,
+    Unit,
+    Value,
+)
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from brevi.graph.languages.c.includes import Includes
+    from brevi.graph.languages.cpp.members import Classes
+    from brevi.graph.languages.cpp.qualifiers import Typed
+    from brevi.graph.languages.cpp.scopes import Scopes
+    from brevi.graph.resolve.evaluator import Evaluator
+
+_KEYWORDS: Final = (*ARITHMETIC, "__void")
+
+
+class Substitution(Part):
+    def __init__(
+        self,
+        evaluator: Evaluator,
+        types: Classes,
+        scopes: Scopes,
+        includes: Includes,
+        typed: Callable[[Unit, Ref], Typed],
+    ) -> None:
+        super().__init__(evaluator)
+        self._types = types
+        self._scopes = scopes
+        self._includes = includes
+        self._typed = typed
+
+    def constant(self, macro: Symbol) -> Value:
+        return self._value(macro.unit, macro.declaration.type)
+
+    def result(self, unit: Unit, call: Call, macro: Symbol) -> Value:
+        position = self._forwarded(macro)
+        if position is None:
+            return self.constant(macro)
+        return self._value(unit, (*call.arguments[position:], NOTHING)[0])
+
+    def _value(self, unit: Unit, ref: Ref) -> Value:
+        value = self.evaluator.value(unit, ref)
+        if functions_in(value) or type(value) is Class:
+            return value
+        type_, is_const, reference = self._typed(unit, ref)
+        if type(type_) is not Instance and type(type_) is not Constant:
+            return UNKNOWN
+        return self._types.wrap(reference, self._types.qualified(type_, is_const))
+
+    @remembered(None)
+    def _forwarded(self, macro: Symbol) -> int | None:
+        """The position of the argument that a macro such as `TEXT(x)` gives back."""
+        unit = macro.unit
+        node = unit.expressions[macro.declaration.type]
+        if type(node) is Call:
+            inner = self.evaluator.value(unit, node.callee)
+            is_macro = type(inner) is Function and inner.head.declaration.kind == Kind.MACRO
+            position = self._forwarded(inner.head) if is_macro else None
+            if position is not None and position < len(node.arguments):
+                node = unit.expressions[node.arguments[position]]
+        return int(node.detail) if type(node) is Operation and node.name == names.ARGUMENT else None
+
+    def type_named(self, unit: Unit, scope: Ref, name: str) -> Value | None:
+        """The type or the namespace that a macro of one word is another name for."""
+        for macro in self._includes.visible(unit, c.macro_key(name)):
+            alias = macro.unit.expressions[macro.declaration.value]
+            if self._includes.is_dormant(unit, macro):
+                continue
+            if type(alias) is not Free:
+                return None
+            if f"__{alias.name}" in _KEYWORDS:
+                return self.values.class_of(self.evaluator.builtin(f"__{alias.name}"))
+            return self._scopes.find(unit, scope, alias.name + names.QUALIFIED)
+        return None
