@@ -90,6 +90,32 @@ def test_the_compiler_tells_each_kind_of_call_apart(project, language):
 
 
 @pytest.mark.skipif(not os.environ.get("ASK_COMPILERS"), reason="installs or starts a compiler")
+@pytest.mark.parametrize(
+    ("language", "main", "status"),
+    [
+        ("python", "", "unknown"),
+        ("typescript", "src/tax.ts", "internal"),
+        ("typescript", "dist/tax.js", "unknown"),
+    ],
+)
+def test_an_import_from_another_package_of_a_monorepo_is_never_a_dependency(
+    project, language, main, status
+):
+    if not shutil.which(COMPILERS[language]):
+        pytest.skip(f"no {COMPILERS[language]}")
+    project.write(
+        {
+            "libs/one/src/one/__init__.py": "def tax(): ...\n",
+            "app/main.py": "from one import tax\ntax()\n",
+            "libs/one/package.json": f'{{"name": "@shop/one", "main": "{main}"}}',
+            "libs/one/src/tax.ts": "export function tax() {}\n",
+            "app/main.ts": 'import { tax } from "@shop/one"\ntax()\n',
+        }
+    )
+    assert [site.status for site in oracles.ask(language, project.root)] == [status]
+
+
+@pytest.mark.skipif(not os.environ.get("ASK_COMPILERS"), reason="installs or starts a compiler")
 def test_python_is_judged_under_any_path_and_never_by_a_file_that_is_not_read(tmp_path):
     files = {
         "whole.py": "def f(): ...\n",

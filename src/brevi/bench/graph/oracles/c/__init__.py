@@ -10,6 +10,7 @@ from __future__ import annotations
 import os
 import re
 import shutil
+import tempfile
 from collections import defaultdict
 from functools import cache
 from pathlib import Path
@@ -59,6 +60,12 @@ def version(workshop: Path) -> str:
 
 def judge(root: Path, workshop: Path, language: str) -> list[Site]:
     """`language` is that of the headers which no source file includes: `c` or `c++`."""
+    # What is built here is this run's own, since another may be under way.
+    with tempfile.TemporaryDirectory(dir=workshop) as folder:
+        return _judge(root, Path(folder), language)
+
+
+def _judge(root: Path, workshop: Path, language: str) -> list[Site]:
     clang, include, lib = run(
         [_config(), "--bindir", "--includedir", "--libdir"], workshop, os.environ
     ).output.splitlines()

@@ -38,7 +38,7 @@ def answer(root: Path, workshop: Path) -> list[Site]:
             for call, definitions in zip(module.calls, found, strict=True):
                 is_foreign = bool(call.package) and call.package not in own_names
                 site = _site(module, call, is_foreign, definitions, modules, classes)
-                if site.status == "external" and any(uri in unread for uri, *_ in definitions):
+                if _is_lost(site, call.package in own_names, unread, definitions):
                     site = msgspec.structs.replace(site, status="unknown")
                 elif site.status == "indirect":
                     held = server.locate(
@@ -53,6 +53,13 @@ def answer(root: Path, workshop: Path) -> list[Site]:
 def version(workshop: Path) -> str:
     """The running Python's parser decides which files are read."""
     return f"ty {_PIN} with the parser of Python {sys.version_info[0]}.{sys.version_info[1]}"
+
+
+def _is_lost(site: Site, is_imported: bool, unread: set[str], definitions: list[Place]) -> bool:
+    """Whether the call leads to a file that was not read, or stops at a project's import."""
+    if site.status == "indirect":
+        return is_imported and all(target.file == site.file for target in site.targets)
+    return site.status == "external" and any(uri in unread for uri, *_ in definitions)
 
 
 def _site(

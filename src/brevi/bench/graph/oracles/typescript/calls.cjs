@@ -41,14 +41,18 @@ const settings = remembered((folder) => {
 const packages = new Map();
 for (const manifest of listed.filter((file) => file.endsWith("/package.json"))) {
   const { config } = ts.readConfigFile(manifest, ts.sys.readFile);
-  packages.set(config.name, path.posix.dirname(manifest));
+  packages.set(config.name, { home: path.posix.dirname(manifest), exports: config.exports });
 }
 
+const packageOf = (name) => name.match(/^(@[^/]*\/)?[^/]*/)[0];
+
 function resolve(name, folder) {
-  const from = (at) => ts.resolveModuleName(name, `${at}/index.ts`, settings(at), disk);
-  const found = from(folder);
-  const home = packages.get(name.match(/^(@[^/]*\/)?[^/]*/)[0]);
-  return found.resolvedModule || !home ? found : from(home);
+  const from = (at, what) => ts.resolveModuleName(what, `${at}/index.ts`, settings(at), disk);
+  const found = from(folder, name);
+  const { home, exports } = packages.get(packageOf(name)) ?? {};
+  if (found.resolvedModule || !home) return found;
+  // A package can name itself only through `exports`. Without them it is read as a folder.
+  return from(home, exports ? name : `.${name.slice(packageOf(name).length) || "/"}`);
 }
 
 const host = ts.createCompilerHost(OPTIONS, true);
@@ -166,7 +170,8 @@ function isFromPackage(callee) {
   if (!symbol) return true; // a global that a package declares, such as `expect`
   if (!(symbol.flags & ts.SymbolFlags.Alias)) return false;
   const from = ts.findAncestor(symbol.declarations?.[0], ts.isImportDeclaration)?.moduleSpecifier;
-  return Boolean(from) && !from.text.startsWith(".") && !checker.getSymbolAtLocation(from);
+  const isOwn = !from || from.text.startsWith(".") || packages.has(packageOf(from.text));
+  return !isOwn && !checker.getSymbolAtLocation(from);
 }
 
 function judge(call) {
