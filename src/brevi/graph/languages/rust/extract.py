@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from brevi.graph.syntax import Dialect
 
 _MODULE_DOC: Final = re.compile(rb"^(?://!(.*\w.*)|/\*!\s*(.*))", re.MULTILINE)
-_GENERATED: Final = re.compile(rb"\b([A-Z]\w*+)(?:<[^{};\n]{0,100}?>)?\s++for\s++\(?\s*+\$")
+_GENERATED: Final = re.compile(rb"\b([A-Z]\w*+)(?:<[^{};\n]{0,100}?>)?\s++for\s++\$")
 _SEE_THROUGH: Final = ("reference_type", "dynamic_type")
 _UNNAMED_TYPES: Final = {
     "tuple_type": names.TUPLE,

@@ -146,9 +146,9 @@ class Traits(Part):
             return True
         if any([each.head is trait.head for each in self.bounds(type_)]):
             return True
-        is_plain = type(type_) is Tuple or type_.head in (*names.PRIMITIVES, names.INTEGER)
+        is_plain = type_.head in (*names.PRIMITIVES, names.INTEGER)
         if is_plain and self.files.providers(names.generated_key(trait.head.declaration.name)):
-            return True  # a macro writes its impls, as is usual for numbers and tuples
+            return True  # a macro writes its impls, as is usual for numbers
         return any(
             [
                 each.trait is not None and each.trait.head is trait.head and self.holds(each)
