@@ -13,6 +13,7 @@ from brevi.errors import NotFoundError
 from brevi.graph.answers import AmbiguousSymbolError, UnknownSymbolError
 from brevi.graph.languages import language_of
 from brevi.graph.queries.index import TOP_LEVEL, Index, Node, symbols
+from brevi.graph.queries.spellings import dotted, is_also_named, is_named
 
 _SUGGESTIONS: Final = 5
 
@@ -22,28 +23,28 @@ def find_symbol(index: Index, text: str, start: Path) -> list[Node]:
 
     `text` is a name, a qualified name, `path:line`, `path:name` or a path.
     """
-    text = text.strip().removesuffix("()")
+    text = re.sub(r"(?<!\boperator)\(\)$", "", text.strip())
     path, _, place = text.rpartition(":")
     if path and place.isdecimal() and len(place) < 10:
         return _at_line(index, find_file(index, path, start), int(place))
     if language_of(path):
         path = find_file(index, path, start)
-        found = [node for node in index.nodes("path = ?", path) if _is_named(node, place)]
+        found = [node for node in index.nodes("path = ?", path) if is_named(node, place)]
         return _the_one(index, text, [node for node in found if node.label == place] or found)
-    text = text if "\\" in text and language_of(text) else _dotted(text)
-    candidates = index.nodes("name IN (?, ?)", text, text.rpartition(".")[2])
-    found = [node for node in candidates if _is_named(node, text)]
+    found = _named(index, text)
+    if not found and not ("\\" in text and language_of(text)):
+        found = _named(index, dotted(text))
     if not found and language_of(text):
         return index.nodes("path = ? AND parent IS NULL", find_file(index, text, start))
-    if found and all(node.kind == "prototype" for node in found):
-        found = _defined_by_shorter_name(index, found[0], candidates) or found
     return _the_one(index, text, found)
 
 
-def _dotted(name: str) -> str:
-    """A name without the separators, the root or the argument labels of its own language."""
-    name = re.sub(r"^(?:::|\\)|\((?:\w+:)+\)$", "", name)
-    return re.sub(r"(?<=\w)(?:::\$?|#|->|\\)(?=\w)", ".", name)
+def _named(index: Index, name: str) -> list[Node]:
+    candidates = index.nodes("name IN (?, ?)", name, name.rpartition(".")[2])
+    found = [node for node in candidates if is_named(node, name)]
+    if found and all(node.kind == "prototype" for node in found):
+        return _defined_by_shorter_name(index, found[0], candidates) or found
+    return found or [node for node in candidates if is_also_named(node, name)]
 
 
 def _defined_by_shorter_name(index: Index, prototype: Node, namesakes: list[Node]) -> list[Node]:
@@ -89,20 +90,16 @@ def _covers(skipped: str, path: str) -> bool:
     return path.startswith(skipped) if skipped.endswith("/") else path == skipped
 
 
-def _is_named(node: Node, text: str) -> bool:
-    return text in (node.name, node.label) or f".{node.full_name}".endswith(f".{text}")
-
-
 def _the_one(index: Index, text: str, found: list[Node]) -> list[Node]:
     # `cart` means the function more often than its file, and `Cart` the class, not `Cart.Cart`.
     found = [node for node in found if not node.is_module] or found
     found = [node for node in found if node.kind != "prototype"] or found
     ids = {node.id for node in found}
     found = [node for node in found if not (node.is_constructor and node.parent in ids)]
-    if "." in text:
-        found = [node for node in found if node.full_name == text] or found
+    if "." in (name := dotted(text)):
+        found = [node for node in found if node.full_name in (text, name)] or found
     if not found:
-        raise UnknownSymbolError(f"no symbol is named `{text}`", _near_names(index, text))
+        raise UnknownSymbolError(f"no symbol is named `{text}`", _near_names(index, name))
     if len({(node.file, node.qualified) for node in found}) > 1:
         raise AmbiguousSymbolError(f"`{text}` names {len(found)} symbols", symbols(found))
     return found
