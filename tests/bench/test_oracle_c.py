@@ -57,3 +57,15 @@ void use() {
         ("a.cc", 7, "Box"): ("internal", ("a.cc", 2)),
         ("a.cc", 8, "open"): ("internal", ("a.cc", 3)),
     }
+
+
+def test_an_included_fragment_is_the_projects_own(tmp_path):
+    files = {
+        "a.cc": 'void one();\n#include "a.inl"\nvoid one() { two(); }\n',
+        "a.inl": "inline void two() { one(); }\n",
+        "loose.inl": "void three() { one(); }\n",
+    }
+    assert verdicts("cpp", tmp_path / "project", files) == {
+        ("a.cc", 3, "two"): ("internal", ("a.inl", 1)),
+        ("a.inl", 1, "one"): ("internal", ("a.cc", 3)),
+    }

@@ -23,6 +23,7 @@ from brevi.bench.processes import run
 
 _CPP_SOURCES = (".cc", ".cpp", ".cxx", ".c++")
 _HEADERS = (".h", ".hh", ".hpp", ".hxx")
+_FRAGMENTS = (".inl", ".ipp", ".tpp")  # These compile only where they are included.
 _LIBRARY = ("algorithm", "chrono", "functional", "map", "memory", "sstream", "string", "vector")
 _ARGUMENTS = rb"\s*(?:<[^;{}]*?>\s*)?"
 _CALLED = re.compile(rb"(\w+)%b\)*\s*\(" % _ARGUMENTS)
@@ -87,7 +88,7 @@ def _judge(root: Path, workshop: Path, language: str) -> list[Site]:
         dialects["c++"] += ["-include-pch", str(workshop / "library.pch")]
     common += flags.given()
 
-    project = _Project(root, {*units, *headers})
+    project = _Project(root, {*units, *headers, *sources(root, _FRAGMENTS)})
     for path in units + headers:
         if path in units or path not in project.included:
             file = root / path
