@@ -151,6 +151,16 @@ WAYS = {
         "int run(void) { return table[0](); }\n",
         "tests/test_tax.c": "int run(void);\nvoid test_b(void) { run(); }\n",
     },
+    "a slot of a Qt test": {
+        "tax.hpp": "inline int rate() { return 1; }\n",
+        "tests/tst_tax.cc": '#include "../tax.hpp"\nclass Tax : public QObject {\n  Q_OBJECT\n'
+        "private slots:\n  void rounds() { QCOMPARE(rate(), 3); }\n};\nQTEST_MAIN(Tax)\n",
+    },
+    "a method that CppUnit lists": {
+        "tax.hpp": "inline int rate() { return 1; }\n",
+        "tests/TaxTest.cc": '#include "../tax.hpp"\nclass Tax : public CppUnit::TestFixture {\n'
+        "  CPPUNIT_TEST(rounds);\n  void rounds() { rate(); }\n};\n",
+    },
     "a C macro in C++": {
         "tax.h": "#define RATE 1\n",
         "tests/tax_test.cc": '#include "../tax.h"\nTEST(Tax, A) { EXPECT_EQ(RATE, 3); }\n',

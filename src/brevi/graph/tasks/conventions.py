@@ -102,6 +102,7 @@ CONVENTIONS: Final = {
         tests="test_* test[A-Z]* main",
         hooks="SetUp* TearDown* setUp tearDown",
         test_mark=r"^(\w*TEST\w*|SCENARIO\w*)\s*\(",
+        block_mark=r"\b(Q(VERIFY2?|COMPARE)|CPPUNIT_TEST)\(",
         implicit="~* operator* begin end",
         runs_on_import=False,
     ),
