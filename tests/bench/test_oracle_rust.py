@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -30,7 +31,15 @@ def _works(name):
     return subprocess.run([found, "--version"], capture_output=True, check=False).returncode == 0
 
 
-@pytest.mark.skipif(not all(map(_works, ("rust-analyzer", "cargo"))), reason="needs rust-analyzer")
+def _has_library_source():
+    sysroot = subprocess.check_output(["rustc", "--print", "sysroot"], text=True).strip()
+    return Path(sysroot, "lib/rustlib/src/rust/library").is_dir()
+
+
+@pytest.mark.skipif(
+    not (all(map(_works, ("rust-analyzer", "cargo", "rustc"))) and _has_library_source()),
+    reason="needs rust-analyzer and rust-src",
+)
 def test_calls_are_bound_as_the_compiler_binds_them(tmp_path):
     root = tmp_path.resolve() / "crate"
     (root / "src").mkdir(parents=True)
