@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from brevi.graph import reads
 from brevi.graph.expressions import NOTHING, Declared, Either
+from brevi.graph.languages import manifest_language
 from brevi.graph.resolve.values import Symbol, Unit
 
 if TYPE_CHECKING:
@@ -26,12 +27,16 @@ class Project(NamedTuple):
 
 class Files:
     def __init__(self, project: Project, memo: Memo) -> None:
-        self.manifests = project.manifests
         self.units: dict[str, Unit] = {}
         self._project = project
         self._paths = frozenset(project.paths)
         self._folders = _folders_of(self._paths)
         self._trail = memo.trail
+
+    def manifests(self, language: str) -> dict[str, str]:
+        """One language's, by path. No read is recorded: an edit of one resolves all its files."""
+        texts = self._project.manifests
+        return {path: texts[path] for path in sorted(texts) if manifest_language(path) == language}
 
     def unit(self, path: str) -> Unit:
         self._trail.append(reads.contents_key(path))

@@ -42,7 +42,7 @@ def _shared_folders(one: str, other: str) -> int:
 class Namespaces(Part):
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
-        self.projects = Projects(self.files.manifests)
+        self.projects = Projects(self.files.manifests("csharp"))
         self._stubs = (*_STUBS, *filter(self.projects.may_use, _PACKAGES))
 
     def namespace(self, name: str, unit: Unit) -> Value:

@@ -21,10 +21,9 @@ class Packages(Part):
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
         self._manifests: dict[tuple[str, str], Manifest] = {}
-        for path in sorted(self.files.manifests):
+        for path, text in self.files.manifests("go").items():
             folder, _, file = path.rpartition("/")
-            if file in ("go.mod", "go.work"):
-                self._manifests[folder, file] = read(path, self.files.manifests.get(path) or "")
+            self._manifests[folder, file] = read(path, text)
 
     @remembered(UNKNOWN)
     def find(self, key: tuple[str, str]) -> Value:

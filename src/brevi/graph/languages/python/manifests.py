@@ -44,14 +44,13 @@ def problem(path: str, text: str) -> str | None:
 def source_roots(manifests: Mapping[str, str]) -> list[str]:
     """Each project's folder, its `src`, and the folders that its settings put on the path."""
     roots: list[str] = []
-    for path in sorted(manifests):
-        if path.endswith((".toml", ".cfg", ".ini")):
-            try:
-                configured = _configured(path, manifests.get(path) or "")
-            except _BROKEN:
-                configured = []
-            for root in (*configured, "src", "."):
-                roots.append(join(posixpath.dirname(path), root))
+    for path, text in manifests.items():
+        try:
+            configured = _configured(path, text)
+        except _BROKEN:
+            configured = []
+        for root in (*configured, "src", "."):
+            roots.append(join(posixpath.dirname(path), root))
     return list(dict.fromkeys(roots))
 
 

@@ -32,7 +32,7 @@ def _join(folder: str, name: str) -> str:
 class Modules(Part):
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
-        self._configured = source_roots(self.files.manifests)
+        self._configured = source_roots(self.files.manifests("python"))
 
     @remembered(UNKNOWN)
     def find(self, key: tuple[str, str]) -> Value:

@@ -26,9 +26,8 @@ class Crates(Part):
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
         self._manifests: dict[str, Manifest] = {
-            posixpath.dirname(path): read(path, self.files.manifests.get(path) or "")
-            for path in sorted(self.files.manifests)
-            if posixpath.basename(path) == "Cargo.toml"
+            posixpath.dirname(path): read(path, text)
+            for path, text in self.files.manifests("rust").items()
         }
 
     def module(self, scope: Symbol) -> Value:

@@ -42,7 +42,7 @@ def _spellings(path: str, *, typed: bool) -> list[str]:
 class Modules(Part):
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
-        self._settings = Settings(self.files.manifests)
+        self._settings = Settings(self.files.manifests("typescript"))
 
     @remembered(UNKNOWN)
     def find(self, key: tuple[str, str, bool]) -> Value:
