@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable
 from functools import cache, partial
 from hashlib import blake2b
+from types import MethodType
 from typing import TYPE_CHECKING, Any, ClassVar, Final, TypeAlias, TypeVar
 
 from mypy_extensions import mypyc_attr
@@ -42,7 +43,7 @@ _STRING: Final = r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"""
 
 
 def handles(*kinds: str) -> Callable[[_Method], _Method]:
-    """Mark a method as the one that lowers nodes of these kinds."""
+    """Mark a method as the one that lowers nodes of these kinds. A keyword goes in quotes."""
 
     def mark(method: _Method) -> _Method:
         _KINDS[method] = kinds
@@ -52,22 +53,29 @@ def handles(*kinds: str) -> Callable[[_Method], _Method]:
 
 
 @cache
-def _handlers(front_end: type, grammar: Language) -> dict[int, Handler]:
-    members = [each for base in reversed(front_end.__mro__) for each in vars(base).values()]
+def _handlers(owner: type, grammar: Language) -> dict[int, Handler]:
+    members = [each for base in reversed(owner.__mro__) for each in vars(base).values()]
     methods: list[Any] = [each for each in members if callable(each)]
-    by_kind: dict[str | None, Handler] = {
-        kind: each for each in methods for kind in _KINDS.get(each, ())
-    }
-    return {
-        kind_id: by_kind[grammar.node_kind_for_id(kind_id)]
-        for kind_id in range(grammar.node_kind_count)
-        if grammar.node_kind_for_id(kind_id) in by_kind and grammar.node_kind_is_named(kind_id)
-    }
+    by_kind = {kind: each for each in methods for kind in _KINDS.get(each, ())}
+    found: dict[int, Handler] = {}
+    for kind_id in range(grammar.node_kind_count):
+        name = grammar.node_kind_for_id(kind_id) or ""
+        if (kind := name if grammar.node_kind_is_named(kind_id) else f'"{name}"') in by_kind:
+            found[kind_id] = by_kind[kind]
+    return found
 
 
 def parts(node: Node) -> list[Node]:
     """The named children of a node, without comments."""
     return [child for child in node.named_children if not child.is_extra]
+
+
+def child(node: Node, kind: str) -> Node | None:
+    """The first named child of a kind."""
+    for each in node.named_children:
+        if each.type == kind:
+            return each
+    return None
 
 
 def has_token(node: Node, token: str) -> bool:
@@ -112,12 +120,20 @@ class Lowering:
         self.caller = 0
         self.prefix = ""
         self._refs: dict[Expression, Ref] = {}
-        self._handlers = _handlers(self.__class__, dialect.grammar)  # type: ignore[arg-type]
+        self._grammar = dialect.grammar
+        self._handlers: dict[int, Callable[[Node], Ref]] = {}
+        self.use(self)
         self.depth = 0
         self.ceiling = LEVELS_PER_STACK
         """The depth at which the walk must call `deeper`."""
 
     # The walk
+
+    def use(self, *jobs: object) -> None:
+        """Send each node to the method of these objects that `@handles` its kind."""
+        for job in jobs:
+            for kind_id, method in _handlers(type(job), self._grammar).items():  # type: ignore[arg-type]
+                self._handlers[kind_id] = MethodType(method, job)
 
     def lower(self, node: Node | None) -> Ref:
         """Record what a node declares and calls, and return its value."""
@@ -133,7 +149,7 @@ class Lowering:
                 self.lower(child)
             ref = NOTHING
         else:
-            ref = handler(self, node)
+            ref = handler(node)
         self.depth = depth
         return ref
 
@@ -280,6 +296,8 @@ class Lowering:
         self.offer(interface_key(self.language, first_member), index)
 
     def facts(self) -> Facts:
+        # The handlers refer back to this object, and the cycle collector is off during a build.
+        self._handlers.clear()
         seen: dict[str, int] = {}
         for index, declaration in enumerate(self.declarations):
             if declaration.qualified or not index:

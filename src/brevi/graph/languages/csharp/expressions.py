@@ -49,13 +49,10 @@ class Expressions(Types):
         super().__init__(path, source, dialect)
         self.subject = NOTHING
         """What stands before the last `?.`."""
-        self._handlers = dict(self._handlers)
-        for keyword in ("this", "base"):
-            kind = dialect.grammar.id_for_node_kind(keyword, False)
-            self._handlers[kind or 0] = Expressions.receiver
 
     # Names
 
+    @handles('"this"', '"base"')
     def receiver(self, keyword: Node) -> Ref:
         if not self.klass:
             return NOTHING
