@@ -16,6 +16,13 @@ def owner_only(path: str, flags: int) -> int:
     return os.open(path, flags, 0o600)
 
 
+def make_private(path: Path) -> None:
+    """Take away any access that the group and others have to an existing file or folder."""
+    mode = stat.S_IMODE(os.stat(path).st_mode)
+    if os.name == "posix" and mode & 0o077:
+        os.chmod(path, mode & ~0o077)
+
+
 def read_bounded(target: Path, name: str, most: int) -> bytes | None:
     """Return a regular file of up to `most` bytes, or None if there is no such file."""
     try:

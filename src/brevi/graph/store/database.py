@@ -11,10 +11,11 @@ import sqlite3
 import struct
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Final
 
+from brevi.disk import make_private
 from brevi.graph.store import schema
 from brevi.graph.store.damage import is_damage
 from brevi.graph.store.fingerprint import fingerprint
@@ -46,6 +47,10 @@ class Database:
             for path in (self.path, *side_files):
                 remove(path)
             self._receipt.withdraw()
+            self.path.touch(mode=0o600)
+        # SQLite gives its journal the same mode. A file system without modes may refuse.
+        with suppress(PermissionError):
+            make_private(self.path)
         # Deep in a recursion, the resolver reads facts from another thread while this one waits.
         self.connection = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
 

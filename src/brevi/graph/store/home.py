@@ -13,6 +13,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Final
 
+from brevi.disk import make_private
 from brevi.folders import user_cache
 
 _IGNORE_ALL: Final = b"*\n"
@@ -20,7 +21,10 @@ _LOCK_POLL_SECONDS: Final = 0.25
 
 
 def index_folder(root: Path) -> Path:
-    """Return `.brevi` in the project, or a folder in the user's cache if that is not writable."""
+    """Return `.brevi` in the project, or a folder in the user's cache if that cannot be used.
+
+    Only its owner may enter it, because the index holds text from files that others cannot read.
+    """
     folder = root / ".brevi"
     if _claim(folder):
         return folder
@@ -75,14 +79,19 @@ def remove(path: Path) -> None:
 
 def _claim(folder: Path) -> bool:
     try:
-        folder.mkdir(exist_ok=True)
+        folder.mkdir(mode=0o700, exist_ok=True)
+        if os.path.realpath(folder) != str(folder) or not _is_own(folder):
+            return False
+        make_private(folder)
     except OSError:
-        return False
-    if os.path.realpath(folder) != str(folder):
         return False
     # The files may be another user's, left by a run in a container.
     present = [path for path in (folder / "lock", folder / "index.db") if os.path.exists(path)]
     return all(os.access(path, os.W_OK) for path in (folder, *present))
+
+
+def _is_own(path: Path) -> bool:
+    return not hasattr(os, "geteuid") or os.lstat(path).st_uid == os.geteuid()
 
 
 def _acquire(lock: sqlite3.Connection) -> bool:
