@@ -56,7 +56,7 @@ def test_what_is_not_checked_out_is_tracked(project):
 def test_a_repository_that_git_cannot_read_is_an_error(project):
     outcome = project.commit().write({".git/index": "damaged"}).brevi("ignore", "apply")
     assert outcome.code == 2
-    assert "git is missing or cannot read" in outcome.err
+    assert "index file smaller" in outcome.err
 
 
 @posix_only

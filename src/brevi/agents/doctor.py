@@ -54,7 +54,9 @@ def doctor(start: str | os.PathLike[str] = ".") -> Checkup:
     checks += [_folder("state", user_state()), _folder("cache", user_cache())]
     checks += [*_settings(root), *_agents(root)]
     # The index would only fail for the same cause.
-    if not any(c.status == "fault" and c.subject in ("grammars", "settings") for c in checks):
+    if not any(
+        c.status == "fault" and c.subject in ("git", "grammars", "settings") for c in checks
+    ):
         checks.append(_index(root))
     return Checkup(sum(check.status == "fault" for check in checks), tuple(checks))
 
@@ -67,6 +69,10 @@ def _python() -> Diagnosis:
 
 
 def _git(root: Path) -> Diagnosis:
+    try:
+        git.read_checked(root, "ls-files")
+    except git.GitError as error:
+        return Diagnosis("git", "fault", str(error), "Make `git ls-files` work in that folder.")
     if version := git.read(root, "--version"):
         return Diagnosis("git", "ok", version.decode(errors="replace").strip())
     detail = "not found; `affected` cannot read a diff, nor `ignore audit` what is tracked"

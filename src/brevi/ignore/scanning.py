@@ -45,7 +45,7 @@ def _is_in_repository(root: Path) -> bool:
 
 
 def _listed(root: Path, *options: str) -> list[str]:
-    output = git.read(root, "ls-files", "-z", *options)
+    output = git.read_checked(root, "ls-files", "-z", *options)
     if output is None:
         raise BreviError(
             f"{root}: git is missing or cannot read this repository, so the tracked files are"

@@ -55,7 +55,7 @@ def matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
 
 
 def _ask_git(root: Path, prefix: str, listing: Listing) -> None:
-    output = git.read(
+    output = git.read_checked(
         root / prefix,
         "ls-files",
         "-z",

@@ -23,7 +23,7 @@ _LITTER: Final = (
 
 def differences(root: Path, since: str | None) -> dict[str, bytes | None] | None:
     """Return each path that differs, with its earlier text if any, or None if git cannot say."""
-    if not git.read(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard"):
+    if not git.read_checked(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard"):
         if since is not None:
             raise BreviError(f"{root}: not in a git repository, so there is no {since!r}")
         return None
