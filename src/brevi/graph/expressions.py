@@ -38,7 +38,7 @@ class Node(Struct, tag_field="node", frozen=True, array_like=True, omit_defaults
     """An entry of the table. Fields called `declaration` index `Facts.declarations`."""
 
 
-class Opaque(Node, tag=0, frozen=True):
+class Unknown(Node, tag=0, frozen=True):
     """Something of which nothing is known."""
 
 
@@ -49,7 +49,7 @@ class Name(Node, tag=1, frozen=True):
     scope: int
 
 
-class Free(Node, tag=2, frozen=True):
+class FreeName(Node, tag=2, frozen=True):
     """A name that no scope of the file binds, with the class that it was written in.
 
     `context` is whatever else the language searches there, such as implicit receivers.
@@ -109,7 +109,7 @@ class ClassOf(Node, tag=9, frozen=True):
     value: Ref
 
 
-class Named(Node, tag=10, frozen=True):
+class NamedType(Node, tag=10, frozen=True):
     """An instance of the type that `name` evaluates to."""
 
     name: Ref
@@ -130,39 +130,39 @@ class Literal(Node, tag=12, frozen=True):
     text: str
 
 
-class Stated(Node, tag=13, frozen=True):
+class Annotated(Node, tag=13, frozen=True):
     """A value whose type the source states. `evidence` says where."""
 
     value: Ref
     evidence: str = "annotation"
 
 
-class Either(Node, tag=14, frozen=True):
+class UnionOf(Node, tag=14, frozen=True):
     """A union type, or the values that may reach one place."""
 
     options: tuple[Ref, ...]
 
 
-class Both(Node, tag=15, frozen=True):
+class IntersectionOf(Node, tag=15, frozen=True):
     """An intersection type, or the overloads of one name."""
 
     parts: tuple[Ref, ...]
 
 
-class Row(Node, tag=16, frozen=True):
+class TupleOf(Node, tag=16, frozen=True):
     """A tuple, or the several results of a function."""
 
     items: tuple[Ref, ...]
 
 
-class Parameter(Node, tag=17, frozen=True):
+class InferredParameter(Node, tag=17, frozen=True):
     """A parameter with no type of its own: its function's context may give it one."""
 
     function: Ref
     position: int
 
 
-class Argument(Node, tag=18, frozen=True):
+class ArgumentType(Node, tag=18, frozen=True):
     """The type that a call expects of one of its arguments."""
 
     call: Ref
@@ -193,7 +193,7 @@ class Operation(Node, tag=20, frozen=True):
     detail: str = ""
 
 
-class Computed(Node, tag=21, frozen=True):
+class ComputedType(Node, tag=21, frozen=True):
     """A type that the language's rules work out once its type variables are known."""
 
     name: str
@@ -201,9 +201,9 @@ class Computed(Node, tag=21, frozen=True):
 
 
 Expression: TypeAlias = (
-    Opaque
+    Unknown
     | Name
-    | Free
+    | FreeName
     | Declared
     | Import
     | Member
@@ -211,17 +211,17 @@ Expression: TypeAlias = (
     | This
     | Super
     | ClassOf
-    | Named
+    | NamedType
     | Builtin
     | Literal
-    | Stated
-    | Either
-    | Both
-    | Row
-    | Parameter
-    | Argument
+    | Annotated
+    | UnionOf
+    | IntersectionOf
+    | TupleOf
+    | InferredParameter
+    | ArgumentType
     | Narrowed
     | Guarded
     | Operation
-    | Computed
+    | ComputedType
 )

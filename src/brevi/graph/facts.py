@@ -58,8 +58,8 @@ class Flag:
     INJECTED: Final = 1024
     """A test framework supplies the parameters by name."""
     OPTIONAL: Final = 2048
-    GIVES_VALUE: Final = 8192
-    GIVES_NOTHING: Final = 16384
+    RETURNS_VALUE: Final = 8192
+    RETURNS_VOID: Final = 16384
     OVERLOAD: Final = 4096
     """A signature whose implementation follows."""
 
@@ -73,7 +73,7 @@ class Passing:
     KEYWORD_REST: Final = 3
 
 
-class Formal(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+class Parameter(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     """A parameter. The type of a rest parameter is that of one argument."""
 
     name: str
@@ -97,7 +97,7 @@ class Declaration(Struct, array_like=True, omit_defaults=True, gc=False):
     type: Ref = NOTHING
     """A function's result, a variable's type, an alias's meaning, a type parameter's bound."""
     flags: int = 0
-    parameters: tuple[Formal, ...] = ()
+    parameters: tuple[Parameter, ...] = ()
     type_parameters: tuple[int, ...] = ()
     value: Ref = NOTHING
     """A constant's value, a type parameter's default, or the overloads of a function."""

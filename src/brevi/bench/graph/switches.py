@@ -43,7 +43,7 @@ def _drop_inferred_results(facts: Facts) -> None:
 def _drop_narrowing(facts: Facts) -> None:
     for ref, node in enumerate(facts.expressions):
         if isinstance(node, ex.Narrowed | ex.Guarded):
-            facts.expressions[ref] = ex.Either((node.value,))
+            facts.expressions[ref] = ex.UnionOf((node.value,))
 
 
 def _drop_expected_types(facts: Facts) -> None:
@@ -52,7 +52,7 @@ def _drop_expected_types(facts: Facts) -> None:
 
 def _drop_type_arguments(facts: Facts) -> None:
     for ref, node in enumerate(facts.expressions):
-        if isinstance(node, ex.Named):
+        if isinstance(node, ex.NamedType):
             facts.expressions[ref] = replace(node, arguments=())
         elif isinstance(node, ex.Call):
             facts.expressions[ref] = replace(node, type_arguments=())

@@ -22,13 +22,13 @@ from mypy_extensions import mypyc_attr
 from brevi.graph.expressions import (
     NOTHING,
     Declared,
-    Either,
     Expression,
-    Free,
+    FreeName,
     Import,
     Member,
     Name,
     Ref,
+    UnionOf,
 )
 from brevi.graph.facts import Facts, Flag, Kind, Use
 from brevi.graph.languages.lowering import Lowering
@@ -42,7 +42,7 @@ Flow: TypeAlias = dict[str, Ref]
 Test: TypeAlias = tuple[Ref, Flow, Flow]
 """A condition's value, what it shows when it holds, and what it shows when it does not."""
 
-_MAY_BE_FUNCTIONS: Final = (Declared, Import, Free, Member)
+_MAY_BE_FUNCTIONS: Final = (Declared, Import, FreeName, Member)
 
 
 class Scope:
@@ -218,8 +218,8 @@ class FlowLowering(Lowering, ABC):
         for ref, node in enumerate(self.nodes):
             if type(node) is Name:
                 scope = self.binder(node.text, self.scopes[node.scope])
-                bound = self.binding(scope, node.text) if scope else self.ref(Free(node.text))
-                self.nodes[ref] = Either((bound,))
+                bound = self.binding(scope, node.text) if scope else self.ref(FreeName(node.text))
+                self.nodes[ref] = UnionOf((bound,))
         self.sites = [
             site for site in self.sites if site.use != Use.READ or self._may_refer(site.expression)
         ]
@@ -234,10 +234,10 @@ class FlowLowering(Lowering, ABC):
 
     def _may_refer(self, ref: Ref) -> bool:
         node = self.nodes[ref]
-        if type(node) is Either and len(node.options) == 1:
+        if type(node) is UnionOf and len(node.options) == 1:
             node = self.nodes[node.options[0]]
         if type(node) is Declared:
             return self.declarations[node.declaration].kind != Kind.VARIABLE
         if type(node) is Member:
             return node.receiver != NOTHING
-        return type(node) in (Import, Free)
+        return type(node) in (Import, FreeName)

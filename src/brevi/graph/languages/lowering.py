@@ -13,15 +13,15 @@ from mypy_extensions import mypyc_attr
 
 from brevi.graph.expressions import (
     NOTHING,
-    Argument,
+    ArgumentType,
     Builtin,
     Call,
     Declared,
-    Either,
     Expression,
-    Opaque,
     Operation,
     Ref,
+    UnionOf,
+    Unknown,
 )
 from brevi.graph.facts import Declaration, Facts, Kind, Problem, Site, interface_key
 from brevi.graph.languages.comments import doc_line
@@ -97,7 +97,7 @@ class Lowering:
         self.problems = list(parsed.problems)
         self.namespace = ""
         self.platforms = -1
-        self.nodes: list[Expression] = [Opaque()]
+        self.nodes: list[Expression] = [Unknown()]
         self.expected: dict[Ref, Ref] = {}
         self.contextual: set[Ref] = set()
         """The expressions whose type depends on what is expected of them."""
@@ -190,7 +190,7 @@ class Lowering:
         distinct = tuple(dict.fromkeys(options))
         if len(distinct) < 2:
             return distinct[0] if distinct else NOTHING
-        ref = self.ref(Either(distinct))
+        ref = self.ref(UnionOf(distinct))
         for option in self.contextual.intersection(distinct):
             self.contextual.add(ref)
             self.expected.setdefault(option, NOTHING)
@@ -209,7 +209,7 @@ class Lowering:
             self.contextual.add(ref)
             for position, argument in enumerate(call.arguments):
                 if argument in self.contextual:
-                    self.expect(argument, self.ref(Argument(ref, position)))
+                    self.expect(argument, self.ref(ArgumentType(ref, position)))
         return ref
 
     def expect(self, value: Ref, type_: Ref) -> None:
@@ -218,7 +218,7 @@ class Lowering:
             self.contextual.discard(value)
             self.expected[value] = type_
             node = self.nodes[value]
-            if type(node) is Either:
+            if type(node) is UnionOf:
                 for option in node.options:
                     self.expect(option, type_)
 
@@ -284,16 +284,16 @@ class Lowering:
     def leave(self, place: Place) -> None:
         self.owner, self.caller, self.prefix = place
 
-    def offer(self, key: str, index: int) -> None:
+    def provide(self, key: str, index: int) -> None:
         """Let other files find a declaration by a key, through `Files.offered`."""
-        earlier = self.nodes[self.exports[key]] if key in self.exports else Either(())
-        others = earlier.options if type(earlier) is Either else (self.exports[key],)
+        earlier = self.nodes[self.exports[key]] if key in self.exports else UnionOf(())
+        others = earlier.options if type(earlier) is UnionOf else (self.exports[key],)
         self.exports[key] = self.either([*others, self.declared(index)])
         self.provides.append(key)
 
     def offer_interface(self, index: int, first_member: str) -> None:
         """Let the types that have a member find a structural interface that asks for it."""
-        self.offer(interface_key(self.language, first_member), index)
+        self.provide(interface_key(self.language, first_member), index)
 
     def facts(self) -> Facts:
         # The handlers refer back to this object, and the cycle collector is off during a build.

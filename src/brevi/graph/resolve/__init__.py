@@ -4,7 +4,7 @@ It does what a compiler's checker does, lazily and only as far as a call graph n
 `cart.add(x).total()` it evaluates `cart` to an instance of `Cart` (`evaluator`), finds `add` along
 the ancestors (`hierarchy`, `members`), chooses among overloads (`overloads`), infers the type
 arguments (`inference`), substitutes them into the result (`invocation`), and goes on to
-`total`. `sites` and `relations` turn such answers into edges. Whatever differs between
+`total`. `sites` and `inheritance` turn such answers into edges. Whatever differs between
 languages is asked of a `Rules` object.
 
 Deliberate simplifications: variance is ignored, a loop is not iterated to a fixed point, an

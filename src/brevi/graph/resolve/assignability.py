@@ -6,17 +6,17 @@ from enum import IntEnum
 from typing import Final
 
 from brevi.graph.facts import Flag, Kind
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
     NULL,
     UNKNOWN,
     Class,
     Constant,
+    Deferred,
     External,
     Function,
     Instance,
     Intersection,
-    Pending,
     Symbol,
     Tuple,
     Union,
@@ -24,45 +24,45 @@ from brevi.graph.resolve.values import (
 )
 
 
-class Fit(IntEnum):
+class Assignable(IntEnum):
     NO = 0
     MAYBE = 1
     YES = 2
 
 
-NO: Final = Fit.NO
-MAYBE: Final = Fit.MAYBE
-YES: Final = Fit.YES
+NO: Final = Assignable.NO
+MAYBE: Final = Assignable.MAYBE
+YES: Final = Assignable.YES
 
 
-class Assignability(Part):
+class Assignability(Component):
     """Compares types by their heads. A language that needs type arguments adds a rule."""
 
-    def fit(self, value: Value, wanted: Value) -> Fit:
+    def assignable(self, value: Value, wanted: Value) -> Assignable:
         if value is wanted and value is not UNKNOWN:
             return YES
         return self._fit((value, wanted))
 
-    @remembered(MAYBE)
-    def _fit(self, key: tuple[Value, Value]) -> Fit:
+    @memoised(MAYBE)
+    def _fit(self, key: tuple[Value, Value]) -> Assignable:
         concrete = self.evaluator.generics.concrete
         value, wanted = concrete(key[0]), concrete(key[1])
         if type(value) is Union:
-            fits = {self.fit(option, wanted) for option in value.parts}
+            fits = {self.assignable(option, wanted) for option in value.parts}
             return MAYBE if len(fits) > 1 else min(fits, default=YES)
         if type(wanted) is Union:
-            return max([self.fit(value, option) for option in wanted.parts], default=NO)
+            return max([self.assignable(value, option) for option in wanted.parts], default=NO)
         if type(wanted) is Intersection:
-            return min([self.fit(value, part) for part in wanted.parts])
+            return min([self.assignable(value, part) for part in wanted.parts])
         if type(value) is Intersection:
-            return max([self.fit(part, wanted) for part in value.parts])
-        ruled = self.evaluator.rules.fit(value, wanted)
+            return max([self.assignable(part, wanted) for part in value.parts])
+        ruled = self.evaluator.rules.assignable(value, wanted)
         return self.by_head(value, wanted) if ruled is None else ruled
 
-    def by_head(self, value: Value, wanted: Value) -> Fit:
+    def by_head(self, value: Value, wanted: Value) -> Assignable:
         if wanted is UNKNOWN or value is wanted:
             return YES
-        if value is UNKNOWN or type(value) is Pending or type(wanted) is Pending:
+        if value is UNKNOWN or type(value) is Deferred or type(wanted) is Deferred:
             return MAYBE
         if type(wanted) is Instance and self.is_root(wanted.head):
             return YES
@@ -71,7 +71,7 @@ class Assignability(Part):
         if value is NULL or wanted is NULL or type(wanted) is Constant:
             return NO
         if type(value) is Class and type(wanted) is Class:
-            return self.fit(value.parts[0], wanted.parts[0])
+            return self.assignable(value.parts[0], wanted.parts[0])
         if type(wanted) is Tuple:
             return self._as_tuple(value, wanted)
         if isinstance(wanted, Function) or isinstance(value, Function) or type(value) is Class:
@@ -84,25 +84,25 @@ class Assignability(Part):
     def is_root(self, symbol: Symbol) -> bool:
         return symbol.unit.standard and symbol.declaration.name == self.evaluator.rules.root
 
-    def _with_external(self, value: Value, wanted: Value) -> Fit:
+    def _with_external(self, value: Value, wanted: Value) -> Assignable:
         if type(value) is type(wanted) and value.head and value.head == wanted.head:
             return YES
         if type(value) is Instance:
-            foreign = self.evaluator.hierarchy.lineage(value.head).foreign
+            foreign = self.evaluator.hierarchy.mro(value.head).unseen_bases
             if any(type(base) is External and base.head == wanted.head for base in foreign):
                 return YES
         return MAYBE
 
-    def _as_tuple(self, value: Value, wanted: Value) -> Fit:
+    def _as_tuple(self, value: Value, wanted: Value) -> Assignable:
         if type(value) is not Tuple:
             container = self.evaluator.hierarchy.as_instance(wanted)
-            return min(self.fit(value, container), MAYBE)
+            return min(self.assignable(value, container), MAYBE)
         if len(value.parts) != len(wanted.parts):
             return NO
         pairs = zip(value.parts, wanted.parts, strict=True)
-        return min([self.fit(item, type_) for item, type_ in pairs], default=YES)
+        return min([self.assignable(item, type_) for item, type_ in pairs], default=YES)
 
-    def _as_callable(self, value: Value, wanted: Value) -> Fit:
+    def _as_callable(self, value: Value, wanted: Value) -> Assignable:
         calls = self.evaluator.calls
         if type(value) is Class or self.evaluator.rules.function_type(wanted):
             return MAYBE if type(value) is Class or calls.signatures(value) else NO
@@ -110,13 +110,13 @@ class Assignability(Part):
             return self._by_members(value, wanted)
         return NO
 
-    def _as_instance(self, value: Value, wanted: Value) -> Fit:
-        lineage = self.evaluator.hierarchy.lineage(value.head)
-        if wanted.head in lineage.by_symbol:
+    def _as_instance(self, value: Value, wanted: Value) -> Assignable:
+        mro = self.evaluator.hierarchy.mro(value.head)
+        if wanted.head in mro.by_symbol:
             return YES
         if self._is_structural(wanted.head):
             return self._by_members(value, wanted)
-        if UNKNOWN in lineage.foreign or (lineage.foreign and wanted.head.unit.standard):
+        if UNKNOWN in mro.unseen_bases or (mro.unseen_bases and wanted.head.unit.standard):
             return NO if wanted.head.declaration.flags & Flag.FINAL else MAYBE
         return NO
 
@@ -126,7 +126,7 @@ class Assignability(Part):
             return True
         return self.evaluator.rules.structural and not declaration.flags & Flag.FINAL
 
-    def _by_members(self, value: Value, wanted: Value) -> Fit:
+    def _by_members(self, value: Value, wanted: Value) -> Assignable:
         """Having every member is taken as a fit that is likely: their types are not compared."""
         members = self.evaluator.members
         required = self.required_members(wanted.head)
@@ -135,12 +135,12 @@ class Assignability(Part):
                 return NO
         return MAYBE if required or wanted.head.declaration.kind != Kind.OBJECT else YES
 
-    @remembered(())
+    @memoised(())
     def required_members(self, symbol: Symbol) -> tuple[str, ...]:
         """The names that a value needs in order to be of a structural type."""
         rules = self.evaluator.rules
         required: dict[str, None] = {}
-        for ancestor in self.evaluator.hierarchy.lineage(symbol).by_symbol:
+        for ancestor in self.evaluator.hierarchy.mro(symbol).by_symbol:
             if self.is_root(ancestor):
                 continue
             for name in rules.own_member_names(ancestor):

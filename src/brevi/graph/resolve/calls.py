@@ -6,31 +6,31 @@ from typing import Final
 
 from brevi.graph.expressions import NOTHING, Call, Ref
 from brevi.graph.facts import Kind, Passing
+from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.invocation import Invocation
-from brevi.graph.resolve.overloads import formals
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.overloads import parameters_of
 from brevi.graph.resolve.values import (
     EXTERNAL,
     UNKNOWN,
-    Above,
+    BoundSuper,
     Class,
     Function,
     Instance,
     Intersection,
     Symbol,
+    TypeVariable,
     Union,
     Unit,
     Value,
-    Variable,
-    facets,
+    conjuncts,
     options,
 )
 
 _NO_ARGUMENTS: Final = Call(NOTHING)
 
 
-class Calls(Part):
-    @remembered(())
+class Calls(Component):
+    @memoised(())
     def signatures(self, callee: Value) -> tuple[Function, ...]:
         """The ways to call a value, in the order in which they are tried."""
         callee = self.evaluator.generics.concrete(callee)
@@ -52,7 +52,7 @@ class Calls(Part):
         stated = self.values.substitute(stated, self.evaluator.generics.bindings(function))
         found = [
             self.values.make(type(function), each.head, each.parts)
-            for part in facets(stated)
+            for part in conjuncts(stated)
             for each in ((part,) if part.head is symbol else self.signatures(part))
         ]
         return tuple(found) or (function,)
@@ -60,7 +60,7 @@ class Calls(Part):
     def construct_signatures(self, value: Value) -> tuple[Function, ...]:
         """The ways to apply `new` to an object that is not a class."""
         found: list[Function] = []
-        for part in facets(self.evaluator.generics.concrete(value)):
+        for part in conjuncts(self.evaluator.generics.concrete(value)):
             if type(part) is Instance:
                 member = self.evaluator.members.find(part, self.evaluator.rules.new_member)
                 found += self.signatures(member) if member is not None else ()
@@ -69,7 +69,7 @@ class Calls(Part):
     def constructed(self, value: Value) -> Value:
         """An instance of a class that was computed, such as the result of a mixin."""
         found: list[Value] = []
-        for part in facets(self.evaluator.generics.concrete(value)):
+        for part in conjuncts(self.evaluator.generics.concrete(value)):
             if type(part) is Class:
                 found.append(part.parts[0])
             elif isinstance(part, Function):
@@ -83,7 +83,7 @@ class Calls(Part):
     def created(self, cls: Value) -> Value:
         """The instance that a class creates; for `super`, an instance of the parent."""
         instance = self.evaluator.generics.concrete(cls.parts[0])
-        if type(instance) is Above:
+        if type(instance) is BoundSuper:
             parents = self.evaluator.hierarchy.parents(instance.head)
             is_class = parents and (
                 type(parents[0]) is not Instance
@@ -92,7 +92,7 @@ class Calls(Part):
             return parents[0] if is_class else EXTERNAL
         return instance
 
-    @remembered(())
+    @memoised(())
     def constructors(self, symbol: Symbol) -> tuple[Function, ...]:
         """The constructors of a class, in terms of its own type parameters."""
         rules = self.evaluator.rules
@@ -101,7 +101,7 @@ class Calls(Part):
             if member is None and rules.inherits_constructors:
                 member = self.evaluator.members.inherited((symbol, name, 1))
             if member is not None:
-                return self.signatures(rules.bind(member, self.values.make(Variable, symbol)))
+                return self.signatures(rules.bind(member, self.values.make(TypeVariable, symbol)))
         return ()
 
     def declared_result(self, function: Function) -> Value:
@@ -123,7 +123,7 @@ class Calls(Part):
         found: list[Value] = []
         for option in options(self.evaluator.generics.concrete(expected)):
             for signature in self.evaluator.rules.function_type(option):
-                parameters = formals(signature)
+                parameters = parameters_of(signature)
                 if parameters and (
                     position < len(parameters) or parameters[-1].passing == Passing.REST
                 ):

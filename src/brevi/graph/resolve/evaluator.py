@@ -22,19 +22,19 @@ from brevi.graph.resolve.overloads import Overloads
 from brevi.graph.resolve.values import (
     NULL,
     UNKNOWN,
-    Above,
     Alias,
+    BoundSuper,
     Computation,
     Constant,
+    Deferred,
     Function,
     Instance,
-    Pending,
     Symbol,
     Tuple,
+    TypeVariable,
     Unit,
     Value,
     Values,
-    Variable,
 )
 
 if TYPE_CHECKING:
@@ -92,7 +92,7 @@ class Evaluator:
         return self.values.make(Instance, symbol, arguments) if symbol else UNKNOWN
 
     def value(self, unit: Unit, ref: ex.Ref) -> Value:
-        # This is `remembered`, written out for the hottest path of a build.
+        # This is `memoised`, written out for the hottest path of a build.
         memo = self.memo
         table = unit.values
         entry = table.get(ref)
@@ -133,9 +133,9 @@ class Evaluator:
         """What the name of a declaration evaluates to."""
         kind = symbol.declaration.kind
         if kind == Kind.TYPE_PARAMETER:
-            return self.values.class_of(self.values.make(Variable, symbol))
+            return self.values.class_of(self.values.make(TypeVariable, symbol))
         if kind in Kind.CLASSES:
-            symbol = self.rules.whole(symbol)
+            symbol = self.rules.primary(symbol)
         value = self.values.make(_VALUE_KINDS[kind], symbol, self.rules.captured(symbol))
         return self.values.class_of(value) if kind in _TYPE_KINDS else value
 
@@ -144,10 +144,10 @@ class Evaluator:
         context = unit.facts.expected.get(ref)
         return self.value(unit, context) if context else UNKNOWN
 
-    def _opaque(self, unit: Unit, node: ex.Opaque, ref: ex.Ref) -> Value:
+    def _opaque(self, unit: Unit, node: ex.Unknown, ref: ex.Ref) -> Value:
         return UNKNOWN
 
-    def _free(self, unit: Unit, node: ex.Free, ref: ex.Ref) -> Value:
+    def _free(self, unit: Unit, node: ex.FreeName, ref: ex.Ref) -> Value:
         return self.rules.free(unit, node)
 
     def _declared(self, unit: Unit, node: ex.Declared, ref: ex.Ref) -> Value:
@@ -167,16 +167,16 @@ class Evaluator:
         return Invocation(self, unit, node, ref).result(self.value(unit, node.callee))
 
     def _this(self, unit: Unit, node: ex.This, ref: ex.Ref) -> Value:
-        return self.values.make(Variable, unit.symbol(node.declaration))
+        return self.values.make(TypeVariable, unit.symbol(node.declaration))
 
     def _super(self, unit: Unit, node: ex.Super, ref: ex.Ref) -> Value:
-        symbol = self.rules.whole(unit.symbol(node.declaration))
-        return self.values.make(Above, symbol, (self.values.make(Variable, symbol),))
+        symbol = self.rules.primary(unit.symbol(node.declaration))
+        return self.values.make(BoundSuper, symbol, (self.values.make(TypeVariable, symbol),))
 
     def _class_of(self, unit: Unit, node: ex.ClassOf, ref: ex.Ref) -> Value:
         return self.values.class_of(self.value(unit, node.value))
 
-    def _named(self, unit: Unit, node: ex.Named, ref: ex.Ref) -> Value:
+    def _named(self, unit: Unit, node: ex.NamedType, ref: ex.Ref) -> Value:
         return self.generics.apply(self.value(unit, node.name), self.each(unit, node.arguments))
 
     def _builtin(self, unit: Unit, node: ex.Builtin, ref: ex.Ref) -> Value:
@@ -185,21 +185,21 @@ class Evaluator:
     def _literal(self, unit: Unit, node: ex.Literal, ref: ex.Ref) -> Value:
         return self.values.make(Constant, node.text, (self.builtin(node.name),))
 
-    def _stated(self, unit: Unit, node: ex.Stated, ref: ex.Ref) -> Value:
+    def _stated(self, unit: Unit, node: ex.Annotated, ref: ex.Ref) -> Value:
         return self.value(unit, node.value)
 
-    def _either(self, unit: Unit, node: ex.Either, ref: ex.Ref) -> Value:
+    def _union_of(self, unit: Unit, node: ex.UnionOf, ref: ex.Ref) -> Value:
         if len(node.options) == 1:
             return self.value(unit, node.options[0])
         return self.values.union(self.each(unit, node.options))
 
-    def _both(self, unit: Unit, node: ex.Both, ref: ex.Ref) -> Value:
+    def _intersection_of(self, unit: Unit, node: ex.IntersectionOf, ref: ex.Ref) -> Value:
         return self.values.intersection(self.each(unit, node.parts))
 
-    def _row(self, unit: Unit, node: ex.Row, ref: ex.Ref) -> Value:
+    def _tuple_of(self, unit: Unit, node: ex.TupleOf, ref: ex.Ref) -> Value:
         return self.values.make(Tuple, None, self.each(unit, node.items))
 
-    def _parameter(self, unit: Unit, node: ex.Parameter, ref: ex.Ref) -> Value:
+    def _parameter(self, unit: Unit, node: ex.InferredParameter, ref: ex.Ref) -> Value:
         function = self.value(unit, node.function)
         if not isinstance(function, Function):
             return UNKNOWN
@@ -208,7 +208,7 @@ class Evaluator:
             return self.rules.injected(function.head, declaration.parameters[node.position].name)
         return self.calls.parameter_type(self.expected(unit, node.function), node.position)
 
-    def _argument(self, unit: Unit, node: ex.Argument, ref: ex.Ref) -> Value:
+    def _argument(self, unit: Unit, node: ex.ArgumentType, ref: ex.Ref) -> Value:
         call = unit.expressions[node.call]
         assert type(call) is ex.Call
         return Invocation(self, unit, call, node.call).argument_type(node.position)
@@ -222,17 +222,17 @@ class Evaluator:
         return self.narrowing.guard(value, verdict, holds=node.holds)
 
     def _operation(self, unit: Unit, node: ex.Operation, ref: ex.Ref) -> Value:
-        return self.rules.operate(unit, node)
+        return self.rules.evaluate_operation(unit, node)
 
-    def _computed(self, unit: Unit, node: ex.Computed, ref: ex.Ref) -> Value:
+    def _computed(self, unit: Unit, node: ex.ComputedType, ref: ex.Ref) -> Value:
         operands = self.each(unit, node.operands)
         variables = Tuple(None, operands).variables
-        return self.values.make(Pending, Computation(node.name, operands, variables), variables)
+        return self.values.make(Deferred, Computation(node.name, operands, variables), variables)
 
 
 _EVALUATE: Final[dict[type, Callable[[Evaluator, Unit, Any, ex.Ref], Value]]] = {
-    ex.Opaque: Evaluator._opaque,
-    ex.Free: Evaluator._free,
+    ex.Unknown: Evaluator._opaque,
+    ex.FreeName: Evaluator._free,
     ex.Declared: Evaluator._declared,
     ex.Import: Evaluator._import,
     ex.Member: Evaluator._member,
@@ -240,19 +240,19 @@ _EVALUATE: Final[dict[type, Callable[[Evaluator, Unit, Any, ex.Ref], Value]]] = 
     ex.This: Evaluator._this,
     ex.Super: Evaluator._super,
     ex.ClassOf: Evaluator._class_of,
-    ex.Named: Evaluator._named,
+    ex.NamedType: Evaluator._named,
     ex.Builtin: Evaluator._builtin,
     ex.Literal: Evaluator._literal,
-    ex.Stated: Evaluator._stated,
-    ex.Either: Evaluator._either,
-    ex.Both: Evaluator._both,
-    ex.Row: Evaluator._row,
-    ex.Parameter: Evaluator._parameter,
-    ex.Argument: Evaluator._argument,
+    ex.Annotated: Evaluator._stated,
+    ex.UnionOf: Evaluator._union_of,
+    ex.IntersectionOf: Evaluator._intersection_of,
+    ex.TupleOf: Evaluator._tuple_of,
+    ex.InferredParameter: Evaluator._parameter,
+    ex.ArgumentType: Evaluator._argument,
     ex.Narrowed: Evaluator._narrowed,
     ex.Guarded: Evaluator._guarded,
     ex.Operation: Evaluator._operation,
-    ex.Computed: Evaluator._computed,
+    ex.ComputedType: Evaluator._computed,
 }
 
 _TYPE_KINDS: Final = Kind.CLASSES | {Kind.ALIAS}

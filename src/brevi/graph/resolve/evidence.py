@@ -14,10 +14,10 @@ if TYPE_CHECKING:
 _BY_RECEIVER: Final[dict[type, str]] = {
     ex.This: "self",
     ex.Super: "super",
-    ex.Named: "annotation",
+    ex.NamedType: "annotation",
     ex.Narrowed: "narrowing",
     ex.Guarded: "narrowing",
-    ex.Either: "assignment",
+    ex.UnionOf: "assignment",
 }
 
 _BY_OPERATION: Final = {
@@ -48,7 +48,7 @@ def origin(unit: Unit, ref: ex.Ref) -> ex.Expression:
     """The expression behind names that have one binding."""
     node = unit.expressions[ref]
     for _ in range(len(unit.expressions)):  # names can be bound to each other in a ring
-        if type(node) is ex.Either and len(node.options) == 1:
+        if type(node) is ex.UnionOf and len(node.options) == 1:
             node = unit.expressions[node.options[0]]
         elif type(node) is ex.Operation and node.name in _TRANSPARENT:
             node = unit.expressions[node.operands[0]]
@@ -65,19 +65,19 @@ def evidence(evaluator: Evaluator, unit: Unit, callee: ex.Ref) -> str:
         return "import"
     if type(node) is ex.ClassOf:
         return _BY_RECEIVER.get(type(origin(unit, node.value)), "scope")
-    if type(node) is ex.Free or type(node) is ex.Declared:
+    if type(node) is ex.FreeName or type(node) is ex.Declared:
         return "scope"
     return "assignment"
 
 
 def _of_receiver(evaluator: Evaluator, unit: Unit, receiver: ex.Ref) -> str:
     node = origin(unit, receiver)
-    if type(node) is ex.Stated:
+    if type(node) is ex.Annotated:
         return node.evidence
     if type(node) is ex.Call:
         creates = node.new or type(evaluator.value(unit, node.callee)) is Class
         return "constructor" if creates else "return-type"
-    if type(node) is ex.Parameter:
+    if type(node) is ex.InferredParameter:
         function = evaluator.value(unit, node.function).head
         return "fixture" if function.declaration.flags & Flag.INJECTED else "lambda-parameter"
     if type(node) is ex.Operation:

@@ -10,16 +10,16 @@ which belong together. Here the others' members and bases are put in the whole's
 
 from __future__ import annotations
 
-from brevi.graph.resolve.part import Part, remembered
-from brevi.graph.resolve.values import Bindings, Function, Symbol, Value, Variable, facets
+from brevi.graph.resolve.component import Component, memoised
+from brevi.graph.resolve.values import Bindings, Function, Symbol, TypeVariable, Value, conjuncts
 
 
-class Fragments(Part):
+class Fragments(Component):
     def member(self, whole: Symbol, name: str) -> Value | None:
         """The overloads of all fragments, or else the first member of the name."""
         found = self.members(whole, name)
         if len(found) > 1 and self.evaluator.rules.overloads_by_type:
-            functions = [each for each in found if isinstance(facets(each)[0], Function)]
+            functions = [each for each in found if isinstance(conjuncts(each)[0], Function)]
             return self.values.intersection(functions) if functions else found[0]
         return found[0] if found else None
 
@@ -41,13 +41,13 @@ class Fragments(Part):
             return value
         return self.values.substitute(value, self._bindings((fragment, whole)))
 
-    @remembered({})
+    @memoised({})
     def _bindings(self, key: tuple[Symbol, Symbol]) -> Bindings:
         fragment, whole = key
         ours = self.evaluator.rules.extended(fragment).parts
         theirs = self.evaluator.generics.generic_instance(whole).parts
         bindings: Bindings = {
-            a: b for a, b in zip(ours, theirs, strict=False) if type(a) is Variable
+            a: b for a, b in zip(ours, theirs, strict=False) if type(a) is TypeVariable
         }
-        bindings[self.values.make(Variable, fragment)] = self.values.make(Variable, whole)
+        bindings[self.values.make(TypeVariable, fragment)] = self.values.make(TypeVariable, whole)
         return bindings

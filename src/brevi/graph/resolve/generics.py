@@ -3,32 +3,32 @@
 from __future__ import annotations
 
 from brevi.graph.facts import Flag, Kind
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
     NULL,
     UNKNOWN,
     Alias,
     Bindings,
     Class,
+    Deferred,
     External,
     Instance,
     Intersection,
-    Pending,
     Symbol,
+    TypeVariable,
     Union,
     Value,
-    Variable,
 )
 
-_SETTLED_LATER = frozenset({Alias, Variable, Pending, Union, Intersection})
+_SETTLED_LATER = frozenset({Alias, TypeVariable, Deferred, Union, Intersection})
 
 
-class Generics(Part):
+class Generics(Component):
     def declared_parameters(self, symbol: Symbol) -> tuple[Value, ...]:
         indexes = symbol.declaration.type_parameters
         if not indexes:
             return ()
-        return tuple([self.values.make(Variable, symbol.unit.symbol(i)) for i in indexes])
+        return tuple([self.values.make(TypeVariable, symbol.unit.symbol(i)) for i in indexes])
 
     def enclosing_parameters(self, symbol: Symbol) -> tuple[Value, ...]:
         declaration = symbol.declaration
@@ -46,12 +46,12 @@ class Generics(Part):
             ]
         )
 
-    @remembered(())
+    @memoised(())
     def _visible_inside(self, symbol: Symbol) -> tuple[Value, ...]:
         rules = self.evaluator.rules
         variables = rules.captured(symbol) + rules.type_parameters(symbol)
         if symbol.declaration.kind in Kind.CLASSES:
-            return (*variables, self.values.make(Variable, symbol))
+            return (*variables, self.values.make(TypeVariable, symbol))
         return variables
 
     def generic_instance(self, symbol: Symbol) -> Instance:
@@ -79,7 +79,7 @@ class Generics(Part):
             return named
         return self.evaluator.calls.constructed(named)
 
-    @remembered({})
+    @memoised({})
     def bindings(self, value: Value) -> Bindings:
         """What the parts of an instance, an alias or a function give each type variable."""
         rules = self.evaluator.rules
@@ -117,7 +117,7 @@ class Generics(Part):
         """The value behind aliases, variables and properties. Type variables stay."""
         return self._unaliased(value) if type(value) is Alias else value
 
-    @remembered(UNKNOWN)
+    @memoised(UNKNOWN)
     def _unaliased(self, alias: Value) -> Value:
         symbol: Symbol = alias.head
         value = self.evaluator.value(symbol.unit, symbol.declaration.type)
@@ -129,13 +129,13 @@ class Generics(Part):
         """The value with its aliases opened, its computations done and its variables bounded."""
         return self._concrete(value) if type(value) in _SETTLED_LATER else value
 
-    @remembered(UNKNOWN)
+    @memoised(UNKNOWN)
     def _concrete(self, value: Value) -> Value:
         if type(value) is Alias:
             return self.concrete(self._unaliased(value))
-        if type(value) is Variable:
+        if type(value) is TypeVariable:
             return self.concrete(self.bound(value))
-        if type(value) is Pending:
+        if type(value) is Deferred:
             computed = self.evaluator.rules.compute(value)
             return value if computed is value else self.concrete(computed)
         parts = [self.concrete(part) for part in value.parts]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from brevi.graph.facts import Kind
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
     NULL,
     UNKNOWN,
@@ -14,7 +14,7 @@ from brevi.graph.resolve.values import (
     Symbol,
     Tuple,
     Value,
-    facets,
+    conjuncts,
     options,
 )
 
@@ -25,11 +25,11 @@ class Ancestor(NamedTuple):
     distance: int
 
 
-class Lineage(NamedTuple):
+class Mro(NamedTuple):
     ancestors: list[Ancestor]
     """The type itself comes first."""
     by_symbol: dict[Symbol, Instance]
-    foreign: tuple[Value, ...]
+    unseen_bases: tuple[Value, ...]
     """The bases whose declarations cannot be seen: external, unknown or computed ones."""
 
 
@@ -43,8 +43,8 @@ def last_occurrences(lines: list[list[Ancestor]]) -> list[Ancestor]:
     return list(merged.values())
 
 
-class Hierarchy(Part):
-    @remembered(())
+class Hierarchy(Component):
+    @memoised(())
     def parents(self, symbol: Symbol) -> tuple[Value, ...]:
         found: list[Value] = []
         for fragment in self.evaluator.rules.fragments(symbol):
@@ -53,23 +53,25 @@ class Hierarchy(Part):
                 for option in options(
                     self.evaluator.fragments.translate(written, fragment, symbol)
                 ):
-                    found += [self.as_instance(base) for base in facets(option) if base is not NULL]
+                    found += [
+                        self.as_instance(base) for base in conjuncts(option) if base is not NULL
+                    ]
         return tuple(found)
 
-    @remembered(Lineage([], {}, (UNKNOWN,)))
-    def lineage(self, symbol: Symbol) -> Lineage:
+    @memoised(Mro([], {}, (UNKNOWN,)))
+    def mro(self, symbol: Symbol) -> Mro:
         generics, rules = self.evaluator.generics, self.evaluator.rules
         root = rules.builtin(rules.root) if rules.has_root(symbol) else None
         lines: list[list[Ancestor]] = []
-        foreign: list[Value] = []
+        unseen_bases: list[Value] = []
         for parent in self.parents(symbol):
             if type(parent) is not Instance:
-                foreign.append(parent)
+                unseen_bases.append(parent)
                 continue
-            above = self.lineage(parent.head)
+            above = self.mro(parent.head)
             bindings = generics.bindings(parent)
             substitute = self.values.substitute
-            foreign += [substitute(base, bindings) for base in above.foreign]
+            unseen_bases += [substitute(base, bindings) for base in above.unseen_bases]
             lines.append(
                 [
                     Ancestor(substitute(instance, bindings), distance + 1)  # type: ignore[arg-type]
@@ -83,7 +85,7 @@ class Hierarchy(Part):
         if root and root is not symbol and symbol.declaration.kind in Kind.CLASSES:
             ancestors.append(Ancestor(self.values.make(Instance, root), len(ancestors)))
         by_symbol = {ancestor.instance.head: ancestor.instance for ancestor in ancestors}
-        return Lineage(ancestors, by_symbol, tuple(dict.fromkeys(foreign)))
+        return Mro(ancestors, by_symbol, tuple(dict.fromkeys(unseen_bases)))
 
     def as_instance(self, value: Value) -> Value:
         """A literal or a tuple as an instance of its class; anything else as it is."""
@@ -98,7 +100,7 @@ class Hierarchy(Part):
         """An instance as one of its ancestors: a `list[Cart]` as an `Iterable[Cart]`."""
         if instance.head is ancestor:
             return instance
-        seen = self.lineage(instance.head).by_symbol.get(ancestor)
+        seen = self.mro(instance.head).by_symbol.get(ancestor)
         if seen is None or not seen.variables:
             return seen
         return self.values.substitute(seen, self.evaluator.generics.bindings(instance))

@@ -6,8 +6,8 @@ from collections.abc import Collection
 from typing import Final
 
 from brevi.graph.facts import Flag, Kind
-from brevi.graph.resolve.overloads import formals
-from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.component import Component
+from brevi.graph.resolve.overloads import parameters_of
 from brevi.graph.resolve.values import (
     NEVER,
     NULL,
@@ -15,16 +15,16 @@ from brevi.graph.resolve.values import (
     Alias,
     Bindings,
     Class,
+    Deferred,
     External,
     Function,
     Instance,
     Intersection,
-    Pending,
     Tuple,
+    TypeVariable,
     Union,
     Value,
-    Variable,
-    facets,
+    conjuncts,
     options,
 )
 
@@ -33,7 +33,7 @@ _MEMBER_LIMIT: Final = 12
 """A structural type with more members than this is matched by its ancestors alone."""
 
 
-class Goal:
+class InferenceContext:
     """The variables being inferred, and the candidates found for each."""
 
     __slots__ = ("candidates", "known", "reads_lambdas", "variables")
@@ -53,13 +53,13 @@ class Goal:
         return False
 
 
-class Inference(Part):
-    def unify(self, pattern: Value, value: Value, goal: Goal, depth: int = 0) -> None:
+class Inference(Component):
+    def unify(self, pattern: Value, value: Value, goal: InferenceContext, depth: int = 0) -> None:
         """Find what the goal's variables must be for a value to be of the pattern's type."""
         if depth > _DEPTH_LIMIT or not goal.concerns(pattern):
             return
         generics = self.evaluator.generics
-        if type(pattern) is Variable:
+        if type(pattern) is TypeVariable:
             if value is not NEVER:
                 goal.candidates.setdefault(pattern, []).append(generics.unalias(value))
         elif type(pattern) is Alias:
@@ -72,17 +72,19 @@ class Inference(Part):
         elif type(pattern) is Intersection:
             for part in pattern.parts:
                 self.unify(part, value, goal, depth + 1)
-        elif type(pattern) is Pending:
+        elif type(pattern) is Deferred:
             if (source := self.evaluator.rules.inferable(pattern)) is not None:
                 self.unify(source, value, goal, depth + 1)
         else:
             for option in options(generics.concrete(value)):
-                for facet in facets(option):
+                for facet in conjuncts(option):
                     self._shapes(pattern, facet, goal, depth + 1)
 
-    def _union(self, pattern: Value, value: Value, goal: Goal, depth: int) -> None:
+    def _union(self, pattern: Value, value: Value, goal: InferenceContext, depth: int) -> None:
         """A bare variable takes only what no other alternative accounts for."""
-        bare = [part for part in pattern.parts if type(part) is Variable and goal.concerns(part)]
+        bare = [
+            part for part in pattern.parts if type(part) is TypeVariable and goal.concerns(part)
+        ]
         shaped = [part for part in pattern.parts if part not in bare]
         for option in options(self.evaluator.generics.unalias(value)):
             if option in shaped:
@@ -93,7 +95,7 @@ class Inference(Part):
             if bare and sum(map(len, goal.candidates.values())) == before:
                 self.unify(bare[0], option, goal, depth + 1)
 
-    def _shapes(self, pattern: Value, value: Value, goal: Goal, depth: int) -> None:
+    def _shapes(self, pattern: Value, value: Value, goal: InferenceContext, depth: int) -> None:
         if value is UNKNOWN or value is NULL:
             return
         if type(pattern) is type(value) and type(value) in (Class, Tuple, External):
@@ -109,21 +111,21 @@ class Inference(Part):
         elif type(pattern) is Instance:
             self._instances(pattern, self.evaluator.hierarchy.as_instance(value), goal, depth)
 
-    def _pairwise(self, pattern: Value, value: Value, goal: Goal, depth: int) -> None:
+    def _pairwise(self, pattern: Value, value: Value, goal: InferenceContext, depth: int) -> None:
         parts = value.parts
         if len(parts) < len(pattern.parts) and type(value) in (Instance, Alias):
             parts = tuple(self.evaluator.generics.bindings(value).values())
         for wanted, given in zip(pattern.parts, parts, strict=False):
             self.unify(wanted, given, goal, depth)
 
-    def _instances(self, pattern: Value, value: Value, goal: Goal, depth: int) -> None:
+    def _instances(self, pattern: Value, value: Value, goal: InferenceContext, depth: int) -> None:
         if type(value) is not Instance:
             return
         hierarchy, rules = self.evaluator.hierarchy, self.evaluator.rules
         if (seen := hierarchy.view(value, pattern.head)) is not None:
             self._pairwise(pattern, seen, goal, depth)
         elif rules.structural or pattern.head.declaration.flags & Flag.STRUCTURAL:
-            ancestors = hierarchy.lineage(pattern.head).by_symbol
+            ancestors = hierarchy.mro(pattern.head).by_symbol
             names = [name for each in ancestors for name in rules.own_member_names(each)]
             if len(names) > _MEMBER_LIMIT and value.head.declaration.kind == Kind.OBJECT:
                 names = list(rules.own_member_names(value.head))
@@ -142,7 +144,12 @@ class Inference(Part):
         return bool(is_structural) and not self.evaluator.calls.signatures(pattern)
 
     def _members(
-        self, pattern: Value, value: Value, names: Collection[str], goal: Goal, depth: int
+        self,
+        pattern: Value,
+        value: Value,
+        names: Collection[str],
+        goal: InferenceContext,
+        depth: int,
     ) -> None:
         members = self.evaluator.members
         for name in names:
@@ -150,7 +157,7 @@ class Inference(Part):
             if wanted is not None and (given := members.find(value, name)) is not None:
                 self.unify(wanted, given, goal, depth + 1)
 
-    def _functions(self, pattern: Value, value: Value, goal: Goal, depth: int) -> None:
+    def _functions(self, pattern: Value, value: Value, goal: InferenceContext, depth: int) -> None:
         calls, overloads = self.evaluator.calls, self.evaluator.overloads
         wanted = self.evaluator.rules.function_type(pattern) or calls.construct_signatures(pattern)
         if not wanted:
@@ -165,8 +172,10 @@ class Inference(Part):
             return
         function = given[-1]
         own: Bindings = dict.fromkeys(self.evaluator.rules.type_parameters(function.head), UNKNOWN)
-        if len(formals(signature)) >= len(formals(function)):
-            for ours, theirs in zip(formals(signature), formals(function), strict=False):
+        if len(parameters_of(signature)) >= len(parameters_of(function)):
+            for ours, theirs in zip(
+                parameters_of(signature), parameters_of(function), strict=False
+            ):
                 type_ = self.values.substitute(overloads.formal_type(function, theirs), own)
                 formal = overloads.formal_type(signature, ours)
                 if type_ is not UNKNOWN and not any(
@@ -178,7 +187,7 @@ class Inference(Part):
             known = {**dict.fromkeys(goal.variables, UNKNOWN), **goal.known}
             types = [
                 self.values.substitute(overloads.formal_type(signature, each), known)
-                for each in formals(signature)
+                for each in parameters_of(signature)
             ]
             returned = self.evaluator.rules.result_given(function, types)
             returned = self.values.substitute(returned, own)

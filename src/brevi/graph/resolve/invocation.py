@@ -7,24 +7,24 @@ from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import Builtin, Call, Literal, Ref
 from brevi.graph.facts import Flag, Kind
-from brevi.graph.resolve.inference import Goal
-from brevi.graph.resolve.overloads import formals
+from brevi.graph.resolve.inference import InferenceContext
+from brevi.graph.resolve.overloads import parameters_of
 from brevi.graph.resolve.values import (
     EXTERNAL,
     NULL,
     UNKNOWN,
     Bindings,
+    BoundMethod,
     Class,
     External,
     Function,
     Instance,
     Intersection,
-    Method,
     Symbol,
     Union,
     Unit,
     Value,
-    facets,
+    conjuncts,
     options,
 )
 
@@ -54,8 +54,8 @@ class Invocation:
             )
         if type(callee) is External:
             return self._external_result(callee)
-        if type(facets(callee)[0]) is Class:
-            return self._instantiate(facets(callee)[0])
+        if type(conjuncts(callee)[0]) is Class:
+            return self._instantiate(conjuncts(callee)[0])
         signatures = self._signatures(callee)
         if len(signatures) > 1 or (signatures and type(callee) is Intersection):
             signatures = self.evaluator.overloads.choose_for(
@@ -133,7 +133,7 @@ class Invocation:
         """
         evaluator, unit = self.evaluator, self.unit
         bindings = dict(zip(own, evaluator.each(unit, self.call.type_arguments), strict=False))
-        goal = Goal([variable for variable in wanted if variable not in bindings])
+        goal = InferenceContext([variable for variable in wanted if variable not in bindings])
         if function is not None and goal.variables:
             self._infer_from_arguments(function, goal, before)
         for variable, candidates in goal.candidates.items():
@@ -141,7 +141,7 @@ class Invocation:
                 bindings[variable] = evaluator.rules.join(known)
         left = [variable for variable in wanted if variable not in bindings]
         if left and result.variables and self.ref in unit.facts.expected:
-            goal = Goal(left)
+            goal = InferenceContext(left)
             evaluator.inference.unify(result, evaluator.expected(unit, self.ref), goal)
             bindings.update({variable: found[0] for variable, found in goal.candidates.items()})
         for variable in own:
@@ -149,17 +149,19 @@ class Invocation:
                 bindings[variable] = evaluator.generics.default(variable, bindings)
         return bindings
 
-    def _infer_from_arguments(self, function: Function, goal: Goal, before: int) -> None:
+    def _infer_from_arguments(
+        self, function: Function, goal: InferenceContext, before: int
+    ) -> None:
         evaluator, unit, call = self.evaluator, self.unit, self.call
         goal.known = evaluator.generics.bindings(function)
         parameters = function.head.declaration.parameters
-        if type(function) is Method and parameters and parameters[0].type and function.parts:
+        if type(function) is BoundMethod and parameters and parameters[0].type and function.parts:
             receiver = function.parts[-1]
             if function.head.declaration.flags & Flag.CLASS_METHOD:
                 receiver = self.values.class_of(receiver)
             pattern = evaluator.value(function.head.unit, parameters[0].type)
             evaluator.inference.unify(pattern, receiver, goal)
-        for position, formal in enumerate(evaluator.rules.match(formals(function), call)[0]):
+        for position, formal in enumerate(evaluator.rules.match(parameters_of(function), call)[0]):
             if formal is None or not formal.type:
                 continue
             argument = call.arguments[position]
@@ -203,7 +205,7 @@ class Invocation:
         self, function: Function, own: tuple[Value, ...], created: Value | None, position: int
     ) -> Value:
         evaluator = self.evaluator
-        formal = evaluator.rules.match(formals(function), self.call)[0][position]
+        formal = evaluator.rules.match(parameters_of(function), self.call)[0][position]
         if formal is None:
             return UNKNOWN
         declared = evaluator.value(function.head.unit, formal.type)

@@ -3,31 +3,31 @@
 from __future__ import annotations
 
 from brevi.graph.facts import Kind
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
     EXTERNAL,
     EXTERNAL_MEMBER,
     NEVER,
     NULL,
     UNKNOWN,
-    Above,
+    BoundSuper,
     Class,
+    Deferred,
     External,
     Function,
     Instance,
     Intersection,
     Module,
-    Pending,
     Symbol,
+    TypeVariable,
     Union,
     Value,
-    Variable,
-    facets,
+    conjuncts,
     options,
 )
 
 
-class Members(Part):
+class Members(Component):
     def get(self, receiver: Value, name: str) -> Value:
         if receiver is UNKNOWN or receiver is EXTERNAL:
             return receiver
@@ -37,7 +37,7 @@ class Members(Part):
         """The member, or None when the receiver is known to have none of that name."""
         return self._find((receiver, name))
 
-    @remembered(UNKNOWN)
+    @memoised(UNKNOWN)
     def _find(self, key: tuple[Value, str]) -> Value | None:
         receiver, name = key
         generics = self.evaluator.generics
@@ -48,7 +48,7 @@ class Members(Part):
             present = [member for member in found if member is not None]
             return self.values.union(present) if present else None
         # A receiver that is a type variable stays one, so `return self` keeps its subclass.
-        return self._of(value, name, receiver if type(receiver) is Variable else value)
+        return self._of(value, name, receiver if type(receiver) is TypeVariable else value)
 
     def _of(self, value: Value, name: str, this: Value) -> Value | None:
         value = self.evaluator.hierarchy.as_instance(value)
@@ -60,14 +60,14 @@ class Members(Part):
             return self._of_class(value, name)
         if type(value) is External:
             return self._of_external(value, name)
-        if type(value) is Above:
+        if type(value) is BoundSuper:
             return self._above(value.head, name, value.parts[0], value.parts[0])
         if type(value) is Intersection:
             return self._of_intersection(value, name, this)
         if isinstance(value, Function):
             return self._of_function(value, name)
-        if type(value) is Pending:
-            return self.evaluator.rules.shaped_member(value, name)
+        if type(value) is Deferred:
+            return self.evaluator.rules.deferred_member(value, name)
         return None if value is NULL else UNKNOWN
 
     def _of_instance(self, instance: Value, name: str, this: Value, via: Value) -> Value | None:
@@ -88,11 +88,11 @@ class Members(Part):
         if member.variables:
             bindings = self.evaluator.generics.bindings(instance)
             if instance.head.declaration.kind in Kind.CLASSES:
-                bindings = {**bindings, self.values.make(Variable, instance.head): this}
+                bindings = {**bindings, self.values.make(TypeVariable, instance.head): this}
             member = self.values.substitute(member, bindings)
         return self.evaluator.rules.bind(member, via)
 
-    @remembered(UNKNOWN)
+    @memoised(UNKNOWN)
     def inherited(self, key: tuple[Symbol, str, int]) -> Value | None:
         """A member of a type in the type's own terms, skipping so many of its ancestors."""
         symbol, name, skipped = key
@@ -101,26 +101,26 @@ class Members(Part):
         if not skipped and (own := rules.own_member(symbol, name)) is not None:
             if not self._is_overloadable(own):
                 return own
-            found += facets(own)
-        this = self.values.make(Variable, symbol)
-        for ancestor, _ in self.evaluator.hierarchy.lineage(symbol).ancestors[1:]:
+            found += conjuncts(own)
+        this = self.values.make(TypeVariable, symbol)
+        for ancestor, _ in self.evaluator.hierarchy.mro(symbol).ancestors[1:]:
             member = rules.own_member(ancestor.head, name)
             if member is None:
                 continue
             if member.variables:
-                its_this = self.values.make(Variable, ancestor.head)
+                its_this = self.values.make(TypeVariable, ancestor.head)
                 seen_as = this if symbol.declaration.kind in Kind.CLASSES else ancestor
                 bindings = {**self.evaluator.generics.bindings(ancestor), its_this: seen_as}
                 member = self.values.substitute(member, bindings)
             if not self._is_overloadable(member):
                 return member
-            found += facets(member)
+            found += conjuncts(member)
         if len(found) > 1:
             found = self.evaluator.overloads.not_overridden(found)
         return self.values.intersection(found) if found else None
 
     def _is_overloadable(self, member: Value) -> bool:
-        return self.evaluator.rules.overloads_by_type and isinstance(facets(member)[0], Function)
+        return self.evaluator.rules.overloads_by_type and isinstance(conjuncts(member)[0], Function)
 
     def _missing(self, instance: Value, name: str, via: Value) -> Value | None:
         return (
@@ -134,11 +134,11 @@ class Members(Part):
         root = self.evaluator.rules.root
         return symbol.unit.standard or any(
             ancestor.unit.standard and ancestor.declaration.name != root
-            for ancestor in self.evaluator.hierarchy.lineage(symbol).by_symbol
+            for ancestor in self.evaluator.hierarchy.mro(symbol).by_symbol
         )
 
     def _foreign(self, instance: Value, name: str) -> Value | None:
-        for base in self.evaluator.hierarchy.lineage(instance.head).foreign:
+        for base in self.evaluator.hierarchy.mro(instance.head).unseen_bases:
             if type(base) is External:
                 closed = self.evaluator.rules.externals_are_closed and not base.parts
                 return EXTERNAL if closed else EXTERNAL_MEMBER
@@ -155,7 +155,7 @@ class Members(Part):
             instance = self.evaluator.hierarchy.as_instance(option)
             if type(instance) is Instance:
                 member = self._of_instance(instance, rules.static_prefix + name, this, cls)
-            elif type(instance) is Above:
+            elif type(instance) is BoundSuper:
                 member = self._above(instance.head, rules.static_prefix + name, this.parts[0], cls)
             else:
                 member = self._of(instance, name, instance)

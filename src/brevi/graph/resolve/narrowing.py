@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from brevi.graph.expressions import GUARD_TYPE
-from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.component import Component
 from brevi.graph.resolve.values import (
     NEVER,
     NULL,
@@ -11,12 +11,12 @@ from brevi.graph.resolve.values import (
     External,
     Instance,
     Value,
-    facets,
+    conjuncts,
     options,
 )
 
 
-class Narrowing(Part):
+class Narrowing(Component):
     def narrow(self, value: Value, tested: Value, *, holds: bool) -> Value:
         concrete = self.evaluator.generics.concrete
         before = options(concrete(value))
@@ -52,14 +52,14 @@ class Narrowing(Part):
         if value is type_:
             return value is not UNKNOWN
         hierarchy = self.evaluator.hierarchy
-        for facet in facets(value):
+        for facet in conjuncts(value):
             instance = hierarchy.as_instance(facet)
             if type(instance) is External and type(type_) is External:
                 return bool(instance.head) and instance.head == type_.head
             if (
                 type(instance) is Instance
                 and type(type_) is Instance
-                and type_.head in hierarchy.lineage(instance.head).by_symbol
+                and type_.head in hierarchy.mro(instance.head).by_symbol
             ):
                 return True
         return False

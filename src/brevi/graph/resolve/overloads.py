@@ -8,21 +8,21 @@ from typing import NamedTuple
 from mypy_extensions import mypyc_attr
 
 from brevi.graph.expressions import SPREAD, Call
-from brevi.graph.facts import Flag, Formal, Passing
-from brevi.graph.resolve.assignability import MAYBE, NO, YES, Fit
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.facts import Flag, Parameter, Passing
+from brevi.graph.resolve.assignability import MAYBE, NO, YES, Assignable
+from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
     UNKNOWN,
+    BoundMethod,
     External,
     Function,
     Instance,
     Intersection,
-    Method,
     Symbol,
+    TypeVariable,
     Unit,
     Value,
-    Variable,
-    facets,
+    conjuncts,
 )
 
 
@@ -32,17 +32,17 @@ class Candidate(NamedTuple):
     """The type that it wants for each argument."""
 
 
-def formals(function: Function) -> tuple[Formal, ...]:
+def parameters_of(function: Function) -> tuple[Parameter, ...]:
     """The parameters that are left for a call to fill."""
     parameters = function.head.declaration.parameters
-    if type(function) is Method and parameters and parameters[0].passing == Passing.POSITION:
+    if type(function) is BoundMethod and parameters and parameters[0].passing == Passing.POSITION:
         return parameters[1:]
     return parameters
 
 
-def match(parameters: tuple[Formal, ...], call: Call) -> tuple[list[Formal | None], bool]:
+def match(parameters: tuple[Parameter, ...], call: Call) -> tuple[list[Parameter | None], bool]:
     """The parameter that takes each argument, and whether their numbers and names agree."""
-    taken: list[Formal | None] = []
+    taken: list[Parameter | None] = []
     position = 0
     spread = False
     for index in range(len(call.arguments)):
@@ -68,7 +68,7 @@ def match(parameters: tuple[Formal, ...], call: Call) -> tuple[list[Formal | Non
     return taken, not missing and None not in taken
 
 
-def _by_keyword(parameters: tuple[Formal, ...], keyword: str) -> Formal | None:
+def _by_keyword(parameters: tuple[Parameter, ...], keyword: str) -> Parameter | None:
     for formal in parameters:
         if formal.passing == Passing.KEYWORD_REST or (
             formal.name == keyword and formal.passing != Passing.REST
@@ -84,12 +84,12 @@ def _is_variadic(function: Function) -> bool:
 
 def _takes(function: Function, count: int) -> bool:
     """Whether a function accepts so many arguments, where none has a default or a keyword."""
-    declared = len(formals(function))
+    declared = len(parameters_of(function))
     return count == declared or (count >= declared - 1 and _is_variadic(function))
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
-class Overloads(Part):
+class Overloads(Component):
     def choose(self, signatures: Sequence[Function], unit: Unit, call: Call) -> list[Function]:
         """The signature that is called: several if it cannot be told, none if none fits."""
         if (ruled := self.evaluator.rules.choose(signatures, unit, call)) is not None:
@@ -119,16 +119,16 @@ class Overloads(Part):
         return chosen
 
     def _has_unseen_bases(self, symbol: Symbol) -> bool:
-        return bool(symbol.declaration.bases and self.evaluator.hierarchy.lineage(symbol).foreign)
+        return bool(symbol.declaration.bases and self.evaluator.hierarchy.mro(symbol).unseen_bases)
 
-    def _fit_of(self, function: Function, unit: Unit, call: Call) -> Fit:
+    def _fit_of(self, function: Function, unit: Unit, call: Call) -> Assignable:
         arguments = self.evaluator.each(unit, call.arguments)
         fit = self._fit(arguments, self._spread_types(function, len(arguments)), convert=True)
         if fit is not YES and _is_variadic(function):
             return max(fit, self._fit(arguments, self._declared_types(function), convert=True))
         return fit
 
-    def formal_type(self, function: Function, formal: Formal | None) -> Value:
+    def formal_type(self, function: Function, formal: Parameter | None) -> Value:
         """The type of a parameter, with the function's own type parameters left open."""
         if formal is None or not formal.type:
             return UNKNOWN
@@ -138,7 +138,7 @@ class Overloads(Part):
         return value
 
     def _first(self, signatures: Sequence[Function], unit: Unit, call: Call) -> Function:
-        matched = [(each, match(formals(each), call)) for each in signatures]
+        matched = [(each, match(parameters_of(each), call)) for each in signatures]
         by_count = [(each, taken) for each, (taken, agrees) in matched if agrees]
         if len(by_count) > 1:
             arguments = self.evaluator.each(unit, call.arguments)
@@ -170,14 +170,14 @@ class Overloads(Part):
             found = found or list(self._best((usable, arguments)))
         return found
 
-    @remembered(())
+    @memoised(())
     def _best(self, key: tuple[tuple[Function, ...], tuple[Value, ...]]) -> tuple[Function, ...]:
         """Try without conversions, then with them, then with variable arity."""
         functions, arguments = key
         fixed = [
             Candidate(each, self._declared_types(each))
             for each in functions
-            if len(formals(each)) == len(arguments)
+            if len(parameters_of(each)) == len(arguments)
         ]
         variadic = [
             Candidate(each, self._spread_types(each, len(arguments)))
@@ -219,17 +219,17 @@ class Overloads(Part):
                 return False
         return True
 
-    def _specific(self, one: Candidate, other: Candidate, arguments: Sequence[Value]) -> Fit:
+    def _specific(self, one: Candidate, other: Candidate, arguments: Sequence[Value]) -> Assignable:
         """Whether a candidate is at least as specific as another."""
         rules, assignability = self.evaluator.rules, self.evaluator.assignability
         worst = YES
         for argument, ours, theirs in zip(
             (*arguments, UNKNOWN), one.types, other.types, strict=False
         ):
-            fit = YES if ours is theirs else assignability.fit(ours, theirs)
+            fit = YES if ours is theirs else assignability.assignable(ours, theirs)
             if fit is MAYBE and argument is theirs and argument is not UNKNOWN:
                 return NO  # nothing suits an argument better than its own type
-            if fit is not YES and isinstance(facets(argument)[0], Function):
+            if fit is not YES and isinstance(conjuncts(argument)[0], Function):
                 if rules.suits_better(argument, ours, theirs):
                     fit = YES
                 elif not rules.suits_better(argument, theirs, ours):
@@ -239,29 +239,31 @@ class Overloads(Part):
             worst = min(worst, fit)
         return worst
 
-    def _fit(self, arguments: Sequence[Value], types: Sequence[Value], *, convert: bool) -> Fit:
+    def _fit(
+        self, arguments: Sequence[Value], types: Sequence[Value], *, convert: bool
+    ) -> Assignable:
         assignability, rules = self.evaluator.assignability, self.evaluator.rules
         worst = YES
         for argument, wanted in zip(arguments, types, strict=False):
-            fit = assignability.fit(argument, wanted)
+            fit = assignability.assignable(argument, wanted)
             if fit is not YES and convert and (converted := rules.convert(argument, wanted)):
-                fit = max(fit, assignability.fit(converted, wanted))
+                fit = max(fit, assignability.assignable(converted, wanted))
             if fit is NO:
                 return NO
             if fit is MAYBE:
                 worst = MAYBE
         return worst
 
-    @remembered([])
+    @memoised([])
     def _declared_types(self, function: Function) -> list[Value]:
-        types = [self.formal_type(function, formal) for formal in formals(function)]
+        types = [self.formal_type(function, formal) for formal in parameters_of(function)]
         if _is_variadic(function):
             types[-1] = self.evaluator.builtin(self.evaluator.rules.tuple_type, (types[-1],))
         return types
 
     def _spread_types(self, function: Function, count: int) -> list[Value]:
         """One more type than there are arguments, so that calls with none can be ranked."""
-        types = [self.formal_type(function, formal) for formal in formals(function)]
+        types = [self.formal_type(function, formal) for formal in parameters_of(function)]
         return types + types[-1:] * (count + 1 - len(types))
 
     def not_overridden(self, functions: list[Value]) -> list[Value]:
@@ -292,8 +294,8 @@ class Overloads(Part):
 
     def _erased(self, value: Value) -> Hashable:
         rules = self.evaluator.rules
-        if type(value) is Variable or value is UNKNOWN:
-            value = facets(self.evaluator.generics.concrete(value))[0]
+        if type(value) is TypeVariable or value is UNKNOWN:
+            value = conjuncts(self.evaluator.generics.concrete(value))[0]
             if value is UNKNOWN:
                 return rules.builtin(rules.root)
         if (

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from brevi.graph import reads
-from brevi.graph.expressions import NOTHING, Declared, Either
+from brevi.graph.expressions import NOTHING, Declared, UnionOf
 from brevi.graph.languages import manifest_language
 from brevi.graph.resolve.values import Symbol, Unit
 
@@ -57,14 +57,14 @@ class Files:
         self._trail.append(reads.provider_key(key))
         return self._project.providers.get(key) or ()
 
-    def offered(self, key: str) -> list[Symbol]:
+    def provided(self, key: str) -> list[Symbol]:
         """The declarations that were offered under a key, by path and then by place."""
         found: list[Symbol] = []
         for path in self.providers(key):
             unit = self.unit(path)
             ref = self.member(unit.symbol(0), key) or NOTHING
             node = unit.expressions[ref]
-            for option in node.options if type(node) is Either else (ref,):
+            for option in node.options if type(node) is UnionOf else (ref,):
                 if type(declared := unit.expressions[option]) is Declared:
                     found.append(unit.symbol(declared.declaration))
         return found

@@ -11,9 +11,9 @@ from brevi.graph.edges import Resolution
 from brevi.graph.recursion import deep_recursion
 from brevi.graph.resolve import sites
 from brevi.graph.resolve.evaluator import Evaluator
+from brevi.graph.resolve.inheritance import Inheritance
 from brevi.graph.resolve.memo import Memo
 from brevi.graph.resolve.project import Files, Project
-from brevi.graph.resolve.relations import Relations
 
 _FILES_KEPT: Final = 3000
 """With more files than this in memory, the resolver starts afresh."""
@@ -45,7 +45,7 @@ class Resolver:
     def _resolve(self, path: str) -> Resolution:
         unit = self._files.unit(path)
         evaluator = self._evaluator(unit.facts.language)
-        calls, relations = sites.Sites(evaluator, unit), Relations(evaluator, unit)
+        calls, relations = sites.Sites(evaluator, unit), Inheritance(evaluator, unit)
         calls.resolve()
         relations.resolve()
         keys = self._memo.finish_file()

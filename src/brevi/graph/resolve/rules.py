@@ -9,20 +9,20 @@ from typing import TYPE_CHECKING, ClassVar
 from mypy_extensions import mypyc_attr
 
 from brevi.graph.facts import Kind
+from brevi.graph.resolve.component import Component
 from brevi.graph.resolve.hierarchy import Ancestor, last_occurrences
 from brevi.graph.resolve.overloads import match
-from brevi.graph.resolve.part import Part
-from brevi.graph.resolve.values import UNKNOWN, Function, Instance, Pending, Symbol, Unit, Value
+from brevi.graph.resolve.values import UNKNOWN, Deferred, Function, Instance, Symbol, Unit, Value
 
 if TYPE_CHECKING:
     from brevi.graph.edges import Edge
-    from brevi.graph.expressions import Call, Free, Member, Operation
-    from brevi.graph.facts import Formal
-    from brevi.graph.resolve.assignability import Fit
+    from brevi.graph.expressions import Call, FreeName, Member, Operation
+    from brevi.graph.facts import Parameter
+    from brevi.graph.resolve.assignability import Assignable
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
-class Rules(Part, ABC):
+class Rules(Component, ABC):
     constructors: ClassVar[tuple[str, ...]] = ()
     """The member names of constructors, the one that is the target of a call first."""
     inherits_constructors: ClassVar[bool] = True
@@ -67,7 +67,7 @@ class Rules(Part, ABC):
         """A name in a module, or None when it has no such name."""
 
     @abstractmethod
-    def free(self, unit: Unit, name: Free) -> Value:
+    def free(self, unit: Unit, name: FreeName) -> Value:
         """A name that the file does not bind."""
 
     @abstractmethod
@@ -96,7 +96,7 @@ class Rules(Part, ABC):
         """The type variables of its surroundings that a declaration may mention."""
         return self.evaluator.generics.enclosing_parameters(symbol)
 
-    def whole(self, fragment: Symbol) -> Symbol:
+    def primary(self, fragment: Symbol) -> Symbol:
         """The declaration that stands for the type of which this is a part."""
         return fragment
 
@@ -107,7 +107,7 @@ class Rules(Part, ABC):
     def extended(self, fragment: Symbol) -> Value:
         """The type that a fragment adds to, in terms of the fragment's own type parameters."""
         parts = self.evaluator.generics.generic_instance(fragment).parts
-        return self.values.make(Instance, self.whole(fragment), parts)
+        return self.values.make(Instance, self.primary(fragment), parts)
 
     def order(self, lines: list[list[Ancestor]]) -> list[Ancestor]:
         """Merge the lines of descent through each parent into the order of member lookup."""
@@ -116,14 +116,14 @@ class Rules(Part, ABC):
     def has_root(self, symbol: Symbol) -> bool:
         return bool(self.root)
 
-    def operate(self, unit: Unit, operation: Operation) -> Value:
+    def evaluate_operation(self, unit: Unit, operation: Operation) -> Value:
         return UNKNOWN
 
-    def compute(self, pending: Pending) -> Value:
+    def compute(self, pending: Deferred) -> Value:
         """Work out a computed type, or return it as it is to have `shaped_member` asked of it."""
         return UNKNOWN
 
-    def inferable(self, pending: Pending) -> Value | None:
+    def inferable(self, pending: Deferred) -> Value | None:
         """The type to infer from in place of a computed one that keeps its shape."""
         return None
 
@@ -131,7 +131,7 @@ class Rules(Part, ABC):
         """The type that is inferred from several candidates."""
         return self.values.union(values)
 
-    def fit(self, value: Value, wanted: Value) -> Fit | None:
+    def assignable(self, value: Value, wanted: Value) -> Assignable | None:
         """Whether a value may be passed for a type, where the language has a rule of its own."""
         return None
 
@@ -157,7 +157,9 @@ class Rules(Part, ABC):
         """A member that may come from the place where it is named, as an extension does."""
         return self.evaluator.members.get(self.evaluator.value(unit, member.receiver), member.name)
 
-    def match(self, parameters: tuple[Formal, ...], call: Call) -> tuple[list[Formal | None], bool]:
+    def match(
+        self, parameters: tuple[Parameter, ...], call: Call
+    ) -> tuple[list[Parameter | None], bool]:
         """The parameter that takes each argument, and whether their numbers and labels agree."""
         return match(parameters, call)
 
@@ -191,7 +193,7 @@ class Rules(Part, ABC):
         """A member that no ancestor declares, if the receiver has a way to answer for it."""
         return None
 
-    def shaped_member(self, receiver: Pending, name: str) -> Value | None:
+    def deferred_member(self, receiver: Deferred, name: str) -> Value | None:
         return None
 
     def names_a_type(self, member: str) -> bool:

@@ -14,17 +14,17 @@ from brevi.graph.resolve.values import (
     UNKNOWN,
     Alias,
     Class,
+    Deferred,
     External,
     Function,
-    Held,
+    FunctionVariable,
     Instance,
     Intersection,
     Module,
-    Pending,
     Symbol,
     Unit,
     Value,
-    facets,
+    conjuncts,
     options,
 )
 
@@ -53,7 +53,7 @@ _REFERENCE_EVIDENCE: Final = {
 _new: Final[Callable[[Any, Any], Any]] = tuple.__new__
 """Makes a named tuple without the Python function that is its constructor."""
 
-_NAMES: Final = (ex.Member, ex.Import, ex.Free, ex.Declared)
+_NAMES: Final = (ex.Member, ex.Import, ex.FreeName, ex.Declared)
 
 
 class Outcome:
@@ -127,7 +127,7 @@ class Sites:
 
     def _targets(self, callee: Value, call: ex.Call, found: list[tuple[int, Symbol]]) -> int:
         """Add what calling a value runs to `found`, and return the call's status."""
-        if type(callee) is Held:
+        if type(callee) is FunctionVariable:
             return INDIRECT
         if isinstance(callee, Function):
             is_macro = callee.head.declaration.kind == Kind.MACRO
@@ -148,10 +148,10 @@ class Sites:
             if any(isinstance(part, Function) for part in callee.parts):
                 return self._overloaded(callee, call, found, _CALLS)
             return self._targets(callee.parts[0], call, found)
-        if type(callee) is Pending:
+        if type(callee) is Deferred:
             # A member of a mapped type is the member that it was made from.
             member = self.evaluator.rules.compute(callee)
-            if type(member) is not Pending or member.depth < callee.depth:
+            if type(member) is not Deferred or member.depth < callee.depth:
                 return self._targets(member, call, found)
         if type(callee) is Instance:
             method = self.evaluator.members.find(callee, self.evaluator.rules.call_member)
@@ -164,7 +164,7 @@ class Sites:
     def _overloaded(
         self, callee: Value, call: ex.Call, found: list[tuple[int, Symbol]], kind: int
     ) -> int:
-        functions = [part for part in facets(callee) if isinstance(part, Function)]
+        functions = [part for part in conjuncts(callee) if isinstance(part, Function)]
         chosen = self.evaluator.overloads.choose_for(callee, functions, self.unit, call)
         if len(chosen) == 1:
             symbol = chosen[0].head
@@ -191,7 +191,7 @@ class Sites:
             return EXTERNAL
         for name in rules.constructors:
             own = rules.own_member(instance.head, name)
-            if own is not None and type(facets(options(own)[-1])[0]) is Function:
+            if own is not None and type(conjuncts(options(own)[-1])[0]) is Function:
                 return self._overloaded(options(own)[-1], call, found, _INSTANTIATES)
         return _add(found, _INSTANTIATES, instance.head)
 

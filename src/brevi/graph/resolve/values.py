@@ -63,7 +63,7 @@ Head = TypeVar("Head", bound=Hashable)
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
-class Shaped(Generic[Head]):
+class Type(Generic[Head]):
     __slots__ = ("depth", "head", "parts", "variables")
 
     def __init__(self, head: Head, parts: tuple[Value, ...] = ()) -> None:
@@ -85,52 +85,52 @@ class Shaped(Generic[Head]):
         return f"{type(self).__name__}({self.head!r}{list(self.parts) or ''})"
 
 
-Value: TypeAlias = Shaped[Any]
+Value: TypeAlias = Type[Any]
 Bindings: TypeAlias = dict[Value, Value]
 """What each type variable stands for."""
 
 
-class Atom(Shaped[str]):
+class Atom(Type[str]):
     __slots__ = ()
 
 
-class External(Shaped[str]):
+class External(Type[str]):
     """Something from outside the project: its qualified name if known, and its type arguments."""
 
     __slots__ = ()
 
 
-class Instance(Shaped[Symbol]):
+class Instance(Type[Symbol]):
     """An object. The parts are the type variables that its class captures, then its own."""
 
     __slots__ = ()
 
 
-class Function(Shaped[Symbol]):
+class Function(Type[Symbol]):
     """A function, or a function type. The parts are the type variables that it captures."""
 
     __slots__ = ()
 
 
-class Method(Function):
+class BoundMethod(Function):
     """A function whose first parameter is already taken by its receiver."""
 
     __slots__ = ()
 
 
-class Held(Function):
+class FunctionVariable(Function):
     """A function in a variable that may be given another, so a call of it is an indirect one."""
 
     __slots__ = ()
 
 
-class Alias(Shaped[Symbol]):
+class Alias(Type[Symbol]):
     """The type of a variable, a property or a type alias, not looked at yet."""
 
     __slots__ = ()
 
 
-class Variable(Shaped[Symbol]):
+class TypeVariable(Type[Symbol]):
     """A type parameter or, when the head is a class, the type of its receiver."""
 
     __slots__ = ()
@@ -140,39 +140,39 @@ class Variable(Shaped[Symbol]):
         self.variables = (self,)
 
 
-class Above(Shaped[Symbol]):
+class BoundSuper(Type[Symbol]):
     """`super` in a class. The part is the receiver."""
 
     __slots__ = ()
 
 
-class Class(Shaped[None]):
+class Class(Type[None]):
     """The class, or the type, of which the part is an instance."""
 
     __slots__ = ()
 
 
-class Module(Shaped[tuple[str, ...]]):
+class Module(Type[tuple[str, ...]]):
     """A module or package. What the head holds is up to the language."""
 
     __slots__ = ()
 
 
-class Constant(Shaped[str]):
+class Constant(Type[str]):
     """One known value of the type in the part."""
 
     __slots__ = ()
 
 
-class Tuple(Shaped[None]):
+class Tuple(Type[None]):
     __slots__ = ()
 
 
-class Union(Shaped[None]):
+class Union(Type[None]):
     __slots__ = ()
 
 
-class Intersection(Shaped[None]):
+class Intersection(Type[None]):
     """A value that is all of its parts at once, such as the overloads of a function."""
 
     __slots__ = ()
@@ -184,7 +184,7 @@ class Computation(NamedTuple):
     variables: tuple[Value, ...]
 
 
-class Pending(Shaped[Computation]):
+class Deferred(Type[Computation]):
     """A computed type. The parts stand for the variables of its operands."""
 
     __slots__ = ()
@@ -205,7 +205,7 @@ def options(value: Value) -> tuple[Value, ...]:
     return value.parts if type(value) is Union else (value,)
 
 
-def facets(value: Value) -> tuple[Value, ...]:
+def conjuncts(value: Value) -> tuple[Value, ...]:
     """The parts of an intersection, or the value alone."""
     return value.parts if type(value) is Intersection else (value,)
 
@@ -255,7 +255,7 @@ class Values:
         if not value.variables:
             return value
         kind = type(value)
-        if kind is Variable:
+        if kind is TypeVariable:
             return bindings.get(value, value)
         parts = tuple([self.substitute(part, bindings) for part in value.parts])
         if parts == value.parts:

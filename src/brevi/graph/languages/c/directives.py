@@ -6,7 +6,7 @@ import re
 from bisect import bisect_right
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, Call, Free, Import, Literal, Ref
+from brevi.graph.expressions import NOTHING, Call, FreeName, Import, Literal, Ref
 from brevi.graph.facts import Declaration, Kind, Site, Use
 from brevi.graph.languages.blocks import BlockLowering
 from brevi.graph.languages.c import names, words
@@ -39,10 +39,10 @@ class Directives(BlockLowering):
         self._line_ends = [each.start() for each in _NEWLINE.finditer(source)]
         self._branch_starts = [start for start, _ in self.preprocessed.branches]
 
-    def offer(self, key: str, index: int) -> None:
+    def provide(self, key: str, index: int) -> None:
         self._offers[key] = count = self._offers.get(key, 0) + 1
         if count <= _NAMESAKE_LIMIT:
-            super().offer(key, index)
+            super().provide(key, index)
 
     def line_at(self, position: int) -> int:
         return bisect_right(self._line_ends, position - 1) + 1
@@ -102,7 +102,7 @@ class Directives(BlockLowering):
             define.name,
             0,
             flags=names.OBJECT_LIKE * is_object,
-            value=self.ref(Free(alias[1].decode())) if alias else NOTHING,
+            value=self.ref(FreeName(alias[1].decode())) if alias else NOTHING,
             qualified=define.name,
             line=line,
             start_line=line,
@@ -114,7 +114,7 @@ class Directives(BlockLowering):
         self.macros.setdefault(define.name, []).append((define, len(self.declarations)))
         self.declarations.append(declaration)
         if self.preprocessed.undefined.get(define.name, [0])[-1] <= define.start:
-            self.offer(names.macro_key(define.name), len(self.declarations) - 1)
+            self.provide(names.macro_key(define.name), len(self.declarations) - 1)
 
     def own_macro(self, name: str, position: int) -> Ref:
         """What a macro of this file, if one is in force at a position, makes of a name."""
@@ -142,7 +142,7 @@ class Directives(BlockLowering):
 
     def loose_name(self, name: str, *, is_called: bool) -> Ref:
         """A name in code that is not parsed."""
-        return self.ref(Free(name))
+        return self.ref(FreeName(name))
 
     def macro_bodies(self) -> None:
         """Record what the macros call. A body need not be an expression, so it is only scanned."""
@@ -168,7 +168,7 @@ class Directives(BlockLowering):
             if name in declared or gap.endswith(_QUALIFIERS):
                 continue
             if own.kind == Kind.MACRO and name == own.name:
-                ref = self.ref(Free(names.unexpanded(name)))
+                ref = self.ref(FreeName(names.unexpanded(name)))
             else:
                 ref = self._expanded(
                     self._chosen(self.macros.get(name, []), position)

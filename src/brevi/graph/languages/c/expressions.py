@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from brevi.graph.expressions import NOTHING, Call, Free, Member, Ref, Stated
+from brevi.graph.expressions import NOTHING, Annotated, Call, FreeName, Member, Ref
 from brevi.graph.facts import Use
 from brevi.graph.languages.c import names
 from brevi.graph.languages.c.branches import Branch
@@ -37,7 +37,7 @@ class Expressions(Directives):
         return self.loose_name(text, is_called=is_called)
 
     def loose_name(self, name: str, *, is_called: bool) -> Ref:
-        return self.ref(Free(name, 0, self.builtin(names.CALLED) if is_called else NOTHING))
+        return self.ref(FreeName(name, 0, self.builtin(names.CALLED) if is_called else NOTHING))
 
     @handles("identifier")
     def _identifier(self, node: Node) -> Ref:
@@ -68,7 +68,7 @@ class Expressions(Directives):
 
     def _operand(self, value: Ref) -> Ref:
         """Arithmetic on a pointer keeps its type, but what it gives has no name."""
-        return value if type(self.nodes[value]) is not Free else self.ref(Stated(value))
+        return value if type(self.nodes[value]) is not FreeName else self.ref(Annotated(value))
 
     @handles(
         "parenthesized_expression", "pointer_expression", "update_expression", "comma_expression"
@@ -90,7 +90,7 @@ class Expressions(Directives):
         self.lower(node.child_by_field_name("value"))
         if node.type == "compound_literal_expression":
             self.site(Use.LITERAL, type_, node)
-        return self.ref(Stated(type_, "cast"))
+        return self.ref(Annotated(type_, "cast"))
 
     @handles("call_expression")
     def _call(self, node: Node) -> Ref:
@@ -110,7 +110,7 @@ class Expressions(Directives):
             callee = self.name(name, bare.start_byte, is_called=True)
         else:
             callee = self.loose_name(names.unexpanded(name), is_called=True)
-        if type(self.nodes[callee]) is Stated or not callee:
+        if type(self.nodes[callee]) is Annotated or not callee:
             callee = self.operation("pointee", callee)
         self.descend(arguments)
         ref = self.ref(Call(callee))

@@ -7,7 +7,7 @@ from bisect import bisect_right
 from importlib import import_module
 from typing import TYPE_CHECKING, Final, NamedTuple
 
-from brevi.graph.expressions import NOTHING, Named, Ref, Stated
+from brevi.graph.expressions import NOTHING, Annotated, NamedType, Ref
 from brevi.graph.facts import Declaration, Facts, Kind, Site, Use
 from brevi.graph.languages.c import declarators, generated, names
 from brevi.graph.languages.c.dialect import DIALECT
@@ -115,7 +115,7 @@ class C(Types):
         if is_definition:
             self._defined.add(name)
             if name not in self._internal:
-                self.offer(names.definition_key(name), index)
+                self.provide(names.definition_key(name), index)
 
     def _specifiers(self, node: Node, name_node: Node) -> bytes:
         """What is written before a name, where a macro may stand for `static`."""
@@ -143,7 +143,7 @@ class C(Types):
         return NOTHING
 
     def _local(self, name: str, type_: Ref) -> None:
-        self.bind(name, self.ref(Stated(type_)))
+        self.bind(name, self.ref(Annotated(type_)))
         self._variables.append(name)
 
     def _initialiser(self, value: Node | None, type_: Ref) -> None:
@@ -169,7 +169,7 @@ class C(Types):
         declaration = self.declarations[index]
         declaration.signature = declaration.signature.removesuffix(" =")
         declaration.type = self.derived(type_, declarator.calls)
-        if declarator.is_bare and value is None and type(named := self.nodes[type_]) is Named:
+        if declarator.is_bare and value is None and type(named := self.nodes[type_]) is NamedType:
             declaration.bases = (named.name,)  # a typedef of a function makes this a prototype
         self._link(
             index,

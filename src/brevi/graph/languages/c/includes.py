@@ -8,15 +8,15 @@ from typing import Final
 from brevi.graph.expressions import (
     NOTHING,
     Declared,
-    Either,
     Expression,
     Import,
     Literal,
     Operation,
+    UnionOf,
 )
 from brevi.graph.languages.c import conditions, library, names
 from brevi.graph.languages.paths import join
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import Symbol, Unit
 
 DORMANT_RANK: Final = 1 << 20
@@ -34,8 +34,8 @@ def nearness(one: str, other: str) -> int:
     return 2 * shared + (left == right)
 
 
-class Includes(Part):
-    @remembered(None)
+class Includes(Component):
+    @memoised(None)
     def find(self, key: tuple[str, str]) -> str | None:
         """The file that a header's name, with its quotes or angle brackets, means in a folder."""
         folder, written = key
@@ -57,7 +57,7 @@ class Includes(Part):
             return None
         return fitting[0] if fitting else None
 
-    @remembered(())
+    @memoised(())
     def _direct(self, path: str) -> tuple[tuple[str, bool], ...]:
         """The files that one includes itself, and whether it does so in a dormant branch."""
         unit = self.files.unit(path)
@@ -71,7 +71,7 @@ class Includes(Part):
                 found.append((header, dormant))
         return tuple(found)
 
-    @remembered({})
+    @memoised({})
     def closure(self, unit: Unit) -> dict[str, int]:
         """The rank of a file and of all that it includes, however indirectly, the nearest first."""
         ranks = {unit.path: 0}
@@ -84,7 +84,7 @@ class Includes(Part):
                         pending.append(header)
         return ranks
 
-    @remembered(())
+    @memoised(())
     def includers(self, unit: Unit) -> tuple[Unit, ...]:
         """The first few files that include one themselves."""
         found: list[Unit] = []
@@ -93,7 +93,7 @@ class Includes(Part):
                 found.append(self.files.unit(path))
         return tuple(found)
 
-    @remembered(False)
+    @memoised(False)
     def has_unknown_header(self, unit: Unit) -> bool:
         """Whether a file includes what is neither the project's nor the C library's."""
         for path in self.closure(unit):
@@ -124,7 +124,9 @@ class Includes(Part):
 
     def _options(self, unit: Unit, key: str) -> list[Expression]:
         node = unit.expressions[self.files.member(unit.symbol(0), key) or NOTHING]
-        return [unit.expressions[each] for each in node.options] if type(node) is Either else [node]
+        return (
+            [unit.expressions[each] for each in node.options] if type(node) is UnionOf else [node]
+        )
 
     def is_dormant(self, unit: Unit, symbol: Symbol) -> bool:
         """Whether the likeliest build of a file leaves out a declaration that it sees."""
@@ -138,7 +140,7 @@ class Includes(Part):
         verdict = self._holds((symbol.unit, test.text, True)) if type(test) is Literal else None
         return not symbol.declaration.flags & names.DORMANT if verdict is None else verdict
 
-    @remembered(None)
+    @memoised(None)
     def _holds(self, key: tuple[Unit, str, bool]) -> bool | None:
         """None if no header defines a macro of the condition.
 

@@ -26,7 +26,7 @@ class Linkage:
 
     def definitions(self, name: str) -> list[Symbol]:
         """All that was offered under `names.definition_key`."""
-        return self.files.offered(names.definition_key(name))
+        return self.files.provided(names.definition_key(name))
 
     def choose(
         self, user: Unit, prototype: Symbol | None, definitions: Sequence[Symbol]

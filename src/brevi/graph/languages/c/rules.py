@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import Declared, Free, Operation
+from brevi.graph.expressions import Declared, FreeName, Operation
 from brevi.graph.facts import Kind
 from brevi.graph.languages.c import library, names
 from brevi.graph.languages.c.includes import Includes
 from brevi.graph.languages.c.linkage import Linkage
-from brevi.graph.resolve.part import remembered
+from brevi.graph.resolve.component import memoised
 from brevi.graph.resolve.rules import Rules
 from brevi.graph.resolve.values import (
     EXTERNAL,
@@ -19,7 +19,7 @@ from brevi.graph.resolve.values import (
     Class,
     External,
     Function,
-    Held,
+    FunctionVariable,
     Module,
     Symbol,
     Unit,
@@ -51,7 +51,7 @@ class CRules(Rules):
     def builtin(self, name: str) -> Symbol | None:
         return None
 
-    def free(self, unit: Unit, name: Free) -> Value:
+    def free(self, unit: Unit, name: FreeName) -> Value:
         text, is_called = name.name.strip("()"), bool(name.context)
         if text != name.name:
             return self.file_scope(unit, text) or self.undeclared(unit, text, is_called=is_called)
@@ -84,17 +84,17 @@ class CRules(Rules):
                 return found.pop() if len(found) == 1 else UNKNOWN
         return None
 
-    def operate(self, unit: Unit, operation: Operation) -> Value:
+    def evaluate_operation(self, unit: Unit, operation: Operation) -> Value:
         operand = unit.expressions[operation.operands[0]]
         if operation.name == "expand" and type(operand) is Declared:
             return self._expansion((unit, unit.symbol(operand.declaration)))
-        if operation.name == "extern" and type(operand) is Free:
+        if operation.name == "extern" and type(operand) is FreeName:
             name = operand.name
             return self.file_scope(unit, name) or self._linked(unit, name, None) or EXTERNAL
         if operation.name == "pointee":
             held = self.evaluator.concrete(unit, operation.operands[0])
             if type(held) is Function:
-                return self.values.make(Held, held.head, held.parts)
+                return self.values.make(FunctionVariable, held.head, held.parts)
         return UNKNOWN
 
     # Macros
@@ -106,12 +106,12 @@ class CRules(Rules):
                 return self._expansion((unit, symbol))
         return None
 
-    @remembered(UNKNOWN)
+    @memoised(UNKNOWN)
     def _expansion(self, key: tuple[Unit, Symbol]) -> Value:
         """A macro that is only another name stands for what that name means where it is used."""
         unit, macro = key
         alias = macro.unit.expressions[macro.declaration.value]
-        if type(alias) is not Free:
+        if type(alias) is not FreeName:
             is_object = macro.declaration.flags & names.OBJECT_LIKE
             return self.constant(unit, macro) if is_object else self.evaluator.declared(macro)
         if alias.name == macro.declaration.name:

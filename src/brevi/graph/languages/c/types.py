@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, Free, Named, Ref
+from brevi.graph.expressions import NOTHING, FreeName, NamedType, Ref
 from brevi.graph.facts import Kind
 from brevi.graph.languages.c import declarators, names
 from brevi.graph.languages.c.expressions import Expressions
@@ -29,7 +29,7 @@ class Types(Expressions):
             declaration.flags |= names.DORMANT * branch.dormant
         else:
             self.condition(declaration, branch)
-        self.offer(names.name_key(name), index)
+        self.provide(names.name_key(name), index)
 
     def documented(self, kind: str, name_node: Node, whole: Node, end: int) -> int:
         index = self.symbol(kind, name_node, whole, end)
@@ -45,7 +45,7 @@ class Types(Expressions):
         return type_
 
     def named(self, name: str) -> Ref:
-        return self.ref(Named(self.locals.get(name) or self.ref(Free(name))))
+        return self.ref(NamedType(self.locals.get(name) or self.ref(FreeName(name))))
 
     @handles("type_identifier")
     def _type_name(self, node: Node) -> Ref:
@@ -78,14 +78,14 @@ class Types(Expressions):
             else:
                 self.publish(names.tag(self.text(tag)), index, node.start_byte)
                 if not self.in_function:
-                    self.offer(names.definition_key(names.tag(self.text(tag))), index)
+                    self.provide(names.definition_key(names.tag(self.text(tag))), index)
         self.enter(index)
         if is_enum:
             self.descend(body)
         else:
             self._fields(index, body)
         self.leave(place)
-        return self.ref(Named(self.declared(index))) if name_node else self.declared(index)
+        return self.ref(NamedType(self.declared(index))) if name_node else self.declared(index)
 
     @handles("enumerator")
     def _enumerator(self, node: Node) -> Ref:

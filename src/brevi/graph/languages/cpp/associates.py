@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from brevi.graph.languages.cpp.qualifiers import Typed, functions_in, standard_name
 from brevi.graph.languages.cpp.scopes import Scopes, namespace_of
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import Function, Instance, Unit, Value
 
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
 
 
-class Associates(Part):
+class Associates(Component):
     def __init__(self, evaluator: Evaluator, types: Conversions, scopes: Scopes) -> None:
         super().__init__(evaluator)
         self._types = types
@@ -32,7 +32,7 @@ class Associates(Part):
             for it in functions_in(self._scopes.associated((unit, each, name)))
         ]
 
-    @remembered(())
+    @memoised(())
     def _namespaces(self, type_: Value) -> tuple[str, ...]:
         if type(type_) is not Instance:
             return ()

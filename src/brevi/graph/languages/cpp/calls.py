@@ -21,7 +21,7 @@ from brevi.graph.languages.cpp.qualifiers import (
 from brevi.graph.languages.cpp.ranking import Arguments, Match
 from brevi.graph.languages.cpp.specializations import Specializations
 from brevi.graph.languages.cpp.substitution import Substitution
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
     EXTERNAL,
     UNKNOWN,
@@ -29,7 +29,7 @@ from brevi.graph.resolve.values import (
     Class,
     External,
     Function,
-    Held,
+    FunctionVariable,
     Instance,
     Unit,
     Value,
@@ -44,7 +44,7 @@ if TYPE_CHECKING:
 
 _ARROWS: Final = 8
 """How many `operator->` in a row are followed."""
-_TEMPORARIES: Final = (ex.Call, ex.Literal, ex.Builtin, ex.Row, ex.Declared)
+_TEMPORARIES: Final = (ex.Call, ex.Literal, ex.Builtin, ex.TupleOf, ex.Declared)
 _COMPUTED: Final = frozenset({"cast", "arithmetic", "logic", "address", "this"})
 
 
@@ -56,7 +56,7 @@ class Outcome(NamedTuple):
 _UNRESOLVED: Final = Outcome(UNKNOWN, UNKNOWN)
 
 
-class Calls(Part):
+class Calls(Component):
     def __init__(
         self,
         evaluator: Evaluator,
@@ -80,14 +80,14 @@ class Calls(Part):
         value = self.evaluator.value(unit, ref)
         type_, is_const, reference = self._types.peel(value)
         node = unit.expressions[ref]
-        if type(value) is External and isinstance(node, (ex.Free, ex.Member)):
+        if type(value) is External and isinstance(node, (ex.FreeName, ex.Member)):
             return Typed(EXTERNAL)  # the name is that of a library's variable, not of its type
         if type(value) is Alias and value.head.unit.facts.language == "c":
             return Typed(UNKNOWN)
-        if type(node) is ex.Stated:
+        if type(node) is ex.Annotated:
             node = unit.expressions[node.value]
             is_temporary = type(node) is ex.Operation and node.name in ("cast", "this")
-        elif type(node) is ex.Free or (type(node) is ex.Operation and node.name == "expand"):
+        elif type(node) is ex.FreeName or (type(node) is ex.Operation and node.name == "expand"):
             is_temporary = reference == names.RVALUE  # what a macro stands for
         else:
             is_temporary = isinstance(node, _TEMPORARIES) or (
@@ -96,7 +96,7 @@ class Calls(Part):
         is_temporary = is_temporary and reference != names.LVALUE
         return Typed(type_, is_const, names.RVALUE if is_temporary else names.LVALUE)
 
-    @remembered(_UNRESOLVED)
+    @memoised(_UNRESOLVED)
     def outcome(self, key: tuple[Unit, ex.Ref]) -> Outcome:
         unit, ref = key
         call = unit.expressions[ref]
@@ -104,10 +104,10 @@ class Calls(Part):
         callee, node = self.evaluator.value(unit, call.callee), unit.expressions[call.callee]
         if type(callee) is Function and callee.head.declaration.kind == Kind.MACRO:
             return Outcome(callee, self.macros.result(unit, call, callee.head))
-        if type(node) is ex.Free and not node.context:
+        if type(node) is ex.FreeName and not node.context:
             return self._in_macro(unit, callee)
         functions = functions_in(callee)
-        is_unqualified = type(node) is ex.Free or type(node) is ex.Either
+        is_unqualified = type(node) is ex.FreeName or type(node) is ex.UnionOf
         if not functions and (
             callee is UNKNOWN or (type(callee) is External and not is_unqualified)
         ):
@@ -124,19 +124,19 @@ class Calls(Part):
         if functions and is_member(functions[0].head):
             arguments = arguments._replace(receiver=self._receiver(unit, node))
         elif is_unqualified:
-            name = node.name if type(node) is ex.Free else self._name(unit, node)
+            name = node.name if type(node) is ex.FreeName else self._name(unit, node)
             functions = tuple(
                 dict.fromkeys([*functions, *self.associates.find(unit, name, values)])
             )
             if not functions:
                 return Outcome(callee, self._external_result(callee, call))
         outcome = self.run(unit, functions, arguments, is_sure=type(callee) is not External)
-        if type(node) is ex.Stated and isinstance(outcome.callee, Function):
-            return Outcome(self.values.make(Held, outcome.callee.head), outcome.result)
+        if type(node) is ex.Annotated and isinstance(outcome.callee, Function):
+            return Outcome(self.values.make(FunctionVariable, outcome.callee.head), outcome.result)
         return outcome
 
     def _name(self, unit: Unit, node: ex.Expression) -> str:
-        used = unit.expressions[node.options[0]] if type(node) is ex.Either else node
+        used = unit.expressions[node.options[0]] if type(node) is ex.UnionOf else node
         return used.name if type(used) is ex.Member else ""
 
     def _in_macro(self, unit: Unit, callee: Value) -> Outcome:
@@ -153,7 +153,7 @@ class Calls(Part):
         return EXTERNAL if is_closed else UNKNOWN
 
     def _receiver(self, unit: Unit, node: ex.Expression) -> Typed:
-        if type(node) is ex.Free:
+        if type(node) is ex.FreeName:
             return Typed(UNKNOWN, self._scopes.scope((unit, node.context)).is_const, names.LVALUE)
         context = unit.expressions[node.context] if type(node) is ex.Member else node
         if (
@@ -252,7 +252,7 @@ class Calls(Part):
             or variable.head.unit.standard
             or variable.head.declaration.kind == Kind.ALIAS
         ):
-            variable = self.values.make(Held, None)
+            variable = self.values.make(FunctionVariable, None)
         if isinstance(held, Function):
             return Outcome(variable, self._overloads.result(self._overloads.match(held, arguments)))
         signature = types.plain(types.pointee(held) or held)
@@ -280,7 +280,7 @@ class Calls(Part):
         }
         return results.pop() if len(results) == 1 else UNKNOWN
 
-    @remembered(UNKNOWN)
+    @memoised(UNKNOWN)
     def arrow(self, value: Value) -> Value:
         """The object whose members `->` reaches."""
         for _ in range(_ARROWS):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Final, NamedTuple
 
-from brevi.graph.expressions import NOTHING, ClassOf, Named, Operation, Ref, Stated
+from brevi.graph.expressions import NOTHING, Annotated, ClassOf, NamedType, Operation, Ref
 from brevi.graph.facts import Kind
 from brevi.graph.languages.c import names as c
 from brevi.graph.languages.cpp import names
@@ -88,7 +88,7 @@ class ClassLowering(NamespaceLowering):
             declaration.value = self.type_of(default)
             self.bind_type(declaration.name, self.declared(index))
             if not is_type:
-                self.bind(declaration.name, self.ref(Stated(type_)))
+                self.bind(declaration.name, self.ref(Annotated(type_)))
             found.append(index)
         return tuple(found)
 
@@ -156,11 +156,11 @@ class ClassLowering(NamespaceLowering):
         declaration.qualified = self.prefix + ".".join([*path.qualifiers, text])
         if path.arguments is not None:
             primary = self.named(path, names.QUALIFIED)
-            declaration.type = self.ref(Named(primary, self.type_arguments(path.arguments)))
+            declaration.type = self.ref(NamedType(primary, self.type_arguments(path.arguments)))
             declaration.flags |= self.constraint(whole.start_byte, name.end_byte)
-            self.offer(names.specialization_key(text), index)
+            self.provide(names.specialization_key(text), index)
         elif path.qualifiers:
-            self.offer(names.definition_key(path.qualifiers[-1], text), index)
+            self.provide(names.definition_key(path.qualifiers[-1], text), index)
         else:
             self.publish(text, index, is_type=True)
         if path.qualifier:

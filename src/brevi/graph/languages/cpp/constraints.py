@@ -9,7 +9,7 @@ from brevi.graph.facts import Kind
 from brevi.graph.languages.cpp import names
 from brevi.graph.languages.cpp.conversions import EXACT, IMPOSSIBLE, Conversions
 from brevi.graph.languages.cpp.qualifiers import ARITHMETIC, Typed, is_class, standard_name
-from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.component import Component
 from brevi.graph.resolve.values import (
     UNKNOWN,
     Alias,
@@ -51,7 +51,7 @@ _BY_SPELLING: Final = ("pointer", "same", "same_as")
 """Those that tell a literal's array from a pointer, which the types here do not."""
 
 
-class Constraints(Part):
+class Constraints(Component):
     def __init__(self, evaluator: Evaluator, types: Conversions) -> None:
         super().__init__(evaluator)
         self._types = types

@@ -16,7 +16,7 @@ from brevi.graph.languages.cpp.qualifiers import (
     standard_name,
 )
 from brevi.graph.resolve.assignability import NO
-from brevi.graph.resolve.part import remembered
+from brevi.graph.resolve.component import memoised
 from brevi.graph.resolve.values import (
     Constant,
     External,
@@ -24,9 +24,9 @@ from brevi.graph.resolve.values import (
     Instance,
     Intersection,
     Tuple,
+    TypeVariable,
     Value,
-    Variable,
-    facets,
+    conjuncts,
 )
 
 UNSURE: Final = -1
@@ -52,7 +52,7 @@ def _is_open(value: Value) -> bool:
         return bool(
             value.head.unit.facts.language == "c" and value.head.declaration.kind != Kind.STRUCT
         )
-    return is_unknown(value) or type(value) is Variable
+    return is_unknown(value) or type(value) is TypeVariable
 
 
 def _is_library_class(value: Value) -> bool:
@@ -75,7 +75,7 @@ class Conversions(Classes):
         needs_copy = not binds_directly or argument.is_const or argument.reference == names.RVALUE
         return IMPOSSIBLE if needs_copy and not wanted.is_const else cost
 
-    @remembered(UNSURE)
+    @memoised(UNSURE)
     def _cost(self, key: tuple[Value, Value, bool]) -> int:
         given, wanted, by_user = key
         if _is_open(given) or _is_open(wanted):
@@ -89,7 +89,7 @@ class Conversions(Classes):
         if is_class(wanted):
             costs += self._by_constructor(given, wanted)
         if is_class(given):
-            for function in facets(self.find(given, names.CONVERSION) or given):
+            for function in conjuncts(self.find(given, names.CONVERSION) or given):
                 if (
                     type(function) is Function
                     and not function.head.declaration.flags & Trait.EXPLICIT
@@ -102,11 +102,11 @@ class Conversions(Classes):
 
     def _by_constructor(self, given: Value, wanted: Value) -> list[int]:
         if standard_name(wanted) == "function":
-            is_callable = type(facets(given)[0]) is Function or self.pointee(given) is not None
+            is_callable = type(conjuncts(given)[0]) is Function or self.pointee(given) is not None
             is_functor = is_class(given) and self.find(given, "operator()") is not None
             return [EXACT] if is_functor or (is_callable and not self._is_text(given)) else []
         costs: list[int] = []
-        for function in facets(self.constructors(wanted) or wanted):
+        for function in conjuncts(self.constructors(wanted) or wanted):
             if type(function) is not Function:
                 continue
             declaration = function.head.declaration
@@ -217,7 +217,7 @@ class Conversions(Classes):
             return IMPOSSIBLE
         cost = IMPOSSIBLE
         for ancestor, distance in self.ancestors(given).items():
-            if is_unknown(ancestor) or type(ancestor) is Variable:
+            if is_unknown(ancestor) or type(ancestor) is TypeVariable:
                 cost = UNSURE if is_class(wanted) else cost
             elif ancestor.head is wanted.head:
                 same = self.same_type(ancestor, wanted)

@@ -11,7 +11,7 @@ from brevi.graph.languages.c.linkage import Linkage
 from brevi.graph.languages.cpp import names
 from brevi.graph.languages.cpp.names import Trait
 from brevi.graph.languages.cpp.scopes import SOURCES, namespace_of
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import Function, Module, Symbol, Unit, Value
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ class MixedLinkage(Linkage):
         return any([each.declaration.flags & Trait.C_LINKAGE for each in prototypes])
 
 
-class Definitions(Part):
+class Definitions(Component):
     def __init__(
         self, evaluator: Evaluator, classes: Classes, scopes: Scopes, linkage: Linkage
     ) -> None:
@@ -64,7 +64,7 @@ class Definitions(Part):
             )
         return self._linkage.choose(unit, function, found) if found else function
 
-    @remembered(())
+    @memoised(())
     def _bodies(self, prototype: Symbol) -> tuple[Symbol, ...]:
         declaration = prototype.declaration
         if prototype.unit.facts.language == "c":
@@ -92,7 +92,7 @@ class Definitions(Part):
             ] or likely
         return tuple(likely)
 
-    @remembered(())
+    @memoised(())
     def specializations(self, template: Symbol) -> tuple[Symbol, ...]:
         """All that `template <>` declares under a function's name."""
         if is_member(template):
@@ -108,7 +108,7 @@ class Definitions(Part):
     def _of_member(self, member: Symbol) -> list[Symbol]:
         owner = member.owner
         key = names.definition_key(owner.declaration.name, member.declaration.name)
-        return [each for each in self.files.offered(key) if self.qualifier(each).head is owner]
+        return [each for each in self.files.provided(key) if self.qualifier(each).head is owner]
 
     def qualifier(self, definition: Symbol) -> Value:
         """The class or the namespace that a definition's name is qualified by."""
@@ -128,7 +128,7 @@ class Definitions(Part):
         ]
         spellings = self._scopes.spellings(namespace)
         for step in dict.fromkeys([step for each in spellings for step in each.split("::")[:-1]]):
-            for each in self.files.offered(names.definition_key(step, name)):
+            for each in self.files.provided(names.definition_key(step, name)):
                 qualifier = self.qualifier(each)
                 if type(qualifier) is Module and self._scopes.holds(qualifier.head[0], namespace):
                     found.append(each)
@@ -167,7 +167,7 @@ class Definitions(Part):
             verdict = verdict and same
         return verdict
 
-    @remembered(None)
+    @memoised(None)
     def of_class(self, announced: Symbol) -> Symbol | None:
         """The class that `class Name;` stands for."""
         if announced.owner.declaration.kind in Kind.CLASSES:

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import (
     NOTHING,
     SPREAD,
+    Annotated,
     Builtin,
     Call,
-    Free,
+    FreeName,
     Literal,
     Member,
-    Named,
+    NamedType,
     Operation,
     Ref,
-    Row,
-    Stated,
+    TupleOf,
 )
 from brevi.graph.facts import Use
 from brevi.graph.languages.cpp import names
@@ -44,13 +44,17 @@ class ExpressionLowering(LiteralLowering):
     def passed(self, node: Node | None) -> Ref:
         """A value that is handed on. If it names a function, that is a reference to it."""
         value = self.lower(node)
-        if node is not None and node.type in _NAMES and type(self.nodes[value]) in (Free, Member):
+        if (
+            node is not None
+            and node.type in _NAMES
+            and type(self.nodes[value]) in (FreeName, Member)
+        ):
             self.site(Use.READ, self.operation("refer", value), node)
         return value
 
     @handles("this")
     def this(self, node: Node) -> Ref:
-        return self.ref(Stated(self.operation("this", self.scope), "self"))
+        return self.ref(Annotated(self.operation("this", self.scope), "self"))
 
     @handles("field_expression")
     def field(self, node: Node) -> Ref:
@@ -85,7 +89,7 @@ class ExpressionLowering(LiteralLowering):
         type_arguments = self.type_arguments(path.arguments)
         if name in _CASTS and type_arguments:
             self.arguments(listed)
-            return self.ref(Stated(self.operation("cast", type_arguments[0])))
+            return self.ref(Annotated(self.operation("cast", type_arguments[0])))
         callee = self.named(path) if kind in _NAMES else self.lower(function)
         if self.is_algorithm(path, name) and listed is not None:
             arguments, labels = (
@@ -140,7 +144,7 @@ class ExpressionLowering(LiteralLowering):
         named = self.nodes[type_]
         if type(named) is Operation and named.name == names.CONST:
             named = self.nodes[named.operands[0]]
-        if type(named) is not Named:
+        if type(named) is not NamedType:
             return type_
         call = self.ref(Call(named.name, arguments, labels, named.arguments, True))
         name = self.path_of(at).name
@@ -154,7 +158,7 @@ class ExpressionLowering(LiteralLowering):
         self.lower(node.child_by_field_name("declarator"))
         type_ = self.type_of(written)
         self.construct(type_, node.child_by_field_name("arguments"), written or node)
-        return self.ref(Stated(self.operation("cast", self.pointer_to(type_)), "constructor"))
+        return self.ref(Annotated(self.operation("cast", self.pointer_to(type_)), "constructor"))
 
     @handles("compound_literal_expression")
     def braced(self, node: Node) -> Ref:
@@ -164,7 +168,7 @@ class ExpressionLowering(LiteralLowering):
 
     @handles("initializer_list")
     def initializer_list(self, node: Node) -> Ref:
-        return self.ref(Row(self.arguments(node)[0]))
+        return self.ref(TupleOf(self.arguments(node)[0]))
 
     @handles("initializer_pair")
     def designated(self, node: Node) -> Ref:
@@ -184,7 +188,7 @@ class ExpressionLowering(LiteralLowering):
     def cast(self, node: Node) -> Ref:
         self.passed(node.child_by_field_name("value"))
         return self.ref(
-            Stated(self.operation("cast", self.lower(node.child_by_field_name("type"))))
+            Annotated(self.operation("cast", self.lower(node.child_by_field_name("type"))))
         )
 
     @handles("pointer_expression")

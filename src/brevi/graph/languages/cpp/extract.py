@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, Operation, Ref, Row
+from brevi.graph.expressions import NOTHING, Operation, Ref, TupleOf
 from brevi.graph.facts import Facts, Flag, Kind
 from brevi.graph.languages.c import names as c
 from brevi.graph.languages.cpp import names
@@ -133,14 +133,14 @@ class Cpp(ExpansionLowering):
             declaration.qualified = self.prefix + ".".join([*path.qualifiers, declaration.name])
             declaration.bases = (self.operation(names.IN_CLASS, self.scope, path.qualifier),)
             if path.qualifiers:
-                self.offer(names.definition_key(path.qualifiers[-1], declaration.name), index)
+                self.provide(names.definition_key(path.qualifiers[-1], declaration.name), index)
             return
         if declaration.flags & Flag.STATIC and not in_class:
             declaration.flags = declaration.flags & ~Flag.STATIC | c.INTERNAL
         self.publish(name, index)
         is_global = not self.space or declaration.flags & Trait.C_LINKAGE
         if is_global and not in_class and not declaration.flags & (c.INTERNAL | c.PROTOTYPE):
-            self.offer(c.definition_key(name), index)
+            self.provide(c.definition_key(name), index)
 
     # Variables
 
@@ -222,9 +222,9 @@ class Cpp(ExpansionLowering):
         if template.node and not template.parameters:
             # An explicit specialization, with the arguments that it is for.
             declaration.flags |= Trait.SPECIAL
-            declaration.value = self.ref(Row(self.type_arguments(path.arguments)))
+            declaration.value = self.ref(TupleOf(self.type_arguments(path.arguments)))
         if is_friend:
-            self.offer(names.name_key(self.space, name), index)
+            self.provide(names.name_key(self.space, name), index)
         elif kind == Kind.CONSTRUCTOR:
             self._place(index, path, names.CONSTRUCTOR)
         else:

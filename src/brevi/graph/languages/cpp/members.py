@@ -8,20 +8,20 @@ from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.cpp import names
 from brevi.graph.languages.cpp.names import Trait
 from brevi.graph.languages.cpp.templates import Templates
-from brevi.graph.resolve.part import remembered
+from brevi.graph.resolve.component import memoised
 from brevi.graph.resolve.values import (
     EXTERNAL_MEMBER,
     UNKNOWN,
     Alias,
     Class,
     Computation,
+    Deferred,
     External,
     Function,
     Instance,
-    Pending,
     Symbol,
     Value,
-    facets,
+    conjuncts,
 )
 
 _RESULT: Final = "result" + names.QUALIFIED
@@ -29,13 +29,13 @@ _RESULT: Final = "result" + names.QUALIFIED
 
 
 class Classes(Templates):
-    @remembered(())
+    @memoised(())
     def bases(self, instance: Value) -> tuple[Value, ...]:
         symbol: Symbol = instance.head
         found = self.evaluator.each(symbol.unit, symbol.declaration.bases)
         return tuple([self.presumed(self._seen(each, instance)) for each in found])
 
-    @remembered({})
+    @memoised({})
     def ancestors(self, instance: Value) -> dict[Value, int]:
         """A class and all that it derives from, each with its distance."""
         found = {instance: 0}
@@ -65,7 +65,7 @@ class Classes(Templates):
         """Inside a template, a bare name is never taken from a base that depends on it."""
         return self._find((instance, name, bool(instance.variables)))
 
-    @remembered(None)
+    @memoised(None)
     def _find(self, key: tuple[Value, str, bool]) -> Value | None:
         instance, name, skips_dependent = key
         instance = self.specialized(instance)
@@ -84,10 +84,10 @@ class Classes(Templates):
 
     def _dominates(self, one: Value, other: Value) -> bool:
         """With a virtual base, the member of the more derived class is the one that is meant."""
-        ours, theirs = facets(one)[0], facets(other)[0]
+        ours, theirs = conjuncts(one)[0], conjuncts(other)[0]
         if type(ours) is not Function or type(theirs) is not Function:
             return False
-        return theirs.head.owner in self.evaluator.hierarchy.lineage(ours.head.owner).by_symbol
+        return theirs.head.owner in self.evaluator.hierarchy.mro(ours.head.owner).by_symbol
 
     def member(self, receiver: Value, name: str) -> Value:
         """A member of an object or of a type."""
@@ -119,7 +119,7 @@ class Classes(Templates):
         """`Owner::name`. A type that depends on template arguments waits for them."""
         if owner.variables and name.endswith(names.QUALIFIED):
             computation = Computation(name, (owner,), owner.variables)
-            return self.values.class_of(self.values.make(Pending, computation, owner.variables))
+            return self.values.class_of(self.values.make(Deferred, computation, owner.variables))
         if type(owner) is External:
             return self.values.make(External, name.removesuffix(names.QUALIFIED))
         if type(owner) is Function and name == _RESULT:
@@ -146,9 +146,9 @@ class Classes(Templates):
     def presumed(self, value: Value) -> Value:
         """A type, with `Box<T>::Item` looked up in a template that has no specializations."""
         plain = self.plain(value)
-        return self._presumed(plain) if type(plain) is Pending else plain
+        return self._presumed(plain) if type(plain) is Deferred else plain
 
-    @remembered(UNKNOWN)
+    @memoised(UNKNOWN)
     def _presumed(self, pending: Value) -> Value:
         owner = self.presumed(self._owner(pending))
         if type(owner) is not Instance:

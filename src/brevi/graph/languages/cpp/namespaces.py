@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Final, NamedTuple
 
-from brevi.graph.expressions import NOTHING, Both, Either, Member, Operation, Ref
+from brevi.graph.expressions import NOTHING, IntersectionOf, Member, Operation, Ref, UnionOf
 from brevi.graph.facts import Kind, Problem
 from brevi.graph.languages.c import names as c
 from brevi.graph.languages.cpp import names
@@ -60,7 +60,7 @@ class NamespaceLowering(StatementLowering):
             self.add_member(name + names.QUALIFIED * is_type, self.declared(index))
         else:
             self.declarations[index].flags |= self.linkage
-            self.offer(names.name_key(self.space, name), index)
+            self.provide(names.name_key(self.space, name), index)
 
     def add_member(self, name: str, value: Ref) -> None:
         members = self.declarations[self.owner].members
@@ -68,8 +68,8 @@ class NamespaceLowering(StatementLowering):
             return
         if name in members and not name.endswith(names.QUALIFIED):
             earlier = self.nodes[members[name]]
-            others = earlier.parts if type(earlier) is Both else (members[name],)
-            value = self.ref(Both((*others, value)))
+            others = earlier.parts if type(earlier) is IntersectionOf else (members[name],)
+            value = self.ref(IntersectionOf((*others, value)))
         members[name] = value
 
     # Namespaces
@@ -118,8 +118,8 @@ class NamespaceLowering(StatementLowering):
                 if not define.branch.dormant:
                     self._opened[define.name] = opened
                 if path:
-                    self.offer(names.synonym_key(path), self.declare(Kind.NAMESPACE, macro))
-                    self.offer(names.synonym_key(macro), self.declare(Kind.NAMESPACE, path))
+                    self.provide(names.synonym_key(path), self.declare(Kind.NAMESPACE, macro))
+                    self.provide(names.synonym_key(macro), self.declare(Kind.NAMESPACE, path))
                     self.provides.append(names.namespace_key(opened[0].decode() + "::"))
 
     def _open(self, name: str, *, shown: bool) -> _Outside:
@@ -138,7 +138,7 @@ class NamespaceLowering(StatementLowering):
     def _take_in(self, written: str, flags: int = 0) -> None:
         index = self.declare(Kind.NAMESPACE, f"{written}::")
         self.declarations[index].flags = flags
-        self.offer(names.directive_key(self.space), index)
+        self.provide(names.directive_key(self.space), index)
 
     @handles("namespace_definition")
     def namespace_definition(self, node: Node) -> Ref:
@@ -218,7 +218,7 @@ class NamespaceLowering(StatementLowering):
 
     def _synonym(self, name: str, value: Ref, node: Node) -> None:
         if self.declarations[self.owner].kind in Kind.FUNCTIONS:
-            self.bind_type(name, self.ref(Either((value,))))
+            self.bind_type(name, self.ref(UnionOf((value,))))
             return
         index = self.declare(Kind.OBJECT, name)
         self.declarations[index].type = value

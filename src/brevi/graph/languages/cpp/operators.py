@@ -15,7 +15,7 @@ from brevi.graph.languages.cpp.qualifiers import (
     standard_name,
 )
 from brevi.graph.languages.cpp.ranking import Arguments
-from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.component import Component
 from brevi.graph.resolve.values import (
     UNKNOWN,
     Alias,
@@ -37,13 +37,13 @@ if TYPE_CHECKING:
 _INT: Final = ARITHMETIC.index("__int")
 
 
-class Operators(Part):
+class Operators(Component):
     def __init__(self, evaluator: Evaluator, types: Conversions, calls: Calls) -> None:
         super().__init__(evaluator)
         self._types = types
         self._calls = calls
 
-    def operate(self, unit: Unit, operation: Operation) -> Value:
+    def evaluate_operation(self, unit: Unit, operation: Operation) -> Value:
         name, types = operation.name, self._types
         value = self.evaluator.value(unit, operation.operands[0])
         if name == "cast":

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.facts import Flag, Formal, Kind, Passing
+from brevi.graph.facts import Flag, Kind, Parameter, Passing
 from brevi.graph.languages.c import names as c
 from brevi.graph.languages.cpp import names
 from brevi.graph.languages.cpp.constraints import Constraints
@@ -21,15 +21,15 @@ from brevi.graph.languages.cpp.names import Trait
 from brevi.graph.languages.cpp.qualifiers import Typed, functions_in, is_unknown
 from brevi.graph.languages.cpp.ranking import Arguments, Match, Ranking
 from brevi.graph.resolve.assignability import NO, YES
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
     Bindings,
     Constant,
     External,
     Function,
     Instance,
+    TypeVariable,
     Value,
-    Variable,
 )
 
 if TYPE_CHECKING:
@@ -40,11 +40,11 @@ _OVERLOAD_LIMIT: Final = 200
 """Among more functions of one name than this, none is chosen."""
 
 
-def _formal(formals: Sequence[Formal], position: int) -> Formal:
+def _formal(formals: Sequence[Parameter], position: int) -> Parameter:
     return formals[min(position, len(formals) - 1)]
 
 
-class Overloads(Part):
+class Overloads(Component):
     def __init__(
         self, evaluator: Evaluator, types: Conversions, definitions: Definitions, includes: Includes
     ) -> None:
@@ -55,7 +55,7 @@ class Overloads(Part):
         self._ranking = Ranking(evaluator, types)
         self._definitions = definitions
 
-    @remembered(())
+    @memoised(())
     def choose(self, key: tuple[tuple[Function, ...], Arguments]) -> tuple[Match, ...]:
         """The best match: several if it cannot be told, none if none fits."""
         functions, arguments = key
@@ -76,7 +76,7 @@ class Overloads(Part):
         found = [each for each in self.distinct(functions) if self._takes(each, arguments)]
         return [each for each in found if not is_special(each.head)]
 
-    @remembered(())
+    @memoised(())
     def distinct(self, functions: tuple[Function, ...]) -> tuple[Function, ...]:
         """One declaration of each function: the one that gives its default arguments."""
         if len(functions) > _OVERLOAD_LIMIT:
@@ -190,7 +190,7 @@ class Overloads(Part):
                 if types.same_type(earlier, given) is False and type(given) is Instance
                 else EXACT
             )
-        if is_unknown(pattern) or is_unknown(given) or type(given) is Variable:
+        if is_unknown(pattern) or is_unknown(given) or type(given) is TypeVariable:
             return UNSURE
         source, target = types.pointee(given), types.pointee(pattern)
         if source is not None and target is not None:
@@ -227,7 +227,7 @@ class Overloads(Part):
                     wanted.reference == names.LVALUE and argument.is_const and not wanted.is_const
                 )
                 return IMPOSSIBLE if is_refused else distance and distance + 3
-        return UNSURE if type(pattern) is Variable else cost
+        return UNSURE if type(pattern) is TypeVariable else cost
 
     def deduced_class(self, bare: Value, arguments: Arguments) -> Value:
         """The instance of a class template that a constructor's arguments imply."""

@@ -7,19 +7,19 @@ from typing import Final, NamedTuple
 from brevi.graph.facts import Kind
 from brevi.graph.languages.c import names as c
 from brevi.graph.languages.cpp import names
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
     UNKNOWN,
     Alias,
     Constant,
+    Deferred,
     External,
     Function,
     Instance,
-    Pending,
     Symbol,
+    TypeVariable,
     Value,
-    Variable,
-    facets,
+    conjuncts,
 )
 
 _INTEGERS: Final = (
@@ -49,7 +49,7 @@ def standard_name(value: Value) -> str:
 def functions_in(value: Value | None) -> tuple[Function, ...]:
     if value is None:
         return ()
-    return tuple([each for each in facets(value) if type(each) is Function])
+    return tuple([each for each in conjuncts(value) if type(each) is Function])
 
 
 def is_class(value: Value) -> bool:
@@ -63,11 +63,11 @@ def is_class(value: Value) -> bool:
 def is_unknown(value: Value) -> bool:
     """Whether too little is known of a type to tell it from any other."""
     kind = type(value)
-    return value is UNKNOWN or kind is Pending or (kind is External and not value.head)
+    return value is UNKNOWN or kind is Deferred or (kind is External and not value.head)
 
 
 def is_dependent(value: Value) -> bool:
-    return type(value) is Variable or type(value) is Pending
+    return type(value) is TypeVariable or type(value) is Deferred
 
 
 def lacks_arguments(value: Value) -> bool:
@@ -87,17 +87,17 @@ def _may_announce(one: Value, other: Value) -> bool:
     return bool(ours.name == theirs.name and (ours.flags | theirs.flags) & c.PROTOTYPE)
 
 
-class Qualifiers(Part):
+class Qualifiers(Component):
     def builtin(self, name: str) -> Symbol | None:
         return self.evaluator.rules.builtin(name)
 
     def peel(self, value: Value) -> Typed:
         kind = type(value)
-        return self._peel(value) if kind is Alias or kind is Pending else Typed(value)
+        return self._peel(value) if kind is Alias or kind is Deferred else Typed(value)
 
-    @remembered(Typed(UNKNOWN))
+    @memoised(Typed(UNKNOWN))
     def _peel(self, value: Value) -> Typed:
-        if type(value) is Pending:
+        if type(value) is Deferred:
             computed = self.evaluator.rules.compute(value)
             return Typed(value) if computed is value else self.peel(computed)
         symbol: Symbol = value.head
@@ -145,7 +145,7 @@ class Qualifiers(Part):
             return None
         if one is other:
             return True
-        if type(one) is Variable and type(other) is Variable:
+        if type(one) is TypeVariable and type(other) is TypeVariable:
             return True if one.head.declaration.name == other.head.declaration.name else None
         if (type(one) is Constant) != (type(other) is Constant):
             return None

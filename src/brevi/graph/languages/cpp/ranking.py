@@ -10,8 +10,8 @@ from brevi.graph.languages.cpp.conversions import BY_USER, DOUBTFUL, EXACT, UNSU
 from brevi.graph.languages.cpp.names import Trait
 from brevi.graph.languages.cpp.qualifiers import Typed, is_class
 from brevi.graph.resolve.assignability import NO
-from brevi.graph.resolve.part import Part
-from brevi.graph.resolve.values import UNKNOWN, Bindings, Function, Value, Variable
+from brevi.graph.resolve.component import Component
+from brevi.graph.resolve.values import UNKNOWN, Bindings, Function, TypeVariable, Value
 
 if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
@@ -41,7 +41,7 @@ def _is_template(function: Function) -> bool:
     return bool(function.head.declaration.type_parameters)
 
 
-class Ranking(Part):
+class Ranking(Component):
     def __init__(self, evaluator: Evaluator, types: Conversions) -> None:
         super().__init__(evaluator)
         self._types = types
@@ -105,8 +105,8 @@ class Ranking(Part):
             return 1 if one.reference == names.RVALUE else -1
         if (
             one.reference != other.reference
-            and type(one.type) is not Variable
-            and type(other.type) is not Variable
+            and type(one.type) is not TypeVariable
+            and type(other.type) is not TypeVariable
         ):
             return 1 if one.reference == names.LVALUE else -1
         return 0 if argument.is_const else int(other.is_const) - int(one.is_const)

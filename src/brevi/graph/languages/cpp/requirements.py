@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, Named, Operation, Ref
+from brevi.graph.expressions import NOTHING, NamedType, Operation, Ref
 from brevi.graph.facts import Declaration, Kind
 from brevi.graph.languages.cpp import names
 from brevi.graph.languages.cpp.classes import ClassLowering, Template
@@ -79,7 +79,7 @@ class RequirementLowering(ClassLowering):
             return self.auto
         index = self.declare(Kind.TYPE_PARAMETER, f"auto {len(function.type_parameters)}")
         function.type_parameters += (index,)
-        type_ = self.ref(Named(self.declared(index)))
+        type_ = self.ref(NamedType(self.declared(index)))
         if (concept := node.child_by_field_name("constraint")) is not None:
             self._constrain(function, [self._trait(concept, type_)], [concept])
         return type_

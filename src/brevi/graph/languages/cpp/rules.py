@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, Call, Free, Member, Operation
+from brevi.graph.expressions import NOTHING, Call, FreeName, Member, Operation
 from brevi.graph.facts import Kind
 from brevi.graph.languages.c import names as c
 from brevi.graph.languages.c.library import has_function
@@ -18,16 +18,16 @@ from brevi.graph.languages.cpp.operators import Operators
 from brevi.graph.languages.cpp.overloads import Overloads
 from brevi.graph.languages.cpp.qualifiers import functions_in
 from brevi.graph.languages.cpp.scopes import Scopes
+from brevi.graph.resolve.component import memoised
 from brevi.graph.resolve.invocation import Invocation
-from brevi.graph.resolve.part import remembered
 from brevi.graph.resolve.values import (
     EXTERNAL,
     UNKNOWN,
     Class,
+    Deferred,
     External,
     Function,
     Module,
-    Pending,
     Symbol,
     Unit,
     Value,
@@ -62,7 +62,7 @@ class CppRules(CRules):
 
     # Names
 
-    def free(self, unit: Unit, name: Free) -> Value:
+    def free(self, unit: Unit, name: FreeName) -> Value:
         if _is_c(unit):
             return self._in_c(unit, name)
         text = name.name
@@ -84,7 +84,7 @@ class CppRules(CRules):
             found = None if type(known) is External else known
         return found or self.values.make(External, text.removesuffix(names.QUALIFIED))
 
-    def _in_c(self, unit: Unit, name: Free) -> Value:
+    def _in_c(self, unit: Unit, name: FreeName) -> Value:
         """A header that reads as C may still name a class."""
         found = super().free(unit, name)
         if type(found) is External and unit.path.endswith(".h"):
@@ -93,14 +93,14 @@ class CppRules(CRules):
             return named if type(named) is Class else found
         return found
 
-    @remembered(None)
+    @memoised(None)
     def _macro(self, key: tuple[Unit, str]) -> Value | None:
         return self.macro(key[0], key[1])
 
     def constant(self, unit: Unit, macro: Symbol) -> Value:
         return UNKNOWN if _is_c(unit) else self._calls.macros.constant(macro)
 
-    @remembered(None)
+    @memoised(None)
     def builtin(self, name: str) -> Symbol | None:
         library = self.evaluator.standard("library")
         found = self.includes.offered_by(library, names.name_key("std::", name)) if library else []
@@ -129,18 +129,18 @@ class CppRules(CRules):
             [each for each in variables if each.head.declaration.kind == Kind.TYPE_PARAMETER]
         )
 
-    def whole(self, fragment: Symbol) -> Symbol:
+    def primary(self, fragment: Symbol) -> Symbol:
         if _is_c(fragment.unit) or not fragment.declaration.flags & c.PROTOTYPE:
             return fragment
         return self._definitions.of_class(fragment) or fragment
 
-    def compute(self, pending: Pending) -> Value:
+    def compute(self, pending: Deferred) -> Value:
         return self._types.computed(pending)
 
-    def operate(self, unit: Unit, operation: Operation) -> Value:
+    def evaluate_operation(self, unit: Unit, operation: Operation) -> Value:
         name, evaluator = operation.name, self.evaluator
         if _is_c(unit) or name == "expand":
-            return super().operate(unit, operation)
+            return super().evaluate_operation(unit, operation)
         if not operation.operands:
             return self._scopes.namespace("") if name == "namespace" else UNKNOWN
         subject = operation.operands[0]
@@ -155,7 +155,7 @@ class CppRules(CRules):
         if name == "refer":
             functions = self._overloads.distinct(functions_in(evaluator.value(unit, subject)))
             return self._calls.defined(unit, functions[0]) if len(functions) == 1 else UNKNOWN
-        return self._operators.operate(unit, operation)
+        return self._operators.evaluate_operation(unit, operation)
 
     # Calls
 
@@ -187,7 +187,7 @@ class CppRules(CRules):
         symbol = method.head
         if symbol.declaration.flags & Trait.VIRTUAL:
             return True
-        for ancestor, _ in self.evaluator.hierarchy.lineage(symbol.owner).ancestors[1:]:
+        for ancestor, _ in self.evaluator.hierarchy.mro(symbol.owner).ancestors[1:]:
             for each in functions_in(self._types.own(ancestor, symbol.declaration.name)):
                 is_virtual = each.head.declaration.flags & Trait.VIRTUAL
                 if is_virtual and self._definitions.same_signature(method, each) is not False:

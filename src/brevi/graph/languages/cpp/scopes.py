@@ -11,7 +11,7 @@ from brevi.graph.languages.c import names as c
 from brevi.graph.languages.c.library import has_function
 from brevi.graph.languages.cpp import names
 from brevi.graph.languages.cpp.names import Trait
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
     UNKNOWN,
     External,
@@ -21,7 +21,7 @@ from brevi.graph.resolve.values import (
     Symbol,
     Unit,
     Value,
-    facets,
+    conjuncts,
 )
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ def namespace_of(symbol: Symbol) -> str:
     return symbol.declaration.name if symbol.index else ""
 
 
-class Scopes(Part):
+class Scopes(Component):
     def __init__(self, evaluator: Evaluator, classes: Classes, rules: CRules) -> None:
         super().__init__(evaluator)
         self._classes = classes
@@ -65,7 +65,7 @@ class Scopes(Part):
     def namespace(self, path: str) -> Value:
         return self.values.make(Module, (path,))
 
-    @remembered(Scope())
+    @memoised(Scope())
     def scope(self, key: tuple[Unit, Ref]) -> Scope:
         unit, ref = key
         node = unit.expressions[ref]
@@ -122,7 +122,7 @@ class Scopes(Part):
         """A header may count on what its includer has included, so it may see any header."""
         return not unit.standard and not unit.path.endswith(SOURCES)
 
-    @remembered(None)
+    @memoised(None)
     def _in_namespaces(self, key: tuple[Unit | None, str, tuple[str, ...], str]) -> Value | None:
         viewer, namespace, used, name = key
         for level in self._levels((viewer, namespace, used)):
@@ -131,7 +131,7 @@ class Scopes(Part):
                 return found
         return None
 
-    @remembered(())
+    @memoised(())
     def _levels(self, key: tuple[Unit | None, str, tuple[str, ...]]) -> tuple[tuple[str, ...], ...]:
         """The namespaces to search, in groups. One that is used counts as in a common ancestor."""
         viewer, namespace, used = key
@@ -160,11 +160,11 @@ class Scopes(Part):
                     found.append(target)
         return found
 
-    @remembered(())
+    @memoised(())
     def _directives(self, path: str) -> tuple[tuple[Symbol, str], ...]:
         found: list[tuple[Symbol, str]] = []
         for spelling in self.spellings(path):
-            for directive in self.files.offered(names.directive_key(spelling)):
+            for directive in self.files.provided(names.directive_key(spelling)):
                 written = directive.declaration.name
                 if written.startswith("::"):
                     is_named = (
@@ -179,16 +179,16 @@ class Scopes(Part):
                     found += [(directive, each) for each in targets[:1]]
         return tuple(found)
 
-    @remembered(())
+    @memoised(())
     def spellings(self, path: str) -> tuple[str, ...]:
         """A namespace's path, and those that it has in the files where a macro opens it."""
         found = [path]
         for outer in outwards(path)[:-1]:
-            for synonym in self.files.offered(names.synonym_key(outer)):
+            for synonym in self.files.provided(names.synonym_key(outer)):
                 found.append(synonym.declaration.name + path.removeprefix(outer))
         return tuple(dict.fromkeys(found))
 
-    @remembered(False)
+    @memoised(False)
     def _exists(self, path: str) -> bool:
         return path == _LIBRARY or any(
             [self.files.providers(names.namespace_key(each)) for each in self.spellings(path)]
@@ -204,7 +204,7 @@ class Scopes(Part):
         prefix = _LIBRARY if namespace == _LIBRARY else ""
         return self.values.make(External, prefix + name.removesuffix(names.QUALIFIED))
 
-    @remembered(())
+    @memoised(())
     def _group(self, key: tuple[Unit | None, str, int]) -> tuple[str, ...]:
         return tuple(self._taken_in(key[0], [key[1]], key[2]))
 
@@ -214,7 +214,7 @@ class Scopes(Part):
             [inner in self.spellings(each) for each in self._group((None, outer, Trait.INLINE))]
         )
 
-    @remembered(None)
+    @memoised(None)
     def associated(self, key: tuple[Unit, str, str]) -> Value | None:
         """What an argument's namespace brings to a call."""
         unit, namespace, name = key
@@ -236,7 +236,7 @@ class Scopes(Part):
                 [each.declaration.kind == Kind.OBJECT for each in built]
             )
             symbols = built + [each for each in symbols if not (is_stand_in or each in built)]
-        found = [each for symbol in symbols for each in facets(self._meaning(symbol))]
+        found = [each for symbol in symbols for each in conjuncts(self._meaning(symbol))]
         if "" in paths and viewer is not None and not viewer.standard:
             found += self._from_c(viewer, plain, is_type=plain != name)
         if functions := [each for each in found if type(each) is Function]:
@@ -256,14 +256,14 @@ class Scopes(Part):
             return self.evaluator.value(symbol.unit, symbol.declaration.type)
         return self.evaluator.declared(symbol)
 
-    @remembered(())
+    @memoised(())
     def declared(self, key: tuple[str, str]) -> tuple[Symbol, ...]:
         """All that any file declares under a name in a namespace."""
         path, name = key
         found = [
             each
             for it in self.spellings(path)
-            for each in self.files.offered(names.name_key(it, name))
+            for each in self.files.provided(names.name_key(it, name))
         ]
         library = self.evaluator.standard("library") if path == _LIBRARY else None
         if library is not None:

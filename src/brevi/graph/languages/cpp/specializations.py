@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from brevi.graph.languages.c import names as c
 from brevi.graph.languages.cpp.scopes import SOURCES
 from brevi.graph.resolve.assignability import NO
-from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.component import Component
 from brevi.graph.resolve.values import (
     UNKNOWN,
     Bindings,
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
 
 
-class Specializations(Part):
+class Specializations(Component):
     def __init__(
         self, evaluator: Evaluator, types: Conversions, definitions: Definitions, includes: Includes
     ) -> None:

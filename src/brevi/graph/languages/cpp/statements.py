@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, Call, Named, Operation, Ref, Stated
-from brevi.graph.facts import Formal, Kind, Passing, Use
+from brevi.graph.expressions import NOTHING, Annotated, Call, NamedType, Operation, Ref
+from brevi.graph.facts import Kind, Parameter, Passing, Use
 from brevi.graph.languages.cpp import names
 from brevi.graph.languages.cpp.expressions import ExpressionLowering
 from brevi.graph.languages.lowering import handles, parts
@@ -60,14 +60,14 @@ class StatementLowering(ExpressionLowering):
 
     # Functions
 
-    def parameters(self, function: Node | None, given: Ref = NOTHING) -> tuple[Formal, ...]:
+    def parameters(self, function: Node | None, given: Ref = NOTHING) -> tuple[Parameter, ...]:
         """Bind the parameters of a declarator."""
         listed = None if function is None else function.child_by_field_name("parameters")
-        formals: list[Formal] = []
+        formals: list[Parameter] = []
         for node in [] if listed is None else listed.children:
             kind = node.type
             if kind == "...":
-                formals.append(Formal("...", passing=Passing.REST))
+                formals.append(Parameter("...", passing=Passing.REST))
             elif kind.endswith("parameter_declaration"):
                 declared = self.declarator(
                     node.child_by_field_name("declarator"), self.specified(node)
@@ -79,7 +79,7 @@ class StatementLowering(ExpressionLowering):
                 self.passed(node.child_by_field_name("default_value"))
                 self.bind_local(declared._replace(type=type_), given, "lambda-parameter")
                 passing = Passing.REST if declared.is_pack else Passing.POSITION
-                formals.append(Formal(name, type_, kind.startswith("optional"), passing))
+                formals.append(Parameter(name, type_, kind.startswith("optional"), passing))
         return tuple(formals)
 
     def result_type(self, function: Node | None, written: Ref) -> Ref:
@@ -120,7 +120,7 @@ class StatementLowering(ExpressionLowering):
             self.lower(node.child_by_field_name("right")),
         )
         if name is not None:
-            self.bind(self.text(name), self.ref(Stated(value, "assignment")))
+            self.bind(self.text(name), self.ref(Annotated(value, "assignment")))
         return NOTHING
 
     # Variables
@@ -150,7 +150,7 @@ class StatementLowering(ExpressionLowering):
         named = self.nodes[declared.type]
         if type(named) is Operation and named.name == names.CONST:
             named = self.nodes[named.operands[0]]
-        if value and type(named) is Named and not named.arguments:
+        if value and type(named) is NamedType and not named.arguments:
             declared = declared._replace(type=self.operation("completed", declared.type, value))
         self.bind_local(declared, NOTHING, "")
 
@@ -158,7 +158,7 @@ class StatementLowering(ExpressionLowering):
         node = self.nodes[value]
         if type(node) is Call:
             return "constructor" if node.new else "return-type"
-        return node.evidence if type(node) is Stated else "assignment"
+        return node.evidence if type(node) is Annotated else "assignment"
 
     def initialize(self, node: Node, declarator: Node, type_: Ref) -> Ref:
         """Lower what a variable starts with, and return it."""
@@ -178,15 +178,15 @@ class StatementLowering(ExpressionLowering):
         if declared.name is None:
             return
         if not self.is_deduced(declared.type):
-            self.bind(self.text(declared.name), self.ref(Stated(declared.type)))
+            self.bind(self.text(declared.name), self.ref(Annotated(declared.type)))
             return
         value = self.deduced(declared.type, value)
         if declared.name.type != "structured_binding_declarator":
-            self.bind(self.text(declared.name), self.ref(Stated(value, evidence)))
+            self.bind(self.text(declared.name), self.ref(Annotated(value, evidence)))
             return
         for position, name in enumerate(parts(declared.name)):
             part = self.operation("unpack", value, detail=str(position))
-            self.bind(self.text(name), self.ref(Stated(part, "element")))
+            self.bind(self.text(name), self.ref(Annotated(part, "element")))
 
     def _vexing(self, function: Node) -> tuple[Ref, ...] | None:
         """The arguments in `T x(a, f(b))`, which the grammar takes for a function's parameters."""

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, Call, Free, Operation, Ref
+from brevi.graph.expressions import NOTHING, Call, FreeName, Operation, Ref
 from brevi.graph.facts import Kind
 from brevi.graph.languages.c import names as c
 from brevi.graph.languages.cpp import names
 from brevi.graph.languages.cpp.qualifiers import ARITHMETIC, functions_in
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
     UNKNOWN,
     Class,
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 _KEYWORDS: Final = (*ARITHMETIC, "__void")
 
 
-class Substitution(Part):
+class Substitution(Component):
     def __init__(
         self,
         evaluator: Evaluator,
@@ -66,7 +66,7 @@ class Substitution(Part):
             return UNKNOWN
         return self._types.wrap(reference, self._types.qualified(type_, is_const))
 
-    @remembered(None)
+    @memoised(None)
     def _forwarded(self, macro: Symbol) -> int | None:
         """The position of the argument that a macro such as `TEXT(x)` gives back."""
         unit = macro.unit
@@ -85,7 +85,7 @@ class Substitution(Part):
             alias = macro.unit.expressions[macro.declaration.value]
             if self._includes.is_dormant(unit, macro):
                 continue
-            if type(alias) is not Free:
+            if type(alias) is not FreeName:
                 return None
             if f"__{alias.name}" in _KEYWORDS:
                 return self.values.class_of(self.evaluator.builtin(f"__{alias.name}"))

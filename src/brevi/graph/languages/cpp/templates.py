@@ -8,25 +8,25 @@ from brevi.graph.languages.c import names as c
 from brevi.graph.languages.cpp import names
 from brevi.graph.languages.cpp.names import Trait
 from brevi.graph.languages.cpp.qualifiers import Qualifiers, is_dependent, is_unknown
-from brevi.graph.resolve.assignability import MAYBE, NO, YES, Fit
-from brevi.graph.resolve.part import remembered
+from brevi.graph.resolve.assignability import MAYBE, NO, YES, Assignable
+from brevi.graph.resolve.component import memoised
 from brevi.graph.resolve.values import (
     UNKNOWN,
     Bindings,
     Constant,
+    Deferred,
     External,
     Instance,
-    Pending,
     Symbol,
+    TypeVariable,
     Value,
-    Variable,
 )
 
 
 class Templates(Qualifiers):
     def deduce(
         self, pattern: Value, actual: Value, free: Collection[Value], bound: Bindings
-    ) -> Fit:
+    ) -> Assignable:
         """Bind the `free` variables so that the pattern is the actual type, qualifiers and all."""
         wanted, given = self.peel(pattern), self.peel(actual)
         if is_unknown(wanted.type) or is_unknown(given.type):
@@ -45,7 +45,7 @@ class Templates(Qualifiers):
 
     def deduce_type(
         self, wanted: Value, given: Value, free: Collection[Value], bound: Bindings
-    ) -> Fit:
+    ) -> Assignable:
         if wanted is given and not wanted.variables:
             return YES
         if type(wanted) is not type(given) or wanted.head != given.head:
@@ -60,12 +60,12 @@ class Templates(Qualifiers):
             worst = min(worst, self.deduce(ours, theirs, free, bound))
         return worst
 
-    @remembered(())
+    @memoised(())
     def deducible(self, pattern: Value) -> tuple[Value, ...]:
         """The variables of a pattern that an argument can settle: not that of `Box<T>::Item`."""
-        if type(pattern) is Variable:
+        if type(pattern) is TypeVariable:
             return (pattern,)
-        if not pattern.variables or type(pattern) is Pending:
+        if not pattern.variables or type(pattern) is Deferred:
             return ()
         return tuple([each for part in pattern.parts for each in self.deducible(self.plain(part))])
 
@@ -79,13 +79,13 @@ class Templates(Qualifiers):
         )
         return filled if len(filled) > len(value.parts) else value.parts
 
-    @remembered(())
+    @memoised(())
     def _specializations(self, primary: Symbol) -> tuple[tuple[Symbol, Value], ...]:
         """Each with the instance of the primary template that it stands for."""
         if not primary.declaration.type_parameters or primary.unit.standard:
             return ()
         found: list[tuple[Symbol, Value]] = []
-        for each in self.files.offered(names.specialization_key(primary.declaration.name)):
+        for each in self.files.provided(names.specialization_key(primary.declaration.name)):
             pattern = self.evaluator.value(each.unit, each.declaration.type)
             if pattern.head is primary and not each.declaration.flags & c.DORMANT:
                 found.append((each, pattern))
@@ -100,7 +100,7 @@ class Templates(Qualifiers):
             return instance
         return self._specialized(instance) if self.has_specializations(instance) else instance
 
-    @remembered(UNKNOWN)
+    @memoised(UNKNOWN)
     def _specialized(self, instance: Value) -> Value:
         generics = self.evaluator.generics
         if instance is generics.generic_instance(instance.head):

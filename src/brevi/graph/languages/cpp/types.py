@@ -5,7 +5,16 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Final, NamedTuple
 
-from brevi.graph.expressions import NOTHING, Builtin, Free, Literal, Member, Named, Operation, Ref
+from brevi.graph.expressions import (
+    NOTHING,
+    Builtin,
+    FreeName,
+    Literal,
+    Member,
+    NamedType,
+    Operation,
+    Ref,
+)
 from brevi.graph.languages.c.directives import Directives
 from brevi.graph.languages.cpp import names
 from brevi.graph.languages.lowering import handles, parts
@@ -77,7 +86,7 @@ class TypeLowering(Directives):
         return self.nonlocal_name(name) if local is None else local
 
     def nonlocal_name(self, name: str) -> Ref:
-        return self.ref(Free(name, 0, self.scope))
+        return self.ref(FreeName(name, 0, self.scope))
 
     def path_of(self, node: Node) -> Path:
         qualifier = NOTHING
@@ -97,7 +106,9 @@ class TypeLowering(Directives):
                     qualifiers.append(self.text(step.name))
                     qualifier = self.named(step._replace(qualifier=qualifier), names.QUALIFIED)
                     if step.arguments is not None:
-                        qualifier = self.ref(Named(qualifier, self.type_arguments(step.arguments)))
+                        qualifier = self.ref(
+                            NamedType(qualifier, self.type_arguments(step.arguments))
+                        )
                 node = inner
             elif kind in ("dependent_name", "dependent_type") and node.named_child_count:
                 node = node.named_children[-1]
@@ -139,7 +150,9 @@ class TypeLowering(Directives):
             path = self.path_of(node)
             name, arguments = self.named(path, names.QUALIFIED), self.type_arguments(path.arguments)
             self.depth -= 1
-            return name if type(self.nodes[name]) is Builtin else self.ref(Named(name, arguments))
+            return (
+                name if type(self.nodes[name]) is Builtin else self.ref(NamedType(name, arguments))
+            )
         return self.lower(node)
 
     def type_arguments(self, node: Node | None) -> tuple[Ref, ...]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from brevi.graph.expressions import Call, Operation
-from brevi.graph.facts import Formal, Kind, Passing
+from brevi.graph.facts import Kind, Parameter, Passing
 from brevi.graph.languages.csharp.conversions import (
     Conversions,
     is_value_type,
@@ -14,21 +14,21 @@ from brevi.graph.languages.csharp.conversions import (
 )
 from brevi.graph.languages.csharp.lambdas import Lambdas, is_function, lacks_types
 from brevi.graph.languages.csharp.names import BY_REFERENCE, TARGET, Modifier
-from brevi.graph.resolve.assignability import MAYBE, NO, YES, Fit
-from brevi.graph.resolve.inference import Goal
-from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.assignability import MAYBE, NO, YES, Assignable
+from brevi.graph.resolve.component import Component
+from brevi.graph.resolve.inference import InferenceContext
 from brevi.graph.resolve.values import (
     NULL,
     UNKNOWN,
     Atom,
     Bindings,
+    BoundMethod,
     Function,
     Instance,
-    Method,
     Tuple,
+    TypeVariable,
     Unit,
     Value,
-    Variable,
 )
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ _ANYTHING: Final = Atom("new(), default or out var")
 
 class Applicable(NamedTuple):
     function: Function
-    fit: Fit
+    fit: Assignable
     types: list[Value]
     """What it wants of each argument, the receiver of an extension first."""
     written: list[Value]
@@ -47,12 +47,12 @@ class Applicable(NamedTuple):
     is_expanded: bool
 
 
-def match(parameters: tuple[Formal, ...], call: Call) -> tuple[list[Formal | None], bool]:
+def match(parameters: tuple[Parameter, ...], call: Call) -> tuple[list[Parameter | None], bool]:
     """The parameter that takes each argument, and whether their numbers, names and modes agree."""
-    taken: list[Formal | None] = []
+    taken: list[Parameter | None] = []
     for index in range(len(call.arguments)):
         label = call.labels[index] if call.labels else ""
-        formal: Formal | None = None
+        formal: Parameter | None = None
         if label.lstrip(BY_REFERENCE):
             formal = next((each for each in parameters if each.name == label), None)
         elif index < len(parameters) or (parameters and parameters[-1].passing == Passing.REST):
@@ -66,7 +66,7 @@ def match(parameters: tuple[Formal, ...], call: Call) -> tuple[list[Formal | Non
     return taken, all([each.optional or (bool(call.labels) and each in taken) for each in left])
 
 
-class Applicability(Part):
+class Applicability(Component):
     def __init__(self, evaluator: Evaluator, conversions: Conversions, lambdas: Lambdas) -> None:
         super().__init__(evaluator)
         self._conversions = conversions
@@ -84,7 +84,7 @@ class Applicability(Part):
     def apply(
         self,
         function: Function,
-        taken: list[Formal | None],
+        taken: list[Parameter | None],
         arguments: list[Value],
         unit: Unit,
         call: Call,
@@ -97,7 +97,7 @@ class Applicability(Part):
             whole = self.written_type(function, parameters[-1])
             if self._is_the_rest(arguments[-1], whole):
                 written[-1], is_expanded = whole, False
-        is_extension = type(function) is Method
+        is_extension = type(function) is BoundMethod
         if is_extension:
             written = [self.evaluator.overloads.formal_type(function, parameters[0]), *written]
             arguments = [function.parts[-1], *arguments]
@@ -115,15 +115,15 @@ class Applicability(Part):
                 fit = NO  # it has no type to infer from
             elif function.head.unit.standard and standard_name(wanted) == "Object":
                 continue  # in the library's description it stands for any type, a delegate's too
-            elif type(written[position]) is not Variable or wanted is not UNKNOWN:
+            elif type(written[position]) is not TypeVariable or wanted is not UNKNOWN:
                 fit = min(fit, self.passes(argument, wanted, reads_bodies))
         return Applicable(function, fit, types, written, is_expanded)
 
-    def written_type(self, function: Function, formal: Formal) -> Value:
+    def written_type(self, function: Function, formal: Parameter) -> Value:
         """Of a `params` parameter that is the collection, where the formal has its element."""
         node = function.head.unit.expressions[formal.type]
         if formal.passing == Passing.REST and isinstance(node, Operation):
-            formal = Formal(formal.name, node.operands[0])
+            formal = Parameter(formal.name, node.operands[0])
         return self.evaluator.overloads.formal_type(function, formal)
 
     def _is_the_rest(self, argument: Value, whole: Value) -> bool:
@@ -134,16 +134,16 @@ class Applicability(Part):
         fit = self._conversions.implicit((argument, self.values.substitute(whole, unsettled)))
         return fit is YES or (fit is MAYBE and self._conversions.element(argument) is not UNKNOWN)
 
-    def passes(self, argument: Value, wanted: Value, reads_bodies: bool) -> Fit:
+    def passes(self, argument: Value, wanted: Value, reads_bodies: bool) -> Assignable:
         if argument is _ANYTHING:
             return YES
         if type(argument) is Tuple:
             return self._collects(argument, present(wanted))
         if is_function(argument):
-            return self._lambdas.fit(argument, wanted, reads_body=reads_bodies)
+            return self._lambdas.assignable(argument, wanted, reads_body=reads_bodies)
         return self._conversions.implicit((argument, wanted))
 
-    def _collects(self, items: Value, wanted: Value) -> Fit:
+    def _collects(self, items: Value, wanted: Value) -> Assignable:
         if type(wanted) is not Instance:
             return MAYBE
         if standard_name(wanted) == "String" or self._lambdas.signature(wanted):
@@ -163,13 +163,13 @@ class Applicability(Part):
         unit: Unit,
         call: Call,
         reads_bodies: bool,
-    ) -> tuple[Bindings, Fit]:
+    ) -> tuple[Bindings, Assignable]:
         """The type arguments, and whether they could be found and meet their constraints."""
         evaluator, symbol = self.evaluator, function.head
         is_constructor = symbol.declaration.kind == Kind.CONSTRUCTOR
         own = evaluator.rules.type_parameters(symbol)
         if is_constructor:
-            own = evaluator.generics.generic_instance(evaluator.rules.whole(symbol.owner)).parts
+            own = evaluator.generics.generic_instance(evaluator.rules.primary(symbol.owner)).parts
         if not own:
             return {}, YES
         given = evaluator.each(unit, call.type_arguments)
@@ -181,11 +181,11 @@ class Applicability(Part):
         if is_constructor:
             return bindings, YES
         if not given:
-            goal = Goal(own)
+            goal = InferenceContext(own)
             open_: set[Value] = set()
             goal.reads_lambdas = reads_bodies
             for pattern, argument in zip(written, arguments, strict=True):
-                is_untyped = type(pattern) is Variable and lacks_types(argument)
+                is_untyped = type(pattern) is TypeVariable and lacks_types(argument)
                 if argument is not NULL and argument is not _ANYTHING and not is_untyped:
                     open_.update(pattern.variables)
                     self._unify(pattern, argument, goal)
@@ -196,18 +196,18 @@ class Applicability(Part):
         known = {**evaluator.generics.bindings(function), **bindings}
         return bindings, min([self._meets(each, known) for each in own])
 
-    def _unify(self, pattern: Value, argument: Value, goal: Goal) -> None:
+    def _unify(self, pattern: Value, argument: Value, goal: InferenceContext) -> None:
         if type(argument) is not Tuple:
             self.evaluator.inference.unify(pattern, self._conversions.plain(argument), goal)
-        elif type(pattern) is not Variable:
+        elif type(pattern) is not TypeVariable:
             for item in argument.parts:
                 self._unify(self._conversions.element(pattern), item, goal)
 
-    def _meets(self, variable: Value, bindings: Bindings) -> Fit:
+    def _meets(self, variable: Value, bindings: Bindings) -> Assignable:
         value, flags = self._conversions.plain(bindings[variable]), variable.head.declaration.flags
         if standard_name(value).endswith("Span") and value.parts:
             return NO  # it lives on the stack, and cannot be a type argument
-        if type(value) is Instance or type(value) is Variable:
+        if type(value) is Instance or type(value) is TypeVariable:
             if flags & Modifier.VALUE_TYPE and (
                 not is_value_type(value) or present(value) is not value
             ):

@@ -15,15 +15,15 @@ from brevi.graph.languages.csharp.conversions import (
 from brevi.graph.languages.csharp.lambdas import Lambdas, is_function
 from brevi.graph.languages.csharp.names import Modifier
 from brevi.graph.resolve.assignability import MAYBE, YES
-from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.component import Component
 from brevi.graph.resolve.values import (
     UNKNOWN,
     Atom,
     Instance,
     Symbol,
     Tuple,
+    TypeVariable,
     Value,
-    Variable,
 )
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 _SPANS: Final = {"ReadOnlySpan": 2, "Span": 1}
 
 
-class Betterness(Part):
+class Betterness(Component):
     def __init__(
         self,
         evaluator: Evaluator,
@@ -97,9 +97,9 @@ class Betterness(Part):
             return False
         if one.owner is other.owner:
             return bool(other.declaration.flags & Modifier.OVERRIDE)
-        whole = self.evaluator.rules.whole
+        whole = self.evaluator.rules.primary
         ours, theirs = whole(one.owner), whole(other.owner)
-        return ours is not theirs and theirs in self.evaluator.hierarchy.lineage(ours).by_symbol
+        return ours is not theirs and theirs in self.evaluator.hierarchy.mro(ours).by_symbol
 
     def _preference(self, argument: Value, one: Value, other: Value) -> int | None:
         conversions = self._conversions
@@ -141,4 +141,4 @@ def _generality(candidate: Applicable) -> tuple[bool, bool, bool, int]:
 
 def _detail(written: Value) -> int:
     """How much of a type is not left to type parameters."""
-    return 0 if type(written) is Variable else 1 + sum(map(_detail, written.parts))
+    return 0 if type(written) is TypeVariable else 1 + sum(map(_detail, written.parts))

@@ -14,30 +14,30 @@ from brevi.graph.languages.csharp.names import ON_TYPE
 from brevi.graph.languages.csharp.overloads import Ranking
 from brevi.graph.languages.csharp.scopes import Scopes
 from brevi.graph.resolve.assignability import YES
-from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.component import Component
 from brevi.graph.resolve.values import (
     EXTERNAL,
     EXTERNAL_MEMBER,
     UNKNOWN,
     Alias,
+    BoundMethod,
     Class,
     External,
     Function,
-    Held,
+    FunctionVariable,
     Instance,
-    Method,
     Module,
     Symbol,
     Unit,
     Value,
-    facets,
+    conjuncts,
 )
 
 if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
 
 
-class Callees(Part):
+class Callees(Component):
     def __init__(
         self,
         evaluator: Evaluator,
@@ -105,19 +105,19 @@ class Callees(Part):
     def held(self, value: Value) -> Value:
         """A delegate in a variable."""
         for each in self.evaluator.calls.signatures(value)[:1]:
-            return self.values.make(Held, each.head, each.parts)
-        return self.values.make(Held, self.evaluator.rules.builtin("Delegate"))
+            return self.values.make(FunctionVariable, each.head, each.parts)
+        return self.values.make(FunctionVariable, self.evaluator.rules.builtin("Delegate"))
 
     def _reachable(self, methods: Value, type_: Value) -> Value:
         """A class has only statics, and an instance none, nor its interfaces' own methods."""
         is_class = type(type_) is Instance and type_.head.declaration.kind != Kind.INTERFACE
         if is_class and (
-            type_.head.unit.standard or self.evaluator.hierarchy.lineage(type_.head).foreign
+            type_.head.unit.standard or self.evaluator.hierarchy.mro(type_.head).unseen_bases
         ):
             is_class = False
         kept = [
             each
-            for each in facets(methods)
+            for each in conjuncts(methods)
             if isinstance(each, Function)
             and not (is_class and each.head.owner.declaration.kind == Kind.INTERFACE)
         ]
@@ -127,7 +127,7 @@ class Callees(Part):
         return self.values.intersection(alike if wanted and alike else kept)
 
     def _applicable(self, methods: Value, unit: Unit, call: Call) -> list[Applicable]:
-        functions = [each for each in facets(methods) if isinstance(each, Function)]
+        functions = [each for each in conjuncts(methods) if isinstance(each, Function)]
         return self._ranking.best(functions, unit, call)
 
     def _as_callee(self, found: list[Applicable]) -> Value | None:
@@ -138,7 +138,7 @@ class Callees(Part):
         found: list[Applicable] = []
         for group in self._scopes.extensions((scope, name)):
             methods: list[Function] = [
-                self.values.make(Method, each.head, (*each.parts, type_))
+                self.values.make(BoundMethod, each.head, (*each.parts, type_))
                 for each in group
                 if each.head.declaration.parameters and self._takes(each, type_)
             ]
@@ -155,7 +155,7 @@ class Callees(Part):
         formal = extension.head.declaration.parameters[0]
         generics, conversions = self.evaluator.generics, self._conversions
         wanted = self._ranking.formal_type(extension, formal)
-        for bound in facets(generics.concrete(wanted)):
+        for bound in conjuncts(generics.concrete(wanted)):
             bare = self.values.make(type(bound), bound.head) if bound.parts else bound
             if standard_name(bound) != "Object" and (
                 receiver is EXTERNAL or conversions.reference((receiver, bare)) is not YES

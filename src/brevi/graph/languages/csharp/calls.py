@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import (
     NOTHING,
-    Argument,
+    Annotated,
+    ArgumentType,
     Call,
     ClassOf,
-    Free,
+    FreeName,
+    InferredParameter,
     Member,
-    Parameter,
     Ref,
-    Stated,
 )
-from brevi.graph.facts import Flag, Formal, Kind, Passing, Use
+from brevi.graph.facts import Flag, Kind, Parameter, Passing, Use
 from brevi.graph.languages.csharp.expressions import Expressions, operands
 from brevi.graph.languages.csharp.names import ARRAY, BY_REFERENCE, type_name
 from brevi.graph.languages.csharp.types import child, last_name, parts
@@ -60,7 +60,7 @@ class Calls(Expressions):
         ref = self.ref(call)
         for position, argument in enumerate(call.arguments):
             if argument in self.contextual or argument in self.reads:
-                self.expect(argument, self.ref(Argument(ref, position)))
+                self.expect(argument, self.ref(ArgumentType(ref, position)))
         return ref
 
     def arguments(self, node: Node | None) -> tuple[tuple[Ref, ...], tuple[str, ...]]:
@@ -103,7 +103,9 @@ class Calls(Expressions):
             # What the name means depends on the arguments, so they are its context.
             context = self.ref(Call(self.declared(self.scope), values, labels, types))
             callee = self.ref(
-                Member(receiver, name, context) if is_member else Free(name, self.scope, context)
+                Member(receiver, name, context)
+                if is_member
+                else FreeName(name, self.scope, context)
             )
         ref = self.call(Call(callee, values, labels, types))
         self.site(Use.CALL, ref, name_node, name)
@@ -131,7 +133,7 @@ class Calls(Expressions):
         if type_name(self.word(name)) not in self.locals:  # `new T()` runs no known constructor
             self.construct(instance, node.child_by_field_name("arguments"), name)
         self._initialize(initializer, instance)
-        return self.ref(Stated(instance, "constructor"))
+        return self.ref(Annotated(instance, "constructor"))
 
     @handles("implicit_object_creation_expression")
     def _implicit_creation(self, node: Node) -> Ref:
@@ -233,14 +235,16 @@ class Calls(Expressions):
         self.owner, self.returns = index, returns
         self.result = self.operation("await", result) if is_async else result
         if written is None:  # `delegate { }` suits any parameters
-            declaration.parameters = (Formal("", NOTHING, True, Passing.REST),)
+            declaration.parameters = (Parameter("", NOTHING, True, Passing.REST),)
         elif written.type == "parameter_list":
             declaration.parameters = self.parameters(written)
         else:
-            declaration.parameters = (Formal(self.word(written)),)
+            declaration.parameters = (Parameter(self.word(written)),)
         for position, formal in enumerate(declaration.parameters):
             if not formal.type:
-                self.bind(formal.name.lstrip(BY_REFERENCE), self.ref(Parameter(ref, position)))
+                self.bind(
+                    formal.name.lstrip(BY_REFERENCE), self.ref(InferredParameter(ref, position))
+                )
         value = self.lower(body)
         if body.type != "block":
             self.give_back(value)
@@ -256,11 +260,11 @@ class Calls(Expressions):
     def _shape(self, body: Node, returns: list[Ref]) -> int:
         """Whether a lambda must give a value, must not, or may do either."""
         if body.type != "block":
-            return 0 if body.type in _STATEMENTS else Flag.GIVES_VALUE
+            return 0 if body.type in _STATEMENTS else Flag.RETURNS_VALUE
         if returns:
-            return Flag.GIVES_VALUE
+            return Flag.RETURNS_VALUE
         statements = parts(body)
-        return 0 if statements and statements[-1].type == "throw_statement" else Flag.GIVES_NOTHING
+        return 0 if statements and statements[-1].type == "throw_statement" else Flag.RETURNS_VOID
 
     def is_async(self, node: Node) -> bool:
         return any(each.type == "modifier" and self.text(each) == "async" for each in node.children)

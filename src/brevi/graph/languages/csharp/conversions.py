@@ -7,8 +7,8 @@ from typing import Final
 
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.csharp.names import ARRAY, CONVERSION, MATRIX, Modifier
-from brevi.graph.resolve.assignability import MAYBE, NO, YES, Fit
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.assignability import MAYBE, NO, YES, Assignable
+from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
     EXTERNAL,
     EXTERNAL_MEMBER,
@@ -19,10 +19,10 @@ from brevi.graph.resolve.values import (
     Function,
     Instance,
     Intersection,
+    TypeVariable,
     Union,
     Value,
-    Variable,
-    facets,
+    conjuncts,
 )
 
 _SUFFIXES: Final = frozenset({"Attribute", "EventArgs", "Exception", "Stream"})
@@ -55,7 +55,7 @@ def standard_name(value: Value) -> str:
 
 
 def is_value_type(value: Value) -> bool:
-    if type(value) is Variable and value.head.declaration.flags & Modifier.VALUE_TYPE:
+    if type(value) is TypeVariable and value.head.declaration.flags & Modifier.VALUE_TYPE:
         return True
     return type(value) is Instance and value.head.declaration.kind in (Kind.STRUCT, Kind.ENUM)
 
@@ -65,18 +65,18 @@ def present(value: Value) -> Value:
     return value.parts[0] if standard_name(value) == "Nullable" and value.parts else value
 
 
-class Conversions(Part):
+class Conversions(Component):
     def plain(self, value: Value) -> Value:
         """The type of a value, where a type parameter stays itself."""
         value = self.evaluator.generics.unalias(value)
         if type(value) is Constant:
             return value.parts[0]
-        if type(value) is Variable and value.head.declaration.kind in Kind.CLASSES:
+        if type(value) is TypeVariable and value.head.declaration.kind in Kind.CLASSES:
             return self.evaluator.generics.concrete(value)
         return UNKNOWN if value is EXTERNAL_MEMBER or type(value) is Union else value
 
-    @remembered(MAYBE)
-    def implicit(self, key: tuple[Value, Value]) -> Fit:
+    @memoised(MAYBE)
+    def implicit(self, key: tuple[Value, Value]) -> Assignable:
         """Any implicit conversion."""
         given, wanted = self.evaluator.generics.unalias(key[0]), self.plain(key[1])
         value, target = self.plain(given), present(wanted)
@@ -102,12 +102,12 @@ class Conversions(Part):
             return max(self._declared(value, value, target), self._declared(target, value, target))
         return fit
 
-    def _declared(self, holder: Value, value: Value, wanted: Value) -> Fit:
+    def _declared(self, holder: Value, value: Value, wanted: Value) -> Assignable:
         """A conversion by one of a type's own operators."""
         if type(holder) is not Instance:
             return NO
         best, evaluator = NO, self.evaluator
-        for operator in facets(evaluator.members.get(holder, CONVERSION)):
+        for operator in conjuncts(evaluator.members.get(holder, CONVERSION)):
             if isinstance(operator, Function) and operator.head.declaration.parameters:
                 source = evaluator.overloads.formal_type(
                     operator, operator.head.declaration.parameters[0]
@@ -118,8 +118,8 @@ class Conversions(Part):
                 best = max(best, min(into, self.reference((result, wanted))))
         return best
 
-    @remembered(MAYBE)
-    def reference(self, key: tuple[Value, Value]) -> Fit:
+    @memoised(MAYBE)
+    def reference(self, key: tuple[Value, Value]) -> Assignable:
         """An identity, reference or boxing conversion, as an extension's receiver may take."""
         value, wanted = self.plain(key[0]), self.plain(key[1])
         if standard_name(wanted) == "Object":
@@ -130,19 +130,19 @@ class Conversions(Part):
             return min([self.reference((value, part)) for part in wanted.parts])
         if type(value) is Intersection:
             return max([self.reference((part, wanted)) for part in value.parts])
-        if type(value) is Variable:
+        if type(value) is TypeVariable:
             if self.same(value, wanted) is YES:
                 return YES
             return self.reference((self.evaluator.generics.bound(value), wanted))
         if type(value) is External:
             return self._external(value, wanted)
-        if type(value) is not Instance or type(wanted) is Variable:
+        if type(value) is not Instance or type(wanted) is TypeVariable:
             return NO
         if value.head is wanted.head:
             return self._arguments(value, wanted)
         hierarchy = self.evaluator.hierarchy
-        lineage = hierarchy.lineage(value.head)
-        if wanted.head not in lineage.by_symbol and not lineage.foreign:
+        mro = hierarchy.mro(value.head)
+        if wanted.head not in mro.by_symbol and not mro.unseen_bases:
             # The library's description leaves out interfaces such as `IParsable`.
             is_vague = type(wanted) is External and (not wanted.head or _is_interface(wanted.head))
             return MAYBE if is_vague and value.head.unit.standard and wanted.parts else NO
@@ -151,7 +151,7 @@ class Conversions(Part):
         parents = [self.values.substitute(each, bindings) for each in hierarchy.parents(value.head)]
         return max([self.reference((each, wanted)) for each in parents], default=NO)
 
-    def _external(self, value: Value, wanted: Value) -> Fit:
+    def _external(self, value: Value, wanted: Value) -> Assignable:
         """A library's type cannot extend one of the project's, nor one that is sealed."""
         if type(wanted) is External:
             if not value.head or value.head != wanted.head:
@@ -166,7 +166,7 @@ class Conversions(Part):
         is_sealed = declaration.flags & Flag.FINAL or declaration.kind in (Kind.STRUCT, Kind.TYPE)
         return NO if value.head and is_sealed else MAYBE
 
-    def _arguments(self, value: Value, wanted: Value) -> Fit:
+    def _arguments(self, value: Value, wanted: Value) -> Assignable:
         worst = YES
         variables = self.evaluator.generics.generic_instance(value.head).parts
         for variable, ours, theirs in zip(variables, value.parts, wanted.parts, strict=False):
@@ -179,14 +179,14 @@ class Conversions(Part):
             worst = min(worst, fit)
         return worst
 
-    def same(self, one: Value, other: Value) -> Fit:
+    def same(self, one: Value, other: Value) -> Assignable:
         one, other = self.plain(one), self.plain(other)
         if one is UNKNOWN or other is UNKNOWN:
             return MAYBE
         if one is EXTERNAL or other is EXTERNAL:
             is_ours = [type(e) is Instance and not e.head.unit.standard for e in (one, other)]
             return NO if any(is_ours) else MAYBE
-        if type(one) is Variable and type(other) is Variable:
+        if type(one) is TypeVariable and type(other) is TypeVariable:
             # Each part of a partial type has its own declaration of the type's parameters.
             return YES if one.head.declaration.name == other.head.declaration.name else NO
         if type(one) is not type(other) or one.head != other.head:
@@ -209,7 +209,7 @@ class Conversions(Part):
     def element(self, collection: Value) -> Value:
         """What `foreach` takes from a value."""
         evaluator = self.evaluator
-        for value in facets(evaluator.generics.concrete(self.plain(collection))):
+        for value in conjuncts(evaluator.generics.concrete(self.plain(collection))):
             if standard_name(value) in (ARRAY, MATRIX, "Span", "ReadOnlySpan") and value.parts:
                 return value.parts[0]
             for name in ("IEnumerable`1", "IAsyncEnumerable`1") if type(value) is Instance else ():

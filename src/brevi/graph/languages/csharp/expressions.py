@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import (
     NOTHING,
     NULL_TYPE,
+    Annotated,
     ClassOf,
-    Free,
+    FreeName,
     Literal,
     Member,
-    Named,
+    NamedType,
     Ref,
-    Stated,
     Super,
     This,
 )
@@ -65,7 +65,7 @@ class Expressions(Types):
             return ref
         if (ref := self.locals.get(type_name(name))) is not None:
             return ref
-        return self.read(self.ref(Free(name, self.scope)), node)
+        return self.read(self.ref(FreeName(name, self.scope)), node)
 
     @handles("generic_name", "predefined_type", "qualified_name")
     def _class(self, node: Node) -> Ref:
@@ -88,7 +88,7 @@ class Expressions(Types):
             arguments = self.type_arguments(name)
             key = type_name(self.word(last_name(name)), len(arguments))
             generic = self.ref(Member(receiver, key, receiver))
-            return self.ref(ClassOf(self.ref(Named(generic, arguments))))
+            return self.ref(ClassOf(self.ref(NamedType(generic, arguments))))
         ref = self.member(receiver, name)
         if self.source.startswith((b"System.", b"global::System."), node.start_byte):
             return self.operation("qualified", ref, detail=type_name(self.word(name)))
@@ -242,7 +242,7 @@ class Expressions(Types):
         field = node.child_by_field_name
         type_ = self.instance(field("type") or field("right"))
         self.expect(self.lower(field("value") or field("left")), type_)
-        return self.ref(Stated(type_, "cast"))
+        return self.ref(Annotated(type_, "cast"))
 
     @handles("await_expression")
     def _await(self, node: Node) -> Ref:

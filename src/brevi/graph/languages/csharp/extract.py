@@ -8,8 +8,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, ClassOf, Import, Ref, Stated
-from brevi.graph.facts import Facts, Flag, Formal, Kind, Use
+from brevi.graph.expressions import NOTHING, Annotated, ClassOf, Import, Ref
+from brevi.graph.facts import Facts, Flag, Kind, Parameter, Use
 from brevi.graph.languages.csharp.dialect import DIALECT, with_all_branches
 from brevi.graph.languages.csharp.members import Members
 from brevi.graph.languages.csharp.names import (
@@ -91,7 +91,7 @@ class CSharp(Members):
         if has_token(node, "global"):
             if not self.global_usings:
                 self.global_usings = self._space("")
-                self.offer(GLOBAL_USINGS, self.global_usings)
+                self.provide(GLOBAL_USINGS, self.global_usings)
             holder = self.declarations[self.global_usings]
         # A directive sees the namespaces around it, but not the directives beside it.
         owner, self.owner = self.owner, self.declarations[scope].owner
@@ -124,7 +124,7 @@ class CSharp(Members):
         place, mark = self.enter(index), self.open()
         declaration.type_parameters = self.type_parameters(node)
         key = type_name(declaration.name, len(declaration.type_parameters))
-        self.offer(type_key(key), index)
+        self.provide(type_key(key), index)
         self.members.setdefault(key, self.declared(index))
         if not declaration.type_parameters:
             self.members.setdefault(declaration.name, self.declared(index))
@@ -178,7 +178,7 @@ class CSharp(Members):
             if all(each.parameters or each.flags & Flag.STATIC for each in own):
                 self._implied_constructor(())
 
-    def _implied_constructor(self, parameters: tuple[Formal, ...]) -> None:
+    def _implied_constructor(self, parameters: tuple[Parameter, ...]) -> None:
         """One that has no declaration of its own, so that its calls end at the type."""
         index = self.declare(Kind.CONSTRUCTOR)
         self.declarations[index].parameters = parameters
@@ -197,8 +197,8 @@ class CSharp(Members):
         variables = self.type_parameters(node)
         written = child(node, "receiver_parameter") or node
         type_ = self.instance(written.child_by_field_name("type"))
-        receiver = Formal(self.word(last_name(written)), type_)
-        self.bind(receiver.name, self.ref(Stated(type_)))
+        receiver = Parameter(self.word(last_name(written)), type_)
+        self.bind(receiver.name, self.ref(Annotated(type_)))
         for member in parts(node.children[-1]):
             if member.type == "method_declaration":
                 self.method(member, variables, receiver)
@@ -207,6 +207,6 @@ class CSharp(Members):
             self.lower(member)
             if member.type == "property_declaration" and not variables:
                 self.declarations[index].bases = (type_,)
-                self.offer(extension_property_key(self.declarations[index].name), index)
+                self.provide(extension_property_key(self.declarations[index].name), index)
         self.close(mark)
         return NOTHING

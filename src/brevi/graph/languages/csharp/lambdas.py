@@ -8,16 +8,24 @@ from typing import TYPE_CHECKING
 from brevi.graph.facts import Flag, Kind, Passing
 from brevi.graph.languages.csharp.conversions import Conversions, standard_name
 from brevi.graph.languages.csharp.names import INVOKE
-from brevi.graph.resolve.assignability import MAYBE, NO, YES, Fit
-from brevi.graph.resolve.part import Part, remembered
-from brevi.graph.resolve.values import UNKNOWN, External, Function, Instance, Value, facets, options
+from brevi.graph.resolve.assignability import MAYBE, NO, YES, Assignable
+from brevi.graph.resolve.component import Component, memoised
+from brevi.graph.resolve.values import (
+    UNKNOWN,
+    External,
+    Function,
+    Instance,
+    Value,
+    conjuncts,
+    options,
+)
 
 if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
 
 
 def is_function(value: Value) -> bool:
-    return isinstance(facets(value)[0], Function)
+    return isinstance(conjuncts(value)[0], Function)
 
 
 def lacks_types(value: Value) -> bool:
@@ -26,12 +34,12 @@ def lacks_types(value: Value) -> bool:
     return not all([each.type for each in parameters])
 
 
-class Lambdas(Part):
+class Lambdas(Component):
     def __init__(self, evaluator: Evaluator, conversions: Conversions) -> None:
         super().__init__(evaluator)
         self._conversions = conversions
 
-    @remembered(())
+    @memoised(())
     def signature(self, wanted: Value) -> Sequence[Function]:
         """That of a delegate type, or of the one in an expression tree."""
         value = self.evaluator.generics.concrete(wanted)
@@ -48,7 +56,7 @@ class Lambdas(Part):
         found = {calls.declared_result(s) for each in options(wanted) for s in self.signature(each)}
         return found.pop() if len(found) == 1 else UNKNOWN
 
-    def fit(self, value: Value, wanted: Value, *, reads_body: bool) -> Fit:
+    def assignable(self, value: Value, wanted: Value, *, reads_body: bool) -> Assignable:
         signatures = self.signature(wanted)
         if not signatures:
             if wanted is UNKNOWN or type(wanted) is External:
@@ -61,7 +69,7 @@ class Lambdas(Part):
             )
             return YES if is_general and not lacks_types(value) else NO
         best = NO
-        for each in facets(value):
+        for each in conjuncts(value):
             if not isinstance(each, Function):
                 continue
             if each.head.declaration.kind == Kind.LAMBDA:
@@ -70,7 +78,7 @@ class Lambdas(Part):
                 best = max(best, self._method(each, signatures[0]))
         return best
 
-    def _lambda(self, value: Function, wanted: Function, reads_body: bool) -> Fit:
+    def _lambda(self, value: Function, wanted: Function, reads_body: bool) -> Assignable:
         declaration, formal_type = value.head.declaration, self.evaluator.overloads.formal_type
         ours, theirs = declaration.parameters, wanted.head.declaration.parameters
         if len(ours) != len(theirs) and not (ours and ours[0].passing == Passing.REST):
@@ -86,10 +94,10 @@ class Lambdas(Part):
         is_async = declaration.flags & Flag.GENERATOR
         is_task = name in ("Task", "ValueTask")
         if name == "Void" or (is_async and is_task and not needed.parts):
-            return NO if declaration.flags & Flag.GIVES_VALUE else YES
+            return NO if declaration.flags & Flag.RETURNS_VALUE else YES
         if is_async and not is_task:
             return YES if needed is UNKNOWN else NO
-        if declaration.flags & Flag.GIVES_NOTHING:
+        if declaration.flags & Flag.RETURNS_VOID:
             return NO
         if not reads_body:
             return YES
@@ -104,7 +112,7 @@ class Lambdas(Part):
             return YES
         return self._conversions.implicit((given, needed))
 
-    def _method(self, value: Function, wanted: Function) -> Fit:
+    def _method(self, value: Function, wanted: Function) -> Assignable:
         ours, theirs = value.head.declaration.parameters, wanted.head.declaration.parameters
         if value.head.unit.standard:
             return MAYBE
@@ -130,7 +138,7 @@ class Lambdas(Part):
             (each, signature)
             for option in options(wanted)
             for signature in self.signature(option)
-            for each in facets(group)
+            for each in conjuncts(group)
             if isinstance(each, Function) and self._method(each, signature) is not NO
         ]
         exact = [(each, signature) for each, signature in fitting if self._mirrors(each, signature)]
@@ -151,7 +159,7 @@ class Lambdas(Part):
         if not ours or not theirs:
             return None if External in (type(one), type(other)) else bool(ours) - bool(theirs)
         result, conversions = self.evaluator.calls.declared_result, self._conversions
-        first, second, function = result(ours[0]), result(theirs[0]), facets(value)[0]
+        first, second, function = result(ours[0]), result(theirs[0]), conjuncts(value)[0]
         if first is second:
             return 0
         if not reads_body or not isinstance(function, Function):

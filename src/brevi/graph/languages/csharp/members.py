@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, Both, Named, Ref, Stated
-from brevi.graph.facts import Flag, Formal, Kind, Use
+from brevi.graph.expressions import NOTHING, Annotated, IntersectionOf, NamedType, Ref
+from brevi.graph.facts import Flag, Kind, Parameter, Use
 from brevi.graph.languages.comments import first_line
 from brevi.graph.languages.csharp.expressions import operands
 from brevi.graph.languages.csharp.names import (
@@ -53,7 +53,9 @@ class Members(Statements):
         if key in members:
             earlier = self.nodes[members[key]]
             ref = self.ref(
-                Both((*(earlier.parts if type(earlier) is Both else [members[key]]), ref))
+                IntersectionOf(
+                    (*(earlier.parts if type(earlier) is IntersectionOf else [members[key]]), ref)
+                )
             )
         members[key] = ref
 
@@ -132,7 +134,7 @@ class Members(Statements):
     @handles("enum_member_declaration")
     def _enum_member(self, node: Node) -> Ref:
         index = self.declaration(Kind.FIELD, last_name(node), node, None)
-        type_ = self.ref(Named(self.declared(self.klass)))
+        type_ = self.ref(NamedType(self.declared(self.klass)))
         self._holder(index, type_, node.child_by_field_name("value"))
         return NOTHING
 
@@ -153,7 +155,7 @@ class Members(Statements):
             self.members[declaration.name] = self.declared(index)
         place, mark = self.enter(index), self.open()
         if accessors is not None and "field" not in self.members:
-            self.bind("field", self.ref(Stated(type_)))
+            self.bind("field", self.ref(Annotated(type_)))
         self.expect(self.lower(value), type_)
         self._accessors(accessors, type_)
         self.close(mark)
@@ -164,7 +166,7 @@ class Members(Statements):
             if (body := accessor.child_by_field_name("body")) is not None:
                 mark = self.open()
                 if not has_token(accessor, "get"):
-                    self.bind("value", self.ref(Stated(type_)))
+                    self.bind("value", self.ref(Annotated(type_)))
                 self._body(body, type_)
                 self.close(mark)
 
@@ -175,7 +177,7 @@ class Members(Statements):
         self.method(node, (), None)
         return NOTHING
 
-    def method(self, node: Node, variables: tuple[int, ...], receiver: Formal | None) -> None:
+    def method(self, node: Node, variables: tuple[int, ...], receiver: Parameter | None) -> None:
         """In an `extension` block, a method takes the block's type parameters and receiver."""
         index = self.declaration(
             Kind.METHOD, last_name(node), node, node.child_by_field_name("body")
@@ -190,11 +192,11 @@ class Members(Statements):
             declaration.flags |= Flag.STATIC | Flag.TAKES_RECEIVER
         elif receiver is not None:
             declaration.bases = (receiver.type,)
-            self.offer(extension_key(ON_TYPE + declaration.name), index)
+            self.provide(extension_key(ON_TYPE + declaration.name), index)
         elif declaration.flags & Flag.STATIC and self._takes_this(node):
             declaration.flags |= Flag.TAKES_RECEIVER
         if declaration.flags & Flag.TAKES_RECEIVER:
-            self.offer(extension_key(declaration.name), index)
+            self.provide(extension_key(declaration.name), index)
         self.overload(declaration.name, index)
 
     def _takes_this(self, method: Node) -> bool:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import Declared, Either
+from brevi.graph.expressions import Declared, UnionOf
 from brevi.graph.facts import Kind
 from brevi.graph.languages.csharp.manifests import Projects
 from brevi.graph.languages.csharp.names import FRIENDS, Modifier, namespace_key, type_key, type_name
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import External, Module, Symbol, Unit, Value
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ def _shared_folders(one: str, other: str) -> int:
     return next((i for i, (a, b) in enumerate(pairs) if a != b), len(pairs))
 
 
-class Namespaces(Part):
+class Namespaces(Component):
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
         self.projects = Projects(self.files.manifests("csharp"))
@@ -48,15 +48,15 @@ class Namespaces(Part):
     def namespace(self, name: str, unit: Unit) -> Value:
         return self.values.make(Module, (name, unit.path))
 
-    @remembered(False)
+    @memoised(False)
     def exists(self, name: str) -> bool:
         return bool(self.files.providers(namespace_key(name)))
 
-    @remembered(())
-    def offered(self, key: str) -> Sequence[Symbol]:
-        return self.files.offered(key)
+    @memoised(())
+    def provided(self, key: str) -> Sequence[Symbol]:
+        return self.files.provided(key)
 
-    @remembered(())
+    @memoised(())
     def described(self, key: str) -> Sequence[Symbol]:
         """What the standard library offers. Its namespaces are not told apart."""
         found: list[Symbol] = []
@@ -77,7 +77,7 @@ class Namespaces(Part):
         """A top-level type that a file's project sees or, if not `seen`, that any project has."""
         found = [
             each
-            for each in self.offered(type_key(name))
+            for each in self.provided(type_key(name))
             if each.owner.declaration.kind == Kind.NAMESPACE
             and each.owner.declaration.name in namespaces
             and (each.unit.path == path or not each.declaration.flags & Modifier.FILE)
@@ -114,7 +114,7 @@ class Namespaces(Part):
         marked = [projects.compiles(project, path) for path in self.files.providers(FRIENDS)]
         return projects.manifest(project).has_friends or any(marked)
 
-    @remembered(())
+    @memoised(())
     def fragments(self, symbol: Symbol) -> Sequence[Symbol]:
         """The parts of a partial type, which are all in one project."""
         declaration, owner = symbol.declaration, self.projects.owner
@@ -122,7 +122,7 @@ class Namespaces(Part):
         key = type_key(type_name(declaration.name, len(declaration.type_parameters)))
         found = [
             each
-            for each in self.offered(key)
+            for each in self.provided(key)
             if each.declaration.flags & Modifier.PARTIAL
             and owner(each.unit.folder) == project
             and _full_name(each) == name
@@ -132,5 +132,5 @@ class Namespaces(Part):
 
 def _offers(unit: Unit, key: str) -> list[int]:
     node = unit.expressions[(unit.facts.declarations[0].members or {}).get(key, 0)]
-    nodes = [unit.expressions[ref] for ref in node.options] if isinstance(node, Either) else [node]
+    nodes = [unit.expressions[ref] for ref in node.options] if isinstance(node, UnionOf) else [node]
     return [each.declaration for each in nodes if isinstance(each, Declared)]

@@ -15,8 +15,8 @@ from brevi.graph.languages.csharp.conversions import (
 )
 from brevi.graph.languages.csharp.lambdas import is_function
 from brevi.graph.languages.csharp.names import ARRAY, INDEXER, MATRIX
-from brevi.graph.resolve.part import Part
-from brevi.graph.resolve.values import UNKNOWN, Function, Instance, Unit, Value, facets
+from brevi.graph.resolve.component import Component
+from brevi.graph.resolve.values import UNKNOWN, Function, Instance, Unit, Value, conjuncts
 
 if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 _PROMOTIONS: Final = ("Decimal", "Double", "Single", "UInt64", "Int64", "UInt32")
 
 
-class Operations(Part):
+class Operations(Component):
     def __init__(self, evaluator: Evaluator, conversions: Conversions) -> None:
         super().__init__(evaluator)
         self._conversions = conversions
@@ -83,7 +83,7 @@ class Operations(Part):
         if standard_name(value) in ("ValueTuple", "Tuple", "KeyValuePair"):
             return value.parts[position] if position < len(value.parts) else UNKNOWN
         members = self.evaluator.members
-        for method in facets(members.get(value, "Deconstruct")):
+        for method in conjuncts(members.get(value, "Deconstruct")):
             if isinstance(method, Function) and len(method.head.declaration.parameters) == count:
                 formal = method.head.declaration.parameters[position]
                 return self.evaluator.overloads.formal_type(method, formal)

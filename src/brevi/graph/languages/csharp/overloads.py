@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING
 
-from brevi.graph.expressions import Call, Free, Member
+from brevi.graph.expressions import Call, FreeName, Member
 from brevi.graph.facts import Flag
 from brevi.graph.languages.csharp.applicability import Applicability, Applicable, match
 from brevi.graph.languages.csharp.betterness import Betterness
@@ -20,14 +20,14 @@ from brevi.graph.languages.csharp.lambdas import Lambdas, is_function
 from brevi.graph.languages.csharp.names import BY_REFERENCE, Modifier
 from brevi.graph.languages.csharp.namespaces import Namespaces
 from brevi.graph.resolve.assignability import NO, YES
-from brevi.graph.resolve.overloads import Overloads, formals
-from brevi.graph.resolve.part import remembered
+from brevi.graph.resolve.component import memoised
+from brevi.graph.resolve.overloads import Overloads, parameters_of
 from brevi.graph.resolve.values import (
     EXTERNAL,
     Bindings,
+    BoundMethod,
     External,
     Function,
-    Method,
     Symbol,
     Unit,
     Value,
@@ -67,8 +67,10 @@ class Ranking(Overloads):
     ) -> list[Function]:
         """A type's own methods go before any extension, so the two are never compared."""
         chosen: list[Function] = []
-        for kind in (Function, Method):
-            group = [each for each in signatures if (type(each) is Method) == (kind is Method)]
+        for kind in (Function, BoundMethod):
+            group = [
+                each for each in signatures if (type(each) is BoundMethod) == (kind is BoundMethod)
+            ]
             found = self.best(group, unit, call, reads_bodies)
             chosen += [each.function for each in found]
             if any([each.fit is YES for each in found]):
@@ -79,7 +81,7 @@ class Ranking(Overloads):
         self, functions: Sequence[Function], unit: Unit, call: Call, reads_bodies: bool = False
     ) -> list[Applicable]:
         """Those that may be called. The code compiles, so a lone one that may apply is the one."""
-        matched = [(each, match(formals(each), call)) for each in functions]
+        matched = [(each, match(parameters_of(each), call)) for each in functions]
         usable = [
             (each, taken)
             for each, (taken, agrees) in matched
@@ -101,7 +103,7 @@ class Ranking(Overloads):
             found = [each for each in found if not _is_catch_all(each)]
         if len(found) < 2:
             return found
-        if type(found[0].function) is Method:
+        if type(found[0].function) is BoundMethod:
             arguments = [found[0].function.parts[-1], *arguments]
         if not reads_bodies and any([is_function(each) for each in arguments]):
             return found
@@ -150,7 +152,7 @@ class Ranking(Overloads):
     def erasure(self, function: Value) -> Hashable:
         return self._signature(function) if isinstance(function, Function) else ()
 
-    @remembered(())
+    @memoised(())
     def _signature(self, function: Function) -> Hashable:
         """The whole signature: type arguments count, and the names of type parameters do not."""
         own = self.evaluator.rules.type_parameters(function.head)
@@ -172,7 +174,7 @@ def _constant(unit: Unit, ref: int, wanted: list[Value]) -> Value:
     """A library's `Level.Debug` is taken to be a `Level` where an overload asks for one."""
     node = unit.expressions[ref]
     holder = unit.expressions[node.receiver] if isinstance(node, Member) else node
-    if holder is not node and isinstance(holder, Free):
+    if holder is not node and isinstance(holder, FreeName):
         for each in wanted:
             if type(each) is External and each.head == holder.name:
                 return each
@@ -182,4 +184,4 @@ def _constant(unit: Unit, ref: int, wanted: list[Value]) -> Value:
 def _is_catch_all(candidate: Applicable) -> bool:
     """A library's extension whose parameters are not described yields to the project's own."""
     function = candidate.function
-    return type(function) is Method and function.head.unit.standard and candidate.is_expanded
+    return type(function) is BoundMethod and function.head.unit.standard and candidate.is_expanded

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import Call, Declared, Free, Member, Operation
-from brevi.graph.facts import Formal, Kind
+from brevi.graph.expressions import Call, Declared, FreeName, Member, Operation
+from brevi.graph.facts import Kind, Parameter
 from brevi.graph.languages.csharp.applicability import match
 from brevi.graph.languages.csharp.callees import Callees
 from brevi.graph.languages.csharp.conversions import Conversions, standard_name
@@ -25,8 +25,8 @@ from brevi.graph.languages.csharp.namespaces import Namespaces
 from brevi.graph.languages.csharp.operations import Operations
 from brevi.graph.languages.csharp.overloads import Ranking
 from brevi.graph.languages.csharp.scopes import Scopes
+from brevi.graph.resolve.component import memoised
 from brevi.graph.resolve.hierarchy import Ancestor, last_occurrences
-from brevi.graph.resolve.part import remembered
 from brevi.graph.resolve.rules import Rules
 from brevi.graph.resolve.values import (
     EXTERNAL,
@@ -79,7 +79,7 @@ class CSharpRules(Rules):
     def module_member(self, module: Value, name: str) -> Value | None:
         return self._namespaces.member(module, name)
 
-    def free(self, unit: Unit, name: Free) -> Value:
+    def free(self, unit: Unit, name: FreeName) -> Value:
         scope, call = unit.symbol(name.declaration), unit.expressions[name.context]
         if type(call) is Call:
             return self._callees.free(scope, name.name, call)
@@ -102,13 +102,13 @@ class CSharpRules(Rules):
     def _called(self, receiver: Value, member: Member, scope: Symbol, call: Call) -> Value:
         found = self._callees.member(receiver, member.name, scope, call)
         written = scope.unit.expressions[member.receiver]
-        if receiver is EXTERNAL and type(written) is Free:
+        if receiver is EXTERNAL and type(written) is FreeName:
             receiver = self.values.make(External, written.name)  # a library's type, if any
         elif type(receiver) is not Class or is_function(found):
             return found
         return self._callees.on_type(receiver, member.name, scope, call) or found
 
-    @remembered(None)
+    @memoised(None)
     def builtin(self, name: str) -> Symbol | None:
         key = name if "`" in name else type_name(name, int(name in (ARRAY, MATRIX)))
         found = self._namespaces.described(type_key(key))
@@ -116,7 +116,7 @@ class CSharpRules(Rules):
 
     # Types
 
-    def whole(self, fragment: Symbol) -> Symbol:
+    def primary(self, fragment: Symbol) -> Symbol:
         return self.fragments(fragment)[0]
 
     def fragments(self, whole: Symbol) -> Sequence[Symbol]:
@@ -134,7 +134,7 @@ class CSharpRules(Rules):
     def join(self, values: Sequence[Value]) -> Value:
         return self._conversions.common(values)
 
-    def operate(self, unit: Unit, operation: Operation) -> Value:
+    def evaluate_operation(self, unit: Unit, operation: Operation) -> Value:
         subject = operation.operands[0]
         if operation.name == TARGET:
             return self._conversions.plain(self.evaluator.expected(unit, subject))
@@ -155,14 +155,16 @@ class CSharpRules(Rules):
 
     # Members and calls
 
-    def match(self, parameters: tuple[Formal, ...], call: Call) -> tuple[list[Formal | None], bool]:
+    def match(
+        self, parameters: tuple[Parameter, ...], call: Call
+    ) -> tuple[list[Parameter | None], bool]:
         return match(parameters, call)
 
     def missing_member(self, receiver: Value, name: str) -> Value | None:
         if standard_name(receiver) == "ValueTuple" and receiver.parts:
             names = str(receiver.parts[-1].head).split(",")
             return receiver.parts[names.index(name)] if name in names else None
-        offered = self._namespaces.offered(extension_property_key(name))
+        offered = self._namespaces.provided(extension_property_key(name))
         return self._callees.extension_property(receiver, offered) if offered else None
 
     def function_type(self, wanted: Value) -> Sequence[Function]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.csharp.names import GLOBAL_USINGS, extension_key, type_key, type_name
 from brevi.graph.languages.csharp.namespaces import Namespaces, namespace_of
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
     EXTERNAL,
     UNKNOWN,
@@ -18,9 +18,9 @@ from brevi.graph.resolve.values import (
     Instance,
     Module,
     Symbol,
+    TypeVariable,
     Unit,
     Value,
-    Variable,
 )
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def _outward(scope: Symbol) -> list[Symbol]:
     return found
 
 
-class Scopes(Part):
+class Scopes(Component):
     def __init__(self, evaluator: Evaluator, namespaces: Namespaces) -> None:
         super().__init__(evaluator)
         self._namespaces = namespaces
@@ -56,8 +56,8 @@ class Scopes(Part):
         classes = [each for each in chain if each.declaration.kind in Kind.CLASSES]
         if not is_type or self._may_be_nested(name):
             for symbol in classes:
-                if evaluator.members.inherited((evaluator.rules.whole(symbol), name, 0)):
-                    return evaluator.members.get(self.values.make(Variable, symbol), name)
+                if evaluator.members.inherited((evaluator.rules.primary(symbol), name, 0)):
+                    return evaluator.members.get(self.values.make(TypeVariable, symbol), name)
         spaces = [each for each in chain if each.declaration.kind == Kind.NAMESPACE]
         if not is_called and (found := self._type(spaces, name if is_type else type_name(name))):
             return found
@@ -69,19 +69,19 @@ class Scopes(Part):
             return found
         return UNKNOWN if any([self._may_inherit_ours(each) for each in classes]) else EXTERNAL
 
-    @remembered(True)
+    @memoised(True)
     def _may_be_nested(self, name: str) -> bool:
-        offered = self._namespaces.offered(type_key(name))
+        offered = self._namespaces.provided(type_key(name))
         return any([each.owner.declaration.kind != Kind.NAMESPACE for each in offered])
 
     def _may_inherit_ours(self, symbol: Symbol) -> bool:
         """Whether a member of a base that cannot be seen may be of one of the project's types."""
-        foreign = self.evaluator.hierarchy.lineage(self.evaluator.rules.whole(symbol)).foreign
+        foreign = self.evaluator.hierarchy.mro(self.evaluator.rules.primary(symbol)).unseen_bases
         return any([type(base) is not External or bool(base.parts) for base in foreign])
 
     def _type(self, spaces: list[Symbol], name: str) -> Value | None:
         namespaces = self._namespaces
-        is_declared = bool(namespaces.offered(type_key(name)))
+        is_declared = bool(namespaces.provided(type_key(name)))
         for space in spaces:
             here, path = space.declaration.name, space.unit.path
             if is_declared and (found := namespaces.type(name, (here,), path)):
@@ -100,7 +100,7 @@ class Scopes(Part):
     def _elsewhere(self, spaces: list[Symbol], name: str) -> Value:
         """A standard type or else any project's: references may be made in ways not read here."""
         found = self._namespaces.standard(name)
-        if type(found) is External and spaces and self._namespaces.offered(type_key(name)):
+        if type(found) is External and spaces and self._namespaces.provided(type_key(name)):
             names = {each.declaration.name for each in spaces if each.declaration.name}
             names.update(*[self._usings(each).namespaces for each in spaces])
             return self._namespaces.type(name, names, spaces[0].unit.path, seen=False) or found
@@ -120,7 +120,7 @@ class Scopes(Part):
 
     # Using directives
 
-    @remembered(Usings(set(), [], {}))
+    @memoised(Usings(set(), [], {}))
     def _usings(self, space: Symbol) -> Usings:
         usings = Usings(set(), [], {})
         if space.declaration.members is None:  # where a directive's own name is looked up
@@ -132,11 +132,11 @@ class Scopes(Part):
         self._add(usings, space)
         return usings
 
-    @remembered(Usings(set(), [], {}))
+    @memoised(Usings(set(), [], {}))
     def _global_usings(self, project: str) -> Usings:
         projects = self._namespaces.projects
         usings = Usings(set(projects.manifest(project).namespaces), [], {})
-        for holder in self._namespaces.offered(GLOBAL_USINGS):
+        for holder in self._namespaces.provided(GLOBAL_USINGS):
             if projects.compiles(project, holder.unit.path):
                 self._add(usings, holder)
         return usings
@@ -163,7 +163,7 @@ class Scopes(Part):
 
     # Extension methods
 
-    @remembered(())
+    @memoised(())
     def extensions(self, key: tuple[Symbol, str]) -> Sequence[list[Function]]:
         """The extension methods of a name, in groups from the nearest namespace outward."""
         scope, name = key
@@ -171,7 +171,7 @@ class Scopes(Part):
         project = projects.owner(scope.unit.folder)
         offered = [
             each
-            for each in self._namespaces.offered(extension_key(name))
+            for each in self._namespaces.provided(extension_key(name))
             if projects.sees(project, each.unit.path)
             and (each.unit is scope.unit or not each.declaration.flags & Flag.PRIVATE)
         ]
@@ -186,7 +186,7 @@ class Scopes(Part):
                         each
                         for each in offered
                         if namespace_of(each) in usings.namespaces
-                        or self.evaluator.rules.whole(each.owner) in classes
+                        or self.evaluator.rules.primary(each.owner) in classes
                     ]
                 )
         groups[-1:] = [

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from brevi.graph.expressions import NOTHING, Member, Ref, Stated
+from brevi.graph.expressions import NOTHING, Annotated, Member, Ref
 from brevi.graph.languages.csharp.calls import Calls
 from brevi.graph.languages.csharp.expressions import operands
 from brevi.graph.languages.csharp.types import last_name, parts
@@ -30,7 +30,7 @@ class Statements(Calls):
                 continue
             found = operands(declarator)
             name = self.word(found[0]) if found else ""
-            self.bind(name, self.ref(Stated(type_)))
+            self.bind(name, self.ref(Annotated(type_)))
             value = self.lower(found[-1]) if len(found) > 1 else NOTHING
             self.expect(value, type_)
             if not type_ and not is_dynamic:
@@ -47,7 +47,7 @@ class Statements(Calls):
     @handles("declaration_expression", "catch_declaration")
     def _declaration(self, node: Node) -> Ref:
         type_ = self.instance(node.child_by_field_name("type"))
-        value = self.ref(Stated(type_)) if type_ else self.target()
+        value = self.ref(Annotated(type_)) if type_ else self.target()
         if (name := node.child_by_field_name("name")) is not None:
             self.bind(self.word(name), value)
         return value
@@ -69,7 +69,7 @@ class Statements(Calls):
         element = self.operation("iterate", self.lower(field("right")))
         type_, left = self.instance(field("type")), field("left")
         if left is not None and left.type == "identifier":
-            self.bind(self.word(left), self.ref(Stated(type_)) if type_ else element)
+            self.bind(self.word(left), self.ref(Annotated(type_)) if type_ else element)
         elif left is not None:
             self.match(left, element)
         self.lower(field("body"))
@@ -160,7 +160,7 @@ class Statements(Calls):
         elif kind.endswith("_pattern") or kind == "declaration_expression":
             written, name = node.child_by_field_name("type"), node.child_by_field_name("name")
             if type_ := self.instance(written):
-                subject = self.ref(Stated(type_, "narrowing"))
+                subject = self.ref(Annotated(type_, "narrowing"))
             elif kind == "recursive_pattern":
                 subject = self.operation("present", subject)
             if name is not None:

@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING
 
 from brevi.graph.expressions import (
     NOTHING,
-    Both,
-    Free,
+    Annotated,
+    FreeName,
     Import,
+    IntersectionOf,
     Literal,
     Member,
-    Named,
+    NamedType,
     Operation,
     Ref,
-    Stated,
 )
-from brevi.graph.facts import Formal, Kind, Passing, Use
+from brevi.graph.facts import Kind, Parameter, Passing, Use
 from brevi.graph.languages.blocks import BlockLowering
 from brevi.graph.languages.csharp.names import (
     ARRAY,
@@ -111,7 +111,7 @@ class Types(BlockLowering):
             arity = self.text(last).count(",") + 1
         name = type_name(self.word(last_name(node)) + suffix, arity)
         if last is node:
-            return self.locals.get(name) or self.ref(Free(name, self.scope))
+            return self.locals.get(name) or self.ref(FreeName(name, self.scope))
         holder = self.aliased(node)
         qualifier = node.child_by_field_name("qualifier") or node.child_by_field_name("expression")
         if qualifier is not None:
@@ -119,7 +119,7 @@ class Types(BlockLowering):
             holder = self.type_name(qualifier)
             self.depth -= 1
             if arguments := self.type_arguments(qualifier):
-                holder = self.ref(Named(holder, arguments))
+                holder = self.ref(NamedType(holder, arguments))
         return self.ref(Member(holder, name, holder))
 
     def aliased(self, name: Node) -> Ref:
@@ -127,7 +127,7 @@ class Types(BlockLowering):
         alias = name.child_by_field_name("alias")
         if alias is None or self.word(alias) in self.roots:
             return self.ref(Import(""))
-        return self.ref(Free(type_name(self.word(alias)), self.scope))
+        return self.ref(FreeName(type_name(self.word(alias)), self.scope))
 
     def type_arguments(self, name: Node) -> tuple[Ref, ...]:
         name = name.child_by_field_name("name") or name
@@ -152,7 +152,7 @@ class Types(BlockLowering):
         if kind == "implicit_type" or (kind == "identifier" and self.text(node) == "dynamic"):
             return NOTHING
         if kind == "identifier" or kind.endswith("_name") or kind == "member_access_expression":
-            return self.ref(Named(self.type_name(node), self.type_arguments(node)))
+            return self.ref(NamedType(self.type_name(node), self.type_arguments(node)))
         if kind == "tuple_type":
             items = [self.instance(each.child_by_field_name("type")) for each in parts(node)]
             names = [each.child_by_field_name("name") for each in parts(node)]
@@ -178,9 +178,9 @@ class Types(BlockLowering):
 
     # Parameters
 
-    def parameters(self, node: Node | None) -> tuple[Formal, ...]:
+    def parameters(self, node: Node | None) -> tuple[Parameter, ...]:
         """Bind the parameters of a function."""
-        formals: list[Formal] = []
+        formals: list[Parameter] = []
         rest: Node | None = None
         for each in parts(node) if node else ():
             if each.type == "parameter":
@@ -191,14 +191,16 @@ class Types(BlockLowering):
                 rest = each
             else:
                 name, type_ = self.word(each), self.instance(rest)
-                formals.append(Formal(name, self.operation("iterate", type_), True, Passing.REST))
-                self.bind(name, self.ref(Stated(type_)))
+                formals.append(
+                    Parameter(name, self.operation("iterate", type_), True, Passing.REST)
+                )
+                self.bind(name, self.ref(Annotated(type_)))
         return tuple(formals)
 
-    def parameter(self, node: Node) -> Formal:
+    def parameter(self, node: Node) -> Parameter:
         name = self.word(node.child_by_field_name("name") or node)
         type_ = self.instance(node.child_by_field_name("type"))
-        self.bind(name, self.ref(Stated(type_)))
+        self.bind(name, self.ref(Annotated(type_)))
         is_optional = False
         words: list[str] = []
         for each in node.children:
@@ -211,7 +213,7 @@ class Types(BlockLowering):
                 is_optional = True
         if "out" in words or ("ref" in words and "readonly" not in words):
             name = BY_REFERENCE + name
-        return Formal(name, type_, is_optional)
+        return Parameter(name, type_, is_optional)
 
     def type_parameters(self, holder: Node) -> tuple[int, ...]:
         """Bind all the names first, since a constraint may mention any of them."""
@@ -249,4 +251,6 @@ class Types(BlockLowering):
             ):
                 bounds.append(bound)
         if bounds:
-            declaration.type = bounds[0] if len(bounds) == 1 else self.ref(Both(tuple(bounds)))
+            declaration.type = (
+                bounds[0] if len(bounds) == 1 else self.ref(IntersectionOf(tuple(bounds)))
+            )

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import (
     NOTHING,
     SPREAD,
+    Annotated,
     Call,
-    Free,
+    FreeName,
     Member,
-    Named,
+    NamedType,
     Ref,
-    Stated,
 )
 from brevi.graph.facts import Use
 from brevi.graph.languages.blocks import BlockLowering
@@ -29,7 +29,7 @@ _SELECTORS: Final = frozenset({"selector_expression", "qualified_type"})
 class Expressions(BlockLowering):
     def name(self, text: str) -> Ref:
         ref = self.locals.get(text)
-        return self.ref(Free(text)) if ref is None else ref
+        return self.ref(FreeName(text)) if ref is None else ref
 
     def reference(self, node: Node | None) -> Ref:
         """Lower something that is only looked into, called or instantiated."""
@@ -46,7 +46,7 @@ class Expressions(BlockLowering):
     def as_type(self, node: Node) -> Ref:
         """Lower a type where the grammar could not tell it from a value."""
         if node.type in ("identifier", "selector_expression"):
-            return self.ref(Named(self.reference(node)))
+            return self.ref(NamedType(self.reference(node)))
         return self.lower(node)
 
     # Expressions
@@ -54,7 +54,7 @@ class Expressions(BlockLowering):
     @handles("identifier", "selector_expression")
     def _value(self, node: Node) -> Ref:
         ref = self.reference(node)
-        if type(self.nodes[ref]) is Free or node.type != "identifier":
+        if type(self.nodes[ref]) is FreeName or node.type != "identifier":
             self.site(Use.READ, ref, node.named_children[-1] if node.named_child_count else node)
         return ref
 
@@ -86,7 +86,7 @@ class Expressions(BlockLowering):
     @handles("type_assertion_expression")
     def _assertion(self, node: Node) -> Ref:
         self.lower(node.child_by_field_name("operand"))
-        return self.ref(Stated(self.lower(node.child_by_field_name("type")), "cast"))
+        return self.ref(Annotated(self.lower(node.child_by_field_name("type")), "cast"))
 
     @handles("composite_literal")
     def _composite(self, node: Node) -> Ref:
@@ -104,7 +104,7 @@ class Expressions(BlockLowering):
             if key.named_child_count and key.named_children[0].type != "identifier":
                 self._element(key, type_, "key")
             self._element(value, type_, "index")
-        return self.ref(Stated(type_, "constructor"))
+        return self.ref(Annotated(type_, "constructor"))
 
     def _element(self, node: Node, container: Ref, role: str) -> None:
         """A literal within a literal may leave out its type."""
@@ -125,7 +125,7 @@ class Expressions(BlockLowering):
         if nodes and name in ("new", "make") and name not in self.locals:
             for size in nodes[1:]:
                 self.lower(size)
-            return self.ref(Stated(self.as_type(nodes[0]), "constructor"))
+            return self.ref(Annotated(self.as_type(nodes[0]), "constructor"))
         generics = node.child_by_field_name("type_arguments")
         types = [self.lower(each) for each in parts(generics)] if generics else []
         if (
@@ -142,7 +142,7 @@ class Expressions(BlockLowering):
             name, arguments = type_node.named_children[0], type_node.named_children[-1]
             return self._indexed_call(name, parts(arguments), [operand])
         self.lower(operand)
-        return self.ref(Stated(self.lower(type_node), "cast"))
+        return self.ref(Annotated(self.lower(type_node), "cast"))
 
     def _indexed_call(self, name: Node, indexes: list[Node], nodes: list[Node]) -> Ref:
         """`f[x](y)` is a generic call, a conversion or a call of an element, according to `f`."""
@@ -161,5 +161,5 @@ class Expressions(BlockLowering):
             name_node = function.named_children[-1] if function.named_child_count else function
             self.site(Use.CALL, ref, name_node, self.text(name_node))
         elif function.type == "parenthesized_expression" and self.text(function).startswith("(*"):
-            return self.ref(Named(callee))
+            return self.ref(NamedType(callee))
         return ref

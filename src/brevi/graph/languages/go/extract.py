@@ -6,8 +6,17 @@ from typing import TYPE_CHECKING, Final
 
 from msgspec.structs import replace
 
-from brevi.graph.expressions import NOTHING, Both, Builtin, Import, Named, Ref, Row, Stated
-from brevi.graph.facts import Declaration, Facts, Flag, Formal, Kind, Passing, Use
+from brevi.graph.expressions import (
+    NOTHING,
+    Annotated,
+    Builtin,
+    Import,
+    IntersectionOf,
+    NamedType,
+    Ref,
+    TupleOf,
+)
+from brevi.graph.facts import Declaration, Facts, Flag, Kind, Parameter, Passing, Use
 from brevi.graph.languages.go import names
 from brevi.graph.languages.go.constraints import platforms
 from brevi.graph.languages.go.dialect import DIALECT
@@ -75,12 +84,12 @@ class Go(Statements):
 
     @handles("type_identifier", "qualified_type")
     def _named(self, node: Node) -> Ref:
-        return self.ref(Named(self.reference(node)))
+        return self.ref(NamedType(self.reference(node)))
 
     @handles("generic_type")
     def _generic(self, node: Node) -> Ref:
         arguments = tuple([self.lower(each) for each in parts(node.named_children[-1])])
-        return self.ref(Named(self.reference(node.named_children[0]), arguments))
+        return self.ref(NamedType(self.reference(node.named_children[0]), arguments))
 
     @handles("type_instantiation_expression")
     def _instantiation(self, node: Node) -> Ref:
@@ -162,7 +171,7 @@ class Go(Statements):
                 declaration.bases += (type_,)
                 if node.type == "struct_type":
                     embedded = self.text(type_node).partition("[")[0].rpartition(".")[2]
-                    members[embedded] = self.ref(Stated(type_, "field"))
+                    members[embedded] = self.ref(Annotated(type_, "field"))
         self.owner = owner
 
     def _type_parameters(self, node: Node | None) -> tuple[int, ...]:
@@ -215,7 +224,7 @@ class Go(Statements):
         self.prefix = type_name + "."
         name_node = node.child_by_field_name("name") or node
         index = self._documented(Kind.METHOD, name_node, node, node.child_by_field_name("body"))
-        this = self.ref(Stated(self.lower(type_node), "self"))
+        this = self.ref(Annotated(self.lower(type_node), "self"))
         for name in receiver.children_by_field_name("name"):
             self.bind(self.text(name), this)
         self._function(index, node)
@@ -232,11 +241,11 @@ class Go(Statements):
         declaration.type_parameters = self._type_parameters(field("type_parameters"))
         declaration.parameters = self._parameters(field("parameters"))
         result = field("result")
-        results: tuple[Formal, ...] = ()
+        results: tuple[Parameter, ...] = ()
         if result is not None and result.type == "parameter_list":
             results = self._parameters(result)
             types = tuple([formal.type for formal in results])
-            declaration.type = types[0] if len(types) == 1 else self.ref(Row(types))
+            declaration.type = types[0] if len(types) == 1 else self.ref(TupleOf(types))
         else:
             declaration.type = self.lower(result)
         if (body := field("body")) is not None:
@@ -244,7 +253,7 @@ class Go(Statements):
             for formal in (*declaration.parameters, *results):
                 is_rest = formal.passing == Passing.REST
                 type_ = self.builtin("Slice", formal.type) if is_rest else formal.type
-                self.bind(formal.name, self.ref(Stated(type_)))
+                self.bind(formal.name, self.ref(Annotated(type_)))
             self.descend(body)
         if declaration.type_parameters:
             declaration.parameters = self._with_core_types(declaration)
@@ -253,25 +262,28 @@ class Go(Statements):
         self.leave(place)
         return self.declared(index)
 
-    def _with_core_types(self, function: Declaration) -> tuple[Formal, ...]:
+    def _with_core_types(self, function: Declaration) -> tuple[Parameter, ...]:
         """In `func F[S ~[]E, E any](s S)`, the argument for `s` settles `E` as well as `S`."""
         widened = {}
         for index in function.type_parameters:
-            variable, core = self.ref(Named(self.declared(index))), self.declarations[index].type
+            variable, core = (
+                self.ref(NamedType(self.declared(index))),
+                self.declarations[index].type,
+            )
             if type(self.nodes[core]) is Builtin:
-                widened[variable] = self.ref(Both((variable, core)))
+                widened[variable] = self.ref(IntersectionOf((variable, core)))
         return tuple(
             [replace(each, type=widened.get(each.type, each.type)) for each in function.parameters]
         )
 
-    def _parameters(self, node: Node | None) -> tuple[Formal, ...]:
-        formals: list[Formal] = []
+    def _parameters(self, node: Node | None) -> tuple[Parameter, ...]:
+        formals: list[Parameter] = []
         for group in parts(node) if node else ():
             type_ = self.lower(group.child_by_field_name("type"))
             is_rest = group.type == "variadic_parameter_declaration"
             passing = Passing.REST if is_rest else Passing.POSITION
             written = [self.text(each) for each in group.children_by_field_name("name")]
-            formals += [Formal(name, type_, is_rest, passing) for name in written or [""]]
+            formals += [Parameter(name, type_, is_rest, passing) for name in written or [""]]
         return tuple(formals)
 
     # Variables
@@ -295,7 +307,7 @@ class Go(Statements):
         in_package = [] if self.owner else name_nodes
         symbols = [self._documented(Kind.VARIABLE, each, node, value_node) for each in in_package]
         place = self.enter(symbols[0]) if symbols else (self.owner, self.caller, self.prefix)
-        stated = self.ref(Stated(self.lower(type_node))) if type_node else NOTHING
+        stated = self.ref(Annotated(self.lower(type_node))) if type_node else NOTHING
         values = self.values(value_node, len(name_nodes))
         self.leave(place)
         for position, name_node in enumerate(name_nodes):

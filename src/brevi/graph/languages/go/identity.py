@@ -6,16 +6,24 @@ from collections.abc import Sequence
 from typing import Final
 
 from brevi.graph.facts import Kind
-from brevi.graph.resolve.overloads import formals
-from brevi.graph.resolve.part import Part
-from brevi.graph.resolve.values import UNKNOWN, External, Function, Instance, Tuple, Value, Variable
+from brevi.graph.resolve.component import Component
+from brevi.graph.resolve.overloads import parameters_of
+from brevi.graph.resolve.values import (
+    UNKNOWN,
+    External,
+    Function,
+    Instance,
+    Tuple,
+    TypeVariable,
+    Value,
+)
 
 _SYNONYMS: Final[dict[object, object]] = {"byte": "uint8", "rune": "int32"}
 _DEPTH_LIMIT: Final = 8
 """Function types nested deeper than this are taken to be the same."""
 
 
-class Identity(Part):
+class Identity(Component):
     def same_method(self, method: Function, required: Function) -> bool:
         """An unexported name belongs to its package, so no other can implement it."""
         is_exported = method.head.declaration.name[:1].isupper()
@@ -26,13 +34,17 @@ class Identity(Part):
         return self._same_signature(method, required, 0)
 
     def _same_signature(self, one: Function, other: Function, depth: int) -> bool:
-        if [each.passing for each in formals(one)] != [each.passing for each in formals(other)]:
+        if [each.passing for each in parameters_of(one)] != [
+            each.passing for each in parameters_of(other)
+        ]:
             return False
         return self._all_same(self._types(one), self._types(other), depth)
 
     def _types(self, function: Function) -> list[Value]:
         """Those of the parameters, then those of the results."""
-        types = [self.evaluator.overloads.formal_type(function, each) for each in formals(function)]
+        types = [
+            self.evaluator.overloads.formal_type(function, each) for each in parameters_of(function)
+        ]
         if not function.head.declaration.type:
             return types
         result = self.evaluator.calls.declared_result(function)
@@ -60,7 +72,7 @@ class Identity(Part):
 
 
 def _is_open(value: Value) -> bool:
-    return value is UNKNOWN or type(value) is Variable
+    return value is UNKNOWN or type(value) is TypeVariable
 
 
 def _is_literal(value: Value) -> bool:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from brevi.graph.languages.go import names
 from brevi.graph.languages.go.manifests import Manifest, read
 from brevi.graph.languages.paths import upward
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import UNKNOWN, External, Module, Value
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 STANDARD = "<standard>"
 
 
-class Packages(Part):
+class Packages(Component):
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
         self._manifests: dict[tuple[str, str], Manifest] = {}
@@ -25,7 +25,7 @@ class Packages(Part):
             folder, _, file = path.rpartition("/")
             self._manifests[folder, file] = read(path, text)
 
-    @remembered(UNKNOWN)
+    @memoised(UNKNOWN)
     def find(self, key: tuple[str, str]) -> Value:
         """The package that an import path names from a folder."""
         folder, path = key
@@ -51,7 +51,7 @@ class Packages(Part):
                 break
         return self.values.make(Module, (folder, found)) if found else None
 
-    @remembered({})
+    @memoised({})
     def _visible(self, folder: str) -> dict[str, str | None]:
         """The folder of each module that a folder can import from; None for a downloaded one."""
         above = upward(folder)

@@ -6,14 +6,14 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import Free, Operation
+from brevi.graph.expressions import FreeName, Operation
 from brevi.graph.facts import Kind
 from brevi.graph.languages.go import names
 from brevi.graph.languages.go.identity import Identity
 from brevi.graph.languages.go.modules import STANDARD, Packages
+from brevi.graph.resolve.component import memoised
 from brevi.graph.resolve.hierarchy import Ancestor
-from brevi.graph.resolve.overloads import formals
-from brevi.graph.resolve.part import remembered
+from brevi.graph.resolve.overloads import parameters_of
 from brevi.graph.resolve.rules import Rules
 from brevi.graph.resolve.values import (
     EXTERNAL,
@@ -22,7 +22,7 @@ from brevi.graph.resolve.values import (
     Class,
     External,
     Function,
-    Held,
+    FunctionVariable,
     Instance,
     Module,
     Symbol,
@@ -78,7 +78,7 @@ class GoRules(Rules):
         units = [self.files.unit(path) for path in paths]
         return super().own_member(min(units, key=rank).symbol(0), name)
 
-    def free(self, unit: Unit, name: Free) -> Value:
+    def free(self, unit: Unit, name: FreeName) -> Value:
         if unit.standard:
             found = self.own_member(unit.symbol(0), name.name)
         else:
@@ -93,7 +93,7 @@ class GoRules(Rules):
             or self.values.make(External, name.name)
         )
 
-    @remembered({})
+    @memoised({})
     def _imports(self, unit: Unit) -> dict[str, Value]:
         """The packages that a file imports under their own names."""
         found: dict[str, Value] = {}
@@ -114,7 +114,7 @@ class GoRules(Rules):
                     return found
         return None
 
-    @remembered(None)
+    @memoised(None)
     def builtin(self, name: str) -> Symbol | None:
         builtins = self.evaluator.standard("builtin")
         found = self.own_member(builtins.symbol(0), name) if builtins else None
@@ -138,9 +138,9 @@ class GoRules(Rules):
         return super().join([self._held(v) if isinstance(v, Function) else v for v in values])
 
     def _held(self, function: Function) -> Value:
-        return self.values.make(Held, function.head, function.parts)
+        return self.values.make(FunctionVariable, function.head, function.parts)
 
-    def operate(self, unit: Unit, operation: Operation) -> Value:
+    def evaluate_operation(self, unit: Unit, operation: Operation) -> Value:
         evaluator = self.evaluator
         written = evaluator.value(unit, operation.operands[0])
         value = evaluator.generics.concrete(written)
@@ -176,7 +176,7 @@ class GoRules(Rules):
         evaluator = self.evaluator
         for iterator in evaluator.calls.signatures(container)[:1]:
             # `range` over a function takes the parameters of the `yield` that it is given.
-            for formal in formals(iterator)[:1]:
+            for formal in parameters_of(iterator)[:1]:
                 yield_ = evaluator.overloads.formal_type(iterator, formal)
                 return evaluator.calls.parameter_type(yield_, 0 if operation == "key" else 1)
         member = evaluator.members.get(container, "key_" if operation == "key" else "element_")
@@ -201,7 +201,7 @@ class GoRules(Rules):
             return self.values.make(Function, found.head, self.type_parameters(symbol))
         return found
 
-    @remembered(None)
+    @memoised(None)
     def _field(self, key: tuple[Symbol, str]) -> Value | None:
         """A field that `type B A` has from `A`."""
         symbol, name = key

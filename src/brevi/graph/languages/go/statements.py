@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from brevi.graph.expressions import NOTHING, Call, Free, Member, Ref, Stated
+from brevi.graph.expressions import NOTHING, Annotated, Call, FreeName, Member, Ref
 from brevi.graph.languages.go.expressions import Expressions
 from brevi.graph.languages.lowering import handles, has_token, parts
 
@@ -56,7 +56,7 @@ class Statements(Expressions):
 
     def variable(self, value: Ref) -> Ref:
         """The value of a local. Only a name can give it a declared function."""
-        may_be_function = type(self.nodes[value]) in (Free, Member)
+        may_be_function = type(self.nodes[value]) in (FreeName, Member)
         return self.operation("variable", value) if may_be_function else value
 
     @handles("type_switch_statement")
@@ -71,7 +71,9 @@ class Statements(Expressions):
                 self.block_start = self.open()
                 types = [self.lower(each) for each in case.children_by_field_name("type")]
                 if alias is not None:
-                    narrowed = self.ref(Stated(types[0], "narrowing")) if len(types) == 1 else value
+                    narrowed = (
+                        self.ref(Annotated(types[0], "narrowing")) if len(types) == 1 else value
+                    )
                     self.bind(self.text(alias), narrowed)
                 for body in case.named_children:
                     if body.type == "statement_list":

@@ -8,8 +8,8 @@ from typing import Final
 
 from brevi.graph.facts import Flag
 from brevi.graph.languages.java.names import ARRAY, PRIMITIVES, primitive
-from brevi.graph.resolve.assignability import MAYBE, NO, YES, Fit
-from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.assignability import MAYBE, NO, YES, Assignable
+from brevi.graph.resolve.component import Component
 from brevi.graph.resolve.values import (
     NULL,
     UNKNOWN,
@@ -39,8 +39,8 @@ def is_primitive(value: Value) -> bool:
     return standard_name(value) in _BOXES
 
 
-class Conversions(Part):
-    def fit(self, value: Value, wanted: Value) -> Fit | None:
+class Conversions(Component):
+    def assignable(self, value: Value, wanted: Value) -> Assignable | None:
         if value is UNKNOWN or (type(value) is External and not value.head):
             return YES if wanted is UNKNOWN or standard_name(wanted) == "Object" else MAYBE
         if is_primitive(value) or is_primitive(wanted):
@@ -53,15 +53,15 @@ class Conversions(Part):
             return self._external_as(value, wanted.head)
         if type(value) is Instance and type(wanted) is External and wanted.head:
             # A described class lists all its supertypes, so only an unseen base can hide one.
-            return None if self.evaluator.hierarchy.lineage(value.head).foreign else NO
+            return None if self.evaluator.hierarchy.mro(value.head).unseen_bases else NO
         return None
 
-    def _arrays(self, element: Value, wanted: Value) -> Fit:
+    def _arrays(self, element: Value, wanted: Value) -> Assignable:
         if is_primitive(element) or is_primitive(wanted):
             return YES if element is wanted else NO
-        return self.evaluator.assignability.fit(element, wanted)
+        return self.evaluator.assignability.assignable(element, wanted)
 
-    def _external_as(self, value: Value, wanted: Symbol) -> Fit | None:
+    def _external_as(self, value: Value, wanted: Symbol) -> Assignable | None:
         """A library cannot extend the project's types. A class without a package is generated."""
         if wanted.declaration.flags & Flag.FINAL or (
             not wanted.unit.standard and "." in value.head
@@ -107,8 +107,8 @@ class Conversions(Part):
         known = [self.boxed(each) for each in known]
         if any(type(each) is not Instance for each in known):
             return UNKNOWN
-        lineages = [evaluator.hierarchy.lineage(each.head).by_symbol for each in known]
+        lineages = [evaluator.hierarchy.mro(each.head).by_symbol for each in known]
         for symbol in lineages[0]:
-            if all(symbol in lineage for lineage in lineages):
+            if all(symbol in mro for mro in lineages):
                 return evaluator.hierarchy.view(known[0], symbol) or UNKNOWN
         return UNKNOWN

@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import (
     NOTHING,
     NULL_TYPE,
+    Annotated,
     Call,
     ClassOf,
-    Free,
+    FreeName,
+    InferredParameter,
     Member,
-    Named,
-    Parameter,
+    NamedType,
     Ref,
-    Stated,
     Super,
     This,
 )
-from brevi.graph.facts import Flag, Formal, Kind, Use
+from brevi.graph.facts import Flag, Kind, Parameter, Use
 from brevi.graph.languages.java.names import METHOD, TYPE, primitive
 from brevi.graph.languages.java.types import Types
 from brevi.graph.languages.lowering import handles, parts
@@ -157,7 +157,7 @@ class Expressions(Types, ABC):
         *types, value = [self.lower(part) for part in parts(node)]
         type_ = self.all_of(tuple(types))
         self.expect(value, type_)
-        return self.ref(Stated(type_, "cast"))
+        return self.ref(Annotated(type_, "cast"))
 
     @handles("array_access")
     def _array_access(self, node: Node) -> Ref:
@@ -187,7 +187,7 @@ class Expressions(Types, ABC):
         receiver = NOTHING
         types: tuple[Ref, ...] = ()
         if len(children) == 2:
-            callee = self.ref(Free(name + METHOD, self.klass))
+            callee = self.ref(FreeName(name + METHOD, self.klass))
         else:
             receiver = self.lower(children[0])
             for extra in children[1:-2]:
@@ -222,7 +222,9 @@ class Expressions(Types, ABC):
         self.site(Use.CALL, ref, name_node, self.text(name_node))
         if last.type == "class_body":
             is_diamond = is_generic and not types
-            return self.anonymous_class(ref if is_diamond else self.ref(Named(cls, types)), last)
+            return self.anonymous_class(
+                ref if is_diamond else self.ref(NamedType(cls, types)), last
+            )
         return ref
 
     @handles("explicit_constructor_invocation")
@@ -267,10 +269,10 @@ class Expressions(Types, ABC):
             declaration.parameters = self.parameters(parameters)
         else:
             names = parts(parameters) if parameters.type == "inferred_parameters" else [parameters]
-            declaration.parameters = tuple([Formal(self.text(name)) for name in names])
+            declaration.parameters = tuple([Parameter(self.text(name)) for name in names])
         for position, formal in enumerate(declaration.parameters):
             if not formal.type:
-                self.bind(formal.name, self.ref(Parameter(ref, position)))
+                self.bind(formal.name, self.ref(InferredParameter(ref, position)))
         value = self.lower(body)
         if body.type != "block":
             self.give_back(value)
@@ -284,11 +286,11 @@ class Expressions(Types, ABC):
     def _lambda_shape(self, body: Node, returns: list[Ref]) -> int:
         """Whether a lambda must give a value, must not, or may do either."""
         if body.type != "block":
-            return 0 if body.type in _STATEMENT_EXPRESSIONS else Flag.GIVES_VALUE
+            return 0 if body.type in _STATEMENT_EXPRESSIONS else Flag.RETURNS_VALUE
         if returns:
-            return Flag.GIVES_VALUE
+            return Flag.RETURNS_VALUE
         statements = parts(body)
-        return 0 if statements and _ENDLESS.match(self.text(statements[-1])) else Flag.GIVES_NOTHING
+        return 0 if statements and _ENDLESS.match(self.text(statements[-1])) else Flag.RETURNS_VOID
 
     def give_back(self, value: Ref) -> None:
         self.expect(value, self.result)

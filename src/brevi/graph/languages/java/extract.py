@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, Call, Import, Named, Ref
-from brevi.graph.facts import Declaration, Facts, Flag, Formal, Kind, Use
+from brevi.graph.expressions import NOTHING, Call, Import, NamedType, Ref
+from brevi.graph.facts import Declaration, Facts, Flag, Kind, Parameter, Use
 from brevi.graph.languages.java.dialect import DIALECT
 from brevi.graph.languages.java.generated import Field, Generated
 from brevi.graph.languages.java.names import CONSTRUCTOR, METHOD, TYPE, type_key
@@ -115,7 +115,7 @@ class Java(Generated):
         self._publish(declaration, ref)
         place, mark = self.enter(index), self.open()
         declaration.type_parameters = self.type_parameters(field("type_parameters"))
-        instance = self.ref(Named(ref))
+        instance = self.ref(NamedType(ref))
         if declaration.kind == Kind.ENUM:
             declaration.bases = (self.builtin("Enum", instance),)
         for child in node.named_children:
@@ -183,9 +183,9 @@ class Java(Generated):
         self.owner, self.klass, self.fields = index, index, []
         self._body(body)
         self.owner, self.klass, self.fields = outer
-        return self.ref(Named(self.declared(index)))
+        return self.ref(NamedType(self.declared(index)))
 
-    def _components(self, node: Node | None) -> tuple[Formal, ...]:
+    def _components(self, node: Node | None) -> tuple[Parameter, ...]:
         """Declare the fields of a record."""
         mark = self.open()
         components = self.parameters(node)
@@ -206,7 +206,7 @@ class Java(Generated):
         name_node, body = node.child_by_field_name("name") or node, node.child_by_field_name("body")
         index = self._declaration(Kind.FIELD, name_node, node, body)
         enum = self.declared(self.klass)
-        instance = self.declarations[index].type = self.ref(Named(enum))
+        instance = self.declarations[index].type = self.ref(NamedType(enum))
         self.members[self.text(name_node)] = self.declared(index)
         place = self.enter(index)
         call = Call(enum, self.arguments(node.child_by_field_name("arguments")), new=True)
@@ -227,7 +227,7 @@ class Java(Generated):
             self.members[declaration.name] = self.declared(index)
             if self.uses_lombok and not declaration.flags & Flag.STATIC:
                 is_required = bool(declaration.flags & Flag.FINAL) and value is None
-                formal = Formal(declaration.name, declaration.type)
+                formal = Parameter(declaration.name, declaration.type)
                 self.fields.append(Field(formal, self._annotations(node), is_required))
             place = self.enter(index)
             self.expect(self.lower(value), type_)

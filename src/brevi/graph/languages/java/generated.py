@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from typing import Final, NamedTuple
 
-from brevi.graph.expressions import NOTHING, Both, Declared, Named, Ref
-from brevi.graph.facts import Flag, Formal, Kind
+from brevi.graph.expressions import NOTHING, Declared, IntersectionOf, NamedType, Ref
+from brevi.graph.facts import Flag, Kind, Parameter
 from brevi.graph.languages.java.names import ARRAY, CONSTRUCTOR, METHOD, TYPE, primitive
 from brevi.graph.languages.java.statements import Statements
 
@@ -21,7 +21,7 @@ _ALL_ARGUMENTS: Final = frozenset({"AllArgsConstructor", "Value"})
 class Field(NamedTuple):
     """An instance field of a class that uses Lombok."""
 
-    formal: Formal
+    formal: Parameter
     """The parameter that sets it."""
     annotations: frozenset[str]
     is_required: bool
@@ -40,15 +40,15 @@ class Generated(Statements):
         """Add a member beside those of the same name."""
         if key in members:
             earlier = self.nodes[members[key]]
-            others = earlier.parts if type(earlier) is Both else (members[key],)
-            ref = self.ref(Both((*others, ref)))
+            others = earlier.parts if type(earlier) is IntersectionOf else (members[key],)
+            ref = self.ref(IntersectionOf((*others, ref)))
         members[key] = ref
 
     def complete_enum(self, instance: Ref) -> None:
         self._generate("values" + METHOD, self.builtin(ARRAY, instance))
-        self._generate("valueOf" + METHOD, instance, Formal("name", self.builtin("String")))
+        self._generate("valueOf" + METHOD, instance, Parameter("name", self.builtin("String")))
 
-    def complete_record(self, components: tuple[Formal, ...]) -> None:
+    def complete_record(self, components: tuple[Parameter, ...]) -> None:
         for component in components:
             self._generate(component.name + METHOD, self.members[component.name])
         self._generate(CONSTRUCTOR, NOTHING, *components)
@@ -67,7 +67,7 @@ class Generated(Statements):
         if annotations & _BUILDERS:
             self._builder(formals)
 
-    def _accessors(self, field: Formal, annotations: frozenset[str]) -> None:
+    def _accessors(self, field: Parameter, annotations: frozenset[str]) -> None:
         suffix = field.name[:1].upper() + field.name[1:] + METHOD
         if annotations & _GETTERS:
             is_flag = field.type == self.builtin(primitive("boolean"))
@@ -78,7 +78,7 @@ class Generated(Statements):
         if "With" in annotations:
             self._generate("with" + suffix, self._instance(), field)
 
-    def _builder(self, fields: list[Formal]) -> None:
+    def _builder(self, fields: list[Parameter]) -> None:
         name, product = self.declarations[self.klass].name + "Builder", self._instance()
         if name + TYPE in self.members:
             return
@@ -97,10 +97,10 @@ class Generated(Statements):
 
     def _instance(self) -> Ref:
         own = self.declarations[self.klass].type_parameters
-        variables = tuple([self.ref(Named(self.declared(index))) for index in own])
-        return self.ref(Named(self.declared(self.klass), variables))
+        variables = tuple([self.ref(NamedType(self.declared(index))) for index in own])
+        return self.ref(NamedType(self.declared(self.klass), variables))
 
-    def _generate(self, key: str, result: Ref, *parameters: Formal) -> None:
+    def _generate(self, key: str, result: Ref, *parameters: Parameter) -> None:
         """Add a method or a constructor, unless the class has written it."""
         if [each.type for each in parameters] in self._written(key):
             return
@@ -112,7 +112,11 @@ class Generated(Statements):
     def _written(self, key: str) -> list[list[Ref]]:
         """The parameter types of each overload of a member."""
         member = self.nodes[self.members.get(key, NOTHING)]
-        overloads = [self.nodes[ref] for ref in member.parts] if type(member) is Both else [member]
+        overloads = (
+            [self.nodes[ref] for ref in member.parts]
+            if type(member) is IntersectionOf
+            else [member]
+        )
         return [
             [formal.type for formal in self.declarations[each.declaration].parameters]
             for each in overloads

@@ -8,10 +8,10 @@ from typing import Final
 from brevi.graph.facts import Flag, Kind, Passing
 from brevi.graph.languages.java.conversions import is_primitive, standard_name
 from brevi.graph.languages.java.names import METHOD, primitive
-from brevi.graph.resolve.assignability import MAYBE, NO, YES, Fit
-from brevi.graph.resolve.inference import Goal
-from brevi.graph.resolve.overloads import formals
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.assignability import MAYBE, NO, YES, Assignable
+from brevi.graph.resolve.component import Component, memoised
+from brevi.graph.resolve.inference import InferenceContext
+from brevi.graph.resolve.overloads import parameters_of
 from brevi.graph.resolve.values import (
     EXTERNAL,
     UNKNOWN,
@@ -19,7 +19,7 @@ from brevi.graph.resolve.values import (
     Instance,
     Symbol,
     Value,
-    facets,
+    conjuncts,
 )
 
 _VOID: Final = primitive("void")
@@ -27,15 +27,15 @@ _OF_OBJECT: Final = frozenset({"equals()", "hashCode()", "toString()"})
 """An interface may declare these without their counting as its abstract method."""
 
 
-class Lambdas(Part):
-    @remembered(())
+class Lambdas(Component):
+    @memoised(())
     def function_type(self, wanted: Value) -> Sequence[Function]:
         """The one abstract method of a functional interface."""
-        instance = facets(self.evaluator.generics.concrete(wanted))[0]
+        instance = conjuncts(self.evaluator.generics.concrete(wanted))[0]
         if type(instance) is not Instance or instance.head.declaration.kind != Kind.INTERFACE:
             return ()
         name = self._abstract_method(instance.head)
-        found = facets(self.evaluator.members.get(instance, name)) if name else ()
+        found = conjuncts(self.evaluator.members.get(instance, name)) if name else ()
         return [each for each in found if isinstance(each, Function) and _is_abstract(each)]
 
     def result_given(self, function: Function, types: Sequence[Value]) -> Value:
@@ -49,7 +49,7 @@ class Lambdas(Part):
                 if each.head is function.head:
                     function = each
             types = types[1:]
-        goal = Goal(evaluator.rules.type_parameters(function.head))
+        goal = InferenceContext(evaluator.rules.type_parameters(function.head))
         for formal, type_ in zip(declaration.parameters, types, strict=False):
             evaluator.inference.unify(
                 evaluator.overloads.formal_type(function, formal), type_, goal
@@ -57,23 +57,23 @@ class Lambdas(Part):
         bindings = {variable: found[0] for variable, found in goal.candidates.items()}
         return self.values.substitute(evaluator.calls.declared_result(function), bindings)
 
-    @remembered("")
+    @memoised("")
     def _abstract_method(self, symbol: Symbol) -> str:
         names = {
             name: None
-            for ancestor in self.evaluator.hierarchy.lineage(symbol).by_symbol
+            for ancestor in self.evaluator.hierarchy.mro(symbol).by_symbol
             for name in self.evaluator.rules.own_member_names(ancestor)
             if name.endswith(METHOD) and name not in _OF_OBJECT
         }
         abstract = [
             name
             for name in names
-            for each in facets(self.evaluator.members.inherited((symbol, name, 0)) or UNKNOWN)
+            for each in conjuncts(self.evaluator.members.inherited((symbol, name, 0)) or UNKNOWN)
             if _is_abstract(each)
         ]
         return abstract[0] if len(abstract) == 1 else ""
 
-    def fit(self, value: Value, wanted: Value) -> Fit:
+    def assignable(self, value: Value, wanted: Value) -> Assignable:
         """Whether a lambda or a method reference can stand for an interface."""
         signatures = self.function_type(wanted)
         if not signatures:
@@ -83,7 +83,7 @@ class Lambdas(Part):
         if value.head.declaration.kind == Kind.LAMBDA:
             return self._lambda(value, signatures[0])
         parameters = value.head.declaration.parameters
-        extra = len(formals(signatures[0])) - len(parameters)
+        extra = len(parameters_of(signatures[0])) - len(parameters)
         is_variadic = bool(parameters) and parameters[-1].passing == Passing.REST
         # One extra parameter is the receiver.
         if extra not in (0, 1) and not (is_variadic and extra >= -1):
@@ -94,21 +94,24 @@ class Lambdas(Part):
         if type(wanted) is not Instance:
             return True
         is_interface = wanted.head.declaration.kind == Kind.INTERFACE
-        return is_interface and bool(self.evaluator.hierarchy.lineage(wanted.head).foreign)
+        return is_interface and bool(self.evaluator.hierarchy.mro(wanted.head).unseen_bases)
 
-    def _lambda(self, value: Function, wanted: Function) -> Fit:
+    def _lambda(self, value: Function, wanted: Function) -> Assignable:
         declaration = value.head.declaration
         if not declaration.flags & Flag.INFERRED:
             return MAYBE  # a reference to a method that cannot be seen
-        forbidden = Flag.GIVES_VALUE if self._gives_nothing(wanted) else Flag.GIVES_NOTHING
-        if len(declaration.parameters) != len(formals(wanted)) or declaration.flags & forbidden:
+        forbidden = Flag.RETURNS_VALUE if self._gives_nothing(wanted) else Flag.RETURNS_VOID
+        if (
+            len(declaration.parameters) != len(parameters_of(wanted))
+            or declaration.flags & forbidden
+        ):
             return NO
         if not _is_explicit(value) or not declaration.type:
             return YES
         fit = self._result(value, wanted)
-        return YES if fit is MAYBE and declaration.flags & Flag.GIVES_VALUE else fit
+        return YES if fit is MAYBE and declaration.flags & Flag.RETURNS_VALUE else fit
 
-    def _result(self, value: Function, wanted: Function) -> Fit:
+    def _result(self, value: Function, wanted: Function) -> Assignable:
         """Whether what a function returns will do, as far as `void` and primitives decide it."""
         if self._gives_nothing(wanted):
             return YES
@@ -117,7 +120,7 @@ class Lambdas(Part):
             return NO
         if is_primitive(needed):
             unboxed = given if is_primitive(given) else self.evaluator.rules.convert(given, needed)
-            return self.evaluator.assignability.fit(unboxed or given, needed)
+            return self.evaluator.assignability.assignable(unboxed or given, needed)
         is_unseen = given is UNKNOWN or given is EXTERNAL
         return MAYBE if is_unseen and value.head.declaration.kind == Kind.LAMBDA else YES
 
@@ -130,7 +133,7 @@ class Lambdas(Part):
     def suits_better(self, argument: Value, one: Value, other: Value) -> bool:
         """A lambda prefers an interface that takes its result, unboxed and unwidened."""
         ours, theirs = self.function_type(one), self.function_type(other)
-        given = facets(argument)[0]
+        given = conjuncts(argument)[0]
         if not (ours and theirs and isinstance(given, Function)) or self._gives_nothing(ours[0]):
             return False
         if self._gives_nothing(theirs[0]):
@@ -142,7 +145,7 @@ class Lambdas(Part):
         ]
         if is_primitive(our_result) != is_primitive(their_result):
             return type(result) is Instance and is_primitive(result) == is_primitive(our_result)
-        fit = self.evaluator.assignability.fit
+        fit = self.evaluator.assignability.assignable
         return fit(our_result, their_result) is YES and fit(their_result, our_result) is NO
 
 

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from brevi.graph.languages.java.names import TYPE, type_key
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import UNKNOWN, External, Module, Value
 
 
-class Packages(Part):
+class Packages(Component):
     def qualified(self, folder: str, name: str) -> Value:
         """A package, a type or a nested type by its full name."""
         value: Value = self.values.make(Module, ("", folder))
@@ -24,7 +24,7 @@ class Packages(Part):
             return self.values.make(External, qualified)
         return found or self.values.make(Module, (qualified, folder))
 
-    @remembered(UNKNOWN)
+    @memoised(UNKNOWN)
     def type(self, key: tuple[str, str, str]) -> Value | None:
         """A top-level type. Where source roots have namesakes, the one nearest to the folder."""
         folder, package, name = key

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC
 from typing import TYPE_CHECKING, TypeAlias
 
-from brevi.graph.expressions import NOTHING, Named, Ref, Stated
+from brevi.graph.expressions import NOTHING, Annotated, NamedType, Ref
 from brevi.graph.languages.java.expressions import Expressions
 from brevi.graph.languages.java.names import primitive
 from brevi.graph.languages.lowering import handles, parts
@@ -107,11 +107,11 @@ class Patterns(Expressions, ABC):
         if node is not None:
             name, body = node.named_children[0], node.named_children[-1]
             record = self.lower(name) if name.type == "generic_type" else NOTHING
-            record = record or self.ref(Named(self.type_name(name)))
+            record = record or self.ref(NamedType(self.type_name(name)))
             for position, component in enumerate(parts(body)):
                 matched = self.operation("component", record, detail=str(position))
                 found |= self._pattern(component, matched)
         return found
 
     def _variable(self, name: Node, type_: Ref) -> Variables:
-        return {self.text(name): self.ref(Stated(type_, "narrowing"))}
+        return {self.text(name): self.ref(Annotated(type_, "narrowing"))}

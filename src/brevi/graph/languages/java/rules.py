@@ -7,33 +7,33 @@ from typing import TYPE_CHECKING, Final
 
 from mypy_extensions import mypyc_attr
 
-from brevi.graph.expressions import Free, Operation
+from brevi.graph.expressions import FreeName, Operation
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.java.conversions import Conversions, is_primitive, standard_name
 from brevi.graph.languages.java.lambdas import Lambdas
 from brevi.graph.languages.java.modules import Packages
 from brevi.graph.languages.java.names import ARRAY, CONSTRUCTOR, METHOD, TYPE
 from brevi.graph.languages.java.scopes import Scopes
+from brevi.graph.resolve.component import memoised
 from brevi.graph.resolve.hierarchy import Ancestor, last_occurrences
-from brevi.graph.resolve.part import remembered
 from brevi.graph.resolve.rules import Rules
 from brevi.graph.resolve.values import (
     EXTERNAL,
     EXTERNAL_MEMBER,
     UNKNOWN,
-    Above,
+    BoundSuper,
     Class,
     External,
     Function,
     Instance,
     Symbol,
+    TypeVariable,
     Unit,
     Value,
-    Variable,
 )
 
 if TYPE_CHECKING:
-    from brevi.graph.resolve.assignability import Fit
+    from brevi.graph.resolve.assignability import Assignable
     from brevi.graph.resolve.evaluator import Evaluator
 
 
@@ -68,10 +68,10 @@ class JavaRules(Rules):
             member[:1].isupper() and not member.isupper() and member.isidentifier()
         )
 
-    def free(self, unit: Unit, name: Free) -> Value:
+    def free(self, unit: Unit, name: FreeName) -> Value:
         return self._scopes.find(unit, name)
 
-    @remembered(None)
+    @memoised(None)
     def builtin(self, name: str) -> Symbol | None:
         unit = self.evaluator.standard("java.lang")
         found = self.own_member(unit.symbol(0), name + TYPE) if unit else None
@@ -89,10 +89,10 @@ class JavaRules(Rules):
             merged, key=lambda each: each.instance.head.declaration.kind == Kind.INTERFACE
         )
 
-    def fit(self, value: Value, wanted: Value) -> Fit | None:
+    def assignable(self, value: Value, wanted: Value) -> Assignable | None:
         if isinstance(value, Function) or type(value) is Class:
-            return self._lambdas.fit(value, wanted)
-        return self._conversions.fit(value, wanted)
+            return self._lambdas.assignable(value, wanted)
+        return self._conversions.assignable(value, wanted)
 
     def convert(self, value: Value, wanted: Value) -> Value | None:
         value = self.evaluator.generics.concrete(value)
@@ -106,7 +106,7 @@ class JavaRules(Rules):
     def join(self, values: Sequence[Value]) -> Value:
         return self._conversions.boxed(self._conversions.common(values))
 
-    def operate(self, unit: Unit, operation: Operation) -> Value:
+    def evaluate_operation(self, unit: Unit, operation: Operation) -> Value:
         evaluator = self.evaluator
         name, subject = operation.name, operation.operands[0]
         if name == "result":
@@ -155,10 +155,10 @@ class JavaRules(Rules):
         if type(value) is not Class or type(value.parts[0]) is not Instance:
             return EXTERNAL
         symbol = value.parts[0].head
-        this = self.values.make(Variable, symbol)
+        this = self.values.make(TypeVariable, symbol)
         if keyword == "this" or symbol.declaration.kind == Kind.INTERFACE:
             return this
-        return self.values.make(Above, symbol, (this,))
+        return self.values.make(BoundSuper, symbol, (this,))
 
     # Members and calls
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from brevi.graph.expressions import Free
+from brevi.graph.expressions import FreeName
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.java.modules import Packages
 from brevi.graph.languages.java.names import METHOD, TYPE
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
     EXTERNAL_MEMBER,
     UNKNOWN,
@@ -16,29 +16,29 @@ from brevi.graph.resolve.values import (
     External,
     Module,
     Symbol,
+    TypeVariable,
     Unit,
     Value,
-    Variable,
-    facets,
+    conjuncts,
 )
 
 if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
 
 
-class Scopes(Part):
+class Scopes(Component):
     def __init__(self, evaluator: Evaluator, packages: Packages) -> None:
         super().__init__(evaluator)
         self._packages = packages
 
-    def find(self, unit: Unit, name: Free) -> Value:
+    def find(self, unit: Unit, name: FreeName) -> Value:
         """A member of an enclosing class, then an import, the package and `java.lang`."""
         key, members = name.name, self.evaluator.members
         from_unseen_base = None
         symbol = unit.symbol(name.declaration)
         while symbol.index:
             if symbol.declaration.kind in Kind.CLASSES:
-                this = self.values.make(Variable, symbol)
+                this = self.values.make(TypeVariable, symbol)
                 if self._has_member(symbol, key):
                     return members.get(this, key)
                 if not key.endswith(TYPE):
@@ -56,7 +56,7 @@ class Scopes(Part):
         """A class does not inherit what it cannot see, nor the static methods of an interface."""
         member = self.evaluator.members.inherited((symbol, name, 0))
         is_visible = self.evaluator.rules.is_visible
-        for each in facets(member) if member else ():
+        for each in conjuncts(member) if member else ():
             if not isinstance(each.head, Symbol) or each.head.owner is symbol:
                 return True
             in_interface = each.head.owner.declaration.kind == Kind.INTERFACE
@@ -71,7 +71,7 @@ class Scopes(Part):
             return self.values.make(Module, (name, unit.folder))
         return self.values.make(External, name) if is_type else UNKNOWN
 
-    @remembered(None)
+    @memoised(None)
     def _in_file(self, key: tuple[Unit, str]) -> Value | None:
         """A name that no enclosing class has, in the order in which imports shadow."""
         unit, name = key
@@ -92,7 +92,7 @@ class Scopes(Part):
         if own is None or self.files.member(module, name.removesuffix(TYPE)) is None:
             return own
         # A static import is listed in every namespace, and may bring nothing into this one.
-        known = [each for each in facets(own) if each is not UNKNOWN]
+        known = [each for each in conjuncts(own) if each is not UNKNOWN]
         if not known or (name.endswith(TYPE) and own is EXTERNAL_MEMBER):
             return None
         return self.values.intersection(known)

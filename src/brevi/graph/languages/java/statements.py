@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, Ref, Stated
+from brevi.graph.expressions import NOTHING, Annotated, Ref
 from brevi.graph.languages.java.patterns import Patterns
 from brevi.graph.languages.lowering import handles, parts
 
@@ -62,7 +62,7 @@ class Statements(Patterns):
         if type_:
             type_ = self.with_dimensions(type_, node)
             self.expect(value, type_)
-            value = self.ref(Stated(type_))
+            value = self.ref(Annotated(type_))
         elif element:
             value = self.operation("iterate", value)
         self.bind(self.text(node.child_by_field_name("name") or node), value)
@@ -96,7 +96,7 @@ class Statements(Patterns):
     def _caught(self, node: Node) -> Ref:
         types = next((self.types(each) for each in parts(node) if each.type == "catch_type"), ())
         name = self.text(node.child_by_field_name("name") or node)
-        self.bind(name, self.ref(Stated(self.one_of(list(types)))))
+        self.bind(name, self.ref(Annotated(self.one_of(list(types)))))
         return NOTHING
 
     @handles("switch_expression")

@@ -4,8 +4,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from brevi.graph.expressions import NOTHING, Both, Free, Member, Named, Ref, Stated
-from brevi.graph.facts import Formal, Kind, Passing, Use
+from brevi.graph.expressions import (
+    NOTHING,
+    Annotated,
+    FreeName,
+    IntersectionOf,
+    Member,
+    NamedType,
+    Ref,
+)
+from brevi.graph.facts import Kind, Parameter, Passing, Use
 from brevi.graph.languages.blocks import BlockLowering
 from brevi.graph.languages.java.names import ARRAY, TYPE, primitive
 from brevi.graph.languages.lowering import handles, parts
@@ -32,15 +40,15 @@ class Types(BlockLowering):
 
     def name(self, text: str) -> Ref:
         ref = self.locals.get(text)
-        return self.ref(Free(text, self.klass)) if ref is None else ref
+        return self.ref(FreeName(text, self.klass)) if ref is None else ref
 
     @handles("type_identifier", "scoped_type_identifier")
     def _named(self, node: Node) -> Ref:
-        return self.ref(Named(self.type_name(node)))
+        return self.ref(NamedType(self.type_name(node)))
 
     @handles("generic_type")
     def _generic(self, node: Node) -> Ref:
-        return self.ref(Named(self.type_name(node), self.types(node.named_children[-1])))
+        return self.ref(NamedType(self.type_name(node), self.types(node.named_children[-1])))
 
     def types(self, node: Node | None) -> tuple[Ref, ...]:
         return tuple([self.lower(each) for each in parts(node)]) if node else ()
@@ -80,21 +88,21 @@ class Types(BlockLowering):
             return NOTHING
         return self.lower(node)
 
-    def parameters(self, node: Node | None) -> tuple[Formal, ...]:
+    def parameters(self, node: Node | None) -> tuple[Parameter, ...]:
         """Bind the parameters of a method or a lambda."""
-        formals: list[Formal] = []
+        formals: list[Parameter] = []
         for parameter in node.named_children if node else ():
             if parameter.type == "formal_parameter":
                 name = self.text(parameter.child_by_field_name("name") or parameter)
                 type_ = self.variable_type(parameter.child_by_field_name("type"))
                 type_ = self.with_dimensions(type_, parameter)
-                formals.append(Formal(name, type_))
-                self.bind(name, self.ref(Stated(type_)))
+                formals.append(Parameter(name, type_))
+                self.bind(name, self.ref(Annotated(type_)))
             elif parameter.type == "spread_parameter":
                 written = [each for each in parts(parameter) if "annotation" not in each.type]
                 name, type_ = self.text(written[-1]), self.lower(written[-2])
-                formals.append(Formal(name, type_, True, Passing.REST))
-                self.bind(name, self.ref(Stated(self.builtin(ARRAY, type_))))
+                formals.append(Parameter(name, type_, True, Passing.REST))
+                self.bind(name, self.ref(Annotated(self.builtin(ARRAY, type_))))
         return tuple(formals)
 
     def type_parameters(self, node: Node | None) -> tuple[int, ...]:
@@ -113,4 +121,4 @@ class Types(BlockLowering):
         return tuple([index for index, _ in declared])
 
     def all_of(self, types: tuple[Ref, ...]) -> Ref:
-        return types[0] if len(types) == 1 else self.ref(Both(types))
+        return types[0] if len(types) == 1 else self.ref(IntersectionOf(types))

@@ -6,25 +6,25 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from brevi.graph.expressions import SPREAD, Builtin, Call, Literal, Operation, Ref
-from brevi.graph.facts import Flag, Formal, Kind, Passing
+from brevi.graph.facts import Flag, Kind, Parameter, Passing
 from brevi.graph.languages.java.names import ARRAY, METHOD
 from brevi.graph.languages.kotlin.names import ANY_ARGUMENTS, OVERRIDE, SUSPEND, TRAILING
 from brevi.graph.languages.kotlin.packages import closeness
 from brevi.graph.languages.kotlin.subtyping import Subtyping
-from brevi.graph.resolve.assignability import MAYBE, NO, YES, Fit
-from brevi.graph.resolve.overloads import formals
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.assignability import MAYBE, NO, YES, Assignable
+from brevi.graph.resolve.component import Component, memoised
+from brevi.graph.resolve.overloads import parameters_of
 from brevi.graph.resolve.values import (
     NULL,
     UNKNOWN,
+    BoundMethod,
     External,
     Function,
     Instance,
-    Method,
     Symbol,
     Unit,
     Value,
-    facets,
+    conjuncts,
 )
 
 if TYPE_CHECKING:
@@ -35,12 +35,12 @@ class Candidate(NamedTuple):
     function: Function
     types: list[Value]
     """The type that it wants for each argument, and last for its receiver."""
-    fit: Fit
+    fit: Assignable
     nullable: tuple[bool, ...]
     """For each argument, whether the parameter's type ends in `?`."""
 
 
-def assign(parameters: tuple[Formal, ...], call: Call) -> list[int]:
+def assign(parameters: tuple[Parameter, ...], call: Call) -> list[int]:
     """The index of the parameter that takes each argument, or -1."""
     taken: list[int] = []
     position, count = 0, len(parameters)
@@ -64,11 +64,11 @@ def assign(parameters: tuple[Formal, ...], call: Call) -> list[int]:
     return taken
 
 
-def _takes_any(formal: Formal) -> bool:
+def _takes_any(formal: Parameter) -> bool:
     return formal.name == ANY_ARGUMENTS
 
 
-def assign_in_java(parameters: tuple[Formal, ...], call: Call) -> list[int]:
+def assign_in_java(parameters: tuple[Parameter, ...], call: Call) -> list[int]:
     """`@JvmOverloads` leaves out the last parameters that have defaults, wherever they stand."""
     count = len(call.arguments)
     if count >= len(parameters) or any([each.passing == Passing.REST for each in parameters]):
@@ -78,7 +78,7 @@ def assign_in_java(parameters: tuple[Formal, ...], call: Call) -> list[int]:
     return [index for index in range(len(parameters)) if index not in omitted][:count]
 
 
-class Candidates(Part):
+class Candidates(Component):
     def __init__(self, evaluator: Evaluator, subtyping: Subtyping) -> None:
         super().__init__(evaluator)
         self._subtyping = subtyping
@@ -108,10 +108,10 @@ class Candidates(Part):
     ) -> Candidate | None:
         if call.type_arguments and len(call.type_arguments) != _generality(function.head):
             return None
-        parameters = formals(function)
+        parameters = parameters_of(function)
         is_java = unit.facts.language == "java"
         if is_java and function.head.declaration.flags & SUSPEND:
-            parameters = (*parameters, Formal("continuation"))
+            parameters = (*parameters, Parameter("continuation"))
         taken = assign_in_java(parameters, call) if is_java else assign(parameters, call)
         if -1 in taken:
             return None
@@ -135,27 +135,27 @@ class Candidates(Part):
             argument = self.evaluator.value(unit, call.arguments[position])
             if doubts_constants and _is_constant(argument):
                 argument = UNKNOWN
-            worst = min(worst, self._subtyping.fit(argument, needed))
+            worst = min(worst, self._subtyping.assignable(argument, needed))
             refuses = argument is NULL and not nullable[position] and _is_own(function)
             if worst is NO or (refuses and self._is_class(home, declared[position])):
                 return None
-        if type(function) is Method:
+        if type(function) is BoundMethod:
             types.append(formal_type(function, function.head.declaration.parameters[0]))
         return Candidate(function, types, worst, nullable)
 
     def _is_class(self, unit: Unit, type_: Ref) -> bool:
         return type(self.evaluator.value(unit, type_)) is Instance
 
-    @remembered(False)
+    @memoised(False)
     def _inherits_default(self, key: tuple[Symbol, int]) -> bool:
         """Defaults are written only where a function is first declared."""
         symbol, index = key
         declaration = symbol.declaration
         if not declaration.flags & OVERRIDE or symbol.owner.declaration.kind not in Kind.CLASSES:
             return False
-        owner = self.evaluator.rules.whole(symbol.owner)
+        owner = self.evaluator.rules.primary(symbol.owner)
         above = self.evaluator.members.inherited((owner, declaration.name + METHOD, 1))
-        for each in facets(above or UNKNOWN):
+        for each in conjuncts(above or UNKNOWN):
             theirs = each.head.declaration.parameters if isinstance(each, Function) else ()
             if [p.passing for p in theirs] == [p.passing for p in declaration.parameters] and (
                 theirs[index].optional or self._inherits_default((each.head, index))
@@ -163,7 +163,7 @@ class Candidates(Part):
                 return True
         return False
 
-    def _specific(self, one: Candidate, other: Candidate) -> Fit:
+    def _specific(self, one: Candidate, other: Candidate) -> Assignable:
         pairs = zip(one.types, other.types, strict=False)
         compare = self._subtyping.is_as_specific
         return min([YES if a is b else compare(a, b) for a, b in pairs], default=YES)
@@ -193,7 +193,7 @@ class Candidates(Part):
             return self._rank(one.function, unit) > self._rank(other.function, unit)
         for argument, ours, theirs in zip(call.arguments, one.types, other.types, strict=False):
             value = self.evaluator.value(unit, argument)
-            if ours is not theirs and self._subtyping.fit(value, ours) is not YES:
+            if ours is not theirs and self._subtyping.assignable(value, ours) is not YES:
                 return False
         return True
 
@@ -206,7 +206,7 @@ class Candidates(Part):
             not _generality(symbol),
             not any([each.passing == Passing.REST for each in declaration.parameters]),
             -len(declaration.parameters),
-            len(self.evaluator.hierarchy.lineage(owner).ancestors) if is_member else 0,
+            len(self.evaluator.hierarchy.mro(owner).ancestors) if is_member else 0,
             closeness(unit, symbol),
             -symbol.index if symbol.unit.standard else 0,
         )

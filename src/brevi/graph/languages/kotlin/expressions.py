@@ -1,7 +1,7 @@
 """Lowering Kotlin's names, literals, operators and calls.
 
 What a name means depends on the implicit receivers around it, and for a call on its arguments too.
-So every name has a *context*: `Row(scope, arguments, local)`, as `tower.py` reads it.
+So every name has a *context*: `TupleOf(scope, arguments, local)`, as `tower.py` reads it.
 """
 
 from __future__ import annotations
@@ -12,18 +12,18 @@ from brevi.graph.expressions import (
     NOTHING,
     NULL_TYPE,
     SPREAD,
-    Argument,
+    Annotated,
+    ArgumentType,
     Call,
-    Free,
+    FreeName,
     Literal,
     Member,
-    Named,
+    NamedType,
     Narrowed,
     Operation,
     Ref,
-    Row,
-    Stated,
     Super,
+    TupleOf,
 )
 from brevi.graph.facts import Use
 from brevi.graph.languages.java.names import METHOD, TYPE, primitive
@@ -68,7 +68,7 @@ class Expressions(Types):
     # Names
 
     def context(self, arguments: Ref = NOTHING, local: Ref = NOTHING) -> Ref:
-        return self.ref(Row((self.locals.get(SCOPE, NOTHING), arguments, local)))
+        return self.ref(TupleOf((self.locals.get(SCOPE, NOTHING), arguments, local)))
 
     def receive(self, value: Ref, label: str) -> None:
         """Add an implicit receiver, until the block ends."""
@@ -89,7 +89,7 @@ class Expressions(Types):
             return self.builtin(NULL_TYPE)
         if name in ("break", "continue"):
             return self.never()
-        ref = self.locals.get(name + TYPE) or self.ref(Free(name, self.klass, self.context()))
+        ref = self.locals.get(name + TYPE) or self.ref(FreeName(name, self.klass, self.context()))
         return self._read(ref, node, name)
 
     def _read(self, ref: Ref, name_node: Node, name: str) -> Ref:
@@ -136,7 +136,7 @@ class Expressions(Types):
         if holder:
             target = self.ref(Member(holder, name + METHOD, context))
         else:
-            target = self.ref(Free(name + METHOD, self.klass, context))
+            target = self.ref(FreeName(name + METHOD, self.klass, context))
         # The position gives each reference an expectation of its own.
         ref = self.operation("callable", target, holder, detail=str(len(self.declarations)))
         self.contextual.add(ref)
@@ -198,7 +198,7 @@ class Expressions(Types):
         self.expect(value, type_)
         if node.children[-2].type == "as":
             self.smart_cast(left, value, type_)
-        return self.ref(Stated(type_, "cast"))
+        return self.ref(Annotated(type_, "cast"))
 
     def smart_cast(self, node: Node, value: Ref, type_: Ref) -> None:
         """A name, or a chain of names, has a further type until the block ends."""
@@ -227,7 +227,7 @@ class Expressions(Types):
     def _index(self, node: Node) -> Ref:
         container, *indexes = [self.lower(each) for each in parts(node)]
         element = self.implied(container, "get", *indexes, place=node.children[-1])
-        return self.ref(Stated(element, "element"))
+        return self.ref(Annotated(element, "element"))
 
     # Calls
 
@@ -255,8 +255,8 @@ class Expressions(Types):
         # What an outer call expects depends on this one's result, so it is not asked.
         self.contextual.discard(ref)
         if call.new and len(call.arguments) == 1 and lambdas:
-            argument = self.ref(Argument(ref, 0))
-            interface = self.ref(Named(call.callee, call.type_arguments))
+            argument = self.ref(ArgumentType(ref, 0))
+            interface = self.ref(NamedType(call.callee, call.type_arguments))
             self.expected[call.arguments[0]] = self.operation("converted", argument, interface)
         self.site(Use.CALL, ref, name_node, name)
         return ref
@@ -309,7 +309,9 @@ class Expressions(Types):
         if target.type == "identifier":
             name_node, name = target, self.word(target)
             arguments = self.arguments(name, rest)
-            callee = self.ref(Free(name + METHOD, self.klass, self._call_context(name, arguments)))
+            callee = self.ref(
+                FreeName(name + METHOD, self.klass, self._call_context(name, arguments))
+            )
         elif target.type == "navigation_expression":
             name_node = target.children[-1]
             name, receiver = self.word(name_node), self.receiver(target.children[0])

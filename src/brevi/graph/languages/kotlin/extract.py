@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, Import, Named, Operation, Ref, This
-from brevi.graph.facts import Declaration, Facts, Flag, Formal, Kind, Use
+from brevi.graph.expressions import NOTHING, Import, NamedType, Operation, Ref, This
+from brevi.graph.facts import Declaration, Facts, Flag, Kind, Parameter, Use
 from brevi.graph.languages.java.names import ARRAY, CONSTRUCTOR, METHOD, TYPE, type_key
 from brevi.graph.languages.kotlin.expressions import SCOPE
 from brevi.graph.languages.kotlin.members import Members
@@ -60,7 +60,7 @@ class Kotlin(Members):
             self._publish_type(index)
             if is_marked(marks, "JvmMultifileClass"):
                 self.declarations[index].flags = MULTIFILE
-                self.offer(facade_key(self.namespace, name), index)
+                self.provide(facade_key(self.namespace, name), index)
 
     # The heading
 
@@ -131,10 +131,10 @@ class Kotlin(Members):
         if self.owner == self.klass and "inner" not in modifiers:
             declaration.flags |= Flag.STATIC | (outer.flags & EXPECT)
         if declaration.flags & (EXPECT | ACTUAL):
-            self.offer(platforms_key(self.namespace, declaration.qualified), index)
+            self.provide(platforms_key(self.namespace, declaration.qualified), index)
         if is_marked(self.annotations_of(node), "JvmRecord"):
             self.records.add(index)
-        instance = self.ref(Named(self.declared(index)))
+        instance = self.ref(NamedType(self.declared(index)))
         if node.type != "class_declaration":
             declaration.flags |= OBJECT
             declaration.members["INSTANCE"] = instance  # as Java names it
@@ -146,17 +146,17 @@ class Kotlin(Members):
         if kind == Kind.ENUM:
             declaration.bases += (self.builtin("Enum", instance),)
             self._generate(index, "values", self.builtin(ARRAY, instance), (), Flag.STATIC)
-            self._generate(index, "valueOf", instance, (Formal("value"),), Flag.STATIC)
+            self._generate(index, "valueOf", instance, (Parameter("value"),), Flag.STATIC)
             declaration.members["entries"] = self.builtin("EnumEntries", instance)
         elif "data" in modifiers and node.type == "class_declaration":
-            formals = [Formal(each.name, each.type, True) for each in declaration.parameters]
+            formals = [Parameter(each.name, each.type, True) for each in declaration.parameters]
             self._generate(index, "copy", self.ref(This(index)), tuple(formals))
             for position, formal in enumerate(formals, 1):
                 self._generate(index, f"component{position}", formal.type, ())
         return NOTHING
 
     def _generate(
-        self, owner: int, name: str, type_: Ref, formals: tuple[Formal, ...], flags: int = 0
+        self, owner: int, name: str, type_: Ref, formals: tuple[Parameter, ...], flags: int = 0
     ) -> None:
         """Add a member that the compiler makes, and that is no symbol."""
         members = self.declarations[owner].members
@@ -178,7 +178,7 @@ class Kotlin(Members):
         host, self.host = self.host, None
         self._class(index, node)
         self.host = host
-        return self.ref(Named(self.declared(index)))
+        return self.ref(NamedType(self.declared(index)))
 
     def _class(self, index: int, node: Node) -> None:
         declaration, body = self.declarations[index], _body_of(node)
@@ -211,10 +211,10 @@ class Kotlin(Members):
         self.close(mark)
         self.leave(place)
 
-    def _primary_constructor(self, owner: Node) -> tuple[Formal, ...]:
+    def _primary_constructor(self, owner: Node) -> tuple[Parameter, ...]:
         constructor = child(owner, "primary_constructor")
         parameters = child(constructor, "class_parameters") if constructor else None
-        formals: list[Formal] = []
+        formals: list[Parameter] = []
         for node in parts(parameters) if parameters else []:
             default = node.children[-1] if has_token(node, "=") else None
             formal = self.parameter(node, default, is_variadic="vararg" in self.modifiers(node))
@@ -243,7 +243,7 @@ class Kotlin(Members):
             self.klass = inner
             declaration.bases += (type_,)
             named, name_node = self.nodes[type_], _last_name(written)
-            if node.type == "constructor_invocation" and type(named) is Named:
+            if node.type == "constructor_invocation" and type(named) is NamedType:
                 arguments = self.arguments("", rest)
                 arguments.types = named.arguments
                 call = arguments.of(named.name, new=True)
@@ -266,7 +266,7 @@ class Kotlin(Members):
             Kind.FIELD, name_node, node, body.start_byte if body else node.end_byte
         )
         declaration, enum = self.declarations[index], self.declared(self.klass)
-        declaration.type, declaration.flags = self.ref(Named(enum)), Flag.STATIC
+        declaration.type, declaration.flags = self.ref(NamedType(enum)), Flag.STATIC
         self.publish(declaration.name, self.declared(index))
         place = self.enter(index)
         call = self.arguments("", parts(node)).of(enum, new=True)

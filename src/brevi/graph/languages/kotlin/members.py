@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, ClassOf, Named, Ref, Super, This
-from brevi.graph.facts import Declaration, Flag, Formal, Kind, Passing, Site, Use
+from brevi.graph.expressions import NOTHING, ClassOf, NamedType, Ref, Super, This
+from brevi.graph.facts import Declaration, Flag, Kind, Parameter, Passing, Site, Use
 from brevi.graph.languages.java.names import ARRAY, CONSTRUCTOR, METHOD, primitive
 from brevi.graph.languages.kotlin.names import (
     ACTUAL,
@@ -71,7 +71,7 @@ class Members(Publishing):
         """The grammar lacks them, so they are read as text, without their type arguments."""
         for each in self.annotations_of(node):
             for name, type_ in _NAMED.findall(each.arguments) if each.name == CONTEXT else ():
-                self.bind(name, self.stated(self.ref(Named(self.type_name(type_.split("."))))))
+                self.bind(name, self.stated(self.ref(NamedType(self.type_name(type_.split("."))))))
 
     def _receiver(self, node: Node, declaration: Declaration) -> None:
         """Bind the receiver of an extension, whose type stands before a dot."""
@@ -79,7 +79,7 @@ class Members(Publishing):
         for each in node.children:
             if each.type == "." and previous.type in TYPES:
                 type_ = self.lower(previous)
-                declaration.parameters = (Formal("this", type_),)
+                declaration.parameters = (Parameter("this", type_),)
                 declaration.flags |= Flag.TAKES_RECEIVER
                 self.receive(self.stated(type_), declaration.name)
                 return
@@ -87,7 +87,7 @@ class Members(Publishing):
 
     # Functions
 
-    def parameter(self, node: Node, default: Node | None, *, is_variadic: bool) -> Formal:
+    def parameter(self, node: Node, default: Node | None, *, is_variadic: bool) -> Parameter:
         name, type_ = self.word(child(node, "identifier") or node), self.type_in(node)
         if name == "others" and self.path.startswith("<standard>"):
             name = ANY_ARGUMENTS
@@ -96,12 +96,12 @@ class Members(Publishing):
         if child(node, "nullable_type"):
             type_ = self.operation(NULLABLE, type_)
         passing = Passing.REST if is_variadic else Passing.POSITION
-        return Formal(name, type_, is_variadic or default is not None, passing)
+        return Parameter(name, type_, is_variadic or default is not None, passing)
 
-    def _parameters(self, owner: Node) -> tuple[Formal, ...]:
+    def _parameters(self, owner: Node) -> tuple[Parameter, ...]:
         node = child(owner, "function_value_parameters")
         children = parts(node) if node else []
-        formals: list[Formal] = []
+        formals: list[Parameter] = []
         is_variadic = False
         for position, each in enumerate(children, 1):
             if each.type == "parameter_modifiers":

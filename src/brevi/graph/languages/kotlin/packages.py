@@ -6,7 +6,7 @@ import re
 from functools import lru_cache
 from typing import Final, NamedTuple
 
-from brevi.graph.expressions import Both, Import
+from brevi.graph.expressions import Import, IntersectionOf
 from brevi.graph.facts import Flag
 from brevi.graph.languages.java.names import PRIMITIVES, TYPE, primitive, type_key
 from brevi.graph.languages.kotlin.names import (
@@ -16,7 +16,7 @@ from brevi.graph.languages.kotlin.names import (
     import_key,
     top_level_key,
 )
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
     EXTERNAL,
     UNKNOWN,
@@ -28,7 +28,7 @@ from brevi.graph.resolve.values import (
     Symbol,
     Unit,
     Value,
-    facets,
+    conjuncts,
 )
 
 _COLLECTIONS: Final = ("Collection", "List", "Set", "Map", "Iterator", "ListIterator")
@@ -98,8 +98,8 @@ def is_available(unit: Unit, symbol: Symbol) -> bool:
     return is_built and not symbol.declaration.flags & Flag.PRIVATE
 
 
-class Packages(Part):
-    @remembered(())
+class Packages(Component):
+    @memoised(())
     def levels(self, key: tuple[Unit, str]) -> tuple[Level, ...]:
         """All that a file finds under a name, in the order in which imports shadow."""
         unit, name = key
@@ -128,7 +128,11 @@ class Packages(Part):
         if ref is None:
             return []
         node = unit.expressions[ref]
-        nodes = [unit.expressions[each] for each in node.parts] if type(node) is Both else [node]
+        nodes = (
+            [unit.expressions[each] for each in node.parts]
+            if type(node) is IntersectionOf
+            else [node]
+        )
         return [each for each in nodes if type(each) is Import]
 
     def _imported(self, unit: Unit, import_: Import, suffix: str) -> list[Value]:
@@ -143,7 +147,7 @@ class Packages(Part):
             return [self.values.make(External, f"{import_.module}.{name}")] if is_type else []
         return [] if name[:1].isupper() else [EXTERNAL]
 
-    @remembered(UNKNOWN)
+    @memoised(UNKNOWN)
     def qualified(self, key: tuple[Unit, str]) -> Value:
         """A package, a class or a nested class by its full name."""
         unit, path = key
@@ -163,9 +167,9 @@ class Packages(Part):
         if type(holder) is not Class or type(holder.parts[0]) is not Instance:
             return []
         member = self.evaluator.members.inherited((holder.parts[0].head, name, 0))
-        return list(facets(self.evaluator.members.get(holder, name))) if member else []
+        return list(conjuncts(self.evaluator.members.get(holder, name))) if member else []
 
-    @remembered(())
+    @memoised(())
     def top_level(self, key: tuple[Unit, str, str]) -> tuple[Value, ...]:
         """The overloads that a file may take from a package, or else the nearest namesake."""
         unit, package, name = key
@@ -178,7 +182,7 @@ class Packages(Part):
                 return (UNKNOWN,)
         return tuple([self._opened(each) for each in dict.fromkeys(found)])
 
-    @remembered(())
+    @memoised(())
     def _declared(self, key: tuple[str, str, bool]) -> tuple[Value, ...]:
         package, name, is_standard = key
         is_type = name.endswith(TYPE)
@@ -194,7 +198,7 @@ class Packages(Part):
         found: list[Value] = []
         for each in units:
             member = self.evaluator.rules.own_member(each.symbol(0), name)
-            found += facets(member) if member is not None else ()
+            found += conjuncts(member) if member is not None else ()
         return tuple([each for each in found if isinstance(_head(each), Symbol)])
 
     def _opened(self, value: Value) -> Value:

@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import NOTHING, Ref
-from brevi.graph.facts import Declaration, Formal, Kind
+from brevi.graph.facts import Declaration, Kind, Parameter
 from brevi.graph.languages.java.names import METHOD
 from brevi.graph.languages.kotlin.dialect import DIALECT
 from brevi.graph.languages.kotlin.names import top_level_key
@@ -72,7 +72,7 @@ class Publishing(Statements):
         is_plain = is_flag or (self.klass in self.records and node.type == "class_parameter")
         accessors = [("get", name if is_plain else "get" + stem, declaration.type, receiver)]
         if has_token(node, "var"):
-            formals = (*receiver, Formal("", declaration.type))
+            formals = (*receiver, Parameter("", declaration.type))
             accessors.append(("set", "set" + stem, NOTHING, formals))
         for use, usual, type_, formals in accessors:
             marks = [each for each in self.annotations_of(node) if each.target in ("", use)]

@@ -12,22 +12,22 @@ from brevi.graph.languages.kotlin.candidates import is_extension
 from brevi.graph.languages.kotlin.packages import Level, is_available
 from brevi.graph.languages.kotlin.subtyping import Subtyping
 from brevi.graph.resolve.assignability import MAYBE, YES
-from brevi.graph.resolve.inference import Goal
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.component import Component, memoised
+from brevi.graph.resolve.inference import InferenceContext
 from brevi.graph.resolve.values import (
     EXTERNAL,
     UNKNOWN,
-    Above,
     Alias,
+    BoundMethod,
+    BoundSuper,
     Class,
     External,
     Function,
     Instance,
-    Method,
     Symbol,
     Unit,
     Value,
-    facets,
+    conjuncts,
 )
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ _REPLACED: Final = frozenset({"split()", "replace()", "toArray()"})
 """Methods of the JDK that Kotlin hides behind extensions of its own."""
 
 
-class Receivers(Part):
+class Receivers(Component):
     def __init__(self, evaluator: Evaluator, subtyping: Subtyping) -> None:
         super().__init__(evaluator)
         self._subtyping = subtyping
@@ -47,9 +47,9 @@ class Receivers(Part):
         """What the receiver's types declare or inherit, with nothing guessed for unseen bases."""
         members = self.evaluator.members
         type_ = receiver.parts[0] if type(receiver) is Class else receiver
-        for each in facets(self.evaluator.generics.concrete(type_)):
-            if type(each) in (Instance, Above) and members.inherited((each.head, name, 0)):
-                return list(facets(members.get(receiver, name)))
+        for each in conjuncts(self.evaluator.generics.concrete(type_)):
+            if type(each) in (Instance, BoundSuper) and members.inherited((each.head, name, 0)):
+                return list(conjuncts(members.get(receiver, name)))
         return []
 
     def _is_offered(self, receiver: Value, symbol: Symbol, unit: Unit) -> bool:
@@ -61,7 +61,7 @@ class Receivers(Part):
             and is_available(unit, symbol)
         )
 
-    @remembered(())
+    @memoised(())
     def functions(self, key: tuple[Value, str, Unit]) -> tuple[Value, ...]:
         receiver, name, unit = key
         return tuple(
@@ -74,7 +74,7 @@ class Receivers(Part):
             ]
         )
 
-    @remembered(None)
+    @memoised(None)
     def field(self, key: tuple[Value, str, Unit]) -> Value | None:
         """A property, a field or a nested class, or else Java's getter for the name."""
         receiver, name, unit = key
@@ -93,7 +93,7 @@ class Receivers(Part):
     def nested(self, receiver: Value, name: str) -> Value | None:
         return next(iter(self._declared(receiver, name + TYPE)), None)
 
-    @remembered(())
+    @memoised(())
     def extensions(self, key: tuple[tuple[Value, ...], str]) -> tuple[Level, ...]:
         """The extensions that each of some implicit receivers has as members."""
         receivers, name = key
@@ -116,7 +116,7 @@ class Receivers(Part):
         for each in level.members:
             if is_extension(each):
                 wanted = self._receiver_type(each)
-                fit = self._subtyping.fit(receiver, wanted)
+                fit = self._subtyping.assignable(receiver, wanted)
                 if fit is YES:
                     sure.append(each)
                 elif fit is MAYBE and self._is_likely(receiver, wanted, level):
@@ -131,7 +131,7 @@ class Receivers(Part):
         if type(wanted) is not External:
             return False
         if type(receiver) is Instance:
-            bases = self.evaluator.hierarchy.lineage(receiver.head).foreign
+            bases = self.evaluator.hierarchy.mro(receiver.head).unseen_bases
         elif type(receiver) is External and receiver.head:
             bases = (receiver,)
         else:
@@ -150,12 +150,12 @@ class Receivers(Part):
     def bind(self, receiver: Value, level: Level) -> tuple[Function, ...]:
         return self._bind((receiver, level))
 
-    @remembered(())
+    @memoised(())
     def _bind(self, key: tuple[Value, Level]) -> tuple[Function, ...]:
         """The last part of a method is its receiver, from which type arguments are inferred."""
         receiver, level = key
         taking = self._taking(receiver, level)
-        return tuple([self.values.make(Method, e.head, (*e.parts, receiver)) for e in taking])
+        return tuple([self.values.make(BoundMethod, e.head, (*e.parts, receiver)) for e in taking])
 
     def bind_property(self, receiver: Value, level: Level) -> Value | None:
         taking = self._taking(receiver, level)
@@ -163,10 +163,13 @@ class Receivers(Part):
             return None
         best = taking[0]
         for each in taking[1:]:
-            if self._subtyping.fit(self._receiver_type(best), self._receiver_type(each)) is not YES:
+            if (
+                self._subtyping.assignable(self._receiver_type(best), self._receiver_type(each))
+                is not YES
+            ):
                 best = each
         own = self.evaluator.rules.type_parameters(best.head)
-        goal = Goal(own)
+        goal = InferenceContext(own)
         self.evaluator.inference.unify(self._receiver_type(best), receiver, goal)
         inferred = [goal.candidates.get(each, [UNKNOWN])[0] for each in own]
         return self.values.make(Alias, best.head, (*best.parts, *inferred))

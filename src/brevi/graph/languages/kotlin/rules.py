@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import Call, Free, Member, Operation
-from brevi.graph.facts import Formal, Kind, Passing
+from brevi.graph.expressions import Call, FreeName, Member, Operation
+from brevi.graph.facts import Kind, Parameter, Passing
 from brevi.graph.languages.java.conversions import is_primitive
 from brevi.graph.languages.java.names import METHOD, TYPE
 from brevi.graph.languages.java.rules import JavaRules
@@ -26,8 +26,8 @@ from brevi.graph.languages.kotlin.names import (
 from brevi.graph.languages.kotlin.packages import Packages
 from brevi.graph.languages.kotlin.subtyping import Subtyping, has_receiver
 from brevi.graph.languages.kotlin.tower import Tower
-from brevi.graph.resolve.overloads import formals
-from brevi.graph.resolve.part import remembered
+from brevi.graph.resolve.component import memoised
+from brevi.graph.resolve.overloads import parameters_of
 from brevi.graph.resolve.values import (
     EXTERNAL,
     NEVER,
@@ -80,7 +80,7 @@ class KotlinRules(JavaRules):
             found += self._names.within(unit, holder, name + suffix)
         return self.values.union(found) if found else EXTERNAL
 
-    def free(self, unit: Unit, name: Free) -> Value:
+    def free(self, unit: Unit, name: FreeName) -> Value:
         if not _is_kotlin(unit):
             found = super().free(unit, name)
             return self._facade_in_reach(unit, name.name) if found is UNKNOWN else found
@@ -96,7 +96,7 @@ class KotlinRules(JavaRules):
     def builtin(self, name: str) -> Symbol | None:
         return super().builtin(name) or self._own_builtin(name)
 
-    @remembered(None)
+    @memoised(None)
     def _own_builtin(self, name: str) -> Symbol | None:
         unit = self.evaluator.standard("kotlin")
         found = self.own_member(unit.symbol(0), name + TYPE) if unit else None
@@ -105,7 +105,7 @@ class KotlinRules(JavaRules):
     # The files that share a `@JvmName` are one class, which to Java's rules is ambiguous
 
     def _facade(self, package: str, name: str) -> Value:
-        parts = self.files.offered(facade_key(package, name.removesuffix(TYPE)))
+        parts = self.files.provided(facade_key(package, name.removesuffix(TYPE)))
         return self.evaluator.declared(parts[0]) if parts else UNKNOWN
 
     def _facade_in_reach(self, unit: Unit, name: str) -> Value:
@@ -116,16 +116,16 @@ class KotlinRules(JavaRules):
 
     # An `expect` class and its `actual` ones are one type
 
-    def whole(self, fragment: Symbol) -> Symbol:
+    def primary(self, fragment: Symbol) -> Symbol:
         return self._platforms(fragment)[0] if fragment.declaration.flags & ACTUAL else fragment
 
     def fragments(self, whole: Symbol) -> Sequence[Symbol]:
         declaration = whole.declaration
         if declaration.flags & MULTIFILE:
-            return self.files.offered(facade_key(whole.unit.facts.namespace, declaration.name))
+            return self.files.provided(facade_key(whole.unit.facts.namespace, declaration.name))
         return self._platforms(whole) if declaration.flags & EXPECT else (whole,)
 
-    @remembered(())
+    @memoised(())
     def _platforms(self, symbol: Symbol) -> tuple[Symbol, ...]:
         """The `expect` class, and then the `actual` ones."""
         names: list[str] = []
@@ -133,7 +133,7 @@ class KotlinRules(JavaRules):
         while around.index:
             names.insert(0, around.declaration.name)
             around = around.owner
-        found = self.files.offered(platforms_key(symbol.unit.facts.namespace, ".".join(names)))
+        found = self.files.provided(platforms_key(symbol.unit.facts.namespace, ".".join(names)))
         expected = [each for each in found if each.declaration.flags & EXPECT]
         if len(expected) != 1:
             return (symbol,)
@@ -148,7 +148,9 @@ class KotlinRules(JavaRules):
 
     # Calls
 
-    def match(self, parameters: tuple[Formal, ...], call: Call) -> tuple[list[Formal | None], bool]:
+    def match(
+        self, parameters: tuple[Parameter, ...], call: Call
+    ) -> tuple[list[Parameter | None], bool]:
         if call.labels:
             taken = assign(parameters, call)
         elif _has_inner_default(parameters):
@@ -174,10 +176,10 @@ class KotlinRules(JavaRules):
 
     # Operations
 
-    def operate(self, unit: Unit, operation: Operation) -> Value:
+    def evaluate_operation(self, unit: Unit, operation: Operation) -> Value:
         name, operands, evaluator = operation.name, operation.operands, self.evaluator
         if not _is_kotlin(unit) or name == "result":
-            return super().operate(unit, operation)
+            return super().evaluate_operation(unit, operation)
         if name == "receiver" or name == "it":
             return self._given(unit, operation)
         if name == "operator":
@@ -216,7 +218,7 @@ class KotlinRules(JavaRules):
             return [] if value is NEVER else [self._subtyping.plain(value)]
         found: list[Value] = [value]
         if type(value.parts[0]) is Instance:
-            for symbol in self.evaluator.hierarchy.lineage(value.parts[0].head).by_symbol:
+            for symbol in self.evaluator.hierarchy.mro(value.parts[0].head).by_symbol:
                 is_inherited = symbol is not value.parts[0].head
                 if not (is_inherited and symbol.declaration.kind == Kind.INTERFACE):
                     singleton = self._names.singleton(self.evaluator.declared(symbol))
@@ -234,7 +236,7 @@ class KotlinRules(JavaRules):
                 found.append(UNKNOWN)
                 continue
             formal_type, receiver = evaluator.overloads.formal_type, type_.parts[:1]
-            types = [formal_type(signatures[0], each) for each in formals(signatures[0])]
+            types = [formal_type(signatures[0], each) for each in parameters_of(signatures[0])]
             if is_extension(signatures[0]):
                 receiver = (types.pop(0),)
             elif not has_receiver(type_):
@@ -253,7 +255,7 @@ def _differs_in_java(function: Function) -> bool:
     return any(defaults) or bool(declaration.flags & SUSPEND)
 
 
-def _has_inner_default(parameters: tuple[Formal, ...]) -> bool:
+def _has_inner_default(parameters: tuple[Parameter, ...]) -> bool:
     return any([one.optional and not after.optional for one, after in pairwise(parameters)])
 
 

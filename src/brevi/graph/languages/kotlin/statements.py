@@ -6,8 +6,8 @@ from typing import Final, NamedTuple
 
 from tree_sitter import Node
 
-from brevi.graph.expressions import NOTHING, Narrowed, Operation, Parameter, Ref, Stated
-from brevi.graph.facts import Flag, Formal, Kind
+from brevi.graph.expressions import NOTHING, Annotated, InferredParameter, Narrowed, Operation, Ref
+from brevi.graph.facts import Flag, Kind, Parameter
 from brevi.graph.languages.java.names import primitive
 from brevi.graph.languages.kotlin.expressions import Expressions
 from brevi.graph.languages.kotlin.types import child
@@ -223,7 +223,7 @@ class Statements(Expressions):
         mark = self.open()
         if len(children) > 1:
             element = self.implied(self.implied(self.lower(children[1]), "iterator"), "next")
-            self.variable(children[0], self.ref(Stated(element, "element")))
+            self.variable(children[0], self.ref(Annotated(element, "element")))
         self.statements(children[2:])
         self.close(mark)
         return NOTHING
@@ -258,12 +258,14 @@ class Statements(Expressions):
         body = parts(node)
         if body and body[0].type == "lambda_parameters":
             variables = parts(body.pop(0))
-            declaration.parameters = tuple([Formal("", self.type_in(each)) for each in variables])
+            declaration.parameters = tuple(
+                [Parameter("", self.type_in(each)) for each in variables]
+            )
             for position, each in enumerate(variables):
-                self.variable(each, self.ref(Parameter(ref, position)))
+                self.variable(each, self.ref(InferredParameter(ref, position)))
         else:
             it = self.operation("it", ref, self.locals.get("it", NOTHING))
-            self.bind("it", self.ref(Stated(it, "lambda-parameter")))
+            self.bind("it", self.ref(Annotated(it, "lambda-parameter")))
         declaration.flags = Flag.INFERRED
         declaration.type = self.statements(body) if body else self.builtin(primitive("void"))
         self.expect(declaration.type, self.operation("result", ref))

@@ -13,25 +13,25 @@ from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.java.conversions import Conversions, standard_name
 from brevi.graph.languages.java.names import ARRAY
 from brevi.graph.languages.kotlin.names import EXPECT, FUNCTION, RECEIVER_FUNCTION
-from brevi.graph.resolve.assignability import MAYBE, NO, YES, Fit
-from brevi.graph.resolve.inference import Goal
-from brevi.graph.resolve.overloads import formals
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.assignability import MAYBE, NO, YES, Assignable
+from brevi.graph.resolve.component import Component, memoised
+from brevi.graph.resolve.inference import InferenceContext
+from brevi.graph.resolve.overloads import parameters_of
 from brevi.graph.resolve.values import (
     NEVER,
     NULL,
     UNKNOWN,
+    BoundMethod,
     Class,
     Constant,
     External,
     Function,
     Instance,
     Intersection,
-    Method,
     Module,
+    TypeVariable,
     Union,
     Value,
-    Variable,
     options,
 )
 
@@ -63,7 +63,7 @@ def _may_be_aliased(one: Value, other: Value) -> bool:
     )
 
 
-class Subtyping(Part):
+class Subtyping(Component):
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
         self._conversions = Conversions(evaluator)
@@ -93,16 +93,16 @@ class Subtyping(Part):
         if type(tested) is not Instance or tested.parts:
             return tested
         generic = self.evaluator.generics.generic_instance(tested.head)
-        goal = Goal(generic.parts)
+        goal = InferenceContext(generic.parts)
         self.evaluator.inference.unify(generic, value, goal)
         parts = [goal.candidates.get(each, [UNKNOWN])[0] for each in generic.parts]
         return self.values.make(Instance, tested.head, tuple(parts))
 
-    def fit(self, value: Value, wanted: Value) -> Fit:
+    def assignable(self, value: Value, wanted: Value) -> Assignable:
         return self._fit((value, wanted, 0))
 
-    @remembered(MAYBE)
-    def _fit(self, key: tuple[Value, Value, int]) -> Fit:
+    @memoised(MAYBE)
+    def _fit(self, key: tuple[Value, Value, int]) -> Assignable:
         given, needed, depth = key
         value, wanted = self.plain(given), self.plain(needed)
         if wanted is UNKNOWN:
@@ -111,13 +111,13 @@ class Subtyping(Part):
             return YES
         if type(given) is Constant and standard_name(wanted) in _INTEGERS:
             return YES
-        if type(wanted) is Variable:
+        if type(wanted) is TypeVariable:
             return self._fit((value, self.evaluator.generics.bound(wanted), depth + 1))
         if type(wanted) is Intersection:
             return min([self._fit((value, part, depth)) for part in wanted.parts])
         if standard_name(wanted) == "Object":
             return YES
-        if type(value) is Variable:
+        if type(value) is TypeVariable:
             return self._fit((self.evaluator.generics.bound(value), wanted, depth))
         if type(value) is Intersection:
             return max([self._fit((part, wanted, depth)) for part in value.parts])
@@ -130,10 +130,10 @@ class Subtyping(Part):
                 return self._as_function(value, wanted)
         elif type(value) is type(wanted) is External and value.head and value.head == wanted.head:
             return self._arguments(value, wanted, depth)
-        fit = self.evaluator.assignability.fit(value, wanted)
+        fit = self.evaluator.assignability.assignable(value, wanted)
         return MAYBE if fit is NO and _may_be_aliased(value, wanted) else fit
 
-    def _arguments(self, value: Value, wanted: Value, depth: int) -> Fit:
+    def _arguments(self, value: Value, wanted: Value, depth: int) -> Assignable:
         worst = YES
         for ours, theirs in zip(value.parts, wanted.parts, strict=False):
             fit = self._fit((ours, theirs, depth + 1))
@@ -148,19 +148,19 @@ class Subtyping(Part):
         ours, theirs = standard_name(self.plain(one)), standard_name(self.plain(other))
         return ours == "Integer" and theirs in _INTEGERS and standard_name(holder) != ARRAY
 
-    def _as_function(self, value: Value, wanted: Value) -> Fit:
+    def _as_function(self, value: Value, wanted: Value) -> Assignable:
         """A function type is another with the receiver among its parameters, or an interface."""
         if is_function_type(wanted):
             return YES if len(value.parts) == len(wanted.parts) else NO
         signature = self.evaluator.rules.function_type(wanted)[0]
-        return MAYBE if len(formals(signature)) == len(value.parts) - 1 else NO
+        return MAYBE if len(parameters_of(signature)) == len(value.parts) - 1 else NO
 
-    def _callable(self, value: Value, wanted: Value) -> Fit:
+    def _callable(self, value: Value, wanted: Value) -> Assignable:
         """A lambda or a reference."""
         signatures = self.evaluator.rules.function_type(wanted)
         if not signatures:
             return MAYBE if type(wanted) is External else NO
-        count = len(formals(signatures[0]))
+        count = len(parameters_of(signatures[0]))
         if not isinstance(value, Function) or value.head.declaration.kind != Kind.LAMBDA:
             return self._reference(value, count + has_receiver(wanted))
         count -= bool(signatures[0].head.declaration.flags & Flag.TAKES_RECEIVER)
@@ -168,22 +168,22 @@ class Subtyping(Part):
         written = len(declaration.parameters) - bool(declaration.flags & Flag.TAKES_RECEIVER)
         return YES if written == count or (written, count) == (0, 1) else NO
 
-    def _reference(self, value: Value, count: int) -> Fit:
+    def _reference(self, value: Value, count: int) -> Assignable:
         """By the number of arguments. Defaults may be left out, and a receiver may be added."""
         functions = [value] if isinstance(value, Function) else []
         if type(value) is Class and type(value.parts[0]) is Instance:
             functions += self.evaluator.calls.constructors(value.parts[0].head)
         best = NO if functions else MAYBE
         for each in functions:
-            parameters = formals(each)
-            is_member = type(each) is Method or each.head.declaration.kind == Kind.METHOD
+            parameters = parameters_of(each)
+            is_member = type(each) is BoundMethod or each.head.declaration.kind == Kind.METHOD
             if count == len(parameters):
                 return YES
             if sum([not p.optional for p in parameters]) <= count <= len(parameters) + is_member:
                 best = MAYBE
         return best
 
-    def is_as_specific(self, one: Value, other: Value) -> Fit:
+    def is_as_specific(self, one: Value, other: Value) -> Assignable:
         """Whether a parameter's type asks at least as much as another."""
         ours, theirs = self.plain(one), self.plain(other)
         if standard_name(ours) == "Integer" and standard_name(theirs) in _INTEGERS:
@@ -194,5 +194,5 @@ class Subtyping(Part):
                 return YES if is_function_type(ours) else NO
         elif is_function_type(ours):
             return YES
-        fit = self.fit(ours, theirs)
-        return NO if fit is MAYBE and self.fit(theirs, ours) is YES else fit
+        fit = self.assignable(ours, theirs)
+        return NO if fit is MAYBE and self.assignable(theirs, ours) is YES else fit

@@ -13,7 +13,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import Call, Free, Member, Ref, Row
+from brevi.graph.expressions import Call, FreeName, Member, Ref, TupleOf
 from brevi.graph.facts import Kind
 from brevi.graph.languages.java.conversions import standard_name
 from brevi.graph.languages.java.names import ARRAY, METHOD, TYPE
@@ -23,7 +23,7 @@ from brevi.graph.languages.kotlin.packages import Level, Packages
 from brevi.graph.languages.kotlin.receivers import Receivers
 from brevi.graph.languages.kotlin.subtyping import Subtyping, has_receiver, is_function_type
 from brevi.graph.resolve.assignability import NO
-from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.component import Component
 from brevi.graph.resolve.values import (
     EXTERNAL,
     EXTERNAL_MEMBER,
@@ -33,12 +33,12 @@ from brevi.graph.resolve.values import (
     Class,
     External,
     Function,
-    Held,
+    FunctionVariable,
     Instance,
     Module,
     Unit,
     Value,
-    facets,
+    conjuncts,
 )
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ class Place:
 
     def __init__(self, evaluator: Evaluator, unit: Unit, context: Ref) -> None:
         row = unit.expressions[context]
-        assert type(row) is Row
+        assert type(row) is TupleOf
         scope, arguments, local = row.items
         call = unit.expressions[arguments]
         self.unit = unit
@@ -64,7 +64,7 @@ class Place:
         """What the name is among the locals. `NEVER` says that it means no variable at all."""
 
 
-class Tower(Part):
+class Tower(Component):
     def __init__(
         self, evaluator: Evaluator, packages: Packages, subtyping: Subtyping, candidates: Candidates
     ) -> None:
@@ -76,7 +76,7 @@ class Tower(Part):
 
     # Types
 
-    def find_type(self, unit: Unit, name: Free) -> Value:
+    def find_type(self, unit: Unit, name: FreeName) -> Value:
         """A class nested in one around the name or in its ancestors, or one that the file names."""
         symbol, members = unit.symbol(name.declaration), self.evaluator.members
         while symbol.index:
@@ -98,7 +98,7 @@ class Tower(Part):
 
     # Bare names
 
-    def free(self, unit: Unit, free: Free) -> Value:
+    def free(self, unit: Unit, free: FreeName) -> Value:
         place, name = Place(self.evaluator, unit, free.context), free.name
         if name.endswith(METHOD):
             return self._free_call(place, name.removesuffix(METHOD))
@@ -145,9 +145,9 @@ class Tower(Part):
         if not _are_functions(local):
             return self._invoke(place, local)
         for receiver in place.receivers:
-            if found := self._pick(place, self._receivers.bind(receiver, Level(facets(local)))):
+            if found := self._pick(place, self._receivers.bind(receiver, Level(conjuncts(local)))):
                 return found
-        return self._create_or_call(place, facets(local), None)
+        return self._create_or_call(place, conjuncts(local), None)
 
     # Names after a dot
 
@@ -228,13 +228,15 @@ class Tower(Part):
     def _local_on(self, place: Place, receiver: Value) -> Value | None:
         local = place.local or UNKNOWN
         if _are_functions(local):
-            return self._pick(place, self._receivers.bind(receiver, Level(facets(local))))
+            return self._pick(place, self._receivers.bind(receiver, Level(conjuncts(local))))
         return self._invoke(place, local) if self._takes(local, receiver) else None
 
     def _takes(self, variable: Value, receiver: Value) -> bool:
         """Whether a variable holds a function that can be called on a receiver."""
         type_ = self.evaluator.generics.concrete(variable)
-        return has_receiver(type_) and self._subtyping.fit(receiver, type_.parts[0]) is not NO
+        return (
+            has_receiver(type_) and self._subtyping.assignable(receiver, type_.parts[0]) is not NO
+        )
 
     def _extensions(self, place: Place, name: str) -> Sequence[Level]:
         declared = self._receivers.extensions((place.receivers, name))
@@ -266,7 +268,7 @@ class Tower(Part):
             place, functions + [each for each in constructors if is_visible(each.head, place.unit)]
         )
         if found is not None:
-            return found if any([each in functions for each in facets(found)]) else cls
+            return found if any([each in functions for each in conjuncts(found)]) else cls
         singleton = self._packages.singleton(cls)
         if singleton and (found := self._call_on(place, singleton, _INVOKE)):
             return found
@@ -282,7 +284,11 @@ class Tower(Part):
             return variable
         is_named = type(variable) is Alias
         if isinstance(type_, Function):
-            return variable if is_named else self.values.make(Held, type_.head, type_.parts)
+            return (
+                variable
+                if is_named
+                else self.values.make(FunctionVariable, type_.head, type_.parts)
+            )
         if type(type_) is not Instance:
             return None
         if is_function_type(type_):
@@ -290,13 +296,17 @@ class Tower(Part):
             wanted = type_.parts[:-1]
             if has_receiver(type_) and len(given) == len(wanted) - 1:
                 wanted = wanted[1:]
-            if len(given) != len(wanted) or NO in map(self._subtyping.fit, given, wanted):
+            if len(given) != len(wanted) or NO in map(self._subtyping.assignable, given, wanted):
                 return None
             for each in self.evaluator.calls.signatures(type_):
-                return variable if is_named else self.values.make(Held, each.head, each.parts)
+                return (
+                    variable
+                    if is_named
+                    else self.values.make(FunctionVariable, each.head, each.parts)
+                )
         return self._call_on(place, self._subtyping.plain(variable), _INVOKE)
 
 
 def _are_functions(value: Value) -> bool:
-    first = facets(value)[0]
+    first = conjuncts(value)[0]
     return isinstance(first, Function) and first.head.declaration.kind == Kind.FUNCTION

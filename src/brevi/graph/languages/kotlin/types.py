@@ -5,7 +5,16 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, Both, Either, Free, Member, Named, Ref, Stated
+from brevi.graph.expressions import (
+    NOTHING,
+    Annotated,
+    FreeName,
+    IntersectionOf,
+    Member,
+    NamedType,
+    Ref,
+    UnionOf,
+)
 from brevi.graph.facts import Kind
 from brevi.graph.languages.blocks import BlockLowering
 from brevi.graph.languages.java.names import TYPE
@@ -36,10 +45,10 @@ class Types(BlockLowering):
         return self.text(node).strip("`")
 
     def never(self) -> Ref:
-        return self.ref(Either(()))
+        return self.ref(UnionOf(()))
 
     def stated(self, type_: Ref) -> Ref:
-        return self.ref(Stated(type_))
+        return self.ref(Annotated(type_))
 
     def type_in(self, node: Node) -> Ref:
         """The first type that is written directly in a node."""
@@ -51,7 +60,7 @@ class Types(BlockLowering):
     def type_name(self, path: list[str]) -> Ref:
         """The class that a dotted name means."""
         key = path[0] + TYPE
-        ref = self.locals.get(key) or self.ref(Free(key, self.klass))
+        ref = self.locals.get(key) or self.ref(FreeName(key, self.klass))
         for name in path[1:]:
             ref = self.ref(Member(ref, name + TYPE))
         return ref
@@ -70,7 +79,7 @@ class Types(BlockLowering):
     def _user_type(self, node: Node) -> Ref:
         if self.source[node.start_byte : node.end_byte] == b"Nothing":
             return self.never()
-        return self.ref(Named(*self.class_and_arguments(node)))
+        return self.ref(NamedType(*self.class_and_arguments(node)))
 
     @handles("nullable_type", "parenthesized_type", "non_nullable_type")
     def _wrapped_type(self, node: Node) -> Ref:
@@ -79,7 +88,9 @@ class Types(BlockLowering):
     @handles("type_projection")
     def _projection(self, node: Node) -> Ref:
         if not node.named_child_count and (name := _DOTTED.match(self.written, node.start_byte)):
-            return self.ref(Named(self.type_name(name[0].decode().split("."))))  # see `simplify`
+            return self.ref(
+                NamedType(self.type_name(name[0].decode().split(".")))
+            )  # see `simplify`
         return self.type_in(node)
 
     @handles("function_type")
@@ -121,7 +132,9 @@ class Types(BlockLowering):
         if not earlier:
             return ref
         node = self.nodes[earlier]
-        return self.ref(Both((*(node.parts if type(node) is Both else (earlier,)), ref)))
+        return self.ref(
+            IntersectionOf((*(node.parts if type(node) is IntersectionOf else (earlier,)), ref))
+        )
 
     def overload(self, members: dict[str, Ref], name: str, ref: Ref) -> None:
         members[name] = self.both(members.get(name, NOTHING), ref)

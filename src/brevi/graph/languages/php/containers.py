@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from brevi.graph.languages.php.names import ARRAY, ENTRY
-from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.component import Component
 from brevi.graph.resolve.values import (
     NULL,
     UNKNOWN,
@@ -12,12 +12,12 @@ from brevi.graph.resolve.values import (
     Tuple,
     Unit,
     Value,
-    facets,
+    conjuncts,
     options,
 )
 
 
-class Containers(Part):
+class Containers(Component):
     def item(self, container: Value, unit: Unit, *, is_delegate: bool = False) -> Value:
         """What `foreach` takes from a value."""
         found: list[Value] = []
@@ -67,7 +67,9 @@ class Containers(Part):
 
     def _alternatives(self, container: Value) -> list[Value]:
         concrete = self.evaluator.generics.concrete(container)
-        return [each for option in options(concrete) for each in facets(option) if each is not NULL]
+        return [
+            each for option in options(concrete) for each in conjuncts(option) if each is not NULL
+        ]
 
     def _union(self, found: list[Value]) -> Value:
         return self.values.union(found) if found else UNKNOWN

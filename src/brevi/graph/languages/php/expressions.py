@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import (
     NOTHING,
     Call,
-    Free,
+    FreeName,
     Import,
     Member,
-    Named,
+    NamedType,
     Narrowed,
     Ref,
     Super,
@@ -129,7 +129,7 @@ class Expressions(Variables, ABC):
         if type(node) is Call and len(operands) == 2:
             first = int(self.text(operands[0]).endswith("::class"))
             if self.text(operands[1 - first]).endswith("::class"):
-                tested = self.ref(Named(node.arguments[1 - first]))
+                tested = self.ref(NamedType(node.arguments[1 - first]))
                 self.flow.update(self._narrow(operands[first], node.arguments[first], tested)[1])
 
     @handles("object_creation_expression")
@@ -150,7 +150,7 @@ class Expressions(Variables, ABC):
                 self.class_name(name), arguments, what, name.rpartition("\\")[2], True
             )
         cls = self.lower(what)
-        if type(self.nodes[cls]) in (Free, Import):
+        if type(self.nodes[cls]) in (FreeName, Import):
             return self._call(cls, arguments, what, "", True)
         # A `class-string<T>` may name any subclass, so it gives a type but no edge.
         self._call(NOTHING, arguments, what, "", True)
@@ -253,7 +253,7 @@ class Expressions(Variables, ABC):
             operands = _operands(arguments) if arguments else []
             is_test = self.text(function).lstrip("\\") == "is_a" and len(call.arguments) == 2
             if is_test and self.text(operands[1]).endswith("::class"):
-                tested = self.ref(Named(call.arguments[1]))
+                tested = self.ref(NamedType(call.arguments[1]))
                 return self._narrow(operands[0], call.arguments[0], tested)
         return value, {}, {}
 
@@ -265,7 +265,7 @@ class Expressions(Variables, ABC):
         cls = self.read(right, self.class_name(self.text(right)))
         while left.type in ("parenthesized_expression", "assignment_expression") and parts(left):
             left = parts(left)[0]
-        return self._narrow(left, value, self.ref(Named(cls)))
+        return self._narrow(left, value, self.ref(NamedType(cls)))
 
     def _narrow(self, subject: Node, value: Ref, tested: Ref) -> Test:
         key = self.key(subject)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, ClassVar, Final
 
-from brevi.graph.expressions import NOTHING, Free, Import, Named, Operation, Ref
+from brevi.graph.expressions import NOTHING, FreeName, Import, NamedType, Operation, Ref
 from brevi.graph.facts import Declaration, Facts, Flag, Kind
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.php import names
@@ -42,7 +42,7 @@ class Php(Functions):
             index = self.add_symbol(kind, name, node, node.child_by_field_name("body"))
             if node.type == "trait_declaration":
                 self.declarations[index].flags |= names.TRAIT
-            self.offer(names.global_key(names.CLASS, self.space + self.text(name)), index)
+            self.provide(names.global_key(names.CLASS, self.space + self.text(name)), index)
             self._class(index, node, self.tags_above(node))
         return NOTHING
 
@@ -101,9 +101,11 @@ class Php(Functions):
 
     def _offer_user(self, trait: Ref) -> None:
         named = self.nodes[trait]
-        name = self.nodes[named.name] if type(named) is Named else named
-        written = name.name if type(name) is Free else name.module if type(name) is Import else ""
-        self.offer(names.user_key(written.rpartition(" ")[2]), self.klass)
+        name = self.nodes[named.name] if type(named) is NamedType else named
+        written = (
+            name.name if type(name) is FreeName else name.module if type(name) is Import else ""
+        )
+        self.provide(names.user_key(written.rpartition(" ")[2]), self.klass)
 
     def _listed(self, clause: Node, tags: list[Tag]) -> list[Ref]:
         """The types that a clause names, with the arguments that tags give them."""
@@ -111,10 +113,10 @@ class Php(Functions):
         for tag in tags:
             if tag.name.removeprefix("template-") in _BASE_TAGS:
                 ref = self.doc_type(Reader(tag.text).type())
-                if type(named := self.nodes[ref]) is Named:
+                if type(named := self.nodes[ref]) is NamedType:
                     generic[named.name] = ref
         classes = [self.class_name(self.text(each)) for each in parts(clause) if each.type in NAMES]
-        return [generic.get(each) or self.ref(Named(each)) for each in classes]
+        return [generic.get(each) or self.ref(NamedType(each)) for each in classes]
 
     def _adapt(self, rule: Node, traits: list[Ref]) -> None:
         """`A::run insteadof B` and `A::run as start` each say which method a name means."""
@@ -123,7 +125,7 @@ class Php(Functions):
         if len(inner) < 2 or inner[-1].type not in NAMES:
             return
         if len(source) > 1:
-            traits = [self.ref(Named(self.class_name(self.text(source[0]))))]
+            traits = [self.ref(NamedType(self.class_name(self.text(source[0]))))]
         method = names.method_key(self.text(source[-1]))
         key = names.method_key(self.text(inner[-1])) if rule.type == "use_as_clause" else method
         self.add_member(
@@ -239,14 +241,14 @@ class Php(Functions):
                 if is_member:
                     self.add_member(name, self.declared(index))
                 else:
-                    self.offer(names.global_key(names.CONSTANT, self.space + name), index)
+                    self.provide(names.global_key(names.CONSTANT, self.space + name), index)
         return NOTHING
 
     @handles("enum_case")
     def _case(self, node: Node) -> Ref:
         if (name := node.child_by_field_name("name")) is not None and self.klass:
             index = self.add_symbol(Kind.FIELD, name, node, None)
-            self.declarations[index].type = self.ref(Named(self.declared(self.klass)))
+            self.declarations[index].type = self.ref(NamedType(self.declared(self.klass)))
             self.add_member(self.text(name), self.declared(index))
         return NOTHING
 

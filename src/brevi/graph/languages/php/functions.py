@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import (
     NOTHING,
+    Annotated,
     Call,
     ClassOf,
+    InferredParameter,
     Member,
-    Named,
+    NamedType,
     Operation,
-    Parameter,
     Ref,
-    Stated,
 )
-from brevi.graph.facts import Flag, Formal, Kind, Passing
+from brevi.graph.facts import Flag, Kind, Parameter, Passing
 from brevi.graph.languages.flow import Flow
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.php.names import CONSTRUCTOR, FUNCTION, LOADED, global_key, method_key
@@ -71,7 +71,7 @@ class Functions(Statements, ABC):
         if name is None:
             return NOTHING
         index = self.add_symbol(Kind.FUNCTION, name, node, node.child_by_field_name("body"))
-        self.offer(global_key(FUNCTION, self.space + self.text(name)), index)
+        self.provide(global_key(FUNCTION, self.space + self.text(name)), index)
         klass, self.klass = self.klass, 0
         self.routine(index, node, {})
         self.klass = klass
@@ -139,10 +139,10 @@ class Functions(Statements, ABC):
 
     def _parameter(
         self, index: int, position: int, node: Node, documented: dict[str, Ref]
-    ) -> Formal:
+    ) -> Parameter:
         name_node, type_node = node.child_by_field_name("name"), node.child_by_field_name("type")
         if name_node is None:
-            return Formal("")
+            return Parameter("")
         name = self.text(name_node).lstrip("& ")
         default = node.child_by_field_name("default_value")
         self.lower(node.child_by_field_name("attributes"))
@@ -156,16 +156,16 @@ class Functions(Statements, ABC):
         type_ = self.stated_type(type_node, noted)
         if not noted and self.is_vague(type_node):
             type_ = self._inherited(index, str(position), type_)
-        value = self.ref(Stated(type_)) if type_ else NOTHING
+        value = self.ref(Annotated(type_)) if type_ else NOTHING
         if self.declarations[index].kind == Kind.LAMBDA and not noted and self.is_vague(type_node):
-            given = self.ref(Parameter(self.declared(index), position))
+            given = self.ref(InferredParameter(self.declared(index), position))
             value = self.operation("first", given, value) if value else given
         is_rest = node.type == "variadic_parameter"
         self.remember(name, self.array_of(value) if is_rest else value)
         if is_promoted:
             self.promote(node, name_node, type_)
         passing = Passing.REST if is_rest else Passing.POSITION
-        return Formal(name[1:], type_, default is not None, passing)
+        return Parameter(name[1:], type_, default is not None, passing)
 
     def _default_class(self, index: int, class_string: Ref, default: Node, value: Ref) -> None:
         """The default of a `class-string<T>` is what `T` is when a call leaves it out."""
@@ -173,7 +173,7 @@ class Functions(Statements, ABC):
             name = self.text(default).strip("'").replace("\\\\", "\\")
             value = self.class_name("\\" + name)
         for template in self.declarations[index].type_parameters:
-            if class_string == self.ref(ClassOf(self.ref(Named(self.declared(template))))):
+            if class_string == self.ref(ClassOf(self.ref(NamedType(self.declared(template))))):
                 self.declarations[template].value = self.operation("instance", value)
 
     def _result(self, index: int, written: Node | None, documented: Ref) -> None:
@@ -182,7 +182,7 @@ class Functions(Statements, ABC):
         if self.klass and set(frame.returns) == {self.this()} and declaration.kind == Kind.METHOD:
             # It gives back its receiver, though PHPDoc may say that the type arguments change.
             named = self.nodes[documented]
-            type_ = type_ if type(named) is Named and named.arguments else self.this()
+            type_ = type_ if type(named) is NamedType and named.arguments else self.this()
         elif len(frame.returns) == 1 and self._is_relation(frame.returns[0]):
             # A model has a property for each relation, of which only the body knows the class.
             type_ = self.ref(Operation("first", (frame.returns[0], type_)))

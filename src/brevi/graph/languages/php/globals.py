@@ -6,13 +6,13 @@ from typing import Final
 
 from brevi.graph.languages.paths import join, upward
 from brevi.graph.languages.php.names import FILE, global_key
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import EXTERNAL, UNKNOWN, External, Module, Symbol, Unit, Value
 
 _TEST_FOLDERS: Final = frozenset({"test", "tests"})
 
 
-class Globals(Part):
+class Globals(Component):
     def find(self, unit: Unit, name: str) -> Value:
         sort, _, rest = name.partition(" ")
         if sort == FILE:
@@ -30,9 +30,9 @@ class Globals(Part):
             External, candidates[-1]
         )
 
-    @remembered([])
+    @memoised([])
     def _offered(self, key: str) -> list[Symbol]:
-        return self.files.offered(key)
+        return self.files.provided(key)
 
     def standard(self, key: str) -> Value | None:
         """Each vendor's namespace has a stub of its own, which is read only if it is named."""

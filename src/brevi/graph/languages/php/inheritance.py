@@ -12,7 +12,7 @@ from brevi.graph.languages.php.names import (
     TRAITS,
     user_key,
 )
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
     UNKNOWN,
     Alias,
@@ -20,8 +20,8 @@ from brevi.graph.resolve.values import (
     Function,
     Instance,
     Symbol,
+    TypeVariable,
     Value,
-    Variable,
     options,
 )
 
@@ -29,7 +29,7 @@ _USER_LIMIT: Final = 4
 """A member that a trait's users declare in more places than this is left unresolved."""
 
 
-class Inheritance(Part):
+class Inheritance(Component):
     def own(self, symbol: Symbol, name: str) -> Value | None:
         """A trait's members are copied into the class, where they come before inherited ones."""
         ref = self.files.member(symbol, name)
@@ -49,7 +49,7 @@ class Inheritance(Part):
                 return None
         return member
 
-    @remembered(None)
+    @memoised(None)
     def from_traits(self, key: tuple[Symbol, Value, str]) -> Value | None:
         """A trait's abstract method gives way to any other."""
         user, traits, name = key
@@ -60,7 +60,7 @@ class Inheritance(Part):
                     return self._seen_from(user, trait, member)
         return None
 
-    @remembered(())
+    @memoised(())
     def methods(self, symbol: Symbol) -> tuple[str, ...]:
         found = [name for name in self.files.member_names(symbol) if name.endswith("()")]
         traits = self.files.member(symbol, TRAITS)
@@ -78,7 +78,7 @@ class Inheritance(Part):
 
     def _seen_from(self, child: Symbol, base: Value, member: Value) -> Value:
         bindings = dict(self.evaluator.generics.bindings(base))
-        bindings[self.values.make(Variable, base.head)] = self.values.make(Variable, child)
+        bindings[self.values.make(TypeVariable, base.head)] = self.values.make(TypeVariable, child)
         return self.values.substitute(member, bindings)
 
     def stated_above(self, symbol: Symbol, name: str, position: str) -> Value:
@@ -99,13 +99,13 @@ class Inheritance(Part):
 
     def from_users(self, receiver: Value, name: str) -> Value | None:
         """Inside a trait, `$this` is an instance of one of the classes that use it."""
-        if type(receiver) is not Variable or not receiver.head.declaration.flags & TRAIT:
+        if type(receiver) is not TypeVariable or not receiver.head.declaration.flags & TRAIT:
             return None
         evaluator, trait = self.evaluator, receiver.head
         found: dict[object, Value] = {}
-        for user in self.files.offered(user_key(trait.declaration.name)):
-            if trait in evaluator.hierarchy.lineage(user).by_symbol:
-                member = evaluator.members.find(self.values.make(Variable, user), name)
+        for user in self.files.provided(user_key(trait.declaration.name)):
+            if trait in evaluator.hierarchy.mro(user).by_symbol:
+                member = evaluator.members.find(self.values.make(TypeVariable, user), name)
                 if member is not None:
                     found.setdefault(member.head, member)
         return self.values.union(found.values()) if 0 < len(found) <= _USER_LIMIT else None

@@ -6,7 +6,7 @@ import re
 from abc import ABC
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, NULL_TYPE, ClassOf, Free, Import, Ref, This
+from brevi.graph.expressions import NOTHING, NULL_TYPE, ClassOf, FreeName, Import, Ref, This
 from brevi.graph.facts import Use
 from brevi.graph.languages.flow import FlowLowering
 from brevi.graph.languages.lowering import handles, parts
@@ -87,12 +87,12 @@ class Namespaces(FlowLowering, ABC):
             return self.ref(Import(f"{sort} {name}"))
         first, dot, rest = name.partition(".")
         if dot and first.lower() == "namespace":
-            return self.ref(Free(f"{sort} {self.space}{rest}"))
+            return self.ref(FreeName(f"{sort} {self.space}{rest}"))
         key = first if sort == CONSTANT and not dot else first.lower()
         if alias := self._aliases.get((CLASS if dot else sort, key)):
             return self.ref(Import(f"{sort} {alias}{dot}{rest}"))
         fallback = f" {name}" if self.space and sort != CLASS and not dot else ""
-        return self.ref(Free(f"{sort} {self.space}{name}{fallback}"))
+        return self.ref(FreeName(f"{sort} {self.space}{name}{fallback}"))
 
     def class_name(self, written: str) -> Ref:
         word = written.lower()

@@ -9,7 +9,7 @@ from brevi.graph.facts import Kind
 from brevi.graph.languages.php.containers import Containers
 from brevi.graph.languages.php.inheritance import Inheritance
 from brevi.graph.languages.php.names import INVOKE
-from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.component import Component
 from brevi.graph.resolve.values import (
     EXTERNAL,
     NULL,
@@ -19,11 +19,11 @@ from brevi.graph.resolve.values import (
     Function,
     Instance,
     Tuple,
+    TypeVariable,
     Union,
     Unit,
     Value,
-    Variable,
-    facets,
+    conjuncts,
     options,
 )
 
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
 
 
-class Operations(Part):
+class Operations(Component):
     def __init__(self, evaluator: Evaluator, inheritance: Inheritance) -> None:
         super().__init__(evaluator)
         self._containers = Containers(evaluator)
@@ -73,7 +73,7 @@ class Operations(Part):
         if type(value) in (Union, Tuple) or (type(value) is Instance and value.head.unit.standard):
             return any([self._says_much(part) for part in value.parts])
         return (
-            UNKNOWN not in facets(value)
+            UNKNOWN not in conjuncts(value)
             and value is not NULL
             and not (type(value) is External and not value.head)
         )
@@ -85,7 +85,7 @@ class Operations(Part):
         if any([type(each) is not Instance or each.head.unit.standard for each in declared]):
             return True
         for option in options(documented):
-            if type(option) is Variable and option.head.declaration.kind == Kind.TYPE_PARAMETER:
+            if type(option) is TypeVariable and option.head.declaration.kind == Kind.TYPE_PARAMETER:
                 return concrete(option) is not UNKNOWN
             if any([narrowing.is_a(concrete(option), each) for each in declared]):
                 return True

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import Free, Member, Operation
+from brevi.graph.expressions import FreeName, Member, Operation
 from brevi.graph.facts import Flag
 from brevi.graph.languages.php import names
 from brevi.graph.languages.php.globals import Globals
 from brevi.graph.languages.php.inheritance import Inheritance
 from brevi.graph.languages.php.operations import Operations
+from brevi.graph.resolve.component import memoised
 from brevi.graph.resolve.hierarchy import Ancestor
-from brevi.graph.resolve.part import remembered
 from brevi.graph.resolve.rules import Rules
 from brevi.graph.resolve.values import EXTERNAL, UNKNOWN, Class, Function, Symbol, Unit, Value
 
@@ -52,15 +52,15 @@ class PhpRules(Rules):
     def module_member(self, module: Value, name: str) -> Value | None:
         return None
 
-    def free(self, unit: Unit, name: Free) -> Value:
+    def free(self, unit: Unit, name: FreeName) -> Value:
         return self._globals.find(unit, name.name)
 
-    @remembered(None)
+    @memoised(None)
     def builtin(self, name: str) -> Symbol | None:
         found = self._globals.standard(names.global_key(names.CLASS, name))
         return found.parts[0].head if type(found) is Class else None
 
-    def operate(self, unit: Unit, operation: Operation) -> Value:
+    def evaluate_operation(self, unit: Unit, operation: Operation) -> Value:
         return self._operations.evaluate(unit, operation)
 
     # Members

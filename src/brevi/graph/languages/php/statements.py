@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC
 from typing import TYPE_CHECKING
 
-from brevi.graph.expressions import NOTHING, Either, Name, Narrowed, Ref, Stated
+from brevi.graph.expressions import NOTHING, Annotated, Name, Narrowed, Ref, UnionOf
 from brevi.graph.languages.flow import Flow
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.php.expressions import Expressions
@@ -46,7 +46,7 @@ class Statements(Expressions, ABC):
 
     def _outcomes(self, value: Ref) -> tuple[Ref, ...]:
         node = self.nodes[value]
-        options = node.options if type(node) is Either else (value,)
+        options = node.options if type(node) is UnionOf else (value,)
         return options if all([self.is_refinement(each) for each in options]) else ()
 
     def _widest(self, value: Ref, present: set[Ref]) -> Ref:
@@ -95,7 +95,7 @@ class Statements(Expressions, ABC):
         self.frame.exits.pop()
         self.join([*exits, self.flow] if self.reachable else exits)
         for name, ref in carried.items():
-            self.nodes[ref] = Either((self.scalar, self.flow.get(name, NOTHING)))
+            self.nodes[ref] = UnionOf((self.scalar, self.flow.get(name, NOTHING)))
         return NOTHING
 
     def _carry(self, loop: Node) -> Flow:
@@ -186,7 +186,7 @@ class Statements(Expressions, ABC):
                 self.flow = dict(interrupted)
                 if (name := clause.child_by_field_name("name")) is not None:
                     caught = self.native_type(clause.child_by_field_name("type"))
-                    self.assign(name, self.ref(Stated(caught)))
+                    self.assign(name, self.ref(Annotated(caught)))
                 ends += self.branch(self.flow, body)
         self.join(ends)
         self.lower(last)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from abc import ABC
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, Both, ClassOf, Member, Named, Ref
-from brevi.graph.facts import Formal, Kind
+from brevi.graph.expressions import NOTHING, ClassOf, IntersectionOf, Member, NamedType, Ref
+from brevi.graph.facts import Kind, Parameter
 from brevi.graph.languages.lowering import parts
 from brevi.graph.languages.php import phpdoc
 from brevi.graph.languages.php.names import ARRAY, ENTRY, TYPE_ALIAS
@@ -73,7 +73,9 @@ class Types(Namespaces, ABC):
             return self._named(self.text(node), ())
         inner = [self.native_type(each) for each in parts(node)]
         return (
-            self.ref(Both(tuple(inner))) if node.type == "intersection_type" else self.either(inner)
+            self.ref(IntersectionOf(tuple(inner)))
+            if node.type == "intersection_type"
+            else self.either(inner)
         )
 
     def is_vague(self, node: Node | None) -> bool:
@@ -117,7 +119,7 @@ class Types(Namespaces, ABC):
                 reader = Reader(tag.text)
                 name = reader.take()
                 index = found[name] = found.get(name) or self.declare(Kind.TYPE_PARAMETER, name)
-                self.doc_names = {**self.doc_names, name: self.ref(Named(self.declared(index)))}
+                self.doc_names = {**self.doc_names, name: self.ref(NamedType(self.declared(index)))}
                 if reader.accept("of") or reader.accept("as"):
                     self.declarations[index].type = self.doc_type(reader.type())
                 if reader.accept("="):
@@ -144,12 +146,12 @@ class Types(Namespaces, ABC):
         if name == phpdoc.UNION:
             return self.either(arguments)
         if name == phpdoc.INTERSECTION:
-            return self.ref(Both(arguments))
+            return self.ref(IntersectionOf(arguments))
         if name == phpdoc.SHAPE:
             return self.shape(dict(zip(written.keys, arguments, strict=True)))
         if name == phpdoc.CALLABLE:
             index = self.declare(Kind.SIGNATURE)
-            self.declarations[index].parameters = tuple([Formal("", t) for t in arguments[:-1]])
+            self.declarations[index].parameters = tuple([Parameter("", t) for t in arguments[:-1]])
             self.declarations[index].type = arguments[-1]
             return self.declared(index)
         known = self.doc_names.get(name)
@@ -174,4 +176,4 @@ class Types(Namespaces, ABC):
         if word == "iterable":
             return self.builtin("Traversable", *arguments)
         named = self.class_name("self" if word == "static" else name)
-        return self.ref(Named(named, arguments)) if named else NOTHING
+        return self.ref(NamedType(named, arguments)) if named else NOTHING

@@ -6,7 +6,7 @@ import re
 from abc import ABC
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, Member, Name, Operation, Ref, Row, Stated
+from brevi.graph.expressions import NOTHING, Annotated, Member, Name, Operation, Ref, TupleOf
 from brevi.graph.facts import Use
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.php import phpdoc
@@ -142,7 +142,7 @@ class Variables(Types, ABC):
         if len(items) > _ENTRY_LIMIT or not set(items) - {NOTHING, self.scalar}:
             return self.array_of(self.either(items) if items else self.scalar)
         if is_list:
-            return self.ref(Row(tuple(items)))
+            return self.ref(TupleOf(tuple(items)))
         if all(keys):
             return self.shape(dict(zip(keys, items, strict=True)))
         return self.array_of(self.either(items))
@@ -171,7 +171,7 @@ class Variables(Types, ABC):
         self._noted_until = following.end()
         for name, type_ in noted.items():
             if type_ and (name or assigned):
-                stated = self._noted[name or assigned] = self.ref(Stated(type_))
+                stated = self._noted[name or assigned] = self.ref(Annotated(type_))
                 if name and name != assigned:
                     self.remember(name, stated)
         return NOTHING

@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import (
     NOTHING,
     NULL_TYPE,
+    Annotated,
     Builtin,
     ClassOf,
     Literal,
     Member,
     Name,
-    Named,
+    NamedType,
     Ref,
-    Row,
-    Stated,
     This,
+    TupleOf,
 )
-from brevi.graph.facts import Formal, Kind, Passing
+from brevi.graph.facts import Kind, Parameter, Passing
 from brevi.graph.languages.flow import FlowLowering
 from brevi.graph.languages.lowering import parts
 from brevi.graph.languages.python.dialect import DIALECT
@@ -67,7 +67,7 @@ class Annotations(FlowLowering, ABC):
         """The type in a `# type:` comment right after a byte."""
         comment = _TYPE_COMMENT.match(self.source, end)
         type_ = self._quoted(comment[1].decode("utf-8", "replace").strip()) if comment else NOTHING
-        return self.ref(Stated(type_)) if type_ else NOTHING
+        return self.ref(Annotated(type_)) if type_ else NOTHING
 
     def last_name(self, node: Node) -> str:
         return self.text(node).rpartition(".")[2]
@@ -83,7 +83,7 @@ class Annotations(FlowLowering, ABC):
     def _named(self, dotted: str) -> Ref:
         if self.klass and dotted.rpartition(".")[2] == "Self":
             return self.ref(This(self.klass))
-        return self.ref(Named(self.reference(dotted)))
+        return self.ref(NamedType(self.reference(dotted)))
 
     def reference(self, dotted: str) -> Ref:
         """A dotted name. It may be defined further down, so the flow is not asked."""
@@ -131,8 +131,8 @@ class Annotations(FlowLowering, ABC):
             return self.ref(ClassOf(types[0]))
         if form in ("Tuple", "tuple"):
             uniform = self.text(arguments[-1]) == "..."
-            return self.ref(Builtin("tuple", (types[0],)) if uniform else Row(tuple(types)))
-        return self.ref(Named(self.reference(self.text(name)), tuple(types)))
+            return self.ref(Builtin("tuple", (types[0],)) if uniform else TupleOf(tuple(types)))
+        return self.ref(NamedType(self.reference(self.text(name)), tuple(types)))
 
     def _literal(self, node: Node) -> Ref:
         node = _unwrapped(node)
@@ -144,9 +144,11 @@ class Annotations(FlowLowering, ABC):
         parameters = _unwrapped(parameters)
         index = self.declare(Kind.SIGNATURE)
         signature = self.declarations[index]
-        signature.parameters = (Formal("", NOTHING, True, Passing.REST),)
+        signature.parameters = (Parameter("", NOTHING, True, Passing.REST),)
         if parameters.type == "list":
-            signature.parameters = tuple(Formal("", self.annotation(p)) for p in parts(parameters))
+            signature.parameters = tuple(
+                Parameter("", self.annotation(p)) for p in parts(parameters)
+            )
         signature.type = self.annotation(result)
         return self.declared(index)
 

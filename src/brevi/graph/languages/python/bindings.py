@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import (
     NOTHING,
+    Annotated,
     Call,
     ClassOf,
     Declared,
@@ -14,7 +15,6 @@ from brevi.graph.expressions import (
     Member,
     Name,
     Ref,
-    Stated,
     This,
 )
 from brevi.graph.facts import Kind, Use
@@ -149,7 +149,7 @@ class Bindings(Expressions, ABC):
         elif self.last_name(annotation) == "TypeAlias":
             value = self.ref(ClassOf(self.annotation(right)))
         else:
-            value, stated = self.lower(right), self.ref(Stated(self.annotation(annotation)))
+            value, stated = self.lower(right), self.ref(Annotated(self.annotation(annotation)))
         self.assign(target, value, stated)
         if self.scope.kind in (Kind.MODULE, Kind.CLASS):
             self._top_level_assignment(self.text(target), node, right)

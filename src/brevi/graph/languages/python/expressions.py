@@ -9,18 +9,18 @@ from brevi.graph.expressions import (
     NOTHING,
     NULL_TYPE,
     SPREAD,
+    Annotated,
     Call,
     ClassOf,
     Expression,
     Guarded,
     Import,
     Literal,
-    Named,
+    NamedType,
     Narrowed,
     Ref,
-    Row,
-    Stated,
     Super,
+    TupleOf,
 )
 from brevi.graph.facts import Kind, Use
 from brevi.graph.languages.flow import Scope, Test
@@ -152,7 +152,7 @@ class Expressions(Annotations, ABC):
         items = self._items(node)
         if len(items) > _SAMPLE or any(item.type == "list_splat" for item in node.named_children):
             return self.builtin("tuple", self._sample(items))
-        return self.ref(Row(tuple(items)))
+        return self.ref(TupleOf(tuple(items)))
 
     @handles("list_splat")
     def _splat(self, node: Node) -> Ref:
@@ -367,9 +367,9 @@ class Expressions(Annotations, ABC):
         if module not in ("typing", "typing_extensions") or not nodes:
             return NOTHING
         if name == "cast":
-            return self.ref(Stated(self.annotation(nodes[0]), "cast"))
+            return self.ref(Annotated(self.annotation(nodes[0]), "cast"))
         if name == "NewType":
-            return self.ref(ClassOf(self.ref(Named(arguments[-1]))))
+            return self.ref(ClassOf(self.ref(NamedType(arguments[-1]))))
         return self._type_variable(nodes)
 
     def _type_variable(self, nodes: list[Node]) -> Ref:

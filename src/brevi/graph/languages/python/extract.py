@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 
 from brevi.graph.expressions import (
     NOTHING,
-    Both,
+    Annotated,
     Call,
     ClassOf,
     Declared,
-    Named,
-    Parameter,
+    InferredParameter,
+    IntersectionOf,
+    NamedType,
     Ref,
-    Stated,
     This,
 )
-from brevi.graph.facts import Declaration, Facts, Flag, Formal, Kind, Passing, Use
+from brevi.graph.facts import Declaration, Facts, Flag, Kind, Parameter, Passing, Use
 from brevi.graph.languages.comments import first_line
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.python.indentation import without_deep_blocks
@@ -163,7 +163,7 @@ class Python(Statements):
             declaration.flags |= Flag.STRUCTURAL
         if node.type == "subscript":
             return self.annotation(node)
-        return self.ref(Named(self.receiver(node)))
+        return self.ref(NamedType(self.receiver(node)))
 
     # Functions
 
@@ -233,11 +233,13 @@ class Python(Statements):
         """The last definition of a name is its symbol, and carries the signatures before it."""
         previous, declaration = self.declarations[earlier], self.declarations[index]
         before = self.nodes[previous.value]
-        signatures = list(before.parts) if type(before) is Both else [self.declared(earlier)]
+        signatures = (
+            list(before.parts) if type(before) is IntersectionOf else [self.declared(earlier)]
+        )
         previous.value, previous.qualified = NOTHING, ""
         if declaration.flags & Flag.OVERLOAD:
             signatures.append(self.declared(index))
-        declaration.value = self.ref(Both(tuple(signatures)))
+        declaration.value = self.ref(IntersectionOf(tuple(signatures)))
 
     def _offer_fixture(self, declaration: Declaration, ref: Ref, arguments: list[Node]) -> None:
         name = declaration.name
@@ -307,15 +309,15 @@ class Python(Statements):
             name = self.text(name_node)
             if name.startswith("*"):
                 rest = Passing.KEYWORD_REST if name.startswith("**") else Passing.REST
-                formals.append(Formal(name.lstrip("* "), type_, True, rest))
+                formals.append(Parameter(name.lstrip("* "), type_, True, rest))
                 passing = Passing.KEYWORD
             else:
-                formals.append(Formal(name, type_, default is not None, passing))
+                formals.append(Parameter(name, type_, default is not None, passing))
             nodes.append(name_node)
         declaration.parameters = tuple(formals)
         return nodes
 
-    def _parameter_value(self, index: int, position: int, formal: Formal, node: Node) -> Ref:
+    def _parameter_value(self, index: int, position: int, formal: Parameter, node: Node) -> Ref:
         declaration = self.declarations[index]
         if formal.passing == Passing.REST:
             return self.builtin("tuple", formal.type)
@@ -330,9 +332,9 @@ class Python(Statements):
             fixture = self.operation("fixture", self.declared(index), detail=formal.name)
             self.site(Use.FIXTURE, fixture, node)
         if formal.type:
-            return self.ref(Stated(formal.type))
+            return self.ref(Annotated(formal.type))
         if injected or declaration.kind == Kind.LAMBDA:
-            return self.ref(Parameter(self.declared(index), position))
+            return self.ref(InferredParameter(self.declared(index), position))
         return NOTHING
 
     @handles("type_alias_statement")

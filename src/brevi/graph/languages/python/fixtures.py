@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.python.names import FIXTURE, PLUGINS
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import UNKNOWN, Function, Module, Symbol, Value, options
 
 
-class Fixtures(Part):
+class Fixtures(Component):
     def find(self, function: Symbol, name: str) -> Value:
         """The nearest fixture: in the class, the module, then each `conftest.py` above."""
         for fixture in self._visible((function.owner, name)):
@@ -16,7 +16,7 @@ class Fixtures(Part):
                 return fixture
         return UNKNOWN
 
-    @remembered([])
+    @memoised([])
     def _visible(self, key: tuple[Symbol, str]) -> list[Value]:
         """The first two, since a fixture may ask for the one that it overrides."""
         owner, name = key

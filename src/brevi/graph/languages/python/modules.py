@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.languages.python.manifests import source_roots
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import UNKNOWN, External, Module, Value
 
 if TYPE_CHECKING:
@@ -29,12 +29,12 @@ def _join(folder: str, name: str) -> str:
     return f"{folder}/{name}" if folder else name
 
 
-class Modules(Part):
+class Modules(Component):
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
         self._configured = source_roots(self.files.manifests("python"))
 
-    @remembered(UNKNOWN)
+    @memoised(UNKNOWN)
     def find(self, key: tuple[str, str]) -> Value:
         """The module that a specifier names from a folder."""
         folder, specifier = key
@@ -92,7 +92,7 @@ class Modules(Part):
         files = [_join(folder, "__init__.py"), _join(folder, "__init__.pyi")]
         return next((file for file in files if self.files.exists(file)), None)
 
-    @remembered([])
+    @memoised([])
     def _roots(self, folder: str) -> list[str]:
         """Where absolute imports start from: above the file first, then the project's others."""
         roots: list[str] = []

@@ -7,13 +7,13 @@ from typing import Final
 
 from brevi.graph.expressions import Operation
 from brevi.graph.facts import Flag
-from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.component import Component
 from brevi.graph.resolve.values import (
     EXTERNAL,
     NULL,
     UNKNOWN,
-    Above,
     Alias,
+    BoundSuper,
     Class,
     External,
     Instance,
@@ -41,7 +41,7 @@ _METHODS: Final = {
 }
 
 
-class Operators(Part):
+class Operators(Component):
     def evaluate(self, unit: Unit, operation: Operation) -> Value:
         evaluator = self.evaluator
         first = evaluator.value(unit, operation.operands[0])
@@ -58,7 +58,7 @@ class Operators(Part):
                 return evaluator.value(unit, operation.operands[1])
             case "super" if type(first) is Class and type(first.parts[0]) is Instance:
                 receiver = evaluator.value(unit, operation.operands[1])
-                return self.values.make(Above, first.parts[0].head, (receiver,))
+                return self.values.make(BoundSuper, first.parts[0].head, (receiver,))
         results = [
             self._apply(option, first, unit, operation)
             for option in options(evaluator.generics.concrete(first))
@@ -151,7 +151,7 @@ class Operators(Part):
         """The ancestor that comes just before a class of the library, if that is inherited."""
         if type(instance) is not Instance:
             return None
-        for heir, base in pairwise(self.evaluator.hierarchy.lineage(instance.head).by_symbol):
+        for heir, base in pairwise(self.evaluator.hierarchy.mro(instance.head).by_symbol):
             if base.unit.standard and base.declaration.name == standard:
                 return heir
         return None

@@ -5,27 +5,27 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import Free, Operation
+from brevi.graph.expressions import FreeName, Operation
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.python.fixtures import Fixtures
 from brevi.graph.languages.python.modules import STANDARD, Modules
 from brevi.graph.languages.python.names import ALL, FIXTURE, MAY_BE_DESCRIPTOR
 from brevi.graph.languages.python.operators import Operators
-from brevi.graph.resolve.assignability import Fit
+from brevi.graph.resolve.assignability import Assignable
+from brevi.graph.resolve.component import memoised
 from brevi.graph.resolve.hierarchy import Ancestor, last_occurrences
-from brevi.graph.resolve.overloads import formals
-from brevi.graph.resolve.part import remembered
+from brevi.graph.resolve.overloads import parameters_of
 from brevi.graph.resolve.rules import Rules
 from brevi.graph.resolve.values import (
     EXTERNAL,
     NULL,
     UNKNOWN,
     Alias,
+    BoundMethod,
     Class,
     External,
     Function,
     Instance,
-    Method,
     Module,
     Symbol,
     Tuple,
@@ -107,7 +107,7 @@ class PythonRules(Rules):
             return self.files.member(module, ALL + name) is not None
         return not name.startswith("_")
 
-    def free(self, unit: Unit, name: Free) -> Value:
+    def free(self, unit: Unit, name: FreeName) -> Value:
         builtins = self.evaluator.standard("builtins")
         assert builtins is not None
         return (
@@ -116,7 +116,7 @@ class PythonRules(Rules):
             or self.values.make(External, name.name)
         )
 
-    @remembered(None)
+    @memoised(None)
     def builtin(self, name: str) -> Symbol | None:
         builtins = self.evaluator.standard("builtins")
         found = self.own_member(builtins.symbol(0), name) if builtins else None
@@ -145,7 +145,7 @@ class PythonRules(Rules):
             return super().type_parameters(symbol)
         return self._parameters_of_bases(symbol)
 
-    @remembered(())
+    @memoised(())
     def _parameters_of_bases(self, symbol: Symbol) -> tuple[Value, ...]:
         """A class is generic in the variables of `Generic[...]`, or else of all its bases."""
         expressions = symbol.unit.expressions
@@ -177,7 +177,7 @@ class PythonRules(Rules):
             pending = [line[line[0].instance.head is first.instance.head :] for line in pending]
         return merged
 
-    def operate(self, unit: Unit, operation: Operation) -> Value:
+    def evaluate_operation(self, unit: Unit, operation: Operation) -> Value:
         if operation.name == "fixture":
             function = self.evaluator.value(unit, operation.operands[0])
             return self._fixtures.find(function.head, operation.detail)
@@ -193,7 +193,7 @@ class PythonRules(Rules):
             if flags & Flag.CLASS_METHOD or (
                 flags & Flag.TAKES_RECEIVER and type(receiver) is not Class
             ):
-                return self.values.make(Method, member.head, member.parts)
+                return self.values.make(BoundMethod, member.head, member.parts)
         elif type(member) is Alias and member.head.declaration.kind == Kind.FIELD:
             if type(receiver) is Class and self._operators.is_enum(receiver.parts[0]):
                 return receiver.parts[0]
@@ -210,7 +210,9 @@ class PythonRules(Rules):
         getters = evaluator.calls.signatures(evaluator.members.get(held, "__get__"))
         for getter in getters:
             # Of its overloads, the one for a read on the class takes None for the instance.
-            instance = evaluator.overloads.formal_type(getter, next(iter(formals(getter)), None))
+            instance = evaluator.overloads.formal_type(
+                getter, next(iter(parameters_of(getter)), None)
+            )
             if len(getters) == 1 or (instance is NULL) == on_class:
                 results = options(evaluator.calls.declared_result(getter))
                 if len(getters) == 1 and held in results:
@@ -218,14 +220,14 @@ class PythonRules(Rules):
                 return self.values.union(results)
         return None
 
-    def fit(self, value: Value, wanted: Value) -> Fit | None:
+    def assignable(self, value: Value, wanted: Value) -> Assignable | None:
         """A class that is passed for a protocol needs the protocol's members itself."""
         if type(value) is not Class or type(wanted) is not Instance:
             return None
         if wanted.head.declaration.flags & Flag.STRUCTURAL:
             for name in self.evaluator.assignability.required_members(wanted.head):
                 if name != self.call_member and self.evaluator.members.find(value, name) is None:
-                    return Fit.NO
+                    return Assignable.NO
         return None
 
     def missing_member(self, receiver: Value, name: str) -> Value | None:

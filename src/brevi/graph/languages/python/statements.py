@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from brevi.graph.expressions import (
     NOTHING,
+    Annotated,
     Member,
-    Named,
+    NamedType,
     Narrowed,
     Ref,
-    Stated,
 )
 from brevi.graph.languages.flow import Flow
 from brevi.graph.languages.lowering import handles, has_token, parts
@@ -154,7 +154,7 @@ class Statements(Bindings, ABC):
                 caught = self.operation("instance", self.lower(part.named_children[0]))
                 if has_token(node, "*"):
                     caught = self.builtin("Exception")  # a group of what is named
-                self.assign(part.named_children[-1], self.ref(Stated(caught)))
+                self.assign(part.named_children[-1], self.ref(Annotated(caught)))
             else:
                 self.lower(part)
         return NOTHING
@@ -192,7 +192,7 @@ class Statements(Bindings, ABC):
             case "union_pattern":
                 return self.either([self._pattern(option, value) for option in inner])
             case "class_pattern":
-                tested = self.ref(Named(self.reference(self.text(inner[0]))))
+                tested = self.ref(NamedType(self.reference(self.text(inner[0]))))
                 value = self.ref(Narrowed(value, tested))
                 for argument in inner[1:]:
                     keyword = parts(argument)[0] if parts(argument) else argument

@@ -11,12 +11,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, NamedTuple, TypeAlias
 
-from brevi.graph.expressions import Row
+from brevi.graph.expressions import TupleOf
 from brevi.graph.facts import Kind
 from brevi.graph.languages.ruby import names
 from brevi.graph.languages.ruby.constants import Constants, class_symbol
 from brevi.graph.languages.ruby.core import GEM_ANCESTORS
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
     EXTERNAL,
     NULL,
@@ -49,7 +49,7 @@ def _joined(chains: list[Chain]) -> Chain:
     return Chain(list(tables)[::-1], list(foreign))
 
 
-class Ancestry(Part):
+class Ancestry(Component):
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
         self.constants = Constants(evaluator, self)
@@ -57,7 +57,7 @@ class Ancestry(Part):
     def noted(self, symbol: Symbol, name: str) -> list[Value]:
         """The values that one declaration lists under a name."""
         row = symbol.unit.expressions[self.files.member(symbol, name) or 0]
-        return list(self.evaluator.each(symbol.unit, row.items)) if type(row) is Row else []
+        return list(self.evaluator.each(symbol.unit, row.items)) if type(row) is TupleOf else []
 
     def listed(self, whole: Symbol, name: str) -> list[Value]:
         return [v for each in self.constants.fragments(whole) for v in self.noted(each, name)]
@@ -77,7 +77,7 @@ class Ancestry(Part):
             if type(module) is not External:
                 return Chain([], [UNKNOWN])
             return _joined([Chain([], [module]), self._beyond(module.head, side)])
-        symbol = self.constants.whole(symbol)
+        symbol = self.constants.primary(symbol)
         return self.of_class(symbol) if side else self.of_instance(symbol)
 
     def _beyond(self, path: str, side: str) -> Chain:
@@ -97,7 +97,7 @@ class Ancestry(Part):
             return self._beyond(self.constants.path(symbol), side)
         return self._chain(parent, side)
 
-    @remembered(Chain([], []))
+    @memoised(Chain([], []))
     def of_instance(self, symbol: Symbol) -> Chain:
         return _joined(
             [
@@ -108,7 +108,7 @@ class Ancestry(Part):
             ]
         )
 
-    @remembered(Chain([], []))
+    @memoised(Chain([], []))
     def of_class(self, symbol: Symbol) -> Chain:
         is_module = symbol.declaration.kind == Kind.INTERFACE
         return _joined(
@@ -126,7 +126,7 @@ class Ancestry(Part):
         chains = [chain for each, _ in tables for chain in self._mixed(each, names.BESTOW)]
         return Chain(_joined(chains).tables, [])
 
-    @remembered(())
+    @memoised(())
     def hosts(self, module: Symbol) -> tuple[Value, ...]:
         """What `self` may be in a module's methods: the objects that it is mixed into."""
         name = self.constants.path(module).rpartition("::")[2]
@@ -135,10 +135,10 @@ class Ancestry(Part):
             mixers = [module.owner]
         else:
             is_common = len(self.files.providers(key)) > _HOST_LIMIT
-            mixers = [] if is_common else self.files.offered(key)
+            mixers = [] if is_common else self.files.provided(key)
         found: list[Value] = []
         table = (module, "")
-        for mixer in dict.fromkeys([self.constants.whole(each) for each in mixers]):
+        for mixer in dict.fromkeys([self.constants.primary(each) for each in mixers]):
             instance = self.values.make(Instance, mixer)
             is_module = mixer.declaration.kind == Kind.INTERFACE
             if mixer is not module and table in self.of_instance(mixer).tables:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, Ref, Row
+from brevi.graph.expressions import NOTHING, Ref, TupleOf
 from brevi.graph.languages.lowering import parts
 from brevi.graph.languages.ruby import names
 from brevi.graph.languages.ruby.macros import GROUPS, SHARED, Macros
@@ -55,7 +55,7 @@ class Blocks(Macros, ABC):
         elif name in _EVALS and receiver != context.this:
             inner = self.method_context(self.anonymous(), "")
             inner.returns = context.returns
-            return self.block(block, self.ref(Row((receiver,))), inner, receiver)
+            return self.block(block, self.ref(TupleOf((receiver,))), inner, receiver)
         elif name in _DEFINERS[:2]:
             this = receiver if "singleton" in name else self.instance(receiver)
             self.block(block, NOTHING, this=this)
@@ -113,7 +113,7 @@ class Blocks(Macros, ABC):
             self.note(context.method, names.BLOCK_SELF, self.instance(receiver))
         else:
             self.forward(callee, first)
-        return self.ref(Row(()))
+        return self.ref(TupleOf(()))
 
     def forward(self, callee: Ref, first: Ref) -> None:
         method = self.context.method

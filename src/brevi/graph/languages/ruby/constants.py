@@ -7,10 +7,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from brevi.graph.expressions import Declared, Free, Literal
+from brevi.graph.expressions import Declared, FreeName, Literal
 from brevi.graph.facts import Kind
 from brevi.graph.languages.ruby import names
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import UNKNOWN, Class, External, Instance, Symbol, Unit, Value
 
 if TYPE_CHECKING:
@@ -31,12 +31,12 @@ def _scope_of(symbol: Symbol) -> Symbol:
     return symbol
 
 
-class Constants(Part):
+class Constants(Component):
     def __init__(self, evaluator: Evaluator, ancestry: Ancestry) -> None:
         super().__init__(evaluator)
         self._ancestry = ancestry
 
-    @remembered("")
+    @memoised("")
     def path(self, symbol: Symbol) -> str:
         """Empty for an anonymous class."""
         written = symbol.unit.expressions[symbol.declaration.value]
@@ -54,10 +54,10 @@ class Constants(Part):
     def _exists(self, path: str) -> bool:
         return bool(self.files.providers(names.CONSTANT + path))
 
-    @remembered(())
+    @memoised(())
     def bodies(self, path: str) -> tuple[Symbol, ...]:
         """The fragments that add to a class, its main one first."""
-        found = [each for each in self.files.offered(names.BODY + path) if self.path(each) == path]
+        found = [each for each in self.files.provided(names.BODY + path) if self.path(each) == path]
         return tuple(sorted(found, key=self._rank))
 
     def _rank(self, fragment: Symbol) -> tuple[bool, ...]:
@@ -70,7 +70,7 @@ class Constants(Part):
             not declaration.bases,
         )
 
-    @remembered(None)
+    @memoised(None)
     def definition(self, path: str) -> Symbol | None:
         """The declaration that stands for a class, or a constant's assignment."""
         bodies = self.bodies(path)
@@ -90,15 +90,15 @@ class Constants(Part):
         nodes = [unit.expressions[each] for each in refs]
         return [unit.symbol(node.declaration) for node in nodes if type(node) is Declared]
 
-    def whole(self, fragment: Symbol) -> Symbol:
+    def primary(self, fragment: Symbol) -> Symbol:
         path = self.path(fragment)
         found = self.definition(path) if path else None
         return found if found and found.declaration.kind != Kind.VARIABLE else fragment
 
-    @remembered(())
+    @memoised(())
     def fragments(self, whole: Symbol) -> tuple[Symbol, ...]:
         path = self.path(whole)
-        if not path or self.whole(whole) is not whole:
+        if not path or self.primary(whole) is not whole:
             return (whole,)
         return (whole, *[each for each in self.bodies(path) if each is not whole])
 
@@ -113,7 +113,7 @@ class Constants(Part):
         symbol = own[0] if own else symbol
         return self.evaluator.value(symbol.unit, symbol.declaration.type)
 
-    def free(self, unit: Unit, name: Free) -> Value:
+    def free(self, unit: Unit, name: FreeName) -> Value:
         """Look in the enclosing bodies, then in the innermost one's ancestors, then at the top."""
         node = unit.expressions[name.context]
         heading = unit.symbol(node.declaration) if type(node) is Declared else None
@@ -125,11 +125,11 @@ class Constants(Part):
             if path != excluded and (found := self.at(path, unit)) is not None:
                 return found
             scope = _scope_of(scope.owner)
-        above: Symbol | None = self.whole(innermost) if innermost.index else None
+        above: Symbol | None = self.primary(innermost) if innermost.index else None
         if above and heading is innermost:
             above = class_symbol(self._ancestry.superclass(above) or UNKNOWN)
         found = self._inherited(above, name.name, unit) if above else None
-        if found is None or (heading and class_symbol(found) is self.whole(heading)):
+        if found is None or (heading and class_symbol(found) is self.primary(heading)):
             found = self.at(name.name, unit)
         if found is None and not heading and self.files.member(unit.symbol(0), names.INCLUDE):
             found = self._inherited(unit.symbol(0), name.name, unit)
@@ -152,7 +152,7 @@ class Constants(Part):
         path = f"{self.path(symbol)}::{name}"
         return (
             self.at(path, unit)
-            or self._inherited(self.whole(symbol), name, unit)
+            or self._inherited(self.primary(symbol), name, unit)
             or self.values.make(External, path)
         )
 

@@ -5,7 +5,16 @@ from __future__ import annotations
 from abc import ABC
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, NULL_TYPE, Either, Member, Operation, Ref, Row, Stated
+from brevi.graph.expressions import (
+    NOTHING,
+    NULL_TYPE,
+    Annotated,
+    Member,
+    Operation,
+    Ref,
+    TupleOf,
+    UnionOf,
+)
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.ruby import names, yard
@@ -117,7 +126,7 @@ class Definitions(Statements, ABC):
         if self.context.exports_functions:
             self.define(holder, names.SINGLETON + name, self.declared(index))
         if not holder:
-            self.offer(names.FUNCTION + name, index)
+            self.provide(names.FUNCTION + name, index)
         return index
 
     def _qualify(self, method: int, holder: int) -> None:
@@ -147,7 +156,7 @@ class Definitions(Statements, ABC):
             context.base = next(iter(bound))
         stated = self.stated(tags[yard.RETURN]) if yard.RETURN in tags else NOTHING
         if yields := [self.stated(types) for tag, types in tags.items() if tag[1:].isdigit()]:
-            self.note(index, names.YIELDS, self.ref(Row(tuple(yields))))
+            self.note(index, names.YIELDS, self.ref(TupleOf(tuple(yields))))
         self.context = outer
         first = next(iter(bound.values()), NOTHING)
         value = self.apart(context, node.child_by_field_name("body"), bound)
@@ -166,7 +175,7 @@ class Definitions(Statements, ABC):
         for ref in pending:
             if ref not in seen:
                 seen.add(ref)
-                if type(node := self.nodes[ref]) is Either:
+                if type(node := self.nodes[ref]) is UnionOf:
                     pending += node.options
                 else:
                     found.add(ref)
@@ -205,7 +214,7 @@ class Definitions(Statements, ABC):
             elif kind == "destructured_parameter":
                 self.assign(parameter, NOTHING)
             if name in tags and (stated := self.stated(tags[name])):
-                value = self.ref(Stated(self.operation("assign", stated, value)))
+                value = self.ref(Annotated(self.operation("assign", stated, value)))
             position += 1
             if name:
                 self.bind(name, value)
@@ -277,4 +286,4 @@ class Definitions(Statements, ABC):
 
     def yields(self, values: list[Ref]) -> None:
         if self.context.method:
-            self.note(self.context.method, names.YIELDS, self.ref(Row(tuple(values))))
+            self.note(self.context.method, names.YIELDS, self.ref(TupleOf(tuple(values))))

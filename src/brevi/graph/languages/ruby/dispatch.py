@@ -8,12 +8,12 @@ from brevi.graph.facts import Kind
 from brevi.graph.languages.ruby import core, names
 from brevi.graph.languages.ruby.ancestry import Ancestry, Chain
 from brevi.graph.languages.ruby.features import Features
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
     EXTERNAL,
     NULL,
     UNKNOWN,
-    Above,
+    BoundSuper,
     Class,
     External,
     Function,
@@ -21,9 +21,9 @@ from brevi.graph.resolve.values import (
     Intersection,
     Symbol,
     Tuple,
+    TypeVariable,
     Unit,
     Value,
-    Variable,
     options,
 )
 
@@ -45,7 +45,7 @@ def symbol_of(receiver: Value) -> Symbol | None:
     )
 
 
-class Dispatch(Part):
+class Dispatch(Component):
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
         self.ancestry = Ancestry(evaluator)
@@ -84,7 +84,11 @@ class Dispatch(Part):
             return EXTERNAL if is_core or name in core.MAIN else UNKNOWN
         if is_core or symbol is None or (type(receiver) is Class and name in core.MODULE):
             return EXTERNAL
-        if type(receiver) is Above and symbol.declaration.kind == Kind.CLASS and not chain.foreign:
+        if (
+            type(receiver) is BoundSuper
+            and symbol.declaration.kind == Kind.CLASS
+            and not chain.foreign
+        ):
             return EXTERNAL
         return EXTERNAL if any([each is not UNKNOWN for each in chain.foreign]) else UNKNOWN
 
@@ -103,9 +107,9 @@ class Dispatch(Part):
 
     def _creation(self, cls: Value, unit: Unit) -> Value:
         symbol = symbol_of(cls)
-        if symbol is None or type(cls.parts[0]) is Above:
+        if symbol is None or type(cls.parts[0]) is BoundSuper:
             return EXTERNAL
-        whole = self.constants.whole(symbol)
+        whole = self.constants.primary(symbol)
         if whole.declaration.kind != Kind.CLASS:
             return UNKNOWN
         own = self.defined(whole, "initialize")
@@ -116,10 +120,10 @@ class Dispatch(Part):
     def _is_mixin(self, receiver: Value) -> bool:
         """Whether the receiver is whatever a module is mixed into."""
         inner = receiver.parts[0] if type(receiver) is Class else receiver
-        is_self = type(inner) is Variable or (type(inner) is Above and inner is receiver)
+        is_self = type(inner) is TypeVariable or (type(inner) is BoundSuper and inner is receiver)
         return is_self and inner.head.declaration.kind == Kind.INTERFACE
 
-    @remembered(_NO_CHAIN)
+    @memoised(_NO_CHAIN)
     def chain(self, receiver: Value) -> Chain:
         symbol = symbol_of(receiver)
         if type(receiver) is External or type(receiver) is Tuple:
@@ -132,12 +136,12 @@ class Dispatch(Part):
             return Chain(tables, [EXTERNAL])
         if symbol is None:
             return _NO_CHAIN
-        whole = self.constants.whole(symbol)
+        whole = self.constants.primary(symbol)
         is_class = type(receiver) is Class
         if is_class and self._is_mixin(receiver):
             return self.ancestry.bestowed(whole)
         chain = self.ancestry.of_class(whole) if is_class else self.ancestry.of_instance(whole)
-        if type(receiver.parts[0] if is_class else receiver) is Above:
+        if type(receiver.parts[0] if is_class else receiver) is BoundSuper:
             return _after(chain, whole, names.SINGLETON if is_class else "")
         return chain
 
@@ -155,7 +159,7 @@ class Dispatch(Part):
                 return found
         return ()
 
-    @remembered(())
+    @memoised(())
     def _find(self, key: tuple[Value, str]) -> tuple[Value, ...]:
         receiver, name = key
         if receiver is UNKNOWN:
@@ -174,7 +178,7 @@ class Dispatch(Part):
         answers: dict[tuple[Value, ...], bool] = {}
         for host in self.hosts(receiver):
             chain = self.chain(host)
-            if type(receiver) is Above:
+            if type(receiver) is BoundSuper:
                 chain = _after(chain, receiver.head, "")
             symbol = symbol_of(host)
             if symbol and (found := self._along(chain, name)):
@@ -188,7 +192,7 @@ class Dispatch(Part):
         symbol = symbol_of(receiver)
         if symbol is None or not self._is_mixin(receiver):
             return []
-        hosts = self.ancestry.hosts(self.constants.whole(symbol))
+        hosts = self.ancestry.hosts(self.constants.primary(symbol))
         if type(receiver) is Class:
             return [self.values.class_of(each) for each in hosts if type(each) is Instance]
         return list(hosts)

@@ -12,8 +12,8 @@ from brevi.graph.expressions import (
     Member,
     Operation,
     Ref,
-    Row,
     Super,
+    TupleOf,
 )
 from brevi.graph.facts import Facts, Use
 from brevi.graph.languages.lowering import handles, parts
@@ -143,7 +143,7 @@ class RubyLowering(Blocks):
             self.yields(values)
             return self.block_value
         if arguments and not first:
-            first = self.ref(Row(()))  # an argument, though nothing is known of it
+            first = self.ref(TupleOf(()))  # an argument, though nothing is known of it
         if not receiver or (name == "dig" and len(arguments) > 1):
             return NOTHING
         if name == "with_index" and given and _is_bare_map(target):

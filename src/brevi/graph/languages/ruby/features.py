@@ -7,15 +7,15 @@ from typing import Final
 from brevi.graph.expressions import Import
 from brevi.graph.languages.paths import join
 from brevi.graph.languages.ruby import names
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import Unit, Value
 
 _LOAD_PATH: Final = ("lib", "test", "spec", "src", "")
 """The names of the folders that a gem or a test runner puts on the load path; "" is the root."""
 
 
-class Features(Part):
-    @remembered("")
+class Features(Component):
+    @memoised("")
     def find(self, key: tuple[str, str]) -> str:
         """The file that a feature means in a folder, or "" if it is not the project's."""
         folder, feature = key
@@ -31,7 +31,7 @@ class Features(Part):
                 found.append((-len(gem) if f"/{folder}/".startswith(gem + "/") else 1, path))
         return min(found)[1] if found else ""
 
-    @remembered(frozenset())
+    @memoised(frozenset())
     def _loaded(self, start: Unit) -> frozenset[str]:
         seen = {start.path}
         pending = [start]
@@ -46,7 +46,9 @@ class Features(Part):
 
     def function(self, unit: Unit, name: str, *, must_be_loaded: bool) -> Value | None:
         """A top-level function is global, but only once its file has been loaded."""
-        homes = list(dict.fromkeys(each.unit for each in self.files.offered(names.FUNCTION + name)))
+        homes = list(
+            dict.fromkeys(each.unit for each in self.files.provided(names.FUNCTION + name))
+        )
         if not homes:
             return None
         loaded = [unit] if unit in homes else [e for e in homes if e.path in self._loaded(unit)]

@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import Final
 
 from brevi.graph.languages.ruby import core
-from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.component import Component
 from brevi.graph.resolve.values import (
     EXTERNAL,
     NEVER,
@@ -17,8 +17,8 @@ from brevi.graph.resolve.values import (
     UNKNOWN,
     Class,
     External,
-    Shaped,
     Tuple,
+    Type,
     Value,
     options,
 )
@@ -27,13 +27,13 @@ _DEFERRED: Final = (("Proc", "call"), ("Proc", "[]"), ("Thread", "value"))
 """What gives the value of the block that an object was made with."""
 
 
-class Entries(Shaped[tuple[str, ...]]):
+class Entries(Type[tuple[str, ...]]):
     """In place of a hash's key: the keys that were written, with the value of each."""
 
     __slots__ = ()
 
 
-class Library(Part):
+class Library(Component):
     def array(self, item: Value) -> Value:
         return self.values.make(External, "Array", (item,))
 

@@ -6,7 +6,7 @@ import re
 from abc import ABC
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, ClassOf, Import, Member, Ref, Row, This
+from brevi.graph.expressions import NOTHING, ClassOf, Import, Member, Ref, This, TupleOf
 from brevi.graph.facts import Kind, Use
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.ruby import names, yard
@@ -203,7 +203,7 @@ class Macros(Definitions, ABC):
         if block is not None:
             context = self.body_context(index)
             context.described = self.context.described
-            self.block(block, self.ref(Row((context.this,))), context)
+            self.block(block, self.ref(TupleOf((context.this,))), context)
         self.leave(place)
         return self.declared(index)
 

@@ -14,12 +14,12 @@ from brevi.graph.languages.ruby import core, names
 from brevi.graph.languages.ruby.dispatch import Dispatch, symbol_of
 from brevi.graph.languages.ruby.library import Library
 from brevi.graph.languages.ruby.parameters import Parameters
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
     NEVER,
     NULL,
     UNKNOWN,
-    Above,
+    BoundSuper,
     Class,
     External,
     Function,
@@ -27,9 +27,9 @@ from brevi.graph.resolve.values import (
     Intersection,
     Symbol,
     Tuple,
+    TypeVariable,
     Unit,
     Value,
-    Variable,
     options,
 )
 
@@ -44,7 +44,7 @@ def is_implicit(unit: Unit, member: Member) -> bool:
     return type(marker) is Literal and marker.text == "implicit"
 
 
-class Operations(Part):
+class Operations(Component):
     def __init__(self, evaluator: Evaluator, dispatch: Dispatch) -> None:
         super().__init__(evaluator)
         self._dispatch = dispatch
@@ -118,9 +118,9 @@ class Operations(Part):
 
     def _plain(self, receiver: Value) -> Value:
         """`self`, where the receiver is `super`."""
-        if type(receiver) is Class and type(receiver.parts[0]) is Above:
+        if type(receiver) is Class and type(receiver.parts[0]) is BoundSuper:
             return self.values.class_of(receiver.parts[0].parts[0])
-        return receiver.parts[0] if type(receiver) is Above else receiver
+        return receiver.parts[0] if type(receiver) is BoundSuper else receiver
 
     def _optional(self, unit: Unit, ref: Ref) -> Value:
         if not ref:
@@ -181,7 +181,7 @@ class Operations(Part):
         if type(receiver) is Class:
             bases = [each.head for each in self._dispatch.chain(receiver).foreign]
             return self._library.array(receiver.parts[0]) if _MODEL in bases else receiver
-        if type(receiver) is not Instance and type(receiver) is not Variable:
+        if type(receiver) is not Instance and type(receiver) is not TypeVariable:
             return receiver
         if not any([each.head == "Enumerable" for each in self._dispatch.chain(receiver).foreign]):
             return receiver
@@ -229,7 +229,7 @@ class Operations(Part):
 
     # Variables
 
-    @remembered(NEVER)
+    @memoised(NEVER)
     def _field(self, key: tuple[Value, str]) -> Value:
         """All that is assigned to a variable by the nearest ancestor that assigns to it."""
         this, name = key

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import SPREAD, Call, Row
+from brevi.graph.expressions import SPREAD, Call, TupleOf
 from brevi.graph.languages.ruby import names
 from brevi.graph.languages.ruby.dispatch import Dispatch, symbol_of
-from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.component import Component
 from brevi.graph.resolve.values import NEVER, NULL, UNKNOWN, Symbol, Unit, Value, options
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ _CALLER_LIMIT: Final = 30
 """A parameter takes no type from the calls of more files than this."""
 
 
-class Parameters(Part):
+class Parameters(Component):
     def __init__(self, evaluator: Evaluator, dispatch: Dispatch) -> None:
         super().__init__(evaluator)
         self._dispatch = dispatch
@@ -54,7 +54,7 @@ class Parameters(Part):
             unit = self.files.unit(path)
             for call in self._calls(unit.symbol(0), key):
                 called = symbol_of(self.evaluator.value(unit, call.callee))
-                if called and self._dispatch.constants.whole(called) is symbol:
+                if called and self._dispatch.constants.primary(called) is symbol:
                     value = self._argument(unit, call, label)
                     bounds = {each: self.evaluator.generics.bound(each) for each in value.variables}
                     given.append(self.values.substitute(value, bounds))
@@ -63,7 +63,7 @@ class Parameters(Part):
     def _calls(self, holder: Symbol, key: str) -> list[Call]:
         expressions = holder.unit.expressions
         row = expressions[self.files.member(holder, key) or 0]
-        nodes = [expressions[each] for each in row.items] if type(row) is Row else []
+        nodes = [expressions[each] for each in row.items] if type(row) is TupleOf else []
         return [each for each in nodes if type(each) is Call]
 
     def _argument(self, unit: Unit, call: Call, label: str) -> Value:

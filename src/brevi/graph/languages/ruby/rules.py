@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import Free, Member, Operation
+from brevi.graph.expressions import FreeName, Member, Operation
 from brevi.graph.languages.ruby import names
 from brevi.graph.languages.ruby.dispatch import Dispatch
 from brevi.graph.languages.ruby.operations import Operations, is_implicit
@@ -39,7 +39,7 @@ class RubyRules(Rules):
     def module_member(self, module: Value, name: str) -> Value | None:
         return None
 
-    def free(self, unit: Unit, name: Free) -> Value:
+    def free(self, unit: Unit, name: FreeName) -> Value:
         return self._constants.free(unit, name)
 
     def builtin(self, name: str) -> Symbol | None:
@@ -48,8 +48,8 @@ class RubyRules(Rules):
     def captured(self, symbol: Symbol) -> tuple[Value, ...]:
         return ()
 
-    def whole(self, fragment: Symbol) -> Symbol:
-        return self._constants.whole(fragment)
+    def primary(self, fragment: Symbol) -> Symbol:
+        return self._constants.primary(fragment)
 
     def fragments(self, whole: Symbol) -> Sequence[Symbol]:
         return self._constants.fragments(whole)
@@ -63,7 +63,7 @@ class RubyRules(Rules):
             if "@" not in name and not (name[0] == "<" and name[1:2].isalpha())
         ]
 
-    def operate(self, unit: Unit, operation: Operation) -> Value:
+    def evaluate_operation(self, unit: Unit, operation: Operation) -> Value:
         return self._operations.evaluate(unit, operation)
 
     def member_in_context(self, unit: Unit, member: Member) -> Value:

@@ -10,14 +10,14 @@ from brevi.graph.expressions import (
     NOTHING,
     Call,
     ClassOf,
-    Free,
+    FreeName,
     Literal,
     Member,
-    Named,
+    NamedType,
     Operation,
     Ref,
-    Row,
     This,
+    TupleOf,
 )
 from brevi.graph.facts import Facts, Kind
 from brevi.graph.languages.flow import FlowLowering
@@ -99,7 +99,7 @@ class Scopes(FlowLowering, ABC):
         return self.ref(Operation("library", items, name))
 
     def instance(self, cls: Ref) -> Ref:
-        return self.ref(Named(cls)) if cls else NOTHING
+        return self.ref(NamedType(cls)) if cls else NOTHING
 
     def class_self(self, holder: int) -> Ref:
         """`self` in a singleton method: a subclass may inherit one, but not a module's."""
@@ -111,7 +111,7 @@ class Scopes(FlowLowering, ABC):
         """`heading` is the class whose ancestors the constant is to be one of."""
         first, *rest = path.removeprefix("::").split("::")
         scope = 0 if path.startswith("::") else self.nesting
-        ref = self.ref(Free(first, scope, self.declared(heading) if heading else NOTHING))
+        ref = self.ref(FreeName(first, scope, self.declared(heading) if heading else NOTHING))
         for name in rest:
             ref = self.ref(Member(ref, "::" + name, self.explicit))
         return ref
@@ -176,7 +176,7 @@ class Scopes(FlowLowering, ABC):
         self._paths[index] = list(dict.fromkeys(paths))[:_PATH_LIMIT]
         if how == names.DEFINES:
             for path in self._paths[index]:
-                self.offer(names.CONSTANT + path, index)
+                self.provide(names.CONSTANT + path, index)
 
     def anonymous(self, kind: str = Kind.CLASS, reopens: str = "") -> int:
         index = self.declare(kind)
@@ -203,7 +203,7 @@ class Scopes(FlowLowering, ABC):
         if how in (names.SUPERCLASS, names.INCLUDE, names.PREPEND):
             self.declarations[holder].bases += (self.instance(parent),)
         if path and how != names.SUPERCLASS:
-            self.offer(names.MIXES + path.rpartition("::")[2], holder)
+            self.provide(names.MIXES + path.rpartition("::")[2], holder)
 
     def body_context(self, holder: int) -> Context:
         context = Context(holder, "", self.declared(holder))
@@ -229,9 +229,9 @@ class Scopes(FlowLowering, ABC):
                 self._rows.setdefault((outer, name), []).extend(values)
                 outer = self.groups.get(outer)
         for (holder, name), values in self._rows.items():
-            self.define(holder, name, self.ref(Row(tuple(dict.fromkeys(values)))))
+            self.define(holder, name, self.ref(TupleOf(tuple(dict.fromkeys(values)))))
         for index, paths in self._paths.items():
             if index and self.declarations[index].members:
                 for path in paths:
-                    self.offer(names.BODY + path, index)
+                    self.provide(names.BODY + path, index)
         return super().facts()

@@ -6,7 +6,7 @@ import re
 from abc import ABC
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, NULL_TYPE, Narrowed, Ref, Row
+from brevi.graph.expressions import NOTHING, NULL_TYPE, Narrowed, Ref, TupleOf
 from brevi.graph.languages.flow import Flow, Test
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.ruby.variables import FIELDS, Variables
@@ -252,6 +252,8 @@ class Statements(Variables, ABC):
     def _jump(self, node: Node) -> Ref:
         values = [self.lower(each) for listed in parts(node) for each in parts(listed)]
         if values and node.type == "return":
-            self.context.returns.append(self.ref(Row(tuple(values))) if values[1:] else values[0])
+            self.context.returns.append(
+                self.ref(TupleOf(tuple(values))) if values[1:] else values[0]
+            )
         self.reachable = False
         return self.builtin(NULL_TYPE)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, NULL_TYPE, Call, Member, Operation, Ref, Row
+from brevi.graph.expressions import NOTHING, NULL_TYPE, Call, Member, Operation, Ref, TupleOf
 from brevi.graph.facts import Kind, Use
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.ruby import names
@@ -52,7 +52,7 @@ class Variables(Scopes, ABC):
         children = parts(node)
         items = [self.lower(child) for child in children]
         if 1 < len(items) <= _ROW_LIMIT and all(c.type != "splat_argument" for c in children):
-            return self.ref(Row(tuple(items)))
+            return self.ref(TupleOf(tuple(items)))
         return self.container("Array", self.either(items)) if items else self.container("Array")
 
     @handles("splat_argument")

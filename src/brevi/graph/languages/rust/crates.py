@@ -10,7 +10,7 @@ from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.paths import join, upward
 from brevi.graph.languages.rust import names
 from brevi.graph.languages.rust.manifests import Manifest, read
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import UNKNOWN, External, Module, Symbol, Unit, Value
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ _USUAL_ROOT: Final = re.compile(
 )
 
 
-class Crates(Part):
+class Crates(Component):
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
         self._manifests: dict[str, Manifest] = {
@@ -45,7 +45,7 @@ class Crates(Part):
                 return self.values.make(Module, (path, "0"))
         return UNKNOWN
 
-    @remembered(())
+    @memoised(())
     def ancestry(self, scope: Symbol) -> tuple[Symbol, ...]:
         """The module that a scope is or is in, and each above it, ending with the crate's root."""
         found: list[Symbol] = []
@@ -56,7 +56,7 @@ class Crates(Part):
             above = above.owner if above.index else self._parent(above.unit)
         return tuple(found)
 
-    @remembered(())
+    @memoised(())
     def unbuilt(self, scope: Symbol) -> tuple[Symbol, ...]:
         """The modules around a scope that a `cfg` leaves out of the likeliest build."""
         found: list[Symbol] = []
@@ -68,10 +68,10 @@ class Crates(Part):
 
     def _items(self, unit: Unit) -> list[Symbol]:
         """The `mod` items that mean a file."""
-        offered = self.files.offered(names.file_key(unit.path))
+        offered = self.files.provided(names.file_key(unit.path))
         return [each for each in offered if self.module(each).head == (unit.path, "0")]
 
-    @remembered(None)
+    @memoised(None)
     def _parent(self, unit: Unit) -> Symbol | None:
         if unit.standard or unit.path == self._library_of(unit.folder):
             return None
@@ -108,7 +108,7 @@ class Crates(Part):
         package = self._package(root.unit.folder)
         return package is not None and self._manifests[package].is_2015
 
-    @remembered(None)
+    @memoised(None)
     def crate(self, key: tuple[Symbol, str]) -> Value | None:
         """The crate that has a name for the crate with this root."""
         root, name = key

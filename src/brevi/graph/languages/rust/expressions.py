@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import (
     NOTHING,
+    Annotated,
     Call,
     Member,
-    Opaque,
     Operation,
     Ref,
-    Row,
-    Stated,
+    TupleOf,
+    Unknown,
 )
 from brevi.graph.facts import Use
 from brevi.graph.languages.lowering import handles, parts
@@ -108,7 +108,7 @@ class Expressions(Patterns):
 
     @handles("tuple_expression", "unit_expression")
     def _tuple(self, node: Node) -> Ref:
-        return self.ref(Row(tuple(self.each(node))))
+        return self.ref(TupleOf(tuple(self.each(node))))
 
     @handles("array_expression")
     def _elements(self, node: Node) -> Ref:
@@ -162,7 +162,7 @@ class Expressions(Patterns):
     @handles("type_cast_expression")
     def _cast(self, node: Node) -> Ref:
         self.lower(node.children[0])
-        return self.ref(Stated(self.lower(node.children[-1]), "cast"))
+        return self.ref(Annotated(self.lower(node.children[-1]), "cast"))
 
     @handles("index_expression")
     def _index(self, node: Node) -> Ref:
@@ -211,7 +211,7 @@ class Expressions(Patterns):
         name_node = function.children[-1] if function.type == "field_expression" else function
         if name_node.type != "field_identifier":
             callee = self.lower(function)
-            held = self.ref(Stated(callee))
+            held = self.ref(Annotated(callee))
             return self._invoke(Call(held, tuple(self.each(node.children[-1]))), name_node, "")
         name, written = self.word(name_node), function.children[0]
         context = self.context(detail=self._manner(self.borrow_of(written) + "method", name))
@@ -233,7 +233,7 @@ class Expressions(Patterns):
         if function.type == "scoped_identifier":
             if name in ("default", "from", "from_iter"):
                 hole = len(self.nodes)
-                self.nodes.append(Opaque())
+                self.nodes.append(Unknown())
             plain = [NOTHING if each in self.contextual else each for each in arguments]
             borrow = self.borrow_of(parts(listed)[0]) if arguments else ""
             context = self.context(hole, *plain, detail=self._manner(borrow + "call", name))

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, ClassOf, Ref, Stated
-from brevi.graph.facts import Facts, Flag, Formal, Kind
+from brevi.graph.expressions import NOTHING, Annotated, ClassOf, Ref
+from brevi.graph.facts import Facts, Flag, Kind, Parameter
 from brevi.graph.languages.comments import first_line
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.rust import names
@@ -51,7 +51,7 @@ class Rust(Imports):
         self.finish_scopes()
         for written, index in self._impls:
             for name in dict.fromkeys([written, self.renamed.get(written, written)]):
-                self.offer(names.impl_key(name), index)
+                self.provide(names.impl_key(name), index)
         return self.facts()
 
     def _publish(self, index: int, namespace: str) -> None:
@@ -90,7 +90,9 @@ class Rust(Imports):
         declaration = self.declarations[index]
         if body is not None and body.type == "ordered_field_declaration_list":
             types = [self.lower(each) for each in body.children_by_field_name("type")]
-            declaration.parameters = tuple([Formal(str(n), each) for n, each in enumerate(types)])
+            declaration.parameters = tuple(
+                [Parameter(str(n), each) for n, each in enumerate(types)]
+            )
             declaration.members = {each.name: each.type for each in declaration.parameters}
         elif body is not None:
             declaration.members = {}
@@ -229,14 +231,14 @@ class Rust(Imports):
             type_ = self.operation("type", self.name("Self"))
         else:
             type_ = self.lower(node.child_by_field_name("type"))
-        declaration.parameters += (Formal("", type_),)
+        declaration.parameters += (Parameter("", type_),)
         borrow = self.borrow_of(node.child_by_field_name("type") or node)
         if pattern is None or pattern.type == "self":
             declaration.flags |= Flag.TAKES_RECEIVER | names.CONSUMES * (not borrow)
-            self.bind("self" + names.VALUE, self.ref(Stated(type_, "self")))
+            self.bind("self" + names.VALUE, self.ref(Annotated(type_, "self")))
             self.mark_borrowed("self", borrow or self._borrow_of_impl())
         else:
-            self.match(self.ref(Stated(type_)), pattern)
+            self.match(self.ref(Annotated(type_)), pattern)
             if pattern.type == "identifier":
                 self.mark_borrowed(self.word(pattern), borrow or names.OWNED)
             if len(declaration.parameters) == 1:
@@ -266,7 +268,7 @@ class Rust(Imports):
         declaration.signature = f"macro_rules! {declaration.name}"
         self._publish(index, names.MACRO)
         if self.has_attribute("macro_export"):
-            self.offer(names.macro_key(declaration.name), index)
+            self.provide(names.macro_key(declaration.name), index)
         for trait in _GENERATED.findall(self.source, node.start_byte, node.end_byte):
             self.provides.append(names.generated_key(trait.decode()))
         return NOTHING

@@ -6,7 +6,7 @@ import posixpath
 import re
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, Declared, Free, Member, Ref, Row
+from brevi.graph.expressions import NOTHING, Declared, FreeName, Member, Ref, TupleOf
 from brevi.graph.facts import Flag, Kind, Use
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.paths import join
@@ -103,7 +103,7 @@ class Imports(Macros):
         for (scope, key), values in self._lists.items():
             members = self.declarations[scope].members
             assert members is not None
-            members[key] = self.ref(Row(tuple(values)))
+            members[key] = self.ref(TupleOf(tuple(values)))
 
     @handles("block")
     def _block(self, node: Node) -> Ref:
@@ -164,7 +164,7 @@ class Imports(Macros):
         detail = "\n".join(files)
         self.declarations[index].value = self.operation("file", self.declared(0), detail=detail)
         for each in files:
-            self.offer(names.file_key(each), index)
+            self.provide(names.file_key(each), index)
         return index
 
     # Imports
@@ -174,7 +174,7 @@ class Imports(Macros):
         name = node.child_by_field_name("name") or node
         alias = self.word(node.child_by_field_name("alias") or name)
         crate = "crate" if self.word(name) == "self" else "::" + self.word(name)
-        ref = self.ref(Free(crate, self.scope))
+        ref = self.ref(FreeName(crate, self.scope))
         self._append(names.use_key(alias, public=_is_public(node)), ref)
         self.site(Use.IMPORT, ref, name)
         if self.has_attribute("macro_use"):
@@ -216,7 +216,7 @@ class Imports(Macros):
         first = "::" + alias if path[0] == alias else path[0]
         if alias == names.GLOB and first not in ("self", "super", "crate") and first[:1] != ":":
             first = names.GLOB_ROOT + first
-        ref = self.ref(Free(first, self.scope))
+        ref = self.ref(FreeName(first, self.scope))
         for segment in path[1:]:
             ref = self.ref(Member(ref, segment, self.context()))
         self.site(Use.IMPORT, self.operation("use", ref), node)

@@ -16,22 +16,22 @@ from brevi.graph.languages.rust.terms import (
     mentions_ours,
     standard_name,
 )
-from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.component import Component
 from brevi.graph.resolve.values import (
     EXTERNAL,
     UNKNOWN,
     Bindings,
+    BoundMethod,
     Class,
     External,
     Function,
     Instance,
     Intersection,
-    Method,
     Symbol,
     Tuple,
+    TypeVariable,
     Unit,
     Value,
-    Variable,
 )
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ if TYPE_CHECKING:
 _DEPTH_LIMIT: Final = 8
 
 
-class Inference(Part):
+class Inference(Component):
     def __init__(self, evaluator: Evaluator, traits: Traits) -> None:
         super().__init__(evaluator)
         self._traits = traits
@@ -95,7 +95,9 @@ class Inference(Part):
     def argument(self, unit: Unit, call: Call, position: int, result: Ref) -> Value:
         callee = self.evaluator.value(unit, call.callee)
         symbol, bindings = self._given(unit, call, callee)
-        formals = symbol.declaration.parameters[int(type(callee) is Method) :] if symbol else ()
+        formals = (
+            symbol.declaration.parameters[int(type(callee) is BoundMethod) :] if symbol else ()
+        )
         if symbol is None or position >= len(formals):
             return UNKNOWN
         pattern = self.evaluator.value(symbol.unit, formals[position].type)
@@ -132,7 +134,7 @@ class Inference(Part):
     ) -> None:
         """From position `before` on, those that depend on what is expected are not looked at."""
         symbol: Symbol = callee.parts[0].head if type(callee) is Class else callee.head
-        formals = symbol.declaration.parameters[int(type(callee) is Method) :]
+        formals = symbol.declaration.parameters[int(type(callee) is BoundMethod) :]
         for position, (formal, ref) in enumerate(zip(formals, call.arguments, strict=False)):
             if position < before or ref not in unit.facts.expected:
                 pattern = self.evaluator.value(symbol.unit, formal.type)
@@ -146,7 +148,7 @@ class Inference(Part):
         """Fill the gaps in `bindings`, given that a value is of the pattern's type."""
         if is_open(value) or depth > _DEPTH_LIMIT or not self.concerns(pattern, bindings):
             return
-        if type(pattern) is Variable:
+        if type(pattern) is TypeVariable:
             was_open = is_open(bindings[pattern])
             bindings[pattern] = completed(self.values, bindings[pattern], value)
             if was_open:

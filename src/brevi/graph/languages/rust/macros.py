@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Final
 
 from tree_sitter import Parser, Range
 
-from brevi.graph.expressions import NOTHING, Builtin, Ref, Row
+from brevi.graph.expressions import NOTHING, Builtin, Ref, TupleOf
 from brevi.graph.facts import Use
 from brevi.graph.languages.lowering import handles
 from brevi.graph.languages.rust import names
@@ -74,7 +74,7 @@ class Macros(Statements):
             return self.operation("propagate", value)
         if name == "pin":
             return self.builtin("Pin", value)
-        return value if name == "dbg" and type(made) is not Row else NOTHING
+        return value if name == "dbg" and type(made) is not TupleOf else NOTHING
 
     def macro_name(self, invocation: Node) -> str:
         return self.word(self.last_name(invocation.children[0]))

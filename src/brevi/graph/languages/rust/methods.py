@@ -20,17 +20,17 @@ from brevi.graph.languages.rust.terms import (
     mentions_ours,
     standard_name,
 )
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
     EXTERNAL,
     EXTERNAL_MEMBER,
     UNKNOWN,
     Alias,
     Bindings,
+    BoundMethod,
     External,
     Function,
     Instance,
-    Method,
     Symbol,
     Value,
 )
@@ -64,13 +64,13 @@ class Candidate(NamedTuple):
     impl: Impl
 
 
-class Methods(Part):
+class Methods(Component):
     def __init__(self, evaluator: Evaluator, scopes: Scopes, traits: Traits) -> None:
         super().__init__(evaluator)
         self._scopes = scopes
         self._traits = traits
 
-    @remembered(UNKNOWN)
+    @memoised(UNKNOWN)
     def find(self, question: Question) -> Value:
         steps = self._traits.steps(question.type) if question.is_method else (question.type,)
         for step in steps:
@@ -90,7 +90,7 @@ class Methods(Part):
 
     def _wants_wrapper(self, found: Value) -> bool:
         """Whether a method has `self: Pin<&mut Self>` or the like, so is of what is pointed to."""
-        if type(found) is not Method or not found.head.declaration.parameters:
+        if type(found) is not BoundMethod or not found.head.declaration.parameters:
             return False
         method: Symbol = found.head
         own = self.evaluator.value(method.unit, method.declaration.parameters[0].type)
@@ -218,7 +218,9 @@ class Methods(Part):
         """A member with the arguments of its impl or trait."""
         if member.declaration.kind not in Kind.FUNCTIONS:
             return self.values.make(Alias, member, tuple(bindings.values()))
-        return self.values.make(Method if is_method else Function, member, tuple(bindings.values()))
+        return self.values.make(
+            BoundMethod if is_method else Function, member, tuple(bindings.values())
+        )
 
     def derived(self, question: Question) -> Value | None:
         """`<T as Default>::default()`, where a derive or the library has the impl."""

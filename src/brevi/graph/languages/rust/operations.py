@@ -9,7 +9,7 @@ from brevi.graph.facts import Kind
 from brevi.graph.languages.rust import names
 from brevi.graph.languages.rust.methods import GUARDS, Question
 from brevi.graph.languages.rust.terms import is_abstract, is_open, is_ours, standard_name
-from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.component import Component
 from brevi.graph.resolve.values import (
     EXTERNAL,
     UNKNOWN,
@@ -18,7 +18,7 @@ from brevi.graph.resolve.values import (
     Class,
     External,
     Function,
-    Held,
+    FunctionVariable,
     Instance,
     Symbol,
     Tuple,
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 _POINTERS: Final = (*GUARDS, "Box", "Rc", "Arc", "Pin", "Cow", "Pointer")
 
 
-class Operations(Part):
+class Operations(Component):
     def __init__(
         self, evaluator: Evaluator, traits: Traits, methods: Methods, inference: Inference
     ) -> None:
@@ -47,7 +47,7 @@ class Operations(Part):
     def value(self, named: Value) -> Value:
         """The type of a constant, a unit struct or a unit variant. Or a function, as data."""
         if isinstance(named, Function):
-            return self.values.make(Held, named.head, named.parts)
+            return self.values.make(FunctionVariable, named.head, named.parts)
         if type(named) is Alias:
             symbol: Symbol = named.head
             is_member = symbol.owner.declaration.kind not in Kind.FUNCTIONS

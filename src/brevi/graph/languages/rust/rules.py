@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.edges import Edge, EdgeKind
-from brevi.graph.expressions import Call, ClassOf, Declared, Free, Member, Operation
+from brevi.graph.expressions import Call, ClassOf, Declared, FreeName, Member, Operation
 from brevi.graph.facts import Kind
 from brevi.graph.languages.rust import names
 from brevi.graph.languages.rust.inference import Inference
@@ -23,7 +23,7 @@ from brevi.graph.languages.rust.terms import (
     is_trait,
 )
 from brevi.graph.languages.rust.traits import Traits
-from brevi.graph.resolve.part import remembered
+from brevi.graph.resolve.component import memoised
 from brevi.graph.resolve.rules import Rules
 from brevi.graph.resolve.values import (
     EXTERNAL,
@@ -66,10 +66,10 @@ class RustRules(Rules):
     def module_files(self, module: Value) -> Sequence[str]:
         return [module.head[0]]
 
-    def free(self, unit: Unit, name: Free) -> Value:
+    def free(self, unit: Unit, name: FreeName) -> Value:
         return self._scopes.free((unit.symbol(name.declaration), name.name)) or UNKNOWN
 
-    @remembered(None)
+    @memoised(None)
     def builtin(self, name: str) -> Symbol | None:
         found = self._scopes.standard(name)
         return found.parts[0].head if type(found) is Class else None
@@ -155,7 +155,7 @@ class RustRules(Rules):
 
     # Operations
 
-    def operate(self, unit: Unit, operation: Operation) -> Value:
+    def evaluate_operation(self, unit: Unit, operation: Operation) -> Value:
         evaluator, name, refs = self.evaluator, operation.name, operation.operands
         first = unit.expressions[refs[0]]
         if type(first) is Call:

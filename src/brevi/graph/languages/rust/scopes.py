@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import Declared, Free, Member, Ref, Row
+from brevi.graph.expressions import Declared, FreeName, Member, Ref, TupleOf
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.rust import names
 from brevi.graph.languages.rust.crates import Crates
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
     EXTERNAL,
     UNKNOWN,
@@ -46,7 +46,7 @@ _PRELUDE_PATHS: Final = {
 }
 
 
-class Scopes(Part):
+class Scopes(Component):
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
         self.crates = Crates(evaluator)
@@ -67,7 +67,7 @@ class Scopes(Part):
             return self.crates.module(symbol)
         return self.evaluator.declared(symbol)
 
-    @remembered(None)
+    @memoised(None)
     def free(self, place: tuple[Symbol, str]) -> Value | None:
         """What the first segment of a path means."""
         scope, key = place
@@ -146,7 +146,7 @@ class Scopes(Part):
         return None
 
     def _exported(self, root: Symbol, key: str) -> Value | None:
-        for macro in self.files.offered(names.macro_key(key[:-1])):
+        for macro in self.files.provided(names.macro_key(key[:-1])):
             if self.crates.ancestry(macro)[-1:] == (root,):
                 return self.evaluator.declared(macro)
         return None
@@ -187,7 +187,7 @@ class Scopes(Part):
             found = self.standard(key if path[0] == "std" else f"{path[0]}_{key}")
         return found or self.values.make(External, f"{holder.head}::{names.split(key)[0]}")
 
-    @remembered(None)
+    @memoised(None)
     def within(self, place: tuple[Symbol, str]) -> Value | None:
         scope, key = place
         return self._explicit(scope, key, True) or self._globbed(scope, key, False)
@@ -225,7 +225,7 @@ class Scopes(Part):
         node = unit.expressions[ref]
         if type(node) is Member:
             return self.member(self.evaluator.value(unit, node.receiver), node.name + namespace)
-        if type(node) is Free:
+        if type(node) is FreeName:
             return self.free((unit.symbol(node.declaration), node.name + namespace))
         return None
 
@@ -251,7 +251,7 @@ class Scopes(Part):
         node = scope.unit.expressions[glob]
         while type(node) is Member:
             node = scope.unit.expressions[node.receiver]
-        if type(node) is Free and node.name.startswith(names.GLOB_ROOT):
+        if type(node) is FreeName and node.name.startswith(names.GLOB_ROOT):
             return self._without_globs(scope, node.name[1:]) is not None
         return True
 
@@ -261,9 +261,9 @@ class Scopes(Part):
 
     def _listed(self, scope: Symbol, key: str) -> tuple[Ref, ...]:
         node = scope.unit.expressions[self.files.member(scope, key) or 0]
-        return node.items if type(node) is Row else ()
+        return node.items if type(node) is TupleOf else ()
 
-    @remembered(False)
+    @memoised(False)
     def sees(self, place: tuple[Symbol, Value]) -> bool:
         """Whether a trait is in scope, so that its methods may be called."""
         scope, trait = place

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from brevi.graph.expressions import NOTHING, Operation, Ref, Stated
-from brevi.graph.facts import Formal, Kind
+from brevi.graph.expressions import NOTHING, Annotated, Operation, Ref
+from brevi.graph.facts import Kind, Parameter
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.rust.expressions import Expressions
 
@@ -43,7 +43,7 @@ class Statements(Expressions):
             self.expect(value, stated)
             if "_" in self.text(written):
                 stated = self.ref(Operation("refine", (stated, value)))
-            value = self.ref(Stated(stated))
+            value = self.ref(Annotated(stated))
         elif node.children[1].type == "mutable_specifier" or field("value") is None:
             value = self.ref(Operation("refine", (value, NOTHING)))
             self.unsettled.add(value)
@@ -149,12 +149,12 @@ class Statements(Expressions):
                 continue
             stated = self.lower(each.child_by_field_name("type")) if each.type == "parameter" else 0
             position = str(len(declaration.parameters))
-            declaration.parameters += (Formal("", stated),)
+            declaration.parameters += (Parameter("", stated),)
             given = self.operation("closure parameter", ref, detail=position)
             if stated:
                 is_partial = "_" in self.text(each.children[-1])
                 given = self.ref(
-                    Stated(self.operation("refine", stated, given if is_partial else 0))
+                    Annotated(self.operation("refine", stated, given if is_partial else 0))
                 )
             self.match(given, (each.child_by_field_name("pattern") or each) if stated else each)
         self.result = self.lower(field("return_type"))

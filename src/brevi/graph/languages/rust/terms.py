@@ -20,29 +20,29 @@ from brevi.graph.resolve.values import (
     Function,
     Instance,
     Intersection,
-    Shaped,
+    Type,
+    TypeVariable,
     Value,
     Values,
-    Variable,
 )
 
 MIXED: Final = Atom("mixed")
 """What values of different types are coerced to: a trait object that is not named."""
 
 
-class Binding(Shaped[str]):
+class Binding(Type[str]):
     """The value of an associated type."""
 
     __slots__ = ()
 
 
-class Projection(Shaped[str]):
+class Projection(Type[str]):
     """An associated type that is not known yet. The parts are the type and the trait."""
 
     __slots__ = ()
 
 
-class Qualified(Shaped[None]):
+class Qualified(Type[None]):
     """`<T as Trait>`."""
 
     __slots__ = ()
@@ -59,7 +59,7 @@ def is_trait(value: Value) -> bool:
 
 def is_abstract(value: Value) -> bool:
     """Whether a type is known only by its bounds."""
-    return type(value) in (Variable, Projection, Intersection) or is_trait(value)
+    return type(value) in (TypeVariable, Projection, Intersection) or is_trait(value)
 
 
 def is_ours(value: Value) -> bool:
@@ -77,7 +77,7 @@ def standard_name(value: Value) -> str:
 
 def matches(pattern: Value, value: Value, bindings: Bindings) -> bool:
     """Whether a type may be of a pattern, whose open variables in `bindings` this settles."""
-    if type(pattern) is Variable and pattern in bindings:
+    if type(pattern) is TypeVariable and pattern in bindings:
         if is_open(bindings[pattern]):
             bindings[pattern] = value
         return True

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final, NamedTuple
 
-from brevi.graph.expressions import Declared, Either
+from brevi.graph.expressions import Declared, UnionOf
 from brevi.graph.facts import Kind
 from brevi.graph.languages.rust import names
 from brevi.graph.languages.rust.terms import (
@@ -17,7 +17,7 @@ from brevi.graph.languages.rust.terms import (
     matches,
     standard_name,
 )
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
     UNKNOWN,
     Alias,
@@ -29,9 +29,9 @@ from brevi.graph.resolve.values import (
     Intersection,
     Symbol,
     Tuple,
+    TypeVariable,
     Value,
-    Variable,
-    facets,
+    conjuncts,
 )
 
 _LIMIT: Final = 32
@@ -45,7 +45,7 @@ class Impl(NamedTuple):
     trait: Value | None
 
 
-class Traits(Part):
+class Traits(Component):
     def variables(self, symbol: Symbol) -> tuple[Value, ...]:
         return self.evaluator.generics.declared_parameters(symbol)
 
@@ -85,7 +85,7 @@ class Traits(Part):
         """Substitute, and work out the associated types that this makes known."""
         if not value.variables:
             return value
-        if type(value) is Variable:
+        if type(value) is TypeVariable:
             return bindings.get(value, value)
         parts = tuple([self.settle(part, bindings) for part in value.parts])
         if parts == value.parts:
@@ -96,21 +96,21 @@ class Traits(Part):
 
     # Bounds
 
-    @remembered(())
+    @memoised(())
     def bounds(self, type_: Value) -> tuple[Value, ...]:
         """The traits that an abstract type is known to implement, with their supertraits."""
         found: list[Value] = []
-        if type(type_) is Variable:
-            found += facets(self.type_of(type_.head, {}))
+        if type(type_) is TypeVariable:
+            found += conjuncts(self.type_of(type_.head, {}))
         elif type(type_) is Projection:
             base, trait = type_.parts
             if is_trait(trait) and (declared := self.declared(trait.head, type_.head)):
-                found += facets(self.type_of(declared, self.seen_as(base, trait)))
+                found += conjuncts(self.type_of(declared, self.seen_as(base, trait)))
             for each in self.bounds(base):
                 if type(each) is Binding and each.head == type_.head + names.BOUND:
-                    found += facets(each.parts[0])
+                    found += conjuncts(each.parts[0])
         elif is_abstract(type_):
-            found += facets(type_)
+            found += conjuncts(type_)
         for bound in found:
             if type(bound) is Intersection:
                 found += bound.parts
@@ -132,7 +132,7 @@ class Traits(Part):
         ]
         return found[0] if len(found) == 1 else None
 
-    @remembered(True)
+    @memoised(True)
     def may_implement(self, key: tuple[Value, Value]) -> bool:
         """False only where the impl could not be missed, as that of a trait of the project."""
         type_, trait = key
@@ -159,14 +159,14 @@ class Traits(Part):
     def holds(self, impl: Impl) -> bool:
         """Whether the bounds of an impl may be met."""
         for variable, value in impl.bindings.items():
-            for bound in facets(self.type_of(variable.head, {})):
+            for bound in conjuncts(self.type_of(variable.head, {})):
                 if not self.may_implement((value, bound)):
                     return False
         return True
 
     # Impls
 
-    @remembered(())
+    @memoised(())
     def impls(self, type_: Value) -> tuple[Impl, ...]:
         """Those that are written for the type, be it with variables in it."""
         if type(type_) is Instance:
@@ -180,7 +180,7 @@ class Traits(Part):
             written = [names.TUPLE] if type(type_) is Tuple else []
         return tuple([impl for each in written for impl in self._matching(each, type_)])
 
-    @remembered(())
+    @memoised(())
     def blankets(self, type_: Value) -> tuple[Impl, ...]:
         """Those for any type. One for `&T` only passes calls on, and is left out."""
         found = self._matching(names.ANY_TYPE, type_)
@@ -196,12 +196,12 @@ class Traits(Part):
                 found.append(Impl(symbol, bindings, traits[0] if traits else None))
         return found
 
-    @remembered(())
+    @memoised(())
     def _offered(self, written: str) -> tuple[Symbol, ...]:
         found: list[Symbol] = []
         spellings = [written]
         for spelling in spellings:
-            for symbol in self.files.offered(names.impl_key(spelling)):
+            for symbol in self.files.provided(names.impl_key(spelling)):
                 if symbol.declaration.kind != Kind.ALIAS:
                     found.append(symbol)
                 elif symbol.declaration.name not in spellings:
@@ -209,14 +209,14 @@ class Traits(Part):
         if (unit := self.evaluator.standard("std")) is not None:
             ref = self.files.member(unit.symbol(0), names.impl_key(written)) or 0
             node = unit.expressions[ref]
-            for each in node.options if type(node) is Either else (ref,):
+            for each in node.options if type(node) is UnionOf else (ref,):
                 if type(declared := unit.expressions[each]) is Declared:
                     found.append(unit.symbol(declared.declaration))
         return tuple([each for each in dict.fromkeys(found) if each.declaration.kind != Kind.ALIAS])
 
     # Associated types
 
-    @remembered(UNKNOWN)
+    @memoised(UNKNOWN)
     def project(self, key: tuple[Value, str, Value]) -> Value:
         """An associated type of a type. The trait that declares it may be unknown."""
         type_, name, trait = key
@@ -243,7 +243,7 @@ class Traits(Part):
                 return found.pop() if len(found) == 1 else UNKNOWN
         return self.values.make(Projection, name, (type_, trait)) if bounds else UNKNOWN
 
-    @remembered(())
+    @memoised(())
     def steps(self, type_: Value) -> tuple[Value, ...]:
         """A type, and each that it dereferences to."""
         found = [type_]

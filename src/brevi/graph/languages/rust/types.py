@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import (
     NOTHING,
-    Both,
     ClassOf,
     Declared,
-    Free,
+    FreeName,
+    IntersectionOf,
     Member,
     Operation,
     Ref,
-    Row,
+    TupleOf,
 )
 from brevi.graph.facts import Kind
 from brevi.graph.languages.blocks import BlockLowering
@@ -50,7 +50,7 @@ class Types(BlockLowering):
 
     def name(self, key: str) -> Ref:
         found = self.locals.get(key)
-        return self.ref(Free(key, self.scope)) if found is None else found
+        return self.ref(FreeName(key, self.scope)) if found is None else found
 
     def reference(self, node: Node, namespace: str = "", context: Ref = NOTHING) -> Ref:
         """What a path names."""
@@ -79,11 +79,11 @@ class Types(BlockLowering):
         return tuple([self.lower(each) for each in written if each.type not in _NOT_TYPES])
 
     def primitive(self, name: str) -> Ref:
-        return self.operation("type", self.ref(Free(name)))
+        return self.operation("type", self.ref(FreeName(name)))
 
     def bounded(self, bounds: list[Ref]) -> Ref:
         known = tuple([each for each in bounds if each])
-        return self.ref(Both(known)) if len(known) > 1 else known[0] if known else NOTHING
+        return self.ref(IntersectionOf(known)) if len(known) > 1 else known[0] if known else NOTHING
 
     @handles("type_identifier", "scoped_type_identifier")
     def _named(self, node: Node) -> Ref:
@@ -131,13 +131,13 @@ class Types(BlockLowering):
     def _tuple_type(self, node: Node) -> Ref:
         items = self.type_arguments(node)
         is_bracketed = len(items) == 1 and node.children[-2].type != ","
-        return items[0] if is_bracketed else self.ref(Row(items))
+        return items[0] if is_bracketed else self.ref(TupleOf(items))
 
     @handles("function_type")
     def _function_type(self, node: Node) -> Ref:
         written = node.child_by_field_name("parameters")
         given = [each.child_by_field_name("type") or each for each in parts(written or node)]
-        row = self.ref(Row(tuple([self.lower(each) for each in given])))
+        row = self.ref(TupleOf(tuple([self.lower(each) for each in given])))
         return self.builtin("Fn", row, self.lower(node.child_by_field_name("return_type")))
 
     # Generic parameters

@@ -6,15 +6,15 @@ from brevi.graph.facts import Kind
 from brevi.graph.languages.swift import names
 from brevi.graph.languages.swift.members import Members, labels_of
 from brevi.graph.languages.swift.overloads import unwrapped
-from brevi.graph.resolve.part import remembered
-from brevi.graph.resolve.values import UNKNOWN, Class, Function, Pending, Symbol, Value
+from brevi.graph.resolve.component import memoised
+from brevi.graph.resolve.values import UNKNOWN, Class, Deferred, Function, Symbol, Value
 
 
 class Associations(Members):
-    @remembered(UNKNOWN)
+    @memoised(UNKNOWN)
     def element(self, sequence: Value) -> Value:
         for alias in self._written(sequence, names.TYPE + "Element"):
-            if type(alias) is Class and type(alias.parts[0]) is not Pending:
+            if type(alias) is Class and type(alias.parts[0]) is not Deferred:
                 return alias.parts[0]
         makers = [
             *self._written(sequence, "makeIterator()"),
@@ -28,7 +28,7 @@ class Associations(Members):
                 return self._result(each)
         return UNKNOWN
 
-    @remembered(UNKNOWN)
+    @memoised(UNKNOWN)
     def associated(self, key: tuple[Value, str]) -> Value:
         """What a protocol's brackets give for a name, or what a member that meets it shows."""
         instance, name = key
@@ -37,7 +37,7 @@ class Associations(Members):
             return dict(zip(primary, instance.parts, strict=False)).get(name, UNKNOWN)
         if self._own((instance.head, names.TYPE + name)):
             return UNKNOWN
-        for protocol in self.evaluator.hierarchy.lineage(instance.head).by_symbol:
+        for protocol in self.evaluator.hierarchy.mro(instance.head).by_symbol:
             if self.files.member(protocol, names.BOUND + name) is not None:
                 return self._witnessed(instance, protocol, name)
         return UNKNOWN
@@ -48,10 +48,10 @@ class Associations(Members):
                 continue
             for required in self._own((protocol, key)):
                 result = self._result(required.member)
-                if type(result) is Pending and result.head.name == name:
+                if type(result) is Deferred and result.head.name == name:
                     labels = labels_of(required.member)
                     met = [e for e in self._written(instance, key) if labels_of(e) == labels]
-                    if met and type(found := self._result(met[0])) is not Pending:
+                    if met and type(found := self._result(met[0])) is not Deferred:
                         return found
         return UNKNOWN
 

@@ -13,12 +13,12 @@ from msgspec.structs import replace
 
 from brevi.graph.expressions import (
     NOTHING,
-    Argument,
-    Both,
+    ArgumentType,
     Call,
     ClassOf,
     Declared,
-    Free,
+    FreeName,
+    IntersectionOf,
     Member,
     Operation,
     Ref,
@@ -191,7 +191,7 @@ class Expressions(Operands):
                 self.site(Use.READ, local, node)
             return local
         else:
-            value = self.ref(Free(name, self.enclosing, self.receiver))
+            value = self.ref(FreeName(name, self.enclosing, self.receiver))
         self.site(Use.READ, value, node)
         return value
 
@@ -229,7 +229,7 @@ class Expressions(Operands):
         if (
             wanted
             and end == group[-1].end_byte
-            and isinstance(named := self.nodes[function], Member | Free)
+            and isinstance(named := self.nodes[function], Member | FreeName)
         ):
             context = self.ref(Operation(RETURNING, (named.context, wanted)))
             function = self.ref(replace(named, context=context))
@@ -251,17 +251,17 @@ class Expressions(Operands):
         if local is not None:
             # A variable takes no labels, so with them the name means something further out.
             is_plain = all(label in ("", TRAILING) for label in labels)
-            is_function = self._is_function(local) or type(self.nodes[local]) is Both
+            is_function = self._is_function(local) or type(self.nodes[local]) is IntersectionOf
             if is_plain or is_function or name not in self.locals:
                 return local
-        return self.ref(Free(spelling, self.enclosing, self.receiver))
+        return self.ref(FreeName(spelling, self.enclosing, self.receiver))
 
     def _may_be_case(self, function: Ref) -> bool:
         node = self.nodes[function]
         if type(node) is not Member:
             return False
         receiver = self.nodes[node.receiver]
-        if type(receiver) is Free or type(receiver) is Member:
+        if type(receiver) is FreeName or type(receiver) is Member:
             return receiver.name.removeprefix(TYPE)[:1].isupper()
         if type(receiver) is Operation:
             return receiver.name == "expected"
@@ -288,7 +288,7 @@ class Expressions(Operands):
         ref = self.ref(Call(function, arguments, labels))
         for position, argument in enumerate(arguments):
             if argument in self.contextual:
-                self.expect(argument, self.ref(Argument(ref, position)))
+                self.expect(argument, self.ref(ArgumentType(ref, position)))
         return ref
 
     @handles("macro_invocation")

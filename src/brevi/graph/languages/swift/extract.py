@@ -6,8 +6,8 @@ import posixpath
 import re
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, ClassOf, Computed, Import, Literal, Ref, This
-from brevi.graph.facts import Facts, Flag, Formal, Kind, Use
+from brevi.graph.expressions import NOTHING, ClassOf, ComputedType, Import, Literal, Ref, This
+from brevi.graph.facts import Facts, Flag, Kind, Parameter, Use
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.swift import names
 from brevi.graph.languages.swift.functions import Functions
@@ -83,7 +83,7 @@ class File(Functions):
         self.wildcards.append(self.ref(Import(module, names.TESTABLE)) if is_testable else ref)
         self.provides.append(names.import_key(module))
         if "@_exported" in words:
-            self.offer(names.REEXPORTS, self.declare(Kind.NAMESPACE, module))
+            self.provide(names.REEXPORTS, self.declare(Kind.NAMESPACE, module))
         self.site(Use.IMPORT, ref, path, module)
         return NOTHING
 
@@ -109,7 +109,7 @@ class File(Functions):
         if keyword.type != "protocol" or self.path.startswith("<standard>"):
             self.type_parameters(node)
         elif (primary := child(node, "type_parameters")) is not None:
-            declaration.parameters = tuple([Formal(self.text(each)) for each in parts(primary)])
+            declaration.parameters = tuple([Parameter(self.text(each)) for each in parts(primary)])
         inherited = [each for each in node.children if each.type == "inheritance_specifier"]
         declaration.bases += tuple([self.wrapped_type(each) for each in inherited])
         self.enclosing, self.receiver, self.stored = index, NOTHING, []
@@ -155,7 +155,7 @@ class File(Functions):
         declaration.type = extended
         declaration.line = name.start_point[0] + 1
         declaration.bases = (self.operation("outside", extended),)
-        self.offer(names.extension_key(declaration.name), index)
+        self.provide(names.extension_key(declaration.name), index)
         return index
 
     def _conditions_of(self, node: Node) -> None:
@@ -196,7 +196,7 @@ class File(Functions):
     def associated_type(self, node: Node) -> Ref:
         name, members = child(node, "type_identifier"), self.declarations[self.owner].members
         if name is not None and members is not None and self.enclosing:
-            type_ = self.ref(Computed(self.name(name), (self.ref(This(self.enclosing)),)))
+            type_ = self.ref(ComputedType(self.name(name), (self.ref(This(self.enclosing)),)))
             members[TYPE + self.name(name)] = self.ref(ClassOf(type_))
             members[BOUND + self.name(name)] = self.lower(after(node, ":"))
         return NOTHING
@@ -220,18 +220,18 @@ class File(Functions):
                 self.publish(STATIC + name + FUNCTION, index)
         return NOTHING
 
-    def _payload(self, node: Node) -> tuple[Formal, ...]:
-        formals: list[Formal] = []
+    def _payload(self, node: Node) -> tuple[Parameter, ...]:
+        formals: list[Parameter] = []
         label = ""
         for each in parts(node):
             before = each.prev_sibling
             if formals and before is not None and before.type == "=":
                 self.expect(self.lower(each), formals[-1].type)
-                formals[-1] = Formal(formals[-1].name, formals[-1].type, True)
+                formals[-1] = Parameter(formals[-1].name, formals[-1].type, True)
             elif each.type in ("simple_identifier", "wildcard_pattern"):
                 label = label or self.name(each)
             elif each.type != "type_modifiers":
-                formals.append(Formal("" if label == "_" else label, self.lower(each)))
+                formals.append(Parameter("" if label == "_" else label, self.lower(each)))
                 label = ""
         return tuple(formals)
 

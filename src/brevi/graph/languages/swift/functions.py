@@ -5,8 +5,16 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, Both, ClassOf, Named, Ref, Stated, This
-from brevi.graph.facts import Flag, Formal, Kind, Passing
+from brevi.graph.expressions import (
+    NOTHING,
+    Annotated,
+    ClassOf,
+    IntersectionOf,
+    NamedType,
+    Ref,
+    This,
+)
+from brevi.graph.facts import Flag, Kind, Parameter, Passing
 from brevi.graph.languages.lowering import handles, has_token, parts
 from brevi.graph.languages.swift.names import (
     ASYNC,
@@ -43,7 +51,7 @@ class Functions(Statements):
         super().__init__(path, source)
         self.access: int = Flag.PACKAGE_PRIVATE
         """That of a declaration that states none."""
-        self.stored: list[Formal] = []
+        self.stored: list[Parameter] = []
         """The parameters of the memberwise initialiser of the type being written."""
         self._hoisted: dict[int, int] = {}
 
@@ -65,7 +73,7 @@ class Functions(Statements):
         """Make a declaration a member of the type being written, or a global."""
         members = self.declarations[self.owner].members
         if not self.owner:
-            self.offer(global_key(key), index)
+            self.provide(global_key(key), index)
         elif members is not None:
             members[key] = self._overloaded(members.get(key), self.declared(index))
 
@@ -73,7 +81,9 @@ class Functions(Statements):
         if earlier is None:
             return value
         node = self.nodes[earlier]
-        return self.ref(Both((*(node.parts if type(node) is Both else (earlier,)), value)))
+        return self.ref(
+            IntersectionOf((*(node.parts if type(node) is IntersectionOf else (earlier,)), value))
+        )
 
     def _in_type(self) -> bool:
         return bool(self.owner) and self.owner == self.enclosing
@@ -134,8 +144,8 @@ class Functions(Statements):
         self.receiver = receiver
         return NOTHING
 
-    def _parameters(self, node: Node) -> tuple[Formal, ...]:
-        formals: list[Formal] = []
+    def _parameters(self, node: Node) -> tuple[Parameter, ...]:
+        formals: list[Parameter] = []
         values: list[tuple[str, Ref]] = []
         for position, each in enumerate(node.children):
             if each.type == "parameter":
@@ -145,16 +155,16 @@ class Functions(Statements):
                 label = names[0] if names and has_label and names[0] != "_" else ""
                 is_rest = has_token(each, "...")
                 if "@autoclosure" in self.text(each):
-                    formals.append(Formal(label, self.operation("returned", type_)))
+                    formals.append(Parameter(label, self.operation("returned", type_)))
                 else:
                     passing = Passing.REST if is_rest else self._passing(each)
-                    formals.append(Formal(label, type_, is_rest, passing))
+                    formals.append(Parameter(label, type_, is_rest, passing))
                 held = self.builtin("Array", type_) if is_rest else type_
-                values += [(name, self.ref(Stated(held))) for name in names[-1:]]
+                values += [(name, self.ref(Annotated(held))) for name in names[-1:]]
             elif formals and node.field_name_for_child(position) == "default_value":
                 last = formals[-1]
                 self.expect(self.lower(each), last.type)
-                formals[-1] = Formal(last.name, last.type, True, last.passing)
+                formals[-1] = Parameter(last.name, last.type, True, last.passing)
         for name, value in values:
             self.bind(name, value)
         return tuple(formals)
@@ -172,7 +182,7 @@ class Functions(Statements):
                 name = child(each, "simple_identifier")
                 if each.type != "computed_getter":
                     implied = "oldValue" if each.type == "didset_clause" else "newValue"
-                    self.bind(self.name(name) if name else implied, self.ref(Stated(type_)))
+                    self.bind(self.name(name) if name else implied, self.ref(Annotated(type_)))
                 self.body(each, type_)
                 self.close(mark)
 
@@ -209,14 +219,14 @@ class Functions(Statements):
         value = self.lower_for(type_, group.get("value"))
         self.expect(value, type_)
         self.contextual.discard(value)
-        return self.ref(Stated(type_)) if type_ else self.settled(value)
+        return self.ref(Annotated(type_)) if type_ else self.settled(value)
 
     def _from_environment(self, node: Node) -> Ref:
         """SwiftUI's `@Environment` takes a property's type from its argument."""
         for word in self.modifiers(node):
             if found := _ENVIRONMENT.fullmatch(word):
-                holder = self.ref(Named(self.type_name(found[1] or "EnvironmentValues")))
-                return self.ref(Stated(holder)) if found[1] else self.member(holder, found[2])
+                holder = self.ref(NamedType(self.type_name(found[1] or "EnvironmentValues")))
+                return self.ref(Annotated(holder)) if found[1] else self.member(holder, found[2])
         return NOTHING
 
     def _property(self, node: Node, name: Node, group: dict[str, Node]) -> None:
@@ -247,10 +257,10 @@ class Functions(Statements):
                 or any(word.startswith("@") for word in self.modifiers(node))
             )
             passing = self._passing(annotation)
-            self.stored.append(Formal(declaration.name, declaration.type, has_default, passing))
+            self.stored.append(Parameter(declaration.name, declaration.type, has_default, passing))
 
     def own_type(self) -> Ref:
         """The type being written, with its own parameters for arguments."""
         own = self.declarations[self.enclosing].type_parameters
-        arguments = tuple([self.ref(Named(self.declared(each))) for each in own])
-        return self.ref(Named(self.declared(self.enclosing), arguments))
+        arguments = tuple([self.ref(NamedType(self.declared(each))) for each in own])
+        return self.ref(NamedType(self.declared(self.enclosing), arguments))

@@ -4,30 +4,30 @@ from __future__ import annotations
 
 from typing import Final
 
-from brevi.graph.expressions import NOTHING, Call, Free
+from brevi.graph.expressions import NOTHING, Call, FreeName
 from brevi.graph.facts import Kind
 from brevi.graph.languages.swift import names
 from brevi.graph.languages.swift.associations import Associations
 from brevi.graph.languages.swift.members import is_extension
 from brevi.graph.languages.swift.names import FUNCTION, STATIC, TYPE
 from brevi.graph.languages.swift.overloads import match, unwrapped
-from brevi.graph.resolve.part import remembered
+from brevi.graph.resolve.component import memoised
 from brevi.graph.resolve.values import (
     EXTERNAL,
     NULL,
     UNKNOWN,
-    Above,
+    BoundSuper,
     Class,
     External,
     Function,
     Instance,
     Module,
     Tuple,
+    TypeVariable,
     Union,
     Unit,
     Value,
-    Variable,
-    facets,
+    conjuncts,
     options,
 )
 
@@ -45,20 +45,20 @@ def _accepts(function: Value, spelling: str) -> bool:
 class Lookup(Associations):
     # Bare names
 
-    def free(self, unit: Unit, node: Free) -> Value:
+    def free(self, unit: Unit, node: FreeName) -> Value:
         name, scope = node.name, unit.symbol(node.declaration)
         receiver = self.evaluator.value(unit, node.context)
         if node.context and (found := self.member((unit, receiver, name))) is not None:
             return found
         while scope.index:
             if scope.declaration.kind in Kind.CLASSES:
-                this = self.values.class_of(self.values.make(Variable, scope))
+                this = self.values.class_of(self.values.make(TypeVariable, scope))
                 if (found := self.member((unit, this, name))) is not None:
                     return found
             if is_extension(scope) and "." in scope.declaration.name:
-                whole = self.evaluator.rules.whole(scope)
+                whole = self.evaluator.rules.primary(scope)
                 if whole.declaration.owner:
-                    outer = self.values.class_of(self.values.make(Variable, whole.owner))
+                    outer = self.values.class_of(self.values.make(TypeVariable, whole.owner))
                     if (found := self.member((unit, outer, name))) is not None:
                         return found
             scope = scope.owner
@@ -85,7 +85,7 @@ class Lookup(Associations):
         return self.values.intersection(functions) if functions else EXTERNAL
 
     def globals(self, unit: Unit, key: str, module: str) -> list[Value]:
-        offered = [] if unit.standard else self.files.offered(names.global_key(key))
+        offered = [] if unit.standard else self.files.provided(names.global_key(key))
         found = [
             self.evaluator.declared(each)
             for each in self.modules.nearest(offered, unit)
@@ -103,10 +103,10 @@ class Lookup(Associations):
                 return options(self.evaluator.value(unit, ref))
         return ()
 
-    @remembered(UNKNOWN)
+    @memoised(UNKNOWN)
     def _outside_type(self, name: str) -> Value:
         """A type from outside, for which the project's first extension of it stands."""
-        for each in self.files.offered(names.extension_key(name)):
+        for each in self.files.provided(names.extension_key(name)):
             if each.declaration.name == name and not self.globals(each.unit, TYPE + name, ""):
                 return self.values.class_of(self.values.make(Instance, each))
         return self.values.class_of(self.values.make(External, name))
@@ -129,18 +129,18 @@ class Lookup(Associations):
             inner = name.removeprefix(TYPE).partition("(")[0]
             if outer and inner[:1].isupper():
                 return self._outside_type(f"{outer}.{inner}")
-        value = self.evaluator.hierarchy.as_instance(facets(value)[0])
+        value = self.evaluator.hierarchy.as_instance(conjuncts(value)[0])
         if type(value) is Instance:
-            lineage = self.evaluator.hierarchy.lineage(value.head)
-            standard = [each.declaration.name for each in lineage.by_symbol if each.unit.standard]
+            mro = self.evaluator.hierarchy.mro(value.head)
+            standard = [each.declaration.name for each in mro.by_symbol if each.unit.standard]
             if "View" in standard and "(" in name and name[:1].islower():
                 # Calling the class gives a view, whatever the modifier's arguments are.
                 return self.standard(TYPE + "ModifiedContent", (_VIEWS,))[0]
-            if lineage.foreign or standard:
+            if mro.unseen_bases or standard:
                 return EXTERNAL
-        return EXTERNAL if type(value) in (External, Above) else UNKNOWN
+        return EXTERNAL if type(value) in (External, BoundSuper) else UNKNOWN
 
-    @remembered(None)
+    @memoised(None)
     def member(self, key: tuple[Unit, Value, str]) -> Value | None:
         unit, receiver, spelling = key
         generics = self.evaluator.generics

@@ -8,19 +8,19 @@ from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.swift import names
 from brevi.graph.languages.swift.modules import HIDDEN, Modules
 from brevi.graph.languages.swift.names import TYPE
-from brevi.graph.resolve.assignability import NO, YES, Fit
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.assignability import NO, YES, Assignable
+from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
     UNKNOWN,
-    Above,
+    BoundSuper,
     Class,
     Function,
     Instance,
     Symbol,
+    TypeVariable,
     Unit,
     Value,
-    Variable,
-    facets,
+    conjuncts,
 )
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ def labels_of(member: Value) -> str:
     return names.callee("", tuple([each.name for each in parameters]))
 
 
-class Members(Part):
+class Members(Component):
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
         self.modules = Modules(evaluator)
@@ -71,14 +71,14 @@ class Members(Part):
     def instances(self, this: Value) -> list[Value]:
         """The types whose members a value has."""
         value = self.evaluator.generics.concrete(this)
-        if type(value) is Above:
+        if type(value) is BoundSuper:
             found = list(self.evaluator.hierarchy.parents(value.head))[:1]
         else:
-            found = [self.evaluator.hierarchy.as_instance(each) for each in facets(value)]
-        if type(this) is Variable and is_extension(this.head):
+            found = [self.evaluator.hierarchy.as_instance(each) for each in conjuncts(value)]
+        if type(this) is TypeVariable and is_extension(this.head):
             for condition in self.evaluator.generics.declared_parameters(this.head):
                 if condition.head.declaration.name == "Self":
-                    found = [*facets(self.evaluator.generics.concrete(condition)), *found]
+                    found = [*conjuncts(self.evaluator.generics.concrete(condition)), *found]
         return [each for each in found if type(each) is Instance]
 
     def candidates(self, unit: Unit, this: Value, key: str) -> list[Value]:
@@ -96,7 +96,7 @@ class Members(Part):
                 # A requirement is the target only where the conforming type is not known.
                 rank = (YES - fit, (1 if is_concrete else -1) if is_abstract else 0)
                 member = self._as_seen(
-                    found, instance, this.parts[0] if type(this) is Above else this
+                    found, instance, this.parts[0] if type(this) is BoundSuper else this
                 )
                 ranked.append((rank, member))
                 fragments.add(found.fragment)
@@ -125,12 +125,12 @@ class Members(Part):
             return True
         return self._imports((self.modules.target(unit.folder).name, theirs.name))
 
-    @remembered(False)
+    @memoised(False)
     def _imports(self, key: tuple[str, str]) -> bool:
         paths = self.files.providers(names.import_key(key[1]))
         return key[0] in [self.modules.target(each.rpartition("/")[0]).name for each in paths]
 
-    def _applies(self, found: Found, instance: Value, this: Value) -> Fit:
+    def _applies(self, found: Found, instance: Value, this: Value) -> Assignable:
         """Whether a value meets the `where` clause of an extension."""
         worst = YES
         if not is_extension(found.fragment) or this.head is found.fragment:
@@ -142,7 +142,7 @@ class Members(Part):
             name = condition.head.declaration.name
             if name != "Self" or instance.head.declaration.kind != Kind.INTERFACE:
                 value = this if name == "Self" else given.get(name, UNKNOWN)
-                worst = min(worst, self.evaluator.assignability.fit(value, condition))
+                worst = min(worst, self.evaluator.assignability.assignable(value, condition))
         return worst
 
     def _as_seen(self, found: Found, instance: Value, this: Value) -> Value:
@@ -166,10 +166,10 @@ class Members(Part):
                 )
             bindings[variable] = generics.default(variable, bindings) if given is UNKNOWN else given
         if found.fragment.declaration.kind != Kind.OBJECT:
-            bindings[self.values.make(Variable, found.fragment)] = this
+            bindings[self.values.make(TypeVariable, found.fragment)] = this
         return self.values.substitute(found.member, bindings)
 
-    @remembered(())
+    @memoised(())
     def _own(self, key: tuple[Symbol, str]) -> tuple[Found, ...]:
         """What a type and its extensions declare. A constrained extension hides a plain one."""
         whole, name = key
@@ -177,7 +177,7 @@ class Members(Part):
         for fragment in self.evaluator.rules.fragments(whole):
             if (ref := self.files.member(fragment, name)) is not None:
                 value = self.evaluator.value(fragment.unit, ref)
-                members = (value,) if whole.declaration.kind == Kind.OBJECT else facets(value)
+                members = (value,) if whole.declaration.kind == Kind.OBJECT else conjuncts(value)
                 found += [Found(each, fragment, whole) for each in members]
         special = [
             each
@@ -186,9 +186,9 @@ class Members(Part):
         ]
         return (*special, *[each for each in found if each not in special])
 
-    @remembered(())
+    @memoised(())
     def _inherited(self, key: tuple[Symbol, str]) -> tuple[Found, ...]:
         found: list[Found] = []
-        for ancestor in self.evaluator.hierarchy.lineage(key[0]).by_symbol:
+        for ancestor in self.evaluator.hierarchy.mro(key[0]).by_symbol:
             found += self._own((ancestor, key[1]))
         return tuple(found)

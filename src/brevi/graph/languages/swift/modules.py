@@ -7,7 +7,7 @@ from typing import Final, NamedTuple
 from brevi.graph.expressions import Import, Literal
 from brevi.graph.facts import Flag
 from brevi.graph.languages.swift import names
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import Symbol, Unit
 
 HIDDEN: Final = 9
@@ -22,8 +22,8 @@ class Target(NamedTuple):
     """Known to be a module. Other folders may be built together, as Xcode's often are."""
 
 
-class Modules(Part):
-    @remembered(Target("", "", False))
+class Modules(Component):
+    @memoised(Target("", "", False))
     def target(self, folder: str) -> Target:
         steps = folder.split("/")
         start = 0
@@ -48,7 +48,7 @@ class Modules(Part):
         node = unit.expressions[self.files.member(unit.symbol(0), key) or 0]
         return node.text if type(node) is Literal else ""
 
-    @remembered(())
+    @memoised(())
     def paths(self, module: str) -> tuple[str, ...]:
         key = names.target_key(module)
         folders = [module] + [self._stated(each, key) for each in self.files.providers(key)]
@@ -60,7 +60,7 @@ class Modules(Part):
         }
         return tuple(sorted(found))
 
-    @remembered({})
+    @memoised({})
     def imports(self, unit: Unit) -> dict[str, bool]:
         """The modules that a file sees, and whether it sees their internal declarations."""
         self.files.unit(unit.path)
@@ -68,7 +68,7 @@ class Modules(Part):
         for ref in unit.facts.wildcards:
             if type(node := unit.expressions[ref]) is Import:
                 found[node.module] = bool(node.name) or found.get(node.module, False)
-        reexports = self.files.offered(names.REEXPORTS)
+        reexports = self.files.provided(names.REEXPORTS)
         pending = [self.target(unit.folder).name, *found]
         for module in pending:
             for each in reexports:

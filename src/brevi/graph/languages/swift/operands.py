@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import (
     NOTHING,
     NULL_TYPE,
+    Annotated,
     Builtin,
     ClassOf,
     Literal,
     Operation,
     Ref,
-    Stated,
     Super,
 )
 from brevi.graph.languages.lowering import handles, parts
@@ -137,7 +137,7 @@ class Operands(Types):
         value, type_ = self.lower(found[0]), self.lower(found[-1])
         self.expect(value, type_)
         is_conditional = self.text(found[1]).endswith("?")
-        return self.ref(Stated(self.optional(type_) if is_conditional else type_, "cast"))
+        return self.ref(Annotated(self.optional(type_) if is_conditional else type_, "cast"))
 
     @handles("check_expression")
     def check(self, node: Node) -> Ref:

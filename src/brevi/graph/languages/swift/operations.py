@@ -11,7 +11,7 @@ from brevi.graph.languages.swift.lookup import Lookup
 from brevi.graph.languages.swift.members import is_extension
 from brevi.graph.languages.swift.overloads import unwrapped
 from brevi.graph.resolve.assignability import YES
-from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.component import Component
 from brevi.graph.resolve.values import (
     NULL,
     UNKNOWN,
@@ -29,12 +29,12 @@ if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
 
 
-class Operations(Part):
+class Operations(Component):
     def __init__(self, evaluator: Evaluator, lookup: Lookup) -> None:
         super().__init__(evaluator)
         self._lookup = lookup
 
-    def operate(self, unit: Unit, operation: Operation) -> Value:
+    def evaluate_operation(self, unit: Unit, operation: Operation) -> Value:
         evaluator, name, operands = self.evaluator, operation.name, operation.operands
         if name == "expected":
             wanted = options(unwrapped(evaluator, evaluator.expected(unit, operands[0])))
@@ -81,7 +81,7 @@ class Operations(Part):
                 types = [evaluator.overloads.formal_type(function, each) for each in formals]
                 if all(
                     [
-                        evaluator.assignability.fit(*p) is YES
+                        evaluator.assignability.assignable(*p) is YES
                         for p in zip(operands, types, strict=True)
                     ]
                 ):
@@ -121,7 +121,7 @@ class Operations(Part):
         evaluator = self.evaluator
         found = [evaluator.generics.concrete(each) for each in values]
         if len(set(found)) > 1 and all(type(each) is Instance for each in found):
-            for ancestor in evaluator.hierarchy.lineage(found[0].head).by_symbol:
+            for ancestor in evaluator.hierarchy.mro(found[0].head).by_symbol:
                 if all([evaluator.hierarchy.view(each, ancestor) is not None for each in found]):
                     return evaluator.hierarchy.view(found[0], ancestor) or UNKNOWN
             return UNKNOWN

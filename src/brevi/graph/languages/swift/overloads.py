@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from brevi.graph.expressions import Call, Member, Operation, Ref
-from brevi.graph.facts import Flag, Formal, Kind, Passing
+from brevi.graph.facts import Flag, Kind, Parameter, Passing
 from brevi.graph.languages.swift.members import labels_of
 from brevi.graph.languages.swift.names import ASYNC, DISFAVOURED, TRAILING
-from brevi.graph.resolve.assignability import MAYBE, NO, YES, Fit
-from brevi.graph.resolve.part import Part
+from brevi.graph.resolve.assignability import MAYBE, NO, YES, Assignable
+from brevi.graph.resolve.component import Component
 from brevi.graph.resolve.values import (
     EXTERNAL,
     NULL,
@@ -21,10 +21,10 @@ from brevi.graph.resolve.values import (
     Function,
     Instance,
     Symbol,
+    TypeVariable,
     Union,
     Unit,
     Value,
-    Variable,
     options,
 )
 
@@ -49,9 +49,9 @@ def unwrapped(evaluator: Evaluator, value: Value) -> Value:
     return evaluator.values.union(present) if present else UNKNOWN
 
 
-def match(parameters: tuple[Formal, ...], call: Call) -> tuple[list[Formal | None], bool]:
+def match(parameters: tuple[Parameter, ...], call: Call) -> tuple[list[Parameter | None], bool]:
     """Arguments come in the parameters' order. Those with defaults may be skipped."""
-    taken: list[Formal | None] = []
+    taken: list[Parameter | None] = []
     position = 0
     for index, label in enumerate(call.labels):
         if not label and taken and (last := taken[-1]) and last.passing == Passing.REST:
@@ -67,7 +67,7 @@ def match(parameters: tuple[Formal, ...], call: Call) -> tuple[list[Formal | Non
     return taken, None not in taken and all(each.optional for each in parameters[position:])
 
 
-def _trailing(parameters: tuple[Formal, ...], start: int, later: tuple[str, ...]) -> int:
+def _trailing(parameters: tuple[Parameter, ...], start: int, later: tuple[str, ...]) -> int:
     """The position of the parameter that takes the first trailing closure."""
     free: list[int] = []
     for position in range(start, len(parameters)):
@@ -86,7 +86,7 @@ class Candidate(NamedTuple):
     scores: list[int]
 
 
-class Ranking(Part):
+class Ranking(Component):
     def choose(self, signatures: Sequence[Function], unit: Unit, call: Call) -> list[Function]:
         usable = [each for each in signatures if match(each.head.declaration.parameters, call)[1]]
         # Libraries may overload what is global or in an extension, so there types always count.
@@ -108,9 +108,9 @@ class Ranking(Part):
 
     def returning(self, overloads: Value, wanted: Value) -> Value:
         """Without those whose result rules them out in favour of one with the same labels."""
-        fit, result = self.evaluator.assignability.fit, self.evaluator.calls.declared_result
+        fit, result = self.evaluator.assignability.assignable, self.evaluator.calls.declared_result
         wanted = unwrapped(self.evaluator, wanted)
-        fits: dict[Value, Fit] = {
+        fits: dict[Value, Assignable] = {
             each: fit(unwrapped(self.evaluator, result(each)), wanted)
             for each in overloads.parts
             if isinstance(each, Function)
@@ -140,7 +140,7 @@ class Ranking(Part):
     def _beats(self, one: Candidate, other: Candidate) -> bool:
         if sum(one.scores) != sum(other.scores):
             return sum(one.scores) > sum(other.scores)
-        fit = self.evaluator.assignability.fit
+        fit = self.evaluator.assignability.assignable
         pairs = list(zip(one.types, other.types, strict=True))
         narrower = all([fit(a, b) is YES for a, b in pairs])
         if narrower != all([fit(b, a) is YES for a, b in pairs]):
@@ -187,10 +187,10 @@ class Ranking(Part):
         value = evaluator.generics.concrete(unwrapped(evaluator, given))
         if isinstance(value, Function) and isinstance(wanted, Function):
             return self._function(value, wanted)
-        fit = evaluator.assignability.fit(value, wanted)
+        fit = evaluator.assignability.assignable(value, wanted)
         if fit is not YES:
             return _UNSURE if fit is MAYBE else 0
-        if type(bare) is Variable or wanted is UNKNOWN:
+        if type(bare) is TypeVariable or wanted is UNKNOWN:
             return _GENERIC
         is_same = evaluator.hierarchy.as_instance(value).head == wanted.head
         return _EXACT if is_same and is_optional == (NULL in options(given)) else _CONVERTED
@@ -198,7 +198,7 @@ class Ranking(Part):
     def _implicit(self, wanted: Value, name: str) -> int:
         if type(wanted) is not Instance or wanted.head.declaration.kind == Kind.TYPE:
             return 0 if isinstance(wanted, Function) else _UNSURE
-        for ancestor in self.evaluator.hierarchy.lineage(wanted.head).by_symbol:
+        for ancestor in self.evaluator.hierarchy.mro(wanted.head).by_symbol:
             for fragment in self.evaluator.rules.fragments(ancestor):
                 if ancestor is not wanted.head and self._is_for_another(fragment, wanted):
                     continue
@@ -209,7 +209,7 @@ class Ranking(Part):
 
     def _is_for_another(self, extension: Symbol, wanted: Value) -> bool:
         """Whether `where Self == Other` keeps a protocol's extension from a conforming type."""
-        fit = self.evaluator.assignability.fit
+        fit = self.evaluator.assignability.assignable
         conditions = self.evaluator.generics.declared_parameters(extension)
         return NO in [fit(wanted, c) for c in conditions if c.head.declaration.name == "Self"]
 
@@ -219,7 +219,7 @@ class Ranking(Part):
             return _EXACT
         return _GENERIC if len(theirs.parameters) == 1 or ours.name == "\\" else _UNSURE
 
-    def fit(self, value: Value, wanted: Value) -> Fit | None:
+    def assignable(self, value: Value, wanted: Value) -> Assignable | None:
         if wanted is UNKNOWN or value is UNKNOWN or value is NULL or wanted is NULL:
             return None
         if value is EXTERNAL or wanted is EXTERNAL:
@@ -237,27 +237,27 @@ class Ranking(Part):
             return None
         hierarchy = self.evaluator.hierarchy
         if type(wanted) is External:
-            foreign = hierarchy.lineage(value.head).foreign
+            foreign = hierarchy.mro(value.head).unseen_bases
             is_open = bool(foreign) or value.head.unit.standard
             return YES if wanted in foreign else MAYBE if is_open else NO
         if type(wanted) is not Instance:
             return None
         if (view := hierarchy.view(value, wanted.head)) is not None:
             pairs = zip(view.parts, wanted.parts, strict=False)
-            fits = [self.evaluator.assignability.fit(a, b) for a, b in pairs]
+            fits = [self.evaluator.assignability.assignable(a, b) for a, b in pairs]
             return NO if NO in fits else YES
         return self._unrelated(value, wanted, is_literal)
 
-    def _unrelated(self, value: Value, wanted: Value, is_literal: bool) -> Fit:
+    def _unrelated(self, value: Value, wanted: Value, is_literal: bool) -> Assignable:
         ours, theirs = value.head.declaration, wanted.head.declaration
-        foreign = self.evaluator.hierarchy.lineage(wanted.head).foreign
+        foreign = self.evaluator.hierarchy.mro(wanted.head).unseen_bases
         if is_literal or ours.name in ("Array", "Dictionary"):
             if (ours.name, theirs.name) in (("Int", "Double"), ("Array", "Set")):
                 return YES
             if any(type(each) is External and "Literal" in each.head for each in foreign):
                 return MAYBE
         is_outside = value.head.unit.standard or bool(
-            self.evaluator.hierarchy.lineage(value.head).foreign
+            self.evaluator.hierarchy.mro(value.head).unseen_bases
         )
         if theirs.kind == Kind.TYPE or (
             theirs.kind == Kind.INTERFACE and wanted.head.unit.standard
@@ -273,7 +273,10 @@ class Ranking(Part):
             return True
         if [each.name for each in ours.parameters] != [each.name for each in theirs.parameters]:
             return False
-        formal_type, fit = self.evaluator.overloads.formal_type, self.evaluator.assignability.fit
+        formal_type, fit = (
+            self.evaluator.overloads.formal_type,
+            self.evaluator.assignability.assignable,
+        )
         pairs = zip(ours.parameters, theirs.parameters, strict=True)
         return NO not in [fit(formal_type(method, a), formal_type(base, b)) for a, b in pairs]
 

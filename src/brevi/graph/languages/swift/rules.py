@@ -5,34 +5,34 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import Call, Free, Member, Operation, Ref
-from brevi.graph.facts import Flag, Formal, Kind
+from brevi.graph.expressions import Call, FreeName, Member, Operation, Ref
+from brevi.graph.facts import Flag, Kind, Parameter
 from brevi.graph.languages.swift import names
 from brevi.graph.languages.swift.lookup import Lookup
 from brevi.graph.languages.swift.members import is_extension, labels_of
 from brevi.graph.languages.swift.names import BOUND, FUNCTION, INITIALIZER, TYPE
 from brevi.graph.languages.swift.operations import Operations
 from brevi.graph.languages.swift.overloads import Ranking, match
+from brevi.graph.resolve.component import memoised
 from brevi.graph.resolve.hierarchy import Ancestor, last_occurrences
-from brevi.graph.resolve.part import remembered
 from brevi.graph.resolve.rules import Rules
 from brevi.graph.resolve.values import (
     UNKNOWN,
     Class,
+    Deferred,
     Function,
     Instance,
     Intersection,
     Module,
-    Pending,
     Symbol,
+    TypeVariable,
     Unit,
     Value,
-    Variable,
-    facets,
+    conjuncts,
 )
 
 if TYPE_CHECKING:
-    from brevi.graph.resolve.assignability import Fit
+    from brevi.graph.resolve.assignability import Assignable
     from brevi.graph.resolve.evaluator import Evaluator
 
 _OVERLOAD: Final = "#"
@@ -66,20 +66,20 @@ class SwiftRules(Rules):
     def module_files(self, module: Value) -> Sequence[str]:
         return self._lookup.modules.paths(module.head[0])
 
-    def free(self, unit: Unit, name: Free) -> Value:
+    def free(self, unit: Unit, name: FreeName) -> Value:
         return self._returning(unit, name.context, self._lookup.free(unit, name))
 
-    @remembered(None)
+    @memoised(None)
     def builtin(self, name: str) -> Symbol | None:
         found = self._lookup.standard(TYPE + name)
         return found[0].parts[0].head if found else None
 
     # Types
 
-    def whole(self, fragment: Symbol) -> Symbol:
+    def primary(self, fragment: Symbol) -> Symbol:
         return self._extended(fragment) if is_extension(fragment) else fragment
 
-    @remembered(None)
+    @memoised(None)
     def _target(self, extension: Symbol) -> Symbol | None:
         value = self.evaluator.concrete(extension.unit, extension.declaration.type)
         return value.head if type(value) is Instance else None
@@ -87,9 +87,9 @@ class SwiftRules(Rules):
     def _extended(self, extension: Symbol) -> Symbol:
         return self._target(extension) or extension
 
-    @remembered(())
+    @memoised(())
     def fragments(self, whole: Symbol) -> Sequence[Symbol]:
-        offered = self.files.offered(names.extension_key(whole.declaration.name))
+        offered = self.files.provided(names.extension_key(whole.declaration.name))
         others = [each for each in offered if each is not whole and self._extended(each) is whole]
         return (whole, *others)
 
@@ -113,13 +113,13 @@ class SwiftRules(Rules):
             merged, key=lambda each: each.instance.head.declaration.kind == Kind.INTERFACE
         )
 
-    def operate(self, unit: Unit, operation: Operation) -> Value:
-        return self._operations.operate(unit, operation)
+    def evaluate_operation(self, unit: Unit, operation: Operation) -> Value:
+        return self._operations.evaluate_operation(unit, operation)
 
-    def compute(self, pending: Pending) -> Value:
+    def compute(self, pending: Deferred) -> Value:
         """An associated type: what the conforming type calls so, or else its bound."""
         name, this = pending.head.name, pending.parts[0]
-        if type(this) is Variable:
+        if type(this) is TypeVariable:
             for condition in self.evaluator.generics.declared_parameters(this.head):
                 if condition.head.declaration.name == name:
                     return condition
@@ -128,7 +128,7 @@ class SwiftRules(Rules):
                 return given
             unit = instance.head.unit
             found = self._lookup.member((unit, self.values.class_of(this), TYPE + name))
-            if type(found) is Class and type(found.parts[0]) is not Pending:
+            if type(found) is Class and type(found.parts[0]) is not Deferred:
                 return found.parts[0]
             for bound in self._lookup.candidates(unit, this, BOUND + name):
                 return bound
@@ -137,8 +137,8 @@ class SwiftRules(Rules):
     def join(self, values: Sequence[Value]) -> Value:
         return self._operations.join(list(values))
 
-    def fit(self, value: Value, wanted: Value) -> Fit | None:
-        return self._ranking.fit(value, wanted)
+    def assignable(self, value: Value, wanted: Value) -> Assignable | None:
+        return self._ranking.assignable(value, wanted)
 
     # Members and calls
 
@@ -158,11 +158,11 @@ class SwiftRules(Rules):
 
     def own_member(self, symbol: Symbol, name: str) -> Value | None:
         if name == INITIALIZER:
-            this = self.evaluator.generics.generic_instance(self.whole(symbol))
+            this = self.evaluator.generics.generic_instance(self.primary(symbol))
             return self.values.intersection(self._lookup.candidates(symbol.unit, this, name))
         key, _, labels = name.partition(_OVERLOAD)
         members = self.evaluator.fragments.members(symbol, key)
-        found = [each for member in members for each in facets(member)]
+        found = [each for member in members for each in conjuncts(member)]
         if labels:
             found = [each for each in found if labels_of(each) == labels]
         return self.values.intersection(found) if found else None
@@ -171,7 +171,7 @@ class SwiftRules(Rules):
         found: dict[str, None] = {}
         for key in self.evaluator.fragments.member_names(symbol):
             if key.endswith(FUNCTION) and key != INITIALIZER:
-                for each in facets(self.own_member(symbol, key) or UNKNOWN):
+                for each in conjuncts(self.own_member(symbol, key) or UNKNOWN):
                     found[key + _OVERLOAD + labels_of(each)] = None
             elif not key.startswith((TYPE, BOUND)):
                 found[key] = None
@@ -180,7 +180,9 @@ class SwiftRules(Rules):
     def overrides(self, method: Value, base: Value) -> bool:
         return self._ranking.overrides(method, base)
 
-    def match(self, parameters: tuple[Formal, ...], call: Call) -> tuple[list[Formal | None], bool]:
+    def match(
+        self, parameters: tuple[Parameter, ...], call: Call
+    ) -> tuple[list[Parameter | None], bool]:
         return match(parameters, call)
 
     def choose(self, signatures: Sequence[Function], unit: Unit, call: Call) -> list[Function]:
@@ -196,7 +198,7 @@ class SwiftRules(Rules):
         if len(chosen) > 1:
             is_ours = any(not each.head.unit.standard for each in chosen)
             return [each.head for each in chosen] if is_ours else []
-        if chosen and chosen[0].head.declaration.id and self.whole(chosen[0].head.owner) is cls:
+        if chosen and chosen[0].head.declaration.id and self.primary(chosen[0].head.owner) is cls:
             return [chosen[0].head]
         return [] if is_extension(cls) else [cls]
 

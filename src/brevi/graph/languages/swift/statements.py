@@ -5,8 +5,8 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, Operation, Parameter, Ref, Stated
-from brevi.graph.facts import Flag, Formal, Kind
+from brevi.graph.expressions import NOTHING, Annotated, InferredParameter, Operation, Ref
+from brevi.graph.facts import Flag, Kind, Parameter
 from brevi.graph.languages.lowering import handles, has_token, parts
 from brevi.graph.languages.swift.operators import Operators
 from brevi.graph.languages.swift.types import after, child
@@ -123,7 +123,7 @@ class Statements(Operators):
         elif "type_annotation" in kinds:
             type_ = self.lower(clause[kinds.index("type_annotation")])
             self.expect(value, type_)
-            self._match(clause[1:2], self.ref(Stated(type_)), binds=True)
+            self._match(clause[1:2], self.ref(Annotated(type_)), binds=True)
         else:
             self._match(clause[1:end], self.operation("unwrap", value), binds=True)
 
@@ -132,7 +132,7 @@ class Statements(Operators):
         mark = self.open()
         item = self.operation("iterate", self.lower(node.child_by_field_name("collection")))
         if (annotation := child(node, "type_annotation")) is not None:
-            item = self.ref(Stated(self.lower(annotation)))
+            item = self.ref(Annotated(self.lower(annotation)))
         if (pattern := node.child_by_field_name("item")) is not None:
             self.pattern(item, not has_token(pattern, "case"), pattern)
         self.lower(child(node, "where_clause"))
@@ -188,7 +188,7 @@ class Statements(Operators):
             value, nodes = self.operation("unwrap", value), nodes[:-1]
         kinds = [each.type for each in nodes]
         if "as" in kinds:
-            cast = self.ref(Stated(self.lower(nodes[-1]), "narrowing"))
+            cast = self.ref(Annotated(self.lower(nodes[-1]), "narrowing"))
             self._match(nodes[: kinds.index("as")], cast, binds=binds)
         elif "(" in kinds:
             self._destructure(nodes, kinds.index("("), value, binds)
@@ -250,24 +250,24 @@ class Statements(Operators):
             if name is not None and value is not None:
                 self.bind(self.name(name), self.lower(value))
 
-    def _closure_parameters(self, heading: Node, function: Ref) -> tuple[Formal, ...]:
+    def _closure_parameters(self, heading: Node, function: Ref) -> tuple[Parameter, ...]:
         written = child(heading, "lambda_function_type_parameters")
-        formals: list[Formal] = []
+        formals: list[Parameter] = []
         for position, each in enumerate(parts(written) if written else []):
             type_ = self.lower(after(each, ":"))
-            value = self.ref(Stated(type_)) if type_ else self._parameter(function, position)
+            value = self.ref(Annotated(type_)) if type_ else self._parameter(function, position)
             for name in [part for part in each.children if part.type == "simple_identifier"][-1:]:
                 self.bind(self.name(name), value)
-            formals.append(Formal("", type_))
+            formals.append(Parameter("", type_))
         return tuple(formals)
 
     def _parameter(self, function: Ref, position: int) -> Ref:
-        plain = self.ref(Parameter(function, position))
+        plain = self.ref(InferredParameter(function, position))
         return self.operation("splat", plain, function, detail=str(position))
 
     def shorthand(self, position: int) -> Ref:
         if not self._closure:
             return NOTHING
         declaration = self.declarations[self._closure]
-        declaration.parameters += (Formal(""),) * (position + 1 - len(declaration.parameters))
+        declaration.parameters += (Parameter(""),) * (position + 1 - len(declaration.parameters))
         return self._parameter(self.declared(self._closure), position)

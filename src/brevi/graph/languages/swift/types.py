@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import (
     NOTHING,
     NULL_TYPE,
-    Both,
     ClassOf,
-    Either,
-    Free,
+    FreeName,
+    IntersectionOf,
     Member,
-    Named,
+    NamedType,
     Ref,
-    Row,
     This,
+    TupleOf,
+    UnionOf,
 )
-from brevi.graph.facts import Formal, Kind, Use
+from brevi.graph.facts import Kind, Parameter, Use
 from brevi.graph.languages.blocks import BlockLowering
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.swift.dialect import DIALECT, clarified
@@ -75,7 +75,7 @@ class Types(BlockLowering):
         return self.ref(Member(receiver, name, self.here))
 
     def optional(self, type_: Ref) -> Ref:
-        return self.ref(Either((type_, self.builtin(NULL_TYPE))))
+        return self.ref(UnionOf((type_, self.builtin(NULL_TYPE))))
 
     def depend(self, value: Ref, inner: list[tuple[Ref, str]]) -> Ref:
         """Make a value contextual if any of its parts is."""
@@ -99,7 +99,7 @@ class Types(BlockLowering):
         if len(items) == 1:
             return items[0]
         if not any(labels):
-            return self.ref(Row(tuple(items)))
+            return self.ref(TupleOf(tuple(items)))
         index = self.declare(Kind.OBJECT)
         members = {str(position): item for position, item in enumerate(items)}
         members.update({label: item for label, item in zip(labels, items, strict=True) if label})
@@ -109,7 +109,7 @@ class Types(BlockLowering):
     def type_name(self, name: str) -> Ref:
         if name == "Self" and self.enclosing:
             return self.ref(ClassOf(self.ref(This(self.enclosing))))
-        return self.locals.get(TYPE + name) or self.ref(Free(TYPE + name, self.enclosing))
+        return self.locals.get(TYPE + name) or self.ref(FreeName(TYPE + name, self.enclosing))
 
     @handles("user_type")
     def user_type(self, node: Node) -> Ref:
@@ -119,7 +119,7 @@ class Types(BlockLowering):
                 arguments = [
                     self.lower(each) for each in parts(part) if each.type not in _NOT_TYPES
                 ]
-                type_ = self.ref(Named(named, tuple(arguments)))
+                type_ = self.ref(NamedType(named, tuple(arguments)))
                 named = self.ref(ClassOf(type_))
                 continue
             name = self.name(part)
@@ -127,7 +127,7 @@ class Types(BlockLowering):
                 type_ = self.ref(ClassOf(type_))
             else:
                 named = self.member(named, TYPE + name) if named else self.type_name(name)
-                type_ = self.ref(Named(named))
+                type_ = self.ref(NamedType(named))
         return type_
 
     def specialised(self, outer: Ref | None, node: Node) -> Ref:
@@ -141,8 +141,8 @@ class Types(BlockLowering):
             named = self.type_name(first)
             for each in rest:
                 named = self.member(named, TYPE + each)
-            arguments.append(self.ref(Named(named)))
-        return self.ref(ClassOf(self.ref(Named(generic, tuple(arguments)))))
+            arguments.append(self.ref(NamedType(named)))
+        return self.ref(ClassOf(self.ref(NamedType(generic, tuple(arguments)))))
 
     @handles("type_annotation")
     def annotation(self, node: Node) -> Ref:
@@ -171,7 +171,7 @@ class Types(BlockLowering):
 
     @handles("protocol_composition_type")
     def composition(self, node: Node) -> Ref:
-        return self.ref(Both(tuple([self.lower(each) for each in parts(node)])))
+        return self.ref(IntersectionOf(tuple([self.lower(each) for each in parts(node)])))
 
     @handles("tuple_type_item")
     def tuple_item(self, node: Node) -> Ref:
@@ -189,7 +189,7 @@ class Types(BlockLowering):
     def function_type(self, node: Node) -> Ref:
         given = node.child_by_field_name("params")
         items = [] if given is None else parts(given) if given.type == "tuple_type" else [given]
-        formals = tuple([Formal("", self.lower(each)) for each in items])
+        formals = tuple([Parameter("", self.lower(each)) for each in items])
         result = self.lower(after(node, "->"))
         index = self.declare(Kind.SIGNATURE)
         self.declarations[index].parameters = formals
@@ -233,4 +233,4 @@ class Types(BlockLowering):
         declaration = self.declarations[index]
         if bound:
             earlier = declaration.type
-            declaration.type = self.ref(Both((earlier, bound))) if earlier else bound
+            declaration.type = self.ref(IntersectionOf((earlier, bound))) if earlier else bound

@@ -9,18 +9,18 @@ from brevi.graph.expressions import (
     GUARD_TYPE,
     NOTHING,
     NULL_TYPE,
-    Both,
-    Computed,
-    Either,
+    ComputedType,
+    IntersectionOf,
     Literal,
     Member,
     Name,
-    Named,
+    NamedType,
     Ref,
-    Row,
     This,
+    TupleOf,
+    UnionOf,
 )
-from brevi.graph.facts import Flag, Formal, Kind, Passing
+from brevi.graph.facts import Flag, Kind, Parameter, Passing
 from brevi.graph.languages.flow import FlowLowering
 from brevi.graph.languages.lowering import handles, has_token, parts
 from brevi.graph.languages.typescript.names import NEW, THIS, TYPE
@@ -73,9 +73,9 @@ class Types(FlowLowering, ABC):
         self.scope.names[name + TYPE] = [self.declared(index)]
         return index
 
-    def formals(self, nodes: list[Node]) -> list[tuple[Formal, ...]]:
+    def formals(self, nodes: list[Node]) -> list[tuple[Parameter, ...]]:
         """What each parameter adds to a signature: `...pair: [A, B]` adds two, `this` none."""
-        found: list[tuple[Formal, ...]] = []
+        found: list[tuple[Parameter, ...]] = []
         for node in nodes:
             pattern = node.child_by_field_name("pattern") or node
             stated = node.child_by_field_name("type")
@@ -87,27 +87,29 @@ class Types(FlowLowering, ABC):
                 optional = node.type == "optional_parameter" or bool(
                     node.child_by_field_name("value")
                 )
-                found.append((Formal("", self.lower(stated), optional),))
+                found.append((Parameter("", self.lower(stated), optional),))
         return found
 
-    def _rest(self, stated: Node | None) -> tuple[Formal, ...]:
+    def _rest(self, stated: Node | None) -> tuple[Parameter, ...]:
         if stated is None:
-            return (Formal("", NOTHING, True, Passing.REST),)
+            return (Parameter("", NOTHING, True, Passing.REST),)
         if stated.type == "readonly_type":
             return self._rest(stated.named_children[-1])
         if stated.type == "array_type":
-            return (Formal("", self.lower(stated.named_children[0]), True, Passing.REST),)
+            return (Parameter("", self.lower(stated.named_children[0]), True, Passing.REST),)
         if stated.type != "tuple_type":
-            return (Formal("", self._computed("element", self.lower(stated)), True, Passing.REST),)
-        formals: list[Formal] = []
+            return (
+                Parameter("", self._computed("element", self.lower(stated)), True, Passing.REST),
+            )
+        formals: list[Parameter] = []
         for item in parts(stated):
             if item.type == "rest_type":
                 return (*formals, *self._rest(item.named_children[-1]))
-            formals.append(Formal("", self._item(item), item.type.startswith("optional")))
+            formals.append(Parameter("", self._item(item), item.type.startswith("optional")))
         return tuple(formals)
 
     def _computed(self, name: str, *operands: Ref) -> Ref:
-        return self.ref(Computed(name, operands))
+        return self.ref(ComputedType(name, operands))
 
     def type_name(self, dotted: str) -> Ref:
         if "." not in dotted:
@@ -120,18 +122,18 @@ class Types(FlowLowering, ABC):
 
     @handles("type_identifier", "nested_type_identifier")
     def _named(self, node: Node) -> Ref:
-        return self.ref(Named(self.type_name(self.text(node))))
+        return self.ref(NamedType(self.type_name(self.text(node))))
 
     @handles("generic_type")
     def _generic(self, node: Node) -> Ref:
         name, arguments = node.named_children[0], node.named_children[-1]
-        return self.ref(Named(self.type_name(self.text(name)), self.type_arguments(arguments)))
+        return self.ref(NamedType(self.type_name(self.text(name)), self.type_arguments(arguments)))
 
     @handles("predefined_type")
     def _predefined(self, node: Node) -> Ref:
         text = self.text(node)
         if text == "never":
-            return self.ref(Either(()))
+            return self.ref(UnionOf(()))
         return self.builtin(PREDEFINED[text]) if text in PREDEFINED else NOTHING
 
     @handles(
@@ -178,7 +180,7 @@ class Types(FlowLowering, ABC):
         items = [self._item(item) for item in parts(node)]
         if any(self.text(item).startswith("...") for item in parts(node)):
             return self.builtin("Array", self.either(items))
-        return self.ref(Row(tuple(items)))
+        return self.ref(TupleOf(tuple(items)))
 
     def _item(self, node: Node) -> Ref:
         if node.type == "rest_type":
@@ -196,7 +198,9 @@ class Types(FlowLowering, ABC):
                 pending += reversed(parts(each))
             else:
                 found.append(self.lower(each))
-        return self.either(found) if kind == "union_type" else self.ref(Both(tuple(found)))
+        return (
+            self.either(found) if kind == "union_type" else self.ref(IntersectionOf(tuple(found)))
+        )
 
     @handles("index_type_query")
     def _keyof(self, node: Node) -> Ref:
@@ -222,7 +226,7 @@ class Types(FlowLowering, ABC):
         self.close()
         self.leave(place)
         no = self.lower(node.child_by_field_name("alternative"))
-        inferred = [self.ref(Named(self.declared(index))) for index in variables]
+        inferred = [self.ref(NamedType(self.declared(index))) for index in variables]
         return self._computed("conditional", checked, pattern, yes, no, *inferred)
 
     @handles("infer_type")
@@ -238,7 +242,7 @@ class Types(FlowLowering, ABC):
         self.scope = inner
         self.inferring.append(index)
         self.declarations[index].type = self.lower(bound[0]) if bound else NOTHING
-        return self.ref(Named(self.declared(index)))
+        return self.ref(NamedType(self.declared(index)))
 
     @handles("function_type", "constructor_type")
     def _function_type(self, node: Node) -> Ref:
@@ -292,7 +296,7 @@ class Types(FlowLowering, ABC):
         self.open(Kind.LAMBDA)
         key = self.type_variable(self.text(clause.named_children[0]))
         self.declarations[holder].type_parameters = (key,)
-        variable = self.ref(Named(self.declared(key)))
+        variable = self.ref(NamedType(self.declared(key)))
         renamed = self.lower(clause.child_by_field_name("alias")) or variable
         ref = self._computed("mapped", variable, keys, self.lower(template), renamed)
         self.close()

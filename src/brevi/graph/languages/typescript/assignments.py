@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import (
     NOTHING,
     NULL_TYPE,
+    Annotated,
     Call,
     ClassOf,
-    Either,
     Import,
     Member,
     Ref,
-    Stated,
     This,
+    UnionOf,
 )
 from brevi.graph.facts import Kind
 from brevi.graph.languages.lowering import handles, parts
@@ -81,9 +81,9 @@ class Assignments(Variables, ABC):
     def _has_alternatives(self, field: int) -> bool:
         """Whether a field is stated to be of two or more types, between which a value decides."""
         node = self.nodes[self.declarations[field].type]
-        if type(node) is Stated:
+        if type(node) is Annotated:
             node = self.nodes[node.value]
-        return type(node) is Either and len(set(node.options) - {self.builtin(NULL_TYPE)}) > 1
+        return type(node) is UnionOf and len(set(node.options) - {self.builtin(NULL_TYPE)}) > 1
 
     def _expandable(self, holder: Node, receiver: Ref, name: str) -> tuple[int, str]:
         """The declaration that an assignment to a member adds that member to, and its key."""
@@ -130,7 +130,7 @@ class Assignments(Variables, ABC):
             return index
         given = (self.assigned.get(index) or [self.declarations[index].value])[0]
         node = self.nodes[given]
-        index = self.index_of(node.options[-1] if type(node) is Either and node.options else given)
+        index = self.index_of(node.options[-1] if type(node) is UnionOf and node.options else given)
         is_variable = self.declarations[index].kind in (Kind.VARIABLE, Kind.FIELD)
         return index if self.is_script and not is_variable else 0
 

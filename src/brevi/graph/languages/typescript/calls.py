@@ -10,12 +10,12 @@ from msgspec.structs import replace
 from brevi.graph.expressions import (
     NOTHING,
     SPREAD,
-    Argument,
+    ArgumentType,
     Call,
     ClassOf,
     Import,
     Member,
-    Named,
+    NamedType,
     Ref,
 )
 from brevi.graph.facts import Use
@@ -157,7 +157,7 @@ class Calls(Expressions, ABC):
             self.descend(node)
             return self.builtin("String")
         tag, argument = self._template_tags.pop(node.start_byte)
-        type_ = self.ref(Named(self.type_name(self.text(argument))))
+        type_ = self.ref(NamedType(self.type_name(self.text(argument))))
         return self._invoke(tag, [node], new=False, types=(type_,))
 
     @handles("decorator")
@@ -181,6 +181,6 @@ class Calls(Expressions, ABC):
             inner = attribute.named_children
             value = self.lower(inner[-1]) if inner else NOTHING
             if component and value in self.contextual:
-                props = self.ref(Argument(self.ref(Call(component, (NOTHING,))), 0))
+                props = self.ref(ArgumentType(self.ref(Call(component, (NOTHING,))), 0))
                 self.expect(value, self.ref(Member(props, self.text(inner[0]))))
         return NOTHING

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import (
     NOTHING,
-    Both,
+    Annotated,
     ClassOf,
+    IntersectionOf,
     Member,
     Name,
-    Named,
+    NamedType,
     Ref,
-    Stated,
     This,
 )
 from brevi.graph.facts import Flag, Kind
@@ -86,12 +86,12 @@ class Classes(Functions, ABC):
     def _with_parent(self, ref: Ref) -> Ref:
         """A mixin, which extends a parameter, is also whichever class is passed for that."""
         base = self.nodes[next(iter(self.declarations[self.index_of(ref)].bases), NOTHING)]
-        if type(base) is not Named or type(parent := self.nodes[base.name]) is not Name:
+        if type(base) is not NamedType or type(parent := self.nodes[base.name]) is not Name:
             return ref
         scope = self.binder(parent.text, self.scope)
-        if scope is None or type(self.nodes[scope.names[parent.text][0]]) is not Stated:
+        if scope is None or type(self.nodes[scope.names[parent.text][0]]) is not Annotated:
             return ref
-        return self.ref(Both((ref, base.name)))
+        return self.ref(IntersectionOf((ref, base.name)))
 
     def _earlier(self, name: str) -> int | None:
         """The class or interface that a later one of the same name merges into."""
@@ -134,7 +134,7 @@ class Classes(Functions, ABC):
             else:
                 parent = self.receiver(clause.child_by_field_name("value"))
                 arguments = self.type_arguments(clause.child_by_field_name("type_arguments"))
-                bases += (self.ref(Named(parent, arguments)),)
+                bases += (self.ref(NamedType(parent, arguments)),)
         return bases
 
     def members(self, index: int, body: Node) -> None:
@@ -150,7 +150,7 @@ class Classes(Functions, ABC):
                 signature = self.signature(self.declare(Kind.SIGNATURE), node)
                 earlier = members.get(_NAMELESS[kind])
                 members[_NAMELESS[kind]] = (
-                    self.ref(Both((earlier, signature))) if earlier else signature
+                    self.ref(IntersectionOf((earlier, signature))) if earlier else signature
                 )
             elif kind == "index_signature":
                 members[INDEX] = self.lower(node.child_by_field_name("type"))

@@ -7,8 +7,8 @@ from typing import Final, TypeAlias
 from brevi.graph.facts import Kind
 from brevi.graph.languages.typescript.names import INDEX
 from brevi.graph.resolve.assignability import MAYBE, NO, YES
-from brevi.graph.resolve.inference import Goal
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.component import Component, memoised
+from brevi.graph.resolve.inference import InferenceContext
 from brevi.graph.resolve.values import (
     NEVER,
     NULL,
@@ -16,14 +16,14 @@ from brevi.graph.resolve.values import (
     Alias,
     Bindings,
     Constant,
+    Deferred,
     Instance,
     Intersection,
-    Pending,
     Tuple,
+    TypeVariable,
     Union,
     Value,
-    Variable,
-    facets,
+    conjuncts,
     options,
 )
 
@@ -32,7 +32,7 @@ Steps: TypeAlias = dict[Value, Value]
 
 _STEP_LIMIT: Final = 48
 """What a computed type has not unfolded into after so many steps is unknown."""
-_UNFOLDING: Final = frozenset({Pending, Union, Intersection})
+_UNFOLDING: Final = frozenset({Deferred, Union, Intersection})
 _KEYS_LIMIT: Final = 64
 """Indexing by a union of more keys than this gives an unknown type."""
 
@@ -45,9 +45,9 @@ def _is_mapped(pending: Value) -> bool:
     return bool(pending.head.name == "mapped")
 
 
-class Computer(Part):
-    @remembered(UNKNOWN)
-    def compute(self, pending: Pending) -> Value:
+class Computer(Component):
+    @memoised(UNKNOWN)
+    def compute(self, pending: Deferred) -> Value:
         """Work out a computed type and all that it unfolds into.
 
         A recursive type can branch for ever without repeating itself. Its steps are counted
@@ -60,12 +60,12 @@ class Computer(Part):
             value = self._opened(value)
         if value in steps:
             return steps[value]
-        if type(value) not in _UNFOLDING or (type(value) is Pending and _is_mapped(value)):
+        if type(value) not in _UNFOLDING or (type(value) is Deferred and _is_mapped(value)):
             return value
         if len(steps) >= _STEP_LIMIT:
             return UNKNOWN
         steps[value] = UNKNOWN
-        if type(value) is Pending:
+        if type(value) is Deferred:
             result = self._unfold(self._step(value, steps), steps)
         else:
             parts = [self._unfold(part, steps) for part in value.parts]
@@ -122,12 +122,12 @@ class Computer(Part):
     def _keys(self, value: Value) -> Value:
         string = self.evaluator.builtin("String")
         names: list[str] = []
-        for part in facets(self.evaluator.generics.concrete(value)):
+        for part in conjuncts(self.evaluator.generics.concrete(value)):
             if type(part) is not Instance:
                 return string
-            lineage = self.evaluator.hierarchy.lineage(part.head)
-            names += [n for each in lineage.by_symbol for n in self.files.member_names(each)]
-            if lineage.foreign or INDEX in names:
+            mro = self.evaluator.hierarchy.mro(part.head)
+            names += [n for each in mro.by_symbol for n in self.files.member_names(each)]
+            if mro.unseen_bases or INDEX in names:
                 return string
         keys = [
             self.values.make(Constant, name, (string,)) for name in names if name.isidentifier()
@@ -136,11 +136,11 @@ class Computer(Part):
 
     def _conditional(self, operands: tuple[Value, ...], bindings: Bindings, steps: Steps) -> Value:
         checked = operands[0]
-        if type(checked) is not Variable:
+        if type(checked) is not TypeVariable:
             return self._decide(operands, bindings, steps)
         # A bare type parameter is tested one alternative at a time.
         given = self.evaluator.generics.unalias(self._unfold(bindings[checked], steps))
-        if type(given) is not Variable:
+        if type(given) is not TypeVariable:
             given = self.evaluator.generics.concrete(given)
         decided = [
             self._decide(operands, {**bindings, checked: each}, steps) for each in options(given)
@@ -157,16 +157,16 @@ class Computer(Part):
             checked = self.values.make(Tuple, None, tuple(items))
         elif type(checked) is not Alias or checked.head is not pattern.head:
             checked = self._unfold(checked, steps)
-        goal = Goal(variables)
+        goal = InferenceContext(variables)
         evaluator.inference.unify(pattern, checked, goal)
         inferred = {
             variable: self.values.union(goal.candidates.get(variable, [UNKNOWN]))
             for variable in variables
         }
-        fit = evaluator.assignability.fit(
+        fit = evaluator.assignability.assignable(
             checked, substitute(pattern, dict.fromkeys(variables, UNKNOWN))
         )
-        if fit is NO and type(checked) is Variable:
+        if fit is NO and type(checked) is TypeVariable:
             fit = MAYBE
         if fit is YES or (fit is MAYBE and goal.candidates):
             return substitute(yes, {**bindings, **inferred})
@@ -176,15 +176,19 @@ class Computer(Part):
             [substitute(yes, {**bindings, **inferred}), substitute(no, bindings)]
         )
 
-    def source(self, mapped: Pending) -> Value | None:
+    def source(self, mapped: Deferred) -> Value | None:
         """The type whose keys a mapped type goes over, if it has the form `[K in keyof T]`."""
         name, operands, _ = mapped.head
-        if name != "mapped" or type(operands[1]) is not Pending or operands[1].head.name != "keyof":
+        if (
+            name != "mapped"
+            or type(operands[1]) is not Deferred
+            or operands[1].head.name != "keyof"
+        ):
             return None
         keys = self.values.substitute(operands[1], _bindings(mapped))
         return self.values.substitute(keys.head.operands[0], _bindings(keys))
 
-    def mapped_member(self, mapped: Pending, name: str) -> Value | None:
+    def mapped_member(self, mapped: Deferred, name: str) -> Value | None:
         evaluator, substitute = self.evaluator, self.values.substitute
         variable, keys, template, renamed = mapped.head.operands
         key = evaluator.builtin("String")
@@ -194,7 +198,10 @@ class Computer(Part):
         if (source := self.source(mapped)) is not None:
             if evaluator.members.find(source, name) is None:
                 return None
-        elif name != INDEX and evaluator.assignability.fit(key, substitute(keys, bindings)) is NO:
+        elif (
+            name != INDEX
+            and evaluator.assignability.assignable(key, substitute(keys, bindings)) is NO
+        ):
             return None
         if (
             renamed is not variable

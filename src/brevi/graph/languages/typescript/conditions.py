@@ -16,7 +16,7 @@ from brevi.graph.expressions import (
     Literal,
     Member,
     Name,
-    Named,
+    NamedType,
     Narrowed,
     Operation,
     Ref,
@@ -122,7 +122,7 @@ class Conditions(Calls, ABC):
             return template, {}, {}
         first, second = self.lower(left), self.lower(right)
         if operator == "instanceof" and (key := self._flow_key(left)):
-            return self._is_of_type(key, first, self.ref(Named(second)))
+            return self._is_of_type(key, first, self.ref(NamedType(second)))
         name = self.nodes[first]
         if operator == "in" and type(name) is Literal and (key := self._flow_key(right)):
             having = Operation("having", (second,), name.text)

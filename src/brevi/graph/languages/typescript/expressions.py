@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import (
     NOTHING,
     NULL_TYPE,
+    Annotated,
     ClassOf,
     Declared,
     Ref,
-    Row,
-    Stated,
     Super,
     This,
+    TupleOf,
 )
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.typescript.jsdoc import Comments
@@ -145,7 +145,7 @@ class Expressions(Comments, ABC):
         nodes = parts(node)
         items = [self.lower(item) for item in nodes]
         if 1 < len(items) <= _SAMPLE and all(item.type != "spread_element" for item in nodes):
-            ref = self.ref(Row(tuple(items)))
+            ref = self.ref(TupleOf(tuple(items)))
         else:
             ref = self.builtin("Array", self.either(list(dict.fromkeys(items))[:_SAMPLE]))
         if not self.contextual.isdisjoint(items):
@@ -188,7 +188,7 @@ class Expressions(Comments, ABC):
                 stated = self.lower(type_node)
                 self.expect(value, stated)
                 if cast.type != "satisfies_expression":
-                    value = self.ref(Stated(stated, "cast"))
+                    value = self.ref(Annotated(stated, "cast"))
         return value
 
     @handles("instantiation_expression")

@@ -9,15 +9,15 @@ from msgspec.structs import replace
 
 from brevi.graph.expressions import (
     NOTHING,
-    Both,
+    Annotated,
     Declared,
+    InferredParameter,
+    IntersectionOf,
     Member,
     Name,
-    Parameter,
     Ref,
-    Stated,
 )
-from brevi.graph.facts import Flag, Formal, Kind
+from brevi.graph.facts import Flag, Kind, Parameter
 from brevi.graph.languages.flow import Scope
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.typescript.conditions import Conditions
@@ -120,7 +120,7 @@ class Functions(Conditions, ABC):
         """Join a function to the signatures of the same name before it."""
         ref, declaration = self.declared(index), self.declarations[index]
         before = self.nodes[earlier or NOTHING]
-        refs = before.parts if type(before) is Both else (earlier or NOTHING,)
+        refs = before.parts if type(before) is IntersectionOf else (earlier or NOTHING,)
         signatures = [
             self.declarations[node.declaration]
             for node in (self.nodes[each] for each in refs)
@@ -129,8 +129,8 @@ class Functions(Conditions, ABC):
         if not signatures or not all(each.flags & Flag.OVERLOAD for each in signatures):
             return ref
         if declaration.flags & Flag.OVERLOAD:
-            return self.ref(Both((*refs, ref)))
-        declaration.value = self.ref(Both(refs))
+            return self.ref(IntersectionOf((*refs, ref)))
+        declaration.value = self.ref(IntersectionOf(refs))
         declaration.doc = declaration.doc or signatures[0].doc
         for signature in signatures:
             signature.qualified = ""
@@ -225,7 +225,7 @@ class Functions(Conditions, ABC):
         elif listed.named_child_count:
             self._parameters(index, parts(listed), tags, contextual=contextual)
         result = field("return_type")
-        return self.ref(Stated(self.lower(result))) if result else self.tagged(tags, RETURNS)
+        return self.ref(Annotated(self.lower(result))) if result else self.tagged(tags, RETURNS)
 
     def _body(self, index: int, node: Node, stated: Ref, *, contextual: bool) -> None:
         declaration, body = self.declarations[index], node.child_by_field_name("body")
@@ -256,7 +256,7 @@ class Functions(Conditions, ABC):
 
     def _parameters(self, index: int, nodes: list[Node], tags: Tags, *, contextual: bool) -> None:
         declaration = self.declarations[index]
-        all_formals: list[Formal] = []
+        all_formals: list[Parameter] = []
         for node, formals in zip(nodes, self.formals(nodes), strict=True):
             pattern = node.child_by_field_name("pattern") or node
             value = NOTHING
@@ -271,9 +271,9 @@ class Functions(Conditions, ABC):
             if commented:
                 value = commented
             elif formals and formals[0].type:
-                value = self.ref(Stated(self.either([formal.type for formal in formals])))
+                value = self.ref(Annotated(self.either([formal.type for formal in formals])))
             elif contextual and node.child_by_field_name("type") is None:
-                value = self.ref(Parameter(self.declared(index), position))
+                value = self.ref(InferredParameter(self.declared(index), position))
             if pattern is not node:
                 value = self._extras(node, pattern, value)
             if pattern.type == "rest_pattern":
@@ -287,7 +287,7 @@ class Functions(Conditions, ABC):
         if (default_node := node.child_by_field_name("value")) is not None:
             default = self.lower(default_node)
             self.expect(default, value)
-            value = value or self.ref(Stated(default, "default"))
+            value = value or self.ref(Annotated(default, "default"))
         if pattern.start_byte > node.start_byte:
             modifiers = [each for each in node.children if each.end_byte <= pattern.start_byte]
             for modifier in modifiers:

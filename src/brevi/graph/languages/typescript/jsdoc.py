@@ -10,7 +10,7 @@ import re
 from abc import ABC
 from typing import TYPE_CHECKING, Final, TypeAlias
 
-from brevi.graph.expressions import NOTHING, NULL_TYPE, Import, Named, Ref, Stated
+from brevi.graph.expressions import NOTHING, NULL_TYPE, Annotated, Import, NamedType, Ref
 from brevi.graph.facts import Kind
 from brevi.graph.languages.typescript.annotations import PREDEFINED, Types
 from brevi.graph.languages.typescript.names import TYPE
@@ -72,7 +72,7 @@ class Comments(Types, ABC):
     def tagged(self, tags: Tags, key: str) -> Ref:
         """The type that a comment states under a key."""
         stated = self._type(tags[key]) if key in tags else NOTHING
-        return self.ref(Stated(stated)) if stated else NOTHING
+        return self.ref(Annotated(stated)) if stated else NOTHING
 
     def commented_type(self, start: int) -> Ref:
         """The `@type` of what starts at a byte."""
@@ -101,7 +101,7 @@ class Comments(Types, ABC):
             return self.builtin(_BUILTINS[name])
         arguments = [self._type(each) for each in _split(listed, ",")] if listed else []
         named = self.ref(Import(module, name + TYPE)) if module else self._name_of_type(name)
-        return self.ref(Named(named, tuple(arguments)))
+        return self.ref(NamedType(named, tuple(arguments)))
 
     def _name_of_type(self, name: str) -> Ref:
         """A class that came from `require` is bound as a value only."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.languages.paths import join
 from brevi.graph.languages.typescript.names import AMBIENT
 from brevi.graph.languages.typescript.settings import Settings
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import UNKNOWN, External, Module, Value
 
 if TYPE_CHECKING:
@@ -39,12 +39,12 @@ def _spellings(path: str, *, typed: bool) -> list[str]:
     return [stem + extension for extension in extensions]
 
 
-class Modules(Part):
+class Modules(Component):
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
         self._settings = Settings(self.files.manifests("typescript"))
 
-    @remembered(UNKNOWN)
+    @memoised(UNKNOWN)
     def find(self, key: tuple[str, str, bool]) -> Value:
         """The module that a specifier names from a folder, for TypeScript or for JavaScript."""
         folder, specifier, typed = key

@@ -9,20 +9,20 @@ from brevi.graph.facts import Flag
 from brevi.graph.languages.typescript.computed import Computer
 from brevi.graph.languages.typescript.names import THIS
 from brevi.graph.resolve.assignability import MAYBE, NO
-from brevi.graph.resolve.part import Part, remembered
+from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
     UNKNOWN,
     Computation,
     Constant,
+    Deferred,
     External,
     Instance,
-    Pending,
     Symbol,
     Tuple,
+    TypeVariable,
     Unit,
     Value,
-    Variable,
-    facets,
+    conjuncts,
     options,
 )
 
@@ -36,12 +36,12 @@ def _is_required(member: Value | None) -> bool:
     return not member.head.declaration.flags & Flag.OPTIONAL
 
 
-class Operations(Part):
+class Operations(Component):
     def __init__(self, evaluator: Evaluator, computer: Computer) -> None:
         super().__init__(evaluator)
         self._computer = computer
 
-    def operate(self, unit: Unit, operation: Operation) -> Value:
+    def evaluate_operation(self, unit: Unit, operation: Operation) -> Value:
         evaluator = self.evaluator
         name, operands, detail = operation.name, operation.operands, operation.detail
         # These are about the place of an expression, and must not ask for its value.
@@ -79,7 +79,7 @@ class Operations(Part):
                 return self.values.substitute(stated, evaluator.generics.bindings(signature))
         own = evaluator.value(unit, literal)
         expected = evaluator.generics.concrete(evaluator.expected(unit, literal))
-        for part in [each for option in options(expected) for each in facets(option)]:
+        for part in [each for option in options(expected) for each in conjuncts(option)]:
             if type(part) is External and part.head == "ThisType" and part.parts:
                 return self.values.intersection([part.parts[0], own])
         return self.values.intersection([own, expected]) if type(expected) is Instance else own
@@ -87,11 +87,11 @@ class Operations(Part):
     def _indexed(self, container: Value, key: Value) -> Value:
         """`table[key]` with a key of a type parameter's type waits for that type's argument."""
         key = self.evaluator.generics.unalias(key)
-        if type(key) is not Variable:
+        if type(key) is not TypeVariable:
             return self._computer.index(container, key)
         variables = Tuple(None, (container, key)).variables
         computation = Computation("index", (container, key), variables)
-        return self.values.make(Pending, computation, variables)
+        return self.values.make(Deferred, computation, variables)
 
     def _unpacked(self, value: Value, position: str) -> Value:
         key = self.values.make(Constant, position, (self.evaluator.builtin("Number"),))
@@ -111,10 +111,10 @@ class Operations(Part):
         )
         return None if seen is None else seen.parts[0] if seen.parts else UNKNOWN
 
-    @remembered(UNKNOWN)
+    @memoised(UNKNOWN)
     def _awaited(self, value: Value) -> Value:
         generics = self.evaluator.generics
-        if type(generics.unalias(value)) is Variable:
+        if type(generics.unalias(value)) is TypeVariable:
             return value
         before = options(generics.concrete(value))
         promised = [self._argument_as(option, "PromiseLike") for option in before]
@@ -139,7 +139,7 @@ class Operations(Part):
 
     def _assigned(self, stated: Value, value: Value) -> Value:
         """A variable of a union type has the alternatives that its last assignment fits."""
-        concrete, fit = self.evaluator.generics.concrete, self.evaluator.assignability.fit
+        concrete, fit = self.evaluator.generics.concrete, self.evaluator.assignability.assignable
         alternatives = options(concrete(stated))
         kept: list[Value] = []
         for given in options(concrete(value)):
@@ -173,7 +173,7 @@ class Operations(Part):
             option
             for option, its_tag in zip(before, tags, strict=True)
             if (
-                evaluator.assignability.fit(compared, its_tag) is not NO
+                evaluator.assignability.assignable(compared, its_tag) is not NO
                 if keep
                 else its_tag is not compared
             )

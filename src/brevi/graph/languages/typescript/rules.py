@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import Free, Operation
+from brevi.graph.expressions import FreeName, Operation
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.typescript.computed import Computer
 from brevi.graph.languages.typescript.modules import Modules
 from brevi.graph.languages.typescript.names import GLOBAL, INDEX, STATIC, TYPE, WHOLE
 from brevi.graph.languages.typescript.operations import Operations
-from brevi.graph.resolve.assignability import MAYBE, NO, YES, Fit
-from brevi.graph.resolve.part import remembered
+from brevi.graph.resolve.assignability import MAYBE, NO, YES, Assignable
+from brevi.graph.resolve.component import memoised
 from brevi.graph.resolve.rules import Rules
 from brevi.graph.resolve.values import (
     EXTERNAL,
@@ -20,11 +20,11 @@ from brevi.graph.resolve.values import (
     UNKNOWN,
     Class,
     Constant,
+    Deferred,
     External,
     Function,
     Instance,
     Module,
-    Pending,
     Symbol,
     Unit,
     Value,
@@ -95,7 +95,7 @@ class TypeScriptRules(Rules):
         whole = self.own_member(unit.symbol(0), WHOLE) if not name.startswith(WHOLE) else None
         return (self.evaluator.members.find(whole, name) if whole else None) or elsewhere
 
-    @remembered([])
+    @memoised([])
     def _reexported(self, unit: Unit) -> list[Value]:
         """Every module that `export *` reaches from a file, nearest first. They may form a ring."""
         found = list(self.evaluator.each(unit, tuple(unit.facts.wildcards)))
@@ -108,10 +108,10 @@ class TypeScriptRules(Rules):
                 seen.update(further)
         return found
 
-    def free(self, unit: Unit, name: Free) -> Value:
+    def free(self, unit: Unit, name: FreeName) -> Value:
         return self._global(name.name)
 
-    @remembered(UNKNOWN)
+    @memoised(UNKNOWN)
     def _global(self, name: str) -> Value:
         standard = self.evaluator.standard("globals.d")
         assert standard is not None
@@ -124,23 +124,23 @@ class TypeScriptRules(Rules):
                 return found
         return self.values.make(External, name.removesuffix(TYPE))
 
-    @remembered(None)
+    @memoised(None)
     def builtin(self, name: str) -> Symbol | None:
         found = self._global(name + TYPE) if name else None
         return found.parts[0].head if type(found) is Class else None
 
     # Types
 
-    def compute(self, pending: Pending) -> Value:
+    def compute(self, pending: Deferred) -> Value:
         return self._computer.compute(pending)
 
-    def inferable(self, pending: Pending) -> Value | None:
+    def inferable(self, pending: Deferred) -> Value | None:
         return self._computer.source(pending)
 
-    def shaped_member(self, receiver: Pending, name: str) -> Value | None:
+    def deferred_member(self, receiver: Deferred, name: str) -> Value | None:
         return self._computer.mapped_member(receiver, name)
 
-    def fit(self, value: Value, wanted: Value) -> Fit | None:
+    def assignable(self, value: Value, wanted: Value) -> Assignable | None:
         if type(wanted) is Constant and type(value) is Instance:
             return NO
         plain = self.evaluator.hierarchy.as_instance(value)
@@ -151,17 +151,17 @@ class TypeScriptRules(Rules):
             if plain is UNKNOWN or type(plain) is External:
                 return MAYBE
             return YES if plain is wanted else NO
-        if is_primitive and (type(wanted) is Pending or isinstance(wanted, Function)):
+        if is_primitive and (type(wanted) is Deferred or isinstance(wanted, Function)):
             return NO
         if is_primitive and type(wanted) is Instance and not wanted.head.unit.standard:
             return NO if self.files.member_names(wanted.head) else YES
         if type(wanted) is Instance and _standard_name(wanted) and type(plain) is Instance:
-            lineage = self.evaluator.hierarchy.lineage(plain.head)
-            return YES if wanted.head in lineage.by_symbol else MAYBE if lineage.foreign else NO
+            mro = self.evaluator.hierarchy.mro(plain.head)
+            return YES if wanted.head in mro.by_symbol else MAYBE if mro.unseen_bases else NO
         return None
 
-    def operate(self, unit: Unit, operation: Operation) -> Value:
-        return self._operations.operate(unit, operation)
+    def evaluate_operation(self, unit: Unit, operation: Operation) -> Value:
+        return self._operations.evaluate_operation(unit, operation)
 
     # Members and calls
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from brevi.graph.expressions import (
     NOTHING,
     NULL_TYPE,
+    Annotated,
     Ref,
-    Stated,
 )
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.flow import Scope
@@ -62,7 +62,7 @@ class Variables(Classes, ABC):
         place = self.enter(index) if index else (self.owner, self.caller, self.prefix)
         if name and not index and value_node and value_node.type == "object":
             self.prefix += name + "."
-        stated = self.ref(Stated(self.lower(type_node))) if type_node else commented
+        stated = self.ref(Annotated(self.lower(type_node))) if type_node else commented
         inner, casts = uncast(value_node) if index and value_node else (value_node, [])
         held = self.lower(inner)
         value = self.cast(held, casts)
@@ -125,7 +125,7 @@ class Variables(Classes, ABC):
                 self.assigned[index].append(value)
         else:
             stated = scope.stated.get(name, NOTHING)
-            if not stated and type(self.nodes[scope.names[name][0]]) is Stated:
+            if not stated and type(self.nodes[scope.names[name][0]]) is Annotated:
                 stated = scope.names[name][0]
             elif not stated:
                 scope.names[name] = [*filter(None, scope.names[name]), value]

@@ -20,7 +20,7 @@ from brevi.graph.resolve.values import (
     Symbol,
     Unit,
     Value,
-    facets,
+    conjuncts,
     options,
 )
 
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
 
 
-class Relations:
+class Inheritance:
     def __init__(self, evaluator: Evaluator, unit: Unit) -> None:
         self.evaluator = evaluator
         self.unit = unit
@@ -73,8 +73,8 @@ class Relations:
 
     def _outside(self, symbol: Symbol) -> None:
         """Mark the methods that may be called through a base from outside the project."""
-        rules, lineage = self.evaluator.rules, self.evaluator.hierarchy.lineage(symbol)
-        standard = [each for each in lineage.by_symbol if each.unit.standard]
+        rules, mro = self.evaluator.rules, self.evaluator.hierarchy.mro(symbol)
+        standard = [each for each in mro.by_symbol if each.unit.standard]
         unseen = self._outside_names(symbol)
         if not (standard or unseen) or not rules.is_overridable(symbol):
             return
@@ -91,7 +91,7 @@ class Relations:
         """The outside bases that may have any method: a standard type is described only in part."""
         hierarchy, rules = self.evaluator.hierarchy, self.evaluator.rules
         names: list[str] = []
-        for ancestor in hierarchy.lineage(symbol).by_symbol:
+        for ancestor in hierarchy.mro(symbol).by_symbol:
             for parent in () if ancestor.unit.standard else hierarchy.parents(ancestor):
                 if type(parent) is External:
                     names.append(parent.head)
@@ -115,8 +115,8 @@ class Relations:
             return
         names = self._all_names(symbol)
         for name in names:
-            for interface in evaluator.files.offered(interface_key(evaluator.language, name)):
-                if interface not in evaluator.hierarchy.lineage(symbol).by_symbol or (
+            for interface in evaluator.files.provided(interface_key(evaluator.language, name)):
+                if interface not in evaluator.hierarchy.mro(symbol).by_symbol or (
                     interface is not symbol and not symbol.declaration.flags & Flag.STRUCTURAL
                 ):
                     self._satisfy(symbol, names, interface)
@@ -124,7 +124,7 @@ class Relations:
     def _satisfy(self, symbol: Symbol, names: dict[str, None], interface: Symbol) -> None:
         evaluator = self.evaluator
         required = list(evaluator.assignability.required_members(interface))
-        if evaluator.hierarchy.lineage(symbol).foreign:
+        if evaluator.hierarchy.mro(symbol).unseen_bases:
             # A base that cannot be seen is trusted to have what the standard library asks for.
             required = [
                 name for name in required if name in names or not self._is_standard(interface, name)
@@ -161,7 +161,7 @@ class Relations:
     def _all_names(self, symbol: Symbol) -> dict[str, None]:
         return {
             name: None
-            for ancestor in self.evaluator.hierarchy.lineage(symbol).by_symbol
+            for ancestor in self.evaluator.hierarchy.mro(symbol).by_symbol
             for name in self.evaluator.rules.own_member_names(ancestor)
         }
 
@@ -197,7 +197,7 @@ def _methods(member: Value) -> list[Value]:
     return [
         each
         for option in options(member)
-        for each in facets(option)
+        for each in conjuncts(option)
         if isinstance(each, Function)
         or (type(each) is Alias and each.head.declaration.kind == Kind.PROPERTY)
     ]

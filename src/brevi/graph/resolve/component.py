@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
-class Part:
+class Component:
     """One job of the resolver. The jobs recurse into each other, through the evaluator."""
 
     def __init__(self, evaluator: Evaluator) -> None:
@@ -25,12 +25,12 @@ class Part:
         self.tables: dict[object, Table] = defaultdict(dict)
 
 
-Owner = TypeVar("Owner", bound=Part)
+Owner = TypeVar("Owner", bound=Component)
 Key = TypeVar("Key", bound=Hashable)
 Answer = TypeVar("Answer")
 
 
-def remembered(
+def memoised(
     in_cycle: object,
 ) -> Callable[[Callable[[Owner, Key], Answer]], Callable[[Owner, Key], Answer]]:
     """Remember a method of one argument. Asked again while it runs, it answers `in_cycle`."""
