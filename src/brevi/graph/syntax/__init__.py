@@ -1,13 +1,12 @@
-"""A good syntax tree for any input.
+"""Parses any input into a usable syntax tree.
 
-A clean file is parsed once. Any other goes through two steps, and stops after the first if that
-is enough:
+A file with no errors is parsed once. Any other file goes through up to two steps:
 
-- *repair* rewrites valid code that the grammar rejects, and reports nothing;
-- *recovery* settles merge conflicts, balances braces by indentation, and then patches or blanks
-  each statement that does not parse. Each such place is reported.
+- *Repair* rewrites valid code that the grammar rejects. It reports no problem.
+- *Recovery* removes merge conflict markers, balances braces by indentation, and then patches or
+  blanks each statement that still does not parse. It reports each place that it changes.
 
-Neither changes the length of a line.
+Neither step changes the length of a line, so positions in the tree are positions in the file.
 """
 
 from brevi.graph.syntax.dialect import Dialect

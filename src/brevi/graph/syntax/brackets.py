@@ -1,4 +1,13 @@
-"""Pairing brackets, with indentation as the evidence where they do not add up."""
+"""Pairs brackets, and uses indentation to decide where they are unbalanced.
+
+A *header* is the code before a block's opening brace. An *unclosed* bracket has no closer, and a
+*stray* one has no opener. `balance` closes the `if` below after `a();`, because `b();` is no longer
+indented under it:
+
+    if (ready) {
+        a();
+    b();
+"""
 
 from __future__ import annotations
 
@@ -13,10 +22,10 @@ CLOSER = dict(zip(b"([{", b")]}", strict=True))
 _BRACE = ord("{")
 _BRACKET = re.compile(rb"[][(){}]")
 _LINE = re.compile(rb"\S(?:[^\n]*\S)?")
-_LOOK = 40
-"""How many open brackets, or lines of a header, a search goes back."""
+_MAX_LOOK_BACK = 40
+"""How many open brackets, or lines of a header, a search looks back through."""
 _MAX_BLOCK_SEARCH = 200_000
-"""The lines that all the searches for the other end of a block may read between them."""
+"""The total number of lines that the searches for blocks' ends may read."""
 
 
 class _Line(NamedTuple):
@@ -45,7 +54,7 @@ class Brackets:
         ]
         self.pairs: dict[int, int] = {}
         self.unclosed: list[tuple[_Open, int]] = []
-        """Each with the position by which it should have been closed."""
+        """Each unclosed opener, with the position by which it should have been closed."""
         self.stray: list[int] = []
         self._even = mask.count(b"{") == mask.count(b"}")
         stack: list[_Open] = []
@@ -53,8 +62,8 @@ class Brackets:
             for bracket in _BRACKET.finditer(mask, line.start, line.end):
                 position = bracket.start()
                 if mask[position] in CLOSER:
-                    stack.append(_Open(position, row, self._base(position, row)))
-                elif (depth := self._partner(stack, position, row)) is None:
+                    stack.append(_Open(position, row, self._closer_indent(position, row)))
+                elif (depth := self._opener_depth(stack, position, row)) is None:
                     self.stray.append(position)
                 else:
                     while len(stack) > depth + 1:
@@ -62,7 +71,7 @@ class Brackets:
                     self.pairs[stack.pop().position] = position
         self.unclosed += [(opener, len(mask)) for opener in reversed(stack)]
 
-    def _base(self, position: int, row: int) -> int:
+    def _closer_indent(self, position: int, row: int) -> int:
         """The indentation of the line on which a bracket's header starts."""
         line = self.lines[row]
         if position + 1 < line.end or row + 1 == len(self.lines):
@@ -70,20 +79,20 @@ class Brackets:
         after = self.lines[row + 1]
         inner = after.indent + (self.mask[after.start] in b")]}")
         if inner <= line.indent:
-            for earlier in reversed(self.lines[max(0, row - _LOOK) : row]):
+            for earlier in reversed(self.lines[max(0, row - _MAX_LOOK_BACK) : row]):
                 if self.mask[earlier.end - 1] in b"{;:":
                     break
                 if earlier.indent < inner:
                     return earlier.indent
         return line.indent
 
-    def _partner(self, stack: list[_Open], position: int, row: int) -> int | None:
+    def _opener_depth(self, stack: list[_Open], position: int, row: int) -> int | None:
         """The depth of the opener that a closer belongs to."""
         mask, line = self.mask, self.lines[row]
         brace = mask[position] == ord("}")
         leading = position == line.start
         nearest = None
-        for depth in reversed(range(max(0, len(stack) - _LOOK), len(stack))):
+        for depth in reversed(range(max(0, len(stack) - _MAX_LOOK_BACK), len(stack))):
             opener = stack[depth]
             if CLOSER[mask[opener.position]] == mask[position]:
                 if opener.row == row or (brace and self._even):
@@ -106,9 +115,9 @@ class Brackets:
         return nearest
 
     def balance(self) -> Iterator[int]:
-        """Add or remove the braces that blocks lack or have too many of. Yield each place.
+        """Add missing braces and remove extra ones. Yield the position of each change.
 
-        Other brackets are left to the statement that they are in.
+        Other brackets are fixed later, by patching the statement that they are in.
         """
         mask = self.mask
         # An insertion moves code, so every decision is made before the first edit.
@@ -123,7 +132,7 @@ class Brackets:
                 block_row = opener.row if end > opener.position + 1 else -1
                 closings.append((opener.position, end))
             elif opener.row == block_row:
-                # The whole of a `})` is missing.
+                # Both brackets of a `})` are missing.
                 closings.append((opener.position, end))
         marks = [bytes([CLOSER[mask[opener]]]) for opener, _ in closings]
         openings = [(at, self._header_end(at)) for at in self.stray if mask[at] == ord("}")]
@@ -164,7 +173,7 @@ class Brackets:
         return min(limit, self.lines[row - 1].end)
 
     def _header_end(self, closer: int) -> tuple[int, int] | None:
-        """The end of a header and the start of its body, if a stray closer ends indented lines."""
+        """If a stray closer ends an indented body: where its header ends and the body starts."""
         last = bisect_right(self.lines, closer, key=lambda line: line.start) - 1
         indent = self.lines[last].indent
         if closer != self.lines[last].start:

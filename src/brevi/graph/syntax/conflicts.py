@@ -1,4 +1,4 @@
-"""Settling merge conflicts."""
+"""Removes the markers of merge conflicts."""
 
 from __future__ import annotations
 
@@ -11,15 +11,15 @@ from brevi.graph.syntax.lexicon import SPACES
 _MARKER = re.compile(rb"^(?:<{7}|\|{7}|={7}|>{7})(?: .*)?$", re.MULTILINE)
 
 
-class Settled(NamedTuple):
-    """A source without its markers, in two versions, and where each conflict began."""
+class Unconflicted(NamedTuple):
+    """Two versions of a source without its markers, and the offset of each conflict."""
 
     both_sides: bytes
     our_side: bytes
     places: list[int]
 
 
-def settle(source: bytes) -> Settled:
+def remove_markers(source: bytes) -> Unconflicted:
     """Blank the markers and the common ancestor's lines."""
     both, ours = bytearray(source), bytearray(source)
     places = []
@@ -30,7 +30,7 @@ def settle(source: bytes) -> Settled:
             for text, dropped in ((both, b"|"), (ours, b"|=")):
                 end = following.end() if kind in dropped else marker.end()
                 text[start:end] = source[start:end].translate(SPACES)
-    return Settled(bytes(both), bytes(ours), places)
+    return Unconflicted(bytes(both), bytes(ours), places)
 
 
 def _conflicts(source: bytes) -> Iterator[list[re.Match[bytes]]]:

@@ -1,4 +1,4 @@
-"""What parsing needs to know of a language."""
+"""The settings with which one language is parsed."""
 
 from __future__ import annotations
 
@@ -13,18 +13,18 @@ from brevi.graph.syntax.lexicon import Lexicon
 
 @dataclass(frozen=True)
 class Dialect:
-    """A grammar, what makes up for its gaps, and the shape of the language's statements."""
+    """A grammar, the repairs for its gaps, and what recovery must know of its statements."""
 
     grammar: Language
     lexicon: Lexicon
     repair: Callable[[Draft], None]
     """Rewrites the valid code that the grammar rejects."""
     clauses: tuple[bytes, ...]
-    """The words that carry on the statement before them, such as `else`."""
+    """The keywords that continue the previous statement, such as `else`."""
     headers: tuple[bytes, ...]
-    """Stand-ins for a block's header that is past saving, the most harmless first."""
+    """Replacements for a block's header that cannot be patched, in the order to try them."""
     endings: tuple[bytes, ...]
-    """What may complete a header that has been cut short."""
+    """Text that may complete a truncated header."""
     labels: tuple[bytes, ...] = ()
     """The words that start an indented block, such as `case`."""
     braces: bool = True

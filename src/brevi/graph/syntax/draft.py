@@ -1,4 +1,11 @@
-"""Source under edit, in which every line keeps its length."""
+"""An editable copy of a source file. No edit changes the length of a line.
+
+`text` is what the parser gets. `mask` is the same text with spaces for each comment and a quote
+for every byte of each string, so that patterns match only code.
+
+To *disguise* a span is to replace it with underscores, so that it parses as an identifier. `reveal`
+restores its text after parsing.
+"""
 
 from __future__ import annotations
 
@@ -15,15 +22,13 @@ _SPARE = re.compile(rb"(?<=[ \t,;:(){}])[ \t]|[ \t](?=[ \t,;(){}=])")
 
 
 class Edit(NamedTuple):
-    """Bytes to write over as many others."""
+    """Bytes that overwrite the same number of bytes at `start`."""
 
     start: int
     text: bytes
 
 
 class Draft:
-    """The `text` to parse, and its `mask`, which shows only the code."""
-
     def __init__(self, source: bytes, lexicon: Lexicon) -> None:
         self.source = source
         self.text = bytearray(source)
@@ -41,7 +46,7 @@ class Draft:
                 self.apply(edit)
 
     def disguise(self, pattern: bytes, low: int = 0, high: int = maxsize) -> None:
-        """Have the first group of each match parsed as an identifier, whose text it stays."""
+        """Replace the first group of each match with underscores, until `reveal`."""
         for match in self.find(pattern, low, high):
             start, end = match.span(1)
             if b"\n" not in self.text[start:end]:
@@ -49,7 +54,7 @@ class Draft:
                 self.disguised.append((start, end))
 
     def reveal(self, text: bytearray) -> None:
-        """Take the disguises off a copy of the text that has been parsed."""
+        """Restore the disguised spans in a copy of the text that has been parsed."""
         for start, end in self.disguised:
             # An insertion may have moved the name by a byte or two.
             near = text.find(b"_" * (end - start), max(0, start - 2), end + 2)
@@ -73,7 +78,7 @@ class Draft:
         return True
 
     def blank(self, start: int, end: int) -> Edit:
-        """The edit that leaves only the newlines of a span."""
+        """The edit that replaces a span with spaces, and keeps its newlines."""
         return Edit(start, bytes(self.text[start:end].translate(SPACES)))
 
     def replacement(self, start: int, end: int, text: bytes) -> Edit | None:
@@ -86,7 +91,7 @@ class Draft:
     def insertion(self, at: int, text: bytes, low: int, high: int) -> Edit | None:
         """The edit that inserts `text` in place of spaces or a comment, within `low:high`.
 
-        With no room at the very place, the code before it moves left into spare spaces.
+        If there is no room at `at`, the code before it moves left into spare spaces.
         """
         size = len(text)
         low = max(low, at - _REACH)

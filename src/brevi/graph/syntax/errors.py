@@ -1,4 +1,4 @@
-"""Finding the errors in a tree."""
+"""Finds the errors in a tree."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ def errors(root: Node) -> Iterator[Node]:
 
 
 def only_lacks_tokens(root: Node) -> bool:
-    """Whether the parser has skipped nothing, and needed only to suppose some punctuation."""
+    """Whether the only errors are missing punctuation, which the parser has assumed."""
     stack = [root]
     while stack:
         node = stack.pop()

@@ -1,4 +1,4 @@
-"""Telling code from comments and strings, without a parser."""
+"""Separates code from comments and strings, without a parser."""
 
 from __future__ import annotations
 
@@ -22,14 +22,14 @@ def quoted(quote: bytes) -> bytes:
 
 @dataclass(frozen=True)
 class Lexicon:
-    """Patterns, in which a dot matches a newline too."""
+    """A language's patterns for comments and strings. In them, a dot matches a newline too."""
 
     comment: bytes
     string: bytes
     long_string: bytes
     """A string that may span lines."""
     long_opener: bytes
-    """What starts a long string, or a comment that needs an end."""
+    """The start of a long string or of a block comment."""
 
     def mask(self, source: bytes) -> bytearray:
         """The source with spaces for each comment, and `"` for every byte of each string.

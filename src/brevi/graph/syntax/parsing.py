@@ -1,4 +1,4 @@
-"""From bytes to a tree."""
+"""Turns bytes into a tree, with repair and recovery if they are needed."""
 
 from __future__ import annotations
 
@@ -9,18 +9,18 @@ from typing import NamedTuple
 from tree_sitter import Node, Parser
 
 from brevi.graph.facts import Problem
-from brevi.graph.syntax.conflicts import settle
+from brevi.graph.syntax.bounded import Attempt, parse_bounded, unclosed_limit
+from brevi.graph.syntax.conflicts import remove_markers
 from brevi.graph.syntax.dialect import Dialect
 from brevi.graph.syntax.draft import Draft
 from brevi.graph.syntax.errors import errors
 from brevi.graph.syntax.lexicon import SPACES
-from brevi.graph.syntax.reading import Reading, overrun, read
 from brevi.graph.syntax.recovery import recover
 
 _MAX_ERRORS = 5000
-"""A file with as many is left to the parser's own recovery."""
-_PATIENCE = 1000
-"""For the errors that are left when recovery has spent its budget."""
+"""A file with this many errors is left to tree-sitter's own recovery."""
+_ERROR_ALLOWANCE = 1000
+"""Lets the last parse get past the errors that recovery had no budget to fix."""
 
 
 class Parsed(NamedTuple):
@@ -37,7 +37,7 @@ class Parsed(NamedTuple):
 
 def parse(dialect: Dialect, source: bytes) -> Parsed:
     """Parse UTF-8 text with LF line ends."""
-    end = overrun(dialect.lexicon, source)
+    end = unclosed_limit(dialect.lexicon, source)
     if end is None:
         return _parse(dialect, source)
     parsed = _parse(dialect, source[:end] + source[end:].translate(SPACES))
@@ -47,36 +47,36 @@ def parse(dialect: Dialect, source: bytes) -> Parsed:
 
 def _parse(dialect: Dialect, source: bytes) -> Parsed:
     parser = Parser(dialect.grammar)
-    reading = read(parser, source)
-    if reading.clean:
-        return Parsed(reading.root, source, [])
-    both_sides, our_side, places = settle(source)
+    attempt = parse_bounded(parser, source)
+    if attempt.clean:
+        return Parsed(attempt.root, source, [])
+    both_sides, our_side, places = remove_markers(source)
     for version in dict.fromkeys((both_sides, our_side)):
         draft = Draft(version, dialect.lexicon)
         dialect.repair(draft)
         if draft.text != source or not source.endswith(b"\n"):
-            reading, text = _read_draft(parser, draft, patience=0)
-            if reading.clean:
-                return Parsed(reading.root, text, _problems(source, places))
-    if len(list(islice(errors(reading.root), _MAX_ERRORS))) < _MAX_ERRORS:
+            attempt, text = _parse_draft(parser, draft, error_allowance=0)
+            if attempt.clean:
+                return Parsed(attempt.root, text, _problems(source, places))
+    if len(list(islice(errors(attempt.root), _MAX_ERRORS))) < _MAX_ERRORS:
         places += recover(dialect, draft)
-    elif draft.text == source and reading.cut is None:
-        places += [node.start_byte for node in islice(errors(reading.root), _MAX_ERRORS)]
-        return Parsed(reading.root, source, _problems(source, places))
-    reading, text = _read_draft(parser, draft, _PATIENCE)
-    places += [node.start_byte for node in islice(errors(reading.root), _MAX_ERRORS)]
-    if reading.cut is not None:
-        places.append(reading.cut)
-    return Parsed(reading.root, text, _problems(source, places))
+    elif draft.text == source and attempt.cut is None:
+        places += [node.start_byte for node in islice(errors(attempt.root), _MAX_ERRORS)]
+        return Parsed(attempt.root, source, _problems(source, places))
+    attempt, text = _parse_draft(parser, draft, _ERROR_ALLOWANCE)
+    places += [node.start_byte for node in islice(errors(attempt.root), _MAX_ERRORS)]
+    if attempt.cut is not None:
+        places.append(attempt.cut)
+    return Parsed(attempt.root, text, _problems(source, places))
 
 
-def _read_draft(parser: Parser, draft: Draft, patience: int) -> tuple[Reading, bytes]:
+def _parse_draft(parser: Parser, draft: Draft, error_allowance: int) -> tuple[Attempt, bytes]:
     # A grammar may insist that the last line has its newline.
     text = draft.text + (b"" if draft.text.endswith(b"\n") else b"\n")
-    reading = read(parser, text, patience)
+    attempt = parse_bounded(parser, text, error_allowance)
     # The tree keeps this very buffer, so `Node.text` shows the real names too.
     draft.reveal(text)
-    return reading, bytes(text[: len(draft.text)])
+    return attempt, bytes(text[: len(draft.text)])
 
 
 def _problems(source: bytes, places: Iterable[int]) -> list[Problem]:

@@ -1,4 +1,4 @@
-"""The ways to make a broken statement parse, from the least loss to the most."""
+"""Proposes edits that may make a broken statement parse. Those that lose least code come first."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ class Patch(NamedTuple):
 
 
 class Patches:
-    """The patches for one statement, in which the parser stumbled near `error`."""
+    """The patches for one statement, in which the parser found an error near `error`."""
 
     def __init__(
         self, dialect: Dialect, brackets: Brackets, statement: Statement, error: int
@@ -41,17 +41,17 @@ class Patches:
         self._lines = self._spans(_LINE)
 
     def __iter__(self) -> Iterator[Patch]:
-        """The patch with no edits stands for leaving it to the parser to suppose a token."""
-        for kind in (self._brackets, self._tokens_near, self._groups, self._cuts):
+        """A patch with no edits means that the parser is left to assume a missing token."""
+        for kind in (self._brackets, self._tokens_near, self._groups, self._truncated_headers):
             for place, edit in kind():
                 if edit:
                     yield Patch(place, [edit])
         if self._statement.blocks:
             yield Patch(self._error, [])
-            yield from self._stand_ins()
+            yield from self._replaced_headers()
 
-    def _stand_ins(self) -> Iterator[Patch]:
-        """Give up the statement's own text to keep its blocks."""
+    def _replaced_headers(self) -> Iterator[Patch]:
+        """Replace the statement's header with one of the dialect's, to keep its blocks."""
         draft, parts = self._draft, self._parts
         # In a language of braces, the parts hold the blocks' braces too.
         brace = int(draft.mask[parts[0][1] - 1] == ord("{"))
@@ -61,7 +61,7 @@ class Patches:
             if first is None:
                 continue
             yield Patch(self._error, [first])
-            # The blocks become one.
+            # Merge the blocks into one.
             between = [draft.blank(*part) for part in parts[1:-1]]
             last = draft.blank(parts[-1][0] + brace, parts[-1][1])
             yield Patch(self._error, [first, *between, last])
@@ -95,7 +95,7 @@ class Patches:
             for terminator in (b";", b",") if self._dialect.braces else (b":", b","):
                 yield end - 1, self._insertion(end, terminator)
         for start, end in self._nearest(self._tokens):
-            # To drop a part of `a.b`, or what stands before `(`, could make up a call.
+            # Dropping part of `a.b`, or the token before a `(`, could invent a call.
             joins = mask[start] in b".()[]{}" or _JOINS.match(mask, end)
             if not joins and mask[start:end] not in self._dialect.labels:
                 yield start, self._draft.blank(start, end)
@@ -115,8 +115,8 @@ class Patches:
                 yield place, self._draft.blank(start, end)
                 yield place, self._draft.replacement(start, end, b"_")
 
-    def _cuts(self) -> Iterator[tuple[int, Edit | None]]:
-        """Cut the end off a header, so that `class A extends {` is still the class `A`."""
+    def _truncated_headers(self) -> Iterator[tuple[int, Edit | None]]:
+        """Cut the end off a header, so that `class A extends {` still declares the class `A`."""
         draft = self._draft
         for low, high in self._nearest(self._parts[:-1])[:2]:
             tokens = [span for span in self._tokens if low < span[0] < high]
@@ -134,7 +134,7 @@ class Patches:
         return sorted(spans, key=lambda span: max(0, span[0] - error, error + 1 - span[1]))[:_TRIES]
 
     def _ends(self) -> list[int]:
-        """Where a closer may be missing: at the end of a line, or before its last mark."""
+        """Where a closer may be missing: at a line's end, or before its last punctuation mark."""
         mask = self._draft.mask
         ends = []
         for start, end in self._lines:
@@ -153,7 +153,7 @@ class Patches:
     def _insertion(self, at: int, text: bytes) -> Edit | None:
         for low, high in self._parts:
             if low <= at <= high:
-                # Where indentation has no meaning, it is room too.
+                # In a language with braces, an insertion may also use the indentation.
                 first = low == self._statement.start and self._dialect.braces
                 margin = self._draft.margin(low) if first else b""
                 room = len(margin) if self._draft.text.endswith(margin, 0, low) else 0

@@ -1,4 +1,4 @@
-"""Confining each syntax error to its statement.
+"""Confines each syntax error to its statement.
 
 A statement's *skeleton* is its text with its blocks left empty. A *trial* parses one statement
 in a *frame*: the skeletons of the statements around it. In
@@ -20,19 +20,19 @@ from typing import NamedTuple
 
 from tree_sitter import Parser
 
+from brevi.graph.syntax.bounded import Attempt, parse_bounded
 from brevi.graph.syntax.brackets import Brackets
 from brevi.graph.syntax.dialect import Dialect
 from brevi.graph.syntax.draft import Draft, Edit
 from brevi.graph.syntax.errors import errors, only_lacks_tokens
 from brevi.graph.syntax.patches import Patch, Patches
-from brevi.graph.syntax.reading import Reading, read
-from brevi.graph.syntax.statements import Outline, Span, Statement
+from brevi.graph.syntax.statements import Span, Splitter, Statement
 
 _MAX_MARKS = 400_000
 """More brackets and lines than any 2 MB of real code has."""
 _MAX_DEPTH = 40
 _MAX_JOINED = 4
-"""How many pieces the outline may have taken one valid statement for."""
+"""The most pieces that the splitter may have wrongly cut one valid statement into."""
 _MAX_LEAD = 1000
 _MAX_PATCHED = 20_000
 """The size of the largest skeleton that is worth patching."""
@@ -78,15 +78,15 @@ class _Recovery:
         self._dialect = dialect
         self._brackets = brackets
         self._draft = draft = brackets.draft
-        self._outline = Outline(dialect, draft, brackets.pairs)
+        self._splitter = Splitter(dialect, draft, brackets.pairs)
         self._parser = Parser(dialect.grammar)
         self._budget = _BUDGET + _BUDGET_PER_BYTE * len(draft.text)
         self._places = places
 
     def block(self, span: Span, frame: _Frame) -> None:
-        """Mend the statements in a span."""
+        """Fix the statements in a span."""
         self._spend((span[1] - span[0]) // 4)
-        pending = list(self._outline.statements(*span))[::-1]
+        pending = list(self._splitter.statements(*span))[::-1]
         # The lead is the earlier statements that the next may depend on, as an enum's methods
         # depend on the semicolon after its constants.
         lead = b""
@@ -97,8 +97,8 @@ class _Recovery:
             place = None
             if statement is None:
                 statement = pending.pop()
-                place = self._mend(statement, inner)
-            # A run of broken statements is one place, such as the prose of an open docstring.
+                place = self._fix(statement, inner)
+            # Report a run of broken statements once. It may be the text of an unclosed docstring.
             if place is not None and not after_damage:
                 self._places.append(place)
             after_damage = place is not None
@@ -111,7 +111,7 @@ class _Recovery:
                 lead += skeleton
 
     def _join(self, pending: list[Statement], frame: _Frame) -> Statement | None:
-        """Take the next statement if it is sound, with any pieces that it was split into."""
+        """Pop the next statement if it parses, alone or joined with the pieces that follow it."""
         first = pending[-1]
         if self._passes(self._whole(first), frame):
             return pending.pop()
@@ -119,7 +119,7 @@ class _Recovery:
             return None
         for count in range(2, min(_MAX_JOINED, len(pending)) + 1):
             pieces = pending[: -count - 1 : -1]
-            # A dangling `a.` is not to swallow the statement after it.
+            # A dangling `a.` must not swallow the statement after it.
             dangling = not self._dialect.braces or self._draft.mask[first.end - 1] == ord(".")
             if dangling and self._passes(self._skeleton(pieces[-1]), frame):
                 break
@@ -131,8 +131,8 @@ class _Recovery:
                 return joined
         return None
 
-    def _mend(self, statement: Statement, frame: _Frame) -> int | None:
-        """Mend a statement and its blocks. Return the place of an error in its own text."""
+    def _fix(self, statement: Statement, frame: _Frame) -> int | None:
+        """Fix a statement and its blocks. Return the position of any error outside the blocks."""
         skeleton = self._skeleton(statement)
         if not statement.blocks and len(skeleton) > _MAX_PATCHED:
             self._draft.apply(self._draft.blank(statement.start, statement.end))
@@ -153,7 +153,7 @@ class _Recovery:
         return patch.place
 
     def _choose(self, statement: Statement, frame: _Frame, error: int) -> Patch | None:
-        """The first patch that mends the whole statement, or else the first to mend its skeleton.
+        """The first patch that fixes the whole statement, or else the first to fix its skeleton.
 
         The skeleton alone can mislead: a function's body may have become an object literal.
         """
@@ -219,11 +219,11 @@ class _Recovery:
     def _passes(self, text: bytes, frame: _Frame) -> bool:
         return self._trial(text, frame).clean
 
-    def _trial(self, text: bytes, frame: _Frame) -> Reading:
-        reading = read(self._parser, b"%b%b\n%b" % (frame.before, text, frame.after))
-        failure = 0 if reading.clean else _FAILURE_COST + 4 * min(reading.work, 1000)
-        self._spend(_TRIAL_COST + reading.work + failure)
-        return reading
+    def _trial(self, text: bytes, frame: _Frame) -> Attempt:
+        attempt = parse_bounded(self._parser, b"%b%b\n%b" % (frame.before, text, frame.after))
+        failure = 0 if attempt.clean else _FAILURE_COST + 4 * min(attempt.work, 1000)
+        self._spend(_TRIAL_COST + attempt.work + failure)
+        return attempt
 
     def _spend(self, cost: int) -> None:
         self._budget -= cost

@@ -1,4 +1,4 @@
-"""Splitting code into statements and their blocks, by brackets and indentation alone."""
+"""Splits code into statements and their blocks, using only brackets and indentation."""
 
 from __future__ import annotations
 
@@ -25,12 +25,12 @@ class Statement(NamedTuple):
 
     @property
     def parts(self) -> list[Span]:
-        """What lies around the blocks: the statement's own text."""
+        """The spans of the statement that are outside its blocks."""
         edges = [self.start, *(edge for block in self.blocks for edge in block), self.end]
         return list(zip(edges[::2], edges[1::2], strict=True))
 
 
-class Outline:
+class Splitter:
     """The statements of a draft whose brackets have been paired."""
 
     def __init__(self, dialect: Dialect, draft: Draft, pairs: dict[int, int]) -> None:
@@ -82,13 +82,13 @@ class Outline:
                     position = self._dedent(at, end, indent)
                     blocks.append((at, position))
                     unclosed = False
-            elif depth == indent and self._carries_on(line, position):
+            elif depth == indent and self._continues(line, position):
                 line = position
             else:
                 end = at
         return Statement(start, self._trim(start, end), blocks)
 
-    def _carries_on(self, previous: int, line: int) -> bool:
+    def _continues(self, previous: int, line: int) -> bool:
         mask = self._mask
         if mask[previous] == ord("@") and mask[self._trim(previous, line) - 1] not in b";}":
             return True
