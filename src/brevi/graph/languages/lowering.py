@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable
 from functools import cache, partial
 from hashlib import blake2b
-from types import MethodType
+from types import MethodType, ModuleType
 from typing import TYPE_CHECKING, Any, ClassVar, Final, TypeAlias, TypeVar
 
 from mypy_extensions import mypyc_attr
@@ -53,8 +53,9 @@ def handles(*kinds: str) -> Callable[[_Method], _Method]:
 
 
 @cache
-def _handlers(owner: type, grammar: Language) -> dict[int, Handler]:
-    members = [each for base in reversed(owner.__mro__) for each in vars(base).values()]
+def _handlers(owner: object, grammar: Language) -> dict[int, Handler]:
+    holders: list[Any] = list(reversed(owner.__mro__)) if isinstance(owner, type) else [owner]
+    members = [each for holder in holders for each in vars(holder).values()]
     methods: list[Any] = [each for each in members if callable(each)]
     by_kind = {kind: each for each in methods for kind in _KINDS.get(each, ())}
     found: dict[int, Handler] = {}
@@ -130,10 +131,14 @@ class Lowering:
     # The walk
 
     def use(self, *jobs: object) -> None:
-        """Send each node to the method of these objects that `@handles` its kind."""
+        """Send each node to the method of these objects that `@handles` its kind.
+
+        A job with no state of its own may be a module. Its functions take this object first.
+        """
         for job in jobs:
-            for kind_id, method in _handlers(type(job), self._grammar).items():  # type: ignore[arg-type]
-                self._handlers[kind_id] = MethodType(method, job)
+            owner, first = (job, self) if isinstance(job, ModuleType) else (type(job), job)
+            for kind_id, handler in _handlers(owner, self._grammar).items():
+                self._handlers[kind_id] = MethodType(handler, first)
 
     def lower(self, node: Node | None) -> Ref:
         """Record what a node declares and calls, and return its value."""
