@@ -137,7 +137,7 @@ class Lowering:
         """
         for job in jobs:
             owner, first = (job, self) if isinstance(job, ModuleType) else (type(job), job)
-            for kind_id, handler in _handlers(owner, self._grammar).items():
+            for kind_id, handler in _handlers(owner, self._grammar).items():  # type: ignore[arg-type]
                 self._handlers[kind_id] = MethodType(handler, first)
 
     def lower(self, node: Node | None) -> Ref:
