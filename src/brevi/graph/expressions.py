@@ -200,6 +200,24 @@ class ComputedType(Node, tag=21, frozen=True):
     operands: tuple[Ref, ...]
 
 
+class IfFrom(Node, tag=23, frozen=True):
+    """`value` if `name` comes from one of the `packages`, which are separated by spaces."""
+
+    name: Ref
+    packages: str
+    value: Ref
+    otherwise: Ref = NOTHING
+
+
+class FrameworkValue(Node, tag=24, frozen=True):
+    """Something that a module of `frameworks/` evaluates."""
+
+    framework: str
+    name: str
+    operands: tuple[Ref, ...]
+    detail: str = ""
+
+
 Expression: TypeAlias = (
     Unknown
     | Name
@@ -224,4 +242,6 @@ Expression: TypeAlias = (
     | Guarded
     | Operation
     | ComputedType
+    | IfFrom
+    | FrameworkValue
 )

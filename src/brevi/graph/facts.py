@@ -55,8 +55,6 @@ class Flag:
     """The declaration's type comes from its value or its body."""
     TAKES_RECEIVER: Final = 512
     """The first parameter is the receiver."""
-    INJECTED: Final = 1024
-    """A test framework supplies the parameters by name."""
     OPTIONAL: Final = 2048
     RETURNS_VALUE: Final = 8192
     RETURNS_VOID: Final = 16384
@@ -127,7 +125,8 @@ class Use:
     IMPORT: Final = 5
     IMPLICIT_CALL: Final = 6
     """A call that is not written as one, such as an enum constant's."""
-    FIXTURE: Final = 7
+    IMPLICIT: Final = 7
+    """A use that a framework makes. The site's name is its evidence, such as `fixture`."""
     COUNT: Final = 8
 
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Final, TypeAlias, TypeVar
 
 from mypy_extensions import mypyc_attr
 
+from brevi.graph import frameworks
 from brevi.graph.expressions import (
     NOTHING,
     ArgumentType,
@@ -18,6 +19,7 @@ from brevi.graph.expressions import (
     Call,
     Declared,
     Expression,
+    IfFrom,
     Operation,
     Ref,
     UnionOf,
@@ -30,6 +32,8 @@ from brevi.graph.syntax import Dialect, parse
 
 if TYPE_CHECKING:
     from tree_sitter import Language, Node
+
+    from brevi.graph.frameworks.base import Marker
 
 Handler: TypeAlias = "Callable[[Any, Node], Ref]"
 Place: TypeAlias = tuple[int, int, str]
@@ -229,6 +233,23 @@ class Lowering:
 
     def site(self, use: int, ref: Ref, name_node: Node, name: str = "") -> None:
         self.sites.append(Site(use, ref, name_node.start_point[0] + 1, self.caller, name))
+
+    def if_from(self, name: Ref, packages: str, value: Ref, otherwise: Ref = NOTHING) -> Ref:
+        """A value that holds only if a name resolves to a library's, and not to a namesake."""
+        return self.ref(IfFrom(name, packages, value, otherwise))
+
+    # Frameworks
+
+    def is_watched(self, table: frameworks.Table, last_name: str) -> bool:
+        """Whether a framework has a handler for a name. If none has, no marker need be built."""
+        return bool(frameworks.handlers(self.language, table, last_name))
+
+    def report(self, table: frameworks.Table, marker: Marker) -> Ref | None:
+        """Hand a marker to the frameworks. Returns the value that one of them gives it, if any."""
+        for handler in frameworks.handlers(self.language, table, marker.last_name):
+            if (value := handler(self, marker)) is not None:
+                return value
+        return None
 
     # Declarations
 

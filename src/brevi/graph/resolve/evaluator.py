@@ -7,7 +7,8 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Final
 
 from brevi.graph import expressions as ex
-from brevi.graph.facts import Facts, Flag, Kind
+from brevi.graph import frameworks
+from brevi.graph.facts import Facts, Kind
 from brevi.graph.recursion import LEVELS_PER_STACK, on_new_stack
 from brevi.graph.resolve.assignability import Assignability
 from brevi.graph.resolve.calls import Calls
@@ -19,6 +20,7 @@ from brevi.graph.resolve.invocation import Invocation
 from brevi.graph.resolve.members import Members
 from brevi.graph.resolve.narrowing import Narrowing
 from brevi.graph.resolve.overloads import Overloads
+from brevi.graph.resolve.packages import Packages
 from brevi.graph.resolve.values import (
     NULL,
     UNKNOWN,
@@ -38,6 +40,7 @@ from brevi.graph.resolve.values import (
 )
 
 if TYPE_CHECKING:
+    from brevi.graph.frameworks.base import Framework
     from brevi.graph.resolve.memo import Entry, Memo
     from brevi.graph.resolve.project import Files
     from brevi.graph.resolve.rules import Rules
@@ -72,7 +75,9 @@ class Evaluator:
         self.inference = Inference(self)
         self.calls = Calls(self)
         self.fragments = Fragments(self)
+        self.packages = Packages(self)
         self.rules = rules(self)
+        self._frameworks: dict[str, Framework] = {}
         self._depth = 0
         self._ceiling = LEVELS_PER_STACK
         self._stub = stub
@@ -200,12 +205,6 @@ class Evaluator:
         return self.values.make(Tuple, None, self.each(unit, node.items))
 
     def _parameter(self, unit: Unit, node: ex.InferredParameter, ref: ex.Ref) -> Value:
-        function = self.value(unit, node.function)
-        if not isinstance(function, Function):
-            return UNKNOWN
-        declaration = function.head.declaration
-        if declaration.flags & Flag.INJECTED:
-            return self.rules.injected(function.head, declaration.parameters[node.position].name)
         return self.calls.parameter_type(self.expected(unit, node.function), node.position)
 
     def _argument(self, unit: Unit, node: ex.ArgumentType, ref: ex.Ref) -> Value:
@@ -228,6 +227,15 @@ class Evaluator:
         operands = self.each(unit, node.operands)
         variables = Tuple(None, operands).variables
         return self.values.make(Deferred, Computation(node.name, operands, variables), variables)
+
+    def _if_from(self, unit: Unit, node: ex.IfFrom, ref: ex.Ref) -> Value:
+        holds = self.packages.may_be_from(unit, node.name, node.packages)
+        return self.value(unit, node.value if holds else node.otherwise)
+
+    def _framework_value(self, unit: Unit, node: ex.FrameworkValue, ref: ex.Ref) -> Value:
+        if node.framework not in self._frameworks:
+            self._frameworks[node.framework] = frameworks.named(node.framework)(self)
+        return self._frameworks[node.framework].evaluate(unit, node)
 
 
 _EVALUATE: Final[dict[type, Callable[[Evaluator, Unit, Any, ex.Ref], Value]]] = {
@@ -253,6 +261,8 @@ _EVALUATE: Final[dict[type, Callable[[Evaluator, Unit, Any, ex.Ref], Value]]] = 
     ex.Guarded: Evaluator._guarded,
     ex.Operation: Evaluator._operation,
     ex.ComputedType: Evaluator._computed,
+    ex.IfFrom: Evaluator._if_from,
+    ex.FrameworkValue: Evaluator._framework_value,
 }
 
 _TYPE_KINDS: Final = Kind.CLASSES | {Kind.ALIAS}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph import expressions as ex
-from brevi.graph.facts import Flag, Kind
+from brevi.graph.facts import Kind
 from brevi.graph.resolve.values import Alias, Class, Module, Unit
 
 if TYPE_CHECKING:
@@ -15,6 +15,7 @@ _BY_RECEIVER: Final[dict[type, str]] = {
     ex.This: "self",
     ex.Super: "super",
     ex.NamedType: "annotation",
+    ex.InferredParameter: "lambda-parameter",
     ex.Narrowed: "narrowing",
     ex.Guarded: "narrowing",
     ex.UnionOf: "assignment",
@@ -77,9 +78,6 @@ def _of_receiver(evaluator: Evaluator, unit: Unit, receiver: ex.Ref) -> str:
     if type(node) is ex.Call:
         creates = node.new or type(evaluator.value(unit, node.callee)) is Class
         return "constructor" if creates else "return-type"
-    if type(node) is ex.InferredParameter:
-        function = evaluator.value(unit, node.function).head
-        return "fixture" if function.declaration.flags & Flag.INJECTED else "lambda-parameter"
     if type(node) is ex.Operation:
         return _BY_OPERATION.get(node.name, "operator")
     if type(node) in _BY_RECEIVER:

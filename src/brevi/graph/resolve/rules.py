@@ -83,10 +83,6 @@ class Rules(Component, ABC):
         """The files that importing a module depends on."""
         return ()
 
-    def injected(self, function: Symbol, name: str) -> Value:
-        """What a test framework passes for a parameter."""
-        return UNKNOWN
-
     # Types
 
     def type_parameters(self, symbol: Symbol) -> tuple[Value, ...]:

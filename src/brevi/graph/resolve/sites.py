@@ -48,7 +48,6 @@ _REFERENCE_EVIDENCE: Final = {
     Use.READ: "value",
     Use.DECORATOR: "decorator",
     Use.ELEMENT: "jsx",
-    Use.FIXTURE: "fixture",
 }
 _new: Final[Callable[[Any, Any], Any]] = tuple.__new__
 """Makes a named tuple without the Python function that is its constructor."""
@@ -222,7 +221,7 @@ class Sites:
         if value is UNKNOWN or type(value) is External:
             return found
         for option in options(value):
-            how = _REFERENCE_EVIDENCE[site.use]
+            how = _REFERENCE_EVIDENCE.get(site.use, site.name)
             symbols = self._referred(site, option)
             if type(option) is Alias:
                 if option.head.declaration.kind in (Kind.PROPERTY, Kind.METHOD):

@@ -18,11 +18,12 @@ from brevi.graph.expressions import (
     This,
 )
 from brevi.graph.facts import Kind, Use
+from brevi.graph.frameworks.base import Marker
 from brevi.graph.languages.flow import Scope
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.python.dialect import DIALECT
 from brevi.graph.languages.python.expressions import Expressions
-from brevi.graph.languages.python.names import ALL, MAY_BE_DESCRIPTOR, PLUGINS
+from brevi.graph.languages.python.names import ALL, MAY_BE_DESCRIPTOR
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -163,11 +164,8 @@ class Bindings(Expressions, ABC):
             return
         if name == "__all__":
             self._list_exports(right)
-        elif name == "pytest_plugins":
-            modules = [self.string_text(item) for item in (right, *right.named_children)]
-            self.exports[PLUGINS] = self.either(
-                [self.ref(Import(each)) for each in modules if each]
-            )
+        elif index is not None and self.is_watched("declarations", name):
+            self.report("declarations", Marker(name, node, index, NOTHING, [self.argument(right)]))
 
     def _list_exports(self, names: Node) -> None:
         """Record `__all__`, unless part of it is computed."""

@@ -23,6 +23,7 @@ from brevi.graph.expressions import (
     TupleOf,
 )
 from brevi.graph.facts import Kind, Use
+from brevi.graph.frameworks.base import Argument
 from brevi.graph.languages.flow import Scope, Test
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.python.annotations import SPECIAL_FORMS, Annotations
@@ -62,8 +63,15 @@ class Expressions(Annotations, ABC):
             return first + dot + rest
         bound = self.nodes[scope.names[first][0]] if scope.names[first] else None
         if type(bound) is not Import:
-            return "<local>"
+            return f".{first}{dot}{rest}"
         return ".".join(filter(None, (bound.module, bound.name, rest)))
+
+    def argument(self, node: Node) -> Argument:
+        label = ""
+        if node.type == "keyword_argument":
+            label, node = self.text(node.named_children[0]), node.named_children[-1]
+        strings = [self.string_text(each) for each in (node, *node.named_children)]
+        return Argument(node, label, [each for each in strings if each])
 
     def mangled(self, name: str) -> str:
         """The name that the compiler gives to a private member in the class being written."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from brevi.graph.expressions import (
@@ -18,10 +17,10 @@ from brevi.graph.expressions import (
     This,
 )
 from brevi.graph.facts import Declaration, Facts, Flag, Kind, Parameter, Passing, Use
+from brevi.graph.frameworks.base import Marker
 from brevi.graph.languages.comments import first_line
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.python.indentation import without_deep_blocks
-from brevi.graph.languages.python.names import FIXTURE
 from brevi.graph.languages.python.statements import Frame, Statements
 
 if TYPE_CHECKING:
@@ -31,19 +30,17 @@ _FLAGS: Final = {
     "staticmethod": Flag.STATIC,
     "classmethod": Flag.CLASS_METHOD,
     "abstractmethod": Flag.ABSTRACT,
-    "fixture": Flag.INJECTED,
 }
 _IMPLICIT_CLASS_METHODS: Final = frozenset({"__new__", "__init_subclass__", "__class_getitem__"})
 _ACCESSORS: Final = frozenset({"setter", "deleter", "getter"})
 _CONTEXT_MANAGERS: Final = frozenset({"contextmanager", "asynccontextmanager"})
-_WORD: Final = re.compile(r"\w+")
 
 
 class Decorator(NamedTuple):
     name: str
-    """The last name of what is applied or called: `fixture` in `@pytest.fixture(name="db")`."""
+    """The last name of what is applied or called: `cache` in `@functools.cache`."""
     value: Ref
-    arguments: list[Node]
+    marker: Marker
 
 
 def lower(path: str, source: bytes) -> Facts:
@@ -58,7 +55,9 @@ class Python(Statements):
         shallow, problems = without_deep_blocks(source)
         super().__init__(path, shallow)
         self.problems += problems
-        self._parametrized: frozenset[str] = frozenset()
+        self.decorators: dict[int, list[Marker]] = {}
+        self.parameter_nodes: list[Node] = []
+        self.injected: dict[str, Ref] = {}
 
     def module(self) -> Facts:
         module = self.declarations[0]
@@ -95,22 +94,23 @@ class Python(Statements):
         declaration = self.declarations[index]
         declaration.start_line = whole.start_point[0] + 1
         declaration.doc = self._docstring(body)
-        parametrized = self._parametrized
-        for decorator in decorators:
-            if decorator.name == "parametrize" and decorator.arguments:
-                self._parametrized |= set(_WORD.findall(self.text(decorator.arguments[0])))
+        self.decorators[index] = [each.marker._replace(declaration=index) for each in decorators]
         if is_class:
             self._class(index, node, body)
         else:
             self._function(index, node, body, decorators)
-        self._parametrized = parametrized
         return NOTHING
 
     def _decorator(self, node: Node) -> Decorator:
         applied = (parts(node) or [node])[0]
         if applied.type == "call":
             function, arguments = applied.named_children[0], applied.named_children[-1]
-            return Decorator(self.last_name(function), self.lower(applied), parts(arguments))
+            value = self.lower(applied)
+            call = self.nodes[value]
+            given = [self.argument(each) for each in parts(arguments)]
+            callee = call.callee if type(call) is Call else NOTHING
+            marker = Marker(self.origin(function), node, 0, callee, given)
+            return Decorator(self.last_name(function), value, marker)
         value = NOTHING
         if applied.type == "attribute":
             receiver = self.receiver(applied.named_children[0])
@@ -118,7 +118,9 @@ class Python(Statements):
         elif applied is not node:
             value = self.receiver(applied)
         self.site(Use.DECORATOR, value, applied)
-        return Decorator(self.last_name(applied), value, [])
+        return Decorator(
+            self.last_name(applied), value, Marker(self.origin(applied), node, 0, value)
+        )
 
     # Classes
 
@@ -191,8 +193,6 @@ class Python(Statements):
     def _classify(self, declaration: Declaration, decorators: set[str]) -> None:
         for name in decorators & _FLAGS.keys():
             declaration.flags |= _FLAGS[name]
-        if declaration.name.startswith("test") and self.scope.kind != Kind.FUNCTION:
-            declaration.flags |= Flag.INJECTED
         if self.scope.kind != Kind.CLASS:
             return
         declaration.kind = Kind.METHOD
@@ -211,11 +211,9 @@ class Python(Statements):
         earlier = self.nodes[self.scope.names.get(declaration.name, [NOTHING])[-1]]
         decorated = ref
         for decorator in reversed(decorators):
-            if decorator.name == "fixture":
-                self._offer_fixture(declaration, ref, decorator.arguments)
-            elif decorator.name in _ACCESSORS and type(earlier) is Declared:
+            if decorator.name in _ACCESSORS and type(earlier) is Declared:
                 return
-            elif decorator.name == "overload":
+            if decorator.name == "overload":
                 declaration.flags |= Flag.OVERLOAD
             elif decorator.name not in _FLAGS:
                 decorated = self.ref(Call(decorator.value, (decorated,)))
@@ -241,18 +239,6 @@ class Python(Statements):
             signatures.append(self.declared(index))
         declaration.value = self.ref(IntersectionOf(tuple(signatures)))
 
-    def _offer_fixture(self, declaration: Declaration, ref: Ref, arguments: list[Node]) -> None:
-        name = declaration.name
-        for keyword in arguments:
-            if (
-                keyword.type == "keyword_argument"
-                and self.text(keyword.named_children[0]) == "name"
-            ):
-                name = self.string_text(keyword.named_children[-1])
-        members = self.declarations[declaration.owner].members
-        if members is not None:
-            members[FIXTURE + name] = ref
-
     @handles("lambda")
     def _lambda(self, node: Node) -> Ref:
         index = self.declare(Kind.LAMBDA)
@@ -265,15 +251,19 @@ class Python(Statements):
 
     def _body(self, index: int, parameters: Node | None, body: Node, *, infers: bool) -> None:
         declaration = self.declarations[index]
-        nodes = self._parameters(declaration, parameters)
+        self.parameter_nodes, self.injected = self._parameters(declaration, parameters), {}
         outer = (self.scope, self.flow, self.frame, self.reachable)
         place = self.enter(index)
         self.open(Kind.FUNCTION)
         self.flow, self.frame = {}, Frame()
         if declaration.kind == Kind.LAMBDA:
             self.flow = {key: ref for key, ref in outer[1].items() if self.is_refinement(ref)}
+        else:
+            for marker in self.decorators[index]:
+                self.report("decorators", marker)
+            self.report("declarations", Marker(declaration.name, body, index))
         for position, formal in enumerate(declaration.parameters):
-            value = self._parameter_value(index, position, formal, nodes[position])
+            value = self._parameter_value(index, position, formal)
             self.scope.names[formal.name] = [value]
             self.remember(formal.name, value)
             if formal.type:
@@ -317,7 +307,7 @@ class Python(Statements):
         declaration.parameters = tuple(formals)
         return nodes
 
-    def _parameter_value(self, index: int, position: int, formal: Parameter, node: Node) -> Ref:
+    def _parameter_value(self, index: int, position: int, formal: Parameter) -> Ref:
         declaration = self.declarations[index]
         if formal.passing == Passing.REST:
             return self.builtin("tuple", formal.type)
@@ -327,15 +317,11 @@ class Python(Statements):
             this = self.ref(This(self.klass))
             this = self.ref(ClassOf(this)) if declaration.flags & Flag.CLASS_METHOD else this
             return self.operation("receiver", this, formal.type) if formal.type else this
-        injected = declaration.flags & Flag.INJECTED and formal.name not in self._parametrized
-        if injected and not formal.optional:
-            fixture = self.operation("fixture", self.declared(index), detail=formal.name)
-            self.site(Use.FIXTURE, fixture, node)
         if formal.type:
             return self.ref(Annotated(formal.type))
-        if injected or declaration.kind == Kind.LAMBDA:
+        if declaration.kind == Kind.LAMBDA:
             return self.ref(InferredParameter(self.declared(index), position))
-        return NOTHING
+        return self.injected.get(formal.name, NOTHING)
 
     @handles("type_alias_statement")
     def _type_alias(self, node: Node) -> Ref:

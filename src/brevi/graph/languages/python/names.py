@@ -9,9 +9,3 @@ MAY_BE_DESCRIPTOR: Final = Flag.STATIC
 
 ALL: Final = "[all]"
 """Set when the module has a literal `__all__`; followed by a name, that the name is in it."""
-
-FIXTURE: Final = "[fixture]"
-"""Followed by the name that a pytest fixture is asked for by."""
-
-PLUGINS: Final = "[plugins]"
-"""The modules that `pytest_plugins` lists."""

@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import FreeName, Operation
 from brevi.graph.facts import Flag, Kind
-from brevi.graph.languages.python.fixtures import Fixtures
 from brevi.graph.languages.python.modules import STANDARD, Modules
-from brevi.graph.languages.python.names import ALL, FIXTURE, MAY_BE_DESCRIPTOR
+from brevi.graph.languages.python.names import ALL, MAY_BE_DESCRIPTOR
 from brevi.graph.languages.python.operators import Operators
 from brevi.graph.resolve.assignability import Assignable
 from brevi.graph.resolve.component import memoised
@@ -52,7 +51,6 @@ class PythonRules(Rules):
         super().__init__(evaluator)
         self._modules = Modules(evaluator)
         self._operators = Operators(evaluator)
-        self._fixtures = Fixtures(evaluator)
 
     # Names
 
@@ -102,7 +100,7 @@ class PythonRules(Rules):
 
     def _offers(self, module: Symbol, name: str) -> bool:
         """Whether `import *` takes a name from a module."""
-        name = name.removeprefix(FIXTURE)
+        name = name.rpartition("]")[2]  # a key such as "[fixture]cart" goes with its name
         if self.files.member(module, ALL):
             return self.files.member(module, ALL + name) is not None
         return not name.startswith("_")
@@ -121,17 +119,6 @@ class PythonRules(Rules):
         builtins = self.evaluator.standard("builtins")
         found = self.own_member(builtins.symbol(0), name) if builtins else None
         return found.parts[0].head if type(found) is Class else None
-
-    def injected(self, function: Symbol, name: str) -> Value:
-        fixture = self._fixtures.find(function, name)
-        if not isinstance(fixture, Function):
-            return UNKNOWN
-        result = self.evaluator.generics.concrete(self.evaluator.calls.declared_result(fixture))
-        if fixture.head.declaration.flags & Flag.GENERATOR:
-            return self._operators.element(result, function.unit)
-        if type(result) is Instance and result.head is self.builtin("Awaitable") and result.parts:
-            return result.parts[0]
-        return result
 
     # Types
 
@@ -178,9 +165,6 @@ class PythonRules(Rules):
         return merged
 
     def evaluate_operation(self, unit: Unit, operation: Operation) -> Value:
-        if operation.name == "fixture":
-            function = self.evaluator.value(unit, operation.operands[0])
-            return self._fixtures.find(function.head, operation.detail)
         return self._operators.evaluate(unit, operation)
 
     # Members and calls

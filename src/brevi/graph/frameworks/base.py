@@ -1,0 +1,78 @@
+"""How a framework plugs in.
+
+A front end knows no framework. It reports each decorator (or annotation), each call that may
+declare something, and each declaration as a *marker*. A framework is a class whose tables say which
+*handler* gets which marker. A handler adds to the file's facts through the front end: it can
+declare a member, set a result's type, or add an implicit use.
+
+    @fixture                  Marker("pytest.fixture", declaration=cart)
+    def cart(): ...           pytest's handler makes `cart` the module's member "[fixture]cart"
+
+A file is extracted without a look at any other, so a table can match only the last part of a name,
+after the file's own import aliases. That `fixture` may still be the project's own. So a handler
+wraps what it adds in `Lowering.if_from`, and the resolver keeps it only if the name does not
+resolve to some other package.
+
+If a value needs other files, the handler adds a `FrameworkValue`, and the resolver hands that to
+the framework's `evaluate`. Types that a library's signatures can state need no code: they go in
+`stubs/LANGUAGE/`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias
+
+from brevi.graph.expressions import NOTHING, FrameworkValue, Ref
+from brevi.graph.resolve.component import Component
+from brevi.graph.resolve.values import UNKNOWN, Unit, Value
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+
+class Argument(NamedTuple):
+    node: Node
+    label: str = ""
+    """Its keyword, if it has one."""
+    strings: Sequence[str] = ()
+    """The text of a constant string or symbol, or of each in a list of them."""
+    value: Ref = NOTHING
+
+    @property
+    def string(self) -> str:
+        return self.strings[0] if self.strings else ""
+
+
+class Marker(NamedTuple):
+    name: str
+    """The dotted name, qualified as far as the file's imports tell: `pytest.fixture`."""
+    node: Node
+    declaration: int
+    """The declaration that is decorated or declared, or the class that holds the call."""
+    callee: Ref = NOTHING
+    """What the name of a decorator or a call refers to, for `Lowering.if_from`."""
+    arguments: Sequence[Argument] = ()
+    """For a declaration: the value that it is assigned, or each value that it returns."""
+
+    @property
+    def last_name(self) -> str:
+        return self.name.rpartition(".")[2]
+
+    def keyword(self, label: str) -> Argument | None:
+        return next((each for each in self.arguments if each.label == label), None)
+
+
+Handler: TypeAlias = Callable[[Any, Marker], "Ref | None"]
+"""Takes the language's front end. Returns a value if that replaces the front end's own."""
+
+
+class Framework(Component):
+    """A key of a table holds names separated by spaces, in which `*` matches anything."""
+
+    decorators: ClassVar[Mapping[str, Handler]] = {}
+    calls: ClassVar[Mapping[str, Handler]] = {}
+    declarations: ClassVar[Mapping[str, Handler]] = {}
+
+    def evaluate(self, unit: Unit, node: FrameworkValue) -> Value:
+        return UNKNOWN

@@ -1,0 +1,57 @@
+"""Finds the top-level package that a name comes from, to tell a library's name from a namesake.
+
+# compat.py                       # test_cart.py
+from pytest import fixture        from compat import fixture      comes from "pytest"
+def skip(): ...                   from compat import skip         comes from "compat"
+"""
+
+from __future__ import annotations
+
+import re
+from typing import Final
+
+from brevi.graph.expressions import Import, Member, Ref
+from brevi.graph.resolve.component import Component, memoised
+from brevi.graph.resolve.evidence import origin
+from brevi.graph.resolve.values import Class, External, Module, Symbol, Unit, options
+
+_SEPARATOR: Final = re.compile(r"[.:/]")
+
+
+class Packages(Component):
+    def may_be_from(self, unit: Unit, name: Ref, packages: str) -> bool:
+        """A name that cannot be traced passes: a library is usually not there to be read."""
+        package = _SEPARATOR.split(self._source((unit, name)))[0]
+        return not package or package in packages.split()
+
+    @memoised("")
+    def _source(self, key: tuple[Unit, Ref]) -> str:
+        """The qualified name of what an expression names, or of its module. Empty if unknown."""
+        unit, ref = key
+        value = options(self.evaluator.concrete(unit, ref))[:1]
+        head = (value[0].parts[0] if type(value[0]) is Class else value[0]).head if value else None
+        if isinstance(head, Symbol):
+            return _qualified(head)
+        node = origin(unit, ref)
+        if type(node) is Import:
+            holder, name = self.evaluator.rules.module(unit, node.module), node.name
+        elif type(node) is Member:
+            holder, name = self.evaluator.value(unit, node.receiver), node.name
+            if type(holder) is External and not holder.head:
+                return self._source((unit, node.receiver))
+        else:
+            return ""
+        if type(holder) is External:
+            return holder.head
+        for path in self.evaluator.rules.module_files(holder) if type(holder) is Module else ():
+            source = self.files.unit(path)
+            if exported := self.files.member(source.symbol(0), name):
+                return self._source((source, exported))
+        return ""
+
+
+def _qualified(symbol: Symbol) -> str:
+    module = "" if symbol.unit.standard else symbol.unit.symbol(0).declaration.qualified
+    if symbol.unit.standard and "." not in symbol.declaration.qualified:
+        return ""
+    return f"{module}.{symbol.declaration.qualified}".lstrip(".")
