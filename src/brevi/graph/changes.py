@@ -146,6 +146,7 @@ def _shape(declaration: Declaration) -> tuple[object, ...]:
         declaration.kind,
         declaration.name,
         declaration.flags,
+        declaration.modifiers,
         len(declaration.type_parameters),
         len(declaration.bases),
         [(formal.name, formal.optional, formal.passing) for formal in declaration.parameters],

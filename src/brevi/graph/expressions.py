@@ -24,6 +24,12 @@ Ref: TypeAlias = int
 NOTHING: Final[Ref] = 0
 """The first entry of every table: an absent part, or one that says nothing about its type."""
 
+Opcode: TypeAlias = str
+"""Names an `Operation` or a `ComputedType`. Each language declares its own in its `ops.py`."""
+
+TRANSPARENT: Final = ""
+"""The evidence of an operation, such as `await`, that passes on that of its first operand."""
+
 SPREAD: Final = "*"
 """The label of an argument that stands for any number of them."""
 
@@ -188,7 +194,7 @@ class Guarded(Node, tag=22, frozen=True):
 class Operation(Node, tag=20, frozen=True):
     """Something that the language's rules evaluate: `await`, indexing, an operator."""
 
-    name: str
+    name: Opcode
     operands: tuple[Ref, ...]
     detail: str = ""
 
@@ -196,8 +202,9 @@ class Operation(Node, tag=20, frozen=True):
 class ComputedType(Node, tag=21, frozen=True):
     """A type that the language's rules work out once its type variables are known."""
 
-    name: str
+    name: Opcode
     operands: tuple[Ref, ...]
+    detail: str = ""
 
 
 class IfFrom(Node, tag=23, frozen=True):

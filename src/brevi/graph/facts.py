@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Final, NewType
 
 import msgspec
 from msgspec import Struct
@@ -62,6 +62,10 @@ class Flag:
     """A signature whose implementation follows."""
 
 
+Modifier = NewType("Modifier", str)
+"""A property of a declaration that only one language reads, such as Kotlin's `suspend`."""
+
+
 class Passing:
     """How a parameter takes its argument."""
 
@@ -112,6 +116,7 @@ class Declaration(Struct, array_like=True, omit_defaults=True, gc=False):
     bases: tuple[Ref, ...] = ()
     """Where it gets further members: supertypes, spread objects, a function's decorators."""
     members: dict[str, Ref] | None = None
+    modifiers: tuple[Modifier, ...] = ()
 
 
 class Use:

@@ -20,6 +20,7 @@ from brevi.graph.expressions import (
     Declared,
     Expression,
     IfFrom,
+    Opcode,
     Operation,
     Ref,
     UnionOf,
@@ -208,7 +209,7 @@ class Lowering:
     def builtin(self, name: str, *arguments: Ref) -> Ref:
         return self.ref(Builtin(name, arguments))
 
-    def operation(self, name: str, *operands: Ref, detail: str = "") -> Ref:
+    def operation(self, name: Opcode, *operands: Ref, detail: str = "") -> Ref:
         return self.ref(Operation(name, operands, detail)) if operands[0] else NOTHING
 
     def call(self, call: Call) -> Ref:
@@ -311,7 +312,7 @@ class Lowering:
         self.owner, self.caller, self.prefix = place
 
     def provide(self, key: str, index: int) -> None:
-        """Let other files find a declaration by a key, through `Files.offered`."""
+        """Let other files find a declaration by a key, through `Files.provided`."""
         earlier = self.nodes[self.exports[key]] if key in self.exports else UnionOf(())
         others = earlier.options if type(earlier) is UnionOf else (self.exports[key],)
         self.exports[key] = self.either([*others, self.declared(index)])

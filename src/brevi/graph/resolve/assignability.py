@@ -110,7 +110,7 @@ class Assignability(Component):
             return self._by_members(value, wanted)
         return NO
 
-    def _as_instance(self, value: Value, wanted: Value) -> Assignable:
+    def _as_instance(self, value: Instance, wanted: Instance) -> Assignable:
         mro = self.evaluator.hierarchy.mro(value.head)
         if wanted.head in mro.by_symbol:
             return YES
@@ -126,7 +126,7 @@ class Assignability(Component):
             return True
         return self.evaluator.rules.structural and not declaration.flags & Flag.FINAL
 
-    def _by_members(self, value: Value, wanted: Value) -> Assignable:
+    def _by_members(self, value: Value, wanted: Instance) -> Assignable:
         """Having every member is taken as a fit that is likely: their types are not compared."""
         members = self.evaluator.members
         required = self.required_members(wanted.head)

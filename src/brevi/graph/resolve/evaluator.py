@@ -226,7 +226,8 @@ class Evaluator:
     def _computed(self, unit: Unit, node: ex.ComputedType, ref: ex.Ref) -> Value:
         operands = self.each(unit, node.operands)
         variables = Tuple(None, operands).variables
-        return self.values.make(Deferred, Computation(node.name, operands, variables), variables)
+        computation = Computation(node.name, operands, variables, node.detail)
+        return self.values.make(Deferred, computation, variables)
 
     def _if_from(self, unit: Unit, node: ex.IfFrom, ref: ex.Ref) -> Value:
         holds = self.packages.may_be_from(unit, node.name, node.packages)

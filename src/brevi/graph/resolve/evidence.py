@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Any, Final
 
 from brevi.graph import expressions as ex
 from brevi.graph.facts import Kind
@@ -21,7 +21,9 @@ _BY_RECEIVER: Final[dict[type, str]] = {
     ex.UnionOf: "assignment",
 }
 
-_BY_OPERATION: Final = {
+BY_OPERATION: Final[dict[Any, str]] = {
+    **dict.fromkeys(("await", "collect", "unwrap", "splat", "result of"), ex.TRANSPARENT),
+    **dict.fromkeys(("propagate", "refine"), ex.TRANSPARENT),
     "result": "return-type",
     "new": "constructor",
     "field": "field",
@@ -40,18 +42,14 @@ _BY_OPERATION: Final = {
     "branches": "assignment",
 }
 
-_TRANSPARENT: Final = frozenset(
-    {"await", "collect", "unwrap", "splat", "result of", "propagate", "refine"}
-)
 
-
-def origin(unit: Unit, ref: ex.Ref) -> ex.Expression:
+def origin(evaluator: Evaluator, unit: Unit, ref: ex.Ref) -> ex.Expression:
     """The expression behind names that have one binding."""
-    node = unit.expressions[ref]
+    node, words = unit.expressions[ref], evaluator.rules.operation_evidence
     for _ in range(len(unit.expressions)):  # names can be bound to each other in a ring
         if type(node) is ex.UnionOf and len(node.options) == 1:
             node = unit.expressions[node.options[0]]
-        elif type(node) is ex.Operation and node.name in _TRANSPARENT:
+        elif type(node) is ex.Operation and words.get(node.name) == ex.TRANSPARENT:
             node = unit.expressions[node.operands[0]]
         else:
             break
@@ -59,27 +57,27 @@ def origin(unit: Unit, ref: ex.Ref) -> ex.Expression:
 
 
 def evidence(evaluator: Evaluator, unit: Unit, callee: ex.Ref) -> str:
-    node = origin(unit, callee)
+    node = origin(evaluator, unit, callee)
     if type(node) is ex.Member:
         return _of_receiver(evaluator, unit, node.receiver)
     if type(node) is ex.Import:
         return "import"
     if type(node) is ex.ClassOf:
-        return _BY_RECEIVER.get(type(origin(unit, node.value)), "scope")
+        return _BY_RECEIVER.get(type(origin(evaluator, unit, node.value)), "scope")
     if type(node) is ex.FreeName or type(node) is ex.Declared:
         return "scope"
     return "assignment"
 
 
 def _of_receiver(evaluator: Evaluator, unit: Unit, receiver: ex.Ref) -> str:
-    node = origin(unit, receiver)
+    node = origin(evaluator, unit, receiver)
     if type(node) is ex.Annotated:
         return node.evidence
     if type(node) is ex.Call:
         creates = node.new or type(evaluator.value(unit, node.callee)) is Class
         return "constructor" if creates else "return-type"
     if type(node) is ex.Operation:
-        return _BY_OPERATION.get(node.name, "operator")
+        return evaluator.rules.operation_evidence.get(node.name, "operator")
     if type(node) in _BY_RECEIVER:
         return _BY_RECEIVER[type(node)]
     value = evaluator.value(unit, receiver)

@@ -14,6 +14,7 @@ from brevi.graph.resolve.values import (
     External,
     Instance,
     Intersection,
+    Nominal,
     Symbol,
     TypeVariable,
     Union,
@@ -24,13 +25,13 @@ _SETTLED_LATER = frozenset({Alias, TypeVariable, Deferred, Union, Intersection})
 
 
 class Generics(Component):
-    def declared_parameters(self, symbol: Symbol) -> tuple[Value, ...]:
+    def declared_parameters(self, symbol: Symbol) -> tuple[Nominal, ...]:
         indexes = symbol.declaration.type_parameters
         if not indexes:
             return ()
         return tuple([self.values.make(TypeVariable, symbol.unit.symbol(i)) for i in indexes])
 
-    def enclosing_parameters(self, symbol: Symbol) -> tuple[Value, ...]:
+    def enclosing_parameters(self, symbol: Symbol) -> tuple[Nominal, ...]:
         declaration = symbol.declaration
         if not declaration.owner:
             return ()
@@ -47,7 +48,7 @@ class Generics(Component):
         )
 
     @memoised(())
-    def _visible_inside(self, symbol: Symbol) -> tuple[Value, ...]:
+    def _visible_inside(self, symbol: Symbol) -> tuple[Nominal, ...]:
         rules = self.evaluator.rules
         variables = rules.captured(symbol) + rules.type_parameters(symbol)
         if symbol.declaration.kind in Kind.CLASSES:
@@ -66,7 +67,7 @@ class Generics(Component):
             named = self.unalias(named)
         if type(named) is Class:
             instance = named.parts[0]
-            if arguments and type(instance) in (Instance, Alias):
+            if arguments and (type(instance) is Instance or type(instance) is Alias):
                 captured = len(self.evaluator.rules.captured(instance.head))
                 parts = instance.parts[:captured] + arguments
                 return self.values.make(type(instance), instance.head, parts)
@@ -80,14 +81,14 @@ class Generics(Component):
         return self.evaluator.calls.constructed(named)
 
     @memoised({})
-    def bindings(self, value: Value) -> Bindings:
+    def bindings(self, value: Nominal) -> Bindings:
         """What the parts of an instance, an alias or a function give each type variable."""
         rules = self.evaluator.rules
-        symbol: Symbol = value.head
+        symbol = value.head
         variables = rules.captured(symbol)
         if symbol.declaration.kind not in Kind.FUNCTIONS:
             variables += rules.type_parameters(symbol)
-        bindings = dict(zip(variables, value.parts, strict=False))
+        bindings: Bindings = dict(zip(variables, value.parts, strict=False))
         for variable in variables:
             given = bindings.get(variable)
             if given is None or (
@@ -96,9 +97,9 @@ class Generics(Component):
                 bindings[variable] = self.default(variable, bindings)
         return bindings
 
-    def default(self, variable: Value, bindings: Bindings) -> Value:
+    def default(self, variable: Nominal, bindings: Bindings) -> Value:
         """What a type parameter is when nothing gives it an argument."""
-        symbol: Symbol = variable.head
+        symbol = variable.head
         ref = symbol.declaration.value or symbol.declaration.type
         if not ref:
             return UNKNOWN
@@ -107,8 +108,8 @@ class Generics(Component):
             return UNKNOWN
         return self.values.substitute(value, {variable: UNKNOWN, **bindings})
 
-    def bound(self, variable: Value) -> Value:
-        symbol: Symbol = variable.head
+    def bound(self, variable: Nominal) -> Value:
+        symbol = variable.head
         if symbol.declaration.kind == Kind.TYPE_PARAMETER:
             return self.evaluator.value(symbol.unit, symbol.declaration.type)
         return self.evaluator.rules.extended(symbol)
@@ -118,8 +119,8 @@ class Generics(Component):
         return self._unaliased(value) if type(value) is Alias else value
 
     @memoised(UNKNOWN)
-    def _unaliased(self, alias: Value) -> Value:
-        symbol: Symbol = alias.head
+    def _unaliased(self, alias: Alias) -> Value:
+        symbol = alias.head
         value = self.evaluator.value(symbol.unit, symbol.declaration.type)
         if value.variables:
             value = self.values.substitute(value, self.bindings(alias))

@@ -9,8 +9,10 @@ from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
     NULL,
     UNKNOWN,
+    Bindings,
     Constant,
     Instance,
+    Nominal,
     Symbol,
     Tuple,
     Value,
@@ -70,11 +72,10 @@ class Hierarchy(Component):
                 continue
             above = self.mro(parent.head)
             bindings = generics.bindings(parent)
-            substitute = self.values.substitute
-            unseen_bases += [substitute(base, bindings) for base in above.unseen_bases]
+            unseen_bases += [self.values.substitute(base, bindings) for base in above.unseen_bases]
             lines.append(
                 [
-                    Ancestor(substitute(instance, bindings), distance + 1)  # type: ignore[arg-type]
+                    Ancestor(self._substituted(instance, bindings), distance + 1)
                     for instance, distance in above.ancestors
                     if instance.head is not root and instance.head is not symbol
                 ]
@@ -96,11 +97,16 @@ class Hierarchy(Component):
             return self.evaluator.builtin(self.evaluator.rules.tuple_type, (item,))
         return value
 
-    def view(self, instance: Value, ancestor: Symbol) -> Value | None:
+    def view(self, instance: Nominal, ancestor: Symbol) -> Nominal | None:
         """An instance as one of its ancestors: a `list[Cart]` as an `Iterable[Cart]`."""
         if instance.head is ancestor:
             return instance
         seen = self.mro(instance.head).by_symbol.get(ancestor)
         if seen is None or not seen.variables:
             return seen
-        return self.values.substitute(seen, self.evaluator.generics.bindings(instance))
+        return self._substituted(seen, self.evaluator.generics.bindings(instance))
+
+    def _substituted(self, instance: Instance, bindings: Bindings) -> Instance:
+        substituted = self.values.substitute(instance, bindings)
+        assert type(substituted) is Instance
+        return substituted

@@ -101,7 +101,7 @@ class Inference(Component):
         if type(pattern) is type(value) and type(value) in (Class, Tuple, External):
             if pattern.head == value.head:
                 self._pairwise(pattern, value, goal, depth)
-        elif type(value) is Class and self._is_protocol(pattern):
+        elif type(value) is Class and type(pattern) is Instance and self._is_protocol(pattern):
             required = self.evaluator.assignability.required_members(pattern.head)
             self._members(pattern, value, required, goal, depth)
         elif isinstance(pattern, Function) or isinstance(value, Function) or type(value) is Class:
@@ -113,12 +113,14 @@ class Inference(Component):
 
     def _pairwise(self, pattern: Value, value: Value, goal: InferenceContext, depth: int) -> None:
         parts = value.parts
-        if len(parts) < len(pattern.parts) and type(value) in (Instance, Alias):
+        if len(parts) < len(pattern.parts) and (type(value) is Instance or type(value) is Alias):
             parts = tuple(self.evaluator.generics.bindings(value).values())
         for wanted, given in zip(pattern.parts, parts, strict=False):
             self.unify(wanted, given, goal, depth)
 
-    def _instances(self, pattern: Value, value: Value, goal: InferenceContext, depth: int) -> None:
+    def _instances(
+        self, pattern: Instance, value: Value, goal: InferenceContext, depth: int
+    ) -> None:
         if type(value) is not Instance:
             return
         hierarchy, rules = self.evaluator.hierarchy, self.evaluator.rules
@@ -136,11 +138,9 @@ class Inference(Component):
             # An expected type is an ancestor of the result that it is matched with.
             self._pairwise(seen, value, goal, depth)
 
-    def _is_protocol(self, pattern: Value) -> bool:
+    def _is_protocol(self, pattern: Instance) -> bool:
         """Whether a type asks for members that a class, and not only an instance, may have."""
-        is_structural = (
-            type(pattern) is Instance and pattern.head.declaration.flags & Flag.STRUCTURAL
-        )
+        is_structural = pattern.head.declaration.flags & Flag.STRUCTURAL
         return bool(is_structural) and not self.evaluator.calls.signatures(pattern)
 
     def _members(

@@ -17,6 +17,7 @@ from brevi.graph.resolve.values import (
     External,
     Function,
     Instance,
+    Nominal,
     Symbol,
     Unit,
     Value,
@@ -193,7 +194,7 @@ class Inheritance:
             self.edges.add(Edge(int(kind), line, source.declaration.id, target.declaration.id, how))
 
 
-def _methods(member: Value) -> list[Value]:
+def _methods(member: Value) -> list[Nominal]:
     return [
         each
         for option in options(member)

@@ -20,6 +20,7 @@ from brevi.graph.resolve.values import (
     Function,
     Instance,
     Intersection,
+    Nominal,
     Symbol,
     Union,
     Unit,
@@ -121,7 +122,7 @@ class Invocation:
     def _infer(
         self,
         function: Function | None,
-        own: tuple[Value, ...],
+        own: tuple[Nominal, ...],
         wanted: Collection[Value],
         before: int = _EVERY_ARGUMENT,
         result: Value = UNKNOWN,
@@ -132,7 +133,9 @@ class Invocation:
         and what they leave open is found by matching `result` with what the call should give.
         """
         evaluator, unit = self.evaluator, self.unit
-        bindings = dict(zip(own, evaluator.each(unit, self.call.type_arguments), strict=False))
+        bindings: Bindings = dict(
+            zip(own, evaluator.each(unit, self.call.type_arguments), strict=False)
+        )
         goal = InferenceContext([variable for variable in wanted if variable not in bindings])
         if function is not None and goal.variables:
             self._infer_from_arguments(function, goal, before)
@@ -195,14 +198,16 @@ class Invocation:
             return []
         generic = self.evaluator.generics.generic_instance(instance.head)
         given = dict(zip(generic.parts, instance.parts, strict=False))
-        own = generic.parts[len(instance.parts) :]
+        rules = self.evaluator.rules
+        variables = rules.captured(instance.head) + rules.type_parameters(instance.head)
+        own = variables[len(instance.parts) :]
         return [
             self.values.substitute(self._argument(each, own, generic, position), given)
             for each in self._constructors(instance.head)
         ]
 
     def _argument(
-        self, function: Function, own: tuple[Value, ...], created: Value | None, position: int
+        self, function: Function, own: tuple[Nominal, ...], created: Value | None, position: int
     ) -> Value:
         evaluator = self.evaluator
         formal = evaluator.rules.match(parameters_of(function), self.call)[0][position]
@@ -221,7 +226,7 @@ class Invocation:
                 bindings[variable] = self._within_bound(variable, bindings)
         return self.values.substitute(declared, bindings)
 
-    def _within_bound(self, variable: Value, bindings: Bindings) -> Value:
+    def _within_bound(self, variable: Nominal, bindings: Bindings) -> Value:
         """A variable inferred from the very lambda being typed says less than its bound."""
         value = bindings.get(variable, variable)
         if isinstance(value.head, Symbol) and value.head.declaration.kind == Kind.LAMBDA:

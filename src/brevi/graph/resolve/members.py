@@ -23,6 +23,7 @@ from brevi.graph.resolve.values import (
     Union,
     Value,
     conjuncts,
+    is_nominal,
     options,
 )
 
@@ -70,7 +71,7 @@ class Members(Component):
             return self.evaluator.rules.deferred_member(value, name)
         return None if value is NULL else UNKNOWN
 
-    def _of_instance(self, instance: Value, name: str, this: Value, via: Value) -> Value | None:
+    def _of_instance(self, instance: Instance, name: str, this: Value, via: Value) -> Value | None:
         """`this` is what the receiver's type stands for; `via` is the instance or its class."""
         member = self.inherited((instance.head, name, 0))
         if member is None:
@@ -84,7 +85,7 @@ class Members(Component):
             return self._foreign(instance, name) or EXTERNAL
         return self._as_seen(member, instance, this, via)
 
-    def _as_seen(self, member: Value, instance: Value, this: Value, via: Value) -> Value:
+    def _as_seen(self, member: Value, instance: Instance, this: Value, via: Value) -> Value:
         if member.variables:
             bindings = self.evaluator.generics.bindings(instance)
             if instance.head.declaration.kind in Kind.CLASSES:
@@ -116,13 +117,14 @@ class Members(Component):
                 return member
             found += conjuncts(member)
         if len(found) > 1:
-            found = self.evaluator.overloads.not_overridden(found)
-        return self.values.intersection(found) if found else None
+            declared = [each for each in found if is_nominal(each)]
+            return self.values.intersection(self.evaluator.overloads.not_overridden(declared))
+        return found[0] if found else None
 
     def _is_overloadable(self, member: Value) -> bool:
         return self.evaluator.rules.overloads_by_type and isinstance(conjuncts(member)[0], Function)
 
-    def _missing(self, instance: Value, name: str, via: Value) -> Value | None:
+    def _missing(self, instance: Instance, name: str, via: Value) -> Value | None:
         return (
             self._foreign(instance, name)
             or self.evaluator.rules.missing_member(via, name)
@@ -137,7 +139,7 @@ class Members(Component):
             for ancestor in self.evaluator.hierarchy.mro(symbol).by_symbol
         )
 
-    def _foreign(self, instance: Value, name: str) -> Value | None:
+    def _foreign(self, instance: Instance, name: str) -> Value | None:
         for base in self.evaluator.hierarchy.mro(instance.head).unseen_bases:
             if type(base) is External:
                 closed = self.evaluator.rules.externals_are_closed and not base.parts
@@ -179,8 +181,8 @@ class Members(Component):
         known = [each for each in found if each is not UNKNOWN and type(each) is not External]
         return self.values.intersection(known) if known else next(iter(found), None)
 
-    def _of_function(self, function: Value, name: str) -> Value | None:
-        symbol: Symbol = function.head
+    def _of_function(self, function: Function, name: str) -> Value | None:
+        symbol = function.head
         rules = self.evaluator.rules
         own = rules.own_member(symbol, name) if symbol.declaration.members is not None else None
         if own is not None:

@@ -18,6 +18,7 @@ from brevi.graph.resolve.values import (
     Function,
     Instance,
     Intersection,
+    Nominal,
     Symbol,
     TypeVariable,
     Unit,
@@ -266,10 +267,10 @@ class Overloads(Component):
         types = [self.formal_type(function, formal) for formal in parameters_of(function)]
         return types + types[-1:] * (count + 1 - len(types))
 
-    def not_overridden(self, functions: list[Value]) -> list[Value]:
+    def not_overridden(self, functions: list[Nominal]) -> list[Nominal]:
         """One function for each signature, from a list that runs from a type to its ancestors."""
         counts = [len(each.head.declaration.parameters) for each in functions]
-        kept: dict[Hashable, Value] = {}
+        kept: dict[Hashable, Nominal] = {}
         for function, count in zip(functions, counts, strict=True):
             key = self.erasure(function) if counts.count(count) > 1 else count
             first = kept.setdefault(key, function)
@@ -277,7 +278,7 @@ class Overloads(Component):
                 kept[key] = function
         return list(kept.values())
 
-    def _restates(self, function: Value, library: Value) -> bool:
+    def _restates(self, function: Nominal, library: Nominal) -> bool:
         """Of two abstract methods that are inherited side by side, the project's is the target."""
         if function.head.unit.standard or not library.head.declaration.flags & Flag.ABSTRACT:
             return False

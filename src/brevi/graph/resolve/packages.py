@@ -32,7 +32,7 @@ class Packages(Component):
         head = (value[0].parts[0] if type(value[0]) is Class else value[0]).head if value else None
         if isinstance(head, Symbol):
             return _qualified(head)
-        node = origin(unit, ref)
+        node = origin(self.evaluator, unit, ref)
         if type(node) is Import:
             holder, name = self.evaluator.rules.module(unit, node.module), node.name
         elif type(node) is Member:

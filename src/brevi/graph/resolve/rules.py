@@ -3,20 +3,31 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 from mypy_extensions import mypyc_attr
 
 from brevi.graph.facts import Kind
 from brevi.graph.resolve.component import Component
+from brevi.graph.resolve.evidence import BY_OPERATION
 from brevi.graph.resolve.hierarchy import Ancestor, last_occurrences
 from brevi.graph.resolve.overloads import match
-from brevi.graph.resolve.values import UNKNOWN, Deferred, Function, Instance, Symbol, Unit, Value
+from brevi.graph.resolve.values import (
+    UNKNOWN,
+    Deferred,
+    Function,
+    Instance,
+    Module,
+    Nominal,
+    Symbol,
+    Unit,
+    Value,
+)
 
 if TYPE_CHECKING:
     from brevi.graph.edges import Edge
-    from brevi.graph.expressions import Call, FreeName, Member, Operation
+    from brevi.graph.expressions import Call, FreeName, Member, Opcode, Operation
     from brevi.graph.facts import Parameter
     from brevi.graph.resolve.assignability import Assignable
 
@@ -53,6 +64,8 @@ class Rules(Component, ABC):
     """The builtin that every class extends."""
     markers: ClassVar[tuple[str, ...]] = ()
     """The standard types that have no methods for a subtype to override."""
+    operation_evidence: ClassVar[Mapping[Opcode, str]] = BY_OPERATION
+    """The evidence for a call on an operation's result, where it is not "operator"."""
     tuple_type: ClassVar[str] = ""
     """The builtin whose members a tuple has."""
 
@@ -63,7 +76,7 @@ class Rules(Component, ABC):
         """What an import in a file refers to."""
 
     @abstractmethod
-    def module_member(self, module: Value, name: str) -> Value | None:
+    def module_member(self, module: Module, name: str) -> Value | None:
         """A name in a module, or None when it has no such name."""
 
     @abstractmethod
@@ -79,16 +92,16 @@ class Rules(Component, ABC):
         module = self.module(unit, specifier)
         return self.evaluator.members.get(module, name) if name else module
 
-    def module_files(self, module: Value) -> Sequence[str]:
+    def module_files(self, module: Module) -> Sequence[str]:
         """The files that importing a module depends on."""
         return ()
 
     # Types
 
-    def type_parameters(self, symbol: Symbol) -> tuple[Value, ...]:
+    def type_parameters(self, symbol: Symbol) -> tuple[Nominal, ...]:
         return self.evaluator.generics.declared_parameters(symbol)
 
-    def captured(self, symbol: Symbol) -> tuple[Value, ...]:
+    def captured(self, symbol: Symbol) -> tuple[Nominal, ...]:
         """The type variables of its surroundings that a declaration may mention."""
         return self.evaluator.generics.enclosing_parameters(symbol)
 
@@ -171,7 +184,7 @@ class Rules(Component, ABC):
         """Where a method has its body, which may be outside its class."""
         return method
 
-    def overrides(self, method: Value, base: Value) -> bool:
+    def overrides(self, method: Nominal, base: Nominal) -> bool:
         """Whether a method overrides an ancestor's of the same name, and does not just hide it."""
         return True
 

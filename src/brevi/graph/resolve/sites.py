@@ -117,7 +117,7 @@ class Sites:
             status = min(status, self._targets(callee, call, found))
         if not found:
             # A call of a parameter or a local goes through a variable, whatever that holds.
-            through_variable = type(origin(self.unit, call.callee)) not in _NAMES
+            through_variable = type(origin(self.evaluator, self.unit, call.callee)) not in _NAMES
             return Outcome(INDIRECT if status == UNRESOLVED and through_variable else status, [])
         if found[0][1].declaration.kind == Kind.MACRO:
             return Outcome(NO_CALL, [(_REFERENCES, found[0][1].declaration.id, "macro")])
@@ -194,9 +194,9 @@ class Sites:
                 return self._overloaded(options(own)[-1], call, found, _INSTANTIATES)
         return _add(found, _INSTANTIATES, instance.head)
 
-    def _held(self, variable: Value, call: ex.Call, found: list[tuple[int, Symbol]]) -> int:
+    def _held(self, variable: Alias, call: ex.Call, found: list[tuple[int, Symbol]]) -> int:
         """A variable stands for what it holds when that is a known function or class."""
-        symbol: Symbol = variable.head
+        symbol = variable.head
         if symbol.unit.standard:
             return EXTERNAL
         if symbol.declaration.value:

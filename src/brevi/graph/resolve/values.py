@@ -7,11 +7,12 @@ identity, and one substitution serves them all: it maps over the parts.
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
-from typing import TYPE_CHECKING, Any, Final, Generic, NamedTuple, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Final, Generic, NamedTuple, TypeAlias, TypeGuard, TypeVar
 
 from mypy_extensions import mypyc_attr
 
 if TYPE_CHECKING:
+    from brevi.graph.expressions import Opcode
     from brevi.graph.facts import Facts
     from brevi.graph.resolve.memo import Table
 
@@ -59,25 +60,25 @@ class Symbol:
         return self.declaration.name or self.declaration.kind
 
 
-Head = TypeVar("Head", bound=Hashable)
+Head_co = TypeVar("Head_co", bound=Hashable, covariant=True)
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
-class Type(Generic[Head]):
+class Type(Generic[Head_co]):
     __slots__ = ("depth", "head", "parts", "variables")
 
-    def __init__(self, head: Head, parts: tuple[Value, ...] = ()) -> None:
+    def __init__(self, head: Head_co, parts: tuple[Value, ...] = ()) -> None:
         self.head = head
         self.parts = parts
         depth = 0
-        variables: tuple[Value, ...] = ()
+        variables: tuple[TypeVariable, ...] = ()
         for part in parts:
             if part.depth >= depth:
                 depth = part.depth + 1
             if part.variables:
                 variables += part.variables
         self.depth: int = depth
-        self.variables: tuple[Value, ...] = (
+        self.variables: tuple[TypeVariable, ...] = (
             tuple(dict.fromkeys(variables)) if len(variables) > 1 else variables
         )
 
@@ -86,6 +87,8 @@ class Type(Generic[Head]):
 
 
 Value: TypeAlias = Type[Any]
+Nominal: TypeAlias = Type[Symbol]
+"""A value whose head is a declaration: an instance, a function, an alias or a type variable."""
 Bindings: TypeAlias = dict[Value, Value]
 """What each type variable stands for."""
 
@@ -179,9 +182,10 @@ class Intersection(Type[None]):
 
 
 class Computation(NamedTuple):
-    name: str
+    name: Opcode
     operands: tuple[Value, ...]
     variables: tuple[Value, ...]
+    detail: str = ""
 
 
 class Deferred(Type[Computation]):
@@ -208,6 +212,16 @@ def options(value: Value) -> tuple[Value, ...]:
 def conjuncts(value: Value) -> tuple[Value, ...]:
     """The parts of an intersection, or the value alone."""
     return value.parts if type(value) is Intersection else (value,)
+
+
+def is_nominal(value: Value) -> TypeGuard[Nominal]:
+    return type(value.head) is Symbol
+
+
+def class_symbol(value: Value | None) -> Symbol | None:
+    """The declaration that the name of a type evaluated to, or None for any other value."""
+    head = value.parts[0].head if type(value) is Class else None
+    return head if type(head) is Symbol else None
 
 
 class Values:

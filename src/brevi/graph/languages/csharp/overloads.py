@@ -28,6 +28,7 @@ from brevi.graph.resolve.values import (
     BoundMethod,
     External,
     Function,
+    Nominal,
     Symbol,
     Unit,
     Value,
@@ -137,9 +138,9 @@ class Ranking(Overloads):
 
     # Signatures
 
-    def not_overridden(self, functions: list[Value]) -> list[Value]:
+    def not_overridden(self, functions: list[Nominal]) -> list[Nominal]:
         """An explicit implementation overrides nothing that can be named, and is kept beside it."""
-        kept: dict[Hashable, Value] = {}
+        kept: dict[Hashable, Nominal] = {}
         for function in functions:
             declaration = function.head.declaration
             key = function if declaration.flags & Modifier.EXPLICIT else self.erasure(function)

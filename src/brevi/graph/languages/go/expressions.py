@@ -12,10 +12,12 @@ from brevi.graph.expressions import (
     FreeName,
     Member,
     NamedType,
+    Opcode,
     Ref,
 )
 from brevi.graph.facts import Use
 from brevi.graph.languages.blocks import BlockLowering
+from brevi.graph.languages.go import ops
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.recursion import NESTING_LIMIT
 
@@ -70,7 +72,7 @@ class Expressions(BlockLowering):
     @handles("unary_expression")
     def _unary(self, node: Node) -> Ref:
         operand = self.lower(node.named_children[-1])
-        return self.operation("iterate", operand) if node.children[0].type == "<-" else operand
+        return self.operation(ops.ITERATE, operand) if node.children[0].type == "<-" else operand
 
     @handles("binary_expression")
     def _binary(self, node: Node) -> Ref:
@@ -81,7 +83,7 @@ class Expressions(BlockLowering):
     @handles("index_expression")
     def _index(self, node: Node) -> Ref:
         container = self.lower(node.child_by_field_name("operand"))
-        return self.operation("index", container, self.lower(node.child_by_field_name("index")))
+        return self.operation(ops.INDEX, container, self.lower(node.child_by_field_name("index")))
 
     @handles("type_assertion_expression")
     def _assertion(self, node: Node) -> Ref:
@@ -97,16 +99,16 @@ class Expressions(BlockLowering):
         self.site(Use.LITERAL, type_, place)
         for element in parts(body):
             if element.type != "keyed_element":
-                self._element(element, type_, "index")
+                self._element(element, type_, ops.INDEX)
                 continue
             key, value = element.named_children[0], element.named_children[-1]
             # A plain name may be that of a field.
             if key.named_child_count and key.named_children[0].type != "identifier":
-                self._element(key, type_, "key")
-            self._element(value, type_, "index")
+                self._element(key, type_, ops.KEY)
+            self._element(value, type_, ops.INDEX)
         return self.ref(Annotated(type_, "constructor"))
 
-    def _element(self, node: Node, container: Ref, role: str) -> None:
+    def _element(self, node: Node, container: Ref, role: Opcode) -> None:
         """A literal within a literal may leave out its type."""
         inner = node.named_child(0) if node.named_child_count else node
         if inner is None or inner.type != "literal_value":
@@ -146,7 +148,7 @@ class Expressions(BlockLowering):
 
     def _indexed_call(self, name: Node, indexes: list[Node], nodes: list[Node]) -> Ref:
         """`f[x](y)` is a generic call, a conversion or a call of an element, according to `f`."""
-        callee = self.operation("specialize", self.reference(name))
+        callee = self.operation(ops.SPECIALIZE, self.reference(name))
         return self._apply(name, callee, [self.as_type(index) for index in indexes], nodes)
 
     def _apply(self, function: Node, callee: Ref, types: list[Ref], nodes: list[Node]) -> Ref:
@@ -155,7 +157,7 @@ class Expressions(BlockLowering):
         if nodes and nodes[-1].type == "variadic_argument":
             labels = ("",) * (len(nodes) - 1) + (SPREAD,)
         elif len(nodes) == 1 and nodes[0].type == "call_expression":
-            arguments = (self.operation("first", arguments[0]),)  # as in `must(load())`
+            arguments = (self.operation(ops.FIRST, arguments[0]),)  # as in `must(load())`
         ref = self.ref(Call(callee, arguments, labels, tuple(types)))
         if function.type in _NAMES or function.type in _SELECTORS:
             name_node = function.named_children[-1] if function.named_child_count else function

@@ -17,7 +17,7 @@ from brevi.graph.expressions import (
     TupleOf,
 )
 from brevi.graph.facts import Declaration, Facts, Flag, Kind, Parameter, Passing, Use
-from brevi.graph.languages.go import names
+from brevi.graph.languages.go import names, ops
 from brevi.graph.languages.go.constraints import platforms
 from brevi.graph.languages.go.dialect import DIALECT
 from brevi.graph.languages.go.statements import Statements
@@ -73,7 +73,7 @@ class Go(Statements):
         self.site(Use.IMPORT, ref, node)
         if alias is None:
             # Only the package itself knows the name that this binds.
-            self.wildcards.append(self.operation("package", ref))
+            self.wildcards.append(self.operation(ops.PACKAGE, ref))
         elif alias.type == "dot":
             self.wildcards.append(ref)
         else:
@@ -139,7 +139,7 @@ class Go(Statements):
             declaration.members = {"()": self.lower(type_node)}
         elif kind == Kind.TYPE:
             declaration.type = self.lower(type_node)
-            declaration.bases = (self.operation("underlying", declaration.type),)
+            declaration.bases = (self.operation(ops.UNDERLYING, declaration.type),)
         else:
             self._members(index, type_node)
         self.close(mark)
@@ -219,7 +219,7 @@ class Go(Statements):
             for position, variable in enumerate(variables):
                 named = self.name(type_name)
                 self.declarations[variable].type = self.operation(
-                    "bound", named, detail=str(position)
+                    ops.BOUND, named, detail=str(position)
                 )
         self.prefix = type_name + "."
         name_node = node.child_by_field_name("name") or node

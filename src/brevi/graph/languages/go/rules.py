@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Final, TypeGuard
 
-from brevi.graph.expressions import FreeName, Operation
+from brevi.graph.expressions import FreeName, Opcode, Operation
 from brevi.graph.facts import Kind
-from brevi.graph.languages.go import names
+from brevi.graph.languages.go import names, ops
 from brevi.graph.languages.go.identity import Identity
 from brevi.graph.languages.go.modules import STANDARD, Packages
 from brevi.graph.resolve.component import memoised
@@ -29,6 +29,7 @@ from brevi.graph.resolve.values import (
     Tuple,
     Unit,
     Value,
+    class_symbol,
     options,
 )
 
@@ -42,6 +43,7 @@ class GoRules(Rules):
     has_structural_interfaces = True
     structural_subtyping = True
     externals_are_closed = True
+    operation_evidence = ops.EVIDENCE
 
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
@@ -53,11 +55,11 @@ class GoRules(Rules):
     def module(self, unit: Unit, specifier: str) -> Value:
         return self._packages.find((unit.folder, specifier))
 
-    def module_files(self, module: Value) -> Sequence[str]:
+    def module_files(self, module: Module) -> Sequence[str]:
         folder = module.head[0]
         return () if folder == STANDARD else self.files.providers(names.package_key(folder))
 
-    def module_member(self, module: Value, name: str) -> Value | None:
+    def module_member(self, module: Module, name: str) -> Value | None:
         if module.head[0] != STANDARD:
             return self._in_package(names.namespace(*module.head), name, None)
         unit = self.evaluator.standard(module.head[2])
@@ -118,7 +120,7 @@ class GoRules(Rules):
     def builtin(self, name: str) -> Symbol | None:
         builtins = self.evaluator.standard("builtin")
         found = self.own_member(builtins.symbol(0), name) if builtins else None
-        return found.parts[0].head if type(found) is Class else None
+        return class_symbol(found)
 
     def names_a_type(self, member: str) -> bool:
         return True
@@ -145,41 +147,41 @@ class GoRules(Rules):
         written = evaluator.value(unit, operation.operands[0])
         value = evaluator.generics.concrete(written)
         name = operation.name
-        if name == "variable":
+        if name == ops.VARIABLE:
             # A function in a variable can be replaced, so calling the variable is not calling it.
             return self._held(value) if isinstance(value, Function) else written
-        if name == "first":
+        if name == ops.FIRST:
             return value.parts[0] if type(value) is Tuple and value.parts else written
-        if name == "underlying":
+        if name == ops.UNDERLYING:
             return self._embedded(value) if _is_concrete(value) else value
-        if name == "bound" and type(value) is Class and type(value.parts[0]) is Instance:
+        if name == ops.BOUND and type(value) is Class and type(value.parts[0]) is Instance:
             variables = self.type_parameters(value.parts[0].head)[int(operation.detail) :]
             return evaluator.generics.bound(variables[0]) if variables else UNKNOWN
-        if name == "unpack" and type(value) is Tuple:
+        if name == ops.UNPACK and type(value) is Tuple:
             return (*value.parts, UNKNOWN)[min(int(operation.detail), len(value.parts))]
         if type(value) is External:
-            return UNKNOWN if value.parts or name == "specialize" else EXTERNAL
+            return UNKNOWN if value.parts or name == ops.SPECIALIZE else EXTERNAL
         if type(value) is Class or (
-            isinstance(value, Function) and name in ("specialize", "index")
+            isinstance(value, Function) and name in (ops.SPECIALIZE, ops.INDEX)
         ):
             return value
         return self.values.union([self._element(each, name) for each in options(value)])
 
-    def _embedded(self, instance: Value) -> Value:
+    def _embedded(self, instance: Instance) -> Value:
         """What `type B A` embeds. It gets the fields of `A` as well, but none of its methods."""
         parents = self.evaluator.hierarchy.parents(instance.head)
         bindings = self.evaluator.generics.bindings(instance)
         embedded = [self.values.substitute(parent, bindings) for parent in parents]
         return self.values.intersection(embedded) if embedded else NULL
 
-    def _element(self, container: Value, operation: str) -> Value:
+    def _element(self, container: Value, operation: Opcode) -> Value:
         evaluator = self.evaluator
         for iterator in evaluator.calls.signatures(container)[:1]:
             # `range` over a function takes the parameters of the `yield` that it is given.
             for formal in parameters_of(iterator)[:1]:
                 yield_ = evaluator.overloads.formal_type(iterator, formal)
-                return evaluator.calls.parameter_type(yield_, 0 if operation == "key" else 1)
-        member = evaluator.members.get(container, "key_" if operation == "key" else "element_")
+                return evaluator.calls.parameter_type(yield_, 0 if operation == ops.KEY else 1)
+        member = evaluator.members.get(container, "key_" if operation == ops.KEY else "element_")
         return evaluator.generics.unalias(member)
 
     # Members
@@ -237,7 +239,7 @@ class GoRules(Rules):
         )
 
 
-def _is_concrete(value: Value) -> bool:
+def _is_concrete(value: Value) -> TypeGuard[Instance]:
     """Whether a type is one of the project's, and no interface."""
     if type(value) is not Instance or value.head.unit.standard:
         return False

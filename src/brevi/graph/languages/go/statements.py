@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from brevi.graph.expressions import NOTHING, Annotated, Call, FreeName, Member, Ref
+from brevi.graph.languages.go import ops
 from brevi.graph.languages.go.expressions import Expressions
 from brevi.graph.languages.lowering import handles, has_token, parts
 
@@ -36,7 +37,7 @@ class Statements(Expressions):
         nodes = [] if node is None else parts(node) if node.type == "expression_list" else [node]
         values = [self.lower(each) for each in nodes]
         if len(values) == 1 and count > 1 and type(self.nodes[values[0]]) is Call:
-            return [self.operation("unpack", values[0], detail=str(i)) for i in range(count)]
+            return [self.operation(ops.UNPACK, values[0], detail=str(i)) for i in range(count)]
         return values + [NOTHING] * (count - len(values))
 
     @handles("short_var_declaration", "receive_statement", "range_clause")
@@ -45,7 +46,7 @@ class Statements(Expressions):
         names = parts(left) if left else []
         values = self.values(right, 1 if node.type == "range_clause" else len(names))
         if node.type == "range_clause":
-            values = [self.operation("key", values[0]), self.operation("iterate", values[0])]
+            values = [self.operation(ops.KEY, values[0]), self.operation(ops.ITERATE, values[0])]
         if node.type != "short_var_declaration" and not has_token(node, ":="):
             return self.descend(left) if left else NOTHING
         for name_node, value in zip(names, values, strict=False):
@@ -57,7 +58,7 @@ class Statements(Expressions):
     def variable(self, value: Ref) -> Ref:
         """The value of a local. Only a name can give it a declared function."""
         may_be_function = type(self.nodes[value]) in (FreeName, Member)
-        return self.operation("variable", value) if may_be_function else value
+        return self.operation(ops.VARIABLE, value) if may_be_function else value
 
     @handles("type_switch_statement")
     def _type_switch(self, node: Node) -> Ref:

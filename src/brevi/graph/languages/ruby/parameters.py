@@ -8,7 +8,7 @@ from brevi.graph.expressions import SPREAD, Call, TupleOf
 from brevi.graph.languages.ruby import names
 from brevi.graph.languages.ruby.dispatch import Dispatch, symbol_of
 from brevi.graph.resolve.component import Component
-from brevi.graph.resolve.values import NEVER, NULL, UNKNOWN, Symbol, Unit, Value, options
+from brevi.graph.resolve.values import NEVER, NULL, UNKNOWN, Bindings, Symbol, Unit, Value, options
 
 if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
@@ -56,7 +56,9 @@ class Parameters(Component):
                 called = symbol_of(self.evaluator.value(unit, call.callee))
                 if called and self._dispatch.constants.primary(called) is symbol:
                     value = self._argument(unit, call, label)
-                    bounds = {each: self.evaluator.generics.bound(each) for each in value.variables}
+                    bounds: Bindings = {
+                        each: self.evaluator.generics.bound(each) for each in value.variables
+                    }
                     given.append(self.values.substitute(value, bounds))
         return given
 

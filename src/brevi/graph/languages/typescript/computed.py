@@ -178,7 +178,7 @@ class Computer(Component):
 
     def source(self, mapped: Deferred) -> Value | None:
         """The type whose keys a mapped type goes over, if it has the form `[K in keyof T]`."""
-        name, operands, _ = mapped.head
+        name, operands = mapped.head[:2]
         if (
             name != "mapped"
             or type(operands[1]) is not Deferred
