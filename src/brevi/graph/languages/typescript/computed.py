@@ -84,7 +84,7 @@ class Computer(Component):
         return alias
 
     def _step(self, pending: Value, steps: Steps) -> Value:
-        name, operands, _ = pending.head
+        name, operands = pending.head[:2]
         bindings = _bindings(pending)
         if name == "conditional":
             return self._conditional(operands, bindings, steps)
