@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from mypy_extensions import mypyc_attr
 
-from brevi.graph.expressions import NOTHING, Ref
-from brevi.graph.languages.lowering import Lowering
+from brevi.graph.expressions import NOTHING, IntersectionOf, Ref
+from brevi.graph.languages.lowering import Lowering, parts
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -20,6 +20,8 @@ class BlockLowering(Lowering):
     def __init__(self, path: str, source: bytes, dialect: Dialect) -> None:
         super().__init__(path, source, dialect)
         self.locals: dict[str, Ref] = {}
+        self.enclosing_class = 0
+        """The index of the class being lowered, or of the module outside any class."""
         self._hidden: list[tuple[str, Ref | None]] = []
 
     def bind(self, name: str, value: Ref) -> None:
@@ -47,3 +49,25 @@ class BlockLowering(Lowering):
             self.lower(child)
         self.close(mark)
         return NOTHING
+
+    def lower_parts(self, node: Node | None) -> tuple[Ref, ...]:
+        """The values of a node's named children, such as the arguments of a call."""
+        return tuple([self.lower(each) for each in parts(node)]) if node else ()
+
+    def intersect(self, earlier: Ref | None, ref: Ref) -> Ref:
+        """Add one more overload of a name, or one more bound of a type."""
+        if not earlier:
+            return ref
+        node = self.nodes[earlier]
+        others = node.parts if type(node) is IntersectionOf else (earlier,)
+        return self.ref(IntersectionOf((*others, ref)))
+
+    def add_overload(self, members: dict[str, Ref], key: str, ref: Ref) -> None:
+        members[key] = self.intersect(members.get(key), ref)
+
+    def members_of(self, index: int) -> dict[str, Ref]:
+        """The members of a class or of the module, to add to."""
+        declaration = self.declarations[index]
+        if declaration.members is None:
+            declaration.members = {}
+        return declaration.members

@@ -1,0 +1,100 @@
+"""Lowers Go's types, and the names that types and values share."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from tree_sitter import Node
+
+from brevi.graph.expressions import FreeName, Member, NamedType, Ref
+from brevi.graph.facts import Kind, Parameter, Passing, Use
+from brevi.graph.languages.blocks import BlockLowering
+from brevi.graph.languages.lowering import handles, parts
+
+_NAMES: Final = frozenset({"identifier", "type_identifier", "package_identifier"})
+_SELECTORS: Final = frozenset({"selector_expression", "qualified_type"})
+NAMES_AND_SELECTORS: Final = _NAMES | _SELECTORS
+
+
+class Types:
+    def __init__(self, file: BlockLowering) -> None:
+        self.file = file
+
+    def name(self, text: str) -> Ref:
+        ref = self.file.locals.get(text)
+        return self.file.ref(FreeName(text)) if ref is None else ref
+
+    def reference(self, node: Node) -> Ref:
+        """Lower a callee, a qualifier or a type's name, which is not a read of a value."""
+        file, kind = self.file, node.type
+        if kind in _NAMES:
+            return self.name(file.text(node))
+        if kind in _SELECTORS:
+            inner = node.named_children
+            return file.ref(Member(self.reference(inner[0]), file.text(inner[-1])))
+        return file.lower(node)
+
+    def as_type(self, node: Node) -> Ref:
+        """Lower a type that the grammar may have parsed as a value."""
+        if node.type in ("identifier", "selector_expression"):
+            return self._named(node)
+        return self.file.lower(node)
+
+    @handles("type_identifier", "qualified_type")
+    def _named(self, node: Node) -> Ref:
+        return self.file.ref(NamedType(self.reference(node)))
+
+    @handles("generic_type")
+    def _generic(self, node: Node) -> Ref:
+        arguments = self.file.lower_parts(node.named_children[-1])
+        return self.file.ref(NamedType(self.reference(node.named_children[0]), arguments))
+
+    @handles("type_instantiation_expression")
+    def _instantiation(self, node: Node) -> Ref:
+        ref = self.reference(node.named_children[0])
+        self.file.site(Use.READ, ref, node)
+        return ref
+
+    @handles("pointer_type", "parenthesized_type", "negated_type", "type_elem", "type_constraint")
+    def _wrapped(self, node: Node) -> Ref:
+        return self.file.either(self.file.lower_parts(node))
+
+    @handles("slice_type", "array_type", "implicit_length_array_type")
+    def _slice(self, node: Node) -> Ref:
+        self.file.lower(node.child_by_field_name("length"))
+        return self.file.builtin("Slice", self.file.lower(node.child_by_field_name("element")))
+
+    @handles("map_type")
+    def _map(self, node: Node) -> Ref:
+        return self.file.builtin("Map", *self.file.lower_parts(node))
+
+    @handles("channel_type")
+    def _channel(self, node: Node) -> Ref:
+        return self.file.builtin("Channel", self.file.lower(node.child_by_field_name("value")))
+
+    def type_parameters(self, node: Node | None) -> tuple[int, ...]:
+        """Declare type parameters. All are bound first, since a constraint may mention any."""
+        declared = [
+            (self.type_variable(name), group.child_by_field_name("type"))
+            for group in (parts(node) if node else ())
+            for name in group.children_by_field_name("name")
+        ]
+        for index, constraint in declared:
+            self.file.declarations[index].type = self.file.lower(constraint)
+        return tuple([index for index, _ in declared])
+
+    def type_variable(self, name_node: Node) -> int:
+        name = self.file.text(name_node)
+        index = self.file.declare(Kind.TYPE_PARAMETER, name)
+        self.file.bind(name, self.file.declared(index))
+        return index
+
+    def parameters(self, node: Node | None) -> tuple[Parameter, ...]:
+        parameters: list[Parameter] = []
+        for group in parts(node) if node else ():
+            type_ = self.file.lower(group.child_by_field_name("type"))
+            is_rest = group.type == "variadic_parameter_declaration"
+            passing = Passing.REST if is_rest else Passing.POSITION
+            names = [self.file.text(each) for each in group.children_by_field_name("name")]
+            parameters += [Parameter(name, type_, is_rest, passing) for name in names or [""]]
+        return tuple(parameters)
