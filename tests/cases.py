@@ -15,7 +15,7 @@ from pathlib import Path
 
 from brevi.graph import facts, languages
 from brevi.graph.edges import EdgeKind
-from brevi.graph.resolve import Project
+from brevi.graph.sync import resolution
 
 FOLDER = Path(os.environ.get("BREVI_TEST_CASES") or Path(__file__).parent / "graph" / "cases")
 ALL = sorted(FOLDER.rglob("*.txtar"))
@@ -64,7 +64,7 @@ def project(files, extracted):
         for key in extracted[path].provides:
             providers[key].append(path)
     manifests = {path: text for path, text in files.items() if languages.is_manifest(path)}
-    return Project(set(extracted), providers, manifests, extracted.__getitem__)
+    return resolution.project(set(extracted), providers, manifests, extracted.__getitem__)
 
 
 def name(path):

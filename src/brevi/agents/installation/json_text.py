@@ -10,11 +10,9 @@ import json
 import re
 from typing import Any, Final, NamedTuple, NoReturn
 
+from brevi import jsonc
 from brevi.agents.installation.documents import Document, Place, UnusableError, dotted, newline_of
 
-_STRING: Final = r'"(?:[^"\\]++|\\.?)*+"?'
-_COMMENT: Final = re.compile(rf"{_STRING}|(//[^\r\n]*|/\*.*?\*/)|/\*.*", re.DOTALL)
-_TRAILING_COMMA: Final = re.compile(rf"{_STRING}|[\[{{]\s*+,|(,)(?=\s*+[\]}}])", re.DOTALL)
 _COMMENTS_ON_THE_LINE: Final = re.compile(r"(?:[ \t]*(?://[^\r\n]*|(?s:/\*.*?\*/)))*")
 _GAP: Final = re.compile(r"[\s:]*")
 _INDENT: Final = re.compile(r"[ \t]*")
@@ -92,7 +90,7 @@ class JsonText(Document):
         before = before.removesuffix("\n").removesuffix("\r")
         after = item.end if item.comma is None else item.comma + 1
         following = self.text[_end(_INDENT, self.text, after)]
-        if following in "\r\n" or (following in "]}" and not _ends_in_line_comment(before)):
+        if following in "\r\n" or (following in "]}" and not jsonc.ends_in_line_comment(before)):
             return len(before)
         return item.start
 
@@ -164,11 +162,11 @@ class JsonText(Document):
 
     def _read(self, text: str) -> None:
         self.text = text
-        self._uncommented = _COMMENT.sub(_blanked, text)
+        self._uncommented = jsonc.blank_comments(text)
         if not self._uncommented.strip():
             self._read(f"{text}{self._newline}{{}}{self._newline}")
             return
-        self._mask = _TRAILING_COMMA.sub(_blanked, self._uncommented)
+        self._mask = jsonc.blank_trailing_commas(self._uncommented)
         try:
             self.value = _DECODER.decode(self._mask)
         except RecursionError:
@@ -191,14 +189,6 @@ def _find(container: _Container, place: Place) -> _Item | None:
     if len(found) > 1:
         raise UnusableError(f"{dotted(place)} is given twice")
     return found[0] if found else None
-
-
-def _ends_in_line_comment(text: str) -> bool:
-    return any(m.end() == len(text) and m[0].startswith("//") for m in _COMMENT.finditer(text))
-
-
-def _blanked(match: re.Match[str]) -> str:
-    return re.sub(r"[^\r\n]", " ", match[0]) if match[1] else match[0]
 
 
 def _insertion(position: int, text: str) -> tuple[int, int, str]:

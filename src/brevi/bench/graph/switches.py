@@ -19,9 +19,10 @@ from brevi.bench.processes import RunError
 from brevi.graph import expressions as ex
 from brevi.graph.edges import EdgeKind
 from brevi.graph.facts import Facts, Flag, Kind
-from brevi.graph.resolve import Project, Resolver
+from brevi.graph.resolve import Resolver
 from brevi.graph.store.tables import Tables
 from brevi.graph.sync.extraction import decompress
+from brevi.graph.sync.resolution import project
 
 _SYMBOLS: Final = """
     SELECT symbols.id, path, line, name, kind FROM symbols JOIN files ON files.id = file
@@ -90,7 +91,7 @@ class Extracted:
             switch.rewrite(facts)
             return facts
 
-        resolver = Resolver(Project(self._facts.keys(), self._providers, self._manifests, load))
+        resolver = Resolver(project(self._facts.keys(), self._providers, self._manifests, load))
         return [
             Edge(path, line, *self._symbols[target])
             for path in filter(self._holds, self._facts)

@@ -1,7 +1,7 @@
-"""The languages of the graph. Each is a folder, imported when a file of it is first met.
+"""The table of languages. Each has a folder, which is imported when one of its files is first met.
 
-A folder has `lower(path, source) -> Facts` in `extract.py`, `RULES` in `rules.py`,
-`problem(path, text)` in `manifests.py` if it has manifests, and its library's `stubs/`.
+A folder has `lower(path, source) -> Facts` in `extract.py`, `RULES` in `rules.py`, and `stubs/`,
+which describes its standard library.
 """
 
 from __future__ import annotations
@@ -10,6 +10,8 @@ import os
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Final
+
+from brevi.graph.project_model import manifest_format
 
 if TYPE_CHECKING:
     from brevi.graph.facts import Facts
@@ -33,14 +35,15 @@ _BY_EXTENSION: Final = {
 LANGUAGES: Final = tuple(dict.fromkeys(_BY_EXTENSION.values()))
 
 HOSTS: Final = {"java": "kotlin", "c": "cpp"}
-"""Languages that call each other. Where a project has the second, its rules serve for both."""
+"""Pairs of languages that call each other. If a project has the host, its rules resolve both."""
 
-_BY_MANIFEST: Final = {
-    **dict.fromkeys(("pyproject.toml", "setup.cfg", "pytest.ini"), "python"),
-    **dict.fromkeys(("package.json", "pnpm-workspace.yaml", "lerna.json"), "typescript"),
-    **dict.fromkeys(("go.mod", "go.work"), "go"),
-    "Cargo.toml": "rust",
-    "Directory.Build.props": "csharp",
+_BY_MANIFEST_FORMAT: Final[dict[str | None, str]] = {
+    "pyproject": "python",
+    "npm": "typescript",
+    "tsconfig": "typescript",
+    "gomod": "go",
+    "cargo": "rust",
+    "msbuild": "csharp",
 }
 
 
@@ -52,29 +55,18 @@ def language_of(path: str) -> str | None:
 
 @cache
 def kin(language: str | None) -> frozenset[str]:
-    """A language, and any that it calls and is called by."""
+    """Return the language, together with its host or its guest."""
     pairs = (frozenset(pair) for pair in HOSTS.items() if language in pair)
     return next(pairs, frozenset([language] if language else []))
 
 
 def manifest_language(path: str) -> str | None:
     """The language whose imports a file configures."""
-    name = path.rpartition("/")[2]
-    if name.endswith(".json") and ("tsconfig" in path or name.startswith("jsconfig")):
-        return "typescript"
-    return "csharp" if name.endswith(".csproj") else _BY_MANIFEST.get(name)
+    return _BY_MANIFEST_FORMAT.get(manifest_format(path))
 
 
 def is_manifest(path: str) -> bool:
-    return manifest_language(path) is not None
-
-
-def manifest_problem(path: str, text: str) -> str | None:
-    """Why a manifest cannot be used, if it cannot."""
-    problem: str | None = import_module(f"{__name__}.{manifest_language(path)}.manifests").problem(
-        path, text
-    )
-    return problem
+    return manifest_format(path) is not None
 
 
 def extract(path: str, source: bytes) -> Facts:
@@ -84,11 +76,16 @@ def extract(path: str, source: bytes) -> Facts:
     with deep_recursion:
         facts: Facts = import_module(f"{__name__}.{language_of(path)}.extract").lower(path, source)
     if facts.language in HOSTS.values():
-        facts.provides = sorted([*facts.provides, presence_key(facts.language)])
+        facts.provides = sorted([*facts.provides, _presence_key(facts.language)])
     return facts
 
 
-def presence_key(language: str) -> str:
+def host_of(language: str) -> tuple[str, str] | None:
+    """Return the language's host, and the key that each file of the host provides."""
+    return (HOSTS[language], _presence_key(HOSTS[language])) if language in HOSTS else None
+
+
+def _presence_key(language: str) -> str:
     return f"language {language}"
 
 

@@ -11,7 +11,7 @@ Deliberate simplifications: variance is ignored, a loop is not iterated to a fix
 untyped parameter is not inferred from its callers, and a cycle evaluates to "unknown".
 """
 
-from brevi.graph.resolve.project import Project
+from brevi.graph.resolve.project import Languages, Project
 from brevi.graph.resolve.resolver import Resolver
 
-__all__ = ["Project", "Resolver"]
+__all__ = ["Languages", "Project", "Resolver"]

@@ -7,13 +7,22 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from brevi.graph import reads
 from brevi.graph.expressions import NOTHING, Declared, UnionOf
-from brevi.graph.languages import manifest_language
+from brevi.graph.facts import Facts
+from brevi.graph.project_model.model import ProjectModel
 from brevi.graph.resolve.values import Symbol, Unit
 
 if TYPE_CHECKING:
     from brevi.graph.expressions import Ref
-    from brevi.graph.facts import Facts
     from brevi.graph.resolve.memo import Memo
+    from brevi.graph.resolve.rules import Rules
+
+
+class Languages(NamedTuple):
+    """The functions through which the resolver gets a language's code, given its name."""
+
+    rules_of: Callable[[str], type[Rules]]
+    stub: Callable[[str, str], Facts | None]
+    host_of: Callable[[str], tuple[str, str] | None]
 
 
 class Project(NamedTuple):
@@ -21,22 +30,20 @@ class Project(NamedTuple):
     """Every file that has facts."""
     providers: Mapping[str, Sequence[str]]
     """For each key in some file's `provides`, the sorted paths that list it."""
-    manifests: Mapping[str, str]
+    model: ProjectModel
     load: Callable[[str], Facts]
+    languages: Languages
 
 
 class Files:
     def __init__(self, project: Project, memo: Memo) -> None:
         self.units: dict[str, Unit] = {}
+        self.model = project.model
+        """Reads of it are not recorded: an edit of a manifest resolves its whole language again."""
         self._project = project
         self._paths = frozenset(project.paths)
         self._folders = _folders_of(self._paths)
         self._trail = memo.trail
-
-    def manifests(self, language: str) -> dict[str, str]:
-        """One language's, by path. No read is recorded: an edit of one resolves all its files."""
-        texts = self._project.manifests
-        return {path: texts[path] for path in sorted(texts) if manifest_language(path) == language}
 
     def unit(self, path: str) -> Unit:
         self._trail.append(reads.contents_key(path))

@@ -6,7 +6,7 @@ import gc
 from functools import partial
 from typing import Final
 
-from brevi.graph import languages, reads
+from brevi.graph import reads
 from brevi.graph.edges import Resolution
 from brevi.graph.recursion import deep_recursion
 from brevi.graph.resolve import sites
@@ -61,9 +61,10 @@ class Resolver:
         )
 
     def _evaluator(self, language: str) -> Evaluator:
-        host = languages.HOSTS.get(language)
-        if host and self._files.providers(languages.presence_key(host)):
-            language = host
+        languages = self._project.languages
+        host = languages.host_of(language)
+        if host and self._files.providers(host[1]):
+            language = host[0]
         if language not in self._evaluators:
             rules, stub = languages.rules_of(language), partial(languages.stub, language)
             self._evaluators[language] = Evaluator(language, rules, stub, self._files, self._memo)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import codecs
-import re
 from typing import Final
 
 # UTF-32 comes first, because its little-endian mark starts with that of UTF-16.
@@ -12,9 +11,6 @@ _WIDE_MARKS: Final = (
     (codecs.BOM_UTF32_BE, "utf-32"),
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_CODING_LINE: Final = re.compile(
-    rb"(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n?|\n))??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*([-\w.]+)"
 )
 _CONTROLS: Final = bytes(set(range(32)) - set(b"\t\n\v\f\r\x1a\x1b"))
 _SAMPLE_BYTES: Final = 8000
@@ -54,12 +50,15 @@ def _wide_encoding(data: bytes) -> str | None:
 
 def _as_declared(path: str, data: bytes) -> bytes | None:
     """Decode by a Python file's coding line (PEP 263), if it has one that fits."""
-    declared = _CODING_LINE.match(data) if path.endswith((".py", ".pyi", ".pyw")) else None
-    if declared is None:
+    if not path.endswith((".py", ".pyi", ".pyw")):
         return None
+    from tokenize import detect_encoding
+
+    # `detect_encoding` refuses lines that are not UTF-8, though Python itself runs them.
+    lines = (line.decode("utf-8", "replace").encode() for line in data.splitlines(keepends=True))
     try:
-        return data.decode(declared[1].decode()).encode()
-    except (LookupError, ValueError):
+        return data.decode(detect_encoding(lines.__next__)[0]).encode()
+    except (SyntaxError, LookupError, ValueError):
         return None
 
 

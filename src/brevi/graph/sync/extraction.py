@@ -8,7 +8,8 @@ from collections.abc import Iterator
 
 from brevi.graph.changes import changed_keys
 from brevi.graph.facts import Facts, decode, encode
-from brevi.graph.languages import extract, is_manifest, language_of, manifest_problem
+from brevi.graph.languages import extract, is_manifest, language_of
+from brevi.graph.project_model import manifest_problem
 from brevi.graph.snapshot.decoding import normalise
 from brevi.graph.snapshot.skipping import Reason, is_minified
 from brevi.graph.store.schema import Row, Rows

@@ -4,16 +4,30 @@ from __future__ import annotations
 
 import sqlite3
 from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Self
 
+from brevi.graph import languages
 from brevi.graph.facts import Facts
-from brevi.graph.resolve import Project, Resolver
+from brevi.graph.project_model.model import ProjectModel
+from brevi.graph.resolve import Languages, Project, Resolver
 from brevi.graph.store.damage import is_damage
 from brevi.graph.store.schema import Rows
 from brevi.graph.store.tables import Tables
 from brevi.graph.sync.extraction import decompress
 from brevi.graph.sync.failures import MISHAPS
 from brevi.graph.sync.messages import Pack, Target
+
+
+def project(
+    paths: Collection[str],
+    providers: Mapping[str, Sequence[str]],
+    manifests: Mapping[str, str],
+    load: Callable[[str], Facts],
+) -> Project:
+    """Join a project's files with its model and with Brevi's languages."""
+    built_in = Languages(languages.rules_of, languages.stub, languages.host_of)
+    return Project(paths, providers, ProjectModel(manifests), load, built_in)
 
 
 class Resolving:
@@ -27,7 +41,7 @@ class Resolving:
         def load(path: str) -> Facts:
             return decompress(pack.facts[path])
 
-        return cls(Project(pack.facts.keys(), pack.providers, pack.manifests, load))
+        return cls(project(pack.facts.keys(), pack.providers, pack.manifests, load))
 
     @classmethod
     def from_index(cls, tables: Tables) -> Self:
@@ -37,7 +51,7 @@ class Resolving:
         def load(path: str) -> Facts:
             return decompress(tables.facts(sources[path]) or b"")
 
-        return cls(Project(sources.keys(), tables.lazy_providers(), tables.manifests(), load))
+        return cls(project(sources.keys(), tables.lazy_providers(), tables.manifests(), load))
 
     def rows(self, targets: list[Target]) -> Rows:
         rows: Rows = defaultdict(list)

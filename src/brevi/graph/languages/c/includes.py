@@ -15,7 +15,7 @@ from brevi.graph.expressions import (
     UnionOf,
 )
 from brevi.graph.languages.c import conditions, library, names
-from brevi.graph.languages.paths import join
+from brevi.graph.paths import join
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import Symbol, Unit
 

@@ -21,7 +21,7 @@ BY_REFERENCE: Final = "&"
 ON_TYPE: Final = "static "
 """Starts the name under which an extension method is offered that is called on a type."""
 FRIENDS: Final = "InternalsVisibleTo"
-"""The attribute, the item of a project file, and the key of the files that hold the first."""
+"""The attribute, and the key of the files that hold it."""
 GLOBAL_USINGS: Final = "csharp global usings"
 
 TARGET: Final = "target"

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import Declared, UnionOf
 from brevi.graph.facts import Kind
-from brevi.graph.languages.csharp.manifests import Projects
 from brevi.graph.languages.csharp.names import FRIENDS, Modifier, namespace_key, type_key, type_name
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import External, Module, Symbol, Unit, Value
@@ -42,7 +41,7 @@ def _shared_folders(one: str, other: str) -> int:
 class Namespaces(Component):
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
-        self.projects = Projects(self.files.manifests("csharp"))
+        self.projects = self.files.model.msbuild_projects
         self._stubs = (*_STUBS, *filter(self.projects.may_use, _PACKAGES))
 
     def namespace(self, name: str, unit: Unit) -> Value:

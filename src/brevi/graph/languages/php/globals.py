@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from brevi.graph.languages.paths import join, upward
 from brevi.graph.languages.php.names import FILE, global_key
+from brevi.graph.paths import join, upward
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import EXTERNAL, UNKNOWN, External, Module, Symbol, Unit, Value
 

@@ -9,7 +9,6 @@ import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.languages.python.manifests import source_roots
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import UNKNOWN, External, Module, Value
 
@@ -32,7 +31,7 @@ def _join(folder: str, name: str) -> str:
 class Modules(Component):
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
-        self._configured = source_roots(self.files.manifests("python"))
+        self._configured = self.files.model.source_roots
 
     @memoised(UNKNOWN)
     def find(self, key: tuple[str, str]) -> Value:

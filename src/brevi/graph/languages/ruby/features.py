@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Final
 
 from brevi.graph.expressions import Import
-from brevi.graph.languages.paths import join
 from brevi.graph.languages.ruby import names
+from brevi.graph.paths import join
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import Unit, Value
 

@@ -7,9 +7,8 @@ import re
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.facts import Flag, Kind
-from brevi.graph.languages.paths import join, upward
 from brevi.graph.languages.rust import names
-from brevi.graph.languages.rust.manifests import Manifest, read
+from brevi.graph.paths import join, upward
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import UNKNOWN, External, Module, Symbol, Unit, Value
 
@@ -25,10 +24,7 @@ _USUAL_ROOT: Final = re.compile(
 class Crates(Component):
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
-        self._manifests: dict[str, Manifest] = {
-            posixpath.dirname(path): read(path, text)
-            for path, text in self.files.manifests("rust").items()
-        }
+        self._manifests = self.files.model.cargo_manifests
 
     def module(self, scope: Symbol) -> Value:
         if scope.declaration.value:

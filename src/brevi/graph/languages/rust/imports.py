@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import NOTHING, Declared, FreeName, Member, Ref, TupleOf
 from brevi.graph.facts import Flag, Kind, Use
 from brevi.graph.languages.lowering import handles, parts
-from brevi.graph.languages.paths import join
 from brevi.graph.languages.rust import names
 from brevi.graph.languages.rust.conditions import is_built
 from brevi.graph.languages.rust.macros import Macros
+from brevi.graph.paths import join
 
 if TYPE_CHECKING:
     from tree_sitter import Node

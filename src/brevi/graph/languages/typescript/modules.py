@@ -5,9 +5,8 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.languages.paths import join
 from brevi.graph.languages.typescript.names import AMBIENT
-from brevi.graph.languages.typescript.settings import Settings
+from brevi.graph.paths import join
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import UNKNOWN, External, Module, Value
 
@@ -42,7 +41,7 @@ def _spellings(path: str, *, typed: bool) -> list[str]:
 class Modules(Component):
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
-        self._settings = Settings(self.files.manifests("typescript"))
+        self._imports = self.files.model.node_imports
 
     @memoised(UNKNOWN)
     def find(self, key: tuple[str, str, bool]) -> Value:
@@ -52,10 +51,10 @@ class Modules(Component):
         if is_relative:
             path = join(folder, specifier)
             is_folder = specifier.rpartition("/")[2] in ("", ".", "..")
-            paths = [*_or_index(self._settings.entries(path)), join(path, "index")]
+            paths = [*_or_index(self._imports.entries(path)), join(path, "index")]
             paths = paths if is_folder else [path, *paths]
         else:
-            paths = _or_index(self._settings.candidates(folder, specifier))
+            paths = _or_index(self._imports.candidates(folder, specifier))
         for path in paths:
             for file in _spellings(path, typed=typed):
                 if self.files.exists(file):

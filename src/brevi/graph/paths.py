@@ -1,4 +1,4 @@
-"""Paths as the facts spell them: from the project's root, which is "", with `/`."""
+"""Paths as the graph writes them: with `/`, and from the project's root, which is `""`."""
 
 from __future__ import annotations
 

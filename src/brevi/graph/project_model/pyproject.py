@@ -1,14 +1,14 @@
-"""The source roots that a Python project's configuration names."""
+"""Reads the source roots from `pyproject.toml`, `setup.cfg` and `pytest.ini`."""
 
 from __future__ import annotations
 
 import configparser
 import posixpath
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Final
 
-from brevi.graph.languages.paths import join
+from brevi.graph.paths import join
 
 _TOML_ROOTS: Final = (
     "tool.pytest.ini_options.pythonpath",
@@ -30,28 +30,11 @@ _INI_ROOTS: Final = (
     ("pytest", "pythonpath"),
     ("tool:pytest", "pythonpath"),
 )
-_BROKEN: Final = (ValueError, configparser.Error, RecursionError)
 
 
-def problem(path: str, text: str) -> str | None:
-    try:
-        _configured(path, text)
-    except _BROKEN as error:
-        return str(error).partition("\n")[0]
-    return None
-
-
-def source_roots(manifests: Mapping[str, str]) -> list[str]:
-    """Each project's folder, its `src`, and the folders that its settings put on the path."""
-    roots: list[str] = []
-    for path, text in manifests.items():
-        try:
-            configured = _configured(path, text)
-        except _BROKEN:
-            configured = []
-        for root in (*configured, "src", "."):
-            roots.append(join(posixpath.dirname(path), root))
-    return list(dict.fromkeys(roots))
+def read(path: str, text: str) -> list[str]:
+    """Return the folders that the file puts on the import path, then its `src` and its own."""
+    return [join(posixpath.dirname(path), root) for root in (*_configured(path, text), "src", ".")]
 
 
 def _configured(path: str, text: str) -> list[str]:
@@ -59,7 +42,10 @@ def _configured(path: str, text: str) -> list[str]:
         document = tomllib.loads(text)
         return [root for key in _TOML_ROOTS for root in _strings(document, key.split("."))]
     parser = configparser.ConfigParser(interpolation=None, strict=False)
-    parser.read_string(text, path)
+    try:
+        parser.read_string(text, path)
+    except configparser.Error as error:
+        raise ValueError(error) from error
     return [
         word
         for section, option in _INI_ROOTS

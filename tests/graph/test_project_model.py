@@ -1,0 +1,143 @@
+"""Manifests are read as their own tools read them."""
+
+import json
+from pathlib import PurePosixPath
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from brevi import jsonc
+from brevi.graph.project_model import globs, manifest_problem
+from brevi.graph.project_model.model import ProjectModel
+
+
+def is_linked(manifests, folder):
+    """Whether a package in `folder` can be imported by its name from `app`."""
+    model = ProjectModel({f"{folder}/package.json": '{"name": "tea"}', **manifests})
+    return folder in model.node_imports.candidates("app", "tea")
+
+
+@pytest.mark.parametrize(
+    ("text", "folder", "expected"),
+    [
+        ('"packages":\n  - libs/*\n', "libs/tea", True),
+        ("{packages: [libs/*]}", "libs/tea", True),
+        ("  packages:\n    - libs/*\n", "libs/tea", True),
+        ("packages:\n  - 'my libs/*'\n", "my libs/tea", True),
+        ("packages:\n  -\n    libs/*\n", "libs/tea", True),
+        ("packages:\n  - >-\n    libs/*\n", "libs/tea", True),
+        ("all: &all [libs/*]\npackages: *all\n", "libs/tea", True),
+        ("packages:\n  - '{apps,libs}/*'\n", "libs/tea", True),
+        ("packages:\n  - 2024\n", "2024", True),
+        ("packages:\n  - apps/* # once, libs/*\n", "libs/tea", False),
+        ("packages: ['**', '!**/test/**']", "libs/test", False),
+    ],
+)
+def test_a_pnpm_workspace_is_read_as_yaml(text, folder, expected):
+    assert manifest_problem("pnpm-workspace.yaml", text) is None
+    assert is_linked({"pnpm-workspace.yaml": text}, folder) == expected
+
+
+@pytest.mark.parametrize(
+    ("glob", "folder", "expected"),
+    [
+        ("./libs/*/", "libs/tea", True),
+        ("libs/*", "libs/pot/fixtures/tea", False),
+        ("libs/**", "libs/pot/fixtures/tea", True),
+        ("libs/**/tea", "libs/tea", True),
+        ("{apps,libs/{hot,cold}}/*", "libs/hot/tea", True),
+    ],
+)
+def test_a_star_in_a_workspace_stays_within_one_name(glob, folder, expected):
+    assert is_linked({"package.json": json.dumps({"workspaces": [glob]})}, folder) == expected
+
+
+def test_a_workspace_may_lie_in_a_folder_with_brackets():
+    files = {"[x]/lerna.json": '{"packages": ["*"]}', "[x]/tea/package.json": '{"name": "tea"}'}
+    assert "[x]/tea" in ProjectModel(files).node_imports.candidates("[x]/app", "tea")
+
+
+@given(st.data())
+def test_a_glob_without_a_double_star_matches_as_pathlib_does(data):
+    path, glob = (
+        "/".join(data.draw(st.lists(st.text(letters, min_size=1, max_size=2), min_size=1)))
+        for letters in ("ab", "ab?*")
+    )
+    glob = glob.replace("**", "*")
+    assert globs.matches(path, glob) == PurePosixPath(f"/{path}").match(f"/{glob}")
+    assert globs.matches(path, f"**/{glob}") == PurePosixPath(path).match(glob)
+
+
+def test_the_last_of_several_extended_configurations_wins_and_a_cycle_ends():
+    files = {
+        "tsconfig.json": '{"extends": ["./tsconfig.a", "./tsconfig.b"], /* "// */ }',
+        "tsconfig.a.json": '{"extends": "./tsconfig", "compilerOptions": {"baseUrl": "a"}}',
+        "tsconfig.b.json": '{"compilerOptions": {"baseUrl": "b",},}',
+    }
+    assert ProjectModel(files).node_imports.candidates("", "tea") == ["b/tea"]
+
+
+@given(st.dictionaries(st.text('a/*",]\\'), st.lists(st.text('a/*",}\\'), min_size=1), min_size=1))
+def test_comments_and_trailing_commas_change_no_value(value):
+    text = json.dumps(value, indent=1).replace("\n ]", ",\n ]").replace("\n", ' /* " */ // "\n')
+    assert jsonc.loads(text) == value
+
+
+def project_of(body):
+    text = f'<?xml version="1.0" encoding="utf-16"?><Project xmlns="urn:x">{body}</Project>'
+    assert manifest_problem("a/a.csproj", text) is None
+    return ProjectModel({"a/a.csproj": text, "b/b.csproj": "<Project/>"}).msbuild_projects
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("""<ProjectReference Condition="'$(V)' > '1'" Include="../b/b.csproj"/>""", True),
+        ('<projectreference Include="..&#92;b&#92;b.csproj"/>', True),
+        ('<A><![CDATA[<ProjectReference Include="../b/b.csproj"/>]]></A>', False),
+        ('<Compile Include="../b/**/*.cs"/>', True),
+        ('<Compile Include="../b/*.cs"/>', False),
+    ],
+)
+def test_what_a_csproj_sees_is_read_as_xml(body, expected):
+    assert project_of(body).sees("a", "b/inner/B.cs") == expected
+
+
+def test_the_usings_of_a_csproj_are_read_as_xml():
+    project = project_of(
+        """<ImplicitUsings Condition="'$(V)' == ''">disable</ImplicitUsings>
+        <Using Include="Shop.Math"><Static>True</Static></Using>
+        <Using Include="Shop.Box&lt;int&gt;"><Alias>Ints</Alias></Using>"""
+    ).manifest("a")
+    assert (project.namespaces, project.statics) == ([], ["Shop.Math"])
+    assert project.aliases == {"Ints": "Shop.Box<int>"}
+
+
+ENTITIES = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(12))
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("pnpm-workspace.yaml", "packages: [a"),
+        ("pnpm-workspace.yaml", "packages: \0"),
+        ("package.json", "[" * 100_000),
+        ("package.json", json.dumps({"workspaces": ["{a,b}" * 40]})),
+        ("tsconfig.json", "[]"),
+        ("a.csproj", "<Project>"),
+        ("a.csproj", f'<!DOCTYPE P [<!ENTITY e0 "a">{ENTITIES}]><Project>&e12;</Project>'),
+        ("go.mod", "go 1.22"),
+        ("Cargo.toml", "[package"),
+        ("setup.cfg", "no section"),
+    ],
+    ids=lambda value: ascii(value[:20]),
+)
+def test_a_broken_manifest_is_one_line_and_costs_only_itself(path, text):
+    assert len(manifest_problem(path, text).splitlines()) == 1
+    model = ProjectModel({path: text, "lib/pyproject.toml": ""})
+    assert "lib/src" in model.source_roots
+    assert model.node_imports.candidates("", "tea") == []
+    assert model.msbuild_projects.compiles(model.msbuild_projects.owner(""), "A.cs")
+    assert not any(model.go_modules.visible_from(""))
+    assert not any(each.package for each in model.cargo_manifests.values())
