@@ -44,13 +44,13 @@ def memoised(
             answer: Answer
             if entry is None:
                 table[key] = running
-                start, cycles = len(memo.trail), memo.cycles
+                start, cycles = len(memo.read_log), memo.cycles
                 answer = method(self, key)
                 memo.store(table, key, answer, start, cycles)
                 return answer
             answer, reads, cyclic = entry
             if reads is not None:
-                memo.trail.append(reads)
+                memo.read_log.append(reads)
             if cyclic:
                 memo.cycles += 1
             return answer

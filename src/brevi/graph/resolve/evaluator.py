@@ -105,7 +105,7 @@ class Evaluator:
             if self._depth >= self._ceiling:
                 return self._deeper(unit, ref)
             table[ref] = _RUNNING
-            start, cycles = len(memo.trail), memo.cycles
+            start, cycles = len(memo.read_log), memo.cycles
             node = unit.expressions[ref]
             self._depth += 1
             value: Value = _EVALUATE[type(node)](self, unit, node, ref)
@@ -115,7 +115,7 @@ class Evaluator:
         known: Value = entry[0]
         _, reads, cyclic = entry
         if reads is not None:
-            memo.trail.append(reads)
+            memo.read_log.append(reads)
         if cyclic:
             memo.cycles += 1
         return known

@@ -22,20 +22,20 @@ Table: TypeAlias = "dict[Any, Entry]"
 
 class Memo:
     def __init__(self) -> None:
-        self.trail: list[Reads] = []
+        self.read_log: list[Reads] = []
         self.cycles = 0
         self.provisional: list[tuple[Table, Hashable]] = []
 
     def store(self, table: Table, key: Hashable, answer: object, start: int, cycles: int) -> None:
-        """Keep an answer, given the trail's length and the cycle count from before its work."""
-        trail = self.trail
+        """Keep an answer. `start` and `cycles` are the log's length and the count from before."""
+        read_log = self.read_log
         reads: Reads | None = None
-        count = len(trail) - start
+        count = len(read_log) - start
         if count == 1:
-            reads = trail[start]
+            reads = read_log[start]
         elif count:
-            reads = trail[start:]
-            trail[start:] = (reads,)
+            reads = read_log[start:]
+            read_log[start:] = (reads,)
         cyclic = self.cycles != cycles
         table[key] = (answer, reads, cyclic)
         if cyclic:
@@ -48,7 +48,7 @@ class Memo:
         self.provisional.clear()
         keys: set[int] = set()
         seen: set[int] = set()
-        pending = [self.trail]
+        pending = [self.read_log]
         for group in pending:
             for reads in group:
                 if isinstance(reads, int):
@@ -56,5 +56,5 @@ class Memo:
                 elif id(reads) not in seen:
                     seen.add(id(reads))
                     pending.append(reads)
-        self.trail.clear()
+        self.read_log.clear()
         return keys

@@ -43,25 +43,25 @@ class Files:
         self._project = project
         self._paths = frozenset(project.paths)
         self._folders = _folders_of(self._paths)
-        self._trail = memo.trail
+        self._read_log = memo.read_log
 
     def unit(self, path: str) -> Unit:
-        self._trail.append(reads.contents_key(path))
+        self._read_log.append(reads.contents_key(path))
         unit = self.units.get(path)
         if unit is None:
             unit = self.units[path] = Unit(self._project.load(path))
         return unit
 
     def exists(self, path: str) -> bool:
-        self._trail.append(reads.file_key(path))
+        self._read_log.append(reads.file_key(path))
         return path in self._paths
 
     def is_folder(self, path: str) -> bool:
-        self._trail.append(reads.folder_key(path))
+        self._read_log.append(reads.folder_key(path))
         return path in self._folders
 
     def providers(self, key: str) -> Sequence[str]:
-        self._trail.append(reads.provider_key(key))
+        self._read_log.append(reads.provider_key(key))
         return self._project.providers.get(key) or ()
 
     def provided(self, key: str) -> list[Symbol]:
@@ -79,13 +79,13 @@ class Files:
     def member(self, symbol: Symbol, name: str) -> Ref | None:
         """What a module or a type itself declares under a name."""
         if not symbol.unit.standard:
-            self._trail.append(reads.name_key(symbol.unit.path, name))
+            self._read_log.append(reads.name_key(symbol.unit.path, name))
         members = symbol.declaration.members
         return members.get(name) if members else None
 
     def member_names(self, symbol: Symbol) -> Collection[str]:
         if not symbol.unit.standard:
-            self._trail.append(reads.name_key(symbol.unit.path, reads.EVERY_MEMBER))
+            self._read_log.append(reads.name_key(symbol.unit.path, reads.EVERY_MEMBER))
         return symbol.declaration.members or ()
 
 
