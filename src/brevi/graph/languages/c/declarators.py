@@ -1,4 +1,4 @@
-"""Reading a declarator, which C writes inside out."""
+"""Reads a declarator, such as `(*handlers[4])(int)`, from the outside in."""
 
 from __future__ import annotations
 
@@ -15,9 +15,9 @@ _NAMES: Final = frozenset({"identifier", "field_identifier", "type_identifier", 
 class Declarator(NamedTuple):
     name: Node | None
     calls: int
-    """How many times it must be called to give the type that it is declared with."""
+    """How many calls it takes to get the declaration's base type from it."""
     parameters: Node | None
-    """Its own, if it is a function and no pointer to one."""
+    """Its parameter list, if it is a function and not a pointer to one."""
     is_bare: bool
     """Whether it is only a name."""
 

@@ -1,4 +1,10 @@
-"""The facts that a file's directives give: its includes, and its macros with what they call."""
+"""The base of the C and C++ front ends: it records a file's includes and macros.
+
+No macro is expanded. A macro is a symbol, and its body is *scanned*: each plain word in it is taken
+as a reference, or as a call if a `(` follows. So this gives an edge from `LOG` to `write_log`:
+
+    #define LOG(text) write_log(stderr, text)
+"""
 
 from __future__ import annotations
 
@@ -22,11 +28,11 @@ _ALIAS: Final = re.compile(rb"[\s\\(&]*+([A-Za-z_]\w*+)[\s)]*+\Z")
 _WORD: Final = re.compile(rb"\w++(?=[\s\\]*+(\(|##|))")
 _QUALIFIERS: Final = (b".", b"->", b"::", b"#")
 _NAMESAKE_LIMIT: Final = 32
-"""How many declarations of one name in one file count."""
+"""The most declarations of one name in one file that are kept."""
 
 
-class Directives(BlockLowering):
-    """A lowering of preprocessed text. `directives` precedes the walk; `macro_bodies` follows."""
+class PreprocessedFile(BlockLowering):
+    """Call `directives` before the walk, and `macro_bodies` after it."""
 
     def __init__(self, path: str, source: bytes, dialect: Dialect, *, cplusplus: bool) -> None:
         self.preprocessed = preprocess(source, cplusplus=cplusplus)
@@ -34,13 +40,13 @@ class Directives(BlockLowering):
         self.written = source
         self.macros: dict[str, list[tuple[Define, int]]] = {}
         """The file's own macros, each with the index of its declaration."""
-        self._offers: dict[str, int] = {}
+        self._provided: dict[str, int] = {}
         self._tests: dict[Branch, str] = {}
         self._line_ends = [each.start() for each in _NEWLINE.finditer(source)]
         self._branch_starts = [start for start, _ in self.preprocessed.branches]
 
     def provide(self, key: str, index: int) -> None:
-        self._offers[key] = count = self._offers.get(key, 0) + 1
+        self._provided[key] = count = self._provided.get(key, 0) + 1
         if count <= _NAMESAKE_LIMIT:
             super().provide(key, index)
 
@@ -66,7 +72,7 @@ class Directives(BlockLowering):
                 self._macro(define)
 
     def _settings(self) -> None:
-        """Offer each value that a macro may have, with the condition of a dormant one."""
+        """Provide each value that a macro may have, with its condition if its branch is dormant."""
         options: dict[str, list[Ref]] = {}
         for name, value, branch in self.preprocessed.settings:
             test = self._test(branch) if branch.dormant else ""
@@ -83,7 +89,7 @@ class Directives(BlockLowering):
         return self._tests[branch]
 
     def condition(self, declaration: Declaration, branch: Branch) -> None:
-        """Record when a declaration with no members is built."""
+        """Record the `#if` under which a declaration with no members is built."""
         if branch.outer is None:
             return
         declaration.flags |= names.DORMANT * branch.dormant
@@ -117,7 +123,7 @@ class Directives(BlockLowering):
             self.provide(names.macro_key(define.name), len(self.declarations) - 1)
 
     def own_macro(self, name: str, position: int) -> Ref:
-        """What a macro of this file, if one is in force at a position, makes of a name."""
+        """The expansion of a name, if one of this file's macros is in force at the position."""
         return self._expanded(self.macro_at(name, position))
 
     def macro_at(self, name: str, position: int) -> tuple[Define, int] | None:
@@ -178,7 +184,7 @@ class Directives(BlockLowering):
 
 
 def _declares(before: bytes, word: bytes, gap: bytes) -> bool:
-    """Whether a word, between these two runs of punctuation, is the type of the name after it."""
+    """Whether `word` is the type of the next name, given the punctuation `before` and after it."""
     if not word or word in words.OPERATIVE:
         return False
     starts_statement = not before or before[-1] in b";{}"

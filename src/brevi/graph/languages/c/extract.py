@@ -1,4 +1,8 @@
-"""Lowering C's functions and variables, and with them a whole file."""
+"""Lowers a C file to facts: its functions and variables here, the rest in other modules.
+
+A name with file scope is provided to the files that include this one. A definition that is not
+`static` is also provided to the linker, which `linkage.py` stands in for.
+"""
 
 from __future__ import annotations
 
@@ -7,31 +11,24 @@ from bisect import bisect_right
 from importlib import import_module
 from typing import TYPE_CHECKING, Final, NamedTuple
 
-from brevi.graph.expressions import NOTHING, Annotated, NamedType, Ref
+from brevi.graph.expressions import NOTHING, Annotated, FreeName, NamedType, Ref
 from brevi.graph.facts import Declaration, Facts, Kind, Site, Use
-from brevi.graph.languages.c import declarators, generated, names
+from brevi.graph.languages.c import declarators, expressions, generated, names, types
 from brevi.graph.languages.c.dialect import DIALECT
+from brevi.graph.languages.c.directives import PreprocessedFile
 from brevi.graph.languages.c.headers import is_cplusplus, without_objective_c
-from brevi.graph.languages.c.types import Types
 from brevi.graph.languages.lowering import handles
 
 if TYPE_CHECKING:
     from tree_sitter import Node
+
+    from brevi.graph.languages.c.branches import Branch
 
 _WORD: Final = re.compile(r"\w+")
 _STATIC: Final = re.compile(rb"\bstatic\b|STATIC\b|\bSTATIC_INLINE\b")
 _MARGIN: Final = 200
 _INVOCATION: Final = re.compile(rb"\s*(\w+)\s*(?=\()")
 _OLD_PARAMETER: Final = re.compile(rb"(struct\s+|union\s+)?(\w+)[\s*]+(\w+)\s*[;,\[]")
-
-
-def lower(path: str, source: bytes) -> Facts:
-    if path.endswith(".h"):
-        source = without_objective_c(source)
-        if is_cplusplus(source):
-            facts: Facts = import_module("brevi.graph.languages.cpp.extract").lower(path, source)
-            return facts
-    return C(path, source).module()
 
 
 class _Body(NamedTuple):
@@ -41,11 +38,24 @@ class _Body(NamedTuple):
     variables: list[str]
 
 
-class C(Types):
+def lower(path: str, source: bytes) -> Facts:
+    if path.endswith(".h"):
+        source = without_objective_c(source)
+        if is_cplusplus(source):
+            facts: Facts = import_module("brevi.graph.languages.cpp.extract").lower(path, source)
+            return facts
+    return CFile(path, source).module()
+
+
+class CFile(PreprocessedFile):
     language = "c"
 
     def __init__(self, path: str, source: bytes) -> None:
-        super().__init__(path, source, DIALECT)
+        super().__init__(path, source, DIALECT, cplusplus=False)
+        self.use(types, expressions)
+        self.in_function = False
+        self.dormant_functions: dict[str, list[tuple[Branch, int]]] = {}
+        """The functions that are defined in dormant branches, by name."""
         self._bodies: list[_Body] = []
         self._variables: list[str] = []
         self._prototypes: dict[str, int] = {}
@@ -56,13 +66,16 @@ class C(Types):
         self.directives()
         self.descend(self.root)
         self.macro_bodies()
-        self._skipped()
+        self._scan_skipped()
         for name in self._defined.intersection(self._prototypes):
             self.declarations[self._prototypes[name]].qualified = ""
         return self.facts()
 
-    def _skipped(self) -> None:
-        """Scan what the parser was not given."""
+    def loose_name(self, name: str, *, is_called: bool) -> Ref:
+        return self.ref(FreeName(name, 0, self.builtin(names.CALLED) if is_called else NOTHING))
+
+    def _scan_skipped(self) -> None:
+        """Scan the code that the preprocessor hid from the parser."""
         starts = [body.start for body in self._bodies]
         for start, end in self.preprocessed.skipped:
             around = bisect_right(starts, start) - 1
@@ -73,19 +86,22 @@ class C(Types):
                 self._generated(invoked[1].decode(), invoked.start(1), invoked.end(), end)
 
     def _generated(self, macro: str, start: int, opener: int, end: int) -> None:
-        """Declare what a macro of this file defines. Each refers to it, as it makes their calls."""
+        """Declare the functions that a use of one of the file's macros defines.
+
+        Each gets a reference to the macro, because the calls in its body are recorded there.
+        """
         code, line = self.preprocessed.code, self.line_at(start)
         found = self.macro_at(macro, start)
         if found is None or (define := found[0]).parameters is None:
             return
         body, arguments = code[define.body : define.end], code[opener:end]
         for name, heading in generated.functions(define.parameters, body, arguments):
-            index = self._unparsed(name, start, start, self.line_at(end - 1))
+            index = self._declare_unparsed(name, start, start, self.line_at(end - 1))
             self.declarations[index].signature = heading.decode("utf-8", "replace")
             self._link(index, heading, start, is_definition=True)
             self.sites.append(Site(Use.READ, self.declared(found[1]), line, index, macro))
 
-    def _unparsed(self, name: str, start: int, name_start: int, end_line: int) -> int:
+    def _declare_unparsed(self, name: str, start: int, name_start: int, end_line: int) -> int:
         """Add a function whose heading is not in the tree."""
         self.declarations.append(
             Declaration(
@@ -104,21 +120,21 @@ class C(Types):
     # File scope
 
     def _link(self, index: int, specifiers: bytes, position: int, *, is_definition: bool) -> None:
-        """Publish a function or a variable. What was once declared `static` stays so."""
+        """Publish a function or a variable. A name once declared `static` stays internal."""
         declaration = self.declarations[index]
         name = declaration.name
         if _STATIC.search(specifiers):
             self._internal.add(name)
         declaration.flags |= names.INTERNAL * (name in self._internal)
         declaration.flags |= names.PROTOTYPE * (not is_definition)
-        self.publish(name, index, position)
+        types.publish(self, name, index, position)
         if is_definition:
             self._defined.add(name)
             if name not in self._internal:
                 self.provide(names.definition_key(name), index)
 
     def _specifiers(self, node: Node, name_node: Node) -> bytes:
-        """What is written before a name, where a macro may stand for `static`."""
+        """The text before a name, including any blanked macro, which may stand for `static`."""
         start, end = node.start_byte, name_node.start_byte
         margin = self.source[max(start - _MARGIN, 0) : start].rpartition(b"\n")[2]
         start -= 0 if margin.strip() else len(margin)
@@ -133,10 +149,10 @@ class C(Types):
             if (name_node := declarator.name) is None:
                 self.lower(value)
             elif declarator.parameters is not None:
-                self._prototype(node, name_node, self.derived(type_, declarator.calls - 1))
+                self._prototype(node, name_node, types.returning(self, type_, declarator.calls - 1))
             elif self.in_function:
                 self.lower(written.child_by_field_name("size"))
-                self._local(self.text(name_node), self.derived(type_, declarator.calls))
+                self._local(self.text(name_node), types.returning(self, type_, declarator.calls))
                 self._initialiser(value, type_)
             else:
                 self._variable(node, name_node, declarator, value, type_)
@@ -163,12 +179,12 @@ class C(Types):
         is_definition = value is not None or b"extern" not in before.split()
         if is_definition:
             end = node.end_byte if value is None else value.start_byte
-            index = self.documented(Kind.VARIABLE, name_node, node, end)
+            index = types.documented(self, Kind.VARIABLE, name_node, node, end)
         else:
             index = self.declare(Kind.VARIABLE, self.text(name_node))
         declaration = self.declarations[index]
         declaration.signature = declaration.signature.removesuffix(" =")
-        declaration.type = self.derived(type_, declarator.calls)
+        declaration.type = types.returning(self, type_, declarator.calls)
         if declarator.is_bare and value is None and type(named := self.nodes[type_]) is NamedType:
             declaration.bases = (named.name,)  # a typedef of a function makes this a prototype
         self._link(
@@ -191,7 +207,7 @@ class C(Types):
         if name in self._prototypes:
             index = self.declare(Kind.PROTOTYPE, name)
         else:
-            index = self.documented(Kind.PROTOTYPE, name_node, node, node.end_byte)
+            index = types.documented(self, Kind.PROTOTYPE, name_node, node, node.end_byte)
             self._prototypes[name] = index
         self.declarations[index].type = result
         self._link(
@@ -205,8 +221,10 @@ class C(Types):
         name_node, parameters = declarator.name, declarator.parameters
         if name_node is None or parameters is None or body is None or written is None:
             return self.lower(body)
-        result = self.derived(self.lower(node.child_by_field_name("type")), declarator.calls - 1)
-        index = self.documented(Kind.FUNCTION, name_node, node, written.end_byte)
+        result = types.returning(
+            self, self.lower(node.child_by_field_name("type")), declarator.calls - 1
+        )
+        index = types.documented(self, Kind.FUNCTION, name_node, node, written.end_byte)
         declaration = self.declarations[index]
         declaration.type = result
         outer = parameters.parent.parent if parameters.parent else None
@@ -221,16 +239,16 @@ class C(Types):
                 index, self._specifiers(node, name_node), name_node.start_byte, is_definition=True
             )
             if (branch := self.branch_at(name_node.start_byte)).dormant:
-                self.alternatives.setdefault(declaration.name, []).append((branch, index))
-        formals: dict[str, Ref] = {}
+                self.dormant_functions.setdefault(declaration.name, []).append((branch, index))
+        bound: dict[str, Ref] = {}
         for parameter in parameters.named_children:
-            formal = declarators.read(parameter.child_by_field_name("declarator"))
-            if formal.name is not None:
+            inner = declarators.read(parameter.child_by_field_name("declarator"))
+            if inner.name is not None:
                 type_ = self.lower(parameter.child_by_field_name("type"))
-                formals[self.text(formal.name)] = self.derived(type_, formal.calls)
+                bound[self.text(inner.name)] = types.returning(self, type_, inner.calls)
             elif (word := self.text(parameter)).isidentifier():
-                formals[word] = NOTHING
-        self._function_body(index, formals, written.end_byte, body)
+                bound[word] = NOTHING
+        self._function_body(index, bound, written.end_byte, body)
         return NOTHING
 
     @handles("compound_statement", "for_statement")
@@ -238,7 +256,7 @@ class C(Types):
         heading = self.preprocessed.headings.get(node.start_byte)
         if heading is None or self.in_function:
             return self.block(node)
-        # A function with no stated result, or one whose heading is a macro.
+        # The heading was blanked, because it has no return type or is a macro.
         start, name_start, opener, end = heading
         code = self.preprocessed.code
         name = code[name_start:opener].decode().strip()
@@ -248,7 +266,7 @@ class C(Types):
         if is_macro:
             is_whole = '"' in listed or len(words) == listed.count(",") + 1 == 2
             name = "_".join(words if is_whole else words[:1])
-        index = self._unparsed(name, start, name_start, node.end_point[0] + 1)
+        index = self._declare_unparsed(name, start, name_start, node.end_point[0] + 1)
         self.declarations[index].signature = self.heading(start, end)
         if is_macro:
             self.scan(name_start, opener + 1, index)
@@ -258,20 +276,20 @@ class C(Types):
         return NOTHING
 
     def _function_body(
-        self, index: int, formals: dict[str, Ref], heading_end: int, body: Node
+        self, index: int, bound: dict[str, Ref], heading_end: int, body: Node
     ) -> None:
-        """Between its heading and its body, an old-style function gives its parameters types."""
+        """Lower a body. A K&R function declares its parameters' types just before it."""
         for old in _OLD_PARAMETER.finditer(self.preprocessed.code, heading_end, body.start_byte):
-            if (name := old[3].decode()) in formals:
-                formals[name] = self.named(
-                    names.tag(old[2].decode()) if old[1] else old[2].decode()
+            if (name := old[3].decode()) in bound:
+                bound[name] = types.named(
+                    self, names.tag(old[2].decode()) if old[1] else old[2].decode()
                 )
         place, mark, is_nested = self.enter(index), self.open(), self.in_function
         if not is_nested:
             self._variables = []
             self._bodies.append(_Body(body.start_byte, body.end_byte, index, self._variables))
         self.in_function = True
-        for name, type_ in formals.items():
+        for name, type_ in bound.items():
             self._local(name, type_)
         self.descend(body)
         self.in_function = is_nested

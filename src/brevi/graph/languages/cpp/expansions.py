@@ -1,7 +1,7 @@
-"""The type of what a macro stands for, so that `APP()->run()` and `wait(LIMIT)` can be followed.
+"""Finds the type of a macro's body, so that `APP()->run()` and `wait(LIMIT)` can be resolved.
 
 A body that is an expression, or that ends by assigning one, is parsed on its own. Its parameters
-have no type there, and its names mean what they do outside any namespace.
+have no type there, and its names are looked up in the global namespace.
 """
 
 from __future__ import annotations
@@ -13,11 +13,11 @@ from tree_sitter import Parser
 
 from brevi.graph.expressions import NOTHING, Operation, Ref
 from brevi.graph.languages.cpp import names
-from brevi.graph.languages.cpp.requirements import RequirementLowering
+from brevi.graph.languages.cpp.dialect import DIALECT
 
 if TYPE_CHECKING:
     from brevi.graph.languages.c.preprocessor import Define
-    from brevi.graph.syntax import Dialect
+    from brevi.graph.languages.cpp.extract import CppFile
 
 _BODY_LIMIT: Final = 2000
 _NOT_A_VALUE: Final = re.compile(rb"\s*+(?:\Z|(?:do|if|for|while|template|namespace|__\w++)\b)")
@@ -29,43 +29,40 @@ _MASKED: Final = re.compile(rb'"++')
 """A string or a character, as the preprocessor leaves it."""
 
 
-class ExpansionLowering(RequirementLowering):
-    def __init__(self, path: str, source: bytes, dialect: Dialect) -> None:
-        super().__init__(path, source, dialect)
-        self._parser = Parser(dialect.grammar)
+def macro_values(file: CppFile) -> None:
+    parser = Parser(DIALECT.grammar)
+    for macros in file.macros.values():
+        for define, index in macros:
+            declaration = file.declarations[index]
+            if not declaration.value and define.end - define.body < _BODY_LIMIT:
+                declaration.type = _value(file, parser, define)
 
-    def macro_values(self) -> None:
-        for macros in self.macros.values():
-            for define, index in macros:
-                declaration = self.declarations[index]
-                if not declaration.value and define.end - define.body < _BODY_LIMIT:
-                    declaration.type = self._value(define)
 
-    def _value(self, define: Define) -> Ref:
-        body = self.preprocessed.code[define.body : define.end].replace(b"\\", b" ")
-        if _NOT_A_VALUE.match(body):
-            return NOTHING
-        written = self.written[define.body : define.end]
-        body = _MASKED.sub(lambda run: b"'_'" if written[run.start()] == ord("'") else b'""', body)
-        body = _BLOCK.sub(b"{}", _PASTED.sub(b"__VA_ARGS__", body))
-        if b";" in body:
-            return NOTHING
-        if declared := _DECLARED.match(body):
-            body = body[declared.end() :]
-        source = b"(%b);" % body
-        root = self._parser.parse(source).root_node
-        if root.has_error:
-            return NOTHING
-        mark, sites, outer = self.open(), len(self.sites), self.source
-        for name in map(bytes.decode, _WORD.findall(body)):
-            if name != define.name and (own := self.own_macro(name, len(self.written))):
-                self.bind(name, own)
-        self.bind_type("__VA_ARGS__", NOTHING)
-        for position, name in enumerate(define.parameters or ()):
-            self.bind_type(name, self.ref(Operation(names.ARGUMENT, (), str(position))))
-        self.source = source
-        value = self.lower(root.children[0].children[0])
-        self.source = outer
-        del self.sites[sites:]
-        self.close(mark)
-        return value
+def _value(file: CppFile, parser: Parser, define: Define) -> Ref:
+    body = file.preprocessed.code[define.body : define.end].replace(b"\\", b" ")
+    if _NOT_A_VALUE.match(body):
+        return NOTHING
+    written = file.written[define.body : define.end]
+    body = _MASKED.sub(lambda run: b"'_'" if written[run.start()] == ord("'") else b'""', body)
+    body = _BLOCK.sub(b"{}", _PASTED.sub(b"__VA_ARGS__", body))
+    if b";" in body:
+        return NOTHING
+    if declared := _DECLARED.match(body):
+        body = body[declared.end() :]
+    source = b"(%b);" % body
+    root = parser.parse(source).root_node
+    if root.has_error:
+        return NOTHING
+    mark, sites, outer = file.open(), len(file.sites), file.source
+    for name in map(bytes.decode, _WORD.findall(body)):
+        if name != define.name and (own := file.own_macro(name, len(file.written))):
+            file.bind(name, own)
+    file.bind_type("__VA_ARGS__", NOTHING)
+    for position, name in enumerate(define.parameters or ()):
+        file.bind_type(name, file.ref(Operation(names.ARGUMENT, (), str(position))))
+    file.source = source
+    value = file.lower(root.children[0].children[0])
+    file.source = outer
+    del file.sites[sites:]
+    file.close(mark)
+    return value

@@ -1,4 +1,4 @@
-"""Expressions, and the calls in them."""
+"""Lowers expressions and calls."""
 
 from __future__ import annotations
 
@@ -19,13 +19,14 @@ from brevi.graph.expressions import (
     TupleOf,
 )
 from brevi.graph.facts import Use
-from brevi.graph.languages.cpp import names
-from brevi.graph.languages.cpp.literals import LiteralLowering
+from brevi.graph.languages.cpp import names, ranges, types
 from brevi.graph.languages.cpp.types import TEMPLATES
 from brevi.graph.languages.lowering import handles, parts
 
 if TYPE_CHECKING:
     from tree_sitter import Node
+
+    from brevi.graph.languages.cpp.extract import CppFile
 
 _CASTS: Final = frozenset({"static_cast", "dynamic_cast", "reinterpret_cast", "const_cast"})
 _FACTORIES: Final = frozenset({"make_unique", "make_shared", "make_optional"})
@@ -33,218 +34,244 @@ _NO_LABELS: Final[tuple[str, ...]] = ()
 _NAMES: Final = TEMPLATES | {"identifier", "qualified_identifier", "type_identifier"}
 _COMPARISONS: Final = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||", "and", "or"})
 
+# Names
 
-class ExpressionLowering(LiteralLowering):
-    # Names
 
-    @handles("identifier", "qualified_identifier", "template_function")
-    def name(self, node: Node) -> Ref:
-        return self.named(self.path_of(node))
+@handles("identifier", "qualified_identifier", "template_function")
+def _name(file: CppFile, node: Node) -> Ref:
+    return types.lookup_path(file, types.path_of(file, node))
 
-    def passed(self, node: Node | None) -> Ref:
-        """A value that is handed on. If it names a function, that is a reference to it."""
-        value = self.lower(node)
-        if (
-            node is not None
-            and node.type in _NAMES
-            and type(self.nodes[value]) in (FreeName, Member)
-        ):
-            self.site(Use.READ, self.operation("refer", value), node)
-        return value
 
-    @handles("this")
-    def this(self, node: Node) -> Ref:
-        return self.ref(Annotated(self.operation("this", self.scope), "self"))
+def lower_argument(file: CppFile, node: Node | None) -> Ref:
+    """Lower a value that is passed or stored. If it names a function, record a reference to it."""
+    value = file.lower(node)
+    if node is not None and node.type in _NAMES and type(file.nodes[value]) in (FreeName, Member):
+        file.site(Use.READ, file.operation("refer", value), node)
+    return value
 
-    @handles("field_expression")
-    def field(self, node: Node) -> Ref:
-        receiver = self.lower(node.child_by_field_name("argument"))
-        field, operator = node.child_by_field_name("field"), node.child_by_field_name("operator")
-        if field is None or operator is None or operator.type not in (names.DOT, names.ARROW):
-            return NOTHING
-        path = self.path_of(field)
-        if path.qualifier:
-            return self.named(path)
-        context = self.dot if operator.type == names.DOT else self.arrow
-        return self.ref(Member(receiver, self.name_of(path.name), context))
 
-    # Calls
+@handles("this")
+def _this(file: CppFile, node: Node) -> Ref:
+    return file.ref(Annotated(file.operation("this", file.scope), "self"))
 
-    @handles("call_expression")
-    def call_expression(self, node: Node) -> Ref:
-        function, listed = (
-            node.child_by_field_name("function"),
-            node.child_by_field_name("arguments"),
-        )
-        if function is None:
-            return self.descend(node)
-        kind = function.type
-        if kind in ("primitive_type", "sized_type_specifier", "decltype"):
-            self.arguments(listed)
-            return self.operation("cast", self.lower(function))
-        written = function.child_by_field_name("field") if kind == "field_expression" else function
-        path = self.path_of(written or function)
-        is_named = kind in _NAMES or kind == "field_expression"
-        name = self.name_of(path.name) if is_named else ""
-        type_arguments = self.type_arguments(path.arguments)
-        if name in _CASTS and type_arguments:
-            self.arguments(listed)
-            return self.ref(Annotated(self.operation("cast", type_arguments[0])))
-        callee = self.named(path) if kind in _NAMES else self.lower(function)
-        if self.is_algorithm(path, name) and listed is not None:
-            arguments, labels = (
-                self._with_elements(listed, is_range="ranges" in path.qualifiers),
-                _NO_LABELS,
-            )
-        else:
-            arguments, labels = self.arguments(listed)
-        if type(self.nodes[callee]) is Builtin:
-            return self.operation("cast", callee)
-        call = self.ref(Call(callee, arguments, labels, type_arguments))
-        self.site(Use.CALL, call, path.name if is_named else listed or function, name)
-        if name in _FACTORIES and type_arguments:
-            self.construct(type_arguments[0], listed, path.name, Use.IMPLICIT_CALL, call)
-        index = self.nodes[type_arguments[0]] if type_arguments and arguments else None
-        if (
-            name == "get"
-            and path.qualifiers == ["std"]
-            and type(index) is Literal
-            and index.text.isdecimal()
-        ):
-            return self.operation("unpack", arguments[0], detail=index.text[:6])
-        return self.over_range(path, name, arguments) or call
 
-    def _with_elements(self, listed: Node, *, is_range: bool) -> tuple[Ref, ...]:
-        """The arguments of an algorithm, whose lambda takes the elements of the first."""
-        arguments: list[Ref] = []
-        for argument in parts(listed):
-            if arguments and argument.type == "lambda_expression":
-                self.element = self.operation("iterate" if is_range else "*", arguments[0])
-            arguments.append(self.passed(argument))
-        return tuple(arguments)
-
-    def arguments(self, node: Node | None) -> tuple[tuple[Ref, ...], tuple[str, ...]]:
-        listed = [] if node is None else parts(node)
-        labels = [SPREAD if each.type == "parameter_pack_expansion" else "" for each in listed]
-        return tuple([self.passed(each) for each in listed]), tuple(labels) if any(labels) else ()
-
-    def construct(
-        self, type_: Ref, listed: Node | None, at: Node, use: int = Use.CALL, like: Ref = NOTHING
-    ) -> Ref:
-        """Create an instance, with the arguments in a list or with those of the call `like`."""
-        model = self.nodes[like]
-        if type(model) is Call:
-            return self.create(type_, model.arguments, model.labels, at, use)
-        arguments, labels = self.arguments(listed)
-        return self.create(type_, arguments, labels, at, use)
-
-    def create(
-        self, type_: Ref, arguments: tuple[Ref, ...], labels: tuple[str, ...], at: Node, use: int
-    ) -> Ref:
-        named = self.nodes[type_]
-        if type(named) is Operation and named.name == names.CONST:
-            named = self.nodes[named.operands[0]]
-        if type(named) is not NamedType:
-            return type_
-        call = self.ref(Call(named.name, arguments, labels, named.arguments, True))
-        name = self.path_of(at).name
-        self.site(use, call, name, self.text(name))
-        return call
-
-    @handles("new_expression")
-    def new(self, node: Node) -> Ref:
-        written = node.child_by_field_name("type")
-        self.lower(node.child_by_field_name("placement"))
-        self.lower(node.child_by_field_name("declarator"))
-        type_ = self.type_of(written)
-        self.construct(type_, node.child_by_field_name("arguments"), written or node)
-        return self.ref(Annotated(self.operation("cast", self.pointer_to(type_)), "constructor"))
-
-    @handles("compound_literal_expression")
-    def braced(self, node: Node) -> Ref:
-        written = node.child_by_field_name("type")
-        type_ = self.type_of(written)
-        return self.construct(type_, node.child_by_field_name("value"), written or node)
-
-    @handles("initializer_list")
-    def initializer_list(self, node: Node) -> Ref:
-        return self.ref(TupleOf(self.arguments(node)[0]))
-
-    @handles("initializer_pair")
-    def designated(self, node: Node) -> Ref:
-        self.passed(node.child_by_field_name("value"))
+@handles("field_expression")
+def _field(file: CppFile, node: Node) -> Ref:
+    receiver = file.lower(node.child_by_field_name("argument"))
+    field, operator = node.child_by_field_name("field"), node.child_by_field_name("operator")
+    if field is None or operator is None or operator.type not in (names.DOT, names.ARROW):
         return NOTHING
+    path = types.path_of(file, field)
+    if path.qualifier:
+        return types.lookup_path(file, path)
+    context = file.dot if operator.type == names.DOT else file.arrow
+    return file.ref(Member(receiver, file.name_of(path.name), context))
 
-    # Operators
 
-    @handles("parenthesized_expression", "parameter_pack_expansion", "comma_expression")
-    def last(self, node: Node) -> Ref:
-        value = NOTHING
-        for child in parts(node):
-            value = self.lower(child)
-        return value
+# Calls
 
-    @handles("cast_expression")
-    def cast(self, node: Node) -> Ref:
-        self.passed(node.child_by_field_name("value"))
-        return self.ref(
-            Annotated(self.operation("cast", self.lower(node.child_by_field_name("type"))))
+
+@handles("call_expression")
+def _call_expression(file: CppFile, node: Node) -> Ref:
+    function, listed = node.child_by_field_name("function"), node.child_by_field_name("arguments")
+    if function is None:
+        return file.descend(node)
+    kind = function.type
+    if kind in ("primitive_type", "sized_type_specifier", "decltype"):
+        argument_list(file, listed)
+        return file.operation("cast", file.lower(function))
+    written = function.child_by_field_name("field") if kind == "field_expression" else function
+    path = types.path_of(file, written or function)
+    is_named = kind in _NAMES or kind == "field_expression"
+    name = file.name_of(path.name) if is_named else ""
+    type_arguments = types.type_arguments(file, path.arguments)
+    if name in _CASTS and type_arguments:
+        argument_list(file, listed)
+        return file.ref(Annotated(file.operation("cast", type_arguments[0])))
+    callee = types.lookup_path(file, path) if kind in _NAMES else file.lower(function)
+    if ranges.is_algorithm(path, name) and listed is not None:
+        arguments, labels = (
+            _with_elements(file, listed, is_range="ranges" in path.qualifiers),
+            _NO_LABELS,
         )
+    else:
+        arguments, labels = argument_list(file, listed)
+    if type(file.nodes[callee]) is Builtin:
+        return file.operation("cast", callee)
+    call = file.ref(Call(callee, arguments, labels, type_arguments))
+    file.site(Use.CALL, call, path.name if is_named else listed or function, name)
+    if name in _FACTORIES and type_arguments:
+        construct(file, type_arguments[0], listed, path.name, Use.IMPLICIT_CALL, call)
+    index = file.nodes[type_arguments[0]] if type_arguments and arguments else None
+    if (
+        name == "get"
+        and path.qualifiers == ["std"]
+        and type(index) is Literal
+        and index.text.isdecimal()
+    ):
+        return file.operation("unpack", arguments[0], detail=index.text[:6])
+    return ranges.over_range(file, path, name, arguments) or call
 
-    @handles("pointer_expression")
-    def pointer(self, node: Node) -> Ref:
-        argument = node.child_by_field_name("argument")
-        if self.source.startswith(b"&", node.start_byte):
-            return self.operation("address", self.passed(argument))
-        return self.operation("*", self.lower(argument))
 
-    @handles("subscript_expression")
-    def subscript(self, node: Node) -> Ref:
-        subject = self.lower(node.child_by_field_name("argument"))
-        return self.operation(
-            "index", subject, *self.arguments(node.child_by_field_name("indices"))[0]
-        )
+def _with_elements(file: CppFile, listed: Node, *, is_range: bool) -> tuple[Ref, ...]:
+    """The arguments of an algorithm, whose lambda takes the elements of the first."""
+    arguments: list[Ref] = []
+    for operand in parts(listed):
+        if arguments and operand.type == "lambda_expression":
+            file.element = file.operation("iterate" if is_range else "*", arguments[0])
+        arguments.append(lower_argument(file, operand))
+    return tuple(arguments)
 
-    @handles("binary_expression")
-    def binary(self, node: Node) -> Ref:
-        left = self.lower(node.child_by_field_name("left"))
-        written, operator = node.child_by_field_name("right"), node.child_by_field_name("operator")
-        if written and operator and operator.type == "|" and (name := self.adaptor(written)):
-            self.element = self.operation("iterate", left)
-            arguments = self.arguments(written.child_by_field_name("arguments"))[0]
-            self.element = NOTHING
-            return self.view(name, left, arguments[0] if arguments else NOTHING)
-        right = self.lower(written)
-        if operator is not None and operator.type in ("&&", "||") and left:
-            return self.operation("logic", left, right, detail=operator.type)
-        if operator is None or operator.type in _COMPARISONS:
-            return self.builtin("__bool")
-        return self.operation("arithmetic", left, right, detail=operator.type)
 
-    @handles("unary_expression")
-    def unary(self, node: Node) -> Ref:
-        value = self.lower(node.child_by_field_name("argument"))
-        if self.source.startswith((b"!", b"not"), node.start_byte):
-            return self.operation("logic", value, detail="!") or self.builtin("__bool")
-        return self.operation("arithmetic", value, detail=chr(self.source[node.start_byte]))
+def argument_list(file: CppFile, node: Node | None) -> tuple[tuple[Ref, ...], tuple[str, ...]]:
+    listed = [] if node is None else parts(node)
+    labels = [SPREAD if each.type == "parameter_pack_expansion" else "" for each in listed]
+    return tuple([lower_argument(file, each) for each in listed]), tuple(labels) if any(
+        labels
+    ) else ()
 
-    @handles("update_expression")
-    def update(self, node: Node) -> Ref:
-        return self.lower(node.child_by_field_name("argument"))
 
-    @handles("assignment_expression")
-    def assignment(self, node: Node) -> Ref:
-        self.passed(node.child_by_field_name("right"))
-        return self.lower(node.child_by_field_name("left"))
+def construct(
+    file: CppFile,
+    type_: Ref,
+    listed: Node | None,
+    at: Node,
+    use: int = Use.CALL,
+    like: Ref = NOTHING,
+) -> Ref:
+    """Create an instance, with the arguments in a list or with those of the call `like`."""
+    model = file.nodes[like]
+    if type(model) is Call:
+        return create(file, type_, model.arguments, model.labels, at, use)
+    arguments, labels = argument_list(file, listed)
+    return create(file, type_, arguments, labels, at, use)
 
-    @handles("conditional_expression")
-    def conditional(self, node: Node) -> Ref:
-        self.lower(node.child_by_field_name("condition"))
-        one = self.passed(node.child_by_field_name("consequence"))
-        other = self.passed(node.child_by_field_name("alternative"))
-        return self.ref(Operation("choice", (one, other)))
 
-    @handles("sizeof_expression", "alignof_expression")
-    def size(self, node: Node) -> Ref:
-        self.lower(node.child_by_field_name("value"))
-        return self.builtin("__unsigned_long")
+def create(
+    file: CppFile,
+    type_: Ref,
+    arguments: tuple[Ref, ...],
+    labels: tuple[str, ...],
+    at: Node,
+    use: int,
+) -> Ref:
+    named = file.nodes[type_]
+    if type(named) is Operation and named.name == names.CONST:
+        named = file.nodes[named.operands[0]]
+    if type(named) is not NamedType:
+        return type_
+    call = file.ref(Call(named.name, arguments, labels, named.arguments, True))
+    name = types.path_of(file, at).name
+    file.site(use, call, name, file.text(name))
+    return call
+
+
+@handles("new_expression")
+def _new(file: CppFile, node: Node) -> Ref:
+    written = node.child_by_field_name("type")
+    file.lower(node.child_by_field_name("placement"))
+    file.lower(node.child_by_field_name("declarator"))
+    type_ = types.type_of(file, written)
+    construct(file, type_, node.child_by_field_name("arguments"), written or node)
+    return file.ref(Annotated(file.operation("cast", file.pointer_to(type_)), "constructor"))
+
+
+@handles("compound_literal_expression")
+def _braced(file: CppFile, node: Node) -> Ref:
+    written = node.child_by_field_name("type")
+    type_ = types.type_of(file, written)
+    return construct(file, type_, node.child_by_field_name("value"), written or node)
+
+
+@handles("initializer_list")
+def _initializer_list(file: CppFile, node: Node) -> Ref:
+    return file.ref(TupleOf(argument_list(file, node)[0]))
+
+
+@handles("initializer_pair")
+def _designated(file: CppFile, node: Node) -> Ref:
+    lower_argument(file, node.child_by_field_name("value"))
+    return NOTHING
+
+
+# Operators
+
+
+@handles("parenthesized_expression", "parameter_pack_expansion", "comma_expression")
+def last_value(file: CppFile, node: Node) -> Ref:
+    value = NOTHING
+    for child in parts(node):
+        value = file.lower(child)
+    return value
+
+
+@handles("cast_expression")
+def _cast(file: CppFile, node: Node) -> Ref:
+    lower_argument(file, node.child_by_field_name("value"))
+    return file.ref(Annotated(file.operation("cast", file.lower(node.child_by_field_name("type")))))
+
+
+@handles("pointer_expression")
+def _pointer(file: CppFile, node: Node) -> Ref:
+    operand = node.child_by_field_name("argument")
+    if file.source.startswith(b"&", node.start_byte):
+        return file.operation("address", lower_argument(file, operand))
+    return file.operation("*", file.lower(operand))
+
+
+@handles("subscript_expression")
+def _subscript(file: CppFile, node: Node) -> Ref:
+    subject = file.lower(node.child_by_field_name("argument"))
+    return file.operation(
+        "index", subject, *argument_list(file, node.child_by_field_name("indices"))[0]
+    )
+
+
+@handles("binary_expression")
+def _binary(file: CppFile, node: Node) -> Ref:
+    left = file.lower(node.child_by_field_name("left"))
+    written, operator = node.child_by_field_name("right"), node.child_by_field_name("operator")
+    if written and operator and operator.type == "|" and (name := ranges.adaptor(file, written)):
+        file.element = file.operation("iterate", left)
+        arguments = argument_list(file, written.child_by_field_name("arguments"))[0]
+        file.element = NOTHING
+        return ranges.view(file, name, left, arguments[0] if arguments else NOTHING)
+    right = file.lower(written)
+    if operator is not None and operator.type in ("&&", "||") and left:
+        return file.operation("logic", left, right, detail=operator.type)
+    if operator is None or operator.type in _COMPARISONS:
+        return file.builtin("__bool")
+    return file.operation("arithmetic", left, right, detail=operator.type)
+
+
+@handles("unary_expression")
+def _unary(file: CppFile, node: Node) -> Ref:
+    value = file.lower(node.child_by_field_name("argument"))
+    if file.source.startswith((b"!", b"not"), node.start_byte):
+        return file.operation("logic", value, detail="!") or file.builtin("__bool")
+    return file.operation("arithmetic", value, detail=chr(file.source[node.start_byte]))
+
+
+@handles("update_expression")
+def _update(file: CppFile, node: Node) -> Ref:
+    return file.lower(node.child_by_field_name("argument"))
+
+
+@handles("assignment_expression")
+def _assignment(file: CppFile, node: Node) -> Ref:
+    lower_argument(file, node.child_by_field_name("right"))
+    return file.lower(node.child_by_field_name("left"))
+
+
+@handles("conditional_expression")
+def _conditional(file: CppFile, node: Node) -> Ref:
+    file.lower(node.child_by_field_name("condition"))
+    one = lower_argument(file, node.child_by_field_name("consequence"))
+    other = lower_argument(file, node.child_by_field_name("alternative"))
+    return file.ref(Operation("choice", (one, other)))
+
+
+@handles("sizeof_expression", "alignof_expression")
+def _size(file: CppFile, node: Node) -> Ref:
+    file.lower(node.child_by_field_name("value"))
+    return file.builtin("__unsigned_long")

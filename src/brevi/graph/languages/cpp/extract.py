@@ -1,19 +1,47 @@
-"""Lowering a C++ file: its functions, variables and tests."""
+"""Lowers a C++ file to facts: its functions and variables here, the rest in other modules.
+
+The resolver looks names up, so each name carries its *scope*: a chain of operations, from the
+innermost class or namespace outwards. To *publish* a declaration is to add it to the block, class
+or namespace that holds it.
+
+    namespace shop {                     scope 1 = in namespace(global, "shop::")
+    int Cart::total() { return sum(); }  scope 2 = in class(1, Cart); the callee is "sum" in 2
+    }
+"""
 
 from __future__ import annotations
 
 import re
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, Operation, Ref, TupleOf
+from brevi.graph.expressions import (
+    NOTHING,
+    FreeName,
+    IntersectionOf,
+    Literal,
+    Operation,
+    Ref,
+    TupleOf,
+)
 from brevi.graph.facts import Facts, Flag, Kind
 from brevi.graph.languages.c import names as c
-from brevi.graph.languages.cpp import names
-from brevi.graph.languages.cpp.classes import Template
+from brevi.graph.languages.c.directives import PreprocessedFile
+from brevi.graph.languages.cpp import (
+    classes,
+    expansions,
+    expressions,
+    literals,
+    macro_blocks,
+    names,
+    namespaces,
+    requirements,
+    statements,
+    types,
+)
 from brevi.graph.languages.cpp.dialect import DIALECT
-from brevi.graph.languages.cpp.expansions import ExpansionLowering
 from brevi.graph.languages.cpp.names import Trait
-from brevi.graph.languages.cpp.types import Declarator, Path
+from brevi.graph.languages.cpp.requirements import Template
+from brevi.graph.languages.cpp.types import _SPACE_IN_OPERATOR, Declarator, Path
 from brevi.graph.languages.lowering import handles, parts
 
 if TYPE_CHECKING:
@@ -34,28 +62,112 @@ _TRAILING_FLAGS: Final = {
 }
 _PURE: Final = re.compile(rb"=\s*0\s*;")
 _BODIES: Final = frozenset({"field_initializer_list", "compound_statement", "try_statement"})
-_MACRO_ARGUMENT: Final = re.compile(r'"((?:[^"\\]|\\.)*)"|([\w:]+)')
-_FIXTURE_FIRST: Final = re.compile(r".*(?:_F|_P|TYPED_TEST|_METHOD|_FIXTURE)")
 
 
 def lower(path: str, source: bytes) -> Facts:
-    return Cpp(path, source, DIALECT).module()
+    return CppFile(path, source).module()
 
 
-class Cpp(ExpansionLowering):
+def _bodies(function: Node) -> list[Node]:
+    return [each for each in function.named_children if each.type in _BODIES]
+
+
+class CppFile(PreprocessedFile):
     language = "cpp"
+
+    def __init__(self, path: str, source: bytes) -> None:
+        super().__init__(path, source, DIALECT, cplusplus=True)
+        self.use(namespaces, classes, requirements, statements, expressions, literals, types)
+        self.scope = self.ref(Operation(names.IN_NAMESPACE, (NOTHING,)))
+        self.dot = self.ref(Operation(names.DOT, ()))
+        self.arrow = self.ref(Operation(names.ARROW, ()))
+        self.colons = self.ref(Operation(names.QUALIFIED, ()))
+        self.auto = self.ref(Operation("auto", ()))
+        self.namespace_path = ""
+        self.namespace_macros = namespaces.NamespaceMacros(self.preprocessed)
+        self.linkage = 0
+        """The flags that an anonymous namespace or an `extern "C"` gives to its contents."""
+        self.template = Template()
+        """The heading of the next declaration."""
+        self.element = NOTHING
+        """The type of the next lambda's `auto` parameters."""
+        self.returned: list[Ref] = []
+        """The values that the current function returns."""
 
     def module(self) -> Facts:
         self.directives()
-        self.macro_namespaces()
-        self.items(self.root)
+        namespaces.macro_namespaces(self)
+        namespaces.declarations(self, self.root)
         self.macro_bodies()
-        self.macro_values()
+        expansions.macro_values(self)
         return self.facts()
 
-    @handles("declaration_list")
-    def declaration_list(self, node: Node) -> Ref:
-        return self.items(node)
+    # Names
+
+    def name_of(self, node: Node) -> str:
+        text = self.text(node)
+        if text.isidentifier():
+            return text
+        if node.type == "operator_cast":
+            text = text.partition("(")[0]
+        return _SPACE_IN_OPERATOR.sub("", " ".join(text.split()))
+
+    def lookup(self, name: str) -> Ref:
+        local = self.locals.get(name)
+        return self.nonlocal_name(name) if local is None else local
+
+    def nonlocal_name(self, name: str) -> Ref:
+        return self.ref(FreeName(name, 0, self.scope))
+
+    def bind_type(self, name: str, value: Ref) -> None:
+        self.bind(name, value)
+        self.bind(name + names.QUALIFIED, value)
+
+    def is_inside(self, kinds: frozenset[str]) -> bool:
+        return self.declarations[self.owner].kind in kinds
+
+    def enter_class(self, type_: Ref, detail: str = "") -> None:
+        """Look names up in a class first. The caller restores `scope`."""
+        if type_:
+            self.scope = self.ref(Operation(names.IN_CLASS, (self.scope, type_), detail))
+
+    def pointer_to(self, type_: Ref) -> Ref:
+        return self.builtin(names.POINTER, type_)
+
+    def literal(self, name: str, text: str) -> Ref:
+        return self.ref(Literal(name, text))
+
+    def publish(self, name: str, index: int, *, is_type: bool = False) -> None:
+        """Make a declaration known in the block, the class or the namespace that holds it."""
+        owner = self.declarations[self.owner]
+        if owner.kind in Kind.FUNCTIONS:
+            (self.bind_type if is_type else self.bind)(name, self.declared(index))
+        elif owner.kind in Kind.CLASSES:
+            self.add_member(name + names.QUALIFIED * is_type, self.declared(index))
+        else:
+            self.declarations[index].flags |= self.linkage
+            self.provide(names.name_key(self.namespace_path, name), index)
+
+    def add_member(self, name: str, value: Ref) -> None:
+        members = self.declarations[self.owner].members
+        if members is None:
+            return
+        if name in members and not name.endswith(names.QUALIFIED):
+            earlier = self.nodes[members[name]]
+            others = earlier.parts if type(earlier) is IntersectionOf else (members[name],)
+            value = self.ref(IntersectionOf((*others, value)))
+        members[name] = value
+
+    def take_template(self) -> Template:
+        template, self.template = self.template, Template()
+        return template
+
+    def documented(self, kind: str, name: Node, whole: Node, end: int | None, text: str) -> int:
+        index = self.symbol(kind, name, whole, end, text)
+        declaration = self.declarations[index]
+        declaration.doc = self.comment_above(whole.start_byte)
+        self.condition(declaration, self.branch_at(name.start_byte))
+        return index
 
     @handles("template_instantiation", "requires_clause")
     def unevaluated(self, node: Node) -> Ref:
@@ -74,48 +186,46 @@ class Cpp(ExpansionLowering):
         return NOTHING
 
     def _declaration(self, node: Node, *, is_friend: bool) -> None:
-        declarators, written = (
-            node.children_by_field_name("declarator"),
-            node.child_by_field_name("type"),
-        )
+        declarators = node.children_by_field_name("declarator")
+        written = node.child_by_field_name("type")
         if not declarators:
-            body = written.child_by_field_name("body") if written else None
-            if (
-                written
-                and body
-                and written.type != "enum_specifier"
-                and not written.child_by_field_name("name")
-            ):
-                self.descend(
-                    body
-                )  # the members of an anonymous union are those of its surroundings
+            is_class = written is not None and written.type != "enum_specifier"
+            body = written.child_by_field_name("body") if written and is_class else None
+            if written and body and not written.child_by_field_name("name"):
+                self.descend(body)  # an anonymous union's members belong to the enclosing scope
             else:
                 self.lower(written)
             return
-        template, specified = self.take_template(), self.specified(node)
-        is_local = self.declarations[self.owner].kind in Kind.FUNCTIONS
+        template, specified = self.take_template(), types.specified_type(self, node)
+        is_local = self.is_inside(Kind.FUNCTIONS)
         for declarator in declarators:
             if is_local and node.type != "function_definition":
-                self.local(node, declarator, specified)
+                statements.local_variable(self, node, declarator, specified)
                 continue
-            declared = self._conversion(self.declarator(declarator, specified))
+            declared = self._conversion(types.read_declarator(self, declarator, specified))
             if declared.name is None or is_local:
                 self.lower(node.child_by_field_name("body"))
             elif declared.function is None:
-                self._variable(node, declarator, declared, self.path_of(declared.name), template)
-            elif written is None and self._is_macro(self.text(declared.name)):
-                self._test_case(node, declared.name, declarator != declared.function)
+                self._variable(
+                    node, declarator, declared, types.path_of(self, declared.name), template
+                )
+            elif written is None and macro_blocks.is_macro(self, self.text(declared.name)):
+                macro_blocks.test_case(self, node, declared.name, declarator != declared.function)
             else:
-                self._function(node, declared, self.path_of(declared.name), template, is_friend)
+                self._function(
+                    node, declared, types.path_of(self, declared.name), template, is_friend
+                )
 
     def _conversion(self, declared: Declarator) -> Declarator:
-        """`operator T()` has its result and its parameters inside its name."""
+        """Read the result and the parameters of `operator T()`, which are inside its name."""
         if declared.name is None or declared.function is not None:
             return declared
-        name = self.path_of(declared.name).name
+        name = types.path_of(self, declared.name).name
         if name.type != "operator_cast":
             return declared
-        inner = self.declarator(name.child_by_field_name("declarator"), self.specified(name))
+        inner = types.read_declarator(
+            self, name.child_by_field_name("declarator"), types.specified_type(self, name)
+        )
         return inner._replace(name=declared.name)
 
     def _flags(self, nodes: list[Node], table: dict[bytes, int]) -> int:
@@ -126,9 +236,9 @@ class Cpp(ExpansionLowering):
         return flags
 
     def _place(self, index: int, path: Path, name: str) -> None:
-        """Publish a function or a variable, or offer it as the definition of one."""
+        """Publish a function or a variable. A qualified one is provided as a definition."""
         declaration = self.declarations[index]
-        in_class = self.declarations[self.owner].kind in Kind.CLASSES
+        in_class = self.is_inside(Kind.CLASSES)
         if path.qualifier:
             declaration.qualified = self.prefix + ".".join([*path.qualifiers, declaration.name])
             declaration.bases = (self.operation(names.IN_CLASS, self.scope, path.qualifier),)
@@ -138,7 +248,7 @@ class Cpp(ExpansionLowering):
         if declaration.flags & Flag.STATIC and not in_class:
             declaration.flags = declaration.flags & ~Flag.STATIC | c.INTERNAL
         self.publish(name, index)
-        is_global = not self.space or declaration.flags & Trait.C_LINKAGE
+        is_global = not self.namespace_path or declaration.flags & Trait.C_LINKAGE
         if is_global and not in_class and not declaration.flags & (c.INTERNAL | c.PROTOTYPE):
             self.provide(c.definition_key(name), index)
 
@@ -147,7 +257,7 @@ class Cpp(ExpansionLowering):
     def _variable(
         self, node: Node, declarator: Node, declared: Declarator, path: Path, template: Template
     ) -> None:
-        is_field = self.declarations[self.owner].kind in Kind.CLASSES or bool(path.qualifier)
+        is_field = self.is_inside(Kind.CLASSES) or bool(path.qualifier)
         kind, name = Kind.FIELD if is_field else Kind.VARIABLE, self.text(path.name)
         end = (declarator.child_by_field_name("declarator") or declarator).end_byte
         index = self.documented(kind, path.name, template.node or node, end, name)
@@ -157,22 +267,23 @@ class Cpp(ExpansionLowering):
         self._place(index, path, name)
         place, scope = self.enter(index), self.scope
         self.owner = place[0]
-        if path.qualifier:
-            self.scope = self.ref(Operation(names.IN_CLASS, (scope, path.qualifier)))
+        self.enter_class(path.qualifier)
         value = NOTHING
         default = declarator.next_named_sibling
         if node.type != "field_declaration":
             if not declaration.flags & c.PROTOTYPE:
-                value = self.initialize(node, declarator, declared.type)
+                value = statements.initialize(self, node, declarator, declared.type)
         elif default is not None and default in node.children_by_field_name("default_value"):
             if default.type == "initializer_list":
-                self.construct(declared.type, default, node.child_by_field_name("type") or node)
+                expressions.construct(
+                    self, declared.type, default, node.child_by_field_name("type") or node
+                )
             else:
-                value = self.passed(default)
-        is_deduced = self.is_deduced(declared.type)
-        declaration.type = self.deduced(declared.type, value) if is_deduced else declared.type
+                value = expressions.lower_argument(self, default)
+        is_deduced = types.is_deduced(self, declared.type)
+        declaration.type = types.deduce(self, declared.type, value) if is_deduced else declared.type
         if node.type == "function_definition":
-            self.body([each for each in node.named_children if each.type in _BODIES], NOTHING)
+            statements.function_body(self, _bodies(node), NOTHING)
         self.scope = scope
         self.leave(place)
 
@@ -181,7 +292,9 @@ class Cpp(ExpansionLowering):
     def _kind(self, path: Path, name: str, *, is_friend: bool) -> str:
         owner = self.declarations[self.owner]
         if path.qualifiers:
-            is_namespace = names.namespace_key(self.space + "::".join([*path.qualifiers, ""]))
+            is_namespace = names.namespace_key(
+                self.namespace_path + "::".join([*path.qualifiers, ""])
+            )
             if is_namespace in self.provides:
                 return Kind.FUNCTION
             return Kind.CONSTRUCTOR if path.qualifiers[-1] == name else Kind.METHOD
@@ -202,18 +315,12 @@ class Cpp(ExpansionLowering):
         flags = self._flags(node.children, _FLAGS) & ~c.PROTOTYPE
         flags |= self._flags(function.children, _TRAILING_FLAGS)
         if template.parameters:
-            self.require(declaration, template, function)
-        if (
-            node.type != "function_definition"
-            or node.named_children[-1].type == "pure_virtual_clause"
-        ):
+            requirements.require(self, declaration, template, function)
+        is_pure = node.named_children[-1].type == "pure_virtual_clause"
+        if is_pure or node.type != "function_definition":
             flags |= c.PROTOTYPE
-        if (
-            _PURE.search(
-                self.source, function.end_byte, min(node.end_byte, function.end_byte + 200)
-            )
-            and flags & c.PROTOTYPE
-        ):
+        end = min(node.end_byte, function.end_byte + 200)
+        if flags & c.PROTOTYPE and _PURE.search(self.source, function.end_byte, end):
             flags |= Flag.ABSTRACT
         elif flags & c.PROTOTYPE:
             declaration.kind = Kind.PROTOTYPE
@@ -222,9 +329,9 @@ class Cpp(ExpansionLowering):
         if template.node and not template.parameters:
             # An explicit specialization, with the arguments that it is for.
             declaration.flags |= Trait.SPECIAL
-            declaration.value = self.ref(TupleOf(self.type_arguments(path.arguments)))
+            declaration.value = self.ref(TupleOf(types.type_arguments(self, path.arguments)))
         if is_friend:
-            self.provide(names.name_key(self.space, name), index)
+            self.provide(names.name_key(self.namespace_path, name), index)
         elif kind == Kind.CONSTRUCTOR:
             self._place(index, path, names.CONSTRUCTOR)
         else:
@@ -232,50 +339,12 @@ class Cpp(ExpansionLowering):
             if path.name.type == "operator_cast" and not path.qualifier:
                 self.add_member(names.CONVERSION, self.declared(index))
         place, scope, mark = self.enter(index), self.scope, self.open()
-        if path.qualifier:
-            self.scope = self.ref(Operation(names.IN_CLASS, (scope, path.qualifier)))
-        declaration.parameters = self.parameters(function)
+        self.enter_class(path.qualifier)
+        declaration.parameters = statements.bind_parameters(self, function)
         if flags & Trait.CONST:
             self.scope = self.operation(names.IN_CONST_METHOD, self.scope)
-        result = self.result_type(function, declared.type)
-        declaration.type = self.body(
-            [each for each in node.named_children if each.type in _BODIES], result
-        )
-        self.close(mark)
-        self.scope = scope
-        self.leave(place)
-
-    # Tests
-
-    def _is_macro(self, name: str) -> bool:
-        return name.isupper() and name.isidentifier() and name != self.declarations[self.owner].name
-
-    def _test_case(self, node: Node, macro: Node, has_parameters: bool) -> None:
-        """A block under a macro: `TEST(Suite, Name)`, `TEST_F(Fixture, Name)`, `TEST_CASE("a")`."""
-        body, called = node.child_by_field_name("body"), self.text(macro)
-        if body is None:
-            return
-        written = self.written[macro.end_byte : body.start_byte].decode("utf-8", "replace")
-        found = _MACRO_ARGUMENT.findall(written)
-        words = [text or word for text, word in found] or [called]
-        if called.startswith("BOOST_FIXTURE"):
-            words = words[:2][::-1]
-        has_fixture = len(words) > 1 and ("FIXTURE" in called or _FIXTURE_FIRST.fullmatch(called))
-        has_suite = has_fixture or (len(words) > 1 and not found[0][0] and not found[1][0])
-        name = (words[1] if has_suite else words[0]) or called
-        kind = Kind.METHOD if has_fixture else Kind.FUNCTION
-        index = self.documented(kind, macro, node, body.start_byte, name)
-        if has_suite:
-            self.declarations[
-                index
-            ].qualified = f"{self.prefix}{words[0].replace('::', '.')}.{name}"
-        place, scope, mark = self.enter(index), self.scope, self.open()
-        if has_fixture:
-            fixture = self.spelled(words[0])
-            self.scope = self.ref(Operation(names.IN_CLASS, (scope, fixture), "derived"))
-        if has_parameters:  # `BENCHMARK_F(Fixture, Name)(State& state)`
-            self.parameters(node.child_by_field_name("declarator"))
-        self.body([body], NOTHING)
+        result = statements.result_type(self, function, declared.type)
+        declaration.type = statements.function_body(self, _bodies(node), result)
         self.close(mark)
         self.scope = scope
         self.leave(place)

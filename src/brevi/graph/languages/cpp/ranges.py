@@ -1,4 +1,4 @@
-"""The library's ranges and algorithms, which pass on elements in ways that no stub can say."""
+"""Types the standard ranges and algorithms, which pass on elements in ways no stub can express."""
 
 from __future__ import annotations
 
@@ -6,10 +6,12 @@ import re
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import NOTHING, Call, Ref
-from brevi.graph.languages.cpp.types import Path, TypeLowering
+from brevi.graph.languages.cpp.types import Path
 
 if TYPE_CHECKING:
     from tree_sitter import Node
+
+    from brevi.graph.languages.cpp.extract import CppFile
 
 _ALGORITHMS: Final = re.compile(
     r"(?:all|any|none)_of|for_each|\w+_if(?:_not)?|(?:stable_)?(?:sort|partition)"
@@ -21,35 +23,37 @@ _HALVES: Final = {"keys": "0", "values": "1"}
 _ADAPTOR: Final = re.compile(rb"(?:std::)?(?:ranges::)?views::(\w++)")
 
 
-class RangeLowering(TypeLowering):
-    def is_algorithm(self, path: Path, name: str) -> bool:
-        """Whether a function gives a lambda the elements of its first argument."""
-        is_standard = path.qualifiers[:1] in (["std"], ["ranges"])
-        return is_standard and _ALGORITHMS.fullmatch(name) is not None
+def is_algorithm(path: Path, name: str) -> bool:
+    """Whether a function gives a lambda the elements of its first argument."""
+    is_standard = path.qualifiers[:1] in (["std"], ["ranges"])
+    return is_standard and _ALGORITHMS.fullmatch(name) is not None
 
-    def over_range(self, path: Path, name: str, arguments: tuple[Ref, ...]) -> Ref:
-        """The result of `ranges::find(items, x)` or `views::reverse(items)`, if it is one."""
-        if not arguments or path.qualifiers[:1] not in (["std"], ["ranges"], ["views"]):
-            return NOTHING
-        if path.qualifiers[-1] == "views":
-            return self.view(name, arguments[0], arguments[-1])
-        if path.qualifiers[-1] == "ranges" and _SEARCHES.fullmatch(name):
-            return self.builtin("iterator_", self.operation("iterate", arguments[0]))
+
+def over_range(file: CppFile, path: Path, name: str, arguments: tuple[Ref, ...]) -> Ref:
+    """The result of `ranges::find(items, x)` or `views::reverse(items)`, if it is one."""
+    if not arguments or path.qualifiers[:1] not in (["std"], ["ranges"], ["views"]):
         return NOTHING
+    if path.qualifiers[-1] == "views":
+        return view(file, name, arguments[0], arguments[-1])
+    if path.qualifiers[-1] == "ranges" and _SEARCHES.fullmatch(name):
+        return file.builtin("iterator_", file.operation("iterate", arguments[0]))
+    return NOTHING
 
-    def adaptor(self, node: Node | None) -> str:
-        """The name of the view on the right of a `|`."""
-        found = None if node is None else _ADAPTOR.match(self.source, node.start_byte)
-        return found[1].decode() if found else ""
 
-    def view(self, name: str, source: Ref, function: Ref) -> Ref:
-        element = self.operation("iterate", source)
-        if name in _HALVES:
-            element = self.operation("unpack", element, detail=_HALVES[name])
-        elif name == "transform":
-            element = function and self.ref(Call(function, (element,)))
-        elif name == "join":
-            element = self.operation("iterate", element)
-        elif not _SELECTIONS.fullmatch(name):
-            return NOTHING
-        return self.builtin("view_", element)
+def adaptor(file: CppFile, node: Node | None) -> str:
+    """The name of the view on the right of a `|`."""
+    found = None if node is None else _ADAPTOR.match(file.source, node.start_byte)
+    return found[1].decode() if found else ""
+
+
+def view(file: CppFile, name: str, source: Ref, function: Ref) -> Ref:
+    element = file.operation("iterate", source)
+    if name in _HALVES:
+        element = file.operation("unpack", element, detail=_HALVES[name])
+    elif name == "transform":
+        element = function and file.ref(Call(function, (element,)))
+    elif name == "join":
+        element = file.operation("iterate", element)
+    elif not _SELECTIONS.fullmatch(name):
+        return NOTHING
+    return file.builtin("view_", element)

@@ -1,241 +1,260 @@
-"""Blocks, parameters, local variables and lambdas."""
+"""Lowers blocks, parameters, local variables and lambdas."""
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import NOTHING, Annotated, Call, NamedType, Operation, Ref
 from brevi.graph.facts import Kind, Parameter, Passing, Use
-from brevi.graph.languages.cpp import names
-from brevi.graph.languages.cpp.expressions import ExpressionLowering
+from brevi.graph.languages.cpp import expressions, names, types
+from brevi.graph.languages.cpp.types import Declarator
 from brevi.graph.languages.lowering import handles, parts
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-    from brevi.graph.languages.cpp.types import Declarator
-    from brevi.graph.syntax import Dialect
+    from brevi.graph.languages.cpp.extract import CppFile
 
 _ONLY_IN_TYPES: Final = frozenset({"primitive_type", "sized_type_specifier", "type_qualifier"})
 
 
-class StatementLowering(ExpressionLowering):
-    def __init__(self, path: str, source: bytes, dialect: Dialect) -> None:
-        super().__init__(path, source, dialect)
-        self.returned: list[Ref] = []
-        """What the function being lowered returns."""
+@handles(
+    "compound_statement", "if_statement", "for_statement", "while_statement", "switch_statement"
+)
+def _scoped(file: CppFile, node: Node) -> Ref:
+    scope = file.scope
+    file.block(node)
+    file.scope = scope
+    return NOTHING
 
-    @handles(
-        "compound_statement", "if_statement", "for_statement", "while_statement", "switch_statement"
+
+@handles("return_statement")
+def _return_statement(file: CppFile, node: Node) -> Ref:
+    file.returned += [expressions.lower_argument(file, each) for each in parts(node)]
+    return NOTHING
+
+
+@handles("catch_clause")
+def _catch_clause(file: CppFile, node: Node) -> Ref:
+    mark = file.open()
+    bind_parameters(file, node)
+    file.lower(node.child_by_field_name("body"))
+    file.close(mark)
+    return NOTHING
+
+
+@handles("for_range_loop")
+def _range_for(file: CppFile, node: Node) -> Ref:
+    mark = file.open()
+    file.lower(node.child_by_field_name("initializer"))
+    element = file.operation("iterate", file.lower(node.child_by_field_name("right")))
+    declared = types.read_declarator(
+        file, node.child_by_field_name("declarator"), types.specified_type(file, node)
     )
-    def scoped(self, node: Node) -> Ref:
-        scope = self.scope
-        self.block(node)
-        self.scope = scope
-        return NOTHING
+    _bind_local(file, declared, element, "element")
+    file.lower(node.child_by_field_name("body"))
+    file.close(mark)
+    return NOTHING
 
-    @handles("return_statement")
-    def return_statement(self, node: Node) -> Ref:
-        self.returned += [self.passed(each) for each in parts(node)]
-        return NOTHING
 
-    @handles("catch_clause")
-    def catch_clause(self, node: Node) -> Ref:
-        mark = self.open()
-        self.parameters(node)
-        self.lower(node.child_by_field_name("body"))
-        self.close(mark)
-        return NOTHING
+# Functions
 
-    @handles("for_range_loop")
-    def range_for(self, node: Node) -> Ref:
-        mark = self.open()
-        self.lower(node.child_by_field_name("initializer"))
-        element = self.operation("iterate", self.lower(node.child_by_field_name("right")))
-        declared = self.declarator(node.child_by_field_name("declarator"), self.specified(node))
-        self.bind_local(declared, element, "element")
-        self.lower(node.child_by_field_name("body"))
-        self.close(mark)
-        return NOTHING
 
-    # Functions
-
-    def parameters(self, function: Node | None, given: Ref = NOTHING) -> tuple[Parameter, ...]:
-        """Bind the parameters of a declarator."""
-        listed = None if function is None else function.child_by_field_name("parameters")
-        formals: list[Parameter] = []
-        for node in [] if listed is None else listed.children:
-            kind = node.type
-            if kind == "...":
-                formals.append(Parameter("...", passing=Passing.REST))
-            elif kind.endswith("parameter_declaration"):
-                declared = self.declarator(
-                    node.child_by_field_name("declarator"), self.specified(node)
-                )
-                type_ = self.variable_type(declared)
-                if type_ == self.builtin("__void"):
-                    continue
-                name = "" if declared.name is None else self.text(declared.name)
-                self.passed(node.child_by_field_name("default_value"))
-                self.bind_local(declared._replace(type=type_), given, "lambda-parameter")
-                passing = Passing.REST if declared.is_pack else Passing.POSITION
-                formals.append(Parameter(name, type_, kind.startswith("optional"), passing))
-        return tuple(formals)
-
-    def result_type(self, function: Node | None, written: Ref) -> Ref:
-        if function is not None and written == self.auto:
-            for child in function.named_children:
-                if child.type == "trailing_return_type":
-                    return self.last(child)
-        return written
-
-    def body(self, nodes: list[Node], result: Ref) -> Ref:
-        """Lower a function's body, and return its result with any `auto` deduced."""
-        outer, self.returned = self.returned, []
-        for node in nodes:
-            self.lower(node)
-        returned, self.returned = self.returned, outer
-        if not self.is_deduced(result):
-            return result
-        return self.deduced(result, returned[0]) if returned else NOTHING
-
-    @handles("lambda_expression")
-    def lambda_expression(self, node: Node) -> Ref:
-        index, element, self.element = self.declare(Kind.LAMBDA), self.element, NOTHING
-        place, mark = self.enter(index), self.open()
-        self.lower(node.child_by_field_name("captures"))
-        self.lower(node.child_by_field_name("template_parameters"))
-        function, body = node.child_by_field_name("declarator"), node.child_by_field_name("body")
-        declaration = self.declarations[index]
-        declaration.parameters = self.parameters(function, element)
-        declaration.type = self.body([body] if body else [], self.result_type(function, self.auto))
-        self.close(mark)
-        self.leave(place)
-        return self.declared(index)
-
-    @handles("lambda_capture_initializer")
-    def capture(self, node: Node) -> Ref:
-        name, value = (
-            node.child_by_field_name("left"),
-            self.lower(node.child_by_field_name("right")),
-        )
-        if name is not None:
-            self.bind(self.text(name), self.ref(Annotated(value, "assignment")))
-        return NOTHING
-
-    # Variables
-
-    def variable_type(self, declared: Declarator) -> Ref:
-        if declared.function is None:
-            return declared.type
-        return self.pointer_to(self.builtin("__function", declared.type))
-
-    def local(self, node: Node, declarator: Node, specified: Ref) -> None:
-        declared = self.declarator(declarator, specified)
-        if declared.function is None:
-            self.bind_local(declared, NOTHING, "")
-            value = self.initialize(node, declarator, declared.type)
-            if self.is_deduced(declared.type):
-                self.bind_local(declared, value, self._evidence(value))
-            else:
-                self._bind_created(declared, value)
-        elif (arguments := self._vexing(declared.function)) is not None:
-            created = self.create(
-                declared.type, arguments, (), node.child_by_field_name("type") or node, Use.CALL
+def bind_parameters(
+    file: CppFile, function: Node | None, given: Ref = NOTHING
+) -> tuple[Parameter, ...]:
+    """Bind the parameters of a declarator."""
+    listed = None if function is None else function.child_by_field_name("parameters")
+    parameters: list[Parameter] = []
+    for node in [] if listed is None else listed.children:
+        kind = node.type
+        if kind == "...":
+            parameters.append(Parameter("...", passing=Passing.REST))
+        elif kind.endswith("parameter_declaration"):
+            declared = types.read_declarator(
+                file, node.child_by_field_name("declarator"), types.specified_type(file, node)
             )
-            self._bind_created(declared._replace(function=None), created)
+            type_ = _variable_type(file, declared)
+            if type_ == file.builtin("__void"):
+                continue
+            name = "" if declared.name is None else file.text(declared.name)
+            expressions.lower_argument(file, node.child_by_field_name("default_value"))
+            _bind_local(file, declared._replace(type=type_), given, "lambda-parameter")
+            passing = Passing.REST if declared.is_pack else Passing.POSITION
+            parameters.append(Parameter(name, type_, kind.startswith("optional"), passing))
+    return tuple(parameters)
 
-    def _bind_created(self, declared: Declarator, value: Ref) -> None:
-        """A type that is a bare name may be a template, whose arguments the value implies."""
-        named = self.nodes[declared.type]
-        if type(named) is Operation and named.name == names.CONST:
-            named = self.nodes[named.operands[0]]
-        if value and type(named) is NamedType and not named.arguments:
-            declared = declared._replace(type=self.operation("completed", declared.type, value))
-        self.bind_local(declared, NOTHING, "")
 
-    def _evidence(self, value: Ref) -> str:
-        node = self.nodes[value]
-        if type(node) is Call:
-            return "constructor" if node.new else "return-type"
-        return node.evidence if type(node) is Annotated else "assignment"
+def result_type(file: CppFile, function: Node | None, written: Ref) -> Ref:
+    if function is not None and written == file.auto:
+        for child in function.named_children:
+            if child.type == "trailing_return_type":
+                return expressions.last_value(file, child)
+    return written
 
-    def initialize(self, node: Node, declarator: Node, type_: Ref) -> Ref:
-        """Lower what a variable starts with, and return it."""
-        written = node.child_by_field_name("type") or node
-        value = declarator.child_by_field_name("value") or node.child_by_field_name("value")
-        if value is None:
-            self.construct(type_, None, written, Use.IMPLICIT_CALL)
-        elif value.type not in ("argument_list", "initializer_list"):
-            return self.passed(value)
-        elif self.is_deduced(type_):
-            return next(iter(self.arguments(value)[0]), NOTHING)
+
+def function_body(file: CppFile, nodes: list[Node], result: Ref) -> Ref:
+    """Lower a function's body, and return its result with any `auto` deduced."""
+    outer, file.returned = file.returned, []
+    for node in nodes:
+        file.lower(node)
+    returned, file.returned = file.returned, outer
+    if not types.is_deduced(file, result):
+        return result
+    return types.deduce(file, result, returned[0]) if returned else NOTHING
+
+
+@handles("lambda_expression")
+def _lambda_expression(file: CppFile, node: Node) -> Ref:
+    index, element, file.element = file.declare(Kind.LAMBDA), file.element, NOTHING
+    place, mark = file.enter(index), file.open()
+    file.lower(node.child_by_field_name("captures"))
+    file.lower(node.child_by_field_name("template_parameters"))
+    function, body = node.child_by_field_name("declarator"), node.child_by_field_name("body")
+    declaration = file.declarations[index]
+    declaration.parameters = bind_parameters(file, function, element)
+    declaration.type = function_body(
+        file, [body] if body else [], result_type(file, function, file.auto)
+    )
+    file.close(mark)
+    file.leave(place)
+    return file.declared(index)
+
+
+@handles("lambda_capture_initializer")
+def _capture(file: CppFile, node: Node) -> Ref:
+    name, value = (
+        node.child_by_field_name("left"),
+        file.lower(node.child_by_field_name("right")),
+    )
+    if name is not None:
+        file.bind(file.text(name), file.ref(Annotated(value, "assignment")))
+    return NOTHING
+
+
+# Variables
+
+
+def _variable_type(file: CppFile, declared: Declarator) -> Ref:
+    if declared.function is None:
+        return declared.type
+    return file.pointer_to(file.builtin("__function", declared.type))
+
+
+def local_variable(file: CppFile, node: Node, declarator: Node, specified: Ref) -> None:
+    declared = types.read_declarator(file, declarator, specified)
+    if declared.function is None:
+        _bind_local(file, declared, NOTHING, "")
+        value = initialize(file, node, declarator, declared.type)
+        if types.is_deduced(file, declared.type):
+            _bind_local(file, declared, value, _evidence(file, value))
         else:
-            return self.construct(type_, value, written)
+            _bind_created(file, declared, value)
+    elif (arguments := _vexing_parse(file, declared.function)) is not None:
+        created = expressions.create(
+            file, declared.type, arguments, (), node.child_by_field_name("type") or node, Use.CALL
+        )
+        _bind_created(file, declared._replace(function=None), created)
+
+
+def _bind_created(file: CppFile, declared: Declarator, value: Ref) -> None:
+    """Bind a variable. If its type is a template with no arguments, its value implies them."""
+    named = file.nodes[declared.type]
+    if type(named) is Operation and named.name == names.CONST:
+        named = file.nodes[named.operands[0]]
+    if value and type(named) is NamedType and not named.arguments:
+        declared = declared._replace(type=file.operation("completed", declared.type, value))
+    _bind_local(file, declared, NOTHING, "")
+
+
+def _evidence(file: CppFile, value: Ref) -> str:
+    node = file.nodes[value]
+    if type(node) is Call:
+        return "constructor" if node.new else "return-type"
+    return node.evidence if type(node) is Annotated else "assignment"
+
+
+def initialize(file: CppFile, node: Node, declarator: Node, type_: Ref) -> Ref:
+    """Lower a variable's initialiser, and return its value."""
+    written = node.child_by_field_name("type") or node
+    value = declarator.child_by_field_name("value") or node.child_by_field_name("value")
+    if value is None:
+        expressions.construct(file, type_, None, written, Use.IMPLICIT_CALL)
+    elif value.type not in ("argument_list", "initializer_list"):
+        return expressions.lower_argument(file, value)
+    elif types.is_deduced(file, type_):
+        return next(iter(expressions.argument_list(file, value)[0]), NOTHING)
+    else:
+        return expressions.construct(file, type_, value, written)
+    return NOTHING
+
+
+def _bind_local(file: CppFile, declared: Declarator, value: Ref, evidence: str) -> None:
+    if declared.name is None:
+        return
+    if not types.is_deduced(file, declared.type):
+        file.bind(file.text(declared.name), file.ref(Annotated(declared.type)))
+        return
+    value = types.deduce(file, declared.type, value)
+    if declared.name.type != "structured_binding_declarator":
+        file.bind(file.text(declared.name), file.ref(Annotated(value, evidence)))
+        return
+    for position, name in enumerate(parts(declared.name)):
+        part = file.operation("unpack", value, detail=str(position))
+        file.bind(file.text(name), file.ref(Annotated(part, "element")))
+
+
+def _vexing_parse(file: CppFile, function: Node) -> tuple[Ref, ...] | None:
+    """The arguments in `T x(a, f(b))`, which the grammar parses as a function's parameters."""
+    listed = function.child_by_field_name("parameters")
+    items = [] if listed is None else parts(listed)
+    if not items or any(
+        child.type in _ONLY_IN_TYPES for item in items for child in item.named_children
+    ):
+        return None
+    return tuple([_as_value(file, each) for each in items])
+
+
+def _as_value(file: CppFile, parameter: Node) -> Ref:
+    written = parameter.child_by_field_name("type")
+    if written is None:
         return NOTHING
+    if file.depth >= file.ceiling:
+        return file.deeper(partial(_as_value, file), parameter, NOTHING)
+    file.depth += 1
+    path = types.path_of(file, written)
+    is_boolean = file.text(written) in ("true", "false")
+    value = file.builtin("__bool") if is_boolean else types.lookup_path(file, path)
+    steps: list[Node] = []
+    step = parameter.child_by_field_name("declarator")
+    while step is not None:
+        steps.append(step)
+        step = step.child_by_field_name("declarator")
+    for step in reversed(steps):
+        listed = step.child_by_field_name("parameters")
+        if step.type == "abstract_array_declarator":
+            value = file.operation("index", value, file.lower(step.child_by_field_name("size")))
+        elif step.type == "abstract_function_declarator" and listed is not None:
+            arguments = tuple([_as_value(file, each) for each in parts(listed)])
+            value = file.ref(Call(value, arguments, (), types.type_arguments(file, path.arguments)))
+            file.site(Use.CALL, value, path.name, file.name_of(path.name))
+        else:
+            value = NOTHING
+    file.depth -= 1
+    return value
 
-    def bind_local(self, declared: Declarator, value: Ref, evidence: str) -> None:
-        if declared.name is None:
-            return
-        if not self.is_deduced(declared.type):
-            self.bind(self.text(declared.name), self.ref(Annotated(declared.type)))
-            return
-        value = self.deduced(declared.type, value)
-        if declared.name.type != "structured_binding_declarator":
-            self.bind(self.text(declared.name), self.ref(Annotated(value, evidence)))
-            return
-        for position, name in enumerate(parts(declared.name)):
-            part = self.operation("unpack", value, detail=str(position))
-            self.bind(self.text(name), self.ref(Annotated(part, "element")))
 
-    def _vexing(self, function: Node) -> tuple[Ref, ...] | None:
-        """The arguments in `T x(a, f(b))`, which the grammar takes for a function's parameters."""
-        listed = function.child_by_field_name("parameters")
-        items = [] if listed is None else parts(listed)
-        if not items or any(
-            child.type in _ONLY_IN_TYPES for item in items for child in item.named_children
-        ):
-            return None
-        return tuple([self._as_value(each) for each in items])
-
-    def _as_value(self, parameter: Node) -> Ref:
-        written = parameter.child_by_field_name("type")
-        if written is None:
-            return NOTHING
-        if self.depth >= self.ceiling:
-            return self.deeper(self._as_value, parameter, NOTHING)
-        self.depth += 1
-        path = self.path_of(written)
-        is_boolean = self.text(written) in ("true", "false")
-        value = self.builtin("__bool") if is_boolean else self.named(path)
-        steps: list[Node] = []
-        step = parameter.child_by_field_name("declarator")
-        while step is not None:
-            steps.append(step)
-            step = step.child_by_field_name("declarator")
-        for step in reversed(steps):
-            listed = step.child_by_field_name("parameters")
-            if step.type == "abstract_array_declarator":
-                value = self.operation("index", value, self.lower(step.child_by_field_name("size")))
-            elif step.type == "abstract_function_declarator" and listed is not None:
-                arguments = tuple([self._as_value(each) for each in parts(listed)])
-                value = self.ref(Call(value, arguments, (), self.type_arguments(path.arguments)))
-                self.site(Use.CALL, value, path.name, self.name_of(path.name))
-            else:
-                value = NOTHING
-        self.depth -= 1
-        return value
-
-    @handles("field_initializer")
-    def member_initializer(self, node: Node) -> Ref:
-        children = parts(node)
-        if len(children) < 2:
-            return self.descend(node)
-        path = self.path_of(children[0])
-        name = self.text(path.name)
-        is_type = path.qualifier or path.arguments or name + names.QUALIFIED in self.locals
-        callee = self.named(path, names.QUALIFIED) if is_type else self.nonlocal_name(name)
-        arguments, labels = self.arguments(children[-1])
-        call = Call(callee, arguments, labels, self.type_arguments(path.arguments), True)
-        self.site(Use.CALL, self.ref(call), path.name, name)
-        return NOTHING
+@handles("field_initializer")
+def _member_initializer(file: CppFile, node: Node) -> Ref:
+    children = parts(node)
+    if len(children) < 2:
+        return file.descend(node)
+    path = types.path_of(file, children[0])
+    name = file.text(path.name)
+    is_type = path.qualifier or path.arguments or name + names.QUALIFIED in file.locals
+    callee = types.lookup_path(file, path, names.QUALIFIED) if is_type else file.nonlocal_name(name)
+    arguments, labels = expressions.argument_list(file, children[-1])
+    call = Call(callee, arguments, labels, types.type_arguments(file, path.arguments), True)
+    file.site(Use.CALL, file.ref(call), path.name, name)
+    return NOTHING

@@ -1,4 +1,4 @@
-"""Which of two items of one name is built: that for tests on 64-bit Linux, with every feature."""
+"""Evaluates `#[cfg]` in the default configuration: tests on 64-bit Linux, with every feature."""
 
 from __future__ import annotations
 

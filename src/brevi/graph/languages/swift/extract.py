@@ -1,4 +1,14 @@
-"""The facts of a Swift file: its imports, types and extensions."""
+"""Lowers a Swift file to facts.
+
+`SwiftFile` is the position of the walk. The handlers are in one module for each job, from
+`declarations` down to `types`.
+
+An expression is *contextual* if its type depends on the type that is expected of it, as a closure
+or `.name` does. A *placeholder* is a unique expression that receives that expected type.
+
+    paint([.red])    `.red` is a member of the placeholder's expected type. The call expects its
+                     parameter's type of the array, and the array passes its element type on.
+"""
 
 from __future__ import annotations
 
@@ -6,19 +16,25 @@ import posixpath
 import re
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, ClassOf, ComputedType, Import, Literal, Ref, This
-from brevi.graph.facts import Facts, Flag, Kind, Parameter, Use
-from brevi.graph.languages.lowering import handles, parts
-from brevi.graph.languages.swift import names
-from brevi.graph.languages.swift.functions import Functions
-from brevi.graph.languages.swift.names import BOUND, FUNCTION, INITIALIZER, STATIC, TYPE
-from brevi.graph.languages.swift.types import after, child
+from brevi.graph.expressions import NOTHING, Literal, Member, Ref
+from brevi.graph.facts import Facts, Flag, Parameter
+from brevi.graph.languages.blocks import BlockLowering
+from brevi.graph.languages.swift import (
+    chains,
+    closures,
+    declarations,
+    functions,
+    literals,
+    names,
+    operators,
+    statements,
+    types,
+)
+from brevi.graph.languages.swift.dialect import DIALECT, clarified
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_KINDS: Final = {"struct": Kind.STRUCT, "enum": Kind.ENUM, "protocol": Kind.INTERFACE}
-_RAW_TYPES: Final = ("String", "Int", "Double", "Character")
 _TARGET: Final = re.compile(
     r'\.(?:target|(\w+)Target|macro|(plugin))\s*\(\s*name\s*:\s*"([^"]+)"(?=\s*(,)?)'
 )
@@ -26,11 +42,11 @@ _TOKEN: Final = re.compile(r'\bpath\s*:\s*"([^"]*)"|"[^"\n]*"|[()]')
 
 
 def lower(path: str, source: bytes) -> Facts:
-    return File(path, source).read()
+    return SwiftFile(path, source).read()
 
 
 def _stated_path(text: str, start: int) -> str | None:
-    """The `path:` among the arguments that go on from a place in a manifest."""
+    """The `path:` argument of the call in a manifest whose arguments continue from `start`."""
     depth = 0
     for token in _TOKEN.finditer(text, start):
         depth += (token[0] == "(") - (token[0] == ")")
@@ -41,7 +57,37 @@ def _stated_path(text: str, start: int) -> str | None:
     return None
 
 
-class File(Functions):
+class SwiftFile(BlockLowering):
+    language = "swift"
+
+    def __init__(self, path: str, source: bytes) -> None:
+        draft = clarified(source)
+        super().__init__(path, bytes(draft.text) if draft else source, DIALECT)
+        if draft:
+            draft.reveal(text := bytearray(self.source))
+            self.source, self.written = bytes(text), source
+        self.use(declarations, functions, statements, closures, chains, operators, literals, types)
+        self.enclosing = 0
+        """The enclosing type or extension."""
+        self.receiver = NOTHING
+        """The value of `self`."""
+        self.access: int = Flag.PACKAGE_PRIVATE
+        """The access level of a declaration that states none."""
+        self.memberwise: list[Parameter] = []
+        """The parameters of the enclosing type's memberwise initialiser."""
+        self.body = statements.Body()
+        self.closure = 0
+        """The enclosing closure, to which `$0` belongs."""
+        self.hoisted: dict[int, int] = {}
+        """The local functions that are declared ahead of the walk, by offset."""
+        self.stated_result = (0, NOTHING)
+        """The end offset of a call whose result has a stated type, and that type."""
+        self._context = self.builtin("Any")
+        """Every member has a context, because its visibility depends on the file that asks."""
+        self._placeholders = 0
+        self._dependents: dict[Ref, list[tuple[Ref, str]]] = {}
+        """The contextual parts of each expression, and which part of its type each expects."""
+
     def read(self) -> Facts:
         folders = self.path.split("/")[:-1]
         self.declarations[0].qualified = self._module_name(folders)
@@ -51,15 +97,52 @@ class File(Functions):
         self.descend(self.root)
         return self.facts()
 
+    def name(self, node: Node) -> str:
+        return self.text(node).strip("`")
+
+    def member(self, receiver: Ref, name: str) -> Ref:
+        return self.ref(Member(receiver, name, self._context))
+
+    def placeholder(self) -> Ref:
+        self._placeholders += 1
+        ref = self.ref(Literal("Any", str(self._placeholders)))
+        self.contextual.add(ref)
+        return ref
+
+    def propagate(self, value: Ref, inner: list[tuple[Ref, str]]) -> Ref:
+        """Make a value contextual if any of its parts is."""
+        waiting = [each for each in inner if each[0] in self.contextual and each[0] != value]
+        if waiting and value:
+            self._dependents.setdefault(value, []).extend(waiting)
+            self.contextual.add(value)
+        return value
+
+    def expect(self, value: Ref, type_: Ref) -> None:
+        pending = [(value, type_)]
+        for part, wanted in pending:
+            if wanted and part in self.contextual:
+                self.contextual.discard(part)
+                self.expected[part] = wanted
+                for each, how in self._dependents.pop(part, []):
+                    seen = self.operation("part", wanted, detail=how) if how else wanted
+                    pending.append((each, seen))
+
+    def lower_for(self, type_: Ref, node: Node | None) -> Ref:
+        """Lower a value of a stated type, which may tell overloads apart."""
+        outer, self.stated_result = self.stated_result, (node.end_byte if node else 0, type_)
+        value = self.lower(node)
+        self.stated_result = outer
+        return value
+
     def _module_name(self, folders: list[str]) -> str:
-        """The prefix of qualified names, as far as the path tells it."""
+        """The prefix of qualified names, guessed from the path."""
         for position in range(len(folders) - 2, -1, -1):
             if folders[position] in ("Sources", "Tests"):
                 return folders[position + 1]
         return folders[0] if folders else self.path.removesuffix(".swift")
 
     def _targets(self) -> None:
-        """The folder of each target of a package. Those with no `path:` have several choices."""
+        """Record the folders that each target of a `Package.swift` may be in."""
         text = self.without_comments(self.written.decode("utf-8", "replace"))
         for found in _TARGET.finditer(text):
             name, stated = found[3], _stated_path(text, found.end())
@@ -71,170 +154,3 @@ class File(Functions):
                 folder = posixpath.normpath(posixpath.join(self.path, "..", stated))
                 self.exports[names.target_key(name)] = self.ref(Literal("String", folder))
                 self.provides.append(names.target_key(name))
-
-    @handles("import_declaration")
-    def import_(self, node: Node) -> Ref:
-        path = child(node, "identifier")
-        if path is None:
-            return NOTHING
-        module, words = self.text(path).partition(".")[0], self.modifiers(node)
-        ref = self.ref(Import(module))
-        is_testable = names.TESTABLE in words
-        self.wildcards.append(self.ref(Import(module, names.TESTABLE)) if is_testable else ref)
-        self.provides.append(names.import_key(module))
-        if "@_exported" in words:
-            self.provide(names.REEXPORTS, self.declare(Kind.NAMESPACE, module))
-        self.site(Use.IMPORT, ref, path, module)
-        return NOTHING
-
-    # Types
-
-    @handles("class_declaration", "protocol_declaration")
-    def type_declaration(self, node: Node) -> Ref:
-        name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
-        keyword = node.child_by_field_name("declaration_kind")
-        if name is None or keyword is None:
-            return NOTHING
-        is_extension = keyword.type == "extension"
-        if is_extension:
-            index = self._extension(name)
-        else:
-            index = self.add_symbol(_KINDS.get(keyword.type, Kind.CLASS), name, node, body)
-            self._publish_type(index)
-        declaration = self.declarations[index]
-        declaration.members = {}
-        outer = self.enclosing, self.receiver, self.access, self.stored
-        mark, place = self.open(), self.enter(index)
-        # A project's protocol lists associated types in its brackets. A stub's are parameters.
-        if keyword.type != "protocol" or self.path.startswith("<standard>"):
-            self.type_parameters(node)
-        elif (primary := child(node, "type_parameters")) is not None:
-            declaration.parameters = tuple([Parameter(self.text(each)) for each in parts(primary)])
-        inherited = [each for each in node.children if each.type == "inheritance_specifier"]
-        declaration.bases += tuple([self.wrapped_type(each) for each in inherited])
-        self.enclosing, self.receiver, self.stored = index, NOTHING, []
-        if is_extension:
-            self.prefix = declaration.name + "."
-            self._conditions_of(node)
-        if is_extension or keyword.type == "protocol":
-            self.access = self.access_of([*self.modifiers(node), "internal"])
-        else:
-            self.access = Flag.PACKAGE_PRIVATE
-        if keyword.type == "protocol":
-            declaration.bases += tuple(
-                [self.lower(bound) for each, bound in self.constraints(node) if each == "Self"]
-            )
-        if body is not None:
-            self.descend(body)
-        if keyword.type == "enum" and inherited and self.text(inherited[0]) in _RAW_TYPES:
-            declaration.members.setdefault("rawValue", declaration.bases[0])
-        if keyword.type == "struct" and INITIALIZER not in declaration.members:
-            self._memberwise()
-        self.leave(place)
-        self.close(mark)
-        self.enclosing, self.receiver, self.access, self.stored = outer
-        if is_extension:
-            self._defaults(index)
-        return NOTHING
-
-    def _publish_type(self, index: int) -> None:
-        key = TYPE + self.declarations[index].name
-        if self.declarations[self.owner].members is None:
-            self.bind(key, self.declared(index))
-        else:
-            self.publish(key, index)
-
-    def _extension(self, name: Node) -> int:
-        """An extension is no symbol: its members are named after the type that it extends."""
-        sugar = {"array_type": "Array", "dictionary_type": "Dictionary"}.get(name.type, "Optional")
-        words = [self.name(each) for each in name.children if each.type == "type_identifier"]
-        extended = self.lower(name)
-        index = self.declare(Kind.TYPE, ".".join(words) or sugar)
-        declaration = self.declarations[index]
-        declaration.flags = names.EXTENSION
-        declaration.type = extended
-        declaration.line = name.start_point[0] + 1
-        declaration.bases = (self.operation("outside", extended),)
-        self.provide(names.extension_key(declaration.name), index)
-        return index
-
-    def _conditions_of(self, node: Node) -> None:
-        """Each name that an extension constrains becomes a type parameter of its own."""
-        own: dict[str, int] = {}
-        for subject, bound in self.constraints(node):
-            type_ = self.lower(bound)
-            if subject not in own:
-                own[subject] = self.type_parameter(subject)
-            self.constrain(own[subject], type_)
-
-    def _defaults(self, extension: int) -> None:
-        """A hidden subtype with an extension's members links them to a protocol's requirements."""
-        source = self.declarations[extension]
-        declaration = self.declarations[self.declare(Kind.TYPE)]
-        declaration.members = source.members
-        declaration.bases = (self.operation("protocol", source.type),)
-
-    def _memberwise(self) -> None:
-        index = self.declare(Kind.CONSTRUCTOR, "init")
-        self.declarations[index].parameters = tuple(self.stored)
-        self.declarations[index].type = self.ref(This(self.enclosing))
-        self.publish(INITIALIZER, index)
-
-    @handles("typealias_declaration")
-    def alias(self, node: Node) -> Ref:
-        if (name := child(node, "type_identifier")) is not None:
-            index = self.add_symbol(Kind.ALIAS, name, node)
-            self._publish_type(index)
-            mark, place = self.open(), self.enter(index)
-            self.type_parameters(node)
-            self.declarations[index].type = self.lower(after(node, "="))
-            self.leave(place)
-            self.close(mark)
-        return NOTHING
-
-    @handles("associatedtype_declaration")
-    def associated_type(self, node: Node) -> Ref:
-        name, members = child(node, "type_identifier"), self.declarations[self.owner].members
-        if name is not None and members is not None and self.enclosing:
-            type_ = self.ref(ComputedType(self.name(name), (self.ref(This(self.enclosing)),)))
-            members[TYPE + self.name(name)] = self.ref(ClassOf(type_))
-            members[BOUND + self.name(name)] = self.lower(after(node, ":"))
-        return NOTHING
-
-    @handles("enum_entry")
-    def cases(self, node: Node) -> Ref:
-        name = ""
-        for position, each in enumerate(node.children if self.enclosing else []):
-            if node.field_name_for_child(position) == "name":
-                index = self.add_symbol(Kind.FIELD, each, node)
-                self.declarations[index].type = self.own_type()
-                self.declarations[index].flags = 0
-                name = self.name(each)
-                self.publish(STATIC + name, index)
-            elif each.type == "enum_type_parameters":
-                formals = self._payload(each)
-                index = self.declare(Kind.SIGNATURE, name)
-                self.declarations[index].parameters = formals
-                self.declarations[index].type = self.own_type()
-                self.declarations[index].flags = names.CASE
-                self.publish(STATIC + name + FUNCTION, index)
-        return NOTHING
-
-    def _payload(self, node: Node) -> tuple[Parameter, ...]:
-        formals: list[Parameter] = []
-        label = ""
-        for each in parts(node):
-            before = each.prev_sibling
-            if formals and before is not None and before.type == "=":
-                self.expect(self.lower(each), formals[-1].type)
-                formals[-1] = Parameter(formals[-1].name, formals[-1].type, True)
-            elif each.type in ("simple_identifier", "wildcard_pattern"):
-                label = label or self.name(each)
-            elif each.type != "type_modifiers":
-                formals.append(Parameter("" if label == "_" else label, self.lower(each)))
-                label = ""
-        return tuple(formals)
-
-    @handles("attribute", "operator_declaration", "precedence_group_declaration")
-    def ignored(self, node: Node) -> Ref:
-        return NOTHING

@@ -1,49 +1,81 @@
-"""Operators, and what each operand leads the other to expect."""
+"""Lowers operators, casts and assignments. Each operand gives the other its expected type."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from brevi.graph.expressions import NOTHING, Operation, Ref
-from brevi.graph.languages.lowering import handles
-from brevi.graph.languages.swift.expressions import TESTS, Expressions
+from brevi.graph.expressions import NOTHING, Annotated, Operation, Ref
+from brevi.graph.languages.lowering import handles, parts
+from brevi.graph.languages.swift import chains, literals, types
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+    from brevi.graph.languages.swift.extract import SwiftFile
 
-class Operators(Expressions):
-    @handles("open_end_range_expression")
-    def open_range(self, node: Node) -> Ref:
-        return self.builtin("Range", self.wrapped_type(node))
 
-    def operator(self, kind: str, children: list[Node], outer: list[Node]) -> Ref:
-        earlier = [self.lower(each) for each in children[:-1] if each.is_named]
-        if kind not in ("try_expression", "await_expression"):
-            self.wanted = (0, NOTHING)
-        awaited = self.awaited
-        self.awaited = awaited or kind == "await_expression"
-        right = self.chain(outer, children[-1])
-        self.awaited = awaited
-        left = earlier[0] if earlier else NOTHING
-        if kind == "try_expression" and self.text(children[0]).endswith("?"):
-            return self.depend(self.operation("optional", right), [(right, "")])
-        if kind in ("try_expression", "await_expression", "prefix_expression"):
-            return right
-        if kind == "ternary_expression":
-            return self.first_of([earlier[-1] if earlier else NOTHING, right])
-        if right not in self.contextual:
-            self.expect(left, right)
-        elif left not in self.contextual:
-            self.expect(right, left)
-        else:
-            return self.first_of([left, right])
-        if kind in TESTS:
-            return self.builtin("Bool")
-        if kind == "nil_coalescing_expression":
-            return self.ref(Operation("coalesce", (left, right)))
-        if kind in ("range_expression", "open_start_range_expression"):
-            return self.builtin("Range", left or right)
-        function = self.text(children[1]) if len(children) == 3 else ""
-        name = "infix" if kind == "infix_expression" else "arithmetic"
-        return self.ref(Operation(name, (left, right), function))
+@handles("as_expression")
+def _cast(file: SwiftFile, node: Node) -> Ref:
+    found = parts(node)
+    if len(found) < 3:
+        return file.descend(node)
+    value, type_ = file.lower(found[0]), file.lower(found[-1])
+    file.expect(value, type_)
+    is_conditional = file.text(found[1]).endswith("?")
+    return file.ref(Annotated(types.optional(file, type_) if is_conditional else type_, "cast"))
+
+
+@handles("check_expression")
+def _check(file: SwiftFile, node: Node) -> Ref:
+    file.descend(node)
+    return file.builtin("Bool")
+
+
+@handles("directly_assignable_expression")
+def _assignable(file: SwiftFile, node: Node) -> Ref:
+    return types.wrapped_type(file, node)
+
+
+@handles("assignment")
+def _assignment(file: SwiftFile, node: Node) -> Ref:
+    target = file.lower(node.child_by_field_name("target"))
+    file.expect(file.lower(node.child_by_field_name("result")), target)
+    return NOTHING
+
+
+@handles("open_end_range_expression")
+def _open_range(file: SwiftFile, node: Node) -> Ref:
+    return file.builtin("Range", types.wrapped_type(file, node))
+
+
+def lower(file: SwiftFile, kind: str, children: list[Node], outer: list[Node]) -> Ref:
+    """Lower an operator. `outer` holds the suffixes that belong to its last operand."""
+    earlier = [file.lower(each) for each in children[:-1] if each.is_named]
+    if kind not in ("try_expression", "await_expression"):
+        file.stated_result = (0, NOTHING)
+    awaited = file.body.is_awaited
+    file.body.is_awaited = awaited or kind == "await_expression"
+    right = chains.chain(file, outer, children[-1])
+    file.body.is_awaited = awaited
+    left = earlier[0] if earlier else NOTHING
+    if kind == "try_expression" and file.text(children[0]).endswith("?"):
+        return file.propagate(file.operation("optional", right), [(right, "")])
+    if kind in ("try_expression", "await_expression", "prefix_expression"):
+        return right
+    if kind == "ternary_expression":
+        return literals.first_of(file, [earlier[-1] if earlier else NOTHING, right])
+    if right not in file.contextual:
+        file.expect(left, right)
+    elif left not in file.contextual:
+        file.expect(right, left)
+    else:
+        return literals.first_of(file, [left, right])
+    if kind in chains.TESTS:
+        return file.builtin("Bool")
+    if kind == "nil_coalescing_expression":
+        return file.ref(Operation("coalesce", (left, right)))
+    if kind in ("range_expression", "open_start_range_expression"):
+        return file.builtin("Range", left or right)
+    function = file.text(children[1]) if len(children) == 3 else ""
+    name = "infix" if kind == "infix_expression" else "arithmetic"
+    return file.ref(Operation(name, (left, right), function))
