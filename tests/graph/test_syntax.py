@@ -143,7 +143,9 @@ def insert_before(language: str, anchor: str, *new: str) -> tuple[str, int]:
 @pytest.mark.parametrize("language", SAMPLES)
 def test_a_clean_file_is_parsed_once(language, monkeypatch):
     read, texts = parsing.parse_bounded, []
-    monkeypatch.setattr(parsing, "parse_bounded", lambda *args: texts.append(args[1]) or read(*args))
+    monkeypatch.setattr(
+        parsing, "parse_bounded", lambda *args: texts.append(args[1]) or read(*args)
+    )
     source = SAMPLES[language].encode()
     parsed = parse(DIALECTS[language], source)
     assert (texts, parsed.source, parsed.problems) == ([source], source, [])

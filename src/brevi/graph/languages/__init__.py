@@ -16,6 +16,7 @@ from brevi.graph.project_model import manifest_format
 if TYPE_CHECKING:
     from brevi.graph.facts import Facts
     from brevi.graph.resolve.rules import Rules
+    from brevi.graph.syntax import Lexicon
 
 _BY_EXTENSION: Final = {
     **dict.fromkeys(("py", "pyi", "pyw"), "python"),
@@ -87,6 +88,12 @@ def host_of(language: str) -> tuple[str, str] | None:
 
 def _presence_key(language: str) -> str:
     return f"language {language}"
+
+
+def lexicon_of(language: str) -> Lexicon:
+    """The patterns of the language's comments and strings."""
+    lexicon: Lexicon = import_module(f"{__name__}.{language}.dialect").LEXICON
+    return lexicon
 
 
 def rules_of(language: str) -> type[Rules]:

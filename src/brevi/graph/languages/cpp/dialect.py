@@ -8,13 +8,14 @@ from typing import Final
 import tree_sitter_cpp
 from tree_sitter import Language
 
-from brevi.graph.languages.c.lexicon import LEXICON
+from brevi.graph.languages.c.lexicon import LEXICON as C_LEXICON
 from brevi.graph.languages.cpp.macros import Macros
 from brevi.graph.syntax import Dialect, Draft
 
 _GRAMMAR: Final = Language(tree_sitter_cpp.language())
-_LEXICON: Final = replace(
-    LEXICON, long_string=rb'"(?<=R")(?P<fence>[^\s()\\"]{0,16})\(.{0,100000}?\)(?P=fence)"'
+LEXICON: Final = replace(
+    C_LEXICON,
+    long_string=rb'"(?<=R")(?P<fence>[^\s()\\"]{0,16})\(.{0,100000}?\)(?P=fence)"',
 )
 _PARENTHESES: Final = rb"\((?:[^(){};]|\((?:[^(){};]|\([^(){};]*+\))*+\))*+\)"
 
@@ -81,7 +82,7 @@ def _repair(draft: Draft) -> None:
 
 DIALECT: Final = Dialect(
     _GRAMMAR,
-    _LEXICON,
+    LEXICON,
     _repair,
     clauses=(b"else", b"catch"),
     headers=(b"", b"void _()", b"if(_)", b"default:"),

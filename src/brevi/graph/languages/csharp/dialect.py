@@ -10,7 +10,7 @@ from tree_sitter import Language
 
 from brevi.graph.syntax import Dialect, Draft, Lexicon, quoted
 
-_LEXICON: Final = Lexicon(
+LEXICON: Final = Lexicon(
     comment=rb"//[^\n]*|/\*.*?\*/|#[ \t]*(?:region|endregion|pragma|error|warning)\b[^\n]*",
     string=quoted(b'"') + b"|" + quoted(b"'"),
     long_string=rb'"""++(?:[^"]++|"(?!""))*+"""++|@\$?"(?:[^"]++|"")*+"',
@@ -27,7 +27,7 @@ def with_all_branches(source: bytes) -> bytes:
     """
     if not _HAS_ALTERNATIVE.search(source):
         return source
-    mask, text = bytes(_LEXICON.mask(source)), bytearray(source)
+    mask, text = bytes(LEXICON.mask(source)), bytearray(source)
     groups: list[list[tuple[int, int]]] = []
     for directive in _BRANCH.finditer(mask):
         if directive[1] == b"if":
@@ -62,7 +62,7 @@ def _repair(draft: Draft) -> None:
 
 DIALECT: Final = Dialect(
     Language(tree_sitter_c_sharp.language()),
-    _LEXICON,
+    LEXICON,
     _repair,
     clauses=(b"else", b"catch", b"finally"),
     headers=(b"", b"class _", b"switch(_)", b"default:"),

@@ -7,7 +7,7 @@ from tree_sitter import Language
 
 from brevi.graph.syntax import Dialect, Draft, Lexicon, quoted
 
-_LEXICON = Lexicon(
+LEXICON = Lexicon(
     comment=rb"//[^\n]*|/\*.*?\*/",
     string=quoted(b'"') + b"|" + quoted(b"'"),
     long_string=rb"`[^`]*+`",
@@ -32,7 +32,7 @@ def _repair(draft: Draft) -> None:
 
 DIALECT = Dialect(
     Language(tree_sitter_go.language()),
-    _LEXICON,
+    LEXICON,
     _repair,
     clauses=(b"else",),
     headers=(b"", b"func _()", b"switch", b"default:", b"_=_", b"var _=_"),

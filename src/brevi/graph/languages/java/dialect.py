@@ -7,7 +7,7 @@ from tree_sitter import Language
 
 from brevi.graph.syntax import Dialect, Draft, Lexicon, quoted
 
-_LEXICON = Lexicon(
+LEXICON = Lexicon(
     comment=rb"//[^\n]*|/\*.*?\*/",
     string=quoted(b'"') + b"|" + quoted(b"'"),
     long_string=rb'"""(?:[^"\\]++|\\.|"(?!""))*+"""',
@@ -35,7 +35,7 @@ def _repair(draft: Draft) -> None:
 
 DIALECT = Dialect(
     Language(tree_sitter_java.language()),
-    _LEXICON,
+    LEXICON,
     _repair,
     clauses=(b"else", b"catch", b"finally"),
     headers=(b"", b"class _", b"switch(_)", b"default:"),

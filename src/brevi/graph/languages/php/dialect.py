@@ -10,7 +10,7 @@ from tree_sitter import Language
 
 from brevi.graph.syntax import Dialect, Draft, Lexicon, quoted
 
-_LEXICON = Lexicon(
+LEXICON = Lexicon(
     # What stands outside the tags is no code, and neither are the tags.
     comment=rb"(?://|\#(?!\[))(?:[^\n?]++|\?(?!>))*+|/\*.*?\*/|(?:\A|\?>).*?(?:<\?(?:php|=)?|\Z)",
     string=quoted(b'"') + b"|" + quoted(b"'"),
@@ -35,7 +35,7 @@ def _repair(draft: Draft) -> None:
 
 _TEMPLATE = Dialect(
     Language(tree_sitter_php.language_php()),
-    _LEXICON,
+    LEXICON,
     _repair,
     clauses=(b"else", b"elseif", b"catch", b"finally"),
     headers=(b"", b"class _", b"function _()", b"switch(_)", b"default:"),

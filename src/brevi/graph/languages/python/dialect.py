@@ -7,7 +7,7 @@ from tree_sitter import Language
 
 from brevi.graph.syntax import Dialect, Draft, Lexicon, quoted
 
-_LEXICON = Lexicon(
+LEXICON = Lexicon(
     comment=rb"#[^\n]*",
     string=quoted(b'"') + b"|" + quoted(b"'"),
     long_string=rb'"""(?:[^"\\]++|\\.|"(?!""))*+"""|' + rb"'''(?:[^'\\]++|\\.|'(?!''))*+'''",
@@ -67,7 +67,7 @@ def _indent(draft: Draft, newline: int, code: int, indent: int) -> None:
 
 DIALECT = Dialect(
     Language(tree_sitter_python.language()),
-    _LEXICON,
+    LEXICON,
     _repair,
     clauses=(b"elif", b"else", b"except", b"finally"),
     headers=(b"if _:", b"def _():", b"class _:", b"case _:", b"match _:", b""),

@@ -8,7 +8,7 @@ from tree_sitter import Language
 from brevi.graph.syntax import Dialect, Draft, Lexicon, quoted
 
 _HEREDOC = rb"<<[~-]['\"]?(?P<tag>[A-Z_]+)\b(?:[^\n]*+\n){1,500}?[ \t]*(?P=tag)(?=\n|\Z)"
-_LEXICON = Lexicon(
+LEXICON = Lexicon(
     comment=rb"(?<![?$])#(?!\{)[^\n]*|(?<![^\n])=begin\b.*?(?:\n=end\b|\Z)|(?<=\n)__END__\n.*",
     string=quoted(b'"') + b"|" + quoted(b"'") + rb"|(?:(?<=[(~])|(?<=[~,=] ))" + quoted(b"/"),
     long_string=_HEREDOC,
@@ -25,7 +25,7 @@ def _repair(draft: Draft) -> None:
 
 DIALECT = Dialect(
     Language(tree_sitter_ruby.language()),
-    _LEXICON,
+    LEXICON,
     _repair,
     clauses=(b"end", b"else", b"elsif", b"when", b"in", b"rescue", b"ensure"),
     headers=(b"if _", b"begin", b"case _", b""),

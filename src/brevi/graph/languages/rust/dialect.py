@@ -7,7 +7,7 @@ from tree_sitter import Language
 
 from brevi.graph.syntax import Dialect, Draft, Lexicon
 
-_LEXICON = Lexicon(
+LEXICON = Lexicon(
     comment=rb"//[^\n]*|/\*.*?\*/",
     string=rb"'(?:[^'\\\n\x80-\xff]|[\x80-\xff]{2,4}|\\[^\n][^'\n]{0,8})'",
     long_string=rb'\b[bc]?r(?P<hashes>#*+)".*?"(?P=hashes)|"(?:[^"\\]++|\\.)*+"',
@@ -30,7 +30,7 @@ def _repair(draft: Draft) -> None:
 
 DIALECT = Dialect(
     Language(tree_sitter_rust.language()),
-    _LEXICON,
+    LEXICON,
     _repair,
     clauses=(b"else",),
     headers=(b"", b"fn _()", b"impl _", b"match _", b"_=>", b"struct _"),

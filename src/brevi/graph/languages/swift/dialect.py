@@ -10,7 +10,7 @@ from tree_sitter import Language
 from brevi.graph.syntax import Dialect, Draft, Lexicon
 
 _INTERPOLATION = rb"\\\((?:[^()\n]++|\((?:[^()\n]++|\([^()\n]*+\))*+\))*+\)"
-_LEXICON = Lexicon(
+LEXICON = Lexicon(
     comment=rb"//[^\n]*|/\*.*?\*/",
     string=rb'\#"[^\n]*?"\#|"(?:[^"\\\n]++|%b|\\.)*+"' % _INTERPOLATION,
     long_string=rb'\#""".*?"""\#|"""(?:[^"\\]++|\\.|"(?!""))*+"""',
@@ -36,7 +36,7 @@ def clarified(source: bytes) -> Draft | None:
     has_keyword = any(each in source for each in _DOUBTFUL)
     if not (in_chain or is_specialised or has_keyword):
         return None
-    draft = Draft(source, _LEXICON)
+    draft = Draft(source, LEXICON)
     if in_chain:
         draft.rewrite(_DIRECTIVE)
     if is_specialised:
@@ -73,7 +73,7 @@ def _repair(draft: Draft) -> None:
 
 DIALECT = Dialect(
     Language(tree_sitter_swift.language()),
-    _LEXICON,
+    LEXICON,
     _repair,
     clauses=(b"else", b"catch"),
     headers=(b"do", b"class A", b"switch a", b"default:"),

@@ -24,7 +24,7 @@ _REGEX = (
     rb"(?![*>])(?:[^/\\\[\n]|\\.|\[(?:[^]\\\n]|\\.){0,200}+\]){1,500}+/"
 )
 # JSX text is not code: a quote after a letter starts no string, and `://` starts no comment.
-_LEXICON = Lexicon(
+LEXICON = Lexicon(
     comment=rb"/(?<!\w:/)/[^\n]*|/\*.*?\*/",
     string=rb"%b|(?:(?<!\w)|(?<=case)|(?<=return)|(?<=from))%b|%b"
     % (quoted(b'"'), quoted(b"'"), _REGEX),
@@ -109,7 +109,7 @@ def _is_text(draft: Draft, start: int, end: int) -> bool:
 
 TYPESCRIPT = Dialect(
     Language(tree_sitter_typescript.language_typescript()),
-    _LEXICON,
+    LEXICON,
     _repair,
     clauses=(b"else", b"catch", b"finally"),
     headers=(b"", b"_()", b"class _", b"_=", b"_:", b"switch(_)", b"default:"),
