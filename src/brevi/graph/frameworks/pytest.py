@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, ClassVar, Final
 
-from brevi.graph.expressions import Annotated, FrameworkValue, Import
+from brevi.graph.expressions import Annotated, FrameworkValue, Import, Ref
 from brevi.graph.facts import Flag, Kind, Passing, Use
 from brevi.graph.frameworks.base import Framework, Marker
+from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.python.operators import Operators
 from brevi.graph.resolve.component import memoised
 from brevi.graph.resolve.values import (
@@ -25,8 +26,8 @@ if TYPE_CHECKING:
     from brevi.graph.languages.python.extract import Python
 
 _PACKAGES: Final = "pytest _pytest pytest_asyncio pytest_cases"
-_FIXTURE: Final = "[fixture]"
-"""Starts the key under which a module or a class holds a fixture."""
+_FIXTURE: Final = Namespace(prefix="[fixture]")
+"""The fixtures of a module or a class, by the names that tests ask for."""
 _PLUGINS: Final = "[plugins]"
 """The key of the modules that `pytest_plugins` lists."""
 _FUNCTION: Final = "function"
@@ -42,7 +43,7 @@ def _fixture(python: Python, marker: Marker) -> None:
     renamed = marker.keyword("name")
     members = python.declarations[function.owner].members
     if members is not None:
-        members[_FIXTURE + (renamed.string if renamed else function.name)] = confirmed
+        members[_FIXTURE.key(renamed.string if renamed else function.name)] = confirmed
     _inject(python, marker.declaration, confirmed)
 
 
@@ -58,14 +59,13 @@ def _plugins(python: Python, marker: Marker) -> None:
     python.exports[_PLUGINS] = python.either([python.ref(Import(name)) for name in modules])
 
 
-def _inject(python: Python, index: int, function: int) -> None:
+def _inject(python: Python, index: int, function: Ref) -> None:
     """Make each parameter a use of its fixture, and give it the fixture's result."""
     declaration = python.declarations[index]
     parametrized = _parametrized(python, index)
     skipped = int(bool(declaration.flags & Flag.TAKES_RECEIVER))
-    for parameter, node in [*zip(declaration.parameters, python.parameter_nodes, strict=True)][
-        skipped:
-    ]:
+    parameters = list(zip(declaration.parameters, python.frame.parameter_nodes, strict=True))
+    for parameter, node in parameters[skipped:]:
         name = parameter.name
         if name in parametrized or parameter.passing in (Passing.REST, Passing.KEYWORD_REST):
             continue
@@ -73,7 +73,7 @@ def _inject(python: Python, index: int, function: int) -> None:
         if not parameter.optional:
             python.site(Use.IMPLICIT, fixture, node, "fixture")
         result = python.ref(FrameworkValue("pytest", _RESULT, (fixture,)))
-        python.injected[name] = python.ref(Annotated(result, "fixture"))
+        python.frame.injected[name] = python.ref(Annotated(result, "fixture"))
 
 
 def _parametrized(python: Python, index: int) -> set[str]:
@@ -120,8 +120,8 @@ class Pytest(Framework):
         owner, name = key
         found: list[Value | None] = []
         if owner.declaration.kind in Kind.CLASSES:
-            found.append(self.evaluator.members.inherited((owner, _FIXTURE + name, 0)))
-            found.append(self.evaluator.members.inherited((owner, _FIXTURE + name, 1)))
+            found.append(self.evaluator.members.inherited((owner, _FIXTURE.key(name), 0)))
+            found.append(self.evaluator.members.inherited((owner, _FIXTURE.key(name), 1)))
             found += self._visible((owner.unit.symbol(0), name))
         else:
             found += self._in_module(owner.unit.path, name)
@@ -139,10 +139,10 @@ class Pytest(Framework):
         members = self.evaluator.members
         module = self.values.make(Module, (path,))
         modules = [module, *options(members.get(module, _PLUGINS))]
-        found = [members.find(each, _FIXTURE + name) for each in modules]
+        found = [members.find(each, _FIXTURE.key(name)) for each in modules]
         if isinstance(imported := members.find(module, name), Function):
             symbol = imported.head
-            key = _FIXTURE + symbol.declaration.name
+            key = _FIXTURE.key(symbol.declaration.name)
             found.append(self.evaluator.rules.own_member(symbol.owner, key))
         return found
 

@@ -49,6 +49,8 @@ def origin(evaluator: Evaluator, unit: Unit, ref: ex.Ref) -> ex.Expression:
     for _ in range(len(unit.expressions)):  # names can be bound to each other in a ring
         if type(node) is ex.UnionOf and len(node.options) == 1:
             node = unit.expressions[node.options[0]]
+        elif type(node) is ex.IfFrom:
+            node = unit.expressions[node.value]
         elif type(node) is ex.Operation and words.get(node.name) == ex.TRANSPARENT:
             node = unit.expressions[node.operands[0]]
         else:

@@ -1,4 +1,4 @@
-"""Keeping blocks that are nested too deep from the parser, which they would crash."""
+"""Removes blocks that are nested deep enough to crash the parser."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ _TAB_WIDTH: Final = 8
 
 def without_deep_blocks(source: bytes) -> tuple[bytes, list[Problem]]:
     """The source with a placeholder for each block beyond the limit, and where those were."""
-    # Each level has a margin of its own, so nearly every file is cleared at a glance.
+    # Each level has its own indentation, so a file with few distinct ones cannot be too deep.
     if len(set(_MARGIN.findall(source))) <= _LIMIT:
         return source, []
     draft = Draft(source, DIALECT.lexicon)

@@ -1,4 +1,4 @@
-"""Finding the file that a Python import names.
+"""Finds the file that a Python import names.
 
 A module's head is its file, or for a namespace package its folders, each ending in a slash.
 """
@@ -49,7 +49,7 @@ class Modules(Component):
         return found or self.values.make(External, dotted)
 
     def _hides_standard(self, folder: str, name: str) -> bool:
-        """Only a source root is certain to be on the path: other folders may be packages."""
+        """Whether a file shadows a standard module. Only one in a source root is sure to."""
         if (folder and folder not in self._configured) or self._package_file(folder):
             return False
         return self.files.exists(_join(folder, f"{name}.py"))
@@ -59,7 +59,7 @@ class Modules(Component):
         described = self.evaluator.standard(dotted) is not None
         return self.values.make(Module, (STANDARD, dotted)) if described else None
 
-    def submodule(self, module: Value, name: str) -> Value | None:
+    def submodule(self, module: Module, name: str) -> Value | None:
         first: str = module.head[0]
         if first == STANDARD:
             return self.standard(f"{module.head[1]}.{name}")

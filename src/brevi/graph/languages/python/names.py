@@ -1,11 +1,14 @@
-"""Marks that lowering leaves for the rules. No Python name collides with those among members."""
+"""The member keys and modifiers that Python's front end leaves for its rules."""
 
 from typing import Final
 
-from brevi.graph.facts import Flag
+from brevi.graph.facts import Modifier
+from brevi.graph.languages.keys import Namespace
 
-MAY_BE_DESCRIPTOR: Final = Flag.STATIC
-"""The flag of a field that the class's own body annotates or gives the result of a call."""
+MAY_BE_DESCRIPTOR: Final = Modifier("may be descriptor")
+"""Marks a field that the class's own body annotates, or assigns the result of a call."""
 
 ALL: Final = "[all]"
-"""Set when the module has a literal `__all__`; followed by a name, that the name is in it."""
+"""A module has this member if its `__all__` is a literal."""
+IN_ALL: Final = Namespace(prefix=ALL)
+"""The names in that `__all__`."""

@@ -1,4 +1,7 @@
-"""Python's operators and statements, as the special methods that they call."""
+"""Evaluates Python's operators and statements through the special methods that they call.
+
+for cart in carts      ITERATE(carts): the result of `carts.__iter__().__next__()`
+"""
 
 from __future__ import annotations
 
@@ -7,6 +10,7 @@ from typing import Final
 
 from brevi.graph.expressions import Operation
 from brevi.graph.facts import Flag
+from brevi.graph.languages.python import ops
 from brevi.graph.resolve.component import Component
 from brevi.graph.resolve.values import (
     EXTERNAL,
@@ -21,6 +25,7 @@ from brevi.graph.resolve.values import (
     Tuple,
     Unit,
     Value,
+    class_symbol,
     options,
 )
 
@@ -46,28 +51,28 @@ class Operators(Component):
         evaluator = self.evaluator
         first = evaluator.value(unit, operation.operands[0])
         match operation.name:
-            case "assign":
+            case ops.ASSIGN:
                 return self._assigned(first, evaluator.value(unit, operation.operands[1]))
-            case "store":
+            case ops.STORE:
                 return self._stored(first, evaluator.value(unit, operation.operands[1]))
-            case "field":
+            case ops.FIELD:
                 return self._field(
                     first, operation.detail, evaluator.value(unit, operation.operands[1])
                 )
-            case "receiver":
+            case ops.RECEIVER:
                 return evaluator.value(unit, operation.operands[1])
-            case "super" if type(first) is Class and type(first.parts[0]) is Instance:
+            case ops.SUPER if type(first) is Class and type(first.parts[0]) is Instance:
                 receiver = evaluator.value(unit, operation.operands[1])
                 return self.values.make(BoundSuper, first.parts[0].head, (receiver,))
         results = [
             self._apply(option, first, unit, operation)
             for option in options(evaluator.generics.concrete(first))
-            if option is not NULL or operation.name == "binary"
+            if option is not NULL or operation.name == ops.BINARY
         ]
         return self.values.union(results)
 
     def _assigned(self, stated: Value, value: Value) -> Value:
-        """A variable with a stated type holds what it was just given, if that says more."""
+        """The assigned value if it is a project's subtype of the stated type, else that type."""
         concrete = self.evaluator.generics.concrete
         given = concrete(value)
         instance, wanted = given, options(concrete(stated))
@@ -89,7 +94,8 @@ class Operators(Component):
 
     def _field(self, cls: Value, name: str, assigned: Value) -> Value:
         """A field without an annotation keeps the one that a base class gives it."""
-        inherited = self.evaluator.members.inherited((cls.parts[0].head, name, 1))
+        symbol = class_symbol(cls)
+        inherited = self.evaluator.members.inherited((symbol, name, 1)) if symbol else None
         if type(inherited) is not Alias:
             return assigned
         if inherited.head.declaration.flags & Flag.INFERRED:
@@ -100,26 +106,26 @@ class Operators(Component):
     def _apply(self, value: Value, written: Value, unit: Unit, operation: Operation) -> Value:
         calls = self.evaluator.calls
         name = operation.name
-        if name == "instance":
+        if name == ops.INSTANCE:
             return self._instance_of(value)
-        if type(value) is External and name != "binary":
-            return UNKNOWN if value.parts or name != "enter" else EXTERNAL
+        if type(value) is External and name != ops.BINARY:
+            return UNKNOWN if value.parts or name != ops.ENTER else EXTERNAL
         receiver = written if value is self.evaluator.generics.concrete(written) else value
-        if name == "sent":
+        if name == ops.SENT:
             return value.parts[1] if type(value) is Instance and len(value.parts) > 1 else UNKNOWN
-        if name == "await":
+        if name == ops.AWAIT:
             return self._awaited(value, unit)
-        if name == "enter":
+        if name == ops.ENTER:
             if self.evaluator.members.find(value, "__enter__") not in (None, EXTERNAL):
                 entered = calls.invoke(receiver, "__enter__", unit)
                 if entered is not UNKNOWN:
                     return entered
             return self._awaited(calls.invoke(receiver, "__aenter__", unit), unit)
-        if name == "index":
+        if name == ops.INDEX:
             return self._index(value, unit, operation)
-        if name in ("binary", "update"):
+        if name in (ops.BINARY, ops.UPDATE):
             return self._binary(value, unit, operation)
-        if name == "unpack" and (item := self._item(value, operation.detail)):
+        if name == ops.UNPACK and (item := self._item(value, operation.detail)):
             return item
         return self.element(value, unit, asynchronous=operation.detail == "async")
 
@@ -145,15 +151,15 @@ class Operators(Component):
         return calls.invoke(calls.invoke(value, "__iter__", unit), "__next__", unit)
 
     def is_enum(self, instance: Value) -> bool:
-        return self._first_heir(instance, "Enum") is not None
+        return self._subclass_of(instance, "Enum") is not None
 
-    def _first_heir(self, instance: Value, standard: str) -> Symbol | None:
-        """The ancestor that comes just before a class of the library, if that is inherited."""
+    def _subclass_of(self, instance: Value, standard: str) -> Symbol | None:
+        """The ancestor just before a standard class in the MRO, or None if that is no base."""
         if type(instance) is not Instance:
             return None
-        for heir, base in pairwise(self.evaluator.hierarchy.mro(instance.head).by_symbol):
+        for subclass, base in pairwise(self.evaluator.hierarchy.mro(instance.head).by_symbol):
             if base.unit.standard and base.declaration.name == standard:
-                return heir
+                return subclass
         return None
 
     def _item(self, value: Value, position: str) -> Value | None:
@@ -163,7 +169,7 @@ class Operators(Component):
         index = int(position)
         if type(value) is Tuple:
             return value.parts[index] if -len(value.parts) <= index < len(value.parts) else None
-        if (record := self._first_heir(value, "NamedTuple")) is not None:
+        if (record := self._subclass_of(value, "NamedTuple")) is not None:
             names = self.evaluator.rules.own_member_names(record)
             if 0 <= index < len(names):
                 return self.evaluator.members.get(value, names[index])
@@ -179,7 +185,7 @@ class Operators(Component):
             return self.values.class_of(evaluator.generics.apply(value, tuple(arguments)))
         if item := self._item(value, operation.detail):
             return item
-        if operation.detail.isidentifier() and self._first_heir(value, "TypedDict"):
+        if operation.detail.isidentifier() and self._subclass_of(value, "TypedDict"):
             return evaluator.members.get(value, operation.detail)
         return evaluator.calls.invoke(value, "__getitem__", unit, *keys[:1])
 
@@ -193,4 +199,4 @@ class Operators(Component):
         method = _METHODS.get(operation.detail, "")
         result = evaluator.calls.invoke(left, f"__{method}__", unit, right)
         is_vague = result is UNKNOWN or type(result) is External
-        return left if is_vague and operation.name == "update" else result
+        return left if is_vague and operation.name == ops.UPDATE else result

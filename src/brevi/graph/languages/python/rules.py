@@ -1,14 +1,15 @@
-"""Python's rules of binding."""
+"""Python's rules for resolving names, types and members."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import FreeName, Operation
+from brevi.graph.expressions import Expression, FreeName, IfFrom, NamedType, Operation
 from brevi.graph.facts import Flag, Kind
+from brevi.graph.languages.python import ops
 from brevi.graph.languages.python.modules import STANDARD, Modules
-from brevi.graph.languages.python.names import ALL, MAY_BE_DESCRIPTOR
+from brevi.graph.languages.python.names import ALL, IN_ALL, MAY_BE_DESCRIPTOR
 from brevi.graph.languages.python.operators import Operators
 from brevi.graph.resolve.assignability import Assignable
 from brevi.graph.resolve.component import memoised
@@ -26,11 +27,13 @@ from brevi.graph.resolve.values import (
     Function,
     Instance,
     Module,
+    Nominal,
     Symbol,
     Tuple,
     Union,
     Unit,
     Value,
+    class_symbol,
     options,
 )
 
@@ -46,6 +49,7 @@ class PythonRules(Rules):
     root = "object"
     markers = ("ABC", "Generic", "NamedTuple", "Protocol", "TypedDict")
     tuple_type = "tuple"
+    operation_evidence = ops.EVIDENCE
 
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
@@ -64,16 +68,16 @@ class PythonRules(Rules):
             return self._modules.submodule(module, name) or UNKNOWN
         return super().imported(unit, specifier, name)
 
-    def module_files(self, module: Value) -> Sequence[str]:
+    def module_files(self, module: Module) -> Sequence[str]:
         first: str = module.head[0]
         return () if first == STANDARD or first.endswith("/") else (first,)
 
-    def _unit(self, module: Value) -> Unit | None:
+    def _unit(self, module: Module) -> Unit | None:
         if module.head[0] == STANDARD:
             return self.evaluator.standard(module.head[1])
         return next((self.files.unit(path) for path in self.module_files(module)), None)
 
-    def module_member(self, module: Value, name: str) -> Value | None:
+    def module_member(self, module: Module, name: str) -> Value | None:
         unit = self._unit(module)
         member = self.own_member(unit.symbol(0), name) if unit else None
         if member is None or member is UNKNOWN:
@@ -88,7 +92,7 @@ class PythonRules(Rules):
         for ref in reversed(unit.facts.wildcards):
             module = self.evaluator.value(unit, ref)
             source = self._unit(module) if type(module) is Module else None
-            if source is not None and self._offers(source.symbol(0), name):
+            if source is not None and self._exports(source.symbol(0), name):
                 member = self.evaluator.members.find(module, name)
                 if (
                     member is not None
@@ -98,11 +102,11 @@ class PythonRules(Rules):
                     return member
         return None
 
-    def _offers(self, module: Symbol, name: str) -> bool:
+    def _exports(self, module: Symbol, name: str) -> bool:
         """Whether `import *` takes a name from a module."""
         name = name.rpartition("]")[2]  # a key such as "[fixture]cart" goes with its name
         if self.files.member(module, ALL):
-            return self.files.member(module, ALL + name) is not None
+            return self.files.member(module, IN_ALL.key(name)) is not None
         return not name.startswith("_")
 
     def free(self, unit: Unit, name: FreeName) -> Value:
@@ -117,12 +121,11 @@ class PythonRules(Rules):
     @memoised(None)
     def builtin(self, name: str) -> Symbol | None:
         builtins = self.evaluator.standard("builtins")
-        found = self.own_member(builtins.symbol(0), name) if builtins else None
-        return found.parts[0].head if type(found) is Class else None
+        return class_symbol(self.own_member(builtins.symbol(0), name)) if builtins else None
 
     # Types
 
-    def type_parameters(self, symbol: Symbol) -> tuple[Value, ...]:
+    def type_parameters(self, symbol: Symbol) -> tuple[Nominal, ...]:
         declaration = symbol.declaration
         if (
             declaration.type_parameters
@@ -133,26 +136,26 @@ class PythonRules(Rules):
         return self._parameters_of_bases(symbol)
 
     @memoised(())
-    def _parameters_of_bases(self, symbol: Symbol) -> tuple[Value, ...]:
+    def _parameters_of_bases(self, symbol: Symbol) -> tuple[Nominal, ...]:
         """A class is generic in the variables of `Generic[...]`, or else of all its bases."""
         expressions = symbol.unit.expressions
         generic = tuple(
-            [ref for ref in symbol.declaration.bases if getattr(expressions[ref], "arguments", ())]
+            [ref for ref in symbol.declaration.bases if _has_arguments(expressions[ref])]
         )
         bases = self.evaluator.each(symbol.unit, generic)
-        listed = [base for base in bases if repr(base.head) in ("Generic", "Protocol")]
+        listed = [base for base in bases if _lists_parameters(base)]
         return Tuple(None, tuple(listed or bases)).variables
 
-    def captured(self, symbol: Symbol) -> tuple[Value, ...]:
+    def captured(self, symbol: Symbol) -> tuple[Nominal, ...]:
         """A `Callable[...]` may mention any `TypeVar`, since those belong to no declaration."""
         declaration = symbol.declaration
         if declaration.kind != Kind.SIGNATURE:
             return super().captured(symbol)
-        refs = (declaration.type, *[formal.type for formal in declaration.parameters])
+        refs = (declaration.type, *[parameter.type for parameter in declaration.parameters])
         return Tuple(None, self.evaluator.each(symbol.unit, refs)).variables
 
     def order(self, lines: list[list[Ancestor]]) -> list[Ancestor]:
-        """The C3 linearisation."""
+        """Python's MRO: the C3 linearisation."""
         pending = [list(line) for line in lines] + [[line[0] for line in lines if line]]
         merged: list[Ancestor] = []
         while pending := [line for line in pending if line]:
@@ -181,11 +184,11 @@ class PythonRules(Rules):
         elif type(member) is Alias and member.head.declaration.kind == Kind.FIELD:
             if type(receiver) is Class and self._operators.is_enum(receiver.parts[0]):
                 return receiver.parts[0]
-            if member.head.declaration.flags & MAY_BE_DESCRIPTOR:
-                return self._described(member, on_class=type(receiver) is Class) or member
+            if MAY_BE_DESCRIPTOR in member.head.declaration.modifiers:
+                return self._through_descriptor(member, on_class=type(receiver) is Class) or member
         return member
 
-    def _described(self, field: Value, *, on_class: bool) -> Value | None:
+    def _through_descriptor(self, field: Value, *, on_class: bool) -> Value | None:
         """What reading a field gives, if it holds a descriptor."""
         evaluator = self.evaluator
         held = options(evaluator.generics.concrete(field))[0]
@@ -222,6 +225,15 @@ class PythonRules(Rules):
             bool(variable.declaration.flags & Flag.INFERRED)
             and variable.declaration.kind != Kind.PROPERTY
         )
+
+
+def _has_arguments(base: Expression) -> bool:
+    return type(base) is IfFrom or (type(base) is NamedType and bool(base.arguments))
+
+
+def _lists_parameters(base: Value) -> bool:
+    is_standard = type(base) is Instance and base.head.unit.standard
+    return is_standard and repr(base.head) in ("Generic", "Protocol")
 
 
 RULES: Final = PythonRules

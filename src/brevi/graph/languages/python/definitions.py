@@ -1,0 +1,299 @@
+"""Lowers Python's classes, functions and type aliases."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from brevi.graph.expressions import (
+    NOTHING,
+    Annotated,
+    Call,
+    ClassOf,
+    Declared,
+    InferredParameter,
+    IntersectionOf,
+    NamedType,
+    Ref,
+    This,
+)
+from brevi.graph.facts import Declaration, Flag, Kind, Parameter, Passing
+from brevi.graph.frameworks.base import Marker
+from brevi.graph.languages.comments import first_line
+from brevi.graph.languages.lowering import handles, parts
+from brevi.graph.languages.python import ops
+from brevi.graph.languages.python.decorators import Decorator, lower_decorator, standard_name
+from brevi.graph.languages.python.hints import declare_type_parameters, lower_hint
+from brevi.graph.languages.python.statements import Frame
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+    from brevi.graph.languages.python.extract import Python
+
+_FLAGS: Final = {
+    "staticmethod": Flag.STATIC,
+    "classmethod": Flag.CLASS_METHOD,
+    "abstractmethod": Flag.ABSTRACT,
+    "overload": Flag.OVERLOAD,
+}
+_CONTEXT_MANAGERS: Final = ("contextmanager", "asynccontextmanager")
+_CONTEXTLIBS: Final = "contextlib contextlib2 async_generator decorator"
+_IMPLICIT_CLASS_METHODS: Final = frozenset({"__new__", "__init_subclass__", "__class_getitem__"})
+
+
+def docstring(py: Python, body: Node | None) -> str:
+    for statement in body.named_children if body else ():
+        if statement.type == "expression_statement":
+            return first_line(py.string_text(statement.named_children[0])[:1000], " \t\\")
+        if not statement.is_extra:
+            break
+    return ""
+
+
+@handles("decorated_definition", "function_definition", "class_definition")
+def _definition(py: Python, whole: Node) -> Ref:
+    node, decorators = whole, []
+    if whole.type == "decorated_definition":
+        *nodes, node = parts(whole)
+        decorators = [lower_decorator(py, each) for each in nodes if each.type == "decorator"]
+    name_node, body = node.child_by_field_name("name"), node.child_by_field_name("body")
+    if name_node is None or body is None:
+        return py.descend(node)
+    colon = next((c for c in reversed(node.children) if c.type == ":"), body)
+    is_class = node.type == "class_definition"
+    index = py.symbol(Kind.CLASS if is_class else Kind.FUNCTION, name_node, node, colon.start_byte)
+    declaration = py.declarations[index]
+    declaration.start_line = whole.start_point[0] + 1
+    declaration.doc = docstring(py, body)
+    py.decorators[index] = [each.marker._replace(declaration=index) for each in decorators]
+    if is_class:
+        _class(py, index, node, body)
+        _report(py, index, node, [])
+    else:
+        _function(py, index, node, body, decorators)
+    return NOTHING
+
+
+def _class(py: Python, index: int, node: Node, body: Node) -> None:
+    declaration = py.declarations[index]
+    outer = (py.scope, py.flow, py.klass, py.conditional)
+    place = py.enter(index)
+    if (generics := node.child_by_field_name("type_parameters")) is not None:
+        py.open(Kind.LAMBDA)
+        declaration.type_parameters = declare_type_parameters(py, generics)
+    superclasses = node.child_by_field_name("superclasses")
+    for base in parts(superclasses) if superclasses else ():
+        if base.type == "keyword_argument" or base.type.endswith("splat"):
+            py.lower(base.named_children[-1])
+        else:
+            declaration.bases += (_base(py, base, declaration),)
+    members: dict[str, Ref] = {}
+    declaration.members = members
+    scope = py.open(Kind.CLASS)
+    py.flow, py.klass, py.conditional = dict(py.flow), index, 0
+    py.hide_class_names(outer[0])
+    py.descend(body)
+    for later in range(index + 1, len(py.declarations)):
+        field = py.declarations[later]
+        if field.kind == Kind.FIELD and field.owner == index:
+            ref = members[py.mangled(field.name)] = py.declared(later)
+            if field.name in scope.names and ref not in scope.names[field.name]:
+                field.qualified = ""  # assigning to a method or a property declares nothing
+    members.update({py.mangled(name): py.binding(scope, name) for name in scope.names})
+    if declaration.flags & Flag.STRUCTURAL and (names := [n for n in members if n.isidentifier()]):
+        py.offer_interface(index, min(names))
+    py.scope, py.flow, py.klass, py.conditional = outer
+    py.leave(place)
+    py.define(declaration.name, py.declared(index))
+
+
+def _base(py: Python, node: Node, declaration: Declaration) -> Ref:
+    name = node.named_children[0] if node.type == "subscript" else node
+    if standard_name(py, py.text(name)) == "Protocol":
+        declaration.kind = Kind.INTERFACE
+        declaration.flags |= Flag.STRUCTURAL
+    if node.type == "subscript":
+        return lower_hint(py, node)
+    return py.ref(NamedType(py.receiver(node)))
+
+
+def _function(py: Python, index: int, node: Node, body: Node, decorators: list[Decorator]) -> None:
+    declaration = py.declarations[index]
+    _classify(py, declaration, decorators)
+    scope = py.scope
+    if (generics := node.child_by_field_name("type_parameters")) is not None:
+        py.open(Kind.LAMBDA)
+        place = py.enter(index)
+        declaration.type_parameters = declare_type_parameters(py, generics)
+        py.leave(place)
+    stated = node.child_by_field_name("return_type")
+    declaration.type = lower_hint(py, stated)
+    _body(py, index, node.child_by_field_name("parameters"), body, infers=stated is None)
+    py.scope = scope
+    result = declaration.type
+    if node.children[0].type == "async" and not declaration.flags & Flag.GENERATOR:
+        declaration.type = py.builtin("Awaitable", result)
+    for decorator in decorators:
+        if decorator.marker.last_name in _CONTEXT_MANAGERS:
+            manager = py.builtin("ContextManager", py.operation(ops.ITERATE, result))
+            callee = decorator.marker.callee
+            declaration.type = py.if_from(callee, _CONTEXTLIBS, manager, declaration.type)
+    _publish(py, index, decorators)
+
+
+def _classify(py: Python, declaration: Declaration, decorators: list[Decorator]) -> None:
+    for decorator in decorators:
+        declaration.flags |= _FLAGS.get(decorator.standard_name, 0)
+    if py.scope.kind != Kind.CLASS:
+        return
+    declaration.kind = Kind.METHOD
+    if declaration.name in ("__init__", "__new__"):
+        declaration.kind = Kind.CONSTRUCTOR
+    elif any(each.makes_property for each in decorators):
+        declaration.kind = Kind.PROPERTY
+    if declaration.name in _IMPLICIT_CLASS_METHODS or any(
+        each.makes_property and each.marker.last_name == "classproperty" for each in decorators
+    ):
+        declaration.flags |= Flag.CLASS_METHOD
+    if not declaration.flags & Flag.STATIC:
+        declaration.flags |= Flag.TAKES_RECEIVER
+
+
+def _publish(py: Python, index: int, decorators: list[Decorator]) -> None:
+    """Bind a function's name, together with its overloads."""
+    declaration, ref = py.declarations[index], py.declared(index)
+    earlier = py.nodes[py.scope.names.get(declaration.name, [NOTHING])[-1]]
+    decorated = ref
+    for decorator in reversed(decorators):
+        if decorator.is_accessor and type(earlier) is Declared:
+            return
+        if decorator.standard_name not in _FLAGS:
+            decorated = py.ref(Call(decorator.value, (decorated,)))
+    if decorated != ref:
+        declaration.bases = (decorated,)
+    if type(earlier) is Declared and py.declarations[earlier.declaration].flags & Flag.OVERLOAD:
+        _add_overload(py, earlier.declaration, index)
+        py.scope.names[declaration.name].pop()
+    py.define(declaration.name, ref)
+
+
+def _add_overload(py: Python, earlier: int, index: int) -> None:
+    """The last definition of a name is its symbol, and carries the signatures before it."""
+    previous, declaration = py.declarations[earlier], py.declarations[index]
+    before = py.nodes[previous.value]
+    signatures = list(before.parts) if type(before) is IntersectionOf else [py.declared(earlier)]
+    previous.value, previous.qualified = NOTHING, ""
+    if declaration.flags & Flag.OVERLOAD:
+        signatures.append(py.declared(index))
+    declaration.value = py.ref(IntersectionOf(tuple(signatures)))
+
+
+@handles("lambda")
+def _lambda(py: Python, node: Node) -> Ref:
+    index = py.declare(Kind.LAMBDA)
+    ref = py.declared(index)
+    _body(py, index, node.child_by_field_name("parameters"), node.named_children[-1], infers=True)
+    py.contextual.add(ref)
+    return ref
+
+
+def _body(py: Python, index: int, parameters: Node | None, body: Node, *, infers: bool) -> None:
+    declaration = py.declarations[index]
+    nodes = _parameters(py, declaration, parameters)
+    outer = (py.scope, py.flow, py.frame, py.reachable)
+    place = py.enter(index)
+    py.open(Kind.FUNCTION)
+    py.flow, py.frame = {}, Frame()
+    if declaration.kind == Kind.LAMBDA:
+        py.flow = {key: ref for key, ref in outer[1].items() if py.is_refinement(ref)}
+    else:
+        _report(py, index, body, nodes)
+    for position, parameter in enumerate(declaration.parameters):
+        value = _parameter_value(py, index, position, parameter)
+        py.scope.names[parameter.name] = [value]
+        py.remember(parameter.name, value)
+        if parameter.type:
+            py.scope.stated[parameter.name] = value
+    value = py.lower(body)
+    returns, yields = py.frame.returns, py.frame.yields
+    if yields:
+        declaration.flags |= Flag.GENERATOR
+    if infers:
+        declaration.flags |= Flag.INFERRED
+        declaration.type = value or py.either(returns)
+        if yields:
+            declaration.type = py.builtin("Generator", py.either(yields))
+    py.scope, py.flow, py.frame, py.reachable = outer
+    py.leave(place)
+
+
+def _parameters(py: Python, declaration: Declaration, node: Node | None) -> list[Node]:
+    """Fill in a function's parameters, and return the node of each."""
+    declared, nodes = [], []
+    passing = Passing.POSITION
+    for parameter in node.named_children if node else ():
+        kind = parameter.type
+        if kind == "keyword_separator":
+            passing = Passing.KEYWORD
+        if kind.endswith("separator") or parameter.is_extra:
+            continue
+        name_node, type_, default = parameter, NOTHING, None
+        if kind.endswith("parameter"):
+            name_node = parameter.named_children[0]
+            type_ = lower_hint(py, parameter.child_by_field_name("type"))
+            default = parameter.child_by_field_name("value")
+            py.lower(default)
+        name = py.text(name_node)
+        if name.startswith("*"):
+            rest = Passing.KEYWORD_REST if name.startswith("**") else Passing.REST
+            declared.append(Parameter(name.lstrip("* "), type_, True, rest))
+            passing = Passing.KEYWORD
+        else:
+            declared.append(Parameter(name, type_, default is not None, passing))
+        nodes.append(name_node)
+    declaration.parameters = tuple(declared)
+    return nodes
+
+
+def _parameter_value(py: Python, index: int, position: int, parameter: Parameter) -> Ref:
+    declaration = py.declarations[index]
+    if parameter.passing == Passing.REST:
+        return py.builtin("tuple", parameter.type)
+    if parameter.passing == Passing.KEYWORD_REST:
+        return py.builtin("dict", py.builtin("str"), parameter.type)
+    if position == 0 and declaration.flags & Flag.TAKES_RECEIVER:
+        this = py.ref(This(py.klass))
+        this = py.ref(ClassOf(this)) if declaration.flags & Flag.CLASS_METHOD else this
+        return py.operation(ops.RECEIVER, this, parameter.type) if parameter.type else this
+    if parameter.type:
+        return py.ref(Annotated(parameter.type))
+    if declaration.kind == Kind.LAMBDA:
+        return py.ref(InferredParameter(py.declared(index), position))
+    return py.frame.injected.get(parameter.name, NOTHING)
+
+
+def _report(py: Python, index: int, node: Node, parameters: list[Node]) -> None:
+    """Tell the frameworks of a function or a class, and of its decorators."""
+    py.frame.parameter_nodes = parameters
+    for marker in py.decorators[index]:
+        py.report("decorators", marker)
+    if py.is_watched("declarations", name := py.declarations[index].name):
+        py.report("declarations", Marker(name, node, index))
+
+
+@handles("type_alias_statement")
+def _type_alias(py: Python, node: Node) -> Ref:
+    left = parts(node)[0].named_children[0]
+    generic = left.type == "generic_type"
+    index = py.symbol(Kind.ALIAS, left.named_children[0] if generic else left, node)
+    alias = py.declarations[index]
+    place = py.enter(index)
+    py.open(Kind.LAMBDA)
+    alias.type_parameters = declare_type_parameters(
+        py, left.named_children[-1] if generic else None
+    )
+    alias.type = lower_hint(py, parts(node)[-1])
+    py.close()
+    py.leave(place)
+    py.define(alias.name, py.declared(index))
+    return NOTHING

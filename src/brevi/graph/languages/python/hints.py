@@ -1,0 +1,189 @@
+"""Lowers Python's type hints.
+
+A *special form* is a name from `typing` that is no ordinary generic class, such as `Optional`. If
+the file's imports do not show that the name is typing's, both readings are kept for the resolver:
+
+    from kinds import Type
+    Type[str]                 IfFrom(Type, "typing", ClassOf(str), NamedType(Type, (str,)))
+"""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Final
+
+from brevi.graph.expressions import (
+    NOTHING,
+    NULL_TYPE,
+    Annotated,
+    Builtin,
+    ClassOf,
+    Literal,
+    Member,
+    Name,
+    NamedType,
+    Ref,
+    This,
+    TupleOf,
+)
+from brevi.graph.facts import Kind, Parameter, Passing
+from brevi.graph.languages.lowering import parts
+from brevi.graph.languages.python.dialect import DIALECT
+from brevi.graph.syntax import parse
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+    from brevi.graph.languages.python.extract import Python
+
+_WRAPPERS: Final = frozenset(
+    {"Annotated", "ClassVar", "Final", "InitVar", "NotRequired", "ReadOnly", "Required"}
+)
+SPECIAL_FORMS: Final = _WRAPPERS | {"Callable", "Literal", "Optional", "Tuple", "Type", "Union"}
+_TYPING_PACKAGES: Final = "typing typing_extensions _typeshed collections dataclasses"
+_QUOTED_LIMIT: Final = 1000
+_TYPE_COMMENT: Final = re.compile(rb" *# type: *+(?!ignore\b)([^#\n]+)")
+
+
+def _unwrapped(node: Node) -> Node:
+    return node.named_children[0] if node.type == "type" and node.named_children else node
+
+
+def lower_hint(py: Python, node: Node | None) -> Ref:
+    if node is None:
+        return NOTHING
+    match node.type:
+        case "type" | "parenthesized_expression":
+            return lower_hint(py, next(iter(parts(node)), None))
+        case "identifier" | "attribute" | "member_type":
+            return _named(py, py.text(node))
+        case "none":
+            return py.builtin(NULL_TYPE)
+        case "union_type" | "binary_operator":
+            return py.either([lower_hint(py, part) for part in parts(node)])
+        case "generic_type":
+            name, arguments = parts(node)[0], parts(node)[-1]
+            return _generic(py, name, parts(arguments))
+        case "subscript":
+            name, *subscripts = parts(node)
+            return _generic(py, name, subscripts)
+        case "string":
+            return _quoted(py, py.string_text(node).strip())
+    return NOTHING
+
+
+def commented_type(py: Python, end: int) -> Ref:
+    """The type in a `# type:` comment that follows a byte offset."""
+    comment = _TYPE_COMMENT.match(py.source, end)
+    type_ = _quoted(py, comment[1].decode("utf-8", "replace").strip()) if comment else NOTHING
+    return py.ref(Annotated(type_)) if type_ else NOTHING
+
+
+def _named(py: Python, dotted: str) -> Ref:
+    named = py.ref(NamedType(dotted_name(py, dotted)))
+    if py.klass and dotted.endswith("Self") and py.imported_name(dotted) == "Self":
+        return if_typing(py, dotted, py.ref(This(py.klass)), named)
+    return named
+
+
+def if_typing(py: Python, dotted: str, special: Ref, plain: Ref) -> Ref:
+    """`special` if a name is the standard library's, and `plain` if it is a namesake."""
+    if py.is_standard(dotted):
+        return special
+    return py.if_from(dotted_name(py, dotted), _TYPING_PACKAGES, special, plain)
+
+
+def dotted_name(py: Python, dotted: str) -> Ref:
+    """A name in a hint. It may be defined further down, so the flow is not consulted."""
+    first, *rest = dotted.split(".")
+    scope = py.scope
+    if scope.kind == Kind.CLASS and scope.parent and not _is_type_in_class(py, first):
+        scope = scope.parent
+    ref = py.ref(Name(first.strip(), scope.id))
+    for name in rest:
+        ref = py.ref(Member(ref, name.strip()))
+    return ref
+
+
+def _is_type_in_class(py: Python, name: str) -> bool:
+    """In `date: date`, or beside a method called `list`, the type is the one outside."""
+    return name[:1].isupper() and name not in py.scope.stated
+
+
+def _quoted(py: Python, text: str) -> Ref:
+    if not text or len(text) > _QUOTED_LIMIT:
+        return NOTHING
+    if text != "None" and text.replace(".", "_").isidentifier():
+        return _named(py, text)
+    source = f"({text})".encode()
+    statements = parse(DIALECT, source).root.named_children
+    if len(statements) != 1 or not statements[0].named_children:
+        return NOTHING
+    outer, py.source = py.source, source
+    ref = lower_hint(py, statements[0].named_children[0])
+    py.source = outer
+    return ref
+
+
+def _generic(py: Python, name: Node, arguments: list[Node]) -> Ref:
+    dotted = py.text(name)
+    form = py.imported_name(dotted)
+    if not arguments:
+        return NOTHING
+    lower = _literal if form == "Literal" else lower_hint
+    types = [lower(py, each) for each in (arguments[:1] if form == "Annotated" else arguments)]
+    special = _special_form(py, form, arguments, types)
+    if special is not None and py.is_standard(dotted):
+        return special
+    plain = py.ref(NamedType(dotted_name(py, dotted), tuple(types)))
+    return plain if special is None else if_typing(py, dotted, special, plain)
+
+
+def _special_form(py: Python, form: str, arguments: list[Node], types: list[Ref]) -> Ref | None:
+    if form in _WRAPPERS:
+        return types[0]
+    if form == "Callable":
+        return _callable(py, arguments[0], types[-1])
+    if form in ("Literal", "Optional", "Union"):
+        return py.either([*types, py.null] if form == "Optional" else types)
+    if form in ("Type", "type"):
+        return py.ref(ClassOf(types[0]))
+    if form in ("Tuple", "tuple"):
+        uniform = py.text(arguments[-1]) == "..."
+        return py.ref(Builtin("tuple", (types[0],)) if uniform else TupleOf(tuple(types)))
+    return None
+
+
+def _literal(py: Python, node: Node) -> Ref:
+    node = _unwrapped(node)
+    if node.type == "string":
+        return py.ref(Literal("str", py.string_text(node)))
+    if node.type == "attribute":
+        return dotted_name(py, py.text(node))
+    return lower_hint(py, node) if node.named_child_count else py.lower(node)
+
+
+def _callable(py: Python, parameters: Node, result: Ref) -> Ref:
+    parameters = _unwrapped(parameters)
+    index = py.declare(Kind.SIGNATURE)
+    signature = py.declarations[index]
+    signature.parameters = (Parameter("", NOTHING, True, Passing.REST),)
+    if parameters.type == "list":
+        signature.parameters = tuple(Parameter("", lower_hint(py, p)) for p in parts(parameters))
+    signature.type = result
+    return py.declared(index)
+
+
+def declare_type_parameters(py: Python, node: Node | None) -> tuple[int, ...]:
+    """Declare the parameters of `def f[T: Bound]` in the current scope."""
+    indexes = []
+    for parameter in parts(node) if node else ():
+        inner = _unwrapped(parameter)
+        constrained = inner.type == "constrained_type"
+        name = py.text(parts(inner)[0] if constrained else inner).lstrip("*")
+        index = py.declare(Kind.TYPE_PARAMETER, name)
+        py.scope.names[name] = [py.declared(index)]
+        if constrained:
+            py.declarations[index].type = lower_hint(py, parts(inner)[-1])
+        indexes.append(index)
+    return tuple(indexes)
