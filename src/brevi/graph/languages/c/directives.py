@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import NOTHING, Call, FreeName, Import, Literal, Ref
 from brevi.graph.facts import Declaration, Kind, Site, Use
 from brevi.graph.languages.blocks import BlockLowering
-from brevi.graph.languages.c import names, words
+from brevi.graph.languages.c import names, ops, words
 from brevi.graph.languages.c.branches import Branch
 from brevi.graph.languages.c.platforms import platforms
 from brevi.graph.languages.c.preprocessor import Define, preprocess
@@ -64,7 +64,7 @@ class PreprocessedFile(BlockLowering):
             ref = self.ref(Import(include.header))
             self.provides.append(names.includer_key(include.header[1:-1]))
             self.sites.append(Site(Use.IMPORT, ref, self.line_at(include.start), 0, ""))
-            self.wildcards.append(self.operation("dormant", ref) if include.dormant else ref)
+            self.wildcards.append(self.operation(ops.DORMANT, ref) if include.dormant else ref)
         if not self.path.endswith(".c"):
             self._settings()
         for define in self.preprocessed.defines:
@@ -92,7 +92,7 @@ class PreprocessedFile(BlockLowering):
         """Record the `#if` under which a declaration with no members is built."""
         if branch.outer is None:
             return
-        declaration.flags |= names.DORMANT * branch.dormant
+        declaration.modifiers += (names.DORMANT,) * branch.dormant
         if test := self._test(branch):
             declaration.members = {names.CONDITION: self.ref(Literal("if", test))}
 
@@ -107,7 +107,7 @@ class PreprocessedFile(BlockLowering):
             Kind.MACRO,
             define.name,
             0,
-            flags=names.OBJECT_LIKE * is_object,
+            modifiers=(names.OBJECT_LIKE,) * is_object,
             value=self.ref(FreeName(alias[1].decode())) if alias else NOTHING,
             qualified=define.name,
             line=line,
@@ -137,7 +137,7 @@ class PreprocessedFile(BlockLowering):
         return self._chosen([each for each in earlier if each[0].start > since], position)
 
     def _expanded(self, macro: tuple[Define, int] | None) -> Ref:
-        return self.operation("expand", self.declared(macro[1])) if macro else NOTHING
+        return self.operation(ops.EXPAND, self.declared(macro[1])) if macro else NOTHING
 
     def _chosen(self, macros: list[tuple[Define, int]], position: int) -> tuple[Define, int] | None:
         dormant = self.branch_at(position).dormant

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from brevi.graph.expressions import NOTHING, Annotated, Call, FreeName, Member, Ref
 from brevi.graph.facts import Use
-from brevi.graph.languages.c import names
+from brevi.graph.languages.c import names, ops
 from brevi.graph.languages.lowering import handles, parts
 
 if TYPE_CHECKING:
@@ -107,7 +107,7 @@ def _call(file: CFile, node: Node) -> Ref:
     else:
         callee = file.loose_name(names.unexpanded(name), is_called=True)
     if type(file.nodes[callee]) is Annotated or not callee:
-        callee = file.operation("pointee", callee)
+        callee = file.operation(ops.POINTEE, callee)
     file.descend(arguments)
     ref = file.ref(Call(callee))
     if name and (callee or not is_element):

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 
 from brevi.graph.expressions import NOTHING, Annotated, FreeName, NamedType, Ref
 from brevi.graph.facts import Declaration, Facts, Kind, Site, Use
-from brevi.graph.languages.c import declarators, expressions, generated, names, types
+from brevi.graph.languages.c import declarators, expressions, generated, names, ops, types
 from brevi.graph.languages.c.dialect import DIALECT
 from brevi.graph.languages.c.directives import PreprocessedFile
 from brevi.graph.languages.c.headers import is_cplusplus, without_objective_c
@@ -202,7 +202,7 @@ class CFile(PreprocessedFile):
     def _prototype(self, node: Node, name_node: Node, result: Ref) -> None:
         name = self.text(name_node)
         if self.in_function:
-            self.bind(name, self.operation("extern", self.loose_name(name, is_called=True)))
+            self.bind(name, self.operation(ops.EXTERN, self.loose_name(name, is_called=True)))
             return
         if name in self._prototypes:
             index = self.declare(Kind.PROTOTYPE, name)

@@ -14,7 +14,7 @@ from brevi.graph.expressions import (
     Operation,
     UnionOf,
 )
-from brevi.graph.languages.c import conditions, library, names
+from brevi.graph.languages.c import conditions, library, names, ops
 from brevi.graph.paths import join
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import Symbol, Unit
@@ -65,7 +65,7 @@ class Includes(Component):
         for ref in unit.facts.wildcards:
             node = unit.expressions[ref]
             dormant = False
-            if type(node) is Operation and node.name == "dormant":
+            if type(node) is Operation and node.name == ops.DORMANT:
                 node, dormant = unit.expressions[node.operands[0]], True
             if type(node) is Import and (header := self.find((unit.folder, node.module))):
                 found.append((header, dormant))
@@ -138,7 +138,7 @@ class Includes(Component):
         ref = self.files.member(symbol, names.CONDITION)
         test = symbol.unit.expressions[ref or NOTHING]
         verdict = self._holds((symbol.unit, test.text, True)) if type(test) is Literal else None
-        return not symbol.declaration.flags & names.DORMANT if verdict is None else verdict
+        return names.DORMANT not in symbol.declaration.modifiers if verdict is None else verdict
 
     @memoised(None)
     def _holds(self, key: tuple[Unit, str, bool]) -> bool | None:

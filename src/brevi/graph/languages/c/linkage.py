@@ -70,4 +70,4 @@ class Linkage:
 
     def _is_program(self, unit: Unit) -> bool:
         mains = self.includes.offered_by(unit, names.definition_key("main"))
-        return any(not each.declaration.flags & names.DORMANT for each in mains)
+        return any(names.DORMANT not in each.declaration.modifiers for each in mains)

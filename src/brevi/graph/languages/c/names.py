@@ -1,25 +1,25 @@
-"""The keys under which the files of a C or C++ project find each other."""
+"""The flags, modifiers and keys that C's front end and its rules share. C++ uses them too."""
 
 from __future__ import annotations
 
 from typing import Final
 
-from brevi.graph.facts import Flag
+from brevi.graph.facts import Flag, Modifier
 
 INTERNAL: Final = Flag.PRIVATE
 """The flag of a declaration with internal linkage."""
 PROTOTYPE: Final = Flag.OVERLOAD
-"""The flag of a declaration that is no definition."""
-DORMANT: Final = Flag.OPTIONAL
-"""The flag of a declaration in a branch that the likeliest build leaves out."""
-OBJECT_LIKE: Final = Flag.FINAL
-"""The flag of a macro that has no parameter list."""
-FUNCTION_TYPE: Final = Flag.ABSTRACT
-"""The flag of a typedef of a function, which is no pointer to one."""
+"""The flag of a declaration that is not a definition."""
+DORMANT: Final = Modifier("dormant")
+"""A declaration in a branch that the default build leaves out."""
+OBJECT_LIKE: Final = Modifier("object-like")
+"""A macro that has no parameter list."""
+FUNCTION_TYPE: Final = Modifier("function type")
+"""A typedef of a function, as opposed to a pointer to one."""
 CONDITION: Final = "#if"
 """The member of a declaration that holds the condition under which it is built."""
 CALLED: Final = "called"
-"""The `Builtin` that is the context of a name with an argument list after it."""
+"""The `Builtin` that is a name's context if an argument list follows the name."""
 
 
 def includer_key(path: str) -> str:

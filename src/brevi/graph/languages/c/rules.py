@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import Declared, FreeName, Operation
 from brevi.graph.facts import Kind
-from brevi.graph.languages.c import library, names
+from brevi.graph.languages.c import library, names, ops
 from brevi.graph.languages.c.includes import Includes
 from brevi.graph.languages.c.linkage import Linkage
 from brevi.graph.resolve.component import memoised
@@ -33,6 +33,8 @@ _INCLUDER_LEVELS: Final = 3
 
 
 class CRules(Rules):
+    operation_evidence = ops.EVIDENCE
+
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
         self.includes = Includes(evaluator)
@@ -42,10 +44,10 @@ class CRules(Rules):
         path = self.includes.find((unit.folder, specifier))
         return self.values.make(Module, (path,)) if path else EXTERNAL
 
-    def module_files(self, module: Value) -> Sequence[str]:
+    def module_files(self, module: Module) -> Sequence[str]:
         return [module.head[0]]
 
-    def module_member(self, module: Value, name: str) -> Value | None:
+    def module_member(self, module: Module, name: str) -> Value | None:
         return None
 
     def builtin(self, name: str) -> Symbol | None:
@@ -86,12 +88,12 @@ class CRules(Rules):
 
     def evaluate_operation(self, unit: Unit, operation: Operation) -> Value:
         operand = unit.expressions[operation.operands[0]]
-        if operation.name == "expand" and type(operand) is Declared:
+        if operation.name == ops.EXPAND and type(operand) is Declared:
             return self._expansion((unit, unit.symbol(operand.declaration)))
-        if operation.name == "extern" and type(operand) is FreeName:
+        if operation.name == ops.EXTERN and type(operand) is FreeName:
             name = operand.name
             return self.file_scope(unit, name) or self._linked(unit, name, None) or EXTERNAL
-        if operation.name == "pointee":
+        if operation.name == ops.POINTEE:
             held = self.evaluator.concrete(unit, operation.operands[0])
             if type(held) is Function:
                 return self.values.make(FunctionVariable, held.head, held.parts)
@@ -112,12 +114,12 @@ class CRules(Rules):
         unit, macro = key
         alias = macro.unit.expressions[macro.declaration.value]
         if type(alias) is not FreeName:
-            is_object = macro.declaration.flags & names.OBJECT_LIKE
+            is_object = names.OBJECT_LIKE in macro.declaration.modifiers
             return self.constant(unit, macro) if is_object else self.evaluator.declared(macro)
         if alias.name == macro.declaration.name:
             return self.file_scope(unit, alias.name) or EXTERNAL
         for own in self.includes.offered_by(unit, names.macro_key(alias.name)):
-            if not own.declaration.flags & names.DORMANT:
+            if names.DORMANT not in own.declaration.modifiers:
                 return self._expansion((unit, own))
         if found := self._in_sight(unit, alias.name):
             return found
@@ -163,7 +165,7 @@ class CRules(Rules):
             named = self.evaluator.value(symbol.unit, declaration.bases[0])
             if type(named) is Class and type(named.parts[0]) is Alias:
                 alias: Symbol = named.parts[0].head
-                if alias.declaration.flags & names.FUNCTION_TYPE:
+                if names.FUNCTION_TYPE in alias.declaration.modifiers:
                     return True
         return bool(declaration.flags & names.PROTOTYPE)
 

@@ -24,7 +24,7 @@ def publish(file: CFile, name: str, index: int, position: int) -> None:
         return
     declaration, branch = file.declarations[index], file.branch_at(position)
     if declaration.kind in Kind.CLASSES:
-        declaration.flags |= names.DORMANT * branch.dormant
+        declaration.modifiers += (names.DORMANT,) * branch.dormant
     else:
         file.condition(declaration, branch)
     file.provide(names.name_key(name), index)
@@ -144,6 +144,6 @@ def _typedef(file: CFile, node: Node) -> Ref:
         if has_body and declaration.qualified:
             declaration.signature = f"{declaration.signature.partition('{')[0]}{{…}} {name}"
         declaration.type = returning(file, type_, declarator.calls)
-        declaration.flags = names.FUNCTION_TYPE * (declarator.parameters is not None)
+        declaration.modifiers += (names.FUNCTION_TYPE,) * (declarator.parameters is not None)
         publish(file, name, index, node.start_byte)
     return NOTHING

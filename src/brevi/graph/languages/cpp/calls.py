@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 
 from brevi.graph import expressions as ex
 from brevi.graph.facts import Kind
-from brevi.graph.languages.cpp import names
+from brevi.graph.languages.c import ops as c_ops
+from brevi.graph.languages.cpp import names, ops
 from brevi.graph.languages.cpp.associates import Associates
 from brevi.graph.languages.cpp.definitions import Definitions, is_member
 from brevi.graph.languages.cpp.qualifiers import (
@@ -45,7 +46,7 @@ if TYPE_CHECKING:
 _ARROWS: Final = 8
 """How many `operator->` in a row are followed."""
 _TEMPORARIES: Final = (ex.Call, ex.Literal, ex.Builtin, ex.TupleOf, ex.Declared)
-_COMPUTED: Final = frozenset({"cast", "arithmetic", "logic", "address", "this"})
+_COMPUTED: Final = (ops.CAST, ops.ARITHMETIC, ops.LOGIC, ops.ADDRESS, ops.THIS)
 
 
 class Outcome(NamedTuple):
@@ -86,8 +87,10 @@ class Calls(Component):
             return Typed(UNKNOWN)
         if type(node) is ex.Annotated:
             node = unit.expressions[node.value]
-            is_temporary = type(node) is ex.Operation and node.name in ("cast", "this")
-        elif type(node) is ex.FreeName or (type(node) is ex.Operation and node.name == "expand"):
+            is_temporary = type(node) is ex.Operation and node.name in (ops.CAST, ops.THIS)
+        elif type(node) is ex.FreeName or (
+            type(node) is ex.Operation and node.name == c_ops.EXPAND
+        ):
             is_temporary = reference == names.RVALUE  # what a macro stands for
         else:
             is_temporary = isinstance(node, _TEMPORARIES) or (
@@ -159,10 +162,10 @@ class Calls(Component):
         if (
             type(node) is not ex.Member
             or type(context) is not ex.Operation
-            or context.name == names.QUALIFIED
+            or context.name == ops.COLONS
         ):
             return Typed(UNKNOWN)
-        if context.name == names.DOT:
+        if context.name == ops.DOT:
             return self.typed(unit, node.receiver)._replace(type=UNKNOWN)
         target = self._types.peel(self.arrow(self.evaluator.value(unit, node.receiver)))
         return Typed(UNKNOWN, target.is_const, names.LVALUE)

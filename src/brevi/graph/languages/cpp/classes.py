@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import NOTHING, Annotated, ClassOf, NamedType, Ref
 from brevi.graph.facts import Kind
 from brevi.graph.languages.c import names as c
-from brevi.graph.languages.cpp import names, requirements, types
-from brevi.graph.languages.cpp.names import Trait
+from brevi.graph.languages.cpp import names, ops, requirements, types
 from brevi.graph.languages.lowering import handles, has_token, parts
 
 if TYPE_CHECKING:
@@ -57,7 +56,7 @@ def _template_parameters(file: CppFile, listed: Node) -> tuple[int, ...]:
             )
         index = file.declare(Kind.TYPE_PARAMETER, "" if name is None else file.text(name))
         declaration = file.declarations[index]
-        declaration.flags = Trait.PACK * node.type.startswith("variadic")
+        declaration.modifiers += (names.PACK,) * node.type.startswith("variadic")
         declaration.value = types.type_of(file, default)
         file.bind_type(declaration.name, file.declared(index))
         if not is_type:
@@ -84,7 +83,7 @@ def _specifier(file: CppFile, node: Node) -> Ref:
 def _forward_declare(file: CppFile, name: Node) -> None:
     template, text = file.take_template(), file.text(name)
     members = file.declarations[file.owner].members or {}
-    if name.type == "type_identifier" and text + names.QUALIFIED not in members:
+    if name.type == "type_identifier" and names.TYPE.key(text) not in members:
         index = file.declare(Kind.CLASS, text)
         file.declarations[index].flags = c.PROTOTYPE
         file.declarations[index].type_parameters = template.parameters
@@ -104,11 +103,11 @@ def _define_class(file: CppFile, node: Node, name: Node | None, body: Node) -> R
     declaration.type_parameters = template.parameters
     declaration.value = file.scope
     declaration.members = declaration.members or {}
-    instance = file.operation("self", file.declared(index))
+    instance = file.operation(ops.OWN_TYPE, file.declared(index))
     if kind == Kind.ENUM:
         _enumerators(file, node, body, index, instance)
     else:
-        declaration.members[declaration.name + names.QUALIFIED] = file.ref(
+        declaration.members[names.TYPE.key(declaration.name)] = file.ref(
             ClassOf(itself or instance)
         )
         place = file.enter(index)
@@ -131,9 +130,10 @@ def _name_class(file: CppFile, kind: str, name: Node, whole: Node, body: Node) -
     declaration = file.declarations[index]
     declaration.qualified = file.prefix + ".".join([*path.qualifiers, text])
     if path.arguments is not None:
-        primary = types.lookup_path(file, path, names.QUALIFIED)
+        primary = types.lookup_path(file, path, is_type=True)
         declaration.type = file.ref(NamedType(primary, types.type_arguments(file, path.arguments)))
-        declaration.flags |= requirements.constraint_flag(file, whole.start_byte, name.end_byte)
+        if requirements.mentions_constraint(file, whole.start_byte, name.end_byte):
+            declaration.modifiers += (names.CONSTRAINED,)
         file.provide(names.specialization_key(text), index)
     elif path.qualifiers:
         file.provide(names.definition_key(path.qualifiers[-1], text), index)
@@ -146,7 +146,7 @@ def _name_class(file: CppFile, kind: str, name: Node, whole: Node, body: Node) -
 def _enumerators(file: CppFile, node: Node, body: Node, index: int, instance: Ref) -> None:
     declaration = file.declarations[index]
     is_scoped = has_token(node, "class") or has_token(node, "struct")
-    declaration.flags |= Trait.SCOPED * is_scoped
+    declaration.modifiers += (names.SCOPED,) * is_scoped
     declaration.members = members = declaration.members or {}
     for enumerator in parts(body):
         name = enumerator.child_by_field_name("name")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import Builtin, Operation, Ref
 from brevi.graph.facts import Kind
-from brevi.graph.languages.cpp import names
+from brevi.graph.languages.cpp import names, ops
 from brevi.graph.languages.cpp.conversions import EXACT, IMPOSSIBLE, Conversions
 from brevi.graph.languages.cpp.qualifiers import ARITHMETIC, Typed, is_class, standard_name
 from brevi.graph.resolve.component import Component
@@ -64,20 +64,20 @@ class Constraints(Component):
         node = unit.expressions[ref]
         if type(node) is not Operation or depth > _DEPTH_LIMIT:
             return None
-        if node.name in ("trait", "value"):
+        if node.name in (ops.TRAIT, ops.VALUE):
             if type(unit.expressions[node.operands[0]]) is Builtin:
                 return True
             name, *arguments = [
                 self.values.substitute(each, bindings)
                 for each in self.evaluator.each(unit, node.operands)
             ]
-            if node.name == "value":
+            if node.name == ops.VALUE:
                 return self._value(self._types.plain(name))
             return self._trait(name, arguments, depth)
         verdicts = [self._holds(unit, each, bindings, depth + 1) for each in node.operands]
-        if node.name == "not":
+        if node.name == ops.NOT:
             return None if verdicts[0] is None else not verdicts[0]
-        decisive = node.name == "any"
+        decisive = node.name == ops.ANY
         return decisive if decisive in verdicts else None if None in verdicts else not decisive
 
     def _value(self, trait: Value) -> bool | None:

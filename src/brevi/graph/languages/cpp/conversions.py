@@ -7,7 +7,6 @@ from typing import Final
 from brevi.graph.facts import Kind, Passing
 from brevi.graph.languages.cpp import names
 from brevi.graph.languages.cpp.members import Classes
-from brevi.graph.languages.cpp.names import Trait
 from brevi.graph.languages.cpp.qualifiers import (
     ARITHMETIC,
     Typed,
@@ -92,7 +91,7 @@ class Conversions(Classes):
             for function in conjuncts(self.find(given, names.CONVERSION) or given):
                 if (
                     type(function) is Function
-                    and not function.head.declaration.flags & Trait.EXPLICIT
+                    and names.EXPLICIT not in function.head.declaration.modifiers
                 ):
                     result = self.plain(self.evaluator.calls.declared_result(function))
                     costs.append(self._cost((result, wanted, False)))
@@ -112,12 +111,12 @@ class Conversions(Classes):
             declaration = function.head.declaration
             formals = declaration.parameters
             takes_one = all([each.optional or each.passing == Passing.REST for each in formals[1:]])
-            if formals and takes_one and not declaration.flags & Trait.EXPLICIT:
+            if formals and takes_one and names.EXPLICIT not in declaration.modifiers:
                 type_ = self.plain(self.evaluator.overloads.formal_type(function, formals[0]))
                 own = self.evaluator.rules.type_parameters(function.head)
                 if not any([each in own for each in type_.variables]):
                     costs.append(self._cost((given, type_, False)))
-                elif declaration.flags & Trait.CONSTRAINED or is_unknown(type_):
+                elif names.CONSTRAINED in declaration.modifiers or is_unknown(type_):
                     costs.append(UNSURE)
                 elif type_ in own or self.deduce_type(type_, given, own, {}) is not NO:
                     costs.append(self._by_template(given, wanted))
@@ -192,7 +191,7 @@ class Conversions(Classes):
                 _PROMOTED if is_small or (ours, wanted) == ("__float", "__double") else _CONVERTED
             )
         if type(given) is Instance and given.head.declaration.kind == Kind.ENUM:
-            if given.head.declaration.flags & Trait.SCOPED:
+            if names.SCOPED in given.head.declaration.modifiers:
                 return IMPOSSIBLE
             return _PROMOTED if wanted == "__int" else _CONVERTED
         return _TO_BOOL if wanted == "__bool" and ours == names.POINTER else IMPOSSIBLE

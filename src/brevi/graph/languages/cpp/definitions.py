@@ -9,7 +9,6 @@ from brevi.graph.facts import Declaration, Kind
 from brevi.graph.languages.c import names as c
 from brevi.graph.languages.c.linkage import Linkage
 from brevi.graph.languages.cpp import names
-from brevi.graph.languages.cpp.names import Trait
 from brevi.graph.languages.cpp.scopes import SOURCES, namespace_of
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import Function, Module, Symbol, Unit, Value
@@ -22,11 +21,11 @@ if TYPE_CHECKING:
 
 def is_member(function: Symbol) -> bool:
     in_class = function.owner.declaration.kind in Kind.CLASSES
-    return in_class and not function.declaration.flags & Trait.FRIEND
+    return in_class and names.FRIEND not in function.declaration.modifiers
 
 
 def is_special(function: Symbol) -> bool:
-    return bool(function.declaration.flags & Trait.SPECIAL)
+    return names.SPECIALIZATION in function.declaration.modifiers
 
 
 class MixedLinkage(Linkage):
@@ -36,12 +35,12 @@ class MixedLinkage(Linkage):
 
     def _has_c_linkage(self, symbol: Symbol) -> bool:
         declaration, unit = symbol.declaration, symbol.unit
-        if unit.facts.language == "c" or declaration.flags & Trait.C_LINKAGE:
+        if unit.facts.language == "c" or names.C_LINKAGE in declaration.modifiers:
             return True
         if self.includes.visible(unit, c.name_key(declaration.name)):
             return True
         prototypes = self.includes.visible(unit, names.name_key("", declaration.name))
-        return any([each.declaration.flags & Trait.C_LINKAGE for each in prototypes])
+        return any([names.C_LINKAGE in each.declaration.modifiers for each in prototypes])
 
 
 class Definitions(Component):
@@ -74,7 +73,7 @@ class Definitions(Component):
             for each in (self._of_member if is_member(prototype) else self._in_namespace)(prototype)
             if each.declaration.kind in Kind.FUNCTIONS
         ]
-        if declaration.flags & Trait.C_LINKAGE:
+        if names.C_LINKAGE in declaration.modifiers:
             return tuple(self._linkage.definitions(declaration.name) or found)
         fits = [
             (each, self.same_signature(self._function(prototype), self._function(each)))
@@ -139,13 +138,14 @@ class Definitions(Component):
         return self._conditions(one) == self._conditions(other)
 
     def _conditions(self, function: Symbol) -> str:
-        if not function.declaration.flags & Trait.CONSTRAINED:
+        if names.CONSTRAINED not in function.declaration.modifiers:
             return ""
         node = function.unit.expressions[self.files.member(function, names.REQUIRES) or 0]
         return node.detail if type(node) is Operation else ""
 
     def same_shape(self, ours: Declaration, theirs: Declaration) -> bool:
-        differs = (ours.flags ^ theirs.flags) & (Trait.CONST | Trait.ON_RVALUE)
+        differs = {*ours.modifiers} ^ {*theirs.modifiers}
+        differs &= {names.CONST_METHOD, names.ON_RVALUE}
         return len(ours.parameters) == len(theirs.parameters) and not differs
 
     def same_signature(self, one: Function, other: Function) -> bool | None:

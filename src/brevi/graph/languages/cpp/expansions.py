@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Final
 from tree_sitter import Parser
 
 from brevi.graph.expressions import NOTHING, Operation, Ref
-from brevi.graph.languages.cpp import names
+from brevi.graph.languages.cpp import ops
 from brevi.graph.languages.cpp.dialect import DIALECT
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ def _value(file: CppFile, parser: Parser, define: Define) -> Ref:
             file.bind(name, own)
     file.bind_type("__VA_ARGS__", NOTHING)
     for position, name in enumerate(define.parameters or ()):
-        file.bind_type(name, file.ref(Operation(names.ARGUMENT, (), str(position))))
+        file.bind_type(name, file.ref(Operation(ops.ARGUMENT, (), str(position))))
     file.source = source
     value = file.lower(root.children[0].children[0])
     file.source = outer

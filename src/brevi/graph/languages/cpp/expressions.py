@@ -19,7 +19,7 @@ from brevi.graph.expressions import (
     TupleOf,
 )
 from brevi.graph.facts import Use
-from brevi.graph.languages.cpp import names, ranges, types
+from brevi.graph.languages.cpp import names, ops, ranges, types
 from brevi.graph.languages.cpp.types import TEMPLATES
 from brevi.graph.languages.lowering import handles, parts
 
@@ -46,25 +46,25 @@ def lower_argument(file: CppFile, node: Node | None) -> Ref:
     """Lower a value that is passed or stored. If it names a function, record a reference to it."""
     value = file.lower(node)
     if node is not None and node.type in _NAMES and type(file.nodes[value]) in (FreeName, Member):
-        file.site(Use.READ, file.operation("refer", value), node)
+        file.site(Use.READ, file.operation(ops.REFER, value), node)
     return value
 
 
 @handles("this")
 def _this(file: CppFile, node: Node) -> Ref:
-    return file.ref(Annotated(file.operation("this", file.scope), "self"))
+    return file.ref(Annotated(file.operation(ops.THIS, file.scope), "self"))
 
 
 @handles("field_expression")
 def _field(file: CppFile, node: Node) -> Ref:
     receiver = file.lower(node.child_by_field_name("argument"))
     field, operator = node.child_by_field_name("field"), node.child_by_field_name("operator")
-    if field is None or operator is None or operator.type not in (names.DOT, names.ARROW):
+    if field is None or operator is None or operator.type not in (".", "->"):
         return NOTHING
     path = types.path_of(file, field)
     if path.qualifier:
         return types.lookup_path(file, path)
-    context = file.dot if operator.type == names.DOT else file.arrow
+    context = file.dot if operator.type == "." else file.arrow
     return file.ref(Member(receiver, file.name_of(path.name), context))
 
 
@@ -79,7 +79,7 @@ def _call_expression(file: CppFile, node: Node) -> Ref:
     kind = function.type
     if kind in ("primitive_type", "sized_type_specifier", "decltype"):
         argument_list(file, listed)
-        return file.operation("cast", file.lower(function))
+        return file.operation(ops.CAST, file.lower(function))
     written = function.child_by_field_name("field") if kind == "field_expression" else function
     path = types.path_of(file, written or function)
     is_named = kind in _NAMES or kind == "field_expression"
@@ -87,7 +87,7 @@ def _call_expression(file: CppFile, node: Node) -> Ref:
     type_arguments = types.type_arguments(file, path.arguments)
     if name in _CASTS and type_arguments:
         argument_list(file, listed)
-        return file.ref(Annotated(file.operation("cast", type_arguments[0])))
+        return file.ref(Annotated(file.operation(ops.CAST, type_arguments[0])))
     callee = types.lookup_path(file, path) if kind in _NAMES else file.lower(function)
     if ranges.is_algorithm(path, name) and listed is not None:
         arguments, labels = (
@@ -97,7 +97,7 @@ def _call_expression(file: CppFile, node: Node) -> Ref:
     else:
         arguments, labels = argument_list(file, listed)
     if type(file.nodes[callee]) is Builtin:
-        return file.operation("cast", callee)
+        return file.operation(ops.CAST, callee)
     call = file.ref(Call(callee, arguments, labels, type_arguments))
     file.site(Use.CALL, call, path.name if is_named else listed or function, name)
     if name in _FACTORIES and type_arguments:
@@ -109,7 +109,7 @@ def _call_expression(file: CppFile, node: Node) -> Ref:
         and type(index) is Literal
         and index.text.isdecimal()
     ):
-        return file.operation("unpack", arguments[0], detail=index.text[:6])
+        return file.operation(ops.UNPACK, arguments[0], detail=index.text[:6])
     return ranges.over_range(file, path, name, arguments) or call
 
 
@@ -118,7 +118,9 @@ def _with_elements(file: CppFile, listed: Node, *, is_range: bool) -> tuple[Ref,
     arguments: list[Ref] = []
     for operand in parts(listed):
         if arguments and operand.type == "lambda_expression":
-            file.element = file.operation("iterate" if is_range else "*", arguments[0])
+            file.element = file.operation(
+                ops.ITERATE if is_range else ops.DEREFERENCE, arguments[0]
+            )
         arguments.append(lower_argument(file, operand))
     return tuple(arguments)
 
@@ -156,7 +158,7 @@ def create(
     use: int,
 ) -> Ref:
     named = file.nodes[type_]
-    if type(named) is Operation and named.name == names.CONST:
+    if type(named) is Operation and named.detail == names.CONST:
         named = file.nodes[named.operands[0]]
     if type(named) is not NamedType:
         return type_
@@ -173,7 +175,7 @@ def _new(file: CppFile, node: Node) -> Ref:
     file.lower(node.child_by_field_name("declarator"))
     type_ = types.type_of(file, written)
     construct(file, type_, node.child_by_field_name("arguments"), written or node)
-    return file.ref(Annotated(file.operation("cast", file.pointer_to(type_)), "constructor"))
+    return file.ref(Annotated(file.operation(ops.CAST, file.pointer_to(type_)), "constructor"))
 
 
 @handles("compound_literal_expression")
@@ -208,22 +210,24 @@ def last_value(file: CppFile, node: Node) -> Ref:
 @handles("cast_expression")
 def _cast(file: CppFile, node: Node) -> Ref:
     lower_argument(file, node.child_by_field_name("value"))
-    return file.ref(Annotated(file.operation("cast", file.lower(node.child_by_field_name("type")))))
+    return file.ref(
+        Annotated(file.operation(ops.CAST, file.lower(node.child_by_field_name("type"))))
+    )
 
 
 @handles("pointer_expression")
 def _pointer(file: CppFile, node: Node) -> Ref:
     operand = node.child_by_field_name("argument")
     if file.source.startswith(b"&", node.start_byte):
-        return file.operation("address", lower_argument(file, operand))
-    return file.operation("*", file.lower(operand))
+        return file.operation(ops.ADDRESS, lower_argument(file, operand))
+    return file.operation(ops.DEREFERENCE, file.lower(operand))
 
 
 @handles("subscript_expression")
 def _subscript(file: CppFile, node: Node) -> Ref:
     subject = file.lower(node.child_by_field_name("argument"))
     return file.operation(
-        "index", subject, *argument_list(file, node.child_by_field_name("indices"))[0]
+        ops.INDEX, subject, *argument_list(file, node.child_by_field_name("indices"))[0]
     )
 
 
@@ -232,24 +236,24 @@ def _binary(file: CppFile, node: Node) -> Ref:
     left = file.lower(node.child_by_field_name("left"))
     written, operator = node.child_by_field_name("right"), node.child_by_field_name("operator")
     if written and operator and operator.type == "|" and (name := ranges.adaptor(file, written)):
-        file.element = file.operation("iterate", left)
+        file.element = file.operation(ops.ITERATE, left)
         arguments = argument_list(file, written.child_by_field_name("arguments"))[0]
         file.element = NOTHING
         return ranges.view(file, name, left, arguments[0] if arguments else NOTHING)
     right = file.lower(written)
     if operator is not None and operator.type in ("&&", "||") and left:
-        return file.operation("logic", left, right, detail=operator.type)
+        return file.operation(ops.LOGIC, left, right, detail=operator.type)
     if operator is None or operator.type in _COMPARISONS:
         return file.builtin("__bool")
-    return file.operation("arithmetic", left, right, detail=operator.type)
+    return file.operation(ops.ARITHMETIC, left, right, detail=operator.type)
 
 
 @handles("unary_expression")
 def _unary(file: CppFile, node: Node) -> Ref:
     value = file.lower(node.child_by_field_name("argument"))
     if file.source.startswith((b"!", b"not"), node.start_byte):
-        return file.operation("logic", value, detail="!") or file.builtin("__bool")
-    return file.operation("arithmetic", value, detail=chr(file.source[node.start_byte]))
+        return file.operation(ops.LOGIC, value, detail="!") or file.builtin("__bool")
+    return file.operation(ops.ARITHMETIC, value, detail=chr(file.source[node.start_byte]))
 
 
 @handles("update_expression")
@@ -268,7 +272,7 @@ def _conditional(file: CppFile, node: Node) -> Ref:
     file.lower(node.child_by_field_name("condition"))
     one = lower_argument(file, node.child_by_field_name("consequence"))
     other = lower_argument(file, node.child_by_field_name("alternative"))
-    return file.ref(Operation("choice", (one, other)))
+    return file.ref(Operation(ops.CHOICE, (one, other)))
 
 
 @handles("sizeof_expression", "alignof_expression")

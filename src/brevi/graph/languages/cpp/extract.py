@@ -12,7 +12,7 @@ or namespace that holds it.
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Final, TypeVar
 
 from brevi.graph.expressions import (
     NOTHING,
@@ -34,12 +34,12 @@ from brevi.graph.languages.cpp import (
     macro_blocks,
     names,
     namespaces,
+    ops,
     requirements,
     statements,
     types,
 )
 from brevi.graph.languages.cpp.dialect import DIALECT
-from brevi.graph.languages.cpp.names import Trait
 from brevi.graph.languages.cpp.requirements import Template
 from brevi.graph.languages.cpp.types import _SPACE_IN_OPERATOR, Declarator, Path
 from brevi.graph.languages.lowering import handles, parts
@@ -47,19 +47,15 @@ from brevi.graph.languages.lowering import handles, parts
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_FLAGS: Final = {
-    b"static": Flag.STATIC,
-    b"extern": c.PROTOTYPE,
-    b"virtual": Trait.VIRTUAL,
-    b"explicit": Trait.EXPLICIT,
-    b"mutable": Trait.MUTABLE,
+_FLAGS: Final = {b"static": Flag.STATIC, b"extern": c.PROTOTYPE}
+_LEADING: Final = {
+    b"virtual": names.VIRTUAL,
+    b"explicit": names.EXPLICIT,
+    b"mutable": names.MUTABLE,
 }
-_TRAILING_FLAGS: Final = {
-    b"const": Trait.CONST,
-    b"override": Trait.VIRTUAL,
-    b"final": Trait.VIRTUAL,
-    b"&&": Trait.ON_RVALUE,
-}
+_TRAILING: Final = {b"const": names.CONST_METHOD, b"&&": names.ON_RVALUE}
+_TRAILING.update(dict.fromkeys((b"override", b"final"), names.VIRTUAL))
+_Meaning = TypeVar("_Meaning")
 _PURE: Final = re.compile(rb"=\s*0\s*;")
 _BODIES: Final = frozenset({"field_initializer_list", "compound_statement", "try_statement"})
 
@@ -78,15 +74,15 @@ class CppFile(PreprocessedFile):
     def __init__(self, path: str, source: bytes) -> None:
         super().__init__(path, source, DIALECT, cplusplus=True)
         self.use(namespaces, classes, requirements, statements, expressions, literals, types)
-        self.scope = self.ref(Operation(names.IN_NAMESPACE, (NOTHING,)))
-        self.dot = self.ref(Operation(names.DOT, ()))
-        self.arrow = self.ref(Operation(names.ARROW, ()))
-        self.colons = self.ref(Operation(names.QUALIFIED, ()))
-        self.auto = self.ref(Operation("auto", ()))
+        self.scope = self.ref(Operation(ops.IN_NAMESPACE, (NOTHING,)))
+        self.dot = self.ref(Operation(ops.DOT, ()))
+        self.arrow = self.ref(Operation(ops.ARROW, ()))
+        self.colons = self.ref(Operation(ops.COLONS, ()))
+        self.auto = self.ref(Operation(ops.AUTO, ()))
         self.namespace_path = ""
         self.namespace_macros = namespaces.NamespaceMacros(self.preprocessed)
-        self.linkage = 0
-        """The flags that an anonymous namespace or an `extern "C"` gives to its contents."""
+        self.in_anonymous_namespace = False
+        self.in_extern_c = False
         self.template = Template()
         """The heading of the next declaration."""
         self.element = NOTHING
@@ -121,7 +117,7 @@ class CppFile(PreprocessedFile):
 
     def bind_type(self, name: str, value: Ref) -> None:
         self.bind(name, value)
-        self.bind(name + names.QUALIFIED, value)
+        self.bind(names.TYPE.key(name), value)
 
     def is_inside(self, kinds: frozenset[str]) -> bool:
         return self.declarations[self.owner].kind in kinds
@@ -129,7 +125,10 @@ class CppFile(PreprocessedFile):
     def enter_class(self, type_: Ref, detail: str = "") -> None:
         """Look names up in a class first. The caller restores `scope`."""
         if type_:
-            self.scope = self.ref(Operation(names.IN_CLASS, (self.scope, type_), detail))
+            self.scope = self.ref(Operation(ops.IN_CLASS, (self.scope, type_), detail))
+
+    def qualified(self, qualifier: str, type_: Ref) -> Ref:
+        return self.operation(ops.QUALIFY, type_, detail=qualifier)
 
     def pointer_to(self, type_: Ref) -> Ref:
         return self.builtin(names.POINTER, type_)
@@ -143,16 +142,17 @@ class CppFile(PreprocessedFile):
         if owner.kind in Kind.FUNCTIONS:
             (self.bind_type if is_type else self.bind)(name, self.declared(index))
         elif owner.kind in Kind.CLASSES:
-            self.add_member(name + names.QUALIFIED * is_type, self.declared(index))
+            self.add_member(names.TYPE.key(name) if is_type else name, self.declared(index))
         else:
-            self.declarations[index].flags |= self.linkage
+            self.declarations[index].flags |= c.INTERNAL * self.in_anonymous_namespace
+            self.declarations[index].modifiers += (names.C_LINKAGE,) * self.in_extern_c
             self.provide(names.name_key(self.namespace_path, name), index)
 
     def add_member(self, name: str, value: Ref) -> None:
         members = self.declarations[self.owner].members
         if members is None:
             return
-        if name in members and not name.endswith(names.QUALIFIED):
+        if name in members and not names.TYPE.has(name):
             earlier = self.nodes[members[name]]
             others = earlier.parts if type(earlier) is IntersectionOf else (members[name],)
             value = self.ref(IntersectionOf((*others, value)))
@@ -228,12 +228,11 @@ class CppFile(PreprocessedFile):
         )
         return inner._replace(name=declared.name)
 
-    def _flags(self, nodes: list[Node], table: dict[bytes, int]) -> int:
-        flags = 0
-        for node in nodes:
-            if node.end_byte - node.start_byte < 9:
-                flags |= table.get(self.source[node.start_byte : node.end_byte], 0)
-        return flags
+    def _keywords(self, node: Node, table: dict[bytes, _Meaning]) -> tuple[_Meaning, ...]:
+        """Look up a node's children in a table of short keywords."""
+        spans = [each.byte_range for each in node.children]
+        words = [self.source[start:end] for start, end in spans if end - start < 9]
+        return tuple(dict.fromkeys([table[word] for word in words if word in table]))
 
     def _place(self, index: int, path: Path, name: str) -> None:
         """Publish a function or a variable. A qualified one is provided as a definition."""
@@ -241,14 +240,14 @@ class CppFile(PreprocessedFile):
         in_class = self.is_inside(Kind.CLASSES)
         if path.qualifier:
             declaration.qualified = self.prefix + ".".join([*path.qualifiers, declaration.name])
-            declaration.bases = (self.operation(names.IN_CLASS, self.scope, path.qualifier),)
+            declaration.bases = (self.operation(ops.IN_CLASS, self.scope, path.qualifier),)
             if path.qualifiers:
                 self.provide(names.definition_key(path.qualifiers[-1], declaration.name), index)
             return
         if declaration.flags & Flag.STATIC and not in_class:
             declaration.flags = declaration.flags & ~Flag.STATIC | c.INTERNAL
         self.publish(name, index)
-        is_global = not self.namespace_path or declaration.flags & Trait.C_LINKAGE
+        is_global = not self.namespace_path or names.C_LINKAGE in declaration.modifiers
         if is_global and not in_class and not declaration.flags & (c.INTERNAL | c.PROTOTYPE):
             self.provide(c.definition_key(name), index)
 
@@ -262,7 +261,8 @@ class CppFile(PreprocessedFile):
         end = (declarator.child_by_field_name("declarator") or declarator).end_byte
         index = self.documented(kind, path.name, template.node or node, end, name)
         declaration = self.declarations[index]
-        declaration.flags |= self._flags(node.children, _FLAGS)
+        declaration.flags |= sum(self._keywords(node, _FLAGS))
+        declaration.modifiers += self._keywords(node, _LEADING)
         declaration.type_parameters = template.parameters
         self._place(index, path, name)
         place, scope = self.enter(index), self.scope
@@ -312,8 +312,10 @@ class CppFile(PreprocessedFile):
         kind = self._kind(path, name, is_friend=is_friend)
         index = self.documented(kind, path.name, whole, function.end_byte, name)
         declaration = self.declarations[index]
-        flags = self._flags(node.children, _FLAGS) & ~c.PROTOTYPE
-        flags |= self._flags(function.children, _TRAILING_FLAGS)
+        flags = sum(self._keywords(node, _FLAGS)) & ~c.PROTOTYPE
+        declaration.modifiers += self._keywords(node, _LEADING) + self._keywords(
+            function, _TRAILING
+        )
         if template.parameters:
             requirements.require(self, declaration, template, function)
         is_pure = node.named_children[-1].type == "pure_virtual_clause"
@@ -324,11 +326,12 @@ class CppFile(PreprocessedFile):
             flags |= Flag.ABSTRACT
         elif flags & c.PROTOTYPE:
             declaration.kind = Kind.PROTOTYPE
-        declaration.flags |= flags | Trait.FRIEND * is_friend
+        declaration.flags |= flags
+        declaration.modifiers += (names.FRIEND,) * is_friend
         declaration.type_parameters = template.parameters
         if template.node and not template.parameters:
             # An explicit specialization, with the arguments that it is for.
-            declaration.flags |= Trait.SPECIAL
+            declaration.modifiers += (names.SPECIALIZATION,)
             declaration.value = self.ref(TupleOf(types.type_arguments(self, path.arguments)))
         if is_friend:
             self.provide(names.name_key(self.namespace_path, name), index)
@@ -341,8 +344,8 @@ class CppFile(PreprocessedFile):
         place, scope, mark = self.enter(index), self.scope, self.open()
         self.enter_class(path.qualifier)
         declaration.parameters = statements.bind_parameters(self, function)
-        if flags & Trait.CONST:
-            self.scope = self.operation(names.IN_CONST_METHOD, self.scope)
+        if names.CONST_METHOD in declaration.modifiers:
+            self.scope = self.operation(ops.IN_CONST_METHOD, self.scope)
         result = statements.result_type(self, function, declared.type)
         declaration.type = statements.function_body(self, _bodies(node), result)
         self.close(mark)

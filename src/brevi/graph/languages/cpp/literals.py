@@ -36,7 +36,7 @@ def _number(file: CppFile, node: Node) -> Ref:
 
 @handles("string_literal", "raw_string_literal", "concatenated_string")
 def _string(file: CppFile, node: Node) -> Ref:
-    return file.pointer_to(file.operation(names.CONST, _character(file, node)))
+    return file.pointer_to(file.qualified(names.CONST, _character(file, node)))
 
 
 @handles("char_literal")

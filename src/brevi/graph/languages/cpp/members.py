@@ -5,8 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from brevi.graph.facts import Flag, Kind
-from brevi.graph.languages.cpp import names
-from brevi.graph.languages.cpp.names import Trait
+from brevi.graph.languages.cpp import names, ops
 from brevi.graph.languages.cpp.templates import Templates
 from brevi.graph.resolve.component import memoised
 from brevi.graph.resolve.values import (
@@ -19,18 +18,19 @@ from brevi.graph.resolve.values import (
     External,
     Function,
     Instance,
+    Nominal,
     Symbol,
     Value,
     conjuncts,
 )
 
-_RESULT: Final = "result" + names.QUALIFIED
+_RESULT: Final = names.TYPE.key("result")
 """How the stubs ask what a function or a lambda returns."""
 
 
 class Classes(Templates):
     @memoised(())
-    def bases(self, instance: Value) -> tuple[Value, ...]:
+    def bases(self, instance: Instance) -> tuple[Value, ...]:
         symbol: Symbol = instance.head
         found = self.evaluator.each(symbol.unit, symbol.declaration.bases)
         return tuple([self.presumed(self._seen(each, instance)) for each in found])
@@ -46,16 +46,16 @@ class Classes(Templates):
                 found.setdefault(ancestor, distance + 1)
         return found
 
-    def _seen(self, value: Value, instance: Value) -> Value:
+    def _seen(self, value: Value, instance: Nominal) -> Value:
         if not value.variables:
             return value
         return self.values.substitute(value, self.evaluator.generics.bindings(instance))
 
-    def own(self, instance: Value, name: str) -> Value | None:
+    def own(self, instance: Nominal, name: str) -> Value | None:
         symbol: Symbol = instance.head
         ref = self.files.member(symbol, name)
         if ref is None and name.isidentifier():
-            ref = self.files.member(symbol, name + names.QUALIFIED)
+            ref = self.files.member(symbol, names.TYPE.key(name))
         return None if ref is None else self._seen(self.evaluator.value(symbol.unit, ref), instance)
 
     def find(self, instance: Value, name: str) -> Value | None:
@@ -104,7 +104,8 @@ class Classes(Templates):
     def through_const(self, member: Value) -> Value:
         if type(member) is not Alias or member.head.declaration.kind != Kind.FIELD:
             return member
-        is_exempt = member.head.declaration.flags & (Trait.MUTABLE | Flag.STATIC)
+        field = member.head.declaration
+        is_exempt = names.MUTABLE in field.modifiers or field.flags & Flag.STATIC
         return self.qualified(member, not is_exempt)
 
     def _has_unseen_members(self, instance: Value) -> bool:
@@ -117,11 +118,11 @@ class Classes(Templates):
 
     def nested(self, owner: Value, name: str) -> Value:
         """`Owner::name`. A type that depends on template arguments waits for them."""
-        if owner.variables and name.endswith(names.QUALIFIED):
-            computation = Computation(name, (owner,), owner.variables)
+        if owner.variables and names.TYPE.has(name):
+            computation = Computation(ops.DEPENDENT, (owner,), owner.variables, name)
             return self.values.class_of(self.values.make(Deferred, computation, owner.variables))
         if type(owner) is External:
-            return self.values.make(External, name.removesuffix(names.QUALIFIED))
+            return self.values.make(External, names.TYPE.name(name))
         if type(owner) is Function and name == _RESULT:
             return self.values.class_of(self.evaluator.calls.declared_result(owner))
         if name == names.CONSTRUCTOR and type(owner) is Instance:
@@ -132,15 +133,15 @@ class Classes(Templates):
         whole = self.specialized(instance)
         return self.own(whole, names.CONSTRUCTOR) if type(whole) is Instance else UNKNOWN
 
-    def computed(self, pending: Value) -> Value:
-        if pending.variables:
-            return pending
-        found = self.nested(self.plain(self._owner(pending)), pending.head.name)
+    def computed(self, deferred: Deferred) -> Value:
+        if deferred.variables:
+            return deferred
+        found = self.nested(self.plain(self._owner(deferred)), deferred.head.detail)
         return self.evaluator.generics.apply(found, ())
 
-    def _owner(self, pending: Value) -> Value:
-        computation: Computation = pending.head
-        bindings = dict(zip(computation.variables, pending.parts, strict=True))
+    def _owner(self, deferred: Deferred) -> Value:
+        computation: Computation = deferred.head
+        bindings = dict(zip(computation.variables, deferred.parts, strict=True))
         return self.values.substitute(computation.operands[0], bindings)
 
     def presumed(self, value: Value) -> Value:
@@ -149,12 +150,12 @@ class Classes(Templates):
         return self._presumed(plain) if type(plain) is Deferred else plain
 
     @memoised(UNKNOWN)
-    def _presumed(self, pending: Value) -> Value:
-        owner = self.presumed(self._owner(pending))
+    def _presumed(self, deferred: Deferred) -> Value:
+        owner = self.presumed(self._owner(deferred))
         if type(owner) is not Instance:
-            return pending
-        found = self.evaluator.generics.apply(self.member(owner, pending.head.name), ())
-        return pending if found is UNKNOWN else self.presumed(found)
+            return deferred
+        found = self.evaluator.generics.apply(self.member(owner, deferred.head.detail), ())
+        return deferred if found is UNKNOWN else self.presumed(found)
 
     def named(self, value: Value) -> Value:
         """The type that a name stands for, or the namespace."""

@@ -1,6 +1,6 @@
-"""The words that extraction and the rules share, and the keys under which files find each other.
+"""The modifiers and keys that C++'s front end and its rules share.
 
-A namespace is a path that ends in `::`, such as `shop::detail::`. The global one is empty.
+A namespace is written as a path that ends in `::`, such as `shop::detail::`. The global one is "".
 """
 
 from __future__ import annotations
@@ -8,17 +8,18 @@ from __future__ import annotations
 import re
 from typing import Final
 
+from brevi.graph.facts import Modifier
+from brevi.graph.languages.keys import Namespace
+
 CONSTRUCTOR: Final = "<constructor>"
 CONVERSION: Final = "<conversion>"
 """The member that holds every `operator T`."""
 REQUIRES: Final = "<requires>"
 """The member of a template or a concept that holds its conditions."""
 
-ARGUMENT: Final = "argument"
-"""The operation that stands for a parameter in a macro's body."""
 
-# The builtins that types are made of. The last three are aliases, which only a reader of
-# qualifiers sees: to all other code a `const T&` is a `T`.
+# The builtins that types are made of. The qualifiers are aliases, which only `qualifiers.py`
+# looks at: to all other code a `const T&` is a `T`.
 POINTER: Final = "__pointer"
 NULL_POINTER: Final = "__null"
 CONST: Final = "__const"
@@ -26,39 +27,22 @@ LVALUE: Final = "__lvalue"
 RVALUE: Final = "__rvalue"
 QUALIFIERS: Final = (CONST, LVALUE, RVALUE)
 
-# The links of a scope, each an operation whose first operand is the scope around it.
-IN_NAMESPACE: Final = "in namespace"
-IN_CLASS: Final = "in class"
-IN_CONST_METHOD: Final = "in const method"
-USING: Final = "using namespace"
+TYPE: Final = Namespace(suffix="::")
+"""Names that can only mean a type or a namespace, as one before `::` does."""
 
-# The contexts of a member.
-DOT: Final = "."
-ARROW: Final = "->"
-QUALIFIED: Final = "::"
-
-
-class Trait:
-    """Further bits of `Declaration.flags`."""
-
-    CONST: Final = 1 << 20
-    VIRTUAL: Final = 1 << 21
-    EXPLICIT: Final = 1 << 22
-    C_LINKAGE: Final = 1 << 23
-    INLINE: Final = 1 << 24
-    """A namespace whose names are its parent's too."""
-    CONSTRAINED: Final = 1 << 25
-    """A template that may not accept arguments that fit its parameters."""
-    MUTABLE: Final = 1 << 26
-    SCOPED: Final = 1 << 27
-    BY_MACRO: Final = 1 << 28
-    """A namespace that a macro opens."""
-    ON_RVALUE: Final = 1 << 29
-    """A method that is declared with `&&`."""
-    FRIEND: Final = 1 << 19
-    SPECIAL: Final = 1 << 18
-    """A function under `template <>`."""
-    PACK: Final = 1 << 30
+CONST_METHOD: Final = Modifier("const")
+ON_RVALUE: Final = Modifier("&&")  # a method that is declared with `&&`
+VIRTUAL: Final = Modifier("virtual")
+EXPLICIT: Final = Modifier("explicit")
+MUTABLE: Final = Modifier("mutable")
+FRIEND: Final = Modifier("friend")
+C_LINKAGE: Final = Modifier("extern C")
+INLINE: Final = Modifier("inline")  # a namespace whose names also belong to its parent
+BY_MACRO: Final = Modifier("by macro")  # a namespace that a macro opens
+SCOPED: Final = Modifier("scoped")  # an `enum class`
+CONSTRAINED: Final = Modifier("constrained")  # a template with a concept, `requires` or `enable_if`
+SPECIALIZATION: Final = Modifier("specialization")  # a function under `template <>`
+PACK: Final = Modifier("pack")
 
 
 _OPENER: Final = re.compile(
@@ -88,12 +72,12 @@ def namespace_key(namespace: str) -> str:
 
 
 def directive_key(namespace: str) -> str:
-    """The namespaces whose names a namespace takes in: those it uses, and its inline ones."""
+    """The namespaces whose names are visible in this one: those it uses, and its inline ones."""
     return f"cpp using {namespace}"
 
 
 def synonym_key(namespace: str) -> str:
-    """Another path of a namespace: a macro that opens it stands for it in other files."""
+    """The other paths of a namespace. In other files, the macro that opens it stands for it."""
     return f"cpp synonym {namespace}"
 
 

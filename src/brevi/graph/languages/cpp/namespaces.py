@@ -11,10 +11,8 @@ import re
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from brevi.graph.expressions import NOTHING, Member, Operation, Ref, UnionOf
-from brevi.graph.facts import Kind, Problem
-from brevi.graph.languages.c import names as c
-from brevi.graph.languages.cpp import names, types
-from brevi.graph.languages.cpp.names import Trait
+from brevi.graph.facts import Kind, Modifier, Problem
+from brevi.graph.languages.cpp import names, ops, types
 from brevi.graph.languages.lowering import Place, handles, has_token, parts
 
 if TYPE_CHECKING:
@@ -81,7 +79,7 @@ def _open_by_macro(file: CppFile, macro: str, argument: str) -> _Saved:
         opened = [_open(file, each.decode(), shown=True) for each in path]
         return opened[0]
     if not file.namespace_path:
-        _using_directive(file, f"::{macro}", Trait.INLINE | Trait.BY_MACRO)
+        _using_directive(file, f"::{macro}", names.INLINE, names.BY_MACRO)
         return _open(file, macro, shown=False)
     if private := _PRIVATE.search(macro):
         return _open(file, private[1].lower(), shown=True)
@@ -108,7 +106,7 @@ def _open(file: CppFile, name: str, *, shown: bool) -> _Saved:
     saved = _Saved(file.enter(file.declare(Kind.NAMESPACE, space)), file.namespace_path, file.scope)
     file.namespace_path = space
     file.prefix += f"{name}." * shown
-    file.scope = file.ref(Operation(names.IN_NAMESPACE, (file.scope,), space))
+    file.scope = file.ref(Operation(ops.IN_NAMESPACE, (file.scope,), space))
     file.provides.append(names.namespace_key(space))
     return saved
 
@@ -118,9 +116,9 @@ def _leave(file: CppFile, saved: _Saved) -> None:
     file.namespace_path, file.scope = saved.space, saved.scope
 
 
-def _using_directive(file: CppFile, written: str, flags: int = 0) -> None:
+def _using_directive(file: CppFile, written: str, *modifiers: Modifier) -> None:
     index = file.declare(Kind.NAMESPACE, f"{written}::")
-    file.declarations[index].flags = flags
+    file.declarations[index].modifiers = modifiers
     file.provide(names.directive_key(file.namespace_path), index)
 
 
@@ -131,31 +129,30 @@ def _namespace_definition(file: CppFile, node: Node) -> Ref:
         message = f"nested in more than {_DEPTH_LIMIT} namespaces"
         file.problems.append(Problem(node.start_point[0] + 1, message))
         return NOTHING
-    linkage = file.linkage
+    was_anonymous = file.in_anonymous_namespace
     opened: list[_Saved] = []
     if name is None:
-        file.linkage |= c.INTERNAL
+        file.in_anonymous_namespace = True
     else:
         for step in ("inline " * has_token(node, "inline") + file.text(name)).split("::"):
             words = step.split() or [""]
             if len(words) > 1:
-                _using_directive(file, f"::{file.namespace_path}{words[-1]}", Trait.INLINE)
+                _using_directive(file, f"::{file.namespace_path}{words[-1]}", names.INLINE)
             opened.append(_open(file, words[-1], shown=len(words) == 1))
     if body is not None:
         declarations(file, body)
     if opened:
         _leave(file, opened[0])
-    file.linkage = linkage
+    file.in_anonymous_namespace = was_anonymous
     return NOTHING
 
 
 @handles("linkage_specification")
 def _linkage_specification(file: CppFile, node: Node) -> Ref:
-    value, linkage = node.child_by_field_name("value"), file.linkage
-    if value is not None and file.text(value) == '"C"':
-        file.linkage |= Trait.C_LINKAGE
+    value, outer = node.child_by_field_name("value"), file.in_extern_c
+    file.in_extern_c = outer or (value is not None and file.text(value) == '"C"')
     file.lower(node.child_by_field_name("body"))
-    file.linkage = linkage
+    file.in_extern_c = outer
     return NOTHING
 
 
@@ -165,9 +162,9 @@ def _linkage_specification(file: CppFile, node: Node) -> Ref:
 def qualified_name(file: CppFile, written: str) -> Ref:
     """The type or the namespace that a qualified name stands for."""
     first, *rest = "".join(written.split()).split("::")
-    value = file.lookup(first + names.QUALIFIED) if first else file.ref(Operation("namespace", ()))
+    value = file.lookup(names.TYPE.key(first)) if first else file.ref(Operation(ops.GLOBAL, ()))
     for name in rest:
-        value = file.ref(Member(value, name + names.QUALIFIED, file.colons))
+        value = file.ref(Member(value, names.TYPE.key(name), file.colons))
     return value
 
 
@@ -188,14 +185,14 @@ def _using(file: CppFile, node: Node) -> Ref:
         return NOTHING
     kind, written = file.declarations[file.owner].kind, file.text(children[-1])
     if has_token(node, "namespace"):
-        file.scope = file.ref(Operation(names.USING, (file.scope, qualified_name(file, written))))
+        file.scope = file.ref(Operation(ops.USING, (file.scope, qualified_name(file, written))))
         if kind not in Kind.FUNCTIONS:
             _using_directive(file, "".join(written.split()))
         return NOTHING
     path = types.path_of(file, children[-1])
     name = file.name_of(path.name)
     if has_token(node, "enum"):
-        file.scope = file.ref(Operation(names.USING, (file.scope, types.lookup_path(file, path))))
+        file.scope = file.ref(Operation(ops.USING, (file.scope, types.lookup_path(file, path))))
     elif kind not in Kind.CLASSES:
         _declare_name(file, name, types.lookup_path(file, path), node)
     elif path.qualifiers[-1:] == [name]:

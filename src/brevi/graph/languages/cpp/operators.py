@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.facts import Flag, Kind
-from brevi.graph.languages.cpp import names
+from brevi.graph.languages.cpp import names, ops
 from brevi.graph.languages.cpp.qualifiers import (
     ARITHMETIC,
     Typed,
@@ -46,21 +46,21 @@ class Operators(Component):
     def evaluate_operation(self, unit: Unit, operation: Operation) -> Value:
         name, types = operation.name, self._types
         value = self.evaluator.value(unit, operation.operands[0])
-        if name == "cast":
+        if name == ops.CAST:
             return value
-        if name == "completed":
+        if name == ops.COMPLETE:
             written = types.peel(value)
             if not lacks_arguments(written.type):
                 return value
             made = types.plain(self.evaluator.value(unit, operation.operands[1]))
             is_instance = made.head is written.type.head
             return types.qualified(made, written.is_const) if is_instance else value
-        if name == "copy":
+        if name == ops.COPY:
             plain = types.plain(value)
             return plain.parts[0] if type(plain) is Constant else plain
-        if name == "const":
+        if name == ops.CONST_COPY:
             return types.qualified(types.plain(value), True)
-        if name == "address":
+        if name == ops.ADDRESS:
             target = types.peel(value)
             is_function = type(target.type) is Function or type(target.type) is Intersection
             return (
@@ -68,20 +68,20 @@ class Operators(Component):
                 if is_function
                 else types.pointer_to(types.qualified(target.type, target.is_const))
             )
-        if name == "*":
+        if name == ops.DEREFERENCE:
             return self._dereference(value)
-        if name == "iterate":
+        if name == ops.ITERATE:
             return self._element(value)
-        if name == "unpack":
+        if name == ops.UNPACK:
             return self._component(types.peel(value), int(operation.detail))
         operands = [self._calls.typed(unit, each) for each in operation.operands]
-        if name == "index":
+        if name == ops.INDEX:
             return self._pointee(operands[0].type) or self._calls.invoke(
                 value, "operator[]", *operands[1:]
             )
-        if name == "logic" and not self._is_overloaded(unit, operation.detail, operands):
+        if name == ops.LOGIC and not self._is_overloaded(unit, operation.detail, operands):
             return self.evaluator.builtin("__bool")
-        if name == "choice":
+        if name == ops.CHOICE:
             return self._common(operands[0].type, operands[1].type)
         return self._arithmetic(unit, operation.detail, value, operands)
 
@@ -158,6 +158,6 @@ class Operators(Component):
         for each in kinds[:1] if operator in ("<<", ">>") else kinds:
             if standard_name(each) in ARITHMETIC:
                 ranks.append(ARITHMETIC.index(standard_name(each)))
-            elif type(each) is not Instance or each.head.declaration.flags & names.Trait.SCOPED:
+            elif type(each) is not Instance or names.SCOPED in each.head.declaration.modifiers:
                 return UNKNOWN
         return self.evaluator.builtin(ARITHMETIC[max(ranks)])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.facts import Flag, Kind, Parameter, Passing
+from brevi.graph.facts import Declaration, Flag, Kind, Parameter, Passing
 from brevi.graph.languages.c import names as c
 from brevi.graph.languages.cpp import names
 from brevi.graph.languages.cpp.constraints import Constraints
@@ -17,7 +17,6 @@ from brevi.graph.languages.cpp.conversions import (
     Conversions,
 )
 from brevi.graph.languages.cpp.definitions import Definitions, is_special
-from brevi.graph.languages.cpp.names import Trait
 from brevi.graph.languages.cpp.qualifiers import Typed, functions_in, is_unknown
 from brevi.graph.languages.cpp.ranking import Arguments, Match, Ranking
 from brevi.graph.resolve.assignability import NO, YES
@@ -105,7 +104,7 @@ class Overloads(Component):
             return False
         same = self._definitions.same_signature(one, other)
         if ours.flags & theirs.flags & c.PROTOTYPE or not (ours.flags | theirs.flags) & c.PROTOTYPE:
-            return bool(same) and not (ours.flags | theirs.flags) & Trait.CONSTRAINED
+            return bool(same) and names.CONSTRAINED not in ours.modifiers + theirs.modifiers
         is_member = one.head.owner.declaration.kind in Kind.CLASSES
         return same is not False and (bool(same) or not is_member)
 
@@ -128,7 +127,7 @@ class Overloads(Component):
         own = evaluator.rules.type_parameters(function.head)
         bound: Bindings = dict(zip(own, arguments.types, strict=False))
         free = [*own[len(bound) :], *arguments.unwritten]
-        if declaration.flags & Trait.FRIEND:
+        if names.FRIEND in declaration.modifiers:
             free += function.variables
         values = arguments.values if declaration.parameters else ()
         formals = [_formal(declaration.parameters, position) for position in range(len(values))]
@@ -156,20 +155,24 @@ class Overloads(Component):
             else:
                 wanted[position] = types.peel(substitute(written[position], bound))
                 costs.append(types.cost(values[position], wanted[position]))
-        if not self._accepts_receiver(declaration.flags, arguments.receiver):
+        if not self._accepts_receiver(declaration, arguments.receiver):
             costs.append(IMPOSSIBLE)
         holds: bool | None = True
-        if declaration.flags & Trait.CONSTRAINED and IMPOSSIBLE not in costs:
+        if names.CONSTRAINED in declaration.modifiers and IMPOSSIBLE not in costs:
             known = {**evaluator.generics.bindings(function), **bound}
             holds = self._constraints.hold(function.head, known)
         if holds is False:
             costs.append(IMPOSSIBLE)
         return Match(function, bound, wanted, costs, holds is None)
 
-    def _accepts_receiver(self, flags: int, receiver: Typed) -> bool:
-        if flags & Trait.ON_RVALUE and receiver.reference == names.LVALUE:
+    def _accepts_receiver(self, method: Declaration, receiver: Typed) -> bool:
+        if names.ON_RVALUE in method.modifiers and receiver.reference == names.LVALUE:
             return False
-        return not receiver.is_const or bool(flags & (Trait.CONST | Flag.STATIC))
+        return (
+            not receiver.is_const
+            or names.CONST_METHOD in method.modifiers
+            or bool(method.flags & Flag.STATIC)
+        )
 
     def _deduce(self, wanted: Typed, argument: Typed, free: list[Value], bound: Bindings) -> int:
         types, pattern = self._types, wanted.type
@@ -229,7 +232,7 @@ class Overloads(Component):
                 return IMPOSSIBLE if is_refused else distance and distance + 3
         return UNSURE if type(pattern) is TypeVariable else cost
 
-    def deduced_class(self, bare: Value, arguments: Arguments) -> Value:
+    def deduced_class(self, bare: Instance, arguments: Arguments) -> Value:
         """The instance of a class template that a constructor's arguments imply."""
         if len(arguments.values) == 1 and arguments.values[0].type.head is bare.head:
             return arguments.values[0].type

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, TypeGuard
 
 from brevi.graph.facts import Kind
 from brevi.graph.languages.c import names as c
@@ -52,7 +52,7 @@ def functions_in(value: Value | None) -> tuple[Function, ...]:
     return tuple([each for each in conjuncts(value) if type(each) is Function])
 
 
-def is_class(value: Value) -> bool:
+def is_class(value: Value) -> TypeGuard[Instance]:
     return (
         type(value) is Instance
         and value.head.declaration.kind != Kind.ENUM
@@ -70,7 +70,7 @@ def is_dependent(value: Value) -> bool:
     return type(value) is TypeVariable or type(value) is Deferred
 
 
-def lacks_arguments(value: Value) -> bool:
+def lacks_arguments(value: Value) -> TypeGuard[Instance]:
     """Whether a class template is named without its arguments, as in `Box box(item)`."""
     return (
         type(value) is Instance
@@ -92,12 +92,13 @@ class Qualifiers(Component):
         return self.evaluator.rules.builtin(name)
 
     def peel(self, value: Value) -> Typed:
-        kind = type(value)
-        return self._peel(value) if kind is Alias or kind is Deferred else Typed(value)
+        return (
+            self._peel(value) if type(value) is Alias or type(value) is Deferred else Typed(value)
+        )
 
     @memoised(Typed(UNKNOWN))
-    def _peel(self, value: Value) -> Typed:
-        if type(value) is Deferred:
+    def _peel(self, value: Alias | Deferred) -> Typed:
+        if isinstance(value, Deferred):
             computed = self.evaluator.rules.compute(value)
             return Typed(value) if computed is value else self.peel(computed)
         symbol: Symbol = value.head

@@ -6,6 +6,7 @@ import re
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import NOTHING, Call, Ref
+from brevi.graph.languages.cpp import ops
 from brevi.graph.languages.cpp.types import Path
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ def over_range(file: CppFile, path: Path, name: str, arguments: tuple[Ref, ...])
     if path.qualifiers[-1] == "views":
         return view(file, name, arguments[0], arguments[-1])
     if path.qualifiers[-1] == "ranges" and _SEARCHES.fullmatch(name):
-        return file.builtin("iterator_", file.operation("iterate", arguments[0]))
+        return file.builtin("iterator_", file.operation(ops.ITERATE, arguments[0]))
     return NOTHING
 
 
@@ -47,13 +48,13 @@ def adaptor(file: CppFile, node: Node | None) -> str:
 
 
 def view(file: CppFile, name: str, source: Ref, function: Ref) -> Ref:
-    element = file.operation("iterate", source)
+    element = file.operation(ops.ITERATE, source)
     if name in _HALVES:
-        element = file.operation("unpack", element, detail=_HALVES[name])
+        element = file.operation(ops.UNPACK, element, detail=_HALVES[name])
     elif name == "transform":
         element = function and file.ref(Call(function, (element,)))
     elif name == "join":
-        element = file.operation("iterate", element)
+        element = file.operation(ops.ITERATE, element)
     elif not _SELECTIONS.fullmatch(name):
         return NOTHING
     return file.builtin("view_", element)

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, NamedTuple
 from brevi.graph.facts import Flag, Passing
 from brevi.graph.languages.cpp import names
 from brevi.graph.languages.cpp.conversions import BY_USER, DOUBTFUL, EXACT, UNSURE, Conversions
-from brevi.graph.languages.cpp.names import Trait
 from brevi.graph.languages.cpp.qualifiers import Typed, is_class
 from brevi.graph.resolve.assignability import NO
 from brevi.graph.resolve.component import Component
@@ -59,24 +58,24 @@ class Ranking(Component):
             if order < 0:
                 return False
             is_better = is_better or order > 0
-        differences = ours.flags ^ theirs.flags
-        if differences & Trait.CONST and not (ours.flags | theirs.flags) & Flag.STATIC:
+        differences = {*ours.modifiers} ^ {*theirs.modifiers}
+        if names.CONST_METHOD in differences and not (ours.flags | theirs.flags) & Flag.STATIC:
             if (
                 not is_better
-                and differences & Trait.ON_RVALUE
+                and names.ON_RVALUE in differences
                 and arguments.receiver.reference == names.RVALUE
             ):
-                return bool(ours.flags & Trait.ON_RVALUE)
-            return not ours.flags & Trait.CONST
-        if differences & Trait.ON_RVALUE:
-            return bool(ours.flags & Trait.ON_RVALUE)
+                return names.ON_RVALUE in ours.modifiers
+            return names.CONST_METHOD not in ours.modifiers
+        if names.ON_RVALUE in differences:
+            return names.ON_RVALUE in ours.modifiers
         if is_better:
             return True
         if _is_template(one.function) != _is_template(other.function):
             return not _is_template(one.function)
         if any([a >= EXACT > b for a, b in zip(one.costs, other.costs, strict=True)]):
             return False
-        is_stricter = bool(ours.flags & differences & Trait.CONSTRAINED)
+        is_stricter = names.CONSTRAINED in differences.intersection(ours.modifiers)
         return self._covers(other, one) and (is_stricter or not self._covers(one, other))
 
     def _order(self, one: Match, other: Match, position: int, argument: Typed) -> int:

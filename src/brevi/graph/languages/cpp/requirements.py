@@ -14,8 +14,7 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 
 from brevi.graph.expressions import NOTHING, NamedType, Operation, Ref
 from brevi.graph.facts import Declaration, Kind
-from brevi.graph.languages.cpp import names, types
-from brevi.graph.languages.cpp.names import Trait
+from brevi.graph.languages.cpp import names, ops, types
 from brevi.graph.languages.lowering import handles, parts
 
 if TYPE_CHECKING:
@@ -27,7 +26,14 @@ _CONSTRAINT: Final = re.compile(rb"(?i)enable_?if|void_t\b|\brequires\b")
 _DEPTH_LIMIT: Final = 16
 _ENABLER: Final = re.compile(rb"(?i)enable_?if")
 _UNREADABLE: Final = re.compile(rb"void_t\b|[A-Z_]*ENABLE_?IF")
-_JUNCTIONS: Final = {"&&": "all", "and": "all", "||": "any", "or": "any"}
+_LOGIC: Final = {
+    "&&": ops.ALL,
+    "and": ops.ALL,
+    "||": ops.ANY,
+    "or": ops.ANY,
+    "!": ops.NOT,
+    "not": ops.NOT,
+}
 _WRAPPERS: Final = ("parenthesized_expression", "requires_clause", "type_descriptor")
 _CONCEPTS: Final = ("type_identifier", "qualified_identifier", "template_type")
 
@@ -45,9 +51,8 @@ def _is_in_default(node: Node | None) -> bool:
     return node is not None and node.type == "optional_type_parameter_declaration"
 
 
-def constraint_flag(file: CppFile, start: int, end: int) -> int:
-    found = _CONSTRAINT.search(file.preprocessed.code, start, end)
-    return Trait.CONSTRAINED if found else 0
+def mentions_constraint(file: CppFile, start: int, end: int) -> bool:
+    return _CONSTRAINT.search(file.preprocessed.code, start, end) is not None
 
 
 @handles("concept_definition")
@@ -67,7 +72,7 @@ def require(file: CppFile, declaration: Declaration, template: Template, functio
     assert template.node is not None
     start, end = template.node.start_byte, function.end_byte
     stated = _concepts(file, template)
-    if not (stated or constraint_flag(file, start, end)):
+    if not (stated or mentions_constraint(file, start, end)):
         return
     for node in _clauses(file, template.node, end):
         stated.append((node, _condition(file, node, 0)))
@@ -84,11 +89,11 @@ def _constrain(
     """Add conditions. Their text tells apart overloads that have the same signature."""
     members = declaration.members = declaration.members or {}
     earlier = file.nodes[members.get(names.REQUIRES, NOTHING)]
-    whole = earlier if type(earlier) is Operation else Operation("all", ())
+    whole = earlier if type(earlier) is Operation else Operation(ops.ALL, ())
     words = "".join([word for node in text for word in file.text(node).split()])
     operands = (*whole.operands, *conditions)
-    members[names.REQUIRES] = file.ref(Operation("all", operands, whole.detail + words))
-    declaration.flags |= Trait.CONSTRAINED
+    members[names.REQUIRES] = file.ref(Operation(ops.ALL, operands, whole.detail + words))
+    declaration.modifiers += (names.CONSTRAINED,)
 
 
 @handles("placeholder_type_specifier")
@@ -146,7 +151,7 @@ def _condition(file: CppFile, node: Node, depth: int) -> Ref:
     if operator is None:
         return _trait(file, node)
     operands = tuple([_condition(file, each, depth + 1) for each in inner])
-    name = "not" if operator.type in ("!", "not") else _JUNCTIONS.get(operator.type)
+    name = _LOGIC.get(operator.type)
     return file.ref(Operation(name, operands)) if name else NOTHING
 
 
@@ -154,8 +159,8 @@ def _trait(file: CppFile, node: Node, *subject: Ref) -> Ref:
     """`is_same<A, B>::value`, `is_same_v<A, B>` or a concept."""
     path = types.path_of(file, node)
     if path.qualifier and file.text(path.name) == "value":
-        return file.ref(Operation("value", (path.qualifier,)))
+        return file.ref(Operation(ops.VALUE, (path.qualifier,)))
     if not path.name.type.endswith("identifier"):
         return NOTHING
     arguments = (*subject, *types.type_arguments(file, path.arguments))
-    return file.ref(Operation("trait", (types.lookup_path(file, path), *arguments)))
+    return file.ref(Operation(ops.TRAIT, (types.lookup_path(file, path), *arguments)))

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import NOTHING, Call, FreeName, Member, Operation
 from brevi.graph.facts import Kind
 from brevi.graph.languages.c import names as c
+from brevi.graph.languages.c import ops as c_ops
 from brevi.graph.languages.c.library import has_function
 from brevi.graph.languages.c.rules import CRules
-from brevi.graph.languages.cpp import names
+from brevi.graph.languages.cpp import names, ops
 from brevi.graph.languages.cpp.calls import Calls
 from brevi.graph.languages.cpp.conversions import Conversions
 from brevi.graph.languages.cpp.definitions import Definitions, MixedLinkage
-from brevi.graph.languages.cpp.names import Trait
 from brevi.graph.languages.cpp.operators import Operators
 from brevi.graph.languages.cpp.overloads import Overloads
 from brevi.graph.languages.cpp.qualifiers import functions_in
@@ -28,9 +28,11 @@ from brevi.graph.resolve.values import (
     External,
     Function,
     Module,
+    Nominal,
     Symbol,
     Unit,
     Value,
+    class_symbol,
 )
 
 if TYPE_CHECKING:
@@ -47,6 +49,7 @@ def _is_c(unit: Unit) -> bool:
 class CppRules(CRules):
     chooses_callees = True
     calling_a_class_creates = True
+    operation_evidence = ops.EVIDENCE
 
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
@@ -72,7 +75,7 @@ class CppRules(CRules):
             return macro
         found = self._scopes.find(unit, name.context, text)
         if found is None and not unit.standard:
-            plain = text.removesuffix(names.QUALIFIED)
+            plain = names.TYPE.name(text)
             if plain != text:
                 found = self._calls.macros.type_named(unit, name.context, plain)
             else:
@@ -82,14 +85,14 @@ class CppRules(CRules):
         if found is None and (text in _PREDEFINED or has_function(text)):
             known = self._scopes.member(unit, "std::", text)
             found = None if type(known) is External else known
-        return found or self.values.make(External, text.removesuffix(names.QUALIFIED))
+        return found or self.values.make(External, names.TYPE.name(text))
 
     def _in_c(self, unit: Unit, name: FreeName) -> Value:
         """A header that reads as C may still name a class."""
         found = super().free(unit, name)
         if type(found) is External and unit.path.endswith(".h"):
             plain = name.name.removeprefix(c.tag(""))
-            named = self._scopes.find(unit, NOTHING, plain + names.QUALIFIED)
+            named = self._scopes.find(unit, NOTHING, names.TYPE.key(plain))
             return named if type(named) is Class else found
         return found
 
@@ -111,10 +114,10 @@ class CppRules(CRules):
             self.evaluator.value(unit, member.receiver),
             unit.expressions[member.context],
         )
-        mark = context.name if type(context) is Operation else ""
-        if mark == names.DOT:
+        mark = context.name if type(context) is Operation else None
+        if mark == ops.DOT:
             return self._types.member(receiver, member.name)
-        if mark == names.ARROW:
+        if mark == ops.ARROW:
             return self._types.member(self._calls.arrow(receiver), member.name)
         owner = self._types.named(receiver)
         if type(owner) is Module:
@@ -123,7 +126,7 @@ class CppRules(CRules):
 
     # Types
 
-    def captured(self, symbol: Symbol) -> tuple[Value, ...]:
+    def captured(self, symbol: Symbol) -> tuple[Nominal, ...]:
         variables = self.evaluator.generics.enclosing_parameters(symbol)
         return tuple(
             [each for each in variables if each.head.declaration.kind == Kind.TYPE_PARAMETER]
@@ -139,20 +142,21 @@ class CppRules(CRules):
 
     def evaluate_operation(self, unit: Unit, operation: Operation) -> Value:
         name, evaluator = operation.name, self.evaluator
-        if _is_c(unit) or name == "expand":
+        if _is_c(unit) or name == c_ops.EXPAND:
             return super().evaluate_operation(unit, operation)
         if not operation.operands:
-            return self._scopes.namespace("") if name == "namespace" else UNKNOWN
+            return self._scopes.namespace("") if name == ops.GLOBAL else UNKNOWN
         subject = operation.operands[0]
-        if name in names.QUALIFIERS:
-            return self._types.wrap(name, evaluator.value(unit, subject))
-        if name == "self":
-            return evaluator.generics.generic_instance(evaluator.value(unit, subject).parts[0].head)
-        if name == "this":
+        if name == ops.QUALIFY:
+            return self._types.wrap(operation.detail, evaluator.value(unit, subject))
+        if name == ops.OWN_TYPE:
+            symbol = class_symbol(evaluator.value(unit, subject))
+            return evaluator.generics.generic_instance(symbol) if symbol else UNKNOWN
+        if name == ops.THIS:
             scope = self._scopes.scope((unit, subject))
             this = scope.classes[0] if scope.classes else UNKNOWN
             return self._types.pointer_to(self._types.qualified(this, scope.is_const))
-        if name == "refer":
+        if name == ops.REFER:
             functions = self._overloads.distinct(functions_in(evaluator.value(unit, subject)))
             return self._calls.defined(unit, functions[0]) if len(functions) == 1 else UNKNOWN
         return self._operators.evaluate_operation(unit, operation)
@@ -185,11 +189,11 @@ class CppRules(CRules):
     def _is_virtual(self, method: Function) -> bool:
         """A method that overrides a virtual one is virtual, whether it says so or not."""
         symbol = method.head
-        if symbol.declaration.flags & Trait.VIRTUAL:
+        if names.VIRTUAL in symbol.declaration.modifiers:
             return True
         for ancestor, _ in self.evaluator.hierarchy.mro(symbol.owner).ancestors[1:]:
             for each in functions_in(self._types.own(ancestor, symbol.declaration.name)):
-                is_virtual = each.head.declaration.flags & Trait.VIRTUAL
+                is_virtual = names.VIRTUAL in each.head.declaration.modifiers
                 if is_virtual and self._definitions.same_signature(method, each) is not False:
                     return True
         return False

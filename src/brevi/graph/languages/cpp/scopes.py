@@ -9,8 +9,7 @@ from brevi.graph.expressions import Operation, Ref
 from brevi.graph.facts import Kind
 from brevi.graph.languages.c import names as c
 from brevi.graph.languages.c.library import has_function
-from brevi.graph.languages.cpp import names
-from brevi.graph.languages.cpp.names import Trait
+from brevi.graph.languages.cpp import names, ops
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
     UNKNOWN,
@@ -72,18 +71,18 @@ class Scopes(Component):
         if type(node) is not Operation:
             return Scope()
         outer = self.scope((unit, node.operands[0]))
-        if node.name == names.IN_NAMESPACE:
+        if node.name == ops.IN_NAMESPACE:
             return Scope((), node.detail, outer.used)
-        if node.name == names.IN_CONST_METHOD:
+        if node.name == ops.IN_CONST_METHOD:
             return Scope(outer.classes, outer.namespace, outer.used, True)
         inner = self._classes.named(self.evaluator.value(unit, node.operands[1]))
         if type(inner) is Module:
-            if node.name == names.USING:
+            if node.name == ops.USING:
                 return Scope(
                     outer.classes, outer.namespace, (*outer.used, inner.head[0]), outer.is_const
                 )
             return Scope((), inner.head[0], outer.used)
-        if node.name == names.USING:
+        if node.name == ops.USING:
             return Scope((*outer.classes, inner), outer.namespace, outer.used, outer.is_const)
         if type(inner) is not Instance or node.detail:
             return Scope((inner, *outer.classes), outer.namespace, outer.used)
@@ -93,7 +92,7 @@ class Scopes(Component):
             (inner, *home.classes), home.namespace, tuple(dict.fromkeys(outer.used + home.used))
         )
 
-    def _as_written(self, instance: Value) -> Value:
+    def _as_written(self, instance: Instance) -> Instance:
         """The class whose member is being defined: a specialization, or else the template."""
         whole = self._classes.specialized(instance)
         return (
@@ -139,7 +138,7 @@ class Scopes(Component):
         seen: set[str] = set()
         levels: list[tuple[str, ...]] = []
         for path in outwards(namespace):
-            waiting += self._taken_in(viewer, [path, *waiting], 0)
+            waiting += self._taken_in(viewer, [path, *waiting], False)
             level = [
                 each
                 for each in dict.fromkeys(waiting)
@@ -149,13 +148,15 @@ class Scopes(Component):
             levels.append(tuple(level))
         return tuple(levels)
 
-    def _taken_in(self, viewer: Unit | None, paths: list[str], flags: int) -> list[str]:
+    def _taken_in(self, viewer: Unit | None, paths: list[str], inline_only: bool) -> list[str]:
         """Some namespaces with all whose names they take in, by directives with these flags."""
         found = list(dict.fromkeys(paths))
         for path in found:
             for directive, target in self._directives(path):
-                is_inline = directive.declaration.flags & Trait.INLINE
-                applies = is_inline or (not flags and viewer and self._sees(viewer, directive))
+                is_inline = names.INLINE in directive.declaration.modifiers
+                applies = is_inline or (
+                    not inline_only and viewer and self._sees(viewer, directive)
+                )
                 if applies and target not in found:
                     found.append(target)
         return found
@@ -168,7 +169,7 @@ class Scopes(Component):
                 written = directive.declaration.name
                 if written.startswith("::"):
                     is_named = (
-                        directive.declaration.flags & Trait.BY_MACRO
+                        names.BY_MACRO in directive.declaration.modifiers
                         and len(self.spellings(written[2:])) > 1
                     )
                     found += [] if is_named else [(directive, written[2:])]
@@ -197,31 +198,29 @@ class Scopes(Component):
     def member(self, unit: Unit, namespace: str, name: str) -> Value:
         """`namespace::name`."""
         for viewer in (unit, None) if self._is_fragment(unit) else (unit,):
-            for flags in (Trait.INLINE, 0):
-                found = self._among(viewer, self._group((viewer, namespace, flags)), name)
+            for inline_only in (True, False):
+                found = self._among(viewer, self._group((viewer, namespace, inline_only)), name)
                 if found is not None:
                     return found
         prefix = _LIBRARY if namespace == _LIBRARY else ""
-        return self.values.make(External, prefix + name.removesuffix(names.QUALIFIED))
+        return self.values.make(External, prefix + names.TYPE.name(name))
 
     @memoised(())
-    def _group(self, key: tuple[Unit | None, str, int]) -> tuple[str, ...]:
+    def _group(self, key: tuple[Unit | None, str, bool]) -> tuple[str, ...]:
         return tuple(self._taken_in(key[0], [key[1]], key[2]))
 
     def holds(self, outer: str, inner: str) -> bool:
         """Whether a namespace is another, or an inline one in it."""
-        return any(
-            [inner in self.spellings(each) for each in self._group((None, outer, Trait.INLINE))]
-        )
+        return any([inner in self.spellings(each) for each in self._group((None, outer, True))])
 
     @memoised(None)
     def associated(self, key: tuple[Unit, str, str]) -> Value | None:
         """What an argument's namespace brings to a call."""
         unit, namespace, name = key
-        return self._among(unit, self._group((None, namespace, Trait.INLINE)), name)
+        return self._among(unit, self._group((None, namespace, True)), name)
 
     def _among(self, viewer: Unit | None, paths: Sequence[str], name: str) -> Value | None:
-        plain = name.removesuffix(names.QUALIFIED)
+        plain = names.TYPE.name(name)
         symbols = [
             each
             for path in paths

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import NOTHING, Annotated, Call, NamedType, Operation, Ref
 from brevi.graph.facts import Kind, Parameter, Passing, Use
-from brevi.graph.languages.cpp import expressions, names, types
+from brevi.graph.languages.cpp import expressions, names, ops, types
 from brevi.graph.languages.cpp.types import Declarator
 from brevi.graph.languages.lowering import handles, parts
 
@@ -48,7 +48,7 @@ def _catch_clause(file: CppFile, node: Node) -> Ref:
 def _range_for(file: CppFile, node: Node) -> Ref:
     mark = file.open()
     file.lower(node.child_by_field_name("initializer"))
-    element = file.operation("iterate", file.lower(node.child_by_field_name("right")))
+    element = file.operation(ops.ITERATE, file.lower(node.child_by_field_name("right")))
     declared = types.read_declarator(
         file, node.child_by_field_name("declarator"), types.specified_type(file, node)
     )
@@ -161,10 +161,10 @@ def local_variable(file: CppFile, node: Node, declarator: Node, specified: Ref) 
 def _bind_created(file: CppFile, declared: Declarator, value: Ref) -> None:
     """Bind a variable. If its type is a template with no arguments, its value implies them."""
     named = file.nodes[declared.type]
-    if type(named) is Operation and named.name == names.CONST:
+    if type(named) is Operation and named.detail == names.CONST:
         named = file.nodes[named.operands[0]]
     if value and type(named) is NamedType and not named.arguments:
-        declared = declared._replace(type=file.operation("completed", declared.type, value))
+        declared = declared._replace(type=file.operation(ops.COMPLETE, declared.type, value))
     _bind_local(file, declared, NOTHING, "")
 
 
@@ -201,7 +201,7 @@ def _bind_local(file: CppFile, declared: Declarator, value: Ref, evidence: str) 
         file.bind(file.text(declared.name), file.ref(Annotated(value, evidence)))
         return
     for position, name in enumerate(parts(declared.name)):
-        part = file.operation("unpack", value, detail=str(position))
+        part = file.operation(ops.UNPACK, value, detail=str(position))
         file.bind(file.text(name), file.ref(Annotated(part, "element")))
 
 
@@ -234,7 +234,7 @@ def _as_value(file: CppFile, parameter: Node) -> Ref:
     for step in reversed(steps):
         listed = step.child_by_field_name("parameters")
         if step.type == "abstract_array_declarator":
-            value = file.operation("index", value, file.lower(step.child_by_field_name("size")))
+            value = file.operation(ops.INDEX, value, file.lower(step.child_by_field_name("size")))
         elif step.type == "abstract_function_declarator" and listed is not None:
             arguments = tuple([_as_value(file, each) for each in parts(listed)])
             value = file.ref(Call(value, arguments, (), types.type_arguments(file, path.arguments)))
@@ -252,8 +252,8 @@ def _member_initializer(file: CppFile, node: Node) -> Ref:
         return file.descend(node)
     path = types.path_of(file, children[0])
     name = file.text(path.name)
-    is_type = path.qualifier or path.arguments or name + names.QUALIFIED in file.locals
-    callee = types.lookup_path(file, path, names.QUALIFIED) if is_type else file.nonlocal_name(name)
+    is_type = path.qualifier or path.arguments or names.TYPE.key(name) in file.locals
+    callee = types.lookup_path(file, path, is_type=True) if is_type else file.nonlocal_name(name)
     arguments, labels = expressions.argument_list(file, children[-1])
     call = Call(callee, arguments, labels, types.type_arguments(file, path.arguments), True)
     file.site(Use.CALL, file.ref(call), path.name, name)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import NOTHING, Call, FreeName, Operation, Ref
 from brevi.graph.facts import Kind
 from brevi.graph.languages.c import names as c
-from brevi.graph.languages.cpp import names
+from brevi.graph.languages.cpp import names, ops
 from brevi.graph.languages.cpp.qualifiers import ARITHMETIC, functions_in
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
@@ -73,11 +73,12 @@ class Substitution(Component):
         node = unit.expressions[macro.declaration.type]
         if type(node) is Call:
             inner = self.evaluator.value(unit, node.callee)
-            is_macro = type(inner) is Function and inner.head.declaration.kind == Kind.MACRO
-            position = self._forwarded(inner.head) if is_macro else None
+            position = None
+            if type(inner) is Function and inner.head.declaration.kind == Kind.MACRO:
+                position = self._forwarded(inner.head)
             if position is not None and position < len(node.arguments):
                 node = unit.expressions[node.arguments[position]]
-        return int(node.detail) if type(node) is Operation and node.name == names.ARGUMENT else None
+        return int(node.detail) if type(node) is Operation and node.name == ops.ARGUMENT else None
 
     def type_named(self, unit: Unit, scope: Ref, name: str) -> Value | None:
         """The type or the namespace that a macro of one word is another name for."""
@@ -89,5 +90,5 @@ class Substitution(Component):
                 return None
             if f"__{alias.name}" in _KEYWORDS:
                 return self.values.class_of(self.evaluator.builtin(f"__{alias.name}"))
-            return self._scopes.find(unit, scope, alias.name + names.QUALIFIED)
+            return self._scopes.find(unit, scope, names.TYPE.key(alias.name))
         return None

@@ -6,7 +6,6 @@ from collections.abc import Collection
 
 from brevi.graph.languages.c import names as c
 from brevi.graph.languages.cpp import names
-from brevi.graph.languages.cpp.names import Trait
 from brevi.graph.languages.cpp.qualifiers import Qualifiers, is_dependent, is_unknown
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Assignable
 from brevi.graph.resolve.component import memoised
@@ -20,6 +19,7 @@ from brevi.graph.resolve.values import (
     Symbol,
     TypeVariable,
     Value,
+    is_nominal,
 )
 
 
@@ -74,9 +74,12 @@ class Templates(Qualifiers):
         if type(value) is not Instance or not value.head.declaration.type_parameters:
             return value.parts
         bindings = self.evaluator.generics.bindings(value)
-        filled = tuple(
-            [each for key, each in bindings.items() if not key.head.declaration.flags & Trait.PACK]
-        )
+        packs = [
+            each
+            for each in bindings
+            if is_nominal(each) and names.PACK in each.head.declaration.modifiers
+        ]
+        filled = tuple([each for key, each in bindings.items() if key not in packs])
         return filled if len(filled) > len(value.parts) else value.parts
 
     @memoised(())
@@ -87,21 +90,18 @@ class Templates(Qualifiers):
         found: list[tuple[Symbol, Value]] = []
         for each in self.files.provided(names.specialization_key(primary.declaration.name)):
             pattern = self.evaluator.value(each.unit, each.declaration.type)
-            if pattern.head is primary and not each.declaration.flags & c.DORMANT:
+            if pattern.head is primary and c.DORMANT not in each.declaration.modifiers:
                 found.append((each, pattern))
         return tuple(found)
-
-    def has_specializations(self, instance: Value) -> bool:
-        return bool(self._specializations(instance.head))
 
     def specialized(self, instance: Value) -> Value:
         """The class that an instance of a template gets its members from."""
         if type(instance) is not Instance or not instance.head.declaration.type_parameters:
             return instance
-        return self._specialized(instance) if self.has_specializations(instance) else instance
+        return self._specialized(instance) if self._specializations(instance.head) else instance
 
     @memoised(UNKNOWN)
-    def _specialized(self, instance: Value) -> Value:
+    def _specialized(self, instance: Instance) -> Value:
         generics = self.evaluator.generics
         if instance is generics.generic_instance(instance.head):
             return instance
@@ -111,7 +111,7 @@ class Templates(Qualifiers):
             own = generics.generic_instance(symbol)
             bound: Bindings = {}
             fit = self.deduce_type(pattern, instance, own.parts, bound)
-            if fit is YES and not symbol.declaration.flags & Trait.CONSTRAINED:
+            if fit is YES and names.CONSTRAINED not in symbol.declaration.modifiers:
                 certain.append((self.values.substitute(own, bound), pattern))
             elif fit is not NO:
                 is_open = True

@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from brevi.graph.expressions import NOTHING, Builtin, Member, NamedType, Operation, Ref
-from brevi.graph.languages.cpp import names
+from brevi.graph.languages.cpp import names, ops
 from brevi.graph.languages.lowering import handles, parts
 
 if TYPE_CHECKING:
@@ -76,13 +76,13 @@ def path_of(file: CppFile, node: Node) -> Path:
             if inner is None:
                 break
             if scope is None:
-                qualifier = file.ref(Operation("namespace", ()))
+                qualifier = file.ref(Operation(ops.GLOBAL, ()))
             elif scope.type == "decltype":
                 qualifier = file.lower(scope) or file.auto
             else:
                 step = path_of(file, scope)
                 qualifiers.append(file.text(step.name))
-                qualifier = lookup_path(file, step._replace(qualifier=qualifier), names.QUALIFIED)
+                qualifier = lookup_path(file, step._replace(qualifier=qualifier), is_type=True)
                 if step.arguments is not None:
                     qualifier = file.ref(NamedType(qualifier, type_arguments(file, step.arguments)))
             node = inner
@@ -96,16 +96,16 @@ def path_of(file: CppFile, node: Node) -> Path:
     return Path(qualifier, qualifiers, node, None)
 
 
-def lookup_path(file: CppFile, path: Path, mark: str = "") -> Ref:
-    """The declaration that a path names. With a `mark`, only types and namespaces are found."""
+def lookup_path(file: CppFile, path: Path, *, is_type: bool = False) -> Ref:
+    """The declaration that a path names. With `is_type`, only types and namespaces are found."""
     name = file.name_of(path.name)
-    if path.qualifier:
-        if name in _PRIMITIVES:
-            return file.builtin(_PRIMITIVES[name])
-        return file.ref(Member(path.qualifier, name + mark, file.colons))
-    if not mark:
-        return file.own_macro(name, path.name.start_byte) or file.lookup(name)
-    return file.lookup(name + mark)
+    key = names.TYPE.key(name) if is_type else name
+    if not path.qualifier:
+        macro = NOTHING if is_type else file.own_macro(name, path.name.start_byte)
+        return macro or file.lookup(key)
+    if name in _PRIMITIVES:
+        return file.builtin(_PRIMITIVES[name])
+    return file.ref(Member(path.qualifier, key, file.colons))
 
 
 # Types
@@ -124,7 +124,7 @@ def type_of(file: CppFile, node: Node | None) -> Ref:
         file.depth += 1
         path = path_of(file, node)
         name, arguments = (
-            lookup_path(file, path, names.QUALIFIED),
+            lookup_path(file, path, is_type=True),
             type_arguments(file, path.arguments),
         )
         file.depth -= 1
@@ -139,7 +139,7 @@ def type_arguments(file: CppFile, node: Node | None) -> tuple[Ref, ...]:
 def specified_type(file: CppFile, node: Node) -> Ref:
     """The type that the declarators of a declaration start from."""
     type_ = type_of(file, node.child_by_field_name("type"))
-    return file.operation(names.CONST, type_) if type_ and _is_const(file, node) else type_
+    return file.qualified(names.CONST, type_) if type_ and _is_const(file, node) else type_
 
 
 def _is_const(file: CppFile, node: Node) -> bool:
@@ -205,11 +205,11 @@ def read_declarator(file: CppFile, node: Node | None, type_: Ref) -> Declarator:
             function = node
         elif kind == "reference_declarator":
             is_rvalue = file.source.startswith(b"&&", node.start_byte)
-            type_ = file.operation(names.RVALUE if is_rvalue else names.LVALUE, type_)
+            type_ = file.qualified(names.RVALUE if is_rvalue else names.LVALUE, type_)
         elif kind in _DERIVED:
             type_ = file.pointer_to(type_)
             if node.named_child_count > 1 and _is_const(file, node):
-                type_ = file.operation(names.CONST, type_)
+                type_ = file.qualified(names.CONST, type_)
         elif kind == "variadic_declarator":
             is_pack = True
         node = inner
@@ -227,12 +227,12 @@ def _unwrapped(file: CppFile, type_: Ref) -> tuple[Ref, list[str]]:
     while True:
         node = file.nodes[type_]
         if type(node) is Builtin and node.arguments:
-            type_ = node.arguments[0]
-        elif type(node) is Operation and node.name in names.QUALIFIERS:
-            type_ = node.operands[0]
+            type_, qualifier = node.arguments[0], node.name
+        elif type(node) is Operation and node.name == ops.QUALIFY:
+            type_, qualifier = node.operands[0], node.detail
         else:
             return type_, qualifiers
-        qualifiers.append(node.name)
+        qualifiers.append(qualifier)
 
 
 def deduce(file: CppFile, pattern: Ref, value: Ref) -> Ref:
@@ -241,7 +241,7 @@ def deduce(file: CppFile, pattern: Ref, value: Ref) -> Ref:
     if not value:
         return NOTHING
     if names.POINTER in qualifiers and qualifiers[-1] == names.CONST:
-        return file.pointer_to(file.operation(names.CONST, file.operation("*", value)))
+        return file.pointer_to(file.qualified(names.CONST, file.operation(ops.DEREFERENCE, value)))
     if names.LVALUE not in qualifiers and names.RVALUE not in qualifiers:
-        value = file.operation("copy", value)
-    return file.operation("const", value) if names.CONST in qualifiers else value
+        value = file.operation(ops.COPY, value)
+    return file.operation(ops.CONST_COPY, value) if names.CONST in qualifiers else value

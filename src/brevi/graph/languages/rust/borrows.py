@@ -28,7 +28,7 @@ def borrow_of(file: RustFile, node: Node | None) -> str:
     if node is None:
         return ""
     if node.type in ("identifier", "self"):
-        key = file.word(node) + names.VALUE
+        key = names.VALUE.key(file.word(node))
         local = file.locals.get(key, NOTHING)
         marked = [each for each in _BORROWS if local and file.locals.get(each + key) == local]
         return marked[0] if marked else ""
@@ -48,7 +48,7 @@ def _is_constructor(file: RustFile, node: Node) -> bool:
 
 def mark_borrowed(file: RustFile, name: str, borrow: str) -> None:
     """Record the borrow of a local that was just bound. It holds until the local is rebound."""
-    key = name + names.VALUE
+    key = names.VALUE.key(name)
     for each in _BORROWS:
         if each == borrow or each + key in file.locals:
             file.bind(each + key, file.locals.get(key, NOTHING) if each == borrow else NOTHING)

@@ -6,7 +6,7 @@ import posixpath
 import re
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.facts import Flag, Kind
+from brevi.graph.facts import Kind
 from brevi.graph.languages.rust import names
 from brevi.graph.paths import join, upward
 from brevi.graph.resolve.component import Component, memoised
@@ -31,7 +31,7 @@ class Crates(Component):
             return self.evaluator.value(scope.unit, scope.declaration.value)
         return self.values.make(Module, (scope.unit.path, str(scope.index)))
 
-    def scope(self, module: Value) -> Symbol:
+    def scope(self, module: Module) -> Symbol:
         return self.files.unit(module.head[0]).symbol(int(module.head[1]))
 
     def file(self, unit: Unit, candidates: list[str]) -> Value:
@@ -58,7 +58,7 @@ class Crates(Component):
         found: list[Symbol] = []
         for module in self.ancestry(scope):
             items = [module] if module.index else self._items(module.unit)
-            if items and all([each.declaration.flags & Flag.OPTIONAL for each in items]):
+            if items and all([names.UNBUILT in each.declaration.modifiers for each in items]):
                 found.append(module)
         return tuple(found)
 

@@ -17,7 +17,7 @@ from brevi.graph.expressions import (
 )
 from brevi.graph.facts import Use
 from brevi.graph.languages.lowering import handles, parts
-from brevi.graph.languages.rust import borrows, names, types
+from brevi.graph.languages.rust import borrows, names, ops, types
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -39,7 +39,7 @@ def branches(file: RustFile, values: list[Ref]) -> Ref:
     known = [each for each in dict.fromkeys(values) if each]
     if len(known) < 2:
         return known[0] if known else NOTHING
-    ref = file.operation("branches", *known)
+    ref = file.operation(ops.BRANCHES, *known)
     if not file.contextual.isdisjoint(known):
         file.contextual.add(ref)
     return ref
@@ -51,9 +51,9 @@ def operands(file: RustFile, node: Node) -> list[Ref]:
 
 def _refine(file: RustFile, node: Node, evidence: Ref) -> None:
     """Let a use of a local fill in the type arguments that its first value left open."""
-    key = file.word(node) + names.VALUE if node.type == "identifier" else ""
+    key = names.VALUE.key(file.word(node)) if node.type == "identifier" else ""
     if (value := file.locals.get(key, NOTHING)) in file.untyped_locals:
-        file.locals[key] = file.operation("refine", value, evidence)
+        file.locals[key] = file.operation(ops.REFINE, value, evidence)
 
 
 # Names and literals
@@ -61,12 +61,12 @@ def _refine(file: RustFile, node: Node, evidence: Ref) -> None:
 
 @handles(*_PATHS, "self")
 def _name(file: RustFile, node: Node) -> Ref:
-    local = file.locals.get(file.word(node) + names.VALUE)
+    local = file.locals.get(names.VALUE.key(file.word(node)))
     if local is not None:
         return local
     ref = types.path(file, node, names.VALUE)
     file.site(Use.READ, ref, types.last_name(node))
-    return file.operation("value", ref)
+    return file.operation(ops.VALUE, ref)
 
 
 @handles("generic_function")
@@ -117,14 +117,14 @@ def _struct(file: RustFile, node: Node) -> Ref:
     values: list[Ref] = []
     for each in parts(node.children[-1]):
         if each.type == "base_field_initializer":
-            file.expect(file.lower(each.children[-1]), file.operation("type", shape))
+            file.expect(file.lower(each.children[-1]), file.operation(ops.TYPE, shape))
         elif each.type != "attribute_item" and each.child_count:
             fields.append(file.word(each.child_by_field_name("field") or each.children[-1]))
             values.append(file.lower(each.children[-1]))
             if values[-1] in file.contextual:
-                wanted = Operation("destructure", (NOTHING, shape), fields[-1])
+                wanted = Operation(ops.DESTRUCTURE, (NOTHING, shape), fields[-1])
                 file.expect(values[-1], file.ref(wanted))
-    ref = file.operation("struct literal", shape, *values, detail=" ".join(fields))
+    ref = file.operation(ops.STRUCT, shape, *values, detail=" ".join(fields))
     file.site(Use.LITERAL, ref, types.last_name(name))
     return ref
 
@@ -145,17 +145,17 @@ def _parenthesized(file: RustFile, node: Node) -> Ref:
 @handles("field_expression")
 def _field(file: RustFile, node: Node) -> Ref:
     receiver = file.lower(node.children[0])
-    return file.ref(Member(receiver, file.word(node.children[-1]), file.context(detail="field")))
+    return file.ref(Member(receiver, file.word(node.children[-1]), file.context(ops.FIELD)))
 
 
 @handles("try_expression")
 def _try(file: RustFile, node: Node) -> Ref:
-    return file.operation("propagate", file.lower(node.children[0]))
+    return file.operation(ops.PROPAGATE, file.lower(node.children[0]))
 
 
 @handles("await_expression")
 def _await(file: RustFile, node: Node) -> Ref:
-    return file.operation("await", file.lower(node.children[0]))
+    return file.operation(ops.AWAIT, file.lower(node.children[0]))
 
 
 @handles("type_cast_expression")
@@ -167,7 +167,7 @@ def _cast(file: RustFile, node: Node) -> Ref:
 @handles("index_expression")
 def _index(file: RustFile, node: Node) -> Ref:
     values = operands(file, node)
-    return file.operation("index", values[0], values[-1])
+    return file.operation(ops.INDEX, values[0], values[-1])
 
 
 @handles("range_expression")
@@ -180,8 +180,8 @@ def _range(file: RustFile, node: Node) -> Ref:
 def _unary(file: RustFile, node: Node) -> Ref:
     operator, operand = node.children[0].type, file.lower(node.children[-1])
     if operator == "*":
-        return file.operation("dereference", operand)
-    return file.operation("operator", operand, detail="neg" if operator == "-" else "not")
+        return file.operation(ops.DEREFERENCE, operand)
+    return file.operation(ops.OPERATOR, operand, detail="neg" if operator == "-" else "not")
 
 
 @handles("binary_expression")
@@ -190,7 +190,7 @@ def _binary(file: RustFile, node: Node) -> Ref:
     method = _OPERATORS.get((node.child_by_field_name("operator") or node).type)
     if method is None:
         return types.primitive(file, "bool")
-    return file.operation("operator", left, right, detail=method)
+    return file.operation(ops.OPERATOR, left, right, detail=method)
 
 
 @handles("assignment_expression")
@@ -221,9 +221,9 @@ def _call(file: RustFile, node: Node) -> Ref:
         return _invoke(file, Call(held, tuple(operands(file, node.children[-1]))), name_node, "")
     name, written = file.word(name_node), function.children[0]
     context = file.context(
-        detail=_call_style(file, borrows.borrow_of(file, written) + "method", name)
+        ops.METHOD, detail=_call_style(file, borrows.borrow_of(file, written), name)
     )
-    callee = file.ref(Member(file.lower(written), name + names.VALUE, context))
+    callee = file.ref(Member(file.lower(written), names.VALUE.key(name), context))
     call = Call(callee, tuple(operands(file, node.children[-1])), (), generics)
     result = _invoke(file, call, name_node, name)
     if name.startswith(_INSERTING):
@@ -245,7 +245,9 @@ def _by_path(file: RustFile, function: Node, generics: tuple[Ref, ...], listed: 
             file.nodes.append(Unknown())
         plain = [NOTHING if each in file.contextual else each for each in arguments]
         borrow = borrows.borrow_of(file, parts(listed)[0]) if arguments else ""
-        context = file.context(placeholder, *plain, detail=_call_style(file, borrow + "call", name))
+        context = file.context(
+            ops.PATH, placeholder, *plain, detail=_call_style(file, borrow, name)
+        )
     callee = types.path(file, function, names.VALUE, context)
     is_contextual = bool(placeholder) or not file.contextual.isdisjoint(arguments)
     call = Call(callee, arguments, (), generics, name[:1].isupper())
@@ -253,19 +255,19 @@ def _by_path(file: RustFile, function: Node, generics: tuple[Ref, ...], listed: 
     if is_contextual:
         file.contextual.add(result)
     if placeholder:
-        file.expected[placeholder] = file.operation("expected", result)
+        file.expected[placeholder] = file.operation(ops.EXPECTED, result)
     return result
 
 
 def _call_style(file: RustFile, style: str, name: str) -> str:
-    return names.NAMESAKE + style if name == file.body.name else style
+    return names.NAMESAKE.key(style) if name == file.body.name else style
 
 
 def _invoke(file: RustFile, call: Call, name_node: Node, name: str) -> Ref:
     ref = file.ref(call)
-    result = file.operation("result of", ref)
+    result = file.operation(ops.RESULT, ref)
     for position, argument in enumerate(call.arguments):
         if argument in file.contextual:
-            file.expect(argument, file.operation("argument", ref, result, detail=str(position)))
+            file.expect(argument, file.operation(ops.ARGUMENT, ref, result, detail=str(position)))
     file.site(Use.CALL, ref, name_node, name)
     return result

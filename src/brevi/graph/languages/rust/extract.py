@@ -16,11 +16,11 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, FreeName, Operation, Ref
+from brevi.graph.expressions import NOTHING, FreeName, Opcode, Operation, Ref
 from brevi.graph.facts import Facts
 from brevi.graph.languages.blocks import BlockLowering
 from brevi.graph.languages.comments import first_line
-from brevi.graph.languages.rust import expressions, items, macros, modules, statements, types
+from brevi.graph.languages.rust import expressions, items, macros, modules, ops, statements, types
 from brevi.graph.languages.rust.dialect import DIALECT
 
 if TYPE_CHECKING:
@@ -75,10 +75,10 @@ class RustFile(BlockLowering):
     def word(self, node: Node) -> str:
         return self.text(node).removeprefix("r#")
 
-    def context(self, *more: Ref, detail: str = "") -> Ref:
+    def context(self, kind: Opcode = ops.PATH, *more: Ref, detail: str = "") -> Ref:
         """Where a member is named. A call by path adds its expected result and its arguments."""
         operands = (self.declared(self.scope), self.container, *more)
-        return self.ref(Operation("context", operands, detail))
+        return self.ref(Operation(kind, operands, detail))
 
     def name(self, key: str) -> Ref:
         """Look up a key. `locals` also holds the type parameters and `Self`."""
@@ -92,5 +92,5 @@ class RustFile(BlockLowering):
                 self.contextual.discard(ref)
                 self.expected[ref] = type_
                 node = self.nodes[ref]
-                if type(node) is Operation and node.name == "branches":
+                if type(node) is Operation and node.name == ops.BRANCHES:
                     pending += node.operands

@@ -32,6 +32,7 @@ from brevi.graph.resolve.values import (
     TypeVariable,
     Unit,
     Value,
+    class_symbol,
 )
 
 if TYPE_CHECKING:
@@ -105,7 +106,7 @@ class Inference(Component):
             returned = self.evaluator.value(symbol.unit, symbol.declaration.type)
             self.learn(returned, self.evaluator.expected(unit, result), bindings)
             self._read_arguments(unit, call, callee, bindings, position)
-            if pattern in bindings and is_open(bindings[pattern]):
+            if type(pattern) is TypeVariable and pattern in bindings and is_open(bindings[pattern]):
                 pattern = self._traits.type_of(pattern.head, {})
         return self._traits.settle(pattern, bindings)
 
@@ -133,7 +134,8 @@ class Inference(Component):
         self, unit: Unit, call: Call, callee: Value, bindings: Bindings, before: int
     ) -> None:
         """From position `before` on, those that depend on what is expected are not looked at."""
-        symbol: Symbol = callee.parts[0].head if type(callee) is Class else callee.head
+        symbol = class_symbol(callee) or callee.head
+        assert type(symbol) is Symbol
         formals = symbol.declaration.parameters[int(type(callee) is BoundMethod) :]
         for position, (formal, ref) in enumerate(zip(formals, call.arguments, strict=False)):
             if position < before or ref not in unit.facts.expected:
@@ -168,7 +170,9 @@ class Inference(Component):
                         self.learn(ours, theirs, bindings, depth + 1)
                     break
 
-    def _learn_of_trait(self, trait: Value, value: Value, bindings: Bindings, depth: int) -> None:
+    def _learn_of_trait(
+        self, trait: Instance, value: Value, bindings: Bindings, depth: int
+    ) -> None:
         seen = self._traits.view(value, trait.head)
         for position, part in enumerate(trait.parts):
             if type(part) is Binding:

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import NOTHING, Annotated, ClassOf, Ref
 from brevi.graph.facts import Flag, Kind, Parameter
+from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.lowering import handles, parts
-from brevi.graph.languages.rust import borrows, modules, names, patterns, statements, types
+from brevi.graph.languages.rust import borrows, modules, names, ops, patterns, statements, types
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -25,14 +26,14 @@ _UNNAMED_TYPES: Final = {
 }
 
 
-def _publish(file: RustFile, index: int, namespace: str) -> None:
-    key = file.declarations[index].name + namespace
+def _publish(file: RustFile, index: int, namespace: Namespace) -> None:
+    key = namespace.key(file.declarations[index].name)
     modules.define(file, file.holder or file.scope, key, index)
 
 
 def _own_type(file: RustFile, index: int, variables: tuple[int, ...]) -> Ref:
-    arguments = [file.operation("type", file.declared(each)) for each in variables]
-    return file.operation("type", file.declared(index), *arguments)
+    arguments = [file.operation(ops.TYPE, file.declared(each)) for each in variables]
+    return file.operation(ops.TYPE, file.declared(index), *arguments)
 
 
 # Types
@@ -48,7 +49,7 @@ def _data(file: RustFile, node: Node) -> Ref:
     )
     declaration = file.declarations[index]
     declaration.members = {}
-    _publish(file, index, "")
+    _publish(file, index, names.TYPE)
     if not has_braces:
         _publish(file, index, names.VALUE)
     place, mark = file.enter(index), file.open()
@@ -87,8 +88,8 @@ def _variant(file: RustFile, node: Node) -> Ref:
     index = modules.item_symbol(file, Kind.CONSTRUCTOR if body else Kind.FIELD, node)
     declaration = file.declarations[index]
     declaration.type, declaration.flags = enum.type, 0
-    for namespace in ("", names.VALUE) if enum.members is not None else ():
-        modules.define(file, file.owner, declaration.name + namespace, index)
+    for namespace in (names.TYPE, names.VALUE) if enum.members is not None else ():
+        modules.define(file, file.owner, namespace.key(declaration.name), index)
     place = file.enter(index)
     _fields_of(file, index, body)
     file.lower(node.child_by_field_name("value"))
@@ -100,7 +101,7 @@ def _variant(file: RustFile, node: Node) -> Ref:
 def _alias(file: RustFile, node: Node) -> Ref:
     index = modules.item_symbol(file, Kind.ALIAS, node)
     declaration, written = file.declarations[index], node.child_by_field_name("type")
-    _publish(file, index, "")
+    _publish(file, index, names.TYPE)
     place, mark = file.enter(index), file.open()
     declaration.type_parameters = types.generics(file, node)
     declaration.type = file.lower(written or node.child_by_field_name("bounds"))
@@ -118,7 +119,7 @@ def _alias(file: RustFile, node: Node) -> Ref:
 def _trait(file: RustFile, node: Node) -> Ref:
     index = modules.item_symbol(file, Kind.INTERFACE, node, node.child_by_field_name("body"))
     declaration = file.declarations[index]
-    _publish(file, index, "")
+    _publish(file, index, names.TYPE)
     place, mark = file.enter(index), file.open()
     this = types.type_variable(file, "Self")
     variables = types.generics(file, node)
@@ -134,15 +135,15 @@ def _trait(file: RustFile, node: Node) -> Ref:
 
 @handles("impl_item")
 def _impl(file: RustFile, node: Node) -> Ref:
-    """An impl's `type` is its self type and its base is its trait. It is `OPTIONAL` if unbuilt."""
+    """Declare an impl as an object, whose `type` is its self type and whose base is its trait."""
     written, trait = node.child_by_field_name("type"), node.child_by_field_name("trait")
     if written is None:
         return NOTHING
     index = file.declare(Kind.OBJECT)
     declaration = file.declarations[index]
     declaration.line = node.start_point[0] + 1
-    declaration.flags = 0 if modules.is_built(file) else Flag.OPTIONAL
-    declaration.flags |= names.flag_of(borrows.borrow_of(file, written))
+    declaration.modifiers = () if modules.is_built(file) else (names.UNBUILT,)
+    declaration.modifiers += names.modifiers_of(borrows.borrow_of(file, written))
     place, mark = file.enter(index), file.open()
     declaration.type_parameters = types.generics(file, node)
     declaration.type = file.lower(written)
@@ -212,23 +213,24 @@ def _function(file: RustFile, node: Node) -> Ref:
 def _parameter(file: RustFile, function: int, node: Node) -> None:
     declaration, pattern = file.declarations[function], node.child_by_field_name("pattern")
     if pattern is None:
-        type_ = file.operation("type", file.name("Self"))
+        type_ = file.operation(ops.TYPE, file.name("Self"))
     else:
         type_ = file.lower(node.child_by_field_name("type"))
     declaration.parameters += (Parameter("", type_),)
     borrow = borrows.borrow_of(file, node.child_by_field_name("type") or node)
     if pattern is None or pattern.type == "self":
-        declaration.flags |= Flag.TAKES_RECEIVER | names.CONSUMES * (not borrow)
-        file.bind("self" + names.VALUE, file.ref(Annotated(type_, "self")))
+        declaration.flags |= Flag.TAKES_RECEIVER
+        declaration.modifiers += (names.CONSUMES,) * (not borrow)
+        file.bind(names.VALUE.key("self"), file.ref(Annotated(type_, "self")))
         borrows.mark_borrowed(
-            file, "self", borrow or names.borrow_in(file.declarations[file.holder].flags)
+            file, "self", borrow or names.borrow_in(file.declarations[file.holder])
         )
     else:
         patterns.bind(file, file.ref(Annotated(type_)), pattern)
         if pattern.type == "identifier":
             borrows.mark_borrowed(file, file.word(pattern), borrow or names.OWNED)
         if len(declaration.parameters) == 1:
-            declaration.flags |= names.flag_of(borrow)
+            declaration.modifiers += names.modifiers_of(borrow)
 
 
 @handles("const_item", "static_item")

@@ -14,7 +14,7 @@ from tree_sitter import Parser, Range
 from brevi.graph.expressions import NOTHING, Builtin, Ref, TupleOf
 from brevi.graph.facts import Use
 from brevi.graph.languages.lowering import handles
-from brevi.graph.languages.rust import names, types
+from brevi.graph.languages.rust import names, ops, types
 from brevi.graph.languages.rust.dialect import DIALECT
 
 if TYPE_CHECKING:
@@ -104,7 +104,7 @@ def _macro(file: RustFile, node: Node) -> Ref:
     if name == "format":
         return file.builtin("String")
     if name in ("try", "ready"):
-        return file.operation("propagate", value)
+        return file.operation(ops.PROPAGATE, value)
     if name == "pin":
         return file.builtin("Pin", value)
     return value if name == "dbg" and type(made) is not TupleOf else NOTHING

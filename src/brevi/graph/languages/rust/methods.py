@@ -105,8 +105,8 @@ class Methods(Component):
             if inherent:
                 return self._one(inherent, question)
         for bound in traits.bounds(step):
-            is_meant = is_trait(bound) and (wanted is None or bound.head == wanted.head)
-            if is_meant and (member := self._declared(bound.head, question)):
+            is_meant = wanted is None or bound.head == wanted.head
+            if is_meant and is_trait(bound) and (member := self._declared(bound.head, question)):
                 return self.bound(member, traits.seen_as(step, bound), question.is_method)
         blankets = traits.blankets(step)
         ours = [each for each in blankets if not each.symbol.unit.standard]
@@ -139,7 +139,8 @@ class Methods(Component):
             if member := self._declared(impl.symbol, question):
                 found.append(Candidate(member, impl.bindings, impl))
             elif is_trait(trait) and (member := self._declared(trait.head, question)):
-                seen = self._traits.seen_as(step, self._traits.settle(trait, impl.bindings))
+                arguments = self._traits.settle(trait, impl.bindings).parts
+                seen = self._traits.bindings(trait.head, (step, *arguments))
                 found.append(Candidate(member, seen, impl))
         return found
 
@@ -147,7 +148,7 @@ class Methods(Component):
         impl, wanted = candidate.impl, question.trait
         trait: Value = impl.trait or UNKNOWN
         is_static = not candidate.member.declaration.flags & Flag.TAKES_RECEIVER
-        if is_static and names.borrow_in(impl.symbol.declaration.flags):
+        if is_static and names.borrow_in(impl.symbol.declaration):
             return False
         if wanted is not None:
             if not matches(self._traits.settle(trait, impl.bindings), wanted, {}):
@@ -169,8 +170,9 @@ class Methods(Component):
             bases = self.evaluator.each(container.unit, container.declaration.bases)
             if any([each.head == trait.head for each in bases]):
                 return True
-        is_named = type(trait) in (Instance, External) and not is_open(trait)
-        return is_named and self._scopes.sees((question.scope, trait))
+        if not isinstance(trait, Instance | External) or is_open(trait):
+            return False
+        return self._scopes.sees((question.scope, trait))
 
     def _takes(self, candidate: Candidate, question: Question) -> bool:
         member = candidate.member
@@ -192,22 +194,21 @@ class Methods(Component):
 
     def _rank(self, candidate: Candidate, question: Question) -> tuple[bool, ...]:
         symbol, trait = candidate.impl.symbol, candidate.impl.trait
-        flags = symbol.declaration.flags
         types = [self._traits.type_of(symbol, {}), *(trait.parts if trait else ())]
         is_literal = any([e.head == names.INTEGER for e in (question.type, *question.arguments)])
         unbuilt = set(self._scopes.crates.unbuilt(symbol))
         around = set(self._scopes.crates.unbuilt(question.scope))
-        borrow = names.borrow_in(flags)
+        borrow = names.borrow_in(symbol.declaration)
         # With `&self`, a reference to a `T` is already the receiver of the impl for `T`.
-        own, given = candidate.member.declaration.flags, question.borrow.removeprefix(names.OWNED)
-        wanted = given if own & names.CONSUMES else ""
-        is_told = bool(question.borrow) and not own & Flag.TAKES_RECEIVER
+        own, given = candidate.member.declaration, question.borrow.removeprefix(names.OWNED)
+        wanted = given if names.CONSUMES in own.modifiers else ""
+        is_told = bool(question.borrow) and not own.flags & Flag.TAKES_RECEIVER
         return (
             symbol.unit.standard,
             trait is not None and not self._is_in_scope(trait, question),
             not unbuilt <= around,
             not unbuilt,
-            bool(flags & Flag.OPTIONAL),
+            names.UNBUILT in symbol.declaration.modifiers,
             borrow != wanted,
             is_told and names.borrow_in(own) != given,
             bool(borrow),
@@ -225,7 +226,7 @@ class Methods(Component):
     def derived(self, question: Question) -> Value | None:
         """`<T as Default>::default()`, where a derive or the library has the impl."""
         trait = question.trait
-        if trait is None or not standard_name(trait) or question.arguments:
+        if type(trait) is not Instance or is_ours(trait) or question.arguments:
             return None
         member = self._declared(trait.head, question)
         seen = self._traits.seen_as(question.type, trait)
@@ -243,4 +244,8 @@ class Methods(Component):
             found = self._at(step, question._replace(type=step, trait=trait))
             if found is not None:
                 return found
-        return self.bound(member, self._traits.seen_as(type_, trait), False) if member else None
+        return (
+            self.bound(member, self._traits.seen_as(type_, trait), False)
+            if member and is_trait(trait)
+            else None
+        )

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import NOTHING, FreeName, Member, Ref, TupleOf
 from brevi.graph.facts import Flag, Kind, Use
 from brevi.graph.languages.lowering import handles, parts
-from brevi.graph.languages.rust import conditions, expressions, macros, names, statements
+from brevi.graph.languages.rust import conditions, expressions, macros, names, ops, statements
 from brevi.graph.paths import join
 
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ def define(file: RustFile, holder: int, key: str, index: int) -> None:
     members, unbuilt, built = file.declarations[holder].members, file.scopes.unbuilt, is_built(file)
     assert members is not None
     if not built:
-        file.declarations[index].flags |= Flag.OPTIONAL
+        file.declarations[index].modifiers += (names.UNBUILT,)
     if key not in members or (built and (holder, key) in unbuilt):
         members[key] = file.declared(index)
         (unbuilt.discard if built else unbuilt.add)((holder, key))
@@ -186,7 +186,7 @@ def _file_module(file: RustFile, name: str, paths: list[str]) -> int:
     files = [join(join(home, file.scopes.folders), each) for home in homes for each in written]
     index = file.declare(Kind.NAMESPACE, name)
     detail = "\n".join(files)
-    file.declarations[index].value = file.operation("file", file.declared(0), detail=detail)
+    file.declarations[index].value = file.operation(ops.FILE, file.declared(0), detail=detail)
     for each in files:
         file.provide(names.file_key(each), index)
     return index
@@ -244,11 +244,11 @@ def _import(file: RustFile, path: list[str], alias: str, node: Node, public: boo
     # In `use a::a`, the first is not the name that is being bound.
     first = "::" + alias if path[0] == alias else path[0]
     if alias == names.GLOB and first not in ("self", "super", "crate") and first[:1] != ":":
-        first = names.GLOB_ROOT + first
+        first = names.GLOB_ROOT.key(first)
     ref = file.ref(FreeName(first, file.scope))
     for segment in path[1:]:
         ref = file.ref(Member(ref, segment, file.context()))
-    file.site(Use.IMPORT, file.operation("use", ref), node)
+    file.site(Use.IMPORT, file.operation(ops.USE, ref), node)
     if alias == names.GLOB:
         _append(file, names.use_key(alias, public=public), ref)
         return

@@ -1,38 +1,37 @@
-"""The keys under which a Rust file keeps and offers what it declares.
+"""The keys and modifiers that Rust's front end and its rules share.
 
-Types and modules, values, and macros are three namespaces, so a key is a name with a suffix.
+Rust has three namespaces: types and modules, values, and macros. A *key* is a name with the suffix
+of its namespace: `Cart`, `total()` or `log!`.
 """
 
 from __future__ import annotations
 
 from typing import Final
 
-VALUE: Final = "()"
-MACRO: Final = "!"
-BOUND: Final = ":"
-"""Ends the name of an associated type where a `where` clause gives its bound, not its value."""
+from brevi.graph.facts import Declaration, Modifier
+from brevi.graph.languages.keys import Namespace
+
+TYPE: Final = Namespace()
+VALUE: Final = Namespace(suffix="()")
+MACRO: Final = Namespace(suffix="!")
+BOUND: Final = Namespace(suffix=":")
+"""An associated type for which a `where` clause gives a bound, and not a value."""
 
 GLOB: Final = "*"
-GLOB_ROOT: Final = "^"
-"""Starts the first name in the path of a glob, whose meaning cannot come from that glob."""
+GLOB_ROOT: Final = Namespace(prefix="^")
+"""The first name in a glob's path, which must be looked up without that glob."""
 UNNAMED: Final = "_"
-"""Imports that may put a trait in scope under another name than its own, or none."""
+"""The key of imports that may bring a trait into scope under another name, or under none."""
 MACRO_USE: Final = "#[macro_use]"
 
-NAMESAKE: Final = "namesake "
-"""Starts the manner of a call that has the name of the function that it is in."""
-
-SHARED: Final = "& "
-EXCLUSIVE: Final = "&mut "
+# A call's style is how its receiver or first argument is borrowed, perhaps marked as a namesake.
+SHARED: Final = Modifier("& ")  # also of an impl for `&T`, and of a function that takes one first
+EXCLUSIVE: Final = Modifier("&mut ")
 OWNED: Final = "owned "
-"""How a receiver, or a first argument, is borrowed. One is in a call's manner, and starts the key
-of such a local."""
+NAMESAKE: Final = Namespace(prefix="namesake ")  # it has the name of the function that it is in
 
-FOR_SHARED: Final = 1 << 20
-FOR_EXCLUSIVE: Final = 1 << 21
-"""The flags of an impl for `&T` and for `&mut T`, and of a function that takes one first."""
-CONSUMES: Final = 1 << 22
-"""The flag of a method that takes `self` by value."""
+CONSUMES: Final = Modifier("consumes")  # a method that takes `self` by value
+UNBUILT: Final = Modifier("unbuilt")  # an item that a `#[cfg]` leaves out
 
 ANY_TYPE: Final = "*"
 TUPLE: Final = "(..)"
@@ -44,19 +43,18 @@ INTEGERS: Final = frozenset(
 PRIMITIVES: Final = INTEGERS | {"bool", "char", "f32", "f64"}
 
 
-def split(key: str) -> tuple[str, str]:
-    """A key's name, and the suffix of its namespace."""
-    name = key.rstrip("()!")
-    return name, key[len(name) :]
+def split(key: str) -> tuple[str, Namespace]:
+    namespace = VALUE if VALUE.has(key) else MACRO if MACRO.has(key) else TYPE
+    return namespace.name(key), namespace
 
 
-def flag_of(borrow: str) -> int:
-    return FOR_SHARED if borrow == SHARED else FOR_EXCLUSIVE if borrow == EXCLUSIVE else 0
+def modifiers_of(borrow: str) -> tuple[Modifier, ...]:
+    return tuple([each for each in (SHARED, EXCLUSIVE) if each == borrow])
 
 
-def borrow_in(flags: int) -> str:
-    """The kind of reference that these flags stand for."""
-    return SHARED if flags & FOR_SHARED else EXCLUSIVE if flags & FOR_EXCLUSIVE else ""
+def borrow_in(declaration: Declaration) -> str:
+    modifiers = declaration.modifiers
+    return SHARED if SHARED in modifiers else EXCLUSIVE if EXCLUSIVE in modifiers else ""
 
 
 def use_key(name: str, *, public: bool) -> str:

@@ -140,7 +140,7 @@ class Operations(Component):
         if name != "index" and not is_ours(left) and not is_abstract(left):
             return UNKNOWN if any(map(is_ours, operands)) or is_open(operands[-1]) else left
         question = Question(
-            left, name + names.VALUE, unit.symbol(0), None, True, None, operands[1:]
+            left, names.VALUE.key(name), unit.symbol(0), None, True, None, operands[1:]
         )
         method = self._methods.find(question)
         if isinstance(method, Function):

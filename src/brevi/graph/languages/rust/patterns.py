@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import NOTHING, Operation, Ref
 from brevi.graph.languages.lowering import parts
-from brevi.graph.languages.rust import names, types
+from brevi.graph.languages.rust import names, ops, types
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -27,7 +27,7 @@ def bind(file: RustFile, value: Ref, pattern: Node) -> None:
     if kind in ("identifier", "shorthand_field_identifier"):
         # A capital marks a constant or a variant, which binds nothing.
         if not (name := file.word(pattern))[:1].isupper():
-            file.bind(name + names.VALUE, value)
+            file.bind(names.VALUE.key(name), value)
     elif kind in _WRAPPERS:
         bind(file, value, pattern.children[-1])
     elif kind in ("or_pattern", "captured_pattern"):
@@ -40,7 +40,7 @@ def bind(file: RustFile, value: Ref, pattern: Node) -> None:
     elif kind == "struct_pattern":
         _fields(file, value, pattern)
     elif kind == "slice_pattern":
-        element = file.operation("iterate", value)
+        element = file.operation(ops.ITERATE, value)
         for each in parts(pattern):
             is_rest = each.type == "captured_pattern" and file.text(each).endswith("..")
             bind(file, value if is_rest else element, each)
@@ -69,4 +69,4 @@ def _fields(file: RustFile, value: Ref, pattern: Node) -> None:
 
 
 def _part(file: RustFile, value: Ref, shape: Ref, field: str) -> Ref:
-    return file.ref(Operation("destructure", (value, shape), field))
+    return file.ref(Operation(ops.DESTRUCTURE, (value, shape), field))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.edges import Edge, EdgeKind
 from brevi.graph.expressions import Call, ClassOf, Declared, FreeName, Member, Operation
 from brevi.graph.facts import Kind
-from brevi.graph.languages.rust import names
+from brevi.graph.languages.rust import names, ops
 from brevi.graph.languages.rust.inference import Inference
 from brevi.graph.languages.rust.methods import Methods, Question
 from brevi.graph.languages.rust.operations import Operations
@@ -35,9 +35,11 @@ from brevi.graph.resolve.values import (
     Function,
     Instance,
     Module,
+    Nominal,
     Symbol,
     Unit,
     Value,
+    class_symbol,
 )
 
 if TYPE_CHECKING:
@@ -46,6 +48,7 @@ if TYPE_CHECKING:
 
 class RustRules(Rules):
     calling_a_class_creates = True
+    operation_evidence = ops.EVIDENCE
 
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
@@ -60,10 +63,10 @@ class RustRules(Rules):
     def module(self, unit: Unit, specifier: str) -> Value:
         return UNKNOWN
 
-    def module_member(self, module: Value, name: str) -> Value | None:
+    def module_member(self, module: Module, name: str) -> Value | None:
         return self._scopes.member(module, name)
 
-    def module_files(self, module: Value) -> Sequence[str]:
+    def module_files(self, module: Module) -> Sequence[str]:
         return [module.head[0]]
 
     def free(self, unit: Unit, name: FreeName) -> Value:
@@ -71,10 +74,9 @@ class RustRules(Rules):
 
     @memoised(None)
     def builtin(self, name: str) -> Symbol | None:
-        found = self._scopes.standard(name)
-        return found.parts[0].head if type(found) is Class else None
+        return class_symbol(self._scopes.standard(name))
 
-    def captured(self, symbol: Symbol) -> tuple[Value, ...]:
+    def captured(self, symbol: Symbol) -> tuple[Nominal, ...]:
         return ()
 
     # Members
@@ -87,12 +89,12 @@ class RustRules(Rules):
         assert type(context) is Operation
         if receiver is UNKNOWN or receiver is EXTERNAL:
             return receiver
-        if context.detail == "field":
+        if context.name == ops.FIELD:
             return self._operations.field(receiver, member.name)
         scope, container = [_symbol(unit, each) for each in context.operands[:2]]
         assert scope is not None
-        if context.detail.endswith("method"):
-            borrow = context.detail.removeprefix(names.NAMESAKE).removesuffix("method")
+        if context.name == ops.METHOD:
+            borrow = names.NAMESAKE.name(context.detail)
             found = self._methods.find(
                 Question(receiver, member.name, scope, container, True, borrow=borrow)
             )
@@ -120,7 +122,7 @@ class RustRules(Rules):
             type_, trait = type_.parts
         if (variant := self._scopes.member(self.values.class_of(type_), key)) is not None:
             return self.values.make(type(variant), variant.head, type_.parts)
-        if not key.endswith(names.VALUE):
+        if not names.VALUE.has(key):
             container = question.container
             if container and trait is None and container.declaration.kind == Kind.OBJECT:
                 is_self = unit.expressions[member.receiver] == ClassOf(container.declaration.type)
@@ -130,7 +132,7 @@ class RustRules(Rules):
         context = unit.expressions[member.context]
         assert type(context) is Operation
         arguments = self.evaluator.each(unit, context.operands[3:])
-        borrow = context.detail.removeprefix(names.NAMESAKE).removesuffix("call")
+        borrow = names.NAMESAKE.name(context.detail)
         question = question._replace(type=type_, trait=trait, arguments=arguments, borrow=borrow)
         if trait is None and (is_trait(type_) or type(type_) is External):
             hole = context.operands[2] if len(context.operands) > 2 else 0
@@ -141,13 +143,13 @@ class RustRules(Rules):
             return self._methods.derived(question) or UNKNOWN
         if found is EXTERNAL and type(type_) is External and key.startswith(("from_", "with_")):
             # By convention these make their own type, as `new` does.
-            return self._methods.find(question._replace(key="new" + names.VALUE))
+            return self._methods.find(question._replace(key=names.VALUE.key("new")))
         return self._unless_forwarded(found, context, question.container)
 
     def _unless_forwarded(self, found: Value, context: Operation, impl: Symbol | None) -> Value:
         """In a trait's `len` for a foreign type, `self.len()` is that type's own, unseen method."""
-        is_namesake = context.detail.startswith(names.NAMESAKE) and isinstance(found, Function)
-        if impl is None or not is_namesake or found.head.owner is not impl:
+        is_own = isinstance(found, Function) and found.head.owner is impl
+        if impl is None or not (is_own and names.NAMESAKE.has(context.detail)):
             return found
         type_ = self._traits.type_of(impl, {})
         is_foreign = type(type_) in (Instance, External) and not is_ours(type_)
@@ -159,58 +161,58 @@ class RustRules(Rules):
         evaluator, name, refs = self.evaluator, operation.name, operation.operands
         first = unit.expressions[refs[0]]
         if type(first) is Call:
-            if name == "result of":
+            if name == ops.RESULT:
                 return self._inference.result(unit, first)
             return self._inference.argument(unit, first, int(operation.detail), refs[1])
-        if name == "expected":
+        if name == ops.EXPECTED:
             return evaluator.expected(unit, refs[0])
-        if name == "file":
+        if name == ops.FILE:
             return self._scopes.crates.file(unit, operation.detail.split("\n"))
-        if name == "use":
-            namespaces = ("", names.VALUE, names.MACRO)
+        if name == ops.USE:
+            namespaces = (names.TYPE, names.VALUE, names.MACRO)
             meanings = [self._scopes.imported(unit, refs[0], each) for each in namespaces]
             return self.values.union([each for each in meanings if each is not None])
-        if name == "closure parameter":
+        if name == ops.CLOSURE_PARAMETER:
             signature = self._inference.signature(evaluator.expected(unit, refs[0]))
             return (
                 self._operations.field(signature.parts[0], operation.detail)
                 if signature
                 else UNKNOWN
             )
-        if name == "struct literal":
+        if name == ops.STRUCT:
             return self._operations.literal(unit, operation)
-        if name == "refine":
+        if name == ops.REFINE:
             value, evidence = evaluator.value(unit, refs[0]), unit.expressions[refs[1]]
             if type(evidence) is Call:
                 return self._inference.filled(value, unit, evidence)
             return self._inference.complete(value, evaluator.value(unit, refs[1]))
-        if name == "dereference":
+        if name == ops.DEREFERENCE:
             is_repeated = type(first) is Operation and first.name == name
             return self._operations.dereference(evaluator.value(unit, refs[0]), is_repeated)
         return self._of_values(unit, operation, evaluator.each(unit, refs))
 
     def _of_values(self, unit: Unit, operation: Operation, operands: tuple[Value, ...]) -> Value:
         name, detail, value = operation.name, operation.detail, operands[0]
-        if name == "type":
+        if name == ops.TYPE:
             return self._traits.apply(value, operands[1:])
-        if name == "value":
+        if name == ops.VALUE:
             return self._operations.value(value)
-        if name == "destructure":
+        if name == ops.DESTRUCTURE:
             shape = operands[1] if operation.operands[1] else None
             return self._operations.destructure(value, shape, detail)
-        if name == "branches":
+        if name == ops.BRANCHES:
             for other in operands[1:]:
                 value = completed(self.values, value, other, MIXED)
             return value
-        if name == "propagate":
+        if name == ops.PROPAGATE:
             return self._operations.propagate(value)
-        if name in ("iterate", "await"):
-            return self._operations.associated(value, "Item" if name == "iterate" else "Output")
-        if name == "binding":
+        if name in (ops.ITERATE, ops.AWAIT):
+            return self._operations.associated(value, "Item" if name == ops.ITERATE else "Output")
+        if name == ops.BINDING:
             return self.values.make(Binding, detail, operands)
-        if name == "as":
+        if name == ops.AS:
             return self.values.make(Qualified, None, operands)
-        return self._operations.operator(unit, detail or name, operands)
+        return self._operations.operator(unit, detail or "index", operands)
 
     # Inheritance
 
@@ -240,8 +242,8 @@ class RustRules(Rules):
             if is_ours(trait):
                 if base := self._traits.declared(trait.head, key):
                     edges.append(Edge(kind, own.line, own.id, base.declaration.id, "declared"))
-            elif type(trait) in (Instance, External) and not is_open(trait):
-                name = trait.head if type(trait) is External else trait.head.declaration.name
+            elif isinstance(trait, Instance | External) and not is_open(trait):
+                name = trait.head if isinstance(trait, External) else trait.head.declaration.name
                 edges.append(Edge(kind, own.line, own.id, own.id, name.replace("::", ".")))
         return edges
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import Declared, FreeName, Member, Ref, TupleOf
 from brevi.graph.facts import Flag, Kind
+from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.rust import names
 from brevi.graph.languages.rust.crates import Crates
 from brevi.graph.resolve.component import Component, memoised
@@ -84,7 +85,7 @@ class Scopes(Component):
             return self.crates.module(modules[index]) if index < len(modules) else None
         if key.startswith("::"):
             return self._global(scope, modules[-1], key[2:])
-        is_glob_root = key.startswith(names.GLOB_ROOT)
+        is_glob_root = names.GLOB_ROOT.has(key)
         if is_glob_root:
             key, name = key[1:], name[1:]
         if scope.declaration.kind == Kind.OBJECT:
@@ -106,7 +107,7 @@ class Scopes(Component):
 
     def _global(self, scope: Symbol, root: Symbol, key: str) -> Value | None:
         name, namespace = names.split(key)
-        if namespace:
+        if namespace is not names.TYPE:
             return self.item(scope, key) or self.item(root, key)
         return (
             self.item(scope, key)
@@ -115,9 +116,11 @@ class Scopes(Component):
             or self.values.make(External, name)
         )
 
-    def _implicit(self, modules: tuple[Symbol, ...], name: str, namespace: str) -> Value | None:
-        key = name + namespace
-        if namespace == names.MACRO:
+    def _implicit(
+        self, modules: tuple[Symbol, ...], name: str, namespace: Namespace
+    ) -> Value | None:
+        key = namespace.key(name)
+        if namespace is names.MACRO:
             return self._macro(modules, key)
         if name in _VARIANTS:
             return self.member(self.standard(_VARIANTS[name]) or UNKNOWN, key)
@@ -126,7 +129,9 @@ class Scopes(Component):
         if name in _PRELUDE_PATHS:
             return self.values.make(External, _PRELUDE_PATHS[name])
         # `extern crate` in the root serves all modules, and of old every `use` started there.
-        in_root = _is_module_name(key) or (not namespace and self.crates.is_2015(modules[-1]))
+        in_root = _is_module_name(key) or (
+            namespace is names.TYPE and self.crates.is_2015(modules[-1])
+        )
         return self._explicit(modules[-1], key, True) if in_root and len(modules) > 1 else None
 
     def _macro(self, modules: tuple[Symbol, ...], key: str) -> Value | None:
@@ -158,7 +163,7 @@ class Scopes(Component):
             if key == "super":
                 return self.free((scope, key))
             found = self.within((scope, key))
-            if found is None and key.endswith(names.MACRO):
+            if found is None and names.MACRO.has(key):
                 return self._exported(scope, key)
             return found
         if type(holder) is External:
@@ -177,7 +182,7 @@ class Scopes(Component):
                 guess = guess or found
         return guess
 
-    def _external(self, holder: Value, key: str) -> Value:
+    def _external(self, holder: External, key: str) -> Value:
         """The stub has one level, so it spells `io::Result` as `io_Result`."""
         if not holder.head:
             return EXTERNAL
@@ -215,18 +220,16 @@ class Scopes(Component):
 
     def _is_built(self, scope: Symbol, key: str) -> bool:
         node = scope.unit.expressions[self.files.member(scope, key) or 0]
-        flags = (
-            scope.unit.symbol(node.declaration).declaration.flags if type(node) is Declared else 0
-        )
-        return not flags & Flag.OPTIONAL
+        symbol = scope.unit.symbol(node.declaration if type(node) is Declared else 0)
+        return names.UNBUILT not in symbol.declaration.modifiers
 
-    def imported(self, unit: Unit, ref: Ref, namespace: str) -> Value | None:
+    def imported(self, unit: Unit, ref: Ref, namespace: Namespace) -> Value | None:
         """What the path of a `use` means in one namespace."""
         node = unit.expressions[ref]
         if type(node) is Member:
-            return self.member(self.evaluator.value(unit, node.receiver), node.name + namespace)
+            return self.member(self.evaluator.value(unit, node.receiver), namespace.key(node.name))
         if type(node) is FreeName:
-            return self.free((unit.symbol(node.declaration), node.name + namespace))
+            return self.free((unit.symbol(node.declaration), namespace.key(node.name)))
         return None
 
     def _reach(self, scope: Symbol, plain_only: bool = False) -> Iterator[tuple[Value, bool]]:
@@ -251,7 +254,7 @@ class Scopes(Component):
         node = scope.unit.expressions[glob]
         while type(node) is Member:
             node = scope.unit.expressions[node.receiver]
-        if type(node) is FreeName and node.name.startswith(names.GLOB_ROOT):
+        if type(node) is FreeName and names.GLOB_ROOT.has(node.name):
             return self._without_globs(scope, node.name[1:]) is not None
         return True
 
@@ -264,14 +267,11 @@ class Scopes(Component):
         return node.items if type(node) is TupleOf else ()
 
     @memoised(False)
-    def sees(self, place: tuple[Symbol, Value]) -> bool:
+    def sees(self, place: tuple[Symbol, Instance | External]) -> bool:
         """Whether a trait is in scope, so that its methods may be called."""
         scope, trait = place
-        name = (
-            trait.head.rpartition("::")[2]
-            if type(trait) is External
-            else trait.head.declaration.name
-        )
+        head = trait.head
+        name = head.rpartition("::")[2] if isinstance(head, str) else head.declaration.name
         found = [self.free((scope, name)) or UNKNOWN]
         reached = [(self.crates.scope(m), p) for m, p in self._reach(scope) if type(m) is Module]
         for module, private in [(scope, True), *reached]:
@@ -285,4 +285,4 @@ class Scopes(Component):
 
 
 def _is_module_name(key: str) -> bool:
-    return key[:1].islower() and not names.split(key)[1]
+    return key[:1].islower() and names.split(key)[1] is names.TYPE

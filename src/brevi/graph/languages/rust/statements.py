@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from brevi.graph.expressions import NOTHING, Annotated, Operation, Ref
 from brevi.graph.facts import Kind, Parameter
 from brevi.graph.languages.lowering import handles, parts
-from brevi.graph.languages.rust import borrows, expressions, patterns
+from brevi.graph.languages.rust import borrows, expressions, ops, patterns
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -30,7 +30,7 @@ class Body:
 
 
 def future(file: RustFile, output: Ref) -> Ref:
-    return file.builtin("Future", file.ref(Operation("binding", (output,), "Output")))
+    return file.builtin("Future", file.ref(Operation(ops.BINDING, (output,), "Output")))
 
 
 @handles("expression_statement")
@@ -48,10 +48,10 @@ def _let(file: RustFile, node: Node) -> Ref:
         stated = file.lower(written)
         file.expect(value, stated)
         if "_" in file.text(written):
-            stated = file.ref(Operation("refine", (stated, value)))
+            stated = file.ref(Operation(ops.REFINE, (stated, value)))
         value = file.ref(Annotated(stated))
     elif node.children[1].type == "mutable_specifier" or part("value") is None:
-        value = file.ref(Operation("refine", (value, NOTHING)))
+        value = file.ref(Operation(ops.REFINE, (value, NOTHING)))
         file.untyped_locals.add(value)
     file.contextual.discard(value)
     pattern, borrow = part("pattern") or node, borrows.borrow_of(file, written or part("value"))
@@ -96,7 +96,7 @@ def _while(file: RustFile, node: Node) -> Ref:
 
 @handles("for_expression")
 def _for(file: RustFile, node: Node) -> Ref:
-    element = file.operation("iterate", file.lower(node.child_by_field_name("value")))
+    element = file.operation(ops.ITERATE, file.lower(node.child_by_field_name("value")))
     mark = file.open()
     patterns.bind(file, element, node.child_by_field_name("pattern") or node)
     file.lower(node.child_by_field_name("body"))
@@ -168,11 +168,11 @@ def _closure(file: RustFile, node: Node) -> Ref:
         stated = file.lower(each.child_by_field_name("type")) if each.type == "parameter" else 0
         position = str(len(declaration.parameters))
         declaration.parameters += (Parameter("", stated),)
-        given = file.operation("closure parameter", ref, detail=position)
+        given = file.operation(ops.CLOSURE_PARAMETER, ref, detail=position)
         if stated:
             is_partial = "_" in file.text(each.children[-1])
             given = file.ref(
-                Annotated(file.operation("refine", stated, given if is_partial else 0))
+                Annotated(file.operation(ops.REFINE, stated, given if is_partial else 0))
             )
         patterns.bind(
             file, given, (each.child_by_field_name("pattern") or each) if stated else each

@@ -6,7 +6,7 @@ Its parts are the trait's arguments, without `Self`, and then a `Binding` for ea
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Final, TypeGuard
 
 from brevi.graph.facts import Kind
 from brevi.graph.languages.rust import names
@@ -53,7 +53,7 @@ def is_open(value: Value) -> bool:
     return value is UNKNOWN or value is EXTERNAL or value is EXTERNAL_MEMBER
 
 
-def is_trait(value: Value) -> bool:
+def is_trait(value: Value) -> TypeGuard[Instance]:
     return type(value) is Instance and value.head.declaration.kind == Kind.INTERFACE
 
 
@@ -62,7 +62,7 @@ def is_abstract(value: Value) -> bool:
     return type(value) in (TypeVariable, Projection, Intersection) or is_trait(value)
 
 
-def is_ours(value: Value) -> bool:
+def is_ours(value: Value) -> TypeGuard[Instance]:
     return type(value) is Instance and not value.head.unit.standard
 
 
@@ -71,8 +71,7 @@ def mentions_ours(value: Value) -> bool:
 
 
 def standard_name(value: Value) -> str:
-    is_standard = type(value) is Instance and value.head.unit.standard
-    return str(value.head.declaration.name) if is_standard else ""
+    return value.head.declaration.name if type(value) is Instance and not is_ours(value) else ""
 
 
 def matches(pattern: Value, value: Value, bindings: Bindings) -> bool:

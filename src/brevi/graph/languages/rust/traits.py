@@ -27,6 +27,7 @@ from brevi.graph.resolve.values import (
     Function,
     Instance,
     Intersection,
+    Nominal,
     Symbol,
     Tuple,
     TypeVariable,
@@ -46,7 +47,7 @@ class Impl(NamedTuple):
 
 
 class Traits(Component):
-    def variables(self, symbol: Symbol) -> tuple[Value, ...]:
+    def variables(self, symbol: Symbol) -> tuple[Nominal, ...]:
         return self.evaluator.generics.declared_parameters(symbol)
 
     def bindings(self, symbol: Symbol, arguments: tuple[Value, ...] = ()) -> Bindings:
@@ -68,13 +69,13 @@ class Traits(Component):
         if type(named) is not Class:
             return UNKNOWN
         type_ = named.parts[0]
-        if type_.parts or type(type_) not in (Instance, Alias):
+        if type_.parts or not isinstance(type_, Instance | Alias):
             return type_
         symbol: Symbol = type_.head
         if is_trait(type_):
             return self.values.make(Instance, symbol, arguments)
         bindings = self.bindings(symbol, arguments)
-        for variable in list(bindings)[len(arguments) :]:
+        for variable in self.variables(symbol)[len(arguments) :]:
             default = self.evaluator.value(symbol.unit, variable.head.declaration.value)
             bindings[variable] = self.values.substitute(default, bindings)
         if type(type_) is Alias:
@@ -107,7 +108,7 @@ class Traits(Component):
             if is_trait(trait) and (declared := self.declared(trait.head, type_.head)):
                 found += conjuncts(self.type_of(declared, self.seen_as(base, trait)))
             for each in self.bounds(base):
-                if type(each) is Binding and each.head == type_.head + names.BOUND:
+                if type(each) is Binding and each.head == names.BOUND.key(type_.head):
                     found += conjuncts(each.parts[0])
         elif is_abstract(type_):
             found += conjuncts(type_)
@@ -120,7 +121,7 @@ class Traits(Component):
                 found += [self.values.substitute(each, bindings) for each in bases]
         return tuple(dict.fromkeys(found))
 
-    def seen_as(self, type_: Value, trait: Value) -> Bindings:
+    def seen_as(self, type_: Value, trait: Instance) -> Bindings:
         return self.bindings(trait.head, (type_, *trait.parts))
 
     def view(self, type_: Value, trait: Symbol) -> Value | None:
@@ -159,6 +160,7 @@ class Traits(Component):
     def holds(self, impl: Impl) -> bool:
         """Whether the bounds of an impl may be met."""
         for variable, value in impl.bindings.items():
+            assert type(variable) is TypeVariable
             for bound in conjuncts(self.type_of(variable.head, {})):
                 if not self.may_implement((value, bound)):
                     return False
@@ -184,7 +186,7 @@ class Traits(Component):
     def blankets(self, type_: Value) -> tuple[Impl, ...]:
         """Those for any type. One for `&T` only passes calls on, and is left out."""
         found = self._matching(names.ANY_TYPE, type_)
-        return tuple([i for i in found if not names.borrow_in(i.symbol.declaration.flags)])
+        return tuple([i for i in found if not names.borrow_in(i.symbol.declaration)])
 
     def _matching(self, written: str, type_: Value) -> list[Impl]:
         found: list[Impl] = []
@@ -228,8 +230,8 @@ class Traits(Component):
                 if type(part) is Binding and part.head == name:
                     return part.parts[0]
         for bound in bounds:
-            is_meant = is_trait(bound) and (not is_ours(trait) or bound.head is trait.head)
-            if is_meant and self.declared(bound.head, name):
+            is_meant = not is_ours(trait) or bound.head is trait.head
+            if is_meant and is_trait(bound) and self.declared(bound.head, name):
                 return self.values.make(Projection, name, (type_, bound))
         for impls in (self.impls(type_), self.blankets(type_) if is_ours(trait) else ()):
             found = {

@@ -16,8 +16,9 @@ from brevi.graph.expressions import (
     TupleOf,
 )
 from brevi.graph.facts import Kind
+from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.lowering import handles, parts
-from brevi.graph.languages.rust import names
+from brevi.graph.languages.rust import names, ops
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -29,8 +30,10 @@ _GENERIC: Final = ("generic_type", "generic_type_with_turbofish")
 _NOT_TYPES: Final = ("lifetime", "removed_trait_bound", "use_bounds", "trait_bounds")
 
 
-def path(file: RustFile, node: Node, namespace: str = "", context: Ref = NOTHING) -> Ref:
-    """The item that a path names, in the namespace with this suffix."""
+def path(
+    file: RustFile, node: Node, namespace: Namespace = names.TYPE, context: Ref = NOTHING
+) -> Ref:
+    """The item that a path names in a namespace."""
     segments: list[str] = []
     while node.type in _SCOPED and (prefix := node.child_by_field_name("path")) is not None:
         segments.append(file.word(node.children[-1]))
@@ -39,11 +42,11 @@ def path(file: RustFile, node: Node, namespace: str = "", context: Ref = NOTHING
         ref = file.ref(ClassOf(file.lower(node)))
     else:
         first = file.word(node)
-        ref = file.name(first if segments or first == "Self" else first + namespace)
+        ref = file.name(first if segments or first == "Self" else namespace.key(first))
     for segment in reversed(segments[1:]):
         ref = file.ref(Member(ref, segment, file.context()))
     if segments:
-        ref = file.ref(Member(ref, segments[0] + namespace, context or file.context()))
+        ref = file.ref(Member(ref, namespace.key(segments[0]), context or file.context()))
     return ref
 
 
@@ -59,7 +62,7 @@ def type_arguments(file: RustFile, node: Node | None) -> tuple[Ref, ...]:
 
 
 def primitive(file: RustFile, name: str) -> Ref:
-    return file.operation("type", file.ref(FreeName(name)))
+    return file.operation(ops.TYPE, file.ref(FreeName(name)))
 
 
 def all_of(file: RustFile, bounds: list[Ref]) -> Ref:
@@ -69,7 +72,7 @@ def all_of(file: RustFile, bounds: list[Ref]) -> Ref:
 
 @handles("type_identifier", "scoped_type_identifier")
 def _named(file: RustFile, node: Node) -> Ref:
-    return NOTHING if file.text(node) == "_" else file.operation("type", path(file, node))
+    return NOTHING if file.text(node) == "_" else file.operation(ops.TYPE, path(file, node))
 
 
 @handles("primitive_type")
@@ -81,13 +84,13 @@ def _primitive(file: RustFile, node: Node) -> Ref:
 @handles(*_GENERIC)
 def _generic(file: RustFile, node: Node) -> Ref:
     arguments = type_arguments(file, node.child_by_field_name("type_arguments"))
-    return file.operation("type", path(file, node.children[0]), *arguments)
+    return file.operation(ops.TYPE, path(file, node.children[0]), *arguments)
 
 
 @handles("type_binding")
 def _binding(file: RustFile, node: Node) -> Ref:
     type_ = file.lower(node.child_by_field_name("type"))
-    return file.ref(Operation("binding", (type_,), file.word(node.children[0])))
+    return file.ref(Operation(ops.BINDING, (type_,), file.word(node.children[0])))
 
 
 @handles("reference_type", "higher_ranked_trait_bound", "dynamic_type", "abstract_type")
@@ -107,7 +110,7 @@ def _bounds(file: RustFile, node: Node) -> Ref:
 
 @handles("qualified_type")
 def _qualified(file: RustFile, node: Node) -> Ref:
-    return file.operation("as", file.lower(node.children[0]), file.lower(node.children[-1]))
+    return file.operation(ops.AS, file.lower(node.children[0]), file.lower(node.children[-1]))
 
 
 @handles("array_type")
@@ -169,6 +172,6 @@ def _constrain(file: RustFile, predicate: Node) -> None:
     if isinstance(node, Declared):
         bound = file.lower(predicate.child_by_field_name("bounds"))
         if associated:
-            bound = file.operation("binding", bound, detail=associated + names.BOUND)
+            bound = file.operation(ops.BINDING, bound, detail=names.BOUND.key(associated))
         declaration = file.declarations[node.declaration]
         declaration.type = all_of(file, [declaration.type, bound])

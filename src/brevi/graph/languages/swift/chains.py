@@ -27,8 +27,8 @@ from brevi.graph.expressions import (
 )
 from brevi.graph.facts import Kind, Use
 from brevi.graph.languages.lowering import child, handles, parts
-from brevi.graph.languages.swift import closures, operators, types
-from brevi.graph.languages.swift.names import RETURNING, SUBSCRIPT, TRAILING, TYPE, callee
+from brevi.graph.languages.swift import closures, operators, ops, types
+from brevi.graph.languages.swift.names import SUBSCRIPT, TRAILING, TYPE, callee
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -105,7 +105,7 @@ def _implicit(file: SwiftFile, node: Node, outer: list[Node]) -> Ref:
         outer.extend(children[:0:-1])
         node = children[0]
     placeholder = file.placeholder()
-    base = file.operation("expected", placeholder, detail=file.name(node))
+    base = file.operation(ops.EXPECTED, placeholder, detail=file.name(node))
     return file.propagate(_follow(file, base, node, outer[::-1]), [(placeholder, "")])
 
 
@@ -120,7 +120,7 @@ def _suffixed(file: SwiftFile, node: Node, suffixes: list[Node]) -> Ref:
         value = file.ref(ClassOf(value))
     if suffixes and suffixes[0].type in _CALLS and not _is_subscript(file, suffixes[0]):
         if kind in ("array_literal", "dictionary_literal"):
-            value = file.operation("spelled", value)
+            value = file.operation(ops.AS_TYPE, value)
         names = [each for each in node.children if each.type == "type_identifier"]
         return _follow(file, value, None, suffixes, names[-1] if names else None)
     return _follow(file, value, None, suffixes)
@@ -132,9 +132,9 @@ def _key_path(file: SwiftFile, node: Node, suffixes: list[Node]) -> Ref:
     index = file.declare(Kind.LAMBDA, "\\")
     function = file.declared(index)
     if root is not None:
-        start = file.operation("instance", types.type_name(file, file.name(root)))
+        start = file.operation(ops.INSTANCE, types.type_name(file, file.name(root)))
     else:
-        start = file.operation("splat", function, function, detail="0")
+        start = file.operation(ops.PARAMETER, function, function, detail="0")
     file.declarations[index].type = _follow(file, start, None, suffixes)
     file.contextual.add(function)
     return function
@@ -164,7 +164,7 @@ def _follow(
             value, shown, name = _read(file, value, name), name, None
         value = value or NOTHING
         if suffix is None:
-            return file.operation("optional", value) if is_optional else value
+            return file.operation(ops.OPTIONAL, value) if is_optional else value
         position += 1
         if suffix.type == "navigation_suffix":
             name = suffix.child_by_field_name("suffix")
@@ -173,7 +173,7 @@ def _follow(
             found = file.member(value, callee(SUBSCRIPT, labels))
             value, shown = _apply(file, found, arguments, labels), None
         elif suffix.type in ("?", "bang", "!"):
-            value = file.operation("unwrap", value)
+            value = file.operation(ops.UNWRAP, value)
             is_optional = is_optional or suffix.type == "?"
 
 
@@ -211,7 +211,7 @@ def _local(file: SwiftFile, name: str) -> Ref | None:
     if name == "Self":
         return types.type_name(file, name)
     local = file.locals.get(name)
-    return file.locals.get(TYPE + name) if local is None else local
+    return file.locals.get(TYPE.key(name)) if local is None else local
 
 
 def _is_function(file: SwiftFile, value: Ref) -> bool:
@@ -244,13 +244,13 @@ def _call(
         and end == group[-1].end_byte
         and isinstance(named := file.nodes[function], Member | FreeName)
     ):
-        context = file.ref(Operation(RETURNING, (named.context, wanted)))
+        context = file.ref(Operation(ops.RETURNING, (named.context, wanted)))
         function = file.ref(replace(named, context=context))
     value = _apply(file, function, arguments, labels)
     if (place := node or shown) is not None:
         file.site(Use.CALL, value, place, file.name(place))
         if node is not None and _may_be_enum_case(file, function):
-            file.site(Use.LITERAL, file.operation("case", function), node)
+            file.site(Use.LITERAL, file.operation(ops.ENUM_OF, function), node)
     return value
 
 
@@ -278,9 +278,9 @@ def _may_be_enum_case(file: SwiftFile, function: Ref) -> bool:
         return False
     receiver = file.nodes[node.receiver]
     if type(receiver) is FreeName or type(receiver) is Member:
-        return receiver.name.removeprefix(TYPE)[:1].isupper()
+        return TYPE.name(receiver.name)[:1].isupper()
     if type(receiver) is Operation:
-        return receiver.name == "expected"
+        return receiver.name == ops.EXPECTED
     return type(receiver) is ClassOf
 
 
@@ -317,5 +317,5 @@ def _macro(file: SwiftFile, node: Node) -> Ref:
     suffix = child(node, "call_suffix")
     arguments = _arguments(file, [suffix])[0] if suffix else ()
     if arguments and file.source.startswith(b"#require", node.start_byte):
-        return file.operation("unwrap", arguments[0])
+        return file.operation(ops.UNWRAP, arguments[0])
     return NOTHING

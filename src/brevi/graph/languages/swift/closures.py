@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from brevi.graph.expressions import NOTHING, Annotated, InferredParameter, Ref
 from brevi.graph.facts import Flag, Kind, Parameter
 from brevi.graph.languages.lowering import child, handles, parts
-from brevi.graph.languages.swift import literals, statements
+from brevi.graph.languages.swift import literals, ops, statements
 from brevi.graph.languages.swift.types import after
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def _closure(file: SwiftFile, node: Node) -> Ref:
     if heading is not None:
         declaration.parameters = _closure_parameters(file, heading, function)
         result = file.lower(after(heading, "->"))
-    given = statements.body(file, node, result or file.operation("result", function))
+    given = statements.body(file, node, result or file.operation(ops.RESULT, function))
     declaration.type = result or literals.defaulted(file, given)
     declaration.flags = 0 if result else Flag.INFERRED
     file.closure = outer
@@ -60,7 +60,7 @@ def _closure_parameters(file: SwiftFile, heading: Node, function: Ref) -> tuple[
 
 def _parameter(file: SwiftFile, function: Ref, position: int) -> Ref:
     plain = file.ref(InferredParameter(function, position))
-    return file.operation("splat", plain, function, detail=str(position))
+    return file.operation(ops.PARAMETER, plain, function, detail=str(position))
 
 
 def shorthand(file: SwiftFile, position: int) -> Ref:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import NOTHING, ClassOf, ComputedType, Import, NamedType, Ref, This
 from brevi.graph.facts import Flag, Kind, Parameter, Use
 from brevi.graph.languages.lowering import child, handles, parts
-from brevi.graph.languages.swift import functions, names, types
+from brevi.graph.languages.swift import functions, names, ops, types
 from brevi.graph.languages.swift.names import BOUND, FUNCTION, INITIALIZER, STATIC, TYPE
 from brevi.graph.languages.swift.types import after
 
@@ -93,7 +93,7 @@ def _type_declaration(file: SwiftFile, node: Node) -> Ref:
 
 
 def _publish_type(file: SwiftFile, index: int) -> None:
-    key = TYPE + file.declarations[index].name
+    key = TYPE.key(file.declarations[index].name)
     if file.declarations[file.owner].members is None:
         file.bind(key, file.declared(index))
     else:
@@ -107,10 +107,10 @@ def _extension(file: SwiftFile, name: Node) -> int:
     extended = file.lower(name)
     index = file.declare(Kind.TYPE, ".".join(words) or sugar)
     declaration = file.declarations[index]
-    declaration.flags = names.EXTENSION
+    declaration.modifiers += (names.EXTENSION,)
     declaration.type = extended
     declaration.line = name.start_point[0] + 1
-    declaration.bases = (file.operation("outside", extended),)
+    declaration.bases = (file.operation(ops.IF_EXTERNAL, extended),)
     file.provide(names.extension_key(declaration.name), index)
     return index
 
@@ -130,7 +130,7 @@ def _defaults(file: SwiftFile, extension: int) -> None:
     source = file.declarations[extension]
     declaration = file.declarations[file.declare(Kind.TYPE)]
     declaration.members = source.members
-    declaration.bases = (file.operation("protocol", source.type),)
+    declaration.bases = (file.operation(ops.IF_PROTOCOL, source.type),)
 
 
 def _memberwise(file: SwiftFile) -> None:
@@ -157,9 +157,11 @@ def _alias(file: SwiftFile, node: Node) -> Ref:
 def _associated_type(file: SwiftFile, node: Node) -> Ref:
     name, members = child(node, "type_identifier"), file.declarations[file.owner].members
     if name is not None and members is not None and file.enclosing:
-        type_ = file.ref(ComputedType(file.name(name), (file.ref(This(file.enclosing)),)))
-        members[TYPE + file.name(name)] = file.ref(ClassOf(type_))
-        members[BOUND + file.name(name)] = file.lower(after(node, ":"))
+        type_ = file.ref(
+            ComputedType(ops.ASSOCIATED, (file.ref(This(file.enclosing)),), file.name(name))
+        )
+        members[TYPE.key(file.name(name))] = file.ref(ClassOf(type_))
+        members[BOUND.key(file.name(name))] = file.lower(after(node, ":"))
     return NOTHING
 
 
@@ -172,14 +174,14 @@ def _cases(file: SwiftFile, node: Node) -> Ref:
             file.declarations[index].type = _own_type(file)
             file.declarations[index].flags = 0
             name = file.name(each)
-            functions.publish(file, STATIC + name, index)
+            functions.publish(file, STATIC.key(name), index)
         elif each.type == "enum_type_parameters":
             formals = _payload(file, each)
             index = file.declare(Kind.SIGNATURE, name)
             file.declarations[index].parameters = formals
             file.declarations[index].type = _own_type(file)
-            file.declarations[index].flags = names.CASE
-            functions.publish(file, STATIC + name + FUNCTION, index)
+            file.declarations[index].modifiers += (names.CASE,)
+            functions.publish(file, STATIC.key(FUNCTION.key(name)), index)
     return NOTHING
 
 

@@ -27,6 +27,7 @@ from brevi.graph.languages.swift import (
     literals,
     names,
     operators,
+    ops,
     statements,
     types,
 )
@@ -124,7 +125,7 @@ class SwiftFile(BlockLowering):
                 self.contextual.discard(part)
                 self.expected[part] = wanted
                 for each, how in self._dependents.pop(part, []):
-                    seen = self.operation("part", wanted, detail=how) if how else wanted
+                    seen = self.operation(ops.PART, wanted, detail=how) if how else wanted
                     pending.append((each, seen))
 
     def lower_for(self, type_: Ref, node: Node | None) -> Ref:

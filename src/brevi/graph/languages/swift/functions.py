@@ -15,8 +15,9 @@ from brevi.graph.expressions import (
     This,
 )
 from brevi.graph.facts import Flag, Kind, Parameter, Passing
+from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.lowering import child, handles, has_token, parts
-from brevi.graph.languages.swift import literals, patterns, statements, types
+from brevi.graph.languages.swift import literals, names, ops, patterns, statements, types
 from brevi.graph.languages.swift.names import (
     ASYNC,
     DISFAVOURED,
@@ -87,15 +88,15 @@ def _in_type(file: SwiftFile) -> bool:
     return bool(file.owner) and file.owner == file.enclosing
 
 
-def _set_receiver(file: SwiftFile, node: Node) -> str:
-    """Set what `self` is inside a member. Returns the prefix of the member's key."""
+def _set_receiver(file: SwiftFile, node: Node) -> Namespace:
+    """Set the value of `self` inside a member, and return the namespace of the member's key."""
     if not _in_type(file):
-        return ""
+        return names.INSTANCE
     words = modifiers(file, node)
     is_static = "static" in words or "class" in words
     this = file.ref(This(file.enclosing))
     file.receiver = file.ref(ClassOf(this)) if is_static else this
-    return STATIC if is_static else ""
+    return STATIC if is_static else names.INSTANCE
 
 
 def _requirement(file: SwiftFile) -> int:
@@ -134,10 +135,11 @@ def _function(file: SwiftFile, node: Node) -> Ref:
     if not index:
         return NOTHING
     declaration, receiver = file.declarations[index], file.receiver
-    declaration.flags |= _requirement(file) | (ASYNC if has_token(node, "async") else 0)
+    declaration.flags |= _requirement(file)
+    declaration.modifiers += (ASYNC,) * has_token(node, "async")
     if "@_disfavoredOverload" in modifiers(file, node):
-        declaration.flags |= DISFAVOURED
-    publish(file, _set_receiver(file, node) + declaration.name + FUNCTION, index)
+        declaration.modifiers += (DISFAVOURED,)
+    publish(file, _set_receiver(file, node).key(FUNCTION.key(declaration.name)), index)
     mark, place = file.open(), file.enter(index)
     types.type_parameters(file, node)
     declaration.parameters = _parameters(file, node)
@@ -157,18 +159,18 @@ def _parameters(file: SwiftFile, node: Node) -> tuple[Parameter, ...]:
     values: list[tuple[str, Ref]] = []
     for position, each in enumerate(node.children):
         if each.type == "parameter":
-            names = [file.name(n) for n in each.children if n.type == "simple_identifier"]
+            words = [file.name(n) for n in each.children if n.type == "simple_identifier"]
             type_ = file.lower(after(each, ":"))
-            has_label = len(names) > 1 or node.type != "subscript_declaration"
-            label = names[0] if names and has_label and names[0] != "_" else ""
+            has_label = len(words) > 1 or node.type != "subscript_declaration"
+            label = words[0] if words and has_label and words[0] != "_" else ""
             is_rest = has_token(each, "...")
             if "@autoclosure" in file.text(each):
-                formals.append(Parameter(label, file.operation("returned", type_)))
+                formals.append(Parameter(label, file.operation(ops.RETURNED, type_)))
             else:
                 passing = Passing.REST if is_rest else _passing(file, each)
                 formals.append(Parameter(label, type_, is_rest, passing))
             held = file.builtin("Array", type_) if is_rest else type_
-            values += [(name, file.ref(Annotated(held))) for name in names[-1:]]
+            values += [(name, file.ref(Annotated(held))) for name in words[-1:]]
         elif formals and node.field_name_for_child(position) == "default_value":
             last = formals[-1]
             file.expect(file.lower(each), last.type)
@@ -251,8 +253,8 @@ def _property(file: SwiftFile, node: Node, name: Node, group: dict[str, Node]) -
     index = add_symbol(file, Kind.PROPERTY if computed or requirement else plain, name, node, end)
     declaration, receiver = file.declarations[index], file.receiver
     declaration.flags |= requirement
-    prefix = _set_receiver(file, node)
-    publish(file, prefix + declaration.name, index)
+    side = _set_receiver(file, node)
+    publish(file, side.key(declaration.name), index)
     place = file.enter(index)
     declaration.type = _initial(file, group) or _from_environment(file, node)
     for kind in _ACCESSORS:
@@ -261,7 +263,7 @@ def _property(file: SwiftFile, node: Node, name: Node, group: dict[str, Node]) -
     file.receiver = receiver
     binding = child(node, "value_binding_pattern")
     is_fixed = "value" in group and binding is not None and has_token(binding, "let")
-    if file.owner and not (computed or prefix or is_fixed):
+    if file.owner and not (computed or side is STATIC or is_fixed):
         annotation = group.get("type_annotation")
         has_default = (
             "value" in group

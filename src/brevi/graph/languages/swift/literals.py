@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import NOTHING, NULL_TYPE, Builtin, Literal, Operation, Ref
 from brevi.graph.languages.lowering import handles, parts
-from brevi.graph.languages.swift import types
+from brevi.graph.languages.swift import ops, types
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -27,7 +27,7 @@ def first_of(file: SwiftFile, values: list[Ref]) -> Ref:
     if len(distinct) < 2:
         return distinct[0] if distinct else NOTHING
     settled = tuple([each for each in distinct if each not in file.contextual])
-    value = file.ref(Operation("first", settled or distinct))
+    value = file.ref(Operation(ops.JOIN, settled or distinct))
     return file.propagate(value, [(each, "") for each in distinct])
 
 
@@ -57,7 +57,7 @@ def _nothing(file: SwiftFile, node: Node) -> Ref:
 @handles("array_literal")
 def _array(file: SwiftFile, node: Node) -> Ref:
     items = [file.lower(each) for each in parts(node)]
-    value = file.operation("literal", file.builtin("Array", _common(file, items)))
+    value = file.operation(ops.LITERAL, file.builtin("Array", _common(file, items)))
     return _container(file, value, [(each, "element") for each in items])
 
 
@@ -67,20 +67,20 @@ def _dictionary(file: SwiftFile, node: Node) -> Ref:
     keys, values = items[::2], items[1::2]
     type_ = file.builtin("Dictionary", _common(file, keys), _common(file, values))
     inner = [(each, "key") for each in keys] + [(each, "value") for each in values]
-    return _container(file, file.operation("literal", type_), inner)
+    return _container(file, file.operation(ops.LITERAL, type_), inner)
 
 
 def _common(file: SwiftFile, items: list[Ref]) -> Ref:
     settled = tuple(dict.fromkeys([each for each in items if each not in file.contextual]))
     if len(settled) < 2:
         return settled[0] if settled else NOTHING
-    return file.ref(Operation("common", settled))
+    return file.ref(Operation(ops.JOIN, settled))
 
 
 def _container(file: SwiftFile, value: Ref, inner: list[tuple[Ref, str]]) -> Ref:
     if not any(each in file.contextual for each, _ in inner):
         return value
-    return file.propagate(file.operation("first", value, file.placeholder()), inner)
+    return file.propagate(file.operation(ops.JOIN, value, file.placeholder()), inner)
 
 
 @handles("tuple_expression")
@@ -104,6 +104,6 @@ def defaulted(file: SwiftFile, value: Ref) -> Ref:
     node = file.nodes[value]
     if type(node) is Literal:
         return file.ref(Builtin(node.name))
-    if type(node) is Operation and node.name == "literal":
+    if type(node) is Operation and node.name == ops.LITERAL:
         return node.operands[0]
     return value

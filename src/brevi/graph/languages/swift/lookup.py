@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Final, TypeGuard
 
 from brevi.graph.expressions import NOTHING, Call, FreeName
 from brevi.graph.facts import Kind
@@ -36,7 +36,7 @@ _VIEWS: Final = "SwiftUI"
 """Other libraries share its names, so only a file that imports it sees them."""
 
 
-def _accepts(function: Value, spelling: str) -> bool:
+def _accepts(function: Value, spelling: str) -> TypeGuard[Function]:
     labels = names.labels_of(spelling)
     call = Call(NOTHING, (NOTHING,) * len(labels), labels)
     return isinstance(function, Function) and match(function.head.declaration.parameters, call)[1]
@@ -65,12 +65,12 @@ class Lookup(Associations):
         return self.top_level(unit, name, "")
 
     def top_level(self, unit: Unit, spelling: str, module: str) -> Value:
-        name = spelling.removeprefix(TYPE).partition("(")[0]
+        name = TYPE.name(spelling).partition("(")[0]
         if "(" in spelling:
-            functions = self.globals(unit, name + FUNCTION, module)
+            functions = self.globals(unit, FUNCTION.key(name), module)
             if usable := [each for each in functions if _accepts(each, spelling)]:
                 return self._overloads(usable, spelling)
-        for key in (TYPE + name,) if spelling.startswith(TYPE) else (name, TYPE + name):
+        for key in (TYPE.key(name),) if TYPE.has(spelling) else (name, TYPE.key(name)):
             if found := self.globals(unit, key, module):
                 return found[0]
         if name in ("Any", "AnyObject"):
@@ -79,9 +79,9 @@ class Lookup(Associations):
             own = self.modules.target(unit.folder).name
             if name in (own, *_LIBRARIES) or name in self.modules.imports(unit):
                 return self.values.make(Module, (name,))
-        if spelling.startswith(TYPE) or name[:1].isupper():
+        if TYPE.has(spelling) or name[:1].isupper():
             return self._outside_type(name)
-        functions = [] if "(" in spelling else self.globals(unit, name + FUNCTION, module)
+        functions = [] if "(" in spelling else self.globals(unit, FUNCTION.key(name), module)
         return self.values.intersection(functions) if functions else EXTERNAL
 
     def globals(self, unit: Unit, key: str, module: str) -> list[Value]:
@@ -107,7 +107,7 @@ class Lookup(Associations):
     def _outside_type(self, name: str) -> Value:
         """A type from outside, for which the project's first extension of it stands."""
         for each in self.files.provided(names.extension_key(name)):
-            if each.declaration.name == name and not self.globals(each.unit, TYPE + name, ""):
+            if each.declaration.name == name and not self.globals(each.unit, TYPE.key(name), ""):
                 return self.values.class_of(self.values.make(Instance, each))
         return self.values.class_of(self.values.make(External, name))
 
@@ -126,7 +126,7 @@ class Lookup(Associations):
             outer = value.head if type(value) is External else ""
             if type(value) is Instance and is_extension(value.head):
                 outer = value.head.declaration.name
-            inner = name.removeprefix(TYPE).partition("(")[0]
+            inner = TYPE.name(name).partition("(")[0]
             if outer and inner[:1].isupper():
                 return self._outside_type(f"{outer}.{inner}")
         value = self.evaluator.hierarchy.as_instance(conjuncts(value)[0])
@@ -135,7 +135,7 @@ class Lookup(Associations):
             standard = [each.declaration.name for each in mro.by_symbol if each.unit.standard]
             if "View" in standard and "(" in name and name[:1].islower():
                 # Calling the class gives a view, whatever the modifier's arguments are.
-                return self.standard(TYPE + "ModifiedContent", (_VIEWS,))[0]
+                return self.standard(TYPE.key("ModifiedContent"), (_VIEWS,))[0]
             if mro.unseen_bases or standard:
                 return EXTERNAL
         return EXTERNAL if type(value) in (External, BoundSuper) else UNKNOWN
@@ -160,17 +160,17 @@ class Lookup(Associations):
             )
         is_static = type(value) is Class
         this = value.parts[0] if is_static else receiver
-        name = spelling.removeprefix(TYPE).partition("(")[0]
+        name = TYPE.name(spelling).partition("(")[0]
         if name == "init" and is_static:
             return value
-        if spelling.startswith(TYPE):
+        if TYPE.has(spelling):
             return self.nested(unit, this, name) if is_static else None
-        prefix = STATIC if is_static else ""
+        side = STATIC if is_static else names.INSTANCE
         if "(" in spelling:
-            functions = self.candidates(unit, this, prefix + name + FUNCTION)
+            functions = self.candidates(unit, this, side.key(FUNCTION.key(name)))
             if usable := [each for each in functions if _accepts(each, spelling)]:
                 return self._overloads(usable, spelling)
-        properties = self.candidates(unit, this, prefix + name)
+        properties = self.candidates(unit, this, side.key(name))
         if (
             properties
             and "(" in spelling
@@ -181,7 +181,9 @@ class Lookup(Associations):
             return properties[0]
         if is_static and (nested := self.nested(unit, this, name)) is not None:
             return nested
-        functions = [] if "(" in spelling else self.candidates(unit, this, prefix + name + FUNCTION)
+        functions = (
+            [] if "(" in spelling else self.candidates(unit, this, side.key(FUNCTION.key(name)))
+        )
         return self.values.intersection(functions) if functions else None
 
     def _called(self, unit: Unit, held: Value, spelling: str) -> Value | None:
@@ -190,7 +192,11 @@ class Lookup(Associations):
         usable = [each for each in found if _accepts(each, spelling)]
         return self._overloads(usable, spelling) if usable else None
 
-    def _overloads(self, functions: list[Value], spelling: str) -> Value:
-        wanted = names.ASYNC if spelling.endswith(names.AWAITED) else 0
-        suited = [each for each in functions if each.head.declaration.flags & names.ASYNC == wanted]
+    def _overloads(self, functions: list[Function], spelling: str) -> Value:
+        is_awaited = spelling.endswith(names.AWAITED)
+        suited = [
+            each
+            for each in functions
+            if (names.ASYNC in each.head.declaration.modifiers) == is_awaited
+        ]
         return self.values.intersection(suited + functions)

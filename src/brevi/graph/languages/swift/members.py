@@ -16,11 +16,13 @@ from brevi.graph.resolve.values import (
     Class,
     Function,
     Instance,
+    Nominal,
     Symbol,
     TypeVariable,
     Unit,
     Value,
     conjuncts,
+    is_nominal,
 )
 
 if TYPE_CHECKING:
@@ -34,7 +36,7 @@ class Found(NamedTuple):
 
 
 def is_extension(symbol: Symbol) -> bool:
-    return bool(symbol.declaration.flags & names.EXTENSION)
+    return names.EXTENSION in symbol.declaration.modifiers
 
 
 def _symbol_of(member: Value) -> Symbol | None:
@@ -52,23 +54,27 @@ class Members(Component):
         super().__init__(evaluator)
         self.modules = Modules(evaluator)
 
-    def element(self, sequence: Value) -> Value:
+    def element(self, sequence: Instance) -> Value:
         """What a type of the project holds, where it does not say so in its conformance."""
         raise NotImplementedError
 
     def nested(self, unit: Unit, this: Value, name: str) -> Value | None:
         """A nested type or a type parameter. A type's own are found without asking its bases."""
         for instance in self.instances(this):
-            for variable, given in self.evaluator.generics.bindings(instance).items():
-                if variable.head.declaration.name == name:
-                    return self.values.class_of(given)
-            own = self._own((instance.head, TYPE + name))
-            for found in own or self._inherited((instance.head, TYPE + name)):
+            if given := self._arguments(instance).get(name):
+                return self.values.class_of(given)
+            own = self._own((instance.head, TYPE.key(name)))
+            for found in own or self._inherited((instance.head, TYPE.key(name))):
                 if self._is_visible(found, unit):
                     return self._as_seen(found, instance, this)
         return None
 
-    def instances(self, this: Value) -> list[Value]:
+    def _arguments(self, instance: Nominal) -> dict[str, Value]:
+        """An instance's type arguments, by their parameters' names."""
+        bindings = self.evaluator.generics.bindings(instance).items()
+        return {each.head.declaration.name: given for each, given in bindings if is_nominal(each)}
+
+    def instances(self, this: Value) -> list[Instance]:
         """The types whose members a value has."""
         value = self.evaluator.generics.concrete(this)
         if type(value) is BoundSuper:
@@ -130,14 +136,14 @@ class Members(Component):
         paths = self.files.providers(names.import_key(key[1]))
         return key[0] in [self.modules.target(each.rpartition("/")[0]).name for each in paths]
 
-    def _applies(self, found: Found, instance: Value, this: Value) -> Assignable:
+    def _applies(self, found: Found, instance: Instance, this: Value) -> Assignable:
         """Whether a value meets the `where` clause of an extension."""
         worst = YES
         if not is_extension(found.fragment) or this.head is found.fragment:
             return worst
         generics = self.evaluator.generics
         view = self.evaluator.hierarchy.view(instance, found.whole) or instance
-        given = {v.head.declaration.name: t for v, t in generics.bindings(view).items()}
+        given = self._arguments(view)
         for condition in generics.declared_parameters(found.fragment):
             name = condition.head.declaration.name
             if name != "Self" or instance.head.declaration.kind != Kind.INTERFACE:
@@ -145,7 +151,7 @@ class Members(Component):
                 worst = min(worst, self.evaluator.assignability.assignable(value, condition))
         return worst
 
-    def _as_seen(self, found: Found, instance: Value, this: Value) -> Value:
+    def _as_seen(self, found: Found, instance: Instance, this: Value) -> Value:
         if not found.member.variables:
             return found.member
         generics = self.evaluator.generics
@@ -155,9 +161,9 @@ class Members(Component):
             else instance
         )
         bindings = dict(generics.bindings(view or instance))
-        ours = generics.generic_instance(found.fragment).parts
+        ours = generics.generic_instance(found.fragment).variables
         for variable, theirs in zip(
-            ours, generics.generic_instance(found.whole).parts, strict=False
+            ours, generics.generic_instance(found.whole).variables, strict=False
         ):
             given = bindings.get(theirs, UNKNOWN)
             if given is UNKNOWN and found.whole.unit.standard and not instance.head.unit.standard:

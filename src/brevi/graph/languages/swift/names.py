@@ -1,7 +1,7 @@
-"""How extraction spells names for the rules.
+"""The keys and modifiers that Swift's front end and its rules share.
 
-A type, a property and a function may share a name, so each has a key of its own among the
-members: `type Cart`, `total`, `add()` and `static add()`. A callee carries its call's labels,
+A type, a property and a function may share a name, so each has its own key among the members: `type
+Cart`, `total`, `add()` and `static add()`. A callee's *spelling* includes the labels of its call,
 as in `add(item:_:{:)`, because they decide whether it means a method or a property.
 """
 
@@ -9,25 +9,26 @@ from __future__ import annotations
 
 from typing import Final
 
-TYPE: Final = "type "
-STATIC: Final = "static "
-BOUND: Final = "bound "
-"""Before the name of an associated type: what its protocol asks of it."""
-FUNCTION: Final = "()"
+from brevi.graph.facts import Modifier
+from brevi.graph.languages.keys import Namespace
+
+TYPE: Final = Namespace("type ")
+INSTANCE: Final = Namespace()
+STATIC: Final = Namespace("static ")
+BOUND: Final = Namespace("bound ")
+"""The constraint that a protocol puts on an associated type."""
+FUNCTION: Final = Namespace(suffix="()")
 INITIALIZER: Final = "init()"
 SUBSCRIPT: Final = "subscript"
 TRAILING: Final = "{"
 """The label of the first trailing closure."""
 AWAITED: Final = " await"
-RETURNING: Final = "returning"
-"""The operation that joins a callee's context to the type that is stated for its result."""
 TESTABLE: Final = "@testable"
 
-ASYNC: Final = 1 << 24
-EXTENSION: Final = 1 << 25
-CASE: Final = 1 << 26
-DISFAVOURED: Final = 1 << 27
-"""Bits of `Declaration.flags` that only Swift's rules read."""
+ASYNC: Final = Modifier("async")
+EXTENSION: Final = Modifier("extension")
+CASE: Final = Modifier("case")
+DISFAVOURED: Final = Modifier("disfavoured")
 
 MANIFEST: Final = "Package.swift"
 REEXPORTS: Final = "swift reexports"

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from brevi.graph.expressions import Operation
+from brevi.graph.expressions import Opcode, Operation
 from brevi.graph.facts import Kind
-from brevi.graph.languages.swift import names
+from brevi.graph.languages.swift import names, ops
 from brevi.graph.languages.swift.lookup import Lookup
 from brevi.graph.languages.swift.members import is_extension
 from brevi.graph.languages.swift.overloads import unwrapped
@@ -36,44 +36,44 @@ class Operations(Component):
 
     def evaluate_operation(self, unit: Unit, operation: Operation) -> Value:
         evaluator, name, operands = self.evaluator, operation.name, operation.operands
-        if name == "expected":
+        if name == ops.EXPECTED:
             wanted = options(unwrapped(evaluator, evaluator.expected(unit, operands[0])))
             return self.values.class_of(wanted[0]) if len(wanted) == 1 else UNKNOWN
-        if name == "result":
+        if name == ops.RESULT:
             return self._returned(evaluator.expected(unit, operands[0]))
-        if name == "splat":
+        if name == ops.PARAMETER:
             return self._parameter(unit, operands[1], int(operation.detail))
-        if name in ("arithmetic", "infix"):
+        if name in (ops.ARITHMETIC, ops.INFIX):
             declared = self._operator(unit, operation)
-            if declared is not None or name == "infix":
+            if declared is not None or name == ops.INFIX:
                 return declared or UNKNOWN
-        if name in ("first", "arithmetic", "common", "coalesce"):
+        if name in (ops.JOIN, ops.ARITHMETIC, ops.COALESCE):
             return self._of_several(name, [evaluator.value(unit, each) for each in operands])
         value = evaluator.value(unit, operands[0])
-        if name == "payload":
+        if name == ops.PAYLOAD:
             owner = evaluator.value(unit, operands[1])
             return self._payload(unit, value, owner, operation.detail)
-        if name == "optional":
+        if name == ops.OPTIONAL:
             return value if value is UNKNOWN else self.values.union([value, NULL])
-        if name == "unwrap":
+        if name == ops.UNWRAP:
             return unwrapped(evaluator, value)
-        if name in ("literal", names.RETURNING):
+        if name in ("literal", ops.RETURNING):
             return value
-        if name == "instance":
+        if name == ops.INSTANCE:
             return evaluator.generics.apply(value, ())
-        if name == "returned":
+        if name == ops.RETURNED:
             return self._returned(value)
-        if name in ("iterate", "unpack", "part"):
+        if name in (ops.ITERATE, ops.UNPACK, ops.PART):
             return self._part(unit, unwrapped(evaluator, value), operation.detail or "element")
         return self._of_type(name, evaluator.generics.concrete(value))
 
     def _operator(self, unit: Unit, operation: Operation) -> Value | None:
         """The result of the project's own operator for two operands, if it has one."""
-        evaluator, key = self.evaluator, operation.detail + names.FUNCTION
+        evaluator, key = self.evaluator, names.FUNCTION.key(operation.detail)
         operands = evaluator.each(unit, operation.operands)
         found = self._lookup.globals(unit, key, "")
         for each in operands:
-            found += self._lookup.candidates(unit, each, names.STATIC + key)
+            found += self._lookup.candidates(unit, each, names.STATIC.key(key))
         results: set[Value] = set()
         for function in found:
             if isinstance(function, Function) and len(function.head.declaration.parameters) == 2:
@@ -90,40 +90,42 @@ class Operations(Component):
             return None
         return results.pop() if len(results) == 1 else UNKNOWN
 
-    def _of_type(self, name: str, value: Value) -> Value:
-        if name == "case":
-            is_case = isinstance(value, Function) and value.head.declaration.flags & names.CASE
-            return self.values.make(Instance, value.head.owner) if is_case else UNKNOWN
+    def _of_type(self, name: Opcode, value: Value) -> Value:
+        if name == ops.ENUM_OF:
+            if isinstance(value, Function) and names.CASE in value.head.declaration.modifiers:
+                return self.values.make(Instance, value.head.owner)
+            return UNKNOWN
         if type(value) is not Instance:
             return NULL
-        if name == "spelled":
+        if name == ops.AS_TYPE:
             items = tuple([self.evaluator.generics.apply(each, ()) for each in value.parts])
             return self.values.class_of(self.values.make(Instance, value.head, items))
-        if name == "outside" and is_extension(value.head):
+        if name == ops.IF_EXTERNAL and is_extension(value.head):
             return self.values.make(External, value.head.declaration.name)
-        is_protocol = name == "protocol" and value.head.declaration.kind == Kind.INTERFACE
+        is_protocol = name == ops.IF_PROTOCOL and value.head.declaration.kind == Kind.INTERFACE
         return value if is_protocol else NULL
 
-    def _of_several(self, name: str, values: list[Value]) -> Value:
-        if name == "coalesce":
+    def _of_several(self, name: Opcode, values: list[Value]) -> Value:
+        if name == ops.COALESCE:
             left = unwrapped(self.evaluator, values[0])
             if left is UNKNOWN:
                 return values[1]
             is_optional = NULL in options(self.evaluator.generics.unalias(values[1]))
             return values[0] if is_optional else left
-        if name == "arithmetic":
+        if name == ops.ARITHMETIC:
             return values[1] if type(values[0]) is Constant else values[0]
         known = [each for each in values if each is not UNKNOWN and each is not NULL]
         return self.join(known)
 
     def join(self, values: list[Value]) -> Value:
         """The nearest type that all the values have."""
-        evaluator = self.evaluator
-        found = [evaluator.generics.concrete(each) for each in values]
-        if len(set(found)) > 1 and all(type(each) is Instance for each in found):
-            for ancestor in evaluator.hierarchy.mro(found[0].head).by_symbol:
-                if all([evaluator.hierarchy.view(each, ancestor) is not None for each in found]):
-                    return evaluator.hierarchy.view(found[0], ancestor) or UNKNOWN
+        hierarchy = self.evaluator.hierarchy
+        concrete = [self.evaluator.generics.concrete(each) for each in values]
+        found = [each for each in concrete if type(each) is Instance]
+        if len(set(found)) > 1 and len(found) == len(concrete):
+            for ancestor in hierarchy.mro(found[0].head).by_symbol:
+                if all([hierarchy.view(each, ancestor) is not None for each in found]):
+                    return hierarchy.view(found[0], ancestor) or UNKNOWN
             return UNKNOWN
         return values[0] if values else UNKNOWN
 
@@ -134,7 +136,8 @@ class Operations(Component):
     def _parameter(self, unit: Unit, closure: int, position: int) -> Value:
         """A closure may name the items of its one parameter, if that is a tuple."""
         evaluator = self.evaluator
-        count = len(evaluator.value(unit, closure).head.declaration.parameters)
+        function = evaluator.value(unit, closure)
+        count = len(function.head.declaration.parameters) if isinstance(function, Function) else 0
         found: list[Value] = []
         for each in evaluator.calls.signatures(evaluator.expected(unit, closure)):
             types = [
@@ -166,7 +169,7 @@ class Operations(Component):
         subject = unwrapped(self.evaluator, value)
         for each in (subject, owner):
             for function in self._lookup.candidates(
-                unit, each, names.STATIC + case + names.FUNCTION
+                unit, each, names.STATIC.key(names.FUNCTION.key(case))
             ):
                 if isinstance(function, Function):
                     formals = function.head.declaration.parameters

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from brevi.graph.expressions import NOTHING, Annotated, Operation, Ref
 from brevi.graph.languages.lowering import handles, parts
-from brevi.graph.languages.swift import chains, literals, types
+from brevi.graph.languages.swift import chains, literals, ops, types
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -59,7 +59,7 @@ def lower(file: SwiftFile, kind: str, children: list[Node], outer: list[Node]) -
     file.body.is_awaited = awaited
     left = earlier[0] if earlier else NOTHING
     if kind == "try_expression" and file.text(children[0]).endswith("?"):
-        return file.propagate(file.operation("optional", right), [(right, "")])
+        return file.propagate(file.operation(ops.OPTIONAL, right), [(right, "")])
     if kind in ("try_expression", "await_expression", "prefix_expression"):
         return right
     if kind == "ternary_expression":
@@ -73,9 +73,9 @@ def lower(file: SwiftFile, kind: str, children: list[Node], outer: list[Node]) -
     if kind in chains.TESTS:
         return file.builtin("Bool")
     if kind == "nil_coalescing_expression":
-        return file.ref(Operation("coalesce", (left, right)))
+        return file.ref(Operation(ops.COALESCE, (left, right)))
     if kind in ("range_expression", "open_start_range_expression"):
         return file.builtin("Range", left or right)
     function = file.text(children[1]) if len(children) == 3 else ""
-    name = "infix" if kind == "infix_expression" else "arithmetic"
+    name = ops.INFIX if kind == "infix_expression" else ops.ARITHMETIC
     return file.ref(Operation(name, (left, right), function))

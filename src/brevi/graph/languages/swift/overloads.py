@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 
 from brevi.graph.expressions import Call, Member, Operation, Ref
 from brevi.graph.facts import Flag, Kind, Parameter, Passing
+from brevi.graph.languages.swift import ops
 from brevi.graph.languages.swift.members import labels_of
 from brevi.graph.languages.swift.names import ASYNC, DISFAVOURED, TRAILING
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Assignable
@@ -146,10 +147,10 @@ class Ranking(Component):
         if narrower != all([fit(b, a) is YES for a, b in pairs]):
             return narrower
         ours, theirs = one.function.head.declaration, other.function.head.declaration
-        if (ours.flags ^ theirs.flags) & ASYNC:
+        if (ASYNC in ours.modifiers) != (ASYNC in theirs.modifiers):
             return False  # the one that suits the call was listed first
-        if (ours.flags ^ theirs.flags) & DISFAVOURED:
-            return not ours.flags & DISFAVOURED
+        if (DISFAVOURED in ours.modifiers) != (DISFAVOURED in theirs.modifiers):
+            return DISFAVOURED not in ours.modifiers
         return len(ours.parameters) < len(theirs.parameters)
 
     def _rivals(self, one: Candidate, best: Candidate) -> bool:
@@ -290,4 +291,4 @@ def _implicit_name(unit: Unit, ref: Ref) -> str:
         elif type(node) is Member:
             node = unit.expressions[node.receiver]
         else:
-            return node.detail if type(node) is Operation and node.name == "expected" else ""
+            return node.detail if type(node) is Operation and node.name == ops.EXPECTED else ""

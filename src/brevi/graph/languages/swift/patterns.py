@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import NOTHING, Annotated, Operation, Ref
+from brevi.graph.languages.swift import ops
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -29,7 +30,7 @@ def bind_tokens(file: SwiftFile, nodes: list[Node], value: Ref, *, binds: bool) 
     while nodes and nodes[0].type in ("case", BINDING):
         binds, nodes = binds or nodes[0].type == BINDING, nodes[1:]
     while nodes and nodes[-1].type == "?":
-        value, nodes = file.operation("unwrap", value), nodes[:-1]
+        value, nodes = file.operation(ops.UNWRAP, value), nodes[:-1]
     kinds = [each.type for each in nodes]
     if "as" in kinds:
         cast = file.ref(Annotated(file.lower(nodes[-1]), "narrowing"))
@@ -61,7 +62,7 @@ def _destructure(file: SwiftFile, nodes: list[Node], start: int, value: Ref, bin
     items = [each for each in nodes[start:] if each.type == "pattern"]
     if start:
         owner = file.lower(nodes[0]) if nodes[0].type == "user_type" else NOTHING
-        value = file.ref(Operation("payload", (value, owner), file.name(nodes[start - 1])))
+        value = file.ref(Operation(ops.PAYLOAD, (value, owner), file.name(nodes[start - 1])))
     for position, item in enumerate(items):
-        part = file.operation("unpack", value, detail=str(position))
+        part = file.operation(ops.UNPACK, value, detail=str(position))
         bind(file, part if len(items) > 1 else value, binds, item)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import Call, FreeName, Member, Operation, Ref
 from brevi.graph.facts import Flag, Kind, Parameter
-from brevi.graph.languages.swift import names
+from brevi.graph.languages.swift import names, ops
 from brevi.graph.languages.swift.lookup import Lookup
 from brevi.graph.languages.swift.members import is_extension, labels_of
 from brevi.graph.languages.swift.names import BOUND, FUNCTION, INITIALIZER, TYPE
@@ -24,10 +24,12 @@ from brevi.graph.resolve.values import (
     Instance,
     Intersection,
     Module,
+    Nominal,
     Symbol,
     TypeVariable,
     Unit,
     Value,
+    class_symbol,
     conjuncts,
 )
 
@@ -48,6 +50,7 @@ class SwiftRules(Rules):
     compares_signatures = True
     markers = ("AnyObject", "CaseIterable", "Error", "Int", "Sendable", "String")
     tuple_type = "Tuple"
+    operation_evidence = ops.EVIDENCE
 
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
@@ -60,10 +63,10 @@ class SwiftRules(Rules):
     def module(self, unit: Unit, specifier: str) -> Value:
         return self.values.make(Module, (specifier,))
 
-    def module_member(self, module: Value, name: str) -> Value | None:
+    def module_member(self, module: Module, name: str) -> Value | None:
         return None
 
-    def module_files(self, module: Value) -> Sequence[str]:
+    def module_files(self, module: Module) -> Sequence[str]:
         return self._lookup.modules.paths(module.head[0])
 
     def free(self, unit: Unit, name: FreeName) -> Value:
@@ -71,8 +74,8 @@ class SwiftRules(Rules):
 
     @memoised(None)
     def builtin(self, name: str) -> Symbol | None:
-        found = self._lookup.standard(TYPE + name)
-        return found[0].parts[0].head if found else None
+        found = self._lookup.standard(TYPE.key(name))
+        return class_symbol(found[0]) if found else None
 
     # Types
 
@@ -93,7 +96,7 @@ class SwiftRules(Rules):
         others = [each for each in offered if each is not whole and self._extended(each) is whole]
         return (whole, *others)
 
-    def type_parameters(self, symbol: Symbol) -> tuple[Value, ...]:
+    def type_parameters(self, symbol: Symbol) -> tuple[Nominal, ...]:
         """An extension has those of its type, but its own in place of any that it constrains."""
         generics = self.evaluator.generics
         own = generics.declared_parameters(symbol)
@@ -103,7 +106,7 @@ class SwiftRules(Rules):
         if is_extension(whole):
             return ()
         by_name = {each.head.declaration.name: each for each in own}
-        theirs = generics.generic_instance(whole).parts
+        theirs = generics.generic_instance(whole).variables
         return tuple([by_name.get(each.head.declaration.name, each) for each in theirs])
 
     def order(self, lines: list[list[Ancestor]]) -> list[Ancestor]:
@@ -118,7 +121,7 @@ class SwiftRules(Rules):
 
     def compute(self, pending: Deferred) -> Value:
         """An associated type: what the conforming type calls so, or else its bound."""
-        name, this = pending.head.name, pending.parts[0]
+        name, this = pending.head.detail, pending.parts[0]
         if type(this) is TypeVariable:
             for condition in self.evaluator.generics.declared_parameters(this.head):
                 if condition.head.declaration.name == name:
@@ -127,10 +130,10 @@ class SwiftRules(Rules):
             if (given := self._lookup.associated((instance, name))) is not UNKNOWN:
                 return given
             unit = instance.head.unit
-            found = self._lookup.member((unit, self.values.class_of(this), TYPE + name))
+            found = self._lookup.member((unit, self.values.class_of(this), TYPE.key(name)))
             if type(found) is Class and type(found.parts[0]) is not Deferred:
                 return found.parts[0]
-            for bound in self._lookup.candidates(unit, this, BOUND + name):
+            for bound in self._lookup.candidates(unit, this, BOUND.key(name)):
                 return bound
         return UNKNOWN
 
@@ -148,11 +151,7 @@ class SwiftRules(Rules):
 
     def _returning(self, unit: Unit, context: Ref, callee: Value) -> Value:
         node = unit.expressions[context]
-        if (
-            type(callee) is Intersection
-            and type(node) is Operation
-            and node.name == names.RETURNING
-        ):
+        if type(callee) is Intersection and type(node) is Operation and node.name == ops.RETURNING:
             return self._ranking.returning(callee, self.evaluator.value(unit, node.operands[1]))
         return callee
 
@@ -170,10 +169,10 @@ class SwiftRules(Rules):
     def own_member_names(self, symbol: Symbol) -> Sequence[str]:
         found: dict[str, None] = {}
         for key in self.evaluator.fragments.member_names(symbol):
-            if key.endswith(FUNCTION) and key != INITIALIZER:
+            if FUNCTION.has(key) and key != INITIALIZER:
                 for each in conjuncts(self.own_member(symbol, key) or UNKNOWN):
                     found[key + _OVERLOAD + labels_of(each)] = None
-            elif not key.startswith((TYPE, BOUND)):
+            elif not (TYPE.has(key) or BOUND.has(key)):
                 found[key] = None
         return list(found)
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import NOTHING, Annotated, Operation, Ref
 from brevi.graph.languages.lowering import child, handles, has_token, parts
-from brevi.graph.languages.swift import functions, literals, patterns
+from brevi.graph.languages.swift import functions, literals, ops, patterns
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -122,13 +122,13 @@ def _condition(file: SwiftFile, clause: list[Node]) -> None:
         file.expect(value, type_)
         patterns.bind_tokens(file, clause[1:2], file.ref(Annotated(type_)), binds=True)
     else:
-        patterns.bind_tokens(file, clause[1:end], file.operation("unwrap", value), binds=True)
+        patterns.bind_tokens(file, clause[1:end], file.operation(ops.UNWRAP, value), binds=True)
 
 
 @handles("for_statement")
 def _loop(file: SwiftFile, node: Node) -> Ref:
     mark = file.open()
-    item = file.operation("iterate", file.lower(node.child_by_field_name("collection")))
+    item = file.operation(ops.ITERATE, file.lower(node.child_by_field_name("collection")))
     if (annotation := child(node, "type_annotation")) is not None:
         item = file.ref(Annotated(file.lower(annotation)))
     if (pattern := node.child_by_field_name("item")) is not None:

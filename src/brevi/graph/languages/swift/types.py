@@ -61,7 +61,7 @@ def tuple_of(file: SwiftFile, items: list[Ref], labels: list[str]) -> Ref:
 def type_name(file: SwiftFile, name: str) -> Ref:
     if name == "Self" and file.enclosing:
         return file.ref(ClassOf(file.ref(This(file.enclosing))))
-    return file.locals.get(TYPE + name) or file.ref(FreeName(TYPE + name, file.enclosing))
+    return file.locals.get(TYPE.key(name)) or file.ref(FreeName(TYPE.key(name), file.enclosing))
 
 
 @handles("user_type")
@@ -77,7 +77,7 @@ def _user_type(file: SwiftFile, node: Node) -> Ref:
         if type_ and name in ("Type", "Protocol"):
             type_ = file.ref(ClassOf(type_))
         else:
-            named = file.member(named, TYPE + name) if named else type_name(file, name)
+            named = file.member(named, TYPE.key(name)) if named else type_name(file, name)
             type_ = file.ref(NamedType(named))
     return type_
 
@@ -85,14 +85,14 @@ def _user_type(file: SwiftFile, node: Node) -> Ref:
 def specialised(file: SwiftFile, outer: Ref | None, node: Node) -> Ref:
     """Lower `Box<Item>` in an expression. `dialect.py` has disguised it as one identifier."""
     name, _, listed = file.text(node).removesuffix(">").partition("<")
-    generic = type_name(file, name) if outer is None else file.member(outer, TYPE + name)
+    generic = type_name(file, name) if outer is None else file.member(outer, TYPE.key(name))
     file.site(Use.READ, generic, node, name)
     arguments: list[Ref] = []
     for path in _INNER_ARGUMENTS.sub("", listed).split(","):
         first, *rest = path.strip().split(".")
         named = type_name(file, first)
         for each in rest:
-            named = file.member(named, TYPE + each)
+            named = file.member(named, TYPE.key(each))
         arguments.append(file.ref(NamedType(named)))
     return file.ref(ClassOf(file.ref(NamedType(generic, tuple(arguments)))))
 
@@ -166,7 +166,7 @@ def type_parameter(file: SwiftFile, name: str, bound: Ref = NOTHING) -> int:
     index = file.declare(Kind.TYPE_PARAMETER, name)
     file.declarations[index].type = bound
     file.declarations[file.owner].type_parameters += (index,)
-    file.bind(TYPE + name, file.declared(index))
+    file.bind(TYPE.key(name), file.declared(index))
     return index
 
 

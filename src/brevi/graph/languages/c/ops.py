@@ -1,0 +1,12 @@
+"""The operations that C's front end records and its rules evaluate."""
+
+from typing import Final
+
+from brevi.graph.expressions import Opcode
+
+DORMANT: Final = Opcode("dormant")  # an `#include` in a dormant branch
+EXPAND: Final = Opcode("expand")  # what one of the file's own macros makes of its name
+EXTERN: Final = Opcode("extern")  # a function that is declared inside another
+POINTEE: Final = Opcode("pointee")  # the function that a pointer holds
+
+EVIDENCE: Final[dict[Opcode, str]] = {}
