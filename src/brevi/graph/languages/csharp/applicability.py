@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 
 from brevi.graph.expressions import Call, Operation
 from brevi.graph.facts import Kind, Parameter, Passing
+from brevi.graph.languages.csharp import ops
 from brevi.graph.languages.csharp.conversions import (
     Conversions,
     is_value_type,
@@ -13,7 +14,7 @@ from brevi.graph.languages.csharp.conversions import (
     standard_name,
 )
 from brevi.graph.languages.csharp.lambdas import Lambdas, is_function, lacks_types
-from brevi.graph.languages.csharp.names import BY_REFERENCE, TARGET, Modifier
+from brevi.graph.languages.csharp.names import BY_REFERENCE, REFERENCE_TYPE, VALUE_TYPE
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Assignable
 from brevi.graph.resolve.component import Component
 from brevi.graph.resolve.inference import InferenceContext
@@ -53,11 +54,11 @@ def match(parameters: tuple[Parameter, ...], call: Call) -> tuple[list[Parameter
     for index in range(len(call.arguments)):
         label = call.labels[index] if call.labels else ""
         formal: Parameter | None = None
-        if label.lstrip(BY_REFERENCE):
+        if BY_REFERENCE.name(label):
             formal = next((each for each in parameters if each.name == label), None)
         elif index < len(parameters) or (parameters and parameters[-1].passing == Passing.REST):
             formal = parameters[min(index, len(parameters) - 1)]
-            if formal.name.startswith(BY_REFERENCE) != bool(label):
+            if BY_REFERENCE.has(formal.name) != bool(label):
                 formal = None
         taken.append(formal)
     if None in taken:
@@ -75,7 +76,7 @@ class Applicability(Component):
     def argument(self, unit: Unit, ref: int) -> Value:
         """A collection expression has no type, and is given as a `Tuple` of its items."""
         node = unit.expressions[ref]
-        if type(node) is Operation and node.name == TARGET:
+        if type(node) is Operation and node.name == ops.TARGET:
             if not node.detail:
                 return _ANYTHING
             return self.values.make(Tuple, None, self.evaluator.each(unit, node.operands[1:]))
@@ -204,15 +205,18 @@ class Applicability(Component):
                 self._unify(self._conversions.element(pattern), item, goal)
 
     def _meets(self, variable: Value, bindings: Bindings) -> Assignable:
-        value, flags = self._conversions.plain(bindings[variable]), variable.head.declaration.flags
+        value, modifiers = (
+            self._conversions.plain(bindings[variable]),
+            variable.head.declaration.modifiers,
+        )
         if standard_name(value).endswith("Span") and value.parts:
             return NO  # it lives on the stack, and cannot be a type argument
         if type(value) is Instance or type(value) is TypeVariable:
-            if flags & Modifier.VALUE_TYPE and (
+            if VALUE_TYPE in modifiers and (
                 not is_value_type(value) or present(value) is not value
             ):
                 return NO
-            if flags & Modifier.REFERENCE_TYPE and is_value_type(value):
+            if REFERENCE_TYPE in modifiers and is_value_type(value):
                 return NO
         bound = self.values.substitute(self.evaluator.generics.bound(variable), bindings)
         return self._conversions.reference((value, bound))

@@ -13,7 +13,7 @@ from brevi.graph.languages.csharp.conversions import (
     standard_name,
 )
 from brevi.graph.languages.csharp.lambdas import Lambdas, is_function
-from brevi.graph.languages.csharp.names import Modifier
+from brevi.graph.languages.csharp.names import OVERRIDE
 from brevi.graph.resolve.assignability import MAYBE, YES
 from brevi.graph.resolve.component import Component
 from brevi.graph.resolve.values import (
@@ -93,10 +93,10 @@ class Betterness(Component):
 
     def _hides(self, one: Symbol, other: Symbol) -> bool:
         """A method that applies hides those of the base types, unless it only overrides one."""
-        if one.declaration.flags & (Modifier.OVERRIDE | Flag.TAKES_RECEIVER):
+        if OVERRIDE in one.declaration.modifiers or one.declaration.flags & Flag.TAKES_RECEIVER:
             return False
         if one.owner is other.owner:
-            return bool(other.declaration.flags & Modifier.OVERRIDE)
+            return OVERRIDE in other.declaration.modifiers
         whole = self.evaluator.rules.primary
         ours, theirs = whole(one.owner), whole(other.owner)
         return ours is not theirs and theirs in self.evaluator.hierarchy.mro(ours).by_symbol

@@ -86,7 +86,7 @@ class Callees(Component):
     def on_type(self, cls: Value, name: str, scope: Symbol, call: Call) -> Value | None:
         """A static method that an `extension` block adds to a type."""
         extended = cls.parts[0] if type(cls) is Class else cls
-        for group in self._scopes.extensions((scope, ON_TYPE + name)):
+        for group in self._scopes.extensions((scope, ON_TYPE.key(name))):
             own = [each for each in group if self._extended(each.head).head == extended.head]
             if found := self._as_callee(self._ranking.best(own, scope.unit, call)):
                 return found

@@ -16,8 +16,9 @@ from brevi.graph.expressions import (
     Ref,
 )
 from brevi.graph.facts import Flag, Kind, Parameter, Passing, Use
+from brevi.graph.languages.csharp import ops
 from brevi.graph.languages.csharp.expressions import Expressions, operands
-from brevi.graph.languages.csharp.names import ARRAY, BY_REFERENCE, type_name
+from brevi.graph.languages.csharp.names import ARRAY, ASYNC, BY_REFERENCE, type_name
 from brevi.graph.languages.csharp.types import child, last_name, parts
 from brevi.graph.languages.lowering import handles
 
@@ -72,10 +73,10 @@ class Calls(Expressions):
             children, label = argument.children, ""
             if len(children) > 1:
                 name = argument.child_by_field_name("name")
-                label = BY_REFERENCE if children[-2].type in ("ref", "out") else ""
-                label += self.word(name) if name else ""
+                label = self.word(name) if name else ""
+                label = BY_REFERENCE.key(label) if children[-2].type in ("ref", "out") else label
             labels.append(label)
-            is_discard = label.startswith(BY_REFERENCE) and self.text(children[-1]) == "_"
+            is_discard = BY_REFERENCE.has(label) and self.text(children[-1]) == "_"
             values.append(self.target() if is_discard else self.lower(children[-1]))
         return tuple(values), tuple(labels) if any(labels) else ()
 
@@ -85,7 +86,7 @@ class Calls(Expressions):
         kind, name_node = function.type, last_name(function)
         is_member = kind in ("member_access_expression", "member_binding_expression")
         if not is_member and kind not in ("identifier", "generic_name"):
-            callee = self.operation("held", self.lower(function))
+            callee = self.operation(ops.INVOKED, self.lower(function))
             return self.call(Call(callee, *self.arguments(node.child_by_field_name("arguments"))))
         name = self.word(name_node)
         if name == "nameof" and not is_member:
@@ -98,7 +99,7 @@ class Calls(Expressions):
         if not is_member and name in self.locals:
             callee = self.locals[name]
             if callee not in self.local_functions:
-                callee = self.operation("held", callee)
+                callee = self.operation(ops.INVOKED, callee)
         else:
             # What the name means depends on the arguments, so they are its context.
             context = self.ref(Call(self.declared(self.scope), values, labels, types))
@@ -138,7 +139,7 @@ class Calls(Expressions):
     @handles("implicit_object_creation_expression")
     def _implicit_creation(self, node: Node) -> Ref:
         ref = self.target()
-        instance = self.operation("present", ref)
+        instance = self.operation(ops.NON_NULL, ref)
         self.construct(instance, child(node, "argument_list"), node.children[0])
         self._initialize(child(node, "initializer_expression"), instance)
         return ref
@@ -162,7 +163,7 @@ class Calls(Expressions):
             if left.type == "identifier":
                 member = self.member(instance, left)
             else:
-                member = self.operation("index", instance, *self.each(left))
+                member = self.operation(ops.INDEX, instance, *self.each(left))
             if right.type != "initializer_expression":
                 self.expect(self.lower(right), member)
             elif self.depth < self.ceiling:
@@ -178,7 +179,7 @@ class Calls(Expressions):
     def _fill(self, items: list[Ref], collection: Ref) -> None:
         for item in items:
             if item in self.contextual:
-                self.expect(item, self.operation("iterate", collection))
+                self.expect(item, self.operation(ops.ITERATE, collection))
 
     @handles("collection_expression", "initializer_expression")
     def _collection(self, node: Node) -> Ref:
@@ -190,7 +191,7 @@ class Calls(Expressions):
 
     @handles("spread_element")
     def _spread(self, node: Node) -> Ref:
-        return self.operation("iterate", self.last(node))
+        return self.operation(ops.ITERATE, self.last(node))
 
     @handles("implicit_array_creation_expression")
     def _implicit_array(self, node: Node) -> Ref:
@@ -230,10 +231,10 @@ class Calls(Expressions):
         outer, mark = (self.owner, self.result, self.returns), self.open()
         is_async = self.is_async(node)
         stated = self.instance(node.child_by_field_name("type"))
-        result = stated or self.operation("result", ref)
+        result = stated or self.operation(ops.RESULT, ref)
         returns: list[Ref] = []
         self.owner, self.returns = index, returns
-        self.result = self.operation("await", result) if is_async else result
+        self.result = self.operation(ops.AWAIT, result) if is_async else result
         if written is None:  # `delegate { }` suits any parameters
             declaration.parameters = (Parameter("", NOTHING, True, Passing.REST),)
         elif written.type == "parameter_list":
@@ -243,15 +244,15 @@ class Calls(Expressions):
         for position, formal in enumerate(declaration.parameters):
             if not formal.type:
                 self.bind(
-                    formal.name.lstrip(BY_REFERENCE), self.ref(InferredParameter(ref, position))
+                    BY_REFERENCE.name(formal.name), self.ref(InferredParameter(ref, position))
                 )
         value = self.lower(body)
         if body.type != "block":
             self.give_back(value)
         given = self.one_of(returns) if returns or body.type != "block" else self.builtin("Void")
-        declaration.type = stated or (self.operation("task", given) if is_async else given)
+        declaration.type = stated or (self.operation(ops.TASK, given) if is_async else given)
         declaration.flags = Flag.INFERRED | self._shape(body, returns)
-        declaration.flags |= Flag.GENERATOR if is_async else 0
+        declaration.modifiers = (ASYNC,) if is_async else ()
         self.close(mark)
         self.owner, self.result, self.returns = outer
         self.contextual.add(ref)

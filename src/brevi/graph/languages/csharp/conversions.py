@@ -6,7 +6,14 @@ from collections.abc import Sequence
 from typing import Final
 
 from brevi.graph.facts import Flag, Kind
-from brevi.graph.languages.csharp.names import ARRAY, CONVERSION, MATRIX, Modifier
+from brevi.graph.languages.csharp.names import (
+    ARRAY,
+    CONTRAVARIANT,
+    CONVERSION,
+    COVARIANT,
+    MATRIX,
+    VALUE_TYPE,
+)
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Assignable
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
@@ -55,7 +62,7 @@ def standard_name(value: Value) -> str:
 
 
 def is_value_type(value: Value) -> bool:
-    if type(value) is TypeVariable and value.head.declaration.flags & Modifier.VALUE_TYPE:
+    if type(value) is TypeVariable and VALUE_TYPE in value.head.declaration.modifiers:
         return True
     return type(value) is Instance and value.head.declaration.kind in (Kind.STRUCT, Kind.ENUM)
 
@@ -170,11 +177,11 @@ class Conversions(Component):
         worst = YES
         variables = self.evaluator.generics.generic_instance(value.head).parts
         for variable, ours, theirs in zip(variables, value.parts, wanted.parts, strict=False):
-            flags = variable.head.declaration.flags
+            modifiers = variable.head.declaration.modifiers
             fit = self.same(ours, theirs)
-            if fit is not YES and flags & Modifier.COVARIANT and not is_value_type(ours):
+            if fit is not YES and COVARIANT in modifiers and not is_value_type(ours):
                 fit = self.reference((ours, theirs))
-            elif fit is not YES and flags & Modifier.CONTRAVARIANT and not is_value_type(theirs):
+            elif fit is not YES and CONTRAVARIANT in modifiers and not is_value_type(theirs):
                 fit = self.reference((theirs, ours))
             worst = min(worst, fit)
         return worst

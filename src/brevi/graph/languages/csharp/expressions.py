@@ -17,6 +17,7 @@ from brevi.graph.expressions import (
     Super,
     This,
 )
+from brevi.graph.languages.csharp import ops
 from brevi.graph.languages.csharp.names import type_name
 from brevi.graph.languages.csharp.types import Types, last_name
 from brevi.graph.languages.lowering import handles
@@ -91,7 +92,7 @@ class Expressions(Types):
             return self.ref(ClassOf(self.ref(NamedType(generic, arguments))))
         ref = self.member(receiver, name)
         if self.source.startswith((b"System.", b"global::System."), node.start_byte):
-            return self.operation("qualified", ref, detail=type_name(self.word(name)))
+            return self.operation(ops.QUALIFIED, ref, detail=type_name(self.word(name)))
         return ref
 
     def receiver_of(self, access: Node) -> Ref:
@@ -105,14 +106,14 @@ class Expressions(Types):
     @handles("conditional_access_expression")
     def _conditional_access(self, node: Node) -> Ref:
         found = operands(node)
-        self.subject = self.operation("present", self.lower(found[0]))
-        return self.operation("nullable", self.lower(found[-1]))
+        self.subject = self.operation(ops.NON_NULL, self.lower(found[0]))
+        return self.operation(ops.NULLABLE, self.lower(found[-1]))
 
     @handles("element_access_expression", "element_binding_expression")
     def _element(self, node: Node) -> Ref:
         subscript = node.child_by_field_name("subscript")
         subject = self.receiver_of(node) if subscript else self.subject
-        return self.operation("index", subject, *self.each(subscript or node))
+        return self.operation(ops.INDEX, subject, *self.each(subscript or node))
 
     def each(self, node: Node) -> list[Ref]:
         return [self.lower(each) for each in operands(node)]
@@ -200,10 +201,10 @@ class Expressions(Types):
             return self.builtin("Boolean")
         if operator == "??":
             self.expect(right, left)
-            return self.one_of([self.operation("present", left), right])
+            return self.one_of([self.operation(ops.NON_NULL, left), right])
         if operator == "+" and self.builtin("String") in (left, right):
             return self.builtin("String")
-        return self.operation("arithmetic", left, right, detail=operator)
+        return self.operation(ops.ARITHMETIC, left, right, detail=operator)
 
     @handles("range_expression")
     def _range(self, node: Node) -> Ref:
@@ -221,7 +222,7 @@ class Expressions(Types):
             return distinct[0] if distinct else NOTHING
         typed = [each for each in distinct if each not in self.contextual]
         if typed and typed != [self.builtin(NULL_TYPE)]:
-            ref = self.operation("join", *sorted(typed, reverse=True))
+            ref = self.operation(ops.JOIN, *sorted(typed, reverse=True))
             for each in distinct:
                 self.expect(each, ref)
             return ref
@@ -246,7 +247,7 @@ class Expressions(Types):
 
     @handles("await_expression")
     def _await(self, node: Node) -> Ref:
-        return self.operation("await", self.last(node))
+        return self.operation(ops.AWAIT, self.last(node))
 
     @handles("tuple_expression")
     def _tuple(self, node: Node) -> Ref:
@@ -257,7 +258,7 @@ class Expressions(Types):
             return ref
         whole = self.target()
         for position, item in enumerate(items):
-            self.expect(item, self.operation("unpack", whole, detail=f"{position}/{len(items)}"))
+            self.expect(item, self.operation(ops.UNPACK, whole, detail=f"{position}/{len(items)}"))
         return whole
 
     def implied_name(self, item: Node) -> str:

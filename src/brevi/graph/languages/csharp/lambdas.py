@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from brevi.graph.facts import Flag, Kind, Passing
 from brevi.graph.languages.csharp.conversions import Conversions, standard_name
-from brevi.graph.languages.csharp.names import INVOKE
+from brevi.graph.languages.csharp.names import ASYNC, INVOKE
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Assignable
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
@@ -91,7 +91,7 @@ class Lambdas(Component):
                 return NO
         needed = self.evaluator.calls.declared_result(wanted)
         name = standard_name(needed)
-        is_async = declaration.flags & Flag.GENERATOR
+        is_async = ASYNC in declaration.modifiers
         is_task = name in ("Task", "ValueTask")
         if name == "Void" or (is_async and is_task and not needed.parts):
             return NO if declaration.flags & Flag.RETURNS_VALUE else YES

@@ -8,14 +8,20 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import NOTHING, Annotated, IntersectionOf, NamedType, Ref
 from brevi.graph.facts import Flag, Kind, Parameter, Use
 from brevi.graph.languages.comments import first_line
+from brevi.graph.languages.csharp import ops
 from brevi.graph.languages.csharp.expressions import operands
 from brevi.graph.languages.csharp.names import (
     CONSTRUCTOR,
     CONVERSION,
+    EXPLICIT,
+    FILE,
     FRIENDS,
     INDEXER,
     ON_TYPE,
-    Modifier,
+    OPERATOR,
+    OVERRIDE,
+    PARTIAL,
+    VIRTUAL,
     extension_key,
 )
 from brevi.graph.languages.csharp.statements import Statements
@@ -25,15 +31,18 @@ from brevi.graph.languages.lowering import handles, has_token
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_MODIFIERS: Final = {
-    "abstract": Flag.ABSTRACT | Modifier.VIRTUAL,
-    "file": Modifier.FILE,
+_FLAGS: Final = {
+    "abstract": Flag.ABSTRACT,
     "internal": Flag.PACKAGE_PRIVATE,
-    "override": Modifier.OVERRIDE | Modifier.VIRTUAL,
-    "partial": Modifier.PARTIAL,
     "sealed": Flag.FINAL,
     "static": Flag.STATIC,
-    "virtual": Modifier.VIRTUAL,
+}
+_MODIFIERS: Final = {
+    "abstract": (VIRTUAL,),
+    "file": (FILE,),
+    "override": (OVERRIDE, VIRTUAL),
+    "partial": (PARTIAL,),
+    "virtual": (VIRTUAL,),
 }
 _ACCESS: Final = frozenset({"public", "protected", "internal"})
 _MARKUP: Final = re.compile(r'<\w+ (?:cref|name|langword)="(?:\w:)?([^"]*)"\s*/>|</?\w[^<>]*>')
@@ -69,7 +78,7 @@ class Members(Statements):
         start, is_protected = node.start_byte, False
         is_private = self.owner == self.klass != 0
         if self.declarations[self.owner].kind == Kind.INTERFACE:
-            is_private, declaration.flags = False, Modifier.VIRTUAL
+            is_private, declaration.modifiers = False, (VIRTUAL,)
         for each in node.named_children:
             if each.type == "attribute_list":
                 caller, self.caller = self.caller, index
@@ -77,12 +86,13 @@ class Members(Statements):
                 self.caller, start = caller, each.end_byte
             elif each.type == "modifier":
                 word = self.text(each)
-                declaration.flags |= _MODIFIERS.get(word, 0)
+                declaration.flags |= _FLAGS.get(word, 0)
+                declaration.modifiers += _MODIFIERS.get(word, ())
                 is_protected = is_protected or word == "protected"
                 is_private = is_private and word not in _ACCESS
             elif each.type == "explicit_interface_specifier":
                 is_private = False
-                declaration.flags |= Modifier.EXPLICIT
+                declaration.modifiers += (EXPLICIT,)
         if is_protected:
             declaration.flags &= ~Flag.PACKAGE_PRIVATE
         declaration.flags |= Flag.PRIVATE if is_private else 0
@@ -151,7 +161,7 @@ class Members(Statements):
     ) -> None:
         declaration = self.declarations[index]
         declaration.type = type_
-        if not declaration.flags & Modifier.EXPLICIT or declaration.name not in self.members:
+        if EXPLICIT not in declaration.modifiers or declaration.name not in self.members:
             self.members[declaration.name] = self.declared(index)
         place, mark = self.enter(index), self.open()
         if accessors is not None and "field" not in self.members:
@@ -185,14 +195,14 @@ class Members(Statements):
         declaration = self.declarations[index]
         self._function(index, node)
         declaration.type_parameters = variables + declaration.type_parameters
-        if declaration.flags & Modifier.PARTIAL and node.child_by_field_name("body") is None:
+        if PARTIAL in declaration.modifiers and node.child_by_field_name("body") is None:
             declaration.flags |= Flag.OVERLOAD
         if receiver is not None and not declaration.flags & Flag.STATIC:
             declaration.parameters = (receiver, *declaration.parameters)
             declaration.flags |= Flag.STATIC | Flag.TAKES_RECEIVER
         elif receiver is not None:
             declaration.bases = (receiver.type,)
-            self.provide(extension_key(ON_TYPE + declaration.name), index)
+            self.provide(extension_key(ON_TYPE.key(declaration.name)), index)
         elif declaration.flags & Flag.STATIC and self._takes_this(node):
             declaration.flags |= Flag.TAKES_RECEIVER
         if declaration.flags & Flag.TAKES_RECEIVER:
@@ -222,7 +232,7 @@ class Members(Statements):
         keyword = next((each for each in node.children if each.type in ("this", "operator")), node)
         name, key = "this", INDEXER
         if keyword.type != "this":
-            name = key = "operator " + self.text(field("operator") or field("type") or keyword)
+            name = key = OPERATOR.key(self.text(field("operator") or field("type") or keyword))
         end = field("body") or field("accessors") or field("value")
         index = self.declaration(Kind.METHOD, keyword, node, end, name)
         self.overload(CONVERSION if has_token(node, "implicit") else key, index)
@@ -238,7 +248,7 @@ class Members(Statements):
         if declaration.kind == Kind.CONSTRUCTOR:
             self.lower(child(node, "constructor_initializer"))
         if result and self.is_async(node) and b"Enumerable" not in self._result_text(node):
-            result = self.operation("await", result)
+            result = self.operation(ops.AWAIT, result)
         self._body(field("body") or field("value"), result)
         self._accessors(field("accessors"), result)
         self.close(mark)

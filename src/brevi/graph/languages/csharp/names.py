@@ -1,12 +1,15 @@
-"""How C#'s names and modifiers are spelled in the facts.
+"""The keys and modifiers in C#'s facts.
 
-Types have a namespace of their own, and are told apart by their number of type parameters, as the
-runtime does it: "List`1". Methods, properties and fields go by their plain names.
+Types have their own namespace, and their keys end in their number of type parameters, as in .NET:
+"List`1". Methods, properties and fields are stored under their plain names.
 """
 
 from __future__ import annotations
 
 from typing import Final
+
+from brevi.graph.facts import Modifier
+from brevi.graph.languages.keys import Namespace
 
 CONSTRUCTOR: Final = ".ctor"
 INDEXER: Final = "this[]"
@@ -16,16 +19,14 @@ INVOKE: Final = "()"
 ARRAY: Final = "Vector_"
 MATRIX: Final = "Matrix_"
 """An array of several dimensions, which converts to no array of one."""
-BY_REFERENCE: Final = "&"
-"""Starts the name of a `ref` or `out` parameter, and the label of an argument for one."""
-ON_TYPE: Final = "static "
-"""Starts the name under which an extension method is offered that is called on a type."""
+BY_REFERENCE: Final = Namespace(prefix="&")
+"""The names of `ref` and `out` parameters, and the labels of their arguments."""
+ON_TYPE: Final = Namespace(prefix="static ")
+"""The extension methods that are called on a type rather than on an instance."""
+OPERATOR: Final = Namespace(prefix="operator ")
 FRIENDS: Final = "InternalsVisibleTo"
 """The attribute, and the key of the files that hold it."""
 GLOBAL_USINGS: Final = "csharp global usings"
-
-TARGET: Final = "target"
-"""The operation whose type is whatever is expected of it: `new()`, `default`, `[]`, `out var`."""
 
 KEYWORDS: Final = {
     "bool": "Boolean",
@@ -48,24 +49,28 @@ KEYWORDS: Final = {
     "void": "Void",
 }
 
-
-class Modifier:
-    """Bits of `Declaration.flags` that only these rules read."""
-
-    PARTIAL: Final = 1 << 20
-    VIRTUAL: Final = 1 << 21
-    OVERRIDE: Final = 1 << 22
-    EXPLICIT: Final = 1 << 23
-    """It implements an interface's member by naming the interface, and has no name of its own."""
-    FILE: Final = 1 << 24
-    COVARIANT: Final = 1 << 25
-    CONTRAVARIANT: Final = 1 << 26
-    VALUE_TYPE: Final = 1 << 27
-    REFERENCE_TYPE: Final = 1 << 28
+ASYNC: Final = Modifier("async")
+PARTIAL: Final = Modifier("partial")
+VIRTUAL: Final = Modifier("virtual")
+OVERRIDE: Final = Modifier("override")
+EXPLICIT: Final = Modifier("explicit")  # an explicit implementation of an interface's member
+FILE: Final = Modifier("file")
+COVARIANT: Final = Modifier("out")
+CONTRAVARIANT: Final = Modifier("in")
+VALUE_TYPE: Final = Modifier("struct")
+REFERENCE_TYPE: Final = Modifier("class")
 
 
 def type_name(name: str, arity: int = 0) -> str:
     return f"{name}`{arity}"
+
+
+def is_type_name(key: str) -> bool:
+    return "`" in key
+
+
+def as_type_name(key: str) -> str:
+    return key if is_type_name(key) else type_name(key)
 
 
 def type_key(name: str) -> str:

@@ -7,7 +7,15 @@ from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import Declared, UnionOf
 from brevi.graph.facts import Kind
-from brevi.graph.languages.csharp.names import FRIENDS, Modifier, namespace_key, type_key, type_name
+from brevi.graph.languages.csharp.names import (
+    FILE,
+    FRIENDS,
+    PARTIAL,
+    as_type_name,
+    namespace_key,
+    type_key,
+    type_name,
+)
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import External, Module, Symbol, Unit, Value
 
@@ -79,7 +87,7 @@ class Namespaces(Component):
             for each in self.provided(type_key(name))
             if each.owner.declaration.kind == Kind.NAMESPACE
             and each.owner.declaration.name in namespaces
-            and (each.unit.path == path or not each.declaration.flags & Modifier.FILE)
+            and (each.unit.path == path or FILE not in each.declaration.modifiers)
         ]
         if not found:
             return None
@@ -94,7 +102,7 @@ class Namespaces(Component):
 
     def member(self, namespace: Value, name: str) -> Value:
         parent, path = namespace.head
-        key = name if "`" in name else type_name(name)
+        key = as_type_name(name)
         if (found := self.type(key, (parent,), path)) is not None:
             return found
         inner = f"{parent}.{key.partition('`')[0]}".lstrip(".")
@@ -122,7 +130,7 @@ class Namespaces(Component):
         found = [
             each
             for each in self.provided(key)
-            if each.declaration.flags & Modifier.PARTIAL
+            if PARTIAL in each.declaration.modifiers
             and owner(each.unit.folder) == project
             and _full_name(each) == name
         ]

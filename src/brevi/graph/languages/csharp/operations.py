@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import Operation
 from brevi.graph.facts import Kind
+from brevi.graph.languages.csharp import ops
 from brevi.graph.languages.csharp.conversions import (
     WIDER,
     Conversions,
@@ -14,7 +15,7 @@ from brevi.graph.languages.csharp.conversions import (
     standard_name,
 )
 from brevi.graph.languages.csharp.lambdas import is_function
-from brevi.graph.languages.csharp.names import ARRAY, INDEXER, MATRIX
+from brevi.graph.languages.csharp.names import ARRAY, INDEXER, MATRIX, OPERATOR
 from brevi.graph.resolve.component import Component
 from brevi.graph.resolve.values import UNKNOWN, Function, Instance, Unit, Value, conjuncts
 
@@ -31,28 +32,28 @@ class Operations(Component):
 
     def evaluate(self, unit: Unit, operation: Operation) -> Value:
         evaluator, conversions, name = self.evaluator, self._conversions, operation.name
-        if name == "join":
+        if name == ops.JOIN:
             return conversions.common(evaluator.each(unit, operation.operands))
         value = conversions.plain(evaluator.value(unit, operation.operands[0]))
-        if name == "variable":
+        if name == ops.VARIABLE:
             return value
-        if name == "task":
+        if name == ops.TASK:
             is_void = standard_name(value) == "Void"
             return evaluator.builtin("Task") if is_void else evaluator.builtin("Task`1", (value,))
         if value is UNKNOWN:
             return value
-        if name == "present":
+        if name == ops.NON_NULL:
             return present(value)
-        if name == "nullable":
+        if name == ops.NULLABLE:
             lifts = is_value_type(value) and standard_name(value) not in ("Nullable", "Void")
             return evaluator.builtin("Nullable`1", (value,)) if lifts else value
-        if name == "await":
+        if name == ops.AWAIT:
             return self._awaited(value, unit)
-        if name == "iterate":
+        if name == ops.ITERATE:
             return self._element(value, unit)
-        if name == "index":
+        if name == ops.INDEX:
             return self._indexed(value, unit, operation.operands[1:])
-        if name == "unpack":
+        if name == ops.UNPACK:
             position, _, count = operation.detail.partition("/")
             return self._component(present(value), int(position), int(count))
         return self._arithmetic(value, unit, operation)
@@ -93,7 +94,7 @@ class Operations(Component):
         )
 
     def _arithmetic(self, left: Value, unit: Unit, operation: Operation) -> Value:
-        evaluator, operator = self.evaluator, "operator " + operation.detail
+        evaluator, operator = self.evaluator, OPERATOR.key(operation.detail)
         right = self._conversions.plain(evaluator.value(unit, operation.operands[1]))
         names = [standard_name(present(left)), standard_name(present(right))]
         if operation.detail == "+" and "String" in names:

@@ -17,7 +17,7 @@ from brevi.graph.languages.csharp.conversions import (
     Conversions,
 )
 from brevi.graph.languages.csharp.lambdas import Lambdas, is_function
-from brevi.graph.languages.csharp.names import BY_REFERENCE, Modifier
+from brevi.graph.languages.csharp.names import BY_REFERENCE, EXPLICIT, PARTIAL
 from brevi.graph.languages.csharp.namespaces import Namespaces
 from brevi.graph.resolve.assignability import NO, YES
 from brevi.graph.resolve.component import memoised
@@ -134,7 +134,7 @@ class Ranking(Overloads):
             symbol.unit, unit
         ):
             return False
-        return not declaration.flags & Modifier.EXPLICIT
+        return EXPLICIT not in declaration.modifiers
 
     # Signatures
 
@@ -143,9 +143,9 @@ class Ranking(Overloads):
         kept: dict[Hashable, Nominal] = {}
         for function in functions:
             declaration = function.head.declaration
-            key = function if declaration.flags & Modifier.EXPLICIT else self.erasure(function)
+            key = function if EXPLICIT in declaration.modifiers else self.erasure(function)
             first = kept.setdefault(key, function)
-            if first.head.declaration.flags & declaration.flags & Modifier.PARTIAL:
+            if PARTIAL in first.head.declaration.modifiers and PARTIAL in declaration.modifiers:
                 # Of the two halves of a partial method, the target is the one with the body.
                 kept[key] = function if first.head.declaration.flags & Flag.OVERLOAD else first
         return list(kept.values())
@@ -162,7 +162,7 @@ class Ranking(Overloads):
         }
         return len(own), *[
             (
-                formal.name.startswith(BY_REFERENCE),
+                BY_REFERENCE.has(formal.name),
                 self.values.substitute(
                     self._applicability.written_type(function, formal), numbered
                 ),

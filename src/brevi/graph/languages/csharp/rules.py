@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import Call, Declared, FreeName, Member, Operation
 from brevi.graph.facts import Kind, Parameter
+from brevi.graph.languages.csharp import ops
 from brevi.graph.languages.csharp.applicability import match
 from brevi.graph.languages.csharp.callees import Callees
 from brevi.graph.languages.csharp.conversions import Conversions, standard_name
@@ -15,9 +16,11 @@ from brevi.graph.languages.csharp.names import (
     ARRAY,
     CONSTRUCTOR,
     MATRIX,
-    TARGET,
-    Modifier,
+    OVERRIDE,
+    PARTIAL,
+    VIRTUAL,
     extension_property_key,
+    is_type_name,
     type_key,
     type_name,
 )
@@ -52,6 +55,7 @@ class CSharpRules(Rules):
     root = "Object"
     markers = ("Attribute", "Delegate", "Enum", "EventArgs")
     tuple_type = ARRAY
+    operation_evidence = ops.EVIDENCE
 
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
@@ -89,7 +93,7 @@ class CSharpRules(Rules):
         """A called member, whose context is its call, or a type, whose context is its qualifier."""
         receiver = self.evaluator.value(unit, member.receiver)
         call = unit.expressions[member.context]
-        if "`" not in member.name and type(call) is Call:
+        if not is_type_name(member.name) and type(call) is Call:
             scope = unit.expressions[call.callee]
             assert type(scope) is Declared
             return self._called(receiver, member, unit.symbol(scope.declaration), call)
@@ -110,7 +114,7 @@ class CSharpRules(Rules):
 
     @memoised(None)
     def builtin(self, name: str) -> Symbol | None:
-        key = name if "`" in name else type_name(name, int(name in (ARRAY, MATRIX)))
+        key = name if is_type_name(name) else type_name(name, int(name in (ARRAY, MATRIX)))
         found = self._namespaces.described(type_key(key))
         return found[0] if found else None
 
@@ -120,7 +124,7 @@ class CSharpRules(Rules):
         return self.fragments(fragment)[0]
 
     def fragments(self, whole: Symbol) -> Sequence[Symbol]:
-        if whole.declaration.flags & Modifier.PARTIAL and whole.declaration.kind in Kind.CLASSES:
+        if PARTIAL in whole.declaration.modifiers and whole.declaration.kind in Kind.CLASSES:
             return self._namespaces.fragments(whole)
         return (whole,)
 
@@ -136,20 +140,20 @@ class CSharpRules(Rules):
 
     def evaluate_operation(self, unit: Unit, operation: Operation) -> Value:
         subject = operation.operands[0]
-        if operation.name == TARGET:
+        if operation.name == ops.TARGET:
             return self._conversions.plain(self.evaluator.expected(unit, subject))
-        if operation.name == "result":
+        if operation.name == ops.RESULT:
             return self._lambdas.result(self.evaluator.expected(unit, subject))
-        if operation.name == "qualified":  # the stubs have no namespaces to walk through
+        if operation.name == ops.QUALIFIED:  # the stubs have no namespaces to walk through
             found = self.evaluator.value(unit, subject)
             is_described = type(found) is External and self.builtin(operation.detail) is not None
             return self._namespaces.standard(operation.detail) if is_described else found
-        if operation.name == "group":
+        if operation.name == ops.GROUP:
             group = self.evaluator.value(unit, subject)
             if type(group) is not Intersection or not is_function(group):
                 return UNKNOWN
             return self._lambdas.converted(group, self.evaluator.value(unit, operation.operands[1]))
-        if operation.name == "held":
+        if operation.name == ops.INVOKED:
             return self._callees.held(self.evaluator.value(unit, subject))
         return self._operations.evaluate(unit, operation)
 
@@ -173,8 +177,8 @@ class CSharpRules(Rules):
     def overrides(self, method: Value, base: Value) -> bool:
         """Without `override`, a member only hides its base class's."""
         if base.head.owner.declaration.kind == Kind.INTERFACE:
-            return bool(base.head.declaration.flags & Modifier.VIRTUAL)
-        return bool(method.head.declaration.flags & Modifier.OVERRIDE)
+            return VIRTUAL in base.head.declaration.modifiers
+        return OVERRIDE in method.head.declaration.modifiers
 
 
 RULES: Final = CSharpRules

@@ -6,7 +6,14 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from brevi.graph.facts import Flag, Kind
-from brevi.graph.languages.csharp.names import GLOBAL_USINGS, extension_key, type_key, type_name
+from brevi.graph.languages.csharp.names import (
+    GLOBAL_USINGS,
+    as_type_name,
+    extension_key,
+    is_type_name,
+    type_key,
+    type_name,
+)
 from brevi.graph.languages.csharp.namespaces import Namespaces, namespace_of
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
@@ -51,7 +58,7 @@ class Scopes(Component):
         """A member of an enclosing type, then what each enclosing namespace has or imports."""
         if scope.unit.standard:
             return self._namespaces.standard(name)
-        evaluator, is_type = self.evaluator, "`" in name
+        evaluator, is_type = self.evaluator, is_type_name(name)
         chain = _outward(scope)
         classes = [each for each in chain if each.declaration.kind in Kind.CLASSES]
         if not is_type or self._may_be_nested(name):
@@ -59,7 +66,7 @@ class Scopes(Component):
                 if evaluator.members.inherited((evaluator.rules.primary(symbol), name, 0)):
                     return evaluator.members.get(self.values.make(TypeVariable, symbol), name)
         spaces = [each for each in chain if each.declaration.kind == Kind.NAMESPACE]
-        if not is_called and (found := self._type(spaces, name if is_type else type_name(name))):
+        if not is_called and (found := self._type(spaces, as_type_name(name))):
             return found
         if found := self._imported_member(spaces, name):
             return found

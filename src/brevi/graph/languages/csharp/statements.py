@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from brevi.graph.expressions import NOTHING, Annotated, Member, Ref
+from brevi.graph.languages.csharp import ops
 from brevi.graph.languages.csharp.calls import Calls
 from brevi.graph.languages.csharp.expressions import operands
 from brevi.graph.languages.csharp.types import last_name, parts
@@ -36,7 +37,7 @@ class Statements(Calls):
             if not type_ and not is_dynamic:
                 self.contextual.discard(value)
                 self.bind(
-                    name, self.operation("variable", value) if self._is_name(found) else value
+                    name, self.operation(ops.VARIABLE, value) if self._is_name(found) else value
                 )
         return NOTHING
 
@@ -66,7 +67,7 @@ class Statements(Calls):
     @handles("foreach_statement")
     def _foreach(self, node: Node) -> Ref:
         field, mark = node.child_by_field_name, self.open()
-        element = self.operation("iterate", self.lower(field("right")))
+        element = self.operation(ops.ITERATE, self.lower(field("right")))
         type_, left = self.instance(field("type")), field("left")
         if left is not None and left.type == "identifier":
             self.bind(self.word(left), self.ref(Annotated(type_)) if type_ else element)
@@ -84,7 +85,7 @@ class Statements(Calls):
 
     @handles("yield_statement")
     def _yield(self, node: Node) -> Ref:
-        self.expect(self.last(node), self.operation("iterate", self.result))
+        self.expect(self.last(node), self.operation(ops.ITERATE, self.result))
         return NOTHING
 
     @handles("throw_statement")
@@ -148,7 +149,7 @@ class Statements(Calls):
         ):
             items = operands(node)
             for position, item in enumerate(items):
-                value = self.operation("unpack", subject, detail=f"{position}/{len(items)}")
+                value = self.operation(ops.UNPACK, subject, detail=f"{position}/{len(items)}")
                 if item.type == "identifier":
                     self.bind(self.word(item), value)
                 else:
@@ -162,10 +163,10 @@ class Statements(Calls):
             if type_ := self.instance(written):
                 subject = self.ref(Annotated(type_, "narrowing"))
             elif kind == "recursive_pattern":
-                subject = self.operation("present", subject)
+                subject = self.operation(ops.NON_NULL, subject)
             if name is not None:
                 self.bind(self.word(name), subject)
-            inner = self.operation("iterate", subject) if kind == "list_pattern" else subject
+            inner = self.operation(ops.ITERATE, subject) if kind == "list_pattern" else subject
             for each in operands(node):
                 if each not in (written, name):
                     self.match(each, subject if each.type == "slice_pattern" else inner)
@@ -204,7 +205,7 @@ class Statements(Calls):
         written, name = clause.child_by_field_name("type"), last_name(clause)
         rest = [each for each in operands(clause) if each not in (written, name)]
         source = self.lower(rest[0] if rest else None)
-        element = self.instance(written) or self.operation("iterate", source)
+        element = self.instance(written) or self.operation(ops.ITERATE, source)
         self.bind(self.word(name), element)
         for each in rest[1:]:
             if each.type == "join_into_clause":

@@ -18,13 +18,16 @@ from brevi.graph.expressions import (
 )
 from brevi.graph.facts import Kind, Parameter, Passing, Use
 from brevi.graph.languages.blocks import BlockLowering
+from brevi.graph.languages.csharp import ops
 from brevi.graph.languages.csharp.names import (
     ARRAY,
     BY_REFERENCE,
+    CONTRAVARIANT,
+    COVARIANT,
     KEYWORDS,
     MATRIX,
-    TARGET,
-    Modifier,
+    REFERENCE_TYPE,
+    VALUE_TYPE,
     type_name,
 )
 from brevi.graph.languages.lowering import has_token
@@ -79,7 +82,7 @@ class Types(BlockLowering):
     def target(self, detail: str = "", *items: Ref) -> Ref:
         """A value of whatever type turns out to be expected of it. A collection has `items`."""
         place = self.declared(self.declare(Kind.LAMBDA))
-        ref = self.operation(TARGET, place, *items, detail=detail)
+        ref = self.operation(ops.TARGET, place, *items, detail=detail)
         self.contextual.add(ref)
         return ref
 
@@ -90,7 +93,7 @@ class Types(BlockLowering):
 
     def expect(self, value: Ref, type_: Ref) -> None:
         if type_ and value in self.reads:
-            self.site(Use.READ, self.operation("group", value, type_), self.reads[value])
+            self.site(Use.READ, self.operation(ops.GROUP, value, type_), self.reads[value])
         if value not in self.contextual or not type_:
             return
         self.contextual.discard(value)
@@ -163,7 +166,7 @@ class Types(BlockLowering):
             self.lower(rank)
             return self.builtin(MATRIX if rank and has_token(rank, ",") else ARRAY, inner)
         if kind == "nullable_type":
-            return self.operation("nullable", inner)
+            return self.operation(ops.NULLABLE, inner)
         return inner if kind in ("ref_type", "scoped_type") else NOTHING
 
     def tuple_of(self, items: list[Ref], names: list[str]) -> Ref:
@@ -192,7 +195,7 @@ class Types(BlockLowering):
             else:
                 name, type_ = self.word(each), self.instance(rest)
                 formals.append(
-                    Parameter(name, self.operation("iterate", type_), True, Passing.REST)
+                    Parameter(name, self.operation(ops.ITERATE, type_), True, Passing.REST)
                 )
                 self.bind(name, self.ref(Annotated(type_)))
         return tuple(formals)
@@ -212,7 +215,7 @@ class Types(BlockLowering):
             elif kind == "=":
                 is_optional = True
         if "out" in words or ("ref" in words and "readonly" not in words):
-            name = BY_REFERENCE + name
+            name = BY_REFERENCE.key(name)
         return Parameter(name, type_, is_optional)
 
     def type_parameters(self, holder: Node) -> tuple[int, ...]:
@@ -226,9 +229,9 @@ class Types(BlockLowering):
             index = indexes[name] = self.declare(Kind.TYPE_PARAMETER, name)
             self.declarations[index].type = self.builtin("Object")
             if has_token(parameter, "out"):
-                self.declarations[index].flags = Modifier.COVARIANT
+                self.declarations[index].modifiers += (COVARIANT,)
             elif has_token(parameter, "in"):
-                self.declarations[index].flags = Modifier.CONTRAVARIANT
+                self.declarations[index].modifiers += (CONTRAVARIANT,)
             self.bind(type_name(name), self.declared(index))
         for clause in holder.named_children:
             if clause.type == "type_parameter_constraints_clause":
@@ -243,9 +246,9 @@ class Types(BlockLowering):
         for constraint in constraints:
             word = self.text(constraint).rstrip("?")
             if word in ("struct", "unmanaged"):
-                declaration.flags |= Modifier.VALUE_TYPE
+                declaration.modifiers += (VALUE_TYPE,)
             elif word == "class":
-                declaration.flags |= Modifier.REFERENCE_TYPE
+                declaration.modifiers += (REFERENCE_TYPE,)
             elif word != "notnull" and (
                 bound := self.instance(constraint.child_by_field_name("type"))
             ):

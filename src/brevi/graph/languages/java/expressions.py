@@ -21,6 +21,7 @@ from brevi.graph.expressions import (
     This,
 )
 from brevi.graph.facts import Flag, Kind, Parameter, Use
+from brevi.graph.languages.java import ops
 from brevi.graph.languages.java.names import METHOD, TYPE, primitive
 from brevi.graph.languages.java.types import Types
 from brevi.graph.languages.lowering import handles, parts
@@ -77,7 +78,7 @@ class Expressions(Types, ABC):
     def _field(self, node: Node) -> Ref:
         children = node.named_children
         if children[-1].type == "this":
-            return self.operation("this", self.type_name(children[0]))
+            return self.operation(ops.THIS, self.type_name(children[0]))
         return self.ref(Member(self.lower(children[0]), self.text(children[-1])))
 
     @handles("string_literal")
@@ -130,14 +131,14 @@ class Expressions(Types, ABC):
             return self.builtin("String")
         if operator in ("<<", ">>", ">>>"):
             right = left
-        return self.operation("arithmetic", left, right, detail=operator)
+        return self.operation(ops.ARITHMETIC, left, right, detail=operator)
 
     @handles("unary_expression")
     def _unary(self, node: Node) -> Ref:
         operand = self.lower(node.named_children[-1])
         if node.children[0].type == "!":
             return self.builtin(primitive("boolean"))
-        return self.operation("arithmetic", operand, operand)
+        return self.operation(ops.ARITHMETIC, operand, operand)
 
     @handles("update_expression", "assignment_expression")
     def _assignment(self, node: Node) -> Ref:
@@ -150,7 +151,7 @@ class Expressions(Types, ABC):
         either = self.either(branches)
         if either in self.contextual or len(set(branches)) < 2:
             return either
-        return self.operation("join", either)
+        return self.operation(ops.JOIN, either)
 
     @handles("cast_expression")
     def _cast(self, node: Node) -> Ref:
@@ -163,7 +164,7 @@ class Expressions(Types, ABC):
     def _array_access(self, node: Node) -> Ref:
         array = self.lower(node.child_by_field_name("array"))
         self.lower(node.child_by_field_name("index"))
-        return self.operation("iterate", array)
+        return self.operation(ops.ITERATE, array)
 
     @handles("array_creation_expression")
     def _new_array(self, node: Node) -> Ref:
@@ -187,22 +188,22 @@ class Expressions(Types, ABC):
         receiver = NOTHING
         types: tuple[Ref, ...] = ()
         if len(children) == 2:
-            callee = self.ref(FreeName(name + METHOD, self.klass))
+            callee = self.ref(FreeName(METHOD.key(name), self.klass))
         else:
             receiver = self.lower(children[0])
             for extra in children[1:-2]:
                 if extra.type == "super":
-                    receiver = self.operation("super", receiver)
+                    receiver = self.operation(ops.SUPER, receiver)
                 else:
                     types = self.types(extra)
-            callee = self.ref(Member(receiver, name + METHOD))
+            callee = self.ref(Member(receiver, METHOD.key(name)))
         arguments = self.arguments(children[-1])
         ref = self.call(Call(callee, arguments, (), types))
         self.site(Use.CALL, ref, name_node, name)
         if not arguments and name in _OBJECT_RESULTS:
             return self.builtin(_OBJECT_RESULTS[name])
         if name == "collect" and receiver:
-            return self.operation("collect", ref, receiver)
+            return self.operation(ops.COLLECT, ref, receiver)
         return ref
 
     @handles("object_creation_expression")
@@ -211,7 +212,9 @@ class Expressions(Types, ABC):
         type_node = node.child_by_field_name("type") or node
         cls = self.type_name(type_node)
         if first.type != "new":
-            cls = self.ref(Member(self.lower(first), self.text(type_node).partition("<")[0] + TYPE))
+            cls = self.ref(
+                Member(self.lower(first), TYPE.key(self.text(type_node).partition("<")[0]))
+            )
         is_generic = type_node.type == "generic_type"
         types = self.types(type_node.named_children[-1] if is_generic else None)
         name_node = type_node.named_children[0] if is_generic else type_node
@@ -246,11 +249,11 @@ class Expressions(Types, ABC):
         if first.type.endswith(("type", "type_identifier")):
             holder = self.ref(ClassOf(holder))
         target = (
-            holder if last.type == "new" else self.ref(Member(holder, self.text(last) + METHOD))
+            holder if last.type == "new" else self.ref(Member(holder, METHOD.key(self.text(last))))
         )
         # The lambda gives each reference an expectation of its own, and stands in for a method
         # that cannot be seen.
-        ref = self.operation("reference", target, self.declared(self.declare(Kind.LAMBDA)))
+        ref = self.operation(ops.REFERENCE, target, self.declared(self.declare(Kind.LAMBDA)))
         self.contextual.add(ref)
         self.site(Use.READ, ref, last)
         return ref
@@ -262,7 +265,7 @@ class Expressions(Types, ABC):
         parameters, body = node.named_children[0], node.named_children[-1]
         outer = (self.owner, self.result, self.returns)
         mark = self.open()
-        self.owner, self.result = index, self.operation("result", ref)
+        self.owner, self.result = index, self.operation(ops.RESULT, ref)
         returns: list[Ref] = []
         self.returns = returns
         if parameters.type == "formal_parameters":

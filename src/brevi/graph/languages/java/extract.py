@@ -70,10 +70,10 @@ class Java(Generated):
             self.wildcards.append(ref)
         elif has_token(node, "static"):
             ref = self.ref(Import(holder))
-            for key in (name, name + METHOD, name + TYPE):
+            for key in (name, METHOD.key(name), TYPE.key(name)):
                 self.overload(self.exports, key, self.ref(Import(holder, key)))
         else:
-            ref = self.exports[name + TYPE] = self.ref(Import(path))
+            ref = self.exports[TYPE.key(name)] = self.ref(Import(path))
         self.site(Use.IMPORT, ref, node)
         return NOTHING
 
@@ -142,10 +142,10 @@ class Java(Generated):
     def _publish(self, declaration: Declaration, ref: Ref) -> None:
         name = declaration.name
         if self.owner != self.klass:
-            self.bind(name + TYPE, ref)
+            self.bind(TYPE.key(name), ref)
             self.bind(name, ref)
             return
-        self.members[name + TYPE] = ref
+        self.members[TYPE.key(name)] = ref
         if self.klass:
             self.members.setdefault(name, ref)
         else:
@@ -257,7 +257,7 @@ class Java(Generated):
         declaration = self.declarations[index]
         self.overload(
             self.members,
-            declaration.name + METHOD if result else CONSTRUCTOR,
+            METHOD.key(declaration.name) if result else CONSTRUCTOR,
             self.declared(index),
         )
         if body is None and self.declarations[self.klass].kind == Kind.INTERFACE:

@@ -45,12 +45,12 @@ class Generated(Statements):
         members[key] = ref
 
     def complete_enum(self, instance: Ref) -> None:
-        self._generate("values" + METHOD, self.builtin(ARRAY, instance))
-        self._generate("valueOf" + METHOD, instance, Parameter("name", self.builtin("String")))
+        self._generate(METHOD.key("values"), self.builtin(ARRAY, instance))
+        self._generate(METHOD.key("valueOf"), instance, Parameter("name", self.builtin("String")))
 
     def complete_record(self, components: tuple[Parameter, ...]) -> None:
         for component in components:
-            self._generate(component.name + METHOD, self.members[component.name])
+            self._generate(METHOD.key(component.name), self.members[component.name])
         self._generate(CONSTRUCTOR, NOTHING, *components)
 
     def complete_lombok(self, annotations: frozenset[str], fields: list[Field]) -> None:
@@ -68,7 +68,7 @@ class Generated(Statements):
             self._builder(formals)
 
     def _accessors(self, field: Parameter, annotations: frozenset[str]) -> None:
-        suffix = field.name[:1].upper() + field.name[1:] + METHOD
+        suffix = METHOD.key(field.name[:1].upper() + field.name[1:])
         if annotations & _GETTERS:
             is_flag = field.type == self.builtin(primitive("boolean"))
             self._generate(("is" if is_flag else "get") + suffix, field.type)
@@ -80,20 +80,20 @@ class Generated(Statements):
 
     def _builder(self, fields: list[Parameter]) -> None:
         name, product = self.declarations[self.klass].name + "Builder", self._instance()
-        if name + TYPE in self.members:
+        if TYPE.key(name) in self.members:
             return
         index = self.declare(Kind.CLASS, name)
         self.declarations[index].members, self.declarations[index].flags = {}, Flag.STATIC
-        self.members[name + TYPE] = self.declared(index)
+        self.members[TYPE.key(name)] = self.declared(index)
         outer = self.klass
         self.owner = self.klass = index
         builder = self._instance()
         for field in fields:
-            self._generate(field.name + METHOD, builder, field)
-        self._generate("build" + METHOD, product)
+            self._generate(METHOD.key(field.name), builder, field)
+        self._generate(METHOD.key("build"), product)
         self.owner = self.klass = outer
-        self._generate("builder" + METHOD, builder)
-        self._generate("toBuilder" + METHOD, builder)
+        self._generate(METHOD.key("builder"), builder)
+        self._generate(METHOD.key("toBuilder"), builder)
 
     def _instance(self) -> Ref:
         own = self.declarations[self.klass].type_parameters
@@ -105,7 +105,7 @@ class Generated(Statements):
         if [each.type for each in parameters] in self._written(key):
             return
         kind = Kind.CONSTRUCTOR if key == CONSTRUCTOR else Kind.METHOD
-        index = self.declare(kind, key.removesuffix(METHOD))
+        index = self.declare(kind, METHOD.name(key))
         self.declarations[index].type, self.declarations[index].parameters = result, parameters
         self.overload(self.members, key, self.declared(index))
 

@@ -44,7 +44,7 @@ class Lambdas(Component):
         if declaration.kind == Kind.LAMBDA:
             return evaluator.calls.declared_result(function)
         if len(types) == len(declaration.parameters) + 1 and not declaration.flags & Flag.STATIC:
-            on_receiver = evaluator.members.get(types[0], declaration.name + METHOD)
+            on_receiver = evaluator.members.get(types[0], METHOD.key(declaration.name))
             for each in evaluator.calls.signatures(on_receiver):
                 if each.head is function.head:
                     function = each
@@ -63,7 +63,7 @@ class Lambdas(Component):
             name: None
             for ancestor in self.evaluator.hierarchy.mro(symbol).by_symbol
             for name in self.evaluator.rules.own_member_names(ancestor)
-            if name.endswith(METHOD) and name not in _OF_OBJECT
+            if METHOD.has(name) and name not in _OF_OBJECT
         }
         abstract = [
             name

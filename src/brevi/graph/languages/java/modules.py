@@ -12,7 +12,7 @@ class Packages(Component):
         """A package, a type or a nested type by its full name."""
         value: Value = self.values.make(Module, ("", folder))
         for piece in name.split("."):
-            value = self.evaluator.members.get(value, piece + TYPE)
+            value = self.evaluator.members.get(value, TYPE.key(piece))
         return value
 
     def member(self, package: Value, name: str) -> Value:
@@ -35,7 +35,7 @@ class Packages(Component):
         if len(paths) > 1:
             return UNKNOWN
         unit = self.files.unit(paths[0]) if paths else self.evaluator.standard(package)
-        return self.evaluator.rules.own_member(unit.symbol(0), name + TYPE) if unit else None
+        return self.evaluator.rules.own_member(unit.symbol(0), TYPE.key(name)) if unit else None
 
 
 def _nearness(folder: str, path: str) -> tuple[int, bool]:

@@ -1,14 +1,14 @@
-"""How Java's three namespaces are spelt in the facts. A variable's name is left as it is."""
+"""The keys of Java's three namespaces: variables, methods and types."""
 
 from __future__ import annotations
 
 from typing import Final
 
-METHOD: Final = "()"
-"""Ends the name of a method."""
+from brevi.graph.languages.keys import Namespace
 
-TYPE: Final = ":"
-"""Ends the name of a type."""
+VARIABLE: Final = Namespace()
+METHOD: Final = Namespace(suffix="()")
+TYPE: Final = Namespace(suffix=":")
 
 CONSTRUCTOR: Final = "<init>"
 ARRAY: Final = "Array_"
@@ -18,10 +18,10 @@ PRIMITIVES: Final = frozenset(
 
 
 def primitive(name: str) -> str:
-    """The name of the class that describes a primitive type, or `void`."""
+    """The name of the stub class for a primitive type, or for `void`."""
     return name + "_"
 
 
 def type_key(package: str, name: str) -> str:
-    """Provided by the file that declares a top-level type."""
+    """The key that a file provides for each of its top-level types."""
     return f"java {package}.{name}"

@@ -6,6 +6,7 @@ from abc import ABC
 from typing import TYPE_CHECKING, TypeAlias
 
 from brevi.graph.expressions import NOTHING, Annotated, NamedType, Ref
+from brevi.graph.languages.java import ops
 from brevi.graph.languages.java.expressions import Expressions
 from brevi.graph.languages.java.names import primitive
 from brevi.graph.languages.lowering import handles, parts
@@ -109,7 +110,7 @@ class Patterns(Expressions, ABC):
             record = self.lower(name) if name.type == "generic_type" else NOTHING
             record = record or self.ref(NamedType(self.type_name(name)))
             for position, component in enumerate(parts(body)):
-                matched = self.operation("component", record, detail=str(position))
+                matched = self.operation(ops.COMPONENT, record, detail=str(position))
                 found |= self._pattern(component, matched)
         return found
 

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Final
 
 from mypy_extensions import mypyc_attr
 
-from brevi.graph.expressions import FreeName, Operation
+from brevi.graph.expressions import FreeName, Opcode, Operation
 from brevi.graph.facts import Flag, Kind
+from brevi.graph.languages.java import ops
 from brevi.graph.languages.java.conversions import Conversions, is_primitive, standard_name
 from brevi.graph.languages.java.lambdas import Lambdas
 from brevi.graph.languages.java.modules import Packages
@@ -45,6 +46,7 @@ class JavaRules(Rules):
     root = "Object"
     markers = ("Cloneable", "Enum", "RandomAccess", "Serializable")
     tuple_type = ARRAY
+    operation_evidence = ops.EVIDENCE
 
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
@@ -59,12 +61,12 @@ class JavaRules(Rules):
         return self._packages.qualified(unit.folder, specifier)
 
     def module_member(self, module: Value, name: str) -> Value | None:
-        if name.endswith(METHOD):
+        if METHOD.has(name):
             return EXTERNAL_MEMBER
-        return self._packages.member(module, name.removesuffix(TYPE))
+        return self._packages.member(module, TYPE.name(name))
 
     def names_a_type(self, member: str) -> bool:
-        return member.endswith(TYPE) or (
+        return TYPE.has(member) or (
             member[:1].isupper() and not member.isupper() and member.isidentifier()
         )
 
@@ -74,7 +76,7 @@ class JavaRules(Rules):
     @memoised(None)
     def builtin(self, name: str) -> Symbol | None:
         unit = self.evaluator.standard("java.lang")
-        found = self.own_member(unit.symbol(0), name + TYPE) if unit else None
+        found = self.own_member(unit.symbol(0), TYPE.key(name)) if unit else None
         return found.parts[0].head if type(found) is Class else None
 
     # Types
@@ -109,30 +111,30 @@ class JavaRules(Rules):
     def evaluate_operation(self, unit: Unit, operation: Operation) -> Value:
         evaluator = self.evaluator
         name, subject = operation.name, operation.operands[0]
-        if name == "result":
+        if name == ops.RESULT:
             signatures = self.function_type(evaluator.expected(unit, subject))
             return evaluator.calls.declared_result(signatures[0]) if signatures else UNKNOWN
         written = evaluator.value(unit, subject)
-        if name == "reference":
+        if name == ops.REFERENCE:
             is_unseen = written is UNKNOWN or type(written) is External
             return evaluator.value(unit, operation.operands[1]) if is_unseen else written
-        if name == "join":
+        if name == ops.JOIN:
             return self._conversions.common([written])
         value = evaluator.generics.concrete(written)
-        if name == "arithmetic":
+        if name == ops.ARITHMETIC:
             right = evaluator.concrete(unit, operation.operands[1])
             return self._conversions.arithmetic(operation.detail, value, right)
-        if name == "iterate":
+        if name == ops.ITERATE:
             return self._element(value, unit)
-        if name == "component":
+        if name == ops.COMPONENT:
             return self._component(value, int(operation.detail))
-        if name == "collect":
+        if name == ops.COLLECT:
             return self._collected(written, evaluator.value(unit, operation.operands[1]), unit)
         return self._qualified_receiver(name, value)
 
     def _element(self, container: Value, unit: Unit) -> Value:
         invoke = self.evaluator.calls.invoke
-        return invoke(invoke(container, "iterator" + METHOD, unit), "next" + METHOD, unit)
+        return invoke(invoke(container, METHOD.key("iterator"), unit), METHOD.key("next"), unit)
 
     def _component(self, record: Value, position: int) -> Value:
         components = record.head.declaration.parameters if type(record) is Instance else ()
@@ -150,13 +152,13 @@ class JavaRules(Rules):
         parts = tuple([self._collected(part, stream, unit) for part in result.parts])
         return self.values.make(Instance, result.head, parts)
 
-    def _qualified_receiver(self, keyword: str, value: Value) -> Value:
+    def _qualified_receiver(self, keyword: Opcode, value: Value) -> Value:
         """`Outer.this`, `Outer.super` or `Interface.super`."""
         if type(value) is not Class or type(value.parts[0]) is not Instance:
             return EXTERNAL
         symbol = value.parts[0].head
         this = self.values.make(TypeVariable, symbol)
-        if keyword == "this" or symbol.declaration.kind == Kind.INTERFACE:
+        if keyword == ops.THIS or symbol.declaration.kind == Kind.INTERFACE:
             return this
         return self.values.make(BoundSuper, symbol, (this,))
 

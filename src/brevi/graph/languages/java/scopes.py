@@ -41,15 +41,15 @@ class Scopes(Component):
                 this = self.values.make(TypeVariable, symbol)
                 if self._has_member(symbol, key):
                     return members.get(this, key)
-                if not key.endswith(TYPE):
+                if not TYPE.has(key):
                     from_unseen_base = from_unseen_base or members.find(this, key)
             symbol = symbol.owner
         found = self._in_file((unit, key))
-        if key.endswith(METHOD):
+        if METHOD.has(key):
             return found or from_unseen_base or self._from_unseen_import(unit)
-        if key.endswith(TYPE):
-            return found or self._undeclared(unit, key.removesuffix(TYPE), is_type=True)
-        found = found or self._in_file((unit, key + TYPE))
+        if TYPE.has(key):
+            return found or self._undeclared(unit, TYPE.name(key), is_type=True)
+        found = found or self._in_file((unit, TYPE.key(key)))
         return found or self._undeclared(unit, key, is_type=self.evaluator.rules.names_a_type(key))
 
     def _has_member(self, symbol: Symbol, name: str) -> bool:
@@ -60,7 +60,7 @@ class Scopes(Component):
             if not isinstance(each.head, Symbol) or each.head.owner is symbol:
                 return True
             in_interface = each.head.owner.declaration.kind == Kind.INTERFACE
-            withheld = Flag.PRIVATE | (Flag.STATIC if in_interface and name.endswith(METHOD) else 0)
+            withheld = Flag.PRIVATE | (Flag.STATIC if in_interface and METHOD.has(name) else 0)
             if not each.head.declaration.flags & withheld and is_visible(each.head, symbol.unit):
                 return True
         return False
@@ -76,9 +76,9 @@ class Scopes(Component):
         """A name that no enclosing class has, in the order in which imports shadow."""
         unit, name = key
         found = self._by_name(unit, name)
-        if found is not None or not name.endswith(TYPE):
+        if found is not None or not TYPE.has(name):
             return found or self._on_demand(unit, name)
-        simple, find = name.removesuffix(TYPE), self._packages.type
+        simple, find = TYPE.name(name), self._packages.type
         return (
             find((unit.folder, unit.facts.namespace, simple))
             or self._on_demand(unit, name)
@@ -89,11 +89,11 @@ class Scopes(Component):
         """What a file declares or imports singly."""
         module = unit.symbol(0)
         own = self.evaluator.rules.own_member(module, name)
-        if own is None or self.files.member(module, name.removesuffix(TYPE)) is None:
+        if own is None or self.files.member(module, TYPE.name(name)) is None:
             return own
         # A static import is listed in every namespace, and may bring nothing into this one.
         known = [each for each in conjuncts(own) if each is not UNKNOWN]
-        if not known or (name.endswith(TYPE) and own is EXTERNAL_MEMBER):
+        if not known or (TYPE.has(name) and own is EXTERNAL_MEMBER):
             return None
         return self.values.intersection(known)
 
@@ -102,15 +102,15 @@ class Scopes(Component):
         members = self.evaluator.members
         found: list[Value] = []
         for source in self.evaluator.each(unit, tuple(unit.facts.wildcards)):
-            if type(source) is Module and name.endswith(TYPE):
-                key = (unit.folder, source.head[0], name.removesuffix(TYPE))
+            if type(source) is Module and TYPE.has(name):
+                key = (unit.folder, source.head[0], TYPE.name(name))
                 if (type_ := self._packages.type(key)) is not None:
                     return type_
             elif type(source) is Class and members.inherited((source.parts[0].head, name, 0)):
                 found.append(members.get(source, name))
         if not found:
             return None
-        return self.values.intersection(found) if name.endswith(METHOD) else found[0]
+        return self.values.intersection(found) if METHOD.has(name) else found[0]
 
     def _from_unseen_import(self, unit: Unit) -> Value:
         sources = self.evaluator.each(unit, tuple(unit.facts.wildcards))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import NOTHING, Annotated, Ref
+from brevi.graph.languages.java import ops
 from brevi.graph.languages.java.patterns import Patterns
 from brevi.graph.languages.lowering import handles, parts
 
@@ -64,7 +65,7 @@ class Statements(Patterns):
             self.expect(value, type_)
             value = self.ref(Annotated(type_))
         elif element:
-            value = self.operation("iterate", value)
+            value = self.operation(ops.ITERATE, value)
         self.bind(self.text(node.child_by_field_name("name") or node), value)
 
     @handles("try_with_resources_statement")

@@ -35,8 +35,8 @@ class Types(BlockLowering):
             return self.type_name(node.named_children[-1])
         if kind == "scoped_type_identifier" or kind == "scoped_identifier":
             inner = node.named_children
-            return self.ref(Member(self.type_name(inner[0]), self.text(inner[-1]) + TYPE))
-        return self.name(self.text(node) + TYPE)
+            return self.ref(Member(self.type_name(inner[0]), TYPE.key(self.text(inner[-1]))))
+        return self.name(TYPE.key(self.text(node)))
 
     def name(self, text: str) -> Ref:
         ref = self.locals.get(text)
@@ -113,7 +113,7 @@ class Types(BlockLowering):
         for parameter in parts(node):
             name = next(each for each in parts(parameter) if each.type == "type_identifier")
             index = self.declare(Kind.TYPE_PARAMETER, self.text(name))
-            self.bind(self.text(name) + TYPE, self.declared(index))
+            self.bind(TYPE.key(self.text(name)), self.declared(index))
             declared.append((index, parameter.named_children[-1]))
         for index, last in declared:
             bounds = self.types(last) if last.type == "type_bound" else (self.builtin("Object"),)

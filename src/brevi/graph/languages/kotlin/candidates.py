@@ -110,7 +110,7 @@ class Candidates(Component):
             return None
         parameters = parameters_of(function)
         is_java = unit.facts.language == "java"
-        if is_java and function.head.declaration.flags & SUSPEND:
+        if is_java and SUSPEND in function.head.declaration.modifiers:
             parameters = (*parameters, Parameter("continuation"))
         taken = assign_in_java(parameters, call) if is_java else assign(parameters, call)
         if -1 in taken:
@@ -151,10 +151,13 @@ class Candidates(Component):
         """Defaults are written only where a function is first declared."""
         symbol, index = key
         declaration = symbol.declaration
-        if not declaration.flags & OVERRIDE or symbol.owner.declaration.kind not in Kind.CLASSES:
+        if (
+            OVERRIDE not in declaration.modifiers
+            or symbol.owner.declaration.kind not in Kind.CLASSES
+        ):
             return False
         owner = self.evaluator.rules.primary(symbol.owner)
-        above = self.evaluator.members.inherited((owner, declaration.name + METHOD, 1))
+        above = self.evaluator.members.inherited((owner, METHOD.key(declaration.name), 1))
         for each in conjuncts(above or UNKNOWN):
             theirs = each.head.declaration.parameters if isinstance(each, Function) else ()
             if [p.passing for p in theirs] == [p.passing for p in declaration.parameters] and (

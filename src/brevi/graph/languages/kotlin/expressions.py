@@ -27,6 +27,7 @@ from brevi.graph.expressions import (
 )
 from brevi.graph.facts import Use
 from brevi.graph.languages.java.names import METHOD, TYPE, primitive
+from brevi.graph.languages.kotlin import ops
 from brevi.graph.languages.kotlin.names import TRAILING
 from brevi.graph.languages.kotlin.types import Types, child
 from brevi.graph.languages.lowering import handles, parts
@@ -72,7 +73,7 @@ class Expressions(Types):
 
     def receive(self, value: Ref, label: str) -> None:
         """Add an implicit receiver, until the block ends."""
-        self.bind(SCOPE, self.ref(Operation("scope", (value, self.locals.get(SCOPE, NOTHING)))))
+        self.bind(SCOPE, self.ref(Operation(ops.SCOPE, (value, self.locals.get(SCOPE, NOTHING)))))
         self.bind(f"this@{label}", value)
         self.bind("this", value)
 
@@ -89,18 +90,20 @@ class Expressions(Types):
             return self.builtin(NULL_TYPE)
         if name in ("break", "continue"):
             return self.never()
-        ref = self.locals.get(name + TYPE) or self.ref(FreeName(name, self.klass, self.context()))
+        ref = self.locals.get(TYPE.key(name)) or self.ref(
+            FreeName(name, self.klass, self.context())
+        )
         return self._read(ref, node, name)
 
     def _read(self, ref: Ref, name_node: Node, name: str) -> Ref:
         self.site(Use.READ, ref, name_node)
         # The name of a class stands for its companion, unless a dot follows.
-        return self.operation("value", ref) if name[:1].isupper() else ref
+        return self.operation(ops.VALUE, ref) if name[:1].isupper() else ref
 
     def receiver(self, node: Node) -> Ref:
         ref = self.lower(node)
         value = self.nodes[ref]
-        return value.operands[0] if type(value) is Operation and value.name == "value" else ref
+        return value.operands[0] if type(value) is Operation and value.name == ops.VALUE else ref
 
     @handles("this_expression")
     def _this(self, node: Node) -> Ref:
@@ -131,14 +134,14 @@ class Expressions(Types):
     def _reference(self, holder: Ref, name_node: Node) -> Ref:
         name = self.word(name_node)
         if name == "class":
-            return self.builtin("KClass", self.operation("instance", holder))
-        context = self.context(NOTHING, self.locals.get(name + METHOD, NOTHING))
+            return self.builtin("KClass", self.operation(ops.INSTANCE, holder))
+        context = self.context(NOTHING, self.locals.get(METHOD.key(name), NOTHING))
         if holder:
-            target = self.ref(Member(holder, name + METHOD, context))
+            target = self.ref(Member(holder, METHOD.key(name), context))
         else:
-            target = self.ref(FreeName(name + METHOD, self.klass, context))
+            target = self.ref(FreeName(METHOD.key(name), self.klass, context))
         # The position gives each reference an expectation of its own.
-        ref = self.operation("callable", target, holder, detail=str(len(self.declarations)))
+        ref = self.operation(ops.CALLABLE, target, holder, detail=str(len(self.declarations)))
         self.contextual.add(ref)
         self.site(Use.READ, ref, name_node)
         self.site(Use.READ, target, name_node)  # a property, of which `ref` keeps only the type
@@ -204,7 +207,7 @@ class Expressions(Types):
         """A name, or a chain of names, has a further type until the block ends."""
         name = self.text(node)
         if name.replace(".", "").replace("@", "").isidentifier():
-            narrowed = self.ref(Narrowed(value, self.operation("tested", type_, value)))
+            narrowed = self.ref(Narrowed(value, self.operation(ops.TESTED, type_, value)))
             if name == "this":
                 self.receive(narrowed, "")
             else:
@@ -216,7 +219,7 @@ class Expressions(Types):
         if left == self.builtin("String"):
             return left
         call = self.implied(left, _OPERATORS[operator], right, place=node)
-        return self.operation("operator", call, left, right, detail=operator)
+        return self.operation(ops.OPERATOR, call, left, right, detail=operator)
 
     @handles("range_expression")
     def _range(self, node: Node) -> Ref:
@@ -240,11 +243,11 @@ class Expressions(Types):
         return self.call(arguments.of(callee))
 
     def _member(self, receiver: Ref, name: str, arguments: Arguments) -> Ref:
-        return self.ref(Member(receiver, name + METHOD, self._call_context(name, arguments)))
+        return self.ref(Member(receiver, METHOD.key(name), self._call_context(name, arguments)))
 
     def _call_context(self, name: str, arguments: Arguments) -> Ref:
         found = self.locals.get
-        local = found(name + METHOD) or found(name + TYPE) or found(name)
+        local = found(METHOD.key(name)) or found(TYPE.key(name)) or found(name)
         if local is None:
             return self.context(self.ref(arguments.of(NOTHING)))
         return self.context(self.ref(arguments.of(NOTHING)), local or self.stated(NOTHING))
@@ -257,7 +260,7 @@ class Expressions(Types):
         if call.new and len(call.arguments) == 1 and lambdas:
             argument = self.ref(ArgumentType(ref, 0))
             interface = self.ref(NamedType(call.callee, call.type_arguments))
-            self.expected[call.arguments[0]] = self.operation("converted", argument, interface)
+            self.expected[call.arguments[0]] = self.operation(ops.CONVERTED, argument, interface)
         self.site(Use.CALL, ref, name_node, name)
         return ref
 
@@ -310,7 +313,7 @@ class Expressions(Types):
             name_node, name = target, self.word(target)
             arguments = self.arguments(name, rest)
             callee = self.ref(
-                FreeName(name + METHOD, self.klass, self._call_context(name, arguments))
+                FreeName(METHOD.key(name), self.klass, self._call_context(name, arguments))
             )
         elif target.type == "navigation_expression":
             name_node = target.children[-1]

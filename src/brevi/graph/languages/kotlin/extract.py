@@ -8,16 +8,17 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import NOTHING, Import, NamedType, Operation, Ref, This
 from brevi.graph.facts import Declaration, Facts, Flag, Kind, Parameter, Use
 from brevi.graph.languages.java.names import ARRAY, CONSTRUCTOR, METHOD, TYPE, type_key
+from brevi.graph.languages.kotlin import ops
 from brevi.graph.languages.kotlin.expressions import SCOPE
 from brevi.graph.languages.kotlin.members import Members
 from brevi.graph.languages.kotlin.names import (
     ACTUAL,
     COMPANION,
     EXPECT,
+    IMPORTED,
     MULTIFILE,
     OBJECT,
     facade_key,
-    import_key,
     platforms_key,
 )
 from brevi.graph.languages.kotlin.publishing import is_marked, jvm_name
@@ -54,12 +55,12 @@ class Kotlin(Members):
         stem = re.sub(r"\W", "_", self.declarations[0].name.rpartition(".")[0])
         marks = [each for run in self.annotations.values() for each in run if each.target == "file"]
         name = jvm_name(marks) or stem[:1].upper() + stem[1:] + "Kt"
-        if name + TYPE not in self.exports:
+        if TYPE.key(name) not in self.exports:
             index = self.declare(Kind.CLASS, name)
             self.declarations[index].members = self.facade
             self._publish_type(index)
             if is_marked(marks, "JvmMultifileClass"):
-                self.declarations[index].flags = MULTIFILE
+                self.declarations[index].modifiers += (MULTIFILE,)
                 self.provide(facade_key(self.namespace, name), index)
 
     # The heading
@@ -83,7 +84,7 @@ class Kotlin(Members):
         else:
             holder, _, name = path.rpartition(".")
             ref, alias = self.ref(Import(holder, name)), child(node, "identifier")
-            self.overload(self.exports, import_key(self.word(alias) if alias else name), ref)
+            self.overload(self.exports, IMPORTED.key(self.word(alias) if alias else name), ref)
         self.site(Use.IMPORT, ref, node)
         return NOTHING
 
@@ -93,9 +94,9 @@ class Kotlin(Members):
         name, ref = self.declarations[index].name, self.declared(index)
         members = self.declarations[self.klass].members
         if self.owner != self.klass or members is None:
-            self.bind(name + TYPE, ref)
+            self.bind(TYPE.key(name), ref)
             return
-        members[name + TYPE] = ref
+        members[TYPE.key(name)] = ref
         if self.klass:
             members.setdefault(name, ref)
         else:
@@ -129,14 +130,15 @@ class Kotlin(Members):
         self._publish_type(index)
         declaration.members = {}
         if self.owner == self.klass and "inner" not in modifiers:
-            declaration.flags |= Flag.STATIC | (outer.flags & EXPECT)
-        if declaration.flags & (EXPECT | ACTUAL):
+            declaration.flags |= Flag.STATIC
+            declaration.modifiers += (EXPECT,) if EXPECT in outer.modifiers else ()
+        if EXPECT in declaration.modifiers or ACTUAL in declaration.modifiers:
             self.provide(platforms_key(self.namespace, declaration.qualified), index)
         if is_marked(self.annotations_of(node), "JvmRecord"):
             self.records.add(index)
         instance = self.ref(NamedType(self.declared(index)))
         if node.type != "class_declaration":
-            declaration.flags |= OBJECT
+            declaration.modifiers += (OBJECT,)
             declaration.members["INSTANCE"] = instance  # as Java names it
         host, self.host = self.host, None
         if node.type == "companion_object" and self.klass and outer.members is not None:
@@ -163,7 +165,7 @@ class Kotlin(Members):
         kind = Kind.CONSTRUCTOR if name == CONSTRUCTOR else Kind.METHOD
         self.declarations.append(Declaration(kind, name, owner, type_, flags, formals))
         if members is not None:
-            key = name if name == CONSTRUCTOR else name + METHOD
+            key = name if name == CONSTRUCTOR else METHOD.key(name)
             self.overload(members, key, self.declared(len(self.declarations) - 1))
 
     @handles("object_literal")
@@ -186,8 +188,8 @@ class Kotlin(Members):
         declaration.type_parameters = self.type_parameters(node)
         statics = self.locals.get(_STATICS, NOTHING)
         around = statics if declaration.flags & Flag.STATIC else self.locals.get(SCOPE, NOTHING)
-        self.bind(_STATICS, self.ref(Operation("scope", (self.declared(index), statics))))
-        self.bind(SCOPE, self.ref(Operation("scope", (self.declared(index), around))))
+        self.bind(_STATICS, self.ref(Operation(ops.SCOPE, (self.declared(index), statics))))
+        self.bind(SCOPE, self.ref(Operation(ops.SCOPE, (self.declared(index), around))))
         before = self.open()
         self.klass = index
         formals = declaration.parameters = self._primary_constructor(node)

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import NOTHING, ClassOf, NamedType, Ref, Super, This
 from brevi.graph.facts import Declaration, Flag, Kind, Parameter, Passing, Site, Use
 from brevi.graph.languages.java.names import ARRAY, CONSTRUCTOR, METHOD, primitive
+from brevi.graph.languages.kotlin import ops
 from brevi.graph.languages.kotlin.names import (
     ACTUAL,
     ANY_ARGUMENTS,
     EXPECT,
     EXTENSION,
-    NULLABLE,
     OVERRIDE,
     SUSPEND,
 )
@@ -27,14 +27,8 @@ if TYPE_CHECKING:
 
 _HIDDEN: Final = re.compile(r"[.=]\s*HIDDEN\s*[,)]")
 _NAMED: Final = re.compile(r"(\w+)\s*:\s*([\w.]+)")
-_MODIFIERS: Final = {
-    "abstract": Flag.ABSTRACT,
-    "private": Flag.PRIVATE,
-    "expect": EXPECT,
-    "actual": ACTUAL,
-    "override": OVERRIDE,
-    "suspend": SUSPEND,
-}
+_FLAGS: Final = {"abstract": Flag.ABSTRACT, "private": Flag.PRIVATE}
+_MODIFIERS: Final = {str(each): (each,) for each in (ACTUAL, EXPECT, OVERRIDE, SUSPEND)}
 
 
 class Members(Publishing):
@@ -57,7 +51,8 @@ class Members(Publishing):
         declaration = self.declarations[index]
         declaration.signature = declaration.signature.rstrip(" =")
         for modifier in self.modifiers(node):
-            declaration.flags |= _MODIFIERS.get(modifier, 0)
+            declaration.flags |= _FLAGS.get(modifier, 0)
+            declaration.modifiers += _MODIFIERS.get(modifier, ())
         start, line = node.start_byte, declaration.start_line
         for annotation in reversed(self.annotations_of(node)):
             line -= self.written.count(b"\n", annotation.start, start)
@@ -94,7 +89,7 @@ class Members(Publishing):
         self.expect(self.lower(default), type_)
         self.bind(name, self.stated(self.builtin(ARRAY, type_) if is_variadic else type_))
         if child(node, "nullable_type"):
-            type_ = self.operation(NULLABLE, type_)
+            type_ = self.operation(ops.NULLABLE, type_)
         passing = Passing.REST if is_variadic else Passing.POSITION
         return Parameter(name, type_, is_variadic or default is not None, passing)
 
@@ -123,7 +118,7 @@ class Members(Publishing):
             body.start_byte if body else node.end_byte,
         )
         declaration, ref = self.declarations[index], self.declared(index)
-        key = declaration.name + METHOD
+        key = METHOD.key(declaration.name)
         if not is_member:
             self.bind(key, self.both(self.locals.get(key, NOTHING), ref))
         elif not self._is_hidden(node):
@@ -212,7 +207,7 @@ class Members(Publishing):
         type_ = self.type_in(variable)
         if not type_:
             # In `val log = log()` the call cannot mean the property, whose type waits for it.
-            self.bind(declaration.name + METHOD, self.never())
+            self.bind(METHOD.key(declaration.name), self.never())
         value = self._value(rest, type_)
         self.expect(value, type_)
         declaration.type = type_ or value
@@ -244,6 +239,6 @@ class Members(Publishing):
     def publish_property(self, index: int, node: Node) -> None:
         declaration, ref = self.declarations[index], self.declared(index)
         name, receiver = declaration.name, declaration.parameters
-        self.publish(name + EXTENSION if receiver else name, ref)
+        self.publish(EXTENSION.key(name) if receiver else name, ref)
         if not declaration.flags & Flag.PRIVATE:
             self.property_for_java(index, node)

@@ -1,11 +1,19 @@
-"""What the facts of Kotlin add to Java's spelling of names, which they share."""
+"""The keys and modifiers that Kotlin adds to Java's, which it shares."""
 
 from __future__ import annotations
 
 from typing import Final
 
-EXTENSION: Final = "."
-"""Ends the name of an extension property."""
+from brevi.graph.facts import Modifier
+from brevi.graph.languages.java.names import METHOD, TYPE, VARIABLE
+from brevi.graph.languages.keys import Namespace
+
+EXTENSION: Final = Namespace(suffix=".")
+"""Extension properties."""
+NAMESPACES: Final = (TYPE, METHOD, EXTENSION, VARIABLE)
+"""Every key belongs to the first of these that has it."""
+IMPORTED: Final = Namespace(prefix="import ")
+"""What a file imports under a name, among the members of its module."""
 
 COMPANION: Final = "<companion>"
 
@@ -13,39 +21,30 @@ TRAILING: Final = "{"
 """The label of a lambda that follows the parentheses."""
 
 ANY_ARGUMENTS: Final = "..."
-"""The name of a library's parameter that stands for those left out of its description."""
-
-NULLABLE: Final = "nullable"
-"""The `Operation` around the type of a parameter that takes null."""
+"""The name of a stub's parameter that stands for all those that the stub leaves out."""
 
 FUNCTION: Final = "Function"
 RECEIVER_FUNCTION: Final = "Receiver"
 """These two, followed by the number of parameters, name the interfaces of function types."""
 
-SUSPEND: Final = 1 << 25
-MULTIFILE: Final = 1 << 26
-OBJECT: Final = 1 << 27
-EXPECT: Final = 1 << 28
-ACTUAL: Final = 1 << 29
-OVERRIDE: Final = 1 << 30
-"""Bits of `Declaration.flags`, above those of `Flag`."""
-
-
-def import_key(name: str) -> str:
-    """The member of a module that holds what it imports under a name."""
-    return f"import {name}"
+ACTUAL: Final = Modifier("actual")
+EXPECT: Final = Modifier("expect")
+MULTIFILE: Final = Modifier("multifile")
+OBJECT: Final = Modifier("object")
+OVERRIDE: Final = Modifier("override")
+SUSPEND: Final = Modifier("suspend")
 
 
 def top_level_key(package: str, member: str) -> str:
-    """Provided by the files that declare a function or a property outside any class."""
+    """The key that a file provides for a function or a property outside any class."""
     return f"kotlin {package}.{member}"
 
 
 def platforms_key(package: str, qualified: str) -> str:
-    """Offered for an `expect` class and for each `actual` one."""
+    """The key of an `expect` class and of each `actual` one."""
     return f"kotlin platforms {package}.{qualified}"
 
 
 def facade_key(package: str, name: str) -> str:
-    """Offered for each part of a class that `@JvmMultifileClass` makes of several files."""
+    """The key of each part of a class that `@JvmMultifileClass` makes of several files."""
     return f"kotlin facade {package}.{name}"

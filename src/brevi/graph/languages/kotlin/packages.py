@@ -8,12 +8,15 @@ from typing import Final, NamedTuple
 
 from brevi.graph.expressions import Import, IntersectionOf
 from brevi.graph.facts import Flag
-from brevi.graph.languages.java.names import PRIMITIVES, TYPE, primitive, type_key
+from brevi.graph.languages.java.names import METHOD, PRIMITIVES, TYPE, primitive, type_key
+from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.kotlin.names import (
     COMPANION,
     EXPECT,
+    EXTENSION,
+    IMPORTED,
+    NAMESPACES,
     OBJECT,
-    import_key,
     top_level_key,
 )
 from brevi.graph.resolve.component import Component, memoised
@@ -84,7 +87,7 @@ def closeness(unit: Unit, symbol: Symbol) -> tuple[bool, bool, bool, int, bool]:
     return (
         symbol.unit is unit,
         _platform(theirs) == _platform(unit.folder),
-        bool(symbol.declaration.flags & EXPECT),
+        EXPECT in symbol.declaration.modifiers,
         shared,
         "test/" not in theirs.lower() + "/",
     )
@@ -103,16 +106,15 @@ class Packages(Component):
     def levels(self, key: tuple[Unit, str]) -> tuple[Level, ...]:
         """All that a file finds under a name, in the order in which imports shadow."""
         unit, name = key
-        simple = name.rstrip("():.")
-        suffix = name[len(simple) :]
+        namespace = next(each for each in NAMESPACES if each.has(name))
         named: list[Value] = []
-        for each in self._imports(unit, simple):
-            named += self._imported(unit, each, suffix)
+        for each in self._imports(unit, namespace.name(name)):
+            named += self._imported(unit, each, namespace)
         starred: list[Value] = []
         for holder in self.evaluator.each(unit, tuple(unit.facts.wildcards)):
             starred += self.within(unit, holder, name)
         default = self.top_level((unit, "kotlin", name))
-        if suffix == TYPE and not default:
+        if namespace is TYPE and not default:
             default = self.top_level((unit, "java.lang", name))
         beside = self.top_level((unit, unit.facts.namespace, name))
         levels = (
@@ -124,7 +126,7 @@ class Packages(Component):
         return tuple([level for level in levels if level.members])
 
     def _imports(self, unit: Unit, name: str) -> list[Import]:
-        ref = self.files.member(unit.symbol(0), import_key(name))
+        ref = self.files.member(unit.symbol(0), IMPORTED.key(name))
         if ref is None:
             return []
         node = unit.expressions[ref]
@@ -135,14 +137,14 @@ class Packages(Component):
         )
         return [each for each in nodes if type(each) is Import]
 
-    def _imported(self, unit: Unit, import_: Import, suffix: str) -> list[Value]:
+    def _imported(self, unit: Unit, import_: Import, namespace: Namespace) -> list[Value]:
         """What is imported in one namespace: something external, if it is in none."""
         holder, name = self.qualified((unit, import_.module)), import_.name
-        if found := self.within(unit, holder, name + suffix):
+        if found := self.within(unit, holder, namespace.key(name)):
             return found
-        if any([self.within(unit, holder, name + each) for each in ("()", ":", ".", "")]):
+        if any([self.within(unit, holder, each.key(name)) for each in NAMESPACES]):
             return []
-        if suffix == TYPE:
+        if namespace is TYPE:
             is_type = name[:1].isupper()
             return [self.values.make(External, f"{import_.module}.{name}")] if is_type else []
         return [] if name[:1].isupper() else [EXTERNAL]
@@ -154,7 +156,7 @@ class Packages(Component):
         parent, _, name = path.rpartition(".")
         if not path.islower() and name:
             holder = self.qualified((unit, parent))
-            if found := self.within(unit, holder, name + TYPE):
+            if found := self.within(unit, holder, TYPE.key(name)):
                 return found[0]
             if name[:1].isupper():
                 return self.values.make(External, path)
@@ -175,7 +177,7 @@ class Packages(Component):
         unit, package, name = key
         declared = self._declared((package, name, unit.standard))
         found = [each for each in declared if is_available(unit, _symbol(each))]
-        if len(found) > 1 and not name.endswith(("()", ".")):
+        if len(found) > 1 and not (METHOD.has(name) or EXTENSION.has(name)):
             ranks = [closeness(unit, _symbol(each)) for each in found]
             found = [each for each, rank in zip(found, ranks, strict=True) if rank == max(ranks)]
             if len(dict.fromkeys(found)) > 1:
@@ -185,15 +187,18 @@ class Packages(Component):
     @memoised(())
     def _declared(self, key: tuple[str, str, bool]) -> tuple[Value, ...]:
         package, name, is_standard = key
-        is_type = name.endswith(TYPE)
-        provided = type_key(package, name[:-1]) if is_type else top_level_key(package, name)
+        is_type = TYPE.has(name)
+        provided = type_key(package, TYPE.name(name)) if is_type else top_level_key(package, name)
         paths = () if is_standard else self.files.providers(provided)
         units = [self.files.unit(path) for path in paths]
         if not units:
             if package in _DEFAULT_IMPORTS:
                 package = "kotlin"
-                if is_type and name[:-1] in _MAPPED:
-                    package, name = _MAPPED[name[:-1]][0], _MAPPED[name[:-1]][1] + TYPE
+                if is_type and TYPE.name(name) in _MAPPED:
+                    package, name = (
+                        _MAPPED[TYPE.name(name)][0],
+                        TYPE.key(_MAPPED[TYPE.name(name)][1]),
+                    )
             units = [unit] if (unit := self.evaluator.standard(package)) else []
         found: list[Value] = []
         for each in units:
@@ -214,7 +219,7 @@ class Packages(Component):
         instance = self.evaluator.generics.unalias(cls.parts[0])
         if type(instance) is not Instance:
             return None
-        if instance.head.declaration.flags & OBJECT:
+        if OBJECT in instance.head.declaration.modifiers:
             return instance
         return self.evaluator.rules.own_member(instance.head, COMPANION)
 

@@ -58,8 +58,8 @@ class Publishing(Statements):
 
     def function_for_java(self, key: str, ref: Ref, node: Node) -> None:
         marks = self.annotations_of(node)
-        renamed = jvm_name(marks) + METHOD
-        is_published = renamed in (METHOD, key)
+        renamed = METHOD.key(jvm_name(marks))
+        is_published = renamed in (METHOD.key(""), key)
         self._for_java(key if is_published else renamed, ref, marks, is_published=is_published)
 
     def property_for_java(self, index: int, node: Node) -> None:
@@ -81,12 +81,12 @@ class Publishing(Statements):
             called = jvm_name(marks) or usual
             self.declarations.append(Declaration(Kind.METHOD, called, index, type_, 0, formals))
             accessor = self.declared(len(self.declarations) - 1)
-            self._for_java(called + METHOD, accessor, marks, is_published=False)
+            self._for_java(METHOD.key(called), accessor, marks, is_published=False)
 
     def _for_java(self, key: str, ref: Ref, marks: list[Annotation], *, is_published: bool) -> None:
         if not self.klass:
             self.overload(self.facade, key, ref)
         elif not is_published:
             self.publish(key, ref)
-        if self.host is not None and (is_marked(marks, "JvmStatic") or not key.endswith(METHOD)):
+        if self.host is not None and (is_marked(marks, "JvmStatic") or not METHOD.has(key)):
             self.overload(self.host, key, ref)

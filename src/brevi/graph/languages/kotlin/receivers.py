@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
 
 _FIRST_WORD: Final = re.compile(r"^[a-z]+")
-_REPLACED: Final = frozenset({"split()", "replace()", "toArray()"})
+_REPLACED: Final = frozenset(map(METHOD.key, ("split", "replace", "toArray")))
 """Methods of the JDK that Kotlin hides behind extensions of its own."""
 
 
@@ -85,13 +85,13 @@ class Receivers(Component):
             return self.nested(receiver, name)
         capitals = _FIRST_WORD.sub(lambda found: found[0].upper(), name)  # `url` for `getURL`
         for getter in dict.fromkeys(("get" + name[:1].upper() + name[1:], "get" + capitals, name)):
-            for each in self._declared(receiver, getter + METHOD):
+            for each in self._declared(receiver, METHOD.key(getter)):
                 if isinstance(each, Function) and _is_getter(each.head, name):
                     return self.values.make(Alias, each.head, each.parts)
         return None
 
     def nested(self, receiver: Value, name: str) -> Value | None:
-        return next(iter(self._declared(receiver, name + TYPE)), None)
+        return next(iter(self._declared(receiver, TYPE.key(name))), None)
 
     @memoised(())
     def extensions(self, key: tuple[tuple[Value, ...], str]) -> tuple[Level, ...]:

@@ -10,15 +10,16 @@ from brevi.graph.expressions import Call, FreeName, Member, Operation
 from brevi.graph.facts import Kind, Parameter, Passing
 from brevi.graph.languages.java.conversions import is_primitive
 from brevi.graph.languages.java.names import METHOD, TYPE
+from brevi.graph.languages.java.ops import RESULT
 from brevi.graph.languages.java.rules import JavaRules
+from brevi.graph.languages.kotlin import ops
 from brevi.graph.languages.kotlin.candidates import Candidates, assign, assign_in_java, is_extension
 from brevi.graph.languages.kotlin.names import (
     ACTUAL,
     EXPECT,
-    EXTENSION,
     FUNCTION,
     MULTIFILE,
-    NULLABLE,
+    NAMESPACES,
     SUSPEND,
     facade_key,
     platforms_key,
@@ -55,7 +56,8 @@ def _is_kotlin(unit: Unit) -> bool:
 
 class KotlinRules(JavaRules):
     calling_a_class_creates = True
-    call_member = "invoke" + METHOD
+    operation_evidence = ops.EVIDENCE
+    call_member = METHOD.key("invoke")
 
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
@@ -76,8 +78,8 @@ class KotlinRules(JavaRules):
             return super().imported(unit, specifier, name)
         holder = self.module(unit, specifier)
         found: list[Value] = []
-        for suffix in (TYPE, METHOD, "", EXTENSION):
-            found += self._names.within(unit, holder, name + suffix)
+        for namespace in NAMESPACES:
+            found += self._names.within(unit, holder, namespace.key(name))
         return self.values.union(found) if found else EXTERNAL
 
     def free(self, unit: Unit, name: FreeName) -> Value:
@@ -99,13 +101,13 @@ class KotlinRules(JavaRules):
     @memoised(None)
     def _own_builtin(self, name: str) -> Symbol | None:
         unit = self.evaluator.standard("kotlin")
-        found = self.own_member(unit.symbol(0), name + TYPE) if unit else None
+        found = self.own_member(unit.symbol(0), TYPE.key(name)) if unit else None
         return found.parts[0].head if type(found) is Class else None
 
     # The files that share a `@JvmName` are one class, which to Java's rules is ambiguous
 
     def _facade(self, package: str, name: str) -> Value:
-        parts = self.files.provided(facade_key(package, name.removesuffix(TYPE)))
+        parts = self.files.provided(facade_key(package, TYPE.name(name)))
         return self.evaluator.declared(parts[0]) if parts else UNKNOWN
 
     def _facade_in_reach(self, unit: Unit, name: str) -> Value:
@@ -117,13 +119,15 @@ class KotlinRules(JavaRules):
     # An `expect` class and its `actual` ones are one type
 
     def primary(self, fragment: Symbol) -> Symbol:
-        return self._platforms(fragment)[0] if fragment.declaration.flags & ACTUAL else fragment
+        return (
+            self._platforms(fragment)[0] if ACTUAL in fragment.declaration.modifiers else fragment
+        )
 
     def fragments(self, whole: Symbol) -> Sequence[Symbol]:
         declaration = whole.declaration
-        if declaration.flags & MULTIFILE:
+        if MULTIFILE in declaration.modifiers:
             return self.files.provided(facade_key(whole.unit.facts.namespace, declaration.name))
-        return self._platforms(whole) if declaration.flags & EXPECT else (whole,)
+        return self._platforms(whole) if EXPECT in declaration.modifiers else (whole,)
 
     @memoised(())
     def _platforms(self, symbol: Symbol) -> tuple[Symbol, ...]:
@@ -134,7 +138,7 @@ class KotlinRules(JavaRules):
             names.insert(0, around.declaration.name)
             around = around.owner
         found = self.files.provided(platforms_key(symbol.unit.facts.namespace, ".".join(names)))
-        expected = [each for each in found if each.declaration.flags & EXPECT]
+        expected = [each for each in found if EXPECT in each.declaration.modifiers]
         if len(expected) != 1:
             return (symbol,)
         actual = [each for each in found if each is not expected[0]]
@@ -142,7 +146,8 @@ class KotlinRules(JavaRules):
 
     def own_member(self, symbol: Symbol, name: str) -> Value | None:
         declaration = symbol.declaration
-        if declaration.flags & (EXPECT | MULTIFILE) and declaration.kind in Kind.CLASSES:
+        is_split = EXPECT in declaration.modifiers or MULTIFILE in declaration.modifiers
+        if is_split and declaration.kind in Kind.CLASSES:
             return self.evaluator.fragments.member(symbol, name)
         return super().own_member(symbol, name)
 
@@ -178,38 +183,38 @@ class KotlinRules(JavaRules):
 
     def evaluate_operation(self, unit: Unit, operation: Operation) -> Value:
         name, operands, evaluator = operation.name, operation.operands, self.evaluator
-        if not _is_kotlin(unit) or name == "result":
+        if not _is_kotlin(unit) or name == RESULT:
             return super().evaluate_operation(unit, operation)
-        if name == "receiver" or name == "it":
+        if name == ops.RECEIVER or name == ops.IT:
             return self._given(unit, operation)
-        if name == "operator":
+        if name == ops.OPERATOR:
             left = self._subtyping.plain(evaluator.value(unit, operands[1]))
             if is_primitive(self._conversions.unboxed(left)):
                 right = self._subtyping.plain(evaluator.value(unit, operands[2]))
                 return self._conversions.arithmetic(operation.detail, left, right)
         first = evaluator.value(unit, operands[0])
-        if name == NULLABLE:
+        if name == ops.NULLABLE:
             return self._conversions.boxed(first)
-        if name == "scope":
+        if name == ops.SCOPE:
             outer = evaluator.value(unit, operands[1]).parts
             return self.values.make(Tuple, None, (*self._receivers(first), *outer))
-        if name == "innermost":
+        if name == ops.INNERMOST:
             return evaluator.value(unit, operands[1]) if first is NEVER else first
-        if name == "value":
+        if name == ops.VALUE:
             return (self._names.singleton(first) or first) if type(first) is Class else first
-        if name == "instance":
+        if name == ops.INSTANCE:
             return first.parts[0] if type(first) is Class else first
-        if name == "callable" and type(first) is Alias:
+        if name == ops.CALLABLE and type(first) is Alias:
             is_unbound = type(evaluator.value(unit, operands[1])) is Class
             return evaluator.builtin(f"{FUNCTION}1", (UNKNOWN, first)) if is_unbound else UNKNOWN
-        if name == "tested":
+        if name == ops.TESTED:
             return self._subtyping.completed(first, evaluator.value(unit, operands[1]))
-        if name == "converted" and first is UNKNOWN:
+        if name == ops.CONVERTED and first is UNKNOWN:
             interface = evaluator.value(unit, operands[1])
             return interface if self.function_type(interface) else first
-        if name == "branches" or name == "elvis":
+        if name == ops.BRANCHES or name == ops.ELVIS:
             common = self._subtyping.common(evaluator.each(unit, operands))
-            return first if name == "elvis" and common is UNKNOWN else common
+            return first if name == ops.ELVIS and common is UNKNOWN else common
         return first  # the others only mark their operand
 
     def _receivers(self, value: Value) -> list[Value]:
@@ -241,7 +246,7 @@ class KotlinRules(JavaRules):
                 receiver = (types.pop(0),)
             elif not has_receiver(type_):
                 receiver = ()
-            if operation.name == "receiver":
+            if operation.name == ops.RECEIVER:
                 found.append(receiver[0] if receiver else NEVER)
             else:
                 found.append(types[0] if types else evaluator.value(unit, operation.operands[1]))
@@ -252,7 +257,7 @@ def _differs_in_java(function: Function) -> bool:
     """Whether Java passes it other arguments than it declares."""
     declaration = function.head.declaration
     defaults = [each.optional and each.passing != Passing.REST for each in declaration.parameters]
-    return any(defaults) or bool(declaration.flags & SUSPEND)
+    return any(defaults) or SUSPEND in declaration.modifiers
 
 
 def _has_inner_default(parameters: tuple[Parameter, ...]) -> bool:

@@ -6,9 +6,19 @@ from typing import Final, NamedTuple
 
 from tree_sitter import Node
 
-from brevi.graph.expressions import NOTHING, Annotated, InferredParameter, Narrowed, Operation, Ref
+from brevi.graph.expressions import (
+    NOTHING,
+    Annotated,
+    InferredParameter,
+    Narrowed,
+    Opcode,
+    Operation,
+    Ref,
+)
 from brevi.graph.facts import Flag, Kind, Parameter
 from brevi.graph.languages.java.names import primitive
+from brevi.graph.languages.java.ops import RESULT
+from brevi.graph.languages.kotlin import ops
 from brevi.graph.languages.kotlin.expressions import Expressions
 from brevi.graph.languages.kotlin.types import child
 from brevi.graph.languages.lowering import handles, has_token, parts
@@ -127,7 +137,7 @@ class Statements(Expressions):
         self.close(mark)
         return value
 
-    def one_of(self, branches: list[Ref], name: str = "branches") -> Ref:
+    def one_of(self, branches: list[Ref], name: Opcode = ops.BRANCHES) -> Ref:
         never = self.never()
         live = [each for each in dict.fromkeys(branches) if each != never]
         if len(live) < 2:
@@ -148,7 +158,7 @@ class Statements(Expressions):
             return self.arithmetic(operator, value, self.lower(right), sign)
         other = self._given([], right)
         if not self._jumps(right, other):
-            return self.one_of([value, other], "elvis")
+            return self.one_of([value, other], ops.ELVIS)
         if left.type == "as_expression":
             self._assume([Cast(left.children[0], left.children[-1])])
         return value
@@ -253,8 +263,8 @@ class Statements(Expressions):
         owner, mark = self.owner, self.open()
         self.owner = index
         outer = self.locals.get("this", NOTHING)
-        self.receive(self.operation("receiver", ref), self.label)
-        self.bind("this", self.operation("innermost", self.locals["this"], outer))
+        self.receive(self.operation(ops.RECEIVER, ref), self.label)
+        self.bind("this", self.operation(ops.INNERMOST, self.locals["this"], outer))
         body = parts(node)
         if body and body[0].type == "lambda_parameters":
             variables = parts(body.pop(0))
@@ -264,11 +274,11 @@ class Statements(Expressions):
             for position, each in enumerate(variables):
                 self.variable(each, self.ref(InferredParameter(ref, position)))
         else:
-            it = self.operation("it", ref, self.locals.get("it", NOTHING))
+            it = self.operation(ops.IT, ref, self.locals.get("it", NOTHING))
             self.bind("it", self.ref(Annotated(it, "lambda-parameter")))
         declaration.flags = Flag.INFERRED
         declaration.type = self.statements(body) if body else self.builtin(primitive("void"))
-        self.expect(declaration.type, self.operation("result", ref))
+        self.expect(declaration.type, self.operation(RESULT, ref))
         self.close(mark)
         self.owner = owner
         self.contextual.add(ref)

@@ -55,7 +55,7 @@ def _may_be_aliased(one: Value, other: Value) -> bool:
     """An `expect` class may be a platform's class under another name."""
     return any(
         type(a) is Instance
-        and a.head.declaration.flags & EXPECT
+        and EXPECT in a.head.declaration.modifiers
         and (
             type(b) is External or (standard_name(b) and not b.head.declaration.flags & Flag.FINAL)
         )

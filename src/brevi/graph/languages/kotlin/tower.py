@@ -86,11 +86,11 @@ class Tower(Component):
                     if type(holder) is Instance and members.inherited((holder.head, name.name, 0)):
                         return members.get(holder, name.name)
             symbol = symbol.owner
-        return self._in_file(unit, name.name.removesuffix(TYPE))
+        return self._in_file(unit, TYPE.name(name.name))
 
     def _in_file(self, unit: Unit, name: str) -> Value:
         """Failing a type, by convention an external one or the first part of a package's name."""
-        for level in self._packages.levels((unit, name + TYPE)):
+        for level in self._packages.levels((unit, TYPE.key(name))):
             return level.members[0]
         if name[:1].isupper():
             return self.values.make(External, name)
@@ -100,8 +100,8 @@ class Tower(Component):
 
     def free(self, unit: Unit, free: FreeName) -> Value:
         place, name = Place(self.evaluator, unit, free.context), free.name
-        if name.endswith(METHOD):
-            return self._free_call(place, name.removesuffix(METHOD))
+        if METHOD.has(name):
+            return self._free_call(place, METHOD.name(name))
         return self._variable(place, name) or self._in_file(unit, name)
 
     def _variable(self, place: Place, name: str) -> Value | None:
@@ -120,8 +120,8 @@ class Tower(Component):
             if receiver is not UNKNOWN and (found := self._call_on(place, receiver, name)):
                 return found
         levels = self._packages.levels
-        functions = levels((place.unit, name + METHOD))
-        types = () if functions and name[:1].islower() else levels((place.unit, name + TYPE))
+        functions = levels((place.unit, METHOD.key(name)))
+        types = () if functions and name[:1].islower() else levels((place.unit, TYPE.key(name)))
         cls = types[0].members[0] if types else None
         for level in functions:
             if found := self._create_or_call(place, level.members, cls):
@@ -157,30 +157,30 @@ class Tower(Component):
         if type(written) is Module and (found := self._in_package(place, written, name)):
             return found
         receiver = self._subtyping.plain(written)
-        if name == _INVOKE + METHOD and isinstance(receiver, Function):
+        if name == METHOD.key(_INVOKE) and isinstance(receiver, Function):
             return self._invoke(place, receiver) or UNKNOWN
         receivers = [receiver]
         if type(receiver) is Class:
             singleton = self._packages.singleton(receiver)
             receivers += [singleton] if singleton else []
-            if place.call is None and name.endswith(METHOD):
+            if place.call is None and METHOD.has(name):
                 receivers.insert(0, receiver.parts[0])
         for each in receivers:
-            if name.endswith(METHOD):
-                found = self._call_on(place, each, name.removesuffix(METHOD), is_written=True)
+            if METHOD.has(name):
+                found = self._call_on(place, each, METHOD.name(name), is_written=True)
             else:
                 found = self._property(place, each, name)
             if found:
                 return found
         if type(receiver) is External and name[:1].isupper() and receiver.head:
-            return self.values.make(External, f"{receiver.head}.{name.removesuffix(METHOD)}")
+            return self.values.make(External, f"{receiver.head}.{METHOD.name(name)}")
         missing = self.evaluator.members.get(receiver, name)
         return missing if type(missing) is External else UNKNOWN
 
     def _in_package(self, place: Place, package: Value, name: str) -> Value | None:
-        within, unit, simple = self._packages.within, place.unit, name.removesuffix(METHOD)
-        found, types = within(unit, package, name), within(unit, package, simple + TYPE)
-        if name.endswith(METHOD):
+        within, unit, simple = self._packages.within, place.unit, METHOD.name(name)
+        found, types = within(unit, package, name), within(unit, package, TYPE.key(simple))
+        if METHOD.has(name):
             return self._create_or_call(place, found, types[0] if types else None)
         if found or types:
             return (found or types)[0]
@@ -192,7 +192,7 @@ class Tower(Component):
         found = self._receivers.field((receiver, name, place.unit))
         if found is not None or type(receiver) is Class:
             return found
-        for level in self._extensions(place, name + EXTENSION):
+        for level in self._extensions(place, EXTENSION.key(name)):
             if found := self._receivers.bind_property(receiver, level):
                 return found
         return None
@@ -201,7 +201,7 @@ class Tower(Component):
         self, place: Place, receiver: Value, name: str, *, is_written: bool = False
     ) -> Value | None:
         receivers, unit = self._receivers, place.unit
-        functions = receivers.functions((receiver, name + METHOD, unit))
+        functions = receivers.functions((receiver, METHOD.key(name), unit))
         cls = receivers.nested(receiver, name) if name[:1].isupper() else None
         if (functions or cls) and (found := self._create_or_call(place, functions, cls)):
             return found
@@ -212,11 +212,11 @@ class Tower(Component):
             return None
         if place.local is not None and is_written and (found := self._local_on(place, receiver)):
             return found
-        for level in self._extensions(place, name + METHOD):
+        for level in self._extensions(place, METHOD.key(name)):
             if found := self._pick(place, receivers.bind(receiver, level)):
                 return found
         if standard_name(receiver) == ARRAY:  # it has the operations of a list
-            for level in self._packages.levels((unit, name + METHOD))[-1:]:
+            for level in self._packages.levels((unit, METHOD.key(name)))[-1:]:
                 as_list = self.evaluator.builtin("Iterable", receiver.parts)
                 return self._pick(place, receivers.bind(as_list, level))
         if is_written and receiver is not UNKNOWN and place.local is not NEVER:

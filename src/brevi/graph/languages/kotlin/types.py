@@ -59,10 +59,10 @@ class Types(BlockLowering):
 
     def type_name(self, path: list[str]) -> Ref:
         """The class that a dotted name means."""
-        key = path[0] + TYPE
+        key = TYPE.key(path[0])
         ref = self.locals.get(key) or self.ref(FreeName(key, self.klass))
         for name in path[1:]:
-            ref = self.ref(Member(ref, name + TYPE))
+            ref = self.ref(Member(ref, TYPE.key(name)))
         return ref
 
     def class_and_arguments(self, node: Node) -> tuple[Ref, tuple[Ref, ...]]:
@@ -117,7 +117,7 @@ class Types(BlockLowering):
         for parameter in parts(node):
             name = self.word(child(parameter, "identifier") or parameter)
             declared[name] = self.declare(Kind.TYPE_PARAMETER, name)
-            self.bind(name + TYPE, self.declared(declared[name]))
+            self.bind(TYPE.key(name), self.declared(declared[name]))
         constraints = child(owner, "type_constraints")
         for each in parts(node) + (parts(constraints) if constraints else []):
             index = declared.get(self.word(child(each, "identifier") or each))
