@@ -35,6 +35,18 @@ def _line_before(source: bytes, start: int) -> bytes:
     return source[source.rfind(b"\n", 0, max(start - 1, 0)) + 1 : start]
 
 
+def split_outside_brackets(text: str, separator: str) -> list[str]:
+    """Split a type that a comment states, at the separators that no bracket encloses."""
+    pieces, depth = [""], 0
+    for character in text:
+        depth += (character in "<([{") - (character in ">)]}")
+        if character == separator and not depth:
+            pieces.append("")
+        else:
+            pieces[-1] += character
+    return pieces
+
+
 def first_line(text: str, margin: str = " \t") -> str:
     for line in text.split("\n"):
         if line := line.strip(margin):

@@ -125,9 +125,18 @@ class FlowLowering(Lowering, ABC):
         """What a test of a name or a path shows."""
         if "." in key:
             self.tracks_paths = True
-        yes, no = self.ref(holds), self.ref(fails)
-        self._refines[yes] = self._refines[no] = base
-        return NOTHING, {key: yes}, {key: no}
+        return NOTHING, {key: self.refine(base, holds)}, {key: self.refine(base, fails)}
+
+    def refine(self, base: Ref, narrowed: Expression) -> Ref:
+        ref = self.ref(narrowed)
+        self._refines[ref] = base
+        return ref
+
+    def unrefined(self, value: Ref) -> Ref:
+        """A value as it was before any test narrowed it."""
+        while value in self._refines:
+            value = self._refines[value]
+        return value
 
     def test(self, node: Node | None) -> Test:
         """Lower a condition."""
@@ -194,9 +203,7 @@ class FlowLowering(Lowering, ABC):
 
     def _unrefined(self, value: Ref, others: list[Ref]) -> Ref:
         """The two outcomes of one test add up to what was known before it."""
-        base = value
-        while base in self._refines:
-            base = self._refines[base]
+        base = self.unrefined(value)
         together = sum(other in self._refines or other == base for other in others)
         return base if together == len(others) else value
 

@@ -1,10 +1,19 @@
-"""TypeScript's types that are functions of other types: conditional, mapped and indexed ones."""
+"""Evaluates the types that are functions of other types: conditional, mapped and indexed ones.
+
+Such a type is a `Deferred` until its type variables are known. *Unfolding* it takes one step at a
+time, until the result is no longer deferred. A mapped type stays deferred, and gives its members
+one by one.
+
+    type Item<T> = T extends Array<infer U> ? U : never
+    Item<Cart[]>      unify Array<U> with Cart[], find it assignable, and give U, which is Cart
+"""
 
 from __future__ import annotations
 
 from typing import Final, TypeAlias
 
 from brevi.graph.facts import Kind
+from brevi.graph.languages.typescript import ops
 from brevi.graph.languages.typescript.names import INDEX
 from brevi.graph.resolve.assignability import MAYBE, NO, YES
 from brevi.graph.resolve.component import Component, memoised
@@ -31,29 +40,29 @@ Steps: TypeAlias = dict[Value, Value]
 """What each type has unfolded into so far, in the work on one computed type."""
 
 _STEP_LIMIT: Final = 48
-"""What a computed type has not unfolded into after so many steps is unknown."""
+"""A computed type that needs more steps than this is unknown."""
 _UNFOLDING: Final = frozenset({Deferred, Union, Intersection})
 _KEYS_LIMIT: Final = 64
 """Indexing by a union of more keys than this gives an unknown type."""
 
 
-def _bindings(pending: Value) -> Bindings:
-    return dict(zip(pending.head.variables, pending.parts, strict=True))
+def _bindings(deferred: Deferred) -> Bindings:
+    return dict(zip(deferred.head.variables, deferred.parts, strict=True))
 
 
-def _is_mapped(pending: Value) -> bool:
-    return bool(pending.head.name == "mapped")
+def _is_mapped(deferred: Deferred) -> bool:
+    return deferred.head.name == ops.MAPPED
 
 
-class Computer(Component):
+class ComputedTypes(Component):
     @memoised(UNKNOWN)
-    def compute(self, pending: Deferred) -> Value:
-        """Work out a computed type and all that it unfolds into.
+    def compute(self, deferred: Deferred) -> Value:
+        """Unfold a computed type fully.
 
-        A recursive type can branch for ever without repeating itself. Its steps are counted
-        apart from anything remembered, so the same type always stops at the same place.
+        A recursive type can grow for ever without repeating itself. Each call counts its own steps,
+        apart from the memo, so the same type always stops at the same place.
         """
-        return self._unfold(pending, {})
+        return self._unfold(deferred, {})
 
     def _unfold(self, value: Value, steps: Steps) -> Value:
         if type(value) is Alias:
@@ -74,8 +83,8 @@ class Computer(Component):
         steps[value] = result
         return result
 
-    def _opened(self, alias: Value) -> Value:
-        """A field stays one, for a call of it to name, unless a type may recur through it."""
+    def _opened(self, alias: Alias) -> Value:
+        """The type behind an alias. A field is kept as a call's target, unless it may recurse."""
         if alias.head.declaration.kind == Kind.ALIAS:
             return self.evaluator.generics.unalias(alias)
         if alias.parts and alias.head.owner.declaration.kind == Kind.OBJECT:
@@ -83,17 +92,17 @@ class Computer(Component):
             return opened if type(opened) in _UNFOLDING else alias
         return alias
 
-    def _step(self, pending: Value, steps: Steps) -> Value:
-        name, operands = pending.head[:2]
-        bindings = _bindings(pending)
-        if name == "conditional":
+    def _step(self, deferred: Deferred, steps: Steps) -> Value:
+        name, operands = deferred.head[:2]
+        bindings = _bindings(deferred)
+        if name == ops.CONDITIONAL:
             return self._conditional(operands, bindings, steps)
-        if name == "template":
+        if name == ops.TEMPLATE:
             return self.evaluator.builtin("String")
         subject = self._unfold(self.values.substitute(operands[0], bindings), steps)
-        if name == "keyof":
+        if name == ops.KEYOF:
             return self._keys(subject)
-        if name == "element":
+        if name == ops.ELEMENT:
             return self.index(subject, self.evaluator.builtin("Number"))
         return self.index(subject, self.values.substitute(operands[1], bindings))
 
@@ -157,20 +166,20 @@ class Computer(Component):
             checked = self.values.make(Tuple, None, tuple(items))
         elif type(checked) is not Alias or checked.head is not pattern.head:
             checked = self._unfold(checked, steps)
-        goal = InferenceContext(variables)
-        evaluator.inference.unify(pattern, checked, goal)
+        context = InferenceContext(variables)
+        evaluator.inference.unify(pattern, checked, context)
         inferred = {
-            variable: self.values.union(goal.candidates.get(variable, [UNKNOWN]))
+            variable: self.values.union(context.candidates.get(variable, [UNKNOWN]))
             for variable in variables
         }
-        fit = evaluator.assignability.assignable(
+        verdict = evaluator.assignability.assignable(
             checked, substitute(pattern, dict.fromkeys(variables, UNKNOWN))
         )
-        if fit is NO and type(checked) is TypeVariable:
-            fit = MAYBE
-        if fit is YES or (fit is MAYBE and goal.candidates):
+        if verdict is NO and type(checked) is TypeVariable:
+            verdict = MAYBE
+        if verdict is YES or (verdict is MAYBE and context.candidates):
             return substitute(yes, {**bindings, **inferred})
-        if fit is NO:
+        if verdict is NO:
             return substitute(no, bindings)
         return self.values.union(
             [substitute(yes, {**bindings, **inferred}), substitute(no, bindings)]
@@ -180,12 +189,13 @@ class Computer(Component):
         """The type whose keys a mapped type goes over, if it has the form `[K in keyof T]`."""
         name, operands = mapped.head[:2]
         if (
-            name != "mapped"
+            name != ops.MAPPED
             or type(operands[1]) is not Deferred
-            or operands[1].head.name != "keyof"
+            or operands[1].head.name != ops.KEYOF
         ):
             return None
         keys = self.values.substitute(operands[1], _bindings(mapped))
+        assert type(keys) is Deferred
         return self.values.substitute(keys.head.operands[0], _bindings(keys))
 
     def mapped_member(self, mapped: Deferred, name: str) -> Value | None:

@@ -1,21 +1,43 @@
-"""Lowering a TypeScript or JavaScript file: its imports, exports and namespaces.
+"""The front end of TypeScript and JavaScript: the state of the walk, and what every part needs.
 
-The walk is one class in layers, each of which uses only those before it: `annotations`, `jsdoc`,
-`expressions`, `calls`, `conditions`, `functions`, `classes`, `variables`, `assignments`,
-`statements`, and this module.
+The handlers are functions, grouped by job in the modules passed to `use`. A job that has state of
+its own defines a small class for it. Scopes and narrowing work as `flow.py` describes. Types and
+values have separate names in one scope:
+
+    class Cart {}             binds "Cart" and "Cart:", which is TYPE.key("Cart")
+    let cart: Cart            Annotated(NamedType(Name("Cart:")))
 """
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from brevi.graph.expressions import NOTHING, Import, Name, Ref
-from brevi.graph.facts import Facts, Kind, Use
-from brevi.graph.languages.flow import Scope
-from brevi.graph.languages.lowering import handles, has_token, parts
+from brevi.graph.expressions import (
+    NOTHING,
+    ClassOf,
+    Declared,
+    Literal,
+    Name,
+    Ref,
+    This,
+)
+from brevi.graph.facts import Facts, Kind
+from brevi.graph.languages.flow import FlowLowering, Scope, Test
+from brevi.graph.languages.typescript import (
+    assignments,
+    calls,
+    classes,
+    conditions,
+    exports,
+    expressions,
+    functions,
+    jsdoc,
+    ops,
+    statements,
+    types,
+    variables,
+)
 from brevi.graph.languages.typescript.dialect import TSX, TYPESCRIPT
-from brevi.graph.languages.typescript.names import AMBIENT, GLOBAL, STATIC, TYPE, WHOLE
-from brevi.graph.languages.typescript.statements import Statements
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -25,186 +47,102 @@ def lower(path: str, source: bytes) -> Facts:
     return TypeScript(path, source).module()
 
 
-class TypeScript(Statements):
+class TypeScript(FlowLowering):
     language = "typescript"
 
     def __init__(self, path: str, source: bytes) -> None:
         super().__init__(path, source, TYPESCRIPT if path.endswith("ts") else TSX)
-        self.public = self.exports
-        """The members of the module or namespace being written."""
-        self.ambient = ".d." in path.rpartition("/")[2]
-        self.is_module = False
-        self.listed: list[tuple[dict[str, Ref], str, str, Scope]] = []
-        """The names in `export { name }`, which may be a value, a type or both."""
+        self.use(assignments, calls, classes, conditions, exports, expressions)
+        self.use(functions, statements, types, variables)
+        self.is_script = path.endswith(("js", "jsx"))
+        """JavaScript, where a comment can state a type and an assignment can declare a member."""
+        self.hoists_require = b"\nfunction require(" in source
+        """Whether the file declares its own `require`, which may be called above that."""
+        self.klass = 0
+        """The class or interface being lowered."""
+        self.this = NOTHING
+        self.module_scope = self.top
+        """The scope of the current module or namespace, whose variables are symbols."""
+        self.exporting: dict[str, Ref] | None = None
+        """Inside an `export`, the table that each bound name is added to."""
+        self.statement: Node | None = None
+        """The statement around the current declaration, with its `export` or `const`."""
+        self.inferring: list[int] | None = None
+        """Collects the `infer` variables of the conditional type being lowered."""
+        self.comments = jsdoc.Comments(source, is_script=self.is_script)
+        self.frame = functions.Frame()
+        self.tests = conditions.Tests()
+        self.misparsed = calls.Misparsed()
+        self.interface = exports.Interface(self.exports, ambient=".d." in path.rpartition("/")[2])
 
     def module(self) -> Facts:
         module = self.declarations[0]
         module.qualified = self.path.rpartition(".")[0].replace("/", ".")
         module.name = module.qualified.rpartition(".")[2]
-        self.bind_exports()
-        self.declare_typedefs()
+        assignments.bind_exports(self)
+        jsdoc.declare_typedefs(self)
         self.descend(self.root)
-        for public, exported, name, scope in self.listed:
-            for suffix in ("", TYPE):
-                if self.binder(name + suffix, scope):
-                    public[exported + suffix] = self.ref(Name(name + suffix, scope.id))
-        if self.ambient and not self.is_module:
-            self.namespace = GLOBAL
-            self._offer_globals({name: self.binding(self.top, name) for name in self.top.names})
+        exports.finish(self)
         return self.facts()
 
-    def _offer_globals(self, names: dict[str, Ref]) -> None:
-        for name, ref in names.items():
-            if name != "exports":
-                self.exports[GLOBAL + name] = ref
-                self.provides.append(GLOBAL + name)
+    def condition(self, node: Node) -> Test:
+        return conditions.lower_condition(self, node)
 
-    # Imports
+    def literal(self, type_name: str, text: str) -> Ref:
+        return self.ref(Literal(type_name, text))
 
-    def _specifier(self, node: Node) -> str:
-        source = node.child_by_field_name("source")
-        return self.text(source)[1:-1] if source else ""
+    def receiver(self, node: Node | None) -> Ref:
+        """Lower something that is called or looked into, without recording a reference to it."""
+        if node is not None and node.type == "identifier":
+            return self.name(self.text(node))
+        return self.lower(node)
 
-    def _import_name(self, local: Node, specifier: str, name: str) -> None:
-        ref = self.ref(Import(specifier, name))
-        self.site(Use.IMPORT, ref, local)
-        self.scope.names[self.text(local)] = [ref]
-        if name:
-            self.scope.names.setdefault(
-                self.text(local) + TYPE, [self.ref(Import(specifier, name + TYPE))]
-            )
+    def member(self, node: Node, receiver: Ref, name: str) -> Ref:
+        if name == "constructor" and type(self.nodes[receiver]) is This:
+            return self.ref(ClassOf(receiver))
+        return super().member(node, receiver, name)
 
-    @handles("import_statement")
-    def _import(self, node: Node) -> Ref:
-        self.is_module |= self.scope is self.top
-        specifier, clause = self._specifier(node), parts(node)[0]
-        if clause.type == "import_require_clause":
-            self._import_name(clause.named_children[0], self._specifier(clause), WHOLE)
-        elif clause.type != "import_clause":
-            self.site(Use.IMPORT, self.ref(Import(specifier)), node)
-        for item in parts(clause) if clause.type == "import_clause" else ():
-            if item.type == "identifier":
-                self._import_name(item, specifier, "default")
-            elif item.type == "namespace_import":
-                self._import_name(item.named_children[-1], specifier, "")
-            else:
-                for each in parts(item):
-                    names = parts(each) or [each]
-                    self._import_name(names[-1], specifier, self.key(names[0]))
-        return NOTHING
+    def index_of(self, ref: Ref) -> int:
+        """The declaration that an expression names, or 0."""
+        node = self.nodes[ref]
+        return node.declaration if type(node) is Declared else 0
 
-    @handles("import_alias")
-    def _import_alias(self, node: Node) -> Ref:
-        name, target = self.text(node.named_children[0]), node.named_children[-1]
-        self.bind(name, self.lower(target))
-        self.bind(name + TYPE, self.type_name(self.text(target)))
-        return NOTHING
+    def expected_type(self, ref: Ref) -> Ref:
+        """The type that will be expected of an expression, once its context is lowered."""
+        return self.operation(ops.EXPECTED, ref)
 
-    # Exports
+    def bind(self, name: str, value: Ref, scope: Scope | None = None) -> None:
+        scope = scope or self.scope
+        scope.names[name] = [value]
+        if self.flow:
+            self.forget(name)
+        if self.exporting is not None and scope is self.module_scope:
+            self.exporting[name] = self.ref(Name(name, scope.id))
 
-    @handles("export_statement")
-    def _export_statement(self, node: Node) -> Ref:
-        self.is_module |= self.scope is self.top
-        outer = (self.exporting, self.statement)
-        self.statement = node
-        for decorator in node.children_by_field_name("decorator"):
-            self.lower(decorator)
-        if (declaration := node.child_by_field_name("declaration")) is not None:
-            name_node = declaration.child_by_field_name("name")
-            if name_node is not None and has_token(node, "default"):
-                self.listed.append((self.public, "default", self.text(name_node), self.scope))
-            else:
-                self.exporting = self.public
-            self.lower(declaration)
-        elif has_token(node, "default") or has_token(node, "="):
-            self._export_value(node, "default" if has_token(node, "default") else WHOLE)
-        else:
-            self._export_list(node)
-        self.exporting, self.statement = outer
-        return NOTHING
-
-    def _export_value(self, node: Node, key: str) -> None:
-        value_node = node.child_by_field_name("value") or parts(node)[-1]
-        if value_node.type == "identifier":
-            self.listed.append((self.public, key, self.text(value_node), self.scope))
-            return
-        keyword = next(child for child in node.children if child.type in ("default", "="))
-        value = self.definition(Kind.FUNCTION, keyword, node, value_node, NOTHING)
-        self.public[key] = self.public[key + TYPE] = value or self.lower(value_node)
-
-    def _export_list(self, node: Node) -> None:
-        specifier = self._specifier(node)
-        clause = next(iter(parts(node)), node)
-        if specifier:
-            module = self.ref(Import(specifier))
-            self.site(Use.IMPORT, module, node)
-            if clause.type == "namespace_export":
-                self.public[self.key((parts(clause) or clause.children)[-1])] = module
-            elif clause.type != "export_clause":
-                self.wildcards.append(module)
-        for item in parts(clause) if clause.type == "export_clause" else ():
-            name = self.key(item.child_by_field_name("name") or item)
-            alias = item.child_by_field_name("alias")
-            exported = self.key(alias) if alias else name
-            if not specifier:
-                self.listed.append((self.public, exported, name, self.scope))
-                continue
-            self.public[exported] = self.ref(Import(specifier, name))
-            self.public[exported + TYPE] = self.ref(Import(specifier, name + TYPE))
-
-    # Namespaces
-
-    @handles("ambient_declaration")
-    def _ambient(self, node: Node) -> Ref:
-        ambient, self.ambient = self.ambient, True
-        if has_token(node, "global"):
-            names: dict[str, Ref] = {}
-            self._namespace_body(names, node.named_children[-1])
-            self._offer_globals(names)
-        else:
+    def property_name(self, node: Node) -> str:
+        if node.type == "computed_property_name":
             self.descend(node)
-        self.ambient = ambient
-        return NOTHING
+        text = self.text(node)
+        return text[1:-1] if node.type == "string" else text
 
-    @handles("internal_module", "module")
-    def _namespace(self, node: Node) -> Ref:
-        name_node, body = node.child_by_field_name("name") or node, node.child_by_field_name("body")
-        if body is None:
-            return NOTHING
-        place = (self.owner, self.caller, self.prefix)
-        public: dict[str, Ref] | None = None
-        index = 0
-        for name in (
-            [self.key(name_node)] if name_node.type == "string" else self.text(name_node).split(".")
-        ):
-            known = (
-                self.scope.names.get(name, [NOTHING])[-1]
-                if public is None
-                else public.get(name, NOTHING)
-            )
-            index = self.index_of(known) or self.named(Kind.NAMESPACE, name_node, node, body, name)
-            if name_node.type == "string":
-                self.exports[AMBIENT + name] = self.declared(index)
-                self.provides.append(AMBIENT + name)
-            elif public is None:
-                self.bind(name, known if self.index_of(known) else self.declared(index))
-            else:
-                public[name] = self.declared(index)
-            self.enter(index)
-            declaration = self.declarations[index]
-            public = declaration.members = declaration.members or {}
-        assert public is not None
-        names: dict[str, Ref] = {}
-        merges_with_class = self.declarations[index].kind in Kind.CLASSES
-        self._namespace_body(names if merges_with_class else public, body)
-        public.update({STATIC + name: ref for name, ref in names.items()})
-        self.leave(place)
-        return NOTHING
+    def add_symbol(
+        self, kind: str, name_node: Node, whole: Node, end: Node | None, name: str = ""
+    ) -> int:
+        """Add a symbol whose signature ends where the node `end` starts."""
+        start = whole
+        if self.statement is not None and self.statement.end_byte - whole.end_byte in (0, 1):
+            start = self.statement
+        index = self.symbol(kind, name_node, start, end.start_byte if end else None, name)
+        declaration = self.declarations[index]
+        declaration.signature = declaration.signature.removesuffix("=>").removesuffix("=").rstrip()
+        declaration.doc = self.comment_above(start.start_byte)
+        if self.comments.has_tags:
+            self.comments.by_symbol[index] = self.comments.tags(start.start_byte)
+        return index
 
-    def _namespace_body(self, public: dict[str, Ref], body: Node) -> None:
-        outer = (self.scope, self.module_scope, self.public, self.exporting, self.statement)
-        self.module_scope = self.open(Kind.FUNCTION)
-        self.scope.names.update({name: [ref] for name, ref in public.items()})
-        self.public, self.exporting, self.statement = public, public if self.ambient else None, None
-        self.descend(body)
-        self.scope, self.module_scope, self.public, self.exporting, self.statement = outer
+    def scope_for(self, keyword: str) -> Scope:
+        """Where a variable is bound: a `var` belongs to its function, not to its block."""
+        scope = self.scope
+        while keyword == "var" and scope.kind == Kind.LAMBDA and scope.parent:
+            scope = scope.parent
+        return scope

@@ -65,8 +65,8 @@ class Modules(Component):
 
     def _ambient(self, specifier: str) -> Value | None:
         """A `declare module` in a script. In a module, one only adds to what exists elsewhere."""
-        for path in self.files.providers(AMBIENT + specifier):
+        for path in self.files.providers(AMBIENT.key(specifier)):
             unit = self.files.unit(path)
             if unit.facts.namespace:
-                return self.evaluator.rules.own_member(unit.symbol(0), AMBIENT + specifier)
+                return self.evaluator.rules.own_member(unit.symbol(0), AMBIENT.key(specifier))
         return None

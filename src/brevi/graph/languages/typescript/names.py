@@ -1,24 +1,25 @@
-"""How TypeScript's namespaces, and its members without a name, are spelt in the facts."""
+"""The member keys and modifiers that TypeScript's front end leaves for its rules."""
 
 from typing import Final
 
-TYPE: Final = ":"
-"""Ends the name of a type, which may be a value's name too."""
+from brevi.graph.facts import Modifier
+from brevi.graph.languages.keys import Namespace
 
-STATIC: Final = "."
-"""Starts the name of a static member."""
+TYPE: Final = Namespace(suffix=":")
+"""The names of types, which are separate from those of values."""
+STATIC: Final = Namespace(prefix=".")
+GLOBAL: Final = Namespace(prefix="typescript global ")
+"""The ambient globals that a file provides."""
+AMBIENT: Final = Namespace(prefix="typescript module ")
+"""Each `declare module` that a file provides."""
 
 WHOLE: Final = "="
 """What `module.exports =` or `export =` gives, and what `require` asks for."""
-
 CALL: Final = "()"
 NEW: Final = "new()"
 INDEX: Final = "[index]"
 THIS: Final = "[this]"
 """The member of a function type that holds the type of its `this` parameter."""
 
-GLOBAL: Final = "typescript global "
-"""Starts the key under which a file provides an ambient global."""
-
-AMBIENT: Final = "typescript module "
-"""Starts the key under which a file provides a `declare module`."""
+ASSERTS: Final = Modifier("asserts")
+"""Marks a function whose result type is `asserts condition`."""

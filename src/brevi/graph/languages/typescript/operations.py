@@ -1,4 +1,4 @@
-"""The values of the operations that lowering leaves to the rules: `await`, iteration, narrowing."""
+"""Evaluates the operations in `ops.py` that are about values: `await`, iteration, narrowing."""
 
 from __future__ import annotations
 
@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 from brevi.graph.expressions import Operation, Ref
 from brevi.graph.facts import Flag
-from brevi.graph.languages.typescript.computed import Computer
-from brevi.graph.languages.typescript.names import THIS
+from brevi.graph.languages.typescript import ops
+from brevi.graph.languages.typescript.computed import ComputedTypes
+from brevi.graph.languages.typescript.names import ASSERTS, THIS
 from brevi.graph.resolve.assignability import MAYBE, NO
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
@@ -37,39 +38,42 @@ def _is_required(member: Value | None) -> bool:
 
 
 class Operations(Component):
-    def __init__(self, evaluator: Evaluator, computer: Computer) -> None:
+    def __init__(self, evaluator: Evaluator, computed: ComputedTypes) -> None:
         super().__init__(evaluator)
-        self._computer = computer
+        self._computed = computed
 
     def evaluate_operation(self, unit: Unit, operation: Operation) -> Value:
         evaluator = self.evaluator
         name, operands, detail = operation.name, operation.operands, operation.detail
-        # These are about the place of an expression, and must not ask for its value.
+        # These must not evaluate all their operands, which could be a cycle.
         match name:
-            case "expected":
+            case ops.EXPECTED:
                 return evaluator.expected(unit, operands[0])
-            case "result":
+            case ops.RESULT:
                 signatures = evaluator.calls.signatures(evaluator.expected(unit, operands[0]))
                 return evaluator.calls.declared_result(signatures[0]) if signatures else UNKNOWN
-            case "this":
+            case ops.ASSERTED:
+                asserts = self._may_assert(evaluator.value(unit, operands[2]))
+                return evaluator.value(unit, operands[0 if asserts else 1])
+            case ops.THIS:
                 return self._this(unit, operands[0], operands[1])
         value, other = evaluator.value(unit, operands[0]), evaluator.value(unit, operands[-1])
         match name:
-            case "await":
+            case ops.AWAIT:
                 return self._awaited(value)
-            case "iterate":
+            case ops.ITERATE:
                 return self._element(value)
-            case "unpack":
+            case ops.UNPACK:
                 return self._unpacked(value, detail)
-            case "index":
+            case ops.INDEX:
                 return self._indexed(value, other)
-            case "assign":
+            case ops.ASSIGN:
                 return self._assigned(value, other)
-            case "bind":
+            case ops.BIND:
                 return value if evaluator.calls.signatures(value) else other
-            case "having" | "lacking":
-                return self._by_member(value, detail, present=name == "having")
-        return self._discriminated(value, detail, other, keep=name == "discriminate")
+            case ops.HAVING | ops.LACKING:
+                return self._by_member(value, detail, present=name == ops.HAVING)
+        return self._discriminated(value, detail, other, keep=name == ops.DISCRIMINATE)
 
     def _this(self, unit: Unit, function: Ref, literal: Ref) -> Value:
         """What the expected type of a function, or of the literal that holds it, says of `this`."""
@@ -85,17 +89,17 @@ class Operations(Component):
         return self.values.intersection([own, expected]) if type(expected) is Instance else own
 
     def _indexed(self, container: Value, key: Value) -> Value:
-        """`table[key]` with a key of a type parameter's type waits for that type's argument."""
+        """`table[key]`. If the key's type is a type parameter, the result is deferred."""
         key = self.evaluator.generics.unalias(key)
         if type(key) is not TypeVariable:
-            return self._computer.index(container, key)
+            return self._computed.index(container, key)
         variables = Tuple(None, (container, key)).variables
-        computation = Computation("index", (container, key), variables)
+        computation = Computation(ops.INDEX, (container, key), variables)
         return self.values.make(Deferred, computation, variables)
 
     def _unpacked(self, value: Value, position: str) -> Value:
         key = self.values.make(Constant, position, (self.evaluator.builtin("Number"),))
-        item = self._computer.index(value, key)
+        item = self._computed.index(value, key)
         return self._element(value) if item is UNKNOWN or type(item) is External else item
 
     def _argument_as(self, value: Value, ancestor: str) -> Value | None:
@@ -138,17 +142,23 @@ class Operations(Component):
     # Narrowing
 
     def _assigned(self, stated: Value, value: Value) -> Value:
-        """A variable of a union type has the alternatives that its last assignment fits."""
-        concrete, fit = self.evaluator.generics.concrete, self.evaluator.assignability.assignable
+        """Narrow a union to the alternatives that the assigned value fits best."""
+        concrete = self.evaluator.generics.concrete
+        assignable = self.evaluator.assignability.assignable
         alternatives = options(concrete(stated))
         kept: list[Value] = []
         for given in options(concrete(value)):
             if given is UNKNOWN or len(alternatives) < 2:
                 return stated
-            fits = {option: fit(given, option) for option in alternatives}
-            best = max(*fits.values(), MAYBE)
-            kept += [option for option in alternatives if fits[option] is best]
+            verdicts = {option: assignable(given, option) for option in alternatives}
+            best = max(*verdicts.values(), MAYBE)
+            kept += [option for option in alternatives if verdicts[option] is best]
         return self.values.union(kept) if kept else stated
+
+    def _may_assert(self, callee: Value) -> bool:
+        """False if the project declares the callee with no `asserts` result."""
+        signatures = self.evaluator.calls.signatures(callee)
+        return all([ASSERTS in each.head.declaration.modifiers for each in signatures])
 
     def _by_member(self, value: Value, name: str, *, present: bool) -> Value:
         """The alternatives that `"name" in value` leaves. An optional member decides nothing."""

@@ -1,4 +1,4 @@
-"""The rules of binding of TypeScript and JavaScript."""
+"""The rules of TypeScript and JavaScript for resolving names, types and members."""
 
 from __future__ import annotations
 
@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import FreeName, Operation
 from brevi.graph.facts import Flag, Kind
-from brevi.graph.languages.typescript.computed import Computer
+from brevi.graph.languages.typescript import ops
+from brevi.graph.languages.typescript.computed import ComputedTypes
 from brevi.graph.languages.typescript.modules import Modules
 from brevi.graph.languages.typescript.names import GLOBAL, INDEX, STATIC, TYPE, WHOLE
 from brevi.graph.languages.typescript.operations import Operations
@@ -28,6 +29,7 @@ from brevi.graph.resolve.values import (
     Symbol,
     Unit,
     Value,
+    class_symbol,
 )
 
 if TYPE_CHECKING:
@@ -38,39 +40,40 @@ _PRIMITIVES: Final = frozenset({"String", "Number", "Boolean", "BigInt", "Symbol
 
 class TypeScriptRules(Rules):
     constructors = ("constructor",)
-    static_prefix = STATIC
+    static_prefix = STATIC.prefix
+    operation_evidence = ops.EVIDENCE
     structural = True
     tuple_type = "Array"
 
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
         self._modules = Modules(evaluator)
-        self._computer = Computer(evaluator)
-        self._operations = Operations(evaluator, self._computer)
+        self._computed = ComputedTypes(evaluator)
+        self._operations = Operations(evaluator, self._computed)
 
     # Names
 
     def module(self, unit: Unit, specifier: str) -> Value:
         return self._modules.find((unit.folder, specifier, unit.path.endswith(("ts", "tsx"))))
 
-    def module_files(self, module: Value) -> Sequence[str]:
+    def module_files(self, module: Module) -> Sequence[str]:
         return (module.head[0],)
 
     def imported(self, unit: Unit, specifier: str, name: str) -> Value:
         module = self.module(unit, specifier)
         if type(module) is External:
-            return self.values.make(External, f"{module.head}.{name.removesuffix(TYPE)}")
+            return self.values.make(External, f"{module.head}.{TYPE.name(name)}")
         if not name or module is UNKNOWN:
             return module
         find = self.evaluator.members.find
         if name == WHOLE and type(module) is Module:
             return self._required(module)
-        found = find(module, name) or find(module, name + TYPE)
-        if found is None and name.removesuffix(TYPE) == "default":
+        found = find(module, name) or find(module, TYPE.key(name))
+        if found is None and TYPE.name(name) == "default":
             return find(module, WHOLE + name[len("default") :]) or module
         return found or UNKNOWN
 
-    def _required(self, module: Value) -> Value:
+    def _required(self, module: Module) -> Value:
         """What `require` gives: the value of `module.exports`, with what was added to it."""
         symbol = self.files.unit(module.head[0]).symbol(0)
         whole = self.own_member(symbol, WHOLE)
@@ -79,7 +82,7 @@ class TypeScriptRules(Rules):
         has_more = any(not name.startswith(WHOLE) for name in self.files.member_names(symbol))
         return self.values.intersection([whole, module]) if has_more else whole
 
-    def module_member(self, module: Value, name: str) -> Value | None:
+    def module_member(self, module: Module, name: str) -> Value | None:
         unit = self.files.unit(module.head[0])
         own = self.own_member(unit.symbol(0), name)
         if own is not None and own is not UNKNOWN:
@@ -97,7 +100,7 @@ class TypeScriptRules(Rules):
 
     @memoised([])
     def _reexported(self, unit: Unit) -> list[Value]:
-        """Every module that `export *` reaches from a file, nearest first. They may form a ring."""
+        """Every module that `export *` reaches from a file, nearest first, despite cycles."""
         found = list(self.evaluator.each(unit, tuple(unit.facts.wildcards)))
         seen = set(found)
         for module in found:
@@ -115,30 +118,29 @@ class TypeScriptRules(Rules):
     def _global(self, name: str) -> Value:
         standard = self.evaluator.standard("globals.d")
         assert standard is not None
-        if found := self.own_member(standard.symbol(0), GLOBAL + name):
+        if found := self.own_member(standard.symbol(0), GLOBAL.key(name)):
             return found
-        for path in self.files.providers(GLOBAL + name):
-            found = self.own_member(self.files.unit(path).symbol(0), GLOBAL + name)
+        for path in self.files.providers(GLOBAL.key(name)):
+            found = self.own_member(self.files.unit(path).symbol(0), GLOBAL.key(name))
             # An interface of this kind usually adds to one of the platform's.
             if found is not None and not _is_interface(found):
                 return found
-        return self.values.make(External, name.removesuffix(TYPE))
+        return self.values.make(External, TYPE.name(name))
 
     @memoised(None)
     def builtin(self, name: str) -> Symbol | None:
-        found = self._global(name + TYPE) if name else None
-        return found.parts[0].head if type(found) is Class else None
+        return class_symbol(self._global(TYPE.key(name))) if name else None
 
     # Types
 
-    def compute(self, pending: Deferred) -> Value:
-        return self._computer.compute(pending)
+    def compute(self, deferred: Deferred) -> Value:
+        return self._computed.compute(deferred)
 
-    def inferable(self, pending: Deferred) -> Value | None:
-        return self._computer.source(pending)
+    def inferable(self, deferred: Deferred) -> Value | None:
+        return self._computed.source(deferred)
 
     def deferred_member(self, receiver: Deferred, name: str) -> Value | None:
-        return self._computer.mapped_member(receiver, name)
+        return self._computed.mapped_member(receiver, name)
 
     def assignable(self, value: Value, wanted: Value) -> Assignable | None:
         if type(wanted) is Constant and type(value) is Instance:
@@ -186,13 +188,14 @@ class TypeScriptRules(Rules):
         )
 
 
-def _standard_name(instance: Value) -> str:
-    symbol: Symbol = instance.head
+def _standard_name(instance: Instance) -> str:
+    symbol = instance.head
     return symbol.declaration.name if symbol.unit.standard else ""
 
 
 def _is_interface(value: Value) -> bool:
-    return type(value) is Class and value.parts[0].head.declaration.kind == Kind.INTERFACE
+    symbol = class_symbol(value)
+    return symbol is not None and symbol.declaration.kind == Kind.INTERFACE
 
 
 RULES: Final = TypeScriptRules

@@ -1,8 +1,7 @@
-"""Lowering the variables of TypeScript and JavaScript."""
+"""Lowers variable declarations, and assignments to variables."""
 
 from __future__ import annotations
 
-from abc import ABC
 from typing import TYPE_CHECKING
 
 from brevi.graph.expressions import (
@@ -14,121 +13,125 @@ from brevi.graph.expressions import (
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.flow import Scope
 from brevi.graph.languages.lowering import handles
-from brevi.graph.languages.typescript.classes import Classes
-from brevi.graph.languages.typescript.expressions import uncast
+from brevi.graph.languages.typescript import ops
+from brevi.graph.languages.typescript.calls import has_own_require
+from brevi.graph.languages.typescript.classes import lower_definition, state_type
+from brevi.graph.languages.typescript.conditions import alias_test
+from brevi.graph.languages.typescript.expressions import apply_casts, uncast
+from brevi.graph.languages.typescript.jsdoc import commented_type
 from brevi.graph.languages.typescript.names import TYPE
+from brevi.graph.languages.typescript.patterns import destructure
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+    from brevi.graph.languages.typescript.extract import TypeScript
 
-class Variables(Classes, ABC):
-    @handles("lexical_declaration", "variable_declaration")
-    def _variables(self, node: Node) -> Ref:
-        keyword = node.children[0].type
-        statement, scope = self.statement, self.scope_for(keyword)
-        if statement is None or statement.end_byte != node.end_byte:
-            self.statement = node if node.named_child_count == 1 else None
-        for declarator in node.named_children:
-            if declarator.type == "variable_declarator":
-                self._variable(declarator, scope, constant=keyword == "const")
-        self.statement = statement
-        return NOTHING
 
-    def scope_for(self, keyword: str) -> Scope:
-        """Where a variable is bound: a `var` belongs to its function, not to its block."""
-        scope = self.scope
-        while keyword == "var" and scope.kind == Kind.LAMBDA and scope.parent:
-            scope = scope.parent
-        return scope
+@handles("lexical_declaration", "variable_declaration")
+def _variables(ts: TypeScript, node: Node) -> Ref:
+    keyword = node.children[0].type
+    statement, scope = ts.statement, ts.scope_for(keyword)
+    if statement is None or statement.end_byte != node.end_byte:
+        ts.statement = node if node.named_child_count == 1 else None
+    for declarator in node.named_children:
+        if declarator.type == "variable_declarator":
+            _variable(ts, declarator, scope, constant=keyword == "const")
+    ts.statement = statement
+    return NOTHING
 
-    def _variable(self, node: Node, scope: Scope, *, constant: bool) -> None:
-        field = node.child_by_field_name
-        pattern, type_node, value_node = node.named_children[0], field("type"), field("value")
-        name = self.text(pattern) if pattern.type == "identifier" else ""
-        commented = self.commented_type((self.statement or node).start_byte)
-        if (
-            name
-            and value_node
-            and (ref := self.definition(Kind.FUNCTION, pattern, node, value_node, NOTHING))
-        ):
-            self.state_type(ref, self.lower(type_node) or commented)
-            self.bind(name, ref, scope)
-            if self.declarations[self.index_of(ref)].kind == Kind.CLASS:
-                self.bind(name + TYPE, ref, scope)
-            return
-        is_symbol = scope is self.module_scope and not self._is_require(value_node)
-        index = self.named(Kind.VARIABLE, pattern, node, value_node) if is_symbol and name else 0
-        place = self.enter(index) if index else (self.owner, self.caller, self.prefix)
-        if name and not index and value_node and value_node.type == "object":
-            self.prefix += name + "."
-        stated = self.ref(Annotated(self.lower(type_node))) if type_node else commented
-        inner, casts = uncast(value_node) if index and value_node else (value_node, [])
-        held = self.lower(inner)
-        value = self.cast(held, casts)
-        self.leave(place)
-        self.expect(value, stated)
-        for name_node, part in self.leaves(pattern, stated or value):
-            if index:
-                self._module_variable(index, part, held if constant else value, constant=constant)
-            elif is_symbol:
-                variable = self.named(Kind.VARIABLE, name_node, node, value_node)
-                self._module_variable(variable, part, part, constant=constant)
-            else:
-                self._local(
-                    name or self.text(name_node), part, scope, fixed=constant or bool(stated)
-                )
-        if constant and name and value_node:
-            self.alias(name, value_node)
-        is_union = type_node is not None and type_node.named_children[-1].type == "union_type"
-        if name and is_union and self._tells_type(value):
-            self.remember(name, self.operation("assign", stated, value))
 
-    def _local(self, name: str, value: Ref, scope: Scope, *, fixed: bool) -> None:
-        self.bind(name, value, scope)
-        if fixed:
-            scope.stated[name] = value
-        elif self._tells_type(value):
-            self.remember(name, value)
-
-    def _tells_type(self, value: Ref) -> bool:
-        """A variable that is set to null is there to be filled, perhaps by a loop or a callback."""
-        return bool(value) and value != self.builtin(NULL_TYPE)
-
-    def _module_variable(self, index: int, type_: Ref, value: Ref, *, constant: bool) -> None:
-        variable = self.declarations[index]
-        if constant:
-            variable.value = value
-            variable.flags |= Flag.FINAL
-        if constant or type_ != value:
-            variable.type = type_
+def _variable(ts: TypeScript, node: Node, scope: Scope, *, constant: bool) -> None:
+    field = node.child_by_field_name
+    pattern, type_node, value_node = node.named_children[0], field("type"), field("value")
+    name = ts.text(pattern) if pattern.type == "identifier" else ""
+    commented = commented_type(ts, (ts.statement or node).start_byte)
+    if (
+        name
+        and value_node
+        and (ref := lower_definition(ts, Kind.FUNCTION, pattern, node, value_node, NOTHING))
+    ):
+        state_type(ts, ref, ts.lower(type_node) or commented)
+        ts.bind(name, ref, scope)
+        if ts.declarations[ts.index_of(ref)].kind == Kind.CLASS:
+            ts.bind(TYPE.key(name), ref, scope)
+        return
+    is_symbol = scope is ts.module_scope and not _is_require(ts, value_node)
+    index = ts.add_symbol(Kind.VARIABLE, pattern, node, value_node) if is_symbol and name else 0
+    place = ts.enter(index) if index else (ts.owner, ts.caller, ts.prefix)
+    if name and not index and value_node and value_node.type == "object":
+        ts.prefix += name + "."
+    stated = ts.ref(Annotated(ts.lower(type_node))) if type_node else commented
+    inner, casts = uncast(value_node) if index and value_node else (value_node, [])
+    held = ts.lower(inner)
+    value = apply_casts(ts, held, casts)
+    ts.leave(place)
+    ts.expect(value, stated)
+    for name_node, part in destructure(ts, pattern, stated or value):
+        if index:
+            _module_variable(ts, index, part, held if constant else value, constant=constant)
+        elif is_symbol:
+            variable = ts.add_symbol(Kind.VARIABLE, name_node, node, value_node)
+            _module_variable(ts, variable, part, part, constant=constant)
         else:
-            self.assigned[index] = [value] if value else []
-        self.bind(variable.name, self.declared(index), self.module_scope)
+            _local(ts, name or ts.text(name_node), part, scope, fixed=constant or bool(stated))
+    if constant and name and value_node:
+        alias_test(ts, name, value_node)
+    is_union = type_node is not None and type_node.named_children[-1].type == "union_type"
+    if name and is_union and _has_type(ts, value):
+        ts.remember(name, ts.operation(ops.ASSIGN, stated, value))
 
-    def _is_require(self, node: Node | None) -> bool:
-        return node is not None and self.source.startswith(b"require(", node.start_byte)
 
-    def assign(self, target: Node, value: Ref) -> None:
-        if "identifier" not in target.type:
-            self.lower(target)
-            return
-        name = self.text(target)
-        scope = self.binder(name, self.scope)
-        self.forget(name)
-        if scope is None:
-            return
-        index = self.index_of(scope.names[name][0])
-        if scope is self.module_scope and index and self.declarations[index].kind == Kind.VARIABLE:
-            stated = self.declarations[index].type
-            if index in self.assigned:
-                self.assigned[index].append(value)
-        else:
-            stated = scope.stated.get(name, NOTHING)
-            if not stated and type(self.nodes[scope.names[name][0]]) is Annotated:
-                stated = scope.names[name][0]
-            elif not stated:
-                scope.names[name] = [*filter(None, scope.names[name]), value]
-        self.expect(value, stated)
-        if self._tells_type(value):
-            self.remember(name, self.operation("assign", stated, value) if stated else value)
+def _local(ts: TypeScript, name: str, value: Ref, scope: Scope, *, fixed: bool) -> None:
+    ts.bind(name, value, scope)
+    if fixed:
+        scope.stated[name] = value
+    elif _has_type(ts, value):
+        ts.remember(name, value)
+
+
+def _has_type(ts: TypeScript, value: Ref) -> bool:
+    """False for null: such a variable is usually filled later, by a loop or a callback."""
+    return bool(value) and value != ts.builtin(NULL_TYPE)
+
+
+def _module_variable(ts: TypeScript, index: int, type_: Ref, value: Ref, *, constant: bool) -> None:
+    variable = ts.declarations[index]
+    if constant:
+        variable.value = value
+        variable.flags |= Flag.FINAL
+    if constant or type_ != value:
+        variable.type = type_
+    else:
+        ts.assigned[index] = [value] if value else []
+    ts.bind(variable.name, ts.declared(index), ts.module_scope)
+
+
+def _is_require(ts: TypeScript, node: Node | None) -> bool:
+    is_spelled = node is not None and ts.source.startswith(b"require(", node.start_byte)
+    return is_spelled and not has_own_require(ts)
+
+
+def assign(ts: TypeScript, target: Node, value: Ref) -> None:
+    if "identifier" not in target.type:
+        ts.lower(target)
+        return
+    name = ts.text(target)
+    scope = ts.binder(name, ts.scope)
+    ts.forget(name)
+    if scope is None:
+        return
+    index = ts.index_of(scope.names[name][0])
+    if scope is ts.module_scope and index and ts.declarations[index].kind == Kind.VARIABLE:
+        stated = ts.declarations[index].type
+        if index in ts.assigned:
+            ts.assigned[index].append(value)
+    else:
+        stated = scope.stated.get(name, NOTHING)
+        if not stated and type(ts.nodes[scope.names[name][0]]) is Annotated:
+            stated = scope.names[name][0]
+        elif not stated:
+            scope.names[name] = [*filter(None, scope.names[name]), value]
+    ts.expect(value, stated)
+    if _has_type(ts, value):
+        ts.remember(name, ts.operation(ops.ASSIGN, stated, value) if stated else value)

@@ -1,0 +1,221 @@
+"""Lowers a file's imports, exports and namespaces."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from brevi.graph.expressions import (
+    NOTHING,
+    Import,
+    Name,
+    Ref,
+)
+from brevi.graph.facts import Kind, Use
+from brevi.graph.languages.flow import Scope
+from brevi.graph.languages.lowering import handles, has_token, parts
+from brevi.graph.languages.typescript.classes import lower_definition
+from brevi.graph.languages.typescript.names import (
+    AMBIENT,
+    GLOBAL,
+    STATIC,
+    TYPE,
+    WHOLE,
+)
+from brevi.graph.languages.typescript.types import type_name
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+    from brevi.graph.languages.typescript.extract import TypeScript
+
+
+class Interface:
+    """What the file shows to other files."""
+
+    def __init__(self, public: dict[str, Ref], *, ambient: bool) -> None:
+        self.public = public
+        """The members of the module or namespace being lowered."""
+        self.ambient = ambient
+        self.is_module = False
+        self.module_object = NOTHING
+        """CommonJS's `module`."""
+        self.listed: list[tuple[dict[str, Ref], str, str, Scope]] = []
+        """The names in `export { name }`, which may be a value, a type or both."""
+
+
+def finish(ts: TypeScript) -> None:
+    """Export the names that were listed, now that the whole file is known."""
+    for public, exported, name, scope in ts.interface.listed:
+        for key, local in ((exported, name), (TYPE.key(exported), TYPE.key(name))):
+            if ts.binder(local, scope):
+                public[key] = ts.ref(Name(local, scope.id))
+    if ts.interface.ambient and not ts.interface.is_module:
+        ts.namespace = GLOBAL.prefix
+        _provide_globals(ts, {name: ts.binding(ts.top, name) for name in ts.top.names})
+
+
+def _provide_globals(ts: TypeScript, names: dict[str, Ref]) -> None:
+    for name, ref in names.items():
+        if name != "exports":
+            ts.exports[GLOBAL.key(name)] = ref
+            ts.provides.append(GLOBAL.key(name))
+
+
+def _specifier(ts: TypeScript, node: Node) -> str:
+    source = node.child_by_field_name("source")
+    return ts.text(source)[1:-1] if source else ""
+
+
+def _import_name(ts: TypeScript, local: Node, specifier: str, name: str) -> None:
+    ref = ts.ref(Import(specifier, name))
+    ts.site(Use.IMPORT, ref, local)
+    ts.scope.names[ts.text(local)] = [ref]
+    if name:
+        ts.scope.names.setdefault(
+            TYPE.key(ts.text(local)), [ts.ref(Import(specifier, TYPE.key(name)))]
+        )
+
+
+@handles("import_statement")
+def _import(ts: TypeScript, node: Node) -> Ref:
+    ts.interface.is_module |= ts.scope is ts.top
+    specifier, clause = _specifier(ts, node), parts(node)[0]
+    if clause.type == "import_require_clause":
+        _import_name(ts, clause.named_children[0], _specifier(ts, clause), WHOLE)
+    elif clause.type != "import_clause":
+        ts.site(Use.IMPORT, ts.ref(Import(specifier)), node)
+    for item in parts(clause) if clause.type == "import_clause" else ():
+        if item.type == "identifier":
+            _import_name(ts, item, specifier, "default")
+        elif item.type == "namespace_import":
+            _import_name(ts, item.named_children[-1], specifier, "")
+        else:
+            for each in parts(item):
+                names = parts(each) or [each]
+                _import_name(ts, names[-1], specifier, ts.property_name(names[0]))
+    return NOTHING
+
+
+@handles("import_alias")
+def _import_alias(ts: TypeScript, node: Node) -> Ref:
+    name, target = ts.text(node.named_children[0]), node.named_children[-1]
+    ts.bind(name, ts.lower(target))
+    ts.bind(TYPE.key(name), type_name(ts, ts.text(target)))
+    return NOTHING
+
+
+@handles("export_statement")
+def _export_statement(ts: TypeScript, node: Node) -> Ref:
+    ts.interface.is_module |= ts.scope is ts.top
+    outer = (ts.exporting, ts.statement)
+    ts.statement = node
+    for decorator in node.children_by_field_name("decorator"):
+        ts.lower(decorator)
+    if (declaration := node.child_by_field_name("declaration")) is not None:
+        name_node = declaration.child_by_field_name("name")
+        if name_node is not None and has_token(node, "default"):
+            ts.interface.listed.append(
+                (ts.interface.public, "default", ts.text(name_node), ts.scope)
+            )
+        else:
+            ts.exporting = ts.interface.public
+        ts.lower(declaration)
+    elif has_token(node, "default") or has_token(node, "="):
+        _export_value(ts, node, "default" if has_token(node, "default") else WHOLE)
+    else:
+        _export_list(ts, node)
+    ts.exporting, ts.statement = outer
+    return NOTHING
+
+
+def _export_value(ts: TypeScript, node: Node, key: str) -> None:
+    value_node = node.child_by_field_name("value") or parts(node)[-1]
+    if value_node.type == "identifier":
+        ts.interface.listed.append((ts.interface.public, key, ts.text(value_node), ts.scope))
+        return
+    keyword = next(child for child in node.children if child.type in ("default", "="))
+    value = lower_definition(ts, Kind.FUNCTION, keyword, node, value_node, NOTHING)
+    ts.interface.public[key] = ts.interface.public[TYPE.key(key)] = value or ts.lower(value_node)
+
+
+def _export_list(ts: TypeScript, node: Node) -> None:
+    specifier = _specifier(ts, node)
+    clause = next(iter(parts(node)), node)
+    if specifier:
+        module = ts.ref(Import(specifier))
+        ts.site(Use.IMPORT, module, node)
+        if clause.type == "namespace_export":
+            ts.interface.public[ts.property_name((parts(clause) or clause.children)[-1])] = module
+        elif clause.type != "export_clause":
+            ts.wildcards.append(module)
+    for item in parts(clause) if clause.type == "export_clause" else ():
+        name = ts.property_name(item.child_by_field_name("name") or item)
+        alias = item.child_by_field_name("alias")
+        exported = ts.property_name(alias) if alias else name
+        if not specifier:
+            ts.interface.listed.append((ts.interface.public, exported, name, ts.scope))
+            continue
+        ts.interface.public[exported] = ts.ref(Import(specifier, name))
+        ts.interface.public[TYPE.key(exported)] = ts.ref(Import(specifier, TYPE.key(name)))
+
+
+@handles("ambient_declaration")
+def _ambient(ts: TypeScript, node: Node) -> Ref:
+    ambient, ts.interface.ambient = ts.interface.ambient, True
+    if has_token(node, "global"):
+        names: dict[str, Ref] = {}
+        _namespace_body(ts, names, node.named_children[-1])
+        _provide_globals(ts, names)
+    else:
+        ts.descend(node)
+    ts.interface.ambient = ambient
+    return NOTHING
+
+
+@handles("internal_module", "module")
+def _namespace(ts: TypeScript, node: Node) -> Ref:
+    name_node, body = node.child_by_field_name("name") or node, node.child_by_field_name("body")
+    if body is None:
+        return NOTHING
+    place = (ts.owner, ts.caller, ts.prefix)
+    public: dict[str, Ref] | None = None
+    index = 0
+    for name in (
+        [ts.property_name(name_node)]
+        if name_node.type == "string"
+        else ts.text(name_node).split(".")
+    ):
+        known = (
+            ts.scope.names.get(name, [NOTHING])[-1] if public is None else public.get(name, NOTHING)
+        )
+        index = ts.index_of(known) or ts.add_symbol(Kind.NAMESPACE, name_node, node, body, name)
+        if name_node.type == "string":
+            ts.exports[AMBIENT.key(name)] = ts.declared(index)
+            ts.provides.append(AMBIENT.key(name))
+        elif public is None:
+            ts.bind(name, known if ts.index_of(known) else ts.declared(index))
+        else:
+            public[name] = ts.declared(index)
+        ts.enter(index)
+        declaration = ts.declarations[index]
+        public = declaration.members = declaration.members or {}
+    assert public is not None
+    names: dict[str, Ref] = {}
+    merges_with_class = ts.declarations[index].kind in Kind.CLASSES
+    _namespace_body(ts, names if merges_with_class else public, body)
+    public.update({STATIC.key(name): ref for name, ref in names.items()})
+    ts.leave(place)
+    return NOTHING
+
+
+def _namespace_body(ts: TypeScript, public: dict[str, Ref], body: Node) -> None:
+    outer = (ts.scope, ts.module_scope, ts.interface.public, ts.exporting, ts.statement)
+    ts.module_scope = ts.open(Kind.FUNCTION)
+    ts.scope.names.update({name: [ref] for name, ref in public.items()})
+    ts.interface.public, ts.exporting, ts.statement = (
+        public,
+        public if ts.interface.ambient else None,
+        None,
+    )
+    ts.descend(body)
+    ts.scope, ts.module_scope, ts.interface.public, ts.exporting, ts.statement = outer

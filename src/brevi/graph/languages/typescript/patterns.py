@@ -1,0 +1,58 @@
+"""Lowers destructuring patterns."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from brevi.graph.expressions import (
+    NOTHING,
+    Member,
+    Ref,
+)
+from brevi.graph.languages.lowering import parts
+from brevi.graph.languages.typescript import ops
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+    from brevi.graph.languages.typescript.extract import TypeScript
+
+
+def destructure(ts: TypeScript, pattern: Node, value: Ref) -> list[tuple[Node, Ref]]:
+    """The names in a destructuring pattern, each with its part of the value."""
+    kind = pattern.type
+    if kind == "identifier":
+        return [(pattern, value)]
+    inner = parts(pattern)
+    match kind:
+        case "object_pattern":
+            return [leaf for item in inner for leaf in _destructure_property(ts, item, value)]
+        case "array_pattern":
+            found: list[tuple[Node, Ref]] = []
+            position = 0
+            for item in pattern.children:
+                position += item.type == ","
+                if item.is_named and not item.is_extra:
+                    part = ts.operation(ops.UNPACK, value, detail=str(position))
+                    found += destructure(ts, item, value if item.type == "rest_pattern" else part)
+            return found
+        case "assignment_pattern":
+            default = ts.lower(inner[-1])
+            return destructure(ts, inner[0], value or default)
+        case "rest_pattern":
+            return destructure(ts, inner[-1], value)
+    return [(pattern, value)]
+
+
+def _destructure_property(ts: TypeScript, item: Node, value: Ref) -> list[tuple[Node, Ref]]:
+    if item.type == "rest_pattern":
+        return destructure(ts, item, value)
+    key = target = item
+    default = NOTHING
+    if item.type == "pair_pattern":
+        key, target = item.named_children[0], item.named_children[-1]
+    elif item.type == "object_assignment_pattern":
+        key = target = item.named_children[0]
+        default = ts.lower(item.named_children[-1])
+    name = ts.property_name(key)
+    return destructure(ts, target, ts.ref(Member(value, name)) if value else default)
