@@ -13,9 +13,10 @@ from typing import TYPE_CHECKING, Final, Literal, TypeAlias
 if TYPE_CHECKING:
     from brevi.graph.frameworks.base import Framework, Handler
 
-Table: TypeAlias = Literal["decorators", "calls", "declarations"]
+Table: TypeAlias = Literal["decorators", "calls", "declarations", "types"]
 
 _MODULES: Final = {
+    "java": ("lombok",),
     "python": ("pytest",),
 }
 

@@ -73,6 +73,8 @@ class Framework(Component):
     decorators: ClassVar[Mapping[str, Handler]] = {}
     calls: ClassVar[Mapping[str, Handler]] = {}
     declarations: ClassVar[Mapping[str, Handler]] = {}
+    types: ClassVar[Mapping[str, Handler]] = {}
+    """For the declared type of a variable."""
 
     def evaluate(self, unit: Unit, node: FrameworkValue) -> Value:
         return UNKNOWN

@@ -1,4 +1,12 @@
-"""Functional interfaces, and the lambdas and method references that stand for them."""
+"""Matches lambdas and method references with functional interfaces.
+
+A *functional interface* has exactly one abstract method. A lambda fits it if the lambda has as many
+parameters, and returns a value just when the method does. A lambda is *explicitly typed* if all its
+parameters state a type. Only then can its result take part in choosing an overload.
+
+    interface Test { boolean test(Item item); }
+    Test cheap = item -> item.price() < 5;        `item` gets the type `Item` from `test`
+"""
 
 from __future__ import annotations
 
@@ -23,8 +31,8 @@ from brevi.graph.resolve.values import (
 )
 
 _VOID: Final = primitive("void")
-_OF_OBJECT: Final = frozenset({"equals()", "hashCode()", "toString()"})
-"""An interface may declare these without their counting as its abstract method."""
+_OF_OBJECT: Final = frozenset({("equals", 1), ("hashCode", 0), ("toString", 0)})
+"""Methods of `Object`, with their arities. They never count as the one abstract method."""
 
 
 class Lambdas(Component):
@@ -63,7 +71,7 @@ class Lambdas(Component):
             name: None
             for ancestor in self.evaluator.hierarchy.mro(symbol).by_symbol
             for name in self.evaluator.rules.own_member_names(ancestor)
-            if METHOD.has(name) and name not in _OF_OBJECT
+            if METHOD.has(name)
         }
         abstract = [
             name
@@ -150,7 +158,10 @@ class Lambdas(Component):
 
 
 def _is_abstract(member: Value) -> bool:
-    return isinstance(member, Function) and bool(member.head.declaration.flags & Flag.ABSTRACT)
+    if not isinstance(member, Function) or not member.head.declaration.flags & Flag.ABSTRACT:
+        return False
+    declaration = member.head.declaration
+    return (declaration.name, len(declaration.parameters)) not in _OF_OBJECT
 
 
 def _is_explicit(function: Function) -> bool:

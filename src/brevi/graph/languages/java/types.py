@@ -1,4 +1,4 @@
-"""Lowering Java's types, and the parameters that state them."""
+"""Lowers Java's names and types, and the parameters that declare them."""
 
 from __future__ import annotations
 
@@ -14,111 +14,113 @@ from brevi.graph.expressions import (
     Ref,
 )
 from brevi.graph.facts import Kind, Parameter, Passing, Use
-from brevi.graph.languages.blocks import BlockLowering
+from brevi.graph.languages.java import ops
 from brevi.graph.languages.java.names import ARRAY, TYPE, primitive
-from brevi.graph.languages.lowering import handles, parts
+from brevi.graph.languages.lowering import child, handles, parts
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+    from brevi.graph.languages.java.extract import Java
 
-class Types(BlockLowering):
-    klass = 0
-    """The class being written."""
 
-    def type_name(self, node: Node) -> Ref:
-        """The class that a type's syntax names, without its arguments."""
-        kind = node.type
+class Types:
+    def __init__(self, file: Java) -> None:
+        self.file = file
+
+    def name(self, key: str) -> Ref:
+        ref = self.file.locals.get(key)
+        return self.file.ref(FreeName(key, self.file.enclosing_class)) if ref is None else ref
+
+    def class_name(self, node: Node) -> Ref:
+        """The class that a type names, without its type arguments."""
+        file, kind = self.file, node.type
         if kind == "generic_type":
-            return self.type_name(node.named_children[0])
+            return self.class_name(node.named_children[0])
         if kind == "annotated_type":
-            return self.type_name(node.named_children[-1])
+            return self.class_name(node.named_children[-1])
         if kind == "scoped_type_identifier" or kind == "scoped_identifier":
             inner = node.named_children
-            return self.ref(Member(self.type_name(inner[0]), TYPE.key(self.text(inner[-1]))))
-        return self.name(TYPE.key(self.text(node)))
-
-    def name(self, text: str) -> Ref:
-        ref = self.locals.get(text)
-        return self.ref(FreeName(text, self.klass)) if ref is None else ref
+            return file.ref(Member(self.class_name(inner[0]), TYPE.key(file.text(inner[-1]))))
+        return self.name(TYPE.key(file.text(node)))
 
     @handles("type_identifier", "scoped_type_identifier")
     def _named(self, node: Node) -> Ref:
-        return self.ref(NamedType(self.type_name(node)))
+        return self.file.ref(NamedType(self.class_name(node)))
 
     @handles("generic_type")
     def _generic(self, node: Node) -> Ref:
-        return self.ref(NamedType(self.type_name(node), self.types(node.named_children[-1])))
-
-    def types(self, node: Node | None) -> tuple[Ref, ...]:
-        return tuple([self.lower(each) for each in parts(node)]) if node else ()
-
-    @handles("annotated_type", "wildcard", "parenthesized_expression", "expression_statement")
-    def _last(self, node: Node) -> Ref:
-        value = NOTHING
-        for child in node.named_children:
-            if not child.is_extra:
-                value = self.lower(child)
-        return value
+        name = self.class_name(node)
+        return self.file.ref(NamedType(name, self.file.lower_parts(node.named_children[-1])))
 
     @handles("integral_type", "floating_point_type", "boolean_type", "void_type")
     def _primitive(self, node: Node) -> Ref:
-        return self.builtin(primitive(self.text(node)))
+        return self.file.builtin(primitive(self.file.text(node)))
 
     @handles("array_type")
     def _array_type(self, node: Node) -> Ref:
-        return self.with_dimensions(self.lower(node.named_children[0]), node)
+        return self.with_dimensions(self.file.lower(node.named_children[0]), node)
 
     def with_dimensions(self, type_: Ref, node: Node) -> Ref:
         for dimensions in node.children_by_field_name("dimensions"):
-            self.descend(dimensions)
+            self.file.descend(dimensions)
             is_sized = dimensions.type == "dimensions_expr"
-            for _ in range(1 if is_sized else self.text(dimensions).count("[")):
-                type_ = self.builtin(ARRAY, type_)
+            for _ in range(1 if is_sized else self.file.text(dimensions).count("[")):
+                type_ = self.file.builtin(ARRAY, type_)
         return type_
 
     @handles("marker_annotation", "annotation")
     def _annotation(self, node: Node) -> Ref:
-        self.site(Use.DECORATOR, self.type_name(node.named_children[0]), node)
+        self.file.site(Use.DECORATOR, self.class_name(node.named_children[0]), node)
         return NOTHING
 
-    def variable_type(self, node: Node | None) -> Ref:
-        """The stated type of a variable. `val` is Lombok's."""
-        if node is None or self.source[node.start_byte : node.end_byte] in (b"var", b"val"):
+    def variable_type(self, declaration: Node) -> Ref:
+        """The declared type of a variable, or `NOTHING` if it is to be inferred."""
+        file, node = self.file, declaration.child_by_field_name("type")
+        if node is None or (name := file.text(node)) == "var":
             return NOTHING
-        return self.lower(node)
+        if file.is_watched("types", name):
+            given = file.report("types", file.marker(node, file.owner, self.class_name(node)))
+            if given is not None:
+                return given
+        return file.lower(node)
 
     def parameters(self, node: Node | None) -> tuple[Parameter, ...]:
         """Bind the parameters of a method or a lambda."""
-        formals: list[Parameter] = []
-        for parameter in node.named_children if node else ():
-            if parameter.type == "formal_parameter":
-                name = self.text(parameter.child_by_field_name("name") or parameter)
-                type_ = self.variable_type(parameter.child_by_field_name("type"))
-                type_ = self.with_dimensions(type_, parameter)
-                formals.append(Parameter(name, type_))
-                self.bind(name, self.ref(Annotated(type_)))
-            elif parameter.type == "spread_parameter":
-                written = [each for each in parts(parameter) if "annotation" not in each.type]
-                name, type_ = self.text(written[-1]), self.lower(written[-2])
-                formals.append(Parameter(name, type_, True, Passing.REST))
-                self.bind(name, self.ref(Annotated(self.builtin(ARRAY, type_))))
-        return tuple(formals)
+        file, parameters = self.file, []
+        for each in node.named_children if node else ():
+            if each.type == "formal_parameter":
+                name = file.text(each.child_by_field_name("name") or each)
+                type_ = self.with_dimensions(self.variable_type(each), each)
+                parameters.append(Parameter(name, type_))
+                file.bind(name, file.ref(Annotated(type_)))
+            elif each.type == "spread_parameter":
+                written = [part for part in parts(each) if "annotation" not in part.type]
+                name, type_ = file.text(written[-1]), file.lower(written[-2])
+                parameters.append(Parameter(name, type_, True, Passing.REST))
+                file.bind(name, file.ref(Annotated(file.builtin(ARRAY, type_))))
+        return tuple(parameters)
 
     def type_parameters(self, node: Node | None) -> tuple[int, ...]:
-        """Bind all the names first, since a bound may mention any of them."""
-        if node is None:
-            return ()
-        declared = []
-        for parameter in parts(node):
-            name = next(each for each in parts(parameter) if each.type == "type_identifier")
-            index = self.declare(Kind.TYPE_PARAMETER, self.text(name))
-            self.bind(TYPE.key(self.text(name)), self.declared(index))
-            declared.append((index, parameter.named_children[-1]))
-        for index, last in declared:
-            bounds = self.types(last) if last.type == "type_bound" else (self.builtin("Object"),)
-            self.declarations[index].type = self.all_of(bounds)
-        return tuple([index for index, _ in declared])
+        """Declare type parameters. All are bound first, since a bound may mention any of them."""
+        file = self.file
+        bounds: dict[int, Node | None] = {}
+        for parameter in parts(node) if node else ():
+            name = file.text(child(parameter, "type_identifier") or parameter)
+            index = file.declare(Kind.TYPE_PARAMETER, name)
+            file.bind(TYPE.key(name), file.declared(index))
+            bounds[index] = child(parameter, "type_bound")
+        for index, bound in bounds.items():
+            type_ = self.all_of(file.lower_parts(bound)) if bound else file.builtin("Object")
+            file.declarations[index].type = type_
+        return tuple(bounds)
 
     def all_of(self, types: tuple[Ref, ...]) -> Ref:
-        return types[0] if len(types) == 1 else self.ref(IntersectionOf(types))
+        return types[0] if len(types) == 1 else self.file.ref(IntersectionOf(types))
+
+    def common(self, branches: list[Ref]) -> Ref:
+        """The type of several branches. Lambdas stay a union, so each gets the expected type."""
+        union = self.file.either(branches)
+        if union in self.file.contextual or len(set(branches)) < 2:
+            return union
+        return self.file.operation(ops.JOIN, union)

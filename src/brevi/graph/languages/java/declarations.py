@@ -1,0 +1,232 @@
+"""Lowers Java's classes and their members."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from tree_sitter import Node
+
+from brevi.graph.expressions import NOTHING, NamedType, Ref
+from brevi.graph.facts import Flag, Kind, Parameter, Use
+from brevi.graph.frameworks.base import Marker
+from brevi.graph.languages.blocks import BlockLowering
+from brevi.graph.languages.java.calls import Calls
+from brevi.graph.languages.java.functions import Functions
+from brevi.graph.languages.java.generated import generate
+from brevi.graph.languages.java.names import ARRAY, CONSTRUCTOR, METHOD, TYPE, type_key
+from brevi.graph.languages.java.types import Types
+from brevi.graph.languages.lowering import handles
+
+_TYPES: Final = {
+    "class_declaration": Kind.CLASS,
+    "record_declaration": Kind.CLASS,
+    "interface_declaration": Kind.INTERFACE,
+    "annotation_type_declaration": Kind.INTERFACE,
+    "enum_declaration": Kind.ENUM,
+}
+_CONSTRUCTORS: Final = ("constructor_declaration", "compact_constructor_declaration")
+_ACCESS: Final = frozenset({"public", "protected", "private"})
+_FLAGS: Final = {
+    "static": Flag.STATIC,
+    "abstract": Flag.ABSTRACT,
+    "private": Flag.PRIVATE,
+    "final": Flag.FINAL,
+}
+
+
+class Declarations:
+    def __init__(self, types: Types, calls: Calls, functions: Functions) -> None:
+        self.file, self.types, self.calls, self.functions = types.file, types, calls, functions
+        self._annotations: list[Marker] = []
+        """These wait for the end of their class, so that a framework sees all of its members."""
+
+    def _members(self) -> dict[str, Ref]:
+        return self.file.members_of(self.file.enclosing_class)
+
+    def _is_in_interface(self) -> bool:
+        return self.file.declarations[self.file.enclosing_class].kind == Kind.INTERFACE
+
+    def _symbol(self, kind: str, name_node: Node, node: Node, body: Node | None) -> int:
+        """Add a symbol with its modifiers. Its signature leaves out the leading annotations."""
+        file, start = self.file, node.start_byte
+        index = file.symbol(kind, name_node, node, start)
+        declaration = file.declarations[index]
+        declaration.doc = file.comment_above(start)
+        has_access = self._is_in_interface()
+        if (modifiers := node.named_child(0)) and modifiers.type == "modifiers":
+            is_leading = True
+            for modifier in modifiers.children:
+                if modifier.is_named:
+                    self._annotate(index, modifier)
+                    start = modifier.end_byte if is_leading else start
+                else:
+                    is_leading = False
+                    declaration.flags |= _FLAGS.get(modifier.type, 0)
+                    has_access = has_access or modifier.type in _ACCESS
+        if not has_access:
+            declaration.flags |= Flag.PACKAGE_PRIVATE
+        signature = file.heading(start, body.start_byte if body else node.end_byte)
+        declaration.signature = signature.strip(" =")
+        return index
+
+    def _annotate(self, index: int, annotation: Node) -> None:
+        file, name = self.file, annotation.child_by_field_name("name")
+        caller, file.caller = file.caller, index
+        file.lower(annotation)
+        file.caller = caller
+        if name and file.is_watched("decorators", file.text(name).rpartition(".")[2]):
+            self._annotations.append(file.marker(name, index, self.types.class_name(name)))
+
+    # Classes
+
+    @handles(*_TYPES)
+    def _class(self, node: Node) -> Ref:
+        file, field, waiting = self.file, node.child_by_field_name, len(self._annotations)
+        body = field("body") or node
+        index = self._symbol(_TYPES[node.type], field("name") or node, node, body)
+        declaration, ref = file.declarations[index], file.declared(index)
+        if node.type != "class_declaration" or self._is_in_interface():
+            declaration.flags |= Flag.STATIC
+        publish_type(file, index)
+        if file.owner != file.enclosing_class:
+            file.bind(declaration.name, ref)
+        place, mark = file.enter(index), file.open()
+        declaration.type_parameters = self.types.type_parameters(field("type_parameters"))
+        instance = file.ref(NamedType(ref))
+        if declaration.kind == Kind.ENUM:
+            declaration.bases = (file.builtin("Enum", instance),)
+        for each in node.named_children:
+            if each.type == "superclass":
+                declaration.bases += file.lower_parts(each)
+            elif each.type in ("super_interfaces", "extends_interfaces"):
+                declaration.bases += file.lower_parts(each.named_children[-1])
+        self._class_body(index, body, field("parameters"))
+        if declaration.kind == Kind.ENUM:
+            generate(file, index, "values", file.builtin(ARRAY, instance))
+            generate(file, index, "valueOf", instance, Parameter("name", file.builtin("String")))
+        elif node.type == "record_declaration":
+            for component in declaration.parameters:
+                generate(file, index, component.name, file.members_of(index)[component.name])
+            generate(file, index, CONSTRUCTOR, NOTHING, *declaration.parameters)
+        for marker in self._annotations[waiting:]:
+            file.report("decorators", marker)
+        del self._annotations[waiting:]
+        file.close(mark)
+        file.leave(place)
+        return NOTHING
+
+    def _class_body(self, index: int, body: Node, components: Node | None = None) -> None:
+        file, members = self.file, self.file.members_of(index)
+        outer = (file.owner, file.enclosing_class, file.locals)
+        file.owner = file.enclosing_class = index
+        mark = file.open()
+        parameters = file.declarations[index].parameters = self.types.parameters(components)
+        members.update({each.name: file.locals[each.name] for each in parameters})
+        file.close(mark)
+        if file.locals:  # the class's fields hide the locals of the method around it
+            fields = {
+                file.text(declarator.named_children[0])
+                for member in body.named_children
+                for declarator in member.children_by_field_name("declarator")
+            }
+            file.locals = {name: ref for name, ref in file.locals.items() if name not in fields}
+        self._each_member(body)
+        file.owner, file.enclosing_class, file.locals = outer
+
+    @handles("enum_body_declarations")
+    def _each_member(self, body: Node) -> Ref:
+        for member in body.named_children:
+            if member.type == "block":
+                self._initializer(member)
+            else:
+                self.file.lower(member)
+        return NOTHING
+
+    @handles("object_creation_expression")
+    def _creation(self, node: Node) -> Ref:
+        last = node.named_children[-1]
+        if last.type != "class_body":
+            return self.calls.creation(node, has_body=False)
+        return self._anonymous_class(self.calls.creation(node, has_body=True), last)
+
+    def _anonymous_class(self, parent: Ref, body: Node) -> Ref:
+        file, index = self.file, self.file.declare(Kind.CLASS)
+        declaration = file.declarations[index]
+        declaration.bases, declaration.line = (parent,), body.start_point[0] + 1
+        self._class_body(index, body)
+        return file.ref(NamedType(file.declared(index)))
+
+    # Members
+
+    @handles("enum_constant")
+    def _enum_constant(self, node: Node) -> Ref:
+        file, body = self.file, node.child_by_field_name("body")
+        name_node = node.child_by_field_name("name") or node
+        index, enum = self._symbol(Kind.FIELD, name_node, node, body), file.enclosing_class
+        instance = file.declarations[index].type = file.ref(NamedType(file.declared(enum)))
+        self._members()[file.text(name_node)] = file.declared(index)
+        place = file.enter(index)
+        file.site(Use.IMPLICIT_CALL, self.calls.construct(file.declared(enum), node), name_node)
+        if body is not None:
+            self._anonymous_class(instance, body)
+        file.leave(place)
+        return NOTHING
+
+    @handles("field_declaration", "constant_declaration")
+    def _fields(self, node: Node) -> Ref:
+        file = self.file
+        type_ = file.lower(node.child_by_field_name("type"))
+        for declarator in node.children_by_field_name("declarator"):
+            name_node, value = declarator.named_children[0], declarator.child_by_field_name("value")
+            index = self._symbol(Kind.FIELD, name_node, node, value)
+            file.declarations[index].type = self.types.with_dimensions(type_, declarator)
+            self._members()[file.text(name_node)] = file.declared(index)
+            file.fields.setdefault(file.enclosing_class, {})[index] = value is not None
+            place = file.enter(index)
+            file.expect(file.lower(value), type_)
+            file.leave(place)
+        return NOTHING
+
+    @handles("static_initializer")
+    def _initializer(self, node: Node) -> Ref:
+        """An initializer gets its own owner, so that a class inside it is local, not a member."""
+        place = self.file.enter(self.file.declare(Kind.LAMBDA))
+        self.file.block(node)
+        self.file.leave(place)
+        return NOTHING
+
+    @handles("method_declaration", "annotation_type_element_declaration", *_CONSTRUCTORS)
+    def _method(self, node: Node) -> Ref:
+        file, field = self.file, node.child_by_field_name
+        body, result = field("body"), field("type")
+        kind = Kind.METHOD if result else Kind.CONSTRUCTOR
+        index = self._symbol(kind, field("name") or node, node, body)
+        declaration = file.declarations[index]
+        key = METHOD.key(declaration.name) if result else CONSTRUCTOR
+        file.add_overload(self._members(), key, file.declared(index))
+        if body is None and self._is_in_interface():
+            declaration.flags |= Flag.ABSTRACT
+        place, mark = file.enter(index), file.open()
+        declaration.type_parameters = self.types.type_parameters(field("type_parameters"))
+        declaration.parameters = self.types.parameters(field("parameters"))
+        if node.type == "compact_constructor_declaration":
+            declaration.parameters = file.declarations[file.enclosing_class].parameters
+        declaration.type = self.types.with_dimensions(file.lower(result), node)
+        self.functions.body(body, declaration.type)
+        file.close(mark)
+        file.leave(place)
+        return NOTHING
+
+
+def publish_type(file: BlockLowering, index: int) -> None:
+    """Make a type a local of its block, a member of its class, or a member of its package."""
+    name, ref = file.declarations[index].name, file.declared(index)
+    if file.owner != file.enclosing_class:
+        file.bind(TYPE.key(name), ref)
+        return
+    members = file.members_of(file.enclosing_class)
+    members[TYPE.key(name)] = ref
+    if file.enclosing_class:
+        members.setdefault(name, ref)  # in an expression, `Outer.Inner` looks like a field
+    else:
+        file.provides.append(type_key(file.namespace, name))
