@@ -63,7 +63,7 @@ if TYPE_CHECKING:
         Verdict,
     )
     from brevi.ignore.mining import Mined, MinedRule, mine_rules
-    from brevi.output.api import recall, run, trim
+    from brevi.output.api import purge, recall, run, trim
     from brevi.output.decision import Trimmed
 
 __all__ = [
@@ -120,6 +120,7 @@ __all__ = [
     "doctor",
     "install",
     "mine_rules",
+    "purge",
     "recall",
     "run",
     "stats",

@@ -58,6 +58,14 @@ def test_the_two_streams_stay_apart_and_share_the_budget(project):
     assert updated(project, bash("built", stderr=LOG))["stdout"] == "built"
 
 
+def test_an_answer_stays_whole_beside_a_stream_of_progress(project):
+    machines = "".join(f"web-{n:03}  zone-{n % 3}  RUNNING\n" for n in range(500))
+    progress = "".join(f"   Compiling part{n} v0.1.0\n" for n in range(3000))
+    response = updated(project, bash(machines, stderr=progress))
+    assert response["stdout"] == machines
+    assert len(response["stderr"]) < 300
+
+
 def test_output_that_went_to_a_file_is_shortened_from_all_of_it(project):
     saved = str(project.write({"saved": FAILURE}).root / "saved")
     response = updated(project, bash(FAILURE[:100], persistedOutputPath=saved))
@@ -132,7 +140,7 @@ def test_the_notes_of_opencode_stay_and_are_not_archived(project):
 )
 def test_the_saved_output_is_used_unless_another_plugin_changed_the_result(project, agent, form):
     saved = str(project.write({"saved": LOG + "key: secret\n"}).root / "saved")
-    event, end = {"event": "output", "command": "make", "saved": saved}, LOG[-9000:]
+    event, end = {"event": "output", "command": "make", "saved": saved}, LOG[-17_000:]
     short = hook(project, agent, event | {"output": form.format(end + "key: secret")})["output"]
     assert (recalled(short), "Full output" in short) == (LOG + "key: secret\n", False)
     short = hook(project, agent, event | {"output": form.format(end + "key: ***")})["output"]

@@ -167,6 +167,8 @@ def test_recall_finds_only_this_projects_output_and_is_bounded(project, shop):
     assert ask(project, "recall", id=name, lines="7-8") == "line 7\nline 8\n"
     assert ask(project, "recall", id=name, lines=7) == "line 7\n"
     assert ask(project, "recall", id=name, grep="e 777$", numbered=True) == "777:line 777\n"
+    assert ask(project, "recall", id=name, lines="777", chars="4-7") == "e 77\n"
+    assert ask(project, "recall", id=name, grep="777$", lines="777", around=2).endswith("] e 777\n")
     whole = ask(project, "recall", id=name)
     first, last = map(int, re.findall(r"in lines (\d+)-(\d+)", whole)[0])
     assert f"line {first - 1}\n[brevi" in whole

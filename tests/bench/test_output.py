@@ -15,6 +15,7 @@ from brevi.bench.output.fixture import fixture
 from brevi.bench.output.judge import Judge
 from brevi.bench.tokens import ENCODING, count_tokens
 from scripted import Reply, scripted
+from support import CHECKOUT
 
 ERROR = "error: the mirror is full"
 STEPS = [f"copying part {n} of the archive to the second of the two mirrors\n" for n in range(400)]
@@ -81,6 +82,18 @@ def test_ci_logs_and_captures_are_counted_apart_and_the_worst_are_named(project)
     assert (outcome.code, in_words.code) == (1, 1)
     assert "| b | 0.50 |" in in_words.out
     assert "| captures.recall | at least 0.96 | 0.7500 | MISSED |" in in_words.out
+
+
+def test_no_line_of_a_real_answer_is_lost(project):
+    outcome = bench(project, str(CHECKOUT / "benchmarks/output"), "--json")
+    assert (outcome.code, gates(outcome)["answers.complete"]) == (0, True)
+
+
+def test_an_answer_that_loses_a_line_misses_its_gate(project):
+    ticks = "".join(f"--- PASS: Test{n} (0.00s)\n" for n in range(200)) + "PASS\n"
+    labels = {"kind": "answer", "noise": ["Test[0-9]{2,}"]}
+    project.write({"a/output.txt": ticks, "a/case.json": json.dumps(labels)})
+    assert gates(bench(project, "a", "--json"))["answers.complete"] is False
 
 
 def test_gates_can_be_moved_or_dropped_but_each_counts(project):
@@ -174,6 +187,8 @@ def test_packed_outputs_and_labels_with_a_byte_order_mark_are_read(project):
         ({"a/case.json": '{"evidence": ["x"]}', "a/output.txt.gz": "x"}, ["."], "output.txt.gz: "),
         ({"a/case.json": b'{"evidence": ["\xff"]}'}, ["."], "case.json: "),
         (case("a", []), ["cases"], "$.evidence"),
+        (case("a", noise=["("]), ["cases"], "noise has '('"),
+        ({"a/case.json": "{}", "a/output.txt": "x"}, ["."], "needs `evidence`"),
         (case("a", "text"), ["cases"], "$.evidence"),
         (case("a", version=2), ["cases"], "$.version"),
         ({}, ["--gate", "speed=1"], "not a gate"),

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import brevi
 from brevi import BreviError, NotFoundError
 from brevi.output import archive as module
 from brevi.output.archive import Archive, NotArchivedError, id_of
@@ -111,3 +112,30 @@ def test_writers_do_not_disturb_each_other(archive):
         assert (
             list(threads.map(lambda data: archive.read(store(archive, data)), outputs)) == outputs
         )
+
+
+@pytest.fixture
+def secret(project, tmp_path, monkeypatch):
+    """The file of an archived output."""
+    monkeypatch.setenv("BREVI_HOME", str(tmp_path / "home"))
+    name = brevi.trim("TOKEN=1234\n" * 999, project=project.root).id
+    return tmp_path / "home/state/archive/v1" / name
+
+
+@pytest.mark.parametrize(
+    "command", [["trim"], ["recall", "0" * 12], ["stats"], ["run", "git", "--version"]]
+)
+def test_any_use_deletes_the_expired_originals(project, secret, command):
+    project.brevi(*command)
+    assert secret.exists()
+    age(secret, 15)
+    project.brevi(*command)
+    assert not list(secret.parent.iterdir())
+
+
+def test_purge_deletes_every_original_even_with_broken_settings(project, secret, tmp_path):
+    secret.with_suffix(".1.part").write_text("TOKEN=12")
+    (tmp_path / "home/brevi.toml").write_text("[not toml")
+    assert project.brevi("purge") == (0, "Deleted 1 archived output.\n", "")
+    assert not list(secret.parent.iterdir())
+    assert project.brevi("purge", "--json").json() == {"deleted": 0}

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from brevi.bench.output.contract import breaches
+from brevi.output.layout import Shortened
 from brevi.output.lines import Lines
 from brevi.output.marks import Request
 from brevi.output.shorten import shape_of, shorten
@@ -59,7 +60,7 @@ def outputs(lines):
 
 def shortened(data, **asked):
     lines, request = Lines(data), Request(**asked)
-    return shorten(lines, request, shape_of(lines, request), "0123456789ab")
+    return shorten(lines, request, shape_of(lines, request), "0123456789ab") or Shortened(data, 0)
 
 
 def encoded(lines, end="\n"):
@@ -103,7 +104,8 @@ def test_evidence_past_the_budget_is_counted_in_the_first_line(count, budget):
 @given(evidence, st.integers(2, 500), st.booleans())
 def test_repeats_fold_into_one_line_and_a_count(line, times, is_scattered):
     lines = [said for n in range(times) for said in [line, *BULK[n : n + 3 * is_scattered]]]
-    shown = shortened(encoded(lines)).data.decode().splitlines()
+    lines.append("Killed")
+    shown = shortened(encoded(lines), exit_code=1).data.decode().splitlines()
     counts = map(int, re.findall(r"(\d+) more like", "\n".join(shown)))
     assert shown.count(line) <= 3
     assert shown.count(line) == times or times - shown.count(line) in counts

@@ -10,14 +10,16 @@ import pytest
 from brevi.output import stretches
 from brevi.output.lines import Lines
 from brevi.output.marks import Request
-from brevi.output.shorten import shorten
+from brevi.output.shorten import summarise
 
 NAMES = ["".join(letters) for letters in itertools.product("klmnp", "aiou", "rstvz", "aiou")]
 
 
 def shown(lines, **asked):
     data = "".join(line + "\n" for line in lines).encode()
-    return shorten(Lines(data), Request(**asked), "log", "0123456789ab").data.decode().splitlines()
+    return (
+        summarise(Lines(data), Request(**asked), "log", "0123456789ab").data.decode().splitlines()
+    )
 
 
 def requests(count):
@@ -131,5 +133,5 @@ def test_evidence_deep_in_a_long_line_is_shown(words):
 
 def test_the_records_of_one_line_are_counted_when_they_do_not_fit():
     records = [{"id": n, "level": "error", "msg": f"{name} broke"} for n, name in enumerate(NAMES)]
-    result = shorten(Lines(json.dumps(records).encode()), Request(budget=2000), "json", "0" * 12)
+    result = summarise(Lines(json.dumps(records).encode()), Request(budget=2000), "json", "0" * 12)
     assert result.evidence_left_out == len(records) - result.data.count(b" broke")

@@ -36,8 +36,10 @@ def test_ranges_add_up_to_the_original(tail, split):
         (["--grep", "^red$"], b"\x1b[31mre\x1b[0md\r\n"),
         (["--grep", "^10%$", "-n"], b"2:10%\r90%\n"),
         (["--grep", ".*ll", "--lines", "3-4", "-n"], b"4:filler\n"),
+        (["--lines", "1-2", "--chars", "2-3", "-n"], b"1:ed\n2:0%\n"),
+        (["--grep", "^90", "--around", "1"], b"[brevi: line 2, chars 4-7 of 7] \r90%\n"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_it_prints_the_original_bytes(project, name, arguments, expected):
     outcome = project.brevi("recall", name, *arguments)
@@ -51,6 +53,9 @@ def test_it_prints_the_original_bytes(project, name, arguments, expected):
         (["--grep", "("], 2, "not a regular expression"),
         (["--grep", "[[:digit:]]"], 2, "not a regular expression"),
         *((["--lines", span], 2, "must be A") for span in ("0", "3-2", "-3", "", "9" * 5000)),
+        (["--chars", "0-3"], 2, "chars must be A"),
+        (["--around", "9"], 2, "needs grep"),
+        (["--grep", "a", "--around", "-1"], 2, "number of characters"),
         (["--lines", "1004"], 2, "has 1003"),
     ],
 )
@@ -82,3 +87,20 @@ def test_it_works_from_any_folder_unless_a_project_is_named(project, name, tmp_p
     assert brevi.recall(name, project=project.root) == LOG
     with pytest.raises(brevi.NotFoundError):
         brevi.recall(name, project=project.root / "other")
+
+
+@given(st.text("aé😀 ", min_size=1), st.integers(1, 9))
+def test_the_parts_of_a_line_add_up_to_it(text, split):
+    spans = f"1-{split}", f"{split + 1}-"
+    parts = [excerpt(f"one\n{text}\n".encode(), "2", None, False, span) for span in spans]
+    assert "".join(part.decode().removesuffix("\n") for part in parts) == text
+
+
+def test_the_matches_in_a_long_line_come_with_their_places(project):
+    line = "é" * 50_000 + "<key><key>" + "x" * 50_000 + "<key>"
+    name = brevi.trim(line, project=project.root).id
+    assert brevi.recall(name, grep="key", around=2).decode().splitlines() == [
+        "[brevi: line 1, chars 50000-50011 of 100015] é<key><key>x",
+        "[brevi: line 1, chars 100010-100015 of 100015] x<key>",
+    ]
+    assert brevi.recall(name, chars="50000-50011").decode() == "é<key><key>x\n"

@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 import brevi
-from brevi.output import api, family, running
+from brevi.output import api, family, live, running
 from support import eventually, posix_only
 
 BREVI = [sys.executable, "-P", "-m", "brevi"]
@@ -197,3 +197,20 @@ def test_windows_finds_a_cmd_file_and_not_the_shell_script_beside_it(project, mo
 def test_streams_that_were_closed_from_the_start_keep_the_status(project):
     command = ["sh", "-c", '"$@" >&- 2>&-', "sh", *BREVI, "run", "sh", "-c", "echo a; exit 5"]
     assert subprocess.call(command, cwd=project.root) == 5
+
+
+def test_a_servers_line_is_passed_on_while_it_lives_and_only_once(project, monkeypatch):
+    monkeypatch.setattr(live, "_PAUSE_SECONDS", 0.05)
+    server = "import os, time\nprint('ready', flush=True)\n"
+    server += "while not os.path.exists('seen'): time.sleep(0.01)\nprint('bye')"
+    seen = project.root / "seen"
+    ran = brevi.run(python(server), project=project.root, overflow=seen.write_bytes, timeout=60)
+    assert (ran.exit_code, seen.read_bytes().split(), ran.data.split()) == (0, [b"ready"], [b"bye"])
+
+
+@posix_only
+def test_a_background_process_survives_writing_after_the_command_has_ended(project):
+    script = "(until [ -e go ]; do sleep 0.02; done; echo late && : >alive) &"
+    assert project.brevi("run", "sh", "-c", script).code == 0
+    project.write({"go": ""})
+    eventually((project.root / "alive").exists)

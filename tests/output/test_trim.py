@@ -12,7 +12,9 @@ from brevi.output.archive import Archive
 from brevi.output.layout import SMALLEST_BUDGET, Shortened
 from brevi.output.marks import Request
 
-LOG = b"".join(b"fetched part %d\n" % n for n in range(400)) + b"error: part 400 is missing\n"
+LOG = (
+    b"".join(b"Downloading part-%d.zip\n" % n for n in range(400)) + b"error: part 400 is missing\n"
+)
 ENDPOINT = "http://127.0.0.1:1"
 
 
@@ -115,8 +117,8 @@ def test_text_with_lone_surrogates_is_taken():
 
 
 def test_each_pattern_to_keep_is_kept(project):
-    out = project.brevi("trim", "--keep", " 77$", "--keep", " 211$", stdin=LOG).out
-    assert {"fetched part 77", "fetched part 211"} <= set(out.splitlines())
+    out = project.brevi("trim", "--keep", "-77.zip", "--keep", "-211.zip", stdin=LOG).out
+    assert {"Downloading part-77.zip", "Downloading part-211.zip"} <= set(out.splitlines())
 
 
 @pytest.mark.parametrize(
@@ -153,3 +155,9 @@ def test_the_input_is_never_copied(tmp_path, monkeypatch):
         assert tracemalloc.get_traced_memory()[1] < len(data) / 2
     finally:
         tracemalloc.stop()
+
+
+def test_no_model_is_asked_to_cut_an_answer_that_fits(monkeypatch):
+    monkeypatch.setattr(extract, "extract", failing(AssertionError()))
+    trimmed = brevi.trim(LOG, exit_code=0, mode="extract", endpoint=ENDPOINT)
+    assert (trimmed.mode, trimmed.fell_back) == ("smart", False)

@@ -10,6 +10,7 @@ from typing import Final, NamedTuple
 from brevi import ledger
 from brevi.errors import BreviError
 from brevi.ledger import Event
+from brevi.output.api import delete_expired
 from brevi.settings import checked, count
 
 BYTES_PER_TOKEN: Final = 4
@@ -46,6 +47,7 @@ class _Shortening(NamedTuple):
 
 def stats(*, days: int | None = None) -> Savings:
     """Sum what the commands, the hooks and the proxy have saved, ever or in the last `days`."""
+    delete_expired()
     try:
         shortenings = _with_recalls(ledger.events())
     except OSError as error:

@@ -17,7 +17,7 @@ COMMANDS: Final = (
     *("search", "show", "outline"),
     *("callers", "callees", "impact", "path"),
     *("context", "map", "affected", "view"),
-    *("trim", "run", "recall"),
+    *("trim", "run", "recall", "purge"),
     *("skills", "tools", "proxy"),
     "ignore",
     *("install", "uninstall", "mcp", "hook", "stats", "doctor"),

@@ -93,6 +93,23 @@ class Archive:
             raise BreviError(f"{entry}: damaged, for its bytes no longer have this hash")
         return data
 
+    def delete_expired(self) -> None:
+        """Delete what is past its time or over the capacity. A failure waits for the next call."""
+        with suppress(OSError):
+            self._prune()
+
+    def purge(self) -> int:
+        """Delete every entry, with any unfinished write. Return how many entries there were."""
+        try:
+            names = [name for name in os.listdir(self._folder) if _is_id(name[:ID_DIGITS])]
+            for name in names:
+                (self._folder / name).unlink(missing_ok=True)
+        except (FileNotFoundError, NotADirectoryError):
+            return 0
+        except OSError as error:
+            raise BreviError(f"{error.filename}: cannot be deleted: {error.strerror}") from error
+        return sum(bool(_is_id(name)) for name in names)
+
     def projects(self, archive_id: str) -> list[Path]:
         try:
             roots = self._entry(archive_id).with_suffix(".projects").read_bytes()
@@ -115,7 +132,7 @@ class Archive:
             # One that was there already may be open to others. This fails if it is theirs.
             self._folder.chmod(0o700)
 
-    def _prune(self, spared: str) -> None:
+    def _prune(self, spared: str = "") -> None:
         names = set(os.listdir(self._folder))
         abandoned = time.time() - _ABANDONED_SECONDS
         entries = []

@@ -82,19 +82,22 @@ def decide(
         return original._replace(reason="small")
 
     from brevi.output.lines import Lines
-    from brevi.output.shorten import shape_of, shorten
+    from brevi.output.shorten import looks_failed, shape_of, shorten
 
     archive_id, lines, failures = id_of(data), Lines(data), []
     try:
         shape = shape_of(lines, request)
         shortened = None
+        if mode == "extract" and fits and not looks_failed(lines, request, shape):
+            # A model could only choose which part of the answer to lose.
+            mode = "smart"
         if mode == "extract":
             shortened, refusal = _extract(lines, request, shape, archive_id, endpoint)
             if shortened is None:
                 mode = "smart"
                 failures.append(f"extract was not used: {refusal}")
         shortened = shortened or shorten(lines, request, shape, archive_id)
-        if fits and not _saves_enough(len(data), len(shortened.data)):
+        if shortened is None or (fits and not _saves_enough(len(data), len(shortened.data))):
             reason = "; ".join([*failures, "the saving is too small"])
             return original._replace(shape=shape, reason=reason, fell_back=bool(failures))
         archive.store(archive_id, data, project)

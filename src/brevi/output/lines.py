@@ -28,6 +28,7 @@ class Lines:
     """The lines of an output, without colour codes, line ends and overwritten frames."""
 
     def __init__(self, data: bytes) -> None:
+        self.original_size = len(data)
         self._data = data = as_utf8(data)
         self._newline = newline = _newline(data)
         self._offsets = [0]

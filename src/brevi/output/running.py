@@ -6,7 +6,6 @@ whoever kills the group all reach it directly. Only a signal sent to Brevi alone
 
 from __future__ import annotations
 
-import io
 import math
 import os
 import signal
@@ -15,13 +14,14 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import IO, Final, NamedTuple
 
 from brevi.errors import BreviError
 from brevi.output.family import Family
+from brevi.output.live import Relay
 
 TIMED_OUT: Final = 124
 NOT_EXECUTABLE: Final = 126
@@ -46,21 +46,12 @@ class NotStartedError(Exception):
 
 
 class Ran(NamedTuple):
-    output: bytes
-    """Empty if it went to the overflow."""
-    size: int
     status: int
     stopped_by: str | None
 
 
-def capture(
-    command: Sequence[str],
-    folder: Path,
-    timeout: float | None,
-    limit: int,
-    overflow: Callable[[bytes], object] | None,
-) -> Ran:
-    """Run a command to its end. Output goes to `overflow` once it is more than `limit` bytes."""
+def capture(command: Sequence[str], folder: Path, timeout: float | None, output: Relay) -> Ran:
+    """Run a command to its end, and give what it writes to `output`."""
     with (
         _signals_noted() as signals,
         closing(_Witness()) as witness,
@@ -69,34 +60,12 @@ def capture(
         if signals:
             # They came too early to have reached the command.
             witness.was_signalled()
-        watch = _Watch(child, signals, witness, _Output(limit, overflow))
+        watch = _Watch(child, signals, witness, output)
         try:
             return watch.until_ended(timeout)
         except BaseException:
             watch.family.kill()
             raise
-
-
-class _Output:
-    """Held in memory until it is let go, and passed straight on from then."""
-
-    def __init__(self, limit: int, overflow: Callable[[bytes], object] | None) -> None:
-        self.held = io.BytesIO()
-        self.size = 0
-        self._limit = limit
-        self._overflow = overflow
-
-    def add(self, data: bytes) -> None:
-        self.held.write(data)
-        self.size += len(data)
-        if self.size > self._limit:
-            self.let_go()
-
-    def let_go(self) -> None:
-        self._limit = 0
-        if self._overflow and self.held.tell():
-            held, self.held = self.held, io.BytesIO()
-            self._overflow(held.getvalue())
 
 
 class _Watch:
@@ -105,7 +74,7 @@ class _Watch:
         child: subprocess.Popen[bytes],
         signals: deque[int],
         witness: _Witness,
-        output: _Output,
+        output: Relay,
     ) -> None:
         assert child.stdout is not None
         self.family = Family(child.pid, child.stdout.fileno())
@@ -126,11 +95,13 @@ class _Watch:
         if timed_out:
             self.family.kill()
             self._drain()
+        elif not self._pipe.closed:
+            _discard_the_rest(self._pipe)
         self._pass_on_signals()
         code = self._child.wait()
         status = TIMED_OUT if timed_out else SIGNALLED - code if code < 0 else code
         stopped_by = "timeout" if timed_out else self._stopped_by
-        return Ran(self._output.held.getvalue(), self._output.size, status, stopped_by)
+        return Ran(status, stopped_by)
 
     def _wait(self, seconds: float) -> bool:
         """Read until the command ends, and return whether it did so in time."""
@@ -156,12 +127,14 @@ class _Watch:
                     self._child.wait(_TICK_SECONDS)
             elif _is_ready(self._pipe.fileno()):
                 if data := self._pipe.read(_READ_BYTES):
-                    self._output.add(data)
+                    self._output.add(data, time.monotonic())
                 else:
                     self._pipe.close()
             if time.monotonic() > self._patient_until:
                 # It may be cleaning up, so it is not killed; but the sender may soon kill Brevi.
-                self._output.let_go()
+                self._output.stop_shortening()
+            elif self._child.returncode is None:
+                self._output.pass_on_if_due(time.monotonic())
         except BrokenPipeError:
             # The reader has gone. The command finds out as it would have in a pipeline.
             self._pipe.close()
@@ -249,6 +222,18 @@ def _start(command: Sequence[str], folder: Path) -> subprocess.Popen[bytes]:
         raise NotStartedError(f"{name}: {error.strerror}", NOT_EXECUTABLE) from error
     except ValueError as error:
         raise BreviError(f"the command cannot be run: {error}") from error
+
+
+def _discard_the_rest(pipe: IO[bytes]) -> None:
+    """Leave a reader on the pipe, so that a background process is not killed when it writes."""
+    if os.name == "posix":
+        nowhere = subprocess.DEVNULL
+        # A shell gives a background job no standard input unless it is redirected.
+        command = ["/bin/sh", "-c", "exec 3<&0; /bin/cat <&3 &"]
+        with suppress(OSError):
+            subprocess.call(
+                command, stdin=pipe, stdout=nowhere, stderr=nowhere, cwd="/", start_new_session=True
+            )
 
 
 def _windows_program(name: str, folder: Path) -> str:

@@ -1,15 +1,19 @@
-"""The pure core: from an output and a request to the shortened bytes."""
+"""The pure core: turns an output and a request into the shortened bytes.
+
+There are two strategies. Unless the command is known to have failed, its output is an answer, and
+loses only noise. A failure, or an answer that is still over the budget, is summarised by its shape.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import chain
 
-from brevi.output import asked
+from brevi.output import answer, asked
 from brevi.output.layout import Shortened, lay_out
 from brevi.output.lines import Lines
 from brevi.output.marks import Mark, Request
-from brevi.output.shapes import SHAPES
+from brevi.output.shapes import SHAPES, log
 
 
 def shape_of(lines: Lines, request: Request) -> str:
@@ -20,5 +24,34 @@ def marks_of(lines: Lines, request: Request, shape: str) -> Iterator[Mark]:
     return chain(SHAPES[shape].marks(lines, request), asked.marks(lines, request))
 
 
-def shorten(lines: Lines, request: Request, shape: str, archive_id: str) -> Shortened:
+def looks_failed(lines: Lines, request: Request, shape: str) -> bool:
+    """Return whether the status is not 0 and the text reports a failure.
+
+    Neither is enough alone. `diff` and `terraform plan -detailed-exitcode` answer with a status
+    other than 0, and a list of failed jobs is a successful answer.
+    """
+    return request.exit_code != 0 and shape == "log" and log.reports_failure(lines)
+
+
+def shorten(lines: Lines, request: Request, shape: str, archive_id: str) -> Shortened | None:
+    """Return the shortened output, or None if it fits the budget and has nothing to lose."""
+    selected = answer.select(lines, request, shape)
+    if selected is None or (request.exit_code and looks_failed(lines, request, shape)):
+        return summarise(lines, request, shape, archive_id)
+
+    marks = answer.whole(lines, selected, request)
+    whole = lay_out(lines, marks, request._replace(budget=0), archive_id)
+    if not request.budget or lines.original_size <= request.budget:
+        return whole if len(whole.data) < lines.original_size else None
+    if len(whole.data) <= request.budget:
+        return whole
+
+    marks = marks_of(lines, request, shape)
+    if shape == "log" and not looks_failed(lines, request, shape):
+        marks = chain(marks, answer.outline(selected))
+    return lay_out(lines, marks, request, archive_id)
+
+
+def summarise(lines: Lines, request: Request, shape: str, archive_id: str) -> Shortened:
+    """Keep the evidence, and what the shape finds most telling."""
     return lay_out(lines, marks_of(lines, request, shape), request, archive_id)

@@ -11,13 +11,13 @@ from brevi.output.lines import Lines
 from brevi.output.marks import Request
 from brevi.output.shapes import SHAPES
 from brevi.output.shapes.tally import Tally
-from brevi.output.shorten import shape_of, shorten
+from brevi.output.shorten import shape_of, summarise
 
 
 def short(text, shape, **request):
     lines = Lines((text if isinstance(text, str) else "\n".join(text)).encode())
     assert shape_of(lines, Request(**request)) == shape
-    return shorten(lines, Request(**request), shape, "0123456789ab").data.decode()
+    return summarise(lines, Request(**request), shape, "0123456789ab").data.decode()
 
 
 def diff(path, count, new="new"):
@@ -206,4 +206,4 @@ PIECES = [line for text in TEXTS.values() for line in text[:6]] + ["", "--", "}"
 def test_any_shape_takes_any_text_within_the_budget(pieces, shape):
     lines, request = Lines("\n".join([*pieces, "{}"]).encode()), Request(budget=400)
     assert shape_of(lines, request) in SHAPES
-    assert len(shorten(lines, request, shape, "0123456789ab").data) <= 400
+    assert len(summarise(lines, request, shape, "0123456789ab").data) <= 400

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,17 +40,18 @@ def shorten(
         rival.shortens == "output" for rival in find_rivals(occasion.agent, root)
     ):
         return results
-    originals = [_whole(stream) for stream in streams]
-    # The smallest first, so that what it does not need is left to the others.
-    order = sorted((len(whole), at) for at, whole in enumerate(originals) if whole)
-    room = load_settings(root).budget if len(order) > 1 else 0
-    for place, (_, at) in enumerate(order):
-        budget = _share(room, len(order) - place) if room else None
-        trimmed = trim(
-            originals[at], command=command, exit_code=exit_code, budget=budget, project=root
-        )
-        room = room and max(room - trimmed.result_bytes, 1)
-        results[at] = _accepted(trimmed, streams[at], occasion)
+    originals = {at: whole for at, stream in enumerate(streams) if (whole := _whole(stream))}
+    shorten_one = partial(trim, command=command, exit_code=exit_code, project=root)
+    trimmed = {at: shorten_one(whole) for at, whole in originals.items()}
+    room = load_settings(root).budget if len(trimmed) > 1 else 0
+    if 0 < room < sum(each.result_bytes for each in trimmed.values()):
+        # The smallest goes first, so that the others get what it does not need.
+        for place, at in enumerate(sorted(trimmed, key=lambda at: trimmed[at].result_bytes)):
+            if trimmed[at].result_bytes > (share := _share(room, len(trimmed) - place)):
+                trimmed[at] = shorten_one(originals[at], budget=share)
+            room -= trimmed[at].result_bytes
+    for at, each in trimmed.items():
+        results[at] = _accepted(each, streams[at], occasion)
     return results
 
 

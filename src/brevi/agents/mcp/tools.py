@@ -171,10 +171,12 @@ class Recall(Tool):
     """The original of a shortened command output, by the ID in its `brevi recall ID` line."""
 
     uses_graph = False
-    remedy = "choose a part with `lines` or `grep`"
+    remedy = "choose lines with `lines` or `grep`, and part of a line with `chars` or `around`"
     id: Text
     lines: Annotated[str, Meta(description="A-B, A or A-")] = ""
     grep: Annotated[str, Meta(description="Python regex")] = ""
+    chars: Annotated[str, Meta(description="A-B of each line")] = ""
+    around: Annotated[int, Meta(ge=0, description="Only N chars beside each match")] = 0
     numbered: bool = False
 
     def answer(self, project: Project) -> Iterable[str]:
@@ -193,11 +195,17 @@ class Recall(Tool):
         from brevi.graph.sync.executors import ProcessPool
         from brevi.output.api import recall
 
-        lines, grep = self.lines or None, self.grep or None
         read = partial(
-            recall, self.id, lines=lines, grep=grep, numbered=self.numbered, project=root
+            recall,
+            self.id,
+            lines=self.lines or None,
+            grep=self.grep or None,
+            chars=self.chars or None,
+            around=self.around or None,
+            numbered=self.numbered,
+            project=root,
         )
-        if not grep:
+        if not self.grep:
             return read()
         # A search cannot be interrupted, and would stop all of this process's threads.
         pool = ProcessPool(1, preload=())

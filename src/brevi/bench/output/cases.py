@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import codecs
 import gzip
+import re
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Final, Literal, NamedTuple
 
 import msgspec
 
+from brevi.bench.output.contract import visible
 from brevi.errors import BreviError
 
-Group = Literal["fixture", "ci", "captures"]
+Group = Literal["fixture", "ci", "captures", "answers"]
 
-_GROUPS: Final[dict[str, Group]] = {"ci-log": "ci"}
+_GROUPS: Final[dict[str, Group]] = {"ci-log": "ci", "answer": "answers"}
 _LABELS: Final = "case.json"
 _OUTPUTS: Final = ("output.txt", "output.txt.gz")
 _LARGEST_FILE: Final = 100_000_000
@@ -23,12 +26,14 @@ _LARGEST_FILE: Final = 100_000_000
 class Labels(msgspec.Struct, frozen=True):
     evidence: Annotated[
         tuple[Annotated[str, msgspec.Meta(min_length=1)], ...], msgspec.Meta(min_length=1)
-    ]
+    ] = ()
     """The strings that must survive."""
     command: str = ""
     exit_code: int | None = None
     kind: str = ""
     project: str = ""
+    noise: tuple[str, ...] | None = None
+    """Patterns of the lines that may be cut. If given, every other line is evidence."""
     version: Literal[1] = 1
 
 
@@ -61,7 +66,21 @@ def _read_case(folder: Path) -> Case:
         raise BreviError(f"{path}: {error}") from error
     plain, packed = (folder / name for name in _OUTPUTS)
     output = _read(packed if packed.exists() and not plain.exists() else plain)
+    if labels.noise is not None:
+        try:
+            evidence = (*labels.evidence, *_lines_besides(labels.noise, output))
+        except re.error as error:
+            raise BreviError(f"{path}: noise has {error.pattern!r}: {error}") from error
+        labels = msgspec.structs.replace(labels, evidence=evidence)
+    if not labels.evidence:
+        raise BreviError(f"{path}: needs `evidence`, or `noise` that leaves a line")
     return Case(folder.resolve().name, _GROUPS.get(labels.kind, "captures"), output, labels)
+
+
+def _lines_besides(noise: Sequence[str], output: bytes) -> list[str]:
+    patterns = list(map(re.compile, noise))
+    lines = dict.fromkeys(visible(output).split("\n"))
+    return [line for line in lines if line.strip() and not any(p.search(line) for p in patterns)]
 
 
 def _read(path: Path) -> bytes:

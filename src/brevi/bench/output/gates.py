@@ -41,6 +41,7 @@ GATES: Final = {
     "captures.recall": Gate("captures", _recall, 0.96),
     "captures.complete": Gate("captures", _complete, 0.92),
     "captures.diagnostics": Gate("captures", _complete, 1, kinds=("test", "build", "lint", "log")),
+    "answers.complete": Gate("answers", _complete, 1),
     # Lost evidence is a fault in a folder of any size. But a small output rightly passes through
     # whole, so the bytes kept of a few cases say more about the cases than about Brevi.
     "captures.bytes": Gate("captures", _bytes, 0.15, is_ceiling=True, fewest_cases=20),

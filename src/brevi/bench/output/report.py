@@ -13,7 +13,12 @@ from brevi.bench.output.comparison import Comparison, Trial
 from brevi.bench.output.judge import JudgeCost
 from brevi.bench.output.scores import Summary
 
-_TITLES: Final[dict[Group, str]] = {"fixture": "Fixture", "ci": "CI logs", "captures": "Captures"}
+_TITLES: Final[dict[Group, str]] = {
+    "fixture": "Fixture",
+    "ci": "CI logs",
+    "captures": "Captures",
+    "answers": "Answers",
+}
 _COLUMNS: Final = ("Bytes", "Tokens", "Bytes kept", "Mean recall", "All evidence (95% interval)")
 _JUDGED: Final = "Recall in meaning (model-judged)"
 _MOST_NAMED: Final = 5

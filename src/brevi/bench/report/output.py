@@ -13,7 +13,12 @@ from brevi.bench.graph.results import Gap
 if TYPE_CHECKING:
     from brevi.bench.output.comparison import Comparison
 
-_GROUPS: Final = {"ci": "CI logs", "captures": "Captures", "fixture": "Generated log"}
+_GROUPS: Final = {
+    "ci": "CI logs",
+    "captures": "Captures",
+    "answers": "Answers",
+    "fixture": "Generated log",
+}
 _ARMS: Final = {
     "raw": "None",
     "smart": "Brevi",

@@ -31,7 +31,8 @@ def run(context: click.Context, /, command: tuple[str, ...], as_json: bool, **op
     """Run COMMAND as given, with no shell, and print its output and errors as `brevi trim` would.
 
     Exits with its status: 124 if it timed out, 126 if it cannot be run, 127 if it is not found,
-    and 128+N if signal N ended it. Standard input and signals are passed on.
+    and 128+N if signal N ended it. Standard input and signals are passed on. If it keeps running,
+    as a server or a watcher does, its output is printed whenever it pauses (not with --json).
 
     \b
     Example:

@@ -43,12 +43,13 @@ def shortening_options(command: F) -> F:
 
 @click.command(short_help="Shorten standard input, and keep the evidence.")
 @click.option("--command", metavar="TEXT", default="", help="What wrote it: a hint of its shape.")
-@click.option("--exit-code", metavar="N", type=int, help="The status that it ended with.")
+@click.option("--exit-code", metavar="N", type=int, help="Its exit status. None counts as success.")
 @shortening_options
 @click.pass_obj
 def trim(folder: Path, /, **options: Any) -> None:
-    """Shorten the command output on standard input. Errors, failures and summaries are kept word
-    for word, each gap is marked, and `brevi recall` returns the rest. Small output passes through.
+    """Shorten the command output on standard input. Of a failure, the errors and summaries are kept
+    word for word. Other output that fits the budget loses only progress, repetition and passing
+    tests. Each gap is marked, and `brevi recall` returns the rest.
 
     \b
     Example:

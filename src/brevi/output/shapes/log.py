@@ -13,7 +13,7 @@ from typing import Final
 
 from brevi.output import relevance
 from brevi.output.clipping import around
-from brevi.output.evidence import Kind, alarms_in
+from brevi.output.evidence import Kind, alarms_in, kind_of
 from brevi.output.lines import Lines
 from brevi.output.marks import WIDTHS, Keep, Mark, Rank, Repeats, Request, Span
 from brevi.output.stretches import Stretch, stretches
@@ -57,6 +57,10 @@ def marks(lines: Lines, request: Request) -> Iterator[Mark]:
             yield Keep(rank, points, at, _spans(lines[at], rank) if is_long else ())
         tally.add(stretch, choice)
     yield from tally.repeats()
+
+
+def reports_failure(lines: Lines) -> bool:
+    return any(kind_of(text) in _FAILED for text in lines)
 
 
 def _spans(text: str, rank: Rank) -> tuple[Span, ...]:

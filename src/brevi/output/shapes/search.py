@@ -85,7 +85,7 @@ def fits(lines: Lines, request: Request) -> bool:
     visits = 1 + sum(a.path != b.path or a.number >= b.number > 0 for a, b in pairwise(hits))
     files = len({hit.path for hit in hits})
     is_plain = not any(hit.number for hit in hits)
-    if visits > files + len(hits) // 20 or (is_plain and files < 3 and not _patterns(request)):
+    if visits > files + len(hits) // 20 or (is_plain and files < 3 and not searched_for(request)):
         return False
     return mostly(lambda text: _hit(text, "") or _may_be_context(text), sample(lines))
 
@@ -260,7 +260,7 @@ def _may_be_context(text: str) -> bool:
     return text == "--" or bool(re.match(r"\d+[:=-]|\S+-|\S+$", text))
 
 
-def _patterns(request: Request) -> list[str]:
+def searched_for(request: Request) -> list[str]:
     """Return what the command's last search looks for."""
     try:
         words = shlex.split(request.command)
@@ -275,7 +275,7 @@ def _patterns(request: Request) -> list[str]:
 
 def _pattern(lines: Lines, request: Request) -> re.Pattern[str]:
     """Return the words to look for. The user's own expression is not run: it may backtrack."""
-    branches = (part for pattern in _patterns(request) for part in pattern.split("|"))
+    branches = (part for pattern in searched_for(request) for part in pattern.split("|"))
     runs = (re.findall(r"\w+", re.sub(r"\\.|\[[^][]*]", " ", branch)) for branch in branches)
     if words := [max(run, key=len) for run in runs if run]:
         return re.compile("|".join(map(re.escape, words)), re.IGNORECASE)

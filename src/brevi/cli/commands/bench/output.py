@@ -64,9 +64,10 @@ def output(
     """Count the bytes, tokens and evidence that are left of a generated log and the cases in DIR.
 
     A case is a folder with output.txt (or output.txt.gz) and case.json, which lists the strings
-    that must survive as "evidence", and may give "command", "exit_code" and "kind". Cases of the
-    kind "ci-log" are counted apart. Exits with 1 if Brevi breaks an invariant or misses a gate,
-    and never because of a peer.
+    that must survive as "evidence", and may give "command", "exit_code" and "kind". With "noise", a
+    list of patterns, every line that matches none must survive. Cases of the kinds "ci-log" and
+    "answer" are counted apart. Exits with 1 if Brevi breaks an invariant or misses a gate, and
+    never because of a peer.
 
     \b
     Example:
