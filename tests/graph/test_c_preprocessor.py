@@ -6,7 +6,7 @@ import cases
 from brevi.graph import languages
 from brevi.graph.languages.c.conditions import evaluate
 from brevi.graph.languages.c.headers import is_cplusplus
-from brevi.graph.languages.c.preprocessor import prepare
+from brevi.graph.languages.c.preprocessor import preprocess
 
 PIECES = st.sampled_from(
     [
@@ -25,7 +25,7 @@ def line_lengths(text):
 @settings(derandomize=True, deadline=None, max_examples=300)
 @given(st.lists(PIECES, max_size=40).map("".join).map(str.encode))
 def test_any_text_keeps_its_lines_and_gives_facts(source):
-    assert line_lengths(prepare(source)) == line_lengths(source)
+    assert line_lengths(preprocess(source).text) == line_lengths(source)
     facts = languages.extract("a.c", source)
     assert all(1 <= site.line <= source.count(b"\n") + 1 for site in facts.sites)
 

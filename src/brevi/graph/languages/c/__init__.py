@@ -1,1 +1,1 @@
-"""C, and the preprocessor and the linker that C++ shares."""
+"""C, with the preprocessor and the linker that C++ shares."""

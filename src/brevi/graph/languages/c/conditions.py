@@ -1,4 +1,4 @@
-"""Which way an `#if` goes in the likeliest build: by GCC or Clang, on Linux, with no options."""
+"""Evaluates an `#if` in the default build: GCC or Clang on Linux, with no options."""
 
 from __future__ import annotations
 
@@ -49,13 +49,13 @@ def evaluate(condition: bytes, defined: dict[bytes, int]) -> int:
     return _expression(tokens[::-1], defined, 0)
 
 
-def open_names(condition: bytes) -> list[bytes]:
+def macros_in(condition: bytes) -> list[bytes]:
     """The macros on which a condition depends."""
     return [b"".join(groups) for groups in _NAME.findall(condition)]
 
 
 def reduce(condition: bytes, defined: dict[bytes, int]) -> bytes:
-    """A condition with numbers for the macros that are defined."""
+    """Replace the defined macros in a condition with their values."""
 
     def known(found: re.Match[bytes]) -> bytes:
         name = found[1] or found[2] or found[3]

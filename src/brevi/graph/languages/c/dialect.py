@@ -1,4 +1,4 @@
-"""How C is parsed, once `preprocessor.py` has prepared it."""
+"""How C is parsed, after `preprocessor.py` has prepared it."""
 
 from __future__ import annotations
 
@@ -8,8 +8,8 @@ import tree_sitter_c
 from tree_sitter import Language
 
 from brevi.graph.languages.c.lexicon import LEXICON
-from brevi.graph.languages.c.patterns import GROUP
-from brevi.graph.languages.c.smoothing import bodies
+from brevi.graph.languages.c.macro_patterns import GROUP
+from brevi.graph.languages.c.unknown_macros import bodies
 from brevi.graph.syntax import Dialect, Draft
 
 _TYPE = (
@@ -29,7 +29,7 @@ def _repair(draft: Draft) -> None:
         if is_list and b"enum" in code[max(start - 80, 0) : start].split()[-2:]:
             for found in draft.find(rb"[{,]\s*+\w++(%b)" % GROUP, start, end):
                 draft.apply(draft.blank(*found.span(1)))
-        # A macro takes what no function can: a type, an operator, or nothing between two commas.
+        # Only a macro can take a type, an operator or an empty argument.
         for found in draft.find(rb"[(,]\s*+(%b|%b)(?=[,)])" % (_TYPE, _OPERATOR), start, end):
             if _is_argument(code, start, found.start(1)) and (
                 edit := draft.replacement(*found.span(1), b"0")
@@ -41,7 +41,7 @@ def _repair(draft: Draft) -> None:
             draft.apply(draft.blank(*found.span(1)))
         for found in draft.find(rb"[(,]\s*+((?:[A-Z][A-Z\d_]++\s++)++)\w++\s*+[,)]", start, end):
             draft.apply(draft.blank(*found.span(1)))
-    # A macro among strings gives a string.
+    # A macro next to a string literal expands to a string.
     draft.rewrite(rb'"\s*+(?:\w++\s++)*?\w++(%b)' % GROUP)
     draft.rewrite(rb'\b[A-Z_][A-Z\d_]*+(%b)\s*+"' % GROUP)
     draft.rewrite(rb"\bcase\b[^:;]+?(\.\.\.[^:;]++):")
@@ -53,7 +53,7 @@ def _repair(draft: Draft) -> None:
 
 
 def _is_argument(code: bytes, body: int, position: int) -> bool:
-    """Whether the brackets around a position are a call's, and no declarator's."""
+    """Whether the parentheses around a position belong to a call, and not to a declarator."""
     depth = 0
     for at in range(position - 1, max(body, position - 2000), -1):
         depth += (code[at] == ord(")")) - (code[at] == ord("("))

@@ -64,7 +64,7 @@ class PreprocessedFile(BlockLowering):
             ref = self.ref(Import(include.header))
             self.provides.append(names.includer_key(include.header[1:-1]))
             self.sites.append(Site(Use.IMPORT, ref, self.line_at(include.start), 0, ""))
-            self.wildcards.append(self.operation(ops.DORMANT, ref) if include.dormant else ref)
+            self.wildcards.append(self.operation(ops.INACTIVE, ref) if include.inactive else ref)
         if not self.path.endswith(".c"):
             self._settings()
         for define in self.preprocessed.defines:
@@ -72,11 +72,11 @@ class PreprocessedFile(BlockLowering):
                 self._macro(define)
 
     def _settings(self) -> None:
-        """Provide each value that a macro may have, with its condition if its branch is dormant."""
+        """Provide each value that a macro may have. An inactive one comes with its condition."""
         options: dict[str, list[Ref]] = {}
         for name, value, branch in self.preprocessed.settings:
-            test = self._test(branch) if branch.dormant else ""
-            if test or not branch.dormant:
+            test = self._test(branch) if branch.inactive else ""
+            if test or not branch.inactive:
                 key = names.setting_key(name.decode())
                 options.setdefault(key, []).append(self.ref(Literal(test, str(value))))
         for key, refs in options.items():
@@ -92,7 +92,7 @@ class PreprocessedFile(BlockLowering):
         """Record the `#if` under which a declaration with no members is built."""
         if branch.outer is None:
             return
-        declaration.modifiers += (names.DORMANT,) * branch.dormant
+        declaration.modifiers += (names.INACTIVE,) * branch.inactive
         if test := self._test(branch):
             declaration.members = {names.CONDITION: self.ref(Literal("if", test))}
 
@@ -140,9 +140,9 @@ class PreprocessedFile(BlockLowering):
         return self.operation(ops.EXPAND, self.declared(macro[1])) if macro else NOTHING
 
     def _chosen(self, macros: list[tuple[Define, int]], position: int) -> tuple[Define, int] | None:
-        dormant = self.branch_at(position).dormant
+        inactive = self.branch_at(position).inactive
         for define, index in reversed(macros[-_NAMESAKE_LIMIT:]):
-            if (dormant or not define.branch.dormant) and not define.branch.excludes(position):
+            if (inactive or not define.branch.inactive) and not define.branch.excludes(position):
                 return define, index
         return None
 

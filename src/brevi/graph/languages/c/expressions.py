@@ -21,9 +21,9 @@ def _lookup(file: CFile, text: str, position: int, *, is_called: bool = False) -
         return local
     if text in file.macros and (macro := file.own_macro(text, position)):
         return macro
-    if text in file.dormant_functions:
+    if text in file.inactive_functions:
         here = file.branch_at(position)
-        for branch, index in reversed(file.dormant_functions[text]):
+        for branch, index in reversed(file.inactive_functions[text]):
             if here.implies(branch):
                 return file.declared(index)
     return file.loose_name(text, is_called=is_called)

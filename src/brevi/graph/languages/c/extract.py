@@ -54,8 +54,8 @@ class CFile(PreprocessedFile):
         super().__init__(path, source, DIALECT, cplusplus=False)
         self.use(types, expressions)
         self.in_function = False
-        self.dormant_functions: dict[str, list[tuple[Branch, int]]] = {}
-        """The functions that are defined in dormant branches, by name."""
+        self.inactive_functions: dict[str, list[tuple[Branch, int]]] = {}
+        """The functions that are defined in inactive branches, by name."""
         self._bodies: list[_Body] = []
         self._variables: list[str] = []
         self._prototypes: dict[str, int] = {}
@@ -238,8 +238,8 @@ class CFile(PreprocessedFile):
             self._link(
                 index, self._specifiers(node, name_node), name_node.start_byte, is_definition=True
             )
-            if (branch := self.branch_at(name_node.start_byte)).dormant:
-                self.dormant_functions.setdefault(declaration.name, []).append((branch, index))
+            if (branch := self.branch_at(name_node.start_byte)).inactive:
+                self.inactive_functions.setdefault(declaration.name, []).append((branch, index))
         bound: dict[str, Ref] = {}
         for parameter in parameters.named_children:
             inner = declarators.read(parameter.child_by_field_name("declarator"))

@@ -1,4 +1,4 @@
-"""The functions that a file defines by invoking one of its own macros."""
+"""Finds the functions that a file defines by invoking one of its own macros."""
 
 from __future__ import annotations
 
@@ -6,8 +6,8 @@ import re
 from typing import Final
 
 from brevi.graph.languages.c import words
-from brevi.graph.languages.c.patterns import GROUP
-from brevi.graph.languages.c.smoothing import bodies
+from brevi.graph.languages.c.macro_patterns import GROUP
+from brevi.graph.languages.c.unknown_macros import bodies
 
 _ARGUMENT: Final = re.compile(rb"[(,]((?:[^(),]++|%b)*+)" % GROUP)
 _NAME: Final = re.compile(rb"\w+")
@@ -19,7 +19,7 @@ _BODY_LIMIT: Final = 20_000
 def functions(
     parameters: tuple[str, ...], body: bytes, arguments: bytes
 ) -> list[tuple[str, bytes]]:
-    """The name and the heading of each function in a body, given a bracketed argument list."""
+    """The name and heading of each function in a macro's body, for these arguments."""
     if b"{" not in body or len(body) > _BODY_LIMIT:
         return []
     given = dict(zip(map(str.encode, parameters), _ARGUMENT.findall(arguments), strict=False))

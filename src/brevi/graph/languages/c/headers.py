@@ -1,4 +1,4 @@
-"""Telling the language of a `.h` file by its text."""
+"""Decides from its text whether a `.h` file is C or C++."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _DECLARATION: Final = re.compile(
     rb"|^struct (\w++)\s*+\{[^{}]{0,2000}?(?:[\s~]\1\(|\w [*&]?[A-Z][a-z]\w*+\(\w|\w \w++ = )",
     re.MULTILINE,
 )
-"""A reference as a result, a default argument, or a struct with what only a class can have."""
+"""A function that returns a reference, a default argument, or a struct with C++ members."""
 _LIBRARY: Final = re.compile(rb"^#\s*+include\s*+<[a-z_]++>", re.MULTILINE)
 _STRUCT_WITH_METHOD: Final = re.compile(
     rb"\bstruct\s++\w++\s*+\{(?:[^{}()]*?[;\n])?[\w \t*&~]*?"
@@ -53,7 +53,7 @@ def is_cplusplus(source: bytes) -> bool:
 
 
 def without_objective_c(source: bytes) -> bytes:
-    """A header with its Objective-C classes blanked, which leaves what C can call."""
+    """Blank a header's Objective-C classes, which leaves the declarations that C can call."""
     if b"@end" not in source and b"@class" not in source:
         return source
     text = bytearray(source)

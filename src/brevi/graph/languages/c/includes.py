@@ -1,4 +1,10 @@
-"""Finding headers without a build system, and what a file sees through them."""
+"""Finds headers without a build system, and what a file can see through them.
+
+A file's *closure* is itself and all that it includes, directly or not. Each file in it has a
+*rank*, by breadth-first order, and a name resolves to the declaration with the lowest.
+
+    main.c includes a.h and b.h, and a.h includes c.h    ranks: main.c 0, a.h 1, b.h 2, c.h 3
+"""
 
 from __future__ import annotations
 
@@ -19,14 +25,14 @@ from brevi.graph.paths import join
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import Symbol, Unit
 
-DORMANT_RANK: Final = 1 << 20
-"""From this rank on, a file is included only by branches that the likeliest build leaves out."""
+INACTIVE_RANK: Final = 1 << 20
+"""Files that are only included from inactive branches rank from here on."""
 
-_INCLUDERS: Final = 8
+_MAX_INCLUDERS: Final = 8
 
 
-def nearness(one: str, other: str) -> int:
-    """How many folders, from the root, two paths have in common. The same folder counts most."""
+def proximity(one: str, other: str) -> int:
+    """Scores how many leading folders two paths share. The same folder scores highest."""
     left, right = one.split("/")[:-1], other.split("/")[:-1]
     shared = 0
     while shared < min(len(left), len(right)) and left[shared] == right[shared]:
@@ -37,7 +43,7 @@ def nearness(one: str, other: str) -> int:
 class Includes(Component):
     @memoised(None)
     def find(self, key: tuple[str, str]) -> str | None:
-        """The file that a header's name, with its quotes or angle brackets, means in a folder."""
+        """The file that `"name"` or `<name>` refers to from a folder. None if there is a tie."""
         folder, written = key
         name, is_quoted = written[1:-1], written.startswith('"')
         paths = self.files.providers(names.file_key(name))
@@ -50,7 +56,7 @@ class Includes(Component):
 
         def rank(path: str) -> tuple[int, bool, int]:
             is_public = f"/{path}".endswith("/include" + ending)
-            return -(nearness(f"{folder}/", path) // 2), not is_public, path.count("/")
+            return -(proximity(f"{folder}/", path) // 2), not is_public, path.count("/")
 
         fitting.sort(key=rank)
         if len(fitting) > 1 and rank(fitting[0]) == rank(fitting[1]):
@@ -59,43 +65,45 @@ class Includes(Component):
 
     @memoised(())
     def _direct(self, path: str) -> tuple[tuple[str, bool], ...]:
-        """The files that one includes itself, and whether it does so in a dormant branch."""
+        """The files that a file includes directly, each with whether the `#include` is inactive."""
         unit = self.files.unit(path)
         found: list[tuple[str, bool]] = []
         for ref in unit.facts.wildcards:
             node = unit.expressions[ref]
-            dormant = False
-            if type(node) is Operation and node.name == ops.DORMANT:
-                node, dormant = unit.expressions[node.operands[0]], True
+            inactive = False
+            if type(node) is Operation and node.name == ops.INACTIVE:
+                node, inactive = unit.expressions[node.operands[0]], True
             if type(node) is Import and (header := self.find((unit.folder, node.module))):
-                found.append((header, dormant))
+                found.append((header, inactive))
         return tuple(found)
 
     @memoised({})
     def closure(self, unit: Unit) -> dict[str, int]:
         """The rank of a file and of all that it includes, however indirectly, the nearest first."""
         ranks = {unit.path: 0}
-        for base in (0, DORMANT_RANK):
+        for base in (0, INACTIVE_RANK):
             pending = list(ranks)
             for path in pending:
-                for header, dormant in self._direct(path):
-                    if header not in ranks and (base or not dormant):
+                for header, inactive in self._direct(path):
+                    if header not in ranks and (base or not inactive):
                         ranks[header] = base + len(ranks)
                         pending.append(header)
         return ranks
 
     @memoised(())
     def includers(self, unit: Unit) -> tuple[Unit, ...]:
-        """The first few files that include one themselves."""
+        """The first few files that include this one directly."""
         found: list[Unit] = []
         for path in self.files.providers(names.includer_key(unit.path)):
-            if len(found) < _INCLUDERS and any(each == unit.path for each, _ in self._direct(path)):
+            if len(found) < _MAX_INCLUDERS and any(
+                each == unit.path for each, _ in self._direct(path)
+            ):
                 found.append(self.files.unit(path))
         return tuple(found)
 
     @memoised(False)
     def has_unknown_header(self, unit: Unit) -> bool:
-        """Whether a file includes what is neither the project's nor the C library's."""
+        """Whether a file includes a header from neither the project nor the C library."""
         for path in self.closure(unit):
             other = self.files.unit(path)
             for node in [other.expressions[ref] for ref in other.facts.wildcards]:
@@ -106,11 +114,11 @@ class Includes(Component):
         return False
 
     def sees(self, unit: Unit, path: str) -> bool:
-        """Whether a file is the other, or includes it however indirectly."""
+        """Whether a path is in a file's closure."""
         return path == unit.path or path in self.closure(unit)
 
     def visible(self, unit: Unit, key: str) -> list[Symbol]:
-        """What a file and its includes offer under a key, the nearest first."""
+        """The declarations under a key in a file's closure, the nearest first."""
         paths: Sequence[str] = self.files.providers(key)
         if not paths:
             return []
@@ -128,30 +136,30 @@ class Includes(Component):
             [unit.expressions[each] for each in node.options] if type(node) is UnionOf else [node]
         )
 
-    def is_dormant(self, unit: Unit, symbol: Symbol) -> bool:
-        """Whether the likeliest build of a file leaves out a declaration that it sees."""
+    def is_inactive(self, unit: Unit, symbol: Symbol) -> bool:
+        """Whether the default build of a file leaves out a declaration that it sees."""
         rank = self.closure(unit).get(symbol.unit.path, 0)
-        return rank >= DORMANT_RANK or not self.is_built(symbol)
+        return rank >= INACTIVE_RANK or not self.is_built(symbol)
 
     def is_built(self, symbol: Symbol) -> bool:
-        """Whether the likeliest build has a declaration, given what its file's headers define."""
+        """Whether the default build has a declaration, given what its file's headers define."""
         ref = self.files.member(symbol, names.CONDITION)
         test = symbol.unit.expressions[ref or NOTHING]
-        verdict = self._holds((symbol.unit, test.text, True)) if type(test) is Literal else None
-        return names.DORMANT not in symbol.declaration.modifiers if verdict is None else verdict
+        verdict = self._evaluate((symbol.unit, test.text, True)) if type(test) is Literal else None
+        return names.INACTIVE not in symbol.declaration.modifiers if verdict is None else verdict
 
     @memoised(None)
-    def _holds(self, key: tuple[Unit, str, bool]) -> bool | None:
-        """None if no header defines a macro of the condition.
+    def _evaluate(self, key: tuple[Unit, str, bool]) -> bool | None:
+        """Evaluate a condition with its file's headers. None if they define none of its macros.
 
-        The flag asks for a look at the conditions of the dormant definitions too.
+        The key's flag says whether to count inactive definitions whose own conditions hold.
         """
         unit, condition = key[0], key[1].encode("latin-1")
         ranks, defined = self.closure(unit), {}
-        for name in conditions.open_names(condition):
+        for name in conditions.macros_in(condition):
             setting = names.setting_key(name.decode())
             for path in self.files.providers(setting):
-                if ranks.get(path, DORMANT_RANK) >= DORMANT_RANK:
+                if ranks.get(path, INACTIVE_RANK) >= INACTIVE_RANK:
                     continue
                 header = self.files.unit(path)
                 for option in self._options(header, setting):
@@ -161,7 +169,7 @@ class Includes(Component):
                         holds = (
                             key[2]
                             and option.name != key[1]
-                            and self._holds((header, option.name, False))
+                            and self._evaluate((header, option.name, False))
                         )
                     else:
                         holds = header is not unit

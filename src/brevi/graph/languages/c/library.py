@@ -1,4 +1,4 @@
-"""What a C program finds on its system."""
+"""The headers and functions that the system provides to a C program."""
 
 from __future__ import annotations
 
@@ -28,5 +28,5 @@ _FUNCTIONS: Final = frozenset(
 
 
 def has_function(name: str) -> bool:
-    """Whether a project would define it only for one system, or for one of its programs."""
+    """Whether libc has the function, so that a project's own is likely to be a fallback."""
     return name in _FUNCTIONS or name.startswith("pthread_")

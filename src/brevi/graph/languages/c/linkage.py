@@ -1,11 +1,15 @@
-"""From a name with external linkage to its definition, with no build system to consult."""
+"""Chooses the definition that a name with external linkage refers to, with no build system.
+
+If there are several, the tests in `choose` are applied in order until one file is left. For a call
+from `src/loop.c`, `src/unix/poll.c` beats `src/win/poll.c`, because Linux is the default platform.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
 from brevi.graph.languages.c import names
-from brevi.graph.languages.c.includes import Includes, nearness
+from brevi.graph.languages.c.includes import Includes, proximity
 from brevi.graph.resolve.values import Symbol, Unit
 
 
@@ -13,10 +17,10 @@ def _stem(path: str) -> str:
     return path.rpartition("/")[2].rpartition(".")[0]
 
 
-def _best(symbols: list[Symbol], merit: Callable[[Symbol], int]) -> list[Symbol]:
-    merits = [merit(each) for each in symbols]
-    most = max(merits)
-    return [each for each, its in zip(symbols, merits, strict=True) if its == most]
+def _best(symbols: list[Symbol], score: Callable[[Symbol], int]) -> list[Symbol]:
+    scores = [score(each) for each in symbols]
+    most = max(scores)
+    return [each for each, own in zip(symbols, scores, strict=True) if own == most]
 
 
 class Linkage:
@@ -25,7 +29,7 @@ class Linkage:
         self.files = includes.files
 
     def definitions(self, name: str) -> list[Symbol]:
-        """All that was offered under `names.definition_key`."""
+        """Every definition of a name with external linkage."""
         return self.files.provided(names.definition_key(name))
 
     def choose(
@@ -47,18 +51,18 @@ class Linkage:
             path = symbol.unit.path
             return _stem(path) == _stem(header) and includes.sees(symbol.unit, header)
 
-        merits: list[Callable[[Symbol], int]] = [
+        scores: list[Callable[[Symbol], int]] = [
             lambda each: includes.sees(user, each.unit.path),
             platform,
             includes.is_built,
             is_own_source,
             lambda each: includes.sees(each.unit, header),
-            lambda each: nearness(user.path, each.unit.path),
-            lambda each: nearness(header, each.unit.path),
+            lambda each: proximity(user.path, each.unit.path),
+            lambda each: proximity(header, each.unit.path),
             lambda each: not self._is_program(each.unit),
         ]
-        for merit in merits:
-            left = _best(left, merit)
+        for score in scores:
+            left = _best(left, score)
             if all(each.unit is left[0].unit for each in left):
                 return _best(left, includes.is_built)[0]
         return None
@@ -70,4 +74,4 @@ class Linkage:
 
     def _is_program(self, unit: Unit) -> bool:
         mains = self.includes.offered_by(unit, names.definition_key("main"))
-        return any(names.DORMANT not in each.declaration.modifiers for each in mains)
+        return any(names.INACTIVE not in each.declaration.modifiers for each in mains)

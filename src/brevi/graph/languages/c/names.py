@@ -10,7 +10,7 @@ INTERNAL: Final = Flag.PRIVATE
 """The flag of a declaration with internal linkage."""
 PROTOTYPE: Final = Flag.OVERLOAD
 """The flag of a declaration that is not a definition."""
-DORMANT: Final = Modifier("dormant")
+INACTIVE: Final = Modifier("inactive")
 """A declaration in a branch that the default build leaves out."""
 OBJECT_LIKE: Final = Modifier("object-like")
 """A macro that has no parameter list."""

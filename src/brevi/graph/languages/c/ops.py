@@ -4,7 +4,7 @@ from typing import Final
 
 from brevi.graph.expressions import Opcode
 
-DORMANT: Final = Opcode("dormant")  # an `#include` in a dormant branch
+INACTIVE: Final = Opcode("inactive")  # an `#include` in an inactive branch
 EXPAND: Final = Opcode("expand")  # what one of the file's own macros makes of its name
 EXTERN: Final = Opcode("extern")  # a function that is declared inside another
 POINTEE: Final = Opcode("pointee")  # the function that a pointer holds

@@ -1,4 +1,4 @@
-"""The systems that a file is built for, as far as its path tells."""
+"""Guesses from a file's path which operating systems it is built for."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ _SYSTEMS: Final = (
     "android",
     "wasm wasi emscripten",
 )
-"""A bit for each, the likeliest first."""
+"""Each has one bit. The most common come first."""
 
 _BITS: Final = {word: 1 << bit for bit, names in enumerate(_SYSTEMS) for word in names.split()}
 _BITS["bsd"] = _BITS["darwin"] | _BITS["freebsd"] | _BITS["openbsd"] | _BITS["netbsd"]
@@ -32,7 +32,7 @@ _BITS["unix"] = _BITS["posix"] = ~_BITS["windows"]
 
 
 def platforms(path: str) -> int:
-    """By the last word of the path that names a system. With none, it is built for all."""
+    """The bits of the last word in the path that names a system, or all bits if none does."""
     for word in reversed(re.split(r"[/_.-]", path.lower())):
         if word in _BITS:
             return _BITS[word]

@@ -1,8 +1,14 @@
-"""Making C and C++ parseable without expanding a macro or reading a header.
+"""Makes C and C++ parseable without expanding a macro or reading a header.
 
-Directives are recorded and blanked. All branches of an `#if` stay if they can follow one another,
-so the code of every platform is in the graph. Where they cannot, as when each opens the same brace,
-only the branch of the likeliest build stays. No line changes its length.
+Directives are recorded and then blanked. All branches of an `#if` are kept if they can follow one
+another, so the code of every platform is in the graph. If they cannot, only the branch of the
+default build is kept, and the others are *skipped*. No line changes its length.
+
+    #ifdef _WIN32
+    if (wide) {          skipped, since both branches open the same brace
+    #else
+    if (narrow) {        kept
+    #endif
 """
 
 from __future__ import annotations
@@ -13,7 +19,7 @@ from typing import Final, NamedTuple
 from brevi.graph.languages.c import conditions
 from brevi.graph.languages.c.branches import Branch
 from brevi.graph.languages.c.lexicon import mask
-from brevi.graph.languages.c.smoothing import Heading, Smoother
+from brevi.graph.languages.c.unknown_macros import Heading, MacroBlanker
 from brevi.graph.syntax.lexicon import SPACES
 
 _DIRECTIVE: Final = re.compile(rb"#[ \t]*+(\w*+)((?:[^\n\\]++|\\[ \t]*+\n|\\)*+)")
@@ -38,7 +44,7 @@ class Include(NamedTuple):
     header: str
     """With its quotes or angle brackets."""
     start: int
-    dormant: bool
+    inactive: bool
 
 
 class Define(NamedTuple):
@@ -62,7 +68,7 @@ class Setting(NamedTuple):
 
 class Preprocessed(NamedTuple):
     text: bytes
-    """What the parser gets."""
+    """The text that the parser gets."""
     code: bytes
     """The source as written, with comments and strings masked."""
     includes: list[Include]
@@ -75,21 +81,16 @@ class Preprocessed(NamedTuple):
     """The spans of code, which may name functions, that were taken out of `text`."""
     settings: list[Setting]
     headings: dict[int, Heading]
-    """In C, the headings that were taken out, by the offset of the brace that each stood before."""
-
-
-def prepare(source: bytes) -> bytes:
-    """C or C++ as its grammar can parse it, with the same length and the same lines."""
-    return preprocess(source).text
+    """In C, the function headings that were blanked, by the offset of the brace after each."""
 
 
 def preprocess(source: bytes, *, cplusplus: bool = True) -> Preprocessed:
     preprocessor = _Preprocessor(source, cplusplus)
     preprocessor.directives()
-    if preprocessor.has_open_choice and not _is_balanced(bytes(preprocessor.code)):
+    if preprocessor.has_undecided_group and not _is_balanced(bytes(preprocessor.code)):
         preprocessor = _Preprocessor(source, cplusplus, must_choose=True)
         preprocessor.directives()
-    return preprocessor.smoothed()
+    return preprocessor.result()
 
 
 def without_directives(source: bytes) -> bytes:
@@ -102,8 +103,8 @@ def without_directives(source: bytes) -> bytes:
 class _Preprocessor:
     def __init__(self, source: bytes, cplusplus: bool, *, must_choose: bool = False) -> None:
         self.must_choose = must_choose
-        """Whether to keep the first of several branches that split a brace, if none is taken."""
-        self.has_open_choice = False
+        """Whether to keep the first of several unbalanced branches when none is taken."""
+        self.has_undecided_group = False
         self.source = source
         self.cplusplus = cplusplus
         self.written = mask(source)
@@ -131,9 +132,9 @@ class _Preprocessor:
             self._blank(start, position)
             self._directive(found[1], start, found.start(2), position)
 
-    def smoothed(self) -> Preprocessed:
-        smoother = Smoother(self.text, self.code, cplusplus=self.cplusplus)
-        smoother.run()
+    def result(self) -> Preprocessed:
+        blanker = MacroBlanker(self.text, self.code, cplusplus=self.cplusplus)
+        blanker.run()
         return Preprocessed(
             bytes(self.text),
             self.written,
@@ -141,13 +142,13 @@ class _Preprocessor:
             self.defines,
             self.undefined,
             self.branches,
-            sorted(self.skipped + smoother.skipped),
-            [each for each in self.settings if each.branch.dormant or each.name in self.defined],
-            smoother.headings,
+            sorted(self.skipped + blanker.skipped),
+            [each for each in self.settings if each.branch.inactive or each.name in self.defined],
+            blanker.headings,
         )
 
     def _end(self, directive: re.Match[bytes]) -> int:
-        """Where a directive ends. A comment that spans lines carries it on."""
+        """The offset at which a directive ends. A comment that spans lines extends it."""
         source, start, end = self.source, directive.start(), directive.end()
         while (opener := source.rfind(b"/*", start, end)) >= 0 and self.written[opener] == ord(" "):
             start = source.find(b"*/", opener + 2) + 2
@@ -170,7 +171,7 @@ class _Preprocessor:
             self._enter(word[2:], rest, end, branch.outer, branch.siblings)
         elif word == b"endif" and branch.outer is not None:
             branch.end = start
-            self._settle(branch.siblings, end)
+            self._blank_unparseable(branch.siblings, end)
             self.branch = branch.outer
             self.branches.append((end, self.branch))
         elif branch.dead:
@@ -178,13 +179,13 @@ class _Preprocessor:
         elif word in (b"include", b"include_next", b"import"):
             if header := _HEADER.search(self.source, rest, end):
                 name = header[0].decode("utf-8", "replace").replace("\\", "/")
-                self.includes.append(Include(name, start, branch.dormant))
+                self.includes.append(Include(name, start, branch.inactive))
         elif word in (b"define", b"undef") and (
             found := _DEFINITION.match(self.written, rest, end)
         ):
             if word == b"define":
                 self._define(found, start, end)
-            elif not branch.dormant:
+            elif not branch.inactive:
                 self.defined.pop(found[1], None)
                 self.undefined.setdefault(found[1].decode(), []).append(start)
 
@@ -192,12 +193,12 @@ class _Preprocessor:
         listed = found[2]
         names = None if listed is None else tuple(re.findall(r"\w+", listed.decode("latin-1")))
         self.defines.append(Define(found[1].decode(), names, start, found.end(), end, self.branch))
-        if not self.branch.dormant:
+        if not self.branch.inactive:
             self.defined[found[1]] = 0
         if listed is None and end - found.end() < _CONSTANT_LIMIT:
             body = self.written[found.end() : end]
             value = conditions.evaluate(body, self.defined)
-            if not self.branch.dormant:
+            if not self.branch.inactive:
                 self.defined[found[1]] = value
             if _SETTING.fullmatch(body):
                 self.settings.append(Setting(found[1], value, self.branch))
@@ -226,7 +227,7 @@ class _Preprocessor:
         branch.siblings = group
         self.branches.append((end, branch))
 
-    def _settle(self, group: list[Branch], end: int) -> None:
+    def _blank_unparseable(self, group: list[Branch], end: int) -> None:
         """Blank the branches that the parser cannot be given."""
         for branch in group:
             if branch.dead and not (branch.outer and branch.outer.dead):
@@ -244,7 +245,7 @@ class _Preprocessor:
             return
         kept = next((each for each in group if each.taken), None)
         if kept is None and len(filled) > 1:
-            self.has_open_choice = True
+            self.has_undecided_group = True
             if self.must_choose or _is_balanced(filled[0]):
                 kept = group[bodies.index(filled[0])]
         for branch, body in zip(group, bodies, strict=True):

@@ -1,4 +1,8 @@
-"""C's rules of binding."""
+"""Resolves C's names.
+
+A name is looked up as a macro, then as a declaration in the file or its includes, and then in the
+files that include this one. A prototype leads on to its definition through `linkage.py`.
+"""
 
 from __future__ import annotations
 
@@ -57,7 +61,7 @@ class CRules(Rules):
         text, is_called = name.name.strip("()"), bool(name.context)
         if text != name.name:
             return self.file_scope(unit, text) or self.undeclared(unit, text, is_called=is_called)
-        found = self._in_sight(unit, text)
+        found = self._visible(unit, text)
         if found is None:
             found = self._in_includers(unit, text)
         elif (
@@ -66,22 +70,22 @@ class CRules(Rules):
             return self.file_scope(unit, text) or found
         return found or self.undeclared(unit, text, is_called=is_called)
 
-    def _in_sight(self, unit: Unit, name: str) -> Value | None:
+    def _visible(self, unit: Unit, name: str) -> Value | None:
         return (
             self.macro(unit, name)
             or self.file_scope(unit, name)
-            or self.macro(unit, name, dormant=True)
+            or self.macro(unit, name, inactive=True)
         )
 
     def _in_includers(self, unit: Unit, name: str) -> Value | None:
-        """A header may rely on what the files that include it declare, if they agree."""
+        """A header may rely on its includers' declarations, if they all give the same one."""
         providers = self.files.providers
         if not (providers(names.name_key(name)) or providers(names.macro_key(name))):
             return None
         level = [unit]
         for _ in range(_INCLUDER_LEVELS):
             level = [each for inner in level[:2] for each in self.includes.includers(inner)]
-            found = {self._in_sight(each, name) for each in level} - {None}
+            found = {self._visible(each, name) for each in level} - {None}
             if found:
                 return found.pop() if len(found) == 1 else UNKNOWN
         return None
@@ -101,16 +105,18 @@ class CRules(Rules):
 
     # Macros
 
-    def macro(self, unit: Unit, name: str, *, dormant: bool = False) -> Value | None:
-        """What a macro from a header makes of a name. A file's own are bound by its lowering."""
+    def macro(self, unit: Unit, name: str, *, inactive: bool = False) -> Value | None:
+        """The expansion of a header's macro. The front end has already bound the file's own."""
         for symbol in self.includes.visible(unit, names.macro_key(name)):
-            if dormant or (symbol.unit is not unit and not self.includes.is_dormant(unit, symbol)):
+            if inactive or (
+                symbol.unit is not unit and not self.includes.is_inactive(unit, symbol)
+            ):
                 return self._expansion((unit, symbol))
         return None
 
     @memoised(UNKNOWN)
     def _expansion(self, key: tuple[Unit, Symbol]) -> Value:
-        """A macro that is only another name stands for what that name means where it is used."""
+        """After `#define a b`, `a` means whatever `b` means at the place of use."""
         unit, macro = key
         alias = macro.unit.expressions[macro.declaration.value]
         if type(alias) is not FreeName:
@@ -119,35 +125,35 @@ class CRules(Rules):
         if alias.name == macro.declaration.name:
             return self.file_scope(unit, alias.name) or EXTERNAL
         for own in self.includes.offered_by(unit, names.macro_key(alias.name)):
-            if names.DORMANT not in own.declaration.modifiers:
+            if names.INACTIVE not in own.declaration.modifiers:
                 return self._expansion((unit, own))
-        if found := self._in_sight(unit, alias.name):
+        if found := self._visible(unit, alias.name):
             return found
-        # Where the other name is declared nowhere, the macro renames the definition too.
+        # If `b` is declared nowhere, the macro has renamed the definition of `a` too.
         renamed = self.file_scope(unit, macro.declaration.name)
         if type(renamed) is Function and self.includes.is_built(renamed.head):
             return EXTERNAL if library.has_function(alias.name) else renamed
         return self.undeclared(unit, alias.name, is_called=True)
 
     def constant(self, unit: Unit, macro: Symbol) -> Value:
-        """The value of a macro that has no parameters and is more than a name."""
+        """The value of an object-like macro whose body is more than a name."""
         return UNKNOWN
 
     # Declarations
 
     def file_scope(self, unit: Unit, name: str) -> Value | None:
-        """What a name means that a file or one of its C headers declares."""
+        """The declaration of a name in a file or in one of its C headers."""
         seen = self.includes.visible(unit, names.name_key(name))
         if not seen:
             return None
-        likely = [each for each in seen if not self.includes.is_dormant(unit, each)]
+        likely = [each for each in seen if not self.includes.is_inactive(unit, each)]
         if not likely and library.has_function(name):
-            return EXTERNAL  # a stand-in, for the systems that lack the function
+            return EXTERNAL  # a fallback for systems that lack the function
         likely = likely or seen
         for symbol in likely:
             if not self._is_prototype(symbol):
                 return self.evaluator.declared(symbol)
-        # A header's prototype says most about where the definition is.
+        # A prototype in a header is the best clue to where the definition is.
         prototypes = sorted(likely, key=lambda each: (not each.declaration.id, each.unit is unit))
         prototype = prototypes[0]
         if not prototype.declaration.flags & names.INTERNAL and (
@@ -179,10 +185,10 @@ class CRules(Rules):
         return self.evaluator.declared(found) if found else UNKNOWN
 
     def undeclared(self, unit: Unit, name: str, *, is_called: bool = False) -> Value:
-        """A name with no declaration in sight.
+        """Resolve a name with no visible declaration.
 
-        C lets it be called all the same, and the linker finds it, unless a library has it. A
-        struct that a header only names may be defined by a file that includes the header.
+        C allows a call of it, and the linker finds the definition unless a library has one. A
+        struct that a header only declares may be defined by a file that includes the header.
         """
         definitions = self.linkage.definitions(name)
         if name.startswith(names.tag("")):

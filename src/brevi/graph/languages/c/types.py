@@ -24,7 +24,7 @@ def publish(file: CFile, name: str, index: int, position: int) -> None:
         return
     declaration, branch = file.declarations[index], file.branch_at(position)
     if declaration.kind in Kind.CLASSES:
-        declaration.modifiers += (names.DORMANT,) * branch.dormant
+        declaration.modifiers += (names.INACTIVE,) * branch.inactive
     else:
         file.condition(declaration, branch)
     file.provide(names.name_key(name), index)

@@ -1,4 +1,9 @@
-"""What a call runs and what it returns."""
+"""Resolves a call to the function that it runs and the type that it returns.
+
+For `swap(a, b)`, the candidates are those that `scopes.py` finds for the name and those that
+`adl.py` finds for the arguments. `overloads.py` chooses one. `definitions.py` then leads from its
+declaration to its body, or `specializations.py` to the body for these template arguments.
+"""
 
 from __future__ import annotations
 
@@ -9,8 +14,9 @@ from brevi.graph import expressions as ex
 from brevi.graph.facts import Kind
 from brevi.graph.languages.c import ops as c_ops
 from brevi.graph.languages.cpp import names, ops
-from brevi.graph.languages.cpp.associates import Associates
+from brevi.graph.languages.cpp.adl import ArgumentLookup
 from brevi.graph.languages.cpp.definitions import Definitions, is_member
+from brevi.graph.languages.cpp.macro_types import MacroTypes
 from brevi.graph.languages.cpp.qualifiers import (
     Typed,
     functions_in,
@@ -21,7 +27,6 @@ from brevi.graph.languages.cpp.qualifiers import (
 )
 from brevi.graph.languages.cpp.ranking import Arguments, Match
 from brevi.graph.languages.cpp.specializations import Specializations
-from brevi.graph.languages.cpp.substitution import Substitution
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
     EXTERNAL,
@@ -70,11 +75,11 @@ class Calls(Component):
         super().__init__(evaluator)
         self._types = types
         self._scopes = scopes
-        self.associates = Associates(evaluator, types, scopes)
+        self.adl = ArgumentLookup(evaluator, types, scopes)
         self._overloads = overloads
         self._definitions = definitions
         self._specializations = Specializations(evaluator, types, definitions, includes)
-        self.macros = Substitution(evaluator, types, scopes, includes, self.typed)
+        self.macros = MacroTypes(evaluator, types, scopes, includes, self.typed)
 
     def typed(self, unit: Unit, ref: ex.Ref) -> Typed:
         """The type of an expression, whose `reference` says whether it is a temporary."""
@@ -128,9 +133,7 @@ class Calls(Component):
             arguments = arguments._replace(receiver=self._receiver(unit, node))
         elif is_unqualified:
             name = node.name if type(node) is ex.FreeName else self._name(unit, node)
-            functions = tuple(
-                dict.fromkeys([*functions, *self.associates.find(unit, name, values)])
-            )
+            functions = tuple(dict.fromkeys([*functions, *self.adl.find(unit, name, values)]))
             if not functions:
                 return Outcome(callee, self._external_result(callee, call))
         outcome = self.run(unit, functions, arguments, is_sure=type(callee) is not External)
@@ -143,7 +146,7 @@ class Calls(Component):
         return used.name if type(used) is ex.Member else ""
 
     def _in_macro(self, unit: Unit, callee: Value) -> Outcome:
-        """The arguments in a macro's body are not read, so only a lone function is certain."""
+        """A macro's body has no argument types, so an overloaded name stays unresolved."""
         functions = self._overloads.distinct(functions_in(callee))
         if len(functions) == 1:
             return Outcome(self.defined(unit, functions[0]), UNKNOWN)
@@ -178,7 +181,7 @@ class Calls(Component):
         *,
         is_sure: bool = True,
     ) -> Outcome:
-        """`is_sure` says that nothing outside the project has the name, so one must fit."""
+        """Choose an overload. `is_sure` says that no library has the name, so one must fit."""
         overloads = self._overloads
         matches = overloads.choose((functions, arguments))
         if not matches:
@@ -225,7 +228,7 @@ class Calls(Component):
         is_copy = len(arguments.values) == 1 and any(
             [
                 each.head is whole.head or each is instance
-                for each in self._lineage(arguments.values[0].type)
+                for each in self._ancestors(arguments.values[0].type)
             ]
         )
         if is_copy:
@@ -240,11 +243,11 @@ class Calls(Component):
             return Outcome(self.values.class_of(whole), instance)
         return Outcome(self.run(unit, constructors, arguments).callee, instance)
 
-    def _lineage(self, type_: Value) -> list[Value]:
+    def _ancestors(self, type_: Value) -> list[Value]:
         return list(self._types.ancestors(type_)) if type(type_) is Instance else []
 
     def _call_object(self, unit: Unit, callee: Value, arguments: Arguments) -> Outcome:
-        """Call a functor, or else go through a variable that holds a function."""
+        """Call a functor, or a variable that holds a function."""
         types = self._types
         held, is_const, _ = types.peel(callee)
         variable = callee
@@ -268,7 +271,7 @@ class Calls(Component):
         return Outcome(variable, outcome.result) if functions[0].head.unit.standard else outcome
 
     def invoke(self, receiver: Value, name: str, *arguments: Typed) -> Value:
-        """The result of a call that the language makes on the source's behalf."""
+        """The result of an implicit call, such as that of `operator*` or `begin`."""
         type_, is_const = self._types.presumed(receiver), self._types.peel(receiver).is_const
         functions = functions_in(self._types.find(type_, name)) if type(type_) is Instance else ()
         given = Arguments(arguments, (), Typed(UNKNOWN, is_const, names.LVALUE))
@@ -293,6 +296,6 @@ class Calls(Component):
             if (pointee := self._types.pointee(type_)) is not None:
                 return pointee
             if self._types.member(type_, "operator->") is UNKNOWN:
-                return type_  # C's facts do not tell a pointer from what it points to
+                return type_  # C's facts treat a pointer as its target
             value = self.invoke(value, "operator->")
         return UNKNOWN

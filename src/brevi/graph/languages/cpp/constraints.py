@@ -1,4 +1,4 @@
-"""Whether a template's conditions hold for its arguments. None where that cannot be told."""
+"""Evaluates a template's constraints for its arguments: True, False, or None if unknown."""
 
 from __future__ import annotations
 
@@ -47,8 +47,8 @@ _CATEGORIES: Final = {
 }
 """The library's traits and concepts of one type, without `is_` and `_v`."""
 _CONSTANTS: Final = {"std::true_type": True, "std::false_type": False}
-_BY_SPELLING: Final = ("pointer", "same", "same_as")
-"""Those that tell a literal's array from a pointer, which the types here do not."""
+_NEED_ARRAY_TYPES: Final = ("pointer", "same", "same_as")
+"""These traits tell a string literal's array from a pointer, which types here do not."""
 
 
 class Constraints(Component):
@@ -81,7 +81,7 @@ class Constraints(Component):
         return decisive if decisive in verdicts else None if None in verdicts else not decisive
 
     def _value(self, trait: Value) -> bool | None:
-        """`Trait<T>::value`. One of the project's is followed to the library's that it extends."""
+        """Evaluate `Trait<T>::value`. A project's trait is followed to its standard base class."""
         if type(trait) is Instance and self._types.find(trait, "value") is None:
             *ours, trait = self._types.ancestors(trait)
             if not all([type(each) is Instance for each in ours]):
@@ -104,7 +104,7 @@ class Constraints(Component):
         name = trait.head.removeprefix("std::").removeprefix("is_").removesuffix("_v")
         types = [self._types.plain(each) for each in arguments]
         kinds = [self._category(each) for each in types]
-        if not all(kinds) or (name in _BY_SPELLING and any(map(self._is_text, types))):
+        if not all(kinds) or (name in _NEED_ARRAY_TYPES and any(map(self._is_text, types))):
             return None
         if len(types) == 1 and name in _CATEGORIES:
             return kinds[0] in _CATEGORIES[name]

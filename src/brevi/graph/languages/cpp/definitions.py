@@ -1,4 +1,4 @@
-"""From the declaration of a function or a class to its definition."""
+"""Finds the definition of a function or a class from its declaration."""
 
 from __future__ import annotations
 
@@ -53,7 +53,7 @@ class Definitions(Component):
         self._linkage = linkage
 
     def of_function(self, unit: Unit, function: Symbol) -> Symbol | None:
-        """The body that a file's call runs, or None if that is up to the build system."""
+        """The body that a file's call runs, or None if only the build system could say."""
         if not function.declaration.flags & c.PROTOTYPE or function.unit.standard:
             return function
         found = self._bodies(function)
@@ -93,7 +93,7 @@ class Definitions(Component):
 
     @memoised(())
     def specializations(self, template: Symbol) -> tuple[Symbol, ...]:
-        """All that `template <>` declares under a function's name."""
+        """Every `template <>` declaration with a function's name."""
         if is_member(template):
             found = self._of_member(template)
         else:
@@ -125,7 +125,7 @@ class Definitions(Component):
             if not each.declaration.flags & c.PROTOTYPE
             and (is_internal or each.unit is symbol.unit or not each.declaration.flags & c.INTERNAL)
         ]
-        spellings = self._scopes.spellings(namespace)
+        spellings = self._scopes.synonyms(namespace)
         for step in dict.fromkeys([step for each in spellings for step in each.split("::")[:-1]]):
             for each in self.files.provided(names.definition_key(step, name)):
                 qualifier = self.qualifier(each)
@@ -134,7 +134,7 @@ class Definitions(Component):
         return found
 
     def same_conditions(self, one: Symbol, other: Symbol) -> bool:
-        """Whether two templates spell their conditions alike."""
+        """Whether two templates' constraints have the same text."""
         return self._conditions(one) == self._conditions(other)
 
     def _conditions(self, function: Symbol) -> str:
@@ -168,18 +168,18 @@ class Definitions(Component):
         return verdict
 
     @memoised(None)
-    def of_class(self, announced: Symbol) -> Symbol | None:
-        """The class that `class Name;` stands for."""
-        if announced.owner.declaration.kind in Kind.CLASSES:
-            found = self._of_member(announced)
+    def of_class(self, forward: Symbol) -> Symbol | None:
+        """The class that the forward declaration `class Name;` refers to."""
+        if forward.owner.declaration.kind in Kind.CLASSES:
+            found = self._of_member(forward)
         else:
-            found = self._in_namespace(announced)
-            if not found and not namespace_of(announced):
-                found = self._linkage.definitions(c.tag(announced.declaration.name))
+            found = self._in_namespace(forward)
+            if not found and not namespace_of(forward):
+                found = self._linkage.definitions(c.tag(forward.declaration.name))
         found = [each for each in found if each.declaration.kind in Kind.CLASSES]
         shared = [
             each
             for each in found
-            if each.unit is announced.unit or not each.unit.path.endswith(SOURCES)
+            if each.unit is forward.unit or not each.unit.path.endswith(SOURCES)
         ]
-        return self._linkage.choose(announced.unit, announced, shared or found)
+        return self._linkage.choose(forward.unit, forward, shared or found)

@@ -9,7 +9,7 @@ import tree_sitter_cpp
 from tree_sitter import Language
 
 from brevi.graph.languages.c.lexicon import LEXICON as C_LEXICON
-from brevi.graph.languages.cpp.macros import Macros
+from brevi.graph.languages.cpp.macro_repairs import MacroRepairs
 from brevi.graph.syntax import Dialect, Draft
 
 _GRAMMAR: Final = Language(tree_sitter_cpp.language())
@@ -34,7 +34,7 @@ _REWRITES: Final = (
         rb"decltype(\((?:[^(){};,]++|%b)++,(?:[^(){};]++|%b)++\))" % (_PARENTHESES, _PARENTHESES),
         b"(_)",
     ),
-    # A pointer to a member is taken as any other.
+    # A pointer to a member is parsed as a plain pointer.
     (b"::*", rb"(?<![\w:])((?:\w++(?:<[^<>;(){}]*+>)?::)++)\*", b""),
     (b"->*", rb"(->\*)", b".*"),
     (b".*", rb"(\.\*)\s*+\(", b","),
@@ -66,11 +66,11 @@ _REWRITES: Final = (
     (b"Q_SIGNALS:", rb"(Q_SIGNALS:)", b""),
     (b"emit ", rb"^[ \t]*+(emit)\s++\w", b""),
 )
-"""Text that must occur for a pattern to be tried, the pattern, and what replaces its group."""
+"""Each row has text that must occur in the file, a pattern, and what replaces its group."""
 
 
 def _repair(draft: Draft) -> None:
-    Macros(draft, _GRAMMAR).repair()
+    MacroRepairs(draft, _GRAMMAR).repair()
     # An operator that is called by name.
     draft.disguise(rb"(?:\.|->)\s*+(operator\b\s*+(?:\(\)|[^(;{}]{1,40}+))\(")
     draft.disguise(rb"(operator\(\))<[^;(){}]*+\([^;{}]*+;")

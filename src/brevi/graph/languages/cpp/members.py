@@ -1,4 +1,4 @@
-"""The members of a class. A name in a class hides all of that name in its bases."""
+"""Looks up the members of a class. A member hides all of the same name in its bases."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ class Classes(Templates):
     def bases(self, instance: Instance) -> tuple[Value, ...]:
         symbol: Symbol = instance.head
         found = self.evaluator.each(symbol.unit, symbol.declaration.bases)
-        return tuple([self.presumed(self._seen(each, instance)) for each in found])
+        return tuple([self.presumed(self._substituted(each, instance)) for each in found])
 
     @memoised({})
     def ancestors(self, instance: Value) -> dict[Value, int]:
@@ -46,7 +46,7 @@ class Classes(Templates):
                 found.setdefault(ancestor, distance + 1)
         return found
 
-    def _seen(self, value: Value, instance: Nominal) -> Value:
+    def _substituted(self, value: Value, instance: Nominal) -> Value:
         if not value.variables:
             return value
         return self.values.substitute(value, self.evaluator.generics.bindings(instance))
@@ -56,7 +56,11 @@ class Classes(Templates):
         ref = self.files.member(symbol, name)
         if ref is None and name.isidentifier():
             ref = self.files.member(symbol, names.TYPE.key(name))
-        return None if ref is None else self._seen(self.evaluator.value(symbol.unit, ref), instance)
+        return (
+            None
+            if ref is None
+            else self._substituted(self.evaluator.value(symbol.unit, ref), instance)
+        )
 
     def find(self, instance: Value, name: str) -> Value | None:
         return self._find((instance, name, False))
@@ -117,7 +121,7 @@ class Classes(Templates):
         )
 
     def nested(self, owner: Value, name: str) -> Value:
-        """`Owner::name`. A type that depends on template arguments waits for them."""
+        """Look up `Owner::name`. A type that depends on template arguments is deferred."""
         if owner.variables and names.TYPE.has(name):
             computation = Computation(ops.DEPENDENT, (owner,), owner.variables, name)
             return self.values.class_of(self.values.make(Deferred, computation, owner.variables))
@@ -145,7 +149,7 @@ class Classes(Templates):
         return self.values.substitute(computation.operands[0], bindings)
 
     def presumed(self, value: Value) -> Value:
-        """A type, with `Box<T>::Item` looked up in a template that has no specializations."""
+        """A type, with a dependent `Box<T>::Item` looked up in the primary template."""
         plain = self.plain(value)
         return self._presumed(plain) if type(plain) is Deferred else plain
 
@@ -158,5 +162,5 @@ class Classes(Templates):
         return deferred if found is UNKNOWN else self.presumed(found)
 
     def named(self, value: Value) -> Value:
-        """The type that a name stands for, or the namespace."""
+        """The type or the namespace that a name stands for."""
         return self.presumed(value.parts[0] if type(value) is Class else value)

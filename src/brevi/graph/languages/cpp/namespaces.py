@@ -93,7 +93,7 @@ def macro_namespaces(file: CppFile) -> None:
         if names.opens_namespace(define.name) and not define.parameters:
             opened = _OPENED.findall(file.preprocessed.code, define.body, define.end)
             path, macro = b"".join([each + b"::" for each in opened]).decode(), f"{define.name}::"
-            if not define.branch.dormant:
+            if not define.branch.inactive:
                 file.namespace_macros.opened[define.name] = opened
             if path:
                 file.provide(names.synonym_key(path), file.declare(Kind.NAMESPACE, macro))

@@ -1,4 +1,4 @@
-"""The types of operators, and of the other expressions that are no calls."""
+"""Finds the types of operators, and of the other expressions that are not calls."""
 
 from __future__ import annotations
 
@@ -90,7 +90,7 @@ class Operators(Component):
         if not any([is_class(each.type) and not standard_name(each.type) for each in operands]):
             return False
         is_member = is_class(left) and self._types.find(left, name) is not None
-        functions = tuple(self._calls.associates.find(unit, name, operands))
+        functions = tuple(self._calls.adl.find(unit, name, operands))
         return is_member or self._calls.fits(functions, Arguments(tuple(operands)))
 
     def _pointee(self, type_: Value) -> Value | None:
@@ -149,7 +149,7 @@ class Operators(Component):
             result = self._calls.invoke(left, name, *operands[1:])
             if result is not UNKNOWN:
                 return result
-            functions = tuple(self._calls.associates.find(unit, name, operands))
+            functions = tuple(self._calls.adl.find(unit, name, operands))
             return self._calls.common_result(functions, Arguments(tuple(operands)))
         pointers = [each for each in kinds if standard_name(each) == names.POINTER]
         if pointers:

@@ -1,4 +1,10 @@
-"""Types with their `const` and their references, which the resolver sees as plain aliases."""
+"""Separates a type from its `const` and its reference.
+
+The front end stores qualifiers as aliases, which the shared resolver looks through. `peel` reads
+them:
+
+    const Cart&    __lvalue<__const<Cart>>    Typed(Cart, is_const=True, reference=LVALUE)
+"""
 
 from __future__ import annotations
 
@@ -79,8 +85,8 @@ def lacks_arguments(value: Value) -> TypeGuard[Instance]:
     )
 
 
-def _may_announce(one: Value, other: Value) -> bool:
-    """Whether one class is only announced, and may be the other."""
+def _may_be_declared_as(one: Value, other: Value) -> bool:
+    """Whether one class is a forward declaration that may refer to the other."""
     if type(one) is not Instance or type(other) is not Instance:
         return False
     ours, theirs = one.head.declaration, other.head.declaration
@@ -135,7 +141,7 @@ class Qualifiers(Component):
         return value.parts[0] if standard_name(value) == names.POINTER and value.parts else None
 
     def same(self, one: Value, other: Value) -> bool | None:
-        """Whether two types that are written in two declarations are the same, if it is known."""
+        """Whether two types, with their qualifiers, are the same. None if that is not known."""
         ours, theirs = self.peel(one), self.peel(other)
         if ours.reference != theirs.reference or ours.is_const != theirs.is_const:
             return False
@@ -155,6 +161,6 @@ class Qualifiers(Component):
                 return None
         elif type(one) is not type(other) or one.head != other.head:
             is_open = type(one) is External or type(other) is External
-            return None if is_open or _may_announce(one, other) else False
+            return None if is_open or _may_be_declared_as(one, other) else False
         verdicts = [self.same(a, b) for a, b in zip(one.parts, other.parts, strict=False)]
         return False if False in verdicts else None if None in verdicts else True

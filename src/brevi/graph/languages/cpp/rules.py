@@ -1,4 +1,4 @@
-"""C++'s rules of binding. They leave the C files of a project to C's."""
+"""Resolves C++'s names and calls. The C files of a mixed project are left to C's rules."""
 
 from __future__ import annotations
 
@@ -79,7 +79,7 @@ class CppRules(CRules):
             if plain != text:
                 found = self._calls.macros.type_named(unit, name.context, plain)
             else:
-                found = self.macro(unit, text, dormant=True)
+                found = self.macro(unit, text, inactive=True)
         if found is None and text in _STREAMS:
             return self._types.pointer_to(self.values.make(External, "FILE"))
         if found is None and (text in _PREDEFINED or has_function(text)):
@@ -88,7 +88,7 @@ class CppRules(CRules):
         return found or self.values.make(External, names.TYPE.name(text))
 
     def _in_c(self, unit: Unit, name: FreeName) -> Value:
-        """A header that reads as C may still name a class."""
+        """Resolve a name in C. A header that was parsed as C may still name a C++ class."""
         found = super().free(unit, name)
         if type(found) is External and unit.path.endswith(".h"):
             plain = name.name.removeprefix(c.tag(""))
@@ -132,10 +132,10 @@ class CppRules(CRules):
             [each for each in variables if each.head.declaration.kind == Kind.TYPE_PARAMETER]
         )
 
-    def primary(self, fragment: Symbol) -> Symbol:
-        if _is_c(fragment.unit) or not fragment.declaration.flags & c.PROTOTYPE:
-            return fragment
-        return self._definitions.of_class(fragment) or fragment
+    def primary(self, declared: Symbol) -> Symbol:
+        if _is_c(declared.unit) or not declared.declaration.flags & c.PROTOTYPE:
+            return declared
+        return self._definitions.of_class(declared) or declared
 
     def compute(self, pending: Deferred) -> Value:
         return self._types.computed(pending)

@@ -1,4 +1,11 @@
-"""Looking a name up: through the classes around it, then outwards through the namespaces."""
+"""Looks up a name: first in the enclosing classes, then outwards through the namespaces.
+
+The *viewer* is the file that asks. It sees only what it includes; a viewer of None sees every
+header. A *directive* makes one namespace's names visible in another: `using namespace`, or an
+inline namespace. A *level* is a group of namespaces that are searched together.
+
+    namespace a::b { using namespace a::c; f(); }    levels: [a::b], [a::c, a], [global]
+"""
 
 from __future__ import annotations
 
@@ -113,12 +120,12 @@ class Scopes(Component):
                         else member
                     )
         found = self._in_namespaces((unit, scope.namespace, scope.used, name))
-        if found is None and self._is_fragment(unit):
+        if found is None and self._is_header(unit):
             return self._in_namespaces((None, scope.namespace, scope.used, name))
         return found
 
-    def _is_fragment(self, unit: Unit) -> bool:
-        """A header may count on what its includer has included, so it may see any header."""
+    def _is_header(self, unit: Unit) -> bool:
+        """A header may rely on what its includer has included, so it may see any header."""
         return not unit.standard and not unit.path.endswith(SOURCES)
 
     @memoised(None)
@@ -132,13 +139,13 @@ class Scopes(Component):
 
     @memoised(())
     def _levels(self, key: tuple[Unit | None, str, tuple[str, ...]]) -> tuple[tuple[str, ...], ...]:
-        """The namespaces to search, in groups. One that is used counts as in a common ancestor."""
+        """The levels to search. A used namespace joins the level of the nearest common ancestor."""
         viewer, namespace, used = key
         waiting = list(used)
         seen: set[str] = set()
         levels: list[tuple[str, ...]] = []
         for path in outwards(namespace):
-            waiting += self._taken_in(viewer, [path, *waiting], False)
+            waiting += self._reachable(viewer, [path, *waiting], False)
             level = [
                 each
                 for each in dict.fromkeys(waiting)
@@ -148,8 +155,8 @@ class Scopes(Component):
             levels.append(tuple(level))
         return tuple(levels)
 
-    def _taken_in(self, viewer: Unit | None, paths: list[str], inline_only: bool) -> list[str]:
-        """Some namespaces with all whose names they take in, by directives with these flags."""
+    def _reachable(self, viewer: Unit | None, paths: list[str], inline_only: bool) -> list[str]:
+        """These namespaces, and all that their directives make visible in them."""
         found = list(dict.fromkeys(paths))
         for path in found:
             for directive, target in self._directives(path):
@@ -164,13 +171,13 @@ class Scopes(Component):
     @memoised(())
     def _directives(self, path: str) -> tuple[tuple[Symbol, str], ...]:
         found: list[tuple[Symbol, str]] = []
-        for spelling in self.spellings(path):
-            for directive in self.files.provided(names.directive_key(spelling)):
+        for synonym_path in self.synonyms(path):
+            for directive in self.files.provided(names.directive_key(synonym_path)):
                 written = directive.declaration.name
                 if written.startswith("::"):
                     is_named = (
                         names.BY_MACRO in directive.declaration.modifiers
-                        and len(self.spellings(written[2:])) > 1
+                        and len(self.synonyms(written[2:])) > 1
                     )
                     found += [] if is_named else [(directive, written[2:])]
                 else:
@@ -181,8 +188,8 @@ class Scopes(Component):
         return tuple(found)
 
     @memoised(())
-    def spellings(self, path: str) -> tuple[str, ...]:
-        """A namespace's path, and those that it has in the files where a macro opens it."""
+    def synonyms(self, path: str) -> tuple[str, ...]:
+        """A namespace's path, and the paths that it has in files where a macro opens it."""
         found = [path]
         for outer in outwards(path)[:-1]:
             for synonym in self.files.provided(names.synonym_key(outer)):
@@ -192,12 +199,12 @@ class Scopes(Component):
     @memoised(False)
     def _exists(self, path: str) -> bool:
         return path == _LIBRARY or any(
-            [self.files.providers(names.namespace_key(each)) for each in self.spellings(path)]
+            [self.files.providers(names.namespace_key(each)) for each in self.synonyms(path)]
         )
 
     def member(self, unit: Unit, namespace: str, name: str) -> Value:
         """`namespace::name`."""
-        for viewer in (unit, None) if self._is_fragment(unit) else (unit,):
+        for viewer in (unit, None) if self._is_header(unit) else (unit,):
             for inline_only in (True, False):
                 found = self._among(viewer, self._group((viewer, namespace, inline_only)), name)
                 if found is not None:
@@ -207,15 +214,15 @@ class Scopes(Component):
 
     @memoised(())
     def _group(self, key: tuple[Unit | None, str, bool]) -> tuple[str, ...]:
-        return tuple(self._taken_in(key[0], [key[1]], key[2]))
+        return tuple(self._reachable(key[0], [key[1]], key[2]))
 
     def holds(self, outer: str, inner: str) -> bool:
         """Whether a namespace is another, or an inline one in it."""
-        return any([inner in self.spellings(each) for each in self._group((None, outer, True))])
+        return any([inner in self.synonyms(each) for each in self._group((None, outer, True))])
 
     @memoised(None)
     def associated(self, key: tuple[Unit, str, str]) -> Value | None:
-        """What an argument's namespace brings to a call."""
+        """The functions that argument-dependent lookup finds in a namespace."""
         unit, namespace, name = key
         return self._among(unit, self._group((None, namespace, True)), name)
 
@@ -229,12 +236,12 @@ class Scopes(Component):
         ]
         if viewer is not None and symbols and not viewer.standard:
             includes = self._rules.includes
-            built = [each for each in symbols if not includes.is_dormant(viewer, each)]
-            # A stand-in for a function of a library is for the systems that lack it.
-            is_stand_in = ("" in paths and has_function(plain)) or any(
+            built = [each for each in symbols if not includes.is_inactive(viewer, each)]
+            # An inactive namesake of a library's function is a fallback for other systems.
+            is_fallback = ("" in paths and has_function(plain)) or any(
                 [each.declaration.kind == Kind.OBJECT for each in built]
             )
-            symbols = built + [each for each in symbols if not (is_stand_in or each in built)]
+            symbols = built + [each for each in symbols if not (is_fallback or each in built)]
         found = [each for symbol in symbols for each in conjuncts(self._meaning(symbol))]
         if "" in paths and viewer is not None and not viewer.standard:
             found += self._from_c(viewer, plain, is_type=plain != name)
@@ -261,7 +268,7 @@ class Scopes(Component):
         path, name = key
         found = [
             each
-            for it in self.spellings(path)
+            for it in self.synonyms(path)
             for each in self.files.provided(names.name_key(it, name))
         ]
         library = self.evaluator.standard("library") if path == _LIBRARY else None
@@ -278,7 +285,7 @@ class Scopes(Component):
         return not viewer.standard and self._rules.includes.sees(viewer, unit.path)
 
     def _from_c(self, viewer: Unit, name: str, *, is_type: bool) -> list[Value]:
-        """What a header that was read as C declares. Its prototypes may be C++ overloads."""
+        """The declarations in headers that were parsed as C, with any C++ overloads."""
         rules = self._rules
         found = rules.file_scope(viewer, name)
         if found is None or (is_type and type(found) is Function):

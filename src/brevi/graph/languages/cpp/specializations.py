@@ -1,6 +1,6 @@
-"""Which body a call of a template runs: its own, or that of a `template <>` for its arguments.
+"""Chooses the body that a call of a template runs: its own, or an explicit specialization's.
 
-Such a specialization is no overload. It is looked for once the template itself has been chosen.
+A `template <>` is not an overload. It is looked for after the template itself has been chosen.
 """
 
 from __future__ import annotations
@@ -49,14 +49,14 @@ class Specializations(Component):
         verdicts = {each: self._is_for(each, match) for each in found}
         possible = [each for each in found if verdicts[each] is not False]
         has_body = general is not None and not general.declaration.flags & c.PROTOTYPE
-        if has_body and not any([self._is_in_sight(unit, each) for each in possible]):
+        if has_body and not any([self._is_visible(unit, each) for each in possible]):
             return general
         certain = [each for each in possible if verdicts[each]]
         if not certain:
             return None if possible else general
         return max(certain, key=self._precedence)
 
-    def _is_in_sight(self, unit: Unit, symbol: Symbol) -> bool:
+    def _is_visible(self, unit: Unit, symbol: Symbol) -> bool:
         path = symbol.unit.path
         return not path.endswith(SOURCES) or self._includes.sees(unit, path)
 
@@ -75,7 +75,7 @@ class Specializations(Component):
         return False if False in verdicts else None if None in verdicts or not pairs else True
 
     def _same(self, one: Value, other: Value) -> bool | None:
-        """A dependency's type may be an alias of any other, but of none of the project's."""
+        """A dependency's type may be an alias of any type, except one of the project's classes."""
         kinds = self._types.plain(one), self._types.plain(other)
         is_ours = any([type(each) is Instance and not each.head.unit.standard for each in kinds])
         if is_ours and any([type(each) is External and each.head for each in kinds]):
@@ -83,7 +83,7 @@ class Specializations(Component):
         return self._types.same(one, other)
 
     def _arguments(self, special: Symbol, template: Symbol) -> Bindings | None:
-        """Those that are written or that the signature implies. None if it is another's."""
+        """A specialization's template arguments, or None if it belongs to another template."""
         evaluator, types = self.evaluator, self._types
         ours, theirs = special.declaration, template.declaration
         if not self._definitions.same_shape(ours, theirs):

@@ -1,4 +1,8 @@
-"""Deducing template arguments, and choosing among the specializations of a class."""
+"""Deduces template arguments, and chooses among the specializations of a class.
+
+A *pattern* is a type with *free* variables. Deducing the pattern `vector<T*>` from the type
+`vector<int*>` binds `T` to `int`.
+"""
 
 from __future__ import annotations
 
@@ -62,7 +66,7 @@ class Templates(Qualifiers):
 
     @memoised(())
     def deducible(self, pattern: Value) -> tuple[Value, ...]:
-        """The variables of a pattern that an argument can settle: not that of `Box<T>::Item`."""
+        """The variables that an argument can bind. `T` in `Box<T>::Item` is not one."""
         if type(pattern) is TypeVariable:
             return (pattern,)
         if not pattern.variables or type(pattern) is Deferred:
@@ -84,13 +88,13 @@ class Templates(Qualifiers):
 
     @memoised(())
     def _specializations(self, primary: Symbol) -> tuple[tuple[Symbol, Value], ...]:
-        """Each with the instance of the primary template that it stands for."""
+        """A template's specializations, each with the pattern that it is for."""
         if not primary.declaration.type_parameters or primary.unit.standard:
             return ()
         found: list[tuple[Symbol, Value]] = []
         for each in self.files.provided(names.specialization_key(primary.declaration.name)):
             pattern = self.evaluator.value(each.unit, each.declaration.type)
-            if pattern.head is primary and c.DORMANT not in each.declaration.modifiers:
+            if pattern.head is primary and c.INACTIVE not in each.declaration.modifiers:
                 found.append((each, pattern))
         return tuple(found)
 

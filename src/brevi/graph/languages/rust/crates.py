@@ -1,4 +1,8 @@
-"""The tree of modules that files form, and the crates that each may name."""
+"""Builds the tree of modules from files, and finds the crates that each crate may name.
+
+A *root* is a crate's first file, such as `src/lib.rs`. In a root, `mod cart;` means `src/cart.rs`.
+In `src/shop.rs` it means `src/shop/cart.rs`.
+"""
 
 from __future__ import annotations
 
@@ -35,7 +39,7 @@ class Crates(Component):
         return self.files.unit(module.head[0]).symbol(int(module.head[1]))
 
     def file(self, unit: Unit, candidates: list[str]) -> Value:
-        """The module that a `mod` item means. A root's modules lie beside it, not below."""
+        """The module that a `mod` item refers to."""
         for path in reversed(candidates) if self._is_root(unit.path) else candidates:
             if path != unit.path and self.files.exists(path):
                 return self.values.make(Module, (path, "0"))
@@ -43,7 +47,7 @@ class Crates(Component):
 
     @memoised(())
     def ancestry(self, scope: Symbol) -> tuple[Symbol, ...]:
-        """The module that a scope is or is in, and each above it, ending with the crate's root."""
+        """The module of a scope and each module above it, ending with the crate's root."""
         found: list[Symbol] = []
         above: Symbol | None = scope
         while above is not None and above not in found:
@@ -54,7 +58,7 @@ class Crates(Component):
 
     @memoised(())
     def unbuilt(self, scope: Symbol) -> tuple[Symbol, ...]:
-        """The modules around a scope that a `cfg` leaves out of the likeliest build."""
+        """The modules around a scope that a `cfg` leaves out of the default build."""
         found: list[Symbol] = []
         for module in self.ancestry(scope):
             items = [module] if module.index else self._items(module.unit)
@@ -63,7 +67,7 @@ class Crates(Component):
         return tuple(found)
 
     def _items(self, unit: Unit) -> list[Symbol]:
-        """The `mod` items that mean a file."""
+        """The `mod` items that refer to a file."""
         offered = self.files.provided(names.file_key(unit.path))
         return [each for each in offered if self.module(each).head == (unit.path, "0")]
 
@@ -75,7 +79,7 @@ class Crates(Component):
             return items[0].owner
         if self._is_root(unit.path):
             return None
-        # A macro may declare the module, so look where its parent is bound to be.
+        # A macro may declare the module, so try the files where its parent must be.
         folder = posixpath.dirname(unit.path.removesuffix("/mod.rs"))
         for path in (f"{folder}.rs", *[join(folder, f"{n}.rs") for n in ("mod", "lib", "main")]):
             if path != unit.path and self.files.exists(path):
@@ -106,7 +110,7 @@ class Crates(Component):
 
     @memoised(None)
     def crate(self, key: tuple[Symbol, str]) -> Value | None:
-        """The crate that has a name for the crate with this root."""
+        """The crate that a name refers to, in the crate with this root."""
         root, name = key
         if name in _STANDARD:
             return self.values.make(External, "std")

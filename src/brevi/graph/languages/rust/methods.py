@@ -1,7 +1,10 @@
-"""Which function `a.f()` or `T::f()` means.
+"""Finds the function that `a.f()` or `T::f()` means.
 
-Each type that the receiver dereferences to is tried in turn: its bounds, its own impls, the impls
-of traits for it, and those for any type. A trait of the project counts only where it is in scope.
+An *inherent* impl has no trait. A *blanket* impl is for any type, as in `impl<T: Show> Log for T`.
+A trait of the project counts only where it is in scope.
+
+For `cart.total()` on an `Arc<Cart>`, `Arc<Cart>` is tried and then `Cart`. At each step the order
+is: inherent impls, bounds, impls of traits for the type, and blanket impls.
 """
 
 from __future__ import annotations
@@ -13,11 +16,11 @@ from brevi.graph.languages.rust import names
 from brevi.graph.languages.rust.terms import (
     MIXED,
     is_abstract,
-    is_open,
-    is_ours,
+    is_local,
     is_trait,
+    is_unknown,
     matches,
-    mentions_ours,
+    mentions_local,
     standard_name,
 )
 from brevi.graph.resolve.component import Component, memoised
@@ -41,15 +44,15 @@ if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
 
 GUARDS: Final = ("Ref", "RefMut", "MutexGuard", "RwLockReadGuard", "RwLockWriteGuard", "LazyLock")
-"""They cannot be cloned, so `clone` is that of what they hold."""
+"""These cannot be cloned, so `clone` on one is that of the value that it holds."""
 
 
-class Question(NamedTuple):
+class Query(NamedTuple):
     type: Value
     key: str
     scope: Symbol
     container: Symbol | None
-    """The impl or the trait in which it is asked."""
+    """The impl or the trait that holds the call."""
     is_method: bool = False
     trait: Value | None = None
     """The trait, if the call names it."""
@@ -71,25 +74,25 @@ class Methods(Component):
         self._traits = traits
 
     @memoised(UNKNOWN)
-    def find(self, question: Question) -> Value:
-        steps = self._traits.steps(question.type) if question.is_method else (question.type,)
+    def find(self, query: Query) -> Value:
+        steps = self._traits.autoderef(query.type) if query.is_method else (query.type,)
         for step in steps:
-            if is_open(step) or step is MIXED:
+            if is_unknown(step) or step is MIXED:
                 return EXTERNAL if step is EXTERNAL else UNKNOWN
-            found = self._at(step, question)
+            found = self._at(step, query)
             if found is not None and (step is not steps[0] or not self._wants_wrapper(found)):
                 return found
         last = steps[-1]
-        if is_ours(last) or is_abstract(last):
-            is_foreign = any([not is_ours(each) for each in self._traits.bounds(last)])
+        if is_local(last) or is_abstract(last):
+            is_foreign = any([not is_local(each) for each in self._traits.bounds(last)])
             if not is_foreign:
                 return UNKNOWN
             has_parts = any([each.parts for each in self._traits.bounds(last)])
-            return EXTERNAL if question.is_method and not has_parts else EXTERNAL_MEMBER
+            return EXTERNAL if query.is_method and not has_parts else EXTERNAL_MEMBER
         return EXTERNAL_MEMBER if last.parts else EXTERNAL
 
     def _wants_wrapper(self, found: Value) -> bool:
-        """Whether a method has `self: Pin<&mut Self>` or the like, so is of what is pointed to."""
+        """Whether a method takes `self: Pin<&mut Self>` or the like, so belongs to the target."""
         if type(found) is not BoundMethod or not found.head.declaration.parameters:
             return False
         method: Symbol = found.head
@@ -97,17 +100,17 @@ class Methods(Component):
         is_wrapper = standard_name(own) in ("Pin", "Box", "Rc", "Arc")
         return is_wrapper and own is not self._traits.type_of(method.owner, {})
 
-    def _at(self, step: Value, question: Question) -> Value | None:
-        traits, wanted = self._traits, question.trait
+    def _at(self, step: Value, query: Query) -> Value | None:
+        traits, wanted = self._traits, query.trait
         impls = traits.impls(step)
         if wanted is None:
-            inherent = self._candidates([i for i in impls if i.trait is None], step, question)
+            inherent = self._candidates([i for i in impls if i.trait is None], step, query)
             if inherent:
-                return self._one(inherent, question)
+                return self._one(inherent, query)
         for bound in traits.bounds(step):
             is_meant = wanted is None or bound.head == wanted.head
-            if is_meant and is_trait(bound) and (member := self._declared(bound.head, question)):
-                return self.bound(member, traits.seen_as(step, bound), question.is_method)
+            if is_meant and is_trait(bound) and (member := self._declared(bound.head, query)):
+                return self.bound(member, traits.trait_bindings(step, bound), query.is_method)
         blankets = traits.blankets(step)
         ours = [each for each in blankets if not each.symbol.unit.standard]
         standard = [each for each in blankets if each.symbol.unit.standard]
@@ -118,94 +121,92 @@ class Methods(Component):
             [] if is_guard else standard,
         ):
             found = [
-                c
-                for c in self._candidates(group, step, question)
-                if self._applies(c, step, question)
+                c for c in self._candidates(group, step, query) if self._applies(c, step, query)
             ]
             if found:
-                return self._one(found, question)
+                return self._one(found, query)
         return None
 
-    def _declared(self, holder: Symbol, question: Question) -> Symbol | None:
-        member = self._traits.declared(holder, question.key)
-        if member and question.is_method and not member.declaration.flags & Flag.TAKES_RECEIVER:
+    def _declared(self, holder: Symbol, query: Query) -> Symbol | None:
+        member = self._traits.declared(holder, query.key)
+        if member and query.is_method and not member.declaration.flags & Flag.TAKES_RECEIVER:
             return None
         return member
 
-    def _candidates(self, impls: list[Impl], step: Value, question: Question) -> list[Candidate]:
+    def _candidates(self, impls: list[Impl], step: Value, query: Query) -> list[Candidate]:
         found: list[Candidate] = []
         for impl in impls:
             trait: Value = impl.trait or UNKNOWN
-            if member := self._declared(impl.symbol, question):
+            if member := self._declared(impl.symbol, query):
                 found.append(Candidate(member, impl.bindings, impl))
-            elif is_trait(trait) and (member := self._declared(trait.head, question)):
-                arguments = self._traits.settle(trait, impl.bindings).parts
+            elif is_trait(trait) and (member := self._declared(trait.head, query)):
+                arguments = self._traits.normalize(trait, impl.bindings).parts
                 seen = self._traits.bindings(trait.head, (step, *arguments))
                 found.append(Candidate(member, seen, impl))
         return found
 
-    def _applies(self, candidate: Candidate, step: Value, question: Question) -> bool:
-        impl, wanted = candidate.impl, question.trait
+    def _applies(self, candidate: Candidate, step: Value, query: Query) -> bool:
+        impl, wanted = candidate.impl, query.trait
         trait: Value = impl.trait or UNKNOWN
         is_static = not candidate.member.declaration.flags & Flag.TAKES_RECEIVER
         if is_static and names.borrow_in(impl.symbol.declaration):
             return False
         if wanted is not None:
-            if not matches(self._traits.settle(trait, impl.bindings), wanted, {}):
+            if not matches(self._traits.normalize(trait, impl.bindings), wanted, {}):
                 return False
-        elif is_ours(trait) and not self._is_in_scope(trait, question):
+        elif is_local(trait) and not self._is_in_scope(trait, query):
             return False
         if impl.symbol.unit.standard:
             return self._traits.holds(impl)
-        if trait.parts and not is_ours(trait):
-            # Such a trait has impls that cannot be seen, so the arguments must speak for this one.
-            if not self._takes(candidate, question):
+        if trait.parts and not is_local(trait):
+            # An external generic trait has unseen impls, so the arguments must match this one.
+            if not self._takes(candidate, query):
                 return False
-            if not any(map(mentions_ours, (step, *question.arguments, wanted or UNKNOWN))):
+            if not any(map(mentions_local, (step, *query.arguments, wanted or UNKNOWN))):
                 return False
         return self._traits.holds(impl)
 
-    def _is_in_scope(self, trait: Value, question: Question) -> bool:
-        if (container := question.container) is not None:
+    def _is_in_scope(self, trait: Value, query: Query) -> bool:
+        if (container := query.container) is not None:
             bases = self.evaluator.each(container.unit, container.declaration.bases)
             if any([each.head == trait.head for each in bases]):
                 return True
-        if not isinstance(trait, Instance | External) or is_open(trait):
+        if not isinstance(trait, Instance | External) or is_unknown(trait):
             return False
-        return self._scopes.sees((question.scope, trait))
+        return self._scopes.sees((query.scope, trait))
 
-    def _takes(self, candidate: Candidate, question: Question) -> bool:
+    def _takes(self, candidate: Candidate, query: Query) -> bool:
         member = candidate.member
         bindings = {**candidate.bindings, **self._traits.bindings(member)}
-        formals = member.declaration.parameters[int(question.is_method) :]
-        for formal, argument in zip(formals, question.arguments, strict=False):
-            if not matches(self.evaluator.value(member.unit, formal.type), argument, bindings):
+        parameters = member.declaration.parameters[int(query.is_method) :]
+        for parameter, argument in zip(parameters, query.arguments, strict=False):
+            if not matches(self.evaluator.value(member.unit, parameter.type), argument, bindings):
                 return False
         return self._traits.holds(candidate.impl._replace(bindings=bindings))
 
-    def _one(self, found: list[Candidate], question: Question) -> Value:
+    def _one(self, found: list[Candidate], query: Query) -> Value:
         if len(found) > 1:
-            found = [each for each in found if self._takes(each, question)] or found
-            ranks = [self._rank(each, question) for each in found]
+            found = [each for each in found if self._takes(each, query)] or found
+            ranks = [self._rank(each, query) for each in found]
             found = [each for each, rank in zip(found, ranks, strict=True) if rank == min(ranks)]
         if len({each.member for each in found}) > 1:
             return EXTERNAL_MEMBER if all([c.member.unit.standard for c in found]) else UNKNOWN
-        return self.bound(found[0].member, found[0].bindings, question.is_method)
+        return self.bound(found[0].member, found[0].bindings, query.is_method)
 
-    def _rank(self, candidate: Candidate, question: Question) -> tuple[bool, ...]:
+    def _rank(self, candidate: Candidate, query: Query) -> tuple[bool, ...]:
         symbol, trait = candidate.impl.symbol, candidate.impl.trait
         types = [self._traits.type_of(symbol, {}), *(trait.parts if trait else ())]
-        is_literal = any([e.head == names.INTEGER for e in (question.type, *question.arguments)])
+        is_literal = any([e.head == names.INTEGER for e in (query.type, *query.arguments)])
         unbuilt = set(self._scopes.crates.unbuilt(symbol))
-        around = set(self._scopes.crates.unbuilt(question.scope))
+        around = set(self._scopes.crates.unbuilt(query.scope))
         borrow = names.borrow_in(symbol.declaration)
         # With `&self`, a reference to a `T` is already the receiver of the impl for `T`.
-        own, given = candidate.member.declaration, question.borrow.removeprefix(names.OWNED)
+        own, given = candidate.member.declaration, query.borrow.removeprefix(names.OWNED)
         wanted = given if names.CONSUMES in own.modifiers else ""
-        is_told = bool(question.borrow) and not own.flags & Flag.TAKES_RECEIVER
+        is_told = bool(query.borrow) and not own.flags & Flag.TAKES_RECEIVER
         return (
             symbol.unit.standard,
-            trait is not None and not self._is_in_scope(trait, question),
+            trait is not None and not self._is_in_scope(trait, query),
             not unbuilt <= around,
             not unbuilt,
             names.UNBUILT in symbol.declaration.modifiers,
@@ -216,36 +217,36 @@ class Methods(Component):
         )
 
     def bound(self, member: Symbol, bindings: Bindings, is_method: bool) -> Value:
-        """A member with the arguments of its impl or trait."""
+        """A member, with the type arguments of its impl or trait."""
         if member.declaration.kind not in Kind.FUNCTIONS:
             return self.values.make(Alias, member, tuple(bindings.values()))
         return self.values.make(
             BoundMethod if is_method else Function, member, tuple(bindings.values())
         )
 
-    def derived(self, question: Question) -> Value | None:
-        """`<T as Default>::default()`, where a derive or the library has the impl."""
-        trait = question.trait
-        if type(trait) is not Instance or is_ours(trait) or question.arguments:
+    def derived(self, query: Query) -> Value | None:
+        """Resolve `<T as Default>::default()` when the impl comes from a derive or the library."""
+        trait = query.trait
+        if type(trait) is not Instance or is_local(trait) or query.arguments:
             return None
-        member = self._declared(trait.head, question)
-        seen = self._traits.seen_as(question.type, trait)
+        member = self._declared(trait.head, query)
+        seen = self._traits.trait_bindings(query.type, trait)
         return None if member is None else self.bound(member, seen, False)
 
-    def of_trait(self, question: Question, expected: Value) -> Value | None:
-        """`Trait::f(a)`, where the type is that of the first argument or of what is expected."""
-        trait = question.type
-        member = self._traits.declared(trait.head, question.key) if is_trait(trait) else None
+    def of_trait(self, query: Query, expected: Value) -> Value | None:
+        """Resolve `Trait::f(a)`, taking `Self` from the first argument or the expected type."""
+        trait = query.type
+        member = self._traits.declared(trait.head, query.key) if is_trait(trait) else None
         if member is None and type(trait) is not External:
             return None
         takes_self = member is None or member.declaration.flags & Flag.TAKES_RECEIVER
-        type_ = (*question.arguments, UNKNOWN)[0] if takes_self else expected
-        for step in () if is_open(type_) else self._traits.steps(type_):
-            found = self._at(step, question._replace(type=step, trait=trait))
+        type_ = (*query.arguments, UNKNOWN)[0] if takes_self else expected
+        for step in () if is_unknown(type_) else self._traits.autoderef(type_):
+            found = self._at(step, query._replace(type=step, trait=trait))
             if found is not None:
                 return found
         return (
-            self.bound(member, self._traits.seen_as(type_, trait), False)
+            self.bound(member, self._traits.trait_bindings(type_, trait), False)
             if member and is_trait(trait)
             else None
         )

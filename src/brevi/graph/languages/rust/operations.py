@@ -1,4 +1,4 @@
-"""The types of Rust's fields, patterns and operators."""
+"""Finds the types of Rust's fields, patterns and operators."""
 
 from __future__ import annotations
 
@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import Declared, Operation
 from brevi.graph.facts import Kind
 from brevi.graph.languages.rust import names
-from brevi.graph.languages.rust.methods import GUARDS, Question
-from brevi.graph.languages.rust.terms import is_abstract, is_open, is_ours, standard_name
+from brevi.graph.languages.rust.methods import GUARDS, Query
+from brevi.graph.languages.rust.terms import is_abstract, is_local, is_unknown, standard_name
 from brevi.graph.resolve.component import Component
 from brevi.graph.resolve.values import (
     EXTERNAL,
@@ -45,7 +45,7 @@ class Operations(Component):
         self._inference = inference
 
     def value(self, named: Value) -> Value:
-        """The type of a constant, a unit struct or a unit variant. Or a function, as data."""
+        """The type of a constant, a unit struct, a unit variant or a function used as a value."""
         if isinstance(named, Function):
             return self.values.make(FunctionVariable, named.head, named.parts)
         if type(named) is Alias:
@@ -58,13 +58,13 @@ class Operations(Component):
         return EXTERNAL if type(named) is External else named
 
     def field(self, receiver: Value, name: str) -> Value:
-        for step in self._traits.steps(receiver):
+        for step in self._traits.autoderef(receiver):
             if type(step) is Tuple:
                 return _item(step.parts, name)
             if type(step) is Instance and step.head.declaration.kind == Kind.STRUCT:
                 bindings = self._traits.bindings(step.head, step.parts)
                 if (found := self._field_type(step.head, name)) is not None:
-                    return self._traits.settle(found, bindings)
+                    return self._traits.normalize(found, bindings)
             if type(step) is External and not step.parts:
                 return EXTERNAL
         return UNKNOWN
@@ -81,12 +81,12 @@ class Operations(Component):
 
     def _shape(self, named: Value) -> tuple[Symbol | None, Bindings]:
         is_alias = type(named) is Class and type(named.parts[0]) is Alias
-        return self._inference.opened(
+        return self._inference.instantiate(
             self.values.class_of(self._traits.apply(named, ())) if is_alias else named
         )
 
     def destructure(self, value: Value, shape: Value | None, name: str) -> Value:
-        """A part of a value that matches a tuple, or the struct or variant that `shape` names."""
+        """A field of a value that matches a tuple, or the struct or variant that `shape` names."""
         if shape is None:
             return EXTERNAL if value is EXTERNAL else self.field(value, name)
         symbol, bindings = self._shape(shape)
@@ -94,8 +94,8 @@ class Operations(Component):
             return UNKNOWN
         if value is EXTERNAL and found in bindings:
             return EXTERNAL
-        self._inference.learn(self._traits.type_of(symbol, {}), value, bindings)
-        return self._traits.settle(found, bindings)
+        self._inference.infer(self._traits.type_of(symbol, {}), value, bindings)
+        return self._traits.normalize(found, bindings)
 
     def literal(self, unit: Unit, operation: Operation) -> Value:
         shape = self.evaluator.value(unit, operation.operands[0])
@@ -104,8 +104,8 @@ class Operations(Component):
             return EXTERNAL if type(shape) is External else UNKNOWN
         for name, ref in zip(operation.detail.split(), operation.operands[1:], strict=False):
             pattern = self._field_type(symbol, name) if bindings else None
-            if pattern is not None and self._inference.concerns(pattern, bindings):
-                self._inference.learn(pattern, self.evaluator.value(unit, ref), bindings)
+            if pattern is not None and self._inference.has_unbound(pattern, bindings):
+                self._inference.infer(pattern, self.evaluator.value(unit, ref), bindings)
         return self._traits.type_of(symbol, bindings)
 
     def propagate(self, value: Value) -> Value:
@@ -116,14 +116,14 @@ class Operations(Component):
 
     def associated(self, value: Value, name: str) -> Value:
         """The `Item` of what is iterated over, or the `Output` of what is awaited."""
-        for step in self._traits.steps(value):
+        for step in self._traits.autoderef(value):
             if (found := self._traits.project((step, name, UNKNOWN))) is not UNKNOWN:
                 return found
         return EXTERNAL if value is EXTERNAL else UNKNOWN
 
     def dereference(self, value: Value, is_repeated: bool) -> Value:
-        """References are not told from what they refer to, so `*` may leave a type as it is."""
-        steps = self._traits.steps(value)
+        """`&T` is treated as `T`, so `*` may leave a type unchanged."""
+        steps = self._traits.autoderef(value)
         if standard_name(value) == "Pointer" and value.parts:
             return value.parts[0]
         goes_through = is_repeated or standard_name(value) in _POINTERS
@@ -134,17 +134,15 @@ class Operations(Component):
         if (
             name == "index"
             and standard_name(operands[-1]).startswith("Range")
-            and not is_ours(left)
+            and not is_local(left)
         ):
-            return self._traits.steps(left)[-1]
-        if name != "index" and not is_ours(left) and not is_abstract(left):
-            return UNKNOWN if any(map(is_ours, operands)) or is_open(operands[-1]) else left
-        question = Question(
-            left, names.VALUE.key(name), unit.symbol(0), None, True, None, operands[1:]
-        )
-        method = self._methods.find(question)
+            return self._traits.autoderef(left)[-1]
+        if name != "index" and not is_local(left) and not is_abstract(left):
+            return UNKNOWN if any(map(is_local, operands)) or is_unknown(operands[-1]) else left
+        query = Query(left, names.VALUE.key(name), unit.symbol(0), None, True, None, operands[1:])
+        method = self._methods.find(query)
         if isinstance(method, Function):
-            return self._traits.type_of(method.head, self._inference.opened(method)[1])
+            return self._traits.type_of(method.head, self._inference.instantiate(method)[1])
         return EXTERNAL if method is EXTERNAL else UNKNOWN
 
 

@@ -1,4 +1,4 @@
-"""Rust's rules of binding."""
+"""Resolves Rust's names, members and operations, and links each impl to its trait."""
 
 from __future__ import annotations
 
@@ -10,17 +10,17 @@ from brevi.graph.expressions import Call, ClassOf, Declared, FreeName, Member, O
 from brevi.graph.facts import Kind
 from brevi.graph.languages.rust import names, ops
 from brevi.graph.languages.rust.inference import Inference
-from brevi.graph.languages.rust.methods import Methods, Question
+from brevi.graph.languages.rust.methods import Methods, Query
 from brevi.graph.languages.rust.operations import Operations
 from brevi.graph.languages.rust.scopes import Scopes
 from brevi.graph.languages.rust.terms import (
     MIXED,
     Binding,
     Qualified,
-    completed,
-    is_open,
-    is_ours,
+    is_local,
     is_trait,
+    is_unknown,
+    merged,
 )
 from brevi.graph.languages.rust.traits import Traits
 from brevi.graph.resolve.component import memoised
@@ -96,24 +96,24 @@ class RustRules(Rules):
         if context.name == ops.METHOD:
             borrow = names.NAMESAKE.name(context.detail)
             found = self._methods.find(
-                Question(receiver, member.name, scope, container, True, borrow=borrow)
+                Query(receiver, member.name, scope, container, True, borrow=borrow)
             )
             return self._unless_forwarded(found, context, container)
         if type(receiver) is Module:
             scopes = self._scopes
             return (
                 scopes.member(receiver, member.name)
-                or scopes.passed_on(scopes.crates.scope(receiver), member.name)
+                or scopes.from_external_glob(scopes.crates.scope(receiver), member.name)
                 or UNKNOWN
             )
         if type(receiver) is External and not _names_a_type(receiver.head):
             return self._scopes.member(receiver, member.name) or UNKNOWN
         return self._associated(
-            unit, member, receiver, Question(UNKNOWN, member.name, scope, container)
+            unit, member, receiver, Query(UNKNOWN, member.name, scope, container)
         )
 
-    def _associated(self, unit: Unit, member: Member, receiver: Value, question: Question) -> Value:
-        """What a path names after a type or a trait."""
+    def _associated(self, unit: Unit, member: Member, receiver: Value, query: Query) -> Value:
+        """Resolve the part of a path that follows a type or a trait."""
         type_, key = receiver.parts[0] if type(receiver) is Class else receiver, member.name
         trait: Value | None = None
         if type(type_) is Alias:
@@ -123,7 +123,7 @@ class RustRules(Rules):
         if (variant := self._scopes.member(self.values.class_of(type_), key)) is not None:
             return self.values.make(type(variant), variant.head, type_.parts)
         if not names.VALUE.has(key):
-            container = question.container
+            container = query.container
             if container and trait is None and container.declaration.kind == Kind.OBJECT:
                 is_self = unit.expressions[member.receiver] == ClassOf(container.declaration.type)
                 if is_self and (own := self._traits.declared(container, key)):
@@ -133,26 +133,26 @@ class RustRules(Rules):
         assert type(context) is Operation
         arguments = self.evaluator.each(unit, context.operands[3:])
         borrow = names.NAMESAKE.name(context.detail)
-        question = question._replace(type=type_, trait=trait, arguments=arguments, borrow=borrow)
+        query = query._replace(type=type_, trait=trait, arguments=arguments, borrow=borrow)
         if trait is None and (is_trait(type_) or type(type_) is External):
             hole = context.operands[2] if len(context.operands) > 2 else 0
-            if found := self._methods.of_trait(question, self.evaluator.expected(unit, hole)):
+            if found := self._methods.of_trait(query, self.evaluator.expected(unit, hole)):
                 return found
-        found = self._methods.find(question)
+        found = self._methods.find(query)
         if found is UNKNOWN:
-            return self._methods.derived(question) or UNKNOWN
+            return self._methods.derived(query) or UNKNOWN
         if found is EXTERNAL and type(type_) is External and key.startswith(("from_", "with_")):
-            # By convention these make their own type, as `new` does.
-            return self._methods.find(question._replace(key=names.VALUE.key("new")))
-        return self._unless_forwarded(found, context, question.container)
+            # By convention these return their own type, as `new` does.
+            return self._methods.find(query._replace(key=names.VALUE.key("new")))
+        return self._unless_forwarded(found, context, query.container)
 
     def _unless_forwarded(self, found: Value, context: Operation, impl: Symbol | None) -> Value:
-        """In a trait's `len` for a foreign type, `self.len()` is that type's own, unseen method."""
+        """In a trait's `len` for an external type, `self.len()` is that type's own method."""
         is_own = isinstance(found, Function) and found.head.owner is impl
         if impl is None or not (is_own and names.NAMESAKE.has(context.detail)):
             return found
         type_ = self._traits.type_of(impl, {})
-        is_foreign = type(type_) in (Instance, External) and not is_ours(type_)
+        is_foreign = type(type_) in (Instance, External) and not is_local(type_)
         return EXTERNAL_MEMBER if is_foreign else found
 
     # Operations
@@ -202,7 +202,7 @@ class RustRules(Rules):
             return self._operations.destructure(value, shape, detail)
         if name == ops.BRANCHES:
             for other in operands[1:]:
-                value = completed(self.values, value, other, MIXED)
+                value = merged(self.values, value, other, MIXED)
             return value
         if name == ops.PROPAGATE:
             return self._operations.propagate(value)
@@ -231,7 +231,7 @@ class RustRules(Rules):
         edges: list[Edge] = []
         type_ = self._traits.type_of(impl, {})
         trait = self.evaluator.value(impl.unit, impl.declaration.bases[0])
-        if is_ours(type_) and is_ours(trait):
+        if is_local(type_) and is_local(trait):
             ids = type_.head.declaration.id, trait.head.declaration.id
             edges.append(Edge(int(EdgeKind.IMPLEMENTS), impl.declaration.line, *ids, "declared"))
         for key in self.files.member_names(impl):
@@ -239,10 +239,10 @@ class RustRules(Rules):
             if member is None or member.declaration.kind != Kind.METHOD:
                 continue
             own, kind = member.declaration, int(EdgeKind.OVERRIDES)
-            if is_ours(trait):
+            if is_local(trait):
                 if base := self._traits.declared(trait.head, key):
                     edges.append(Edge(kind, own.line, own.id, base.declaration.id, "declared"))
-            elif isinstance(trait, Instance | External) and not is_open(trait):
+            elif isinstance(trait, Instance | External) and not is_unknown(trait):
                 name = trait.head if isinstance(trait, External) else trait.head.declaration.name
                 edges.append(Edge(kind, own.line, own.id, own.id, name.replace("::", ".")))
         return edges

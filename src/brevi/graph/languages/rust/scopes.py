@@ -1,4 +1,11 @@
-"""What a name means in a Rust module or block: an item, an import, a crate or a glob's."""
+"""Looks up a name in a Rust module or block.
+
+The order is: the scope's items, its imports, crates, globs, and then the prelude. A glob of an
+external crate may hold any name, so it is the last resort.
+
+    use crate::shop::*;    `Cart` is found in `shop`, or in whatever `shop` re-exports
+    use serde::*;          `Value`, which is found nowhere else, is taken to be `serde::Value`
+"""
 
 from __future__ import annotations
 
@@ -70,7 +77,7 @@ class Scopes(Component):
 
     @memoised(None)
     def free(self, place: tuple[Symbol, str]) -> Value | None:
-        """What the first segment of a path means."""
+        """Resolve the first segment of a path."""
         scope, key = place
         name, namespace = names.split(key)
         if key in names.PRIMITIVES or key == names.INTEGER:
@@ -97,7 +104,7 @@ class Scopes(Component):
             self._without_globs(scope, key)
             or self._globbed(scope, key, is_glob_root)
             or self._implicit(modules, name, namespace)
-            or (None if is_glob_root else self.passed_on(scope, key))
+            or (None if is_glob_root else self.from_external_glob(scope, key))
             or (self.values.make(External, name) if _is_module_name(key) else None)
         )
 
@@ -128,14 +135,14 @@ class Scopes(Component):
             return self.standard(key)
         if name in _PRELUDE_PATHS:
             return self.values.make(External, _PRELUDE_PATHS[name])
-        # `extern crate` in the root serves all modules, and of old every `use` started there.
+        # An `extern crate` in the root serves all modules. In the 2015 edition, so does any item.
         in_root = _is_module_name(key) or (
             namespace is names.TYPE and self.crates.is_2015(modules[-1])
         )
         return self._explicit(modules[-1], key, True) if in_root and len(modules) > 1 else None
 
     def _macro(self, modules: tuple[Symbol, ...], key: str) -> Value | None:
-        """A macro is seen below its module, and above it by `#[macro_use]`."""
+        """A macro is visible below its module, and above it through `#[macro_use]`."""
         pending = list(modules)
         for module in pending:
             if found := self.item(module, key) or self._exported(module, key):
@@ -172,10 +179,10 @@ class Scopes(Component):
             return self.item(enum.head, key) if enum.head.declaration.kind == Kind.ENUM else None
         return None
 
-    def passed_on(self, scope: Symbol, key: str) -> Value | None:
-        """What a module may have from a glob of another crate, failing all else."""
+    def from_external_glob(self, scope: Symbol, key: str) -> Value | None:
+        """Guess that a name which is found nowhere else comes from another crate's glob."""
         guess: Value | None = None
-        for source, _ in self._reach(scope):
+        for source, _ in self._glob_sources(scope):
             if type(source) is External and (found := self.member(source, key)):
                 if type(found) is not External:
                     return found
@@ -183,7 +190,7 @@ class Scopes(Component):
         return guess
 
     def _external(self, holder: External, key: str) -> Value:
-        """The stub has one level, so it spells `io::Result` as `io_Result`."""
+        """Look up a name in an external module. The stub is flat: `io::Result` is `io_Result`."""
         if not holder.head:
             return EXTERNAL
         path = holder.head.split("::")
@@ -199,7 +206,7 @@ class Scopes(Component):
 
     def _globbed(self, scope: Symbol, key: str, plain_only: bool) -> Value | None:
         found: Value | None = None
-        for source, private in self._reach(scope, plain_only):
+        for source, private in self._glob_sources(scope, plain_only):
             if type(source) is Module:
                 found = self._explicit(self.crates.scope(source), key, private)
             elif type(source) is Class:
@@ -232,8 +239,10 @@ class Scopes(Component):
             return self.free((unit.symbol(node.declaration), namespace.key(node.name)))
         return None
 
-    def _reach(self, scope: Symbol, plain_only: bool = False) -> Iterator[tuple[Value, bool]]:
-        """All that a scope's globs lead to, each with whether its private names are seen too."""
+    def _glob_sources(
+        self, scope: Symbol, plain_only: bool = False
+    ) -> Iterator[tuple[Value, bool]]:
+        """All that a scope's globs lead to, each with whether its private names are visible."""
         pending = [(scope, True)]
         for importer, private in pending:
             for ref in self._imports(importer, names.GLOB, private):
@@ -250,7 +259,7 @@ class Scopes(Component):
                 yield source, sees
 
     def _is_plain(self, scope: Symbol, glob: Ref) -> bool:
-        """Whether the start of a glob's path is known without a look at other globs."""
+        """Whether the start of a glob's path resolves without any other glob."""
         node = scope.unit.expressions[glob]
         while type(node) is Member:
             node = scope.unit.expressions[node.receiver]
@@ -273,7 +282,9 @@ class Scopes(Component):
         head = trait.head
         name = head.rpartition("::")[2] if isinstance(head, str) else head.declaration.name
         found = [self.free((scope, name)) or UNKNOWN]
-        reached = [(self.crates.scope(m), p) for m, p in self._reach(scope) if type(m) is Module]
+        reached = [
+            (self.crates.scope(m), p) for m, p in self._glob_sources(scope) if type(m) is Module
+        ]
         for module, private in [(scope, True), *reached]:
             found += self.evaluator.each(module.unit, self._imports(module, names.UNNAMED, private))
         if any(

@@ -1,7 +1,8 @@
-"""Rust's types as values, and the matching of one against another.
+"""Represents Rust's types as values, and matches one against another.
 
-An `Instance` of a trait stands for some type that implements it: `dyn T`, `impl T` or a bound.
-Its parts are the trait's arguments, without `Self`, and then a `Binding` for each `Item = X`.
+An `Instance` of a trait stands for some type that implements it: `dyn T`, `impl T` or a bound. Its
+parts are the trait's arguments, without `Self`, and then a `Binding` for each `Item = X`. A *local*
+type is one that the project declares.
 """
 
 from __future__ import annotations
@@ -27,7 +28,7 @@ from brevi.graph.resolve.values import (
 )
 
 MIXED: Final = Atom("mixed")
-"""What values of different types are coerced to: a trait object that is not named."""
+"""The type of branches with different types, which must coerce to some trait object."""
 
 
 class Binding(Type[str]):
@@ -48,8 +49,7 @@ class Qualified(Type[None]):
     __slots__ = ()
 
 
-def is_open(value: Value) -> bool:
-    """Whether nothing is known of a type."""
+def is_unknown(value: Value) -> bool:
     return value is UNKNOWN or value is EXTERNAL or value is EXTERNAL_MEMBER
 
 
@@ -62,25 +62,25 @@ def is_abstract(value: Value) -> bool:
     return type(value) in (TypeVariable, Projection, Intersection) or is_trait(value)
 
 
-def is_ours(value: Value) -> TypeGuard[Instance]:
+def is_local(value: Value) -> TypeGuard[Instance]:
     return type(value) is Instance and not value.head.unit.standard
 
 
-def mentions_ours(value: Value) -> bool:
-    return is_ours(value) or any([mentions_ours(part) for part in value.parts])
+def mentions_local(value: Value) -> bool:
+    return is_local(value) or any([mentions_local(part) for part in value.parts])
 
 
 def standard_name(value: Value) -> str:
-    return value.head.declaration.name if type(value) is Instance and not is_ours(value) else ""
+    return value.head.declaration.name if type(value) is Instance and not is_local(value) else ""
 
 
 def matches(pattern: Value, value: Value, bindings: Bindings) -> bool:
-    """Whether a type may be of a pattern, whose open variables in `bindings` this settles."""
+    """Whether a type may match a pattern. Binds the pattern's unknown variables in `bindings`."""
     if type(pattern) is TypeVariable and pattern in bindings:
-        if is_open(bindings[pattern]):
+        if is_unknown(bindings[pattern]):
             bindings[pattern] = value
         return True
-    if is_open(pattern) or is_open(value) or type(pattern) is Projection:
+    if is_unknown(pattern) or is_unknown(value) or type(pattern) is Projection:
         return True
     if type(pattern) is Intersection:
         return any([matches(each, value, bindings) for each in pattern.parts])
@@ -96,17 +96,17 @@ def matches(pattern: Value, value: Value, bindings: Bindings) -> bool:
     return all([matches(ours, theirs, bindings) for ours, theirs in pairs])
 
 
-def completed(values: Values, one: Value, other: Value, clash: Value | None = None) -> Value:
-    """A type with its gaps filled from another. Where the two differ, `clash` if it is given."""
-    if one is other or is_open(other):
+def merged(values: Values, one: Value, other: Value, clash: Value | None = None) -> Value:
+    """Fill the unknown parts of one type from another. A conflict gives `clash`, if it is set."""
+    if one is other or is_unknown(other):
         return one
-    if is_open(one) or (type(one) is External and one.head == names.INTEGER):
+    if is_unknown(one) or (type(one) is External and one.head == names.INTEGER):
         return other
     if isinstance(one, Function):
         return one
     if type(one) is not type(other) or one.head != other.head:
         keeps = is_abstract(one) or other.head == names.INTEGER
         return one if clash is None or keeps else other if is_abstract(other) else clash
-    parts = [completed(values, a, b, clash) for a, b in zip(one.parts, other.parts, strict=False)]
+    parts = [merged(values, a, b, clash) for a, b in zip(one.parts, other.parts, strict=False)]
     longer = max(one.parts, other.parts, key=len)
     return values.make(type(one), one.head, (*parts, *longer[len(parts) :]))

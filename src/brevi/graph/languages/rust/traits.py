@@ -1,4 +1,9 @@
-"""What a Rust type implements: its bounds, its impls, and its associated types."""
+"""Finds what a Rust type implements: its bounds, its impls and its associated types.
+
+A *bound* is a trait that a type variable is known to implement. A *projection* is an associated
+type, such as `I::Item`. To *normalize* a type is to substitute its variables and evaluate its
+projections: with `I` bound to `Iter<Cart>`, `Option<I::Item>` becomes `Option<Cart>`.
+"""
 
 from __future__ import annotations
 
@@ -11,9 +16,9 @@ from brevi.graph.languages.rust.terms import (
     Binding,
     Projection,
     is_abstract,
-    is_open,
-    is_ours,
+    is_local,
     is_trait,
+    is_unknown,
     matches,
     standard_name,
 )
@@ -36,13 +41,13 @@ from brevi.graph.resolve.values import (
 )
 
 _LIMIT: Final = 32
-"""Of supertraits, and of steps of `Deref`."""
+"""The most supertraits, and the most steps of `Deref`, that are followed."""
 
 
 class Impl(NamedTuple):
     symbol: Symbol
     bindings: Bindings
-    """Its type parameters, for the type that it was found for."""
+    """The values of its type parameters, for the type that it was found for."""
     trait: Value | None
 
 
@@ -60,7 +65,7 @@ class Traits(Component):
         return holder.unit.symbol(node.declaration) if type(node) is Declared else None
 
     def type_of(self, symbol: Symbol, bindings: Bindings) -> Value:
-        return self.settle(self.evaluator.value(symbol.unit, symbol.declaration.type), bindings)
+        return self.normalize(self.evaluator.value(symbol.unit, symbol.declaration.type), bindings)
 
     def apply(self, named: Value, arguments: tuple[Value, ...]) -> Value:
         """The type that a path stands for, with these arguments or the defaults."""
@@ -82,13 +87,12 @@ class Traits(Component):
             return self.type_of(symbol, bindings)
         return self.values.make(Instance, symbol, tuple(bindings.values()))
 
-    def settle(self, value: Value, bindings: Bindings) -> Value:
-        """Substitute, and work out the associated types that this makes known."""
+    def normalize(self, value: Value, bindings: Bindings) -> Value:
         if not value.variables:
             return value
         if type(value) is TypeVariable:
             return bindings.get(value, value)
-        parts = tuple([self.settle(part, bindings) for part in value.parts])
+        parts = tuple([self.normalize(part, bindings) for part in value.parts])
         if parts == value.parts:
             return value
         if type(value) is Projection:
@@ -106,7 +110,7 @@ class Traits(Component):
         elif type(type_) is Projection:
             base, trait = type_.parts
             if is_trait(trait) and (declared := self.declared(trait.head, type_.head)):
-                found += conjuncts(self.type_of(declared, self.seen_as(base, trait)))
+                found += conjuncts(self.type_of(declared, self.trait_bindings(base, trait)))
             for each in self.bounds(base):
                 if type(each) is Binding and each.head == names.BOUND.key(type_.head):
                     found += conjuncts(each.parts[0])
@@ -117,17 +121,17 @@ class Traits(Component):
                 found += bound.parts
             elif is_trait(bound) and len(found) < _LIMIT:
                 bases = self.evaluator.each(bound.head.unit, bound.head.declaration.bases)
-                bindings = self.seen_as(type_, bound)
+                bindings = self.trait_bindings(type_, bound)
                 found += [self.values.substitute(each, bindings) for each in bases]
         return tuple(dict.fromkeys(found))
 
-    def seen_as(self, type_: Value, trait: Instance) -> Bindings:
+    def trait_bindings(self, type_: Value, trait: Instance) -> Bindings:
         return self.bindings(trait.head, (type_, *trait.parts))
 
     def view(self, type_: Value, trait: Symbol) -> Value | None:
-        """A trait with the arguments for which a type implements it, if it does so once."""
+        """A trait with the arguments of the type's impl for it, if there is exactly one."""
         found = [each for each in self.bounds(type_) if each.head is trait] or [
-            self.settle(each.trait, each.bindings)
+            self.normalize(each.trait, each.bindings)
             for each in self.impls(type_)
             if each.trait is not None and each.trait.head is trait
         ]
@@ -135,15 +139,15 @@ class Traits(Component):
 
     @memoised(True)
     def may_implement(self, key: tuple[Value, Value]) -> bool:
-        """False only where the impl could not be missed, as that of a trait of the project."""
+        """False only if a missing impl is certain, as it is for a trait of the project."""
         type_, trait = key
         if standard_name(trait) == "Fn" and type(type_) is Instance and not is_trait(type_):
             boxed = type_.parts if standard_name(type_) == "Box" else ()
             return any([self.may_implement((each, trait)) for each in boxed])
-        is_telling = is_ours(trait) or standard_name(trait) in ("Iterator", "Future", "Fn")
-        if is_open(type_) or not is_trait(trait) or not is_telling:
+        is_telling = is_local(trait) or standard_name(trait) in ("Iterator", "Future", "Fn")
+        if is_unknown(type_) or not is_trait(trait) or not is_telling:
             return True
-        if not is_ours(trait) and (type(type_) is External or isinstance(type_, Function)):
+        if not is_local(trait) and (type(type_) is External or isinstance(type_, Function)):
             return True
         if any([each.head is trait.head for each in self.bounds(type_)]):
             return True
@@ -170,7 +174,7 @@ class Traits(Component):
 
     @memoised(())
     def impls(self, type_: Value) -> tuple[Impl, ...]:
-        """Those that are written for the type, be it with variables in it."""
+        """The impls whose self type matches a type."""
         if type(type_) is Instance:
             written = [type_.head.declaration.name]
         elif type(type_) is External and type_.head:
@@ -184,7 +188,7 @@ class Traits(Component):
 
     @memoised(())
     def blankets(self, type_: Value) -> tuple[Impl, ...]:
-        """Those for any type. One for `&T` only passes calls on, and is left out."""
+        """The blanket impls. Those for `&T` only forward calls, so they are left out."""
         found = self._matching(names.ANY_TYPE, type_)
         return tuple([i for i in found if not names.borrow_in(i.symbol.declaration)])
 
@@ -193,7 +197,7 @@ class Traits(Component):
         for symbol in self._offered(written):
             bindings, declaration = self.bindings(symbol), symbol.declaration
             pattern = self.evaluator.value(symbol.unit, declaration.type)
-            if not is_open(pattern) and matches(pattern, type_, bindings):
+            if not is_unknown(pattern) and matches(pattern, type_, bindings):
                 traits = self.evaluator.each(symbol.unit, declaration.bases)
                 found.append(Impl(symbol, bindings, traits[0] if traits else None))
         return found
@@ -222,7 +226,7 @@ class Traits(Component):
     def project(self, key: tuple[Value, str, Value]) -> Value:
         """An associated type of a type. The trait that declares it may be unknown."""
         type_, name, trait = key
-        if is_open(type_):
+        if is_unknown(type_):
             return UNKNOWN
         bounds = self.bounds(type_)
         for bound in bounds:
@@ -230,15 +234,15 @@ class Traits(Component):
                 if type(part) is Binding and part.head == name:
                     return part.parts[0]
         for bound in bounds:
-            is_meant = not is_ours(trait) or bound.head is trait.head
+            is_meant = not is_local(trait) or bound.head is trait.head
             if is_meant and is_trait(bound) and self.declared(bound.head, name):
                 return self.values.make(Projection, name, (type_, bound))
-        for impls in (self.impls(type_), self.blankets(type_) if is_ours(trait) else ()):
+        for impls in (self.impls(type_), self.blankets(type_) if is_local(trait) else ()):
             found = {
                 self.type_of(declared, each.bindings)
                 for each in impls
                 if each.trait is not None
-                and (each.trait.head is trait.head if is_ours(trait) else True)
+                and (each.trait.head is trait.head if is_local(trait) else True)
                 and (declared := self.declared(each.symbol, name))
             }
             if found:
@@ -246,7 +250,7 @@ class Traits(Component):
         return self.values.make(Projection, name, (type_, trait)) if bounds else UNKNOWN
 
     @memoised(())
-    def steps(self, type_: Value) -> tuple[Value, ...]:
+    def autoderef(self, type_: Value) -> tuple[Value, ...]:
         """A type, and each that it dereferences to."""
         found = [type_]
         while len(found) < _LIMIT and (target := self._target(found[-1])) is not None:

@@ -17,7 +17,7 @@ LEXICON = Lexicon(
     long_opener=rb'"""|/\*',
 )
 _DIRECTIVE = rb"^[ \t]*(#(?:if|elseif|else|endif|warning|error|sourceLocation)\b.*)"
-"""One may stand anywhere. Every branch of a condition is read."""
+"""A directive may stand anywhere. It is blanked, so every branch of an `#if` is read."""
 _ARGUMENT = rb"[A-Z][\w.]*+(?:<[\w., ]++>)?"
 _SPECIALISED = rb"(?<![\w\\])([A-Z]\w*+<%b(?:, ?%b)*+>)\.[a-z_]" % (_ARGUMENT, _ARGUMENT)
 _IN_CHAIN = re.compile(rb"#(?:if|else|endif).*+\s++\.[a-z]")
@@ -27,10 +27,10 @@ _STATIC_MEMBER = re.compile(rb">\.[a-z_]")
 
 
 def clarified(source: bytes) -> Draft | None:
-    """The text without what the grammar misreads with no error, if it has any.
+    """A draft without the code that the grammar misreads with no error, or None if there is none.
 
-    `Box<Item>.make()` is taken for two comparisons, a directive ends a chain of calls, and a
-    variable named `each` or `any` is taken for the keyword.
+    The grammar takes `Box<Item>.make()` for two comparisons, ends a chain of calls at a directive,
+    and takes a variable named `each` or `any` for the keyword.
     """
     in_chain, is_specialised = _IN_CHAIN.search(source), _STATIC_MEMBER.search(source)
     has_keyword = any(each in source for each in _DOUBTFUL)
@@ -67,7 +67,7 @@ def _repair(draft: Draft) -> None:
     draft.rewrite(rb"(,)\s*+[)>]")
     # A space between a type and a semicolon.
     draft.rewrite(rb"\S([ \t]++;)", b";")
-    # The question mark of a cast's type is taken from the operator after it.
+    # The grammar reads the first `?` of `??` as part of the cast's type.
     draft.rewrite(rb"\bas[?!]? +[\w.\[\]: ]++(\?\?)", b"+")
 
 

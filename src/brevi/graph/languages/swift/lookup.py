@@ -1,4 +1,9 @@
-"""What a name means, bare or after a dot, given the labels that it is called with."""
+"""Looks up a name, bare or after a dot, using the labels that it is called with.
+
+A bare name is tried on `self`, on each enclosing type, and then among the globals. For `total(of:
+x)`, a method that accepts the label `of` wins. For `total(x)`, if no method accepts the call, a
+property that holds a closure is tried next.
+"""
 
 from __future__ import annotations
 
@@ -7,7 +12,7 @@ from typing import Final, TypeGuard
 from brevi.graph.expressions import NOTHING, Call, FreeName
 from brevi.graph.facts import Kind
 from brevi.graph.languages.swift import names
-from brevi.graph.languages.swift.associations import Associations
+from brevi.graph.languages.swift.associated_types import AssociatedTypes
 from brevi.graph.languages.swift.members import is_extension
 from brevi.graph.languages.swift.names import FUNCTION, STATIC, TYPE
 from brevi.graph.languages.swift.overloads import match, unwrapped
@@ -42,7 +47,7 @@ def _accepts(function: Value, spelling: str) -> TypeGuard[Function]:
     return isinstance(function, Function) and match(function.head.declaration.parameters, call)[1]
 
 
-class Lookup(Associations):
+class Lookup(AssociatedTypes):
     # Bare names
 
     def free(self, unit: Unit, node: FreeName) -> Value:
@@ -80,7 +85,7 @@ class Lookup(Associations):
             if name in (own, *_LIBRARIES) or name in self.modules.imports(unit):
                 return self.values.make(Module, (name,))
         if TYPE.has(spelling) or name[:1].isupper():
-            return self._outside_type(name)
+            return self._external_type(name)
         functions = [] if "(" in spelling else self.globals(unit, FUNCTION.key(name), module)
         return self.values.intersection(functions) if functions else EXTERNAL
 
@@ -104,8 +109,8 @@ class Lookup(Associations):
         return ()
 
     @memoised(UNKNOWN)
-    def _outside_type(self, name: str) -> Value:
-        """A type from outside, for which the project's first extension of it stands."""
+    def _external_type(self, name: str) -> Value:
+        """An external type. If the project extends it, the first extension represents it."""
         for each in self.files.provided(names.extension_key(name)):
             if each.declaration.name == name and not self.globals(each.unit, TYPE.key(name), ""):
                 return self.values.class_of(self.values.make(Instance, each))
@@ -128,7 +133,7 @@ class Lookup(Associations):
                 outer = value.head.declaration.name
             inner = TYPE.name(name).partition("(")[0]
             if outer and inner[:1].isupper():
-                return self._outside_type(f"{outer}.{inner}")
+                return self._external_type(f"{outer}.{inner}")
         value = self.evaluator.hierarchy.as_instance(conjuncts(value)[0])
         if type(value) is Instance:
             mro = self.evaluator.hierarchy.mro(value.head)
@@ -187,7 +192,7 @@ class Lookup(Associations):
         return self.values.intersection(functions) if functions else None
 
     def _called(self, unit: Unit, held: Value, spelling: str) -> Value | None:
-        """The `callAsFunction` of a property's value."""
+        """The `callAsFunction` methods of a property's value."""
         found = self.candidates(unit, held, self.evaluator.rules.call_member)
         usable = [each for each in found if _accepts(each, spelling)]
         return self._overloads(usable, spelling) if usable else None

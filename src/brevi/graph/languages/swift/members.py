@@ -1,4 +1,9 @@
-"""The members that a type has from itself, its extensions and its protocols."""
+"""Collects the members that a type has from itself, its extensions and its protocols.
+
+A *fragment* is a type's declaration or one of its extensions. The *primary* fragment represents the
+type. An extension with a `where` clause applies only to the values that meet it, so `[Cart]` has
+the members of `extension Array where Element == Cart`, and `[Int]` does not.
+"""
 
 from __future__ import annotations
 
@@ -32,7 +37,7 @@ if TYPE_CHECKING:
 class Found(NamedTuple):
     member: Value
     fragment: Symbol
-    whole: Symbol
+    primary: Symbol
 
 
 def is_extension(symbol: Symbol) -> bool:
@@ -55,18 +60,18 @@ class Members(Component):
         self.modules = Modules(evaluator)
 
     def element(self, sequence: Instance) -> Value:
-        """What a type of the project holds, where it does not say so in its conformance."""
+        """The element type of a project's sequence that does not state it."""
         raise NotImplementedError
 
     def nested(self, unit: Unit, this: Value, name: str) -> Value | None:
-        """A nested type or a type parameter. A type's own are found without asking its bases."""
+        """A nested type or a type parameter. A type's own are found without resolving its bases."""
         for instance in self.instances(this):
             if given := self._arguments(instance).get(name):
                 return self.values.class_of(given)
             own = self._own((instance.head, TYPE.key(name)))
             for found in own or self._inherited((instance.head, TYPE.key(name))):
                 if self._is_visible(found, unit):
-                    return self._as_seen(found, instance, this)
+                    return self._substituted(found, instance, this)
         return None
 
     def _arguments(self, instance: Nominal) -> dict[str, Value]:
@@ -88,26 +93,28 @@ class Members(Component):
         return [each for each in found if type(each) is Instance]
 
     def candidates(self, unit: Unit, this: Value, key: str) -> list[Value]:
-        """The members under a key that apply to a value, those that hide others first."""
+        """The members under a key that apply to a value. Those that hide others come first."""
         fragments: set[Symbol] = set()
         ranked: list[tuple[tuple[int, int], Value]] = []
         for instance in self.instances(this):
             is_concrete = instance.head.declaration.kind != Kind.INTERFACE
             for found in self._inherited((instance.head, key)):
-                fit = self._applies(found, instance, this) if self._is_visible(found, unit) else NO
-                if fit is NO:
+                verdict = (
+                    self._applies(found, instance, this) if self._is_visible(found, unit) else NO
+                )
+                if verdict is NO:
                     continue
                 symbol = _symbol_of(found.member)
                 is_abstract = symbol is not None and symbol.declaration.flags & Flag.ABSTRACT
                 # A requirement is the target only where the conforming type is not known.
-                rank = (YES - fit, (1 if is_concrete else -1) if is_abstract else 0)
-                member = self._as_seen(
+                rank = (YES - verdict, (1 if is_concrete else -1) if is_abstract else 0)
+                member = self._substituted(
                     found, instance, this.parts[0] if type(this) is BoundSuper else this
                 )
                 ranked.append((rank, member))
                 fragments.add(found.fragment)
         ranked.sort(key=lambda each: each[0])
-        # An extension that only may apply counts when nothing else could be meant.
+        # An extension that is not certain to apply counts only if nothing else could be meant.
         spellings = [labels_of(member) for _, member in ranked]
         return [
             member
@@ -123,11 +130,13 @@ class Members(Component):
             return False
         if not is_extension(found.fragment) or self.modules.distance(symbol, unit) < HIDDEN:
             return True
-        # Public members show without an import in the file itself.
+        # A public extension's members are visible if any file of the module imports it.
         theirs = self.modules.target(found.fragment.unit.folder)
         if symbol.declaration.flags & Flag.PACKAGE_PRIVATE:
             return False
-        if not is_extension(found.whole) and theirs == self.modules.target(found.whole.unit.folder):
+        if not is_extension(found.primary) and theirs == self.modules.target(
+            found.primary.unit.folder
+        ):
             return True
         return self._imports((self.modules.target(unit.folder).name, theirs.name))
 
@@ -142,7 +151,7 @@ class Members(Component):
         if not is_extension(found.fragment) or this.head is found.fragment:
             return worst
         generics = self.evaluator.generics
-        view = self.evaluator.hierarchy.view(instance, found.whole) or instance
+        view = self.evaluator.hierarchy.view(instance, found.primary) or instance
         given = self._arguments(view)
         for condition in generics.declared_parameters(found.fragment):
             name = condition.head.declaration.name
@@ -151,22 +160,22 @@ class Members(Component):
                 worst = min(worst, self.evaluator.assignability.assignable(value, condition))
         return worst
 
-    def _as_seen(self, found: Found, instance: Instance, this: Value) -> Value:
+    def _substituted(self, found: Found, instance: Instance, this: Value) -> Value:
         if not found.member.variables:
             return found.member
         generics = self.evaluator.generics
         view = (
-            self.evaluator.hierarchy.view(instance, found.whole)
-            if found.whole is not instance.head
+            self.evaluator.hierarchy.view(instance, found.primary)
+            if found.primary is not instance.head
             else instance
         )
         bindings = dict(generics.bindings(view or instance))
         ours = generics.generic_instance(found.fragment).variables
         for variable, theirs in zip(
-            ours, generics.generic_instance(found.whole).variables, strict=False
+            ours, generics.generic_instance(found.primary).variables, strict=False
         ):
             given = bindings.get(theirs, UNKNOWN)
-            if given is UNKNOWN and found.whole.unit.standard and not instance.head.unit.standard:
+            if given is UNKNOWN and found.primary.unit.standard and not instance.head.unit.standard:
                 given = (
                     self.element(instance) if theirs.head.declaration.name == "Element" else given
                 )
@@ -177,14 +186,14 @@ class Members(Component):
 
     @memoised(())
     def _own(self, key: tuple[Symbol, str]) -> tuple[Found, ...]:
-        """What a type and its extensions declare. A constrained extension hides a plain one."""
-        whole, name = key
+        """The members of a type and its extensions. Those of constrained extensions come first."""
+        primary, name = key
         found: list[Found] = []
-        for fragment in self.evaluator.rules.fragments(whole):
+        for fragment in self.evaluator.rules.fragments(primary):
             if (ref := self.files.member(fragment, name)) is not None:
                 value = self.evaluator.value(fragment.unit, ref)
-                members = (value,) if whole.declaration.kind == Kind.OBJECT else conjuncts(value)
-                found += [Found(each, fragment, whole) for each in members]
+                members = (value,) if primary.declaration.kind == Kind.OBJECT else conjuncts(value)
+                found += [Found(each, fragment, primary) for each in members]
         special = [
             each
             for each in found

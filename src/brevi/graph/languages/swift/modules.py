@@ -1,4 +1,9 @@
-"""Which module a file is in, and which declarations it can see."""
+"""Decides which module a file is in, and which declarations it can see.
+
+A file's *target* comes from `Package.swift`, or else is guessed from its folder. A declaration's
+*distance* from a file is 0 in the file, 1 in its target, 2 in an imported one, 3 in a folder that
+may be built with it, and 4 in the standard library.
+"""
 
 from __future__ import annotations
 
@@ -12,14 +17,14 @@ from brevi.graph.resolve.values import Symbol, Unit
 
 HIDDEN: Final = 9
 _FRAMEWORKS: Final = frozenset({"Foundation", "UIKit", "AppKit", "SwiftUI", "Combine", "CoreData"})
-"""Folders are often named after these without being modules."""
+"""Folders often have these names without being modules."""
 
 
 class Target(NamedTuple):
     name: str
     package: str
     is_closed: bool
-    """Known to be a module. Other folders may be built together, as Xcode's often are."""
+    """Whether it is known to be a module. Other folders may be built together, as in Xcode."""
 
 
 class Modules(Component):
@@ -79,7 +84,7 @@ class Modules(Component):
         return found
 
     def distance(self, symbol: Symbol, unit: Unit) -> int:
-        """How far a declaration is from a file. The nearest of a name hides the others."""
+        """The nearest declaration of a name hides the others."""
         flags = symbol.declaration.flags
         if symbol.unit is unit:
             return 0
@@ -97,7 +102,7 @@ class Modules(Component):
         return HIDDEN if is_apart or _is_test(symbol.unit) > _is_test(unit) else 3
 
     def nearest(self, symbols: list[Symbol], unit: Unit) -> list[Symbol]:
-        """Those that a file can see, the nearest first."""
+        """The declarations that a file can see, the nearest first."""
         seen = [each for each in symbols if self.distance(each, unit) < HIDDEN]
         return sorted(seen, key=lambda each: (self.distance(each, unit), -_shared(each.unit, unit)))
 

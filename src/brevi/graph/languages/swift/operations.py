@@ -1,4 +1,4 @@
-"""The types that optionals, loops, patterns and expectations give."""
+"""Finds the types of optionals, operators, loops, patterns and closures' parameters."""
 
 from __future__ import annotations
 
@@ -77,8 +77,8 @@ class Operations(Component):
         results: set[Value] = set()
         for function in found:
             if isinstance(function, Function) and len(function.head.declaration.parameters) == 2:
-                formals = function.head.declaration.parameters
-                types = [evaluator.overloads.formal_type(function, each) for each in formals]
+                parameters = function.head.declaration.parameters
+                types = [evaluator.overloads.formal_type(function, each) for each in parameters]
                 if all(
                     [
                         evaluator.assignability.assignable(*p) is YES
@@ -118,7 +118,7 @@ class Operations(Component):
         return self.join(known)
 
     def join(self, values: list[Value]) -> Value:
-        """The nearest type that all the values have."""
+        """The nearest common supertype of the values."""
         hierarchy = self.evaluator.hierarchy
         concrete = [self.evaluator.generics.concrete(each) for each in values]
         found = [each for each in concrete if type(each) is Instance]
@@ -134,7 +134,7 @@ class Operations(Component):
         return self.evaluator.calls.declared_result(signatures[0]) if signatures else UNKNOWN
 
     def _parameter(self, unit: Unit, closure: int, position: int) -> Value:
-        """A closure may name the items of its one parameter, if that is a tuple."""
+        """The type of a closure's parameter. Several may name the items of one tuple parameter."""
         evaluator = self.evaluator
         function = evaluator.value(unit, closure)
         count = len(function.head.declaration.parameters) if isinstance(function, Function) else 0
@@ -158,9 +158,9 @@ class Operations(Component):
             if view is not None and view.parts and view.parts[-1] is not UNKNOWN:
                 return view.parts[0 if which == "key" else -1]
             for each in self.evaluator.calls.constructors(instance.head):
-                for formal in each.head.declaration.parameters:
-                    if formal.name == "arrayLiteral":
-                        return self.evaluator.overloads.formal_type(each, formal)
+                for parameter in each.head.declaration.parameters:
+                    if parameter.name == "arrayLiteral":
+                        return self.evaluator.overloads.formal_type(each, parameter)
             if (item := self._lookup.element(instance)) is not UNKNOWN:
                 return item
         return UNKNOWN
@@ -172,8 +172,8 @@ class Operations(Component):
                 unit, each, names.STATIC.key(names.FUNCTION.key(case))
             ):
                 if isinstance(function, Function):
-                    formals = function.head.declaration.parameters
-                    types = [self.evaluator.overloads.formal_type(function, f) for f in formals]
+                    parameters = function.head.declaration.parameters
+                    types = [self.evaluator.overloads.formal_type(function, f) for f in parameters]
                     return (
                         types[0] if len(types) == 1 else self.values.make(Tuple, None, tuple(types))
                     )

@@ -1,4 +1,4 @@
-"""Swift's rules of binding."""
+"""Resolves Swift's names, members and calls."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
 
 _OVERLOAD: Final = "#"
-"""Between a function's key and its labels, so that each set of labels overrides by itself."""
+"""Separates a function's key from its labels, so that each overload overrides separately."""
 
 
 class SwiftRules(Rules):
@@ -97,7 +97,7 @@ class SwiftRules(Rules):
         return (whole, *others)
 
     def type_parameters(self, symbol: Symbol) -> tuple[Nominal, ...]:
-        """An extension has those of its type, but its own in place of any that it constrains."""
+        """An extension has its type's parameters, but its own for those that it constrains."""
         generics = self.evaluator.generics
         own = generics.declared_parameters(symbol)
         if not is_extension(symbol):
@@ -120,7 +120,7 @@ class SwiftRules(Rules):
         return self._operations.evaluate_operation(unit, operation)
 
     def compute(self, pending: Deferred) -> Value:
-        """An associated type: what the conforming type calls so, or else its bound."""
+        """An associated type: the conforming type's choice for it, or else its bound."""
         name, this = pending.head.detail, pending.parts[0]
         if type(this) is TypeVariable:
             for condition in self.evaluator.generics.declared_parameters(this.head):
@@ -190,7 +190,7 @@ class SwiftRules(Rules):
         return self._ranking.choose(signatures, unit, call)
 
     def creation(self, cls: Symbol, unit: Unit, call: Call) -> Sequence[Symbol] | None:
-        """The initialiser if the type or an extension of it declares it, and else the type."""
+        """The initialiser, if the type or one of its extensions declares it, or else the type."""
         this = self.evaluator.generics.generic_instance(cls)
         found = self._lookup.candidates(unit, this, INITIALIZER)
         chosen = self.choose([each for each in found if isinstance(each, Function)], unit, call)

@@ -1,7 +1,9 @@
-"""Taking out the macros that stand where the grammar allows no name.
+"""Replaces unknown macros with spaces so that the file parses.
 
-Their definitions are in other files, so each is told by its place: a word too many in a
-declaration, a word after a parameter list, or a call that no semicolon follows.
+The macros are defined in other files, so they are recognised by position: an extra word in a
+declaration, a word after a parameter list, or a call with no semicolon after it.
+
+    API_EXPORT int parse(char *text) NONNULL(1);     becomes     int parse(char *text);
 """
 
 from __future__ import annotations
@@ -9,7 +11,8 @@ from __future__ import annotations
 import re
 from typing import Final, NamedTuple
 
-from brevi.graph.languages.c import patterns, words
+from brevi.graph.languages.c import macro_patterns as patterns
+from brevi.graph.languages.c import words
 from brevi.graph.syntax.lexicon import SPACES
 
 _HEADING_LIMIT: Final = 2000
@@ -24,7 +27,7 @@ class Heading(NamedTuple):
     end: int
 
 
-class Smoother:
+class MacroBlanker:
     def __init__(self, text: bytearray, code: bytearray, *, cplusplus: bool) -> None:
         self.text = text
         self.code = code
@@ -57,7 +60,7 @@ class Smoother:
         self._declarations(code[position:], position)
         code = bytes(self.code)
         for run in patterns.RUN.finditer(code):
-            self._surplus(code, run)
+            self._extra_words(code, run)
 
     def _blank(self, start: int, end: int) -> None:
         self.text[start:end] = self.code[start:end] = self.text[start:end].translate(SPACES)
@@ -69,7 +72,7 @@ class Smoother:
     # Outside functions
 
     def _heading(self, code: bytes, start: int, brace: int) -> None:
-        """Take out old-style parameters, and a whole heading if it states no result."""
+        """Blank K&R parameter declarations, and the whole heading if it has no return type."""
         end = brace
         if code[start:brace].rstrip().endswith(b";"):
             old = list(patterns.OLD_HEADING.finditer(code, start, brace))
@@ -91,13 +94,15 @@ class Smoother:
             self._blank(heading.start, heading.end)
 
     def _declarations(self, code: bytes, start: int) -> None:
-        """Smooth a stretch between two bodies, which starts at an offset."""
+        """Blank the macros in the code between two bodies, which begins at `start`."""
         if not self.cplusplus:
             self._unwrap(code, start)
             code = bytes(self.code[start : start + len(code)])
         for first in (0, *[each.end() for each in patterns.ITEM_END.finditer(code)]):
             position = first
-            while (item := patterns.ITEM.match(code, position)) and self._leader(code, item, start):
+            while (item := patterns.ITEM.match(code, position)) and self._leading_word(
+                code, item, start
+            ):
                 position = item.end()
         code = bytes(self.code[start : start + len(code)])
         for found in patterns.TRAILER.finditer(code):
@@ -109,7 +114,7 @@ class Smoother:
                 self._blank(start + found.start(2), start + found.end(2))
 
     def _unwrap(self, code: bytes, start: int) -> None:
-        """Make `int f(void)` of `int (f)(void)`, `int cold(1) f(void)` and `int f P((void))`."""
+        """Turn `int (f)(void)`, `int cold(1) f(void)` and `int f P((void))` into `int f(void)`."""
         for found in patterns.BRACKETED_NAME.finditer(code):
             before = code[code.rfind(b";", 0, found.start()) + 1 : found.start(1)]
             word = re.search(rb"\w*\Z", before[-80:].rstrip())
@@ -126,15 +131,15 @@ class Smoother:
             self._blank(start + found.start(2), start + found.end(2))
 
     def _items(self, code: bytes, start: int, end: int) -> None:
-        """Take out the macros that stand for items of a list, with their commas."""
+        """Blank the macros that expand to list items and bring their own commas."""
         for separator in patterns.SEPARATOR.finditer(code, start, end):
             position = separator.end()
             while found := patterns.LOOSE_ITEM.match(code, position, end):
                 self._skip(*found.span(1))
                 position = found.end()
 
-    def _leader(self, code: bytes, item: re.Match[bytes], offset: int) -> bool:
-        """Deal with a word that starts a declaration. Returns whether the next one starts it."""
+    def _leading_word(self, code: bytes, item: re.Match[bytes], offset: int) -> bool:
+        """Blank a macro that starts a declaration. Return whether to check the next word too."""
         name, start, end = item[1], item.start(1), item.end()
         if name in self.keywords:
             return name in words.SPECIFIERS and not item[2]
@@ -189,7 +194,7 @@ class Smoother:
     # Inside functions
 
     def _statements(self, code: bytes, start: int, end: int) -> None:
-        """End the macros that stand for a statement, or for the heading of one."""
+        """Add a semicolon after each macro that stands for a statement or a loop's heading."""
         for found in patterns.STATEMENT.finditer(code, start, end):
             name = found[1]
             if name in self.keywords:
@@ -220,12 +225,12 @@ class Smoother:
                     self._skip(found.start(1), after)
 
     def _range_for(self, name: tuple[int, int], comma: int) -> None:
-        """Make `for (T item : items)` of `foreach (T item, items)`."""
+        """Turn `foreach (T item, items)` into `for (T item : items)`."""
         self.text[slice(*name)] = self.code[slice(*name)] = b"for".ljust(name[1] - name[0])
         self.text[comma] = self.code[comma] = ord(":")
 
     def _is_item(self, code: bytes, found: re.Match[bytes]) -> bool:
-        """Whether what looks like a statement may be all that an initialiser holds."""
+        """Whether what looks like a statement may be the only item of an initialiser."""
         if code[found.start()] not in b"{:":
             return False
         end = max(found.end(1), found.end(2))
@@ -245,7 +250,7 @@ class Smoother:
 
     # Anywhere
 
-    def _surplus(self, code: bytes, run: re.Match[bytes]) -> None:
+    def _extra_words(self, code: bytes, run: re.Match[bytes]) -> None:
         """A declaration has one type and one name. Any other word in it is a macro."""
         listed = patterns.WORD.findall(run[0])
         plain = [each for each in listed if each not in self.keywords]
@@ -253,17 +258,17 @@ class Smoother:
             return
         after = code[run.end() : run.end() + 80].lstrip()[:1]
         is_unnamed = after == b"*"
-        room = (1 if after == b"<" or not words.TYPES.isdisjoint(listed) else 2) - is_unnamed
+        allowed = (1 if after == b"<" or not words.TYPES.isdisjoint(listed) else 2) - is_unnamed
         if b"operator" in listed:
-            room -= 1
+            allowed -= 1
             del plain[
                 len([each for each in listed[: listed.index(b"operator")] if each in plain]) :
             ]
         elif not words.TAGS.isdisjoint(listed) and after in (b"{", b":"):
-            room = 1 if after == b"{" or self.cplusplus else 2
+            allowed = 1 if after == b"{" or self.cplusplus else 2
         elif listed[-1] in words.TYPES and after == b"(":
-            room = 0  # the name is in the brackets, as that of a pointer to a function is
-        if len(plain) <= max(room, 0) or not words.OPERATIVE.isdisjoint(listed):
+            allowed = 0  # the name is in the brackets, as that of a pointer to a function is
+        if len(plain) <= max(allowed, 0) or not words.OPERATIVE.isdisjoint(listed):
             return
         if not re.search(rb"\w\s+\w", run[0]):
             return
@@ -275,13 +280,13 @@ class Smoother:
         if after in (b"(", b"<") and b"operator" not in listed and listed[-1] in plain:
             found.pop()
         found.sort(key=lambda each: (not patterns.IS_MACRO.match(each[0]), b"_" not in each[0]))
-        for word in found[: len(plain) - room]:
+        for word in found[: len(plain) - allowed]:
             if patterns.IS_MACRO.match(word[0]) or not self.cplusplus:
                 self._blank(word.start(), word.end())
 
 
 def bodies(code: bytes) -> list[tuple[int, int, bool]]:
-    """The outermost braces that hold no declarations, and whether each holds a list."""
+    """The spans of the outermost function bodies and lists, each with whether it is a list."""
     found: list[tuple[int, int, bool]] = []
     depth = start = previous = 0
     is_list = False

@@ -1,4 +1,4 @@
-"""Argument-dependent lookup: the functions that a call finds beside its arguments' types."""
+"""Argument-dependent lookup: finds functions in the namespaces of a call's argument types."""
 
 from __future__ import annotations
 
@@ -15,14 +15,13 @@ if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
 
 
-class Associates(Component):
+class ArgumentLookup(Component):
     def __init__(self, evaluator: Evaluator, types: Conversions, scopes: Scopes) -> None:
         super().__init__(evaluator)
         self._types = types
         self._scopes = scopes
 
     def find(self, unit: Unit, name: str, arguments: Sequence[Typed]) -> list[Function]:
-        """The functions of a name in the namespaces of some arguments' types."""
         namespaces = {
             each: None for argument in arguments for each in self._namespaces(argument.type)
         }

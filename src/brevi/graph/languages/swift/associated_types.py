@@ -1,4 +1,8 @@
-"""Associated types that a conforming type does not spell out."""
+"""Infers the associated types that a conforming type does not state.
+
+If a protocol requires `func load() -> Item` and a type declares `func load() -> Book`, that method
+is the requirement's *witness*, and `Item` is `Book`.
+"""
 
 from __future__ import annotations
 
@@ -10,7 +14,7 @@ from brevi.graph.resolve.component import memoised
 from brevi.graph.resolve.values import UNKNOWN, Class, Deferred, Function, Instance, Symbol, Value
 
 
-class Associations(Members):
+class AssociatedTypes(Members):
     @memoised(UNKNOWN)
     def element(self, sequence: Instance) -> Value:
         for alias in self._written(sequence, names.TYPE.key("Element")):
@@ -30,7 +34,7 @@ class Associations(Members):
 
     @memoised(UNKNOWN)
     def associated(self, key: tuple[Instance, str]) -> Value:
-        """What a protocol's brackets give for a name, or what a member that meets it shows."""
+        """An associated type, from the arguments of `some Store<Book>` or from a witness."""
         instance, name = key
         if instance.head.declaration.kind == Kind.INTERFACE:
             primary = [each.name for each in instance.head.declaration.parameters]
@@ -56,15 +60,15 @@ class Associations(Members):
         return UNKNOWN
 
     def _written(self, instance: Instance, key: str) -> list[Value]:
-        """The members that the project's code gives a type."""
+        """The members that the project's own code gives a type."""
         return [
-            self._as_seen(each, instance, instance)
+            self._substituted(each, instance, instance)
             for each in self._inherited((instance.head, key))
-            if not each.whole.unit.standard
+            if not each.primary.unit.standard
         ]
 
     def _result(self, member: Value) -> Value:
-        """What a function returns or a property holds, if it is there."""
+        """The non-optional type that a function returns or a property holds."""
         if isinstance(member, Function):
             member = self.evaluator.calls.declared_result(member)
         return unwrapped(self.evaluator, member)

@@ -1,7 +1,7 @@
-"""The uses of macros that only C++ has, and that its grammar rejects.
+"""Rewrites the uses of macros that the C++ grammar rejects and that C does not have.
 
-Each is told by its place. Arguments that are no expressions become `0`, so the calls in the
-others are kept:
+A macro is recognised by its position. An argument that is not an expression becomes `0`, so that
+the calls in the other arguments are kept. These are typical:
 
     EXPECT_THROW(parse(text), const Error&);      TEST_CASE("adds") {
     template <class T, ENABLE_IF(is_small<T>)>    if CONSTEXPR20 (small) {
@@ -43,18 +43,18 @@ _NO_EXPRESSION: Final = re.compile(
     rb"|\b(?:void|int|char|bool|long|double|float|unsigned|const)\b(?!\s*+[>(])"
 )
 _REACH: Final = 20_000
-"""The longest list of arguments that is looked through."""
+"""The longest argument list that is searched, in bytes."""
 _CODE: Final = b"{"
 _TOP: Final = b"::"
 
 
-class Macros:
+class MacroRepairs:
     def __init__(self, draft: Draft, grammar: Language) -> None:
         self._draft = draft
         self._mask = draft.mask
         self._parser = Parser(grammar)
         self._blocks = [_TOP]
-        """What each open brace holds: code, a namespace's declarations, or the class so named."""
+        """What each open brace holds: `_CODE`, `_TOP` for a namespace, or a class's name."""
         self._statement = 0
 
     def repair(self) -> None:
@@ -112,7 +112,7 @@ class Macros:
         return found[1] if found else _CODE
 
     def _commas(self, opener: int) -> list[int]:
-        """Where a pair of parentheses and the commas between them are."""
+        """The offsets of a pair of parentheses and of the commas directly inside them."""
         places, depth = [opener], 0
         for found in _BRACKET.finditer(self._mask, opener, opener + _REACH):
             mark = self._mask[found.start()]

@@ -1,4 +1,4 @@
-"""The places in which a macro may stand, as patterns over masked code."""
+"""Patterns, over masked code, for the positions in which a macro may stand."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ def _nested(depth: int) -> bytes:
 
 
 GROUP: Final = _nested(8)
-"""The pattern of a pair of round brackets with what they hold."""
+"""Matches a pair of parentheses and their contents."""
 
 _MACRO: Final = rb"(?:[A-Z][A-Z\d_]{2,}+|_[A-Z_]\w*+|[A-Z]{2,}+_\w++)(?!\w)"
 IS_MACRO: Final = re.compile(_MACRO)

@@ -1,4 +1,4 @@
-"""What the use of a macro stands for: a value, one of its own arguments, or a type."""
+"""Finds what a use of a macro stands for: a value, one of its own arguments, or a type."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 _KEYWORDS: Final = (*ARITHMETIC, "__void")
 
 
-class Substitution(Component):
+class MacroTypes(Component):
     def __init__(
         self,
         evaluator: Evaluator,
@@ -68,7 +68,7 @@ class Substitution(Component):
 
     @memoised(None)
     def _forwarded(self, macro: Symbol) -> int | None:
-        """The position of the argument that a macro such as `TEXT(x)` gives back."""
+        """The position of the argument that a macro such as `TEXT(x)` expands to."""
         unit = macro.unit
         node = unit.expressions[macro.declaration.type]
         if type(node) is Call:
@@ -81,10 +81,10 @@ class Substitution(Component):
         return int(node.detail) if type(node) is Operation and node.name == ops.ARGUMENT else None
 
     def type_named(self, unit: Unit, scope: Ref, name: str) -> Value | None:
-        """The type or the namespace that a macro of one word is another name for."""
+        """The type or the namespace that a one-word macro is an alias of."""
         for macro in self._includes.visible(unit, c.macro_key(name)):
             alias = macro.unit.expressions[macro.declaration.value]
-            if self._includes.is_dormant(unit, macro):
+            if self._includes.is_inactive(unit, macro):
                 continue
             if type(alias) is not FreeName:
                 return None
