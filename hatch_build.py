@@ -66,7 +66,8 @@ def _compile_here() -> None:
     groups: list[tuple[list[str], str | None]] = [
         (_modules(graph / "languages" / name), f"brevi_{name}") for name in LANGUAGES
     ]
-    groups.append((_modules(graph / "resolve") + _modules(graph / "languages"), "brevi_core"))
+    shared = ("resolve", "resolve/overloads", "languages")
+    groups.append(([file for name in shared for file in _modules(graph / name)], "brevi_core"))
     # The rest of the package is only looked at, and its extras are not installed here.
     arguments = ["--follow-imports=silent", *(file for group, _ in groups for file in group)]
     setup(

@@ -53,7 +53,7 @@ def test_a_plain_language_extends_only_what_is_compiled_to_allow_it(language):
     bases = {base for cls in classes if cls.__module__ in modules for base in cls.__mro__}
     for base in (base for base in bases if base.__module__.startswith("brevi.graph.")):
         file = Path(sys.modules[base.__module__].__file__)
-        if file.parent.name in ("resolve", "languages", *hatch_build.LANGUAGES):
+        if file.parent.name in ("resolve", "overloads", "languages", *hatch_build.LANGUAGES):
             assert f"subclasses=True)\nclass {base.__name__}" in file.read_text("utf-8"), base
 
 

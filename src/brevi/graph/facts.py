@@ -9,6 +9,9 @@ from msgspec import Struct
 
 from brevi.graph.expressions import NOTHING, Expression, Ref
 
+NEW_MEMBER: Final = "new()"
+"""The key of the member that lets `new` be applied to an object."""
+
 
 class Kind:
     """What a declaration is. These are the words that answers show."""

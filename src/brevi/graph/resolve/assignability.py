@@ -41,15 +41,15 @@ class Assignability(Component):
     def assignable(self, value: Value, wanted: Value) -> Assignable:
         if value is wanted and value is not UNKNOWN:
             return YES
-        return self._fit((value, wanted))
+        return self._assignable((value, wanted))
 
     @memoised(MAYBE)
-    def _fit(self, key: tuple[Value, Value]) -> Assignable:
+    def _assignable(self, key: tuple[Value, Value]) -> Assignable:
         concrete = self.evaluator.generics.concrete
         value, wanted = concrete(key[0]), concrete(key[1])
         if type(value) is Union:
-            fits = {self.assignable(option, wanted) for option in value.parts}
-            return MAYBE if len(fits) > 1 else min(fits, default=YES)
+            answers = {self.assignable(option, wanted) for option in value.parts}
+            return MAYBE if len(answers) > 1 else min(answers, default=YES)
         if type(wanted) is Union:
             return max([self.assignable(value, option) for option in wanted.parts], default=NO)
         if type(wanted) is Intersection:
@@ -88,8 +88,8 @@ class Assignability(Component):
         if type(value) is type(wanted) and value.head and value.head == wanted.head:
             return YES
         if type(value) is Instance:
-            foreign = self.evaluator.hierarchy.mro(value.head).unseen_bases
-            if any(type(base) is External and base.head == wanted.head for base in foreign):
+            unseen = self.evaluator.hierarchy.mro(value.head).unseen_bases
+            if any(type(base) is External and base.head == wanted.head for base in unseen):
                 return YES
         return MAYBE
 

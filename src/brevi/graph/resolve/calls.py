@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Final
 
 from brevi.graph.expressions import NOTHING, Call, Ref
-from brevi.graph.facts import Kind, Passing
+from brevi.graph.facts import NEW_MEMBER, Kind, Passing
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.invocation import Invocation
-from brevi.graph.resolve.overloads import parameters_of
+from brevi.graph.resolve.overloads.policy import parameters_of
 from brevi.graph.resolve.values import (
     EXTERNAL,
     UNKNOWN,
@@ -62,7 +62,7 @@ class Calls(Component):
         found: list[Function] = []
         for part in conjuncts(self.evaluator.generics.concrete(value)):
             if type(part) is Instance:
-                member = self.evaluator.members.find(part, self.evaluator.rules.new_member)
+                member = self.evaluator.members.find(part, NEW_MEMBER)
                 found += self.signatures(member) if member is not None else ()
         return tuple(found)
 
@@ -127,7 +127,7 @@ class Calls(Component):
                 if parameters and (
                     position < len(parameters) or parameters[-1].passing == Passing.REST
                 ):
-                    formal = parameters[min(position, len(parameters) - 1)]
-                    found.append(self.evaluator.overloads.formal_type(signature, formal))
+                    parameter = parameters[min(position, len(parameters) - 1)]
+                    found.append(self.evaluator.overloads.formal_type(signature, parameter))
                     break
         return self.values.union(found) if found else UNKNOWN

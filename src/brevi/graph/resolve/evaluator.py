@@ -19,7 +19,6 @@ from brevi.graph.resolve.inference import Inference
 from brevi.graph.resolve.invocation import Invocation
 from brevi.graph.resolve.members import Members
 from brevi.graph.resolve.narrowing import Narrowing
-from brevi.graph.resolve.overloads import Overloads
 from brevi.graph.resolve.packages import Packages
 from brevi.graph.resolve.values import (
     NULL,
@@ -42,6 +41,7 @@ from brevi.graph.resolve.values import (
 if TYPE_CHECKING:
     from brevi.graph.frameworks.base import Framework
     from brevi.graph.resolve.memo import Entry, Memo
+    from brevi.graph.resolve.overloads.policy import Overloads
     from brevi.graph.resolve.project import Files
     from brevi.graph.resolve.rules import Rules
 
@@ -71,12 +71,12 @@ class Evaluator:
         self.members = Members(self)
         self.assignability = Assignability(self)
         self.narrowing = Narrowing(self)
-        self.overloads = Overloads(self)
         self.inference = Inference(self)
         self.calls = Calls(self)
         self.fragments = Fragments(self)
         self.packages = Packages(self)
         self.rules = rules(self)
+        self.overloads: Overloads = self.rules.overloads
         self._frameworks: dict[str, Framework] = {}
         self._depth = 0
         self._ceiling = LEVELS_PER_STACK
@@ -97,7 +97,7 @@ class Evaluator:
         return self.values.make(Instance, symbol, arguments) if symbol else UNKNOWN
 
     def value(self, unit: Unit, ref: ex.Ref) -> Value:
-        # This is `memoised`, written out for the hottest path of a build.
+        # This is `@memoised`, inlined because it is the hottest path of a build.
         memo = self.memo
         table = unit.values
         entry = table.get(ref)
@@ -149,7 +149,7 @@ class Evaluator:
         context = unit.facts.expected.get(ref)
         return self.value(unit, context) if context else UNKNOWN
 
-    def _opaque(self, unit: Unit, node: ex.Unknown, ref: ex.Ref) -> Value:
+    def _unknown(self, unit: Unit, node: ex.Unknown, ref: ex.Ref) -> Value:
         return UNKNOWN
 
     def _free(self, unit: Unit, node: ex.FreeName, ref: ex.Ref) -> Value:
@@ -167,8 +167,8 @@ class Evaluator:
         return self.members.get(self.value(unit, node.receiver), node.name)
 
     def _call(self, unit: Unit, node: ex.Call, ref: ex.Ref) -> Value:
-        if self.rules.chooses_callees:
-            return self.rules.result(unit, node, ref)
+        if (resolved := self.rules.resolve_call(unit, node, ref)) is not None:
+            return resolved.result
         return Invocation(self, unit, node, ref).result(self.value(unit, node.callee))
 
     def _this(self, unit: Unit, node: ex.This, ref: ex.Ref) -> Value:
@@ -190,7 +190,7 @@ class Evaluator:
     def _literal(self, unit: Unit, node: ex.Literal, ref: ex.Ref) -> Value:
         return self.values.make(Constant, node.text, (self.builtin(node.name),))
 
-    def _stated(self, unit: Unit, node: ex.Annotated, ref: ex.Ref) -> Value:
+    def _annotated(self, unit: Unit, node: ex.Annotated, ref: ex.Ref) -> Value:
         return self.value(unit, node.value)
 
     def _union_of(self, unit: Unit, node: ex.UnionOf, ref: ex.Ref) -> Value:
@@ -240,7 +240,7 @@ class Evaluator:
 
 
 _EVALUATE: Final[dict[type, Callable[[Evaluator, Unit, Any, ex.Ref], Value]]] = {
-    ex.Unknown: Evaluator._opaque,
+    ex.Unknown: Evaluator._unknown,
     ex.FreeName: Evaluator._free,
     ex.Declared: Evaluator._declared,
     ex.Import: Evaluator._import,
@@ -252,7 +252,7 @@ _EVALUATE: Final[dict[type, Callable[[Evaluator, Unit, Any, ex.Ref], Value]]] = 
     ex.NamedType: Evaluator._named,
     ex.Builtin: Evaluator._builtin,
     ex.Literal: Evaluator._literal,
-    ex.Annotated: Evaluator._stated,
+    ex.Annotated: Evaluator._annotated,
     ex.UnionOf: Evaluator._union_of,
     ex.IntersectionOf: Evaluator._intersection_of,
     ex.TupleOf: Evaluator._tuple_of,

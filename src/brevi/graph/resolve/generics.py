@@ -21,7 +21,7 @@ from brevi.graph.resolve.values import (
     Value,
 )
 
-_SETTLED_LATER = frozenset({Alias, TypeVariable, Deferred, Union, Intersection})
+_NOT_CONCRETE = frozenset({Alias, TypeVariable, Deferred, Union, Intersection})
 
 
 class Generics(Component):
@@ -112,7 +112,7 @@ class Generics(Component):
         symbol = variable.head
         if symbol.declaration.kind == Kind.TYPE_PARAMETER:
             return self.evaluator.value(symbol.unit, symbol.declaration.type)
-        return self.evaluator.rules.extended(symbol)
+        return self.evaluator.fragments.extended(symbol)
 
     def unalias(self, value: Value) -> Value:
         """The value behind aliases, variables and properties. Type variables stay."""
@@ -128,7 +128,7 @@ class Generics(Component):
 
     def concrete(self, value: Value) -> Value:
         """The value with its aliases opened, its computations done and its variables bounded."""
-        return self._concrete(value) if type(value) in _SETTLED_LATER else value
+        return self._concrete(value) if type(value) in _NOT_CONCRETE else value
 
     @memoised(UNKNOWN)
     def _concrete(self, value: Value) -> Value:

@@ -45,6 +45,12 @@ def last_occurrences(lines: list[list[Ancestor]]) -> list[Ancestor]:
     return list(merged.values())
 
 
+def classes_first(lines: list[list[Ancestor]]) -> list[Ancestor]:
+    """Merge as `last_occurrences` does, but let a class's member win over an interface's."""
+    merged = last_occurrences(lines)
+    return sorted(merged, key=lambda each: each.instance.head.declaration.kind == Kind.INTERFACE)
+
+
 class Hierarchy(Component):
     @memoised(())
     def parents(self, symbol: Symbol) -> tuple[Value, ...]:
@@ -70,13 +76,15 @@ class Hierarchy(Component):
             if type(parent) is not Instance:
                 unseen_bases.append(parent)
                 continue
-            above = self.mro(parent.head)
+            inherited = self.mro(parent.head)
             bindings = generics.bindings(parent)
-            unseen_bases += [self.values.substitute(base, bindings) for base in above.unseen_bases]
+            unseen_bases += [
+                self.values.substitute(base, bindings) for base in inherited.unseen_bases
+            ]
             lines.append(
                 [
                     Ancestor(self._substituted(instance, bindings), distance + 1)
-                    for instance, distance in above.ancestors
+                    for instance, distance in inherited.ancestors
                     if instance.head is not root and instance.head is not symbol
                 ]
             )

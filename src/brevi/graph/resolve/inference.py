@@ -7,7 +7,7 @@ from typing import Final
 
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.resolve.component import Component
-from brevi.graph.resolve.overloads import parameters_of
+from brevi.graph.resolve.overloads.policy import parameters_of
 from brevi.graph.resolve.values import (
     NEVER,
     NULL,
@@ -54,78 +54,86 @@ class InferenceContext:
 
 
 class Inference(Component):
-    def unify(self, pattern: Value, value: Value, goal: InferenceContext, depth: int = 0) -> None:
-        """Find what the goal's variables must be for a value to be of the pattern's type."""
-        if depth > _DEPTH_LIMIT or not goal.concerns(pattern):
+    def unify(
+        self, pattern: Value, value: Value, context: InferenceContext, depth: int = 0
+    ) -> None:
+        """Find what the context's variables must be for a value to be of the pattern's type."""
+        if depth > _DEPTH_LIMIT or not context.concerns(pattern):
             return
         generics = self.evaluator.generics
         if type(pattern) is TypeVariable:
             if value is not NEVER:
-                goal.candidates.setdefault(pattern, []).append(generics.unalias(value))
+                context.candidates.setdefault(pattern, []).append(generics.unalias(value))
         elif type(pattern) is Alias:
             if type(value) is Alias and value.head is pattern.head:
-                self._pairwise(pattern, value, goal, depth)
+                self._pairwise(pattern, value, context, depth)
             else:
-                self.unify(generics.unalias(pattern), value, goal, depth + 1)
+                self.unify(generics.unalias(pattern), value, context, depth + 1)
         elif type(pattern) is Union:
-            self._union(pattern, value, goal, depth)
+            self._union(pattern, value, context, depth)
         elif type(pattern) is Intersection:
             for part in pattern.parts:
-                self.unify(part, value, goal, depth + 1)
+                self.unify(part, value, context, depth + 1)
         elif type(pattern) is Deferred:
             if (source := self.evaluator.rules.inferable(pattern)) is not None:
-                self.unify(source, value, goal, depth + 1)
+                self.unify(source, value, context, depth + 1)
         else:
             for option in options(generics.concrete(value)):
-                for facet in conjuncts(option):
-                    self._shapes(pattern, facet, goal, depth + 1)
+                for part in conjuncts(option):
+                    self._same_structure(pattern, part, context, depth + 1)
 
-    def _union(self, pattern: Value, value: Value, goal: InferenceContext, depth: int) -> None:
+    def _union(self, pattern: Value, value: Value, context: InferenceContext, depth: int) -> None:
         """A bare variable takes only what no other alternative accounts for."""
         bare = [
-            part for part in pattern.parts if type(part) is TypeVariable and goal.concerns(part)
+            part for part in pattern.parts if type(part) is TypeVariable and context.concerns(part)
         ]
-        shaped = [part for part in pattern.parts if part not in bare]
+        compound = [part for part in pattern.parts if part not in bare]
         for option in options(self.evaluator.generics.unalias(value)):
-            if option in shaped:
+            if option in compound:
                 continue
-            before = sum(map(len, goal.candidates.values()))
-            for part in shaped:
-                self.unify(part, option, goal, depth + 1)
-            if bare and sum(map(len, goal.candidates.values())) == before:
-                self.unify(bare[0], option, goal, depth + 1)
+            before = sum(map(len, context.candidates.values()))
+            for part in compound:
+                self.unify(part, option, context, depth + 1)
+            if bare and sum(map(len, context.candidates.values())) == before:
+                self.unify(bare[0], option, context, depth + 1)
 
-    def _shapes(self, pattern: Value, value: Value, goal: InferenceContext, depth: int) -> None:
+    def _same_structure(
+        self, pattern: Value, value: Value, context: InferenceContext, depth: int
+    ) -> None:
         if value is UNKNOWN or value is NULL:
             return
         if type(pattern) is type(value) and type(value) in (Class, Tuple, External):
             if pattern.head == value.head:
-                self._pairwise(pattern, value, goal, depth)
+                self._pairwise(pattern, value, context, depth)
         elif type(value) is Class and type(pattern) is Instance and self._is_protocol(pattern):
             required = self.evaluator.assignability.required_members(pattern.head)
-            self._members(pattern, value, required, goal, depth)
+            self._members(pattern, value, required, context, depth)
         elif isinstance(pattern, Function) or isinstance(value, Function) or type(value) is Class:
-            self._functions(pattern, value, goal, depth)
+            self._functions(pattern, value, context, depth)
         elif type(pattern) is Tuple:
-            self._shapes(self.evaluator.hierarchy.as_instance(pattern), value, goal, depth)
+            self._same_structure(
+                self.evaluator.hierarchy.as_instance(pattern), value, context, depth
+            )
         elif type(pattern) is Instance:
-            self._instances(pattern, self.evaluator.hierarchy.as_instance(value), goal, depth)
+            self._instances(pattern, self.evaluator.hierarchy.as_instance(value), context, depth)
 
-    def _pairwise(self, pattern: Value, value: Value, goal: InferenceContext, depth: int) -> None:
+    def _pairwise(
+        self, pattern: Value, value: Value, context: InferenceContext, depth: int
+    ) -> None:
         parts = value.parts
         if len(parts) < len(pattern.parts) and (type(value) is Instance or type(value) is Alias):
             parts = tuple(self.evaluator.generics.bindings(value).values())
         for wanted, given in zip(pattern.parts, parts, strict=False):
-            self.unify(wanted, given, goal, depth)
+            self.unify(wanted, given, context, depth)
 
     def _instances(
-        self, pattern: Instance, value: Value, goal: InferenceContext, depth: int
+        self, pattern: Instance, value: Value, context: InferenceContext, depth: int
     ) -> None:
         if type(value) is not Instance:
             return
         hierarchy, rules = self.evaluator.hierarchy, self.evaluator.rules
         if (seen := hierarchy.view(value, pattern.head)) is not None:
-            self._pairwise(pattern, seen, goal, depth)
+            self._pairwise(pattern, seen, context, depth)
         elif rules.structural or pattern.head.declaration.flags & Flag.STRUCTURAL:
             ancestors = hierarchy.mro(pattern.head).by_symbol
             names = [name for each in ancestors for name in rules.own_member_names(each)]
@@ -133,10 +141,10 @@ class Inference(Component):
                 names = list(rules.own_member_names(value.head))
             elif len(names) > _MEMBER_LIMIT:
                 return
-            self._members(pattern, value, names, goal, depth)
+            self._members(pattern, value, names, context, depth)
         elif (seen := hierarchy.view(pattern, value.head)) is not None:
             # An expected type is an ancestor of the result that it is matched with.
-            self._pairwise(seen, value, goal, depth)
+            self._pairwise(seen, value, context, depth)
 
     def _is_protocol(self, pattern: Instance) -> bool:
         """Whether a type asks for members that a class, and not only an instance, may have."""
@@ -148,16 +156,18 @@ class Inference(Component):
         pattern: Value,
         value: Value,
         names: Collection[str],
-        goal: InferenceContext,
+        context: InferenceContext,
         depth: int,
     ) -> None:
         members = self.evaluator.members
         for name in names:
             wanted = members.find(pattern, name)
             if wanted is not None and (given := members.find(value, name)) is not None:
-                self.unify(wanted, given, goal, depth + 1)
+                self.unify(wanted, given, context, depth + 1)
 
-    def _functions(self, pattern: Value, value: Value, goal: InferenceContext, depth: int) -> None:
+    def _functions(
+        self, pattern: Value, value: Value, context: InferenceContext, depth: int
+    ) -> None:
         calls, overloads = self.evaluator.calls, self.evaluator.overloads
         wanted = self.evaluator.rules.function_type(pattern) or calls.construct_signatures(pattern)
         if not wanted:
@@ -165,7 +175,7 @@ class Inference(Component):
         signature = wanted[-1]
         result = calls.declared_result(signature)
         if type(value) is Class:
-            self.unify(result, value.parts[0], goal, depth)
+            self.unify(result, value.parts[0], context, depth)
             return
         given = calls.signatures(value) or calls.construct_signatures(value)
         if not given:
@@ -177,18 +187,18 @@ class Inference(Component):
                 parameters_of(signature), parameters_of(function), strict=False
             ):
                 type_ = self.values.substitute(overloads.formal_type(function, theirs), own)
-                formal = overloads.formal_type(signature, ours)
+                declared = overloads.formal_type(signature, ours)
                 if type_ is not UNKNOWN and not any(
-                    [v in goal.candidates for v in formal.variables]
+                    [v in context.candidates for v in declared.variables]
                 ):
-                    self.unify(formal, type_, goal, depth + 1)
+                    self.unify(declared, type_, context, depth + 1)
         inferred = function.head.declaration.flags & Flag.INFERRED
-        if goal.concerns(result) and (goal.reads_lambdas or not inferred):
-            known = {**dict.fromkeys(goal.variables, UNKNOWN), **goal.known}
+        if context.concerns(result) and (context.reads_lambdas or not inferred):
+            known = {**dict.fromkeys(context.variables, UNKNOWN), **context.known}
             types = [
                 self.values.substitute(overloads.formal_type(signature, each), known)
                 for each in parameters_of(signature)
             ]
             returned = self.evaluator.rules.result_given(function, types)
             returned = self.values.substitute(returned, own)
-            self.unify(result, returned, goal, depth)
+            self.unify(result, returned, context, depth)

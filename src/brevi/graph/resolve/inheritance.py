@@ -42,7 +42,7 @@ class Inheritance:
                 symbol = self.unit.symbol(index)
                 self._inheritance(symbol)
                 self._outside(symbol)
-                if self.evaluator.rules.has_structural_interfaces:
+                if self.evaluator.rules.implements_implicitly(symbol):
                     self._structural(symbol)
         self.edges.update(self.evaluator.rules.conformances(self.unit))
         for ref in facts.expected:
@@ -112,8 +112,6 @@ class Inheritance:
     def _structural(self, symbol: Symbol) -> None:
         """Link a type to the interfaces that it satisfies without naming them."""
         evaluator = self.evaluator
-        if symbol.declaration.flags & Flag.STRUCTURAL and not evaluator.rules.structural_subtyping:
-            return
         names = self._all_names(symbol)
         for name in names:
             for interface in evaluator.files.provided(interface_key(evaluator.language, name)):
@@ -169,21 +167,16 @@ class Inheritance:
     def _overrides(self, owner: Symbol, ours: Value | None, theirs: Value | None, how: str) -> None:
         if ours is None or theirs is None:
             return
-        overloads, rules = self.evaluator.overloads, self.evaluator.rules
+        rules = self.evaluator.rules
+        hidden = Flag.PRIVATE | Flag.STATIC if self.evaluator.overloads.are_separate else 0
         for method in _methods(ours):
             for base in _methods(theirs):
                 if (
-                    base.head.declaration.flags & (Flag.PRIVATE | Flag.STATIC)
-                    and rules.overloads_by_type
+                    not base.head.declaration.flags & hidden
+                    and rules.is_visible(base.head, method.head.unit)
+                    and rules.overrides(method, base)
                 ):
-                    continue
-                if not rules.is_visible(base.head, method.head.unit):
-                    continue
-                if not rules.overrides(method, base):
-                    continue
-                by_erasure = rules.overloads_by_type and not rules.compares_signatures
-                if not by_erasure or overloads.erasure(method) == overloads.erasure(base):
-                    source, target = rules.definition(method.head), rules.definition(base.head)
+                    source, target = rules.primary(method.head), rules.primary(base.head)
                     self._link(EdgeKind.OVERRIDES, owner, source, target, how)
 
     def _link(self, kind: int, owner: Symbol, source: Symbol, target: Symbol, how: str) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import Builtin, Call, Literal, Ref
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.resolve.inference import InferenceContext
-from brevi.graph.resolve.overloads import parameters_of
+from brevi.graph.resolve.overloads.policy import CallSite
 from brevi.graph.resolve.values import (
     EXTERNAL,
     NULL,
@@ -59,9 +59,7 @@ class Invocation:
             return self._instantiate(conjuncts(callee)[0])
         signatures = self._signatures(callee)
         if len(signatures) > 1 or (signatures and type(callee) is Intersection):
-            signatures = self.evaluator.overloads.choose_for(
-                callee, signatures, self.unit, self.call
-            )
+            signatures = self._choose(signatures, callee)
         results = [self._result_of(each) for each in signatures]
         return results[0] if len(set(results)) == 1 else UNKNOWN
 
@@ -71,10 +69,13 @@ class Invocation:
             return calls.construct_signatures(callee) or calls.signatures(callee)
         return calls.signatures(callee)
 
+    def _choose(self, functions: Sequence[Function], callee: Value | None = None) -> list[Function]:
+        return self.evaluator.overloads.choose(functions, CallSite(self.unit, self.call, callee))
+
     def _constructors(self, symbol: Symbol) -> list[Function]:
         """The constructors of a class that the call may mean."""
         declared = self.evaluator.calls.constructors(symbol)
-        return self.evaluator.overloads.choose(declared, self.unit, self.call) if declared else []
+        return self._choose(declared) if declared else []
 
     def _external_result(self, callee: Value) -> Value:
         """External code can hand back the project's objects only if it was given some."""
@@ -136,46 +137,47 @@ class Invocation:
         bindings: Bindings = dict(
             zip(own, evaluator.each(unit, self.call.type_arguments), strict=False)
         )
-        goal = InferenceContext([variable for variable in wanted if variable not in bindings])
-        if function is not None and goal.variables:
-            self._infer_from_arguments(function, goal, before)
-        for variable, candidates in goal.candidates.items():
+        context = InferenceContext([variable for variable in wanted if variable not in bindings])
+        if function is not None and context.variables:
+            self._infer_from_arguments(function, context, before)
+        for variable, candidates in context.candidates.items():
             if known := [each for each in candidates if each is not UNKNOWN]:
                 bindings[variable] = evaluator.rules.join(known)
         left = [variable for variable in wanted if variable not in bindings]
         if left and result.variables and self.ref in unit.facts.expected:
-            goal = InferenceContext(left)
-            evaluator.inference.unify(result, evaluator.expected(unit, self.ref), goal)
-            bindings.update({variable: found[0] for variable, found in goal.candidates.items()})
+            context = InferenceContext(left)
+            evaluator.inference.unify(result, evaluator.expected(unit, self.ref), context)
+            bindings.update({variable: found[0] for variable, found in context.candidates.items()})
         for variable in own:
             if variable not in bindings:
                 bindings[variable] = evaluator.generics.default(variable, bindings)
         return bindings
 
     def _infer_from_arguments(
-        self, function: Function, goal: InferenceContext, before: int
+        self, function: Function, context: InferenceContext, before: int
     ) -> None:
         evaluator, unit, call = self.evaluator, self.unit, self.call
-        goal.known = evaluator.generics.bindings(function)
+        context.known = evaluator.generics.bindings(function)
         parameters = function.head.declaration.parameters
         if type(function) is BoundMethod and parameters and parameters[0].type and function.parts:
             receiver = function.parts[-1]
             if function.head.declaration.flags & Flag.CLASS_METHOD:
                 receiver = self.values.class_of(receiver)
             pattern = evaluator.value(function.head.unit, parameters[0].type)
-            evaluator.inference.unify(pattern, receiver, goal)
-        for position, formal in enumerate(evaluator.rules.match(parameters_of(function), call)[0]):
-            if formal is None or not formal.type:
+            evaluator.inference.unify(pattern, receiver, context)
+        taken = evaluator.overloads.match(function, CallSite(unit, call))[0]
+        for position, parameter in enumerate(taken):
+            if parameter is None or not parameter.type:
                 continue
             argument = call.arguments[position]
-            goal.reads_lambdas = position < before or argument not in unit.facts.expected
-            if goal.reads_lambdas or type(unit.expressions[argument]) is not Call:
-                # A constructor's pattern is in terms of its class, which its parts translate.
-                pattern = evaluator.value(function.head.unit, formal.type)
+            context.reads_lambdas = position < before or argument not in unit.facts.expected
+            if context.reads_lambdas or type(unit.expressions[argument]) is not Call:
+                # An inherited constructor's types must be put in terms of the subclass.
+                pattern = evaluator.value(function.head.unit, parameter.type)
                 if function.head.declaration.kind in (Kind.CONSTRUCTOR, Kind.SIGNATURE):
-                    pattern = evaluator.overloads.formal_type(function, formal)
-                if goal.concerns(pattern):
-                    evaluator.inference.unify(pattern, evaluator.value(unit, argument), goal)
+                    pattern = evaluator.overloads.formal_type(function, parameter)
+                if context.concerns(pattern):
+                    evaluator.inference.unify(pattern, evaluator.value(unit, argument), context)
 
     # Expectations
 
@@ -187,7 +189,7 @@ class Invocation:
             if type(callee) is Class:
                 found += self._constructor_argument(callee, position)
             elif signatures := self._signatures(callee):
-                for function in evaluator.overloads.choose(signatures, self.unit, self.call):
+                for function in self._choose(signatures):
                     own = evaluator.rules.type_parameters(function.head)
                     found.append(self._argument(function, own, None, position))
         return self.values.union(found) if found else UNKNOWN
@@ -210,10 +212,10 @@ class Invocation:
         self, function: Function, own: tuple[Nominal, ...], created: Value | None, position: int
     ) -> Value:
         evaluator = self.evaluator
-        formal = evaluator.rules.match(parameters_of(function), self.call)[0][position]
-        if formal is None:
+        parameter = evaluator.overloads.match(function, CallSite(self.unit, self.call))[0][position]
+        if parameter is None:
             return UNKNOWN
-        declared = evaluator.value(function.head.unit, formal.type)
+        declared = evaluator.value(function.head.unit, parameter.type)
         bindings = evaluator.generics.bindings(function)
         if created is not None:
             declared, bindings = self.values.substitute(declared, bindings), {}

@@ -62,13 +62,13 @@ class Members(Component):
         if type(value) is External:
             return self._of_external(value, name)
         if type(value) is BoundSuper:
-            return self._above(value.head, name, value.parts[0], value.parts[0])
+            return self._of_super(value.head, name, value.parts[0], value.parts[0])
         if type(value) is Intersection:
             return self._of_intersection(value, name, this)
         if isinstance(value, Function):
             return self._of_function(value, name)
         if type(value) is Deferred:
-            return self.evaluator.rules.deferred_member(value, name)
+            return self.evaluator.rules.missing_member(value, name)
         return None if value is NULL else UNKNOWN
 
     def _of_instance(self, instance: Instance, name: str, this: Value, via: Value) -> Value | None:
@@ -76,16 +76,16 @@ class Members(Component):
         member = self.inherited((instance.head, name, 0))
         if member is None:
             return self._missing(instance, name, via)
-        return self._as_seen(member, instance, this, via)
+        return self._specialized(member, instance, this, via)
 
-    def _above(self, symbol: Symbol, name: str, this: Value, via: Value) -> Value | None:
+    def _of_super(self, symbol: Symbol, name: str, this: Value, via: Value) -> Value | None:
         instance = self.evaluator.generics.generic_instance(symbol)
         member = self.inherited((symbol, name, 1))
         if member is None:
-            return self._foreign(instance, name) or EXTERNAL
-        return self._as_seen(member, instance, this, via)
+            return self._of_unseen_base(instance, name) or EXTERNAL
+        return self._specialized(member, instance, this, via)
 
-    def _as_seen(self, member: Value, instance: Instance, this: Value, via: Value) -> Value:
+    def _specialized(self, member: Value, instance: Instance, this: Value, via: Value) -> Value:
         if member.variables:
             bindings = self.evaluator.generics.bindings(instance)
             if instance.head.declaration.kind in Kind.CLASSES:
@@ -122,11 +122,11 @@ class Members(Component):
         return found[0] if found else None
 
     def _is_overloadable(self, member: Value) -> bool:
-        return self.evaluator.rules.overloads_by_type and isinstance(conjuncts(member)[0], Function)
+        return self.evaluator.overloads.are_separate and isinstance(conjuncts(member)[0], Function)
 
     def _missing(self, instance: Instance, name: str, via: Value) -> Value | None:
         return (
-            self._foreign(instance, name)
+            self._of_unseen_base(instance, name)
             or self.evaluator.rules.missing_member(via, name)
             or (EXTERNAL_MEMBER if self._is_from_library(instance.head) else None)
         )
@@ -139,7 +139,7 @@ class Members(Component):
             for ancestor in self.evaluator.hierarchy.mro(symbol).by_symbol
         )
 
-    def _foreign(self, instance: Instance, name: str) -> Value | None:
+    def _of_unseen_base(self, instance: Instance, name: str) -> Value | None:
         for base in self.evaluator.hierarchy.mro(instance.head).unseen_bases:
             if type(base) is External:
                 closed = self.evaluator.rules.externals_are_closed and not base.parts
@@ -158,7 +158,9 @@ class Members(Component):
             if type(instance) is Instance:
                 member = self._of_instance(instance, rules.static_prefix + name, this, cls)
             elif type(instance) is BoundSuper:
-                member = self._above(instance.head, rules.static_prefix + name, this.parts[0], cls)
+                member = self._of_super(
+                    instance.head, rules.static_prefix + name, this.parts[0], cls
+                )
             else:
                 member = self._of(instance, name, instance)
             if member is not None:

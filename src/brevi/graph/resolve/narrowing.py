@@ -52,8 +52,8 @@ class Narrowing(Component):
         if value is type_:
             return value is not UNKNOWN
         hierarchy = self.evaluator.hierarchy
-        for facet in conjuncts(value):
-            instance = hierarchy.as_instance(facet)
+        for part in conjuncts(value):
+            instance = hierarchy.as_instance(part)
             if type(instance) is External and type(type_) is External:
                 return bool(instance.head) and instance.head == type_.head
             if (

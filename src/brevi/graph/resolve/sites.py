@@ -9,6 +9,7 @@ from brevi.graph import expressions as ex
 from brevi.graph.edges import Edge, EdgeKind, Unresolved
 from brevi.graph.facts import Kind, Site, Use
 from brevi.graph.resolve.evidence import evidence, origin
+from brevi.graph.resolve.overloads.policy import CallSite
 from brevi.graph.resolve.values import (
     NULL,
     UNKNOWN,
@@ -113,8 +114,19 @@ class Sites:
         assert type(call) is ex.Call
         found: list[tuple[int, Symbol]] = []
         status = UNRESOLVED
-        for callee in options(self.evaluator.rules.callee(self.unit, call, ref)):
-            status = min(status, self._targets(callee, call, found))
+        resolved = self.evaluator.rules.resolve_call(self.unit, call, ref)
+        value = (
+            self.evaluator.value(self.unit, call.callee) if resolved is None else resolved.callee
+        )
+        for callee in options(value):
+            if (
+                resolved is not None
+                and type(callee) is Function
+                and callee.head.declaration.kind == Kind.CONSTRUCTOR
+            ):
+                status = min(status, _add(found, _INSTANTIATES, callee.head))
+            else:
+                status = min(status, self._targets(callee, call, found))
         if not found:
             # A call of a parameter or a local goes through a variable, whatever that holds.
             through_variable = type(origin(self.evaluator, self.unit, call.callee)) not in _NAMES
@@ -130,19 +142,15 @@ class Sites:
             return INDIRECT
         if isinstance(callee, Function):
             is_macro = callee.head.declaration.kind == Kind.MACRO
-            if self.evaluator.rules.overloads_by_type and not is_macro:
+            if self.evaluator.overloads.are_separate and not is_macro:
                 return self._overloaded(callee, call, found, _CALLS)
-            creates = call.new or (
-                self.evaluator.rules.chooses_callees
-                and callee.head.declaration.kind == Kind.CONSTRUCTOR
-            )
-            return _add(found, _INSTANTIATES if creates else _CALLS, callee.head)
+            return _add(found, _INSTANTIATES if call.new else _CALLS, callee.head)
         if type(callee) is External:
             return EXTERNAL
         if type(callee) is Class:
             return self._creation(callee, call, found)
         if type(callee) is Alias:
-            return self._held(callee, call, found)
+            return self._call_of_variable(callee, call, found)
         if type(callee) is Intersection:
             if any(isinstance(part, Function) for part in callee.parts):
                 return self._overloaded(callee, call, found, _CALLS)
@@ -164,7 +172,7 @@ class Sites:
         self, callee: Value, call: ex.Call, found: list[tuple[int, Symbol]], kind: int
     ) -> int:
         functions = [part for part in conjuncts(callee) if isinstance(part, Function)]
-        chosen = self.evaluator.overloads.choose_for(callee, functions, self.unit, call)
+        chosen = self.evaluator.overloads.choose(functions, CallSite(self.unit, call, callee))
         if len(chosen) == 1:
             symbol = chosen[0].head
             is_implicit = not symbol.declaration.id and (
@@ -194,7 +202,9 @@ class Sites:
                 return self._overloaded(options(own)[-1], call, found, _INSTANTIATES)
         return _add(found, _INSTANTIATES, instance.head)
 
-    def _held(self, variable: Alias, call: ex.Call, found: list[tuple[int, Symbol]]) -> int:
+    def _call_of_variable(
+        self, variable: Alias, call: ex.Call, found: list[tuple[int, Symbol]]
+    ) -> int:
         """A variable stands for what it holds when that is a known function or class."""
         symbol = variable.head
         if symbol.unit.standard:
@@ -239,13 +249,10 @@ class Sites:
         if type(value) is not Intersection:
             return []
         functions = [part for part in value.parts if isinstance(part, Function)]
-        if not self.evaluator.rules.overloads_by_type:
-            return [each.head for each in functions[:1]]
-        expected = self.evaluator.expected(self.unit, site.expression)
-        for wanted in self.evaluator.rules.function_type(expected):
-            fitting = self.evaluator.overloads.referred(functions, wanted)
-            return [fitting[0].head] if len(fitting) == 1 else []
-        return []
+        chosen = self.evaluator.overloads.choose_for_reference(
+            functions, self.unit, site.expression
+        )
+        return [chosen[0].head] if len(chosen) == 1 else []
 
     def _imported(self, site: Site, value: Value) -> list[int]:
         """The symbol that an import names or, failing that, the files of its module."""

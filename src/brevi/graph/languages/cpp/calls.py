@@ -8,7 +8,7 @@ declaration to its body, or `specializations.py` to the body for these template 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Final, NamedTuple
+from typing import TYPE_CHECKING, Final
 
 from brevi.graph import expressions as ex
 from brevi.graph.facts import Kind
@@ -28,6 +28,7 @@ from brevi.graph.languages.cpp.qualifiers import (
 from brevi.graph.languages.cpp.ranking import Arguments, Match
 from brevi.graph.languages.cpp.specializations import Specializations
 from brevi.graph.resolve.component import Component, memoised
+from brevi.graph.resolve.rules import ResolvedCall
 from brevi.graph.resolve.values import (
     EXTERNAL,
     UNKNOWN,
@@ -54,12 +55,7 @@ _TEMPORARIES: Final = (ex.Call, ex.Literal, ex.Builtin, ex.TupleOf, ex.Declared)
 _COMPUTED: Final = (ops.CAST, ops.ARITHMETIC, ops.LOGIC, ops.ADDRESS, ops.THIS)
 
 
-class Outcome(NamedTuple):
-    callee: Value
-    result: Value
-
-
-_UNRESOLVED: Final = Outcome(UNKNOWN, UNKNOWN)
+_UNRESOLVED: Final = ResolvedCall(UNKNOWN, UNKNOWN)
 
 
 class Calls(Component):
@@ -105,13 +101,13 @@ class Calls(Component):
         return Typed(type_, is_const, names.RVALUE if is_temporary else names.LVALUE)
 
     @memoised(_UNRESOLVED)
-    def outcome(self, key: tuple[Unit, ex.Ref]) -> Outcome:
+    def outcome(self, key: tuple[Unit, ex.Ref]) -> ResolvedCall:
         unit, ref = key
         call = unit.expressions[ref]
         assert type(call) is ex.Call
         callee, node = self.evaluator.value(unit, call.callee), unit.expressions[call.callee]
         if type(callee) is Function and callee.head.declaration.kind == Kind.MACRO:
-            return Outcome(callee, self.macros.result(unit, call, callee.head))
+            return ResolvedCall(callee, self.macros.result(unit, call, callee.head))
         if type(node) is ex.FreeName and not node.context:
             return self._in_macro(unit, callee)
         functions = functions_in(callee)
@@ -119,7 +115,7 @@ class Calls(Component):
         if not functions and (
             callee is UNKNOWN or (type(callee) is External and not is_unqualified)
         ):
-            return Outcome(callee, self._external_result(callee, call))
+            return ResolvedCall(callee, self._external_result(callee, call))
         count = call.labels.index(ex.SPREAD) if call.labels else len(call.arguments)
         values = tuple([self.typed(unit, each) for each in call.arguments[:count]])
         arguments = Arguments(
@@ -135,22 +131,24 @@ class Calls(Component):
             name = node.name if type(node) is ex.FreeName else self._name(unit, node)
             functions = tuple(dict.fromkeys([*functions, *self.adl.find(unit, name, values)]))
             if not functions:
-                return Outcome(callee, self._external_result(callee, call))
+                return ResolvedCall(callee, self._external_result(callee, call))
         outcome = self.run(unit, functions, arguments, is_sure=type(callee) is not External)
         if type(node) is ex.Annotated and isinstance(outcome.callee, Function):
-            return Outcome(self.values.make(FunctionVariable, outcome.callee.head), outcome.result)
+            return ResolvedCall(
+                self.values.make(FunctionVariable, outcome.callee.head), outcome.result
+            )
         return outcome
 
     def _name(self, unit: Unit, node: ex.Expression) -> str:
         used = unit.expressions[node.options[0]] if type(node) is ex.UnionOf else node
         return used.name if type(used) is ex.Member else ""
 
-    def _in_macro(self, unit: Unit, callee: Value) -> Outcome:
+    def _in_macro(self, unit: Unit, callee: Value) -> ResolvedCall:
         """A macro's body has no argument types, so an overloaded name stays unresolved."""
         functions = self._overloads.distinct(functions_in(callee))
         if len(functions) == 1:
-            return Outcome(self.defined(unit, functions[0]), UNKNOWN)
-        return Outcome(callee if type(callee) is External else UNKNOWN, UNKNOWN)
+            return ResolvedCall(self.defined(unit, functions[0]), UNKNOWN)
+        return ResolvedCall(callee if type(callee) is External else UNKNOWN, UNKNOWN)
 
     def _external_result(self, callee: Value, call: ex.Call) -> Value:
         is_closed = callee is not UNKNOWN and not (
@@ -180,7 +178,7 @@ class Calls(Component):
         arguments: Arguments,
         *,
         is_sure: bool = True,
-    ) -> Outcome:
+    ) -> ResolvedCall:
         """Choose an overload. `is_sure` says that no library has the name, so one must fit."""
         overloads = self._overloads
         matches = overloads.choose((functions, arguments))
@@ -189,23 +187,25 @@ class Calls(Component):
             if len(usable) == 1 and is_sure and (is_member(usable[0].head) or len(functions) == 1):
                 matches = (overloads.match(usable[0], arguments),)
             elif not (is_sure and usable) or any([each.head.unit.standard for each in functions]):
-                return Outcome(EXTERNAL, UNKNOWN)
+                return ResolvedCall(EXTERNAL, UNKNOWN)
         return self._outcome(unit, matches)
 
-    def _outcome(self, unit: Unit, matches: Sequence[Match]) -> Outcome:
+    def _outcome(self, unit: Unit, matches: Sequence[Match]) -> ResolvedCall:
         results = {self._overloads.result(each) for each in matches}
         result = results.pop() if len(results) == 1 else UNKNOWN
         if len(matches) == 1:
             body = self._specializations.body(unit, matches[0])
-            return Outcome(UNKNOWN if body is None else self.values.make(Function, body), result)
+            return ResolvedCall(
+                UNKNOWN if body is None else self.values.make(Function, body), result
+            )
         is_external = matches and all([each.function.head.unit.standard for each in matches])
-        return Outcome(EXTERNAL if is_external else UNKNOWN, result)
+        return ResolvedCall(EXTERNAL if is_external else UNKNOWN, result)
 
     def defined(self, unit: Unit, function: Function) -> Value:
         symbol = self._definitions.of_function(unit, function.head)
         return UNKNOWN if symbol is None else self.values.make(Function, symbol)
 
-    def _create(self, unit: Unit, callee: Value, arguments: Arguments) -> Outcome:
+    def _create(self, unit: Unit, callee: Value, arguments: Arguments) -> ResolvedCall:
         types = self._types
         written = (
             self.evaluator.generics.apply(callee, arguments.types)
@@ -216,12 +216,12 @@ class Calls(Component):
         if not arguments.types and lacks_arguments(instance):
             instance = self._overloads.deduced_class(instance, arguments)
         if not is_class(instance) or instance.head.unit.standard:
-            return Outcome(
+            return ResolvedCall(
                 UNKNOWN if is_dependent(instance) or instance is UNKNOWN else EXTERNAL, instance
             )
         whole = types.specialized(instance)
         if type(whole) is not Instance:
-            return Outcome(UNKNOWN, instance)
+            return ResolvedCall(UNKNOWN, instance)
         constructors = functions_in(types.constructors(whole))
         arguments = arguments._replace(types=())
         matches = self._overloads.choose((constructors, arguments))
@@ -236,17 +236,17 @@ class Calls(Component):
                 [each for each in matches if each.wanted and each.wanted[0].type.head is whole.head]
             )
         if matches:
-            return Outcome(self._outcome(unit, matches).callee, instance)
+            return ResolvedCall(self._outcome(unit, matches).callee, instance)
         if is_copy and arguments.values[0] == Typed(instance, False, names.RVALUE):
-            return Outcome(EXTERNAL, instance)  # the copy of a temporary is elided
+            return ResolvedCall(EXTERNAL, instance)  # the copy of a temporary is elided
         if is_copy or not constructors or not arguments.values:
-            return Outcome(self.values.class_of(whole), instance)
-        return Outcome(self.run(unit, constructors, arguments).callee, instance)
+            return ResolvedCall(self.values.class_of(whole), instance)
+        return ResolvedCall(self.run(unit, constructors, arguments).callee, instance)
 
     def _ancestors(self, type_: Value) -> list[Value]:
         return list(self._types.ancestors(type_)) if type(type_) is Instance else []
 
-    def _call_object(self, unit: Unit, callee: Value, arguments: Arguments) -> Outcome:
+    def _call_object(self, unit: Unit, callee: Value, arguments: Arguments) -> ResolvedCall:
         """Call a functor, or a variable that holds a function."""
         types = self._types
         held, is_const, _ = types.peel(callee)
@@ -260,15 +260,19 @@ class Calls(Component):
         ):
             variable = self.values.make(FunctionVariable, None)
         if isinstance(held, Function):
-            return Outcome(variable, self._overloads.result(self._overloads.match(held, arguments)))
+            return ResolvedCall(
+                variable, self._overloads.result(self._overloads.match(held, arguments))
+            )
         signature = types.plain(types.pointee(held) or held)
         if standard_name(signature) == "__function" and signature.parts:
-            return Outcome(variable, signature.parts[0])
+            return ResolvedCall(variable, signature.parts[0])
         functions = functions_in(types.find(held, "operator()")) if type(held) is Instance else ()
         if not functions:
-            return Outcome(variable, UNKNOWN)
+            return ResolvedCall(variable, UNKNOWN)
         outcome = self.run(unit, functions, arguments._replace(receiver=Typed(UNKNOWN, is_const)))
-        return Outcome(variable, outcome.result) if functions[0].head.unit.standard else outcome
+        return (
+            ResolvedCall(variable, outcome.result) if functions[0].head.unit.standard else outcome
+        )
 
     def invoke(self, receiver: Value, name: str, *arguments: Typed) -> Value:
         """The result of an implicit call, such as that of `operator*` or `begin`."""

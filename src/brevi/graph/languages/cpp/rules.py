@@ -19,7 +19,7 @@ from brevi.graph.languages.cpp.overloads import Overloads
 from brevi.graph.languages.cpp.qualifiers import functions_in
 from brevi.graph.languages.cpp.scopes import Scopes
 from brevi.graph.resolve.component import memoised
-from brevi.graph.resolve.invocation import Invocation
+from brevi.graph.resolve.rules import ResolvedCall
 from brevi.graph.resolve.values import (
     EXTERNAL,
     UNKNOWN,
@@ -47,7 +47,6 @@ def _is_c(unit: Unit) -> bool:
 
 
 class CppRules(CRules):
-    chooses_callees = True
     calling_a_class_creates = True
     operation_evidence = ops.EVIDENCE
 
@@ -132,10 +131,12 @@ class CppRules(CRules):
             [each for each in variables if each.head.declaration.kind == Kind.TYPE_PARAMETER]
         )
 
-    def primary(self, declared: Symbol) -> Symbol:
-        if _is_c(declared.unit) or not declared.declaration.flags & c.PROTOTYPE:
-            return declared
-        return self._definitions.of_class(declared) or declared
+    def primary(self, fragment: Symbol) -> Symbol:
+        if fragment.declaration.kind in Kind.FUNCTIONS:
+            return self._definitions.of_function(fragment.unit, fragment) or fragment
+        if _is_c(fragment.unit) or not fragment.declaration.flags & c.PROTOTYPE:
+            return fragment
+        return self._definitions.of_class(fragment) or fragment
 
     def compute(self, pending: Deferred) -> Value:
         return self._types.computed(pending)
@@ -163,21 +164,12 @@ class CppRules(CRules):
 
     # Calls
 
-    def callee(self, unit: Unit, call: Call, ref: int) -> Value:
-        if _is_c(unit):
-            callee = super().callee(unit, call, ref)
-            return EXTERNAL if type(callee) is Class else callee  # a cast, which creates nothing
-        return self._calls.outcome((unit, ref)).callee
-
-    def result(self, unit: Unit, call: Call, ref: int) -> Value:
-        if _is_c(unit):
-            return Invocation(self.evaluator, unit, call, ref).result(
-                self.evaluator.value(unit, call.callee)
-            )
-        return self._calls.outcome((unit, ref)).result
-
-    def definition(self, method: Symbol) -> Symbol:
-        return self._definitions.of_function(method.unit, method) or method
+    def resolve_call(self, unit: Unit, call: Call, ref: int) -> ResolvedCall | None:
+        if not _is_c(unit):
+            return self._calls.outcome((unit, ref))
+        callee = self.evaluator.value(unit, call.callee)
+        # In C, what looks like a call of a type is a cast, which creates nothing.
+        return ResolvedCall(EXTERNAL, callee.parts[0]) if type(callee) is Class else None
 
     def overrides(self, method: Value, base: Value) -> bool:
         if type(method) is not Function or type(base) is not Function or method.head is base.head:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, NamedTuple
+from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import Call, Operation
+from brevi.graph.expressions import Operation
 from brevi.graph.facts import Kind, Parameter, Passing
 from brevi.graph.languages.csharp import ops
 from brevi.graph.languages.csharp.conversions import (
@@ -14,10 +14,11 @@ from brevi.graph.languages.csharp.conversions import (
     standard_name,
 )
 from brevi.graph.languages.csharp.lambdas import Lambdas, is_function, lacks_types
-from brevi.graph.languages.csharp.names import BY_REFERENCE, REFERENCE_TYPE, VALUE_TYPE
+from brevi.graph.languages.csharp.names import REFERENCE_TYPE, VALUE_TYPE
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Assignable
 from brevi.graph.resolve.component import Component
 from brevi.graph.resolve.inference import InferenceContext
+from brevi.graph.resolve.overloads import CallSite, Candidate
 from brevi.graph.resolve.values import (
     NULL,
     UNKNOWN,
@@ -38,35 +39,6 @@ if TYPE_CHECKING:
 _ANYTHING: Final = Atom("new(), default or out var")
 
 
-class Applicable(NamedTuple):
-    function: Function
-    fit: Assignable
-    types: list[Value]
-    """What it wants of each argument, the receiver of an extension first."""
-    written: list[Value]
-    """The same before its type arguments are put in."""
-    is_expanded: bool
-
-
-def match(parameters: tuple[Parameter, ...], call: Call) -> tuple[list[Parameter | None], bool]:
-    """The parameter that takes each argument, and whether their numbers, names and modes agree."""
-    taken: list[Parameter | None] = []
-    for index in range(len(call.arguments)):
-        label = call.labels[index] if call.labels else ""
-        formal: Parameter | None = None
-        if BY_REFERENCE.name(label):
-            formal = next((each for each in parameters if each.name == label), None)
-        elif index < len(parameters) or (parameters and parameters[-1].passing == Passing.REST):
-            formal = parameters[min(index, len(parameters) - 1)]
-            if BY_REFERENCE.has(formal.name) != bool(label):
-                formal = None
-        taken.append(formal)
-    if None in taken:
-        return taken, False
-    left = parameters if call.labels else parameters[len(taken) :]
-    return taken, all([each.optional or (bool(call.labels) and each in taken) for each in left])
-
-
 class Applicability(Component):
     def __init__(self, evaluator: Evaluator, conversions: Conversions, lambdas: Lambdas) -> None:
         super().__init__(evaluator)
@@ -82,50 +54,45 @@ class Applicability(Component):
             return self.values.make(Tuple, None, self.evaluator.each(unit, node.operands[1:]))
         return self.evaluator.generics.unalias(self.evaluator.value(unit, ref))
 
-    def apply(
-        self,
-        function: Function,
-        taken: list[Parameter | None],
-        arguments: list[Value],
-        unit: Unit,
-        call: Call,
-        reads_bodies: bool,
-    ) -> Applicable:
-        conversions, parameters = self._conversions, function.head.declaration.parameters
-        written = [self.evaluator.overloads.formal_type(function, formal) for formal in taken]
-        is_expanded = bool(parameters) and parameters[-1].passing == Passing.REST
-        if is_expanded and taken and taken[-1] is parameters[-1] and taken.count(taken[-1]) == 1:
+    def check(self, candidate: Candidate, site: CallSite) -> Assignable:
+        """Infer the candidate's type arguments, and test each argument against the result."""
+        function, parameters = candidate.function, candidate.declaration.parameters
+        if candidate.is_variadic and parameters[-1:] == tuple(candidate.parameters[-1:]):
             whole = self.written_type(function, parameters[-1])
-            if self._is_the_rest(arguments[-1], whole):
-                written[-1], is_expanded = whole, False
+            is_alone = candidate.parameters.count(parameters[-1]) == 1
+            if is_alone and self._is_the_rest(candidate.arguments[-1], whole):
+                candidate.declared[-1], candidate.is_variadic = whole, False
         is_extension = type(function) is BoundMethod
         if is_extension:
-            written = [self.evaluator.overloads.formal_type(function, parameters[0]), *written]
-            arguments = [function.parts[-1], *arguments]
-        bindings, fit = self._infer(function, written, arguments, unit, call, reads_bodies)
-        types = (
-            [self.values.substitute(each, bindings) for each in written] if bindings else written
-        )
-        for position, argument in enumerate(arguments):
-            if fit is NO:
+            candidate.declared.insert(
+                0, self.evaluator.overloads.formal_type(function, parameters[0])
+            )
+            candidate.arguments = [function.parts[-1], *candidate.arguments]
+        bindings, worst = self._infer(candidate, site)
+        if bindings:
+            candidate.types = [
+                self.values.substitute(each, bindings) for each in candidate.declared
+            ]
+        for position, argument in enumerate(candidate.arguments):
+            if worst is NO:
                 break
-            wanted = types[position]
+            declared, wanted = candidate.declared[position], candidate.types[position]
             if is_extension and not position:
-                fit = min(fit, conversions.reference((argument, wanted)))
-            elif type(argument) is Tuple and wanted is UNKNOWN and written[position].variables:
-                fit = NO  # it has no type to infer from
+                worst = min(worst, self._conversions.reference((argument, wanted)))
+            elif type(argument) is Tuple and wanted is UNKNOWN and declared.variables:
+                worst = NO  # a collection expression has no type to infer from
             elif function.head.unit.standard and standard_name(wanted) == "Object":
-                continue  # in the library's description it stands for any type, a delegate's too
-            elif type(written[position]) is not TypeVariable or wanted is not UNKNOWN:
-                fit = min(fit, self.passes(argument, wanted, reads_bodies))
-        return Applicable(function, fit, types, written, is_expanded)
+                continue  # a stub writes `object` for any type, even that of a delegate
+            elif type(declared) is not TypeVariable or wanted is not UNKNOWN:
+                worst = min(worst, self.passes(argument, wanted, site.callee is not None))
+        return worst
 
-    def written_type(self, function: Function, formal: Parameter) -> Value:
+    def written_type(self, function: Function, parameter: Parameter) -> Value:
         """Of a `params` parameter that is the collection, where the formal has its element."""
-        node = function.head.unit.expressions[formal.type]
-        if formal.passing == Passing.REST and isinstance(node, Operation):
-            formal = Parameter(formal.name, node.operands[0])
-        return self.evaluator.overloads.formal_type(function, formal)
+        node = function.head.unit.expressions[parameter.type]
+        if parameter.passing == Passing.REST and isinstance(node, Operation):
+            parameter = Parameter(parameter.name, node.operands[0])
+        return self.evaluator.overloads.formal_type(function, parameter)
 
     def _is_the_rest(self, argument: Value, whole: Value) -> bool:
         """Whether the one argument of a `params` parameter is the whole collection."""
@@ -156,17 +123,10 @@ class Applicability(Component):
         fits = [self.passes(each, element, False) for each in items.parts if each is not UNKNOWN]
         return min(fits, default=YES)
 
-    def _infer(
-        self,
-        function: Function,
-        written: list[Value],
-        arguments: list[Value],
-        unit: Unit,
-        call: Call,
-        reads_bodies: bool,
-    ) -> tuple[Bindings, Assignable]:
-        """The type arguments, and whether they could be found and meet their constraints."""
-        evaluator, symbol = self.evaluator, function.head
+    def _infer(self, candidate: Candidate, site: CallSite) -> tuple[Bindings, Assignable]:
+        """Return the type arguments, and whether they were found and meet their constraints."""
+        evaluator, function, unit, call = self.evaluator, candidate.function, site.unit, site.call
+        symbol = function.head
         is_constructor = symbol.declaration.kind == Kind.CONSTRUCTOR
         own = evaluator.rules.type_parameters(symbol)
         if is_constructor:
@@ -182,27 +142,27 @@ class Applicability(Component):
         if is_constructor:
             return bindings, YES
         if not given:
-            goal = InferenceContext(own)
-            open_: set[Value] = set()
-            goal.reads_lambdas = reads_bodies
-            for pattern, argument in zip(written, arguments, strict=True):
+            context = InferenceContext(own)
+            mentioned: set[Value] = set()
+            context.reads_lambdas = site.callee is not None
+            for pattern, argument in zip(candidate.declared, candidate.arguments, strict=True):
                 is_untyped = type(pattern) is TypeVariable and lacks_types(argument)
                 if argument is not NULL and argument is not _ANYTHING and not is_untyped:
-                    open_.update(pattern.variables)
-                    self._unify(pattern, argument, goal)
-            if not open_.issuperset(own):
+                    mentioned.update(pattern.variables)
+                    self._unify(pattern, argument, context)
+            if not mentioned.issuperset(own):
                 return bindings, NO
-            for variable, candidates in goal.candidates.items():
+            for variable, candidates in context.candidates.items():
                 bindings[variable] = evaluator.rules.join(candidates)
         known = {**evaluator.generics.bindings(function), **bindings}
         return bindings, min([self._meets(each, known) for each in own])
 
-    def _unify(self, pattern: Value, argument: Value, goal: InferenceContext) -> None:
+    def _unify(self, pattern: Value, argument: Value, context: InferenceContext) -> None:
         if type(argument) is not Tuple:
-            self.evaluator.inference.unify(pattern, self._conversions.plain(argument), goal)
+            self.evaluator.inference.unify(pattern, self._conversions.plain(argument), context)
         elif type(pattern) is not TypeVariable:
             for item in argument.parts:
-                self._unify(self._conversions.element(pattern), item, goal)
+                self._unify(self._conversions.element(pattern), item, context)
 
     def _meets(self, variable: Value, bindings: Bindings) -> Assignable:
         value, modifiers = (

@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING
 
 from brevi.graph.expressions import Call
 from brevi.graph.facts import Flag, Kind
-from brevi.graph.languages.csharp.applicability import Applicable
 from brevi.graph.languages.csharp.conversions import Conversions, standard_name
 from brevi.graph.languages.csharp.lambdas import Lambdas, is_function
 from brevi.graph.languages.csharp.names import ON_TYPE
-from brevi.graph.languages.csharp.overloads import Ranking
 from brevi.graph.languages.csharp.scopes import Scopes
 from brevi.graph.resolve.assignability import YES
 from brevi.graph.resolve.component import Component
+from brevi.graph.resolve.overloads import CallSite, Candidate, Ranking
 from brevi.graph.resolve.values import (
     EXTERNAL,
     EXTERNAL_MEMBER,
@@ -68,10 +67,10 @@ class Callees(Component):
         if name == "Invoke" and self._lambdas.signature(type_):
             return receiver if type(receiver) is Alias else self.held(type_)
         found = evaluator.members.get(receiver, name)
-        own: list[Applicable] = []
+        own: list[Candidate] = []
         if is_function(found):
             own = self._applicable(self._reachable(found, type_), unit, call)
-            if any([each.fit is YES for each in own]):
+            if any([each.applies is YES for each in own]):
                 return self._as_callee(own) or UNKNOWN
         elif self._lambdas.signature(found):
             return found if type(found) is Alias else self.held(found)
@@ -88,7 +87,7 @@ class Callees(Component):
         extended = cls.parts[0] if type(cls) is Class else cls
         for group in self._scopes.extensions((scope, ON_TYPE.key(name))):
             own = [each for each in group if self._extended(each.head).head == extended.head]
-            if found := self._as_callee(self._ranking.best(own, scope.unit, call)):
+            if found := self._as_callee(self._ranking.best(own, CallSite(scope.unit, call))):
                 return found
         return None
 
@@ -126,27 +125,27 @@ class Callees(Component):
         alike = [each for each in kept if each.head.declaration.flags & Flag.STATIC == wanted]
         return self.values.intersection(alike if wanted and alike else kept)
 
-    def _applicable(self, methods: Value, unit: Unit, call: Call) -> list[Applicable]:
+    def _applicable(self, methods: Value, unit: Unit, call: Call) -> list[Candidate]:
         functions = [each for each in conjuncts(methods) if isinstance(each, Function)]
-        return self._ranking.best(functions, unit, call)
+        return self._ranking.best(functions, CallSite(unit, call))
 
-    def _as_callee(self, found: list[Applicable]) -> Value | None:
+    def _as_callee(self, found: list[Candidate]) -> Value | None:
         return self.values.intersection([each.function for each in found]) if found else None
 
-    def _extensions(self, type_: Value, name: str, scope: Symbol, call: Call) -> list[Applicable]:
+    def _extensions(self, type_: Value, name: str, scope: Symbol, call: Call) -> list[Candidate]:
         """Those of the nearest namespace in which one is sure to apply, and any nearer that may."""
-        found: list[Applicable] = []
+        found: list[Candidate] = []
         for group in self._scopes.extensions((scope, name)):
             methods: list[Function] = [
                 self.values.make(BoundMethod, each.head, (*each.parts, type_))
                 for each in group
                 if each.head.declaration.parameters and self._takes(each, type_)
             ]
-            best = self._ranking.best(methods, scope.unit, call)
+            best = self._ranking.best(methods, CallSite(scope.unit, call))
             found += [
                 each for each in best if all([each.function is not e.function for e in found])
             ]
-            if any([each.fit is YES for each in best]):
+            if any([each.applies is YES for each in best]):
                 break
         return found
 

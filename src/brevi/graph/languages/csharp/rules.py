@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import Call, Declared, FreeName, Member, Operation
-from brevi.graph.facts import Kind, Parameter
+from brevi.graph.facts import Kind
 from brevi.graph.languages.csharp import ops
-from brevi.graph.languages.csharp.applicability import match
 from brevi.graph.languages.csharp.callees import Callees
 from brevi.graph.languages.csharp.conversions import Conversions, standard_name
 from brevi.graph.languages.csharp.lambdas import Lambdas, is_function
@@ -26,10 +25,10 @@ from brevi.graph.languages.csharp.names import (
 )
 from brevi.graph.languages.csharp.namespaces import Namespaces
 from brevi.graph.languages.csharp.operations import Operations
-from brevi.graph.languages.csharp.overloads import Ranking
+from brevi.graph.languages.csharp.overloads import CSharpOverloads
 from brevi.graph.languages.csharp.scopes import Scopes
 from brevi.graph.resolve.component import memoised
-from brevi.graph.resolve.hierarchy import Ancestor, last_occurrences
+from brevi.graph.resolve.hierarchy import Ancestor, classes_first
 from brevi.graph.resolve.rules import Rules
 from brevi.graph.resolve.values import (
     EXTERNAL,
@@ -38,6 +37,7 @@ from brevi.graph.resolve.values import (
     External,
     Function,
     Intersection,
+    Nominal,
     Symbol,
     Unit,
     Value,
@@ -50,7 +50,6 @@ if TYPE_CHECKING:
 class CSharpRules(Rules):
     constructors = (CONSTRUCTOR,)
     inherits_constructors = False
-    overloads_by_type = True
     has_fragments = True
     root = "Object"
     markers = ("Attribute", "Delegate", "Enum", "EventArgs")
@@ -64,7 +63,7 @@ class CSharpRules(Rules):
         self._conversions = conversions = Conversions(evaluator)
         self._lambdas = Lambdas(evaluator, conversions)
         self._operations = Operations(evaluator, conversions)
-        evaluator.overloads = ranking = Ranking(
+        self.overloads = ranking = CSharpOverloads(
             evaluator, conversions, self._lambdas, self._namespaces
         )
         self._callees = Callees(evaluator, self._scopes, conversions, self._lambdas, ranking)
@@ -129,11 +128,7 @@ class CSharpRules(Rules):
         return (whole,)
 
     def order(self, lines: list[list[Ancestor]]) -> list[Ancestor]:
-        """A class's member wins over an interface's."""
-        merged = last_occurrences(lines)
-        return sorted(
-            merged, key=lambda each: each.instance.head.declaration.kind == Kind.INTERFACE
-        )
+        return classes_first(lines)
 
     def join(self, values: Sequence[Value]) -> Value:
         return self._conversions.common(values)
@@ -159,11 +154,6 @@ class CSharpRules(Rules):
 
     # Members and calls
 
-    def match(
-        self, parameters: tuple[Parameter, ...], call: Call
-    ) -> tuple[list[Parameter | None], bool]:
-        return match(parameters, call)
-
     def missing_member(self, receiver: Value, name: str) -> Value | None:
         if standard_name(receiver) == "ValueTuple" and receiver.parts:
             names = str(receiver.parts[-1].head).split(",")
@@ -174,11 +164,13 @@ class CSharpRules(Rules):
     def function_type(self, wanted: Value) -> Sequence[Function]:
         return self._lambdas.signature(wanted)
 
-    def overrides(self, method: Value, base: Value) -> bool:
+    def overrides(self, method: Nominal, base: Nominal) -> bool:
         """Without `override`, a member only hides its base class's."""
         if base.head.owner.declaration.kind == Kind.INTERFACE:
-            return VIRTUAL in base.head.declaration.modifiers
-        return OVERRIDE in method.head.declaration.modifiers
+            is_virtual = VIRTUAL in base.head.declaration.modifiers
+        else:
+            is_virtual = OVERRIDE in method.head.declaration.modifiers
+        return is_virtual and super().overrides(method, base)
 
 
 RULES: Final = CSharpRules

@@ -40,8 +40,6 @@ _VERSION: Final = re.compile(r"[/.]v\d+$")
 
 
 class GoRules(Rules):
-    has_structural_interfaces = True
-    structural_subtyping = True
     externals_are_closed = True
     operation_evidence = ops.EVIDENCE
 
@@ -230,6 +228,9 @@ class GoRules(Rules):
 
     def is_overridable(self, parent: Symbol) -> bool:
         return parent.declaration.kind == Kind.INTERFACE
+
+    def implements_implicitly(self, symbol: Symbol) -> bool:
+        return True
 
     def satisfies(self, member: Value, required: Value) -> bool:
         return (

@@ -77,6 +77,11 @@ class Conversions(Component):
         name = _UNBOXED.get(standard_name(value))
         return self.evaluator.builtin(name) if name else value
 
+    def box_or_unbox(self, value: Value) -> Value | None:
+        value = self.evaluator.generics.concrete(value)
+        converted = self.boxed(value) if is_primitive(value) else self.unboxed(value)
+        return None if converted is value else converted
+
     def arithmetic(self, operator: str, left: Value, right: Value) -> Value:
         names = [standard_name(self.unboxed(left)), standard_name(self.unboxed(right))]
         if operator == "+" and "String" in names:

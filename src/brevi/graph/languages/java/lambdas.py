@@ -11,10 +11,10 @@ parameters state a type. Only then can its result take part in choosing an overl
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from brevi.graph.facts import Flag, Kind, Passing
-from brevi.graph.languages.java.conversions import is_primitive, standard_name
+from brevi.graph.languages.java.conversions import Conversions, is_primitive, standard_name
 from brevi.graph.languages.java.names import METHOD, primitive
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Assignable
 from brevi.graph.resolve.component import Component, memoised
@@ -30,12 +30,19 @@ from brevi.graph.resolve.values import (
     conjuncts,
 )
 
+if TYPE_CHECKING:
+    from brevi.graph.resolve.evaluator import Evaluator
+
 _VOID: Final = primitive("void")
 _OF_OBJECT: Final = frozenset({("equals", 1), ("hashCode", 0), ("toString", 0)})
 """Methods of `Object`, with their arities. They never count as the one abstract method."""
 
 
 class Lambdas(Component):
+    def __init__(self, evaluator: Evaluator, conversions: Conversions) -> None:
+        super().__init__(evaluator)
+        self._conversions = conversions
+
     @memoised(())
     def function_type(self, wanted: Value) -> Sequence[Function]:
         """The one abstract method of a functional interface."""
@@ -127,8 +134,7 @@ class Lambdas(Component):
         if standard_name(given) == _VOID:
             return NO
         if is_primitive(needed):
-            unboxed = given if is_primitive(given) else self.evaluator.rules.convert(given, needed)
-            return self.evaluator.assignability.assignable(unboxed or given, needed)
+            return self.evaluator.assignability.assignable(self._conversions.unboxed(given), needed)
         is_unseen = given is UNKNOWN or given is EXTERNAL
         return MAYBE if is_unseen and value.head.declaration.kind == Kind.LAMBDA else YES
 

@@ -14,9 +14,10 @@ from brevi.graph.languages.java.conversions import Conversions, is_primitive, st
 from brevi.graph.languages.java.lambdas import Lambdas
 from brevi.graph.languages.java.modules import Packages
 from brevi.graph.languages.java.names import ARRAY, CONSTRUCTOR, METHOD, TYPE
+from brevi.graph.languages.java.overloads import JavaOverloads
 from brevi.graph.languages.java.scopes import Scopes
 from brevi.graph.resolve.component import memoised
-from brevi.graph.resolve.hierarchy import Ancestor, last_occurrences
+from brevi.graph.resolve.hierarchy import Ancestor, classes_first
 from brevi.graph.resolve.rules import Rules
 from brevi.graph.resolve.values import (
     EXTERNAL,
@@ -44,7 +45,6 @@ if TYPE_CHECKING:
 class JavaRules(Rules):
     constructors = (CONSTRUCTOR,)
     inherits_constructors = False
-    overloads_by_type = True
     root = "Object"
     markers = ("Cloneable", "Enum", "RandomAccess", "Serializable")
     tuple_type = ARRAY
@@ -55,7 +55,8 @@ class JavaRules(Rules):
         self._packages = Packages(evaluator)
         self._scopes = Scopes(evaluator, self._packages)
         self._conversions = Conversions(evaluator)
-        self._lambdas = Lambdas(evaluator)
+        self._lambdas = Lambdas(evaluator, self._conversions)
+        self.overloads = JavaOverloads(evaluator, self._conversions, self._lambdas)
 
     # Names
 
@@ -87,25 +88,12 @@ class JavaRules(Rules):
         return not is_primitive(self.values.make(Instance, symbol))
 
     def order(self, lines: list[list[Ancestor]]) -> list[Ancestor]:
-        """A class's method wins over an interface's."""
-        merged = last_occurrences(lines)
-        return sorted(
-            merged, key=lambda each: each.instance.head.declaration.kind == Kind.INTERFACE
-        )
+        return classes_first(lines)
 
     def assignable(self, value: Value, wanted: Value) -> Assignable | None:
         if isinstance(value, Function) or type(value) is Class:
             return self._lambdas.assignable(value, wanted)
         return self._conversions.assignable(value, wanted)
-
-    def convert(self, value: Value, wanted: Value) -> Value | None:
-        value = self.evaluator.generics.concrete(value)
-        conversions = self._conversions
-        converted = conversions.boxed(value) if is_primitive(value) else conversions.unboxed(value)
-        return None if converted is value else converted
-
-    def suits_better(self, argument: Value, one: Value, other: Value) -> bool:
-        return self._lambdas.suits_better(argument, one, other)
 
     def join(self, values: Sequence[Value]) -> Value:
         return self._conversions.boxed(self._conversions.common(values))

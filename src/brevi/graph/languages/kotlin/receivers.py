@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.java.names import METHOD, TYPE
 from brevi.graph.languages.kotlin.android import descends
-from brevi.graph.languages.kotlin.candidates import is_extension
+from brevi.graph.languages.kotlin.overloads import is_extension
 from brevi.graph.languages.kotlin.packages import Level, is_available
 from brevi.graph.languages.kotlin.subtyping import Subtyping
 from brevi.graph.resolve.assignability import MAYBE, YES

@@ -3,27 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import Call, FreeName, Member, Operation
-from brevi.graph.facts import Kind, Parameter, Passing
+from brevi.graph.expressions import FreeName, Member, Operation
+from brevi.graph.facts import Kind
 from brevi.graph.languages.java.conversions import is_primitive
 from brevi.graph.languages.java.names import METHOD, TYPE
 from brevi.graph.languages.java.ops import RESULT
 from brevi.graph.languages.java.rules import JavaRules
 from brevi.graph.languages.kotlin import ops
-from brevi.graph.languages.kotlin.candidates import Candidates, assign, assign_in_java, is_extension
 from brevi.graph.languages.kotlin.names import (
     ACTUAL,
     EXPECT,
     FUNCTION,
     MULTIFILE,
     NAMESPACES,
-    SUSPEND,
     facade_key,
     platforms_key,
 )
+from brevi.graph.languages.kotlin.overloads import KotlinOverloads, is_extension
 from brevi.graph.languages.kotlin.packages import Packages
 from brevi.graph.languages.kotlin.subtyping import Subtyping, has_receiver
 from brevi.graph.languages.kotlin.tower import Tower
@@ -36,7 +34,6 @@ from brevi.graph.resolve.values import (
     Alias,
     Class,
     Constant,
-    Function,
     Instance,
     Module,
     Symbol,
@@ -63,8 +60,8 @@ class KotlinRules(JavaRules):
         super().__init__(evaluator)
         self._names = Packages(evaluator)
         self._subtyping = Subtyping(evaluator)
-        self._candidates = Candidates(evaluator, self._subtyping)
-        self._tower = Tower(evaluator, self._names, self._subtyping, self._candidates)
+        self.overloads = overloads = KotlinOverloads(evaluator, self._subtyping, self.overloads)
+        self._tower = Tower(evaluator, self._names, self._subtyping, overloads)
 
     # Names
 
@@ -151,28 +148,7 @@ class KotlinRules(JavaRules):
             return self.evaluator.fragments.member(symbol, name)
         return super().own_member(symbol, name)
 
-    # Calls
-
-    def match(
-        self, parameters: tuple[Parameter, ...], call: Call
-    ) -> tuple[list[Parameter | None], bool]:
-        if call.labels:
-            taken = assign(parameters, call)
-        elif _has_inner_default(parameters):
-            taken = assign_in_java(parameters, call)  # only Java can skip one without a name
-        else:
-            return super().match(parameters, call)
-        return [parameters[index] if index >= 0 else None for index in taken], -1 not in taken
-
-    def choose(
-        self, signatures: Sequence[Function], unit: Unit, call: Call
-    ) -> list[Function] | None:
-        if _is_kotlin(unit):
-            if len(signatures) == 1:
-                return list(signatures)
-        elif not any([_differs_in_java(each) for each in signatures]):
-            return None
-        return self._candidates.best(signatures, unit, call)
+    # Types
 
     def join(self, values: Sequence[Value]) -> Value:
         if any([type(each) is Constant for each in values]):
@@ -251,17 +227,6 @@ class KotlinRules(JavaRules):
             else:
                 found.append(types[0] if types else evaluator.value(unit, operation.operands[1]))
         return found[0] if len(set(found)) == 1 else UNKNOWN
-
-
-def _differs_in_java(function: Function) -> bool:
-    """Whether Java passes it other arguments than it declares."""
-    declaration = function.head.declaration
-    defaults = [each.optional and each.passing != Passing.REST for each in declaration.parameters]
-    return any(defaults) or SUSPEND in declaration.modifiers
-
-
-def _has_inner_default(parameters: tuple[Parameter, ...]) -> bool:
-    return any([one.optional and not after.optional for one, after in pairwise(parameters)])
 
 
 RULES: Final = KotlinRules

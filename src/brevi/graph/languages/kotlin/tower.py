@@ -17,13 +17,14 @@ from brevi.graph.expressions import Call, FreeName, Member, Ref, TupleOf
 from brevi.graph.facts import Kind
 from brevi.graph.languages.java.conversions import standard_name
 from brevi.graph.languages.java.names import ARRAY, METHOD, TYPE
-from brevi.graph.languages.kotlin.candidates import Candidates, is_extension
 from brevi.graph.languages.kotlin.names import EXTENSION
+from brevi.graph.languages.kotlin.overloads import is_extension
 from brevi.graph.languages.kotlin.packages import Level, Packages
 from brevi.graph.languages.kotlin.receivers import Receivers
 from brevi.graph.languages.kotlin.subtyping import Subtyping, has_receiver, is_function_type
 from brevi.graph.resolve.assignability import NO
 from brevi.graph.resolve.component import Component
+from brevi.graph.resolve.overloads import CallSite, Ranking
 from brevi.graph.resolve.values import (
     EXTERNAL,
     EXTERNAL_MEMBER,
@@ -66,12 +67,12 @@ class Place:
 
 class Tower(Component):
     def __init__(
-        self, evaluator: Evaluator, packages: Packages, subtyping: Subtyping, candidates: Candidates
+        self, evaluator: Evaluator, packages: Packages, subtyping: Subtyping, overloads: Ranking
     ) -> None:
         super().__init__(evaluator)
         self._packages = packages
         self._subtyping = subtyping
-        self._candidates = candidates
+        self._overloads = overloads
         self._receivers = Receivers(evaluator, subtyping)
 
     # Types
@@ -247,7 +248,8 @@ class Tower(Component):
 
     def _pick(self, place: Place, functions: Sequence[Function]) -> Value | None:
         if functions and place.call is not None:
-            functions = self._candidates.best(functions, place.unit, place.call)
+            best = self._overloads.best(functions, CallSite(place.unit, place.call))
+            functions = [each.function for each in best]
         return self.values.intersection(functions) if functions else None
 
     def _create_or_call(

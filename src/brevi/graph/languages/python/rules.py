@@ -45,7 +45,6 @@ class PythonRules(Rules):
     constructors = ("__init__", "__new__")
     calling_a_class_creates = True
     call_member = "__call__"
-    has_structural_interfaces = True
     root = "object"
     markers = ("ABC", "Generic", "NamedTuple", "Protocol", "TypedDict")
     tuple_type = "tuple"
@@ -219,6 +218,9 @@ class PythonRules(Rules):
 
     def missing_member(self, receiver: Value, name: str) -> Value | None:
         return EXTERNAL if isinstance(receiver, Function) and name.startswith("__") else None
+
+    def implements_implicitly(self, symbol: Symbol) -> bool:
+        return not symbol.declaration.flags & Flag.STRUCTURAL
 
     def is_constant(self, variable: Symbol) -> bool:
         return (

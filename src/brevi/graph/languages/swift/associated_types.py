@@ -9,7 +9,7 @@ from __future__ import annotations
 from brevi.graph.facts import Kind
 from brevi.graph.languages.swift import names
 from brevi.graph.languages.swift.members import Members, labels_of
-from brevi.graph.languages.swift.overloads import unwrapped
+from brevi.graph.languages.swift.subtyping import unwrapped
 from brevi.graph.resolve.component import memoised
 from brevi.graph.resolve.values import UNKNOWN, Class, Deferred, Function, Instance, Symbol, Value
 

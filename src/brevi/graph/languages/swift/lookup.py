@@ -15,8 +15,9 @@ from brevi.graph.languages.swift import names
 from brevi.graph.languages.swift.associated_types import AssociatedTypes
 from brevi.graph.languages.swift.members import is_extension
 from brevi.graph.languages.swift.names import FUNCTION, STATIC, TYPE
-from brevi.graph.languages.swift.overloads import match, unwrapped
+from brevi.graph.languages.swift.subtyping import unwrapped
 from brevi.graph.resolve.component import memoised
+from brevi.graph.resolve.overloads import CallSite
 from brevi.graph.resolve.values import (
     EXTERNAL,
     NULL,
@@ -39,12 +40,6 @@ from brevi.graph.resolve.values import (
 _LIBRARIES: Final = ("Swift", "Foundation")
 _VIEWS: Final = "SwiftUI"
 """Other libraries share its names, so only a file that imports it sees them."""
-
-
-def _accepts(function: Value, spelling: str) -> TypeGuard[Function]:
-    labels = names.labels_of(spelling)
-    call = Call(NOTHING, (NOTHING,) * len(labels), labels)
-    return isinstance(function, Function) and match(function.head.declaration.parameters, call)[1]
 
 
 class Lookup(AssociatedTypes):
@@ -73,7 +68,7 @@ class Lookup(AssociatedTypes):
         name = TYPE.name(spelling).partition("(")[0]
         if "(" in spelling:
             functions = self.globals(unit, FUNCTION.key(name), module)
-            if usable := [each for each in functions if _accepts(each, spelling)]:
+            if usable := [each for each in functions if self._accepts(each, spelling)]:
                 return self._overloads(usable, spelling)
         for key in (TYPE.key(name),) if TYPE.has(spelling) else (name, TYPE.key(name)):
             if found := self.globals(unit, key, module):
@@ -173,7 +168,7 @@ class Lookup(AssociatedTypes):
         side = STATIC if is_static else names.INSTANCE
         if "(" in spelling:
             functions = self.candidates(unit, this, side.key(FUNCTION.key(name)))
-            if usable := [each for each in functions if _accepts(each, spelling)]:
+            if usable := [each for each in functions if self._accepts(each, spelling)]:
                 return self._overloads(usable, spelling)
         properties = self.candidates(unit, this, side.key(name))
         if (
@@ -194,8 +189,14 @@ class Lookup(AssociatedTypes):
     def _called(self, unit: Unit, held: Value, spelling: str) -> Value | None:
         """The `callAsFunction` methods of a property's value."""
         found = self.candidates(unit, held, self.evaluator.rules.call_member)
-        usable = [each for each in found if _accepts(each, spelling)]
+        usable = [each for each in found if self._accepts(each, spelling)]
         return self._overloads(usable, spelling) if usable else None
+
+    def _accepts(self, function: Value, spelling: str) -> TypeGuard[Function]:
+        if not isinstance(function, Function):
+            return False
+        call = Call(NOTHING, (), names.labels_of(spelling))
+        return self.evaluator.overloads.match(function, CallSite(function.head.unit, call))[1]
 
     def _overloads(self, functions: list[Function], spelling: str) -> Value:
         is_awaited = spelling.endswith(names.AWAITED)

@@ -9,7 +9,7 @@ from brevi.graph.facts import Kind
 from brevi.graph.languages.swift import names, ops
 from brevi.graph.languages.swift.lookup import Lookup
 from brevi.graph.languages.swift.members import is_extension
-from brevi.graph.languages.swift.overloads import unwrapped
+from brevi.graph.languages.swift.subtyping import unwrapped
 from brevi.graph.resolve.assignability import YES
 from brevi.graph.resolve.component import Component
 from brevi.graph.resolve.values import (

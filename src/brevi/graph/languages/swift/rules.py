@@ -6,15 +6,17 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import Call, FreeName, Member, Operation, Ref
-from brevi.graph.facts import Flag, Kind, Parameter
+from brevi.graph.facts import Flag
 from brevi.graph.languages.swift import names, ops
 from brevi.graph.languages.swift.lookup import Lookup
 from brevi.graph.languages.swift.members import is_extension, labels_of
 from brevi.graph.languages.swift.names import BOUND, FUNCTION, INITIALIZER, TYPE
 from brevi.graph.languages.swift.operations import Operations
-from brevi.graph.languages.swift.overloads import Ranking, match
+from brevi.graph.languages.swift.overloads import SwiftOverloads
+from brevi.graph.languages.swift.subtyping import Subtyping
 from brevi.graph.resolve.component import memoised
-from brevi.graph.resolve.hierarchy import Ancestor, last_occurrences
+from brevi.graph.resolve.hierarchy import Ancestor, classes_first
+from brevi.graph.resolve.overloads import CallSite
 from brevi.graph.resolve.rules import Rules
 from brevi.graph.resolve.values import (
     UNKNOWN,
@@ -46,8 +48,6 @@ class SwiftRules(Rules):
     inherits_constructors = False
     calling_a_class_creates = True
     call_member = "callAsFunction()"
-    overloads_by_type = True
-    compares_signatures = True
     markers = ("AnyObject", "CaseIterable", "Error", "Int", "Sendable", "String")
     tuple_type = "Tuple"
     operation_evidence = ops.EVIDENCE
@@ -55,7 +55,8 @@ class SwiftRules(Rules):
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
         self._lookup = Lookup(evaluator)
-        self._ranking = Ranking(evaluator)
+        self._subtyping = Subtyping(evaluator)
+        self.overloads = self._ranking = SwiftOverloads(evaluator)
         self._operations = Operations(evaluator, self._lookup)
 
     # Names
@@ -110,11 +111,7 @@ class SwiftRules(Rules):
         return tuple([by_name.get(each.head.declaration.name, each) for each in theirs])
 
     def order(self, lines: list[list[Ancestor]]) -> list[Ancestor]:
-        """A class's member wins over a protocol's."""
-        merged = last_occurrences(lines)
-        return sorted(
-            merged, key=lambda each: each.instance.head.declaration.kind == Kind.INTERFACE
-        )
+        return classes_first(lines)
 
     def evaluate_operation(self, unit: Unit, operation: Operation) -> Value:
         return self._operations.evaluate_operation(unit, operation)
@@ -141,7 +138,7 @@ class SwiftRules(Rules):
         return self._operations.join(list(values))
 
     def assignable(self, value: Value, wanted: Value) -> Assignable | None:
-        return self._ranking.assignable(value, wanted)
+        return self._subtyping.assignable(value, wanted)
 
     # Members and calls
 
@@ -177,23 +174,14 @@ class SwiftRules(Rules):
         return list(found)
 
     def overrides(self, method: Value, base: Value) -> bool:
-        return self._ranking.overrides(method, base)
-
-    def match(
-        self, parameters: tuple[Parameter, ...], call: Call
-    ) -> tuple[list[Parameter | None], bool]:
-        return match(parameters, call)
-
-    def choose(self, signatures: Sequence[Function], unit: Unit, call: Call) -> list[Function]:
-        if len(signatures) == 1 and signatures[0].head.declaration.kind == Kind.LAMBDA:
-            return list(signatures)
-        return self._ranking.choose(signatures, unit, call)
+        return self._subtyping.overrides(method, base)
 
     def creation(self, cls: Symbol, unit: Unit, call: Call) -> Sequence[Symbol] | None:
         """The initialiser, if the type or one of its extensions declares it, or else the type."""
         this = self.evaluator.generics.generic_instance(cls)
         found = self._lookup.candidates(unit, this, INITIALIZER)
-        chosen = self.choose([each for each in found if isinstance(each, Function)], unit, call)
+        functions = [each for each in found if isinstance(each, Function)]
+        chosen = self.overloads.choose(functions, CallSite(unit, call))
         if len(chosen) > 1:
             is_ours = any(not each.head.unit.standard for each in chosen)
             return [each.head for each in chosen] if is_ours else []

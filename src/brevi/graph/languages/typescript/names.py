@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from brevi.graph.facts import Modifier
+from brevi.graph.facts import NEW_MEMBER, Modifier
 from brevi.graph.languages.keys import Namespace
 
 TYPE: Final = Namespace(suffix=":")
@@ -16,7 +16,7 @@ AMBIENT: Final = Namespace(prefix="typescript module ")
 WHOLE: Final = "="
 """What `module.exports =` or `export =` gives, and what `require` asks for."""
 CALL: Final = "()"
-NEW: Final = "new()"
+NEW: Final = NEW_MEMBER
 INDEX: Final = "[index]"
 THIS: Final = "[this]"
 """The member of a function type that holds the type of its `this` parameter."""

@@ -139,9 +139,6 @@ class TypeScriptRules(Rules):
     def inferable(self, deferred: Deferred) -> Value | None:
         return self._computed.source(deferred)
 
-    def deferred_member(self, receiver: Deferred, name: str) -> Value | None:
-        return self._computed.mapped_member(receiver, name)
-
     def assignable(self, value: Value, wanted: Value) -> Assignable | None:
         if type(wanted) is Constant and type(value) is Instance:
             return NO
@@ -168,6 +165,8 @@ class TypeScriptRules(Rules):
     # Members and calls
 
     def missing_member(self, receiver: Value, name: str) -> Value | None:
+        if type(receiver) is Deferred:
+            return self._computed.mapped_member(receiver, name)
         if isinstance(receiver, Function):
             return EXTERNAL if name in ("call", "apply", "bind", "toString") else None
         if name == INDEX or not name.isidentifier() or type(receiver) is Class:
