@@ -207,6 +207,10 @@ class ComputedType(Node, tag=21, frozen=True):
     detail: str = ""
 
 
+ANY_LIBRARY: Final = "*"
+"""The `packages` of an `IfFrom` that holds unless the name is the project's own."""
+
+
 class IfFrom(Node, tag=23, frozen=True):
     """`value` if `name` comes from one of the `packages`, which are separated by spaces."""
 

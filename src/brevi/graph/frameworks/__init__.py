@@ -18,6 +18,7 @@ Table: TypeAlias = Literal["decorators", "calls", "declarations", "types"]
 _MODULES: Final = {
     "java": ("lombok",),
     "python": ("pytest",),
+    "swift": ("swift_testing", "swiftui"),
 }
 
 

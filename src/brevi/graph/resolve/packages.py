@@ -10,10 +10,19 @@ from __future__ import annotations
 import re
 from typing import Final
 
-from brevi.graph.expressions import Import, Member, Ref
+from brevi.graph.expressions import ANY_LIBRARY, Import, Member, Ref
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.evidence import origin
-from brevi.graph.resolve.values import Class, External, Module, Symbol, Unit, options
+from brevi.graph.resolve.values import (
+    Class,
+    External,
+    Module,
+    Symbol,
+    Unit,
+    class_symbol,
+    conjuncts,
+    options,
+)
 
 _SEPARATOR: Final = re.compile(r"[.:/]")
 
@@ -21,6 +30,11 @@ _SEPARATOR: Final = re.compile(r"[.:/]")
 class Packages(Component):
     def may_be_from(self, unit: Unit, name: Ref, packages: str) -> bool:
         """A name that cannot be traced passes: a library is usually not there to be read."""
+        if packages == ANY_LIBRARY:
+            value = self.evaluator.value(unit, name)
+            heads = [class_symbol(each) or each.head for each in conjuncts(value)]
+            own = [each for each in heads if type(each) is Symbol and not each.unit.standard]
+            return not any([each.declaration.id for each in own])
         package = _SEPARATOR.split(self._source((unit, name)))[0]
         return not package or package in packages.split()
 

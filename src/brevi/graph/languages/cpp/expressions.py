@@ -5,13 +5,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import (
+    ANY_LIBRARY,
     NOTHING,
     SPREAD,
     Annotated,
     Builtin,
     Call,
     FreeName,
-    Literal,
+    IfFrom,
     Member,
     NamedType,
     Operation,
@@ -90,10 +91,7 @@ def _call_expression(file: CppFile, node: Node) -> Ref:
         return file.ref(Annotated(file.operation(ops.CAST, type_arguments[0])))
     callee = types.lookup_path(file, path) if kind in _NAMES else file.lower(function)
     if ranges.is_algorithm(path, name) and listed is not None:
-        arguments, labels = (
-            _with_elements(file, listed, is_range="ranges" in path.qualifiers),
-            _NO_LABELS,
-        )
+        arguments, labels = _with_elements(file, callee, listed, path), _NO_LABELS
     else:
         arguments, labels = argument_list(file, listed)
     if type(file.nodes[callee]) is Builtin:
@@ -101,26 +99,18 @@ def _call_expression(file: CppFile, node: Node) -> Ref:
     call = file.ref(Call(callee, arguments, labels, type_arguments))
     file.site(Use.CALL, call, path.name if is_named else listed or function, name)
     if name in _FACTORIES and type_arguments:
-        construct(file, type_arguments[0], listed, path.name, Use.IMPLICIT_CALL, call)
-    index = file.nodes[type_arguments[0]] if type_arguments and arguments else None
-    if (
-        name == "get"
-        and path.qualifiers == ["std"]
-        and type(index) is Literal
-        and index.text.isdecimal()
-    ):
-        return file.operation(ops.UNPACK, arguments[0], detail=index.text[:6])
-    return ranges.over_range(file, path, name, arguments) or call
+        create(file, type_arguments[0], arguments, labels, path.name, Use.IMPLICIT_CALL, call)
+    result = ranges.result(file, path, name, arguments, type_arguments)
+    return file.if_from(callee, ANY_LIBRARY, result, call) if result else call
 
 
-def _with_elements(file: CppFile, listed: Node, *, is_range: bool) -> tuple[Ref, ...]:
+def _with_elements(file: CppFile, callee: Ref, listed: Node, path: types.Path) -> tuple[Ref, ...]:
     """The arguments of an algorithm, whose lambda takes the elements of the first."""
     arguments: list[Ref] = []
     for operand in parts(listed):
         if arguments and operand.type == "lambda_expression":
-            file.element = file.operation(
-                ops.ITERATE if is_range else ops.DEREFERENCE, arguments[0]
-            )
+            opcode = ops.ITERATE if "ranges" in path.qualifiers else ops.DEREFERENCE
+            file.element = file.if_from(callee, ANY_LIBRARY, file.operation(opcode, arguments[0]))
         arguments.append(lower_argument(file, operand))
     return tuple(arguments)
 
@@ -133,18 +123,7 @@ def argument_list(file: CppFile, node: Node | None) -> tuple[tuple[Ref, ...], tu
     ) else ()
 
 
-def construct(
-    file: CppFile,
-    type_: Ref,
-    listed: Node | None,
-    at: Node,
-    use: int = Use.CALL,
-    like: Ref = NOTHING,
-) -> Ref:
-    """Create an instance, with the arguments in a list or with those of the call `like`."""
-    model = file.nodes[like]
-    if type(model) is Call:
-        return create(file, type_, model.arguments, model.labels, at, use)
+def construct(file: CppFile, type_: Ref, listed: Node | None, at: Node, use: int = Use.CALL) -> Ref:
     arguments, labels = argument_list(file, listed)
     return create(file, type_, arguments, labels, at, use)
 
@@ -156,13 +135,19 @@ def create(
     labels: tuple[str, ...],
     at: Node,
     use: int,
+    factory: Ref = NOTHING,
 ) -> Ref:
+    """Record a constructor's call. `factory` is the call, such as `make_unique`, that makes it."""
     named = file.nodes[type_]
     if type(named) is Operation and named.detail == names.CONST:
         named = file.nodes[named.operands[0]]
     if type(named) is not NamedType:
         return type_
-    call = file.ref(Call(named.name, arguments, labels, named.arguments, True))
+    callee = named.name
+    if type(made := file.nodes[factory]) is Call:
+        wrapped = file.operation(ops.IF_WRAPPED, callee, factory)
+        callee = file.if_from(made.callee, ANY_LIBRARY, callee, wrapped)
+    call = file.ref(Call(callee, arguments, labels, named.arguments, True))
     name = types.path_of(file, at).name
     file.site(use, call, name, file.text(name))
     return call
@@ -236,16 +221,29 @@ def _binary(file: CppFile, node: Node) -> Ref:
     left = file.lower(node.child_by_field_name("left"))
     written, operator = node.child_by_field_name("right"), node.child_by_field_name("operator")
     if written and operator and operator.type == "|" and (name := ranges.adaptor(file, written)):
-        file.element = file.operation(ops.ITERATE, left)
-        arguments = argument_list(file, written.child_by_field_name("arguments"))[0]
-        file.element = NOTHING
-        return ranges.view(file, name, left, arguments[0] if arguments else NOTHING)
+        return _pipe(file, left, name, written)
     right = file.lower(written)
     if operator is not None and operator.type in ("&&", "||") and left:
         return file.operation(ops.LOGIC, left, right, detail=operator.type)
     if operator is None or operator.type in _COMPARISONS:
         return file.builtin("__bool")
     return file.operation(ops.ARITHMETIC, left, right, detail=operator.type)
+
+
+def _pipe(file: CppFile, left: Ref, name: str, adaptor: Node) -> Ref:
+    """Lower `items | views::name(...)`. A namespace named `views` may be the project's own."""
+    path = types.path_of(file, adaptor.child_by_field_name("function") or adaptor)
+    callee, element = types.lookup_path(file, path), file.operation(ops.ITERATE, left)
+    file.element = file.if_from(callee, ANY_LIBRARY, element)
+    right = file.lower(adaptor)
+    file.element, call = NOTHING, file.nodes[right]
+    if type(call) is IfFrom:
+        call = file.nodes[call.otherwise]
+    view = ranges.view(
+        file, name, left, call.arguments[0] if type(call) is Call and call.arguments else NOTHING
+    )
+    piped = file.operation(ops.ARITHMETIC, left, right, detail="|")
+    return file.if_from(callee, ANY_LIBRARY, view, piped)
 
 
 @handles("unary_expression")

@@ -17,6 +17,7 @@ COLONS: Final = Opcode("::")
 
 # Types.
 QUALIFY: Final = Opcode("qualify")  # a type with `const`, `&` or `&&`, by `detail`
+IF_WRAPPED: Final = Opcode("if wrapped")  # a class, if a call returns a template of it
 AUTO: Final = Opcode("auto")
 GLOBAL: Final = Opcode("global")  # the global namespace
 OWN_TYPE: Final = Opcode("own type")  # a class, with its own template parameters as arguments

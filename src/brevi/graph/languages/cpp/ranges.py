@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, Call, Ref
+from brevi.graph.expressions import NOTHING, Call, Literal, Ref
 from brevi.graph.languages.cpp import ops
 from brevi.graph.languages.cpp.types import Path
 
@@ -30,8 +30,17 @@ def is_algorithm(path: Path, name: str) -> bool:
     return is_standard and _ALGORITHMS.fullmatch(name) is not None
 
 
-def over_range(file: CppFile, path: Path, name: str, arguments: tuple[Ref, ...]) -> Ref:
-    """The result of `ranges::find(items, x)` or `views::reverse(items)`, if it is one."""
+def result(
+    file: CppFile, path: Path, name: str, arguments: tuple[Ref, ...], types: tuple[Ref, ...]
+) -> Ref:
+    """The result of `std::get<0>(pair)`, `ranges::find(items, x)` or `views::reverse(items)`."""
+    index = file.nodes[types[0]] if types and arguments else None
+    if name == "get" and path.qualifiers == ["std"] and type(index) is Literal:
+        return (
+            file.operation(ops.UNPACK, arguments[0], detail=index.text[:6])
+            if index.text.isdecimal()
+            else NOTHING
+        )
     if not arguments or path.qualifiers[:1] not in (["std"], ["ranges"], ["views"]):
         return NOTHING
     if path.qualifiers[-1] == "views":

@@ -153,6 +153,11 @@ class CppRules(CRules):
         if name == ops.OWN_TYPE:
             symbol = class_symbol(evaluator.value(unit, subject))
             return evaluator.generics.generic_instance(symbol) if symbol else UNKNOWN
+        if name == ops.IF_WRAPPED:
+            wrapper = self._types.plain(evaluator.value(unit, operation.operands[1]))
+            cls = evaluator.value(unit, subject)
+            held = [self._types.plain(each).head for each in wrapper.parts]
+            return cls if self._types.named(cls).head in held else UNKNOWN
         if name == ops.THIS:
             scope = self._scopes.scope((unit, subject))
             this = scope.classes[0] if scope.classes else UNKNOWN

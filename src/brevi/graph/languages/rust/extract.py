@@ -55,8 +55,8 @@ class RustFile(BlockLowering):
         """The impl or trait that the next item belongs to. Inside a body there is none."""
         self.attributes: list[Node] = []
         """The attributes of the current item."""
-        self.enclosing_macro = ""
-        """The macro whose arguments hold the current item."""
+        self.thread_local = NOTHING
+        """The macro whose arguments hold the current item, if it is named `thread_local`."""
         self.untyped_locals: set[Ref] = set()
         """The values of locals with no annotation, whose types a later use may complete."""
         self.body = statements.Body()

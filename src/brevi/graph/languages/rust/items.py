@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, Annotated, ClassOf, Ref
+from brevi.graph.expressions import ANY_LIBRARY, NOTHING, Annotated, ClassOf, Ref
 from brevi.graph.facts import Flag, Kind, Parameter
 from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.lowering import handles, parts
@@ -239,10 +239,11 @@ def _constant(file: RustFile, node: Node) -> Ref:
     index = modules.item_symbol(file, Kind.VARIABLE, node, value)
     _publish(file, index, names.VALUE)
     place, holder, file.holder = file.enter(index), file.holder, 0
-    file.declarations[index].type = file.lower(node.child_by_field_name("type"))
-    file.expect(file.lower(value), file.declarations[index].type)
-    if file.enclosing_macro == "thread_local":
-        file.declarations[index].type = file.builtin("LocalKey", file.declarations[index].type)
+    type_, macro = file.lower(node.child_by_field_name("type")), file.thread_local
+    file.expect(file.lower(value), type_)
+    if macro:
+        type_ = file.if_from(macro, ANY_LIBRARY, file.builtin("LocalKey", type_), type_)
+    file.declarations[index].type = type_
     file.holder = holder
     file.leave(place)
     return NOTHING

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Final
 
 from tree_sitter import Parser, Range
 
-from brevi.graph.expressions import NOTHING, Builtin, Ref, TupleOf
+from brevi.graph.expressions import ANY_LIBRARY, NOTHING, Builtin, Ref, TupleOf
 from brevi.graph.facts import Use
 from brevi.graph.languages.lowering import handles
 from brevi.graph.languages.rust import names, ops, types
@@ -74,12 +74,12 @@ class ArgumentParser:
 def items_in(file: RustFile, invocation: Node) -> list[Node] | None:
     """The arguments of a macro such as `cfg_if!`, if they are items."""
     tokens = invocation.children[-1].children
-    if len(tokens) < 3 or macro_name(file, invocation) in _QUOTING:
+    if len(tokens) < 3 or _macro_name(file, invocation) in _QUOTING:
         return None
     groups = [tokens]
-    if macro_name(file, invocation) == "cfg_if":
+    if _macro_name(file, invocation) == "cfg_if":
         groups = [each.children for each in tokens if file.text(each).startswith("{")]
-    ending = int(macro_name(file, invocation) == "thread_local")
+    ending = int(_macro_name(file, invocation) == "thread_local")
     roots = [file.macro_parser.parse(each[1], each[-2], ending) for each in groups if len(each) > 2]
     items = [item for root in roots if root is not None for item in root.named_children]
     is_code = any([each.type in ("expression_statement", "let_declaration") for each in items])
@@ -88,19 +88,24 @@ def items_in(file: RustFile, invocation: Node) -> list[Node] | None:
 
 @handles("macro_invocation")
 def _macro(file: RustFile, node: Node) -> Ref:
-    name, tree = macro_name(file, node), node.children[-1]
-    file.site(Use.READ, types.path(file, node.children[0], names.MACRO), node)
+    name, tree = _macro_name(file, node), node.children[-1]
+    macro = types.path(file, node.children[0], names.MACRO)
+    file.site(Use.READ, macro, node)
     value = NOTHING
     if name not in _QUOTING and file.macro_parser.nesting < _NESTING_LIMIT and tree.child_count > 2:
         file.macro_parser.nesting += 1
         value = _arguments(file, name, tree)
         file.macro_parser.nesting -= 1
+    result = _standard_result(file, name, value)
+    return result and file.if_from(macro, ANY_LIBRARY, result)
+
+
+def _standard_result(file: RustFile, name: str, value: Ref) -> Ref:
+    """The value of a standard macro, given that of its arguments."""
     made = file.nodes[value]
     if name == "vec":
-        is_array = type(made) is Builtin and made.name == "Array"
-        return file.ref(
-            Builtin("Vec", made.arguments if is_array and type(made) is Builtin else ())
-        )
+        items = made.arguments if type(made) is Builtin and made.name == "Array" else ()
+        return file.builtin("Vec", *items)
     if name == "format":
         return file.builtin("String")
     if name in ("try", "ready"):
@@ -110,8 +115,15 @@ def _macro(file: RustFile, node: Node) -> Ref:
     return value if name == "dbg" and type(made) is not TupleOf else NOTHING
 
 
-def macro_name(file: RustFile, invocation: Node) -> str:
-    return file.word(types.last_name(invocation.children[0]))
+def _macro_name(file: RustFile, invocation: Node) -> str:
+    """The name that decides how the arguments are read, or "" for one of this file's macros."""
+    name = file.word(types.last_name(invocation.children[0]))
+    return "" if names.MACRO.key(name) in file.exports else name
+
+
+def if_thread_local(file: RustFile, invocation: Node) -> Ref:
+    is_named = _macro_name(file, invocation) == "thread_local"
+    return types.path(file, invocation.children[0], names.MACRO) if is_named else NOTHING
 
 
 def _arguments(file: RustFile, name: str, tree: Node) -> Ref:

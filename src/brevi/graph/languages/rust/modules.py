@@ -101,7 +101,9 @@ def item_symbol(file: RustFile, kind: str, node: Node, end: Node | None = None) 
     return index
 
 
-def sequence(file: RustFile, nodes: list[Node], nesting: int = 0, around: str = "") -> Ref:
+def sequence(
+    file: RustFile, nodes: list[Node], nesting: int = 0, thread_local: Ref = NOTHING
+) -> Ref:
     """Lower items or statements, and return the value of the last."""
     value = NOTHING
     attributes: list[Node] = []
@@ -111,11 +113,11 @@ def sequence(file: RustFile, nodes: list[Node], nesting: int = 0, around: str = 
             attributes.append(node)
         elif not node.is_extra:
             file.attributes, attributes = attributes, []
-            file.enclosing_macro = around
+            file.thread_local = thread_local
             macro = node.children[0] if kind == "expression_statement" else node
             may_declare = macro.type == "macro_invocation" and not _in_code(file)
             if may_declare and nesting < _NESTING_LIMIT and (inner := macros.items_in(file, macro)):
-                value = sequence(file, inner, nesting + 1, macros.macro_name(file, macro))
+                value = sequence(file, inner, nesting + 1, macros.if_thread_local(file, macro))
             else:
                 value = file.lower(node)
     return value

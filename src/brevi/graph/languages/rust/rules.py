@@ -82,10 +82,8 @@ class RustRules(Rules):
     # Members
 
     def member_in_context(self, unit: Unit, member: Member) -> Value:
-        receiver, context = (
-            self.evaluator.value(unit, member.receiver),
-            unit.expressions[member.context],
-        )
+        receiver = self._scopes.holder(unit, member.receiver, member.name)
+        context = unit.expressions[member.context]
         assert type(context) is Operation
         if receiver is UNKNOWN or receiver is EXTERNAL:
             return receiver

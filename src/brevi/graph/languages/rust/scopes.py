@@ -163,6 +163,15 @@ class Scopes(Component):
                 return self.evaluator.declared(macro)
         return None
 
+    def holder(self, unit: Unit, ref: Ref, key: str) -> Value:
+        """What precedes `::key`. A module named `f32` wins over the type, if it has the key."""
+        node = unit.expressions[ref]
+        if type(node) is FreeName and node.name in names.PRIMITIVES and not unit.standard:
+            module = self._explicit(unit.symbol(node.declaration), node.name, True)
+            if type(module) is Module and self.member(module, key):
+                return module
+        return self.evaluator.value(unit, ref)
+
     def member(self, holder: Value, key: str) -> Value | None:
         """A name in a module, or a variant of an enum."""
         if type(holder) is Module:
@@ -234,7 +243,8 @@ class Scopes(Component):
         """What the path of a `use` means in one namespace."""
         node = unit.expressions[ref]
         if type(node) is Member:
-            return self.member(self.evaluator.value(unit, node.receiver), namespace.key(node.name))
+            key = namespace.key(node.name)
+            return self.member(self.holder(unit, node.receiver, key), key)
         if type(node) is FreeName:
             return self.free((unit.symbol(node.declaration), namespace.key(node.name)))
         return None

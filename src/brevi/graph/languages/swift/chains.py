@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Final
 from msgspec.structs import replace
 
 from brevi.graph.expressions import (
+    ANY_LIBRARY,
     NOTHING,
     ArgumentType,
     Call,
@@ -26,6 +27,7 @@ from brevi.graph.expressions import (
     Super,
 )
 from brevi.graph.facts import Kind, Use
+from brevi.graph.frameworks.base import Argument, Marker
 from brevi.graph.languages.lowering import child, handles, parts
 from brevi.graph.languages.swift import closures, operators, ops, types
 from brevi.graph.languages.swift.names import SUBSCRIPT, TRAILING, TYPE, callee
@@ -235,8 +237,6 @@ def _call(
     name = file.name(node) if node is not None else ""
     if receiver is None and name == "defer":
         return NOTHING
-    if receiver is None and name == "type" and labels == ("of",):
-        return file.ref(ClassOf(arguments[0]))
     function = _callee(file, receiver, name, labels) if name else receiver or NOTHING
     end, wanted = file.stated_result
     if (
@@ -251,6 +251,8 @@ def _call(
         file.site(Use.CALL, value, place, file.name(place))
         if node is not None and _may_be_enum_case(file, function):
             file.site(Use.LITERAL, file.operation(ops.ENUM_OF, function), node)
+    if receiver is None and name == "type" and labels == ("of",):
+        return file.if_from(function, ANY_LIBRARY, file.ref(ClassOf(arguments[0])), value)
     return value
 
 
@@ -316,6 +318,8 @@ def _apply(
 def _macro(file: SwiftFile, node: Node) -> Ref:
     suffix = child(node, "call_suffix")
     arguments = _arguments(file, [suffix])[0] if suffix else ()
-    if arguments and file.source.startswith(b"#require", node.start_byte):
-        return file.operation(ops.UNWRAP, arguments[0])
-    return NOTHING
+    name = file.text(child(node, "simple_identifier") or node)
+    if not (suffix and file.is_watched("calls", f"#{name}")):
+        return NOTHING
+    given = [Argument(suffix, value=each) for each in arguments]
+    return file.report("calls", Marker(f"#{name}", node, file.owner, arguments=given)) or NOTHING

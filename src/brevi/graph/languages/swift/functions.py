@@ -10,11 +10,11 @@ from brevi.graph.expressions import (
     Annotated,
     ClassOf,
     IntersectionOf,
-    NamedType,
     Ref,
     This,
 )
 from brevi.graph.facts import Flag, Kind, Parameter, Passing
+from brevi.graph.frameworks.base import Marker
 from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.lowering import child, handles, has_token, parts
 from brevi.graph.languages.swift import literals, names, ops, patterns, statements, types
@@ -44,7 +44,6 @@ _KEYWORDS: Final = {
     "subscript_declaration": SUBSCRIPT,
 }
 _ACCESSORS: Final = ("computed_property", "willset_didset_block")
-_ENVIRONMENT: Final = re.compile(r"@Environment\((?:(\w+)\.self|\\\.(\w+))\)")
 _CLOSURE: Final = re.compile(r"->|@escaping|(?:Handler|Closure|Block|Callback|Completion)\b")
 """Matches the types for which a parameter with a default may take a trailing closure."""
 
@@ -237,12 +236,14 @@ def _initial(file: SwiftFile, group: dict[str, Node]) -> Ref:
     return file.ref(Annotated(type_)) if type_ else literals.defaulted(file, value)
 
 
-def _from_environment(file: SwiftFile, node: Node) -> Ref:
-    """SwiftUI's `@Environment` takes a property's type from its argument."""
-    for word in modifiers(file, node):
-        if found := _ENVIRONMENT.fullmatch(word):
-            holder = file.ref(NamedType(types.type_name(file, found[1] or "EnvironmentValues")))
-            return file.ref(Annotated(holder)) if found[1] else file.member(holder, found[2])
+def _from_wrapper(file: SwiftFile, node: Node, index: int) -> Ref:
+    """The type that a framework's property wrapper gives to a property that states none."""
+    for attribute in parts(child(node, "modifiers") or node):
+        written = child(attribute, "user_type") if attribute.type == "attribute" else None
+        if written and file.is_watched("decorators", name := file.text(written)):
+            marker = Marker(name, attribute, index, types.type_name(file, name))
+            if type_ := file.report("decorators", marker):
+                return type_
     return NOTHING
 
 
@@ -256,7 +257,7 @@ def _property(file: SwiftFile, node: Node, name: Node, group: dict[str, Node]) -
     side = _set_receiver(file, node)
     publish(file, side.key(declaration.name), index)
     place = file.enter(index)
-    declaration.type = _initial(file, group) or _from_environment(file, node)
+    declaration.type = _initial(file, group) or _from_wrapper(file, node, index)
     for kind in _ACCESSORS:
         _accessors(file, group.get(kind), declaration.type)
     file.leave(place)
