@@ -11,12 +11,12 @@ from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import Function, Instance, Unit, Value
 
 if TYPE_CHECKING:
-    from brevi.graph.languages.cpp.conversions import Conversions
+    from brevi.graph.languages.cpp.members import Classes
     from brevi.graph.resolve.evaluator import Evaluator
 
 
 class ArgumentLookup(Component):
-    def __init__(self, evaluator: Evaluator, types: Conversions, scopes: Scopes) -> None:
+    def __init__(self, evaluator: Evaluator, types: Classes, scopes: Scopes) -> None:
         super().__init__(evaluator)
         self._types = types
         self._scopes = scopes

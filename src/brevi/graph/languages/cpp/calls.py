@@ -44,14 +44,14 @@ from brevi.graph.resolve.values import (
 
 if TYPE_CHECKING:
     from brevi.graph.languages.c.includes import Includes
-    from brevi.graph.languages.cpp.conversions import Conversions
+    from brevi.graph.languages.cpp.members import Classes
     from brevi.graph.languages.cpp.overloads import Overloads
     from brevi.graph.languages.cpp.scopes import Scopes
     from brevi.graph.resolve.evaluator import Evaluator
 
 _ARROWS: Final = 8
 """How many `operator->` in a row are followed."""
-_TEMPORARIES: Final = (ex.Call, ex.Literal, ex.Builtin, ex.TupleOf, ex.Declared)
+_TEMPORARIES: Final = (ex.Call, ex.Literal, ex.Builtin, ex.TupleOf, ex.Declared, ex.IfFrom)
 _COMPUTED: Final = (ops.CAST, ops.ARITHMETIC, ops.LOGIC, ops.ADDRESS, ops.THIS)
 
 
@@ -62,7 +62,7 @@ class Calls(Component):
     def __init__(
         self,
         evaluator: Evaluator,
-        types: Conversions,
+        types: Classes,
         scopes: Scopes,
         overloads: Overloads,
         definitions: Definitions,

@@ -23,6 +23,7 @@ from brevi.graph.resolve.values import (
 )
 
 if TYPE_CHECKING:
+    from brevi.graph.languages.cpp.members import Classes
     from brevi.graph.resolve.evaluator import Evaluator
 
 _DEPTH_LIMIT: Final = 24
@@ -52,9 +53,10 @@ _NEED_ARRAY_TYPES: Final = ("pointer", "same", "same_as")
 
 
 class Constraints(Component):
-    def __init__(self, evaluator: Evaluator, types: Conversions) -> None:
+    def __init__(self, evaluator: Evaluator, types: Classes, conversions: Conversions) -> None:
         super().__init__(evaluator)
         self._types = types
+        self._conversions = conversions
 
     def hold(self, template: Symbol, bindings: Bindings, depth: int = 0) -> bool | None:
         ref = self.files.member(template, names.REQUIRES)
@@ -131,7 +133,7 @@ class Constraints(Component):
         return standard_name(self._types.plain(self._types.pointee(type_) or UNKNOWN)) == "__char"
 
     def _converts(self, given: Value, wanted: Value) -> bool | None:
-        cost = self._types.cost(Typed(given), Typed(wanted))
+        cost = self._conversions.cost(Typed(given), Typed(wanted))
         if cost == IMPOSSIBLE and standard_name(wanted) and is_class(wanted):
             return None  # the stubs leave out most constructors
         return None if cost < EXACT else cost < IMPOSSIBLE

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from brevi.graph.facts import Kind, Passing
 from brevi.graph.languages.cpp import names
@@ -15,7 +15,7 @@ from brevi.graph.languages.cpp.qualifiers import (
     standard_name,
 )
 from brevi.graph.resolve.assignability import NO
-from brevi.graph.resolve.component import memoised
+from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
     Constant,
     External,
@@ -27,6 +27,9 @@ from brevi.graph.resolve.values import (
     Value,
     conjuncts,
 )
+
+if TYPE_CHECKING:
+    from brevi.graph.resolve.evaluator import Evaluator
 
 UNSURE: Final = -1
 DOUBTFUL: Final = -2
@@ -63,7 +66,11 @@ def _is_library_class(value: Value) -> bool:
     )
 
 
-class Conversions(Classes):
+class Conversions(Component):
+    def __init__(self, evaluator: Evaluator, types: Classes) -> None:
+        super().__init__(evaluator)
+        self._types = types
+
     def cost(self, argument: Typed, wanted: Typed) -> int:
         cost = self._cost((argument.type, wanted.type, True))
         if cost in (UNSURE, DOUBTFUL, IMPOSSIBLE) or not wanted.reference:
@@ -88,12 +95,12 @@ class Conversions(Classes):
         if is_class(wanted):
             costs += self._by_constructor(given, wanted)
         if is_class(given):
-            for function in conjuncts(self.find(given, names.CONVERSION) or given):
+            for function in conjuncts(self._types.find(given, names.CONVERSION) or given):
                 if (
                     type(function) is Function
                     and names.EXPLICIT not in function.head.declaration.modifiers
                 ):
-                    result = self.plain(self.evaluator.calls.declared_result(function))
+                    result = self._types.plain(self.evaluator.calls.declared_result(function))
                     costs.append(self._cost((result, wanted, False)))
         if any([UNSURE < each < IMPOSSIBLE for each in costs]):
             return BY_USER
@@ -101,24 +108,28 @@ class Conversions(Classes):
 
     def _by_constructor(self, given: Value, wanted: Value) -> list[int]:
         if standard_name(wanted) == "function":
-            is_callable = type(conjuncts(given)[0]) is Function or self.pointee(given) is not None
-            is_functor = is_class(given) and self.find(given, "operator()") is not None
+            is_callable = (
+                type(conjuncts(given)[0]) is Function or self._types.pointee(given) is not None
+            )
+            is_functor = is_class(given) and self._types.find(given, "operator()") is not None
             return [EXACT] if is_functor or (is_callable and not self._is_text(given)) else []
         costs: list[int] = []
-        for function in conjuncts(self.constructors(wanted) or wanted):
+        for function in conjuncts(self._types.constructors(wanted) or wanted):
             if type(function) is not Function:
                 continue
             declaration = function.head.declaration
             formals = declaration.parameters
             takes_one = all([each.optional or each.passing == Passing.REST for each in formals[1:]])
             if formals and takes_one and names.EXPLICIT not in declaration.modifiers:
-                type_ = self.plain(self.evaluator.overloads.formal_type(function, formals[0]))
+                type_ = self._types.plain(
+                    self.evaluator.overloads.formal_type(function, formals[0])
+                )
                 own = self.evaluator.rules.type_parameters(function.head)
                 if not any([each in own for each in type_.variables]):
                     costs.append(self._cost((given, type_, False)))
                 elif names.CONSTRAINED in declaration.modifiers or is_unknown(type_):
                     costs.append(UNSURE)
-                elif type_ in own or self.deduce_type(type_, given, own, {}) is not NO:
+                elif type_ in own or self._types.deduce_type(type_, given, own, {}) is not NO:
                     costs.append(self._by_template(given, wanted))
         return costs
 
@@ -129,29 +140,33 @@ class Conversions(Classes):
         return EXACT
 
     def _is_text(self, value: Value) -> bool:
-        pointee = self.pointee(value)
-        return pointee is not None and standard_name(self.plain(pointee)) == "__char"
+        pointee = self._types.pointee(value)
+        return pointee is not None and standard_name(self._types.plain(pointee)) == "__char"
 
     def _standard(self, given: Value, wanted: Value) -> int:
         ours, theirs = standard_name(given), standard_name(wanted)
         if type(given) is External or type(wanted) is External:
-            return EXACT if self.same_type(given, wanted) else self._with_external(given, wanted)
+            return (
+                EXACT
+                if self._types.same_type(given, wanted)
+                else self._with_external(given, wanted)
+            )
         if type(given) is Tuple:
             return self._listed(given, wanted)
         if theirs in ARITHMETIC:
             return self._to_number(given, theirs)
-        if (target := self.pointee(wanted)) is not None:
+        if (target := self._types.pointee(wanted)) is not None:
             if ours == names.NULL_POINTER or (type(given) is Constant and given.head == "0"):
                 return _CONVERTED
             if isinstance(given, Function) or type(given) is Intersection:
-                is_function = standard_name(self.plain(target)) == "__function"
-                is_open = _is_open(self.plain(target))
+                is_function = standard_name(self._types.plain(target)) == "__function"
+                is_open = _is_open(self._types.plain(target))
                 if is_function and given.head and given.head.declaration.kind == Kind.LAMBDA:
                     return BY_USER
                 return EXACT if is_function else UNSURE if is_open else IMPOSSIBLE
             if type(given) is Instance and given.head.unit.facts.language == "c":
                 return UNSURE
-            source = self.pointee(given)
+            source = self._types.pointee(given)
             return IMPOSSIBLE if source is None else self._pointers(source, target)
         if theirs == "__function":
             return UNSURE
@@ -160,7 +175,7 @@ class Conversions(Classes):
     def _with_external(self, given: Value, wanted: Value) -> int:
         """A library's name may be an alias of any of its types, but of none of the project's."""
         if type(given) is Instance and not given.head.unit.standard and is_class(given):
-            for ancestor, distance in self.ancestors(given).items():
+            for ancestor, distance in self._types.ancestors(given).items():
                 if ancestor is wanted:
                     return _CONVERTED + distance
         if type(wanted) is Instance and not wanted.head.unit.standard:
@@ -178,8 +193,8 @@ class Conversions(Classes):
         if is_class(wanted):
             return BY_USER if standard_name(wanted) in ("vector", "map", "set") else UNSURE
         if len(items.parts) == 1:
-            return self._cost((self.plain(items.parts[0]), wanted, False))
-        return IMPOSSIBLE if items.parts and self.pointee(wanted) is None else UNSURE
+            return self._cost((self._types.plain(items.parts[0]), wanted, False))
+        return IMPOSSIBLE if items.parts and self._types.pointee(wanted) is None else UNSURE
 
     def _to_number(self, given: Value, wanted: str) -> int:
         ours = standard_name(given)
@@ -197,7 +212,7 @@ class Conversions(Classes):
         return _TO_BOOL if wanted == "__bool" and ours == names.POINTER else IMPOSSIBLE
 
     def _pointers(self, source: Value, target: Value) -> int:
-        given, wanted = self.peel(source), self.peel(target)
+        given, wanted = self._types.peel(source), self._types.peel(target)
         if given.is_const and not wanted.is_const and not _is_open(wanted.type):
             return IMPOSSIBLE
         if _is_open(given.type) or _is_open(wanted.type):
@@ -215,11 +230,11 @@ class Conversions(Classes):
         if type(given) is not Instance:
             return IMPOSSIBLE
         cost = IMPOSSIBLE
-        for ancestor, distance in self.ancestors(given).items():
+        for ancestor, distance in self._types.ancestors(given).items():
             if is_unknown(ancestor) or type(ancestor) is TypeVariable:
                 cost = UNSURE if is_class(wanted) else cost
             elif ancestor.head is wanted.head:
-                same = self.same_type(ancestor, wanted)
+                same = self._types.same_type(ancestor, wanted)
                 if same or (same is None and self._is_alike(ancestor, wanted)):
                     return min(_CONVERTED + distance, _TO_VOID - 1) if distance else EXACT
                 cost = UNSURE if same is None else cost

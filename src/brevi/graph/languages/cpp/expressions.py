@@ -20,7 +20,7 @@ from brevi.graph.expressions import (
     TupleOf,
 )
 from brevi.graph.facts import Use
-from brevi.graph.languages.cpp import names, ops, ranges, types
+from brevi.graph.languages.cpp import ops, ranges, types
 from brevi.graph.languages.cpp.types import TEMPLATES
 from brevi.graph.languages.lowering import handles, parts
 
@@ -31,7 +31,6 @@ if TYPE_CHECKING:
 
 _CASTS: Final = frozenset({"static_cast", "dynamic_cast", "reinterpret_cast", "const_cast"})
 _FACTORIES: Final = frozenset({"make_unique", "make_shared", "make_optional"})
-_NO_LABELS: Final[tuple[str, ...]] = ()
 _NAMES: Final = TEMPLATES | {"identifier", "qualified_identifier", "type_identifier"}
 _COMPARISONS: Final = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||", "and", "or"})
 
@@ -91,7 +90,7 @@ def _call_expression(file: CppFile, node: Node) -> Ref:
         return file.ref(Annotated(file.operation(ops.CAST, type_arguments[0])))
     callee = types.lookup_path(file, path) if kind in _NAMES else file.lower(function)
     if ranges.is_algorithm(path, name) and listed is not None:
-        arguments, labels = _with_elements(file, callee, listed, path), _NO_LABELS
+        arguments, labels = _with_elements(file, callee, listed, path), tuple[str, ...]()
     else:
         arguments, labels = argument_list(file, listed)
     if type(file.nodes[callee]) is Builtin:
@@ -101,7 +100,9 @@ def _call_expression(file: CppFile, node: Node) -> Ref:
     if name in _FACTORIES and type_arguments:
         create(file, type_arguments[0], arguments, labels, path.name, Use.IMPLICIT_CALL, call)
     result = ranges.result(file, path, name, arguments, type_arguments)
-    return file.if_from(callee, ANY_LIBRARY, result, call) if result else call
+    if not result or path.qualifiers[0] == "std":
+        return result or call
+    return file.if_from(callee, ANY_LIBRARY, result, call)  # the project may have its own `views`
 
 
 def _with_elements(file: CppFile, callee: Ref, listed: Node, path: types.Path) -> tuple[Ref, ...]:
@@ -118,9 +119,8 @@ def _with_elements(file: CppFile, callee: Ref, listed: Node, path: types.Path) -
 def argument_list(file: CppFile, node: Node | None) -> tuple[tuple[Ref, ...], tuple[str, ...]]:
     listed = [] if node is None else parts(node)
     labels = [SPREAD if each.type == "parameter_pack_expansion" else "" for each in listed]
-    return tuple([lower_argument(file, each) for each in listed]), tuple(labels) if any(
-        labels
-    ) else ()
+    values = tuple([lower_argument(file, each) for each in listed])
+    return values, tuple(labels) if any(labels) else ()
 
 
 def construct(file: CppFile, type_: Ref, listed: Node | None, at: Node, use: int = Use.CALL) -> Ref:
@@ -138,9 +138,7 @@ def create(
     factory: Ref = NOTHING,
 ) -> Ref:
     """Record a constructor's call. `factory` is the call, such as `make_unique`, that makes it."""
-    named = file.nodes[type_]
-    if type(named) is Operation and named.detail == names.CONST:
-        named = file.nodes[named.operands[0]]
+    named = types.without_const(file, type_)
     if type(named) is not NamedType:
         return type_
     callee = named.name

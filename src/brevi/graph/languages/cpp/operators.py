@@ -31,14 +31,14 @@ from brevi.graph.resolve.values import (
 if TYPE_CHECKING:
     from brevi.graph.expressions import Operation
     from brevi.graph.languages.cpp.calls import Calls
-    from brevi.graph.languages.cpp.conversions import Conversions
+    from brevi.graph.languages.cpp.members import Classes
     from brevi.graph.resolve.evaluator import Evaluator
 
 _INT: Final = ARITHMETIC.index("__int")
 
 
 class Operators(Component):
-    def __init__(self, evaluator: Evaluator, types: Conversions, calls: Calls) -> None:
+    def __init__(self, evaluator: Evaluator, types: Classes, calls: Calls) -> None:
         super().__init__(evaluator)
         self._types = types
         self._calls = calls

@@ -33,6 +33,7 @@ from brevi.graph.resolve.values import (
 
 if TYPE_CHECKING:
     from brevi.graph.languages.c.includes import Includes
+    from brevi.graph.languages.cpp.members import Classes
     from brevi.graph.resolve.evaluator import Evaluator
 
 _OVERLOAD_LIMIT: Final = 200
@@ -45,12 +46,13 @@ def _formal(formals: Sequence[Parameter], position: int) -> Parameter:
 
 class Overloads(Component):
     def __init__(
-        self, evaluator: Evaluator, types: Conversions, definitions: Definitions, includes: Includes
+        self, evaluator: Evaluator, types: Classes, definitions: Definitions, includes: Includes
     ) -> None:
         super().__init__(evaluator)
         self._types = types
         self._includes = includes
-        self._constraints = Constraints(evaluator, types)
+        self._conversions = Conversions(evaluator, types)
+        self._constraints = Constraints(evaluator, types, self._conversions)
         self._ranking = Ranking(evaluator, types)
         self._definitions = definitions
 
@@ -154,7 +156,7 @@ class Overloads(Component):
                 costs.append(deduced[position])
             else:
                 wanted[position] = types.peel(substitute(written[position], bound))
-                costs.append(types.cost(values[position], wanted[position]))
+                costs.append(self._conversions.cost(values[position], wanted[position]))
         if not self._accepts_receiver(declaration, arguments.receiver):
             costs.append(IMPOSSIBLE)
         holds: bool | None = True

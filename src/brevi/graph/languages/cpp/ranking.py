@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from brevi.graph.facts import Flag, Passing
 from brevi.graph.languages.cpp import names
-from brevi.graph.languages.cpp.conversions import BY_USER, DOUBTFUL, EXACT, UNSURE, Conversions
+from brevi.graph.languages.cpp.conversions import BY_USER, DOUBTFUL, EXACT, UNSURE
 from brevi.graph.languages.cpp.qualifiers import Typed, is_class
 from brevi.graph.resolve.assignability import NO
 from brevi.graph.resolve.component import Component
 from brevi.graph.resolve.values import UNKNOWN, Bindings, Function, TypeVariable, Value
 
 if TYPE_CHECKING:
+    from brevi.graph.languages.cpp.members import Classes
     from brevi.graph.resolve.evaluator import Evaluator
 
 
@@ -41,7 +42,7 @@ def _is_template(function: Function) -> bool:
 
 
 class Ranking(Component):
-    def __init__(self, evaluator: Evaluator, types: Conversions) -> None:
+    def __init__(self, evaluator: Evaluator, types: Classes) -> None:
         super().__init__(evaluator)
         self._types = types
 

@@ -12,8 +12,8 @@ from brevi.graph.languages.c.library import has_function
 from brevi.graph.languages.c.rules import CRules
 from brevi.graph.languages.cpp import names, ops
 from brevi.graph.languages.cpp.calls import Calls
-from brevi.graph.languages.cpp.conversions import Conversions
 from brevi.graph.languages.cpp.definitions import Definitions, MixedLinkage
+from brevi.graph.languages.cpp.members import Classes
 from brevi.graph.languages.cpp.operators import Operators
 from brevi.graph.languages.cpp.overloads import Overloads
 from brevi.graph.languages.cpp.qualifiers import functions_in
@@ -53,7 +53,7 @@ class CppRules(CRules):
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
         self.linkage = MixedLinkage(self.includes)
-        self._types = types = Conversions(evaluator)
+        self._types = types = Classes(evaluator)
         self._scopes = scopes = Scopes(evaluator, types, self)
         self._definitions = Definitions(evaluator, types, scopes, self.linkage)
         self._overloads = Overloads(evaluator, types, self._definitions, self.includes)

@@ -24,15 +24,15 @@ from brevi.graph.resolve.values import (
 
 if TYPE_CHECKING:
     from brevi.graph.languages.c.includes import Includes
-    from brevi.graph.languages.cpp.conversions import Conversions
     from brevi.graph.languages.cpp.definitions import Definitions
+    from brevi.graph.languages.cpp.members import Classes
     from brevi.graph.languages.cpp.ranking import Match
     from brevi.graph.resolve.evaluator import Evaluator
 
 
 class Specializations(Component):
     def __init__(
-        self, evaluator: Evaluator, types: Conversions, definitions: Definitions, includes: Includes
+        self, evaluator: Evaluator, types: Classes, definitions: Definitions, includes: Includes
     ) -> None:
         super().__init__(evaluator)
         self._types = types

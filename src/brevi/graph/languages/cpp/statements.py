@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, Annotated, Call, NamedType, Operation, Ref
+from brevi.graph.expressions import NOTHING, Annotated, Call, NamedType, Ref
 from brevi.graph.facts import Kind, Parameter, Passing, Use
 from brevi.graph.languages.cpp import expressions, names, ops, types
 from brevi.graph.languages.cpp.types import Declarator
@@ -160,9 +160,7 @@ def local_variable(file: CppFile, node: Node, declarator: Node, specified: Ref) 
 
 def _bind_created(file: CppFile, declared: Declarator, value: Ref) -> None:
     """Bind a variable. If its type is a template with no arguments, its value implies them."""
-    named = file.nodes[declared.type]
-    if type(named) is Operation and named.detail == names.CONST:
-        named = file.nodes[named.operands[0]]
+    named = types.without_const(file, declared.type)
     if value and type(named) is NamedType and not named.arguments:
         declared = declared._replace(type=file.operation(ops.COMPLETE, declared.type, value))
     _bind_local(file, declared, NOTHING, "")

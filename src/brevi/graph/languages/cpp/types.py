@@ -216,6 +216,13 @@ def read_declarator(file: CppFile, node: Node | None, type_: Ref) -> Declarator:
     return Declarator(node, type_, function, is_pack)
 
 
+def without_const(file: CppFile, type_: Ref) -> Expression:
+    node = file.nodes[type_]
+    if type(node) is Operation and node.detail == names.CONST:
+        return file.nodes[node.operands[0]]
+    return node
+
+
 def is_deduced(file: CppFile, type_: Ref) -> bool:
     """Whether a type is `auto`, with whatever qualifiers."""
     return _unwrapped(file, type_)[0] == file.auto

@@ -48,14 +48,14 @@ def _captures(file: SwiftFile, node: Node | None) -> None:
 
 def _closure_parameters(file: SwiftFile, heading: Node, function: Ref) -> tuple[Parameter, ...]:
     written = child(heading, "lambda_function_type_parameters")
-    formals: list[Parameter] = []
+    parameters: list[Parameter] = []
     for position, each in enumerate(parts(written) if written else []):
         type_ = file.lower(after(each, ":"))
         value = file.ref(Annotated(type_)) if type_ else _parameter(file, function, position)
         for name in [part for part in each.children if part.type == "simple_identifier"][-1:]:
             file.bind(file.name(name), value)
-        formals.append(Parameter("", type_))
-    return tuple(formals)
+        parameters.append(Parameter("", type_))
+    return tuple(parameters)
 
 
 def _parameter(file: SwiftFile, function: Ref, position: int) -> Ref:

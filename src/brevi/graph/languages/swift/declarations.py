@@ -176,9 +176,9 @@ def _cases(file: SwiftFile, node: Node) -> Ref:
             name = file.name(each)
             functions.publish(file, STATIC.key(name), index)
         elif each.type == "enum_type_parameters":
-            formals = _payload(file, each)
+            parameters = _payload(file, each)
             index = file.declare(Kind.SIGNATURE, name)
-            file.declarations[index].parameters = formals
+            file.declarations[index].parameters = parameters
             file.declarations[index].type = _own_type(file)
             file.declarations[index].modifiers += (names.CASE,)
             functions.publish(file, STATIC.key(FUNCTION.key(name)), index)
@@ -186,19 +186,19 @@ def _cases(file: SwiftFile, node: Node) -> Ref:
 
 
 def _payload(file: SwiftFile, node: Node) -> tuple[Parameter, ...]:
-    formals: list[Parameter] = []
+    parameters: list[Parameter] = []
     label = ""
     for each in parts(node):
         before = each.prev_sibling
-        if formals and before is not None and before.type == "=":
-            file.expect(file.lower(each), formals[-1].type)
-            formals[-1] = Parameter(formals[-1].name, formals[-1].type, True)
+        if parameters and before is not None and before.type == "=":
+            file.expect(file.lower(each), parameters[-1].type)
+            parameters[-1] = Parameter(parameters[-1].name, parameters[-1].type, True)
         elif each.type in ("simple_identifier", "wildcard_pattern"):
             label = label or file.name(each)
         elif each.type != "type_modifiers":
-            formals.append(Parameter("" if label == "_" else label, file.lower(each)))
+            parameters.append(Parameter("" if label == "_" else label, file.lower(each)))
             label = ""
-    return tuple(formals)
+    return tuple(parameters)
 
 
 @handles("attribute", "operator_declaration", "precedence_group_declaration")

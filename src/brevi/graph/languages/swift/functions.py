@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import (
@@ -44,8 +43,6 @@ _KEYWORDS: Final = {
     "subscript_declaration": SUBSCRIPT,
 }
 _ACCESSORS: Final = ("computed_property", "willset_didset_block")
-_CLOSURE: Final = re.compile(r"->|@escaping|(?:Handler|Closure|Block|Callback|Completion)\b")
-"""Matches the types for which a parameter with a default may take a trailing closure."""
 
 
 def modifiers(file: SwiftFile, node: Node) -> list[str]:
@@ -154,7 +151,7 @@ def _function(file: SwiftFile, node: Node) -> Ref:
 
 
 def _parameters(file: SwiftFile, node: Node) -> tuple[Parameter, ...]:
-    formals: list[Parameter] = []
+    parameters: list[Parameter] = []
     values: list[tuple[str, Ref]] = []
     for position, each in enumerate(node.children):
         if each.type == "parameter":
@@ -164,23 +161,19 @@ def _parameters(file: SwiftFile, node: Node) -> tuple[Parameter, ...]:
             label = words[0] if words and has_label and words[0] != "_" else ""
             is_rest = has_token(each, "...")
             if "@autoclosure" in file.text(each):
-                formals.append(Parameter(label, file.operation(ops.RETURNED, type_)))
+                parameters.append(Parameter(label, file.operation(ops.RETURNED, type_)))
             else:
-                passing = Passing.REST if is_rest else _passing(file, each)
-                formals.append(Parameter(label, type_, is_rest, passing))
+                passing = Passing.REST if is_rest else Passing.POSITION
+                parameters.append(Parameter(label, type_, is_rest, passing))
             held = file.builtin("Array", type_) if is_rest else type_
             values += [(name, file.ref(Annotated(held))) for name in words[-1:]]
-        elif formals and node.field_name_for_child(position) == "default_value":
-            last = formals[-1]
+        elif parameters and node.field_name_for_child(position) == "default_value":
+            last = parameters[-1]
             file.expect(file.lower(each), last.type)
-            formals[-1] = Parameter(last.name, last.type, True, last.passing)
+            parameters[-1] = Parameter(last.name, last.type, True, last.passing)
     for name, value in values:
         file.bind(name, value)
-    return tuple(formals)
-
-
-def _passing(file: SwiftFile, node: Node | None) -> int:
-    return Passing.KEYWORD if node and _CLOSURE.search(file.text(node)) else Passing.POSITION
+    return tuple(parameters)
 
 
 def _accessors(file: SwiftFile, node: Node | None, type_: Ref) -> None:
@@ -272,5 +265,4 @@ def _property(file: SwiftFile, node: Node, name: Node, group: dict[str, Node]) -
             or file.text(annotation).endswith(("?", "!"))
             or any(word.startswith("@") for word in modifiers(file, node))
         )
-        passing = _passing(file, annotation)
-        file.memberwise.append(Parameter(declaration.name, declaration.type, has_default, passing))
+        file.memberwise.append(Parameter(declaration.name, declaration.type, has_default))

@@ -11,6 +11,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final
 
+from msgspec.structs import replace
+
 from brevi.graph.expressions import Call, Member, Operation, Ref
 from brevi.graph.facts import Flag, Kind, Parameter, Passing
 from brevi.graph.languages.swift import ops
@@ -23,6 +25,7 @@ from brevi.graph.resolve.overloads.ranking import Candidate, Ranking
 from brevi.graph.resolve.values import (
     NULL,
     UNKNOWN,
+    External,
     Function,
     Instance,
     Symbol,
@@ -34,6 +37,8 @@ from brevi.graph.resolve.values import (
 )
 
 _OPEN: Final = (Kind.TYPE, Kind.MODULE)
+_CLOSURE_ALIASES: Final = ("Handler", "Closure", "Block", "Callback", "Completion")
+"""A library's alias cannot be resolved, so its name is all that shows a function type."""
 _UNSURE: Final = 1
 _GENERIC: Final = 2
 _CONVERTED: Final = 3
@@ -67,6 +72,21 @@ class SwiftOverloads(Ranking):
         if len(found) != 1 or found[0].function.head.owner.declaration.kind in _OPEN:
             found = self.rank(self.applicable(found, site), site)
         return [each.function for each in found]
+
+    def parameters(self, function: Function, site: CallSite) -> tuple[Parameter, ...]:
+        """Mark as `KEYWORD` each parameter with a default that can take a trailing closure."""
+        parameters = super().parameters(function, site)
+        if TRAILING not in site.call.labels:
+            return parameters
+        return tuple([self._marked(function, each) for each in parameters])
+
+    def _marked(self, function: Function, parameter: Parameter) -> Parameter:
+        if not parameter.optional or parameter.passing == Passing.REST:
+            return parameter
+        type_ = unwrapped(self.evaluator, self.formal_type(function, parameter))
+        is_alias = type(type_) is External and type_.head.endswith(_CLOSURE_ALIASES)
+        is_closure = is_alias or isinstance(type_, Function)
+        return replace(parameter, passing=Passing.KEYWORD) if is_closure else parameter
 
     def parameter_for(
         self,

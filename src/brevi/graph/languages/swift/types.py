@@ -151,10 +151,10 @@ def _tuple_type(file: SwiftFile, node: Node) -> Ref:
 def _function_type(file: SwiftFile, node: Node) -> Ref:
     given = node.child_by_field_name("params")
     items = [] if given is None else parts(given) if given.type == "tuple_type" else [given]
-    formals = tuple([Parameter("", file.lower(each)) for each in items])
+    parameters = tuple([Parameter("", file.lower(each)) for each in items])
     result = file.lower(after(node, "->"))
     index = file.declare(Kind.SIGNATURE)
-    file.declarations[index].parameters = formals
+    file.declarations[index].parameters = parameters
     file.declarations[index].type = result
     return file.declared(index)
 
