@@ -16,13 +16,13 @@ from pathlib import Path
 
 from brevi.bench.output.cases import Case, read_cases
 from brevi.output import relevance, weights
+from brevi.output.chunks import chunks
 from brevi.output.lines import Lines
-from brevi.output.stretches import stretches
 
 VALUES = 16
 UNQUOTED_LINES = 600
 """About how many of a log's other lines stand for all of them."""
-HEADING = '''"""The points for each value of each trait, written by `scripts/fit_relevance.py`.
+HEADING = '''"""The weight for each value of each feature, written by `scripts/fit_relevance.py`.
 
 They are a logistic regression on the lines that people quoted as the cause of a failure, in logs
 of {projects} projects from LogChunks (Brandt, Panichella, Zaidman and Beller, 2020; CC BY 4.0).
@@ -39,17 +39,17 @@ Example = tuple[dict[str, int], bool, float]
 
 
 def examples(case: Case) -> Iterator[Example]:
-    """Yield each line's traits, whether it was quoted, and its weight in the fit."""
+    """Yield each line's features, whether it was quoted, and its weight in the fit."""
     lines = Lines(case.output)
-    *_, stretch = stretches(lines)
-    traits = relevance.traits(stretch)
-    quoted = shares([lines[stretch.first + n].strip() for n in range(len(stretch.texts))], case)
+    *_, chunk = chunks(lines)
+    columns = relevance.features(chunk)
+    quoted = shares([lines[chunk.first + n].strip() for n in range(len(chunk.texts))], case)
     # A long quotation counts for more than a short one, but far from in proportion.
     scale = (10 / max(sum(quoted), 1e-9)) ** 0.75
     stride = max(len(quoted) // UNQUOTED_LINES, 1)
     for line, share in enumerate(quoted):
         if share or line % stride == 0:
-            features = {f"{values[line]} {name}": 1 for name, values in traits.items()}
+            features = {f"{values[line]} {name}": 1 for name, values in columns.items()}
             yield features, share > 0, share * scale or stride
 
 
@@ -73,7 +73,7 @@ def fit(cases: Sequence[Case]) -> dict[str, list[int]]:
     for feature, weight in zip(vectorizer.feature_names_, model.coef_[0], strict=True):
         value, name = feature.split(" ", 1)
         table.setdefault(name, [0] * VALUES)[int(value)] = round(100 * weight)
-    table["kind"] = [points + round(100 * model.intercept_[0]) for points in table["kind"]]
+    table["kind"] = [weight + round(100 * model.intercept_[0]) for weight in table["kind"]]
     return table
 
 

@@ -7,7 +7,7 @@ import re
 
 import pytest
 
-from brevi.output import stretches
+from brevi.output import chunks
 from brevi.output.lines import Lines
 from brevi.output.marks import Request
 from brevi.output.shorten import summarise
@@ -71,7 +71,7 @@ def test_a_servers_errors_fold_by_template_and_the_other_one_stays():
 
 
 def test_counts_and_evidence_span_stretches(monkeypatch):
-    monkeypatch.setattr(stretches, "_LINES", 200)
+    monkeypatch.setattr(chunks, "_LINES", 200)
     log = requests(1000)
     log[50] = log[450] = log[850] = "KeyError: 'tenant'"
     result = shown(log)

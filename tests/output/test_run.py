@@ -8,7 +8,8 @@ import psutil
 import pytest
 
 import brevi
-from brevi.output import api, family, live, running
+from brevi.output import api, live, process_tree
+from brevi.output import process as runner
 from support import eventually, posix_only
 
 BREVI = [sys.executable, "-P", "-m", "brevi"]
@@ -111,7 +112,7 @@ def test_an_interrupted_script_ends_with_its_children_and_its_output_is_printed(
 
 @posix_only
 def test_a_command_that_outlasts_a_signal_is_passed_through_and_not_killed(project, monkeypatch):
-    monkeypatch.setattr(running, "_GRACE_SECONDS", 0)
+    monkeypatch.setattr(runner, "_GRACE_SECONDS", 0)
     script = "trap '' TERM; echo so far; kill $PPID; until [ -e seen ]; do sleep 0.02; done"
     seen = project.root / "seen"
     trimmed = brevi.run(["sh", "-c", script], project=project.root, overflow=seen.write_bytes)
@@ -139,7 +140,7 @@ def test_the_command_reads_the_terminal_and_gets_one_ctrl_c(project):
 
 @posix_only
 def test_a_time_out_ends_even_stubborn_descendants_and_prints_what_there_is(project, monkeypatch):
-    monkeypatch.setattr(running, "_GRACE_SECONDS", 0.1)
+    monkeypatch.setattr(runner, "_GRACE_SECONDS", 0.1)
     orphan = "(sleep 99 & echo $!);" if sys.platform == "linux" else ""
     script = f"{orphan} (trap '' TERM; exec sleep 99 >&- 2>&-) & echo $!; wait"
     outcome = project.brevi("run", "--timeout", "1", "sh", "-c", script)
@@ -150,7 +151,7 @@ def test_a_time_out_ends_even_stubborn_descendants_and_prints_what_there_is(proj
 
 @pytest.mark.skipif(not os.path.exists("/bin/ps"), reason="needs ps")
 def test_processes_can_be_listed_without_proc():
-    assert (os.getpid(), os.getppid()) in [process[:2] for process in family._from_ps()]
+    assert (os.getpid(), os.getppid()) in [process[:2] for process in process_tree._from_ps()]
 
 
 @posix_only
@@ -190,7 +191,7 @@ def test_windows_finds_a_cmd_file_and_not_the_shell_script_beside_it(project, mo
     project.write({"bin/npm": "", "bin/npm.cmd": ""})
     monkeypatch.setenv("PATH", str(project.root / "bin"))
     for name in ("npm", "npm.cmd", "bin/npm"):
-        assert running._windows_program(name, project.root) == str(project.root / "bin/npm.cmd")
+        assert runner._windows_program(name, project.root) == str(project.root / "bin/npm.cmd")
 
 
 @posix_only

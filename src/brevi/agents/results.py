@@ -1,7 +1,7 @@
-"""Shortening the results of shell commands inside a request, for agents whose hooks cannot.
+"""Shortens the results of shell commands inside a request, for agents whose hooks cannot.
 
-Every request of a conversation repeats the earlier results. Each is shortened from its own text
-and command alone, so it comes out the same every time, and the provider's cache holds.
+Every request of a conversation repeats the earlier results. Each is shortened from its own text and
+command alone, so it comes out the same every time and the provider's cache stays valid.
 """
 
 from __future__ import annotations
@@ -54,11 +54,11 @@ _SHORTENED: Final = re.compile(
 )
 
 _PREVIEW: Final = "<persisted-output>"
-"""Claude Code has cut this one to its first lines. `recall` could not return the rest."""
+"""Marks a result that Claude Code has cut, whose rest `recall` could not return."""
 
 _REMEMBERED: Final = 1024
 _SECONDS_REMEMBERED: Final = 3600
-"""Then a result is shortened again, which keeps its original from expiring in the archive."""
+"""After this long a result is shortened again, which keeps its original from expiring."""
 
 
 class ResultShortener:
@@ -127,7 +127,7 @@ class ResultShortener:
 
 
 def chained(shortener: ResultShortener, rewriter: Rewriter) -> Callable[[bytes], bytes]:
-    """Return all that the proxy does to a request."""
+    """Return a function that shortens a request's results and then rewrites its catalogs."""
 
     def rewrite(body: bytes) -> bytes:
         shortened = shortener(body)

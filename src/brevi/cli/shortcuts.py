@@ -1,7 +1,7 @@
-"""A way past click for the commands that an agent runs after every tool call.
+"""Parses `trim` and `hook` without click, because an agent runs them after every tool call.
 
-Importing click takes longer than such a command may take in all. Only a plain, well-formed
-command line is taken here. Help, mistakes and all else go to click, which calls the same function.
+Importing click takes longer than the rest of such a command. Only a plain, well-formed command line
+is handled here. Help and mistakes go to click, which calls the same functions.
 """
 
 from __future__ import annotations

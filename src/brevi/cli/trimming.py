@@ -1,4 +1,4 @@
-"""Reading and printing for the commands about output. Nothing here imports click."""
+"""Reads and prints for `trim`, `run` and `recall`, without importing click."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ def print_trimmed(trimmed: Trimmed, as_json: bool) -> None:
 
 
 def in_json(data: bytes) -> dict[str, str | None]:
-    """JSON holds only text, so bytes that are not UTF-8 are given in base64 as well."""
+    """Return the JSON fields for an output: its text, and base64 too if it is not UTF-8."""
     text = Trimmed(data, len(data)).text
     if text.encode() == data:
         return {"text": text, "base64": None}
@@ -52,7 +52,7 @@ def _standard_input() -> bytes:
         status = os.fstat(sys.stdin.fileno())
         if stat.S_ISREG(status.st_mode):
             refuse_if_too_large(status.st_size - sys.stdin.buffer.tell())
-    # It grows in place and hands over its bytes, so the input is in memory once.
+    # BytesIO grows in place and `getvalue` does not copy, so the input is in memory once.
     held = io.BytesIO()
     while chunk := sys.stdin.buffer.read(_READ_BYTES):
         held.write(chunk)

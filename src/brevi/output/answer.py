@@ -17,7 +17,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Final
 
-from brevi.output import asked, noise
+from brevi.output import noise, query
 from brevi.output.evidence import indentation
 from brevi.output.lines import Lines
 from brevi.output.marks import Keep, Mark, Rank, Repeats, Request
@@ -31,7 +31,7 @@ _LEAST_SAVING: Final = 200
 """The characters that folding a repetition must save, to be worth two markers."""
 
 _BELOW_ALL: Final = -10_000
-"""Fewer points than the general reducer gives to any line."""
+"""This is lower than any score that the general reducer gives."""
 _LOG_RECORD: Final = re.compile(r"\d\d:\d\d:\d\d.{0,80}?\b(?:(?i:info|debug|trace)\b|HTTP/\d)")
 
 
@@ -56,7 +56,7 @@ def select(lines: Lines, request: Request, shape: str) -> dict[int, str] | None:
 
 def whole(lines: Lines, answer: Mapping[int, str], request: Request) -> Iterator[Mark]:
     """Mark all of an answer, with its repetitions folded."""
-    wanted = {mark.line for mark in asked.marks(lines, request) if isinstance(mark, Keep)}
+    wanted = {mark.line for mark in query.marks(lines, request) if isinstance(mark, Keep)}
     places, texts = list(answer), list(answer.values())
     at = 0
     while at < len(texts):

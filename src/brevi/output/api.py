@@ -61,7 +61,7 @@ def run(
     import shlex
 
     from brevi.output.live import Relay
-    from brevi.output.running import NotStartedError, capture
+    from brevi.output.process import NotStartedError, capture
 
     if isinstance(command, str | bytes) or not command:
         raise BreviError("the command must be a list of a program and its arguments")
@@ -142,7 +142,7 @@ def delete_expired() -> None:
 
 
 class _Trimmer:
-    """Options that have been checked, so that a bad one is refused before a command runs."""
+    """Checks the options when it is made, so that a bad one is refused before a command runs."""
 
     def __init__(
         self,
@@ -183,5 +183,5 @@ def _as_bytes(output: bytes | str) -> bytes:
     try:
         return output.encode(errors="surrogateescape")
     except UnicodeEncodeError:
-        # Half of a pair, as in JSON that was cut short.
+        # The text has half of a surrogate pair, as JSON that was cut short may.
         return output.encode(errors="surrogatepass")

@@ -1,10 +1,10 @@
-"""The originals, each named by its hash and readable only by its owner.
+"""Stores the original outputs, each named by its hash and readable only by its owner.
 
-    v1/ID           the bytes; the time of modification is that of the last trim
-    v1/ID.projects  the root of each project that they came from, ended by a NUL
+    v1/ID           the bytes; its modification time is when it was last shortened
+    v1/ID.projects  the root of each project that produced it, each ended by a NUL
     v1/ID.*.part    a write in progress
 
-There is no lock. An entry appears by a rename, and all who write an id write the same bytes.
+No lock is needed: an entry appears by a rename, and all writers of an id write the same bytes.
 """
 
 from __future__ import annotations
@@ -27,7 +27,7 @@ _ABANDONED_SECONDS: Final = 60 * 60
 
 
 class NotArchivedError(Exception):
-    """The original could not be kept, so nothing may be left out of it."""
+    """The original could not be stored, so the output must not be shortened."""
 
 
 def id_of(data: bytes) -> str:
@@ -56,12 +56,12 @@ class Archive:
             if project not in self.projects(archive_id):
                 with open(f"{entry}.projects", "ab", opener=owner_only) as file:
                     file.write(os.fsencode(project) + b"\0")
-            self._prune(spared=archive_id)
+            self._prune(keep=archive_id)
         except OSError as error:
             raise NotArchivedError(f"{self._folder}: {error.strerror or error}") from error
 
     def refresh(self, archive_id: str) -> bool:
-        """Start an entry's age anew. Return whether there is one."""
+        """Reset an entry's age. Return whether it exists and has not expired."""
         entry = self._entry(archive_id)
         try:
             if self._has_expired(entry.stat().st_mtime):
@@ -129,10 +129,10 @@ class Archive:
         for folder in (self._folder.parent.parent, self._folder.parent, self._folder):
             folder.mkdir(0o700, parents=True, exist_ok=True)
         if os.name == "posix":
-            # One that was there already may be open to others. This fails if it is theirs.
+            # An existing folder may be open to other users. This fails if one of them owns it.
             self._folder.chmod(0o700)
 
-    def _prune(self, spared: str = "") -> None:
+    def _prune(self, keep: str = "") -> None:
         names = set(os.listdir(self._folder))
         abandoned = time.time() - _ABANDONED_SECONDS
         entries = []
@@ -143,12 +143,12 @@ class Archive:
             with suppress(OSError):
                 status = os.stat(path := os.path.join(self._folder, name))
                 if _is_id(name):
-                    entries.append((name == spared, status.st_mtime, name, status.st_size))
+                    entries.append((name == keep, status.st_mtime, name, status.st_size))
                 elif _is_id(name[:ID_DIGITS]) and status.st_mtime < abandoned:
                     os.unlink(path)
         size = sum(entry[-1] for entry in entries)
-        for is_spared, modified, name, bytes_held in sorted(entries):
-            if is_spared or (size <= self._capacity and not self._has_expired(modified)):
+        for is_kept, modified, name, bytes_held in sorted(entries):
+            if is_kept or (size <= self._capacity and not self._has_expired(modified)):
                 break
             size -= bytes_held
             with suppress(OSError):
@@ -160,7 +160,10 @@ _is_id: Final = re.compile(f"[0-9a-f]{{{ID_DIGITS}}}").fullmatch
 
 
 def _holds(entry: Path, data: bytes) -> bool:
-    """A damaged entry may be replaced, but not another's: a collision can be made on purpose."""
+    """Return whether the entry holds `data`. A missing or damaged entry does not.
+
+    Raise if it holds another output with the same id, since a collision can be made on purpose.
+    """
     import hashlib
 
     try:

@@ -1,4 +1,14 @@
-"""What a line is as a part of a block: a diagnostic with its snippet, a diff, a test's own log."""
+"""Corrects the kind of each line from the lines around it.
+
+`evidence` classifies one line at a time. That is not enough for constructs of several lines: a
+diagnostic with its source snippet, the diff under an assertion, or the log of a Go test. For
+example, rustc writes the message on one line and its place on the next:
+
+    error[E0425]: cannot find value `totl`
+     --> src/cart.rs:6:3
+
+These two lines are *partners*. The same message with another place is a different diagnostic.
+"""
 
 from __future__ import annotations
 
@@ -6,7 +16,7 @@ import re
 from collections.abc import Sequence
 from typing import Final
 
-from brevi.output.evidence import Kind, indentation, kind_of_gist
+from brevi.output.evidence import Kind, indentation, kind_of_normalised
 
 _LONGEST_DIFF: Final = 60
 _FRAME_LINES: Final = 4
@@ -22,20 +32,20 @@ _ENDS_DIFF: Final = frozenset((Kind.PASSED, Kind.COMMAND, Kind.SUMMARY, Kind.FRA
 
 
 class Blocks:
-    """Successive lines, each read with those round it."""
+    """Holds the kinds of consecutive lines, corrected by their neighbours."""
 
-    def __init__(self, gists: Sequence[str]) -> None:
-        self._texts = gists
-        self.kinds = list(map(kind_of_gist, gists))
+    def __init__(self, texts: Sequence[str]) -> None:
+        self._texts = texts
+        self.kinds = list(map(kind_of_normalised, texts))
         self.partners: dict[int, int] = {}
-        """For a line that is half of a diagnostic, the line with the other half."""
+        """Maps a line that is half of a diagnostic to the line with the other half."""
         self._read_go_tests()
         self._read_suites()
         self._read_diagnostics()
         self._read_failures()
 
     def _read_go_tests(self) -> None:
-        """Go prints what a test logs as it prints a failure. The verdict comes apart from both."""
+        """Mark the log lines of Go tests that passed, which look the same as failures."""
         kinds = self.kinds
         headings = {
             line: found
@@ -53,7 +63,7 @@ class Blocks:
                 line += 1
 
     def _read_suites(self) -> None:
-        """The name of a suite whose first test passed is no evidence, whatever its words."""
+        """Unmark the heading above a passing test, even if it contains an error word."""
         kinds, texts = self.kinds, self._texts
         for test in [line for line, kind in enumerate(kinds) if kind is Kind.PASSED]:
             for line in reversed(range(test)):

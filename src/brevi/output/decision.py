@@ -1,4 +1,4 @@
-"""Whether to shorten an output, and what to fall back on. It reads no settings."""
+"""Decides whether to shorten an output, and returns the original if anything goes wrong."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _LEAST_SHARE_SAVED: Final = 0.15
 
 
 class Trimmed(NamedTuple):
-    """An output, shortened or as it came."""
+    """The result of `trim` or `run`: the shortened output, or the original."""
 
     data: bytes
     original_bytes: int
@@ -34,11 +34,11 @@ class Trimmed(NamedTuple):
     """The mode that made `data`, which is "off" if it is the original."""
     shape: str | None = None
     evidence_left_out: int = 0
-    """How many protected lines the budget did not hold."""
+    """How many lines of evidence did not fit the budget."""
     reason: str = ""
     """Why the output passed through, or why another mode was used than the one asked for."""
     fell_back: bool = False
-    """Whether the reason is a failure, which the user should hear of."""
+    """Whether `reason` describes a failure that should be reported to the user."""
     stopped_by: str | None = None
     """For `run`: "timeout", or the name of the signal that was passed on."""
 
@@ -70,7 +70,7 @@ def decide(
     endpoint: Endpoint | None = None,
     project: Path = Path(),
 ) -> Trimmed:
-    """Shorten `data` if that is worth doing, and only once the original is in the archive."""
+    """Shorten `data` if that saves enough and the original can be archived."""
     refuse_if_too_large(len(data))
     original = Trimmed(data, len(data), request.exit_code)
     fits = not request.budget or len(data) <= request.budget
@@ -104,7 +104,7 @@ def decide(
     except NotArchivedError as error:
         failures.append(f"not shortened, because the original cannot be archived: {error}")
     except Exception as error:
-        # The command has run, and may not be safe to run again. No fault may cost its output.
+        # The command may not be safe to run again, so a bug here must not lose its output.
         failures.append(f"not shortened, because of a fault in Brevi: {error!r}")
     else:
         return original._replace(

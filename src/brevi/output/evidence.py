@@ -1,4 +1,7 @@
-"""Telling evidence from the rest: by a line's own words."""
+"""Classifies one line from its own text, by applying the table in `patterns`.
+
+*Evidence* is any kind above `Kind.WARNING`: errors, failed tests, stack frames and the like.
+"""
 
 from __future__ import annotations
 
@@ -9,17 +12,25 @@ from typing import Final
 from brevi.output.marks import Span
 from brevi.output.patterns import PREFIX, ROWS, Kind
 
-__all__ = ["Kind", "alarms_in", "gist", "indentation", "is_protected", "kind_of", "kind_of_gist"]
+__all__ = [
+    "Kind",
+    "error_spans",
+    "indentation",
+    "is_protected",
+    "kind_of",
+    "kind_of_normalised",
+    "normalise",
+]
 
 _LONGEST: Final = 600
 _REACH: Final = 100
 _TRIES: Final = 20
-"""How many occurrences of each clue are examined in a long line."""
-_MOST_ALARMS: Final = 4
+"""How many occurrences of each keyword are examined in a long line."""
+_MOST_ERROR_SPANS: Final = 4
 
 _PREFIX: Final = re.compile(PREFIX)
-_CLUES: Final = [(row, clue) for row, (_, clue, _) in enumerate(ROWS) if clue]
-_OPENINGS: Final = [row for row, (_, clue, _) in enumerate(ROWS) if not clue]
+_KEYWORDS: Final = [(row, keyword) for row, (_, keyword, _) in enumerate(ROWS) if keyword]
+_OPENINGS: Final = [row for row, (_, keyword, _) in enumerate(ROWS) if not keyword]
 _ANY_OPENING: Final = "|".join(f"({ROWS[row][2]})" for row in _OPENINGS)
 
 
@@ -28,34 +39,34 @@ def is_protected(text: str) -> bool:
 
 
 def kind_of(text: str) -> Kind:
-    return kind_of_gist(gist(text))
+    return kind_of_normalised(normalise(text))
 
 
-def gist(text: str) -> str:
-    """Return what is read of a line: no runner's prefix, and of a long line only some parts."""
+def normalise(text: str) -> str:
+    """Strip a CI runner's prefix, and reduce a long line to its ends and its error words."""
     if len(text) > _LONGEST:
-        alarms = (text[max(start - 40, 0) : end + 40] for start, end in alarms_in(text))
-        text = " ".join([text[:300], *alarms, text[-100:]])
+        errors = (text[max(start - 40, 0) : end + 40] for start, end in error_spans(text))
+        text = " ".join([text[:300], *errors, text[-100:]])
     prefix = _PREFIX.match(text)
     return text[prefix.end() :] if prefix else text
 
 
-def alarms_in(text: str) -> list[Span]:
+def error_spans(text: str) -> list[Span]:
     """Return the first few places in a long line that would be evidence as a line of their own."""
     lower = text.lower()
     if len(lower) != len(text):
         lower = text.encode("ascii", "replace").decode().lower()
     spans = []
-    for row, clue in _CLUES:
+    for row, keyword in _KEYWORDS:
         kind, _, pattern = ROWS[row]
-        at, tries = lower.find(clue), _TRIES * (kind > Kind.WARNING)
+        at, tries = lower.find(keyword), _TRIES * (kind > Kind.WARNING)
         while at >= 0 and tries:
             found = _compiled(pattern).search(text, max(at - _REACH, 0), at + _REACH)
             if found and found.end() < at + _REACH:
                 spans.append(found.span())
                 break
-            at, tries = lower.find(clue, at + _REACH // 2), tries - 1
-    return sorted(spans)[:_MOST_ALARMS]
+            at, tries = lower.find(keyword, at + _REACH // 2), tries - 1
+    return sorted(spans)[:_MOST_ERROR_SPANS]
 
 
 def indentation(text: str) -> int:
@@ -63,13 +74,13 @@ def indentation(text: str) -> int:
 
 
 @lru_cache(maxsize=4096)
-def kind_of_gist(text: str) -> Kind:
+def kind_of_normalised(text: str) -> Kind:
     if not (text := text.strip()):
         return Kind.BLANK
     opening = _compiled(_ANY_OPENING).match(text)
     first = _OPENINGS[opening.lastindex - 1] if opening and opening.lastindex else len(ROWS)
     lower = text.lower()
-    for row in [row for row, clue in _CLUES if clue in lower]:
+    for row in [row for row, keyword in _KEYWORDS if keyword in lower]:
         kind, _, pattern = ROWS[row]
         if row < first and _compiled(pattern).search(text):
             return kind
@@ -78,5 +89,5 @@ def kind_of_gist(text: str) -> Kind:
 
 @cache
 def _compiled(pattern: str) -> re.Pattern[str]:
-    """Compile a pattern when it is first needed: a short output needs few."""
+    """Compile a pattern on first use, since a short output needs few of them."""
     return re.compile(pattern)

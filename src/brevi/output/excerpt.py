@@ -87,7 +87,7 @@ def _spans(pattern: re.Pattern[str], text: str) -> Iterator[Span]:
 
 
 def _matches(pattern: re.Pattern[str], line: bytes) -> bool:
-    """`^` and `$` match at the ends of each overwritten frame, too."""
+    """Return whether the line, or any of its overwritten frames, matches."""
     text = _text(line)
     frames = text.split("\r") if "\r" in text else ()
     return any(map(pattern.search, (text, *frames)))

@@ -1,7 +1,7 @@
-"""Letting a model choose the lines, and trusting none of what it says.
+"""Asks a model which lines to keep, and checks its answer.
 
-The answer only ever selects: the result is laid out from the original's own lines. So an output
-that talks to the model can at worst change which unprotected lines are shown.
+The answer only selects lines, and the result is built from the original. So a prompt injection in
+the output can at worst change which lines are shown besides the evidence.
 """
 
 from __future__ import annotations
@@ -18,12 +18,12 @@ from brevi.output.marks import Keep, Rank, Repeats, Request
 from brevi.output.shorten import marks_of
 
 LARGEST_OUTPUT: Final = 200_000
-"""In bytes, some 60,000 tokens. The model is not asked about a larger one."""
+"""This is in bytes, about 60,000 tokens. A larger output is not sent to the model."""
 
 _LEAST_SAVING: Final = 0.2
 _LONGEST_HINT: Final = 1000
 _BYTES_PER_TOKEN: Final = 2
-"""Few, so that an answer within the budget is seldom cut short."""
+"""This is a low estimate, so that an answer within the budget is seldom cut short."""
 _MOST_TOKENS: Final = 16_000
 
 _INSTRUCTIONS: Final = """\
@@ -55,7 +55,7 @@ def extract(
             raise RejectedError(f"{what} would save less than {_LEAST_SAVING:.0%}")
         return result
 
-    # No answer can be shorter than this, so a hopeless question is not paid for.
+    # If the evidence alone is too long, no answer can be accepted, so the model is not asked.
     accepted(evidence, "the protected lines alone")
 
     source = [_as_sent(line) for line in lines]
@@ -68,7 +68,7 @@ def extract(
 
 
 def _as_sent(line: str) -> str:
-    """Return a line as a model can repeat it: valid text, with nothing unseen in or after it."""
+    """Return a line in a form that a model can copy: valid UTF-8, with no CR or trailing space."""
     return line.encode(errors="replace").decode().replace("\r", " ").rstrip()
 
 
@@ -101,7 +101,7 @@ def _answer(endpoint: Endpoint, question: str, budget: int) -> list[str]:
 
 
 def _check(answer: Sequence[str], source: Sequence[str], required: Sequence[str]) -> None:
-    """Refuse in Brevi's words. Quoting the model would let it write in the result's place."""
+    """Reject an invalid answer. No message quotes it, because the user would read it as Brevi's."""
     if not answer:
         raise RejectedError("the answer is empty")
     given, there = Counter(answer), Counter(source)
@@ -117,7 +117,7 @@ def _check(answer: Sequence[str], source: Sequence[str], required: Sequence[str]
 
 
 def _places(answer: Sequence[str], source: Sequence[str], protected: Set[int]) -> Iterator[int]:
-    """Number the answer's lines. Of several equal lines, a protected one is the one meant."""
+    """Yield the index of each line of the answer. Among equal lines, prefer evidence."""
     backward = reversed(range(len(source)))
     latest = [next(n for n in backward if source[n] == row) for row in reversed(answer)]
     favoured, place = sorted(protected), -1

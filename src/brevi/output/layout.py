@@ -1,6 +1,6 @@
-"""From marks to bytes: the best lines that the budget holds, with each gap marked in place.
+"""Writes the result: the best marked lines that fit the budget, with a marker for each gap.
 
-Every line of a result is an original line, or starts with `[brevi`.
+Every line of a result is either a line of the original or starts with `[brevi`.
 """
 
 from __future__ import annotations
@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Final, NamedTuple
 
-from brevi.output.clipping import clipped
+from brevi.output.clip import clipped
 from brevi.output.lines import Lines, encoded
 from brevi.output.marks import WIDTHS, Keep, Mark, Note, Rank, Repeats, Request, Span
 
@@ -19,47 +19,48 @@ SMALLEST_BUDGET: Final = 200
 """The first line and one gap's marker always fit in this."""
 
 _WORTH_CLIPPING: Final = 60
-"""The bytes that clipping must save, to pay for its mark."""
-_LONGEST_BRIDGE: Final = 4
+"""Clipping must save this many bytes to be worth its marker."""
+_LONGEST_FILLED_GAP: Final = 4
 _MOST_CANDIDATES: Final = 20_000
-_TIER_POINTS: Final = 1000
+_TIER_GAP: Final = 1000
 _MOST_TIERS: Final = 12
 
 
 class Shortened(NamedTuple):
     data: bytes
     evidence_left_out: int
-    """The protected lines, or parts of one, for which the budget had no room."""
+    """How many lines of evidence, or parts of one, did not fit the budget."""
 
 
 def lay_out(lines: Lines, marks: Iterable[Mark], request: Request, archive_id: str) -> Shortened:
-    """Show the longest run of the marks, from the best down, that fits the budget."""
+    """Rank the marks, and show as many of the best as fit the budget."""
     candidates = _Candidates(marks, len(lines), request.budget)
-    page = _Page(lines, candidates, request, archive_id)
+    renderer = _Renderer(lines, candidates, request, archive_id)
     ranked = candidates.ranked
     if not request.budget:
-        return page.showing(ranked)
+        return renderer.render(ranked)
 
     def overflows(count: int) -> bool:
-        return len(page.showing(ranked[:count]).data) > request.budget
+        return len(renderer.render(ranked[:count]).data) > request.budget
 
-    # More lines can take fewer bytes, by closing gaps, so whole tiers are tried before halving.
+    # Adding lines can shrink the result by closing gaps, so a binary search alone could stop too
+    # early. Whole tiers of similar score are tried first.
     count = next((end for end in reversed(_tier_ends(ranked)) if not overflows(end)), 0)
     count += bisect_left(range(count + 1, len(ranked) + 1), True, key=overflows)
-    return page.showing(ranked[:count])
+    return renderer.render(ranked[:count])
 
 
 def _tier_ends(ranked: Sequence[Keep | Note]) -> list[int]:
     ends = [
         end
         for end, (last, following) in enumerate(pairwise(ranked), start=1)
-        if last.rank != following.rank or last.points - following.points > _TIER_POINTS
+        if last.rank != following.rank or last.score - following.score > _TIER_GAP
     ]
     return [*ends[:_MOST_TIERS], len(ranked)]
 
 
 class _Candidates:
-    """The marks that may be shown, best first. Those that cannot be are dropped as they come."""
+    """Ranks the marks, best first. To bound memory, it drops those that could never fit."""
 
     def __init__(self, marks: Iterable[Mark], line_count: int, budget: int) -> None:
         self.ranked: list[Keep | Note] = []
@@ -86,11 +87,11 @@ class _Candidates:
         return self._evidence + self._parts - shown - sum(map(_is_part_of_evidence, marks))
 
     def _rank(self, most: int | None) -> None:
-        self.ranked.sort(key=lambda mark: (-mark.rank, -mark.points, mark.line))
+        self.ranked.sort(key=lambda mark: (-mark.rank, -mark.score, mark.line))
         self.ranked = self.ranked[:most]
 
 
-class _Page:
+class _Renderer:
     def __init__(
         self, lines: Lines, candidates: _Candidates, request: Request, archive_id: str
     ) -> None:
@@ -100,20 +101,20 @@ class _Page:
         self._archive_id = archive_id
         self._written: dict[tuple[int, Rank, tuple[Span, ...]], str] = {}
 
-    def showing(self, marks: Sequence[Keep | Note]) -> Shortened:
+    def render(self, marks: Sequence[Keep | Note]) -> Shortened:
         keeps: defaultdict[int, list[Keep]] = defaultdict(list)
         for mark in marks:
             if isinstance(mark, Keep):
                 keeps[mark.line].append(mark)
         shown = {line: self._write(line, its_keeps) for line, its_keeps in keeps.items()}
-        shown |= self._bridges(sorted(shown))
+        shown |= self._short_gaps(sorted(shown))
 
         notes = [(mark.line, mark.text) for mark in marks if isinstance(mark, Note)]
         rows = [
             *((line, 0, text) for line, text in shown.items()),
-            *((gap.start, 0, _cut(gap)) for gap in self._gaps(sorted(shown))),
-            *((line, 1, _own(text)) for line, text in _counts(shown, self._candidates.repeats)),
-            *((line, 2, _own(text)) for line, text in notes),
+            *((gap.start, 0, _gap_marker(gap)) for gap in self._gaps(sorted(shown))),
+            *((line, 1, _marker(text)) for line, text in _counts(shown, self._candidates.repeats)),
+            *((line, 2, _marker(text)) for line, text in notes),
         ]
         rows.sort(key=lambda row: row[:2])
         left_out = self._candidates.evidence_not_in(shown, marks)
@@ -127,7 +128,7 @@ class _Page:
         if left_out:
             parts.append(f"{left_out} more with evidence not shown")
         parts.append(f"read the rest with brevi recall {self._archive_id} --lines A-B or --grep RE")
-        return _own("; ".join(parts))
+        return _marker("; ".join(parts))
 
     def _write(self, line: int, keeps: Sequence[Keep]) -> str:
         rank = keeps[0].rank
@@ -142,9 +143,9 @@ class _Page:
             part = clipped(text, key[2], width)
             size = self._lines.length(line)
             if size - len(encoded(part)) > _WORTH_CLIPPING:
-                text = f"{_own(f'line {line + 1}, clipped from {size} bytes')} {part}"
+                text = f"{_marker(f'line {line + 1}, clipped from {size} bytes')} {part}"
             elif text.lstrip().startswith("[brevi"):
-                text = f"{_own(f'line {line + 1} reads')} {text}"
+                text = f"{_marker(f'line {line + 1} reads')} {text}"
             self._written[key] = text
         return self._written[key]
 
@@ -153,25 +154,25 @@ class _Page:
             if after - before > 1:
                 yield range(before + 1, after)
 
-    def _bridges(self, shown: Sequence[int]) -> dict[int, str]:
+    def _short_gaps(self, shown: Sequence[int]) -> dict[int, str]:
         """Return the lines of each gap that is no longer than its marker."""
-        bridges: dict[int, str] = {}
+        filled: dict[int, str] = {}
         for gap in self._gaps(shown):
-            if len(gap) <= _LONGEST_BRIDGE:
+            if len(gap) <= _LONGEST_FILLED_GAP:
                 texts = {line: self._lines[line] for line in gap}
                 size = sum(len(text) + 1 for text in texts.values())
-                if size <= len(_cut(gap)) and not any("[brevi" in t for t in texts.values()):
-                    bridges |= texts
-        return bridges
+                if size <= len(_gap_marker(gap)) and not any("[brevi" in t for t in texts.values()):
+                    filled |= texts
+        return filled
 
 
 def _is_part_of_evidence(mark: Keep | Note) -> bool:
-    """The records of one line of JSON are shown or left out one by one."""
+    """Return whether a mark is for part of a line, such as one record in a line of JSON."""
     return isinstance(mark, Keep) and mark.rank is Rank.EVIDENCE and bool(mark.spans)
 
 
 def _counts(shown: Mapping[int, str], repeats: Mapping[int, int]) -> Iterator[tuple[int, str]]:
-    """Say how often lines occur, once for a run of lines that occur equally often."""
+    """Yield the notes that count repeats. Adjacent lines with the same count share one note."""
     counted = sorted(line for line in shown if line in repeats)
     first = None
     for line in counted:
@@ -183,10 +184,10 @@ def _counts(shown: Mapping[int, str], repeats: Mapping[int, int]) -> Iterator[tu
         first = None
 
 
-def _cut(gap: range) -> str:
+def _gap_marker(gap: range) -> str:
     where = f"line {gap.stop}" if len(gap) == 1 else f"lines {gap.start + 1}-{gap.stop}"
-    return _own(f"{where} cut")
+    return _marker(f"{where} cut")
 
 
-def _own(words: str) -> str:
+def _marker(words: str) -> str:
     return f"[brevi: {' '.join(words.splitlines())}]"

@@ -1,6 +1,6 @@
-"""Bytes as the lines that a terminal would have shown.
+"""Decodes an output into the lines that a terminal would have shown.
 
-Lines are decoded a block at a time, so a large output is held in memory once, as bytes. A byte
+Lines are decoded a block at a time, so a large output is held in memory only once, as bytes. A byte
 that is not UTF-8 becomes a lone surrogate, which `encoded` turns back into that byte.
 """
 
@@ -16,12 +16,22 @@ from typing import Final
 
 _BLOCK_BYTES: Final = 1 << 15
 _LONGEST_LINE: Final = 1 << 24
-"""A longer line is read only at its ends and round its alarming words."""
+"""Of a longer line, only the ends and the text around error words are read."""
 
 ESCAPES: Final = re.compile(
     r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]{0,2048}(?:\x07|\x1b\\)|\(B)"
 )
-_ALARMS: Final = ("error", "Error", "ERROR", "FAIL", "ailed", "atal", "FATAL", "Exception", "panic")
+_ERROR_WORDS: Final = (
+    "error",
+    "Error",
+    "ERROR",
+    "FAIL",
+    "ailed",
+    "atal",
+    "FATAL",
+    "Exception",
+    "panic",
+)
 
 
 class Lines:
@@ -99,7 +109,8 @@ def as_utf8(data: bytes) -> bytes:
 
 def _utf16(head: bytes) -> str | None:
     if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        # Two stray bytes may open a text in another encoding; UTF-16 has a zero in each line end.
+        # Text in another encoding may start with the same two bytes. Real UTF-16 also has a zero
+        # byte in each line end.
         return "utf-16" if 0 in head or b"\n" not in head else None
     even, odd = head[::2].count(0), head[1::2].count(0)
     if max(even, odd) > len(head) // 3 and min(even, odd) <= len(head) // 64:
@@ -108,7 +119,7 @@ def _utf16(head: bytes) -> str | None:
 
 
 def _newline(data: bytes) -> bytes:
-    """A text with only carriage returns has them as line ends, unless it draws a progress bar."""
+    """Return the line separator: CR if the text has no LF and is not a progress bar, else LF."""
     is_one_line = data.find(b"\n", 0, len(data) - 1) < 0
     head = data[:4096]
     returns = head.count(b"\r")
@@ -116,18 +127,20 @@ def _newline(data: bytes) -> bytes:
 
 
 def _shown(line: str) -> str:
-    """Return a line's last frame. An overwritten error was not progress, so it stays before it."""
+    """Return a line's last frame, preceded by any overwritten frame that has an error word."""
     line = line.rstrip("\r")
     if "\r" not in line:
         return line
     *earlier, last = [frame for frame in line.split("\r") if frame.strip()] or [""]
-    errors = dict.fromkeys(frame for frame in earlier if any(word in frame for word in _ALARMS))
+    errors = dict.fromkeys(
+        frame for frame in earlier if any(word in frame for word in _ERROR_WORDS)
+    )
     return "\r".join([*(frame for frame in errors if frame != last), last])
 
 
 def _abridged(data: bytes, start: int, end: int) -> bytes:
     reach = 4096
-    found = (data.find(word.encode(), start + 2 * reach, end - 2 * reach) for word in _ALARMS)
+    found = (data.find(word.encode(), start + 2 * reach, end - 2 * reach) for word in _ERROR_WORDS)
     parts = [(start, start + reach)]
     for at in sorted(at for at in found if at >= 0):
         if at - reach >= parts[-1][1]:

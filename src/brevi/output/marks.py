@@ -1,7 +1,7 @@
-"""What a shape is asked, and what it answers.
+"""Defines the request to shorten an output, and the marks that answer it.
 
-A shape never writes the result. It marks the lines that are worth showing, and says how much each
-is worth. `layout` shows as many as the budget holds, so the contract is kept in one place.
+A *mark* says that a line is worth showing, or adds a note or a count of repeats. Strategies and
+shapes only yield marks. `layout` alone writes the result, so only it has to keep to the budget.
 """
 
 from __future__ import annotations
@@ -18,7 +18,7 @@ Span = tuple[int, int]
 
 class Request(NamedTuple):
     command: str = ""
-    """A hint of the shape. The text decides."""
+    """The command line is only a hint. The shape is detected from the text."""
     exit_code: int | None = None
     query: str = ""
     budget: int = DEFAULT_BUDGET
@@ -31,40 +31,40 @@ class Rank(IntEnum):
     CONTEXT = 0
     WARNING = 1
     EVIDENCE = 2
-    """Protected: left out only when the evidence alone exceeds the budget, and then counted."""
+    """Evidence is cut only if it alone exceeds the budget. The first line then says so."""
 
 
 WIDTHS: Final = {Rank.CONTEXT: 500, Rank.WARNING: 500, Rank.EVIDENCE: 4000}
-"""The characters that are shown of a line."""
+"""How many characters of a line are shown, by its rank."""
 
 
 class Keep(NamedTuple):
-    """Show a line. A higher rank comes first, then more points, then the earlier line."""
+    """Marks a line to show. Marks are ordered by rank, then by score, then by line."""
 
     rank: Rank
-    points: int
+    score: int
     line: int
-    """An index into the `Lines`, so from 0."""
+    """The line's index, counted from 0."""
     spans: tuple[Span, ...] = ()
-    """The parts that matter, if the line is to be clipped. Several marks of a line add up."""
+    """The parts to show if the line is clipped. The spans of all of a line's marks are merged."""
 
 
 class Note(NamedTuple):
-    """Say something that was counted, such as how many files a gap holds. Never a verdict."""
+    """Adds a line of Brevi's own with a count, such as how many files a gap holds."""
 
     rank: Rank
-    points: int
+    score: int
     line: int
     """The note follows this line, or the marker of the gap that holds it."""
     text: str
 
 
 class Repeats(NamedTuple):
-    """A line stands for others. This is said if the line is shown."""
+    """Records that a line is repeated. The count is printed only if the line is shown."""
 
     line: int
     times: int
-    """How many there are, with this one."""
+    """The number of occurrences, including this one."""
 
 
 Mark = Keep | Note | Repeats

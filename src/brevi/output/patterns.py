@@ -1,9 +1,9 @@
-"""How tools write each kind of line. `evidence` applies this table; the first match decides.
+"""The table of patterns that gives each line its kind. `evidence` applies it.
 
-A row is a kind, a clue and a pattern. The pattern is tried only on a line that has the clue in any
-case, which is what makes a long table quick. A row whose clue is `-` matches at the line's opening,
-after its indentation and any time stamp or prefix of a CI runner. A pattern sees at most a few
-hundred characters.
+A row has a kind, a keyword and a pattern, and the first row that matches wins. For speed, a pattern
+is tried only on a line that contains the keyword, in any case. A row whose keyword is `-` must
+match at the start of the line, after its indentation and any timestamp or CI prefix. A pattern sees
+at most a few hundred characters of a line.
 """
 
 # A row is not broken over lines, and tools print look-alike signs.
@@ -24,9 +24,9 @@ class Kind(IntEnum):
     COMMAND = auto()
     """A script's echo of the command that it runs next."""
     SUSPECT = auto()
-    """It has a word of trouble, which may be only a name or a remark."""
+    """The line has a word such as "error", which may be only part of a name or a remark."""
     WARNING = auto()
-    # All below are protected.
+    # All kinds below are evidence.
     CONSTRAINT = auto()
     SUMMARY = auto()
     FRAME = auto()
@@ -41,7 +41,7 @@ class Kind(IntEnum):
 
 _PARTS: Final = {
     "<FILE>": r"(?:[A-Za-z]:)?[\w./\\@+~$-]*(?:\w\.[A-Za-z][\w+]{0,9}|(?:Make|Docker|Gem|Rake)file)",
-    # Before and after a word that is not a part of a name, a path or a flag.
+    # These two surround a word that is not part of a name, a path or a flag.
     "<WORD": r"(?<![\w/.\\=-])(?<!\b0 )(?<!\b[Nn]o )(?<!without )",
     "WORD>": r"""(?![\w/\\-]|\.\w|"?\s*[:= ]\s*(?:0|false|null|nil|[Nn]one|""|\[\])(?![\w.]))""",
     "<UNTROUBLED>": r"^(?!.*(?:\s(?:ERROR|FAIL)|\bfailed for|\berror:|(?:Error|Exception): )).*",
@@ -53,10 +53,10 @@ PREFIX: Final = (
     r"(?:\ufeff?\d{4}-\d\d-\d\dT[\d:.]+Z |\[[\dT:.Z -]{8,26}\] )?"
     r"(?:\[(?:INFO|info)\] )?"
 )
-"""What a runner writes before a line of the tool that it runs."""
+"""Matches the prefix that a CI runner or a container tool adds to each line."""
 
 RECORD: Final = r"\d\d:\d\d:\d\d.{0,80}?\b(?:ERRO|WARN|CRIT|FATAL|SEVERE|[Ee]rror|[Ww]arn)"
-"""A server's record of an event. Its numbers tell one occurrence from the next, not the event."""
+"""Matches a server's log record of an error or a warning: a time, then a level."""
 
 _TABLE: Final = r"""
 # Closing summaries come first, because they count failures without being one.
@@ -71,7 +71,7 @@ SUMMARY     -           BUILD SUCCESS|Build succeeded|Finished [`\w]+ .*target|A
 SUMMARY     -           Successfully (?:installed|built)|(?:added|removed|changed) \d+ packages?
 SUMMARY     -           Plan: \d|Apply complete
 
-# What opens as a failure is one, whatever it goes on to quote.
+# A line that starts as a failure is one, even if it goes on to quote a pass.
 TEST        -           --- FAIL|FAIL(?:ED)?\b|not ok\b|[✕✗✘×✖●] |\[ +FAILED +\]|Failed \S+ \[
 TEST        -           _{3,} .+ _{3,}$|_ \S.{60,} _$|---- \S+ std(?:out|err) ----|rspec \./
 TEST        -           \d+\) (?!Warning)\S|(?:Failure|Error):$|ERROR:? \S+(?: \(|::)
@@ -181,7 +181,7 @@ CONSTRAINT  always      (?:^|[.:;!\]] +)Always \w|\bALWAYS\b
 CONSTRAINT  only        (?:^|[.:;!\]] +)Only .* (?:is|are) (?:supported|allowed)
 CONSTRAINT  require     (?i)\brequires \S+ ?(?:[<>=~^!]|v?\d)|\b(?:is|are) required\b
 
-# What is only passing by.
+# Echoed commands and progress.
 COMMAND     -           \$ \S|##\[group\]Run |Step \d+/\d+ : |\[Pipeline\] sh
 PROGRESS    -           (?:Download(?:ing|ed)|Collecting|Using cached|Requirement already|Fetching)\b
 PROGRESS    -           (?:Compiling|Checking|Building|Installing|Unpacking|Resolving|Extracting)\s
@@ -198,10 +198,10 @@ _SUSPECTS: Final = (
 )
 
 
-def _row(kind: str, clue: str, pattern: str) -> tuple[Kind, str, str]:
+def _row(kind: str, keyword: str, pattern: str) -> tuple[Kind, str, str]:
     for name, part in _PARTS.items():
         pattern = pattern.replace(name, part)
-    return Kind[kind.strip()], clue.strip(" -"), pattern
+    return Kind[kind.strip()], keyword.strip(" -"), pattern
 
 
 ROWS: Final = (

@@ -1,4 +1,4 @@
-"""The regular expressions that people give: for `keep`, and for `recall --grep`."""
+"""Compiles the regular expressions that users give for `keep` and `recall --grep`."""
 
 from __future__ import annotations
 
@@ -17,22 +17,23 @@ _TOKEN: Final = r"""(?asx)
 
 
 def compiled(pattern: str) -> re.Pattern[str]:
-    """Raise a `ValueError` that completes "The setting ..." if it is not a pattern."""
+    """Compile a pattern, or raise a `ValueError` whose message follows the setting's name."""
     try:
         # Python only warns of `[[:digit:]]`, and then matches something else.
         with warnings.catch_warnings(action="error"):
             re.compile(pattern)
-            # A search needs no `.*` before it, which would cost the square of a line's length.
+            # A leading `.*` changes no search's outcome, and takes quadratic time, so drop it.
             return re.compile(re.sub(r"^\.\*\??(?!\+)", "", pattern))
     except (re.error, Warning, OverflowError, RecursionError) as error:
         raise ValueError(f"has {pattern!r}, which is not a regular expression: {error}") from None
 
 
 def bounded(pattern: str) -> re.Pattern[str]:
-    """Compile a stranger's pattern so that a search takes time in proportion to the line.
+    """Compile an untrusted pattern so that a search takes time linear in the line's length.
 
-    Python cannot put a time limit on a search, and one would make the result vary. So the pattern
-    may repeat one character or class, besides one at its very end, and that repeat is capped.
+    Python cannot put a time limit on a search, and a limit would make the result vary. So the
+    pattern may have only one repeat of a character or class, and that repeat is capped. A second
+    repeat is allowed at the very end.
     """
     tokens = re.findall(_TOKEN, compiled(pattern).pattern)
     repeats, choices, alternatives, is_plain = 0, 1, [1], True

@@ -1,8 +1,9 @@
-"""How likely a line is to explain a failure, from where it stands and what stands round it.
+"""Scores how likely each line is to explain a failure, with a linear model.
 
-Each *trait* of a line is a small number, and `weights` gives points for it. A line's points are
-their sum: the log-odds, in hundredths, that a person would quote it as the cause. The sum is of
-integers, so it is the same on every machine. `scripts/fit_relevance.py` writes the weights.
+Each *feature* of a line, such as its distance from the next failure, is a small integer. `weights`
+has a weight for each value of each feature. A line's score is the sum of its weights: the log-odds,
+in hundredths, that a person would quote the line as the cause. Integers keep the sum the same on
+every machine. `scripts/fit_relevance.py` fits the weights.
 """
 
 from __future__ import annotations
@@ -11,8 +12,8 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from typing import Final
 
+from brevi.output.chunks import Chunk
 from brevi.output.evidence import Kind, indentation
-from brevi.output.stretches import Stretch
 from brevi.output.weights import WEIGHTS
 
 _FAR: Final = 11
@@ -20,17 +21,17 @@ _OF_TEST: Final = (Kind.TEST, Kind.DETAIL)
 _FAILING: Final = (Kind.FAILURE, Kind.DIAGNOSTIC, *_OF_TEST)
 
 
-def points(stretch: Stretch) -> list[int]:
-    """Return each line's points, drawn halfway to its neighbours': a cause is told in a row."""
-    columns = [map(WEIGHTS[name].__getitem__, values) for name, values in traits(stretch).items()]
+def scores(chunk: Chunk) -> list[int]:
+    """Return each line's score, smoothed with its neighbours' because a cause spans lines."""
+    columns = [map(WEIGHTS[name].__getitem__, values) for name, values in features(chunk).items()]
     own: list[int] = list(map(sum, zip(*columns, strict=True)))
     sums = [0, *accumulate(own[:1] * 2 + own + own[-1:] * 2)]
     return [(5 * mine + sums[line + 5] - sums[line]) // 10 for line, mine in enumerate(own)]
 
 
-def traits(stretch: Stretch) -> dict[str, list[int]]:
-    """Return for each trait its value on each line, from 0 to 15."""
-    _, texts, kinds, census, _, earlier, lines_after = stretch
+def features(chunk: Chunk) -> dict[str, list[int]]:
+    """Return each feature's value on each line, from 0 to 15."""
+    _, texts, kinds, clusters, _, earlier, lines_after = chunk
     count = len(texts)
     new = [Kind.PLAIN if times else kind for kind, times in zip(kinds, earlier, strict=True)]
     failing = [kind in _FAILING for kind in new]
@@ -45,7 +46,7 @@ def traits(stretch: Stretch) -> dict[str, list[int]]:
         "kind": [kind - 1 for kind in kinds],
         "kind that it is indented under": _under(texts, kinds),
         "length": _scaled(len(text) // 16 for text in texts),
-        "lines alike": _scaled(map(len, census.group_of)),
+        "lines alike": _scaled(map(len, clusters.cluster_of)),
         "times said before": _scaled(earlier),
         "step": _steps(kinds, ends),
         "lines to the end": _scaled((count - line + lines_after) // 4 for line in range(count)),
@@ -72,7 +73,7 @@ def _scaled(numbers: Iterable[int]) -> list[int]:
 def _paired(
     ones: Iterable[int], one_step: int, others: Iterable[int], other_step: int
 ) -> list[int]:
-    """Return one trait for two numbers, each on a coarser scale of four steps."""
+    """Combine two numbers into one feature, with four buckets for each."""
     pairs = zip(_scaled(ones), _scaled(others), strict=True)
     return [4 * min(one // one_step, 3) + min(other // other_step, 3) for one, other in pairs]
 
@@ -111,7 +112,7 @@ def _steps(kinds: Sequence[Kind], ends: Sequence[bool]) -> list[int]:
 
 
 def _under(texts: Sequence[str], kinds: Sequence[Kind]) -> list[int]:
-    """Return for each line the gravest kind among the less indented lines that it stands under."""
+    """Return for each line the most severe kind among the lines that it is indented under."""
     parents: list[tuple[int, int]] = []
     under = []
     for text, kind in zip(texts, kinds, strict=True):

@@ -50,7 +50,7 @@ def _projects_keep(value: object) -> tuple[re.Pattern[str], ...]:
 
 
 def _one_a_line(written: str) -> list[str]:
-    """A comma may be part of a pattern."""
+    """Split a variable at line ends, because a comma may be part of a pattern."""
     return list(filter(None, written.splitlines()))
 
 
@@ -64,7 +64,7 @@ _TABLE: Final = {
 
 
 def load_settings(root: Path | None, **flags: object) -> Settings:
-    """A flag that is None is not given. The patterns of `keep` add to those of the settings."""
+    """Load the settings, overridden by each flag that is not None. `keep` adds to its setting."""
     settings = Settings(**read_table(root, "output", _TABLE))
     given = {
         name: checked(name, _TABLE[name].check, value)

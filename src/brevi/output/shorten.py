@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import chain
 
-from brevi.output import answer, asked
+from brevi.output import answer, query
 from brevi.output.layout import Shortened, lay_out
 from brevi.output.lines import Lines
 from brevi.output.marks import Mark, Request
@@ -21,7 +21,7 @@ def shape_of(lines: Lines, request: Request) -> str:
 
 
 def marks_of(lines: Lines, request: Request, shape: str) -> Iterator[Mark]:
-    return chain(SHAPES[shape].marks(lines, request), asked.marks(lines, request))
+    return chain(SHAPES[shape].marks(lines, request), query.marks(lines, request))
 
 
 def looks_failed(lines: Lines, request: Request, shape: str) -> bool:

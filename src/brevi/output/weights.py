@@ -1,7 +1,7 @@
-"""The points for each value of each trait, written by `scripts/fit_relevance.py`.
+"""The weight for each value of each feature, written by `scripts/fit_relevance.py`.
 
-They are a logistic regression on the lines that people quoted as the cause of a failure, in logs
-of 30 projects from LogChunks (Brandt, Panichella, Zaidman and Beller, 2020; CC BY 4.0).
+They are a logistic regression on the lines that people quoted as the cause of a failure, in logs of
+30 projects from LogChunks (Brandt, Panichella, Zaidman and Beller, 2020; CC BY 4.0).
 """
 
 from typing import Final

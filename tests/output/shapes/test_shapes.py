@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from brevi.output.lines import Lines
 from brevi.output.marks import Request
 from brevi.output.shapes import SHAPES
-from brevi.output.shapes.tally import Tally
+from brevi.output.shapes.path_counts import PathCounts
 from brevi.output.shorten import shape_of, summarise
 
 
@@ -118,7 +118,7 @@ def test_a_listing_counts_each_folder_and_shows_the_odd_name(form):
 )
 @settings(derandomize=True, deadline=None, max_examples=50)
 def test_a_tally_counts_each_path_once_in_any_room(paths, size):
-    tally = Tally("match")
+    tally = PathCounts("match")
     for path in paths:
         tally.add(path)
     rows = " ".join(note.text for note in tally.notes(0, "", size))

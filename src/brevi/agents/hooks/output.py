@@ -1,4 +1,4 @@
-"""Shortening what a command printed, once it has run."""
+"""Shortens a command's output in the hook that an agent calls after running it."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ class Stream(NamedTuple):
     shown: str
     """What the model is given without Brevi."""
     saved: str | None = None
-    """The file with all of it, if the agent has cut it."""
+    """The file that holds the whole output, if the agent has cut it."""
 
     def size(self) -> int:
         return len(self.shown.encode(errors="surrogatepass"))
@@ -56,7 +56,10 @@ def shorten(
 
 
 def cut_from(saved: str | None, shown: str) -> Stream:
-    """Take the file only if it holds what is shown: another plugin may have hidden a secret."""
+    """Return a stream backed by the saved file, but only if the file contains what is shown.
+
+    Otherwise another plugin has changed the output, perhaps to hide a secret.
+    """
     with suppress(OSError, BreviError, UnicodeError):
         if saved and shown.strip().encode() in _read(saved):
             return Stream(shown, saved)
@@ -89,7 +92,7 @@ def _accepted(trimmed: Trimmed, stream: Stream, occasion: Occasion) -> str | Non
     from brevi.agents.hooks.sessions import is_first
 
     if not occasion.call or is_first(occasion, occasion.call, trimmed.id):
-        # What the agent would have cut anyway is no saving of Brevi's.
+        # Count from what the agent would have shown, not from the whole saved file.
         with ledger.source("hook"):
             ledger.record(stream.size(), trimmed.result_bytes, trimmed.id)
     return trimmed.text

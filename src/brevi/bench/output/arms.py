@@ -1,4 +1,7 @@
-"""The ways to shorten an output that are compared. Each but the baselines is also checked."""
+"""Defines the *arms*, the filters that the benchmark compares: Brevi, baselines and peers.
+
+Each arm but the baselines is also checked against `contract`.
+"""
 
 from __future__ import annotations
 
@@ -55,7 +58,7 @@ def brevi_arm(archive: Archive, budget: int, endpoint: Endpoint | None = None) -
         failure = trimmed.reason if trimmed.fell_back else ""
         found = contract.breaches(*pair, budget) + contract.recall_breaches(*pair, archive.read)
         if endpoint:
-            # A model is not promised to answer the same twice, and may be refused.
+            # A model may answer differently each time, so repeatability is not checked.
             return Result(trimmed.data, tuple(found), failure)
         found += contract.repetition_breaches(*pair, lambda data: trim(data).data)
         return Result(trimmed.data, tuple(filter(None, [failure, *found])))
@@ -64,7 +67,7 @@ def brevi_arm(archive: Archive, budget: int, endpoint: Endpoint | None = None) -
 
 
 def peer_arm(command: str, folder: Path, budget: int) -> Arm:
-    """The command is split into words as a shell would, but no shell runs it."""
+    """Return an arm that pipes each output through a command. No shell runs the command."""
     try:
         words = shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
     except ValueError as error:

@@ -1,4 +1,4 @@
-"""Outputs with labelled evidence, read from a folder that has a folder for each."""
+"""Reads the benchmark's cases. Each is a folder with an output and its labelled evidence."""
 
 from __future__ import annotations
 
@@ -54,7 +54,7 @@ def read_cases(folder: Path) -> list[Case]:
 
 
 def _is_case(folder: Path) -> bool:
-    """Half a case counts, and is then refused: to skip it would change the figures unseen."""
+    """Return whether any file of a case exists. An incomplete case is refused later."""
     return any((folder / name).exists() for name in (_LABELS, *_OUTPUTS))
 
 

@@ -1,4 +1,4 @@
-"""Every arm on every case, with an archive of its own and none of the user's settings."""
+"""Runs every arm on every case, with a temporary archive and none of the user's settings."""
 
 from __future__ import annotations
 
@@ -26,14 +26,14 @@ class Trial(NamedTuple):
     groups: dict[Group, Summary]
     scores: tuple[Score, ...]
     gap: str = ""
-    """Why there are no figures. Those of some cases could not be compared with the others'."""
+    """Why the arm has no figures. If it fails on one case, its other results are dropped too."""
 
 
 class Comparison(NamedTuple):
     version: int
-    """Of this record, as `--json` gives it."""
+    """The version of this record's JSON format."""
     passed: bool
-    """Brevi's invariants hold and its gates are met. No peer has a part in this."""
+    """Whether Brevi's invariants hold and its gates are met. Peers do not affect this."""
     budget: int
     tokenizer: str
     arms: dict[str, Trial]

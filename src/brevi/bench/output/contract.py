@@ -1,7 +1,7 @@
-"""The contract of a shortened output, checked from the bytes alone.
+"""Checks a shortened output against the original, from the bytes alone.
 
-Nothing here comes from `brevi.output`: a check that shared the reducer's reading of a line would
-share its mistakes. Each function returns the breaches in words, so an empty list is a pass.
+It imports nothing from `brevi.output`, so that it cannot share that code's mistakes. Each function
+returns a description of each breach, and an empty list means a pass.
 """
 
 from __future__ import annotations
@@ -38,8 +38,8 @@ def breaches(original: bytes, result: bytes, budget: int) -> list[str]:
     shown = _lines(_text(result), "\n")
     if not shown or not _ID.match(shown[0]):
         found.append("the first line does not say how to recall the original")
-    accounts = [_first_misfit(lines, shown) for lines in _readings(original)]
-    return [*found, accounts[0]] if all(accounts) else found
+    mismatches = [_first_mismatch(lines, shown) for lines in _line_splits(original)]
+    return [*found, mismatches[0]] if all(mismatches) else found
 
 
 def repetition_breaches(
@@ -63,7 +63,7 @@ def recall_breaches(original: bytes, result: bytes, recall: Callable[[str], byte
 
 
 def peer_breaches(original: bytes, result: bytes, budget: int) -> dict[str, int]:
-    """Count what a filter with other markers did. Indentation and blank lines are forgiven."""
+    """Count a peer's breaches. Its markers are unknown; indentation and blank lines are ignored."""
     source, shown = _frames(_text(original)), _frames(_text(result))
     known = set(source)
     kept = [line for line in shown if line in known]
@@ -86,29 +86,37 @@ def _size_breaches(result: bytes, budget: int) -> Iterator[str]:
         yield f"{len(result):,} bytes exceed the budget of {budget:,}"
 
 
-def _first_misfit(lines: list[str], shown: list[str]) -> str:
-    """Walk the result and the original together. After one misfit the rest would mean nothing."""
-    due = 1
+def _first_mismatch(lines: list[str], shown: list[str]) -> str:
+    """Compare the result with the original line by line, and describe the first mismatch."""
+    expected = 1
     for line in shown:
         gap, clipped, quoted = _GAP.fullmatch(line), _CLIPPED.match(line), _QUOTED.match(line)
         marker = gap or clipped or quoted
         if not marker and line.startswith("[brevi"):
             continue
-        if marker and int(marker[1]) != due:
-            return f"a marker names line {marker[1]} where line {due} is due"
-        last = int(gap[2] or gap[1]) if gap else due
-        if not due <= last <= len(lines):
-            return f"the result reaches line {last} from line {due}, of {len(lines)} lines"
-        if clipped and not _is_clipped_from(clipped[2], lines[due - 1]):
-            return f"the parts shown of line {due} are not its own, whole and in order"
-        if not gap and not clipped and not _shows(quoted[2] if quoted else line, lines[due - 1]):
-            return f"line {due} is not as it was written: {line[:80]!r}"
-        due = last + 1
-    return f"lines {due}-{len(lines)} are neither shown nor marked" if due <= len(lines) else ""
+        if marker and int(marker[1]) != expected:
+            return f"a marker names line {marker[1]} where line {expected} is due"
+        last = int(gap[2] or gap[1]) if gap else expected
+        if not expected <= last <= len(lines):
+            return f"the result reaches line {last} from line {expected}, of {len(lines)} lines"
+        if clipped and not _is_clipped_from(clipped[2], lines[expected - 1]):
+            return f"the parts shown of line {expected} are not its own, whole and in order"
+        if (
+            not gap
+            and not clipped
+            and not _shows(quoted[2] if quoted else line, lines[expected - 1])
+        ):
+            return f"line {expected} is not as it was written: {line[:80]!r}"
+        expected = last + 1
+    return (
+        f"lines {expected}-{len(lines)} are neither shown nor marked"
+        if expected <= len(lines)
+        else ""
+    )
 
 
 def _shows(shown: str, line: str) -> bool:
-    """A line may lose frames that were overwritten, but not its last."""
+    """Return whether `shown` is the line, less any overwritten frames. The last must be there."""
     frames, kept = _CODES.sub("", line).split("\r"), shown.split("\r")
     if not (drawn := [frame for frame in frames if frame.strip()]):
         return not shown.strip()
@@ -130,8 +138,8 @@ def _is_within(some: Iterable[str], whole: Iterable[str]) -> bool:
     return all(line in rest for line in some)
 
 
-def _readings(data: bytes) -> Iterator[list[str]]:
-    """Yield each fair way to number the lines. Which one fits is the reducer's guess to make."""
+def _line_splits(data: bytes) -> Iterator[list[str]]:
+    """Yield each valid way to split the data into lines. The result must match one of them."""
     encodings = ["utf-16"] if _has_utf16_mark(data) else []
     encodings += ["utf-16-le", "utf-16-be"] if 0 in data[:512] else []
     for decoded in [_text(data), *(data.decode(encoding, "replace") for encoding in encodings)]:

@@ -1,4 +1,4 @@
-"""A case that needs no data: 600 lines from a batch job, of which one batch fails.
+"""Generates the built-in case: 600 lines from a batch job, of which one batch fails.
 
 The failure is in the first half, where `tail` cannot find it, and the totals are at the end.
 """

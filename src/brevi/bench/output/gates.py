@@ -1,4 +1,4 @@
-"""The figures that the `smart` arm must reach."""
+"""Defines the gates: the figures that Brevi's default mode must reach."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ class Gate(NamedTuple):
     kinds: tuple[str, ...] = ()
     """The kinds of case that count, if not all do."""
     fewest_cases: int = 1
-    """With fewer the gate is not applied, unless the user sets it."""
+    """With fewer cases than this, the gate is applied only if the user sets it."""
 
 
 def _recall(summary: Summary) -> float:

@@ -1,6 +1,7 @@
-"""A model's opinion of whether evidence that is not there literally is there in meaning.
+"""Asks a model whether a result conveys the evidence that it does not contain literally.
 
-Literal matching understates a filter that rewords. The opinion stands beside it and gates nothing.
+Literal matching understates a filter that rewords. The model's verdict is reported beside the
+literal figure, and no gate uses it.
 """
 
 from __future__ import annotations

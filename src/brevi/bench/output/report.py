@@ -1,4 +1,4 @@
-"""The output benchmark's results as Markdown, with the worst cases beside the totals."""
+"""Formats the output benchmark's results as Markdown, with the totals and the worst cases."""
 
 from __future__ import annotations
 

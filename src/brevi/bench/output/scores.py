@@ -1,4 +1,4 @@
-"""What one arm made of one case, and of a group of cases."""
+"""Scores one arm's result on one case, and sums the scores of a group of cases."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ class Summary(NamedTuple):
     bytes: int
     tokens: int
     bytes_kept: float
-    """Of the group's bytes together, so a large output counts for more."""
+    """The share of the group's total bytes that was kept, so a large output counts for more."""
     mean_recall: float
     complete: int
     """The cases with all their evidence."""

@@ -1,8 +1,9 @@
-"""The shapes of output. Each module has two functions:
+"""Summarises output by its *shape*: a diff, JSON, search results and so on.
 
-- `fits(lines, request)` tells from a sample of the text whether it has this shape;
-- `marks(lines, request)` yields what is worth showing, in time linear in the text and in memory
-  that does not grow with it.
+Each shape is a module with two functions:
+
+- `fits(lines, request)` tells from a sample whether the text has this shape.
+- `marks(lines, request)` yields the lines worth showing, in linear time and bounded memory.
 """
 
 from __future__ import annotations
@@ -39,4 +40,4 @@ SHAPES: Final[dict[str, Shape]] = {
     "listing": listing,
     "log": log,
 }
-"""The first that fits is taken. Every text fits the last."""
+"""The first shape that fits is used. Every text fits the last one."""

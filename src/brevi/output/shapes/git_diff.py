@@ -1,4 +1,4 @@
-"""A diff: source changes are kept, and lock files and generated files fold to their counts."""
+"""Summarises a diff. Source changes are kept; lock files and generated files become counts."""
 
 from __future__ import annotations
 
@@ -7,10 +7,10 @@ from typing import Final
 
 from brevi.output.lines import Lines
 from brevi.output.marks import Mark, Request
-from brevi.output.shapes.patch import FILE, HUNK, ROUTINE, TELLING, Patch
-from brevi.output.shapes.sampling import mostly, opening, sample
-from brevi.output.shapes.shortlist import room
-from brevi.output.shapes.strays import Strays
+from brevi.output.shapes.foreign_lines import ForeignLines
+from brevi.output.shapes.patch import BOILERPLATE, FILE, HUNK, METADATA, Patch
+from brevi.output.shapes.sample import mostly, opening, sample
+from brevi.output.shapes.shortlist import budget_share
 
 _OPENING_LINES: Final = 1000
 
@@ -25,14 +25,16 @@ def fits(lines: Lines, request: Request) -> bool:
 
 
 def may_belong(text: str) -> bool:
-    return text[0] in " +-\\" or any(kind.match(text) for kind in (HUNK, FILE, ROUTINE, TELLING))
+    return text[0] in " +-\\" or any(
+        kind.match(text) for kind in (HUNK, FILE, BOILERPLATE, METADATA)
+    )
 
 
 def marks(lines: Lines, request: Request) -> Iterator[Mark]:
-    strays = Strays(lines)
-    patch = Patch(lines, room(request, 0.9) if request.budget else float("inf"))
+    foreign = ForeignLines(lines)
+    patch = Patch(lines, budget_share(request, 0.9) if request.budget else float("inf"))
     for line, text in enumerate(lines):
         if not patch.feed(line, text):
-            strays.add(line)
-    yield from strays.marks(request)
+            foreign.add(line)
+    yield from foreign.marks(request)
     yield from patch.marks()

@@ -1,4 +1,4 @@
-"""Commits, from `git log` and `git show`: the hash and subject of many, and the first few whole."""
+"""Summarises `git log` and `git show`: many hashes and subjects, and the first commits whole."""
 
 from __future__ import annotations
 
@@ -9,11 +9,11 @@ from typing import Final
 from brevi.output.lines import Lines
 from brevi.output.marks import Keep, Mark, Note, Rank, Request
 from brevi.output.shapes import git_diff
+from brevi.output.shapes.foreign_lines import ForeignLines
 from brevi.output.shapes.patch import Patch
-from brevi.output.shapes.sampling import mostly, opening, sample
-from brevi.output.shapes.shortlist import MARKER_BYTES, Shortlist, cost, room
-from brevi.output.shapes.strays import Strays
-from brevi.output.shapes.tally import counted
+from brevi.output.shapes.path_counts import counted
+from brevi.output.shapes.sample import mostly, opening, sample
+from brevi.output.shapes.shortlist import MARKER_BYTES, Shortlist, budget_share, cost
 
 _GRAPH: Final = "*|/\\_ "
 _COMMIT: Final = re.compile(
@@ -23,7 +23,7 @@ _ONE_LINE: Final = re.compile(
     r"(?:[*|/\\_][*|/\\_. -]{0,200})?(?P<hash>[0-9a-f]{7,64}) "
     r"(?! |\*|\W?(?:INFO|DEBUG|WARN|ERROR)|[^()]{0,200}\([^()]{0,80}\d{4}-\d\d-\d\d[^()]{0,40}\d\))"
 )
-"""Not a checksum's line, a log's with a request id, or one of `git blame`."""
+"""Matches `git log --oneline`, but not a checksum, a log with request ids, or `git blame`."""
 _FIELD: Final = re.compile(r"(?:Author|Commit)(?:Date)?: |Date: |Merge: |Notes.{0,80}:$")
 _FILE: Final = re.compile(
     r" \S.{0,400} \| +(?:\d|Bin)| \d+ files? changed| (?:create|delete|rename|mode) "
@@ -31,7 +31,7 @@ _FILE: Final = re.compile(
 )
 """The lines of `--stat`, `--summary`, `--name-status`, `--numstat`, `--raw` and `--name-only`."""
 
-_SUBJECT_POINTS: Final = 3000
+_SUBJECT_SCORE: Final = 3000
 _DETAILED: Final = 3
 _WITH_PATCHES: Final = 10
 _MOST_DETAILS: Final = 30
@@ -56,10 +56,13 @@ def _may_belong(text: str) -> bool:
 
 
 def marks(lines: Lines, request: Request) -> Iterator[Mark]:
-    strays = Strays(lines)
-    subjects, details = Shortlist(room(request, 0.25)), Shortlist(room(request, 0.12))
-    shown = Patch(lines, room(request, 0.65) if request.budget else float("inf"))
-    patch, is_small = shown, lines.size <= room(request, 0.3)
+    foreign = ForeignLines(lines)
+    subjects, details = (
+        Shortlist(budget_share(request, 0.25)),
+        Shortlist(budget_share(request, 0.12)),
+    )
+    shown = Patch(lines, budget_share(request, 0.65) if request.budget else float("inf"))
+    patch, is_small = shown, lines.size <= budget_share(request, 0.3)
     commits = indent = detail_count = last = 0
     header: int | None = None  # The line of a commit whose subject is still to come.
     is_graph = False
@@ -77,33 +80,33 @@ def marks(lines: Lines, request: Request) -> Iterator[Mark]:
             patch.end_file()
             if commits == _WITH_PATCHES + 1:
                 patch = Patch(lines, 0)
-            patch.points, detail_count = -100 * commits, 0
+            patch.score, detail_count = -100 * commits, 0
             indent = commit.end() if commit.re is _COMMIT else commit.start("hash")
             is_graph = indent > 0
             header = line if commit.re is _COMMIT else None
             if header is None:
-                subjects.offer(0, cost(whole), [Keep(Rank.CONTEXT, _SUBJECT_POINTS, line)])
+                subjects.offer(0, cost(whole), [Keep(Rank.CONTEXT, _SUBJECT_SCORE, line)])
         elif not text.strip(_GRAPH):
             if is_graph and "*" not in text and whole.strip(" |"):
-                subjects.offer(0, cost(whole), [Keep(Rank.CONTEXT, _SUBJECT_POINTS, line)])
+                subjects.offer(0, cost(whole), [Keep(Rank.CONTEXT, _SUBJECT_SCORE, line)])
             continue
         elif not commits or not _is_detail(text, is_graph):
-            strays.add(line)
+            foreign.add(line)
             continue
         elif header is not None and not _FIELD.match(text.lstrip(_GRAPH)):
-            keeps = [Keep(Rank.CONTEXT, _SUBJECT_POINTS, at) for at in (header, line)]
+            keeps = [Keep(Rank.CONTEXT, _SUBJECT_SCORE, at) for at in (header, line)]
             subjects.offer(0, cost(lines[header]) + cost(whole) + 2 * MARKER_BYTES, keeps)
             header = None
-        elif commits <= _DETAILED or lines.size <= room(request, 1):
+        elif commits <= _DETAILED or lines.size <= budget_share(request, 1):
             detail_count += 1
             is_total = "changed" in text and " | " not in text
-            points = -commits - (0 if is_total else detail_count // _MOST_DETAILS * 100)
-            details.offer(points, cost(whole), [Keep(Rank.CONTEXT, 2000 + points, line)])
+            score = -commits - (0 if is_total else detail_count // _MOST_DETAILS * 100)
+            details.offer(score, cost(whole), [Keep(Rank.CONTEXT, 2000 + score, line)])
         if is_small:
             yield Keep(Rank.CONTEXT, 0, line)
         last = line
 
-    yield from strays.marks(request)
+    yield from foreign.marks(request)
     yield from subjects
     yield from details
     yield from shown.marks(f" in the first {_WITH_PATCHES} commits" * (patch is not shown))

@@ -1,5 +1,7 @@
-"""`git status`, long, short or porcelain. The branch, the state of a merge or a rebase, and each
-conflict are evidence. A large group of files is accounted for by folder.
+"""Summarises `git status` in its long, short or porcelain form.
+
+The branch, the state of a merge or a rebase, and each conflict are evidence. A large group of files
+is counted by folder.
 """
 
 from __future__ import annotations
@@ -11,10 +13,10 @@ from typing import Final
 
 from brevi.output.lines import Lines
 from brevi.output.marks import Keep, Mark, Rank, Request
-from brevi.output.shapes.sampling import mostly, opening, sample
-from brevi.output.shapes.shortlist import cost, room
-from brevi.output.shapes.strays import Strays
-from brevi.output.shapes.tally import Tally, counted
+from brevi.output.shapes.foreign_lines import ForeignLines
+from brevi.output.shapes.path_counts import PathCounts, counted
+from brevi.output.shapes.sample import mostly, opening, sample
+from brevi.output.shapes.shortlist import budget_share, cost
 
 _BRANCH: Final = re.compile(
     r"On branch |HEAD detached |Not currently on any branch|(?:interactive )?rebase in progress"
@@ -47,7 +49,7 @@ _FIRST_SHOWN: Final = 3
 class _Group:
     """The files of one section that are in one state."""
 
-    tally: Tally = field(default_factory=lambda: Tally("file", counts_paths=True))
+    counts: PathCounts = field(default_factory=lambda: PathCounts("file", counts_paths=True))
     lines: list[int] = field(default_factory=list)
     size: int = 0
     last: int = 0
@@ -65,9 +67,9 @@ def fits(lines: Lines, request: Request) -> bool:
 
 
 def marks(lines: Lines, request: Request) -> Iterator[Mark]:
-    strays = Strays(lines)
+    foreign = ForeignLines(lines)
     groups: dict[tuple[int, str], _Group] = {}
-    small = room(request, 0.3 if lines.size <= room(request, 0.3) else 0.1)
+    small = budget_share(request, 0.3 if lines.size <= budget_share(request, 0.3) else 0.1)
     section = -1
     for line, text in enumerate(lines):
         if (rank := _rank(text)) is not None:
@@ -80,7 +82,7 @@ def marks(lines: Lines, request: Request) -> Iterator[Mark]:
                 continue
             key = (section, state) if len(groups) < _MOST_GROUPS else (-1, "")
             group = groups.get(key) or groups.setdefault(key, _Group())
-            group.tally.add(
+            group.counts.add(
                 entry["path"][:1000].rpartition(" -> ")[2].partition("\t")[0].strip('"')
             )
             group.size += cost(text)
@@ -88,18 +90,18 @@ def marks(lines: Lines, request: Request) -> Iterator[Mark]:
             if group.size <= small:
                 group.lines.append(line)
         elif not _ADVICE.match(text):
-            strays.add(line)
+            foreign.add(line)
         elif re.search("--continue|--abort|conflicts", text):
             yield Keep(Rank.CONTEXT, 100, line)
 
-    yield from strays.marks(request)
+    yield from foreign.marks(request)
     large = sum(group.size > small for group in groups.values())
     for (_, state), group in groups.items():
         shown = group.lines if group.size <= small else group.lines[:_FIRST_SHOWN]
         yield from (Keep(Rank.CONTEXT, 50 - len(shown).bit_length(), line) for line in shown)
         if group.size > small:
-            heading = counted(group.tally.total, "file") + (f' marked "{state}"' if state else "")
-            yield from group.tally.notes(group.last, heading, room(request, 0.25) // large)
+            heading = counted(group.counts.total, "file") + (f' marked "{state}"' if state else "")
+            yield from group.counts.notes(group.last, heading, budget_share(request, 0.25) // large)
 
 
 def _entry(text: str) -> re.Match[str] | None:

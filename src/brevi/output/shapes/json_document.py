@@ -1,7 +1,9 @@
-"""JSON, pretty or on one line: all that is outside its large arrays, and their telling records.
+"""Summarises a JSON document, whether it is indented or on one line.
 
-An object with many members is taken for a table of records, and so is a run of documents. A text
-that is too large or too deeply nested is left to the general reducer.
+A *table* is a large array, an object with many members, or a sequence of documents. Its items are
+*records*, and `records` picks those to show. The *outline* is everything outside the tables, and is
+shown as far as it fits. In `{"total": 400, "items": [...]}`, `total` is in the outline and `.items`
+is a table. JSON that is too large or too deep goes to the general reducer.
 """
 
 from __future__ import annotations
@@ -17,14 +19,14 @@ from brevi.output.lines import Lines
 from brevi.output.marks import Keep, Mark, Note, Rank, Request, Span
 from brevi.output.shapes import json_syntax as syntax
 from brevi.output.shapes import log
+from brevi.output.shapes.foreign_lines import ForeignLines
+from brevi.output.shapes.path_counts import counted
 from brevi.output.shapes.records import Records
-from brevi.output.shapes.sampling import opening, sample
-from brevi.output.shapes.shortlist import MARKER_BYTES, Shortlist, room
-from brevi.output.shapes.strays import Strays
-from brevi.output.shapes.tally import counted
+from brevi.output.shapes.sample import opening, sample
+from brevi.output.shapes.shortlist import MARKER_BYTES, Shortlist, budget_share
 
 LARGEST: Final = 16_000_000
-"""In bytes. A document is held as one string, which may take four times as much."""
+"""This is in bytes. A document is held as one string, which may take four times as much memory."""
 
 _OPENS: Final = re.compile(r'\s*(?:\{\s*(?:"|$)|\[\s*(?:["{\[]|-?[\d.]+,|$))')
 _CONTINUES: Final = re.compile(
@@ -68,45 +70,45 @@ def _belongs(text: str) -> bool:
 class _Document:
     def __init__(self, lines: Lines, request: Request) -> None:
         self._lines, self._request = lines, request
-        self._strays = Strays(lines)
+        self._foreign = ForeignLines(lines)
         self._starts = array("L")
         self._text = self._joined()
-        self._outline = Shortlist(room(request, 0.3))
+        self._outline = Shortlist(budget_share(request, 0.3))
         self._tables: dict[str, tuple[Records[_Place], int]] = {}
-        """By path, each with where its first record ends."""
+        """Maps each table's path to its records and the offset at which the first one ends."""
         self._faults: list[Mark] = []
         self._read()
 
     def marks(self) -> Iterator[Mark]:
-        yield from self._strays.marks(self._request)
+        yield from self._foreign.marks(self._request)
         yield from self._faults
         yield from self._outline
-        if self._lines.size <= room(self._request, 0.3):
+        if self._lines.size <= budget_share(self._request, 0.3):
             yield from self._keeps(Rank.CONTEXT, 0, [(0, len(self._text))])
-        shortlist, offered = Shortlist(room(self._request, 0.25)), set()
+        shortlist, offered = Shortlist(budget_share(self._request, 0.25)), set()
         for path, (records, first) in self._tables.items():
             told = f"{counted(len(records), 'record')} in {path[-200:] or '.'}", records.summary()
             note = Note(Rank.CONTEXT, 2000, self._line(first), "; ".join(filter(None, told)))
             penalty = 300 * path.count("[]")
             shortlist.offer(1000 - penalty, len(note.text) + 10, [note])
-            for pick in sorted(records.picks(), key=lambda pick: (-pick.rank, -pick.points)):
-                points = pick.points - penalty
-                if pick.place in offered or not (pick.rank or shortlist.wants(points)):
+            for pick in sorted(records.picks(), key=lambda pick: (-pick.rank, -pick.score)):
+                score = pick.score - penalty
+                if pick.place in offered or not (pick.rank or shortlist.wants(score)):
                     continue
                 offered.add(pick.place)
                 spans = self._parts(pick.place, pick.field, syntax.WHOLE * (1 + 2 * pick.rank))
-                shown: list[Mark] = [*self._keeps(pick.rank, points, spans)]
+                shown: list[Mark] = [*self._keeps(pick.rank, score, spans)]
                 if pick.times > 1:
                     alike = f"{pick.times - 1:,} more records like this, by {pick.field[-80:]}"
-                    shown.append(Note(pick.rank, points, self._line(pick.place.end - 1), alike))
+                    shown.append(Note(pick.rank, score, self._line(pick.place.end - 1), alike))
                 if pick.rank is Rank.CONTEXT:
-                    shortlist.offer(points, self._cost(spans), shown)
+                    shortlist.offer(score, self._cost(spans), shown)
                 else:
                     yield from shown
         yield from shortlist
 
     def _joined(self) -> str:
-        """Return the text with its foreign lines left empty."""
+        """Return the text with the lines that are not JSON left empty."""
         text, at = io.StringIO(newline=""), 0
         for line, whole in enumerate(self._lines):
             self._starts.append(at)
@@ -114,7 +116,7 @@ class _Document:
                 at += text.write(whole)
             at += text.write("\n")
             if not is_json:
-                self._strays.add(line)
+                self._foreign.add(line)
         return text.getvalue()
 
     def _read(self) -> None:
@@ -136,10 +138,10 @@ class _Document:
             self._faults += self._keeps(Rank.WARNING, 3000, spans)
             self._faults.append(Note(Rank.WARNING, 3000, line, "not read as JSON past this point"))
             for later in range(line + 1, len(self._lines)):
-                self._strays.add(later)
+                self._foreign.add(later)
 
     def _outer(self, path: str, depth: int, start: int, at: int) -> int:
-        """Read a value that is in no record."""
+        """Read a value of the outline, and return its end."""
         if found := syntax.small(self._text, at, syntax.WHOLE):
             end = found[1]
             is_scalar = self._text[at] not in "{["
@@ -161,7 +163,7 @@ class _Document:
         return end
 
     def _outer_fault(self, path: str, value: object, place: _Place) -> None:
-        """Keep a failure that the outline may have no room for."""
+        """Mark a value of the outline as evidence if it reports a failure."""
         alone: Records[_Place] = Records(Request())
         alone.add({path[1:]: value}, "", place)
         if any(pick.rank is Rank.EVIDENCE for pick in alone.picks()):
@@ -195,12 +197,10 @@ class _Document:
         self._tables[path][0].add(value, source, _Place(start, at, end))
         return end
 
-    def _show(self, points: int, span: Span) -> None:
-        if self._outline.wants(points):
+    def _show(self, score: int, span: Span) -> None:
+        if self._outline.wants(score):
             size = span[1] - span[0] + 10
-            self._outline.offer(
-                points, size, list(self._keeps(Rank.CONTEXT, 3000 + points, [span]))
-            )
+            self._outline.offer(score, size, list(self._keeps(Rank.CONTEXT, 3000 + score, [span])))
 
     def _parts(self, place: _Place, field: str, most: int) -> list[Span]:
         if place.end - place.start <= most:
@@ -212,12 +212,12 @@ class _Document:
     def _cost(self, spans: list[Span]) -> int:
         return MARKER_BYTES + sum(end - start + MARKER_BYTES // 2 for start, end in spans)
 
-    def _keeps(self, rank: Rank, points: int, spans: Iterable[Span]) -> Iterator[Keep]:
+    def _keeps(self, rank: Rank, score: int, spans: Iterable[Span]) -> Iterator[Keep]:
         for start, end in spans:
             for line in range(self._line(start), self._line(max(start, end - 1)) + 1):
                 first, length = self._starts[line], len(self._lines[line])
                 part = max(start - first, 0), min(end - first, length)
-                yield Keep(rank, points, line, (part,) if length > _LONG_LINE else ())
+                yield Keep(rank, score, line, (part,) if length > _LONG_LINE else ())
 
     def _line(self, at: int) -> int:
         return bisect_right(self._starts, at) - 1

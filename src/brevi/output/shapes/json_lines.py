@@ -1,4 +1,4 @@
-"""JSON Lines, such as a server's log: read a record at a time, however many there are."""
+"""Summarises JSON Lines, such as a server's log, reading one record at a time."""
 
 from __future__ import annotations
 
@@ -8,12 +8,12 @@ from typing import Final
 
 from brevi.output.lines import Lines
 from brevi.output.marks import Keep, Mark, Note, Rank, Repeats, Request
+from brevi.output.shapes.foreign_lines import ForeignLines
 from brevi.output.shapes.json_syntax import WHOLE, essentials
+from brevi.output.shapes.path_counts import counted
 from brevi.output.shapes.records import Records
-from brevi.output.shapes.sampling import sample
-from brevi.output.shapes.shortlist import MARKER_BYTES, Shortlist, cost, room
-from brevi.output.shapes.strays import Strays
-from brevi.output.shapes.tally import counted
+from brevi.output.shapes.sample import sample
+from brevi.output.shapes.shortlist import MARKER_BYTES, Shortlist, budget_share, cost
 
 _LONGEST_RECORD: Final = 1_000_000
 _FEWEST_RECORDS: Final = 5
@@ -26,32 +26,32 @@ def fits(lines: Lines, request: Request) -> bool:
 
 
 def marks(lines: Lines, request: Request) -> Iterator[Mark]:
-    strays = Strays(lines)
+    foreign = ForeignLines(lines)
     records: Records[int] = Records(request)
     last = 0
     for line, text in enumerate(lines):
         if (record := _record(text)) is None:
-            strays.add(line)
+            foreign.add(line)
         else:
             records.add(record, text, line)
             last = line
-            if lines.size <= room(request, 0.3):
+            if lines.size <= budget_share(request, 0.3):
                 yield Keep(Rank.CONTEXT, 0, line)
-    yield from strays.marks(request)
+    yield from foreign.marks(request)
     if not records:
         return
 
-    shortlist, offered = Shortlist(room(request, 0.25)), set()
-    for pick in sorted(records.picks(), key=lambda pick: (-pick.rank, -pick.points)):
+    shortlist, offered = Shortlist(budget_share(request, 0.25)), set()
+    for pick in sorted(records.picks(), key=lambda pick: (-pick.rank, -pick.score)):
         if pick.place in offered and pick.times == 1:
             continue
         offered.add(pick.place)
         text = lines[pick.place]
         is_long = len(text) > WHOLE * (1 + 2 * pick.rank)
         spans = tuple(essentials(text, pick.field)) if is_long else ()
-        keep = Keep(pick.rank, pick.points, pick.place, spans)
+        keep = Keep(pick.rank, pick.score, pick.place, spans)
         if pick.rank is Rank.CONTEXT:
-            shortlist.offer(pick.points, cost(text) + MARKER_BYTES, [keep])
+            shortlist.offer(pick.score, cost(text) + MARKER_BYTES, [keep])
         else:
             yield keep
         if pick.times > 1:

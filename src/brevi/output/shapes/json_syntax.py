@@ -1,4 +1,4 @@
-"""Where the values of a JSON text are, which the standard decoder does not say."""
+"""Finds the offsets of the values in a JSON text, which the standard decoder does not report."""
 
 from __future__ import annotations
 
@@ -75,7 +75,7 @@ def members(text: str, at: int, depth: int, visit: Callable[[str, int, int], int
 
 
 def essentials(source: str, wanted: str) -> list[Span]:
-    """Return the parts of a long record that name it, say what happened, or are wanted."""
+    """Return the spans of a long record's identifier, its message and the field `wanted`."""
     found: list[tuple[int, int, Span]] = []
 
     def walk(path: str, depth: int, start: int, at: int) -> int:
@@ -85,8 +85,8 @@ def essentials(source: str, wanted: str) -> list[Span]:
         if source.startswith(("{", "["), at):
             return members(source, at, depth, visit)
         end = scalar(source, at)[1]
-        is_telling = NAMING.search(path[-80:]) or MESSAGE.search(path[-80:])
-        order = 0 if wanted and path == wanted else 2 * depth - bool(is_telling)
+        is_identifying = NAMING.search(path[-80:]) or MESSAGE.search(path[-80:])
+        order = 0 if wanted and path == wanted else 2 * depth - bool(is_identifying)
         found.append((order, start, (start, min(end, start + (300 if order else 1500)))))
         return end
 

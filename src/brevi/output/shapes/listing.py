@@ -1,6 +1,6 @@
-"""Lists of files, from find, git ls-files, ls, tree and du.
+"""Summarises a list of files from find, git ls-files, ls, tree or du.
 
-Every folder is accounted for, and the names that are unlike the rest are shown.
+Every folder is counted, and unusual names and the largest files are shown.
 """
 
 from __future__ import annotations
@@ -14,10 +14,10 @@ from typing import Final, NamedTuple
 from brevi.output import evidence
 from brevi.output.lines import Lines
 from brevi.output.marks import Keep, Mark, Note, Rank, Request
-from brevi.output.shapes.sampling import mostly, sample
-from brevi.output.shapes.shortlist import MARKER_BYTES, Shortlist, cost, room
-from brevi.output.shapes.strays import Strays
-from brevi.output.shapes.tally import Tally, counted
+from brevi.output.shapes.foreign_lines import ForeignLines
+from brevi.output.shapes.path_counts import PathCounts, counted
+from brevi.output.shapes.sample import mostly, sample
+from brevi.output.shapes.shortlist import MARKER_BYTES, Shortlist, budget_share, cost
 
 _LONGEST_LINE: Final = 1000
 _MOST_KINDS: Final = 1000
@@ -35,7 +35,7 @@ _SIZED: Final = re.compile(
 )
 _BRANCH: Final = re.compile(r"(?P<indent>(?:[│| ][ \xa0]{2} )*)(?:[├└]──|[|`]--) (?P<name>.+)")
 _PACKAGE: Final = re.compile(r" v?\d+\.\d|@\d|==|: ")
-"""A tree of dependencies is drawn like one of files."""
+"""Matches a package with a version, to tell a tree of dependencies from a tree of files."""
 _FOLDER: Final = re.compile(r"(?:[^\s:]+|[^\s:]*/[^:]*):")
 _TOTAL: Final = re.compile(r"total \d[\d.,]*[BKMGT]?")
 _PATH: Final = re.compile(r"""(?:[A-Za-z]:(?=[\\/]))?(?!.*  )[^\s:<>|*?{][^:<>|*?\t]*""")
@@ -68,29 +68,29 @@ def fits(lines: Lines, request: Request) -> bool:
 
 
 def marks(lines: Lines, request: Request) -> Iterator[Mark]:
-    strays, tally = Strays(lines), Tally("entry", counts_paths=True)
-    shortlist = Shortlist(room(request, 0.15))
-    is_small = lines.size <= room(request, 0.3)
+    foreign, counts = ForeignLines(lines), PathCounts("entry", counts_paths=True)
+    shortlist = Shortlist(budget_share(request, 0.15))
+    is_small = lines.size <= budget_share(request, 0.3)
     kinds: Counter[str] = Counter()
     examples: dict[str, list[tuple[int, _Entry]]] = {}
     largest: list[tuple[float, int, _Entry]] = []
     last = 0
 
-    def offer(points: int, line: int, entry: _Entry) -> None:
-        if shortlist.wants(points):
+    def offer(score: int, line: int, entry: _Entry) -> None:
+        if shortlist.wants(score):
             shown = [line] if entry.heading is None else [entry.heading, line]
             size = sum(cost(lines[at]) + MARKER_BYTES for at in shown)
-            shortlist.offer(points, size, [Keep(Rank.CONTEXT, points, at) for at in shown])
+            shortlist.offer(score, size, [Keep(Rank.CONTEXT, score, at) for at in shown])
 
     for line, entry in enumerate(_read(lines)):
         if entry is None:
-            strays.add(line)
+            foreign.add(line)
         elif is_small:
             yield Keep(Rank.CONTEXT, 0, line)
         elif isinstance(entry, _Entry):
-            tally.add(entry.path)
+            counts.add(entry.path)
             last = line
-            if tally.total <= _FIRST_SHOWN:
+            if counts.total <= _FIRST_SHOWN:
                 offer(20, line, entry)
             if _LEFTOVER.search(entry.path[-16:]):
                 offer(40 if kinds[_kind(entry.path)] < 3 else 0, line, entry)
@@ -102,8 +102,8 @@ def marks(lines: Lines, request: Request) -> Iterator[Mark]:
                 push = heapq.heappush if len(largest) < _LARGEST_SHOWN else heapq.heappushpop
                 push(largest, (entry.size, -line, entry))
 
-    yield from strays.marks(request)
-    if not tally.total:
+    yield from foreign.marks(request)
+    if not counts.total:
         return
     for place, (_, negated, entry) in enumerate(sorted(largest, reverse=True)):
         offer(30 - place, -negated, entry)
@@ -111,14 +111,14 @@ def marks(lines: Lines, request: Request) -> Iterator[Mark]:
         for line, entry in found if kinds[kind] <= 2 else ():
             offer(10 - kinds[kind], line, entry)
     yield from shortlist
-    yield from tally.notes(last, counted(tally.total, "entry"), room(request, 0.25))
+    yield from counts.notes(last, counted(counts.total, "entry"), budget_share(request, 0.25))
     if kinds:
         commonest = ", ".join(f"{kind} ({count:,})" for kind, count in kinds.most_common(12))
         yield Note(Rank.WARNING, 0, last, f"commonest endings: {commonest}")
 
 
 def _read(texts: Iterable[str]) -> Iterator[_Entry | bool | None]:
-    """Yield each line's role: an entry, False for a heading or a divider, None for a stray."""
+    """Yield for each line its entry, False for a heading or divider, or None if it is foreign."""
     folder, heading = "", None
     branches: list[tuple[str, int]] = []
     follows_blank = True

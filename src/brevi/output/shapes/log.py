@@ -1,7 +1,8 @@
-"""The general reducer: test runs, builds, linters, installs, CI and server logs, and the unknown.
+"""The general reducer: summarises test runs, builds, logs and any text of no other shape.
 
-Evidence is kept, once. When something failed, so are the lines most likely to explain it. Of the
-rest a reader gets the two ends, the lines that are unlike the others, and one line of each crowd.
+It keeps each distinct line of evidence once. If something failed, it adds the lines that
+`relevance` scores as likely causes. It also keeps the first and last lines, the rare lines and
+outliers, and one line of each frequent cluster, with a count (see `templates`).
 """
 
 from __future__ import annotations
@@ -12,20 +13,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Final
 
 from brevi.output import relevance
-from brevi.output.clipping import around
-from brevi.output.evidence import Kind, alarms_in, kind_of
+from brevi.output.chunks import Chunk, chunks
+from brevi.output.clip import around
+from brevi.output.evidence import Kind, error_spans, kind_of
 from brevi.output.lines import Lines
 from brevi.output.marks import WIDTHS, Keep, Mark, Rank, Repeats, Request, Span
-from brevi.output.stretches import Stretch, stretches
-from brevi.output.templates import CROWD
+from brevi.output.templates import FREQUENT
 
-# Points, as `relevance` gives them: -200 is about one chance in 8, -450 in 90, -900 in 8,000.
+# These are scores from `relevance`: -200 is about 1 chance in 8, -450 1 in 90, -900 1 in 8,000.
 _PROBABLE: Final = -200
 _POSSIBLE: Final = -450
 _REMOTE: Final = -900
 _DECISIVE: Final = 3000
-_POINTS_PER_DOUBLING: Final = 35
-"""Of two lines that are equally likely, the shorter leaves more room."""
+_PENALTY_PER_DOUBLING: Final = 35
+"""Longer lines score lower, because they use more of the budget."""
 
 _NOISE: Final = frozenset((Kind.BLANK, Kind.PASSED, Kind.PROGRESS))
 _FAILED: Final = frozenset((Kind.DIAGNOSTIC, Kind.FAILURE, Kind.TEST, Kind.EXIT))
@@ -35,8 +36,8 @@ _TEST_NAME: Final = re.compile(r"\b[Tt]est(?!s?[/\\])\w++(?![.:]+\w)(?:\[.*?\]|/
 
 _FIRST_LINES: Final = 2
 _LAST_LINES: Final = 5
-_CROWDS: Final = 8
-_RETELLINGS: Final = 3
+_MOST_FREQUENT_SHOWN: Final = 8
+_MOST_REPEATS_SHOWN: Final = 3
 """How often a line is shown again, where it is a part of another failure."""
 _REACH: Final = {Kind.TEST: 25, Kind.DIAGNOSTIC: 6}
 """How many of the lines after a failure may be a part of it."""
@@ -48,15 +49,15 @@ def fits(lines: Lines, request: Request) -> bool:
 
 
 def marks(lines: Lines, request: Request) -> Iterator[Mark]:
-    tally = _Tally()
-    for stretch in stretches(lines, only_exact_repeats=not request.budget):
-        choice = _Choice(stretch, request.exit_code)
-        for line, (rank, points) in choice.lines.items():
-            at = stretch.first + line
-            is_long = request.budget and len(stretch.texts[line]) > 400
-            yield Keep(rank, points, at, _spans(lines[at], rank) if is_long else ())
-        tally.add(stretch, choice)
-    yield from tally.repeats()
+    repeats = _RepeatCounts()
+    for chunk in chunks(lines, only_exact_repeats=not request.budget):
+        selection = _Selection(chunk, request.exit_code)
+        for line, (rank, score) in selection.lines.items():
+            at = chunk.first + line
+            is_long = request.budget and len(chunk.texts[line]) > 400
+            yield Keep(rank, score, at, _spans(lines[at], rank) if is_long else ())
+        repeats.add(chunk, selection)
+    yield from repeats.marks()
 
 
 def reports_failure(lines: Lines) -> bool:
@@ -66,61 +67,63 @@ def reports_failure(lines: Lines) -> bool:
 def _spans(text: str, rank: Rank) -> tuple[Span, ...]:
     """Return the parts to show of a long line whose error is too far in to be seen at an end."""
     width = WIDTHS[rank]
-    inner = [span for span in alarms_in(text) if span[0] > width // 2]
+    inner = [span for span in error_spans(text) if span[0] > width // 2]
     return around(text, [*inner, (len(text), len(text))], width) if inner else ()
 
 
-class _Tally:
-    """How many lines each shown line stands for, over all stretches."""
+class _RepeatCounts:
+    """Counts, over all chunks, how many cut lines repeat each line that is shown."""
 
     def __init__(self) -> None:
         self._firsts: dict[int, int] = {}
-        self._crowds: dict[str, int] = {}
+        self._frequent: dict[str, int] = {}
         self._others: Counter[int] = Counter()
 
-    def add(self, stretch: Stretch, choice: _Choice) -> None:
-        groups = stretch.census.groups
-        self._crowds |= {crowd: stretch.first + groups[crowd][0] for crowd in choice.crowds}
-        for crowd, first in self._crowds.items():
-            self._others[first] += sum(line not in choice.lines for line in groups.get(crowd, ()))
+    def add(self, chunk: Chunk, selection: _Selection) -> None:
+        groups = chunk.clusters.groups
+        self._frequent |= {key: chunk.first + groups[key][0] for key in selection.frequent}
+        for key, first in self._frequent.items():
+            self._others[first] += sum(line not in selection.lines for line in groups.get(key, ()))
 
-        for line, (kind, saying) in enumerate(zip(stretch.kinds, stretch.sayings, strict=True)):
-            if kind < Kind.WARNING or len(stretch.texts[line].strip()) < 3:
+        for line, (kind, fingerprint) in enumerate(
+            zip(chunk.kinds, chunk.fingerprints, strict=True)
+        ):
+            if kind < Kind.WARNING or len(chunk.texts[line].strip()) < 3:
                 continue
-            if saying in self._firsts:
-                self._others[self._firsts[saying]] += line not in choice.lines
+            if fingerprint in self._firsts:
+                self._others[self._firsts[fingerprint]] += line not in selection.lines
             elif len(self._firsts) < _MOST_COUNTED:
-                self._firsts[saying] = stretch.first + line
+                self._firsts[fingerprint] = chunk.first + line
 
-    def repeats(self) -> Iterator[Repeats]:
+    def marks(self) -> Iterator[Repeats]:
         return (Repeats(line, others + 1) for line, others in self._others.items() if others)
 
 
-class _Choice:
-    """The lines of a stretch that are worth showing, each with its rank and points."""
+class _Selection:
+    """Selects the lines of a chunk to show, each with its rank and score."""
 
-    def __init__(self, stretch: Stretch, exit_code: int | None) -> None:
-        self._stretch = stretch
-        self._kinds = kinds = stretch.kinds
+    def __init__(self, chunk: Chunk, exit_code: int | None) -> None:
+        self._chunk = chunk
+        self._kinds = kinds = chunk.kinds
         self.lines: dict[int, tuple[Rank, int]] = {}
-        self.crowds: list[str] = []
-        """The groups whose first line is shown for all."""
+        self.frequent: list[str] = []
+        """The keys of the clusters whose first line is shown with a count."""
 
         has_failed = bool(exit_code) or not _FAILED.isdisjoint(kinds)
-        is_test_run = kinds.count(Kind.PASSED) > CROWD or _is_dotted(kinds)
+        is_test_run = kinds.count(Kind.PASSED) > FREQUENT or _is_dotted(kinds)
         is_failed_job = has_failed and exit_code != 0 and kinds.count(Kind.COMMAND) >= 3
-        self._points = relevance.points(stretch) if has_failed else [_POSSIBLE] * len(kinds)
+        self._scores = relevance.scores(chunk) if has_failed else [_POSSIBLE] * len(kinds)
 
         self._keep_evidence()
         self._keep_ends()
         if is_failed_job:
-            # Any step may be the cause, in any words, so the budget is spent.
+            # In a failed CI job any line may be the cause, so fill the budget with the likeliest.
             self._keep_causes(range(len(kinds)), _REMOTE)
             return
-        new = (line for line in stretch.census.rare() if not stretch.earlier[line])
+        new = (line for line in chunk.clusters.rare() if not chunk.earlier[line])
         rare = [line for line in new if kinds[line] not in _NOISE]
         if has_failed:
-            self._keep_causes(self._telling(), _POSSIBLE)
+            self._keep_causes(self._candidate_causes(), _POSSIBLE)
             self._keep_causes((line for line in rare if kinds[line] is Kind.SUSPECT), _REMOTE)
         if is_test_run:
             # Most rare lines of a test run are its banner and the names of its suites.
@@ -129,18 +132,18 @@ class _Choice:
             self._keep_rare(amid if len(amid) <= _LAST_LINES else [])
         else:
             self._keep_rare(rare)
-            self._keep_odd()
-            self._keep_crowds()
+            self._keep_outliers()
+            self._keep_frequent()
 
-    def _keep(self, line: int, rank: Rank, points: int) -> None:
-        self.lines[line] = max((rank, points), self.lines.get(line, (rank, points)))
+    def _keep(self, line: int, rank: Rank, score: int) -> None:
+        self.lines[line] = max((rank, score), self.lines.get(line, (rank, score)))
 
-    def _worth(self, line: int) -> int:
-        doublings = (len(self._stretch.texts[line]) // 16).bit_length()
-        return self._points[line] - _POINTS_PER_DOUBLING * doublings
+    def _line_score(self, line: int) -> int:
+        doublings = (len(self._chunk.texts[line]) // 16).bit_length()
+        return self._scores[line] - _PENALTY_PER_DOUBLING * doublings
 
     def _keep_evidence(self) -> None:
-        earlier = self._stretch.earlier
+        earlier = self._chunk.earlier
         interim, bonuses = self._interim_summaries(), self._bonuses()
         part_ends = 0
         for line, kind in enumerate(self._kinds):
@@ -148,20 +151,20 @@ class _Choice:
                 continue
             if not earlier[line]:
                 rank = Rank.WARNING if kind is Kind.WARNING else Rank.EVIDENCE
-                self._keep(line, rank, self._worth(line) + bonuses.get(line, 0))
-                if kind in _FAILED and self._is_sequel(line + 1):
+                self._keep(line, rank, self._line_score(line) + bonuses.get(line, 0))
+                if kind in _FAILED and self._continues_failure(line + 1):
                     self._keep(line + 1, Rank.WARNING, _POSSIBLE)
                 part_ends = max(part_ends, line + 1 + _REACH.get(kind, 0))
-            elif self._is_retold(line, part_ends):
-                self._keep(line, Rank.WARNING, self._worth(line))
+            elif self._repeats_in_new_failure(line, part_ends):
+                self._keep(line, Rank.WARNING, self._line_score(line))
 
     def _bonuses(self) -> dict[int, int]:
-        """Order evidence for when it cannot all be shown: totals first, second mentions last."""
+        """Return score adjustments that put totals first and second mentions of a failure last."""
         bonuses = {}
         messages = set()
         tests: dict[str, int] = {}
-        for line, (kind, text) in enumerate(zip(self._kinds, self._stretch.texts, strict=True)):
-            if kind in (Kind.EXIT, Kind.SUMMARY) and line > len(self._kinds) - CROWD:
+        for line, (kind, text) in enumerate(zip(self._kinds, self._chunk.texts, strict=True)):
+            if kind in (Kind.EXIT, Kind.SUMMARY) and line > len(self._kinds) - FREQUENT:
                 bonuses[line] = _DECISIVE
             elif kind is Kind.DIAGNOSTIC:
                 bonuses[line] = -_DECISIVE * (text in messages)
@@ -172,85 +175,90 @@ class _Choice:
                 tests[name[0]] = line
         return bonuses
 
-    def _is_sequel(self, line: int) -> bool:
-        """Tell whether the line after a failure may go on with its story."""
+    def _continues_failure(self, line: int) -> bool:
+        """Return whether the line after a failure may be the rest of its message."""
         is_unread = line < len(self._kinds) and self._kinds[line] in (Kind.PLAIN, Kind.SUSPECT)
-        return is_unread and not self._stretch.earlier[line] and not self._is_crowded(line)
+        return is_unread and not self._chunk.earlier[line] and not self._is_frequent(line)
 
     def _interim_summaries(self) -> set[int]:
-        """Of a crowd of summaries, one for each package, return the early ones with no failure."""
+        """If there are many summaries, one per package, return the early ones with no failure."""
         lines = [line for line, kind in enumerate(self._kinds) if kind is Kind.SUMMARY]
-        early = lines[:-_LAST_LINES] if len(lines) >= CROWD else []
-        return {line for line in early if not _COUNTS_FAILURES.search(self._stretch.texts[line])}
+        early = lines[:-_LAST_LINES] if len(lines) >= FREQUENT else []
+        return {line for line in early if not _COUNTS_FAILURES.search(self._chunk.texts[line])}
 
-    def _is_retold(self, line: int, part_ends: int) -> bool:
-        """Tell whether a repeated line is a part of a new failure, and not only an echo."""
-        sayings, earlier = self._stretch.sayings, self._stretch.earlier
-        if sayings[line] in (*sayings[max(line - 2, 0) : line], *sayings[line + 1 : line + 3]):
+    def _repeats_in_new_failure(self, line: int, part_ends: int) -> bool:
+        """Return whether a line that was seen before is now part of a different failure."""
+        fingerprints, earlier = self._chunk.fingerprints, self._chunk.earlier
+        if fingerprints[line] in (
+            *fingerprints[max(line - 2, 0) : line],
+            *fingerprints[line + 1 : line + 3],
+        ):
             return False
-        return line < part_ends and earlier[line] < _RETELLINGS
+        return line < part_ends and earlier[line] < _MOST_REPEATS_SHOWN
 
     def _keep_ends(self) -> None:
         said = [line for line, kind in enumerate(self._kinds) if kind is not Kind.BLANK]
-        ends = [] if self._stretch.first else said[:_FIRST_LINES]
-        if said and not self._stretch.lines_after:
+        ends = [] if self._chunk.first else said[:_FIRST_LINES]
+        if said and not self._chunk.lines_after:
             ends += said[-_LAST_LINES:]
-            if not self._is_echo(said[-1]):
+            if not self._is_repeat(said[-1]):
                 self._keep(said[-1], Rank.WARNING, _DECISIVE)
         for line in ends:
-            if not (self._kinds[line] in _NOISE or self._is_crowded(line) or self._is_echo(line)):
+            if not (
+                self._kinds[line] in _NOISE or self._is_frequent(line) or self._is_repeat(line)
+            ):
                 self._keep(line, Rank.CONTEXT, _POSSIBLE)
 
-    def _is_crowded(self, line: int) -> bool:
-        return len(self._stretch.census.group_of[line]) >= CROWD
+    def _is_frequent(self, line: int) -> bool:
+        return len(self._chunk.clusters.cluster_of[line]) >= FREQUENT
 
-    def _is_echo(self, line: int) -> bool:
-        times = self._stretch.earlier[line]
-        return times >= (1 if self._kinds[line] >= Kind.WARNING else _RETELLINGS)
+    def _is_repeat(self, line: int) -> bool:
+        times = self._chunk.earlier[line]
+        return times >= (1 if self._kinds[line] >= Kind.WARNING else _MOST_REPEATS_SHOWN)
 
-    def _telling(self) -> Iterator[int]:
-        """Yield the lines that are not routine: no success, no heading of one, and in no crowd."""
+    def _candidate_causes(self) -> Iterator[int]:
+        """Yield the lines that are not noise, a passing test's heading or in a frequent cluster."""
         kinds = self._kinds
         for line, kind in enumerate(kinds):
             is_routine = kind in _NOISE or Kind.PASSED in kinds[line + 1 : line + 2]
-            if not is_routine and (self._points[line] > 0 or not self._is_crowded(line)):
+            if not is_routine and (self._scores[line] > 0 or not self._is_frequent(line)):
                 yield line
 
     def _keep_causes(self, lines: Iterable[int], least: int) -> None:
         for line in lines:
-            points = self._points[line]
-            if points >= least and not self._is_echo(line):
-                rank = Rank.WARNING if points >= _POSSIBLE else Rank.CONTEXT
-                self._keep(line, rank, self._worth(line))
+            score = self._scores[line]
+            if score >= least and not self._is_repeat(line):
+                rank = Rank.WARNING if score >= _POSSIBLE else Rank.CONTEXT
+                self._keep(line, rank, self._line_score(line))
 
     def _keep_rare(self, lines: Iterable[int]) -> None:
-        after = len(self._kinds) + self._stretch.lines_after
+        after = len(self._kinds) + self._chunk.lines_after
         for line in lines:
-            # Where all is rare, as in prose, the two ends are read first.
-            from_an_end = min(self._stretch.first + line, after - line)
+            # If every line is rare, as in prose, those nearest the start and the end win.
+            from_an_end = min(self._chunk.first + line, after - line)
             is_suspect = self._kinds[line] is Kind.SUSPECT
             self._keep(line, Rank.CONTEXT, _POSSIBLE - (0 if is_suspect else from_an_end))
 
-    def _keep_odd(self) -> None:
-        for line in self._stretch.census.odd():
+    def _keep_outliers(self) -> None:
+        for line in self._chunk.clusters.outliers():
             if self._kinds[line] not in _NOISE:
                 self._keep(line, Rank.WARNING, _PROBABLE)
 
-    def _keep_crowds(self) -> None:
-        """Show what a log is mostly made of. In a compiler's output that is only quoted source."""
-        texts, groups = self._stretch.texts, self._stretch.census.groups
-        if self._stretch.first or Kind.DIAGNOSTIC in self._kinds:
+    def _keep_frequent(self) -> None:
+        """Keep one line of each frequent cluster, unless they are a compiler's snippets."""
+        texts, groups = self._chunk.texts, self._chunk.clusters.groups
+        if self._chunk.first or Kind.DIAGNOSTIC in self._kinds:
             return
-        crowds = [
-            crowd
-            for crowd, (first, *others) in groups.items()
-            if len(others) >= _RETELLINGS and self._kinds[first] < Kind.WARNING
+        frequent = [
+            key
+            for key, (first, *others) in groups.items()
+            if len(others) >= _MOST_REPEATS_SHOWN and self._kinds[first] < Kind.WARNING
             if texts[first][:1].strip()
         ]
-        self.crowds = sorted(crowds, key=lambda crowd: -len(groups[crowd]))[:_CROWDS]
-        for crowd in self.crowds:
-            self._keep(groups[crowd][0], Rank.CONTEXT, _POSSIBLE)
+        self.frequent = sorted(frequent, key=lambda key: -len(groups[key]))[:_MOST_FREQUENT_SHOWN]
+        for key in self.frequent:
+            self._keep(groups[key][0], Rank.CONTEXT, _POSSIBLE)
 
 
 def _is_dotted(kinds: Sequence[Kind]) -> bool:
-    return Kind.PASSED in kinds and Kind.SUMMARY in kinds[-CROWD:]
+    return Kind.PASSED in kinds and Kind.SUMMARY in kinds[-FREQUENT:]

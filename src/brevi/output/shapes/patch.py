@@ -1,7 +1,8 @@
-"""Unified diffs, as `git diff`, `git log -p` and `diff -u` write them.
+"""Reads a unified diff, as `git diff`, `git log -p` and `diff -u` write it, and marks its lines.
 
-A file's changes are cut into passages. When not all fit, every file gets its first passage before
-any gets its second, and changed lines come before their context.
+Each file's changes are split into *parts* of about 1,200 bytes. If not all fit, every file gets its
+first part before any gets its second, and changed lines come before context lines. A *folded* file,
+such as a lock file, shows only its header and its counts.
 """
 
 from __future__ import annotations
@@ -13,8 +14,8 @@ from typing import Final
 
 from brevi.output.lines import Lines
 from brevi.output.marks import Keep, Mark, Note, Rank
+from brevi.output.shapes.path_counts import PathCounts, counted
 from brevi.output.shapes.shortlist import MARKER_BYTES, Shortlist, cost
-from brevi.output.shapes.tally import Tally, counted
 
 GENERATED: Final = re.compile(
     r"""(?x)
@@ -26,28 +27,28 @@ GENERATED: Final = re.compile(
 )
 HUNK: Final = re.compile(r"(@{2,9}) (?:-\d+(?:,(\d{1,9}))? )+\+\d+(?:,(\d{1,9}))? @@")
 FILE: Final = re.compile(r"diff (?:--git|--cc|--combined|-\S+) ")
-ROUTINE: Final = re.compile(r"index [0-9a-f,]+\.\.|(?:dis)?similarity index |--- |\+\+\+ ")
-TELLING: Final = re.compile(
+BOILERPLATE: Final = re.compile(r"index [0-9a-f,]+\.\.|(?:dis)?similarity index |--- |\+\+\+ ")
+METADATA: Final = re.compile(
     r"(?:new|deleted) file mode |(?:old|new) mode |mode \d|(?:rename|copy) (?:from|to) "
     r"|Binary files |GIT binary patch"
 )
 _CONFLICT: Final = re.compile(r"[ +]{1,2}(<{7}|>{7}|={7}|\|{7})(?: |$)")
 _BINARY: Final = re.compile(r"(?:literal|delta) \d+$|[A-Za-z][!-~]{5,65}$|$")
-_PASSAGE_BYTES: Final = 1200
+_PART_BYTES: Final = 1200
 _MINIFIED: Final = 2000
 _HEADER_BYTES: Final = 70
-"""What a file's gap marker and counts add to its header."""
+"""The bytes that a file's gap marker and counts add to its header."""
 
 
 @dataclass(slots=True)
 class _File:
     path: str
     header: list[int]
-    points: int
+    score: int
     added: int = 0
     removed: int = 0
     offered: int = 0
-    """The bytes of its passages so far."""
+    """The bytes of the parts that were offered to the shortlist so far."""
     is_folded: bool = False
     has_hunks: bool = False
     in_conflict: bool = False
@@ -57,15 +58,15 @@ class _File:
 
 
 class Patch:
-    """Is fed lines in order, and takes those that belong to a diff."""
+    """Parses a diff a line at a time. `feed` returns whether the line belongs to the diff."""
 
     def __init__(self, lines: Lines, size: float) -> None:
-        self.points = 0
-        """What the files from here on start with, or lack."""
+        self.score = 0
+        """The base score of each file that is read from now on."""
         self._lines = lines
         self._size = size
-        self._passages = Shortlist(size)
-        self._tally = Tally("changed line")
+        self._parts = Shortlist(size)
+        self._counts = PathCounts("changed line")
         self._files: list[_File] = []
         self._file_count = self._header_bytes = self._last = 0
         self._file: _File | None = None
@@ -89,7 +90,7 @@ class Patch:
             self._open(line, _path(text))
         elif self._starts_plain_file(line, text):
             self._open(line, _path(self._lines[line + 1])).header.append(line + 1)
-        elif file and not file.has_hunks and TELLING.match(text):
+        elif file and not file.has_hunks and METADATA.match(text):
             file.header += [line] * (len(file.header) < 8)
             file.is_folded |= text.startswith("deleted")
             self._is_binary = text.startswith("GIT")
@@ -97,7 +98,7 @@ class Patch:
             file.changed += [line] * (not file.is_folded)
         elif file and self._columns > 1 and text.startswith(("- ", " -", "--")):
             self._change(file, line, text)
-        elif not (file and not file.has_hunks and ROUTINE.match(text)):
+        elif not (file and not file.has_hunks and BOILERPLATE.match(text)):
             return self._is_binary and bool(_BINARY.match(text))
         self._last = line
         return True
@@ -105,7 +106,7 @@ class Patch:
     def end_file(self) -> None:
         if file := self._file:
             self._offer(file)
-            self._tally.add(file.path, file.added + file.removed)
+            self._counts.add(file.path, file.added + file.removed)
             self._file_count += 1
             self._header_bytes += _HEADER_BYTES + sum(cost(self._lines[at]) for at in file.header)
             if self._header_bytes <= self._size / 2:
@@ -116,17 +117,17 @@ class Patch:
     def marks(self, scope: str = "") -> Iterator[Mark]:
         self.end_file()
         yield from self._conflicts
-        yield from self._passages
+        yield from self._parts
         if len(self._files) < self._file_count:
-            changed = counted(self._tally.total, "changed line")
+            changed = counted(self._counts.total, "changed line")
             heading = f"{counted(self._file_count, 'file')} with {changed}{scope}"
-            yield from self._tally.notes(self._last, heading, int(self._size / 3))
+            yield from self._counts.notes(self._last, heading, int(self._size / 3))
             return
         for file in self._files:
-            yield from (Keep(Rank.WARNING, file.points, line) for line in file.header)
-            if file.has_hunks and (file.is_folded or not self._passages.is_complete):
-                counts = f"{counted(file.added, 'line')} added, {file.removed:,} removed"
-                yield Note(Rank.WARNING, file.points, file.header[-1], counts)
+            yield from (Keep(Rank.WARNING, file.score, line) for line in file.header)
+            if file.has_hunks and (file.is_folded or not self._parts.is_complete):
+                changes = f"{counted(file.added, 'line')} added, {file.removed:,} removed"
+                yield Note(Rank.WARNING, file.score, file.header[-1], changes)
 
     def _starts_plain_file(self, line: int, text: str) -> bool:
         return (
@@ -140,7 +141,7 @@ class Patch:
     def _open(self, line: int, path: str) -> _File:
         self.end_file()
         self._columns = 1
-        self._file = _File(path, [line], self.points, is_folded=bool(GENERATED.search(path)))
+        self._file = _File(path, [line], self.score, is_folded=bool(GENERATED.search(path)))
         return self._file
 
     def _change(self, file: _File, line: int, text: str) -> None:
@@ -157,32 +158,32 @@ class Patch:
         if not file.is_folded:
             (file.changed if is_added or is_removed else file.context).append(line)
             file.size += cost(text) + 10
-            if file.size > _PASSAGE_BYTES:
+            if file.size > _PART_BYTES:
                 self._offer(file)
 
     def _look_for_conflict(self, file: _File, line: int, text: str) -> None:
         marker = found[1][0] if (found := _CONFLICT.match(text)) else ""
         if marker == "<":
             file.in_conflict = True
-            file.points = max(file.points, 1000)
+            file.score = max(file.score, 1000)
             self._conflicts.append(Keep(Rank.EVIDENCE, 100, file.header[0]))
-        # A row of `=` alone may underline a heading.
+        # A row of `=` outside a conflict may only underline a heading.
         if marker and file.in_conflict:
             self._conflicts.append(Keep(Rank.EVIDENCE, 100, line))
             file.in_conflict = marker != ">"
 
     def _offer(self, file: _File) -> None:
         if not file.is_folded and (file.changed or file.context):
-            points = file.points - file.offered // _PASSAGE_BYTES
+            score = file.score - file.offered // _PART_BYTES
             header = [] if file.offered else file.header
             file.offered += file.size or 1
             markers = MARKER_BYTES + _HEADER_BYTES * bool(header)
-            groups = (points, header + file.changed, markers), (points - 2000, file.context, 0)
-            for worth, passage, extra in groups:
-                if passage and self._passages.wants(worth):
-                    size = extra + sum(cost(self._lines[line]) for line in passage)
-                    keeps = [Keep(Rank.CONTEXT, worth, line) for line in passage]
-                    self._passages.offer(worth, size, keeps)
+            groups = (score, header + file.changed, markers), (score - 2000, file.context, 0)
+            for part_score, part, extra in groups:
+                if part and self._parts.wants(part_score):
+                    size = extra + sum(cost(self._lines[line]) for line in part)
+                    keeps = [Keep(Rank.CONTEXT, part_score, line) for line in part]
+                    self._parts.offer(part_score, size, keeps)
         file.changed, file.context, file.size = [], [], 0
 
 

@@ -1,4 +1,8 @@
-"""Which of many JSON records are worth reading: the two ends, the failed, and the unlike."""
+"""Picks the JSON records worth showing: the first, the last, the failed and the unusual.
+
+A record is unusual if it has a rare field, a rare value, or a number more than four standard
+deviations from the mean. A *place* is whatever the caller uses to find a record again.
+"""
 
 from __future__ import annotations
 
@@ -10,8 +14,8 @@ from itertools import islice
 from typing import Final, Generic, NamedTuple, TypeVar
 
 from brevi.output import evidence
-from brevi.output.asked import query_words
 from brevi.output.marks import Rank, Request
+from brevi.output.query import query_words
 from brevi.output.templates import template
 
 Place = TypeVar("Place")
@@ -21,7 +25,7 @@ MESSAGE: Final = re.compile(r"(?i)(?:^|[._])(?:msg|message|output|log|text|event
 _OUTCOME: Final = re.compile(
     r"(?i)(?:level|levelname|lvl|severity|status|state|result|conclusion|outcome|action|phase|code)$"
 )
-_TROUBLE: Final = re.compile(
+_ERROR_FIELD: Final = re.compile(
     r"(?i)(?:^|[._])(?:err|errors?|exception|exc_info|stack|traceback)(?:$|\.|_?message)"
 )
 _FAILED: Final = re.compile(r"(?i)err|fatal|crit|panic|fail|emerg|alert|severe|crash|timed.?out")
@@ -31,7 +35,7 @@ _MOST_FIELDS: Final = 300
 _MOST_VALUES: Final = 64
 _MOST_FAULTS: Final = 20_000
 _EXAMPLES: Final = 3
-_LIFTED: Final = 10
+_MOST_MATCHES: Final = 10
 _FEWEST_RECORDS: Final = 10
 _KEYS: Final = "\0keys"
 """A record's set of keys is counted like a field's value."""
@@ -39,7 +43,7 @@ _KEYS: Final = "\0keys"
 
 class Pick(NamedTuple, Generic[Place]):
     rank: Rank
-    points: int
+    score: int
     place: Place
     field: str = ""
     """The field for which it was picked."""
@@ -62,10 +66,10 @@ class _Field(Generic[Place]):
     name: str
     is_message: bool
     is_outcome: bool
-    is_trouble: bool
+    is_error: bool
     seen: _Seen[Place] = field(default_factory=_Seen)
     values: dict[object, _Seen[Place]] | None = field(default_factory=dict)
-    """None once there are too many for any to be rare."""
+    """The count of each value, or None once there are too many values for any to be rare."""
     numbers: int = 0
     mean: float = 0
     squares: float = 0
@@ -95,7 +99,7 @@ class _Field(Generic[Place]):
             yield from (place for number, place in ends if abs(number - self.mean) > reach)
 
     def rank(self, value: object) -> Rank:
-        if self.is_trouble and value:
+        if self.is_error and value:
             return Rank.EVIDENCE
         if self.is_outcome and isinstance(value, str):
             if _FAILED.match(value):
@@ -129,7 +133,7 @@ class Records(Generic[Place]):
         self._all.add(place)
         self._last = [place]
         self._match(source, place)
-        rank, cause, story = Rank.CONTEXT, "", []
+        rank, cause, signature = Rank.CONTEXT, "", []
         for name, value in islice(_flattened(record, ""), _MOST_FIELDS):
             if not (known := self._field(name)):
                 continue
@@ -140,34 +144,34 @@ class Records(Generic[Place]):
                 status = known.is_message and _STATUS.search(value, 0, 400)
                 if statuses := status and self._field(f"{name}\0status"):
                     statuses.count(status and status[0], place)
-                story.append(template(value))
-                known.count(story[-1], place)
+                signature.append(template(value))
+                known.count(signature[-1], place)
                 continue
             if its_rank:
-                story.append(str(value))
+                signature.append(str(value))
             if isinstance(value, int | float) and not known.is_outcome and abs(value) < 1e100:
                 known.measure(value, place)
             known.count(value[:200] if isinstance(value, str) else value, place)
         if isinstance(record, dict) and (keys := self._field(_KEYS)):
             keys.count(hash(frozenset(record)), place)
-        fault = rank, cause, hash(tuple(story))
+        fault = rank, cause, hash(tuple(signature))
         if rank and (fault in self._faults or len(self._faults) < _MOST_FAULTS * rank):
-            self._faults.setdefault(fault, _Seen()).add(place, _LIFTED)
+            self._faults.setdefault(fault, _Seen()).add(place, _MOST_MATCHES)
 
     def picks(self) -> Iterator[Pick[Place]]:
         yield from (Pick(Rank.EVIDENCE, 9000, place) for place in self._kept)
         for seen in self._words.values():
-            if seen.times <= _LIFTED:
+            if seen.times <= _MOST_MATCHES:
                 yield from (Pick(Rank.WARNING, 9000 - seen.times, place) for place in seen.places)
         for (rank, cause, _), seen in self._faults.items():
             yield Pick(rank, 1000 - seen.times.bit_length(), seen.places[0], cause, seen.times)
-            if rank is Rank.EVIDENCE and seen.times <= _LIFTED:
+            if rank is Rank.EVIDENCE and seen.times <= _MOST_MATCHES:
                 yield from (Pick(Rank.CONTEXT, 700, place, cause) for place in seen.places[1:])
         yield from (Pick(Rank.CONTEXT, 900, place) for place in self._all.places[:1])
         yield from (Pick(Rank.CONTEXT, 650, place) for place in self._last)
         if len(self) >= _FEWEST_RECORDS:
             for known in self._fields.values():
-                yield from self._unlike(known)
+                yield from self._unusual(known)
 
     def summary(self) -> str:
         """Return the counts of each field that has few values: `state: done (899), failed (1)`."""
@@ -180,7 +184,7 @@ class Records(Generic[Place]):
                 parts.append(f"{name[:60] or 'values'}: {', '.join(counts)}")
         return "; ".join(parts[:4])
 
-    def _unlike(self, known: _Field[Place]) -> Iterator[Pick[Place]]:
+    def _unusual(self, known: _Field[Place]) -> Iterator[Pick[Place]]:
         name, few = known.name.partition("\0")[0], max(1, len(self) // 50)
         if known.seen.times <= few:
             yield from (Pick(Rank.CONTEXT, 300, place, name) for place in known.seen.places[:1])
@@ -189,10 +193,10 @@ class Records(Generic[Place]):
         rare = [seen for seen in groups if seen.times <= few]
         if 10 * sum(seen.times for seen in rare) <= sum(seen.times for seen in groups):
             for seen in rare:
-                points = 600 + 100 * known.is_outcome - 10 * len(rare).bit_length()
-                points -= seen.times.bit_length()
+                score = 600 + 100 * known.is_outcome - 10 * len(rare).bit_length()
+                score -= seen.times.bit_length()
                 for order, place in enumerate(seen.places[: 1 if seen.times > _EXAMPLES else None]):
-                    yield Pick(Rank.CONTEXT, points - 200 * order, place, name)
+                    yield Pick(Rank.CONTEXT, score - 200 * order, place, name)
         if known.is_message:
             yield from (Pick(Rank.CONTEXT, 100, seen.places[0], name) for seen in groups[:20])
 
@@ -201,14 +205,14 @@ class Records(Generic[Place]):
             self._kept.append(place)
         for word, seen in self._words.items():
             if word in source.lower():
-                seen.add(place, _LIFTED)
+                seen.add(place, _MOST_MATCHES)
 
     def _field(self, name: str) -> _Field[Place] | None:
         if name not in self._fields:
-            traits = [bool(kind.search(name[-80:])) for kind in (MESSAGE, _OUTCOME, _TROUBLE)]
-            if len(self._fields) >= _MOST_FIELDS * (1 + any(traits)):
+            roles = [bool(kind.search(name[-80:])) for kind in (MESSAGE, _OUTCOME, _ERROR_FIELD)]
+            if len(self._fields) >= _MOST_FIELDS * (1 + any(roles)):
                 return None
-            self._fields[name] = _Field(name, traits[0], traits[1], traits[2])
+            self._fields[name] = _Field(name, roles[0], roles[1], roles[2])
         return self._fields[name]
 
 

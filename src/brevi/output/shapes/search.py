@@ -1,7 +1,8 @@
-"""Search results, from grep, ripgrep and git grep.
+"""Summarises search results from grep, ripgrep and git grep.
 
-Every file is accounted for. Matches that read alike fold into one, and those that use the pattern
-in a rare way, such as a definition among calls, come first.
+Every file's matches are counted. Matches that differ only in numbers form a *group*, shown once. A
+match's *use* is the text just before and after the pattern. Definitions come first, then rare uses:
+among many `total = cents(row)`, both `def cents(row):` and `map(cents, rows)` are shown.
 """
 
 from __future__ import annotations
@@ -17,10 +18,10 @@ from typing import Final, NamedTuple
 from brevi.output import evidence
 from brevi.output.lines import Lines
 from brevi.output.marks import Keep, Mark, Rank, Repeats, Request, Span
-from brevi.output.shapes.sampling import mostly, opening, sample
-from brevi.output.shapes.shortlist import MARKER_BYTES, Shortlist, cost, room
-from brevi.output.shapes.strays import Strays
-from brevi.output.shapes.tally import Tally, counted
+from brevi.output.shapes.foreign_lines import ForeignLines
+from brevi.output.shapes.path_counts import PathCounts, counted
+from brevi.output.shapes.sample import mostly, opening, sample
+from brevi.output.shapes.shortlist import MARKER_BYTES, Shortlist, budget_share, cost
 
 _MOST_GROUPS: Final = 30_000
 _MOST_CONTEXT: Final = 30
@@ -40,7 +41,7 @@ _DIAGNOSTIC: Final = re.compile(
     r"|(?:\d+:)?\s*(?:[A-Z]{1,4}\d{3,5} "
     r"|(?i:(?:fatal )?error|warning|note|style)(?::\S|: [A-Z'\"]|\[))"
 )
-"""What follows `path:line:` in a diagnostic. Code is seldom indented by one space."""
+"""Matches what follows `path:line:` in a diagnostic. Source is seldom indented by one space."""
 
 _DEFINITION: Final = re.compile(
     r"\b(?:def|class|fn|func|function|struct|enum|trait|interface|type|define|module|impl)\s+"
@@ -64,12 +65,12 @@ class _Hit(NamedTuple):
 
 @dataclass(slots=True)
 class _Group:
-    """Matches that read alike, by the first of them."""
+    """Matches that differ only in numbers. The fields describe the first of them."""
 
     line: int
     heading: int | None
     use: str
-    points: int
+    score: int
     spans: tuple[Span, ...]
     context: list[int]
     times: int = 1
@@ -92,16 +93,16 @@ def fits(lines: Lines, request: Request) -> bool:
 
 def marks(lines: Lines, request: Request) -> Iterator[Mark]:
     pattern = _pattern(lines, request)
-    strays, tally = Strays(lines), Tally("match")
+    foreign, counts = ForeignLines(lines), PathCounts("match")
     groups: dict[int, _Group] = {}
     uses: Counter[str] = Counter()
-    everything = Shortlist(room(request, 0.4))
+    everything = Shortlist(budget_share(request, 0.4))
     before: deque[int] = deque(maxlen=_MOST_CONTEXT // 2)
     group = path = None
     files = last = 0
     for line, (hit, text) in enumerate(_read(lines)):
         if hit is None:
-            strays.add(line)
+            foreign.add(line)
             continue
         if everything.is_complete:
             everything.offer(0, cost(text), [Keep(Rank.CONTEXT, 0, line)])
@@ -115,14 +116,14 @@ def marks(lines: Lines, request: Request) -> Iterator[Mark]:
             elif len(group.context) < _MOST_CONTEXT:
                 group.context.append(line)
             continue
-        tally.add(hit.path)
+        counts.add(hit.path)
         files += hit.path != path
         key = hash(_LITERAL.sub("0", text[hit.start : hit.start + _LONG_LINE].strip()))
         if key in groups:
             groups[key].times += 1
             group = None
         elif group := _group(line, text, hit, pattern, is_full=len(groups) >= _MOST_GROUPS):
-            group.points += hit.path != path
+            group.score += hit.path != path
             group.context += before
             if len(groups) < 2 * _MOST_GROUPS:
                 groups[key] = group
@@ -131,14 +132,14 @@ def marks(lines: Lines, request: Request) -> Iterator[Mark]:
         before.clear()
         path, last = hit.path, line
 
-    yield from strays.marks(request)
-    if everything.is_complete and lines.size <= room(request, 0.4):
+    yield from foreign.marks(request)
+    if everything.is_complete and lines.size <= budget_share(request, 0.4):
         yield from everything
         return
     yield from _best(lines, groups.values(), uses, request)
-    heading = f"{counted(tally.total, 'match')} in {counted(files, 'file')}"
-    notes = tally.notes(
-        last, heading if path else counted(tally.total, "match"), room(request, 0.3)
+    heading = f"{counted(counts.total, 'match')} in {counted(files, 'file')}"
+    notes = counts.notes(
+        last, heading if path else counted(counts.total, "match"), budget_share(request, 0.3)
     )
     yield from notes if path else [next(notes)]
 
@@ -147,24 +148,24 @@ def _best(
     lines: Lines, groups: Iterable[_Group], uses: Counter[str], request: Request
 ) -> Iterator[Mark]:
     """Yield definitions, then one match of each use from the rarest up, then a second of each."""
-    shortlist = Shortlist(room(request, 0.5) if request.budget else float("inf"))
+    shortlist = Shortlist(budget_share(request, 0.5) if request.budget else float("inf"))
     seen: Counter[str] = Counter()
     for group in groups:
         seen[group.use] += 1
-        if seen[group.use] > 3 and group.times > 3 and group.points < 100:
+        if seen[group.use] > 3 and group.times > 3 and group.score < 100:
             continue
-        points = group.points - 20 * seen[group.use].bit_length() - uses[group.use].bit_length()
-        if not shortlist.wants(points):
+        score = group.score - 20 * seen[group.use].bit_length() - uses[group.use].bit_length()
+        if not shortlist.wants(score):
             continue
         others = group.context + ([] if group.heading is None else [group.heading])
-        shown: list[Mark] = [Keep(Rank.CONTEXT, points, line) for line in others]
-        shown.append(Keep(Rank.CONTEXT, points, group.line, group.spans))
+        shown: list[Mark] = [Keep(Rank.CONTEXT, score, line) for line in others]
+        shown.append(Keep(Rank.CONTEXT, score, group.line, group.spans))
         size = sum(end - start + 50 for start, end in group.spans) or cost(lines[group.line])
         size += MARKER_BYTES + sum(cost(lines[line]) for line in others)
         if group.times > 1:
             shown.append(Repeats(group.line, group.times))
             size += MARKER_BYTES
-        shortlist.offer(points, size, shown)
+        shortlist.offer(score, size, shown)
     return iter(shortlist)
 
 
@@ -181,12 +182,12 @@ def _group(
     spans: tuple[Span, ...] = ()
     if len(text) > hit.start + _LONG_LINE:
         spans = (0, hit.start), (max(hit.start, start - _REACH), min(end, start + _REACH) + _REACH)
-    points = 300 if is_definition else 30 * evidence.is_protected(text[hit.start : 1000])
-    return _Group(line, hit.heading, use, points, spans, [])
+    score = 300 if is_definition else 30 * evidence.is_protected(text[hit.start : 1000])
+    return _Group(line, hit.heading, use, score, spans, [])
 
 
 def _read(texts: Iterable[str]) -> Iterator[tuple[_Hit | bool | None, str]]:
-    """Yield each line's role: a hit, True for context, False for a divider, None for a stray."""
+    """Yield each line with its role: a hit, True for context, False for a divider, else None."""
     path, heading = "", None
     following = iter(texts)
     text, line = next(following, None), 0
@@ -218,14 +219,14 @@ def _hit(text: str, current: str) -> _Hit | None:
     path = found["path"]
     if path != current and (not _is_path(path) or _DIAGNOSTIC.match(text, found.end())):
         return None
-    if text.startswith(" ", found.end()) and _is_complaint(text, found.end()):
+    if text.startswith(" ", found.end()) and _is_error_message(text, found.end()):
         return None
     if found.re is _NUMBERED:
         return _Hit(path, int(found["number"]), found.end())
     return _Hit(path, 0, found.end()) if path == current or re.search(r"[./\\]", path) else None
 
 
-def _is_complaint(text: str, start: int) -> bool:
+def _is_error_message(text: str, start: int) -> bool:
     return bool(_DIAGNOSTIC.match(text, start)) and evidence.is_protected(text[:1000])
 
 
@@ -274,7 +275,7 @@ def searched_for(request: Request) -> list[str]:
 
 
 def _pattern(lines: Lines, request: Request) -> re.Pattern[str]:
-    """Return the words to look for. The user's own expression is not run: it may backtrack."""
+    """Return a pattern of the searched words. The user's own is not run, as it may be slow."""
     branches = (part for pattern in searched_for(request) for part in pattern.split("|"))
     runs = (re.findall(r"\w+", re.sub(r"\\.|\[[^][]*]", " ", branch)) for branch in branches)
     if words := [max(run, key=len) for run in runs if run]:

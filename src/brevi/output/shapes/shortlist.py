@@ -1,7 +1,7 @@
-"""The best groups of marks that a share of the budget holds.
+"""Keeps the highest-scoring groups of marks that fit a share of the budget.
 
-The layout fills the budget if it is given enough, a line at a time. A shape that has more to offer
-than is worth reading, or lines that make sense only together, chooses here first.
+`layout` takes lines one at a time until the budget is full. A shape uses a shortlist first when it
+should use only part of the budget, or when some lines must be shown together or not at all.
 """
 
 from __future__ import annotations
@@ -16,8 +16,8 @@ MARKER_BYTES: Final = 30
 _WIDEST: Final = 560
 
 
-def room(request: Request, share: float) -> int:
-    """Return a share of the budget. With no cap, what is folded is folded as usual."""
+def budget_share(request: Request, share: float) -> int:
+    """Return a share of the budget in bytes. With no cap, it is a share of the default budget."""
     return int((request.budget or DEFAULT_BUDGET) * share)
 
 
@@ -37,16 +37,16 @@ class Shortlist:
     def is_complete(self) -> bool:
         return self._floor is None
 
-    def wants(self, points: int) -> bool:
-        return self._floor is None or points > self._floor
+    def wants(self, score: int) -> bool:
+        return self._floor is None or score > self._floor
 
-    def offer(self, points: int, size: int, marks: Sequence[Mark]) -> None:
-        """Take a group whole or not at all. Of two with equal points, the earlier is better."""
-        if not self.wants(points):
+    def offer(self, score: int, size: int, marks: Sequence[Mark]) -> None:
+        """Add a group, and evict the worst until all fit. On a tie the earlier stays."""
+        if not self.wants(score):
             return
         self._offers += 1
         self._free -= size
-        heapq.heappush(self._groups, (points, -self._offers, size, marks))
+        heapq.heappush(self._groups, (score, -self._offers, size, marks))
         while self._free < 0 and len(self._groups) > 1:
             self._floor, _, freed, _ = heapq.heappop(self._groups)
             self._free += freed

@@ -1,7 +1,8 @@
-"""Running a command as a shell would have, with its two streams joined in one pipe.
+"""Runs a command with its standard output and standard error joined in one pipe.
 
-The command stays in Brevi's process group. So it can read the terminal, and Ctrl-C, Ctrl-Z and
-whoever kills the group all reach it directly. Only a signal sent to Brevi alone is passed on.
+The command stays in Brevi's process group, as it would under a shell. So it can read the terminal,
+and Ctrl-C, Ctrl-Z and signals to the group reach it directly. Brevi forwards only a signal that was
+sent to Brevi alone.
 """
 
 from __future__ import annotations
@@ -20,8 +21,8 @@ from pathlib import Path
 from typing import IO, Final, NamedTuple
 
 from brevi.errors import BreviError
-from brevi.output.family import Family
 from brevi.output.live import Relay
+from brevi.output.process_tree import ProcessTree
 
 TIMED_OUT: Final = 124
 NOT_EXECUTABLE: Final = 126
@@ -31,12 +32,12 @@ SIGNALLED: Final = 128
 _PASSED_ON: Final = ("SIGINT", "SIGTERM", "SIGHUP")
 
 _READ_BYTES: Final = 1 << 20
-"""No less than a pipe holds, so one read after the command's end gets all that it wrote."""
+"""This is at least a pipe's capacity, so one read after the command ends gets all its output."""
 _TICK_SECONDS: Final = 0.05
 _GRACE_SECONDS: Final = 2.0
-"""The time to end in, after a signal or a time-out."""
-_LINGER_SECONDS: Final = 0.5
-"""The time that what the command left running has to finish writing."""
+"""How long the command has to exit after a signal or a timeout."""
+_DRAIN_SECONDS: Final = 0.5
+"""How long background processes have to finish writing after the command ends."""
 
 
 class NotStartedError(Exception):
@@ -45,55 +46,58 @@ class NotStartedError(Exception):
         self.status = status
 
 
-class Ran(NamedTuple):
+class Completion(NamedTuple):
     status: int
     stopped_by: str | None
 
 
-def capture(command: Sequence[str], folder: Path, timeout: float | None, output: Relay) -> Ran:
+def capture(
+    command: Sequence[str], folder: Path, timeout: float | None, output: Relay
+) -> Completion:
     """Run a command to its end, and give what it writes to `output`."""
     with (
-        _signals_noted() as signals,
-        closing(_Witness()) as witness,
+        _recorded_signals() as signals,
+        closing(_GroupSignalDetector()) as detector,
         _start(command, folder) as child,
     ):
         if signals:
-            # They came too early to have reached the command.
-            witness.was_signalled()
-        watch = _Watch(child, signals, witness, output)
+            # These signals came before the command started, so it has not had them. Reset the
+            # detector, so that they are forwarded.
+            detector.was_signalled()
+        supervisor = _Supervisor(child, signals, detector, output)
         try:
-            return watch.until_ended(timeout)
+            return supervisor.until_ended(timeout)
         except BaseException:
-            watch.family.kill()
+            supervisor.tree.kill()
             raise
 
 
-class _Watch:
+class _Supervisor:
     def __init__(
         self,
         child: subprocess.Popen[bytes],
         signals: deque[int],
-        witness: _Witness,
+        detector: _GroupSignalDetector,
         output: Relay,
     ) -> None:
         assert child.stdout is not None
-        self.family = Family(child.pid, child.stdout.fileno())
+        self.tree = ProcessTree(child.pid, child.stdout.fileno())
         self._child = child
         self._pipe = child.stdout
         self._signals = signals
-        self._witness = witness
+        self._detector = detector
         self._output = output
         self._stopped_by: str | None = None
-        self._patient_until = math.inf
+        self._hold_until = math.inf
 
-    def until_ended(self, timeout: float | None) -> Ran:
+    def until_ended(self, timeout: float | None) -> Completion:
         timed_out = not self._wait(math.inf if timeout is None else timeout)
         if timed_out:
-            self.family.send(signal.SIGTERM)
+            self.tree.send(signal.SIGTERM)
             self._wait(_GRACE_SECONDS)
         self._drain()
         if timed_out:
-            self.family.kill()
+            self.tree.kill()
             self._drain()
         elif not self._pipe.closed:
             _discard_the_rest(self._pipe)
@@ -101,7 +105,7 @@ class _Watch:
         code = self._child.wait()
         status = TIMED_OUT if timed_out else SIGNALLED - code if code < 0 else code
         stopped_by = "timeout" if timed_out else self._stopped_by
-        return Ran(status, stopped_by)
+        return Completion(status, stopped_by)
 
     def _wait(self, seconds: float) -> bool:
         """Read until the command ends, and return whether it did so in time."""
@@ -114,7 +118,7 @@ class _Watch:
         return True
 
     def _drain(self) -> None:
-        deadline = time.monotonic() + _LINGER_SECONDS
+        deadline = time.monotonic() + _DRAIN_SECONDS
         while not self._pipe.closed:
             self._read()
             if time.monotonic() >= deadline:
@@ -130,30 +134,31 @@ class _Watch:
                     self._output.add(data, time.monotonic())
                 else:
                     self._pipe.close()
-            if time.monotonic() > self._patient_until:
-                # It may be cleaning up, so it is not killed; but the sender may soon kill Brevi.
+            if time.monotonic() > self._hold_until:
+                # The command may be cleaning up, so it is not killed. Its output is printed now,
+                # because whoever sent the signal may soon kill Brevi.
                 self._output.stop_shortening()
             elif self._child.returncode is None:
                 self._output.pass_on_if_due(time.monotonic())
         except BrokenPipeError:
-            # The reader has gone. The command finds out as it would have in a pipeline.
+            # Brevi's reader has gone. Closing the pipe gives the command SIGPIPE, as in a pipeline.
             self._pipe.close()
 
     def _pass_on_signals(self) -> None:
         while self._signals:
             number = signal.Signals(self._signals.popleft())
             self._stopped_by = number.name
-            self._patient_until = min(self._patient_until, time.monotonic() + _GRACE_SECONDS)
-            # A Windows console tells each of its processes.
+            self._hold_until = min(self._hold_until, time.monotonic() + _GRACE_SECONDS)
+            # A Windows console already sends the signal to each of its processes.
             if os.name == "posix":
-                self.family.send(number, group_has_it=self._witness.was_signalled())
+                self.tree.send(number, group_has_it=self._detector.was_signalled())
 
 
-class _Witness:
-    """An idle process in Brevi's group, which dies of a signal that was sent to the whole group.
+class _GroupSignalDetector:
+    """Detects whether a signal went to the whole process group, or to Brevi alone.
 
-    Nothing else tells that, or Ctrl-C, from a signal for Brevi alone; and many programs take a
-    second signal as an order to skip their cleaning up.
+    It keeps an idle `cat` in the group, which such a signal kills. The command has then had the
+    signal too, and must not get it again: many programs skip their cleanup on a second one.
     """
 
     def __init__(self) -> None:
@@ -189,8 +194,8 @@ class _Witness:
 
 
 @contextmanager
-def _signals_noted() -> Iterator[deque[int]]:
-    """A signal that is ignored, as under nohup, stays so for the command too."""
+def _recorded_signals() -> Iterator[deque[int]]:
+    """Record signals instead of acting on them. One that is ignored, as under nohup, stays so."""
     noted: deque[int] = deque()
     previous = {}
     if threading.current_thread() is threading.main_thread():
@@ -213,7 +218,8 @@ def _start(command: Sequence[str], folder: Path) -> subprocess.Popen[bytes]:
             cwd=folder,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            # It may be meant to use what Brevi inherited: `diff <(a) <(b)`, or make's job server.
+            # The command may need inherited descriptors, as for `diff <(a) <(b)` or make's job
+            # server.
             close_fds=os.name != "posix",
         )
     except OSError as error:
@@ -237,7 +243,7 @@ def _discard_the_rest(pipe: IO[bytes]) -> None:
 
 
 def _windows_program(name: str, folder: Path) -> str:
-    """Windows itself would try only `.exe`, but npm and mvn are `.cmd` files."""
+    """Find a program by PATHEXT. Windows would try only `.exe`, but npm and mvn are `.cmd`."""
     extensions = os.environ.get("PATHEXT", ".COM;.EXE;.BAT;.CMD").lower().split(";")
     if name.lower().endswith(tuple(filter(None, extensions))):
         extensions = [""]

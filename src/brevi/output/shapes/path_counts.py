@@ -1,10 +1,10 @@
-"""An account of many paths in few bytes: by name where there is room, and else by folder.
+"""Counts many paths in few bytes: by file name where there is room, and otherwise by folder.
 
     src/cart/ (120), src/tax/ (31)
     src/: 14 more matches
     src/pay/: card.py (3), cash.py (1)
 
-Each path is counted in exactly one place. A folder with a row of its own is not in its parent's.
+Each path is counted exactly once. A folder with its own row is not counted in its parent's.
 """
 
 from __future__ import annotations
@@ -21,7 +21,7 @@ _MOST_FOLDERS: Final = 40_000
 _DEEPEST: Final = 40
 _ROW_BYTES: Final = 24
 _LONG_PREFIX: Final = 16
-_POINTS: Final = 5000
+_SCORE: Final = 5000
 
 
 def counted(number: int, noun: str) -> str:
@@ -34,11 +34,11 @@ class _Folder:
     total: int = 0
     files: dict[str, int] = field(default_factory=dict)
     folders: dict[str, _Folder] = field(default_factory=dict)
-    """By name, with its separator."""
+    """The subfolders, by name with a trailing separator."""
     shown: list[str] = field(default_factory=list)
 
 
-class Tally:
+class PathCounts:
     """Counts paths, or some `unit` in each path, such as matches."""
 
     def __init__(self, unit: str, *, counts_paths: bool = False) -> None:
@@ -71,7 +71,7 @@ class Tally:
         for part in path.split(separator)[:-1]:
             folders, name = chain[-1].folders, part + separator
             if name not in folders:
-                # The deeper a folder is, the sooner there is no memory for it.
+                # Near the memory limit, deep folders are dropped before shallow ones.
                 if len(chain) > _DEEPEST or self._folders >= _MOST_FOLDERS * (1 + 1 / len(chain)):
                     return chain, False
                 folders[name] = _Folder()
@@ -90,11 +90,11 @@ class Tally:
         if len(prefix) > _LONG_PREFIX:
             heading, prefix = f"{heading}, under {prefix}", ""
         self._choose(prefix, top, size)
-        yield Note(Rank.WARNING, _POINTS, line, heading)
-        yield from (Note(Rank.WARNING, _POINTS, line, row) for row in self._rows(prefix, top))
+        yield Note(Rank.WARNING, _SCORE, line, heading)
+        yield from (Note(Rank.WARNING, _SCORE, line, row) for row in self._rows(prefix, top))
 
     def _choose(self, prefix: str, top: _Folder, size: int) -> None:
-        """Name the shallower before the deeper, folders before files, and the larger first."""
+        """Choose the names to show: shallow before deep, folders before files, larger first."""
         queue = [(0, 0, prefix, False, top), (1, 0, prefix, True, top)]
         while queue:
             level, _, path, of_files, folder = heapq.heappop(queue)
@@ -119,7 +119,7 @@ class Tally:
                 heapq.heappush(queue, (level + 2, -child.total, path + name, True, child))
 
     def _files(self, folder: _Folder) -> dict[str, int]:
-        """A listing may name a folder on a line of its own, which is no file."""
+        """Return a folder's files, without the subfolders that a listing named like files."""
         return {
             name: count
             for name, count in folder.files.items()

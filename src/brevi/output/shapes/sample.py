@@ -1,4 +1,4 @@
-"""Enough of a text to tell its shape, however long it is."""
+"""Samples an output, so that detecting its shape takes the same time at any size."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The lines that do not belong to a text's shape, such as an error among search results."""
+"""Collects the *foreign* lines of a shape, such as an error message among search results."""
 
 from __future__ import annotations
 
@@ -12,33 +12,33 @@ from brevi.output.marks import Keep, Mark, Rank, Request
 from brevi.output.shapes import log
 
 _FEW: Final = 20
-_POINTS: Final = 5000
-"""More than a shape gives to its own context: the reader did not expect these lines."""
+_SCORE: Final = 5000
+"""This is higher than the scores of a shape's own lines, because foreign lines are unexpected."""
 
 
-class Strays:
+class ForeignLines:
     def __init__(self, lines: Lines) -> None:
         self._lines = lines
-        self._is_stray = bytearray(len(lines))
+        self._is_foreign = bytearray(len(lines))
         self._last = -2
 
     def add(self, line: int) -> None:
-        """Take a line. A blank one counts only after another stray, whose paragraph it ends."""
+        """Add a line. A blank line is added only if it directly follows a foreign line."""
         if line == self._last + 1 or self._lines[line].strip():
-            self._is_stray[line] = True
+            self._is_foreign[line] = True
             self._last = line
 
     def marks(self, request: Request) -> Iterator[Mark]:
-        """Yield what the general reducer keeps of them, and all of them if they are few."""
-        places = array("L", compress(range(len(self._lines)), self._is_stray))
+        """Yield the general reducer's marks for these lines. If there are few, mark them all."""
+        places = array("L", compress(range(len(self._lines)), self._is_foreign))
         if not places:
             return
         if len(places) <= _FEW:
-            yield from (Keep(Rank.CONTEXT, _POINTS, at) for at in places if self._lines[at].strip())
+            yield from (Keep(Rank.CONTEXT, _SCORE, at) for at in places if self._lines[at].strip())
         data = bytearray()
         for line in places:
             data += encoded(self._lines[line]) + b"\n"
         for mark in log.marks(Lines(bytes(data)), request):
-            # A lone line with carriage returns is read as several.
+            # A single line with carriage returns is split into several, whose marks have no place.
             if mark.line < len(places):
                 yield mark._replace(line=places[mark.line])

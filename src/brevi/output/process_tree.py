@@ -1,4 +1,7 @@
-"""A command and all that it started, which share a process group with others."""
+"""Finds and signals a command and its descendants.
+
+The command shares Brevi's process group, so the group cannot be signalled as a whole.
+"""
 
 from __future__ import annotations
 
@@ -15,15 +18,15 @@ class _Process(NamedTuple):
     pid: int
     parent: int
     started: str
-    """Tells it from a later process with the same number."""
+    """The start time distinguishes it from a later process that reuses its pid."""
     writes_to_pipe: bool = False
 
 
-class Family:
+class ProcessTree:
     def __init__(self, child: int, pipe: int) -> None:
         self._child = child
         self._pipe = f"pipe:[{os.fstat(pipe).st_ino}]"
-        # Remembered, because a process whose parent ends is no longer found by descent.
+        # Members are remembered, because an orphan can no longer be found through its parent.
         self._known: set[tuple[int, str]] = set()
 
     def send(self, number: int, *, group_has_it: bool = False) -> None:
@@ -41,12 +44,12 @@ class Family:
         if sys.platform == "win32":
             self.send(signal.SIGTERM)
             return
-        # Stopped first, so that none starts another while they are being found.
+        # Stop them first, so that none can start a new process before it is killed.
         self.send(signal.SIGSTOP)
         self.send(signal.SIGKILL)
 
     def _members(self) -> list[int]:
-        """Return parents before their children, lest a script go on to its next step."""
+        """Return the pids, parents first, so that a script cannot go on when its child dies."""
         processes = list(self._from_proc() if os.path.isdir("/proc/self/fd") else _from_ps())
         if not processes:
             return [self._child]
@@ -54,9 +57,9 @@ class Family:
         for process in processes:
             children.setdefault(process.parent, []).append(process)
         members = [p for p in children.get(os.getpid(), ()) if p.pid == self._child]
-        strays = [p for p in processes if p.writes_to_pipe or (p.pid, p.started) in self._known]
+        orphans = [p for p in processes if p.writes_to_pipe or (p.pid, p.started) in self._known]
         found: dict[int, str] = {}
-        pending = [*reversed(strays), *members]
+        pending = [*reversed(orphans), *members]
         while pending:
             if (process := pending.pop()).pid not in found:
                 found[process.pid] = process.started
@@ -67,7 +70,7 @@ class Family:
     def _from_proc(self) -> Iterator[_Process]:
         for name in filter(str.isdecimal, os.listdir("/proc")):
             with suppress(OSError, IndexError), open(f"/proc/{name}/stat", "rb") as file:
-                # From the third field: the second is the program's name, which may hold anything.
+                # Split after the second field, the program's name, which may contain any character.
                 fields = file.read().rpartition(b")")[2].decode().split()
                 streams = (_target(f"/proc/{name}/fd/{stream}") for stream in (1, 2))
                 writes = int(name) != os.getpid() and self._pipe in streams

@@ -1,4 +1,4 @@
-"""Cutting a long line down to the parts that matter."""
+"""Cuts a long line down to the parts that matter."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ _JOINER: Final = "\u200d"
 
 
 def clipped(text: str, spans: Sequence[Span], width: int) -> str:
-    """Return the `spans` of a text, or with none its two ends, and `…` for each part left out."""
+    """Return the `spans` of a text, or its two ends if there are none. `…` marks each cut."""
     if not spans:
         if len(text) <= width:
             return text
@@ -28,7 +28,7 @@ def clipped(text: str, spans: Sequence[Span], width: int) -> str:
 
 
 def around(text: str, spans: Iterable[Span], longer_than: int = 500) -> tuple[Span, ...]:
-    """Return the opening of a long line and what surrounds each span; nothing for a short line."""
+    """Return spans for a long line's start and the text around each span. A short line has none."""
     if len(text) <= longer_than:
         return ()
     return ((0, 120), *((max(start - 120, 0), end + 240) for start, end in spans))
@@ -45,7 +45,7 @@ def _merged(spans: Iterable[Span]) -> Iterator[Span]:
 
 
 def _boundary(text: str, at: int) -> int:
-    """Move a cut back, so that it parts no letter from its accent and no emoji from the next."""
+    """Move a cut back so that it does not split a letter from its accent, or a joined emoji."""
     for cut in range(min(at, len(text)), max(at - 16, 0), -1):
         if cut == len(text) or not (_continues(text[cut]) or text[cut - 1] == _JOINER):
             return cut
