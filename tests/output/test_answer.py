@@ -155,6 +155,15 @@ def test_a_status_that_is_an_answer_cuts_nothing_but_a_failure_is_summarised():
     assert len(shown([*outdated, "error: the disk is full"], exit_code=1)) < 10
 
 
+@pytest.mark.parametrize(
+    ("command", "status"), [("cd a && diff old new", 1), ("tofu plan -detailed-exitcode", 2)]
+)
+def test_a_status_that_means_differences_is_no_failure_whatever_they_say(command, status):
+    changes = [*numbered("> alarm-{0} is on", 300), '> description = "the nightly job failed"']
+    assert shown(changes, command=command, exit_code=status) == changes
+    assert len(shown(changes, command=command, exit_code=3)) < 10
+
+
 def test_a_plan_over_the_budget_still_names_every_resource():
     plan = []
     for n in range(100):

@@ -6,14 +6,22 @@ loses only noise. A failure, or an answer that is still over the budget, is summ
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from itertools import chain
+from typing import Final
 
 from brevi.output import answer, query
 from brevi.output.layout import Shortened, lay_out
 from brevi.output.lines import Lines
 from brevi.output.marks import Mark, Request
 from brevi.output.shapes import SHAPES, log
+
+_ANSWERING_COMMANDS: Final = {
+    1: r"(?:^|[|;&] *)(?:git )?diff [^|;&]*$",
+    2: r" -detailed-exitcode\b",
+}
+"""For each status, the commands that use it to say "there are differences"."""
 
 
 def shape_of(lines: Lines, request: Request) -> str:
@@ -27,9 +35,12 @@ def marks_of(lines: Lines, request: Request, shape: str) -> Iterator[Mark]:
 def looks_failed(lines: Lines, request: Request, shape: str) -> bool:
     """Return whether the status is not 0 and the text reports a failure.
 
-    Neither is enough alone. `diff` and `terraform plan -detailed-exitcode` answer with a status
-    other than 0, and a list of failed jobs is a successful answer.
+    Neither is enough alone: `npm outdated` answers with status 1, and a list of failed jobs is a
+    successful answer.
     """
+    answering = _ANSWERING_COMMANDS.get(request.exit_code or 0)
+    if answering and re.search(answering, request.command):
+        return False
     return request.exit_code != 0 and shape == "log" and log.reports_failure(lines)
 
 
