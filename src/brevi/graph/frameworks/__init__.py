@@ -17,6 +17,7 @@ Table: TypeAlias = Literal["decorators", "calls", "declarations", "types"]
 
 _MODULES: Final = {
     "java": ("lombok",),
+    "kotlin": ("android",),
     "python": ("pytest",),
     "swift": ("swift_testing", "swiftui"),
 }

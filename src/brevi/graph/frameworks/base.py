@@ -76,5 +76,10 @@ class Framework(Component):
     types: ClassVar[Mapping[str, Handler]] = {}
     """For the declared type of a variable."""
 
+    @staticmethod
+    def extends(name: str, ancestor: str) -> bool:
+        """Whether one of the library's classes extends another. Both names are qualified."""
+        return False
+
     def evaluate(self, unit: Unit, node: FrameworkValue) -> Value:
         return UNKNOWN

@@ -1,288 +1,145 @@
-"""Lowering Kotlin's classes, and with them a whole file."""
+"""Lowers a Kotlin file to facts. This module reads the package, the imports and the annotations.
+
+The facts use Java's keys, so that the two languages can call each other. `context.py` explains how
+a name is recorded, `casts.py` smart casts, and `interop.py` what Java sees.
+"""
 
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
-from brevi.graph.expressions import NOTHING, Import, NamedType, Operation, Ref, This
-from brevi.graph.facts import Declaration, Facts, Flag, Kind, Parameter, Use
-from brevi.graph.languages.java.names import ARRAY, CONSTRUCTOR, METHOD, TYPE, type_key
-from brevi.graph.languages.kotlin import ops
-from brevi.graph.languages.kotlin.expressions import SCOPE
+from tree_sitter import Node
+
+from brevi.graph.expressions import NOTHING, Import, Opcode, Operation, Ref, UnionOf
+from brevi.graph.facts import Facts, Flag, Site, Use
+from brevi.graph.languages.blocks import BlockLowering
+from brevi.graph.languages.java.extract import recover_package
+from brevi.graph.languages.java.names import primitive
+from brevi.graph.languages.kotlin import expressions, ops, statements, types
+from brevi.graph.languages.kotlin.calls import Calls
+from brevi.graph.languages.kotlin.classes import Classes
+from brevi.graph.languages.kotlin.dialect import DIALECT
+from brevi.graph.languages.kotlin.interop import Publisher
 from brevi.graph.languages.kotlin.members import Members
-from brevi.graph.languages.kotlin.names import (
-    ACTUAL,
-    COMPANION,
-    EXPECT,
-    IMPORTED,
-    MULTIFILE,
-    OBJECT,
-    facade_key,
-    platforms_key,
-)
-from brevi.graph.languages.kotlin.publishing import is_marked, jvm_name
-from brevi.graph.languages.kotlin.simplification import DELEGATE
-from brevi.graph.languages.kotlin.types import child
-from brevi.graph.languages.lowering import handles, has_token, parts
+from brevi.graph.languages.kotlin.names import ACTUAL, EXPECT, IMPORTED, OVERRIDE, SUSPEND
+from brevi.graph.languages.kotlin.simplification import Annotation, simplify
+from brevi.graph.languages.lowering import child, handles, has_token
 
-if TYPE_CHECKING:
-    from tree_sitter import Node
-
-_PACKAGE: Final = re.compile(rb"^package +([\w.]+)", re.MULTILINE)
-_STATICS: Final = "<statics>"
-"""Among the locals, the scope that a nested class has, which lacks the instances around it."""
-_INITIALIZERS: Final = ("property_declaration", "anonymous_initializer")
+_FLAGS: Final = {"abstract": Flag.ABSTRACT, "private": Flag.PRIVATE}
+_MODIFIERS: Final = {str(each): (each,) for each in (ACTUAL, EXPECT, OVERRIDE, SUSPEND)}
+_ANNOTATION_CLASS: Final = re.compile(rb"annotation class (\w+)")
+_STANDARD: Final = ("kotlin", "kotlin.jvm")
 
 
 def lower(path: str, source: bytes) -> Facts:
-    return Kotlin(path, source).module()
+    file = Kotlin(path, source)
+    calls, publisher = Calls(file), Publisher(file)
+    members = Members(calls, publisher)
+    file.use(types, expressions, statements, calls, members, Classes(members))
+    recover_package(file)
+    file.descend(file.root)
+    publisher.add_facade()
+    return file.facts()
 
 
-class Kotlin(Members):
+class Kotlin(BlockLowering):
     language = "kotlin"
 
-    def module(self) -> Facts:
-        if self.problems and (package := _PACKAGE.search(self.written)):
-            # Other files find the declarations by this name, so it must survive an error.
-            self.namespace = self.declarations[0].qualified = package[1].decode()
-        self.descend(self.root)
-        if self.facade:
-            self._facade()
-        return self.facts()
+    def __init__(self, path: str, source: bytes) -> None:
+        simplified, self.annotations = simplify(source)
+        super().__init__(path, simplified, DIALECT)
+        self.written = source
+        self._namesakes = {each.decode() for each in _ANNOTATION_CLASS.findall(source)}
+        """The names that this file declares as annotations, or imports from outside Kotlin."""
 
-    def _facade(self) -> None:
-        stem = re.sub(r"\W", "_", self.declarations[0].name.rpartition(".")[0])
-        marks = [each for run in self.annotations.values() for each in run if each.target == "file"]
-        name = jvm_name(marks) or stem[:1].upper() + stem[1:] + "Kt"
-        if TYPE.key(name) not in self.exports:
-            index = self.declare(Kind.CLASS, name)
-            self.declarations[index].members = self.facade
-            self._publish_type(index)
-            if is_marked(marks, "JvmMultifileClass"):
-                self.declarations[index].modifiers += (MULTIFILE,)
-                self.provide(facade_key(self.namespace, name), index)
+    def word(self, node: Node) -> str:
+        return self.text(node).strip("`")
 
-    # The heading
+    def never(self) -> Ref:
+        return self.ref(UnionOf(()))
 
-    def _path(self, node: Node) -> str:
-        return "".join(self.text(child(node, "qualified_identifier") or node).split()).replace(
-            "`", ""
-        )
+    def unit(self) -> Ref:
+        return self.builtin(primitive("void"))
+
+    def lower_each(self, nodes: list[Node]) -> Ref:
+        """Lower statements, and return the value of the last."""
+        value = NOTHING
+        for node in nodes:
+            value = self.lower(node)
+        return value
+
+    def common(self, branches: list[Ref], opcode: Opcode = ops.BRANCHES) -> Ref:
+        """The type of several branches. Lambdas stay a union, so each gets the expected type."""
+        never = self.never()
+        live = [each for each in dict.fromkeys(branches) if each != never]
+        if len(live) < 2:
+            return live[0] if live else never
+        if not self.contextual.isdisjoint(live):
+            return self.either(live)
+        return self.ref(Operation(opcode, tuple(live)))
+
+    # The package and the imports
+
+    def _dotted(self, node: Node) -> str:
+        name = self.text(child(node, "qualified_identifier") or node)
+        return "".join(name.replace("`", "").split())
 
     @handles("package_header")
     def _package(self, node: Node) -> Ref:
-        self.namespace = self.declarations[0].qualified = self._path(node)
+        self.namespace = self.declarations[0].qualified = self._dotted(node)
         return NOTHING
 
     @handles("import")
     def _import(self, node: Node) -> Ref:
-        path = self._path(node)
+        path = self._dotted(node)
         if has_token(node, "*"):
             ref = self.ref(Import(path))
             self.wildcards.append(ref)
         else:
             holder, _, name = path.rpartition(".")
             ref, alias = self.ref(Import(holder, name)), child(node, "identifier")
-            self.overload(self.exports, IMPORTED.key(self.word(alias) if alias else name), ref)
+            name = self.word(alias) if alias else name
+            self.add_overload(self.exports, IMPORTED.key(name), ref)
+            if holder not in _STANDARD:
+                self._namesakes.add(name)
         self.site(Use.IMPORT, ref, node)
         return NOTHING
 
-    # Types
+    # Modifiers and annotations
 
-    def _publish_type(self, index: int) -> None:
-        name, ref = self.declarations[index].name, self.declared(index)
-        members = self.declarations[self.klass].members
-        if self.owner != self.klass or members is None:
-            self.bind(TYPE.key(name), ref)
-            return
-        members[TYPE.key(name)] = ref
-        if self.klass:
-            members.setdefault(name, ref)
-        else:
-            self.provides.append(type_key(self.namespace, name))
+    def keywords(self, node: Node) -> list[str]:
+        first = node.named_child(0) if node.named_child_count else None
+        return self.text(first).split() if first and first.type == "modifiers" else []
 
-    @handles("type_alias")
-    def _alias(self, node: Node) -> Ref:
-        name_node = child(node, "identifier") or node
-        index = self.declaration(Kind.ALIAS, name_node, node, node.end_byte)
-        self._publish_type(index)
-        place, mark = self.enter(index), self.open()
-        self.declarations[index].type_parameters = self.type_parameters(node)
-        self.declarations[index].type = self.type_in(node)
-        self.close(mark)
-        self.leave(place)
-        return NOTHING
+    def annotations_of(self, node: Node) -> list[Annotation]:
+        return self.annotations.get(node.start_byte, [])
 
-    @handles("class_declaration", "object_declaration", "companion_object")
-    def _type(self, node: Node) -> Ref:
-        modifiers, body = self.modifiers(node), _body_of(node)
-        kind = Kind.ENUM if "enum" in modifiers else Kind.CLASS
-        name_node = node.child_by_field_name("name")
-        index = self.declaration(
-            Kind.INTERFACE if has_token(node, "interface") else kind,
-            name_node or node,
-            node,
-            body.start_byte if body else node.end_byte,
-            "" if name_node else "Companion",
-        )
-        declaration, outer = self.declarations[index], self.declarations[self.klass]
-        self._publish_type(index)
-        declaration.members = {}
-        if self.owner == self.klass and "inner" not in modifiers:
-            declaration.flags |= Flag.STATIC
-            declaration.modifiers += (EXPECT,) if EXPECT in outer.modifiers else ()
-        if EXPECT in declaration.modifiers or ACTUAL in declaration.modifiers:
-            self.provide(platforms_key(self.namespace, declaration.qualified), index)
-        if is_marked(self.annotations_of(node), "JvmRecord"):
-            self.records.add(index)
-        instance = self.ref(NamedType(self.declared(index)))
-        if node.type != "class_declaration":
-            declaration.modifiers += (OBJECT,)
-            declaration.members["INSTANCE"] = instance  # as Java names it
-        host, self.host = self.host, None
-        if node.type == "companion_object" and self.klass and outer.members is not None:
-            outer.members[COMPANION], self.host = instance, outer.members
-        self._class(index, node)
-        self.host = host
-        if kind == Kind.ENUM:
-            declaration.bases += (self.builtin("Enum", instance),)
-            self._generate(index, "values", self.builtin(ARRAY, instance), (), Flag.STATIC)
-            self._generate(index, "valueOf", instance, (Parameter("value"),), Flag.STATIC)
-            declaration.members["entries"] = self.builtin("EnumEntries", instance)
-        elif "data" in modifiers and node.type == "class_declaration":
-            formals = [Parameter(each.name, each.type, True) for each in declaration.parameters]
-            self._generate(index, "copy", self.ref(This(index)), tuple(formals))
-            for position, formal in enumerate(formals, 1):
-                self._generate(index, f"component{position}", formal.type, ())
-        return NOTHING
+    def standard_annotation(self, annotations: list[Annotation], name: str) -> str:
+        """The text of Kotlin's own annotation with this name, or "" if it is not among them."""
+        for each in annotations:
+            if name in (each.name or each.arguments):  # `@[A B]` has no name
+                pattern = rf"(?s)(?<![\w.])(kotlin\.(?:jvm\.)?)?{name}\b.*"
+                found = re.search(pattern, each.name + each.arguments)
+                if found and (found[1] or name not in self._namesakes):
+                    return found[0]
+        return ""
 
-    def _generate(
-        self, owner: int, name: str, type_: Ref, formals: tuple[Parameter, ...], flags: int = 0
-    ) -> None:
-        """Add a member that the compiler makes, and that is no symbol."""
-        members = self.declarations[owner].members
-        kind = Kind.CONSTRUCTOR if name == CONSTRUCTOR else Kind.METHOD
-        self.declarations.append(Declaration(kind, name, owner, type_, flags, formals))
-        if members is not None:
-            key = name if name == CONSTRUCTOR else METHOD.key(name)
-            self.overload(members, key, self.declared(len(self.declarations) - 1))
-
-    @handles("object_literal")
-    def _object_literal(self, node: Node) -> Ref:
-        return self._anonymous_class(node, ())
-
-    def _anonymous_class(self, node: Node, bases: tuple[Ref, ...]) -> Ref:
-        index = self.declare(Kind.CLASS)
+    def annotated_symbol(
+        self, kind: str, name_node: Node, node: Node, end: Node | int | None, name: str = ""
+    ) -> int:
+        """Add a symbol, with its modifiers and annotations. Its signature stops at `end`."""
+        end = end.start_byte if isinstance(end, Node) else end
+        index = self.symbol(kind, name_node, node, end, name or self.word(name_node))
         declaration = self.declarations[index]
-        declaration.bases, declaration.members = bases, {}
-        declaration.line = node.start_point[0] + 1
-        host, self.host = self.host, None
-        self._class(index, node)
-        self.host = host
-        return self.ref(NamedType(self.declared(index)))
-
-    def _class(self, index: int, node: Node) -> None:
-        declaration, body = self.declarations[index], _body_of(node)
-        place, mark, outer = self.enter(index), self.open(), self.klass
-        declaration.type_parameters = self.type_parameters(node)
-        statics = self.locals.get(_STATICS, NOTHING)
-        around = statics if declaration.flags & Flag.STATIC else self.locals.get(SCOPE, NOTHING)
-        self.bind(_STATICS, self.ref(Operation(ops.SCOPE, (self.declared(index), statics))))
-        self.bind(SCOPE, self.ref(Operation(ops.SCOPE, (self.declared(index), around))))
-        before = self.open()
-        self.klass = index
-        formals = declaration.parameters = self._primary_constructor(node)
-        visible = [(each.name, self.locals[each.name]) for each in formals]
-        self._supertypes(declaration, node, outer)
-        self.close(before)
-        members = parts(body) if body else []
-        if (node.type == "class_declaration" and declaration.kind != Kind.INTERFACE) and (
-            child(node, "primary_constructor")
-            or not any(each.type == "secondary_constructor" for each in members)
-        ):
-            self._generate(index, CONSTRUCTOR, NOTHING, formals)
-        self.receive(self.ref(This(index)), declaration.name)
-        for member in members:
-            before = self.open()
-            for name, value in visible if member.type in _INITIALIZERS else ():
-                self.bind(name, value)
-            self.lower(member)
-            self.close(before)
-        self.klass = outer
-        self.close(mark)
-        self.leave(place)
-
-    def _primary_constructor(self, owner: Node) -> tuple[Parameter, ...]:
-        constructor = child(owner, "primary_constructor")
-        parameters = child(constructor, "class_parameters") if constructor else None
-        formals: list[Parameter] = []
-        for node in parts(parameters) if parameters else []:
-            default = node.children[-1] if has_token(node, "=") else None
-            formal = self.parameter(node, default, is_variadic="vararg" in self.modifiers(node))
-            formals.append(formal)
-            if has_token(node, "val") or has_token(node, "var"):
-                end = default.start_byte if default else node.end_byte
-                index = self.declaration(
-                    Kind.PROPERTY, child(node, "identifier") or node, node, end
-                )
-                self.declarations[index].type = self.locals[formal.name]
-                self.publish_property(index, node)
-        return tuple(formals)
-
-    def _supertypes(self, declaration: Declaration, owner: Node, outer: int) -> None:
-        """Their names are looked up outside the class, and their arguments inside."""
-        specifiers, inner = child(owner, "delegation_specifiers"), self.klass
-        for specifier in parts(specifiers) if specifiers else []:
-            node = specifier.named_children[-1] if specifier.named_child_count else specifier
-            is_wrapped = node.type in ("constructor_invocation", "explicit_delegation")
-            written, *rest = parts(node) if is_wrapped else [node]
-            if self.text(written) == DELEGATE:
-                self.arguments("", rest)
-                continue
-            self.klass = outer
-            type_ = self.lower(written)
-            self.klass = inner
-            declaration.bases += (type_,)
-            named, name_node = self.nodes[type_], _last_name(written)
-            if node.type == "constructor_invocation" and type(named) is NamedType:
-                arguments = self.arguments("", rest)
-                arguments.types = named.arguments
-                call = arguments.of(named.name, new=True)
-                self.written_call(call, name_node, self.word(name_node))
-            else:
-                self.statements(rest)
-
-    @handles("anonymous_initializer")
-    def _initializer(self, node: Node) -> Ref:
-        """What an initializer declares is local to it, and no member of the class."""
-        owner, self.owner = self.owner, self.declare(Kind.LAMBDA)
-        self.descend(node)
-        self.owner = owner
-        return NOTHING
-
-    @handles("enum_entry")
-    def _enum_entry(self, node: Node) -> Ref:
-        name_node, body = child(node, "identifier") or node, _body_of(node)
-        index = self.declaration(
-            Kind.FIELD, name_node, node, body.start_byte if body else node.end_byte
-        )
-        declaration, enum = self.declarations[index], self.declared(self.klass)
-        declaration.type, declaration.flags = self.ref(NamedType(enum)), Flag.STATIC
-        self.publish(declaration.name, self.declared(index))
-        place = self.enter(index)
-        call = self.arguments("", parts(node)).of(enum, new=True)
-        self.site(Use.IMPLICIT_CALL, self.call(call), name_node)
-        if body is not None:
-            self._anonymous_class(node, (declaration.type,))
-        self.leave(place)
-        return NOTHING
-
-
-def _body_of(node: Node) -> Node | None:
-    return child(node, "class_body") or child(node, "enum_class_body")
-
-
-def _last_name(type_: Node) -> Node:
-    names = [each for each in type_.named_children if each.type == "identifier"]
-    return names[-1] if names else type_
+        declaration.signature = declaration.signature.rstrip(" =")
+        for keyword in self.keywords(node):
+            declaration.flags |= _FLAGS.get(keyword, 0)
+            declaration.modifiers += _MODIFIERS.get(keyword, ())
+        start, line = node.start_byte, declaration.start_line
+        for annotation in reversed(self.annotations_of(node)):
+            line -= self.written.count(b"\n", annotation.start, start)
+            start, cls = annotation.start, types.class_name(self, annotation.name.split("."))
+            self.sites.append(Site(Use.DECORATOR, cls, line, index, ""))
+        declaration.start_line, declaration.doc = line, self.comment_above(start)
+        return index

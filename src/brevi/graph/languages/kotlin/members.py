@@ -1,244 +1,246 @@
-"""Lowering Kotlin's functions and properties, with the names that Java knows them by."""
+"""Lowers Kotlin's functions, lambdas and properties."""
 
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
-from brevi.graph.expressions import NOTHING, ClassOf, NamedType, Ref, Super, This
-from brevi.graph.facts import Declaration, Flag, Kind, Parameter, Passing, Site, Use
-from brevi.graph.languages.java.names import ARRAY, CONSTRUCTOR, METHOD, primitive
-from brevi.graph.languages.kotlin import ops
-from brevi.graph.languages.kotlin.names import (
-    ACTUAL,
-    ANY_ARGUMENTS,
-    EXPECT,
-    EXTENSION,
-    OVERRIDE,
-    SUSPEND,
+from tree_sitter import Node
+
+from brevi.graph.expressions import (
+    NOTHING,
+    Annotated,
+    ClassOf,
+    InferredParameter,
+    NamedType,
+    Ref,
+    Super,
+    This,
 )
-from brevi.graph.languages.kotlin.publishing import Publishing
+from brevi.graph.facts import Flag, Kind, Parameter, Passing
+from brevi.graph.languages.java.names import ARRAY, CONSTRUCTOR, METHOD
+from brevi.graph.languages.java.ops import RESULT
+from brevi.graph.languages.kotlin import ops
+from brevi.graph.languages.kotlin.calls import Calls
+from brevi.graph.languages.kotlin.context import add_receiver, implied_call
+from brevi.graph.languages.kotlin.interop import Publisher
+from brevi.graph.languages.kotlin.names import ANY_ARGUMENTS
 from brevi.graph.languages.kotlin.simplification import CONTEXT
-from brevi.graph.languages.kotlin.types import TYPES, child
-from brevi.graph.languages.lowering import handles, parts
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
+from brevi.graph.languages.kotlin.statements import bind_variable
+from brevi.graph.languages.kotlin.types import TYPES, class_name, type_in, type_parameters
+from brevi.graph.languages.lowering import child, handles, parts
 
 _HIDDEN: Final = re.compile(r"[.=]\s*HIDDEN\s*[,)]")
-_NAMED: Final = re.compile(r"(\w+)\s*:\s*([\w.]+)")
-_FLAGS: Final = {"abstract": Flag.ABSTRACT, "private": Flag.PRIVATE}
-_MODIFIERS: Final = {str(each): (each,) for each in (ACTUAL, EXPECT, OVERRIDE, SUSPEND)}
+_NAME_AND_TYPE: Final = re.compile(r"(\w+)\s*:\s*([\w.]+)")
 
 
-class Members(Publishing):
-    # Declarations
-
-    def modifiers(self, node: Node) -> list[str]:
-        first = node.named_child(0) if node.named_child_count else None
-        return self.text(first).split() if first and first.type == "modifiers" else []
+class Members:
+    def __init__(self, calls: Calls, publisher: Publisher) -> None:
+        self.file, self.calls, self.publisher = calls.file, calls, publisher
+        self._result = NOTHING
+        """The declared result type of the current function."""
 
     def _is_hidden(self, node: Node) -> bool:
-        """Whether a declaration is kept only for code that was compiled earlier."""
-        return any(
-            each.name == "Deprecated" and _HIDDEN.search(each.arguments)
-            for each in self.annotations_of(node)
-        )
+        """Whether a deprecated declaration is kept only for code that was compiled earlier."""
+        text = self.file.standard_annotation(self.file.annotations_of(node), "Deprecated")
+        return _HIDDEN.search(text) is not None
 
-    def declaration(self, kind: str, name_node: Node, node: Node, end: int, name: str = "") -> int:
-        """Add a symbol, with its modifiers, annotations and documentation."""
-        index = self.symbol(kind, name_node, node, end, name or self.word(name_node))
-        declaration = self.declarations[index]
-        declaration.signature = declaration.signature.rstrip(" =")
-        for modifier in self.modifiers(node):
-            declaration.flags |= _FLAGS.get(modifier, 0)
-            declaration.modifiers += _MODIFIERS.get(modifier, ())
-        start, line = node.start_byte, declaration.start_line
-        for annotation in reversed(self.annotations_of(node)):
-            line -= self.written.count(b"\n", annotation.start, start)
-            start = annotation.start
-            name_ref = self.type_name(annotation.name.split("."))
-            self.sites.append(Site(Use.DECORATOR, name_ref, line, index, ""))
-        declaration.start_line, declaration.doc = line, self.comment_above(start)
-        return index
-
-    def _context_parameters(self, node: Node) -> None:
-        """The grammar lacks them, so they are read as text, without their type arguments."""
-        for each in self.annotations_of(node):
-            for name, type_ in _NAMED.findall(each.arguments) if each.name == CONTEXT else ():
-                self.bind(name, self.stated(self.ref(NamedType(self.type_name(type_.split("."))))))
-
-    def _receiver(self, node: Node, declaration: Declaration) -> None:
-        """Bind the receiver of an extension, whose type stands before a dot."""
+    def _header(self, index: int, node: Node) -> None:
+        """Bind the type parameters, the context parameters and the receiver of an extension."""
+        file, declaration = self.file, self.file.declarations[index]
+        declaration.type_parameters = type_parameters(file, node)
+        # The grammar lacks context parameters, so they are read as text, without type arguments.
+        for each in file.annotations_of(node):
+            for name, path in _NAME_AND_TYPE.findall(
+                each.arguments if each.name == CONTEXT else ""
+            ):
+                type_ = file.ref(NamedType(class_name(file, path.split("."))))
+                file.bind(name, file.ref(Annotated(type_)))
         previous = node
-        for each in node.children:
-            if each.type == "." and previous.type in TYPES:
-                type_ = self.lower(previous)
+        for token in node.children:
+            if token.type == "." and previous.type in TYPES:
+                type_ = file.lower(previous)
                 declaration.parameters = (Parameter("this", type_),)
                 declaration.flags |= Flag.TAKES_RECEIVER
-                self.receive(self.stated(type_), declaration.name)
+                add_receiver(file, file.ref(Annotated(type_)), declaration.name)
                 return
-            previous = each
+            previous = token
 
     # Functions
 
     def parameter(self, node: Node, default: Node | None, *, is_variadic: bool) -> Parameter:
-        name, type_ = self.word(child(node, "identifier") or node), self.type_in(node)
-        if name == "others" and self.path.startswith("<standard>"):
+        file = self.file
+        name, type_ = file.word(child(node, "identifier") or node), type_in(file, node)
+        if name == "others" and file.path.startswith("<standard>"):
             name = ANY_ARGUMENTS
-        self.expect(self.lower(default), type_)
-        self.bind(name, self.stated(self.builtin(ARRAY, type_) if is_variadic else type_))
+        file.expect(file.lower(default), type_)
+        file.bind(name, file.ref(Annotated(file.builtin(ARRAY, type_) if is_variadic else type_)))
         if child(node, "nullable_type"):
-            type_ = self.operation(ops.NULLABLE, type_)
+            type_ = file.operation(ops.NULLABLE, type_)
         passing = Passing.REST if is_variadic else Passing.POSITION
         return Parameter(name, type_, is_variadic or default is not None, passing)
 
     def _parameters(self, owner: Node) -> tuple[Parameter, ...]:
         node = child(owner, "function_value_parameters")
         children = parts(node) if node else []
-        formals: list[Parameter] = []
+        parameters: list[Parameter] = []
         is_variadic = False
         for position, each in enumerate(children, 1):
             if each.type == "parameter_modifiers":
-                is_variadic = "vararg" in self.text(each)
+                is_variadic = "vararg" in self.file.text(each)
             elif each.type == "parameter":
                 after = children[position] if position < len(children) else each
                 default = None if after.type.startswith("parameter") else after
-                formals.append(self.parameter(each, default, is_variadic=is_variadic))
+                parameters.append(self.parameter(each, default, is_variadic=is_variadic))
                 is_variadic = False
-        return tuple(formals)
+        return tuple(parameters)
 
     @handles("function_declaration")
     def _function(self, node: Node) -> Ref:
-        body, is_member = child(node, "function_body"), self.owner == self.klass
-        index = self.declaration(
-            Kind.METHOD if is_member and self.klass else Kind.FUNCTION,
-            node.child_by_field_name("name") or node,
-            node,
-            body.start_byte if body else node.end_byte,
-        )
-        declaration, ref = self.declarations[index], self.declared(index)
-        key = METHOD.key(declaration.name)
+        file, body = self.file, child(node, "function_body")
+        is_member = file.owner == file.enclosing_class
+        kind = Kind.METHOD if is_member and file.enclosing_class else Kind.FUNCTION
+        index = file.annotated_symbol(kind, node.child_by_field_name("name") or node, node, body)
+        declaration, ref = file.declarations[index], file.declared(index)
         if not is_member:
-            self.bind(key, self.both(self.locals.get(key, NOTHING), ref))
+            key = METHOD.key(declaration.name)
+            file.bind(key, file.intersect(file.locals.get(key), ref))
         elif not self._is_hidden(node):
-            self.publish(key, ref)
-            self.function_for_java(key, ref, node)
-        if body is None and self.declarations[self.klass].kind == Kind.INTERFACE:
+            self.publisher.function(declaration.name, ref, node)
+        if body is None and file.declarations[file.enclosing_class].kind == Kind.INTERFACE:
             declaration.flags |= Flag.ABSTRACT
-        self._callable(index, node, body)
+        self._signature_and_body(index, node, body)
         return NOTHING
 
     @handles("anonymous_function")
     def _anonymous_function(self, node: Node) -> Ref:
-        index = self.declare(Kind.LAMBDA)
-        self._callable(index, node, child(node, "function_body"))
-        self.declarations[index].flags |= Flag.INFERRED
-        return self.declared(index)
+        index = self.file.declare(Kind.LAMBDA)
+        self._signature_and_body(index, node, child(node, "function_body"))
+        self.file.declarations[index].flags |= Flag.INFERRED
+        return self.file.declared(index)
 
-    def _callable(self, index: int, node: Node, body: Node | None) -> None:
-        declaration = self.declarations[index]
-        place, mark = self.enter(index), self.open()
-        declaration.type_parameters = self.type_parameters(node)
-        self._context_parameters(node)
-        self._receiver(node, declaration)
+    def _signature_and_body(self, index: int, node: Node, body: Node | None) -> None:
+        file, declaration = self.file, self.file.declarations[index]
+        place, mark = file.enter(index), file.open()
+        self._header(index, node)
         declaration.parameters += self._parameters(node)
         written = [each for each in node.children if each.type in TYPES or each.type == ":"]
         if len(written) > 1 and written[-2].type == ":":
-            declaration.type = self.lower(written[-1])
+            declaration.type = file.lower(written[-1])
         value = self._body(body, declaration.type)
         if not declaration.type:
             declaration.type = value
             declaration.flags |= Flag.INFERRED
-        self.close(mark)
-        self.leave(place)
+        file.close(mark)
+        file.leave(place)
 
     def _body(self, body: Node | None, result: Ref) -> Ref:
-        """Lower a function's body, and return the result that it implies."""
-        outer, self.result = self.result, result
-        value = self.statements(parts(body)) if body else NOTHING
-        self.result = outer
+        """Lower a function's body, and return the result type that it implies."""
+        outer, self._result = self._result, result
+        value = self.file.lower_each(parts(body)) if body else NOTHING
+        self._result = outer
         if body is None or body.children[0].type != "=":
-            return self.builtin(primitive("void"))
-        self.expect(value, result)
+            return self.file.unit()
+        self.file.expect(value, result)
         return value
+
+    @handles("return_expression", "throw_expression")
+    def _jump(self, node: Node) -> Ref:
+        children, label = parts(node), node.child_by_field_name("label")
+        if children and children[-1] != label:
+            self.file.expect(self.file.lower(children[-1]), NOTHING if label else self._result)
+        return self.file.never()
+
+    @handles("lambda_literal")
+    def _lambda(self, node: Node) -> Ref:
+        file, index = self.file, self.file.declare(Kind.LAMBDA)
+        declaration, ref = file.declarations[index], file.declared(index)
+        place, mark = file.enter(index), file.open()
+        outer, receiver = file.locals.get("this", NOTHING), file.operation(ops.RECEIVER, ref)
+        add_receiver(file, receiver, self.calls.label)
+        file.bind("this", file.operation(ops.INNERMOST, receiver, outer))
+        body = parts(node)
+        if body and body[0].type == "lambda_parameters":
+            variables = parts(body.pop(0))
+            declaration.parameters = tuple([Parameter("", type_in(file, v)) for v in variables])
+            for position, each in enumerate(variables):
+                bind_variable(file, each, file.ref(InferredParameter(ref, position)))
+        else:
+            it = file.operation(ops.IT, ref, file.locals.get("it", NOTHING))
+            file.bind("it", file.ref(Annotated(it, "lambda-parameter")))
+        declaration.flags = Flag.INFERRED
+        declaration.type = file.lower_each(body) if body else file.unit()
+        file.expect(declaration.type, file.operation(RESULT, ref))
+        file.close(mark)
+        file.leave(place)
+        file.contextual.add(ref)
+        return ref
 
     @handles("secondary_constructor")
     def _constructor(self, node: Node) -> Ref:
+        file, cls = self.file, self.file.enclosing_class
         keyword = next((each for each in node.children if each.type == "constructor"), node)
         body, other = child(node, "block"), child(node, "constructor_delegation_call")
-        after = other or body
-        end = after.start_byte if after else node.end_byte
-        name = self.declarations[self.klass].name or "constructor"
-        index = self.declaration(Kind.CONSTRUCTOR, keyword, node, end, name)
+        name = file.declarations[cls].name or "constructor"
+        index = file.annotated_symbol(Kind.CONSTRUCTOR, keyword, node, other or body, name)
         if not self._is_hidden(node):
-            self.publish(CONSTRUCTOR, self.declared(index))
-        place, mark = self.enter(index), self.open()
-        self.declarations[index].parameters = self._parameters(node)
+            self.publisher.member(CONSTRUCTOR, file.declared(index))
+        place, mark = file.enter(index), file.open()
+        file.declarations[index].parameters = self._parameters(node)
         if other is not None:
-            keyword = other.children[0]
-            instance = This(self.klass) if keyword.type == "this" else Super(self.klass)
-            call = self.arguments("", parts(other)).of(
-                self.ref(ClassOf(self.ref(instance))), new=True
+            keyword, arguments = other.children[0], self.calls.arguments("", parts(other))
+            callee = file.ref(
+                ClassOf(file.ref(This(cls) if keyword.type == "this" else Super(cls)))
             )
-            self.written_call(call, keyword, keyword.type)
-        self.lower(body)
-        self.close(mark)
-        self.leave(place)
+            self.calls.record(arguments.passed_to(callee, new=True), keyword, keyword.type)
+        file.lower(body)
+        file.close(mark)
+        file.leave(place)
         return NOTHING
 
     # Properties
 
     @handles("property_declaration")
     def _property(self, node: Node) -> Ref:
+        file = self.file
         variable = child(node, "variable_declaration") or child(node, "multi_variable_declaration")
         if variable is None:
-            return self.descend(node)
+            return file.descend(node)
         rest = [each for each in parts(node) if each.start_byte >= variable.end_byte]
-        if self.owner != self.klass or variable.type != "variable_declaration":
-            self.variable(variable, self._value(rest, NOTHING))
+        if file.owner != file.enclosing_class or variable.type != "variable_declaration":
+            bind_variable(file, variable, self._value(rest, NOTHING))
             return NOTHING
-        index = self.declaration(Kind.PROPERTY, variable.children[0], node, variable.end_byte)
-        declaration = self.declarations[index]
-        place, mark = self.enter(index), self.open()
-        declaration.type_parameters = self.type_parameters(node)
-        self._context_parameters(node)
-        self._receiver(node, declaration)
-        type_ = self.type_in(variable)
+        index = file.annotated_symbol(Kind.PROPERTY, variable.children[0], node, variable.end_byte)
+        declaration, place, mark = file.declarations[index], file.enter(index), file.open()
+        self._header(index, node)
+        type_ = type_in(file, variable)
         if not type_:
-            # In `val log = log()` the call cannot mean the property, whose type waits for it.
-            self.bind(METHOD.key(declaration.name), self.never())
+            # In `val log = log()` the call cannot mean the property, whose type depends on it.
+            file.bind(METHOD.key(declaration.name), file.never())
         value = self._value(rest, type_)
-        self.expect(value, type_)
+        file.expect(value, type_)
         declaration.type = type_ or value
-        self.close(mark)
-        self.leave(place)
-        self.publish_property(index, node)
+        file.close(mark)
+        file.leave(place)
+        self.publisher.property(index, node)
         return NOTHING
 
     def _value(self, nodes: list[Node], type_: Ref) -> Ref:
-        """Lower the initializer, the delegate or the accessors, and return what they give."""
-        value = NOTHING
+        """Lower the initializer, the delegate or the accessors, and return the value they give."""
+        file, value = self.file, NOTHING
         for node in nodes:
             if node.type in ("getter", "setter"):
-                mark = self.open()
-                names = [self.word(each) for each in parts(node) if each.type == "identifier"]
+                mark = file.open()
+                names = [file.word(each) for each in parts(node) if each.type == "identifier"]
                 for name in ("field", *names):
-                    self.bind(name, self.stated(type_) if type_ else value)
+                    file.bind(name, file.ref(Annotated(type_)) if type_ else value)
                 given = self._body(child(node, "function_body"), type_)
                 if node.type == "getter":
-                    value = value or self.type_in(node) or given
-                self.close(mark)
+                    value = value or type_in(file, node) or given
+                file.close(mark)
             elif node.type == "property_delegate":
-                delegate = self.statements(parts(node))
-                value = self.implied(delegate, "getValue", NOTHING, NOTHING, place=node)
+                delegate = file.lower_each(parts(node))
+                value = implied_call(file, delegate, "getValue", NOTHING, NOTHING, place=node)
             elif node.type != "type_constraints":
-                value = self.lower(node)
+                value = file.lower(node)
         return value
-
-    def publish_property(self, index: int, node: Node) -> None:
-        declaration, ref = self.declarations[index], self.declared(index)
-        name, receiver = declaration.name, declaration.parameters
-        self.publish(EXTENSION.key(name) if receiver else name, ref)
-        if not declaration.flags & Flag.PRIVATE:
-            self.property_for_java(index, node)

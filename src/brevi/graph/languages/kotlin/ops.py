@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from brevi.graph.expressions import Opcode
+from brevi.graph.expressions import TRANSPARENT, Opcode
 from brevi.graph.languages.java import ops as java
 
 SCOPE: Final = Opcode("scope")  # an implicit receiver, and the scope around it
@@ -14,9 +14,10 @@ INSTANCE: Final = Opcode("instance")  # the `A` of `A::class`
 CALLABLE: Final = Opcode("callable")  # `a::b`: the member, and what precedes the `::`
 NULLABLE: Final = Opcode("nullable")  # the type of a parameter that takes null
 TESTED: Final = Opcode("tested")  # a smart cast's type, and the value that gives its arguments
+GUARDED: Final = Opcode("guarded")  # a value, its guard (see `casts.py`), and the value without it
 CONVERTED: Final = Opcode("converted")  # an argument's type, or else the interface in `I { }`
 OPERATOR: Final = Opcode("operator")  # the implied call, and the two operands
 BRANCHES: Final = Opcode("branches")  # the common type of the operands
 ELVIS: Final = Opcode("elvis")  # `a ?: b`
 
-EVIDENCE: Final = {**java.EVIDENCE, BRANCHES: "assignment"}
+EVIDENCE: Final = {**java.EVIDENCE, BRANCHES: "assignment", GUARDED: TRANSPARENT}

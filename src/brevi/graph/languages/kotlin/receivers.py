@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Final
 
+from brevi.graph import frameworks
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.java.names import METHOD, TYPE
-from brevi.graph.languages.kotlin.android import descends
 from brevi.graph.languages.kotlin.overloads import is_extension
 from brevi.graph.languages.kotlin.packages import Level, is_available
 from brevi.graph.languages.kotlin.subtyping import Subtyping
@@ -137,7 +137,9 @@ class Receivers(Component):
         else:
             return level.is_imported and EXTERNAL not in level.members and not level.is_contested
         names = [each.head for each in bases if type(each) is External]
-        return level.is_imported or any([descends(each, wanted.head) for each in names])
+        return level.is_imported or any(
+            [f.extends(name, wanted.head) for f in frameworks.of("kotlin") for name in names]
+        )
 
     def _receiver_type(self, extension: Value) -> Value:
         symbol: Symbol = extension.head

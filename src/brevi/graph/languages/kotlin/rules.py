@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import FreeName, Member, Operation
+from brevi.graph.expressions import Call, FreeName, Member, Operation, Ref
 from brevi.graph.facts import Kind
 from brevi.graph.languages.java.conversions import is_primitive
 from brevi.graph.languages.java.names import METHOD, TYPE
@@ -34,17 +34,23 @@ from brevi.graph.resolve.values import (
     Alias,
     Class,
     Constant,
+    External,
+    FunctionVariable,
     Instance,
     Module,
     Symbol,
     Tuple,
     Unit,
     Value,
+    conjuncts,
+    is_nominal,
     options,
 )
 
 if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
+
+_NOTHING: Final = ("Nothing", "kotlin.Nothing")
 
 
 def _is_kotlin(unit: Unit) -> bool:
@@ -83,7 +89,10 @@ class KotlinRules(JavaRules):
         if not _is_kotlin(unit):
             found = super().free(unit, name)
             return self._facade_in_reach(unit, name.name) if found is UNKNOWN else found
-        return self._tower.free(unit, name) if name.context else self._tower.find_type(unit, name)
+        if name.context:
+            return self._tower.free(unit, name)
+        found = self._tower.find_type(unit, name)
+        return NEVER if type(found) is External and found.head in _NOTHING else found
 
     def module_member(self, module: Value, name: str) -> Value | None:
         found = super().module_member(module, name)
@@ -168,6 +177,8 @@ class KotlinRules(JavaRules):
             if is_primitive(self._conversions.unboxed(left)):
                 right = self._subtyping.plain(evaluator.value(unit, operands[2]))
                 return self._conversions.arithmetic(operation.detail, left, right)
+        if name == ops.GUARDED:
+            return evaluator.value(unit, operands[0 if self._holds(unit, operands[1]) else 2])
         first = evaluator.value(unit, operands[0])
         if name == ops.NULLABLE:
             return self._conversions.boxed(first)
@@ -192,6 +203,16 @@ class KotlinRules(JavaRules):
             common = self._subtyping.common(evaluator.each(unit, operands))
             return first if name == ops.ELVIS and common is UNKNOWN else common
         return first  # the others only mark their operand
+
+    def _holds(self, unit: Unit, guard: Ref) -> bool:
+        """Whether a call such as `error(...)` is the library's, or else really never returns."""
+        call = unit.expressions[guard]
+        callee = self.evaluator.value(unit, call.callee) if type(call) is Call else UNKNOWN
+        callee = conjuncts(callee)[0]
+        is_ours = type(callee) is FunctionVariable or (
+            is_nominal(callee) and not callee.head.unit.standard
+        )
+        return not is_ours or self.evaluator.concrete(unit, guard) is NEVER
 
     def _receivers(self, value: Value) -> list[Value]:
         """What a value adds to the implicit receivers. A class adds its ancestors' companions."""

@@ -1,28 +1,20 @@
-"""Lowering Kotlin's types, and the parameters that state them."""
+"""Lowers Kotlin's types and type parameters."""
 
 from __future__ import annotations
 
 import re
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import (
-    NOTHING,
-    Annotated,
-    FreeName,
-    IntersectionOf,
-    Member,
-    NamedType,
-    Ref,
-    UnionOf,
-)
+from brevi.graph.expressions import NOTHING, FreeName, Member, NamedType, Ref
 from brevi.graph.facts import Kind
-from brevi.graph.languages.blocks import BlockLowering
 from brevi.graph.languages.java.names import TYPE
 from brevi.graph.languages.kotlin.names import FUNCTION, RECEIVER_FUNCTION
-from brevi.graph.languages.lowering import handles, parts
+from brevi.graph.languages.lowering import child, handles, parts
 
 if TYPE_CHECKING:
     from tree_sitter import Node
+
+    from brevi.graph.languages.kotlin.extract import Kotlin
 
 TYPES: Final = frozenset(
     {"user_type", "nullable_type", "function_type", "parenthesized_type", "non_nullable_type"}
@@ -30,111 +22,71 @@ TYPES: Final = frozenset(
 _DOTTED: Final = re.compile(rb"[\w.]+")
 
 
-def child(node: Node, kind: str) -> Node | None:
+@handles("nullable_type", "parenthesized_type", "non_nullable_type")
+def type_in(file: Kotlin, node: Node) -> Ref:
+    """The first type among a node's children."""
     for each in node.named_children:
-        if each.type == kind:
-            return each
-    return None
+        if each.type in TYPES:
+            return file.lower(each)
+    return NOTHING
 
 
-class Types(BlockLowering):
-    klass = 0
-    """The class being written."""
+def class_name(file: Kotlin, path: list[str]) -> Ref:
+    """The class that a dotted name refers to."""
+    key = TYPE.key(path[0])
+    ref = file.locals.get(key) or file.ref(FreeName(key, file.enclosing_class))
+    for name in path[1:]:
+        ref = file.ref(Member(ref, TYPE.key(name)))
+    return ref
 
-    def word(self, node: Node) -> str:
-        return self.text(node).strip("`")
 
-    def never(self) -> Ref:
-        return self.ref(UnionOf(()))
+@handles("user_type")
+def _user_type(file: Kotlin, node: Node) -> Ref:
+    children = node.named_children
+    path = [file.word(each) for each in children if each.type == "identifier"]
+    last = children[-1] if children else node
+    arguments = file.lower_parts(last) if last.type == "type_arguments" else ()
+    return file.ref(NamedType(class_name(file, path or [""]), arguments))
 
-    def stated(self, type_: Ref) -> Ref:
-        return self.ref(Annotated(type_))
 
-    def type_in(self, node: Node) -> Ref:
-        """The first type that is written directly in a node."""
-        for each in node.named_children:
-            if each.type in TYPES:
-                return self.lower(each)
-        return NOTHING
+@handles("type_projection")
+def _projection(file: Kotlin, node: Node) -> Ref:
+    # `simplify` may have replaced the type with `*`, so it is read from the original text.
+    if not node.named_child_count and (name := _DOTTED.match(file.written, node.start_byte)):
+        return file.ref(NamedType(class_name(file, name[0].decode().split("."))))
+    return type_in(file, node)
 
-    def type_name(self, path: list[str]) -> Ref:
-        """The class that a dotted name means."""
-        key = TYPE.key(path[0])
-        ref = self.locals.get(key) or self.ref(FreeName(key, self.klass))
-        for name in path[1:]:
-            ref = self.ref(Member(ref, TYPE.key(name)))
-        return ref
 
-    def class_and_arguments(self, node: Node) -> tuple[Ref, tuple[Ref, ...]]:
-        children = node.named_children
-        path = [self.word(each) for each in children if each.type == "identifier"]
-        last = children[-1] if children else node
-        arguments = self.type_arguments(last) if last.type == "type_arguments" else ()
-        return self.type_name(path or [""]), arguments
+@handles("function_type")
+def _function_type(file: Kotlin, node: Node) -> Ref:
+    name, count = FUNCTION, -1
+    types: list[Ref] = []
+    for each in node.named_children:
+        if each.type == "function_type_parameters":
+            taken = [part for part in parts(each) if part.type != "type_modifiers"]
+            count = len(taken)
+            types += [file.lower(t) if t.type in TYPES else type_in(file, t) for t in taken]
+        elif each.type in TYPES:
+            name = RECEIVER_FUNCTION if count < 0 else name
+            types.append(file.lower(each))
+    return file.builtin(f"{name}{count}", *types)
 
-    def type_arguments(self, node: Node) -> tuple[Ref, ...]:
-        return tuple([self.lower(each) for each in parts(node)])
 
-    @handles("user_type")
-    def _user_type(self, node: Node) -> Ref:
-        if self.source[node.start_byte : node.end_byte] == b"Nothing":
-            return self.never()
-        return self.ref(NamedType(*self.class_and_arguments(node)))
-
-    @handles("nullable_type", "parenthesized_type", "non_nullable_type")
-    def _wrapped_type(self, node: Node) -> Ref:
-        return self.type_in(node)
-
-    @handles("type_projection")
-    def _projection(self, node: Node) -> Ref:
-        if not node.named_child_count and (name := _DOTTED.match(self.written, node.start_byte)):
-            return self.ref(
-                NamedType(self.type_name(name[0].decode().split(".")))
-            )  # see `simplify`
-        return self.type_in(node)
-
-    @handles("function_type")
-    def _function_type(self, node: Node) -> Ref:
-        name = FUNCTION
-        types: list[Ref] = []
-        count = -1
-        for each in node.named_children:
-            if each.type == "function_type_parameters":
-                taken = [part for part in parts(each) if part.type != "type_modifiers"]
-                count = len(taken)
-                types += [self.lower(t) if t.type in TYPES else self.type_in(t) for t in taken]
-            elif each.type in TYPES:
-                name = RECEIVER_FUNCTION if count < 0 else name
-                types.append(self.lower(each))
-        return self.builtin(f"{name}{count}", *types)
-
-    def type_parameters(self, owner: Node) -> tuple[int, ...]:
-        """Bind all the names first, since a bound may mention any of them."""
-        node = child(owner, "type_parameters")
-        if node is None:
-            return ()
-        declared: dict[str, int] = {}
-        for parameter in parts(node):
-            name = self.word(child(parameter, "identifier") or parameter)
-            declared[name] = self.declare(Kind.TYPE_PARAMETER, name)
-            self.bind(TYPE.key(name), self.declared(declared[name]))
-        constraints = child(owner, "type_constraints")
-        for each in parts(node) + (parts(constraints) if constraints else []):
-            index = declared.get(self.word(child(each, "identifier") or each))
-            if index and (bound := self.type_in(each)):
-                earlier = self.declarations[index].type
-                self.declarations[index].type = self.both(earlier, bound)
-        for index in declared.values():
-            self.declarations[index].type = self.declarations[index].type or self.builtin("Object")
-        return tuple(declared.values())
-
-    def both(self, earlier: Ref, ref: Ref) -> Ref:
-        if not earlier:
-            return ref
-        node = self.nodes[earlier]
-        return self.ref(
-            IntersectionOf((*(node.parts if type(node) is IntersectionOf else (earlier,)), ref))
-        )
-
-    def overload(self, members: dict[str, Ref], name: str, ref: Ref) -> None:
-        members[name] = self.both(members.get(name, NOTHING), ref)
+def type_parameters(file: Kotlin, owner: Node) -> tuple[int, ...]:
+    """Declare type parameters. All are bound first, since a bound may mention any of them."""
+    node = child(owner, "type_parameters")
+    if node is None:
+        return ()
+    declared: dict[str, int] = {}
+    for parameter in parts(node):
+        name = file.word(child(parameter, "identifier") or parameter)
+        declared[name] = file.declare(Kind.TYPE_PARAMETER, name)
+        file.bind(TYPE.key(name), file.declared(declared[name]))
+    constraints = child(owner, "type_constraints")
+    for each in parts(node) + (parts(constraints) if constraints else []):
+        index = declared.get(file.word(child(each, "identifier") or each))
+        if index and (bound := type_in(file, each)):
+            file.declarations[index].type = file.intersect(file.declarations[index].type, bound)
+    for index in declared.values():
+        file.declarations[index].type = file.declarations[index].type or file.builtin("Object")
+    return tuple(declared.values())

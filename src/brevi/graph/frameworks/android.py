@@ -1,9 +1,16 @@
-"""Which of Android's classes extends which, for the extensions that applications give them."""
+"""Android's class hierarchy, so that an extension of `Context` applies to an `Activity`.
+
+The stubs under `stubs/kotlin/` describe `LiveData`, `viewModels` and Compose.
+"""
 
 from __future__ import annotations
 
 from typing import Final
 
+from brevi.graph.frameworks.base import Framework
+
+_PACKAGES: Final = ("android.", "androidx.", "com.google.android.material.")
+"""Classes are matched by simple name within these, since many have moved between them."""
 _CHILDREN: Final = {
     "Context": "ContextWrapper",
     "ContextWrapper": "Activity Application Service",
@@ -24,13 +31,15 @@ _CHILDREN: Final = {
 _PARENT: Final = {name: parent for parent, names in _CHILDREN.items() for name in names.split()}
 
 
-def descends(one: str, other: str) -> bool:
-    """Both are the full names of types outside the project."""
-    if not (one.startswith("android") and other.startswith("android")):
-        return False
-    name, ancestor = one.rpartition(".")[2], other.rpartition(".")[2]
-    while name in _PARENT:
-        name = _PARENT[name]
-        if name == ancestor:
-            return True
-    return False
+class Android(Framework):
+    @staticmethod
+    def extends(name: str, ancestor: str) -> bool:
+        if not (name.startswith(_PACKAGES) and ancestor.startswith(_PACKAGES)):
+            return False
+        name, ancestor = name.rpartition(".")[2], ancestor.rpartition(".")[2]
+        while name in _PARENT and _PARENT[name] != ancestor:
+            name = _PARENT[name]
+        return name in _PARENT
+
+
+FRAMEWORK: Final = Android
