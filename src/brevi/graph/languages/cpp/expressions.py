@@ -100,7 +100,7 @@ def _call_expression(file: CppFile, node: Node) -> Ref:
     if name in _FACTORIES and type_arguments:
         create(file, type_arguments[0], arguments, labels, path.name, Use.IMPLICIT_CALL, call)
     result = ranges.result(file, path, name, arguments, type_arguments)
-    if not result or path.qualifiers[0] == "std":
+    if not result or name == "get":  # a project may overload `std::get` for its own types
         return result or call
     return file.if_from(callee, ANY_LIBRARY, result, call)  # the project may have its own `views`
 

@@ -6,7 +6,7 @@ import re
 from functools import partial
 from typing import TYPE_CHECKING, Final, NamedTuple
 
-from brevi.graph.expressions import NOTHING, Builtin, Member, NamedType, Operation, Ref
+from brevi.graph.expressions import NOTHING, Builtin, Expression, Member, NamedType, Operation, Ref
 from brevi.graph.languages.cpp import names, ops
 from brevi.graph.languages.lowering import handles, parts
 
