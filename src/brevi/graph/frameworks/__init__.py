@@ -19,6 +19,7 @@ _MODULES: Final = {
     "java": ("lombok",),
     "kotlin": ("android",),
     "python": ("pytest",),
+    "ruby": ("active_record", "active_support", "minitest", "rspec"),
     "swift": ("swift_testing", "swiftui"),
 }
 

@@ -75,6 +75,8 @@ class Framework(Component):
     declarations: ClassVar[Mapping[str, Handler]] = {}
     types: ClassVar[Mapping[str, Handler]] = {}
     """For the declared type of a variable."""
+    superclasses: ClassVar[Mapping[str, str]] = {}
+    """The parents of the library's classes, by their qualified names."""
 
     @staticmethod
     def extends(name: str, ancestor: str) -> bool:
@@ -83,3 +85,7 @@ class Framework(Component):
 
     def evaluate(self, unit: Unit, node: FrameworkValue) -> Value:
         return UNKNOWN
+
+    def equivalent_call(self, receiver: Value, method: str) -> tuple[Value, str] | None:
+        """A receiver and a method of the language's own that behave like one of the library's."""
+        return None

@@ -24,6 +24,7 @@ from brevi.graph.expressions import (
     Declared,
     Expression,
     FreeName,
+    IfFrom,
     Import,
     Member,
     Name,
@@ -42,7 +43,7 @@ Flow: TypeAlias = dict[str, Ref]
 Test: TypeAlias = tuple[Ref, Flow, Flow]
 """A condition's value, what it shows when it holds, and what it shows when it does not."""
 
-_MAY_BE_FUNCTIONS: Final = (Declared, Import, FreeName, Member)
+_MAY_BE_FUNCTIONS: Final = (Declared, Import, FreeName, Member, IfFrom)
 
 
 class Scope:
@@ -247,4 +248,4 @@ class FlowLowering(Lowering, ABC):
             return self.declarations[node.declaration].kind != Kind.VARIABLE
         if type(node) is Member:
             return node.receiver != NOTHING
-        return type(node) in (Import, FreeName)
+        return type(node) in (Import, FreeName, IfFrom)

@@ -1,8 +1,10 @@
 """Finds the top-level package that a name comes from, to tell a library's name from a namesake.
 
-# compat.py                       # test_cart.py
-from pytest import fixture        from compat import fixture      comes from "pytest"
-def skip(): ...                   from compat import skip         comes from "compat"
+It follows imports through the project's files:
+
+    # compat.py                       # test_cart.py
+    from pytest import fixture        from compat import fixture      comes from "pytest"
+    def skip(): ...                   from compat import skip         comes from "compat"
 """
 
 from __future__ import annotations
@@ -14,7 +16,7 @@ from brevi.graph.expressions import ANY_LIBRARY, Import, Member, Ref
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.evidence import origin
 from brevi.graph.resolve.values import (
-    Class,
+    UNKNOWN,
     External,
     Module,
     Symbol,
@@ -42,13 +44,14 @@ class Packages(Component):
     def _source(self, key: tuple[Unit, Ref]) -> str:
         """The qualified name of what an expression names, or of its module. Empty if unknown."""
         unit, ref = key
-        value = options(self.evaluator.concrete(unit, ref))[:1]
-        head = (value[0].parts[0] if type(value[0]) is Class else value[0]).head if value else None
-        if isinstance(head, Symbol):
+        value = next(iter(options(self.evaluator.concrete(unit, ref))), UNKNOWN)
+        if isinstance(head := class_symbol(value) or value.head, Symbol):
             return _qualified(head)
         node = origin(self.evaluator, unit, ref)
         if type(node) is Import:
             holder, name = self.evaluator.rules.module(unit, node.module), node.name
+        elif type(node) is Member and node.context:  # its receiver may not be what declares it
+            return value.head if type(value) is External else ""
         elif type(node) is Member:
             holder, name = self.evaluator.value(unit, node.receiver), node.name
             if type(holder) is External and not holder.head:
@@ -65,7 +68,8 @@ class Packages(Component):
 
 
 def _qualified(symbol: Symbol) -> str:
-    module = "" if symbol.unit.standard else symbol.unit.symbol(0).declaration.qualified
-    if symbol.unit.standard and "." not in symbol.declaration.qualified:
-        return ""
-    return f"{module}.{symbol.declaration.qualified}".lstrip(".")
+    """Empty for a builtin, which is in no package."""
+    name = symbol.declaration.qualified
+    if symbol.unit.standard:
+        return name if "." in name else ""
+    return f"{symbol.unit.symbol(0).declaration.qualified}.{name}".lstrip(".")

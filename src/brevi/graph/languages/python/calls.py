@@ -4,16 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import (
-    NOTHING,
-    SPREAD,
-    Annotated,
-    Call,
-    ClassOf,
-    NamedType,
-    Ref,
-    Super,
-)
+from brevi.graph.expressions import NOTHING, SPREAD, Annotated, Call, ClassOf, NamedType, Ref, Super
 from brevi.graph.facts import Kind, Use
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.python import ops

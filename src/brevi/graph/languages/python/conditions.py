@@ -4,13 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from brevi.graph.expressions import (
-    Call,
-    ClassOf,
-    Expression,
-    Guarded,
-    Narrowed,
-)
+from brevi.graph.expressions import Call, ClassOf, Expression, Guarded, Narrowed
 from brevi.graph.languages.flow import Test
 from brevi.graph.languages.lowering import parts
 from brevi.graph.languages.python import ops

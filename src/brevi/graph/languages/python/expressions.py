@@ -4,13 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import (
-    NOTHING,
-    ClassOf,
-    Literal,
-    Ref,
-    TupleOf,
-)
+from brevi.graph.expressions import NOTHING, ClassOf, Literal, Ref, TupleOf
 from brevi.graph.facts import Kind
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.python import ops

@@ -11,12 +11,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import (
-    NULL_TYPE,
-    Declared,
-    Import,
-    Ref,
-)
+from brevi.graph.expressions import NULL_TYPE, Declared, Import, Ref
 from brevi.graph.facts import Facts, Kind
 from brevi.graph.frameworks.base import Marker
 from brevi.graph.languages.flow import FlowLowering, Scope, Test

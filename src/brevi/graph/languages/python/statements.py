@@ -5,14 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from brevi.graph.expressions import (
-    NOTHING,
-    Annotated,
-    Member,
-    NamedType,
-    Narrowed,
-    Ref,
-)
+from brevi.graph.expressions import NOTHING, Annotated, Member, NamedType, Narrowed, Ref
 from brevi.graph.languages.flow import Flow
 from brevi.graph.languages.lowering import handles, has_token, parts
 from brevi.graph.languages.python import ops

@@ -1,6 +1,10 @@
-"""What a constant names, and which bodies make up a class.
+"""Resolves constants, and finds the bodies that make up a class.
 
-A class is known by its *path*, such as `Shop::Cart`. Every body with that path is a fragment of it.
+A class is known by its *path*, such as `Shop::Cart`. Every body with that path is a *fragment* of
+it. One of them is the *primary*, which the class's name evaluates to.
+
+    module Shop; class Cart; Item; end; end     tries Shop::Cart::Item, Shop::Item, then Cart's
+                                                ancestors, then the top level
 """
 
 from __future__ import annotations
@@ -11,22 +15,24 @@ from brevi.graph.expressions import Declared, FreeName, Literal
 from brevi.graph.facts import Kind
 from brevi.graph.languages.ruby import names
 from brevi.graph.resolve.component import Component, memoised
-from brevi.graph.resolve.values import UNKNOWN, Class, External, Instance, Symbol, Unit, Value
+from brevi.graph.resolve.values import (
+    UNKNOWN,
+    External,
+    Instance,
+    Symbol,
+    Unit,
+    Value,
+    class_symbol,
+)
 
 if TYPE_CHECKING:
     from brevi.graph.languages.ruby.ancestry import Ancestry
     from brevi.graph.resolve.evaluator import Evaluator
 
 
-def class_symbol(value: Value) -> Symbol | None:
-    """The project's class or module that a value is."""
-    head = value.parts[0].head if type(value) is Class else None
-    return head if isinstance(head, Symbol) else None
-
-
 def _scope_of(symbol: Symbol) -> Symbol:
     """The innermost `class` or `module` body that is or holds a declaration, else its file."""
-    while symbol.index and not symbol.declaration.flags & names.IS_SCOPE:
+    while symbol.index and names.IS_SCOPE not in symbol.declaration.modifiers:
         symbol = symbol.owner
     return symbol
 
@@ -38,7 +44,7 @@ class Constants(Component):
 
     @memoised("")
     def path(self, symbol: Symbol) -> str:
-        """Empty for an anonymous class."""
+        """The full name of a class or a constant. Empty for an anonymous class."""
         written = symbol.unit.expressions[symbol.declaration.value]
         if type(written) is not Literal:
             return ""
@@ -52,12 +58,14 @@ class Constants(Component):
         return names.nested(self.path(scope), written.text)
 
     def _exists(self, path: str) -> bool:
-        return bool(self.files.providers(names.CONSTANT + path))
+        return bool(self.files.providers(names.CONSTANT.key(path)))
 
     @memoised(())
     def bodies(self, path: str) -> tuple[Symbol, ...]:
-        """The fragments that add to a class, its main one first."""
-        found = [each for each in self.files.provided(names.BODY + path) if self.path(each) == path]
+        """The fragments that add members to a class, the primary first."""
+        found = [
+            each for each in self.files.provided(names.BODY.key(path)) if self.path(each) == path
+        ]
         return tuple(sorted(found, key=self._rank))
 
     def _rank(self, fragment: Symbol) -> tuple[bool, ...]:
@@ -76,15 +84,15 @@ class Constants(Component):
         bodies = self.bodies(path)
         if bodies and bodies[0].declaration.id:
             return bodies[0]
-        key = names.CONSTANT + path
+        key = names.CONSTANT.key(path)
         # A namespace may be opened by every file, so no more are read than are needed.
         for file in sorted(self.files.providers(key), key=_nearest_the_root):
-            for each in self._offered_by(self.files.unit(file), key):
+            for each in self._provided_by(self.files.unit(file), key):
                 if self.path(each) == path:
                     return each
         return bodies[0] if bodies else None
 
-    def _offered_by(self, unit: Unit, key: str) -> list[Symbol]:
+    def _provided_by(self, unit: Unit, key: str) -> list[Symbol]:
         ref = self.files.member(unit.symbol(0), key) or 0
         refs: tuple[int, ...] = getattr(unit.expressions[ref], "options", (ref,))
         nodes = [unit.expressions[each] for each in refs]
@@ -96,11 +104,11 @@ class Constants(Component):
         return found if found and found.declaration.kind != Kind.VARIABLE else fragment
 
     @memoised(())
-    def fragments(self, whole: Symbol) -> tuple[Symbol, ...]:
-        path = self.path(whole)
-        if not path or self.primary(whole) is not whole:
-            return (whole,)
-        return (whole, *[each for each in self.bodies(path) if each is not whole])
+    def fragments(self, primary: Symbol) -> tuple[Symbol, ...]:
+        path = self.path(primary)
+        if not path or self.primary(primary) is not primary:
+            return (primary,)
+        return (primary, *[each for each in self.bodies(path) if each is not primary])
 
     def at(self, path: str, unit: Unit) -> Value | None:
         """The constant with a path. A file's own assignment of it comes before another's."""
@@ -109,7 +117,7 @@ class Constants(Component):
             return None
         if symbol.declaration.kind != Kind.VARIABLE:
             return self.values.class_of(self.values.make(Instance, symbol))
-        own = [e for e in self._offered_by(unit, names.CONSTANT + path) if self.path(e) == path]
+        own = [e for e in self._provided_by(unit, names.CONSTANT.key(path)) if self.path(e) == path]
         symbol = own[0] if own else symbol
         return self.evaluator.value(symbol.unit, symbol.declaration.type)
 

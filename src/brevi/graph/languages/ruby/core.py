@@ -1,4 +1,4 @@
-"""The methods of Ruby's core classes and of common gems, grouped by what they do."""
+"""The methods of Ruby's core classes, grouped by what they return."""
 
 from __future__ import annotations
 
@@ -31,33 +31,18 @@ MODULE: Final = _words(
     " instance_methods method_defined? included extended ruby2_keywords deprecate_constant new"
 )
 MAIN: Final = _words("describe include extend private public using task desc namespace gem")
-GEM_ANCESTORS: Final = {
-    "Minitest::Test": "Minitest::Assertions",
-    "Minitest::Spec": "Minitest::Test",
-    "ActiveSupport::TestCase": "Minitest::Test",
-    "ActionDispatch::IntegrationTest": "ActiveSupport::TestCase",
-    "ActionController::TestCase": "ActiveSupport::TestCase",
-}
-EXPECTS_ERROR: Final = _words("assert_raises assert_raise raise_error must_raise")
-FINDERS: Final = _words(
-    "find find_by find_by! create create! find_or_create_by find_or_create_by! first! take!"
-    " find_or_initialize_by"
-)
-"""What gives one record, of an Active Record class or of a query."""
-QUERIES: Final = _words(
-    "all where not order reorder limit offset includes preload eager_load joins left_joins distinct"
-    " unscoped find_each"
-)
 ONE: Final = _words(
     "first last pop shift sample min max min_by max_by find detect at fetch delete_at next peek []"
     " dig deq"
 )
-SOME: Final = QUERIES | _words(
+"""The methods that return one item of a collection."""
+SOME: Final = _words(
     "each each_entry reverse_each select select! filter find_all reject reject! sort sort! sort_by"
     " sort_by! reverse reverse! uniq uniq! compact compact! take take_while drop drop_while to_a"
     " to_set shuffle rotate lazy force grep_v delete_if keep_if - & << push append unshift add"
     " each_with_index with_index values_at cycle entries difference intersection"
 )
+"""The methods that return a collection of the same items."""
 MAPS: Final = _words("map map! collect filter_map")
 VISITS: Final = _words(
     "any? all? none? one? count sum flat_map group_by partition to_h find_index index index_by grep"
@@ -66,7 +51,7 @@ VISITS: Final = _words(
 SAME_HASH: Final = _words("merge merge! select reject filter slice except compact to_h each")
 INDEXES: Final = ("[]", "at", "fetch", "dig")
 BLOCK_RESULTS: Final = _words("then yield_self synchronize")
-"""What gives the value of its block, whatever the receiver."""
+"""The methods that return the value of their block."""
 
 _NUMERIC: Final = _words("+ - * / % abs")
 RESULTS: Final = {
@@ -82,6 +67,6 @@ RESULTS: Final = {
     "Float": {"Float": _NUMERIC, "Integer": _words("to_i")},
     "File": {"String": _words("basename dirname extname expand_path read")},
 }
-"""Of each core class, the methods that return each other one. Projects add methods to these."""
+"""For each core class, its methods by the class that they return."""
 PIECES: Final = _words("split lines chars")
-"""What gives a string's parts."""
+"""The methods that split a string."""

@@ -1,10 +1,18 @@
-"""Which method a message runs."""
+"""Finds the method that a call runs.
+
+It searches the receiver's chain (see `ancestry.py`). Inside a module it then tries the classes that
+mix the module in. Last come `Object` and `Kernel`, which a project may reopen, and for a call with
+no receiver the top-level functions.
+
+    module Sums; def total = items.sum; end       `items` is Cart's, if Cart includes Sums
+"""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.facts import Kind
+from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.ruby import core, names
 from brevi.graph.languages.ruby.ancestry import Ancestry, Chain
 from brevi.graph.languages.ruby.features import Features
@@ -32,7 +40,7 @@ if TYPE_CHECKING:
 
 _NO_CHAIN: Final = Chain([], [UNKNOWN])
 _ROOTS: Final = ("Class", "Module", "Object", "Kernel")
-"""A project may reopen these. Only a class object has the first two."""
+"""A project may reopen these. Only a class object inherits from the first two."""
 _TARGET_LIMIT: Final = 4
 """A call that may run more methods than this is unresolved."""
 
@@ -64,7 +72,7 @@ class Dispatch(Component):
     def method(self, receiver: Value, name: str, unit: Unit, implicit: bool) -> Value:
         """A function, the class that `new` creates, `EXTERNAL` or `UNKNOWN`."""
         if type(receiver) is Intersection:
-            return self.method(self.side_with(receiver, name), name, unit, implicit)
+            return self.method(self.part_with(receiver, name), name, unit, implicit)
         found = self._find((receiver, name))
         if not found and name == "new" and type(cls := self.creator(receiver)) is Class:
             return self._creation(cls, unit)
@@ -74,7 +82,7 @@ class Dispatch(Component):
         chain = self.chain(receiver)
         is_core = name in (core.KERNEL if implicit else core.OBJECT)
         if implicit:
-            is_open = bool(chain.foreign) or is_core or self._is_mixin(receiver)
+            is_open = bool(chain.unseen) or is_core or self._is_mixin(receiver)
             function = self.features.function(unit, name, must_be_loaded=is_open)
             if function is not None:
                 return function
@@ -87,13 +95,13 @@ class Dispatch(Component):
         if (
             type(receiver) is BoundSuper
             and symbol.declaration.kind == Kind.CLASS
-            and not chain.foreign
+            and not chain.unseen
         ):
             return EXTERNAL
-        return EXTERNAL if any([each is not UNKNOWN for each in chain.foreign]) else UNKNOWN
+        return EXTERNAL if any([each is not UNKNOWN for each in chain.unseen]) else UNKNOWN
 
-    def side_with(self, receiver: Intersection, name: str) -> Value:
-        """Of the things that a receiver is or may be, the one to ask for a method."""
+    def part_with(self, receiver: Intersection, name: str) -> Value:
+        """The part of an intersection that has a method. Unknown if a class and its instance do."""
         answers = {self._find((part, name)): part for part in receiver.parts}
         answers.pop((), None)
         if len(answers) > 1 and type(receiver.parts[0]) is Class:
@@ -101,7 +109,7 @@ class Dispatch(Component):
         return list(answers.values())[-1] if answers else receiver.parts[-1]
 
     def creator(self, receiver: Value) -> Value:
-        """The class that is sent `new`, which in a module is the one class that it extends."""
+        """The class that `new` creates. In a module, that is the one class that it extends."""
         hosts = self.hosts(receiver)
         return hosts[0] if len(hosts) == 1 else receiver
 
@@ -109,19 +117,22 @@ class Dispatch(Component):
         symbol = symbol_of(cls)
         if symbol is None or type(cls.parts[0]) is BoundSuper:
             return EXTERNAL
-        whole = self.constants.primary(symbol)
-        if whole.declaration.kind != Kind.CLASS:
+        primary = self.constants.primary(symbol)
+        if primary.declaration.kind != Kind.CLASS:
             return UNKNOWN
-        own = self.defined(whole, "initialize")
+        own = self.defined(primary, "initialize")
         return (
-            _nearest(own, unit) if own else self.values.class_of(self.values.make(Instance, whole))
+            _nearest(own, unit)
+            if own
+            else self.values.class_of(self.values.make(Instance, primary))
         )
 
     def _is_mixin(self, receiver: Value) -> bool:
         """Whether the receiver is whatever a module is mixed into."""
         inner = receiver.parts[0] if type(receiver) is Class else receiver
-        is_self = type(inner) is TypeVariable or (type(inner) is BoundSuper and inner is receiver)
-        return is_self and inner.head.declaration.kind == Kind.INTERFACE
+        if type(inner) is TypeVariable or (type(inner) is BoundSuper and inner is receiver):
+            return inner.head.declaration.kind == Kind.INTERFACE
+        return False
 
     @memoised(_NO_CHAIN)
     def chain(self, receiver: Value) -> Chain:
@@ -136,26 +147,26 @@ class Dispatch(Component):
             return Chain(tables, [EXTERNAL])
         if symbol is None:
             return _NO_CHAIN
-        whole = self.constants.primary(symbol)
+        primary = self.constants.primary(symbol)
         is_class = type(receiver) is Class
         if is_class and self._is_mixin(receiver):
-            return self.ancestry.bestowed(whole)
-        chain = self.ancestry.of_class(whole) if is_class else self.ancestry.of_instance(whole)
+            return self.ancestry.from_included(primary)
+        chain = self.ancestry.of_class(primary) if is_class else self.ancestry.of_instance(primary)
         if type(receiver.parts[0] if is_class else receiver) is BoundSuper:
-            return _after(chain, whole, names.SINGLETON if is_class else "")
+            return _after(chain, primary, names.SINGLETON if is_class else names.INSTANCE)
         return chain
 
-    def defined(self, whole: Symbol, name: str) -> tuple[Value, ...]:
+    def defined(self, primary: Symbol, name: str) -> tuple[Value, ...]:
         """A class's own method: one for each fragment that defines it."""
         found: list[Value] = []
-        for fragment in self.constants.fragments(whole):
+        for fragment in self.constants.fragments(primary):
             if ref := self.files.member(fragment, name):
                 found.append(self.evaluator.value(fragment.unit, ref))
         return tuple(found)
 
     def _along(self, chain: Chain, name: str) -> tuple[Value, ...]:
         for symbol, side in chain.tables:
-            if found := self.defined(symbol, side + name):
+            if found := self.defined(symbol, side.key(name)):
                 return found
         return ()
 
@@ -174,12 +185,12 @@ class Dispatch(Component):
         return found
 
     def _of_hosts(self, receiver: Value, name: str) -> tuple[Value, ...]:
-        """What a module expects of the classes that mix it in: the method of each."""
+        """A method that a module calls but lacks: the one of each class that mixes it in."""
         answers: dict[tuple[Value, ...], bool] = {}
         for host in self.hosts(receiver):
             chain = self.chain(host)
             if type(receiver) is BoundSuper:
-                chain = _after(chain, receiver.head, "")
+                chain = _after(chain, receiver.head, names.INSTANCE)
             symbol = symbol_of(host)
             if symbol and (found := self._along(chain, name)):
                 answers[found] = answers.get(found, True) and names.is_auxiliary(symbol.unit.path)
@@ -198,10 +209,10 @@ class Dispatch(Component):
         return list(hosts)
 
 
-def _after(chain: Chain, symbol: Symbol, side: str) -> Chain:
+def _after(chain: Chain, symbol: Symbol, side: Namespace) -> Chain:
     table = (symbol, side)
     start = chain.tables.index(table) + 1 if table in chain.tables else len(chain.tables)
-    return Chain(chain.tables[start:], chain.foreign)
+    return Chain(chain.tables[start:], chain.unseen)
 
 
 def _home(definition: Value) -> Unit | None:
@@ -218,7 +229,7 @@ def _closeness(definition: Value, unit: Unit) -> int:
 
 
 def _nearest(definitions: tuple[Value, ...], unit: Unit) -> Value:
-    """Which of several definitions is loaded last is not known, so a file means the closest."""
+    """The definition closest to a file. Which one Ruby would load last is not known."""
     first = definitions[0]
     if len(definitions) > 1:
         first = max(definitions, key=lambda each: _closeness(each, unit))

@@ -1,221 +1,240 @@
-"""The facts of a Ruby file. Nearly everything in it is a call."""
+"""Ruby's front end: the state of the walk, and the expressions that every part of it builds.
+
+Nearly everything in Ruby is a call, so `calls.py` is the place to start. The *holder* is the class
+that a `def` adds to, and its *side* is the instance or the singleton one. A constant's *path* is
+its full name, such as `Shop::Cart`. Besides its methods, a class keeps lists for the resolver:
+
+    class Cart
+      include Sums                   "<include>": (Sums,)
+      def self.empty = new           "self.empty": the method
+      def fill = @items = [tea]      "fill": the method, and "@items": (an Array of tea,)
+"""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, ClassVar, Final
+from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import (
     NOTHING,
-    SPREAD,
-    Call,
     ClassOf,
+    FreeName,
+    Literal,
     Member,
+    NamedType,
     Operation,
     Ref,
-    Super,
+    This,
     TupleOf,
 )
-from brevi.graph.facts import Facts, Use
-from brevi.graph.languages.lowering import handles, parts
-from brevi.graph.languages.ruby import core, names
-from brevi.graph.languages.ruby.blocks import Blocks
-from brevi.graph.languages.ruby.macros import MIXINS
+from brevi.graph.facts import Facts, Kind
+from brevi.graph.frameworks.base import Marker
+from brevi.graph.languages.flow import FlowLowering, Test
+from brevi.graph.languages.keys import Namespace
+from brevi.graph.languages.ruby import (
+    calls,
+    definitions,
+    macros,
+    names,
+    ops,
+    statements,
+    variables,
+    yard,
+)
+from brevi.graph.languages.ruby.context import Context
+from brevi.graph.languages.ruby.dialect import DIALECT
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_SENDS: Final = ("send", "__send__", "public_send", "try", "method")
-_REQUIRES: Final = ("require", "require_relative", "load", "autoload")
-_ADDERS: Final = ("push", "append", "unshift", "add")
-
-
-def _is_bare_map(node: Node | None) -> bool:
-    """Whether a call leaves the block of `map` to the next one in its chain."""
-    method = node.child_by_field_name("method") if node is not None else None
-    if node is None or method is None or node.child_by_field_name("block") is not None:
-        return False
-    return (method.text or b"").decode(errors="replace") in core.MAPS
-
-
-class RubyLowering(Blocks):
-    language: ClassVar[str] = "ruby"
-    comment_pattern: ClassVar[str] = r"#.*"
-
-    @handles("assignment")
-    def _assignment(self, node: Node) -> Ref:
-        left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
-        if left is None or right is None:
-            return self.descend(node)
-        if self.path_of(left) and (kind := self.factory_kind(right)):
-            end = (right.child_by_field_name("arguments") or left).end_byte
-            return self.build(self.named_class(kind, left, node, end), right)
-        return self.assignment(left, right)
-
-    @handles("constant", "scope_resolution")
-    def _constant(self, node: Node) -> Ref:
-        if path := self.path_of(node):
-            return self.read(node, self.constant_path(path))
-        scope, name = (
-            self.lower(node.child_by_field_name("scope")),
-            node.child_by_field_name("name"),
-        )
-        if name is None:
-            return NOTHING
-        return self.read(node, self.ref(Member(scope, "::" + self.text(name), self.explicit)))
-
-    @handles("pair")
-    def _pair(self, node: Node) -> Ref:
-        key, value = node.child_by_field_name("key"), node.child_by_field_name("value")
-        if value is None and key is not None:
-            return self._identifier(key)
-        self.lower(key)
-        return self.lower(value)
-
-    @handles("identifier")
-    def _identifier(self, node: Node) -> Ref:
-        name = self.text(node)
-        if name in self.locals or name in self.flow:
-            return self.flow.get(name, NOTHING)
-        if name == "described_class" and self.context.described:
-            return self.context.described
-        if name in ("__FILE__", "__LINE__", "__ENCODING__", "_2"):
-            return NOTHING
-        if self.context.is_body:
-            self.macro(name, node, [])
-        self.reachable = self.reachable and name != "raise"
-        callee = self.method_of(self.context.this, name)
-        self.site(Use.CALL, self.ref(Call(callee, new=name == "new")), node, name)
-        return self.ref(Operation("new" if name == "new" else "result", (callee, NOTHING, NOTHING)))
-
-    @handles("super")
-    def _super(self, node: Node) -> Ref:
-        callee = self._above(node)
-        if self.context.method:
-            self.forward(callee, NOTHING)
-        return self.ref(Operation("result", (callee, NOTHING, NOTHING)))
-
-    def _above(self, node: Node) -> Ref:
-        context = self.context
-        name = self.declarations[context.method].name if context.method else "super"
-        above = self.ref(Super(context.holder)) if context.method and context.holder else NOTHING
-        receiver = self.ref(ClassOf(above)) if context.side and above else above
-        callee = self.ref(Member(receiver, name, self.explicit))
-        self.site(Use.CALL, self.ref(Call(callee)), node, name)
-        return callee
-
-    @handles("call")
-    def _call(self, node: Node) -> Ref:
-        method, target = node.child_by_field_name("method"), node.child_by_field_name("receiver")
-        listed, block = node.child_by_field_name("arguments"), node.child_by_field_name("block")
-        name = self.text(method) if method is not None else "call"
-        if name in ("new", "define") and (kind := self.factory_kind(node)):
-            return self.build(self.anonymous(kind), node)
-        arguments = parts(listed) if listed is not None else []
-        passed = arguments.pop() if arguments and arguments[-1].type == "block_argument" else None
-        receiver = self.context.this if target is None else self.lower(target)
-        values = [self.lower(each) for each in arguments]
-        first = values[0] if values else NOTHING
-        if arguments and arguments[0].type == "pair":
-            first = self.container("Hash", NOTHING, self.either(values))
-        if method is not None and method.type == "super" and target is None:
-            callee = self._above(method)
-        else:
-            callee = self.method_of(receiver, name)
-            self.site(
-                Use.CALL, self.ref(Call(callee, new=name == "new")), method or listed or node, name
-            )
-        if arguments:
-            self._note_arguments(name, target, receiver, arguments, values)
-            if name in _SENDS and (sent := self.literal_name(arguments[0])):
-                callee = self.read(arguments[0], self.method_of(receiver, sent))
-                if name == "method":
-                    return NOTHING
-                name, arguments, first = sent, arguments[1:], NOTHING
-            self._effects(name, node, target, arguments, values)
-        given = NOTHING
-        if block is not None:
-            given = self.block_of(name, node, target, receiver, arguments, callee, first, block)
-        elif passed is not None:
-            given = self.passed_block(name, passed, receiver, callee, first)
-        if target is None:
-            self.reachable = self.reachable and name not in ("raise", "fail")
-        elif name in ("call", "yield") and self.text(target) == self.context.block:
-            self.yields(values)
-            return self.block_value
-        if arguments and not first:
-            first = self.ref(TupleOf(()))  # an argument, though nothing is known of it
-        if not receiver or (name == "dig" and len(arguments) > 1):
-            return NOTHING
-        if name == "with_index" and given and _is_bare_map(target):
-            return self.container("Array", given)
-        key = self.literal_key(arguments[0]) if arguments and name in core.INDEXES else ""
-        operands = (callee, given, first)
-        return self.ref(Operation("new" if name == "new" else "result", operands, key))
-
-    def _note_arguments(
-        self,
-        name: str,
-        target: Node | None,
-        receiver: Ref,
-        arguments: list[Node],
-        values: list[Ref],
-    ) -> None:
-        """Keep the calls that give parameters their types: those of a class, and of `self`."""
-        context, path = self.context, self.path_of(target)
-        if not path and (receiver != context.this or not context.holder):
-            return
-        call = self.arguments_of(receiver, values, [self._label(each) for each in arguments])
-        if path or name == "new":
-            cls = path.rpartition("::")[2] or self.declarations[context.holder].name
-            self.note(0, f"{names.SENDS}{cls}.{name}", call)
-            self.provides.append(f"{names.SENDS}{cls}.{name}")
-        elif self.declarations[context.holder].name:
-            self.note(context.holder, names.CALLS + context.fields + name, call)
-
-    def _label(self, argument: Node) -> str:
-        if argument.type == "pair":
-            return self.text(argument.named_children[0]).lstrip(":")
-        return SPREAD if argument.type.endswith("_argument") else ""
-
-    def _effects(
-        self, name: str, node: Node, target: Node | None, arguments: list[Node], values: list[Ref]
-    ) -> None:
-        context = self.context
-        if not arguments:
-            return
-        if name in MIXINS:
-            self._mixin(MIXINS[name], target, arguments)
-        elif target is not None:
-            if name in _ADDERS:
-                self.fill(target, values[-1])
-        elif name in _REQUIRES:
-            self.require(name, arguments[-1])
-        elif context.is_body:
-            self.macro(name, node, arguments)
-
-    def _mixin(self, how: str, target: Node | None, arguments: list[Node]) -> None:
-        context = self.context
-        written = "self" if target is None else self.text(target)
-        if written == context.base or (written == "self" and context.is_hook):
-            self.mix(context.holder, names.BESTOW if how == names.EXTEND else how, arguments)
-        elif written == "self" and (context.is_body or not (context.holder or context.method)):
-            self.mix(context.holder, names.EXTEND if context.side else how, arguments)
-        elif written == "singleton_class" and context.is_body:
-            self.mix(context.holder, names.EXTEND, arguments)
-        elif not self.path_of(arguments[0]):
-            return
-        elif path := self.path_of(target):
-            self.mix(self.anonymous(reopens=path), how, arguments)
-        elif written == self.configuration:
-            self.mix(self.anonymous(reopens=names.example_group(self.path)), how, arguments[:1])
-        elif how == names.EXTEND and written in self.locals:
-            index, _ = self.singleton_holder(target)
-            self.mix(index, names.INCLUDE, arguments)
+_PATH_LIMIT: Final = 8
 
 
 def lower(path: str, source: bytes) -> Facts:
-    lowering = RubyLowering(path, source)
+    lowering = Ruby(path, source)
     lowering.lower(lowering.root)
     if path.endswith(".rb"):
-        lowering.provides.append(names.FEATURE + path[:-3].rpartition("/")[2])
+        lowering.provides.append(names.FEATURE.key(path[:-3].rpartition("/")[2]))
     return lowering.facts()
+
+
+class Ruby(FlowLowering):
+    language = "ruby"
+    comment_pattern = "#.*"
+
+    def __init__(self, path: str, source: bytes) -> None:
+        super().__init__(path, source, DIALECT)
+        self.use(calls, definitions, macros, statements, variables)
+        self.explicit = self.ref(Literal("receiver", "explicit"))
+        self.implicit = self.ref(Literal("receiver", "implicit"))
+        self.block_value = self.ref(Operation(ops.UNKNOWN, (self.explicit,)))
+        """The value of `yield`, which depends on the call."""
+        self.context = Context(0, names.INSTANCE, self.ref(This(0)))
+        self.locals: set[str] = set()
+        self.nesting = 0
+        """The innermost `class` or `module` body."""
+        self.displaced: dict[tuple[int, str], Ref] | None = None
+        """Inside a branch, the earlier value of each member that the branch defines."""
+        self.enclosing: dict[int, int] = {}
+        """For some classes, the class around them, whose methods run on their instances."""
+        self.nested_constants: set[str] = set()
+        """The names of the constants that this file declares inside a class or a module."""
+        self._paths: dict[int, list[str]] = {0: [""]}
+        """The paths that each class may have: `class A::B` does not say where `A` is."""
+        self._outer: dict[int, int] = {}
+        self._lists: dict[tuple[int, str], list[Ref]] = {}
+
+    def condition(self, node: Node) -> Test:
+        return statements.lower_condition(self, node)
+
+    def outlives_branch(self, key: str) -> bool:
+        return not key.startswith("@")
+
+    def method_of(self, receiver: Ref, name: str) -> Ref:
+        is_own = receiver == self.context.this
+        return self.ref(Member(receiver, name, self.implicit if is_own else self.explicit))
+
+    def result(self, receiver: Ref, name: str, argument: Ref = NOTHING, key: str = "") -> Ref:
+        return (
+            self.result_of(self.method_of(receiver, name), NOTHING, argument, key)
+            if receiver
+            else NOTHING
+        )
+
+    def result_of(
+        self, method: Ref, block: Ref = NOTHING, argument: Ref = NOTHING, key: str = ""
+    ) -> Ref:
+        return self.ref(Operation(ops.RESULT, (method, block, argument), key))
+
+    def container(self, name: str, *items: Ref) -> Ref:
+        return self.ref(Operation(ops.LIBRARY, items, name))
+
+    def instance(self, cls: Ref) -> Ref:
+        return self.ref(NamedType(cls)) if cls else NOTHING
+
+    def class_self(self, holder: int) -> Ref:
+        """`self` in a singleton method: the class or a subclass, or exactly the module."""
+        if self.declarations[holder].kind == Kind.INTERFACE:
+            return self.declared(holder)
+        return self.ref(ClassOf(self.ref(This(holder))))
+
+    def constant_path(self, path: str, heading: int = 0) -> Ref:
+        """A constant. `heading` is the class that it is a superclass or a mixin of, if any."""
+        first, *rest = path.removeprefix("::").split("::")
+        scope = 0 if path.startswith("::") else self.nesting
+        ref = self.ref(FreeName(first, scope, self.declared(heading) if heading else NOTHING))
+        for name in rest:
+            ref = self.ref(Member(ref, "::" + name, self.explicit))
+        return ref
+
+    def path_of(self, node: Node | None) -> str:
+        """The text of a constant such as `A::B`, or "" for any other node."""
+        if node is None or node.type not in ("constant", "scope_resolution"):
+            return ""
+        found = yard.TYPE.fullmatch(self.text(node))
+        return found[0] if found else ""
+
+    def literal_name(self, node: Node) -> str:
+        """The text of a symbol or a plain string, or "" for any other node."""
+        if node.type == "simple_symbol":
+            return self.text(node)[1:]
+        if node.type in ("string", "delimited_symbol") and node.named_child_count == 1:
+            content = node.named_children[0]
+            return self.text(content) if content.type == "string_content" else ""
+        return ""
+
+    def literal_key(self, node: Node) -> str:
+        """A key or an index as it is written, if it is a literal."""
+        if node.type in ("simple_symbol", "integer"):
+            return self.text(node)
+        if node.type == "hash_key_symbol":
+            return ":" + self.text(node)
+        name = self.literal_name(node) if node.type == "string" else ""
+        return '"' + name if name and "\n" not in name else ""
+
+    def set_path(self, index: int, written: str, how: str = names.DEFINES) -> None:
+        """Give a class or a constant the path by which other files find it."""
+        self.declarations[index].value = self.ref(Literal(how, written))
+        self._outer[index] = scope = self.nesting
+        outers = list(self._paths.get(scope, ()))
+        if written.startswith("::"):
+            outers = [""]
+        elif "::" in written or how == names.REOPENS:
+            while scope and len(outers) < _PATH_LIMIT:
+                scope = self._outer.get(scope, 0)
+                outers += self._paths.get(scope, ())
+        paths = [names.nested(outer, written.removeprefix("::")) for outer in outers]
+        self._paths[index] = list(dict.fromkeys(paths))[:_PATH_LIMIT]
+        if how == names.DEFINES:
+            if self.nesting:
+                self.nested_constants.add(written)
+            for path in self._paths[index]:
+                self.provide(names.CONSTANT.key(path), index)
+
+    def anonymous(self, kind: str = Kind.CLASS, reopens: str = "") -> int:
+        index = self.declare(kind)
+        self.declarations[index].members = {}
+        if reopens:
+            self.set_path(index, reopens, names.REOPENS)
+        return index
+
+    def define(self, holder: int, name: str, value: Ref) -> None:
+        members = self.declarations[holder].members
+        if members is None:
+            members = self.declarations[holder].members = {}
+        if self.displaced is not None:  # the branch may not be taken
+            earlier = self.displaced.setdefault((holder, name), members.get(name, NOTHING))
+            value = self.either([earlier, value]) if earlier else value
+        members[name] = value
+
+    def append(self, holder: int, name: str, value: Ref) -> None:
+        """Add a value to one of the lists that a class or a method keeps."""
+        self._lists.setdefault((holder, name), []).append(value)
+
+    def inherit(self, holder: int, how: str, parent: Ref, path: str = "") -> None:
+        self.append(holder, how, parent)
+        if how in (names.SUPERCLASS, names.INCLUDE, names.PREPEND):
+            self.declarations[holder].bases += (self.instance(parent),)
+        if path and how != names.SUPERCLASS:
+            self.provide(names.MIXES.key(path.rpartition("::")[2]), holder)
+
+    def body_context(self, holder: int) -> Context:
+        context = Context(holder, names.INSTANCE, self.declared(holder))
+        context.fields = names.SINGLETON
+        context.is_body = True
+        return context
+
+    def method_context(self, holder: int, side: Namespace) -> Context:
+        this = self.class_self(holder) if side is names.SINGLETON else self.ref(This(holder))
+        context = Context(holder, side, this)
+        context.fields, context.provided = side, self.context.provided
+        return context
+
+    def is_macro(self, marker: Marker) -> bool:
+        """Whether a call has no receiver and stands in the body of a class."""
+        return self.context.is_body and marker.name == marker.last_name
+
+    def macro_context(self, marker: Marker, packages: str, side: Namespace) -> Context:
+        """The context of a method that a library's macro declares in the current class."""
+        context = self.method_context(self.context.holder, side)
+        context.declared_by = (marker.callee, packages)
+        return context
+
+    def facts(self) -> Facts:
+        # The methods of an enclosing class read variables that only the classes inside it set.
+        written = set(self._lists)
+        for (holder, name), values in list(self._lists.items()):
+            outer = self.enclosing.get(holder) if name.startswith("@") else None
+            while outer and (outer, name) not in written:
+                self._lists.setdefault((outer, name), []).extend(values)
+                outer = self.enclosing.get(outer)
+        for (holder, name), values in self._lists.items():
+            self.define(holder, name, self.ref(TupleOf(tuple(dict.fromkeys(values)))))
+        for index, paths in self._paths.items():
+            if index and self.declarations[index].members:
+                for path in paths:
+                    self.provide(names.BODY.key(path), index)
+        return super().facts()
+
+    def bind(self, name: str, value: Ref) -> None:
+        self.locals.add(name)
+        self.flow[name] = value

@@ -1,4 +1,4 @@
-"""The files that `require` loads, and the functions that files define at their top level."""
+"""Finds the files that `require` loads (Ruby's *features*), and their top-level functions."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ class Features(Component):
             path = join(folder, file)
             return path if self.files.exists(path) else ""
         found: list[tuple[int, str]] = []
-        for path in self.files.providers(names.FEATURE + file[:-3].rpartition("/")[2]):
+        for path in self.files.providers(names.FEATURE.key(file[:-3].rpartition("/")[2])):
             root = f"/{path}".removesuffix(f"/{file}")
             gem, _, name = root.rpartition("/")
             if len(root) <= len(path) and name in _LOAD_PATH:
@@ -47,7 +47,7 @@ class Features(Component):
     def function(self, unit: Unit, name: str, *, must_be_loaded: bool) -> Value | None:
         """A top-level function is global, but only once its file has been loaded."""
         homes = list(
-            dict.fromkeys(each.unit for each in self.files.provided(names.FUNCTION + name))
+            dict.fromkeys(each.unit for each in self.files.provided(names.FUNCTION.key(name)))
         )
         if not homes:
             return None

@@ -1,7 +1,7 @@
-"""What the core classes do with the objects that they hold.
+"""Evaluates the methods of arrays, hashes and other core classes.
 
-Ruby cannot state that `first` returns an element, so this is code and not a stub. An array, a
-set or an enumerator is `External("Array", (element,))`, a hash `External("Hash", (key, value))`.
+Ruby has no syntax to say that `first` returns an element, so this is code and not a stub. An array,
+a set or an enumerator is `External("Array", (element,))`, a hash `External("Hash", (key, value))`.
 """
 
 from __future__ import annotations
@@ -24,11 +24,11 @@ from brevi.graph.resolve.values import (
 )
 
 _DEFERRED: Final = (("Proc", "call"), ("Proc", "[]"), ("Thread", "value"))
-"""What gives the value of the block that an object was made with."""
+"""The methods that return the value of the block that their object was created with."""
 
 
 class Entries(Type[tuple[str, ...]]):
-    """In place of a hash's key: the keys that were written, with the value of each."""
+    """Stands for the key type of a hash literal: its keys, with the value of each."""
 
     __slots__ = ()
 
@@ -95,8 +95,6 @@ class Library(Component):
         """The arguments that a method gives its block."""
         if name in ("tap", "then", "yield_self"):
             return self._row(receiver)
-        if name in core.EXPECTS_ERROR and type(argument) is Class:
-            return self._row(argument.parts[0])
         item = self.element(receiver)
         if receiver.head == "Hash" and name in ("each_value", "transform_values"):
             return self._row(self.item(item, 1))
@@ -131,8 +129,6 @@ class Library(Component):
             return self.array(argument.parts[0] if block is NEVER else block)
         if name in ("to_s", "inspect", "join"):
             return self.values.make(External, "String")
-        if type(argument) is Class and name in core.EXPECTS_ERROR:
-            return argument.parts[0]
         if name == "Array":
             return self.array(self.element(argument))
         if name in ("lambda", "proc"):
@@ -147,7 +143,7 @@ class Library(Component):
             return receiver.parts[0]
         return self._of_other(receiver, name, argument) if type(receiver) is External else UNKNOWN
 
-    def _of_other(self, receiver: Value, name: str, argument: Value) -> Value:
+    def _of_other(self, receiver: External, name: str, argument: Value) -> Value:
         if receiver.head == "Set" and name == "[]":
             return self.array(argument)
         if receiver.head == "String" and name in core.PIECES:
@@ -178,8 +174,6 @@ class Library(Component):
                 return item if len(set(receiver.parts)) == 1 else UNKNOWN
             if argument is NEVER:
                 return receiver.parts[0 if name == "first" else -1]
-        if name in core.FINDERS or name in ("build", "new"):
-            return item
         if name in core.ONE:
             is_index = name in (*core.INDEXES, "delete_at") and argument.head != "Range"
             return item if is_index or argument is NEVER else self.array(item)

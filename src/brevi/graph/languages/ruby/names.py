@@ -1,4 +1,4 @@
-"""The names under which extraction leaves things for the rules. No method can have one."""
+"""The member keys and modifiers that Ruby's front end leaves for its rules."""
 
 from __future__ import annotations
 
@@ -6,47 +6,52 @@ import re
 from functools import lru_cache
 from typing import Final
 
-SINGLETON: Final = "self."
-"""What precedes the methods and the instance variables of a class object."""
+from brevi.graph.facts import Modifier
+from brevi.graph.languages.keys import Namespace
 
-# Members of a class. Each is a `Row`, in the order written.
+# The two *sides* of a class. Each has its own methods and instance variables.
+INSTANCE: Final = Namespace()
+SINGLETON: Final = Namespace(prefix="self.")
+
+# Members of a class. Each is a `TupleOf`, in the order written.
 SUPERCLASS: Final = "<superclass>"
 INCLUDE: Final = "<include>"
 PREPEND: Final = "<prepend>"
 EXTEND: Final = "<extend>"
-BESTOW: Final = "<bestow>"
-"""What a module extends its includers with."""
-CALLS: Final = "<calls>"
-"""Before a method's name: the calls that the class makes of it."""
-HELD: Final = "<held>"
-"""After an instance variable's name: what is put into the container that it holds."""
+EXTEND_INCLUDER: Final = "<extend includer>"
+"""The modules that a module adds to the singleton side of each class that includes it."""
+CALLS: Final = Namespace(prefix="<calls>")
+"""By a method's key: the calls that the class makes of it."""
+HELD: Final = Namespace(suffix="<held>")
+"""By an instance variable's key: what is put into the collection that it holds."""
 
 # Members of a method.
 YIELDS: Final = "<yields>"
 BLOCK_SELF: Final = "<self>"
-HANDS_BACK: Final = "<hands back>"
-"""Before one of the next three: the method returns something that each call decides."""
-BLOCK_VALUE: Final = "block"
-ARGUMENT: Final = "argument"
-INSTANCE: Final = "instance"
-"""An instance of the class that is its first argument."""
 
-# Keys by which other files are found. A name, or a path such as `Shop::Cart`, follows.
-CONSTANT: Final = "ruby constant "
-BODY: Final = "ruby body "
-"""The fragments that add something to a class. Most of a namespace's do not."""
-MIXES: Final = "ruby mixes "
-SENDS: Final = "ruby sends "
-"""Before `Cart.new` or the like: the calls that a file makes of a class's method."""
-FUNCTION: Final = "ruby function "
-FEATURE: Final = "ruby feature "
+# What a file provides, by a name or by a path such as `Shop::Cart`.
+CONSTANT: Final = Namespace(prefix="ruby constant ")
+BODY: Final = Namespace(prefix="ruby body ")
+"""The bodies that add a member to a class. Most bodies of a namespace add none."""
+MIXES: Final = Namespace(prefix="ruby mixes ")
+"""By a module's name: the classes that mix it in."""
+SENDS: Final = Namespace(prefix="ruby sends ")
+"""By a name such as `Cart.new`: the calls that a file makes of that class method."""
+FUNCTION: Final = Namespace(prefix="ruby function ")
+FEATURE: Final = Namespace(prefix="ruby feature ")
 
-# How a class or a constant gets its path: the name of the `Literal` that is its `value`.
+# The `value` of a class or a constant is a `Literal` of its path, with one of these names.
 DEFINES: Final = "defines"
 REOPENS: Final = "reopens"
 
-IS_SCOPE: Final = 1 << 20
-"""A flag: the body was opened by `class` or `module`, so constants are looked up in it."""
+IS_SCOPE: Final = Modifier("scope")
+"""The body was opened by `class` or `module`, so constants are looked up in it."""
+
+# A method whose result depends only on its call.
+RETURNS_BLOCK_VALUE: Final = Modifier("returns block value")
+RETURNS_ARGUMENT: Final = Modifier("returns argument")
+RETURNS_INSTANCE: Final = Modifier("returns instance")
+"""It returns a new instance of the class that is its first argument."""
 
 _TEST: Final = re.compile(r"(^|/)(tests?|spec|features|examples?|bench\w*)/|_(test|spec)\.rb$")
 
@@ -56,12 +61,6 @@ def is_auxiliary(path: str) -> bool:
     """Whether a file is a test or an example, which the rest of the project does not load."""
     found = _TEST.search(path)
     return found is not None and "/lib/" not in f"/{path[: found.start()]}/"
-
-
-def example_group(path: str) -> str:
-    """The class that `RSpec.configure` adds to. Each folder of specs is a run of its own."""
-    suite = f"/{path}".rpartition("/spec/")[0]
-    return f"::<examples{suite.replace(':', ' ')}>"
 
 
 def nested(outer: str, name: str) -> str:

@@ -1,16 +1,19 @@
-"""The values of calls, variables and block parameters.
+"""Evaluates calls, instance variables and block parameters.
 
-Inside a method, `self` is a type variable. A call puts its receiver in that variable's place, so
-an inherited `def self.build = new` gives an instance of the class that it was called on.
+Inside a method, `self` is a type variable. A call substitutes its receiver for that variable:
+
+    class Base; def self.build = new; end         returns an instance of `self`
+    Cart.build                                    so this is a Cart, if Cart < Base
 """
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING
 
+from brevi.graph import frameworks
 from brevi.graph.expressions import Literal, Member, Operation, Ref
 from brevi.graph.facts import Flag
-from brevi.graph.languages.ruby import core, names
+from brevi.graph.languages.ruby import core, names, ops
 from brevi.graph.languages.ruby.dispatch import Dispatch, symbol_of
 from brevi.graph.languages.ruby.library import Library
 from brevi.graph.languages.ruby.parameters import Parameters
@@ -36,8 +39,6 @@ from brevi.graph.resolve.values import (
 if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
 
-_MODEL: Final = "ActiveRecord::Base"
-
 
 def is_implicit(unit: Unit, member: Member) -> bool:
     marker = unit.expressions[member.context]
@@ -51,35 +52,36 @@ class Operations(Component):
         self._ancestry = dispatch.ancestry
         self._library = Library(evaluator)
         self._parameters = Parameters(evaluator, dispatch)
+        self._frameworks = [framework(evaluator) for framework in frameworks.of("ruby")]
 
     def evaluate(self, unit: Unit, operation: Operation) -> Value:
         name, operands, detail = operation.name, operation.operands, operation.detail
-        if name == "library":
+        if name == ops.LIBRARY:
             return self.values.make(External, detail, self.evaluator.each(unit, operands))
-        if name == "unknown":
+        if name == ops.UNKNOWN:
             return UNKNOWN
-        if name == "record":
+        if name == ops.RECORD:
             keys = tuple(detail.split("\n"))
             return self._library.record(keys, self.evaluator.each(unit, operands))
-        if name in ("result", "new", "yields", "self"):
+        if name in (ops.RESULT, ops.NEW, ops.YIELDS, ops.SELF):
             return self._of_call(unit, operation)
         value = self.evaluator.value(unit, operands[0])
-        if name == "field":
+        if name == ops.FIELD:
             return self._field((value, detail))
-        if name == "yielded":
+        if name == ops.YIELDED:
             return self._yielded(value, detail)
-        if name == "passed":
+        if name == ops.PASSED:
             default = self.evaluator.value(unit, operands[1])
             if type(default) is Class:
                 return default
             return self.values.union([self._parameters.passed(value, detail), default])
-        if name == "iterate":
+        if name == ops.ITERATE:
             return self._library.element(value)
-        if name == "unpack":
+        if name == ops.UNPACK:
             return self._library.item(value, int(detail))
-        if name == "fill":
+        if name == ops.FILL:
             return self._library.filled(value, self.evaluator.value(unit, operands[1]), detail)
-        if name == "alias":
+        if name == ops.ALIAS:
             return self._dispatch.method(value, detail, unit, False)
         return self.evaluator.value(unit, operands[1]) if value is UNKNOWN else value
 
@@ -94,10 +96,10 @@ class Operations(Component):
         for option in options(self.evaluator.value(unit, member.receiver)):
             if option is NULL:
                 continue
-            receiver = dispatch.side_with(option, name) if type(option) is Intersection else option
+            receiver = dispatch.part_with(option, name) if type(option) is Intersection else option
             methods = options(dispatch.method(receiver, name, unit, implicit))
             receiver = self._plain(dispatch.creator(receiver) if name == "new" else receiver)
-            ask = self._of_block if operation.name in ("yields", "self") else self._result
+            ask = self._of_block if operation.name in (ops.YIELDS, ops.SELF) else self._result
             found += [ask(unit, operation, receiver, name, method) for method in methods]
         return self.values.union(found)
 
@@ -108,16 +110,16 @@ class Operations(Component):
         if name == "new" and type(receiver) is Class and not _is_static(method):
             receiver = receiver.parts[0]
             method = self._dispatch.method(receiver, "initialize", unit, False)
-        if call.name == "self":
+        if call.name == ops.SELF:
             return self._block_self(receiver, method, self.evaluator.value(unit, call.operands[1]))
         if type(method) is Function:
-            rows = self._ancestry.noted(method.head, names.YIELDS)
-            return self._seen(self.values.union(rows), method, receiver)
+            rows = self._ancestry.own_list(method.head, names.YIELDS)
+            return self._with_receiver(self.values.union(rows), method, receiver)
         argument = self._optional(unit, call.operands[1])
-        return self._library.yields(self._as_collection(receiver, unit), name, argument)
+        return self._library.yields(*self._core_call(receiver, name, unit), argument)
 
     def _plain(self, receiver: Value) -> Value:
-        """`self`, where the receiver is `super`."""
+        """The receiver itself, or `self` if the receiver is `super`."""
         if type(receiver) is Class and type(receiver.parts[0]) is BoundSuper:
             return self.values.class_of(receiver.parts[0].parts[0])
         return receiver.parts[0] if type(receiver) is BoundSuper else receiver
@@ -134,9 +136,9 @@ class Operations(Component):
         creates = name == "new" and type(receiver) is Class
         if type(method) is Function and (not creates or _is_static(method)):
             symbol: Symbol = method.head
-            if (given := self._handed_back(unit, call, symbol)) is not None:
+            if (given := self._returned_from_caller(unit, call, symbol)) is not None:
                 return given
-            value = self._seen(
+            value = self._with_receiver(
                 self.evaluator.value(symbol.unit, symbol.declaration.type), method, receiver
             )
             if not creates or value is not UNKNOWN:
@@ -146,51 +148,57 @@ class Operations(Component):
         if call.detail and (entry := self._library.entry(receiver, call.detail)) is not None:
             return entry
         if type(receiver) is Class:
-            foreign = self._dispatch.chain(receiver.parts[0]).foreign if name == "instance" else []
-            if creates or name == "allocate" or any([each.head == "Singleton" for each in foreign]):
+            unseen = self._dispatch.chain(receiver.parts[0]).unseen if name == "instance" else []
+            if creates or name == "allocate" or any([each.head == "Singleton" for each in unseen]):
                 return receiver.parts[0]
         elif name == "class":
             return self.values.class_of(receiver) if symbol_of(receiver) else UNKNOWN
-        elif name == "subject":
-            return self._field((receiver, "@<subject>"))
         elif name == "with" and any(
-            [e.head == "Data" for e in self._dispatch.chain(receiver).foreign]
+            [e.head == "Data" for e in self._dispatch.chain(receiver).unseen]
         ):
             return receiver
         block, argument = (
             self._optional(unit, call.operands[1]),
             self._optional(unit, call.operands[2]),
         )
-        collection = receiver if name in core.ITSELF else self._as_collection(receiver, unit)
-        return self._library.result(collection, name, block, argument)
+        if name not in core.ITSELF:
+            receiver, name = self._core_call(receiver, name, unit)
+        return self._library.result(receiver, name, block, argument)
 
-    def _handed_back(self, unit: Unit, call: Operation, method: Symbol) -> Value | None:
+    def _returned_from_caller(self, unit: Unit, call: Operation, method: Symbol) -> Value | None:
         """What a method returns, where that is its block's value or comes from its argument."""
         _, block, argument = call.operands
-        if block and self.files.member(method, names.HANDS_BACK + names.BLOCK_VALUE):
+        modifiers = method.declaration.modifiers
+        if block and names.RETURNS_BLOCK_VALUE in modifiers:
             return self._optional(unit, block)
-        if argument and self.files.member(method, names.HANDS_BACK + names.ARGUMENT):
+        if argument and names.RETURNS_ARGUMENT in modifiers:
             return self._optional(unit, argument)
-        if argument and self.files.member(method, names.HANDS_BACK + names.INSTANCE):
+        if argument and names.RETURNS_INSTANCE in modifiers:
             classes = options(self._optional(unit, argument))
             return self.values.union([c.parts[0] if type(c) is Class else UNKNOWN for c in classes])
         return None
 
+    def _core_call(self, receiver: Value, name: str, unit: Unit) -> tuple[Value, str]:
+        """The call on a core class that behaves like a call of a library's method."""
+        for framework in self._frameworks:
+            if (equivalent := framework.equivalent_call(receiver, name)) is not None:
+                return equivalent
+        return self._as_collection(receiver, unit), name
+
     def _as_collection(self, receiver: Value, unit: Unit) -> Value:
-        """An `Enumerable` as an array of what its `each` yields, and a model as its records."""
-        if type(receiver) is Class:
-            bases = [each.head for each in self._dispatch.chain(receiver).foreign]
-            return self._library.array(receiver.parts[0]) if _MODEL in bases else receiver
+        """An `Enumerable` as an array of what its `each` yields."""
         if type(receiver) is not Instance and type(receiver) is not TypeVariable:
             return receiver
-        if not any([each.head == "Enumerable" for each in self._dispatch.chain(receiver).foreign]):
+        if not any([each.head == "Enumerable" for each in self._dispatch.chain(receiver).unseen]):
             return receiver
         method = self._dispatch.method(receiver, "each", unit, False)
-        rows = self._ancestry.noted(method.head, names.YIELDS) if type(method) is Function else []
+        rows = (
+            self._ancestry.own_list(method.head, names.YIELDS) if type(method) is Function else []
+        )
         item = self._yielded(self.values.union(rows), "0")
-        return self._library.array(self._seen(item, method, receiver))
+        return self._library.array(self._with_receiver(item, method, receiver))
 
-    def _seen(self, value: Value, method: Value, receiver: Value) -> Value:
+    def _with_receiver(self, value: Value, method: Value, receiver: Value) -> Value:
         """A value from inside a method, with the receiver for its `self`."""
         if not value.variables:
             return value
@@ -213,13 +221,13 @@ class Operations(Component):
     def _block_self(self, receiver: Value, method: Value, outer: Value) -> Value:
         """`self` in a block that is given to a method."""
         if type(method) is Function:
-            selves = self.values.union(self._ancestry.noted(method.head, names.BLOCK_SELF))
+            selves = self.values.union(self._ancestry.own_list(method.head, names.BLOCK_SELF))
             changed = [each for each in options(selves) if each is not NULL]
             if changed:
                 known = [each for each in changed if each is not UNKNOWN]
-                return self._seen(self.values.union(known or changed), method, receiver)
+                return self._with_receiver(self.values.union(known or changed), method, receiver)
             if self.files.member(method.head, names.YIELDS):
-                rows = self._ancestry.noted(method.head, names.YIELDS)
+                rows = self._ancestry.own_list(method.head, names.YIELDS)
                 if any([type(row) is Tuple for row in rows]):
                     return outer
         if type(receiver) is Class and receiver is outer:
@@ -231,15 +239,17 @@ class Operations(Component):
 
     @memoised(NEVER)
     def _field(self, key: tuple[Value, str]) -> Value:
-        """All that is assigned to a variable by the nearest ancestor that assigns to it."""
+        """The union of what the nearest ancestor that assigns to a variable assigns to it."""
         this, name = key
         for receiver in (this, *self._dispatch.hosts(this)):
             for symbol, side in self._dispatch.chain(receiver).tables:
-                assigned = [v for v in self._ancestry.listed(symbol, side + name) if v is not NULL]
+                assigned = [
+                    v for v in self._ancestry.listed(symbol, side.key(name)) if v is not NULL
+                ]
                 if not assigned:
                     continue
                 value = self.values.union(assigned)
-                if held := self._ancestry.listed(symbol, side + name + names.HELD):
+                if held := self._ancestry.listed(symbol, names.HELD.key(side.key(name))):
                     value = self._library.filled(value, self.values.union(held))
                 return value
         return UNKNOWN

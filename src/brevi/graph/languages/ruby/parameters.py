@@ -1,4 +1,4 @@
-"""The type of a parameter, from the calls of its method."""
+"""Infers the type of a parameter from the calls of its method."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ class Parameters(Component):
         self._dispatch = dispatch
 
     def passed(self, cls: Value, detail: str) -> Value:
-        """A parameter's type, if the calls that are in sight agree on one."""
+        """A parameter's type, if all the recorded calls pass the same class of the project."""
         symbol = symbol_of(cls)
         method, _, label = detail.rpartition(" ")
         if symbol is None:
@@ -31,10 +31,10 @@ class Parameters(Component):
         given = [
             self._argument(fragment.unit, call, label)
             for fragment in self._dispatch.constants.fragments(symbol)
-            for call in self._calls(fragment, names.CALLS + method)
+            for call in self._calls(fragment, names.CALLS.key(method))
         ]
-        if method == "initialize" or method.startswith(names.SINGLETON):
-            sent = "new" if method == "initialize" else method.removeprefix(names.SINGLETON)
+        if method == "initialize" or names.SINGLETON.has(method):
+            sent = "new" if method == "initialize" else names.SINGLETON.name(method)
             given += self._given_to_class(symbol, sent, label)
         kinds = [each for each in options(self.values.union(given)) if each is not NULL]
         known = [each for each in kinds if each is not UNKNOWN]
@@ -43,7 +43,7 @@ class Parameters(Component):
         return known[0] if len(kinds) == 1 or method == "initialize" else UNKNOWN
 
     def _given_to_class(self, symbol: Symbol, method: str, label: str) -> list[Value]:
-        key = f"{names.SENDS}{symbol.declaration.name}.{method}"
+        key = names.SENDS.key(f"{symbol.declaration.name}.{method}")
         paths = [
             p
             for p in self.files.providers(key)

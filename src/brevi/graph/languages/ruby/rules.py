@@ -1,4 +1,4 @@
-"""Ruby's rules of binding. Every member has a context, so all lookups come through here."""
+"""Ruby's rules for resolving names. Every `Member` has a context, so `dispatch.py` finds it."""
 
 from __future__ import annotations
 
@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import FreeName, Member, Operation
-from brevi.graph.languages.ruby import names
+from brevi.graph.languages.ruby import names, ops
 from brevi.graph.languages.ruby.dispatch import Dispatch
 from brevi.graph.languages.ruby.operations import Operations, is_implicit
 from brevi.graph.resolve.rules import Rules
-from brevi.graph.resolve.values import EXTERNAL, Module, Symbol, Unit, Value, options
+from brevi.graph.resolve.values import EXTERNAL, Module, Nominal, Symbol, Unit, Value, options
 
 if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 
 class RubyRules(Rules):
     constructors = ("initialize",)
-    static_prefix = names.SINGLETON
+    static_prefix = names.SINGLETON.prefix
+    operation_evidence = ops.EVIDENCE
     has_fragments = True
     markers = ("Struct", "Data", "Object", "Singleton", "Forwardable")
 
@@ -32,11 +33,10 @@ class RubyRules(Rules):
         path = self._dispatch.features.find((unit.folder, specifier))
         return self.values.make(Module, (path,)) if path else EXTERNAL
 
-    def module_files(self, module: Value) -> Sequence[str]:
-        paths: tuple[str, ...] = module.head
-        return paths
+    def module_files(self, module: Module) -> Sequence[str]:
+        return module.head
 
-    def module_member(self, module: Value, name: str) -> Value | None:
+    def module_member(self, module: Module, name: str) -> Value | None:
         return None
 
     def free(self, unit: Unit, name: FreeName) -> Value:
@@ -45,17 +45,17 @@ class RubyRules(Rules):
     def builtin(self, name: str) -> Symbol | None:
         return None
 
-    def captured(self, symbol: Symbol) -> tuple[Value, ...]:
+    def captured(self, symbol: Symbol) -> tuple[Nominal, ...]:
         return ()
 
     def primary(self, fragment: Symbol) -> Symbol:
         return self._constants.primary(fragment)
 
-    def fragments(self, whole: Symbol) -> Sequence[Symbol]:
-        return self._constants.fragments(whole)
+    def fragments(self, primary: Symbol) -> Sequence[Symbol]:
+        return self._constants.fragments(primary)
 
     def own_member_names(self, symbol: Symbol) -> Sequence[str]:
-        """The methods alone, without the variables and the notes that are kept beside them."""
+        """The names of the methods, without the variables and lists that are stored beside them."""
         listed = super().own_member_names(symbol)
         return [
             name

@@ -1,12 +1,17 @@
-"""The comment above a definition: its first line, and the types that its YARD tags state."""
+"""Reads the comment above a definition: its first line, and the types in its YARD tags."""
 
 from __future__ import annotations
 
 import re
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
-from brevi.graph.languages.comments import first_line
+from brevi.graph.expressions import ClassOf, Ref
+from brevi.graph.languages.comments import first_line, split_outside_brackets
 
+if TYPE_CHECKING:
+    from brevi.graph.languages.ruby.extract import Ruby
+
+TYPE: Final = re.compile(r"((?:::)?[A-Z]\w*(?:::[A-Z]\w*)*)(?:[<{](.*)[>}])?")
 RETURN: Final = "@return"
 _TAG: Final = re.compile(
     r"^[ \t]*#+ ?@(param|return|yieldparam) +(?:[*&]*(\w+):? +)?\[([^\]\n]{1,200})\](?: +(\w+))?",
@@ -44,14 +49,24 @@ def tags(comment: str) -> dict[str, str]:
     return found
 
 
-def alternatives(types: str) -> list[str]:
-    """Split a list of types at the commas and arrows outside brackets."""
-    found = [""]
-    depth = 0
-    for character in types.replace("=>", ","):
-        depth += (character in "<{(") - (character in ">})")
-        if character == "," and not depth:
-            found.append("")
-        elif character != " ":
-            found[-1] += character
-    return found
+def _alternatives(types: str) -> list[str]:
+    return split_outside_brackets(types.replace("=>", ",").replace(" ", ""), ",")
+
+
+def stated_type(rb: Ruby, types: str) -> Ref:
+    """A value of one of the types that a YARD tag lists."""
+    found: list[Ref] = []
+    for each in _alternatives(types):
+        match = TYPE.fullmatch(each)
+        if each == "self":
+            found.append(rb.context.this)
+        elif match and match[2] and match[1] == "Class":
+            found.append(rb.ref(ClassOf(stated_type(rb, match[2]))))
+        elif match and match[2] and match[1] == "Hash":
+            key, *values = [stated_type(rb, part) for part in _alternatives(match[2])]
+            found.append(rb.container("Hash", key, rb.either(values)))
+        elif match and match[2] and match[1] in ("Array", "Set", "Enumerable", "Enumerator"):
+            found.append(rb.container("Array", stated_type(rb, match[2])))
+        elif match and match[1] not in ("Object", "Class", "Array", "Hash"):
+            found.append(rb.instance(rb.constant_path(match[1])))
+    return rb.either(found)

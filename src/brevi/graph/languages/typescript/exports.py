@@ -4,23 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from brevi.graph.expressions import (
-    NOTHING,
-    Import,
-    Name,
-    Ref,
-)
+from brevi.graph.expressions import NOTHING, Import, Name, Ref
 from brevi.graph.facts import Kind, Use
 from brevi.graph.languages.flow import Scope
 from brevi.graph.languages.lowering import handles, has_token, parts
 from brevi.graph.languages.typescript.classes import lower_definition
-from brevi.graph.languages.typescript.names import (
-    AMBIENT,
-    GLOBAL,
-    STATIC,
-    TYPE,
-    WHOLE,
-)
+from brevi.graph.languages.typescript.names import AMBIENT, GLOBAL, STATIC, TYPE, WHOLE
 from brevi.graph.languages.typescript.types import type_name
 
 if TYPE_CHECKING:

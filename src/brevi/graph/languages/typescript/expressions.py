@@ -4,15 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import (
-    NOTHING,
-    NULL_TYPE,
-    Annotated,
-    ClassOf,
-    Ref,
-    Super,
-    TupleOf,
-)
+from brevi.graph.expressions import NOTHING, NULL_TYPE, Annotated, ClassOf, Ref, Super, TupleOf
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.typescript import ops
 from brevi.graph.languages.typescript.jsdoc import commented_type

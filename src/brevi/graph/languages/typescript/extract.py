@@ -12,15 +12,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from brevi.graph.expressions import (
-    NOTHING,
-    ClassOf,
-    Declared,
-    Literal,
-    Name,
-    Ref,
-    This,
-)
+from brevi.graph.expressions import NOTHING, ClassOf, Declared, Literal, Name, Ref, This
 from brevi.graph.facts import Facts, Kind
 from brevi.graph.languages.flow import FlowLowering, Scope, Test
 from brevi.graph.languages.typescript import (

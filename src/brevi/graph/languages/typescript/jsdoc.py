@@ -9,14 +9,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Final, TypeAlias
 
-from brevi.graph.expressions import (
-    NOTHING,
-    NULL_TYPE,
-    Annotated,
-    Import,
-    NamedType,
-    Ref,
-)
+from brevi.graph.expressions import NOTHING, NULL_TYPE, Annotated, Import, NamedType, Ref
 from brevi.graph.facts import Kind
 from brevi.graph.languages.comments import split_outside_brackets
 from brevi.graph.languages.typescript.names import TYPE

@@ -4,11 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from brevi.graph.expressions import (
-    NOTHING,
-    Member,
-    Ref,
-)
+from brevi.graph.expressions import NOTHING, Member, Ref
 from brevi.graph.languages.lowering import parts
 from brevi.graph.languages.typescript import ops
 

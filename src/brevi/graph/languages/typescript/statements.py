@@ -4,11 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import (
-    NOTHING,
-    Member,
-    Ref,
-)
+from brevi.graph.expressions import NOTHING, Member, Ref
 from brevi.graph.facts import Kind
 from brevi.graph.languages.flow import Flow, Scope
 from brevi.graph.languages.lowering import handles, parts

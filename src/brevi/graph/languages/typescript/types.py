@@ -22,12 +22,7 @@ from brevi.graph.expressions import (
 from brevi.graph.facts import Declaration, Flag, Kind, Parameter, Passing
 from brevi.graph.languages.lowering import handles, has_token, parts
 from brevi.graph.languages.typescript import ops
-from brevi.graph.languages.typescript.names import (
-    ASSERTS,
-    NEW,
-    THIS,
-    TYPE,
-)
+from brevi.graph.languages.typescript.names import ASSERTS, NEW, THIS, TYPE
 
 if TYPE_CHECKING:
     from tree_sitter import Node

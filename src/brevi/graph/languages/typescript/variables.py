@@ -4,12 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from brevi.graph.expressions import (
-    NOTHING,
-    NULL_TYPE,
-    Annotated,
-    Ref,
-)
+from brevi.graph.expressions import NOTHING, NULL_TYPE, Annotated, Ref
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.flow import Scope
 from brevi.graph.languages.lowering import handles
