@@ -1,4 +1,4 @@
-"""What resolution learns about one file."""
+"""Defines what resolution learns about one file."""
 
 from __future__ import annotations
 
@@ -9,20 +9,21 @@ from typing import NamedTuple
 class EdgeKind(IntEnum):
     CALLS = 0
     INSTANTIATES = 1
-    """A written call that creates an instance; ends at the class's own constructor, else at it."""
+    """A call creates an instance. The edge ends at the class's own constructor, or at the class."""
     BUILDS = 2
-    """An instance made with no written call: a composite literal, an enum constant."""
+    """An instance is created without a call, by a composite literal or an enum constant."""
     CALLS_VALUE = 3
-    """A call of whatever a field or a module's variable holds; ends at the field or variable."""
+    """A field or a module's variable is called. The edge ends at the field or variable."""
     REFERENCES = 4
-    """A function or class used as a value, a decorator, a JSX element, a property read."""
+    """A function or class is used as a value, decorator or JSX element, or a property is read."""
     IMPORTS = 5
     EXTENDS = 6
     IMPLEMENTS = 7
     OVERRIDES = 8
-    """From a method to the nearest one that it overrides or implements, on each line of descent.
+    """A method overrides or implements another: the nearest one through each parent.
 
-    If that may be outside the project, the edge ends at its source and its evidence names the type.
+    If that one may be outside the project, the edge ends at its own source, and its evidence is
+    the name of the outside type.
     """
 
 
@@ -41,7 +42,7 @@ class Edge(NamedTuple):
 
 
 class Unresolved(NamedTuple):
-    """A call whose target could not be settled. Its candidates are the symbols of that name."""
+    """A call whose target is not known. Any symbol of that name may be the target."""
 
     line: int
     source: int
@@ -49,7 +50,7 @@ class Unresolved(NamedTuple):
 
 
 class Resolution(NamedTuple):
-    """Edges and unresolved calls are distinct and sorted; the counts are of call sites."""
+    """One file's edges and unresolved calls, distinct and sorted, and its counts of call sites."""
 
     edges: list[Edge]
     unresolved: list[Unresolved]
@@ -57,4 +58,4 @@ class Resolution(NamedTuple):
     external: int
     indirect: int
     reads: bytes
-    """What the answer depends on, for `changes.is_stale`."""
+    """The keys of everything that the result depends on, for `changes.is_stale`."""

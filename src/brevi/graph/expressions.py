@@ -1,15 +1,16 @@
-"""The expressions that every language is lowered to.
+"""Defines the expressions that every language is lowered to.
 
-A file keeps its expressions in one table, and an expression names its parts by their index in
-that table, a `Ref`. Equal expressions are stored once, so a thousand `z.string()` are evaluated
-once, and no expression nests however deep the source does. None of them holds a position.
+A file keeps its expressions in one table. An expression names its parts by their index in that
+table, a `Ref`. Equal expressions are stored once, so a thousand `z.string()` are evaluated once.
+Expressions never nest, however deep the source is, and they hold no line numbers.
 
-Types and values share the table: a type evaluates to "some value of that type". So the return
-type of a function is one `Ref`, whether it was declared or is the union of what is returned.
+Types and values share the table, because a type evaluates to "some value of that type". So a
+function's return type is one `Ref`, whether it is declared or inferred from what is returned.
 
-    carts: list[Cart]        1 Free("list")    2 Declared(Cart)    3 Named(2)    4 Named(1, (3,))
-    carts[0].add(x)          5 Stated(4)       6 Literal("int", "0")    7 Operation("index", (5, 6))
-                             8 Member(7, "add")    9 Call(8, (x,))
+    carts: list[Cart]    1 FreeName("list")   2 Declared(Cart)   3 NamedType(2)
+                         4 NamedType(1, (3,))   5 Annotated(4)
+    carts[0].add(x)      6 Literal("int", "0")   7 Operation(INDEX, (5, 6))
+                         8 Member(7, "add")   9 Call(8, (x,))
 """
 
 from __future__ import annotations
@@ -22,16 +23,16 @@ Ref: TypeAlias = int
 """An index into `Facts.expressions`."""
 
 NOTHING: Final[Ref] = 0
-"""The first entry of every table: an absent part, or one that says nothing about its type."""
+"""The first entry of every table. It stands for an absent part or an unknown type."""
 
 Opcode: TypeAlias = str
 """Names an `Operation` or a `ComputedType`. Each language declares its own in its `ops.py`."""
 
 TRANSPARENT: Final = ""
-"""The evidence of an operation, such as `await`, that passes on that of its first operand."""
+"""Marks an operation, such as `await`, whose evidence is that of its first operand."""
 
 SPREAD: Final = "*"
-"""The label of an argument that stands for any number of them."""
+"""The label of an argument such as `*args`, which stands for any number of arguments."""
 
 NULL_TYPE: Final = "null"
 """The `Builtin` that stands for `None`, `null`, `undefined` and `nil`."""
@@ -41,11 +42,11 @@ GUARD_TYPE: Final = "TypeGuard"
 
 
 class Node(Struct, tag_field="node", frozen=True, array_like=True, omit_defaults=True, gc=False):
-    """An entry of the table. Fields called `declaration` index `Facts.declarations`."""
+    """An entry of the table. A field called `declaration` indexes `Facts.declarations`."""
 
 
 class Unknown(Node, tag=0, frozen=True):
-    """Something of which nothing is known."""
+    """An expression of which nothing is known."""
 
 
 class Name(Node, tag=1, frozen=True):
@@ -56,9 +57,9 @@ class Name(Node, tag=1, frozen=True):
 
 
 class FreeName(Node, tag=2, frozen=True):
-    """A name that no scope of the file binds, with the class that it was written in.
+    """A name that no scope of the file binds. `declaration` is the class around it.
 
-    `context` is whatever else the language searches there, such as implicit receivers.
+    `context` holds whatever else the language searches there, such as implicit receivers.
     """
 
     name: str
@@ -67,20 +68,20 @@ class FreeName(Node, tag=2, frozen=True):
 
 
 class Declared(Node, tag=3, frozen=True):
-    """What a declaration of this file stands for."""
+    """A reference to a declaration of this file."""
 
     declaration: int
 
 
 class Import(Node, tag=4, frozen=True):
-    """A name taken from a module, or with no name the module itself."""
+    """A name that is imported from a module. If `name` is empty, it is the module itself."""
 
     module: str
     name: str = ""
 
 
 class Member(Node, tag=5, frozen=True):
-    """With a `context`, the answer depends on where it is asked, as an extension method does."""
+    """`receiver.name`. It has a `context` if its meaning depends on where it is written."""
 
     receiver: Ref
     name: str
@@ -98,13 +99,13 @@ class Call(Node, tag=6, frozen=True):
 
 
 class This(Node, tag=7, frozen=True):
-    """The receiver inside a class, and the type that stands for it."""
+    """`this` or `self` in a class. As a type, it is the class of the actual receiver."""
 
     declaration: int
 
 
 class Super(Node, tag=8, frozen=True):
-    """The receiver, with its members looked up above the class."""
+    """`super`, which is `this` with its members looked up in the class's ancestors."""
 
     declaration: int
 
@@ -123,21 +124,21 @@ class NamedType(Node, tag=10, frozen=True):
 
 
 class Builtin(Node, tag=11, frozen=True):
-    """An instance of one of the language's own types, whatever shadows its name."""
+    """An instance of one of the language's own types, even if the file shadows its name."""
 
     name: str
     arguments: tuple[Ref, ...] = ()
 
 
 class Literal(Node, tag=12, frozen=True):
-    """One value of a builtin type."""
+    """One constant of the builtin type `name`."""
 
     name: str
     text: str
 
 
 class Annotated(Node, tag=13, frozen=True):
-    """A value whose type the source states. `evidence` says where."""
+    """A value whose type is written in the source. `evidence` says how it is written."""
 
     value: Ref
     evidence: str = "annotation"
@@ -162,7 +163,7 @@ class TupleOf(Node, tag=16, frozen=True):
 
 
 class InferredParameter(Node, tag=17, frozen=True):
-    """A parameter with no type of its own: its function's context may give it one."""
+    """A lambda's untyped parameter. It gets its type from the type expected of the lambda."""
 
     function: Ref
     position: int
@@ -176,7 +177,7 @@ class ArgumentType(Node, tag=18, frozen=True):
 
 
 class Narrowed(Node, tag=19, frozen=True):
-    """A value after a test showed that it is, or is not, of a type."""
+    """A value after a type test. `holds` says whether the test passed."""
 
     value: Ref
     type: Ref
@@ -192,7 +193,7 @@ class Guarded(Node, tag=22, frozen=True):
 
 
 class Operation(Node, tag=20, frozen=True):
-    """Something that the language's rules evaluate: `await`, indexing, an operator."""
+    """An operation that the language's rules evaluate, such as `await`, indexing or `+`."""
 
     name: Opcode
     operands: tuple[Ref, ...]
@@ -200,7 +201,7 @@ class Operation(Node, tag=20, frozen=True):
 
 
 class ComputedType(Node, tag=21, frozen=True):
-    """A type that the language's rules work out once its type variables are known."""
+    """A type, such as `keyof T`, that the rules evaluate once its type variables are known."""
 
     name: Opcode
     operands: tuple[Ref, ...]
@@ -212,7 +213,7 @@ ANY_LIBRARY: Final = "*"
 
 
 class IfFrom(Node, tag=23, frozen=True):
-    """`value` if `name` comes from one of the `packages`, which are separated by spaces."""
+    """Evaluates to `value` if `name` comes from one of the space-separated `packages`."""
 
     name: Ref
     packages: str
@@ -221,7 +222,7 @@ class IfFrom(Node, tag=23, frozen=True):
 
 
 class FrameworkValue(Node, tag=24, frozen=True):
-    """Something that a module of `frameworks/` evaluates."""
+    """An operation that a module of `frameworks/` evaluates."""
 
     framework: str
     name: str

@@ -1,8 +1,17 @@
-"""What extraction learns from one file, without a look at any other."""
+"""Defines the facts: what extraction learns from one file, without looking at any other.
+
+A *declaration* is anything that the file declares. A *symbol* is a declaration that users can ask
+about. A *site* is a place in the source that may become an edge. Both refer to the file's table of
+expressions (see `expressions.py`).
+
+    class Cart:           declaration 1, with the members {"add": Declared(2)}
+        def add(self):    declaration 2, whose owner is 1
+            self.check()  a site in declaration 2, for Call(Member(This(1), "check"))
+"""
 
 from __future__ import annotations
 
-from typing import Final, NewType
+from typing import Final, NewType, TypeAlias
 
 import msgspec
 from msgspec import Struct
@@ -14,7 +23,7 @@ NEW_MEMBER: Final = "new()"
 
 
 class Kind:
-    """What a declaration is. These are the words that answers show."""
+    """The kinds of declaration. Answers show these words."""
 
     MODULE: Final = "module"
     NAMESPACE: Final = "namespace"
@@ -43,7 +52,7 @@ class Kind:
 
 
 class Flag:
-    """Bits of `Declaration.flags`."""
+    """The bits of `Declaration.flags`. A language's own properties are `Modifier`s."""
 
     STATIC: Final = 1
     CLASS_METHOD: Final = 2
@@ -52,7 +61,7 @@ class Flag:
     PACKAGE_PRIVATE: Final = 16
     FINAL: Final = 32
     STRUCTURAL: Final = 64
-    """An interface that a type implements by having its methods."""
+    """A type implements this interface by having its methods."""
     GENERATOR: Final = 128
     INFERRED: Final = 256
     """The declaration's type comes from its value or its body."""
@@ -60,9 +69,11 @@ class Flag:
     """The first parameter is the receiver."""
     OPTIONAL: Final = 2048
     RETURNS_VALUE: Final = 8192
+    """The lambda's body is valid only where a result is expected."""
     RETURNS_VOID: Final = 16384
+    """The lambda's body is valid only where no result is expected."""
     OVERLOAD: Final = 4096
-    """A signature whose implementation follows."""
+    """This is only a signature, and its implementation follows."""
 
 
 Modifier = NewType("Modifier", str)
@@ -70,7 +81,7 @@ Modifier = NewType("Modifier", str)
 
 
 class Passing:
-    """How a parameter takes its argument."""
+    """The ways in which a parameter takes its argument."""
 
     POSITION: Final = 0
     REST: Final = 1
@@ -79,7 +90,7 @@ class Passing:
 
 
 class Parameter(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
-    """A parameter. The type of a rest parameter is that of one argument."""
+    """A function's parameter. The `type` of a rest parameter is that of one argument."""
 
     name: str
     type: Ref = NOTHING
@@ -87,12 +98,15 @@ class Parameter(Struct, frozen=True, array_like=True, omit_defaults=True, gc=Fal
     passing: int = Passing.POSITION
 
 
-class Declaration(Struct, array_like=True, omit_defaults=True, gc=False):
-    """Something that the file declares. The first of a file is the file's module.
+Parameters: TypeAlias = tuple[Parameter, ...]
 
-    A declaration with an `id` is a symbol: users can ask about it, and edges can end at it.
-    The id is a hash of the path, the qualified name and the place among namesakes, so it is
-    the same after an edit that only moves lines.
+
+class Declaration(Struct, array_like=True, omit_defaults=True, gc=False):
+    """Something that the file declares. A file's first declaration is its module.
+
+    A declaration with an `id` is a symbol: users can ask about it, and edges can end at it. The id
+    hashes the path, the qualified name and the position among declarations of that name. So an edit
+    that only moves lines does not change it.
     """
 
     kind: str
@@ -102,13 +116,13 @@ class Declaration(Struct, array_like=True, omit_defaults=True, gc=False):
     type: Ref = NOTHING
     """A function's result, a variable's type, an alias's meaning, a type parameter's bound."""
     flags: int = 0
-    parameters: tuple[Parameter, ...] = ()
+    parameters: Parameters = ()
     type_parameters: tuple[int, ...] = ()
     value: Ref = NOTHING
     """A constant's value, a type parameter's default, or the overloads of a function."""
     id: int = 0
     qualified: str = ""
-    """The name within its file, `Cart.add`. The module's is the prefix of all, `shop.cart`."""
+    """The name within its file, such as `Cart.add`. A module has its own, such as `shop.cart`."""
     line: int = 0
     """The line of the name."""
     start_line: int = 0
@@ -117,19 +131,22 @@ class Declaration(Struct, array_like=True, omit_defaults=True, gc=False):
     doc: str = ""
     """The first line of the documentation."""
     bases: tuple[Ref, ...] = ()
-    """Where it gets further members: supertypes, spread objects, a function's decorators."""
+    """Further members come from these: supertypes, spread objects or a function's decorators."""
     members: dict[str, Ref] | None = None
+    """A member's key is its name, or is made by a `Namespace` of `languages/keys.py`."""
     modifiers: tuple[Modifier, ...] = ()
 
 
 class Use:
-    """What the source does with an expression at a `Site`."""
+    """The ways in which a `Site` uses its expression."""
 
     CALL: Final = 0
     READ: Final = 1
     DECORATOR: Final = 2
     ELEMENT: Final = 3
+    """A JSX element."""
     LITERAL: Final = 4
+    """A composite literal, such as Go's `Cart{}`."""
     IMPORT: Final = 5
     IMPLICIT_CALL: Final = 6
     """A call that is not written as one, such as an enum constant's."""
@@ -139,7 +156,7 @@ class Use:
 
 
 class Site(Struct, frozen=True, array_like=True, gc=False):
-    """A place that may become an edge, inside the symbol that `declaration` indexes."""
+    """A place that may become an edge. `declaration` is the symbol that it is in."""
 
     use: int
     expression: Ref
@@ -156,11 +173,11 @@ class Problem(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Facts(Struct, array_like=True, gc=False):
-    """All that is known of one file.
+    """Everything that is known about one file.
 
-    `provides` lists the keys under which other files find this one without knowing its path,
-    such as the qualified name of a Java class. `wildcards` are the imports that bring in every
-    name of something, and `platforms` is a bit for each platform that builds the file.
+    `provides` lists the keys under which other files find this one without knowing its path, such
+    as the qualified name of a Java class. `wildcards` are the imports that bring in every name of
+    a module. `platforms` has a bit for each platform that builds the file.
     """
 
     path: str
@@ -169,7 +186,7 @@ class Facts(Struct, array_like=True, gc=False):
     declarations: list[Declaration]
     expressions: list[Expression]
     expected: dict[Ref, Ref]
-    """The type that its surroundings expect of a lambda, or of an expression that holds one."""
+    """Maps a lambda, or an expression that holds one, to the type expected of it."""
     sites: list[Site]
     wildcards: list[Ref]
     provides: list[str]
@@ -178,10 +195,7 @@ class Facts(Struct, array_like=True, gc=False):
 
 
 def interface_key(language: str, member: str) -> str:
-    """The key of the structural interfaces whose first member has this name.
-
-    A file provides the key, and its module holds the interfaces under it.
-    """
+    """Return the key that a file provides for a structural interface with this first member."""
     return f"{language} interface {member}"
 
 

@@ -1,14 +1,19 @@
-"""One resolver for every language: from the facts of a project to the edges of a file.
+"""One resolver for every language. It turns the facts of a project into the edges of a file.
 
-It does what a compiler's checker does, lazily and only as far as a call graph needs. To resolve
-`cart.add(x).total()` it evaluates `cart` to an instance of `Cart` (`evaluator`), finds `add` along
-the ancestors (`hierarchy`, `members`), chooses among overloads (`overloads`), infers the type
-arguments (`inference`), substitutes them into the result (`invocation`), and goes on to
-`total`. `sites` and `inheritance` turn such answers into edges. Whatever differs between
-languages is asked of a `Rules` object.
+It does what a compiler's type checker does, but lazily and only as far as a call graph needs. To
+resolve `cart.add(x).total()`, it:
 
-Deliberate simplifications: variance is ignored, a loop is not iterated to a fixed point, an
-untyped parameter is not inferred from its callers, and a cycle evaluates to "unknown".
+1. evaluates `cart` to an instance of `Cart` (`evaluator`, `values`),
+2. finds `add` along the class's MRO (`hierarchy`, `members`),
+3. chooses among its overloads (`overloads`),
+4. infers the type arguments (`inference`) and substitutes them into the result (`invocation`),
+5. and repeats these steps for `total`.
+
+`sites` and `inheritance` turn the results into edges. Whatever differs between languages is asked
+of the language's `Rules`.
+
+It simplifies on purpose: it ignores variance, does not iterate a loop to a fixed point, does not
+infer an untyped parameter from its callers, and evaluates a cycle to "unknown".
 """
 
 from brevi.graph.resolve.project import Languages, Project

@@ -1,4 +1,12 @@
-"""Whether a value may be used where a type is wanted."""
+"""Decides whether a value may be used where a type is wanted.
+
+The answer is YES, NO or MAYBE, because much of a program is unknown or outside the project. Types
+are compared by their heads, so `list[int]` is assignable to `Iterable[str]`. A language that needs
+more says so in `Rules.assignable`.
+
+    class Tea(Item)          Tea to Item: YES       Item to Tea: NO
+    class Mug(lib.Thing)     Mug to lib.Other: MAYBE, since `lib.Thing` may extend it
+"""
 
 from __future__ import annotations
 
@@ -36,8 +44,6 @@ YES: Final = Assignable.YES
 
 
 class Assignability(Component):
-    """Compares types by their heads. A language that needs type arguments adds a rule."""
-
     def assignable(self, value: Value, wanted: Value) -> Assignable:
         if value is wanted and value is not UNKNOWN:
             return YES
@@ -127,7 +133,7 @@ class Assignability(Component):
         return self.evaluator.rules.structural and not declaration.flags & Flag.FINAL
 
     def _by_members(self, value: Value, wanted: Instance) -> Assignable:
-        """Having every member is taken as a fit that is likely: their types are not compared."""
+        """Compare only the members' names, so the best answer is usually MAYBE."""
         members = self.evaluator.members
         required = self.required_members(wanted.head)
         for name in required:
@@ -137,7 +143,7 @@ class Assignability(Component):
 
     @memoised(())
     def required_members(self, symbol: Symbol) -> tuple[str, ...]:
-        """The names that a value needs in order to be of a structural type."""
+        """Return the names of the members that a structural type requires."""
         rules = self.evaluator.rules
         required: dict[str, None] = {}
         for ancestor in self.evaluator.hierarchy.mro(symbol).by_symbol:

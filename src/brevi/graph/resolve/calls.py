@@ -1,4 +1,9 @@
-"""The ways in which a value can be called."""
+"""Finds the signatures with which a value can be called.
+
+A *signature* is a `Function` value. A plain function has one, an overloaded function has several,
+and a callable object has those of its call member. So for `adder = Adder()` in Python, the
+signatures of `adder` are those of `Adder.__call__`. `invocation.py` applies them to arguments.
+"""
 
 from __future__ import annotations
 
@@ -32,7 +37,7 @@ _NO_ARGUMENTS: Final = Call(NOTHING)
 class Calls(Component):
     @memoised(())
     def signatures(self, callee: Value) -> tuple[Function, ...]:
-        """The ways to call a value, in the order in which they are tried."""
+        """Return a value's signatures, in the order in which they are tried."""
         callee = self.evaluator.generics.concrete(callee)
         if isinstance(callee, Function):
             return self._overloads(callee)
@@ -44,7 +49,7 @@ class Calls(Component):
         return ()
 
     def _overloads(self, function: Function) -> tuple[Function, ...]:
-        """A function's overloads or its stated type, if it has such; else its own signature."""
+        """Return a function's overloads or its annotated type, or else its own signature."""
         symbol = function.head
         if not symbol.declaration.value:
             return (function,)
@@ -58,7 +63,7 @@ class Calls(Component):
         return tuple(found) or (function,)
 
     def construct_signatures(self, value: Value) -> tuple[Function, ...]:
-        """The ways to apply `new` to an object that is not a class."""
+        """Return the signatures for applying `new` to an object that is not a class."""
         found: list[Function] = []
         for part in conjuncts(self.evaluator.generics.concrete(value)):
             if type(part) is Instance:
@@ -67,7 +72,7 @@ class Calls(Component):
         return tuple(found)
 
     def constructed(self, value: Value) -> Value:
-        """An instance of a class that was computed, such as the result of a mixin."""
+        """Return an instance of a computed class, such as the result of a mixin."""
         found: list[Value] = []
         for part in conjuncts(self.evaluator.generics.concrete(value)):
             if type(part) is Class:
@@ -81,7 +86,7 @@ class Calls(Component):
         return self.values.intersection(found)
 
     def created(self, cls: Value) -> Value:
-        """The instance that a class creates; for `super`, an instance of the parent."""
+        """Return the instance that a class creates. For `super`, it is one of the parent."""
         instance = self.evaluator.generics.concrete(cls.parts[0])
         if type(instance) is BoundSuper:
             parents = self.evaluator.hierarchy.parents(instance.head)
@@ -94,7 +99,7 @@ class Calls(Component):
 
     @memoised(())
     def constructors(self, symbol: Symbol) -> tuple[Function, ...]:
-        """The constructors of a class, in terms of its own type parameters."""
+        """Return a class's constructors, in terms of its own type parameters."""
         rules = self.evaluator.rules
         for name in rules.constructors:
             member = rules.own_member(symbol, name)
@@ -105,7 +110,7 @@ class Calls(Component):
         return ()
 
     def declared_result(self, function: Function) -> Value:
-        """What a function returns, with its own type parameters left open."""
+        """Return a function's result type. The function's own type parameters stay in it."""
         symbol = function.head
         value = self.evaluator.value(symbol.unit, symbol.declaration.type)
         if value.variables and function.parts:
@@ -113,13 +118,13 @@ class Calls(Component):
         return value
 
     def invoke(self, receiver: Value, method: str, unit: Unit, *arguments: Ref) -> Value:
-        """The result of a call that the language makes on the source's behalf."""
+        """Return the result of an implicit call, such as that of `__getitem__` in `a[0]`."""
         call = Call(NOTHING, arguments) if arguments else _NO_ARGUMENTS
         callee = self.evaluator.members.get(receiver, method)
         return Invocation(self.evaluator, unit, call, NOTHING).result(callee)
 
     def parameter_type(self, expected: Value, position: int) -> Value:
-        """The type of a lambda's parameter, given the type that is expected of the lambda."""
+        """Return the type of a lambda's parameter, given the type expected of the lambda."""
         found: list[Value] = []
         for option in options(self.evaluator.generics.concrete(expected)):
             for signature in self.evaluator.rules.function_type(option):

@@ -1,4 +1,4 @@
-"""The base of the resolver's parts, and how they remember their answers."""
+"""Defines the base class of the resolver's components, and the decorator that memoises them."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Component:
-    """One job of the resolver. The jobs recurse into each other, through the evaluator."""
+    """One job of the resolver. Components call each other through the evaluator."""
 
     def __init__(self, evaluator: Evaluator) -> None:
         self.evaluator = evaluator
@@ -33,7 +33,7 @@ Answer = TypeVar("Answer")
 def memoised(
     in_cycle: object,
 ) -> Callable[[Callable[[Owner, Key], Answer]], Callable[[Owner, Key], Answer]]:
-    """Remember a method of one argument. Asked again while it runs, it answers `in_cycle`."""
+    """Memoise a method of one argument, with its reads. A recursive call gets `in_cycle`."""
     running: Entry = (in_cycle, None, True)
 
     def decorate(method: Callable[[Owner, Key], Answer]) -> Callable[[Owner, Key], Answer]:

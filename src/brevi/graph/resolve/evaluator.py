@@ -1,4 +1,11 @@
-"""The value of an expression."""
+"""Evaluates an expression of `expressions.py` to a value of `values.py`.
+
+Evaluation is lazy and memoised. Each kind of expression has one short method here, which passes
+the work to a component or to the language's rules:
+
+    Member(Call(FreeName("load")), "total")
+    rules.free gives the function, Invocation its result, and members.get the member
+"""
 
 from __future__ import annotations
 
@@ -84,7 +91,7 @@ class Evaluator:
         self._standard: dict[str, Unit | None] = {}
 
     def standard(self, name: str) -> Unit | None:
-        """The description of a module of the language's own library, if there is one."""
+        """Return the stub of a library's module, if there is one."""
         if name not in self._standard:
             facts = self._stub(name)
             self._standard[name] = Unit(facts, standard=True) if facts else None
@@ -132,10 +139,11 @@ class Evaluator:
         return self.generics.concrete(self.value(unit, ref))
 
     def each(self, unit: Unit, refs: tuple[ex.Ref, ...]) -> tuple[Value, ...]:
+        """Evaluate several expressions."""
         return tuple([self.value(unit, ref) for ref in refs]) if refs else ()
 
     def declared(self, symbol: Symbol) -> Value:
-        """What the name of a declaration evaluates to."""
+        """Return the value of a declaration's name."""
         kind = symbol.declaration.kind
         if kind == Kind.TYPE_PARAMETER:
             return self.values.class_of(self.values.make(TypeVariable, symbol))
@@ -145,7 +153,7 @@ class Evaluator:
         return self.values.class_of(value) if kind in _TYPE_KINDS else value
 
     def expected(self, unit: Unit, ref: ex.Ref) -> Value:
-        """The type that its surroundings expect of an expression."""
+        """Return the type that the surrounding code expects of an expression."""
         context = unit.facts.expected.get(ref)
         return self.value(unit, context) if context else UNKNOWN
 

@@ -1,4 +1,8 @@
-"""One word for how the target of a call was found."""
+"""Finds an edge's evidence: one word that tells users how the target of a call was found.
+
+It depends on where the receiver's type came from. `self.add()` has "self", `Cart().add()` has
+"constructor", and `load().add()` has "return-type".
+"""
 
 from __future__ import annotations
 
@@ -44,7 +48,7 @@ BY_OPERATION: Final[dict[Any, str]] = {
 
 
 def origin(evaluator: Evaluator, unit: Unit, ref: ex.Ref) -> ex.Expression:
-    """The expression behind names that have one binding."""
+    """Follow names that have one binding, and transparent operations, to their expression."""
     node, words = unit.expressions[ref], evaluator.rules.operation_evidence
     for _ in range(len(unit.expressions)):  # names can be bound to each other in a ring
         if type(node) is ex.UnionOf and len(node.options) == 1:

@@ -1,11 +1,11 @@
-"""Types that are declared in several places: partial and reopened classes, extensions, impls.
+"""Joins types that are declared in several places: partial or reopened classes, extensions, impls.
 
-Each place is a *fragment*, a class declaration of its own, with its own type parameters and its
-own `this`. One of them is the *primary*, which every name of the type evaluates to. The rules say
-which belong together. Here the others' members and bases are put in the primary's terms:
+Each place is a *fragment*: a class declaration with its own type parameters and its own `this`.
+One fragment is the *primary* one, to which every name of the type evaluates. The language's rules
+say which fragments belong together. This module restates their members in the primary one's terms:
 
-    struct Bag<T>;                         the primary
-    impl<U> Bag<U> { fn top(&self) -> U }  a fragment that extends Bag<U>, so U is the primary's T
+    struct Bag<T>;                         the primary fragment
+    impl<U> Bag<U> { fn top(&self) -> U }  another fragment, whose U becomes the primary one's T
 """
 
 from __future__ import annotations
@@ -24,7 +24,7 @@ from brevi.graph.resolve.values import (
 
 class Fragments(Component):
     def member(self, primary: Symbol, name: str) -> Value | None:
-        """The overloads of all fragments, or else the first member of the name."""
+        """Return the overloads from all fragments, or else the first member of that name."""
         found = self.members(primary, name)
         if len(found) > 1 and self.evaluator.overloads.are_separate:
             functions = [each for each in found if isinstance(conjuncts(each)[0], Function)]
@@ -32,7 +32,7 @@ class Fragments(Component):
         return found[0] if found else None
 
     def members(self, primary: Symbol, name: str) -> list[Value]:
-        """What each fragment declares under a name."""
+        """Return what each fragment declares under a name."""
         found: list[Value] = []
         for fragment in self.evaluator.rules.fragments(primary):
             if (ref := self.files.member(fragment, name)) is not None:

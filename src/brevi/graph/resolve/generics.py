@@ -1,4 +1,12 @@
-"""Type parameters, their arguments, and the types that wait for them."""
+"""Binds type parameters to their arguments, and makes values concrete.
+
+A declaration *captures* the type variables of the declarations around it, so a method of `Box[T]`
+captures `T` and the class's `Self`. A value's parts are their arguments, and its *bindings* pair
+the two up. A *concrete* value is one whose members can be looked up directly.
+
+    class Box[T: Item]      bindings(Box[Tea]) is {T: Tea}, and concrete(T) is Item
+    type Tray = Box[Tea]    concrete(Tray) is Box[Tea]
+"""
 
 from __future__ import annotations
 
@@ -49,20 +57,21 @@ class Generics(Component):
 
     @memoised(())
     def _visible_inside(self, symbol: Symbol) -> tuple[Nominal, ...]:
-        rules = self.evaluator.rules
-        variables = rules.captured(symbol) + rules.type_parameters(symbol)
+        variables = self.variables(symbol)
         if symbol.declaration.kind in Kind.CLASSES:
             return (*variables, self.values.make(TypeVariable, symbol))
         return variables
 
     def generic_instance(self, symbol: Symbol) -> Instance:
-        """An instance as its own class sees it, with each type parameter for its argument."""
-        rules = self.evaluator.rules
-        parts = rules.captured(symbol) + rules.type_parameters(symbol)
-        return self.values.make(Instance, symbol, parts)
+        """Return an instance whose type arguments are its class's own parameters: `Box[T]`."""
+        return self.values.make(Instance, symbol, self.variables(symbol))
+
+    def variables(self, symbol: Symbol) -> tuple[Nominal, ...]:
+        """Return the type variables that a declaration captures, and then its own."""
+        return self.evaluator.rules.captured(symbol) + self.evaluator.rules.type_parameters(symbol)
 
     def apply(self, named: Value, arguments: tuple[Value, ...]) -> Value:
-        """An instance of the type that a name evaluated to."""
+        """Return an instance of the type that a name evaluated to, with these arguments."""
         if type(named) is not Class:
             named = self.unalias(named)
         if type(named) is Class:
@@ -82,7 +91,7 @@ class Generics(Component):
 
     @memoised({})
     def bindings(self, value: Nominal) -> Bindings:
-        """What the parts of an instance, an alias or a function give each type variable."""
+        """Map each type variable of an instance, alias or function to its argument."""
         rules = self.evaluator.rules
         symbol = value.head
         variables = rules.captured(symbol)
@@ -98,7 +107,7 @@ class Generics(Component):
         return bindings
 
     def default(self, variable: Nominal, bindings: Bindings) -> Value:
-        """What a type parameter is when nothing gives it an argument."""
+        """Return the argument of a type parameter that is given none: its default or bound."""
         symbol = variable.head
         ref = symbol.declaration.value or symbol.declaration.type
         if not ref:
@@ -115,7 +124,7 @@ class Generics(Component):
         return self.evaluator.fragments.extended(symbol)
 
     def unalias(self, value: Value) -> Value:
-        """The value behind aliases, variables and properties. Type variables stay."""
+        """Return the type behind aliases, variables and properties. Type variables stay."""
         return self._unaliased(value) if type(value) is Alias else value
 
     @memoised(UNKNOWN)
@@ -127,7 +136,7 @@ class Generics(Component):
         return self.unalias(value)
 
     def concrete(self, value: Value) -> Value:
-        """The value with its aliases opened, its computations done and its variables bounded."""
+        """Expand aliases, evaluate computed types, and replace type variables by their bounds."""
         return self._concrete(value) if type(value) in _NOT_CONCRETE else value
 
     @memoised(UNKNOWN)

@@ -1,4 +1,11 @@
-"""The ancestors of a type, in the order in which members are looked up."""
+"""Computes a type's MRO (method resolution order): its ancestors, in the order of member lookup.
+
+Each ancestor is stated in terms of the type's own parameters. A base is *unseen* if it is
+external, unknown or computed, so that it may have any member.
+
+    class Stack[T](Box[list[T]], lib.Base)
+    the MRO is Stack[T], Box[list[T]], object; lib.Base is an unseen base
+"""
 
 from __future__ import annotations
 
@@ -23,7 +30,6 @@ from brevi.graph.resolve.values import (
 
 class Ancestor(NamedTuple):
     instance: Instance
-    """In terms of the descendant's type parameters."""
     distance: int
 
 
@@ -32,11 +38,10 @@ class Mro(NamedTuple):
     """The type itself comes first."""
     by_symbol: dict[Symbol, Instance]
     unseen_bases: tuple[Value, ...]
-    """The bases whose declarations cannot be seen: external, unknown or computed ones."""
 
 
 def last_occurrences(lines: list[list[Ancestor]]) -> list[Ancestor]:
-    """Depth first, with a shared ancestor after all that descend from it."""
+    """Merge MROs depth first, and put a shared ancestor after all its descendants."""
     merged: dict[Symbol, Ancestor] = {}
     for line in lines:
         for ancestor in line:
@@ -97,7 +102,7 @@ class Hierarchy(Component):
         return Mro(ancestors, by_symbol, tuple(dict.fromkeys(unseen_bases)))
 
     def as_instance(self, value: Value) -> Value:
-        """A literal or a tuple as an instance of its class; anything else as it is."""
+        """Widen a literal or a tuple to an instance of its class. Other values stay."""
         if type(value) is Constant:
             return value.parts[0]
         if type(value) is Tuple:
@@ -106,7 +111,7 @@ class Hierarchy(Component):
         return value
 
     def view(self, instance: Nominal, ancestor: Symbol) -> Nominal | None:
-        """An instance as one of its ancestors: a `list[Cart]` as an `Iterable[Cart]`."""
+        """Upcast an instance to an ancestor, such as a `list[Cart]` to an `Iterable[Cart]`."""
         if instance.head is ancestor:
             return instance
         seen = self.mro(instance.head).by_symbol.get(ancestor)

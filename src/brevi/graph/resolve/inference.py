@@ -1,4 +1,12 @@
-"""The type arguments of a call, from its arguments."""
+"""Infers a call's type arguments by unifying its parameters' types with its arguments'.
+
+A *pattern* is a type that holds variables to infer. Unification walks a pattern and a value side
+by side, and records a *candidate* wherever it meets a variable. It never fails: a mismatch just
+gives no candidate. `invocation.py` then joins each variable's candidates.
+
+    def first[T](items: Iterable[T]) -> T       first(carts), where carts is a list[Cart]
+    the list is upcast to Iterable[Cart], so T gets the candidate Cart
+"""
 
 from __future__ import annotations
 
@@ -34,7 +42,7 @@ _MEMBER_LIMIT: Final = 12
 
 
 class InferenceContext:
-    """The variables being inferred, and the candidates found for each."""
+    """Holds the variables that are being inferred, and the candidates found for each."""
 
     __slots__ = ("candidates", "known", "reads_lambdas", "variables")
 
@@ -42,9 +50,9 @@ class InferenceContext:
         self.variables = variables
         self.candidates: dict[Value, list[Value]] = {}
         self.known: Bindings = {}
-        """What the receiver of the call has settled."""
+        """The bindings that the call's receiver already gives."""
         self.reads_lambdas = True
-        """Off while a lambda's own parameters are being typed, when its body cannot be yet."""
+        """It is False while a lambda's parameters are being typed, since its body needs them."""
 
     def concerns(self, value: Value) -> bool:
         for variable in value.variables:  # noqa: SIM110 - no generator on a recursive path
@@ -57,7 +65,7 @@ class Inference(Component):
     def unify(
         self, pattern: Value, value: Value, context: InferenceContext, depth: int = 0
     ) -> None:
-        """Find what the context's variables must be for a value to be of the pattern's type."""
+        """Record what the variables must be for the value to have the pattern's type."""
         if depth > _DEPTH_LIMIT or not context.concerns(pattern):
             return
         generics = self.evaluator.generics
@@ -83,7 +91,7 @@ class Inference(Component):
                     self._same_structure(pattern, part, context, depth + 1)
 
     def _union(self, pattern: Value, value: Value, context: InferenceContext, depth: int) -> None:
-        """A bare variable takes only what no other alternative accounts for."""
+        """In `T | list[T]`, the bare `T` takes only what no other alternative matches."""
         bare = [
             part for part in pattern.parts if type(part) is TypeVariable and context.concerns(part)
         ]
@@ -143,11 +151,11 @@ class Inference(Component):
                 return
             self._members(pattern, value, names, context, depth)
         elif (seen := hierarchy.view(pattern, value.head)) is not None:
-            # An expected type is an ancestor of the result that it is matched with.
+            # The value may be a call's expected type, which is an ancestor of its result.
             self._pairwise(seen, value, context, depth)
 
     def _is_protocol(self, pattern: Instance) -> bool:
-        """Whether a type asks for members that a class, and not only an instance, may have."""
+        """Return whether a class object, and not only an instance, can satisfy the type."""
         is_structural = pattern.head.declaration.flags & Flag.STRUCTURAL
         return bool(is_structural) and not self.evaluator.calls.signatures(pattern)
 

@@ -1,7 +1,10 @@
-"""The edges between types: what extends, implements and overrides what.
+"""Makes the edges of inheritance: extends, implements and overrides.
 
-A method that may override one outside the project has no symbol for that edge to end at. So the
-edge ends at the method itself, and its evidence is the name of the outside type.
+    class Tea(Item):        Tea extends Item
+        def price(self):    Tea.price overrides Item.price
+
+A method may also override one outside the project, which has no symbol for the edge to end at.
+That edge ends at the method itself, and its evidence is the name of the outside type.
 """
 
 from __future__ import annotations
@@ -63,7 +66,7 @@ class Inheritance:
             self._link(kind, symbol, symbol, parent.head, "declared")
             if not evaluator.rules.is_overridable(parent.head):
                 continue
-            # What a type inherits through one parent can implement what another declares.
+            # A method inherited from the first parent can implement one of a later parent.
             names = (
                 self._all_names(parent.head) if index else evaluator.rules.own_member_names(symbol)
             )
@@ -89,7 +92,7 @@ class Inheritance:
                 self._expose(rules.own_member(symbol, name) or UNKNOWN, bases)
 
     def _outside_names(self, symbol: Symbol) -> list[str]:
-        """The outside bases that may have any method: a standard type is described only in part."""
+        """Return the outside bases that may have any method. A stub may omit some."""
         hierarchy, rules = self.evaluator.hierarchy, self.evaluator.rules
         names: list[str] = []
         for ancestor in hierarchy.mro(symbol).by_symbol:
@@ -124,7 +127,7 @@ class Inheritance:
         evaluator = self.evaluator
         required = list(evaluator.assignability.required_members(interface))
         if evaluator.hierarchy.mro(symbol).unseen_bases:
-            # A base that cannot be seen is trusted to have what the standard library asks for.
+            # An unseen base is assumed to have the members that a standard interface requires.
             required = [
                 name for name in required if name in names or not self._is_standard(interface, name)
             ]

@@ -1,4 +1,14 @@
-"""One call: what it returns, and what it expects of its arguments."""
+"""Works out what one call returns, and what type it expects of each argument.
+
+Both need the chosen overload and the inferred type arguments. The *expected type* of an argument
+is how a lambda's parameters get their types.
+
+    def map[A, B](items: list[A], f: Callable[[A], B]) -> list[B]
+    map(carts, lambda c: c.total())
+
+`argument_type(1)` infers A from `carts` alone, so `c` is a Cart. `result` can then read the
+lambda's body, and infers B from it.
+"""
 
 from __future__ import annotations
 
@@ -73,12 +83,12 @@ class Invocation:
         return self.evaluator.overloads.choose(functions, CallSite(self.unit, self.call, callee))
 
     def _constructors(self, symbol: Symbol) -> list[Function]:
-        """The constructors of a class that the call may mean."""
+        """Return those of a class's constructors that the call may mean."""
         declared = self.evaluator.calls.constructors(symbol)
         return self._choose(declared) if declared else []
 
     def _external_result(self, callee: Value) -> Value:
-        """External code can hand back the project's objects only if it was given some."""
+        """External code can return the project's objects only if it was given some."""
         call = self.call
         if call.new:
             arguments = self.evaluator.each(self.unit, call.type_arguments) or callee.parts
@@ -128,10 +138,10 @@ class Invocation:
         before: int = _EVERY_ARGUMENT,
         result: Value = UNKNOWN,
     ) -> Bindings:
-        """Bind the wanted variables, and give the rest of the callee's `own` their defaults.
+        """Infer the wanted variables, and give the callee's other `own` ones their defaults.
 
-        To type the argument at position `before`, only the lambdas ahead of it are looked into,
-        and what they leave open is found by matching `result` with what the call should give.
+        When typing the argument at position `before`, only the lambdas before it are read. If a
+        variable is still open, `result` is unified with the type that is expected of the call.
         """
         evaluator, unit = self.evaluator, self.unit
         bindings: Bindings = dict(
@@ -182,7 +192,7 @@ class Invocation:
     # Expectations
 
     def argument_type(self, position: int) -> Value:
-        """The type that the call expects at a position, as far as its other arguments settle it."""
+        """Return the type expected of an argument, as far as the other arguments settle it."""
         evaluator = self.evaluator
         found: list[Value] = []
         for callee in options(evaluator.concrete(self.unit, self.call.callee)):
@@ -200,9 +210,7 @@ class Invocation:
             return []
         generic = self.evaluator.generics.generic_instance(instance.head)
         given = dict(zip(generic.parts, instance.parts, strict=False))
-        rules = self.evaluator.rules
-        variables = rules.captured(instance.head) + rules.type_parameters(instance.head)
-        own = variables[len(instance.parts) :]
+        own = self.evaluator.generics.variables(instance.head)[len(instance.parts) :]
         return [
             self.values.substitute(self._argument(each, own, generic, position), given)
             for each in self._constructors(instance.head)
@@ -229,7 +237,7 @@ class Invocation:
         return self.values.substitute(declared, bindings)
 
     def _within_bound(self, variable: Nominal, bindings: Bindings) -> Value:
-        """A variable inferred from the very lambda being typed says less than its bound."""
+        """If a variable was inferred to be the lambda that is being typed, use its bound."""
         value = bindings.get(variable, variable)
         if isinstance(value.head, Symbol) and value.head.declaration.kind == Kind.LAMBDA:
             return self.values.substitute(self.evaluator.generics.bound(variable), bindings)

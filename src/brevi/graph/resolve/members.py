@@ -1,4 +1,12 @@
-"""The member of a value."""
+"""Looks up a member of a value.
+
+For an instance, it finds the first ancestor that declares the name, and then substitutes the
+receiver's type arguments into the member. If no ancestor does, the member may come from an unseen
+base, from `Rules.missing_member`, or from a part of a library that its stub leaves out.
+
+    class Box[T]: item: T      class Stack[U](Box[list[U]])
+    `item` of a Stack[Tea] is found as T, inherited as list[U], and returned as list[Tea]
+"""
 
 from __future__ import annotations
 
@@ -35,7 +43,7 @@ class Members(Component):
         return self._find((receiver, name)) or UNKNOWN
 
     def find(self, receiver: Value, name: str) -> Value | None:
-        """The member, or None when the receiver is known to have none of that name."""
+        """Return the member, or None if the receiver is known to have none of that name."""
         return self._find((receiver, name))
 
     @memoised(UNKNOWN)
@@ -72,7 +80,7 @@ class Members(Component):
         return None if value is NULL else UNKNOWN
 
     def _of_instance(self, instance: Instance, name: str, this: Value, via: Value) -> Value | None:
-        """`this` is what the receiver's type stands for; `via` is the instance or its class."""
+        """`this` replaces the `Self` type. `via` is the instance or class that is read from."""
         member = self.inherited((instance.head, name, 0))
         if member is None:
             return self._missing(instance, name, via)
@@ -95,7 +103,7 @@ class Members(Component):
 
     @memoised(UNKNOWN)
     def inherited(self, key: tuple[Symbol, str, int]) -> Value | None:
-        """A member of a type in the type's own terms, skipping so many of its ancestors."""
+        """Look up a member in a type's MRO. The key's number is 1 to skip the type itself."""
         symbol, name, skipped = key
         rules = self.evaluator.rules
         found: list[Value] = []
@@ -132,7 +140,7 @@ class Members(Component):
         )
 
     def _is_from_library(self, symbol: Symbol) -> bool:
-        """Whether a type has members that the partial description of the library may lack."""
+        """Return whether a type is or extends one from a stub, which may omit members."""
         root = self.evaluator.rules.root
         return symbol.unit.standard or any(
             ancestor.unit.standard and ancestor.declaration.name != root

@@ -1,4 +1,8 @@
-"""What a test of its type says about a value."""
+"""Narrows a value after a test of its type.
+
+If `x` is a `Tea | Mug`, then after `isinstance(x, Tea)` it is a Tea, and otherwise a Mug. If it
+passes a test for an unrelated type, it becomes the intersection of both types.
+"""
 
 from __future__ import annotations
 
@@ -32,7 +36,7 @@ class Narrowing(Component):
         return value if tuple(after) == before else self.values.union(after)
 
     def _as_well(self, before: tuple[Value, ...], tested: Value) -> Value:
-        """A value that passed a test for a type that it was not known to have."""
+        """Narrow a value that passed a test for a type that it was not known to have."""
         known = [each for each in before if each is not NULL and each is not UNKNOWN]
         if len(known) != 1 or self.is_a(tested, known[0]):
             return tested
@@ -41,14 +45,14 @@ class Narrowing(Component):
         return self.values.intersection([known[0], tested])
 
     def guard(self, value: Value, verdict: Value, *, holds: bool) -> Value:
-        """A value after a call that returned `verdict`, which narrows if it is a type guard's."""
+        """Narrow a value that was passed to a call, if the result, `verdict`, is a type guard."""
         guard = self.evaluator.rules.builtin(GUARD_TYPE)
         if type(verdict) is Instance and verdict.head is guard and verdict.parts:
             return self.narrow(value, verdict.parts[0], holds=holds)
         return value
 
     def is_a(self, value: Value, type_: Value) -> bool:
-        """Whether a value certainly has a type."""
+        """Return whether a value certainly has a type."""
         if value is type_:
             return value is not UNKNOWN
         hierarchy = self.evaluator.hierarchy

@@ -1,4 +1,15 @@
-"""The edges that a file's calls, references and imports make."""
+"""Turns a file's sites into edges: calls, references and imports.
+
+Each call also gets one *status*:
+
+    RESOLVED     cart.add()     it runs a symbol of the project
+    INDIRECT     callback()     it runs whatever a variable holds
+    EXTERNAL     json.loads()   it runs code outside the project
+    UNRESOLVED   x.add()        the receiver's type or the overload is not known
+    NO_CALL      MAX(a, b)      it expands a macro
+
+A call on a union has an edge for each alternative, and the first of their statuses in this list.
+"""
 
 from __future__ import annotations
 
@@ -51,7 +62,7 @@ _REFERENCE_EVIDENCE: Final = {
     Use.ELEMENT: "jsx",
 }
 _new: Final[Callable[[Any, Any], Any]] = tuple.__new__
-"""Makes a named tuple without the Python function that is its constructor."""
+"""Creates a named tuple without calling its constructor, which is slow."""
 
 _NAMES: Final = (ex.Member, ex.Import, ex.FreeName, ex.Declared)
 
@@ -60,7 +71,7 @@ class Outcome:
     def __init__(self, status: int, targets: list[tuple[int, int, str]]) -> None:
         self.status = status
         self.targets = targets
-        """The kind of edge, the target's id and the evidence."""
+        """Each has the kind of edge, the target's id and the evidence."""
 
 
 class Sites:
@@ -70,7 +81,7 @@ class Sites:
         self.edges: set[Edge] = set()
         self.unresolved: set[Unresolved] = set()
         self.counts = [0, 0, 0, 0, 0]
-        """How many calls have each status."""
+        """The number of calls that have each status."""
 
     def resolve(self) -> None:
         declarations = self.unit.facts.declarations
@@ -137,7 +148,7 @@ class Sites:
         return Outcome(status, [(kind, symbol.declaration.id, how) for kind, symbol in found])
 
     def _targets(self, callee: Value, call: ex.Call, found: list[tuple[int, Symbol]]) -> int:
-        """Add what calling a value runs to `found`, and return the call's status."""
+        """Add the symbols that calling a value runs to `found`, and return the call's status."""
         if type(callee) is FunctionVariable:
             return INDIRECT
         if isinstance(callee, Function):
@@ -205,7 +216,7 @@ class Sites:
     def _call_of_variable(
         self, variable: Alias, call: ex.Call, found: list[tuple[int, Symbol]]
     ) -> int:
-        """A variable stands for what it holds when that is a known function or class."""
+        """The call ends at the variable, and also at what a constant one holds."""
         symbol = variable.head
         if symbol.unit.standard:
             return EXTERNAL
@@ -255,7 +266,7 @@ class Sites:
         return [chosen[0].head] if len(chosen) == 1 else []
 
     def _imported(self, site: Site, value: Value) -> list[int]:
-        """The symbol that an import names or, failing that, the files of its module."""
+        """Return the id of the symbol that an import names, or else those of its module's files."""
         ids = [each for option in options(value) for each in _ids(self._referred(site, option))]
         node = self.unit.expressions[site.expression]
         if not ids and type(value) is not Module and type(node) is ex.Import:

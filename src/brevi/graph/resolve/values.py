@@ -1,7 +1,13 @@
-"""What expressions evaluate to.
+"""Defines the values that expressions evaluate to. A value is a type: "some instance of `Cart`".
 
-Every value is a head and a tuple of parts, and is made once by `Values`. So values compare by
-identity, and one substitution serves them all: it maps over the parts.
+Every value has a *head*, which says what it is, and *parts*, which are other values:
+
+    dict[str, Cart]    Instance(head=dict, parts=(Instance(str), Instance(Cart)))
+    Cart | None        Union(head=None, parts=(Instance(Cart), NULL))
+    Cart, the class    Class(head=None, parts=(Instance(Cart),))
+
+`Values` interns them, so equal values are identical and are compared with `is`. One substitution
+serves all kinds of value, because it only has to map over the parts.
 """
 
 from __future__ import annotations
@@ -17,11 +23,11 @@ if TYPE_CHECKING:
     from brevi.graph.resolve.memo import Table
 
 DEPTH_LIMIT: Final = 10
-"""Type arguments nested deeper than this are unknown, which ends types that grow for ever."""
+"""Type arguments nested deeper than this are unknown. This stops types that grow for ever."""
 
 
 class Unit:
-    """A file's facts, with what has been worked out about them."""
+    """A compilation unit: one file's facts, and the values of its expressions so far."""
 
     __slots__ = ("_symbols", "expressions", "facts", "folder", "path", "standard", "values")
 
@@ -31,7 +37,7 @@ class Unit:
         self.folder = facts.path.rpartition("/")[0]
         self.expressions = facts.expressions
         self.standard = standard
-        """Whether this describes the language's own library and not the project."""
+        """Whether the file is a stub that describes a library, and not one of the project's."""
         self.values: Table = {}
         self._symbols: dict[int, Symbol] = {}
 
@@ -81,6 +87,7 @@ class Type(Generic[Head_co]):
         self.variables: tuple[TypeVariable, ...] = (
             tuple(dict.fromkeys(variables)) if len(variables) > 1 else variables
         )
+        """The type variables that occur anywhere in the value."""
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.head!r}{list(self.parts) or ''})"
@@ -90,27 +97,29 @@ Value: TypeAlias = Type[Any]
 Nominal: TypeAlias = Type[Symbol]
 """A value whose head is a declaration: an instance, a function, an alias or a type variable."""
 Bindings: TypeAlias = dict[Value, Value]
-"""What each type variable stands for."""
+"""Maps each type variable to its argument."""
 
 
 class Atom(Type[str]):
+    """A value that is only a name, such as `UNKNOWN` or `NULL`."""
+
     __slots__ = ()
 
 
 class External(Type[str]):
-    """Something from outside the project: its qualified name if known, and its type arguments."""
+    """Something from outside the project. The head is its qualified name, if that is known."""
 
     __slots__ = ()
 
 
 class Instance(Type[Symbol]):
-    """An object. The parts are the type variables that its class captures, then its own."""
+    """An object. The parts are the arguments of the captured type variables, then of its own."""
 
     __slots__ = ()
 
 
 class Function(Type[Symbol]):
-    """A function, or a function type. The parts are the type variables that it captures."""
+    """A function or function type. The parts are the arguments of the captured type variables."""
 
     __slots__ = ()
 
@@ -122,19 +131,19 @@ class BoundMethod(Function):
 
 
 class FunctionVariable(Function):
-    """A function in a variable that may be given another, so a call of it is an indirect one."""
+    """A function in a variable that can be reassigned. Calling it is an indirect call."""
 
     __slots__ = ()
 
 
 class Alias(Type[Symbol]):
-    """The type of a variable, a property or a type alias, not looked at yet."""
+    """A variable, a property or a type alias, whose type has not been evaluated yet."""
 
     __slots__ = ()
 
 
 class TypeVariable(Type[Symbol]):
-    """A type parameter or, when the head is a class, the type of its receiver."""
+    """A type parameter or, if the head is a class, that class's `Self` type."""
 
     __slots__ = ()
 
@@ -150,19 +159,19 @@ class BoundSuper(Type[Symbol]):
 
 
 class Class(Type[None]):
-    """The class, or the type, of which the part is an instance."""
+    """A class used as a value. The part is an instance of it."""
 
     __slots__ = ()
 
 
 class Module(Type[tuple[str, ...]]):
-    """A module or package. What the head holds is up to the language."""
+    """A module or package. Each language decides what the head holds."""
 
     __slots__ = ()
 
 
 class Constant(Type[str]):
-    """One known value of the type in the part."""
+    """A literal type. The head is the literal's text, and the part is its class's instance."""
 
     __slots__ = ()
 
@@ -189,7 +198,7 @@ class Computation(NamedTuple):
 
 
 class Deferred(Type[Computation]):
-    """A computed type. The parts stand for the variables of its operands."""
+    """A computed type that is not evaluated yet. The parts replace its operands' variables."""
 
     __slots__ = ()
 
@@ -205,12 +214,12 @@ Made = TypeVar("Made", bound=Value)
 
 
 def options(value: Value) -> tuple[Value, ...]:
-    """The alternatives of a union, or the value alone."""
+    """Return the alternatives of a union, or else the value alone."""
     return value.parts if type(value) is Union else (value,)
 
 
 def conjuncts(value: Value) -> tuple[Value, ...]:
-    """The parts of an intersection, or the value alone."""
+    """Return the parts of an intersection, or else the value alone."""
     return value.parts if type(value) is Intersection else (value,)
 
 
@@ -219,13 +228,13 @@ def is_nominal(value: Value) -> TypeGuard[Nominal]:
 
 
 def class_symbol(value: Value | None) -> Symbol | None:
-    """The declaration that the name of a type evaluated to, or None for any other value."""
+    """Return the declaration that a type's name evaluated to, or None for any other value."""
     head = value.parts[0].head if type(value) is Class else None
     return head if type(head) is Symbol else None
 
 
 class Values:
-    """Makes each value once."""
+    """Creates values and interns them."""
 
     def __init__(self) -> None:
         self._made: dict[object, Any] = {

@@ -1,4 +1,8 @@
-"""How well an argument suits a parameter, as the cost of the conversion between them."""
+"""Computes the cost of converting a C++ argument to a parameter's type. Lower is better.
+
+The costs follow the standard's ranks. A `char` argument is exact for `char`, promoted for `int`
+and converted for `double`. A negative cost means that a type is not known well enough to tell.
+"""
 
 from __future__ import annotations
 
@@ -33,12 +37,12 @@ if TYPE_CHECKING:
 
 UNSURE: Final = -1
 DOUBTFUL: Final = -2
-"""By a user's conversion, if at all."""
+"""The argument converts by a user-defined conversion, if at all."""
 EXACT: Final = 0
 _QUALIFIED: Final = 1
 _PROMOTED: Final = 2
 _CONVERTED: Final = 3
-"""And one more for each step from a class to its base."""
+"""Each step from a class to its base adds one to this."""
 _TO_VOID: Final = 20
 _TO_BOOL: Final = 21
 BY_USER: Final = 30
@@ -49,7 +53,7 @@ _INT: Final = ARITHMETIC.index("__int")
 
 
 def _is_open(value: Value) -> bool:
-    """C's types do not tell a pointer from what it points to."""
+    """Return whether a type may be anything. C's facts do not tell a pointer from its target."""
     if type(value) is Instance:
         return bool(
             value.head.unit.facts.language == "c" and value.head.declaration.kind != Kind.STRUCT
@@ -58,7 +62,7 @@ def _is_open(value: Value) -> bool:
 
 
 def _is_library_class(value: Value) -> bool:
-    """Whether a type that the stubs leave out is a class of the standard library, and no alias."""
+    """Return whether a `std::` name that the stubs omit is a class rather than an alias."""
     return (
         type(value) is External
         and value.head.startswith("std::")

@@ -1,4 +1,12 @@
-"""Which of several functions a call means, and what its template arguments are."""
+"""Chooses among C++ overloads, and deduces their template arguments.
+
+A `Match` gives each argument the *cost* of its conversion (`conversions.py`), and `ranking.py`
+compares the costs. For `f(1.5f)`, `f(double)` needs a promotion and beats `f(int)`.
+
+C++ does not use `resolve/overloads/`. Its arguments are not plain values, since they carry
+constness and a value category. Deduction and costing happen in one pass, whose bindings give the
+result. And operators and conversions choose overloads without any `Call`.
+"""
 
 from __future__ import annotations
 
@@ -37,7 +45,7 @@ if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
 
 _OVERLOAD_LIMIT: Final = 200
-"""Among more functions of one name than this, none is chosen."""
+"""If a name has more overloads than this, none is chosen."""
 
 
 def _formal(formals: Sequence[Parameter], position: int) -> Parameter:
@@ -58,7 +66,7 @@ class Overloads(Component):
 
     @memoised(())
     def choose(self, key: tuple[tuple[Function, ...], Arguments]) -> tuple[Match, ...]:
-        """The best match: several if it cannot be told, none if none fits."""
+        """Return the best match: several if that is unclear, and none if none is viable."""
         functions, arguments = key
         if len(functions) > _OVERLOAD_LIMIT:
             return ()
@@ -73,13 +81,13 @@ class Overloads(Component):
         return tuple(built or best)
 
     def usable(self, functions: tuple[Function, ...], arguments: Arguments) -> list[Function]:
-        """Those that take so many arguments. A specialization is no overload."""
+        """Return the functions that take this many arguments. A specialization is no overload."""
         found = [each for each in self.distinct(functions) if self._takes(each, arguments)]
         return [each for each in found if not is_special(each.head)]
 
     @memoised(())
     def distinct(self, functions: tuple[Function, ...]) -> tuple[Function, ...]:
-        """One declaration of each function: the one that gives its default arguments."""
+        """Keep one declaration of each function: the one that gives its default arguments."""
         if len(functions) > _OVERLOAD_LIMIT:
             return functions
         kept: list[Function] = []
@@ -235,7 +243,7 @@ class Overloads(Component):
         return UNSURE if type(pattern) is TypeVariable else cost
 
     def deduced_class(self, bare: Instance, arguments: Arguments) -> Value:
-        """The instance of a class template that a constructor's arguments imply."""
+        """Deduce a class template's arguments from those of its constructor."""
         if len(arguments.values) == 1 and arguments.values[0].type.head is bare.head:
             return arguments.values[0].type
         generic = self.evaluator.generics.generic_instance(bare.head)

@@ -1,4 +1,8 @@
-"""Which of two functions that both fit a call is the better."""
+"""Decides which of two viable C++ functions is the better one.
+
+It must be no worse for any argument, and better for one. In a tie, a plain function beats a
+template, and `f(T*)` beats `f(T)`, because `f(T)` *covers* it: it accepts whatever `f(T*)` does.
+"""
 
 from __future__ import annotations
 
@@ -20,12 +24,12 @@ if TYPE_CHECKING:
 class Arguments(NamedTuple):
     values: tuple[Typed, ...] = ()
     types: tuple[Value, ...] = ()
-    """The template arguments that are written."""
+    """The template arguments that the call writes out."""
     receiver: Typed = Typed(UNKNOWN)
     is_open: bool = False
-    """Whether a pack stands for any number of further ones."""
+    """Whether a pack expansion stands for any number of further arguments."""
     unwritten: tuple[Value, ...] = ()
-    """The parameters of a class template, if its constructor is to settle them."""
+    """The parameters of a class template that are to be deduced from its constructor."""
 
 
 class Match(NamedTuple):
@@ -34,7 +38,7 @@ class Match(NamedTuple):
     wanted: list[Typed]
     costs: list[int]
     is_doubtful: bool = False
-    """Whether it has conditions that may not hold."""
+    """Whether the function has constraints that may not hold."""
 
 
 def _is_template(function: Function) -> bool:
@@ -47,12 +51,12 @@ class Ranking(Component):
         self._types = types
 
     def beats(self, one: Match, other: Match, arguments: Arguments) -> bool:
-        """Whether a function is the better one, and fits whenever the other does."""
+        """Return whether `one` is the better function, and is viable whenever `other` is."""
         ours, theirs = one.function.head.declaration, other.function.head.declaration
         if one is other or one.is_doubtful:
             return False
         if not len(one.costs) == len(other.costs) == len(one.wanted) == len(other.wanted):
-            return False  # one is C's, whose parameters are not read
+            return False  # one of them is a C function, whose parameters are not read
         is_better = False
         for position in range(len(one.costs)):
             order = self._order(one, other, position, arguments.values[position])
@@ -80,7 +84,7 @@ class Ranking(Component):
         return self._covers(other, one) and (is_stricter or not self._covers(one, other))
 
     def _order(self, one: Match, other: Match, position: int, argument: Typed) -> int:
-        """Above 0 if an argument suits one function better, below 0 if it may suit it worse.
+        """Return above 0 if an argument suits `one` better, and below 0 if it may suit it worse.
 
         The code compiles, so two conversions that would tie cannot both be possible.
         """
@@ -112,7 +116,7 @@ class Ranking(Component):
         return 0 if argument.is_const else int(other.is_const) - int(one.is_const)
 
     def _covers(self, general: Match, special: Match) -> bool:
-        """Whether a template accepts whatever another does."""
+        """Return whether one template accepts whatever another does."""
         free = self.evaluator.rules.type_parameters(general.function.head)
         if self._is_variadic(special) and not self._is_variadic(general):
             return False

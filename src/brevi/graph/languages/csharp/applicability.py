@@ -1,4 +1,8 @@
-"""Whether a C# method can take a call's arguments, and with which type arguments."""
+"""Decides whether a C# method can take a call's arguments, and infers its type arguments.
+
+A `params` method is tried in its *normal form* if one argument is the whole collection, and in its
+*expanded form* otherwise. So `Sum(params int[] n)` takes both `Sum(array)` and `Sum(1, 2)`.
+"""
 
 from __future__ import annotations
 
@@ -27,6 +31,7 @@ from brevi.graph.resolve.values import (
     BoundMethod,
     Function,
     Instance,
+    Nominal,
     Tuple,
     TypeVariable,
     Unit,
@@ -46,7 +51,7 @@ class Applicability(Component):
         self._lambdas = lambdas
 
     def argument(self, unit: Unit, ref: int) -> Value:
-        """A collection expression has no type, and is given as a `Tuple` of its items."""
+        """A collection expression has no type, so it is returned as a `Tuple` of its items."""
         node = unit.expressions[ref]
         if type(node) is Operation and node.name == ops.TARGET:
             if not node.detail:
@@ -88,14 +93,14 @@ class Applicability(Component):
         return worst
 
     def written_type(self, function: Function, parameter: Parameter) -> Value:
-        """Of a `params` parameter that is the collection, where the formal has its element."""
+        """The facts give a `params` parameter its element type. This returns the collection."""
         node = function.head.unit.expressions[parameter.type]
         if parameter.passing == Passing.REST and isinstance(node, Operation):
             parameter = Parameter(parameter.name, node.operands[0])
         return self.evaluator.overloads.formal_type(function, parameter)
 
     def _is_the_rest(self, argument: Value, whole: Value) -> bool:
-        """Whether the one argument of a `params` parameter is the whole collection."""
+        """Return whether the only argument of a `params` parameter is the whole collection."""
         if type(argument) is Tuple:
             return True
         unsettled: Bindings = dict.fromkeys(whole.variables, UNKNOWN)
@@ -119,7 +124,7 @@ class Applicability(Component):
         element = self._conversions.element(wanted)
         if element is UNKNOWN:
             return YES if wanted.parts else NO
-        # An item of unknown type takes no part: it would only make every overload doubtful.
+        # An item of unknown type is ignored, since it would make every overload doubtful.
         fits = [self.passes(each, element, False) for each in items.parts if each is not UNKNOWN]
         return min(fits, default=YES)
 
@@ -130,7 +135,7 @@ class Applicability(Component):
         is_constructor = symbol.declaration.kind == Kind.CONSTRUCTOR
         own = evaluator.rules.type_parameters(symbol)
         if is_constructor:
-            own = evaluator.generics.generic_instance(evaluator.rules.primary(symbol.owner)).parts
+            own = evaluator.generics.variables(evaluator.rules.primary(symbol.owner))
         if not own:
             return {}, YES
         given = evaluator.each(unit, call.type_arguments)
@@ -164,11 +169,9 @@ class Applicability(Component):
             for item in argument.parts:
                 self._unify(self._conversions.element(pattern), item, context)
 
-    def _meets(self, variable: Value, bindings: Bindings) -> Assignable:
-        value, modifiers = (
-            self._conversions.plain(bindings[variable]),
-            variable.head.declaration.modifiers,
-        )
+    def _meets(self, variable: Nominal, bindings: Bindings) -> Assignable:
+        value = self._conversions.plain(bindings[variable])
+        modifiers = variable.head.declaration.modifiers
         if standard_name(value).endswith("Span") and value.parts:
             return NO  # it lives on the stack, and cannot be a type argument
         if type(value) is Instance or type(value) is TypeVariable:

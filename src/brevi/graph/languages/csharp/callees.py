@@ -1,4 +1,8 @@
-"""What a called name means, given its arguments: a method, an extension method or a delegate."""
+"""Finds what a called name means in C#: a method, an extension method or a delegate.
+
+The arguments take part in the lookup. `items.Add(1, 2)` means the type's own `Add` if one takes
+two numbers. Otherwise the search goes on to extension methods, from the nearest namespace outward.
+"""
 
 from __future__ import annotations
 
@@ -83,7 +87,7 @@ class Callees(Component):
         return EXTERNAL_MEMBER if found is UNKNOWN and type(type_) is Instance else found
 
     def on_type(self, cls: Value, name: str, scope: Symbol, call: Call) -> Value | None:
-        """A static method that an `extension` block adds to a type."""
+        """Find a static method that an `extension` block adds to a type."""
         extended = cls.parts[0] if type(cls) is Class else cls
         for group in self._scopes.extensions((scope, ON_TYPE.key(name))):
             own = [each for each in group if self._extended(each.head).head == extended.head]
@@ -92,7 +96,7 @@ class Callees(Component):
         return None
 
     def extension_property(self, receiver: Value, offered: Sequence[Symbol]) -> Value | None:
-        """The receiver has no such member and the code compiles, so a lone one is in scope."""
+        """The code compiles, so if only one such property suits the receiver, it is in scope."""
         type_ = receiver.parts[0] if type(receiver) is Class else receiver
         reference = self._conversions.reference
         found = [each for each in offered if reference((type_, self._extended(each))) is YES]
@@ -102,18 +106,20 @@ class Callees(Component):
         return self.evaluator.value(member.unit, member.declaration.bases[0])
 
     def held(self, value: Value) -> Value:
-        """A delegate in a variable."""
+        """Return a delegate as a function in a variable, so that calling it is indirect."""
         for each in self.evaluator.calls.signatures(value)[:1]:
             return self.values.make(FunctionVariable, each.head, each.parts)
         return self.values.make(FunctionVariable, self.evaluator.rules.builtin("Delegate"))
 
     def _reachable(self, methods: Value, type_: Value) -> Value:
-        """A class has only statics, and an instance none, nor its interfaces' own methods."""
-        is_class = type(type_) is Instance and type_.head.declaration.kind != Kind.INTERFACE
-        if is_class and (
-            type_.head.unit.standard or self.evaluator.hierarchy.mro(type_.head).unseen_bases
-        ):
-            is_class = False
+        """Prefer statics on a class. On an instance, drop its interfaces' default methods."""
+        is_class = (
+            type(type_) is Instance
+            and type_.head.declaration.kind != Kind.INTERFACE
+            and not (
+                type_.head.unit.standard or self.evaluator.hierarchy.mro(type_.head).unseen_bases
+            )
+        )
         kept = [
             each
             for each in conjuncts(methods)
@@ -121,7 +127,7 @@ class Callees(Component):
             and not (is_class and each.head.owner.declaration.kind == Kind.INTERFACE)
         ]
         wanted = Flag.STATIC if type(type_) is Class else 0
-        # A property may bear its type's name, so a static is ruled out only beside an instance's.
+        # A property may have its type's name, so an instance method is kept if there is no static.
         alike = [each for each in kept if each.head.declaration.flags & Flag.STATIC == wanted]
         return self.values.intersection(alike if wanted and alike else kept)
 
@@ -133,7 +139,7 @@ class Callees(Component):
         return self.values.intersection([each.function for each in found]) if found else None
 
     def _extensions(self, type_: Value, name: str, scope: Symbol, call: Call) -> list[Candidate]:
-        """Those of the nearest namespace in which one is sure to apply, and any nearer that may."""
+        """Search outward, and stop at the first namespace in which one is sure to apply."""
         found: list[Candidate] = []
         for group in self._scopes.extensions((scope, name)):
             methods: list[Function] = [
@@ -150,7 +156,7 @@ class Callees(Component):
         return found
 
     def _takes(self, extension: Function, receiver: Value) -> bool:
-        """A receiver must be known to be of the extension's type: that it may be is not enough."""
+        """Return whether the receiver certainly has the type that the method extends."""
         formal = extension.head.declaration.parameters[0]
         generics, conversions = self.evaluator.generics, self._conversions
         wanted = self._ranking.formal_type(extension, formal)

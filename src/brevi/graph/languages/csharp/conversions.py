@@ -1,4 +1,9 @@
-"""C#'s implicit conversions, as overload resolution needs to know them."""
+"""Implements C#'s implicit conversions, as far as overload resolution needs them.
+
+There are three tests, each wider than the last. `same` accepts only identity. `reference` adds
+base types and boxing, such as `string` to `object`. `implicit` adds numeric, nullable and
+user-defined conversions, such as `int` to `long?`.
+"""
 
 from __future__ import annotations
 
@@ -68,13 +73,13 @@ def is_value_type(value: Value) -> bool:
 
 
 def present(value: Value) -> Value:
-    """The type without its `?`."""
+    """Return the type without its `?`."""
     return value.parts[0] if standard_name(value) == "Nullable" and value.parts else value
 
 
 class Conversions(Component):
     def plain(self, value: Value) -> Value:
-        """The type of a value, where a type parameter stays itself."""
+        """Return a value's type. A type parameter stays one."""
         value = self.evaluator.generics.unalias(value)
         if type(value) is Constant:
             return value.parts[0]
@@ -84,7 +89,6 @@ class Conversions(Component):
 
     @memoised(MAYBE)
     def implicit(self, key: tuple[Value, Value]) -> Assignable:
-        """Any implicit conversion."""
         given, wanted = self.evaluator.generics.unalias(key[0]), self.plain(key[1])
         value, target = self.plain(given), present(wanted)
         if value is NULL:
@@ -110,7 +114,7 @@ class Conversions(Component):
         return fit
 
     def _declared(self, holder: Value, value: Value, wanted: Value) -> Assignable:
-        """A conversion by one of a type's own operators."""
+        """Try the `implicit operator`s that `holder` declares."""
         if type(holder) is not Instance:
             return NO
         best, evaluator = NO, self.evaluator
@@ -127,7 +131,7 @@ class Conversions(Component):
 
     @memoised(MAYBE)
     def reference(self, key: tuple[Value, Value]) -> Assignable:
-        """An identity, reference or boxing conversion, as an extension's receiver may take."""
+        """An extension method's receiver may take only these conversions."""
         value, wanted = self.plain(key[0]), self.plain(key[1])
         if standard_name(wanted) == "Object":
             return NO if standard_name(value) == "Void" else YES
@@ -150,7 +154,7 @@ class Conversions(Component):
         hierarchy = self.evaluator.hierarchy
         mro = hierarchy.mro(value.head)
         if wanted.head not in mro.by_symbol and not mro.unseen_bases:
-            # The library's description leaves out interfaces such as `IParsable`.
+            # The stubs leave out interfaces such as `IParsable`.
             is_vague = type(wanted) is External and (not wanted.head or _is_interface(wanted.head))
             return MAYBE if is_vague and value.head.unit.standard and wanted.parts else NO
         # A type may implement one interface with several arguments, so each parent is tried.
@@ -158,7 +162,7 @@ class Conversions(Component):
         parents = [self.values.substitute(each, bindings) for each in hierarchy.parents(value.head)]
         return max([self.reference((each, wanted)) for each in parents], default=NO)
 
-    def _external(self, value: Value, wanted: Value) -> Assignable:
+    def _external(self, value: External, wanted: Value) -> Assignable:
         """A library's type cannot extend one of the project's, nor one that is sealed."""
         if type(wanted) is External:
             if not value.head or value.head != wanted.head:
@@ -173,9 +177,9 @@ class Conversions(Component):
         is_sealed = declaration.flags & Flag.FINAL or declaration.kind in (Kind.STRUCT, Kind.TYPE)
         return NO if value.head and is_sealed else MAYBE
 
-    def _arguments(self, value: Value, wanted: Value) -> Assignable:
+    def _arguments(self, value: Instance, wanted: Value) -> Assignable:
         worst = YES
-        variables = self.evaluator.generics.generic_instance(value.head).parts
+        variables = self.evaluator.generics.variables(value.head)
         for variable, ours, theirs in zip(variables, value.parts, wanted.parts, strict=False):
             modifiers = variable.head.declaration.modifiers
             fit = self.same(ours, theirs)
@@ -203,7 +207,7 @@ class Conversions(Component):
         return min([self.same(a, b) for a, b in pairs], default=YES)
 
     def common(self, values: Sequence[Value]) -> Value:
-        """The one of several types to which the others convert."""
+        """Return the one of several types to which all the others convert."""
         types = [each for each in dict.fromkeys(map(self.plain, values)) if each is not NULL]
         known = [each for each in types if each is not UNKNOWN]
         if len(known) == 1:
@@ -214,16 +218,16 @@ class Conversions(Component):
         return UNKNOWN
 
     def element(self, collection: Value) -> Value:
-        """What `foreach` takes from a value."""
+        """Return the type that `foreach` takes from a value."""
         evaluator = self.evaluator
         for value in conjuncts(evaluator.generics.concrete(self.plain(collection))):
             if standard_name(value) in (ARRAY, MATRIX, "Span", "ReadOnlySpan") and value.parts:
                 return value.parts[0]
-            for name in ("IEnumerable`1", "IAsyncEnumerable`1") if type(value) is Instance else ():
-                interface = evaluator.rules.builtin(name)
-                seen = evaluator.hierarchy.view(value, interface) if interface else None
-                if seen is not None and seen.parts:
-                    return seen.parts[0]
+            for name in ("IEnumerable`1", "IAsyncEnumerable`1"):
+                if type(value) is Instance and (interface := evaluator.rules.builtin(name)):
+                    seen = evaluator.hierarchy.view(value, interface)
+                    if seen is not None and seen.parts:
+                        return seen.parts[0]
         return UNKNOWN
 
 

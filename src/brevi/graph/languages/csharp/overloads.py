@@ -10,8 +10,8 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import FreeName, Member, Ref
-from brevi.graph.facts import Flag, Parameter
+from brevi.graph.expressions import Call, FreeName, Member, Ref
+from brevi.graph.facts import Flag, Parameters
 from brevi.graph.languages.csharp.applicability import Applicability
 from brevi.graph.languages.csharp.conversions import WIDER, Conversions, present, standard_name
 from brevi.graph.languages.csharp.lambdas import Lambdas, is_function
@@ -66,15 +66,10 @@ class CSharpOverloads(Ranking):
     # Matching
 
     def parameter_for(
-        self,
-        label: str,
-        position: int,
-        parameters: tuple[Parameter, ...],
-        site: CallSite,
-        taken: list[int],
+        self, label: str, position: int, parameters: Parameters, call: Call, taken: list[int]
     ) -> int:
         if BY_REFERENCE.name(label):
-            return super().parameter_for(label, position, parameters, site, taken)
+            return super().parameter_for(label, position, parameters, call, taken)
         agrees = position < len(parameters) and BY_REFERENCE.has(parameters[position].name) == bool(
             label
         )

@@ -1,4 +1,4 @@
-"""Which Java values may be passed for which types, as overload resolution needs to know."""
+"""Implements Java's conversions: assignability, boxing, numeric promotion and common supertypes."""
 
 from __future__ import annotations
 
@@ -52,7 +52,7 @@ class Conversions(Component):
         if type(value) is External and type(wanted) is Instance:
             return self._external_as(value, wanted.head)
         if type(value) is Instance and type(wanted) is External and wanted.head:
-            # A described class lists all its supertypes, so only an unseen base can hide one.
+            # A stub lists all of a class's supertypes, so only an unseen base can add one.
             return None if self.evaluator.hierarchy.mro(value.head).unseen_bases else NO
         return None
 
@@ -61,7 +61,7 @@ class Conversions(Component):
             return YES if element is wanted else NO
         return self.evaluator.assignability.assignable(element, wanted)
 
-    def _external_as(self, value: Value, wanted: Symbol) -> Assignable | None:
+    def _external_as(self, value: External, wanted: Symbol) -> Assignable | None:
         """A library cannot extend the project's types. A class without a package is generated."""
         if wanted.declaration.flags & Flag.FINAL or (
             not wanted.unit.standard and "." in value.head
@@ -95,7 +95,7 @@ class Conversions(Component):
         )
 
     def common(self, values: Sequence[Value]) -> Value:
-        """The nearest type that all the values have."""
+        """Return the nearest type that all the values have."""
         evaluator = self.evaluator
         if len(values) == 1 and type(values[0]) is not Union:
             return values[0]
@@ -109,11 +109,11 @@ class Conversions(Component):
         are_numbers = all(is_primitive(self.unboxed(each)) for each in known)
         if are_numbers and any(map(is_primitive, known)):
             return reduce(partial(self.arithmetic, ""), known)
-        known = [self.boxed(each) for each in known]
-        if any(type(each) is not Instance for each in known):
+        instances = [each for each in map(self.boxed, known) if type(each) is Instance]
+        if len(instances) < len(known):
             return UNKNOWN
-        lineages = [evaluator.hierarchy.mro(each.head).by_symbol for each in known]
-        for symbol in lineages[0]:
-            if all(symbol in mro for mro in lineages):
-                return evaluator.hierarchy.view(known[0], symbol) or UNKNOWN
+        mros = [evaluator.hierarchy.mro(each.head).by_symbol for each in instances]
+        for symbol in mros[0]:
+            if all(symbol in mro for mro in mros):
+                return evaluator.hierarchy.view(instances[0], symbol) or UNKNOWN
         return UNKNOWN

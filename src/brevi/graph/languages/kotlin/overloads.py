@@ -9,8 +9,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from brevi.graph.expressions import SPREAD, Builtin, Literal, Operation
-from brevi.graph.facts import Flag, Kind, Parameter, Passing
+from brevi.graph.expressions import SPREAD, Builtin, Call, Literal, Operation
+from brevi.graph.facts import Flag, Kind, Parameter, Parameters, Passing
 from brevi.graph.languages.java.names import ARRAY, METHOD
 from brevi.graph.languages.kotlin.names import ANY_ARGUMENTS, OVERRIDE, SUSPEND, TRAILING
 from brevi.graph.languages.kotlin.packages import closeness
@@ -57,7 +57,7 @@ class KotlinOverloads(Ranking):
 
     # Matching
 
-    def parameters(self, function: Function, site: CallSite) -> tuple[Parameter, ...]:
+    def parameters(self, function: Function, site: CallSite) -> Parameters:
         """Java passes a continuation, and `@JvmOverloads` drops the last optional parameters."""
         parameters = parameters_of(function)
         if site.unit.facts.language != "java":
@@ -71,12 +71,7 @@ class KotlinOverloads(Ranking):
         return tuple([each for each in parameters if each not in omitted])
 
     def parameter_for(
-        self,
-        label: str,
-        position: int,
-        parameters: tuple[Parameter, ...],
-        site: CallSite,
-        taken: list[int],
+        self, label: str, position: int, parameters: Parameters, call: Call, taken: list[int]
     ) -> int:
         if label == TRAILING:
             last = len(parameters) - 1
@@ -85,9 +80,9 @@ class KotlinOverloads(Ranking):
         if label == SPREAD:
             is_rest = position < len(parameters) and parameters[position].passing == Passing.REST
             return position if is_rest else UNMATCHED
-        index = super().parameter_for(label, position, parameters, site, taken)
+        index = super().parameter_for(label, position, parameters, call, taken)
         if index == UNMATCHED and label:
-            return super().parameter_for(ANY_ARGUMENTS, position, parameters, site, taken)
+            return super().parameter_for(ANY_ARGUMENTS, position, parameters, call, taken)
         return index
 
     def may_omit(self, function: Function, parameter: Parameter) -> bool:

@@ -1,7 +1,8 @@
-"""Whether a Kotlin value has a type. Unlike Java's rule, this one compares type arguments.
+"""Decides whether a Kotlin value has a type. Unlike Java's rule, it compares type arguments.
 
-Variance is not kept, so a type argument is taken to be covariant where that makes it fit, and rules
-a value out only when it fits in neither direction.
+The facts do not keep variance, so a type argument rules a value out only if it is assignable in
+neither direction. For a `List<Item>`, a `List<Tea>` is YES, a `List<Any>` is MAYBE, and a
+`List<String>` is NO.
 """
 
 from __future__ import annotations
@@ -57,7 +58,12 @@ def _may_be_aliased(one: Value, other: Value) -> bool:
         type(a) is Instance
         and EXPECT in a.head.declaration.modifiers
         and (
-            type(b) is External or (standard_name(b) and not b.head.declaration.flags & Flag.FINAL)
+            type(b) is External
+            or (
+                type(b) is Instance
+                and b.head.unit.standard
+                and not b.head.declaration.flags & Flag.FINAL
+            )
         )
         for a, b in ((one, other), (other, one))
     )
@@ -69,7 +75,7 @@ class Subtyping(Component):
         self._conversions = Conversions(evaluator)
 
     def plain(self, value: Value) -> Value:
-        """A value with its aliases opened and its primitives boxed. A type variable stays one."""
+        """Expand aliases and box primitives. A type variable stays one."""
         value = self.evaluator.generics.unalias(value)
         if type(value) is Union:
             value = self.common(value.parts)
@@ -78,7 +84,7 @@ class Subtyping(Component):
         return self._conversions.boxed(value.parts[0] if type(value) is Constant else value)
 
     def common(self, values: Sequence[Value]) -> Value:
-        """The nearest type that all the values have."""
+        """Return the nearest type that all the values have."""
         unalias = self.evaluator.generics.unalias
         found = [each for value in values for each in options(unalias(value))]
         distinct = list(dict.fromkeys([self.plain(each) for each in found if each is not NULL]))
@@ -149,14 +155,14 @@ class Subtyping(Component):
         return ours == "Integer" and theirs in _INTEGERS and standard_name(holder) != ARRAY
 
     def _as_function(self, value: Value, wanted: Value) -> Assignable:
-        """A function type is another with the receiver among its parameters, or an interface."""
+        """A function type converts to another of the same arity, or to a functional interface."""
         if is_function_type(wanted):
             return YES if len(value.parts) == len(wanted.parts) else NO
         signature = self.evaluator.rules.function_type(wanted)[0]
         return MAYBE if len(parameters_of(signature)) == len(value.parts) - 1 else NO
 
     def _callable(self, value: Value, wanted: Value) -> Assignable:
-        """A lambda or a reference."""
+        """Decide for a lambda or a callable reference."""
         signatures = self.evaluator.rules.function_type(wanted)
         if not signatures:
             return MAYBE if type(wanted) is External else NO
@@ -169,7 +175,7 @@ class Subtyping(Component):
         return YES if written == count or (written, count) == (0, 1) else NO
 
     def _reference(self, value: Value, count: int) -> Assignable:
-        """By the number of arguments. Defaults may be left out, and a receiver may be added."""
+        """Compare only the arity. Defaults may be left out, and a receiver may be added."""
         functions = [value] if isinstance(value, Function) else []
         if type(value) is Class and type(value.parts[0]) is Instance:
             functions += self.evaluator.calls.constructors(value.parts[0].head)
@@ -184,7 +190,7 @@ class Subtyping(Component):
         return best
 
     def is_as_specific(self, one: Value, other: Value) -> Assignable:
-        """Whether a parameter's type asks at least as much as another."""
+        """Return whether one parameter type is at least as specific as another."""
         ours, theirs = self.plain(one), self.plain(other)
         if standard_name(ours) == "Integer" and standard_name(theirs) in _INTEGERS:
             return YES

@@ -1,4 +1,4 @@
-"""What a name means, found by climbing the compiler's tower of scopes.
+"""Looks up a name by climbing the compiler's tower of scopes.
 
 For `receiver.name(...)` the levels are the receiver's members, then extensions: local ones, members
 of each implicit receiver, and those that the file can name. For a bare `name(...)` they are the
@@ -49,7 +49,7 @@ _INVOKE: Final = "invoke"
 
 
 class Place:
-    """Where a name is written, and with what arguments."""
+    """Holds where a name is written, and with which arguments."""
 
     def __init__(self, evaluator: Evaluator, unit: Unit, context: Ref) -> None:
         row = unit.expressions[context]
@@ -58,11 +58,11 @@ class Place:
         call = unit.expressions[arguments]
         self.unit = unit
         self.receivers = evaluator.value(unit, scope).parts
-        """The innermost comes first. A class among them stands for its static members."""
+        """The implicit receivers, innermost first. A class stands for its static members."""
         self.call = call if type(call) is Call else None
-        """None for a reference."""
+        """It is None if the name is not called."""
         self.local = evaluator.value(unit, local) if local else None
-        """What the name is among the locals. `NEVER` says that it means no variable at all."""
+        """The local of that name, if there is one. `NEVER` means that no variable can be meant."""
 
 
 class Tower(Component):
@@ -78,7 +78,7 @@ class Tower(Component):
     # Types
 
     def find_type(self, unit: Unit, name: FreeName) -> Value:
-        """A class nested in one around the name or in its ancestors, or one that the file names."""
+        """Search the enclosing classes and their ancestors, and then the file's scope."""
         symbol, members = unit.symbol(name.declaration), self.evaluator.members
         while symbol.index:
             if symbol.declaration.kind in Kind.CLASSES:
@@ -90,7 +90,7 @@ class Tower(Component):
         return self._in_file(unit, TYPE.name(name.name))
 
     def _in_file(self, unit: Unit, name: str) -> Value:
-        """Failing a type, by convention an external one or the first part of a package's name."""
+        """An undeclared name is an external type if it is capitalised, and else a package."""
         for level in self._packages.levels((unit, TYPE.key(name))):
             return level.members[0]
         if name[:1].isupper():
@@ -178,7 +178,7 @@ class Tower(Component):
         missing = self.evaluator.members.get(receiver, name)
         return missing if type(missing) is External else UNKNOWN
 
-    def _in_package(self, place: Place, package: Value, name: str) -> Value | None:
+    def _in_package(self, place: Place, package: Module, name: str) -> Value | None:
         within, unit, simple = self._packages.within, place.unit, METHOD.name(name)
         found, types = within(unit, package, name), within(unit, package, TYPE.key(simple))
         if METHOD.has(name):
@@ -216,7 +216,7 @@ class Tower(Component):
         for level in self._extensions(place, METHOD.key(name)):
             if found := self._pick(place, receivers.bind(receiver, level)):
                 return found
-        if standard_name(receiver) == ARRAY:  # it has the operations of a list
+        if standard_name(receiver) == ARRAY:  # the stubs give an array a list's extensions
             for level in self._packages.levels((unit, METHOD.key(name)))[-1:]:
                 as_list = self.evaluator.builtin("Iterable", receiver.parts)
                 return self._pick(place, receivers.bind(as_list, level))
@@ -233,7 +233,7 @@ class Tower(Component):
         return self._invoke(place, local) if self._takes(local, receiver) else None
 
     def _takes(self, variable: Value, receiver: Value) -> bool:
-        """Whether a variable holds a function that can be called on a receiver."""
+        """Return whether a variable holds a function that can be called on this receiver."""
         type_ = self.evaluator.generics.concrete(variable)
         return (
             has_receiver(type_) and self._subtyping.assignable(receiver, type_.parts[0]) is not NO
@@ -274,11 +274,11 @@ class Tower(Component):
         singleton = self._packages.singleton(cls)
         if singleton and (found := self._call_on(place, singleton, _INVOKE)):
             return found
-        # An interface of one function is made from a lambda.
+        # `Runnable { }` creates a functional interface from a lambda.
         return cls if self.evaluator.rules.function_type(instance) else None
 
     def _invoke(self, place: Place, variable: Value) -> Value | None:
-        """What calling a variable runs, or None if it cannot be called."""
+        """Return what calling a variable runs, or None if it cannot be called."""
         if type(variable) is Class or place.local is NEVER:
             return None
         type_ = self.evaluator.generics.concrete(variable)

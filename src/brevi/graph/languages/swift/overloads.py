@@ -14,7 +14,7 @@ from typing import Final
 from msgspec.structs import replace
 
 from brevi.graph.expressions import Call, Member, Operation, Ref
-from brevi.graph.facts import Flag, Kind, Parameter, Passing
+from brevi.graph.facts import Flag, Kind, Parameter, Parameters, Passing
 from brevi.graph.languages.swift import ops
 from brevi.graph.languages.swift.members import labels_of
 from brevi.graph.languages.swift.names import ASYNC, DISFAVOURED, FUNCTION, STATIC, TRAILING
@@ -43,11 +43,11 @@ _UNSURE: Final = 1
 _GENERIC: Final = 2
 _CONVERTED: Final = 3
 _EXACT: Final = 4
-"""How well an argument suits a parameter. Zero is not at all."""
+"""These scores say how well an argument suits a parameter. Zero means not at all."""
 
 
-def _trailing(parameters: tuple[Parameter, ...], start: int, later: tuple[str, ...]) -> int:
-    """The position of the parameter that takes the first trailing closure."""
+def _trailing(parameters: Parameters, start: int, later: tuple[str, ...]) -> int:
+    """Return the index of the parameter that takes the first trailing closure."""
     free: list[int] = []
     for position in range(start, len(parameters)):
         if later and parameters[position].name == later[0]:
@@ -73,7 +73,7 @@ class SwiftOverloads(Ranking):
             found = self.rank(self.applicable(found, site), site)
         return [each.function for each in found]
 
-    def parameters(self, function: Function, site: CallSite) -> tuple[Parameter, ...]:
+    def parameters(self, function: Function, site: CallSite) -> Parameters:
         """Mark as `KEYWORD` each parameter with a default that can take a trailing closure."""
         parameters = super().parameters(function, site)
         if TRAILING not in site.call.labels:
@@ -89,19 +89,14 @@ class SwiftOverloads(Ranking):
         return replace(parameter, passing=Passing.KEYWORD) if is_closure else parameter
 
     def parameter_for(
-        self,
-        label: str,
-        position: int,
-        parameters: tuple[Parameter, ...],
-        site: CallSite,
-        taken: list[int],
+        self, label: str, position: int, parameters: Parameters, call: Call, taken: list[int]
     ) -> int:
         """Arguments come in the parameters' order, but may skip those that have defaults."""
         if not label and taken and parameters and parameters[taken[-1]].passing == Passing.REST:
             return taken[-1]
         start = len(parameters) if UNMATCHED in taken else taken[-1] + 1 if taken else 0
         if label == TRAILING:
-            return _trailing(parameters, start, site.call.labels[len(taken) + 1 :])
+            return _trailing(parameters, start, call.labels[len(taken) + 1 :])
         for index in range(start, len(parameters)):
             if parameters[index].name == label:
                 return index
@@ -143,7 +138,7 @@ class SwiftOverloads(Ranking):
         return list(map(self._score, candidate.arguments, candidate.types))
 
     def returning(self, overloads: Value, wanted: Value) -> Value:
-        """Without those whose result rules them out in favour of one with the same labels."""
+        """Drop each overload whose result is not wanted, if one with its labels remains."""
         fit, result = self.evaluator.assignability.assignable, self.evaluator.calls.declared_result
         wanted = unwrapped(self.evaluator, wanted)
         fits: dict[Value, Assignable] = {
@@ -157,7 +152,7 @@ class SwiftOverloads(Ranking):
         )
 
     def _may_be_outside(self, best: Candidate, unit: Unit) -> bool:
-        """A global for one shape of generic argument often adds to a library's overloads."""
+        """A global for a generic standard type often overloads a library's, which may be meant."""
         symbol = best.function.head
         if symbol.declaration.owner or symbol.unit.folder == unit.folder or symbol.unit.standard:
             return False
@@ -182,7 +177,7 @@ class SwiftOverloads(Ranking):
         return len(ours.parameters) < len(theirs.parameters)
 
     def _may_rival(self, one: Candidate, best: Candidate) -> bool:
-        """Whether an argument of unknown type could make another overload the better one."""
+        """Return whether an argument of unknown type could make `one` the better overload."""
         concrete = self.evaluator.generics.concrete
         is_open = False
         for ours, theirs, score, top in zip(
@@ -231,7 +226,7 @@ class SwiftOverloads(Ranking):
         return _UNSURE if name in ("init", "none", "some") or wanted.head.unit.standard else 0
 
     def _is_for_another(self, extension: Symbol, wanted: Value) -> bool:
-        """Whether `where Self == Other` keeps a protocol's extension from a conforming type."""
+        """Return whether `where Self == Other` excludes a type from a protocol's extension."""
         fit = self.evaluator.assignability.assignable
         conditions = self.evaluator.generics.declared_parameters(extension)
         return NO in [fit(wanted, c) for c in conditions if c.head.declaration.name == "Self"]
@@ -244,7 +239,7 @@ class SwiftOverloads(Ranking):
 
 
 def _implicit_name(unit: Unit, ref: Ref) -> str:
-    """The first name of `.name.more()`, which cannot be evaluated before its overload is chosen."""
+    """Return the first name in `.name.more()`, which has no type until an overload is chosen."""
     node = unit.expressions[ref if ref in unit.facts.expected else 0]
     while True:
         if type(node) is Call:

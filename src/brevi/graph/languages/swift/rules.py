@@ -173,7 +173,7 @@ class SwiftRules(Rules):
                 found[key] = None
         return list(found)
 
-    def overrides(self, method: Value, base: Value) -> bool:
+    def overrides(self, method: Nominal, base: Nominal) -> bool:
         return self._subtyping.overrides(method, base)
 
     def creation(self, cls: Symbol, unit: Unit, call: Call) -> Sequence[Symbol] | None:

@@ -8,7 +8,7 @@ from typing import ClassVar, Final, NamedTuple
 from mypy_extensions import mypyc_attr
 
 from brevi.graph.expressions import SPREAD, Call
-from brevi.graph.facts import Parameter, Passing
+from brevi.graph.facts import Parameter, Parameters, Passing
 from brevi.graph.resolve.assignability import NO, YES, Assignable
 from brevi.graph.resolve.component import Component
 from brevi.graph.resolve.values import UNKNOWN, BoundMethod, Function, Nominal, Unit, Value
@@ -24,7 +24,7 @@ class CallSite(NamedTuple):
     """It is None while the call's lambdas are being typed, when their bodies cannot be read yet."""
 
 
-def parameters_of(function: Function) -> tuple[Parameter, ...]:
+def parameters_of(function: Function) -> Parameters:
     """Return the parameters that a call has to fill, so not a bound method's receiver."""
     parameters = function.head.declaration.parameters
     if type(function) is BoundMethod and parameters and parameters[0].passing == Passing.POSITION:
@@ -66,7 +66,7 @@ class Overloads(Component):
         taken: list[int] = []
         position = 0
         for label in labels or ("",) * len(site.call.arguments):
-            index = self.parameter_for(label, position, parameters, site, taken)
+            index = self.parameter_for(label, position, parameters, site.call, taken)
             if index == position and parameters[index].passing != Passing.REST:
                 position += 1
             taken.append(index)
@@ -76,17 +76,12 @@ class Overloads(Component):
                 agrees = self.may_omit(function, parameters[index])
         return [None if index == UNMATCHED else parameters[index] for index in taken], agrees
 
-    def parameters(self, function: Function, site: CallSite) -> tuple[Parameter, ...]:
+    def parameters(self, function: Function, site: CallSite) -> Parameters:
         """Return the parameters as the caller sees them."""
         return parameters_of(function)
 
     def parameter_for(
-        self,
-        label: str,
-        position: int,
-        parameters: tuple[Parameter, ...],
-        site: CallSite,
-        taken: list[int],
+        self, label: str, position: int, parameters: Parameters, call: Call, taken: list[int]
     ) -> int:
         """Return the index of the next argument's parameter. `position` is the first free one."""
         if not label:
