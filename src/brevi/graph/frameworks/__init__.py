@@ -18,6 +18,7 @@ Table: TypeAlias = Literal["decorators", "calls", "declarations", "types"]
 _MODULES: Final = {
     "java": ("lombok",),
     "kotlin": ("android",),
+    "php": ("laravel", "phpunit"),
     "python": ("pytest",),
     "ruby": ("active_record", "active_support", "minitest", "rspec"),
     "swift": ("swift_testing", "swiftui"),

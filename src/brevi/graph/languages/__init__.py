@@ -109,9 +109,12 @@ def stub(language: str, name: str) -> Facts | None:
 
 @cache
 def _stub_files(language: str) -> dict[str, str]:
-    folder = os.path.join(os.path.dirname(__file__), language, "stubs")
-    names = os.listdir(folder) if os.path.isdir(folder) else []
-    files = {name.rpartition(".")[0]: os.path.join(folder, name) for name in names}
+    graph = os.path.dirname(os.path.dirname(__file__))
+    files: dict[str, str] = {}
+    for place in (f"languages/{language}/stubs", f"frameworks/stubs/{language}"):
+        folder = os.path.join(graph, place)
+        for name in os.listdir(folder) if os.path.isdir(folder) else ():
+            files[name.rpartition(".")[0]] = os.path.join(folder, name)
     guests = [_stub_files(guest) for guest, host in HOSTS.items() if host == language]
     return {name: file for each in (*guests, files) for name, file in each.items()}
 

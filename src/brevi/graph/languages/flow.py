@@ -199,10 +199,10 @@ class FlowLowering(Lowering, ABC):
             if len(values) < len(ends) and not self.outlives_branch(key):
                 joined.pop(key, None)
             else:
-                joined[key] = self.either([self._unrefined(value, values) for value in values])
+                joined[key] = self.either([self.joined(value, values) for value in values])
         self.flow = joined
 
-    def _unrefined(self, value: Ref, others: list[Ref]) -> Ref:
+    def joined(self, value: Ref, others: list[Ref]) -> Ref:
         """The two outcomes of one test add up to what was known before it."""
         base = self.unrefined(value)
         together = sum(other in self._refines or other == base for other in others)

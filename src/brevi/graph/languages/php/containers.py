@@ -1,8 +1,8 @@
-"""What arrays and iterators hold."""
+"""Finds the types of the keys and items of arrays and iterators."""
 
 from __future__ import annotations
 
-from brevi.graph.languages.php.names import ARRAY, ENTRY
+from brevi.graph.languages.php.names import ARRAY, ENTRY, method_key
 from brevi.graph.resolve.component import Component
 from brevi.graph.resolve.values import (
     NULL,
@@ -24,9 +24,9 @@ class Containers(Component):
         for each in self._alternatives(container):
             item = self._argument(each, "Traversable", 1)
             if item is UNKNOWN and type(each) is Instance:
-                item = self.evaluator.calls.invoke(each, "current()", unit)
+                item = self.evaluator.calls.invoke(each, method_key("current"), unit)
             if item is UNKNOWN and type(each) is Instance and not is_delegate:
-                iterator = self.evaluator.calls.invoke(each, "getiterator()", unit)
+                iterator = self.evaluator.calls.invoke(each, method_key("getIterator"), unit)
                 item = self.item(iterator, unit, is_delegate=True)
             found.append(item)
         return self._union(found)
@@ -44,15 +44,14 @@ class Containers(Component):
                 found += each.parts[int(key) : int(key) + 1]
             elif key and type(each) is Instance and not each.head.declaration.name:
                 found.append(
-                    self.evaluator.members.get(each, ENTRY + key)
-                    if self.files.member(each.head, ENTRY + key)
+                    self.evaluator.members.get(each, ENTRY.key(key))
+                    if self.files.member(each.head, ENTRY.key(key))
                     else UNKNOWN
                 )
-            elif (item := self._argument(each, "ArrayAccess", 1)) is UNKNOWN and type(
-                each
-            ) is Instance:
-                found.append(self.evaluator.calls.invoke(each, "offsetget()", unit))
             else:
+                item = self._argument(each, "ArrayAccess", 1)
+                if item is UNKNOWN and type(each) is Instance:
+                    item = self.evaluator.calls.invoke(each, method_key("offsetGet"), unit)
                 found.append(item)
         return self._union(found)
 

@@ -1,29 +1,44 @@
-"""Lowering functions, methods and closures."""
+"""Lowers functions, methods and closures, and the properties that hooks or parameters declare."""
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import (
     NOTHING,
     Annotated,
-    Call,
     ClassOf,
     InferredParameter,
-    Member,
     NamedType,
     Operation,
     Ref,
 )
 from brevi.graph.facts import Flag, Kind, Parameter, Passing
+from brevi.graph.frameworks.base import Argument, Marker
 from brevi.graph.languages.flow import Flow
 from brevi.graph.languages.lowering import handles, parts
-from brevi.graph.languages.php.names import CONSTRUCTOR, FUNCTION, LOADED, global_key, method_key
-from brevi.graph.languages.php.statements import Frame, Statements
+from brevi.graph.languages.php import ops
+from brevi.graph.languages.php.names import (
+    CONSTRUCTOR,
+    FUNCTION,
+    PROPERTY,
+    global_key,
+    method_key,
+)
+from brevi.graph.languages.php.statements import Frame
+from brevi.graph.languages.php.types import (
+    declare_templates,
+    is_vague,
+    stated_type,
+    tagged_type,
+    tagged_variables,
+    tags_above,
+)
 
 if TYPE_CHECKING:
     from tree_sitter import Node
+
+    from brevi.graph.languages.php.extract import Php
 
 _MODIFIERS: Final = {
     "static": Flag.STATIC,
@@ -31,188 +46,188 @@ _MODIFIERS: Final = {
     "private": Flag.PRIVATE,
     "final": Flag.FINAL,
 }
-_RELATIONS: Final = ("hasone", "hasmany", "belongsto", "morphone", "morphmany", "morphtomany")
-"""How the methods start by which an Eloquent model relates to another."""
 
 
-class Functions(Statements, ABC):
-    @abstractmethod
-    def promote(self, parameter: Node, name: Node, type_: Ref) -> None: ...
+def add_symbol(
+    php: Php, kind: str, name_node: Node, node: Node, end: Node | None, name: str = ""
+) -> int:
+    """Add a symbol with its modifiers and its documentation. Its signature stops at `end`."""
+    stop = end.start_byte if end else node.end_byte
+    index = php.symbol(kind, name_node, node, stop, name)
+    declaration = php.declarations[index]
+    doc = php.comment_above(node.start_byte)
+    declaration.doc = "" if doc.lower().startswith("{@inheritdoc}") else doc
+    for child in node.named_children:
+        if child.type.endswith("_modifier"):
+            declaration.flags |= _MODIFIERS.get(php.text(child).lower(), 0)
+        elif child.type == "attribute_list":
+            declaration.signature = php.heading(child.end_byte, stop).lstrip()
+            place = php.enter(index)
+            php.lower(child)
+            php.leave(place)
+        else:
+            break
+    return index
 
-    def add_symbol(
-        self, kind: str, name_node: Node, node: Node, end: Node | None, name: str = ""
-    ) -> int:
-        """Add a symbol with its modifiers and its documentation. Its signature stops at `end`."""
-        stop = end.start_byte if end else node.end_byte
-        index = self.symbol(kind, name_node, node, stop, name)
-        declaration = self.declarations[index]
-        doc = self.comment_above(node.start_byte)
-        declaration.doc = "" if doc.lower().startswith("{@inheritdoc}") else doc
-        for child in node.named_children:
-            if child.type.endswith("_modifier"):
-                declaration.flags |= _MODIFIERS.get(self.text(child).lower(), 0)
-            elif child.type == "attribute_list":
-                declaration.signature = self.heading(child.end_byte, stop).lstrip()
-                place = self.enter(index)
-                self.lower(child)
-                self.leave(place)
-            else:
-                break
-        return index
 
-    def add_member(self, key: str, value: Ref) -> None:
-        members = self.declarations[self.klass].members
-        if self.klass and members is not None:
-            members[key] = value
-
-    @handles("function_definition")
-    def _function(self, node: Node) -> Ref:
-        name = node.child_by_field_name("name")
-        if name is None:
-            return NOTHING
-        index = self.add_symbol(Kind.FUNCTION, name, node, node.child_by_field_name("body"))
-        self.provide(global_key(FUNCTION, self.space + self.text(name)), index)
-        klass, self.klass = self.klass, 0
-        self.routine(index, node, {})
-        self.klass = klass
+@handles("function_definition")
+def _function(php: Php, node: Node) -> Ref:
+    name = node.child_by_field_name("name")
+    if name is None:
         return NOTHING
+    index = add_symbol(php, Kind.FUNCTION, name, node, node.child_by_field_name("body"))
+    php.provide(global_key(FUNCTION, php.imports.namespace + php.text(name)), index)
+    klass, php.klass = php.klass, 0
+    lower_function(php, index, node, {})
+    php.klass = klass
+    return NOTHING
 
-    @handles("method_declaration")
-    def _method(self, node: Node) -> Ref:
-        name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
-        if name is None:
-            return NOTHING
-        key = method_key(self.text(name))
-        index = self.add_symbol(
-            Kind.CONSTRUCTOR if key == CONSTRUCTOR else Kind.METHOD, name, node, body
-        )
-        if body is None:
-            self.declarations[index].flags |= Flag.ABSTRACT
-        self.add_member(key, self.declared(index))
-        self.routine(index, node, {"$this": self.this()})
+
+@handles("method_declaration")
+def _method(php: Php, node: Node) -> Ref:
+    name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
+    if name is None:
         return NOTHING
+    key = method_key(php.text(name))
+    index = add_symbol(
+        php, Kind.CONSTRUCTOR if key == CONSTRUCTOR else Kind.METHOD, name, node, body
+    )
+    if body is None:
+        php.declarations[index].flags |= Flag.ABSTRACT
+    php.add_member(key, php.declared(index))
+    lower_function(php, index, node, {"$this": php.this()})
+    return NOTHING
 
-    @handles("anonymous_function", "arrow_function")
-    def _closure(self, node: Node) -> Ref:
-        index = self.declare(Kind.LAMBDA)
-        clauses = [each for each in parts(node) if each.type == "anonymous_function_use_clause"]
-        used = [self.text(each) for clause in clauses for each in parts(clause)]
-        names = {"$this", *[each.lstrip("& ") for each in used]}
-        sees_all = node.type == "arrow_function"
-        seen = {
-            key: ref for key, ref in self.flow.items() if sees_all or key.partition(".")[0] in names
-        }
-        after = self.routine(index, node, seen)
-        for name in [each.lstrip("& ") for each in used if each.startswith("&")]:
-            self.remember(
-                name, self.either([self.flow.get(name, NOTHING), after.get(name, NOTHING)])
-            )
-        self.contextual.add(self.declared(index))
-        return self.declared(index)
 
-    def routine(self, index: int, node: Node, flow: Flow) -> Flow:
-        """Lower a function's parameters and body. Returns the flow at its end."""
-        outer = self.flow, self.reachable, self.frame, self.doc_names
-        self.flow, self.reachable, self.frame = flow, True, Frame()
-        place = self.enter(index)
-        tags = self.tags_above(node)
-        self.declare_templates(tags)
-        documented = self.tagged_variables(tags, "param")
-        parameters = node.child_by_field_name("parameters")
-        self.declarations[index].parameters = tuple(
-            [
-                self._parameter(index, position, each, documented)
-                for position, each in enumerate(parts(parameters) if parameters else [])
-            ]
-        )
-        body = node.child_by_field_name("body")
-        value = self.lower(body)
-        if body is not None and body.type != "compound_statement":
-            self.frame.returns.append(value)
-        self._result(
-            index, node.child_by_field_name("return_type"), self.tagged_type(tags, "return")
-        )
-        self.leave(place)
-        end = self.flow
-        self.flow, self.reachable, self.frame, self.doc_names = outer
-        return end
+@handles("anonymous_function", "arrow_function")
+def _closure(php: Php, node: Node) -> Ref:
+    index = php.declare(Kind.LAMBDA)
+    clauses = [each for each in parts(node) if each.type == "anonymous_function_use_clause"]
+    used = [php.text(each) for clause in clauses for each in parts(clause)]
+    names = {"$this", *[each.lstrip("& ") for each in used]}
+    sees_all = node.type == "arrow_function"
+    seen = {key: ref for key, ref in php.flow.items() if sees_all or key.partition(".")[0] in names}
+    after = lower_function(php, index, node, seen)
+    for name in [each.lstrip("& ") for each in used if each.startswith("&")]:
+        php.remember(name, php.either([php.flow.get(name, NOTHING), after.get(name, NOTHING)]))
+    php.contextual.add(php.declared(index))
+    return php.declared(index)
 
-    def _parameter(
-        self, index: int, position: int, node: Node, documented: dict[str, Ref]
-    ) -> Parameter:
-        name_node, type_node = node.child_by_field_name("name"), node.child_by_field_name("type")
-        if name_node is None:
-            return Parameter("")
-        name = self.text(name_node).lstrip("& ")
-        default = node.child_by_field_name("default_value")
-        self.lower(node.child_by_field_name("attributes"))
-        fallback = self.lower(default)
-        is_promoted = node.type == "property_promotion_parameter"
-        noted = documented.get(name, NOTHING)
-        if is_promoted and not noted:
-            noted = self.tagged_type(self.tags_above(node), "var")
-        if default is not None and type(self.nodes[noted]) is ClassOf:
-            self._default_class(index, noted, default, fallback)
-        type_ = self.stated_type(type_node, noted)
-        if not noted and self.is_vague(type_node):
-            type_ = self._inherited(index, str(position), type_)
-        value = self.ref(Annotated(type_)) if type_ else NOTHING
-        if self.declarations[index].kind == Kind.LAMBDA and not noted and self.is_vague(type_node):
-            given = self.ref(InferredParameter(self.declared(index), position))
-            value = self.operation("first", given, value) if value else given
-        is_rest = node.type == "variadic_parameter"
-        self.remember(name, self.array_of(value) if is_rest else value)
-        if is_promoted:
-            self.promote(node, name_node, type_)
-        passing = Passing.REST if is_rest else Passing.POSITION
-        return Parameter(name[1:], type_, default is not None, passing)
 
-    def _default_class(self, index: int, class_string: Ref, default: Node, value: Ref) -> None:
-        """The default of a `class-string<T>` is what `T` is when a call leaves it out."""
-        if default.type == "string":
-            name = self.text(default).strip("'").replace("\\\\", "\\")
-            value = self.class_name("\\" + name)
-        for template in self.declarations[index].type_parameters:
-            if class_string == self.ref(ClassOf(self.ref(NamedType(self.declared(template))))):
-                self.declarations[template].value = self.operation("instance", value)
+def lower_function(php: Php, index: int, node: Node, flow: Flow) -> Flow:
+    """Lower a function's parameters and body. Returns the flow at its end."""
+    outer = php.flow, php.reachable, php.frame, php.doc_names
+    php.flow, php.reachable, php.frame = flow, True, Frame()
+    place = php.enter(index)
+    tags = tags_above(php, node)
+    declare_templates(php, tags)
+    documented = tagged_variables(php, tags, "param")
+    parameters = node.child_by_field_name("parameters")
+    php.declarations[index].parameters = tuple(
+        [
+            _parameter(php, index, position, each, documented)
+            for position, each in enumerate(parts(parameters) if parameters else [])
+        ]
+    )
+    body = node.child_by_field_name("body")
+    value = php.lower(body)
+    if body is not None and body.type != "compound_statement":
+        php.frame.returns.append(value)
+    _result(php, index, node, tagged_type(php, tags, "return"))
+    php.leave(place)
+    end = php.flow
+    php.flow, php.reachable, php.frame, php.doc_names = outer
+    return end
 
-    def _result(self, index: int, written: Node | None, documented: Ref) -> None:
-        declaration, frame = self.declarations[index], self.frame
-        type_ = self.stated_type(written, documented)
-        if self.klass and set(frame.returns) == {self.this()} and declaration.kind == Kind.METHOD:
-            # It gives back its receiver, though PHPDoc may say that the type arguments change.
-            named = self.nodes[documented]
-            type_ = type_ if type(named) is NamedType and named.arguments else self.this()
-        elif len(frame.returns) == 1 and self._is_relation(frame.returns[0]):
-            # A model has a property for each relation, of which only the body knows the class.
-            type_ = self.ref(Operation("first", (frame.returns[0], type_)))
-            loaded = self.ref(Member(type_, LOADED))
-            self.stores.setdefault("$" + declaration.name, []).append(loaded)
-        elif self.is_vague(written) and documented in (NOTHING, self.array_of(NOTHING)):
-            inferred = self.either(frame.returns)
-            if frame.yields:
-                inferred = self.builtin("Generator", NOTHING, self.either(frame.yields))
-            if inferred:
-                type_ = self.operation("first", inferred, type_) if type_ else inferred
-                declaration.flags |= Flag.INFERRED
-            type_ = self._inherited(index, "", type_)
-        declaration.type = type_
 
-    def _is_relation(self, value: Ref) -> bool:
-        """Whether a chain of calls starts with one such as `$this->hasMany(...)`."""
-        while type(call := self.nodes[value]) is Call:
-            callee = self.nodes[call.callee]
-            if type(callee) is not Member:
-                break
-            if callee.name.startswith(_RELATIONS) and callee.receiver == self.this():
-                return bool(call.arguments)
-            value = callee.receiver
-        return False
+def _parameter(
+    php: Php, index: int, position: int, node: Node, documented: dict[str, Ref]
+) -> Parameter:
+    name_node, type_node = node.child_by_field_name("name"), node.child_by_field_name("type")
+    if name_node is None:
+        return Parameter("")
+    name = php.text(name_node).lstrip("& ")
+    default = node.child_by_field_name("default_value")
+    php.lower(node.child_by_field_name("attributes"))
+    fallback = php.lower(default)
+    is_promoted = node.type == "property_promotion_parameter"
+    noted = documented.get(name, NOTHING)
+    if is_promoted and not noted:
+        noted = tagged_type(php, tags_above(php, node), "var")
+    if default is not None and type(php.nodes[noted]) is ClassOf:
+        _default_class(php, index, noted, default, fallback)
+    type_ = stated_type(php, type_node, noted)
+    if not noted and is_vague(php, type_node):
+        type_ = _inherited(php, index, str(position), type_)
+    value = php.ref(Annotated(type_)) if type_ else NOTHING
+    if php.declarations[index].kind == Kind.LAMBDA and not noted and is_vague(php, type_node):
+        given = php.ref(InferredParameter(php.declared(index), position))
+        value = php.operation(ops.FIRST, given, value) if value else given
+    is_rest = node.type == "variadic_parameter"
+    php.remember(name, php.array_of(value) if is_rest else value)
+    if is_promoted:
+        _promote(php, node, name_node, type_)
+    passing = Passing.REST if is_rest else Passing.POSITION
+    return Parameter(name[1:], type_, default is not None, passing)
 
-    def _inherited(self, index: int, position: str, own: Ref) -> Ref:
-        """A method that says little of a parameter or its result goes by the one it overrides."""
-        declaration = self.declarations[index]
-        if declaration.kind != Kind.METHOD or not self.declarations[self.klass].bases:
-            return own
-        detail = f"{method_key(declaration.name)} {position}"
-        return self.ref(Operation("inherited", (self.this(), own), detail))
+
+def _default_class(php: Php, index: int, class_string: Ref, default: Node, value: Ref) -> None:
+    """The default of a `class-string<T>` is what `T` is when a call leaves it out."""
+    if default.type == "string":
+        name = php.text(default).strip("'").replace("\\\\", "\\")
+        value = php.class_name("\\" + name)
+    for template in php.declarations[index].type_parameters:
+        if class_string == php.ref(ClassOf(php.ref(NamedType(php.declared(template))))):
+            php.declarations[template].value = php.operation(ops.INSTANCE, value)
+
+
+def _result(php: Php, index: int, node: Node, documented: Ref) -> None:
+    written = node.child_by_field_name("return_type")
+    declaration, frame = php.declarations[index], php.frame
+    type_ = stated_type(php, written, documented)
+    if php.klass and set(frame.returns) == {php.this()} and declaration.kind == Kind.METHOD:
+        # It returns its receiver, though PHPDoc may say that the type arguments change.
+        named = php.nodes[documented]
+        type_ = type_ if type(named) is NamedType and named.arguments else php.this()
+    elif is_vague(php, written) and documented in (NOTHING, php.array_of(NOTHING)):
+        inferred = php.either(frame.returns)
+        if frame.yields:
+            inferred = php.builtin("Generator", NOTHING, php.either(frame.yields))
+        if inferred:
+            type_ = php.operation(ops.FIRST, inferred, type_) if type_ else inferred
+            declaration.flags |= Flag.INFERRED
+        type_ = _inherited(php, index, "", type_)
+    declaration.type = type_
+    if declaration.kind == Kind.METHOD and frame.returns:
+        returned = [Argument(node, value=each) for each in frame.returns]
+        php.report("declarations", Marker(declaration.name, node, index, NOTHING, returned))
+
+
+def _inherited(php: Php, index: int, position: str, own: Ref) -> Ref:
+    """A parameter or result with a vague type takes the type in the method that it overrides."""
+    declaration = php.declarations[index]
+    if declaration.kind != Kind.METHOD or not php.declarations[php.klass].bases:
+        return own
+    detail = f"{method_key(declaration.name)} {position}"
+    return php.ref(Operation(ops.INHERITED, (php.this(), own), detail))
+
+
+def _promote(php: Php, parameter: Node, name: Node, type_: Ref) -> None:
+    if php.klass:
+        place = php.enter(php.klass)
+        declare_property(php, parameter, name, type_)
+        php.leave(place)
+
+
+def declare_property(php: Php, node: Node, name_node: Node, type_: Ref) -> int:
+    """A property with hooks runs code when it is used, so its uses are references."""
+    name = php.text(name_node).lstrip("&$ ")
+    hooks = next((each for each in parts(node) if each.type == "property_hook_list"), None)
+    index = add_symbol(php, Kind.PROPERTY if hooks else Kind.FIELD, name_node, node, hooks, name)
+    php.declarations[index].type = type_
+    php.add_member(PROPERTY.key(name), php.declared(index))
+    place = php.enter(index)
+    for hook in parts(hooks) if hooks else ():
+        lower_function(php, php.declare(Kind.LAMBDA), hook, {"$this": php.this(), "$value": type_})
+    php.leave(place)
+    return index

@@ -1,4 +1,4 @@
-"""Finding the class, function, constant or file that a name means."""
+"""Finds the class, function, constant or file that a full name means."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ class Globals(Component):
             return self._file(unit, rest)
         candidates = rest.split(" ")
         for candidate in [] if unit.standard else candidates:
-            found = self._offered(global_key(sort, candidate))
+            found = self._provided(global_key(sort, candidate))
             if found and candidate != candidates[-1] and not _is_test(unit):
                 # Tests replace a global function by declaring one in their subject's namespace.
                 found = [each for each in found if not _is_test(each.unit)]
@@ -31,15 +31,17 @@ class Globals(Component):
         )
 
     @memoised([])
-    def _offered(self, key: str) -> list[Symbol]:
+    def _provided(self, key: str) -> list[Symbol]:
         return self.files.provided(key)
 
     def standard(self, key: str) -> Value | None:
-        """Each vendor's namespace has a stub of its own, which is read only if it is named."""
+        """A name from a stub. Each vendor's namespace has its own, which is read on first use."""
         vendor, dot, _ = key.rpartition(" ")[2].partition(".")
-        unit = self.evaluator.standard(vendor if dot else "standard")
-        ref = self.files.member(unit.symbol(0), key) if unit else None
-        return self.evaluator.value(unit, ref) if unit and ref else None
+        for stub in (vendor,) if dot else ("standard", "globals"):
+            unit = self.evaluator.standard(stub)
+            if unit and (ref := self.files.member(unit.symbol(0), key)):
+                return self.evaluator.value(unit, ref)
+        return None
 
     def _nearest(self, unit: Unit, namesakes: list[Symbol]) -> Symbol | None:
         """The one in the asking file, else in a file that it requires, else the nearest."""

@@ -1,17 +1,17 @@
-"""The members that a class has from its traits, its parents and its mixins."""
+"""Finds the members that a class has from its traits, its parents and its `@mixin` tags.
+
+The order is the class's own code, its traits, its parents, and last its `@method` tags:
+
+    /** @method save() */ class Cart extends Base { use Saves; }
+    $cart->save()       the trait's `save` if it has one, else Base's, else the tag's
+"""
 
 from __future__ import annotations
 
 from typing import Final
 
 from brevi.graph.facts import Flag
-from brevi.graph.languages.php.names import (
-    DOCUMENTED,
-    MIXINS,
-    TRAIT,
-    TRAITS,
-    user_key,
-)
+from brevi.graph.languages.php.names import DOCUMENTED, METHOD, MIXINS, TRAIT, TRAITS, user_key
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
     UNKNOWN,
@@ -34,7 +34,7 @@ class Inheritance(Component):
         """A trait's members are copied into the class, where they come before inherited ones."""
         ref = self.files.member(symbol, name)
         member = None if ref is None else self.evaluator.value(symbol.unit, ref)
-        if member is not None and not _has_flag(member, DOCUMENTED):
+        if member is not None and not _is_documented(member):
             return member
         traits = self.files.member(symbol, TRAITS)
         if traits is not None and not name.startswith("@"):
@@ -51,7 +51,7 @@ class Inheritance(Component):
 
     @memoised(None)
     def from_traits(self, key: tuple[Symbol, Value, str]) -> Value | None:
-        """A trait's abstract method gives way to any other."""
+        """A member of one of the traits. An abstract one is skipped, so that any other wins."""
         user, traits, name = key
         for trait in options(traits):
             if type(trait) is Instance:
@@ -62,7 +62,7 @@ class Inheritance(Component):
 
     @memoised(())
     def methods(self, symbol: Symbol) -> tuple[str, ...]:
-        found = [name for name in self.files.member_names(symbol) if name.endswith("()")]
+        found = [name for name in self.files.member_names(symbol) if METHOD.has(name)]
         traits = self.files.member(symbol, TRAITS)
         for trait in options(self.evaluator.value(symbol.unit, traits)) if traits else ():
             if type(trait) is Instance:
@@ -76,7 +76,7 @@ class Inheritance(Component):
         member = self.evaluator.members.inherited((parent.head, name, 0))
         return None if member is None else self._seen_from(child, parent, member)
 
-    def _seen_from(self, child: Symbol, base: Value, member: Value) -> Value:
+    def _seen_from(self, child: Symbol, base: Instance, member: Value) -> Value:
         bindings = dict(self.evaluator.generics.bindings(base))
         bindings[self.values.make(TypeVariable, base.head)] = self.values.make(TypeVariable, child)
         return self.values.substitute(member, bindings)
@@ -91,15 +91,15 @@ class Inheritance(Component):
         if type(member) is not Function or _has_flag(member, Flag.PRIVATE):
             return UNKNOWN
         if position:
-            formals = member.head.declaration.parameters[int(position) :]
-            return evaluator.overloads.formal_type(member, formals[0]) if formals else UNKNOWN
+            parameters = member.head.declaration.parameters[int(position) :]
+            return evaluator.overloads.formal_type(member, parameters[0]) if parameters else UNKNOWN
         return (
             UNKNOWN if _has_flag(member, Flag.INFERRED) else evaluator.calls.declared_result(member)
         )
 
     def from_users(self, receiver: Value, name: str) -> Value | None:
         """Inside a trait, `$this` is an instance of one of the classes that use it."""
-        if type(receiver) is not TypeVariable or not receiver.head.declaration.flags & TRAIT:
+        if type(receiver) is not TypeVariable or TRAIT not in receiver.head.declaration.modifiers:
             return None
         evaluator, trait = self.evaluator, receiver.head
         found: dict[object, Value] = {}
@@ -129,7 +129,11 @@ class Inheritance(Component):
 def _is_written(member: Value) -> bool:
     """Whether a method is in the project's code, and not in a tag or a library."""
     is_described = type(member) is Function and member.head.unit.standard
-    return not is_described and not _has_flag(member, DOCUMENTED)
+    return not is_described and not _is_documented(member)
+
+
+def _is_documented(member: Value) -> bool:
+    return type(member) is Function and DOCUMENTED in member.head.declaration.modifiers
 
 
 def _has_flag(member: Value, flag: int) -> bool:

@@ -1,12 +1,16 @@
-"""How PHP's names are spelled in facts.
+"""The keys and modifiers that PHP's front end leaves for its rules.
 
-A global name is its sort and then each full name that it may mean: `function App.run run`.
+A global name is its *sort* (class, function, const or file) and then each
+full name that it may mean: `function App.run run`.
 Among members a method is `run()`, a property `$size` and a constant `MAX`.
 """
 
 from __future__ import annotations
 
 from typing import Final
+
+from brevi.graph.facts import Modifier
+from brevi.graph.languages.keys import Namespace
 
 CLASS: Final = "class"
 FUNCTION: Final = "function"
@@ -21,18 +25,19 @@ INVOKE: Final = "__invoke()"
 PARENT: Final = "@parent"
 TRAITS: Final = "@traits"
 MIXINS: Final = "@mixins"
-TYPE_ALIAS: Final = "@type "
-ENTRY: Final = "@entry "
-LOADED: Final = "$__loaded"
-"""In the stub of a relation: what the model's property of the same name holds."""
+METHOD: Final = Namespace(suffix="()")
+PROPERTY: Final = Namespace(prefix="$")
+TYPE_ALIAS: Final = Namespace(prefix="@type ")
+ENTRY: Final = Namespace(prefix="@entry ")
+"""The entries of an array whose keys are known."""
 
-TRAIT: Final = 1 << 24
-DOCUMENTED: Final = 1 << 25
-"""A method that only a `@method` tag declares."""
+TRAIT: Final = Modifier("trait")
+DOCUMENTED: Final = Modifier("documented")
+"""Marks a method that only a `@method` tag declares."""
 
 
 def method_key(name: str) -> str:
-    return name.lower() + "()"
+    return METHOD.key(name.lower())
 
 
 def user_key(trait: str) -> str:

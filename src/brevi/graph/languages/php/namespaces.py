@@ -1,23 +1,30 @@
-"""Lowering names: a file's `namespace` and `use` lines settle all that they can mean."""
+"""Lowers `namespace`, `use` and `require`, and expands the names that they affect."""
 
 from __future__ import annotations
 
 import re
-from abc import ABC
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, NULL_TYPE, ClassOf, FreeName, Import, Ref, This
+from brevi.graph.expressions import (
+    NOTHING,
+    Import,
+    Ref,
+)
 from brevi.graph.facts import Use
-from brevi.graph.languages.flow import FlowLowering
 from brevi.graph.languages.lowering import handles, parts
-from brevi.graph.languages.php.dialect import dialect_of
-from brevi.graph.languages.php.names import CLASS, CONSTANT, FILE, FUNCTION, PARENT, TRAIT
+from brevi.graph.languages.php.names import (
+    CLASS,
+    CONSTANT,
+    FILE,
+    FUNCTION,
+)
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-NAMES: Final = frozenset({"name", "qualified_name", "relative_name", "relative_scope"})
+    from brevi.graph.languages.php.extract import Php
 
+NAMES: Final = frozenset({"name", "qualified_name", "relative_name", "relative_scope"})
 _REQUIRED: Final = re.compile(
     r"""[\s(]*+(?:(?P<here>__DIR__|\\?dirname\(\s*(?P<of>__DIR__|__FILE__)\s*
     (?:,\s*(?P<levels>\d)\s*)?\))\s*\.\s*(?P<slash>DIRECTORY_SEPARATOR\s*\.\s*)?)?
@@ -26,90 +33,33 @@ _REQUIRED: Final = re.compile(
 )
 
 
-class Namespaces(FlowLowering, ABC):
-    def __init__(self, path: str, source: bytes) -> None:
-        super().__init__(path, source, dialect_of(source))
-        self.scalar = self.builtin(NULL_TYPE)
-        """Strings, numbers and booleans have no members, so they are all as good as null."""
-        self.klass = 0
-        self.space = ""
-        """The current namespace, with a dot at its end."""
-        self._aliases: dict[tuple[str, str], str] = {}
-        self._has_one_namespace = (
-            len([each for each in self.root.children if each.type == "namespace_definition"]) == 1
-        )
+class Imports:
+    """The current namespace and its `use` lines."""
 
-    @handles("namespace_definition")
-    def _namespace(self, node: Node) -> Ref:
-        name_node = node.child_by_field_name("name")
-        name = _dotted(self.text(name_node)) if name_node else ""
-        self.space = name + "." if name else ""
-        self._aliases = {}
-        if self._has_one_namespace:
-            self.declarations[0].qualified = name
-        else:
-            self.prefix = self.space
-        return self.lower(node.child_by_field_name("body"))
+    def __init__(self, root: Node) -> None:
+        self.namespace = ""
+        """Ends with a dot, unless it is the global one."""
+        self.aliases: dict[tuple[str, str], str] = {}
+        self.has_one_namespace = [each.type for each in root.children].count(
+            "namespace_definition"
+        ) == 1
 
-    @handles("namespace_use_declaration")
-    def _use(self, node: Node) -> Ref:
-        group = node.child_by_field_name("body")
-        prefix = _dotted(self.text(parts(node)[0])) + "." if group else ""
-        clauses = [each for each in parts(group or node) if each.type == "namespace_use_clause"]
-        shared = _sort(node if group or not clauses else clauses[0]) or CLASS
-        for clause in clauses:
-            if written := parts(clause):
-                name = prefix + _dotted(self.text(written[0]))
-                sort = _sort(clause) or shared
-                alias = _dotted(self.text(written[-1])).rpartition(".")[2]
-                self._aliases[sort, alias if sort == CONSTANT else alias.lower()] = name
-                self.site(Use.IMPORT, self.ref(Import(f"{sort} {name}")), clause)
-        return NOTHING
-
-    @handles(
-        "require_expression",
-        "require_once_expression",
-        "include_expression",
-        "include_once_expression",
-    )
-    def _require(self, node: Node) -> Ref:
-        for operand in parts(node):
-            self.lower(operand)
-            if path := _required_path(self.text(operand)):
-                ref = self.ref(Import(f"{FILE} {path}"))
-                self.wildcards.append(ref)
-                self.site(Use.IMPORT, ref, node)
-        return NOTHING
-
-    def global_name(self, sort: str, written: str) -> Ref:
+    def resolve(self, sort: str, written: str) -> tuple[str, bool]:
+        """The full names that a name may mean, and whether it is imported or written in full."""
         name = _dotted(written)
         if written.startswith("\\"):
-            return self.ref(Import(f"{sort} {name}"))
+            return name, True
         first, dot, rest = name.partition(".")
         if dot and first.lower() == "namespace":
-            return self.ref(FreeName(f"{sort} {self.space}{rest}"))
+            return self.namespace + rest, False
         key = first if sort == CONSTANT and not dot else first.lower()
-        if alias := self._aliases.get((CLASS if dot else sort, key)):
-            return self.ref(Import(f"{sort} {alias}{dot}{rest}"))
-        fallback = f" {name}" if self.space and sort != CLASS and not dot else ""
-        return self.ref(FreeName(f"{sort} {self.space}{name}{fallback}"))
+        if alias := self.aliases.get((CLASS if dot else sort, key)):
+            return alias + dot + rest, True
+        fallback = f" {name}" if self.namespace and sort != CLASS and not dot else ""
+        return self.namespace + name + fallback, False
 
-    def class_name(self, written: str) -> Ref:
-        word = written.lower()
-        if word not in ("self", "static", "parent"):
-            return self.global_name(CLASS, written)
-        if not self.klass:
-            return NOTHING
-        declaration = self.declarations[self.klass]
-        if word == "parent":
-            parent = (declaration.members or {}).get(PARENT)
-            return self.ref(ClassOf(parent)) if parent else NOTHING
-        if word == "static" or declaration.flags & TRAIT:
-            return self.ref(ClassOf(self.this()))
-        return self.declared(self.klass)
-
-    def this(self) -> Ref:
-        return self.ref(This(self.klass)) if self.klass else NOTHING
+    def class_name(self, written: str) -> str:
+        return self.resolve(CLASS, written)[0]
 
 
 def _dotted(name: str) -> str:
@@ -133,3 +83,48 @@ def _required_path(operand: str) -> str:
         return ""
     levels = int(found["levels"] or 1) - (found["of"] == "__FILE__") if found["of"] else 0
     return "/.." * levels + path
+
+
+@handles("namespace_definition")
+def _namespace(php: Php, node: Node) -> Ref:
+    name_node = node.child_by_field_name("name")
+    name = _dotted(php.text(name_node)) if name_node else ""
+    php.imports.namespace = name + "." if name else ""
+    php.imports.aliases = {}
+    if php.imports.has_one_namespace:
+        php.declarations[0].qualified = name
+    else:
+        php.prefix = php.imports.namespace
+    return php.lower(node.child_by_field_name("body"))
+
+
+@handles("namespace_use_declaration")
+def _use(php: Php, node: Node) -> Ref:
+    group = node.child_by_field_name("body")
+    prefix = _dotted(php.text(parts(node)[0])) + "." if group else ""
+    clauses = [each for each in parts(group or node) if each.type == "namespace_use_clause"]
+    shared = _sort(node if group or not clauses else clauses[0]) or CLASS
+    for clause in clauses:
+        if written := parts(clause):
+            name = prefix + _dotted(php.text(written[0]))
+            sort = _sort(clause) or shared
+            alias = _dotted(php.text(written[-1])).rpartition(".")[2]
+            php.imports.aliases[sort, alias if sort == CONSTANT else alias.lower()] = name
+            php.site(Use.IMPORT, php.ref(Import(f"{sort} {name}")), clause)
+    return NOTHING
+
+
+@handles(
+    "require_expression",
+    "require_once_expression",
+    "include_expression",
+    "include_once_expression",
+)
+def _require(php: Php, node: Node) -> Ref:
+    for operand in parts(node):
+        php.lower(operand)
+        if path := _required_path(php.text(operand)):
+            ref = php.ref(Import(f"{FILE} {path}"))
+            php.wildcards.append(ref)
+            php.site(Use.IMPORT, ref, node)
+    return NOTHING

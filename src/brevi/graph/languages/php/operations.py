@@ -1,4 +1,4 @@
-"""The operations that PHP's front end leaves for when other files can be read."""
+"""Evaluates the operations in `ops.py`."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from brevi.graph.expressions import Operation
 from brevi.graph.facts import Kind
+from brevi.graph.languages.php import ops
 from brevi.graph.languages.php.containers import Containers
 from brevi.graph.languages.php.inheritance import Inheritance
 from brevi.graph.languages.php.names import INVOKE
@@ -24,6 +25,7 @@ from brevi.graph.resolve.values import (
     Unit,
     Value,
     conjuncts,
+    is_nominal,
     options,
 )
 
@@ -40,38 +42,38 @@ class Operations(Component):
     def evaluate(self, unit: Unit, operation: Operation) -> Value:
         name, detail, last = operation.name, operation.detail, operation.operands[-1]
         first = self.evaluator.value(unit, operation.operands[0])
-        if name == "iterate":
+        if name == ops.ITERATE:
             return self._containers.item(first, unit)
-        if name == "key":
+        if name == ops.KEY:
             return self._containers.key(first)
-        if name == "index":
+        if name == ops.INDEX:
             return self._containers.entry(first, detail, unit)
-        if name == "invoked":
+        if name == ops.INVOKED:
             return self._invoked(first)
-        if name == "class":
+        if name == ops.CLASS:
             return self.values.class_of(first)
-        if name == "instance":
+        if name == ops.INSTANCE:
             classes = options(self.evaluator.generics.unalias(first))
             return self.values.union([c.parts[0] if type(c) is Class else UNKNOWN for c in classes])
-        if name == "inherited":
+        if name == ops.INHERITED and is_nominal(first):
             member, _, position = detail.partition(" ")
             first = self._inheritance.stated_above(first.head, member, position)
-        if name in ("inherited", "first", "store") and self._says_much(first):
+        if name in (ops.INHERITED, ops.FIRST, ops.STORE) and self._is_specific(first):
             return first
         second = self.evaluator.value(unit, last)
-        if name == "add":
+        if name == ops.ADD:
             return self._containers.added(first, second)
-        if name == "trait":
+        if name == ops.TRAIT and is_nominal(first):
             return self._inheritance.from_traits((first.head, second, detail)) or EXTERNAL
-        if name == "documented":
+        if name == ops.DOCUMENTED:
             return first if self._refines(first, second) else second
         return first if second is UNKNOWN else second
 
-    def _says_much(self, value: Value) -> bool:
-        """Whether a value is more than a scalar, an array of anything, or a foreign result."""
+    def _is_specific(self, value: Value) -> bool:
+        """Whether a type is more than a scalar, an array of anything, or an external result."""
         value = self.evaluator.generics.unalias(value)
         if type(value) in (Union, Tuple) or (type(value) is Instance and value.head.unit.standard):
-            return any([self._says_much(part) for part in value.parts])
+            return any([self._is_specific(part) for part in value.parts])
         return (
             UNKNOWN not in conjuncts(value)
             and value is not NULL
@@ -79,7 +81,7 @@ class Operations(Component):
         )
 
     def _refines(self, documented: Value, native: Value) -> bool:
-        """PHPDoc that is stale, or wider than the declared type, is passed over."""
+        """False if PHPDoc's type is stale, or wider than the declared type."""
         concrete, narrowing = self.evaluator.generics.concrete, self.evaluator.narrowing
         declared = [each for each in options(concrete(native)) if each is not NULL]
         if any([type(each) is not Instance or each.head.unit.standard for each in declared]):

@@ -1,4 +1,4 @@
-"""The syntax of PHPDoc: a comment's tags, and the types in them."""
+"""Parses PHPDoc: a comment's tags, and the types in them."""
 
 from __future__ import annotations
 
@@ -55,7 +55,7 @@ def tags(comment: str) -> list[Tag]:
 
 
 class Reader:
-    """Reads types from the start of a text. What is no type is `mixed`."""
+    """Reads types from the start of a text. Text that is not a type reads as `mixed`."""
 
     def __init__(self, text: str) -> None:
         self._text = text

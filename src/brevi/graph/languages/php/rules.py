@@ -1,4 +1,4 @@
-"""PHP's rules of binding."""
+"""PHP's rules for resolving names, types and members."""
 
 from __future__ import annotations
 
@@ -7,14 +7,24 @@ from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import FreeName, Member, Operation
 from brevi.graph.facts import Flag
-from brevi.graph.languages.php import names
+from brevi.graph.languages.php import names, ops
 from brevi.graph.languages.php.globals import Globals
 from brevi.graph.languages.php.inheritance import Inheritance
 from brevi.graph.languages.php.operations import Operations
 from brevi.graph.resolve.component import memoised
 from brevi.graph.resolve.hierarchy import Ancestor
 from brevi.graph.resolve.rules import Rules
-from brevi.graph.resolve.values import EXTERNAL, UNKNOWN, Class, Function, Symbol, Unit, Value
+from brevi.graph.resolve.values import (
+    EXTERNAL,
+    UNKNOWN,
+    Function,
+    Module,
+    Symbol,
+    Unit,
+    Value,
+    class_symbol,
+    is_nominal,
+)
 
 if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
@@ -24,6 +34,7 @@ class PhpRules(Rules):
     constructors = (names.CONSTRUCTOR,)
     call_member = names.INVOKE
     tuple_type = names.LIST
+    operation_evidence = ops.EVIDENCE
     markers = (
         "ArrayAccess",
         "BackedEnum",
@@ -46,10 +57,10 @@ class PhpRules(Rules):
     def module(self, unit: Unit, specifier: str) -> Value:
         return self._globals.find(unit, specifier)
 
-    def module_files(self, module: Value) -> Sequence[str]:
+    def module_files(self, module: Module) -> Sequence[str]:
         return (module.head[0],)
 
-    def module_member(self, module: Value, name: str) -> Value | None:
+    def module_member(self, module: Module, name: str) -> Value | None:
         return None
 
     def free(self, unit: Unit, name: FreeName) -> Value:
@@ -57,8 +68,7 @@ class PhpRules(Rules):
 
     @memoised(None)
     def builtin(self, name: str) -> Symbol | None:
-        found = self._globals.standard(names.global_key(names.CLASS, name))
-        return found.parts[0].head if type(found) is Class else None
+        return class_symbol(self._globals.standard(names.global_key(names.CLASS, name)))
 
     def evaluate_operation(self, unit: Unit, operation: Operation) -> Value:
         return self._operations.evaluate(unit, operation)
@@ -83,9 +93,10 @@ class PhpRules(Rules):
 
     def member_in_context(self, unit: Unit, member: Member) -> Value:
         """`parent::run()`, whose context is the parent."""
-        child = self.evaluator.value(unit, member.receiver).head
+        receiver = self.evaluator.value(unit, member.receiver)
+        assert is_nominal(receiver)
         parent = self.evaluator.concrete(unit, member.context)
-        found = self._inheritance.through(parent, child, member.name)
+        found = self._inheritance.through(parent, receiver.head, member.name)
         return found or self.evaluator.members.get(parent, member.name)
 
     def missing_member(self, receiver: Value, name: str) -> Value | None:
@@ -97,7 +108,7 @@ class PhpRules(Rules):
     def is_visible(self, symbol: Symbol, unit: Unit) -> bool:
         """A private method is not overridden, unless it is a trait's."""
         is_private = symbol.declaration.flags & Flag.PRIVATE
-        return not is_private or bool(symbol.owner.declaration.flags & names.TRAIT)
+        return not is_private or names.TRAIT in symbol.owner.declaration.modifiers
 
 
 RULES: Final = PhpRules

@@ -1,179 +1,192 @@
-"""Lowering types: those of the language, and those of PHPDoc."""
+"""Lowers PHP's own types and those of PHPDoc."""
 
 from __future__ import annotations
 
-from abc import ABC
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, ClassOf, IntersectionOf, Member, NamedType, Ref
+from brevi.graph.expressions import (
+    NOTHING,
+    ClassOf,
+    IntersectionOf,
+    Member,
+    NamedType,
+    Ref,
+)
 from brevi.graph.facts import Kind, Parameter
 from brevi.graph.languages.lowering import parts
-from brevi.graph.languages.php import phpdoc
-from brevi.graph.languages.php.names import ARRAY, ENTRY, TYPE_ALIAS
-from brevi.graph.languages.php.namespaces import Namespaces
+from brevi.graph.languages.php import ops, phpdoc
+from brevi.graph.languages.php.names import (
+    ENTRY,
+    TYPE_ALIAS,
+)
 from brevi.graph.languages.php.phpdoc import DocType, Reader, Tag
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+    from brevi.graph.languages.php.extract import Php
+
 _SCALARS: Final = frozenset(
-    {"int", "integer", "float", "double", "string", "bool", "boolean", "true", "false"}
-    | {"null", "void", "never", "scalar", "numeric", "resource"}
+    {"int", "float", "string", "bool", "true", "false", "null", "void", "never"}
 )
+_DOC_SCALARS: Final = frozenset({"integer", "double", "boolean", "scalar", "numeric", "resource"})
+"""These are not reserved, so with a capital letter each is the name of a class."""
 _ANYTHING: Final = frozenset({"mixed", "object", "callable"})
 _ARRAYS: Final = frozenset({"array", "list", "non-empty-array", "non-empty-list"})
 _ITERATORS: Final = frozenset(
     {"traversable", "iterator", "iteratoraggregate", "generator", "arrayiterator", "arrayaccess"}
 )
-_VAGUE: Final = _ANYTHING | _ITERATORS | {"array", "iterable", "closure"}
+_VAGUE_KEYWORDS: Final = _ANYTHING | {"array", "iterable"}
+_VAGUE_CLASSES: Final = _ITERATORS | {"closure"}
 _TEMPLATES: Final = frozenset({"template", "template-covariant", "template-contravariant"})
 
 
-class Types(Namespaces, ABC):
-    def __init__(self, path: str, source: bytes) -> None:
-        super().__init__(path, source)
-        self.doc_names: dict[str, Ref] = {}
-        """The templates and type aliases in scope. It is replaced, never changed."""
-
-    def doc_start(self, node: Node) -> int:
-        """Where the PHPDoc before a node starts, or -1."""
-        start = node.start_byte
-        end = self.written.rfind(b"*/", max(start - 200, 0), start)
-        if end < 0:
+def doc_start(php: Php, node: Node) -> int:
+    """Where the PHPDoc before a node starts, or -1."""
+    start = node.start_byte
+    end = php.written.rfind(b"*/", max(start - 200, 0), start)
+    if end < 0:
+        return -1
+    for line in php.written[end + 2 : start].split(b"\n"):
+        if line.strip() and not line.lstrip().startswith(b"//"):
             return -1
-        for line in self.written[end + 2 : start].split(b"\n"):
-            if line.strip() and not line.lstrip().startswith(b"//"):
-                return -1
-        return self.written.find(b"/**", self.written.rfind(b"*/", 0, end) + 1, end)
+    return php.written.find(b"/**", php.written.rfind(b"*/", 0, end) + 1, end)
 
-    def tags_above(self, node: Node) -> list[Tag]:
-        start = self.doc_start(node)
-        if start < 0:
-            return []
-        end = self.written.find(b"*/", start) + 2
-        return phpdoc.tags(self.written[start:end].decode("utf-8", "replace"))
 
-    def array_of(self, item: Ref, key: Ref = NOTHING) -> Ref:
-        return self.builtin(ARRAY, key or self.scalar, item)
+def tags_above(php: Php, node: Node) -> list[Tag]:
+    start = doc_start(php, node)
+    if start < 0:
+        return []
+    end = php.written.find(b"*/", start) + 2
+    return phpdoc.tags(php.written[start:end].decode("utf-8", "replace"))
 
-    def shape(self, entries: dict[str, Ref]) -> Ref:
-        """An array whose keys are known, each with its own type."""
-        index = self.declare(Kind.OBJECT)
-        declaration = self.declarations[index]
-        declaration.members = {ENTRY + key: value for key, value in entries.items()}
-        declaration.bases = (self.array_of(self.either(entries.values())),)
-        return self.declared(index)
 
-    # The language's types
+def array_shape(php: Php, entries: dict[str, Ref]) -> Ref:
+    """An array whose keys are known, each with its own type."""
+    index = php.declare(Kind.OBJECT)
+    declaration = php.declarations[index]
+    declaration.members = {ENTRY.key(key): value for key, value in entries.items()}
+    declaration.bases = (php.array_of(php.either(entries.values())),)
+    return php.declared(index)
 
-    def native_type(self, node: Node | None) -> Ref:
-        if node is None:
-            return NOTHING
-        if node.type in ("named_type", "primitive_type", "bottom_type"):
-            return self._named(self.text(node), ())
-        inner = [self.native_type(each) for each in parts(node)]
-        return (
-            self.ref(IntersectionOf(tuple(inner)))
-            if node.type == "intersection_type"
-            else self.either(inner)
-        )
 
-    def is_vague(self, node: Node | None) -> bool:
-        """Whether a type leaves open what matters, as `array` does."""
-        return node is None or self.text(node).lstrip("?\\").lower() in _VAGUE
-
-    def stated_type(self, node: Node | None, documented: Ref) -> Ref:
-        native = self.native_type(node)
-        if not documented or documented == native or self.is_vague(node):
-            return documented or native
-        if native == self.scalar:
-            return documented if type(self.nodes[documented]) is ClassOf else native
-        return self.operation("documented", documented, native)
-
-    # PHPDoc's types
-
-    def tagged_type(self, tags: list[Tag], name: str) -> Ref:
-        for tag in reversed(tags):
-            if tag.name == name:
-                return self.doc_type(Reader(tag.text).type())
+def native_type(php: Php, node: Node | None) -> Ref:
+    if node is None:
         return NOTHING
+    if node.type in ("named_type", "primitive_type", "bottom_type"):
+        return _named(php, php.text(node), ())
+    inner = [native_type(php, each) for each in parts(node)]
+    return (
+        php.ref(IntersectionOf(tuple(inner)))
+        if node.type == "intersection_type"
+        else php.either(inner)
+    )
 
-    def tagged_variables(self, tags: list[Tag], *names: str) -> dict[str, Ref]:
-        """The type of each variable that such tags name. A type with no variable is under ""."""
-        found: dict[str, Ref] = {}
-        for tag in tags:
-            if tag.name in names:
-                reader = Reader(tag.text)
-                variable = reader.variable() if reader.token != "$this" else ""
-                if variable and tag.name != "var":
-                    continue
-                type_ = self.doc_type(reader.type())
-                found[variable or reader.variable()] = type_
-        return found
 
-    def declare_templates(self, tags: list[Tag]) -> None:
-        """Give the declaration being written its type parameters."""
-        found: dict[str, int] = {}
-        for tag in tags:
-            if tag.name in _TEMPLATES:
-                reader = Reader(tag.text)
-                name = reader.take()
-                index = found[name] = found.get(name) or self.declare(Kind.TYPE_PARAMETER, name)
-                self.doc_names = {**self.doc_names, name: self.ref(NamedType(self.declared(index)))}
-                if reader.accept("of") or reader.accept("as"):
-                    self.declarations[index].type = self.doc_type(reader.type())
-                if reader.accept("="):
-                    self.declarations[index].value = self.doc_type(reader.type())
-        self.declarations[self.owner].type_parameters = tuple(found.values())
+def is_vague(php: Php, node: Node | None) -> bool:
+    """Whether a type is missing or hides what it holds, as `array` does."""
+    name = php.text(node).lstrip("?") if node else "mixed"
+    return name.lower() in _VAGUE_KEYWORDS or php.imports.class_name(name).lower() in _VAGUE_CLASSES
 
-    def declare_aliases(self, tags: list[Tag], members: dict[str, Ref]) -> None:
-        for tag in tags:
-            if tag.name in ("type", "import-type"):
-                reader = Reader(tag.text)
-                name = reader.take()
-                if reader.accept("from"):
-                    meaning = self.ref(Member(self.class_name(reader.take()), TYPE_ALIAS + name))
-                    name = reader.take() if reader.accept("as") else name
-                else:
-                    reader.accept("=")
-                    meaning = self.doc_type(reader.type())
-                members[TYPE_ALIAS + name] = meaning
-                self.doc_names = {**self.doc_names, name: meaning}
 
-    def doc_type(self, written: DocType) -> Ref:
-        name = written.name
-        arguments = tuple([self.doc_type(each) for each in written.arguments])
-        if name == phpdoc.UNION:
-            return self.either(arguments)
-        if name == phpdoc.INTERSECTION:
-            return self.ref(IntersectionOf(arguments))
-        if name == phpdoc.SHAPE:
-            return self.shape(dict(zip(written.keys, arguments, strict=True)))
-        if name == phpdoc.CALLABLE:
-            index = self.declare(Kind.SIGNATURE)
-            self.declarations[index].parameters = tuple([Parameter("", t) for t in arguments[:-1]])
-            self.declarations[index].type = arguments[-1]
-            return self.declared(index)
-        known = self.doc_names.get(name)
-        return self._named(name, arguments) if known is None else known
+def stated_type(php: Php, node: Node | None, documented: Ref) -> Ref:
+    native = native_type(php, node)
+    if not documented or documented == native or is_vague(php, node):
+        return documented or native
+    if native == php.scalar:
+        return documented if type(php.nodes[documented]) is ClassOf else native
+    return php.operation(ops.DOCUMENTED, documented, native)
 
-    def _named(self, name: str, arguments: tuple[Ref, ...]) -> Ref:
-        word = name.lower()
-        if word in _SCALARS:
-            return self.scalar
-        if word in _ANYTHING:
-            return NOTHING
-        if word in _ARRAYS:
-            return self.array_of(arguments[-1] if arguments else NOTHING)
-        if word == "class-string":
-            return self.ref(ClassOf(arguments[0] if arguments else NOTHING))
-        if "-" in word:
-            return NOTHING if word == "value-of" else self.scalar
-        if word == "static" and not arguments:
-            return self.this()
-        if len(arguments) == 1 and (word == "iterable" or word.lstrip("\\") in _ITERATORS):
-            arguments = (NOTHING, arguments[0])
-        if word == "iterable":
-            return self.builtin("Traversable", *arguments)
-        named = self.class_name("self" if word == "static" else name)
-        return self.ref(NamedType(named, arguments)) if named else NOTHING
+
+def tagged_type(php: Php, tags: list[Tag], name: str) -> Ref:
+    for tag in reversed(tags):
+        if tag.name == name:
+            return doc_type(php, Reader(tag.text).type())
+    return NOTHING
+
+
+def tagged_variables(php: Php, tags: list[Tag], *names: str) -> dict[str, Ref]:
+    """The type of each variable that such tags name. A type with no variable is under ""."""
+    found: dict[str, Ref] = {}
+    for tag in tags:
+        if tag.name in names:
+            reader = Reader(tag.text)
+            variable = reader.variable() if reader.token != "$this" else ""
+            if variable and tag.name != "var":
+                continue
+            type_ = doc_type(php, reader.type())
+            found[variable or reader.variable()] = type_
+    return found
+
+
+def declare_templates(php: Php, tags: list[Tag]) -> None:
+    """Give the declaration being written its type parameters."""
+    found: dict[str, int] = {}
+    for tag in tags:
+        if tag.name in _TEMPLATES:
+            reader = Reader(tag.text)
+            name = reader.take()
+            index = found[name] = found.get(name) or php.declare(Kind.TYPE_PARAMETER, name)
+            php.doc_names = {**php.doc_names, name: php.ref(NamedType(php.declared(index)))}
+            if reader.accept("of") or reader.accept("as"):
+                php.declarations[index].type = doc_type(php, reader.type())
+            if reader.accept("="):
+                php.declarations[index].value = doc_type(php, reader.type())
+    php.declarations[php.owner].type_parameters = tuple(found.values())
+
+
+def declare_aliases(php: Php, tags: list[Tag], members: dict[str, Ref]) -> None:
+    for tag in tags:
+        if tag.name in ("type", "import-type"):
+            reader = Reader(tag.text)
+            name = reader.take()
+            if reader.accept("from"):
+                meaning = php.ref(Member(php.class_name(reader.take()), TYPE_ALIAS.key(name)))
+                name = reader.take() if reader.accept("as") else name
+            else:
+                reader.accept("=")
+                meaning = doc_type(php, reader.type())
+            members[TYPE_ALIAS.key(name)] = meaning
+            php.doc_names = {**php.doc_names, name: meaning}
+
+
+def doc_type(php: Php, written: DocType) -> Ref:
+    name = written.name
+    arguments = tuple([doc_type(php, each) for each in written.arguments])
+    if name == phpdoc.UNION:
+        return php.either(arguments)
+    if name == phpdoc.INTERSECTION:
+        return php.ref(IntersectionOf(arguments))
+    if name == phpdoc.SHAPE:
+        return array_shape(php, dict(zip(written.keys, arguments, strict=True)))
+    if name == phpdoc.CALLABLE:
+        index = php.declare(Kind.SIGNATURE)
+        php.declarations[index].parameters = tuple([Parameter("", t) for t in arguments[:-1]])
+        php.declarations[index].type = arguments[-1]
+        return php.declared(index)
+    known = php.doc_names.get(name)
+    return _named(php, name, arguments) if known is None else known
+
+
+def _named(php: Php, name: str, arguments: tuple[Ref, ...]) -> Ref:
+    word = name.lower()
+    if word in _SCALARS or name in _DOC_SCALARS:
+        return php.scalar
+    if word in _ANYTHING:
+        return NOTHING
+    if word in _ARRAYS:
+        return php.array_of(arguments[-1] if arguments else NOTHING)
+    if word == "class-string":
+        return php.ref(ClassOf(arguments[0] if arguments else NOTHING))
+    if "-" in word:
+        return NOTHING if word == "value-of" else php.scalar
+    if word == "static" and not arguments:
+        return php.this()
+    if len(arguments) == 1 and (
+        word == "iterable" or php.imports.class_name(name).lower() in _ITERATORS
+    ):
+        arguments = (NOTHING, arguments[0])
+    if word == "iterable":
+        return php.builtin("Traversable", *arguments)
+    named = php.class_name("self" if word == "static" else name)
+    return php.ref(NamedType(named, arguments)) if named else NOTHING

@@ -1,21 +1,34 @@
-"""Lowering variables, properties and array entries, and what is assigned to them."""
+"""Lowers variables, properties and array entries, and assignments to them."""
 
 from __future__ import annotations
 
 import re
-from abc import ABC
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, Annotated, Member, Name, Operation, Ref, TupleOf
+from brevi.graph.expressions import (
+    NOTHING,
+    Annotated,
+    Member,
+    Name,
+    Operation,
+    Ref,
+    TupleOf,
+)
 from brevi.graph.facts import Use
 from brevi.graph.languages.lowering import handles, parts
-from brevi.graph.languages.php import phpdoc
-from brevi.graph.languages.php.names import CONSTANT, method_key
+from brevi.graph.languages.php import ops, phpdoc
+from brevi.graph.languages.php.names import (
+    CONSTANT,
+    PROPERTY,
+    method_key,
+)
 from brevi.graph.languages.php.namespaces import NAMES
-from brevi.graph.languages.php.types import Types
+from brevi.graph.languages.php.types import array_shape, tagged_variables
 
 if TYPE_CHECKING:
     from tree_sitter import Node
+
+    from brevi.graph.languages.php.extract import Php
 
 _PROPERTIES: Final = (
     "member_access_expression",
@@ -29,260 +42,280 @@ _KEY: Final = re.compile(r"""'([^'\\]*)'|"([^"\\$]*)"|(\d{1,9})""")
 _NEXT: Final = re.compile(rb"\s*+(?:(\$\w++)\s*+=(?!=)|foreach\b[^{;]{0,400}|[^;{]{0,400})")
 
 
-class Variables(Types, ABC):
-    def __init__(self, path: str, source: bytes) -> None:
-        super().__init__(path, source)
-        self.stores: dict[str, list[Ref]] = {}
-        """What the class being read assigns to each of its properties."""
-        self._noted: dict[str, Ref] = {}
-        self._noted_until = 0
-        """The types of the last `@var` comments hold for assignments before this byte."""
+class Properties:
+    """What the current class does with its properties, from which their types are inferred."""
 
-    def outlives_branch(self, key: str) -> bool:
-        return "." not in key
+    def __init__(self) -> None:
+        self.assigned: dict[str, list[Ref]] = {}
+        self.untyped: dict[str, int] = {}
+        """The declared properties whose stated types say too little."""
 
-    def key(self, node: Node) -> str:
-        """What the flow calls a variable, or a path from one. Anything else has no key."""
-        if node.end_byte - node.start_byte > _PATH_LIMIT:
-            return ""
-        text = self.text(node)
-        if node.type == "variable_name":
-            return text
-        path = text.replace("?->", ".").replace("->", ".").replace("::", ".").replace("[", ".[")
-        return path if "." in path else ""
 
-    def refined(self, node: Node, value: Ref) -> Ref:
-        return self.flow.get(self.key(node), value) if self.tracks_paths else value
+class VarTags:
+    """The last `@var` comments, which give the types of the assignments that follow them."""
 
-    def scope_of(self, node: Node | None) -> Ref:
-        """What stands before `::`."""
-        if node is None or node.type not in NAMES:
-            return self.lower(node)
-        name = self.text(node)
-        return self.this() if name.lower() in ("self", "static") else self.class_name(name)
+    def __init__(self) -> None:
+        self.types: dict[str, Ref] = {}
+        self.until = 0
+        """The byte offset at which they stop applying."""
 
-    # Reading
 
-    @handles("variable_name")
-    def _variable(self, node: Node) -> Ref:
-        return self.flow.get(self.text(node), NOTHING)
+def flow_key(php: Php, node: Node) -> str:
+    """The key of a variable, or of a path from one, in the flow. "" for any other node."""
+    if node.end_byte - node.start_byte > _PATH_LIMIT:
+        return ""
+    text = php.text(node)
+    if node.type == "variable_name":
+        return text
+    path = text.replace("?->", ".").replace("->", ".").replace("::", ".").replace("[", ".[")
+    return path if "." in path else ""
 
-    @handles("name", "qualified_name", "relative_name")
-    def _constant(self, node: Node) -> Ref:
-        return self.global_name(CONSTANT, self.text(node))
 
-    @handles("string", "nowdoc", "integer", "float", "boolean", "null", "text_interpolation")
-    def _literal(self, node: Node) -> Ref:
-        return self.scalar
+def narrowed(php: Php, node: Node, value: Ref) -> Ref:
+    return php.flow.get(flow_key(php, node), value) if php.tracks_paths else value
 
-    @handles(
-        "member_access_expression",
-        "nullsafe_member_access_expression",
-        "scoped_property_access_expression",
-    )
-    def _property(self, node: Node) -> Ref:
-        return self.refined(node, self._declared_property(node))
 
-    def _declared_property(self, node: Node) -> Ref:
-        name = node.child_by_field_name("name")
-        is_static = node.type == "scoped_property_access_expression"
-        if is_static:
-            receiver = self.scope_of(node.child_by_field_name("scope"))
-        else:
-            receiver = self.lower(node.child_by_field_name("object"))
-        if name is None or name.type != ("variable_name" if is_static else "name"):
-            self.lower(name)
-            return NOTHING
-        if not receiver:
-            return NOTHING
-        member = self.ref(Member(receiver, "$" + self.text(name).lstrip("$")))
-        self.site(Use.READ, member, name)
-        return member
+def scope_of(php: Php, node: Node | None) -> Ref:
+    """Lower the class or value before `::`."""
+    if node is None or node.type not in NAMES:
+        return php.lower(node)
+    name = php.text(node)
+    return php.this() if name.lower() in ("self", "static") else php.class_name(name)
 
-    @handles("class_constant_access_expression")
-    def _class_constant(self, node: Node) -> Ref:
-        inner = parts(node)
-        if len(inner) != 2:
-            return self.descend(node)
-        scope, name = inner[0], self.text(inner[1])
-        is_class = name.lower() == "class"
-        if is_class and scope.type not in NAMES:
-            return self.operation("class", self.lower(scope))
-        owner = self.class_name(self.text(scope)) if is_class else self.scope_of(scope)
-        if scope.type != "relative_scope":
-            self.read(scope, owner)
-        return owner if is_class else self.ref(Member(owner, name))
 
-    @handles("subscript_expression")
-    def _subscript(self, node: Node) -> Ref:
-        inner = parts(node)
-        values = [self.lower(each) for each in inner]
-        key = self.literal_key(inner[1]) if len(inner) > 1 else ""
-        return self.refined(node, self.operation("index", values[0], detail=key))
+@handles("variable_name")
+def _variable(php: Php, node: Node) -> Ref:
+    return php.flow.get(php.text(node), NOTHING)
 
-    def literal_key(self, node: Node) -> str:
-        found = _KEY.fullmatch(self.text(node)) if node.child_count < 4 else None
-        return (found[1] or found[2] or found[3] or "") if found else ""
 
-    @handles("array_creation_expression")
-    def _array(self, node: Node) -> Ref:
-        items: list[Ref] = []
-        keys: list[str] = []
-        elements = [inner for each in parts(node) if (inner := parts(each))]
-        is_list = True
-        for inner in elements:
-            if len(inner) > 1:
-                self.lower(inner[0])
-            items.append(self.lower(inner[-1]))
-            is_spread = inner[-1].type == "variadic_unpacking"
-            keys.append(self.literal_key(inner[0]) if len(inner) > 1 else "")
-            is_list = is_list and len(inner) == 1 and not is_spread
-        if is_list and len(items) == 2:
-            self._array_callable(items[0], elements[1][0])
-        if len(items) > _ENTRY_LIMIT or not set(items) - {NOTHING, self.scalar}:
-            return self.array_of(self.either(items) if items else self.scalar)
-        if is_list:
-            return self.ref(TupleOf(tuple(items)))
-        if all(keys):
-            return self.shape(dict(zip(keys, items, strict=True)))
-        return self.array_of(self.either(items))
+@handles("name", "qualified_name", "relative_name")
+def _constant(php: Php, node: Node) -> Ref:
+    return php.global_name(CONSTANT, php.text(node))
 
-    def _array_callable(self, receiver: Ref, name_node: Node) -> None:
-        """`[$this, 'run']` refers to a method."""
-        name = self.literal_key(name_node)
-        if receiver and receiver != self.scalar and name.isidentifier():
-            self.site(Use.READ, self.ref(Member(receiver, method_key(name))), name_node)
 
-    # Writing
+@handles("string", "nowdoc", "integer", "float", "boolean", "null", "text_interpolation")
+def _literal(php: Php, node: Node) -> Ref:
+    return php.scalar
 
-    @handles("comment")
-    def _comment(self, node: Node) -> Ref:
-        if self.source.find(b"@", node.start_byte, node.end_byte) < 0:
-            return NOTHING
-        text = self.text(node)
-        tags = phpdoc.tags("/**" + text[2:].lstrip("*")) if text.startswith("/*") else []
-        noted = self.tagged_variables(tags, "var")
-        following = _NEXT.match(self.source, node.end_byte)
-        if not noted or following is None:
-            return NOTHING
-        assigned = (following[1] or b"").decode()
-        if node.start_byte > self._noted_until:
-            self._noted = {}
-        self._noted_until = following.end()
-        for name, type_ in noted.items():
-            if type_ and (name or assigned):
-                stated = self._noted[name or assigned] = self.ref(Annotated(type_))
-                if name and name != assigned:
-                    self.remember(name, stated)
+
+@handles(
+    "member_access_expression",
+    "nullsafe_member_access_expression",
+    "scoped_property_access_expression",
+)
+def _property(php: Php, node: Node) -> Ref:
+    return narrowed(php, node, _declared_property(php, node))
+
+
+def _declared_property(php: Php, node: Node) -> Ref:
+    name = node.child_by_field_name("name")
+    is_static = node.type == "scoped_property_access_expression"
+    if is_static:
+        receiver = scope_of(php, node.child_by_field_name("scope"))
+    else:
+        receiver = php.lower(node.child_by_field_name("object"))
+    if name is None or name.type != ("variable_name" if is_static else "name"):
+        php.lower(name)
         return NOTHING
-
-    @handles("assignment_expression", "reference_assignment_expression")
-    def _assignment(self, node: Node) -> Ref:
-        target = node.child_by_field_name("left")
-        noted = self._noted, self._noted_until
-        value = self.lower(node.child_by_field_name("right"))
-        self._noted, self._noted_until = noted
-        return self.assign(target, value) if target else NOTHING
-
-    @handles("augmented_assignment_expression")
-    def _augmented(self, node: Node) -> Ref:
-        target, operator = node.child_by_field_name("left"), node.child_by_field_name("operator")
-        value = self.lower(node.child_by_field_name("right"))
-        if target is None or operator is None or operator.type != "??=":
-            return self.lower(target)
-        return self.assign(target, value, keeps=True)
-
-    def assign(self, target: Node, value: Ref, *, keeps: bool = False) -> Ref:
-        """Returns what the target then holds. If it `keeps`, that may be what it held before."""
-        kind = target.type
-        if kind == "variable_name":
-            name = self.text(target)
-            if keeps:
-                value = self.either([self.flow.get(name, value), value])
-            if target.start_byte <= self._noted_until:
-                value = self._noted.pop(name, value)
-            self.remember(name, value)
-            if not self.owner:
-                self.top.names.setdefault(name, []).append(value)
-            return value
-        if kind == "list_literal" or kind == "by_ref":
-            self._destructure(target, value)
-            return value
-        if kind == "subscript_expression":
-            before = self._store_entry(target, value)
-        elif kind in _PROPERTIES:
-            before = self._declared_property(target)
-            self._store(before, value)
-        else:
-            return self.lower(target)
-        held = (
-            self.either([before, value]) if keeps else self.ref(Operation("store", (value, before)))
-        )
-        key = self.key(target)
-        if key and value and value != self.scalar and not key.endswith("[]"):
-            self.remember(key, held)
-        else:
-            self.forget(key)
-        return held
-
-    def _store(self, target: Ref, value: Ref) -> None:
-        node = self.nodes[target]
-        if type(node) is Member and self.klass and node.receiver == self.this():
-            self.stores.setdefault(node.name, []).append(value)
-
-    def add_to(self, target: Node, array: Ref, entries: Ref) -> None:
-        if target.type == "variable_name":
-            self.flow[self.text(target)] = self.ref(Operation("add", (array, entries)))
-        else:
-            self._store(array, entries)
-
-    def _store_entry(self, target: Node, value: Ref) -> Ref:
-        """Add to what an array holds. Returns what the entry was."""
-        keys: list[str] = []
-        while target.type == "subscript_expression" and (inner := parts(target)):
-            target = inner[0]
-            keys.append(self.literal_key(inner[1]) if len(inner) > 1 else "")
-            for index in inner[1:]:
-                self.lower(index)
-        array = (
-            self._declared_property(target) if target.type in _PROPERTIES else self.lower(target)
-        )
-        if value and value != self.scalar:
-            for key in keys:
-                value = self.shape({key: value}) if key else self.array_of(value)
-            self.add_to(target, array, value)
-        for key in reversed(keys):
-            array = self.operation("index", array, detail=key)
-        return array
-
-    def _destructure(self, pattern: Node, whole: Ref) -> None:
-        pending = [(pattern, whole)]
-        for node, value in pending:
-            if node.type == "by_ref":
-                pending += [(each, value) for each in parts(node)]
-            elif node.type != "list_literal":
-                self.assign(node, value)
-            else:
-                position, key = 0, None
-                children = [each for each in node.children if not each.is_extra]
-                for index, child in enumerate(children[:-1]):
-                    if child.type == ",":
-                        position, key = position + 1, None
-                    elif children[index + 1].type == "=>":
-                        key = self.literal_key(child)
-                    elif child.is_named:
-                        entry = str(position) if key is None else key
-                        pending.append((child, self.operation("index", value, detail=entry)))
-
-    @handles("global_declaration")
-    def _global(self, node: Node) -> Ref:
-        for name in map(self.text, parts(node)):
-            self.top.names.setdefault(name, [NOTHING])
-            self.remember(name, self.ref(Name(name, self.top.id)))
+    if not receiver:
         return NOTHING
+    member = php.ref(Member(receiver, PROPERTY.key(php.text(name).lstrip("$"))))
+    php.site(Use.READ, member, name)
+    return member
 
-    @handles("static_variable_declaration")
-    def _static(self, node: Node) -> Ref:
-        name = node.child_by_field_name("name")
-        value = self.lower(node.child_by_field_name("value"))
-        return self.assign(name, value) if name else NOTHING
+
+@handles("class_constant_access_expression")
+def _class_constant(php: Php, node: Node) -> Ref:
+    inner = parts(node)
+    if len(inner) != 2:
+        return php.descend(node)
+    scope, name = inner[0], php.text(inner[1])
+    is_class = name.lower() == "class"
+    if is_class and scope.type not in NAMES:
+        return php.operation(ops.CLASS, php.lower(scope))
+    owner = php.class_name(php.text(scope)) if is_class else scope_of(php, scope)
+    if scope.type != "relative_scope":
+        php.read(scope, owner)
+    return owner if is_class else php.ref(Member(owner, name))
+
+
+@handles("subscript_expression")
+def _subscript(php: Php, node: Node) -> Ref:
+    inner = parts(node)
+    values = [php.lower(each) for each in inner]
+    key = literal_key(php, inner[1]) if len(inner) > 1 else ""
+    return narrowed(php, node, php.operation(ops.INDEX, values[0], detail=key))
+
+
+def literal_key(php: Php, node: Node) -> str:
+    found = _KEY.fullmatch(php.text(node)) if node.child_count < 4 else None
+    return (found[1] or found[2] or found[3] or "") if found else ""
+
+
+@handles("array_creation_expression")
+def _array(php: Php, node: Node) -> Ref:
+    items: list[Ref] = []
+    keys: list[str] = []
+    elements = [inner for each in parts(node) if (inner := parts(each))]
+    is_list = True
+    for inner in elements:
+        if len(inner) > 1:
+            php.lower(inner[0])
+        items.append(php.lower(inner[-1]))
+        is_spread = inner[-1].type == "variadic_unpacking"
+        keys.append(literal_key(php, inner[0]) if len(inner) > 1 else "")
+        is_list = is_list and len(inner) == 1 and not is_spread
+    if is_list and len(items) == 2:
+        _array_callable(php, items[0], elements[1][0])
+    if len(items) > _ENTRY_LIMIT or not set(items) - {NOTHING, php.scalar}:
+        return php.array_of(php.either(items) if items else php.scalar)
+    if is_list:
+        return php.ref(TupleOf(tuple(items)))
+    if all(keys):
+        return array_shape(php, dict(zip(keys, items, strict=True)))
+    return php.array_of(php.either(items))
+
+
+def _array_callable(php: Php, receiver: Ref, name_node: Node) -> None:
+    """`[$this, 'run']` refers to a method."""
+    name = literal_key(php, name_node)
+    if receiver and receiver != php.scalar and name.isidentifier():
+        php.site(Use.READ, php.ref(Member(receiver, method_key(name))), name_node)
+
+
+@handles("comment")
+def _comment(php: Php, node: Node) -> Ref:
+    if php.source.find(b"@", node.start_byte, node.end_byte) < 0:
+        return NOTHING
+    text = php.text(node)
+    tags = phpdoc.tags("/**" + text[2:].lstrip("*")) if text.startswith("/*") else []
+    noted = tagged_variables(php, tags, "var")
+    following = _NEXT.match(php.source, node.end_byte)
+    if not noted or following is None:
+        return NOTHING
+    assigned = (following[1] or b"").decode()
+    if node.start_byte > php.var_tags.until:
+        php.var_tags.types = {}
+    php.var_tags.until = following.end()
+    for name, type_ in noted.items():
+        if type_ and (name or assigned):
+            stated = php.var_tags.types[name or assigned] = php.ref(Annotated(type_))
+            if name and name != assigned:
+                php.remember(name, stated)
+    return NOTHING
+
+
+@handles("assignment_expression", "reference_assignment_expression")
+def _assignment(php: Php, node: Node) -> Ref:
+    target = node.child_by_field_name("left")
+    noted = php.var_tags.types, php.var_tags.until
+    value = php.lower(node.child_by_field_name("right"))
+    php.var_tags.types, php.var_tags.until = noted
+    return assign(php, target, value) if target else NOTHING
+
+
+@handles("augmented_assignment_expression")
+def _augmented(php: Php, node: Node) -> Ref:
+    target, operator = node.child_by_field_name("left"), node.child_by_field_name("operator")
+    value = php.lower(node.child_by_field_name("right"))
+    if target is None or operator is None or operator.type != "??=":
+        return php.lower(target)
+    return assign(php, target, value, keeps=True)
+
+
+def assign(php: Php, target: Node, value: Ref, *, keeps: bool = False) -> Ref:
+    """Returns what the target then holds. With `keeps` (`??=`), that may be its old value."""
+    kind = target.type
+    if kind == "variable_name":
+        name = php.text(target)
+        if keeps:
+            value = php.either([php.flow.get(name, value), value])
+        if target.start_byte <= php.var_tags.until:
+            value = php.var_tags.types.pop(name, value)
+        php.remember(name, value)
+        if not php.owner:
+            php.top.names.setdefault(name, []).append(value)
+        return value
+    if kind == "list_literal" or kind == "by_ref":
+        _destructure(php, target, value)
+        return value
+    if kind == "subscript_expression":
+        before = _store_entry(php, target, value)
+    elif kind in _PROPERTIES:
+        before = _declared_property(php, target)
+        _store(php, before, value)
+    else:
+        return php.lower(target)
+    held = php.either([before, value]) if keeps else php.ref(Operation(ops.STORE, (value, before)))
+    key = flow_key(php, target)
+    if key and value and value != php.scalar and not key.endswith("[]"):
+        php.remember(key, held)
+    else:
+        php.forget(key)
+    return held
+
+
+def _store(php: Php, target: Ref, value: Ref) -> None:
+    node = php.nodes[target]
+    if type(node) is Member and php.klass and node.receiver == php.this():
+        php.properties.assigned.setdefault(node.name, []).append(value)
+
+
+def add_to(php: Php, target: Node, array: Ref, entries: Ref) -> None:
+    if target.type == "variable_name":
+        php.flow[php.text(target)] = php.ref(Operation(ops.ADD, (array, entries)))
+    else:
+        _store(php, array, entries)
+
+
+def _store_entry(php: Php, target: Node, value: Ref) -> Ref:
+    """Add to what an array holds. Returns what the entry was."""
+    keys: list[str] = []
+    while target.type == "subscript_expression" and (inner := parts(target)):
+        target = inner[0]
+        keys.append(literal_key(php, inner[1]) if len(inner) > 1 else "")
+        for index in inner[1:]:
+            php.lower(index)
+    array = _declared_property(php, target) if target.type in _PROPERTIES else php.lower(target)
+    if value and value != php.scalar:
+        for key in keys:
+            value = array_shape(php, {key: value}) if key else php.array_of(value)
+        add_to(php, target, array, value)
+    for key in reversed(keys):
+        array = php.operation(ops.INDEX, array, detail=key)
+    return array
+
+
+def _destructure(php: Php, pattern: Node, whole: Ref) -> None:
+    pending = [(pattern, whole)]
+    for node, value in pending:
+        if node.type == "by_ref":
+            pending += [(each, value) for each in parts(node)]
+        elif node.type != "list_literal":
+            assign(php, node, value)
+        else:
+            position, key = 0, None
+            children = [each for each in node.children if not each.is_extra]
+            for index, child in enumerate(children[:-1]):
+                if child.type == ",":
+                    position, key = position + 1, None
+                elif children[index + 1].type == "=>":
+                    key = literal_key(php, child)
+                elif child.is_named:
+                    entry = str(position) if key is None else key
+                    pending.append((child, php.operation(ops.INDEX, value, detail=entry)))
+
+
+@handles("global_declaration")
+def _global(php: Php, node: Node) -> Ref:
+    for name in map(php.text, parts(node)):
+        php.top.names.setdefault(name, [NOTHING])
+        php.remember(name, php.ref(Name(name, php.top.id)))
+    return NOTHING
+
+
+@handles("static_variable_declaration")
+def _static(php: Php, node: Node) -> Ref:
+    name = node.child_by_field_name("name")
+    value = php.lower(node.child_by_field_name("value"))
+    return assign(php, name, value) if name else NOTHING
