@@ -1,5 +1,5 @@
 # make run [REPO=path]   index a project and show its main symbols
-# make test              run the tests
+# make test              run the tests, on every core
 # make lint              check style, types and layering
 # make docs              write the pages of commands and benchmarks from the help and the results
 # make agents            run the real coding agents against a mock model; needs Node 22
@@ -31,7 +31,7 @@ run: $(VENV)/.installed
 	$(BIN)/brevi -C "$(PROJECT)" map --budget 1000
 
 test: $(VENV)/.installed-dev
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest -n auto
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check
@@ -39,7 +39,7 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-docs: $(VENV)/.installed
+docs: $(VENV)/.installed-dev
 	$(BIN)/python scripts/command_reference.py docs/commands.md
 	$(BIN)/brevi bench graph report benchmarks/results --template docs/benchmarks/page.md.in
 
@@ -53,7 +53,7 @@ $(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.installed: $(VENV)/pyvenv.cfg pyproject.toml
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[all]"
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
 	@touch $@
 
 $(VENV)/.installed-dev: $(VENV)/pyvenv.cfg pyproject.toml

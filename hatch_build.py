@@ -1,15 +1,18 @@
 """Compiles the graph's core with mypyc when a wheel is built, which makes it much quicker.
 
 The plain modules are always in the wheel, and give the same answers. They are all there is in an
-editable install, or where compiling fails. `BREVI_COMPILE=0` skips it; `BREVI_COMPILE=1` insists.
+editable install, without a C compiler, or where compiling fails. `BREVI_COMPILE=0` skips compiling,
+and `BREVI_COMPILE=1` makes a failure an error.
 """
 
 from __future__ import annotations
 
 import os
+import shlex
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tempfile
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
@@ -50,7 +53,16 @@ class Compile(BuildHookInterface[Any]):
 
 
 def _is_wanted() -> bool:
-    return os.environ.get("BREVI_COMPILE") != "0" and sys.implementation.name == "cpython"
+    choice = os.environ.get("BREVI_COMPILE")
+    if choice == "0" or sys.implementation.name != "cpython":
+        return False
+    return choice == "1" or _may_have_compiler()
+
+
+def _may_have_compiler() -> bool:
+    """Without one, fetching and running mypyc is wasted. On Windows only setuptools can tell."""
+    command = shlex.split(os.environ.get("CC") or sysconfig.get_config_var("CC") or "")
+    return os.name == "nt" or not command or shutil.which(command[0]) is not None
 
 
 def _modules(folder: Path) -> list[str]:

@@ -212,13 +212,13 @@ def without_dask(monkeypatch):
 
 
 def test_a_missing_extra_is_one_line(project, without_dask):
-    assert_one_line(project.brevi("index", "--scheduler", "localhost"), "brevi[cluster]")
+    assert_one_line(project.brevi("index", "--scheduler", "localhost"), "dask[distributed]")
 
 
 def test_off_loopback_the_command_refuses_before_it_connects(project, without_dask):
     command = "index", "--scheduler", "tcp://cluster.invalid:8786"
     assert_one_line(project.brevi(*command), "--insecure")
-    assert_one_line(project.brevi(*command, "--insecure"), "brevi[cluster]")
+    assert_one_line(project.brevi(*command, "--insecure"), "dask[distributed]")
 
 
 @pytest.mark.parametrize(

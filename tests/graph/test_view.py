@@ -96,7 +96,7 @@ def test_a_missing_library_is_named(shop, monkeypatch):
     monkeypatch.setitem(sys.modules, "dagre_py", None)
     outcome = shop.brevi("view", "-o", "-")
     assert outcome.code == 2
-    assert "pip install dagre-py" in outcome.err
+    assert "dagre-py==0.1.7" in outcome.err
 
 
 def test_the_page_refers_to_nothing_and_carries_the_library_s_licence(shop):

@@ -15,7 +15,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Final, Literal, NamedTuple
 
-from brevi import git
+from brevi import extras, git
 from brevi.agents.hooks.events import AGENTS
 from brevi.agents.installation import launchers, record
 from brevi.agents.installation.advice import rivalries
@@ -25,12 +25,7 @@ from brevi.errors import BreviError
 from brevi.folders import find_root, user_cache, user_state
 from brevi.graph.languages import LANGUAGES
 
-_EXTRAS: Final = {
-    "bench": ("bpe_openai", "psutil"),
-    "cluster": ("distributed",),
-    "semantic": ("huggingface_hub", "numpy", "onnxruntime", "tokenizers"),
-}
-_REINSTALL: Final = "Install Brevi again, with `pip install --force-reinstall`."
+_REINSTALL: Final = "Install Brevi again from its clone, into a new environment."
 _START_SECONDS: Final = 20
 
 
@@ -97,10 +92,13 @@ def _core() -> Diagnosis:
 
 
 def _extras() -> Diagnosis:
-    absent = [extra for extra, modules in _EXTRAS.items() if not all(map(find_spec, modules))]
+    absent = [extra for extra in extras.EXTRAS if not extras.is_installed(extra)]
     if not absent:
-        return Diagnosis("extras", "ok", ", ".join(_EXTRAS))
-    fix = f"If you want them, install Brevi with the extras [{','.join(absent)}]."
+        return Diagnosis("extras", "ok", ", ".join(extras.EXTRAS))
+    commands = (
+        f"{extra}: `{extras.install_command(extras.requirements(extra))}`" for extra in absent
+    )
+    fix = f"To add {'; '.join(commands)}"
     return Diagnosis("extras", "note", f"not installed: {', '.join(absent)}", fix)
 
 

@@ -8,10 +8,10 @@ import threading
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, suppress
 from functools import lru_cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Final
 
+from brevi import extras
 from brevi.catalog.entries import Similarity
 from brevi.errors import BreviError
 from brevi.folders import user_cache
@@ -32,8 +32,8 @@ _MOST_CACHED: Final = 50_000
 
 def load(folder: Path | None, announce: Callable[[str], None]) -> Similarity:
     """Return the model in a folder, or with none the Hub's, which is downloaded on first use."""
-    if not all(map(find_spec, ("onnxruntime", "tokenizers", "huggingface_hub"))):
-        raise BreviError("semantic ranking needs the extra brevi[semantic]")
+    if not extras.is_installed("semantic"):
+        raise extras.missing_extra("semantic", "semantic ranking")
     weights, tokenizer = _in_folder(folder) if folder else _from_hub(announce)
     return _Meanings(_Model(weights, tokenizer), user_cache() / "vectors-1.db")
 

@@ -9,9 +9,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Final
 
-from Stemmer import Stemmer
-
 from brevi.catalog.vocabulary import EMPTY_WORDS
+from brevi.stemming import stem
 
 UNSPACED: Final = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 """Kana, ideographs and hangul."""
@@ -42,9 +41,7 @@ def terms_of(word: str) -> tuple[str, ...]:
         return ()
     parts = _PART.findall(word)
     forms = dict.fromkeys(form.casefold() for form in (word, *parts) if len(form) > 1)
-    # A stemmer is cheap to make, and not safe to share between threads.
-    stems = Stemmer("english", 0).stemWords([form for form in forms if form not in EMPTY_WORDS])
-    return tuple(dict.fromkeys(stems))
+    return tuple(dict.fromkeys(stem(form) for form in forms if form not in EMPTY_WORDS))
 
 
 def _pairs(run: str) -> Iterator[str]:

@@ -49,7 +49,7 @@ semantic_options: Final = _together(
     click.option(
         "--semantic/--no-semantic",
         default=None,
-        help="Rank by meaning too. Needs brevi[semantic]; downloads a model on first use.",
+        help="Rank by meaning too. Needs the extra `semantic`, and downloads a model.",
     ),
     path_option("--model-folder", metavar="DIR", help="Rank by meaning with the model in DIR."),
 )

@@ -258,9 +258,9 @@ def _connect(scheduler: str, insecure: bool) -> Cluster:
     try:
         from brevi.graph.sync.cluster import Cluster
     except ImportError as error:
-        raise BreviError(
-            f"a scheduler needs Dask: pip install 'brevi[cluster]' ({error})"
-        ) from error
+        from brevi.extras import missing_extra
+
+        raise missing_extra("cluster", "a scheduler") from error
     return Cluster(address)
 
 

@@ -16,7 +16,7 @@ from brevi.cli.commands.bench.skills import skills
     short_help="Measure Brevi on your own repositories.",
 )
 def bench() -> None:
-    """Measure Brevi on your own repositories. All but `ignore` need the extra brevi[bench].
+    """Measure Brevi on your own repositories. All but `ignore` need the extra `bench`.
 
     \b
     Example:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from importlib.util import find_spec
 
-from brevi.errors import BreviError
+from brevi.extras import missing_extra
 
 
 def require(*modules: str) -> None:
     for module in modules:
         if find_spec(module) is None:
-            raise BreviError(f"bench needs {module}: pip install 'brevi[bench]'")
+            raise missing_extra("bench", "this benchmark")

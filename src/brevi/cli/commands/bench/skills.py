@@ -19,7 +19,7 @@ from brevi.settings import load_model
 @click.option(
     "--semantic",
     is_flag=True,
-    help="Rank by meaning too. Needs brevi[semantic]; downloads a model on first use.",
+    help="Rank by meaning too. Needs the extra `semantic`, and downloads a model.",
 )
 @click.option(
     "--model-folder",

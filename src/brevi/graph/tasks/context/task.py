@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Final, NamedTuple
 
-from Stemmer import Stemmer
+from brevi import stemming
 
 LONGEST_TASK: Final = 200_000
 """In characters. Of a longer one the middle is not read."""
@@ -107,8 +107,7 @@ def terms_of(text: str) -> frozenset[str]:
 
 @lru_cache(maxsize=1 << 16)
 def stem(word: str) -> str:
-    # A stemmer is cheap to make, and not safe to share between threads.
-    return str(Stemmer("english", 0).stemWord(word))
+    return stemming.stem(word)
 
 
 def _without_folders(place: re.Match[str]) -> str:

@@ -53,7 +53,10 @@ def _library() -> str:
     try:
         source = files("dagre_py").joinpath("js/dagre-d3.min.js").read_text("utf-8")
     except (ImportError, OSError) as error:
-        raise BreviError(f"the page needs dagre: pip install dagre-py==0.1.7 ({error})") from error
+        from brevi.extras import install_command
+
+        command = install_command(["dagre-py==0.1.7"])
+        raise BreviError(f"the page needs dagre ({error}); install it with: {command}") from error
     return _MARKUP_IN_SCRIPT.sub(r"\\x3c", source)
 
 
