@@ -1,11 +1,9 @@
-"""What the capabilities do alike on a disk: write a file whole, and be wary of links."""
+"""File helpers that the capabilities share: private files, bounded reads and untrusted links."""
 
 from __future__ import annotations
 
 import os
 import stat
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from brevi.errors import BreviError
@@ -39,7 +37,10 @@ def read_bounded(target: Path, name: str, most: int) -> bytes | None:
 
 
 def write_privately(path: Path, data: bytes) -> None:
-    """Write a file for its owner alone, whole or not at all. Until then it is `NAME.*.part`."""
+    """Write a private file in one of Brevi's own folders, whole or not at all.
+
+    It is quicker than `atomic.replace_file`, but the folder's owner must sweep up `NAME.*.part`.
+    """
     part = path.with_name(f"{path.name}.{os.urandom(8).hex()}.part")
     try:
         with open(part, "xb", opener=owner_only) as file:
@@ -47,31 +48,6 @@ def write_privately(path: Path, data: bytes) -> None:
         os.replace(part, path)
     finally:
         part.unlink(missing_ok=True)
-
-
-@contextmanager
-def staged(target: Path, data: bytes, *, private: bool = False) -> Iterator[Path]:
-    """Yield a file to rename over `target`, with its mode and owner. `private` is for a new one."""
-    part = target.with_name(f"{target.name}.{os.urandom(8).hex()}.part")
-    old = target.stat() if target.exists() else None
-    try:
-        with open(part, "xb", opener=owner_only if private or old else None) as file:
-            if old:
-                _take_after(part, old)
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        yield part
-    finally:
-        with suppress(OSError):
-            part.unlink()
-
-
-def _take_after(path: Path, old: os.stat_result) -> None:
-    if hasattr(os, "chown"):
-        with suppress(OSError):
-            os.chown(path, old.st_uid, old.st_gid)
-    os.chmod(path, stat.S_IMODE(old.st_mode))
 
 
 def target_within(root: Path, name: str) -> Path:

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Final
 
-from brevi.disk import read_bounded, staged, target_within
+from brevi.atomic import replace_file
+from brevi.disk import read_bounded, target_within
 from brevi.errors import BreviError
 from brevi.ignore.core.block import decoded, encoded
 from brevi.ignore.core.patterns import lines_of
@@ -34,8 +35,7 @@ def replace_root_file(root: Path, text: str) -> None:
     """A reader sees the old file or the new one. A link to it, its mode and its owner stay."""
     target = target_within(root, FILE_NAME)
     try:
-        with staged(target, encoded(text)) as part:
-            os.replace(part, target)
+        replace_file(target, encoded(text))
     except OSError as error:
         raise BreviError(f"{FILE_NAME}: cannot be written: {error.strerror}") from error
 

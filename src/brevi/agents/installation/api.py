@@ -13,6 +13,7 @@ from brevi.agents.installation.files import File, Write
 from brevi.agents.installation.layouts import TITLES, Choices, Target, layout
 from brevi.agents.installation.record import Before
 from brevi.agents.installation.targets import Draft, Settings
+from brevi.atomic import remove_abandoned
 from brevi.errors import BreviError
 from brevi.folders import find_root
 
@@ -131,6 +132,8 @@ class _Plan:
         for write in writes:
             files.refuse_if_read_only(write.file)
         if not dry_run:
+            for target in (*self._originals, self._record_file.target):
+                remove_abandoned(target)
             record.commit(self._record_file, self.record, writes)
         scope: Literal["user", "project"] = "project" if self._root else "user"
         return Installation(self._agent, scope, dry_run, tuple(self._changes(writes)), notes)

@@ -10,7 +10,8 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Final, NamedTuple
 
-from brevi.disk import read_bounded, staged, target_within
+from brevi.atomic import staged
+from brevi.disk import read_bounded, target_within
 from brevi.errors import BreviError
 
 _MOST_BYTES: Final = 50_000_000

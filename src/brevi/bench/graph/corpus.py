@@ -14,8 +14,8 @@ from typing import Annotated, Final, Literal
 import msgspec
 
 from brevi import git
+from brevi.atomic import replace_file
 from brevi.bench.processes import RunError, run
-from brevi.disk import staged
 from brevi.errors import BreviError
 
 KINDS: Final = ("library", "application", "framework")
@@ -72,8 +72,7 @@ def pin(checkout: Path, language: str, kind: str, remote: str | None, lock: Path
     pins = sorted([*others, new], key=lambda each: (each.language, each.name.lower()))
     rows = b",\n".join(msgspec.json.format(msgspec.json.encode(each), indent=0) for each in pins)
     try:
-        with staged(lock, b'{"version": 1, "repositories": [\n%s\n]}\n' % rows) as part:
-            os.replace(part, lock)
+        replace_file(lock, b'{"version": 1, "repositories": [\n%s\n]}\n' % rows)
     except OSError as error:
         raise BreviError(f"{lock}: {error.strerror}") from error
     return new

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar
 
 import msgspec
 
-from brevi.disk import staged
+from brevi.atomic import replace_file
 from brevi.errors import BreviError
 
 Row = TypeVar("Row")
@@ -95,8 +94,7 @@ def save(results: Results[Any], folder: Path) -> None:
     rows = b",\n".join(b"    " + msgspec.json.encode(row) for row in results.rows)
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with staged(file, heading.removesuffix(b"]\n}") + b"\n%s\n  ]\n}\n" % rows) as part:
-            os.replace(part, file)
+        replace_file(file, heading.removesuffix(b"]\n}") + b"\n%s\n  ]\n}\n" % rows)
     except OSError as error:
         raise BreviError(f"{file}: {error.strerror}") from error
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import os
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -11,9 +10,9 @@ from typing import NamedTuple
 
 import msgspec
 
+from brevi.atomic import replace_file
 from brevi.bench.graph import keys
 from brevi.bench.graph.keys import Site
-from brevi.disk import staged
 from brevi.errors import BreviError
 
 
@@ -59,8 +58,7 @@ def store(folder: Path, name: str, root: Path, key: Key) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for file, data in contents.items():
-            with staged(file, data) as part:
-                os.replace(part, file)
+            replace_file(file, data)
     except OSError as error:
         raise BreviError(f"{folder}: {error.strerror}") from error
 

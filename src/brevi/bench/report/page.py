@@ -6,15 +6,14 @@ A marker is a line of its own. `<!-- results: NAME -->` stands for a block, and
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Final
 
+from brevi.atomic import replace_file
 from brevi.bench.report.blocks import BLOCKS, PLOTS
 from brevi.bench.report.stored import Stored
-from brevi.disk import staged
 from brevi.errors import BreviError
 
 _MARKER: Final = re.compile(r"<!-- (results|method): ([\w-]+) -->")
@@ -76,8 +75,7 @@ def write(stored: Stored, template: Path) -> Iterator[Path]:
             if text is None:
                 file.unlink(missing_ok=True)
                 continue
-            with staged(file, text.encode()) as part:
-                os.replace(part, file)
+            replace_file(file, text.encode())
         except OSError as error:
             raise BreviError(f"{file}: {error.strerror}") from error
         yield file

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
+from brevi.atomic import replace_file, write_output
 from brevi.cli.answering import json_option, tell
 from brevi.cli.asking import open_graph
 from brevi.cli.printing import print_bytes, warn
-from brevi.disk import write_privately
 from brevi.errors import BreviError
 from brevi.graph.store.home import index_folder
 
@@ -36,15 +36,16 @@ def view(
     if output == "-":
         print_bytes(page)
         return
-    path = (start / output).absolute() if output else index_folder(graph.root) / "view.html"
-    try:
-        if output:
-            path.write_bytes(page)
-        else:
+    if output:
+        path = (start / output).absolute()
+        write_output(path, page)
+    else:
+        path = index_folder(graph.root) / "view.html"
+        try:
             # This replaces a link that came with the clone, where a plain write would follow it.
-            write_privately(path, page)
-    except OSError as error:
-        raise BreviError(f"{path}: {error.strerror or error}") from error
+            replace_file(path, page, private=True)
+        except OSError as error:
+            raise BreviError(f"{path}: {error.strerror or error}") from error
     tell({"path": str(path), "bytes": len(page)}, lambda _: [str(path)], as_json)
     if in_browser:
         import webbrowser

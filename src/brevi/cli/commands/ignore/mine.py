@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import io
+import os
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any, TypeVar, cast
 
 import click
 
+from brevi.atomic import write_output
 from brevi.cli.answering import json_option
 from brevi.cli.commands.ignore.options import print_file
 from brevi.cli.printing import print_json, warn
@@ -75,9 +77,6 @@ def _read(folder: Path, corpus: str) -> Iterator[Repository]:
 
 
 def _write(path: Path, text: str, corpus: Path) -> None:
-    try:
-        if path.exists() and corpus.exists() and path.samefile(corpus):
-            raise BreviError(f"{path}: that is the corpus, which the table would replace")
-        path.write_bytes(text.encode())
-    except OSError as error:
-        raise BreviError(f"{path}: {error.strerror}") from error
+    if os.path.exists(path) and os.path.exists(corpus) and path.samefile(corpus):
+        raise BreviError(f"{path}: that is the corpus, which the table would replace")
+    write_output(path, text.encode())
