@@ -120,7 +120,7 @@ class History:
 
     def _connect(self, mode: str) -> sqlite3.Connection:
         uri = f"{self._path.absolute().as_uri()}?mode={mode}"
-        return sqlite3.connect(uri, _PATIENCE, isolation_level=None, uri=True)
+        return sqlite3.connect(uri, timeout=_PATIENCE, isolation_level=None, uri=True)
 
     def _version(self, db: sqlite3.Connection) -> int:
         version: int = db.execute("PRAGMA user_version").fetchone()[0]

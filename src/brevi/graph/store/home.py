@@ -45,7 +45,7 @@ def locked(folder: Path, on_wait: Callable[[], None]) -> Iterator[None]:
     # Asked in this order, a lock that another command has only just made is never removed.
     if os.path.lexists(path) and plain_size(path) != 0:
         remove(path)
-    with closing(sqlite3.connect(path, _LOCK_POLL_SECONDS, isolation_level=None)) as lock:
+    with closing(sqlite3.connect(path, timeout=_LOCK_POLL_SECONDS, isolation_level=None)) as lock:
         while not _acquire(lock):
             on_wait()
         _ignore_in_git(folder)
