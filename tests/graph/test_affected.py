@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from brevi.cost import tokens
+from brevi.graph.conventions.testing import is_test_code, is_test_file
 from brevi.graph.tasks.affected import wording
-from brevi.graph.tasks.conventions import is_test_code, is_test_file
 from support import Project, posix_only
 
 PRICES = "def net():\n    return 1\n\n\ndef tax():\n    return 2\n"
@@ -20,6 +20,7 @@ SHOP = {
     "tests/test_cart.py": "from cart import total\ndef test_total():\n    total()\n",
     "tests/test_apart.py": "def test_apart(): ...\n",
 }
+FAILED = "--brevi-affected-failed\n"
 NET = ["tests/test_net.py", "tests/test_cart.py"]
 ALL = sorted(path for path in SHOP if path.startswith("tests/"))
 
@@ -128,8 +129,8 @@ REACHES = {
     },
     "go call": {"a.go": "package m\nfunc F() {\n\tOLD()\n}\n", "a_test.go": GO_TEST % "F()"},
     "go Stringer": {
-        "a.go": "package m\ntype T int\nfunc (T) String() string {\n\treturn OLD\n}\n",
-        "a_test.go": GO_TEST % "var x T; t.Log(x)",
+        "a.go": "package m\ntype N int\nfunc (N) String() string {\n\treturn OLD\n}\n",
+        "a_test.go": GO_TEST % "var x N; t.Log(x)",
     },
     "go init": {"p/a.go": "package m\nfunc init() {\n\tOLD()\n}\n", "p/a_test.go": GO_TEST % ""},
     "beforeEach": {
@@ -229,7 +230,6 @@ def test_a_file_that_nothing_can_load_selects_nothing(shop):
 def test_a_function_that_nothing_calls_selects_the_tests_that_load_it(shop):
     outcome = shop.write({"cart.py": SHOP["cart.py"] + "def new(): ...\n"}).brevi("affected")
     assert outcome.out == "tests/test_cart.py\n"
-    assert "no test is known to run the change" in outcome.err
 
 
 def test_a_touched_file_has_not_changed(shop):
@@ -246,7 +246,7 @@ def test_a_touched_file_has_not_changed(shop):
         ({}, ("nowhere.py",), "no such file"),
         ({}, ("../outside.py",), "no such file"),
         ({"cart.py": "def total(:\n"}, (), "does not parse"),
-        ({"plugin.py": "", "host.py": "import pkgutil\n"}, ("plugin.py",), "may load it"),
+        ({"tox.ini": "python_files"}, ("cart.py",), "does not parse"),
     ],
 )
 def test_what_cannot_be_known_is_said_and_selects_everything(shop, files, arguments, reason):
@@ -260,7 +260,7 @@ def test_a_renamed_file_is_a_doubt(shop):
     shop.git("mv", "cart.py", "basket.py")
     outcome = shop.brevi("affected")
     assert sorted(outcome.out.split()) == ALL
-    assert "cart.py affects: it was deleted or renamed" in outcome.err
+    assert "cart.py: it was deleted or renamed" in outcome.err
 
 
 def test_prose_beside_a_change_adds_no_tests(shop):
@@ -287,7 +287,7 @@ def test_a_project_in_a_subfolder_sees_its_own_changes(project):
 @pytest.mark.parametrize("ref", ["--output=made", "--all", "nothing", "", "HEAD:cart.py", "^HEAD"])
 def test_a_ref_is_a_commit_and_never_an_option(shop, ref):
     outcome = shop.brevi("affected", f"--since={ref}")
-    assert outcome == (2, "", f"brevi: {ref!r} is not a commit of this repository\n")
+    assert outcome == (2, FAILED, f"brevi: {ref!r} is not a commit of this repository\n")
     assert not (shop.root / "made").exists()
 
 

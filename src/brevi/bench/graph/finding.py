@@ -17,9 +17,9 @@ from brevi.bench.graph.arms import CodeGraph, Release
 from brevi.bench.graph.commits import Commit, commits
 from brevi.errors import BreviError, NotFoundError
 from brevi.graph.api import Graph
+from brevi.graph.conventions.testing import is_test_code
 from brevi.graph.languages import language_of
 from brevi.graph.snapshot.listing import list_project
-from brevi.graph.tasks.conventions import is_test_code
 
 Ranker = Callable[[str], Sequence[str]]
 

@@ -1,15 +1,52 @@
 from __future__ import annotations
 
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Final
+
 import click
 
 from brevi.cli import answering, asking
 from brevi.cli.printing import print_json, print_lines, warn
 from brevi.graph.tasks.affected import wording
 
+_FAILED: Final = "--brevi-affected-failed"
 
-@click.command(short_help="List the test files that a change can reach.")
+
+class _FailsItsReader(click.Command):
+    """On a failure, this prints an option that no test runner accepts.
+
+    A shell ignores the status of `brevi affected | xargs -r pytest`'s first command, so with no
+    output that pipe would pass, having run nothing.
+    """
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _marking_failure(as_json="--json" in args):
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> object:
+        with _marking_failure(as_json=ctx.params["as_json"]):
+            return super().invoke(ctx)
+
+
+@contextmanager
+def _marking_failure(*, as_json: bool) -> Iterator[None]:
+    try:
+        yield
+    except (click.exceptions.Exit, BrokenPipeError):
+        raise
+    except BaseException:
+        if not as_json and not sys.stdout.isatty():
+            print_lines([_FAILED])
+        raise
+
+
+@click.command(cls=_FailsItsReader, short_help="List the test files that a change can reach.")
 @click.argument("files", metavar="[FILE]...", nargs=-1)
-@click.option("--since", metavar="REF", help="Take all that differs from this commit.")
+@click.option(
+    "--since", metavar="REF", help="Take all that differs from this commit, or a range: A...B."
+)
 @click.option("--why", is_flag=True, help="Show the chain from each test file to the change.")
 @asking.budget_option()
 @answering.json_option
@@ -19,8 +56,8 @@ def affected(
     """List the test files that a change can reach, one a line, nearest first.
 
     The change is all of each FILE. With none, it is the functions in which the working tree differs
-    from HEAD. What cannot be known is said on standard error, and selects every test that it could
-    concern. The budget cuts only the chains of --why, never the list.
+    from HEAD. A test is left out only if it is shown not to reach the change. Standard error says
+    what could not be followed. The budget cuts only the chains of --why, never the list.
 
     \b
     Example:

@@ -3,28 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Final
 
 from brevi.graph.answers import ANY_EXTERNAL
+from brevi.graph.conventions.naming import naming_of
 from brevi.graph.queries.index import Index, Node
 from brevi.graph.queries.traversal import overridden, uses_of
-
-_GO_INTERFACES: Final = {
-    "Close": "io.Closer",
-    "Error": "error",
-    "Len": "sort.Interface",
-    "Less": "sort.Interface",
-    "MarshalJSON": "json.Marshaler",
-    "MarshalText": "encoding.TextMarshaler",
-    "Read": "io.Reader",
-    "RoundTrip": "http.RoundTripper",
-    "ServeHTTP": "http.Handler",
-    "String": "fmt.Stringer",
-    "Swap": "sort.Interface",
-    "UnmarshalJSON": "json.Unmarshaler",
-    "UnmarshalText": "encoding.TextUnmarshaler",
-    "Write": "io.Writer",
-}
 
 
 def unfollowed(index: Index, nodes: Iterable[Node]) -> tuple[str, ...]:
@@ -32,18 +15,22 @@ def unfollowed(index: Index, nodes: Iterable[Node]) -> tuple[str, ...]:
     names: set[str] = set()
     for node in nodes:
         names.update(index.outside_bases(node.id))
-        if node.kind == "method" and node.language == "go":
-            names.update(_satisfied_in_go(index, node))
-        elif node.kind == "method" and node.language == "typescript":
-            names.update(_with_a_namesake(index, node))
+        if node.kind == "method":
+            names.update(_satisfied_outside(index, node))
+            if naming_of(node.language).is_structural:
+                names.update(_with_a_namesake(index, node))
     return tuple(sorted(names))
 
 
-def _satisfied_in_go(index: Index, method: Node) -> list[str]:
-    """Any exported method may serve a dependency, which is worth saying if nothing else uses it."""
-    if method.name in _GO_INTERFACES:
-        return [_GO_INTERFACES[method.name]]
-    return [ANY_EXTERNAL] if method.name[:1].isupper() and not uses_of(index, method) else []
+def _satisfied_outside(index: Index, method: Node) -> list[str]:
+    """Any public method may serve a dependency, which is worth saying if nothing else uses it."""
+    naming = naming_of(method.language)
+    if naming.standard_interfaces is None:
+        return []
+    if method.name in naming.standard_interfaces:
+        return [naming.standard_interfaces[method.name]]
+    is_private = naming.is_private(method.name, method.signature)
+    return [] if is_private or uses_of(index, method) else [ANY_EXTERNAL]
 
 
 def _with_a_namesake(index: Index, method: Node) -> list[str]:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import posixpath
 import re
 from typing import Final
 
+from brevi.graph.conventions.naming import naming_of
 from brevi.graph.queries.index import Node
 
 _LONGEST: Final = 1_000  # The patterns take quadratic time on text that is no name.
@@ -36,13 +36,8 @@ def is_named(node: Node, text: str) -> bool:
 
 
 def is_also_named(node: Node, text: str) -> bool:
-    """Kotlin's callers leave out `Companion`, and Java's name the class made of a Kotlin file."""
-    if node.language != "kotlin" or node.is_module:
+    """Whether the text is the symbol's other spelling, in a language that has one."""
+    respell = naming_of(node.language).other_spelling
+    if respell is None or node.is_module:
         return False
-    stem = posixpath.splitext(posixpath.basename(node.path))[0]
-    facade = f"{stem[:1].upper()}{stem[1:]}Kt"
-    if node.qualified == node.name and node.kind == "function":
-        other = f"{facade}.{node.name}"
-    else:
-        other = node.qualified.replace(".Companion.", ".")
-    return f".{node.module}.{other}".endswith(f".{text}")
+    return f".{node.module}.{respell(node.path, node.kind, node.qualified)}".endswith(f".{text}")

@@ -14,10 +14,11 @@ from collections.abc import Mapping
 from math import isqrt
 from typing import Final, TypeAlias
 
+from brevi.graph.conventions.naming import naming_of
+from brevi.graph.conventions.testing import is_test_code
 from brevi.graph.edges import EdgeKind
 from brevi.graph.facts import Kind
 from brevi.graph.queries.index import Index, Node
-from brevi.graph.tasks.conventions import is_test_code
 
 Uses: TypeAlias = dict[int, dict[int, int]]
 """For each symbol, the weight of its edge to each of the others."""
@@ -40,7 +41,6 @@ _LEAST_CORE: Final = 20
 """With fewer than one symbol in so many outside them, examples and scripts are the project."""
 
 _SHORT_LINES: Final = 3
-_PRIVATE_IN_HEADER: Final = re.compile(r"(^|\s)private\s")
 _ACCESSOR: Final = re.compile(r"(?i:get|is|has|set)([A-Z_]|$)")
 
 
@@ -123,14 +123,6 @@ def _substance(node: Node, nodes: Mapping[int, Node]) -> int:
     elif node.kind == Kind.METHOD and is_short:
         weight //= 4 if _ACCESSOR.match(node.name) or "()" in node.signature else 2
     is_local = node.parent is not None and nodes[node.parent].kind in Kind.FUNCTIONS
-    if is_local or _is_private(node):
+    if is_local or naming_of(node.language).is_private(node.name, node.signature):
         weight //= 2
     return weight
-
-
-def _is_private(node: Node) -> bool:
-    if node.language == "go":
-        return not node.name[:1].isupper()
-    if node.name.startswith(("_", "#")):
-        return not node.name.endswith("__")
-    return bool(_PRIVATE_IN_HEADER.search(node.signature.partition("(")[0]))

@@ -1,8 +1,22 @@
-"""The tests that a change can reach.
+"""Selects the tests that a change can reach.
 
-`changes` turns files or git's differences into changed symbols, `dependents` says what each symbol
-can affect, and `selecting` walks that to the tests. A wrong extra test costs seconds and a missing
-one hides a fault, so where the graph has no edge, `mentions` counts a name in the text as one.
+An extra test costs seconds and a missing one hides a fault. So a test file is left out only when
+it is shown not to reach the change, and whatever Brevi cannot follow counts as reaching it.
+
+- A symbol is *affected* if it may behave differently after the change.
+- A *dependent* of a symbol is another that is affected when it is.
+- A *gap* is a place where Brevi cannot tell what runs next, such as a computed import, a booted
+  framework or a new process. A gap is affected by any change.
+
+`worktree` and `changes` find the changed symbols. `selecting` walks from those, and then from the
+`gaps`, through their `dependents`, to the tests that `suite` finds. Say `net` changes:
+
+    def net(): ...                       prices.py   changed
+    class Cart:                          cart.py     affected, since `total` is its member
+        def total(self): return net()                affected, by a call
+    def test_json(): dumps(Cart())       selected: `dumps` may call any member of a Cart
+    def test_page(): client.get("/")     selected: its `from django.test import ...` is a gap
+    def test_tax(): prices.tax()         left out: it names nothing affected, and has no gap
 """
 
 from brevi.graph.tasks.affected.records import Selection

@@ -1,4 +1,4 @@
-"""From a changed file to its changed symbols, by comparing the text of each in both versions."""
+"""Finds the changed symbols of a file, by comparing the text of each in both versions."""
 
 from __future__ import annotations
 
@@ -7,12 +7,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from brevi.graph.conventions.globs import matches
+from brevi.graph.conventions.testing import testing_of
 from brevi.graph.facts import Declaration, Kind
 from brevi.graph.languages import extract
 from brevi.graph.queries.index import Node
 from brevi.graph.tasks.affected.dependents import is_registered
 from brevi.graph.tasks.affected.project import CODE, DATA, Project
-from brevi.graph.tasks.conventions import conventions_of, matches
+from brevi.graph.tasks.affected.source import Source
 
 
 class Edit(NamedTuple):
@@ -33,26 +35,32 @@ def edit_of(project: Project, path: str, earlier: bytes | None) -> Edit | None:
     nodes = project.in_file[path]
     declarations = [each for each in facts.declarations if each.id]
     lines = earlier.decode(errors="replace").split("\n")
-    before = _texts(path, declarations, lines)
-    now = _texts(path, nodes, project.index.lines(path))
+    before = _texts(declarations, lines, Source(path, lines))
+    now = _texts(nodes, project.index.lines(path), project.source(path))
     changed = [node for node in nodes if node.id in now and now[node.id] != before.get(node.id)]
     deleted = [each for each in declarations if each.id in before and each.id not in now]
     for gone in deleted:
         owner = facts.declarations[gone.owner]
         heading = "\n".join(lines[gone.start_line - 1 : gone.line])
-        row = conventions_of(path)
-        ran_unasked = (
-            is_registered(heading) or matches(row.hooks, gone.name) or "autouse" in heading
-        )
+        row = testing_of(path)
+        is_hook = matches(row.hooks, gone.name) or re.search(row.hook_mark or "(?!)", heading)
+        ran_unasked = is_hook or is_registered(path, heading)
         if owner.kind != Kind.MODULE or ran_unasked or gone.kind not in (Kind.FUNCTION, *DATA):
             changed.append(project.nodes.get(owner.id, project.modules[path]))
-    if any(node.is_module for node in changed) or not (changed or deleted):
+    # The order of statements matters, and a move changes no symbol's own text.
+    is_reordered = [s for s in before if s in now] != [s for s in now if s in before]
+    if is_reordered or any(node.is_module for node in changed) or not (changed or deleted):
         return None
     return Edit(list(dict.fromkeys(changed)), deleted)
 
 
-def _texts(path: str, symbols: Sequence[Node | Declaration], lines: list[str]) -> dict[int, str]:
-    """Return each symbol's lines, less those that lie wholly in the symbols that it declares."""
+def _texts(
+    symbols: Sequence[Node | Declaration], lines: list[str], source: Source
+) -> dict[int, str]:
+    """Return each symbol's lines, less those that lie wholly in the symbols that it declares.
+
+    A module's or a class's own remarks and blank lines are left out too.
+    """
     owners: dict[int, list[Node | Declaration]] = defaultdict(list)
     for symbol in sorted(symbols, key=lambda s: (s.start_line - s.end_line, s.kind in DATA)):
         if symbol.kind == Kind.MODULE:
@@ -69,13 +77,10 @@ def _texts(path: str, symbols: Sequence[Node | Declaration], lines: list[str]) -
     own[module.id] = []
     for number, line in enumerate(lines, 1):
         for symbol in owners[number] or [module]:
-            own[symbol.id].append(line)
-    remark = re.compile(rf"^[ \t]*(?:{conventions_of(path).remark})[ \t]*$", re.MULTILINE)
-    texts = {symbol: "\n".join(part) for symbol, part in own.items()}
-    for symbol in symbols:
-        if symbol.id in texts and (symbol is module or symbol.kind in Kind.CLASSES):
-            texts[symbol.id] = re.sub(r"\n\s*\n", "\n", remark.sub("", texts[symbol.id])).strip()
-    return texts
+            is_container = symbol is module or symbol.kind in Kind.CLASSES
+            if not (is_container and source.is_blank(number)):
+                own[symbol.id].append(line)
+    return {symbol: "\n".join(part) for symbol, part in own.items()}
 
 
 def _shares(outer: Node | Declaration, inner: Node | Declaration, line: int) -> bool:

@@ -1,88 +1,215 @@
-"""Which files load which.
-
-An import's edge ends at the declaration, past any module that only hands it on, and a module named
-in a string has no edge at all. So the imports are also read as they are spelled.
-"""
+"""Which files load which: by an import, by a string that names them, or by a runner's rules."""
 
 from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from posixpath import basename, dirname, join, normpath, splitext
-from typing import Final
+from posixpath import dirname, join
+from typing import Final, NamedTuple
 
-from brevi.graph.languages import kin
-from brevi.graph.queries.index import Node
+from brevi.graph.conventions.globs import matches
+from brevi.graph.conventions.imports import EVERY_NAME, WHOLE_MODULE
+from brevi.graph.conventions.loading import loading_of
+from brevi.graph.conventions.runners import RESOURCES
+from brevi.graph.conventions.testing import testing_of
+from brevi.graph.edges import EdgeKind
+from brevi.graph.languages import kin, language_of
+from brevi.graph.paths import upward
+from brevi.graph.tasks.affected.imported import Destination, Followed, Imported
+from brevi.graph.tasks.affected.locating import Locator
 from brevi.graph.tasks.affected.project import Project
-from brevi.graph.tasks.conventions import conventions_of, is_test_code, matches
+from brevi.graph.tasks.affected.suite import Suite
 
-_FROM: Final = re.compile(r"^[ \t]*from[ \t]+(\.*)([\w.]*)[ \t]+import\b", re.MULTILINE)
-_QUOTED: Final = re.compile(r"""["'`]([\w@~#./-]{1,200})(?::[\w.()]+)?["'`]""")
-_LOADERS: Final = (
-    "__import__ entry_points import_module importlib pkgutil runpy subprocess django"
-    " child_process execa glob readdir readdirSync Worker exec forName ServiceLoader SpringBootTest"
-    " Activator GetTypes WebApplicationFactory const_get constantize Rails Zeitwerk"
-    " class_exists Illuminate WebTestCase KernelTestCase dlopen NSClassFromString"
-)
-_STARTS: Final = re.compile(
-    r"subprocess|runpy|sys\.executable|os\.system|exec\.Command|Open3|Command::new|cargo_bin"
-)
-_ENDING: Final = re.compile(
-    r"(?:(?:^|/)(?:src/)?index|/__init__)?(?:\.d)?\.(?:[cm]?[jt]sx?|py\w?)$"
-)
+PROSE: Final = "*.md *.rst *.adoc LICENSE* COPYING* NOTICE* AUTHORS* CHANGELOG* README*"
+
+_NAME: Final = r"[\w@~#$./\\:*{},<>()\[\]-]{1,200}"
+_QUOTED: Final = re.compile(rf"""(?<=["'`]){_NAME}(?=["'`])""")
+_IN_DATA: Final = re.compile(r"(?<![\w@~$./\\*-])[\w@~$./\\*-]{1,200}+(?::[\w:.]+)?")
+_BUILDS_PATH: Final = re.compile(r"(?i)__(?:file|dir)|\bpath|(?:join|resolve|dir|glob)\w*\(| / ")
+_SETS_SEARCH_PATH: Final = re.compile(r"sys\.path\b|LOAD_PATH|\$:")
+_MEMBER_ACCESS: Final = re.compile(r"\s*\??\.(?!__dict__)")
+_NAMES_NO_CODE: Final = f"{PROSE} *.lock *-lock.* *.map *.svg *.po *.snap package.json tsconfig*"
+
+
+class Load(NamedTuple):
+    """The file `path` loads another, at `line`."""
+
+    path: str
+    line: int
+    relation: str
 
 
 class Loading:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, suite: Suite) -> None:
         self._project = project
+        self._suite = suite
+        self._locator = Locator(project)
+        self.imported = Imported(project, self._locator)
+        self._importers: dict[str, dict[str, int]] = defaultdict(dict)
+        self._bindings: dict[str, list[tuple[str, Followed]]] = defaultdict(list)
+        self._namers: dict[str, list[Load]] = defaultdict(list)
+        self.unread_loads: dict[Load, str] = {}
+        """The strings that name code which the graph does not hold, each with that file."""
+        self._in_data: dict[str, list[str]] = {}
+        self._data = set(project.others.data)
+        for path in project.modules:
+            self._add_imports(path)
+            self._add_strings(path)
+        self._add_preloads()
 
-    def loaders(self, path: str) -> Iterator[tuple[str, int, str]]:
-        """Yield the file, line and relation of each that loads this file directly."""
-        for loader, line in self._importers[path].items():
-            yield loader, line, "imports"
-        row = conventions_of(path)
-        if basename(path) == "__init__.py":
-            inside = (file for file in self._below(dirname(path)) if file.endswith(".py"))
-            yield from ((file, 1, "is in the package") for file in inside)
-        elif matches(row.shared, path):
-            yield from ((file, 1, "runs with") for file in self.tests_under(path))
-        elif row.is_packaged and not is_test_code(path):
-            yield from ((file, 1, "is built with") for file in self.package(path))
+    def loaders(self, path: str) -> Iterator[Load]:
+        """Yield each file that loads this one directly."""
+        row = loading_of(path)
+        if row.runs_on_import:
+            yield from (Load(file, line, "imports") for file, line in self._importers[path].items())
+        yield from self._namers[path]
+        if matches(row.package_file, path):
+            inside = self._below(dirname(path), path)
+            yield from (Load(file, 1, "is in the package") for file in inside)
+        if matches(testing_of(path).shared, path):
+            yield from (Load(file, 1, "runs with") for file in self._test_code_under(path))
+        if row.is_packaged:
+            yield from (Load(file, 1, "is built with") for file in self._packages[dirname(path)])
 
-    def starters(self, path: str) -> Iterator[tuple[str, int]]:
-        """Yield the file and line of each test that may start this file as a program."""
-        module = self._project.modules[path]
-        names = {module.name, module.module.partition(".")[0], basename(dirname(path))}
-        for file, (lines, words) in self._starting.items():
-            # A crate's program goes by a name from its manifest.
-            is_crate = module.language == self._project.modules[file].language == "rust"
-            if is_crate or not names.isdisjoint(words):
-                yield from ((file, line) for line in lines)
+    def whole_users(self, path: str, seen: set[str]) -> Iterator[Load]:
+        """Yield the places that have the module as a value, and so may use any of its names.
 
-    def package(self, path: str) -> list[str]:
-        return self._packages[_package(self._project.modules[path])]
-
-    def tests_under(self, shared: str) -> list[str]:
-        """Return the test files for which a runner loads a shared file."""
-        language = self._project.modules[shared].language
-        folder = dirname(shared)
-        while True:
-            tests = self._project.test_files.intersection(self._below(folder))
-            found = sorted(t for t in tests if self._project.modules[t].language == language)
-            # A JavaScript runner's setup is often kept in a folder of its own.
-            if found or not folder or language == "python":
-                return found
-            folder = dirname(folder)
+        The files in `seen` were asked about before. This adds to them.
+        """
+        pending = [path]
+        while pending:
+            if (module := pending.pop()) in seen:
+                continue
+            seen.add(module)
+            yield from self._namers[module]
+            for importer, followed in self._bindings[module]:
+                source, binding = self._project.source(importer), followed.written.binding
+                if binding == EVERY_NAME:
+                    pending.append(importer)
+                starts = [followed.written.start] if binding == WHOLE_MODULE else []
+                for offset in source.offsets_of(binding):
+                    is_member = _MEMBER_ACCESS.match(source.text, offset + len(binding))
+                    if not is_member and source.is_code(offset) and not source.import_at(offset):
+                        starts.append(offset)
+                yield from (Load(importer, source.line_at(at), "may use") for at in starts)
 
     def sees(self, file: str, path: str) -> bool:
-        """Whether a file could name what `path` declares: by its package, or through imports."""
+        """Whether `file` loads `path`, at any remove."""
         return bool(self._seen_by[file] & self._bits[path])
 
-    def _below(self, folder: str) -> list[str]:
-        prefix = join(folder, "")
-        return [path for path in self._project.modules if path.startswith(prefix)]
+    def is_loaded_by_source(self, path: str) -> bool:
+        loaders = (*self._importers[path], *(load.path for load in self._namers[path]))
+        return any(each != path and not self._suite.is_test_code(each) for each in loaders)
+
+    def _add_imports(self, path: str) -> None:
+        project = self._project
+        for link in project.links_in[path]:
+            if link.kind == EdgeKind.IMPORTS:
+                self._importers[project.nodes[link.target].path].setdefault(path, link.line)
+        for followed in self.imported.by(path):
+            line = project.source(path).line_at(followed.written.start)
+            for file in followed.files:
+                self._importers[file].setdefault(path, line)
+                if followed.written.binding and followed.destination != Destination.INERT:
+                    self._bindings[file].append((path, followed))
+
+    def _add_strings(self, path: str) -> None:
+        source = self._project.source(path)
+        # A runner's settings name the tests, and the folders for aliases and coverage.
+        is_settings = path in self._suite.runners
+        is_test_code = self._suite.is_test_code(path)
+        asked = set()
+        for found in _QUOTED.finditer(source.text):
+            number = source.line_at(found.start())
+            # A long line is data, and searching all of it for each string would take too long.
+            line = source.lines[number - 1][:300]
+            is_path = bool(_BUILDS_PATH.search(line))
+            user = self._project.at(path, number)
+            if (found[0], is_path, user.id) in asked or _SETS_SEARCH_PATH.search(line):
+                continue
+            asked.add((found[0], is_path, user.id))
+            files = list(
+                self._locator.named(path, found[0], is_path=is_path, is_module=is_test_code)
+            )
+            if files and not source.import_at(found.start()):
+                files = self._without_sources(files) if is_settings else files
+                self._add_named(files, [Load(path, number, "names")], path)
+
+    def _add_preloads(self) -> None:
+        """Add what a runner's settings and Java's resources load for every test."""
+        for path, runner in self._suite.runners.items():
+            tests = self._tests_below(dirname(path), runner.language)
+            for name in _IN_DATA.findall(runner.preloads):
+                files = list(self._locator.named(path, name, is_path=False, is_module=False))
+                loads = [Load(test, 1, "runs with") for test in tests] if files else []
+                self._add_named(self._without_sources(files), loads, path)
+        resources = [path for path in self._project.others.data if matches(RESOURCES, path)]
+        for file in sorted(self._with_what_data_names(resources) & self._project.modules.keys()):
+            tests = self._tests_below("", language_of(file))
+            self._namers[file] += [Load(test, 1, "runs with") for test in tests]
+
+    def _without_sources(self, files: list[str]) -> list[str]:
+        """Keep what a runner may preload: a file that is named alone, or a helper of tests."""
+        is_alone = len({file.rpartition(".")[0] for file in files}) == 1
+        kept = (file for file in files if is_alone or self._suite.is_test_code(file))
+        return [file for file in kept if file not in self._suite.files and file not in self._data]
+
+    def _add_named(self, files: list[str], loads: list[Load], origin: str) -> None:
+        found = self._with_what_data_names(files) - {origin}
+        indexed = found & self._project.modules.keys()
+        for file in sorted(indexed):
+            self._namers[file] += loads
+        # An ignored namesake of an indexed file is commonly a copy in a build's folder.
+        listed = self._project.others.listed
+        if unread := [f for f in found - indexed - self._data if f in listed or not indexed]:
+            self.unread_loads |= dict.fromkeys(loads, min(unread))
+
+    def _with_what_data_names(self, files: Iterable[str]) -> set[str]:
+        """Code that reads a data file may load whatever that file names, as with plug-ins."""
+        pending = list(files)
+        found = set(pending)
+        while pending:
+            if (file := pending.pop()) not in self._data or matches(_NAMES_NO_CODE, file):
+                continue
+            if file not in self._in_data:
+                names = set(_IN_DATA.findall(self._project.text(file)))
+                self._in_data[file] = [
+                    each
+                    for name in names
+                    for each in self._locator.named(file, name, is_path=False, is_module=False)
+                ]
+            new = set(self._in_data[file]) - found
+            found |= new
+            pending += new
+        return found
+
+    def _test_code_under(self, shared: str) -> list[str]:
+        """A runner's setup is often kept in a folder of its own, beside or below the tests'."""
+        for folder in upward(dirname(shared)):
+            files = [file for file in self._below(folder, shared) if self._suite.is_test_code(file)]
+            if not self._suite.indexed.isdisjoint(files) or loading_of(shared).package_file:
+                return files
+        return []
+
+    def _tests_below(self, folder: str, language: str | None) -> list[str]:
+        tests = (test for test in sorted(self._suite.indexed) if test.startswith(join(folder, "")))
+        return [test for test in tests if language_of(test) in kin(language)]
+
+    def _below(self, folder: str, like: str) -> list[str]:
+        """Return the files in and below a folder that have the language of the file `like`."""
+        prefix, language = join(folder, ""), language_of(like)
+        modules = self._project.modules.values()
+        return [m.path for m in modules if m.path.startswith(prefix) and m.language == language]
+
+    @cached_property
+    def _packages(self) -> dict[str, list[str]]:
+        packages = defaultdict(list)
+        for path in self._project.modules:
+            if loading_of(path).is_packaged:
+                packages[dirname(path)].append(path)
+        return packages
 
     @cached_property
     def _bits(self) -> dict[str, int]:
@@ -90,111 +217,14 @@ class Loading:
 
     @cached_property
     def _seen_by(self) -> dict[str, int]:
-        """For each file, a bit for each that it sees. Sets would take the square of the project."""
+        """For each file, a bit for each that it loads. Sets would take far more memory."""
         seen = dict(self._bits)
-        for files in self._packages.values():
-            if conventions_of(files[0]).is_packaged:
-                seen |= dict.fromkeys(files, sum(self._bits[file] for file in files))
+        loaders = {path: {load.path for load in self.loaders(path)} for path in seen}
         pending = dict.fromkeys(seen)
         while pending:
             grown, pending = pending, {}
             for path in grown:
-                for importer in self._importers[path]:
-                    if (more := seen[importer] | seen[path]) != seen[importer]:
-                        seen[importer], pending[importer] = more, None
+                for loader in loaders[path]:
+                    if (more := seen[loader] | seen[path]) != seen[loader]:
+                        seen[loader], pending[loader] = more, None
         return seen
-
-    @cached_property
-    def _starting(self) -> dict[str, tuple[list[int], set[str]]]:
-        """The test code that starts a program, with those lines and all its words."""
-        found = {}
-        for path in filter(is_test_code, self._project.modules):
-            text = "\n".join(self._project.index.lines(path))
-            if lines := [text.count("\n", 0, at.start()) + 1 for at in _STARTS.finditer(text)]:
-                found[path] = lines, set(re.findall(r"\w+", text))
-        return found
-
-    @cached_property
-    def _packages(self) -> dict[str, list[str]]:
-        packages = defaultdict(list)
-        for path, module in self._project.modules.items():
-            packages[_package(module)].append(path)
-        return packages
-
-    @cached_property
-    def _importers(self) -> dict[str, dict[str, int]]:
-        project = self._project
-        importers: dict[str, dict[str, int]] = defaultdict(dict)
-        for path, module in project.modules.items():
-            for link in project.imports_in(path):
-                importers[project.nodes[link.target].path].setdefault(path, link.line)
-            if conventions_of(path).is_packaged:
-                continue
-            text = "\n".join(project.index.lines(path))
-            for offset, spelling in _spellings(module, text):
-                for loaded in self._spelled.get(spelling, ()):
-                    if path not in importers[loaded]:
-                        importers[loaded][path] = text.count("\n", 0, offset) + 1
-        return importers
-
-    @cached_property
-    def _spelled(self) -> dict[str, list[str]]:
-        """The files by path (`/src/a`), by the end of that (`*/a`), by name and by module."""
-        files = defaultdict(list)
-        for path, module in self._project.modules.items():
-            bare = _ENDING.sub("", path)
-            stem = splitext(path)[0]
-            keys = {f"/{bare}", f"/{stem}", f"/{stem}".removesuffix("/index")}
-            # A runner's settings name test files without loading them.
-            keys.add("" if path in self._project.test_files else basename(path))
-            if module.language == "python":
-                keys.add(module.module)
-            elif path in self._project.test_files:
-                continue
-            else:
-                keys.add(f"*/{basename(bare)}")
-            for key in keys - {""}:
-                files[key].append(path)
-        return files
-
-
-def loads_by_name(project: Project, language: str) -> bool:
-    """Whether the project has any means of running a file that nothing imports."""
-    files = (file for word in _LOADERS.split() for file in project.files_with(word))
-    return any(project.modules[file].language in kin(language) for file in files)
-
-
-def _spellings(module: Node, text: str) -> Iterator[tuple[int, str]]:
-    folder = dirname(module.path)
-    is_python, is_test = module.language == "python", is_test_code(module.path)
-    for found in _FROM.finditer(text) if is_python else ():
-        dots, name = found.groups()
-        above = ["../" * (len(dots) - 1)] if dots else []
-        yield found.start(), _from_root(folder, *above, *name.split("."))
-        yield found.start(), "" if dots else name
-    for found in _QUOTED.finditer(text):
-        name = found[1]
-        if not is_python and name.startswith("."):
-            yield found.start(), _from_root(folder, _ENDING.sub("", name))
-        elif _ENDING.search(name) and (is_python or not text.endswith("from ", 0, found.start())):
-            is_telling = is_test and not basename(name).startswith(("__init__.", "index."))
-            yield found.start(), basename(name) if is_telling else ""
-        elif not is_python:
-            is_imported = text.endswith(("from ", "require(", "import("), 0, found.start())
-            yield (
-                found.start(),
-                f"*/{basename(_ENDING.sub('', name))}" if is_imported and "/" in name else "",
-            )
-        elif found[0][0] != "`" and (is_test or "." in name or ":" in found[0]):
-            yield found.start(), name
-            yield found.start(), name.rpartition(".")[0]
-
-
-def _from_root(*parts: str) -> str:
-    return normpath(join("/", *parts))
-
-
-def _package(module: Node) -> str:
-    """A Java package lies in several folders, one of them for its tests."""
-    folder = dirname(module.path)
-    return f"java {module.module}" if module.language == "java" else f"{module.language} {folder}"

@@ -18,7 +18,7 @@ class Hop(NamedTuple):
 class SelectedFile(NamedTuple):
     file: str
     distance: int | None
-    """0 if it changed itself, and None if only a doubt selects it. A call counts 1."""
+    """0 if it changed itself, and None if only a doubt or a gap selects it. A call counts 1."""
     functions: tuple[str, ...]
     """The test functions that are reached, nearest first."""
     whole: bool

@@ -1,4 +1,7 @@
-"""One step from a symbol to what it can affect."""
+"""One step from a symbol to a dependent, and how long each kind of step is.
+
+The lengths only order the answer: a test that surely runs the change comes before one that may.
+"""
 
 from __future__ import annotations
 
@@ -9,7 +12,7 @@ from brevi.graph.queries.index import Node
 EDGE: Final = 1
 LOADING: Final = 3
 GUESS: Final = 4
-"""How far a step is: a test that surely runs the change comes before one that may."""
+NOT_RULED_OUT: Final = 10
 
 
 class Dependent(NamedTuple):

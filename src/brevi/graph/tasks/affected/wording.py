@@ -48,12 +48,12 @@ def notes(selection: Selection) -> Iterator[str]:
     if not selection.changed and not selection.doubts:
         yield "nothing has changed"
     elif not selection.test_files:
-        yield "cannot know what to run: no file follows its language's conventions for tests"
+        yield "cannot know what to run: no test file was found"
     else:
         for doubt in selection.doubts[:_DOUBTS]:
-            yield f"cannot know what {doubt.path} affects: {doubt.reason}"
+            yield f"cannot follow {doubt.path}: {doubt.reason}"
         if omitted := len(selection.doubts[_DOUBTS:]):
-            yield f"... and the same of {omitted:,} more (--json lists all)"
+            yield f"... and {omitted:,} more such doubts (--json lists all)"
         if not selection.tests:
             yield "no test reaches the change"
 

@@ -1,20 +1,23 @@
-"""How the working tree differs from a commit, without running anything that git's settings name."""
+"""Asks git what has changed, without running any program that the repository's settings name."""
 
 from __future__ import annotations
 
 import hashlib
 import os
+import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Final
 
 from brevi import git
 from brevi.errors import BreviError
+from brevi.graph.conventions.globs import matches
 from brevi.graph.snapshot.decoding import normalise
 from brevi.graph.snapshot.reading import read_bytes
-from brevi.graph.tasks.conventions import matches
 
 _SUBMODULE: Final = "160000"
+_RAW: Final = ("--raw", "-z", "--relative", "--no-renames")
+_RANGE: Final = re.compile(r"(.*?)(\.\.\.?)(.*)")
 _LITTER: Final = (
     "__pycache__/* .pytest_cache/* node_modules/* .venv/* .brevi/* *.pyc .coverage .DS_Store"
 )
@@ -27,6 +30,8 @@ def differences(root: Path, since: str | None) -> dict[str, bytes | None] | None
         if since is not None:
             raise BreviError(f"{root}: not in a git repository, so there is no {since!r}")
         return None
+    if since and not _commit(root, since) and (ends := _RANGE.fullmatch(since)):
+        return _in_range(root, *ends.groups())
     commit = _commit(root, "HEAD" if since is None else since)
     if commit is None and since is not None:
         raise BreviError(f"{since!r} is not a commit of this repository")
@@ -34,7 +39,32 @@ def differences(root: Path, since: str | None) -> dict[str, bytes | None] | None
     if found is None:
         return None
     untracked = _listed(root, "--others", "--exclude-standard")
-    return {path: None for path in untracked if not matches(_LITTER, path)} | found
+    # Git lists a nested repository as one folder. That of a worktree has a file named `.git`.
+    new = (path for path in untracked if not (root / path / ".git").is_file())
+    return {path: None for path in new if not matches(_LITTER, path)} | found
+
+
+def _in_range(root: Path, first: str, dots: str, last: str) -> dict[str, bytes | None]:
+    """Compare two commits as `git diff` does: `A...B` starts from their merge base."""
+    start, end = (_commit(root, name or "HEAD") for name in (first, last))
+    if not start or not end:
+        raise BreviError(f"{last if start else first!r} is not a commit of this repository")
+    if dots == "...":
+        if not (base := git.read(root, "merge-base", start, end)):
+            raise BreviError(f"{first}...{last}: has no merge base; a shallow clone may lack it")
+        start = base.decode().strip()
+    fields = _fields(git.read_checked(root, "diff-tree", "-r", *_RAW, start, end, "--"))
+    records = dict(zip(fields[1::2], map(str.split, fields[::2]), strict=True))
+    contents = _contents(root, [record[2] for record in records.values()])
+    # The graph is that of the working tree. A file that differs there counts whole.
+    return {
+        path: normalise(path, data) if data and _is_known(root / path, record[3]) else None
+        for (path, record), data in zip(records.items(), contents, strict=True)
+    }
+
+
+def _is_known(file: Path, blob: str) -> bool:
+    return _holds(file, blob) or not os.path.lexists(file)
 
 
 def _commit(root: Path, name: str) -> str | None:
@@ -48,11 +78,12 @@ def _commit(root: Path, name: str) -> str | None:
 
 
 def _tracked(root: Path, commit: str) -> dict[str, bytes | None] | None:
-    options = ("--raw", "-z", "--relative", "--no-renames", "--ignore-submodules=all")
     no_filters = _without_filters(root)
     if no_filters is None:
         return None
-    output = git.read(root, *no_filters, "diff-index", *options, commit, "--")
+    output = git.read(
+        root, *no_filters, "diff-index", *_RAW, "--ignore-submodules=all", commit, "--"
+    )
     if output is None:
         return None
     fields = _fields(output)

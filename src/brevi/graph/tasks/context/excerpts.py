@@ -7,11 +7,11 @@ from typing import Final
 
 from brevi.cost import cost_of_code
 from brevi.graph.answers import Call
+from brevi.graph.conventions.testing import is_test_code
 from brevi.graph.queries.calls import as_call
 from brevi.graph.queries.index import Index, Link, Node, cut
 from brevi.graph.queries.traversal import uses_of, walk
 from brevi.graph.tasks.context.answer import Excerpt
-from brevi.graph.tasks.conventions import is_test_code
 
 _USES_SHOWN: Final = 3
 _HOPS_TO_A_TEST: Final = 3

@@ -13,10 +13,10 @@ from collections.abc import Iterator, Mapping
 from posixpath import basename, dirname
 from typing import Final
 
+from brevi.graph.conventions.testing import is_test_code
 from brevi.graph.queries.index import Index, Node
 from brevi.graph.tasks.context.matching import Matches
 from brevi.graph.tasks.context.task import Task, terms_of
-from brevi.graph.tasks.conventions import is_test_code
 
 Signal = dict[str, float]
 

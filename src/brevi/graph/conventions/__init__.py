@@ -1,0 +1,10 @@
+"""The table of conventions: what the queries know of each language, beyond its graph.
+
+Outside `languages/`, only this package names a language. Each module has one row for each.
+
+- `testing`: how test runners tell tests from other code.
+- `loading`: how code comes to run when no call shows it.
+- `imports`: how an import is written.
+- `runners`: the settings files of test runners.
+- `naming`: what a name or signature says about a symbol.
+"""

@@ -1,0 +1,148 @@
+"""Finds the imports in a file's text, as they are written.
+
+The graph has an edge only for an import that it can follow, and that edge ends at a declaration,
+past any module that only re-exports it. `affected` also needs the other imports and those modules.
+"""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Final, NamedTuple
+
+from brevi.graph.languages import language_of
+
+EVERY_NAME: Final = "*"
+"""The binding of an import that makes each of the module's names the importer's own."""
+WHOLE_MODULE: Final = "?"
+"""The binding of an import whose module goes on as a value, to an unknown place."""
+
+
+class Import(NamedTuple):
+    start: int
+    end: int
+    """The offsets of the statement."""
+    name: str
+    """The module's name as it is written."""
+    module: str
+    """The same with `/` between its parts. A relative one starts with a dot."""
+    binding: str = ""
+    """The name that the module gets. It is empty if the import takes only some of its names."""
+    may_be_member: bool = False
+    """Whether `module` may be no module, as `b` may be in Python's `from a import b`."""
+    is_standard: bool = False
+    """Whether the module comes with the language."""
+
+
+def imports_in(path: str, text: str) -> list[Import]:
+    return list(_READERS[language_of(path) or ""](text))
+
+
+_PYTHON: Final = re.compile(
+    r"(?:^|(?<=[;:]))[ \t]*+(?:from[ \t]+(\.*)([\w.]*)[ \t]+)?import\b[ \t]*+"
+    r"(\([^()]*\)|[\w*](?:\\\n|[\w., \t])*+)"
+    r"""|\b(?:import_module|__import__|importorskip)\(\s*["'](\w[\w.]*)["']""",
+    re.MULTILINE,
+)
+_PYTHON_NAME: Final = re.compile(r"#.*|([\w.*]+)(?:\s+as\s+(\w+))?")
+
+
+def _python(text: str) -> Iterator[Import]:
+    def module(found: re.Match[str], path: str, binding: str, *, member: bool = False) -> Import:
+        is_standard = path.partition("/")[0] in sys.stdlib_module_names
+        name = re.sub(r"(?<=\w)/", ".", path).replace("../", ".").replace("/", "")
+        return Import(*found.span(), name, path, binding, member, is_standard)
+
+    for found in _PYTHON.finditer(text):
+        dots, package, listed, by_call = found.groups()
+        if by_call:
+            yield module(found, by_call.replace(".", "/"), WHOLE_MODULE)
+            continue
+        names = [(n.replace(".", "/"), alias) for n, alias in _PYTHON_NAME.findall(listed) if n]
+        if package is None:
+            yield from (module(found, n, alias or n.rpartition("/")[2]) for n, alias in names)
+            continue
+        above = [".", *[".."] * (len(dots) - 1)] if dots else []
+        source = "/".join([*above, *filter(None, package.split("."))])
+        if listed == "*":
+            yield module(found, source, EVERY_NAME)
+        else:
+            yield module(found, source, "")
+            yield from (module(found, f"{source}/{n}", a or n, member=True) for n, a in names)
+
+
+_JAVASCRIPT: Final = re.compile(
+    r"\b(?:import|export)\b(?P<clause>(?:(?!\b(?:import|export)\b)[\w$*{}\s,]|//.*){0,20000}?)"
+    r"""(?:\bfrom|(?<=import))\s*["'](?P<module>[^"'\n]+)["']"""
+    r"|(?:\b(?:const|let|var|import)\s+(?P<target>[\w$]+|\{[\w$\s,:]*+\})\s*=\s*(?:await\s+)?)?"
+    r"""\b(?:require|import)\s*\(\s*(?:/\*.*?\*/\s*)?["'`](?P<called>[^"'`\n]+)["'`]\s*[,)]"""
+)
+_NODE_MODULES: Final = frozenset(
+    """assert async_hooks buffer child_process cluster console constants crypto dgram dns domain
+    diagnostics_channel events fs http http2 https inspector module net os path perf_hooks process
+    punycode querystring readline repl stream string_decoder timers tls tty url util v8 vm
+    worker_threads zlib""".split()  # noqa: SIM905
+)
+
+
+def _javascript(text: str) -> Iterator[Import]:
+    for found in _JAVASCRIPT.finditer(text):
+        name = (found["module"] or found["called"]).partition("?")[0]
+        is_standard = name.startswith("node:") or name.partition("/")[0] in _NODE_MODULES
+        for binding in _javascript_bindings(found):
+            yield Import(*found.span(), name, name, binding, is_standard=is_standard)
+
+
+def _javascript_bindings(found: re.Match[str]) -> list[str]:
+    if found["called"]:
+        target = found["target"] or WHOLE_MODULE
+        return ["" if target.startswith("{") else target]
+    outside_braces = re.sub(r"\{[^}]*\}|^\s*type\b", "", found["clause"])
+    if found[0].startswith("export") and "*" in outside_braces:
+        return [WHOLE_MODULE if " as " in outside_braces else EVERY_NAME]
+    return [word for word in re.findall(r"[\w$]+", outside_braces) if word != "as"] or [""]
+
+
+def _go(text: str) -> Iterator[Import]:
+    for found in re.finditer(r'^import\s*(\([^()]*\)|[\w. ]*"[^"\n]*")', text, re.MULTILINE):
+        for name in re.findall(r'"([^"\n]+)"', found[1]):
+            yield Import(*found.span(), name, name, is_standard="." not in name.partition("/")[0])
+
+
+def _by_pattern(pattern: str, text: str) -> Iterator[Import]:
+    """The last group that matches is the module's name."""
+    for found in re.finditer(pattern, text, re.MULTILINE):
+        name = found[found.lastindex or 0]
+        module = name if name.startswith(".") else re.sub(r"\.|::|\\+", "/", name).strip("/")
+        yield Import(*found.span(), name.rstrip(":."), module)
+
+
+def _php(text: str) -> Iterator[Import]:
+    """A name with no namespace is PHP's own. A base can be named in full, with no `use`."""
+    uses = _by_pattern(r"^use (?:function |const )?([\w\\]+)[^;]*;", text)
+    bases = _by_pattern(r"\bextends (\\[\w\\]+)", text)
+    for each in (*uses, *(base._replace(end=base.start) for base in bases)):
+        yield each._replace(is_standard="/" not in each.module)
+
+
+_JVM: Final = partial(_by_pattern, r"^import (?:static )?(\w[\w.]*)(?:\*| as \w+)?")
+_C: Final = partial(_by_pattern, r"""^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)""")
+
+_READERS: Final[dict[str, Callable[[str], Iterator[Import]]]] = {
+    "python": _python,
+    "typescript": _javascript,
+    "go": _go,
+    "java": _JVM,
+    "kotlin": _JVM,
+    "csharp": partial(
+        _by_pattern, r"^[ \t]*(?:global )?using (?:static )?(?:\w+ = )?(\w[\w.]*)(?:<.*>)?;"
+    ),
+    "rust": partial(_by_pattern, r"^[ \t]*(?:pub(?:\(\w+\))? )?use (?:::)?((?:\w+:*)++)[^;]*;"),
+    "c": _C,
+    "cpp": _C,
+    "ruby": partial(_by_pattern, r"""^[ \t]*require(?:_relative)?[ (]+["']([^"'\n]+)["']"""),
+    "php": _php,
+    "swift": partial(_by_pattern, r"^(?:@\w+ )*import (?:(?:struct|class|enum|func) )?(\w+)"),
+}

@@ -1,0 +1,267 @@
+"""How code comes to run in each language when no call shows it.
+
+`affected` reads this table. An entry that matches too much costs a few more tests, and one that
+is missing may hide a failing test. So the libraries that tests import are listed the other way
+round: a library counts as able to run any code unless it is listed as `inert`.
+"""
+
+from __future__ import annotations
+
+from typing import Final, NamedTuple
+
+from brevi.graph.conventions.globs import matches
+from brevi.graph.languages import language_of
+
+
+class Loading(NamedTuple):
+    """One language's row. A `*_mark` is a regular expression; the other strings are globs."""
+
+    runs_on_import: bool = False
+    """Whether an import runs or includes the whole file, so that an unused one still counts."""
+    needs_import: bool = False
+    """Whether a file can name nothing outside its package unless it imports it."""
+    is_packaged: bool = False
+    """Whether the files of a folder are loaded together, and see each other with no import."""
+    is_native: bool = False
+    """Whether other languages load it as a compiled library, which no import shows."""
+    is_linked: bool = False
+    """Whether every file's initialisers run when any test program starts."""
+    package_file: str = ""
+    """The file that runs before any other in and below its folder."""
+    build: str = ""
+    """The source files that say how the others are built."""
+    unparsed: str = ""
+    """Files that can call this language, in a language that Brevi does not parse."""
+    implicit: str = ""
+    """The names of methods that run on an instance with no written call."""
+    inert: str = ""
+    """The libraries that run only the code that they are handed. `/` separates a name's parts."""
+    loader_mark: str = ""
+    """Code that may load any file of the language: a computed import, or a booted framework."""
+    process_mark: str = ""
+    """Code that may start a program, in any language."""
+    client_mark: str = ""
+    """Test code that may reach a server, in any language."""
+    reflection_mark: str = ""
+    """Code that may look up any name of its own file."""
+    registered_mark: str = ""
+    """The start of a declaration that loading its file may hand to other code."""
+    private_mark: str = r"\bprivate\b"
+    """The signature of a symbol that no other file can name."""
+    main_mark: str = ""
+    """The start of a block that runs only when the file is started as a program."""
+    inert_line_mark: str = ""
+    """A line that names things and runs nothing."""
+
+    @property
+    def imports_files(self) -> bool:
+        """Whether a file can reach another only by an import that names it."""
+        return self.needs_import and not self.is_packaged
+
+
+SERVER_ADDRESS: Final = r"//(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]):[\d{$%\"']"
+"""Test code in any language that has this may reach a server that something else started."""
+
+NOT_LOADED: Final = (
+    "example/* examples/* sample/* samples/* demo/* docs/* scripts/* bin/* tools/* bench*/*"
+    " __init__.py __main__.py setup.py index.* *.config.* *.d.ts *.pyi"
+)
+"""The files that commonly have no importer, and that no library loads by its own convention."""
+
+_INERT_DECORATORS: Final = (
+    r"abstract\w*|cache|cached_property|classmethod|\w*contextmanager|dataclass|deleter|final"
+    r"|fixture|getter|lru_cache|overload|override|property|setter|staticmethod|wraps"
+)
+_DECORATED: Final = rf"^\s*@(?!(\w+\.)*({_INERT_DECORATORS})(?![\w.]))"
+
+_JVM: Final = Loading(
+    unparsed="*.groovy *.scala *.clj *.jsp",
+    implicit="close compareTo component[0-9] contains equals finalize getValue hashCode hasNext"
+    " invoke iterator next provideDelegate readObject readResolve set setValue toString"
+    " writeObject writeReplace",
+    inert="java/* javax/* jakarta/annotation/* kotlin/* kotlinx/* junit/* org/junit/* org/testng/*"
+    " org/assertj/* org/hamcrest/* org/mockito/* org/easymock/* io/mockk/* io/kotest/matchers/*"
+    " io/kotest/core/* io/kotest/assertions/* io/kotest/data/* com/google/common/*"
+    " com/google/errorprone/* org/jspecify/* org/jetbrains/annotations/* org/slf4j/* lombok/*"
+    " org/apache/commons/lang*",
+    loader_mark=r"\bClass\.forName\(|\.loadClass\(|\bServiceLoader\.|\b(ClassGraph|Reflections)\("
+    r"|\bSpringApplication\w*[.(]|\brunApplication\b|ApplicationContext\(|\bDagger[A-Z]\w+\."
+    r"|\bMappers\.getMapper\(|\bcreateEntityManagerFactory\(|@SelectPackages\b|\bEngineMain\b"
+    r"|\.readObject\(\)",
+    process_mark=r"\bProcessBuilder\(|\bgetRuntime\(\)\.exec\(",
+    client_mark=r"\bHttpClient\b|\bHttpURLConnection\b|\bSocket\(",
+    inert_line_mark=r"package [\w.]+;?$",
+)
+_C: Final = Loading(
+    runs_on_import=True,
+    is_native=True,
+    is_linked=True,
+    unparsed="*.cu *.cuh *.m *.mm *.inc *.def *.ino *.y *.l *.S *.cppm *.ixx",
+    implicit="~* operator* begin end",
+    inert="*",
+    loader_mark=r"\b(dlopen|dlsym|LoadLibrary\w*)\(",
+    process_mark=r"\b(system|_?popen|exec[lv]p?e?|posix_spawnp?|CreateProcess\w*)\(|\bQProcess\b",
+    registered_mark=r"\b(constructor|destructor)\b[^()]*\)\)",
+    private_mark="",
+    inert_line_mark=r"(class|struct|union|enum) \w+;$|namespace [\w:]+ ?\{?$",
+)
+
+_LOADING: Final = {
+    "python": Loading(
+        runs_on_import=True,
+        needs_import=True,
+        package_file="__init__.py",
+        build="setup.py",
+        unparsed="*.pyx *.so *.pyd *.ipynb *.mako",
+        implicit="__*__",
+        inert="pytest pytest/* _pytest/* mock mock/* pytest_mock pytest_asyncio hypothesis"
+        " hypothesis/* freezegun time_machine faker parameterized typing_extensions attr attrs six"
+        " numpy numpy/* pandas pandas/* scipy scipy/* yaml packaging/* dateutil/* pytz",
+        loader_mark=r"""\b(import_module|__import__)(\((?!\s*["']\w[\w.]*["']\s*\))| as )"""
+        r"|(?<![\w.])exec\(|\b(\w*entry_?points|iter_modules|walk_packages|resolve_name"
+        r"|import_string|import_from_string|spec_from_file_location|SourceFileLoader|load_source"
+        r"|autodiscover\w*|getfixturevalue|run_module|run_path|test(mod|file)|Doc\w+Suite"
+        r"|pickle\.loads?|pydoc\.locate|Loader\(\)\.discover)\(|\bsys\.modules\b(?!\[__name__)"
+        r"|^[ \t]*(from|import) (django|airflow|odoo|frappe|pyramid|scrapy|stevedore|hydra"
+        r"|alembic|connexion|trytond|zope)\b",
+        process_mark=r"\bsubprocess\.(run|call|check_\w+|Popen|get\w*output)\("
+        r"|^[ \t]*(from subprocess import|import subprocess as)"
+        r"|\bos\.(system|popen|exec[lv]\w*|\w*spawn\w*)\(|\bcreate_subprocess_\w+\("
+        r"|\b(CDLL|LoadLibrary|dlopen)\(",
+        client_mark=r"\burlopen\(|\bHTTPS?Connection\(|\b(create|open)_connection\(",
+        reflection_mark=r"\b(globals|vars|locals)\(\)|(?<![\w.])eval\(|\bsys\.modules\[__name__",
+        registered_mark=rf"{_DECORATED}|^\s*class \w+\((?!(object|\w*Enum|NamedTuple)?\))",
+        private_mark="",
+        main_mark=r"""if __name__ == ["']__main__["']:""",
+    ),
+    "typescript": Loading(
+        runs_on_import=True,
+        needs_import=True,
+        build="*.config.*",
+        unparsed="*.vue *.svelte *.astro *.mdx *.coffee *.ejs *.pug *.gjs *.gts *.marko *.res"
+        " *.elm *.node *.wasm",
+        implicit="[[]* then toJSON toString valueOf",
+        inert="vitest vitest/* jest @jest/* jest-* mocha chai chai-* sinon sinon-* ava tap tape"
+        " uvu uvu/* qunit jasmine should expect expect-type tsd power-assert fast-check bun:test"
+        " @std/* @testing-library/* @vue/test-utils react react/* react-dom react-dom/* vue preact"
+        " lodash lodash/* @faker-js/* zod rxjs rxjs/* tslib",
+        loader_mark=r"""(?<![\w$.])(require|import)\((?!\s*(/\*.*?\*/\s*)?["'`][^"'`$]*["'`]\s*[,)])"""
+        r"|\bimport\.meta\.glob|\brequire\.context\(|\bnew (Shared)?Worker\(|\bframeworks:"
+        r"""|["'](next|nuxt|nuxt/config|@nuxt/test-utils/\w+|sails|egg|awilix|umzug|@oclif/core"""
+        r"|@fastify/autoload|fastify-cli/[\w.]+|@adonisjs/core|@strapi/strapi|require-(all|dir\w*)"
+        r"""|unplugin-(auto-import|vue-components)/\w+|(node:)?vm)["']\)?;?$""",
+        process_mark=r"""["']((node:)?(child_process|cluster)|execa|zx|shelljs|cross-spawn)["']"""
+        r"|\bBun\.(spawn|\$)|\bDeno\.(Command|run)\b",
+        client_mark=r"(?<![\w$.])fetch\(|\bcy\.|\b(page\.goto|browser\.(url|get)|I\.amOnPage)\("
+        r"|\bnew (WebSocket|XMLHttpRequest)\b|\bhttps?\.(get|request)\(",
+        reflection_mark=r"(?<![\w$.])eval\(|\bexports\[",
+        registered_mark=r"^\s*@|\bexport default\b|\bmodule\.exports\s*=|\bstatic \{",
+        private_mark="",
+    ),
+    "go": Loading(
+        runs_on_import=True,
+        needs_import=True,
+        is_packaged=True,
+        unparsed="*.s",
+        implicit="Error String Marshal* Unmarshal* ServeHTTP Read Write Close Len Less Swap",
+        inert="github.com/stretchr/* github.com/google/go-cmp/* github.com/google/uuid"
+        " github.com/onsi/ginkgo* github.com/onsi/gomega gotest.tools/v3/assert*"
+        " go.uber.org/mock/* github.com/golang/mock/* golang.org/x/* gopkg.in/yaml*",
+        loader_mark=r"\bplugin\.Open\(|^//go:linkname\b",
+        process_mark=r"\bexec\.Command(Context)?\(|\bos\.StartProcess\(",
+        client_mark=r"\bhttp\.(Get|Post\w*|Head|DefaultClient|Client)\b|\.Dial\w*\(",
+        registered_mark=r"^func init\(\)",
+        private_mark="",
+        inert_line_mark=r"package \w+$",
+    ),
+    "java": _JVM,
+    "kotlin": _JVM._replace(build="*.gradle.kts buildSrc/* build-logic/*"),
+    "csharp": Loading(
+        build="AssemblyInfo.cs *Usings.cs",
+        unparsed="*.fs *.vb *.razor *.cshtml *.xaml",
+        implicit="Add CompareTo Deconstruct Dispose DisposeAsync Equals GetAwaiter GetEnumerator"
+        " GetHashCode ToString this operator*",
+        inert="System System/* Xunit Xunit/* NUnit/* Microsoft/VisualStudio/TestTools/* Moq Moq/*"
+        " NSubstitute NSubstitute/* FakeItEasy FluentAssertions FluentAssertions/* Shouldly"
+        " Microsoft/Extensions/Logging* Microsoft/Extensions/Options",
+        loader_mark=r"\.Get(Exported)?Types\(|\bType\.GetType\(|\bAssembly\.Load|\.DefinedTypes\b"
+        r"|\w*FromAssembl\w+[(<]|\b(Add|Map)(Controllers\w*|Mvc|RazorPages|MediatR|AutoMapper)\("
+        r"|\bWebApplicationFactory\b|\bTestServer\b",
+        process_mark=r"\bProcess\.Start\(|\bnew Process\w*\b",
+        client_mark=r"\b(Http|Tcp)Client\b",
+        inert_line_mark=r"namespace [\w.]+;?$",
+    ),
+    "rust": Loading(
+        is_native=True,
+        build="build.rs",
+        implicit="drop fmt eq cmp partial_cmp hash clone default deref* from next index*",
+        inert="std std/* core/* alloc/* crate crate/* self/* super super/* serde serde/* serde_json"
+        " serde_json/* anyhow/* tempfile tempfile/* pretty_assertions/* proptest/* rstest/* insta/*"
+        " tokio tokio/* futures* futures*/*",
+        loader_mark=r"\binclude!\(|\binventory::iter\b|\bdistributed_slice\]|\blibloading\b",
+        process_mark=r"\bprocess::(\{[^}]*)?\bCommand\b|\bCommand::new\(env|\bcargo_bin\b"
+        r"|\bCARGO_BIN_EXE|\b(trybuild|trycmd)::",
+        client_mark=r"\bTcpStream::connect\b|\breqwest::",
+        private_mark="",
+        inert_line_mark=r"(\w+ )?impl(<.*>)? [A-Z][^{(]*\{?$|(pub(\(\w+\))? )?mod \w+( \{|;)$",
+    ),
+    "c": _C,
+    "cpp": _C,
+    "ruby": Loading(
+        runs_on_import=True,
+        build="*.gemspec",
+        unparsed="*.erb *.haml *.slim *.jbuilder *.builder Rakefile",
+        implicit="initialize* method_missing respond_to_missing[?] to_* each hash eql[?] inspect"
+        " coerce == <=>",
+        inert="rspec rspec/autorun rspec/core minitest minitest/* test/unit mocha/* simplecov"
+        " bundler/setup json yaml set date time tempfile tmpdir fileutils stringio securerandom"
+        " pathname uri logger ostruct timeout base64 digest* zlib",
+        loader_mark=r"\b(const_get|safe_constantize|constantize|descendants|subclasses|Zeitwerk)\b"
+        r"|\bObjectSpace\.|\bRails(\.application|::Application)\b|\bMarshal\.load\b"
+        r"""|\b(require|require_relative|load)[ (]+(?!["'][^"'#]*["'])["'\w]|\bBundler\.require""",
+        process_mark=r"\bOpen3\.|\bIO\.popen\b|(?<![\w.:])(system|spawn|exec)[ (]|%x[({\[]|= `",
+        client_mark=r"\bNet::HTTP\b|\bTCPSocket\b|^\s*visit\b",
+        reflection_mark=r"^(public_)?send\b",
+        registered_mark=r"^\s*class [\w:]+ <",
+        private_mark="",
+    ),
+    "php": Loading(
+        unparsed="*.inc *.module *.theme *.twig",
+        implicit="__* count current getIterator jsonSerialize key next offset* rewind valid",
+        inert="PHPUnit/* Mockery Mockery/* Prophecy/* Psr/* Faker/*",
+        loader_mark=r"\bnew \(?\$|\$\w+::(?!class\b)|->newInstance\w*\(|\bunserialize\("
+        r"|\b(require|include)(_once)?\b[^;\n]*\$|\bcall_user_func\w*\(",
+        process_mark=r"(?<![\w>:$])(exec|shell_exec|proc_open|passthru|system|popen)\("
+        r"|\bnew Process\(",
+        client_mark=r"\bcurl_exec\(|\bfsockopen\(|\$I->",
+        inert_line_mark=r"namespace [\w\\]+;$",
+    ),
+    "swift": Loading(
+        build="Package.swift Package@*.swift",
+        unparsed="*.m *.mm *.storyboard *.xib",
+        implicit="deinit subscript callAsFunction hash encode description makeIterator next == <",
+        inert="XCTest Testing Foundation* Dispatch Combine Quick Nimble Darwin Glibc UIKit SwiftUI",
+        loader_mark=r"\bNSClassFromString\(",
+        process_mark=r"\bProcess\(\)|\bXCUIApplication\b",
+        client_mark=r"\bURLSession\b",
+        inert_line_mark=r"(\w+ ){0,2}extension [A-Z][^{(]*\{?$",
+    ),
+}
+
+IMPORTING_FILES: Final = frozenset(name for name, row in _LOADING.items() if row.imports_files)
+"""The languages in which an import shows every way from one file into another."""
+
+
+def loading_of(path: str) -> Loading:
+    return _LOADING.get(language_of(path) or "", Loading())
+
+
+def languages_called_by(path: str) -> set[str]:
+    """Return the languages that a file can call, if Brevi does not parse the file's own."""
+    return {name for name, row in _LOADING.items() if matches(row.unparsed, path)}
+
+
+def has_packages(path: str) -> bool:
+    """Whether the file can be a module of a language that has a `package_file`."""
+    languages = {language_of(path) or "", *languages_called_by(path)}
+    return any(_LOADING[each].package_file for each in languages if each)

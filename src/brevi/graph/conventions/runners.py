@@ -1,0 +1,192 @@
+"""Reads the settings of test runners: which files they collect, and what they load for each test.
+
+Brevi runs none of a project's code. From settings that are a script, such as `vitest.config.ts`,
+it reads only the literal values. Tests are also recognised by their content, so a pattern that is
+computed is rarely a loss.
+"""
+
+from __future__ import annotations
+
+import configparser
+import json
+import posixpath
+import re
+import tomllib
+from collections.abc import Callable, Iterator
+from typing import Final, NamedTuple
+
+from brevi.graph.conventions.globs import matches
+from brevi.graph.conventions.testing import is_test_code
+from brevi.graph.languages import language_of, lexicon_of
+from brevi.graph.project_model import globs
+from brevi.graph.project_model.fields import json_object, strings, table
+
+
+class Runner(NamedTuple):
+    """The settings in one file. They apply to the files in and below its folder."""
+
+    language: str
+    collects: Callable[[str], bool]
+    """Whether the settings make a test of a file, given its path from that folder."""
+    preloads: str = ""
+    """Text that names the files which the runner loads for every test."""
+    doctest_mark: str = ""
+    """A regular expression for the examples that the runner runs in source files."""
+
+
+def is_runner_settings(path: str) -> bool:
+    return any(matches(files, path) for files in _READERS)
+
+
+def read_runner(path: str, text: str) -> Runner:
+    """Raise `ValueError` if the text does not parse."""
+    return next(read for files, read in _READERS.items() if matches(files, path))(path, text)
+
+
+def _pytest(path: str, text: str) -> Runner:
+    options = _pytest_toml(text) if path.endswith(".toml") else _pytest_ini(text)
+    files, extra = options.get("python_files", ""), options.get("addopts", "")
+    plugins = [f"{name.replace('.', '/')}.py" for name in re.findall(r"-p\s*([\w.]+)", extra)]
+    doctests = " ".join(re.findall(r"""--doctest-glob[= ]["']?([^\s"']+)""", extra))
+    return Runner(
+        "python",
+        lambda file: matches(files if file.endswith(".py") else doctests, file),
+        " ".join(
+            [*plugins, options.get("pytest11", ""), options.get("DJANGO_SETTINGS_MODULE", "")]
+        ),
+        r"^\s*>>> " if "--doctest-modules" in extra else "",
+    )
+
+
+def _pytest_toml(text: str) -> dict[str, str]:
+    document = tomllib.loads(text)
+    options = table(table(document.get("tool")).get("pytest") or document.get("pytest"))
+    plugins = table(table(table(document.get("project")).get("entry-points")).get("pytest11"))
+    options = options | table(options.get("ini_options")) | {"pytest11": list(plugins.values())}
+    return {name: " ".join(strings(value)) for name, value in options.items()}
+
+
+def _pytest_ini(text: str) -> dict[str, str]:
+    parser = configparser.ConfigParser(interpolation=None, strict=False, allow_no_value=True)
+    parser.optionxform = str  # type: ignore[assignment, method-assign]
+    try:
+        parser.read_string(text)
+    except configparser.Error as error:
+        raise ValueError(error) from error
+    sections = filter(parser.has_section, ("pytest", "tool:pytest", "options.entry_points"))
+    return {name: value or "" for section in sections for name, value in parser.items(section)}
+
+
+_NODE_RUNNERS: Final = ("jest", "mocha", "ava", "tap", "jasmine")
+_GLOB_KEYS: Final = frozenset({"testMatch", "spec", "specs", "spec_files", "specPattern"})
+_NESTED_GLOB_KEYS: Final = frozenset({("test", "include"), ("ava", "files"), ("tap", "files")})
+_COMMAND: Final = re.compile(r"\b(?:_?mocha|ava|tape?|jasmine|uvu|node|tsx|(?:bun|deno) test) (.*)")
+_PRELOAD_OPTION: Final = re.compile(r"(?<!\S)(?:-[rc]|--(?:require|import|loader|file|config)) \S+")
+_KEY_OR_BRACE: Final = re.compile(r'(?<![\w$"])([\w$]++|"++)\s*+:\s*+|[{}]')
+_VALUE: Final = re.compile(r'"+|\[[\s",]*')
+_MOST_REPEATS: Final = 3
+
+
+def _package_json(_path: str, text: str) -> Runner:
+    document = json_object(text)
+    settings = json.dumps({name: document.get(name) for name in _NODE_RUNNERS})
+    scripts = table(document.get("scripts"))
+    commands = [
+        found[1]
+        for name in scripts
+        if name.startswith("test")
+        for command in re.split(r"[&|;]", " ".join(strings(scripts[name])))
+        if (found := _COMMAND.search(command))
+    ]
+    arguments = [word for each in commands for word in _PRELOAD_OPTION.sub("", each).split()]
+    files = [word.strip("'\"") for word in arguments if language_of(word.strip("'\""))]
+    return _node(settings, "", files)._replace(preloads=" ".join([settings, *commands]))
+
+
+def _node_settings(path: str, text: str) -> Runner:
+    if path.endswith((".yml", ".yaml")):
+        import yaml
+
+        try:
+            text = json.dumps(yaml.load(text, yaml.BaseLoader))
+        except yaml.YAMLError as error:
+            raise ValueError("not valid YAML") from error
+    runner = _node(text, posixpath.basename(path).partition(".")[0], [])
+    # A script's own imports and strings say what it loads.
+    return runner if language_of(path) else runner._replace(preloads=text)
+
+
+def _node(text: str, tool: str, patterns: list[str]) -> Runner:
+    tests: list[Callable[[str], object]] = []
+    for parent, key, value in _literal_settings(text):
+        if key == "testRegex" or (key == "testMatch" and value.startswith("/")):
+            tests.append(_regex_test(value))
+        elif key in _GLOB_KEYS or (parent or tool, key) in _NESTED_GLOB_KEYS:
+            patterns.append(value[1:-1])
+    plain = [glob for pattern in patterns for glob in _plain_globs(pattern)]
+    tests.append(lambda file: any(globs.matches(file, f"**/{glob}") for glob in plain))
+    return Runner(
+        "typescript", lambda file: language_of(file) == "typescript" and any(t(file) for t in tests)
+    )
+
+
+def _literal_settings(text: str) -> Iterator[tuple[str, str, str]]:
+    """Yield the enclosing key, the key and each literal of a value, with its delimiters."""
+    mask = lexicon_of("typescript").mask(text.encode("ascii", "replace")).decode()
+    parents, key = [""], ""
+    for found in _KEY_OR_BRACE.finditer(mask):
+        if found[0] == "{":
+            parents.append(key)
+        elif found[0] == "}":
+            parents = parents[:-1] or parents
+        key = text[slice(*found.span(1))].strip("'\"") if found[1] else ""
+        if key and (value := _VALUE.match(mask, found.end())):
+            for literal in re.compile('"+').finditer(mask, *value.span()):
+                yield parents[-1], key, text[slice(*literal.span())]
+
+
+def _plain_globs(pattern: str) -> list[str]:
+    """Rewrite `?(a|b)` and its kin as braces, and expand those. An exclusion is not applied."""
+    if pattern.startswith("!"):
+        return []
+    pattern = re.sub(r"[*!]\([^()]*\)", "*", pattern.removeprefix("<rootDir>"))
+    pattern = re.sub(r"\?\(([^()]*)\)", r"{\1,}", pattern)
+    pattern = re.sub(r"[+@]?\(([^()]*)\)", r"{\1,\1}", pattern).replace("|", ",")
+    return [glob.lstrip("./") for glob in globs.expand_braces(pattern)]
+
+
+def _regex_test(literal: str) -> Callable[[str], object]:
+    """A cloned pattern could take for ever to match. All test code stands in for such a one."""
+    pattern = literal[1:-1] if literal.startswith("/") else literal[1:-1].replace("\\\\", "\\")
+    is_slow = re.search(r"\)[*+{]", pattern) or len(re.findall(r"[*+{]", pattern)) > _MOST_REPEATS
+    if is_slow or pattern.count("?") + pattern.count("|") > 5 * _MOST_REPEATS:
+        return is_test_code
+    try:
+        compiled = re.compile(pattern)
+    except re.error:
+        return is_test_code
+    return lambda file: compiled.search(f"/{file}")
+
+
+def _phpunit(_path: str, text: str) -> Runner:
+    """The rest of this file names all the source, for coverage."""
+    loaded = re.findall(r"""\b(?:bootstrap|class)=["']([^"']+)""", text)
+    return Runner("php", lambda _file: False, " ".join(loaded))
+
+
+def _rspec(_path: str, text: str) -> Runner:
+    required = re.findall(r"(?:--require|-r)[ =](\S+)", text)
+    return Runner("ruby", lambda _file: False, " ".join(f"{name}.rb" for name in required))
+
+
+_READERS: Final[dict[str, Callable[[str, str], Runner]]] = {
+    "pytest.ini .pytest.ini pytest.toml .pytest.toml pyproject.toml tox.ini setup.cfg": _pytest,
+    "package.json": _package_json,
+    "jest*.config.* vite*.config.* vitest.workspace.* playwright*.config.* cypress.config.*"
+    " ava.config.* wdio*.conf.* .mocharc.* jasmine.json jasmine.mjs mocha.opts": _node_settings,
+    "phpunit*.xml phpunit*.xml.dist": _phpunit,
+    ".rspec": _rspec,
+}
+
+RESOURCES: Final = "src/*/resources/*"
+"""Files that Java's libraries find on the class path, for every test, with no code naming them."""

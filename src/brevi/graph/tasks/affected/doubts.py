@@ -1,0 +1,132 @@
+"""Collects the doubts: the files whose effect is not known, and the tests that they select."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Container
+from typing import Final
+
+from brevi.graph.conventions.globs import matches
+from brevi.graph.conventions.loading import IMPORTING_FILES, languages_called_by, loading_of
+from brevi.graph.conventions.testing import is_test_code, testing_of
+from brevi.graph.facts import Kind
+from brevi.graph.languages import LANGUAGES, kin, language_of, manifest_language
+from brevi.graph.queries.index import Node
+from brevi.graph.snapshot.skipping import LOSSES, Reason
+from brevi.graph.tasks.affected.loading import PROSE
+from brevi.graph.tasks.affected.project import Project
+from brevi.graph.tasks.affected.records import Doubt
+from brevi.graph.tasks.affected.source import WORD
+from brevi.graph.tasks.affected.suite import Suite
+from brevi.graph.tasks.affected.walking import Step
+
+_DOCUMENT_FOLDERS: Final = ("", "doc", "docs", "documentation", ".github", ".changeset")
+_DOCUMENT_NAMES: Final = "README* CHANGE* LICENSE* COPYING* NOTICE* AUTHORS* CONTRIBUTING*"
+
+
+class Doubts:
+    def __init__(self, project: Project, suite: Suite) -> None:
+        self._project = project
+        self._suite = suite
+        self.raised: set[Doubt] = set()
+        self.tests: set[str] = set()
+        """The test files that the doubts select whole."""
+        self.prose: list[str] = []
+        """The changed documents that no code reads."""
+
+    def add(self, path: str, reason: str, language: str | None = None) -> None:
+        """Select every test of the language or, if that would be none, of the project."""
+        every = self._suite.files
+        tests = self._tests_in(kin(language)) or every
+        scope = "every test" if tests == every else "every test in its language"
+        self._select(tests, path, f"{reason}, so {scope} is selected")
+
+    def add_unindexed(self, path: str, *, was_there: bool) -> None:
+        """Take a changed path that the graph does not hold."""
+        project, language = self._project, language_of(path)
+        if not os.path.lexists(project.index.snapshot.root / path):
+            if was_there:
+                self.add(path, "it was deleted or renamed", language)
+            else:
+                self.add(path, "there is no such file")
+        elif language:
+            reasons = (why for name, why in project.skipped.items() if path.startswith(name))
+            reason = next(reasons, "ignored, or outside the project")
+            self.add(path, f"it is not indexed ({reason})", language)
+        elif matches(PROSE, path) and not self._may_be_read(path):
+            self.prose.append(path)
+        else:
+            self.add(path, "it is configuration or data", manifest_language(path))
+
+    def add_prose(self, *, is_alone: bool) -> None:
+        for path in self.prose:
+            if is_alone and not self.tests:
+                self.add(path, "it is not source code")
+            else:
+                self.raised.add(Doubt(path, "it is prose that no code names, so it adds no test"))
+
+    def add_gaps(self, steps: list[Step]) -> None:
+        """Raise one doubt for each kind of gap. Only a gap selects each of these steps."""
+        gaps = defaultdict(list)
+        for step in steps:
+            *_, gap = step.chain()
+            gaps[gap.relation, gap.target].append(gap.file)
+        for (relation, target), files in gaps.items():
+            count = "1 test file is" if len(files) == 1 else f"{len(files):,} test files are"
+            self.raised.add(Doubt(min(files), f"it {relation} {target}, so {count} added"))
+
+    def add_unread(self, sources: set[str], affected: list[Node]) -> None:
+        """Doubt each file that the graph lacks, if it may lead to the affected source files."""
+        project, suite = self._project, self._suite
+        languages = {each for path in sources for each in kin(language_of(path))}
+        for path, language in suite.unread.items():
+            if language is None or language in languages:
+                self._select({path}, path, "it is a test that is not indexed, so it is selected")
+        for path in {*suite.broken_settings, *(project.broken - project.modules.keys())}:
+            if manifest_language(path) in (None, *languages) and not is_test_code(path):
+                self.add(path, "it does not parse", manifest_language(path))
+        for path in sorted(p for p in sources if loading_of(p).is_native and not is_test_code(p)):
+            if others := suite.files - self._tests_in(kin(language_of(path))) - self.tests:
+                self._select(others, path, "other languages may load it, so their tests are added")
+        top_level = (n for n in affected if project.owner(n).kind in (Kind.MODULE, Kind.NAMESPACE))
+        names = {node.name for node in top_level if not node.is_module}
+        for path in (*project.others.unread, *project.others.linked_folders):
+            reason = project.skipped.get(path, "ignored" if language_of(path) else "not parsed")
+            for language in sorted(languages & self._called_unseen(path, reason)):
+                if self._tests_in(kin(language)) <= self.tests:
+                    continue
+                text = project.text(path)
+                if reason in (*LOSSES, Reason.LINK) or not names.isdisjoint(WORD.findall(text)):
+                    self.add(path, f"its calls are not known ({reason})", language)
+
+    def _called_unseen(self, path: str, reason: str) -> set[str]:
+        """Return the languages that unread code may call, with no import of it to make a gap."""
+        others = self._project.others
+        own = {language_of(path) or "", *languages_called_by(path)}
+        if reason in LOSSES or (path in others.listed and matches(testing_of(path).shared, path)):
+            return own
+        if path in others.linked_folders:
+            return set(LANGUAGES) - IMPORTING_FILES if reason == Reason.LINK else set()
+        return set() if path in self._suite.unread else own - IMPORTING_FILES
+
+    def _may_be_read(self, path: str) -> bool:
+        """Whether a file that looks like prose may be a prompt, a template or a test's input."""
+        folder, name = posixpath.split(path)
+        is_placed = folder.partition("/")[0] in _DOCUMENT_FOLDERS or matches(_DOCUMENT_NAMES, path)
+        if not is_placed or is_test_code(path) or path in self._suite.files:
+            return True
+        marks = [re.escape(name)]
+        marks += [rf"""["'/]{re.escape(each)}["'/]""" for each in folder.split("/") if each]
+        if extension := posixpath.splitext(name)[1]:
+            marks.append(rf"""["'`*}}]{re.escape(extension)}["'`]""")
+        return any(self._project.source(f).has("|".join(marks)) for f in self._project.modules)
+
+    def _select(self, tests: set[str], path: str, reason: str) -> None:
+        self.raised.add(Doubt(path, reason))
+        self.tests |= tests
+
+    def _tests_in(self, languages: Container[str | None]) -> set[str]:
+        return {test for test in self._suite.files if self._suite.language_of(test) in languages}

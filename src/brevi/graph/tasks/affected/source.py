@@ -1,0 +1,87 @@
+"""The text of one source file, ready to be searched."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import accumulate
+from typing import Final
+
+from brevi.graph.conventions.imports import Import, imports_in
+from brevi.graph.languages import language_of, lexicon_of
+
+WORD: Final = re.compile(r"[\w$]+")
+
+_COMMENT_STARTS: Final = ("#", "//", "/*", "*")
+_DIRECTIVE: Final = re.compile(r"@\w|^\W*[\w-]+: ?\S|^\W*!|```|\+build")
+"""A comment that a tool may act on: an annotation, `go:embed`, `coding:`, an example."""
+
+
+class Source:
+    def __init__(self, path: str, lines: list[str]) -> None:
+        self.path = path
+        # One byte for each character, so that an offset means the same in the mask and the text.
+        ascii_text = "\n".join(lines).encode("ascii", "replace")
+        masks = lexicon_of(language_of(path) or "").mask(ascii_text)
+        self._masks: list[bytes] = []
+        self.lines: list[str] = []
+        """The file's lines. One that is only a remark, with no meaning to any tool, is empty."""
+        start = 0
+        for line in lines:
+            mask = bytes(masks[start : start + len(line) + 1])
+            start += len(line) + 1
+            is_remark = not mask.strip() and line.lstrip().startswith(_COMMENT_STARTS)
+            is_dropped = is_remark and not _DIRECTIVE.search(line)
+            self.lines.append("" if is_dropped else line)
+            self._masks.append(b"" if is_dropped else mask)
+        self.text = "\n".join(self.lines)
+        self._starts = list(accumulate((len(line) + 1 for line in self.lines), initial=0))
+
+    def line_at(self, offset: int) -> int:
+        return bisect_right(self._starts, offset)
+
+    def is_blank(self, number: int) -> bool:
+        """Whether a line holds nothing. An empty line inside a string does hold something."""
+        return not self.lines[number - 1].strip() and b'"' not in self._masks[number - 1]
+
+    def is_code(self, offset: int) -> bool:
+        """Whether the character is outside every string and comment."""
+        number = self.line_at(offset)
+        column = offset - self._starts[number - 1]
+        return self._masks[number - 1][column : column + 1] not in b'" '
+
+    def search(self, pattern: str) -> Iterator[re.Match[str]]:
+        return re.finditer(pattern, self.text, re.MULTILINE) if pattern else iter(())
+
+    def has(self, pattern: str) -> bool:
+        return next(self.search(pattern), None) is not None
+
+    def has_code(self, pattern: str) -> bool:
+        """Whether a match starts outside every string and comment."""
+        return any(self.is_code(self._first_word(found.start())) for found in self.search(pattern))
+
+    def offsets_of(self, word: str) -> list[int]:
+        return self._offsets.get(word, [])
+
+    @cached_property
+    def imports(self) -> list[Import]:
+        """The imports, less those in strings: a test often holds the code that it feeds a tool."""
+        found = imports_in(self.path, self.text)
+        return [each for each in found if self.is_code(self._first_word(each.start))]
+
+    def import_at(self, offset: int) -> Import | None:
+        return next((each for each in self.imports if each.start <= offset < each.end), None)
+
+    def _first_word(self, offset: int) -> int:
+        found = WORD.search(self.text, offset)
+        return found.start() if found else offset
+
+    @cached_property
+    def _offsets(self) -> dict[str, list[int]]:
+        offsets = defaultdict(list)
+        for found in WORD.finditer(self.text):
+            offsets[found[0]].append(found.start())
+        return offsets
