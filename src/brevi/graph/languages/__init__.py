@@ -107,6 +107,10 @@ def stub(language: str, name: str) -> Facts | None:
     return _extract_stub(file) if file else None
 
 
+def stub_names(language: str) -> list[str]:
+    return sorted(_stub_files(language))
+
+
 @cache
 def _stub_files(language: str) -> dict[str, str]:
     graph = os.path.dirname(os.path.dirname(__file__))

@@ -59,8 +59,9 @@ class Scopes(Component):
         super().__init__(evaluator)
         self.crates = Crates(evaluator)
 
-    def standard(self, key: str) -> Value | None:
-        unit = self.evaluator.standard("std")
+    def standard(self, key: str, crate: str = "std") -> Value | None:
+        """An item in a crate's stub."""
+        unit = self.evaluator.standard(crate)
         return self.item(unit.symbol(0), key) if unit else None
 
     def item(self, holder: Symbol, key: str, private: bool = True) -> Value | None:
@@ -83,7 +84,7 @@ class Scopes(Component):
         if key in names.PRIMITIVES or key == names.INTEGER:
             return self.values.make(External, key)
         if scope.unit.standard:
-            return self.standard(key) or self.values.make(External, key)
+            return self.item(scope, key) or self.standard(key) or self.values.make(External, key)
         modules = self.crates.ancestry(scope)
         if not modules:
             return None
@@ -199,13 +200,13 @@ class Scopes(Component):
         return guess
 
     def _external(self, holder: External, key: str) -> Value:
-        """Look up a name in an external module. The stub is flat: `io::Result` is `io_Result`."""
+        """Look up a name in an external module. Stubs are flat: `io::Result` is `io_Result`."""
         if not holder.head:
             return EXTERNAL
         path = holder.head.split("::")
         found = self.standard(f"{path[-1]}_{key}")
         if found is None and key[:1].isupper():
-            found = self.standard(key if path[0] == "std" else f"{path[0]}_{key}")
+            found = self.standard(key, path[0]) or self.standard(key, path[-1])
         return found or self.values.make(External, f"{holder.head}::{names.split(key)[0]}")
 
     @memoised(None)

@@ -11,6 +11,7 @@ from typing import Final, NamedTuple
 
 from brevi.graph.expressions import Declared, UnionOf
 from brevi.graph.facts import Kind
+from brevi.graph.languages import stub_names
 from brevi.graph.languages.rust import names
 from brevi.graph.languages.rust.terms import (
     Binding,
@@ -212,7 +213,7 @@ class Traits(Component):
                     found.append(symbol)
                 elif symbol.declaration.name not in spellings:
                     spellings.append(symbol.declaration.name)
-        if (unit := self.evaluator.standard("std")) is not None:
+        for unit in filter(None, map(self.evaluator.standard, stub_names("rust"))):
             ref = self.files.member(unit.symbol(0), names.impl_key(written)) or 0
             node = unit.expressions[ref]
             for each in node.options if type(node) is UnionOf else (ref,):

@@ -38,8 +38,8 @@ from brevi.graph.resolve.values import (
 )
 
 _LIBRARIES: Final = ("Swift", "Foundation")
-_VIEWS: Final = "SwiftUI"
-"""Other libraries share its names, so only a file that imports it sees them."""
+_UNLISTED_RESULT: Final = "UnlistedResult"
+"""With this alias, a type in a stub gives the result of all the methods that it does not list."""
 
 
 class Lookup(AssociatedTypes):
@@ -93,8 +93,10 @@ class Lookup(AssociatedTypes):
         ]
         if found:
             return found
-        has_views = _VIEWS in unit.path if unit.standard else _VIEWS in self.modules.imports(unit)
-        return list(self.standard(key, (*_LIBRARIES, _VIEWS) if has_views else _LIBRARIES))
+        # Libraries share names, so a file sees only the stubs that it imports. A stub sees itself.
+        own = unit.symbol(0).declaration.name.removesuffix(".swift")
+        imported = [own] if unit.standard else self.modules.imports(unit)
+        return list(self.standard(key, (*_LIBRARIES, *imported)))
 
     def standard(self, key: str, libraries: tuple[str, ...] = _LIBRARIES) -> tuple[Value, ...]:
         for name in libraries:
@@ -132,11 +134,11 @@ class Lookup(AssociatedTypes):
         value = self.evaluator.hierarchy.as_instance(conjuncts(value)[0])
         if type(value) is Instance:
             mro = self.evaluator.hierarchy.mro(value.head)
-            standard = [each.declaration.name for each in mro.by_symbol if each.unit.standard]
-            if "View" in standard and "(" in name and name[:1].islower():
-                # Calling the class gives a view, whatever the modifier's arguments are.
-                return self.standard(TYPE.key("ModifiedContent"), (_VIEWS,))[0]
-            if mro.unseen_bases or standard:
+            is_method = "(" in name and name[:1].islower()
+            if is_method and (result := self.nested(unit, value, _UNLISTED_RESULT)):
+                # A class is returned because a call of it gives an instance, for any arguments.
+                return self.values.class_of(self.evaluator.generics.concrete(result.parts[0]))
+            if mro.unseen_bases or any([each.unit.standard for each in mro.by_symbol]):
                 return EXTERNAL
         return EXTERNAL if type(value) in (External, BoundSuper) else UNKNOWN
 

@@ -1,8 +1,8 @@
 // What the graph needs to know of Rust's library: how types pass through it.
 //
 // References are left out, since the resolver does not tell them from what they refer to. There are
-// no modules: `io::Result` is `io_Result`, and so for a few types of the commonest crates. One
-// `Iter` stands for every iterator.
+// no modules: `io::Result` is `io_Result`. One `Iter` stands for every iterator. Other crates are
+// described in the same way, in frameworks/stubs/rust.
 
 // Traits
 
@@ -226,7 +226,6 @@ enum Option<T> { None, Some(T) }
 enum Result<T, E> { Ok(T), Err(E) }
 type io_Result<T> = Result<T, std::io::Error>;
 type fmt_Result = Result<(), _>;
-type anyhow_Result<T, E = _> = Result<T, E>;
 
 impl<T> Option<T> {
     fn unwrap(self) -> T;
@@ -312,14 +311,6 @@ impl<T, E> Result<T, E> {
 impl<T> IntoIterator for Option<T> { type Item = T; }
 
 impl<T, E> IntoIterator for Result<T, E> { type Item = T; }
-
-trait anyhow_Context<T> {
-    fn context(self, context: _) -> Result<T, _>;
-    fn with_context(self, context: _) -> Result<T, _>;
-}
-
-impl<T> anyhow_Context<T> for Option<T> {}
-impl<T, E> anyhow_Context<T> for Result<T, E> {}
 
 // Pointers and cells
 
@@ -533,37 +524,6 @@ impl<T> OnceLock<T> {
 
 type OnceCell<T> = OnceLock<T>;
 type LazyCell<T> = LazyLock<T>;
-type once_cell_OnceCell<T> = OnceLock<T>;
-type once_cell_Lazy<T> = LazyLock<T>;
-
-struct tokio_Mutex<T>;
-type tokio_RwLock<T> = tokio_Mutex<T>;
-
-impl<T> tokio_Mutex<T> {
-    fn new(value: T) -> Self;
-    fn lock(self) -> impl Future<Output = MutexGuard<T>>;
-    fn read(self) -> impl Future<Output = MutexGuard<T>>;
-    fn write(self) -> impl Future<Output = MutexGuard<T>>;
-}
-
-struct parking_lot_Mutex<T>;
-type parking_lot_RwLock<T> = parking_lot_Mutex<T>;
-
-impl<T> parking_lot_Mutex<T> {
-    fn new(value: T) -> Self;
-    fn lock(self) -> MutexGuard<T>;
-    fn read(self) -> MutexGuard<T>;
-    fn write(self) -> MutexGuard<T>;
-}
-
-struct axum_State<T>(T);
-impl<T> Deref for axum_State<T> { type Target = T; }
-
-struct axum_Json<T>(T);
-impl<T> Deref for axum_Json<T> { type Target = T; }
-
-struct axum_Extension<T>(T);
-impl<T> Deref for axum_Extension<T> { type Target = T; }
 
 // Threads
 
@@ -844,10 +804,6 @@ impl<K, V> BTreeMap<K, V> {
 
 impl<K, V> IntoIterator for BTreeMap<K, V> { type Item = (K, V); }
 
-type indexmap_IndexMap<K, V> = HashMap<K, V>;
-type hashbrown_HashMap<K, V> = HashMap<K, V>;
-type rustc_hash_FxHashMap<K, V> = HashMap<K, V>;
-type rustc_hash_FxHashSet<T> = HashSet<T>;
 enum Entry<K, V> { Occupied(OccupiedEntry<K, V>), Vacant(VacantEntry<K, V>) }
 struct OccupiedEntry<K, V>;
 struct VacantEntry<K, V>;

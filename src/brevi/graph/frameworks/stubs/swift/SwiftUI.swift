@@ -1,9 +1,11 @@
 // Views, so that a project's own modifiers are found along a chain of the framework's.
 
-// What a method of a view returns, unless it is declared to return something else.
 struct ModifiedContent: View {}
 
 protocol View {
+    // The result of any method that is not listed here.
+    typealias UnlistedResult = ModifiedContent
+
     func onChange<V>(of value: V, initial: Bool = false, _ action: (V, V) -> Void) -> ModifiedContent
 
     // Projects overload these for types of their own.

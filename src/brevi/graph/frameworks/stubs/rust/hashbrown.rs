@@ -1,0 +1,1 @@
+type HashMap<K, V> = std::HashMap<K, V>;

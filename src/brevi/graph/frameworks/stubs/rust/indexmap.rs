@@ -1,0 +1,1 @@
+type IndexMap<K, V> = HashMap<K, V>;

@@ -1,0 +1,2 @@
+type OnceCell<T> = OnceLock<T>;
+type Lazy<T> = LazyLock<T>;
