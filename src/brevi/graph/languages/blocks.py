@@ -1,4 +1,9 @@
-"""Scopes, for languages where a local is declared before it is used and never changes type."""
+"""Scopes, for languages where a local is declared before it is used and never changes type.
+
+One table holds the locals in scope. Closing a block restores the names that it shadowed:
+
+    mark = open(); bind("cart", value); ...; close(mark)
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The first line of a symbol's documentation."""
+"""Reads comments: the first line of a symbol's documentation, and the types that tags state."""
 
 from __future__ import annotations
 
@@ -12,11 +12,11 @@ _NOT_PROSE: Final = re.compile(
     r"|^[ \t/*]*@\w.*",
     re.MULTILINE,
 )
-"""Javadoc's markup, whose text is kept, its tags, and the comments that are meant for tools."""
+"""Matches Javadoc's tags and markup, and comments meant for tools. Group 1 is text to keep."""
 
 
 def doc_line(source: bytes, start: int) -> str:
-    """From the run of `//` comments above a byte, unless a `/** */` comment stands above those."""
+    """The first line of the `/** */` comment above a byte offset, else of the `//` comments."""
     end = begin = source.rfind(b"\n", 0, start) + 1
     while (line := _line_before(source, begin)).lstrip().startswith(b"//"):
         begin -= len(line)

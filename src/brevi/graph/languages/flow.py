@@ -1,8 +1,8 @@
 """Scopes and control flow, for languages where a name may be used before it is bound.
 
-A name has two answers. Its *binding* is everything that its scope ever assigns to it, and is
-known only when the file has been read. The *flow* holds what is better known at the point being
-read: the last assignment, or what a test has shown.
+A name is looked up in two places. Its *binding* is everything that its scope ever assigns to it, and is
+known only when the file has been read. The *flow* holds what is known at the current point: the
+last assignment, or the type that a test has narrowed it to.
 
     shape = load()                    flow {"shape": load()}
     if isinstance(shape, Circle):     flow {"shape": Narrowed(load(), Circle)}
@@ -41,7 +41,7 @@ if TYPE_CHECKING:
 
 Flow: TypeAlias = dict[str, Ref]
 Test: TypeAlias = tuple[Ref, Flow, Flow]
-"""A condition's value, what it shows when it holds, and what it shows when it does not."""
+"""A condition's value, how it narrows names when true, and how it narrows them when false."""
 
 _MAY_BE_FUNCTIONS: Final = (Declared, Import, FreeName, Member, IfFrom)
 
@@ -67,7 +67,7 @@ class FlowLowering(Lowering, ABC):
         self.flow: Flow = {}
         self.reachable = True
         self.tracks_paths = False
-        """Whether any key of the flow has had a dot, which most files spare us looking for."""
+        """Whether any key of the flow has had a dot. If not, paths need not be looked up."""
         self.assigned: dict[int, list[Ref]] = {}
         """The values of each variable or field whose type is not stated."""
         self._refines: dict[Ref, Ref] = {}
@@ -97,7 +97,7 @@ class FlowLowering(Lowering, ABC):
         return None
 
     def read(self, node: Node, ref: Ref) -> Ref:
-        """Note a use as a value, which is a reference if the value proves to be a function."""
+        """Record a use as a value. It becomes a reference if the value is a function or a class."""
         if type(self.nodes[ref]) is Name or type(self.nodes[ref]) in _MAY_BE_FUNCTIONS:
             self.site(Use.READ, ref, node)
         return ref
@@ -123,7 +123,7 @@ class FlowLowering(Lowering, ABC):
             self.tracks_paths = True
 
     def refinement(self, key: str, base: Ref, holds: Expression, fails: Expression) -> Test:
-        """What a test of a name or a path shows."""
+        """The test that narrows a name or a path to `holds` when true, and to `fails` when not."""
         if "." in key:
             self.tracks_paths = True
         return NOTHING, {key: self.refine(base, holds)}, {key: self.refine(base, fails)}
@@ -154,7 +154,7 @@ class FlowLowering(Lowering, ABC):
     def condition(self, node: Node) -> Test: ...
 
     def test_under(self, shown: Flow, node: Node | None) -> Test:
-        """Lower a node that runs only when an earlier test has shown something."""
+        """Lower a node that runs only after an earlier test, with that test's narrowing."""
         if not shown:
             return self.test(node)
         before = self.flow
@@ -181,13 +181,13 @@ class FlowLowering(Lowering, ABC):
         return self.either([self.test_under(holds, one)[0], self.test_under(fails, other)[0]])
 
     def branch(self, start: Flow, node: Node | None) -> list[Flow]:
-        """Lower a branch from a flow of its own. Returns the flow at its end, if it has one."""
+        """Lower a branch from a given flow. Returns the flow at its end, unless it jumps away."""
         self.flow, self.reachable = start, True
         self.lower(node)
         return [self.flow] if self.reachable else []
 
     def join(self, ends: list[Flow]) -> None:
-        """Go on from wherever the branches end."""
+        """Continue with the merged flows of the branches that reach this point."""
         self.reachable = bool(ends)
         if len(ends) < 2:
             self.flow = ends[0] if ends else self.flow
@@ -203,7 +203,7 @@ class FlowLowering(Lowering, ABC):
         self.flow = joined
 
     def joined(self, value: Ref, others: list[Ref]) -> Ref:
-        """The two outcomes of one test add up to what was known before it."""
+        """A branch's value at a join. The two outcomes of a test give the value before it."""
         base = self.unrefined(value)
         together = sum(other in self._refines or other == base for other in others)
         return base if together == len(others) else value
@@ -212,7 +212,7 @@ class FlowLowering(Lowering, ABC):
         return value in self._refines
 
     def outlives_branch(self, key: str) -> bool:
-        """Whether a name that only some branches assign can have no other value after them."""
+        """Whether a name that only some branches assign keeps those values after the join."""
         return False
 
     # The end of the file
@@ -234,7 +234,7 @@ class FlowLowering(Lowering, ABC):
         return super().facts()
 
     def type_from(self, declaration: int, values: Ref) -> Ref:
-        """The type of a variable or a field that has only its assigned values to go by."""
+        """The type of a variable or a field that has no annotation, from its assigned values."""
         return values
 
     def binding(self, scope: Scope, text: str) -> Ref:

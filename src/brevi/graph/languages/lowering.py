@@ -1,4 +1,16 @@
-"""What the front ends share: one walk over a syntax tree that fills in a file's facts."""
+"""The base of every front end: one walk over a syntax tree that fills in a file's facts.
+
+To *lower* a node is to record what it declares and uses, and to return its value as a `Ref` into
+the file's table of expressions. A *handler* lowers one kind of node; a node with no handler just
+has its children lowered. A *symbol* is a declaration that users can ask about, and a *site* is a
+place that may become an edge.
+
+    @handles("call")
+    def _call(front_end, node):                       for `total(cart)`
+        ref = front_end.call(Call(callee, arguments))   adds Call(total, (cart,)) to the table
+        front_end.site(Use.CALL, ref, name_node, name)  ties it to its line and its caller
+        return ref
+"""
 
 from __future__ import annotations
 
@@ -38,7 +50,7 @@ if TYPE_CHECKING:
 
 Handler: TypeAlias = "Callable[[Any, Node], Ref]"
 Place: TypeAlias = tuple[int, int, str]
-"""The declaration being written, the symbol that its calls belong to, and the name so far."""
+"""The values of `owner`, `caller` and `prefix`, saved by `enter` for `leave`."""
 
 _Method = TypeVar("_Method", bound="Callable[[Any, Node], Ref]")
 _Result = TypeVar("_Result")
@@ -48,7 +60,7 @@ _STRING: Final = r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"""
 
 
 def handles(*kinds: str) -> Callable[[_Method], _Method]:
-    """Mark a method as the one that lowers nodes of these kinds. A keyword goes in quotes."""
+    """Mark a function as the handler for nodes of these kinds. A keyword goes in quotes."""
 
     def mark(method: _Method) -> _Method:
         _KINDS[method] = kinds
@@ -99,14 +111,14 @@ class Lowering:
         self.root = parsed.root
         self.source = parsed.source
         self.written = source
-        """The text before any repair, for what is shown to people."""
+        """The text before any repair of its syntax. Signatures and docs are cut from this."""
         self.problems = list(parsed.problems)
         self.namespace = ""
         self.platforms = -1
         self.nodes: list[Expression] = [Unknown()]
         self.expected: dict[Ref, Ref] = {}
         self.contextual: set[Ref] = set()
-        """The expressions whose type depends on what is expected of them."""
+        """The expressions, such as lambdas, whose type depends on the type expected of them."""
         self.sites: list[Site] = []
         self.wildcards: list[Ref] = []
         self.provides: list[str] = []
@@ -123,8 +135,11 @@ class Lowering:
             )
         ]
         self.owner = 0
+        """The index of the declaration being lowered."""
         self.caller = 0
+        """The innermost symbol, which is the source of each new site."""
         self.prefix = ""
+        """What the qualified name of a new symbol starts with."""
         self._refs: dict[Expression, Ref] = {}
         self._grammar = dialect.grammar
         self._handlers: dict[int, Callable[[Node], Ref]] = {}
@@ -169,7 +184,7 @@ class Lowering:
         return NOTHING
 
     def deeper(self, walk: Callable[[Node], _Result], node: Node, refusal: _Result) -> _Result:
-        """Walk on from a new stack or, at the limit, report the node and leave it out."""
+        """Continue on a new stack. Past the nesting limit, report the node and skip it."""
         if self.depth >= NESTING_LIMIT:
             self.too_deep(node)
             return refusal
@@ -190,6 +205,7 @@ class Lowering:
     # Expressions
 
     def ref(self, node: Expression) -> Ref:
+        """Add an expression to the table, or find the equal one that is already there."""
         nodes = self.nodes
         ref = self._refs.setdefault(node, len(nodes))
         if ref == len(nodes):
@@ -197,6 +213,7 @@ class Lowering:
         return ref
 
     def either(self, options: Iterable[Ref]) -> Ref:
+        """The union of some values."""
         distinct = tuple(dict.fromkeys(options))
         if len(distinct) < 2:
             return distinct[0] if distinct else NOTHING
@@ -210,10 +227,11 @@ class Lowering:
         return self.ref(Builtin(name, arguments))
 
     def operation(self, name: Opcode, *operands: Ref, detail: str = "") -> Ref:
+        """An operation, or NOTHING if nothing is known of its first operand."""
         return self.ref(Operation(name, operands, detail)) if operands[0] else NOTHING
 
     def call(self, call: Call) -> Ref:
-        """Add a call, and tell the lambdas among its arguments where they stand."""
+        """Add a call. Each lambda among its arguments will get its type from the callee."""
         ref = self.ref(call)
         if not self.contextual.isdisjoint(call.arguments):
             self.contextual.add(ref)
@@ -223,7 +241,7 @@ class Lowering:
         return ref
 
     def expect(self, value: Ref, type_: Ref) -> None:
-        """Say what type is expected of an expression, if that can matter to it."""
+        """Record the type that is expected of an expression, if its own type depends on that."""
         if value in self.contextual and type_:
             self.contextual.discard(value)
             self.expected[value] = type_
@@ -255,7 +273,7 @@ class Lowering:
     # Declarations
 
     def declare(self, kind: str, name: str = "") -> int:
-        """Add a declaration that is no symbol, in the one being written."""
+        """Add a declaration that is not a symbol, inside the current one."""
         self.declarations.append(Declaration(kind, name, self.owner))
         return len(self.declarations) - 1
 
@@ -280,7 +298,7 @@ class Lowering:
         return len(self.declarations) - 1
 
     def heading(self, start: int, end: int) -> str:
-        """A stretch of source on one line, cut to a readable length."""
+        """A range of the source as one line, cut to a readable length."""
         stretch = self.written[start : min(end, start + 4 * _SIGNATURE_LIMIT)]
         text = stretch.decode("utf-8", "ignore").rstrip(" \t\n:;")
         if "\n" in text:
@@ -293,7 +311,7 @@ class Lowering:
         return re.sub(pattern, lambda found: found[1] or "", code)
 
     def comment_above(self, start: int) -> str:
-        """The first line of the comment that documents what starts at a byte."""
+        """The first line of the comment above the declaration at a byte offset."""
         return doc_line(self.written, start)
 
     def declared(self, index: int) -> Ref:
@@ -318,8 +336,8 @@ class Lowering:
         self.exports[key] = self.either([*others, self.declared(index)])
         self.provides.append(key)
 
-    def offer_interface(self, index: int, first_member: str) -> None:
-        """Let the types that have a member find a structural interface that asks for it."""
+    def provide_interface(self, index: int, first_member: str) -> None:
+        """Provide a structural interface, so that each type with its first member can find it."""
         self.provide(interface_key(self.language, first_member), index)
 
     def facts(self) -> Facts:

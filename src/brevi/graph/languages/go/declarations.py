@@ -77,7 +77,7 @@ class Declarations:
         if kind == Kind.INTERFACE:
             declaration.flags |= Flag.STRUCTURAL
             if declaration.members:
-                file.offer_interface(index, min(declaration.members))
+                file.provide_interface(index, min(declaration.members))
         return NOTHING
 
     def _members(self, index: int, node: Node) -> None:

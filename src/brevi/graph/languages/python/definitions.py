@@ -101,7 +101,7 @@ def _class(py: Python, index: int, node: Node, body: Node) -> None:
                 field.qualified = ""  # assigning to a method or a property declares nothing
     members.update({py.mangled(name): py.binding(scope, name) for name in scope.names})
     if declaration.flags & Flag.STRUCTURAL and (names := [n for n in members if n.isidentifier()]):
-        py.offer_interface(index, min(names))
+        py.provide_interface(index, min(names))
     py.scope, py.flow, py.klass, py.conditional = outer
     py.leave(place)
     py.define(declaration.name, py.declared(index))

@@ -1,6 +1,6 @@
 """Evaluates Python's operators and statements through the special methods that they call.
 
-for cart in carts      ITERATE(carts): the result of `carts.__iter__().__next__()`
+For example, `for cart in carts` is ITERATE(carts): the result of `carts.__iter__().__next__()`.
 """
 
 from __future__ import annotations
