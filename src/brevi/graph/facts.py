@@ -152,7 +152,9 @@ class Use:
     """A call that is not written as one, such as an enum constant's."""
     IMPLICIT: Final = 7
     """A use that a framework makes. The site's name is its evidence, such as `fixture`."""
-    COUNT: Final = 8
+    SHADOWABLE_CALL: Final = 8
+    """Syntax, such as Go's `new(T)`, that is a call only if the project declares that name."""
+    COUNT: Final = 9
 
 
 class Site(Struct, frozen=True, array_like=True, gc=False):

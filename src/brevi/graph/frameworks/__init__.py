@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 Table: TypeAlias = Literal["decorators", "calls", "declarations", "types"]
 
 _MODULES: Final = {
+    "csharp": ("mvvm_toolkit",),
     "java": ("lombok",),
     "kotlin": ("android",),
     "php": ("laravel", "phpunit"),

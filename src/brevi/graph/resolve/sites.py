@@ -104,6 +104,8 @@ class Sites:
     def _outcome(self, site: Site, use: int, ref: ex.Ref) -> Outcome:
         if use == Use.CALL:
             return self._call(ref)
+        if use == Use.SHADOWABLE_CALL:
+            return Outcome(RESOLVED, self._call(ref).targets)
         if use == Use.IMPLICIT_CALL:
             found = self._call(ref).targets
             return Outcome(RESOLVED, [(_BUILDS, target, how) for _, target, how in found])

@@ -114,12 +114,13 @@ class Namespaces(Component):
 
     def trusts(self, declaring: Unit, user: Unit) -> bool:
         """Whether `internal` members may be used. Who a project's friends are is not read."""
-        projects = self.projects
+        projects, own_member = self.projects, self.evaluator.rules.own_member
         project = projects.owner(declaring.folder)
         if projects.compiles(projects.owner(user.folder), declaring.path):
             return True
-        marked = [projects.compiles(project, path) for path in self.files.providers(FRIENDS)]
-        return projects.manifest(project).has_friends or any(marked)
+        paths = [path for path in self.files.providers(FRIENDS) if projects.compiles(project, path)]
+        attributes = [own_member(self.files.unit(path).symbol(0), FRIENDS) for path in paths]
+        return projects.manifest(project).has_friends or External in map(type, attributes)
 
     @memoised(())
     def fragments(self, symbol: Symbol) -> Sequence[Symbol]:

@@ -9,6 +9,7 @@ RESULT: Final = Opcode("result")  # the result type that is expected of a lambda
 GROUP: Final = Opcode("group")  # the overload in a method group that suits a delegate type
 INVOKED: Final = Opcode("invoked")  # what calling a delegate runs
 QUALIFIED: Final = Opcode("qualified")  # a name under `System.`, with its type name in `detail`
+ATTRIBUTE: Final = Opcode("attribute")  # the two classes that `[A]` may mean: `AAttribute`, or `A`
 VARIABLE: Final = Opcode("variable")  # the type of a `var` that is given a literal or a name
 JOIN: Final = Opcode("join")  # the common type of the operands
 NULLABLE: Final = Opcode("nullable")  # `T?`

@@ -41,6 +41,7 @@ from brevi.graph.resolve.values import (
     Symbol,
     Unit,
     Value,
+    class_symbol,
 )
 
 if TYPE_CHECKING:
@@ -150,7 +151,23 @@ class CSharpRules(Rules):
             return self._lambdas.converted(group, self.evaluator.value(unit, operation.operands[1]))
         if operation.name == ops.INVOKED:
             return self._callees.held(self.evaluator.value(unit, subject))
+        if operation.name == ops.ATTRIBUTE:
+            suffixed = self.evaluator.value(unit, subject)
+            if type(suffixed) is Class:
+                return suffixed
+            plain = self.evaluator.value(unit, operation.operands[1])
+            return plain if self._is_attribute(class_symbol(plain)) else suffixed
         return self._operations.evaluate(unit, operation)
+
+    def _is_attribute(self, symbol: Symbol | None) -> bool:
+        """A library's base class is assumed to be an attribute if its name ends in `Attribute`."""
+        if symbol is None or symbol.declaration.kind != Kind.CLASS:
+            return False
+        mro = self.evaluator.hierarchy.mro(symbol)
+        unseen = [each.head for each in mro.unseen_bases if type(each) is External]
+        return self.builtin("Attribute") in mro.by_symbol or any(
+            [name.endswith("Attribute") for name in unseen]
+        )
 
     # Members and calls
 

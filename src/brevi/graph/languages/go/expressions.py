@@ -5,6 +5,7 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from brevi.graph.expressions import (
+    ANY_LIBRARY,
     NOTHING,
     SPREAD,
     Annotated,
@@ -114,9 +115,14 @@ class Expressions:
         return self._apply(function, self.types.reference(function), types, arguments)
 
     def _allocation(self, function: Node, arguments: list[Node]) -> Ref:
-        for size in arguments[1:]:
-            self.file.lower(size)
-        return self.file.ref(Annotated(self.types.as_type(arguments[0]), "constructor"))
+        """`new(T)` or `make(T, n)`, unless some file of the package declares that name."""
+        file, first = self.file, arguments[0]
+        sizes, type_ = [file.lower(each) for each in arguments[1:]], self.types.as_type(first)
+        value = self.types.reference(first) if first.type in NAMES_AND_SELECTORS else type_
+        callee = self.types.reference(function)
+        call = file.ref(Call(callee, (value, *sizes)))
+        file.site(Use.SHADOWABLE_CALL, call, function)
+        return file.if_from(callee, ANY_LIBRARY, file.ref(Annotated(type_, "constructor")), call)
 
     @handles("type_conversion_expression")
     def _conversion(self, node: Node) -> Ref:

@@ -6,7 +6,7 @@ from typing import Final
 
 from tree_sitter import Node
 
-from brevi.graph.expressions import NOTHING, Annotated, Call, FreeName, Member, Ref
+from brevi.graph.expressions import NOTHING, Annotated, Call, FreeName, IfFrom, Member, Ref
 from brevi.graph.languages.blocks import BlockLowering
 from brevi.graph.languages.go import ops
 from brevi.graph.languages.lowering import child, handles, has_token, parts
@@ -39,7 +39,7 @@ class Statements:
         if right is None:
             return [NOTHING] * count
         values = file.lower_parts(right) if right.type == "expression_list" else [file.lower(right)]
-        if len(values) == 1 and count > 1 and type(file.nodes[values[0]]) is Call:
+        if len(values) == 1 and count > 1 and type(file.nodes[values[0]]) in (Call, IfFrom):
             return [file.operation(ops.UNPACK, values[0], detail=str(i)) for i in range(count)]
         return [*values, *[NOTHING] * (count - len(values))]
 
