@@ -111,6 +111,12 @@ def stub_names(language: str) -> list[str]:
     return sorted(_stub_files(language))
 
 
+def framework_stubs(language: str) -> list[str]:
+    """The names of the stubs that describe third-party libraries."""
+    folder, files = f"frameworks/stubs/{language}", _stub_files(language)
+    return sorted(name for name in files if os.path.dirname(files[name]).endswith(folder))
+
+
 @cache
 def _stub_files(language: str) -> dict[str, str]:
     graph = os.path.dirname(os.path.dirname(__file__))

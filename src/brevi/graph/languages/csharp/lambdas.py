@@ -1,4 +1,11 @@
-"""Delegates, and the lambdas and method groups that stand for them."""
+"""Matches lambdas and method groups with delegate types.
+
+A *method group* is a method's name used as a value, with all of its overloads. A lambda's body can
+be read only once its parameters have types, so callers say with `reads_body` whether they have.
+
+    Func<Item, int> price = item => item.Price;      `item` gets the type `Item`
+    Action<string> log = Write;                      chooses the overload `Write(string)`
+"""
 
 from __future__ import annotations
 
@@ -41,7 +48,7 @@ class Lambdas(Component):
 
     @memoised(())
     def signature(self, wanted: Value) -> Sequence[Function]:
-        """That of a delegate type, or of the one in an expression tree."""
+        """The signature of a delegate type, or of the `D` in `Expression<D>`."""
         value = self.evaluator.generics.concrete(wanted)
         if standard_name(value) == "Expression" and value.parts:
             value = value.parts[0]
@@ -141,12 +148,16 @@ class Lambdas(Component):
             for each in conjuncts(group)
             if isinstance(each, Function) and self._method(each, signature) is not NO
         ]
-        exact = [(each, signature) for each, signature in fitting if self._mirrors(each, signature)]
+        exact = [
+            (each, signature)
+            for each, signature in fitting
+            if self._same_parameters(each, signature)
+        ]
         found = {each for each, _ in exact or fitting}
         return found.pop() if len(found) == 1 else UNKNOWN
 
-    def _mirrors(self, value: Function, wanted: Function) -> bool:
-        """Whether two functions take the very same types."""
+    def _same_parameters(self, value: Function, wanted: Function) -> bool:
+        """Whether two functions take exactly the same types."""
         formal_type, same = self.evaluator.overloads.formal_type, self._conversions.same
         pairs = zip(
             value.head.declaration.parameters, wanted.head.declaration.parameters, strict=False

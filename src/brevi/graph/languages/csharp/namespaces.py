@@ -1,12 +1,22 @@
-"""Finding types by their namespaces. A namespace's head is its name and the asking project."""
+"""Finds C#'s types by their namespaces.
+
+A file provides each type under its simple name, and the candidates are filtered by namespace and by
+which projects the asking file sees. A namespace's `head` is its name and that file's path. The
+stubs have no namespaces, so a type that is not the project's is known only by its simple name.
+
+    Shop.Cart         the providers of "csharp type Cart`0", of which one is in `Shop`
+    System.IO.File    no provider, so the stubs' `File`, or else External("File")
+"""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from posixpath import commonprefix
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import Declared, UnionOf
 from brevi.graph.facts import Kind
+from brevi.graph.languages import framework_stubs
 from brevi.graph.languages.csharp.names import (
     FILE,
     FRIENDS,
@@ -23,8 +33,6 @@ if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
 
 _STUBS: Final = ("System", "Collections", "Linq", "Ancestry", "Hosting", "AspNetCore")
-_PACKAGES: Final = ("AutoMapper", "EntityFrameworkCore", "Moq", "NSubstitute")
-"""Each is described only where a project file names it, or where there is no project file."""
 
 
 def namespace_of(symbol: Symbol) -> str:
@@ -41,16 +49,12 @@ def _full_name(symbol: Symbol) -> list[tuple[str, int]]:
     return names
 
 
-def _shared_folders(one: str, other: str) -> int:
-    pairs = list(zip(one.split("/"), other.split("/"), strict=False))
-    return next((i for i, (a, b) in enumerate(pairs) if a != b), len(pairs))
-
-
 class Namespaces(Component):
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
         self.projects = self.files.model.msbuild_projects
-        self._stubs = (*_STUBS, *filter(self.projects.may_use, _PACKAGES))
+        # A package's stub counts if a project file names it, or if there is no project file.
+        self._stubs = (*_STUBS, *filter(self.projects.may_use, framework_stubs("csharp")))
 
     def namespace(self, name: str, unit: Unit) -> Value:
         return self.values.make(Module, (name, unit.path))
@@ -65,15 +69,15 @@ class Namespaces(Component):
 
     @memoised(())
     def described(self, key: str) -> Sequence[Symbol]:
-        """What the standard library offers. Its namespaces are not told apart."""
+        """What the stubs provide under a key."""
         found: list[Symbol] = []
         for name in self._stubs:
             if (unit := self.evaluator.standard(name)) is not None:
-                found += [unit.symbol(index) for index in _offers(unit, key)]
+                found += [unit.symbol(index) for index in _provided_by(unit, key)]
         return found
 
     def standard(self, name: str) -> Value:
-        """A type that is not the project's. It is known by its simple name."""
+        """Look up a type that is not the project's."""
         for symbol in self.described(type_key(name)):
             return self.evaluator.declared(symbol)
         return self.values.make(External, name.partition("`")[0])
@@ -81,7 +85,7 @@ class Namespaces(Component):
     def type(
         self, name: str, namespaces: Collection[str], path: str, *, seen: bool = True
     ) -> Value | None:
-        """A top-level type that a file's project sees or, if not `seen`, that any project has."""
+        """Look up a top-level type in the projects that a file sees or, without `seen`, in all."""
         found = [
             each
             for each in self.provided(type_key(name))
@@ -97,10 +101,11 @@ class Namespaces(Component):
             found = [each for each in found if projects.sees(project, each.unit.path)]
         if len(found) > 1:
             found = [each for each in found if projects.compiles(project, each.unit.path)] or found
-            found.sort(key=lambda each: -_shared_folders(path, each.unit.path))
+            folders = path.split("/")
+            found.sort(key=lambda each: -len(commonprefix([folders, each.unit.path.split("/")])))
         return self.evaluator.declared(found[0]) if found else None
 
-    def member(self, namespace: Value, name: str) -> Value:
+    def member(self, namespace: Module, name: str) -> Value:
         parent, path = namespace.head
         key = as_type_name(name)
         if (found := self.type(key, (parent,), path)) is not None:
@@ -113,7 +118,7 @@ class Namespaces(Component):
         return self.type(key, (parent,), path, seen=False) or self.standard(key)
 
     def trusts(self, declaring: Unit, user: Unit) -> bool:
-        """Whether `internal` members may be used. Who a project's friends are is not read."""
+        """Whether `internal` members may be used. `InternalsVisibleTo` opens them to everyone."""
         projects, own_member = self.projects, self.evaluator.rules.own_member
         project = projects.owner(declaring.folder)
         if projects.compiles(projects.owner(user.folder), declaring.path):
@@ -138,7 +143,7 @@ class Namespaces(Component):
         return sorted(found, key=lambda each: len(each.unit.path)) or [symbol]
 
 
-def _offers(unit: Unit, key: str) -> list[int]:
+def _provided_by(unit: Unit, key: str) -> list[int]:
     node = unit.expressions[(unit.facts.declarations[0].members or {}).get(key, 0)]
     nodes = [unit.expressions[ref] for ref in node.options] if isinstance(node, UnionOf) else [node]
     return [each.declaration for each in nodes if isinstance(each, Declared)]

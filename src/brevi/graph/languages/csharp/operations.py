@@ -1,4 +1,4 @@
-"""The types of C#'s operators, and of the calls that it makes on the source's behalf."""
+"""Evaluates C#'s operators, and the calls that the compiler adds for `await` or `foreach`."""
 
 from __future__ import annotations
 
@@ -86,8 +86,8 @@ class Operations(Component):
         members = self.evaluator.members
         for method in conjuncts(members.get(value, "Deconstruct")):
             if isinstance(method, Function) and len(method.head.declaration.parameters) == count:
-                formal = method.head.declaration.parameters[position]
-                return self.evaluator.overloads.formal_type(method, formal)
+                parameter = method.head.declaration.parameters[position]
+                return self.evaluator.overloads.formal_type(method, parameter)
         components = value.head.declaration.parameters
         return (
             members.get(value, components[position].name) if len(components) == count else UNKNOWN

@@ -1,4 +1,4 @@
-"""C#'s rules of binding."""
+"""How names and members resolve in C#. `scopes.py` has the order of lookup."""
 
 from __future__ import annotations
 
@@ -37,6 +37,7 @@ from brevi.graph.resolve.values import (
     External,
     Function,
     Intersection,
+    Module,
     Nominal,
     Symbol,
     Unit,
@@ -75,12 +76,12 @@ class CSharpRules(Rules):
         return self._namespaces.namespace(specifier, unit)
 
     def imported(self, unit: Unit, specifier: str, name: str) -> Value:
-        """The namespace of a `using`, which may be relative to the one, `name`, that it is in."""
+        """Look up the namespace of a `using`, relative to `name`, the namespace that it is in."""
         while name and not self._namespaces.exists(f"{name}.{specifier.partition('.')[0]}"):
             name = name.rpartition(".")[0]
         return self.module(unit, f"{name}.{specifier}" if name else specifier)
 
-    def module_member(self, module: Value, name: str) -> Value | None:
+    def module_member(self, module: Module, name: str) -> Value | None:
         return self._namespaces.member(module, name)
 
     def free(self, unit: Unit, name: FreeName) -> Value:
@@ -90,7 +91,7 @@ class CSharpRules(Rules):
         return self._scopes.find(scope, name.name, is_called=False)
 
     def member_in_context(self, unit: Unit, member: Member) -> Value:
-        """A called member, whose context is its call, or a type, whose context is its qualifier."""
+        """Look up a method, whose context is its call, or a type, whose context is a qualifier."""
         receiver = self.evaluator.value(unit, member.receiver)
         call = unit.expressions[member.context]
         if not is_type_name(member.name) and type(call) is Call:
@@ -123,10 +124,10 @@ class CSharpRules(Rules):
     def primary(self, fragment: Symbol) -> Symbol:
         return self.fragments(fragment)[0]
 
-    def fragments(self, whole: Symbol) -> Sequence[Symbol]:
-        if PARTIAL in whole.declaration.modifiers and whole.declaration.kind in Kind.CLASSES:
-            return self._namespaces.fragments(whole)
-        return (whole,)
+    def fragments(self, primary: Symbol) -> Sequence[Symbol]:
+        if PARTIAL in primary.declaration.modifiers and primary.declaration.kind in Kind.CLASSES:
+            return self._namespaces.fragments(primary)
+        return (primary,)
 
     def order(self, lines: list[list[Ancestor]]) -> list[Ancestor]:
         return classes_first(lines)
@@ -175,8 +176,8 @@ class CSharpRules(Rules):
         if standard_name(receiver) == "ValueTuple" and receiver.parts:
             names = str(receiver.parts[-1].head).split(",")
             return receiver.parts[names.index(name)] if name in names else None
-        offered = self._namespaces.provided(extension_property_key(name))
-        return self._callees.extension_property(receiver, offered) if offered else None
+        provided = self._namespaces.provided(extension_property_key(name))
+        return self._callees.extension_property(receiver, provided) if provided else None
 
     def function_type(self, wanted: Value) -> Sequence[Function]:
         return self._lambdas.signature(wanted)

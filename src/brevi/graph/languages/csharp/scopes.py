@@ -1,4 +1,11 @@
-"""What a simple C# name means when it is no local, and which extension methods are in reach."""
+"""Looks up a simple C# name that is not a local, and the extension methods that are in scope.
+
+The enclosing types come first. Then each enclosing namespace, from the innermost out, contributes
+its own types and then those of its `using` directives. The outermost has the global ones too.
+
+    using Data;
+    namespace Shop.Web { class Page { Cart cart; } }     tries Page, Shop.Web, Shop, "", then Data
+"""
 
 from __future__ import annotations
 
@@ -36,8 +43,8 @@ if TYPE_CHECKING:
 
 class Usings(NamedTuple):
     namespaces: set[str]
-    classes: list[Value]
-    """Those of `using static`."""
+    classes: list[Instance]
+    """The classes that `using static` names."""
     aliases: dict[str, Value]
 
 
@@ -55,7 +62,6 @@ class Scopes(Component):
         self._namespaces = namespaces
 
     def find(self, scope: Symbol, name: str, *, is_called: bool) -> Value:
-        """A member of an enclosing type, then what each enclosing namespace has or imports."""
         if scope.unit.standard:
             return self._namespaces.standard(name)
         evaluator, is_type = self.evaluator, is_type_name(name)
@@ -78,11 +84,11 @@ class Scopes(Component):
 
     @memoised(True)
     def _may_be_nested(self, name: str) -> bool:
-        offered = self._namespaces.provided(type_key(name))
-        return any([each.owner.declaration.kind != Kind.NAMESPACE for each in offered])
+        provided = self._namespaces.provided(type_key(name))
+        return any([each.owner.declaration.kind != Kind.NAMESPACE for each in provided])
 
     def _may_inherit_ours(self, symbol: Symbol) -> bool:
-        """Whether a member of a base that cannot be seen may be of one of the project's types."""
+        """Whether a library's base class may have a member whose type is the project's."""
         foreign = self.evaluator.hierarchy.mro(self.evaluator.rules.primary(symbol)).unseen_bases
         return any([type(base) is not External or bool(base.parts) for base in foreign])
 
@@ -105,7 +111,7 @@ class Scopes(Component):
         return None
 
     def _elsewhere(self, spaces: list[Symbol], name: str) -> Value:
-        """A standard type or else any project's: references may be made in ways not read here."""
+        """Try the stubs, then every project, since not every project reference can be read."""
         found = self._namespaces.standard(name)
         if type(found) is External and spaces and self._namespaces.provided(type_key(name)):
             names = {each.declaration.name for each in spaces if each.declaration.name}
@@ -117,9 +123,9 @@ class Scopes(Component):
         members = self.evaluator.members
         for space in spaces:
             found = [
-                members.get(cls, name)
+                members.get(self.values.class_of(cls), name)
                 for cls in self._usings(space).classes
-                if self.evaluator.rules.own_member(cls.parts[0].head, name)
+                if self.evaluator.rules.own_member(cls.head, name)
             ]
             if found:
                 return self.values.intersection(found)
@@ -176,22 +182,22 @@ class Scopes(Component):
         scope, name = key
         projects = self._namespaces.projects
         project = projects.owner(scope.unit.folder)
-        offered = [
+        provided = [
             each
             for each in self._namespaces.provided(extension_key(name))
             if projects.sees(project, each.unit.path)
             and (each.unit is scope.unit or not each.declaration.flags & Flag.PRIVATE)
         ]
         groups: list[list[Symbol]] = []
-        for space in _outward(scope) if offered else []:
+        for space in _outward(scope) if provided else []:
             if space.declaration.kind == Kind.NAMESPACE:
                 usings = self._usings(space)
-                classes = [each.parts[0].head for each in usings.classes]
-                groups.append([e for e in offered if namespace_of(e) == space.declaration.name])
+                classes = [each.head for each in usings.classes]
+                groups.append([e for e in provided if namespace_of(e) == space.declaration.name])
                 groups.append(
                     [
                         each
-                        for each in offered
+                        for each in provided
                         if namespace_of(each) in usings.namespaces
                         or self.evaluator.rules.primary(each.owner) in classes
                     ]
@@ -202,7 +208,7 @@ class Scopes(Component):
         return [self._functions(self._own_first(group, project)) for group in groups if group]
 
     def _own_first(self, group: list[Symbol], project: str) -> list[Symbol]:
-        """A project's own class hides its namesake in another."""
+        """A project's own class hides one of the same name in another project."""
         compiles = self._namespaces.projects.compiles
         own = {e.owner.declaration.name for e in group if compiles(project, e.unit.path)}
         return [
@@ -220,4 +226,4 @@ def _include(usings: Usings, value: Value) -> None:
     if type(value) is Module:
         usings.namespaces.add(value.head[0])
     elif type(value) is Class and type(value.parts[0]) is Instance:
-        usings.classes.append(value)
+        usings.classes.append(value.parts[0])

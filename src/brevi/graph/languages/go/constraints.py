@@ -1,7 +1,10 @@
-"""On which platforms a Go file is built.
+"""Works out which platforms build a Go file, from its name and its `//go:build` line.
 
-A name may be declared once for each platform. A caller gets the declaration that is built with
-it, on the first of the platforms below that they share.
+A package may declare a name once for each platform. A caller gets the declaration that is built
+with it, on the first of `_PLATFORMS` that they share.
+
+    open_windows.go              the bit of Windows
+    //go:build unix && !darwin   the bits of Linux and FreeBSD
 """
 
 from __future__ import annotations
@@ -18,42 +21,12 @@ _PLATFORMS: Final = (
     frozenset({"js", "wasm", "gc"}),
 )
 _SYSTEMS: Final = frozenset(
-    [
-        "aix",
-        "android",
-        "darwin",
-        "dragonfly",
-        "freebsd",
-        "illumos",
-        "ios",
-        "js",
-        "linux",
-        "netbsd",
-        "openbsd",
-        "plan9",
-        "solaris",
-        "wasip1",
-        "windows",
-        "zos",
-    ]
+    {"aix", "android", "darwin", "dragonfly", "freebsd", "illumos", "ios", "js", "linux"}
+    | {"netbsd", "openbsd", "plan9", "solaris", "wasip1", "windows", "zos"}
 )
 _PROCESSORS: Final = frozenset(
-    [
-        "386",
-        "amd64",
-        "arm",
-        "arm64",
-        "loong64",
-        "mips",
-        "mips64",
-        "mips64le",
-        "mipsle",
-        "ppc64",
-        "ppc64le",
-        "riscv64",
-        "s390x",
-        "wasm",
-    ]
+    {"386", "amd64", "arm", "arm64", "loong64", "mips", "mips64", "mips64le", "mipsle"}
+    | {"ppc64", "ppc64le", "riscv64", "s390x", "wasm"}
 )
 _DIRECTIVE: Final = re.compile(rb"^//go:build (.{1,1000})$", re.MULTILINE)
 _TOKEN: Final = re.compile(r"[\w.]+|&&|\|\||[!()]")

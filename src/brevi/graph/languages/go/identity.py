@@ -1,4 +1,10 @@
-"""Whether a Go method has the signature that an interface asks for."""
+"""Decides whether a Go method has the signature that an interface requires.
+
+Go calls this *type identity*. The check errs towards yes: an unknown type or a type parameter
+matches anything, and any two unnamed structs or interfaces match.
+
+    Read(p []byte) (int, error)     satisfies     Read(buf []uint8) (n int, err error)
+"""
 
 from __future__ import annotations
 
@@ -20,12 +26,12 @@ from brevi.graph.resolve.values import (
 
 _SYNONYMS: Final[dict[object, object]] = {"byte": "uint8", "rune": "int32"}
 _DEPTH_LIMIT: Final = 8
-"""Function types nested deeper than this are taken to be the same."""
+"""Function types nested deeper than this are assumed to be the same."""
 
 
 class Identity(Component):
     def same_method(self, method: Function, required: Function) -> bool:
-        """An unexported name belongs to its package, so no other can implement it."""
+        """An unexported name belongs to its package, so no other package can implement it."""
         is_exported = method.head.declaration.name[:1].isupper()
         if not is_exported and (
             method.head.unit.facts.namespace != required.head.unit.facts.namespace
@@ -41,7 +47,7 @@ class Identity(Component):
         return self._all_same(self._types(one), self._types(other), depth)
 
     def _types(self, function: Function) -> list[Value]:
-        """Those of the parameters, then those of the results."""
+        """The types of the parameters, then those of the results."""
         types = [
             self.evaluator.overloads.formal_type(function, each) for each in parameters_of(function)
         ]

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 
 def package_key(folder: str) -> str:
-    """Provided by every file of a folder that can be imported."""
+    """The key that every file of a folder provides, except its tests."""
     return f"go package {folder}"
 
 
 def name_key(namespace: str, name: str) -> str:
-    """A name in a package. A method is `Type.Method`, and `Type.` stands for all of them."""
+    """The key of a name in a package. A method is `Type.Method`; `Type.` is any method of it."""
     return f"go {namespace} {name}"
 
 

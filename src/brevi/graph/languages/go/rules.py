@@ -1,4 +1,12 @@
-"""Go's rules of binding."""
+"""How names and members resolve in Go.
+
+A name is looked up in the file's package, its imports, its dot imports and the builtins, in that
+order. A type has the fields in its declaration, the methods in any file of its package, and the
+members of the types that it embeds.
+
+    type Admin struct{ User }     `Admin` has the fields and the methods of `User`
+    type Guest User               `Guest` has its fields, but none of its methods
+"""
 
 from __future__ import annotations
 
@@ -10,7 +18,7 @@ from brevi.graph.expressions import FreeName, Opcode, Operation
 from brevi.graph.facts import Kind
 from brevi.graph.languages.go import names, ops
 from brevi.graph.languages.go.identity import Identity
-from brevi.graph.languages.go.modules import STANDARD, Packages
+from brevi.graph.languages.go.packages import STANDARD, Packages
 from brevi.graph.resolve.component import memoised
 from brevi.graph.resolve.hierarchy import Ancestor
 from brevi.graph.resolve.overloads import parameters_of
@@ -65,7 +73,7 @@ class GoRules(Rules):
         return found or self.values.make(External, f"{module.head[2]}.{name}")
 
     def _in_package(self, namespace: str, name: str, user: Unit | None) -> Value | None:
-        """Of several declarations, the one that is built together with the file that uses it."""
+        """Look up a name. Of several declarations, choose the one that is built with `user`."""
         paths = self.files.providers(names.name_key(namespace, name))
         if len(paths) < 2:
             return super().own_member(self.files.unit(paths[0]).symbol(0), name) if paths else None
@@ -134,10 +142,12 @@ class GoRules(Rules):
         return list(merged.values())
 
     def join(self, values: Sequence[Value]) -> Value:
-        """A type parameter takes a function's type, which other functions have as well."""
-        return super().join([self._held(v) if isinstance(v, Function) else v for v in values])
+        """A type parameter inferred from a function stands for any function of that type."""
+        return super().join(
+            [self._as_variable(v) if isinstance(v, Function) else v for v in values]
+        )
 
-    def _held(self, function: Function) -> Value:
+    def _as_variable(self, function: Function) -> Value:
         return self.values.make(FunctionVariable, function.head, function.parts)
 
     def evaluate_operation(self, unit: Unit, operation: Operation) -> Value:
@@ -147,7 +157,7 @@ class GoRules(Rules):
         name = operation.name
         if name == ops.VARIABLE:
             # A function in a variable can be replaced, so calling the variable is not calling it.
-            return self._held(value) if isinstance(value, Function) else written
+            return self._as_variable(value) if isinstance(value, Function) else written
         if name == ops.FIRST:
             return value.parts[0] if type(value) is Tuple and value.parts else written
         if name == ops.UNDERLYING:
@@ -176,8 +186,8 @@ class GoRules(Rules):
         evaluator = self.evaluator
         for iterator in evaluator.calls.signatures(container)[:1]:
             # `range` over a function takes the parameters of the `yield` that it is given.
-            for formal in parameters_of(iterator)[:1]:
-                yield_ = evaluator.overloads.formal_type(iterator, formal)
+            for parameter in parameters_of(iterator)[:1]:
+                yield_ = evaluator.overloads.formal_type(iterator, parameter)
                 return evaluator.calls.parameter_type(yield_, 0 if operation == ops.KEY else 1)
         member = evaluator.members.get(container, "key_" if operation == ops.KEY else "element_")
         return evaluator.generics.unalias(member)
@@ -203,7 +213,7 @@ class GoRules(Rules):
 
     @memoised(None)
     def _field(self, key: tuple[Symbol, str]) -> Value | None:
-        """A field that `type B A` has from `A`."""
+        """The field that `type B A` gets from `A`."""
         symbol, name = key
         source = self.evaluator.concrete(symbol.unit, symbol.declaration.type)
         if not _is_concrete(source):
@@ -241,7 +251,7 @@ class GoRules(Rules):
 
 
 def _is_concrete(value: Value) -> TypeGuard[Instance]:
-    """Whether a type is one of the project's, and no interface."""
+    """Whether a type is the project's own, and not an interface."""
     if type(value) is not Instance or value.head.unit.standard:
         return False
     return value.head.declaration.kind in (Kind.STRUCT, Kind.TYPE)

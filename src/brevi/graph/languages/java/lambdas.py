@@ -54,7 +54,7 @@ class Lambdas(Component):
         return [each for each in found if isinstance(each, Function) and _is_abstract(each)]
 
     def result_given(self, function: Function, types: Sequence[Value]) -> Value:
-        """The result of a method reference, which for `List::stream` depends on the types."""
+        """The result of a method reference. For `List::stream` it depends on the receiver."""
         evaluator, declaration = self.evaluator, function.head.declaration
         if declaration.kind == Kind.LAMBDA:
             return evaluator.calls.declared_result(function)
@@ -65,9 +65,9 @@ class Lambdas(Component):
                     function = each
             types = types[1:]
         goal = InferenceContext(evaluator.rules.type_parameters(function.head))
-        for formal, type_ in zip(declaration.parameters, types, strict=False):
+        for parameter, type_ in zip(declaration.parameters, types, strict=False):
             evaluator.inference.unify(
-                evaluator.overloads.formal_type(function, formal), type_, goal
+                evaluator.overloads.formal_type(function, parameter), type_, goal
             )
         bindings = {variable: found[0] for variable, found in goal.candidates.items()}
         return self.values.substitute(evaluator.calls.declared_result(function), bindings)
@@ -114,7 +114,7 @@ class Lambdas(Component):
     def _lambda(self, value: Function, wanted: Function) -> Assignable:
         declaration = value.head.declaration
         if not declaration.flags & Flag.INFERRED:
-            return MAYBE  # a reference to a method that cannot be seen
+            return MAYBE  # a reference to a method that was not found
         forbidden = Flag.RETURNS_VALUE if self._gives_nothing(wanted) else Flag.RETURNS_VOID
         if (
             len(declaration.parameters) != len(parameters_of(wanted))
@@ -123,11 +123,11 @@ class Lambdas(Component):
             return NO
         if not _is_explicit(value) or not declaration.type:
             return YES
-        fit = self._result(value, wanted)
-        return YES if fit is MAYBE and declaration.flags & Flag.RETURNS_VALUE else fit
+        verdict = self._result(value, wanted)
+        return YES if verdict is MAYBE and declaration.flags & Flag.RETURNS_VALUE else verdict
 
     def _result(self, value: Function, wanted: Function) -> Assignable:
-        """Whether what a function returns will do, as far as `void` and primitives decide it."""
+        """Whether a function's result fits. Only `void` and primitives are compared."""
         if self._gives_nothing(wanted):
             return YES
         given, needed = self._result_type(value), self._result_type(wanted)
@@ -159,8 +159,8 @@ class Lambdas(Component):
         ]
         if is_primitive(our_result) != is_primitive(their_result):
             return type(result) is Instance and is_primitive(result) == is_primitive(our_result)
-        fit = self.evaluator.assignability.assignable
-        return fit(our_result, their_result) is YES and fit(their_result, our_result) is NO
+        fits = self.evaluator.assignability.assignable
+        return fits(our_result, their_result) is YES and fits(their_result, our_result) is NO
 
 
 def _is_abstract(member: Value) -> bool:
@@ -173,4 +173,4 @@ def _is_abstract(member: Value) -> bool:
 def _is_explicit(function: Function) -> bool:
     """Whether a function's result can be known before an overload is chosen for it."""
     declaration = function.head.declaration
-    return all(formal.type for formal in declaration.parameters)
+    return all(parameter.type for parameter in declaration.parameters)

@@ -1,4 +1,4 @@
-"""Java's rules of binding."""
+"""How names, members and operations resolve in Java. `scopes.py` has the order of lookup."""
 
 from __future__ import annotations
 
@@ -12,9 +12,9 @@ from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.java import ops
 from brevi.graph.languages.java.conversions import Conversions, is_primitive, standard_name
 from brevi.graph.languages.java.lambdas import Lambdas
-from brevi.graph.languages.java.modules import Packages
 from brevi.graph.languages.java.names import ARRAY, CONSTRUCTOR, METHOD, TYPE
 from brevi.graph.languages.java.overloads import JavaOverloads
+from brevi.graph.languages.java.packages import Packages
 from brevi.graph.languages.java.scopes import Scopes
 from brevi.graph.resolve.component import memoised
 from brevi.graph.resolve.hierarchy import Ancestor, classes_first
@@ -30,10 +30,12 @@ from brevi.graph.resolve.values import (
     Function,
     Instance,
     Intersection,
+    Module,
     Symbol,
     TypeVariable,
     Unit,
     Value,
+    class_symbol,
 )
 
 if TYPE_CHECKING:
@@ -63,7 +65,7 @@ class JavaRules(Rules):
     def module(self, unit: Unit, specifier: str) -> Value:
         return self._packages.qualified(unit.folder, specifier)
 
-    def module_member(self, module: Value, name: str) -> Value | None:
+    def module_member(self, module: Module, name: str) -> Value | None:
         if METHOD.has(name):
             return EXTERNAL_MEMBER
         return self._packages.member(module, TYPE.name(name))
@@ -78,9 +80,11 @@ class JavaRules(Rules):
 
     @memoised(None)
     def builtin(self, name: str) -> Symbol | None:
-        unit = self.evaluator.standard("java.lang")
-        found = self.own_member(unit.symbol(0), TYPE.key(name)) if unit else None
-        return found.parts[0].head if type(found) is Class else None
+        return self.stub_class("java.lang", name)
+
+    def stub_class(self, package: str, name: str) -> Symbol | None:
+        unit = self.evaluator.standard(package)
+        return class_symbol(self.own_member(unit.symbol(0), TYPE.key(name))) if unit else None
 
     # Types
 
@@ -133,7 +137,7 @@ class JavaRules(Rules):
         return self.evaluator.members.get(record, components[position].name)
 
     def _collected(self, result: Value, stream: Value, unit: Unit) -> Value:
-        """Put a stream's element where the description of a collector leaves a place for it."""
+        """Replace the placeholder `Element_` in a collector's stub with the stream's element."""
         name = standard_name(result)
         if name == "Element_":
             return self._element(stream, unit)
@@ -143,7 +147,7 @@ class JavaRules(Rules):
         return self.values.make(Instance, result.head, parts)
 
     def _qualified_receiver(self, keyword: Opcode, value: Value) -> Value:
-        """`Outer.this`, `Outer.super` or `Interface.super`."""
+        """Evaluate `Outer.this`, `Outer.super` or `Interface.super`."""
         if type(value) is not Class or type(value.parts[0]) is not Instance:
             return EXTERNAL
         symbol = value.parts[0].head

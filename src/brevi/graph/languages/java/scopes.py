@@ -1,4 +1,12 @@
-"""What a simple Java name means when it is no local."""
+"""Looks up a simple Java name that is not a local.
+
+The order is the compiler's: the enclosing classes from the innermost out, the single imports, the
+package, the wildcard imports, and `java.lang`. A base or an import is *unseen* if it is a
+library's and no stub describes it. A method that is found nowhere else may come from one.
+
+    import static org.junit.Assert.*;
+    class CartTest { void run() { assertTrue(ok); } }      external, from the unseen import
+"""
 
 from __future__ import annotations
 
@@ -6,19 +14,19 @@ from typing import TYPE_CHECKING
 
 from brevi.graph.expressions import FreeName
 from brevi.graph.facts import Flag, Kind
-from brevi.graph.languages.java.modules import Packages
 from brevi.graph.languages.java.names import METHOD, TYPE
+from brevi.graph.languages.java.packages import Packages
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
     EXTERNAL_MEMBER,
     UNKNOWN,
-    Class,
     External,
     Module,
     Symbol,
     TypeVariable,
     Unit,
     Value,
+    class_symbol,
     conjuncts,
 )
 
@@ -32,7 +40,6 @@ class Scopes(Component):
         self._packages = packages
 
     def find(self, unit: Unit, name: FreeName) -> Value:
-        """A member of an enclosing class, then an import, the package and `java.lang`."""
         key, members = name.name, self.evaluator.members
         from_unseen_base = None
         symbol = unit.symbol(name.declaration)
@@ -66,14 +73,14 @@ class Scopes(Component):
         return False
 
     def _undeclared(self, unit: Unit, name: str, *, is_type: bool) -> Value:
-        """By convention, an external type or the first part of a package's name."""
+        """By convention, a lower-case name starts a package's name, and a type is a library's."""
         if name.islower():
             return self.values.make(Module, (name, unit.folder))
         return self.values.make(External, name) if is_type else UNKNOWN
 
     @memoised(None)
     def _in_file(self, key: tuple[Unit, str]) -> Value | None:
-        """A name that no enclosing class has, in the order in which imports shadow."""
+        """Look up a name that no enclosing class has."""
         unit, name = key
         found = self._by_name(unit, name)
         if found is not None or not TYPE.has(name):
@@ -86,7 +93,7 @@ class Scopes(Component):
         )
 
     def _by_name(self, unit: Unit, name: str) -> Value | None:
-        """What a file declares or imports singly."""
+        """Look up what the file declares, or imports by name."""
         module = unit.symbol(0)
         own = self.evaluator.rules.own_member(module, name)
         if own is None or self.files.member(module, TYPE.name(name)) is None:
@@ -98,7 +105,7 @@ class Scopes(Component):
         return self.values.intersection(known)
 
     def _on_demand(self, unit: Unit, name: str) -> Value | None:
-        """What the wildcards bring: the first type or field of a name, or all its methods."""
+        """Look in the wildcard imports for the first type or field, or for all the methods."""
         members = self.evaluator.members
         found: list[Value] = []
         for source in self.evaluator.each(unit, tuple(unit.facts.wildcards)):
@@ -106,7 +113,7 @@ class Scopes(Component):
                 key = (unit.folder, source.head[0], TYPE.name(name))
                 if (type_ := self._packages.type(key)) is not None:
                     return type_
-            elif type(source) is Class and members.inherited((source.parts[0].head, name, 0)):
+            elif (cls := class_symbol(source)) and members.inherited((cls, name, 0)):
                 found.append(members.get(source, name))
         if not found:
             return None

@@ -1,7 +1,7 @@
 """How Kotlin is parsed.
 
-The grammar rejects some valid code, which `_repair` rewrites. What it misreads without a word is
-left to `simplification.py`.
+The grammar rejects some valid code, which `_repair` rewrites. Code that it misreads without
+an error is left to `simplification.py`.
 """
 
 from __future__ import annotations
@@ -33,7 +33,7 @@ _BRACE: Final = re.compile(rb"[{}]")
 
 def _repair(draft: Draft) -> None:
     _plain_literals(draft)
-    # The guard of a `when` branch becomes a second condition, which `_when` tells from one.
+    # The guard of a `when` branch becomes a second condition, which `_when_branch` detects.
     draft.rewrite(rb"^[ \t]*+!?is [\w.<>*?, ]+? (if)\b", b",")
     draft.rewrite(rb"^[ \t]*+else( if\b[^{}\n]*?)->")
     # The context of a function type, a comma that ends an index or type parameters, and `[]`.
@@ -62,7 +62,7 @@ def _repair(draft: Draft) -> None:
 
 
 def _plain_literals(draft: Draft) -> None:
-    """Dollars before a string, quotes at the end of a raw one, escaped characters and NUL."""
+    """Blank what the grammar rejects in literals: leading `$`, trailing quotes, escapes, NUL."""
     text = draft.text
     text[:] = text.replace(b"\0", b" ")
     for found in draft.find(rb'(\$*+)("++)'):

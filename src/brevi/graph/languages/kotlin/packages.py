@@ -1,9 +1,17 @@
-"""What a file can name outside its classes: its imports, its package, and the standard library."""
+"""Looks up what a Kotlin file can name outside its classes.
+
+The file finds a name at four *levels*: its imports by name, its package, its wildcard imports, and
+the default imports. All levels are kept, since a call moves on when no function at one level fits.
+A *source set*, such as `jvmMain`, is told by its folder, and limits which files see each other.
+
+    import a.parse; import b.*         levels("parse()") is ([a.parse], [b.parse])
+"""
 
 from __future__ import annotations
 
 import re
 from functools import lru_cache
+from posixpath import commonprefix
 from typing import Final, NamedTuple
 
 from brevi.graph.expressions import Import, IntersectionOf
@@ -31,6 +39,7 @@ from brevi.graph.resolve.values import (
     Symbol,
     Unit,
     Value,
+    class_symbol,
     conjuncts,
 )
 
@@ -46,13 +55,13 @@ _MAPPED: Final = {
     "Array": ("java.lang", "Array_"),
     "Unit": ("java.lang", primitive("void")),
 }
-"""The types that are Java's under another name."""
+"""The Kotlin types that are Java's under another name."""
 
 _DEFAULT_IMPORTS: Final = frozenset(
     {"kotlin.collections", "kotlin.io", "kotlin.ranges", "kotlin.reflect", "kotlin.sequences"}
     | {"kotlin.text", "kotlin.properties", "kotlin"}
 )
-"""The packages that the one description `kotlin` stands for."""
+"""The packages that the single stub `kotlin.kt` describes."""
 
 _SOURCE_SET: Final = re.compile(
     r"(?:^|/)(?:(?P<web>js|wasm|web)|(?P<native>native|posix|nix|darwin|apple|ios|macos|linux|mingw"
@@ -65,7 +74,7 @@ class Level(NamedTuple):
 
     members: tuple[Value, ...]
     is_imported: bool = False
-    """Whether the file asks for them by name."""
+    """Whether the file imports them by name."""
     is_contested: bool = False
     """Whether the file finds anything else under that name."""
 
@@ -79,16 +88,11 @@ def _platform(folder: str) -> str:
 def closeness(unit: Unit, symbol: Symbol) -> tuple[bool, bool, bool, int, bool]:
     """How likely a file is to be compiled with a declaration rather than with its namesakes."""
     theirs = symbol.unit.folder
-    shared = 0
-    for one, other in zip(unit.folder.split("/"), theirs.split("/"), strict=False):
-        if one != other:
-            break
-        shared += 1
     return (
         symbol.unit is unit,
         _platform(theirs) == _platform(unit.folder),
         EXPECT in symbol.declaration.modifiers,
-        shared,
+        len(commonprefix([unit.folder.split("/"), theirs.split("/")])),
         "test/" not in theirs.lower() + "/",
     )
 
@@ -104,7 +108,7 @@ def is_available(unit: Unit, symbol: Symbol) -> bool:
 class Packages(Component):
     @memoised(())
     def levels(self, key: tuple[Unit, str]) -> tuple[Level, ...]:
-        """All that a file finds under a name, in the order in which imports shadow."""
+        """All that a file finds under a name, with the levels that hide others first."""
         unit, name = key
         namespace = next(each for each in NAMESPACES if each.has(name))
         named: list[Value] = []
@@ -138,7 +142,7 @@ class Packages(Component):
         return [each for each in nodes if type(each) is Import]
 
     def _imported(self, unit: Unit, import_: Import, namespace: Namespace) -> list[Value]:
-        """What is imported in one namespace: something external, if it is in none."""
+        """What an import brings into one namespace. If no namespace has it, it is external."""
         holder, name = self.qualified((unit, import_.module)), import_.name
         if found := self.within(unit, holder, namespace.key(name)):
             return found
@@ -173,7 +177,7 @@ class Packages(Component):
 
     @memoised(())
     def top_level(self, key: tuple[Unit, str, str]) -> tuple[Value, ...]:
-        """The overloads that a file may take from a package, or else the nearest namesake."""
+        """Look up a name in a package: all of its overloads, or its nearest declaration."""
         unit, package, name = key
         declared = self._declared((package, name, unit.standard))
         found = [each for each in declared if is_available(unit, _symbol(each))]
@@ -182,7 +186,7 @@ class Packages(Component):
             found = [each for each, rank in zip(found, ranks, strict=True) if rank == max(ranks)]
             if len(dict.fromkeys(found)) > 1:
                 return (UNKNOWN,)
-        return tuple([self._opened(each) for each in dict.fromkeys(found)])
+        return tuple([self._unaliased(each) for each in dict.fromkeys(found)])
 
     @memoised(())
     def _declared(self, key: tuple[str, str, bool]) -> tuple[Value, ...]:
@@ -206,7 +210,7 @@ class Packages(Component):
             found += conjuncts(member) if member is not None else ()
         return tuple([each for each in found if isinstance(_head(each), Symbol)])
 
-    def _opened(self, value: Value) -> Value:
+    def _unaliased(self, value: Value) -> Value:
         """The type behind an alias, so that both spellings of a signature are the same."""
         alias = value.parts[0] if type(value) is Class else UNKNOWN
         if type(alias) is not Alias or alias.head.declaration.type_parameters:
@@ -225,7 +229,7 @@ class Packages(Component):
 
 
 def _head(value: Value) -> object:
-    return value.parts[0].head if type(value) is Class else value.head
+    return class_symbol(value) or value.head
 
 
 def _symbol(value: Value) -> Symbol:

@@ -1,4 +1,11 @@
-"""The members of one receiver as Kotlin sees them, and the extensions that take it."""
+"""Finds the members of one receiver as Kotlin sees them, and the extensions that apply to it.
+
+An extension is *bound* by adding the receiver as its last part, from which its type arguments are
+inferred. A Java getter counts as a property.
+
+    fun <T> List<T>.second(): T      bound to a `List<Item>`, it returns an `Item`
+    file.name                        finds Java's `getName()`
+"""
 
 from __future__ import annotations
 
@@ -24,16 +31,19 @@ from brevi.graph.resolve.values import (
     External,
     Function,
     Instance,
+    Nominal,
     Symbol,
     Unit,
     Value,
     conjuncts,
+    is_nominal,
 )
 
 if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
 
 _FIRST_WORD: Final = re.compile(r"^[a-z]+")
+_PLAIN_GETTERS: Final = frozenset({"size", "length", "values", "name", "ordinal"})
 _REPLACED: Final = frozenset(map(METHOD.key, ("split", "replace", "toArray")))
 """Methods of the JDK that Kotlin hides behind extensions of its own."""
 
@@ -48,11 +58,13 @@ class Receivers(Component):
         members = self.evaluator.members
         type_ = receiver.parts[0] if type(receiver) is Class else receiver
         for each in conjuncts(self.evaluator.generics.concrete(type_)):
-            if type(each) in (Instance, BoundSuper) and members.inherited((each.head, name, 0)):
+            if (type(each) is Instance or type(each) is BoundSuper) and members.inherited(
+                (each.head, name, 0)
+            ):
                 return list(conjuncts(members.get(receiver, name)))
         return []
 
-    def _is_offered(self, receiver: Value, symbol: Symbol, unit: Unit) -> bool:
+    def _is_accessible(self, receiver: Value, symbol: Symbol, unit: Unit) -> bool:
         is_static = bool(symbol.declaration.flags & Flag.STATIC)
         return (
             is_static == (type(receiver) is Class)
@@ -69,17 +81,17 @@ class Receivers(Component):
                 each
                 for each in self._declared(receiver, name)
                 if isinstance(each, Function)
-                and self._is_offered(receiver, each.head, unit)
+                and self._is_accessible(receiver, each.head, unit)
                 and not (name in _REPLACED and each.head.unit.standard)
             ]
         )
 
     @memoised(None)
     def field(self, key: tuple[Value, str, Unit]) -> Value | None:
-        """A property, a field or a nested class, or else Java's getter for the name."""
+        """Look up a property, a field or a nested class, or else a Java getter."""
         receiver, name, unit = key
         for each in self._declared(receiver, name):
-            if type(each) is not Alias or self._is_offered(receiver, each.head, unit):
+            if type(each) is not Alias or self._is_accessible(receiver, each.head, unit):
                 return each
         if type(receiver) is Class:
             return self.nested(receiver, name)
@@ -104,22 +116,23 @@ class Receivers(Component):
         ]
         return tuple([Level(each) for each in found if each])
 
-    def _taking(self, receiver: Value, level: Level) -> list[Value]:
-        """An extension applies if it takes the receiver. Two things may be left unproven.
+    def _applicable(self, receiver: Value, level: Level) -> list[Nominal]:
+        """The extensions that accept a receiver, with the certain ones first.
 
-        They are a type argument, and whether one external type extends another. For the second,
-        the file must import the extension by name, unless Android's hierarchy settles it. Such an
-        import also speaks for a receiver of unknown type, if nothing else in reach has the name.
+        One is only likely if a type argument is unknown, or if one library's type would have to
+        extend another. In the second case the file must import it by name, unless a framework knows
+        the hierarchy. Such an import also suffices for a receiver of unknown type, if the file
+        finds nothing else under that name.
         """
-        sure: list[Value] = []
-        likely: list[Value] = []
+        sure: list[Nominal] = []
+        likely: list[Nominal] = []
         for each in level.members:
-            if is_extension(each):
+            if is_nominal(each) and is_extension(each):
                 wanted = self._receiver_type(each)
-                fit = self._subtyping.assignable(receiver, wanted)
-                if fit is YES:
+                assignable = self._subtyping.assignable(receiver, wanted)
+                if assignable is YES:
                     sure.append(each)
-                elif fit is MAYBE and self._is_likely(receiver, wanted, level):
+                elif assignable is MAYBE and self._is_likely(receiver, wanted, level):
                     likely.append(each)
         return sure + likely
 
@@ -141,8 +154,8 @@ class Receivers(Component):
             [f.extends(name, wanted.head) for f in frameworks.of("kotlin") for name in names]
         )
 
-    def _receiver_type(self, extension: Value) -> Value:
-        symbol: Symbol = extension.head
+    def _receiver_type(self, extension: Nominal) -> Value:
+        symbol = extension.head
         type_ = self.evaluator.value(symbol.unit, symbol.declaration.parameters[0].type)
         if not (type_.variables and extension.parts):
             return type_
@@ -154,17 +167,18 @@ class Receivers(Component):
 
     @memoised(())
     def _bind(self, key: tuple[Value, Level]) -> tuple[Function, ...]:
-        """The last part of a method is its receiver, from which type arguments are inferred."""
         receiver, level = key
-        taking = self._taking(receiver, level)
-        return tuple([self.values.make(BoundMethod, e.head, (*e.parts, receiver)) for e in taking])
+        applicable = self._applicable(receiver, level)
+        return tuple(
+            [self.values.make(BoundMethod, e.head, (*e.parts, receiver)) for e in applicable]
+        )
 
     def bind_property(self, receiver: Value, level: Level) -> Value | None:
-        taking = self._taking(receiver, level)
-        if not taking:
+        applicable = self._applicable(receiver, level)
+        if not applicable:
             return None
-        best = taking[0]
-        for each in taking[1:]:
+        best = applicable[0]
+        for each in applicable[1:]:
             if (
                 self._subtyping.assignable(self._receiver_type(best), self._receiver_type(each))
                 is not YES
@@ -178,11 +192,8 @@ class Receivers(Component):
 
 
 def _is_getter(symbol: Symbol, name: str) -> bool:
-    """`getName()` and `isName()` of a Java class, or what the JDK has for `size` and the like."""
+    """Whether a Java method is `getName()`, `isName()`, or one such as `size()`."""
     declaration = symbol.declaration
     if declaration.parameters or symbol.unit.facts.language == "kotlin":
         return False
     return declaration.name != name or name.startswith("is") or name in _PLAIN_GETTERS
-
-
-_PLAIN_GETTERS: Final = frozenset({"size", "length", "values", "name", "ordinal"})

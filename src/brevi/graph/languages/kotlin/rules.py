@@ -1,4 +1,7 @@
-"""Kotlin's rules of binding. They serve the Java files beside it too, for which they are Java's."""
+"""How names, members and operations resolve in Kotlin. `tower.py` has the order of lookup.
+
+In a project with both languages these rules resolve the Java files too, and pass them to Java's.
+"""
 
 from __future__ import annotations
 
@@ -94,23 +97,18 @@ class KotlinRules(JavaRules):
         found = self._tower.find_type(unit, name)
         return NEVER if type(found) is External and found.head in _NOTHING else found
 
-    def module_member(self, module: Value, name: str) -> Value | None:
+    def module_member(self, module: Module, name: str) -> Value | None:
         found = super().module_member(module, name)
         return self._facade(module.head[0], name) if found is UNKNOWN else found
 
     def member_in_context(self, unit: Unit, member: Member) -> Value:
         return self._tower.member(unit, member)
 
-    def builtin(self, name: str) -> Symbol | None:
-        return super().builtin(name) or self._own_builtin(name)
-
     @memoised(None)
-    def _own_builtin(self, name: str) -> Symbol | None:
-        unit = self.evaluator.standard("kotlin")
-        found = self.own_member(unit.symbol(0), TYPE.key(name)) if unit else None
-        return found.parts[0].head if type(found) is Class else None
+    def builtin(self, name: str) -> Symbol | None:
+        return self.stub_class("java.lang", name) or self.stub_class("kotlin", name)
 
-    # The files that share a `@JvmName` are one class, which to Java's rules is ambiguous
+    # Several files may share one facade class, which Java's rules would find ambiguous
 
     def _facade(self, package: str, name: str) -> Value:
         parts = self.files.provided(facade_key(package, TYPE.name(name)))
@@ -129,11 +127,11 @@ class KotlinRules(JavaRules):
             self._platforms(fragment)[0] if ACTUAL in fragment.declaration.modifiers else fragment
         )
 
-    def fragments(self, whole: Symbol) -> Sequence[Symbol]:
-        declaration = whole.declaration
+    def fragments(self, primary: Symbol) -> Sequence[Symbol]:
+        declaration = primary.declaration
         if MULTIFILE in declaration.modifiers:
-            return self.files.provided(facade_key(whole.unit.facts.namespace, declaration.name))
-        return self._platforms(whole) if EXPECT in declaration.modifiers else (whole,)
+            return self.files.provided(facade_key(primary.unit.facts.namespace, declaration.name))
+        return self._platforms(primary) if EXPECT in declaration.modifiers else (primary,)
 
     @memoised(())
     def _platforms(self, symbol: Symbol) -> tuple[Symbol, ...]:
@@ -171,7 +169,7 @@ class KotlinRules(JavaRules):
         if not _is_kotlin(unit) or name == RESULT:
             return super().evaluate_operation(unit, operation)
         if name == ops.RECEIVER or name == ops.IT:
-            return self._given(unit, operation)
+            return self._lambda_input(unit, operation)
         if name == ops.OPERATOR:
             left = self._subtyping.plain(evaluator.value(unit, operands[1]))
             if is_primitive(self._conversions.unboxed(left)):
@@ -227,8 +225,8 @@ class KotlinRules(JavaRules):
                     found += [singleton] if singleton else []
         return found
 
-    def _given(self, unit: Unit, operation: Operation) -> Value:
-        """A lambda's receiver, `NEVER` if it has none; or its `it`, which may be an outer's."""
+    def _lambda_input(self, unit: Unit, operation: Operation) -> Value:
+        """Evaluate a lambda's receiver or its `it`, from the type that is expected of it."""
         evaluator = self.evaluator
         expected = evaluator.generics.concrete(evaluator.expected(unit, operation.operands[0]))
         found: list[Value] = []

@@ -1,4 +1,10 @@
-"""Rewriting, in every file, the valid code that the grammar misreads without reporting an error."""
+"""Rewrites valid Kotlin that the grammar misreads without reporting an error.
+
+This runs on every file, before parsing. Each edit keeps every byte at its offset. Annotations are
+blanked and returned separately, and the front end looks them up by position.
+
+    @Test fun run() = load<Cart>(1)      is parsed as      fun run() = load<*   >(1)
+"""
 
 from __future__ import annotations
 
@@ -12,7 +18,7 @@ from brevi.graph.syntax.draft import Edit
 CONTEXT: Final = "context"
 """The name of the `Annotation` that stands for a declaration's context parameters."""
 DELEGATE: Final = "_"
-"""The supertype that is given a class's delegate as its argument."""
+"""The name of a made-up supertype, whose argument is the delegate in `class A : B by c`."""
 
 _ANGLES: Final = rb"<(?:[^<>{}]++|<(?:[^<>{}]++|<[^<>{}]*+>)*+>)*+>"
 _ANNOTATION: Final = re.compile(
@@ -57,7 +63,7 @@ def simplify(source: bytes) -> tuple[bytes, dict[int, list[Annotation]]]:
 
 
 def _take_annotations(draft: Draft) -> dict[int, list[Annotation]]:
-    """An annotated declaration may be read as an expression."""
+    """Blank the annotations, since an annotated declaration may be read as an expression."""
     marks: list[re.Match[bytes]] = []
     for pattern in (_ANNOTATION, _CONTEXT) if b"context(" in draft.mask else (_ANNOTATION,):
         for found in list(pattern.finditer(draft.mask)):
@@ -82,7 +88,7 @@ def _hide_type_arguments(draft: Draft) -> None:
 
 
 def _raise_constructors(draft: Draft) -> None:
-    """One below its class's name is read as a member of the class around. Its `(` moves up."""
+    """A constructor on the line below its class's name is misread, so its `(` moves up."""
     for found in list(_CONSTRUCTOR_BELOW.finditer(draft.mask)):
         draft.apply(Edit(found.start(1), b"(" + draft.blank(*found.span(1)).text[:-1]))
 

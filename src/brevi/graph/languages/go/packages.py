@@ -1,4 +1,4 @@
-"""Finding the package that a Go import names. A package's head is its folder and its name."""
+"""Finds the package that a Go import refers to. A package's `head` is its folder and its name."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ STANDARD = "<standard>"
 class Packages(Component):
     @memoised(UNKNOWN)
     def find(self, key: tuple[str, str]) -> Value:
-        """The package that an import path names from a folder."""
+        """The package that an import path refers to, from a folder."""
         folder, path = key
         if path.startswith("."):
             return self._in(posixpath.normpath(posixpath.join(folder, path))) or UNKNOWN
@@ -30,7 +30,7 @@ class Packages(Component):
         return self.values.make(External, path)
 
     def _in(self, folder: str) -> Value | None:
-        """The package of a folder. A script beside it, in `package main`, is built by no one."""
+        """The package in a folder. A stray script in `package main` does not count."""
         found = None
         for path in self.files.providers(names.package_key(folder)):
             found = self.files.unit(path).facts.namespace.rpartition(":")[2]

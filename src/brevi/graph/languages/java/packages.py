@@ -1,6 +1,12 @@
-"""Finding the type that a Java name means. A package's head is its name and the asking folder."""
+"""Finds Java's types by their packages.
+
+A package's `head` is its name and the folder of the file that asks. The folder decides between
+source roots that declare the same class, since Maven's and Gradle's files are not read.
+"""
 
 from __future__ import annotations
+
+from posixpath import commonprefix
 
 from brevi.graph.languages.java.names import TYPE, type_key
 from brevi.graph.resolve.component import Component, memoised
@@ -15,8 +21,8 @@ class Packages(Component):
             value = self.evaluator.members.get(value, TYPE.key(piece))
         return value
 
-    def member(self, package: Value, name: str) -> Value:
-        """A type of a package or else, going by its first letter, an external one or a package."""
+    def member(self, package: Module, name: str) -> Value:
+        """Look up a type. If the project lacks it, a capital means a library's, else a package."""
         parent, folder = package.head
         qualified = f"{parent}.{name}" if parent else name
         found = self.type((folder, parent, name)) if parent else None
@@ -26,7 +32,7 @@ class Packages(Component):
 
     @memoised(UNKNOWN)
     def type(self, key: tuple[str, str, str]) -> Value | None:
-        """A top-level type. Where source roots have namesakes, the one nearest to the folder."""
+        """Look up a top-level type. Of several with one name, choose the nearest to the folder."""
         folder, package, name = key
         paths = () if folder == "<standard>" else self.files.providers(type_key(package, name))
         if len(paths) > 1:
@@ -39,10 +45,6 @@ class Packages(Component):
 
 
 def _nearness(folder: str, path: str) -> tuple[int, bool]:
-    """How many leading folders a file shares with the asker, and whether it is no test."""
-    shared = 0
-    for ours, theirs in zip(folder.split("/"), path.split("/"), strict=False):
-        if ours != theirs:
-            break
-        shared += 1
+    """How many leading folders a file shares with `folder`, and whether it is production code."""
+    shared = len(commonprefix([folder.split("/"), path.split("/")]))
     return shared, "/main/java/" in "/" + path
