@@ -1,8 +1,8 @@
 """Scopes and control flow, for languages where a name may be used before it is bound.
 
-A name is looked up in two places. Its *binding* is everything that its scope ever assigns to it, and is
-known only when the file has been read. The *flow* holds what is known at the current point: the
-last assignment, or the type that a test has narrowed it to.
+A name is looked up in two places. Its *binding* is everything that its scope ever assigns to it,
+and is known only when the file has been read. The *flow* holds what is known at the current point:
+the last assignment, or the type that a test has narrowed it to.
 
     shape = load()                    flow {"shape": load()}
     if isinstance(shape, Circle):     flow {"shape": Narrowed(load(), Circle)}
