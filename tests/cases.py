@@ -1,36 +1,49 @@
 """Small projects with their answers in comments: the files under `graph/cases`.
 
-A line `-- path --` starts a file. In a comment, `@def LABEL` names the declaration on that line,
-and each of these gives exactly the labels that the line has such an edge to, perhaps none:
+A line `-- path --` starts a file. In a comment, each of these marks lists the targets of one kind
+of edge:
 
     @calls  @refs  @builds  @callsvalue  @imports  @extends  @implements  @overrides
 
-`@unresolved NAME...` gives exactly the line's unresolved calls. A file is labelled by its path.
+A line must have exactly the edges that it is marked with, so an unmarked line must have none. A
+mark without targets only tells the reader that the absence is the point of the line.
+
+A target is a file's path, or a qualified name such as `Cart.add` if only one declaration in the
+case has it. Otherwise `@def LABEL` names the declarations on its line. `@overrides outside` marks a
+method that may override one from outside the project.
+
+`@unresolved NAME...` gives exactly the line's unresolved calls. Without it they are not checked.
+
+BREVI_TEST_CASES names another folder of cases. Those may be marked in part, so only their marks
+are checked.
 """
 
 import os
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 
 from brevi.graph import facts, languages
 from brevi.graph.edges import EdgeKind
+from brevi.graph.resolve import Resolver
 from brevi.graph.sync import resolution
 
-FOLDER = Path(os.environ.get("BREVI_TEST_CASES") or Path(__file__).parent / "graph" / "cases")
+OWN_FOLDER = Path(__file__).parent / "graph" / "cases"
+FOLDER = Path(os.environ.get("BREVI_TEST_CASES") or OWN_FOLDER)
 ALL = sorted(FOLDER.rglob("*.txtar"))
 
-EDGES = {
-    "calls": {EdgeKind.CALLS, EdgeKind.INSTANTIATES},
-    "refs": {EdgeKind.REFERENCES},
-    "builds": {EdgeKind.BUILDS},
-    "callsvalue": {EdgeKind.CALLS_VALUE},
-    "imports": {EdgeKind.IMPORTS},
-    "extends": {EdgeKind.EXTENDS},
-    "implements": {EdgeKind.IMPLEMENTS},
-    "overrides": {EdgeKind.OVERRIDES},
+VERBS = {
+    EdgeKind.CALLS: "calls",
+    EdgeKind.INSTANTIATES: "calls",
+    EdgeKind.REFERENCES: "refs",
+    EdgeKind.BUILDS: "builds",
+    EdgeKind.CALLS_VALUE: "callsvalue",
+    EdgeKind.IMPORTS: "imports",
+    EdgeKind.EXTENDS: "extends",
+    EdgeKind.IMPLEMENTS: "implements",
+    EdgeKind.OVERRIDES: "overrides",
 }
-_MARK = re.compile(rf"(?<=[ /#])@(def|unresolved|{'|'.join(EDGES)})\b((?: +[^\s@*]+)*)")
+_MARK = re.compile(rf"(?<=[ /#])@(def|unresolved|{'|'.join(VERBS.values())})\b((?: +[^\s@*]+)*)")
 
 
 def read(path):
@@ -65,6 +78,47 @@ def project(files, extracted):
             providers[key].append(path)
     manifests = {path: text for path, text in files.items() if languages.is_manifest(path)}
     return resolution.project(set(extracted), providers, manifests, extracted.__getitem__)
+
+
+def target_names(files, extracted):
+    """The names that a mark may use for each symbol, by its id."""
+    labels = {(path, line): words[0] for path, line, verb, words in marks(files) if verb == "def"}
+    symbols = [
+        (path, each) for path in extracted for each in extracted[path].declarations[1:] if each.id
+    ]
+    uses = Counter([*labels.values(), *(each.qualified for _, each in symbols)])
+    names = {file.declarations[0].id: [path] for path, file in extracted.items()}
+    for path, each in symbols:
+        label = [labels[path, each.line]] if (path, each.line) in labels else []
+        qualified = [each.qualified] if uses[each.qualified] == 1 else []
+        names[each.id] = [*label, *qualified] or [f"{path}:{each.line}"]
+    return names
+
+
+def mismatches(files, *, fully_marked=True):
+    """A message for each place where Brevi's answer differs from the marks."""
+    extracted = extract(files)
+    resolver = Resolver(project(files, extracted))
+    names = target_names(files, extracted)
+    marked = {(path, line, verb): set(words) for path, line, verb, words in marks(files)}
+    found = defaultdict(set)
+    for path in extracted:
+        resolved = resolver.resolve(path)
+        for edge in resolved.edges:
+            place = path, edge.line, VERBS[edge.kind]
+            outside = edge.kind == EdgeKind.OVERRIDES and edge.target == edge.source
+            choices = ["outside"] if outside else names[edge.target]
+            if fully_marked:
+                marked.setdefault(place, set())
+            used = [each for each in choices if each in marked.get(place, ())]
+            found[place].add(used[-1] if used else choices[0])
+        for call in resolved.unresolved:
+            found[path, call.line, "unresolved"].add(call.name)
+    return [
+        f"{path}:{line} @{verb}: marked {sorted(words)}, found {sorted(found[path, line, verb])}"
+        for (path, line, verb), words in sorted(marked.items())
+        if verb != "def" and words != found[path, line, verb]
+    ]
 
 
 def name(path):
