@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from brevi import BreviError, trim
+from brevi.catalog.settings import load_skill_settings, load_tool_options
 from brevi.folders import find_root, user_config, user_state
 from brevi.graph.settings import load_settings
 from brevi.output import settings as output
@@ -20,7 +21,7 @@ def test_variables_outrank_the_project_which_outranks_the_user(project, tmp_path
     (tmp_path / "brevi.toml").write_text('[graph]\njobs = 3\nexclude = ["a"]\ninclude = ["b"]\n')
     project.write({"brevi.toml": '[graph]\njobs = 4\nexclude = ["c"]\n'})
     monkeypatch.setenv("BREVI_JOBS", "5")
-    assert load_settings(project.root) == (5, ("c",), ("b",))
+    assert load_settings(project.root) == (5, ("c", "a"), ("b",))
 
 
 @pytest.mark.parametrize(
@@ -32,6 +33,10 @@ def test_variables_outrank_the_project_which_outranks_the_user(project, tmp_path
         ("[graph]\njobs = true", "graph.jobs must be a whole number"),
         ("[graph]\nexclude = 'gen'", "graph.exclude must be a list"),
         ("[graph]\nscheduler = 'elsewhere'", "graph.scheduler is not a setting"),
+        ("[Graph]\njobs = 1", r"\[Graph\] is not a table"),
+        ("[grpah]", r"\[grpah\] is not a table"),
+        ("exclude = ['a']", "exclude is outside any table"),
+        ("[[output]]", "output must be a table"),
     ],
 )
 def test_a_bad_setting_names_its_file_and_the_cause(project, text, cause):
@@ -165,3 +170,41 @@ def test_only_the_users_own_file_may_link_out_of_its_folder(project, tmp_path_fa
     (project.root / "brevi.toml").symlink_to(far)
     with pytest.raises(BreviError, match="leads outside the project"):
         load_settings(project.root)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        *("index", "map", "affected", "trim", "run -- true", "ignore check", "ignore generate"),
+        *("skills render", "skills rewrite", "skills search a", "doctor"),
+    ],
+)
+def test_each_command_that_reads_settings_names_a_misspelt_table(project, command):
+    outcome = project.write({"brevi.toml": "[ouptut]\nbudget = 900\n"}).brevi(*command.split())
+    assert outcome.code != 0
+    assert "[ouptut] is not a table" in outcome.out + outcome.err
+
+
+@pytest.mark.parametrize(
+    ("table", "line"),
+    [
+        *(("skills", line) for line in ["never = ['*']", "budget = 0", "mode = 'compact'"]),
+        *(("skills", line) for line in ["tail = 'names'", "pins = false", "semantic = false"]),
+        *(("tools", line) for line in ["drop = ['mcp']", "budget = 0", "mode = 'relevance'"]),
+    ],
+)
+def test_a_project_cannot_remove_skills_or_tools(project, users_file, table, line):
+    users_file.write_text("[skills]\nsemantic = true\ntail = 'short'\n")
+    load = {"skills": load_skill_settings, "tools": load_tool_options}[table]
+    warnings = []
+    project.write({"brevi.toml": f"[{table}]\n{line}\n"})
+    assert load(project.root, warnings.append) == load(None)
+    (warning,) = warnings
+    assert f"ignoring {table}.{line.split()[0]}" in warning
+
+
+def test_a_project_adds_to_what_the_user_always_keeps(project, users_file):
+    users_file.write_text("[skills]\nalways = ['mine']\n[tools]\nprotect = ['mine']\n")
+    project.write({"brevi.toml": "[skills]\nalways = []\n[tools]\nprotect = ['ours']\n"})
+    assert load_skill_settings(project.root).options.always == ("mine",)
+    assert load_tool_options(project.root).protect == ("ours", "mine")

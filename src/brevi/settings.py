@@ -10,13 +10,15 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, Final, NamedTuple
+from typing import Any, Final, Literal, NamedTuple
 
 from brevi.errors import BreviError
 from brevi.folders import user_config
 
 _FORMAT: Final = 1
 """The version of `brevi.toml`. A file that names none is of version 1."""
+
+_TABLES: Final = ("graph", "output", "skills", "tools", "ignore", "model")
 
 _LARGEST: Final = 1e9
 
@@ -31,28 +33,59 @@ class Setting(NamedTuple):
     """Turns the variable's text into what a file would hold."""
     from_project: Check | None = None
     """Takes the place of `check` for a project's file."""
+    project_value: Literal["replaces", "adds", "ignored"] = "replaces"
+    """What a project's value does to the user's. A list that adds comes before the user's."""
+    harmless: tuple[object, ...] = ()
+    """The values that a project may set although its others are ignored."""
 
 
-def read_table(root: Path | None, table: str, settings: Mapping[str, Setting]) -> dict[str, Any]:
-    """Return the checked value of each setting that is given. With no root, no project is asked."""
-    users = user_config()
-    given = {}
-    for folder in (users, root) if root else (users,):
-        path = folder / "brevi.toml"
-        real = os.path.realpath(folder)
-        # The user's own folder is a project too, when a command is run in it.
-        is_projects = real != os.path.realpath(users)
-        if is_projects and not Path(os.path.realpath(path)).is_relative_to(real):
-            raise BreviError(f"{path}: leads outside the project; put a copy in the link's place")
-        for name, value in _from_file(path, table, settings).items():
-            check = settings[name].check
-            if is_projects:
-                check = settings[name].from_project or check
-            given[name] = f"{path}: {table}.{name}", check, value
-    for name, setting in settings.items():
-        if written := os.environ.get(setting.variable):
-            given[name] = setting.variable, setting.check, setting.parse(written)
-    return {name: checked(*candidate) for name, candidate in given.items()}
+def read_table(
+    root: Path | None,
+    table: str,
+    settings: Mapping[str, Setting],
+    warn: Callable[[str], None] | None = None,
+) -> dict[str, Any]:
+    """Return the checked value of each setting that is given. With no root, no project is asked.
+
+    `warn` is told which of the project's values are ignored.
+    """
+    variables = {
+        name: checked(setting.variable, setting.check, setting.parse(written))
+        for name, setting in settings.items()
+        if (written := os.environ.get(setting.variable))
+    }
+    users_file = user_config() / "brevi.toml"
+    values = {
+        name: checked(f"{users_file}: {table}.{name}", settings[name].check, value)
+        for name, value in _from_file(users_file, table, settings).items()
+        if name not in variables
+    }
+    path = root and _projects_file(root)
+    ignored = []
+    for name, given in _from_file(path, table, settings).items() if path else ():
+        setting = settings[name]
+        if name in variables:
+            continue
+        value = checked(f"{path}: {table}.{name}", setting.from_project or setting.check, given)
+        if setting.project_value == "ignored" and value not in setting.harmless:
+            ignored.append(f"{table}.{name}")
+        else:
+            values[name] = (
+                value + values.get(name, ()) if setting.project_value == "adds" else value
+            )
+    if ignored and warn:
+        warn(f"{path}: ignoring {', '.join(ignored)}, which only you can set, in {users_file}")
+    return values | variables
+
+
+def _projects_file(root: Path) -> Path | None:
+    """Return None if the command runs in the folder of the user's own file."""
+    path, real = root / "brevi.toml", os.path.realpath(root)
+    if real == os.path.realpath(user_config()):
+        return None
+    if not Path(os.path.realpath(path)).is_relative_to(real):
+        raise BreviError(f"{path}: leads outside the project; put a copy in the link's place")
+    return path
 
 
 def checked(origin: str, check: Check, value: object) -> Any:
@@ -73,13 +106,24 @@ def _from_file(path: Path, table: str, known: Mapping[str, Setting]) -> dict[str
         raise BreviError(f"{path}: {error}") from error
     if (version := document.get("version", 1)) != _FORMAT:
         raise BreviError(f"{path}: version is {version!r}, but this Brevi reads {_FORMAT}")
-    values = document.get(table, {})
-    if not isinstance(values, dict):
-        raise BreviError(f"{path}: {table} must be a table")
+    _check_top_level(path, document)
+    values: dict[str, object] = document.get(table, {})
     if unknown := sorted(values.keys() - known.keys()):
         names = ", ".join(known)
         raise BreviError(f"{path}: {table}.{unknown[0]} is not a setting; there are {names}")
     return values
+
+
+def _check_top_level(path: Path, document: Mapping[str, object]) -> None:
+    tables = ", ".join(f"[{name}]" for name in _TABLES)
+    for name, value in document.items():
+        if name in _TABLES:
+            if not isinstance(value, dict):
+                raise BreviError(f"{path}: {name} must be a table")
+        elif isinstance(value, dict):
+            raise BreviError(f"{path}: [{name}] is not a table of settings; there are {tables}")
+        elif name != "version":
+            raise BreviError(f"{path}: {name} is outside any table; put it under one of {tables}")
 
 
 # Checks

@@ -83,8 +83,8 @@ def test_two_hooks_for_one_turn_give_its_skills_once(project, monkeypatch):
     assert ["orchid-care" in answer for answer in answers] == [True, False]
 
 
-def test_the_skills_fit_what_an_agent_takes_from_a_hook(project):
-    project.write({"brevi.toml": "[skills]\nbudget = 100000\n"})
+def test_the_skills_fit_what_an_agent_takes_from_a_hook(project, monkeypatch):
+    monkeypatch.setenv("BREVI_SKILLS_BUDGET", "100000")
     install(project, ".claude", {f"pot-{n}": "Clay. " * 500 for n in range(5)})
     assert len(described(project, "Use pot-0 pot-1 pot-2 pot-3 pot-4")) == 3
 

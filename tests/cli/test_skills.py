@@ -6,6 +6,7 @@ import pytest
 
 from brevi.catalog import profiling
 from brevi.cli.commands.skills import skills
+from scratch_home import write
 from scripted import Reply, scripted
 
 CATALOG = {
@@ -93,12 +94,12 @@ def test_each_query_is_answered_under_its_own_id(stocked):
     assert rendered.out == lines(*({"id": each, "text": text} for each in ids))
 
 
-def test_a_flag_outranks_a_variable_which_outranks_the_file(stocked, monkeypatch):
+def test_a_flag_outranks_a_variable_which_outranks_the_file(stocked, home, monkeypatch):
     def promoted(*flags):
         command = ("skills", "render", "--json", "--query", "bake a loaf", *flags)
         return set(stocked.brevi(*command).json()["promoted"])
 
-    stocked.write({"brevi.toml": '[skills]\nbudget = 0\nalways = ["kite-*"]'})
+    write(home / "brevi.toml", '[skills]\nbudget = 0\nalways = ["kite-*"]')
     assert promoted() == {"kite-repair"}
     monkeypatch.setenv("BREVI_SKILLS_BUDGET", "500")
     assert promoted() == {"kite-repair", "rye-bread"}
@@ -136,8 +137,8 @@ def test_search_prints_whole_descriptions_or_exits_with_1(stocked):
     assert stocked.brevi("skills", "search", "--json", "xylophone")[:2] == (1, "[]\n")
 
 
-def test_tools_are_selected_by_relevance_whatever_the_proxys_mode(stocked):
-    stocked.write({"brevi.toml": '[tools]\nmode = "off"\ndrop = ["jira", ""]'})
+def test_tools_are_selected_by_relevance_whatever_the_proxys_mode(stocked, home):
+    write(home / "brevi.toml", '[tools]\nmode = "off"\ndrop = ["jira", ""]')
     select = ("tools", "select", "--tools", "tools.json")
     assert stocked.brevi(*select, "--query", "weather").out == "sky__forecast\n"
     queries = lines({"id": 1, "query": "weather"}).encode()

@@ -58,6 +58,7 @@ class SkillCatalog:
         self._warn = warn
         self._settings = _skill_settings(
             self._root,
+            warn,
             semantic,
             model_folder,
             mode=mode,
@@ -140,9 +141,9 @@ class ToolCatalog:
     ) -> None:
         root = find_root(Path(project))
         self._options = load_tool_options(
-            root, mode=mode, budget=budget, drop=drop, protect=protect
+            root, warn, mode=mode, budget=budget, drop=drop, protect=protect
         )
-        settings = _skill_settings(root, semantic, model_folder)
+        settings = _skill_settings(root, warn, semantic, model_folder)
         if isinstance(source, str | os.PathLike):
             self.tools = read_tools(Path(source), warn)
         else:
@@ -182,6 +183,7 @@ class Rewriter:
         root = find_root(Path(project))
         settings = _skill_settings(
             root,
+            warn,
             semantic,
             model_folder,
             mode=mode,
@@ -194,7 +196,7 @@ class Rewriter:
         self._start, self._root = Path(project).resolve(), root
         self._skills = settings.options
         self._tools = load_tool_options(
-            root, mode=tools, budget=tools_budget, drop=drop, protect=protect
+            root, warn, mode=tools, budget=tools_budget, drop=drop, protect=protect
         )
         self._aids = _aids(settings, warn)
         self._has_pins = settings.pins and settings.options.mode != "off"
@@ -251,12 +253,12 @@ class Rewriter:
 
 
 def _skill_settings(
-    root: Path, semantic: bool | None, model_folder: StrPath | None, **flags: object
+    root: Path, warn: Warn, semantic: bool | None, model_folder: StrPath | None, **flags: object
 ) -> SkillSettings:
     """To name the model's folder is to ask for the model."""
     if semantic is None and model_folder:
         semantic = True
-    return load_skill_settings(root, semantic=semantic, model_folder=model_folder, **flags)
+    return load_skill_settings(root, warn, semantic=semantic, model_folder=model_folder, **flags)
 
 
 def _aids(settings: SkillSettings, warn: Warn) -> Aids:

@@ -1,9 +1,15 @@
-"""The `[skills]` and `[tools]` tables of the settings."""
+"""The `[skills]` and `[tools]` tables of the settings.
+
+A project's file comes with the clone, so it may only add to `always` and `protect`, or set a mode to
+`off`. Any other value could take a skill or a tool from the model, and is ignored: even a larger
+budget changes what fits.
+"""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, Final, NamedTuple
 
@@ -77,39 +83,45 @@ def _projects_semantic(value: object) -> bool:
     return False
 
 
+_users_setting: Final = partial(Setting, project_value="ignored")
+
 _SKILLS: Final = {
-    "mode": Setting("BREVI_SKILLS_MODE", _one_of(SKILL_MODES)),
-    "budget": Setting("BREVI_SKILLS_BUDGET", _tokens, number),
-    "always": Setting("BREVI_SKILLS_ALWAYS", _names, comma_separated),
-    "never": Setting("BREVI_SKILLS_NEVER", _names, comma_separated),
-    "tail": Setting("BREVI_SKILLS_TAIL", _one_of(TAILS)),
-    "pins": Setting("BREVI_SKILLS_PINS", _switch, _as_switch),
-    "semantic": Setting("BREVI_SKILLS_SEMANTIC", _switch, _as_switch, _projects_semantic),
+    "mode": _users_setting("BREVI_SKILLS_MODE", _one_of(SKILL_MODES), harmless=("off",)),
+    "budget": _users_setting("BREVI_SKILLS_BUDGET", _tokens, number),
+    "always": Setting("BREVI_SKILLS_ALWAYS", _names, comma_separated, project_value="adds"),
+    "never": _users_setting("BREVI_SKILLS_NEVER", _names, comma_separated),
+    "tail": _users_setting("BREVI_SKILLS_TAIL", _one_of(TAILS)),
+    "pins": _users_setting("BREVI_SKILLS_PINS", _switch, _as_switch),
+    "semantic": _users_setting("BREVI_SKILLS_SEMANTIC", _switch, _as_switch, _projects_semantic),
     "model_folder": Setting("BREVI_SKILLS_MODEL_FOLDER", _folder, from_project=users_only),
 }
 _TOOLS: Final = {
-    "mode": Setting("BREVI_TOOLS_MODE", _one_of(TOOL_MODES)),
-    "budget": Setting("BREVI_TOOLS_BUDGET", _tokens, number),
-    "drop": Setting("BREVI_TOOLS_DROP", _names, comma_separated),
-    "protect": Setting("BREVI_TOOLS_PROTECT", _names, comma_separated),
+    "mode": _users_setting("BREVI_TOOLS_MODE", _one_of(TOOL_MODES), harmless=("off",)),
+    "budget": _users_setting("BREVI_TOOLS_BUDGET", _tokens, number),
+    "drop": _users_setting("BREVI_TOOLS_DROP", _names, comma_separated),
+    "protect": Setting("BREVI_TOOLS_PROTECT", _names, comma_separated, project_value="adds"),
 }
 
 
-def load_skill_settings(root: Path | None, **flags: object) -> SkillSettings:
-    values = _load(root, "skills", _SKILLS, flags)
+def load_skill_settings(
+    root: Path | None, warn: Callable[[str], None] | None = None, **flags: object
+) -> SkillSettings:
+    values = _with_flags(read_table(root, "skills", _SKILLS, warn), "skills", _SKILLS, flags)
     options = {name: values.pop(name) for name in SkillOptions._fields if name in values}
     return SkillSettings(SkillOptions(**options), **values)
 
 
-def load_tool_options(root: Path | None, **flags: object) -> ToolOptions:
-    return ToolOptions(**_load(root, "tools", _TOOLS, flags))
+def load_tool_options(
+    root: Path | None, warn: Callable[[str], None] | None = None, **flags: object
+) -> ToolOptions:
+    values = _with_flags(read_table(root, "tools", _TOOLS, warn), "tools", _TOOLS, flags)
+    return ToolOptions(**values)
 
 
-def _load(
-    root: Path | None, table: str, settings: Mapping[str, Setting], flags: Mapping[str, object]
+def _with_flags(
+    values: dict[str, Any], table: str, settings: Mapping[str, Setting], flags: Mapping[str, object]
 ) -> dict[str, Any]:
     """A flag that is None is not given. A flag's list adds to that of the settings."""
-    values = read_table(root, table, settings)
     for name, flag in flags.items():
         if flag is not None:
             value = checked(f"{table}.{name}", settings[name].check, flag)

@@ -20,7 +20,7 @@ class Settings(NamedTuple):
 
 _TABLE: Final = {
     "jobs": Setting("BREVI_JOBS", count, number),
-    "exclude": Setting("BREVI_EXCLUDE", patterns, comma_separated),
+    "exclude": Setting("BREVI_EXCLUDE", patterns, comma_separated, project_value="adds"),
     "include": Setting("BREVI_INCLUDE", patterns, comma_separated),
 }
 
