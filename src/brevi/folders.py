@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 import sys
+from itertools import takewhile
 from pathlib import Path
 from typing import Final
 
 from brevi.errors import BreviError
 
-_ROOT_MARKS: Final = (".git", "brevi.toml", ".brevi/index.db")
+_ROOT_MARKS: Final = (".git", "brevi.toml")
 _PACKAGE_MARKS: Final = (
     "go.mod",
     "go.work",
@@ -22,21 +23,46 @@ _PACKAGE_MARKS: Final = (
 )
 # These are often found inside another language's package, as its native part or its docs.
 _LESSER_MARKS: Final = ("Cargo.toml", "composer.json", "Gemfile", "Package.swift")
+# Last, so that one query in a folder of projects does not make it the root of them all.
+_INDEX_MARKS: Final = (".brevi/index.db",)
 
 
 def find_root(start: Path) -> Path:
     """Return the root of the project that holds the folder `start`.
 
-    A repository outranks a nearer package, because calls cross the packages of a monorepo.
+    A repository outranks a nearer package, because calls cross the packages of a monorepo. The
+    search stops below a home folder or `/`, whatever they hold. With no marker, it is `start`.
     """
     if not os.path.isdir(start):
         raise BreviError(f"{start}: no such folder")
     start = start.resolve()
-    for marks in (_ROOT_MARKS, _PACKAGE_MARKS, _LESSER_MARKS):
-        for folder in (start, *start.parents):
+    candidates = list(takewhile(can_be_project, (start, *start.parents)))
+    for marks in (_ROOT_MARKS, _PACKAGE_MARKS, _LESSER_MARKS, _INDEX_MARKS):
+        for folder in candidates:
             if any(os.path.exists(folder / mark) for mark in marks):
                 return folder
     return start
+
+
+def can_be_project(folder: Path) -> bool:
+    """False for `/`, the user's home and the folder of all homes, unless the user allows them."""
+    if os.environ.get("BREVI_ALLOW_HOME") == "1":
+        return True
+    home = os.path.expanduser("~")
+    above = os.path.dirname(os.path.realpath(home)) if folder.name in ("home", "Users") else home
+    try:
+        return folder != folder.parent and not (folder.samefile(home) or folder.samefile(above))
+    except OSError:
+        return True
+
+
+def require_project(root: Path) -> None:
+    """Call this before scanning everything under `root`, or writing a project's files there."""
+    if not can_be_project(root):
+        raise BreviError(
+            f"{root}: is not a project, but a home folder or above one. Run Brevi in a project, or"
+            " name one with `brevi -C FOLDER`. If this is your project, set BREVI_ALLOW_HOME=1"
+        )
 
 
 def user_config() -> Path:

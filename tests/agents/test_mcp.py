@@ -276,14 +276,12 @@ def test_a_folder_that_is_no_project_is_not_indexed_unasked(tmp_path):
     assert os.listdir(tmp_path) == ["a.py"]
 
 
-def test_no_question_has_a_home_folder_indexed_unless_it_is_a_project(tmp_path, monkeypatch):
+def test_no_question_has_a_home_folder_indexed(tmp_path, monkeypatch):
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(tmp_path))
     home = Project(tmp_path).write({"a.py": "def one(): pass\n"})
-    (tmp_path / "brevi.toml").unlink(missing_ok=True)
     assert "is not a project" in ask(home, "search", text="one")
     assert not (tmp_path / ".brevi").exists()
-    assert "a.py:1" in ask(home.write({"brevi.toml": ""}), "search", text="one")
 
 
 @contextmanager

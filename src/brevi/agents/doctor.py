@@ -8,7 +8,7 @@ import shlex
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from importlib.machinery import ExtensionFileLoader
 from importlib.util import find_spec
@@ -22,7 +22,7 @@ from brevi.agents.installation.advice import rivalries
 from brevi.agents.installation.inspection import Registered, inspect
 from brevi.agents.installation.launchers import Launcher
 from brevi.errors import BreviError
-from brevi.folders import find_root, user_cache, user_state
+from brevi.folders import can_be_project, find_root, user_cache, user_state
 from brevi.graph.languages import LANGUAGES
 
 _REINSTALL: Final = "Install Brevi again from its clone, into a new environment."
@@ -118,9 +118,11 @@ def _settings(root: Path) -> list[Diagnosis]:
     from brevi.ignore import settings as ignore
     from brevi.output import settings as output
 
+    warnings: list[str] = []
     loaders: list[Callable[[Path], object]] = [
         *(graph.load_settings, output.load_settings, ignore.load_settings, settings.load_model),
-        *(catalog.load_skill_settings, catalog.load_tool_options),
+        partial(catalog.load_skill_settings, warn=warnings.append),
+        partial(catalog.load_tool_options, warn=warnings.append),
         lambda _: record.load(),
     ]
     errors = []
@@ -132,7 +134,8 @@ def _settings(root: Path) -> list[Diagnosis]:
     faults = [
         Diagnosis("settings", "fault", e, "Correct or remove it.") for e in dict.fromkeys(errors)
     ]
-    return faults or [Diagnosis("settings", "ok", "valid")]
+    notes = [Diagnosis("settings", "note", warning) for warning in warnings]
+    return faults + notes or [Diagnosis("settings", "ok", "valid")]
 
 
 # The agents
@@ -222,6 +225,8 @@ def _failure_of(launcher: Launcher) -> str:
 def _index(root: Path) -> Diagnosis:
     from brevi.graph.api import Graph
 
+    if not can_be_project(root):
+        return Diagnosis("index", "note", f"{root} is not a project", "Run `brevi doctor` in one.")
     if not os.path.lexists(root / ".brevi/index.db"):
         return Diagnosis("index", "note", f"none in {root}", "Run `brevi index`, or any query.")
     try:

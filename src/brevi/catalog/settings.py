@@ -1,7 +1,7 @@
 """The `[skills]` and `[tools]` tables of the settings.
 
-A project's file comes with the clone, so it may only add to `always` and `protect`, or set a mode to
-`off`. Any other value could take a skill or a tool from the model, and is ignored: even a larger
+A project's file comes with the clone, so it may only add to `always` and `protect`, or set a mode
+to `off`. Any other value could take a skill or a tool from the model, and is ignored: even a larger
 budget changes what fits.
 """
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Final, Literal, TypeVar
 
 from brevi.errors import BreviError, NotFoundError
-from brevi.folders import find_root
+from brevi.folders import find_root, require_project
 from brevi.graph.answers import (
     Calls,
     Definition,
@@ -97,6 +97,7 @@ class Graph:
 
         from brevi.graph.sync.watching import watch
 
+        require_project(self.root)
         return watch(self.root, self.index, stop or Event())
 
     def status(self) -> Status:
@@ -222,6 +223,7 @@ class Graph:
         return Index(database.connection, snapshot), work
 
     def _sync_then(self, answer: Callable[[Index, Path, Work], T], *, discard: bool) -> T:
+        require_project(self.root)
         settings = load_settings(self.root)
         folder = self.root
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Final
 
+from brevi.folders import require_project
 from brevi.graph.api import Graph
 from brevi.graph.queries.index import Index
 from brevi.graph.settings import Settings, load_settings
@@ -35,6 +36,7 @@ class WarmGraph(Graph):
         self.close()
         self.is_due = False
         # The index's folder is made first, or its making would count as a change.
+        require_project(self.root)
         index_folder(self.root)
         self._vigil = Vigil(self.root, load_settings(self.root))
         self._sync_then(lambda *_: None, discard=False)

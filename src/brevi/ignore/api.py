@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Final, NamedTuple
 
 from brevi.errors import BreviError
-from brevi.folders import find_root
+from brevi.folders import find_root, require_project
 from brevi.ignore.core.audit import Hiding, Suspect, hidings, suspects
 from brevi.ignore.core.block import Document, checked_extra, taken_apart, with_block
 from brevi.ignore.core.checking import Gap, gaps
@@ -97,6 +97,8 @@ class Gitignore:
         rules_table: str | os.PathLike[str] | None = None,
     ) -> None:
         self.root = find_root(Path(folder))
+        if paths is None:
+            require_project(self.root)
         self._start = Path(folder).resolve()
         self._given = None if paths is None else frozenset(map(relative, _many(paths))) - {""}
         self._templates = None if templates is None else Path(templates)

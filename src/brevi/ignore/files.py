@@ -10,6 +10,7 @@ from typing import Final
 from brevi.atomic import replace_file
 from brevi.disk import read_bounded, target_within
 from brevi.errors import BreviError
+from brevi.folders import require_project
 from brevi.ignore.core.block import decoded, encoded
 from brevi.ignore.core.patterns import lines_of
 from brevi.ignore.core.verdicts import FILE_NAME
@@ -33,6 +34,7 @@ def read_nested_files(root: Path, paths: Iterable[str]) -> dict[str, list[str]]:
 
 def replace_root_file(root: Path, text: str) -> None:
     """A reader sees the old file or the new one. A link to it, its mode and its owner stay."""
+    require_project(root)
     target = target_within(root, FILE_NAME)
     try:
         replace_file(target, encoded(text))

@@ -15,7 +15,7 @@ from brevi.agents.installation.record import Before
 from brevi.agents.installation.targets import Draft, Settings
 from brevi.atomic import remove_abandoned
 from brevi.errors import BreviError
-from brevi.folders import find_root
+from brevi.folders import find_root, require_project
 
 
 class FileChange(NamedTuple):
@@ -87,6 +87,8 @@ class _Plan:
         self.layout = layout(agent, root)
         if root and root == Path.home().resolve():
             raise BreviError(f"{root}: is your home folder, not a project; leave out --project")
+        if root:
+            require_project(root)
         self._record_file, self.record = record.load()
         self._originals: dict[Path, File] = {}
         self._drafts: dict[Path, File] = {}

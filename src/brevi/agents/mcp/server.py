@@ -20,7 +20,7 @@ from brevi.agents.mcp.bounding import bounded
 from brevi.agents.mcp.draining import serve_and_drain
 from brevi.agents.mcp.tools import INSTRUCTIONS, REMEDIES, TOOLS, Project, Tool
 from brevi.errors import BreviError, NotFoundError
-from brevi.folders import find_root
+from brevi.folders import can_be_project, find_root, require_project
 from brevi.graph import wording
 from brevi.graph.languages import is_manifest
 from brevi.graph.warm import WarmGraph
@@ -46,7 +46,7 @@ class Service:
 
     def warm_up(self) -> None:
         """Start the first sync. If it fails, the first question meets the failure again."""
-        if _has_marks(self._graph.root) and not _is_home_or_top(self._graph.root):
+        if can_be_project(self._graph.root) and _has_marks(self._graph.root):
             self._graph_thread.submit(self._graph.prepare)
 
     def close(self) -> None:
@@ -75,7 +75,7 @@ class Service:
         is_error = True
         try:
             if kind.uses_graph:
-                _refuse_if_no_project(self._graph.root)
+                require_project(self._graph.root)
             lines = list(_parsed(kind, arguments).answer(self._project))
             is_error = False
         except NotFoundError as error:
@@ -146,20 +146,6 @@ def _described(name: str, kind: type[Tool]) -> types.Tool:
         },
         annotations=types.ToolAnnotations(read_only_hint=True, open_world_hint=False),
     )
-
-
-def _refuse_if_no_project(root: Path) -> None:
-    """An index there would also become the root of each project below that has no repository."""
-    if _is_home_or_top(root) and not _has_marks(root):
-        raise BreviError(
-            f"{root}: is not a project, and is not indexed. Start the agent in one, or the server"
-            " as `brevi -C FOLDER mcp`."
-        )
-
-
-def _is_home_or_top(root: Path) -> bool:
-    """An agent may be started anywhere. Nobody wants their home indexed unasked."""
-    return str(root) in (root.anchor, os.path.realpath(os.path.expanduser("~")))
 
 
 def _has_marks(root: Path) -> bool:
