@@ -142,11 +142,15 @@ def test_an_accepted_pattern_matches_what_it_would_have(parts, line):
     assert bool(pattern.search(line)) == bool(re.search("".join(parts), line))
 
 
-def test_a_key_goes_only_to_the_endpoint_that_it_is_set_beside(project, users_file):
+def test_a_key_goes_only_to_the_endpoint_that_it_is_set_beside(project, users_file, monkeypatch):
     users_file.write_text("[model]\nendpoint = 'http://127.0.0.1:1'\nkey = 'k'\n")
     assert load_model(project.root, name="m") == ("http://127.0.0.1:1", "m", "k", 60)
     assert load_model(project.root, "http://127.0.0.1:2").key == ""
     assert load_model(users_file.parent).key == "k"
+    monkeypatch.setenv("BREVI_ENDPOINT", "http://127.0.0.1:2")
+    assert load_model(project.root).key == ""
+    monkeypatch.setenv("BREVI_API_KEY", "other")
+    assert load_model(project.root).key == "other"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="platformdirs' other rules vary by version")

@@ -196,8 +196,12 @@ _MODEL: Final = {
 
 
 def load_model(root: Path, endpoint: str | None = None, name: str | None = None) -> ModelSettings:
-    """A key that is set beside one endpoint is not sent to another that a flag names."""
+    """A key that is set beside one endpoint is not sent to one that a flag or variable names."""
     model = ModelSettings(**read_table(root, "model", _MODEL))
-    if endpoint and model.endpoint.rstrip("/") not in ("", endpoint.rstrip("/")):
-        model = model._replace(key="")
-    return model._replace(endpoint=endpoint or model.endpoint, name=name or model.name)
+    keys_endpoint = model.endpoint
+    if not os.environ.get(_MODEL["key"].variable):
+        in_file = _from_file(user_config() / "brevi.toml", "model", _MODEL).get("endpoint")
+        keys_endpoint = str(in_file or model.endpoint)
+    model = model._replace(endpoint=endpoint or model.endpoint, name=name or model.name)
+    is_elsewhere = keys_endpoint.rstrip("/") not in ("", model.endpoint.rstrip("/"))
+    return model._replace(key="") if is_elsewhere else model
