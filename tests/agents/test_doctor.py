@@ -61,6 +61,8 @@ def test_every_install_is_sound(home, project):
 def test_installing_again_mends(home, project, agent, name, old, new, subject, cause):
     install(agent)
     replace(home / name, old, new)
+    # As if another version had written the file, and the user had not edited it.
+    replace(home / "brevi/state/installed.json", '"checksum"', '"unknown"')
     code, out, _ = project.brevi("doctor")
     assert (code, out.count("FAULT")) == (1, 1)
     assert f"FAULT {agent} {subject}: " in out

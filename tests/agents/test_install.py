@@ -16,6 +16,7 @@ from brevi import BreviError
 from brevi.agents.hooks.events import AGENTS, EVENTS
 from brevi.agents.installation import files
 from brevi.agents.installation.api import install
+from brevi.agents.installation.inspection import inspect
 from brevi.agents.installation.launchers import this_brevi
 from scratch_home import contents, empty_home, put_brevi_on_path, write
 from support import posix_only
@@ -172,6 +173,7 @@ def test_a_file_that_cannot_be_replaced_undoes_the_others(home, project, monkeyp
 
 
 def test_a_stale_entry_is_updated_and_the_users_additions_stay(home, project):
+    install("claude")
     old = {"type": "command", "command": "/gone/bin/brevi hook claude"}
     mine = {"type": "command", "command": "lint"}
     hooks = {"Gone": [{"hooks": [old, mine]}], "UserPromptSubmit": [{"hooks": [old, old]}]}
@@ -191,6 +193,73 @@ def test_a_stale_entry_is_updated_and_the_users_additions_stay(home, project):
     assert json.loads(settings.read_text()) == {"hooks": {"Gone": [{"hooks": [mine]}]}}
 
 
+_PLUGIN = "// Brevi's plugin for it. `brevi install it` writes this file\r\n// My edit\r\n"
+_SERVER = '{"mcpServers":{"brevi":{"command":"brevi","args":[ "mcp" ],"env":{"A":"1"}}}}'
+_LISTED = '{"mcp": {"brevi": {"command": ["brevi","mcp"]}}}'
+_TABLE = "[mcp_servers.brevi]\ncommand='/b/brevi'\nargs=[ # mine\n'mcp']"
+_HOOKS = """{"hooks": {
+  "Stop": [{"matcher": "x", "hooks": [{"type": "command", "command": "\\/my/brevi hook AGENT"}]}],
+  "EVENT": [{"hooks": [{"command": "brevi hook AGENT"}, {"command": "/b/brevi hook AGENT"}]}]
+}}"""
+_OWN_ENTRIES = [
+    ("claude", ".claude.json", ".mcp.json", _SERVER),
+    ("claude", ".claude/settings.json", "", _HOOKS.replace("EVENT", "UserPromptSubmit")),
+    ("codex", ".codex/hooks.json", "", _HOOKS.replace("EVENT", "UserPromptSubmit")),
+    ("codex", ".codex/config.toml", "", _TABLE),
+    ("codex", ".codex/config.toml", "", _TABLE.replace("\n", "\r\n")),
+    ("codex", ".codex/config.toml", "", "mcp_servers.brevi = {args=['mcp',], command='/b/brevi'}"),
+    ("gemini", ".gemini/settings.json", "", _SERVER),
+    ("gemini", ".gemini/settings.json", "", _HOOKS.replace("EVENT", "BeforeAgent")),
+    ("cursor", ".cursor/hooks.json", "", '{"hooks": {"stop": [{"command": "brevi hook AGENT"}]}}'),
+    ("opencode", ".config/opencode/opencode.json", "opencode.json", _LISTED),
+    ("opencode", ".config/opencode/plugins/brevi.js", ".opencode/plugins/brevi.js", _PLUGIN),
+    ("pi", ".pi/agent/extensions/brevi.ts", ".pi/extensions/brevi.ts", _PLUGIN),
+]
+
+
+@scopes
+@pytest.mark.parametrize("installs", [0, 2])
+@pytest.mark.parametrize("own", _OWN_ENTRIES, ids=lambda own: own[1])
+def test_the_users_own_entry_comes_back_byte_for_byte(home, project, scope, installs, own):
+    agent, users_file, projects_file, text = own
+    path = project.root / (projects_file or users_file) if scope else home / users_file
+    write(path, text.replace("AGENT", agent))
+    start = contents(home.parent)
+    for _ in range(installs):
+        assert project.brevi("install", agent, *scope).code == 0
+        assert this_brevi()[0] in path.read_text()
+        assert all(part.is_current for part in inspect(agent, project.root if scope else None))
+    for _ in range(2):
+        assert "still runs Brevi" in project.brevi("uninstall", agent, *scope).out
+        assert contents(home.parent) == start
+
+
+def test_an_edited_plugin_is_neither_replaced_nor_removed(home, project):
+    install("pi")
+    path = home / ".pi/agent/extensions/brevi.ts"
+    edited = write(path, path.read_bytes() + b"// mine\n").read_bytes()
+    assert "has been edited" in project.brevi("install", "pi").err
+    assert "still runs Brevi" in project.brevi("uninstall", "pi").out
+    assert path.read_bytes() == edited
+
+
+def test_an_entry_that_needed_no_update_is_still_the_users(home, project, monkeypatch):
+    put_brevi_on_path(home / "bin", monkeypatch)
+    entry = {"type": "stdio", "command": "brevi", "args": ["mcp"]}
+    path = write(project.root / ".mcp.json", text := json.dumps({"mcpServers": {"brevi": entry}}))
+    project.brevi("install", "claude", "--project")
+    project.brevi("uninstall", "claude", "--project")
+    assert path.read_text() == text
+
+
+def test_the_users_entry_is_restored_after_the_agent_rewrote_the_file(home, project):
+    path = write(home / ".claude.json", _SERVER)
+    install("claude")
+    path.write_text(json.dumps({"starts": 7, **json.loads(path.read_text())}, indent=2))
+    project.brevi("uninstall", "claude")
+    assert json.loads(path.read_text()) == {"starts": 7, **json.loads(_SERVER)}
+
+
 def test_a_stale_toml_entry_keeps_its_comments(home):
     text = '[mcp_servers.brevi]\ncommand = "/gone/brevi" # here\nargs = ["mcp"]\n# end\n'
     path = write(home / ".codex/config.toml", text)
@@ -207,10 +276,11 @@ def test_what_was_added_since_stays(home, project):
     assert json.loads(path.read_text()) == {"theme": "dark"}
 
 
-def test_a_teammate_can_uninstall_with_no_record(home, project, monkeypatch):
-    install("claude", project.root, project=True)
+@pytest.mark.parametrize("agent", AGENTS)
+def test_a_teammate_can_uninstall_with_no_record(home, project, monkeypatch, agent):
+    install(agent, project.root, project=True)
     monkeypatch.setenv("BREVI_HOME", str(home / "another"))
-    project.brevi("uninstall", "claude", "--project")
+    project.brevi("uninstall", agent, "--project")
     assert [name for name, data in contents(project.root).items() if data] == []
 
 

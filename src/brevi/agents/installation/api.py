@@ -44,7 +44,8 @@ def install(
     launcher = launchers.choose(shared=project)
     notes = []
     targets = [plan.choose(choices) for choices in plan.layout]
-    befores = plan.befores(targets)
+    befores = plan.befores()
+    plan.record.files |= {str(path): before for path, before in befores.items() if before.own}
     for target in targets:
         file = plan.read(target)
         if plan.revise(file, target.installed(file, launcher, befores[file.target])):
@@ -66,17 +67,23 @@ def install(
 def uninstall(
     agent: str, start: str | os.PathLike[str] = ".", *, project: bool = False, dry_run: bool = False
 ) -> Installation:
-    """Remove what `install` added, and nothing else."""
+    """Remove what `install` added, and restore the entries that it updated."""
     root = find_root(Path(start))
     plan = _Plan(agent, root if project else None)
-    targets = [target for choices in plan.layout for target in choices]
     # In the opposite order, so that each edit finds the text that it left.
-    for target in reversed(targets):
+    for target in reversed(plan.targets):
         file = plan.read(target)
         plan.revise(file, target.uninstalled(file, plan.recorded(target)))
-    for target in targets:
-        plan.record.files.pop(str(plan.read(target).target), None)
-    return plan.carry_out(dry_run, ())
+    notes = []
+    for target in plan.targets:
+        file = plan.read(target)
+        plan.record.files.pop(str(file.target), None)
+        if target.originals(file):
+            notes.append(
+                f"{file.name} still runs Brevi: you wrote or edited the {target.noun} there."
+                " To stop that, edit or delete the file."
+            )
+    return plan.carry_out(dry_run, tuple(notes), is_uninstall=True)
 
 
 class _Plan:
@@ -85,6 +92,7 @@ class _Plan:
     def __init__(self, agent: str, root: Path | None) -> None:
         self._agent, self._root = agent, root
         self.layout = layout(agent, root)
+        self.targets = [target for choices in self.layout for target in choices]
         if root and root == Path.home().resolve():
             raise BreviError(f"{root}: is your home folder, not a project; leave out --project")
         if root:
@@ -98,16 +106,38 @@ class _Plan:
         file = files.read(target.path, self._root)
         return self._drafts.get(file.target) or self._originals.setdefault(file.target, file)
 
-    def befores(self, targets: list[Target]) -> dict[Path, Before]:
-        """A file's record counts only while an entry is in the file."""
-        found = [(target, self.read(target)) for target in targets]
-        fresh = {file.target: Before(existed=file.data is not None) for _, file in found}
-        return fresh | {file.target: self.recorded(t) for t, file in found if t.launchers(file)}
+    def befores(self) -> dict[Path, Before]:
+        """Return what each file held before the first install, which may be this one."""
+        originals: dict[Path, dict[str, list[str]]] = {}
+        for target in self.targets:
+            file = self.read(target)
+            found = {each.key: each.texts for each in target.originals(file)}
+            originals.setdefault(file.target, {}).update(found)
+        befores = {}
+        for path, found in originals.items():
+            # A file's record counts only while an entry is in the file.
+            if found and (before := self.record.files.get(str(path))):
+                before.own = {key: texts for key, texts in before.own.items() if key in found}
+                befores[path] = before
+            else:
+                befores[path] = Before(existed=self._originals[path].data is not None, own=found)
+        return befores
 
     def recorded(self, target: Target) -> Before:
-        """With no record, a file that is left empty goes, unless a link leads to it."""
-        unknown = Before(existed=target.path.is_symlink())
-        return self.record.files.get(str(self.read(target).target), unknown)
+        """Return the file's record, or a guess: a teammate may have installed and committed.
+
+        The guess is that any entry which `install` would not have written is the user's, and that
+        a file which is left empty was made by `install`, unless a link leads to it.
+        """
+        file = self.read(target)
+        if before := self.record.files.get(str(file.target)):
+            return before
+        own = {
+            key: texts
+            for key, texts, launcher in target.originals(file)
+            if not (launcher and launchers.could_be_chosen(launcher, shared=bool(self._root)))
+        }
+        return Before(existed=target.path.is_symlink(), own=own)
 
     def choose(self, choices: Choices) -> Target:
         present = [target for target in choices if self.read(target).data is not None]
@@ -126,7 +156,9 @@ class _Plan:
             self._diffs.setdefault(file.target, []).extend(draft.diff)
         return bool(draft.diff)
 
-    def carry_out(self, dry_run: bool, notes: tuple[str, ...]) -> Installation:
+    def carry_out(
+        self, dry_run: bool, notes: tuple[str, ...], *, is_uninstall: bool = False
+    ) -> Installation:
         writes = [
             Write(self._originals[target], draft.data, private=not self._root)
             for target, draft in self._drafts.items()
@@ -136,7 +168,7 @@ class _Plan:
         if not dry_run:
             for target in (*self._originals, self._record_file.target):
                 remove_abandoned(target)
-            record.commit(self._record_file, self.record, writes)
+            record.commit(self._record_file, self.record, writes, is_uninstall=is_uninstall)
         scope: Literal["user", "project"] = "project" if self._root else "user"
         return Installation(self._agent, scope, dry_run, tuple(self._changes(writes)), notes)
 

@@ -27,6 +27,14 @@ class Document(ABC):
     def remove(self, place: Place) -> None:
         """Undo the `put` that added a value, but leave the tables above it."""
 
+    @abstractmethod
+    def source(self, place: Place) -> str:
+        """Return a value's text, exactly as it is written."""
+
+    @abstractmethod
+    def put_source(self, place: Place, source: str) -> None:
+        """Replace a value with text that `source` returned."""
+
     def get(self, place: Place) -> Any:
         """Return None where there is nothing."""
         value: Any = self.value

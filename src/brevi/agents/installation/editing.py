@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from brevi.agents.installation.documents import Document, Place, dotted
 from brevi.agents.installation.json_text import JsonText
@@ -27,6 +27,18 @@ class Editing:
         self.diff += [] if old is None else [_line("-", place, old)]
         self.diff.append(_line("+", place, value))
         self.document.put(place, value)
+
+    def is_users(self, key: str) -> bool:
+        """Whether the user had this entry before the first install."""
+        return key in self._before.own
+
+    def restore(self, key: str, places: Sequence[Place]) -> None:
+        """Give an entry of the user's its original command back."""
+        for place, source in zip(places, self._before.own[key], strict=False):
+            if self.document.source(place) != source:
+                self.diff.append(_line("-", place, self.document.get(place)))
+                self.document.put_source(place, source)
+                self.diff.append(_line("+", place, self.document.get(place)))
 
     def supply(self, key: str, value: object) -> None:
         """Add a setting that an entry needs, unless the user has it."""

@@ -1,11 +1,13 @@
 """The two things that Brevi puts in a file of settings: its server and its hooks.
 
 An entry is Brevi's if its command is one that `install` writes. An update changes only the command,
-so that a variable or a timeout that the user has added stays.
+so that a variable or a timeout that the user has added stays. An entry that the user had before the
+first install is never removed: `uninstall` gives it its original command back.
 """
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any, Final, NamedTuple
 
@@ -25,6 +27,18 @@ Switch = tuple[Place, bool | str]
 """A setting that turns an entry off: by having this truth value, or by listing this name."""
 
 
+class Entry(NamedTuple):
+    """A server or a hook that runs Brevi, as found in a file."""
+
+    key: str
+    """Identifies it within its file, also after other entries have come or gone."""
+    launcher: Launcher
+    commands: tuple[Place, ...]
+    """The values that an install updates."""
+    is_standard: bool
+    """Whether it is exactly what an install with this launcher writes."""
+
+
 class Server(NamedTuple):
     table: str
     fields: Mapping[str, object] = {}
@@ -42,19 +56,22 @@ class Server(NamedTuple):
         """In the entry, and in Gemini CLI's list."""
         return [((self.table, _NAME, "enabled"), False), (("mcp", "excluded"), _NAME)]
 
-    def launchers(self, document: Document) -> list[Launcher]:
+    def entries(self, document: Document) -> list[Entry]:
         entry = document.table((self.table,)).get(_NAME)
         if not isinstance(entry, dict):
             return []
         words = entry.get("command")
-        if not self.one_list and isinstance(entry.get("args"), list):
-            words = [words, *entry["args"]]
-        launcher = launcher_in(words, *self.arguments)
-        return [launcher] if launcher else []
+        if not self.one_list:
+            words = [words, *entry["args"]] if isinstance(entry.get("args"), list) else None
+        if not (launcher := launcher_in(words, *self.arguments)):
+            return []
+        command = self._command(launcher)
+        places = tuple((self.table, _NAME, key) for key in command)
+        return [Entry("server", launcher, places, entry == {**self.fields, **command})]
 
     def register(self, editing: Editing, launcher: Launcher) -> None:
         place = (self.table, _NAME)
-        if self.launchers(editing.document):
+        if self.entries(editing.document):
             for key, value in self._command(launcher).items():
                 editing.put((*place, key), value)
         elif _NAME in editing.document.table((self.table,)):
@@ -63,8 +80,11 @@ class Server(NamedTuple):
             editing.put(place, {**self.fields, **self._command(launcher)})
 
     def withdraw(self, editing: Editing) -> None:
-        for launcher in self.launchers(editing.document):
-            editing.drop((self.table, _NAME), self._command(launcher))
+        for entry in self.entries(editing.document):
+            if editing.is_users(entry.key):
+                editing.restore(entry.key, entry.commands)
+            else:
+                editing.drop((self.table, _NAME), self._command(entry.launcher))
 
     def _command(self, launcher: Launcher) -> dict[str, object]:
         words = [*launcher, *self.arguments]
@@ -74,8 +94,9 @@ class Server(NamedTuple):
 class _Handler(NamedTuple):
     place: Place
     event: str
-    matcher: object
-    launcher: Launcher
+    is_wanted: bool
+    """Whether its event and its matcher are those that an install registers."""
+    entry: Entry
 
 
 class Hooks(NamedTuple):
@@ -102,8 +123,8 @@ class Hooks(NamedTuple):
             (("hooksConfig", "disabled"), _NAME),
         ]
 
-    def launchers(self, document: Document) -> list[Launcher]:
-        return [handler.launcher for handler in self._handlers(document)]
+    def entries(self, document: Document) -> list[Entry]:
+        return [handler.entry for handler in self._handlers(document)]
 
     def register(self, editing: Editing, launcher: Launcher) -> None:
         document = editing.document
@@ -112,22 +133,30 @@ class Hooks(NamedTuple):
         if self.flat and not any(document.table(("hooks",)).values()):
             editing.supply("version", 1)
         current: dict[str, _Handler] = {}
-        for handler in self._handlers(document):
-            if (handler.event, handler.matcher or "") in self.matchers.items():
-                current.setdefault(handler.event, handler)
-        for handler in current.values():
-            editing.put((*handler.place, "command"), command)
-        kept = {handler.place for handler in current.values()}
-        self._drop(editing, [h for h in self._handlers(document) if h.place not in kept])
+        stale = []
+        for handler in list(self._handlers(document)):
+            is_current = handler.is_wanted and current.setdefault(handler.event, handler) is handler
+            if is_current or editing.is_users(handler.entry.key):
+                editing.put((*handler.place, "command"), command)
+            else:
+                stale.append(handler)
+        self._drop(editing, stale)
         for event, matcher in self.matchers.items():
             if event not in current:
                 group: dict[str, Any] = {"matcher": matcher} if matcher else {}
-                fields = {"command": command, **self.fields}
-                group |= fields if self.flat else {"hooks": [{"type": "command", **fields}]}
+                group |= (
+                    self._written(command) if self.flat else {"hooks": [self._written(command)]}
+                )
                 editing.put(("hooks", event, len(document.array(("hooks", event)))), group)
 
     def withdraw(self, editing: Editing) -> None:
-        self._drop(editing, list(self._handlers(editing.document)))
+        added = []
+        for handler in list(self._handlers(editing.document)):
+            if editing.is_users(handler.entry.key):
+                editing.restore(handler.entry.key, handler.entry.commands)
+            else:
+                added.append(handler)
+        self._drop(editing, added)
         if not any(editing.document.table(("hooks",)).values()):
             editing.drop_supplied()
 
@@ -139,13 +168,24 @@ class Hooks(NamedTuple):
             else:
                 editing.drop(place[:-2], {"hooks": [shown]})
 
+    def _written(self, command: str) -> dict[str, object]:
+        return {**({} if self.flat else {"type": "command"}), "command": command, **self.fields}
+
     def _handlers(self, document: Document) -> Iterator[_Handler]:
+        seen: Counter[str] = Counter()
         for event in document.table(("hooks",)):
             for group in _members(document, ("hooks", event)):
+                matcher = document.get((*group, "matcher")) or ""
+                is_wanted = (event, matcher) in self.matchers.items()
                 for place in [group] if self.flat else _members(document, (*group, "hooks")):
-                    words = words_of(document.get((*place, "command")))
-                    if launcher := launcher_in(words, "hook", self.agent):
-                        yield _Handler(place, event, document.get((*group, "matcher")), launcher)
+                    command = document.get((*place, "command"))
+                    if launcher := launcher_in(words_of(command), "hook", self.agent):
+                        seen[name := f"{event} {matcher}"] += 1
+                        fields = {k: v for k, v in document.get(place).items() if k != "matcher"}
+                        is_standard = is_wanted and fields == self._written(command)
+                        commands = ((*place, "command"),)
+                        entry = Entry(f"{name} {seen[name]}", launcher, commands, is_standard)
+                        yield _Handler(place, event, is_wanted, entry)
 
 
 def _members(document: Document, place: Place) -> list[Place]:

@@ -36,7 +36,9 @@ def _inspect(choices: Choices, root: Path | None) -> Registered:
             continue
         file = files.read(target.path, root)
         for launcher in target.launchers(file):
-            is_current = not target.installed(file, launcher, Before()).diff
+            # An extra hook may be the user's own, so it does not make the others out of date.
+            before = Before(own={each.key: each.texts for each in target.originals(file)})
+            is_current = not target.installed(file, launcher, before).diff
             obstacle = target.obstacle(file) if isinstance(target, Settings) else ""
             return Registered(target.noun, file.name, launcher, is_current, obstacle)
     return Registered(choices[0].noun)

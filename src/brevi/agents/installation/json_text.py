@@ -70,6 +70,14 @@ class JsonText(Document):
         if self.blank_inside(place[:-1]):
             self.fill(place[:-1], "")
 
+    def source(self, place: Place) -> str:
+        item = self._item(place)
+        return self.text[item.value : item.end]
+
+    def put_source(self, place: Place, source: str) -> None:
+        item = self._item(place)
+        self._splice((item.value, item.end, source))
+
     def blank_inside(self, place: Place) -> str | None:
         """Return the white space in a table or a list that holds nothing else."""
         if self.get(place) not in ({}, []):
@@ -128,6 +136,11 @@ class JsonText(Document):
     def _indent_at(self, position: int) -> str:
         start = self.text.rfind("\n", 0, position) + 1
         return self.text[start : _end(_INDENT, self.text, start)]
+
+    def _item(self, place: Place) -> _Item:
+        item = _find(self._container(place[:-1]), place)
+        assert item
+        return item
 
     def _container(self, place: Place) -> _Container:
         container = self._scan(_end(_GAP, self._mask, 0))

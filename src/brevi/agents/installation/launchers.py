@@ -38,6 +38,11 @@ def choose(shared: bool) -> Launcher:
     return PLAIN if shared and find_program("brevi") else this_brevi()
 
 
+def could_be_chosen(launcher: Launcher, shared: bool) -> bool:
+    """Whether `choose` returns this on some machine."""
+    return len(launcher) > 1 or (shared and launcher == PLAIN)
+
+
 def find_program(name: str) -> str | None:
     """Search only absolute folders: Windows, or a `.` in PATH, would try the project first."""
     if os.path.isabs(name):

@@ -1,6 +1,7 @@
-"""What `uninstall` cannot tell from a file: whether the user had it, or an empty table in it.
+"""`installed.json`: what each file held before the first install, so that `uninstall` restores it.
 
-Entries are known by their commands, so all else works without this record.
+Entries are recognised by their commands. Without a record, `uninstall` removes only those that are
+exactly as `install` writes them.
 """
 
 from __future__ import annotations
@@ -29,6 +30,10 @@ class Before(msgspec.Struct):
     """The white space inside each empty table or list that now holds an entry."""
     supplied: list[str] = []
     """The settings that it lacked, and that an entry needs."""
+    own: dict[str, list[str]] = {}
+    """The entries that the user already had. For each, the text that an install may replace."""
+    checksum: int | None = None
+    """Of the plugin as `install` last wrote it, to notice the user's edits."""
 
 
 class Record(msgspec.Struct):
@@ -51,7 +56,9 @@ def load() -> tuple[files.File, Record]:
         raise BreviError(f"{file.name}: is damaged, and may be deleted: {error}") from None
 
 
-def commit(file: files.File, record: Record, writes: list[files.Write]) -> None:
+def commit(
+    file: files.File, record: Record, writes: list[files.Write], *, is_uninstall: bool
+) -> None:
     """Make the writes, keep the record in step, and remove the folders that are no longer used."""
     targets = [write.file.target for write in writes] + [file.target]
     folders = {Path(folder) for folder in record.folders if os.path.isdir(folder)}
@@ -59,5 +66,6 @@ def commit(file: files.File, record: Record, writes: list[files.Write]) -> None:
     record.folders = sorted(map(str, folders))
     data = json.dumps(msgspec.to_builtins(record)).encode() if record.files else None
     own = [files.Write(file, data, private=True)] if data != file.data else []
-    files.write_all(own + writes)
+    # If the process is killed part way, the record must still cover every file that has changed.
+    files.write_all(writes + own if is_uninstall else own + writes)
     files.remove_if_empty(folders)

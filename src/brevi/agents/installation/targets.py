@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import resources
@@ -31,6 +32,16 @@ class Draft(NamedTuple):
     diff: list[str]
 
 
+class Original(NamedTuple):
+    """An entry that runs Brevi, as it is written now."""
+
+    key: str
+    texts: list[str]
+    """What an install may replace, and `uninstall` then has to put back."""
+    standard_for: Launcher | None
+    """The launcher with which an install writes exactly this entry, if there is one."""
+
+
 class Settings(NamedTuple):
     path: Path
     entry: Server | Hooks
@@ -43,7 +54,14 @@ class Settings(NamedTuple):
 
     def launchers(self, file: File) -> list[Launcher]:
         with self._opened(file) as document:
-            return self.entry.launchers(document)
+            return [entry.launcher for entry in self.entry.entries(document)]
+
+    def originals(self, file: File) -> list[Original]:
+        with self._opened(file) as document:
+            return [
+                Original(key, list(map(document.source, commands)), launcher if standard else None)
+                for key, launcher, commands, standard in self.entry.entries(document)
+            ]
 
     def obstacle(self, file: File) -> str:
         """Say what in the file keeps the agent from using the entry, if anything does."""
@@ -112,16 +130,38 @@ class Plugin(NamedTuple):
             return []
         return [launcher] if launcher else []
 
+    def originals(self, file: File) -> list[Original]:
+        if not _PLUGIN_MARK.match(file.text):
+            return []
+        found = self.launchers(file)
+        is_standard = found and not self.installed(file, found[0], Before()).diff
+        return [Original(self.noun, [file.text], found[0] if is_standard else None)]
+
     def installed(self, file: File, launcher: Launcher, before: Before) -> Draft:
         if file.data is not None and not _PLUGIN_MARK.match(file.text):
             raise BreviError(f"{file.name}: is your own file; rename or remove it first")
+        if self._is_edited(file, before):
+            raise BreviError(f"{file.name}: has been edited; rename or remove it first")
         source = resources.files("brevi.agents.plugins").joinpath(self.source).read_text("utf-8")
         text = _LAUNCHER_LINE.sub(lambda _: f"const BREVI = {json.dumps(launcher)};", source)
+        before.checksum = _checksum(text)
         return Draft(text.replace("\n", newline_of(file.text)), _changed_lines(file.text, text))
 
     def uninstalled(self, file: File, before: Before) -> Draft:
-        is_ours = _PLUGIN_MARK.match(file.text)
-        return Draft(None, _changed_lines(file.text, "") if is_ours else [])
+        if not _PLUGIN_MARK.match(file.text) or self._is_edited(file, before):
+            return Draft(None, [])
+        original = "".join(before.own.get(self.noun, ()))
+        return Draft(original or None, _changed_lines(file.text, original))
+
+    def _is_edited(self, file: File, before: Before) -> bool:
+        """A teammate's install is no edit."""
+        is_changed = before.checksum not in (None, _checksum(file.text))
+        return is_changed and any(each.standard_for is None for each in self.originals(file))
+
+
+def _checksum(text: str) -> int:
+    """Git may convert the line ends."""
+    return zlib.crc32(text.replace("\r\n", "\n").encode(errors="surrogateescape"))
 
 
 def _squeezed(document: Document) -> str:

@@ -40,6 +40,17 @@ class TomlText(Document):
         del _holder(meant, place)[place[-1]]
         self._accept(place, meant, self._without(place))
 
+    def source(self, place: Place) -> str:
+        try:
+            return str(_holder(tomlkit.parse(self.text), place)[place[-1]].as_string())
+        except TOMLKitError as error:
+            raise UnusableError(f"{dotted(place)} cannot be edited: {error}") from None
+
+    def put_source(self, place: Place, source: str) -> None:
+        meant = copy.deepcopy(self.value)
+        _holder(meant, place)[place[-1]] = TomlText(f"value = {source}").value["value"]
+        self._accept(place, meant, self._with(place, tomlkit.value(source)))
+
     def _with(self, place: Place, value: object) -> Iterator[str]:
         text, newline = self.text, self._newline
         if isinstance(value, dict):
