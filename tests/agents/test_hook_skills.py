@@ -7,8 +7,9 @@ import brevi
 from brevi.agents.hooks import answering
 from brevi.agents.hooks.events import AGENTS, EVENTS
 from brevi.agents.hooks.turns import Turns, loadable
+from brevi.homes import user_folder
 from hook_events import CATALOG, SKILLS, described, hook, install
-from scratch_home import empty_home
+from scratch_home import empty_home, write
 
 
 @pytest.fixture(autouse=True)
@@ -43,6 +44,23 @@ def test_no_prompt_is_stored_and_a_damaged_session_starts_again(project, home):
     assert "secretly" not in session.read_text()
     session.write_text("[")
     assert described(project, "Repot the orchids.") == ["orchid-care"]
+
+
+@pytest.mark.parametrize(
+    ("agent", "file", "text"),
+    [
+        ("claude", "settings.json", '{"skillOverrides": {"orchid-care": "user-invocable-only"}}'),
+        ("codex", "config.toml", "[[skills.config]]\nname = 'orchid-care'\nenabled = false"),
+        ("codex", "config.toml", "[[skills.config]]\npath = 'PATH'\nenabled = false"),
+        ("gemini", "settings.json", '{"skills": {"disabled": ["orchid-care"]}} // mine'),
+        ("opencode", "opencode.json", '{"permission": {"skill": {"*": "deny", "ban*": "ask"}}}'),
+    ],
+)
+def test_a_skill_that_the_agents_settings_turn_off_is_not_given(project, agent, file, text):
+    install(project, f".{agent}")
+    path = project.root / f".{agent}/skills/orchid-care/SKILL.md"
+    write(user_folder(agent) / file, text.replace("PATH", str(path)))
+    assert described(project, "Tune the banjo, and repot the orchids.", agent) == ["banjo-tuning"]
 
 
 def test_only_skills_that_the_model_could_load_are_given(project):

@@ -6,13 +6,13 @@ permission or a comment, is not enough.
 
 from __future__ import annotations
 
-import json
 import os
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Final, NamedTuple
 
+from brevi.agents.config import config_files, read_config
 from brevi.homes import project_folder, user_folder
 
 _KNOWN: Final = (
@@ -26,21 +26,12 @@ _KNOWN: Final = (
     ("pi-skill-optimizer", "pi-skill-optimizer", "skills"),
 )
 
-_SETTINGS: Final[Mapping[str, tuple[str, ...]]] = {
-    "claude": ("settings.json", "settings.local.json"),
-    "codex": ("hooks.json", "config.toml"),
-    "gemini": ("settings.json",),
-    "opencode": ("opencode.json", "opencode.jsonc"),
-    "pi": ("settings.json",),
-    "cursor": ("hooks.json",),
-}
 _PLUGIN_FOLDERS: Final[Mapping[str, tuple[str, ...]]] = {
     "opencode": ("plugins", "plugin"),
     "pi": ("extensions",),
     "gemini": ("extensions",),
 }
 _LOADING_KEYS: Final = ("hooks", "enabledPlugins", "plugin", "plugins", "packages", "extensions")
-_LARGEST_FILE: Final = 4 << 20
 
 
 class Rival(NamedTuple):
@@ -70,38 +61,16 @@ def _is_named(word: str, loaded: str) -> bool:
 
 
 def _loaded(agent: str, root: Path) -> Iterator[tuple[Path, str]]:
+    for path in reversed(config_files(agent, root)):
+        settings = read_config(path, (word for _, word, _ in _KNOWN))
+        for key in _LOADING_KEYS:
+            yield from ((path, text.lower()) for text in _names(settings.get(key)))
     folders = [project_folder(agent, root), user_folder(agent)]
-    for folder in [root, *folders] if agent == "opencode" else folders:
-        for path in (folder / name for name in _SETTINGS[agent]):
-            settings = _settings(path)
-            for key in _LOADING_KEYS:
-                yield from ((path, text.lower()) for text in _names(settings.get(key)))
     for plugins in (folder / name for folder in folders for name in _PLUGIN_FOLDERS.get(agent, ())):
         try:
             yield from ((plugins / name, name.lower()) for name in sorted(os.listdir(plugins)))
         except OSError:
             continue
-
-
-def _settings(path: Path) -> Mapping[str, object]:
-    """A file that cannot be read or parsed loads nothing."""
-    try:
-        if not path.is_file() or path.stat().st_size > _LARGEST_FILE:
-            return {}
-        data = path.read_bytes()
-        text = data.decode(json.detect_encoding(data), errors="replace")
-        if not any(word in text.lower() for _, word, _ in _KNOWN):
-            return {}
-        if path.suffix == ".toml":
-            import tomllib
-
-            return tomllib.loads(text)
-        for extra in (r"//[^\n]*|/\*.*?\*/", r",(?=\s*[]}])"):
-            text = re.sub(rf'("(?:[^"\\]|\\.)*")|{extra}', r"\1", text, flags=re.DOTALL)
-        settings = json.loads(text)
-    except (OSError, ValueError, RecursionError):
-        return {}
-    return settings if isinstance(settings, dict) else {}
 
 
 def _names(value: object) -> Iterator[str]:

@@ -27,9 +27,11 @@ def installed_skills_for(prompt: str, occasion: Occasion) -> str:
     folders = _folders(occasion)
     if not (prompt.strip() and folders) or _has_rival(occasion):
         return ""
+    from brevi.agents.hooks.disabled_skills import enabled
     from brevi.agents.hooks.turns import Turns, loadable
 
-    return Turns(loadable(folders), occasion).attachment(prompt, has_always=False)
+    skills = enabled(loadable(folders), occasion.agent, find_root(occasion.folder))
+    return Turns(skills, occasion).attachment(prompt, has_always=False)
 
 
 def listed_skills_for(prompt: str, instructions: str, occasion: Occasion) -> tuple[str, str]:
