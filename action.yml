@@ -1,5 +1,5 @@
 name: Brevi ignore check
-description: Check that the .gitignore files ignore the project's build output and secrets.
+description: Check that the .gitignore files ignore build output and secrets, and hide no source.
 
 inputs:
   path:

@@ -60,6 +60,7 @@ if TYPE_CHECKING:
         Line,
         Revision,
         Suspect,
+        UnsafeNegation,
         Verdict,
     )
     from brevi.ignore.mining import Mined, MinedRule, mine_rules
@@ -116,6 +117,7 @@ __all__ = [
     "UnknownSymbolError",
     "Unknowns",
     "UnresolvedCall",
+    "UnsafeNegation",
     "Verdict",
     "doctor",
     "install",
@@ -143,7 +145,7 @@ _NAMED_HOMES = {
     ),
     "brevi.ignore.api": (
         *("Gitignore", "Audited", "Checked", "Detected", "Explained", "Generated", "Revision"),
-        *("Finding", "Gap", "Hiding", "Line", "Suspect", "Verdict"),
+        *("Finding", "Gap", "Hiding", "Line", "Suspect", "UnsafeNegation", "Verdict"),
     ),
     "brevi.ignore.mining": ("mine_rules", "Mined", "MinedRule"),
 }

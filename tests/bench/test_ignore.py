@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from brevi.bench.ignore import measurement, peer
 from brevi.bench.ignore.accuracy import Accuracy, score_case
 from brevi.bench.ignore.cases import read_cases
-from brevi.bench.ignore.generic import GenericPatterns
-from brevi.bench.ignore.spelling import spellings
+from brevi.bench.ignore.coverage import GenericPatterns
+from brevi.bench.ignore.normalize import spellings
 from brevi.bench.ignore.timing import percentile
 from support import CHECKOUT, on_startup, posix_only
 
@@ -35,7 +35,7 @@ def generating(monkeypatch):
     """Put a function from a tree to a text in the generator's place."""
 
     def install(generator):
-        monkeypatch.setattr(measurement, "fingerprint", tuple)
+        monkeypatch.setattr(measurement, "detect", tuple)
         monkeypatch.setattr(
             measurement, "generate", lambda tree, _: SimpleNamespace(text=generator(tree))
         )

@@ -6,7 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from brevi import BreviError
-from brevi.ignore.core.block import checked_extra, decoded, encoded, taken_apart, with_block
+from brevi.ignore.core.block import (
+    decode_file,
+    encode_file,
+    parse_document,
+    render_document,
+    validate_extra,
+)
 from support import posix_only
 
 START, END = b"# >>> brevi ignore, format 1 >>>\n", b"# <<< brevi ignore <<<\n"
@@ -28,7 +34,7 @@ extras = st.lists(st.from_regex("[a-c/*\u00e9][a-c #!\\\\\u2028]{0,4}x ?", fullm
 
 
 def applied(data, body=("*.o",), extras=()):
-    return encoded(with_block(taken_apart(decoded(data, "f"), "f"), body, extras))
+    return encode_file(render_document(parse_document(decode_file(data, "f"), "f"), body, extras))
 
 
 @given(st.sampled_from([b"", BOM]), contents, extras)
@@ -40,7 +46,7 @@ def test_every_other_byte_stays_and_a_second_writing_changes_nothing(bom, own, e
     assert head.count(b"\r\n") == (head.count(b"\n") if tail.startswith(b"\r") else 0)
     assert applied(once, extras=extras) == once
     assert applied(applied(once, ["other"]), extras=extras) == once
-    assert taken_apart(decoded(once, "f"), "f").extras == tuple(extras)
+    assert parse_document(decode_file(once, "f"), "f").extras == tuple(extras)
 
 
 @given(contents, contents, st.sampled_from([START + b"old\n" + END, OCCAM]))
@@ -88,7 +94,7 @@ def test_what_cannot_be_rewritten_safely_is_left_alone(project, content, cause):
 @pytest.mark.parametrize("extra", ["a\nb", "a\r", END.decode().strip(), START.decode()[:-1], " "])
 def test_an_extra_is_one_pattern(project, extra):
     with pytest.raises(BreviError):
-        checked_extra(extra)
+        validate_extra(extra)
     assert project.brevi("ignore", "apply", "--extra", extra).code == 2
     assert not (project.root / ".gitignore").exists()
 
@@ -102,8 +108,8 @@ def test_extras_stay_until_they_are_removed(project):
     assert recorded("--remove-extra", "/scratch/") == recorded() == ["!wanted.log", "/tmp2/"]
     text = (project.root / ".gitignore").read_text()
     assert "\n/tmp2/\n" in text
-    assert text.endswith("<<<\nmine\n")
-    assert not any(word in text for word in ("occam", "theirs", "scratch"))
+    assert text.endswith("<<<\n*.theirs\nmine\n")
+    assert not any(word in text for word in ("occam", "scratch"))
 
 
 def test_an_extra_of_the_settings_leaves_with_the_setting(project):
@@ -114,7 +120,7 @@ def test_an_extra_of_the_settings_leaves_with_the_setting(project):
 def test_the_diff_is_what_apply_does(project):
     project.write({".gitignore": b"caf\xe9\nlast", "go.mod": ""}).commit()
     patch = project.root.parent / "patch"
-    patch.write_bytes(encoded(project.brevi("ignore", "diff").out))
+    patch.write_bytes(encode_file(project.brevi("ignore", "diff").out))
     project.git("apply", str(patch))
     assert project.brevi("ignore", "diff") == (0, "", "")
     assert project.brevi("ignore", "apply").out == ".gitignore is up to date.\n"

@@ -12,9 +12,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import brevi
+from brevi.ignore.core.ignore_files import IgnoreFiles
 from brevi.ignore.core.patterns import parse
 from brevi.ignore.core.samples import samples
-from brevi.ignore.core.verdicts import IgnoreFiles
 from support import CHECKOUT, Project, posix_only
 
 MIXED = ["pyproject.toml", "src/a.py", "web/package.json", "api/pom.xml", "App/App.csproj"]

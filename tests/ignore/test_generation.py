@@ -4,12 +4,12 @@ from hashlib import sha256
 import pytest
 
 from brevi import BreviError
-from brevi.bench.ignore.judge import git_as_judge
-from brevi.ignore.core.detection import fingerprint
+from brevi.bench.ignore.oracle import git_oracle
+from brevi.ignore.core.detection import detect
+from brevi.ignore.core.features import FEATURES
 from brevi.ignore.core.generation import Options, generate
-from brevi.ignore.core.markers import FEATURES
-from brevi.ignore.core.rules import ALWAYS, read_table, written_table
-from brevi.ignore.loading import load_rules
+from brevi.ignore.core.rules import ALWAYS, CLASSIFIERS, format_table, read_table
+from brevi.ignore.rule_files import load_rules
 
 MANIFESTS = ["pyproject.toml", "package.json", "pom.xml", "Cargo.toml", "App.csproj", "Gemfile"]
 FOLDERS = [
@@ -21,12 +21,12 @@ FILES = [".env", ".keep", "a.log", "b.key", "c.pyc", "d.jar", "tags", ".DS_Store
 
 @pytest.fixture(scope="module")
 def git():
-    with git_as_judge() as judge:
+    with git_oracle() as judge:
         yield judge
 
 
 def generated(paths, rules=None, **options):
-    return generate(fingerprint(paths), rules or load_rules(), Options(**options))
+    return generate(detect(paths), rules or load_rules(), Options(**options))
 
 
 def invented(chance):
@@ -52,9 +52,9 @@ def test_the_order_of_the_paths_does_not_matter():
 @pytest.mark.parametrize(
     ("paths", "digest"),
     [
-        ([], "df74f3f40a3a4f0a"),
-        (["pyproject.toml", "src/shop/cart.py"], "23ffda7b3721b5b9"),
-        (["api/go.mod", "web/package.json", "web/next.config.js", "web/.env"], "467be431da742d91"),
+        ([], "2b2319b43505c34e"),
+        (["pyproject.toml", "src/shop/cart.py"], "698ed772fcf2bcd7"),
+        (["api/go.mod", "web/package.json", "web/next.config.js", "web/.env"], "500faed241254f18"),
     ],
 )
 def test_the_canonical_outputs_are_pinned(paths, digest):
@@ -73,11 +73,15 @@ def test_the_canonical_outputs_are_pinned(paths, digest):
         ("web/package.json", "web/dist/a.js node_modules/a/b", "dist/a.js web/src/dist/a.js"),
         ("package.json dist/index.js", "node_modules/a/b", "dist/other.js yarn.lock"),
         ("pom.xml src/data/a.class", "B.class out/B.class", "src/data/b.class"),
-        ("Gemfile bin/rails tmp/.keep tmp/pids/.keep", "tmp/cache/a tmp/pids/1", "tmp/a/.keep"),
+        ("Gemfile bin/rails tmp/.keep tmp/pids/.keep", "tmp/cache/a tmp/pids/1", ""),
         ("api/pom.xml api/core/pom.xml", "api/out/a api/core/target/a", "out/a bin/run.sh"),
-        (".idea/vcs.xml", ".idea/workspace.xml", ".idea/codeStyles/Project.xml"),
-        ("go.mod", "certs/a.key", "internal/testdata/a.key .vscode/settings.json"),
-        ("go.mod", "coverage.out coverage.html tags", "coverage.go a/tags/a.go testdata/a.test"),
+        (".idea/vcs.xml", ".idea/workspace.xml", ""),
+        ("go.mod", "certs/a.key tests/a.key .vscode/sftp.json", ".vscode/settings.json"),
+        ("tests/a.key", "a.key testnet/a.key tools/a/b.key tests/a.pem", "tests/b/c.key"),
+        ("certs/a.pem", "certs/b.pem", ""),
+        ("pyproject.toml", "build/a", "parts/a.py downloads/a.py site/index.html"),
+        ("CMakeLists.txt vendor/a/b.a", "a.o src/a/b.o", "vendor/a/c.a"),
+        ("go.mod", "coverage.out coverage.html", "coverage.go a/tags/a.go testdata/a.test"),
         ("README.md", "desktop.ini id_ecdsa", "tags/a.md .env.dist"),
         ("api/requirements.txt a b c d", "api/dist/a api/.coverage", "dist/a api/a.spec"),
         ("docs/requirements.txt a b c d", "docs/a.pyc", "docs/dist/a"),
@@ -86,9 +90,9 @@ def test_the_canonical_outputs_are_pinned(paths, digest):
         ("package.json", ".pnp.cjs .yarn/unplugged/a", ".pnpmfile.cjs"),
         ("A.sln A/A.csproj", "B/obj/a B/bin/Debug/a", "A/Backup/a A/Releases/a A/BuildLog.cs"),
         ("A.csproj", "TestResults/a", "a.obj a.meta Directory.Build.rsp Api/TestResults/a"),
-        ("ProjectSettings/A.asset Assets/a.c", "a.dll a~", "Assets/a.dll Assets/Samples~/a"),
+        ("ProjectSettings/A.asset Assets/a.c", "a.dll", "Assets/a.dll Assets/Samples~/a"),
         ("project.godot", "data_A_linux_arm64/a", "data_tables/a.csv"),
-        ("CMakeLists.txt", "build-arm/a src/a.obj", "build-aux/a assets/cube.obj"),
+        ("CMakeLists.txt", "build-arm/a a.obj", "build-aux/a assets/cube.obj"),
         ("configure.ac src/Makefile.am", "src/Makefile m4/ltsugar.m4", "m4/libcurl.m4"),
         ("A.xcodeproj/a a.swift", "build/a", "Packages/Core/Package.swift"),
         ("artisan", "storage/framework/views/a.php", "storage/framework/views/.gitignore"),
@@ -113,16 +117,23 @@ def test_a_monorepo_gets_few_rules(git):
     assert len(git.hidden(large.text, [f"{package}/dist/a.js" for package in packages])) == 600
 
 
+def test_one_package_that_tracks_its_output_leaves_the_others_ignored(git):
+    packages = [f"packages/{name}" for name in ("api", "cli", "core", "docs", "web")]
+    text = generated([*(f"{p}/package.json" for p in packages), "packages/cli/dist/a.js"]).text
+    later = {f"{package}/dist/b.js" for package in packages}
+    assert set(git.hidden(text, later)) == later - {"packages/cli/dist/b.js"}
+
+
 def test_reasons_are_comments_on_their_own_lines():
     plain, explained = (generated(["go.mod"], explain=explain).text for explain in (False, True))
-    assert "# Built by go test -c\n*.test\n" in explained
+    assert "# Programs for Windows\n*.exe\n" in explained
     rules = [[line for line in text.split("\n") if line[:1] != "#"] for text in (plain, explained)]
     assert rules[0] == rules[1]
 
 
 def test_findings_name_their_folders_and_evidence():
     paths = ["game/ProjectSettings/ProjectVersion.txt", "a/go.mod", "b/go.mod", "tools/x.py", "y"]
-    found = fingerprint([*paths, "a/testdata/pom.xml"], on_disk=["node_modules"]).findings
+    found = detect([*paths, "a/testdata/pom.xml"], on_disk=["node_modules"]).findings
     assert [tuple(finding) for finding in found] == [
         ("go", ("a", "b"), ("a/go.mod", "b/go.mod")),
         ("node", (), ("node_modules",)),
@@ -133,9 +144,9 @@ def test_findings_name_their_folders_and_evidence():
 
 def test_every_feature_has_rules_and_every_rule_a_feature():
     rules = load_rules()
-    assert {rule.features[0] for rule in rules.templates} == {*FEATURES, *ALWAYS}
+    assert {rule.features[0] for rule in rules.templates} == {*FEATURES, *ALWAYS, *CLASSIFIERS}
     assert {name for rule in rules.table for name in rule.features} <= {*FEATURES, *ALWAYS}
-    assert read_table("\n".join(written_table(rules.templates)), "copy") == list(rules.templates)
+    assert read_table("\n".join(format_table(rules.templates)), "copy") == list(rules.templates)
 
 
 def test_upstreams_templates_are_anchored_and_leave_what_stays(git, tmp_path):

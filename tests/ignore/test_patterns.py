@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from brevi.bench.ignore.judge import git_as_judge
+from brevi.bench.ignore.oracle import git_oracle
 from brevi.ignore.core.patterns import Matcher, escaped, parse
 from brevi.ignore.core.tree import Tree
 
@@ -54,7 +54,7 @@ def paths(chance):
 
 
 def test_a_file_is_read_as_git_reads_it():
-    with git_as_judge() as git:
+    with git_oracle() as git:
         for chance in map(random.Random, range(250)):
             lines, files = [line(chance) for _ in range(chance.randint(1, 4))], paths(chance)
             matcher = Matcher(lines)
@@ -72,7 +72,7 @@ def test_a_tree_finds_all_that_a_pattern_matches(monkeypatch, many):
 
 
 def test_an_escaped_path_matches_only_itself():
-    with git_as_judge() as git:
+    with git_oracle() as git:
         for name in NAMES:
             assert list(git.hidden(f"/{escaped(name)}\n", NAMES)) == [name]
 

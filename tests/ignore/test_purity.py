@@ -11,8 +11,9 @@ from support import CHECKOUT
 # event, so the calls of built-in functions are watched too.
 WATCHED = """\
 import json, sys
-from brevi.ignore.core import audit, block, checking, detection, generation, reopening, verdicts
-from brevi.ignore.loading import load_rules
+from brevi.ignore.core import audit, block, check, detection, generation, ignore_files, reopen
+from brevi.ignore.core import authorship, exposure, keep, secrets, source
+from brevi.ignore.rule_files import load_rules
 
 def watch(frame, event, function):
     if event == "c_call":
@@ -26,13 +27,18 @@ rules, seen = load_rules(), []
 paths = ["pyproject.toml", "dist/a.py", "web/package.json", ".env"]
 sys.addaudithook(lambda event, _: event in ("sys.setprofile", "builtins.id") or seen.append(event))
 sys.setprofile(watch)
-project = detection.fingerprint(paths, ["node_modules"])
+project = detection.detect(paths, ["node_modules"])
 generated = generation.generate(project, rules, generation.Options(("/x",), True))
-files = verdicts.IgnoreFiles({"": ["*.py", "!web/node_modules/a"]})
-checking.gaps(generated.lines, project, files, files)
-audit.suspects(project, rules, paths), audit.hidings(files, paths)
-reopening.reopenings(generated.text.split("\\n"), files.lines, ["web"])
-block.with_block(block.taken_apart("a", "f"), [generated.text], [])
+files = ignore_files.IgnoreFiles({"": ["*.py", "!web/node_modules/a"]})
+check.gaps(generated.lines, project, files, keep.KeepList(["a"], ["b"]).allows)
+finder = secrets.SecretFinder(generated.lines, rules, str)
+list(audit.tracked_secrets(finder, paths)), audit.tracked_output(generated.lines, paths)
+audit.hidings(files, paths)
+source.untracked_source(generated.lines, rules, paths, ["build/a.py"], str)
+reopen.reopen_folders(generated.text.split("\\n"), files.lines, ["web"])
+text = block.render_document(block.parse_document("a", "f"), [generated.text], [])
+authorship.split_block(block.parse_document(text, "f"), rules, [], [], project.tree)
+exposure.remedy([exposure.Exposure("a", None, False)], project.tree)
 by_the_core = list(seen)
 import time; time.time(); open(sys.executable, "rb").close()
 print(json.dumps([by_the_core, list(seen)]))

@@ -1,1 +1,1 @@
-"""A .gitignore that fits the project and never hides its source."""
+"""Generates and checks a .gitignore that hides no source and exposes no secret."""

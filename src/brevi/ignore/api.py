@@ -1,4 +1,4 @@
-"""All that `brevi ignore` does with a project."""
+"""The Python interface behind the `brevi ignore` commands."""
 
 from __future__ import annotations
 
@@ -11,19 +11,22 @@ from typing import Final, NamedTuple
 
 from brevi.errors import BreviError
 from brevi.folders import find_root, require_project
-from brevi.ignore.core.audit import Hiding, Suspect, hidings, suspects
-from brevi.ignore.core.block import Document, checked_extra, taken_apart, with_block
-from brevi.ignore.core.checking import Gap, gaps
-from brevi.ignore.core.detection import Finding, Fingerprint, fingerprint
-from brevi.ignore.core.generation import Generated, Line, Options, generate
-from brevi.ignore.core.listing import relative
+from brevi.ignore.core.audit import Hiding, Suspect, hidings, tracked_output, tracked_secrets
+from brevi.ignore.core.block import Document, parse_document, validate_extra
+from brevi.ignore.core.check import Gap, UnsafeNegation, gaps, unsafe_negations
+from brevi.ignore.core.detection import Finding
+from brevi.ignore.core.generation import Generated, Line
+from brevi.ignore.core.ignore_files import FILE_NAME, IgnoreFiles, Verdict
+from brevi.ignore.core.keep import KeepList
+from brevi.ignore.core.path_list import relative
 from brevi.ignore.core.patterns import ancestors, lines_of, parse
-from brevi.ignore.core.reopening import reopenings
+from brevi.ignore.core.placement import draft_lines
 from brevi.ignore.core.rules import Rules
-from brevi.ignore.core.verdicts import FILE_NAME, IgnoreFiles, Verdict
-from brevi.ignore.files import read_nested_files, read_root_file, replace_root_file
-from brevi.ignore.loading import load_rules
-from brevi.ignore.scanning import tracked_paths, untracked_paths
+from brevi.ignore.files import read_root_file, replace_root_file
+from brevi.ignore.project import Project
+from brevi.ignore.rewrite import Block, Request, plan_block, rewrite
+from brevi.ignore.rule_files import load_rules
+from brevi.ignore.scan import tracked_paths
 from brevi.ignore.settings import load_settings
 
 __all__ = [
@@ -39,10 +42,10 @@ __all__ = [
     "Line",
     "Revision",
     "Suspect",
+    "UnsafeNegation",
     "Verdict",
 ]
 
-_REOPENED: Final = "# Opened, so that your own negations inside these folders take effect"
 _LINK_NOTE: Final = f"{FILE_NAME} is a symbolic link, which git does not follow from version 2.32"
 
 
@@ -56,7 +59,7 @@ class Revision(NamedTuple):
     changed: bool
     diff: str
     extras: tuple[str, ...]
-    """Those that the block records."""
+    """The extra rules that the block records."""
     notes: tuple[str, ...]
 
 
@@ -64,25 +67,32 @@ class Checked(NamedTuple):
     passed: bool
     missing: tuple[Gap, ...]
     notes: tuple[str, ...]
+    unsafe: tuple[UnsafeNegation, ...] = ()
+    hiding: tuple[Hiding, ...] = ()
+    """Lines of the block that hide untracked source."""
+    waived: tuple[str, ...] = ()
+    """Secrets that are not ignored, but that the project's `keep` setting allows."""
 
 
 class Audited(NamedTuple):
     passed: bool
     suspects: tuple[Suspect, ...]
     hiding: tuple[Hiding, ...]
+    waived: tuple[str, ...] = ()
+    """Tracked secrets that the project's `keep` setting allows."""
 
 
 class Explained(NamedTuple):
     path: str
     tracked: bool
     present: Verdict | None
-    """By the project's ignore files."""
+    """The verdict of the project's ignore files."""
     generated: Verdict | None
-    """By the text that `generate` gives with the block's extras. Its `file` is empty."""
+    """The verdict of the rules that `apply` would write. Its `file` is empty."""
 
 
 class Gitignore:
-    """The .gitignore of the project that holds `folder`. The paths are listed once, when needed.
+    """The .gitignore of the project that holds `folder`. It lists the paths once, when needed.
 
     `paths` are the project's files, in place of asking git and walking the disk. `templates` is a
     checkout of github/gitignore, and `rules_table` a table such as `brevi ignore mine` writes.
@@ -106,11 +116,12 @@ class Gitignore:
         self._settings = load_settings(self.root)
 
     def detect(self) -> Detected:
-        return Detected(self._fingerprint.findings)
+        return Detected(self._project.features.findings)
 
     def generate(self, *, extra: Iterable[str] = (), explain: bool = False) -> Generated:
-        extras = dict.fromkeys([*self._settings.extra, *map(checked_extra, _many(extra))])
-        return generate(self._fingerprint, self._rules, Options(tuple(extras), explain))
+        extras = [*self._settings.extra, *map(validate_extra, _many(extra))]
+        generated = self._project.generate(extras, explain)
+        return generated._replace(notes=(*generated.notes, *self._settings_notes()))
 
     def diff(
         self, *, extra: Iterable[str] = (), remove_extra: Iterable[str] = (), explain: bool = False
@@ -125,26 +136,47 @@ class Gitignore:
         text, revision = self._revised(extra, remove_extra, explain)
         if revision.changed:
             replace_root_file(self.root, text)
+            self._project = self._project.with_own(self._document().own)
         return revision
 
     def check(self, *, keep: Iterable[str] = ()) -> Checked:
-        """Find the generated rules whose work the ignore files leave undone, but for `keep`."""
-        lines = self.generate(extra=self._document().extras).lines
-        missing = gaps(lines, self._fingerprint, self._present(), self._kept(keep))
-        return Checked(not missing, missing, self._link_notes())
+        """Find missing rules, unsafe negations and hidden source. `keep` lists allowed paths."""
+        block, present, kept = self._block(), self._present(), self._kept(keep)
+        missing = gaps(block.generated.lines, block.files, present, kept.allows)
+        file_lines = lines_of(read_root_file(self.root))
+        unsafe = tuple(
+            UnsafeNegation(text, FILE_NAME, file_lines.index(text) + 1)
+            for text in unsafe_negations(block.old.generated, block.body)
+        )
+        stale = {line.pattern for line in block.old.generated} - set(block.body)
+        hiding = tuple(
+            each
+            for each in hidings(present, block.files.untracked_source)
+            if each.file == FILE_NAME and each.pattern in stale
+        )
+        passed = not (missing or unsafe or hiding)
+        notes = (*self._link_notes(), *self._settings_notes())
+        return Checked(passed, missing, notes, unsafe, hiding, tuple(sorted(kept.waived)))
 
     def audit(self, *, keep: Iterable[str] = ()) -> Audited:
-        kept = self._kept(keep)
-        paths = [path for path in self._tracked if not kept.ignoring(path)]
-        # The mined rules say what people tend to ignore, which is too weak to accuse a file.
-        rules = self._rules if self._table else Rules(self._rules.templates)
-        found, hiding = suspects(self._fingerprint, rules, paths), hidings(self._present(), paths)
-        return Audited(not found and not hiding, found, hiding)
+        """Find tracked secrets and build output, and rules that hide tracked files."""
+        project, kept = self._project, self._kept(keep)
+        secrets = list(tracked_secrets(project.secret_finder, project.tracked))
+        paths = [path for path in project.tracked if not kept.allows(path)]
+        # The mined rules only say what people tend to ignore, which is too weak to report a file.
+        rules = project.rules if self._table else Rules(project.rules.templates)
+        draft = draft_lines(rules, project.features.project_dirs).lines
+        found = (
+            *(each for each in secrets if not kept.allows(each.path, is_secret=True)),
+            *tracked_output(draft, paths),
+        )
+        hiding = hidings(self._present(), paths)
+        return Audited(not found and not hiding, found, hiding, tuple(sorted(kept.waived)))
 
     def explain(self, path: str | os.PathLike[str]) -> Explained:
-        """`path` is relative to `folder`, and need not exist. A last slash makes it a folder."""
+        """`path` is relative to `folder` and need not exist. A trailing slash makes it a folder."""
         name = self._inside(os.fspath(path))
-        generated = self.generate(extra=self._document().extras)
+        generated = self._block().generated
         reasons = {line.pattern: line.reason for line in generated.lines}
         files = self._present(f"{folder}/{FILE_NAME}" for folder in ancestors(name))
         if present := files.verdict(name):
@@ -152,64 +184,57 @@ class Gitignore:
             present = present._replace(reason=reasons.get(present.pattern) or _comment(above))
         if wanted := IgnoreFiles({"": lines_of(generated.text)}).verdict(name):
             wanted = wanted._replace(file="", reason=reasons[wanted.pattern])
-        return Explained(name, name.removesuffix("/") in self._tracked, present, wanted)
+        return Explained(name, name.removesuffix("/") in self._project.tracked, present, wanted)
 
     @cached_property
-    def _rules(self) -> Rules:
-        return load_rules(self._templates, self._table)
-
-    @cached_property
-    def _tracked(self) -> frozenset[str]:
-        return tracked_paths(self.root) if self._given is None else self._given
-
-    @cached_property
-    def _untracked(self) -> frozenset[str]:
-        if self._given is not None:
-            return frozenset()
-        # The block's own rules close no folder, or a second `apply` would see another project.
-        own: list[str] = []
+    def _project(self) -> Project:
+        rules = load_rules(self._templates, self._table)
+        tracked = tracked_paths(self.root) if self._given is None else self._given
+        own = ""
+        # `generate` and `detect` work even if the file is damaged.
         with suppress(BreviError):
-            own = lines_of(self._document().own)
-        return frozenset(untracked_paths(self.root, IgnoreFiles({"": own}).ignoring))
-
-    @cached_property
-    def _fingerprint(self) -> Fingerprint:
-        return fingerprint(self._tracked, self._untracked)
+            own = self._document().own
+        return Project(self.root, rules, tracked, own, on_disk=self._given is None)
 
     def _document(self) -> Document:
-        return taken_apart(read_root_file(self.root), FILE_NAME)
+        return parse_document(read_root_file(self.root), FILE_NAME)
 
-    def _nested(self, others: Iterable[str] = ()) -> dict[str, list[str]]:
-        return read_nested_files(self.root, [*self._tracked, *self._untracked, *others])
+    def _block(self) -> Block:
+        document = self._document()
+        return plan_block(self._project, document, self._request(document.extras))
+
+    def _request(self, recorded: tuple[str, ...]) -> Request:
+        return Request(recorded, self._settings.extra, self._settings.refused_extra)
 
     def _present(self, others: Iterable[str] = ()) -> IgnoreFiles:
-        return IgnoreFiles({"": lines_of(read_root_file(self.root)), **self._nested(others)})
+        """Return the ignore files that git reads. It does not follow a link to one."""
+        text = "" if self._link_notes() else read_root_file(self.root)
+        return IgnoreFiles({"": lines_of(text), **self._project.nested_files(others)})
 
-    def _kept(self, keep: Iterable[str]) -> IgnoreFiles:
-        """A negation may be copied into `keep` as it stands."""
-        patterns = (*self._settings.keep, *_many(keep))
-        return IgnoreFiles({"": [pattern.removeprefix("!") for pattern in patterns]})
+    def _kept(self, keep: Iterable[str]) -> KeepList:
+        return KeepList((*self._settings.keep, *_many(keep)), self._settings.project_keep)
 
     def _link_notes(self) -> tuple[str, ...]:
         return (_LINK_NOTE,) if os.path.islink(self.root / FILE_NAME) else ()
+
+    def _settings_notes(self) -> list[str]:
+        return [
+            f"brevi.toml: the extra {each} is not used, because a negation can expose files;"
+            " if you want it, write it below the block"
+            for each in self._settings.refused_extra
+        ]
 
     def _revised(
         self, added: Iterable[str], removed: Iterable[str], explain: bool
     ) -> tuple[str, Revision]:
         old = read_root_file(self.root)
-        document = taken_apart(old, FILE_NAME)
-        removed = _many(removed)
-        notes = [f"the block records no extra {e}" for e in removed if e not in document.extras]
-        staying = [extra for extra in document.extras if extra not in removed]
-        extras = tuple(dict.fromkeys([*staying, *_many(added)]))
-        generated = self.generate(extra=extras, explain=explain)
-        body = lines_of(generated.text)
-        own = {"": lines_of(document.own), **self._nested()}
-        homes = [folder for finding in self._fingerprint.findings for folder in finding.folders]
-        if reopened := reopenings(body, own, homes):
-            body += ["", _REOPENED, *reopened]
-        new = with_block(document, body, extras)
-        notes += [*generated.notes, *self._link_notes()]
+        recorded = parse_document(old, FILE_NAME).extras
+        added, removed = tuple(map(validate_extra, _many(added))), _many(removed)
+        notes = [f"the block records no extra {each}" for each in removed if each not in recorded]
+        extras = tuple(dict.fromkeys([*(e for e in recorded if e not in removed), *added]))
+        request = self._request(extras)._replace(explain=explain, intended=(*added, *removed))
+        new, changes = rewrite(self._project, old, request)
+        notes += [*changes, *self._link_notes(), *self._settings_notes()]
         return new, Revision(new != old, _unified(old, new), extras, tuple(notes))
 
     def _inside(self, written: str) -> str:
@@ -220,12 +245,12 @@ class Gitignore:
             raise BreviError(f"{written}: is not a path inside the project at {self.root}")
         name = path.relative_to(self.root).as_posix()
         is_on_disk = self._given is None and os.path.isdir(path) and not os.path.islink(path)
-        is_folder = written.endswith(("/", os.sep)) or name in self._fingerprint.tree.folders
+        is_folder = written.endswith(("/", os.sep)) or name in self._project.features.tree.folders
         return f"{name}/" if is_folder or is_on_disk else name
 
 
 def _many(items: Iterable[str]) -> tuple[str, ...]:
-    """One string is one item, not one for each character."""
+    """Treat a single string as one item, not as its characters."""
     return (items,) if isinstance(items, str) else tuple(items)
 
 

@@ -1,4 +1,4 @@
-"""Reading real repositories from JSON Lines, gzipped or not.
+"""Reads a corpus of repositories from JSON Lines, which may be gzipped.
 
 {"name": "ann/shop", "tree": ["go.mod", "main.go"], "gitignore": ["/shop", "*.out"]}
 """
@@ -18,21 +18,21 @@ from typing import Final, NamedTuple
 import msgspec
 
 from brevi.errors import BreviError
-from brevi.ignore.core.listing import relative
+from brevi.ignore.core.path_list import relative
 from brevi.ignore.core.patterns import lines_of
 
 _GZIP_MAGIC: Final = b"\x1f\x8b"
-_MOST_BYTES: Final = 1 << 30
-_LONGEST_RECORD: Final = 1 << 26
-_MOST_LINES: Final = 5_000
-_LONGEST_LINE: Final = 4_096
+_MAX_BYTES: Final = 1 << 30
+_MAX_RECORD_BYTES: Final = 1 << 26
+_MAX_LINES: Final = 5_000
+_MAX_LINE_LENGTH: Final = 4_096
 
 
 class Repository(NamedTuple):
     tree: tuple[str, ...]
     """Every tracked path."""
     gitignore: tuple[str, ...]
-    """The lines of the root's file."""
+    """The lines of the root .gitignore."""
     name: str = ""
     commit: str = ""
     earlier_tree: tuple[str, ...] = ()
@@ -79,12 +79,12 @@ def _records(stream: BufferedReader, origin: str) -> Iterator[tuple[int, bytes]]
     try:
         if stream.peek().startswith(_GZIP_MAGIC):
             plain = gzip.GzipFile(fileobj=stream, mode="rb")
-        for number, line in enumerate(iter(partial(plain.readline, _LONGEST_RECORD + 1), b""), 1):
+        for number, line in enumerate(iter(partial(plain.readline, _MAX_RECORD_BYTES + 1), b""), 1):
             size += len(line)
-            if len(line) > _LONGEST_RECORD:
-                raise BreviError(f"{origin}:{number}: longer than {_LONGEST_RECORD >> 20} MiB")
-            if size > _MOST_BYTES:
-                raise BreviError(f"{origin}: larger than {_MOST_BYTES >> 20:,} MiB")
+            if len(line) > _MAX_RECORD_BYTES:
+                raise BreviError(f"{origin}:{number}: longer than {_MAX_RECORD_BYTES >> 20} MiB")
+            if size > _MAX_BYTES:
+                raise BreviError(f"{origin}: larger than {_MAX_BYTES >> 20:,} MiB")
             if record := line.removeprefix(codecs.BOM_UTF8).strip():
                 yield number, record
     except (OSError, EOFError, zlib.error) as error:
@@ -103,11 +103,11 @@ def _repository(line: bytes) -> Repository:
     if not isinstance(text, str):
         text = "".join(each.removesuffix("\n") + "\n" for each in text)
     lines = tuple(lines_of(text))
-    if len(lines) > _MOST_LINES:
-        raise BreviError(f"its ignore file has more than {_MOST_LINES:,} lines")
+    if len(lines) > _MAX_LINES:
+        raise BreviError(f"its ignore file has more than {_MAX_LINES:,} lines")
     tree, earlier_tree = _paths(record.tree), _paths(record.earlier_tree or [])
-    if any(len(each) > _LONGEST_LINE for each in (*lines, *tree, *earlier_tree)):
-        raise BreviError(f"a path or a pattern has more than {_LONGEST_LINE:,} characters")
+    if any(len(each) > _MAX_LINE_LENGTH for each in (*lines, *tree, *earlier_tree)):
+        raise BreviError(f"a path or a pattern has more than {_MAX_LINE_LENGTH:,} characters")
     return Repository(tree, lines, record.name or "", record.commit or "", earlier_tree)
 
 

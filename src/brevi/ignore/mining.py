@@ -1,4 +1,4 @@
-"""From a corpus to a rules table that says where it came from."""
+"""Mines a corpus, and formats the result as a rules table that lists its sources."""
 
 from __future__ import annotations
 
@@ -9,9 +9,9 @@ from typing import Final, NamedTuple
 
 from brevi.errors import BreviError
 from brevi.ignore.core.mining import MinedRule, Thresholds, as_row, mine
-from brevi.ignore.core.rules import written_table
+from brevi.ignore.core.rules import format_table
 from brevi.ignore.corpus import Repository, read_corpus
-from brevi.ignore.loading import load_rules
+from brevi.ignore.rule_files import load_rules
 
 __all__ = ["DEFAULTS", "Mined", "MinedRule", "mine_rules", "mined"]
 
@@ -57,7 +57,7 @@ def mined(corpus: Iterable[Repository], templates: Path | None, thresholds: Thre
         " ".join(["  brevi ignore mine CORPUS", *flags, *["--templates DIR"] * bool(templates)]),
         *_sources(repositories),
     ]
-    lines = [*(f"# {each}".rstrip() for each in comments), "", *written_table(map(as_row, rules))]
+    lines = [*(f"# {each}".rstrip() for each in comments), "", *format_table(map(as_row, rules))]
     return Mined("".join(f"{line}\n" for line in lines), tuple(rules), len(repositories))
 
 
@@ -70,7 +70,7 @@ def _check(thresholds: Thresholds) -> None:
 
 
 def _distinct(corpus: Iterable[Repository]) -> list[Repository]:
-    """Keep one record of each name, the same one in whatever order they come."""
+    """Keep one record for each name. The choice does not depend on the order of the records."""
     records = sorted(each._replace(earlier_tree=()) for each in corpus)
     named = {each.name.casefold(): each for each in records if each.name}
     return [*(named[name] for name in sorted(named)), *(each for each in records if not each.name)]

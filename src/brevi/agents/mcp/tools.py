@@ -261,10 +261,10 @@ class IgnoreCheck(Tool):
 
     def answer(self, project: Project) -> Iterable[str]:
         from brevi.ignore.api import Gitignore
-        from brevi.ignore.wording import checked
+        from brevi.ignore.messages import check_lines
 
         found = Gitignore(project.start).check(keep=self.keep)
-        return [*checked(found), *found.notes]
+        return [*check_lines(found), *found.notes]
 
 
 TOOLS: Final[dict[str, type[Tool]]] = {

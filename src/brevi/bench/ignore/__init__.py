@@ -1,1 +1,1 @@
-"""Generated ignore files against expected patterns, real repositories and a peer."""
+"""Benchmarks generated ignore files against expected patterns, real repositories and a peer."""

@@ -6,16 +6,16 @@ from collections.abc import Iterable, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from brevi.bench.ignore.spelling import rule_lines, spellings
+from brevi.bench.ignore.normalize import rule_lines, spellings
 
 
-class Shares(NamedTuple):
+class Scores(NamedTuple):
     precision: float
     recall: float
     f1: float
 
     @classmethod
-    def of(cls, matched: int, missing: int, extra: int) -> Shares:
+    def of(cls, matched: int, missing: int, extra: int) -> Scores:
         return cls(
             _share(matched, extra), _share(matched, missing), _share(2 * matched, missing + extra)
         )
@@ -23,7 +23,7 @@ class Shares(NamedTuple):
 
 class CaseScore(NamedTuple):
     name: str
-    shares: Shares
+    shares: Scores
     matched: int
     missing: tuple[str, ...]
     extra: tuple[str, ...]
@@ -31,15 +31,15 @@ class CaseScore(NamedTuple):
 
 class Accuracy(NamedTuple):
     cases: tuple[CaseScore, ...]
-    macro: Shares
-    """Each is the mean over the cases."""
-    micro: Shares
-    """Of all cases' patterns, pooled."""
+    macro: Scores
+    """Each score is the mean over the cases."""
+    micro: Scores
+    """The scores of all cases' patterns taken together."""
 
     @classmethod
     def of(cls, cases: Sequence[CaseScore]) -> Accuracy:
-        macro = Shares(*map(fmean, zip(*(case.shares for case in cases), strict=True)))
-        micro = Shares.of(
+        macro = Scores(*map(fmean, zip(*(case.shares for case in cases), strict=True)))
+        micro = Scores.of(
             sum(case.matched for case in cases),
             sum(len(case.missing) for case in cases),
             sum(len(case.extra) for case in cases),
@@ -50,7 +50,7 @@ class Accuracy(NamedTuple):
 def score_case(name: str, expected: Iterable[str], text: str) -> CaseScore:
     wanted, given = spellings(expected), spellings(rule_lines(text))
     matched, missing, extra = len(wanted & given), sorted(wanted - given), sorted(given - wanted)
-    shares = Shares.of(matched, len(missing), len(extra))
+    shares = Scores.of(matched, len(missing), len(extra))
     return CaseScore(name, shares, matched, tuple(missing), tuple(extra))
 
 

@@ -1,4 +1,4 @@
-"""Reading cases with their expected patterns, and telling them from real repositories."""
+"""Reads cases with expected patterns, and detects whether a corpus holds repositories instead."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 _OWN_FILE: Final = frozenset({"gitignore", "ignore", "lines"})
 _GZIP_MAGIC: Final = b"\x1f\x8b"
-_MOST_BYTES: Final = 1 << 29
+_MAX_BYTES: Final = 1 << 29
 
 
 class Case(msgspec.Struct, frozen=True):
@@ -49,7 +49,7 @@ def read_cases(corpus: Path) -> list[Case]:
 
 
 def _cases_in(file: Path) -> Iterator[Case]:
-    """Read one object, an array of them, or one a line."""
+    """Read one object, an array of them, or one object per line."""
     data = _contents(file)
     lines = [(n, line) for n, line in enumerate(data.split(b"\n"), start=1) if line.strip()]
     if not lines or _is_whole_object(lines[0][1]):
@@ -82,9 +82,9 @@ def _contents(file: Path) -> bytes:
     try:
         with file.open("rb") as raw:
             stream = gzip.open(raw) if raw.peek().startswith(_GZIP_MAGIC) else raw  # noqa: SIM115
-            data = stream.read(_MOST_BYTES + 1)
+            data = stream.read(_MAX_BYTES + 1)
     except (OSError, EOFError, zlib.error) as error:
         raise BreviError(f"{file}: {getattr(error, 'strerror', None) or error}") from None
-    if len(data) > _MOST_BYTES:
-        raise BreviError(f"{file}: more than {_MOST_BYTES >> 20} MiB")
+    if len(data) > _MAX_BYTES:
+        raise BreviError(f"{file}: more than {_MAX_BYTES >> 20} MiB")
     return data.removeprefix(codecs.BOM_UTF8)

@@ -1,4 +1,4 @@
-"""The bounds that a run can be held to, and the exit status of each."""
+"""The thresholds that a run can be checked against, and the exit status for each."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _STATUSES: Final = {
 
 
 def verdicts(bounds: Mapping[str, float], figures: Mapping[str, float | None]) -> list[Verdict]:
-    """A gate without its figure is refused: to pass it would hide a mistake in a CI script."""
+    """Refuse a gate that the corpus cannot measure. Passing it would hide a mistake in CI."""
     found = []
     for gate in filter(bounds.__contains__, _STATUSES):
         if (measured := figures.get(gate)) is None:

@@ -1,4 +1,4 @@
-"""One run of the benchmark, from the corpus to the verdicts."""
+"""Runs the benchmark on a corpus and checks the gates."""
 
 from __future__ import annotations
 
@@ -9,13 +9,13 @@ from typing import Final, NamedTuple
 from brevi.bench.gates import Verdict
 from brevi.bench.ignore.accuracy import Accuracy, score_case
 from brevi.bench.ignore.cases import holds_repositories, read_cases
+from brevi.bench.ignore.coverage import read_generic
 from brevi.bench.ignore.gates import exit_status, verdicts
-from brevi.bench.ignore.generic import read_generic
-from brevi.bench.ignore.judge import git_as_judge
+from brevi.bench.ignore.oracle import git_oracle
 from brevi.bench.ignore.peer import PeerComparison, compare_with_peer
-from brevi.bench.ignore.repositories import Fit, score_repository
-from brevi.bench.ignore.timing import Generator, percentile, try_out
-from brevi.ignore.core.detection import fingerprint
+from brevi.bench.ignore.repositories import CorpusScore, score_repository
+from brevi.bench.ignore.timing import Generator, percentile, run_trial
+from brevi.ignore.core.detection import detect
 from brevi.ignore.core.generation import generate
 from brevi.ignore.core.rules import Rules
 from brevi.ignore.corpus import Repository, read_corpus
@@ -28,9 +28,9 @@ class Measurement(NamedTuple):
     templates_hash: str
     table_hash: str
     accuracy: Accuracy | None
-    """For cases with expected patterns."""
-    fit: Fit | None
-    """For real repositories."""
+    """Set when the corpus has cases with expected patterns."""
+    fit: CorpusScore | None
+    """Set when the corpus has real repositories."""
     repeats: int
     stability: float
     """The share of trees that gave the same bytes every time."""
@@ -52,7 +52,7 @@ def measure(
     peer_python: Path | None = None,
 ) -> Measurement:
     def generator(tree: Sequence[str]) -> str:
-        return generate(fingerprint(tree), rules).text
+        return generate(detect(tree), rules).text
 
     accuracy = fit = None
     trees: list[tuple[str, Sequence[str]]]
@@ -61,14 +61,14 @@ def measure(
             repository._replace(name=repository.name or f"repository {number}")
             for number, repository in enumerate(read_corpus(corpus), start=1)
         ]
-        fit = _fit(generator, repositories, generic_from or corpus.parent / "templates")
+        fit = _score_corpus(generator, repositories, generic_from or corpus.parent / "templates")
         trees = [(repository.name, repository.tree) for repository in repositories]
     else:
         cases = read_cases(corpus)
         accuracy = Accuracy.of([score_case(c.name, c.expected, generator(c.tree)) for c in cases])
         trees = [(case.name, case.tree) for case in cases]
 
-    trials = [(name, try_out(generator, tree, repeats)) for name, tree in trees]
+    trials = [(name, run_trial(generator, tree, repeats)) for name, tree in trees]
     unstable = tuple(name for name, trial in trials if not trial.is_stable)
     times = [time for _, trial in trials for time in trial.milliseconds]
     p99 = percentile(times, 99)
@@ -90,18 +90,20 @@ def measure(
     )
 
 
-def _fit(generator: Generator, repositories: Sequence[Repository], upstream: Path) -> Fit:
+def _score_corpus(
+    generator: Generator, repositories: Sequence[Repository], upstream: Path
+) -> CorpusScore:
     generic, scores = read_generic(upstream), []
-    with git_as_judge() as judge:
+    with git_oracle() as oracle:
         for repository in repositories:
             earlier = repository.earlier_tree
             texts = generator(repository.tree), generator(earlier) if earlier else None
-            scores.append(score_repository(repository, *texts, generic, judge))
-    return Fit.of(scores)
+            scores.append(score_repository(repository, *texts, generic, oracle))
+    return CorpusScore.of(scores)
 
 
 def _gated_figures(
-    accuracy: Accuracy | None, fit: Fit | None
+    accuracy: Accuracy | None, fit: CorpusScore | None
 ) -> Iterator[tuple[str, float | None]]:
     if accuracy:
         yield "min-recall", accuracy.macro.recall

@@ -1,4 +1,4 @@
-"""Brevi's time as a share of occam-gitignore's, on the same trees, taking turns."""
+"""Times Brevi and occam-gitignore on the same trees, in alternating rounds."""
 
 from __future__ import annotations
 
@@ -28,10 +28,10 @@ _PACKAGES: Final = (
 # Rounds, and timed runs in each. Many short turns put both sides under the same load.
 _CORPUS_SCHEDULE: Final = (21, 5)
 _LARGE_TREE_SCHEDULE: Final = (5, 1)
-_PATIENCE_SECONDS: Final = 600
+_TIMEOUT_SECONDS: Final = 600
 
-# The peer gets Brevi's terms: rules loaded once, an untimed run, and the same garbage collection.
-_PEERS_TURN: Final = """\
+# The peer runs as Brevi does: rules loaded once, a warm-up, and the same garbage collection.
+_PEER_SCRIPT: Final = """\
 import gc, json, sys, time
 from importlib.metadata import version
 from pathlib import Path
@@ -44,7 +44,7 @@ detector, options = core.DefaultFingerprinter(), core.GenerateOptions()
 
 def timed(tree):
     start = time.perf_counter()
-    core.generate(detector.fingerprint(tree), options, templates=templates, rules_table=table)
+    core.generate(detector.detect(tree), options, templates=templates, rules_table=table)
     return (time.perf_counter() - start) * 1000
 
 thresholds, trees, runs = json.load(sys.stdin)
@@ -54,8 +54,8 @@ json.dump({"version": version("occam-gitignore"), "times": times}, sys.stdout)
 """
 
 
-class Race(NamedTuple):
-    """Over the rounds. A round's time is the mean of each tree's median, in milliseconds."""
+class TimeRatio(NamedTuple):
+    """Figures over the rounds. A round's time is the mean of the trees' medians, in ms."""
 
     trees: str
     brevi: Figure
@@ -65,12 +65,12 @@ class Race(NamedTuple):
 
 class PeerComparison(NamedTuple):
     version: str | None = None
-    races: tuple[Race, ...] = ()
+    races: tuple[TimeRatio, ...] = ()
     gap: str | None = None
     """Why there is no comparison."""
 
 
-class _Turn(msgspec.Struct):
+class _PeerResult(msgspec.Struct):
     version: str
     times: list[list[float]]
 
@@ -82,11 +82,11 @@ class _Rounds(NamedTuple):
     brevi: list[list[float]]
     peer: list[list[float]]
 
-    def race(self, label: str, trees: Sequence[int]) -> Race:
+    def ratio(self, label: str, trees: Sequence[int]) -> TimeRatio:
         brevi = [fmean(times[n] for n in trees) for times in self.brevi]
         peer = [fmean(times[n] for n in trees) for times in self.peer]
         ratios = (own / other for own, other in zip(brevi, peer, strict=True))
-        return Race(label, Figure.of(brevi), Figure.of(peer), Figure.of(ratios))
+        return TimeRatio(label, Figure.of(brevi), Figure.of(peer), Figure.of(ratios))
 
 
 def compare_with_peer(
@@ -95,25 +95,25 @@ def compare_with_peer(
     if python is None:
         return PeerComparison(gap="no --peer-python was given")
     try:
-        corpus = _take_turns(generator, python, [tree for _, tree in trees], *_CORPUS_SCHEDULE)
-        large = _take_turns(generator, python, [_monorepo()], *_LARGE_TREE_SCHEDULE)
+        corpus = _alternate(generator, python, [tree for _, tree in trees], *_CORPUS_SCHEDULE)
+        large = _alternate(generator, python, [_monorepo()], *_LARGE_TREE_SCHEDULE)
     except BreviError as error:
         return PeerComparison(gap=f"{python}: {error}")
-    singles = (corpus.race(f"Its worst ratio: {name}", [n]) for n, (name, _) in enumerate(trees))
+    singles = (corpus.ratio(f"Its worst ratio: {name}", [n]) for n, (name, _) in enumerate(trees))
     races = (
-        corpus.race("The corpus", range(len(trees))),
+        corpus.ratio("The corpus", range(len(trees))),
         max(singles, key=lambda single: single.ratio.median),
-        large.race(f"A generated monorepo of {LARGE_TREE_FILES:,} files", [0]),
+        large.ratio(f"A generated monorepo of {LARGE_TREE_FILES:,} files", [0]),
     )
     return PeerComparison(corpus.peer_version, races)
 
 
-def _take_turns(
+def _alternate(
     generator: Generator, python: Path, trees: Sequence[Sequence[str]], rounds: int, runs: int
 ) -> _Rounds:
     brevi, peer = [], []
     for _ in range(rounds):
-        turn = _peers_turn(python, trees, runs)
+        turn = _run_peer(python, trees, runs)
         peer.append([median(times) for times in turn.times])
         brevi.append([_median_time(generator, tree, runs) for tree in trees])
     return _Rounds(turn.version, brevi, peer)
@@ -134,21 +134,21 @@ def _median_time(generator: Generator, tree: Sequence[str], runs: int) -> float:
     return median(timed(generator, tree)[1] for _ in range(runs))
 
 
-def _peers_turn(python: Path, trees: Sequence[Sequence[str]], runs: int) -> _Turn:
+def _run_peer(python: Path, trees: Sequence[Sequence[str]], runs: int) -> _PeerResult:
     try:
         finished = subprocess.run(
-            [python.absolute(), "-I", "-c", _PEERS_TURN],
+            [python.absolute(), "-I", "-c", _PEER_SCRIPT],
             input=json.dumps([gc.get_threshold(), trees, runs]).encode(),
             capture_output=True,
-            timeout=_PATIENCE_SECONDS,
+            timeout=_TIMEOUT_SECONDS,
             check=False,
         )
     except OSError as error:
         raise BreviError(error.strerror) from error
     except subprocess.TimeoutExpired:
-        raise BreviError(f"no result within {_PATIENCE_SECONDS} s") from None
+        raise BreviError(f"no result within {_TIMEOUT_SECONDS} s") from None
     try:
-        return msgspec.json.decode(finished.stdout, type=_Turn)
+        return msgspec.json.decode(finished.stdout, type=_PeerResult)
     except msgspec.DecodeError:
-        last_words = finished.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        raise BreviError(last_words or "it gave no times") from None
+        last_line = finished.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise BreviError(last_line or "it gave no times") from None

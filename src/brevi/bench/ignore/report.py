@@ -1,4 +1,4 @@
-"""A measurement as Markdown."""
+"""Formats a measurement as Markdown."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from brevi.bench.gates import gate_lines
 from brevi.bench.ignore.accuracy import Accuracy
 from brevi.bench.ignore.measurement import Measurement
 from brevi.bench.ignore.peer import PeerComparison
-from brevi.bench.ignore.repositories import Fit, RepositoryScore
+from brevi.bench.ignore.repositories import CorpusScore, RepositoryScore
 
 
 def report_lines(measurement: Measurement, with_diff: bool) -> Iterator[str]:
@@ -46,7 +46,7 @@ def _accuracy_lines(accuracy: Accuracy, with_diff: bool) -> Iterator[str]:
         )
 
 
-def _fit_lines(fit: Fit, with_diff: bool) -> Iterator[str]:
+def _fit_lines(fit: CorpusScore, with_diff: bool) -> Iterator[str]:
     scores = fit.repositories
     yield from table(
         ["Repository", "Files hidden", "Later files hidden", "Coverage", "Rules"],

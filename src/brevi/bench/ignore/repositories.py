@@ -1,4 +1,4 @@
-"""Harm and coverage on real repositories, whose own ignore files are the answer key.
+"""Scores harm and coverage on real repositories, against their own ignore files.
 
 Harm is a tracked file that the generated text hides and the repository's own does not. Avoiding
 it on the tree that the generator saw is easy, so it is also taken with the text for an earlier
@@ -11,9 +11,9 @@ from collections.abc import Sequence
 from statistics import fmean, median_high
 from typing import NamedTuple
 
-from brevi.bench.ignore.generic import GenericPatterns
-from brevi.bench.ignore.judge import Judge
-from brevi.bench.ignore.spelling import rule_lines
+from brevi.bench.ignore.coverage import GenericPatterns
+from brevi.bench.ignore.normalize import rule_lines
+from brevi.bench.ignore.oracle import GitOracle
 from brevi.errors import BreviError
 from brevi.ignore.corpus import Repository
 
@@ -21,9 +21,9 @@ from brevi.ignore.corpus import Repository
 class RepositoryScore(NamedTuple):
     name: str
     harm: dict[str, str]
-    """The rule at fault for each hidden file."""
+    """Each hidden file, with the rule that hides it."""
     later_harm: dict[str, str] | None
-    """None without an earlier tree."""
+    """The same for the text made from the earlier tree. None if the corpus has no such tree."""
     samples: int
     missed: tuple[str, ...]
     """The sample paths that its own file hides and the generated one does not."""
@@ -34,7 +34,7 @@ class RepositoryScore(NamedTuple):
         return 1 - len(self.missed) / self.samples if self.samples else None
 
 
-class Fit(NamedTuple):
+class CorpusScore(NamedTuple):
     repositories: tuple[RepositoryScore, ...]
     harmed: int
     harmed_later: int | None
@@ -44,7 +44,7 @@ class Fit(NamedTuple):
     median_rules: int
 
     @classmethod
-    def of(cls, scores: Sequence[RepositoryScore]) -> Fit:
+    def of(cls, scores: Sequence[RepositoryScore]) -> CorpusScore:
         later = [bool(score.later_harm) for score in scores if score.later_harm is not None]
         coverages = [score.coverage for score in scores if score.coverage is not None]
         samples = sum(score.samples for score in scores)
@@ -64,20 +64,20 @@ def score_repository(
     text: str,
     earlier_text: str | None,
     generic: GenericPatterns,
-    judge: Judge,
+    oracle: GitOracle,
 ) -> RepositoryScore:
     own_text = "".join(f"{line}\n" for line in repository.gitignore)
     tracked = set(repository.tree)
     candidates = set(generic.samples(rule_lines(own_text))) - tracked
     try:
-        meant = judge.hidden(own_text, tracked | candidates).keys()
+        meant = oracle.hidden(own_text, tracked | candidates).keys()
         visible, samples = sorted(tracked - meant), candidates & meant
         return RepositoryScore(
             name=repository.name,
-            harm=judge.hidden(text, visible),
-            later_harm=None if earlier_text is None else judge.hidden(earlier_text, visible),
+            harm=oracle.hidden(text, visible),
+            later_harm=None if earlier_text is None else oracle.hidden(earlier_text, visible),
             samples=len(samples),
-            missed=tuple(sorted(samples - judge.hidden(text, samples).keys())),
+            missed=tuple(sorted(samples - oracle.hidden(text, samples).keys())),
             rules=len(rule_lines(text)),
         )
     except BreviError as error:

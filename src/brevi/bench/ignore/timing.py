@@ -1,4 +1,4 @@
-"""Running the generator again and again: whether its bytes stay the same, and how long it takes."""
+"""Runs the generator repeatedly, to check that its output is stable and to time it."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ class Trial(NamedTuple):
     milliseconds: tuple[float, ...]
 
 
-def try_out(generator: Generator, tree: Sequence[str], repeats: int) -> Trial:
+def run_trial(generator: Generator, tree: Sequence[str], repeats: int) -> Trial:
     """Run once untimed, and then `repeats` times with the paths in another order."""
     text, is_stable, times = generator(tree), True, []
     shuffler = random.Random(0)
@@ -35,5 +35,5 @@ def timed(generator: Generator, tree: Sequence[str]) -> tuple[str, float]:
 
 
 def percentile(values: Sequence[float], percent: int) -> float:
-    """By nearest rank, so that it is a time that was measured."""
+    """Use the nearest rank, so that the result is a time that was measured."""
     return sorted(values)[math.ceil(len(values) * percent / 100) - 1]

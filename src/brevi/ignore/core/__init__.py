@@ -1,6 +1,6 @@
-"""From paths and rules to text. It has no dependency, and reads no file, clock or environment."""
+"""Turns paths and rules into .gitignore text. It has no dependencies and does no I/O."""
 
 from typing import Final
 
-VERSION: Final = 1
-"""It changes when the same paths and rules give another text."""
+VERSION: Final = 2
+"""Raise this whenever the same paths and rules would give different text."""

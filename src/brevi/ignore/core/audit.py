@@ -1,27 +1,18 @@
-"""Tracked files that should perhaps not be, and rules that hide files which are."""
+"""Finds tracked secrets and build output, and rules that hide tracked files."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Final, NamedTuple
 
-from brevi.ignore.core.detection import Fingerprint
-from brevi.ignore.core.generation import generate
-from brevi.ignore.core.rules import Rules
-from brevi.ignore.core.tree import Tree
-from brevi.ignore.core.verdicts import FILE_NAME, IgnoreFiles, Verdict
-
-_KINDS: Final = {"secret": "secret", "system": "litter"}
-"""By a rule's feature. What any other feature's rule matches is `output`."""
-
-_SHARED_BY_CHOICE: Final = "editor"
-
-_PLACEHOLDERS: Final = (FILE_NAME, ".gitkeep", ".keep")
-"""These keep an empty folder in git, so a rule for the folder's contents is no fault."""
+from brevi.ignore.core.ignore_files import IgnoreFiles, Verdict
+from brevi.ignore.core.names import PLACEHOLDERS, base_name
+from brevi.ignore.core.placement import Line
+from brevi.ignore.core.secrets import SecretFinder
 
 _TRACKED_ON_PURPOSE: Final = (
-    *_PLACEHOLDERS,
+    *PLACEHOLDERS,
     *("*.lock", "*.lockb", "*.lockfile", "*-lock.json", "*-lock.yaml", "*.lock.json", "*.lock.hcl"),
     *("go.sum", "go.work.sum", "npm-shrinkwrap.json", "Package.resolved"),
     *("gradle-wrapper.jar", "maven-wrapper.jar"),
@@ -31,10 +22,10 @@ _TRACKED_ON_PURPOSE: Final = (
 
 class Suspect(NamedTuple):
     path: str
-    """A tracked file, or a folder of them with its slash."""
+    """A tracked file, or a folder of tracked files, which ends in a slash."""
     files: int
     kind: str
-    """`secret`, `output` of a tool, or the operating system's `litter`."""
+    """`secret`, `output` (from a tool) or `litter` (from the operating system)."""
     pattern: str
     reason: str
 
@@ -48,40 +39,37 @@ class Hiding(NamedTuple):
     paths: tuple[str, ...]
 
 
-def suspects(project: Fingerprint, rules: Rules, paths: Iterable[str]) -> tuple[Suspect, ...]:
-    """Return what the rules would hide of `paths` if they spared nothing, secrets first."""
-    # A secret's rule may be kept to the root, lest it hide a file. A warning can go further.
-    widened = Rules(
-        rule._replace(scope="anywhere") if rule.features == ("secret",) else rule
-        for rule in (*rules.templates, *rules.table)
-    )
-    unspared = generate(project._replace(tree=Tree(())), widened).lines
-    lines = [line for line in unspared if line.feature != _SHARED_BY_CHOICE]
+def tracked_secrets(finder: SecretFinder, paths: Iterable[str]) -> Iterator[Suspect]:
+    for path in sorted(paths):
+        if line := finder.find(path):
+            yield Suspect(path, 1, "secret", line.pattern, line.reason)
+
+
+def tracked_output(draft: Sequence[Line], paths: Iterable[str]) -> list[Suspect]:
+    """Return what the drafted lines would hide of `paths`, apart from secrets."""
+    # Many teams share their editor's settings on purpose.
+    lines = [line for line in draft if line.feature != "editor" and not line.is_secret]
     generated = IgnoreFiles({"": [line.pattern for line in lines]})
     intended = IgnoreFiles({"": _TRACKED_ON_PURPOSE})
     counts = Counter(
         verdict
         for path in paths
-        if (verdict := generated.ignoring(path)) and not intended.ignoring(_name(path))
+        if (verdict := generated.ignoring(path)) and not intended.ignoring(base_name(path))
     )
     found = []
     for verdict, count in counts.items():
         line = lines[verdict.line - 1]
-        kind = _KINDS.get(line.feature, "output")
+        kind = "litter" if line.feature == "system" else "output"
         found.append(Suspect(verdict.matched, count, kind, line.pattern, line.reason))
-    return tuple(sorted(found, key=lambda suspect: (suspect.kind != "secret", suspect.path)))
+    return sorted(found)
 
 
 def hidings(present: IgnoreFiles, paths: Iterable[str]) -> tuple[Hiding, ...]:
     hidden: dict[Verdict, list[str]] = {}
     for path in paths:
-        if (verdict := present.ignoring(path)) and _name(path) not in _PLACEHOLDERS:
+        if (verdict := present.ignoring(path)) and base_name(path) not in PLACEHOLDERS:
             hidden.setdefault(verdict._replace(matched=""), []).append(path)
     return tuple(
         Hiding(rule.pattern, rule.file, rule.line, tuple(sorted(hidden[rule])))
         for rule in sorted(hidden, key=lambda rule: (rule.file, rule.line))
     )
-
-
-def _name(path: str) -> str:
-    return path.rpartition("/")[2]

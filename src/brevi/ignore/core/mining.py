@@ -1,11 +1,11 @@
-"""Learning a table of rules from what real repositories ignore.
+"""Learns a table of rules from what real repositories ignore.
 
 A group is the repositories that have a feature, or two. A path's support in a group is the share
 of them that vote for it (see `votes`). A feature can claim a path if the support is at least twice
 that among the other repositories. A pair can if its lift is enough: its support, over the higher
-of its two features' own. The strongest claim is settled first and uses up its votes, so that
-Python's caches are not also put down to the Dockerfile that lies beside them. If the votes that
-nothing claims are support enough among all repositories, the path is filed under `system`.
+of its two features' own. The strongest claim goes first and consumes its votes, so that
+Python's caches are not also attributed to the Dockerfile beside them. If the unclaimed votes have
+enough support among all repositories, the path becomes a `system` rule.
 """
 
 from __future__ import annotations
@@ -16,17 +16,18 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import Final, NamedTuple
 
-from brevi.ignore.core.detection import Fingerprint, fingerprint
+from brevi.ignore.core.detection import Detection, detect
+from brevi.ignore.core.names import LOCK_FILES
+from brevi.ignore.core.narrow import hidden
 from brevi.ignore.core.patterns import Matcher, parse
-from brevi.ignore.core.placing import placed
-from brevi.ignore.core.rules import ALWAYS, LOCK_FILES, Rule, Rules, scope_of
+from brevi.ignore.core.placement import place_rules
+from brevi.ignore.core.rules import ALWAYS, Rule, Rules, scope_of
 from brevi.ignore.core.samples import ANYTHING, samples
-from brevi.ignore.core.sparing import hidden
 from brevi.ignore.core.votes import Vote, paths_of, votes
 
 _Group = tuple[str, ...]
 _Voters = Mapping[int, Sequence[Vote]]
-"""A path's votes, by the number of the repository."""
+"""The votes for one path, keyed by the repository's index."""
 
 _EVERYONE: Final = ("system",)
 _CONTRAST: Final = 2
@@ -50,7 +51,7 @@ _AUTHORED: Final = (
 """People write or import these, though they are named like some tool's output."""
 _WORD: Final = r"(?:[A-Z]|\[[A-Z][a-z]\])[a-z]+"
 _LIKE_SOURCE: Final = re.compile(rf"{_WORD}/|(?:{_WORD})+\.?\*/?")
-"""Such as `Express/`, `Backup*/` and `BuildLog.*`, which match a namespace or a class."""
+"""Patterns such as `Express/`, `Backup*/` and `BuildLog.*` can match a namespace or a class."""
 
 
 class Thresholds(NamedTuple):
@@ -60,7 +61,7 @@ class Thresholds(NamedTuple):
     max_harm: float = 0.02
     """The share of a group in which a rule may hide a tracked file."""
     max_rules: int = 5
-    """For one group. Those with the most votes are kept."""
+    """The limit for one group. The rules with the most votes are kept."""
 
 
 class MinedRule(NamedTuple):
@@ -69,9 +70,9 @@ class MinedRule(NamedTuple):
     pattern: str
     votes: int
     repositories: int
-    """How many have the features."""
+    """The number of repositories that have the features."""
     lift: float | None = None
-    """Only a pair has one."""
+    """Only a rule for a pair of features has a lift."""
 
 
 def mine(
@@ -82,7 +83,7 @@ def mine(
     """Learn from pairs of tracked paths and ignore lines. Their order makes no difference."""
     corpus = _Corpus(Rules(templates), thresholds)
     for paths, lines in repositories:
-        corpus.add(fingerprint(paths), lines)
+        corpus.add(detect(paths), lines)
     sections: dict[_Group, list[MinedRule]] = {}
     for rule in corpus.rules():
         section = sections.setdefault(rule.features, [])
@@ -101,14 +102,14 @@ def as_row(rule: MinedRule) -> Rule:
 class _Corpus:
     def __init__(self, templates: Rules, thresholds: Thresholds) -> None:
         self._templates, self._thresholds = templates, thresholds
-        self._fingerprints: list[Fingerprint] = []
+        self._detections: list[Detection] = []
         self._lengths: list[int] = []
         self._members: dict[_Group, set[int]] = {}
         self._voters: dict[str, dict[int, Sequence[Vote]]] = {}
 
-    def add(self, found: Fingerprint, lines: Sequence[str]) -> None:
-        number = len(self._fingerprints)
-        self._fingerprints.append(found)
+    def add(self, found: Detection, lines: Sequence[str]) -> None:
+        number = len(self._detections)
+        self._detections.append(found)
         self._lengths.append(len(set(filter(None, map(parse, lines)))))
         features = [finding.feature for finding in found.findings]
         for group in (_EVERYONE, *combinations(features, 1), *combinations(features, 2)):
@@ -121,21 +122,21 @@ class _Corpus:
         ranked = []
         for path, voters in self._voters.items():
             if len(voters) >= self._thresholds.min_repos and not path.endswith(_LOCK_ENDINGS):
-                # Ties are many, from pasted templates. A short file's lines were chosen.
+                # Pasted templates cause many ties. Prefer a line that a short file chose.
                 shortest = min(self._lengths[number] for number in voters)
                 ranked += [
                     (len(rule.features), rule.features, -rule.votes, shortest, rule)
-                    for rule in self._settled(voters)
+                    for rule in self._rules_for_path(voters)
                 ]
         return [rule for *_, rule in sorted(ranked)]
 
-    def _settled(self, voters: _Voters) -> Iterator[MinedRule]:
+    def _rules_for_path(self, voters: _Voters) -> Iterator[MinedRule]:
         claims = [group for group in self._members if self._can_claim(group, voters)]
         unspent = voters
         for group in (*sorted(claims, key=lambda group: self._rank(group, voters)), _EVERYONE):
             if self._is_supported(group, unspent):
                 yield from self._safe_rule(group, voters)
-                # Even if no rule was safe: a weaker claim to the same votes is no better.
+                # Consume the votes even if no rule was safe, as a weaker claim is no safer.
                 spent = self._within(group, unspent)
                 unspent = {number: cast for number, cast in unspent.items() if number not in spent}
 
@@ -145,7 +146,7 @@ class _Corpus:
         if (lift := self._lift(group, voters)) is not None:
             return lift >= self._thresholds.min_lift
         members = self._members[group]
-        others, their_votes = len(self._fingerprints) - len(members), len(voters.keys() - members)
+        others, their_votes = len(self._detections) - len(members), len(voters.keys() - members)
         return len(self._within(group, voters)) * others >= _CONTRAST * their_votes * len(members)
 
     def _is_supported(self, group: _Group, voters: _Voters) -> bool:
@@ -177,29 +178,31 @@ class _Corpus:
         """Yield the widest spelling that does no harm, if there is one."""
         members, within = self._members[group], self._within(group, voters)
         # A rule is placed by its first feature, and a notebook, say, marks no folder.
-        housed = Counter(name for n in members for name in group if self._homes(n, name))
-        features = tuple(sorted(group, key=lambda name: -housed[name]))
+        with_folders = Counter(
+            name for n in members for name in group if self._project_dirs(n, name)
+        )
+        features = tuple(sorted(group, key=lambda name: -with_folders[name]))
         for scope, pattern in _spellings(within):
             rule = Rule(features, scope, pattern, "")
             harmed = {n for n in self._members[_EVERYONE] if self._harms(n, rule)}
-            if self._is_tolerable(harmed, members) and not self._hides_what_is_kept(rule):
+            if self._is_tolerable(harmed, members) and not self._hides_wanted_files(rule):
                 lift = self._lift(group, voters)
                 yield MinedRule(features, scope, pattern, len(within), len(members), lift)
                 return
 
     def _is_tolerable(self, harmed: set[int], members: set[int]) -> bool:
-        """Projects gain languages, so what is often source elsewhere, as `lib/` is, counts too."""
+        """Also reject a name such as `lib/` that is often source in other kinds of project."""
         limits = self._thresholds
-        share = len(harmed) / len(self._fingerprints)
+        share = len(harmed) / len(self._detections)
         is_source = len(harmed) >= limits.min_repos and share > max(_SOURCE_SHARE, limits.max_harm)
         return not is_source and len(harmed & members) / len(members) <= limits.max_harm
 
     def _harms(self, number: int, rule: Rule) -> bool:
-        lines = placed((rule,), self._homes(number, rule.features[0]))
+        lines = place_rules((rule,), self._project_dirs(number, rule.features[0]))
         patterns = filter(None, (parse(line.pattern) for line in lines))
-        return any(hidden(pattern, (), self._fingerprints[number].tree) for pattern in patterns)
+        return any(hidden(pattern, (), self._detections[number].tree) for pattern in patterns)
 
-    def _hides_what_is_kept(self, rule: Rule) -> bool:
+    def _hides_wanted_files(self, rule: Rule) -> bool:
         """A mined rule may follow a template's negation, which it must not undo."""
         patterns = (
             parse(each.pattern)
@@ -211,8 +214,8 @@ class _Corpus:
         is_like_source = _LIKE_SOURCE.fullmatch(rule.pattern) is not None
         return is_like_source or any(map(hides, (*_KEPT, *_AUTHORED, *spared)))
 
-    def _homes(self, number: int, feature: str) -> tuple[str, ...]:
-        findings = self._fingerprints[number].findings
+    def _project_dirs(self, number: int, feature: str) -> tuple[str, ...]:
+        findings = self._detections[number].findings
         return next((each.folders for each in findings if each.feature == feature), ("",))
 
 

@@ -1,4 +1,4 @@
-"""The lines of an ignore file, read as git reads them (see gitignore(5) and wildmatch.c)."""
+"""Parses and matches ignore patterns as git does (see gitignore(5) and wildmatch.c)."""
 
 from __future__ import annotations
 
@@ -33,13 +33,13 @@ class Pattern(NamedTuple):
     parts: tuple[str, ...]
     """The globs between its slashes. One that applies at any depth starts with `**`.
 
-    Unlike git, Brevi also parts at a slash between brackets, and such a pattern matches nothing.
+    Unlike git, Brevi also splits at a slash between brackets, so such a pattern matches nothing.
     """
     is_negation: bool
     is_for_folders: bool
 
     def test(self, *, any_case: bool = False) -> Callable[[str], object]:
-        """Return a test of whether it matches a path itself, be that a file or a folder."""
+        """Return a function that tests a path itself, not its parent folders."""
         return _regex(self.parts, any_case).fullmatch
 
 
@@ -62,8 +62,19 @@ def parse(line: str) -> Pattern | None:
 
 
 def escaped(path: str) -> str:
-    """Return a glob for just this path. A line cannot hold a line break, which `?` stands for."""
+    """Return a glob for just this path. A line break in the path becomes `?`."""
     return re.sub("[\r\n]", "?", _SPECIAL.sub(r"\\\g<0>", path))
+
+
+def exact_pattern(path: str) -> str:
+    """Return a line for the root's .gitignore that matches only this path."""
+    return f"/{escaped(path)}"
+
+
+def contents_of(line: str) -> str:
+    """Return a line that ignores a folder's contents, from one that ignores the folder."""
+    glob = line.removesuffix("/")
+    return f"{glob}/*" if "/" in glob else f"**/{glob}/*"
 
 
 def literals(glob: str) -> list[str]:
@@ -80,7 +91,7 @@ def literals(glob: str) -> list[str]:
 
 
 def ending(glob: str) -> re.Pattern[str]:
-    """Return a quick search for the names, each with a slash after it, that a glob may match."""
+    """Return a regex that cheaply filters names, each ending in a slash, by a glob's suffix."""
     tail = takewhile(lambda token: token[0] != "*", reversed(_TOKEN.findall(glob)))
     return re.compile(_name("".join(reversed(list(tail)))) + "/", re.IGNORECASE)
 
@@ -96,7 +107,7 @@ class Matcher:
     def deciding(self, path: str) -> tuple[int, bool] | None:
         """Return the index of the line that decides, and whether it ignores the path.
 
-        A folder's path ends in a slash. Nothing under an ignored folder can be brought back.
+        A folder's path ends in a slash. No negation applies under an ignored folder.
         """
         for folder in ancestors(path.removesuffix("/")):
             if (verdict := self._last_match(folder, is_folder=True)) and verdict[1]:
@@ -135,7 +146,7 @@ def common_folder(folders: Iterable[str]) -> str:
 
 @lru_cache(maxsize=1 << 12)
 def _regex(parts: tuple[str, ...], any_case: bool) -> re.Pattern[str]:
-    # What stands between two `**` is taken where it is first found, so no pattern is exponential.
+    # An atomic group matches the text between two `**`, which prevents exponential backtracking.
     runs: list[list[str]] = [[]]
     for part in parts[:-1]:
         if _is_any_depth(part):

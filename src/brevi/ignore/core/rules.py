@@ -1,4 +1,4 @@
-"""Rules, and the two forms in which they are kept: Brevi's tables and upstream's templates.
+"""Rules, and the two formats that store them: Brevi's tables and github/gitignore's templates.
 
 A table has a version, and then sections. A heading names a feature, or two that must both be
 found. A row is a scope, a pattern and a reason, two or more spaces apart:
@@ -10,7 +10,10 @@ found. A row is a scope, a pattern and a reason, two or more spaces apart:
     anywhere  *.class      Compiled classes
 
 `anywhere` applies at any depth, `beside` in each folder where the feature's manifest is, and `top`
-only in the innermost folder that is or holds them all.
+only in the innermost folder that contains all of those folders.
+
+A section such as `[terraform + secret]` marks its rules as rules for secrets. A negation is written
+to the .gitignore only if it can expose no secret. Any other restricts the rules above it instead.
 """
 
 from __future__ import annotations
@@ -21,26 +24,20 @@ from hashlib import sha256
 from typing import Final, NamedTuple
 
 from brevi.errors import BreviError
-from brevi.ignore.core.patterns import Pattern, lines_of, parse
-from brevi.ignore.core.tree import clue
+from brevi.ignore.core.ignore_files import IgnoreFiles
+from brevi.ignore.core.names import NEVER_IGNORED
+from brevi.ignore.core.patterns import Pattern, lines_of, literals, parse
+from brevi.ignore.core.tree import required_literal
 
 TABLE_FORMAT: Final = 1
 SCOPES: Final = ("anywhere", "beside", "top")
-ALWAYS: Final = ("system", "editor", "secret")
+SECRET: Final = "secret"
+ALWAYS: Final = ("system", "editor", SECRET)
 """The features that every project has."""
+CLASSIFIERS: Final = ("secret-file", "generated", "output-marker", "source-if-imported")
+"""The sections of `classify.rules`. They describe files on disk, and are never written."""
 
-LOCK_FILES: Final = (
-    *("Cargo.lock", "Gemfile.lock", "Pipfile.lock", "Podfile.lock", "composer.lock", "mix.lock"),
-    *("poetry.lock", "pubspec.lock", "uv.lock", "yarn.lock", "package-lock.json", "go.sum"),
-    *("pnpm-lock.yaml", "Package.resolved", ".terraform.lock.hcl", "renv.lock", "bun.lock"),
-)
-STAYING: Final = (
-    *(".env.example", "gradle-wrapper.jar", "maven-wrapper.jar", "gradlew", "gradlew.bat"),
-    *LOCK_FILES,
-)
-"""No rule hides these, even before the project has them."""
-
-_STAYING_NAMES: Final = "/".join(["", *STAYING, ""]).lower()
+_NEVER_IGNORED_TEXT: Final = "/".join(["", *NEVER_IGNORED, ""]).lower()
 _HEADING: Final = re.compile(r"\[([a-z0-9-]+)(?: \+ ([a-z0-9-]+))?\]")
 _COLUMNS: Final = re.compile(r" {2,}|\t+")
 _PLAIN_WORD: Final = re.compile(r"!?(?:[\w -]|\[\w+\])+/?")
@@ -48,22 +45,28 @@ _PLAIN_WORD: Final = re.compile(r"!?(?:[\w -]|\[\w+\])+/?")
 
 class Rule(NamedTuple):
     features: tuple[str, ...]
-    """All must be found. It is placed by the folders of the first."""
+    """All of these must be detected. The rule is anchored to the folders of the first."""
     scope: str
     pattern: str
     reason: str
 
 
 class Rules:
-    """The templates, and then the mined table, by the features that they need."""
+    """The written rules and then the mined table, grouped by the features that they need."""
 
     def __init__(self, templates: Iterable[Rule], table: Iterable[Rule] = ()) -> None:
         self.templates, self.table = tuple(templates), tuple(table)
         self.templates_hash, self.table_hash = _hash(self.templates), _hash(self.table)
         sections: dict[tuple[str, ...], list[Rule]] = {}
         for rule in (*self.templates, *self.table):
-            sections.setdefault(rule.features, []).extend(_without_what_stays(rule))
+            is_written = rule.features[0] not in CLASSIFIERS
+            rows = _spare_never_ignored(rule) if is_written else [rule]
+            sections.setdefault(rule.features, []).extend(rows)
         self.sections = {features: tuple(rules) for features, rules in sections.items()}
+
+    def classifier(self, name: str) -> IgnoreFiles:
+        """Return a section of `classify.rules` as a matcher for paths."""
+        return IgnoreFiles({"": [rule.pattern for rule in self.sections.get((name,), ())]})
 
 
 def read_table(text: str, origin: str) -> list[Rule]:
@@ -86,7 +89,7 @@ def read_table(text: str, origin: str) -> list[Rule]:
     return rules
 
 
-def written_table(rules: Iterable[Rule]) -> Iterator[str]:
+def format_table(rules: Iterable[Rule]) -> Iterator[str]:
     """Yield the lines that `read_table` reads back."""
     yield f"version {TABLE_FORMAT}"
     features = None
@@ -109,24 +112,25 @@ def read_template(text: str, feature: str, origin: str) -> list[Rule]:
 
 
 def scope_of(line: str) -> str:
-    """A plain word such as `lib/` is source elsewhere, so it stays beside its manifest."""
+    """Return a template line's scope. A plain word such as `lib/` applies beside the manifest."""
     pattern = parse(line)
     is_anchored = pattern is not None and pattern.parts[0] != "**"
     return "beside" if is_anchored or _PLAIN_WORD.fullmatch(line) else "anywhere"
 
 
-def _without_what_stays(rule: Rule) -> list[Rule]:
-    """Drop a rule that names what belongs in git, and follow a wider one with an exception."""
+def _spare_never_ignored(rule: Rule) -> list[Rule]:
+    """Drop a rule that names a `NEVER_IGNORED` file. Add a negation after a glob that hits one."""
     pattern = parse(rule.pattern)
     if not pattern or pattern.is_negation or pattern.is_for_folders:
         return [rule]
     name = Pattern(pattern.parts[-1:], False, False)
-    if clue(name) not in _STAYING_NAMES or name.parts[0] in ("*", "**"):
+    is_for_contents = not any(literals(name.parts[0]))
+    if is_for_contents or required_literal(name) not in _NEVER_IGNORED_TEXT:
         return [rule]
-    if name.parts[0] in STAYING:
+    if name.parts[0] in NEVER_IGNORED:
         return []
-    stays = filter(name.test(), STAYING)
-    return [rule, *(Rule(rule.features, "anywhere", f"!{s}", "It belongs in git") for s in stays)]
+    names = filter(name.test(), NEVER_IGNORED)
+    return [rule, *(Rule(rule.features, "anywhere", f"!{s}", "It belongs in git") for s in names)]
 
 
 def _hash(rules: Iterable[Rule]) -> str:

@@ -1,4 +1,4 @@
-"""Paths that a pattern matches, so that two ignore files can be compared by what they do."""
+"""Makes sample paths for a pattern, so that ignore files can be compared by behaviour."""
 
 from __future__ import annotations
 
@@ -12,26 +12,28 @@ from typing import Final
 from brevi.ignore.core.patterns import Pattern, ancestors
 
 ANYTHING: Final = "anything"
-"""Stands for a `*`. Unlike `sample` or `example`, it is not a word that people make a rule for."""
+"""The text that replaces a `*`. People write rules for `sample` or `example`, but not for this."""
 
 _TOKEN: Final = re.compile(r"\\.|\*+|\[[!^]?\]?(?:\[:\w+:\]|\\.|[^\]\\])*+\]|.", re.DOTALL)
 _CHARACTERS: Final = string.ascii_letters + string.digits + "_-.~#$@+ "
-_MOST_SPELLINGS: Final = 8
-_MOST_FOLDERS: Final = 50
+_MAX_SPELLINGS: Final = 8
+_MAX_FOLDERS: Final = 50
 
 
-def samples(pattern: Pattern, homes: Iterable[str] = ()) -> list[str]:
-    """Return paths that the pattern itself matches, under the folders `homes` if it matches there.
+def samples(pattern: Pattern, project_dirs: Iterable[str] = ()) -> list[str]:
+    """Return paths that the pattern itself matches, under `project_dirs` if it matches there.
 
-    With the home `web`, `/*/dist/` gives `web/dist`, and `*.py[co]` gives `web/anything.pyc` and
+    With the folder `web`, `/*/dist/` gives `web/dist`. `*.py[co]` gives `web/anything.pyc` and
     `web/anything.pyo`, and the same again one folder down.
     """
     matches = pattern.test()
-    homes = sorted(set(homes), key=lambda home: (home.count("/"), home))
+    project_dirs = sorted(set(project_dirs), key=lambda home: (home.count("/"), home))
     tails = (pattern.parts[start:] for start in reversed(range(len(pattern.parts))))
     spellings = [spelling for tail in tails for spelling in _spellings(tail)]
-    candidates = (f"{home}/{end}" if home else end for home in homes or [""] for end in spellings)
-    found = list(islice(filter(matches, candidates), _MOST_FOLDERS * _MOST_SPELLINGS))
+    candidates = (
+        f"{home}/{end}" if home else end for home in project_dirs or [""] for end in spellings
+    )
+    found = list(islice(filter(matches, candidates), _MAX_FOLDERS * _MAX_SPELLINGS))
     return list(dict.fromkeys(found or filter(matches, spellings)))
 
 
@@ -43,7 +45,7 @@ def outermost(folders: Sequence[str]) -> list[str]:
 @lru_cache(maxsize=1 << 12)
 def _spellings(parts: tuple[str, ...]) -> tuple[str, ...]:
     choices = map(_choices, _TOKEN.findall("/".join(parts)))
-    return tuple(map("".join, islice(product(*choices), _MOST_SPELLINGS)))
+    return tuple(map("".join, islice(product(*choices), _MAX_SPELLINGS)))
 
 
 def _choices(token: str) -> Sequence[str]:

@@ -1,4 +1,4 @@
-"""What one repository's ignore file asks for that the templates do not give it.
+"""Collects what one repository's .gitignore ignores and the written rules do not.
 
 Each line is a vote for the paths that it ignores, so that spellings agree: `/out`, `out/**` and
 `[Oo]ut/` all vote for `out`, and `*.py[co]` for what `*.pyc` and `*.pyo` do.
@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Final, NamedTuple
 
-from brevi.ignore.core.detection import Fingerprint
+from brevi.ignore.core.detection import Detection
 from brevi.ignore.core.generation import generate
 from brevi.ignore.core.patterns import Matcher, Pattern, literals, parse
 from brevi.ignore.core.rules import Rules
@@ -23,28 +23,28 @@ _UNFIT: Final = re.compile(r"^[ #!]| $| [ #]")
 
 class Vote(NamedTuple):
     glob: str
-    """From a project's folder, with no slash at either end."""
+    """Relative to a project's folder, with no slash at either end."""
     is_anchored: bool
     is_for_folders: bool
     features: frozenset[str]
-    """Those that it may speak for: `web/out` says nothing of the Go module in `api`."""
+    """The features that the vote counts for. `web/out` does not count for a Go module in `api`."""
 
 
-def votes(found: Fingerprint, lines: Sequence[str], templates: Rules) -> dict[str, list[Vote]]:
-    """Return the votes, by the path that each is for, in lower case."""
-    # With no files to spare, no rule is narrowed.
+def votes(found: Detection, lines: Sequence[str], templates: Rules) -> dict[str, list[Vote]]:
+    """Return the votes, keyed by the lower-case path that each one is for."""
+    # An empty tree means that no rule is narrowed.
     generated = generate(found._replace(tree=Tree(())), templates)
     covered = Matcher(line.pattern for line in generated.lines)
-    homes: dict[str, set[str]] = {}
+    project_dirs: dict[str, set[str]] = {}
     for finding in found.findings:
         for folder in finding.folders:
-            homes.setdefault(folder, set()).add(finding.feature)
-    homes[""] = {finding.feature for finding in found.findings}
+            project_dirs.setdefault(folder, set()).add(finding.feature)
+    project_dirs[""] = {finding.feature for finding in found.findings}
 
     cast: dict[str, list[Vote]] = {}
     for pattern, in_effect in _ignoring(lines):
-        home, vote = _vote(pattern, homes)
-        if not vote.glob.isprintable() or _UNFIT.search(vote.glob) or not _says_something(vote):
+        home, vote = _vote(pattern, project_dirs)
+        if not vote.glob.isprintable() or _UNFIT.search(vote.glob) or not _is_specific(vote):
             continue
         for path in paths_of(vote.glob):
             forms = _forms(f"{home}/{path}".removeprefix("/"), vote)
@@ -58,7 +58,7 @@ def paths_of(glob: str) -> list[str]:
 
 
 def _ignoring(lines: Iterable[str]) -> Iterator[tuple[Pattern, Matcher]]:
-    """Yield each pattern that ignores, with what the later negations leave of it."""
+    """Yield each ignoring pattern, with a matcher for it and the negations after it."""
     negations: list[str] = []
     for line in dict.fromkeys(reversed(list(lines))):
         if (pattern := parse(line)) and pattern.is_negation:
@@ -67,20 +67,22 @@ def _ignoring(lines: Iterable[str]) -> Iterator[tuple[Pattern, Matcher]]:
             yield pattern, Matcher([line, *negations])
 
 
-def _vote(pattern: Pattern, homes: Mapping[str, set[str]]) -> tuple[str, Vote]:
+def _vote(pattern: Pattern, project_dirs: Mapping[str, set[str]]) -> tuple[str, Vote]:
     """Return the innermost project's folder that a pattern starts with, and the vote from there."""
     parts, is_for_folders = list(pattern.parts), pattern.is_for_folders
     while len(parts) > 1 and parts[-1] in ("*", "**"):
         del parts[-1]
         is_for_folders = True
-    depth = max(depth for depth in range(len(parts)) if "/".join(parts[:depth]) in homes)
+    depth = max(depth for depth in range(len(parts)) if "/".join(parts[:depth]) in project_dirs)
     home, glob = "/".join(parts[:depth]), "/".join(parts[depth:])
     name = re.sub(r"^(\*\*/)+", "", glob)
-    return home, Vote(name, bool(home) or name == glob, is_for_folders, frozenset(homes[home]))
+    return home, Vote(
+        name, bool(home) or name == glob, is_for_folders, frozenset(project_dirs[home])
+    )
 
 
-def _says_something(vote: Vote) -> bool:
-    """`*` and `.*` begin a list of exceptions, and mean nothing without it."""
+def _is_specific(vote: Vote) -> bool:
+    """Reject `*` and `.*`, which only make sense with the negations that follow them."""
     return bool("".join(literals(vote.glob)).strip("./"))
 
 

@@ -122,7 +122,7 @@ def ignore(
     """
     from brevi.bench.ignore.measurement import measure
     from brevi.bench.ignore.report import report_lines
-    from brevi.ignore.loading import load_rules
+    from brevi.ignore.rule_files import load_rules
 
     def located(path: str | None) -> Path | None:
         return None if path is None else start / path

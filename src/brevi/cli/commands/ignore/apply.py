@@ -21,8 +21,8 @@ from brevi.ignore.api import Gitignore, Revision
 @explain_option
 @with_gitignore
 def apply(gitignore: Gitignore, as_json: bool, **options: Any) -> None:
-    """Write the rules into one block at the top of the project's .gitignore. Your own lines stay,
-    and win. Extras are kept for the next time.
+    """Write the rules into one block at the top of the project's .gitignore. Your own lines stay
+    below it and override it. The block remembers each extra rule.
 
     \b
     Example:

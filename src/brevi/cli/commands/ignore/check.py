@@ -4,7 +4,7 @@ import click
 
 from brevi.cli.answering import tell
 from brevi.cli.commands.ignore.options import keep_option, print_notes, with_gitignore
-from brevi.ignore import wording
+from brevi.ignore import messages
 from brevi.ignore.api import Gitignore
 
 
@@ -13,14 +13,14 @@ from brevi.ignore.api import Gitignore
 @with_gitignore
 def check(gitignore: Gitignore, keep: tuple[str, ...], as_json: bool) -> None:
     """Check that the project's ignore files ignore all that the generated rules do, in any
-    spelling. Exits with 1, and lists what is missing, if they do not.
+    spelling, and that the block exposes no file and hides no source. Exits with 1 if not.
 
     \b
     Example:
       brevi ignore check --keep .env
     """
     checked = gitignore.check(keep=keep)
-    tell(checked, wording.checked, as_json)
+    tell(checked, messages.check_lines, as_json)
     if not as_json:
         print_notes(checked.notes)
     if not checked.passed:

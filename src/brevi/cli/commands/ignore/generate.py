@@ -18,8 +18,8 @@ from brevi.ignore.api import Gitignore
 @explain_option
 @with_gitignore
 def generate(gitignore: Gitignore, extra: tuple[str, ...], explain: bool, as_json: bool) -> None:
-    """Print a .gitignore for the project. Rules that were narrowed to spare a tracked file are
-    noted on standard error.
+    """Print a .gitignore for the project. A note on standard error names each rule that was
+    narrowed so as not to hide the project's files.
 
     \b
     Example:

@@ -1,4 +1,4 @@
-"""What the commands about a project's .gitignore share."""
+"""The options and output functions that the `ignore` commands share."""
 
 from __future__ import annotations
 
@@ -14,8 +14,8 @@ from brevi.cli.answering import json_option
 from brevi.cli.printing import print_bytes, print_lines, warn
 from brevi.errors import BreviError
 from brevi.ignore.api import Gitignore
-from brevi.ignore.core.block import encoded
-from brevi.ignore.core.listing import listed_paths
+from brevi.ignore.core.block import encode_file
+from brevi.ignore.core.path_list import parse_path_list
 from brevi.ignore.core.patterns import lines_of
 
 extra_option: Final = click.option(
@@ -65,11 +65,11 @@ def with_gitignore(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def print_file(text: str) -> None:
-    """A file or a pipe gets the exact bytes. A terminal must not be steered by a path's name."""
+    """Write the exact bytes to a file or pipe. For a terminal, escape control characters."""
     if sys.stdout.isatty():
         print_lines(lines_of(text))
     else:
-        print_bytes(encoded(text))
+        print_bytes(encode_file(text))
 
 
 def print_notes(notes: Iterable[str]) -> None:
@@ -79,8 +79,8 @@ def print_notes(notes: Iterable[str]) -> None:
 
 def _read_paths(folder: Path, name: str) -> list[str]:
     if name == "-":
-        return listed_paths(sys.stdin.buffer.read() if sys.stdin else b"", "standard input")
+        return parse_path_list(sys.stdin.buffer.read() if sys.stdin else b"", "standard input")
     try:
-        return listed_paths((folder / name).read_bytes(), name)
+        return parse_path_list((folder / name).read_bytes(), name)
     except OSError as error:
         raise BreviError(f"{name}: {error.strerror}") from error

@@ -1,4 +1,4 @@
-"""What git would say of a path, given all of a project's ignore files."""
+"""Decides whether git ignores a path, given all of a project's ignore files."""
 
 from __future__ import annotations
 
@@ -19,25 +19,27 @@ class Verdict(NamedTuple):
     file: str
     line: int
     matched: str
-    """The path itself, or the folder that is ignored with all that it holds."""
+    """The path itself, or the ignored folder that contains it."""
     reason: str = ""
 
 
 class IgnoreFiles:
     """The lines of each ignore file, by its folder: "" for the root, and otherwise with a slash."""
 
-    def __init__(self, lines: Mapping[str, Sequence[str]]) -> None:
+    def __init__(self, lines: Mapping[str, Sequence[str]], *, any_case: bool = False) -> None:
         self.lines = lines
+        self._any_case = any_case
         self._latest_first: dict[tuple[str, str], list[tuple[str, Pattern, int]]] = {}
-        """By the file's folder, and by how the paths that they can match end: in a slash or not."""
+        """Keyed by the file's folder, and by "/" for matching folders or "" for matching files."""
         for folder, rows in lines.items():
-            found = [(_clue(pattern), pattern, number) for number, pattern in _patterns(rows)][::-1]
+            found = [(_required_literal(each), each, number) for number, each in _patterns(rows)]
+            found.reverse()
             self._latest_first[folder, "/"] = found
             self._latest_first[folder, ""] = [row for row in found if not row[1].is_for_folders]
         self._of_folders: dict[str, Verdict | None] = {"": None}
 
     def verdict(self, path: str) -> Verdict | None:
-        """A folder's path ends in a slash. Nothing under an ignored folder can be brought back."""
+        """A folder's path ends in a slash. No negation applies under an ignored folder."""
         folder, _, name = path.rpartition("/")
         verdict = self._of_folder(folder)
         return verdict if not name or (verdict and verdict.ignored) else self._last_match(path, "")
@@ -47,7 +49,7 @@ class IgnoreFiles:
         return verdict if verdict and verdict.ignored else None
 
     def negations(self) -> Iterator[tuple[str, Pattern]]:
-        """Yield each with the folder of its file."""
+        """Yield each negation, with the folder of the file that has it."""
         for folder in sorted(self.lines):
             for _, pattern in _patterns(self.lines[folder]):
                 if pattern.is_negation:
@@ -64,21 +66,22 @@ class IgnoreFiles:
         return self._of_folders[folder]
 
     def _last_match(self, path: str, slash: str) -> Verdict | None:
-        text = f"/{path}/"
+        text = f"/{path.lower()}/"
         end = len(path)
         while end >= 0:
             end = path.rfind("/", 0, end)
             folder, rest = path[: end + 1], path[end + 1 :]
-            for clue, pattern, number in self._latest_first.get((folder, slash), ()):
-                if clue in text and pattern.test()(rest):
+            for literal, pattern, number in self._latest_first.get((folder, slash), ()):
+                if literal in text and pattern.test(any_case=self._any_case)(rest):
                     line, file = self.lines[folder][number - 1], folder + FILE_NAME
                     return Verdict(not pattern.is_negation, line, file, number, path + slash)
         return None
 
 
-def _clue(pattern: Pattern) -> str:
-    """Return plain text that is in each path it matches. Looking for that is the quicker test."""
-    return max((run for part in pattern.parts for run in literals(f"/{part}/")), key=len)
+def _required_literal(pattern: Pattern) -> str:
+    """Return lower-case text that every matching path contains. It is a quick first filter."""
+    runs = (run for part in pattern.parts for run in literals(f"/{part}/"))
+    return max((run.lower() for run in runs if run.isascii()), key=len, default="")
 
 
 def _patterns(lines: Sequence[str]) -> Iterator[tuple[int, Pattern]]:

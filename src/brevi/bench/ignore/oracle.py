@@ -1,4 +1,4 @@
-"""Asking git what an ignore file hides, so that Brevi's own matching has no part in a score."""
+"""Asks git what an ignore file hides, so that no score depends on Brevi's own matching."""
 
 from __future__ import annotations
 
@@ -13,10 +13,10 @@ from brevi import git
 from brevi.errors import BreviError
 
 _SETTINGS: Final = ("-c", f"core.excludesFile={os.devnull}", "-c", "core.ignoreCase=false")
-_QUESTION: Final = ("check-ignore", "--no-index", "--verbose", "-z", "--stdin")
+_CHECK_IGNORE: Final = ("check-ignore", "--no-index", "--verbose", "-z", "--stdin")
 
 
-class Judge(NamedTuple):
+class GitOracle(NamedTuple):
     repository: Path
 
     def hidden(self, text: str, paths: Iterable[str]) -> dict[str, str]:
@@ -24,7 +24,9 @@ class Judge(NamedTuple):
         (self.repository / ".gitignore").write_bytes(_encoded(text))
         # Without "./", a leading colon would be read as a pathspec's magic.
         asked = _encoded("".join(f"./{path}\0" for path in paths))
-        answer = git.read(self.repository, *_SETTINGS, *_QUESTION, stdin=asked, successes=(0, 1))
+        answer = git.read(
+            self.repository, *_SETTINGS, *_CHECK_IGNORE, stdin=asked, successes=(0, 1)
+        )
         if answer is None:
             raise BreviError("git check-ignore refused a path; each must be inside the repository")
         fields = answer.decode("utf-8", "surrogateescape").split("\0")
@@ -36,11 +38,11 @@ class Judge(NamedTuple):
 
 
 @contextmanager
-def git_as_judge() -> Iterator[Judge]:
+def git_oracle() -> Iterator[GitOracle]:
     with tempfile.TemporaryDirectory() as folder:
         if git.read(Path(folder), "init", "--template=") is None:
             raise BreviError("real repositories are judged by git, which could not be run")
-        yield Judge(Path(folder))
+        yield GitOracle(Path(folder))
 
 
 def _encoded(text: str) -> bytes:

@@ -1,4 +1,4 @@
-"""A list of paths, as `git ls-files`, `find` or an editor leaves it."""
+"""Parses a list of paths that `git ls-files`, `find` or an editor wrote."""
 
 from __future__ import annotations
 
@@ -13,8 +13,8 @@ _LETTERS: Final = dict(zip(b'abtnvfr"\\', b'\a\b\t\n\v\f\r"\\', strict=True))
 _ABSOLUTE: Final = re.compile(r"/|\\\\|[A-Za-z]:[/\\]")
 
 
-def listed_paths(data: bytes, origin: str) -> list[str]:
-    """Read one path a line, or paths that NULs separate. Only on a line can one be quoted."""
+def parse_path_list(data: bytes, origin: str) -> list[str]:
+    """Parse NUL-separated paths, or one path per line, which may be quoted as git quotes it."""
     if encoding := _utf_16(data):
         try:
             data = data.decode(encoding).encode()
@@ -35,13 +35,13 @@ def listed_paths(data: bytes, origin: str) -> list[str]:
 
 
 def relative(path: str) -> str:
-    """Return a path as git spells it. That of the root is empty."""
+    """Return a path as git spells it. The root is the empty string."""
     is_plain = not ("/." in path or "//" in path or ":" in path)
     if is_plain and path[:1] not in "./\\" and path[-1] != "/":
         return path
     if _ABSOLUTE.match(path):
         raise BreviError(f"{path} is absolute; paths are relative to the project's root")
-    # Elsewhere a backslash may be part of a name.
+    # Only a Windows-style prefix makes a backslash a separator. Otherwise it is part of a name.
     parts = path.replace("\\", "/") if path.startswith((".\\", "..\\")) else path
     names = [name for name in parts.split("/") if name not in ("", ".")]
     if ".." in names:

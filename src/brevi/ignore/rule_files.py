@@ -1,4 +1,4 @@
-"""Reading the rules that the core is given: Brevi's own, or those that the user names."""
+"""Loads the rules from disk: Brevi's own tables, or the files that the user names."""
 
 from __future__ import annotations
 
@@ -8,16 +8,17 @@ from pathlib import Path
 from typing import Final
 
 from brevi.errors import BreviError
-from brevi.ignore.core.markers import ALWAYS_TEMPLATES, FEATURES
-from brevi.ignore.core.rules import Rule, Rules, read_table, read_template
+from brevi.ignore.core.features import ALWAYS_TEMPLATES, FEATURES
+from brevi.ignore.core.rules import CLASSIFIERS, Rule, Rules, read_table, read_template
 
 _SHIPPED: Final = Path(__file__).with_name("rules")
 _MINED: Final = "mined.rules"
-_LARGEST_FILE: Final = 4 << 20
+_RETIRED: Final = "retired.rules"
+_MAX_BYTES: Final = 4 << 20
 
 
 def load_rules(templates: Path | None = None, table: Path | None = None) -> Rules:
-    """`templates` is a checkout of github/gitignore, and `table` takes the mined one's place."""
+    """`templates` is a checkout of github/gitignore, and `table` replaces the mined table."""
     if templates is None and table is None:
         return _shipped()
     return Rules(
@@ -26,13 +27,16 @@ def load_rules(templates: Path | None = None, table: Path | None = None) -> Rule
     )
 
 
+def load_retired_rules() -> list[Rule]:
+    """Return the rules that only earlier releases wrote."""
+    return _table(_SHIPPED / _RETIRED)
+
+
 @cache
 def _shipped() -> Rules:
-    paths = sorted(_SHIPPED.glob("*.rules"), key=lambda path: path.name)
-    templates = (rule for path in paths if path.name != _MINED for rule in _table(path))
-    return Rules(
-        templates, (rule for path in paths if path.name == _MINED for rule in _table(path))
-    )
+    names = sorted({path.name for path in _SHIPPED.glob("*.rules")} - {_MINED, _RETIRED})
+    templates = (rule for name in names for rule in _table(_SHIPPED / name))
+    return Rules(templates, _table(_SHIPPED / _MINED))
 
 
 def _with_upstream(checkout: Path) -> Iterator[Rule]:
@@ -40,8 +44,9 @@ def _with_upstream(checkout: Path) -> Iterator[Rule]:
     if not checkout.is_dir():
         raise BreviError(f"{checkout}: no such folder")
     names = ALWAYS_TEMPLATES | {name: feature.templates for name, feature in FEATURES.items()}
-    # A plain word stays beside its manifest, unless it is known never to be source.
-    everywhere = {r.pattern.rstrip("/") for r in _shipped().templates if r.scope == "anywhere"}
+    # A plain word is anchored beside its manifest, unless Brevi knows that it is never source.
+    written = (rule for rule in _shipped().templates if rule.features[0] not in CLASSIFIERS)
+    everywhere = {rule.pattern.rstrip("/") for rule in written if rule.scope == "anywhere"}
     upstream: dict[tuple[str, ...], list[Rule]] = {}
     for feature, its_names in names.items():
         for name in its_names:
@@ -65,11 +70,11 @@ def _table(path: Path) -> list[Rule]:
 def _text(path: Path) -> str:
     try:
         with path.open("rb") as file:
-            data = file.read(_LARGEST_FILE + 1)
+            data = file.read(_MAX_BYTES + 1)
     except OSError as error:
         raise BreviError(f"{path}: {error.strerror}") from error
-    if len(data) > _LARGEST_FILE:
-        raise BreviError(f"{path}: it has more than {_LARGEST_FILE:,} bytes")
+    if len(data) > _MAX_BYTES:
+        raise BreviError(f"{path}: it has more than {_MAX_BYTES:,} bytes")
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):
         return data.decode("utf-16", "replace")
     return data.decode(errors="surrogateescape")

@@ -1,4 +1,4 @@
-"""The paths that give a kind of project away."""
+"""The features that Brevi detects, and the paths that show each one."""
 
 from __future__ import annotations
 
@@ -7,17 +7,19 @@ from typing import Final, NamedTuple
 
 class Feature(NamedTuple):
     manifests: tuple[str, ...]
-    """Globs of paths from a project's own folder."""
-    traces: tuple[str, ...]
+    """Globs that mark a project's folder, relative to that folder."""
+    signals: tuple[str, ...]
     """Globs of names that show the feature, but not where a project is."""
     templates: tuple[str, ...]
-    """Its files in github/gitignore."""
-    hints: tuple[str, ...]
-    """Globs that stand in for manifests, if there are traces and no manifest."""
+    """The names of its templates in github/gitignore."""
+    fallbacks: tuple[str, ...]
+    """Globs that stand in for manifests, if there are signals and no manifest."""
 
 
-def _feature(manifests: str, traces: str = "", templates: str = "", hints: str = "") -> Feature:
-    return Feature(*(tuple(words.split()) for words in (manifests, traces, templates, hints)))
+def _feature(
+    manifests: str, signals: str = "", templates: str = "", fallbacks: str = ""
+) -> Feature:
+    return Feature(*(tuple(words.split()) for words in (manifests, signals, templates, fallbacks)))
 
 
 FEATURES: Final = {
@@ -25,8 +27,9 @@ FEATURES: Final = {
         "pyproject.toml setup.py setup.cfg Pipfile manage.py tox.ini",
         "*.py *.ipynb requirements.txt .venv venv __pycache__",
         "Python",
-        hints="requirements.txt environment.yml",
+        fallbacks="requirements.txt environment.yml",
     ),
+    "buildout": _feature("buildout.cfg"),
     "django": _feature("manage.py"),
     "mkdocs": _feature("mkdocs.yml mkdocs.yaml"),
     "sphinx": _feature("docs/conf.py doc/conf.py docs/source/conf.py"),
@@ -75,7 +78,7 @@ FEATURES: Final = {
     "haskell": _feature("*.cabal stack.yaml package.yaml cabal.project", "", "Haskell"),
     "r": _feature("DESCRIPTION *.Rproj renv.lock", "*.R *.Rmd", "R"),
     "pkgdown": _feature("_pkgdown.yml"),
-    "latex": _feature("latexmkrc .latexmkrc", "*.tex *.dtx", "TeX", hints="main.tex *.bib"),
+    "latex": _feature("latexmkrc .latexmkrc", "*.tex *.dtx", "TeX", fallbacks="main.tex *.bib"),
     "terraform": _feature("*.tf terragrunt.hcl", "", "Terraform"),
     "docker": _feature("Dockerfile compose.yaml compose.yml docker-compose.y*ml"),
     "nix": _feature("flake.nix default.nix", "", "Nix"),
@@ -89,7 +92,7 @@ ALWAYS_TEMPLATES: Final = {
     "editor": ("Global/VisualStudioCode", "Global/JetBrains", "Global/Vim", "Global/Emacs"),
 }
 
-FOREIGN: Final = frozenset(
+THIRD_PARTY_FOLDERS: Final = frozenset(
     (
         *("node_modules", "vendor", "third_party", "Pods", "deps", "site-packages"),
         *(".venv", "venv", ".tox", ".nox", "__pycache__", ".git", ".terraform", ".dart_tool"),
@@ -97,4 +100,4 @@ FOREIGN: Final = frozenset(
         *("testdata", "fixtures", "__fixtures__", "PackageCache"),
     )
 )
-"""What lies under these is another project's, or a copy of this one's."""
+"""Detection skips these folders. They hold other projects, or build copies of this one."""

@@ -1,4 +1,4 @@
-"""Which of a repository's own patterns a generator could know, and a path to try each on.
+"""Selects the patterns of a repository that count for coverage, and makes a sample for each.
 
 A pattern is generic if one of github/gitignore's templates has it too.
 """
@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Final
 
-from brevi.bench.ignore.spelling import bare, rule_lines
+from brevi.bench.ignore.normalize import bare, rule_lines
 from brevi.errors import BreviError
 
 _CLASS: Final = re.compile(r"\[([^]])[^]]*\]")
@@ -26,7 +26,7 @@ class GenericPatterns:
         as_file = Counter(bare(line) for line in patterns if not _is_folder(line))
         as_folder = Counter(bare(line) for line in patterns if _is_folder(line))
         as_folder.update(name.partition("/")[0] for name in map(bare, patterns) if "/" in name)
-        # A third of the uses is enough: `.idea` is a folder, and `.env` is not.
+        # A name is a folder if a third of its uses say so. `.idea` is one, and `.env` is not.
         self._folders = {name for name in self._known if 2 * as_folder[name] >= as_file[name]}
 
     def samples(self, patterns: Iterable[str]) -> Iterator[str]:

@@ -1,7 +1,7 @@
 import pytest
 
-from brevi.ignore.core.listing import listed_paths
-from brevi.ignore.scanning import tracked_paths, untracked_paths
+from brevi.ignore.core.path_list import parse_path_list
+from brevi.ignore.scan import tracked_paths, untracked_paths
 from support import posix_only
 
 
@@ -18,7 +18,7 @@ from support import posix_only
     ],
 )
 def test_a_list_is_read_however_it_was_saved(data):
-    assert listed_paths(data, "list") == ["a b.py", "src/é.py"]
+    assert parse_path_list(data, "list") == ["a b.py", "src/é.py"]
 
 
 @pytest.mark.parametrize("path", ["/etc/x", "../x", "a/../../x", "C:\\x"])
@@ -42,7 +42,7 @@ def test_gits_own_lists_agree_with_the_scan(project):
     project.write(dict.fromkeys(names, "")).commit()
     assert tracked_paths(project.root) == names
     for options in ([], ["-z"]):
-        assert set(listed_paths(project.git("ls-files", *options).encode(), "git")) == names
+        assert set(parse_path_list(project.git("ls-files", *options).encode(), "git")) == names
 
 
 def test_what_is_not_checked_out_is_tracked(project):
@@ -63,5 +63,5 @@ def test_a_repository_that_git_cannot_read_is_an_error(project):
 def test_junk_links_and_other_repositories_are_not_entered(project):
     names = ["node_modules/a/go.mod", "py311/pyvenv.cfg", "clone/.git", "data/go.mod", "src/a.py"]
     (project.write(dict.fromkeys(names, "")).root / "link").symlink_to("src")
-    found = set(untracked_paths(project.root, "data/".__eq__))
+    found = set(untracked_paths(project.root, {"data/", "node_modules/"}.__contains__))
     assert found == {"brevi.toml", "node_modules", "py311", "clone", "data", "link", "src/a.py"}

@@ -1,4 +1,4 @@
-"""When two patterns count as the same.
+"""Normalises patterns, so that different spellings of one rule compare equal.
 
 `build`, `/build`, `build/`, `**/build/` and `build/**` are one pattern, and `*.py[co]` is two. A
 broader pattern earns nothing for a narrower one, or else `*` would be perfect.
@@ -17,7 +17,7 @@ from brevi.ignore.core.patterns import lines_of
 _ENDS: Final = re.compile(r"^(?:/|\*\*/)+|(?:/\*{0,2})+$")
 _LISTING_CLASS: Final = re.compile(r"(?<!\\)\[(?![!^])([^][\\-]+)\]")
 """A class with a range or a negation is left alone: `*.s[a-v][a-z]` is not 572 rules."""
-_MOST_SPELLINGS: Final = 64
+_MAX_SPELLINGS: Final = 64
 
 
 def rule_lines(text: str) -> list[str]:
@@ -25,7 +25,7 @@ def rule_lines(text: str) -> list[str]:
 
 
 def bare(pattern: str) -> str:
-    """Return it without what anchors it or marks it as a folder."""
+    """Return a pattern without its anchor and its folder suffix."""
     return _ENDS.sub("", pattern.strip())
 
 
@@ -38,6 +38,6 @@ def _spelled_out(pattern: str) -> Iterable[str]:
     whole = sign + bare(pattern.removeprefix("!"))
     pieces = _LISTING_CLASS.split(whole)
     choices = [list(piece) if n % 2 else [piece] for n, piece in enumerate(pieces)]
-    if math.prod(map(len, choices)) > _MOST_SPELLINGS:
+    if math.prod(map(len, choices)) > _MAX_SPELLINGS:
         return [whole]
     return map("".join, product(*choices))
