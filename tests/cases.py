@@ -12,7 +12,8 @@ A target is a file's path, or a qualified name such as `Cart.add` if only one de
 case has it. Otherwise `@def LABEL` names the declarations on its line. `@overrides outside` marks a
 method that may override one from outside the project.
 
-`@unresolved NAME...` gives exactly the line's unresolved calls. Without it they are not checked.
+Two more marks are just as exact. `@unresolved NAME...` lists the calls whose target Brevi cannot
+tell, and `@problem WORD` gives the first word of a problem that it reports, such as `syntax`.
 
 BREVI_TEST_CASES names another folder of cases. Those may be marked in part, so only their marks
 are checked.
@@ -43,7 +44,9 @@ VERBS = {
     EdgeKind.IMPLEMENTS: "implements",
     EdgeKind.OVERRIDES: "overrides",
 }
-_MARK = re.compile(rf"(?<=[ /#])@(def|unresolved|{'|'.join(VERBS.values())})\b((?: +[^\s@*]+)*)")
+_MARK = re.compile(
+    rf"(?<=[ /#])@(def|unresolved|problem|{'|'.join(VERBS.values())})\b((?: +[^\s@*]+)*)"
+)
 
 
 def read(path):
@@ -95,25 +98,31 @@ def target_names(files, extracted):
     return names
 
 
-def mismatches(files, *, fully_marked=True):
-    """A message for each place where Brevi's answer differs from the marks."""
+def answers(files):
+    """Everything that Brevi says of a case, as (path, line, verb, the words that may mark it)."""
     extracted = extract(files)
     resolver = Resolver(project(files, extracted))
     names = target_names(files, extracted)
-    marked = {(path, line, verb): set(words) for path, line, verb, words in marks(files)}
-    found = defaultdict(set)
-    for path in extracted:
+    for path, file in extracted.items():
         resolved = resolver.resolve(path)
         for edge in resolved.edges:
-            place = path, edge.line, VERBS[edge.kind]
             outside = edge.kind == EdgeKind.OVERRIDES and edge.target == edge.source
-            choices = ["outside"] if outside else names[edge.target]
-            if fully_marked:
-                marked.setdefault(place, set())
-            used = [each for each in choices if each in marked.get(place, ())]
-            found[place].add(used[-1] if used else choices[0])
+            yield path, edge.line, VERBS[edge.kind], ["outside"] if outside else names[edge.target]
         for call in resolved.unresolved:
-            found[path, call.line, "unresolved"].add(call.name)
+            yield path, call.line, "unresolved", [call.name]
+        for problem in file.problems:
+            yield path, problem.line, "problem", [problem.message.split()[0]]
+
+
+def mismatches(files, *, fully_marked=FOLDER == OWN_FOLDER):
+    """A message for each place where Brevi's answer differs from the marks."""
+    marked = {(path, line, verb): set(words) for path, line, verb, words in marks(files)}
+    found = defaultdict(set)
+    for path, line, verb, choices in answers(files):
+        if fully_marked:
+            marked.setdefault((path, line, verb), set())
+        used = [each for each in choices if each in marked.get((path, line, verb), ())]
+        found[path, line, verb].add(used[-1] if used else choices[0])
     return [
         f"{path}:{line} @{verb}: marked {sorted(words)}, found {sorted(found[path, line, verb])}"
         for (path, line, verb), words in sorted(marked.items())

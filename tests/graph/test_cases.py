@@ -9,13 +9,13 @@ import cases
 def test_a_case_is_answered_exactly(path):
     files = cases.read(path)
     assert any(verb != "def" for _, _, verb, _ in cases.marks(files))
-    mismatches = cases.mismatches(files, fully_marked=cases.FOLDER == cases.OWN_FOLDER)
+    mismatches = cases.mismatches(files)
     assert not mismatches, "\n".join(mismatches)
 
 
 def test_a_wrong_mark_is_noticed():
     files = {"a.py": "def f(): ...  # @def f\nf()  # @calls\nlen([])  # @calls f\n"}
-    assert cases.mismatches(files) == [
+    assert cases.mismatches(files, fully_marked=True) == [
         "a.py:2 @calls: marked [], found ['f']",
         "a.py:3 @calls: marked ['f'], found []",
     ]
@@ -23,8 +23,16 @@ def test_a_wrong_mark_is_noticed():
 
 def test_an_unmarked_edge_is_noticed():
     files = {"a.py": "def f(): ...  # @def f\nf()\nf(f)  # @calls f\n"}
-    assert cases.mismatches(files) == [
+    assert cases.mismatches(files, fully_marked=True) == [
         "a.py:2 @calls: marked [], found ['f']",
         "a.py:3 @refs: marked [], found ['f']",
     ]
     assert cases.mismatches(files, fully_marked=False) == []
+
+
+def test_an_unmarked_unresolved_call_or_problem_is_noticed():
+    files = {"a.py": "def f(x):\n    x.go()\n", "b.py": "def (\n"}
+    assert cases.mismatches(files, fully_marked=True) == [
+        "a.py:2 @unresolved: marked [], found ['go']",
+        "b.py:1 @problem: marked [], found ['syntax']",
+    ]
