@@ -1,4 +1,4 @@
-"""About how many tokens a text is, with no tokenizer to load."""
+"""Estimates how many tokens a text has, without loading a tokenizer."""
 
 from __future__ import annotations
 

@@ -51,7 +51,7 @@ def write_privately(path: Path, data: bytes) -> None:
 
 
 def target_within(root: Path, name: str) -> Path:
-    """Follow the links to a project's file. They came with the clone, so they must stay in it."""
+    """Resolve a project's file. Links came with the clone, so they may not lead out of it."""
     target = Path(os.path.realpath(root / name))
     if not target.is_relative_to(root):
         raise BreviError(f"{name}: is a symbolic link that leads outside the project")
@@ -61,5 +61,5 @@ def target_within(root: Path, name: str) -> Path:
 
 
 def is_junction(entry: os.DirEntry[str]) -> bool:
-    """Windows has a kind of link that passes for a folder. The entry's folder must be no link."""
+    """Whether an entry is a Windows junction, which looks like a folder. Its parent is no link."""
     return os.name == "nt" and os.path.realpath(entry) != os.path.normpath(entry)

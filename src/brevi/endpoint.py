@@ -1,4 +1,4 @@
-"""Asking a model at an OpenAI-compatible endpoint that the user has named.
+"""A client for the OpenAI-compatible endpoint that the user has named.
 
 No other module opens a connection. Every command imports this one for `Endpoint`, so the
 network's modules are imported only when a question is asked.
@@ -18,7 +18,7 @@ _LONGEST_QUOTE: Final = 200
 
 
 class EndpointError(BreviError):
-    """No usable answer came. The message never holds the key."""
+    """The endpoint gave no usable answer. The message never contains the key."""
 
 
 class Endpoint(NamedTuple):
@@ -119,12 +119,12 @@ def _post(endpoint: Endpoint, body: bytes) -> bytes:
         cause = error.reason if isinstance(error, URLError) else error
         if isinstance(cause, TimeoutError):
             raise TimeoutError from None
-        # The other errors' own words may quote the URL.
+        # The messages of other errors may quote the URL.
         words = cause.strerror if isinstance(cause, OSError) else None
         raise EndpointError(words or f"the exchange failed ({type(cause).__name__})") from None
     if reply.status != 200:
         is_redirect = 300 <= reply.status < 400
-        words = "a redirect, which is not followed" if is_redirect else _complaint(bytes(data))
+        words = "a redirect, which is not followed" if is_redirect else _error_message(bytes(data))
         raise EndpointError(f"HTTP {reply.status}: {words or reply.reason}")
     return bytes(data)
 
@@ -151,7 +151,7 @@ def _answer(data: bytes) -> Answer:
             is_cut_short = choice.get("finish_reason") == "length"
             tokens = _usage(reply, "prompt_tokens"), _usage(reply, "completion_tokens")
             return Answer(text, *tokens, is_cut_short)
-    raise EndpointError(_complaint(data) or "the reply is not a chat completion with text")
+    raise EndpointError(_error_message(data) or "the reply is not a chat completion with text")
 
 
 def _usage(reply: object, name: str) -> int | None:
@@ -161,7 +161,7 @@ def _usage(reply: object, name: str) -> int | None:
     return None
 
 
-def _complaint(data: bytes) -> str:
+def _error_message(data: bytes) -> str:
     match _parsed(data):
         case {"error": {"message": str(words)}} | {"error": str(words)} | {"message": str(words)}:
             return words

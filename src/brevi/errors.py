@@ -1,4 +1,4 @@
-"""The failures that are the input's, not Brevi's. Each has a one-line message."""
+"""The errors that bad input causes, as opposed to bugs in Brevi. Each has a one-line message."""
 
 
 class BreviError(Exception):

@@ -1,4 +1,4 @@
-"""Where the project is, and where the user's own state lives."""
+"""Finds the project's root, and the user's folders for settings, state and caches."""
 
 from __future__ import annotations
 
@@ -72,7 +72,7 @@ def user_config() -> Path:
 
 
 def user_state() -> Path:
-    """For what cannot be made again, as the contents of a cache can."""
+    """Return the folder for data that, unlike a cache, cannot be rebuilt."""
     if home := os.environ.get("BREVI_HOME"):
         return Path(home, "state")
     return _platform_folder("XDG_STATE_HOME", ".local/state")
@@ -87,7 +87,7 @@ def user_cache() -> Path:
 
 
 def _platform_folder(variable: str, under_home: str) -> Path:
-    """Agrees with platformdirs, which takes longer to import than a small `trim` may take."""
+    """Return what platformdirs would, without its import, which is too slow for `trim`."""
     if sys.platform == "win32":
         import platformdirs
 

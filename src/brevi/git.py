@@ -1,4 +1,4 @@
-"""Reading from git in a repository that is not trusted.
+"""Runs read-only git commands in a repository that is not trusted.
 
 A repository's own settings can name programs for git to run. Each of those that a read-only
 command could reach is overridden here, and nothing else in Brevi starts git.

@@ -53,7 +53,7 @@ def record_recall(archive_id: str, size: int) -> None:
 
 
 def events() -> Iterator[Event]:
-    """Yield every event, the oldest first. A line that a crash cut short is passed over."""
+    """Yield every event, the oldest first. A line that a crash cut short is skipped."""
     for file in sorted(folder().glob("????-??-??")):
         for line in file.read_bytes().decode(errors="replace").split("\n")[:-1]:
             with suppress(ValueError):
@@ -66,7 +66,7 @@ def folder() -> Path:
 
 
 def _append(line: str) -> None:
-    """A ledger that cannot be written must not cost the user an answer."""
+    """Append a line. Errors are ignored, so that a full disk does not fail the command."""
     with suppress(OSError):
         os.makedirs(user_state(), 0o700, exist_ok=True)
         os.makedirs(folder(), 0o700, exist_ok=True)

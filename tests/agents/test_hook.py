@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import brevi
 from brevi import ledger
-from brevi.agents.hooks import answering, output
+from brevi.agents.hooks import dispatch, output
 from brevi.agents.hooks.events import AGENTS
 from hook_events import LOG, bash, hook
 from scratch_home import empty_home, write
@@ -174,7 +174,7 @@ def test_an_archive_that_cannot_be_written_lets_the_original_through(project, ho
 
 def test_work_that_takes_too_long_is_given_up(project, monkeypatch):
     release = threading.Event()
-    monkeypatch.setattr(answering, "PATIENCE_SECONDS", 0.05)
+    monkeypatch.setattr(dispatch, "TIME_LIMIT_SECONDS", 0.05)
     monkeypatch.setattr(output, "shorten", lambda *_: release.wait() and [None, None])
     outcome = project.brevi("hook", "claude", stdin=json.dumps(bash()).encode())
     release.set()
@@ -188,7 +188,7 @@ def test_with_nothing_to_do_it_imports_nothing_heavy(project, event):
     done = subprocess.run(
         command, input=data, cwd=project.root, capture_output=True, text=True, check=True
     )
-    assert (done.stdout, "brevi.agents.hooks.answering" in done.stderr) == ("", True)
+    assert (done.stdout, "brevi.agents.hooks.dispatch" in done.stderr) == ("", True)
     assert not re.search(r"\| +(click|brevi\.(catalog|graph|output\.shapes))|brevi: ", done.stderr)
 
 

@@ -4,10 +4,10 @@ from pathlib import Path
 import pytest
 
 import brevi
-from brevi.agents.hooks import answering
+from brevi.agent_folders import user_folder
+from brevi.agents.hooks import dispatch
 from brevi.agents.hooks.events import AGENTS, EVENTS
 from brevi.agents.hooks.turns import Turns, loadable
-from brevi.homes import user_folder
 from hook_events import CATALOG, SKILLS, described, hook, install
 from scratch_home import empty_home, write
 
@@ -88,8 +88,8 @@ def test_a_skill_for_the_user_is_known_however_it_was_saved(
 
 def test_two_hooks_for_one_turn_give_its_skills_once(project, monkeypatch):
     install(project, ".claude")
-    occasion = answering.Occasion("claude", project.root, "one", print)
-    first, second = (Turns(loadable([project.root / ".claude/skills"]), occasion) for _ in "12")
+    context = dispatch.HookContext("claude", project.root, "one", print)
+    first, second = (Turns(loadable([project.root / ".claude/skills"]), context) for _ in "12")
     answers, render = [], first.render
 
     def overtaken(words):

@@ -323,8 +323,8 @@ def test_the_hook_runs_from_an_odd_path_and_imports_nothing_of_the_project(
 
 
 def test_the_notes_say_what_is_left_to_do(home, project):
-    rival = {"hooks": {"PreToolUse": [{"hooks": [{"command": "rtk hook claude"}]}]}}
-    write(home / ".claude/settings.json", json.dumps(rival))
+    shortener = {"hooks": {"PreToolUse": [{"hooks": [{"command": "rtk hook claude"}]}]}}
+    write(home / ".claude/settings.json", json.dumps(shortener))
     said = project.brevi("install", "claude").out
     assert "RTK is installed" in said
     assert "ANTHROPIC_BASE_URL=http://127.0.0.1:8484 claude" in said

@@ -13,7 +13,7 @@ from brevi.agents.installation import launchers
 from brevi.agents.installation.entries import Hooks, Server
 from brevi.agents.installation.files import File
 from brevi.agents.installation.json_text import JsonText
-from brevi.agents.installation.record import Before
+from brevi.agents.installation.record import FileRecord
 from brevi.agents.installation.targets import Settings
 
 SERVER = Settings(Path("settings.json"), Server("mcpServers"))
@@ -28,18 +28,18 @@ def file_of(text):
 
 
 def installed(target, text, before=None):
-    return target.installed(file_of(text), ("brevi",), before or Before(existed=True)).text
+    return target.installed(file_of(text), ("brevi",), before or FileRecord(existed=True)).text
 
 
 def uninstalled(target, text, before=None):
-    return target.uninstalled(file_of(text), before or Before(existed=True)).text
+    return target.uninstalled(file_of(text), before or FileRecord(existed=True)).text
 
 
 def there_and_back(text, *targets):
-    before, after = Before(existed=True), text
+    before, after = FileRecord(existed=True), text
     for target in targets:
         after = installed(target, after, before)
-        assert not target.installed(file_of(after), ("brevi",), Before()).diff
+        assert not target.installed(file_of(after), ("brevi",), FileRecord()).diff
     back = after
     for target in reversed(targets):
         back = uninstalled(target, back, before)

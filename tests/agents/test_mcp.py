@@ -18,8 +18,8 @@ from mcp.client.streamable_http import streamable_http_client
 
 import brevi
 from brevi.agents.mcp import tools
-from brevi.agents.mcp.bounding import MOST_BYTES, bounded
 from brevi.agents.mcp.server import Service
+from brevi.agents.mcp.truncation import MOST_BYTES, truncated
 from brevi.bench.graph.serving import measure
 from brevi.bench.tokens import count_tokens
 from brevi.graph.languages import LANGUAGES
@@ -196,7 +196,7 @@ def test_skills_are_found_with_their_file(project, tmp_path, monkeypatch):
 @given(st.text("aé\n\r𝄞\udc80", min_size=1), st.integers(1, 20_000))
 def test_any_answer_is_bounded_and_its_gap_is_counted(piece, times):
     whole = (piece * times).encode(errors="backslashreplace")
-    text = bounded(piece * times, "ask")
+    text = truncated(piece * times, "ask")
     assert len(text.encode()) <= MOST_BYTES
     if len(whole) <= MOST_BYTES:
         assert text.encode() == whole

@@ -1,1 +1,1 @@
-"""Where Brevi plugs into coding agents."""
+"""Brevi's integrations with coding agents: the MCP server, the hooks, the proxy and `install`."""

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Final
 
-from brevi.homes import project_folder, user_folder
+from brevi.agent_folders import project_folder, user_folder
 
 _FILES: Final[Mapping[str, tuple[str, ...]]] = {
     "claude": ("settings.json", "settings.local.json"),

@@ -1,4 +1,4 @@
-"""Checking the installation, the agents and the index, with a remedy for each fault."""
+"""`brevi doctor`: checks the installation, the agents and the index, and suggests a fix."""
 
 from __future__ import annotations
 
@@ -18,9 +18,9 @@ from typing import Final, Literal, NamedTuple
 from brevi import extras, git
 from brevi.agents.hooks.events import AGENTS
 from brevi.agents.installation import launchers, record
-from brevi.agents.installation.advice import rivalries
 from brevi.agents.installation.inspection import Registered, inspect
 from brevi.agents.installation.launchers import Launcher
+from brevi.agents.installation.notes import shortener_notes
 from brevi.errors import BreviError
 from brevi.folders import can_be_project, find_root, user_cache, user_state
 from brevi.graph.languages import LANGUAGES
@@ -43,7 +43,7 @@ class Checkup(NamedTuple):
 
 
 def doctor(start: str | os.PathLike[str] = ".") -> Checkup:
-    """Check Brevi, each agent, and `start`'s project. An index is synced, but not begun."""
+    """Check Brevi, each agent, and `start`'s project. It syncs an index, but creates none."""
     root = find_root(Path(start))
     checks = [_python(), _git(root), _grammars(), _core(), _extras()]
     checks += [_folder("state", user_state()), _folder("cache", user_cache())]
@@ -149,7 +149,7 @@ def _agents(root: Path) -> Iterator[Diagnosis]:
         checks = [check for scope in scopes for check in _agent(agent, scope, failure_of)]
         if checks:
             yield from checks
-            yield from (Diagnosis(agent, "note", rivalry) for rivalry in rivalries(agent, root))
+            yield from (Diagnosis(agent, "note", note) for note in shortener_notes(agent, root))
         else:
             absent.append(agent)
     if absent:
@@ -197,7 +197,7 @@ def _part(
 
 
 def _failure_of(launcher: Launcher) -> str:
-    """Start it, outside the project, and say what went wrong."""
+    """Run the launcher outside the project. Return what went wrong, or an empty string."""
     program = launchers.find_program(launcher[0]) or launcher[0]
     command = f"`{shlex.join(launcher)}`"
     try:

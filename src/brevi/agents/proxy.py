@@ -1,6 +1,6 @@
 """A local endpoint that rewrites requests on their way to one provider.
 
-Keys and prompts pass through here, so nothing that a client sent is ever reported.
+Keys and prompts pass through here, so nothing that a client sent is ever logged.
 """
 
 from __future__ import annotations
@@ -31,7 +31,7 @@ _LOOPBACK: Final = ("localhost", "127.0.0.1", "::1")
 _OWN_HOST: Final = re.compile(r"(localhost|127\.0\.0\.1|\[::1\])(:\d+)?", re.IGNORECASE)
 _PARENT: Final = re.compile(r"[/\\]\.\.([/\\;]|$)")
 
-# Where a conversation is sent to be answered or counted.
+# The API paths that receive a conversation, to answer it or to count its tokens.
 _REWRITTEN_PATHS: Final = (
     *("/messages", "/messages/count_tokens"),
     *("/chat/completions", "/agents/completions"),
@@ -40,11 +40,11 @@ _REWRITTEN_PATHS: Final = (
     *(":rawPredict", ":streamRawPredict"),
 )
 # With one of these, the body is compressed or signed.
-_SEALS: Final = (
+_ENCODED_OR_SIGNED: Final = (
     *("Content-Encoding", "Content-MD5", "Content-Digest", "Digest"),
     *("X-Amz-Content-SHA256", "X-Amz-Date"),
 )
-# They concern one connection (RFC 9110, section 7.6.1), or are answered here.
+# These headers concern one connection (RFC 9110, section 7.6.1), or are answered here.
 _HOP_BY_HOP: Final = (
     *("Connection", "Keep-Alive", "TE", "Trailer", "Transfer-Encoding", "Upgrade"),
     *("Proxy-Authenticate", "Proxy-Authorization", "Proxy-Connection", "Host", "Expect"),
@@ -113,7 +113,7 @@ def _base(upstream: str, port: int) -> URL:
 
 
 def _session(base: URL) -> aiohttp.ClientSession:
-    """One that adds nothing, keeps nothing, and waits as long as the client does."""
+    """Return a session that adds no headers, keeps no cookies and has no read timeout."""
     # With `trust_env`, the library would also send the passwords in .netrc.
     is_direct = base.host in _LOOPBACK or proxy_bypass(str(base.host))
     return aiohttp.ClientSession(
@@ -172,7 +172,7 @@ class _Relay:
             return await self._stream(reply, request)
 
     def _url(self, request: web.BaseRequest) -> URL:
-        """Built from parts, so that no target can change the host."""
+        """Build the URL from parts, so that the request's path cannot change the host."""
         path, _, query = request.raw_path.partition("?")
         return URL.build(
             scheme=self._base.scheme,
@@ -186,7 +186,7 @@ class _Relay:
         if not request.body_exists:
             return None
         is_conversation = request.method == "POST" and request.path.endswith(_REWRITTEN_PATHS)
-        if not is_conversation or any(name in request.headers for name in _SEALS):
+        if not is_conversation or any(name in request.headers for name in _ENCODED_OR_SIGNED):
             return _rest(b"", request)
         body = bytearray()
         async for chunk in request.content.iter_any():
@@ -209,7 +209,7 @@ class _Relay:
             async for chunk in reply.content.iter_any():
                 await response.write(chunk)
         except (aiohttp.ClientError, OSError):
-            # An orderly end would make half a reply look whole.
+            # Drop the connection: closing it normally would make a partial reply look complete.
             if request.transport and not request.transport.is_closing():
                 self._warn(f"{self._base.origin()} broke off a reply")
                 request.transport.close()
@@ -247,7 +247,7 @@ async def _rest(start: bytes, request: web.BaseRequest) -> AsyncIterator[bytes]:
 
 
 def _cause(error: Exception) -> str:
-    """The library's own words may quote the URL, and so a key."""
+    """Describe an error without aiohttp's message, which may quote a key in the URL."""
     match error:
         case TimeoutError():
             return f"no connection within {_SECONDS_TO_CONNECT} s"
@@ -261,6 +261,6 @@ def _cause(error: Exception) -> str:
 
 
 def _error(status: int, message: str) -> web.Response:
-    """In a shape from which each provider's SDK shows the message."""
+    """Return an error in a format whose message every provider's SDK displays."""
     error = {"type": "proxy_error", "code": status, "message": f"brevi proxy: {message}"}
     return web.json_response({"type": "error", "error": error}, status=status)

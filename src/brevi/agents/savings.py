@@ -15,8 +15,8 @@ from brevi.settings import checked, count
 
 BYTES_PER_TOKEN: Final = 4
 
-_REPEATING: Final = "proxy"
-"""It meets an output again in each later request of the conversation, and counts it once."""
+_PROXY: Final = "proxy"
+"""The proxy sees an output again in each later request, so only its first event counts."""
 
 
 class Saving(NamedTuple):
@@ -25,7 +25,7 @@ class Saving(NamedTuple):
     bytes_before: int
     bytes_after: int
     recalled: int
-    """Of the shortened, for how many `recall` was needed."""
+    """How many of those were later fetched with `recall`."""
     bytes_recalled: int
     bytes_saved: int
     """What is left of the saving once the recalled bytes are taken off."""
@@ -42,7 +42,7 @@ class Savings(NamedTuple):
 class _Shortening(NamedTuple):
     event: Event
     recalls: list[int]
-    """The size of each."""
+    """The size of each recall, in bytes."""
 
 
 def stats(*, days: int | None = None) -> Savings:
@@ -65,7 +65,7 @@ def stats(*, days: int | None = None) -> Savings:
 
 
 def _with_recalls(events: Iterable[Event]) -> list[_Shortening]:
-    """A recall is charged to the latest shortening of its output."""
+    """Attach each recall to the latest shortening of the same output."""
     shortenings = []
     latest: dict[str, _Shortening] = {}
     repeated = set()
@@ -73,10 +73,10 @@ def _with_recalls(events: Iterable[Event]) -> list[_Shortening]:
         if event.source == ledger.RECALL:
             if event.id in latest:
                 latest[event.id].recalls.append(event.after)
-        elif event.source != _REPEATING or event.id not in repeated:
+        elif event.source != _PROXY or event.id not in repeated:
             latest[event.id] = _Shortening(event, [])
             shortenings.append(latest[event.id])
-            if event.source == _REPEATING:
+            if event.source == _PROXY:
                 repeated.add(event.id)
     return shortenings
 

@@ -1,11 +1,11 @@
-"""Telling whether a command line asks to read something in full, so that it is not shortened.
+"""Decides whether a command line asks to read something in full. Such output is not shortened.
 
     cd src && sed -n 1,400p cart.py | nl      reads: a reader, and filters of what it printed
     pytest | tail -n 200                      reads: the agent has chosen the lines itself
     pytest 2>&1 | cat                         does not: `cat` only passes on what pytest wrote
-    cat a.py; pytest                          reads: the file could not be told from the rest
+    cat a.py; pytest                          reads: the file and the log cannot be separated
 
-Nothing is expanded or run. In doubt the answer is yes, since leaving output whole loses nothing.
+Nothing is expanded or run. If unsure it says yes, since leaving output whole loses nothing.
 """
 
 from __future__ import annotations
@@ -25,9 +25,9 @@ _READERS: Final = frozenset(
         *("xxd", "hexdump", "od", "pr", "get-content", "gc", "type"),
     }
 )
-"""With a file they read it. With none they pass on what came down the pipe."""
+"""These programs print a file if they are given one, and otherwise pass on their input."""
 _FORMATTERS: Final = frozenset({"cut", "fold", "expand", "column", "iconv"})
-"""They read a file unless they are fed: their options cannot be told from a file's name."""
+"""These count as reading a file unless their input is a pipe, as options may look like files."""
 _EVERYTHING: Final = {
     **dict.fromkeys(("grep", "egrep", "rg"), r"[.^$]?|\.\*"),
     **dict.fromkeys(("jq", "yq"), r"\."),
@@ -145,7 +145,7 @@ def _is_reader(words: Sequence[str], is_piped: bool, depth: int) -> bool:
 
 
 def _carries_reader(arguments: Sequence[str], is_piped: bool, depth: int) -> bool:
-    """The command is one quoted word, or a program with something after it."""
+    """Whether the arguments hold a reader: as one quoted word, or as a program with arguments."""
     return any(
         _reads(word, depth)
         if " " in word

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Final
 
-from brevi.homes import project_folder, user_folder
+from brevi.agent_folders import project_folder, user_folder
 
 SKILL_FILE: Final = "SKILL.md"
 DEEPEST: Final = 32

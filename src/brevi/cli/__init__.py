@@ -9,7 +9,7 @@ import sys
 from typing import Final, NoReturn
 
 from brevi.cli.exits import exit_code_of
-from brevi.cli.shortcuts import shortcut
+from brevi.cli.fast_path import fast_command
 
 __all__ = ["main"]
 
@@ -27,7 +27,7 @@ def main() -> NoReturn:
     # Nearly all that a command makes is needed until it ends. Looking for cycles in it, also at
     # exit, would take a tenth of a query's time.
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
-    if command := shortcut(sys.argv[1:]):
+    if command := fast_command(sys.argv[1:]):
         code = exit_code_of(command)
     else:
         from brevi.cli.app import run

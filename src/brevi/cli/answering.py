@@ -1,4 +1,4 @@
-"""What all commands share: an answer in words or in JSON."""
+"""Prints a command's answer as text, or as JSON with `--json`."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The `brevi` program as click knows it: finding the command, and reporting bad usage."""
+"""The click application: it finds the command and reports usage errors."""
 
 from __future__ import annotations
 

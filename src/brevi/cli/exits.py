@@ -1,4 +1,4 @@
-"""Turning each failure into a line and a code."""
+"""Turns each kind of failure into a one-line message and an exit code."""
 
 from __future__ import annotations
 

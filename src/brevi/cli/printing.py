@@ -1,4 +1,4 @@
-"""Writing to the standard streams. Source text is untrusted, and must not steer a terminal."""
+"""Writes to the standard streams. Source text is untrusted, so control characters are escaped."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ def print_bytes(data: bytes) -> None:
 
 
 def stop_writing() -> None:
-    """The reader has all it wants. Python would complain when it flushes at exit."""
+    """Discard further output after a broken pipe, or Python would report an error at exit."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
@@ -51,7 +51,7 @@ def warn(message: str, details: Iterable[str] = ()) -> None:
 
 
 def escaped(line: str) -> str:
-    """Spell out each character that is not seen, such as an escape or a change of direction."""
+    """Escape each unprintable character, such as ESC or a bidirectional override."""
     if line.isprintable():
         return line
     return "".join(c if c.isprintable() or c == "\t" else ascii(c)[1:-1] for c in line)

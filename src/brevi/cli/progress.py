@@ -1,4 +1,4 @@
-"""A line on the terminal that follows a long build, and is gone when it ends."""
+"""A progress bar for long builds, which is erased when the build ends."""
 
 from __future__ import annotations
 

@@ -1,1 +1,1 @@
-"""What `brevi hook AGENT` does: a module for each agent's format, over the work that they share."""
+"""`brevi hook AGENT`. `formats/` has a module for each agent, and the rest is shared by them."""

@@ -1,4 +1,4 @@
-"""Where `brevi hook AGENT` is registered, and what each agent leaves to the proxy."""
+"""The events that `brevi hook AGENT` is registered for, and what each agent's hooks cannot do."""
 
 from __future__ import annotations
 
@@ -9,13 +9,13 @@ from typing import Final, NamedTuple
 class Event(NamedTuple):
     name: str
     matcher: str = ""
-    """Which tools it is for. With none, the setting has no `matcher`."""
+    """A pattern of the tools that trigger it. If empty, the setting has no `matcher`."""
 
 
 AGENTS: Final = ("claude", "codex", "gemini", "opencode", "pi", "cursor")
 
 TIMEOUT_SECONDS: Final = 30
-"""For the agent's settings. Gemini CLI counts in milliseconds. The hook gives up sooner."""
+"""The timeout that `install` writes in the agent's settings. The hook itself gives up sooner."""
 
 EVENTS: Final[Mapping[str, tuple[Event, ...]]] = {
     "claude": (
@@ -29,7 +29,7 @@ EVENTS: Final[Mapping[str, tuple[Event, ...]]] = {
 }
 """pi and OpenCode have a file in `agents/plugins/` instead. pi's also registers the MCP server."""
 
-LEFT_TO_THE_PROXY: Final[Mapping[str, tuple[str, ...]]] = {
+PROXY_ONLY: Final[Mapping[str, tuple[str, ...]]] = {
     "claude": ("shorten the output of a command that fails", "shorten the list of skills"),
     "codex": ("shorten command output", "shorten the list of skills"),
     "gemini": ("shorten command output", "shorten the list of skills"),
@@ -37,9 +37,9 @@ LEFT_TO_THE_PROXY: Final[Mapping[str, tuple[str, ...]]] = {
     "pi": (),
     "cursor": (),
 }
-"""What the agent's hooks cannot do. Each goes on from "only the proxy can"."""
+"""What the agent's hooks cannot do. Each phrase completes "Only the proxy can ..."."""
 
-OUT_OF_REACH: Final[Mapping[str, tuple[str, ...]]] = {
+UNSUPPORTED: Final[Mapping[str, tuple[str, ...]]] = {
     "cursor": ("shorten command output", "shorten the list of skills"),
 }
-"""What neither can do: Cursor's requests leave from its own servers, not from this machine."""
+"""What neither a hook nor the proxy can do. Cursor sends its requests from its own servers."""

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from brevi import ledger
-from brevi.agents.hooks.answering import Occasion
-from brevi.agents.rivals import find_rivals
+from brevi.agents.hooks.dispatch import HookContext
+from brevi.agents.other_shorteners import find_shorteners
 from brevi.agents.shell import reads_in_full
 from brevi.errors import BreviError
 from brevi.folders import find_root
@@ -31,13 +31,13 @@ class Stream(NamedTuple):
 
 
 def shorten(
-    streams: Sequence[Stream], command: str, exit_code: int | None, occasion: Occasion
+    streams: Sequence[Stream], command: str, exit_code: int | None, context: HookContext
 ) -> list[str | None]:
     """Return each stream shortened, or None where it stays. Together they keep to one budget."""
     results: list[str | None] = [None] * len(streams)
-    root = find_root(occasion.folder)
+    root = find_root(context.folder)
     if reads_in_full(command) or any(
-        rival.shortens == "output" for rival in find_rivals(occasion.agent, root)
+        shortener.shortens == "output" for shortener in find_shorteners(context.agent, root)
     ):
         return results
     originals = {at: whole for at, stream in enumerate(streams) if (whole := _whole(stream))}
@@ -51,7 +51,7 @@ def shorten(
                 trimmed[at] = shorten_one(originals[at], budget=share)
             room -= trimmed[at].result_bytes
     for at, each in trimmed.items():
-        results[at] = _accepted(each, streams[at], occasion)
+        results[at] = _accepted(each, streams[at], context)
     return results
 
 
@@ -84,14 +84,14 @@ def _share(room: int, sharers: int) -> int:
     return max(room // sharers, SMALLEST_BUDGET)
 
 
-def _accepted(trimmed: Trimmed, stream: Stream, occasion: Occasion) -> str | None:
+def _accepted(trimmed: Trimmed, stream: Stream, context: HookContext) -> str | None:
     if trimmed.fell_back:
-        occasion.warn(trimmed.reason)
+        context.warn(trimmed.reason)
     if not trimmed.id or trimmed.mode == "off":
         return None
     from brevi.agents.hooks.sessions import is_first
 
-    if not occasion.call or is_first(occasion, occasion.call, trimmed.id):
+    if not context.call or is_first(context, context.call, trimmed.id):
         # Count from what the agent would have shown, not from the whole saved file.
         with ledger.source("hook"):
             ledger.record(stream.size(), trimmed.result_bytes, trimmed.id)

@@ -1,4 +1,4 @@
-"""What each of an agent's sessions has been given: a small file of names, by a hash of its id.
+"""Remembers which skills each session has been given, in a small file named by a hash of its id.
 
 Where Brevi is installed both for the user and in the project, two hooks answer each event at once.
 """
@@ -13,41 +13,41 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Final, NamedTuple
 
-from brevi.agents.hooks.answering import Occasion
+from brevi.agents.hooks.dispatch import HookContext
 from brevi.disk import owner_only, write_privately
 from brevi.folders import user_state
 
 _KEPT_SECONDS: Final = 14 * 24 * 3600
 
 
-class Given(NamedTuple):
+class SessionState(NamedTuple):
     names: tuple[str, ...] = ()
     has_task: bool = False
     """Whether a turn has clearly matched a skill, and so has had the whole budget."""
 
 
-def read_given(occasion: Occasion) -> Given:
-    """A session that cannot be read starts again, which at worst repeats some descriptions."""
+def read_state(context: HookContext) -> SessionState:
+    """Return an empty state if the file cannot be read. At worst, descriptions are repeated."""
     try:
-        stored = json.loads(_file(occasion).read_bytes())
-        return Given(tuple(stored["names"]), stored["has_task"])
+        stored = json.loads(_file(context).read_bytes())
+        return SessionState(tuple(stored["names"]), stored["has_task"])
     except (OSError, ValueError, LookupError, TypeError):
-        return Given()
+        return SessionState()
 
 
-def write_given(occasion: Occasion, given: Given) -> None:
-    if not occasion.session:
+def write_state(context: HookContext, state: SessionState) -> None:
+    if not context.session:
         return
-    file = _file(occasion)
+    file = _file(context)
     with suppress(OSError):
         _make_folder(file.parent)
-        write_privately(file, json.dumps(given._asdict()).encode())
+        write_privately(file, json.dumps(state._asdict()).encode())
         _sweep(file.parent)
 
 
-def is_first(occasion: Occasion, *what: str) -> bool:
-    """Say yes to only one of the hooks that ask the same of a session. In doubt, say yes."""
-    mark = _file(occasion, *what)
+def is_first(context: HookContext, *what: str) -> bool:
+    """Return True to only the first hook of a session that asks with `what`, or on an error."""
+    mark = _file(context, *what)
     with suppress(OSError):
         _make_folder(mark.parent)
         try:
@@ -58,9 +58,9 @@ def is_first(occasion: Occasion, *what: str) -> bool:
     return True
 
 
-def forget(occasion: Occasion) -> None:
-    """After a compaction the model no longer has the descriptions."""
-    _file(occasion).unlink(missing_ok=True)
+def forget(context: HookContext) -> None:
+    """Clear the state, because after a compaction the model no longer has the descriptions."""
+    _file(context).unlink(missing_ok=True)
 
 
 def _make_folder(folder: Path) -> None:
@@ -74,6 +74,6 @@ def _sweep(folder: Path) -> None:
             file.unlink()
 
 
-def _file(occasion: Occasion, *what: str) -> Path:
-    key = sha256(json.dumps([occasion.agent, occasion.session, *what]).encode()).hexdigest()[:32]
+def _file(context: HookContext, *what: str) -> Path:
+    key = sha256(json.dumps([context.agent, context.session, *what]).encode()).hexdigest()[:32]
     return user_state() / "sessions" / "v1" / key

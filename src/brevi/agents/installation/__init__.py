@@ -1,1 +1,1 @@
-"""Registering Brevi in an agent's own files, and taking it out again."""
+"""Adds Brevi to an agent's configuration files, and removes it again."""

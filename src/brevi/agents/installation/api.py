@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from brevi.agents.installation import files, launchers, record
-from brevi.agents.installation.advice import advice
 from brevi.agents.installation.files import File, Write
 from brevi.agents.installation.layouts import TITLES, Choices, Target, layout
-from brevi.agents.installation.record import Before
+from brevi.agents.installation.notes import install_notes
+from brevi.agents.installation.record import FileRecord
 from brevi.agents.installation.targets import Draft, Settings
 from brevi.atomic import remove_abandoned
 from brevi.errors import BreviError
@@ -44,12 +44,12 @@ def install(
     launcher = launchers.choose(shared=project)
     notes = []
     targets = [plan.choose(choices) for choices in plan.layout]
-    befores = plan.befores()
-    plan.record.files |= {str(path): before for path, before in befores.items() if before.own}
+    file_records = plan.file_records()
+    plan.record.files |= {str(path): before for path, before in file_records.items() if before.own}
     for target in targets:
         file = plan.read(target)
-        if plan.revise(file, target.installed(file, launcher, befores[file.target])):
-            plan.record.files[str(file.target)] = befores[file.target]
+        if plan.revise(file, target.installed(file, launcher, file_records[file.target])):
+            plan.record.files[str(file.target)] = file_records[file.target]
         if isinstance(target, Settings) and (obstacle := target.obstacle(file)):
             notes.append(
                 f"{TITLES[agent]} will not use the {target.noun} in {file.name}: {obstacle}."
@@ -61,7 +61,7 @@ def install(
             "`brevi` is not on PATH, so the project's files hold a path of this machine. Before"
             " you commit them, put it on PATH and install again."
         )
-    return plan.carry_out(dry_run, (*notes, *advice(agent, root, project)))
+    return plan.apply(dry_run, (*notes, *install_notes(agent, root, project)))
 
 
 def uninstall(
@@ -83,11 +83,11 @@ def uninstall(
                 f"{file.name} still runs Brevi: you wrote or edited the {target.noun} there."
                 " To stop that, edit or delete the file."
             )
-    return plan.carry_out(dry_run, tuple(notes), is_uninstall=True)
+    return plan.apply(dry_run, tuple(notes), is_uninstall=True)
 
 
 class _Plan:
-    """The files as they will be. Two targets may be one file."""
+    """The planned contents of each file. Two targets may share one file."""
 
     def __init__(self, agent: str, root: Path | None) -> None:
         self._agent, self._root = agent, root
@@ -106,24 +106,26 @@ class _Plan:
         file = files.read(target.path, self._root)
         return self._drafts.get(file.target) or self._originals.setdefault(file.target, file)
 
-    def befores(self) -> dict[Path, Before]:
+    def file_records(self) -> dict[Path, FileRecord]:
         """Return what each file held before the first install, which may be this one."""
         originals: dict[Path, dict[str, list[str]]] = {}
         for target in self.targets:
             file = self.read(target)
             found = {each.key: each.texts for each in target.originals(file)}
             originals.setdefault(file.target, {}).update(found)
-        befores = {}
+        file_records = {}
         for path, found in originals.items():
             # A file's record counts only while an entry is in the file.
             if found and (before := self.record.files.get(str(path))):
                 before.own = {key: texts for key, texts in before.own.items() if key in found}
-                befores[path] = before
+                file_records[path] = before
             else:
-                befores[path] = Before(existed=self._originals[path].data is not None, own=found)
-        return befores
+                file_records[path] = FileRecord(
+                    existed=self._originals[path].data is not None, own=found
+                )
+        return file_records
 
-    def recorded(self, target: Target) -> Before:
+    def recorded(self, target: Target) -> FileRecord:
         """Return the file's record, or a guess: a teammate may have installed and committed.
 
         The guess is that any entry which `install` would not have written is the user's, and that
@@ -137,7 +139,7 @@ class _Plan:
             for key, texts, launcher in target.originals(file)
             if not (launcher and launchers.could_be_chosen(launcher, shared=bool(self._root)))
         }
-        return Before(existed=target.path.is_symlink(), own=own)
+        return FileRecord(existed=target.path.is_symlink(), own=own)
 
     def choose(self, choices: Choices) -> Target:
         present = [target for target in choices if self.read(target).data is not None]
@@ -146,7 +148,7 @@ class _Plan:
         # The agent merges these files, so an entry of the user's in any of them is in the way.
         for other in present:
             if other != chosen:
-                other.installed(self.read(other), launchers.PLAIN, Before())
+                other.installed(self.read(other), launchers.PLAIN, FileRecord())
         return chosen
 
     def revise(self, file: File, draft: Draft) -> bool:
@@ -156,7 +158,7 @@ class _Plan:
             self._diffs.setdefault(file.target, []).extend(draft.diff)
         return bool(draft.diff)
 
-    def carry_out(
+    def apply(
         self, dry_run: bool, notes: tuple[str, ...], *, is_uninstall: bool = False
     ) -> Installation:
         writes = [

@@ -1,4 +1,4 @@
-"""What the editors of JSON and of TOML have in common."""
+"""The base class of the JSON and TOML editors."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ class UnusableError(ValueError):
 
 
 class Document(ABC):
-    """A file of settings, edited as text so that no other byte of it moves."""
+    """A configuration file. It is edited as text, so that formatting and comments are kept."""
 
     text: str
     value: dict[str, Any]

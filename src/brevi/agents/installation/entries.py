@@ -12,7 +12,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, Final, NamedTuple
 
 from brevi.agents.installation.documents import Document, Place, UnusableError, dotted
-from brevi.agents.installation.editing import Editing
+from brevi.agents.installation.editor import Editor
 from brevi.agents.installation.launchers import (
     Launcher,
     Shell,
@@ -69,22 +69,22 @@ class Server(NamedTuple):
         places = tuple((self.table, _NAME, key) for key in command)
         return [Entry("server", launcher, places, entry == {**self.fields, **command})]
 
-    def register(self, editing: Editing, launcher: Launcher) -> None:
+    def register(self, editor: Editor, launcher: Launcher) -> None:
         place = (self.table, _NAME)
-        if self.entries(editing.document):
+        if self.entries(editor.document):
             for key, value in self._command(launcher).items():
-                editing.put((*place, key), value)
-        elif _NAME in editing.document.table((self.table,)):
+                editor.put((*place, key), value)
+        elif _NAME in editor.document.table((self.table,)):
             raise UnusableError(f"{dotted(place)} is your own entry; rename or remove it first")
         else:
-            editing.put(place, {**self.fields, **self._command(launcher)})
+            editor.put(place, {**self.fields, **self._command(launcher)})
 
-    def withdraw(self, editing: Editing) -> None:
-        for entry in self.entries(editing.document):
-            if editing.is_users(entry.key):
-                editing.restore(entry.key, entry.commands)
+    def withdraw(self, editor: Editor) -> None:
+        for entry in self.entries(editor.document):
+            if editor.is_users(entry.key):
+                editor.restore(entry.key, entry.commands)
             else:
-                editing.drop((self.table, _NAME), self._command(entry.launcher))
+                editor.drop((self.table, _NAME), self._command(entry.launcher))
 
     def _command(self, launcher: Launcher) -> dict[str, object]:
         words = [*launcher, *self.arguments]
@@ -126,47 +126,47 @@ class Hooks(NamedTuple):
     def entries(self, document: Document) -> list[Entry]:
         return [handler.entry for handler in self._handlers(document)]
 
-    def register(self, editing: Editing, launcher: Launcher) -> None:
-        document = editing.document
+    def register(self, editor: Editor, launcher: Launcher) -> None:
+        document = editor.document
         command = command_line((*launcher, "hook", self.agent), self.shell)
         # Hooks that already go without it would change their meaning.
         if self.flat and not any(document.table(("hooks",)).values()):
-            editing.supply("version", 1)
+            editor.supply("version", 1)
         current: dict[str, _Handler] = {}
         stale = []
         for handler in list(self._handlers(document)):
             is_current = handler.is_wanted and current.setdefault(handler.event, handler) is handler
-            if is_current or editing.is_users(handler.entry.key):
-                editing.put((*handler.place, "command"), command)
+            if is_current or editor.is_users(handler.entry.key):
+                editor.put((*handler.place, "command"), command)
             else:
                 stale.append(handler)
-        self._drop(editing, stale)
+        self._drop(editor, stale)
         for event, matcher in self.matchers.items():
             if event not in current:
                 group: dict[str, Any] = {"matcher": matcher} if matcher else {}
                 group |= (
                     self._written(command) if self.flat else {"hooks": [self._written(command)]}
                 )
-                editing.put(("hooks", event, len(document.array(("hooks", event)))), group)
+                editor.put(("hooks", event, len(document.array(("hooks", event)))), group)
 
-    def withdraw(self, editing: Editing) -> None:
+    def withdraw(self, editor: Editor) -> None:
         added = []
-        for handler in list(self._handlers(editing.document)):
-            if editing.is_users(handler.entry.key):
-                editing.restore(handler.entry.key, handler.entry.commands)
+        for handler in list(self._handlers(editor.document)):
+            if editor.is_users(handler.entry.key):
+                editor.restore(handler.entry.key, handler.entry.commands)
             else:
                 added.append(handler)
-        self._drop(editing, added)
-        if not any(editing.document.table(("hooks",)).values()):
-            editing.drop_supplied()
+        self._drop(editor, added)
+        if not any(editor.document.table(("hooks",)).values()):
+            editor.drop_supplied()
 
-    def _drop(self, editing: Editing, handlers: list[_Handler]) -> None:
+    def _drop(self, editor: Editor, handlers: list[_Handler]) -> None:
         for place, *_ in reversed(handlers):
-            shown = {"command": editing.document.get((*place, "command"))}
-            if self.flat or len(editing.document.get(place[:-1])) > 1:
-                editing.drop(place, shown)
+            shown = {"command": editor.document.get((*place, "command"))}
+            if self.flat or len(editor.document.get(place[:-1])) > 1:
+                editor.drop(place, shown)
             else:
-                editing.drop(place[:-2], {"hooks": [shown]})
+                editor.drop(place[:-2], {"hooks": [shown]})
 
     def _written(self, command: str) -> dict[str, object]:
         return {**({} if self.flat else {"type": "command"}), "command": command, **self.fields}

@@ -1,4 +1,4 @@
-"""Reading an agent's files, and replacing several of them as one step."""
+"""Reads an agent's files, and replaces several of them as one transaction."""
 
 from __future__ import annotations
 
@@ -25,9 +25,9 @@ _ENCODINGS: Final = {
 
 class File(NamedTuple):
     name: str
-    """What messages call it."""
+    """The name to use in messages."""
     target: Path
-    """Where it is, after every link."""
+    """Its real path, with links resolved."""
     data: bytes | None
     """None if it does not exist."""
 
@@ -60,7 +60,7 @@ class Write(NamedTuple):
 
 
 def read(path: Path, root: Path | None = None) -> File:
-    """With a `root`, the file is a project's, and so no link may lead out of it."""
+    """Read a file. With a `root` it belongs to that project, and may not link out of it."""
     name = path.relative_to(root).as_posix() if root else str(path)
     target = target_within(root, name) if root else Path(os.path.realpath(path))
     return File(name, target, read_bounded(target, name, _MOST_BYTES))
@@ -71,7 +71,7 @@ def missing_folders(target: Path) -> list[Path]:
 
 
 def refuse_if_read_only(file: File) -> None:
-    """The system would let root write a file that its owner has made read-only."""
+    """Refuse a read-only file, even for root, whom the system would allow to write it."""
     if file.data is None:
         return
     writers = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
@@ -80,7 +80,7 @@ def refuse_if_read_only(file: File) -> None:
 
 
 def write_all(writes: Sequence[Write]) -> None:
-    """No file changes until each new one is whole on the disk, and each old one is as it was."""
+    """Stage every file, check that none has changed, then replace them. Roll back on failure."""
     made = {folder for write in writes for folder in missing_folders(write.file.target)}
     try:
         with ExitStack() as stack:
@@ -104,7 +104,7 @@ def remove_if_empty(folders: set[Path]) -> None:
 
 
 def _replace(file: File, part: Path | None) -> None:
-    """It fails for a file that is mounted into a container, or on Windows is open elsewhere."""
+    """Replace or delete a file. This fails if it is a mount, or on Windows is open elsewhere."""
     try:
         if part:
             os.replace(part, file.target)

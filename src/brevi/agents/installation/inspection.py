@@ -1,4 +1,4 @@
-"""What an agent's files now hold of Brevi's, for the doctor. Nothing is written or run here."""
+"""Finds Brevi's entries in an agent's files, for `doctor`. Nothing is written or run here."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from brevi.agents.installation import files
 from brevi.agents.installation.launchers import Launcher
 from brevi.agents.installation.layouts import Choices, layout
-from brevi.agents.installation.record import Before
+from brevi.agents.installation.record import FileRecord
 from brevi.agents.installation.targets import Settings
 
 
@@ -23,7 +23,7 @@ class Registered(NamedTuple):
     is_current: bool = False
     """Whether an install with the same launcher would change nothing."""
     obstacle: str = ""
-    """Why the agent will not use it all the same."""
+    """Why the agent will not use the entry although it is there."""
 
 
 def inspect(agent: str, root: Path | None) -> Iterator[Registered]:
@@ -37,7 +37,7 @@ def _inspect(choices: Choices, root: Path | None) -> Registered:
         file = files.read(target.path, root)
         for launcher in target.launchers(file):
             # An extra hook may be the user's own, so it does not make the others out of date.
-            before = Before(own={each.key: each.texts for each in target.originals(file)})
+            before = FileRecord(own={each.key: each.texts for each in target.originals(file)})
             is_current = not target.installed(file, launcher, before).diff
             obstacle = target.obstacle(file) if isinstance(target, Settings) else ""
             return Registered(target.noun, file.name, launcher, is_current, obstacle)

@@ -91,7 +91,7 @@ class JsonText(Document):
         self._splice((opening + 1, closing, blank))
 
     def _start_of_cut(self, item: _Item) -> int:
-        """An item takes with it the spaces before it, and its line if no other item is there."""
+        """Return where removing an item starts: at its leading spaces, or its line if alone."""
         before = self.text[: item.start].rstrip(" \t")
         if not before.endswith("\n"):
             return len(before)

@@ -1,4 +1,4 @@
-"""The words that start Brevi from an agent: choosing them, quoting them and knowing them again."""
+"""Chooses, quotes and recognises launchers: the argument lists with which an agent runs Brevi."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ _BY_PYTHONPATH: Final = _ISOLATED[1:]
 
 
 def this_brevi() -> Launcher:
-    """Return the words that start this very installation, whatever PATH holds."""
+    """Return the launcher of this installation, which does not depend on PATH."""
     holder = Path(__file__).parents[3]
     listed = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
     needs_it = any(os.path.realpath(folder) == os.path.realpath(holder) for folder in listed)
@@ -28,7 +28,7 @@ def this_brevi() -> Launcher:
 
 
 def _interpreter() -> Path:
-    """Return one name however it was started. A link is kept: it is what names an environment."""
+    """Return the interpreter's usual path. Links are not resolved, as they identify a venv."""
     started = Path(sys.executable)
     usual = started.with_name("python3")
     return usual if usual.exists() and usual.samefile(started) else started

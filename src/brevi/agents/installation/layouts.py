@@ -6,12 +6,12 @@ import os
 from pathlib import Path
 from typing import Final
 
+from brevi.agent_folders import project_folder, user_folder
 from brevi.agents.hooks.events import AGENTS, EVENTS, TIMEOUT_SECONDS
 from brevi.agents.installation.entries import Hooks, Server
 from brevi.agents.installation.launchers import Shell
 from brevi.agents.installation.targets import Plugin, Settings
 from brevi.errors import BreviError
-from brevi.homes import project_folder, user_folder
 
 Target = Settings | Plugin
 Choices = tuple[Target, ...]

@@ -20,7 +20,7 @@ from brevi.folders import user_state
 _FORMAT: Final = 1
 
 
-class Before(msgspec.Struct):
+class FileRecord(msgspec.Struct):
     """A file as it was before the first install."""
 
     existed: bool = False
@@ -38,7 +38,7 @@ class Before(msgspec.Struct):
 
 class Record(msgspec.Struct):
     version: int = _FORMAT
-    files: dict[str, Before] = {}
+    files: dict[str, FileRecord] = {}
     folders: list[str] = []
     """Those that an install made."""
 

@@ -1,4 +1,4 @@
-"""The two kinds of file that an install touches. Each says what the file should become."""
+"""The two kinds of file that `install` changes. Each class computes a file's new text."""
 
 from __future__ import annotations
 
@@ -12,18 +12,18 @@ from pathlib import Path
 from typing import Final, NamedTuple
 
 from brevi.agents.installation.documents import Document, UnusableError, dotted, newline_of
-from brevi.agents.installation.editing import Editing
+from brevi.agents.installation.editor import Editor
 from brevi.agents.installation.entries import Hooks, Server
 from brevi.agents.installation.files import File
 from brevi.agents.installation.json_text import JsonText
 from brevi.agents.installation.launchers import Launcher, launcher_in
-from brevi.agents.installation.record import Before
+from brevi.agents.installation.record import FileRecord
 from brevi.errors import BreviError
 
 _LAUNCHER_LINE: Final = re.compile(r"^const BREVI = (\[.*\]);(?=\r?$)", re.MULTILINE)
 _PLUGIN_MARK: Final = re.compile(r"// Brevi's \w+ for \w+\. `brevi install \w+` writes this file")
 # An agent may add the first to a file when it reads it. Neither is a setting on its own.
-_FORMALITIES: Final = frozenset({"$schema", "version"})
+_METADATA_KEYS: Final = frozenset({"$schema", "version"})
 
 
 class Draft(NamedTuple):
@@ -75,25 +75,29 @@ class Settings(NamedTuple):
                     return f"{dotted(place)} has {json.dumps(value)}"
         return ""
 
-    def installed(self, file: File, launcher: Launcher, before: Before) -> Draft:
+    def installed(self, file: File, launcher: Launcher, before: FileRecord) -> Draft:
         with self._opened(file) as document:
             if file.data is not None and not document.value:
                 before.bare = file.text
-            editing = Editing(document, before)
-            self.entry.register(editing, launcher)
-        return Draft(document.text, editing.diff)
+            editor = Editor(document, before)
+            self.entry.register(editor, launcher)
+        return Draft(document.text, editor.diff)
 
-    def uninstalled(self, file: File, before: Before) -> Draft:
+    def uninstalled(self, file: File, before: FileRecord) -> Draft:
         with self._opened(file) as document:
-            editing = Editing(document, before)
-            self.entry.withdraw(editing)
-            if before.bare is not None and _squeezed(document) == _squeezed(
+            editor = Editor(document, before)
+            self.entry.withdraw(editor)
+            if before.bare is not None and _without_whitespace(document) == _without_whitespace(
                 self._parse(before.bare)
             ):
-                return Draft(before.bare, editing.diff)
-        is_plain = document.is_plain if isinstance(document, JsonText) else not _squeezed(document)
-        is_spent = is_plain and document.value.keys() <= _FORMALITIES and not before.existed
-        return Draft(None if is_spent else document.text, editing.diff)
+                return Draft(before.bare, editor.diff)
+        is_plain = (
+            document.is_plain
+            if isinstance(document, JsonText)
+            else not _without_whitespace(document)
+        )
+        is_unused = is_plain and document.value.keys() <= _METADATA_KEYS and not before.existed
+        return Draft(None if is_unused else document.text, editor.diff)
 
     @contextmanager
     def _opened(self, file: File) -> Iterator[Document]:
@@ -134,10 +138,10 @@ class Plugin(NamedTuple):
         if not _PLUGIN_MARK.match(file.text):
             return []
         found = self.launchers(file)
-        is_standard = found and not self.installed(file, found[0], Before()).diff
+        is_standard = found and not self.installed(file, found[0], FileRecord()).diff
         return [Original(self.noun, [file.text], found[0] if is_standard else None)]
 
-    def installed(self, file: File, launcher: Launcher, before: Before) -> Draft:
+    def installed(self, file: File, launcher: Launcher, before: FileRecord) -> Draft:
         if file.data is not None and not _PLUGIN_MARK.match(file.text):
             raise BreviError(f"{file.name}: is your own file; rename or remove it first")
         if self._is_edited(file, before):
@@ -147,14 +151,14 @@ class Plugin(NamedTuple):
         before.checksum = _checksum(text)
         return Draft(text.replace("\n", newline_of(file.text)), _changed_lines(file.text, text))
 
-    def uninstalled(self, file: File, before: Before) -> Draft:
+    def uninstalled(self, file: File, before: FileRecord) -> Draft:
         if not _PLUGIN_MARK.match(file.text) or self._is_edited(file, before):
             return Draft(None, [])
         original = "".join(before.own.get(self.noun, ()))
         return Draft(original or None, _changed_lines(file.text, original))
 
-    def _is_edited(self, file: File, before: Before) -> bool:
-        """A teammate's install is no edit."""
+    def _is_edited(self, file: File, before: FileRecord) -> bool:
+        """Whether the user has changed the plugin. A teammate's install does not count."""
         is_changed = before.checksum not in (None, _checksum(file.text))
         return is_changed and any(each.standard_for is None for each in self.originals(file))
 
@@ -164,7 +168,7 @@ def _checksum(text: str) -> int:
     return zlib.crc32(text.replace("\r\n", "\n").encode(errors="surrogateescape"))
 
 
-def _squeezed(document: Document) -> str:
+def _without_whitespace(document: Document) -> str:
     return "".join(document.text.split())
 
 

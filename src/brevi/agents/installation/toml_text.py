@@ -122,7 +122,7 @@ def _key(place: Place) -> str:
 
 
 def _members(place: Place, value: dict[str, Any]) -> tuple[str, str]:
-    """Return how it is written first in an inline table, and alone in one."""
+    """Return a member's text as the first of several in an inline table, and as the only one."""
     inline = tomlkit.inline_table()
     inline.update(value)
     member = f"{place[-1]} = {inline.as_string()}"

@@ -1,1 +1,1 @@
-"""The MCP server: a table of tools over the library, and two ways to reach it."""
+"""The MCP server: a table of tools that call the library, served over stdio or HTTP."""

@@ -1,4 +1,4 @@
-"""The tools as the SDK serves them, on standard input and output unless `web.py` is asked."""
+"""Serves the tools through the MCP SDK. `serve_stdio` is here, and HTTP in `http_server.py`."""
 
 from __future__ import annotations
 
@@ -16,9 +16,9 @@ from mcp import MCPError, types
 from mcp.server import Server
 from mcp.server.stdio import stdio_server
 
-from brevi.agents.mcp.bounding import bounded
-from brevi.agents.mcp.draining import serve_and_drain
+from brevi.agents.mcp.shutdown import serve_and_drain
 from brevi.agents.mcp.tools import INSTRUCTIONS, REMEDIES, TOOLS, Project, Tool
+from brevi.agents.mcp.truncation import truncated
 from brevi.errors import BreviError, NotFoundError
 from brevi.folders import can_be_project, find_root, require_project
 from brevi.graph import wording
@@ -85,7 +85,7 @@ class Service:
         except Exception as error:
             logging.getLogger("brevi").exception("a tool failed")
             lines = [f"Brevi failed, through a fault of its own: {error!r}"]
-        text = types.TextContent(type="text", text=bounded("\n".join(lines), kind.remedy))
+        text = types.TextContent(type="text", text=truncated("\n".join(lines), kind.remedy))
         return types.CallToolResult(content=[text], is_error=is_error)
 
 

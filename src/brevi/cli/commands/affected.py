@@ -7,7 +7,7 @@ from typing import Final
 
 import click
 
-from brevi.cli import answering, asking
+from brevi.cli import answering, graph_options
 from brevi.cli.printing import print_json, print_lines, warn
 from brevi.graph.tasks.affected import wording
 
@@ -48,7 +48,7 @@ def _marking_failure(*, as_json: bool) -> Iterator[None]:
     "--since", metavar="REF", help="Take all that differs from this commit, or a range: A...B."
 )
 @click.option("--why", is_flag=True, help="Show the chain from each test file to the change.")
-@asking.budget_option()
+@graph_options.budget_option()
 @answering.json_option
 def affected(
     files: tuple[str, ...], since: str | None, why: bool, budget: int | None, as_json: bool
@@ -63,7 +63,7 @@ def affected(
     Example:
       brevi affected . --why
     """
-    with asking.open_graph(as_json) as graph:
+    with graph_options.open_graph(as_json) as graph:
         selection = graph.affected(files, since=since)
     for note in wording.notes(selection):
         warn(note)

@@ -2,15 +2,15 @@ from __future__ import annotations
 
 import click
 
-from brevi.cli import answering, asking
+from brevi.cli import answering, graph_options
 from brevi.graph import wording
 
 
 @click.command(short_help="Find what a symbol calls.")
 @click.argument("symbol")
-@asking.depth_option(1)
-@asking.limit_option(50, "calls")
-@asking.unresolved_option
+@graph_options.depth_option(1)
+@graph_options.limit_option(50, "calls")
+@graph_options.unresolved_option
 @answering.json_option
 def callees(
     symbol: str, depth: int | None, limit: int | None, unresolved: bool, as_json: bool
@@ -21,6 +21,6 @@ def callees(
     Example:
       brevi callees main --depth 2
     """
-    with asking.open_graph(as_json) as graph:
+    with graph_options.open_graph(as_json) as graph:
         answer = graph.callees(symbol, depth=depth, limit=limit, unresolved=unresolved)
     answering.tell(answer, wording.callees, as_json)

@@ -2,15 +2,15 @@ from __future__ import annotations
 
 import click
 
-from brevi.cli import answering, asking
+from brevi.cli import answering, graph_options
 from brevi.graph import wording
 
 
 @click.command(short_help="Find what calls a symbol.")
 @click.argument("symbol")
-@asking.depth_option(1)
-@asking.limit_option(50, "calls")
-@asking.unresolved_option
+@graph_options.depth_option(1)
+@graph_options.limit_option(50, "calls")
+@graph_options.unresolved_option
 @answering.json_option
 def callers(
     symbol: str, depth: int | None, limit: int | None, unresolved: bool, as_json: bool
@@ -23,6 +23,6 @@ def callers(
     Example:
       brevi callers main
     """
-    with asking.open_graph(as_json) as graph:
+    with graph_options.open_graph(as_json) as graph:
         answer = graph.callers(symbol, depth=depth, limit=limit, unresolved=unresolved)
     answering.tell(answer, wording.callers, as_json)

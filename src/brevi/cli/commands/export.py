@@ -4,7 +4,7 @@ from typing import Literal
 
 import click
 
-from brevi.cli.asking import open_graph
+from brevi.cli.graph_options import open_graph
 from brevi.cli.printing import print_json_lines, print_text
 
 

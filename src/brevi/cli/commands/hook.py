@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from brevi.agents.hooks.events import AGENTS
-from brevi.cli.hooking import answer_standard_input
+from brevi.cli.hook_io import answer_standard_input
 
 
 @click.command(short_help="Answer an agent's hook. `install` sets it up.")

@@ -2,15 +2,15 @@ from __future__ import annotations
 
 import click
 
-from brevi.cli import answering, asking
+from brevi.cli import answering, graph_options
 from brevi.graph import wording
 
 
 @click.command(short_help="Find what a change to a symbol can affect.")
 @click.argument("symbol")
-@asking.depth_option(3)
-@asking.limit_option(50, "symbols")
-@asking.unresolved_option
+@graph_options.depth_option(3)
+@graph_options.limit_option(50, "symbols")
+@graph_options.unresolved_option
 @answering.json_option
 def impact(
     symbol: str, depth: int | None, limit: int | None, unresolved: bool, as_json: bool
@@ -21,6 +21,6 @@ def impact(
     Example:
       brevi impact main
     """
-    with asking.open_graph(as_json) as graph:
+    with graph_options.open_graph(as_json) as graph:
         answer = graph.impact(symbol, depth=depth, limit=limit, unresolved=unresolved)
     answering.tell(answer, wording.impact, as_json)

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager, nullcontext, suppress
 import click
 
 from brevi.cli.answering import json_option, tell
-from brevi.cli.asking import open_graph
+from brevi.cli.graph_options import open_graph
 from brevi.cli.printing import warn
 from brevi.cli.progress import ProgressLine
 from brevi.errors import BreviError, NotFoundError
@@ -73,7 +73,7 @@ def _watch(jobs: int | None, as_json: bool) -> None:
 
 @contextmanager
 def _until_stopped() -> Iterator[None]:
-    """Ctrl-C and SIGTERM are how watching is meant to end, so both unwind it and succeed."""
+    """Treat Ctrl-C and SIGTERM as the normal end of watching, and exit with 0."""
     import signal
 
     previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -86,7 +86,7 @@ def _until_stopped() -> Iterator[None]:
 
 @contextmanager
 def _dask_silenced() -> Iterator[None]:
-    """Dask logs a traceback for each failure that Brevi survives, or reports in one line."""
+    """Silence Dask's tracebacks. Brevi recovers from those failures or reports them itself."""
     import logging
     import warnings
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from brevi.cli.answering import tell
-from brevi.cli.installing import in_words, installation_options
+from brevi.cli.install_options import in_words, installation_options
 
 
 @click.command(short_help="Register the MCP server and the hooks in a coding agent.")

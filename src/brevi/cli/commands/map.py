@@ -3,7 +3,7 @@ from __future__ import annotations
 import click
 
 from brevi.cli.answering import json_option, tell
-from brevi.cli.asking import budget_option, open_graph
+from brevi.cli.graph_options import budget_option, open_graph
 
 
 @click.command(short_help="List the project's main symbols.")

@@ -13,7 +13,7 @@ from brevi.cli.answering import tell
 from brevi.cli.exits import INTERRUPTED
 
 if TYPE_CHECKING:
-    from brevi.agents.mcp.web import Access
+    from brevi.agents.mcp.http_server import Access
 
 _PORT: Final = 8485
 
@@ -52,7 +52,7 @@ def mcp(folder: Path, /, http: bool, port: int | None, as_json: bool) -> None:
 
     service = Service(folder)
     if http:
-        from brevi.agents.mcp.web import serve_http
+        from brevi.agents.mcp.http_server import serve_http
 
         chosen = _PORT if port is None else port
         serve_http(service, chosen, lambda access: tell(access, _in_words, as_json))

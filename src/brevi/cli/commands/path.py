@@ -2,15 +2,15 @@ from __future__ import annotations
 
 import click
 
-from brevi.cli import answering, asking
+from brevi.cli import answering, graph_options
 from brevi.graph import wording
 
 
 @click.command(short_help="Find how one symbol comes to call another.")
 @click.argument("start", metavar="FROM")
 @click.argument("end", metavar="TO")
-@asking.depth_option(0)
-@asking.unresolved_option
+@graph_options.depth_option(0)
+@graph_options.unresolved_option
 @answering.json_option
 def path(start: str, end: str, depth: int | None, unresolved: bool, as_json: bool) -> None:
     """Find a shortest chain of calls from the symbol FROM to the symbol TO.
@@ -19,7 +19,7 @@ def path(start: str, end: str, depth: int | None, unresolved: bool, as_json: boo
     Example:
       brevi path main warn
     """
-    with asking.open_graph(as_json) as graph:
+    with graph_options.open_graph(as_json) as graph:
         route = graph.path(start, end, depth=depth, unresolved=unresolved)
     answering.tell(route, wording.route, as_json)
     if not route.calls:

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from brevi.catalog.api import Rewriter
-from brevi.cli.choosing import rewriter_options
+from brevi.cli.catalog_options import rewriter_options
 from brevi.cli.printing import print_lines, warn
 
 

@@ -6,7 +6,7 @@ import click
 
 from brevi.cli.answering import json_option, nothing_found
 from brevi.cli.printing import print_bytes, print_json, warn
-from brevi.cli.trimming import in_json
+from brevi.cli.trim_io import in_json
 from brevi.output import api
 
 

@@ -7,7 +7,7 @@ import click
 from brevi import ledger
 from brevi.cli.commands.trim import shortening_options
 from brevi.cli.printing import print_bytes, stop_writing, warn
-from brevi.cli.trimming import print_trimmed
+from brevi.cli.trim_io import print_trimmed
 from brevi.output import api
 
 

@@ -12,7 +12,7 @@ from brevi.catalog.entries import Skill
 from brevi.catalog.profiling import Profiled
 from brevi.catalog.reading import read_queries
 from brevi.cli.answering import json_option, nothing_found, tell
-from brevi.cli.choosing import (
+from brevi.cli.catalog_options import (
     check_queries,
     path_option,
     query_options,

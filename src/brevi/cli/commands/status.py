@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import click
 
 from brevi.cli.answering import json_option, tell
-from brevi.cli.asking import limit_option, open_graph
+from brevi.cli.graph_options import limit_option, open_graph
 from brevi.graph import wording
 from brevi.graph.answers import Status
 from brevi.graph.api import no_sources

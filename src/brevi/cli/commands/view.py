@@ -6,7 +6,7 @@ import click
 
 from brevi.atomic import replace_file, write_output
 from brevi.cli.answering import json_option, tell
-from brevi.cli.asking import open_graph
+from brevi.cli.graph_options import open_graph
 from brevi.cli.printing import print_bytes, warn
 from brevi.errors import BreviError
 from brevi.graph.store.home import index_folder

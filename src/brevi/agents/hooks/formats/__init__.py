@@ -1,21 +1,21 @@
-"""A module for each agent. Its `reply` reads that agent's event, and words the answer for it."""
+"""A module for each agent. Its `reply` reads that agent's event and returns the JSON reply."""
 
 from __future__ import annotations
 
-from brevi.agents.hooks.answering import Fields, Occasion
+from brevi.agents.hooks.dispatch import Fields, HookContext
 
 
-def added_context(event: Fields, occasion: Occasion) -> Fields | None:
-    """Claude Code's reply to a prompt, which Codex and Gemini CLI have taken over."""
+def added_context(event: Fields, context: HookContext) -> Fields | None:
+    """Return the reply to a prompt in Claude Code's format, which Codex and Gemini CLI share."""
     from brevi.agents.hooks.skills import installed_skills_for
 
-    if not (skills := installed_skills_for(event["prompt"], occasion)):
+    if not (skills := installed_skills_for(event["prompt"], context)):
         return None
     name = event["hook_event_name"]
     return {"hookSpecificOutput": {"hookEventName": name, "additionalContext": skills}}
 
 
-def compacted(occasion: Occasion) -> None:
+def compacted(context: HookContext) -> None:
     from brevi.agents.hooks.sessions import forget
 
-    forget(occasion)
+    forget(context)

@@ -4,25 +4,25 @@ from __future__ import annotations
 
 from typing import Final
 
-from brevi.agents.hooks.answering import Fields, Occasion
+from brevi.agents.hooks.dispatch import Fields, HookContext
 from brevi.agents.hooks.formats import added_context, compacted
 
 _PREVIEW: Final = 2000
-"""All that the model is given of an output that went to a file."""
+"""How many characters the model sees of an output that Claude Code saved to a file."""
 
 
-def reply(event: Fields, occasion: Occasion) -> Fields | None:
+def reply(event: Fields, context: HookContext) -> Fields | None:
     match event.get("hook_event_name"):
         case "PostToolUse" if event.get("tool_name") in ("Bash", "PowerShell"):
-            return _after_command(event["tool_input"]["command"], event["tool_response"], occasion)
+            return _after_command(event["tool_input"]["command"], event["tool_response"], context)
         case "UserPromptSubmit":
-            return added_context(event, occasion)
+            return added_context(event, context)
         case "PreCompact":
-            compacted(occasion)
+            compacted(context)
     return None
 
 
-def _after_command(command: str, response: Fields, occasion: Occasion) -> Fields | None:
+def _after_command(command: str, response: Fields, context: HookContext) -> Fields | None:
     if response.get("isImage"):
         return None
     from brevi.agents.hooks.output import Stream, shorten
@@ -34,7 +34,7 @@ def _after_command(command: str, response: Fields, occasion: Occasion) -> Fields
     )
     # Some statuses besides 0 count as success, such as grep's 1.
     is_unsure = response.get("interrupted") or response.get("returnCodeInterpretation")
-    stdout, stderr = shorten(streams, command, None if is_unsure else 0, occasion)
+    stdout, stderr = shorten(streams, command, None if is_unsure else 0, context)
     if not (stdout or stderr):
         return None
     updated = dict(response)

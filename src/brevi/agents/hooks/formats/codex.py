@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from brevi.agents.hooks.answering import Fields, Occasion
+from brevi.agents.hooks.dispatch import Fields, HookContext
 from brevi.agents.hooks.formats import added_context, compacted
 
 
-def reply(event: Fields, occasion: Occasion) -> Fields | None:
+def reply(event: Fields, context: HookContext) -> Fields | None:
     match event.get("hook_event_name"):
         case "UserPromptSubmit":
-            return added_context(event, occasion)
+            return added_context(event, context)
         case "PreCompact":
-            compacted(occasion)
+            compacted(context)
     return None

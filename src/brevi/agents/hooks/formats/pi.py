@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Final
 
-from brevi.agents.hooks.answering import Fields, Occasion
+from brevi.agents.hooks.dispatch import Fields, HookContext
 from brevi.agents.hooks.formats import compacted
 
 _STATUS: Final = re.compile(
@@ -14,21 +14,21 @@ _STATUS: Final = re.compile(
 _CUT: Final = re.compile(r"\[Showing (?:lines|last) .*\]")
 
 
-def reply(event: Fields, occasion: Occasion) -> Fields | None:
+def reply(event: Fields, context: HookContext) -> Fields | None:
     match event.get("event"):
         case "output":
-            return _after_command(event, occasion)
+            return _after_command(event, context)
         case "prompt":
             from brevi.agents.hooks.skills import listed_skills_for
 
-            catalog, skills = listed_skills_for(event["prompt"], event["catalog"], occasion)
+            catalog, skills = listed_skills_for(event["prompt"], event["catalog"], context)
             return {"catalog": catalog, "skills": skills}
         case "compaction":
-            compacted(occasion)
+            compacted(context)
     return None
 
 
-def _after_command(event: Fields, occasion: Occasion) -> Fields | None:
+def _after_command(event: Fields, context: HookContext) -> Fields | None:
     from brevi.agents.hooks.output import cut_from, shorten
 
     printed, notes = event["output"], list[str]()
@@ -42,5 +42,5 @@ def _after_command(event: Fields, occasion: Occasion) -> Fields | None:
     if is_cut and not stream.saved:
         # Only the end is at hand, as after a timeout, and the note says where the rest is.
         notes.insert(0, last)
-    [output] = shorten([stream], event["command"], exit_code, occasion)
+    [output] = shorten([stream], event["command"], exit_code, context)
     return {"output": "\n\n".join([output.rstrip("\n"), *notes])} if output else None

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from brevi.cli.commands.trim import trim
-from brevi.cli.shortcuts import SHORTCUTS, shortcut
+from brevi.cli.fast_path import FAST_COMMANDS, fast_command
 
-FLAGS = list(SHORTCUTS["trim"][2])
+FLAGS = list(FAST_COMMANDS["trim"][2])
 WORDS = [*FLAGS, "--json=1", "--budget=7", "--keep=a=b", "--query=", "--help", "--", "-1", "x", ""]
 
 
@@ -19,7 +19,7 @@ def test_it_knows_each_option():
 
 @given(st.lists(st.sampled_from(WORDS), max_size=4))
 def test_it_reads_a_line_as_click_would_or_leaves_it_to_click(words):
-    if command := shortcut(["-C", "a", "-C", "b", "trim", *words]):
+    if command := fast_command(["-C", "a", "-C", "b", "trim", *words]):
         parsed = trim.make_context("trim", list(words)).params
         assert command.keywords.items() <= parsed.items()
         assert not any(parsed[name] for name in parsed.keys() - command.keywords.keys())

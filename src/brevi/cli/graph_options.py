@@ -1,4 +1,4 @@
-"""What the graph's commands share: their options, and the way that they open the graph."""
+"""The options that the graph's commands share, and `open_graph`."""
 
 from __future__ import annotations
 
@@ -54,7 +54,7 @@ def _bound(name: str, default: int, description: str) -> Callable[[F], F]:
 
 @contextmanager
 def open_graph(as_json: bool, jobs: int | None = None) -> Iterator[Graph]:
-    """Show progress while the block runs, and the alternatives if it names no one symbol."""
+    """Show progress while the block runs, and suggestions if a symbol is unknown or ambiguous."""
     try:
         with closing(ProgressLine(sys.stderr)) as progress:
             yield Graph(click.get_current_context().obj, jobs=jobs, progress=progress)

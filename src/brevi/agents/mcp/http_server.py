@@ -1,4 +1,4 @@
-"""The same server over HTTP: on loopback, for whoever holds the token, and for no web page."""
+"""Serves MCP over HTTP on loopback. It requires a bearer token, and refuses web pages."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ _VARIABLE: Final = "BREVI_MCP_TOKEN"
 class Access(NamedTuple):
     url: str
     token: str | None
-    """None if it is the user's own, which is not repeated."""
+    """None if the user supplied the token, so that it is not printed."""
 
 
 def serve_http(service: Service, port: int, on_ready: Callable[[Access], None]) -> None:
@@ -68,7 +68,7 @@ def _guarded(app: ASGIApp, token: str) -> ASGIApp:
 
 
 def _refusal(scope: Scope, token: str) -> Response | None:
-    """A page on another port of this machine is foreign too, which the SDK's own check allows."""
+    """Check the Host, Origin and token. Unlike the SDK, this refuses other local ports too."""
     headers = Headers(scope=scope)
     own = [f"{name}:{scope['server'][1]}" for name in (_LOOPBACK, "localhost")]
     if ",".join(headers.getlist("host")).lower() not in own:

@@ -1,4 +1,4 @@
-"""What is left for the user to do, or to know, after an install."""
+"""The notes that `install` prints: what the user still has to do or should know."""
 
 from __future__ import annotations
 
@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Final
 
-from brevi.agents.hooks.events import LEFT_TO_THE_PROXY, OUT_OF_REACH
+from brevi.agents.hooks.events import PROXY_ONLY, UNSUPPORTED
 from brevi.agents.installation.layouts import TITLES
-from brevi.agents.rivals import find_rivals
+from brevi.agents.other_shorteners import find_shorteners
 
 _ASKS: Final = {
     "claude": "Claude Code will ask before it first uses each of Brevi's tools.",
@@ -52,25 +52,25 @@ _PROXY: Final = {
 }
 
 
-def advice(agent: str, root: Path, project: bool) -> Iterator[str]:
+def install_notes(agent: str, root: Path, project: bool) -> Iterator[str]:
     if project and agent in _ASKS_IN_A_PROJECT:
         yield _ASKS_IN_A_PROJECT[agent]
     if agent in _ASKS:
         yield _ASKS[agent]
-    if left := LEFT_TO_THE_PROXY.get(agent):
+    if left := PROXY_ONLY.get(agent):
         proxy, start = _PROXY[agent]
         yield (
             f"Only the proxy can {' and '.join(left)}. To use it, keep the first command running"
             f" in your project, and start {TITLES[agent]} with the second:\n  {proxy}\n  {start}"
         )
-    if lost := OUT_OF_REACH.get(agent):
+    if lost := UNSUPPORTED.get(agent):
         yield f"In {TITLES[agent]}, neither a hook nor the proxy can {' or '.join(lost)}."
-    yield from rivalries(agent, root)
+    yield from shortener_notes(agent, root)
 
 
-def rivalries(agent: str, root: Path) -> Iterator[str]:
-    for rival in find_rivals(agent, root):
+def shortener_notes(agent: str, root: Path) -> Iterator[str]:
+    for shortener in find_shorteners(agent, root):
         yield (
-            f"{rival.name} is installed ({rival.path}), so Brevi's hook leaves the"
-            f" {rival.shortens} to it."
+            f"{shortener.name} is installed ({shortener.path}), so Brevi's hook leaves the"
+            f" {shortener.shortens} to it."
         )

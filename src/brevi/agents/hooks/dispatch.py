@@ -1,4 +1,7 @@
-"""From an agent's event to the reply. No fault here may cost the agent its turn or its output."""
+"""Parses a hook event and passes it to its agent's module.
+
+Any error or timeout results in no reply, so the agent goes on with its original prompt or output.
+"""
 
 from __future__ import annotations
 
@@ -9,15 +12,15 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, Final, NamedTuple
 
-PATIENCE_SECONDS: Final = 20.0
-"""Less than the agent's own limit, past which it would report a broken hook."""
+TIME_LIMIT_SECONDS: Final = 20.0
+"""This is below the agent's own timeout, after which the agent would report a broken hook."""
 
 Fields = Mapping[str, Any]
 Warn = Callable[[str], None]
 
 
-class Occasion(NamedTuple):
-    """What every agent's event tells, each in its own words."""
+class HookContext(NamedTuple):
+    """The fields that all agents' events have, under common names."""
 
     agent: str
     folder: Path
@@ -28,7 +31,7 @@ class Occasion(NamedTuple):
 
 
 def answer(agent: str, event: bytes, folder: Path, warn: Warn) -> Fields | None:
-    """Return the reply, or None to leave all as it is. `folder` stands in for the event's own."""
+    """Return the reply, or None to change nothing. `folder` is used if the event names none."""
     replies: list[Fields | None] = []
 
     def work() -> None:
@@ -39,9 +42,9 @@ def answer(agent: str, event: bytes, folder: Path, warn: Warn) -> Fields | None:
 
     worker = threading.Thread(target=work, daemon=True)
     worker.start()
-    worker.join(PATIENCE_SECONDS)
+    worker.join(TIME_LIMIT_SECONDS)
     if worker.is_alive():
-        warn(f"the hook changed nothing: it took over {PATIENCE_SECONDS:g} s")
+        warn(f"the hook changed nothing: it took over {TIME_LIMIT_SECONDS:g} s")
         return None
     return replies[0] if replies else None
 
@@ -57,6 +60,6 @@ def _reply(agent: str, data: bytes, folder: Path, warn: Warn) -> Fields | None:
     start = folder / next(filter(None, folders), "")
     start = next(each for each in (start, *start.parents) if each.is_dir())
     module = import_module(f"brevi.agents.hooks.formats.{agent}")
-    occasion = Occasion(agent, start, str(session), warn, str(event.get("tool_use_id") or ""))
-    reply: Fields | None = module.reply(event, occasion)
+    context = HookContext(agent, start, str(session), warn, str(event.get("tool_use_id") or ""))
+    reply: Fields | None = module.reply(event, context)
     return reply

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from brevi.agents.rivals import find_rivals
+from brevi.agents.other_shorteners import find_shorteners
 from hook_events import LOG, bash, described, hook, install
 from scratch_home import empty_home
 
@@ -37,12 +37,14 @@ def home(tmp_path, monkeypatch):
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 10 else "",
 )
-def test_a_rival_is_what_the_agent_loads(project, agent, path, text, names):
-    assert [rival.name for rival in find_rivals(agent, project.write({path: text}).root)] == names
+def test_a_shortener_is_what_the_agent_loads(project, agent, path, text, names):
+    assert [
+        shortener.name for shortener in find_shorteners(agent, project.write({path: text}).root)
+    ] == names
 
 
 @pytest.mark.parametrize(
-    ("command", "is_rival"),
+    ("command", "is_shortener"),
     [
         ("bash ~/.claude/squeez/hooks/pretooluse.sh", True),
         ("'/Users/Ann B/Library/Application Support/tokf/hooks/pre-tool-use.sh'", True),
@@ -54,13 +56,13 @@ def test_a_rival_is_what_the_agent_loads(project, agent, path, text, names):
         ("/src/headroom/.claude/hooks/format.sh", False),
     ],
 )
-def test_a_rivals_script_is_known_by_its_folder(project, command, is_rival):
+def test_a_shorteners_script_is_known_by_its_folder(project, command, is_shortener):
     hooks = {"PreToolUse": [{"hooks": [{"command": command}]}]}
     project.write({".claude/settings.json": json.dumps({"hooks": hooks})})
-    assert (hook(project, "claude", bash()) is None) == is_rival
+    assert (hook(project, "claude", bash()) is None) == is_shortener
 
 
-def test_it_stands_down_only_from_the_rivals_work(project, home):
+def test_the_hook_skips_only_the_other_programs_work(project, home):
     (home / ".claude").mkdir()
     (home / ".claude/settings.json").write_text(json.dumps(RTK))
     install(project, ".claude")

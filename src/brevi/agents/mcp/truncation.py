@@ -1,4 +1,4 @@
-"""The last bound on an answer, whatever its tool's own limits let through."""
+"""Caps the size of any tool's answer, after the tool's own limits have been applied."""
 
 from __future__ import annotations
 
@@ -7,12 +7,12 @@ from typing import Final
 MOST_BYTES: Final = 32_000
 
 _LAST_LINES: Final = 5
-"""An answer ends with what it does not know, and a command's output with its verdict."""
+"""The last lines are kept: they hold an answer's caveats, or a command's final result."""
 _LAST_BYTES: Final = 2_000
 _MARKER_BYTES: Final = 400
 
 
-def bounded(text: str, remedy: str) -> str:
+def truncated(text: str, remedy: str) -> str:
     """Return valid Unicode of at most `MOST_BYTES`, in which any gap is marked."""
     data = text.encode(errors="backslashreplace")
     if len(data) <= MOST_BYTES:

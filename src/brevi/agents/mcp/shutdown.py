@@ -1,4 +1,4 @@
-"""A script may write all its requests and close at once. The SDK would drop their answers."""
+"""Finishes pending requests after standard input closes. The SDK alone would drop them."""
 
 from __future__ import annotations
 
@@ -10,11 +10,11 @@ from mcp.server import Server
 from mcp.shared.message import SessionMessage
 
 GRACE_SECONDS: Final = 10.0
-"""How long after the input closes an answer is still waited for."""
+"""How long the server waits for pending answers after its input closes."""
 
 
 async def serve_and_drain(server: Server[Any], reading: Any, writing: Any) -> None:
-    """Run the server, and keep the end of its input from it while a request is unanswered."""
+    """Run the server, and delay the end of its input until every request has been answered."""
     to_server, requests = anyio.create_memory_object_stream[SessionMessage | Exception]()
     replies, from_server = anyio.create_memory_object_stream[SessionMessage]()
     unanswered: set[str] = set()

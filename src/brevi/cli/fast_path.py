@@ -15,9 +15,9 @@ from typing import Any, Final
 Options = Mapping[str, tuple[str, type]]
 """For each flag, its parameter and type. A `bool` takes no value, and a `tuple` gathers many."""
 
-SHORTCUTS: Final[Mapping[str, tuple[str, str, Options]]] = {
+FAST_COMMANDS: Final[Mapping[str, tuple[str, str, Options]]] = {
     "trim": (
-        "brevi.cli.trimming",
+        "brevi.cli.trim_io",
         "trim_standard_input",
         {
             "--command": ("command", str),
@@ -35,7 +35,7 @@ SHORTCUTS: Final[Mapping[str, tuple[str, str, Options]]] = {
 """For each command: its module, its function, which takes the folder first, and its options."""
 
 
-def shortcut(arguments: Sequence[str]) -> Callable[[], int | None] | None:
+def fast_command(arguments: Sequence[str]) -> Callable[[], int | None] | None:
     """Return the command, ready to be called, or None if the line is one for click."""
     folders = []
     while len(arguments) > 1 and arguments[0] == "-C":
@@ -43,9 +43,9 @@ def shortcut(arguments: Sequence[str]) -> Callable[[], int | None] | None:
         arguments = arguments[2:]
     if len(arguments) == 2 and arguments[0] == "hook":
         return _hook(Path(*folders), arguments[1])
-    if not arguments or arguments[0] not in SHORTCUTS:
+    if not arguments or arguments[0] not in FAST_COMMANDS:
         return None
-    module, name, options = SHORTCUTS[arguments[0]]
+    module, name, options = FAST_COMMANDS[arguments[0]]
     try:
         values = _parse(arguments[1:], options)
     except (KeyError, StopIteration, ValueError):
@@ -56,7 +56,7 @@ def shortcut(arguments: Sequence[str]) -> Callable[[], int | None] | None:
 
 def _hook(folder: Path, agent: str) -> Callable[[], None] | None:
     from brevi.agents.hooks.events import AGENTS
-    from brevi.cli.hooking import answer_standard_input
+    from brevi.cli.hook_io import answer_standard_input
 
     return partial(answer_standard_input, folder, agent) if agent in AGENTS else None
 

@@ -1,6 +1,6 @@
-"""Finding another program that does the same work inside an agent. Two would cut a text twice.
+"""Detects other programs that shorten output or skills, so that nothing is shortened twice.
 
-A rival counts when the agent's own settings load it. Being on the PATH, or being named in a
+A program counts when the agent's own settings load it. Being on the PATH, or being named in a
 permission or a comment, is not enough.
 """
 
@@ -12,8 +12,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Final, NamedTuple
 
+from brevi.agent_folders import project_folder, user_folder
 from brevi.agents.config import config_files, read_config
-from brevi.homes import project_folder, user_folder
 
 _KNOWN: Final = (
     # Its name, how its program or package is written, and what it shortens.
@@ -34,27 +34,30 @@ _PLUGIN_FOLDERS: Final[Mapping[str, tuple[str, ...]]] = {
 _LOADING_KEYS: Final = ("hooks", "enabledPlugins", "plugin", "plugins", "packages", "extensions")
 
 
-class Rival(NamedTuple):
+class Shortener(NamedTuple):
     name: str
     shortens: str
-    """Either "output" or "skills". The hook stands down from that work alone."""
+    """Either "output" or "skills". Brevi's hook skips only that work."""
     path: Path
     """The file that loads it."""
 
 
-def find_rivals(agent: str, root: Path) -> tuple[Rival, ...]:
-    """Return each rival once, from the project at `root` and then from the user's settings."""
-    found: dict[str, Rival] = {}
+def find_shorteners(agent: str, root: Path) -> tuple[Shortener, ...]:
+    """Return each program once, from the project at `root` and then from the user's settings."""
+    found: dict[str, Shortener] = {}
     for path, loaded in _loaded(agent, root):
         for name, word, shortens in _KNOWN:
             if word in loaded and _is_named(word, loaded):
-                found.setdefault(name, Rival(name, shortens, path))
+                found.setdefault(name, Shortener(name, shortens, path))
     return tuple(found.values())
 
 
 def _is_named(word: str, loaded: str) -> bool:
-    """A folder on the way, as in /home/rtk/format.sh, is not what is loaded. But some keep scripts
-    of ordinary names in a folder of their own, as in .tokf/hooks/pre-tool-use.sh."""
+    """Whether a command runs the program `word`.
+
+    A parent folder does not count, as in /home/rtk/format.sh. The program's own folder of hooks
+    does, as in .tokf/hooks/pre-tool-use.sh.
+    """
     itself = rf"{word}(?![a-z0-9])(?![\w.-]*/\S)"
     its_folder = rf"(?<!/home/)(?<!/users/){word}/(?:[\d.]+/)?hooks/"
     return bool(re.search(rf"(?<![a-z0-9])(?:{itself}|{its_folder})", loaded.replace("\\", "/")))

@@ -1,4 +1,4 @@
-"""Adding and dropping entries in one document, with a diff and the means to undo them."""
+"""Adds and removes entries in one document, and records a diff and how to undo each edit."""
 
 from __future__ import annotations
 
@@ -7,13 +7,13 @@ from collections.abc import Iterator, Sequence
 
 from brevi.agents.installation.documents import Document, Place, dotted
 from brevi.agents.installation.json_text import JsonText
-from brevi.agents.installation.record import Before
+from brevi.agents.installation.record import FileRecord
 
 
-class Editing:
-    """The diff is of entries, not of lines: a line may hold another setting's secret."""
+class Editor:
+    """The diff lists entries and not lines, because a line may hold another setting's secret."""
 
-    def __init__(self, document: Document, before: Before) -> None:
+    def __init__(self, document: Document, before: FileRecord) -> None:
         self.document, self._before = document, before
         self.diff: list[str] = []
 

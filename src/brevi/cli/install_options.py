@@ -1,4 +1,4 @@
-"""What `install` and `uninstall` share: their options, and their result in words."""
+"""The options and the text output that `install` and `uninstall` share."""
 
 from __future__ import annotations
 
