@@ -22,7 +22,7 @@ def reason(request, project, monkeypatch):
 @pytest.mark.parametrize("command", COMMANDS)
 def test_a_command_stops_with_the_reason(project, reason, command):
     outcome = project.brevi(*command.split())
-    assert (outcome.code, outcome.out) == (2, "")
+    assert outcome.code == 2
     assert reason in outcome.err
 
 

@@ -29,8 +29,13 @@ EXTRAS: Final = {
 
 def missing_extra(extra: str, feature: str) -> BreviError:
     """Return the error to raise when `feature` is used without its extra."""
-    command = install_command(requirements(extra))
-    return BreviError(f"{feature} needs the extra {extra!r}; install it with: {command}")
+    return BreviError(f"{feature} needs the extra {extra!r}; {how_to_install(extra)}")
+
+
+def how_to_install(extra: str) -> str:
+    if extra == "semantic" and sys.version_info >= (3, 15):
+        return "install Brevi on Python 3.14 or earlier, as ONNX Runtime has no release for 3.15"
+    return f"install it with: {install_command(requirements(extra))}"
 
 
 def is_installed(extra: str) -> bool:

@@ -95,10 +95,7 @@ def _extras() -> Diagnosis:
     absent = [extra for extra in extras.EXTRAS if not extras.is_installed(extra)]
     if not absent:
         return Diagnosis("extras", "ok", ", ".join(extras.EXTRAS))
-    commands = (
-        f"{extra}: `{extras.install_command(extras.requirements(extra))}`" for extra in absent
-    )
-    fix = f"To add {'; '.join(commands)}"
+    fix = "\n".join(f"For {extra}, {extras.how_to_install(extra)}" for extra in absent)
     return Diagnosis("extras", "note", f"not installed: {', '.join(absent)}", fix)
 
 

@@ -34,6 +34,5 @@ def doctor(folder: Path, as_json: bool) -> None:
 def _in_words(checkup: Checkup) -> Iterator[str]:
     for subject, status, detail, fix in checkup.checks:
         yield f"{status.upper() if status == 'fault' else status:5} {subject}: {detail}"
-        if fix:
-            yield f"      {fix}"
+        yield from (f"      {line}" for line in fix.splitlines())
     yield {0: "No faults.", 1: "1 fault."}.get(checkup.faults, f"{checkup.faults} faults.")
