@@ -11,7 +11,6 @@ stubs have no namespaces, so a type that is not the project's is known only by i
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from posixpath import commonprefix
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import Declared, UnionOf
@@ -28,6 +27,7 @@ from brevi.graph.languages.csharp.names import (
 )
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import External, Module, Symbol, Unit, Value
+from brevi.prefixes import common_prefix_length
 
 if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
@@ -102,7 +102,7 @@ class Namespaces(Component):
         if len(found) > 1:
             found = [each for each in found if projects.compiles(project, each.unit.path)] or found
             folders = path.split("/")
-            found.sort(key=lambda each: -len(commonprefix([folders, each.unit.path.split("/")])))
+            found.sort(key=lambda each: -common_prefix_length(folders, each.unit.path.split("/")))
         return self.evaluator.declared(found[0]) if found else None
 
     def member(self, namespace: Module, name: str) -> Value:

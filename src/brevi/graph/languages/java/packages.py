@@ -6,11 +6,10 @@ source roots that declare the same class, since Maven's and Gradle's files are n
 
 from __future__ import annotations
 
-from posixpath import commonprefix
-
 from brevi.graph.languages.java.names import TYPE, type_key
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import UNKNOWN, External, Module, Value
+from brevi.prefixes import common_prefix_length
 
 
 class Packages(Component):
@@ -46,5 +45,5 @@ class Packages(Component):
 
 def _nearness(folder: str, path: str) -> tuple[int, bool]:
     """How many leading folders a file shares with `folder`, and whether it is production code."""
-    shared = len(commonprefix([folder.split("/"), path.split("/")]))
+    shared = common_prefix_length(folder.split("/"), path.split("/"))
     return shared, "/main/java/" in "/" + path

@@ -11,7 +11,6 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
-from posixpath import commonprefix
 from typing import Final, NamedTuple
 
 from brevi.graph.expressions import Import, IntersectionOf
@@ -42,6 +41,7 @@ from brevi.graph.resolve.values import (
     class_symbol,
     conjuncts,
 )
+from brevi.prefixes import common_prefix_length
 
 _COLLECTIONS: Final = ("Collection", "List", "Set", "Map", "Iterator", "ListIterator")
 _ALIASED: Final = ("ArrayList", "HashMap", "HashSet", "LinkedHashMap", "LinkedHashSet")
@@ -92,7 +92,7 @@ def closeness(unit: Unit, symbol: Symbol) -> tuple[bool, bool, bool, int, bool]:
         symbol.unit is unit,
         _platform(theirs) == _platform(unit.folder),
         EXPECT in symbol.declaration.modifiers,
-        len(commonprefix([unit.folder.split("/"), theirs.split("/")])),
+        common_prefix_length(unit.folder.split("/"), theirs.split("/")),
         "test/" not in theirs.lower() + "/",
     )
 

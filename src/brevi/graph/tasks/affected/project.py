@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from functools import cached_property
-from posixpath import commonprefix, dirname, splitext
+from posixpath import dirname, splitext
 from typing import Final
 
 from brevi.graph.conventions.loading import loading_of
@@ -15,6 +15,7 @@ from brevi.graph.queries.index import Index, Link, Node
 from brevi.graph.queries.status import problems, skipped
 from brevi.graph.tasks.affected.files import OtherFiles
 from brevi.graph.tasks.affected.source import WORD, Source
+from brevi.prefixes import common_prefix_length
 
 CODE: Final = Kind.FUNCTIONS | {Kind.PROPERTY}
 DATA: Final = frozenset({Kind.FIELD, Kind.VARIABLE})
@@ -139,7 +140,7 @@ class Project:
 
 
 def _nearness(path: str, other: str) -> tuple[bool, int]:
-    return dirname(path) == dirname(other), len(commonprefix([path, other]))
+    return dirname(path) == dirname(other), common_prefix_length(path, other)
 
 
 def _identity(node: Node) -> tuple[str, str]:

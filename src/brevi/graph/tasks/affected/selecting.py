@@ -27,6 +27,7 @@ from brevi.graph.tasks.affected.steps import EDGE, NOT_RULED_OUT
 from brevi.graph.tasks.affected.suite import Suite
 from brevi.graph.tasks.affected.walking import Step, Walk, label
 from brevi.graph.tasks.affected.worktree import differences
+from brevi.prefixes import common_prefix_length
 
 
 def affected(index: Index, names: Sequence[str], since: str | None, start: Path) -> Selection:
@@ -144,7 +145,9 @@ class _Selector:
 
     def _remoteness(self, test: str) -> tuple[int, str]:
         """Order the tests that have no distance by how much of a changed path they share."""
-        shared = (posixpath.commonprefix([test, each.file]).count("/") for each in self._changed)
+        shared = (
+            test.count("/", 0, common_prefix_length(test, each.file)) for each in self._changed
+        )
         return -max(shared, default=0), test
 
     def _selected(self, path: str, near: list[Step], far: list[Step]) -> SelectedFile:
