@@ -52,9 +52,9 @@ def test_the_order_of_the_paths_does_not_matter():
 @pytest.mark.parametrize(
     ("paths", "digest"),
     [
-        ([], "2b2319b43505c34e"),
-        (["pyproject.toml", "src/shop/cart.py"], "698ed772fcf2bcd7"),
-        (["api/go.mod", "web/package.json", "web/next.config.js", "web/.env"], "500faed241254f18"),
+        ([], "850b5cdc20ba1d06"),
+        (["pyproject.toml", "src/shop/cart.py"], "bc5a42688f2b90a7"),
+        (["api/go.mod", "web/package.json", "web/next.config.js", "web/.env"], "3799b8fe007fa3fa"),
     ],
 )
 def test_the_canonical_outputs_are_pinned(paths, digest):

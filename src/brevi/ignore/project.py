@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Final
 
@@ -38,7 +38,7 @@ class Project:
     ) -> None:
         self.root, self.rules, self.tracked, self.own = root, rules, tracked, own
         self._on_disk = on_disk
-        self._read = cache(partial(read_head, root)) if on_disk else lambda _path: ""
+        self._read = partial(read_head, root) if on_disk else lambda _path: ""
 
     def with_own(self, own: str) -> Project:
         if own == self.own:

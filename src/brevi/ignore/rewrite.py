@@ -85,8 +85,7 @@ def rewrite(project: Project, old_text: str, request: Request) -> tuple[str, lis
         document = parse_document(text, FILE_NAME)
         project = project.with_own(document.own)
         block = plan_block(project, document, request)
-    if ignored := _newly_ignored(project, old_text, text):
-        notes.append(f"now ignored: {_summary(ignored)}")
+    notes += _visibility_notes(project, files, old_text, text)
     return text, [*notes, *block.generated.notes]
 
 
@@ -126,11 +125,17 @@ def _exposures(
         yield Exposure(path.removesuffix("/"), None, is_rule_removed=False)
 
 
-def _newly_ignored(project: Project, old_text: str, new_text: str) -> list[str]:
-    """Return the untracked files and folders that only the new text ignores."""
+def _visibility_notes(
+    project: Project, files: Detection, old_text: str, new_text: str
+) -> Iterator[str]:
+    """Yield notes on the untracked paths that become ignored, and the source that stops being."""
     before, after = (IgnoreFiles({"": lines_of(text)}) for text in (old_text, new_text))
     verdicts = (after.ignoring(path) for path in project.visible if not before.ignoring(path))
-    return sorted({verdict.matched for verdict in verdicts if verdict})
+    if ignored := sorted({verdict.matched for verdict in verdicts if verdict}):
+        yield f"now ignored: {_summary(ignored)}"
+    source = sorted(filter(before.ignoring, files.untracked_source))
+    if shown := [path for path in source if not after.ignoring(path)]:
+        yield f"no longer ignored, because it is source: {_summary(shown)}"
 
 
 def _headed(patterns: Sequence[str]) -> list[str]:

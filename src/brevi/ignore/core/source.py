@@ -18,6 +18,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
+from hashlib import sha256
 from typing import Final
 
 from brevi.ignore.core.ignore_files import FILE_NAME, IgnoreFiles
@@ -59,6 +60,12 @@ _GENERATED_TEXT: Final = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 """A generator's header, a line of minified code, or a name that only a bundler writes."""
+_LITERAL_SECRET: Final = re.compile(
+    r"""(?:token|password|secret|(?:api|access|secret)_?key)["']? ?[=:] ?["'][^\s"'$]{4,}["']"""
+    r"""|^export \w*(?:token|password|secret|key)=[^\s"'$]""",
+    re.IGNORECASE | re.MULTILINE,
+)
+"""A file that spells out a password is local settings, and must not be made visible."""
 _BUILD_SCRIPT: Final = re.compile(r"""\b(?:require\(|from )["']\.\./""")
 """A script in `build/` that imports from the project is part of the build, not its result."""
 _TEST_PATH: Final = re.compile(r"(?:^|[/._-])(?:tests?|spec)[/._-]")
@@ -97,6 +104,7 @@ class _Classifier:
         self._markers = rules.classifier("output-marker")
         self._needs_import = rules.classifier("source-if-imported")
         self._unambiguous = IgnoreFiles({"": list(map(_if_unambiguous, lines))})
+        self._digests: dict[str, set[bytes]] = {}
         self._imported: dict[tuple[str, frozenset[str]], bool] = {}
 
     def is_source(self, path: str, matched: str) -> bool:
@@ -128,15 +136,20 @@ class _Classifier:
         if not is_named_so and "." in name:
             return False
         head = self._read(path)
-        return (is_named_so or head.startswith("#!")) and not _GENERATED_TEXT.search(head)
+        is_script = head.startswith("#!")
+        return (is_named_so or is_script) and not (
+            _GENERATED_TEXT.search(head) or _LITERAL_SECRET.search(head)
+        )
 
     def _is_copy(self, path: str) -> bool:
         """Return whether the file is a copy of a visible one, or was compiled from TypeScript."""
         name = base_name(path)
         if _extension(name).endswith("js") and "ts" in self._stems.get(_stem(name), ""):
             return True
+        if name not in self._digests:
+            self._digests[name] = {_digest(self._read(each)) for each in self._named.get(name, ())}
         head = self._read(path)
-        return bool(head) and any(self._read(each) == head for each in self._named.get(name, ()))
+        return bool(head) and _digest(head) in self._digests[name]
 
     def _is_used(self, path: str, matched: str) -> bool:
         if not self._needs_import.ignoring(path):
@@ -204,6 +217,10 @@ def _import_of(folder: str) -> re.Pattern[str]:
     by_name = rf"^\s*(?:from|import|use|using|mod)\s+(?:[\w.:, ]*[.:, ])?{name}\b"
     by_path = rf"""\b(?:require\w*|import|from|include)\W{{1,4}}(?:[^\s"']*/)?{name}[/"']"""
     return re.compile(f"{by_name}|{by_path}", re.MULTILINE)
+
+
+def _digest(text: str) -> bytes:
+    return sha256(text.encode()).digest()
 
 
 def _extension(path: str) -> str:
