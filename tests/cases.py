@@ -26,6 +26,7 @@ from pathlib import Path
 
 from brevi.graph import facts, languages
 from brevi.graph.edges import EdgeKind
+from brevi.graph.project_model.model import ProjectModel
 from brevi.graph.resolve import Resolver
 from brevi.graph.sync import resolution
 
@@ -80,7 +81,9 @@ def project(files, extracted):
         for key in extracted[path].provides:
             providers[key].append(path)
     manifests = {path: text for path, text in files.items() if languages.is_manifest(path)}
-    return resolution.project(set(extracted), providers, manifests, extracted.__getitem__)
+    return resolution.project(
+        set(extracted), providers.get, ProjectModel(manifests), extracted.__getitem__
+    )
 
 
 def target_names(files, extracted):
@@ -132,6 +135,27 @@ def mismatches(files, *, fully_marked=FOLDER == OWN_FOLDER):
 
 def name(path):
     return path.relative_to(FOLDER).with_suffix("").as_posix()
+
+
+def edit_used_declaration(files, chance):
+    """The path of a declaration that another file has an edge to, and the files with it edited."""
+    extracted = extract(files)
+    resolver = Resolver(project(files, extracted))
+    homes = {each.id: (p, each) for p, found in extracted.items() for each in found.declarations}
+    used = [
+        homes[edge.target]
+        for path in extracted
+        for edge in resolver.resolve(path).edges
+        if homes[edge.target][0] != path
+    ]
+    if not used:
+        path = chance.choice(sorted(files))
+        return path, edit(files, path, chance)
+    path, declaration = chance.choice(used)
+    lines, first, last = files[path].split("\n"), declaration.start_line, declaration.end_line
+    edited = edit({path: "\n".join(lines[max(first - 1, 0) : last])}, path, chance)
+    lines[max(first - 1, 0) : last] = edited.values()
+    return path, {**files, path: "\n".join(lines)}
 
 
 def edit(files, path, chance):

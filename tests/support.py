@@ -110,12 +110,17 @@ def extract(path, text, real=extraction.extract):
     return real(path, text)
 
 class Resolver:
-    def __init__(self, project, real=resolution.Resolver):
-        self.real = real(project)
+    def __init__(self, *arguments, real=resolution.Resolver):
+        self.real = real(*arguments)
+        self.invalidate = self.real.invalidate
 
     def resolve(self, path):
         before("resolving", path)
         return self.real.resolve(path)
+
+    def resolve_sections(self, path, known):
+        before("resolving", path)
+        return self.real.resolve_sections(path, known)
 
 extraction.extract, resolution.Resolver = extract, Resolver
 """

@@ -1,10 +1,11 @@
-"""A synced index equals a cold build, row for row, whatever happens to the project."""
+"""A long-lived workspace's index equals a cold build, row for row, whatever happens."""
 
 import posixpath
 import random
 import shutil
 import tempfile
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from hypothesis import Phase, settings
@@ -19,9 +20,13 @@ from hypothesis.stateful import (
 )
 
 import cases
+from brevi.graph.api import LongLivedGraph
 from brevi.graph.languages import is_manifest, language_of
+from brevi.graph.resolve import Resolver
+from brevi.graph.sections import Section
+from brevi.graph.snapshot import detector, monitors
 from brevi.graph.store.tables import Tables
-from brevi.graph.sync.pipeline import Pipeline
+from brevi.graph.sync import pipeline, resolution
 from support import Project
 
 LANGUAGES = sorted(folder.name for folder in cases.FOLDER.iterdir() if folder.is_dir())
@@ -40,7 +45,7 @@ def spans_files(files):
 
 
 class Editing(RuleBasedStateMachine):
-    """Two copies of a project go through the same history. Only the first keeps its index."""
+    """Two copies of a project go through the same history. The first has one workspace."""
 
     def __init__(self, language):
         super().__init__()
@@ -56,8 +61,11 @@ class Editing(RuleBasedStateMachine):
         self.files = {}
         self.history = []
         self.other_branch = None
+        self.graph = None
 
     def teardown(self):
+        if self.graph:
+            self.graph.close()
         self.scratch.cleanup()
 
     def become(self, files):
@@ -74,8 +82,8 @@ class Editing(RuleBasedStateMachine):
     def with_sources(self):
         return any(map(language_of, self.files))
 
-    @initialize(chance=chances, in_git=st.booleans())
-    def start(self, chance, in_git):
+    @initialize(chance=chances, in_git=st.booleans(), polls=st.booleans())
+    def start(self, chance, in_git, polls):
         configured = [files for files in self.choices if has_manifest(files)]
         self.become(chance.choice(chance.choice([self.choices, configured or self.choices])))
         self.history.clear()
@@ -84,6 +92,12 @@ class Editing(RuleBasedStateMachine):
                 project.commit().git("branch", "--move", "here")
                 project.git("branch", "there")
             self.other_branch = "there", self.files
+        self.synced.graph.index()
+        monitor = monitors.PollingMonitor if polls else monitors.best_monitor
+        with mock.patch.object(detector, "best_monitor", monitor):
+            self.graph = LongLivedGraph(self.synced.root)
+        # An edit of every file makes the workspace resolve them all, and so fills its cache.
+        self.become({p: text + "\n" for p, text in self.files.items()})
 
     @precondition(with_sources)
     @rule(chance=chances)
@@ -91,6 +105,17 @@ class Editing(RuleBasedStateMachine):
         for _ in range(chance.randint(1, 4)):
             if self.with_sources():
                 self.become(cases.edit(self.files, self.pick(chance), chance))
+
+    @precondition(with_sources)
+    @rule(chance=chances)
+    def edit_what_another_file_uses(self, chance):
+        self.become(cases.edit_used_declaration(self.files, chance)[1])
+
+    @precondition(with_sources)
+    @rule(chance=chances)
+    def edit_and_let_a_command_sync(self, chance):
+        self.become(cases.edit_used_declaration(self.files, chance)[1])
+        self.synced.graph_with(executor=None).index()
 
     @precondition(lambda self: has_manifest(self.files))
     @rule(chance=chances)
@@ -151,36 +176,52 @@ class Editing(RuleBasedStateMachine):
 
     @invariant()
     def a_sync_equals_a_cold_build(self):
-        # The default executor is the one that resolves a small sync straight from the index.
-        is_first = not (self.synced.root / ".brevi").exists()
-        (self.synced.graph if is_first else self.synced.graph_with(executor=None)).index()
+        self.graph.index()
+        self.graph.prepare()
         shutil.rmtree(self.cold.root / ".brevi", ignore_errors=True)
-        assert self.synced.rows() == self.cold.cold_rows()
+        assert self.synced.rows() == self.cold.cold_rows(), "the rows differ"
 
 
-def explore(language, examples, **options):
-    limits = settings(max_examples=examples, stateful_step_count=10, **options)
+def explore(language, examples):
+    # A seed cannot be made simpler, so shrinking a failure would only take minutes.
+    limits = settings(
+        max_examples=examples,
+        stateful_step_count=10,
+        phases=[Phase.generate],
+        report_multiple_bugs=False,
+    )
     run_state_machine_as_test(lambda: Editing(language), settings=limits)
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_a_synced_index_equals_a_cold_build(language):
-    explore(language, examples=6)
+    explore(language, examples=5)
 
 
-@pytest.mark.parametrize(
-    ("owner", "method", "defect"),
-    [
-        (Tables, "readers", lambda *_: iter(())),
-        (
-            Pipeline,
-            "_remove",
-            lambda self, files: self._tables.delete_files(files.values()) or set(),
-        ),
-    ],
-    ids=["readers are not resolved again", "a deleted file changes no key"],
-)
-def test_the_machine_finds_a_planted_defect(monkeypatch, owner, method, defect):
-    monkeypatch.setattr(owner, method, defect)
-    with pytest.raises(AssertionError):
-        explore("python", examples=50, phases=[Phase.generate], report_multiple_bugs=False)
+class StaleResolver:
+    """It takes an edited file's new facts, but keeps the answers that came from the old ones."""
+
+    def __init__(self, *arguments):
+        self.real = Resolver(*arguments)
+
+    def __getattr__(self, name):
+        return getattr(self.real, name)
+
+    def invalidate(self, edited, _keys):
+        for path in edited:
+            self.real._files.units.pop(path, None)
+
+
+DEFECTS = {
+    "a stale memo": (resolution, "Resolver", StaleResolver),
+    "a stale section": (Section, "survives", lambda *_: True),
+    "readers are not resolved again": (Tables, "readers", lambda *_: iter(())),
+    "a deleted file changes no key": (pipeline, "_keys_lost", lambda _facts: set()),
+}
+
+
+@pytest.mark.parametrize("defect", DEFECTS)
+def test_the_machine_finds_a_planted_defect(monkeypatch, defect):
+    monkeypatch.setattr(*DEFECTS[defect])
+    with pytest.raises(AssertionError, match="rows"):
+        explore("python", examples=50)

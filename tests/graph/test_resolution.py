@@ -3,17 +3,18 @@
 import random
 import re
 import sys
+from unittest.mock import Mock
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import brevi
 import cases
-from brevi.graph.changes import changed_keys, is_stale
+from brevi.graph.changes import changed_keys
 from brevi.graph.edges import EdgeKind
-from brevi.graph.languages import LANGUAGES, extract, language_of
+from brevi.graph.languages import LANGUAGES, extract, is_manifest, language_of
+from brevi.graph.reads import overlaps
 from brevi.graph.resolve import Resolver
+from brevi.graph.sections import merge
 
 every_case = pytest.mark.parametrize("case", cases.ALL, ids=cases.name)
 
@@ -53,23 +54,49 @@ def test_moving_lines_changes_nothing_for_other_files(case):
             assert changed_keys(extract(path, text.encode()), moved) == set()
 
 
-@settings(max_examples=600)
-@given(st.sampled_from(cases.ALL), st.randoms(use_true_random=True))
-def test_a_file_whose_answer_changes_is_found_stale(case, chance):
+@every_case
+def test_a_file_resolved_by_sections_equals_the_file_resolved_whole(case):
     files = cases.read(case)
-    before = cases.extract(files)
-    path = chance.choice(sorted(before))
-    edited = cases.edit(files, path, chance)
-    after = cases.extract(edited)
-    for old, new, old_files, new_files in [
-        (before, after, files, edited),
-        (after, before, edited, files),
-    ]:
-        keys = changed_keys(old.get(path), new.get(path))
-        answers = resolve_all(new_files, new)
-        for other, answer in resolve_all(old_files, old).items():
-            if other != path and answer != answers[other]:
-                assert is_stale(answer.reads, keys), other
+    extracted = cases.extract(files)
+    resolver = Resolver(cases.project(files, extracted), True)
+    merged = {path: merge(resolver.resolve_sections(path)) for path in extracted}
+    assert merged == resolve_all(files, extracted)
+
+
+def check_an_edit(files, path, edited):
+    """Check what is kept across an edit. Return whether another file's answer changed."""
+    current, after = cases.extract(files), cases.extract(edited)
+    keys = changed_keys(current.get(path), after.get(path))
+    project = cases.project(files, current)
+    providers = Mock(side_effect=project.providers)
+    resolver = Resolver(project._replace(providers=providers), True)
+    kept = {other: resolver.resolve_sections(other) for other in current if other != path}
+    expected = resolve_all(edited, after)
+    changed = [other for other in kept if merge(kept[other]) != expected[other]]
+    for other in changed:
+        assert overlaps(merge(kept[other]).reads, keys), other
+    if path in current and path in after and current[path].language == after[path].language:
+        current[path] = after[path]
+        providers.side_effect = cases.project(edited, after).providers
+        resolver.invalidate([path], keys)
+        for other, sections in kept.items():
+            known = [each if each.survives(keys) else each.sites for each in sections]
+            assert merge(resolver.resolve_sections(other, known)) == expected[other], other
+        assert resolver.resolve(path) == expected[path]
+    return bool(changed)
+
+
+def test_an_edit_invalidates_every_answer_that_it_changes():
+    projects = [files for files in map(cases.read, cases.ALL) if len(cases.extract(files)) > 1]
+    chance, examples, reached = random.Random(1), 200, 0
+    for _ in range(examples):
+        files = chance.choice(projects)
+        path, edited = cases.edit_used_declaration(files, chance)
+        if chance.random() < 0.25:
+            edited = cases.edit(files, path, chance)
+        if language_of(path) and not is_manifest(path):
+            reached += check_an_edit(files, path, edited) | check_an_edit(edited, path, files)
+    assert reached > examples / 2, "most edits must change another file's answer"
 
 
 def test_an_edit_reaches_only_the_files_that_read_what_it_changed():
@@ -83,7 +110,7 @@ def test_an_edit_reaches_only_the_files_that_read_what_it_changed():
 
     def stale(text):
         keys = changed_keys(*(extract("library.py", each.encode()) for each in (library, text)))
-        return [path for path in ("makes.py", "others.py") if is_stale(answers[path].reads, keys)]
+        return [path for path in ("makes.py", "others.py") if overlaps(answers[path].reads, keys)]
 
     assert stale(library.replace("log(1)", "log(2); print()")) == []
     assert stale(library + "def added(): ...\n") == []

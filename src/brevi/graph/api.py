@@ -1,9 +1,8 @@
-"""`Graph`, the library's face of the call graph. Each command calls one of its methods."""
+"""`Graph`, the public interface of the call graph. Each command calls one of its methods."""
 
 from __future__ import annotations
 
 import os
-import sqlite3
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -25,12 +24,8 @@ from brevi.graph.languages import LANGUAGES
 from brevi.graph.queries import calls, export, status, symbols
 from brevi.graph.queries.index import Index, Node
 from brevi.graph.queries.lookup import find_file, find_symbol
-from brevi.graph.settings import Settings, load_settings
-from brevi.graph.snapshot.scan import take_snapshot
-from brevi.graph.store.damage import is_damage
-from brevi.graph.store.database import Database
-from brevi.graph.store.home import index_folder, locked
-from brevi.graph.sync.update import Progress, Work, update
+from brevi.graph.sync.plan import Progress, Work
+from brevi.graph.workspace import Workspace
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -82,7 +77,7 @@ class Graph:
         address must be `tls://`, unless `insecure`.
         """
         if scheduler is None:
-            return self._sync_then(status.status, discard=full)
+            return self._workspace().ask(status.status, rebuild=full)
         with _connect(scheduler, insecure) as cluster:
             remote = Graph(self.root, jobs=cluster.size, executor=cluster, progress=self._progress)
             return remote.index(full=full)
@@ -98,7 +93,12 @@ class Graph:
         from brevi.graph.sync.watching import watch
 
         require_project(self.root)
-        return watch(self.root, self.index, stop or Event())
+        with closing(self._new_workspace(is_long_lived=True)) as workspace:
+            yield from watch(
+                self.root,
+                lambda rescan: workspace.ask(status.status, rescan=rescan),
+                stop or Event(),
+            )
 
     def status(self) -> Status:
         """Say what is indexed, and name what is not."""
@@ -214,39 +214,34 @@ class Graph:
                 raise NotFoundError(no_sources(self.root))
             return question(index)
 
-        return self._sync_then(answer, discard=False)
+        return self._workspace().ask(answer)
 
-    def _sync(self, database: Database, settings: Settings) -> tuple[Index, Work]:
-        snapshot = take_snapshot(self.root, settings)
-        jobs = self._jobs or settings.jobs
-        work = update(database, snapshot, jobs, self._executor, self._progress)
-        return Index(database.connection, snapshot), work
+    def _workspace(self) -> Workspace:
+        """Each question gets a workspace of its own, so threads share nothing."""
+        return self._new_workspace(is_long_lived=False)
 
-    def _sync_then(self, answer: Callable[[Index, Path, Work], T], *, discard: bool) -> T:
-        require_project(self.root)
-        settings = load_settings(self.root)
-        folder = self.root
+    def _new_workspace(self, *, is_long_lived: bool) -> Workspace:
+        options = self._jobs, self._executor, self._progress
+        return Workspace(self.root, *options, is_long_lived=is_long_lived)
 
-        def attempt(discard: bool) -> T:
-            with closing(Database(folder, discard=discard)) as database:
-                index, work = self._sync(database, settings)
-                return answer(index, database.path, work)
 
-        try:
-            folder = index_folder(self.root)
-            with locked(folder, on_wait=lambda: self._progress("waiting", 0, 0)):
-                try:
-                    return attempt(discard)
-                except Exception as error:
-                    if not is_damage(error):
-                        raise
-                return attempt(discard=True)
-        except sqlite3.Error as error:
-            raise BreviError(f"{folder}: {error}") from error
-        except OSError as error:
-            raise BreviError(f"{error.filename or folder}: {error.strerror or error}") from error
-        except MemoryError as error:
-            raise BreviError(f"{self.root}: out of memory") from error
+class LongLivedGraph(Graph):
+    """A `Graph` that keeps one workspace for all questions. It is for one thread at a time."""
+
+    def __init__(self, start: Path, *, jobs: int | None = None) -> None:
+        super().__init__(start, jobs=jobs)
+        self._kept = self._new_workspace(is_long_lived=True)
+
+    def prepare(self) -> None:
+        """Do now any rescan that the next question would otherwise wait for."""
+        if self._kept.needs_rescan:
+            self._kept.ask(lambda *_: None)
+
+    def close(self) -> None:
+        self._kept.close()
+
+    def _workspace(self) -> Workspace:
+        return self._kept
 
 
 def no_sources(root: str | Path) -> str:

@@ -23,11 +23,6 @@ _Pair = tuple[int, int, int]
 _PLAIN_NUMBERS: Final = frozenset({"position", "scope"})
 
 
-def is_stale(packed_reads: bytes, keys: set[int]) -> bool:
-    """Whether a resolution read any of the keys."""
-    return reads.overlaps(packed_reads, keys)
-
-
 def changed_keys(old: Facts | None, new: Facts | None) -> set[int]:
     """The keys whose answer differs between two versions of a file; None is its absence."""
     if old is None or new is None:

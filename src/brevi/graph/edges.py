@@ -58,4 +58,4 @@ class Resolution(NamedTuple):
     external: int
     indirect: int
     reads: bytes
-    """The keys of everything that the result depends on, for `changes.is_stale`."""
+    """The keys of everything that the result depends on, for `reads.overlaps`."""

@@ -1,6 +1,9 @@
-"""The keys under which resolution records what it read, so that a sync can tell what is stale.
+"""Keys for the things that resolving a file can read: a name, a file, a folder or a provider.
 
-A key is a 32-bit hash. Two keys that collide cost a needless resolution, never a wrong answer.
+The index stores the keys that each file read. After an edit, `changes.py` gives the keys whose
+answers changed, and a sync resolves again each file that read one of them.
+
+A key is a 32-bit hash. If two keys collide, a file is resolved needlessly, but never wrongly.
 """
 
 from __future__ import annotations
@@ -11,9 +14,7 @@ from typing import Final
 from zlib import crc32
 
 EVERY_MEMBER: Final = "*"
-"""The name that is read by whoever lists the members of a type."""
-
-_SCAN_LIMIT: Final = 16
+"""The name that is recorded when the resolver lists all the members of a type."""
 
 
 def _key(text: str) -> int:
@@ -26,7 +27,7 @@ def name_key(path: str, name: str) -> int:
 
 
 def contents_key(path: str) -> int:
-    """That a file, and what it says about itself as a whole, is still there."""
+    """A file as a whole: that it has facts, and its namespace, platforms and wildcard imports."""
     return _key(f"{path}\0")
 
 
@@ -42,7 +43,7 @@ def folder_key(path: str) -> int:
 
 
 def provider_key(provided: str) -> int:
-    """Which files provide something."""
+    """Which files list this in their `provides`."""
     return _key(f"provider\0{provided}")
 
 
@@ -50,11 +51,10 @@ def pack(keys: Collection[int]) -> bytes:
     return struct.pack(f"<{len(keys)}I", *sorted(keys))
 
 
-def traces(keys: set[int]) -> list[bytes] | None:
-    """Bytes of which packed reads hold one if they overlap the keys; None if there are too many."""
-    return [pack([key]) for key in sorted(keys)] if len(keys) <= _SCAN_LIMIT else None
+def unpack(packed: bytes) -> tuple[int, ...]:
+    return struct.unpack(f"<{len(packed) // 4}I", packed)
 
 
 def overlaps(packed: bytes, keys: set[int]) -> bool:
     """Whether any of the keys is among the packed ones."""
-    return not keys.isdisjoint(struct.unpack(f"<{len(packed) // 4}I", packed))
+    return not keys.isdisjoint(unpack(packed))

@@ -20,10 +20,10 @@ from brevi.agents.mcp.shutdown import serve_and_drain
 from brevi.agents.mcp.tools import INSTRUCTIONS, REMEDIES, TOOLS, Project, Tool
 from brevi.agents.mcp.truncation import truncated
 from brevi.errors import BreviError, NotFoundError
-from brevi.folders import can_be_project, find_root, require_project
+from brevi.folders import can_be_project, require_project
 from brevi.graph import wording
+from brevi.graph.api import LongLivedGraph
 from brevi.graph.languages import is_manifest
-from brevi.graph.warm import WarmGraph
 
 _SIDE_THREADS: Final = 4
 
@@ -32,7 +32,7 @@ class Service:
     """The graph's tools take turns on one thread. Nothing else ever waits for it."""
 
     def __init__(self, start: Path) -> None:
-        self._graph = WarmGraph(find_root(start))
+        self._graph = LongLivedGraph(start)
         self._project = Project(start.resolve(), self._graph)
         self._graph_thread = ThreadPoolExecutor(1, "graph")
         self._side_threads = ThreadPoolExecutor(_SIDE_THREADS, "side")
@@ -47,7 +47,9 @@ class Service:
     def warm_up(self) -> None:
         """Start the first sync. If it fails, the first question meets the failure again."""
         if can_be_project(self._graph.root) and _has_marks(self._graph.root):
-            self._graph_thread.submit(self._graph.prepare)
+            # The first scan sets the watches, and the second confirms that it missed nothing.
+            for _ in range(2):
+                self._graph_thread.submit(self._graph.prepare)
 
     def close(self) -> None:
         """Wait for the calls that have begun. A process that is about to end need not."""
@@ -67,15 +69,18 @@ class Service:
             raise MCPError(types.INVALID_PARAMS, message)
         threads = self._graph_thread if kind.uses_graph else self._side_threads
         answer = threads.submit(self._answer, kind, call.arguments or {})
-        if kind.uses_graph:
-            threads.submit(lambda: self._graph.prepare() if self._graph.is_due else None)
         return await asyncio.wrap_future(answer)
+
+    def _prepare_afterwards(self) -> None:
+        with suppress(RuntimeError):  # The server is closing.
+            self._graph_thread.submit(self._graph.prepare)
 
     def _answer(self, kind: type[Tool], arguments: dict[str, Any]) -> types.CallToolResult:
         is_error = True
         try:
             if kind.uses_graph:
                 require_project(self._graph.root)
+                self._prepare_afterwards()
             lines = list(_parsed(kind, arguments).answer(self._project))
             is_error = False
         except NotFoundError as error:

@@ -19,6 +19,7 @@ from brevi.bench.processes import RunError
 from brevi.graph import expressions as ex
 from brevi.graph.edges import EdgeKind
 from brevi.graph.facts import Facts, Flag, Kind
+from brevi.graph.project_model.model import ProjectModel
 from brevi.graph.resolve import Resolver
 from brevi.graph.store.tables import Tables
 from brevi.graph.sync.extraction import decompress
@@ -91,7 +92,8 @@ class Extracted:
             switch.rewrite(facts)
             return facts
 
-        resolver = Resolver(project(self._facts.keys(), self._providers, self._manifests, load))
+        model = ProjectModel(self._manifests)
+        resolver = Resolver(project(self._facts.keys(), self._providers.get, model, load))
         return [
             Edge(path, line, *self._symbols[target])
             for path in filter(self._holds, self._facts)

@@ -9,7 +9,7 @@ from brevi.graph.answers import Problem, Skipped, Status
 from brevi.graph.queries.index import Index
 
 if TYPE_CHECKING:
-    from brevi.graph.sync.update import Work
+    from brevi.graph.sync.plan import Work
 
 
 def status(index: Index, location: Path, work: Work) -> Status:

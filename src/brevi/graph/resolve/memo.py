@@ -1,9 +1,18 @@
-"""Remembering answers without letting the order of the questions show in them.
+"""The memo keeps the resolver's answers, so that no answer depends on what was asked before.
 
-Two things make that hard. An answer depends on what was read to get it, so a hit must replay
-those reads. And an answer worked out inside a cycle depends on where the cycle was entered, so
-it, and all that is built on it, is forgotten when the file being resolved is done. Every file
-thus starts from answers that any order of evaluation would have given.
+An *entry* is one answer, stored in a table under the question's key. Its *reads* are the keys
+(see `graph/reads.py`) of all that was read to compute it. While the resolver works, it appends
+each read to the *read log*.
+
+Say `a.py` and `b.py` both call `make().run()`. Resolving `a.py` computes the result of `make`, and
+reads the name `make` in `lib.py`. Resolving `b.py` finds that entry, and appends its reads to the
+log. So both files record that they depend on `lib.py`, whichever came first.
+
+An answer that is computed inside a cycle depends on where the cycle was entered. Such an entry, and
+each one built on it, is *cyclic*, and is dropped when the current file is done.
+
+A memo that outlives an edit also keeps a *journal* of its entries. `invalidate` uses it to drop
+those that read something which changed.
 """
 
 from __future__ import annotations
@@ -15,16 +24,25 @@ Reads: TypeAlias = "int | list[Reads]"
 """A key, or the reads of several answers. The lists are shared, never copied."""
 
 Entry: TypeAlias = "tuple[Any, Reads | None, bool]"
-"""An answer, its reads, and whether a cycle had a part in it."""
+"""An answer, its reads, and whether it is cyclic."""
 
 Table: TypeAlias = "dict[Any, Entry]"
 
+Place: TypeAlias = "tuple[Table, Hashable]"
+"""Where an entry is stored."""
+
 
 class Memo:
-    def __init__(self) -> None:
+    def __init__(self, outlives_edits: bool) -> None:
         self.read_log: list[Reads] = []
         self.cycles = 0
-        self.provisional: list[tuple[Table, Hashable]] = []
+        """How often a cycle or a cyclic entry has been met."""
+        self._outlives_edits = outlives_edits
+        self._cyclic: list[Place] = []
+        self._stored: list[Place] = []
+        self._keys: set[int] = set()
+        self._journal: list[tuple[set[int], list[Place]]] = []
+        """For each file that was resolved, the keys that it read and the entries that it added."""
 
     def store(self, table: Table, key: Hashable, answer: object, start: int, cycles: int) -> None:
         """Keep an answer. `start` and `cycles` are the log's length and the count from before."""
@@ -39,13 +57,12 @@ class Memo:
         cyclic = self.cycles != cycles
         table[key] = (answer, reads, cyclic)
         if cyclic:
-            self.provisional.append((table, key))
+            self._cyclic.append((table, key))
+        elif count and self._outlives_edits:
+            self._stored.append((table, key))
 
-    def finish_file(self) -> set[int]:
-        """Forget what cycles touched, and return every key read since the last call."""
-        for table, key in self.provisional:
-            del table[key]
-        self.provisional.clear()
+    def take_reads(self) -> set[int]:
+        """Return every key that was read since the last call."""
         keys: set[int] = set()
         seen: set[int] = set()
         pending = [self.read_log]
@@ -57,4 +74,52 @@ class Memo:
                     seen.add(id(reads))
                     pending.append(reads)
         self.read_log.clear()
+        if self._outlives_edits:
+            self._keys |= keys
         return keys
+
+    def finish_file(self, own: Table) -> None:
+        """Drop the cyclic entries, and the file's `own` table, which is rarely needed again."""
+        for table, key in self._cyclic:
+            del table[key]
+        self._cyclic.clear()
+        own.clear()
+        if self._outlives_edits:
+            if kept := [place for place in self._stored if place[0] is not own]:
+                self._journal.append((self._keys, kept))
+            self._keys, self._stored = set(), []
+
+    def invalidate(self, changed: set[int]) -> None:
+        """Drop each entry that read one of these keys."""
+        verdicts: dict[int, bool] = {}
+        for keys, places in self._journal:
+            if keys.isdisjoint(changed):
+                continue
+            for table, key in places:
+                entry = table.get(key)
+                if entry is not None and _includes(entry[1], changed, verdicts):
+                    del table[key]
+            places[:] = [place for place in places if place[1] in place[0]]
+        self._journal = [record for record in self._journal if record[1]]
+
+
+def _includes(reads: Reads | None, keys: set[int], verdicts: dict[int, bool]) -> bool:
+    """Whether the reads include one of the keys. `verdicts` has the answer for each list, by id.
+
+    It does not recurse, because the lists nest as deep as the longest chain of definitions.
+    """
+    if not isinstance(reads, list):
+        return reads in keys
+    stack = [] if id(reads) in verdicts else [reads]
+    while stack:
+        group, height, found = stack[-1], len(stack), False
+        for part in group:
+            if isinstance(part, int):
+                found = found or part in keys
+            elif id(part) in verdicts:
+                found = found or verdicts[id(part)]
+            else:
+                stack.append(part)
+        if len(stack) == height:
+            verdicts[id(stack.pop())] = found
+    return verdicts[id(reads)]

@@ -1,8 +1,8 @@
-"""The only view that resolution has of other files. It records every read, misses included."""
+"""The resolver reads other files only through `Files`, which records every read, even a miss."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from brevi.graph import reads
@@ -28,8 +28,8 @@ class Languages(NamedTuple):
 class Project(NamedTuple):
     paths: Collection[str]
     """Every file that has facts."""
-    providers: Mapping[str, Sequence[str]]
-    """For each key in some file's `provides`, the sorted paths that list it."""
+    providers: Callable[[str], Sequence[str] | None]
+    """Gives the sorted paths of the files that have a key in their `provides`."""
     model: ProjectModel
     load: Callable[[str], Facts]
     languages: Languages
@@ -62,10 +62,10 @@ class Files:
 
     def providers(self, key: str) -> Sequence[str]:
         self._read_log.append(reads.provider_key(key))
-        return self._project.providers.get(key) or ()
+        return self._project.providers(key) or ()
 
     def provided(self, key: str) -> list[Symbol]:
-        """The declarations that were offered under a key, by path and then by place."""
+        """Return the declarations that are provided under a key, in order of path and line."""
         found: list[Symbol] = []
         for path in self.providers(key):
             unit = self.unit(path)
@@ -77,7 +77,7 @@ class Files:
         return found
 
     def member(self, symbol: Symbol, name: str) -> Ref | None:
-        """What a module or a type itself declares under a name."""
+        """Return what a module or a type declares under a name, not counting what it inherits."""
         if not symbol.unit.standard:
             self._read_log.append(reads.name_key(symbol.unit.path, name))
         members = symbol.declaration.members

@@ -1,10 +1,11 @@
-"""Resolving one file after another."""
+"""The entry to the resolver: it resolves one file after another, and keeps what it learns."""
 
 from __future__ import annotations
 
 import gc
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
-from typing import Final
+from typing import Final, TypeVar
 
 from brevi.graph import reads
 from brevi.graph.edges import Resolution
@@ -14,51 +15,103 @@ from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.inheritance import Inheritance
 from brevi.graph.resolve.memo import Memo
 from brevi.graph.resolve.project import Files, Project
+from brevi.graph.resolve.values import Unit
+from brevi.graph.sections import Section, split
 
-_FILES_KEPT: Final = 3000
+_MOST_FILES: Final = 3000
 """With more files than this in memory, the resolver starts afresh."""
+
+_MOST_GARBAGE: Final = 50_000
+"""Interned values keep old versions of files alive. At this many expressions it starts afresh."""
+
+_GARBAGE_PER_EDIT: Final = 500
+
+Result = TypeVar("Result")
 
 
 class Resolver:
-    """Resolves the files of a project. The answers do not depend on the order of the questions."""
+    """Resolves the files of a project. The answers do not depend on the order of the questions.
 
-    def __init__(self, project: Project) -> None:
+    If it `outlives_edits`, call `invalidate` after each. When files are added or removed, or a
+    manifest changes, make a new resolver.
+    """
+
+    def __init__(self, project: Project, outlives_edits: bool = False) -> None:
         self._project = project
-        self._forget()
-
-    def _forget(self) -> None:
-        self._memo = Memo()
-        self._files = Files(self._project, self._memo)
-        self._evaluators: dict[str, Evaluator] = {}
+        self._outlives_edits = outlives_edits
+        self._reset()
 
     def resolve(self, path: str) -> Resolution:
-        if len(self._files.units) > _FILES_KEPT:
-            self._forget()
-            gc.collect()  # the parts refer to each other, and a worker never collects by itself
+        return self._in_file(path, self._resolve_whole)
+
+    def resolve_sections(self, path: str, known: Sequence[Section | range] = ()) -> list[Section]:
+        """Resolve a file section by section.
+
+        `known` is an earlier result, in which each stale section is replaced by its sites.
+        """
+        return self._in_file(path, partial(self._resolve_sections, known))
+
+    def invalidate(self, edited: Collection[str], changed_keys: set[int]) -> None:
+        """Forget the old facts of the `edited` files, and all that was computed from them."""
+        assert self._outlives_edits
+        for path in edited:
+            if (unit := self._files.units.pop(path, None)) is not None:
+                self._garbage += _GARBAGE_PER_EDIT + len(unit.expressions)
+        if self._garbage > _MOST_GARBAGE:
+            self._reset()
+        # An answer holds declarations as objects, so it goes even if they have only moved.
+        self._memo.invalidate(changed_keys | {reads.contents_key(path) for path in edited})
+
+    def _reset(self) -> None:
+        self._memo = Memo(self._outlives_edits)
+        self._files = Files(self._project, self._memo)
+        self._evaluators: dict[str, Evaluator] = {}
+        self._garbage = 0
+
+    def _in_file(self, path: str, work: Callable[[Unit], Result]) -> Result:
+        if len(self._files.units) > _MOST_FILES:
+            self._reset()
+            gc.collect()  # the components refer to each other, and a worker never collects
         try:
             with deep_recursion:
-                return self._resolve(path)
+                unit = self._files.unit(path)
+                result = work(unit)
         except BaseException:
-            self._forget()  # the memo holds answers that were cut short
+            self._reset()  # the memo holds answers that were cut short
             raise
+        self._memo.finish_file(unit.values)
+        return result
 
-    def _resolve(self, path: str) -> Resolution:
-        unit = self._files.unit(path)
+    def _resolve_whole(self, unit: Unit) -> Resolution:
+        return self._resolve_section(unit, range(len(unit.facts.sites) + 1)).resolution
+
+    def _resolve_sections(self, known: Sequence[Section | range], unit: Unit) -> list[Section]:
+        self._memo.take_reads()
+        return [
+            self._resolve_section(unit, each) if isinstance(each, range) else each
+            for each in known or split(unit.facts.sites)
+        ]
+
+    def _resolve_section(self, unit: Unit, indexes: range) -> Section:
+        cycles = self._memo.cycles
+        self._memo.read_log.append(reads.contents_key(unit.path))
         evaluator = self._evaluator(unit.facts.language)
-        calls, relations = sites.Sites(evaluator, unit), Inheritance(evaluator, unit)
-        calls.resolve()
-        relations.resolve()
-        keys = self._memo.finish_file()
-        # Little of a file's body is asked for again, and that is cheaper to redo than to keep.
-        unit.values.clear()
-        return Resolution(
-            edges=sorted(calls.edges | relations.edges),
+        calls = sites.Sites(evaluator, unit)
+        calls.resolve(unit.facts.sites[indexes.start : indexes.stop])
+        edges = calls.edges
+        if indexes.stop > len(unit.facts.sites):
+            inheritance = Inheritance(evaluator, unit)
+            inheritance.resolve()
+            edges |= inheritance.edges
+        resolution = Resolution(
+            edges=sorted(edges),
             unresolved=sorted(calls.unresolved),
             resolved=calls.counts[sites.RESOLVED],
             external=calls.counts[sites.EXTERNAL],
             indirect=calls.counts[sites.INDIRECT],
-            reads=reads.pack(keys),
+            reads=reads.pack(self._memo.take_reads()),
         )
+        return Section(indexes, resolution, self._memo.cycles != cycles)
 
     def _evaluator(self, language: str) -> Evaluator:
         languages = self._project.languages

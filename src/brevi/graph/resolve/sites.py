@@ -83,10 +83,10 @@ class Sites:
         self.counts = [0, 0, 0, 0, 0]
         """The number of calls that have each status."""
 
-    def resolve(self) -> None:
+    def resolve(self, sites: list[Site]) -> None:
         declarations = self.unit.facts.declarations
         outcomes: dict[int, Outcome] = {}
-        for site in self.unit.facts.sites:
+        for site in sites:
             use, ref = site.use, site.expression
             key = ref * Use.COUNT + use
             outcome = outcomes.get(key)

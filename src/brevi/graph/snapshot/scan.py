@@ -8,12 +8,13 @@ from __future__ import annotations
 import os
 import stat
 import time
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Final, NamedTuple
 
 from brevi.graph.languages import is_manifest, language_of
 from brevi.graph.settings import Settings
-from brevi.graph.snapshot.listing import list_project, matcher
+from brevi.graph.snapshot.listing import Listing, list_project, matcher
 from brevi.graph.snapshot.skipping import MAX_FILE_BYTES, Reason, is_vendored
 
 _CLOCK_TICK_NS: Final = 2_000_000_000
@@ -37,9 +38,9 @@ class Snapshot(NamedTuple):
     """The reason for each file or folder that is left out unread."""
 
 
-def take_snapshot(root: Path, settings: Settings) -> Snapshot:
+def take_snapshot(root: Path, settings: Settings, listing: Listing | None = None) -> Snapshot:
     now = time.time_ns()
-    listing = list_project(root, enter_installations=bool(settings.include))
+    listing = listing or list_project(root, enter_installations=bool(settings.include))
     is_excluded, is_included = matcher(settings.exclude), matcher(settings.include)
     base = str(root)
     folders = _Folders(base)
@@ -61,6 +62,17 @@ def take_snapshot(root: Path, settings: Settings) -> Snapshot:
         elif found:
             skipped[path] = found
     return Snapshot(root, files, {_legible(path): reason for path, reason in skipped.items()})
+
+
+def refresh_snapshot(snapshot: Snapshot, edited: Iterable[str]) -> bool:
+    """Look at these files again. Return False if one of them joins or leaves the snapshot."""
+    now = time.time_ns()
+    for path in edited:
+        found = path in snapshot.files and _inspect(path, f"{snapshot.root}/{path}", now)
+        if not isinstance(found, Entry):
+            return False
+        snapshot.files[path] = found
+    return True
 
 
 def _inspect(path: str, location: str, now: int) -> Entry | str | None:

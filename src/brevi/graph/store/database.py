@@ -60,9 +60,9 @@ class Database:
         if not self._receipt.exists() and not self._journal.exists():
             self._receipt.issue()
 
-    def edition(self) -> bytes:
-        """Return what differs once any process has committed a write, or built the index anew."""
-        (nonce,) = self.connection.execute("SELECT nonce FROM edition").fetchone()
+    def revision(self) -> bytes:
+        """Return a random value that changes whenever any process commits a write."""
+        (nonce,) = self.connection.execute("SELECT nonce FROM revision").fetchone()
         return bytes(nonce)
 
     @contextmanager
@@ -80,7 +80,7 @@ class Database:
                 execute(f"PRAGMA application_id = {self._seal}")
                 for statement in schema.TABLES:
                     execute(statement)
-            execute("REPLACE INTO edition VALUES (1, randomblob(16))")
+            execute("REPLACE INTO revision VALUES (1, randomblob(16))")
             yield
             # Sorting once at the end is several times faster than keeping an index up to date.
             if self.is_new:

@@ -21,7 +21,7 @@ TABLES: Final = (
         skipped TEXT
     )
     """,
-    "CREATE TABLE edition (id INTEGER PRIMARY KEY, nonce BLOB NOT NULL)",
+    "CREATE TABLE revision (id INTEGER PRIMARY KEY, nonce BLOB NOT NULL)",
     "CREATE TABLE facts (file INTEGER PRIMARY KEY, compressed BLOB NOT NULL)",
     "CREATE TABLE manifests (file INTEGER PRIMARY KEY, text TEXT NOT NULL)",
     "CREATE TABLE provides (file INTEGER, key TEXT, PRIMARY KEY (file, key)) WITHOUT ROWID",
@@ -75,6 +75,8 @@ TABLES: Final = (
 
 # What a symbol calls needs no index: its edges lie together under its file.
 INDEXES: Final = (
+    "CREATE INDEX skipped_files ON files (skipped) WHERE skipped NOT NULL",
+    "CREATE INDEX failures ON resolutions (failure) WHERE failure NOT NULL",
     "CREATE INDEX provides_by_key ON provides (key)",
     "CREATE INDEX symbols_by_file ON symbols (file)",
     "CREATE INDEX symbols_by_name ON symbols (name)",

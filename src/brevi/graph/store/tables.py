@@ -1,12 +1,16 @@
-"""What a sync reads from the index and writes to it."""
+"""The statements with which a sync reads and writes the index."""
 
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any, Final, NamedTuple, TypeAlias
 
+from brevi.graph import reads
 from brevi.graph.store.schema import EXTRACTED, RESOLVED, Rows
+
+_MOST_SEARCHED_KEYS: Final = 16
+"""Up to this many keys, SQLite finds their readers faster than Python does."""
 
 
 class Indexed(NamedTuple):
@@ -15,28 +19,27 @@ class Indexed(NamedTuple):
     id: int
     stamp: int | None
     digest: bytes | None
+    language: str | None
+    """None if it has no facts."""
 
 
-class Reader(NamedTuple):
-    """A file that has been resolved. `reads` is None if that failed."""
-
-    path: str
-    language: str
-    reads: bytes | None
+FileTable: TypeAlias = dict[str, Indexed]
 
 
 class Tables:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
 
-    def files(self) -> dict[str, Indexed]:
-        rows = self._connection.execute("SELECT path, id, stamp, digest FROM files")
-        return {path: Indexed(file, stamp, digest) for path, file, stamp, digest in rows}
-
-    def sources(self) -> dict[str, int]:
-        """Return the id of each file that has facts."""
-        query = "SELECT path, id FROM files WHERE language IS NOT NULL"
-        return dict(self._connection.execute(query))
+    def files(self, paths: Iterable[str] | None = None) -> FileTable:
+        """Return these files, or all."""
+        execute = self._connection.execute
+        query = "SELECT path, id, stamp, digest, language FROM files"
+        rows: Iterable[Any] = (
+            execute(query)
+            if paths is None
+            else (execute(f"{query} WHERE path = ?", (path,)).fetchone() for path in paths)
+        )
+        return {row[0]: Indexed._make(row[1:]) for row in rows}
 
     def facts(self, file: int) -> bytes | None:
         query = "SELECT compressed FROM facts WHERE file = ?"
@@ -58,18 +61,23 @@ class Tables:
             providers.setdefault(key, []).append(path)
         return providers
 
-    def lazy_providers(self) -> Mapping[str, list[str]]:
-        return _Providers(self._connection)
+    def providers_of(self, key: str) -> list[str]:
+        query = "SELECT path FROM provides JOIN files ON id = file WHERE key = ? ORDER BY path"
+        return [path for (path,) in self._connection.execute(query, (key,))]
 
-    def readers(self, traces: list[bytes] | None) -> Iterator[Reader]:
-        """Return the files that failed or whose reads hold one of `traces`; with None, all."""
-        tests = ["TRUE"] if traces is None else ["instr(reads, ?)"] * len(traces)
+    def readers(self, keys: set[int]) -> Iterator[str]:
+        """Yield the files that read one of the keys. A file that failed may have read any."""
+        if not keys:
+            return
+        searched = [reads.pack([key]) for key in keys] if len(keys) <= _MOST_SEARCHED_KEYS else []
+        tests = ["failure NOT NULL", *(["instr(reads, ?)"] * len(searched) or ["TRUE"])]
         query = f"""
-            SELECT path, language, CASE WHEN failure IS NULL THEN reads END
-            FROM resolutions CROSS JOIN files ON id = file
-            WHERE {" OR ".join(["failure NOT NULL", *tests])}
+            SELECT path, failure, reads FROM resolutions CROSS JOIN files ON id = file
+            WHERE {" OR ".join(tests)}
         """
-        return map(Reader._make, self._connection.execute(query, traces or ()))
+        for path, failure, packed in self._connection.execute(query, searched):
+            if failure or reads.overlaps(packed, keys):
+                yield path
 
     def insert(self, rows: Rows) -> None:
         for table, values in rows.items():
@@ -78,14 +86,14 @@ class Tables:
                 statement = f"INSERT OR IGNORE INTO {table} VALUES ({columns})"
                 self._connection.executemany(statement, values)
 
-    def restamp(self, stamps: Mapping[int, int | None]) -> None:
+    def restamp(self, files: Iterable[Indexed]) -> None:
         statement = "UPDATE files SET stamp = ? WHERE id = ?"
-        self._connection.executemany(statement, ((stamp, file) for file, stamp in stamps.items()))
+        self._connection.executemany(statement, ((file.stamp, file.id) for file in files))
 
-    def mark_for_retry(self, files: Iterable[int]) -> None:
-        """Make the next sync take these files for changed: no content has this digest."""
-        statement = "UPDATE files SET stamp = NULL, digest = x'' WHERE id = ?"
-        self._connection.executemany(statement, zip(files))
+    def mark_for_retry(self, paths: Iterable[str]) -> None:
+        """Give the files a digest that no content has, so that the next sync parses them again."""
+        statement = "UPDATE files SET stamp = NULL, digest = x'' WHERE path = ?"
+        self._connection.executemany(statement, zip(paths))
 
     def delete_files(self, files: Collection[int]) -> None:
         self._connection.executemany("DELETE FROM files WHERE id = ?", zip(files))
@@ -97,22 +105,3 @@ class Tables:
     def _delete(self, tables: Iterable[str], files: Collection[int]) -> None:
         for table in tables:
             self._connection.executemany(f"DELETE FROM {table} WHERE file = ?", zip(files))
-
-
-class _Providers(Mapping[str, list[str]]):
-    """Looks keys up one by one, so that a small sync does not pay for the size of the project."""
-
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        self._connection = connection
-
-    def __getitem__(self, key: str) -> list[str]:
-        query = "SELECT path FROM provides JOIN files ON id = file WHERE key = ? ORDER BY path"
-        if paths := [path for (path,) in self._connection.execute(query, (key,))]:
-            return paths
-        raise KeyError(key)
-
-    def __iter__(self) -> Iterator[str]:
-        return (key for (key,) in self._connection.execute("SELECT DISTINCT key FROM provides"))
-
-    def __len__(self) -> int:
-        return sum(1 for _ in self)

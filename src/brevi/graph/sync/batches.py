@@ -1,6 +1,6 @@
 """The functions that a sync runs on its workers.
 
-Each imports the core only when it runs, so a process that just submits them never pays for that.
+Each imports the parsers or the resolver when it runs, so the process that submits it need not.
 """
 
 from __future__ import annotations
@@ -11,26 +11,25 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.store.schema import Rows
-from brevi.graph.sync.messages import Extraction, Pack, Source, Target
+from brevi.graph.sync.messages import Extraction, Pack, Resolved, Source, Target
 
 if TYPE_CHECKING:
-    from brevi.graph.sync.resolution import Resolving
+    from brevi.graph.resolve import Resolver
 
 MODULES: Final = ("brevi.graph.sync.extraction", "brevi.graph.sync.resolution")
 
 _MOST_PACKS: Final = 4
-"""A cluster's worker may serve several syncs at once, and one that is killed never tidies up."""
+"""A cluster's worker may serve several syncs at once, and a sync that is killed leaves its pack."""
 
 _packs: Final[dict[str, Pack]] = {}
-_resolvers: Final[dict[str, Resolving]] = {}
-"""Both by the name of their sync. A process's threads share them, and take turns to resolve."""
+_resolvers: Final[dict[str, Resolver]] = {}
+"""Both are keyed by the id of their sync. A process's threads share them, under the lock."""
 _resolving: Final = threading.Lock()
 
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """A batch makes millions of small objects and few cycles; scanning them is wasted time."""
+    """Pause the garbage collector: a batch makes millions of small objects, and few cycles."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -42,28 +41,30 @@ def collector_paused() -> Iterator[None]:
 
 @collector_paused()
 def extract_batch(sources: list[Source], compare: bool) -> Extraction:
-    """Extract the files and, if any others could be affected, `compare` them with the old."""
+    """Extract the files. With `compare`, also find the keys whose answers have changed."""
     from brevi.graph.sync.extraction import extract_all
 
     return extract_all(sources, compare)
 
 
 @collector_paused()
-def resolve_batch(targets: list[Target], sync: str, pack: Pack | None) -> Rows | None:
-    """Resolve the files, or return None to ask for the pack, if this worker has not had it."""
-    from brevi.graph.sync.resolution import Resolving
+def resolve_batch(
+    targets: list[Target], sync: str, pack: Pack | None, by_sections: bool
+) -> Resolved | None:
+    """Resolve the files. If this worker does not have the pack yet, return None to ask for it."""
+    from brevi.graph.sync.resolution import resolve_files, resolver_for
 
     with _resolving:
         if pack is not None:
             keep_pack(sync, pack)
         elif (pack := _packs.get(sync)) is None:
             return None
-        # Taken out while it works, so that one left half way by a mishap is not used again.
-        resolver = _resolvers.pop(sync, None) or Resolving.from_pack(pack)
-        rows = resolver.rows(targets)
+        # It is taken out while it works, so that it is not used again if it fails halfway.
+        resolver = _resolvers.pop(sync, None) or resolver_for(pack)
+        resolved = resolve_files(resolver, targets, {} if by_sections else None)
         if sync in _packs:
             _resolvers[sync] = resolver
-        return rows
+        return resolved
 
 
 def keep_pack(sync: str, pack: Pack) -> None:

@@ -24,7 +24,7 @@ from brevi.errors import BreviError
 from brevi.graph.store.fingerprint import fingerprint
 from brevi.graph.sync import batches
 from brevi.graph.sync.executors import SharingExecutor
-from brevi.graph.sync.failures import MISHAPS
+from brevi.graph.sync.failures import TRANSIENT
 from brevi.graph.sync.messages import Pack
 from brevi.graph.sync.remote import perform
 
@@ -136,7 +136,7 @@ class Cluster(SharingExecutor):
     def _translated(self, failure: BaseException | None) -> Exception:
         if isinstance(failure, KilledWorker):
             return BrokenExecutor("a worker process died")
-        if isinstance(failure, MISHAPS):
+        if isinstance(failure, TRANSIENT):
             return failure
         return BreviError(f"{self._address}: a task failed: {failure!r}")
 

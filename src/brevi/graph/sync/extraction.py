@@ -13,7 +13,7 @@ from brevi.graph.project_model import manifest_problem
 from brevi.graph.snapshot.decoding import normalise
 from brevi.graph.snapshot.skipping import Reason, is_minified
 from brevi.graph.store.schema import Row, Rows
-from brevi.graph.sync.failures import MISHAPS
+from brevi.graph.sync.failures import TRANSIENT
 from brevi.graph.sync.messages import Extraction, Source
 
 
@@ -51,7 +51,7 @@ def _extract_file(source: Source, rows: Rows) -> Facts | None:
     else:
         try:
             return _extract_text(source, text, rows)
-        except MISHAPS:
+        except TRANSIENT:
             raise
         except Exception as error:
             reason = Reason.CRASHED

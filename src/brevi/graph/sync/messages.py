@@ -1,10 +1,13 @@
-"""What passes between a sync and its workers. All is by value, so they need share no disk."""
+"""The messages between a sync and its workers. They carry all data, so workers need no disk."""
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from brevi.graph.store.schema import Row, Rows
+
+if TYPE_CHECKING:
+    from brevi.graph.sections import Section
 
 
 class Source(NamedTuple):
@@ -42,8 +45,16 @@ class Target(NamedTuple):
         return self.file, 0, 0, 0, f"the resolver failed on it ({cause})", b""
 
 
+class Resolved(NamedTuple):
+    targets: list[Target]
+    """The files whose old rows these replace."""
+    rows: Rows
+    sections: dict[str, list[Section]]
+    """By path, if the files were resolved by sections."""
+
+
 class Pack(NamedTuple):
-    """All that resolution may read. A worker gets it once, and decodes only what it needs."""
+    """The project's compressed facts. A worker gets them once, and decodes those that it needs."""
 
     facts: dict[str, bytes]
     providers: dict[str, list[str]]

@@ -1,130 +1,141 @@
-"""Carrying out a plan: extract what changed, then resolve it and the files that read from it.
+"""Carries out a plan: parses the changed files, then resolves them and the files that read them.
 
-This process only reads files and writes rows, while the workers are at their next batches.
+With workers, this process only reads files and writes rows while they work on the next batches.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
-from brevi.graph.languages import is_manifest, manifest_language
+from brevi.graph.languages import manifest_language
 from brevi.graph.snapshot.reading import read_bytes
 from brevi.graph.snapshot.scan import Snapshot
 from brevi.graph.snapshot.skipping import Reason
 from brevi.graph.store.database import Database
 from brevi.graph.store.schema import Rows
-from brevi.graph.store.tables import Tables
+from brevi.graph.store.tables import FileTable, Tables
 from brevi.graph.sync import scheduling
 from brevi.graph.sync.batches import collector_paused, extract_batch
-from brevi.graph.sync.crew import Crew
-from brevi.graph.sync.messages import Extraction, Pack, Source, Target
-from brevi.graph.sync.plan import Plan, digest
-
-if TYPE_CHECKING:
-    from brevi.graph.sync.update import Progress
+from brevi.graph.sync.cache import ResolverCache
+from brevi.graph.sync.dispatcher import Dispatcher
+from brevi.graph.sync.messages import Extraction, Pack, Resolved, Source, Target
+from brevi.graph.sync.plan import Plan, Progress, digest
 
 R = TypeVar("R")
 
 
 class Pipeline:
+    """One sync. It keeps the workspace's file table and cache in step with the index."""
+
     def __init__(
-        self, database: Database, snapshot: Snapshot, crew: Crew, progress: Progress
+        self,
+        database: Database,
+        snapshot: Snapshot,
+        files: FileTable,
+        cache: ResolverCache,
+        dispatcher: Dispatcher,
+        progress: Progress,
     ) -> None:
         self._tables = Tables(database.connection)
         self._is_cold = database.is_new
         self._snapshot = snapshot
-        self._crew = crew
+        self._files = files
+        self._cache = cache
+        self._dispatcher = dispatcher
         self._progress = progress
-        self._given_up: list[int] = []
+        self._given_up: list[str] = []
 
-    def apply(self, plan: Plan) -> int:
+    def run(self, plan: Plan) -> int:
         """Write all that follows from the plan, and return the number of files resolved."""
-        changed_keys = self._remove(plan.removed) | self._extract(plan.changed)
-        targets = self._affected(plan, changed_keys)
-        if targets:
-            self._resolve(targets)
-        # A crash looks the same as a machine in trouble, so neither is the index's last word.
+        paths = [*plan.changed, *plan.removed]
+        languages_before = self._languages(paths)
+        keys = self._remove(plan.removed) | self._extract(plan.changed)
+        self._cache.invalidate(paths, keys, are_edits=self._languages(paths) == languages_before)
+        targets = self._affected(paths, keys)
+        for resolved in self._resolve(targets, keys) if targets else ():
+            if not self._is_cold:
+                self._tables.delete_resolutions([target.file for target in resolved.targets])
+            self._tables.insert(resolved.rows)
+            self._cache.keep(resolved)
+        # A deadly file looks the same as a machine in trouble, so the next sync tries it again.
         self._tables.mark_for_retry(self._given_up)
-        self._crew.finish(had_mishaps=bool(self._given_up))
+        self._files |= self._tables.files(self._given_up)
+        self._dispatcher.finish(has_given_up=bool(self._given_up))
         return len(targets)
 
+    def _languages(self, paths: list[str]) -> list[str | None]:
+        return [self._files[path].language if path in self._files else None for path in paths]
+
     def _remove(self, files: dict[str, int]) -> set[int]:
-        """Delete the files' rows, and return the keys that their readers watch."""
+        """Delete the files' rows, and return the keys whose answers this changes."""
         keys = {key for file in files.values() for key in _keys_lost(self._tables.facts(file))}
         self._tables.delete_files(files.values())
+        for path in files:
+            del self._files[path]
         return keys
 
     def _extract(self, files: dict[str, int]) -> set[int]:
-        """Replace the files' rows, and return the keys under which their facts differ."""
-        compare = len(files) < len(self._snapshot.files)
+        """Replace the files' rows, and return the keys whose answers this changes."""
+        workers = self._dispatcher.size
         batches = (
             [self._take_source(path, files[path]) for path in paths]
-            for paths in scheduling.split(list(files), self._size, self._crew.size)
+            for paths in scheduling.split(list(files), self._size, workers)
         )
         keys: set[int] = set()
-        executor = self._crew.parsers(sum(map(self._size, files)))
+        executor = self._dispatcher.parsers(sum(map(self._size, files)))
 
         def submit(sources: list[Source], _is_first: bool) -> Future[Extraction | None]:
-            return executor.submit(extract_batch, sources, compare)
+            return executor.submit(extract_batch, sources, not self._is_cold)
 
-        results = scheduling.run(batches, submit, self._give_up_parsing, self._crew.size)
+        results = scheduling.run(batches, submit, self._give_up_parsing, workers)
         for extraction in self._reporting("parsing", results, len(files)):
             self._tables.insert(extraction.rows)
             keys |= extraction.changed_keys
+        self._files |= self._tables.files(None if self._is_cold else files)
         return keys
 
-    def _affected(self, plan: Plan, changed_keys: set[int]) -> list[Target]:
+    def _affected(self, changed: list[str], keys: set[int]) -> list[Target]:
         """Return the files whose edges may be different now, in order of path."""
-        manifests = filter(is_manifest, [*plan.changed, *plan.removed])
-        languages = {manifest_language(path) for path in manifests}
-        paths = set(plan.changed)
-        if not self._is_cold and (changed_keys or languages):
-            from brevi.graph.changes import is_stale
-            from brevi.graph.reads import traces
+        paths = set(changed)
+        if not self._is_cold:
+            paths.update(self._tables.readers(keys))
+            if languages := set(map(manifest_language, changed)) - {None}:
+                paths.update(p for p, file in self._files.items() if file.language in languages)
+        files = ((path, self._files.get(path)) for path in sorted(paths))
+        return [Target(file.id, path) for path, file in files if file and file.language]
 
-            paths.update(
-                path
-                for path, language, reads in self._tables.readers(
-                    None if languages else traces(changed_keys)
-                )
-                if language in languages or reads is None or is_stale(reads, changed_keys)
-            )
-        sources = self._tables.sources()
-        return [Target(sources[path], path) for path in sorted(paths) if path in sources]
-
-    def _resolve(self, targets: list[Target]) -> None:
-        tables, crew = self._tables, self._crew
-        tables.delete_resolutions([target.file for target in targets])
-        if crew.takes_on(sum(self._size(target.path) for target in targets)):
-            from brevi.graph.sync.resolution import Resolving
-
+    def _resolve(self, targets: list[Target], keys: set[int]) -> Iterator[Resolved]:
+        tables, cache, workers = self._tables, self._cache, self._dispatcher.size
+        reusable = {path: cache.reusable(path, keys) for _, path in targets}
+        stale_bytes = sum(self._size(path) * _stale_share(reusable[path]) for _, path in targets)
+        if self._dispatcher.resolves_here(stale_bytes):
             with collector_paused():
-                tables.insert(Resolving.from_index(tables).rows(targets))
+                resolved = cache.resolve(tables, self._files, targets, reusable)
+            yield resolved
             return
 
         pack = Pack(tables.all_facts(), tables.providers(), tables.manifests())
-        batches = scheduling.split(targets, lambda target: self._size(target.path), crew.size)
-        with crew.resolvers(pack) as submit:
-            results = scheduling.run(batches, submit, self._give_up_resolving, crew.size)
-            for rows in self._reporting("resolving", results, len(targets)):
-                tables.insert(rows)
+        batches = scheduling.split(targets, lambda target: self._size(target.path), workers)
+        with self._dispatcher.resolvers(pack, by_sections=cache.wants_sections(targets)) as submit:
+            results = scheduling.run(batches, submit, self._give_up_resolving, workers)
+            yield from self._reporting("resolving", results, len(targets))
 
     def _give_up_parsing(self, source: Source, cause: str) -> Extraction:
-        self._given_up.append(source.file)
+        self._given_up.append(source.path)
         rows: Rows = {
             "files": [source.row(skipped=Reason.CRASHED)],
             "problems": [(source.file, 0, cause)],
         }
         return Extraction(rows, _keys_lost(source.old_facts))
 
-    def _give_up_resolving(self, target: Target, cause: str) -> Rows:
-        self._given_up.append(target.file)
-        return {"resolutions": [target.failure(cause)]}
+    def _give_up_resolving(self, target: Target, cause: str) -> Resolved:
+        self._given_up.append(target.path)
+        return Resolved([target], {"resolutions": [target.failure(cause)]}, {})
 
     def _take_source(self, path: str, file: int) -> Source:
-        """Read the file, and take what the index had of it out of the index."""
+        """Read the file, and remove its old rows from the index."""
         old_facts = None
         if not self._is_cold:
             old_facts = self._tables.facts(file)
@@ -144,6 +155,10 @@ class Pipeline:
             done += count
             self._progress(stage, done, total)
             yield result
+
+
+def _stale_share(sections: Sequence[object]) -> float:
+    return sum(type(each) is range for each in sections) / len(sections) if sections else 1
 
 
 def _keys_lost(facts: bytes | None) -> set[int]:

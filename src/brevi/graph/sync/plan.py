@@ -1,36 +1,51 @@
-"""Comparing a snapshot with the index. When nothing changed, this is all of a sync."""
+"""Compares files on disk with the index. If none differs, the sync ends here."""
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, TypeAlias
 
 from brevi.graph.snapshot.reading import read_bytes
 from brevi.graph.snapshot.scan import Snapshot
-from brevi.graph.store.tables import Indexed
+from brevi.graph.store.tables import FileTable
+
+Progress: TypeAlias = Callable[[str, int, int], None]
+"""Gets the stage (`waiting`, `parsing` or `resolving`), the files done, and the files in all."""
 
 
 class Plan(NamedTuple):
     changed: dict[str, int]
     """The new and edited files, in order of path, with the ids that they will have."""
     removed: dict[str, int]
-    stamps: dict[int, int | None]
-    """New stamps for the files that were saved with the content they had."""
+    restamped: FileTable
+    """The files whose content is the same, with their new stamps."""
 
 
-def make_plan(snapshot: Snapshot, indexed: dict[str, Indexed]) -> Plan:
-    removed = {path: known.id for path, known in indexed.items() if path not in snapshot.files}
-    plan = Plan({}, removed, {})
-    last_id = max((known.id for known in indexed.values()), default=0)
-    for path, entry in snapshot.files.items():
-        known = indexed.get(path)
+class Work(NamedTuple):
+    """How many files a sync had to deal with."""
+
+    parsed: int = 0
+    resolved: int = 0
+    removed: int = 0
+
+
+def make_plan(snapshot: Snapshot, indexed: FileTable, paths: Iterable[str]) -> Plan:
+    """Each of `paths` must be in the snapshot, in the index or in both."""
+    plan = Plan({}, {}, {})
+    last_id = 0
+    for path in sorted(paths):
+        entry, known = snapshot.files.get(path), indexed.get(path)
         if known is None:
+            last_id = last_id or max((file.id for file in indexed.values()), default=0)
             plan.changed[path] = last_id = last_id + 1
+        elif entry is None:
+            plan.removed[path] = known.id
         elif entry.stamp is not None and entry.stamp == known.stamp and known.digest is not None:
             continue
         elif digest(read_bytes(snapshot.root, path)) != known.digest:
             plan.changed[path] = known.id
         elif entry.stamp != known.stamp:
-            plan.stamps[known.id] = entry.stamp
+            plan.restamped[path] = known._replace(stamp=entry.stamp)
     return plan
 
 

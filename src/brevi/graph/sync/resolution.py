@@ -1,74 +1,80 @@
-"""From the facts of a project to a file's edges. Whatever goes wrong costs that file alone."""
+"""Turns the facts of a project into the rows of a file's edges. A failure costs only that file."""
 
 from __future__ import annotations
 
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import Self
 
 from brevi.graph import languages
+from brevi.graph.edges import Resolution
 from brevi.graph.facts import Facts
 from brevi.graph.project_model.model import ProjectModel
 from brevi.graph.resolve import Languages, Project, Resolver
+from brevi.graph.sections import Section, merge
 from brevi.graph.store.damage import is_damage
 from brevi.graph.store.schema import Rows
-from brevi.graph.store.tables import Tables
 from brevi.graph.sync.extraction import decompress
-from brevi.graph.sync.failures import MISHAPS
-from brevi.graph.sync.messages import Pack, Target
+from brevi.graph.sync.failures import TRANSIENT
+from brevi.graph.sync.messages import Pack, Resolved, Target
+
+__all__ = ["Resolver", "project", "resolve_files", "resolver_for"]
 
 
 def project(
     paths: Collection[str],
-    providers: Mapping[str, Sequence[str]],
-    manifests: Mapping[str, str],
+    providers: Callable[[str], Sequence[str] | None],
+    model: ProjectModel,
     load: Callable[[str], Facts],
 ) -> Project:
-    """Join a project's files with its model and with Brevi's languages."""
+    """Join a project's files with Brevi's languages."""
     built_in = Languages(languages.rules_of, languages.stub, languages.host_of)
-    return Project(paths, providers, ProjectModel(manifests), load, built_in)
+    return Project(paths, providers, model, load, built_in)
 
 
-class Resolving:
-    """One resolver, kept from batch to batch for what it has learnt."""
+def resolver_for(pack: Pack) -> Resolver:
+    def load(path: str) -> Facts:
+        return decompress(pack.facts[path])
 
-    def __init__(self, project: Project) -> None:
-        self._resolver = Resolver(project)
+    return Resolver(project(pack.facts, pack.providers.get, ProjectModel(pack.manifests), load))
 
-    @classmethod
-    def from_pack(cls, pack: Pack) -> Self:
-        def load(path: str) -> Facts:
-            return decompress(pack.facts[path])
 
-        return cls(project(pack.facts.keys(), pack.providers, pack.manifests, load))
+def resolve_files(
+    resolver: Resolver,
+    targets: list[Target],
+    reusable: Mapping[str, Sequence[Section | range]] | None = None,
+    previous: Mapping[str, list[Section]] | None = None,
+) -> Resolved:
+    """Resolve each file whole or, if `reusable` is given, by sections.
 
-    @classmethod
-    def from_index(cls, tables: Tables) -> Self:
-        """Read no more of the index than the files to be resolved lead to."""
-        sources = tables.sources()
+    A file whose sections equal its `previous` ones is left out, since the index has its rows.
+    """
+    resolved = Resolved([], defaultdict(list), {})
+    for target in targets:
+        try:
+            if reusable is None:
+                resolution = resolver.resolve(target.path)
+            else:
+                sections = resolver.resolve_sections(target.path, reusable.get(target.path, ()))
+                if previous and sections == previous.get(target.path):
+                    continue
+                resolved.sections[target.path] = sections
+                resolution = merge(sections)
+        except Exception as error:
+            if isinstance(error, (*TRANSIENT, sqlite3.Error)) or is_damage(error):
+                raise
+            resolved.rows["resolutions"].append(target.failure(type(error).__name__))
+        else:
+            _add_rows(resolved.rows, target.file, resolution)
+        resolved.targets.append(target)
+    return resolved
 
-        def load(path: str) -> Facts:
-            return decompress(tables.facts(sources[path]) or b"")
 
-        return cls(project(sources.keys(), tables.lazy_providers(), tables.manifests(), load))
-
-    def rows(self, targets: list[Target]) -> Rows:
-        rows: Rows = defaultdict(list)
-        for target in targets:
-            try:
-                found = self._resolver.resolve(target.path)
-            except Exception as error:
-                if isinstance(error, (*MISHAPS, sqlite3.Error)) or is_damage(error):
-                    raise
-                rows["resolutions"].append(target.failure(type(error).__name__))
-                continue
-            file = target.file
-            counts = found.resolved, found.external, found.indirect
-            rows["resolutions"].append((file, *counts, None, found.reads))
-            rows["edges"] += [
-                (file, int(kind), line, source, callee, evidence)
-                for kind, line, source, callee, evidence in found.edges
-            ]
-            rows["unresolved"] += [(file, *call) for call in found.unresolved]
-        return rows
+def _add_rows(rows: Rows, file: int, found: Resolution) -> None:
+    counts = found.resolved, found.external, found.indirect
+    rows["resolutions"].append((file, *counts, None, found.reads))
+    rows["edges"] += [
+        (file, int(kind), line, source, callee, evidence)
+        for kind, line, source, callee, evidence in found.edges
+    ]
+    rows["unresolved"] += [(file, *call) for call in found.unresolved]

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Final, TypeVar
 
-from brevi.graph.sync.failures import MISHAPS, cause_of
+from brevi.graph.sync.failures import TRANSIENT, cause_of
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -67,9 +67,9 @@ def run(
         batch, is_suspect = in_flight.pop(future)
         try:
             result = future.result()
-        except MISHAPS as mishap:
+        except TRANSIENT as failure:
             if is_suspect:
-                yield 1, give_up(batch[0], cause_of(mishap))
+                yield 1, give_up(batch[0], cause_of(failure))
             else:
                 again.extend(([item], True) for item in batch)
             continue

@@ -1,7 +1,7 @@
-"""Syncing whenever the project changes, so that a query finds the work done.
+"""Syncs whenever the project changes, so that a query finds the work done.
 
-Events only say when to look: each sync finds out for itself what changed, and so does each query.
-An event that is missed therefore costs time, never an answer.
+The events here only wake the loop. The workspace finds out for itself what changed, and so does
+each query. So a missed event costs time, but never makes an answer stale.
 """
 
 from __future__ import annotations
@@ -26,38 +26,41 @@ _TICK_MS: Final = 250
 _LONGEST_BURST_MS: Final = 1000
 _POLL_SECONDS: Final = 2.0
 _SETTLE_SECONDS: Final = 2.5
-"""By then a saved file's times can be trusted. Recording them spares each query a hash."""
+"""By then a saved file's times can be trusted. A rescan records them, to spare queries a hash."""
 _LONGEST_RETRY_SECONDS: Final = 60.0
 
 
 def watch(
-    root: Path, sync: Callable[[], Status], stop: Event
+    root: Path, sync: Callable[[bool], Status], stop: Event
 ) -> Generator[Status | BreviError, None, None]:
-    """Yield the first outcome, then each that is news: work done, a new failure, a recovery."""
+    """Yield the first outcome, then each that did work, failed in a new way or recovered.
+
+    `sync` is told whether to rescan every file.
+    """
     last: Status | BreviError | None = None
     due, retry = 0.0, _SETTLE_SECONDS
     with closing(_ticks(root, stop)) as ticks:
         for has_changed in ticks:
             if not has_changed and time.monotonic() < due:
                 continue
-            _require_same_world(root)
+            _check_can_go_on(root)
             outcome: Status | BreviError
             try:
-                outcome = sync()
+                outcome = sync(not has_changed)
             except BreviError as error:
-                outcome, is_news = error, str(error) != str(last)
+                outcome, is_reported = error, str(error) != str(last)
                 due, retry = time.monotonic() + retry, min(2 * retry, _LONGEST_RETRY_SECONDS)
             else:
                 is_first = not isinstance(last, Status)
-                is_news, retry = is_first or any(outcome.synced.values()), _SETTLE_SECONDS
+                is_reported, retry = is_first or any(outcome.synced.values()), _SETTLE_SECONDS
                 due = time.monotonic() + _SETTLE_SECONDS if has_changed or is_first else math.inf
             last = outcome
-            if is_news:
+            if is_reported:
                 yield outcome
 
 
 def _ticks(root: Path, stop: Event) -> Generator[bool, None, None]:
-    """Say again and again whether anything may have changed. The first tick finds it listening."""
+    """Yield at each tick whether anything may have changed. It is listening by the first."""
     with suppress(OSError, RuntimeError):
         for events in watchfiles.watch(
             root,
@@ -79,9 +82,9 @@ def _ticks(root: Path, stop: Event) -> Generator[bool, None, None]:
         stop.wait(_POLL_SECONDS)
 
 
-def _require_same_world(root: Path) -> None:
+def _check_can_go_on(root: Path) -> None:
     if not os.path.isdir(root):
         raise BreviError(f"{root}: no such folder")
-    # This process and the new commands would rebuild each other's index without end.
+    # This process and the upgraded commands would keep rebuilding each other's index.
     if has_changed_on_disk():
         raise BreviError("Brevi's installation has changed: start watching again")

@@ -1,0 +1,110 @@
+"""What a workspace keeps for resolving in its own process, and how an edit invalidates it.
+
+| Kept                          | Dropped                                                        |
+|-------------------------------|----------------------------------------------------------------|
+| A file's decoded facts        | When that file changes                                         |
+| The project model             | When a manifest changes                                        |
+| The resolver, with its memo   | When a manifest changes, or a file is added or removed         |
+| An entry of the memo          | When a file that it read changes                               |
+| A file's sections             | When that file or a manifest changes                           |
+| One section                   | When something that it read changes: see `graph/sections.py`   |
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING, Final, TypeVar
+
+from brevi.graph.languages import is_manifest
+from brevi.graph.store.tables import FileTable, Tables
+from brevi.graph.sync.messages import Resolved, Target
+
+if TYPE_CHECKING:
+    from brevi.graph.facts import Facts
+    from brevi.graph.project_model.model import ProjectModel
+    from brevi.graph.resolve import Resolver
+    from brevi.graph.sections import Section
+
+_MOST_FILES: Final = 2000
+"""How many files may have their facts kept, and how many their sections. The oldest go first."""
+
+T = TypeVar("T")
+
+
+class ResolverCache:
+    """It imports the resolver only when it first resolves, which a cold build leaves to workers."""
+
+    def __init__(self, *, is_long_lived: bool) -> None:
+        self._is_long_lived = is_long_lived
+        self._facts: dict[str, Facts] = {}
+        self._model: ProjectModel | None = None
+        self._resolver: Resolver | None = None
+        self._sections: dict[str, list[Section]] = {}
+        self._source: tuple[Tables, FileTable]
+        """Where the resolver reads from. The index is opened anew for each question."""
+
+    def invalidate(self, paths: Collection[str], keys: set[int], *, are_edits: bool) -> None:
+        """Forget what changed. `are_edits` says that every file still has the language it had."""
+        for path in paths:
+            self._facts.pop(path, None)
+            self._sections.pop(path, None)
+        if any(map(is_manifest, paths)):
+            self._model = self._resolver = None
+            self._sections.clear()
+        elif self._resolver and are_edits:
+            self._resolver.invalidate(paths, keys)
+        else:
+            self._resolver = None
+
+    def wants_sections(self, targets: Sequence[Target]) -> bool:
+        return self._is_long_lived and len(targets) <= _MOST_FILES // 2
+
+    def reusable(self, path: str, changed_keys: set[int]) -> list[Section | range]:
+        """Return a file's kept sections, with each stale one replaced by its sites."""
+        kept = self._sections.get(path, ())
+        return [each if each.survives(changed_keys) else each.sites for each in kept]
+
+    def resolve(
+        self,
+        tables: Tables,
+        files: FileTable,
+        targets: list[Target],
+        reusable: dict[str, list[Section | range]],
+    ) -> Resolved:
+        """Resolve here, reading no more of the index than the targets lead to."""
+        from brevi.graph.project_model.model import ProjectModel
+        from brevi.graph.sync import resolution
+
+        self._source = tables, files
+        if self._resolver is None:
+            self._model = self._model or ProjectModel(tables.manifests())
+            paths = [path for path, file in files.items() if file.language]
+            project = resolution.project(paths, self._providers, self._model, self._load)
+            self._resolver = resolution.Resolver(project, self._is_long_lived)
+        if not self.wants_sections(targets):
+            return resolution.resolve_files(self._resolver, targets)
+        return resolution.resolve_files(self._resolver, targets, reusable, self._sections)
+
+    def keep(self, resolved: Resolved) -> None:
+        """Replace the sections of the files that were resolved, here or by a worker."""
+        for target in resolved.targets:
+            self._sections.pop(target.path, None)
+        for path, sections in resolved.sections.items():
+            _add(self._sections, path, sections)
+
+    def _providers(self, key: str) -> Sequence[str]:
+        return self._source[0].providers_of(key)
+
+    def _load(self, path: str) -> Facts:
+        from brevi.graph.sync.extraction import decompress
+
+        if path not in self._facts:
+            tables, files = self._source
+            _add(self._facts, path, decompress(tables.facts(files[path].id) or b""))
+        return self._facts[path]
+
+
+def _add(kept: dict[str, T], path: str, value: T) -> None:
+    kept[path] = value
+    if len(kept) > _MOST_FILES:
+        del kept[next(iter(kept))]

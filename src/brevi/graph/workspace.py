@@ -1,0 +1,184 @@
+"""The workspace keeps a project's index up to date, and lends it to one question at a time.
+
+It owns all the state of a sync:
+
+- the *snapshot*: the project's files on disk, with their sizes and times;
+- the *file table*: the same files as the index has them;
+- the *resolver cache*: decoded facts, the project model, the resolver and its results;
+- the worker processes, which it starts for a large sync and ends after it.
+
+A command makes a workspace for one question, so it scans every file. The MCP server and `--watch`
+keep a *long-lived* one, whose change detector names the files that were edited. Either way the
+paths go to `apply`, and the index ends up equal to a cold build.
+
+Between questions it holds no lock and no open index, so another process may sync or delete the
+index. It notices that by the index's revision.
+"""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Callable, Collection
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
+
+from brevi.errors import BreviError
+from brevi.folders import require_project
+from brevi.graph.queries.index import Index
+from brevi.graph.settings import Settings, load_settings
+from brevi.graph.snapshot.scan import Snapshot, refresh_snapshot, take_snapshot
+from brevi.graph.store.damage import is_damage
+from brevi.graph.store.database import Database
+from brevi.graph.store.home import index_folder, locked
+from brevi.graph.store.tables import FileTable, Tables
+from brevi.graph.sync.plan import Progress, Work, make_plan
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from brevi.graph.snapshot.detector import ChangeDetector
+    from brevi.graph.sync.cache import ResolverCache
+
+T = TypeVar("T")
+
+Question: TypeAlias = Callable[[Index, Path, Work], T]
+"""Gets the index, the path of its file, and the work that it took to bring it up to date."""
+
+
+class Workspace:
+    """For one thread at a time. A long-lived workspace must be closed."""
+
+    def __init__(
+        self,
+        root: Path,
+        jobs: int | None,
+        executor: Executor | None,
+        progress: Progress,
+        *,
+        is_long_lived: bool = False,
+    ) -> None:
+        self._root = root
+        self._jobs = jobs
+        self._executor = executor
+        self._progress = progress
+        self._detector: ChangeDetector | None = None
+        if is_long_lived:
+            from brevi.graph.snapshot import detector
+
+            self._detector = detector.ChangeDetector(root)
+        self._snapshot = Snapshot(root, {}, {})
+        self._files: FileTable = {}
+        self._to_retry: set[str] = set()
+        """The files that could not be read, or that a worker died on. Each sync tries them."""
+        self._cache: ResolverCache | None = None
+        self._revision: bytes | None = None
+        """The revision of the index that the state above agrees with, if there is one."""
+        self._index: Index | None = None
+        """The queries' view of the index, with the symbols and lines that they have read."""
+
+    @property
+    def needs_rescan(self) -> bool:
+        """Whether the next question will scan every file, even if nothing changes until then."""
+        return self._detector is None or self._detector.needs_rescan
+
+    def close(self) -> None:
+        if self._detector:
+            self._detector.close()
+
+    def ask(self, question: Question[T], *, rescan: bool = False, rebuild: bool = False) -> T:
+        """Bring the index up to date, then answer. The index is locked meanwhile."""
+        require_project(self._root)
+        settings = load_settings(self._root)
+        folder = self._root
+
+        def attempt(*, discard: bool) -> T:
+            with closing(Database(folder, discard=discard)) as database:
+                work = self._sync(database, settings, rescan)
+                if self._index is None:
+                    self._index = Index(database.connection, self._snapshot)
+                self._index.connection = database.connection
+                return question(self._index, database.path, work)
+
+        try:
+            folder = index_folder(self._root)
+            with locked(folder, on_wait=lambda: self._progress("waiting", 0, 0)):
+                try:
+                    return attempt(discard=rebuild)
+                except Exception as error:
+                    if not is_damage(error):
+                        raise
+                return attempt(discard=True)
+        except sqlite3.Error as error:
+            raise BreviError(f"{folder}: {error}") from error
+        except OSError as error:
+            raise BreviError(f"{error.filename or folder}: {error.strerror or error}") from error
+        except MemoryError as error:
+            raise BreviError(f"{self._root}: out of memory") from error
+
+    def _sync(self, database: Database, settings: Settings, rescan: bool) -> Work:
+        # If anything below fails, the revision stays unknown, and the next question starts afresh.
+        revision, self._revision = self._revision, None
+        if revision is None or database.is_new or revision != database.revision():
+            self._load_file_table(database, keep_cache=revision is not None and not self._to_retry)
+            rescan = True
+        paths = self._changed_paths(settings, rescan)
+        if paths:
+            self._index = None
+        work = self.apply(database, paths, self._jobs or settings.jobs)
+        if work.parsed or rescan:
+            self._to_retry = {path for path, file in self._files.items() if not file.digest}
+        self._revision = database.revision()
+        return work
+
+    def _load_file_table(self, database: Database, *, keep_cache: bool) -> None:
+        """The cache stays if another process has only recorded times, or built the same again."""
+        files = {} if database.is_new else Tables(database.connection).files()
+        if not (keep_cache and _versions(files) == _versions(self._files)):
+            self._cache = None
+        self._files = files
+
+    def _changed_paths(self, settings: Settings, rescan: bool) -> Collection[str]:
+        """Bring the snapshot up to date, and return the paths that may differ from the index."""
+        if self._detector is None:
+            self._snapshot = take_snapshot(self._root, settings)
+        else:
+            edited = self._detector.take_changes(settings)
+            if not rescan and edited is not None and refresh_snapshot(self._snapshot, edited):
+                return edited | (self._to_retry & self._files.keys())
+            self._snapshot = self._detector.rescan(settings)
+        self._index = None
+        return [*self._snapshot.files, *self._files.keys() - self._snapshot.files.keys()]
+
+    def apply(self, database: Database, paths: Collection[str], jobs: int) -> Work:
+        """Make the index agree with the snapshot on these paths, and on all that follows."""
+        tables = Tables(database.connection)
+        plan = make_plan(self._snapshot, self._files, paths)
+        if not (database.is_new or plan.changed or plan.removed):
+            if plan.restamped:
+                # The stamps only spare the next command a hash, so a full disk is no failure here.
+                with suppress(sqlite3.OperationalError), database.transaction():
+                    tables.restamp(plan.restamped.values())
+                self._files |= plan.restamped
+            return Work()
+        with database.transaction():
+            tables.restamp(plan.restamped.values())
+            self._files |= plan.restamped
+            if not (plan.changed or plan.removed):
+                return Work()
+            # A question with nothing to sync never pays for these imports.
+            from brevi.graph.sync.cache import ResolverCache
+            from brevi.graph.sync.dispatcher import Dispatcher
+            from brevi.graph.sync.pipeline import Pipeline
+
+            self._cache = self._cache or ResolverCache(is_long_lived=self._detector is not None)
+            project_bytes = sum(entry.size for entry in self._snapshot.files.values())
+            with closing(Dispatcher(database, project_bytes, jobs, self._executor)) as dispatcher:
+                pipeline = Pipeline(
+                    database, self._snapshot, self._files, self._cache, dispatcher, self._progress
+                )
+                return Work(len(plan.changed), pipeline.run(plan), len(plan.removed))
+
+
+def _versions(files: FileTable) -> dict[str, tuple[bytes | None, str | None]]:
+    return {path: (file.digest, file.language) for path, file in files.items()}
