@@ -68,7 +68,7 @@ class CSharpOverloads(Ranking):
     def parameter_for(
         self, label: str, position: int, parameters: Parameters, call: Call, taken: list[int]
     ) -> int:
-        if BY_REFERENCE.name(label):
+        if label and BY_REFERENCE.name(label):
             return super().parameter_for(label, position, parameters, call, taken)
         agrees = position < len(parameters) and BY_REFERENCE.has(parameters[position].name) == bool(
             label

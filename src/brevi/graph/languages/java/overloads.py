@@ -16,7 +16,15 @@ from brevi.graph.resolve.assignability import MAYBE, NO, YES, Assignable
 from brevi.graph.resolve.component import memoised
 from brevi.graph.resolve.overloads.policy import CallSite, parameters_of
 from brevi.graph.resolve.overloads.ranking import Candidate, Ranking, is_variadic
-from brevi.graph.resolve.values import UNKNOWN, External, Function, Unit, Value, conjuncts
+from brevi.graph.resolve.values import (
+    UNKNOWN,
+    External,
+    Function,
+    Intersection,
+    Unit,
+    Value,
+    conjuncts,
+)
 
 if TYPE_CHECKING:
     from brevi.graph.languages.java.conversions import Conversions
@@ -42,7 +50,7 @@ class JavaOverloads(Ranking):
         if callee is None:
             return chosen
         # A library or an unseen base class may have a better overload, so the types must agree.
-        if External in [type(each) for each in conjuncts(callee)]:
+        if type(callee) is Intersection and External in [type(each) for each in callee.parts]:
             return [each for each in chosen if self._applies(each, site) is YES]
         if len(chosen) == 1 and call.arguments and not call.new:
             owner = chosen[0].head.owner
@@ -72,21 +80,22 @@ class JavaOverloads(Ranking):
         site = CallSite(functions[0].head.unit, Call(NOTHING))
         fixed = [each for each in functions if len(parameters_of(each)) == len(arguments)]
         variadic = [each for each in functions if is_variadic(each)]
-        assignable = self.evaluator.assignability.assignable
         possible: dict[Function, None] = {}
         for phase, group in enumerate((fixed, fixed, variadic), start=1):
             candidates = [Candidate(each, []) for each in group]
             for each in candidates:
                 each.arguments = arguments
                 each.types = self._types(each.function, len(arguments), spread=phase == 3)
-                each.applies = self.check(each, site)
-                if phase == 1 and each.applies is not NO:
-                    each.applies = min(map(assignable, arguments, each.types), default=YES)
+                each.applies = self._strictly(each) if phase == 1 else self.check(each, site)
             applicable = [each for each in candidates if each.applies is not NO]
             possible.update({each.function: None for each in self.rank(applicable, site)})
             if YES in [each.applies for each in applicable]:
                 break
         return tuple(possible)
+
+    def _strictly(self, candidate: Candidate) -> Assignable:
+        assignable = self.evaluator.assignability.assignable
+        return min(map(assignable, candidate.arguments, candidate.types), default=YES)
 
     def _types(self, function: Function, count: int, *, spread: bool) -> list[Value]:
         """Spreading gives one type too many, so that calls without arguments can be ranked."""

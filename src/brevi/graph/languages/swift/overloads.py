@@ -20,6 +20,7 @@ from brevi.graph.languages.swift.members import labels_of
 from brevi.graph.languages.swift.names import ASYNC, DISFAVOURED, FUNCTION, STATIC, TRAILING
 from brevi.graph.languages.swift.subtyping import unwrapped
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Assignable
+from brevi.graph.resolve.component import memoised
 from brevi.graph.resolve.overloads.policy import UNMATCHED, CallSite
 from brevi.graph.resolve.overloads.ranking import Candidate, Ranking
 from brevi.graph.resolve.values import (
@@ -106,10 +107,10 @@ class SwiftOverloads(Ranking):
 
     def argument(self, unit: Unit, ref: Ref) -> Value:
         name = _implicit_name(unit, ref)
-        return _ImplicitMember(name) if name else self.evaluator.value(unit, ref)
+        return self.values.make(_ImplicitMember, name) if name else self.evaluator.value(unit, ref)
 
     def passes(self, argument: Value, wanted: Value, site: CallSite) -> Assignable:
-        return MAYBE if self._score(argument, wanted) else NO  # `rank` tells the scores apart
+        return MAYBE if self._score((argument, wanted)) else NO  # `rank` tells the scores apart
 
     def rank(self, candidates: list[Candidate], site: CallSite) -> list[Candidate]:
         """Return the best candidate, then those that an argument of unknown type could favour."""
@@ -129,13 +130,10 @@ class SwiftOverloads(Ranking):
                 best = each
         if self._may_be_outside(best, site.unit):
             return []
-        return [
-            best,
-            *[each for each in candidates if each is not best and self._may_rival(each, best)],
-        ]
+        return [best] + [e for e in candidates if e is not best and self._may_rival(e, best)]
 
     def _scores(self, candidate: Candidate) -> list[int]:
-        return list(map(self._score, candidate.arguments, candidate.types))
+        return list(map(self._score, zip(candidate.arguments, candidate.types, strict=True)))
 
     def returning(self, overloads: Value, wanted: Value) -> Value:
         """Drop each overload whose result is not wanted, if one with its labels remains."""
@@ -190,8 +188,9 @@ class SwiftOverloads(Ranking):
                 is_open = is_open or not (isinstance(a, Function) and isinstance(b, Function))
         return is_open
 
-    def _score(self, argument: Value, type_: Value) -> int:
-        evaluator = self.evaluator
+    @memoised(_UNSURE)
+    def _score(self, key: tuple[Value, Value]) -> int:
+        evaluator, (argument, type_) = self.evaluator, key
         bare = unwrapped(evaluator, type_)
         wanted = evaluator.generics.concrete(bare)
         if type(argument) is _ImplicitMember:

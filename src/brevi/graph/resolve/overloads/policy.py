@@ -64,17 +64,19 @@ class Overloads(Component):
         """Return each argument's parameter, and whether all have one and none is missing."""
         parameters, labels = self.parameters(function, site), site.call.labels
         taken: list[int] = []
+        found: list[Parameter | None] = []
         position = 0
         for label in labels or ("",) * len(site.call.arguments):
             index = self.parameter_for(label, position, parameters, site.call, taken)
             if index == position and parameters[index].passing != Passing.REST:
                 position += 1
             taken.append(index)
+            found.append(None if index == UNMATCHED else parameters[index])
         agrees = UNMATCHED not in taken
         for index in range(position, len(parameters)):
             if agrees and index not in taken and not parameters[index].optional:
                 agrees = self.may_omit(function, parameters[index])
-        return [None if index == UNMATCHED else parameters[index] for index in taken], agrees
+        return found, agrees
 
     def parameters(self, function: Function, site: CallSite) -> Parameters:
         """Return the parameters as the caller sees them."""
