@@ -15,7 +15,7 @@ function's return type is one `Ref`, whether it is declared or inferred from wha
 
 from __future__ import annotations
 
-from typing import Final, TypeAlias
+from typing import Final, NewType, TypeAlias
 
 from msgspec import Struct
 
@@ -25,8 +25,11 @@ Ref: TypeAlias = int
 NOTHING: Final[Ref] = 0
 """The first entry of every table. It stands for an absent part or an unknown type."""
 
-Opcode: TypeAlias = str
-"""Names an `Operation` or a `ComputedType`. Each language declares its own in its `ops.py`."""
+Opcode = NewType("Opcode", bytes)
+"""Names an `Operation` or a `ComputedType`. Each language declares its own in its `ops.py`.
+
+It is bytes so that mypy rejects a bare string in a comparison too, and not only as an argument.
+"""
 
 TRANSPARENT: Final = ""
 """Marks an operation, such as `await`, whose evidence is that of its first operand."""

@@ -6,7 +6,7 @@ It depends on where the receiver's type came from. `self.add()` has "self", `Car
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Final
+from typing import TYPE_CHECKING, Final
 
 from brevi.graph import expressions as ex
 from brevi.graph.facts import Kind
@@ -23,27 +23,6 @@ _BY_RECEIVER: Final[dict[type, str]] = {
     ex.Narrowed: "narrowing",
     ex.Guarded: "narrowing",
     ex.UnionOf: "assignment",
-}
-
-BY_OPERATION: Final[dict[Any, str]] = {
-    **dict.fromkeys(("await", "collect", "unwrap", "splat", "result of"), ex.TRANSPARENT),
-    **dict.fromkeys(("propagate", "refine"), ex.TRANSPARENT),
-    "result": "return-type",
-    "new": "constructor",
-    "field": "field",
-    "yielded": "lambda-parameter",
-    "passed": "assignment",
-    "self": "self",
-    "iterate": "element",
-    "index": "element",
-    "unpack": "element",
-    "key": "element",
-    "assign": "annotation",
-    "discriminate": "narrowing",
-    "destructure": "narrowing",
-    "closure parameter": "lambda-parameter",
-    "struct literal": "constructor",
-    "branches": "assignment",
 }
 
 

@@ -18,7 +18,6 @@ from mypy_extensions import mypyc_attr
 
 from brevi.graph.facts import Kind
 from brevi.graph.resolve.component import Component
-from brevi.graph.resolve.evidence import BY_OPERATION
 from brevi.graph.resolve.hierarchy import Ancestor, last_occurrences
 from brevi.graph.resolve.overloads.policy import Overloads
 from brevi.graph.resolve.values import (
@@ -84,7 +83,7 @@ class Rules(Component, ABC):
 
     # Operations
 
-    operation_evidence: ClassVar[Mapping[Opcode, str]] = BY_OPERATION
+    operation_evidence: ClassVar[Mapping[Opcode, str]] = {}
     """The evidence for a call on an operation's result, where it is not "operator"."""
 
     def evaluate_operation(self, unit: Unit, operation: Operation) -> Value:

@@ -93,7 +93,8 @@ class Type(Generic[Head_co]):
         return f"{type(self).__name__}({self.head!r}{list(self.parts) or ''})"
 
 
-Value: TypeAlias = Type[Any]
+Value: TypeAlias = Type[Hashable]
+"""Any value. Test its class, as in `type(value) is Instance`, before using its head."""
 Nominal: TypeAlias = Type[Symbol]
 """A value whose head is a declaration: an instance, a function, an alias or a type variable."""
 Bindings: TypeAlias = dict[Value, Value]

@@ -4,9 +4,9 @@ from typing import Final
 
 from brevi.graph.expressions import Opcode
 
-INACTIVE: Final = Opcode("inactive")  # an `#include` in an inactive branch
-EXPAND: Final = Opcode("expand")  # what one of the file's own macros makes of its name
-EXTERN: Final = Opcode("extern")  # a function that is declared inside another
-POINTEE: Final = Opcode("pointee")  # the function that a pointer holds
+INACTIVE: Final = Opcode(b"inactive")  # an `#include` in an inactive branch
+EXPAND: Final = Opcode(b"expand")  # what one of the file's own macros makes of its name
+EXTERN: Final = Opcode(b"extern")  # a function that is declared inside another
+POINTEE: Final = Opcode(b"pointee")  # the function that a pointer holds
 
 EVIDENCE: Final[dict[Opcode, str]] = {}

@@ -4,26 +4,23 @@ from typing import Final
 
 from brevi.graph.expressions import TRANSPARENT, Opcode
 
-ASSIGN: Final = Opcode(
-    "assign"
-)  # a variable with a stated type (the first operand) just after an assignment
-STORE: Final = Opcode(
-    "store"
-)  # an attribute (the second operand) just after an assignment of the first
-FIELD: Final = Opcode(
-    "field"
-)  # the values of the class's field named in `detail`, which a base may annotate
-RECEIVER: Final = Opcode("receiver")  # `self` or `cls`, and its annotation
-SUPER: Final = Opcode("super")  # `super(cls, receiver)`
-INSTANCE: Final = Opcode("instance")  # an instance of a class, or of one in a tuple of classes
-SENT: Final = Opcode("sent")  # what `yield` gives, from the generator's type
-AWAIT: Final = Opcode("await")  # `await a`
-ENTER: Final = Opcode("enter")  # what `with a as name` binds
-INDEX: Final = Opcode("index")  # `a[i]`, with a constant key in `detail`
-BINARY: Final = Opcode("binary")  # `a + b`, with the operator in `detail`
-UPDATE: Final = Opcode("update")  # `a += b`
-UNPACK: Final = Opcode("unpack")  # the item at the position in `detail`
-ITERATE: Final = Opcode("iterate")  # an item of an iterable; `detail` is "async" for `async for`
+ASSIGN: Final = Opcode(b"assign")
+"""A variable with a stated type (the first operand) just after an assignment."""
+STORE: Final = Opcode(b"store")
+"""An attribute (the second operand) just after an assignment of the first."""
+FIELD: Final = Opcode(b"field")
+"""The values of the class's field named in `detail`, which a base may annotate."""
+RECEIVER: Final = Opcode(b"receiver")  # `self` or `cls`, and its annotation
+SUPER: Final = Opcode(b"super")  # `super(cls, receiver)`
+INSTANCE: Final = Opcode(b"instance")  # an instance of a class, or of one in a tuple of classes
+SENT: Final = Opcode(b"sent")  # what `yield` gives, from the generator's type
+AWAIT: Final = Opcode(b"await")  # `await a`
+ENTER: Final = Opcode(b"enter")  # what `with a as name` binds
+INDEX: Final = Opcode(b"index")  # `a[i]`, with a constant key in `detail`
+BINARY: Final = Opcode(b"binary")  # `a + b`, with the operator in `detail`
+UPDATE: Final = Opcode(b"update")  # `a += b`
+UNPACK: Final = Opcode(b"unpack")  # the item at the position in `detail`
+ITERATE: Final = Opcode(b"iterate")  # an item of an iterable; `detail` is "async" for `async for`
 
 EVIDENCE: Final = {
     AWAIT: TRANSPARENT,
