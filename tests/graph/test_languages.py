@@ -1,5 +1,6 @@
 """What holds of every language's folder."""
 
+import ast
 import re
 import subprocess
 import sys
@@ -70,3 +71,14 @@ def test_no_damage_to_a_file_stops_the_resolver(case, chance):
     ids = {each.id for facts in extracted.values() for each in facts.declarations}
     resolver = Resolver(cases.project(files, extracted))
     assert all(edge.target in ids for name in extracted for edge in resolver.resolve(name).edges)
+
+
+@every_language
+def test_no_opcode_is_written_as_a_string(language):
+    """Mypy rejects `name == "index"`, but not `name in ("index", ops.KEY)`."""
+    for file in (FOLDER / language).glob("*.py"):
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.Compare):
+                items = [ast.unparse(each) for each in getattr(node.comparators[0], "elts", ())]
+                if any(each.startswith("ops.") for each in items):
+                    assert not any(each.startswith("'") for each in items), (file, node.lineno)

@@ -57,7 +57,7 @@ class Operations(Component):
             return value if value is UNKNOWN else self.values.union([value, NULL])
         if name == ops.UNWRAP:
             return unwrapped(evaluator, value)
-        if name in ("literal", ops.RETURNING):
+        if name in (ops.LITERAL, ops.RETURNING):
             return value
         if name == ops.INSTANCE:
             return evaluator.generics.apply(value, ())
