@@ -43,7 +43,7 @@ Flow: TypeAlias = dict[str, Ref]
 Test: TypeAlias = tuple[Ref, Flow, Flow]
 """A condition's value, how it narrows names when true, and how it narrows them when false."""
 
-_MAY_BE_FUNCTIONS: Final = (Declared, Import, FreeName, Member, IfFrom)
+_MAY_BE_FUNCTIONS: Final = (Name, Declared, Import, FreeName, Member, IfFrom)
 
 
 class Scope:
@@ -98,9 +98,15 @@ class FlowLowering(Lowering, ABC):
 
     def read(self, node: Node, ref: Ref) -> Ref:
         """Record a use as a value. It becomes a reference if the value is a function or a class."""
-        if type(self.nodes[ref]) is Name or type(self.nodes[ref]) in _MAY_BE_FUNCTIONS:
+        if type(self.nodes[ref]) in _MAY_BE_FUNCTIONS:
             self.site(Use.READ, ref, node)
         return ref
+
+    def receiver(self, node: Node | None) -> Ref:
+        """Lower something that is called or looked into, without recording a reference to it."""
+        if node is not None and node.type == "identifier":
+            return self.name(self.text(node))
+        return self.lower(node)
 
     def member(self, node: Node, receiver: Ref, name: str) -> Ref:
         if self.tracks_paths and (known := self.flow.get(self.text(node))) is not None:
@@ -113,7 +119,8 @@ class FlowLowering(Lowering, ABC):
         """Drop what is known of a name or a path, and of the paths that start with it."""
         self.flow.pop(key, None)
         if self.tracks_paths:
-            for path in [path for path in self.flow if path.startswith(key + ".")]:
+            prefix = key + "."
+            for path in [each for each in self.flow if prefix in each and each.startswith(prefix)]:
                 del self.flow[path]
 
     def remember(self, key: str, value: Ref) -> None:

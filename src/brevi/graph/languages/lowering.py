@@ -206,10 +206,10 @@ class Lowering:
 
     def ref(self, node: Expression) -> Ref:
         """Add an expression to the table, or find the equal one that is already there."""
-        nodes = self.nodes
-        ref = self._refs.setdefault(node, len(nodes))
-        if ref == len(nodes):
-            nodes.append(node)
+        fresh = len(self.nodes)
+        ref = self._refs.setdefault(node, fresh)
+        if ref == fresh:
+            self.nodes.append(node)
         return ref
 
     def either(self, options: Iterable[Ref]) -> Ref:

@@ -19,6 +19,8 @@ _SPECIAL_CALLS: Final = frozenset({"super", "cast", "type", "NewType", "TypeVar"
 
 
 def attribute_of(py: Python, node: Node, receiver: Ref, name: str) -> Ref:
+    if name[:2] != "__":
+        return py.member(node, receiver, name)
     if name == "__class__":
         return py.ref(ClassOf(receiver))
     return py.member(node, receiver, py.mangled(name))

@@ -112,12 +112,6 @@ class Python(FlowLowering):
             for name in scope.names:
                 self.forget(name)
 
-    def receiver(self, node: Node | None) -> Ref:
-        """Lower something that is called or looked into, without recording a reference to it."""
-        if node is not None and node.type == "identifier":
-            return self.name(self.text(node))
-        return self.lower(node)
-
     def outlives_branch(self, key: str) -> bool:
         return key in self.scope.names and self.scope.kind != Kind.CLASS
 

@@ -96,8 +96,9 @@ def _identifier(rb: Ruby, node: Node) -> Ref:
     rb.reachable = rb.reachable and name != "raise"
     callee = rb.method_of(rb.context.this, name)
     rb.site(Use.CALL, rb.ref(Call(callee, new=name == "new")), node, name)
-    result = Operation(ops.NEW if name == "new" else ops.RESULT, (callee, NOTHING, NOTHING))
-    return _report(rb, name, node, callee, [], []) or rb.ref(result)
+    if rb.is_watched("calls", name) and (value := _report(rb, name, node, callee, [], [])):
+        return value
+    return rb.ref(Operation(ops.NEW if name == "new" else ops.RESULT, (callee, NOTHING, NOTHING)))
 
 
 @handles("super")
@@ -149,10 +150,12 @@ def _call(rb: Ruby, node: Node) -> Ref:
     given = NOTHING
     if passed is not None:
         given = lower_block_argument(rb, name, passed, receiver, callee, first)
-    value = _report(rb, name, node, callee, arguments, values)
-    if value is not None:
-        return value
-    _effects(rb, name, node, callee, arguments, values)
+    if rb.is_watched("calls", name):
+        value = _report(rb, name, node, callee, arguments, values)
+        if value is not None:
+            return value
+    if arguments:
+        _effects(rb, name, node, callee, arguments, values)
     if block is not None:
         given = lower_call_block(rb, name, node, target, receiver, arguments, callee, first, block)
     if target is None:
@@ -178,8 +181,6 @@ def _report(
     rb: Ruby, name: str, node: Node, callee: Ref, arguments: list[Node], values: list[Ref]
 ) -> Ref | None:
     """Tell the frameworks of a call. A marker's name starts with the receiver, if there is one."""
-    if not rb.is_watched("calls", name):
-        return None
     if (target := node.child_by_field_name("receiver")) is not None:
         is_name = target.type == "identifier" or rb.path_of(target)
         name = f"{rb.text(target) if is_name else ''}.{name}"
@@ -223,8 +224,6 @@ def _effects(
     rb: Ruby, name: str, node: Node, callee: Ref, arguments: list[Node], values: list[Ref]
 ) -> None:
     """Apply what a core method does to the program: mix in, fill, require or define."""
-    if not arguments:
-        return
     context, target = rb.context, node.child_by_field_name("receiver")
     if name in MIXINS:
         _mixin(rb, MIXINS[name], target, arguments)

@@ -83,12 +83,6 @@ class TypeScript(FlowLowering):
     def literal(self, type_name: str, text: str) -> Ref:
         return self.ref(Literal(type_name, text))
 
-    def receiver(self, node: Node | None) -> Ref:
-        """Lower something that is called or looked into, without recording a reference to it."""
-        if node is not None and node.type == "identifier":
-            return self.name(self.text(node))
-        return self.lower(node)
-
     def member(self, node: Node, receiver: Ref, name: str) -> Ref:
         if name == "constructor" and type(self.nodes[receiver]) is This:
             return self.ref(ClassOf(receiver))
