@@ -101,11 +101,11 @@ REACHES = {
     },
     "unresolved call": {
         "lib.py": "class A:\n    def save(self):\n        OLD\n",
-        "test_it.py": "def test_it(x):\n    x.save()\n",
+        "test_it.py": "import lib\ndef test_it(x):\n    x.save()\n",
     },
     "unresolved property": {
         "lib.py": "class A:\n    @property\n    def size(self):\n        OLD\n",
-        "test_it.py": "def test_it(x):\n    assert x.size\n",
+        "test_it.py": "import lib\ndef test_it(x):\n    assert x.size\n",
     },
     "constant under another name": {
         "lib.py": "RATE = OLD\n",

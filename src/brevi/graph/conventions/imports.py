@@ -107,8 +107,9 @@ def _javascript_bindings(found: re.Match[str]) -> list[str]:
 
 def _go(text: str) -> Iterator[Import]:
     for found in re.finditer(r'^import\s*(\([^()]*\)|[\w. ]*"[^"\n]*")', text, re.MULTILINE):
-        for name in re.findall(r'"([^"\n]+)"', found[1]):
-            yield Import(*found.span(), name, name, is_standard="." not in name.partition("/")[0])
+        for dot, name in re.findall(r'(\. )?"([^"\n]+)"', found[1]):
+            binding, is_standard = EVERY_NAME if dot else "", "." not in name.partition("/")[0]
+            yield Import(*found.span(), name, name, binding, is_standard=is_standard)
 
 
 def _by_pattern(pattern: str, text: str) -> Iterator[Import]:

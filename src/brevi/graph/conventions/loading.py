@@ -210,7 +210,7 @@ _LOADING: Final = {
     "ruby": Loading(
         runs_on_import=True,
         build="*.gemspec",
-        unparsed="*.erb *.haml *.slim *.jbuilder *.builder Rakefile",
+        unparsed="*.erb *.haml *.slim *.jbuilder *.builder",
         implicit="initialize* method_missing respond_to_missing[?] to_* each hash eql[?] inspect"
         " coerce == <=>",
         inert="rspec rspec/autorun rspec/core minitest minitest/* test/unit mocha/* simplecov"
@@ -223,6 +223,7 @@ _LOADING: Final = {
         client_mark=r"\bNet::HTTP\b|\bTCPSocket\b|^\s*visit\b",
         reflection_mark=r"^(public_)?send\b",
         registered_mark=r"^\s*class [\w:]+ <",
+        inert_line_mark=r"autoload[ (]",
         private_mark="",
     ),
     "php": Loading(

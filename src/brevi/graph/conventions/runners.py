@@ -32,6 +32,8 @@ class Runner(NamedTuple):
     """Text that names the files which the runner loads for every test."""
     doctest_mark: str = ""
     """A regular expression for the examples that the runner runs in source files."""
+    unloaded: frozenset[str] = frozenset()
+    """The strings in the settings that only say what to skip or to measure."""
 
 
 def is_runner_settings(path: str) -> bool:
@@ -118,16 +120,21 @@ def _node_settings(path: str, text: str) -> Runner:
 
 def _node(text: str, tool: str, patterns: list[str]) -> Runner:
     tests: list[Callable[[str], object]] = []
+    unloaded = set()
     for parent, key, value in _literal_settings(text):
-        if key == "testRegex" or (key == "testMatch" and value.startswith("/")):
+        if re.search(r"(?i)exclude|ignore|coverage", parent + key):
+            unloaded.add(value[1:-1])
+        elif key == "testRegex" or (key == "testMatch" and value.startswith("/")):
             tests.append(_regex_test(value))
         elif key in _GLOB_KEYS or (parent or tool, key) in _NESTED_GLOB_KEYS:
             patterns.append(value[1:-1])
     plain = [glob for pattern in patterns for glob in _plain_globs(pattern)]
     tests.append(lambda file: any(globs.matches(file, f"**/{glob}") for glob in plain))
-    return Runner(
-        "typescript", lambda file: language_of(file) == "typescript" and any(t(file) for t in tests)
-    )
+
+    def collects(file: str) -> bool:
+        return language_of(file) == "typescript" and any(test(file) for test in tests)
+
+    return Runner("typescript", collects, unloaded=frozenset(unloaded))
 
 
 def _literal_settings(text: str) -> Iterator[tuple[str, str, str]]:

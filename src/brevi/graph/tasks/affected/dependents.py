@@ -22,7 +22,7 @@ from brevi.graph.queries.index import Link, Node
 from brevi.graph.tasks.affected.loading import Loading
 from brevi.graph.tasks.affected.occurrences import Occurrences
 from brevi.graph.tasks.affected.project import CODE, DATA, METHODS, Project
-from brevi.graph.tasks.affected.steps import EDGE, GUESS, LOADING, NOT_RULED_OUT, Dependent
+from brevi.graph.tasks.affected.steps import EDGE, LOADING, NOT_RULED_OUT, Dependent
 from brevi.graph.tasks.affected.suite import Suite
 
 _RELATIONS: Final[dict[int, str]] = {
@@ -43,23 +43,25 @@ class Dependents:
         self._project = project
         self._suite = suite
         self._loading = loading
-        self._occurrences = Occurrences(project, loading)
+        self._occurrences = Occurrences(project, suite, loading)
 
     def of(self, node: Node) -> Iterator[Dependent]:
         if node.is_module:
             yield from self._of_module(node)
         elif not _is_container(node):
             yield from self._of_symbol(node)
+        if _is_container(node) and not loading_of(node.path).needs_import:
+            # Other files use its symbols with no import, so those stand for it.
+            inside = (n for n in self._project.in_file[node.path] if n.line >= node.start_line)
+            for each in inside:
+                if node.is_module or each.line <= node.end_line:
+                    yield Dependent(each, each.line, "is declared in", LOADING)
 
     def _of_module(self, module: Node) -> Iterator[Dependent]:
         project = self._project
         for path, line, relation in self._loading.loaders(module.path):
             user = project.at(path, line) if relation == "names" else project.modules[path]
             yield Dependent(user, line, relation, LOADING)
-        if not loading_of(module.path).needs_import:
-            # Other files use its symbols with no import, so those stand for the file.
-            for node in project.in_file[module.path]:
-                yield Dependent(node, node.line, "is declared in", LOADING)
 
     def _of_symbol(self, node: Node) -> Iterator[Dependent]:
         owner = self._project.owner(node)
@@ -68,15 +70,16 @@ class Dependents:
             # A subclass runs the tests that it inherits.
             yield from (*uses, *self._heirs(owner))
             return
-        is_used = bool(uses)
         uses += [*self._fixture_users(node), *self._by_name(node, owner)]
-        is_used = is_used or self._occurrences.was_found(node)
+        is_used = bool(uses)
+        if owner.kind in (Kind.MODULE, Kind.NAMESPACE) or _is_independent(node, owner):
+            uses += self._occurrences.of_module(node.path)
         for use in uses:
             yield from self._in_context(use, node)
-        if not _is_container(owner):
+        if not _is_container(owner) and not _is_independent(node, owner):
             line = node.line if owner.path == node.path else owner.line
             yield Dependent(owner, line, *self._bond_to_owner(node, owner, is_used=is_used))
-        elif matches(loading_of(node.path).implicit, node.name):
+        elif node.kind in CODE and matches(loading_of(node.path).implicit, node.name):
             module = self._project.modules[node.path]
             yield Dependent(module, node.line, "may implicitly call", LOADING)
         if reason := self._why_loading_runs(node, owner, is_used=is_used):
@@ -87,8 +90,7 @@ class Dependents:
         is_member = owner.kind not in (Kind.MODULE, Kind.NAMESPACE)
         is_named_alone = node.kind in Kind.CLASSES or node.kind == Kind.VARIABLE
         if not is_member or (is_named_alone and owner.kind not in CODE):
-            yield from self._occurrences.of_top_level(node)
-            yield from self._occurrences.of_module(node.path)
+            yield from self._occurrences.of_top_level(node, node.name, node.path)
 
     def _users(self, node: Node) -> Iterator[Dependent]:
         project = self._project
@@ -116,7 +118,7 @@ class Dependents:
         project, mark = self._project, testing_of(node.path).fixture_mark
         if fixture := re.search(mark, project.heading(node)) if mark else None:
             name, can_name = fixture[1] or node.name, self._suite.is_test_code
-            yield from self._occurrences.named(name, node.language, can_name, "fixture", GUESS)
+            yield from self._occurrences.anywhere(name, node.language, can_name)
             links = [link for n in project.named[name] for link in project.links_to.get(n.id, ())]
             shared = [link for link in links if matches(testing_of(link.path).shared, link.path)]
             yield from self._along(shared, "may be given")
@@ -172,7 +174,9 @@ class Dependents:
         if user.kind in CODE:
             runs = f"{used.name}(" in user.signature.partition("(")[2]  # as a default value
         else:
-            is_statement = user.is_module or (use.relation == "calls" and user.kind != Kind.MACRO)
+            is_statement = _is_container(user) or (
+                use.relation == "calls" and user.kind != Kind.MACRO
+            )
             runs = is_statement and "(" in project.index.line(user.path, use.line)
         if runs:
             yield from self._on_loading(user, use.line, "runs on loading", LOADING)
@@ -195,6 +199,12 @@ def _is_container(node: Node) -> bool:
     """Whether a symbol only groups others. Where imports are needed, a namespace is a value."""
     is_namespace = node.kind == Kind.NAMESPACE and not loading_of(node.path).needs_import
     return node.is_module or is_namespace
+
+
+def _is_independent(node: Node, owner: Node) -> bool:
+    """Whether a nested class is only reached by its name. Python's `class Meta` is not."""
+    is_nested_class = node.kind in Kind.CLASSES and owner.kind in Kind.CLASSES
+    return is_nested_class and not loading_of(node.path).needs_import
 
 
 def is_registered(path: str, heading: str) -> bool:

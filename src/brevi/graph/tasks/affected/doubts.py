@@ -7,6 +7,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Container
+from pathlib import Path
 from typing import Final
 
 from brevi.graph.conventions.globs import matches
@@ -106,8 +107,11 @@ class Doubts:
         """Return the languages that unread code may call, with no import of it to make a gap."""
         others = self._project.others
         own = {language_of(path) or "", *languages_called_by(path)}
+        root = self._project.index.snapshot.root
         if reason in LOSSES or (path in others.listed and matches(testing_of(path).shared, path)):
             return own
+        if reason == Reason.LINK and Path(os.path.realpath(root / path)).is_relative_to(root):
+            return set()  # What it leads to is judged under its own path.
         if path in others.linked_folders:
             return set(LANGUAGES) - IMPORTING_FILES if reason == Reason.LINK else set()
         return set() if path in self._suite.unread else own - IMPORTING_FILES

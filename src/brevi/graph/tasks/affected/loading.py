@@ -120,12 +120,13 @@ class Loading:
         # A runner's settings name the tests, and the folders for aliases and coverage.
         is_settings = path in self._suite.runners
         is_test_code = self._suite.is_test_code(path)
+        unloaded = self._suite.runners[path].unloaded if is_settings else ()
         asked = set()
-        for found in _QUOTED.finditer(source.text):
+        for found in (each for each in _QUOTED.finditer(source.text) if each[0] not in unloaded):
             number = source.line_at(found.start())
             # A long line is data, and searching all of it for each string would take too long.
             line = source.lines[number - 1][:300]
-            is_path = bool(_BUILDS_PATH.search(line))
+            is_path = not is_settings and bool(_BUILDS_PATH.search(line))
             user = self._project.at(path, number)
             if (found[0], is_path, user.id) in asked or _SETS_SEARCH_PATH.search(line):
                 continue
@@ -133,27 +134,28 @@ class Loading:
             files = list(
                 self._locator.named(path, found[0], is_path=is_path, is_module=is_test_code)
             )
-            if files and not source.import_at(found.start()):
-                files = self._without_sources(files) if is_settings else files
+            if files and not source.import_at(found.start()) and not source.is_inert(number):
+                files = self._without_sources(found[0], files) if is_settings else files
                 self._add_named(files, [Load(path, number, "names")], path)
 
     def _add_preloads(self) -> None:
         """Add what a runner's settings and Java's resources load for every test."""
         for path, runner in self._suite.runners.items():
             tests = self._tests_below(dirname(path), runner.language)
-            for name in _IN_DATA.findall(runner.preloads):
+            for name in sorted(set(_IN_DATA.findall(runner.preloads)) - runner.unloaded):
                 files = list(self._locator.named(path, name, is_path=False, is_module=False))
                 loads = [Load(test, 1, "runs with") for test in tests] if files else []
-                self._add_named(self._without_sources(files), loads, path)
+                self._add_named(self._without_sources(name, files), loads, path)
         resources = [path for path in self._project.others.data if matches(RESOURCES, path)]
         for file in sorted(self._with_what_data_names(resources) & self._project.modules.keys()):
             tests = self._tests_below("", language_of(file))
             self._namers[file] += [Load(test, 1, "runs with") for test in tests]
 
-    def _without_sources(self, files: list[str]) -> list[str]:
-        """Keep what a runner may preload: a file that is named alone, or a helper of tests."""
-        is_alone = len({file.rpartition(".")[0] for file in files}) == 1
-        kept = (file for file in files if is_alone or self._suite.is_test_code(file))
+    def _without_sources(self, name: str, files: list[str]) -> list[str]:
+        """Keep what a runner may preload: a file that it names, or a folder's test helpers."""
+        last = name.replace("\\", "/").rpartition("/")[2]
+        is_folder = "*" in name or any(f"/{last}/" in f"/{file}" for file in files)
+        kept = (file for file in files if not is_folder or self._suite.is_test_code(file))
         return [file for file in kept if file not in self._suite.files and file not in self._data]
 
     def _add_named(self, files: list[str], loads: list[Load], origin: str) -> None:

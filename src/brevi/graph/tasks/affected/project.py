@@ -123,7 +123,7 @@ class Project:
         """Return the innermost function around a line, else the innermost other symbol."""
         if path not in self._innermost:
             owners = [self.modules[path]] * (len(self.index.lines(path)) + 1)
-            symbols = (n for n in self.in_file[path] if n.kind not in (Kind.MODULE, Kind.NAMESPACE))
+            symbols = (node for node in self.in_file[path] if not node.is_module)
             for node in sorted(symbols, key=lambda n: (n.kind in CODE, n.start_line - n.end_line)):
                 span = slice(node.start_line, node.end_line + 1)
                 owners[span] = [node] * len(owners[span])

@@ -23,7 +23,7 @@ from brevi.graph.tasks.affected.occurrences import Occurrences
 from brevi.graph.tasks.affected.project import Project
 from brevi.graph.tasks.affected.records import ChangedFile, Hop, SelectedFile, Selection
 from brevi.graph.tasks.affected.source import WORD
-from brevi.graph.tasks.affected.steps import EDGE, NOT_RULED_OUT
+from brevi.graph.tasks.affected.steps import NOT_RULED_OUT
 from brevi.graph.tasks.affected.suite import Suite
 from brevi.graph.tasks.affected.walking import Step, Walk, label
 from brevi.graph.tasks.affected.worktree import differences
@@ -92,8 +92,8 @@ class _Selector:
     def _add_deleted(self, path: str, name: str, qualified: str) -> None:
         """A deleted symbol has no edges left, so whatever has its name is affected."""
         module = self._project.modules[path]
-        occurrences = Occurrences(self._project, self._loading)
-        users = occurrences.named(name, module.language, bool, "", EDGE, is_gone=True)
+        occurrences = Occurrences(self._project, self._suite, self._loading)
+        users = occurrences.anywhere(name, module.language)
         for node, line, relation, distance in (*users, *occurrences.of_module(path)):
             hop = Hop(node.path, line, label(node), relation, qualified)
             self._seeds.append(Step(distance, node, hop))

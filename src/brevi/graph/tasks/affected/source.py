@@ -7,10 +7,11 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Final
 
 from brevi.graph.conventions.imports import Import, imports_in
+from brevi.graph.conventions.loading import loading_of
 from brevi.graph.languages import language_of, lexicon_of
 
 WORD: Final = re.compile(r"[\w$]+")
@@ -18,6 +19,10 @@ WORD: Final = re.compile(r"[\w$]+")
 _COMMENT_STARTS: Final = ("#", "//", "/*", "*")
 _DIRECTIVE: Final = re.compile(r"@\w|^\W*[\w-]+: ?\S|^\W*!|```|\+build")
 """A comment that a tool may act on: an annotation, `go:embed`, `coding:`, an example."""
+_ANNOTATION: Final = re.compile(r"@[A-Z][\w\\]*\(|^//go:")
+"""A comment that may run code."""
+_USED: Final = re.compile(r"[\w$]++(?:[(\[]|\.\w)")
+_INTERPOLATION: Final = re.compile(r"[{$]|\\\(|>>>")
 
 
 class Source:
@@ -26,17 +31,14 @@ class Source:
         # One byte for each character, so that an offset means the same in the mask and the text.
         ascii_text = "\n".join(lines).encode("ascii", "replace")
         masks = lexicon_of(language_of(path) or "").mask(ascii_text)
-        self._masks: list[bytes] = []
-        self.lines: list[str] = []
-        """The file's lines. One that is only a remark, with no meaning to any tool, is empty."""
-        start = 0
-        for line in lines:
-            mask = bytes(masks[start : start + len(line) + 1])
-            start += len(line) + 1
-            is_remark = not mask.strip() and line.lstrip().startswith(_COMMENT_STARTS)
-            is_dropped = is_remark and not _DIRECTIVE.search(line)
-            self.lines.append("" if is_dropped else line)
-            self._masks.append(b"" if is_dropped else mask)
+        starts = accumulate((len(line) + 1 for line in lines), initial=0)
+        self._masks = [bytes(masks[start:end]) for start, end in pairwise(starts)]
+        self._original = lines
+        self.lines = [
+            line if mask.strip() or _ANNOTATION.search(line) else ""
+            for line, mask in zip(lines, self._masks, strict=True)
+        ]
+        """The file's lines. One that holds only a comment is empty."""
         self.text = "\n".join(self.lines)
         self._starts = list(accumulate((len(line) + 1 for line in self.lines), initial=0))
 
@@ -44,8 +46,23 @@ class Source:
         return bisect_right(self._starts, offset)
 
     def is_blank(self, number: int) -> bool:
-        """Whether a line holds nothing. An empty line inside a string does hold something."""
-        return not self.lines[number - 1].strip() and b'"' not in self._masks[number - 1]
+        """Whether a line means nothing to any tool. An empty line inside a string does."""
+        line = self._original[number - 1].strip()
+        is_remark = line.startswith(_COMMENT_STARTS) and not _DIRECTIVE.search(line)
+        return (is_remark or not line) and not self._masks[number - 1].strip()
+
+    def is_inert(self, number: int) -> bool:
+        """Whether a line names things and runs nothing, as `package shop.cart;` does."""
+        mark = loading_of(self.path).inert_line_mark
+        return bool(mark and re.match(mark, self.lines[number - 1].strip()))
+
+    def is_in_message(self, offset: int) -> bool:
+        """Whether a word is in a string of several words, where no code can be interpolated."""
+        if self.is_code(offset) or self.text[offset - 1] != " ":
+            return False
+        number = self.line_at(offset)
+        before = self.text[max(self._starts[number - 1], offset - 200) : offset]
+        return not _INTERPOLATION.search(before) and not _USED.match(self.text, offset)
 
     def is_code(self, offset: int) -> bool:
         """Whether the character is outside every string and comment."""

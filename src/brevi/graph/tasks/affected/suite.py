@@ -83,7 +83,7 @@ class Suite:
     def is_run_by_own_file(self, node: Node) -> bool:
         """Whether the tests of the symbol's own file are affected when the symbol is."""
         if node.path in self._mixed:
-            return node.is_module or self.is_test(node)
+            return node.kind in (Kind.MODULE, Kind.NAMESPACE) or self.is_test(node)
         return node.path in self.indexed
 
     def functions(self, path: str) -> list[str]:
