@@ -205,7 +205,8 @@ def test_a_change_reaches_a_test_through(project, way):
             "vitest.config.ts",
             (
                 "export default { plugins: [dts({ include: ['src/**'] })], test: {\n"
-                "  coverage: { include: ['src/tax.ts'] },\n  include: [ // these\n 'qa/*.{js,ts}'] } }"
+                "  coverage: { include: ['src/tax.ts'] },\n"
+                "  include: [ // these\n 'qa/*.{js,ts}'] } }"
             ),
             "qa/a.ts",
         ),
