@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 import cases
 import hatch_build
 from brevi.graph import languages
+from brevi.graph.conventions import imports, loading, testing
 from brevi.graph.resolve import Resolver
-from brevi.graph.tasks.conventions import CONVENTIONS
 from support import CHECKOUT
 
 FOLDER = Path(languages.__file__).parent
@@ -23,10 +23,11 @@ every_language = pytest.mark.parametrize("language", languages.LANGUAGES)
 
 
 @every_language
-def test_it_has_cases_a_page_and_test_conventions(language):
+def test_it_has_cases_a_page_and_conventions(language):
     assert (cases.FOLDER / language / "basics.txtar").exists()
     assert (CHECKOUT / f"docs/languages/{language}.md").exists()
-    assert CONVENTIONS[language].files
+    for table in (testing._TESTING, loading._LOADING, imports._READERS):
+        assert language in table
 
 
 @pytest.mark.parametrize(
