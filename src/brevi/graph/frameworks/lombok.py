@@ -13,7 +13,7 @@ from brevi.graph.expressions import NOTHING, Import, NamedType, Ref, UnionOf
 from brevi.graph.facts import Declaration, Flag, Kind, Parameter
 from brevi.graph.frameworks.base import Framework, Marker
 from brevi.graph.languages.java.extract import Java
-from brevi.graph.languages.java.generated import generate
+from brevi.graph.languages.java.jvm import generate
 from brevi.graph.languages.java.names import CONSTRUCTOR, TYPE, primitive
 
 _PACKAGES: Final = ("lombok", "lombok.experimental")

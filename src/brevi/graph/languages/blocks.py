@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from mypy_extensions import mypyc_attr
 
 from brevi.graph.expressions import NOTHING, IntersectionOf, Ref
-from brevi.graph.languages.lowering import Lowering, parts
+from brevi.graph.languages.lowering import Lowering
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -57,7 +57,9 @@ class BlockLowering(Lowering):
 
     def lower_parts(self, node: Node | None) -> tuple[Ref, ...]:
         """The values of a node's named children, such as the arguments of a call."""
-        return tuple([self.lower(each) for each in parts(node)]) if node else ()
+        if node is None:
+            return ()
+        return tuple([self.lower(each) for each in node.named_children if not each.is_extra])
 
     def intersect(self, earlier: Ref | None, ref: Ref) -> Ref:
         """Add one more overload of a name, or one more bound of a type."""

@@ -10,10 +10,8 @@ say which fragments belong together. This module restates their members in the p
 
 from __future__ import annotations
 
-from brevi.graph.expressions import IfFrom
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
-    NEVER,
     Bindings,
     Function,
     Instance,
@@ -34,13 +32,12 @@ class Fragments(Component):
         return found[0] if found else None
 
     def members(self, primary: Symbol, name: str) -> list[Value]:
-        """Return what each fragment declares under a name. An `IfFrom` of `NEVER` is absent."""
+        """Return what each fragment declares under a name."""
         found: list[Value] = []
         for fragment in self.evaluator.rules.fragments(primary):
-            if (ref := self.files.member(fragment, name)) is not None:
-                member = self.evaluator.value(fragment.unit, ref)
-                if member is not NEVER or type(fragment.unit.expressions[ref]) is not IfFrom:
-                    found.append(self.translate(member, fragment, primary))
+            ref = self.files.member(fragment, name)
+            if ref is not None and (member := self.evaluator.members.evaluate(fragment.unit, ref)):
+                found.append(self.translate(member, fragment, primary))
         return found
 
     def member_names(self, primary: Symbol) -> list[str]:

@@ -10,6 +10,7 @@ base, from `Rules.missing_member`, or from a part of a library that its stub lea
 
 from __future__ import annotations
 
+from brevi.graph.expressions import IfFrom, IntersectionOf, Ref
 from brevi.graph.facts import Kind
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
@@ -29,6 +30,7 @@ from brevi.graph.resolve.values import (
     Symbol,
     TypeVariable,
     Union,
+    Unit,
     Value,
     conjuncts,
     is_nominal,
@@ -45,6 +47,14 @@ class Members(Component):
     def find(self, receiver: Value, name: str) -> Value | None:
         """Return the member, or None if the receiver is known to have none of that name."""
         return self._find((receiver, name))
+
+    def evaluate(self, unit: Unit, ref: Ref) -> Value | None:
+        """Evaluate an entry of a member table. A conditional member that is `NEVER` is absent."""
+        member = self.evaluator.value(unit, ref)
+        if type(member) is Intersection and NEVER in member.parts:
+            return self.values.intersection([each for each in member.parts if each is not NEVER])
+        is_absent = member is NEVER and type(unit.expressions[ref]) in (IfFrom, IntersectionOf)
+        return None if is_absent else member
 
     @memoised(UNKNOWN)
     def _find(self, key: tuple[Value, str]) -> Value | None:

@@ -142,7 +142,7 @@ class Rules(Component, ABC):
         if self.has_fragments and symbol.declaration.kind in Kind.CLASSES:
             return self.evaluator.fragments.member(symbol, name)
         ref = self.files.member(symbol, name)
-        return None if ref is None else self.evaluator.value(symbol.unit, ref)
+        return None if ref is None else self.evaluator.members.evaluate(symbol.unit, ref)
 
     def own_member_names(self, symbol: Symbol) -> Sequence[str]:
         if self.has_fragments and symbol.declaration.kind in Kind.CLASSES:

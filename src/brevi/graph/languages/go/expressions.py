@@ -118,11 +118,14 @@ class Expressions:
         """`new(T)` or `make(T, n)`, unless some file of the package declares that name."""
         file, first = self.file, arguments[0]
         sizes, type_ = [file.lower(each) for each in arguments[1:]], self.types.as_type(first)
+        allocated = file.ref(Annotated(type_, "constructor"))
+        if first.type in ("slice_type", "map_type", "channel_type"):  # no function can take these
+            return allocated
         value = self.types.reference(first) if first.type in NAMES_AND_SELECTORS else type_
         callee = self.types.reference(function)
         call = file.ref(Call(callee, (value, *sizes)))
         file.site(Use.SHADOWABLE_CALL, call, function)
-        return file.if_from(callee, ANY_LIBRARY, file.ref(Annotated(type_, "constructor")), call)
+        return file.if_from(callee, ANY_LIBRARY, allocated, call)
 
     @handles("type_conversion_expression")
     def _conversion(self, node: Node) -> Ref:

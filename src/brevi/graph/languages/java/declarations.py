@@ -9,11 +9,10 @@ from tree_sitter import Node
 from brevi.graph.expressions import NOTHING, NamedType, Ref
 from brevi.graph.facts import Flag, Kind, Parameter, Use
 from brevi.graph.frameworks.base import Marker
-from brevi.graph.languages.blocks import BlockLowering
 from brevi.graph.languages.java.calls import Calls
 from brevi.graph.languages.java.functions import Functions
-from brevi.graph.languages.java.generated import generate
-from brevi.graph.languages.java.names import ARRAY, CONSTRUCTOR, METHOD, TYPE, type_key
+from brevi.graph.languages.java.jvm import generate, publish_type
+from brevi.graph.languages.java.names import ARRAY, CONSTRUCTOR, METHOD
 from brevi.graph.languages.java.types import Types
 from brevi.graph.languages.lowering import handles
 
@@ -216,17 +215,3 @@ class Declarations:
         file.close(mark)
         file.leave(place)
         return NOTHING
-
-
-def publish_type(file: BlockLowering, index: int) -> None:
-    """Make a type a local of its block, a member of its class, or a member of its package."""
-    name, ref = file.declarations[index].name, file.declared(index)
-    if file.owner != file.enclosing_class:
-        file.bind(TYPE.key(name), ref)
-        return
-    members = file.members_of(file.enclosing_class)
-    members[TYPE.key(name)] = ref
-    if file.enclosing_class:
-        members.setdefault(name, ref)  # in an expression, `Outer.Inner` looks like a field
-    else:
-        file.provides.append(type_key(file.namespace, name))

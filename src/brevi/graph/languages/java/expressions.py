@@ -59,7 +59,12 @@ class Expressions:
     def _literal(self, node: Node) -> Ref:
         return self.file.builtin(_LITERALS[node.type])
 
-    @handles(*[f"{base}_integer_literal" for base in ("decimal", "hex", "octal", "binary")])
+    @handles(
+        "decimal_integer_literal",
+        "hex_integer_literal",
+        "octal_integer_literal",
+        "binary_integer_literal",
+    )
     def _integer(self, node: Node) -> Ref:
         is_long = self.file.source[node.end_byte - 1] in b"lL"
         return self.file.builtin(primitive("long" if is_long else "int"))

@@ -11,9 +11,6 @@ A local is bound here. Any other name becomes a `FreeName` that carries its encl
 
 from __future__ import annotations
 
-import re
-from typing import Final
-
 from tree_sitter import Node
 
 from brevi.graph.expressions import NOTHING, Import, Ref
@@ -25,13 +22,12 @@ from brevi.graph.languages.java.declarations import Declarations
 from brevi.graph.languages.java.dialect import DIALECT
 from brevi.graph.languages.java.expressions import Expressions
 from brevi.graph.languages.java.functions import Functions
+from brevi.graph.languages.java.jvm import recover_package
 from brevi.graph.languages.java.names import METHOD, TYPE
 from brevi.graph.languages.java.patterns import Patterns
 from brevi.graph.languages.java.statements import Statements
 from brevi.graph.languages.java.types import Types
 from brevi.graph.languages.lowering import handles, has_token, parts
-
-_PACKAGE: Final = re.compile(rb"^package +([\w.]+)", re.MULTILINE)
 
 
 def lower(path: str, source: bytes) -> Facts:
@@ -43,12 +39,6 @@ def lower(path: str, source: bytes) -> Facts:
     recover_package(file)
     file.descend(file.root)
     return file.facts()
-
-
-def recover_package(file: BlockLowering) -> None:
-    """Other files find the classes by their package, so it must survive an error on its line."""
-    if file.problems and (package := _PACKAGE.search(file.written)):
-        file.namespace = file.declarations[0].qualified = package[1].decode()
 
 
 class Java(BlockLowering):

@@ -22,14 +22,12 @@ from brevi.graph.resolve.rules import Rules
 from brevi.graph.resolve.values import (
     EXTERNAL,
     EXTERNAL_MEMBER,
-    NEVER,
     UNKNOWN,
     BoundSuper,
     Class,
     External,
     Function,
     Instance,
-    Intersection,
     Module,
     Symbol,
     TypeVariable,
@@ -157,13 +155,6 @@ class JavaRules(Rules):
         return self.values.make(BoundSuper, symbol, (this,))
 
     # Members and calls
-
-    def own_member(self, symbol: Symbol, name: str) -> Value | None:
-        """A framework's conditional member is `NEVER` if its annotation was only a namesake."""
-        member = super().own_member(symbol, name)
-        if type(member) is Intersection and NEVER in member.parts:
-            return self.values.intersection([each for each in member.parts if each is not NEVER])
-        return None if member is NEVER else member
 
     def is_visible(self, symbol: Symbol, unit: Unit) -> bool:
         flags = symbol.declaration.flags

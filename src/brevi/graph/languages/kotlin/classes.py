@@ -8,8 +8,7 @@ from tree_sitter import Node
 
 from brevi.graph.expressions import NOTHING, NamedType, Ref, This
 from brevi.graph.facts import Declaration, Flag, Kind, Parameter, Use
-from brevi.graph.languages.java.declarations import publish_type
-from brevi.graph.languages.java.generated import generate
+from brevi.graph.languages.java.jvm import generate, publish_type
 from brevi.graph.languages.java.names import ARRAY, CONSTRUCTOR
 from brevi.graph.languages.kotlin.context import add_class, add_receiver
 from brevi.graph.languages.kotlin.members import Members

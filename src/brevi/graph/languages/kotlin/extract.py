@@ -14,7 +14,7 @@ from tree_sitter import Node
 from brevi.graph.expressions import NOTHING, Import, Opcode, Operation, Ref, UnionOf
 from brevi.graph.facts import Facts, Flag, Site, Use
 from brevi.graph.languages.blocks import BlockLowering
-from brevi.graph.languages.java.extract import recover_package
+from brevi.graph.languages.java.jvm import recover_package
 from brevi.graph.languages.java.names import primitive
 from brevi.graph.languages.kotlin import expressions, ops, statements, types
 from brevi.graph.languages.kotlin.calls import Calls

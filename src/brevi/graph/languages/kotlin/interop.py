@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import NOTHING, Ref
 from brevi.graph.facts import Declaration, Flag, Kind, Parameter
-from brevi.graph.languages.java.declarations import publish_type
+from brevi.graph.languages.java.jvm import publish_type
 from brevi.graph.languages.java.names import METHOD, TYPE
 from brevi.graph.languages.kotlin.names import EXTENSION, MULTIFILE, facade_key, top_level_key
 from brevi.graph.languages.kotlin.simplification import Annotation

@@ -1,16 +1,37 @@
-"""Declares the methods that the source implies, such as an enum's `values`.
-
-They are not symbols, so no edge ends at one, but a chain of calls can pass through them.
-"""
+"""What the front ends of Java and Kotlin share: packages, types and generated members."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
+from typing import Final
 
 from brevi.graph.expressions import NOTHING, Declared, IfFrom, IntersectionOf, Ref
 from brevi.graph.facts import Declaration, Kind, Parameter
 from brevi.graph.languages.blocks import BlockLowering
-from brevi.graph.languages.java.names import CONSTRUCTOR, METHOD
+from brevi.graph.languages.java.names import CONSTRUCTOR, METHOD, TYPE, type_key
+
+_PACKAGE: Final = re.compile(rb"^package +([\w.]+)", re.MULTILINE)
+
+
+def recover_package(file: BlockLowering) -> None:
+    """Other files find the classes by their package, so it must survive an error on its line."""
+    if file.problems and (package := _PACKAGE.search(file.written)):
+        file.namespace = file.declarations[0].qualified = package[1].decode()
+
+
+def publish_type(file: BlockLowering, index: int) -> None:
+    """Make a type a local of its block, a member of its class, or a member of its package."""
+    name, ref = file.declarations[index].name, file.declared(index)
+    if file.owner != file.enclosing_class:
+        file.bind(TYPE.key(name), ref)
+        return
+    members = file.members_of(file.enclosing_class)
+    members[TYPE.key(name)] = ref
+    if file.enclosing_class:
+        members.setdefault(name, ref)  # in an expression, `Outer.Inner` looks like a field
+    else:
+        file.provides.append(type_key(file.namespace, name))
 
 
 def generate(
@@ -24,6 +45,7 @@ def generate(
 ) -> None:
     """Add a method or a constructor to a class, unless it has one with the same parameter types.
 
+    The member is not a symbol, so no edge ends at it, but a chain of calls can pass through it.
     `condition` makes the member conditional. It gets the member, and what to fall back on.
     """
     kind, key = (Kind.CONSTRUCTOR, name) if name == CONSTRUCTOR else (Kind.METHOD, METHOD.key(name))
