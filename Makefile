@@ -40,7 +40,7 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/lint-imports
 
 docs: $(VENV)/.installed-dev
-	$(BIN)/python scripts/command_reference.py docs/commands.md
+	$(BIN)/python scripts/command_reference.py docs
 	$(BIN)/brevi bench graph report benchmarks/results --template docs/benchmarks/page.md.in
 
 agents: $(VENV)/.installed-dev

@@ -17,9 +17,28 @@ SERVERS = ("proxy", "mcp")
 
 
 def test_the_reference_is_the_real_help(tmp_path):
-    page = shutil.copy(DOCS / "commands.md", tmp_path / "commands.md")
-    subprocess.check_call([sys.executable, CHECKOUT / "scripts/command_reference.py", page])
-    assert page.read_text("utf-8") == (DOCS / "commands.md").read_text("utf-8"), "run `make docs`"
+    docs = shutil.copytree(DOCS, tmp_path / "docs")
+    subprocess.check_call([sys.executable, CHECKOUT / "scripts/command_reference.py", docs])
+    for page in ("commands.md", "benchmarks/commands.md"):
+        fresh, committed = ((folder / page).read_text("utf-8") for folder in (docs, DOCS))
+        assert fresh == committed, "run `make docs`"
+        assert ("### brevi bench" in fresh) == page.startswith("benchmarks")
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def test_each_link_in_the_docs_leads_to_a_file_and_a_heading():
+    broken = []
+    for page in [*CHECKOUT.glob("*.md"), *DOCS.rglob("*.md")]:
+        prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.DOTALL)
+        for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.relative_to(CHECKOUT)}: {path}#{anchor}")
+    assert not broken
 
 
 @pytest.fixture(scope="module")

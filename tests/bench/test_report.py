@@ -69,8 +69,7 @@ GAPS = [Gap("repowise", "two", "it crashed"), Gap("code-review-graph", "", "not 
 def folder(tmp_path):
     save(run("accuracy", MIXED, GAPS), tmp_path / "results")
     markers = "".join(f"<!-- results: {name} -->\n\n" for name in (*BLOCKS, *PLOTS))
-    prose = {"figures/page.in": f"<!-- method: how -->\n\n{markers}", "figures/how.txt": "By hand."}
-    return Project(tmp_path).write(prose)
+    return Project(tmp_path).write({"figures/page.in": f"Prose.\n\n{markers}"})
 
 
 def test_the_published_page_is_what_the_stored_results_make():
@@ -78,11 +77,12 @@ def test_the_published_page_is_what_the_stored_results_make():
     assert CHECKOUT.resolve() / "docs/benchmarks.md" in files
     for file, text in files.items():
         kept = file.read_text("utf-8") if file.exists() else None
-        assert kept == text, f"{file.name} is stale: run the command at the top of the page"
+        assert kept == text, f"{file.name} is stale: run `make docs`"
 
 
-def test_the_template_leaves_out_no_block():
-    named = re.findall(r"<!-- results: (\S+) -->", TEMPLATE.read_text("utf-8"))
+def test_the_templates_show_each_block_once():
+    templates = "".join(file.read_text("utf-8") for file in TEMPLATE.parent.glob("*.md.in"))
+    named = re.findall(r"<!-- results: (\S+) -->", templates)
     assert sorted(named) == sorted([*BLOCKS, *PLOTS])
 
 
@@ -120,7 +120,7 @@ def test_a_page_has_its_plots_and_loses_one_whose_results_are_gone(folder):
     save(run("cost", [costed("a<&>", arm, 2.0) for arm in ARMS]), root / "results")
     assert folder.brevi(*WITH_TEMPLATE).code == 0
     text = (root / "figures.md").read_text("utf-8")
-    assert "By hand." in text
+    assert "Prose." in text
     assert "Not run: `brevi bench graph mutations`." in text
     assert "(figures/cost-plot.svg)" in text
     labels = {each.text for each in ET.parse(root / "figures/cost-plot.svg").iter()}
@@ -130,6 +130,24 @@ def test_a_page_has_its_plots_and_loses_one_whose_results_are_gone(folder):
     assert folder.brevi(*WITH_TEMPLATE).code == 0
     assert "cost-plot" not in (root / "figures.md").read_text("utf-8")
     assert not (root / "figures/cost-plot.svg").exists()
+
+
+def test_each_other_template_makes_a_page_beside_it_but_replaces_no_one_elses(folder):
+    folder.write({"figures/more.md.in": "<!-- results: accuracy-plot -->"})
+    assert folder.brevi(*WITH_TEMPLATE).code == 0
+    assert "](accuracy-plot.svg)" in (folder.root / "figures/more.md").read_text("utf-8")
+
+    assert folder.write({"figures/more.md": "My own notes."}).brevi(*WITH_TEMPLATE).code == 2
+    assert (folder.root / "figures/more.md").read_text("utf-8") == "My own notes."
+
+
+def test_the_summary_counts_verdicts_and_divides_by_the_peers_cost(folder):
+    seconds = {("a", "Brevi"): 1, ("a", "CodeGraph"): 4, ("b", "Brevi"): 3, ("b", "CodeGraph"): 2}
+    rows = [costed(*cell, each) for cell, each in {**seconds, ("alone", "Brevi"): 9}.items()]
+    save(run("cost", rows), folder.root / "results")
+    out = folder.brevi(*REPORT).out
+    assert "on 2 repositories | 4 leads, 2 ties, 1 losses | CodeGraph, repowise, Graphify |" in out
+    assert "| Time of a cold build, on 2 repositories | 0.25 to 1.50 | CodeGraph: 1 |" in out
 
 
 def test_results_that_are_not_publishable_make_only_a_marked_draft(folder):
@@ -149,7 +167,7 @@ def test_results_that_are_not_publishable_make_only_a_marked_draft(folder):
     ("file", "text", "complaint"),
     [
         ("figures/page.in", "<!-- results: speed -->", "no block is named speed"),
-        ("figures/page.in", "<!-- method: absent -->", "absent.txt"),
+        ("figures/more.md.in", "<!-- results: speed -->", "no block is named speed"),
         ("figures/page.in", "Prose alone.", "has no line such as"),
         ("figures.md", "My own notes.", "was not made by this command"),
         ("results/audit.json", "{", "not these results"),
@@ -159,7 +177,7 @@ def test_results_that_are_not_publishable_make_only_a_marked_draft(folder):
             "provenance is faulty",
         ),
     ],
-    ids=["block", "method", "no marker", "foreign page", "broken JSON", "provenance"],
+    ids=["block", "second template", "no marker", "foreign page", "broken JSON", "provenance"],
 )
 def test_bad_input_gets_one_line_and_nothing_is_written(folder, file, text, complaint):
     outcome = folder.write({file: text}).brevi(*WITH_TEMPLATE)

@@ -18,7 +18,7 @@ from brevi.bench.graph import (
 )
 from brevi.bench.graph.arms import ARMS
 from brevi.bench.graph.results import Results, conditions
-from brevi.bench.report import ignore, output, plots, skills, standings
+from brevi.bench.report import ignore, output, plots, skills, standings, summary
 from brevi.bench.report.stored import Stored
 
 Maker = Callable[[Stored], list[str]]
@@ -115,8 +115,8 @@ def _shared_conditions(runs: Sequence[Results[Any]]) -> Iterator[str]:
         yield from ("```sh", *together, "```", "", *rest, "")
 
 
-def _folded(summary: str, lines: Iterable[str]) -> list[str]:
-    return ["<details>", f"<summary>{summary}</summary>", "", *lines, "", "</details>", ""]
+def _folded(title: str, lines: Iterable[str]) -> list[str]:
+    return ["<details>", f"<summary>{title}</summary>", "", *lines, "", "</details>", ""]
 
 
 def _accuracy_plot(stored: Stored) -> str | None:
@@ -141,6 +141,7 @@ def _cost_plot(stored: Stored) -> str | None:
 
 BLOCKS: Final = {
     "languages": Block("Languages", "graph accuracy", _languages),
+    "summary": Block("Summary", "graph accuracy", summary.lines),
     "accuracy": Block("Accuracy", "graph accuracy", _accuracy),
     "audit": Block("Audit", "graph audit", _each("audit", audit.Audited, audit.lines)),
     "coverage": Block(

@@ -1,7 +1,6 @@
-"""The page: a template's prose, with a generated block in place of each marker.
+"""Generates the benchmarks' pages from templates and stored results.
 
-A marker is a line of its own. `<!-- results: NAME -->` stands for a block, and
-`<!-- method: NAME -->` for the file NAME.txt beside the template.
+A template is Markdown in which a line `<!-- results: NAME -->` stands for a block or a plot.
 """
 
 from __future__ import annotations
@@ -16,7 +15,7 @@ from brevi.bench.report.blocks import BLOCKS, PLOTS
 from brevi.bench.report.stored import Stored
 from brevi.errors import BreviError
 
-_MARKER: Final = re.compile(r"<!-- (results|method): ([\w-]+) -->")
+_MARKER: Final = re.compile(r"<!-- results: ([\w-]+) -->")
 _NOTICE: Final = "<!-- Made by `brevi bench graph report` from {}. Edit that, not this. -->"
 _DRAFT: Final = "**Draft.** This page may hold results that are not publishable. Do not quote it."
 
@@ -36,40 +35,50 @@ def digest(stored: Stored) -> list[str]:
 
 
 def compose(stored: Stored, template: Path) -> dict[Path, str | None]:
-    """The text of the page and of each plot, or None for a plot that has no results.
+    """Return the text of each page and plot by its path. A plot that has no results is None.
 
-    The page is named after the template's folder: docs/benchmarks/ makes docs/benchmarks.md.
+    The main page is named after the template's folder: docs/benchmarks/ makes docs/benchmarks.md.
+    Every other NAME.md.in in that folder makes NAME.md beside it. Plots go into the folder.
     """
-    folder = template.resolve().parent
-    files: dict[Path, str | None] = {}
+    template = template.resolve()
+    folder = template.parent
+    if not any(_MARKER.fullmatch(line.strip()) for line in _read(template)):
+        raise BreviError(f"{template}: has no line such as <!-- results: accuracy -->")
+    files = _fill(stored, template, folder.parent / f"{folder.name}.md")
+    for other in sorted(set(folder.glob("*.md.in")) - {template}):
+        files |= _fill(stored, other, other.with_suffix(""))
+    return files
+
+
+def _fill(stored: Stored, template: Path, page: Path) -> dict[Path, str | None]:
+    """Return one page and the plots that it shows."""
+    folder = template.parent
+    plots: dict[Path, str | None] = {}
     lines = [_NOTICE.format(f"{folder.name}/{template.name}"), ""]
     lines += [_DRAFT, ""] if stored.is_draft else []
-    prose, link = _read(template), folder.as_uri().rpartition("/")[2]
-    for line in prose:
+    for line in _read(template):
         marker = _MARKER.fullmatch(line.strip())
         if not marker:
             lines.append(line)
-        elif marker[1] == "method":
-            lines += _read(folder / f"{marker[2]}.txt")
-        elif plot := PLOTS.get(name := marker[2]):
-            files[folder / f"{name}.svg"] = drawn = plot.draw(stored)
-            lines += [f"![{plot.title}]({link}/{name}.svg)"] if drawn else []
+        elif plot := PLOTS.get(name := marker[1]):
+            file = folder / f"{name}.svg"
+            plots[file] = drawn = plot.draw(stored)
+            link = "/".join(file.as_uri().split("/")[-1 if page.parent == folder else -2 :])
+            lines += [f"![{plot.title}]({link})"] if drawn else []
         elif block := BLOCKS.get(name):
             lines += block.lines(stored) or [f"Not run: `brevi bench {block.command}`."]
         else:
             known = ", ".join([*BLOCKS, *PLOTS])
             raise BreviError(f"{template}: no block is named {name}; they are {known}")
-    if not any(_MARKER.fullmatch(line.strip()) for line in prose):
-        raise BreviError(f"{template}: has no line such as <!-- results: accuracy -->")
-    return {folder.parent / f"{folder.name}.md": "\n".join(_spaced(lines)) + "\n", **files}
+    return {page: "\n".join(_spaced(lines)) + "\n", **plots}
 
 
 def write(stored: Stored, template: Path) -> Iterator[Path]:
-    """Nothing is written unless all can be made, and no page is replaced that was not made here."""
+    """Write the pages and plots, but only if all can be made and none replaces a user's page."""
     files = compose(stored, template)
-    page = next(iter(files))
-    if page.exists() and not "".join(_read(page)).startswith(_NOTICE.partition("{")[0]):
-        raise BreviError(f"{page}: was not made by this command; move it away first")
+    for page in (file for file in files if file.suffix == ".md" and file.exists()):
+        if not "".join(_read(page)).startswith(_NOTICE.partition("{")[0]):
+            raise BreviError(f"{page}: was not made by this command; move it away first")
     for file, text in files.items():
         try:
             if text is None:

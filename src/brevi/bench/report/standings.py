@@ -35,8 +35,8 @@ def lines(results: Results[Accuracy]) -> Iterator[str]:
     arms = list(dict.fromkeys([*results.versions, *(r.arm for r in rows), *(g.arm for g in gaps)]))
     languages = {gap.repository: "" for gap in gaps if gap.repository}
     languages |= {row.repository: row.language for row in rows}
-    matches = list(_matches(rows))
-    styles = {(m.repository, m.peer, m.measure): _STYLES[m.verdict] for m in matches}
+    compared = list(matches(rows))
+    styles = {(m.repository, m.peer, m.measure): _STYLES[m.verdict] for m in compared}
     styles |= dict.fromkeys(_worst(rows), "*{}*")
     cells = {(row.repository, row.arm): _cell(row, styles) for row in rows}
     yield from (
@@ -52,9 +52,9 @@ def lines(results: Results[Accuracy]) -> Iterator[str]:
             for name in sorted(languages, key=lambda name: (languages[name], name.lower()))
         ),
     )
-    if matches:
-        yield from _tally(matches)
-        yield from _losses(matches)
+    if compared:
+        yield from _tally(compared)
+        yield from _losses(compared)
 
 
 def _counts(row: Accuracy, measure: str) -> tuple[int, int]:
@@ -62,7 +62,7 @@ def _counts(row: Accuracy, measure: str) -> tuple[int, int]:
     return counts
 
 
-def _matches(rows: Sequence[Accuracy]) -> Iterator[Match]:
+def matches(rows: Sequence[Accuracy]) -> Iterator[Match]:
     """Where either side has no figure there is no match, and so no tie."""
     ours = {row.repository: row for row in rows if row.arm == OURS}
     for row in rows:

@@ -27,7 +27,7 @@ WEIGHTS: Final = {
     "size": 0.3,
     "periphery": -0.4,
 }
-"""Fitted on commit subjects, as docs/benchmarks.md describes."""
+"""Fitted on commit subjects, as docs/benchmarks/tasks.md describes."""
 
 _CALLABLE: Final = frozenset({"constructor", "function", "method"})
 _NAMESAKE: Final = 1.5

@@ -13,7 +13,8 @@ from brevi.cli.printing import print_lines
 @click.option(
     "--template",
     metavar="FILE",
-    help="Fill in this prose. For NAME/FILE, the page is written to NAME.md and the plots to NAME.",
+    help="Fill in this template. For NAME/FILE, the page is written to NAME.md and the plots to "
+    "NAME. Each other NAME/PAGE.md.in makes NAME/PAGE.md.",
 )
 @click.option("--draft", is_flag=True, help="Take results that are not publishable, and say so.")
 @click.pass_obj
