@@ -86,7 +86,7 @@ class CSharpOverloads(Ranking):
     # Filtering
 
     def applicable(
-        self, candidates: list[Candidate], site: CallSite, arguments: Sequence[Value] = ()
+        self, candidates: list[Candidate], site: CallSite, arguments: Sequence[Value]
     ) -> list[Candidate]:
         refs = site.call.arguments if candidates else ()
         given = [self._applicability.argument(site.unit, ref) for ref in refs]

@@ -111,10 +111,10 @@ class KotlinOverloads(Ranking):
     # Filtering
 
     def applicable(
-        self, candidates: list[Candidate], site: CallSite, arguments: Sequence[Value] = ()
+        self, candidates: list[Candidate], site: CallSite, arguments: Sequence[Value]
     ) -> list[Candidate]:
         """A library's `Keys.NAME` is first taken to be a `Keys`, and then to be of any type."""
-        found = super().applicable(candidates, site)
+        found = super().applicable(candidates, site, arguments)
         arguments = candidates[0].arguments if candidates and not found else ()
         if any(map(_is_constant, arguments)):
             doubted = [UNKNOWN if _is_constant(each) else each for each in arguments]

@@ -71,7 +71,7 @@ class SwiftOverloads(Ranking):
         found = self.matching(functions, site)
         # A library may add overloads to a global or an extension, so there the types always count.
         if len(found) != 1 or found[0].function.head.owner.declaration.kind in _OPEN:
-            found = self.rank(self.applicable(found, site), site)
+            found = self.rank(self.applicable(found, site, ()), site)
         return [each.function for each in found]
 
     def parameters(self, function: Function, site: CallSite) -> Parameters:

@@ -58,7 +58,7 @@ class Ranking(Overloads):
 
     def best(self, functions: Sequence[Function], site: CallSite) -> list[Candidate]:
         """Take all three steps."""
-        return self.rank(self.applicable(self.matching(functions, site), site), site)
+        return self.rank(self.applicable(self.matching(functions, site), site, ()), site)
 
     # Matching
 
@@ -78,9 +78,9 @@ class Ranking(Overloads):
     # Filtering
 
     def applicable(
-        self, candidates: list[Candidate], site: CallSite, arguments: Sequence[Value] = ()
+        self, candidates: list[Candidate], site: CallSite, arguments: Sequence[Value]
     ) -> list[Candidate]:
-        """Keep the candidates that may take the call's arguments, or the given ones instead."""
+        """Keep the candidates that may take these arguments or, given none, the call's."""
         if candidates and not arguments:
             arguments = [self.argument(site.unit, ref) for ref in site.call.arguments]
         for each in candidates:
