@@ -2,8 +2,8 @@
 
     python scripts/replay_commits.py REPOSITORY [N] [--jobs N]
 
-The repository is only cloned, twice: one copy is synced from commit to commit, and the other is
-built from nothing at each. Exits with 1 if any row differs.
+The repository is only cloned, twice: one long-lived workspace follows the first copy from commit
+to commit, and the other copy is built from nothing at each. Exits with 1 if any row differs.
 """
 
 from __future__ import annotations
@@ -13,11 +13,13 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
 import brevi
+from brevi.graph.api import LongLivedGraph
 from brevi.graph.store.contents import contents
 
 
@@ -38,14 +40,18 @@ def replay(repository: Path, count: int, jobs: int | None, scratch: Path) -> Ite
         for clone in (synced, cold):
             git(clone, "sparse-checkout", "set", "--no-cone", "/*", *(f"!/{p}" for p in absent))
 
-    def index(clone: Path, commit: str, *, full: bool) -> brevi.Status:
-        git(clone, "checkout", "--quiet", "--force", "--detach", commit)
-        return brevi.Graph(clone, jobs=jobs).index(full=full)
+    def check_out(commit: str) -> None:
+        for clone in (synced, cold):
+            git(clone, "checkout", "--quiet", "--force", "--detach", commit)
 
-    index(synced, first, full=True)
-    for commit in commits:
-        status = index(synced, commit, full=False)
-        yield Step(commit, status, list(compare(status, index(cold, commit, full=True))))
+    check_out(first)
+    with closing(LongLivedGraph(synced, jobs=jobs)) as graph:
+        graph.index()
+        for commit in commits:
+            check_out(commit)
+            status = graph.index()
+            expected = brevi.Graph(cold, jobs=jobs).index(full=True)
+            yield Step(commit, status, list(compare(status, expected)))
 
 
 def absent_files(clone: Path, commits: list[str]) -> list[str]:

@@ -209,14 +209,25 @@ def test_an_edit_is_noticed_after_the_event_queue_has_overflowed(project):
         watched.settle()
 
 
-@pytest.mark.parametrize("moment", ["this very tick", "a whole second"])
-def test_times_that_another_save_could_repeat_are_not_trusted(tmp_path, monkeypatch, moment):
-    at = 10**18 + (moment == "this very tick")
-    monkeypatch.setattr(monitors.time, "time_ns", lambda: at + 10**12 * (at == 10**18))
-    monkeypatch.setattr(monitors, "_stamp", lambda _location: (at, at, 0, 1))
+@pytest.mark.parametrize(
+    ("path", "saved", "now", "is_trusted"),
+    [
+        ("a.py", 5.123, 5.124, False),
+        ("a.py", 5.123, 6, True),
+        ("a.py", 5, 6, False),
+        ("a.py", 5, 9, True),
+        ("a/", 5.123, 6, True),
+        ("a/", 5, 9, False),
+    ],
+)
+def test_polling_trusts_only_times_that_a_change_would_alter(
+    tmp_path, monkeypatch, path, saved, now, is_trusted
+):
+    monkeypatch.setattr(monitors.time, "time_ns", lambda: round(now * 1e9))
+    monkeypatch.setattr(monitors, "_stamp", lambda _location: (round(saved * 1e9),) * 4)
     monitor = monitors.PollingMonitor(tmp_path)
-    monitor.watch("a.py")
-    assert monitor.changed() == {"a.py"}
+    monitor.watch(path)
+    assert monitor.changed() == (set() if is_trusted else {path})
 
 
 @pytest.fixture

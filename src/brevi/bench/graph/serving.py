@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import os
 import sys
 import tempfile
 import time
@@ -16,6 +15,7 @@ from mcp import Client, StdioServerParameters, types
 from brevi.bench import scratch
 from brevi.bench.figures import Figure, table
 from brevi.bench.graph.arms import Brevi
+from brevi.bench.graph.arms.tool import environment_without
 from brevi.bench.graph.subjects import choose_subjects
 from brevi.bench.processes import RunError
 from brevi.folders import find_root
@@ -66,19 +66,26 @@ def lines(serving: Serving) -> Iterator[str]:
     )
 
 
+def server_parameters(python: str, root: Path, home: Path) -> StdioServerParameters:
+    environment = environment_without("BREVI_", "GIT_", "PYTHONDONTWRITEBYTECODE")
+    return StdioServerParameters(
+        command=python,
+        args=["-P", "-m", "brevi", "mcp"],
+        cwd=root,
+        env=environment | {"BREVI_HOME": str(home)},
+    )
+
+
+def text_of(result: types.CallToolResult) -> str:
+    return "".join(block.text for block in result.content if isinstance(block, types.TextContent))
+
+
 async def _take_turns(
     brevi: Brevi, home: Path, symbol: str, runs: int
 ) -> list[tuple[float, float]] | RunError:
     """A failure is returned, for the client would wrap one that is raised in a group."""
-    inherited = {k: v for k, v in os.environ.items() if not k.startswith(("BREVI_", "GIT_"))}
-    server = StdioServerParameters(
-        command=sys.executable,
-        args=["-P", "-m", "brevi", "mcp"],
-        cwd=brevi.root,
-        env={**inherited, "BREVI_HOME": str(home)},
-    )
     turns = []
-    async with Client(server) as client:
+    async with Client(server_parameters(sys.executable, brevi.root, home)) as client:
         for _ in range(1 + runs):
             start = time.perf_counter()
             result = await client.call_tool("callers", {"symbol": symbol})
@@ -87,8 +94,7 @@ async def _take_turns(
                 printed = brevi.run("callers", symbol)
             except RunError as error:
                 return error
-            text = "".join(b.text for b in result.content if isinstance(b, types.TextContent))
-            if result.is_error or _calls(text) != _calls(printed.output):
+            if result.is_error or _calls(text_of(result)) != _calls(printed.output):
                 return RunError(f"the server and the command disagree on the callers of {symbol}")
             turns.append((served, printed.wall))
     return turns[1:]

@@ -100,6 +100,7 @@ class Memo:
                 if entry is not None and _includes(entry[1], changed, verdicts):
                     del table[key]
             places[:] = [place for place in places if place[1] in place[0]]
+            keys.difference_update(changed)  # so the next edit of the same file skips these
         self._journal = [record for record in self._journal if record[1]]
 
 

@@ -21,10 +21,11 @@ from brevi.graph.sections import Section, split
 _MOST_FILES: Final = 3000
 """With more files than this in memory, the resolver starts afresh."""
 
-_MOST_GARBAGE: Final = 50_000
+_MOST_GARBAGE: Final = 100_000
 """Interned values keep old versions of files alive. At this many expressions it starts afresh."""
 
-_GARBAGE_PER_EDIT: Final = 500
+_GARBAGE_PER_EDIT: Final = 1000
+"""What an edit leaves behind besides its file, counted as expressions."""
 
 Result = TypeVar("Result")
 

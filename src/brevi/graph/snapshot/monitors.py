@@ -18,8 +18,9 @@ from typing import Final
 
 _TICK_NS: Final = 100_000_000
 """Well above the clock tick of any file system whose times are not coarse."""
-_COARSE_NS: Final = 10_000_000
-"""FAT, exFAT, HFS+ and ext3 store multiples of this. FAT does not even update a folder's time."""
+_COARSE_TICK_NS: Final = 2_000_000_000
+_COARSE_UNIT_NS: Final = 10_000_000
+"""FAT, exFAT, HFS+ and ext3 store coarse times, which are multiples of this."""
 
 # From inotify(7).
 _EVENT: Final = struct.Struct("iI4xI")
@@ -59,12 +60,14 @@ class PollingMonitor:
         """Start to watch a path, or start again after it has changed."""
         now, location = time.time_ns(), self._locate(path)
         stamp = _stamp(location)
-        if stamp and (
+        if stamp:
+            is_coarse = all(moment % _COARSE_UNIT_NS == 0 for moment in stamp[:2])
             # Another save within the same tick would leave the times as they are.
-            any(abs(now - moment) < _TICK_NS for moment in stamp[:2])
-            or all(moment % _COARSE_NS == 0 for moment in stamp[:2])
-        ):
-            stamp = _UNSURE
+            tick = _COARSE_TICK_NS if is_coarse else _TICK_NS
+            is_recent = any(abs(now - moment) < tick for moment in stamp[:2])
+            # FAT does not update a folder's time when its entries change.
+            if is_recent or (is_coarse and _is_folder(path)):
+                stamp = _UNSURE
         self._stamps[path] = location, stamp
 
     def unwatch(self, path: str) -> None:
@@ -109,7 +112,7 @@ class InotifyMonitor(PollingMonitor):
 
     def watch(self, path: str) -> None:
         location = os.fsencode(self._locate(path))
-        mask = _FOLDER_MASK if path[-1:] in ("", "/") else _FILE_MASK
+        mask = _FOLDER_MASK if _is_folder(path) else _FILE_MASK
         has_room = path in self._watches or len(self._paths) < self._most_watches
         watch = -1
         if has_room and self._is_local(location):
@@ -171,6 +174,10 @@ def best_monitor(root: Path) -> PollingMonitor:
         with suppress(ImportError, OSError, AttributeError):
             return InotifyMonitor(root)
     return PollingMonitor(root)
+
+
+def _is_folder(path: str) -> bool:
+    return path[-1:] in ("", "/")
 
 
 def _stamp(location: str) -> tuple[int, ...] | None:

@@ -9,7 +9,7 @@ from brevi.cli.lazy import LazyGroup
 _COMMANDS: Final = (
     *("pin", "fetch"),
     *("oracle", "accuracy", "audit", "coverage", "mutations"),
-    *("cost", "serving", "spread", "compare", "run", "report"),
+    *("cost", "serving", "editing", "spread", "compare", "run", "report"),
 )
 
 
