@@ -273,7 +273,7 @@ def _require_positive(**numbers: int | None) -> None:
 
 
 def _checked(text: str) -> str:
-    """Refuse what no name can hold: a NUL, or the bytes of a command line that is not UTF-8."""
+    """Refuse text that no name can hold: a NUL, or command-line bytes that are not UTF-8."""
     if any(character == "\0" or "\ud800" <= character <= "\udfff" for character in text):
         raise BreviError(f"{text!a} is not valid text")
     return text

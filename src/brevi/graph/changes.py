@@ -1,9 +1,16 @@
-"""Which answers an edit can change.
+"""Compares two versions of a file's facts, to find which other files an edit can affect.
 
-Another file reaches into this one only by looking up a name, in the module or in a type. So the
-two versions are walked side by side from each such name, through everything that it refers to,
-and the names behind which anything differs are the change. Lines, comments and the parts of a
-body that no result depends on are never reached.
+Another file can reach into this one only by looking up a name, in the module or in a type. So this
+module walks both versions side by side from each such name, through all that the name refers to.
+A name has changed if anything behind it differs. The result is a set of keys: see `reads.py`.
+
+    def make():          def make():
+        log(1)     ->        log(2)
+        return A()           return B()
+
+The walk goes from `make` to its result, and finds `A` against `B`. So the files that read `make`
+are resolved again. It never reaches `log(1)`, a comment or a line number, so an edit of only those
+affects no other file.
 """
 
 from __future__ import annotations
@@ -18,19 +25,20 @@ if TYPE_CHECKING:
 _EXPRESSION: Final = 0
 _DECLARATION: Final = 1
 _Pair = tuple[int, int, int]
-"""What is compared, then its index in the old facts and in the new."""
+"""An expression or a declaration: which of the two, its old index, and its new index."""
 
 _PLAIN_NUMBERS: Final = frozenset({"position", "scope"})
+"""The fields of an expression whose numbers do not refer to another expression."""
 
 
 def changed_keys(old: Facts | None, new: Facts | None) -> set[int]:
-    """The keys whose answer differs between two versions of a file; None is its absence."""
+    """Return the keys whose answers differ between two versions of a file. None means no file."""
     if old is None or new is None:
         facts = old or new
         return _existence_keys(facts) if facts else set()
     keys = {reads.provider_key(key) for key in set(old.provides) ^ set(new.provides)}
     comparison = _Comparison(old, new)
-    if not comparison.same_heading():
+    if not comparison.same_header():
         return keys | {reads.contents_key(new.path)}
     return keys | {reads.name_key(new.path, name) for name in comparison.changed_names()}
 
@@ -53,7 +61,8 @@ class _Comparison:
         self.partners: dict[tuple[bool, int], int] = {}
         self.types: list[tuple[Declaration, Declaration]] = []
 
-    def same_heading(self) -> bool:
+    def same_header(self) -> bool:
+        """Whether the things that every reader of the file depends on are equal."""
         old, new = self.old, self.new
         return (
             (old.namespace, old.platforms) == (new.namespace, new.platforms)
@@ -77,7 +86,7 @@ class _Comparison:
         return changed
 
     def _same(self, pending: list[_Pair]) -> bool:
-        """Whether nothing that these pairs lead to differs. A pair met again is taken as equal."""
+        """Whether all that these pairs lead to is equal. A pair met again counts as equal."""
         assumed: set[_Pair] = set()
         types: list[tuple[Declaration, Declaration]] = []
         while pending:
@@ -118,7 +127,7 @@ class _Comparison:
 
     def _declaration_parts(self, old: int, new: int) -> list[_Pair] | None:
         before, after = self.old.declarations[old], self.new.declarations[new]
-        # Two declarations that look alike are still two types, so each has one partner.
+        # Two declarations that look alike are still different types, so they pair one to one.
         if (
             self.partners.setdefault((False, old), new) != new
             or self.partners.setdefault((True, new), old) != old

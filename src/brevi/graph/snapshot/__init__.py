@@ -1,1 +1,1 @@
-"""The project's files as they are on disk: which there are, which to skip, and their text."""
+"""The project's files on disk: which there are, which to skip, their text, and what changed."""

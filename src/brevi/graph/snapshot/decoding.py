@@ -1,4 +1,4 @@
-"""Turning a file's bytes into the one form that the core reads: UTF-8, LF, no byte order mark."""
+"""Converts a file's bytes to the one form that the parsers read: UTF-8, LF, no byte order mark."""
 
 from __future__ import annotations
 
@@ -49,7 +49,7 @@ def _wide_encoding(data: bytes) -> str | None:
 
 
 def _as_declared(path: str, data: bytes) -> bytes | None:
-    """Decode by a Python file's coding line (PEP 263), if it has one that fits."""
+    """Decode a Python file by its coding line (PEP 263). Return None if that fails."""
     if not path.endswith((".py", ".pyi", ".pyw")):
         return None
     from tokenize import detect_encoding
@@ -63,7 +63,7 @@ def _as_declared(path: str, data: bytes) -> bytes | None:
 
 
 def _repaired(data: bytes) -> bytes:
-    """Keep what is UTF-8, and read the other bytes as Latin-1, so that a mixed file is whole."""
+    """Keep what is valid UTF-8, and read the other bytes as Windows-1252."""
     return data.decode("utf-8", _FALLBACK).encode()
 
 

@@ -1,4 +1,4 @@
-"""Listing a project: git's view of it where there is one, its ignore rules otherwise."""
+"""Lists a project's files: by asking git if it can, and else by walking with `.gitignore`."""
 
 from __future__ import annotations
 
@@ -27,17 +27,17 @@ _SUBMODULE_MODE: Final = "160000"
 
 @dataclass(slots=True)
 class Listing:
-    """Paths are relative to the root, with `/`. That of a folder also ends with one."""
+    """Paths are relative to the root, with `/`. A folder's path ends with `/`."""
 
     files: set[str] = field(default_factory=set)
     links: set[str] = field(default_factory=set)
-    """The files that may be symbolic links. Git does not say so of those it does not track."""
+    """The files that may be symbolic links. Git gives no mode for an untracked file."""
     closed: dict[str, str] = field(default_factory=dict)
     """The folders that were not entered, and why."""
     repositories: set[str] = field(default_factory=set)
     """The submodules that are checked out."""
     entered: set[str] | None = None
-    """The folders that were walked. None if the listing is git's."""
+    """The folders that were walked. None if git made the listing."""
 
 
 def list_project(root: Path, *, enter_installations: bool = False) -> Listing:
@@ -128,7 +128,7 @@ def _is_ignored(path: str, rules: _Rules) -> bool:
 
 
 def _compile(lines: list[str]) -> GitIgnoreSpec:
-    """Compile the patterns, less those that are malformed: git passes over them too."""
+    """Compile the patterns. A malformed one is skipped, as git skips it."""
     import re
 
     from pathspec import GitIgnoreSpec

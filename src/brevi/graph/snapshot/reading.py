@@ -1,4 +1,4 @@
-"""Reading one of the project's files, which may have changed since it was listed."""
+"""Reads one of the project's files, which may have changed since it was listed."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Whether an event at some path could make the next snapshot differ from the last."""
+"""Filters the events that wake `--watch`: could an event at this path change the index?"""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _GIT_STATE: Final = frozenset({"HEAD", "config", "exclude", "index"})
 
 
 class Relevance:
-    """Judges one burst of events. It errs towards yes, which costs a sync with nothing to do."""
+    """Judges one burst of events. If unsure it says yes, which only causes an empty sync."""
 
     def __init__(self, root: Path) -> None:
         self._root = root
@@ -37,7 +37,7 @@ class Relevance:
             return False
         if name in _RULES or language_of(path) or is_manifest(path):
             return True
-        # A folder that is moved is one event, and what has gone may have been a folder.
+        # Moving a folder gives one event for all its files. A deleted path may have been a folder.
         return came_or_went and not os.path.isfile(location)
 
     def _is_vendored(self, folder: str) -> bool:

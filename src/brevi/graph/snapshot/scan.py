@@ -1,6 +1,7 @@
-"""Taking a snapshot: each source file and manifest, with a stamp that changes when it does.
+"""Takes a snapshot: each source file and manifest, with a *stamp* that changes when the file does.
 
-This runs before every query, so it opens no file, and looks at each folder only once.
+The stamp is a hash of the file's size, times and inode. A snapshot is taken before every command,
+so it opens no file, and looks at each folder only once.
 """
 
 from __future__ import annotations
@@ -21,7 +22,7 @@ _CLOCK_TICK_NS: Final = 2_000_000_000
 """The coarsest file times in use are those of FAT."""
 
 _JUNCTION: Final = 0xA0000003
-"""The reparse tag of the Windows link that passes for a folder."""
+"""The reparse tag of a junction, a Windows link that looks like a folder."""
 
 
 class Entry(NamedTuple):
@@ -52,16 +53,16 @@ def take_snapshot(root: Path, settings: Settings, listing: Listing | None = None
         is_wanted = language_of(path) is not None or is_manifest(path)
         if not is_wanted and not (path in listing.links and _may_lead_to_folder(location)):
             continue
-        barrier = folders[path.rpartition("/")[0]]
-        if barrier and not (barrier.reason == Reason.VENDORED and is_included(path)):
-            skipped[barrier.folder] = barrier.reason
+        skipped_folder = folders[path.rpartition("/")[0]]
+        if skipped_folder and not (skipped_folder.reason == Reason.VENDORED and is_included(path)):
+            skipped[skipped_folder.folder] = skipped_folder.reason
         elif is_excluded(path):
             skipped[path] = Reason.EXCLUDED
         elif isinstance(found := _inspect(path, location, now), Entry):
             files[path] = found
         elif found:
             skipped[path] = found
-    return Snapshot(root, files, {_legible(path): reason for path, reason in skipped.items()})
+    return Snapshot(root, files, {_printable(path): reason for path, reason in skipped.items()})
 
 
 def refresh_snapshot(snapshot: Snapshot, edited: Iterable[str]) -> bool:
@@ -89,38 +90,38 @@ def _inspect(path: str, location: str, now: int) -> Entry | str | None:
         return None if stat.S_ISDIR(status.st_mode) else Reason.UNREADABLE
     if status.st_size > MAX_FILE_BYTES:
         return Reason.TOO_LARGE
-    if not path.isascii() and _legible(path) != path:
+    if not path.isascii() and _printable(path) != path:
         return Reason.BAD_NAME
-    # A tool can set the time of modification back, but not that of the last change.
+    # A tool can set `mtime` back, but not `ctime`.
     modified, changed = status.st_mtime_ns, status.st_ctime_ns
     if abs(now - modified) < _CLOCK_TICK_NS or abs(now - changed) < _CLOCK_TICK_NS:
         return Entry(status.st_size, None)
     return Entry(status.st_size, hash((status.st_size, modified, changed, status.st_ino)))
 
 
-class _Barrier(NamedTuple):
+class _SkippedFolder(NamedTuple):
     folder: str
     reason: str
 
 
-class _Folders(dict[str, _Barrier | None]):
-    """For each folder, the one at or above it whose files are not read, if there is one."""
+class _Folders(dict[str, _SkippedFolder | None]):
+    """Maps each folder to the skipped folder at or above it, if there is one."""
 
     def __init__(self, root: str) -> None:
         super().__init__({"": None})
         self._root = root
 
-    def __missing__(self, folder: str) -> _Barrier | None:
+    def __missing__(self, folder: str) -> _SkippedFolder | None:
         parent, _, name = folder.rpartition("/")
-        barrier = self[parent]
-        # Git still lists the files of a folder that a link has replaced, and whatever path a
-        # forged index gives it. Neither may lead out, even below a folder that is included.
+        skipped_folder = self[parent]
+        # Git still lists the files of a folder that a link has replaced, and any path in a forged
+        # git index. Neither may lead out of the project, even below a folder that is included.
         if name in ("", "..") or self._is_link(folder):
-            barrier = _Barrier(folder, Reason.LINK)
-        elif barrier is None and is_vendored(self._root, folder):
-            barrier = _Barrier(folder + "/", Reason.VENDORED)
-        self[folder] = barrier
-        return barrier
+            skipped_folder = _SkippedFolder(folder, Reason.LINK)
+        elif skipped_folder is None and is_vendored(self._root, folder):
+            skipped_folder = _SkippedFolder(folder + "/", Reason.VENDORED)
+        self[folder] = skipped_folder
+        return skipped_folder
 
     def _is_link(self, folder: str) -> bool:
         try:
@@ -134,9 +135,9 @@ def _is_link(status: os.stat_result) -> bool:
 
 
 def _may_lead_to_folder(location: str) -> bool:
-    """A link to a picture is not worth naming. One to a folder, or in a loop, is."""
+    """`status` names a link to a folder or a broken link, but not one to, say, a picture."""
     return not os.path.isfile(location)
 
 
-def _legible(path: str) -> str:
+def _printable(path: str) -> str:
     return os.fsencode(path).decode("utf-8", "backslashreplace")

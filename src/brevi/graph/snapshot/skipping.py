@@ -1,8 +1,8 @@
-"""What is not the project's own source, and the words in which `status` says so.
+"""Decides which files are not the project's own source, and names the reasons that `status` gives.
 
-Leaving out real source loses callers silently, while indexing a library only costs time. So a
-common word is never enough: `build`, `target` and `env` are read unless they are ignored, and
-`vendor` needs a second sign.
+Skipping real source would lose callers silently, while indexing a library only costs time. So a
+common folder name is never enough: `build`, `target` and `env` are read unless they are ignored,
+and `vendor` is skipped only if something else confirms it.
 """
 
 from __future__ import annotations
@@ -27,14 +27,14 @@ class Reason:
 
 
 LOSSES: Final = frozenset({Reason.TOO_LARGE, Reason.UNREADABLE, Reason.BAD_NAME, Reason.CRASHED})
-"""The reasons that may hide the project's own calls, so that answers must warn of them."""
+"""A file skipped for one of these may hold the project's own calls, so answers warn of it."""
 
 _INSTALLATIONS: Final = frozenset(
     {".yarn", "__pypackages__", "bower_components", "jspm_packages", "node_modules"}
     | {"dist-packages", "site-packages"}
 )
 _FILLED_FROM: Final = {"Carthage": "Cartfile", "Pods": "Podfile", ".build": "Package.swift"}
-"""A folder of this name is an installation only beside that manifest."""
+"""A folder with one of these names holds installed packages only if that manifest is beside it."""
 _ENVIRONMENT_MARKS: Final = ("pyvenv.cfg", "conda-meta")
 _COPIES: Final = frozenset({"_vendor", "_vendored", "third-party", "third_party", "vendored"})
 _VENDOR_PARENTS: Final = frozenset({"assets", "public", "static"})
@@ -83,7 +83,7 @@ def _holds_java_package(location: str, name: str) -> bool:
 def is_minified(path: str, source: bytes) -> bool:
     """Whether a script is mostly long lines of many statements.
 
-    One long string, table or sum does not make it so.
+    One long string, table or sum does not count.
     """
     if not path.endswith(_SCRIPTS):
         return False

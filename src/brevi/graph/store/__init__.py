@@ -1,1 +1,1 @@
-"""The index on disk: one SQLite file, which one command at a time opens."""
+"""The index on disk: one SQLite file, which one process at a time opens."""

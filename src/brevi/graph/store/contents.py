@@ -1,4 +1,4 @@
-"""All that an index says, in a form in which two indexes can be compared."""
+"""Reads a whole index in a form in which two indexes can be compared."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from brevi.graph.store.schema import EXTRACTED, RESOLVED, Rows
 
 
 def contents(database: Path) -> Rows:
-    """Return every row, less the ids and stamps of files, which depend on history."""
+    """Return every row, without the files' ids and stamps, which depend on earlier syncs."""
     with closing(sqlite3.connect(database)) as index:
         files = "SELECT path, size, digest, language, module, skipped FROM files"
         paths = dict(index.execute("SELECT id, path FROM files"))

@@ -1,4 +1,4 @@
-"""Telling a damaged index, which a rebuild cures, from a full disk or a fault elsewhere."""
+"""Tells a damaged index, which a rebuild fixes, from other errors such as a full disk."""
 
 from __future__ import annotations
 

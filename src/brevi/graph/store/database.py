@@ -1,8 +1,8 @@
-"""Opening the index, and starting it afresh when it cannot be used.
+"""Opens the index, and replaces it with an empty one if it cannot be used.
 
-The file's header carries the format, and a seal made from the extractor's fingerprint and the
-folder's identity. Both are checked before SQLite sees the file, so a database from another
-version, another folder or a clone is never opened.
+The file's header holds the format's version and a *seal*: a checksum of Brevi's fingerprint and the
+folder's identity. Both are checked before SQLite sees the file. So SQLite never opens a database
+that came from another version of Brevi, another folder or a clone.
 """
 
 from __future__ import annotations
@@ -56,7 +56,7 @@ class Database:
 
     def close(self) -> None:
         self.connection.close()
-        # A journal that is left means that even the rollback failed, and is still to be done.
+        # If a journal is left, the rollback failed too, and the next command must finish it.
         if not self._receipt.exists() and not self._journal.exists():
             self._receipt.issue()
 
@@ -90,7 +90,7 @@ class Database:
     def _is_intact(self) -> bool:
         if self._receipt.exists():
             return self._receipt.matches()
-        # A sync was killed. Opening the file rolls that back, and leaves any journal spent.
+        # A sync was killed. Opening the file rolls it back, after which the journal is not needed.
         try:
             with closing(sqlite3.connect(self.path)) as connection:
                 (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()

@@ -1,4 +1,4 @@
-"""A checksum of the code that fills the index, found without importing any of it."""
+"""The fingerprint is a checksum of the code that fills the index. None of that code is imported."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from importlib.util import find_spec
 
 @functools.cache
 def fingerprint() -> int:
-    """Cover the graph's own source and data, and the versions of Python and of the grammars."""
+    """It covers the graph's own source and data, and the versions of Python and of the grammars."""
     checksum = zlib.crc32(repr((sys.version_info[:2], _parser_versions())).encode())
     for folder, subfolders, names in os.walk(os.path.dirname(os.path.dirname(__file__))):
         subfolders[:] = sorted(set(subfolders) - {"__pycache__"})

@@ -1,6 +1,6 @@
-"""The folder that holds a project's index, and the lock on it.
+"""The folder that holds a project's index, and the lock on that folder.
 
-A clone can bring a `.brevi` of its own making, so nothing found there is taken on trust.
+A cloned repository can bring its own `.brevi`, so nothing that is found there is trusted.
 """
 
 from __future__ import annotations
@@ -42,7 +42,7 @@ def locked(folder: Path, on_wait: Callable[[], None]) -> Iterator[None]:
     The lock is a transaction on an empty database. That is portable, and costs no import.
     """
     path = folder / "lock"
-    # Asked in this order, a lock that another command has only just made is never removed.
+    # With the tests in this order, a lock that another command has just made is never removed.
     if os.path.lexists(path) and plain_size(path) != 0:
         remove(path)
     with closing(sqlite3.connect(path, timeout=_LOCK_POLL_SECONDS, isolation_level=None)) as lock:
@@ -53,7 +53,7 @@ def locked(folder: Path, on_wait: Callable[[], None]) -> Iterator[None]:
 
 
 def identity(folder: Path) -> tuple[int, int]:
-    """Return what tells this folder from any copy of it: no clone or archive can set these."""
+    """Return two numbers that differ in any copy of the folder. No clone or archive sets them."""
     status = os.lstat(folder / ".gitignore")
     return status.st_ino, status.st_ctime_ns
 

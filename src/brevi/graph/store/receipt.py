@@ -1,8 +1,9 @@
-"""Noticing that another program has written to the index.
+"""Notices when another program has written to the index.
 
-SQLite keeps no checksums, so a few changed bytes can give a wrong answer and no error, and reading
-the whole file would cost more than a query. Instead, a receipt holds the size and the time that
-Brevi left the file with. There is none while Brevi is writing, or after it was killed doing so.
+SQLite keeps no checksums, so a few changed bytes can give a wrong answer with no error. Reading the
+whole file to check it would take longer than a query. So Brevi writes a *receipt*: a small file
+with the size and the modification time that it left the index with. There is no receipt while
+Brevi is writing, or if it was killed while writing.
 """
 
 from __future__ import annotations
@@ -33,9 +34,9 @@ class Receipt:
         remove(self._path)
 
     def issue(self) -> None:
-        """Do what can be done: without a receipt, the next command checks the index's structure."""
+        """Errors are ignored: without a receipt, the next command checks the index's structure."""
         with suppress(OSError):
-            # Set back, so that even a write within this tick of the clock changes it.
+            # Set the time back, so that even a write within this tick of the clock changes it.
             earlier = os.lstat(self._database).st_mtime_ns - _CLOCK_TICK_NS
             os.utime(self._database, ns=(earlier, earlier))
         with suppress(OSError):

@@ -54,7 +54,7 @@ TABLES: Final = (
         resolved INTEGER NOT NULL,
         external INTEGER NOT NULL,
         indirect INTEGER NOT NULL,
-        failure TEXT,    -- why the file has no edges, in which case its reads are not known
+        failure TEXT,    -- why resolving it failed; it then has no edges and no reads
         reads BLOB NOT NULL
     )
     """,
@@ -73,7 +73,7 @@ TABLES: Final = (
     """,
 )
 
-# What a symbol calls needs no index: its edges lie together under its file.
+# Callees need no index, because a symbol's edges are stored together under its file.
 INDEXES: Final = (
     "CREATE INDEX skipped_files ON files (skipped) WHERE skipped NOT NULL",
     "CREATE INDEX failures ON resolutions (failure) WHERE failure NOT NULL",

@@ -1,6 +1,6 @@
-"""Deciding whether source code may be sent to a scheduler, from the text of its address alone.
+"""Decides whether source code may be sent to a scheduler, from the text of its address alone.
 
-No name is looked up: the answer could change before the connection is made.
+It looks up no host name, because the answer could change before the connection is made.
 """
 
 from __future__ import annotations
@@ -19,7 +19,7 @@ _DASK_PORT: Final = 8786
 
 
 def approved(address: str, *, insecure: bool) -> str:
-    """Return the address in full, so that no setting of Dask's decides what it means."""
+    """Return the address with its scheme and port, so that no Dask setting can fill them in."""
     parts = _ADDRESS.fullmatch(address)
     if parts is None or not 0 < (port := int(parts["port"] or _DASK_PORT)) < 2**16:
         raise BreviError(f"{address!r} is not an address like tcp://HOST:PORT or tls://HOST:PORT")

@@ -1,8 +1,8 @@
-"""An executor whose workers are those of a Dask cluster.
+"""An executor that runs its calls on a Dask cluster.
 
-Dask's own executor waits for ever once the last worker has gone, searches every argument for
-futures, and cannot say which worker ran a call. This one gives Dask each call as opaque bytes,
-and talks to no address but the scheduler's.
+Dask's own executor does not fit: it waits for ever once the last worker has gone, searches every
+argument for futures, and cannot say which worker ran a call. This one gives Dask each call as
+opaque bytes, and connects only to the scheduler.
 """
 
 from __future__ import annotations
@@ -38,7 +38,7 @@ _POLL_SECONDS: Final = 0.25
 
 
 class Cluster(SharingExecutor):
-    """The workers of the scheduler at `address`, which `address.approved` has passed."""
+    """The workers of the scheduler at `address`, which must come from `address.approved`."""
 
     def __init__(self, address: str) -> None:
         self._address = address
@@ -46,11 +46,11 @@ class Cluster(SharingExecutor):
         self._shared: tuple[str, Pack] | None = None
         self._deliveries: Counter[str] = Counter()
         self._delivering = threading.Lock()
-        with self._blamed_for("cannot connect to the scheduler"):
+        with self._reported_as("cannot connect to the scheduler"):
             security = self._security()
             # On a thread of its own, since the caller's may be running an event loop.
             with ThreadPoolExecutor(1) as thread:
-                thread.submit(asyncio.run, _knock(address, security)).result()
+                thread.submit(asyncio.run, _check_it_answers(address, security)).result()
             self._client = Client(
                 address,
                 timeout=_CONNECT_SECONDS,
@@ -59,9 +59,9 @@ class Cluster(SharingExecutor):
                 direct_to_workers=False,
             )
         try:
-            with self._blamed_for("lost the scheduler"):
+            with self._reported_as("lost the scheduler"):
                 self._await_workers(_CONNECT_SECONDS)
-                self.size = self._count_fit_workers()
+                self.size = self._count_compatible_workers()
         except BaseException:
             self._client.close()
             raise
@@ -73,7 +73,7 @@ class Cluster(SharingExecutor):
 
     def share(self, sync: str, pack: Pack) -> None:
         self._shared = sync, pack
-        with self._blamed_for("lost the scheduler"):
+        with self._reported_as("lost the scheduler"):
             self._deliver(list(self._client.nthreads()))
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
@@ -87,24 +87,24 @@ class Cluster(SharingExecutor):
 
     def _call(self, call: bytes) -> Any:
         deliveries = self._deliveries.copy()
-        with self._blamed_for("lost the scheduler"):
+        with self._reported_as("lost the scheduler"):
             task = self._client.submit(perform, call, fingerprint(), pure=False)
         try:
-            with self._blamed_for("lost the scheduler"):
+            with self._reported_as("lost the scheduler"):
                 outcome = self._await_task(task)
                 has_failed = task.status == "error"
                 worker, answer = ("", None) if has_failed else outcome.result()
             if has_failed:
                 raise self._translated(outcome.exception())
         finally:
-            # Or Dask would compute it again if its worker died.
+            # Otherwise Dask would compute it again if its worker died.
             task.release()
         if answer is None:
-            raise self._unfit(worker)
+            raise self._incompatible(worker)
         result = pickle.loads(answer)
         if result is None:
-            # The worker lacks the pack, unless another of its batches has said so meanwhile.
-            with self._delivering, self._blamed_for("lost the scheduler"):
+            # The worker lacks the pack, unless it was sent while this batch was under way.
+            with self._delivering, self._reported_as("lost the scheduler"):
                 if self._deliveries[worker] == deliveries[worker]:
                     self._deliver([worker])
         return result
@@ -112,12 +112,12 @@ class Cluster(SharingExecutor):
     def _deliver(self, workers: list[str]) -> None:
         """Send the pack outside any task: Dask would move a task's data about as it saw fit."""
         if self._shared and workers:
-            # One that dies meanwhile needs no pack, and its successor will ask.
+            # A worker that dies meanwhile needs no pack, and its replacement will ask for one.
             self._client.run(batches.keep_pack, *self._shared, workers=workers, on_error="ignore")
             self._deliveries.update(workers)
 
     def _await_task(self, task: Any) -> Future[tuple[str, bytes | None]]:
-        """Wait from outside: a timeout on Dask's own wait would also end a slow transfer."""
+        """Poll from this thread, since a timeout on Dask's own wait would end a slow transfer."""
 
         async def fetch() -> Any:
             return await self._client.gather(task, asynchronous=True)
@@ -152,15 +152,15 @@ class Cluster(SharingExecutor):
             time.sleep(_POLL_SECONDS)
         raise CancelledError
 
-    def _count_fit_workers(self) -> int:
+    def _count_compatible_workers(self) -> int:
         answers = self._client.run(fingerprint, on_error="return")
         for worker, answer in sorted(answers.items()):
             # A broken connection is a worker that has just died, which a build survives.
             if answer != fingerprint() and not isinstance(answer, OSError):
-                raise self._unfit(worker)
+                raise self._incompatible(worker)
         return max(len(answers), 1)
 
-    def _unfit(self, worker: str) -> BreviError:
+    def _incompatible(self, worker: str) -> BreviError:
         return BreviError(
             f"{self._address}: the worker at {worker} does not have "
             "the same Brevi, Python and grammars as this command"
@@ -178,17 +178,17 @@ class Cluster(SharingExecutor):
         return security
 
     @contextmanager
-    def _blamed_for(self, what: str) -> Iterator[None]:
+    def _reported_as(self, what: str) -> Iterator[None]:
         """Dask reports a bad connection with errors of many types, some of them pages long."""
         try:
             yield
         except BreviError:
             raise
         except Exception as error:
-            raise BreviError(f"{self._address}: {what}: {_in_brief(error)}") from error
+            raise BreviError(f"{self._address}: {what}: {_one_line(error)}") from error
 
 
-async def _knock(address: str, security: Security) -> None:
+async def _check_it_answers(address: str, security: Security) -> None:
     """A client would wait for ever on a port that accepts the connection and then says nothing."""
     connecting = connect(address, _CONNECT_SECONDS, **security.get_connection_args("client"))
     try:
@@ -199,7 +199,7 @@ async def _knock(address: str, security: Security) -> None:
     await connection.close()
 
 
-def _in_brief(error: BaseException) -> str:
-    """Prefer the underlying cause, less the connector's `repr` that Dask puts before it."""
+def _one_line(error: BaseException) -> str:
+    """Return the underlying cause, without the connector's `repr` that Dask puts before it."""
     text = str(error.__cause__ or "") or str(error) or type(error).__name__
     return text.partition("\n")[0].rpartition(">: ")[2]

@@ -1,9 +1,9 @@
-"""The two executors that a sync has of its own: this thread, and a pool of processes.
+"""Brevi's own executors: one that runs a call in this thread, and a pool of processes.
 
-`ProcessPoolExecutor` does not do for a library. It either forks, which is unsafe in a host with
-threads, or runs the host's main script again in each worker. When one worker dies it fails every
-call, and when the parent is killed its workers live on. These workers are fresh interpreters that
-import only what they need, fail one call each, and end as soon as their pipe closes.
+`ProcessPoolExecutor` does not suit a library. It either forks, which is unsafe in a program with
+threads, or runs that program's main script again in each worker. When one worker dies it fails
+every call, and when the parent is killed its workers live on. The workers here are fresh
+interpreters. A worker's death fails only its own call, and it ends as soon as its pipe closes.
 """
 
 from __future__ import annotations
@@ -104,7 +104,7 @@ class _Worker:
         self._calls, self._results = self._process.stdin, self._process.stdout
 
     def await_start(self) -> None:
-        """Tell a broken installation from a bad file, which it would otherwise be blamed on."""
+        """Wait for the worker's imports, so that a broken installation is not blamed on a file."""
         try:
             self._receive()
         except BrokenExecutor:

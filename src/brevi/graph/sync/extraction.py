@@ -1,4 +1,4 @@
-"""From the bytes of a file to its rows. Whatever goes wrong costs that file alone."""
+"""Turns the bytes of a file into its rows in the index. A failure costs only that file."""
 
 from __future__ import annotations
 
@@ -55,7 +55,7 @@ def _extract_file(source: Source, rows: Rows) -> Facts | None:
             raise
         except Exception as error:
             reason = Reason.CRASHED
-            # Not its message, which could hold an address and so differ from run to run.
+            # The error's message is left out: it could hold an address, which differs each run.
             rows["problems"].append((source.file, 0, type(error).__name__))
     rows["files"].append(source.row(skipped=reason))
     return None

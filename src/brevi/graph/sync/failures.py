@@ -1,4 +1,4 @@
-"""Telling a failure that a file will always cause from one that may not happen again."""
+"""Tells a transient failure, which may not happen again, from one that a file always causes."""
 
 from __future__ import annotations
 
@@ -6,9 +6,9 @@ from concurrent.futures import BrokenExecutor
 from typing import Final
 
 TRANSIENT: Final = (BrokenExecutor, MemoryError, OSError, ImportError)
-"""What a machine short of memory or of file handles causes. The core opens only its own files."""
+"""A machine that is short of memory or file handles causes these. A file's content cannot."""
 
 
 def cause_of(failure: BaseException) -> str:
-    """Not its message, which could hold an address and so differ from run to run."""
+    """The error's message is left out: it could hold an address, which differs each run."""
     return "its process died" if isinstance(failure, BrokenExecutor) else type(failure).__name__

@@ -1,4 +1,4 @@
-"""What runs on a worker of a cluster. Its scheduler imports this too, to read the tasks."""
+"""The function that runs on a cluster's worker. The scheduler imports it too, to read the tasks."""
 
 from __future__ import annotations
 
@@ -8,8 +8,8 @@ from typing import Final
 
 from brevi.graph.store.fingerprint import fingerprint
 
-_turn: Final = threading.Lock()
-"""Batches hold the interpreter's lock throughout, so a worker's threads gain nothing by mixing."""
+_lock: Final = threading.Lock()
+"""A batch holds the GIL throughout, so a worker gains nothing by running two at once."""
 
 
 def perform(call: bytes, expected_fingerprint: int) -> tuple[str, bytes | None]:
@@ -19,6 +19,6 @@ def perform(call: bytes, expected_fingerprint: int) -> tuple[str, bytes | None]:
     address: str = get_worker().address
     if fingerprint() != expected_fingerprint:
         return address, None
-    with _turn:
+    with _lock:
         function, arguments, keywords = pickle.loads(call)
         return address, pickle.dumps(function(*arguments, **keywords), pickle.HIGHEST_PROTOCOL)

@@ -1,4 +1,4 @@
-"""Cutting work into batches, keeping an executor fed with them, and surviving a dead worker."""
+"""Cuts work into batches, feeds them to an executor, and retries those whose worker died."""
 
 from __future__ import annotations
 
@@ -40,9 +40,9 @@ def run(
 ) -> Iterator[tuple[int, R]]:
     """Yield the size and the result of each batch, as they finish.
 
-    Only two batches a worker are in flight, which bounds memory, and leaves each worker its next
-    batch while the caller stores the last. `submit` is also told whether the batch must carry
-    all that it needs, because its worker may be new; a worker that lacks something returns None.
+    At most two batches for each worker are in flight. That bounds memory, and keeps a worker busy
+    while the caller stores its last result. `submit` is also told whether the batch must carry all
+    that it needs, because its worker may be new. A worker that lacks something returns None.
 
     If a worker dies or runs out of memory, its batch is tried again item by item. For an item that
     fails once more, `give_up` is told the cause and gives the result.

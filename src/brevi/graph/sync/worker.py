@@ -18,7 +18,7 @@ _PR_SET_PDEATHSIG: Final = 1
 
 def serve(modules: list[str]) -> NoReturn:
     """Import `modules`, say so, then answer calls until the parent closes a pipe or dies."""
-    # Ctrl-C reaches the whole process group. It is for the parent to act on.
+    # Ctrl-C reaches the whole process group. Only the parent acts on it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _die_with_parent()
     # Between batches the collector would only scan what the resolver means to keep.
@@ -65,7 +65,7 @@ def _listen(pipe: BinaryIO, calls: SimpleQueue[Any]) -> NoReturn:
 
 
 def _die_with_parent() -> None:
-    """No thread runs while a grammar is busy. Linux can end the process even then."""
+    """Ask Linux to kill this process with its parent: no thread runs while a grammar is busy."""
     if sys.platform == "linux":
         with suppress(ImportError, OSError, AttributeError):
             import ctypes
