@@ -280,6 +280,13 @@ def test_what_another_process_synced_replaces_what_it_had_kept(project, graph):
     assert callers(graph) == []
 
 
+def test_a_file_that_is_not_watched_is_read_again_for_each_question(project, graph):
+    for text in ("one", "two"):
+        project.write({"some/other.txt": text})
+        eventually(lambda: graph.prepare() or not graph._kept.needs_rescan)
+        assert graph._kept.ask(lambda index, *_: index.lines("some/other.txt")) == [text]
+
+
 def test_an_edit_is_not_lost_when_its_sync_fails(project, graph, monkeypatch):
     eventually(lambda: graph.prepare() or not graph._kept.needs_rescan)
     project.write({"app/one.py": "pass\n"})

@@ -74,8 +74,6 @@ class Workspace:
         self._cache: ResolverCache | None = None
         self._revision: bytes | None = None
         """The revision of the index that the state above agrees with, if there is one."""
-        self._index: Index | None = None
-        """The queries' view of the index, with the symbols and lines that they have read."""
 
     @property
     def needs_rescan(self) -> bool:
@@ -95,10 +93,7 @@ class Workspace:
         def attempt(*, discard: bool) -> T:
             with closing(Database(folder, discard=discard)) as database:
                 work = self._sync(database, settings, rescan)
-                if self._index is None:
-                    self._index = Index(database.connection, self._snapshot)
-                self._index.connection = database.connection
-                return question(self._index, database.path, work)
+                return question(Index(database.connection, self._snapshot), database.path, work)
 
         try:
             folder = index_folder(self._root)
@@ -123,8 +118,6 @@ class Workspace:
             self._load_file_table(database, keep_cache=revision is not None and not self._to_retry)
             rescan = True
         paths = self._changed_paths(settings, rescan)
-        if paths:
-            self._index = None
         work = self.apply(database, paths, self._jobs or settings.jobs)
         if work.parsed or rescan:
             self._to_retry = {path for path, file in self._files.items() if not file.digest}
@@ -147,7 +140,6 @@ class Workspace:
             if not rescan and edited is not None and refresh_snapshot(self._snapshot, edited):
                 return edited | (self._to_retry & self._files.keys())
             self._snapshot = self._detector.rescan(settings)
-        self._index = None
         return [*self._snapshot.files, *self._files.keys() - self._snapshot.files.keys()]
 
     def apply(self, database: Database, paths: Collection[str], jobs: int) -> Work:

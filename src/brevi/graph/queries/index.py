@@ -89,7 +89,7 @@ class Link(NamedTuple):
 
 
 class Index:
-    """Lives no longer than the files and the index stay as they are."""
+    """It serves one question, because it caches the symbols and the lines that it reads."""
 
     def __init__(self, connection: sqlite3.Connection, snapshot: Snapshot) -> None:
         self.connection = connection
