@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from brevi.agents.savings import Savings, stats
     from brevi.catalog.api import Rewriter, SkillCatalog, ToolCatalog
     from brevi.catalog.entries import Skill, Tool
-    from brevi.catalog.profiling import Profiled
-    from brevi.catalog.rendering import Rendering
+    from brevi.catalog.profile_writer import Profiled
+    from brevi.catalog.renderer import Rendering
     from brevi.errors import BreviError, NotFoundError
     from brevi.graph.answers import (
         Affected,
@@ -46,7 +46,7 @@ if TYPE_CHECKING:
     from brevi.graph.api import Graph
     from brevi.graph.tasks.affected import Selection
     from brevi.graph.tasks.context import Context
-    from brevi.graph.tasks.overview import Map
+    from brevi.graph.tasks.project_map import Map
     from brevi.ignore.api import (
         Audited,
         Checked,
@@ -138,7 +138,7 @@ _NAMED_HOMES = {
     "brevi.agents.savings": ("stats", "Savings"),
     "brevi.graph.tasks.affected": ("Selection",),
     "brevi.graph.tasks.context": ("Context",),
-    "brevi.graph.tasks.overview": ("Map",),
+    "brevi.graph.tasks.project_map": ("Map",),
     "brevi.catalog.api": (
         *("SkillCatalog", "ToolCatalog", "Rewriter"),
         *("Profiled", "Rendering", "Skill", "Tool"),

@@ -9,14 +9,14 @@ from contextlib import closing
 import pytest
 
 from brevi.bench.graph import artifacts
-from brevi.bench.graph.arms import ARMS, CodeGraph, Release, Survey
+from brevi.bench.graph.arms import ARMS, CodeGraph, Release, ToolGraph
 from brevi.bench.graph.edits import Edit
-from brevi.bench.graph.grading import Edge
+from brevi.bench.graph.grader import Edge
 from brevi.bench.processes import RunError
 from support import Project
 
 CALL = Edge("a.py", 4, "lib/b.py", 2, "f")
-EXPECTED = Survey(
+EXPECTED = ToolGraph(
     [CALL],
     frozenset({"a.py", "lib/b.py"}),
     frozenset({("a.py", "lib/b.py"), ("a.py", "empty.py")}),
@@ -167,9 +167,9 @@ def test_a_real_index_is_restored_with_the_same_bytes_and_edges(tmp_path, monkey
     address = artifacts.Address(tool.name, release.version, "tiny", "a" * 40)
     built = contents(index)
     artifacts.store(address, index)
-    survey = tool.read()
+    tool_graph = tool.read()
     shutil.rmtree(index)
     assert artifacts.restore(address, index)
     assert contents(index) == built
-    assert tool.read() == survey
-    assert survey.calls == [Edge("a.py", 3, "a.py", 1, "f")]
+    assert tool.read() == tool_graph
+    assert tool_graph.calls == [Edge("a.py", 3, "a.py", 1, "f")]

@@ -9,7 +9,7 @@ from brevi.bench.graph import compare, keys, predictions, results, spread
 from brevi.bench.graph.accuracy import Accuracy
 from brevi.bench.graph.arms import ARMS, Brevi
 from brevi.bench.graph.bench import Bench, Repository
-from brevi.bench.graph.grading import Grade
+from brevi.bench.graph.grader import Grade
 from brevi.bench.graph.keys import Site, Target
 from brevi.bench.graph.predictions import Prediction, Tally
 from brevi.bench.graph.results import Results

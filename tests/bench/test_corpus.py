@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from brevi.bench.corpus.scrubbing import scrub
+from brevi.bench.corpus.redaction import scrub
 from brevi.bench.output.cases import read_cases
 from brevi.bench.skills.suites import read_suite
 from support import posix_only

@@ -9,11 +9,11 @@ import cases
 from brevi.bench import scratch
 from brevi.bench.figures import Figure
 from brevi.bench.graph import cost, cost_report, results, trial
-from brevi.bench.graph.arms import ARMS, Brevi, CodeGraph, Release, Survey, Tool
+from brevi.bench.graph.arms import ARMS, Brevi, CodeGraph, Release, Tool, ToolGraph
 from brevi.bench.graph.bench import Bench, Repository
 from brevi.bench.graph.edits import Changes, Edit
-from brevi.bench.graph.floor import indexed_files, parse_seconds
-from brevi.bench.graph.grading import Edge
+from brevi.bench.graph.grader import Edge
+from brevi.bench.graph.parse_floor import indexed_files, parse_seconds
 from brevi.bench.processes import Run, RunError
 from brevi.errors import BreviError
 from brevi.graph.languages import LANGUAGES, language_of
@@ -54,7 +54,7 @@ class Exact(Tool):
 
     def read(self):
         calls = [Edge(file, 1, file, 1, name) for file in self.index for name in self.index[file]]
-        return Survey(calls * 2, frozenset(), frozenset())
+        return ToolGraph(calls * 2, frozenset(), frozenset())
 
 
 class Hoarding(Exact):

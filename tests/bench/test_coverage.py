@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from brevi.bench.graph import coverage
-from brevi.bench.graph.arms import Survey
+from brevi.bench.graph.arms import ToolGraph
 from brevi.bench.graph.bench import Repository
 from brevi.bench.graph.coverage import Reach
 from support import Project
@@ -15,12 +15,12 @@ from support import Project
 class Surveyed:
     """As much of a `Bench` as the experiment uses."""
 
-    def __init__(self, **surveys):
+    def __init__(self, **tool_graphs):
         self.repositories = [Repository("small", Path(), "python")]
-        self.releases = surveys
+        self.releases = tool_graphs
         self.gaps = []
 
-    def survey(self, arm, _):
+    def tool_graph(self, arm, _):
         return self.releases[arm]
 
     def note_gap(self, arm, *_):
@@ -30,13 +30,13 @@ class Surveyed:
         return rows
 
 
-def survey(files, *dependencies):
-    return Survey([], frozenset(files), frozenset(dependencies))
+def tool_graph(files, *dependencies):
+    return ToolGraph([], frozenset(files), frozenset(dependencies))
 
 
 def test_both_readings_on_both_denominators():
-    wide = survey(["a.py", "b.py", "c.py", "d.go"], ("a.py", "b.py"), ("c.py", "c.py"))
-    narrow = survey(["b.py"], ("a.py", "b.py"))
+    wide = tool_graph(["a.py", "b.py", "c.py", "d.go"], ("a.py", "b.py"), ("c.py", "c.py"))
+    narrow = tool_graph(["b.py"], ("a.py", "b.py"))
     first, second = rows = coverage.measure(Surveyed(wide=wide, narrow=narrow))
     assert (first.own, first.common, first.unseen) == (Reach(3, 1, 2), Reach(3, 1, 2), [])
     assert (second.own, second.common) == (Reach(1, 1, 1), Reach(3, 1, 2))
@@ -47,14 +47,14 @@ def test_both_readings_on_both_denominators():
 
 
 def test_an_arm_that_failed_or_does_not_read_the_language_has_no_zero():
-    bench = Surveyed(good=survey(["a.py"]), failed=None, blind=survey(["d.go"]))
+    bench = Surveyed(good=tool_graph(["a.py"]), failed=None, blind=tool_graph(["d.go"]))
     assert [row.arm for row in coverage.measure(bench)] == ["good"]
     assert bench.gaps == ["blind"]
 
 
 FILE = st.sampled_from(["a.py", "b.py", "c.py", "d.py"])
 SURVEY = st.builds(
-    Survey, st.just([]), st.frozensets(FILE, min_size=1), st.frozensets(st.tuples(FILE, FILE))
+    ToolGraph, st.just([]), st.frozensets(FILE, min_size=1), st.frozensets(st.tuples(FILE, FILE))
 )
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from brevi.bench import provenance
-from brevi.bench.graph import accuracy, artifacts, audit, bench, keys, results, written
+from brevi.bench.graph import accuracy, artifacts, audit, bench, call_sites, keys, results
 from brevi.bench.graph.arms import ARMS, Brevi
 from brevi.bench.graph.bench import Bench, Repository
 from brevi.bench.graph.keys import Site, Target
@@ -218,5 +218,5 @@ def test_an_option_that_could_do_nothing_is_refused(subject, arguments, complain
     ],
 )
 def test_sites_are_the_written_calls_of_names_that_the_project_declares(language, text, calls):
-    found = written.candidates(language, {"a": text.encode()})
+    found = call_sites.candidates(language, {"a": text.encode()})
     assert " ".join(f"{call.line}{call.name}" for call in found) == calls

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from brevi.bench.figures import standing
 from brevi.bench.graph import keys
-from brevi.bench.graph.grading import Edge, Judge
+from brevi.bench.graph.grader import Edge, Grader
 from brevi.bench.graph.keys import Site, Target
-from brevi.bench.graph.oracles.headings import with_headings
+from brevi.bench.graph.oracles.declaration_start import with_headings
 from brevi.errors import BreviError
 
 ADD = Target("cart.py", "add", line=12, start_line=11, doc_line=8)
@@ -41,17 +41,17 @@ SITES = [
     ],
 )
 def test_an_edge_is_judged_by_the_sites_on_its_line(edge, verdict):
-    assert Judge(SITES).verdict(Edge(*edge))[0] == verdict
+    assert Grader(SITES).verdict(Edge(*edge))[0] == verdict
 
 
 def test_a_tool_that_keeps_one_of_two_sites_has_the_pair():
     again = Site("a.py", "add", 20, 20, "internal", (ADD,))
-    grade = Judge([SITES[0], again]).grade([Edge("a.py", 5, "cart.py", 12, "add")])
+    grade = Grader([SITES[0], again]).grade([Edge("a.py", 5, "cart.py", 12, "add")])
     assert (grade.found, grade.internal, grade.pairs_found, grade.pairs) == (1, 2, 1, 1)
 
 
 def test_misses_are_grouped_by_cause():
-    grade = Judge(SITES).grade([Edge("a.py", 5, "set.py", 1, "add")])
+    grade = Grader(SITES).grade([Edge("a.py", 5, "set.py", 1, "add")])
     assert (grade.found, grade.internal, grade.sites) == (0, 2, 5)
     assert grade.misses == {"bound to a namesake": 1, "no edge: a constructor or an alias": 1}
 
@@ -68,8 +68,8 @@ edges = st.builds(
 
 @given(st.lists(edges))
 def test_repeated_rows_gain_nothing_and_every_site_is_accounted_for(given_edges):
-    grade = Judge(SITES).grade(given_edges)
-    assert Judge(SITES).grade(given_edges[::-1] * 2) == grade
+    grade = Grader(SITES).grade(given_edges)
+    assert Grader(SITES).grade(given_edges[::-1] * 2) == grade
     assert grade.found + sum(grade.misses.values()) == grade.internal
 
 

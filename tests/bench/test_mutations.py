@@ -5,12 +5,12 @@ import re
 import pytest
 
 from brevi.bench.graph import keys, mutations
-from brevi.bench.graph.arms import ARMS, Release, Survey
+from brevi.bench.graph.arms import ARMS, Release, ToolGraph
 from brevi.bench.graph.bench import Bench, Repository
-from brevi.bench.graph.grading import Edge
+from brevi.bench.graph.grader import Edge
 from brevi.bench.graph.keys import Site, Target
 from brevi.bench.graph.mutations.changes import insert
-from brevi.bench.graph.mutations.planning import KINDS, plan
+from brevi.bench.graph.mutations.planner import KINDS, plan
 from brevi.bench.graph.mutations.sources import Sources, parse
 from brevi.bench.processes import RunError
 from brevi.errors import BreviError
@@ -51,7 +51,7 @@ class Blind:
         pass
 
     def read(self):
-        return Survey([], frozenset(), frozenset())
+        return ToolGraph([], frozenset(), frozenset())
 
 
 class ByName(Blind):

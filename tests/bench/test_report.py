@@ -12,10 +12,10 @@ from brevi.bench.figures import Figure
 from brevi.bench.graph.accuracy import Accuracy
 from brevi.bench.graph.arms import ARMS
 from brevi.bench.graph.cost import Cost
-from brevi.bench.graph.grading import Grade
+from brevi.bench.graph.grader import Grade
 from brevi.bench.graph.results import Gap, Results, save
 from brevi.bench.provenance import TreeState, provenance
-from brevi.bench.report import page, plots, recording, standings
+from brevi.bench.report import page, plots, recorder, standings
 from brevi.bench.report.blocks import BLOCKS, PLOTS
 from brevi.bench.report.stored import Stored
 from support import CHECKOUT, Project
@@ -250,8 +250,8 @@ def test_only_a_clean_and_still_checkout_is_publishable(
     tmp_path, monkeypatch, before, after, reason
 ):
     states = iter([TreeState(*before), TreeState(*after)])
-    monkeypatch.setattr(recording, "tree_state", lambda: next(states))
-    recording.Recording(tmp_path).save("output", ["output"], [])
+    monkeypatch.setattr(recorder, "tree_state", lambda: next(states))
+    recorder.Recording(tmp_path).save("output", ["output"], [])
     kept = json.loads((tmp_path / "output.json").read_text("utf-8"))
     assert kept["publishable"] == (not reason)
     assert reason in "".join(kept["why_not"])

@@ -4,8 +4,8 @@ import os
 import pytest
 
 from brevi.bench.skills import arms, comparison
-from brevi.bench.skills.caching import Turn, Workload, conversation, cost
 from brevi.bench.skills.generated import generated
+from brevi.bench.skills.prompt_cache import Turn, Workload, conversation, cost
 from brevi.bench.skills.suites import Query, Suite
 from brevi.bench.tokens import count_tokens
 from brevi.catalog.entries import Skill

@@ -4,7 +4,7 @@ import pytest
 
 from brevi.bench.skills.contract import breaches, exposure
 from brevi.catalog.entries import SKILL_MODES, Skill, SkillOptions
-from brevi.catalog.rendering import Rendering, render
+from brevi.catalog.renderer import Rendering, render
 
 SKILLS = [
     Skill("tea", "Brew <b>green</b> tea.\n- hot: 80 degrees", "/s/tea/SKILL.md"),

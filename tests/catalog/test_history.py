@@ -52,7 +52,7 @@ def test_the_pins_are_a_few_of_those_used_in_most_conversations(history):
         history.record("one", ["a"])
     history.record("two", ["b", "gone", "c"])
     history.record("three", ["b", "gone", "d"])
-    assert history.favourites(set("abcd")) == ("b", "d", "c")
+    assert history.most_used(set("abcd")) == ("b", "d", "c")
 
 
 def test_the_store_is_bounded_and_keeps_a_conversation_that_goes_on(history, path, monkeypatch):
@@ -68,9 +68,9 @@ def test_the_store_is_bounded_and_keeps_a_conversation_that_goes_on(history, pat
 
 
 def test_concurrent_processes_and_threads_lose_nothing(history, path, monkeypatch):
-    monkeypatch.setattr(limits, "_PATIENCE", 60)
+    monkeypatch.setattr(limits, "_BUSY_TIMEOUT", 60)
     code = (
-        "import sys, pathlib; from brevi.catalog import history; history._PATIENCE = 60\n"
+        "import sys, pathlib; from brevi.catalog import history; history._BUSY_TIMEOUT = 60\n"
         "for n in range(10): history.History(pathlib.Path(sys.argv[1]), sys.exit)"
         ".record(sys.argv[2], [str(n)])"
     )
@@ -133,7 +133,7 @@ def test_a_damaged_store_is_set_aside(history, path, damage):
     (aside,) = path.parent.glob("*.damaged-*")
     assert aside.read_bytes() == damaged
     assert aside.name in warnings[0]
-    assert history.favourites({"a", "b"}) == ("b",)
+    assert history.most_used({"a", "b"}) == ("b",)
 
 
 def test_a_newer_store_is_left_alone_and_fails_no_request(history, path):

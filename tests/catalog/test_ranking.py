@@ -1,6 +1,6 @@
 import pytest
 
-from brevi.catalog.entries import Aids, Skill
+from brevi.catalog.entries import RankingHints, Skill
 from brevi.catalog.ranking import named_in, search
 
 SKILLS = [
@@ -19,8 +19,8 @@ SKILLS = [
 ]
 
 
-def names(query, **aids):
-    return [skill.name for skill in search(SKILLS, query, Aids(**aids))]
+def names(query, **hints):
+    return [skill.name for skill in search(SKILLS, query, RankingHints(**hints))]
 
 
 @pytest.mark.parametrize(

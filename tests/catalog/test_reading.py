@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from brevi import BreviError, Skill, Tool
 from brevi.catalog import discovery, front_matter, records
-from brevi.catalog.reading import read_queries, read_skills, read_tools
+from brevi.catalog.loaders import read_queries, read_skills, read_tools
 from support import posix_only
 
 

@@ -5,9 +5,9 @@ import pytest
 
 from brevi.bench.skills.contract import breaches
 from brevi.catalog import markup
-from brevi.catalog.entries import Aids, Skill, SkillOptions, ToolOptions
-from brevi.catalog.rendering import render
-from brevi.catalog.rewriting import rewrite
+from brevi.catalog.entries import RankingHints, Skill, SkillOptions, ToolOptions
+from brevi.catalog.renderer import render
+from brevi.catalog.rewriter import rewrite
 
 TOPICS = ["kiln", "banjo", "canal", "orchid", "ledger", "falcon", "quilt", "radar", "食谱", "crêpe"]
 TRICKS = [
@@ -55,17 +55,17 @@ def invented(chance):
         never=tuple(chance.sample([*names, "kiln*"], chance.randint(0, 2))),
         tail=chance.choice(["names", "short"]),
     )
-    return skills, turns, options, Aids(pinned=tuple(chance.sample(names, 1)))
+    return skills, turns, options, RankingHints(pinned=tuple(chance.sample(names, 1)))
 
 
 @pytest.mark.parametrize("thousand", range(3))
 def test_the_invariants_hold(thousand):
     for seed in range(1000 * thousand, 1000 * (thousand + 1)):
-        skills, turns, options, aids = invented(random.Random(seed))
-        rendering = render(skills, turns, options, aids)
+        skills, turns, options, hints = invented(random.Random(seed))
+        rendering = render(skills, turns, options, hints)
         assert breaches(skills, rendering, options.never) == [], seed
         if options.mode == "stable":
-            earlier = render(skills, turns[:-1], options, aids)
+            earlier = render(skills, turns[:-1], options, hints)
             assert earlier[:2] == (rendering.system, rendering.attachments[:-1]), seed
             assert len(set(rendering.promoted)) == len(rendering.promoted), seed
 
@@ -76,9 +76,11 @@ def test_the_invariants_hold(thousand):
                 {"role": "assistant", "content": "Yes."},
             ]
         body = json.dumps({"model": "m", "messages": messages[:-1]}).encode()
-        once = rewrite(body, options, ToolOptions(), lambda _, aids=aids: aids).body
+        once = rewrite(body, options, ToolOptions(), lambda _, hints=hints: hints).body
         assert once != body, seed
-        assert rewrite(once, options, ToolOptions(), lambda _, aids=aids: aids).body == once, seed
+        assert rewrite(once, options, ToolOptions(), lambda _, hints=hints: hints).body == once, (
+            seed
+        )
 
 
 def test_stable_lists_the_names_and_attaches_each_description_once():
@@ -124,7 +126,7 @@ def test_a_named_skill_is_described_whatever_the_budget():
 def test_pins_come_with_the_first_turn_and_always_with_the_names():
     options = SkillOptions(always=("orchid-*",), never=("canal-trips",))
     rendering = render(
-        GARDEN, ["hi", "canal"], options, Aids(pinned=("kiln-firing", "canal-trips"))
+        GARDEN, ["hi", "canal"], options, RankingHints(pinned=("kiln-firing", "canal-trips"))
     )
     assert GARDEN[3].description in rendering.system
     assert GARDEN[2].description in rendering.attachments[0]

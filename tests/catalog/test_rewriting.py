@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from brevi.catalog import lossless, rewriting
-from brevi.catalog.entries import Aids, SkillOptions, ToolOptions
-from brevi.catalog.rewriting import rewrite
+from brevi.catalog import lossless_json, rewriter
+from brevi.catalog.entries import RankingHints, SkillOptions, ToolOptions
+from brevi.catalog.rewriter import rewrite
 from conversations import (
     FORMATS,
     SKILLS,
@@ -35,7 +35,7 @@ def encoded(request):
 
 
 def sent(request, skills=STABLE, tools=ALL_TOOLS, pinned=()):
-    return json.loads(rewrite(encoded(request), skills, tools, lambda _: Aids(pinned)).body)
+    return json.loads(rewrite(encoded(request), skills, tools, lambda _: RankingHints(pinned)).body)
 
 
 def parts(request):
@@ -181,7 +181,7 @@ def test_what_is_not_understood_is_unchanged(body):
 def test_off_and_too_large_are_unchanged(monkeypatch):
     body = encoded(chat([PDF]))
     assert rewrite(body, OFF, ALL_TOOLS).body is body
-    monkeypatch.setattr(rewriting, "LARGEST_REQUEST", len(body) - 1)
+    monkeypatch.setattr(rewriter, "LARGEST_REQUEST", len(body) - 1)
     assert rewrite(body, STABLE, NO_MAPS).body is body
 
 
@@ -199,7 +199,9 @@ def test_unknown_fields_keep_their_order_and_their_digits():
     )
 )
 def test_json_is_written_as_it_was_read(value):
-    assert encoded(json.loads(lossless.encode(lossless.parse(encoded(value))))) == encoded(value)
+    assert encoded(
+        json.loads(lossless_json.encode(lossless_json.parse(encoded(value))))
+    ) == encoded(value)
 
 
 def test_the_cached_prefix_outlasts_a_moving_marker_and_a_change_of_shape():
@@ -251,7 +253,12 @@ def test_use_is_naming_reading_or_invoking(write):
 def test_a_conversation_is_new_only_once(write):
     seen = []
     for conversation in ([PDF], [PDF, Called("read", {})], [PDF, HELM], [HELM]):
-        rewrite(encoded(write(conversation)), STABLE, ALL_TOOLS, lambda c: seen.append(c) or Aids())
+        rewrite(
+            encoded(write(conversation)),
+            STABLE,
+            ALL_TOOLS,
+            lambda c: seen.append(c) or RankingHints(),
+        )
     assert [conversation.is_new for conversation in seen] == [True, False, False, True]
     assert seen[0].key == seen[2].key != seen[3].key
     assert seen[0].skills == SKILLS

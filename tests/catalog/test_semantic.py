@@ -22,15 +22,15 @@ class Letters:
 
 def test_vectors_are_cached_by_hash_and_queries_are_not_stored(tmp_path):
     cache, model = tmp_path / "vectors.db", Letters()
-    assert semantic._Meanings(Letters(), cache)("bee", ("ant", "bat")) == [0, 1]
-    assert semantic._Meanings(model, cache)("bee", ("bat", "cow")) == [1, 0]
+    assert semantic._CachedSimilarity(Letters(), cache)("bee", ("ant", "bat")) == [0, 1]
+    assert semantic._CachedSimilarity(model, cache)("bee", ("bat", "cow")) == [1, 0]
     assert model.asked == ["cow", "bee"]
 
 
 def test_a_damaged_cache_costs_only_time(tmp_path):
     cache = tmp_path / "vectors.db"
     cache.write_bytes(b"not a database" * 100)
-    assert semantic._Meanings(Letters(), cache)("bee", ("ant", "bat")) == [0, 1]
+    assert semantic._CachedSimilarity(Letters(), cache)("bee", ("ant", "bat")) == [0, 1]
 
 
 def test_a_folder_without_a_model_is_an_error_and_starts_no_download(tmp_path):

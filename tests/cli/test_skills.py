@@ -4,7 +4,7 @@ import shlex
 
 import pytest
 
-from brevi.catalog import profiling
+from brevi.catalog import profile_writer
 from brevi.cli.commands.skills import skills
 from scratch_home import write
 from scripted import Reply, scripted
@@ -193,7 +193,7 @@ def test_an_endpoint_that_goes_down_ends_the_run_and_loses_nothing(stocked):
     stocked.write({f".pi/skills/{n}/SKILL.md": skill_file(n, "x") for n in "abc"})
     with scripted(ANSWER, Reply({}, 503)) as server:
         assert profile(stocked, server).code == 2
-    assert len(server.heard) == 1 + profiling.MOST_FAILURES
+    assert len(server.heard) == 1 + profile_writer.MOST_FAILURES
     assert stocked.brevi("skills", "profile", "--dry-run", "--json").json()["unchanged"] == [
         "kite-repair"
     ]
@@ -211,5 +211,5 @@ def test_a_torn_line_and_one_of_a_newer_version_are_left_as_they_are(stocked, ho
 
 def test_a_profile_is_bounded():
     aliases = [5, "", "x" * 61, "\x1b[2J", " a \n b ", "a b", *map(str, range(20))]
-    parsed = profiling.parse_profile(json.dumps({"aliases": aliases, "queries": []}))
+    parsed = profile_writer.parse_profile(json.dumps({"aliases": aliases, "queries": []}))
     assert parsed.aliases == ("a b", *"0123456")

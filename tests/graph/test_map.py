@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from brevi.bench.tokens import count_tokens
-from brevi.graph.tasks.centrality import is_aside
+from brevi.graph.tasks.centrality import is_auxiliary
 from support import SHOP, Project
 
 LEDGER = {
@@ -85,7 +85,7 @@ def test_a_project_that_is_nearly_all_scripts_is_ranked_by_them(project):
     ],
 )
 def test_a_folder_of_examples_is_told_from_a_package_of_that_name(path, expected):
-    assert is_aside(path) == expected
+    assert is_auxiliary(path) == expected
 
 
 def test_symbols_are_grouped_by_file_with_line_and_signature(project):

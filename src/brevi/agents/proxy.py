@@ -21,7 +21,7 @@ from aiohttp import web
 from multidict import CIMultiDict, CIMultiDictProxy
 from yarl import URL
 
-from brevi.catalog.rewriting import LARGEST_REQUEST
+from brevi.catalog.rewriter import LARGEST_REQUEST
 from brevi.errors import BreviError
 
 Rewrite = Callable[[bytes], bytes]

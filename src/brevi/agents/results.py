@@ -19,7 +19,7 @@ from typing import Any, Final
 
 from brevi import ledger
 from brevi.agents.shell import reads_in_full
-from brevi.catalog import lossless, providers
+from brevi.catalog import lossless_json, providers
 from brevi.catalog.api import Rewriter
 from brevi.catalog.providers.request import Call, Result, Text
 from brevi.folders import find_root
@@ -81,7 +81,7 @@ class ResultShortener:
         if self._settings.mode == "off":
             return body
         try:
-            document = lossless.parse(body)
+            document = lossless_json.parse(body)
             request = providers.read(document)
         except (ValueError, RecursionError):
             return body
@@ -92,7 +92,7 @@ class ResultShortener:
                 shortened = self._remembered(text.read(), command, period)
                 has_changed |= shortened != text.read()
                 text.write(shortened)
-        return lossless.encode(document) if has_changed else body
+        return lossless_json.encode(document) if has_changed else body
 
     def _shortened(self, result: str, command: str, _period: int) -> str:
         if _SHORTENED.search(result) or result.startswith(_PREVIEW):

@@ -19,7 +19,7 @@ from brevi.errors import BreviError
 _SAMPLE_SECONDS: Final = 0.05
 _SAMPLES_PER_SEARCH: Final = 5
 """Finding children reads the system's whole process table, so it is done less often."""
-_PATIENCE_SECONDS: Final = 3600
+_TIMEOUT_SECONDS: Final = 3600
 
 
 class RunError(BreviError):
@@ -60,7 +60,7 @@ def run(command: Sequence[str], folder: Path, environment: Mapping[str, str]) ->
         return Run(wall, cpu, tree.peak_memory, _text(out))
 
 
-def pipe(command: Sequence[str], data: bytes, folder: Path, patience: float) -> bytes:
+def pipe(command: Sequence[str], data: bytes, folder: Path, timeout: float) -> bytes:
     """Return what a filter makes of `data`."""
     with (
         tempfile.TemporaryFile() as source,
@@ -72,11 +72,11 @@ def pipe(command: Sequence[str], data: bytes, folder: Path, patience: float) -> 
         try:
             process = subprocess.Popen(command, cwd=folder, stdin=source, stdout=out, stderr=err)
             with process, _Tree(process.pid):
-                code = process.wait(patience)
+                code = process.wait(timeout)
         except OSError as error:
             raise RunError(f"{command[0]}: {error.strerror}") from error
         except subprocess.TimeoutExpired:
-            raise RunError(f"no result within {patience:g} s") from None
+            raise RunError(f"no result within {timeout:g} s") from None
         _check(code, out, err)
         out.seek(0)
         return out.read()
@@ -84,8 +84,8 @@ def pipe(command: Sequence[str], data: bytes, folder: Path, patience: float) -> 
 
 def _check(code: int, out: IO[bytes], err: IO[bytes]) -> None:
     if code:
-        last_words = (_text(err).strip() or _text(out).strip()).rpartition("\n")[2]
-        raise RunError(f"exit status {code}: {last_words or 'no message'}")
+        last_line = (_text(err).strip() or _text(out).strip()).rpartition("\n")[2]
+        raise RunError(f"exit status {code}: {last_line or 'no message'}")
 
 
 class _Tree:
@@ -109,7 +109,7 @@ class _Tree:
         self._kill()
 
     def _watch(self) -> None:
-        deadline = time.monotonic() + _PATIENCE_SECONDS
+        deadline = time.monotonic() + _TIMEOUT_SECONDS
         samples = 0
         while not self._done.wait(_SAMPLE_SECONDS):
             samples += 1

@@ -14,13 +14,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Final
 
-from brevi.catalog.entries import Aids, Similarity, Skill, SkillOptions, Tool, matches
+from brevi.catalog.entries import RankingHints, Similarity, Skill, SkillOptions, Tool, matches
 from brevi.catalog.history import MOST_CONVERSATIONS, History
+from brevi.catalog.loaders import Warn, installed_skills, read_skills, read_tools
+from brevi.catalog.profile_writer import Profiled, write_profiles
 from brevi.catalog.profiles import load_profiles
-from brevi.catalog.profiling import Profiled, write_profiles
 from brevi.catalog.ranking import search
-from brevi.catalog.reading import Warn, installed_skills, read_skills, read_tools
-from brevi.catalog.rendering import Rendering, render
+from brevi.catalog.renderer import Rendering, render
 from brevi.catalog.settings import SkillSettings, load_skill_settings, load_tool_options
 from brevi.catalog.tools import select
 from brevi.endpoint import Endpoint
@@ -29,7 +29,7 @@ from brevi.folders import find_root, user_state
 from brevi.settings import checked, count, load_model
 
 if TYPE_CHECKING:
-    from brevi.catalog.rewriting import Conversation, Rewritten
+    from brevi.catalog.rewriter import Conversation, Rewritten
 
 StrPath = str | os.PathLike[str]
 
@@ -77,14 +77,14 @@ class SkillCatalog:
 
     def render(self, *turns: str) -> Rendering:
         """Return what the model is given after these turns of the user. No use is recorded."""
-        aids = self._aids._replace(pinned=self._pins)
-        return render(self.skills, turns, self._settings.options, aids)
+        hints = self._hints._replace(pinned=self._pins)
+        return render(self.skills, turns, self._settings.options, hints)
 
     def search(self, query: str, limit: int | None = None) -> tuple[Skill, ...]:
         """Return the skills that bear on the query, the best first."""
         if limit is not None:
             checked("limit", count, limit)
-        return tuple(search(_offered(self.skills, self._settings.options), query, self._aids))[
+        return tuple(search(_offered(self.skills, self._settings.options), query, self._hints))[
             :limit
         ]
 
@@ -100,7 +100,7 @@ class SkillCatalog:
             server = Endpoint(*load_model(self._root, endpoint, model))
             if not server.url:
                 raise BreviError("profiles need a model: give --endpoint, or set BREVI_ENDPOINT")
-            vars(self).pop("_aids", None)
+            vars(self).pop("_hints", None)
             written = write_profiles(due, server, _profiles_file(), self._warn)
         return Profiled(
             written=tuple(skill.name for skill in written),
@@ -109,15 +109,15 @@ class SkillCatalog:
         )
 
     @cached_property
-    def _aids(self) -> Aids:
-        return _aids(self._settings, self._warn)
+    def _hints(self) -> RankingHints:
+        return _hints(self._settings, self._warn)
 
     @cached_property
     def _pins(self) -> tuple[str, ...]:
         if not self._settings.pins:
             return ()
         try:
-            return _history(self._warn).favourites(_names(self.skills, self._settings.options))
+            return _history(self._warn).most_used(_names(self.skills, self._settings.options))
         except BreviError as error:
             self._warn(f"no skills are pinned: {error}")
             return ()
@@ -148,11 +148,11 @@ class ToolCatalog:
             self.tools = read_tools(Path(source), warn)
         else:
             self.tools = tuple(source)
-        self._aids = Aids(similarity=_similarity(settings, warn))
+        self._hints = RankingHints(similarity=_similarity(settings, warn))
 
     def select(self, *turns: str, called: Collection[str] = ()) -> tuple[Tool, ...]:
         """Return the tools to send after these turns of the user, in their given order."""
-        return tuple(select(self.tools, turns, self._options, self._aids, called))
+        return tuple(select(self.tools, turns, self._options, self._hints, called))
 
 
 class Rewriter:
@@ -198,7 +198,7 @@ class Rewriter:
         self._tools = load_tool_options(
             root, warn, mode=tools, budget=tools_budget, drop=drop, protect=protect
         )
-        self._aids = _aids(settings, warn)
+        self._hints = _hints(settings, warn)
         self._has_pins = settings.pins and settings.options.mode != "off"
         self._history = _history(warn)
         self._warn = warn
@@ -212,33 +212,33 @@ class Rewriter:
 
     def rewrite(self, body: bytes) -> Rewritten:
         """Do the same, and also tell why a request was left alone and which skills it used."""
-        from brevi.catalog.rewriting import rewrite
+        from brevi.catalog.rewriter import rewrite
 
-        rewritten = rewrite(body, self._skills, self._tools, self._aids_for)
+        rewritten = rewrite(body, self._skills, self._tools, self._hints_for)
         if self._has_pins:
             try:
                 self._history.record(rewritten.key, rewritten.used)
             except BreviError as error:
-                self._complain(error)
+                self._warn_once(error)
         return rewritten
 
-    def _aids_for(self, conversation: Conversation) -> Aids:
-        aids = self._aids
+    def _hints_for(self, conversation: Conversation) -> RankingHints:
+        hints = self._hints
         if not all(skill.description for skill in conversation.skills):
-            aids = aids._replace(descriptions=self._installed)
+            hints = hints._replace(descriptions=self._installed)
         if not (self._has_pins and conversation.skills):
-            return aids
+            return hints
         key, names = conversation.key, _names(conversation.skills, self._skills)
         try:
             pins = self._history.pins(key, names, is_new=conversation.is_new)
         except BreviError as error:
-            self._complain(error)
+            self._warn_once(error)
             pins = ()
         with self._lock:
             pins = self._pins[key] = self._pins.pop(key, pins)
             if len(self._pins) > MOST_CONVERSATIONS:
                 del self._pins[next(iter(self._pins))]
-        return aids._replace(pinned=pins)
+        return hints._replace(pinned=pins)
 
     @cached_property
     def _installed(self) -> dict[str, str]:
@@ -246,7 +246,7 @@ class Rewriter:
         skills = installed_skills(self._start, self._root, self._warn)
         return {skill.name: skill.description for skill in skills}
 
-    def _complain(self, error: BreviError) -> None:
+    def _warn_once(self, error: BreviError) -> None:
         if not self._has_warned:
             self._has_warned = True
             self._warn(f"going on without the history of skills: {error}")
@@ -261,13 +261,13 @@ def _skill_settings(
     return load_skill_settings(root, warn, semantic=semantic, model_folder=model_folder, **flags)
 
 
-def _aids(settings: SkillSettings, warn: Warn) -> Aids:
+def _hints(settings: SkillSettings, warn: Warn) -> RankingHints:
     try:
         profiles = load_profiles(_profiles_file())
     except BreviError as error:
         warn(f"going on without the profiles of skills: {error}")
         profiles = {}
-    return Aids(profiles=profiles, similarity=_similarity(settings, warn))
+    return RankingHints(profiles=profiles, similarity=_similarity(settings, warn))
 
 
 def _similarity(settings: SkillSettings, warn: Warn) -> Similarity | None:

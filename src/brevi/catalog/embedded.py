@@ -23,7 +23,7 @@ from functools import lru_cache
 from typing import Final, NamedTuple
 from urllib.parse import unquote
 
-from brevi.catalog import bullets
+from brevi.catalog import markdown_list
 from brevi.catalog.entries import Skill
 from brevi.catalog.harness import reminders
 from brevi.catalog.markup import CATALOG_TAG
@@ -47,8 +47,8 @@ _OPENING: Final = re.compile(
     rf"|^(?P<names>[^\n<]{{0,400}}?{_CLAUDE_CODES})\s*\n(?=- )"
     rf"|^(?P<heading>(?P<bare>[ \t#*]{{0,12}}(?i:skills)[:*]{{0,3}})|[ \t]*+<{_ROOT}>"
     rf"|[^\n<]{{0,400}}?{_OFFER}[^\n<]{{0,200}})[ \t\r]*\n"
-    rf"(?:(?![#<]|[ \t]*{bullets.BULLET}|.*(?:{_OFFER}|<skill)).*\n){{0,4}}"
-    rf"(?=[ \t]*{bullets.BULLET})",
+    rf"(?:(?![#<]|[ \t]*{markdown_list.BULLET}|.*(?:{_OFFER}|<skill)).*\n){{0,4}}"
+    rf"(?=[ \t]*{markdown_list.BULLET})",
     re.MULTILINE,
 )
 
@@ -198,7 +198,7 @@ def _files(text: str, position: int) -> tuple[list[Skill], int]:
 def _listed(text: str, opening: re.Match[str]) -> tuple[list[Skill], int]:
     """Under "Skills" alone may stand a person's, so there some entry must look like an agent's."""
     skills, end = _files(text, opening.end())
-    written, its_end = bullets.read(text, opening.end())
+    written, its_end = markdown_list.read(text, opening.end())
     # Codex's form is read more exactly, where the list is in that form throughout.
     if len(written) > len(skills) or any(skill.name[0] in "*`" for skill in skills):
         skills, end = written, its_end
@@ -214,10 +214,10 @@ def _names(text: str, position: int, *, is_reminder: bool) -> tuple[list[Skill],
     only the lines that are indented.
     """
     entries: list[tuple[str, int, int]] = []
-    previous, is_within, is_adrift = position, False, False
+    previous, is_within, is_after_blank = position, False, False
     for line in _LINE.finditer(text, position):
-        is_adrift |= text.count("\n", previous, line.start()) > 1
-        if (is_adrift and not is_reminder) or line[0].startswith("</"):
+        is_after_blank |= text.count("\n", previous, line.start()) > 1
+        if (is_after_blank and not is_reminder) or line[0].startswith("</"):
             break
         previous = line.end()
         entry = _ENTRY.fullmatch(line[0].rstrip())
@@ -225,12 +225,12 @@ def _names(text: str, position: int, *, is_reminder: bool) -> tuple[list[Skill],
             if entries:
                 entries[-1] = (*entries[-1][:2], line.start())
             entries.append((entry[1], line.start() + max(entry.end(1), entry.end(2)), line.end()))
-            is_within, is_adrift = (entry[3] or "").endswith(":"), False
+            is_within, is_after_blank = (entry[3] or "").endswith(":"), False
         elif not entries:
             break
         else:
             is_within = True
-            if not is_adrift:
+            if not is_after_blank:
                 entries[-1] = (*entries[-1][:2], line.end())
     if entries and not is_reminder:
         name, start, end = entries[-1]
@@ -246,6 +246,6 @@ def _names(text: str, position: int, *, is_reminder: bool) -> tuple[list[Skill],
 
 def _starts_a_skill(entry: re.Match[str], *, is_within: bool) -> bool:
     """Within a description of several lines, a bullet is a skill only if it is named like one."""
-    if bullets.USUAL_NAME.fullmatch(entry[1]):
+    if markdown_list.USUAL_NAME.fullmatch(entry[1]):
         return True
     return not is_within and bool(entry[2] or " " not in entry[1])

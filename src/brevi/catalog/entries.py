@@ -52,7 +52,7 @@ class ToolOptions(NamedTuple):
     """Names, or patterns with `*`, of tools that are never dropped."""
 
 
-class Aids(NamedTuple):
+class RankingHints(NamedTuple):
     """What ranking may know besides the catalog and the query."""
 
     pinned: tuple[str, ...] = ()
@@ -64,7 +64,7 @@ class Aids(NamedTuple):
     """By name, for the skills that a request lists with none."""
 
 
-NO_AIDS: Final = Aids()
+NO_HINTS: Final = RankingHints()
 
 
 def matches(name: str, patterns: Collection[str]) -> bool:

@@ -27,7 +27,7 @@ MOST_CONVERSATIONS: Final = 10_000
 
 _CREATING: Final = threading.Lock()
 """Closing the new file would drop a lock that another thread had taken on it meanwhile."""
-_PATIENCE: Final = 3.0
+_BUSY_TIMEOUT: Final = 3.0
 """Seconds to wait for another writer."""
 _SCHEMA: Final = (
     """CREATE TABLE uses (
@@ -37,7 +37,9 @@ _SCHEMA: Final = (
     f"PRAGMA user_version = {VERSION}",
 )
 # SQLITE_ERROR is what a missing table gives.
-_DAMAGE: Final = frozenset({sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR})
+_CORRUPTION_CODES: Final = frozenset(
+    {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR}
+)
 _PRIMARY_CODE: Final = 0xFF
 
 
@@ -48,13 +50,13 @@ class History:
         self._path = path
         self._warn = warn
 
-    def favourites(self, names: Collection[str]) -> tuple[str, ...]:
+    def most_used(self, names: Collection[str]) -> tuple[str, ...]:
         """Return the pins that a conversation would get if it started now. Nothing is written."""
         if not os.path.exists(self._path):
             return ()
         try:
             with closing(self._connect("ro")) as db:
-                return _favourites(db, names) if self._version(db) else ()
+                return _most_used(db, names) if self._version(db) else ()
         except sqlite3.Error as error:
             raise BreviError(f"{self._path}: {error}") from None
 
@@ -69,9 +71,9 @@ class History:
                 if row[1] < MOST_CONVERSATIONS // 10:
                     return pins
             else:
-                pins = _favourites(db, names) if is_new else ()
+                pins = _most_used(db, names) if is_new else ()
             db.execute("REPLACE INTO conversations VALUES (NULL, ?, ?)", (key, json.dumps(pins)))
-            _forget(db, "conversations", MOST_CONVERSATIONS)
+            _delete_oldest(db, "conversations", MOST_CONVERSATIONS)
             return pins
 
         return self._write(settle)
@@ -83,7 +85,7 @@ class History:
 
         def insert(db: sqlite3.Connection) -> None:
             db.executemany("INSERT OR IGNORE INTO uses VALUES (NULL, ?, ?)", rows)
-            _forget(db, "uses", MOST_USES)
+            _delete_oldest(db, "uses", MOST_USES)
 
         if rows:
             self._write(insert)
@@ -95,7 +97,7 @@ class History:
                 return self._transaction(work)
             except sqlite3.Error as error:
                 code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT)
-                if code & _PRIMARY_CODE not in _DAMAGE:
+                if code & _PRIMARY_CODE not in _CORRUPTION_CODES:
                     raise
             self._set_aside(opened)
             self._create()
@@ -120,7 +122,7 @@ class History:
 
     def _connect(self, mode: str) -> sqlite3.Connection:
         uri = f"{self._path.absolute().as_uri()}?mode={mode}"
-        return sqlite3.connect(uri, timeout=_PATIENCE, isolation_level=None, uri=True)
+        return sqlite3.connect(uri, timeout=_BUSY_TIMEOUT, isolation_level=None, uri=True)
 
     def _version(self, db: sqlite3.Connection) -> int:
         version: int = db.execute("PRAGMA user_version").fetchone()[0]
@@ -137,7 +139,7 @@ class History:
                 self._warn(f"{self._path} was damaged, and is kept as {aside.name}")
 
 
-def _favourites(db: sqlite3.Connection, names: Collection[str]) -> tuple[str, ...]:
+def _most_used(db: sqlite3.Connection, names: Collection[str]) -> tuple[str, ...]:
     rows = db.execute("SELECT skill FROM uses GROUP BY skill ORDER BY count(*) DESC, max(id) DESC")
     return tuple(name for (name,) in rows if name in names)[:MOST_PINS]
 
@@ -149,5 +151,5 @@ def _decoded(pins: str) -> tuple[str, ...]:
         raise sqlite3.DatabaseError("the pins are not a list") from None
 
 
-def _forget(db: sqlite3.Connection, table: str, most: int) -> None:
+def _delete_oldest(db: sqlite3.Connection, table: str, most: int) -> None:
     db.execute(f"DELETE FROM {table} WHERE id <= (SELECT max(id) FROM {table}) - ?", (most,))

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Final
 
 from brevi.catalog.entries import Skill
-from brevi.catalog.lossless import compact
+from brevi.catalog.lossless_json import compact
 from brevi.catalog.providers.request import Call
 
 # The tools that load a skill by name, in lower case, and the arguments that hold the name.

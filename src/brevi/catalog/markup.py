@@ -42,16 +42,16 @@ def full_catalog(skills: Iterable[Skill]) -> str:
 def catalog(skills: Sequence[Skill], descriptions: Mapping[Skill, str], remark: str) -> str:
     """Return every name in order, with the descriptions that are given."""
     rows = [f"<{CATALOG_TAG}>", remark]
-    for index, (convention, run) in enumerate(_runs(skills)):
-        if convention:
-            rows.append(f"At {_text(convention)}:")
+    for index, (template, run) in enumerate(_runs(skills)):
+        if template:
+            rows.append(f"At {_text(template)}:")
         elif index:
             rows.append("By name:")
         for is_described, alike in groupby(run, key=descriptions.__contains__):
             if is_described:
-                rows += (f"- {_label(s, convention)}: {_text(descriptions[s])}" for s in alike)
+                rows += (f"- {_label(s, template)}: {_text(descriptions[s])}" for s in alike)
             else:
-                rows.append(" ".join(_label(skill, convention) for skill in alike))
+                rows.append(" ".join(_label(skill, template) for skill in alike))
     return "\n".join([*rows, f"</{CATALOG_TAG}>"])
 
 
@@ -79,20 +79,20 @@ def short(description: str) -> str:
 
 def _runs(skills: Sequence[Skill]) -> Iterator[tuple[str, list[Skill]]]:
     """Group neighbours under a convention. A lone exception stays in its neighbours' group."""
-    convention, run = "", list[Skill]()
-    for its_own, group in groupby(skills, key=_convention):
+    template, run = "", list[Skill]()
+    for its_own, group in groupby(skills, key=_path_template):
         alike = list(group)
         is_exception = all(s.location for s in alike) and (len(alike) == 1 or not its_own)
-        if its_own != convention and not (is_exception and (convention or not its_own)):
+        if its_own != template and not (is_exception and (template or not its_own)):
             if run:
-                yield convention, run
-            convention, run = its_own, []
+                yield template, run
+            template, run = its_own, []
         run += alike
     if run:
-        yield convention, run
+        yield template, run
 
 
-def _convention(skill: Skill) -> str:
+def _path_template(skill: Skill) -> str:
     """Return the location with `{name}` for the last folder or file that is named as the skill."""
     if _NAME in skill.location or not skill.location.isprintable() or not skill.name:
         return ""
@@ -104,8 +104,8 @@ def _convention(skill: Skill) -> str:
     return skill.location[: places[-1].start()] + _NAME + skill.location[places[-1].end() :]
 
 
-def _label(skill: Skill, convention: str) -> str:
-    if not skill.location or skill.location == convention.replace(_NAME, skill.name):
+def _label(skill: Skill, template: str) -> str:
+    if not skill.location or skill.location == template.replace(_NAME, skill.name):
         return _name(skill.name)
     is_plain = skill.location.isprintable() and not set(skill.location) & set('()"')
     return f"{_name(skill.name)} ({_text(skill.location) if is_plain else _quoted(skill.location)})"

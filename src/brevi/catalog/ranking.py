@@ -11,18 +11,18 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Final, NamedTuple
 
-from brevi.catalog.entries import NO_AIDS, Aids, Similarity, Skill
-from brevi.catalog.index import abridged
-from brevi.catalog.scoring import REMEMBERED_TURNS, Scorer, added, best_first
+from brevi.catalog.bm25 import truncated
+from brevi.catalog.entries import NO_HINTS, RankingHints, Similarity, Skill
+from brevi.catalog.scorer import CACHED_TURNS, Scorer, add_z_scores, best_first
 from brevi.catalog.words import UNSPACED, terms, words
 
-_NAME: Final = 2.0
-_PROFILE: Final = 0.7
+_NAME_WEIGHT: Final = 2.0
+_PROFILE_WEIGHT: Final = 0.7
 """How much a term counts in those places, against 1 in the description."""
-_LEADERS: Final = 3
-_KIN: Final = 0.35
-_CLEAR: Final = 0.8
-_OUTSTANDING: Final = 2
+_FEEDBACK_SKILLS: Final = 3
+_FEEDBACK_WEIGHT: Final = 0.35
+_CLEAR_SCORE: Final = 0.8
+_FEEDBACK_THRESHOLD: Final = 2
 """In standard deviations, what a skill needs that is relevant only by its kin."""
 
 _MENTION: Final = re.compile(
@@ -40,8 +40,8 @@ class Ranked(NamedTuple):
     """Whether it matches well, and not only better than others."""
 
 
-def search(skills: Sequence[Skill], query: str, aids: Aids = NO_AIDS) -> list[Skill]:
-    return [each.skill for each in ranker(skills, aids)(query)]
+def search(skills: Sequence[Skill], query: str, hints: RankingHints = NO_HINTS) -> list[Skill]:
+    return [each.skill for each in ranker(skills, hints)(query)]
 
 
 def named_in(skills: Sequence[Skill], text: str) -> list[Skill]:
@@ -55,11 +55,11 @@ def named_in(skills: Sequence[Skill], text: str) -> list[Skill]:
     return [skill for skill in skills if skill.name.casefold() in mentions]
 
 
-def ranker(skills: Sequence[Skill], aids: Aids) -> Callable[[str], Sequence[Ranked]]:
+def ranker(skills: Sequence[Skill], hints: RankingHints) -> Callable[[str], Sequence[Ranked]]:
     """Return a function from a query to the skills that bear on it, best first, if any do."""
-    known = aids.profiles
+    known = hints.profiles
     profiles = tuple(known.get(Skill(*skill[:2]), ()) for skill in skills) if known else ()
-    return _ranker(tuple(skills), profiles, aids.similarity)
+    return _ranker(tuple(skills), profiles, hints.similarity)
 
 
 @lru_cache(maxsize=8)
@@ -67,19 +67,23 @@ def _ranker(
     skills: tuple[Skill, ...], profiles: tuple[tuple[str, ...], ...], similarity: Similarity | None
 ) -> Callable[[str], Sequence[Ranked]]:
     documents = [
-        [(skill.name, _NAME), (skill.description, 1), *((line, _PROFILE) for line in profile)]
+        [
+            (skill.name, _NAME_WEIGHT),
+            (skill.description, 1),
+            *((line, _PROFILE_WEIGHT) for line in profile),
+        ]
         for skill, profile in zip(skills, profiles or [()] * len(skills), strict=True)
     ]
-    texts = [f"{_spelled(skill.name).strip()}: {skill.description}" for skill in skills]
+    texts = [f"{_normalised(skill.name).strip()}: {skill.description}" for skill in skills]
     scorer = Scorer(documents, texts, similarity)
     # A skill called `help` is not named by every plea for help.
-    spellings = [_spelled(skill.name) if terms(skill.name) else "" for skill in skills]
+    spellings = [_normalised(skill.name) if terms(skill.name) else "" for skill in skills]
 
-    @lru_cache(maxsize=REMEMBERED_TURNS)
+    @lru_cache(maxsize=CACHED_TURNS)
     def ranked(query: str) -> Sequence[Ranked]:
         # A name as the catalog writes it comes first, and then one in words: "the PDF editing".
         named = {skill.name for skill in named_in(skills, query)}
-        said = _spelled(abridged(query))
+        said = _normalised(truncated(query))
         naming = [
             2 if skill.name in named else int(bool(spelling) and spelling in said)
             for skill, spelling in zip(skills, spellings, strict=True)
@@ -87,28 +91,28 @@ def _ranker(
         scores = scorer.scores(query)
         if not (any(naming) or scores.has_signal):
             return ()
-        worth = scores.fused()
-        worth = added(worth, _kinship(scorer, worth), _KIN)
+        combined = scores.fused()
+        combined = add_z_scores(combined, _feedback_scores(scorer, combined), _FEEDBACK_WEIGHT)
         return [
-            Ranked(skills[n], naming[n] > 0, scores.is_clear(n, _CLEAR))
-            for n in sorted(best_first(worth), key=naming.__getitem__, reverse=True)
-            if naming[n] or scores.bears_on(n) or worth[n] > _OUTSTANDING
+            Ranked(skills[n], naming[n] > 0, scores.is_clear(n, _CLEAR_SCORE))
+            for n in sorted(best_first(combined), key=naming.__getitem__, reverse=True)
+            if naming[n] or scores.is_relevant(n) or combined[n] > _FEEDBACK_THRESHOLD
         ]
 
     return ranked
 
 
-def _kinship(scorer: Scorer, worth: Sequence[float]) -> list[float]:
-    kinship = [0.0] * len(worth)
-    leaders = [n for n in best_first(worth)[:_LEADERS] if worth[n] > 0]
+def _feedback_scores(scorer: Scorer, combined: Sequence[float]) -> list[float]:
+    feedback = [0.0] * len(combined)
+    leaders = [n for n in best_first(combined)[:_FEEDBACK_SKILLS] if combined[n] > 0]
     for leader in leaders:
         scores = scorer.index.scores(scorer.texts[leader])
         own, scores[leader] = scores[leader], 0
         scores[leader] = max(scores)
-        weight = (worth[leader] / worth[leaders[0]]) ** 2 / (own or 1)
-        kinship = [sum_ + weight * score for sum_, score in zip(kinship, scores, strict=True)]
-    return kinship
+        weight = (combined[leader] / combined[leaders[0]]) ** 2 / (own or 1)
+        feedback = [sum_ + weight * score for sum_, score in zip(feedback, scores, strict=True)]
+    return feedback
 
 
-def _spelled(text: str) -> str:
+def _normalised(text: str) -> str:
     return f" {' '.join(words(text)).casefold()} "

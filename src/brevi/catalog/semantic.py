@@ -35,7 +35,7 @@ def load(folder: Path | None, announce: Callable[[str], None]) -> Similarity:
     if not extras.is_installed("semantic"):
         raise extras.missing_extra("semantic", "semantic ranking")
     weights, tokenizer = _in_folder(folder) if folder else _from_hub(announce)
-    return _Meanings(_Model(weights, tokenizer), user_cache() / "vectors-1.db")
+    return _CachedSimilarity(_Model(weights, tokenizer), user_cache() / "vectors-1.db")
 
 
 def _in_folder(folder: Path) -> list[Path]:
@@ -101,7 +101,7 @@ class _Model:
         return np.asarray(mean / np.linalg.norm(mean), np.float32)
 
 
-class _Meanings:
+class _CachedSimilarity:
     def __init__(self, model: _Model, cache: Path) -> None:
         self._model = model
         self._cache = cache

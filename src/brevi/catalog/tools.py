@@ -12,15 +12,15 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from typing import Final
 
-from brevi.catalog.entries import NO_AIDS, Aids, Similarity, Tool, ToolOptions, matches
-from brevi.catalog.index import Field, Index
-from brevi.catalog.scoring import REMEMBERED_TURNS, Scorer, Scores, best_first
+from brevi.catalog.bm25 import Field, Index
+from brevi.catalog.entries import NO_HINTS, RankingHints, Similarity, Tool, ToolOptions, matches
+from brevi.catalog.scorer import CACHED_TURNS, Scorer, Scores, best_first
 from brevi.catalog.vocabulary import CORE_TOOLS, GENERAL_PURPOSES
 from brevi.catalog.words import words
 from brevi.cost import tokens
 
-_NAME: Final = 3.0
-_SCHEMA: Final = 0.6
+_NAME_WEIGHT: Final = 3.0
+_SCHEMA_WEIGHT: Final = 0.6
 """How much a term counts in those places, against 1 in the description."""
 
 # What a tool is worth besides its own score, where the best tool's is 1.
@@ -32,7 +32,7 @@ _DECAY: Final = 0.98
 
 _FRAME_TOKENS: Final = 6
 _CONTENDERS: Final = 3
-_CLEAR: Final = 1.7
+_CLEAR_SCORE: Final = 1.7
 """The score at which a later turn may add a tool. It is high, because the cache is then lost."""
 _LATER_SHARE: Final = 0.2
 """Of the budget, for the companions of a tool that a later turn needs."""
@@ -48,7 +48,7 @@ def select(
     tools: Sequence[Tool],
     turns: Sequence[str],
     options: ToolOptions,
-    aids: Aids = NO_AIDS,
+    hints: RankingHints = NO_HINTS,
     called: Collection[str] = (),
 ) -> list[Tool]:
     if options.mode == "off":
@@ -56,8 +56,11 @@ def select(
     kept = {tool for tool in tools if not tool.name.startswith(options.drop)}
     if options.mode == "relevance" and turns:
         # The called tools stay in the contest, or each call would change who wins it.
-        contest = tuple(tool for tool in tools if tool in kept and not _is_core(tool))
-        kept = {contest[n] for n in _shelf(contest, aids.similarity).chosen(turns, options.budget)}
+        candidates = tuple(tool for tool in tools if tool in kept and not _is_core(tool))
+        kept = {
+            candidates[n]
+            for n in _selector(candidates, hints.similarity).chosen(turns, options.budget)
+        }
     return [
         tool
         for tool in tools
@@ -68,7 +71,7 @@ def select(
     ]
 
 
-class _Shelf:
+class _Selector:
     """The tools that may be dropped, indexed one by one and server by server."""
 
     def __init__(self, tools: tuple[Tool, ...], similarity: Similarity | None) -> None:
@@ -86,7 +89,7 @@ class _Shelf:
         self._server_index = Index(servers)
         purposes = [_shares(self._scorer.index.scores(purpose)) for purpose in GENERAL_PURPOSES]
         self._generality = [max(shares) ** 2 for shares in zip(*purposes, strict=True)]
-        self._asked = lru_cache(maxsize=REMEMBERED_TURNS)(self._ask)
+        self._asked = lru_cache(maxsize=CACHED_TURNS)(self._ask)
 
     def chosen(self, turns: Sequence[str], budget: int) -> set[int]:
         needed, order = self._asked(turns[0])
@@ -114,7 +117,7 @@ class _Shelf:
             return named
         shares = _shares(scores.fused())
         best = best_first(shares)[:_CONTENDERS]
-        return named | {n for n in best if shares[n] >= 0.8 and scores.is_clear(n, _CLEAR)}
+        return named | {n for n in best if shares[n] >= 0.8 and scores.is_clear(n, _CLEAR_SCORE)}
 
     def _ranked(self, query: str, scores: Scores) -> list[int]:
         own = _shares(scores.fused())
@@ -142,7 +145,7 @@ class _Shelf:
         return kept
 
 
-_shelf: Final = lru_cache(maxsize=8)(_Shelf)
+_selector: Final = lru_cache(maxsize=8)(_Selector)
 
 
 def _shares(values: Sequence[float]) -> list[float]:
@@ -153,7 +156,7 @@ def _shares(values: Sequence[float]) -> list[float]:
 
 def _fields(tool: Tool) -> list[Field]:
     prose = " ".join(map("".join, _PROSE.findall(tool.schema))).replace("\\n", " ")
-    return [(tool.name, _NAME), (tool.description, 1), (prose, _SCHEMA)]
+    return [(tool.name, _NAME_WEIGHT), (tool.description, 1), (prose, _SCHEMA_WEIGHT)]
 
 
 def _is_core(tool: Tool) -> bool:

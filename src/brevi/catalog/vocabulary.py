@@ -2,7 +2,7 @@
 
 from typing import Final
 
-_EMPTY: Final = """
+_STOP_WORDS: Final = """
 a about above after again against all also am an and any are as at be because been before being
 below between both but by can cannot could did do does doing done don down during each either else
 etc few for from further had has have having he her here him his how i if in into is it its itself
@@ -18,9 +18,9 @@ afternoon didn doesn evening isn make morning think today won work worked works
 你好 您好 谢谢 好的 继续 可以 帮我 一下 一个 这个 那个 什么 怎么 我们
 """
 
-EMPTY_WORDS: Final = frozenset(_EMPTY.split())
+STOP_WORDS: Final = frozenset(_STOP_WORDS.split())
 
-MEANINGS: Final = {
+SYNONYMS: Final = {
     # What a file's ending says of it.
     "csv": "spreadsheet table data",
     "doc": "word document",

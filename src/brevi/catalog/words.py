@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Final
 
-from brevi.catalog.vocabulary import EMPTY_WORDS
+from brevi.catalog.vocabulary import STOP_WORDS
 from brevi.stemming import stem
 
 UNSPACED: Final = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
@@ -41,11 +41,11 @@ def terms_of(word: str) -> tuple[str, ...]:
         return ()
     parts = _PART.findall(word)
     forms = dict.fromkeys(form.casefold() for form in (word, *parts) if len(form) > 1)
-    return tuple(dict.fromkeys(stem(form) for form in forms if form not in EMPTY_WORDS))
+    return tuple(dict.fromkeys(stem(form) for form in forms if form not in STOP_WORDS))
 
 
 def _pairs(run: str) -> Iterator[str]:
     """Such text has no spaces, and most of its words have two characters. Hiragana is grammar."""
     for part in _HIRAGANA.split(run) if _HIRAGANA.sub("", run) else ():
         pairs = [part] if len(part) == 1 else map("".join, pairwise(part))
-        yield from (pair for pair in pairs if pair not in EMPTY_WORDS)
+        yield from (pair for pair in pairs if pair not in STOP_WORDS)

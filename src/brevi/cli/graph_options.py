@@ -13,7 +13,7 @@ from brevi.cli.answering import nothing_found
 from brevi.cli.printing import print_json, warn
 from brevi.cli.progress import ProgressLine
 from brevi.errors import NotFoundError
-from brevi.graph import wording
+from brevi.graph import render
 from brevi.graph.answers import AmbiguousSymbolError, UnknownSymbolError
 from brevi.graph.api import DEFAULT_BUDGET, Graph
 
@@ -69,5 +69,5 @@ def _report(error: NotFoundError, as_json: bool) -> None:
     if as_json:
         print_json({"error": str(error), "candidates": candidates, "suggestions": suggestions})
     else:
-        message, *details = wording.not_found(error)
+        message, *details = render.not_found(error)
         warn(message, details)

@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from brevi.graph.sync.cluster import Cluster
     from brevi.graph.tasks.affected import Selection
     from brevi.graph.tasks.context import Context
-    from brevi.graph.tasks.overview import Map
+    from brevi.graph.tasks.project_map import Map
 
 DEFAULT_BUDGET: Final = 4000
 """About how many tokens an answer to a task may take."""
@@ -182,10 +182,10 @@ class Graph:
 
     def map(self, *, budget: int | None = DEFAULT_BUDGET) -> Map:
         """List the project's main symbols, by how much of the rest depends on them."""
-        from brevi.graph.tasks.overview import overview
+        from brevi.graph.tasks.project_map import project_map
 
         _require_positive(budget=budget)
-        return self._ask(lambda index: overview(index, budget))
+        return self._ask(lambda index: project_map(index, budget))
 
     def affected(
         self, files: Sequence[str | os.PathLike[str]] = (), *, since: str | None = None

@@ -17,8 +17,8 @@ from brevi.catalog import embedded, markup
 from brevi.catalog.api import SkillCatalog
 from brevi.catalog.entries import Skill, matches
 from brevi.catalog.harness import own_words
+from brevi.catalog.loaders import read_skills
 from brevi.catalog.ranking import ranker
-from brevi.catalog.reading import read_skills
 from brevi.catalog.records import encoding_of
 from brevi.catalog.settings import load_skill_settings
 from brevi.cost import tokens
@@ -47,7 +47,7 @@ class Turns(SkillCatalog):
         if options.mode != "stable" or not words:
             return ""
         offered = {s.name: s for s in self.skills if not matches(s.name, options.never)}
-        ranked = ranker(tuple(offered.values()), self._aids)(words)
+        ranked = ranker(tuple(offered.values()), self._hints)(words)
         clear = [each for each in ranked if each.is_named or each.is_clear]
         state = read_state(self._context)
         if state.has_task or (state.names and not clear):

@@ -21,7 +21,7 @@ from brevi.agents.mcp.tools import INSTRUCTIONS, REMEDIES, TOOLS, Project, Tool
 from brevi.agents.mcp.truncation import truncated
 from brevi.errors import BreviError, NotFoundError
 from brevi.folders import can_be_project, require_project
-from brevi.graph import wording
+from brevi.graph import render
 from brevi.graph.api import LongLivedGraph
 from brevi.graph.languages import is_manifest
 
@@ -84,7 +84,7 @@ class Service:
             lines = list(_parsed(kind, arguments).answer(self._project))
             is_error = False
         except NotFoundError as error:
-            lines = list(wording.not_found(error, REMEDIES))
+            lines = list(render.not_found(error, REMEDIES))
         except (BreviError, OSError) as error:
             lines = [str(error)]
         except Exception as error:

@@ -13,7 +13,7 @@ from typing import Annotated, ClassVar, Final, NamedTuple
 from msgspec import Meta, Struct
 
 from brevi.errors import BreviError, NotFoundError
-from brevi.graph import wording
+from brevi.graph import render
 from brevi.graph.api import DEFAULT_BUDGET, Graph
 
 INSTRUCTIONS: Final = (
@@ -25,7 +25,7 @@ INSTRUCTIONS: Final = (
     "start with `[brevi` mark shortened command output: `recall` returns what was left out."
 )
 
-REMEDIES: Final = wording.Remedies(
+REMEDIES: Final = render.Remedies(
     limit="raise `limit`",
     depth="`depth`",
     unresolved="`unresolved` lists them",
@@ -79,7 +79,7 @@ class Search(Tool):
     limit: Count = 20
 
     def answer(self, project: Project) -> Iterable[str]:
-        return wording.matches(project.graph.search(self.text, limit=self.limit), REMEDIES)
+        return render.matches(project.graph.search(self.text, limit=self.limit), REMEDIES)
 
 
 class Show(Tool):
@@ -90,7 +90,7 @@ class Show(Tool):
     limit: Count = 120
 
     def answer(self, project: Project) -> Iterable[str]:
-        return wording.definitions(project.graph.show(self.symbol, limit=self.limit), REMEDIES)
+        return render.definitions(project.graph.show(self.symbol, limit=self.limit), REMEDIES)
 
 
 class Outline(Tool):
@@ -104,8 +104,8 @@ class Outline(Tool):
     def answer(self, project: Project) -> Iterable[str]:
         if self.path:
             path = project.inside(self.path)
-            return wording.outline(project.graph.outline(path, limit=self.limit), REMEDIES)
-        from brevi.graph.tasks.overview import lines
+            return render.outline(project.graph.outline(path, limit=self.limit), REMEDIES)
+        from brevi.graph.tasks.project_map import lines
 
         return lines(project.graph.map(budget=self.budget))
 
@@ -125,7 +125,7 @@ class Callers(_Walk):
         found = project.graph.callers(
             self.symbol, depth=self.depth, limit=self.limit, unresolved=self.unresolved
         )
-        return wording.callers(found, REMEDIES)
+        return render.callers(found, REMEDIES)
 
 
 class Callees(_Walk):
@@ -135,7 +135,7 @@ class Callees(_Walk):
         found = project.graph.callees(
             self.symbol, depth=self.depth, limit=self.limit, unresolved=self.unresolved
         )
-        return wording.callees(found, REMEDIES)
+        return render.callees(found, REMEDIES)
 
 
 class Impact(_Walk):
@@ -147,7 +147,7 @@ class Impact(_Walk):
         found = project.graph.impact(
             self.symbol, depth=self.depth, limit=self.limit, unresolved=self.unresolved
         )
-        return wording.impact(found, REMEDIES)
+        return render.impact(found, REMEDIES)
 
 
 class Affected(Tool):
@@ -230,10 +230,10 @@ class SkillsSearch(Tool):
         catalog = SkillCatalog(project=project.start)
         found = catalog.search(self.query)
         if not found:
-            yield f"No match among {wording.counted(len(catalog.skills), 'installed skill')}."
+            yield f"No match among {render.counted(len(catalog.skills), 'installed skill')}."
         for skill in found[: self.limit]:
             yield f"{skill.name} ({skill.location}): {skill.description}"
-        yield from wording.omission(len(found[self.limit :]), REMEDIES)
+        yield from render.omission(len(found[self.limit :]), REMEDIES)
 
 
 class IgnoreGenerate(Tool):

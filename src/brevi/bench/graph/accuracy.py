@@ -10,7 +10,7 @@ import msgspec
 
 from brevi.bench.figures import proportion, standing, table
 from brevi.bench.graph.bench import Bench
-from brevi.bench.graph.grading import Grade, Judge
+from brevi.bench.graph.grader import Grade, Grader
 from brevi.bench.graph.results import Results
 
 OURS: Final = "Brevi"
@@ -39,12 +39,12 @@ def measure(bench: Bench) -> Results[Accuracy]:
     for repository in bench.repositories:
         if (sites := bench.key(repository)) is None:
             continue
-        judge = Judge([site for site in sites if repository.holds(site.file)])
+        grader = Grader([site for site in sites if repository.holds(site.file)])
         for arm in bench.releases:
-            if survey := bench.survey(arm, repository):
-                calls = [edge for edge in survey.calls if repository.holds(edge.file)]
+            if tool_graph := bench.tool_graph(arm, repository):
+                calls = [edge for edge in tool_graph.calls if repository.holds(edge.file)]
                 subject = repository.name, repository.language, repository.kind
-                rows.append(Accuracy(*subject, arm, len(calls), judge.grade(calls)))
+                rows.append(Accuracy(*subject, arm, len(calls), grader.grade(calls)))
     return bench.results("accuracy", rows)
 
 

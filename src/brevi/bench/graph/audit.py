@@ -20,10 +20,10 @@ from typing import Final, NamedTuple, TypeVar
 import msgspec
 
 from brevi.bench.figures import proportion, table
-from brevi.bench.graph import oracles, written
+from brevi.bench.graph import call_sites, oracles
 from brevi.bench.graph.accuracy import OURS
 from brevi.bench.graph.bench import Bench, Repository
-from brevi.bench.graph.grading import Edge
+from brevi.bench.graph.grader import Edge
 from brevi.bench.graph.results import Results
 from brevi.errors import BreviError
 from brevi.graph.answers import ExportedCall
@@ -111,9 +111,9 @@ def measure(bench: Bench, tables: Sequence[Path]) -> Results[Audited]:
         for name in dict.fromkeys(row.repository for row in rows):
             if name not in repositories:
                 raise BreviError(f"{table_file}: {name} is not among the repositories")
-            if (survey := bench.survey(OURS, repositories[name])) is None:
+            if (tool_graph := bench.tool_graph(OURS, repositories[name])) is None:
                 raise BreviError(f"{name}: Brevi could not build its graph")
-            exports[name] = survey.calls
+            exports[name] = tool_graph.calls
         for language in dict.fromkeys(repositories[name].language for name in exports):
             own = [row for row in rows if repositories[row.repository].language == language]
             audits.append(msgspec.structs.replace(score(own, exports), language=language))
@@ -204,13 +204,13 @@ def _spaced(
     return [ordered[int((start + number) * len(items) / count)] for number in range(count)]
 
 
-def _written_calls(repository: Repository) -> list[written.WrittenCall]:
+def _written_calls(repository: Repository) -> list[call_sites.WrittenCall]:
     language, root = repository.language, repository.root
-    if language not in written.GRAMMARS:
-        known = ", ".join(written.GRAMMARS)
+    if language not in call_sites.GRAMMARS:
+        known = ", ".join(call_sites.GRAMMARS)
         raise BreviError(f"sites are drawn in {known}; {language} has an oracle for its recall")
-    paths = oracles.sources(root, written.GRAMMARS[language].endings)
-    return written.candidates(language, {path: (root / path).read_bytes() for path in paths})
+    paths = oracles.sources(root, call_sites.GRAMMARS[language].endings)
+    return call_sites.candidates(language, {path: (root / path).read_bytes() for path in paths})
 
 
 def _line(root: Path, file: str, number: int) -> str:

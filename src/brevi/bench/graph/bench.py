@@ -16,8 +16,8 @@ from typing import NamedTuple
 
 from brevi import git
 from brevi.bench import scratch
-from brevi.bench.graph import artifacts, corpus, keys, oracles, shelf
-from brevi.bench.graph.arms import ARMS, Release, Survey, Tool
+from brevi.bench.graph import artifacts, corpus, key_store, keys, oracles
+from brevi.bench.graph.arms import ARMS, Release, Tool, ToolGraph
 from brevi.bench.graph.corpus import Pin
 from brevi.bench.graph.results import Gap, Results, Row
 from brevi.bench.processes import RunError
@@ -86,7 +86,7 @@ class Bench:
         self._checkouts = self._checkout_states()
         self._absent: list[Gap] = []
         self._gaps: list[Gap] = []
-        self._surveys: dict[tuple[str, str], Survey | RunError] = {}
+        self._tool_graphs: dict[tuple[str, str], ToolGraph | RunError] = {}
         self._key_digests: dict[str, str] = {}
         self._compilers: dict[str, str] = {}
         self._from_cache: dict[str, str] = {}
@@ -111,7 +111,7 @@ class Bench:
             root = scratch.copy(repository.root, space / repository.name)
             yield ARMS[arm](self.releases[arm], root, space / "home")
 
-    def survey(self, arm: str, repository: Repository) -> Survey | None:
+    def tool_graph(self, arm: str, repository: Repository) -> ToolGraph | None:
         """What an arm finds in a repository. It is built once a run. None is noted as a gap."""
         found = self._attempt(arm, repository)
         if isinstance(found, RunError):
@@ -128,7 +128,7 @@ class Bench:
     def key(self, repository: Repository) -> list[keys.Site] | None:
         """The stored key, or else the oracle's answer. None is noted as a gap."""
         folder, name, root = self._keys_folder, repository.name, repository.root
-        stored = shelf.find(folder, name, root) if folder else None
+        stored = key_store.find(folder, name, root) if folder else None
         if (key := stored or self._ask_compiler(repository)) is None:
             return None
         if not any(site.status == "internal" and repository.holds(site.file) for site in key.sites):
@@ -137,7 +137,7 @@ class Bench:
                 f"{root}: {whose} has no call into the repository from a {repository.language} file"
             )
         if folder and not stored:
-            shelf.store(folder, name, root, key)
+            key_store.store(folder, name, root, key)
         self._key_digests[name] = key.digest
         self._compilers[name] = key.compiler
         return key.sites
@@ -149,7 +149,7 @@ class Bench:
         """End an experiment. Its gaps go with it."""
         gaps, self._gaps = [*self._absent, *dict.fromkeys(self._gaps)], []
         digests, self._key_digests = self._key_digests, {}
-        why_not = list(self._objections())
+        why_not = list(self._reasons_not_to_publish())
         return Results(
             experiment=experiment,
             command=shlex.join(["brevi", "bench", "graph", experiment, *self._arguments]),
@@ -166,7 +166,7 @@ class Bench:
             rows=rows,
         )
 
-    def _objections(self) -> Iterator[str]:
+    def _reasons_not_to_publish(self) -> Iterator[str]:
         if self._tree.commit is None:
             yield "Brevi does not run from a checkout, so its commit is not known"
         elif not self._tree.is_clean:
@@ -188,27 +188,27 @@ class Bench:
             each.name: git.read(each.root, *status) for each in self.repositories if each.commit
         }
 
-    def _ask_compiler(self, repository: Repository) -> shelf.Key | None:
+    def _ask_compiler(self, repository: Repository) -> key_store.Key | None:
         if (language := repository.language) not in oracles.languages():
             self.note_gap("oracle", repository, f"there is none for {language}")
             return None
         try:
             compiler = oracles.compiler(language)
             self.progress(f"{repository.name}: asking {compiler}")
-            return shelf.Key(oracles.ask(language, repository.root), compiler)
+            return key_store.Key(oracles.ask(language, repository.root), compiler)
         except RunError as error:
             self.note_gap("oracle", repository, str(error))
             return None
 
-    def _attempt(self, arm: str, repository: Repository) -> Survey | RunError:
-        if (arm, repository.name) not in self._surveys:
+    def _attempt(self, arm: str, repository: Repository) -> ToolGraph | RunError:
+        if (arm, repository.name) not in self._tool_graphs:
             try:
-                self._surveys[arm, repository.name] = self._survey(arm, repository)
+                self._tool_graphs[arm, repository.name] = self._build_graph(arm, repository)
             except RunError as error:
-                self._surveys[arm, repository.name] = error
-        return self._surveys[arm, repository.name]
+                self._tool_graphs[arm, repository.name] = error
+        return self._tool_graphs[arm, repository.name]
 
-    def _survey(self, arm: str, repository: Repository) -> Survey:
+    def _build_graph(self, arm: str, repository: Repository) -> ToolGraph:
         version, commit = self.releases[arm].version, repository.commit
         address = commit and artifacts.Address(arm, version, repository.name, commit)
         with self.tool(arm, repository) as tool:

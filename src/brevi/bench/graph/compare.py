@@ -12,7 +12,7 @@ import msgspec
 from brevi.bench.figures import table
 from brevi.bench.graph.accuracy import OURS, Accuracy
 from brevi.bench.graph.bench import Bench, Repository
-from brevi.bench.graph.grading import Grade, Judge
+from brevi.bench.graph.grader import Grade, Grader
 from brevi.bench.graph.predictions import Prediction, Tally
 from brevi.bench.graph.results import Results
 from brevi.bench.graph.switches import AS_SHIPPED, SWITCHES, Extracted
@@ -52,13 +52,13 @@ def measure(
     for repository in bench.repositories:
         if (sites := bench.key(repository)) is None:
             continue
-        judge = Judge([site for site in sites if repository.holds(site.file)])
+        grader = Grader([site for site in sites if repository.holds(site.file)])
         try:
             extracted = _extract(bench, repository)
-            before[repository.name] = judge.grade(extracted.calls(AS_SHIPPED))
+            before[repository.name] = grader.grade(extracted.calls(AS_SHIPPED))
             for name, grades in after.items():
                 bench.progress(f"{repository.name}: resolving with {name}")
-                grades[repository.name] = judge.grade(extracted.calls(SWITCHES[name]))
+                grades[repository.name] = grader.grade(extracted.calls(SWITCHES[name]))
         except RunError as error:
             bench.note_gap(OURS, repository, str(error))
     rows = [row for p in predictions for row in _changes(p, languages, before, after[p.subject])]

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence, Set
 import msgspec
 
 from brevi.bench.figures import table
-from brevi.bench.graph.arms import Survey
+from brevi.bench.graph.arms import ToolGraph
 from brevi.bench.graph.bench import Bench
 from brevi.bench.graph.results import Results
 
@@ -42,12 +42,16 @@ def measure(bench: Bench) -> Results[Coverage]:
     rows = []
     for repository in bench.repositories:
         subject = repository.name, repository.language, repository.kind
-        surveys = {arm: found for arm in bench.releases if (found := bench.survey(arm, repository))}
-        seen = {arm: set(filter(repository.holds, s.symbol_files)) for arm, s in surveys.items()}
+        tool_graphs = {
+            arm: found for arm in bench.releases if (found := bench.tool_graph(arm, repository))
+        }
+        seen = {
+            arm: set(filter(repository.holds, s.symbol_files)) for arm, s in tool_graphs.items()
+        }
         common = {file for files in seen.values() for file in files}
-        for arm, survey in surveys.items():
+        for arm, tool_graph in tool_graphs.items():
             if own := seen[arm]:
-                reaches = _reach(survey, own), _reach(survey, common)
+                reaches = _reach(tool_graph, own), _reach(tool_graph, common)
                 rows.append(Coverage(*subject, arm, *reaches, sorted(common - own)))
             else:
                 bench.note_gap(arm, repository, f"it saw no symbol in {repository.language}")
@@ -68,8 +72,8 @@ def lines(rows: Sequence[Coverage]) -> Iterator[str]:
     yield from ("Coverage is not scored: a wrong edge raises it as much as a right one.", "")
 
 
-def _reach(survey: Survey, files: Set[str]) -> Reach:
-    crossing = [(here, there) for here, there in survey.dependencies if here != there]
+def _reach(tool_graph: ToolGraph, files: Set[str]) -> Reach:
+    crossing = [(here, there) for here, there in tool_graph.dependencies if here != there]
     targets = {there for _, there in crossing}
     ends = targets | {here for here, _ in crossing}
     return Reach(len(files), len(files & targets), len(files & ends))

@@ -12,7 +12,7 @@ from typing import Final, NamedTuple
 
 from brevi.bench.processes import RunError, pipe
 
-_PATIENCE_SECONDS: Final = 600
+_TIMEOUT_SECONDS: Final = 600
 
 _GO_FUNCTION: Final = re.compile(
     rb"^func (?:\([^)]*\) )?(\w+)(?:[^\n]*\{(?=\r?\n)|[^\n]*? \{(?= ))", re.MULTILINE
@@ -73,7 +73,7 @@ class Pytest:
         return []
 
     def _run(self, *options: str) -> None:
-        pipe([*self._command, "-q", *options], b"", self._root, _PATIENCE_SECONDS)
+        pipe([*self._command, "-q", *options], b"", self._root, _TIMEOUT_SECONDS)
 
 
 class GoTest:
@@ -102,10 +102,10 @@ class GoTest:
             folder = (self._root / path).parent
             if folder != built:
                 build = ["go", "test", "-c", "-vet=off", "-o", self._program]
-                pipe(build, b"", built := folder, _PATIENCE_SECONDS)
+                pipe(build, b"", built := folder, _TIMEOUT_SECONDS)
             only = f"-test.run=^({'|'.join(self._tests[path])})$"
             try:
-                pipe([self._program, only], b"", folder, _PATIENCE_SECONDS)
+                pipe([self._program, only], b"", folder, _TIMEOUT_SECONDS)
             except RunError:
                 failed.append(path)
         return sorted(failed)

@@ -14,7 +14,7 @@ from typing import Final, NamedTuple
 from msgspec.structs import replace
 
 from brevi.bench.graph.arms.tool import read_only
-from brevi.bench.graph.grading import Edge
+from brevi.bench.graph.grader import Edge
 from brevi.bench.processes import RunError
 from brevi.graph import expressions as ex
 from brevi.graph.edges import EdgeKind

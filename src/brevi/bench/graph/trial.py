@@ -163,6 +163,6 @@ class Trial:
 
 def _edges(tool: Tool) -> _Edges:
     """Its distinct calls, and its distinct dependencies of one file on another."""
-    survey = tool.read()
-    calls = {(c.file, c.line, c.target_file, c.target_line, c.name) for c in survey.calls}
-    return frozenset(calls | {pair for pair in survey.dependencies if pair[0] != pair[1]})
+    tool_graph = tool.read()
+    calls = {(c.file, c.line, c.target_file, c.target_line, c.name) for c in tool_graph.calls}
+    return frozenset(calls | {pair for pair in tool_graph.dependencies if pair[0] != pair[1]})

@@ -12,7 +12,7 @@ from brevi.bench.graph import (
     cost,
     cost_report,
     coverage,
-    judging,
+    language_table,
     mutations,
     spread,
 )
@@ -21,8 +21,8 @@ from brevi.bench.graph.results import Results, conditions
 from brevi.bench.report import ignore, output, plots, skills, standings, summary
 from brevi.bench.report.stored import Stored
 
-Maker = Callable[[Stored], list[str]]
-InWords = Callable[[Sequence[Any]], Iterable[str]]
+BlockRenderer = Callable[[Stored], list[str]]
+Renderer = Callable[[Sequence[Any]], Iterable[str]]
 
 _PANELS: Final = {
     "wall": ("Cold build, s", 1),
@@ -35,7 +35,7 @@ class Block(NamedTuple):
     title: str
     command: str
     """What stores its results, after `brevi bench`."""
-    lines: Maker
+    lines: BlockRenderer
 
 
 class Plot(NamedTuple):
@@ -51,7 +51,7 @@ def _languages(stored: Stored) -> list[str]:
             stored.run("audit", audit.Audited),
         )
     )
-    return list(judging.lines(graded, audits)) if graded or audits else []
+    return list(language_table.lines(graded, audits)) if graded or audits else []
 
 
 def _accuracy(stored: Stored) -> list[str]:
@@ -80,26 +80,26 @@ def _spread(stored: Stored) -> list[str]:
     ]
 
 
-def _each(experiment: str, row: Any, in_words: InWords, fold: str = "") -> Maker:
+def _each(experiment: str, row: Any, render: Renderer, fold: str = "") -> BlockRenderer:
     """A table for each run, with its conditions."""
 
     def make(stored: Stored) -> list[str]:
         lines: list[str] = []
         for results in stored.runs(experiment, row):
-            words = in_words(results.rows) if results.rows else ["It gave no figures.", ""]
+            words = render(results.rows) if results.rows else ["It gave no figures.", ""]
             lines += [*(_folded(fold, words) if fold else words), "", *conditions(results), ""]
         return lines
 
     return make
 
 
-def _joined(experiment: str, row: Any, in_words: InWords) -> Maker:
+def _joined(experiment: str, row: Any, render: Renderer) -> BlockRenderer:
     """One table for all the runs."""
 
     def make(stored: Stored) -> list[str]:
         runs = stored.runs(experiment, row)
         rows = [each for results in runs for each in results.rows]
-        return [*in_words(rows), *_shared_conditions(runs)] if runs else []
+        return [*render(rows), *_shared_conditions(runs)] if runs else []
 
     return make
 

@@ -8,7 +8,7 @@ from typing import Final
 
 from brevi.bench.graph.accuracy import Accuracy
 from brevi.bench.graph.arms import ARMS
-from brevi.bench.report.drawing import Axis, label, legend, mark, picture, rule, scale_below
+from brevi.bench.report.svg import Axis, label, legend, mark, picture, rule, scale_below
 
 ACCURACY: Final = "Precision against recall, with a mark for each tool on each repository"
 COST: Final = "The cost of each tool on each repository, as medians on logarithmic scales"

@@ -29,7 +29,7 @@ class Rendered(msgspec.Struct, frozen=True):
 
 def rows(results: Comparison) -> list[Rendered]:
     """The generated catalogs show faults and not quality, so they are kept only when alone."""
-    from brevi.bench.skills.caching import WORKLOADS
+    from brevi.bench.skills.prompt_cache import WORKLOADS
 
     real = {name: g for name, g in results.groups.items() if not name.startswith("generated-")}
     found = []
@@ -53,7 +53,7 @@ def lines(rows: Sequence[Rendered]) -> Iterator[str]:
             *("Catalog", "Mode", "Ranked by", "Mean tokens", "Whole", "Described"),
             *(f"Cost, {load}" for load in loads),
         ],
-        ([*_cells(row, loads)] for row in sorted(_telling(rows), key=lambda row: row.catalog)),
+        ([*_cells(row, loads)] for row in sorted(_distinct(rows), key=lambda row: row.catalog)),
     )
     if breaches := sum(row.breaches for row in rows):
         yield from (f"**Brevi's invariants are broken {breaches} times.**", "")
@@ -63,7 +63,7 @@ def _ranks(row: Rendered) -> bool:
     return row.mode not in ("off", "compact")
 
 
-def _telling(rows: Sequence[Rendered]) -> list[Rendered]:
+def _distinct(rows: Sequence[Rendered]) -> list[Rendered]:
     """A mode that does not rank is the same in both runs."""
     return list({(r.catalog, r.mode, _ranks(r) and r.is_semantic): r for r in rows}.values())
 

@@ -8,11 +8,11 @@ from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from brevi.bench.skills.caching import Turn
 from brevi.bench.skills.contract import Exposure, exposure
+from brevi.bench.skills.prompt_cache import Turn
 from brevi.bench.tokens import count_tokens
-from brevi.catalog.entries import SKILL_MODES, Aids, Skill, SkillOptions, Tool, ToolOptions
-from brevi.catalog.rendering import Rendering, render
+from brevi.catalog.entries import SKILL_MODES, RankingHints, Skill, SkillOptions, Tool, ToolOptions
+from brevi.catalog.renderer import Rendering, render
 from brevi.catalog.tools import select
 
 
@@ -30,22 +30,22 @@ class Arm(NamedTuple):
     """Each turn as it was first sent, and the promises to the cache that were broken."""
 
 
-def skill_arms(skills: Sequence[Skill], aids: Aids) -> list[Arm]:
-    return [_skill_arm(skills, SkillOptions(mode), aids) for mode in SKILL_MODES]
+def skill_arms(skills: Sequence[Skill], hints: RankingHints) -> list[Arm]:
+    return [_skill_arm(skills, SkillOptions(mode), hints) for mode in SKILL_MODES]
 
 
-def tool_arms(tools: Sequence[Tool], aids: Aids) -> list[Arm]:
+def tool_arms(tools: Sequence[Tool], hints: RankingHints) -> list[Arm]:
     """`drop` is left out: it does only what the user's prefixes say."""
-    return [_tool_arm(tools, ToolOptions(mode), aids) for mode in ("off", "relevance")]
+    return [_tool_arm(tools, ToolOptions(mode), hints) for mode in ("off", "relevance")]
 
 
-def _skill_arm(skills: Sequence[Skill], options: SkillOptions, aids: Aids) -> Arm:
+def _skill_arm(skills: Sequence[Skill], options: SkillOptions, hints: RankingHints) -> Arm:
     @lru_cache(maxsize=1)
     def read(rendering: Rendering) -> Shown:
         return Shown(rendering.text, count_tokens(rendering.text), exposure(skills, rendering))
 
     def converse(turns: Sequence[str]) -> tuple[list[Turn], list[str]]:
-        each = [render(skills, turns[: n + 1], options, aids) for n in range(len(turns))]
+        each = [render(skills, turns[: n + 1], options, hints) for n in range(len(turns))]
         sent = [Turn(rendering.system, rendering.attachments[-1]) for rendering in each]
         faults = list(read(each[-1]).exposure.breaches)
         if options.mode != "hybrid" and len({turn.head for turn in sent}) > 1:
@@ -55,10 +55,10 @@ def _skill_arm(skills: Sequence[Skill], options: SkillOptions, aids: Aids) -> Ar
             faults.append("an earlier turn changed")
         return sent, faults
 
-    return Arm(options.mode, lambda query: read(render(skills, [query], options, aids)), converse)
+    return Arm(options.mode, lambda query: read(render(skills, [query], options, hints)), converse)
 
 
-def _tool_arm(tools: Sequence[Tool], options: ToolOptions, aids: Aids) -> Arm:
+def _tool_arm(tools: Sequence[Tool], options: ToolOptions, hints: RankingHints) -> Arm:
     @cache
     def written(tool: Tool) -> tuple[str, int]:
         schema = json.loads(tool.schema)
@@ -70,7 +70,7 @@ def _tool_arm(tools: Sequence[Tool], options: ToolOptions, aids: Aids) -> Arm:
         return "".join(written(tool)[0] for tool in kept)
 
     def show(query: str) -> Shown:
-        kept = select(tools, [query], options, aids)
+        kept = select(tools, [query], options, hints)
         chosen, names = set(kept), frozenset(tool.name for tool in kept)
         is_sound = kept == [tool for tool in tools if tool in chosen]
         faults = () if is_sound else ("the tools are altered or out of order",)
@@ -78,7 +78,7 @@ def _tool_arm(tools: Sequence[Tool], options: ToolOptions, aids: Aids) -> Arm:
         return Shown(text_of(kept), tokens, Exposure(names, names, names, faults))
 
     def converse(turns: Sequence[str]) -> tuple[list[Turn], list[str]]:
-        each = [select(tools, turns[: n + 1], options, aids) for n in range(len(turns))]
+        each = [select(tools, turns[: n + 1], options, hints) for n in range(len(turns))]
         only_grows = all(set(before) <= set(after) for before, after in pairwise(each))
         faults = [] if only_grows else ["a tool was taken away within a conversation"]
         return [Turn(text_of(kept)) for kept in each], faults

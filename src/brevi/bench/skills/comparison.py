@@ -8,14 +8,14 @@ from typing import NamedTuple
 from brevi.bench.gates import Verdict
 from brevi.bench.provenance import Provenance, provenance
 from brevi.bench.skills.arms import Arm, skill_arms, tool_arms
-from brevi.bench.skills.choosing import Choices, Chooser
 from brevi.bench.skills.gates import verdicts
 from brevi.bench.skills.generated import generated
+from brevi.bench.skills.model_choice import Choices, Chooser
 from brevi.bench.skills.scores import Trial, trial
 from brevi.bench.skills.speed import Speed, speed
 from brevi.bench.skills.suites import Query, Suite
 from brevi.bench.tokens import ENCODING
-from brevi.catalog.entries import Aids, Similarity
+from brevi.catalog.entries import RankingHints, Similarity
 
 
 class Group(NamedTuple):
@@ -50,8 +50,12 @@ def compare(
     progress: Callable[[str], None],
 ) -> Comparison:
     """Measure the generated suite and `suite`. With `bounds` None, no gate is applied."""
-    aids, made, is_semantic = Aids(similarity=similarity), generated(), similarity is not None
-    groups = dict([*_groups("generated-", made, aids), *_groups("", suite, aids)])
+    hints, made, is_semantic = (
+        RankingHints(similarity=similarity),
+        generated(),
+        similarity is not None,
+    )
+    groups = dict([*_groups("generated-", made, hints), *_groups("", suite, hints)])
     gates = tuple(
         verdict
         for name, group in groups.items()
@@ -64,7 +68,7 @@ def compare(
     times = speed(skills, queries)
     choices = {}
     if chooser:
-        for arm in skill_arms(skills, aids):
+        for arm in skill_arms(skills, hints):
             progress(f"asking {chooser.model} about {len(queries)} queries in the mode {arm.mode}")
             choices[arm.mode] = chooser.trial(arm, queries)
     trials = [each for group in groups.values() for each in group.modes.values()]
@@ -84,11 +88,11 @@ def compare(
     )
 
 
-def _groups(prefix: str, suite: Suite, aids: Aids) -> Iterator[tuple[str, Group]]:
+def _groups(prefix: str, suite: Suite, hints: RankingHints) -> Iterator[tuple[str, Group]]:
     if skills := suite.skills:
-        yield f"{prefix}skills", _group(len(skills), skill_arms(skills, aids), suite.skill_queries)
+        yield f"{prefix}skills", _group(len(skills), skill_arms(skills, hints), suite.skill_queries)
     if tools := suite.tools:
-        yield f"{prefix}tools", _group(len(tools), tool_arms(tools, aids), suite.tool_queries)
+        yield f"{prefix}tools", _group(len(tools), tool_arms(tools, hints), suite.tool_queries)
 
 
 def _group(entries: int, arms: Sequence[Arm], queries: Sequence[Query]) -> Group:

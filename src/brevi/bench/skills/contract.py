@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 
 if TYPE_CHECKING:
     from brevi.catalog.entries import Skill
-    from brevi.catalog.rendering import Rendering
+    from brevi.catalog.renderer import Rendering
 
 _STRING: Final = r'"(?:[^"\\]|\\.)*"'
 _LABEL: Final = rf'(?P<name>{_STRING}|[^\s"(]\S*?)(?: \((?P<place>{_STRING}|[^()"]*)\))?'

@@ -95,5 +95,5 @@ def _query(number: int, subject: str, chore: str, joint: str) -> Query:
         "named": f"Please use {name} here.",
     }
     kind = list(wordings)[number % len(wordings)]
-    rivals = tuple(f"{other}{joint}{chore}" for other in _SUBJECTS if other != subject)
-    return Query(f"{kind}/{name}", wordings[kind], (name,), rivals)
+    distractors = tuple(f"{other}{joint}{chore}" for other in _SUBJECTS if other != subject)
+    return Query(f"{kind}/{name}", wordings[kind], (name,), distractors)

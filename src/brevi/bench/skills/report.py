@@ -7,10 +7,10 @@ from typing import Final
 
 from brevi.bench.figures import table
 from brevi.bench.gates import gate_lines
-from brevi.bench.skills.caching import READ_PRICE, TURNS, WRITE_PRICE
-from brevi.bench.skills.choosing import Choices
 from brevi.bench.skills.comparison import Comparison, Group
 from brevi.bench.skills.gates import gated
+from brevi.bench.skills.model_choice import Choices
+from brevi.bench.skills.prompt_cache import READ_PRICE, TURNS, WRITE_PRICE
 from brevi.bench.skills.scores import Share, Trial
 from brevi.bench.skills.speed import GROWTH
 

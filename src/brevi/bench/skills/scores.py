@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from brevi.bench.figures import wilson
 from brevi.bench.skills.arms import Arm
-from brevi.bench.skills.caching import WORKLOADS, conversation, cost
+from brevi.bench.skills.prompt_cache import WORKLOADS, conversation, cost
 from brevi.bench.skills.suites import Query
 
 

@@ -10,9 +10,9 @@ from typing import Final, NamedTuple
 
 from brevi.bench.figures import Figure
 from brevi.bench.skills.suites import LOCATION, Query
-from brevi.catalog.entries import Aids, Skill, SkillOptions, ToolOptions
-from brevi.catalog.rendering import render
-from brevi.catalog.rewriting import rewrite
+from brevi.catalog.entries import RankingHints, Skill, SkillOptions, ToolOptions
+from brevi.catalog.renderer import render
+from brevi.catalog.rewriter import rewrite
 
 GROWTH: Final = 10
 _SAMPLES: Final = 9
@@ -55,4 +55,4 @@ def _timed(skills: Sequence[Skill], queries: Sequence[Query]) -> tuple[Figure, s
 
 
 def _rewritten(body: bytes) -> bytes:
-    return rewrite(body, SkillOptions(), ToolOptions(), lambda _: Aids()).body
+    return rewrite(body, SkillOptions(), ToolOptions(), lambda _: RankingHints()).body

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Final, NamedTuple
 
 from brevi.catalog.entries import Skill, Tool
-from brevi.catalog.reading import read_skills, read_tools
+from brevi.catalog.loaders import read_skills, read_tools
 from brevi.catalog.records import Record, read_records
 from brevi.errors import BreviError
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from brevi.catalog.lossless import Object
+from brevi.catalog.lossless_json import Object
 from brevi.catalog.providers.request import (
     Call,
     Message,
@@ -15,7 +15,7 @@ from brevi.catalog.providers.request import (
     names_in,
     objects,
     paired,
-    spoken,
+    read_messages,
     string,
     texts,
     tool,
@@ -31,7 +31,7 @@ def read(body: Object) -> Request | None:
         return None
     references = _references([*blocks, *(item for item in tools if not _name(item))])
     return Request(
-        [Message("system", texts(body, "system")), *spoken(messages)],
+        [Message("system", texts(body, "system")), *read_messages(messages)],
         list(map(_call, uses)),
         lambda: [tool(item, item.get("input_schema")) for item in tools if _name(item)],
         lambda names: drop_tools(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from brevi.catalog.lossless import Object
+from brevi.catalog.lossless_json import Object
 from brevi.catalog.providers.request import (
     Call,
     Request,
@@ -14,7 +14,7 @@ from brevi.catalog.providers.request import (
     names_in,
     objects,
     paired,
-    spoken,
+    read_messages,
     string,
     texts,
     tool,
@@ -28,7 +28,7 @@ def read(body: Object) -> Request | None:
     tools = [_inside(item) for item in objects(body.get("tools")) if _name(item)]
     choice = body.get("tool_choice")
     return Request(
-        list(spoken(messages)),
+        list(read_messages(messages)),
         calls,
         lambda: [tool(item, item.get("parameters")) for item in tools],
         lambda names: drop_tools(

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 from functools import cache
 from typing import Any, Final
 
-from brevi.catalog.lossless import Object
+from brevi.catalog.lossless_json import Object
 from brevi.catalog.providers.request import (
     Call,
     Message,

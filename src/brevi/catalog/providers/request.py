@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import Final, Literal, NamedTuple
 
 from brevi.catalog.entries import Tool
-from brevi.catalog.lossless import Object, compact
+from brevi.catalog.lossless_json import Object, compact
 
 _MARKER: Final = "cache_control"
 
@@ -93,7 +93,7 @@ def paired(steps: Iterable[tuple[str, Call | list[Text]]]) -> list[Result]:
     return results
 
 
-def spoken(messages: list[Object]) -> Iterator[Message]:
+def read_messages(messages: list[Object]) -> Iterator[Message]:
     for message in messages:
         match message.get("role"):
             case "system" | "developer":

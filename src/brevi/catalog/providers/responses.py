@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from brevi.catalog.lossless import Object
+from brevi.catalog.lossless_json import Object
 from brevi.catalog.providers.request import (
     Call,
     Message,
@@ -12,7 +12,7 @@ from brevi.catalog.providers.request import (
     names_in,
     objects,
     paired,
-    spoken,
+    read_messages,
     string,
     texts,
     tool,
@@ -24,7 +24,7 @@ def read(body: Object) -> Request | None:
         return None
     items = objects(body.get("input"))
     is_one_turn = isinstance(body.get("input"), str)
-    messages = [Message("user", texts(body, "input"))] if is_one_turn else spoken(items)
+    messages = [Message("user", texts(body, "input"))] if is_one_turn else read_messages(items)
     steps = list(map(_step, items))
     tools = [item for item in objects(body.get("tools")) if _name(item)]
     choice = body.get("tool_choice")

@@ -3,7 +3,7 @@ from __future__ import annotations
 import click
 
 from brevi.cli import answering, graph_options
-from brevi.graph import wording
+from brevi.graph import render
 
 
 @click.command(short_help="Find what a symbol calls.")
@@ -23,4 +23,4 @@ def callees(
     """
     with graph_options.open_graph(as_json) as graph:
         answer = graph.callees(symbol, depth=depth, limit=limit, unresolved=unresolved)
-    answering.tell(answer, wording.callees, as_json)
+    answering.tell(answer, render.callees, as_json)

@@ -3,7 +3,7 @@ from __future__ import annotations
 import click
 
 from brevi.cli import answering, graph_options
-from brevi.graph import wording
+from brevi.graph import render
 
 
 @click.command(short_help="Find what calls a symbol.")
@@ -25,4 +25,4 @@ def callers(
     """
     with graph_options.open_graph(as_json) as graph:
         answer = graph.callers(symbol, depth=depth, limit=limit, unresolved=unresolved)
-    answering.tell(answer, wording.callers, as_json)
+    answering.tell(answer, render.callers, as_json)

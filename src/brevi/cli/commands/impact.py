@@ -3,7 +3,7 @@ from __future__ import annotations
 import click
 
 from brevi.cli import answering, graph_options
-from brevi.graph import wording
+from brevi.graph import render
 
 
 @click.command(short_help="Find what a change to a symbol can affect.")
@@ -23,4 +23,4 @@ def impact(
     """
     with graph_options.open_graph(as_json) as graph:
         answer = graph.impact(symbol, depth=depth, limit=limit, unresolved=unresolved)
-    answering.tell(answer, wording.impact, as_json)
+    answering.tell(answer, render.impact, as_json)

@@ -11,7 +11,7 @@ from brevi.cli.graph_options import open_graph
 from brevi.cli.printing import warn
 from brevi.cli.progress import ProgressLine
 from brevi.errors import BreviError, NotFoundError
-from brevi.graph import wording
+from brevi.graph import render
 from brevi.graph.answers import Status
 from brevi.graph.api import Graph, no_sources
 
@@ -105,7 +105,7 @@ def _headline(status: Status) -> str:
 
 def _in_words(status: Status) -> Iterator[str]:
     yield _headline(status)
-    yield from wording.totals(status)
+    yield from render.totals(status)
     if status.skipped or status.problems:
-        problems = wording.counted(len(status.problems), "problem")
+        problems = render.counted(len(status.problems), "problem")
         yield f"{len(status.skipped):,} skipped, {problems} (brevi status names them)"

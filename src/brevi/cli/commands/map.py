@@ -19,7 +19,7 @@ def map(budget: int | None, as_json: bool) -> None:  # noqa: A001
     Example:
       brevi map --budget 1000
     """
-    from brevi.graph.tasks.overview import lines
+    from brevi.graph.tasks.project_map import lines
 
     with open_graph(as_json) as graph:
         answer = graph.map(budget=budget)

@@ -4,7 +4,7 @@ import click
 
 from brevi.cli.answering import json_option, tell
 from brevi.cli.graph_options import limit_option, open_graph
-from brevi.graph import wording
+from brevi.graph import render
 
 
 @click.command(short_help="List what a file declares.")
@@ -22,4 +22,4 @@ def outline(path: str, limit: int | None, as_json: bool) -> None:
     """
     with open_graph(as_json) as graph:
         answer = graph.outline(path, limit=limit)
-    tell(answer, wording.outline, as_json)
+    tell(answer, render.outline, as_json)

@@ -3,7 +3,7 @@ from __future__ import annotations
 import click
 
 from brevi.cli import answering, graph_options
-from brevi.graph import wording
+from brevi.graph import render
 
 
 @click.command(short_help="Find how one symbol comes to call another.")
@@ -21,6 +21,6 @@ def path(start: str, end: str, depth: int | None, unresolved: bool, as_json: boo
     """
     with graph_options.open_graph(as_json) as graph:
         route = graph.path(start, end, depth=depth, unresolved=unresolved)
-    answering.tell(route, wording.route, as_json)
+    answering.tell(route, render.route, as_json)
     if not route.calls:
         answering.nothing_found()

@@ -4,7 +4,7 @@ import click
 
 from brevi.cli.answering import json_option, nothing_found, tell
 from brevi.cli.graph_options import limit_option, open_graph
-from brevi.graph import wording
+from brevi.graph import render
 
 
 @click.command(short_help="Find symbols by name or by doc line.")
@@ -20,6 +20,6 @@ def search(words: tuple[str, ...], limit: int | None, as_json: bool) -> None:
     """
     with open_graph(as_json) as graph:
         matches = graph.search(" ".join(words), limit=limit)
-    tell(matches, wording.matches, as_json)
+    tell(matches, render.matches, as_json)
     if not matches.symbols:
         nothing_found()

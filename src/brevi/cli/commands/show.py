@@ -4,7 +4,7 @@ import click
 
 from brevi.cli.answering import json_option, tell
 from brevi.cli.graph_options import limit_option, open_graph
-from brevi.graph import wording
+from brevi.graph import render
 
 
 @click.command(short_help="Print a symbol's source.")
@@ -20,4 +20,4 @@ def show(symbol: str, limit: int | None, as_json: bool) -> None:
     """
     with open_graph(as_json) as graph:
         definitions = graph.show(symbol, limit=limit)
-    tell(definitions, wording.definitions, as_json)
+    tell(definitions, render.definitions, as_json)

@@ -9,8 +9,8 @@ import click
 
 from brevi.catalog.api import Rewriter, SkillCatalog
 from brevi.catalog.entries import Skill
-from brevi.catalog.profiling import Profiled
-from brevi.catalog.reading import read_queries
+from brevi.catalog.loaders import read_queries
+from brevi.catalog.profile_writer import Profiled
 from brevi.cli.answering import json_option, nothing_found, tell
 from brevi.cli.catalog_options import (
     check_queries,

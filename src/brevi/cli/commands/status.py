@@ -7,7 +7,7 @@ import click
 
 from brevi.cli.answering import json_option, tell
 from brevi.cli.graph_options import limit_option, open_graph
-from brevi.graph import wording
+from brevi.graph import render
 from brevi.graph.answers import Status
 from brevi.graph.api import no_sources
 from brevi.graph.queries.index import cut
@@ -32,15 +32,15 @@ def _in_words(status: Status, limit: int | None) -> Iterator[str]:
     if status.files:
         yield f"project: {status.root}"
         yield f"index: {status.database}"
-        yield from wording.totals(status)
+        yield from render.totals(status)
     else:
         yield no_sources(status.root)
     sections = defaultdict(list)
     for entry in status.skipped:
         sections[f"skipped, {entry.reason}:"].append(entry.path)
     for problem in status.problems:
-        sections["problems:"].append(wording.problem_line(problem))
+        sections["problems:"].append(render.problem_line(problem))
     for heading, lines in sorted(sections.items()):
         shown, omitted = cut(lines, limit)
         yield heading
-        yield from (f"  {line}" for line in (*shown, *wording.omission(omitted)))
+        yield from (f"  {line}" for line in (*shown, *render.omission(omitted)))

@@ -30,7 +30,7 @@ class Extent(NamedTuple):
 def callers(index: Index, nodes: list[Node], extent: Extent) -> Calls:
     steps, deeper = _explore(walk(index, nodes, uses_of, forwards=False), extent.depth)
     steps.sort(key=lambda step: (step.depth, certainty(step.link)))
-    sites = possible_callers(index, _left(index, nodes, steps, extent.depth))
+    sites = possible_callers(index, _expanded(index, nodes, steps, extent.depth))
     shown, omitted = cut(steps, extent.limit)
     missing = unknowns(index, sites, listed=extent.listed, deeper=deeper, called=nodes)
     return Calls(symbols(nodes), tuple(_call(index, step) for step in shown), omitted, missing)
@@ -38,7 +38,7 @@ def callers(index: Index, nodes: list[Node], extent: Extent) -> Calls:
 
 def callees(index: Index, nodes: list[Node], extent: Extent) -> Calls:
     steps, deeper = _explore(walk(index, nodes, uses_in, forwards=True), extent.depth)
-    sites = possible_callees(index, _left(index, nodes, steps, extent.depth))
+    sites = possible_callees(index, _expanded(index, nodes, steps, extent.depth))
     shown, omitted = cut(steps, extent.limit)
     missing = unknowns(index, sites, listed=extent.listed, deeper=deeper)
     return Calls(symbols(nodes), tuple(_call(index, step) for step in shown), omitted, missing)
@@ -54,7 +54,7 @@ def impact(index: Index, nodes: list[Node], extent: Extent) -> Impact:
         Affected(index.node(step.reached).symbol(), _chain(index, step)) for step in shown
     )
     files = len({index.node(step.reached).file for step in arrivals})
-    sites = possible_callers(index, _left(index, seeds, steps, extent.depth))
+    sites = possible_callers(index, _expanded(index, seeds, steps, extent.depth))
     missing = unknowns(index, sites, listed=extent.listed, deeper=deeper, called=nodes)
     return Impact(symbols(nodes), affected, omitted, files, missing)
 
@@ -69,7 +69,7 @@ def path(index: Index, start: list[Node], end: list[Node], extent: Extent) -> Ro
             missing = unknowns(index, set(), listed=0, deeper=False)
             return Route(symbols(start), symbols(end), _chain(index, arrival), missing)
         steps += level
-    sites = possible_callers(index, _left(index, end, steps, extent.depth))
+    sites = possible_callers(index, _expanded(index, end, steps, extent.depth))
     deeper = next(levels, None) is not None
     missing = unknowns(index, sites, listed=extent.listed, deeper=deeper, called=end)
     return Route(symbols(start), symbols(end), (), missing)
@@ -84,7 +84,7 @@ def _explore(levels: Iterator[list[Step]], depth: int | None) -> tuple[list[Step
     return steps, depth != 1 and any(step.is_first_visit for step in next(levels, []))
 
 
-def _left(index: Index, seeds: list[Node], steps: list[Step], depth: int | None) -> list[Node]:
+def _expanded(index: Index, seeds: list[Node], steps: list[Step], depth: int | None) -> list[Node]:
     """Return the symbols whose links were followed."""
     return [*seeds, *(index.node(step.reached) for step in steps if step.depth != depth)]
 

@@ -117,13 +117,13 @@ def _through_subclasses(index: Index, constructor: Node) -> Iterator[Link]:
     if sum(other.name == constructor.name for other in index.constructors(owner)) > 1:
         return
 
-    def heirs(base: int) -> list[int]:
+    def inheriting(base: int) -> list[int]:
         subclasses = [link.source for link in index.links_to(base, [EdgeKind.EXTENDS])]
-        return [heir for heir in subclasses if not index.constructors(index.node(heir))]
+        return [subclass for subclass in subclasses if not index.constructors(index.node(subclass))]
 
-    for heir in _closure(owner.id, heirs):
-        for link in index.links_to(heir, _CREATES):
-            yield link._replace(target=constructor.id, via=heir)
+    for subclass in _closure(owner.id, inheriting):
+        for link in index.links_to(subclass, _CREATES):
+            yield link._replace(target=constructor.id, via=subclass)
 
 
 def _closure(start: int, neighbours: Callable[[int], list[int]]) -> list[int]:

@@ -31,7 +31,7 @@ _DAMPING_PERCENT: Final = 60
 _WEIGHTS: Final = {EdgeKind.IMPORTS: 1, EdgeKind.CALLS_VALUE: 2, EdgeKind.REFERENCES: 2}
 _USUAL_WEIGHT: Final = 4
 
-_ASIDE: Final = re.compile(
+_AUXILIARY: Final = re.compile(
     r"(^|/)(_?examples?|samples?|demos?|bench|benchmarks?|docs|scripts|perf[-\w]*|fuzz)/"
 )
 _SOURCE_ROOT: Final = re.compile(r"(^|/)src/main/.*")
@@ -44,15 +44,15 @@ _SHORT_LINES: Final = 3
 _ACCESSOR: Final = re.compile(r"(?i:get|is|has|set)([A-Z_]|$)")
 
 
-def is_aside(path: str) -> bool:
+def is_auxiliary(path: str) -> bool:
     """Whether the file only uses the project: a test, an example, a benchmark or a script."""
-    return is_test_code(path) or bool(_ASIDE.search(_SOURCE_ROOT.sub("/", path)))
+    return is_test_code(path) or bool(_AUXILIARY.search(_SOURCE_ROOT.sub("/", path)))
 
 
 def centrality(index: Index, nodes: Mapping[int, Node]) -> dict[int, int]:
     """Score each of `nodes`, which are all the symbols of the index."""
-    aside = _files_aside(nodes)
-    own = {key: node for key, node in nodes.items() if node.path not in aside}
+    auxiliary = _unranked_files(nodes)
+    own = {key: node for key, node in nodes.items() if node.path not in auxiliary}
     uses: Uses = defaultdict(dict)
     users: Uses = defaultdict(dict)
     outside_users: dict[int, set[int]] = defaultdict(set)
@@ -75,7 +75,7 @@ def centrality(index: Index, nodes: Mapping[int, Node]) -> dict[int, int]:
     used = _page_rank(uses, start)
     using = _page_rank(users, dict.fromkeys(own, _UNIT))
     scores = {
-        key: isqrt(used[key] * using[key]) * _substance(node, nodes) for key, node in own.items()
+        key: isqrt(used[key] * using[key]) * _kind_weight(node, nodes) for key, node in own.items()
     }
     # A type shares in the work that its methods do.
     members: dict[int, list[int]] = defaultdict(list)
@@ -87,15 +87,15 @@ def centrality(index: Index, nodes: Mapping[int, Node]) -> dict[int, int]:
     return {key: scores.get(key, 0) for key in nodes}
 
 
-def _files_aside(nodes: Mapping[int, Node]) -> set[str]:
+def _unranked_files(nodes: Mapping[int, Node]) -> set[str]:
     """Return the files not to rank. Where scripts or tests are all there is, they are ranked."""
     paths = {node.path for node in nodes.values()}
     sizes = Counter(node.path for node in nodes.values() if not node.is_module)
-    tests, aside = set(filter(is_test_code, paths)), set(filter(is_aside, paths))
-    core, wider = (sum(sizes[path] for path in paths - out) for out in (aside, tests))
+    tests, auxiliary = set(filter(is_test_code, paths)), set(filter(is_auxiliary, paths))
+    core, wider = (sum(sizes[path] for path in paths - out) for out in (auxiliary, tests))
     if not wider:
         return set()
-    return aside if core * _LEAST_CORE >= wider else tests
+    return auxiliary if core * _LEAST_CORE >= wider else tests
 
 
 def _page_rank(edges: Uses, start: dict[int, int]) -> dict[int, int]:
@@ -112,7 +112,7 @@ def _page_rank(edges: Uses, start: dict[int, int]) -> dict[int, int]:
     return rank
 
 
-def _substance(node: Node, nodes: Mapping[int, Node]) -> int:
+def _kind_weight(node: Node, nodes: Mapping[int, Node]) -> int:
     """Weigh how much a newcomer learns from the symbol, however often it is used."""
     weight = 64
     is_short = node.end_line - node.line < _SHORT_LINES

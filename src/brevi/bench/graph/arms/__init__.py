@@ -10,9 +10,9 @@ from brevi.bench.graph.arms.codegraph import CodeGraph
 from brevi.bench.graph.arms.graphify import Graphify
 from brevi.bench.graph.arms.ours import Brevi
 from brevi.bench.graph.arms.repowise import Repowise
-from brevi.bench.graph.arms.tool import Release, Survey, Tool
+from brevi.bench.graph.arms.tool import Release, Tool, ToolGraph
 
-__all__ = ["ARMS", "Arm", "Brevi", "CodeGraph", "Release", "Survey", "Tool"]
+__all__ = ["ARMS", "Arm", "Brevi", "CodeGraph", "Release", "Tool", "ToolGraph"]
 
 
 class Arm(Protocol):

@@ -8,8 +8,8 @@ from typing import Final
 import msgspec
 
 from brevi.bench.graph.arms.pypi import PyPITool
-from brevi.bench.graph.arms.tool import Release, Survey, peer_environment, read_only
-from brevi.bench.graph.grading import Edge
+from brevi.bench.graph.arms.tool import Release, ToolGraph, peer_environment, read_only
+from brevi.bench.graph.grader import Edge
 from brevi.bench.processes import Run, RunError
 
 # TESTED_BY is a test's call once more, backwards.
@@ -50,7 +50,7 @@ class CodeReviewGraph(PyPITool):
     def __init__(self, release: Release, root: Path, home: Path) -> None:
         super().__init__(release, root, peer_environment(home, "CRG_", "PYTHON"))
 
-    def read(self) -> Survey:
+    def read(self) -> ToolGraph:
         with read_only(self.root / self.index_folder / "graph.db") as database:
             # Its paths are absolute, and a restored index was built in another folder.
             (root,) = database.execute(_ROOT).fetchone() or (self.root,)
@@ -65,7 +65,7 @@ class CodeReviewGraph(PyPITool):
             (kind, Edge(relative(here), line, relative(there), start, name))
             for kind, here, line, there, start, name in rows
         ]
-        return Survey(
+        return ToolGraph(
             [edge for kind, edge in edges if kind == "CALLS"],
             frozenset(map(relative, files)),
             frozenset((edge.file, edge.target_file) for _, edge in edges),

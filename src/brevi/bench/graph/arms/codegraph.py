@@ -7,9 +7,9 @@ import tempfile
 from pathlib import Path
 from typing import Final
 
-from brevi.bench.graph.arms.tool import Release, Survey, Tool, peer_environment, read_only
-from brevi.bench.graph.grading import Edge
-from brevi.bench.graph.installing import from_npm
+from brevi.bench.graph.arms.tool import Release, Tool, ToolGraph, peer_environment, read_only
+from brevi.bench.graph.grader import Edge
+from brevi.bench.graph.installers import from_npm
 from brevi.bench.processes import RunError
 from brevi.folders import user_cache
 
@@ -48,11 +48,11 @@ class CodeGraph(Tool):
         }
         super().__init__(release, root, peer_environment(home, "CODEGRAPH_", "NODE_") | quiet)
 
-    def read(self) -> Survey:
+    def read(self) -> ToolGraph:
         with read_only(self.root / self.index_folder / "codegraph.db") as database:
             edges = [(kind, Edge(*edge)) for kind, *edge in database.execute(_EDGES)]
             files = [path for (path,) in database.execute(_SYMBOL_FILES)]
-        return Survey(
+        return ToolGraph(
             [edge for kind, edge in edges if kind in ("calls", "instantiates")],
             frozenset(files),
             frozenset((edge.file, edge.target_file) for _, edge in edges),

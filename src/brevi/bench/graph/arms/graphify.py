@@ -9,8 +9,8 @@ from typing import Final
 import msgspec
 
 from brevi.bench.graph.arms.pypi import PyPITool, read_json
-from brevi.bench.graph.arms.tool import Release, Survey, peer_environment
-from brevi.bench.graph.grading import Edge
+from brevi.bench.graph.arms.tool import Release, ToolGraph, peer_environment
+from brevi.bench.graph.grader import Edge
 from brevi.bench.processes import Run, RunError
 
 _CALLS: Final = ("calls", "instantiates")
@@ -74,7 +74,7 @@ class Graphify(PyPITool):
         quiet = {"GRAPHIFY_NO_AUTO_REFRESH": "1", "GRAPHIFY_QUERY_LOG_DISABLE": "1"}
         super().__init__(release, root, peer_environment(home, "GRAPHIFY_", "PYTHON") | quiet)
 
-    def read(self) -> Survey:
+    def read(self) -> ToolGraph:
         graph = read_json(self.root / self.index_folder / "graph.json", _Graph)
         # What lies outside the repository has a node too, with no file.
         nodes = {node.id: node for node in graph.nodes if node.file and node.file_type == "code"}
@@ -88,7 +88,7 @@ class Graphify(PyPITool):
                     name = target.label.removeprefix(".").removesuffix("()")
                     calls.append(Edge(file, link.line, target.file, target.line, name))
         files = frozenset(node.file for node in nodes.values() if not node.is_file)
-        return Survey(calls, files, frozenset(dependencies))
+        return ToolGraph(calls, files, frozenset(dependencies))
 
     def callers(self, symbol: str, expected: str) -> Run:
         answer = self.run("affected", symbol, "--relation", "calls", "--depth", "1")

@@ -8,9 +8,9 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Final
 
-from brevi.bench.graph.arms.tool import Release, Survey, Tool, environment_without, read_only
+from brevi.bench.graph.arms.tool import Release, Tool, ToolGraph, environment_without, read_only
 from brevi.bench.graph.edits import Edit
-from brevi.bench.graph.grading import Edge
+from brevi.bench.graph.grader import Edge
 from brevi.bench.processes import RunError, run
 from brevi.graph.edges import EdgeKind
 from brevi.graph.store.fingerprint import fingerprint
@@ -49,12 +49,12 @@ class Brevi(Tool):
         environment = environment_without("BREVI_", "GIT_", "PYTHONDONTWRITEBYTECODE")
         super().__init__(release, root, environment | {"BREVI_HOME": str(home)})
 
-    def read(self) -> Survey:
+    def read(self) -> ToolGraph:
         with read_only(self.root / self.index_folder / "index.db") as database:
             edges = [(kind, Edge(*edge)) for kind, *edge in database.execute(_EDGES)]
             files = [path for (path,) in database.execute(_SYMBOL_FILES)]
         written = (EdgeKind.CALLS, EdgeKind.INSTANTIATES)
-        return Survey(
+        return ToolGraph(
             [edge for kind, edge in edges if kind in written],
             frozenset(files),
             frozenset((edge.file, edge.target_file) for _, edge in edges),
@@ -65,7 +65,7 @@ class Brevi(Tool):
 
     def parse_floor(self) -> float:
         """The CPU seconds that tree-sitter alone needs for the indexed files."""
-        command = [*_PYTHON, "brevi.bench.graph.floor"]
+        command = [*_PYTHON, "brevi.bench.graph.parse_floor"]
         return float(run(command, self.root, self._environment).output)
 
     def _check_synced(self, edit: Edit) -> None:

@@ -10,7 +10,7 @@ import msgspec
 
 from brevi.bench.graph.arms.tool import Release, Tool
 from brevi.bench.graph.edits import Edit
-from brevi.bench.graph.installing import from_pypi
+from brevi.bench.graph.installers import from_pypi
 from brevi.bench.processes import RunError
 from brevi.folders import user_cache
 

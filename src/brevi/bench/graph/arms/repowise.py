@@ -8,8 +8,8 @@ from typing import Final
 import msgspec
 
 from brevi.bench.graph.arms.pypi import PyPITool, read_json
-from brevi.bench.graph.arms.tool import Release, Survey, peer_environment
-from brevi.bench.graph.grading import Edge
+from brevi.bench.graph.arms.tool import Release, ToolGraph, peer_environment
+from brevi.bench.graph.grader import Edge
 from brevi.bench.processes import Run, RunError
 
 _DRIVER: Final = Path(__file__).with_name("repowise_driver.py")
@@ -50,7 +50,7 @@ class Repowise(PyPITool):
         quiet = {"REPOWISE_TELEMETRY_DISABLED": "1"}
         super().__init__(release, root, peer_environment(home, "REPOWISE_", "PYTHON") | quiet)
 
-    def read(self) -> Survey:
+    def read(self) -> ToolGraph:
         graph = read_json(self.root / self.index_folder / "graph.json", _Graph)
         files = {
             key: node.file_path or key
@@ -66,7 +66,7 @@ class Repowise(PyPITool):
                     end = (files[target], graph.nodes[target].start_line, graph.nodes[target].name)
                     calls += [Edge(files[source], line, *end) for line in lines]
         symbol_files = frozenset(path for key, path in files.items() if graph.nodes[key].start_line)
-        return Survey(calls, symbol_files, frozenset(dependencies))
+        return ToolGraph(calls, symbol_files, frozenset(dependencies))
 
     def callers(self, symbol: str, expected: str) -> Run:
         raise RunError("its queries need the database of a full `init`, which is not run")

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import ClassVar, NamedTuple
 
 from brevi.bench.graph.edits import Edit
-from brevi.bench.graph.grading import Edge
+from brevi.bench.graph.grader import Edge
 from brevi.bench.processes import Run, RunError, run
 
 
@@ -21,7 +21,7 @@ class Release(NamedTuple):
     version: str
 
 
-class Survey(NamedTuple):
+class ToolGraph(NamedTuple):
     """What a tool's index says, in terms that fit every tool."""
 
     calls: list[Edge]
@@ -53,7 +53,7 @@ class Tool(ABC):
         """Return the pinned release, from an environment of its own in the user's cache."""
 
     @abstractmethod
-    def read(self) -> Survey:
+    def read(self) -> ToolGraph:
         """Read the index, and change nothing in it."""
 
     def build(self) -> Run:

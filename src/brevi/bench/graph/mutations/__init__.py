@@ -11,12 +11,12 @@ import msgspec
 from brevi.bench import scratch
 from brevi.bench.figures import table
 from brevi.bench.graph.accuracy import OURS
-from brevi.bench.graph.arms import Survey
+from brevi.bench.graph.arms import ToolGraph
 from brevi.bench.graph.bench import Bench, Repository
-from brevi.bench.graph.grading import Judge
+from brevi.bench.graph.grader import Grader
 from brevi.bench.graph.keys import Site
 from brevi.bench.graph.mutations.changes import insert
-from brevi.bench.graph.mutations.planning import KINDS, LANGUAGES, Mutation, candidates, plan
+from brevi.bench.graph.mutations.planner import KINDS, LANGUAGES, Mutation, candidates, plan
 from brevi.bench.graph.mutations.sources import Sources
 from brevi.bench.graph.results import Results
 from brevi.bench.processes import RunError
@@ -103,7 +103,7 @@ def _rows(
         root = scratch.copy(repository.root, Path(space).resolve() / repository.name)
         insert((each for mutation in mutations for each in mutation.insertions), root)
         for arm in bench.releases:
-            if (before := bench.survey(arm, repository)) is None:
+            if (before := bench.tool_graph(arm, repository)) is None:
                 continue
             live = [each for each in mutations if any(_ends(before, each.site).values())]
             failures = []
@@ -127,19 +127,19 @@ def _rows(
             )
 
 
-def _ends(survey: Survey, site: Site) -> dict[tuple[str, int], bool]:
+def _ends(tool_graph: ToolGraph, site: Site) -> dict[tuple[str, int], bool]:
     """Where an arm's edges from a site end, and whether that is the key's target."""
-    judge, ends = Judge([site]), dict[tuple[str, int], bool]()
-    for edge in survey.calls:
+    grader, ends = Grader([site]), dict[tuple[str, int], bool]()
+    for edge in tool_graph.calls:
         if edge.file == site.file and site.start_line <= edge.line <= site.line:
-            is_right = judge.verdict(edge)[0] == "correct"
+            is_right = grader.verdict(edge)[0] == "correct"
             if is_right or edge.name == site.name:
                 end = edge.target_file, edge.target_line
                 ends[end] = is_right or ends.get(end, False)
     return ends
 
 
-def _fault(kind: str, mutation: Mutation, before: Survey, after: Survey) -> str | None:
+def _fault(kind: str, mutation: Mutation, before: ToolGraph, after: ToolGraph) -> str | None:
     """A wrong edge that the arm had before is not the mutation's doing, and is let be."""
     ends = _ends(after, mutation.site)
     allowed = {*_ends(before, mutation.site), *((i.path, i.line) for i in mutation.insertions)}

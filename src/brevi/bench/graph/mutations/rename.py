@@ -28,13 +28,15 @@ def rename(call: Call, _language: str, number: int, sources: Sources) -> list[In
     # An importer names a default export as it likes.
     if export and any(child.type == "default" for child in export.children):
         return []
-    rivals = {each.path for each in sources.mentioning(call.site.name) if _has_rival(each, call)}
-    if rivals and not _is_out_of_reach(rivals, call):
+    namesakes = {
+        each.path for each in sources.mentioning(call.site.name) if _has_namesake(each, call)
+    }
+    if namesakes and not _is_out_of_reach(namesakes, call):
         return []
     return [Insertion(call.home.path, call.declared_name.end_byte, f"Renamed{number}")]
 
 
-def _has_rival(source: Source, call: Call) -> bool:
+def _has_namesake(source: Source, call: Call) -> bool:
     return any(_declares(n) for n in source.named(call.site.name) if n != call.declared_name)
 
 
@@ -46,13 +48,13 @@ def _declares(name: Node) -> bool:
     return bool(above and "assignment" in above.type and above.children[0] == holder)
 
 
-def _is_out_of_reach(rivals: set[str], call: Call) -> bool:
+def _is_out_of_reach(namesakes: set[str], call: Call) -> bool:
     """Namesakes that the call cannot reach are welcome: they tempt a tool that goes by name."""
-    if rivals & {call.source.path, call.home.path}:
+    if namesakes & {call.source.path, call.home.path}:
         return False
     if not call.is_method:
         # A folder is a package in Go, and elsewhere often exported as one.
-        is_near = posixpath.dirname(call.home.path) in map(posixpath.dirname, rivals)
+        is_near = posixpath.dirname(call.home.path) in map(posixpath.dirname, namesakes)
         return not is_near and b"import *" not in call.source.data
     owner = enclosing(call.declaration, *_CLASSES)
     if not owner or any(child.type in _BASES for child in owner.children):

@@ -1,7 +1,7 @@
 """Compilers as judges. None shares code with the resolver.
 
 Each is a folder with `answer(root, workshop) -> list[Site]`, `version(workshop) -> str`, and the
-source of any program that it builds. It only reads `root`. `workshop` is its own folder in the
+source of any program that it builds. It only reads `root`. `work_folder` is its own folder in the
 cache, which outlasts a run.
 """
 
@@ -14,8 +14,8 @@ from importlib import import_module
 from pathlib import Path
 
 from brevi.bench.graph.keys import Site, decode, in_order
-from brevi.bench.graph.oracles.headings import with_headings
-from brevi.bench.graph.oracles.listing import sources as sources
+from brevi.bench.graph.oracles.declaration_start import with_headings
+from brevi.bench.graph.oracles.project_files import sources as sources
 from brevi.bench.processes import RunError, run
 from brevi.folders import user_cache
 
@@ -25,16 +25,16 @@ def languages() -> list[str]:
 
 
 def ask(language: str, root: Path) -> list[Site]:
-    sites = import_module(f"{__name__}.{language}").answer(root.resolve(), _workshop(language))
+    sites = import_module(f"{__name__}.{language}").answer(root.resolve(), _work_folder(language))
     return in_order(with_headings(language, root, sites))
 
 
 def compiler(language: str) -> str:
     """The name and the version of what `ask` would consult."""
-    return str(import_module(f"{__name__}.{language}").version(_workshop(language)))
+    return str(import_module(f"{__name__}.{language}").version(_work_folder(language)))
 
 
-def consult(
+def run_oracle(
     command: Sequence[str], root: Path, paths: Sequence[str], environment: Mapping[str, str]
 ) -> list[Site]:
     """Run a judge that takes the root and a file of paths, and prints the rows."""
@@ -51,7 +51,7 @@ def program(name: str) -> str:
     raise RunError(f"{name}, which this oracle needs, is not on PATH")
 
 
-def _workshop(language: str) -> Path:
+def _work_folder(language: str) -> Path:
     folder = user_cache().absolute() / "oracles" / language
     folder.mkdir(parents=True, exist_ok=True)
     return folder

@@ -44,7 +44,7 @@ def affected(
       brevi bench affected --functions 3 .
     """
     require("psutil")
-    from brevi.bench.graph.breaking import measure, report
+    from brevi.bench.graph.affected_tests import measure, report
 
     # Not resolved: a virtual environment's Python is a link out of it.
     program = os.path.abspath(shutil.which(python) or python) if python else sys.executable

@@ -33,15 +33,15 @@ def context(
       brevi bench context --no-peer --tasks 20 .
     """
     require("psutil")
-    from brevi.bench.graph import finding
+    from brevi.bench.graph import context_recall
     from brevi.bench.graph.arms.codegraph import find_codegraph
     from brevi.bench.processes import RunError
 
     start: Path = invocation.obj
     try:
         peer = None if no_peer else find_codegraph(None)
-        findings = tuple(finding.measure(start / folder, tasks, peer) for folder in folders)
+        findings = tuple(context_recall.measure(start / folder, tasks, peer) for folder in folders)
     except RunError as error:
         warn(f"CodeGraph: {error}")
         invocation.exit(1)
-    tell(findings, finding.lines, as_json)
+    tell(findings, context_recall.lines, as_json)

@@ -46,10 +46,10 @@ def corpus(
     Example:
       brevi bench corpus --dry-run .
     """
-    from brevi.bench.corpus.building import CAUTION, Corpus
-    from brevi.bench.corpus.scrubbing import load_salt
+    from brevi.bench.corpus.builder import CAUTION, Corpus
+    from brevi.bench.corpus.redaction import load_salt
     from brevi.bench.corpus.sessions import usual_folders
-    from brevi.catalog.reading import installed_skills, read_skills
+    from brevi.catalog.loaders import installed_skills, read_skills
 
     def skills() -> tuple[Skill, ...]:
         if catalog:

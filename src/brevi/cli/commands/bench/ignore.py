@@ -131,7 +131,7 @@ def ignore(
     if stored:
         require("psutil")
         from brevi.bench.report.ignore import rows
-        from brevi.bench.report.recording import Recording, given
+        from brevi.bench.report.recorder import Recording, given
 
         recording = Recording(start / stored)
     results = measure(

@@ -84,7 +84,7 @@ def output(
     from brevi.bench.output.gates import GATES
     from brevi.bench.output.report import comparison_lines
     from brevi.bench.report.output import gaps, rows
-    from brevi.bench.report.recording import Recording, given
+    from brevi.bench.report.recorder import Recording, given
 
     start: Path = context.obj
     recording = Recording(start / stored) if stored else None

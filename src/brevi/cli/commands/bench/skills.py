@@ -85,11 +85,11 @@ def skills(
         raise click.UsageError("--model, --repeats and --resume need --endpoint.")
     require("psutil", "bpe_openai")
     from brevi.bench.private import PrivateFolder
-    from brevi.bench.report.recording import Recording, given
+    from brevi.bench.report.recorder import Recording, given
     from brevi.bench.report.skills import rows
-    from brevi.bench.skills.choosing import Chooser
     from brevi.bench.skills.comparison import compare
     from brevi.bench.skills.gates import GATES
+    from brevi.bench.skills.model_choice import Chooser
     from brevi.bench.skills.report import comparison_lines
     from brevi.bench.skills.suites import Suite, read_suite
 

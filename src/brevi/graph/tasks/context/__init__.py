@@ -25,10 +25,10 @@ from brevi.graph.tasks.context.answer import (
     lines,
 )
 from brevi.graph.tasks.context.excerpts import excerpt
-from brevi.graph.tasks.context.matching import Matches
 from brevi.graph.tasks.context.ranking import rank_files, rank_symbols, relocated
 from brevi.graph.tasks.context.signals import Signals
 from brevi.graph.tasks.context.task import Task, read_task
+from brevi.graph.tasks.context.term_search import Matches
 
 __all__ = ["Context", "Excerpt", "context", "lines"]
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from brevi.graph.answers import Call, Symbol
-from brevi.graph.wording import counted
+from brevi.graph.render import counted
 
 
 class Excerpt(NamedTuple):

@@ -15,8 +15,8 @@ from typing import Final
 
 from brevi.graph.conventions.testing import is_test_code
 from brevi.graph.queries.index import Index, Node
-from brevi.graph.tasks.context.matching import Matches
 from brevi.graph.tasks.context.task import Task, terms_of
+from brevi.graph.tasks.context.term_search import Matches
 
 Signal = dict[str, float]
 

@@ -18,7 +18,7 @@ _MOST_TERMS: Final = 48
 _LONGEST_WORD: Final = 80
 
 # Grammar, and the words that say what to do, and not where.
-_EMPTY: Final = """
+_STOP_WORDS: Final = """
     a about after again all also an and another any are as at be because been before being better
     but by can could did do does doesn doing don each etc for from had has have how i if in instead
     into is isn it its just like make may me more most my need no not now of on only or other our
@@ -93,7 +93,7 @@ def read_task(text: str, paths: Iterable[str]) -> Task:
     prose = _VERSION.sub(" version ", prose)
     said = [word for word in _WORD.findall(prose) if len(word) <= _LONGEST_WORD]
     words = tuple(dict.fromkeys(said))[: 4 * _MOST_TERMS]
-    empty = frozenset(_EMPTY.split()).difference(_IN_CODE.findall(prose))
+    empty = frozenset(_STOP_WORDS.split()).difference(_IN_CODE.findall(prose))
     parts = [part.lower() for word in words for part in _PART.findall(word)]
     stems = dict.fromkeys(stem(part) for part in parts if part not in empty and len(part) > 1)
     identifiers = [word for word in words if _LOOKS_LIKE_CODE.search(word)]

@@ -51,29 +51,29 @@ class Call(NamedTuple):
     pattern_definition: Place
 
 
-def answer(root: Path, workshop: Path) -> list[Site]:
-    return judge(root, workshop, "c")
+def answer(root: Path, work_folder: Path) -> list[Site]:
+    return judge(root, work_folder, "c")
 
 
-def version(workshop: Path) -> str:
-    return f"libclang {run([_config(), '--version'], workshop, os.environ).output.strip()}"
+def version(work_folder: Path) -> str:
+    return f"libclang {run([_config(), '--version'], work_folder, os.environ).output.strip()}"
 
 
-def judge(root: Path, workshop: Path, language: str) -> list[Site]:
+def judge(root: Path, work_folder: Path, language: str) -> list[Site]:
     """`language` is that of the headers which no source file includes: `c` or `c++`."""
     # What is built here is this run's own, since another may be under way.
-    with tempfile.TemporaryDirectory(dir=workshop) as folder:
+    with tempfile.TemporaryDirectory(dir=work_folder) as folder:
         return _judge(root, Path(folder), language)
 
 
-def _judge(root: Path, workshop: Path, language: str) -> list[Site]:
+def _judge(root: Path, work_folder: Path, language: str) -> list[Site]:
     clang, include, lib = run(
-        [_config(), "--bindir", "--includedir", "--libdir"], workshop, os.environ
+        [_config(), "--bindir", "--includedir", "--libdir"], work_folder, os.environ
     ).output.splitlines()
-    clang, tool = f"{clang}/clang", str(workshop / "calls")
+    clang, tool = f"{clang}/clang", str(work_folder / "calls")
     source = str(Path(__file__).with_name("calls.c"))
     linking = [f"-L{lib}", f"-Wl,-rpath,{lib}", "-lclang"]
-    run([clang, "-O1", f"-I{include}", source, "-o", tool, *linking], workshop, os.environ)
+    run([clang, "-O1", f"-I{include}", source, "-o", tool, *linking], work_folder, os.environ)
 
     common = ["-w", "-ferror-limit=0", "-fno-spell-checking", "-D_GNU_SOURCE"]
     dialects = {"c": ["-xc", "-std=gnu11"], "c++": ["-xc++", "-std=gnu++20"]}
@@ -82,10 +82,10 @@ def _judge(root: Path, workshop: Path, language: str) -> list[Site]:
     folders, recorded = flags.include_folders(root, units + headers), flags.recorded(root)
     if language == "c++" and not recorded:
         # Parsing the standard library anew for each unit would take most of the time.
-        (workshop / "library.h").write_text("".join(f"#include <{each}>\n" for each in _LIBRARY))
+        (work_folder / "library.h").write_text("".join(f"#include <{each}>\n" for each in _LIBRARY))
         build = [clang, "-xc++-header", "-std=gnu++20", *common, "library.h", "-o", "library.pch"]
-        run([*build, "-Xclang", "-detailed-preprocessing-record"], workshop, os.environ)
-        dialects["c++"] += ["-include-pch", str(workshop / "library.pch")]
+        run([*build, "-Xclang", "-detailed-preprocessing-record"], work_folder, os.environ)
+        dialects["c++"] += ["-include-pch", str(work_folder / "library.pch")]
     common += flags.given()
 
     project = _Project(root, {*units, *headers, *sources(root, _FRAGMENTS)})
@@ -95,7 +95,7 @@ def _judge(root: Path, workshop: Path, language: str) -> list[Site]:
             own = recorded.get(str(file)) or flags.guessed(file, folders)
             dialect = dialects["c" if path.endswith(".c") else language]
             command = [tool, str(root), str(file), *dialect, *common, *own]
-            project.add(run(command, workshop, os.environ).output)
+            project.add(run(command, work_folder, os.environ).output)
     return project.sites()
 
 
@@ -174,9 +174,9 @@ class _Project:
             defined = self.definitions.get(call.usr) or self.definitions.get(call.pattern_usr, {})
             places = [each for each in defined if defined[each] or not is_whole] or list(defined)
             # An amalgamated copy defines the same names, but never includes the caller's header.
-            rivals = [each for each in defined if call.declaration.file in self.seen_from[each]]
-            if rivals and set(rivals).isdisjoint(places):
-                places += rivals
+            reachable = [each for each in defined if call.declaration.file in self.seen_from[each]]
+            if reachable and set(reachable).isdisjoint(places):
+                places += reachable
             if call.usr not in self.definitions and call.pattern_definition.line:
                 place = call.pattern_definition
             elif len(places) > 1 or (places and not call.declaration.file):

@@ -8,9 +8,9 @@ from brevi.bench.graph.keys import Site
 from brevi.bench.graph.oracles import c
 
 
-def answer(root: Path, workshop: Path) -> list[Site]:
-    return c.judge(root, workshop, "c++")
+def answer(root: Path, work_folder: Path) -> list[Site]:
+    return c.judge(root, work_folder, "c++")
 
 
-def version(workshop: Path) -> str:
-    return c.version(workshop)
+def version(work_folder: Path) -> str:
+    return c.version(work_folder)

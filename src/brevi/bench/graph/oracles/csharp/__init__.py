@@ -15,12 +15,12 @@ from brevi.bench.processes import RunError, run
 _ROSLYN = "sdk/*/Roslyn/bincore"
 
 
-def answer(root: Path, workshop: Path) -> list[keys.Site]:
-    dotnet, environment, home = program("dotnet"), _environment(workshop), _home(workshop)
+def answer(root: Path, work_folder: Path) -> list[keys.Site]:
+    dotnet, environment, home = program("dotnet"), _environment(work_folder), _home(work_folder)
     roslyn = _newest(home, _ROSLYN)
     core = _newest(home, "packs/Microsoft.NETCore.App.Ref/*/ref/net*")
     web = sorted(home.glob(f"packs/Microsoft.AspNetCore.App.Ref/*/ref/{core.name}"))[-1:]
-    judge = _build(dotnet, roslyn, core, workshop, environment)
+    judge = _build(dotnet, roslyn, core, work_folder, environment)
     request = {
         "Root": str(root),
         "Files": sources(root, [".cs"]),
@@ -28,33 +28,33 @@ def answer(root: Path, workshop: Path) -> list[keys.Site]:
         "Assemblies": [str(file) for each in (core, *web) for file in sorted(each.glob("*.dll"))],
         "Framework": core.name,
     }
-    question = workshop / f"request-{os.getpid()}.json"
+    question = work_folder / f"request-{os.getpid()}.json"
     question.write_text(json.dumps(request), encoding="utf-8")
     try:
-        rows = run([dotnet, str(judge), str(question)], workshop, environment).output
+        rows = run([dotnet, str(judge), str(question)], work_folder, environment).output
     finally:
         question.unlink()
     return keys.decode(rows.encode())
 
 
-def version(workshop: Path) -> str:
-    return f"Roslyn of the .NET SDK {_newest(_home(workshop), _ROSLYN).parents[1].name}"
+def version(work_folder: Path) -> str:
+    return f"Roslyn of the .NET SDK {_newest(_home(work_folder), _ROSLYN).parents[1].name}"
 
 
-def _environment(workshop: Path) -> dict[str, str]:
+def _environment(work_folder: Path) -> dict[str, str]:
     return {
         **os.environ,
         "DOTNET_CLI_TELEMETRY_OPTOUT": "1",
         "DOTNET_NOLOGO": "1",
-        "DOTNET_CLI_HOME": str(workshop),
+        "DOTNET_CLI_HOME": str(work_folder),
         "DOTNET_EnableDiagnostics": "0",
         "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1",
         "DOTNET_gcServer": "0",
     }
 
 
-def _home(workshop: Path) -> Path:
-    told = run([program("dotnet"), "--list-sdks"], workshop, _environment(workshop)).output
+def _home(work_folder: Path) -> Path:
+    told = run([program("dotnet"), "--list-sdks"], work_folder, _environment(work_folder)).output
     if not (listed := re.findall(r"\[(.+)\]", told)):
         raise RunError("dotnet has no SDK")
     return Path(listed[-1]).parent
@@ -68,12 +68,12 @@ def _newest(home: Path, pattern: str) -> Path:
 
 
 def _build(
-    dotnet: str, roslyn: Path, core: Path, workshop: Path, environment: dict[str, str]
+    dotnet: str, roslyn: Path, core: Path, work_folder: Path, environment: dict[str, str]
 ) -> Path:
     """Compile the judge, once for each version of its source and of the SDK."""
     code = sorted(Path(__file__).parent.glob("*.cs"))
     digest = hashlib.sha256(b"".join([bytes(roslyn), *(file.read_bytes() for file in code)]))
-    judge = workshop / digest.hexdigest()[:16] / "Judge.dll"
+    judge = work_folder / digest.hexdigest()[:16] / "Judge.dll"
     if judge.exists():
         return judge
     judge.parent.mkdir(exist_ok=True)
@@ -86,5 +86,5 @@ def _build(
     references = [f'-r:"{file}"' for file in (*libraries, *sorted(core.glob("*.dll")))]
     options.write_text("\n".join(references), encoding="utf-8")
     flags = ["-nologo", "-optimize", "-warn:0", f"-out:{judge}", f"@{options}"]
-    run([dotnet, str(roslyn / "csc.dll"), *flags, *map(str, code)], workshop, environment)
+    run([dotnet, str(roslyn / "csc.dll"), *flags, *map(str, code)], work_folder, environment)
     return judge

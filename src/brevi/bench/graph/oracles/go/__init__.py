@@ -6,26 +6,26 @@ import os
 from pathlib import Path
 
 from brevi.bench.graph.keys import Site
-from brevi.bench.graph.oracles import consult, program, sources
+from brevi.bench.graph.oracles import program, run_oracle, sources
 from brevi.bench.processes import run
 
 
-def answer(root: Path, workshop: Path) -> list[Site]:
+def answer(root: Path, work_folder: Path) -> list[Site]:
     command = [program("go"), "run", str(Path(__file__).with_name("calls.go")), "--"]
-    return consult(command, root, sources(root, [".go", "go.mod"]), _environment(workshop))
+    return run_oracle(command, root, sources(root, [".go", "go.mod"]), _environment(work_folder))
 
 
-def version(workshop: Path) -> str:
-    told = run([program("go"), "env", "GOVERSION"], workshop, _environment(workshop)).output
+def version(work_folder: Path) -> str:
+    told = run([program("go"), "env", "GOVERSION"], work_folder, _environment(work_folder)).output
     return f"Go {told.strip().removeprefix('go')}"
 
 
-def _environment(workshop: Path) -> dict[str, str]:
+def _environment(work_folder: Path) -> dict[str, str]:
     return {
         **os.environ,
         **dict.fromkeys(("GOPROXY", "GOTELEMETRY", "GOWORK", "GOENV"), "off"),
-        **dict.fromkeys(("HOME", "XDG_CONFIG_HOME", "APPDATA"), str(workshop)),
-        "GOCACHE": str(workshop / "cache"),
+        **dict.fromkeys(("HOME", "XDG_CONFIG_HOME", "APPDATA"), str(work_folder)),
+        "GOCACHE": str(work_folder / "cache"),
         "GOTOOLCHAIN": "local",
         "GOFLAGS": "",
         "CGO_ENABLED": "0",

@@ -6,17 +6,17 @@ import os
 from pathlib import Path
 
 from brevi.bench.graph.keys import Site
-from brevi.bench.graph.oracles import consult, program, sources
+from brevi.bench.graph.oracles import program, run_oracle, sources
 from brevi.bench.processes import run
 
 
-def answer(root: Path, workshop: Path) -> list[Site]:
+def answer(root: Path, work_folder: Path) -> list[Site]:
     paths = [path for path in sources(root, [".java"]) if not path.endswith("module-info.java")]
     command = [program("java"), "-Xss16m", str(Path(__file__).with_name("Calls.java"))]
-    return consult(command, root, paths, {**os.environ, "CLASSPATH": str(workshop)})
+    return run_oracle(command, root, paths, {**os.environ, "CLASSPATH": str(work_folder)})
 
 
-def version(workshop: Path) -> str:
+def version(work_folder: Path) -> str:
     """`java` compiles with its own JDK, which need not be that of the `javac` on PATH."""
     command = [program("java"), "--module", "jdk.compiler/com.sun.tools.javac.Main", "--version"]
-    return run(command, workshop, os.environ).output.strip()
+    return run(command, work_folder, os.environ).output.strip()

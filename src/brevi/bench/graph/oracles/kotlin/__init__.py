@@ -24,10 +24,10 @@ _LIBRARIES = ("kotlin-stdlib", "kotlin-test", "kotlin-reflect", "kotlinx-corouti
 """These come with the compiler."""
 
 
-def answer(root: Path, workshop: Path) -> list[Site]:
+def answer(root: Path, work_folder: Path) -> list[Site]:
     jars = _jars()
     paths = [path for path in sources(root, (".kt", ".java")) if not _OTHER_PLATFORM.search(path)]
-    with tempfile.TemporaryDirectory(dir=workshop) as folder:
+    with tempfile.TemporaryDirectory(dir=work_folder) as folder:
         listing, key = Path(folder, "sources"), Path(folder, "key")
         listing.write_text("\n".join(paths), encoding="utf-8")
         command = [
@@ -43,7 +43,7 @@ def answer(root: Path, workshop: Path) -> list[Site]:
         return decode(key.read_bytes())
 
 
-def version(workshop: Path) -> str:
+def version(work_folder: Path) -> str:
     jar = _jars() / "kotlin-compiler.jar"
     try:
         with zipfile.ZipFile(jar) as archive:

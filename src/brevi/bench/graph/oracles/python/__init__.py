@@ -10,7 +10,7 @@ from typing import Final, Literal
 
 import msgspec
 
-from brevi.bench.graph.installing import from_pypi
+from brevi.bench.graph.installers import from_pypi
 from brevi.bench.graph.keys import Site, Target
 from brevi.bench.graph.oracles import sources
 from brevi.bench.graph.oracles.python.classes import Classes
@@ -20,8 +20,8 @@ from brevi.bench.graph.oracles.python.syntax import Call, Module, parse
 _PIN: Final = "1.5.0"
 
 
-def answer(root: Path, workshop: Path) -> list[Site]:
-    programs = from_pypi(f"ty=={_PIN}", workshop / _PIN)
+def answer(root: Path, work_folder: Path) -> list[Site]:
+    programs = from_pypi(f"ty=={_PIN}", work_folder / _PIN)
     # Its own environment is empty, so the project's dependencies are not seen.
     own = {name: text for name, text in os.environ.items() if name != "PYTHONPATH"}
     environment = own | {"VIRTUAL_ENV": str(programs.parent)}
@@ -50,7 +50,7 @@ def answer(root: Path, workshop: Path) -> list[Site]:
     return sites
 
 
-def version(workshop: Path) -> str:
+def version(work_folder: Path) -> str:
     """The running Python's parser decides which files are read."""
     return f"ty {_PIN} with the parser of Python {sys.version_info[0]}.{sys.version_info[1]}"
 

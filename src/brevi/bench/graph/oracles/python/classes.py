@@ -14,14 +14,14 @@ from brevi.bench.graph.oracles.python.syntax import Module
 class Classes:
     def __init__(self, server: Server, root: Path, modules: Mapping[str, Module]) -> None:
         self._bases: dict[Place, list[Place]] = defaultdict(list)
-        self._heirs: dict[Place, list[Place]] = defaultdict(list)
+        self._subclasses: dict[Place, list[Place]] = defaultdict(list)
         self._methods: dict[tuple[Place, str], list[Target]] = defaultdict(list)
         for uri, module in modules.items():
             found = server.definitions(root / module.path, module.text, list(module.bases))
-            for heir, bases in zip(module.bases.values(), found, strict=True):
-                self._bases[uri, *heir] += bases
+            for subclass, bases in zip(module.bases.values(), found, strict=True):
+                self._bases[uri, *subclass] += bases
                 for base in bases:
-                    self._heirs[base].append((uri, *heir))
+                    self._subclasses[base].append((uri, *subclass))
             for target, owner, *_ in module.definitions.values():
                 if owner:
                     self._methods[(uri, *owner), target.name].append(target)
@@ -33,8 +33,8 @@ class Classes:
             yield from next(filter(None, declared), ())
 
     def overrides(self, cls: Place, name: str) -> Iterator[Target]:
-        for heir in _closure(cls, self._heirs)[1:]:
-            yield from self._methods[heir, name]
+        for subclass in _closure(cls, self._subclasses)[1:]:
+            yield from self._methods[subclass, name]
 
 
 def _closure(start: Place, links: Mapping[Place, list[Place]]) -> list[Place]:

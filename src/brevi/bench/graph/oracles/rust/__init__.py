@@ -25,9 +25,9 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 
-def answer(root: Path, workshop: Path) -> list[Site]:
+def answer(root: Path, work_folder: Path) -> list[Site]:
     environment = {**os.environ, "CARGO_NET_OFFLINE": "true"}
-    with tempfile.TemporaryDirectory(dir=workshop) as scratch:
+    with tempfile.TemporaryDirectory(dir=work_folder) as scratch:
         folder = Path(scratch)
         project = folder / "rust-project.json"
         project.write_text(json.dumps(describe(root, folder, environment)), encoding="utf-8")
@@ -67,5 +67,5 @@ def answer(root: Path, workshop: Path) -> list[Site]:
     return [site(file, *call) for file in paths for call in source(file).calls()]
 
 
-def version(workshop: Path) -> str:
-    return run([program("rust-analyzer"), "--version"], workshop, os.environ).output.strip()
+def version(work_folder: Path) -> str:
+    return run([program("rust-analyzer"), "--version"], work_folder, os.environ).output.strip()

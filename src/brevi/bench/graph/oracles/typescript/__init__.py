@@ -6,22 +6,22 @@ import os
 from pathlib import Path
 from typing import Final
 
-from brevi.bench.graph.installing import from_npm
+from brevi.bench.graph.installers import from_npm
 from brevi.bench.graph.keys import Site
-from brevi.bench.graph.oracles import consult, program, sources
+from brevi.bench.graph.oracles import program, run_oracle, sources
 
 _PIN: Final = "5.9.3"
 _ENDINGS: Final = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", "package.json")
 
 
-def answer(root: Path, workshop: Path) -> list[Site]:
+def answer(root: Path, work_folder: Path) -> list[Site]:
     node = program("node")
-    modules = from_npm(f"typescript@{_PIN}", workshop / _PIN)
+    modules = from_npm(f"typescript@{_PIN}", work_folder / _PIN)
     command = [node, "--max-old-space-size=8192", str(Path(__file__).with_name("calls.cjs"))]
-    return consult(
+    return run_oracle(
         command, root, sources(root, _ENDINGS), {**os.environ, "NODE_PATH": str(modules)}
     )
 
 
-def version(workshop: Path) -> str:
+def version(work_folder: Path) -> str:
     return f"TypeScript {_PIN}"

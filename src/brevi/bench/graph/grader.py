@@ -63,7 +63,7 @@ def distinct(edges: Iterable[Edge]) -> list[Edge]:
     return list({edge[:4]: edge for edge in sorted(edges)}.values())
 
 
-class Judge:
+class Grader:
     def __init__(self, sites: Sequence[Site]) -> None:
         self.sites = sites
         self._files = {site.file for site in sites}

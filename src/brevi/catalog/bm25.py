@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Final
 
-from brevi.catalog.vocabulary import EMPTY_WORDS, MEANINGS
+from brevi.catalog.vocabulary import STOP_WORDS, SYNONYMS
 from brevi.catalog.words import terms, terms_of, words
 
 Field = tuple[str, float]
@@ -22,13 +22,13 @@ LONGEST_QUERY: Final = 16_000
 _K1: Final = 2.0
 _B: Final = 0.9
 _K3: Final = 6.0
-_RARITY_POWER: Final = 1.5
+_IDF_POWER: Final = 1.5
 """Above 1, so that a long query's many common words do not outweigh its one rare word."""
 
-_MEANT: Final = 0.5
-_MISTYPED: Final = 0.7
+_SYNONYM_WEIGHT: Final = 0.5
+_TYPO_WEIGHT: Final = 0.7
 """How much a term counts that the query only implies."""
-_SMALLEST: Final = 20
+_SMALLEST_CORPUS: Final = 20
 """In a smaller catalog than this, a word is not common because two entries have it."""
 _SHORTEST_TYPO: Final = 5
 _MOST_TYPOS: Final = 24
@@ -40,10 +40,10 @@ class Index:
         self._spellings: set[str] = set()
         counts = [self._counted(fields) for fields in documents]
         lengths = [sum(count.values()) for count in counts]
-        usual = sum(lengths) / len(lengths) if any(lengths) else 1
+        mean_length = sum(lengths) / len(lengths) if any(lengths) else 1
         self._postings: defaultdict[str, list[tuple[int, float]]] = defaultdict(list)
         for document, (count, length) in enumerate(zip(counts, lengths, strict=True)):
-            damping = _K1 * (1 - _B + _B * length / usual)
+            damping = _K1 * (1 - _B + _B * length / mean_length)
             for term, times in count.items():
                 self._postings[term].append((document, times * (_K1 + 1) / (times + damping)))
 
@@ -59,30 +59,32 @@ class Index:
     def scores(self, query: str) -> list[float]:
         """Return each document's score. A term that one document has is worth about 1."""
         scores = [0.0] * self._size
-        rarest = self._rarity(1)
-        for term, weight in self._weights(abridged(query)).items():
+        highest_idf = self._idf(1)
+        for term, weight in self._weights(truncated(query)).items():
             postings = self._postings.get(term, ())
-            worth = weight * (self._rarity(len(postings)) / rarest) ** _RARITY_POWER
+            worth = weight * (self._idf(len(postings)) / highest_idf) ** _IDF_POWER
             for document, strength in postings:
                 scores[document] += worth * strength
         return scores
 
-    def _rarity(self, documents: int) -> float:
-        return math.log(1 + (max(self._size, _SMALLEST) - documents + 0.5) / (documents + 0.5))
+    def _idf(self, documents: int) -> float:
+        return math.log(
+            1 + (max(self._size, _SMALLEST_CORPUS) - documents + 0.5) / (documents + 0.5)
+        )
 
     def _weights(self, query: str) -> Mapping[str, float]:
         weights = {term: _saturated(times) for term, times in Counter(terms(query)).items()}
-        said = list(map(str.lower, words(query)))
-        spellings = dict.fromkeys(said)
+        query_words = list(map(str.lower, words(query)))
+        spellings = dict.fromkeys(query_words)
         for word in spellings if weights else ():
-            for term in terms(MEANINGS.get(word, "")):
-                weights.setdefault(term, _MEANT)
+            for term in terms(SYNONYMS.get(word, "")):
+                weights.setdefault(term, _SYNONYM_WEIGHT)
         for word in [word for word in spellings if self._is_unknown(word)][:_MOST_TYPOS]:
             for term in terms_of(self._corrected(word)):
-                weights.setdefault(term, _MISTYPED)
+                weights.setdefault(term, _TYPO_WEIGHT)
         # A word that the catalog writes as one, and the query as two.
-        for first, second in pairwise(said):
-            if first + second in self._spellings and not EMPTY_WORDS & {first, second}:
+        for first, second in pairwise(query_words):
+            if first + second in self._spellings and not STOP_WORDS & {first, second}:
                 for term in terms_of(first + second):
                     weights.setdefault(term, 1)
         return weights
@@ -90,8 +92,10 @@ class Index:
     def _corrected(self, word: str) -> str:
         """The catalog may have the word that was meant only in its other number."""
         forms = (word, word[:-1] if word.endswith("s") else f"{word}s")
-        slips = (edit for form in forms if len(form) >= _SHORTEST_TYPO for edit in _edits(form))
-        return next((edit for edit in slips if edit in self._spellings), "")
+        candidates = (
+            edit for form in forms if len(form) >= _SHORTEST_TYPO for edit in _edits(form)
+        )
+        return next((edit for edit in candidates if edit in self._spellings), "")
 
     def _is_unknown(self, word: str) -> bool:
         is_word = len(word) >= _SHORTEST_TYPO and word.isascii() and word.isalpha()
@@ -99,7 +103,7 @@ class Index:
         return bool(its_terms) and self._postings.keys().isdisjoint(its_terms)
 
 
-def abridged(query: str) -> str:
+def truncated(query: str) -> str:
     half = LONGEST_QUERY // 2
     return query if len(query) <= LONGEST_QUERY else f"{query[:half]}\n{query[-half:]}"
 

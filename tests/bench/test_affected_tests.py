@@ -1,6 +1,6 @@
 """`brevi bench affected` breaks functions in a copy, and counts what was missed."""
 
-from brevi.bench.graph.breaking import Breakage, score
+from brevi.bench.graph.affected_tests import Breakage, score
 
 PROJECT = {
     "src/prices.py": 'def net():\n    """Doc."""\n    return 1\n\n\ndef tax(): return 2\n',

@@ -30,14 +30,14 @@ _SHOWN: Final = re.compile(r"^(?:\*\*`|- )([^`:\s]+)(?:`\*\*|: )", re.MULTILINE)
 _MENTIONED: Final = re.compile(r"[\w@./-]+\.\w+")
 
 
-class Finding(NamedTuple):
+class Recalls(NamedTuple):
     repository: str
     sources: int
     recalls: dict[str, list[float]]
     """For each arm and task, the share of the changed files that are among the first ten."""
 
 
-def measure(source: Path, tasks: int, peer: Release | None) -> Finding:
+def measure(source: Path, tasks: int, peer: Release | None) -> Recalls:
     """The arms work on copies that have no history, so none can look the answer up."""
     source = source.resolve()
     with tempfile.TemporaryDirectory() as temporary:
@@ -53,22 +53,22 @@ def measure(source: Path, tasks: int, peer: Release | None) -> Finding:
             tool = CodeGraph(peer, scratch.copy(source, folder / "peer"), folder)
             arms[tool.name] = _codegraph(tool, frozenset(sources))
         recalls = {name: [_recall(rank, task) for task in chosen] for name, rank in arms.items()}
-    return Finding(source.name, len(sources), recalls)
+    return Recalls(source.name, len(sources), recalls)
 
 
-def lines(findings: Sequence[Finding]) -> Iterator[str]:
-    arms = list(findings[0].recalls)
-    pooled = {arm: [value for found in findings for value in found.recalls[arm]] for arm in arms}
-    whole = Finding("All", sum(found.sources for found in findings), pooled)
+def lines(results: Sequence[Recalls]) -> Iterator[str]:
+    arms = list(results[0].recalls)
+    pooled = {arm: [value for found in results for value in found.recalls[arm]] for arm in arms}
+    whole = Recalls("All", sum(found.sources for found in results), pooled)
     header = ["Repository", "Source files", "Tasks", *arms]
-    yield from table(header, map(_row, [*findings, whole]))
+    yield from table(header, map(_row, [*results, whole]))
     for arm in arms[1:]:
         leads = [ours - theirs for ours, theirs in zip(pooled["Brevi"], pooled[arm], strict=True)]
         reach = 1.96 * statistics.pstdev(leads) / math.sqrt(len(leads))
         yield f"Brevi less {arm}: {100 * statistics.fmean(leads):+.1f} ± {100 * reach:.1f} points"
 
 
-def _row(found: Finding) -> list[str]:
+def _row(found: Recalls) -> list[str]:
     means = (f"{statistics.fmean(values):.3f}" for values in found.recalls.values())
     return [found.repository, f"{found.sources:,}", f"{len(found.recalls['Brevi']):,}", *means]
 
@@ -95,13 +95,17 @@ def _bm25(root: Path, sources: Sequence[str]) -> Ranker:
         path: Counter(_tokens(f"{path} {(root / path).read_text('utf-8', 'replace')}"))
         for path in sources
     }
-    holders = Counter(token for counts in texts.values() for token in counts)
-    usual = statistics.fmean(counts.total() for counts in texts.values())
-    damping = {path: _K1 * (1 - _B + _B * counts.total() / usual) for path, counts in texts.items()}
+    document_counts = Counter(token for counts in texts.values() for token in counts)
+    mean_length = statistics.fmean(counts.total() for counts in texts.values())
+    damping = {
+        path: _K1 * (1 - _B + _B * counts.total() / mean_length) for path, counts in texts.items()
+    }
 
     def score(path: str, tokens: Sequence[str]) -> float:
         return sum(
-            math.log(1 + (len(texts) - holders[token] + 0.5) / (holders[token] + 0.5))
+            math.log(
+                1 + (len(texts) - document_counts[token] + 0.5) / (document_counts[token] + 0.5)
+            )
             * texts[path][token]
             / (texts[path][token] + damping[path])
             for token in tokens

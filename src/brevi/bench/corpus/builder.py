@@ -18,8 +18,8 @@ from typing import Final, NamedTuple
 
 import msgspec
 
-from brevi.bench.corpus.observing import quotations, replies, skills_used
-from brevi.bench.corpus.scrubbing import salted, scrub
+from brevi.bench.corpus.labels import quotations, replies, skills_used
+from brevi.bench.corpus.redaction import salted, scrub
 from brevi.bench.corpus.sessions import Session
 from brevi.bench.output.cases import Labels
 from brevi.bench.private import PrivateFolder

@@ -23,7 +23,7 @@ class Recording:
         rows: list[Row],
         gaps: Sequence[Gap] = (),
     ) -> None:
-        origin, why_not = provenance(), list(self._objections())
+        origin, why_not = provenance(), list(self._reasons_not_to_publish())
         results = Results(
             experiment=experiment,
             command=shlex.join(["brevi", "bench", *map(_portable, arguments)]),
@@ -40,7 +40,7 @@ class Recording:
         )
         save(results, self._folder)
 
-    def _objections(self) -> Iterator[str]:
+    def _reasons_not_to_publish(self) -> Iterator[str]:
         if self._tree.commit is None:
             yield "Brevi does not run from a checkout, so its commit is not known"
         elif not self._tree.is_clean:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Final, NamedTuple
 
 from brevi.catalog import markup
-from brevi.catalog.entries import NO_AIDS, Aids, Skill, SkillOptions, matches
+from brevi.catalog.entries import NO_HINTS, RankingHints, Skill, SkillOptions, matches
 from brevi.catalog.ranking import Ranked, ranker
 from brevi.cost import tokens
 
@@ -40,7 +40,10 @@ class Rendering(NamedTuple):
 
 
 def render(
-    skills: Sequence[Skill], turns: Sequence[str], options: SkillOptions, aids: Aids = NO_AIDS
+    skills: Sequence[Skill],
+    turns: Sequence[str],
+    options: SkillOptions,
+    hints: RankingHints = NO_HINTS,
 ) -> Rendering:
     nothing = ("",) * len(turns)
     if options.mode == "off":
@@ -48,12 +51,12 @@ def render(
     shown = tuple(skill for skill in skills if not matches(skill.name, options.never))
     always = [skill for skill in shown if matches(skill.name, options.always)]
     if options.mode == "stable":
-        return _stable(shown, always, turns, options.budget, aids)
+        return _stable(shown, always, turns, options.budget, hints)
 
     whole, is_short = always, True
     if options.mode == "hybrid":
-        relevant = next(filter(None, map(ranker(shown, aids), reversed(turns))), ())
-        pinned = _pinned(shown, always, options.budget, aids)
+        relevant = next(filter(None, map(ranker(shown, hints), reversed(turns))), ())
+        pinned = _pinned(shown, always, options.budget, hints)
         whole = always + pinned
         whole += _best(_others(relevant, whole), options.budget - _cost(pinned))
         is_short = not relevant or options.tail == "short"
@@ -64,14 +67,18 @@ def render(
 
 
 def _stable(
-    skills: tuple[Skill, ...], always: list[Skill], turns: Sequence[str], budget: int, aids: Aids
+    skills: tuple[Skill, ...],
+    always: list[Skill],
+    turns: Sequence[str],
+    budget: int,
+    hints: RankingHints,
 ) -> Rendering:
     """Attach to each turn what it needs and no earlier one has. Nothing depends on a later turn."""
     described = list(always)
     attachments = []
     has_begun, spent = False, 0
-    for number, relevant in enumerate(map(ranker(skills, aids), turns)):
-        new = [] if number else _pinned(skills, always, budget, aids)
+    for number, relevant in enumerate(map(ranker(skills, hints), turns)):
+        new = [] if number else _pinned(skills, always, budget, hints)
         if has_begun:
             # Skills that are described already use up the room too: the task has not changed.
             clear = (each for each in relevant if each.is_named or each.is_clear)
@@ -110,8 +117,10 @@ def _others(candidates: Iterable[Ranked], described: Collection[Skill]) -> Itera
     return (each for each in candidates if each.skill not in known)
 
 
-def _pinned(skills: Sequence[Skill], always: list[Skill], budget: int, aids: Aids) -> list[Skill]:
-    pins = (Ranked(skill) for name in aids.pinned for skill in skills if skill.name == name)
+def _pinned(
+    skills: Sequence[Skill], always: list[Skill], budget: int, hints: RankingHints
+) -> list[Skill]:
+    pins = (Ranked(skill) for name in hints.pinned for skill in skills if skill.name == name)
     return _best(_others(pins, always), round(budget * _PINS_SHARE))
 
 

@@ -40,7 +40,7 @@ class Map(NamedTuple):
     omitted_files: int
 
 
-def overview(index: Index, budget: int | None) -> Map:
+def project_map(index: Index, budget: int | None) -> Map:
     nodes = {node.id: node for node in index.nodes("1")}
     sizes = Counter(node.path for node in nodes.values() if not node.is_module)
     # No count in the closing line can be greater than these.

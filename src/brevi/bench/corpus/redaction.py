@@ -50,7 +50,7 @@ def scrub(text: str, salt: bytes, folders: Iterable[str] = ()) -> str:
         if " " in folder and len(folder) >= _SHORTEST_FOLDER:
             text = text.replace(folder, re.sub(r"[^\w/\\:]", "_", folder))
     for kind, pattern in _PLACES:
-        text = pattern.sub(partial(_stand_in, kind, salt), text)
+        text = pattern.sub(partial(_pseudonym, kind, salt), text)
     return text
 
 
@@ -59,7 +59,7 @@ def _without_secret(found: re.Match[str]) -> str:
     return f"{found.string[found.start() : start]}<secret>{found.string[end : found.end()]}"
 
 
-def _stand_in(kind: str, salt: bytes, found: re.Match[str]) -> str:
+def _pseudonym(kind: str, salt: bytes, found: re.Match[str]) -> str:
     # `main.py:7` is a diagnostic only while it has its extension.
     ending = _ENDING.search(found[0][-8:]) if kind == "path" else None
     return f"{kind}-{salted(salt, kind, found[0])[:8]}{ending[0] if ending else ''}"

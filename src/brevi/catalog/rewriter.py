@@ -11,21 +11,21 @@ from collections.abc import Callable, Iterator, Sequence
 from hashlib import sha256
 from typing import Final, NamedTuple
 
-from brevi.catalog import embedded, lossless, providers
-from brevi.catalog.entries import Aids, Skill, SkillOptions, ToolOptions
+from brevi.catalog import embedded, lossless_json, providers
+from brevi.catalog.entries import RankingHints, Skill, SkillOptions, ToolOptions
 from brevi.catalog.harness import own_words
 from brevi.catalog.invocations import loaded
 from brevi.catalog.markup import ATTACHMENT_TAG, entry
 from brevi.catalog.providers.request import Request, Text
 from brevi.catalog.ranking import named_in
-from brevi.catalog.rendering import render
+from brevi.catalog.renderer import render
 from brevi.catalog.tools import select
 
 LARGEST_REQUEST: Final = 64 << 20
 
 # Tools are ranked against each other, so to choose again among the chosen could drop more.
 # White space after the JSON says that they are chosen, and no provider or model sees it.
-_CHOSEN: Final = b" \t\n"
+_SELECTED_MARK: Final = b" \t\n"
 
 # Gemini CLI escapes the tags in what a hook adds.
 _FROM_A_HOOK: Final = re.compile(rf"(?:<|&lt;){ATTACHMENT_TAG}(?:>|&gt;)(\n[^<]*)")
@@ -68,31 +68,34 @@ def rewrite(
     body: bytes,
     skills: SkillOptions,
     tools: ToolOptions,
-    aids: Callable[[Conversation], Aids] = lambda _: Aids(),
+    hints: Callable[[Conversation], RankingHints] = lambda _: RankingHints(),
 ) -> Rewritten:
     if skills.mode == tools.mode == "off":
         return Rewritten(body, "the mode is off")
     if len(body) > LARGEST_REQUEST:
         return Rewritten(body, f"it has more than {LARGEST_REQUEST:,} bytes")
     try:
-        return _rewrite(body, skills, tools, aids)
+        return _rewrite(body, skills, tools, hints)
     except RecursionError:
         return Rewritten(body, "it is nested too deeply")
 
 
 def _rewrite(
-    body: bytes, skills: SkillOptions, tools: ToolOptions, aids_for: Callable[[Conversation], Aids]
+    body: bytes,
+    skills: SkillOptions,
+    tools: ToolOptions,
+    hints_for: Callable[[Conversation], RankingHints],
 ) -> Rewritten:
     try:
-        document = lossless.parse(body)
+        document = lossless_json.parse(body)
     except ValueError:
         return Rewritten(body, "it is not JSON, or it repeats a key")
     if (request := providers.read(document)) is None:
         return Rewritten(body, "it is not a request in a known format")
-    turns, catalogs = _survey(request)
+    turns, catalogs = _turns_and_catalogs(request)
     if skills.mode == "off":
         catalogs = []
-    if tools.mode == "relevance" and body.endswith(_CHOSEN):
+    if tools.mode == "relevance" and body.endswith(_SELECTED_MARK):
         tools = tools._replace(mode="drop")
     if not catalogs and tools.mode == "off":
         return Rewritten(body, "it has no catalog")
@@ -101,22 +104,24 @@ def _rewrite(
     listed = tuple(dict.fromkeys(skill for item in catalogs for skill in item.found.skills))
     key = _key(request, words)
     is_new = len(turns) <= 1 and not (request.calls or request.is_continued)
-    aids = aids_for(Conversation(key, listed, is_new))
+    hints = hints_for(Conversation(key, listed, is_new))
     if request.is_continued:
         # The pins came with the first turn, which the server has.
-        aids = aids._replace(pinned=())
-    _replace_catalogs(catalogs, turns, skills, aids)
-    dropped = _drop_tools(request, words, tools, aids)
+        hints = hints._replace(pinned=())
+    _replace_catalogs(catalogs, turns, skills, hints)
+    dropped = _drop_tools(request, words, tools, hints)
     if not (catalogs or dropped):
         return Rewritten(body, "it has no catalog, and no tool to drop", key)
     named = [skill.name for turn in words for skill in named_in(listed, turn)] if listed else []
     used = tuple(dict.fromkeys([*named, *loaded(listed, request.calls)]))
     reason = f"skills rewritten: {len(listed)}, tools dropped: {dropped}"
-    is_chosen = body.endswith(_CHOSEN) or (dropped and tools.mode == "relevance")
-    return Rewritten(lossless.encode(document) + (_CHOSEN if is_chosen else b""), reason, key, used)
+    is_chosen = body.endswith(_SELECTED_MARK) or (dropped and tools.mode == "relevance")
+    return Rewritten(
+        lossless_json.encode(document) + (_SELECTED_MARK if is_chosen else b""), reason, key, used
+    )
 
 
-def _survey(request: Request) -> tuple[list[_Turn], list[_Catalog]]:
+def _turns_and_catalogs(request: Request) -> tuple[list[_Turn], list[_Catalog]]:
     turns: list[_Turn] = []
     catalogs: list[_Catalog] = []
     answered, given = 0, ""
@@ -142,20 +147,20 @@ def _said(texts: Sequence[Text]) -> Iterator[_Turn]:
 
 def _key(request: Request, words: Sequence[str]) -> str:
     opening = [] if request.is_continued else words[:1]
-    return sha256(lossless.encode([request.session, opening])).hexdigest()[:32]
+    return sha256(lossless_json.encode([request.session, opening])).hexdigest()[:32]
 
 
 def _replace_catalogs(
-    catalogs: Sequence[_Catalog], turns: Sequence[_Turn], options: SkillOptions, aids: Aids
+    catalogs: Sequence[_Catalog], turns: Sequence[_Turn], options: SkillOptions, hints: RankingHints
 ) -> None:
     attachments: list[list[str]] = [[] for _ in turns]
     # From the end, so that the places of the earlier ones hold.
     for text, (start, end, skills), first in reversed(catalogs):
         known = [
-            skill._replace(description=skill.description or aids.descriptions.get(skill.name, ""))
+            skill._replace(description=skill.description or hints.descriptions.get(skill.name, ""))
             for skill in skills
         ]
-        rendering = render(known, [turn.words for turn in turns[first:]], options, aids)
+        rendering = render(known, [turn.words for turn in turns[first:]], options, hints)
         text.write(text.read()[:start] + rendering.system + text.read()[end:])
         for turn, attached, due in zip(
             turns[first:], attachments[first:], rendering.attachments, strict=True
@@ -176,7 +181,9 @@ def _without_given(due: str, skills: Sequence[Skill], given: str) -> str:
     return "" if due == f"<{ATTACHMENT_TAG}>\n</{ATTACHMENT_TAG}>" else due
 
 
-def _drop_tools(request: Request, words: Sequence[str], options: ToolOptions, aids: Aids) -> int:
+def _drop_tools(
+    request: Request, words: Sequence[str], options: ToolOptions, hints: RankingHints
+) -> int:
     if options.mode == "off":
         return 0
     if request.is_continued:
@@ -184,6 +191,6 @@ def _drop_tools(request: Request, words: Sequence[str], options: ToolOptions, ai
         options = options._replace(mode="drop")
     offered = request.tools()
     needed = {*request.required, *(call.name for call in request.calls)}
-    kept = select(offered, words, options, aids, needed)
+    kept = select(offered, words, options, hints, needed)
     names = {tool.name for tool in offered} - {tool.name for tool in kept} - needed
     return len(names) if names and request.drop(names) else 0

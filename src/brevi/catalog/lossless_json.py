@@ -8,7 +8,7 @@ from typing import Any, Final
 Object = dict[str, Any]
 
 # Two halves side by side: the parser joins such a pair, so no string that it read is this one.
-_HOLE: Final = chr(0xD800) + chr(0xDC00)
+_PLACEHOLDER: Final = chr(0xD800) + chr(0xDC00)
 
 
 class _Number:
@@ -32,12 +32,12 @@ def parse(data: bytes) -> object:
 def compact(value: object) -> str:
     numbers: list[str] = []
 
-    def hole(number: _Number) -> str:
+    def placeholder(number: _Number) -> str:
         numbers.append(number.digits)
-        return _HOLE
+        return _PLACEHOLDER
 
-    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=hole)
-    pieces = zip(text.split(f'"{_HOLE}"'), [*numbers, ""], strict=True)
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=placeholder)
+    pieces = zip(text.split(f'"{_PLACEHOLDER}"'), [*numbers, ""], strict=True)
     return "".join([before + digits for before, digits in pieces])
 
 

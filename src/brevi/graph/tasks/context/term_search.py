@@ -18,8 +18,8 @@ from brevi.graph.snapshot.decoding import normalise
 from brevi.graph.snapshot.reading import read_bytes
 from brevi.graph.tasks.context.task import Task, stem
 
-_SATURATION: Final = 1.2
-_LENGTH_SHARE: Final = 0.75
+_K1: Final = 1.2
+_B: Final = 0.75
 
 _REST_OF_PART: Final = re.compile(rb"[A-Z]+s?(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
 _INSIDE_A_PART: Final = re.compile(rb"[A-Za-z][a-z]|[A-Z][A-Z](?![a-z])|\d\d")
@@ -38,28 +38,28 @@ class Text(NamedTuple):
 class Matches:
     def __init__(self, index: Index, paths: Iterable[str], task: Task) -> None:
         self.texts = {path: _search(index, path, task) for path in paths}
-        holders = Counter(term for text in self.texts.values() for term in text.hits)
-        self.rarity = {
+        document_counts = Counter(term for text in self.texts.values() for term in text.hits)
+        self.idf = {
             term: math.log(1 + (len(self.texts) - count + 0.5) / (count + 0.5))
             for term in (*task.terms, *task.identifiers)
-            for count in [holders[term]]
+            for count in [document_counts[term]]
         }
 
     def score(self, counts: Iterable[tuple[str, int]], relative_length: float) -> float:
         """BM25, of a text that holds each term so many times."""
-        damping = _SATURATION * (1 - _LENGTH_SHARE + _LENGTH_SHARE * relative_length)
-        return math.fsum(self.rarity[term] * count / (count + damping) for term, count in counts)
+        damping = _K1 * (1 - _B + _B * relative_length)
+        return math.fsum(self.idf[term] * count / (count + damping) for term, count in counts)
 
     def by_line(self, path: str) -> dict[int, float]:
         """Words that stand together count for much, as those of an error's message do."""
         weights: dict[int, float] = {}
         for term, lines in self.texts[path].hits.items():
             for line in set(lines):
-                weights[line] = weights.get(line, 0) + self.rarity[term]
+                weights[line] = weights.get(line, 0) + self.idf[term]
         return weights
 
     def weight(self, terms: Iterable[str]) -> float:
-        return math.fsum(self.rarity.get(term, 0) for term in terms)
+        return math.fsum(self.idf.get(term, 0) for term in terms)
 
 
 def _search(index: Index, path: str, task: Task) -> Text:

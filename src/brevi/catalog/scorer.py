@@ -5,39 +5,39 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final, NamedTuple
 
+from brevi.catalog.bm25 import Field, Index, truncated
 from brevi.catalog.entries import Similarity
-from brevi.catalog.index import Field, Index, abridged
 from brevi.catalog.words import terms
 
-REMEMBERED_TURNS: Final = 512
+CACHED_TURNS: Final = 512
 """Each request repeats a conversation's turns, so their rankings are kept."""
 
 # A score of 1 is about one word that no other entry has. Closeness is a cosine.
-_SOME_SCORE: Final = 0.3
-_FAINT_CLOSENESS: Final = 0.15
-_SOME_CLOSENESS: Final = 0.45
-_CLEAR_CLOSENESS: Final = 0.5
-_MEANING: Final = 2.5
+_SIGNAL_SCORE: Final = 0.3
+_RELEVANT_COSINE: Final = 0.15
+_SIGNAL_COSINE: Final = 0.45
+_CLEAR_COSINE: Final = 0.5
+_SEMANTIC_WEIGHT: Final = 2.5
 """How much more meaning counts than words."""
 
 
 class Scores(NamedTuple):
     words: Sequence[float]
-    closeness: Sequence[float]
+    cosines: Sequence[float]
 
     @property
     def has_signal(self) -> bool:
-        best, nearest = max(self.words, default=0), max(self.closeness, default=0)
-        return best >= _SOME_SCORE or nearest >= _SOME_CLOSENESS
+        best, nearest = max(self.words, default=0), max(self.cosines, default=0)
+        return best >= _SIGNAL_SCORE or nearest >= _SIGNAL_COSINE
 
-    def bears_on(self, entry: int) -> bool:
-        return self.words[entry] > 0 or self.closeness[entry] >= _FAINT_CLOSENESS
+    def is_relevant(self, entry: int) -> bool:
+        return self.words[entry] > 0 or self.cosines[entry] >= _RELEVANT_COSINE
 
     def is_clear(self, entry: int, score: float) -> bool:
-        return self.words[entry] >= score or self.closeness[entry] >= _CLEAR_CLOSENESS
+        return self.words[entry] >= score or self.cosines[entry] >= _CLEAR_COSINE
 
     def fused(self) -> list[float]:
-        return added(self.words, self.closeness, _MEANING)
+        return add_z_scores(self.words, self.cosines, _SEMANTIC_WEIGHT)
 
 
 class Scorer:
@@ -53,23 +53,23 @@ class Scorer:
         self._similarity = similarity
 
     def scores(self, query: str) -> Scores:
-        query = abridged(query)
+        query = truncated(query)
         # To a model even "yes, please" is near to something.
         if self._similarity and self.texts and terms(query):
             return Scores(self.index.scores(query), self._similarity(query, self.texts))
         return Scores(self.index.scores(query), [0.0] * len(self.texts))
 
 
-def added(ones: Sequence[float], others: Sequence[float], weight: float) -> list[float]:
+def add_z_scores(ones: Sequence[float], others: Sequence[float], weight: float) -> list[float]:
     """Add two measures of different units, each in standard deviations above its mean."""
-    return [a + weight * b for a, b in zip(_standard(ones), _standard(others), strict=True)]
+    return [a + weight * b for a, b in zip(_z_scores(ones), _z_scores(others), strict=True)]
 
 
 def best_first(values: Sequence[float]) -> list[int]:
     return sorted(range(len(values)), key=values.__getitem__, reverse=True)
 
 
-def _standard(values: Sequence[float]) -> Sequence[float]:
+def _z_scores(values: Sequence[float]) -> Sequence[float]:
     if not any(values):
         return values
     mean = sum(values) / len(values)
