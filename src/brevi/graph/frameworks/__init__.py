@@ -5,8 +5,9 @@ The front ends and the resolver reach a framework only through the functions her
 
 from __future__ import annotations
 
-from fnmatch import fnmatchcase
-from functools import lru_cache
+import re
+from fnmatch import translate
+from functools import cache, lru_cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Final, Literal, TypeAlias
 
@@ -31,16 +32,37 @@ def named(module: str) -> type[Framework]:
     return framework
 
 
-def of(language: str) -> list[type[Framework]]:
-    return [named(module) for module in _MODULES.get(language, ())]
+@cache
+def of(language: str) -> tuple[type[Framework], ...]:
+    return tuple(named(module) for module in _MODULES.get(language, ()))
 
 
 @lru_cache(maxsize=1 << 14)
 def handlers(language: str, table: Table, name: str) -> tuple[Handler, ...]:
     """The handlers that a language's frameworks have for the last part of a name."""
-    return tuple(
-        handler
+    return tuple([handler for names, handler in _rows(language, table) if names.match(name)])
+
+
+@cache
+def _rows(language: str, table: Table) -> list[tuple[re.Pattern[str], Handler]]:
+    return [
+        (re.compile("|".join(map(translate, patterns.split()))), handler)
         for framework in of(language)
         for patterns, handler in getattr(framework, table).items()
-        if any(fnmatchcase(name, pattern) for pattern in patterns.split())
-    )
+    ]
+
+
+def extends(language: str, name: str, ancestor: str) -> bool:
+    """Whether one class of a library extends another. Both names are qualified."""
+    return any(_extends(framework, name, ancestor) for framework in of(language))
+
+
+def _extends(framework: type[Framework], name: str, ancestor: str) -> bool:
+    if packages := framework.class_packages:
+        if not (name.startswith(packages) and ancestor.startswith(packages)):
+            return False
+        name, ancestor = name.rpartition(".")[2], ancestor.rpartition(".")[2]
+    parents = framework.superclasses
+    while name in parents and parents[name] != ancestor:
+        name = parents[name]
+    return name in parents

@@ -77,11 +77,8 @@ class Framework(Component):
     """For the declared type of a variable."""
     superclasses: ClassVar[Mapping[str, str]] = {}
     """The parents of the library's classes, by their qualified names."""
-
-    @staticmethod
-    def extends(name: str, ancestor: str) -> bool:
-        """Whether one of the library's classes extends another. Both names are qualified."""
-        return False
+    class_packages: ClassVar[tuple[str, ...]] = ()
+    """If given, `superclasses` has simple names, which match within any of these packages."""
 
     def evaluate(self, unit: Unit, node: FrameworkValue) -> Value:
         return UNKNOWN

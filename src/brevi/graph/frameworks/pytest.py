@@ -56,7 +56,7 @@ def _test(python: Python, marker: Marker) -> None:
 
 def _plugins(python: Python, marker: Marker) -> None:
     modules = [name for argument in marker.arguments for name in argument.strings]
-    python.exports[_PLUGINS] = python.either([python.ref(Import(name)) for name in modules])
+    python.exports[_PLUGINS] = python.union([python.ref(Import(name)) for name in modules])
 
 
 def _inject(python: Python, index: int, function: Ref) -> None:

@@ -179,13 +179,13 @@ class FlowLowering(Lowering, ABC):
         if conjunction:
             return second, {**holds, **also_holds}, {}
         shared = {
-            key: self.either([holds[key], also_holds[key]]) for key in holds if key in also_holds
+            key: self.union([holds[key], also_holds[key]]) for key in holds if key in also_holds
         }
-        return self.either([first, second]), shared, {**fails, **also_fails}
+        return self.union([first, second]), shared, {**fails, **also_fails}
 
     def choice(self, condition: Node | None, one: Node | None, other: Node | None) -> Ref:
         _, holds, fails = self.test(condition)
-        return self.either([self.test_under(holds, one)[0], self.test_under(fails, other)[0]])
+        return self.union([self.test_under(holds, one)[0], self.test_under(fails, other)[0]])
 
     def branch(self, start: Flow, node: Node | None) -> list[Flow]:
         """Lower a branch from a given flow. Returns the flow at its end, unless it jumps away."""
@@ -206,7 +206,7 @@ class FlowLowering(Lowering, ABC):
             if len(values) < len(ends) and not self.outlives_branch(key):
                 joined.pop(key, None)
             else:
-                joined[key] = self.either([self.joined(value, values) for value in values])
+                joined[key] = self.union([self.joined(value, values) for value in values])
         self.flow = joined
 
     def joined(self, value: Ref, others: list[Ref]) -> Ref:
@@ -228,7 +228,7 @@ class FlowLowering(Lowering, ABC):
         for index, values in self.assigned.items():
             declaration = self.declarations[index]
             if not declaration.type:
-                declaration.type = self.type_from(index, self.either(values))
+                declaration.type = self.type_from(index, self.union(values))
                 declaration.flags |= Flag.INFERRED
         for ref, node in enumerate(self.nodes):
             if type(node) is Name:
@@ -245,7 +245,7 @@ class FlowLowering(Lowering, ABC):
         return values
 
     def binding(self, scope: Scope, text: str) -> Ref:
-        return scope.stated.get(text) or self.either(scope.names[text])
+        return scope.stated.get(text) or self.union(scope.names[text])
 
     def _may_refer(self, ref: Ref) -> bool:
         node = self.nodes[ref]

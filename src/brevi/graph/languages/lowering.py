@@ -75,12 +75,14 @@ def _handlers(owner: object, grammar: Language) -> dict[int, Handler]:
     members = [each for holder in holders for each in vars(holder).values()]
     methods: list[Any] = [each for each in members if callable(each)]
     by_kind = {kind: each for each in methods for kind in _KINDS.get(each, ())}
-    found: dict[int, Handler] = {}
-    for kind_id in range(grammar.node_kind_count):
-        name = grammar.node_kind_for_id(kind_id) or ""
-        if (kind := name if grammar.node_kind_is_named(kind_id) else f'"{name}"') in by_kind:
-            found[kind_id] = by_kind[kind]
-    return found
+    return {id_: by_kind[kind] for id_, kind in enumerate(_kinds(grammar)) if kind in by_kind}
+
+
+@cache
+def _kinds(grammar: Language) -> list[str]:
+    """A grammar's kinds of node in the order of their ids, as `handles` spells them."""
+    names = [grammar.node_kind_for_id(id_) or "" for id_ in range(grammar.node_kind_count)]
+    return [n if grammar.node_kind_is_named(id_) else f'"{n}"' for id_, n in enumerate(names)]
 
 
 def parts(node: Node) -> list[Node]:
@@ -212,7 +214,7 @@ class Lowering:
             self.nodes.append(node)
         return ref
 
-    def either(self, options: Iterable[Ref]) -> Ref:
+    def union(self, options: Iterable[Ref]) -> Ref:
         """The union of some values."""
         distinct = tuple(dict.fromkeys(options))
         if len(distinct) < 2:
@@ -333,7 +335,7 @@ class Lowering:
         """Let other files find a declaration by a key, through `Files.provided`."""
         earlier = self.nodes[self.exports[key]] if key in self.exports else UnionOf(())
         others = earlier.options if type(earlier) is UnionOf else (self.exports[key],)
-        self.exports[key] = self.either([*others, self.declared(index)])
+        self.exports[key] = self.union([*others, self.declared(index)])
         self.provides.append(key)
 
     def provide_interface(self, index: int, first_member: str) -> None:

@@ -80,7 +80,7 @@ class PreprocessedFile(BlockLowering):
                 key = names.setting_key(name.decode())
                 options.setdefault(key, []).append(self.ref(Literal(test, str(value))))
         for key, refs in options.items():
-            self.exports[key] = self.either(refs[-_NAMESAKE_LIMIT:])
+            self.exports[key] = self.union(refs[-_NAMESAKE_LIMIT:])
             self.provides.append(key)
 
     def _test(self, branch: Branch) -> str:

@@ -57,7 +57,7 @@ class Types:
 
     @handles("pointer_type", "parenthesized_type", "negated_type", "type_elem", "type_constraint")
     def _wrapped(self, node: Node) -> Ref:
-        return self.file.either(self.file.lower_parts(node))
+        return self.file.union(self.file.lower_parts(node))
 
     @handles("slice_type", "array_type", "implicit_length_array_type")
     def _slice(self, node: Node) -> Ref:

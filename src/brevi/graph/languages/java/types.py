@@ -120,7 +120,7 @@ class Types:
 
     def common(self, branches: list[Ref]) -> Ref:
         """The type of several branches. Lambdas stay a union, so each gets the expected type."""
-        union = self.file.either(branches)
+        union = self.file.union(branches)
         if union in self.file.contextual or len(set(branches)) < 2:
             return union
         return self.file.operation(ops.JOIN, union)

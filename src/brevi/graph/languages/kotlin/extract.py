@@ -76,7 +76,7 @@ class Kotlin(BlockLowering):
         if len(live) < 2:
             return live[0] if live else never
         if not self.contextual.isdisjoint(live):
-            return self.either(live)
+            return self.union(live)
         return self.ref(Operation(opcode, tuple(live)))
 
     # The package and the imports

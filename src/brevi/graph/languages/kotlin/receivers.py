@@ -151,7 +151,7 @@ class Receivers(Component):
             return level.is_imported and EXTERNAL not in level.members and not level.is_contested
         names = [each.head for each in bases if type(each) is External]
         return level.is_imported or any(
-            [f.extends(name, wanted.head) for f in frameworks.of("kotlin") for name in names]
+            frameworks.extends("kotlin", name, wanted.head) for name in names
         )
 
     def _receiver_type(self, extension: Nominal) -> Value:

@@ -101,7 +101,7 @@ def _bases(php: Php, node: Node, uses: list[Node], tags: list[Tag]) -> None:
     if extended and node.type != "interface_declaration":
         php.add_member(names.PARENT, extended[0])
     if traits:
-        php.add_member(names.TRAITS, php.either(traits))
+        php.add_member(names.TRAITS, php.union(traits))
     for trait in traits:
         _provide_trait_user(php, trait)
     php.declarations[php.klass].bases = (*extended, *traits, *implemented)
@@ -140,7 +140,7 @@ def _adapt(php: Php, rule: Node, traits: list[Ref]) -> None:
         traits = [php.ref(NamedType(php.class_name(php.text(source[0]))))]
     method = names.method_key(php.text(source[-1]))
     key = names.method_key(php.text(inner[-1])) if rule.type == "use_as_clause" else method
-    php.add_member(key, php.operation(ops.TRAIT, php.this(), php.either(traits), detail=method))
+    php.add_member(key, php.operation(ops.TRAIT, php.this(), php.union(traits), detail=method))
 
 
 def _documented_members(php: Php, node: Node, tags: list[Tag], members: dict[str, Ref]) -> None:
@@ -149,7 +149,7 @@ def _documented_members(php: Php, node: Node, tags: list[Tag], members: dict[str
             members[name] = _undeclared_property(php, name, type_)
     mixins = [doc_type(php, Reader(tag.text).type()) for tag in tags if tag.name == "mixin"]
     if mixins:
-        members[names.MIXINS] = php.either(mixins)
+        members[names.MIXINS] = php.union(mixins)
     for tag in tags:
         found = _METHOD_TAG.match(tag.text) if tag.name == "method" else None
         if found is None or names.method_key(found[3]) in members:
@@ -204,7 +204,7 @@ def _infer_properties(php: Php, members: dict[str, Ref]) -> None:
         index = php.properties.untyped.get(name)
         if index is None and name in members:
             continue
-        type_ = php.either(values)
+        type_ = php.union(values)
         if index is not None and php.declarations[index].type:
             type_ = php.ref(Operation(ops.FIRST, (type_, php.declarations[index].type)))
         if php.declarations[php.klass].bases:

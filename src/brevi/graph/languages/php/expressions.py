@@ -100,7 +100,7 @@ def _function_call(php: Php, node: Node) -> Ref:
     result = _call(php, callee, arguments, function, name)
     call, operands = php.nodes[result], _operands(arguments)
     if word in _ADDERS and type(call) is Call and call.arguments[1:]:
-        added = php.array_of(php.either(call.arguments[1:]))
+        added = php.array_of(php.union(call.arguments[1:]))
         add_to(
             php, operands[0], call.arguments[0], php.if_from(callee, ANY_LIBRARY, added, php.scalar)
         )
@@ -216,7 +216,7 @@ def _binary(php: Php, node: Node) -> Ref:
     right = php.lower(node.child_by_field_name("right"))
     php.reachable = reachable
     if operator == "??" or operator == "+":
-        return php.either([left, right])
+        return php.union([left, right])
     return php.scalar
 
 
@@ -228,7 +228,7 @@ def _conditional(php: Php, node: Node) -> Ref:
     one = php.test_under(holds, body)[0] if body else tested
     other = php.test_under(fails, node.child_by_field_name("alternative"))[0]
     php.reachable = reachable
-    return php.either([one, other])
+    return php.union([one, other])
 
 
 @handles("throw_expression", "exit_statement")

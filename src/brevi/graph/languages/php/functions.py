@@ -109,7 +109,7 @@ def _closure(php: Php, node: Node) -> Ref:
     seen = {key: ref for key, ref in php.flow.items() if sees_all or key.partition(".")[0] in names}
     after = lower_function(php, index, node, seen)
     for name in [each.lstrip("& ") for each in used if each.startswith("&")]:
-        php.remember(name, php.either([php.flow.get(name, NOTHING), after.get(name, NOTHING)]))
+        php.remember(name, php.union([php.flow.get(name, NOTHING), after.get(name, NOTHING)]))
     php.contextual.add(php.declared(index))
     return php.declared(index)
 
@@ -190,9 +190,9 @@ def _result(php: Php, index: int, node: Node, documented: Ref) -> None:
         named = php.nodes[documented]
         type_ = type_ if type(named) is NamedType and named.arguments else php.this()
     elif is_vague(php, written) and documented in (NOTHING, php.array_of(NOTHING)):
-        inferred = php.either(frame.returns)
+        inferred = php.union(frame.returns)
         if frame.yields:
-            inferred = php.builtin("Generator", NOTHING, php.either(frame.yields))
+            inferred = php.builtin("Generator", NOTHING, php.union(frame.yields))
         if inferred:
             type_ = php.operation(ops.FIRST, inferred, type_) if type_ else inferred
             declaration.flags |= Flag.INFERRED

@@ -47,7 +47,7 @@ def widen(php: Php, value: Ref, others: list[Ref]) -> Ref:
         if php.ref(Narrowed(node.value, node.type, not node.holds)) in present:
             present.add(node.value)
             pending.append(node.value)
-    return php.either([_widest(php, each, present) for each in _outcomes(php, value)])
+    return php.union([_widest(php, each, present) for each in _outcomes(php, value)])
 
 
 def _outcomes(php: Php, value: Ref) -> tuple[Ref, ...]:
@@ -156,7 +156,7 @@ def _merge(php: Php, flows: list[Flow]) -> Flow:
     """Unlike `join`, this keeps what each of several tests has shown."""
     return (
         {
-            key: php.either([flow[key] for flow in flows if key in flow])
+            key: php.union([flow[key] for flow in flows if key in flow])
             for each in flows
             for key in each
         }
@@ -184,7 +184,7 @@ def _match(php: Php, node: Node) -> Ref:
         holds = _merge(php, shown) if tests and shown and all(shown) else {}
         results.append(php.test_under(holds, arm.child_by_field_name("return_expression"))[0])
     php.reachable = reachable
-    return php.either(results)
+    return php.union(results)
 
 
 @handles("try_statement")

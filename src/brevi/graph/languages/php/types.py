@@ -66,7 +66,7 @@ def array_shape(php: Php, entries: dict[str, Ref]) -> Ref:
     index = php.declare(Kind.OBJECT)
     declaration = php.declarations[index]
     declaration.members = {ENTRY.key(key): value for key, value in entries.items()}
-    declaration.bases = (php.array_of(php.either(entries.values())),)
+    declaration.bases = (php.array_of(php.union(entries.values())),)
     return php.declared(index)
 
 
@@ -79,7 +79,7 @@ def native_type(php: Php, node: Node | None) -> Ref:
     return (
         php.ref(IntersectionOf(tuple(inner)))
         if node.type == "intersection_type"
-        else php.either(inner)
+        else php.union(inner)
     )
 
 
@@ -154,7 +154,7 @@ def doc_type(php: Php, written: DocType) -> Ref:
     name = written.name
     arguments = tuple([doc_type(php, each) for each in written.arguments])
     if name == phpdoc.UNION:
-        return php.either(arguments)
+        return php.union(arguments)
     if name == phpdoc.INTERSECTION:
         return php.ref(IntersectionOf(arguments))
     if name == phpdoc.SHAPE:

@@ -168,12 +168,12 @@ def _array(php: Php, node: Node) -> Ref:
     if is_list and len(items) == 2:
         _array_callable(php, items[0], elements[1][0])
     if len(items) > _ENTRY_LIMIT or not set(items) - {NOTHING, php.scalar}:
-        return php.array_of(php.either(items) if items else php.scalar)
+        return php.array_of(php.union(items) if items else php.scalar)
     if is_list:
         return php.ref(TupleOf(tuple(items)))
     if all(keys):
         return array_shape(php, dict(zip(keys, items, strict=True)))
-    return php.array_of(php.either(items))
+    return php.array_of(php.union(items))
 
 
 def _array_callable(php: Php, receiver: Ref, name_node: Node) -> None:
@@ -229,7 +229,7 @@ def assign(php: Php, target: Node, value: Ref, *, keeps: bool = False) -> Ref:
     if kind == "variable_name":
         name = php.text(target)
         if keeps:
-            value = php.either([php.flow.get(name, value), value])
+            value = php.union([php.flow.get(name, value), value])
         if target.start_byte <= php.var_tags.until:
             value = php.var_tags.types.pop(name, value)
         php.remember(name, value)
@@ -246,7 +246,7 @@ def assign(php: Php, target: Node, value: Ref, *, keeps: bool = False) -> Ref:
         _store(php, before, value)
     else:
         return php.lower(target)
-    held = php.either([before, value]) if keeps else php.ref(Operation(ops.STORE, (value, before)))
+    held = php.union([before, value]) if keeps else php.ref(Operation(ops.STORE, (value, before)))
     key = flow_key(php, target)
     if key and value and value != php.scalar and not key.endswith("[]"):
         php.remember(key, held)

@@ -220,9 +220,9 @@ def _body(py: Python, index: int, parameters: Node | None, body: Node, *, infers
         declaration.flags |= Flag.GENERATOR
     if infers:
         declaration.flags |= Flag.INFERRED
-        declaration.type = value or py.either(returns)
+        declaration.type = value or py.union(returns)
         if yields:
-            declaration.type = py.builtin("Generator", py.either(yields))
+            declaration.type = py.builtin("Generator", py.union(yields))
     py.scope, py.flow, py.frame, py.reachable = outer
     py.leave(place)
 

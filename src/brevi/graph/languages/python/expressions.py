@@ -84,7 +84,7 @@ def lower_items(py: Python, node: Node) -> list[Ref]:
 
 
 def _sample(py: Python, items: list[Ref]) -> Ref:
-    return py.either(list(dict.fromkeys(items))[:_SAMPLE])
+    return py.union(list(dict.fromkeys(items))[:_SAMPLE])
 
 
 @handles("list", "set")
@@ -125,7 +125,7 @@ def _comprehension(py: Python, node: Node) -> Ref:
     scope = py.scope
     for clause in clauses:
         if clause.type == "for_in_clause":
-            source = py.either(map(py.lower, clause.children_by_field_name("right")))
+            source = py.union(map(py.lower, clause.children_by_field_name("right")))
             if py.scope is scope:
                 py.open(Kind.LAMBDA)
                 py.hide_class_names(scope)
@@ -168,12 +168,12 @@ def _slice(py: Python, node: Node) -> Ref:
 
 @handles("parenthesized_expression")
 def _parenthesized(py: Python, node: Node) -> Ref:
-    return py.either(lower_items(py, node))
+    return py.union(lower_items(py, node))
 
 
 @handles("await")
 def _await(py: Python, node: Node) -> Ref:
-    return py.operation(ops.AWAIT, py.either(lower_items(py, node)))
+    return py.operation(ops.AWAIT, py.union(lower_items(py, node)))
 
 
 @handles("binary_operator")

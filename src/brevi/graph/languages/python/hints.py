@@ -60,7 +60,7 @@ def lower_hint(py: Python, node: Node | None) -> Ref:
         case "none":
             return py.builtin(NULL_TYPE)
         case "union_type" | "binary_operator":
-            return py.either([lower_hint(py, part) for part in parts(node)])
+            return py.union([lower_hint(py, part) for part in parts(node)])
         case "generic_type":
             name, arguments = parts(node)[0], parts(node)[-1]
             return _generic(py, name, parts(arguments))
@@ -145,7 +145,7 @@ def _special_form(py: Python, form: str, arguments: list[Node], types: list[Ref]
     if form == "Callable":
         return _callable(py, arguments[0], types[-1])
     if form in ("Literal", "Optional", "Union"):
-        return py.either([*types, py.null] if form == "Optional" else types)
+        return py.union([*types, py.null] if form == "Optional" else types)
     if form in ("Type", "type"):
         return py.ref(ClassOf(types[0]))
     if form in ("Tuple", "tuple"):

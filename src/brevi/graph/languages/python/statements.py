@@ -96,7 +96,7 @@ def _raise(py: Python, node: Node) -> Ref:
 
 @handles("yield")
 def _yield(py: Python, node: Node) -> Ref:
-    value = py.either([py.lower(part) for part in parts(node)])
+    value = py.union([py.lower(part) for part in parts(node)])
     delegates = len(node.children) > 1 and node.children[1].type == "from"
     py.frame.yields.append(py.operation(ops.ITERATE, value) if delegates else value)
     function = py.declarations[py.owner]
@@ -197,7 +197,7 @@ def _pattern(py: Python, node: Node, value: Ref) -> Ref:
             value = _pattern(py, inner[0], value)
             assign(py, inner[-1], value)
         case "union_pattern":
-            return py.either([_pattern(py, option, value) for option in inner])
+            return py.union([_pattern(py, option, value) for option in inner])
         case "class_pattern":
             tested = py.ref(NamedType(dotted_name(py, py.text(inner[0]))))
             value = py.ref(Narrowed(value, tested))

@@ -132,7 +132,7 @@ def _call(rb: Ruby, node: Node) -> Ref:
     values = [rb.lower(each) for each in arguments]
     first = values[0] if values else NOTHING
     if arguments and arguments[0].type == "pair":
-        first = rb.container("Hash", NOTHING, rb.either(values))
+        first = rb.container("Hash", NOTHING, rb.union(values))
     if method is not None and method.type == "super" and target is None:
         callee = _super_method(rb, method)
     else:

@@ -178,7 +178,7 @@ def _def(rb: Ruby, node: Node) -> Ref:
     rb.leave(place)
     declaration = rb.declarations[index]
     declaration.doc = yard.summary(comment)
-    inferred = rb.either([*context.returns, value])
+    inferred = rb.union([*context.returns, value])
     declaration.type = rb.operation(ops.ASSIGN, stated, inferred) or inferred
     if not stated and (modifier := _returned_from_caller(rb, inferred, first)):
         declaration.modifiers = (modifier,)
@@ -262,7 +262,7 @@ def lower_block(
     for name, ref in sorted(rb.flow.items() - before.items()):
         is_shared = name in known or (context is None and name in before)
         if is_shared and name not in own and not rb.is_refinement(ref):
-            before[name] = rb.either([before.get(name, ref), ref])
+            before[name] = rb.union([before.get(name, ref), ref])
     rb.context, rb.locals, rb.flow = outer, known, before
     outer.this, rb.reachable = outer_this, reachable
     return value
@@ -294,7 +294,7 @@ def _block_parameters(rb: Ruby, node: Node, yielded: Ref) -> set[str]:
 def _lambda(rb: Ruby, node: Node) -> Ref:
     returns, rb.context.returns = rb.context.returns, []
     value = lower_block(rb, node, NOTHING)
-    value = rb.either([*rb.context.returns, value])
+    value = rb.union([*rb.context.returns, value])
     rb.context.returns = returns
     return rb.container("Proc", value)
 

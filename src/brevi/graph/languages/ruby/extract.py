@@ -183,7 +183,7 @@ class Ruby(FlowLowering):
             members = self.declarations[holder].members = {}
         if self.displaced is not None:  # the branch may not be taken
             earlier = self.displaced.setdefault((holder, name), members.get(name, NOTHING))
-            value = self.either([earlier, value]) if earlier else value
+            value = self.union([earlier, value]) if earlier else value
         members[name] = value
 
     def append(self, holder: int, name: str, value: Ref) -> None:

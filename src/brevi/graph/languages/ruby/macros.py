@@ -135,7 +135,7 @@ def declare_block_method(
     index = context.method = declare_method(rb, name, name_node, node, block.start_byte, context)
     place = rb.enter(index)
     value = lower_block(rb, block, NOTHING, context)
-    rb.declarations[index].type = rb.either([*context.returns, value])
+    rb.declarations[index].type = rb.union([*context.returns, value])
     rb.leave(place)
     return index
 

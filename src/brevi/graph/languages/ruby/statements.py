@@ -83,7 +83,7 @@ def lower_pattern(rb: Ruby, pattern: Node | None, value: Ref) -> Ref:
         cls = lower_pattern(rb, children[0], value)
         lower_pattern(rb, children[-1], rb.ref(Narrowed(value, rb.instance(cls))) if cls else value)
     elif kind == "alternative_pattern":
-        cls = rb.either([lower_pattern(rb, child, value) for child in children])
+        cls = rb.union([lower_pattern(rb, child, value) for child in children])
     elif kind == "keyword_pattern" and len(children) == 1:
         rb.bind(rb.text(children[0]), NOTHING)
     elif kind.endswith(("_pattern", "_parameter")) and "reference" not in kind:
@@ -166,7 +166,7 @@ def _if(rb: Ruby, node: Node) -> Ref:
     _arm(rb, {**before, **holds}, body, ends, values)
     _arm(rb, {**before, **fails}, node.child_by_field_name("alternative"), ends, values)
     rb.join(ends)
-    return rb.either(values)
+    return rb.union(values)
 
 
 @handles("case", "case_match")
@@ -187,21 +187,21 @@ def _case(rb: Ruby, node: Node) -> Ref:
             _arm(rb, rb.flow, clause.child_by_field_name("body"), ends, values)
     _arm(rb, dict(before), otherwise, ends, values)
     rb.join(ends)
-    return rb.either(values)
+    return rb.union(values)
 
 
 def _clause(rb: Ruby, clause: Node, subject: Node | None, value: Ref) -> Flow:
     """How taking a clause of a `case` narrows its subject."""
     patterns = clause.children_by_field_name("pattern")
     if clause.type == "in_clause":
-        return _is_a(rb, subject, rb.either([lower_pattern(rb, p, value) for p in patterns]))[1]
+        return _is_a(rb, subject, rb.union([lower_pattern(rb, p, value) for p in patterns]))[1]
     tests = [child for pattern in patterns for child in parts(pattern)]
     shown = [rb.test(each) for each in tests]
     if subject is None:
         return shown[0][1] if len(shown) == 1 else {}
     if not all(rb.path_of(each) for each in tests):
         return {}
-    return _is_a(rb, subject, rb.either([each[0] for each in shown]))[1]
+    return _is_a(rb, subject, rb.union([each[0] for each in shown]))[1]
 
 
 @handles("while", "until", "while_modifier", "until_modifier", "for")
@@ -236,7 +236,7 @@ def _begin(rb: Ruby, node: Node) -> Ref:
         _arm(rb, dict(before), rescue, ends, values)
     rb.join(ends)
     rb.lower(ensure)
-    return rb.either(values)
+    return rb.union(values)
 
 
 @handles("rescue")
@@ -247,14 +247,14 @@ def _rescue(rb: Ruby, node: Node) -> Ref:
     )
     classes = [rb.lower(each) for each in parts(listed)] if listed is not None else []
     for target in parts(variable) if variable is not None else []:
-        caught = rb.instance(rb.either(classes))
+        caught = rb.instance(rb.union(classes))
         assign(rb, target, caught or rb.container("StandardError"))
     return rb.lower(node.child_by_field_name("body"))
 
 
 @handles("rescue_modifier")
 def _rescue_modifier(rb: Ruby, node: Node) -> Ref:
-    value = rb.either([rb.lower(child) for child in parts(node)])
+    value = rb.union([rb.lower(child) for child in parts(node)])
     rb.reachable = True
     return value
 

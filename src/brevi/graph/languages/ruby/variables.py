@@ -57,7 +57,7 @@ def _array(rb: Ruby, node: Node) -> Ref:
     items = [rb.lower(child) for child in children]
     if 1 < len(items) <= _ROW_LIMIT and all(c.type != "splat_argument" for c in children):
         return rb.ref(TupleOf(tuple(items)))
-    return rb.container("Array", rb.either(items)) if items else rb.container("Array")
+    return rb.container("Array", rb.union(items)) if items else rb.container("Array")
 
 
 @handles("splat_argument")
@@ -74,7 +74,7 @@ def _hash(rb: Ruby, node: Node) -> Ref:
         keys = [rb.literal_key(each.children[0]) for each in parts(node)]
         if all(keys):
             return rb.ref(Operation(ops.RECORD, tuple(values), "\n".join(keys)))
-    return rb.container("Hash", NOTHING, rb.either(values))
+    return rb.container("Hash", NOTHING, rb.union(values))
 
 
 def field_key(rb: Ruby, name: str) -> tuple[int, str]:
@@ -175,7 +175,7 @@ def _operator_assignment(rb: Ruby, node: Node) -> Ref:
     is_logical = operator.type in ("||=", "&&=")
     if not is_logical:
         new = rb.result(old, operator.type[:-1], new)
-    value = rb.either([old, new]) if is_logical else new
+    value = rb.union([old, new]) if is_logical else new
     if left.type in FIELDS:
         if is_logical:
             rb.append(*field_key(rb, rb.text(left)), new)

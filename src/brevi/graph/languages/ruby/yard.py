@@ -64,9 +64,9 @@ def stated_type(rb: Ruby, types: str) -> Ref:
             found.append(rb.ref(ClassOf(stated_type(rb, match[2]))))
         elif match and match[2] and match[1] == "Hash":
             key, *values = [stated_type(rb, part) for part in _alternatives(match[2])]
-            found.append(rb.container("Hash", key, rb.either(values)))
+            found.append(rb.container("Hash", key, rb.union(values)))
         elif match and match[2] and match[1] in ("Array", "Set", "Enumerable", "Enumerator"):
             found.append(rb.container("Array", stated_type(rb, match[2])))
         elif match and match[1] not in ("Object", "Class", "Array", "Hash"):
             found.append(rb.instance(rb.constant_path(match[1])))
-    return rb.either(found)
+    return rb.union(found)

@@ -284,7 +284,7 @@ def _enum(ts: TypeScript, node: Node) -> Ref:
         ts.lower(item.child_by_field_name("value"))
     ts.bind(declaration.name, ts.declared(index))
     constants = ts.declare(Kind.ALIAS, declaration.name)
-    ts.declarations[constants].type = ts.either(declaration.members.values())
+    ts.declarations[constants].type = ts.union(declaration.members.values())
     ts.bind(TYPE.key(declaration.name), ts.declared(constants))
     return NOTHING
 

@@ -129,7 +129,7 @@ def _array(ts: TypeScript, node: Node) -> Ref:
     if 1 < len(items) <= _SAMPLE and all(item.type != "spread_element" for item in nodes):
         ref = ts.ref(TupleOf(tuple(items)))
     else:
-        ref = ts.builtin("Array", ts.either(list(dict.fromkeys(items))[:_SAMPLE]))
+        ref = ts.builtin("Array", ts.union(list(dict.fromkeys(items))[:_SAMPLE]))
     if not ts.contextual.isdisjoint(items):
         ts.contextual.add(ref)
         for position, item in enumerate(items):

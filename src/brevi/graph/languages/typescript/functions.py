@@ -189,8 +189,8 @@ def add_return(ts: TypeScript, value: Ref) -> None:
 
 def _inferred(ts: TypeScript, modifiers: set[str]) -> Ref:
     if "*" in modifiers:
-        return ts.builtin("Generator", ts.either(ts.frame.yields))
-    returned = ts.either(ts.frame.returns)
+        return ts.builtin("Generator", ts.union(ts.frame.yields))
+    returned = ts.union(ts.frame.returns)
     if "async" in modifiers:
         return ts.builtin("Promise", ts.operation(ops.AWAIT, returned))
     return returned
@@ -215,7 +215,7 @@ def _parameters(
         if commented:
             value = commented
         elif parameters and parameters[0].type:
-            value = ts.ref(Annotated(ts.either([each.type for each in parameters])))
+            value = ts.ref(Annotated(ts.union([each.type for each in parameters])))
         elif contextual and node.child_by_field_name("type") is None:
             value = ts.ref(InferredParameter(ts.declared(index), position))
         if pattern is not node:
@@ -257,7 +257,7 @@ def _return(ts: TypeScript, node: Node) -> Ref:
 
 @handles("yield_expression")
 def _yield(ts: TypeScript, node: Node) -> Ref:
-    value = ts.either([ts.lower(part) for part in parts(node)])
+    value = ts.union([ts.lower(part) for part in parts(node)])
     delegates = len(node.children) > 1 and node.children[1].type == "*"
     ts.frame.yields.append(ts.operation(ops.ITERATE, value) if delegates else value)
     return NOTHING

@@ -78,7 +78,7 @@ def declare_typedefs(ts: TypeScript) -> None:
 
 def _type(ts: TypeScript, text: str) -> Ref:
     if len(options := split_outside_brackets(text, "|")) > 1:
-        return ts.either([_type(ts, option) for option in options])
+        return ts.union([_type(ts, option) for option in options])
     text = text.strip(" ?!=").removeprefix("...")
     if text.endswith("[]"):
         return ts.builtin("Array", _type(ts, text[:-2]))

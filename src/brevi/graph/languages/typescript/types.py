@@ -178,7 +178,7 @@ def _array_type(ts: TypeScript, node: Node) -> Ref:
 def _tuple_type(ts: TypeScript, node: Node) -> Ref:
     items = [_item(ts, item) for item in parts(node)]
     if any(ts.text(item).startswith("...") for item in parts(node)):
-        return ts.builtin("Array", ts.either(items))
+        return ts.builtin("Array", ts.union(items))
     return ts.ref(TupleOf(tuple(items)))
 
 
@@ -199,7 +199,7 @@ def _combined(ts: TypeScript, node: Node) -> Ref:
             pending += reversed(parts(each))
         else:
             found.append(ts.lower(each))
-    return ts.either(found) if kind == "union_type" else ts.ref(IntersectionOf(tuple(found)))
+    return ts.union(found) if kind == "union_type" else ts.ref(IntersectionOf(tuple(found)))
 
 
 @handles("index_type_query")
