@@ -16,11 +16,13 @@ from pathlib import Path
 import brevi
 from brevi.graph.store.contents import contents
 
-_INTERNAL_TABLES = ("facts", "manifests", "provides")
+_INTERNAL_TABLES = ("facts", "manifests", "provides", "uses")
 
 
 def dump(root: Path, jobs: int | None) -> Iterator[str]:
-    brevi.Graph(root, jobs=jobs).index(full=True)
+    graph = brevi.Graph(root, jobs=jobs)
+    graph.index(full=True)
+    yield from ("\t".join(["uses", *map(ascii, use)]) for use in graph.references())
     tables = contents(root / ".brevi" / "index.db")
     # The ids of symbols are hashes. Their names make a difference between two dumps readable.
     names = {row[1]: f"{row[0]!s}:{row[6]!s}:{row[5]!s}" for row in tables["symbols"]}

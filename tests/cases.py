@@ -12,6 +12,10 @@ A target is a file's path, or a qualified name such as `Cart.add` if only one de
 case has it. Otherwise `@def LABEL` names the declarations on its line. `@overrides outside` marks a
 method that may override one from outside the project.
 
+A case that has one of these marks lists every use of a name in the same way, by its role:
+
+    @reads  @writes  @types  @inherits  @takes (an imported name)  @implicit  @strings
+
 Two more marks are just as exact. `@unresolved NAME...` lists the calls whose target Brevi cannot
 tell, and `@problem WORD` gives the first word of a problem that it reports, such as `syntax`.
 
@@ -29,6 +33,7 @@ from brevi.graph.edges import EdgeKind
 from brevi.graph.project_model.model import ProjectModel
 from brevi.graph.resolve import Resolver
 from brevi.graph.sync import resolution
+from brevi.graph.uses import Role
 
 OWN_FOLDER = Path(__file__).parent / "graph" / "cases"
 FOLDER = Path(os.environ.get("BREVI_TEST_CASES") or OWN_FOLDER)
@@ -45,9 +50,17 @@ VERBS = {
     EdgeKind.IMPLEMENTS: "implements",
     EdgeKind.OVERRIDES: "overrides",
 }
-_MARK = re.compile(
-    rf"(?<=[ /#])@(def|unresolved|problem|{'|'.join(VERBS.values())})\b((?: +[^\s@*]+)*)"
-)
+ROLES = {
+    Role.READ: "reads",
+    Role.WRITE: "writes",
+    Role.TYPE: "types",
+    Role.INHERIT: "inherits",
+    Role.IMPORT: "takes",
+    Role.IMPLICIT: "implicit",
+    Role.STRING: "strings",
+}
+_VERBS = "|".join(["def", "unresolved", "problem", *VERBS.values(), *ROLES.values()])
+_MARK = re.compile(rf"(?<=[ /#])@({_VERBS})\b((?: +[^\s@*]+)*)")
 
 
 def read(path):
@@ -106,8 +119,12 @@ def answers(files):
     extracted = extract(files)
     resolver = Resolver(project(files, extracted))
     names = target_names(files, extracted)
+    has_uses = any(verb in ROLES.values() for _, _, verb, _ in marks(files))
     for path, file in extracted.items():
         resolved = resolver.resolve(path)
+        for line, _, role, _, target, _ in resolved.names.uses if has_uses else ():
+            if role in ROLES:
+                yield path, line, ROLES[role], names[target]
         for edge in resolved.edges:
             outside = edge.kind == EdgeKind.OVERRIDES and edge.target == edge.source
             yield path, edge.line, VERBS[edge.kind], ["outside"] if outside else names[edge.target]

@@ -149,6 +149,21 @@ class ExportedCall(NamedTuple):
     evidence: str
 
 
+class Reference(NamedTuple):
+    """One use of a symbol. `name` is the word as written, and `column` counts characters from 1."""
+
+    file: str
+    line: int
+    column: int
+    name: str
+    role: str
+    caller: str
+    target_file: str
+    target_line: int
+    target_name: str
+    evidence: str
+
+
 class Skipped(NamedTuple):
     path: str
     """A folder's ends with `/`."""

@@ -17,6 +17,7 @@ from brevi.graph.answers import (
     Impact,
     Matches,
     Outline,
+    Reference,
     Route,
     Status,
 )
@@ -107,6 +108,10 @@ class Graph:
     def export(self) -> list[ExportedCall]:
         """Return a row for each distinct file, line and target of a written call, sorted."""
         return self._ask(export.export)
+
+    def references(self) -> list[Reference]:
+        """Return a row for each use of each symbol, sorted."""
+        return self._ask(export.references)
 
     def diagram(self, notation: Literal["dot", "mermaid"]) -> str:
         """Draw the exported calls, with an arrow for each pair of caller and callee."""

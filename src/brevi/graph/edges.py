@@ -5,6 +5,8 @@ from __future__ import annotations
 from enum import IntEnum
 from typing import NamedTuple
 
+from brevi.graph.uses import FileUses
+
 
 class EdgeKind(IntEnum):
     CALLS = 0
@@ -57,5 +59,6 @@ class Resolution(NamedTuple):
     resolved: int
     external: int
     indirect: int
+    names: FileUses
     reads: bytes
     """The keys of everything that the result depends on, for `reads.overlaps`."""

@@ -133,6 +133,8 @@ class Declaration(Struct, array_like=True, omit_defaults=True, gc=False):
     bases: tuple[Ref, ...] = ()
     """Further members come from these: supertypes, spread objects or a function's decorators."""
     members: dict[str, Ref] | None = None
+    column: int = 0
+    """The column of the name, in bytes from 0."""
     """A member's key is its name, or is made by a `Namespace` of `languages/keys.py`."""
     modifiers: tuple[Modifier, ...] = ()
 
@@ -154,17 +156,24 @@ class Use:
     """A use that a framework makes. The site's name is its evidence, such as `fixture`."""
     SHADOWABLE_CALL: Final = 8
     """Syntax, such as Go's `new(T)`, that is a call only if the project declares that name."""
-    COUNT: Final = 9
+    NAME: Final = 9
+    """A name that makes no edge, and only becomes a use: a type, a variable, a field."""
+    COUNT: Final = 10
 
 
 class Site(Struct, frozen=True, array_like=True, gc=False):
-    """A place that may become an edge. `declaration` is the symbol that it is in."""
+    """A place that may become an edge, a use of a name, or both.
+
+    `declaration` is the symbol that it is in. `use` decides the edge, and `role` is a `uses.Role`.
+    """
 
     use: int
     expression: Ref
     line: int
     declaration: int
     name: str
+    column: int = 0
+    role: int = 0
 
 
 class Problem(Struct, frozen=True, array_like=True, gc=False):
@@ -194,6 +203,8 @@ class Facts(Struct, array_like=True, gc=False):
     provides: list[str]
     problems: list[Problem]
     platforms: int = -1
+    others: list[int] = []
+    """The `uses.Positions` of the names that the file binds to something that is no symbol."""
 
 
 def interface_key(language: str, member: str) -> str:

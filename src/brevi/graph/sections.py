@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from brevi.graph import reads
 from brevi.graph.edges import Resolution
+from brevi.graph.uses import FileUses
 
 if TYPE_CHECKING:
     from brevi.graph.facts import Site
@@ -45,5 +46,10 @@ def merge(sections: Sequence[Section]) -> Resolution:
         resolved=sum(part.resolved for part in parts),
         external=sum(part.external for part in parts),
         indirect=sum(part.indirect for part in parts),
+        names=FileUses(
+            [use for part in parts for use in part.names.uses],
+            [number for part in parts for number in part.names.others],
+            [number for part in parts for number in part.names.unknown_members],
+        ),
         reads=reads.pack(set(reads.unpack(b"".join(part.reads for part in parts)))),
     )

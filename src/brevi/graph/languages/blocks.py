@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from mypy_extensions import mypyc_attr
 
-from brevi.graph.expressions import NOTHING, IntersectionOf, Ref
+from brevi.graph.expressions import NOTHING, Declared, IntersectionOf, Ref
 from brevi.graph.languages.lowering import Lowering
 
 if TYPE_CHECKING:
@@ -32,6 +32,23 @@ class BlockLowering(Lowering):
     def bind(self, name: str, value: Ref) -> None:
         self._hidden.append((name, self.locals.get(name)))
         self.locals[name] = value
+
+    def local(self, role: int, name: str, name_node: Node) -> Ref:
+        """Record an occurrence of a name in `locals`, and return its value.
+
+        It is a use only if the name is that of a symbol which a block declares.
+        """
+        ref = self.locals[name]
+        node = self.nodes[ref]
+        if type(node) is Declared and self.declarations[node.declaration].name == name:
+            return self.mention(role, ref, name_node) if role else ref
+        self.other(name_node)
+        return ref
+
+    def local_name(self, name_node: Node) -> str:
+        """Record the declaration of a local or a parameter, and return its name."""
+        self.other(name_node)
+        return self.text(name_node)
 
     def open(self) -> int:
         """Start a block. Returns the mark to give `close`."""

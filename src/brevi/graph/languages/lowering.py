@@ -21,6 +21,7 @@ from hashlib import blake2b
 from types import MethodType, ModuleType
 from typing import TYPE_CHECKING, Any, ClassVar, Final, TypeAlias, TypeVar
 
+from msgspec.structs import replace
 from mypy_extensions import mypyc_attr
 
 from brevi.graph import frameworks
@@ -38,10 +39,11 @@ from brevi.graph.expressions import (
     UnionOf,
     Unknown,
 )
-from brevi.graph.facts import Declaration, Facts, Kind, Problem, Site, interface_key
+from brevi.graph.facts import Declaration, Facts, Kind, Problem, Site, Use, interface_key
 from brevi.graph.languages.comments import doc_line
 from brevi.graph.recursion import LEVELS_PER_STACK, NESTING_LIMIT, on_new_stack
 from brevi.graph.syntax import Dialect, parse
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Language, Node
@@ -56,6 +58,8 @@ _Method = TypeVar("_Method", bound="Callable[[Any, Node], Ref]")
 _Result = TypeVar("_Result")
 _KINDS: Final[dict[object, tuple[str, ...]]] = {}
 _SIGNATURE_LIMIT: Final = 240
+_RECENT_SITES: Final = 50
+_USUAL_ROLES: Final = [Role.CALL if use == Use.CALL else Role.NONE for use in range(Use.COUNT)]
 _STRING: Final = r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"""
 
 
@@ -122,6 +126,7 @@ class Lowering:
         self.contextual: set[Ref] = set()
         """The expressions, such as lambdas, whose type depends on the type expected of them."""
         self.sites: list[Site] = []
+        self.others: list[int] = []
         self.wildcards: list[Ref] = []
         self.provides: list[str] = []
         self.exports: dict[str, Ref] = {}
@@ -252,8 +257,34 @@ class Lowering:
                 for option in node.options:
                     self.expect(option, type_)
 
-    def site(self, use: int, ref: Ref, name_node: Node, name: str = "") -> None:
-        self.sites.append(Site(use, ref, name_node.start_point[0] + 1, self.caller, name))
+    def site(
+        self, use: int, ref: Ref, name_node: Node, name: str = "", role: int = Role.NONE
+    ) -> None:
+        """Record a place that may become an edge. With a `role`, it is a use of its name too."""
+        row, column = name_node.start_point
+        role = role or _USUAL_ROLES[use]
+        self.sites.append(Site(use, ref, row + 1, self.caller, name, column, role))
+
+    def mention(self, role: int, ref: Ref, name_node: Node) -> Ref:
+        """Record a name that makes no edge. `ref` is the name itself, never a local's value."""
+        row, column = name_node.start_point
+        self.sites.append(Site(Use.NAME, ref, row + 1, self.caller, "", column, role))
+        return ref
+
+    def other(self, name_node: Node) -> None:
+        """Record a name that is bound to no symbol, such as a local, a parameter or a label."""
+        row, column = name_node.start_point
+        self.others.append(row + 1)
+        self.others.append(column)
+
+    def recast(self, role: int, name_node: Node) -> None:
+        """Give another role to a name that has just been lowered, such as an assigned one."""
+        row, column = name_node.start_point
+        for index in range(len(self.sites) - 1, max(len(self.sites) - _RECENT_SITES, 0) - 1, -1):
+            site = self.sites[index]
+            if site.role and site.column == column and site.line == row + 1:
+                self.sites[index] = replace(site, role=role)
+                return
 
     def if_from(self, name: Ref, packages: str, value: Ref, otherwise: Ref = NOTHING) -> Ref:
         """A value that holds only if a name resolves to a library's, and not to a namesake."""
@@ -292,6 +323,7 @@ class Lowering:
                 self.owner,
                 qualified=self.prefix + name,
                 line=name_node.start_point[0] + 1,
+                column=name_node.start_point[1],
                 start_line=whole.start_point[0] + 1,
                 end_line=whole.end_point[0] + 1,
                 signature=self.heading(start, whole.end_byte if end is None else end),
@@ -364,4 +396,5 @@ class Lowering:
             sorted(set(self.provides)),
             self.problems,
             self.platforms,
+            self.others,
         )

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Final, Literal, NamedTuple
 
-from brevi.graph.answers import ExportedCall
+from brevi.graph.answers import ExportedCall, Reference
 from brevi.graph.edges import EdgeKind
 from brevi.graph.queries.index import TOP_LEVEL, Index
+from brevi.graph.queries.references import References
 
 _CALLS: Final = f"""
     FROM edges
@@ -38,6 +39,12 @@ def export(index: Index) -> list[ExportedCall]:
         ExportedCall(file, line, caller, target_file, target_line, target_name, evidence)
         for file, line, target_file, target_line, target_name, caller, evidence in distinct
     ]
+
+
+def references(index: Index) -> list[Reference]:
+    found = References(index)
+    paths = [path for (path,) in index.connection.execute("SELECT path FROM files ORDER BY path")]
+    return [row for path in paths for row in sorted(map(found.row, found.in_file(path).uses))]
 
 
 def diagram(index: Index, notation: Literal["dot", "mermaid"]) -> str:

@@ -22,7 +22,7 @@ _OPEN_KINDS: Final = frozenset({"struct", "type"})
 
 _NODES: Final = """
     SELECT symbols.id, parent, file, path, language, module, kind, name, qualified,
-           line, start_line, end_line, signature, doc
+           line, start_line, end_line, signature, doc, name_column
     FROM symbols JOIN files ON files.id = file
 """
 _LINKS: Final = """
@@ -50,6 +50,8 @@ class Node(NamedTuple):
     end_line: int
     signature: str
     doc: str
+    name_column: int
+    """In bytes from 0. `references.py` gives the column that users see."""
 
     @property
     def is_module(self) -> bool:

@@ -104,12 +104,14 @@ class Resolver:
             inheritance = Inheritance(evaluator, unit)
             inheritance.resolve()
             edges |= inheritance.edges
+            calls.names.others.extend(unit.facts.others)
         resolution = Resolution(
             edges=sorted(edges),
             unresolved=sorted(calls.unresolved),
             resolved=calls.counts[sites.RESOLVED],
             external=calls.counts[sites.EXTERNAL],
             indirect=calls.counts[sites.INDIRECT],
+            names=calls.names,
             reads=reads.pack(self._memo.take_reads()),
         )
         return Section(indexes, resolution, self._memo.cycles != cycles)

@@ -1,4 +1,4 @@
-"""Turns a file's sites into edges: calls, references and imports.
+"""Turns a file's sites into edges (calls, references and imports) and into uses of names.
 
 Each call also gets one *status*:
 
@@ -19,6 +19,7 @@ from typing import TYPE_CHECKING, Any, Final
 from brevi.graph import expressions as ex
 from brevi.graph.edges import Edge, EdgeKind, Unresolved
 from brevi.graph.facts import Kind, Site, Use
+from brevi.graph.resolve.denotation import denoted
 from brevi.graph.resolve.evidence import evidence, origin
 from brevi.graph.resolve.overloads.policy import CallSite
 from brevi.graph.resolve.values import (
@@ -39,6 +40,7 @@ from brevi.graph.resolve.values import (
     conjuncts,
     options,
 )
+from brevi.graph.uses import FileUses, Positions, Role
 
 if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
@@ -64,6 +66,7 @@ _REFERENCE_EVIDENCE: Final = {
 _new: Final[Callable[[Any, Any], Any]] = tuple.__new__
 """Creates a named tuple without calling its constructor, which is slow."""
 
+_CALLING: Final = (Use.CALL, Use.SHADOWABLE_CALL, Use.IMPLICIT_CALL)
 _NAMES: Final = (ex.Member, ex.Import, ex.FreeName, ex.Declared)
 
 
@@ -72,6 +75,13 @@ class Outcome:
         self.status = status
         self.targets = targets
         """Each has the kind of edge, the target's id and the evidence."""
+        self.names: list[tuple[int, int, str]] | None = None
+        """The uses that the site's name makes, once asked for: role, target and evidence.
+
+        A role of `Role.NONE` stands for the site's own.
+        """
+        self.otherwise: Positions | None = None
+        """Where the name's position goes if it makes no use."""
 
 
 class Sites:
@@ -82,6 +92,7 @@ class Sites:
         self.unresolved: set[Unresolved] = set()
         self.counts = [0, 0, 0, 0, 0]
         """The number of calls that have each status."""
+        self.names = FileUses([], [], [])
 
     def resolve(self, sites: list[Site]) -> None:
         declarations = self.unit.facts.declarations
@@ -100,10 +111,14 @@ class Sites:
                     self.edges.add(_new(Edge, (kind, line, source, target, how)))
                 if outcome.status == UNRESOLVED:
                     self.unresolved.add(_new(Unresolved, (line, source, site.name)))
+            if site.role:
+                self._add_name(site, outcome, declarations[site.declaration].id)
 
     def _outcome(self, site: Site, use: int, ref: ex.Ref) -> Outcome:
         if use == Use.CALL:
             return self._call(ref)
+        if use == Use.NAME:
+            return Outcome(RESOLVED, [])
         if use == Use.SHADOWABLE_CALL:
             return Outcome(RESOLVED, self._call(ref).targets)
         if use == Use.IMPLICIT_CALL:
@@ -119,6 +134,47 @@ class Sites:
         else:
             targets = self._references(site, value)
         return Outcome(RESOLVED, targets)
+
+    # Names
+
+    def _add_name(self, site: Site, outcome: Outcome, source: int) -> None:
+        if outcome.names is None:
+            outcome.names = self._names(site, outcome)
+        for role, target, how in outcome.names:
+            self.names.uses.append((site.line, site.column, role or site.role, source, target, how))
+        if not outcome.names and outcome.otherwise is not None:
+            outcome.otherwise.append(site.line)
+            outcome.otherwise.append(site.column)
+
+    def _names(self, site: Site, outcome: Outcome) -> list[tuple[int, int, str]]:
+        evaluator, unit, ref = self.evaluator, self.unit, site.expression
+        node = unit.expressions[ref]
+        names: list[tuple[int, int, str]] = []
+        role = Role.NONE
+        if type(node) is ex.Call and site.use in _CALLING:
+            ref, role = node.callee, Role.READ
+            for kind, target, how in outcome.targets:
+                is_run = kind in (_CALLS, _INSTANTIATES, _BUILDS)
+                names.append((Role.NONE if is_run else Role.READ, target, how))
+            if site.role == Role.IMPLICIT or any([t[0] == _CALLS for t in outcome.targets]):
+                return names
+        symbols = denoted(evaluator, unit, ref)
+        name = origin(evaluator, unit, ref)
+        if symbols is None:
+            is_member = type(name) is ex.Member and evaluator.value(unit, name.receiver) is UNKNOWN
+            outcome.otherwise = self.names.unknown_members if is_member else None
+        elif role and outcome.status == UNRESOLVED:
+            return names  # The overload is not known.
+        else:
+            outcome.otherwise = self.names.others
+        if role and symbols:
+            # The callee may be a local, whose expression is the value that it holds.
+            known = [target for _, target, _ in names]
+            symbols = [each for each in symbols if each.declaration.name == site.name]
+            symbols = [each for each in symbols if each.declaration.id not in known]
+            symbols = [each for each in symbols if each.declaration.kind not in Kind.FUNCTIONS]
+        how = evidence(evaluator, unit, ref) if symbols else ""
+        return [*names, *[(role, each.declaration.id, how) for each in symbols or []]]
 
     # Calls
 

@@ -45,7 +45,8 @@ TABLES: Final = (
         start_line INTEGER NOT NULL,
         end_line INTEGER NOT NULL,
         signature TEXT NOT NULL,
-        doc TEXT NOT NULL
+        doc TEXT NOT NULL,
+        name_column INTEGER NOT NULL  -- in bytes from 0
     )
     """,
     """
@@ -71,6 +72,9 @@ TABLES: Final = (
         PRIMARY KEY (file, line, source, name)
     ) WITHOUT ROWID
     """,
+    # A row for each use would double the index, so a file's uses are stored together.
+    "CREATE TABLE uses (file INTEGER PRIMARY KEY, compressed BLOB NOT NULL)",
+    "CREATE TABLE used (file INTEGER, target INTEGER, PRIMARY KEY (file, target)) WITHOUT ROWID",
 )
 
 # Callees need no index, because a symbol's edges are stored together under its file.
@@ -83,10 +87,11 @@ INDEXES: Final = (
     "CREATE INDEX edges_by_target ON edges (target)",
     f"CREATE INDEX overrides ON edges (source) WHERE kind = {EdgeKind.OVERRIDES:d}",
     "CREATE INDEX unresolved_by_name ON unresolved (name)",
+    "CREATE INDEX used_by_target ON used (target)",
 )
 
 EXTRACTED: Final = ("facts", "manifests", "provides", "problems", "symbols")
-RESOLVED: Final = ("resolutions", "edges", "unresolved")
+RESOLVED: Final = ("resolutions", "edges", "unresolved", "uses", "used")
 
 Row: TypeAlias = tuple[int | str | bytes | None, ...]
 """A table's columns, in order. Plain tuples cross a pipe several times faster than records."""

@@ -94,4 +94,4 @@ def _symbol_rows(file: int, facts: Facts) -> Iterator[Row]:
             parent = owner.id
         names = symbol.kind, symbol.name, symbol.qualified
         lines = symbol.line, symbol.start_line, symbol.end_line
-        yield symbol.id, file, parent, *names, *lines, symbol.signature, symbol.doc
+        yield symbol.id, file, parent, *names, *lines, symbol.signature, symbol.doc, symbol.column

@@ -6,7 +6,7 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 
-from brevi.graph import languages
+from brevi.graph import languages, uses
 from brevi.graph.edges import Resolution
 from brevi.graph.facts import Facts
 from brevi.graph.project_model.model import ProjectModel
@@ -78,3 +78,5 @@ def _add_rows(rows: Rows, file: int, found: Resolution) -> None:
         for kind, line, source, callee, evidence in found.edges
     ]
     rows["unresolved"] += [(file, *call) for call in found.unresolved]
+    rows["uses"].append((file, uses.compress(found.names)))
+    rows["used"] += [(file, target) for target in sorted({use[4] for use in found.names.uses})]

@@ -21,8 +21,9 @@ from brevi.graph.languages.blocks import BlockLowering
 from brevi.graph.languages.go import ops
 from brevi.graph.languages.go.names import name_key
 from brevi.graph.languages.go.statements import Statements
-from brevi.graph.languages.go.types import Types
+from brevi.graph.languages.go.types import Types, last_name
 from brevi.graph.languages.lowering import handles, parts
+from brevi.graph.uses import Role
 
 _TYPE_KINDS: Final = {"struct_type": Kind.STRUCT, "interface_type": Kind.INTERFACE}
 
@@ -98,6 +99,7 @@ class Declarations:
                 members[file.text(name_node)] = file.declared(field)
             if not name_nodes:
                 file.declarations[index].bases += (type_,)
+                file.recast(Role.INHERIT, last_name(type_node))
                 if node.type == "struct_type":
                     embedded = file.text(type_node).partition("[")[0].rpartition(".")[2]
                     members[embedded] = file.ref(Annotated(type_, "field"))
@@ -131,7 +133,7 @@ class Declarations:
         index = self._symbol(Kind.METHOD, field("name") or node, node, field("body"))
         this = file.ref(Annotated(file.lower(type_node), "self"))
         for name in receiver.children_by_field_name("name"):
-            file.bind(file.text(name), this)
+            file.bind(file.local_name(name), this)
         self._function(index, node)
         file.close(mark)
         file.leave(place)
@@ -218,5 +220,6 @@ class Declarations:
                 value = file.declared(symbols[position])
             else:
                 value = self.statements.in_variable(value)
+                file.other(name_node)
             self._bind(file.text(name_node), value)
         return repeated

@@ -13,14 +13,16 @@ from brevi.graph.expressions import (
     FreeName,
     NamedType,
     Opcode,
+    Operation,
     Ref,
 )
 from brevi.graph.facts import Use
 from brevi.graph.languages.blocks import BlockLowering
 from brevi.graph.languages.go import ops
-from brevi.graph.languages.go.types import NAMES_AND_SELECTORS, Types
+from brevi.graph.languages.go.types import NAMES_AND_SELECTORS, Types, last_name
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.recursion import NESTING_LIMIT
+from brevi.graph.uses import Role
 
 
 class Expressions:
@@ -30,8 +32,10 @@ class Expressions:
     @handles("identifier", "selector_expression")
     def _value(self, node: Node) -> Ref:
         ref = self.types.reference(node)
-        if type(self.file.nodes[ref]) is FreeName or node.type != "identifier":
-            self.file.site(Use.READ, ref, _last_name(node))
+        is_local = node.type == "identifier" and self.file.text(node) in self.file.locals
+        if type(self.file.nodes[ref]) is FreeName or not is_local:
+            role = Role.NONE if is_local else Role.READ
+            self.file.site(Use.READ, ref, last_name(node), role=role)
         return ref
 
     @handles("interpreted_string_literal", "raw_string_literal", "comment")
@@ -83,8 +87,16 @@ class Expressions:
             # A key that is a plain name may be a struct's field, so it is not read as a value.
             if key.named_child_count and key.named_children[0].type != "identifier":
                 self._element(key, type_, ops.KEY)
+            elif key.named_child_count:
+                self._name_key(key.named_children[0], type_)
             self._element(value, type_, ops.INDEX)
         return self.file.ref(Annotated(type_, "constructor"))
+
+    def _name_key(self, name: Node, container: Ref) -> None:
+        """The key is a field if the literal is a struct's, and otherwise a value."""
+        file, text = self.file, self.file.text(name)
+        value = NOTHING if text in file.locals else file.ref(FreeName(text))
+        file.mention(Role.WRITE, file.ref(Operation(ops.FIELD_KEY, (container, value), text)), name)
 
     def _element(self, node: Node, container: Ref, role: Opcode) -> None:
         """A nested literal may omit its type, which is then the container's key or element type."""
@@ -152,12 +164,8 @@ class Expressions:
             arguments = (file.operation(ops.FIRST, arguments[0]),)  # as in `must(load())`
         ref = file.ref(Call(callee, arguments, labels, types))
         if function.type in NAMES_AND_SELECTORS:
-            name = _last_name(function)
+            name = last_name(function)
             file.site(Use.CALL, ref, name, file.text(name))
         elif function.type == "parenthesized_expression" and file.text(function).startswith("(*"):
             return file.ref(NamedType(callee))  # the conversion `(*T)(x)`
         return ref
-
-
-def _last_name(node: Node) -> Node:
-    return node.named_children[-1] if node.named_child_count else node

@@ -14,5 +14,6 @@ SPECIALIZE: Final = Opcode(b"specialize")  # `f[T]`
 INDEX: Final = Opcode(b"index")  # `a[i]`
 KEY: Final = Opcode(b"key")  # the first variable of `range`
 ITERATE: Final = Opcode(b"iterate")  # the second variable of `range`, or `<-channel`
+FIELD_KEY: Final = Opcode(b"field key")  # `detail` in `T{detail: x}`: a field, else the operand
 
 EVIDENCE: Final = dict.fromkeys((UNPACK, INDEX, KEY, ITERATE), "element")

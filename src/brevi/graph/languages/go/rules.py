@@ -27,6 +27,7 @@ from brevi.graph.resolve.values import (
     EXTERNAL,
     NULL,
     UNKNOWN,
+    Alias,
     Class,
     External,
     Function,
@@ -158,6 +159,12 @@ class GoRules(Rules):
         if name == ops.VARIABLE:
             # A function in a variable can be replaced, so calling the variable is not calling it.
             return self._as_variable(value) if isinstance(value, Function) else written
+        if name == ops.FIELD_KEY and value is not UNKNOWN:
+            field = evaluator.members.find(value, operation.detail)
+            is_struct = type(value) is External or type(field) is Alias
+            return (
+                (field or EXTERNAL) if is_struct else evaluator.value(unit, operation.operands[1])
+            )
         if name == ops.FIRST:
             return value.parts[0] if type(value) is Tuple and value.parts else written
         if name == ops.UNDERLYING:

@@ -9,7 +9,9 @@ from tree_sitter import Node
 from brevi.graph.expressions import NOTHING, Annotated, Call, FreeName, IfFrom, Member, Ref
 from brevi.graph.languages.blocks import BlockLowering
 from brevi.graph.languages.go import ops
+from brevi.graph.languages.go.types import last_name
 from brevi.graph.languages.lowering import child, handles, has_token, parts
+from brevi.graph.uses import Role
 
 _CASES: Final = ("expression_case", "default_case", "communication_case")
 
@@ -54,9 +56,18 @@ class Statements:
         if node.type != "short_var_declaration" and not has_token(node, ":="):
             return file.descend(left) if left else NOTHING
         for name_node, value in zip(names, values, strict=False):
-            name = file.text(name_node)
+            name = file.local_name(name_node)
             if name not in file.locals or not file.bound_since(self._blocks[-1], name):
                 file.bind(name, self.in_variable(value))
+        return NOTHING
+
+    @handles("assignment_statement", "inc_statement", "dec_statement")
+    def _assignment(self, node: Node) -> Ref:
+        left = node.named_children[0]
+        for target in parts(left) if left.type == "expression_list" else [left]:
+            self.file.lower(target)
+            self.file.recast(Role.WRITE, last_name(target))
+        self.file.lower(node.child_by_field_name("right"))
         return NOTHING
 
     def in_variable(self, value: Ref) -> Ref:

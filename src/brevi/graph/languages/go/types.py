@@ -10,6 +10,7 @@ from brevi.graph.expressions import FreeName, Member, NamedType, Ref
 from brevi.graph.facts import Kind, Parameter, Passing, Use
 from brevi.graph.languages.blocks import BlockLowering
 from brevi.graph.languages.lowering import handles, parts
+from brevi.graph.uses import Role
 
 _NAMES: Final = frozenset({"identifier", "type_identifier", "package_identifier"})
 _SELECTORS: Final = frozenset({"selector_expression", "qualified_type"})
@@ -24,15 +25,23 @@ class Types:
         ref = self.file.locals.get(text)
         return self.file.ref(FreeName(text)) if ref is None else ref
 
-    def reference(self, node: Node) -> Ref:
-        """Lower a callee, a qualifier or a type's name, which is not a read of a value."""
+    def reference(self, node: Node, role: int = Role.NONE) -> Ref:
+        """Lower a name without making an edge. With no `role`, the caller records the last name."""
         file, kind = self.file, node.type
         if kind in _NAMES:
-            return self.name(file.text(node))
+            text = file.text(node)
+            if text in file.locals:
+                return file.local(role, text, node)
+            return self._mention(role, FreeName(text), node)
         if kind in _SELECTORS:
             inner = node.named_children
-            return file.ref(Member(self.reference(inner[0]), file.text(inner[-1])))
+            member = Member(self.reference(inner[0], Role.READ), file.text(inner[-1]))
+            return self._mention(role, member, inner[-1])
         return file.lower(node)
+
+    def _mention(self, role: int, name: FreeName | Member, node: Node) -> Ref:
+        ref = self.file.ref(name)
+        return self.file.mention(role, ref, node) if role else ref
 
     def as_type(self, node: Node) -> Ref:
         """Lower a type that the grammar may have parsed as a value."""
@@ -42,16 +51,18 @@ class Types:
 
     @handles("type_identifier", "qualified_type")
     def _named(self, node: Node) -> Ref:
-        return self.file.ref(NamedType(self.reference(node)))
+        return self.file.ref(NamedType(self.reference(node, Role.TYPE)))
 
     @handles("generic_type")
     def _generic(self, node: Node) -> Ref:
         arguments = self.file.lower_parts(node.named_children[-1])
-        return self.file.ref(NamedType(self.reference(node.named_children[0]), arguments))
+        return self.file.ref(
+            NamedType(self.reference(node.named_children[0], Role.TYPE), arguments)
+        )
 
     @handles("type_instantiation_expression")
     def _instantiation(self, node: Node) -> Ref:
-        ref = self.reference(node.named_children[0])
+        ref = self.reference(node.named_children[0], Role.READ)
         self.file.site(Use.READ, ref, node)
         return ref
 
@@ -84,7 +95,7 @@ class Types:
         return tuple([index for index, _ in declared])
 
     def type_variable(self, name_node: Node) -> int:
-        name = self.file.text(name_node)
+        name = self.file.local_name(name_node)
         index = self.file.declare(Kind.TYPE_PARAMETER, name)
         self.file.bind(name, self.file.declared(index))
         return index
@@ -95,6 +106,11 @@ class Types:
             type_ = self.file.lower(group.child_by_field_name("type"))
             is_rest = group.type == "variadic_parameter_declaration"
             passing = Passing.REST if is_rest else Passing.POSITION
-            names = [self.file.text(each) for each in group.children_by_field_name("name")]
+            names = [self.file.local_name(each) for each in group.children_by_field_name("name")]
             parameters += [Parameter(name, type_, is_rest, passing) for name in names or [""]]
         return tuple(parameters)
+
+
+def last_name(node: Node) -> Node:
+    """The name that a selector ends with, or a plain name itself."""
+    return node.named_children[-1] if node.type in _SELECTORS else node

@@ -1,0 +1,127 @@
+"""Reads the stored uses of names, and places each in the text as users count: in characters.
+
+The index counts bytes of the text that the parser read. On a line with a syntax error, recovery
+may have moved the code a little. So a name is placed on the nearest word that has its spelling.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator
+from typing import Final, NamedTuple, TypeAlias
+
+from brevi.graph import uses
+from brevi.graph.answers import Reference
+from brevi.graph.edges import EdgeKind
+from brevi.graph.queries.index import Index, Node
+from brevi.graph.uses import ROLE_NAMES, Role
+
+Position: TypeAlias = tuple[int, int]
+"""A line and a column. Both count from 1, and the column counts characters."""
+
+_WORD: Final = re.compile(r"#?[\w$]+|[-+*/%&|^<>=!~]+|\S")
+
+
+class Use(NamedTuple):
+    path: str
+    line: int
+    column: int
+    name: str
+    """The word as written. It differs from the target's name under an alias, or if implicit."""
+    role: int
+    source: int
+    target: int
+    evidence: str
+
+
+class FileNames(NamedTuple):
+    """What is known of the names in one file. See `graph/uses.py` for the terms."""
+
+    uses: list[Use]
+    others: set[Position]
+    unknown_members: set[Position]
+
+
+class References:
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self._files: dict[str, FileNames] = {}
+
+    def to(self, targets: Collection[int]) -> list[Use]:
+        """Return the uses of any of these symbols, in order of position."""
+        query = f"""
+            SELECT path FROM used JOIN files ON id = file WHERE target = ?1 UNION
+            SELECT path FROM edges JOIN files ON id = file
+            WHERE target = ?1 AND +kind = {EdgeKind.OVERRIDES:d}
+        """
+        execute = self._index.connection.execute
+        paths = sorted({path for target in targets for (path,) in execute(query, (target,))})
+        return [use for path in paths for use in self.in_file(path).uses if use.target in targets]
+
+    def in_file(self, path: str) -> FileNames:
+        if path not in self._files:
+            query = "SELECT compressed FROM uses JOIN files ON id = file WHERE path = ?"
+            row = self._index.connection.execute(query, (path,)).fetchone()
+            stored = uses.decompress(row[0]) if row else uses.FileUses([], [], [])
+            found = {self._use(path, *each) for each in (*stored.uses, *self._overrides(path))}
+            others = self._positions(path, stored.others)
+            self._files[path] = FileNames(
+                sorted(found), others, self._positions(path, stored.unknown_members)
+            )
+        return self._files[path]
+
+    def declared_at(self, node: Node) -> Position:
+        """Return the position of a symbol's name."""
+        return node.line, self._place(node.path, node.line, node.name_column, node.name)[0]
+
+    def row(self, use: Use) -> Reference:
+        source, target = self._index.node(use.source), self._index.node(use.target)
+        ends = source.label, target.path, target.line, target.name
+        return Reference(*use[:4], ROLE_NAMES[use.role], *ends, use.evidence)
+
+    def _overrides(self, path: str) -> Iterator[uses.UseRow]:
+        query = f"""
+            SELECT method.line, name_column, source, target, evidence
+            FROM edges JOIN files ON files.id = edges.file
+            JOIN symbols AS method ON method.id = source
+            WHERE path = ? AND edges.kind = {EdgeKind.OVERRIDES:d}
+            AND source != target AND method.file = edges.file
+        """
+        for line, column, source, target, how in self._index.connection.execute(query, (path,)):
+            yield line, column, Role.OVERRIDE, source, target, how
+
+    def _use(
+        self, path: str, line: int, column: int, role: int, source: int, target: int, how: str
+    ) -> Use:
+        place = self._place(path, line, column, self._index.node(target).name)
+        return Use(path, line, *place, role, source, target, how)
+
+    def _positions(self, path: str, numbers: list[int]) -> set[Position]:
+        places = zip(numbers[::2], numbers[1::2], strict=True)
+        return {(line, _characters(self._line(path, line), column) + 1) for line, column in places}
+
+    def _place(self, path: str, line: int, column: int, name: str) -> tuple[int, str]:
+        """Return the column of a name that is probably spelled `name`, and its real spelling."""
+        text = self._line(path, line)
+        at = _characters(text, column)
+        word = _WORD.match(text, at)
+        if text.startswith(name, at) and (not word or len(word[0]) <= len(name)):
+            return at + 1, name
+        if self._is_broken(path, line):
+            starts = [found.start() for found in re.finditer(rf"\b{re.escape(name)}\b", text)]
+            if starts:
+                return min(starts, key=lambda start: abs(start - at)) + 1, name
+        return at + 1, word[0] if word else name
+
+    def _is_broken(self, path: str, line: int) -> bool:
+        query = "SELECT 1 FROM problems JOIN files ON id = file WHERE path = ? AND line = ?"
+        return self._index.connection.execute(query, (path, line)).fetchone() is not None
+
+    def _line(self, path: str, number: int) -> str:
+        lines = self._index.lines(path)
+        return lines[number - 1] if number <= len(lines) else ""
+
+
+def _characters(line: str, size: int) -> int:
+    """Count the characters in the first `size` bytes of a line."""
+    return size if line.isascii() else len(line.encode()[:size].decode(errors="ignore"))
