@@ -6,5 +6,6 @@ Outside `languages/`, only this package names a language. Each module has one ro
 - `loading`: how code comes to run when no call shows it.
 - `imports`: how an import is written.
 - `runners`: the settings files of test runners.
+- `contents`: which files are documents, templates and configuration.
 - `naming`: what a name or signature says about a symbol.
 """

@@ -36,11 +36,29 @@ class Naming(NamedTuple):
     """
     is_structural: bool = False
     """Whether a class can be passed for an interface of the project with no edge between them."""
+    has_extensions: bool = False
+    """Whether a top-level function can be called on a receiver."""
+    has_shorthand: bool = False
+    """Whether a top-level name can become an object's member of that name, as in `{ save }`."""
+    module_value_mark: str = ""
+    """What shows that a file may hold any module in a variable. Empty if a module is no value."""
+    docstring_mark: str = ""
+    """The end of the text before a long string that is documentation."""
 
 
 _NAMING: Final = {
-    "typescript": Naming(is_structural=True),
-    "kotlin": Naming(other_spelling=_kotlin_spelling),
+    "python": Naming(
+        module_value_mark=r"import_module|__import__|importorskip|\b(mod|\w*modules?|plugin)[.\[]",
+        docstring_mark=r"(\A|[^\s(\[{,=+%\\])\s*\n[ \t]*[rRuU]?\Z",
+    ),
+    "typescript": Naming(
+        is_structural=True,
+        has_shorthand=True,
+        module_value_mark=r"""\b(import|require)\((?!["'])|import\.meta\.glob|require\.context"""
+        r"|\b(window|global|globalThis|mod|plugin)\b",
+    ),
+    "kotlin": Naming(other_spelling=_kotlin_spelling, has_extensions=True),
+    "ruby": Naming(has_extensions=True),
     "go": Naming(
         is_private=lambda name, _signature: not name[:1].isupper(),
         standard_interfaces={

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 from posixpath import dirname
 from typing import Final, NamedTuple, TypeVar
 
@@ -151,6 +152,18 @@ class Index:
         """Return the types outside the project of which a method may override one."""
         query = f"SELECT evidence FROM edges WHERE target = ? AND {_ENDS_OUTSIDE}"
         return [name for (name,) in self.connection.execute(query, (symbol,))]
+
+    def language(self, path: str) -> str | None:
+        """Return the language of a file, or None if it was not parsed."""
+        query = "SELECT language FROM files WHERE path = ?"
+        return next((name for (name,) in self.connection.execute(query, (path,))), None)
+
+    def why_skipped(self, path: str) -> str | None:
+        folders = accumulate(f"{name}/" for name in path.split("/")[:-1])
+        if reason := next(filter(None, map(self.snapshot.skipped.get, (*folders, path))), None):
+            return reason
+        query = "SELECT skipped FROM files WHERE path = ?"
+        return next((why for (why,) in self.connection.execute(query, (path,))), None)
 
     def count(self, query: str) -> int:
         return int(self.connection.execute(query).fetchone()[0])

@@ -7,7 +7,7 @@ may have moved the code a little. So a name is placed on the nearest word that h
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Container, Iterator
 from typing import Final, NamedTuple, TypeAlias
 
 from brevi.graph import uses
@@ -20,6 +20,7 @@ Position: TypeAlias = tuple[int, int]
 """A line and a column. Both count from 1, and the column counts characters."""
 
 _WORD: Final = re.compile(r"#?[\w$]+|[-+*/%&|^<>=!~]+|\S")
+_EVERY_LINE: Final = range(1 << 31)
 
 
 class Use(NamedTuple):
@@ -45,7 +46,7 @@ class FileNames(NamedTuple):
 class References:
     def __init__(self, index: Index) -> None:
         self._index = index
-        self._files: dict[str, FileNames] = {}
+        self._files: dict[str, uses.FileUses] = {}
 
     def to(self, targets: Collection[int]) -> list[Use]:
         """Return the uses of any of these symbols, in order of position."""
@@ -56,19 +57,16 @@ class References:
         """
         execute = self._index.connection.execute
         paths = sorted({path for target in targets for (path,) in execute(query, (target,))})
-        return [use for path in paths for use in self.in_file(path).uses if use.target in targets]
+        rows = ((path, row) for path in paths for row in self._stored(path).uses)
+        return sorted({self._use(path, *row) for path, row in rows if row[4] in targets})
 
-    def in_file(self, path: str) -> FileNames:
-        if path not in self._files:
-            query = "SELECT compressed FROM uses JOIN files ON id = file WHERE path = ?"
-            row = self._index.connection.execute(query, (path,)).fetchone()
-            stored = uses.decompress(row[0]) if row else uses.FileUses([], [], [])
-            found = {self._use(path, *each) for each in (*stored.uses, *self._overrides(path))}
-            others = self._positions(path, stored.others)
-            self._files[path] = FileNames(
-                sorted(found), others, self._positions(path, stored.unknown_members)
-            )
-        return self._files[path]
+    def in_file(self, path: str, lines: Container[int] = _EVERY_LINE) -> FileNames:
+        stored = self._stored(path)
+        return FileNames(
+            sorted({self._use(path, *row) for row in stored.uses if row[0] in lines}),
+            self._positions(path, stored.others, lines),
+            self._positions(path, stored.unknown_members, lines),
+        )
 
     def declared_at(self, node: Node) -> Position:
         """Return the position of a symbol's name."""
@@ -78,6 +76,14 @@ class References:
         source, target = self._index.node(use.source), self._index.node(use.target)
         ends = source.label, target.path, target.line, target.name
         return Reference(*use[:4], ROLE_NAMES[use.role], *ends, use.evidence)
+
+    def _stored(self, path: str) -> uses.FileUses:
+        if path not in self._files:
+            query = "SELECT compressed FROM uses JOIN files ON id = file WHERE path = ?"
+            row = self._index.connection.execute(query, (path,)).fetchone()
+            self._files[path] = uses.decompress(row[0]) if row else uses.FileUses([], [], [])
+            self._files[path].uses.extend(self._overrides(path))
+        return self._files[path]
 
     def _overrides(self, path: str) -> Iterator[uses.UseRow]:
         query = f"""
@@ -96,8 +102,8 @@ class References:
         place = self._place(path, line, column, self._index.node(target).name)
         return Use(path, line, *place, role, source, target, how)
 
-    def _positions(self, path: str, numbers: list[int]) -> set[Position]:
-        places = zip(numbers[::2], numbers[1::2], strict=True)
+    def _positions(self, path: str, numbers: list[int], lines: Container[int]) -> set[Position]:
+        places = (at for at in zip(numbers[::2], numbers[1::2], strict=True) if at[0] in lines)
         return {(line, _characters(self._line(path, line), column) + 1) for line, column in places}
 
     def _place(self, path: str, line: int, column: int, name: str) -> tuple[int, str]:
@@ -107,13 +113,13 @@ class References:
         word = _WORD.match(text, at)
         if text.startswith(name, at) and (not word or len(word[0]) <= len(name)):
             return at + 1, name
-        if self._is_broken(path, line):
+        if self.is_broken(path, line):
             starts = [found.start() for found in re.finditer(rf"\b{re.escape(name)}\b", text)]
             if starts:
                 return min(starts, key=lambda start: abs(start - at)) + 1, name
         return at + 1, word[0] if word else name
 
-    def _is_broken(self, path: str, line: int) -> bool:
+    def is_broken(self, path: str, line: int) -> bool:
         query = "SELECT 1 FROM problems JOIN files ON id = file WHERE path = ? AND line = ?"
         return self._index.connection.execute(query, (path, line)).fetchone() is not None
 

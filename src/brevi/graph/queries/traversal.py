@@ -42,7 +42,13 @@ def dependents_of(index: Index, node: Node) -> list[Link]:
 
 def overridden(index: Index, method: Node) -> list[int]:
     """Return the methods that this one overrides or implements, however remotely."""
-    return _closure(method.id, lambda at: [link.target for link in index.overridden_by(at)])
+    return closure(method.id, lambda at: [link.target for link in index.overridden_by(at)])
+
+
+def overriding(index: Index, method: Node) -> list[int]:
+    """Return the methods that override or implement this one, however remotely."""
+    kinds = [EdgeKind.OVERRIDES]
+    return closure(method.id, lambda at: [link.source for link in index.links_to(at, kinds)])
 
 
 def certainty(link: Link) -> tuple[bool, bool, str, int]:
@@ -121,12 +127,12 @@ def _through_subclasses(index: Index, constructor: Node) -> Iterator[Link]:
         subclasses = [link.source for link in index.links_to(base, [EdgeKind.EXTENDS])]
         return [subclass for subclass in subclasses if not index.constructors(index.node(subclass))]
 
-    for subclass in _closure(owner.id, inheriting):
+    for subclass in closure(owner.id, inheriting):
         for link in index.links_to(subclass, _CREATES):
             yield link._replace(target=constructor.id, via=subclass)
 
 
-def _closure(start: int, neighbours: Callable[[int], list[int]]) -> list[int]:
+def closure(start: int, neighbours: Callable[[int], list[int]]) -> list[int]:
     """Return all that `start` leads to, nearest first."""
     found, seen = [start], {start}
     for symbol in found:

@@ -13,7 +13,7 @@ _WIDE_MARKS: Final = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _CONTROLS: Final = bytes(set(range(32)) - set(b"\t\n\v\f\r\x1a\x1b"))
-_SAMPLE_BYTES: Final = 8000
+SAMPLE_BYTES: Final = 8000
 _MOST_CONTROLS: Final = 0.02
 """Source can hold a stray NUL in a string. A tenth of random bytes are control characters."""
 
@@ -22,7 +22,7 @@ _FALLBACK: Final = "brevi.windows-1252"
 
 def normalise(path: str, data: bytes) -> bytes | None:
     """Return the file as UTF-8 with LF line ends, or None if it is not text."""
-    if encoding := _wide_encoding(data):
+    if encoding := wide_encoding(data):
         try:
             data = data.decode(encoding).encode()
         except UnicodeError:
@@ -31,19 +31,21 @@ def normalise(path: str, data: bytes) -> bytes | None:
         data = _repaired(data.removeprefix(codecs.BOM_UTF8))
     elif not data.isascii():
         data = _as_declared(path, data) or _repaired(data)
-    sample = data[:_SAMPLE_BYTES]
-    if len(sample) - len(sample.translate(None, _CONTROLS)) > _MOST_CONTROLS * len(sample):
-        return None
-    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return None if is_binary(data) else data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
-def _wide_encoding(data: bytes) -> str | None:
+def is_binary(data: bytes) -> bool:
+    sample = data[:SAMPLE_BYTES]
+    return len(sample) - len(sample.translate(None, _CONTROLS)) > _MOST_CONTROLS * len(sample)
+
+
+def wide_encoding(data: bytes) -> str | None:
     for mark, encoding in _WIDE_MARKS:
         if data.startswith(mark):
             return encoding
     # Source is mostly ASCII, so UTF-16 shows as zeros in every other byte.
-    even, odd = data[0:_SAMPLE_BYTES:2].count(0), data[1:_SAMPLE_BYTES:2].count(0)
-    if max(even, odd) > max(4 * min(even, odd), min(len(data), _SAMPLE_BYTES) // 8):
+    even, odd = data[0:SAMPLE_BYTES:2].count(0), data[1:SAMPLE_BYTES:2].count(0)
+    if max(even, odd) > max(4 * min(even, odd), min(len(data), SAMPLE_BYTES) // 8):
         return "utf-16-be" if even > odd else "utf-16-le"
     return None
 

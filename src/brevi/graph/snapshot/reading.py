@@ -16,7 +16,7 @@ _CAUTION: Final[int] = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 
 def read_bytes(root: Path, path: str) -> bytes | None:
     """Return the content of a regular file within the size limit, else None."""
     try:
-        with open(f"{root}/{path}", "rb", buffering=0, opener=_open_cautiously) as file:
+        with open(f"{root}/{path}", "rb", buffering=0, opener=open_cautiously) as file:
             status = os.fstat(file.fileno())
             if stat.S_ISREG(status.st_mode) and status.st_size <= MAX_FILE_BYTES:
                 return file.readall()
@@ -25,5 +25,5 @@ def read_bytes(root: Path, path: str) -> bytes | None:
     return None
 
 
-def _open_cautiously(path: str, flags: int) -> int:
+def open_cautiously(path: str, flags: int) -> int:
     return os.open(path, flags | _CAUTION)

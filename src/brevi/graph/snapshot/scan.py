@@ -62,7 +62,7 @@ def take_snapshot(root: Path, settings: Settings, listing: Listing | None = None
             files[path] = found
         elif found:
             skipped[path] = found
-    return Snapshot(root, files, {_printable(path): reason for path, reason in skipped.items()})
+    return Snapshot(root, files, {printable(path): reason for path, reason in skipped.items()})
 
 
 def refresh_snapshot(snapshot: Snapshot, edited: Iterable[str]) -> bool:
@@ -90,7 +90,7 @@ def _inspect(path: str, location: str, now: int) -> Entry | str | None:
         return None if stat.S_ISDIR(status.st_mode) else Reason.UNREADABLE
     if status.st_size > MAX_FILE_BYTES:
         return Reason.TOO_LARGE
-    if not path.isascii() and _printable(path) != path:
+    if not path.isascii() and printable(path) != path:
         return Reason.BAD_NAME
     # A tool can set `mtime` back, but not `ctime`.
     modified, changed = status.st_mtime_ns, status.st_ctime_ns
@@ -130,6 +130,12 @@ class _Folders(dict[str, _SkippedFolder | None]):
             return False
 
 
+def is_behind_link(root: Path, folder: str) -> bool:
+    """Whether a link or `..` is on the way from the root, a real path, to one of its folders."""
+    location = os.path.join(root, *folder.split("/")) if folder else str(root)
+    return os.path.realpath(location) != location
+
+
 def _is_link(status: os.stat_result) -> bool:
     return stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == _JUNCTION
 
@@ -139,5 +145,5 @@ def _may_lead_to_folder(location: str) -> bool:
     return not os.path.isfile(location)
 
 
-def _printable(path: str) -> str:
+def printable(path: str) -> str:
     return os.fsencode(path).decode("utf-8", "backslashreplace")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
@@ -32,7 +33,15 @@ class Lexicon:
     """The start of a long string or of a block comment."""
 
     def mask(self, source: bytes) -> bytearray:
-        """The source with spaces for each comment, and `"` for every byte of each string.
+        """The source with spaces for each comment, and `"` for every byte of each string."""
+        mask = bytearray(source)
+        for start, end, is_comment in self.spans(source):
+            blank = source[start:end].translate(SPACES) if is_comment else b'"' * (end - start)
+            mask[start:end] = blank
+        return mask
+
+    def spans(self, source: bytes) -> Iterator[tuple[int, int, bool]]:
+        """Yield the start and end of each comment and string, and whether it is a comment.
 
         The opener of an unterminated string stays as it is, and what follows it counts as code.
         """
@@ -44,7 +53,6 @@ class Lexicon:
         )
         openers = re.compile(self.long_opener)
         odd = cache(lambda quotes: source.count(quotes) % 2 == 1)
-        mask = bytearray(source)
         position = unterminated = 0
         while unterminated < _MAX_UNTERMINATED and (token := tokens.search(source, position)):
             start, position = token.span()
@@ -55,11 +63,8 @@ class Lexicon:
                     kind, position = "opener", opener.end()
             if kind == "opener":
                 unterminated += 1
-            elif kind == "comment":
-                mask[start:position] = token[0].translate(SPACES)
             elif kind:
-                mask[start:position] = b'"' * (position - start)
-        return mask
+                yield start, position, kind == "comment"
 
 
 def _opens(source: bytes, start: int, end: int, odd: bool) -> bool:

@@ -1,0 +1,40 @@
+"""What a file's path says about its content, when the file is not plain source code."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from brevi.graph.conventions.globs import matches
+from brevi.graph.languages import language_of
+
+DOCUMENT: Final = "document"
+TEMPLATE: Final = "template"
+CONFIGURATION: Final = "configuration"
+
+_TEMPLATES: Final = (
+    "*.html *.htm *.xhtml *.jinja *.jinja2 *.j2 *.twig *.blade.php *.erb *.haml *.slim *.liquid"
+    " *.hbs *.handlebars *.mustache *.ejs *.njk *.pug *.tmpl *.tpl *.gohtml *.templ *.jsp *.ftl"
+    " *.vm *.cshtml *.razor *.xaml *.vue *.svelte *.astro *.mdx *.leaf *.storyboard *.xib"
+)
+_DOCUMENTS: Final = (
+    "*.md *.markdown *.rst *.adoc *.asciidoc *.rdoc *.textile *.org *.tex *.po *.pot"
+    " doc/*.txt docs/*.txt README README.txt CHANGE*.txt CHANGES CHANGELOG ChangeLog HISTORY NEWS"
+    " LICENSE* LICENCE* COPYING* NOTICE* AUTHORS* CONTRIBUTORS*"
+)
+_CONFIGURATION: Final = (
+    "*.json *.jsonc *.json5 *.yml *.yaml *.toml *.ini *.cfg *.conf *.config *.properties *.xml"
+    " *.plist *.neon *.env .env* *.*proj *.props *.targets *.pro *.tf Dockerfile* Procfile"
+)
+
+
+def content_of(path: str) -> str | None:
+    """Return DOCUMENT, TEMPLATE or CONFIGURATION. Return None for code, and for all else."""
+    if matches(_TEMPLATES, path):
+        return TEMPLATE
+    if language_of(path):
+        return None
+    if matches("templates/*", path):
+        return TEMPLATE
+    if matches(_DOCUMENTS, path):
+        return DOCUMENT
+    return CONFIGURATION if matches(_CONFIGURATION, path) else None

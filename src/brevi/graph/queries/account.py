@@ -1,0 +1,276 @@
+"""Accounts for every whole-word occurrence of a symbol's name, in every text file of the project.
+
+Each occurrence is in exactly one class:
+
+    declaration   it declares the symbol
+    use           it is bound to the symbol
+    other         it is bound to something else, or cannot be the symbol
+    prose         it is in a comment or a document
+    unsettled     anything else, with a reason
+
+Unsettled is the default, so a gap in a front end costs a line of noise and never hides a use.
+"""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Final, NamedTuple
+
+from brevi.graph.conventions.contents import CONFIGURATION, DOCUMENT, TEMPLATE, content_of
+from brevi.graph.conventions.naming import naming_of
+from brevi.graph.facts import Kind
+from brevi.graph.languages import kin
+from brevi.graph.queries import lexical, relatives
+from brevi.graph.queries.index import Index, Node
+from brevi.graph.queries.references import Position, References, Use
+from brevi.graph.queries.text_search import Match, excerpt, search
+from brevi.graph.snapshot.scan import printable
+from brevi.graph.uses import Role
+
+_SIGILS: Final = "$@#:"
+"""A front end may place a name at its sigil, or after it."""
+_MEMBERS: Final = frozenset({Kind.METHOD, Kind.PROPERTY, Kind.FIELD})
+_INDEX_FILES: Final = frozenset({"__init__", "index", "mod"})
+
+
+class Reason:
+    """Why an occurrence is unsettled. In a skipped file, it is why the file was skipped."""
+
+    RECEIVER: Final = "unknown receiver"
+    UNRESOLVED: Final = "unresolved name"
+    TWIN: Final = "same qualified name"
+    SYNTAX: Final = "syntax error"
+    TEMPLATE: Final = TEMPLATE
+    CONFIGURATION: Final = CONFIGURATION
+    STRING: Final = "string"
+    UNPARSED: Final = "file not parsed"
+
+
+class Occurrence(NamedTuple):
+    """`column` counts characters from 1. `text` is the line, or 200 characters on either side."""
+
+    path: str
+    line: int
+    column: int
+    name: str
+    text: str
+    reason: str = ""
+
+
+class Account(NamedTuple):
+    """Each list is in order of position."""
+
+    symbols: list[Node]
+    """The symbols that were asked about, with their constructors and prototypes."""
+    declarations: list[Occurrence]
+    uses: list[Use]
+    """One for each place. It includes those under another name, and implicit ones."""
+    unsettled: list[Occurrence]
+    others: list[Occurrence]
+    prose: list[Occurrence]
+
+
+def account(index: Index, nodes: list[Node], references: References | None = None) -> Account:
+    """Account for the name of one symbol, or of several that belong together."""
+    words = {word for node in nodes for word in _words(index, node)}
+    return _Accountant(index, relatives.parts(index, nodes), references).account(words)
+
+
+def account_of_name(index: Index, name: str) -> Account:
+    """Account for a name that no symbol has. What may still use it is unsettled."""
+    return _Accountant(index, [], None).account({name})
+
+
+def _words(index: Index, node: Node) -> list[str]:
+    if node.is_module:
+        return [_module_word(node.path)]
+    # A setter is called without the `=` that ends its name.
+    name = re.sub(r"(?<=\w)(?<!\boperator)=$", "", node.name)
+    return [name, index.node(node.parent).name] if node.is_constructor and node.parent else [name]
+
+
+def _module_word(path: str) -> str:
+    """Return the word by which imports name a file."""
+    folder, name = posixpath.split(path)
+    stem = name.partition(".")[0] or name
+    return posixpath.basename(folder) if folder and stem in _INDEX_FILES else stem
+
+
+class _Accountant:
+    def __init__(self, index: Index, symbols: list[Node], references: References | None) -> None:
+        self._index = index
+        self._symbols = symbols
+        self._references = references or References(index)
+        self._twins = {node.id for node in relatives.twins(index, symbols)}
+        self._result = Account(symbols, [], [], [], [], [])
+
+    def account(self, words: set[str]) -> Account:
+        result, index = self._result, self._index
+        result.uses.extend(_one_for_each_place(self._references.to({s.id for s in self._symbols})))
+        declared: dict[str, list[Node]] = {}
+        for word in words | {node.name for node in self._symbols}:
+            for node in index.nodes("name = ? AND parent IS NOT NULL", word):
+                declared.setdefault(node.path, []).append(node)
+        for path, text, matches in search(index.snapshot.root, words):
+            if printable(path) == path and (language := index.language(path)):
+                self._add_source(_Source(path, text, language), matches, declared.get(path, []))
+            else:
+                self._add_unparsed(printable(path), text, matches)
+        return result
+
+    def _add_unparsed(self, path: str, text: str, matches: list[Match]) -> None:
+        content = content_of(path)
+        reason = self._index.why_skipped(path) or content or Reason.UNPARSED
+        for match in matches:
+            found = _occurrence(path, text, match)
+            # A document that a site generator fills in is a template.
+            if content == DOCUMENT and "{{" not in found.text:
+                self._result.prose.append(found)
+            else:
+                why = Reason.TEMPLATE if reason == DOCUMENT else reason
+                self._result.unsettled.append(found._replace(reason=why))
+
+    def _add_source(self, source: _Source, matches: list[Match], declared: list[Node]) -> None:
+        result, path = self._result, source.path
+        own = {node.id for node in self._symbols}
+        names = self._references.in_file(path, {match.line for match in matches})
+        declarations = _by_position((self._references.declared_at(n), n.id) for n in declared)
+        targets = _by_position(
+            ((use.line, use.column), use.target)
+            for use in names.uses
+            # An implicit call is placed on a word that has a meaning of its own.
+            if use.role != Role.IMPLICIT or use.name == self._index.node(use.target).name
+        )
+        for match in matches:
+            found, places = _occurrence(path, source.text, match), source.places(match)
+            declares = {each for place in places for each in declarations.get(place, ())}
+            bound = declares | {each for place in places for each in targets.get(place, ())}
+            if declares & own:
+                result.declarations.append(found)
+                continue
+            if bound & own:
+                continue
+            if bound:
+                reason = Reason.TWIN if bound & self._twins else ""
+            elif not names.unknown_members.isdisjoint(places):
+                reason = Reason.RECEIVER if self._may_follow_receiver(source) else ""
+            elif not names.others.isdisjoint(places):
+                reason = Reason.RECEIVER if self._may_be_forwarded(source, match) else ""
+            else:
+                reason = self._reason(source, match)
+            if reason == lexical.PROSE:
+                result.prose.append(found)
+            else:
+                (result.unsettled if reason else result.others).append(
+                    found._replace(reason=reason)
+                )
+
+    def _reason(self, source: _Source, match: Match) -> str:
+        """Judge a word of which the index knows nothing. Return "" if it is something else."""
+        if source.is_template:
+            return Reason.TEMPLATE
+        place = source.lexical.at(match.offset)
+        if place != lexical.CODE:
+            return Reason.TEMPLATE if place == lexical.MARKUP else place
+        if source.is_in_longer_name(match):
+            return ""
+        is_broken = self._references.is_broken(source.path, match.line)
+        return Reason.SYNTAX if is_broken else Reason.UNRESOLVED
+
+    def _may_follow_receiver(self, source: _Source) -> bool:
+        """Whether `x.name` may be the symbol, in a file where the type of `x` is not known."""
+        if source.may_follow_receiver is None:
+            near = [node for node in self._symbols if node.language in kin(source.language)]
+            source.may_follow_receiver = not self._symbols or any(
+                self._is_reached_through_value(node, source) for node in near
+            )
+        return source.may_follow_receiver
+
+    def _is_reached_through_value(self, node: Node, source: _Source) -> bool:
+        naming = naming_of(node.language)
+        if node.is_constructor:
+            return len(self._symbols) == 1 or all(each.is_constructor for each in self._symbols)
+        is_top_level = node.parent is None or self._index.node(node.parent).is_module
+        if node.kind in _MEMBERS or not is_top_level or naming.has_extensions:
+            return True
+        if naming.has_shorthand and self._roles[Role.READ]:
+            return True
+        # The receiver would have to be the symbol's module.
+        mark = naming.module_value_mark
+        named = rf"\b{re.escape(_module_word(node.path))}\b"
+        return bool(mark and re.search(f"{named}|{mark}", source.text))
+
+    def _may_be_forwarded(self, source: _Source, match: Match) -> bool:
+        """Whether a member of a library's object may be the symbol all the same.
+
+        A framework's `settings.DEBUG` reads the project's `settings.py`. And a method that was
+        deleted seems to come from its class's base, if that is a library's.
+        """
+        receiver = source.receiver(match)
+        if receiver is None or not self._symbols:
+            return receiver is not None
+        return any(
+            node.kind == Kind.VARIABLE
+            and node.language == source.language
+            and receiver in re.split(r"[/._]", node.path)[:-1]
+            for node in self._symbols
+        )
+
+    @cached_property
+    def _roles(self) -> Counter[int]:
+        return Counter(use.role for use in self._result.uses)
+
+
+class _Source:
+    """A file that was parsed."""
+
+    def __init__(self, path: str, text: str, language: str) -> None:
+        self.path = path
+        self.text = text
+        self.language = language
+        self.is_template = content_of(path) == TEMPLATE
+        self.lexical = lexical.Lexical(text, language)
+        self.may_follow_receiver: bool | None = None
+
+    def places(self, match: Match) -> list[Position]:
+        """Return the positions at which the index may have this word."""
+        before = self.text[max(match.offset - 2, 0) : match.offset]
+        sigils = len(before) - len(before.rstrip(_SIGILS))
+        return [(match.line, match.column - back) for back in range(sigils + 1)]
+
+    def receiver(self, match: Match) -> str | None:
+        """Return the word before the dot or arrow that this word follows, if it follows one."""
+        found = re.search(r"(\w*)(?:\.|->)\Z", self.text[max(match.offset - 60, 0) : match.offset])
+        return found[1] if found else None
+
+    def is_in_longer_name(self, match: Match) -> bool:
+        """The search, like grep, takes a letter outside ASCII for the end of a word."""
+        end = match.offset + len(match.word)
+        around = self.text[max(match.offset - 1, 0) : match.offset] + self.text[end : end + 1]
+        return any(map(str.isalnum, around))
+
+
+def _occurrence(path: str, text: str, match: Match) -> Occurrence:
+    return Occurrence(path, match.line, match.column, match.word, excerpt(text, match.offset))
+
+
+def _by_position(pairs: Iterable[tuple[Position, int]]) -> dict[Position, set[int]]:
+    found: dict[Position, set[int]] = {}
+    for position, symbol in pairs:
+        found.setdefault(position, set()).add(symbol)
+    return found
+
+
+def _one_for_each_place(uses: list[Use]) -> Iterator[Use]:
+    """Creating an instance both calls the constructor and reads the class. The call is kept."""
+    called = {use[:3] for use in uses if use.role == Role.CALL}
+    seen: set[tuple[str, int, int, int]] = set()
+    for use in uses:
+        key = use.path, use.line, use.column, use.role
+        if key not in seen and (use.role == Role.CALL or use[:3] not in called):
+            seen.add(key)
+            yield use

@@ -1,0 +1,53 @@
+"""Tells whether a place in a source file is code, a string or prose."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from functools import cached_property
+from typing import Final
+
+from brevi.graph.conventions.naming import naming_of
+from brevi.graph.languages import lexicon_of
+
+CODE: Final = "code"
+STRING: Final = "string"
+PROSE: Final = "prose"
+MARKUP: Final = "markup"
+"""The text around the tags that hold a file's code."""
+
+_COMMENT_START: Final = re.compile(r"#|/[/*]|=begin|__END__")
+_RUNS_ANYWAY: Final = re.compile(r">>> |^\s*\.\.\. |//go:|//export |#\s*type:|@[A-Z][\w\\]*\(")
+"""What comes before code in a comment: an example that is run, a directive or an annotation."""
+_LOOK_BACK: Final = 200
+
+
+class Lexical:
+    """One file's text. It is scanned when the first question is asked."""
+
+    def __init__(self, text: str, language: str) -> None:
+        self._text = text
+        self._language = language
+
+    def at(self, offset: int) -> str:
+        number = bisect_right(self._spans, offset, key=lambda span: span[0]) - 1
+        if number < 0 or offset >= self._spans[number][1]:
+            return CODE
+        start, _, is_comment = self._spans[number]
+        if is_comment and not _COMMENT_START.match(self._text, start):
+            return MARKUP
+        if not is_comment and not self._is_docstring(start):
+            return STRING
+        before = self._text[max(offset - _LOOK_BACK, start) : offset].rpartition("\n")[2]
+        return CODE if _RUNS_ANYWAY.search(before) else PROSE
+
+    def _is_docstring(self, start: int) -> bool:
+        mark = naming_of(self._language).docstring_mark
+        if not mark or not self._text.startswith(('"""', "'''"), start):
+            return False
+        return re.search(mark, f"\n{self._text[max(start - _LOOK_BACK, 0) : start]}") is not None
+
+    @cached_property
+    def _spans(self) -> list[tuple[int, int, bool]]:
+        # One byte for each character, so that an offset means the same in the bytes and the text.
+        return list(lexicon_of(self._language).spans(self._text.encode("ascii", "replace")))

@@ -1,0 +1,70 @@
+"""Finds the symbols that are tied to one: its other declarations, its overrides and its bases."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+
+from brevi.graph.facts import Kind
+from brevi.graph.languages import kin
+from brevi.graph.queries.index import Index, Node
+from brevi.graph.queries.traversal import closure, overridden, overriding
+
+
+def parts(index: Index, nodes: list[Node]) -> list[Node]:
+    """Return the symbols, with their constructors and the prototypes that can only be theirs."""
+    found = {node.id: node for node in nodes}
+    for node in nodes:
+        found |= {each.id: each for each in index.constructors(node)}
+        alike = [each for each in namesakes(index, node) if _is_alike(each, node)]
+        if all(each.id in found or each.kind == Kind.PROTOTYPE for each in alike):
+            found |= {each.id: each for each in alike}
+    return list(found.values())
+
+
+def twins(index: Index, nodes: list[Node]) -> list[Node]:
+    """Return the declarations in other files that may be the same symbol.
+
+    They are stubs, prototypes, parts of a partial class, and variants for other platforms.
+    """
+    own = {node.id for node in nodes}
+    found = {
+        each.id: each
+        for node in nodes
+        for each in namesakes(index, node)
+        if each.id not in own and each.file != node.file and _is_alike(each, node)
+        if each.full_name == node.full_name or Kind.PROTOTYPE in (each.kind, node.kind)
+    }
+    return list(found.values())
+
+
+def namesakes(index: Index, node: Node) -> list[Node]:
+    return index.nodes("name = ? AND parent IS NOT NULL", node.name)
+
+
+def bases(index: Index, nodes: list[Node]) -> list[Node]:
+    """Return the methods that these override or implement, at every depth."""
+    return _related(index, nodes, lambda node: overridden(index, node))
+
+
+def overrides(index: Index, nodes: list[Node]) -> list[Node]:
+    """Return the methods that override or implement these, at every depth."""
+    return _related(index, nodes, lambda node: overriding(index, node))
+
+
+def family(index: Index, nodes: list[Node]) -> list[Node]:
+    """Return the symbols, and every method that must keep the same name as one of them."""
+
+    def neighbours(symbol: int) -> list[int]:
+        node = index.node(symbol)
+        return [*overridden(index, node), *overriding(index, node)]
+
+    return [*nodes, *_related(index, nodes, lambda node: closure(node.id, neighbours))]
+
+
+def _related(index: Index, nodes: list[Node], of: Callable[[Node], Iterable[int]]) -> list[Node]:
+    ids = {each for node in nodes for each in of(node)} - {node.id for node in nodes}
+    return sorted(map(index.node, ids), key=lambda node: node.position)
+
+
+def _is_alike(one: Node, other: Node) -> bool:
+    return one.qualified == other.qualified and one.language in kin(other.language)
