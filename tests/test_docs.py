@@ -76,8 +76,9 @@ def test_the_example_in_each_help_runs_on_brevis_own_source(
         assert own_source.brevi(*shlex.split(arguments), stdin=piped if source else b"").code == 0
 
 
-def test_the_transcripts_are_real(shop):
-    page = (DOCS / "commands.md").read_text("utf-8")
+@pytest.mark.parametrize("name", ["commands.md", "refs.md"])
+def test_the_transcripts_are_real(shop, name):
+    page = (DOCS / name).read_text("utf-8")
     transcripts = re.findall(r"^\$ brevi (.*)\n((?:[^$`\n].*\n)*)", page, re.MULTILINE)
     assert transcripts
     for arguments, output in transcripts:

@@ -68,8 +68,8 @@ def test_over_stdio_the_tools_are_few_cheap_and_read_only_and_see_each_save(proj
             sent = [
                 tool.model_dump(mode="json", by_alias=True, exclude_none=True) for tool in listed
             ]
-            assert len(listed) <= 12
-            assert count_tokens(json.dumps(sent) + client.instructions) < 2000
+            assert len(listed) <= 16
+            assert count_tokens(json.dumps(sent) + client.instructions) < 2400
             assert all(tool.annotations.read_only_hint for tool in listed)
             for name in ("one", "two", "six"):
                 project.write({"new.py": f"from shop.cart import buy\ndef {name}(): buy(1)\n"})
@@ -87,6 +87,14 @@ def test_over_stdio_the_tools_are_few_cheap_and_read_only_and_see_each_save(proj
         ("callers", {"symbol": "Cart.add", "depth": "9"}, "callers Cart.add --depth 9"),
         ("callees", {"symbol": "buy", "depth": None}, "callees buy"),
         ("impact", {"symbol": "Cart.add"}, "impact Cart.add"),
+        ("refs", {"symbol": "Store.save"}, "refs Store.save"),
+        (
+            "refs",
+            {"symbol": "buy", "role": "call", "tests": False},
+            "refs buy --role call --no-tests",
+        ),
+        ("refs", {"symbol": "Store", "role": "implementations"}, "implementations Store"),
+        ("path", {"start": "test_buy", "end": "Store.save"}, "path test_buy Store.save"),
         ("search", {"text": "cart"}, "search cart"),
         ("show", {"symbol": "shop/cart.py:5"}, "show shop/cart.py:5"),
         ("outline", {"path": "shop/cart.py"}, "outline shop/cart.py"),

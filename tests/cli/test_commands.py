@@ -16,6 +16,8 @@ QUESTIONS = [
     ("search", "cart"),
     ("show", "Store"),
     ("outline", "shop/cart.py"),
+    ("refs", "buy"),
+    ("implementations", "Store"),
     ("callers", "buy"),
     ("callees", "buy"),
     ("impact", "Cart.add"),
@@ -35,7 +37,9 @@ def test_callers_in_words(shop):
     assert shop.brevi("callers", "FileStore.save").out == (
         "FileStore.save (shop/store.py:12): 1 caller\n"
         "shop/cart.py:10  Cart.checkout  [via Store.save, annotation]  store.save(self)\n"
-        "1 unresolved call named `save` may also be callers (--unresolved lists them).\n"
+        "Unsettled, unknown receiver:\n"
+        "shop/cart.py:24 anything.save(None)\n"
+        "Not listed: 1 override, 3 namesakes.\n"
     )
 
 
@@ -48,8 +52,8 @@ def test_impact_in_words(shop):
     assert shop.brevi("impact", "Cart.add", "--limit", "2").out == (
         "Cart.add (shop/cart.py:5): affects 3 symbols in 2 files\n"
         "shop/cart.py:15  buy -> Cart.add\n"
-        "tests/test_cart.py:6  test_buy -> buy -> Cart.add\n"
-        "... and 1 more (--limit 0 shows all)\n"
+        "shop/cart.py:20  buy_all -[references]-> buy -> Cart.add\n"
+        "... and 1 more (--limit 0 shows all): tests/test_cart.py 1\n"
     )
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 import brevi
+from support import SHOP
 
 
 def sites(calls):
@@ -91,10 +92,12 @@ def test_callers_through_a_go_interface(project):
     assert [affected.symbol.name for affected in project.graph.impact("File").affected] == ["use"]
 
 
-def test_references_are_marked_and_come_after_calls(shop):
-    assert sites(shop.graph.callers("buy").calls) == [
-        ("tests/test_cart.py", 6, "test_buy", "calls", None),
+def test_references_are_marked_and_come_after_calls_and_before_tests(project):
+    project.write(SHOP | {"till.py": "from shop.cart import buy\nbuy(1)\n"})
+    assert sites(project.graph.callers("buy").calls) == [
+        ("till.py", 2, "<module>", "calls", None),
         ("shop/cart.py", 20, "buy_all", "references", None),
+        ("tests/test_cart.py", 6, "test_buy", "calls", None),
     ]
 
 
@@ -105,8 +108,8 @@ def test_the_callers_of_a_class_include_its_constructors(shop):
 
 def test_the_callers_of_a_constructor_include_those_of_its_heirs(shop):
     assert sites(shop.graph.callers("Store.__init__").calls) == [
-        ("tests/test_cart.py", 9, "<module>", "instantiates", None),
         ("shop/cart.py", 16, "buy", "instantiates", "FileStore"),
+        ("tests/test_cart.py", 9, "<module>", "instantiates", None),
     ]
 
 
@@ -150,7 +153,7 @@ def test_impact_gives_the_chain_to_each_result(shop):
     impact = shop.graph.impact("CachedStore.save")
     chains = {one.symbol.name: [call.target for call in one.chain] for one in impact.affected}
     assert chains["test_buy"] == ["buy", "Cart.checkout", "CachedStore.save"]
-    assert list(chains) == ["Cart.checkout", "buy", "test_buy", "buy_all"]
+    assert list(chains) == ["Cart.checkout", "buy", "buy_all", "test_buy"]
     assert not impact.unknowns.deeper
     assert shop.graph.impact("CachedStore.save", depth=2).unknowns.deeper
 

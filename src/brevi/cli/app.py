@@ -15,7 +15,7 @@ from brevi.cli.printing import stop_writing, warn
 COMMANDS: Final = (
     *("index", "status", "export"),
     *("search", "show", "outline"),
-    *("callers", "callees", "impact", "path"),
+    *("refs", "implementations", "callers", "callees", "impact", "path"),
     *("context", "map", "affected", "view"),
     *("trim", "run", "recall", "purge"),
     *("skills", "tools", "proxy"),

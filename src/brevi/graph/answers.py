@@ -39,7 +39,7 @@ class Call(NamedTuple):
     target_line: int
     kind: str
     """`calls`, `instantiates`, `builds`, `calls-value`, `references`, `imports`, `extends`,
-    `implements` or `overrides`."""
+    `implements`, `overrides`, `reads`, `writes`, `type`, `implicit` or `string`."""
     evidence: str
     via: str | None
     """The base method or the subclass that the source names, if it does not name the target."""
@@ -69,6 +69,27 @@ class Unknowns(NamedTuple):
     """Whether a greater depth would find more. Not looked into for a depth of 1."""
     interfaces: tuple[str, ...] = ()
     """The interfaces and bases through which a method may be called, whose calls are left out."""
+    unread: tuple[str, ...] = ()
+    """The incomplete files whose unread part could belong in the answer."""
+    unsettled: int = 0
+    """The number of the unresolved calls that are among the answer's unsettled places."""
+
+
+class FileCount(NamedTuple):
+    """The number of rows in one file that a limit cut."""
+
+    file: str
+    rows: int
+
+
+class Unsettled(NamedTuple):
+    """A place where a name may mean the symbol. `text` is its line, cut around the name if long."""
+
+    file: str
+    line: int
+    column: int
+    text: str
+    reason: str
 
 
 class Calls(NamedTuple):
@@ -78,6 +99,16 @@ class Calls(NamedTuple):
     calls: tuple[Call, ...]
     omitted: int
     unknowns: Unknowns
+    omitted_files: tuple[FileCount, ...] = ()
+    unsettled: tuple[Unsettled, ...] = ()
+    """This field and the next four are the account of the symbol's name, as in `Uses`."""
+    unsettled_omitted: tuple[FileCount, ...] = ()
+    others: int = 0
+    prose: int = 0
+    hidden_files: int = 0
+    imports: int = 0
+    """The number of imports of the symbol. Only `refs` lists them, and the overrides."""
+    overrides: int = 0
 
 
 class Affected(NamedTuple):
@@ -92,6 +123,16 @@ class Impact(NamedTuple):
     omitted: int
     files: int
     unknowns: Unknowns
+    omitted_files: tuple[FileCount, ...] = ()
+    unsettled: tuple[Unsettled, ...] = ()
+    """This field and the next four are the account of the symbol's name, as in `Uses`."""
+    unsettled_omitted: tuple[FileCount, ...] = ()
+    others: int = 0
+    prose: int = 0
+    hidden_files: int = 0
+    imports: int = 0
+    """The number of imports of the symbol. Only `refs` lists them, and the overrides."""
+    overrides: int = 0
 
 
 class Route(NamedTuple):
@@ -164,6 +205,52 @@ class Reference(NamedTuple):
     evidence: str
 
 
+class Relative(NamedTuple):
+    """A method that the symbol overrides or is overridden by, and the number of its own uses."""
+
+    symbol: Symbol
+    uses: int
+
+
+class Uses(NamedTuple):
+    """The account of a name: where it means the symbol, where it may, and how often it does not."""
+
+    name: str
+    symbols: tuple[Symbol, ...]
+    """Empty if nothing declares the name. The places that may still use it are then unsettled."""
+    uses: tuple[Reference, ...]
+    sources: tuple[str, ...]
+    """The line of each use, cut around the name if long."""
+    omitted: int
+    omitted_files: tuple[FileCount, ...]
+    unsettled: tuple[Unsettled, ...]
+    unsettled_omitted: tuple[FileCount, ...]
+    others: int
+    """The number of occurrences that mean something else."""
+    prose: int
+    """The number of occurrences in comments and documents."""
+    hidden_files: int
+    """The number of files that a sparse checkout leaves out, and so were not searched."""
+    bases: tuple[Relative, ...]
+    overrides: tuple[Relative, ...]
+    interfaces: tuple[str, ...]
+    """As in `Unknowns`."""
+
+
+class Implementation(NamedTuple):
+    symbol: Symbol
+    base: str
+    """The name of what it extends, implements or overrides directly."""
+    depth: int
+
+
+class Implementations(NamedTuple):
+    symbols: tuple[Symbol, ...]
+    implementations: tuple[Implementation, ...]
+    omitted: int
+    omitted_files: tuple[FileCount, ...]
+
+
 class Skipped(NamedTuple):
     path: str
     """A folder's ends with `/`."""
@@ -182,6 +269,10 @@ class Status(NamedTuple):
     """The number of files that this command `parsed`, `resolved` and `removed`."""
     skipped: tuple[Skipped, ...]
     problems: tuple[Problem, ...]
+    unparsed: dict[str, int] | None = None
+    """The number of the other files of each kind, such as `.html`. Only `status` counts them."""
+    hidden_files: int = 0
+    """The number of files that a sparse checkout leaves out. Only `status` counts them."""
 
 
 class UnknownSymbolError(NotFoundError):

@@ -15,17 +15,21 @@ from brevi.graph.answers import (
     Definition,
     ExportedCall,
     Impact,
+    Implementations,
     Matches,
     Outline,
     Reference,
     Route,
     Status,
+    Uses,
 )
 from brevi.graph.languages import LANGUAGES
-from brevi.graph.queries import calls, export, status, symbols
+from brevi.graph.queries import calls, export, implementations, refs, status, symbols
 from brevi.graph.queries.index import Index, Node
 from brevi.graph.queries.lookup import find_file, find_symbol
+from brevi.graph.queries.references import References
 from brevi.graph.sync.plan import Progress, Work
+from brevi.graph.uses import ROLE_NAMES
 from brevi.graph.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -103,7 +107,7 @@ class Graph:
 
     def status(self) -> Status:
         """Say what is indexed, and name what is not."""
-        return self.index()
+        return self._workspace().ask(status.full_status)
 
     def export(self) -> list[ExportedCall]:
         """Return a row for each distinct file, line and target of a written call, sorted."""
@@ -135,6 +139,32 @@ class Graph:
         name = _checked(os.fspath(path))
         return self._ask(lambda i: symbols.outline(i, find_file(i, name, self._start), limit))
 
+    def refs(
+        self, symbol: str, *, role: str | None = None, tests: bool = True, limit: int | None = None
+    ) -> Uses:
+        """Find every use of a symbol, and every place in any text file that may be one.
+
+        For a name that nothing declares, find the places that may still use it.
+        """
+        _require_positive(limit=limit or None)
+        if role is not None and role not in ROLE_NAMES[1:]:
+            raise BreviError(f"{role!r} is not a role; there are {', '.join(ROLE_NAMES[1:])}")
+
+        def question(index: Index) -> Uses:
+            references = References(index)
+            found = refs.find_account(index, references, _checked(symbol), self._start)
+            found = found if tests else refs.without_tests(index, found)
+            return refs.refs(index, references, found, role, limit or None)
+
+        return self._ask(question)
+
+    def implementations(self, symbol: str, *, limit: int | None = None) -> Implementations:
+        """Find the subtypes of a type, or the overrides of a method, at every depth."""
+        _require_positive(limit=limit or None)
+        return self._ask(
+            lambda i: implementations.implementations(i, self._find(i, symbol), limit or None)
+        )
+
     def callers(
         self,
         symbol: str,
@@ -143,7 +173,7 @@ class Graph:
         limit: int | None = None,
         unresolved: bool = False,
     ) -> Calls:
-        """Find what calls or refers to a symbol, directly or through a method it overrides."""
+        """Find what calls or otherwise uses a symbol, directly or through a method it overrides."""
         extent = _extent(depth, limit, unresolved)
         return self._ask(lambda index: calls.callers(index, self._find(index, symbol), extent))
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import Final, NamedTuple
 
 from brevi.errors import NotFoundError
@@ -12,21 +13,28 @@ from brevi.graph.answers import (
     Call,
     Calls,
     Definition,
+    FileCount,
     Impact,
+    Implementations,
     Matches,
     Outline,
     Problem,
+    Relative,
     Route,
     Status,
     Symbol,
     Unknowns,
     UnknownSymbolError,
+    Unsettled,
+    Uses,
 )
 
 _SOURCE_WIDTH: Final = 120
 _NAMES: Final = 5
 _RELATIVES: Final = 10
 _CANDIDATES: Final = 30
+_FILES: Final = 12
+_CALLABLE: Final = frozenset({"function", "method", "constructor", "prototype", "macro", "module"})
 
 
 class Remedies(NamedTuple):
@@ -37,10 +45,15 @@ class Remedies(NamedTuple):
     unresolved: str
     others: str
     """For a list that no limit lengthens."""
+    derived: str
 
 
 FLAGS: Final = Remedies(
-    "--limit 0 shows all", "--depth", "--unresolved lists them", "--json lists all"
+    "--limit 0 shows all",
+    "--depth",
+    "--unresolved lists them",
+    "--json lists all",
+    "brevi implementations lists all",
 )
 
 
@@ -100,11 +113,8 @@ def unknowns(missing: Unknowns, role: str, remedies: Remedies = FLAGS) -> Iterat
     """Say what the answer may lack. `role` is what the unresolved calls may be or do."""
     if missing.deeper:
         yield f"A greater {remedies.depth} would find more."
-    if missing.interfaces:
-        named = [name for name in missing.interfaces if name != ANY_EXTERNAL]
-        through = some(named, "or") if named else "an interface outside the project"
-        yield f"It may also be called through {through}; such calls are not listed."
-    if missing.unresolved:
+    yield from _interfaces(missing.interfaces)
+    if missing.calls or missing.unresolved > missing.unsettled:
         calls = (
             f"{counted(missing.unresolved, 'unresolved call')} named {some(missing.names, 'or')}"
         )
@@ -113,8 +123,65 @@ def unknowns(missing: Unknowns, role: str, remedies: Remedies = FLAGS) -> Iterat
         yield f"{call.file}:{call.line}  {call.caller}  [unresolved]  {clipped(call.source)}"
     if missing.calls:
         yield from omission(missing.unresolved - len(missing.calls), remedies)
-    if missing.incomplete_files:
-        yield f"{counted(missing.incomplete_files, 'file')} could not be fully read (brevi status)."
+    if missing.unread:
+        yield f"A part of {some(missing.unread, 'and')} could not be read, and may hold more."
+
+
+def _interfaces(names: Sequence[str]) -> Iterator[str]:
+    if names:
+        named = [name for name in names if name != ANY_EXTERNAL]
+        through = some(named, "or") if named else "an interface outside the project"
+        yield f"It may also be called through {through}; such calls are not listed."
+
+
+def omitted_by_file(files: Sequence[FileCount], remedies: Remedies = FLAGS) -> Iterator[str]:
+    if files:
+        parts = [f"{file} {rows:,}" for file, rows in files[:_FILES]]
+        if len(files) > _FILES:
+            parts.append(f"and {counted(len(files) - _FILES, 'other file')}")
+        yield f"... and {_rows(files):,} more ({remedies.limit}): {', '.join(parts)}"
+
+
+def _rows(files: Sequence[FileCount]) -> int:
+    return sum(each.rows for each in files)
+
+
+def by_file(rows: Iterable[tuple[str, int, str]]) -> Iterator[str]:
+    """Write each path, line and text. A row in the same file as the last has only its line."""
+    for path, same_file in groupby(rows, key=lambda row: row[0]):
+        for number, (_, line, text) in enumerate(same_file):
+            yield f"{line} {text}" if number else f"{path}:{line} {text}"
+
+
+def unsettled(places: Sequence[Unsettled], *, grouped: bool = True) -> Iterator[str]:
+    """List the places under their reasons, with one row for each line."""
+    for reason in dict.fromkeys(place.reason for place in places):
+        yield f"Unsettled, {reason}:"
+        rows = dict.fromkeys((p.file, p.line, p.text) for p in places if p.reason == reason)
+        yield from by_file(rows) if grouped else (f"{p}:{line} {text}" for p, line, text in rows)
+
+
+def _counts(answer: Uses | Calls | Impact) -> list[str]:
+    counts = {counted(answer.others, "namesake"): answer.others}
+    counts[f"{answer.prose:,} in prose"] = answer.prose
+    return [text for text, number in counts.items() if number]
+
+
+def _hidden(files: int) -> Iterator[str]:
+    if files:
+        yield f"A sparse checkout hides {counted(files, 'file')}, which could hold more."
+
+
+def _account(answer: Calls | Impact, remedies: Remedies, overrides: int = 0) -> Iterator[str]:
+    listed = {(call.file, call.line) for call in answer.unknowns.calls}
+    yield from unsettled(
+        [p for p in answer.unsettled if (p.file, p.line) not in listed], grouped=False
+    )
+    yield from omitted_by_file(answer.unsettled_omitted, remedies)
+    unlisted = ((answer.imports, "import"), (overrides, "override"))
+    if counts := [*(counted(*each) for each in unlisted if each[0]), *_counts(answer)]:
+        yield f"Not listed: {', '.join(counts)}."
+    yield from _hidden(answer.hidden_files)
 
 
 def candidates(symbols: Sequence[Symbol], remedy: str) -> Iterator[str]:
@@ -141,8 +208,47 @@ def totals(status: Status) -> Iterator[str]:
     yield "calls: " + ", ".join(f"{number:,} {outcome}" for outcome, number in status.calls.items())
 
 
+def uses(answer: Uses, remedies: Remedies = FLAGS) -> Iterator[str]:
+    places = len(answer.unsettled) + _rows(answer.unsettled_omitted)
+    counts = [*([f"{places:,} unsettled"] if places else []), *_counts(answer)]
+    if answer.symbols:
+        total = counted(len(answer.uses) + answer.omitted, "use")
+        yield f"{subject(answer.symbols)}: {', '.join([total, *counts])}"
+    else:
+        yield f"No such symbol is declared. `{answer.name}`: {', '.join(counts) or 'only in tests'}"
+    roles: dict[tuple[str, int, str], dict[str, None]] = {}
+    for use, source in zip(answer.uses, answer.sources, strict=True):
+        roles.setdefault((use.file, use.line, source), {})[use.role] = None
+    yield from by_file((*row[:2], f"{','.join(them)}: {row[2]}") for row, them in roles.items())
+    yield from omitted_by_file(answer.omitted_files, remedies)
+    yield from unsettled(answer.unsettled, grouped=bool(answer.symbols))
+    yield from omitted_by_file(answer.unsettled_omitted, remedies)
+    yield from _relatives("Overrides", answer.bases, "that may reach it")
+    yield from _relatives("Overridden by", answer.overrides, "counted as namesakes")
+    yield from _interfaces(answer.interfaces)
+    yield from _hidden(answer.hidden_files)
+
+
+def _relatives(relation: str, relatives: Sequence[Relative], remark: str) -> Iterator[str]:
+    if relatives:
+        total = sum(each.uses for each in relatives)
+        used = f", with {counted(total, 'use')} {remark}" if total else ""
+        yield f"{relation} {some([each.symbol.name for each in relatives], 'and')}{used}."
+
+
+def implementations(answer: Implementations, remedies: Remedies = FLAGS) -> Iterator[str]:
+    total = counted(len(answer.implementations) + answer.omitted, "implementation")
+    yield f"{subject(answer.symbols)}: {total}"
+    yield from by_file(
+        (symbol.file, symbol.line, f"{symbol.name} via {base}" if depth > 1 else symbol.name)
+        for symbol, base, depth in answer.implementations
+    )
+    yield from omitted_by_file(answer.omitted_files, remedies)
+
+
 def callers(answer: Calls, remedies: Remedies = FLAGS) -> Iterator[str]:
-    total = counted(len(answer.calls) + answer.omitted, "caller")
+    noun = "caller" if answer.symbols[0].kind in _CALLABLE else "use"
+    total = counted(len(answer.calls) + answer.omitted, noun)
     yield f"{subject(answer.symbols)}: {total}"
     for call in answer.calls:
         if call.depth > 1:
@@ -151,8 +257,9 @@ def callers(answer: Calls, remedies: Remedies = FLAGS) -> Iterator[str]:
             yield call_line(call, f"{call.caller} -> line {call.target_line}")
         else:
             yield call_line(call, call.caller)
-    yield from omission(answer.omitted, remedies)
+    yield from omitted_by_file(answer.omitted_files, remedies)
     yield from unknowns(answer.unknowns, "also be callers", remedies)
+    yield from _account(answer, remedies, answer.overrides)
 
 
 def callees(answer: Calls, remedies: Remedies = FLAGS) -> Iterator[str]:
@@ -173,8 +280,9 @@ def impact(impact: Impact, remedies: Remedies = FLAGS) -> Iterator[str]:
     for affected in impact.affected:
         first = affected.chain[0]
         yield f"{first.file}:{first.line}  {first.caller} {' '.join(map(_hop, affected.chain))}"
-    yield from omission(impact.omitted, remedies)
+    yield from omitted_by_file(impact.omitted_files, remedies)
     yield from unknowns(impact.unknowns, "also be affected", remedies)
+    yield from _account(impact, remedies)
 
 
 def _hop(call: Call) -> str:
@@ -207,7 +315,8 @@ def definitions(definitions: tuple[Definition, ...], remedies: Remedies = FLAGS)
         for relation, relatives in (("bases", definition.bases), ("derived", definition.derived)):
             names = [subject([relative]) for relative in relatives[:_RELATIVES]]
             if omitted := len(relatives) - len(names):
-                names.append(f"and {omitted:,} more ({remedies.others})")
+                remedy = remedies.derived if relation == "derived" else remedies.others
+                names.append(f"and {omitted:,} more ({remedy})")
             if names:
                 yield f"{relation}: {', '.join(names)}"
         for number, line in enumerate(definition.source, definition.start_line):

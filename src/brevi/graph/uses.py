@@ -15,8 +15,6 @@ from __future__ import annotations
 import zlib
 from typing import Final, NamedTuple, TypeAlias
 
-import msgspec
-
 Positions: TypeAlias = list[int]
 """A line, then a column, for each name. Lines count from 1, and columns count bytes from 0."""
 
@@ -52,12 +50,13 @@ class FileUses(NamedTuple):
     unknown_members: Positions
 
 
-_decode: Final = msgspec.msgpack.Decoder(FileUses).decode
-
-
 def compress(found: FileUses) -> bytes:
-    return zlib.compress(msgspec.msgpack.encode(found), level=1)
+    from msgspec import msgpack  # Not at the top, because most queries read no uses.
+
+    return zlib.compress(msgpack.encode(found), level=1)
 
 
 def decompress(compressed: bytes) -> FileUses:
-    return _decode(zlib.decompress(compressed))
+    from msgspec import msgpack
+
+    return msgpack.decode(zlib.decompress(compressed), type=FileUses)

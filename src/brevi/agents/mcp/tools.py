@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, ClassVar, Final, NamedTuple
+from typing import Annotated, ClassVar, Final, Literal, NamedTuple
 
 from msgspec import Meta, Struct
 
@@ -19,10 +19,10 @@ from brevi.graph.api import DEFAULT_BUDGET, Graph
 INSTRUCTIONS: Final = (
     "Brevi knows this project's call graph (Python, TypeScript, JavaScript, Go, Java, Kotlin, C#, "
     "Rust, Ruby, PHP, C, C++, Swift), resolved by scopes and types and always current with the "
-    "files. Start a task with `context`. Prefer `callers`, `impact` and `show` to grep and to "
-    "reading whole files; after editing, `affected` names the tests to run. A symbol is a name, a "
-    "qualified name (Cart.add) or path:line. Paths are relative to the project's root. Lines that "
-    "start with `[brevi` mark shortened command output: `recall` returns what was left out."
+    "files. Start a task with `context`. Prefer `refs`, `callers`, `impact` and `show` to grep and "
+    "to reading whole files; after editing, `affected` names the tests to run. A symbol is a name, "
+    "a qualified name (Cart.add) or path:line. Paths are relative to the project's root. Lines "
+    "that start with `[brevi` mark shortened command output: `recall` returns what was left out."
 )
 
 REMEDIES: Final = render.Remedies(
@@ -30,6 +30,7 @@ REMEDIES: Final = render.Remedies(
     depth="`depth`",
     unresolved="`unresolved` lists them",
     others="the brevi command's --json lists all",
+    derived="`refs` with the role `implementations` lists all",
 )
 
 _GREP_SECONDS: Final = 10
@@ -38,6 +39,19 @@ Text = Annotated[str, Meta(min_length=1, max_length=4096)]
 Count = Annotated[int, Meta(ge=1)]
 Budget = Annotated[int, Meta(ge=1, description="Tokens")]
 Unresolved = Annotated[bool, Meta(description="Also list calls of unknown target")]
+Role = Literal[
+    "all",
+    "call",
+    "read",
+    "write",
+    "type",
+    "inherit",
+    "import",
+    "override",
+    "implicit",
+    "string",
+    "implementations",
+]
 
 
 class Project(NamedTuple):
@@ -110,6 +124,24 @@ class Outline(Tool):
         return lines(project.graph.map(budget=self.budget))
 
 
+class Refs(Tool):
+    """Every use of a symbol, and each unsettled place in any text file where its name may mean
+    it: all that grep -w finds, less comments and namesakes. Also works on a removed name."""
+
+    symbol: Text
+    role: Role = "all"
+    tests: bool = True
+    limit: Count = 100
+
+    def answer(self, project: Project) -> Iterable[str]:
+        if self.role == "implementations":
+            derived = project.graph.implementations(self.symbol, limit=self.limit)
+            return render.implementations(derived, REMEDIES)
+        role = None if self.role == "all" else self.role
+        found = project.graph.refs(self.symbol, role=role, tests=self.tests, limit=self.limit)
+        return render.uses(found, REMEDIES)
+
+
 class _Walk(Tool):
     symbol: Text
     depth: Count = 1
@@ -118,7 +150,7 @@ class _Walk(Tool):
 
 
 class Callers(_Walk):
-    """What calls or refers to a symbol, also through an interface or a base method, with each
+    """What calls or otherwise uses a symbol, also through an interface or a base method, with each
     call's line."""
 
     def answer(self, project: Project) -> Iterable[str]:
@@ -148,6 +180,18 @@ class Impact(_Walk):
             self.symbol, depth=self.depth, limit=self.limit, unresolved=self.unresolved
         )
         return render.impact(found, REMEDIES)
+
+
+class CallPath(Tool):
+    """A shortest chain of calls from one symbol to another."""
+
+    start: Text
+    end: Text
+    unresolved: Unresolved = False
+
+    def answer(self, project: Project) -> Iterable[str]:
+        found = project.graph.path(self.start, self.end, unresolved=self.unresolved)
+        return render.route(found, REMEDIES)
 
 
 class Affected(Tool):
@@ -272,9 +316,11 @@ TOOLS: Final[dict[str, type[Tool]]] = {
     "search": Search,
     "show": Show,
     "outline": Outline,
+    "refs": Refs,
     "callers": Callers,
     "callees": Callees,
     "impact": Impact,
+    "path": CallPath,
     "affected": Affected,
     "recall": Recall,
     "skills_search": SkillsSearch,

@@ -17,7 +17,8 @@ from brevi.graph.queries.index import cut
 @limit_option(20, "files for each reason (JSON always has all)")
 @json_option
 def status(limit: int | None, as_json: bool) -> None:
-    """Say what is indexed, and name each file that was skipped or only partly read.
+    """Say what is indexed, name each file that was skipped or only partly read, and count the
+    files that are not source by kind.
 
     \b
     Example:
@@ -35,6 +36,12 @@ def _in_words(status: Status, limit: int | None) -> Iterator[str]:
         yield from render.totals(status)
     else:
         yield no_sources(status.root)
+    if status.hidden_files:
+        yield f"sparse checkout: it hides {render.counted(status.hidden_files, 'file')}"
+    if status.unparsed:
+        kinds, omitted = cut([f"{n:,} {kind}" for kind, n in status.unparsed.items()], limit)
+        rest = [f"and {render.counted(omitted, 'other kind')}"] if omitted else []
+        yield f"not parsed as code: {', '.join([*kinds, *rest])}"
     sections = defaultdict(list)
     for entry in status.skipped:
         sections[f"skipped, {entry.reason}:"].append(entry.path)

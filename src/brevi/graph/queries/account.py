@@ -13,28 +13,21 @@ Unsettled is the default, so a gap in a front end costs a line of noise and neve
 
 from __future__ import annotations
 
-import posixpath
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from typing import Final, NamedTuple
 
 from brevi.graph.conventions.contents import CONFIGURATION, DOCUMENT, TEMPLATE, content_of
-from brevi.graph.conventions.naming import naming_of
-from brevi.graph.facts import Kind
-from brevi.graph.languages import kin
 from brevi.graph.queries import lexical, relatives
 from brevi.graph.queries.index import Index, Node
+from brevi.graph.queries.receivers import may_follow_receiver, module_word
 from brevi.graph.queries.references import Position, References, Use
-from brevi.graph.queries.text_search import Match, excerpt, search
+from brevi.graph.queries.text_search import Match, excerpt, project_files, search
 from brevi.graph.snapshot.scan import printable
 from brevi.graph.uses import Role
 
 _SIGILS: Final = "$@#:"
 """A front end may place a name at its sigil, or after it."""
-_MEMBERS: Final = frozenset({Kind.METHOD, Kind.PROPERTY, Kind.FIELD})
-_INDEX_FILES: Final = frozenset({"__init__", "index", "mod"})
 
 
 class Reason:
@@ -51,7 +44,7 @@ class Reason:
 
 
 class Occurrence(NamedTuple):
-    """`column` counts characters from 1. `text` is the line, or 200 characters on either side."""
+    """`column` counts characters from 1. `text` is the line, cut around the word if long."""
 
     path: str
     line: int
@@ -64,8 +57,12 @@ class Occurrence(NamedTuple):
 class Account(NamedTuple):
     """Each list is in order of position."""
 
+    name: str
+    asked: list[Node]
     symbols: list[Node]
     """The symbols that were asked about, with their constructors and prototypes."""
+    hidden_files: int
+    """The number of files that a sparse checkout leaves out, and so were not searched."""
     declarations: list[Occurrence]
     uses: list[Use]
     """One for each place. It includes those under another name, and implicit ones."""
@@ -76,37 +73,34 @@ class Account(NamedTuple):
 
 def account(index: Index, nodes: list[Node], references: References | None = None) -> Account:
     """Account for the name of one symbol, or of several that belong together."""
-    words = {word for node in nodes for word in _words(index, node)}
-    return _Accountant(index, relatives.parts(index, nodes), references).account(words)
+    words = {word for node in nodes for word in words_of(index, node)}
+    return _Accountant(index, nodes[0].name, nodes, references).account(words)
 
 
 def account_of_name(index: Index, name: str) -> Account:
     """Account for a name that no symbol has. What may still use it is unsettled."""
-    return _Accountant(index, [], None).account({name})
+    return _Accountant(index, name, [], None).account({name})
 
 
-def _words(index: Index, node: Node) -> list[str]:
+def words_of(index: Index, node: Node) -> list[str]:
+    """Return the words by which source code names a symbol."""
     if node.is_module:
-        return [_module_word(node.path)]
+        return [module_word(node.path)]
     # A setter is called without the `=` that ends its name.
     name = re.sub(r"(?<=\w)(?<!\boperator)=$", "", node.name)
     return [name, index.node(node.parent).name] if node.is_constructor and node.parent else [name]
 
 
-def _module_word(path: str) -> str:
-    """Return the word by which imports name a file."""
-    folder, name = posixpath.split(path)
-    stem = name.partition(".")[0] or name
-    return posixpath.basename(folder) if folder and stem in _INDEX_FILES else stem
-
-
 class _Accountant:
-    def __init__(self, index: Index, symbols: list[Node], references: References | None) -> None:
+    def __init__(
+        self, index: Index, name: str, nodes: list[Node], references: References | None
+    ) -> None:
         self._index = index
-        self._symbols = symbols
+        self._symbols = relatives.parts(index, nodes)
         self._references = references or References(index)
-        self._twins = {node.id for node in relatives.twins(index, symbols)}
-        self._result = Account(symbols, [], [], [], [], [])
+        self._twins = {node.id for node in relatives.twins(index, self._symbols)}
+        self._paths, hidden = project_files(index.snapshot.root)
+        self._result = Account(name, nodes, self._symbols, hidden, [], [], [], [], [])
 
     def account(self, words: set[str]) -> Account:
         result, index = self._result, self._index
@@ -115,7 +109,7 @@ class _Accountant:
         for word in words | {node.name for node in self._symbols}:
             for node in index.nodes("name = ? AND parent IS NOT NULL", word):
                 declared.setdefault(node.path, []).append(node)
-        for path, text, matches in search(index.snapshot.root, words):
+        for path, text, matches in search(index.snapshot.root, words, self._paths):
             if printable(path) == path and (language := index.language(path)):
                 self._add_source(_Source(path, text, language), matches, declared.get(path, []))
             else:
@@ -145,6 +139,7 @@ class _Accountant:
             # An implicit call is placed on a word that has a meaning of its own.
             if use.role != Role.IMPLICIT or use.name == self._index.node(use.target).name
         )
+        may_follow = bool(names.unknown_members) and self._may_follow_receiver(path)
         for match in matches:
             found, places = _occurrence(path, source.text, match), source.places(match)
             declares = {each for place in places for each in declarations.get(place, ())}
@@ -157,7 +152,7 @@ class _Accountant:
             if bound:
                 reason = Reason.TWIN if bound & self._twins else ""
             elif not names.unknown_members.isdisjoint(places):
-                reason = Reason.RECEIVER if self._may_follow_receiver(source) else ""
+                reason = Reason.RECEIVER if may_follow else ""
             elif not names.others.isdisjoint(places):
                 reason = Reason.RECEIVER if self._may_be_forwarded(source, match) else ""
             else:
@@ -181,28 +176,9 @@ class _Accountant:
         is_broken = self._references.is_broken(source.path, match.line)
         return Reason.SYNTAX if is_broken else Reason.UNRESOLVED
 
-    def _may_follow_receiver(self, source: _Source) -> bool:
-        """Whether `x.name` may be the symbol, in a file where the type of `x` is not known."""
-        if source.may_follow_receiver is None:
-            near = [node for node in self._symbols if node.language in kin(source.language)]
-            source.may_follow_receiver = not self._symbols or any(
-                self._is_reached_through_value(node, source) for node in near
-            )
-        return source.may_follow_receiver
-
-    def _is_reached_through_value(self, node: Node, source: _Source) -> bool:
-        naming = naming_of(node.language)
-        if node.is_constructor:
-            return len(self._symbols) == 1 or all(each.is_constructor for each in self._symbols)
-        is_top_level = node.parent is None or self._index.node(node.parent).is_module
-        if node.kind in _MEMBERS or not is_top_level or naming.has_extensions:
-            return True
-        if naming.has_shorthand and self._roles[Role.READ]:
-            return True
-        # The receiver would have to be the symbol's module.
-        mark = naming.module_value_mark
-        named = rf"\b{re.escape(_module_word(node.path))}\b"
-        return bool(mark and re.search(f"{named}|{mark}", source.text))
+    def _may_follow_receiver(self, path: str) -> bool:
+        asked = self._result.asked
+        return not asked or any(may_follow_receiver(self._index, node, path) for node in asked)
 
     def _may_be_forwarded(self, source: _Source, match: Match) -> bool:
         """Whether a member of a library's object may be the symbol all the same.
@@ -214,15 +190,11 @@ class _Accountant:
         if receiver is None or not self._symbols:
             return receiver is not None
         return any(
-            node.kind == Kind.VARIABLE
+            node.kind == "variable"
             and node.language == source.language
             and receiver in re.split(r"[/._]", node.path)[:-1]
             for node in self._symbols
         )
-
-    @cached_property
-    def _roles(self) -> Counter[int]:
-        return Counter(use.role for use in self._result.uses)
 
 
 class _Source:
@@ -234,7 +206,6 @@ class _Source:
         self.language = language
         self.is_template = content_of(path) == TEMPLATE
         self.lexical = lexical.Lexical(text, language)
-        self.may_follow_receiver: bool | None = None
 
     def places(self, match: Match) -> list[Position]:
         """Return the positions at which the index may have this word."""

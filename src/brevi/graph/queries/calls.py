@@ -4,15 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
-from brevi.graph.answers import Affected, Call, Calls, Impact, Route
-from brevi.graph.edges import EdgeKind
+from brevi.graph.answers import Affected, Call, Calls, Impact, Route, Unknowns
+from brevi.graph.queries.account import account
 from brevi.graph.queries.index import Index, Link, Node, cut, symbols
-from brevi.graph.queries.traversal import Step, certainty, dependents_of, uses_in, uses_of, walk
-from brevi.graph.queries.unknowns import possible_callees, possible_callers, unknowns
-
-_KIND_NAMES: Final = {kind.value: kind.name.lower().replace("_", "-") for kind in EdgeKind}
+from brevi.graph.queries.ordering import cut_by_file, is_in_test, total
+from brevi.graph.queries.references import References
+from brevi.graph.queries.refs import Ending, ending
+from brevi.graph.queries.traversal import Step, certainty, uses_in, uses_of, walk
+from brevi.graph.queries.unknowns import (
+    likely_callers,
+    possible_callees,
+    possible_callers,
+    unknowns,
+    unread_callees,
+    unread_callers,
+)
+from brevi.graph.queries.usage import KIND_NAMES, Usage
 
 
 class Extent(NamedTuple):
@@ -26,37 +35,45 @@ class Extent(NamedTuple):
     def listed(self) -> int | None:
         return self.limit if self.unresolved else 0
 
+    @property
+    def unsettled(self) -> int | None:
+        """Unless they are asked for, the unsettled places take a fifth as many rows."""
+        return self.limit if self.unresolved or not self.limit else -(-self.limit // 5)
+
 
 def callers(index: Index, nodes: list[Node], extent: Extent) -> Calls:
-    steps, deeper = _explore(walk(index, nodes, uses_of, forwards=False), extent.depth)
-    steps.sort(key=lambda step: (step.depth, certainty(step.link)))
-    sites = possible_callers(index, _expanded(index, nodes, steps, extent.depth))
-    shown, omitted = cut(steps, extent.limit)
-    missing = unknowns(index, sites, listed=extent.listed, deeper=deeper, called=nodes)
-    return Calls(symbols(nodes), tuple(_call(index, step) for step in shown), omitted, missing)
+    references = References(index)
+    levels = walk(index, nodes, Usage(references).users, forwards=False)
+    steps, deeper = _explore(levels, extent.depth)
+    shown, omitted = cut_by_file(_ordered(index, steps), extent.limit, lambda step: step.link.path)
+    followed = _expanded(index, nodes, steps, extent.depth)
+    missing, end = _missing(index, references, nodes, followed, extent, deeper=deeper)
+    found = tuple(_call(index, step) for step in shown)
+    return Calls(symbols(nodes), found, total(omitted), missing, omitted, *end)
 
 
 def callees(index: Index, nodes: list[Node], extent: Extent) -> Calls:
     steps, deeper = _explore(walk(index, nodes, uses_in, forwards=True), extent.depth)
-    sites = possible_callees(index, _expanded(index, nodes, steps, extent.depth))
+    followed = _expanded(index, nodes, steps, extent.depth)
+    sites, unread = possible_callees(index, followed), unread_callees(index, followed)
     shown, omitted = cut(steps, extent.limit)
-    missing = unknowns(index, sites, listed=extent.listed, deeper=deeper)
+    missing = unknowns(index, sites, listed=extent.listed, deeper=deeper, unread=unread)
     return Calls(symbols(nodes), tuple(_call(index, step) for step in shown), omitted, missing)
 
 
 def impact(index: Index, nodes: list[Node], extent: Extent) -> Impact:
-    seeds = _with_members(index, nodes)
-    steps, deeper = _explore(walk(index, seeds, dependents_of, forwards=False), extent.depth)
-    arrivals = [step for step in steps if step.is_first_visit]
-    arrivals.sort(key=lambda step: (step.depth, certainty(step.link)))
-    shown, omitted = cut(arrivals, extent.limit)
+    references, seeds = References(index), _with_members(index, nodes)
+    levels = walk(index, seeds, Usage(references).dependents, forwards=False)
+    steps, deeper = _explore(levels, extent.depth)
+    arrivals = _ordered(index, [step for step in steps if step.is_first_visit])
+    shown, omitted = cut_by_file(arrivals, extent.limit, lambda step: step.link.path)
     affected = tuple(
         Affected(index.node(step.reached).symbol(), _chain(index, step)) for step in shown
     )
     files = len({index.node(step.reached).file for step in arrivals})
-    sites = possible_callers(index, _expanded(index, seeds, steps, extent.depth))
-    missing = unknowns(index, sites, listed=extent.listed, deeper=deeper, called=nodes)
-    return Impact(symbols(nodes), affected, omitted, files, missing)
+    followed = _expanded(index, seeds, steps, extent.depth)
+    missing, end = _missing(index, references, nodes, followed, extent, deeper=deeper)
+    return Impact(symbols(nodes), affected, total(omitted), files, missing, omitted, *end)
 
 
 def path(index: Index, start: list[Node], end: list[Node], extent: Extent) -> Route:
@@ -69,10 +86,41 @@ def path(index: Index, start: list[Node], end: list[Node], extent: Extent) -> Ro
             missing = unknowns(index, set(), listed=0, deeper=False)
             return Route(symbols(start), symbols(end), _chain(index, arrival), missing)
         steps += level
-    sites = possible_callers(index, _expanded(index, end, steps, extent.depth))
+    followed = _expanded(index, end, steps, extent.depth)
+    sites, unread = likely_callers(index, followed), unread_callers(index, followed)
     deeper = next(levels, None) is not None
-    missing = unknowns(index, sites, listed=extent.listed, deeper=deeper, called=end)
+    missing = unknowns(index, sites, listed=extent.listed, deeper=deeper, called=end, unread=unread)
     return Route(symbols(start), symbols(end), (), missing)
+
+
+def _ordered(index: Index, steps: list[Step]) -> list[Step]:
+    def order(step: Step) -> tuple[object, ...]:
+        link = step.link
+        return is_in_test(link.path, index.node(link.source)), step.depth, certainty(link)
+
+    return sorted(steps, key=order)
+
+
+def _missing(
+    index: Index,
+    references: References,
+    asked: list[Node],
+    followed: list[Node],
+    extent: Extent,
+    *,
+    deeper: bool,
+) -> tuple[Unknowns, Ending]:
+    """The account covers the symbols that were asked about. The others get a rougher count."""
+    found = account(index, asked, references)
+    further = list({node.id: node for node in followed if node not in asked}.values())
+    lines = {(each.path, each.line) for each in found.unsettled}
+    sites = {site for site in possible_callers(index, asked) if site[:2] in lines}
+    beyond = likely_callers(index, further) - sites
+    unread = unread_callers(index, further)
+    missing = unknowns(
+        index, sites | beyond, listed=extent.listed, deeper=deeper, called=asked, unread=unread
+    )
+    return missing._replace(unsettled=len(sites)), ending(found, extent.unsettled)
 
 
 def _explore(levels: Iterator[list[Step]], depth: int | None) -> tuple[list[Step], bool]:
@@ -110,7 +158,7 @@ def as_call(index: Index, link: Link, depth: int) -> Call:
         target=target.label,
         target_file=target.path,
         target_line=target.line,
-        kind=_KIND_NAMES[link.kind],
+        kind=KIND_NAMES[link.kind],
         evidence=link.evidence,
         via=None if link.via is None else index.node(link.via).label,
         source=index.line(link.path, link.line),

@@ -47,18 +47,22 @@ class References:
     def __init__(self, index: Index) -> None:
         self._index = index
         self._files: dict[str, uses.FileUses] = {}
+        self._targets: dict[str, dict[int, list[uses.UseRow]]] = {}
 
     def to(self, targets: Collection[int]) -> list[Use]:
         """Return the uses of any of these symbols, in order of position."""
+        rows = (each for target in targets for each in self.rows_to(target))
+        return sorted({self._use(path, *row) for path, row in rows})
+
+    def rows_to(self, target: int) -> list[tuple[str, uses.UseRow]]:
+        """Return a symbol's uses as they are stored, each with its path. This reads no source."""
         query = f"""
             SELECT path FROM used JOIN files ON id = file WHERE target = ?1 UNION
             SELECT path FROM edges JOIN files ON id = file
-            WHERE target = ?1 AND +kind = {EdgeKind.OVERRIDES:d}
+            WHERE target = ?1 AND +kind = {EdgeKind.OVERRIDES:d} ORDER BY 1
         """
-        execute = self._index.connection.execute
-        paths = sorted({path for target in targets for (path,) in execute(query, (target,))})
-        rows = ((path, row) for path in paths for row in self._stored(path).uses)
-        return sorted({self._use(path, *row) for path, row in rows if row[4] in targets})
+        paths = [path for (path,) in self._index.connection.execute(query, (target,))]
+        return [(path, row) for path in paths for row in self._by_target(path).get(target, ())]
 
     def in_file(self, path: str, lines: Container[int] = _EVERY_LINE) -> FileNames:
         stored = self._stored(path)
@@ -76,6 +80,13 @@ class References:
         source, target = self._index.node(use.source), self._index.node(use.target)
         ends = source.label, target.path, target.line, target.name
         return Reference(*use[:4], ROLE_NAMES[use.role], *ends, use.evidence)
+
+    def _by_target(self, path: str) -> dict[int, list[uses.UseRow]]:
+        if path not in self._targets:
+            rows = self._targets[path] = {}
+            for row in self._stored(path).uses:
+                rows.setdefault(row[4], []).append(row)
+        return self._targets[path]
 
     def _stored(self, path: str) -> uses.FileUses:
         if path not in self._files:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 
-from brevi.graph.facts import Kind
 from brevi.graph.languages import kin
 from brevi.graph.queries.index import Index, Node
 from brevi.graph.queries.traversal import closure, overridden, overriding
@@ -16,7 +15,7 @@ def parts(index: Index, nodes: list[Node]) -> list[Node]:
     for node in nodes:
         found |= {each.id: each for each in index.constructors(node)}
         alike = [each for each in namesakes(index, node) if _is_alike(each, node)]
-        if all(each.id in found or each.kind == Kind.PROTOTYPE for each in alike):
+        if all(each.id in found or each.kind == "prototype" for each in alike):
             found |= {each.id: each for each in alike}
     return list(found.values())
 
@@ -32,7 +31,7 @@ def twins(index: Index, nodes: list[Node]) -> list[Node]:
         for node in nodes
         for each in namesakes(index, node)
         if each.id not in own and each.file != node.file and _is_alike(each, node)
-        if each.full_name == node.full_name or Kind.PROTOTYPE in (each.kind, node.kind)
+        if each.full_name == node.full_name or "prototype" in (each.kind, node.kind)
     }
     return list(found.values())
 

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import posixpath
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from brevi.graph.answers import Problem, Skipped, Status
 from brevi.graph.queries.index import Index
+from brevi.graph.queries.text_search import project_files
+from brevi.graph.snapshot.scan import printable
 
 if TYPE_CHECKING:
     from brevi.graph.sync.plan import Work
@@ -31,6 +35,23 @@ def status(index: Index, location: Path, work: Work) -> Status:
         skipped=skipped(index),
         problems=problems(index),
     )
+
+
+def full_status(index: Index, location: Path, work: Work) -> Status:
+    """Also count the files that are not source. A sync does not pay for this second listing."""
+    found = status(index, location, work)
+    paths, hidden = project_files(index.snapshot.root)
+    query = "SELECT path FROM files WHERE language NOT NULL"
+    named = {path for (path,) in index.connection.execute(query)}
+    named.update(entry.path for entry in found.skipped)
+    folders = tuple(path for path in named if path.endswith("/"))
+    kinds = Counter(_kind(p) for p in paths if p not in named and not p.startswith(folders))
+    commonest = sorted(kinds.items(), key=lambda each: (-each[1], each[0]))
+    return found._replace(unparsed=dict(commonest), hidden_files=hidden)
+
+
+def _kind(path: str) -> str:
+    return printable(posixpath.splitext(path)[1].lower()) or "no extension"
 
 
 def skipped(index: Index) -> tuple[Skipped, ...]:

@@ -9,17 +9,18 @@ from __future__ import annotations
 import os
 import re
 import stat
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO, Final, NamedTuple
 
 from brevi.graph.snapshot.decoding import SAMPLE_BYTES, is_binary, normalise, wide_encoding
 from brevi.graph.snapshot.listing import list_project
 from brevi.graph.snapshot.reading import open_cautiously
-from brevi.graph.snapshot.scan import is_behind_link
+from brevi.graph.snapshot.scan import linked_folders
 
 _CHUNK_BYTES: Final = 1 << 20
-_SHOWN_WIDTH: Final = 200
+_SHOWN_WIDTH: Final = 120
+_SHOWN_BEFORE: Final = 70
 
 
 class Match(NamedTuple):
@@ -31,32 +32,52 @@ class Match(NamedTuple):
     offset: int
 
 
-def project_files(root: Path) -> list[str]:
-    """Return each file that git lists, or would list, unless a link leads to its folder."""
-    files = list_project(root, enter_installations=True).files
-    folders = {path.rpartition("/")[0] for path in files}
-    linked = {folder for folder in folders if is_behind_link(root, folder)}
-    return sorted(path for path in files if path.rpartition("/")[0] not in linked)
+class ProjectFiles(NamedTuple):
+    paths: list[str]
+    """Each file that git lists, or would list, unless a link leads to its folder."""
+    hidden: int
+    """The number of files that a sparse checkout leaves out."""
 
 
-def search(root: Path, words: Collection[str]) -> Iterator[tuple[str, str, list[Match]]]:
-    """Yield the path, the text and the matches of each file that has one of the words."""
+def project_files(root: Path) -> ProjectFiles:
+    listing = list_project(root, enter_installations=True)
+    hidden = {path for path in listing.sparse if not os.path.lexists(f"{root}/{path}")}
+    files = listing.files - hidden
+    linked = linked_folders(root, {path.rpartition("/")[0] for path in files})
+    paths = sorted(path for path in files if path.rpartition("/")[0] not in linked)
+    return ProjectFiles(paths, len(hidden))
+
+
+def search(
+    root: Path, words: Collection[str], paths: Iterable[str] | None = None
+) -> Iterator[tuple[str, str, list[Match]]]:
+    """Yield the path, the text and the matches of each file that has one of the words.
+
+    `paths` are some of the project's files, and by default all of them.
+    """
     longest_first = sorted(filter(None, words), key=len, reverse=True)
+    if not longest_first:
+        return
     # The word comes before the look behind it, so that the search can skip to its first letter.
     either = "|".join(rf"{word}(?<!\w{word})" for word in map(re.escape, longest_first))
     pattern = re.compile(rf"(?:{either})(?!\w)", re.ASCII)
     # The ASCII part of a word has the same bytes in every encoding but the wide ones.
     needles = [max(re.split(r"[^ -~]", word), key=len).encode() for word in longest_first]
-    for path in project_files(root) if longest_first else ():
+    for path in project_files(root).paths if paths is None else paths:
         text = _text_with(root, path, needles)
         if matches := list(_matches(text, pattern)):
             yield path, text, matches
 
 
 def excerpt(text: str, offset: int) -> str:
-    """Return the line that holds an offset. Of a long line, return only the part around it."""
-    first, last = max(offset - _SHOWN_WIDTH, 0), offset + _SHOWN_WIDTH
-    return text[first:offset].rpartition("\n")[2] + text[offset:last].partition("\n")[0]
+    """Return the line that holds an offset, stripped. Of a long line, return the part around it."""
+    reach = 4 * _SHOWN_WIDTH
+    before = text[max(offset - reach, 0) : offset].rpartition("\n")[2].lstrip()
+    after = text[offset : offset + reach].partition("\n")[0].rstrip()
+    if len(before) + len(after) > _SHOWN_WIDTH and len(before) > _SHOWN_BEFORE:
+        before = "..." + before[3 - _SHOWN_BEFORE :]
+    line = before + after
+    return line if len(line) <= _SHOWN_WIDTH else line[: _SHOWN_WIDTH - 3] + "..."
 
 
 def _matches(text: str, pattern: re.Pattern[str]) -> Iterator[Match]:

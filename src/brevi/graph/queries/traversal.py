@@ -13,7 +13,7 @@ _USES: Final = (*_RUNS, EdgeKind.REFERENCES)
 _CREATES: Final = (EdgeKind.INSTANTIATES, EdgeKind.BUILDS)
 DERIVES: Final = (EdgeKind.EXTENDS, EdgeKind.IMPLEMENTS, EdgeKind.OVERRIDES)
 
-_NEVER_DISPATCHED: Final = "super"
+NEVER_DISPATCHED: Final = "super"
 """The evidence of a call that runs the base method itself, whatever overrides it."""
 
 
@@ -34,10 +34,6 @@ def uses_in(index: Index, node: Node) -> list[Link]:
     """Return the links written in `node`, and in the members and functions that it declares."""
     inside = [node] if node.is_module else [node, *index.members(node)]
     return sorted(link for source in inside for link in index.links_from(source, _USES))
-
-
-def dependents_of(index: Index, node: Node) -> list[Link]:
-    return [*uses_of(index, node), *index.links_to(node.id, DERIVES)]
 
 
 def overridden(index: Index, method: Node) -> list[int]:
@@ -113,7 +109,7 @@ def _through_bases(index: Index, method: Node) -> Iterator[Link]:
     """A call of any method that this one overrides may dispatch to it."""
     for base in overridden(index, method):
         for link in index.links_to(base, _USES):
-            if link.evidence != _NEVER_DISPATCHED:
+            if link.evidence != NEVER_DISPATCHED:
                 yield link._replace(target=method.id, via=base)
 
 

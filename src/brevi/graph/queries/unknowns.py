@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
+from functools import cache
 from typing import Final, NamedTuple
 
 from brevi.graph.answers import Unknowns, UnresolvedCall
 from brevi.graph.queries.index import Index, Node
 from brevi.graph.queries.interfaces import unfollowed
+from brevi.graph.queries.receivers import may_follow_receiver
 from brevi.graph.queries.status import problems, skipped
+from brevi.graph.queries.text_search import search
 from brevi.graph.snapshot.skipping import LOSSES
 
 _SITES: Final = "SELECT path, line, source, name FROM unresolved JOIN files ON id = file"
+_NEAR_LINES: Final = 5
+"""A syntax error is reported on one line, but recovery may drop the statement around it."""
 
 
 class Site(NamedTuple):
@@ -28,6 +34,23 @@ def possible_callers(index: Index, nodes: Iterable[Node]) -> set[Site]:
     return {Site(*row) for name in names for row in index.connection.execute(query, name)}
 
 
+def likely_callers(index: Index, nodes: Iterable[Node]) -> set[Site]:
+    """Return the possible callers, less the calls on a receiver that cannot lead to the symbol."""
+    may_follow = cache(lambda node, path: may_follow_receiver(index, node, path))
+    return {
+        site
+        for node in nodes
+        for site in possible_callers(index, [node])
+        if _is_bare(index, site) or may_follow(node, site.path)
+    }
+
+
+def _is_bare(index: Index, site: Site) -> bool:
+    """Whether the line has the call's name without a receiver, or does not have it at all."""
+    line, name = index.line(site.path, site.line), re.escape(site.name)
+    return site.name not in line or bool(re.search(rf"(?<![\w.])(?<!->){name}(?!\w)", line))
+
+
 def possible_callees(index: Index, nodes: Iterable[Node]) -> set[Site]:
     """Return the unresolved calls that are written in `nodes`."""
     inside = {
@@ -40,11 +63,18 @@ def possible_callees(index: Index, nodes: Iterable[Node]) -> set[Site]:
 
 
 def unknowns(
-    index: Index, sites: set[Site], *, listed: int | None, deeper: bool, called: Iterable[Node] = ()
+    index: Index,
+    sites: set[Site],
+    *,
+    listed: int | None,
+    deeper: bool,
+    called: Iterable[Node] = (),
+    unread: Iterable[str] = (),
 ) -> Unknowns:
     """Count the sites, and list the first `listed` of them (None: all).
 
-    `called` are the symbols whose callers were asked for.
+    `called` are the symbols whose callers were asked for. `unread` are the incomplete files that
+    bear on the answer.
     """
     calls = tuple(
         UnresolvedCall(path, line, index.node(source).label, name, index.line(path, line))
@@ -52,13 +82,40 @@ def unknowns(
     )
     names = tuple(sorted({site.name for site in sites}))
     interfaces = unfollowed(index, called)
-    return Unknowns(len(sites), names, calls, _incomplete_files(index), deeper, interfaces)
+    incomplete = len(_lost(index).union(problem.file for problem in problems(index)))
+    return Unknowns(len(sites), names, calls, incomplete, deeper, interfaces, tuple(sorted(unread)))
+
+
+def unread_callers(index: Index, nodes: Iterable[Node]) -> set[str]:
+    """Return the files that have the name of one of `nodes` in a part that could not be read."""
+    words = {_called_as(index, node) for node in nodes if not node.is_module}
+    if not words:
+        return set()
+    lost = {path for path in _lost(index) if not path.endswith("/")}
+    found = {path for path, _, _ in search(index.snapshot.root, words, lost)}
+    for path, line, _ in problems(index):
+        near = slice(max(line - 1 - _NEAR_LINES, 0), line + _NEAR_LINES if line else None)
+        if not words.isdisjoint(re.findall(r"[\w$]+", "\n".join(index.lines(path)[near]))):
+            found.add(path)
+    return found
+
+
+def unread_callees(index: Index, nodes: Iterable[Node]) -> set[str]:
+    """Return the files in which a part of one of `nodes` could not be read."""
+    lines: dict[str, list[int]] = {}
+    for path, line, _ in problems(index):
+        lines.setdefault(path, []).append(line)
+    return {
+        node.path
+        for node in nodes
+        for line in lines.get(node.path, ())
+        if not line or node.is_module or node.start_line <= line <= node.end_line + 1
+    }
 
 
 def _called_as(index: Index, node: Node) -> str:
     return index.node(node.parent).name if node.is_constructor and node.parent else node.name
 
 
-def _incomplete_files(index: Index) -> int:
-    lost = {entry.path for entry in skipped(index) if entry.reason in LOSSES}
-    return len(lost.union(problem.file for problem in problems(index)))
+def _lost(index: Index) -> set[str]:
+    return {entry.path for entry in skipped(index) if entry.reason in LOSSES}

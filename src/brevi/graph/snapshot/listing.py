@@ -32,6 +32,8 @@ class Listing:
     files: set[str] = field(default_factory=set)
     links: set[str] = field(default_factory=set)
     """The files that may be symbolic links. Git gives no mode for an untracked file."""
+    sparse: set[str] = field(default_factory=set)
+    """The files that git is told not to check out. They may be there all the same."""
     closed: dict[str, str] = field(default_factory=dict)
     """The folders that were not entered, and why."""
     repositories: set[str] = field(default_factory=set)
@@ -75,6 +77,8 @@ def _ask_git(root: Path, prefix: str, listing: Listing) -> None:
                     _ask_git(root, path + "/", listing)
                 continue
             listing.files.add(path)
+            if record[0] == "S":
+                listing.sparse.add(path)
             if mode == _LINK_MODE:
                 listing.links.add(path)
         elif record.endswith("/"):

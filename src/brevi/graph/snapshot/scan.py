@@ -107,9 +107,10 @@ class _SkippedFolder(NamedTuple):
 class _Folders(dict[str, _SkippedFolder | None]):
     """Maps each folder to the skipped folder at or above it, if there is one."""
 
-    def __init__(self, root: str) -> None:
+    def __init__(self, root: str, *, skip_vendored: bool = True) -> None:
         super().__init__({"": None})
         self._root = root
+        self._skip_vendored = skip_vendored
 
     def __missing__(self, folder: str) -> _SkippedFolder | None:
         parent, _, name = folder.rpartition("/")
@@ -118,7 +119,7 @@ class _Folders(dict[str, _SkippedFolder | None]):
         # git index. Neither may lead out of the project, even below a folder that is included.
         if name in ("", "..") or self._is_link(folder):
             skipped_folder = _SkippedFolder(folder, Reason.LINK)
-        elif skipped_folder is None and is_vendored(self._root, folder):
+        elif skipped_folder is None and self._skip_vendored and is_vendored(self._root, folder):
             skipped_folder = _SkippedFolder(folder + "/", Reason.VENDORED)
         self[folder] = skipped_folder
         return skipped_folder
@@ -130,10 +131,10 @@ class _Folders(dict[str, _SkippedFolder | None]):
             return False
 
 
-def is_behind_link(root: Path, folder: str) -> bool:
-    """Whether a link or `..` is on the way from the root, a real path, to one of its folders."""
-    location = os.path.join(root, *folder.split("/")) if folder else str(root)
-    return os.path.realpath(location) != location
+def linked_folders(root: Path, folders: Iterable[str]) -> set[str]:
+    """Return those of the folders that have a link, or `..`, on the way to them."""
+    known = _Folders(str(root), skip_vendored=False)
+    return {folder for folder in folders if known[folder]}
 
 
 def _is_link(status: os.stat_result) -> bool:

@@ -1,0 +1,47 @@
+"""Decides whether `x.name` may be a symbol, when the type of `x` is not known.
+
+It may be any member of that name. It is a top-level symbol only if `x` may be that symbol's module:
+`client.login()` in a test is not the view function `login`.
+"""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from typing import Final
+
+from brevi.graph.conventions.naming import naming_of
+from brevi.graph.edges import EdgeKind
+from brevi.graph.languages import kin
+from brevi.graph.queries.index import Index, Node
+
+_MEMBERS: Final = frozenset({"method", "property", "field"})
+_INDEX_FILES: Final = frozenset({"__init__", "index", "mod"})
+
+
+def may_follow_receiver(index: Index, node: Node, path: str) -> bool:
+    """Judge the file at `path`, which was parsed."""
+    if node.language not in kin(index.language(path)):
+        return False
+    naming = naming_of(node.language)
+    is_top_level = node.parent is None or index.node(node.parent).is_module
+    if node.kind in _MEMBERS or not is_top_level or naming.has_extensions:
+        return True
+    if naming.has_shorthand and _may_be_in_object(index, node):
+        return True
+    if not naming.module_value_mark:
+        return False
+    mark = rf"\b{re.escape(module_word(node.path))}\b|{naming.module_value_mark}"
+    return re.search(mark, "\n".join(index.lines(path))) is not None
+
+
+def module_word(path: str) -> str:
+    """Return the word by which imports name a file."""
+    folder, name = posixpath.split(path)
+    stem = name.partition(".")[0] or name
+    return posixpath.basename(folder) if folder and stem in _INDEX_FILES else stem
+
+
+def _may_be_in_object(index: Index, node: Node) -> bool:
+    """Only the reads of a function or a class have edges. Any variable may have been read."""
+    return node.kind == "variable" or bool(index.links_to(node.id, [EdgeKind.REFERENCES]))

@@ -1,0 +1,84 @@
+"""Adds to a symbol's edges the uses that have none, so that a walk can go through any use."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Final
+
+from brevi.graph.edges import EdgeKind
+from brevi.graph.queries.index import Index, Link, Node
+from brevi.graph.queries.references import References
+from brevi.graph.queries.traversal import (
+    DERIVES,
+    NEVER_DISPATCHED,
+    certainty,
+    overridden,
+    uses_of,
+)
+from brevi.graph.uses import Role
+
+_AFTER_EDGES: Final = 100
+"""A link that stands for a use has this number plus the use's role as its kind."""
+
+_ROLE_KINDS: Final = {
+    Role.READ: "reads",
+    Role.WRITE: "writes",
+    Role.TYPE: "type",
+    Role.INHERIT: "extends",
+    Role.IMPLICIT: "implicit",
+    Role.STRING: "string",
+}
+"""A call has an edge already. An import or an override makes no use of what it names."""
+
+_CONTAINERS: Final = frozenset({"module", "namespace", "class", "interface", "struct", "enum"})
+_WRITES: Final = _AFTER_EDGES + Role.WRITE
+
+KIND_NAMES: Final = {
+    **{kind.value: kind.name.lower().replace("_", "-") for kind in EdgeKind},
+    **{_AFTER_EDGES + role: name for role, name in _ROLE_KINDS.items()},
+}
+
+
+class Usage:
+    """`users` and `dependents` are the `links_of` that `traversal.walk` takes."""
+
+    def __init__(self, references: References) -> None:
+        self._references = references
+        self._declared: dict[int, list[Node]] = {}
+
+    def users(self, index: Index, node: Node) -> list[Link]:
+        return self._with_uses(index, node, uses_of(index, node))
+
+    def dependents(self, index: Index, node: Node) -> list[Link]:
+        """After `limit = compute()`, the variable depends on the function, as its module does."""
+        edges = uses_of(index, node)
+        inner = [self._narrowed(index, edge) for edge in edges if not node.is_module]
+        return self._with_uses(index, node, [*edges, *inner, *index.links_to(node.id, DERIVES)])
+
+    def _with_uses(self, index: Index, node: Node, edges: list[Link]) -> list[Link]:
+        uses = list(self._uses(index, node))
+        linked = {(*edge[:2], edge.source) for edge in edges}
+        uses = [self._narrowed(index, use) for use in uses if (*use[:2], use.source) not in linked]
+        # Of several links on one line, the walk keeps the first.
+        return [*edges, *sorted(uses, key=lambda use: (certainty(use), use.kind != _WRITES))]
+
+    def _uses(self, index: Index, node: Node) -> Iterator[Link]:
+        for base in (None, *overridden(index, node)):
+            for path, (line, _, role, source, _, how) in self._references.rows_to(base or node.id):
+                if role in _ROLE_KINDS and not (base and how == NEVER_DISPATCHED):
+                    yield Link(path, line, _AFTER_EDGES + role, source, node.id, how, base)
+
+    def _narrowed(self, index: Index, link: Link) -> Link:
+        """Credit a use at the top level of a module or a class to the declaration it is part of."""
+        source = index.node(link.source)
+        if source.kind not in _CONTAINERS or (link.line == source.line and not source.is_module):
+            return link
+        if source.file not in self._declared:
+            self._declared[source.file] = index.nodes("file = ?", source.file)
+        around = [
+            node
+            for node in self._declared[source.file]
+            if node.start_line <= link.line <= node.end_line and node.id != link.target
+            if node.parent == source.id or (source.is_module and node.kind == "method")
+        ]
+        return link._replace(source=around[0].id) if len(around) == 1 else link
