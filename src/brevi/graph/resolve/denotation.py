@@ -14,7 +14,9 @@ from typing import TYPE_CHECKING, Final
 
 from brevi.graph import expressions as ex
 from brevi.graph.facts import Kind
+from brevi.graph.resolve.evidence import origin
 from brevi.graph.resolve.values import (
+    EXTERNAL,
     NEVER,
     NULL,
     UNKNOWN,
@@ -51,6 +53,21 @@ def denoted(evaluator: Evaluator, unit: Unit, ref: ex.Ref) -> list[Symbol] | Non
     is_known = _collect(evaluator, value, found, 0)
     symbols = [each for each in found if each.declaration.id and not each.unit.standard]
     return symbols if symbols or is_known else None
+
+
+def may_be_own(evaluator: Evaluator, unit: Unit, ref: ex.Ref) -> bool:
+    """Whether a value that comes from a library may be one of the project's objects all the same.
+
+    `request.user` may be. A value that is declared or created as a library's type is not.
+    """
+    if evaluator.rules.externals_are_closed or evaluator.concrete(unit, ref) is not EXTERNAL:
+        return False
+    node = origin(evaluator, unit, ref)
+    if type(node) is ex.Call:
+        callee = origin(evaluator, unit, node.callee)
+        is_class = isinstance(callee, (ex.Member, ex.Import)) and callee.name[:1].isupper()
+        return not (node.new or is_class)
+    return type(node) is not ex.NamedType and type(node) is not ex.Annotated
 
 
 def _collect(evaluator: Evaluator, value: Value, found: list[Symbol], steps: int) -> bool:

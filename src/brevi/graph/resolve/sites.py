@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING, Any, Final
 from brevi.graph import expressions as ex
 from brevi.graph.edges import Edge, EdgeKind, Unresolved
 from brevi.graph.facts import Kind, Site, Use
-from brevi.graph.resolve.denotation import denoted
+from brevi.graph.resolve.denotation import denoted, may_be_own
 from brevi.graph.resolve.evidence import evidence, origin
 from brevi.graph.resolve.overloads.policy import CallSite
 from brevi.graph.resolve.values import (
@@ -165,6 +165,8 @@ class Sites:
             outcome.otherwise = self.names.unknown_members if is_member else None
         elif role and outcome.status == UNRESOLVED:
             return names  # The overload is not known.
+        elif not symbols and type(name) is ex.Member and may_be_own(evaluator, unit, name.receiver):
+            outcome.otherwise = self.names.unknown_members
         else:
             outcome.otherwise = self.names.others
         if role and symbols:
