@@ -163,6 +163,21 @@ def test_a_member_of_an_unknown_receiver_is_a_function_only_if_that_may_be_its_m
     assert reasons(account_of(project, "enter")) == {"a.py:3": "unknown receiver"}
 
 
+def test_what_a_library_hands_out_may_be_the_projects_object(project):
+    text = """\
+import requests
+from flask_login import current_user
+from requests import Session
+class User:
+    def get(self): ...
+def view(request: requests.Request):
+    requests.get("/"), request.get(), requests.Session().get(), Session().get()
+    request.user.get()
+    current_user.get()
+"""
+    assert list(reasons(account_of(project.write({"a.py": text}), "get"))) == ["a.py:8", "a.py:9"]
+
+
 def test_a_class_is_used_once_by_each_call_of_its_constructor(project):
     text = "class Cart:\n    def __init__(self): ...\nCart()\n"
     found = account_of(project.write({"a.py": text}), "Cart")

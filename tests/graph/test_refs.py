@@ -34,8 +34,8 @@ def kiln(project):
 
 def test_refs_in_words(kiln):
     assert kiln.brevi("refs", "MaxHeat").out == (
-        "MaxHeat (kiln.go:4): 4 uses, 1 unsettled, 1 in prose\n"
-        "kiln.go:5 read: const Warning = MaxHeat - 50\n"
+        "kiln.go:4 MaxHeat: 4 uses, 1 unsettled, 1 in prose\n"
+        "5 read: const Warning = MaxHeat - 50\n"
         "9 read: func TooHot(k *Kiln) bool { return k.Heat > MaxHeat }\n"
         "a_test.go:4 read: _ = MaxHeat\n"
         "5 read: _ = MaxHeat\n"
@@ -64,6 +64,11 @@ def test_a_role_or_no_tests_narrows_the_uses(kiln):
 def test_the_tests_past_the_limit_are_counted_by_file(kiln, query):
     answer = kiln.brevi(query, "MaxHeat", "--limit", "2").out
     assert "... and 2 more (--limit 0 shows all): a_test.go 2\n" in answer
+
+
+def test_a_word_of_a_message_is_the_first_to_be_cut(kiln):
+    kiln.write({"b.go": 'package kiln\nvar a = "is Cool now"\nvar b = "kiln.Cool"\n'})
+    assert [place.line for place in kiln.graph.refs("Cool", limit=1).unsettled] == [3]
 
 
 def test_a_long_line_is_cut_around_the_name(kiln):

@@ -134,7 +134,9 @@ def test_workers_do_not_import_from_the_project(project):
     assert not (project.root / "ran").exists()
 
 
-@pytest.mark.parametrize(("query", "needed"), [("callees", set()), ("callers", {"msgspec", "tree_sitter"})])
+@pytest.mark.parametrize(
+    ("query", "needed"), [("callees", set()), ("callers", {"msgspec", "tree_sitter"})]
+)
 def test_a_query_with_nothing_to_sync_imports_nothing_heavy(indexed, query, needed):
     process = indexed.start(query, "buy", PYTHONPROFILEIMPORTTIME="1")
     report = process.communicate()[1].decode().splitlines()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
 from typing import Final, NamedTuple
 
 from brevi.errors import NotFoundError
@@ -146,11 +145,11 @@ def _rows(files: Sequence[FileCount]) -> int:
     return sum(each.rows for each in files)
 
 
-def by_file(rows: Iterable[tuple[str, int, str]]) -> Iterator[str]:
+def by_file(rows: Iterable[tuple[str, int, str]], last_path: str = "") -> Iterator[str]:
     """Write each path, line and text. A row in the same file as the last has only its line."""
-    for path, same_file in groupby(rows, key=lambda row: row[0]):
-        for number, (_, line, text) in enumerate(same_file):
-            yield f"{line} {text}" if number else f"{path}:{line} {text}"
+    for path, line, text in rows:
+        yield f"{line} {text}" if path == last_path else f"{path}:{line} {text}"
+        last_path = path
 
 
 def unsettled(places: Sequence[Unsettled], *, grouped: bool = True) -> Iterator[str]:
@@ -211,15 +210,18 @@ def totals(status: Status) -> Iterator[str]:
 def uses(answer: Uses, remedies: Remedies = FLAGS) -> Iterator[str]:
     places = len(answer.unsettled) + _rows(answer.unsettled_omitted)
     counts = [*([f"{places:,} unsettled"] if places else []), *_counts(answer)]
+    own_file = answer.symbols[0].file if answer.symbols else ""
     if answer.symbols:
         total = counted(len(answer.uses) + answer.omitted, "use")
-        yield f"{subject(answer.symbols)}: {', '.join([total, *counts])}"
+        lines = ",".join(str(symbol.line) for symbol in answer.symbols)
+        yield f"{own_file}:{lines} {answer.name}: {', '.join([total, *counts])}"
     else:
         yield f"No such symbol is declared. `{answer.name}`: {', '.join(counts) or 'only in tests'}"
     roles: dict[tuple[str, int, str], dict[str, None]] = {}
     for use, source in zip(answer.uses, answer.sources, strict=True):
         roles.setdefault((use.file, use.line, source), {})[use.role] = None
-    yield from by_file((*row[:2], f"{','.join(them)}: {row[2]}") for row, them in roles.items())
+    rows = ((*row[:2], f"{','.join(them)}: {row[2]}") for row, them in roles.items())
+    yield from by_file(rows, own_file)
     yield from omitted_by_file(answer.omitted_files, remedies)
     yield from unsettled(answer.unsettled, grouped=bool(answer.symbols))
     yield from omitted_by_file(answer.unsettled_omitted, remedies)

@@ -33,8 +33,8 @@ def content_of(path: str) -> str | None:
         return TEMPLATE
     if language_of(path):
         return None
-    if matches("templates/*", path):
-        return TEMPLATE
     if matches(_DOCUMENTS, path):
         return DOCUMENT
+    if matches("templates/*", path):
+        return TEMPLATE
     return CONFIGURATION if matches(_CONFIGURATION, path) else None

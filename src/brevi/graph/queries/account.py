@@ -26,6 +26,7 @@ from brevi.graph.queries.text_search import Match, excerpt, project_files, searc
 from brevi.graph.snapshot.scan import printable
 from brevi.graph.uses import Role
 
+_TEMPLATE_TAG: Final = re.compile(r"\{[{%]|<%")
 _SIGILS: Final = "$@#:"
 """A front end may place a name at its sigil, or after it."""
 
@@ -122,7 +123,7 @@ class _Accountant:
         for match in matches:
             found = _occurrence(path, text, match)
             # A document that a site generator fills in is a template.
-            if content == DOCUMENT and "{{" not in found.text:
+            if content == DOCUMENT and not _TEMPLATE_TAG.search(found.text):
                 self._result.prose.append(found)
             else:
                 why = Reason.TEMPLATE if reason == DOCUMENT else reason
@@ -152,7 +153,9 @@ class _Accountant:
             if bound:
                 reason = Reason.TWIN if bound & self._twins else ""
             elif not names.unknown_members.isdisjoint(places):
-                reason = Reason.RECEIVER if may_follow else ""
+                reason = (
+                    Reason.RECEIVER if may_follow or self._may_be_forwarded(source, match) else ""
+                )
             elif not names.others.isdisjoint(places):
                 reason = Reason.RECEIVER if self._may_be_forwarded(source, match) else ""
             else:

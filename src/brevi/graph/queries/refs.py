@@ -60,9 +60,10 @@ def refs(
     index: Index, references: References, found: Account, role: str | None, limit: int | None
 ) -> Uses:
     uses = [use for use in found.uses if role in (None, ROLE_NAMES[use.role])]
-    uses.sort(key=lambda use: _is_in_test(index, use))
-    shown, omitted = cut_by_file(uses, limit, lambda use: use.path)
     nodes = found.asked
+    own_file = nodes[0].path if nodes else None
+    uses.sort(key=lambda use: (_is_in_test(index, use), use.path != own_file))
+    shown, omitted = cut_by_file(uses, limit, lambda use: use.path)
     unsettled, unsettled_omitted = _unsettled(found.unsettled, limit)
     return Uses(
         name=found.name,
@@ -112,8 +113,16 @@ def _unsettled(
     def order(each: Occurrence) -> tuple[bool, bool, int]:
         return each.reason in _FOREIGN, is_in_test(each.path), _RANKS.get(each.reason, len(_RANKS))
 
-    shown, omitted = cut_by_file(sorted(found, key=order), limit, lambda each: each.path)
+    likeliest = sorted(found, key=lambda each: (*order(each), _is_in_sentence(each)))
+    kept, omitted = cut_by_file(likeliest, limit, lambda each: each.path)
+    shown = sorted(kept, key=lambda each: (*order(each), each))
     return tuple(map(unsettled_row, shown)), omitted
+
+
+def _is_in_sentence(found: Occurrence) -> bool:
+    """Whether a word outside code has a plain word beside it, as in a message."""
+    is_text = found.reason in (Reason.STRING, Reason.TEMPLATE, Reason.CONFIGURATION)
+    return is_text and bool(re.search(rf"\w {re.escape(found.name)}(?![\w(])", found.text))
 
 
 def _is_in_test(index: Index, use: Use) -> bool:
