@@ -189,6 +189,12 @@ def test_a_prototype_declares_the_only_definition(project):
     assert [each.path for each in account_of(project, "fire").declarations] == ["a.c", "a.h"]
 
 
+def test_a_macro_and_a_quoted_name_have_their_declarations(project):
+    project.write({"a.h": "#define FIRE 1\n", "a.js": 'class A { "burn"() {} }\n'})
+    assert places(account_of(project, "FIRE").declarations) == ["a.h:1:9"]
+    assert places(account_of(project, "burn").declarations) == ["a.js:1:12"]
+
+
 def test_a_declaration_for_another_platform_is_unsettled(project):
     project.write(GO | {"kiln_windows.go": "package kiln\n\nfunc Fire() {}\n"})
     found = account_of(project, "kiln.go:Fire")

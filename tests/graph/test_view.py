@@ -183,6 +183,9 @@ def test_the_graph_is_walked_with_the_keyboard(tab):
     tab.wait_for("h1", ["Cart.checkout"])
 
 
+USES_WITH_NO_EDGE = ("reads", "writes", "type", "extends", "implicit", "string")
+
+
 def test_the_page_knows_the_callers_and_callees_that_the_commands_do(tab, sample):
     names = ["Store", "Store.__init__", "Store.save", "CachedStore.save", "Cart", "buy", "Till"]
     for name in names:
@@ -192,6 +195,7 @@ def test_the_page_knows_the_callers_and_callees_that_the_commands_do(tab, sample
                 ".map(link => [link.file.path, link.line])"
             )
             calls = getattr(sample.graph, question)(name).calls
+            calls = [call for call in calls if call.kind not in USES_WITH_NO_EDGE]
             assert {tuple(site) for site in shown} == {(call.file, call.line) for call in calls}
 
 

@@ -7,7 +7,9 @@ may have moved the code a little. So a name is placed on the nearest word that h
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Collection, Container, Iterator
+from itertools import accumulate
 from typing import Final, NamedTuple, TypeAlias
 
 from brevi.graph import uses
@@ -48,6 +50,8 @@ class References:
         self._index = index
         self._files: dict[str, uses.FileUses] = {}
         self._targets: dict[str, dict[int, list[uses.UseRow]]] = {}
+        self._ends: dict[tuple[str, int], list[int]] = {}
+        """For a line outside ASCII, the byte at which each character ends."""
 
     def to(self, targets: Collection[int]) -> list[Use]:
         """Return the uses of any of these symbols, in order of position."""
@@ -74,7 +78,12 @@ class References:
 
     def declared_at(self, node: Node) -> Position:
         """Return the position of a symbol's name."""
-        return node.line, self._place(node.path, node.line, node.name_column, node.name)[0]
+        column, name = self._place(node.path, node.line, node.name_column, node.name)
+        # A name may be in quotes, or have no column.
+        nearest = name != node.name and _nearest(
+            self._line(node.path, node.line), node.name, column
+        )
+        return node.line, nearest or column
 
     def row(self, use: Use) -> Reference:
         source, target = self._index.node(use.source), self._index.node(use.target)
@@ -115,19 +124,17 @@ class References:
 
     def _positions(self, path: str, numbers: list[int], lines: Container[int]) -> set[Position]:
         places = (at for at in zip(numbers[::2], numbers[1::2], strict=True) if at[0] in lines)
-        return {(line, _characters(self._line(path, line), column) + 1) for line, column in places}
+        return {(line, self._characters(path, line, column) + 1) for line, column in places}
 
     def _place(self, path: str, line: int, column: int, name: str) -> tuple[int, str]:
         """Return the column of a name that is probably spelled `name`, and its real spelling."""
         text = self._line(path, line)
-        at = _characters(text, column)
+        at = self._characters(path, line, column)
         word = _WORD.match(text, at)
         if text.startswith(name, at) and (not word or len(word[0]) <= len(name)):
             return at + 1, name
-        if self.is_broken(path, line):
-            starts = [found.start() for found in re.finditer(rf"\b{re.escape(name)}\b", text)]
-            if starts:
-                return min(starts, key=lambda start: abs(start - at)) + 1, name
+        if self.is_broken(path, line) and (nearest := _nearest(text, name, at + 1)):
+            return nearest, name
         return at + 1, word[0] if word else name
 
     def is_broken(self, path: str, line: int) -> bool:
@@ -138,7 +145,17 @@ class References:
         lines = self._index.lines(path)
         return lines[number - 1] if number <= len(lines) else ""
 
+    def _characters(self, path: str, number: int, size: int) -> int:
+        """Count the characters in the first `size` bytes of a line."""
+        line = self._line(path, number)
+        if line.isascii():
+            return size
+        if (path, number) not in self._ends:
+            self._ends[path, number] = list(accumulate(len(each.encode()) for each in line))
+        return bisect_right(self._ends[path, number], size)
 
-def _characters(line: str, size: int) -> int:
-    """Count the characters in the first `size` bytes of a line."""
-    return size if line.isascii() else len(line.encode()[:size].decode(errors="ignore"))
+
+def _nearest(line: str, name: str, column: int) -> int | None:
+    """Return the column of the whole word `name` that is nearest to a column."""
+    columns = (found.start() + 1 for found in re.finditer(rf"\b{re.escape(name)}\b", line))
+    return min(columns, key=lambda each: abs(each - column), default=None)
