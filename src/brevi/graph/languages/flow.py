@@ -10,6 +10,10 @@ the last assignment, or the type that a test has narrowed it to.
     def later(): shape.area()         no flow inside: the binding answers
 
 The flow's keys are source text, so a path such as `self.shape` can be narrowed too.
+
+Both give the value that a name has. Its *use* is another matter: after `shape = Circle`, `shape`
+is still a local. So each scope also lists the symbols and imports that its names stand for, and
+`use_name` looks there when the file has been read.
 """
 
 from __future__ import annotations
@@ -31,8 +35,9 @@ from brevi.graph.expressions import (
     Ref,
     UnionOf,
 )
-from brevi.graph.facts import Facts, Flag, Kind, Use
+from brevi.graph.facts import Facts, Flag, Kind, Site, Use
 from brevi.graph.languages.lowering import Lowering
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -43,11 +48,14 @@ Flow: TypeAlias = dict[str, Ref]
 Test: TypeAlias = tuple[Ref, Flow, Flow]
 """A condition's value, how it narrows names when true, and how it narrows them when false."""
 
+_WrittenName: TypeAlias = "tuple[str, Scope, int, int, int, int]"
+"""The text and its scope, the role, the enclosing symbol, the row and the column."""
+
 _MAY_BE_FUNCTIONS: Final = (Name, Declared, Import, FreeName, Member, IfFrom)
 
 
 class Scope:
-    __slots__ = ("id", "kind", "names", "parent", "stated")
+    __slots__ = ("id", "kind", "names", "parent", "stated", "symbols")
 
     def __init__(self, id_: int, kind: str, parent: Scope | None) -> None:
         self.id = id_
@@ -56,6 +64,8 @@ class Scope:
         self.names: dict[str, list[Ref]] = {}
         self.stated: dict[str, Ref] = {}
         """The names that have a type of their own, which assignments do not change."""
+        self.symbols: dict[str, list[Ref]] = {}
+        """The declarations and imports that a name stands for. The other names are locals."""
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -71,6 +81,7 @@ class FlowLowering(Lowering, ABC):
         self.assigned: dict[int, list[Ref]] = {}
         """The values of each variable or field whose type is not stated."""
         self._refines: dict[Ref, Ref] = {}
+        self._written_names: list[_WrittenName] = []
 
     # Scopes
 
@@ -96,10 +107,21 @@ class FlowLowering(Lowering, ABC):
             scope = scope.parent
         return None
 
-    def read(self, node: Node, ref: Ref) -> Ref:
-        """Record a use as a value. It becomes a reference if the value is a function or a class."""
+    def use_name(self, role: int, node: Node, text: str, scope: Scope | None = None) -> None:
+        """Record a bare name. It becomes a use, or an other if it turns out to be a local.
+
+        A callee takes `Role.NONE`, because the site of its call is its use.
+        """
+        row, column = node.start_point
+        self._written_names.append((text, scope or self.scope, role, self.caller, row, column))
+
+    def read(self, node: Node, ref: Ref, role: int = Role.NONE) -> Ref:
+        """Record a use as a value. It becomes a reference if the value is a function or a class.
+
+        With a `role` it is a use of the name too, so `ref` must then be the name itself.
+        """
         if type(self.nodes[ref]) in _MAY_BE_FUNCTIONS:
-            self.site(Use.READ, ref, node)
+            self.site(Use.READ, ref, node, role=role)
         return ref
 
     def receiver(self, node: Node | None) -> Ref:
@@ -236,9 +258,22 @@ class FlowLowering(Lowering, ABC):
                 bound = self.binding(scope, node.text) if scope else self.ref(FreeName(node.text))
                 self.nodes[ref] = UnionOf((bound,))
         self.sites = [
-            site for site in self.sites if site.use != Use.READ or self._may_refer(site.expression)
+            site
+            for site in self.sites
+            if site.role or site.use != Use.READ or self._may_refer(site.expression)
         ]
+        self._bind_written_names()
         return super().facts()
+
+    def _bind_written_names(self) -> None:
+        for text, start, role, caller, row, column in self._written_names:
+            scope = self.binder(text, start)
+            if scope is not None and text not in scope.symbols:
+                self.others.append(row + 1)
+                self.others.append(column)
+            elif role:
+                ref = self.union(scope.symbols[text]) if scope else self.ref(FreeName(text))
+                self.sites.append(Site(Use.NAME, ref, row + 1, caller, "", column, role))
 
     def type_from(self, declaration: int, values: Ref) -> Ref:
         """The type of a variable or a field that has no annotation, from its assigned values."""
