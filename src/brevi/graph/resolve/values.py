@@ -17,8 +17,9 @@ from typing import TYPE_CHECKING, Any, Final, Generic, NamedTuple, TypeAlias, Ty
 
 from mypy_extensions import mypyc_attr
 
+from brevi.graph.expressions import Opcode
+
 if TYPE_CHECKING:
-    from brevi.graph.expressions import Opcode
     from brevi.graph.facts import Facts
     from brevi.graph.resolve.memo import Table
 
