@@ -75,6 +75,11 @@ def _handlers(owner: object, grammar: Language) -> dict[int, Handler]:
     members = [each for holder in holders for each in vars(holder).values()]
     methods: list[Any] = [each for each in members if callable(each)]
     by_kind = {kind: each for each in methods for kind in _KINDS.get(each, ())}
+    if isinstance(owner, type) and issubclass(owner, Lowering):
+        by_kind.update(dict.fromkeys(owner.ignored, Lowering.ignore))
+        by_kind.update(dict.fromkeys(owner.wrappers, Lowering.last_value))
+        by_kind.update(dict.fromkeys(owner.literal_types, Lowering.literal_type))
+        by_kind.update(dict.fromkeys(owner.result_types, Lowering.result_type))
     return {id_: by_kind[kind] for id_, kind in enumerate(_kinds(grammar)) if kind in by_kind}
 
 
@@ -106,6 +111,16 @@ def has_token(node: Node, token: str) -> bool:
 class Lowering:
     language: ClassVar[str]
     comment_pattern: ClassVar[str] = r"//.*|/\*[\s\S]*?\*/"
+
+    # The kinds of node that are too simple to need a handler of their own
+    ignored: ClassVar[tuple[str, ...]] = ()
+    """These are not walked, and have no value."""
+    wrappers: ClassVar[tuple[str, ...]] = ()
+    """These have the value of their last part."""
+    literal_types: ClassVar[dict[str, str]] = {}
+    """These are not walked. Each has the builtin type that is listed for it."""
+    result_types: ClassVar[dict[str, str]] = {}
+    """These are walked, but have the listed builtin type whatever their parts are."""
 
     def __init__(self, path: str, source: bytes, dialect: Dialect) -> None:
         parsed = parse(dialect, source)
@@ -143,6 +158,7 @@ class Lowering:
         self.prefix = ""
         """What the qualified name of a new symbol starts with."""
         self._refs: dict[Expression, Ref] = {}
+        self._literals: dict[int, Ref] = {}
         self._grammar = dialect.grammar
         self._handlers: dict[int, Callable[[Node], Ref]] = {}
         self.use(self)
@@ -184,6 +200,28 @@ class Lowering:
         for child in node.named_children:
             self.lower(child)
         return NOTHING
+
+    def ignore(self, node: Node) -> Ref:
+        return NOTHING
+
+    def last_value(self, node: Node) -> Ref:
+        """Lower a node's children, and return the value of the last that is not a comment."""
+        value = NOTHING
+        for child in node.named_children:
+            ref = self.lower(child)
+            if not child.is_extra:
+                value = ref
+        return value
+
+    def literal_type(self, node: Node) -> Ref:
+        ref = self._literals.get(node.kind_id)
+        if ref is None:
+            ref = self._literals[node.kind_id] = self.builtin(self.literal_types[node.type])
+        return ref
+
+    def result_type(self, node: Node) -> Ref:
+        self.descend(node)
+        return self.builtin(self.result_types[node.type])
 
     def deeper(self, walk: Callable[[Node], _Result], node: Node, refusal: _Result) -> _Result:
         """Continue on a new stack. Past the nesting limit, report the node and skip it."""

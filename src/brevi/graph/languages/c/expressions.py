@@ -40,11 +40,6 @@ def _identifier(file: CFile, node: Node) -> Ref:
     return ref
 
 
-@handles("string_literal", "char_literal", "number_literal", "comment", "offsetof_expression")
-def _literal(file: CFile, node: Node) -> Ref:
-    return NOTHING
-
-
 @handles("field_expression")
 def _field(file: CFile, node: Node) -> Ref:
     inner = node.named_children

@@ -49,6 +49,7 @@ def lower(path: str, source: bytes) -> Facts:
 
 class CFile(PreprocessedFile):
     language = "c"
+    ignored = ("string_literal", "char_literal", "number_literal", "comment", "offsetof_expression")
 
     def __init__(self, path: str, source: bytes) -> None:
         super().__init__(path, source, DIALECT, cplusplus=False)

@@ -182,14 +182,6 @@ def _designated(file: CppFile, node: Node) -> Ref:
 # Operators
 
 
-@handles("parenthesized_expression", "parameter_pack_expansion", "comma_expression")
-def last_value(file: CppFile, node: Node) -> Ref:
-    value = NOTHING
-    for child in parts(node):
-        value = file.lower(child)
-    return value
-
-
 @handles("cast_expression")
 def _cast(file: CppFile, node: Node) -> Ref:
     lower_argument(file, node.child_by_field_name("value"))

@@ -70,6 +70,8 @@ def _bodies(function: Node) -> list[Node]:
 
 class CppFile(PreprocessedFile):
     language = "cpp"
+    ignored = ("template_instantiation", "requires_clause")
+    wrappers = ("parenthesized_expression", "parameter_pack_expansion", "comma_expression")
 
     def __init__(self, path: str, source: bytes) -> None:
         super().__init__(path, source, DIALECT, cplusplus=True)
@@ -168,10 +170,6 @@ class CppFile(PreprocessedFile):
         declaration.doc = self.comment_above(whole.start_byte)
         self.condition(declaration, self.branch_at(name.start_byte))
         return index
-
-    @handles("template_instantiation", "requires_clause")
-    def unevaluated(self, node: Node) -> Ref:
-        return NOTHING
 
     @handles("friend_declaration")
     def friend(self, node: Node) -> Ref:

@@ -90,7 +90,7 @@ def result_type(file: CppFile, function: Node | None, written: Ref) -> Ref:
     if function is not None and written == file.auto:
         for child in function.named_children:
             if child.type == "trailing_return_type":
-                return expressions.last_value(file, child)
+                return file.last_value(child)
     return written
 
 

@@ -8,7 +8,6 @@ from tree_sitter import Node
 
 from brevi.graph.expressions import (
     NOTHING,
-    NULL_TYPE,
     Annotated,
     ClassOf,
     FreeName,
@@ -27,12 +26,6 @@ from brevi.graph.languages.lowering import handles
 _TESTS: Final = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||"})
 _INTEGERS: Final = {"u": "UInt32", "l": "Int64", "ul": "UInt64", "lu": "UInt64"}
 _REALS: Final = {"f": "Single", "m": "Decimal"}
-_FIXED_TYPES: Final = {
-    "boolean_literal": "Boolean",
-    "character_literal": "Char",
-    "null_literal": NULL_TYPE,
-    "range_expression": "Range",
-}
 
 
 @handles('"this"', '"base"')
@@ -59,12 +52,6 @@ def _class(file: CSharp, node: Node) -> Ref:
 @handles("alias_qualified_name")
 def _through_alias(file: CSharp, node: Node) -> Ref:
     return file.ref(Member(types.aliased_namespace(file, node), file.word(last_name(node))))
-
-
-@handles(*_FIXED_TYPES)
-def _fixed_type(file: CSharp, node: Node) -> Ref:
-    file.descend(node)
-    return file.builtin(_FIXED_TYPES[node.type])
 
 
 @handles("string_literal", "verbatim_string_literal", "raw_string_literal")
@@ -102,11 +89,6 @@ def _typeof(file: CSharp, node: Node) -> Ref:
 @handles("default_expression")
 def _default(file: CSharp, node: Node) -> Ref:
     return types.type_of(file, node) if node.child_by_field_name("type") else file.target()
-
-
-@handles("preproc_if", "preproc_pragma", "preproc_define", "preproc_undef", "goto_statement")
-def _nothing(file: CSharp, node: Node) -> Ref:
-    return NOTHING
 
 
 @handles(

@@ -9,6 +9,8 @@ expected of it chooses its overload.
 
 from __future__ import annotations
 
+from typing import ClassVar
+
 from tree_sitter import Node
 
 from brevi.graph.expressions import NOTHING, NULL_TYPE, ArgumentType, Call, Member, Operation, Ref
@@ -21,6 +23,13 @@ from brevi.graph.languages.csharp.nodes import operands
 
 class CSharp(BlockLowering):
     language = "csharp"
+    ignored = ("preproc_if", "preproc_pragma", "preproc_define", "preproc_undef", "goto_statement")
+    result_types: ClassVar[dict[str, str]] = {
+        "boolean_literal": "Boolean",
+        "character_literal": "Char",
+        "null_literal": NULL_TYPE,
+        "range_expression": "Range",
+    }
 
     def __init__(self, path: str, source: bytes) -> None:
         super().__init__(path, with_all_branches(source), DIALECT)

@@ -34,10 +34,6 @@ class Expressions:
             self.file.site(Use.READ, ref, _last_name(node))
         return ref
 
-    @handles("interpreted_string_literal", "raw_string_literal", "comment")
-    def _literal(self, node: Node) -> Ref:
-        return NOTHING
-
     @handles("parenthesized_expression", "literal_element", "variadic_argument", "slice_expression")
     def _first(self, node: Node) -> Ref:
         values = self.file.lower_parts(node)

@@ -36,6 +36,7 @@ def lower(path: str, source: bytes) -> Facts:
 
 class Go(BlockLowering):
     language = "go"
+    ignored = ("interpreted_string_literal", "raw_string_literal", "comment")
 
     @handles("package_clause")
     def _package(self, node: Node) -> Ref:

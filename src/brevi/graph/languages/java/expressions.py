@@ -6,7 +6,7 @@ from typing import Final
 
 from tree_sitter import Node
 
-from brevi.graph.expressions import NOTHING, NULL_TYPE, Annotated, Member, Ref, Super, This
+from brevi.graph.expressions import NOTHING, Annotated, Member, Ref, Super, This
 from brevi.graph.languages.java import ops
 from brevi.graph.languages.java.names import primitive
 from brevi.graph.languages.java.patterns import Patterns
@@ -15,13 +15,6 @@ from brevi.graph.languages.lowering import handles
 
 _BOOLEAN: Final = primitive("boolean")
 _COMPARISONS: Final = frozenset({"==", "!=", "<", ">", "<=", ">="})
-_LITERALS: Final = {
-    "string_literal": "String",
-    "character_literal": primitive("char"),
-    "null_literal": NULL_TYPE,
-    "true": _BOOLEAN,
-    "false": _BOOLEAN,
-}
 
 
 class Expressions:
@@ -45,19 +38,7 @@ class Expressions:
             return file.operation(ops.THIS, self.types.class_name(children[0]))
         return file.ref(Member(file.lower(children[0]), file.text(children[-1])))
 
-    @handles("annotated_type", "wildcard", "parenthesized_expression", "expression_statement")
-    def _last(self, node: Node) -> Ref:
-        value = NOTHING
-        for each in node.named_children:
-            if not each.is_extra:
-                value = self.file.lower(each)
-        return value
-
     # Literals
-
-    @handles(*_LITERALS)
-    def _literal(self, node: Node) -> Ref:
-        return self.file.builtin(_LITERALS[node.type])
 
     @handles(
         "decimal_integer_literal",

@@ -11,9 +11,11 @@ A local is bound here. Any other name becomes a `FreeName` that carries its encl
 
 from __future__ import annotations
 
+from typing import ClassVar
+
 from tree_sitter import Node
 
-from brevi.graph.expressions import NOTHING, Import, Ref
+from brevi.graph.expressions import NOTHING, NULL_TYPE, Import, Ref
 from brevi.graph.facts import Facts, Use
 from brevi.graph.frameworks.base import Marker
 from brevi.graph.languages.blocks import BlockLowering
@@ -23,7 +25,7 @@ from brevi.graph.languages.java.dialect import DIALECT
 from brevi.graph.languages.java.expressions import Expressions
 from brevi.graph.languages.java.functions import Functions
 from brevi.graph.languages.java.jvm import recover_package
-from brevi.graph.languages.java.names import METHOD, TYPE
+from brevi.graph.languages.java.names import METHOD, TYPE, primitive
 from brevi.graph.languages.java.patterns import Patterns
 from brevi.graph.languages.java.statements import Statements
 from brevi.graph.languages.java.types import Types
@@ -43,6 +45,14 @@ def lower(path: str, source: bytes) -> Facts:
 
 class Java(BlockLowering):
     language = "java"
+    wrappers = ("annotated_type", "wildcard", "parenthesized_expression", "expression_statement")
+    literal_types: ClassVar[dict[str, str]] = {
+        "string_literal": "String",
+        "character_literal": primitive("char"),
+        "null_literal": NULL_TYPE,
+        "true": primitive("boolean"),
+        "false": primitive("boolean"),
+    }
 
     def __init__(self, path: str, source: bytes) -> None:
         super().__init__(path, source, DIALECT)

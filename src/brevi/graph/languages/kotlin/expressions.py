@@ -75,12 +75,6 @@ def _spread(file: Kotlin, node: Node) -> Ref:
     return element_of(file, _operand(file, node))
 
 
-@handles("is_expression", "in_expression")
-def _test(file: Kotlin, node: Node) -> Ref:
-    file.descend(node)
-    return file.builtin(_BOOLEAN)
-
-
 @handles("as_expression")
 def _cast(file: Kotlin, node: Node) -> Ref:
     left = node.children[0]

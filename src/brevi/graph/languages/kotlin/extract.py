@@ -7,7 +7,7 @@ a name is recorded, `casts.py` smart casts, and `interop.py` what Java sees.
 from __future__ import annotations
 
 import re
-from typing import Final
+from typing import ClassVar, Final
 
 from tree_sitter import Node
 
@@ -45,6 +45,9 @@ def lower(path: str, source: bytes) -> Facts:
 
 class Kotlin(BlockLowering):
     language = "kotlin"
+    result_types: ClassVar[dict[str, str]] = dict.fromkeys(
+        ("is_expression", "in_expression"), primitive("boolean")
+    )
 
     def __init__(self, path: str, source: bytes) -> None:
         simplified, self.annotations = simplify(source)

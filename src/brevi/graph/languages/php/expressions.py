@@ -170,30 +170,10 @@ def _attribute(php: Php, node: Node) -> Ref:
     return NOTHING
 
 
-@handles(
-    "parenthesized_expression",
-    "clone_expression",
-    "error_suppression_expression",
-    "by_ref",
-)
-def _transparent(php: Php, node: Node) -> Ref:
-    value = NOTHING
-    for child in node.named_children:
-        lowered = php.lower(child)
-        value = value if child.is_extra else lowered
-    return value
-
-
 @handles("variadic_unpacking")
 def _spread(php: Php, node: Node) -> Ref:
     """A spread stands for any one of its items."""
-    return php.operation(ops.ITERATE, _transparent(php, node))
-
-
-@handles("encapsed_string", "heredoc", "unary_op_expression", "update_expression")
-def _scalar(php: Php, node: Node) -> Ref:
-    php.descend(node)
-    return php.scalar
+    return php.operation(ops.ITERATE, php.last_value(node))
 
 
 @handles("cast_expression")

@@ -10,7 +10,7 @@ The handlers are functions, grouped by job in the modules passed to `use`. A fil
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from brevi.graph.expressions import (
     NOTHING,
@@ -52,6 +52,18 @@ def lower(path: str, source: bytes) -> Facts:
 class Php(FlowLowering):
     language = "php"
     comment_pattern = r"//.*|#(?!\[).*|/\*[\s\S]*?\*/"
+    wrappers = (
+        "parenthesized_expression",
+        "clone_expression",
+        "error_suppression_expression",
+        "by_ref",
+    )
+    literal_types: ClassVar[dict[str, str]] = dict.fromkeys(
+        ("string", "nowdoc", "integer", "float", "boolean", "null", "text_interpolation"), NULL_TYPE
+    )
+    result_types: ClassVar[dict[str, str]] = dict.fromkeys(
+        ("encapsed_string", "heredoc", "unary_op_expression", "update_expression"), NULL_TYPE
+    )
 
     def __init__(self, path: str, source: bytes) -> None:
         super().__init__(path, source, dialect_of(source))

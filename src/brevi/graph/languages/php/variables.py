@@ -93,11 +93,6 @@ def _constant(php: Php, node: Node) -> Ref:
     return php.global_name(CONSTANT, php.text(node))
 
 
-@handles("string", "nowdoc", "integer", "float", "boolean", "null", "text_interpolation")
-def _literal(php: Php, node: Node) -> Ref:
-    return php.scalar
-
-
 @handles(
     "member_access_expression",
     "nullsafe_member_access_expression",

@@ -226,11 +226,6 @@ def _import_from(py: Python, node: Node) -> Ref:
     return NOTHING
 
 
-@handles("future_import_statement", "pass_statement")
-def _nothing(py: Python, node: Node) -> Ref:
-    return NOTHING
-
-
 def _imported(py: Python, item: Node) -> tuple[str, str]:
     if item.type == "aliased_import":
         return py.text(item.named_children[0]), py.text(item.named_children[-1])

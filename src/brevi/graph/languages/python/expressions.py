@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, ClassOf, Literal, Ref, TupleOf
+from brevi.graph.expressions import ClassOf, Literal, Ref, TupleOf
 from brevi.graph.facts import Kind
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.python import ops
@@ -48,35 +48,9 @@ def _string(py: Python, node: Node) -> Ref:
     return py.string
 
 
-@handles("concatenated_string")
-def _strings(py: Python, node: Node) -> Ref:
-    py.descend(node)
-    return py.string
-
-
-@handles("integer")
-def _integer(py: Python, node: Node) -> Ref:
-    return py.integer
-
-
-@handles("float")
-def _float(py: Python, node: Node) -> Ref:
-    return py.builtin("float")
-
-
 @handles("true", "false")
 def _boolean(py: Python, node: Node) -> Ref:
     return py.ref(Literal("bool", node.type))
-
-
-@handles("none")
-def _none(py: Python, node: Node) -> Ref:
-    return py.null
-
-
-@handles("comment")
-def _comment(py: Python, node: Node) -> Ref:
-    return NOTHING
 
 
 def lower_items(py: Python, node: Node) -> list[Ref]:
@@ -160,12 +134,6 @@ def _index(py: Python, container: Node, keys: list[Node]) -> Ref:
     return py.operation(ops.INDEX, value, *indexes)
 
 
-@handles("slice")
-def _slice(py: Python, node: Node) -> Ref:
-    py.descend(node)
-    return py.builtin("slice")
-
-
 @handles("parenthesized_expression")
 def _parenthesized(py: Python, node: Node) -> Ref:
     return py.union(lower_items(py, node))
@@ -187,12 +155,6 @@ def _binary(py: Python, node: Node) -> Ref:
 @handles("boolean_operator")
 def _logical(py: Python, node: Node) -> Ref:
     return py.test(node)[0]
-
-
-@handles("comparison_operator", "not_operator")
-def _comparison(py: Python, node: Node) -> Ref:
-    py.descend(node)
-    return py.builtin("bool")
 
 
 @handles("conditional_expression")

@@ -9,7 +9,7 @@ The handlers are functions, grouped by job in `hints`, `assignments`, `calls`, `
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, ClassVar, Final
 
 from brevi.graph.expressions import NULL_TYPE, Declared, Import, Ref
 from brevi.graph.facts import Facts, Kind
@@ -44,6 +44,18 @@ def lower(path: str, source: bytes) -> Facts:
 class Python(FlowLowering):
     language = "python"
     comment_pattern = "#.*"
+    ignored = ("comment", "future_import_statement", "pass_statement")
+    literal_types: ClassVar[dict[str, str]] = {
+        "integer": "int",
+        "float": "float",
+        "none": NULL_TYPE,
+    }
+    result_types: ClassVar[dict[str, str]] = {
+        "concatenated_string": "str",
+        "slice": "slice",
+        "comparison_operator": "bool",
+        "not_operator": "bool",
+    }
 
     def __init__(self, path: str, source: bytes) -> None:
         shallow, problems = without_deep_blocks(source)
@@ -52,7 +64,6 @@ class Python(FlowLowering):
         self.problems += problems
         self.null = self.builtin(NULL_TYPE)
         self.string = self.builtin("str")
-        self.integer = self.builtin("int")
         self.has_type_comments = b"# type:" in source
         self.klass = 0
         """The class being lowered."""

@@ -12,10 +12,11 @@ its full name, such as `Shop::Cart`. Besides its methods, a class keeps lists fo
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, ClassVar, Final
 
 from brevi.graph.expressions import (
     NOTHING,
+    NULL_TYPE,
     ClassOf,
     FreeName,
     Literal,
@@ -60,6 +61,8 @@ def lower(path: str, source: bytes) -> Facts:
 class Ruby(FlowLowering):
     language = "ruby"
     comment_pattern = "#.*"
+    wrappers = ("then", "else", "do", "block_body", "parenthesized_statements", "pattern", "in")
+    literal_types: ClassVar[dict[str, str]] = {"nil": NULL_TYPE}
 
     def __init__(self, path: str, source: bytes) -> None:
         super().__init__(path, source, DIALECT)

@@ -133,16 +133,6 @@ def _element(rb: Ruby, node: Node) -> Ref:
     return rb.result(values[0], "[]", values[1], rb.literal_key(parts(node)[1]))
 
 
-@handles("then", "else", "do", "block_body", "parenthesized_statements", "pattern", "in")
-def _sequence(rb: Ruby, node: Node) -> Ref:
-    value = NOTHING
-    for child in node.named_children:
-        ref = rb.lower(child)
-        if not child.is_extra:
-            value = ref
-    return value
-
-
 def _arm(rb: Ruby, start: Flow, node: Node | None, ends: list[Flow], values: list[Ref]) -> None:
     rb.flow, rb.reachable = start, True
     outer, rb.displaced = rb.displaced, {}

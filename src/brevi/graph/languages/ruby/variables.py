@@ -41,11 +41,6 @@ def _literal(rb: Ruby, node: Node) -> Ref:
     return rb.container(_LITERALS[node.type])
 
 
-@handles("nil")
-def _nil(rb: Ruby, node: Node) -> Ref:
-    return rb.builtin(NULL_TYPE)
-
-
 @handles("self")
 def _self(rb: Ruby, node: Node) -> Ref:
     return rb.context.this

@@ -132,8 +132,8 @@ def _struct(file: RustFile, node: Node) -> Ref:
 # Operators
 
 
-@handles("reference_expression")
-def _borrow(file: RustFile, node: Node) -> Ref:
+@handles("reference_expression", "unsafe_block", "const_block")
+def _marked(file: RustFile, node: Node) -> Ref:
     return file.lower(node.children[-1])
 
 

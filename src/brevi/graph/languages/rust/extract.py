@@ -43,6 +43,7 @@ def _module_name(path: str) -> str:
 
 class RustFile(BlockLowering):
     language = "rust"
+    ignored = ("label", "lifetime", "attribute_item", "inner_attribute_item", "token_tree")
 
     def __init__(self, path: str, source: bytes) -> None:
         super().__init__(path, source, DIALECT)

@@ -130,21 +130,11 @@ def _break(file: RustFile, node: Node) -> Ref:
     return NOTHING
 
 
-@handles("label", "lifetime", "attribute_item", "inner_attribute_item", "token_tree")
-def _ignored(file: RustFile, node: Node) -> Ref:
-    return NOTHING
-
-
 @handles("return_expression")
 def _return(file: RustFile, node: Node) -> Ref:
     for value in expressions.operands(file, node):
         file.expect(value, file.body.result)
     return NOTHING
-
-
-@handles("unsafe_block", "const_block")
-def _marked_block(file: RustFile, node: Node) -> Ref:
-    return file.lower(node.children[-1])
 
 
 @handles("async_block")

@@ -199,8 +199,3 @@ def _payload(file: SwiftFile, node: Node) -> tuple[Parameter, ...]:
             parameters.append(Parameter("" if label == "_" else label, file.lower(each)))
             label = ""
     return tuple(parameters)
-
-
-@handles("attribute", "operator_declaration", "precedence_group_declaration")
-def _ignored(file: SwiftFile, node: Node) -> Ref:
-    return NOTHING

@@ -14,9 +14,9 @@ from __future__ import annotations
 
 import posixpath
 import re
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, ClassVar, Final
 
-from brevi.graph.expressions import NOTHING, Literal, Member, Ref
+from brevi.graph.expressions import NOTHING, NULL_TYPE, Literal, Member, Ref
 from brevi.graph.facts import Facts, Flag, Parameter
 from brevi.graph.languages.blocks import BlockLowering
 from brevi.graph.languages.swift import (
@@ -60,6 +60,17 @@ def _stated_path(text: str, start: int) -> str | None:
 
 class SwiftFile(BlockLowering):
     language = "swift"
+    ignored = (
+        "attribute",
+        "operator_declaration",
+        "precedence_group_declaration",
+        "directive",
+        "diagnostic",
+        "availability_condition",
+        "value_argument_label",
+    )
+    literal_types: ClassVar[dict[str, str]] = {"nil_literal": NULL_TYPE}
+    result_types: ClassVar[dict[str, str]] = {"check_expression": "Bool"}
 
     def __init__(self, path: str, source: bytes) -> None:
         draft = clarified(source)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, NULL_TYPE, Builtin, Literal, Operation, Ref
+from brevi.graph.expressions import NOTHING, Builtin, Literal, Operation, Ref
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.swift import ops, types
 
@@ -31,11 +31,6 @@ def first_of(file: SwiftFile, values: list[Ref]) -> Ref:
     return file.propagate(value, [(each, "") for each in distinct])
 
 
-@handles("nil_literal")
-def _nil(file: SwiftFile, node: Node) -> Ref:
-    return file.builtin(NULL_TYPE)
-
-
 @handles(*_LITERALS)
 def _literal(file: SwiftFile, node: Node) -> Ref:
     for each in node.named_children:
@@ -47,11 +42,6 @@ def _literal(file: SwiftFile, node: Node) -> Ref:
 @handles("interpolated_expression")
 def _interpolation(file: SwiftFile, node: Node) -> Ref:
     return file.lower(node.child_by_field_name("value"))
-
-
-@handles("directive", "diagnostic", "availability_condition", "value_argument_label")
-def _nothing(file: SwiftFile, node: Node) -> Ref:
-    return NOTHING
 
 
 @handles("array_literal")

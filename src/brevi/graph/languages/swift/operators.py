@@ -25,12 +25,6 @@ def _cast(file: SwiftFile, node: Node) -> Ref:
     return file.ref(Annotated(types.optional(file, type_) if is_conditional else type_, "cast"))
 
 
-@handles("check_expression")
-def _check(file: SwiftFile, node: Node) -> Ref:
-    file.descend(node)
-    return file.builtin("Bool")
-
-
 @handles("directly_assignable_expression")
 def _assignable(file: SwiftFile, node: Node) -> Ref:
     return types.wrapped_type(file, node)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, NULL_TYPE, Annotated, ClassOf, Ref, Super, TupleOf
+from brevi.graph.expressions import NOTHING, Annotated, ClassOf, Ref, Super, TupleOf
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.typescript import ops
 from brevi.graph.languages.typescript.jsdoc import commented_type
@@ -107,21 +107,6 @@ def _boolean(ts: TypeScript, node: Node) -> Ref:
     return ts.literal("Boolean", node.type)
 
 
-@handles("null", "undefined")
-def _null(ts: TypeScript, node: Node) -> Ref:
-    return ts.builtin(NULL_TYPE)
-
-
-@handles("regex")
-def _regex(ts: TypeScript, node: Node) -> Ref:
-    return ts.builtin("RegExp")
-
-
-@handles("comment", "jsx_text", "jsx_closing_element", "string_fragment")
-def _ignored(ts: TypeScript, node: Node) -> Ref:
-    return NOTHING
-
-
 @handles("array")
 def _array(ts: TypeScript, node: Node) -> Ref:
     nodes = parts(node)
@@ -144,10 +129,7 @@ def _spread(ts: TypeScript, node: Node) -> Ref:
 
 @handles("parenthesized_expression", "sequence_expression", "non_null_expression", "jsx_expression")
 def _last(ts: TypeScript, node: Node) -> Ref:
-    value = NOTHING
-    for child in node.named_children:
-        if not child.is_extra:
-            value = ts.lower(child)
+    value = ts.last_value(node)
     return commented_type(ts, node.start_byte) or value
 
 

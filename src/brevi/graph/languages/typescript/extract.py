@@ -10,9 +10,9 @@ values have separate names in one scope:
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
-from brevi.graph.expressions import NOTHING, ClassOf, Declared, Literal, Name, Ref, This
+from brevi.graph.expressions import NOTHING, NULL_TYPE, ClassOf, Declared, Literal, Name, Ref, This
 from brevi.graph.facts import Facts, Kind
 from brevi.graph.languages.flow import FlowLowering, Scope, Test
 from brevi.graph.languages.typescript import (
@@ -41,6 +41,12 @@ def lower(path: str, source: bytes) -> Facts:
 
 class TypeScript(FlowLowering):
     language = "typescript"
+    ignored = ("comment", "jsx_text", "jsx_closing_element", "string_fragment")
+    literal_types: ClassVar[dict[str, str]] = {
+        "null": NULL_TYPE,
+        "undefined": NULL_TYPE,
+        "regex": "RegExp",
+    }
 
     def __init__(self, path: str, source: bytes) -> None:
         super().__init__(path, source, TYPESCRIPT if path.endswith("ts") else TSX)
