@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 
 from mypy_extensions import mypyc_attr
 
-from brevi.graph.expressions import NOTHING, IntersectionOf, Ref
+from brevi.graph.expressions import NOTHING, FreeName, Ref, Super, This
+from brevi.graph.facts import Kind
 from brevi.graph.languages.lowering import Lowering
 
 if TYPE_CHECKING:
@@ -55,26 +56,34 @@ class BlockLowering(Lowering):
         self.close(mark)
         return NOTHING
 
-    def lower_parts(self, node: Node | None) -> tuple[Ref, ...]:
-        """The values of a node's named children, such as the arguments of a call."""
-        if node is None:
-            return ()
-        return tuple([self.lower(each) for each in node.named_children if not each.is_extra])
+    def inside(self, index: int) -> Inside:
+        """For a `with`: lower its body inside a declaration, and in a block of its own."""
+        return Inside(self, index)
 
-    def intersect(self, earlier: Ref | None, ref: Ref) -> Ref:
-        """Add one more overload of a name, or one more bound of a type."""
-        if not earlier:
-            return ref
-        node = self.nodes[earlier]
-        others = node.parts if type(node) is IntersectionOf else (earlier,)
-        return self.ref(IntersectionOf((*others, ref)))
+    def type_variable(self, name: str, key: str = "") -> int:
+        """Declare a type parameter, and bind it under a key or else under its name."""
+        index = self.declare(Kind.TYPE_PARAMETER, name)
+        self.bind(key or name, self.declared(index))
+        return index
 
-    def add_overload(self, members: dict[str, Ref], key: str, ref: Ref) -> None:
-        members[key] = self.intersect(members.get(key), ref)
+    def lookup(self, key: str) -> Ref:
+        """A local, or else a name for the resolver to look up from the enclosing class."""
+        ref = self.locals.get(key)
+        return self.ref(FreeName(key, self.enclosing_class)) if ref is None else ref
 
-    def members_of(self, index: int) -> dict[str, Ref]:
-        """The members of a class or of the module, to add to."""
-        declaration = self.declarations[index]
-        if declaration.members is None:
-            declaration.members = {}
-        return declaration.members
+    def own_instance(self, *, is_super: bool) -> Ref:
+        """`this` or `super` in the enclosing class."""
+        index = self.enclosing_class
+        return self.ref(Super(index) if is_super else This(index)) if index else NOTHING
+
+
+class Inside:
+    def __init__(self, front_end: BlockLowering, index: int) -> None:
+        self._front_end, self._index = front_end, index
+
+    def __enter__(self) -> None:
+        self._place, self._mark = self._front_end.enter(self._index), self._front_end.open()
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        self._front_end.close(self._mark)
+        self._front_end.leave(self._place)

@@ -32,13 +32,15 @@ from brevi.graph.expressions import (
     Declared,
     Expression,
     IfFrom,
+    IntersectionOf,
+    Literal,
     Opcode,
     Operation,
     Ref,
     UnionOf,
     Unknown,
 )
-from brevi.graph.facts import Declaration, Facts, Kind, Problem, Site, interface_key
+from brevi.graph.facts import Declaration, Facts, Kind, Parameter, Problem, Site, interface_key
 from brevi.graph.languages.comments import doc_line
 from brevi.graph.recursion import LEVELS_PER_STACK, NESTING_LIMIT, on_new_stack
 from brevi.graph.syntax import Dialect, parse
@@ -90,9 +92,13 @@ def _kinds(grammar: Language) -> list[str]:
     return [n if grammar.node_kind_is_named(id_) else f'"{n}"' for id_, n in enumerate(names)]
 
 
-def parts(node: Node) -> list[Node]:
+def parts(node: Node | None) -> list[Node]:
     """The named children of a node, without comments."""
-    return [child for child in node.named_children if not child.is_extra]
+    return [] if node is None else [child for child in node.named_children if not child.is_extra]
+
+
+def first_part(node: Node) -> Node | None:
+    return next(iter(parts(node)), None)
 
 
 def child(node: Node, kind: str) -> Node | None:
@@ -201,6 +207,12 @@ class Lowering:
             self.lower(child)
         return NOTHING
 
+    def lower_parts(self, node: Node | None) -> tuple[Ref, ...]:
+        """The values of a node's named children, such as the arguments of a call."""
+        if node is None:
+            return ()
+        return tuple([self.lower(each) for each in node.named_children if not each.is_extra])
+
     def ignore(self, node: Node) -> Ref:
         return NOTHING
 
@@ -263,8 +275,19 @@ class Lowering:
             self.expected.setdefault(option, NOTHING)
         return ref
 
+    def intersect(self, earlier: Ref | None, ref: Ref) -> Ref:
+        """Add one more overload of a name, or one more bound of a type."""
+        if not earlier:
+            return ref
+        node = self.nodes[earlier]
+        others = node.parts if type(node) is IntersectionOf else (earlier,)
+        return self.ref(IntersectionOf((*others, ref)))
+
     def builtin(self, name: str, *arguments: Ref) -> Ref:
         return self.ref(Builtin(name, arguments))
+
+    def literal(self, type_name: str, text: str) -> Ref:
+        return self.ref(Literal(type_name, text))
 
     def operation(self, name: Opcode, *operands: Ref, detail: str = "") -> Ref:
         """An operation, or NOTHING if nothing is known of its first operand."""
@@ -312,9 +335,18 @@ class Lowering:
 
     # Declarations
 
-    def declare(self, kind: str, name: str = "") -> int:
+    def declare(
+        self,
+        kind: str,
+        name: str = "",
+        type_: Ref = NOTHING,
+        parameters: tuple[Parameter, ...] = (),
+        members: dict[str, Ref] | None = None,
+    ) -> int:
         """Add a declaration that is not a symbol, inside the current one."""
-        self.declarations.append(Declaration(kind, name, self.owner))
+        declaration = Declaration(kind, name, self.owner, type_, 0, parameters)
+        declaration.members = members
+        self.declarations.append(declaration)
         return len(self.declarations) - 1
 
     def symbol(
@@ -336,6 +368,14 @@ class Lowering:
             )
         )
         return len(self.declarations) - 1
+
+    def documented_symbol(
+        self, kind: str, name_node: Node, whole: Node, end: int | None = None, name: str = ""
+    ) -> int:
+        """Add a symbol whose documentation is the comment above `whole`."""
+        index = self.symbol(kind, name_node, whole, end, name)
+        self.declarations[index].doc = self.comment_above(whole.start_byte)
+        return index
 
     def heading(self, start: int, end: int) -> str:
         """A range of the source as one line, cut to a readable length."""
@@ -368,6 +408,16 @@ class Lowering:
 
     def leave(self, place: Place) -> None:
         self.owner, self.caller, self.prefix = place
+
+    def members_of(self, index: int) -> dict[str, Ref]:
+        """The members of a class or of the module, to add to."""
+        declaration = self.declarations[index]
+        if declaration.members is None:
+            declaration.members = {}
+        return declaration.members
+
+    def add_overload(self, members: dict[str, Ref], key: str, ref: Ref) -> None:
+        members[key] = self.intersect(members.get(key), ref)
 
     def provide(self, key: str, index: int) -> None:
         """Let other files find a declaration by a key, through `Files.provided`."""

@@ -180,7 +180,7 @@ class CFile(PreprocessedFile):
         is_definition = value is not None or b"extern" not in before.split()
         if is_definition:
             end = node.end_byte if value is None else value.start_byte
-            index = types.documented(self, Kind.VARIABLE, name_node, node, end)
+            index = self.documented_symbol(Kind.VARIABLE, name_node, node, end)
         else:
             index = self.declare(Kind.VARIABLE, self.text(name_node))
         declaration = self.declarations[index]
@@ -194,9 +194,8 @@ class CFile(PreprocessedFile):
             name_node.start_byte,
             is_definition=is_definition,
         )
-        place = self.enter(index)
-        self._initialiser(value, type_)
-        self.leave(place)
+        with self.inside(index):
+            self._initialiser(value, type_)
 
     # Functions
 
@@ -208,7 +207,7 @@ class CFile(PreprocessedFile):
         if name in self._prototypes:
             index = self.declare(Kind.PROTOTYPE, name)
         else:
-            index = types.documented(self, Kind.PROTOTYPE, name_node, node, node.end_byte)
+            index = self.documented_symbol(Kind.PROTOTYPE, name_node, node, node.end_byte)
             self._prototypes[name] = index
         self.declarations[index].type = result
         self._link(
@@ -225,7 +224,7 @@ class CFile(PreprocessedFile):
         result = types.returning(
             self, self.lower(node.child_by_field_name("type")), declarator.calls - 1
         )
-        index = types.documented(self, Kind.FUNCTION, name_node, node, written.end_byte)
+        index = self.documented_symbol(Kind.FUNCTION, name_node, node, written.end_byte)
         declaration = self.declarations[index]
         declaration.type = result
         outer = parameters.parent.parent if parameters.parent else None
@@ -285,14 +284,13 @@ class CFile(PreprocessedFile):
                 bound[name] = types.named(
                     self, names.tag(old[2].decode()) if old[1] else old[2].decode()
                 )
-        place, mark, is_nested = self.enter(index), self.open(), self.in_function
-        if not is_nested:
-            self._variables = []
-            self._bodies.append(_Body(body.start_byte, body.end_byte, index, self._variables))
-        self.in_function = True
-        for name, type_ in bound.items():
-            self._local(name, type_)
-        self.descend(body)
-        self.in_function = is_nested
-        self.close(mark)
-        self.leave(place)
+        is_nested = self.in_function
+        with self.inside(index):
+            if not is_nested:
+                self._variables = []
+                self._bodies.append(_Body(body.start_byte, body.end_byte, index, self._variables))
+            self.in_function = True
+            for name, type_ in bound.items():
+                self._local(name, type_)
+            self.descend(body)
+            self.in_function = is_nested

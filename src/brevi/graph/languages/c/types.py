@@ -30,18 +30,10 @@ def publish(file: CFile, name: str, index: int, position: int) -> None:
     file.provide(names.name_key(name), index)
 
 
-def documented(file: CFile, kind: str, name_node: Node, whole: Node, end: int) -> int:
-    index = file.symbol(kind, name_node, whole, end)
-    file.declarations[index].doc = file.comment_above(whole.start_byte)
-    return index
-
-
 def returning(file: CFile, type_: Ref, calls: int) -> Ref:
     """Wrap a type in `calls` function types, so that it is the result of that many calls."""
     for _ in range(calls):
-        index = file.declare(Kind.SIGNATURE)
-        file.declarations[index].type = type_
-        type_ = file.declared(index)
+        type_ = file.declared(file.declare(Kind.SIGNATURE, "", type_))
     return type_
 
 
@@ -77,7 +69,7 @@ def _tagged(file: CFile, node: Node, whole: Node, alias: Node | None) -> Ref:
         if not file.in_function:
             file.owner, file.prefix = 0, ""  # a tag inside a struct belongs to the file
         kind = Kind.ENUM if is_enum else Kind.STRUCT
-        index = documented(file, kind, name_node, whole, body.start_byte)
+        index = file.documented_symbol(kind, name_node, whole, body.start_byte)
         if tag is None:
             file.declarations[index].signature += f" {{…}} {file.text(name_node)}"
         else:
@@ -100,8 +92,7 @@ def _enumerator(file: CFile, node: Node) -> Ref:
 
 
 def _fields(file: CFile, index: int, body: Node) -> None:
-    members: dict[str, Ref] = {}
-    file.declarations[index].members = members
+    members = file.members_of(index)
     for item in body.named_children:
         if item.type != "field_declaration":
             continue
@@ -139,7 +130,7 @@ def _typedef(file: CFile, node: Node) -> Ref:
         if name == own_name:
             index = file.declare(Kind.ALIAS, name)  # the struct is the symbol of that name
         else:
-            index = documented(file, Kind.ALIAS, declarator.name, node, node.end_byte)
+            index = file.documented_symbol(Kind.ALIAS, declarator.name, node, node.end_byte)
         declaration = file.declarations[index]
         if has_body and declaration.qualified:
             declaration.signature = f"{declaration.signature.partition('{')[0]}{{…}} {name}"

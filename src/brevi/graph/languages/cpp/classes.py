@@ -131,7 +131,7 @@ def _name_class(file: CppFile, kind: str, name: Node, whole: Node, body: Node) -
     declaration.qualified = file.prefix + ".".join([*path.qualifiers, text])
     if path.arguments is not None:
         primary = types.lookup_path(file, path, is_type=True)
-        declaration.type = file.ref(NamedType(primary, types.type_arguments(file, path.arguments)))
+        declaration.type = file.ref(NamedType(primary, file.lower_parts(path.arguments)))
         if requirements.mentions_constraint(file, whole.start_byte, name.end_byte):
             declaration.modifiers += (names.CONSTRAINED,)
         file.provide(names.specialization_key(text), index)
@@ -154,8 +154,7 @@ def _enumerators(file: CppFile, node: Node, body: Node, index: int, instance: Re
         if name is not None:
             members[file.text(name)] = instance
             if not is_scoped:
-                constant = file.declare(Kind.VARIABLE, file.text(name))
-                file.declarations[constant].type = instance
+                constant = file.declare(Kind.VARIABLE, file.text(name), instance)
                 file.publish(file.text(name), constant)
 
 

@@ -84,7 +84,7 @@ def _call_expression(file: CppFile, node: Node) -> Ref:
     path = types.path_of(file, written or function)
     is_named = kind in _NAMES or kind == "field_expression"
     name = file.name_of(path.name) if is_named else ""
-    type_arguments = types.type_arguments(file, path.arguments)
+    type_arguments = file.lower_parts(path.arguments)
     if name in _CASTS and type_arguments:
         argument_list(file, listed)
         return file.ref(Annotated(file.operation(ops.CAST, type_arguments[0])))
@@ -117,7 +117,7 @@ def _with_elements(file: CppFile, callee: Ref, listed: Node, path: types.Path) -
 
 
 def argument_list(file: CppFile, node: Node | None) -> tuple[tuple[Ref, ...], tuple[str, ...]]:
-    listed = [] if node is None else parts(node)
+    listed = parts(node)
     labels = [SPREAD if each.type == "parameter_pack_expansion" else "" for each in listed]
     values = tuple([lower_argument(file, each) for each in listed])
     return values, tuple(labels) if any(labels) else ()

@@ -17,8 +17,6 @@ from typing import TYPE_CHECKING, Final, TypeVar
 from brevi.graph.expressions import (
     NOTHING,
     FreeName,
-    IntersectionOf,
-    Literal,
     Operation,
     Ref,
     TupleOf,
@@ -135,9 +133,6 @@ class CppFile(PreprocessedFile):
     def pointer_to(self, type_: Ref) -> Ref:
         return self.builtin(names.POINTER, type_)
 
-    def literal(self, name: str, text: str) -> Ref:
-        return self.ref(Literal(name, text))
-
     def publish(self, name: str, index: int, *, is_type: bool = False) -> None:
         """Make a declaration known in the block, the class or the namespace that holds it."""
         owner = self.declarations[self.owner]
@@ -155,9 +150,7 @@ class CppFile(PreprocessedFile):
         if members is None:
             return
         if name in members and not names.TYPE.has(name):
-            earlier = self.nodes[members[name]]
-            others = earlier.parts if type(earlier) is IntersectionOf else (members[name],)
-            value = self.ref(IntersectionOf((*others, value)))
+            value = self.intersect(members[name], value)
         members[name] = value
 
     def take_template(self) -> Template:
@@ -165,10 +158,8 @@ class CppFile(PreprocessedFile):
         return template
 
     def documented(self, kind: str, name: Node, whole: Node, end: int | None, text: str) -> int:
-        index = self.symbol(kind, name, whole, end, text)
-        declaration = self.declarations[index]
-        declaration.doc = self.comment_above(whole.start_byte)
-        self.condition(declaration, self.branch_at(name.start_byte))
+        index = self.documented_symbol(kind, name, whole, end, text)
+        self.condition(self.declarations[index], self.branch_at(name.start_byte))
         return index
 
     @handles("friend_declaration")
@@ -330,7 +321,7 @@ class CppFile(PreprocessedFile):
         if template.node and not template.parameters:
             # An explicit specialization, with the arguments that it is for.
             declaration.modifiers += (names.SPECIALIZATION,)
-            declaration.value = self.ref(TupleOf(types.type_arguments(self, path.arguments)))
+            declaration.value = self.ref(TupleOf(self.lower_parts(path.arguments)))
         if is_friend:
             self.provide(names.name_key(self.namespace_path, name), index)
         elif kind == Kind.CONSTRUCTOR:

@@ -207,7 +207,6 @@ def _declare_name(file: CppFile, name: str, value: Ref, node: Node) -> None:
     if file.is_inside(Kind.FUNCTIONS):
         file.bind_type(name, file.ref(UnionOf((value,))))
         return
-    index = file.declare(Kind.OBJECT, name)
-    file.declarations[index].type = value
+    index = file.declare(Kind.OBJECT, name, value)
     file.condition(file.declarations[index], file.branch_at(node.start_byte))
     file.publish(name, index)

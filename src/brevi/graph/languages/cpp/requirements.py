@@ -115,7 +115,7 @@ def _concepts(file: CppFile, template: Template) -> list[tuple[Node, Ref]]:
     """The concepts in `template <Name T>`. Only the resolver can tell one from a plain type."""
     listed = template.node.child_by_field_name("parameters") if template.node else None
     found: list[tuple[Node, Ref]] = []
-    for node in parts(listed) if listed else []:
+    for node in parts(listed):
         written, name = node.child_by_field_name("type"), node.child_by_field_name("declarator")
         if written is None or name is None or written.type not in _CONCEPTS:
             continue
@@ -162,5 +162,5 @@ def _trait(file: CppFile, node: Node, *subject: Ref) -> Ref:
         return file.ref(Operation(ops.VALUE, (path.qualifier,)))
     if not path.name.type.endswith("identifier"):
         return NOTHING
-    arguments = (*subject, *types.type_arguments(file, path.arguments))
+    arguments = (*subject, *file.lower_parts(path.arguments))
     return file.ref(Operation(ops.TRAIT, (types.lookup_path(file, path), *arguments)))

@@ -108,17 +108,15 @@ def function_body(file: CppFile, nodes: list[Node], result: Ref) -> Ref:
 @handles("lambda_expression")
 def _lambda_expression(file: CppFile, node: Node) -> Ref:
     index, element, file.element = file.declare(Kind.LAMBDA), file.element, NOTHING
-    place, mark = file.enter(index), file.open()
-    file.lower(node.child_by_field_name("captures"))
-    file.lower(node.child_by_field_name("template_parameters"))
-    function, body = node.child_by_field_name("declarator"), node.child_by_field_name("body")
-    declaration = file.declarations[index]
-    declaration.parameters = bind_parameters(file, function, element)
-    declaration.type = function_body(
-        file, [body] if body else [], result_type(file, function, file.auto)
-    )
-    file.close(mark)
-    file.leave(place)
+    with file.inside(index):
+        file.lower(node.child_by_field_name("captures"))
+        file.lower(node.child_by_field_name("template_parameters"))
+        function, body = node.child_by_field_name("declarator"), node.child_by_field_name("body")
+        declaration = file.declarations[index]
+        declaration.parameters = bind_parameters(file, function, element)
+        declaration.type = function_body(
+            file, [body] if body else [], result_type(file, function, file.auto)
+        )
     return file.declared(index)
 
 
@@ -206,7 +204,7 @@ def _bind_local(file: CppFile, declared: Declarator, value: Ref, evidence: str) 
 def _vexing_parse(file: CppFile, function: Node) -> tuple[Ref, ...] | None:
     """The arguments in `T x(a, f(b))`, which the grammar parses as a function's parameters."""
     listed = function.child_by_field_name("parameters")
-    items = [] if listed is None else parts(listed)
+    items = parts(listed)
     if not items or any(
         child.type in _ONLY_IN_TYPES for item in items for child in item.named_children
     ):
@@ -235,7 +233,7 @@ def _as_value(file: CppFile, parameter: Node) -> Ref:
             value = file.operation(ops.INDEX, value, file.lower(step.child_by_field_name("size")))
         elif step.type == "abstract_function_declarator" and listed is not None:
             arguments = tuple([_as_value(file, each) for each in parts(listed)])
-            value = file.ref(Call(value, arguments, (), types.type_arguments(file, path.arguments)))
+            value = file.ref(Call(value, arguments, (), file.lower_parts(path.arguments)))
             file.site(Use.CALL, value, path.name, file.name_of(path.name))
         else:
             value = NOTHING
@@ -253,6 +251,6 @@ def _member_initializer(file: CppFile, node: Node) -> Ref:
     is_type = path.qualifier or path.arguments or names.TYPE.key(name) in file.locals
     callee = types.lookup_path(file, path, is_type=True) if is_type else file.nonlocal_name(name)
     arguments, labels = expressions.argument_list(file, children[-1])
-    call = Call(callee, arguments, labels, types.type_arguments(file, path.arguments), True)
+    call = Call(callee, arguments, labels, file.lower_parts(path.arguments), True)
     file.site(Use.CALL, file.ref(call), path.name, name)
     return NOTHING

@@ -84,7 +84,7 @@ def path_of(file: CppFile, node: Node) -> Path:
                 qualifiers.append(file.text(step.name))
                 qualifier = lookup_path(file, step._replace(qualifier=qualifier), is_type=True)
                 if step.arguments is not None:
-                    qualifier = file.ref(NamedType(qualifier, type_arguments(file, step.arguments)))
+                    qualifier = file.ref(NamedType(qualifier, file.lower_parts(step.arguments)))
             node = inner
         elif kind in ("dependent_name", "dependent_type") and node.named_child_count:
             node = node.named_children[-1]
@@ -125,15 +125,11 @@ def type_of(file: CppFile, node: Node | None) -> Ref:
         path = path_of(file, node)
         name, arguments = (
             lookup_path(file, path, is_type=True),
-            type_arguments(file, path.arguments),
+            file.lower_parts(path.arguments),
         )
         file.depth -= 1
         return name if type(file.nodes[name]) is Builtin else file.ref(NamedType(name, arguments))
     return file.lower(node)
-
-
-def type_arguments(file: CppFile, node: Node | None) -> tuple[Ref, ...]:
-    return () if node is None else tuple([file.lower(each) for each in parts(node)])
 
 
 def specified_type(file: CppFile, node: Node) -> Ref:

@@ -123,6 +123,4 @@ def _anonymous(file: CSharp, node: Node) -> Ref:
             name = file.word(each)
         else:
             members[name or file.word(last_name(each))], name = file.lower(each), ""
-    index = file.declare(Kind.OBJECT)
-    file.declarations[index].members = members
-    return file.declared(index)
+    return file.declared(file.declare(Kind.OBJECT, members=members))

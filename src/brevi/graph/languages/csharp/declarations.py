@@ -47,32 +47,35 @@ class Declarations:
         index = add_symbol(file, kind, last_name(node), node, node.child_by_field_name("body"))
         declaration, members = file.declarations[index], file.members_of(index)
         declaration.flags &= ~Flag.STATIC  # every nested type sees the type parameters around it
-        place, mark = file.enter(index), file.open()
-        declaration.type_parameters = types.type_parameters(file, node)
-        key = names.type_name(declaration.name, len(declaration.type_parameters))
-        file.provide(names.type_key(key), index)
-        self._members().setdefault(key, file.declared(index))
-        if not declaration.type_parameters:
-            self._members().setdefault(declaration.name, file.declared(index))
-        bases = child(node, "base_list")
-        if kind in _IMPLIED_BASES:
-            declaration.bases = (file.builtin(_IMPLIED_BASES[kind]),)
-        elif bases is not None:
-            written = [e.child_by_field_name("type") or e for e in parts(bases)]
-            written = [each for each in written if each.type != "argument_list"]
-            declaration.bases = tuple([types.lower_type(file, each) for each in written])
-        outer = (file.enclosing_class, file.scope)
-        file.enclosing_class = file.scope = index
-        if kind == Kind.TYPE:
-            invoke = file.declare(Kind.SIGNATURE, "Invoke")
-            signature = file.declarations[invoke]
-            signature.parameters = types.parameters(file, node.child_by_field_name("parameters"))
-            signature.type, members[names.INVOKE] = types.type_of(file, node), file.declared(invoke)
-        else:
-            self._class_body(index, node, bases)
-        file.enclosing_class, file.scope = outer
-        file.close(mark)
-        file.leave(place)
+        with file.inside(index):
+            declaration.type_parameters = types.type_parameters(file, node)
+            key = names.type_name(declaration.name, len(declaration.type_parameters))
+            file.provide(names.type_key(key), index)
+            self._members().setdefault(key, file.declared(index))
+            if not declaration.type_parameters:
+                self._members().setdefault(declaration.name, file.declared(index))
+            bases = child(node, "base_list")
+            if kind in _IMPLIED_BASES:
+                declaration.bases = (file.builtin(_IMPLIED_BASES[kind]),)
+            elif bases is not None:
+                written = [e.child_by_field_name("type") or e for e in parts(bases)]
+                written = [each for each in written if each.type != "argument_list"]
+                declaration.bases = tuple([types.lower_type(file, each) for each in written])
+            outer = (file.enclosing_class, file.scope)
+            file.enclosing_class = file.scope = index
+            if kind == Kind.TYPE:
+                invoke = file.declare(Kind.SIGNATURE, "Invoke")
+                signature = file.declarations[invoke]
+                signature.parameters = types.parameters(
+                    file, node.child_by_field_name("parameters")
+                )
+                signature.type, members[names.INVOKE] = (
+                    types.type_of(file, node),
+                    file.declared(invoke),
+                )
+            else:
+                self._class_body(index, node, bases)
+            file.enclosing_class, file.scope = outer
         return NOTHING
 
     def _class_body(self, index: int, node: Node, bases: Node | None) -> None:
@@ -102,9 +105,7 @@ class Declarations:
 
     def _implied_constructor(self, parameters: tuple[Parameter, ...]) -> None:
         """Add a constructor that is not a symbol, so that its calls end at the type."""
-        index = self.file.declare(Kind.CONSTRUCTOR)
-        self.file.declarations[index].parameters = parameters
-        self._add_overload(CONSTRUCTOR, index)
+        self._add_overload(CONSTRUCTOR, self.file.declare(Kind.CONSTRUCTOR, parameters=parameters))
 
     @handles("extension_declaration")
     def _extension(self, node: Node) -> Ref:
@@ -160,13 +161,11 @@ class Declarations:
         declaration.type = type_
         if EXPLICIT not in declaration.modifiers or declaration.name not in members:
             members[declaration.name] = file.declared(index)
-        place, mark = file.enter(index), file.open()
-        if accessors is not None and "field" not in members:
-            file.bind("field", file.ref(Annotated(type_)))
-        file.expect(file.lower(value), type_)
-        self.functions.accessors(accessors, type_)
-        file.close(mark)
-        file.leave(place)
+        with file.inside(index):
+            if accessors is not None and "field" not in members:
+                file.bind("field", file.ref(Annotated(type_)))
+            file.expect(file.lower(value), type_)
+            self.functions.accessors(accessors, type_)
 
     # Methods
 

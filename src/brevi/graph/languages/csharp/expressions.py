@@ -14,8 +14,6 @@ from brevi.graph.expressions import (
     Literal,
     Member,
     Ref,
-    Super,
-    This,
 )
 from brevi.graph.languages.csharp import ops, types
 from brevi.graph.languages.csharp.lowering import CSharp
@@ -30,9 +28,7 @@ _REALS: Final = {"f": "Single", "m": "Decimal"}
 
 @handles('"this"', '"base"')
 def _receiver(file: CSharp, keyword: Node) -> Ref:
-    if not (index := file.enclosing_class):
-        return NOTHING
-    return file.ref(This(index) if keyword.type == "this" else Super(index))
+    return file.own_instance(is_super=keyword.type == "base")
 
 
 @handles("identifier")

@@ -49,9 +49,7 @@ class Directives:
         return self._dotted(namespace.child_by_field_name("name"))
 
     def _declare(self, name: str) -> int:
-        index = self.file.declare(Kind.NAMESPACE, name)
-        self.file.declarations[index].members = {}
-        return index
+        return self.file.declare(Kind.NAMESPACE, name, members={})
 
     @handles("namespace_declaration", "file_scoped_namespace_declaration")
     def _namespace(self, node: Node) -> Ref:

@@ -45,19 +45,18 @@ class Functions:
     def lower(self, index: int, node: Node) -> None:
         """Lower the parameters, the result and the body of a function that is already declared."""
         file, field = self.file, node.child_by_field_name
-        declaration, place, mark = file.declarations[index], file.enter(index), file.open()
-        declaration.type_parameters = types.type_parameters(file, node)
-        declaration.parameters = types.parameters(file, field("parameters"))
-        result = declaration.type = types.lower_type(file, field("returns") or field("type"))
-        if declaration.kind == Kind.CONSTRUCTOR:
-            file.lower(child(node, "constructor_initializer"))
-        self._body(field("body") or field("value"), result, is_async=self._is_async(node))
-        self.accessors(field("accessors"), result)
-        file.close(mark)
-        file.leave(place)
+        declaration = file.declarations[index]
+        with file.inside(index):
+            declaration.type_parameters = types.type_parameters(file, node)
+            declaration.parameters = types.parameters(file, field("parameters"))
+            result = declaration.type = types.lower_type(file, field("returns") or field("type"))
+            if declaration.kind == Kind.CONSTRUCTOR:
+                file.lower(child(node, "constructor_initializer"))
+            self._body(field("body") or field("value"), result, is_async=self._is_async(node))
+            self.accessors(field("accessors"), result)
 
     def accessors(self, node: Node | None, type_: Ref) -> None:
-        for accessor in parts(node) if node else ():
+        for accessor in parts(node):
             if (body := accessor.child_by_field_name("body")) is not None:
                 mark = self.file.open()
                 if not has_token(accessor, "get"):
@@ -92,28 +91,28 @@ class Functions:
         written = node.child_by_field_name("parameters")
         body = node.child_by_field_name("body") or node.children[-1]
         is_async, declared = self._is_async(node), types.type_of(file, node)
-        place, mark = file.enter(index), file.open()
-        result = declared or file.operation(ops.RESULT, ref)
-        self._bodies.append(Body(file, result, is_async=is_async))
-        if written is None:  # `delegate { }` accepts any parameters
-            declaration.parameters = (Parameter("", NOTHING, True, Passing.REST),)
-        elif written.type == "parameter_list":
-            declaration.parameters = types.parameters(file, written)
-        else:
-            declaration.parameters = (Parameter(file.word(written)),)
-        for position, each in enumerate(declaration.parameters):
-            if not each.type:
-                file.bind(BY_REFERENCE.name(each.name), file.ref(InferredParameter(ref, position)))
-        value = file.lower(body)
-        if body.type != "block":
-            self._give(value)
-        returned = self._bodies.pop().returned
-        given = file.common(returned) if returned else file.builtin("Void")
-        declaration.type = declared or (file.operation(ops.TASK, given) if is_async else given)
-        declaration.flags = Flag.INFERRED | _compatibility(body, returned)
-        declaration.modifiers = (ASYNC,) if is_async else ()
-        file.close(mark)
-        file.leave(place)
+        with file.inside(index):
+            result = declared or file.operation(ops.RESULT, ref)
+            self._bodies.append(Body(file, result, is_async=is_async))
+            if written is None:  # `delegate { }` accepts any parameters
+                declaration.parameters = (Parameter("", NOTHING, True, Passing.REST),)
+            elif written.type == "parameter_list":
+                declaration.parameters = types.parameters(file, written)
+            else:
+                declaration.parameters = (Parameter(file.word(written)),)
+            for position, each in enumerate(declaration.parameters):
+                if not each.type:
+                    file.bind(
+                        BY_REFERENCE.name(each.name), file.ref(InferredParameter(ref, position))
+                    )
+            value = file.lower(body)
+            if body.type != "block":
+                self._give(value)
+            returned = self._bodies.pop().returned
+            given = file.common(returned) if returned else file.builtin("Void")
+            declaration.type = declared or (file.operation(ops.TASK, given) if is_async else given)
+            declaration.flags = Flag.INFERRED | _compatibility(body, returned)
+            declaration.modifiers = (ASYNC,) if is_async else ()
         file.contextual.add(ref)
         return ref
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from tree_sitter import Node
 
 
-def parts(node: Node) -> list[Node]:
+def parts(node: Node | None) -> list[Node]:
     """The named children, without comments and directives."""
     return [
         each
-        for each in node.named_children
+        for each in (node.named_children if node else ())
         if not each.is_extra and not each.type.startswith("preproc")
     ]
 

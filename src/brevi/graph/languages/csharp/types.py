@@ -17,7 +17,7 @@ from brevi.graph.expressions import (
     NamedType,
     Ref,
 )
-from brevi.graph.facts import Kind, Parameter, Passing, Use
+from brevi.graph.facts import Parameter, Passing, Use
 from brevi.graph.languages.csharp import names, ops
 from brevi.graph.languages.csharp.lowering import CSharp
 from brevi.graph.languages.csharp.names import ARRAY, BY_REFERENCE, KEYWORDS, MATRIX, type_name
@@ -123,7 +123,7 @@ def parameters(file: CSharp, node: Node | None) -> tuple[Parameter, ...]:
     """Bind the parameters of a function."""
     found: list[Parameter] = []
     rest: Node | None = None
-    for each in parts(node) if node else ():
+    for each in parts(node):
         if each.type == "parameter":
             found.append(_parameter(file, each))
         elif each.type == "attribute_list":
@@ -163,11 +163,10 @@ def type_parameters(file: CSharp, holder: Node) -> tuple[int, ...]:
     indexes: dict[str, int] = {}
     for each in parts(written):
         name = file.word(last_name(each))
-        index = indexes[name] = file.declare(Kind.TYPE_PARAMETER, name)
+        index = indexes[name] = file.type_variable(name, type_name(name))
         variance = [_VARIANCES[token] for token in _VARIANCES if has_token(each, token)]
         file.declarations[index].modifiers = tuple(variance)
         file.declarations[index].type = file.builtin("Object")
-        file.bind(type_name(name), file.declared(index))
     for clause in holder.named_children:
         if clause.type == "type_parameter_constraints_clause":
             subject, *constraints = parts(clause)

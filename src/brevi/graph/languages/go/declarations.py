@@ -40,9 +40,7 @@ class Declarations:
             self.file.provides.append(name_key(self.file.namespace, name))
 
     def _symbol(self, kind: str, name_node: Node, node: Node, body: Node | None) -> int:
-        index = self.file.symbol(kind, name_node, node, body.start_byte if body else None)
-        self.file.declarations[index].doc = self.file.comment_above(node.start_byte)
-        return index
+        return self.file.documented_symbol(kind, name_node, node, body.start_byte if body else None)
 
     # Types
 
@@ -61,19 +59,17 @@ class Declarations:
         declaration = file.declarations[index]
         declaration.signature = "type " + declaration.signature.partition(" {")[0]
         self._bind(declaration.name, file.declared(index))
-        place, mark = file.enter(index), file.open()
-        declaration.type_parameters = self.types.type_parameters(field("type_parameters"))
-        if is_alias:
-            declaration.type = file.lower(type_node)
-        elif type_node.type == "function_type":
-            declaration.members = {"()": file.lower(type_node)}
-        elif kind == Kind.TYPE:
-            declaration.type = file.lower(type_node)
-            declaration.bases = (file.operation(ops.UNDERLYING, declaration.type),)
-        else:
-            self._members(index, type_node)
-        file.close(mark)
-        file.leave(place)
+        with file.inside(index):
+            declaration.type_parameters = self.types.type_parameters(field("type_parameters"))
+            if is_alias:
+                declaration.type = file.lower(type_node)
+            elif type_node.type == "function_type":
+                declaration.members = {"()": file.lower(type_node)}
+            elif kind == Kind.TYPE:
+                declaration.type = file.lower(type_node)
+                declaration.bases = (file.operation(ops.UNDERLYING, declaration.type),)
+            else:
+                self._members(index, type_node)
         if kind == Kind.INTERFACE:
             declaration.flags |= Flag.STRUCTURAL
             if declaration.members:
@@ -143,37 +139,37 @@ class Declarations:
         """A receiver such as `List[T]` gives its type's parameters new names, for one method."""
         file = self.file
         file.owner = file.declare(Kind.SIGNATURE)
-        variables = tuple([self.types.type_variable(each) for each in names])
+        variables = tuple([file.type_variable(file.text(each)) for each in names])
         file.declarations[file.owner].type_parameters = variables
         for position, variable in enumerate(variables):
-            bound = file.operation(ops.BOUND, self.types.name(type_name), detail=str(position))
+            bound = file.operation(ops.BOUND, file.lookup(type_name), detail=str(position))
             file.declarations[variable].type = bound
 
     def _function(self, index: int, node: Node) -> Ref:
         file, field = self.file, node.child_by_field_name
-        declaration, place = file.declarations[index], file.enter(index)
-        self.statements.open_block()
-        declaration.type_parameters = self.types.type_parameters(field("type_parameters"))
-        declaration.parameters = self.types.parameters(field("parameters"))
-        result = field("result")
-        results: tuple[Parameter, ...] = ()
-        if result is not None and result.type == "parameter_list":
-            results = self.types.parameters(result)
-            types = tuple([each.type for each in results])
-            declaration.type = types[0] if len(types) == 1 else file.ref(TupleOf(types))
-        else:
-            declaration.type = file.lower(result)
-        if (body := field("body")) is not None:
-            # Names are bound last: in `func(url url.URL) url.Values`, `url.` is the package twice.
-            for each in (*declaration.parameters, *results):
-                is_rest = each.passing == Passing.REST
-                type_ = file.builtin("Slice", each.type) if is_rest else each.type
-                file.bind(each.name, file.ref(Annotated(type_)))
-            file.descend(body)
-        if declaration.type_parameters:
-            declaration.parameters = self._with_core_types(declaration)
-        self.statements.close_block()
-        file.leave(place)
+        declaration = file.declarations[index]
+        with file.inside(index):
+            self.statements.open_block()
+            declaration.type_parameters = self.types.type_parameters(field("type_parameters"))
+            declaration.parameters = self.types.parameters(field("parameters"))
+            result = field("result")
+            results: tuple[Parameter, ...] = ()
+            if result is not None and result.type == "parameter_list":
+                results = self.types.parameters(result)
+                types = tuple([each.type for each in results])
+                declaration.type = types[0] if len(types) == 1 else file.ref(TupleOf(types))
+            else:
+                declaration.type = file.lower(result)
+            if (body := field("body")) is not None:
+                # Names are bound last: in `func(url url.URL) url.Values`, each `url.` is a package.
+                for each in (*declaration.parameters, *results):
+                    is_rest = each.passing == Passing.REST
+                    type_ = file.builtin("Slice", each.type) if is_rest else each.type
+                    file.bind(each.name, file.ref(Annotated(type_)))
+                file.descend(body)
+            if declaration.type_parameters:
+                declaration.parameters = self._with_core_types(declaration)
+            self.statements.close_block()
         return file.declared(index)
 
     def _with_core_types(self, function: Declaration) -> tuple[Parameter, ...]:

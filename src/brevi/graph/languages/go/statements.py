@@ -47,7 +47,7 @@ class Statements:
     def _short_declaration(self, node: Node) -> Ref:
         file = self.file
         left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
-        names = parts(left) if left else []
+        names = parts(left)
         values = self.assigned_values(right, 1 if node.type == "range_clause" else len(names))
         if node.type == "range_clause":
             values = [file.operation(ops.KEY, values[0]), file.operation(ops.ITERATE, values[0])]

@@ -6,8 +6,8 @@ from typing import Final
 
 from tree_sitter import Node
 
-from brevi.graph.expressions import FreeName, Member, NamedType, Ref
-from brevi.graph.facts import Kind, Parameter, Passing, Use
+from brevi.graph.expressions import Member, NamedType, Ref
+from brevi.graph.facts import Parameter, Passing, Use
 from brevi.graph.languages.blocks import BlockLowering
 from brevi.graph.languages.lowering import handles, parts
 
@@ -20,15 +20,11 @@ class Types:
     def __init__(self, file: BlockLowering) -> None:
         self.file = file
 
-    def name(self, text: str) -> Ref:
-        ref = self.file.locals.get(text)
-        return self.file.ref(FreeName(text)) if ref is None else ref
-
     def reference(self, node: Node) -> Ref:
         """Lower a callee, a qualifier or a type's name, which is not a read of a value."""
         file, kind = self.file, node.type
         if kind in _NAMES:
-            return self.name(file.text(node))
+            return file.lookup(file.text(node))
         if kind in _SELECTORS:
             inner = node.named_children
             return file.ref(Member(self.reference(inner[0]), file.text(inner[-1])))
@@ -75,23 +71,17 @@ class Types:
     def type_parameters(self, node: Node | None) -> tuple[int, ...]:
         """Declare type parameters. All are bound first, since a constraint may mention any."""
         declared = [
-            (self.type_variable(name), group.child_by_field_name("type"))
-            for group in (parts(node) if node else ())
+            (self.file.type_variable(self.file.text(name)), group.child_by_field_name("type"))
+            for group in parts(node)
             for name in group.children_by_field_name("name")
         ]
         for index, constraint in declared:
             self.file.declarations[index].type = self.file.lower(constraint)
         return tuple([index for index, _ in declared])
 
-    def type_variable(self, name_node: Node) -> int:
-        name = self.file.text(name_node)
-        index = self.file.declare(Kind.TYPE_PARAMETER, name)
-        self.file.bind(name, self.file.declared(index))
-        return index
-
     def parameters(self, node: Node | None) -> tuple[Parameter, ...]:
         parameters: list[Parameter] = []
-        for group in parts(node) if node else ():
+        for group in parts(node):
             type_ = self.file.lower(group.child_by_field_name("type"))
             is_rest = group.type == "variadic_parameter_declaration"
             passing = Passing.REST if is_rest else Passing.POSITION

@@ -14,8 +14,6 @@ from brevi.graph.expressions import (
     Member,
     NamedType,
     Ref,
-    Super,
-    This,
 )
 from brevi.graph.facts import Kind, Use
 from brevi.graph.languages.java import ops
@@ -83,9 +81,9 @@ class Calls:
         return self._other_constructor(node, node.child_by_field_name("constructor") or node)
 
     def _other_constructor(self, node: Node, keyword: Node) -> Ref:
-        file, name, index = self.file, self.file.text(keyword), self.file.enclosing_class
+        file, name = self.file, self.file.text(keyword)
         file.lower(node.child_by_field_name("object"))
-        instance = file.ref(This(index) if name == "this" else Super(index)) if index else NOTHING
+        instance = file.own_instance(is_super=name != "this")
         file.site(Use.CALL, self.construct(file.ref(ClassOf(instance)), node), keyword, name)
         return NOTHING
 

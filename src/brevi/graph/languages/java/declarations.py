@@ -48,9 +48,8 @@ class Declarations:
     def _symbol(self, kind: str, name_node: Node, node: Node, body: Node | None) -> int:
         """Add a symbol with its modifiers. Its signature leaves out the leading annotations."""
         file, start = self.file, node.start_byte
-        index = file.symbol(kind, name_node, node, start)
+        index = file.documented_symbol(kind, name_node, node, start)
         declaration = file.declarations[index]
-        declaration.doc = file.comment_above(start)
         has_access = self._is_in_interface()
         if (modifiers := node.named_child(0)) and modifiers.type == "modifiers":
             is_leading = True
@@ -89,29 +88,29 @@ class Declarations:
         publish_type(file, index)
         if file.owner != file.enclosing_class:
             file.bind(declaration.name, ref)
-        place, mark = file.enter(index), file.open()
-        declaration.type_parameters = self.types.type_parameters(field("type_parameters"))
-        instance = file.ref(NamedType(ref))
-        if declaration.kind == Kind.ENUM:
-            declaration.bases = (file.builtin("Enum", instance),)
-        for each in node.named_children:
-            if each.type == "superclass":
-                declaration.bases += file.lower_parts(each)
-            elif each.type in ("super_interfaces", "extends_interfaces"):
-                declaration.bases += file.lower_parts(each.named_children[-1])
-        self._class_body(index, body, field("parameters"))
-        if declaration.kind == Kind.ENUM:
-            generate(file, index, "values", file.builtin(ARRAY, instance))
-            generate(file, index, "valueOf", instance, Parameter("name", file.builtin("String")))
-        elif node.type == "record_declaration":
-            for component in declaration.parameters:
-                generate(file, index, component.name, file.members_of(index)[component.name])
-            generate(file, index, CONSTRUCTOR, NOTHING, *declaration.parameters)
-        for marker in self._annotations[waiting:]:
-            file.report("decorators", marker)
-        del self._annotations[waiting:]
-        file.close(mark)
-        file.leave(place)
+        with file.inside(index):
+            declaration.type_parameters = self.types.type_parameters(field("type_parameters"))
+            instance = file.ref(NamedType(ref))
+            if declaration.kind == Kind.ENUM:
+                declaration.bases = (file.builtin("Enum", instance),)
+            for each in node.named_children:
+                if each.type == "superclass":
+                    declaration.bases += file.lower_parts(each)
+                elif each.type in ("super_interfaces", "extends_interfaces"):
+                    declaration.bases += file.lower_parts(each.named_children[-1])
+            self._class_body(index, body, field("parameters"))
+            if declaration.kind == Kind.ENUM:
+                generate(file, index, "values", file.builtin(ARRAY, instance))
+                generate(
+                    file, index, "valueOf", instance, Parameter("name", file.builtin("String"))
+                )
+            elif node.type == "record_declaration":
+                for component in declaration.parameters:
+                    generate(file, index, component.name, file.members_of(index)[component.name])
+                generate(file, index, CONSTRUCTOR, NOTHING, *declaration.parameters)
+            for marker in self._annotations[waiting:]:
+                file.report("decorators", marker)
+            del self._annotations[waiting:]
         return NOTHING
 
     def _class_body(self, index: int, body: Node, components: Node | None = None) -> None:
@@ -164,11 +163,10 @@ class Declarations:
         index, enum = self._symbol(Kind.FIELD, name_node, node, body), file.enclosing_class
         instance = file.declarations[index].type = file.ref(NamedType(file.declared(enum)))
         self._members()[file.text(name_node)] = file.declared(index)
-        place = file.enter(index)
-        file.site(Use.IMPLICIT_CALL, self.calls.construct(file.declared(enum), node), name_node)
-        if body is not None:
-            self._anonymous_class(instance, body)
-        file.leave(place)
+        with file.inside(index):
+            file.site(Use.IMPLICIT_CALL, self.calls.construct(file.declared(enum), node), name_node)
+            if body is not None:
+                self._anonymous_class(instance, body)
         return NOTHING
 
     @handles("field_declaration", "constant_declaration")
@@ -181,17 +179,15 @@ class Declarations:
             file.declarations[index].type = self.types.with_dimensions(type_, declarator)
             self._members()[file.text(name_node)] = file.declared(index)
             file.fields.setdefault(file.enclosing_class, {})[index] = value is not None
-            place = file.enter(index)
-            file.expect(file.lower(value), type_)
-            file.leave(place)
+            with file.inside(index):
+                file.expect(file.lower(value), type_)
         return NOTHING
 
     @handles("static_initializer")
     def _initializer(self, node: Node) -> Ref:
         """An initializer gets its own owner, so that a class inside it is local, not a member."""
-        place = self.file.enter(self.file.declare(Kind.LAMBDA))
-        self.file.block(node)
-        self.file.leave(place)
+        with self.file.inside(self.file.declare(Kind.LAMBDA)):
+            self.file.descend(node)
         return NOTHING
 
     @handles("method_declaration", "annotation_type_element_declaration", *_CONSTRUCTORS)
@@ -205,13 +201,11 @@ class Declarations:
         file.add_overload(self._members(), key, file.declared(index))
         if body is None and self._is_in_interface():
             declaration.flags |= Flag.ABSTRACT
-        place, mark = file.enter(index), file.open()
-        declaration.type_parameters = self.types.type_parameters(field("type_parameters"))
-        declaration.parameters = self.types.parameters(field("parameters"))
-        if node.type == "compact_constructor_declaration":
-            declaration.parameters = file.declarations[file.enclosing_class].parameters
-        declaration.type = self.types.with_dimensions(file.lower(result), node)
-        self.functions.body(body, declaration.type)
-        file.close(mark)
-        file.leave(place)
+        with file.inside(index):
+            declaration.type_parameters = self.types.type_parameters(field("type_parameters"))
+            declaration.parameters = self.types.parameters(field("parameters"))
+            if node.type == "compact_constructor_declaration":
+                declaration.parameters = file.declarations[file.enclosing_class].parameters
+            declaration.type = self.types.with_dimensions(file.lower(result), node)
+            self.functions.body(body, declaration.type)
         return NOTHING

@@ -6,7 +6,7 @@ from typing import Final
 
 from tree_sitter import Node
 
-from brevi.graph.expressions import NOTHING, Annotated, Member, Ref, Super, This
+from brevi.graph.expressions import Annotated, Member, Ref
 from brevi.graph.languages.java import ops
 from brevi.graph.languages.java.names import primitive
 from brevi.graph.languages.java.patterns import Patterns
@@ -23,13 +23,11 @@ class Expressions:
 
     @handles("identifier")
     def _identifier(self, node: Node) -> Ref:
-        return self.types.name(self.file.text(node))
+        return self.file.lookup(self.file.text(node))
 
     @handles("this", "super")
     def _receiver(self, node: Node) -> Ref:
-        if not (index := self.file.enclosing_class):
-            return NOTHING
-        return self.file.ref(This(index) if node.type == "this" else Super(index))
+        return self.file.own_instance(is_super=node.type == "super")
 
     @handles("field_access")
     def _field(self, node: Node) -> Ref:

@@ -54,24 +54,23 @@ class Functions:
         file, written, body = self.file, node.named_children[0], node.named_children[-1]
         index = file.declare(Kind.LAMBDA)
         declaration, ref = file.declarations[index], file.declared(index)
-        place, mark, result = file.enter(index), file.open(), file.operation(ops.RESULT, ref)
-        if written.type == "formal_parameters":
-            declaration.parameters = self.types.parameters(written)
-        else:
-            names = parts(written) if written.type == "inferred_parameters" else [written]
-            declaration.parameters = tuple([Parameter(file.text(name)) for name in names])
-        for position, parameter in enumerate(declaration.parameters):
-            if not parameter.type:
-                file.bind(parameter.name, file.ref(InferredParameter(ref, position)))
-        if body.type == "block":
-            returned = self.body(body, result)
-        else:
-            returned = [file.lower(body)]
-            file.expect(returned[0], result)
-        declaration.flags = Flag.INFERRED | self._compatibility(body, returned)
-        declaration.type = self.types.common(returned)
-        file.close(mark)
-        file.leave(place)
+        result = file.operation(ops.RESULT, ref)
+        with file.inside(index):
+            if written.type == "formal_parameters":
+                declaration.parameters = self.types.parameters(written)
+            else:
+                names = parts(written) if written.type == "inferred_parameters" else [written]
+                declaration.parameters = tuple([Parameter(file.text(name)) for name in names])
+            for position, parameter in enumerate(declaration.parameters):
+                if not parameter.type:
+                    file.bind(parameter.name, file.ref(InferredParameter(ref, position)))
+            if body.type == "block":
+                returned = self.body(body, result)
+            else:
+                returned = [file.lower(body)]
+                file.expect(returned[0], result)
+            declaration.flags = Flag.INFERRED | self._compatibility(body, returned)
+            declaration.type = self.types.common(returned)
         file.contextual.add(ref)
         return ref
 

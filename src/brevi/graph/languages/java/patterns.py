@@ -15,7 +15,7 @@ from tree_sitter import Node
 from brevi.graph.expressions import NOTHING, Annotated, NamedType, Ref
 from brevi.graph.languages.java import ops
 from brevi.graph.languages.java.types import Types
-from brevi.graph.languages.lowering import handles, parts
+from brevi.graph.languages.lowering import first_part, handles, parts
 
 Variables: TypeAlias = dict[str, Ref]
 
@@ -50,7 +50,7 @@ class Patterns:
     def _test(self, node: Node) -> tuple[Variables, Variables]:
         file, kind, field = self.file, node.type, node.child_by_field_name
         if kind == "parenthesized_expression":
-            return self.test(next(iter(parts(node)), None))
+            return self.test(first_part(node))
         if kind == "instanceof_expression":
             file.lower(field("left"))
             if (name := field("name")) is not None:

@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING
 from brevi.graph.expressions import (
     NOTHING,
     Annotated,
-    FreeName,
     IntersectionOf,
     Member,
     NamedType,
     Ref,
 )
-from brevi.graph.facts import Kind, Parameter, Passing, Use
+from brevi.graph.facts import Parameter, Passing, Use
 from brevi.graph.languages.java import ops
 from brevi.graph.languages.java.names import ARRAY, TYPE, primitive
 from brevi.graph.languages.lowering import child, handles, parts
@@ -28,10 +27,6 @@ class Types:
     def __init__(self, file: Java) -> None:
         self.file = file
 
-    def name(self, key: str) -> Ref:
-        ref = self.file.locals.get(key)
-        return self.file.ref(FreeName(key, self.file.enclosing_class)) if ref is None else ref
-
     def class_name(self, node: Node) -> Ref:
         """The class that a type names, without its type arguments."""
         file, kind = self.file, node.type
@@ -42,7 +37,7 @@ class Types:
         if kind == "scoped_type_identifier" or kind == "scoped_identifier":
             inner = node.named_children
             return file.ref(Member(self.class_name(inner[0]), TYPE.key(file.text(inner[-1]))))
-        return self.name(TYPE.key(file.text(node)))
+        return file.lookup(TYPE.key(file.text(node)))
 
     @handles("type_identifier", "scoped_type_identifier")
     def _named(self, node: Node) -> Ref:
@@ -105,11 +100,9 @@ class Types:
         """Declare type parameters. All are bound first, since a bound may mention any of them."""
         file = self.file
         bounds: dict[int, Node | None] = {}
-        for parameter in parts(node) if node else ():
+        for parameter in parts(node):
             name = file.text(child(parameter, "type_identifier") or parameter)
-            index = file.declare(Kind.TYPE_PARAMETER, name)
-            file.bind(TYPE.key(name), file.declared(index))
-            bounds[index] = child(parameter, "type_bound")
+            bounds[file.type_variable(name, TYPE.key(name))] = child(parameter, "type_bound")
         for index, bound in bounds.items():
             type_ = self.all_of(file.lower_parts(bound)) if bound else file.builtin("Object")
             file.declarations[index].type = type_

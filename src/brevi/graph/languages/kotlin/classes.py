@@ -31,11 +31,9 @@ class Classes:
         file = self.file
         index = file.annotated_symbol(Kind.ALIAS, child(node, "identifier") or node, node, None)
         publish_type(file, index)
-        place, mark = file.enter(index), file.open()
-        file.declarations[index].type_parameters = type_parameters(file, node)
-        file.declarations[index].type = type_in(file, node)
-        file.close(mark)
-        file.leave(place)
+        with file.inside(index):
+            file.declarations[index].type_parameters = type_parameters(file, node)
+            file.declarations[index].type = type_in(file, node)
         return NOTHING
 
     @handles("class_declaration", "object_declaration", "companion_object")
@@ -84,37 +82,36 @@ class Classes:
 
     def _class(self, index: int, node: Node) -> None:
         file, declaration, body = self.file, self.file.declarations[index], _body_of(node)
-        place, mark, outer = file.enter(index), file.open(), file.enclosing_class
-        declaration.type_parameters = type_parameters(file, node)
-        add_class(file, file.declared(index), is_static=bool(declaration.flags & Flag.STATIC))
-        file.enclosing_class, before = index, file.open()
-        parameters = declaration.parameters = self._primary_constructor(node)
-        visible = [(each.name, file.locals[each.name]) for each in parameters]
-        self._supertypes(declaration, node, outer)
-        file.close(before)
-        members = parts(body) if body else []
-        if (node.type == "class_declaration" and declaration.kind != Kind.INTERFACE) and (
-            child(node, "primary_constructor")
-            or not any(each.type == "secondary_constructor" for each in members)
-        ):
-            generate(file, index, CONSTRUCTOR, NOTHING, *parameters)
-        add_receiver(file, file.ref(This(index)), declaration.name)
-        for member in members:
-            before = file.open()
-            for name, value in visible if member.type in _INITIALIZERS else ():
-                file.bind(name, value)
-            file.lower(member)
+        outer = file.enclosing_class
+        with file.inside(index):
+            declaration.type_parameters = type_parameters(file, node)
+            add_class(file, file.declared(index), is_static=bool(declaration.flags & Flag.STATIC))
+            file.enclosing_class, before = index, file.open()
+            parameters = declaration.parameters = self._primary_constructor(node)
+            visible = [(each.name, file.locals[each.name]) for each in parameters]
+            self._supertypes(declaration, node, outer)
             file.close(before)
-        file.enclosing_class = outer
-        file.close(mark)
-        file.leave(place)
+            members = parts(body)
+            if (node.type == "class_declaration" and declaration.kind != Kind.INTERFACE) and (
+                child(node, "primary_constructor")
+                or not any(each.type == "secondary_constructor" for each in members)
+            ):
+                generate(file, index, CONSTRUCTOR, NOTHING, *parameters)
+            add_receiver(file, file.ref(This(index)), declaration.name)
+            for member in members:
+                before = file.open()
+                for name, value in visible if member.type in _INITIALIZERS else ():
+                    file.bind(name, value)
+                file.lower(member)
+                file.close(before)
+            file.enclosing_class = outer
 
     def _primary_constructor(self, owner: Node) -> tuple[Parameter, ...]:
         file, constructor = self.file, child(owner, "primary_constructor")
         written = child(constructor, "class_parameters") if constructor else None
         in_record = bool(file.standard_annotation(file.annotations_of(owner), "JvmRecord"))
         parameters: list[Parameter] = []
-        for node in parts(written) if written else []:
+        for node in parts(written):
             default = node.children[-1] if has_token(node, "=") else None
             is_variadic = "vararg" in file.keywords(node)
             parameters.append(self.members.parameter(node, default, is_variadic=is_variadic))
@@ -128,7 +125,7 @@ class Classes:
     def _supertypes(self, declaration: Declaration, owner: Node, outer: int) -> None:
         """A supertype's name is looked up outside the class, and its arguments inside."""
         file, specifiers = self.file, child(owner, "delegation_specifiers")
-        for specifier in parts(specifiers) if specifiers else []:
+        for specifier in parts(specifiers):
             node = specifier.named_children[-1] if specifier.named_child_count else specifier
             is_wrapped = node.type in ("constructor_invocation", "explicit_delegation")
             written, *rest = parts(node) if is_wrapped else [node]
@@ -149,9 +146,8 @@ class Classes:
     @handles("anonymous_initializer")
     def _initializer(self, node: Node) -> Ref:
         """An initializer gets its own owner, so that what it declares is local, not a member."""
-        place = self.file.enter(self.file.declare(Kind.LAMBDA))
-        self.file.descend(node)
-        self.file.leave(place)
+        with self.file.inside(self.file.declare(Kind.LAMBDA)):
+            self.file.descend(node)
         return NOTHING
 
     @handles("enum_entry")
@@ -161,12 +157,11 @@ class Classes:
         declaration, enum = file.declarations[index], file.declared(file.enclosing_class)
         declaration.type, declaration.flags = file.ref(NamedType(enum)), Flag.STATIC
         self.publisher.member(declaration.name, file.declared(index))
-        place = file.enter(index)
-        call = self.calls.arguments("", parts(node)).passed_to(enum, new=True)
-        file.site(Use.IMPLICIT_CALL, file.call(call), name_node)
-        if body is not None:
-            self._anonymous_class(node, (declaration.type,))
-        file.leave(place)
+        with file.inside(index):
+            call = self.calls.arguments("", parts(node)).passed_to(enum, new=True)
+            file.site(Use.IMPLICIT_CALL, file.call(call), name_node)
+            if body is not None:
+                self._anonymous_class(node, (declaration.type,))
         return NOTHING
 
 

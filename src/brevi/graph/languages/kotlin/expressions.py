@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, Annotated, Literal, Narrowed, Operation, Ref, Super
+from brevi.graph.expressions import NOTHING, Annotated, Literal, Narrowed, Operation, Ref
 from brevi.graph.languages.java.names import primitive
 from brevi.graph.languages.kotlin import ops
 from brevi.graph.languages.kotlin.casts import (
@@ -36,8 +36,7 @@ def _this(file: Kotlin, node: Node) -> Ref:
 
 @handles("super_expression")
 def _super(file: Kotlin, node: Node) -> Ref:
-    index = file.enclosing_class
-    return type_in(file, node) or (file.ref(Super(index)) if index else NOTHING)
+    return type_in(file, node) or file.own_instance(is_super=True)
 
 
 @handles("string_literal", "multiline_string_literal")

@@ -95,8 +95,7 @@ class Publisher:
         stem = re.sub(r"\W", "_", file.declarations[0].name.rpartition(".")[0])
         name = self._jvm_name(annotations) or stem[:1].upper() + stem[1:] + "Kt"
         if self._facade and TYPE.key(name) not in file.exports:
-            index = file.declare(Kind.CLASS, name)
-            file.declarations[index].members = self._facade
+            index = file.declare(Kind.CLASS, name, members=self._facade)
             publish_type(file, index)
             if file.standard_annotation(annotations, "JvmMultifileClass"):
                 file.declarations[index].modifiers = (MULTIFILE,)

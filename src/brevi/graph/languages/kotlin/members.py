@@ -14,8 +14,6 @@ from brevi.graph.expressions import (
     InferredParameter,
     NamedType,
     Ref,
-    Super,
-    This,
 )
 from brevi.graph.facts import Flag, Kind, Parameter, Passing
 from brevi.graph.languages.java.names import ARRAY, CONSTRUCTOR, METHOD
@@ -82,7 +80,7 @@ class Members:
 
     def _parameters(self, owner: Node) -> tuple[Parameter, ...]:
         node = child(owner, "function_value_parameters")
-        children = parts(node) if node else []
+        children = parts(node)
         parameters: list[Parameter] = []
         is_variadic = False
         for position, each in enumerate(children, 1):
@@ -121,18 +119,16 @@ class Members:
 
     def _signature_and_body(self, index: int, node: Node, body: Node | None) -> None:
         file, declaration = self.file, self.file.declarations[index]
-        place, mark = file.enter(index), file.open()
-        self._header(index, node)
-        declaration.parameters += self._parameters(node)
-        written = [each for each in node.children if each.type in TYPES or each.type == ":"]
-        if len(written) > 1 and written[-2].type == ":":
-            declaration.type = file.lower(written[-1])
-        value = self._body(body, declaration.type)
-        if not declaration.type:
-            declaration.type = value
-            declaration.flags |= Flag.INFERRED
-        file.close(mark)
-        file.leave(place)
+        with file.inside(index):
+            self._header(index, node)
+            declaration.parameters += self._parameters(node)
+            written = [each for each in node.children if each.type in TYPES or each.type == ":"]
+            if len(written) > 1 and written[-2].type == ":":
+                declaration.type = file.lower(written[-1])
+            value = self._body(body, declaration.type)
+            if not declaration.type:
+                declaration.type = value
+                declaration.flags |= Flag.INFERRED
 
     def _body(self, body: Node | None, result: Ref) -> Ref:
         """Lower a function's body, and return the result type that it implies."""
@@ -155,24 +151,22 @@ class Members:
     def _lambda(self, node: Node) -> Ref:
         file, index = self.file, self.file.declare(Kind.LAMBDA)
         declaration, ref = file.declarations[index], file.declared(index)
-        place, mark = file.enter(index), file.open()
-        outer, receiver = file.locals.get("this", NOTHING), file.operation(ops.RECEIVER, ref)
-        add_receiver(file, receiver, self.calls.label)
-        file.bind("this", file.operation(ops.INNERMOST, receiver, outer))
-        body = parts(node)
-        if body and body[0].type == "lambda_parameters":
-            variables = parts(body.pop(0))
-            declaration.parameters = tuple([Parameter("", type_in(file, v)) for v in variables])
-            for position, each in enumerate(variables):
-                bind_variable(file, each, file.ref(InferredParameter(ref, position)))
-        else:
-            it = file.operation(ops.IT, ref, file.locals.get("it", NOTHING))
-            file.bind("it", file.ref(Annotated(it, "lambda-parameter")))
-        declaration.flags = Flag.INFERRED
-        declaration.type = file.lower_each(body) if body else file.unit()
-        file.expect(declaration.type, file.operation(RESULT, ref))
-        file.close(mark)
-        file.leave(place)
+        with file.inside(index):
+            outer, receiver = file.locals.get("this", NOTHING), file.operation(ops.RECEIVER, ref)
+            add_receiver(file, receiver, self.calls.label)
+            file.bind("this", file.operation(ops.INNERMOST, receiver, outer))
+            body = parts(node)
+            if body and body[0].type == "lambda_parameters":
+                variables = parts(body.pop(0))
+                declaration.parameters = tuple([Parameter("", type_in(file, v)) for v in variables])
+                for position, each in enumerate(variables):
+                    bind_variable(file, each, file.ref(InferredParameter(ref, position)))
+            else:
+                it = file.operation(ops.IT, ref, file.locals.get("it", NOTHING))
+                file.bind("it", file.ref(Annotated(it, "lambda-parameter")))
+            declaration.flags = Flag.INFERRED
+            declaration.type = file.lower_each(body) if body else file.unit()
+            file.expect(declaration.type, file.operation(RESULT, ref))
         file.contextual.add(ref)
         return ref
 
@@ -185,17 +179,13 @@ class Members:
         index = file.annotated_symbol(Kind.CONSTRUCTOR, keyword, node, other or body, name)
         if not self._is_hidden(node):
             self.publisher.member(CONSTRUCTOR, file.declared(index))
-        place, mark = file.enter(index), file.open()
-        file.declarations[index].parameters = self._parameters(node)
-        if other is not None:
-            keyword, arguments = other.children[0], self.calls.arguments("", parts(other))
-            callee = file.ref(
-                ClassOf(file.ref(This(cls) if keyword.type == "this" else Super(cls)))
-            )
-            self.calls.record(arguments.passed_to(callee, new=True), keyword, keyword.type)
-        file.lower(body)
-        file.close(mark)
-        file.leave(place)
+        with file.inside(index):
+            file.declarations[index].parameters = self._parameters(node)
+            if other is not None:
+                keyword, arguments = other.children[0], self.calls.arguments("", parts(other))
+                callee = file.ref(ClassOf(file.own_instance(is_super=keyword.type != "this")))
+                self.calls.record(arguments.passed_to(callee, new=True), keyword, keyword.type)
+            file.lower(body)
         return NOTHING
 
     # Properties
@@ -211,17 +201,16 @@ class Members:
             bind_variable(file, variable, self._value(rest, NOTHING))
             return NOTHING
         index = file.annotated_symbol(Kind.PROPERTY, variable.children[0], node, variable.end_byte)
-        declaration, place, mark = file.declarations[index], file.enter(index), file.open()
-        self._header(index, node)
-        type_ = type_in(file, variable)
-        if not type_:
-            # In `val log = log()` the call cannot mean the property, whose type depends on it.
-            file.bind(METHOD.key(declaration.name), file.never())
-        value = self._value(rest, type_)
-        file.expect(value, type_)
-        declaration.type = type_ or value
-        file.close(mark)
-        file.leave(place)
+        declaration = file.declarations[index]
+        with file.inside(index):
+            self._header(index, node)
+            type_ = type_in(file, variable)
+            if not type_:
+                # In `val log = log()` the call cannot mean the property, whose type depends on it.
+                file.bind(METHOD.key(declaration.name), file.never())
+            value = self._value(rest, type_)
+            file.expect(value, type_)
+            declaration.type = type_ or value
         self.publisher.property(index, node)
         return NOTHING
 

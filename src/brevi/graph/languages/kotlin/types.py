@@ -5,8 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, FreeName, Member, NamedType, Ref
-from brevi.graph.facts import Kind
+from brevi.graph.expressions import NOTHING, Member, NamedType, Ref
 from brevi.graph.languages.java.names import TYPE
 from brevi.graph.languages.kotlin.names import FUNCTION, RECEIVER_FUNCTION
 from brevi.graph.languages.lowering import child, handles, parts
@@ -33,8 +32,7 @@ def type_in(file: Kotlin, node: Node) -> Ref:
 
 def class_name(file: Kotlin, path: list[str]) -> Ref:
     """The class that a dotted name refers to."""
-    key = TYPE.key(path[0])
-    ref = file.locals.get(key) or file.ref(FreeName(key, file.enclosing_class))
+    ref = file.lookup(TYPE.key(path[0]))
     for name in path[1:]:
         ref = file.ref(Member(ref, TYPE.key(name)))
     return ref
@@ -80,10 +78,9 @@ def type_parameters(file: Kotlin, owner: Node) -> tuple[int, ...]:
     declared: dict[str, int] = {}
     for parameter in parts(node):
         name = file.word(child(parameter, "identifier") or parameter)
-        declared[name] = file.declare(Kind.TYPE_PARAMETER, name)
-        file.bind(TYPE.key(name), file.declared(declared[name]))
+        declared[name] = file.type_variable(name, TYPE.key(name))
     constraints = child(owner, "type_constraints")
-    for each in parts(node) + (parts(constraints) if constraints else []):
+    for each in parts(node) + parts(constraints):
         index = declared.get(file.word(child(each, "identifier") or each))
         if index and (bound := type_in(file, each)):
             file.declarations[index].type = file.intersect(file.declarations[index].type, bound)

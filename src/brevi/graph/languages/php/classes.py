@@ -68,12 +68,11 @@ def _class(php: Php, index: int, node: Node, tags: list[Tag]) -> None:
     outer = php.klass, php.doc_names, php.properties
     php.klass, php.properties = index, Properties()
     place = php.enter(index)
-    members: dict[str, Ref] = {}
-    php.declarations[index].members = members
+    members = php.members_of(index)
     declare_templates(php, tags)
     declare_aliases(php, tags, members)
     body = node.child_by_field_name("body")
-    inner = parts(body) if body else []
+    inner = parts(body)
     _bases(php, node, [each for each in inner if each.type == "use_declaration"], tags)
     for member in inner:
         if member.type != "use_declaration":
@@ -146,7 +145,7 @@ def _adapt(php: Php, rule: Node, traits: list[Ref]) -> None:
 def _documented_members(php: Php, node: Node, tags: list[Tag], members: dict[str, Ref]) -> None:
     for name, type_ in tagged_variables(php, tags, "property", "property-read").items():
         if name and name not in members:
-            members[name] = _undeclared_property(php, name, type_)
+            members[name] = php.declared(php.declare(Kind.FIELD, name, type_))
     mixins = [doc_type(php, Reader(tag.text).type()) for tag in tags if tag.name == "mixin"]
     if mixins:
         members[names.MIXINS] = php.union(mixins)
@@ -193,12 +192,6 @@ def _properties(php: Php, node: Node) -> Ref:
     return NOTHING
 
 
-def _undeclared_property(php: Php, name: str, type_: Ref) -> Ref:
-    index = php.declare(Kind.FIELD, name)
-    php.declarations[index].type = type_
-    return php.declared(index)
-
-
 def _infer_properties(php: Php, members: dict[str, Ref]) -> None:
     for name, values in php.properties.assigned.items():
         index = php.properties.untyped.get(name)
@@ -210,7 +203,7 @@ def _infer_properties(php: Php, members: dict[str, Ref]) -> None:
         if php.declarations[php.klass].bases:
             type_ = php.operation(ops.INHERITED, php.this(), type_, detail=name)
         if index is None:
-            members[name] = _undeclared_property(php, name, type_)
+            members[name] = php.declared(php.declare(Kind.FIELD, name, type_))
         else:
             php.declarations[index].type = type_
             php.declarations[index].flags |= Flag.INFERRED

@@ -57,7 +57,7 @@ def _call(
 ) -> Ref:
     values: list[Ref] = []
     labels: list[str] = []
-    for argument in parts(arguments) if arguments else ():
+    for argument in parts(arguments):
         if argument.type == "variadic_placeholder":
             return php.read(at, callee)
         if inner := parts(argument):

@@ -126,7 +126,7 @@ def lower_function(php: Php, index: int, node: Node, flow: Flow) -> Flow:
     php.declarations[index].parameters = tuple(
         [
             _parameter(php, index, position, each, documented)
-            for position, each in enumerate(parts(parameters) if parameters else [])
+            for position, each in enumerate(parts(parameters))
         ]
     )
     body = node.child_by_field_name("body")
@@ -227,7 +227,7 @@ def declare_property(php: Php, node: Node, name_node: Node, type_: Ref) -> int:
     php.declarations[index].type = type_
     php.add_member(PROPERTY.key(name), php.declared(index))
     place = php.enter(index)
-    for hook in parts(hooks) if hooks else ():
+    for hook in parts(hooks):
         lower_function(php, php.declare(Kind.LAMBDA), hook, {"$this": php.this(), "$value": type_})
     php.leave(place)
     return index

@@ -135,7 +135,7 @@ def _switch(php: Php, node: Node) -> Ref:
     exits: list[Flow] = []
     has_default = False
     php.frame.exits.append(exits)
-    for case in parts(block) if block else ():
+    for case in parts(block):
         value = case.child_by_field_name("value")
         has_default = has_default or value is None
         php.flow = dict(before)
@@ -178,7 +178,7 @@ def _match(php: Php, node: Node) -> Ref:
     block = node.child_by_field_name("body")
     results: list[Ref] = []
     reachable = php.reachable
-    for arm in parts(block) if block else ():
+    for arm in parts(block):
         conditions = arm.child_by_field_name("conditional_expressions")
         shown = [php.test(each)[1] for each in parts(conditions)] if conditions else []
         holds = _merge(php, shown) if tests and shown and all(shown) else {}
@@ -219,7 +219,7 @@ def _jump(php: Php, node: Node) -> Ref:
 
 @handles("return_statement")
 def _return(php: Php, node: Node) -> Ref:
-    php.frame.returns += [php.lower(value) for value in parts(node)]
+    php.frame.returns += php.lower_parts(node)
     php.reachable = False
     return NOTHING
 

@@ -63,10 +63,8 @@ def tags_above(php: Php, node: Node) -> list[Tag]:
 
 def array_shape(php: Php, entries: dict[str, Ref]) -> Ref:
     """An array whose keys are known, each with its own type."""
-    index = php.declare(Kind.OBJECT)
-    declaration = php.declarations[index]
-    declaration.members = {ENTRY.key(key): value for key, value in entries.items()}
-    declaration.bases = (php.array_of(php.union(entries.values())),)
+    index = php.declare(Kind.OBJECT, members={ENTRY.key(key): ref for key, ref in entries.items()})
+    php.declarations[index].bases = (php.array_of(php.union(entries.values())),)
     return php.declared(index)
 
 
@@ -160,10 +158,8 @@ def doc_type(php: Php, written: DocType) -> Ref:
     if name == phpdoc.SHAPE:
         return array_shape(php, dict(zip(written.keys, arguments, strict=True)))
     if name == phpdoc.CALLABLE:
-        index = php.declare(Kind.SIGNATURE)
-        php.declarations[index].parameters = tuple([Parameter("", t) for t in arguments[:-1]])
-        php.declarations[index].type = arguments[-1]
-        return php.declared(index)
+        parameters = tuple([Parameter("", each) for each in arguments[:-1]])
+        return php.declared(php.declare(Kind.SIGNATURE, "", arguments[-1], parameters))
     known = php.doc_names.get(name)
     return _named(php, name, arguments) if known is None else known
 

@@ -8,7 +8,6 @@ from brevi.graph.expressions import Call, ClassOf, Expression, Guarded, Narrowed
 from brevi.graph.languages.flow import Test
 from brevi.graph.languages.lowering import parts
 from brevi.graph.languages.python import ops
-from brevi.graph.languages.python.expressions import lower_items
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -36,7 +35,7 @@ def lower_condition(py: Python, node: Node) -> Test:
 
 def _type_test(py: Python, node: Node) -> Test:
     """`type(shape) is Circle` narrows only when true: else the shape may be a subclass's."""
-    operands, result = lower_items(py, node), py.builtin("bool")
+    operands, result = py.lower_parts(node), py.builtin("bool")
     left, operator = py.nodes[operands[0]], node.children[1].type
     key = py.text(node.children[0]).removeprefix("type(").removesuffix(")")
     if type(left) is not ClassOf or not key.replace(".", "").isidentifier():

@@ -82,13 +82,12 @@ def _class(py: Python, index: int, node: Node, body: Node) -> None:
         py.open(Kind.LAMBDA)
         declaration.type_parameters = declare_type_parameters(py, generics)
     superclasses = node.child_by_field_name("superclasses")
-    for base in parts(superclasses) if superclasses else ():
+    for base in parts(superclasses):
         if base.type == "keyword_argument" or base.type.endswith("splat"):
             py.lower(base.named_children[-1])
         else:
             declaration.bases += (_base(py, base, declaration),)
-    members: dict[str, Ref] = {}
-    declaration.members = members
+    members = py.members_of(index)
     scope = py.open(Kind.CLASS)
     py.flow, py.klass, py.conditional = dict(py.flow), index, 0
     py.hide_class_names(outer[0])

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import ClassOf, Literal, Ref, TupleOf
 from brevi.graph.facts import Kind
-from brevi.graph.languages.lowering import handles, parts
+from brevi.graph.languages.lowering import first_part, handles, parts
 from brevi.graph.languages.python import ops
 from brevi.graph.languages.python.assignments import assign, assign_items
 from brevi.graph.languages.python.calls import attribute_of
@@ -53,25 +54,21 @@ def _boolean(py: Python, node: Node) -> Ref:
     return py.ref(Literal("bool", node.type))
 
 
-def lower_items(py: Python, node: Node) -> list[Ref]:
-    return [py.lower(item) for item in node.named_children if not item.is_extra]
-
-
-def _sample(py: Python, items: list[Ref]) -> Ref:
+def _sample(py: Python, items: Iterable[Ref]) -> Ref:
     return py.union(list(dict.fromkeys(items))[:_SAMPLE])
 
 
 @handles("list", "set")
 def _collection(py: Python, node: Node) -> Ref:
-    return py.builtin(node.type, _sample(py, lower_items(py, node)))
+    return py.builtin(node.type, _sample(py, py.lower_parts(node)))
 
 
 @handles("tuple", "expression_list")
 def _tuple(py: Python, node: Node) -> Ref:
-    items = lower_items(py, node)
+    items = py.lower_parts(node)
     if len(items) > _SAMPLE or any(item.type == "list_splat" for item in node.named_children):
         return py.builtin("tuple", _sample(py, items))
-    return py.ref(TupleOf(tuple(items)))
+    return py.ref(TupleOf(items))
 
 
 @handles("list_splat")
@@ -105,8 +102,8 @@ def _comprehension(py: Python, node: Node) -> Ref:
                 py.hide_class_names(scope)
             assign_items(py, clause, clause.child_by_field_name("left"), source)
         else:
-            py.flow.update(py.test(next(iter(parts(clause)), None))[1])
-    items = lower_items(py, body) if body.type == "pair" else [py.lower(body)]
+            py.flow.update(py.test(first_part(clause))[1])
+    items = py.lower_parts(body) if body.type == "pair" else (py.lower(body),)
     py.scope, py.flow = scope, before
     return py.builtin(_COMPREHENSIONS[node.type], *items)
 
@@ -136,12 +133,12 @@ def _index(py: Python, container: Node, keys: list[Node]) -> Ref:
 
 @handles("parenthesized_expression")
 def _parenthesized(py: Python, node: Node) -> Ref:
-    return py.union(lower_items(py, node))
+    return py.union(py.lower_parts(node))
 
 
 @handles("await")
 def _await(py: Python, node: Node) -> Ref:
-    return py.operation(ops.AWAIT, py.union(lower_items(py, node)))
+    return py.operation(ops.AWAIT, py.union(py.lower_parts(node)))
 
 
 @handles("binary_operator")

@@ -27,7 +27,7 @@ from brevi.graph.expressions import (
     TupleOf,
 )
 from brevi.graph.facts import Kind, Parameter, Passing
-from brevi.graph.languages.lowering import parts
+from brevi.graph.languages.lowering import first_part, parts
 from brevi.graph.languages.python.dialect import DIALECT
 from brevi.graph.syntax import parse
 
@@ -54,7 +54,7 @@ def lower_hint(py: Python, node: Node | None) -> Ref:
         return NOTHING
     match node.type:
         case "type" | "parenthesized_expression":
-            return lower_hint(py, next(iter(parts(node)), None))
+            return lower_hint(py, first_part(node))
         case "identifier" | "attribute" | "member_type":
             return _named(py, py.text(node))
         case "none":
@@ -165,19 +165,17 @@ def _literal(py: Python, node: Node) -> Ref:
 
 def _callable(py: Python, parameters: Node, result: Ref) -> Ref:
     parameters = _unwrapped(parameters)
-    index = py.declare(Kind.SIGNATURE)
+    index = py.declare(Kind.SIGNATURE, "", result, (Parameter("", NOTHING, True, Passing.REST),))
     signature = py.declarations[index]
-    signature.parameters = (Parameter("", NOTHING, True, Passing.REST),)
     if parameters.type == "list":
         signature.parameters = tuple(Parameter("", lower_hint(py, p)) for p in parts(parameters))
-    signature.type = result
     return py.declared(index)
 
 
 def declare_type_parameters(py: Python, node: Node | None) -> tuple[int, ...]:
     """Declare the parameters of `def f[T: Bound]` in the current scope."""
     indexes = []
-    for parameter in parts(node) if node else ():
+    for parameter in parts(node):
         inner = _unwrapped(parameter)
         constrained = inner.type == "constrained_type"
         name = py.text(parts(inner)[0] if constrained else inner).lstrip("*")

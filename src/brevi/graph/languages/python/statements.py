@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from brevi.graph.expressions import NOTHING, Annotated, Member, NamedType, Narrowed, Ref
 from brevi.graph.languages.flow import Flow
-from brevi.graph.languages.lowering import handles, has_token, parts
+from brevi.graph.languages.lowering import first_part, handles, has_token, parts
 from brevi.graph.languages.python import ops
 from brevi.graph.languages.python.assignments import assign, assign_items
 from brevi.graph.languages.python.hints import dotted_name
@@ -82,7 +82,7 @@ def _jump(py: Python, node: Node) -> Ref:
 
 @handles("return_statement")
 def _return(py: Python, node: Node) -> Ref:
-    py.frame.returns += [py.lower(value) for value in parts(node)]
+    py.frame.returns += py.lower_parts(node)
     py.reachable = False
     return NOTHING
 
@@ -178,7 +178,7 @@ def _match(py: Python, node: Node) -> Ref:
             if part.type == "block":
                 ends += _arm(py, py.flow, part)
             elif part.type == "if_clause":
-                py.flow.update(py.test(next(iter(parts(part)), None))[1])
+                py.flow.update(py.test(first_part(part))[1])
             elif (matched := _pattern(py, part, value)) != value and len(subjects) == 1:
                 py.remember(py.text(subjects[0]), matched)
     py.join(ends)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import NOTHING, NULL_TYPE, Ref, TupleOf
 from brevi.graph.frameworks.base import Marker
-from brevi.graph.languages.lowering import parts
+from brevi.graph.languages.lowering import first_part
 from brevi.graph.languages.ruby import names, ops
 from brevi.graph.languages.ruby.context import Context
 from brevi.graph.languages.ruby.definitions import lower_block
@@ -82,7 +82,7 @@ def lower_block_argument(
     rb: Ruby, name: str, passed: Node, receiver: Ref, callee: Ref, first: Ref
 ) -> Ref:
     """Lower `&:name`, or record where a method passes its own block with `&block`."""
-    context, value = rb.context, next(iter(parts(passed)), None)
+    context, value = rb.context, first_part(passed)
     if value is not None and value.type == "simple_symbol":
         item = rb.operation(ops.YIELDED, rb.operation(ops.YIELDS, callee, first), detail="0")
         rb.read(value, rb.method_of(item, rb.literal_name(value)))

@@ -126,7 +126,7 @@ def _call(rb: Ruby, node: Node) -> Ref:
     name = rb.text(method) if method is not None else "call"
     if name in ("new", "define") and (kind := factory_kind(rb, node)):
         return lower_factory(rb, rb.anonymous(kind), node)
-    arguments = parts(listed) if listed is not None else []
+    arguments = parts(listed)
     passed = arguments.pop() if arguments and arguments[-1].type == "block_argument" else None
     receiver = rb.context.this if target is None else rb.lower(target)
     values = [rb.lower(each) for each in arguments]

@@ -75,7 +75,7 @@ def _class(rb: Ruby, node: Node) -> Ref:
     kind = Kind.CLASS if node.type == "class" else _module_kind(body)
     index = declare_class(rb, kind, name, node, (above or name).end_byte)
     rb.declarations[index].modifiers = (names.IS_SCOPE,)
-    for parent in parts(above) if above is not None else []:
+    for parent in parts(above):
         set_superclass(rb, index, parent)
     place, nesting, rb.nesting = rb.enter(index), rb.nesting, index
     _lower_isolated(rb, rb.body_context(index), body, {})
@@ -215,7 +215,7 @@ def _parameters(rb: Ruby, listed: Node | None, method: str, tags: dict[str, str]
     rb.locals, rb.flow = set(), {}
     context = rb.context
     position = 0
-    for parameter in parts(listed) if listed is not None else []:
+    for parameter in parts(listed):
         kind = parameter.type
         name_node = parameter if kind == "identifier" else parameter.child_by_field_name("name")
         name = rb.text(name_node) if name_node is not None else ""
@@ -275,7 +275,7 @@ def _block_parameters(rb: Ruby, node: Node, yielded: Ref) -> set[str]:
         for name in _NUMBERED:
             if name not in outer:
                 rb.flow[name] = rb.operation(ops.YIELDED, yielded, detail="0")
-    parameters = parts(listed) if listed is not None else []
+    parameters = parts(listed)
     fresh = listed.children_by_field_name("locals") if listed is not None else []
     spread = "*" if len(parameters) - len(fresh) > 1 else ""
     for position, parameter in enumerate(parameters):

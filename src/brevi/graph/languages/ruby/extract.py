@@ -174,16 +174,13 @@ class Ruby(FlowLowering):
                 self.provide(names.CONSTANT.key(path), index)
 
     def anonymous(self, kind: str = Kind.CLASS, reopens: str = "") -> int:
-        index = self.declare(kind)
-        self.declarations[index].members = {}
+        index = self.declare(kind, members={})
         if reopens:
             self.set_path(index, reopens, names.REOPENS)
         return index
 
     def define(self, holder: int, name: str, value: Ref) -> None:
-        members = self.declarations[holder].members
-        if members is None:
-            members = self.declarations[holder].members = {}
+        members = self.members_of(holder)
         if self.displaced is not None:  # the branch may not be taken
             earlier = self.displaced.setdefault((holder, name), members.get(name, NOTHING))
             value = self.union([earlier, value]) if earlier else value

@@ -156,7 +156,7 @@ def lower_factory(rb: Ruby, index: int, node: Node) -> Ref:
     """Fill in the class that `Struct.new`, `Data.define`, `Class.new` or `Module.new` makes."""
     maker = rb.path_of(node.child_by_field_name("receiver")).removeprefix("::")
     listed, block = node.child_by_field_name("arguments"), node.child_by_field_name("block")
-    arguments = parts(listed) if listed is not None else []
+    arguments = parts(listed)
     if maker == "Class" and arguments:
         set_superclass(rb, index, arguments[0])
     place = rb.enter(index)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import NOTHING, NULL_TYPE, Narrowed, Ref, TupleOf
 from brevi.graph.languages.flow import Flow, Test
-from brevi.graph.languages.lowering import handles, parts
+from brevi.graph.languages.lowering import first_part, handles, parts
 from brevi.graph.languages.ruby import ops
 from brevi.graph.languages.ruby.variables import FIELDS, assign, fill, read_field
 
@@ -45,7 +45,7 @@ def lower_condition(rb: Ruby, node: Node) -> Test:
     method = node.child_by_field_name("method") if kind == "call" else None
     if method is not None and rb.text(method) in _TYPE_TESTS:
         arguments = node.child_by_field_name("arguments")
-        if arguments is not None and (path := rb.path_of(next(iter(parts(arguments)), None))):
+        if arguments is not None and (path := rb.path_of(first_part(arguments))):
             return _is_a(rb, node.child_by_field_name("receiver"), rb.constant_path(path))
     return value, {}, {}
 
@@ -236,7 +236,7 @@ def _rescue(rb: Ruby, node: Node) -> Ref:
         node.child_by_field_name("variable"),
     )
     classes = [rb.lower(each) for each in parts(listed)] if listed is not None else []
-    for target in parts(variable) if variable is not None else []:
+    for target in parts(variable):
         caught = rb.instance(rb.union(classes))
         assign(rb, target, caught or rb.container("StandardError"))
     return rb.lower(node.child_by_field_name("body"))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import NOTHING, NULL_TYPE, Call, Member, Operation, Ref, TupleOf
 from brevi.graph.facts import Kind, Use
-from brevi.graph.languages.lowering import handles, parts
+from brevi.graph.languages.lowering import first_part, handles, parts
 from brevi.graph.languages.ruby import names, ops
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ def _array(rb: Ruby, node: Node) -> Ref:
 
 @handles("splat_argument")
 def _splat(rb: Ruby, node: Node) -> Ref:
-    return rb.operation(ops.ITERATE, rb.lower(next(iter(parts(node)), None)))
+    return rb.operation(ops.ITERATE, rb.lower(first_part(node)))
 
 
 @handles("hash")

@@ -81,7 +81,7 @@ class RustFile(BlockLowering):
         operands = (self.declared(self.scope), self.container, *more)
         return self.ref(Operation(kind, operands, detail))
 
-    def name(self, key: str) -> Ref:
+    def lookup(self, key: str) -> Ref:
         """Look up a key. `locals` also holds the type parameters and `Self`."""
         found = self.locals.get(key)
         return self.ref(FreeName(key, self.scope)) if found is None else found

@@ -52,13 +52,11 @@ def _data(file: RustFile, node: Node) -> Ref:
     _publish(file, index, names.TYPE)
     if not has_braces:
         _publish(file, index, names.VALUE)
-    place, mark = file.enter(index), file.open()
-    declaration.type_parameters = types.generics(file, node)
-    declaration.type = _own_type(file, index, declaration.type_parameters)
-    file.bind("Self", file.ref(ClassOf(declaration.type)))
-    _fields_of(file, index, body)
-    file.close(mark)
-    file.leave(place)
+    with file.inside(index):
+        declaration.type_parameters = types.generics(file, node)
+        declaration.type = _own_type(file, index, declaration.type_parameters)
+        file.bind("Self", file.ref(ClassOf(declaration.type)))
+        _fields_of(file, index, body)
     return NOTHING
 
 
@@ -90,10 +88,9 @@ def _variant(file: RustFile, node: Node) -> Ref:
     declaration.type, declaration.flags = enum.type, 0
     for namespace in (names.TYPE, names.VALUE) if enum.members is not None else ():
         modules.define(file, file.owner, namespace.key(declaration.name), index)
-    place = file.enter(index)
-    _fields_of(file, index, body)
-    file.lower(node.child_by_field_name("value"))
-    file.leave(place)
+    with file.inside(index):
+        _fields_of(file, index, body)
+        file.lower(node.child_by_field_name("value"))
     return NOTHING
 
 
@@ -102,13 +99,11 @@ def _alias(file: RustFile, node: Node) -> Ref:
     index = modules.item_symbol(file, Kind.ALIAS, node)
     declaration, written = file.declarations[index], node.child_by_field_name("type")
     _publish(file, index, names.TYPE)
-    place, mark = file.enter(index), file.open()
-    declaration.type_parameters = types.generics(file, node)
-    declaration.type = file.lower(written or node.child_by_field_name("bounds"))
-    if written is not None and not file.holder:
-        file.scopes.impls.append((_type_name(file, written), index))
-    file.close(mark)
-    file.leave(place)
+    with file.inside(index):
+        declaration.type_parameters = types.generics(file, node)
+        declaration.type = file.lower(written or node.child_by_field_name("bounds"))
+        if written is not None and not file.holder:
+            file.scopes.impls.append((_type_name(file, written), index))
     return NOTHING
 
 
@@ -120,16 +115,14 @@ def _trait(file: RustFile, node: Node) -> Ref:
     index = modules.item_symbol(file, Kind.INTERFACE, node, node.child_by_field_name("body"))
     declaration = file.declarations[index]
     _publish(file, index, names.TYPE)
-    place, mark = file.enter(index), file.open()
-    this = types.type_variable(file, "Self")
-    variables = types.generics(file, node)
-    declaration.type_parameters = (this, *variables)
-    own = _own_type(file, index, variables)
-    file.declarations[this].type = types.all_of(file, [own, file.declarations[this].type])
-    declaration.bases = types.type_arguments(file, node.child_by_field_name("bounds"))
-    _associated(file, index, node)
-    file.close(mark)
-    file.leave(place)
+    with file.inside(index):
+        this = file.type_variable("Self")
+        variables = types.generics(file, node)
+        declaration.type_parameters = (this, *variables)
+        own = _own_type(file, index, variables)
+        file.declarations[this].type = types.all_of(file, [own, file.declarations[this].type])
+        declaration.bases = types.type_arguments(file, node.child_by_field_name("bounds"))
+        _associated(file, index, node)
     return NOTHING
 
 
@@ -144,17 +137,15 @@ def _impl(file: RustFile, node: Node) -> Ref:
     declaration.line = node.start_point[0] + 1
     declaration.modifiers = () if modules.is_built(file) else (names.UNBUILT,)
     declaration.modifiers += names.modifiers_of(borrows.borrow_of(file, written))
-    place, mark = file.enter(index), file.open()
-    declaration.type_parameters = types.generics(file, node)
-    declaration.type = file.lower(written)
-    file.bind("Self", file.ref(ClassOf(declaration.type)))
-    declaration.bases = (file.lower(trait),) if trait else ()
-    name = _type_name(file, written)
-    file.scopes.impls.append((names.ANY_TYPE if name in file.locals else name, index))
-    file.prefix += ("Tuple" if name == names.TUPLE else name) + "."
-    _associated(file, index, node)
-    file.close(mark)
-    file.leave(place)
+    with file.inside(index):
+        declaration.type_parameters = types.generics(file, node)
+        declaration.type = file.lower(written)
+        file.bind("Self", file.ref(ClassOf(declaration.type)))
+        declaration.bases = (file.lower(trait),) if trait else ()
+        name = _type_name(file, written)
+        file.scopes.impls.append((names.ANY_TYPE if name in file.locals else name, index))
+        file.prefix += ("Tuple" if name == names.TUPLE else name) + "."
+        _associated(file, index, node)
     return NOTHING
 
 
@@ -192,19 +183,17 @@ def _function(file: RustFile, node: Node) -> Ref:
     outer = file.locals, file.body
     # An item cannot see the locals around it. A method keeps its impl's type parameters.
     file.locals = {key: ref for key, ref in file.locals.items() if holder and key[-1:] != ")"}
-    place, mark = file.enter(index), file.open()
-    declaration.type_parameters = types.generics(file, node)
-    for parameter in parts(field("parameters") or node):
-        if parameter.type in ("parameter", "self_parameter"):
-            _parameter(file, index, parameter)
-    declaration.type = result = file.lower(field("return_type"))
-    modifiers = [each for each in node.named_children[:2] if each.type == "function_modifiers"]
-    if modifiers and "async" in file.text(modifiers[0]):
-        declaration.type = statements.future(file, result)
-    file.holder, file.body = 0, statements.Body(declaration.name, result)
-    file.expect(file.lower(body), result)
-    file.close(mark)
-    file.leave(place)
+    with file.inside(index):
+        declaration.type_parameters = types.generics(file, node)
+        for parameter in parts(field("parameters") or node):
+            if parameter.type in ("parameter", "self_parameter"):
+                _parameter(file, index, parameter)
+        declaration.type = result = file.lower(field("return_type"))
+        modifiers = [each for each in node.named_children[:2] if each.type == "function_modifiers"]
+        if modifiers and "async" in file.text(modifiers[0]):
+            declaration.type = statements.future(file, result)
+        file.holder, file.body = 0, statements.Body(declaration.name, result)
+        file.expect(file.lower(body), result)
     file.holder = holder
     file.locals, file.body = outer
     return NOTHING
@@ -213,7 +202,7 @@ def _function(file: RustFile, node: Node) -> Ref:
 def _parameter(file: RustFile, function: int, node: Node) -> None:
     declaration, pattern = file.declarations[function], node.child_by_field_name("pattern")
     if pattern is None:
-        type_ = file.operation(ops.TYPE, file.name("Self"))
+        type_ = file.operation(ops.TYPE, file.lookup("Self"))
     else:
         type_ = file.lower(node.child_by_field_name("type"))
     declaration.parameters += (Parameter("", type_),)
@@ -238,14 +227,14 @@ def _constant(file: RustFile, node: Node) -> Ref:
     value = node.child_by_field_name("value")
     index = modules.item_symbol(file, Kind.VARIABLE, node, value)
     _publish(file, index, names.VALUE)
-    place, holder, file.holder = file.enter(index), file.holder, 0
-    type_, macro = file.lower(node.child_by_field_name("type")), file.thread_local
-    file.expect(file.lower(value), type_)
-    if macro:
-        type_ = file.if_from(macro, ANY_LIBRARY, file.builtin("LocalKey", type_), type_)
-    file.declarations[index].type = type_
-    file.holder = holder
-    file.leave(place)
+    holder, file.holder = file.holder, 0
+    with file.inside(index):
+        type_, macro = file.lower(node.child_by_field_name("type")), file.thread_local
+        file.expect(file.lower(value), type_)
+        if macro:
+            type_ = file.if_from(macro, ANY_LIBRARY, file.builtin("LocalKey", type_), type_)
+        file.declarations[index].type = type_
+        file.holder = holder
     return NOTHING
 
 

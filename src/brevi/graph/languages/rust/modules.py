@@ -60,8 +60,7 @@ def is_built(file: RustFile) -> bool:
 
 def define(file: RustFile, holder: int, key: str, index: int) -> None:
     """Add a member. If several have one key, the first that is built wins."""
-    members, unbuilt, built = file.declarations[holder].members, file.scopes.unbuilt, is_built(file)
-    assert members is not None
+    members, unbuilt, built = file.members_of(holder), file.scopes.unbuilt, is_built(file)
     if not built:
         file.declarations[index].modifiers += (names.UNBUILT,)
     if key not in members or (built and (holder, key) in unbuilt):
@@ -77,9 +76,7 @@ def _append(file: RustFile, key: str, value: Ref) -> None:
 def finish(file: RustFile) -> None:
     """Store each scope's imports, and provide each impl under its type's names."""
     for (scope, key), values in file.scopes.imports.items():
-        members = file.declarations[scope].members
-        assert members is not None
-        members[key] = file.ref(TupleOf(tuple(values)))
+        file.members_of(scope)[key] = file.ref(TupleOf(tuple(values)))
     for written, index in file.scopes.impls:
         for name in dict.fromkeys([written, file.scopes.renamed.get(written, written)]):
             file.provide(names.impl_key(name), index)
@@ -170,11 +167,11 @@ def _module(file: RustFile, node: Node) -> Ref:
         _append(file, names.MACRO_USE, file.declared(index))
     if body is not None:
         file.declarations[index].members = {}
-        place, scope, folders = file.enter(index), file.scope, file.scopes.folders
-        file.scope, file.scopes.folders = index, posixpath.join(folders, (*paths, name)[0])
-        sequence(file, body.named_children)
-        file.scope, file.scopes.folders = scope, folders
-        file.leave(place)
+        scope, folders = file.scope, file.scopes.folders
+        with file.inside(index):
+            file.scope, file.scopes.folders = index, posixpath.join(folders, (*paths, name)[0])
+            sequence(file, body.named_children)
+            file.scope, file.scopes.folders = scope, folders
     return NOTHING
 
 

@@ -15,7 +15,6 @@ from brevi.graph.expressions import (
     Ref,
     TupleOf,
 )
-from brevi.graph.facts import Kind
 from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.rust import names, ops
@@ -42,7 +41,7 @@ def path(
         ref = file.ref(ClassOf(file.lower(node)))
     else:
         first = file.word(node)
-        ref = file.name(first if segments or first == "Self" else namespace.key(first))
+        ref = file.lookup(first if segments or first == "Self" else namespace.key(first))
     for segment in reversed(segments[1:]):
         ref = file.ref(Member(ref, segment, file.context()))
     if segments:
@@ -57,7 +56,7 @@ def last_name(node: Node) -> Node:
 
 
 def type_arguments(file: RustFile, node: Node | None) -> tuple[Ref, ...]:
-    written = parts(node) if node else []
+    written = parts(node)
     return tuple([file.lower(each) for each in written if each.type not in _NOT_TYPES])
 
 
@@ -139,17 +138,11 @@ def _function_type(file: RustFile, node: Node) -> Ref:
 # Generic parameters
 
 
-def type_variable(file: RustFile, name: str) -> int:
-    index = file.declare(Kind.TYPE_PARAMETER, name)
-    file.bind(name, file.declared(index))
-    return index
-
-
 def generics(file: RustFile, item: Node) -> tuple[int, ...]:
     """Declare an item's type parameters, with their inline bounds and their `where` bounds."""
     written = item.child_by_field_name("type_parameters")
     declared = [
-        (type_variable(file, file.word(name)), each)
+        (file.type_variable(file.word(name)), each)
         for each in (written.named_children if written else [])
         if each.type != "lifetime_parameter" and (name := each.child_by_field_name("name"))
     ]

@@ -40,7 +40,7 @@ def _closure(file: SwiftFile, node: Node) -> Ref:
 
 
 def _captures(file: SwiftFile, node: Node | None) -> None:
-    for item in parts(node) if node else []:
+    for item in parts(node):
         name, value = item.child_by_field_name("name"), item.child_by_field_name("value")
         if name is not None and value is not None:
             file.bind(file.name(name), file.lower(value))
@@ -49,7 +49,7 @@ def _captures(file: SwiftFile, node: Node | None) -> None:
 def _closure_parameters(file: SwiftFile, heading: Node, function: Ref) -> tuple[Parameter, ...]:
     written = child(heading, "lambda_function_type_parameters")
     parameters: list[Parameter] = []
-    for position, each in enumerate(parts(written) if written else []):
+    for position, each in enumerate(parts(written)):
         type_ = file.lower(after(each, ":"))
         value = file.ref(Annotated(type_)) if type_ else _parameter(file, function, position)
         for name in [part for part in each.children if part.type == "simple_identifier"][-1:]:

@@ -58,34 +58,36 @@ def _type_declaration(file: SwiftFile, node: Node) -> Ref:
     declaration = file.declarations[index]
     declaration.members = {}
     outer = file.enclosing, file.receiver, file.access, file.memberwise
-    mark, place = file.open(), file.enter(index)
-    # A project's protocol lists associated types in its brackets. A stub's are parameters.
-    if keyword.type != "protocol" or file.path.startswith("<standard>"):
-        types.type_parameters(file, node)
-    elif (primary := child(node, "type_parameters")) is not None:
-        declaration.parameters = tuple([Parameter(file.text(each)) for each in parts(primary)])
-    inherited = [each for each in node.children if each.type == "inheritance_specifier"]
-    declaration.bases += tuple([types.wrapped_type(file, each) for each in inherited])
-    file.enclosing, file.receiver, file.memberwise = index, NOTHING, []
-    if is_extension:
-        file.prefix = declaration.name + "."
-        _conditions_of(file, node)
-    if is_extension or keyword.type == "protocol":
-        file.access = functions.access_of(file, [*functions.modifiers(file, node), "internal"])
-    else:
-        file.access = Flag.PACKAGE_PRIVATE
-    if keyword.type == "protocol":
-        declaration.bases += tuple(
-            [file.lower(bound) for each, bound in types.constraints(file, node) if each == "Self"]
-        )
-    if body is not None:
-        file.descend(body)
-    if keyword.type == "enum" and inherited and file.text(inherited[0]) in _RAW_TYPES:
-        declaration.members.setdefault("rawValue", declaration.bases[0])
-    if keyword.type == "struct" and INITIALIZER not in declaration.members:
-        _memberwise(file)
-    file.leave(place)
-    file.close(mark)
+    with file.inside(index):
+        # A project's protocol lists associated types in its brackets. A stub's are parameters.
+        if keyword.type != "protocol" or file.path.startswith("<standard>"):
+            types.type_parameters(file, node)
+        elif (primary := child(node, "type_parameters")) is not None:
+            declaration.parameters = tuple([Parameter(file.text(each)) for each in parts(primary)])
+        inherited = [each for each in node.children if each.type == "inheritance_specifier"]
+        declaration.bases += tuple([types.wrapped_type(file, each) for each in inherited])
+        file.enclosing, file.receiver, file.memberwise = index, NOTHING, []
+        if is_extension:
+            file.prefix = declaration.name + "."
+            _conditions_of(file, node)
+        if is_extension or keyword.type == "protocol":
+            file.access = functions.access_of(file, [*functions.modifiers(file, node), "internal"])
+        else:
+            file.access = Flag.PACKAGE_PRIVATE
+        if keyword.type == "protocol":
+            declaration.bases += tuple(
+                [
+                    file.lower(bound)
+                    for each, bound in types.constraints(file, node)
+                    if each == "Self"
+                ]
+            )
+        if body is not None:
+            file.descend(body)
+        if keyword.type == "enum" and inherited and file.text(inherited[0]) in _RAW_TYPES:
+            declaration.members.setdefault("rawValue", declaration.bases[0])
+        if keyword.type == "struct" and INITIALIZER not in declaration.members:
+            _memberwise(file)
     file.enclosing, file.receiver, file.access, file.memberwise = outer
     if is_extension:
         _defaults(file, index)
@@ -105,10 +107,9 @@ def _extension(file: SwiftFile, name: Node) -> int:
     sugar = {"array_type": "Array", "dictionary_type": "Dictionary"}.get(name.type, "Optional")
     words = [file.name(each) for each in name.children if each.type == "type_identifier"]
     extended = file.lower(name)
-    index = file.declare(Kind.TYPE, ".".join(words) or sugar)
+    index = file.declare(Kind.TYPE, ".".join(words) or sugar, extended)
     declaration = file.declarations[index]
     declaration.modifiers += (names.EXTENSION,)
-    declaration.type = extended
     declaration.line = name.start_point[0] + 1
     declaration.bases = (file.operation(ops.IF_EXTERNAL, extended),)
     file.provide(names.extension_key(declaration.name), index)
@@ -128,15 +129,14 @@ def _conditions_of(file: SwiftFile, node: Node) -> None:
 def _defaults(file: SwiftFile, extension: int) -> None:
     """Declare a hidden subtype with an extension's members, so that they override requirements."""
     source = file.declarations[extension]
-    declaration = file.declarations[file.declare(Kind.TYPE)]
-    declaration.members = source.members
+    declaration = file.declarations[file.declare(Kind.TYPE, members=source.members)]
     declaration.bases = (file.operation(ops.IF_PROTOCOL, source.type),)
 
 
 def _memberwise(file: SwiftFile) -> None:
-    index = file.declare(Kind.CONSTRUCTOR, "init")
-    file.declarations[index].parameters = tuple(file.memberwise)
-    file.declarations[index].type = file.ref(This(file.enclosing))
+    index = file.declare(
+        Kind.CONSTRUCTOR, "init", file.ref(This(file.enclosing)), tuple(file.memberwise)
+    )
     functions.publish(file, INITIALIZER, index)
 
 
@@ -145,11 +145,9 @@ def _alias(file: SwiftFile, node: Node) -> Ref:
     if (name := child(node, "type_identifier")) is not None:
         index = functions.add_symbol(file, Kind.ALIAS, name, node)
         _publish_type(file, index)
-        mark, place = file.open(), file.enter(index)
-        types.type_parameters(file, node)
-        file.declarations[index].type = file.lower(after(node, "="))
-        file.leave(place)
-        file.close(mark)
+        with file.inside(index):
+            types.type_parameters(file, node)
+            file.declarations[index].type = file.lower(after(node, "="))
     return NOTHING
 
 
@@ -177,9 +175,7 @@ def _cases(file: SwiftFile, node: Node) -> Ref:
             functions.publish(file, STATIC.key(name), index)
         elif each.type == "enum_type_parameters":
             parameters = _payload(file, each)
-            index = file.declare(Kind.SIGNATURE, name)
-            file.declarations[index].parameters = parameters
-            file.declarations[index].type = _own_type(file)
+            index = file.declare(Kind.SIGNATURE, name, _own_type(file), parameters)
             file.declarations[index].modifiers += (names.CASE,)
             functions.publish(file, STATIC.key(FUNCTION.key(name)), index)
     return NOTHING

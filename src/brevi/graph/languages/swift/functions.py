@@ -8,7 +8,6 @@ from brevi.graph.expressions import (
     NOTHING,
     Annotated,
     ClassOf,
-    IntersectionOf,
     Ref,
     This,
 )
@@ -68,16 +67,7 @@ def publish(file: SwiftFile, key: str, index: int) -> None:
     if not file.owner:
         file.provide(global_key(key), index)
     elif members is not None:
-        members[key] = _overloaded(file, members.get(key), file.declared(index))
-
-
-def _overloaded(file: SwiftFile, earlier: Ref | None, value: Ref) -> Ref:
-    if earlier is None:
-        return value
-    node = file.nodes[earlier]
-    return file.ref(
-        IntersectionOf((*(node.parts if type(node) is IntersectionOf else (earlier,)), value))
-    )
+        file.add_overload(members, key, file.declared(index))
 
 
 def _in_type(file: SwiftFile) -> bool:
@@ -109,7 +99,7 @@ def hoist(file: SwiftFile, statements: list[Node]) -> None:
         if node.type == "function_declaration" and (index := _function_symbol(file, node)):
             file.hoisted[node.start_byte] = index
             name = file.declarations[index].name
-            seen[name] = _overloaded(file, seen.get(name), file.declared(index))
+            file.add_overload(seen, name, file.declared(index))
             file.bind(name, seen[name])
 
 
@@ -136,16 +126,14 @@ def _function(file: SwiftFile, node: Node) -> Ref:
     if "@_disfavoredOverload" in modifiers(file, node):
         declaration.modifiers += (DISFAVOURED,)
     publish(file, _set_receiver(file, node).key(FUNCTION.key(declaration.name)), index)
-    mark, place = file.open(), file.enter(index)
-    types.type_parameters(file, node)
-    declaration.parameters = _parameters(file, node)
-    declaration.type = file.lower(after(node, "->"))
-    if declaration.kind == Kind.CONSTRUCTOR:
-        declaration.type = file.receiver
-    statements.body(file, child(node, "function_body"), declaration.type)
-    _accessors(file, child(node, "computed_property"), declaration.type)
-    file.leave(place)
-    file.close(mark)
+    with file.inside(index):
+        types.type_parameters(file, node)
+        declaration.parameters = _parameters(file, node)
+        declaration.type = file.lower(after(node, "->"))
+        if declaration.kind == Kind.CONSTRUCTOR:
+            declaration.type = file.receiver
+        statements.body(file, child(node, "function_body"), declaration.type)
+        _accessors(file, child(node, "computed_property"), declaration.type)
     file.receiver = receiver
     return NOTHING
 
@@ -249,11 +237,10 @@ def _property(file: SwiftFile, node: Node, name: Node, group: dict[str, Node]) -
     declaration.flags |= requirement
     side = _set_receiver(file, node)
     publish(file, side.key(declaration.name), index)
-    place = file.enter(index)
-    declaration.type = _initial(file, group) or _from_wrapper(file, node, index)
-    for kind in _ACCESSORS:
-        _accessors(file, group.get(kind), declaration.type)
-    file.leave(place)
+    with file.inside(index):
+        declaration.type = _initial(file, group) or _from_wrapper(file, node, index)
+        for kind in _ACCESSORS:
+            _accessors(file, group.get(kind), declaration.type)
     file.receiver = receiver
     binding = child(node, "value_binding_pattern")
     is_fixed = "value" in group and binding is not None and has_token(binding, "let")

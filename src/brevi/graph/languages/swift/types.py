@@ -51,11 +51,9 @@ def tuple_of(file: SwiftFile, items: list[Ref], labels: list[str]) -> Ref:
         return items[0]
     if not any(labels):
         return file.ref(TupleOf(tuple(items)))
-    index = file.declare(Kind.OBJECT)
     members = {str(position): item for position, item in enumerate(items)}
     members.update({label: item for label, item in zip(labels, items, strict=True) if label})
-    file.declarations[index].members = members
-    return file.declared(index)
+    return file.declared(file.declare(Kind.OBJECT, members=members))
 
 
 def type_name(file: SwiftFile, name: str) -> Ref:
@@ -130,7 +128,7 @@ def _dictionary_type(file: SwiftFile, node: Node) -> Ref:
 
 @handles("protocol_composition_type")
 def _composition(file: SwiftFile, node: Node) -> Ref:
-    return file.ref(IntersectionOf(tuple([file.lower(each) for each in parts(node)])))
+    return file.ref(IntersectionOf(file.lower_parts(node)))
 
 
 @handles("tuple_type_item")
@@ -153,20 +151,15 @@ def _function_type(file: SwiftFile, node: Node) -> Ref:
     items = [] if given is None else parts(given) if given.type == "tuple_type" else [given]
     parameters = tuple([Parameter("", file.lower(each)) for each in items])
     result = file.lower(after(node, "->"))
-    index = file.declare(Kind.SIGNATURE)
-    file.declarations[index].parameters = parameters
-    file.declarations[index].type = result
-    return file.declared(index)
+    return file.declared(file.declare(Kind.SIGNATURE, "", result, parameters))
 
 
 # Type parameters
 
 
-def type_parameter(file: SwiftFile, name: str, bound: Ref = NOTHING) -> int:
-    index = file.declare(Kind.TYPE_PARAMETER, name)
-    file.declarations[index].type = bound
+def type_parameter(file: SwiftFile, name: str) -> int:
+    index = file.type_variable(name, TYPE.key(name))
     file.declarations[file.owner].type_parameters += (index,)
-    file.bind(TYPE.key(name), file.declared(index))
     return index
 
 
@@ -175,7 +168,7 @@ def type_parameters(file: SwiftFile, node: Node) -> None:
     written = child(node, "type_parameters")
     own: dict[str, int] = {}
     bounds: list[tuple[str, Node | None]] = []
-    for each in parts(written) if written else []:
+    for each in parts(written):
         if (name := child(each, "type_identifier")) is not None:
             own[file.name(name)] = type_parameter(file, file.name(name))
             bounds.append((file.name(name), after(each, ":")))
@@ -188,7 +181,7 @@ def constraints(file: SwiftFile, node: Node) -> list[tuple[str, Node | None]]:
     """Each name in a `where` clause, with the type that it is or conforms to."""
     clause = child(node, "type_constraints")
     found: list[tuple[str, Node | None]] = []
-    for constraint in parts(clause) if clause else []:
+    for constraint in parts(clause):
         for each in parts(constraint):
             if (subject := each.child_by_field_name("constrained_type")) is not None:
                 name = file.text(subject).removeprefix("Self.")

@@ -150,16 +150,15 @@ def _content(ts: TypeScript, ref: Ref) -> int:
 def _new_member(
     ts: TypeScript, owner: int, key: str, node: Node, name_node: Node, right: Node
 ) -> Ref:
-    holder = ts.declarations[owner]
-    assert holder.members is not None
+    holder, members = ts.declarations[owner], ts.members_of(owner)
     place = (ts.owner, ts.caller, ts.prefix)
     ts.owner, ts.prefix = owner, _prefix_in(ts, owner)
     this = ts.ref(This(owner)) if holder.kind == Kind.CLASS else ts.declared(owner)
-    value = holder.members[key] = lower_definition(ts, Kind.METHOD, name_node, node, right, this)
+    value = members[key] = lower_definition(ts, Kind.METHOD, name_node, node, right, this)
     if not value:
         field = ts.add_symbol(Kind.FIELD, name_node, node, right)
         ts.declarations[field].type = commented_type(ts, node.start_byte)
-        holder.members[key] = ts.declared(field)
+        members[key] = ts.declared(field)
         ts.leave(place)
         value = ts.lower(right)
         ts.assigned.setdefault(field, []).append(value)
@@ -243,7 +242,6 @@ def bind_exports(ts: TypeScript) -> None:
     exports = ts.ref(Import("./" + ts.path.rpartition("/")[2], WHOLE))
     ts.top.names["exports"] = [exports]
     if ts.is_script:
-        module = ts.declare(Kind.OBJECT)
-        ts.declarations[module].members = {"exports": exports}
+        module = ts.declare(Kind.OBJECT, members={"exports": exports})
         ts.interface.module_object = ts.declared(module)
         ts.top.names["module"] = [ts.interface.module_object]

@@ -18,7 +18,7 @@ from brevi.graph.expressions import (
     Ref,
 )
 from brevi.graph.facts import Kind, Use
-from brevi.graph.languages.lowering import handles, parts
+from brevi.graph.languages.lowering import first_part, handles, parts
 from brevi.graph.languages.typescript import ops
 from brevi.graph.languages.typescript.expressions import (
     TRANSPARENT,
@@ -27,7 +27,7 @@ from brevi.graph.languages.typescript.expressions import (
     uncast,
 )
 from brevi.graph.languages.typescript.names import WHOLE
-from brevi.graph.languages.typescript.types import lower_type_arguments, type_name
+from brevi.graph.languages.typescript.types import type_name
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -132,7 +132,7 @@ def _with_arguments(
                 if not argument.is_extra:
                     arguments.append(ts.lower(argument))
         elif kind == "type_arguments":
-            types = lower_type_arguments(ts, child)
+            types = ts.lower_parts(child)
         elif kind == "template_string":
             arguments, spread = [ts.lower(child)], [0]
     if not spread:
@@ -154,7 +154,7 @@ def has_own_require(ts: TypeScript) -> bool:
 
 def _load(ts: TypeScript, loader: str, arguments: Node) -> Ref:
     """`require("module")` or `import("module")`."""
-    first = next(iter(parts(arguments)), None)
+    first = first_part(arguments)
     if first is None or first.type != "string" or (loader == "require" and has_own_require(ts)):
         return NOTHING
     specifier = ts.text(first)[1:-1]

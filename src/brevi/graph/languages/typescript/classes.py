@@ -32,7 +32,6 @@ from brevi.graph.languages.typescript.types import (
     declare_type_parameters,
     lower_mapped_type,
     lower_signature,
-    lower_type_arguments,
 )
 
 if TYPE_CHECKING:
@@ -151,7 +150,7 @@ def _class_body(ts: TypeScript, index: int, node: Node) -> Ref:
             case "class_heritage":
                 declaration.bases = _heritage(ts, child) + declaration.bases
             case "extends_type_clause":
-                declaration.bases += lower_type_arguments(ts, child)
+                declaration.bases += ts.lower_parts(child)
             case "class_body" | "interface_body":
                 lower_members(ts, index, child)
             case "decorator":
@@ -165,17 +164,16 @@ def _heritage(ts: TypeScript, node: Node) -> tuple[Ref, ...]:
     bases: tuple[Ref, ...] = ()
     for clause in parts(node):
         if clause.type == "implements_clause":
-            bases += lower_type_arguments(ts, clause)
+            bases += ts.lower_parts(clause)
         else:
             parent = ts.receiver(clause.child_by_field_name("value"))
-            arguments = lower_type_arguments(ts, clause.child_by_field_name("type_arguments"))
+            arguments = ts.lower_parts(clause.child_by_field_name("type_arguments"))
             bases += (ts.ref(NamedType(parent, arguments)),)
     return bases
 
 
 def lower_members(ts: TypeScript, index: int, body: Node) -> None:
-    declaration = ts.declarations[index]
-    members = declaration.members = {} if declaration.members is None else declaration.members
+    members = ts.members_of(index)
     outer = (ts.this, ts.statement)
     ts.statement = None
     for node in body.named_children:

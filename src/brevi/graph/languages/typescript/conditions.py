@@ -26,7 +26,7 @@ from brevi.graph.expressions import (
     Ref,
 )
 from brevi.graph.languages.flow import Flow, Scope, Test
-from brevi.graph.languages.lowering import handles, parts
+from brevi.graph.languages.lowering import first_part, handles, parts
 from brevi.graph.languages.typescript import ops
 from brevi.graph.languages.typescript.calls import tagged_template
 from brevi.graph.languages.typescript.expressions import bare
@@ -224,7 +224,7 @@ def lower_assertion(ts: TypeScript, call: Node) -> None:
     """Lower `assert(test)` or `assertShape(value)`, and narrow the code after it."""
     ref = ts.lower(call)
     shown, node = _guard(ts, call, ref)[1], ts.nodes[ref]
-    first = next(iter(parts(call.named_children[-1])), None)
+    first = first_part(call.named_children[-1])
     if first is not None and first.id in ts.tests.by_node:
         shown = dict(ts.tests.by_node[first.id][1])
         if type(node) is Call and ts.text(call.named_children[0]) not in ("assert", "invariant"):

@@ -186,8 +186,7 @@ def _namespace(ts: TypeScript, node: Node) -> Ref:
         else:
             public[name] = ts.declared(index)
         ts.enter(index)
-        declaration = ts.declarations[index]
-        public = declaration.members = declaration.members or {}
+        public = ts.members_of(index)
     assert public is not None
     names: dict[str, Ref] = {}
     merges_with_class = ts.declarations[index].kind in Kind.CLASSES

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import NOTHING, Annotated, ClassOf, Ref, Super, TupleOf
-from brevi.graph.languages.lowering import handles, parts
+from brevi.graph.languages.lowering import first_part, handles, parts
 from brevi.graph.languages.typescript import ops
 from brevi.graph.languages.typescript.jsdoc import commented_type
 
@@ -34,7 +34,7 @@ def _sides(cast: Node) -> tuple[Node, Node | None]:
     """The operand of a cast and its type, which `as const` does not have."""
     inner = parts(cast)
     if cast.type == "type_assertion":
-        return inner[-1], next(iter(parts(inner[0])), None)
+        return inner[-1], first_part(inner[0])
     return inner[0], inner[1] if len(inner) > 1 else None
 
 

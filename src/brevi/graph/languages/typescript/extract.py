@@ -12,7 +12,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, ClassVar
 
-from brevi.graph.expressions import NOTHING, NULL_TYPE, ClassOf, Declared, Literal, Name, Ref, This
+from brevi.graph.expressions import NOTHING, NULL_TYPE, ClassOf, Declared, Name, Ref, This
 from brevi.graph.facts import Facts, Kind
 from brevi.graph.languages.flow import FlowLowering, Scope, Test
 from brevi.graph.languages.typescript import (
@@ -85,9 +85,6 @@ class TypeScript(FlowLowering):
 
     def condition(self, node: Node) -> Test:
         return conditions.lower_condition(self, node)
-
-    def literal(self, type_name: str, text: str) -> Ref:
-        return self.ref(Literal(type_name, text))
 
     def member(self, node: Node, receiver: Ref, name: str) -> Ref:
         if name == "constructor" and type(self.nodes[receiver]) is This:

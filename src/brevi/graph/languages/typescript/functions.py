@@ -90,14 +90,12 @@ def own_this(ts: TypeScript, index: int) -> Ref:
 
 def prototype_of(ts: TypeScript, function: int) -> int:
     """The object that stands for the instances of a constructor function."""
-    declaration = ts.declarations[function]
-    members = declaration.members = declaration.members or {}
+    members = ts.members_of(function)
     existing = ts.nodes[members.get("prototype", NOTHING)]
     if type(existing) is Declared:
         return existing.declaration
-    index = ts.declare(Kind.OBJECT)
+    index = ts.declare(Kind.OBJECT, members={})
     ts.declarations[index].owner = function
-    ts.declarations[index].members = {}
     members["prototype"] = ts.declared(index)
     return index
 

@@ -70,8 +70,7 @@ def commented_type(ts: TypeScript, start: int) -> Ref:
 
 def declare_typedefs(ts: TypeScript) -> None:
     for text, name in _TYPEDEF.findall(ts.written) if ts.comments.has_tags else ():
-        index = ts.declare(Kind.ALIAS, name.decode())
-        ts.declarations[index].type = _type(ts, text.decode("utf-8", "replace"))
+        index = ts.declare(Kind.ALIAS, name.decode(), _type(ts, text.decode("utf-8", "replace")))
         ref = ts.exports[TYPE.key(name.decode())] = ts.declared(index)
         ts.top.names[TYPE.key(name.decode())] = [ref]
 

@@ -40,10 +40,6 @@ PREDEFINED: Final = {
 }
 
 
-def lower_type_arguments(ts: TypeScript, node: Node | None) -> tuple[Ref, ...]:
-    return tuple([ts.lower(argument) for argument in parts(node)]) if node else ()
-
-
 def declare_type_parameters(ts: TypeScript, node: Node | None) -> tuple[int, ...]:
     """Declare the parameters of `<T extends Bound = Default>` in the current scope."""
     if node is None:
@@ -119,7 +115,7 @@ def _named(ts: TypeScript, node: Node) -> Ref:
 @handles("generic_type")
 def _generic(ts: TypeScript, node: Node) -> Ref:
     name, arguments = node.named_children[0], node.named_children[-1]
-    return ts.ref(NamedType(type_name(ts, ts.text(name)), lower_type_arguments(ts, arguments)))
+    return ts.ref(NamedType(type_name(ts, ts.text(name)), ts.lower_parts(arguments)))
 
 
 @handles("predefined_type")
@@ -267,7 +263,7 @@ def lower_signature(ts: TypeScript, index: int, node: Node) -> Ref:
         ts.open(Kind.FUNCTION)
         declaration.type_parameters = declare_type_parameters(ts, generics)
     listed = node.child_by_field_name("parameters")
-    nodes = parts(listed) if listed else []
+    nodes = parts(listed)
     parameters = signature_parameters(ts, nodes)
     declaration.parameters = sum(parameters, ())
     if nodes and not parameters[0] and ts.text(nodes[0]).startswith("this"):
