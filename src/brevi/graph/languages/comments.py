@@ -17,9 +17,8 @@ _NOT_PROSE: Final = re.compile(
 
 def doc_line(source: bytes, start: int) -> str:
     """The first line of the `/** */` comment above a byte offset, else of the `//` comments."""
-    end = begin = source.rfind(b"\n", 0, start) + 1
-    while (line := _line_before(source, begin)).lstrip().startswith(b"//"):
-        begin -= len(line)
+    begin, end = comment_lines(source, start, b"//")
+    line = _line_before(source, begin)
     if line.rstrip().endswith(b"*/") and line.lstrip().startswith((b"*", b"/*")):
         block = source.rfind(b"/*", 0, begin - 3)
         if begin == end or source.startswith(b"/**", block):
@@ -28,6 +27,14 @@ def doc_line(source: bytes, start: int) -> str:
         return ""
     comment = source[begin : min(end, begin + 4 * _DOC_LIMIT)].decode("utf-8", "ignore")
     return first_line(_NOT_PROSE.sub(lambda found: found[1] or "", comment), " \t/*")
+
+
+def comment_lines(source: bytes, start: int, marker: bytes) -> tuple[int, int]:
+    """The range of the lines just above a byte offset that start with a marker, such as `//`."""
+    end = begin = source.rfind(b"\n", 0, start) + 1
+    while (line := _line_before(source, begin)).lstrip().startswith(marker):
+        begin -= len(line)
+    return begin, end
 
 
 def _line_before(source: bytes, start: int) -> bytes:

@@ -28,6 +28,7 @@ from brevi.graph.expressions import (
     Import,
     Member,
     Name,
+    Narrowed,
     Ref,
     UnionOf,
 )
@@ -135,6 +136,10 @@ class FlowLowering(Lowering, ABC):
             self.tracks_paths = True
         return NOTHING, {key: self.refine(base, holds)}, {key: self.refine(base, fails)}
 
+    def type_test(self, key: str, base: Ref, type_: Ref) -> Test:
+        """The test of whether a name or a path is of a type."""
+        return self.refinement(key, base, Narrowed(base, type_), Narrowed(base, type_, False))
+
     def refine(self, base: Ref, narrowed: Expression) -> Ref:
         ref = self.ref(narrowed)
         self._refines[ref] = base
@@ -192,6 +197,20 @@ class FlowLowering(Lowering, ABC):
         self.flow, self.reachable = start, True
         self.lower(node)
         return [self.flow] if self.reachable else []
+
+    def if_chain(self, node: Node, body_field: str) -> Ref:
+        """Lower an `if` whose alternatives are a flat list of `elif` clauses and an `else`."""
+        ends: list[Flow] = []
+        for clause in (node, *node.children_by_field_name("alternative")):
+            if clause.type == "else_clause":
+                self.join(ends + self.branch(self.flow, clause.child_by_field_name("body")))
+                return NOTHING
+            _, holds, fails = self.test(clause.child_by_field_name("condition"))
+            before = self.flow
+            ends += self.branch({**before, **holds}, clause.child_by_field_name(body_field))
+            self.flow = {**before, **fails} if fails else before
+        self.join([*ends, self.flow])
+        return NOTHING
 
     def join(self, ends: list[Flow]) -> None:
         """Continue with the merged flows of the branches that reach this point."""

@@ -119,6 +119,11 @@ class Hierarchy(Component):
             return seen
         return self._substituted(seen, self.evaluator.generics.bindings(instance))
 
+    def view_as_builtin(self, value: Value, name: str) -> Nominal | None:
+        """Upcast a value to one of the language's own types, such as `Iterable`."""
+        instance, symbol = self.as_instance(value), self.evaluator.rules.builtin(name)
+        return self.view(instance, symbol) if symbol and type(instance) is Instance else None
+
     def _substituted(self, instance: Instance, bindings: Bindings) -> Instance:
         substituted = self.values.substitute(instance, bindings)
         assert type(substituted) is Instance

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from brevi.graph import reads
-from brevi.graph.expressions import NOTHING, Declared, UnionOf
+from brevi.graph.expressions import NOTHING, TupleOf, UnionOf
 from brevi.graph.facts import Facts
 from brevi.graph.project_model.model import ProjectModel
 from brevi.graph.resolve.values import Symbol, Unit
@@ -68,13 +68,24 @@ class Files:
         """Return the declarations that are provided under a key, in order of path and line."""
         found: list[Symbol] = []
         for path in self.providers(key):
-            unit = self.unit(path)
-            ref = self.member(unit.symbol(0), key) or NOTHING
-            node = unit.expressions[ref]
-            for option in node.options if type(node) is UnionOf else (ref,):
-                if type(declared := unit.expressions[option]) is Declared:
-                    found.append(unit.symbol(declared.declaration))
+            found += self.provided_by(self.unit(path), key)
         return found
+
+    def provided_by(self, unit: Unit, key: str) -> list[Symbol]:
+        """Return the declarations that one file provides under a key."""
+        ref = self.member(unit.symbol(0), key) or NOTHING
+        node = unit.expressions[ref]
+        refs = node.options if type(node) is UnionOf else (ref,)
+        return [symbol for each in refs if (symbol := unit.declared(each)) is not None]
+
+    def declared(self, symbol: Symbol, name: str) -> Symbol | None:
+        """Return the declaration that a module or a type has under a name, if it is just one."""
+        return symbol.unit.declared(self.member(symbol, name) or NOTHING)
+
+    def listed(self, symbol: Symbol, name: str) -> tuple[Ref, ...]:
+        """Return the items of a member that is a `TupleOf`."""
+        node = symbol.unit.expressions[self.member(symbol, name) or NOTHING]
+        return node.items if type(node) is TupleOf else ()
 
     def member(self, symbol: Symbol, name: str) -> Ref | None:
         """Return what a module or a type declares under a name, not counting what it inherits."""

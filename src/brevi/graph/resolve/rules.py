@@ -1,6 +1,6 @@
 """The questions that the resolver asks a language. Each language subclasses `Rules`.
 
-Only the four abstract methods are required. To resolve `os.path.join(a, b)` in Python, the resolver
+Only `module` and `free` are required. To resolve `os.path.join(a, b)` in Python, the resolver
 asks `module` what `import os` means, then `module_member` for `path` and again for `join`.
 
 A hook may read other files only through `self.files`, which records the read. Before adding a
@@ -56,26 +56,29 @@ class Rules(Component, ABC):
     def module(self, unit: Unit, specifier: str) -> Value:
         """Return the module that an import in this file refers to."""
 
-    @abstractmethod
     def module_member(self, module: Module, name: str) -> Value | None:
         """Look up a name in a module. Return None if the module has no such name."""
+        return None
 
     @abstractmethod
     def free(self, unit: Unit, name: FreeName) -> Value:
         """Look up a name that the file itself does not bind."""
 
-    @abstractmethod
     def builtin(self, name: str) -> Symbol | None:
         """Look up one of the language's own types."""
+        return None
 
     def imported(self, unit: Unit, specifier: str, name: str) -> Value:
         """Return what an import binds: a name in the module or, without a name, the module."""
         module = self.module(unit, specifier)
         return self.evaluator.members.get(module, name) if name else module
 
+    modules_are_files: ClassVar[bool] = False
+    """Whether a module's head starts with the path of its one file."""
+
     def module_files(self, module: Module) -> Sequence[str]:
         """Return the files at which the edges of a module's import end."""
-        return ()
+        return module.head[:1] if self.modules_are_files else ()
 
     def names_a_type(self, member: str) -> bool:
         """Return whether a member of something external may be a type, which keeps its name."""

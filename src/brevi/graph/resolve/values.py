@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any, Final, Generic, NamedTuple, TypeAlias, Ty
 
 from mypy_extensions import mypyc_attr
 
-from brevi.graph.expressions import Opcode
+from brevi.graph.expressions import Declared, Opcode, Ref
 
 if TYPE_CHECKING:
     from brevi.graph.facts import Facts
@@ -47,6 +47,11 @@ class Unit:
         if symbol is None:
             symbol = self._symbols[index] = Symbol(self, index)
         return symbol
+
+    def declared(self, ref: Ref) -> Symbol | None:
+        """Return the declaration that an expression names, if it is a `Declared`."""
+        node = self.expressions[ref]
+        return self.symbol(node.declaration) if type(node) is Declared else None
 
 
 class Symbol:
@@ -233,6 +238,13 @@ def class_symbol(value: Value | None) -> Symbol | None:
     """Return the declaration that a type's name evaluated to, or None for any other value."""
     head = value.parts[0].head if type(value) is Class else None
     return head if type(head) is Symbol else None
+
+
+def standard_name(value: Value) -> str:
+    """Return the name of an instance's class if a stub declares it, and "" for any other value."""
+    if type(value) is Instance and value.head.unit.standard:
+        return value.head.declaration.name
+    return ""
 
 
 class Values:

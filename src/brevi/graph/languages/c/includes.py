@@ -13,7 +13,6 @@ from typing import Final
 
 from brevi.graph.expressions import (
     NOTHING,
-    Declared,
     Expression,
     Import,
     Literal,
@@ -124,11 +123,9 @@ class Includes(Component):
             return []
         ranks = self.closure(unit)
         seen = sorted([path for path in paths if path in ranks], key=ranks.__getitem__)
-        return [each for path in seen for each in self.offered_by(self.files.unit(path), key)]
-
-    def offered_by(self, unit: Unit, key: str) -> list[Symbol]:
-        options = self._options(unit, key)
-        return [unit.symbol(each.declaration) for each in options if type(each) is Declared]
+        return [
+            each for path in seen for each in self.files.provided_by(self.files.unit(path), key)
+        ]
 
     def _options(self, unit: Unit, key: str) -> list[Expression]:
         node = unit.expressions[self.files.member(unit.symbol(0), key) or NOTHING]

@@ -73,5 +73,5 @@ class Linkage:
         return not are_programs or self.includes.sees(user, other.path)
 
     def _is_program(self, unit: Unit) -> bool:
-        mains = self.includes.offered_by(unit, names.definition_key("main"))
+        mains = self.files.provided_by(unit, names.definition_key("main"))
         return any(names.INACTIVE not in each.declaration.modifiers for each in mains)

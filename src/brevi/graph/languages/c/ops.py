@@ -8,5 +8,3 @@ INACTIVE: Final = Opcode(b"inactive")  # an `#include` in an inactive branch
 EXPAND: Final = Opcode(b"expand")  # what one of the file's own macros makes of its name
 EXTERN: Final = Opcode(b"extern")  # a function that is declared inside another
 POINTEE: Final = Opcode(b"pointee")  # the function that a pointer holds
-
-EVIDENCE: Final[dict[Opcode, str]] = {}

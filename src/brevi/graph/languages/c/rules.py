@@ -6,7 +6,6 @@ files that include this one. A prototype leads on to its definition through `lin
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import Declared, FreeName, Operation
@@ -37,7 +36,7 @@ _INCLUDER_LEVELS: Final = 3
 
 
 class CRules(Rules):
-    operation_evidence = ops.EVIDENCE
+    modules_are_files = True
 
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
@@ -47,15 +46,6 @@ class CRules(Rules):
     def module(self, unit: Unit, specifier: str) -> Value:
         path = self.includes.find((unit.folder, specifier))
         return self.values.make(Module, (path,)) if path else EXTERNAL
-
-    def module_files(self, module: Module) -> Sequence[str]:
-        return [module.head[0]]
-
-    def module_member(self, module: Module, name: str) -> Value | None:
-        return None
-
-    def builtin(self, name: str) -> Symbol | None:
-        return None
 
     def free(self, unit: Unit, name: FreeName) -> Value:
         text, is_called = name.name.strip("()"), bool(name.context)
@@ -124,7 +114,7 @@ class CRules(Rules):
             return self.constant(unit, macro) if is_object else self.evaluator.declared(macro)
         if alias.name == macro.declaration.name:
             return self.file_scope(unit, alias.name) or EXTERNAL
-        for own in self.includes.offered_by(unit, names.macro_key(alias.name)):
+        for own in self.files.provided_by(unit, names.macro_key(alias.name)):
             if names.INACTIVE not in own.declaration.modifiers:
                 return self._expansion((unit, own))
         if found := self._visible(unit, alias.name):

@@ -105,7 +105,7 @@ class CppRules(CRules):
     @memoised(None)
     def builtin(self, name: str) -> Symbol | None:
         library = self.evaluator.standard("library")
-        found = self.includes.offered_by(library, names.name_key("std::", name)) if library else []
+        found = self.files.provided_by(library, names.name_key("std::", name)) if library else []
         return found[0] if found else None
 
     def member_in_context(self, unit: Unit, member: Member) -> Value:

@@ -273,7 +273,7 @@ class Scopes(Component):
         ]
         library = self.evaluator.standard("library") if path == _LIBRARY else None
         if library is not None:
-            found += self._rules.includes.offered_by(library, names.name_key(path, name))
+            found += self.files.provided_by(library, names.name_key(path, name))
         return tuple(found)
 
     def _sees(self, viewer: Unit | None, symbol: Symbol) -> bool:

@@ -15,7 +15,6 @@ from brevi.graph.languages.csharp.conversions import (
     Conversions,
     is_value_type,
     present,
-    standard_name,
 )
 from brevi.graph.languages.csharp.lambdas import Lambdas, is_function, lacks_types
 from brevi.graph.languages.csharp.names import REFERENCE_TYPE, VALUE_TYPE
@@ -36,6 +35,7 @@ from brevi.graph.resolve.values import (
     TypeVariable,
     Unit,
     Value,
+    standard_name,
 )
 
 if TYPE_CHECKING:

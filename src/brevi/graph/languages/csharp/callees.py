@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from brevi.graph.expressions import Call
 from brevi.graph.facts import Flag, Kind
-from brevi.graph.languages.csharp.conversions import Conversions, standard_name
+from brevi.graph.languages.csharp.conversions import Conversions
 from brevi.graph.languages.csharp.lambdas import Lambdas, is_function
 from brevi.graph.languages.csharp.names import ON_TYPE
 from brevi.graph.languages.csharp.scopes import Scopes
@@ -34,6 +34,7 @@ from brevi.graph.resolve.values import (
     Unit,
     Value,
     conjuncts,
+    standard_name,
 )
 
 if TYPE_CHECKING:

@@ -35,6 +35,7 @@ from brevi.graph.resolve.values import (
     Union,
     Value,
     conjuncts,
+    standard_name,
 )
 
 _SUFFIXES: Final = frozenset({"Attribute", "EventArgs", "Exception", "Stream"})
@@ -57,13 +58,6 @@ WIDER: Final = {
         "Decimal": "",
     }.items()
 }
-
-
-def standard_name(value: Value) -> str:
-    if type(value) is Instance and value.head.unit.standard:
-        name: str = value.head.declaration.name
-        return name
-    return ""
 
 
 def is_value_type(value: Value) -> bool:

@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from brevi.graph.facts import Flag, Kind, Passing
-from brevi.graph.languages.csharp.conversions import Conversions, standard_name
+from brevi.graph.languages.csharp.conversions import Conversions
 from brevi.graph.languages.csharp.names import ASYNC, INVOKE
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Assignable
 from brevi.graph.resolve.component import Component, memoised
@@ -25,6 +25,7 @@ from brevi.graph.resolve.values import (
     Value,
     conjuncts,
     options,
+    standard_name,
 )
 
 if TYPE_CHECKING:

@@ -13,7 +13,6 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import Declared, UnionOf
 from brevi.graph.facts import Kind
 from brevi.graph.languages import framework_stubs
 from brevi.graph.languages.csharp.names import (
@@ -73,7 +72,7 @@ class Namespaces(Component):
         found: list[Symbol] = []
         for name in self._stubs:
             if (unit := self.evaluator.standard(name)) is not None:
-                found += [unit.symbol(index) for index in _provided_by(unit, key)]
+                found += self.files.provided_by(unit, key)
         return found
 
     def standard(self, name: str) -> Value:
@@ -141,9 +140,3 @@ class Namespaces(Component):
             and _full_name(each) == name
         ]
         return sorted(found, key=lambda each: len(each.unit.path)) or [symbol]
-
-
-def _provided_by(unit: Unit, key: str) -> list[int]:
-    node = unit.expressions[(unit.facts.declarations[0].members or {}).get(key, 0)]
-    nodes = [unit.expressions[ref] for ref in node.options] if isinstance(node, UnionOf) else [node]
-    return [each.declaration for each in nodes if isinstance(each, Declared)]

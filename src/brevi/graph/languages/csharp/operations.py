@@ -12,12 +12,19 @@ from brevi.graph.languages.csharp.conversions import (
     Conversions,
     is_value_type,
     present,
-    standard_name,
 )
 from brevi.graph.languages.csharp.lambdas import is_function
 from brevi.graph.languages.csharp.names import ARRAY, INDEXER, MATRIX, OPERATOR
 from brevi.graph.resolve.component import Component
-from brevi.graph.resolve.values import UNKNOWN, Function, Instance, Unit, Value, conjuncts
+from brevi.graph.resolve.values import (
+    UNKNOWN,
+    Function,
+    Instance,
+    Unit,
+    Value,
+    conjuncts,
+    standard_name,
+)
 
 if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import Call, FreeName, Member, Ref
 from brevi.graph.facts import Flag, Parameters
 from brevi.graph.languages.csharp.applicability import Applicability
-from brevi.graph.languages.csharp.conversions import WIDER, Conversions, present, standard_name
+from brevi.graph.languages.csharp.conversions import WIDER, Conversions, present
 from brevi.graph.languages.csharp.lambdas import Lambdas, is_function
 from brevi.graph.languages.csharp.names import BY_REFERENCE, EXPLICIT, OVERRIDE, PARTIAL
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Assignable
@@ -35,6 +35,7 @@ from brevi.graph.resolve.values import (
     TypeVariable,
     Unit,
     Value,
+    standard_name,
 )
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from brevi.graph.expressions import Call, Declared, FreeName, Member, Operation
 from brevi.graph.facts import Kind
 from brevi.graph.languages.csharp import ops
 from brevi.graph.languages.csharp.callees import Callees
-from brevi.graph.languages.csharp.conversions import Conversions, standard_name
+from brevi.graph.languages.csharp.conversions import Conversions
 from brevi.graph.languages.csharp.lambdas import Lambdas, is_function
 from brevi.graph.languages.csharp.names import (
     ARRAY,
@@ -43,6 +43,7 @@ from brevi.graph.resolve.values import (
     Unit,
     Value,
     class_symbol,
+    standard_name,
 )
 
 if TYPE_CHECKING:

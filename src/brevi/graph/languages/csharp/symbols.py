@@ -10,7 +10,7 @@ from tree_sitter import Node
 from brevi.graph.expressions import NOTHING, Ref
 from brevi.graph.facts import Flag, Kind, Use
 from brevi.graph.frameworks.base import Marker
-from brevi.graph.languages.comments import first_line
+from brevi.graph.languages.comments import comment_lines, first_line
 from brevi.graph.languages.csharp import ops
 from brevi.graph.languages.csharp.lowering import CSharp
 from brevi.graph.languages.csharp.names import EXPLICIT, FILE, FRIENDS, OVERRIDE, PARTIAL, VIRTUAL
@@ -70,16 +70,10 @@ def add_symbol(
 
 
 def _documentation(file: CSharp, node: Node) -> str:
-    source = file.written
-    end = begin = source.rfind(b"\n", 0, node.start_byte) + 1
-    while begin:
-        above = source.rfind(b"\n", 0, begin - 1) + 1
-        if not source[above:begin].lstrip().startswith(b"///"):
-            break
-        begin = above
+    begin, end = comment_lines(file.written, node.start_byte, b"///")
     if begin == end:
         return file.comment_above(node.start_byte)
-    comment = source[begin : min(end, begin + _DOC_LIMIT)].decode("utf-8", "ignore")
+    comment = file.written[begin : min(end, begin + _DOC_LIMIT)].decode("utf-8", "ignore")
     return first_line(_MARKUP.sub(lambda found: found[1] or "", comment), " \t/")
 
 

@@ -48,9 +48,7 @@ class Identity(Component):
 
     def _types(self, function: Function) -> list[Value]:
         """The types of the parameters, then those of the results."""
-        types = [
-            self.evaluator.overloads.formal_type(function, each) for each in parameters_of(function)
-        ]
+        types = self.evaluator.overloads.formal_types(function)
         if not function.head.declaration.type:
             return types
         result = self.evaluator.calls.declared_result(function)

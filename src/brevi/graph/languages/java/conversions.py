@@ -19,6 +19,7 @@ from brevi.graph.resolve.values import (
     Union,
     Value,
     options,
+    standard_name,
 )
 
 _BOXES: Final = {
@@ -27,12 +28,6 @@ _BOXES: Final = {
 }
 _UNBOXED: Final = {box: name for name, box in _BOXES.items()}
 _PROMOTIONS: Final = tuple(map(primitive, ("double", "float", "long")))
-
-
-def standard_name(value: Value) -> str:
-    if type(value) is Instance and value.head.unit.standard:
-        return value.head.declaration.name
-    return ""
 
 
 def is_primitive(value: Value) -> bool:

@@ -14,7 +14,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.facts import Flag, Kind, Passing
-from brevi.graph.languages.java.conversions import Conversions, is_primitive, standard_name
+from brevi.graph.languages.java.conversions import Conversions, is_primitive
 from brevi.graph.languages.java.names import METHOD, primitive
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Assignable
 from brevi.graph.resolve.component import Component, memoised
@@ -28,6 +28,7 @@ from brevi.graph.resolve.values import (
     Symbol,
     Value,
     conjuncts,
+    standard_name,
 )
 
 if TYPE_CHECKING:

@@ -101,7 +101,7 @@ class JavaOverloads(Ranking):
         """Spreading gives one type too many, so that calls without arguments can be ranked."""
         if not spread:
             return self.signature(function)
-        types = [self.formal_type(function, each) for each in parameters_of(function)]
+        types = self.formal_types(function)
         return types + types[-1:] * (count + 1 - len(types))
 
     def _applies(self, function: Function, site: CallSite) -> Assignable:

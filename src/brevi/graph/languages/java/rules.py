@@ -10,7 +10,7 @@ from mypy_extensions import mypyc_attr
 from brevi.graph.expressions import FreeName, Opcode, Operation
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.java import ops
-from brevi.graph.languages.java.conversions import Conversions, is_primitive, standard_name
+from brevi.graph.languages.java.conversions import Conversions, is_primitive
 from brevi.graph.languages.java.lambdas import Lambdas
 from brevi.graph.languages.java.names import ARRAY, CONSTRUCTOR, METHOD, TYPE
 from brevi.graph.languages.java.overloads import JavaOverloads
@@ -34,6 +34,7 @@ from brevi.graph.resolve.values import (
     Unit,
     Value,
     class_symbol,
+    standard_name,
 )
 
 if TYPE_CHECKING:

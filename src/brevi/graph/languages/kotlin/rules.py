@@ -29,7 +29,6 @@ from brevi.graph.languages.kotlin.packages import Packages
 from brevi.graph.languages.kotlin.subtyping import Subtyping, has_receiver
 from brevi.graph.languages.kotlin.tower import Tower
 from brevi.graph.resolve.component import memoised
-from brevi.graph.resolve.overloads import parameters_of
 from brevi.graph.resolve.values import (
     EXTERNAL,
     NEVER,
@@ -235,8 +234,7 @@ class KotlinRules(JavaRules):
             if not signatures:
                 found.append(UNKNOWN)
                 continue
-            formal_type, receiver = evaluator.overloads.formal_type, type_.parts[:1]
-            types = [formal_type(signatures[0], each) for each in parameters_of(signatures[0])]
+            types, receiver = evaluator.overloads.formal_types(signatures[0]), type_.parts[:1]
             if is_extension(signatures[0]):
                 receiver = (types.pop(0),)
             elif not has_receiver(type_):

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.facts import Flag, Kind
-from brevi.graph.languages.java.conversions import Conversions, standard_name
+from brevi.graph.languages.java.conversions import Conversions
 from brevi.graph.languages.java.names import ARRAY
 from brevi.graph.languages.kotlin.names import EXPECT, FUNCTION, RECEIVER_FUNCTION
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Assignable
@@ -34,6 +34,7 @@ from brevi.graph.resolve.values import (
     Union,
     Value,
     options,
+    standard_name,
 )
 
 if TYPE_CHECKING:

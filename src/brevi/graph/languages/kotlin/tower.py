@@ -15,7 +15,6 @@ from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import Call, FreeName, Member, Ref, TupleOf
 from brevi.graph.facts import Kind
-from brevi.graph.languages.java.conversions import standard_name
 from brevi.graph.languages.java.names import ARRAY, METHOD, TYPE
 from brevi.graph.languages.kotlin.names import EXTENSION
 from brevi.graph.languages.kotlin.overloads import is_extension
@@ -40,6 +39,7 @@ from brevi.graph.resolve.values import (
     Unit,
     Value,
     conjuncts,
+    standard_name,
 )
 
 if TYPE_CHECKING:

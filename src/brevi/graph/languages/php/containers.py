@@ -77,9 +77,5 @@ class Containers(Component):
         if type(value) is External:
             # By custom, a collection's last type argument is that of its items.
             return value.parts[-1] if value.parts and position else UNKNOWN
-        instance = self.evaluator.hierarchy.as_instance(value)
-        symbol = self.evaluator.rules.builtin(interface)
-        if type(instance) is not Instance or symbol is None:
-            return UNKNOWN
-        seen = self.evaluator.hierarchy.view(instance, symbol)
+        seen = self.evaluator.hierarchy.view_as_builtin(value, interface)
         return seen.parts[position] if seen is not None and len(seen.parts) > position else UNKNOWN

@@ -13,7 +13,6 @@ from brevi.graph.expressions import (
     Import,
     Member,
     NamedType,
-    Narrowed,
     Ref,
     Super,
 )
@@ -263,5 +262,5 @@ def narrow(php: Php, subject: Node, value: Ref, tested: Ref) -> Test:
         return php.scalar, {}, {}
     if "." not in key:
         php.flow.setdefault(key, value)
-    shown = php.refinement(key, value, Narrowed(value, tested), Narrowed(value, tested, False))
+    shown = php.type_test(key, value, tested)
     return php.scalar, shown[1], shown[2]

@@ -18,7 +18,6 @@ from brevi.graph.resolve.values import (
     EXTERNAL,
     UNKNOWN,
     Function,
-    Module,
     Symbol,
     Unit,
     Value,
@@ -34,6 +33,7 @@ class PhpRules(Rules):
     constructors = (names.CONSTRUCTOR,)
     call_member = names.INVOKE
     tuple_type = names.LIST
+    modules_are_files = True
     operation_evidence = ops.EVIDENCE
     markers = (
         "ArrayAccess",
@@ -56,12 +56,6 @@ class PhpRules(Rules):
 
     def module(self, unit: Unit, specifier: str) -> Value:
         return self._globals.find(unit, specifier)
-
-    def module_files(self, module: Module) -> Sequence[str]:
-        return (module.head[0],)
-
-    def module_member(self, module: Module, name: str) -> Value | None:
-        return None
 
     def free(self, unit: Unit, name: FreeName) -> Value:
         return self._globals.find(unit, name.name)

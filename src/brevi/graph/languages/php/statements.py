@@ -66,18 +66,7 @@ def _widest(php: Php, value: Ref, present: set[Ref]) -> Ref:
 
 @handles("if_statement")
 def _if(php: Php, node: Node) -> Ref:
-    ends: list[Flow] = []
-    for clause in (node, *node.children_by_field_name("alternative")):
-        body = clause.child_by_field_name("body")
-        if clause.type == "else_clause":
-            php.join(ends + php.branch(php.flow, body))
-            return NOTHING
-        _, holds, fails = php.test(clause.child_by_field_name("condition"))
-        before = php.flow
-        ends += php.branch({**before, **holds}, body)
-        php.flow = {**before, **fails} if fails else before
-    php.join([*ends, php.flow])
-    return NOTHING
+    return php.if_chain(node, "body")
 
 
 @handles("foreach_statement", "for_statement", "while_statement", "do_statement")

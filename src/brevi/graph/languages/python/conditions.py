@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from brevi.graph.expressions import Call, ClassOf, Expression, Guarded, Narrowed
+from brevi.graph.expressions import Call, ClassOf, Guarded, Narrowed
 from brevi.graph.languages.flow import Test
 from brevi.graph.languages.lowering import parts
 from brevi.graph.languages.python import ops
@@ -57,14 +57,11 @@ def _call_test(py: Python, node: Node) -> Test:
     key = py.text(subject)
     if not key.replace(".", "").isidentifier():
         return ref, {}, {}
-    holds: Expression
-    fails: Expression
     if len(arguments) == 2 and py.text(node.named_children[0]) == "isinstance":
         tested = py.operation(ops.INSTANCE, call.arguments[1])
-        tested = py.if_from(call.callee, "builtins", tested, value)
-        holds, fails = Narrowed(value, tested), Narrowed(value, tested, False)
-    elif len(arguments) == 1 and subject.type == "identifier":
-        holds, fails = Guarded(value, ref), Guarded(value, ref, False)
-    else:
-        return ref, {}, {}
-    return ref, *py.refinement(key, value, holds, fails)[1:]
+        return ref, *py.type_test(key, value, py.if_from(call.callee, "builtins", tested, value))[
+            1:
+        ]
+    if len(arguments) == 1 and subject.type == "identifier":
+        return ref, *py.refinement(key, value, Guarded(value, ref), Guarded(value, ref, False))[1:]
+    return ref, {}, {}

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, ClassVar, Final
 from brevi.graph.expressions import NULL_TYPE, Declared, Import, Ref
 from brevi.graph.facts import Facts, Kind
 from brevi.graph.frameworks.base import Marker
-from brevi.graph.languages.flow import FlowLowering, Scope, Test
+from brevi.graph.languages.flow import Flow, FlowLowering, Scope, Test
 from brevi.graph.languages.python import (
     assignments,
     calls,
@@ -79,6 +79,12 @@ class Python(FlowLowering):
 
     def condition(self, node: Node) -> Test:
         return conditions.lower_condition(self, node)
+
+    def branch(self, start: Flow, node: Node | None) -> list[Flow]:
+        self.conditional += 1
+        ends = super().branch(start, node)
+        self.conditional -= 1
+        return ends
 
     def string_text(self, node: Node) -> str:
         children = node.named_children

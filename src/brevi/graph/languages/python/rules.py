@@ -35,6 +35,7 @@ from brevi.graph.resolve.values import (
     Value,
     class_symbol,
     options,
+    standard_name,
 )
 
 if TYPE_CHECKING:
@@ -234,8 +235,7 @@ def _has_arguments(base: Expression) -> bool:
 
 
 def _lists_parameters(base: Value) -> bool:
-    is_standard = type(base) is Instance and base.head.unit.standard
-    return is_standard and repr(base.head) in ("Generic", "Protocol")
+    return standard_name(base) in ("Generic", "Protocol")
 
 
 RULES: Final = PythonRules

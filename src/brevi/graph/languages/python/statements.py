@@ -30,26 +30,9 @@ class Frame:
     """What a framework passes for each parameter."""
 
 
-def _arm(py: Python, start: Flow, node: Node | None) -> list[Flow]:
-    py.conditional += 1
-    ends = py.branch(start, node)
-    py.conditional -= 1
-    return ends
-
-
 @handles("if_statement")
 def _if(py: Python, node: Node) -> Ref:
-    ends: list[Flow] = []
-    for clause in (node, *node.children_by_field_name("alternative")):
-        if clause.type == "else_clause":
-            py.join(ends + _arm(py, py.flow, clause))
-            return NOTHING
-        _, holds, fails = py.test(clause.child_by_field_name("condition"))
-        before = py.flow
-        ends += _arm(py, {**before, **holds}, clause.child_by_field_name("consequence"))
-        py.flow = {**before, **fails} if fails else before
-    py.join([*ends, py.flow])
-    return NOTHING
+    return py.if_chain(node, "consequence")
 
 
 @handles("for_statement", "while_statement")
@@ -63,12 +46,12 @@ def _loop(py: Python, node: Node) -> Ref:
         before, py.flow = py.flow, {**py.flow, **holds}
     outer, exits = py.frame.loop_exits, [before]
     py.frame.loop_exits = exits
-    exits += _arm(py, py.flow, node.child_by_field_name("body"))
+    exits += py.branch(py.flow, node.child_by_field_name("body"))
     py.frame.loop_exits = outer
     py.join(exits)
     if (otherwise := node.child_by_field_name("alternative")) is not None:
         after = py.flow
-        py.join([after, *_arm(py, dict(after), otherwise)])
+        py.join([after, *py.branch(dict(after), otherwise)])
     return NOTHING
 
 
@@ -135,15 +118,15 @@ def _enter_context(py: Python, item: Node) -> None:
 def _try(py: Python, node: Node) -> Ref:
     body, *clauses = parts(node)
     before = py.flow
-    ends = _arm(py, dict(before), body)
+    ends = py.branch(dict(before), body)
     attempted = py.flow
     handled: list[Flow] = []
     for clause in clauses:
         if clause.type == "else_clause":
-            ends = _arm(py, dict(attempted), clause)
+            ends = py.branch(dict(attempted), clause)
         elif clause.type != "finally_clause":
             py.join([before, attempted])
-            handled += _arm(py, py.flow, clause)
+            handled += py.branch(py.flow, clause)
     py.join(ends + handled)
     if clauses and clauses[-1].type == "finally_clause":
         reachable = py.reachable
@@ -176,7 +159,7 @@ def _match(py: Python, node: Node) -> Ref:
         py.flow = dict(before)
         for part in parts(case):
             if part.type == "block":
-                ends += _arm(py, py.flow, part)
+                ends += py.branch(py.flow, part)
             elif part.type == "if_clause":
                 py.flow.update(py.test(first_part(part))[1])
             elif (matched := _pattern(py, part, value)) != value and len(subjects) == 1:

@@ -14,7 +14,6 @@ from collections import ChainMap
 from typing import TYPE_CHECKING, Final, NamedTuple, TypeAlias
 
 from brevi.graph import frameworks
-from brevi.graph.expressions import TupleOf
 from brevi.graph.facts import Kind
 from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.ruby import names
@@ -61,8 +60,7 @@ class Ancestry(Component):
 
     def own_list(self, symbol: Symbol, name: str) -> list[Value]:
         """The values that one declaration lists under a name."""
-        row = symbol.unit.expressions[self.files.member(symbol, name) or 0]
-        return list(self.evaluator.each(symbol.unit, row.items)) if type(row) is TupleOf else []
+        return list(self.evaluator.each(symbol.unit, self.files.listed(symbol, name)))
 
     def listed(self, primary: Symbol, name: str) -> list[Value]:
         return [v for each in self.constants.fragments(primary) for v in self.own_list(each, name)]

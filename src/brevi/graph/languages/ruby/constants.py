@@ -11,7 +11,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from brevi.graph.expressions import Declared, FreeName, Literal
+from brevi.graph.expressions import FreeName, Literal
 from brevi.graph.facts import Kind
 from brevi.graph.languages.ruby import names
 from brevi.graph.resolve.component import Component, memoised
@@ -87,16 +87,10 @@ class Constants(Component):
         key = names.CONSTANT.key(path)
         # A namespace may be opened by every file, so no more are read than are needed.
         for file in sorted(self.files.providers(key), key=_nearest_the_root):
-            for each in self._provided_by(self.files.unit(file), key):
+            for each in self.files.provided_by(self.files.unit(file), key):
                 if self.path(each) == path:
                     return each
         return bodies[0] if bodies else None
-
-    def _provided_by(self, unit: Unit, key: str) -> list[Symbol]:
-        ref = self.files.member(unit.symbol(0), key) or 0
-        refs: tuple[int, ...] = getattr(unit.expressions[ref], "options", (ref,))
-        nodes = [unit.expressions[each] for each in refs]
-        return [unit.symbol(node.declaration) for node in nodes if type(node) is Declared]
 
     def primary(self, fragment: Symbol) -> Symbol:
         path = self.path(fragment)
@@ -117,14 +111,17 @@ class Constants(Component):
             return None
         if symbol.declaration.kind != Kind.VARIABLE:
             return self.values.class_of(self.values.make(Instance, symbol))
-        own = [e for e in self._provided_by(unit, names.CONSTANT.key(path)) if self.path(e) == path]
+        own = [
+            e
+            for e in self.files.provided_by(unit, names.CONSTANT.key(path))
+            if self.path(e) == path
+        ]
         symbol = own[0] if own else symbol
         return self.evaluator.value(symbol.unit, symbol.declaration.type)
 
     def free(self, unit: Unit, name: FreeName) -> Value:
         """Look in the enclosing bodies, then in the innermost one's ancestors, then at the top."""
-        node = unit.expressions[name.context]
-        heading = unit.symbol(node.declaration) if type(node) is Declared else None
+        heading = unit.declared(name.context)
         scope = innermost = unit.symbol(name.declaration)
         # In `class Error < Error`, the parent is another class.
         excluded = self.path(heading) if heading and heading is not innermost else ""

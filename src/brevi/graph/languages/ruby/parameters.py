@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import SPREAD, Call, TupleOf
+from brevi.graph.expressions import SPREAD, Call
 from brevi.graph.languages.ruby import names
 from brevi.graph.languages.ruby.dispatch import Dispatch, symbol_of
 from brevi.graph.resolve.component import Component
@@ -63,9 +63,7 @@ class Parameters(Component):
         return given
 
     def _calls(self, holder: Symbol, key: str) -> list[Call]:
-        expressions = holder.unit.expressions
-        row = expressions[self.files.member(holder, key) or 0]
-        nodes = [expressions[each] for each in row.items] if type(row) is TupleOf else []
+        nodes = [holder.unit.expressions[each] for each in self.files.listed(holder, key)]
         return [each for each in nodes if type(each) is Call]
 
     def _argument(self, unit: Unit, call: Call, label: str) -> Value:

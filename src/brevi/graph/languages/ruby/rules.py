@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 class RubyRules(Rules):
     constructors = ("initialize",)
     static_prefix = names.SINGLETON.prefix
+    modules_are_files = True
     operation_evidence = ops.EVIDENCE
     has_fragments = True
     markers = ("Struct", "Data", "Object", "Singleton", "Forwardable")
@@ -33,17 +34,8 @@ class RubyRules(Rules):
         path = self._dispatch.features.find((unit.folder, specifier))
         return self.values.make(Module, (path,)) if path else EXTERNAL
 
-    def module_files(self, module: Module) -> Sequence[str]:
-        return module.head
-
-    def module_member(self, module: Module, name: str) -> Value | None:
-        return None
-
     def free(self, unit: Unit, name: FreeName) -> Value:
         return self._constants.free(unit, name)
-
-    def builtin(self, name: str) -> Symbol | None:
-        return None
 
     def captured(self, symbol: Symbol) -> tuple[Nominal, ...]:
         return ()

@@ -65,7 +65,7 @@ def _is_a(rb: Ruby, subject: Node | None, cls: Ref) -> Test:
     base = read_field(rb, subject) if subject.type in FIELDS else rb.flow.get(name, NOTHING)
     if subject.type == "identifier" and name not in rb.locals:
         return NOTHING, {}, {}
-    return rb.refinement(name, base, Narrowed(base, type_), Narrowed(base, type_, False))
+    return rb.type_test(name, base, type_)
 
 
 def lower_pattern(rb: Ruby, pattern: Node | None, value: Ref) -> Ref:

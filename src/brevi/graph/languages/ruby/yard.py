@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import ClassOf, Ref
-from brevi.graph.languages.comments import first_line, split_outside_brackets
+from brevi.graph.languages.comments import comment_lines, first_line, split_outside_brackets
 
 if TYPE_CHECKING:
     from brevi.graph.languages.ruby.extract import Ruby
@@ -23,12 +23,7 @@ _NOT_PROSE: Final = re.compile(
 
 
 def comment_above(source: bytes, start: int) -> str:
-    end = begin = source.rfind(b"\n", 0, start) + 1
-    while begin:
-        previous = source.rfind(b"\n", 0, begin - 1) + 1
-        if not source[previous:begin].lstrip().startswith(b"#"):
-            break
-        begin = previous
+    begin, end = comment_lines(source, start, b"#")
     return source[begin:end].decode("utf-8", "ignore")
 
 

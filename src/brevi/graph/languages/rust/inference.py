@@ -19,7 +19,6 @@ from brevi.graph.languages.rust.terms import (
     is_unknown,
     mentions_local,
     merged,
-    standard_name,
 )
 from brevi.graph.resolve.component import Component
 from brevi.graph.resolve.values import (
@@ -38,6 +37,7 @@ from brevi.graph.resolve.values import (
     Unit,
     Value,
     class_symbol,
+    standard_name,
 )
 
 if TYPE_CHECKING:

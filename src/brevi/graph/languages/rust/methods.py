@@ -21,7 +21,6 @@ from brevi.graph.languages.rust.terms import (
     is_unknown,
     matches,
     mentions_local,
-    standard_name,
 )
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
@@ -36,6 +35,7 @@ from brevi.graph.resolve.values import (
     Instance,
     Symbol,
     Value,
+    standard_name,
 )
 
 if TYPE_CHECKING:
@@ -128,7 +128,7 @@ class Methods(Component):
         return None
 
     def _declared(self, holder: Symbol, query: Query) -> Symbol | None:
-        member = self._traits.declared(holder, query.key)
+        member = self.files.declared(holder, query.key)
         if member and query.is_method and not member.declaration.flags & Flag.TAKES_RECEIVER:
             return None
         return member
@@ -236,7 +236,7 @@ class Methods(Component):
     def of_trait(self, query: Query, expected: Value) -> Value | None:
         """Resolve `Trait::f(a)`, taking `Self` from the first argument or the expected type."""
         trait = query.type
-        member = self._traits.declared(trait.head, query.key) if is_trait(trait) else None
+        member = self.files.declared(trait.head, query.key) if is_trait(trait) else None
         if member is None and type(trait) is not External:
             return None
         takes_self = member is None or member.declaration.flags & Flag.TAKES_RECEIVER

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import Declared, Operation
+from brevi.graph.expressions import Operation
 from brevi.graph.facts import Kind
 from brevi.graph.languages.rust import names
 from brevi.graph.languages.rust.methods import GUARDS, Query
-from brevi.graph.languages.rust.terms import is_abstract, is_local, is_unknown, standard_name
+from brevi.graph.languages.rust.terms import is_abstract, is_local, is_unknown
 from brevi.graph.resolve.component import Component
 from brevi.graph.resolve.values import (
     EXTERNAL,
@@ -24,6 +24,7 @@ from brevi.graph.resolve.values import (
     Tuple,
     Unit,
     Value,
+    standard_name,
 )
 
 if TYPE_CHECKING:
@@ -75,8 +76,8 @@ class Operations(Component):
         ref = self.files.member(holder, name)
         if ref is None:
             return None
-        if type(node := holder.unit.expressions[ref]) is Declared:
-            ref = holder.unit.symbol(node.declaration).declaration.type
+        if (field := holder.unit.declared(ref)) is not None:
+            ref = field.declaration.type
         return self.evaluator.value(holder.unit, ref)
 
     def _shape(self, named: Value) -> tuple[Symbol | None, Bindings]:

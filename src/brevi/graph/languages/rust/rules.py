@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.edges import Edge, EdgeKind
-from brevi.graph.expressions import Call, ClassOf, Declared, FreeName, Member, Operation
+from brevi.graph.expressions import Call, ClassOf, FreeName, Member, Operation
 from brevi.graph.facts import Kind
 from brevi.graph.languages.rust import names, ops
 from brevi.graph.languages.rust.inference import Inference
@@ -48,6 +48,7 @@ if TYPE_CHECKING:
 
 class RustRules(Rules):
     calling_a_class_creates = True
+    modules_are_files = True
     operation_evidence = ops.EVIDENCE
 
     def __init__(self, evaluator: Evaluator) -> None:
@@ -65,9 +66,6 @@ class RustRules(Rules):
 
     def module_member(self, module: Module, name: str) -> Value | None:
         return self._scopes.member(module, name)
-
-    def module_files(self, module: Module) -> Sequence[str]:
-        return [module.head[0]]
 
     def free(self, unit: Unit, name: FreeName) -> Value:
         return self._scopes.free((unit.symbol(name.declaration), name.name)) or UNKNOWN
@@ -89,7 +87,7 @@ class RustRules(Rules):
             return receiver
         if context.name == ops.FIELD:
             return self._operations.field(receiver, member.name)
-        scope, container = [_symbol(unit, each) for each in context.operands[:2]]
+        scope, container = [unit.declared(each) for each in context.operands[:2]]
         assert scope is not None
         if context.name == ops.METHOD:
             borrow = names.NAMESAKE.name(context.detail)
@@ -124,7 +122,7 @@ class RustRules(Rules):
             container = query.container
             if container and trait is None and container.declaration.kind == Kind.OBJECT:
                 is_self = unit.expressions[member.receiver] == ClassOf(container.declaration.type)
-                if is_self and (own := self._traits.declared(container, key)):
+                if is_self and (own := self.files.declared(container, key)):
                     return self.values.class_of(self._traits.type_of(own, {}))
             return self.values.class_of(self._traits.project((type_, key, trait or UNKNOWN)))
         context = unit.expressions[member.context]
@@ -233,22 +231,17 @@ class RustRules(Rules):
             ids = type_.head.declaration.id, trait.head.declaration.id
             edges.append(Edge(int(EdgeKind.IMPLEMENTS), impl.declaration.line, *ids, "declared"))
         for key in self.files.member_names(impl):
-            member = self._traits.declared(impl, key)
+            member = self.files.declared(impl, key)
             if member is None or member.declaration.kind != Kind.METHOD:
                 continue
             own, kind = member.declaration, int(EdgeKind.OVERRIDES)
             if is_local(trait):
-                if base := self._traits.declared(trait.head, key):
+                if base := self.files.declared(trait.head, key):
                     edges.append(Edge(kind, own.line, own.id, base.declaration.id, "declared"))
             elif isinstance(trait, Instance | External) and not is_unknown(trait):
                 name = trait.head if isinstance(trait, External) else trait.head.declaration.name
                 edges.append(Edge(kind, own.line, own.id, own.id, name.replace("::", ".")))
         return edges
-
-
-def _symbol(unit: Unit, ref: int) -> Symbol | None:
-    node = unit.expressions[ref]
-    return unit.symbol(node.declaration) if type(node) is Declared else None
 
 
 def _names_a_type(path: str) -> bool:

@@ -12,7 +12,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import Declared, FreeName, Member, Ref, TupleOf
+from brevi.graph.expressions import FreeName, Member, Ref
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.rust import names
@@ -65,12 +65,8 @@ class Scopes(Component):
         return self.item(unit.symbol(0), key) if unit else None
 
     def item(self, holder: Symbol, key: str, private: bool = True) -> Value | None:
-        ref = self.files.member(holder, key)
-        node = None if ref is None else holder.unit.expressions[ref]
-        if type(node) is not Declared:
-            return None
-        symbol = holder.unit.symbol(node.declaration)
-        if not private and symbol.declaration.flags & Flag.PRIVATE:
+        symbol = self.files.declared(holder, key)
+        if symbol is None or (not private and symbol.declaration.flags & Flag.PRIVATE):
             return None
         if symbol.declaration.kind == Kind.NAMESPACE:
             return self.crates.module(symbol)
@@ -97,10 +93,10 @@ class Scopes(Component):
         if is_glob_root:
             key, name = key[1:], name[1:]
         if scope.declaration.kind == Kind.OBJECT:
-            outer = scope.unit.expressions[scope.declaration.value]
-            assert type(outer) is Declared
+            outer = scope.unit.declared(scope.declaration.value)
+            assert outer is not None
             found = self._explicit(scope, key, True) or self._globbed(scope, key, is_glob_root)
-            return found or self.free((scope.unit.symbol(outer.declaration), key))
+            return found or self.free((outer, key))
         return (
             self._without_globs(scope, key)
             or self._globbed(scope, key, is_glob_root)
@@ -148,10 +144,9 @@ class Scopes(Component):
         for module in pending:
             if found := self.item(module, key) or self._exported(module, key):
                 return found
-            for ref in self._listed(module, names.MACRO_USE):
-                node = module.unit.expressions[ref]
-                if type(node) is Declared:
-                    source = self.crates.module(module.unit.symbol(node.declaration))
+            for ref in self.files.listed(module, names.MACRO_USE):
+                if (child := module.unit.declared(ref)) is not None:
+                    source = self.crates.module(child)
                 else:
                     source = self.evaluator.value(module.unit, ref)
                 if type(source) is Module and self.crates.scope(source) not in pending:
@@ -236,9 +231,8 @@ class Scopes(Component):
         return item
 
     def _is_built(self, scope: Symbol, key: str) -> bool:
-        node = scope.unit.expressions[self.files.member(scope, key) or 0]
-        symbol = scope.unit.symbol(node.declaration if type(node) is Declared else 0)
-        return names.UNBUILT not in symbol.declaration.modifiers
+        symbol = self.files.declared(scope, key)
+        return symbol is None or names.UNBUILT not in symbol.declaration.modifiers
 
     def imported(self, unit: Unit, ref: Ref, namespace: Namespace) -> Value | None:
         """What the path of a `use` means in one namespace."""
@@ -279,12 +273,12 @@ class Scopes(Component):
         return True
 
     def _imports(self, scope: Symbol, name: str, private: bool) -> tuple[Ref, ...]:
-        found = self._listed(scope, names.use_key(name, public=True))
-        return found + self._listed(scope, names.use_key(name, public=False)) if private else found
-
-    def _listed(self, scope: Symbol, key: str) -> tuple[Ref, ...]:
-        node = scope.unit.expressions[self.files.member(scope, key) or 0]
-        return node.items if type(node) is TupleOf else ()
+        found = self.files.listed(scope, names.use_key(name, public=True))
+        return (
+            found + self.files.listed(scope, names.use_key(name, public=False))
+            if private
+            else found
+        )
 
     @memoised(False)
     def sees(self, place: tuple[Symbol, Instance | External]) -> bool:
@@ -302,8 +296,8 @@ class Scopes(Component):
             [(each.parts[0] if type(each) is Class else each).head == trait.head for each in found]
         ):
             return True
-        outer = scope.unit.expressions[scope.declaration.value]
-        return type(outer) is Declared and self.sees((scope.unit.symbol(outer.declaration), trait))
+        outer = scope.unit.declared(scope.declaration.value)
+        return outer is not None and self.sees((outer, trait))
 
 
 def _is_module_name(key: str) -> bool:

@@ -70,10 +70,6 @@ def mentions_local(value: Value) -> bool:
     return is_local(value) or any([mentions_local(part) for part in value.parts])
 
 
-def standard_name(value: Value) -> str:
-    return value.head.declaration.name if type(value) is Instance and not is_local(value) else ""
-
-
 def matches(pattern: Value, value: Value, bindings: Bindings) -> bool:
     """Whether a type may match a pattern. Binds the pattern's unknown variables in `bindings`."""
     if type(pattern) is TypeVariable and pattern in bindings:

@@ -9,7 +9,6 @@ from __future__ import annotations
 
 from typing import Final, NamedTuple
 
-from brevi.graph.expressions import Declared, UnionOf
 from brevi.graph.facts import Kind
 from brevi.graph.languages import stub_names
 from brevi.graph.languages.rust import names
@@ -21,7 +20,6 @@ from brevi.graph.languages.rust.terms import (
     is_trait,
     is_unknown,
     matches,
-    standard_name,
 )
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
@@ -33,12 +31,12 @@ from brevi.graph.resolve.values import (
     Function,
     Instance,
     Intersection,
-    Nominal,
     Symbol,
     Tuple,
     TypeVariable,
     Value,
     conjuncts,
+    standard_name,
 )
 
 _LIMIT: Final = 32
@@ -53,17 +51,10 @@ class Impl(NamedTuple):
 
 
 class Traits(Component):
-    def variables(self, symbol: Symbol) -> tuple[Nominal, ...]:
-        return self.evaluator.generics.declared_parameters(symbol)
-
     def bindings(self, symbol: Symbol, arguments: tuple[Value, ...] = ()) -> Bindings:
-        variables = self.variables(symbol)
+        variables = self.evaluator.generics.declared_parameters(symbol)
         given = [each for each in arguments if type(each) is not Binding]
         return dict(zip(variables, given + [UNKNOWN] * len(variables), strict=False))
-
-    def declared(self, holder: Symbol, key: str) -> Symbol | None:
-        node = holder.unit.expressions[self.files.member(holder, key) or 0]
-        return holder.unit.symbol(node.declaration) if type(node) is Declared else None
 
     def type_of(self, symbol: Symbol, bindings: Bindings) -> Value:
         return self.normalize(self.evaluator.value(symbol.unit, symbol.declaration.type), bindings)
@@ -81,7 +72,7 @@ class Traits(Component):
         if is_trait(type_):
             return self.values.make(Instance, symbol, arguments)
         bindings = self.bindings(symbol, arguments)
-        for variable in self.variables(symbol)[len(arguments) :]:
+        for variable in self.evaluator.generics.declared_parameters(symbol)[len(arguments) :]:
             default = self.evaluator.value(symbol.unit, variable.head.declaration.value)
             bindings[variable] = self.values.substitute(default, bindings)
         if type(type_) is Alias:
@@ -110,7 +101,7 @@ class Traits(Component):
             found += conjuncts(self.type_of(type_.head, {}))
         elif type(type_) is Projection:
             base, trait = type_.parts
-            if is_trait(trait) and (declared := self.declared(trait.head, type_.head)):
+            if is_trait(trait) and (declared := self.files.declared(trait.head, type_.head)):
                 found += conjuncts(self.type_of(declared, self.trait_bindings(base, trait)))
             for each in self.bounds(base):
                 if type(each) is Binding and each.head == names.BOUND.key(type_.head):
@@ -214,11 +205,7 @@ class Traits(Component):
                 elif symbol.declaration.name not in spellings:
                     spellings.append(symbol.declaration.name)
         for unit in filter(None, map(self.evaluator.standard, stub_names("rust"))):
-            ref = self.files.member(unit.symbol(0), names.impl_key(written)) or 0
-            node = unit.expressions[ref]
-            for each in node.options if type(node) is UnionOf else (ref,):
-                if type(declared := unit.expressions[each]) is Declared:
-                    found.append(unit.symbol(declared.declaration))
+            found += self.files.provided_by(unit, names.impl_key(written))
         return tuple([each for each in dict.fromkeys(found) if each.declaration.kind != Kind.ALIAS])
 
     # Associated types
@@ -236,7 +223,7 @@ class Traits(Component):
                     return part.parts[0]
         for bound in bounds:
             is_meant = not is_local(trait) or bound.head is trait.head
-            if is_meant and is_trait(bound) and self.declared(bound.head, name):
+            if is_meant and is_trait(bound) and self.files.declared(bound.head, name):
                 return self.values.make(Projection, name, (type_, bound))
         for impls in (self.impls(type_), self.blankets(type_) if is_local(trait) else ()):
             found = {
@@ -244,7 +231,7 @@ class Traits(Component):
                 for each in impls
                 if each.trait is not None
                 and (each.trait.head is trait.head if is_local(trait) else True)
-                and (declared := self.declared(each.symbol, name))
+                and (declared := self.files.declared(each.symbol, name))
             }
             if found:
                 return found.pop() if len(found) == 1 else UNKNOWN

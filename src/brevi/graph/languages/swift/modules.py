@@ -14,6 +14,7 @@ from brevi.graph.facts import Flag
 from brevi.graph.languages.swift import names
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import Symbol, Unit
+from brevi.prefixes import common_prefix_length
 
 HIDDEN: Final = 9
 _FRAMEWORKS: Final = frozenset({"Foundation", "UIKit", "AppKit", "SwiftUI", "Combine", "CoreData"})
@@ -112,6 +113,4 @@ def _is_test(unit: Unit) -> bool:
 
 
 def _shared(one: Unit, other: Unit) -> int:
-    ours, theirs = one.folder.split("/"), other.folder.split("/")
-    differing = [i for i, (a, b) in enumerate(zip(ours, theirs, strict=False)) if a != b]
-    return differing[0] if differing else min(len(ours), len(theirs))
+    return common_prefix_length(one.folder.split("/"), other.folder.split("/"))

@@ -77,8 +77,7 @@ class Operations(Component):
         results: set[Value] = set()
         for function in found:
             if isinstance(function, Function) and len(function.head.declaration.parameters) == 2:
-                parameters = function.head.declaration.parameters
-                types = [evaluator.overloads.formal_type(function, each) for each in parameters]
+                types = evaluator.overloads.formal_types(function)
                 if all(
                     [
                         evaluator.assignability.assignable(*p) is YES
@@ -140,9 +139,7 @@ class Operations(Component):
         count = len(function.head.declaration.parameters) if isinstance(function, Function) else 0
         found: list[Value] = []
         for each in evaluator.calls.signatures(evaluator.expected(unit, closure)):
-            types = [
-                evaluator.overloads.formal_type(each, f) for f in each.head.declaration.parameters
-            ]
+            types = evaluator.overloads.formal_types(each)
             if len(types) == 1 and count > 1:
                 found.append(self._part(unit, types[0], str(position)))
             elif position < len(types):
@@ -172,8 +169,7 @@ class Operations(Component):
                 unit, each, names.STATIC.key(names.FUNCTION.key(case))
             ):
                 if isinstance(function, Function):
-                    parameters = function.head.declaration.parameters
-                    types = [self.evaluator.overloads.formal_type(function, f) for f in parameters]
+                    types = self.evaluator.overloads.formal_types(function)
                     return (
                         types[0] if len(types) == 1 else self.values.make(Tuple, None, tuple(types))
                     )

@@ -64,9 +64,6 @@ class SwiftRules(Rules):
     def module(self, unit: Unit, specifier: str) -> Value:
         return self.values.make(Module, (specifier,))
 
-    def module_member(self, module: Module, name: str) -> Value | None:
-        return None
-
     def module_files(self, module: Module) -> Sequence[str]:
         return self._lookup.modules.paths(module.head[0])
 

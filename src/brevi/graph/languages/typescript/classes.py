@@ -281,8 +281,7 @@ def _enum(ts: TypeScript, node: Node) -> Ref:
         declaration.members[STATIC.key(name)] = ts.literal("String", f"{declaration.name}.{name}")
         ts.lower(item.child_by_field_name("value"))
     ts.bind(declaration.name, ts.declared(index))
-    constants = ts.declare(Kind.ALIAS, declaration.name)
-    ts.declarations[constants].type = ts.union(declaration.members.values())
+    constants = ts.declare(Kind.ALIAS, declaration.name, ts.union(declaration.members.values()))
     ts.bind(TYPE.key(declaration.name), ts.declared(constants))
     return NOTHING
 

@@ -134,17 +134,13 @@ def _binary(ts: TypeScript, left: Node, operator: str, right: Node) -> Test:
         return template, {}, {}
     first, second = ts.lower(left), ts.lower(right)
     if operator == "instanceof" and (key := _flow_key(ts, left)):
-        return _is_of_type(ts, key, first, ts.ref(NamedType(second)))
+        return ts.type_test(key, first, ts.ref(NamedType(second)))
     name = ts.nodes[first]
     if operator == "in" and type(name) is Literal and (key := _flow_key(ts, right)):
         having = Operation(ops.HAVING, (second,), name.text)
         return ts.refinement(key, second, having, replace(having, name=ops.LACKING))
     is_text = operator == "+" and ts.builtin("String") in (first, second)
     return ts.builtin("String") if is_text else NOTHING, {}, {}
-
-
-def _is_of_type(ts: TypeScript, key: str, value: Ref, type_: Ref) -> Test:
-    return ts.refinement(key, value, Narrowed(value, type_), Narrowed(value, type_, holds=False))
 
 
 def _flow_key(ts: TypeScript, node: Node) -> str:
@@ -160,7 +156,7 @@ def _equality(ts: TypeScript, subject: Node, compared: Ref) -> Test:
         operand = bare(subject.named_children[-1])
         value, name = ts.lower(operand), getattr(ts.nodes[compared], "text", "")
         if name in _TYPEOF and (key := _flow_key(ts, operand)):
-            return _is_of_type(ts, key, value, ts.builtin(_TYPEOF[name]))
+            return ts.type_test(key, value, ts.builtin(_TYPEOF[name]))
         return NOTHING, {}, {}
     return narrow_by_tag(ts, subject, ts.lower(subject), compared)
 

@@ -104,15 +104,7 @@ class Operations(Component):
 
     def _argument_as(self, value: Value, ancestor: str) -> Value | None:
         """The type argument of a value seen as a standard interface, such as `Iterable`."""
-        instance, symbol = (
-            self.evaluator.hierarchy.as_instance(value),
-            self.evaluator.rules.builtin(ancestor),
-        )
-        seen = (
-            self.evaluator.hierarchy.view(instance, symbol)
-            if symbol and type(instance) is Instance
-            else None
-        )
+        seen = self.evaluator.hierarchy.view_as_builtin(value, ancestor)
         return None if seen is None else seen.parts[0] if seen.parts else UNKNOWN
 
     @memoised(UNKNOWN)

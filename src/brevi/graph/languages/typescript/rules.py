@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import FreeName, Operation
@@ -30,6 +29,7 @@ from brevi.graph.resolve.values import (
     Unit,
     Value,
     class_symbol,
+    standard_name,
 )
 
 if TYPE_CHECKING:
@@ -41,6 +41,7 @@ _PRIMITIVES: Final = frozenset({"String", "Number", "Boolean", "BigInt", "Symbol
 class TypeScriptRules(Rules):
     constructors = ("constructor",)
     static_prefix = STATIC.prefix
+    modules_are_files = True
     operation_evidence = ops.EVIDENCE
     structural = True
     tuple_type = "Array"
@@ -55,9 +56,6 @@ class TypeScriptRules(Rules):
 
     def module(self, unit: Unit, specifier: str) -> Value:
         return self._modules.find((unit.folder, specifier, unit.path.endswith(("ts", "tsx"))))
-
-    def module_files(self, module: Module) -> Sequence[str]:
-        return (module.head[0],)
 
     def imported(self, unit: Unit, specifier: str, name: str) -> Value:
         module = self.module(unit, specifier)
@@ -143,10 +141,10 @@ class TypeScriptRules(Rules):
         if type(wanted) is Constant and type(value) is Instance:
             return NO
         plain = self.evaluator.hierarchy.as_instance(value)
-        is_primitive = type(plain) is Instance and _standard_name(plain) in _PRIMITIVES
-        if type(wanted) is Instance and _standard_name(wanted) == "Object":
+        is_primitive = standard_name(plain) in _PRIMITIVES
+        if standard_name(wanted) == "Object":
             return MAYBE if value is UNKNOWN else NO if is_primitive or value is NULL else YES
-        if type(wanted) is Instance and _standard_name(wanted) in _PRIMITIVES:
+        if standard_name(wanted) in _PRIMITIVES:
             if plain is UNKNOWN or type(plain) is External:
                 return MAYBE
             return YES if plain is wanted else NO
@@ -154,7 +152,7 @@ class TypeScriptRules(Rules):
             return NO
         if is_primitive and type(wanted) is Instance and not wanted.head.unit.standard:
             return NO if self.files.member_names(wanted.head) else YES
-        if type(wanted) is Instance and _standard_name(wanted) and type(plain) is Instance:
+        if type(wanted) is Instance and standard_name(wanted) and type(plain) is Instance:
             mro = self.evaluator.hierarchy.mro(plain.head)
             return YES if wanted.head in mro.by_symbol else MAYBE if mro.unseen_bases else NO
         return None
@@ -172,7 +170,7 @@ class TypeScriptRules(Rules):
         if name == INDEX or not name.isidentifier() or type(receiver) is Class:
             return None
         instance = self.evaluator.hierarchy.as_instance(self.evaluator.generics.concrete(receiver))
-        if type(instance) is Instance and not _standard_name(instance):
+        if type(instance) is Instance and not standard_name(instance):
             return self.evaluator.members.find(receiver, INDEX)
         return None
 
@@ -185,11 +183,6 @@ class TypeScriptRules(Rules):
             bool(declaration.flags & (Flag.FINAL | Flag.INFERRED))
             and declaration.kind != Kind.PROPERTY
         )
-
-
-def _standard_name(instance: Instance) -> str:
-    symbol = instance.head
-    return symbol.declaration.name if symbol.unit.standard else ""
 
 
 def _is_interface(value: Value) -> bool:

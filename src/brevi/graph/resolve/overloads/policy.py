@@ -111,6 +111,9 @@ class Overloads(Component):
             return self.values.substitute(value, self.evaluator.generics.bindings(function))
         return value
 
+    def formal_types(self, function: Function) -> list[Value]:
+        return [self.formal_type(function, each) for each in parameters_of(function)]
+
     def passes(self, argument: Value, wanted: Value, site: CallSite) -> Assignable:
         """Return whether an argument can be passed for a parameter of the wanted type."""
         return self.evaluator.assignability.assignable(argument, wanted)

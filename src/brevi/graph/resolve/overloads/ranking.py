@@ -11,7 +11,7 @@ from brevi.graph.expressions import Ref
 from brevi.graph.facts import Flag, Kind, Parameter, Passing
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Assignable
 from brevi.graph.resolve.component import memoised
-from brevi.graph.resolve.overloads.policy import CallSite, Overloads, parameters_of
+from brevi.graph.resolve.overloads.policy import CallSite, Overloads
 from brevi.graph.resolve.values import (
     UNKNOWN,
     External,
@@ -184,7 +184,7 @@ class Ranking(Overloads):
     @memoised([])
     def signature(self, function: Function) -> list[Value]:
         """Return the parameter types. That of a rest parameter is an array."""
-        types = [self.formal_type(function, each) for each in parameters_of(function)]
+        types = self.formal_types(function)
         if is_variadic(function):
             types[-1] = self.evaluator.builtin(self.evaluator.rules.tuple_type, (types[-1],))
         return types
