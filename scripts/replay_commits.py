@@ -50,6 +50,7 @@ def replay(repository: Path, count: int, jobs: int | None, scratch: Path) -> Ite
         for commit in commits:
             check_out(commit)
             status = graph.index()
+            graph.prepare()
             expected = brevi.Graph(cold, jobs=jobs).index(full=True)
             yield Step(commit, status, list(compare(status, expected)))
 

@@ -11,12 +11,13 @@ import pytest
 
 from brevi import BreviError
 from brevi.graph.api import LongLivedGraph
-from brevi.graph.resolve import resolver, sites
+from brevi.graph.resolve import sites
 from brevi.graph.resolve.values import Unit
 from brevi.graph.settings import load_settings
 from brevi.graph.snapshot import detector, monitors
 from brevi.graph.snapshot.scan import take_snapshot
-from brevi.graph.sync import dispatcher, pipeline
+from brevi.graph.sync import cache, dispatcher, pipeline
+from brevi.graph.sync.batches import collector_paused
 from support import Project, eventually, posix_only
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs inotify")
@@ -324,10 +325,14 @@ def test_a_new_signature_resolves_only_the_functions_that_use_it(
     assert project.rows() == project.cold_rows()
 
 
-def test_the_old_versions_of_an_edited_file_do_not_pile_up(project, graph, monkeypatch):
-    monkeypatch.setattr(resolver, "_MOST_GARBAGE", 5 * resolver._GARBAGE_PER_EDIT)
-    for number in range(30):
-        project.write({"lib.py": f"def tea(a{number}): return tea\n"})
-        assert callers(graph) == ["app/one.py", "lib.py"]
+@pytest.mark.parametrize("adds_files", [False, True])
+def test_the_old_versions_of_an_edited_file_do_not_pile_up(project, graph, monkeypatch, adds_files):
+    monkeypatch.setattr(cache, "_MOST_GARBAGE", 5 * cache._GARBAGE_PER_EDIT)
     gc.collect()
-    assert sum(type(each) is Unit and each.path == "lib.py" for each in gc.get_objects()) <= 6
+    with collector_paused():
+        for number in range(15):
+            project.write({"lib.py": f"def tea(a{number}): return tea\n"})
+            project.write({f"new{number}.py": ""} if adds_files else {})
+            assert callers(graph) == ["app/one.py", "lib.py"]
+            graph.prepare()
+        assert 0 < sum(type(o) is Unit and o.path == "lib.py" for o in gc.get_objects()) <= 6

@@ -94,11 +94,12 @@ class Graph:
 
         require_project(self.root)
         with closing(self._new_workspace(is_long_lived=True)) as workspace:
-            yield from watch(
-                self.root,
-                lambda rescan: workspace.ask(status.status, rescan=rescan),
-                stop or Event(),
-            )
+
+            def sync(rescan: bool) -> Status:
+                workspace.collect_garbage()
+                return workspace.ask(status.status, rescan=rescan)
+
+            yield from watch(self.root, sync, stop or Event())
 
     def status(self) -> Status:
         """Say what is indexed, and name what is not."""
@@ -233,7 +234,8 @@ class LongLivedGraph(Graph):
         self._kept = self._new_workspace(is_long_lived=True)
 
     def prepare(self) -> None:
-        """Do now any rescan that the next question would otherwise wait for."""
+        """Use the time between questions: free old memory, and do any rescan that is due."""
+        self._kept.collect_garbage()
         if self._kept.needs_rescan:
             self._kept.ask(lambda *_: None)
 

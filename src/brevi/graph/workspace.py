@@ -80,6 +80,11 @@ class Workspace:
         """Whether the next question will scan every file, even if nothing changes until then."""
         return self._detector is None or self._detector.needs_rescan
 
+    def collect_garbage(self) -> None:
+        """Free what edits have made obsolete. Call it when no question is waiting."""
+        if self._cache:
+            self._cache.collect_garbage()
+
     def close(self) -> None:
         if self._detector:
             self._detector.close()
@@ -127,8 +132,8 @@ class Workspace:
     def _load_file_table(self, database: Database, *, keep_cache: bool) -> None:
         """The cache stays if another process has only recorded times, or built the same again."""
         files = {} if database.is_new else Tables(database.connection).files()
-        if not (keep_cache and _versions(files) == _versions(self._files)):
-            self._cache = None
+        if self._cache and not (keep_cache and _versions(files) == _versions(self._files)):
+            self._cache.clear()
         self._files = files
 
     def _changed_paths(self, settings: Settings, rescan: bool) -> Collection[str]:

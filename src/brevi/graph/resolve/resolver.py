@@ -21,12 +21,6 @@ from brevi.graph.sections import Section, split
 _MOST_FILES: Final = 3000
 """With more files than this in memory, the resolver starts afresh."""
 
-_MOST_GARBAGE: Final = 100_000
-"""Interned values keep old versions of files alive. At this many expressions it starts afresh."""
-
-_GARBAGE_PER_EDIT: Final = 1000
-"""What an edit leaves behind besides its file, counted as expressions."""
-
 Result = TypeVar("Result")
 
 
@@ -34,7 +28,8 @@ class Resolver:
     """Resolves the files of a project. The answers do not depend on the order of the questions.
 
     If it `outlives_edits`, call `invalidate` after each. When files are added or removed, or a
-    manifest changes, make a new resolver.
+    manifest changes, make a new resolver. Do so now and then in any case, because its interned
+    values keep the old versions of edited files alive.
     """
 
     def __init__(self, project: Project, outlives_edits: bool = False) -> None:
@@ -56,10 +51,7 @@ class Resolver:
         """Forget the old facts of the `edited` files, and all that was computed from them."""
         assert self._outlives_edits
         for path in edited:
-            if (unit := self._files.units.pop(path, None)) is not None:
-                self._garbage += _GARBAGE_PER_EDIT + len(unit.expressions)
-        if self._garbage > _MOST_GARBAGE:
-            self._reset()
+            self._files.units.pop(path, None)
         # An answer holds declarations as objects, so it goes even if they have only moved.
         self._memo.invalidate(changed_keys | {reads.contents_key(path) for path in edited})
 
@@ -67,12 +59,11 @@ class Resolver:
         self._memo = Memo(self._outlives_edits)
         self._files = Files(self._project, self._memo)
         self._evaluators: dict[str, Evaluator] = {}
-        self._garbage = 0
 
     def _in_file(self, path: str, work: Callable[[Unit], Result]) -> Result:
         if len(self._files.units) > _MOST_FILES:
             self._reset()
-            gc.collect()  # the components refer to each other, and a worker never collects
+            gc.collect()  # The components refer to each other, and the collector is paused.
         try:
             with deep_recursion:
                 unit = self._files.unit(path)

@@ -4,7 +4,8 @@
 |-------------------------------|----------------------------------------------------------------|
 | A file's decoded facts        | When that file changes                                         |
 | The project model             | When a manifest changes                                        |
-| The resolver, with its memo   | When a manifest changes, or a file is added or removed         |
+| The resolver, with its memo   | When a manifest changes, a file is added or removed, or the    |
+|                               | old versions of edited files have piled up in it               |
 | An entry of the memo          | When a file that it read changes                               |
 | A file's sections             | When that file or a manifest changes                           |
 | One section                   | When something that it read changes: see `graph/sections.py`   |
@@ -12,6 +13,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Final, TypeVar
 
@@ -28,6 +30,10 @@ if TYPE_CHECKING:
 _MOST_FILES: Final = 2000
 """How many files may have their facts kept, and how many their sections. The oldest go first."""
 
+_MOST_GARBAGE: Final = 100_000
+"""How many expressions of old versions the resolver may hold, which is about 25 MB."""
+_GARBAGE_PER_EDIT: Final = 1000
+
 T = TypeVar("T")
 
 
@@ -40,21 +46,38 @@ class ResolverCache:
         self._model: ProjectModel | None = None
         self._resolver: Resolver | None = None
         self._sections: dict[str, list[Section]] = {}
+        self._garbage = 0
+        self._has_dropped_resolver = False
         self._source: tuple[Tables, FileTable]
         """Where the resolver reads from. The index is opened anew for each question."""
 
     def invalidate(self, paths: Collection[str], keys: set[int], *, are_edits: bool) -> None:
         """Forget what changed. `are_edits` says that every file still has the language it had."""
         for path in paths:
-            self._facts.pop(path, None)
             self._sections.pop(path, None)
+            old = self._facts.pop(path, None)
+            self._garbage += _GARBAGE_PER_EDIT + (len(old.expressions) if old else 0)
         if any(map(is_manifest, paths)):
-            self._model = self._resolver = None
+            self._model = None
             self._sections.clear()
-        elif self._resolver and are_edits:
+            self._drop_resolver()
+        elif self._resolver and are_edits and self._garbage <= _MOST_GARBAGE:
             self._resolver.invalidate(paths, keys)
         else:
-            self._resolver = None
+            self._drop_resolver()
+
+    def clear(self) -> None:
+        self._facts, self._model, self._sections = {}, None, {}
+        self._drop_resolver()
+
+    def collect_garbage(self) -> None:
+        """Free a dropped resolver, whose components refer to each other.
+
+        Python would do so much later by itself, because its collector is paused during a batch.
+        """
+        if self._has_dropped_resolver:
+            self._has_dropped_resolver = False
+            gc.collect()
 
     def wants_sections(self, targets: Sequence[Target]) -> bool:
         return self._is_long_lived and len(targets) <= _MOST_FILES // 2
@@ -91,6 +114,10 @@ class ResolverCache:
             self._sections.pop(target.path, None)
         for path, sections in resolved.sections.items():
             _add(self._sections, path, sections)
+
+    def _drop_resolver(self) -> None:
+        self._has_dropped_resolver |= self._resolver is not None
+        self._resolver, self._garbage = None, 0
 
     def _providers(self, key: str) -> Sequence[str]:
         return self._source[0].providers_of(key)
