@@ -146,15 +146,19 @@ def edit_used_declaration(files, chance):
         homes[edge.target]
         for path in extracted
         for edge in resolver.resolve(path).edges
-        if homes[edge.target][0] != path
+        if homes[edge.target][0] != path and edge.kind != EdgeKind.IMPORTS
     ]
     if not used:
         path = chance.choice(sorted(files))
         return path, edit(files, path, chance)
     path, declaration = chance.choice(used)
-    lines, first, last = files[path].split("\n"), declaration.start_line, declaration.end_line
-    edited = edit({path: "\n".join(lines[max(first - 1, 0) : last])}, path, chance)
-    lines[max(first - 1, 0) : last] = edited.values()
+    # The line of its name decides the most, so that line alone is the likelier choice.
+    name, whole = (declaration.line,) * 2, (declaration.start_line, declaration.end_line)
+    first, last = chance.choice([name, name, whole])
+    lines, span = files[path].split("\n"), slice(max(first - 1, 0), last)
+    text = "\n".join(lines[span])
+    edits = (edit({path: text}, path, chance) for _ in range(10))
+    lines[span] = next((each for each in edits if each.get(path) != text), {}).values()
     return path, {**files, path: "\n".join(lines)}
 
 

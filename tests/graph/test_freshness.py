@@ -27,6 +27,7 @@ from brevi.graph.sections import Section
 from brevi.graph.snapshot import detector, monitors
 from brevi.graph.store.tables import Tables
 from brevi.graph.sync import pipeline, resolution
+from scripts.replay_commits import replay
 from support import Project
 
 LANGUAGES = sorted(folder.name for folder in cases.FOLDER.iterdir() if folder.is_dir())
@@ -225,3 +226,16 @@ def test_the_machine_finds_a_planted_defect(monkeypatch, defect):
     monkeypatch.setattr(*DEFECTS[defect])
     with pytest.raises(AssertionError, match="rows"):
         explore("python", examples=50)
+
+
+@pytest.mark.parametrize("is_planted", [False, True])
+def test_the_replay_of_commits_finds_a_stale_memo(project, tmp_path, monkeypatch, is_planted):
+    library = "class A:\n def run(self): ...\nclass B(A):\n def run(self): ...\nmade = A()\n"
+    use = "import library\nlibrary.made.run()\n"
+    project.write({"library.py": library, "use.py": use, "again.py": use}).commit()
+    project.write({"again.py": "\n" + use}).commit()
+    project.write({"library.py": library.replace("A()", "B()")}).commit()
+    if is_planted:
+        monkeypatch.setattr(*DEFECTS["a stale memo"])
+    steps = list(replay(project.root, 2, 1, tmp_path))
+    assert [bool(step.differences) for step in steps] == [False, is_planted]

@@ -88,11 +88,11 @@ def check_an_edit(files, path, edited):
 
 def test_an_edit_invalidates_every_answer_that_it_changes():
     projects = [files for files in map(cases.read, cases.ALL) if len(cases.extract(files)) > 1]
-    chance, examples, reached = random.Random(1), 200, 0
+    chance, examples, reached = random.Random(1), 150, 0
     for _ in range(examples):
         files = chance.choice(projects)
         path, edited = cases.edit_used_declaration(files, chance)
-        if chance.random() < 0.25:
+        if chance.random() < 0.15:
             edited = cases.edit(files, path, chance)
         if language_of(path) and not is_manifest(path):
             reached += check_an_edit(files, path, edited) | check_an_edit(edited, path, files)

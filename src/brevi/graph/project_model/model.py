@@ -1,22 +1,15 @@
-"""All of a project's manifests, each parsed once, when a language first asks for its kind."""
+"""All of a project's manifests. A format is imported and parsed when a language first needs it."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from brevi.graph.project_model import (
-    UNREADABLE,
-    cargo,
-    gomod,
-    manifest_format,
-    msbuild,
-    node,
-    npm,
-    pyproject,
-    tsconfig,
-)
+from brevi.graph.project_model import UNREADABLE, manifest_format
+
+if TYPE_CHECKING:
+    from brevi.graph.project_model import cargo, gomod, msbuild, node
 
 Record = TypeVar("Record")
 
@@ -30,27 +23,37 @@ class ProjectModel:
     @cached_property
     def source_roots(self) -> list[str]:
         """The folders that Python's tools put on the import path."""
+        from brevi.graph.project_model import pyproject
+
         roots = self._read("pyproject", pyproject.read, empty="")
         return list(dict.fromkeys(root for each in roots.values() for root in each))
 
     @cached_property
     def node_imports(self) -> node.Imports:
+        from brevi.graph.project_model import node, npm, tsconfig
+
         packages = npm.Packages(self._read("npm", npm.read, empty="{}"))
         configs = self._read("tsconfig", tsconfig.read, empty="{}")
         return node.Imports(packages, tsconfig.Configs(configs, packages))
 
     @cached_property
     def go_modules(self) -> gomod.Modules:
+        from brevi.graph.project_model import gomod
+
         return gomod.Modules(self._read("gomod", gomod.read, empty='module ""'))
 
     @cached_property
     def cargo_manifests(self) -> dict[str, cargo.Manifest]:
         """Each `Cargo.toml`, by its folder."""
+        from brevi.graph.project_model import cargo
+
         manifests = self._read("cargo", cargo.read, empty="")
         return {path.rpartition("/")[0]: manifest for path, manifest in manifests.items()}
 
     @cached_property
     def msbuild_projects(self) -> msbuild.Projects:
+        from brevi.graph.project_model import msbuild
+
         return msbuild.Projects(self._read("msbuild", msbuild.read, empty="<Project/>"))
 
     def _read(self, kind: str, read: Callable[[str, str], Record], empty: str) -> dict[str, Record]:
