@@ -57,7 +57,7 @@ class PreprocessedFile(BlockLowering):
         return self.preprocessed.branches[bisect_right(self._branch_starts, position) - 1][1]
 
     def directives(self) -> None:
-        self.declarations[0].qualified = names.module_name(self.path)
+        self.declarations[0].qualified = self.path.rpartition(".")[0].replace("/", ".")
         self.platforms = platforms(self.path)
         self.provides.append(names.file_key(self.path))
         for include in self.preprocessed.includes:

@@ -59,7 +59,3 @@ def tag(name: str) -> str:
 def unexpanded(name: str) -> str:
     """A name that no macro replaces, as in `(getc)(file)`."""
     return f"({name})"
-
-
-def module_name(path: str) -> str:
-    return path.rpartition(".")[0].replace("/", ".")

@@ -51,9 +51,7 @@ def _template_parameters(file: CppFile, listed: Node) -> tuple[int, ...]:
         if is_type:
             name = next((each for each in parts(node)[:1] if each != default), None)
         else:
-            name, type_, _, _ = types.read_declarator(
-                file, node.child_by_field_name("declarator"), types.specified_type(file, node)
-            )
+            name, type_, _, _ = types.declarator_of(file, node)
         index = file.declare(Kind.TYPE_PARAMETER, "" if name is None else file.text(name))
         declaration = file.declarations[index]
         declaration.modifiers += (names.PACK,) * node.type.startswith("variadic")

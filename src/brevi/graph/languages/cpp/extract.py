@@ -39,7 +39,7 @@ from brevi.graph.languages.cpp import (
 )
 from brevi.graph.languages.cpp.dialect import DIALECT
 from brevi.graph.languages.cpp.requirements import Template
-from brevi.graph.languages.cpp.types import _SPACE_IN_OPERATOR, Declarator, Path
+from brevi.graph.languages.cpp.types import Declarator, Path
 from brevi.graph.languages.lowering import handles, parts
 
 if TYPE_CHECKING:
@@ -54,12 +54,19 @@ _LEADING: Final = {
 _TRAILING: Final = {b"const": names.CONST_METHOD, b"&&": names.ON_RVALUE}
 _TRAILING.update(dict.fromkeys((b"override", b"final"), names.VIRTUAL))
 _Meaning = TypeVar("_Meaning")
+_SPACE_IN_OPERATOR: Final = re.compile(r"\s+(?!\w)|(?<!\w)\s+")
 _PURE: Final = re.compile(rb"=\s*0\s*;")
 _BODIES: Final = frozenset({"field_initializer_list", "compound_statement", "try_statement"})
 
 
 def lower(path: str, source: bytes) -> Facts:
-    return CppFile(path, source).module()
+    file = CppFile(path, source)
+    file.directives()
+    namespaces.macro_namespaces(file)
+    namespaces.declarations(file, file.root)
+    file.macro_bodies()
+    expansions.macro_values(file)
+    return file.facts()
 
 
 def _bodies(function: Node) -> list[Node]:
@@ -89,14 +96,6 @@ class CppFile(PreprocessedFile):
         """The type of the next lambda's `auto` parameters."""
         self.returned: list[Ref] = []
         """The values that the current function returns."""
-
-    def module(self) -> Facts:
-        self.directives()
-        namespaces.macro_namespaces(self)
-        namespaces.declarations(self, self.root)
-        self.macro_bodies()
-        expansions.macro_values(self)
-        return self.facts()
 
     # Names
 
@@ -212,9 +211,7 @@ class CppFile(PreprocessedFile):
         name = types.path_of(self, declared.name).name
         if name.type != "operator_cast":
             return declared
-        inner = types.read_declarator(
-            self, name.child_by_field_name("declarator"), types.specified_type(self, name)
-        )
+        inner = types.declarator_of(self, name)
         return inner._replace(name=declared.name)
 
     def _keywords(self, node: Node, table: dict[bytes, _Meaning]) -> tuple[_Meaning, ...]:

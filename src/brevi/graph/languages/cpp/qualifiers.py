@@ -94,9 +94,6 @@ def _may_be_declared_as(one: Value, other: Value) -> bool:
 
 
 class Qualifiers(Component):
-    def builtin(self, name: str) -> Symbol | None:
-        return self.evaluator.rules.builtin(name)
-
     def peel(self, value: Value) -> Typed:
         return (
             self._peel(value) if type(value) is Alias or type(value) is Deferred else Typed(value)
@@ -128,14 +125,16 @@ class Qualifiers(Component):
 
     def wrap(self, name: str, value: Value) -> Value:
         return (
-            UNKNOWN if value is UNKNOWN else self.values.make(Alias, self.builtin(name), (value,))
+            UNKNOWN
+            if value is UNKNOWN
+            else self.values.make(Alias, self.evaluator.rules.builtin(name), (value,))
         )
 
     def qualified(self, value: Value, is_const: bool) -> Value:
         return self.wrap(names.CONST, value) if is_const else value
 
     def pointer_to(self, value: Value) -> Value:
-        return self.values.make(Instance, self.builtin(names.POINTER), (value,))
+        return self.values.make(Instance, self.evaluator.rules.builtin(names.POINTER), (value,))
 
     def pointee(self, value: Value) -> Value | None:
         return value.parts[0] if standard_name(value) == names.POINTER and value.parts else None

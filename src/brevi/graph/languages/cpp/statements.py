@@ -49,9 +49,7 @@ def _range_for(file: CppFile, node: Node) -> Ref:
     mark = file.open()
     file.lower(node.child_by_field_name("initializer"))
     element = file.operation(ops.ITERATE, file.lower(node.child_by_field_name("right")))
-    declared = types.read_declarator(
-        file, node.child_by_field_name("declarator"), types.specified_type(file, node)
-    )
+    declared = types.declarator_of(file, node)
     _bind_local(file, declared, element, "element")
     file.lower(node.child_by_field_name("body"))
     file.close(mark)
@@ -72,9 +70,7 @@ def bind_parameters(
         if kind == "...":
             parameters.append(Parameter("...", passing=Passing.REST))
         elif kind.endswith("parameter_declaration"):
-            declared = types.read_declarator(
-                file, node.child_by_field_name("declarator"), types.specified_type(file, node)
-            )
+            declared = types.declarator_of(file, node)
             type_ = _variable_type(file, declared)
             if type_ == file.builtin("__void"):
                 continue

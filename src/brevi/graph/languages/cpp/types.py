@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from functools import partial
 from typing import TYPE_CHECKING, Final, NamedTuple
 
@@ -30,7 +29,6 @@ _PRIMITIVES: Final = {
     **{name: f"__{name}" for name in ("wchar_t", "char8_t", "char16_t", "char32_t")},
     "nullptr_t": names.NULL_POINTER,
 }
-_SPACE_IN_OPERATOR: Final = re.compile(r"\s+(?!\w)|(?<!\w)\s+")
 _NAMES: Final = TEMPLATES | {
     "type_identifier",
     "identifier",
@@ -147,10 +145,7 @@ def _is_const(file: CppFile, node: Node) -> bool:
 
 @handles("type_descriptor")
 def _descriptor(file: CppFile, node: Node) -> Ref:
-    declared = read_declarator(
-        file, node.child_by_field_name("declarator"), specified_type(file, node)
-    )
-    return whole_type(file, declared)
+    return whole_type(file, declarator_of(file, node))
 
 
 def whole_type(file: CppFile, declared: Declarator) -> Ref:
@@ -182,6 +177,11 @@ def _decltype(file: CppFile, node: Node) -> Ref:
 
 
 # Declarators
+
+
+def declarator_of(file: CppFile, node: Node) -> Declarator:
+    """Read a node that has a type and one declarator, as a parameter does."""
+    return read_declarator(file, node.child_by_field_name("declarator"), specified_type(file, node))
 
 
 def read_declarator(file: CppFile, node: Node | None, type_: Ref) -> Declarator:

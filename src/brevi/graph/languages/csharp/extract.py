@@ -40,7 +40,7 @@ class Directives:
         top = {self._name(each) for each in file.root.named_children if "namespace" in each.type}
         if len(top) == 1:
             file.namespace = file.declarations[0].qualified = top.pop()
-        file.owner = file.scope = self._declare("")
+        file.owner = file.scope = file.declare(Kind.NAMESPACE, members={})
 
     def _dotted(self, node: Node | None) -> str:
         return "".join(self.file.text(node).replace("@", "").split()) if node else ""
@@ -48,16 +48,13 @@ class Directives:
     def _name(self, namespace: Node) -> str:
         return self._dotted(namespace.child_by_field_name("name"))
 
-    def _declare(self, name: str) -> int:
-        return self.file.declare(Kind.NAMESPACE, name, members={})
-
     @handles("namespace_declaration", "file_scoped_namespace_declaration")
     def _namespace(self, node: Node) -> Ref:
         file = self.file
         outer = (file.owner, file.scope, file.prefix)
         for piece in self._name(node).split("."):
             name = f"{file.declarations[file.scope].name}.{piece}".lstrip(".")
-            file.owner = file.scope = self._declare(name)
+            file.owner = file.scope = file.declare(Kind.NAMESPACE, name, members={})
             file.provides.append(namespace_key(name))
             file.prefix = f"{name}.".removeprefix(f"{file.namespace}.")
         for each in (node.child_by_field_name("body") or node).named_children:
@@ -78,7 +75,7 @@ class Directives:
         owner, scope, holder = file.owner, file.scope, file.scope
         if has_token(node, "global"):
             if not self._global_usings:
-                self._global_usings = self._declare("")
+                self._global_usings = file.declare(Kind.NAMESPACE, members={})
                 file.provide(GLOBAL_USINGS, self._global_usings)
             holder = self._global_usings
         # A directive sees the namespaces around it, but not the directives beside it.

@@ -106,8 +106,8 @@ class Php(FlowLowering):
     def this(self) -> Ref:
         return self.ref(This(self.klass)) if self.klass else NOTHING
 
-    def array_of(self, item: Ref, key: Ref = NOTHING) -> Ref:
-        return self.builtin(ARRAY, key or self.scalar, item)
+    def array_of(self, item: Ref) -> Ref:
+        return self.builtin(ARRAY, self.scalar, item)
 
     def outlives_branch(self, key: str) -> bool:
         return "." not in key

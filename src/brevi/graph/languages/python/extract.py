@@ -38,7 +38,15 @@ _BUILTINS: Final = frozenset({"classmethod", "staticmethod", "tuple", "type"})
 
 
 def lower(path: str, source: bytes) -> Facts:
-    return Python(path, source).module()
+    py = Python(path, source)
+    module = py.declarations[0]
+    stem = path.rpartition(".")[0].removesuffix("/__init__")
+    module.qualified = f"/{stem}".rpartition("/src/")[2].lstrip("/").replace("/", ".")
+    module.name = module.qualified.rpartition(".")[2]
+    module.doc = definitions.docstring(py, py.root)
+    py.descend(py.root)
+    py.exports.update({name: py.binding(py.top, name) for name in py.top.names})
+    return py.facts()
 
 
 class Python(FlowLowering):
@@ -148,13 +156,3 @@ class Python(FlowLowering):
                 ops.FIELD, self.ref(Declared(field.owner)), values, detail=field.name
             )
         return values
-
-    def module(self) -> Facts:
-        module = self.declarations[0]
-        stem = self.path.rpartition(".")[0].removesuffix("/__init__")
-        module.qualified = f"/{stem}".rpartition("/src/")[2].lstrip("/").replace("/", ".")
-        module.name = module.qualified.rpartition(".")[2]
-        module.doc = definitions.docstring(self, self.root)
-        self.descend(self.root)
-        self.exports.update({name: self.binding(self.top, name) for name in self.top.names})
-        return self.facts()

@@ -20,10 +20,6 @@ _SUFFIXES: Final = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
 _SAME_AS: Final = {"typing_extensions": "typing", "collections.abc": "typing"}
 
 
-def _parent(folder: str) -> str:
-    return folder.rpartition("/")[0]
-
-
 def _join(folder: str, name: str) -> str:
     return f"{folder}/{name}" if folder else name
 
@@ -72,7 +68,7 @@ class Modules(Component):
         for _ in range(level - 1):
             if not folder:
                 return None
-            folder = _parent(folder)
+            folder = folder.rpartition("/")[0]
         if dotted:
             return self._in([_join(folder, dotted.replace(".", "/"))])
         package = self._package_file(folder)
@@ -100,7 +96,7 @@ class Modules(Component):
                 roots += [folder, _join(folder, "src")]
             if not folder:
                 break
-            folder = _parent(folder)
+            folder = folder.rpartition("/")[0]
         others = [root for root in self._configured if self._package_file(root) is None]
         return [
             root for root in dict.fromkeys(roots + others) if not root or self.files.is_folder(root)

@@ -30,7 +30,14 @@ _MODULE_DOC: Final = re.compile(rb"^(?://!(.*\w.*)|/\*!\s*(.*))", re.MULTILINE)
 
 
 def lower(path: str, source: bytes) -> Facts:
-    return RustFile(path, source).module()
+    file = RustFile(path, source)
+    module = file.declarations[0]
+    module.qualified = _module_name(path)
+    if doc := _MODULE_DOC.search(file.written, 0, 2000):
+        module.doc = first_line((doc[1] or doc[2]).decode("utf-8", "ignore"), " \t#*/")
+    modules.sequence(file, file.root.named_children)
+    modules.finish(file)
+    return file.facts()
 
 
 def _module_name(path: str) -> str:
@@ -63,15 +70,6 @@ class RustFile(BlockLowering):
         self.body = statements.Body()
         self.scopes = modules.ScopeTables()
         self.macro_parser = macros.ArgumentParser(self.source)
-
-    def module(self) -> Facts:
-        module = self.declarations[0]
-        module.qualified = _module_name(self.path)
-        if doc := _MODULE_DOC.search(self.written, 0, 2000):
-            module.doc = first_line((doc[1] or doc[2]).decode("utf-8", "ignore"), " \t#*/")
-        modules.sequence(self, self.root.named_children)
-        modules.finish(self)
-        return self.facts()
 
     def word(self, node: Node) -> str:
         return self.text(node).removeprefix("r#")

@@ -36,7 +36,15 @@ if TYPE_CHECKING:
 
 
 def lower(path: str, source: bytes) -> Facts:
-    return TypeScript(path, source).module()
+    ts = TypeScript(path, source)
+    module = ts.declarations[0]
+    module.qualified = path.rpartition(".")[0].replace("/", ".")
+    module.name = module.qualified.rpartition(".")[2]
+    assignments.bind_exports(ts)
+    jsdoc.declare_typedefs(ts)
+    ts.descend(ts.root)
+    exports.finish(ts)
+    return ts.facts()
 
 
 class TypeScript(FlowLowering):
@@ -72,16 +80,6 @@ class TypeScript(FlowLowering):
         self.tests = conditions.Tests()
         self.misparsed = calls.Misparsed()
         self.interface = exports.Interface(self.exports, ambient=".d." in path.rpartition("/")[2])
-
-    def module(self) -> Facts:
-        module = self.declarations[0]
-        module.qualified = self.path.rpartition(".")[0].replace("/", ".")
-        module.name = module.qualified.rpartition(".")[2]
-        assignments.bind_exports(self)
-        jsdoc.declare_typedefs(self)
-        self.descend(self.root)
-        exports.finish(self)
-        return self.facts()
 
     def condition(self, node: Node) -> Test:
         return conditions.lower_condition(self, node)
