@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, NamedTuple
+from typing import Final, NamedTuple
+
+from tree_sitter import Node
 
 from brevi.graph.languages.lowering import parts
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _NAMES: Final = frozenset({"identifier", "field_identifier", "type_identifier", "primitive_type"})
 

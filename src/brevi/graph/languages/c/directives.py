@@ -10,7 +10,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from brevi.graph.expressions import NOTHING, Call, FreeName, Import, Literal, Ref
 from brevi.graph.facts import Declaration, Kind, Site, Use
@@ -19,9 +19,7 @@ from brevi.graph.languages.c import names, ops, words
 from brevi.graph.languages.c.branches import Branch
 from brevi.graph.languages.c.platforms import platforms
 from brevi.graph.languages.c.preprocessor import Define, preprocess
-
-if TYPE_CHECKING:
-    from brevi.graph.syntax import Dialect
+from brevi.graph.syntax import Dialect
 
 _NEWLINE: Final = re.compile(rb"\n")
 _ALIAS: Final = re.compile(rb"[\s\\(&]*+([A-Za-z_]\w*+)[\s)]*+\Z")

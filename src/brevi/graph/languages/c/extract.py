@@ -9,20 +9,18 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from importlib import import_module
-from typing import TYPE_CHECKING, Final, NamedTuple
+from typing import Final, NamedTuple
+
+from tree_sitter import Node
 
 from brevi.graph.expressions import NOTHING, Annotated, FreeName, NamedType, Ref
 from brevi.graph.facts import Declaration, Facts, Kind, Site, Use
 from brevi.graph.languages.c import declarators, expressions, generated, names, ops, types
+from brevi.graph.languages.c.branches import Branch
 from brevi.graph.languages.c.dialect import DIALECT
 from brevi.graph.languages.c.directives import PreprocessedFile
 from brevi.graph.languages.c.headers import is_cplusplus, without_objective_c
 from brevi.graph.languages.lowering import handles
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
-
-    from brevi.graph.languages.c.branches import Branch
 
 _WORD: Final = re.compile(r"\w+")
 _STATIC: Final = re.compile(rb"\bstatic\b|STATIC\b|\bSTATIC_INLINE\b")

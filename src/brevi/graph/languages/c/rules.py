@@ -6,7 +6,7 @@ files that include this one. A prototype leads on to its definition through `lin
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from brevi.graph.expressions import Declared, FreeName, Operation
 from brevi.graph.facts import Kind
@@ -14,6 +14,7 @@ from brevi.graph.languages.c import library, names, ops
 from brevi.graph.languages.c.includes import Includes
 from brevi.graph.languages.c.linkage import Linkage
 from brevi.graph.resolve.component import memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.rules import Rules
 from brevi.graph.resolve.values import (
     EXTERNAL,
@@ -28,9 +29,6 @@ from brevi.graph.resolve.values import (
     Unit,
     Value,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 _INCLUDER_LEVELS: Final = 3
 

@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
+from brevi.graph.languages.cpp.members import Classes
 from brevi.graph.languages.cpp.qualifiers import Typed, functions_in, standard_name
 from brevi.graph.languages.cpp.scopes import Scopes, namespace_of
 from brevi.graph.resolve.component import Component, memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import Function, Instance, Unit, Value
-
-if TYPE_CHECKING:
-    from brevi.graph.languages.cpp.members import Classes
-    from brevi.graph.resolve.evaluator import Evaluator
 
 
 class ArgumentLookup(Component):

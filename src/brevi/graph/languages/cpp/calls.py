@@ -8,15 +8,18 @@ declaration to its body, or `specializations.py` to the body for these template 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from brevi.graph import expressions as ex
 from brevi.graph.facts import Kind
 from brevi.graph.languages.c import ops as c_ops
+from brevi.graph.languages.c.includes import Includes
 from brevi.graph.languages.cpp import names, ops
 from brevi.graph.languages.cpp.adl import ArgumentLookup
 from brevi.graph.languages.cpp.definitions import Definitions, is_member
 from brevi.graph.languages.cpp.macro_types import MacroTypes
+from brevi.graph.languages.cpp.members import Classes
+from brevi.graph.languages.cpp.overloads import Overloads
 from brevi.graph.languages.cpp.qualifiers import (
     Typed,
     functions_in,
@@ -26,8 +29,10 @@ from brevi.graph.languages.cpp.qualifiers import (
     standard_name,
 )
 from brevi.graph.languages.cpp.ranking import Arguments, Match
+from brevi.graph.languages.cpp.scopes import Scopes
 from brevi.graph.languages.cpp.specializations import Specializations
 from brevi.graph.resolve.component import Component, memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.rules import ResolvedCall
 from brevi.graph.resolve.values import (
     EXTERNAL,
@@ -41,13 +46,6 @@ from brevi.graph.resolve.values import (
     Unit,
     Value,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.languages.c.includes import Includes
-    from brevi.graph.languages.cpp.members import Classes
-    from brevi.graph.languages.cpp.overloads import Overloads
-    from brevi.graph.languages.cpp.scopes import Scopes
-    from brevi.graph.resolve.evaluator import Evaluator
 
 _ARROWS: Final = 8
 """How many `operator->` in a row are followed."""

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from brevi.graph.expressions import Builtin, Operation, Ref
 from brevi.graph.facts import Kind
 from brevi.graph.languages.cpp import names, ops
 from brevi.graph.languages.cpp.conversions import EXACT, IMPOSSIBLE, Conversions
+from brevi.graph.languages.cpp.members import Classes
 from brevi.graph.languages.cpp.qualifiers import ARITHMETIC, Typed, is_class, standard_name
 from brevi.graph.resolve.component import Component
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import (
     UNKNOWN,
     Alias,
@@ -21,10 +23,6 @@ from brevi.graph.resolve.values import (
     Unit,
     Value,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.languages.cpp.members import Classes
-    from brevi.graph.resolve.evaluator import Evaluator
 
 _DEPTH_LIMIT: Final = 24
 _REALS: Final = frozenset(ARITHMETIC[-3:])

@@ -6,7 +6,7 @@ and converted for `double`. A negative cost means that a type is not known well 
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from brevi.graph.facts import Kind, Passing
 from brevi.graph.languages.cpp import names
@@ -20,6 +20,7 @@ from brevi.graph.languages.cpp.qualifiers import (
 )
 from brevi.graph.resolve.assignability import NO
 from brevi.graph.resolve.component import Component, memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import (
     Constant,
     External,
@@ -31,9 +32,6 @@ from brevi.graph.resolve.values import (
     Value,
     conjuncts,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 UNSURE: Final = -1
 DOUBTFUL: Final = -2

@@ -2,21 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from brevi.graph.expressions import Operation
 from brevi.graph.facts import Declaration, Kind
 from brevi.graph.languages.c import names as c
 from brevi.graph.languages.c.linkage import Linkage
 from brevi.graph.languages.cpp import names
-from brevi.graph.languages.cpp.scopes import SOURCES, namespace_of
+from brevi.graph.languages.cpp.members import Classes
+from brevi.graph.languages.cpp.scopes import SOURCES, Scopes, namespace_of
 from brevi.graph.resolve.component import Component, memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import Function, Module, Symbol, Unit, Value
-
-if TYPE_CHECKING:
-    from brevi.graph.languages.cpp.members import Classes
-    from brevi.graph.languages.cpp.scopes import Scopes
-    from brevi.graph.resolve.evaluator import Evaluator
 
 
 def is_member(function: Symbol) -> bool:

@@ -12,7 +12,9 @@ or namespace that holds it.
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, Final, TypeVar
+from typing import Final, TypeVar
+
+from tree_sitter import Node
 
 from brevi.graph.expressions import (
     NOTHING,
@@ -41,9 +43,6 @@ from brevi.graph.languages.cpp.dialect import DIALECT
 from brevi.graph.languages.cpp.requirements import Template
 from brevi.graph.languages.cpp.types import Declarator, Path
 from brevi.graph.languages.lowering import handles, parts
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _FLAGS: Final = {b"static": Flag.STATIC, b"extern": c.PROTOTYPE}
 _LEADING: Final = {

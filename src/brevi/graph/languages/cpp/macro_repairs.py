@@ -11,12 +11,11 @@ from __future__ import annotations
 
 import re
 from itertools import pairwise
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from tree_sitter import Language, Parser
 
-if TYPE_CHECKING:
-    from brevi.graph.syntax import Draft
+from brevi.graph.syntax import Draft
 
 _TOKEN: Final = re.compile(rb"[{};]|[A-Z][A-Z\d_]{2,}+\b|va_arg\b")
 _CONSTRUCTOR: Final = re.compile(

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from collections.abc import Callable
+from typing import Final
 
 from brevi.graph.expressions import NOTHING, Call, FreeName, Operation, Ref
 from brevi.graph.facts import Kind
 from brevi.graph.languages.c import names as c
+from brevi.graph.languages.c.includes import Includes
 from brevi.graph.languages.cpp import names, ops
-from brevi.graph.languages.cpp.qualifiers import ARITHMETIC, functions_in
+from brevi.graph.languages.cpp.members import Classes
+from brevi.graph.languages.cpp.qualifiers import ARITHMETIC, Typed, functions_in
+from brevi.graph.languages.cpp.scopes import Scopes
 from brevi.graph.resolve.component import Component, memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import (
     UNKNOWN,
     Class,
@@ -20,15 +25,6 @@ from brevi.graph.resolve.values import (
     Unit,
     Value,
 )
-
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from brevi.graph.languages.c.includes import Includes
-    from brevi.graph.languages.cpp.members import Classes
-    from brevi.graph.languages.cpp.qualifiers import Typed
-    from brevi.graph.languages.cpp.scopes import Scopes
-    from brevi.graph.resolve.evaluator import Evaluator
 
 _KEYWORDS: Final = (*ARITHMETIC, "__void")
 

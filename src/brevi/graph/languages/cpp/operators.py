@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
+from brevi.graph.expressions import Operation
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.cpp import names, ops
+from brevi.graph.languages.cpp.calls import Calls
+from brevi.graph.languages.cpp.members import Classes
 from brevi.graph.languages.cpp.qualifiers import (
     ARITHMETIC,
     Typed,
@@ -16,6 +19,7 @@ from brevi.graph.languages.cpp.qualifiers import (
 )
 from brevi.graph.languages.cpp.ranking import Arguments
 from brevi.graph.resolve.component import Component
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import (
     UNKNOWN,
     Alias,
@@ -27,12 +31,6 @@ from brevi.graph.resolve.values import (
     Unit,
     Value,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.expressions import Operation
-    from brevi.graph.languages.cpp.calls import Calls
-    from brevi.graph.languages.cpp.members import Classes
-    from brevi.graph.resolve.evaluator import Evaluator
 
 _INT: Final = ARITHMETIC.index("__int")
 

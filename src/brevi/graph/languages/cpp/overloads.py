@@ -11,10 +11,11 @@ result. And operators and conversions choose overloads without any `Call`.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from brevi.graph.facts import Declaration, Flag, Kind, Parameter, Passing
 from brevi.graph.languages.c import names as c
+from brevi.graph.languages.c.includes import Includes
 from brevi.graph.languages.cpp import names
 from brevi.graph.languages.cpp.constraints import Constraints
 from brevi.graph.languages.cpp.conversions import (
@@ -25,10 +26,12 @@ from brevi.graph.languages.cpp.conversions import (
     Conversions,
 )
 from brevi.graph.languages.cpp.definitions import Definitions, is_special
+from brevi.graph.languages.cpp.members import Classes
 from brevi.graph.languages.cpp.qualifiers import Typed, functions_in, is_unknown
 from brevi.graph.languages.cpp.ranking import Arguments, Match, Ranking
 from brevi.graph.resolve.assignability import NO, YES
 from brevi.graph.resolve.component import Component, memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import (
     Bindings,
     Constant,
@@ -38,11 +41,6 @@ from brevi.graph.resolve.values import (
     TypeVariable,
     Value,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.languages.c.includes import Includes
-    from brevi.graph.languages.cpp.members import Classes
-    from brevi.graph.resolve.evaluator import Evaluator
 
 _OVERLOAD_LIMIT: Final = 200
 """If a name has more overloads than this, none is chosen."""

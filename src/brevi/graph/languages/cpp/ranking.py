@@ -6,19 +6,17 @@ template, and `f(T*)` beats `f(T)`, because `f(T)` *covers* it: it accepts whate
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from brevi.graph.facts import Flag, Passing
 from brevi.graph.languages.cpp import names
 from brevi.graph.languages.cpp.conversions import BY_USER, DOUBTFUL, EXACT, UNSURE
+from brevi.graph.languages.cpp.members import Classes
 from brevi.graph.languages.cpp.qualifiers import Typed, is_class
 from brevi.graph.resolve.assignability import NO
 from brevi.graph.resolve.component import Component
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import UNKNOWN, Bindings, Function, TypeVariable, Value
-
-if TYPE_CHECKING:
-    from brevi.graph.languages.cpp.members import Classes
-    from brevi.graph.resolve.evaluator import Evaluator
 
 
 class Arguments(NamedTuple):

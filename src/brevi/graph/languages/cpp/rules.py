@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from brevi.graph.expressions import NOTHING, Call, FreeName, Member, Operation
 from brevi.graph.facts import Kind
@@ -19,6 +19,7 @@ from brevi.graph.languages.cpp.overloads import Overloads
 from brevi.graph.languages.cpp.qualifiers import functions_in
 from brevi.graph.languages.cpp.scopes import Scopes
 from brevi.graph.resolve.component import memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.rules import ResolvedCall
 from brevi.graph.resolve.values import (
     EXTERNAL,
@@ -34,9 +35,6 @@ from brevi.graph.resolve.values import (
     Value,
     class_symbol,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 _STREAMS: Final = ("stdin", "stdout", "stderr")
 _PREDEFINED: Final = ("__FILE__", "__LINE__", "__func__", "__FUNCTION__", "__PRETTY_FUNCTION__")

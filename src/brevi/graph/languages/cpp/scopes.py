@@ -10,14 +10,17 @@ inline namespace. A *level* is a group of namespaces that are searched together.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Final, NamedTuple
+from typing import Final, NamedTuple
 
 from brevi.graph.expressions import Operation, Ref
 from brevi.graph.facts import Kind
 from brevi.graph.languages.c import names as c
 from brevi.graph.languages.c.library import has_function
+from brevi.graph.languages.c.rules import CRules
 from brevi.graph.languages.cpp import names, ops
+from brevi.graph.languages.cpp.members import Classes
 from brevi.graph.resolve.component import Component, memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import (
     UNKNOWN,
     External,
@@ -29,11 +32,6 @@ from brevi.graph.resolve.values import (
     Value,
     conjuncts,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.languages.c.rules import CRules
-    from brevi.graph.languages.cpp.members import Classes
-    from brevi.graph.resolve.evaluator import Evaluator
 
 SOURCES: Final = (".c", ".cc", ".cpp", ".cxx", ".c++")
 _TYPES: Final = Kind.CLASSES | {Kind.ALIAS, Kind.OBJECT}

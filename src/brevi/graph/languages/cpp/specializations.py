@@ -5,12 +5,15 @@ A `template <>` is not an overload. It is looked for after the template itself h
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from brevi.graph.languages.c import names as c
+from brevi.graph.languages.c.includes import Includes
+from brevi.graph.languages.cpp.definitions import Definitions
+from brevi.graph.languages.cpp.members import Classes
+from brevi.graph.languages.cpp.ranking import Match
 from brevi.graph.languages.cpp.scopes import SOURCES
 from brevi.graph.resolve.assignability import NO
 from brevi.graph.resolve.component import Component
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import (
     UNKNOWN,
     Bindings,
@@ -21,13 +24,6 @@ from brevi.graph.resolve.values import (
     Unit,
     Value,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.languages.c.includes import Includes
-    from brevi.graph.languages.cpp.definitions import Definitions
-    from brevi.graph.languages.cpp.members import Classes
-    from brevi.graph.languages.cpp.ranking import Match
-    from brevi.graph.resolve.evaluator import Evaluator
 
 
 class Specializations(Component):

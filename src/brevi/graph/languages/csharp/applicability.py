@@ -6,7 +6,7 @@ A `params` method is tried in its *normal form* if one argument is the whole col
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from brevi.graph.expressions import Operation
 from brevi.graph.facts import Kind, Parameter, Passing
@@ -20,6 +20,7 @@ from brevi.graph.languages.csharp.lambdas import Lambdas, is_function, lacks_typ
 from brevi.graph.languages.csharp.names import REFERENCE_TYPE, VALUE_TYPE
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Assignable
 from brevi.graph.resolve.component import Component
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.inference import InferenceContext
 from brevi.graph.resolve.overloads import CallSite, Candidate
 from brevi.graph.resolve.values import (
@@ -37,9 +38,6 @@ from brevi.graph.resolve.values import (
     Value,
     standard_name,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 _ANYTHING: Final = Atom("new(), default or out var")
 

@@ -7,7 +7,6 @@ two numbers. Otherwise the search goes on to extension methods, from the nearest
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from brevi.graph.expressions import Call
 from brevi.graph.facts import Flag, Kind
@@ -17,6 +16,7 @@ from brevi.graph.languages.csharp.names import ON_TYPE
 from brevi.graph.languages.csharp.scopes import Scopes
 from brevi.graph.resolve.assignability import YES
 from brevi.graph.resolve.component import Component
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.overloads import CallSite, Candidate, Ranking
 from brevi.graph.resolve.values import (
     EXTERNAL,
@@ -36,9 +36,6 @@ from brevi.graph.resolve.values import (
     conjuncts,
     standard_name,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 
 class Callees(Component):

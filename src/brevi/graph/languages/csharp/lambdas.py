@@ -10,13 +10,13 @@ be read only once its parameters have types, so callers say with `reads_body` wh
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from brevi.graph.facts import Flag, Kind, Passing
 from brevi.graph.languages.csharp.conversions import Conversions
 from brevi.graph.languages.csharp.names import ASYNC, INVOKE
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Assignable
 from brevi.graph.resolve.component import Component, memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import (
     UNKNOWN,
     External,
@@ -27,9 +27,6 @@ from brevi.graph.resolve.values import (
     options,
     standard_name,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 
 def is_function(value: Value) -> bool:

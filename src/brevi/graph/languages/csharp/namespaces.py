@@ -11,7 +11,7 @@ stubs have no namespaces, so a type that is not the project's is known only by i
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from brevi.graph.facts import Kind
 from brevi.graph.languages import framework_stubs
@@ -25,11 +25,9 @@ from brevi.graph.languages.csharp.names import (
     type_name,
 )
 from brevi.graph.resolve.component import Component, memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import External, Module, Symbol, Unit, Value
 from brevi.prefixes import common_prefix_length
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 _STUBS: Final = ("System", "Collections", "Linq", "Ancestry", "Hosting", "AspNetCore")
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from brevi.graph.expressions import Operation
 from brevi.graph.facts import Kind
@@ -16,6 +16,7 @@ from brevi.graph.languages.csharp.conversions import (
 from brevi.graph.languages.csharp.lambdas import is_function
 from brevi.graph.languages.csharp.names import ARRAY, INDEXER, MATRIX, OPERATOR
 from brevi.graph.resolve.component import Component
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import (
     UNKNOWN,
     Function,
@@ -25,9 +26,6 @@ from brevi.graph.resolve.values import (
     conjuncts,
     standard_name,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 _PROMOTIONS: Final = ("Decimal", "Double", "Single", "UInt64", "Int64", "UInt32")
 

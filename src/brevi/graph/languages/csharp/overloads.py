@@ -8,7 +8,7 @@ twice: first without reading any body, to type the parameters, and then with the
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from brevi.graph.expressions import Call, FreeName, Member, Ref
 from brevi.graph.facts import Flag, Parameters
@@ -16,8 +16,10 @@ from brevi.graph.languages.csharp.applicability import Applicability
 from brevi.graph.languages.csharp.conversions import WIDER, Conversions, present
 from brevi.graph.languages.csharp.lambdas import Lambdas, is_function
 from brevi.graph.languages.csharp.names import BY_REFERENCE, EXPLICIT, OVERRIDE, PARTIAL
+from brevi.graph.languages.csharp.namespaces import Namespaces
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Assignable
 from brevi.graph.resolve.component import memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.overloads.policy import UNMATCHED, CallSite
 from brevi.graph.resolve.overloads.ranking import Candidate, Ranking
 from brevi.graph.resolve.values import (
@@ -37,10 +39,6 @@ from brevi.graph.resolve.values import (
     Value,
     standard_name,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.languages.csharp.namespaces import Namespaces
-    from brevi.graph.resolve.evaluator import Evaluator
 
 _SPANS: Final = {"ReadOnlySpan": 2, "Span": 1}
 

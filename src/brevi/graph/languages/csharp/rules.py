@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from brevi.graph.expressions import Call, Declared, FreeName, Member, Operation
 from brevi.graph.facts import Kind
@@ -28,6 +28,7 @@ from brevi.graph.languages.csharp.operations import Operations
 from brevi.graph.languages.csharp.overloads import CSharpOverloads
 from brevi.graph.languages.csharp.scopes import Scopes
 from brevi.graph.resolve.component import memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.hierarchy import Ancestor, classes_first
 from brevi.graph.resolve.rules import Rules
 from brevi.graph.resolve.values import (
@@ -45,9 +46,6 @@ from brevi.graph.resolve.values import (
     class_symbol,
     standard_name,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 
 class CSharpRules(Rules):

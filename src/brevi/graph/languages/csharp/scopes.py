@@ -10,7 +10,7 @@ its own types and then those of its `using` directives. The outermost has the gl
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.csharp.names import (
@@ -23,6 +23,7 @@ from brevi.graph.languages.csharp.names import (
 )
 from brevi.graph.languages.csharp.namespaces import Namespaces, namespace_of
 from brevi.graph.resolve.component import Component, memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import (
     EXTERNAL,
     UNKNOWN,
@@ -36,9 +37,6 @@ from brevi.graph.resolve.values import (
     Unit,
     Value,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 
 class Usings(NamedTuple):

@@ -12,7 +12,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Final, TypeGuard
+from typing import Final, TypeGuard
 
 from brevi.graph.expressions import FreeName, Opcode, Operation
 from brevi.graph.facts import Kind
@@ -20,6 +20,7 @@ from brevi.graph.languages.go import names, ops
 from brevi.graph.languages.go.identity import Identity
 from brevi.graph.languages.go.packages import STANDARD, Packages
 from brevi.graph.resolve.component import memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.hierarchy import Ancestor
 from brevi.graph.resolve.overloads import parameters_of
 from brevi.graph.resolve.rules import Rules
@@ -40,9 +41,6 @@ from brevi.graph.resolve.values import (
     class_symbol,
     options,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 _VERSION: Final = re.compile(r"[/.]v\d+$")
 

@@ -11,13 +11,14 @@ parameters state a type. Only then can its result take part in choosing an overl
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from brevi.graph.facts import Flag, Kind, Passing
 from brevi.graph.languages.java.conversions import Conversions, is_primitive
 from brevi.graph.languages.java.names import METHOD, primitive
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Assignable
 from brevi.graph.resolve.component import Component, memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.inference import InferenceContext
 from brevi.graph.resolve.overloads import parameters_of
 from brevi.graph.resolve.values import (
@@ -30,9 +31,6 @@ from brevi.graph.resolve.values import (
     conjuncts,
     standard_name,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 _VOID: Final = primitive("void")
 _OF_OBJECT: Final = frozenset({("equals", 1), ("hashCode", 0), ("toString", 0)})

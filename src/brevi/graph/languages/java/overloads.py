@@ -8,12 +8,14 @@ which a candidate is sure to apply is the last. So `remove(1)` means `remove(int
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from brevi.graph.expressions import NOTHING, Call
 from brevi.graph.facts import Flag
+from brevi.graph.languages.java.conversions import Conversions
+from brevi.graph.languages.java.lambdas import Lambdas
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Assignable
 from brevi.graph.resolve.component import memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.overloads.policy import CallSite, parameters_of
 from brevi.graph.resolve.overloads.ranking import Candidate, Ranking, is_variadic
 from brevi.graph.resolve.values import (
@@ -25,11 +27,6 @@ from brevi.graph.resolve.values import (
     Value,
     conjuncts,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.languages.java.conversions import Conversions
-    from brevi.graph.languages.java.lambdas import Lambdas
-    from brevi.graph.resolve.evaluator import Evaluator
 
 
 class JavaOverloads(Ranking):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from mypy_extensions import mypyc_attr
 
@@ -16,7 +16,9 @@ from brevi.graph.languages.java.names import ARRAY, CONSTRUCTOR, METHOD, TYPE
 from brevi.graph.languages.java.overloads import JavaOverloads
 from brevi.graph.languages.java.packages import Packages
 from brevi.graph.languages.java.scopes import Scopes
+from brevi.graph.resolve.assignability import Assignable
 from brevi.graph.resolve.component import memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.hierarchy import Ancestor, classes_first
 from brevi.graph.resolve.rules import Rules
 from brevi.graph.resolve.values import (
@@ -36,10 +38,6 @@ from brevi.graph.resolve.values import (
     class_symbol,
     standard_name,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.assignability import Assignable
-    from brevi.graph.resolve.evaluator import Evaluator
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)

@@ -10,13 +10,12 @@ library's and no stub describes it. A method that is found nowhere else may come
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from brevi.graph.expressions import FreeName
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.java.names import METHOD, TYPE
 from brevi.graph.languages.java.packages import Packages
 from brevi.graph.resolve.component import Component, memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import (
     EXTERNAL_MEMBER,
     UNKNOWN,
@@ -29,9 +28,6 @@ from brevi.graph.resolve.values import (
     class_symbol,
     conjuncts,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 
 class Scopes(Component):

@@ -7,15 +7,16 @@ decides all other calls in Java files.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from brevi.graph.expressions import SPREAD, Builtin, Call, Literal, Operation
 from brevi.graph.facts import Flag, Kind, Parameter, Parameters, Passing
 from brevi.graph.languages.java.names import ARRAY, METHOD
 from brevi.graph.languages.kotlin.names import ANY_ARGUMENTS, OVERRIDE, SUSPEND, TRAILING
 from brevi.graph.languages.kotlin.packages import closeness
+from brevi.graph.languages.kotlin.subtyping import Subtyping
 from brevi.graph.resolve.assignability import NO, YES, Assignable
 from brevi.graph.resolve.component import memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.overloads.policy import UNMATCHED, CallSite, Overloads, parameters_of
 from brevi.graph.resolve.overloads.ranking import Candidate, Ranking, type_parameter_count
 from brevi.graph.resolve.values import (
@@ -30,10 +31,6 @@ from brevi.graph.resolve.values import (
     Value,
     conjuncts,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.languages.kotlin.subtyping import Subtyping
-    from brevi.graph.resolve.evaluator import Evaluator
 
 
 class KotlinOverloads(Ranking):

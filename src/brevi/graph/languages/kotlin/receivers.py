@@ -10,7 +10,7 @@ inferred. A Java getter counts as a property.
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from brevi.graph import frameworks
 from brevi.graph.facts import Flag, Kind
@@ -20,6 +20,7 @@ from brevi.graph.languages.kotlin.packages import Level, is_available
 from brevi.graph.languages.kotlin.subtyping import Subtyping
 from brevi.graph.resolve.assignability import MAYBE, YES
 from brevi.graph.resolve.component import Component, memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.inference import InferenceContext
 from brevi.graph.resolve.values import (
     EXTERNAL,
@@ -38,9 +39,6 @@ from brevi.graph.resolve.values import (
     conjuncts,
     is_nominal,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 _FIRST_WORD: Final = re.compile(r"^[a-z]+")
 _PLAIN_GETTERS: Final = frozenset({"size", "length", "values", "name", "ordinal"})

@@ -6,7 +6,7 @@ In a project with both languages these rules resolve the Java files too, and pas
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from brevi.graph.expressions import Call, FreeName, Member, Operation, Ref
 from brevi.graph.facts import Kind
@@ -29,6 +29,7 @@ from brevi.graph.languages.kotlin.packages import Packages
 from brevi.graph.languages.kotlin.subtyping import Subtyping, has_receiver
 from brevi.graph.languages.kotlin.tower import Tower
 from brevi.graph.resolve.component import memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import (
     EXTERNAL,
     NEVER,
@@ -48,9 +49,6 @@ from brevi.graph.resolve.values import (
     is_nominal,
     options,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 _NOTHING: Final = ("Nothing", "kotlin.Nothing")
 

@@ -8,7 +8,7 @@ neither direction. For a `List<Item>`, a `List<Tea>` is YES, a `List<Any>` is MA
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.java.conversions import Conversions
@@ -16,6 +16,7 @@ from brevi.graph.languages.java.names import ARRAY
 from brevi.graph.languages.kotlin.names import EXPECT, FUNCTION, RECEIVER_FUNCTION
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Assignable
 from brevi.graph.resolve.component import Component, memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.inference import InferenceContext
 from brevi.graph.resolve.overloads import parameters_of
 from brevi.graph.resolve.values import (
@@ -36,9 +37,6 @@ from brevi.graph.resolve.values import (
     options,
     standard_name,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 _INTEGERS: Final = ("Integer", "Long", "Short", "Byte")
 _DEPTH: Final = 3

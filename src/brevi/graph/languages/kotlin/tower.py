@@ -11,7 +11,7 @@ An implicit receiver whose type is unknown is passed over.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from brevi.graph.expressions import Call, FreeName, Member, Ref, TupleOf
 from brevi.graph.facts import Kind
@@ -23,6 +23,7 @@ from brevi.graph.languages.kotlin.receivers import Receivers
 from brevi.graph.languages.kotlin.subtyping import Subtyping, has_receiver, is_function_type
 from brevi.graph.resolve.assignability import NO
 from brevi.graph.resolve.component import Component
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.overloads import CallSite, Ranking
 from brevi.graph.resolve.values import (
     EXTERNAL,
@@ -41,9 +42,6 @@ from brevi.graph.resolve.values import (
     conjuncts,
     standard_name,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 _INVOKE: Final = "invoke"
 

@@ -10,7 +10,9 @@ The handlers are functions, grouped by job in the modules passed to `use`. A fil
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
+
+from tree_sitter import Node
 
 from brevi.graph.expressions import (
     NOTHING,
@@ -38,9 +40,6 @@ from brevi.graph.languages.php.names import (
     PARENT,
     TRAIT,
 )
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 
 def lower(path: str, source: bytes) -> Facts:

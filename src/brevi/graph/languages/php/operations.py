@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from brevi.graph.expressions import Operation
 from brevi.graph.facts import Kind
 from brevi.graph.languages.php import ops
@@ -11,6 +9,7 @@ from brevi.graph.languages.php.containers import Containers
 from brevi.graph.languages.php.inheritance import Inheritance
 from brevi.graph.languages.php.names import INVOKE
 from brevi.graph.resolve.component import Component
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import (
     EXTERNAL,
     NULL,
@@ -28,9 +27,6 @@ from brevi.graph.resolve.values import (
     is_nominal,
     options,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 
 class Operations(Component):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from brevi.graph.expressions import FreeName, Member, Operation
 from brevi.graph.facts import Flag
@@ -12,6 +12,7 @@ from brevi.graph.languages.php.globals import Globals
 from brevi.graph.languages.php.inheritance import Inheritance
 from brevi.graph.languages.php.operations import Operations
 from brevi.graph.resolve.component import memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.hierarchy import Ancestor
 from brevi.graph.resolve.rules import Rules
 from brevi.graph.resolve.values import (
@@ -24,9 +25,6 @@ from brevi.graph.resolve.values import (
     class_symbol,
     is_nominal,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 
 class PhpRules(Rules):

@@ -9,7 +9,9 @@ The handlers are functions, grouped by job in `hints`, `assignments`, `calls`, `
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, ClassVar, Final
+from typing import ClassVar, Final
+
+from tree_sitter import Node
 
 from brevi.graph.expressions import NULL_TYPE, Declared, Import, Ref
 from brevi.graph.facts import Facts, Kind
@@ -26,10 +28,6 @@ from brevi.graph.languages.python import (
 )
 from brevi.graph.languages.python.dialect import DIALECT
 from brevi.graph.languages.python.indentation import without_deep_blocks
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
-
 
 _STANDARD_MODULES: Final = frozenset(
     {"abc", "builtins", "collections.abc", "dataclasses", "typing", "typing_extensions"}

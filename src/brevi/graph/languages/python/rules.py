@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from brevi.graph.expressions import Expression, FreeName, IfFrom, NamedType, Operation
 from brevi.graph.facts import Flag, Kind
@@ -13,6 +13,7 @@ from brevi.graph.languages.python.names import ALL, IN_ALL, MAY_BE_DESCRIPTOR
 from brevi.graph.languages.python.operators import Operators
 from brevi.graph.resolve.assignability import Assignable
 from brevi.graph.resolve.component import memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.hierarchy import Ancestor, last_occurrences
 from brevi.graph.resolve.overloads import parameters_of
 from brevi.graph.resolve.rules import Rules
@@ -37,9 +38,6 @@ from brevi.graph.resolve.values import (
     options,
     standard_name,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 
 class PythonRules(Rules):

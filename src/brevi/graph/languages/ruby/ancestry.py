@@ -11,7 +11,7 @@ is the tables to search, in order. A module's *hosts* are the objects that it is
 from __future__ import annotations
 
 from collections import ChainMap
-from typing import TYPE_CHECKING, Final, NamedTuple, TypeAlias
+from typing import Final, NamedTuple, TypeAlias
 
 from brevi.graph import frameworks
 from brevi.graph.facts import Kind
@@ -19,6 +19,7 @@ from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.ruby import names
 from brevi.graph.languages.ruby.constants import Constants
 from brevi.graph.resolve.component import Component, memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import (
     EXTERNAL,
     NULL,
@@ -30,9 +31,6 @@ from brevi.graph.resolve.values import (
     class_symbol,
     options,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 Table: TypeAlias = tuple[Symbol, Namespace]
 _HOST_LIMIT: Final = 40

@@ -9,7 +9,7 @@ no receiver the top-level functions.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from brevi.graph.facts import Kind
 from brevi.graph.languages.keys import Namespace
@@ -17,6 +17,7 @@ from brevi.graph.languages.ruby import core, names
 from brevi.graph.languages.ruby.ancestry import Ancestry, Chain
 from brevi.graph.languages.ruby.features import Features
 from brevi.graph.resolve.component import Component, memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import (
     EXTERNAL,
     NULL,
@@ -34,9 +35,6 @@ from brevi.graph.resolve.values import (
     Value,
     options,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 _NO_CHAIN: Final = Chain([], [UNKNOWN])
 _ROOTS: Final = ("Class", "Module", "Object", "Kernel")

@@ -12,7 +12,9 @@ its full name, such as `Shop::Cart`. Besides its methods, a class keeps lists fo
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, ClassVar, Final
+from typing import ClassVar, Final
+
+from tree_sitter import Node
 
 from brevi.graph.expressions import (
     NOTHING,
@@ -43,9 +45,6 @@ from brevi.graph.languages.ruby import (
 )
 from brevi.graph.languages.ruby.context import Context
 from brevi.graph.languages.ruby.dialect import DIALECT
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _PATH_LIMIT: Final = 8
 

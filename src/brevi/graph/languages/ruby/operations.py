@@ -8,8 +8,6 @@ Inside a method, `self` is a type variable. A call substitutes its receiver for 
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from brevi.graph import frameworks
 from brevi.graph.expressions import Literal, Member, Operation, Ref
 from brevi.graph.facts import Flag
@@ -18,6 +16,7 @@ from brevi.graph.languages.ruby.dispatch import Dispatch, symbol_of
 from brevi.graph.languages.ruby.library import Library
 from brevi.graph.languages.ruby.parameters import Parameters
 from brevi.graph.resolve.component import Component, memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import (
     NEVER,
     NULL,
@@ -35,9 +34,6 @@ from brevi.graph.resolve.values import (
     Value,
     options,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 
 def is_implicit(unit: Unit, member: Member) -> bool:

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from brevi.graph.expressions import SPREAD, Call
 from brevi.graph.languages.ruby import names
 from brevi.graph.languages.ruby.dispatch import Dispatch, symbol_of
 from brevi.graph.resolve.component import Component
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import NEVER, NULL, UNKNOWN, Bindings, Symbol, Unit, Value, options
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 _CALLER_LIMIT: Final = 30
 """A parameter takes no type from the calls of more files than this."""

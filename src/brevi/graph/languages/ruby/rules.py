@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from brevi.graph.expressions import FreeName, Member, Operation
 from brevi.graph.languages.ruby import names, ops
 from brevi.graph.languages.ruby.dispatch import Dispatch
 from brevi.graph.languages.ruby.operations import Operations, is_implicit
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.rules import Rules
 from brevi.graph.resolve.values import EXTERNAL, Module, Nominal, Symbol, Unit, Value, options
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 
 class RubyRules(Rules):

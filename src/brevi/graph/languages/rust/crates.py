@@ -8,16 +8,14 @@ from __future__ import annotations
 
 import posixpath
 import re
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from brevi.graph.facts import Kind
 from brevi.graph.languages.rust import names
 from brevi.graph.paths import join, upward
 from brevi.graph.resolve.component import Component, memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import UNKNOWN, External, Module, Symbol, Unit, Value
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 _STANDARD: Final = ("std", "core", "alloc")
 _USUAL_ROOT: Final = re.compile(

@@ -14,7 +14,9 @@ where it is named, because a trait's methods are only visible where the trait is
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, Final
+from typing import Final
+
+from tree_sitter import Node
 
 from brevi.graph.expressions import NOTHING, FreeName, Opcode, Operation, Ref
 from brevi.graph.facts import Facts
@@ -22,9 +24,6 @@ from brevi.graph.languages.blocks import BlockLowering
 from brevi.graph.languages.comments import first_line
 from brevi.graph.languages.rust import expressions, items, macros, modules, ops, statements, types
 from brevi.graph.languages.rust.dialect import DIALECT
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _MODULE_DOC: Final = re.compile(rb"^(?://!(.*\w.*)|/\*!\s*(.*))", re.MULTILINE)
 

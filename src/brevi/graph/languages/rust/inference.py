@@ -7,7 +7,7 @@ A *pattern* is a type from a signature, with type variables in it. The variables
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from brevi.graph.expressions import Call, Ref
 from brevi.graph.facts import Kind
@@ -20,7 +20,9 @@ from brevi.graph.languages.rust.terms import (
     mentions_local,
     merged,
 )
+from brevi.graph.languages.rust.traits import Traits
 from brevi.graph.resolve.component import Component
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import (
     EXTERNAL,
     UNKNOWN,
@@ -39,10 +41,6 @@ from brevi.graph.resolve.values import (
     class_symbol,
     standard_name,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.languages.rust.traits import Traits
-    from brevi.graph.resolve.evaluator import Evaluator
 
 _DEPTH_LIMIT: Final = 8
 

@@ -9,10 +9,11 @@ is: inherent impls, bounds, impls of traits for the type, and blanket impls.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, NamedTuple
+from typing import Final, NamedTuple
 
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.rust import names
+from brevi.graph.languages.rust.scopes import Scopes
 from brevi.graph.languages.rust.terms import (
     MIXED,
     is_abstract,
@@ -22,7 +23,9 @@ from brevi.graph.languages.rust.terms import (
     matches,
     mentions_local,
 )
+from brevi.graph.languages.rust.traits import Impl, Traits
 from brevi.graph.resolve.component import Component, memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import (
     EXTERNAL,
     EXTERNAL_MEMBER,
@@ -37,11 +40,6 @@ from brevi.graph.resolve.values import (
     Value,
     standard_name,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.languages.rust.scopes import Scopes
-    from brevi.graph.languages.rust.traits import Impl, Traits
-    from brevi.graph.resolve.evaluator import Evaluator
 
 GUARDS: Final = ("Ref", "RefMut", "MutexGuard", "RwLockReadGuard", "RwLockWriteGuard", "LazyLock")
 """These cannot be cloned, so `clone` on one is that of the value that it holds."""

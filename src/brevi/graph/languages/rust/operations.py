@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from brevi.graph.expressions import Operation
 from brevi.graph.facts import Kind
 from brevi.graph.languages.rust import names
-from brevi.graph.languages.rust.methods import GUARDS, Query
+from brevi.graph.languages.rust.inference import Inference
+from brevi.graph.languages.rust.methods import GUARDS, Methods, Query
 from brevi.graph.languages.rust.terms import is_abstract, is_local, is_unknown
+from brevi.graph.languages.rust.traits import Traits
 from brevi.graph.resolve.component import Component
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import (
     EXTERNAL,
     UNKNOWN,
@@ -26,12 +29,6 @@ from brevi.graph.resolve.values import (
     Value,
     standard_name,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.languages.rust.inference import Inference
-    from brevi.graph.languages.rust.methods import Methods
-    from brevi.graph.languages.rust.traits import Traits
-    from brevi.graph.resolve.evaluator import Evaluator
 
 _POINTERS: Final = (*GUARDS, "Box", "Rc", "Arc", "Pin", "Cow", "Pointer")
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from brevi.graph.edges import Edge, EdgeKind
 from brevi.graph.expressions import Call, ClassOf, FreeName, Member, Operation
@@ -24,6 +24,7 @@ from brevi.graph.languages.rust.terms import (
 )
 from brevi.graph.languages.rust.traits import Traits
 from brevi.graph.resolve.component import memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.rules import Rules
 from brevi.graph.resolve.values import (
     EXTERNAL,
@@ -41,9 +42,6 @@ from brevi.graph.resolve.values import (
     Value,
     class_symbol,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 
 class RustRules(Rules):

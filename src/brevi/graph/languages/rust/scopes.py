@@ -10,7 +10,7 @@ external crate may hold any name, so it is the last resort.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from brevi.graph.expressions import FreeName, Member, Ref
 from brevi.graph.facts import Flag, Kind
@@ -18,6 +18,7 @@ from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.rust import names
 from brevi.graph.languages.rust.crates import Crates
 from brevi.graph.resolve.component import Component, memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import (
     EXTERNAL,
     UNKNOWN,
@@ -29,9 +30,6 @@ from brevi.graph.resolve.values import (
     Unit,
     Value,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 _PRELUDE: Final = frozenset(
     {"AsMut", "AsRef", "Box", "Clone", "Default", "DoubleEndedIterator", "ExactSizeIterator"}

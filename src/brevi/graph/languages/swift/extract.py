@@ -14,7 +14,9 @@ from __future__ import annotations
 
 import posixpath
 import re
-from typing import TYPE_CHECKING, ClassVar, Final
+from typing import ClassVar, Final
+
+from tree_sitter import Node
 
 from brevi.graph.expressions import NOTHING, NULL_TYPE, Literal, Member, Ref
 from brevi.graph.facts import Facts, Flag, Parameter
@@ -32,9 +34,6 @@ from brevi.graph.languages.swift import (
     types,
 )
 from brevi.graph.languages.swift.dialect import DIALECT, clarified
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _TARGET: Final = re.compile(
     r'\.(?:target|(\w+)Target|macro|(plugin))\s*\(\s*name\s*:\s*"([^"]+)"(?=\s*(,)?)'

@@ -7,7 +7,7 @@ the members of `extension Array where Element == Cart`, and `[Int]` does not.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.swift import names
@@ -15,6 +15,7 @@ from brevi.graph.languages.swift.modules import HIDDEN, Modules
 from brevi.graph.languages.swift.names import TYPE
 from brevi.graph.resolve.assignability import NO, YES, Assignable
 from brevi.graph.resolve.component import Component, memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import (
     UNKNOWN,
     BoundSuper,
@@ -29,9 +30,6 @@ from brevi.graph.resolve.values import (
     conjuncts,
     is_nominal,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 
 class Found(NamedTuple):

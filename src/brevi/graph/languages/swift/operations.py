@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from brevi.graph.expressions import Opcode, Operation
 from brevi.graph.facts import Kind
 from brevi.graph.languages.swift import names, ops
@@ -12,6 +10,7 @@ from brevi.graph.languages.swift.members import is_extension
 from brevi.graph.languages.swift.subtyping import unwrapped
 from brevi.graph.resolve.assignability import YES
 from brevi.graph.resolve.component import Component
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import (
     NULL,
     UNKNOWN,
@@ -24,9 +23,6 @@ from brevi.graph.resolve.values import (
     Value,
     options,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 
 class Operations(Component):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from brevi.graph.expressions import Call, FreeName, Member, Operation, Ref
 from brevi.graph.facts import Flag
@@ -14,7 +14,9 @@ from brevi.graph.languages.swift.names import BOUND, FUNCTION, INITIALIZER, TYPE
 from brevi.graph.languages.swift.operations import Operations
 from brevi.graph.languages.swift.overloads import SwiftOverloads
 from brevi.graph.languages.swift.subtyping import Subtyping
+from brevi.graph.resolve.assignability import Assignable
 from brevi.graph.resolve.component import memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.hierarchy import Ancestor, classes_first
 from brevi.graph.resolve.overloads import CallSite
 from brevi.graph.resolve.rules import Rules
@@ -34,10 +36,6 @@ from brevi.graph.resolve.values import (
     class_symbol,
     conjuncts,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.assignability import Assignable
-    from brevi.graph.resolve.evaluator import Evaluator
 
 _OVERLOAD: Final = "#"
 """Separates a function's key from its labels, so that each overload overrides separately."""

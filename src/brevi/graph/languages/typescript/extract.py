@@ -10,7 +10,9 @@ values have separate names in one scope:
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
+
+from tree_sitter import Node
 
 from brevi.graph.expressions import NOTHING, NULL_TYPE, ClassOf, Declared, Name, Ref, This
 from brevi.graph.facts import Facts, Kind
@@ -30,9 +32,6 @@ from brevi.graph.languages.typescript import (
     variables,
 )
 from brevi.graph.languages.typescript.dialect import TSX, TYPESCRIPT
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 
 def lower(path: str, source: bytes) -> Facts:

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from brevi.graph.languages.typescript.names import AMBIENT
 from brevi.graph.paths import join
 from brevi.graph.resolve.component import Component, memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import UNKNOWN, External, Module, Value
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 _BUILT: Final = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?$")
 _SOURCES: Final = (".ts", ".tsx", ".mts", ".cts")

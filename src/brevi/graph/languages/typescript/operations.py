@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from brevi.graph.expressions import Operation, Ref
 from brevi.graph.facts import Flag
 from brevi.graph.languages.typescript import ops
@@ -11,6 +9,7 @@ from brevi.graph.languages.typescript.computed import ComputedTypes
 from brevi.graph.languages.typescript.names import ASSERTS, THIS
 from brevi.graph.resolve.assignability import MAYBE, NO
 from brevi.graph.resolve.component import Component, memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import (
     UNKNOWN,
     Computation,
@@ -26,9 +25,6 @@ from brevi.graph.resolve.values import (
     conjuncts,
     options,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 
 def _is_required(member: Value | None) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from brevi.graph.expressions import FreeName, Operation
 from brevi.graph.facts import Flag, Kind
@@ -13,6 +13,7 @@ from brevi.graph.languages.typescript.names import GLOBAL, INDEX, STATIC, TYPE, 
 from brevi.graph.languages.typescript.operations import Operations
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Assignable
 from brevi.graph.resolve.component import memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.rules import Rules
 from brevi.graph.resolve.values import (
     EXTERNAL,
@@ -31,9 +32,6 @@ from brevi.graph.resolve.values import (
     class_symbol,
     standard_name,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 _PRIMITIVES: Final = frozenset({"String", "Number", "Boolean", "BigInt", "Symbol"})
 
