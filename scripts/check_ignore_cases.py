@@ -1,4 +1,4 @@
-"""Check generated ignore files against the `cases.json` of the given folder. Git is the judge.
+"""Check generated ignore files, with git, against the `cases.json` in the given folder.
 
 A case is `{name, tree, must_ignore, must_keep}`.
 """

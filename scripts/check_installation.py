@@ -1,7 +1,7 @@
-"""Ask the installed `brevi` for a caller in each language.
+"""Check that the installed `brevi` works, by asking it for a caller in four languages.
 
-Each call goes through a standard container, so it resolves only if the package has its data.
-The page of `view` and the agents' plugins are data too.
+Each call goes through a standard container, so it resolves only if the package includes its stubs.
+The script also checks the other packaged data: the page of `view`, and the agents' plugins.
 """
 
 import json

@@ -21,7 +21,7 @@ from brevi.output.lines import Lines
 
 VALUES = 16
 UNQUOTED_LINES = 600
-"""About how many of a log's other lines stand for all of them."""
+"""About this many unquoted lines are sampled from each log, and weighted to stand for the rest."""
 HEADING = '''"""The weight for each value of each feature, written by `scripts/fit_relevance.py`.
 
 They are a logistic regression on the lines that people quoted as the cause of a failure, in logs
@@ -54,7 +54,7 @@ def examples(case: Case) -> Iterator[Example]:
 
 
 def shares(texts: Sequence[str], case: Case) -> list[float]:
-    """Return how much of a quoted line each text is: copies of one share it."""
+    """Return each line's weight as evidence. Copies of a quoted line share its weight."""
     counts, quoted = Counter(texts), set(case.labels.evidence)
     parts = [part for part in case.labels.evidence if part not in counts][:3]
     return [1 / counts[t] if t in quoted else any(part in t for part in parts) for t in texts]

@@ -1,8 +1,9 @@
-"""Build a project from nothing, and say how much of the work more workers could not take.
+"""Build a project from nothing, and report how much of the work is serial.
 
     python scripts/serial_share.py DIR
 
-That part is the processor time of this process. It needs the `resource` module, so not Windows.
+The serial part is this process's CPU time. The script needs the `resource` module, which Windows
+lacks.
 """
 
 import resource

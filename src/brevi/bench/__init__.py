@@ -1,1 +1,1 @@
-"""Benchmarks that anyone can run again: real processes, scratch copies, stated provenance."""
+"""Reproducible benchmarks, which run real processes on scratch copies of their inputs."""

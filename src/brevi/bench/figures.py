@@ -1,4 +1,4 @@
-"""A measured figure, and the Markdown in which figures are published."""
+"""Statistics for measured figures, and Markdown tables to publish them."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Final, Literal, NamedTuple
 
 _SATURATED: Final = 0.995
-"""No win is claimed over a figure this high."""
+"""No lead is claimed over a tool that scores this high."""
 
 
 class Figure(NamedTuple):
@@ -40,7 +40,7 @@ def wilson(successes: int, trials: int) -> tuple[float, float]:
 
 
 def proportion(successes: int, trials: int) -> str:
-    """`0.982 (0.975 to 0.988)`, with its Wilson interval."""
+    """Format a proportion with its Wilson interval: `0.982 (0.975 to 0.988)`."""
     if not trials:
         return "none"
     low, high = wilson(successes, trials)
@@ -50,7 +50,7 @@ def proportion(successes: int, trials: int) -> str:
 def standing(ours: tuple[int, int], theirs: tuple[int, int]) -> Literal["lead", "tie", "loss"]:
     """Compare two proportions, each as successes and trials, by Newcombe's 95% interval.
 
-    It is a tie if the interval of the difference holds zero, or if both have nothing left to gain.
+    It is a tie if the interval of the difference includes zero, or if both are nearly perfect.
     """
     if not (ours[1] and theirs[1]):
         return "tie"

@@ -1,4 +1,4 @@
-"""A figure held against its bound."""
+"""Gates: thresholds that a benchmark's figures must meet."""
 
 from __future__ import annotations
 

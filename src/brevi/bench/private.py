@@ -1,4 +1,4 @@
-"""A folder for what must stay with its owner: closed to others, and ignored by git."""
+"""A folder for private data. Only its owner can read it, and git ignores it."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ _IGNORE_ALL: Final = b"# Private: written by brevi bench.\n*\n"
 
 class PrivateFolder:
     def __init__(self, path: Path) -> None:
-        """Claim a folder that is new, empty or claimed before. Any other has the user's files."""
+        """Use a folder that is new, empty or already ours. Refuse one with the user's files."""
         self.path = path
         mark = path / ".gitignore"
         try:
@@ -28,7 +28,7 @@ class PrivateFolder:
             self.write(mark.name, _IGNORE_ALL)
 
     def write(self, name: str, data: bytes) -> None:
-        """Write a file whole or not at all, here or one folder down."""
+        """Write a file atomically, in this folder or one level down."""
         path = self.path / name
         try:
             path.parent.mkdir(0o700, exist_ok=True)

@@ -1,4 +1,4 @@
-"""Running a program, and accounting for all the processes that it starts."""
+"""Runs a program, and measures the time and memory of all the processes that it starts."""
 
 from __future__ import annotations
 
@@ -36,8 +36,8 @@ class Run(NamedTuple):
 
 
 def run(command: Sequence[str], folder: Path, environment: Mapping[str, str]) -> Run:
-    """Run a command to its end, and then end whatever it was seen to start and has left behind."""
-    # Files, not pipes: no reader competes for a core, and no daemon can hold one open.
+    """Run a command to completion, and then kill any child processes that it left behind."""
+    # Use files, not pipes, so no reader competes for a core and no daemon can hold one open.
     with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
         cpu_before, start = _reaped_cpu(), time.perf_counter()
         try:
@@ -55,13 +55,13 @@ def run(command: Sequence[str], folder: Path, environment: Mapping[str, str]) ->
             code = process.wait()
             wall = time.perf_counter() - start
         _check(code, out, err)
-        # The system's count is exact, but lacks any process that its parent did not wait for.
+        # The system's count is exact, but misses any process that its parent did not wait for.
         cpu = max(_reaped_cpu() - cpu_before, sum(tree.cpu.values()))
         return Run(wall, cpu, tree.peak_memory, _text(out))
 
 
 def pipe(command: Sequence[str], data: bytes, folder: Path, timeout: float) -> bytes:
-    """Return what a filter makes of `data`."""
+    """Run a command with `data` on its standard input, and return its output."""
     with (
         tempfile.TemporaryFile() as source,
         tempfile.TemporaryFile() as out,
@@ -136,7 +136,7 @@ class _Tree:
             # psutil refuses if the id has since passed to another process.
             with suppress(psutil.Error):
                 process.kill()
-                # One that is still dying would hold its files, and take time from the next run.
+                # Wait for it to die, or it would hold its files and slow the next run.
                 while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
                     time.sleep(_SAMPLE_SECONDS)
 

@@ -1,4 +1,4 @@
-"""What was measured, and on what."""
+"""Records which version of Brevi was measured, and on what machine."""
 
 from __future__ import annotations
 
@@ -26,14 +26,14 @@ class Provenance(NamedTuple):
     system: str
     processor: str
     cores: int
-    """Those that this process may use."""
+    """The cores that this process may use."""
     memory: int
 
 
 class TreeState(NamedTuple):
     commit: str | None
     changes: bytes
-    """Git's account of what differs from the commit."""
+    """The output of `git status --porcelain`."""
 
     @property
     def is_clean(self) -> bool:

@@ -1,4 +1,4 @@
-"""Scratch copies of a repository. The original is only ever read."""
+"""Makes scratch copies of a repository, so that the original is never changed."""
 
 from __future__ import annotations
 
@@ -63,7 +63,7 @@ def is_checkout(folder: Path) -> bool:
 
 
 def _is_own_file(source: Path, path: str) -> bool:
-    """Leave out old indexes, and links: an edit through one would reach beyond the copy."""
+    """Exclude old indexes, and links, through which an edit could reach outside the copy."""
     file = source / path
     is_direct = os.path.realpath(file) == str(file) and ".." not in file.parts
     return is_direct and file.is_file() and _INDEXES.isdisjoint(path.split("/"))

@@ -1,4 +1,4 @@
-"""Real tokens, by a tokenizer whose vocabulary is installed with it, so that nothing is fetched."""
+"""Counts real tokens. The tokenizer ships with its vocabulary, so nothing is downloaded."""
 
 from __future__ import annotations
 
@@ -11,8 +11,11 @@ import bpe_openai
 ENCODING: Final = "o200k_base"
 
 _PIECES: Final = re.compile(r".{1,40000}(?:\Z|(?<=\n)(?=[^\s/]))|.{1,40000}", re.DOTALL)
-"""The library takes 200,000 tokens at a time. No token spans the start of such a line, so the sum
-is exact, but for a token or so wherever 40,000 characters hold none."""
+"""Splits long text, because the library takes only 200,000 tokens at a time.
+
+It splits at the start of an unindented line, which no token spans, so the sum is exact. If 40,000
+characters have no such line, the count may be off by about a token.
+"""
 
 
 def count_tokens(text: str) -> int:

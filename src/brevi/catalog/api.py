@@ -1,7 +1,7 @@
-"""The library's catalogs and its rewriter: they load what the pure core needs, and call it.
+"""The public classes for skills and tools. They load files and settings for the pure core.
 
-In each, an option that is None comes from the settings of `project`, and `warn` is given a line
-for each thing that is skipped or downloaded. By default that goes to the logger `brevi`.
+An option that is None comes from the settings of `project`. `warn` is called with a message
+whenever something is skipped or downloaded; by default it logs to the logger `brevi`.
 """
 
 from __future__ import annotations
@@ -37,7 +37,7 @@ _LOG: Final = logging.getLogger("brevi").warning
 
 
 class SkillCatalog:
-    """The skills of a folder or a file of records, or those given, or else those installed."""
+    """Skills from a folder, a JSON Lines file or a list. With no source, the installed skills."""
 
     def __init__(
         self,
@@ -81,7 +81,7 @@ class SkillCatalog:
         return render(self.skills, turns, self._settings.options, hints)
 
     def search(self, query: str, limit: int | None = None) -> tuple[Skill, ...]:
-        """Return the skills that bear on the query, the best first."""
+        """Return the skills that match the query, best first."""
         if limit is not None:
             checked("limit", count, limit)
         return tuple(search(_offered(self.skills, self._settings.options), query, self._hints))[
@@ -124,7 +124,7 @@ class SkillCatalog:
 
 
 class ToolCatalog:
-    """The tools of a file, or those given. `mode` is not a setting here: that is the proxy's."""
+    """Tools from a file or a list. It ignores the `mode` setting, which is for the proxy."""
 
     def __init__(
         self,
@@ -156,10 +156,10 @@ class ToolCatalog:
 
 
 class Rewriter:
-    """Called with the body of a request, it returns the body to send, and records skills' use.
+    """Rewrites the bodies of requests to a model, and records which skills are used.
 
-    `tools` is the mode for tools. Threads may share one, and no failure of the history reaches
-    a request.
+    `tools` is the mode for tools. Threads may share one instance. If the history cannot be read or
+    written, requests are still rewritten.
     """
 
     def __init__(
@@ -203,7 +203,7 @@ class Rewriter:
         self._history = _history(warn)
         self._warn = warn
         self._lock = threading.Lock()
-        # They outlast a history that fails in the middle of a conversation.
+        # Pins are cached here, so a conversation keeps them if the history fails midway.
         self._pins: dict[str, tuple[str, ...]] = {}
         self._has_warned = False
 
@@ -211,7 +211,7 @@ class Rewriter:
         return self.rewrite(body).body
 
     def rewrite(self, body: bytes) -> Rewritten:
-        """Do the same, and also tell why a request was left alone and which skills it used."""
+        """Rewrite a request, and also report why it was left alone and which skills it used."""
         from brevi.catalog.rewriter import rewrite
 
         rewritten = rewrite(body, self._skills, self._tools, self._hints_for)
@@ -242,7 +242,10 @@ class Rewriter:
 
     @cached_property
     def _installed(self) -> dict[str, str]:
-        """Codex lists names alone, and so does Claude Code past its cap."""
+        """Descriptions by name, for agents that send only names.
+
+        Codex always does, and Claude Code does once its catalog is too long.
+        """
         skills = installed_skills(self._start, self._root, self._warn)
         return {skill.name: skill.description for skill in skills}
 
@@ -255,7 +258,7 @@ class Rewriter:
 def _skill_settings(
     root: Path, warn: Warn, semantic: bool | None, model_folder: StrPath | None, **flags: object
 ) -> SkillSettings:
-    """To name the model's folder is to ask for the model."""
+    """Load the settings. Giving `model_folder` turns on semantic ranking."""
     if semantic is None and model_folder:
         semantic = True
     return load_skill_settings(root, warn, semantic=semantic, model_folder=model_folder, **flags)

@@ -13,23 +13,23 @@ from brevi.catalog.vocabulary import STOP_WORDS, SYNONYMS
 from brevi.catalog.words import terms, terms_of, words
 
 Field = tuple[str, float]
-"""A text, and how much a term counts in it."""
+"""A text, and the weight of a term that occurs in it."""
 
 LONGEST_QUERY: Final = 16_000
-"""Of a longer query, the first and the last half of this many characters are read."""
+"""In characters. The middle of a longer query is skipped."""
 
 # BM25's constants. Descriptions are short and queries long, so repeats count for more than usual.
 _K1: Final = 2.0
 _B: Final = 0.9
 _K3: Final = 6.0
 _IDF_POWER: Final = 1.5
-"""Above 1, so that a long query's many common words do not outweigh its one rare word."""
+"""It is above 1 so that a long query's many common words do not outweigh its one rare word."""
 
 _SYNONYM_WEIGHT: Final = 0.5
 _TYPO_WEIGHT: Final = 0.7
-"""How much a term counts that the query only implies."""
+"""The weights of terms that the query only implies: synonyms and corrected typos."""
 _SMALLEST_CORPUS: Final = 20
-"""In a smaller catalog than this, a word is not common because two entries have it."""
+"""IDF assumes at least this many documents, so a word in two of three entries is not common."""
 _SHORTEST_TYPO: Final = 5
 _MOST_TYPOS: Final = 24
 
@@ -57,7 +57,7 @@ class Index:
         return counts
 
     def scores(self, query: str) -> list[float]:
-        """Return each document's score. A term that one document has is worth about 1."""
+        """Return each document's score. A term that occurs in only one document adds about 1."""
         scores = [0.0] * self._size
         highest_idf = self._idf(1)
         for term, weight in self._weights(truncated(query)).items():
@@ -82,7 +82,7 @@ class Index:
         for word in [word for word in spellings if self._is_unknown(word)][:_MOST_TYPOS]:
             for term in terms_of(self._corrected(word)):
                 weights.setdefault(term, _TYPO_WEIGHT)
-        # A word that the catalog writes as one, and the query as two.
+        # Match a word that the catalog writes as one and the query as two.
         for first, second in pairwise(query_words):
             if first + second in self._spellings and not STOP_WORDS & {first, second}:
                 for term in terms_of(first + second):
@@ -90,7 +90,7 @@ class Index:
         return weights
 
     def _corrected(self, word: str) -> str:
-        """The catalog may have the word that was meant only in its other number."""
+        """Return a catalog word within one edit of `word`, or of its singular or plural."""
         forms = (word, word[:-1] if word.endswith("s") else f"{word}s")
         candidates = (
             edit for form in forms if len(form) >= _SHORTEST_TYPO for edit in _edits(form)
@@ -113,7 +113,7 @@ def _saturated(times: int) -> float:
 
 
 def _edits(word: str) -> Iterator[str]:
-    """Yield what one slip could have made into a word, the likeliest first. Few slip at once."""
+    """Yield the strings one edit away, the likeliest first. The first letter is kept."""
     splits = [(word[:at], word[at:]) for at in range(1, len(word) + 1)]
     yield from (a + b[1] + b[0] + b[2:] for a, b in splits if len(b) > 1)
     yield from (a + letter + b for a, b in splits for letter in string.ascii_lowercase)

@@ -1,4 +1,4 @@
-"""Finding SKILL.md files: under a folder, and where the agents keep them."""
+"""Finds SKILL.md files, under a given folder or in the agents' own folders."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ DEEPEST: Final = 32
 _SKIPPED: Final = frozenset({".git", "node_modules"})
 
 _OWNERS: Final = ("agents", "claude", "codex", "gemini", "opencode", "pi")
-"""The first is no agent, but names the folder that they share."""
+""""agents" is not an agent. It stands for `.agents`, the folder that they share."""
 
 
 def installed_folders(start: Path, root: Path) -> list[Path]:
@@ -29,7 +29,7 @@ def installed_folders(start: Path, root: Path) -> list[Path]:
 
 
 def skill_files(top: Path, warn: Callable[[str], None]) -> Iterator[Path]:
-    """Yield them in the order of their paths. Links are followed, but to each folder only once."""
+    """Yield the SKILL.md files in path order. Follow links, but visit each folder only once."""
     # A link to a folder above would bring in all its neighbours, and at worst the whole disk.
     seen = set(Path(os.path.realpath(top)).parents)
 

@@ -1,4 +1,4 @@
-"""Finding the catalog that an agent has written into a text.
+"""Finds and parses the skill catalog that an agent has embedded in a prompt.
 
 pi, Gemini CLI and OpenCode write XML, which is not always well formed:
 
@@ -9,9 +9,9 @@ Claude Code and Codex write a list, each under its own heading:
     - pdf: Fill in forms.
     - pdf: Fill in forms. (file: r0/pdf/SKILL.md)
 
-People write either kind more freely; `bullets` reads their lists.
+People write both kinds more freely; `markdown_list` parses their lists.
 
-What is not wholly understood is not a catalog, so that replacing one never loses a skill.
+Text counts as a catalog only if all of it was understood, so replacing it never loses a skill.
 """
 
 from __future__ import annotations
@@ -30,6 +30,8 @@ from brevi.catalog.markup import CATALOG_TAG
 
 
 class Embedded(NamedTuple):
+    """A catalog's skills, and its span in the text."""
+
     start: int
     end: int
     skills: tuple[Skill, ...]
@@ -66,7 +68,8 @@ _SKILL: Final = re.compile(rf"\s*<skill(?P<attributes>(?:{_ATTRIBUTE.pattern})*)
 _FIELD: Final = re.compile(rf"\s*<({_KEY})\s*(/?)>")
 _SKILL_END: Final = re.compile(r"(?P<text>(?:[^<]|<(?![\w/]))*+)</skill>")
 _CATALOG_END: Final = re.compile(rf"\s*</{_ROOT}>")
-# A closing tag ends a field only where the structure goes on. Any other is the field's own text.
+# A closing tag ends a field only if more of the catalog's structure follows. Otherwise the tag is
+# part of the field's text.
 _FIELD_ENDS: Final = {
     field: re.compile(
         rf"</{field}>(?=\s*(?:<(?!{field})(?:{_KEY})\s*/?>|</skill>\s*(?:<skill[\s>]|</{_ROOT}>)))"
@@ -90,7 +93,11 @@ def in_instructions(text: str) -> tuple[Embedded, ...]:
 
 
 def in_user_message(text: str) -> Iterator[Embedded]:
-    """Only a reminder that is about the catalog counts: others quote files, which may hold one."""
+    """Yield the catalogs in a user's message.
+
+    Only a `<system-reminder>` that starts with a catalog counts. Other reminders quote files, and a
+    file may contain a catalog.
+    """
     for start, end in reminders(text):
         inside = text[start:end]
         opening = _OPENING.search(inside)
@@ -110,7 +117,7 @@ def _catalogs(text: str, *, is_reminder: bool) -> Iterator[Embedded]:
             skills, position = _xml(text, start)
             if not (closing := _CATALOG_END.match(text, position)):
                 continue
-            # A preface may be an instruction, so it stays, and the tags around it.
+            # Text before the first skill may be an instruction, so keep it and the outer tags.
             if not opening["preface"].strip():
                 start, position = opening.start(), closing.end()
         elif opening["names"]:
@@ -127,7 +134,7 @@ def _is_fenced(text: str, start: int, end: int) -> bool:
 
 
 def _xml(text: str, position: int) -> tuple[list[Skill], int]:
-    """Return the skills, and how far it read, so that nothing is read twice."""
+    """Parse XML skills. Also return how far the text was read, so no text is read twice."""
     skills = []
     while opening := _SKILL.match(text, position):
         position = opening.end()
@@ -175,7 +182,7 @@ def _character(entity: re.Match[str]) -> str:
 
 
 def _path(location: str) -> str:
-    """A file's URL becomes its path, which is what an agent's tools take."""
+    """Turn a file URL into a path, which is what an agent's tools take."""
     if not location.startswith("file:///"):
         return location
     path = unquote(location.removeprefix("file://"))
@@ -183,7 +190,7 @@ def _path(location: str) -> str:
 
 
 def _files(text: str, position: int) -> tuple[list[Skill], int]:
-    """Codex puts each skill on one line, which ends with its file."""
+    """Parse Codex's list, which has one skill on each line, ending with its file."""
     skills = []
     for line in _LINE.finditer(text, position):
         head, has_file, location = line[0].rstrip().rpartition(_FILE)
@@ -196,10 +203,14 @@ def _files(text: str, position: int) -> tuple[list[Skill], int]:
 
 
 def _listed(text: str, opening: re.Match[str]) -> tuple[list[Skill], int]:
-    """Under "Skills" alone may stand a person's, so there some entry must look like an agent's."""
+    """Parse a Markdown list.
+
+    A heading of just "Skills" may introduce a person's skills, as in a CV. Under it, some entry
+    must have a location or a hyphenated name.
+    """
     skills, end = _files(text, opening.end())
     written, its_end = markdown_list.read(text, opening.end())
-    # Codex's form is read more exactly, where the list is in that form throughout.
+    # Prefer Codex's stricter form if the whole list is in that form.
     if len(written) > len(skills) or any(skill.name[0] in "*`" for skill in skills):
         skills, end = written, its_end
     is_personal = opening["bare"] and not any(s.location or "-" in s.name for s in skills)
@@ -207,11 +218,12 @@ def _listed(text: str, opening: re.Match[str]) -> tuple[list[Skill], int]:
 
 
 def _names(text: str, position: int, *, is_reminder: bool) -> tuple[list[Skill], int]:
-    """Claude Code marks no end, and a description may have paragraphs and bullets of its own.
+    """Parse Claude Code's list.
 
-    The list ends with the paragraph of its last entry. Outside a reminder, other lists may
-    follow, so the first blank line ends it; and so may instructions, so that the last entry has
-    only the lines that are indented.
+    The list has no end marker, and a description may have its own paragraphs and bullets. Inside a
+    reminder, the list ends with the paragraph of its last entry. Elsewhere, other lists or
+    instructions may follow. So the first blank line ends the list, and the last entry keeps only
+    its indented lines.
     """
     entries: list[tuple[str, int, int]] = []
     previous, is_within, is_after_blank = position, False, False
@@ -237,7 +249,7 @@ def _names(text: str, position: int, *, is_reminder: bool) -> tuple[list[Skill],
         margin = _MARGIN.search(text, start, end)
         entries[-1] = name, start, margin.start() if margin else end
     skills = [
-        # It escapes these two alone.
+        # Claude Code escapes only these two characters.
         Skill(name, text[start:end].strip().replace("&lt;", "<").replace("&gt;", ">"))
         for name, start, end in entries
     ]
@@ -245,7 +257,7 @@ def _names(text: str, position: int, *, is_reminder: bool) -> tuple[list[Skill],
 
 
 def _starts_a_skill(entry: re.Match[str], *, is_within: bool) -> bool:
-    """Within a description of several lines, a bullet is a skill only if it is named like one."""
+    """Inside a multi-line description, a bullet starts a skill only if it has a skill-like name."""
     if markdown_list.USUAL_NAME.fullmatch(entry[1]):
         return True
     return not is_within and bool(entry[2] or " " not in entry[1])

@@ -1,4 +1,4 @@
-"""What a catalog is made of, and what may be asked of it."""
+"""The records for skills and tools, and the options for rendering them."""
 
 from __future__ import annotations
 
@@ -11,33 +11,33 @@ SKILL_MODES: Final = ("off", "compact", "hybrid", "stable")
 TOOL_MODES: Final = ("off", "drop", "relevance")
 
 Similarity = Callable[[str, tuple[str, ...]], Sequence[float]]
-"""How near in meaning a query is to each of some texts, as a cosine."""
+"""Returns the cosine similarity between a query and each text."""
 
 
 class Skill(NamedTuple):
     name: str
     description: str
     location: str = ""
-    """Where the agent reads it. Empty if the agent loads skills by name."""
+    """The path of its SKILL.md. Empty if the agent loads skills by name."""
 
 
 class Tool(NamedTuple):
     name: str
     description: str = ""
     schema: str = "{}"
-    """Of its input, as compact JSON."""
+    """The schema of its input, as compact JSON."""
     server: str = ""
-    """If empty, it is read from a name such as `mcp__server__tool`."""
+    """Its MCP server. If empty, the server is taken from a name such as `mcp__server__tool`."""
 
 
 class SkillOptions(NamedTuple):
     mode: str = "stable"
     budget: int = 1900
-    """The most tokens of whole descriptions for one turn. The names come on top."""
+    """The token limit for one turn's full descriptions. The list of names is extra."""
     always: tuple[str, ...] = ()
     """Names, or patterns with `*`, of skills that are always described."""
     never: tuple[str, ...] = ()
-    """Those that are left out altogether."""
+    """Names or patterns of skills that are left out altogether."""
     tail: str = "names"
     """How `hybrid` shows the other skills: "names" or "short"."""
 
@@ -45,7 +45,7 @@ class SkillOptions(NamedTuple):
 class ToolOptions(NamedTuple):
     mode: str = "off"
     budget: int = 8600
-    """The most tokens of the definitions that are chosen by relevance."""
+    """The token limit for the definitions that are chosen by relevance."""
     drop: tuple[str, ...] = ()
     """Prefixes of the names to leave out, in both `drop` and `relevance`."""
     protect: tuple[str, ...] = ()
@@ -53,15 +53,15 @@ class ToolOptions(NamedTuple):
 
 
 class RankingHints(NamedTuple):
-    """What ranking may know besides the catalog and the query."""
+    """Optional inputs to ranking, besides the catalog and the query."""
 
     pinned: tuple[str, ...] = ()
     """The names of skills that the user has used, the most used first."""
     profiles: Mapping[Skill, tuple[str, ...]] = MappingProxyType({})
-    """Aliases and sample queries, by skill without its location."""
+    """Each skill's aliases and sample queries. The keys have no location."""
     similarity: Similarity | None = None
     descriptions: Mapping[str, str] = MappingProxyType({})
-    """By name, for the skills that a request lists with none."""
+    """Descriptions by name, for skills that a request lists without one."""
 
 
 NO_HINTS: Final = RankingHints()

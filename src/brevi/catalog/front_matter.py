@@ -1,8 +1,8 @@
-"""The name and description at the head of a SKILL.md.
+"""Reads the name and description from the front matter of a SKILL.md.
 
-Every value is text as it was typed: `1.10` and `no` are not a number and a truth value. The
-YAML is only parsed, never built, so no tag runs and no alias is expanded. Much front matter is
-not quite YAML (`description: Use when: …`), and then the two fields are read one by one.
+Every value is kept as typed: `1.10` is not a number and `no` is not a boolean. The YAML is parsed
+into events and never constructed, so no tag runs and no alias is expanded. Much front matter is not
+valid YAML (`description: Use when: …`); the two fields are then read one at a time.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ from typing import Final, TextIO
 import yaml
 
 LONGEST: Final = 256 << 10
-"""Characters of front matter, and also the nodes that its aliases may stand for."""
+"""The limit on characters of front matter, and also on the nodes that its aliases expand to."""
 DEEPEST: Final = 32
 
 _FIELDS: Final = ("name", "description")
@@ -97,7 +97,7 @@ def _scalars(header: str, parser: type[yaml.BaseLoader]) -> dict[str, str]:
 
 
 def _alone(header: str, key: str) -> str:
-    """Read one field without its neighbours: as YAML if it is a scalar, and else as typed."""
+    """Read one field on its own: as YAML if it is a valid scalar, and otherwise as plain text."""
     entry = re.search(rf"^{key}[ \t]*:(.*(?:\n(?!{_NEXT_KEY}|#).*)*)", header, re.MULTILINE)
     if not entry:
         return ""

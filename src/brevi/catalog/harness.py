@@ -1,4 +1,4 @@
-"""Telling the user's own words from what an agent's harness sends in the user's name."""
+"""Separates the user's own words from the text that the agent adds to the user's messages."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from brevi.catalog.markup import ATTACHMENT_TAG
 
 _REMINDER: Final = "system-reminder"
 
-# Elements that a harness adds to a message.
+# The tags of elements that an agent adds to a message.
 _TAGS: Final = (
     ATTACHMENT_TAG,
     # Claude Code and OpenCode
@@ -23,7 +23,7 @@ _TAGS: Final = (
     *("session_context", "hook_context"),
 )
 
-# How a text starts that is the harness's from end to end.
+# A text that starts with one of these was written entirely by the agent.
 _OPENINGS: Final = (
     # Claude Code
     *("Base directory for this skill:", "[Request interrupted by user"),
@@ -56,7 +56,10 @@ def own_words(text: str) -> str:
 
 
 def reminders(text: str) -> Iterator[tuple[int, int]]:
-    """Yield the insides of those that open the text. After the user's words, one is a quotation."""
+    """Yield the spans inside the `<system-reminder>` elements at the start of the text.
+
+    A reminder that follows the user's own words is a quotation.
+    """
     position = 0
     while reminder := _LEADING_REMINDER.match(text, position):
         yield reminder.span(1)

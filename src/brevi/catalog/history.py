@@ -1,8 +1,8 @@
-"""Which skills were really used, and the pins that each conversation started with.
+"""Stores which skills were used, and the pins that each conversation started with.
 
-A pin changes what a request is rewritten to, so a conversation's pins are written down at its
-first request and only read from then on. The store holds names of skills and hashes of
-conversations, and no text of a prompt. Row ids give the order of events, so no clock is read.
+Pins affect how a request is rewritten. To keep the prompt cache valid, a conversation's pins are
+saved at its first request and never change. The store holds skill names and conversation hashes,
+but no prompt text. Row ids order the events, so no clock is read.
 """
 
 from __future__ import annotations
@@ -26,7 +26,7 @@ MOST_USES: Final = 1000
 MOST_CONVERSATIONS: Final = 10_000
 
 _CREATING: Final = threading.Lock()
-"""Closing the new file would drop a lock that another thread had taken on it meanwhile."""
+"""Closing a newly created file would release any lock that another thread had taken on it."""
 _BUSY_TIMEOUT: Final = 3.0
 """Seconds to wait for another writer."""
 _SCHEMA: Final = (
@@ -44,7 +44,7 @@ _PRIMARY_CODE: Final = 0xFF
 
 
 class History:
-    """Each method is one transaction on a connection of its own, and may raise `BreviError`."""
+    """The SQLite store. Each method opens its own connection, and may raise `BreviError`."""
 
     def __init__(self, path: Path, warn: Callable[[str], None]) -> None:
         self._path = path
@@ -61,13 +61,16 @@ class History:
             raise BreviError(f"{self._path}: {error}") from None
 
     def pins(self, key: str, names: Collection[str], *, is_new: bool) -> tuple[str, ...]:
-        """One that is first seen midway gets none: its earlier turns were sent without any."""
+        """Return a conversation's pins, and save them if this is its first request.
+
+        A conversation that is first seen midway gets none, since its earlier turns had none.
+        """
 
         def settle(db: sqlite3.Connection) -> tuple[str, ...]:
             query = "SELECT pins, (SELECT max(id) FROM conversations) - id FROM conversations"
             if row := db.execute(f"{query} WHERE key = ?", (key,)).fetchone():
                 pins = _decoded(row[0])
-                # One that goes on is moved to the front long before it would be forgotten.
+                # Renew an active conversation's row long before it would be deleted as old.
                 if row[1] < MOST_CONVERSATIONS // 10:
                     return pins
             else:
@@ -79,7 +82,7 @@ class History:
         return self._write(settle)
 
     def record(self, key: str, used: Iterable[str]) -> None:
-        """A skill counts once for a conversation, however many requests show its use."""
+        """Record the skills used. Each counts once for a conversation."""
         # SQLite cannot hold a lone surrogate.
         rows = [(key, name.encode(errors="replace").decode()) for name in used]
 
@@ -106,7 +109,7 @@ class History:
             raise BreviError(f"{self._path}: {getattr(error, 'strerror', error)}") from None
 
     def _create(self) -> os.stat_result:
-        """SQLite would let all users read it, and gives its journal the same mode."""
+        """Create the file for its owner only. SQLite's default would let all users read it."""
         self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with _CREATING, suppress(FileExistsError):
             self._path.touch(0o600, exist_ok=False)
@@ -131,7 +134,7 @@ class History:
         return version
 
     def _set_aside(self, damaged: os.stat_result) -> None:
-        # Another writer may have met the same damage first.
+        # Another writer may already have moved the damaged file.
         with suppress(FileNotFoundError):
             if os.path.samestat(damaged, self._path.stat()):
                 aside = self._path.with_name(f"{self._path.name}.damaged-{os.urandom(4).hex()}")

@@ -1,4 +1,4 @@
-"""Which skills an agent has used, by the tools that it called."""
+"""Detects which skills an agent has used, from the tools that it called."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _LONGEST_PATH: Final = 1024
 def loaded(skills: Sequence[Skill], calls: Iterable[Call]) -> Iterator[str]:
     """Yield a skill's name each time that the agent invokes it or reads its file."""
     names = {skill.name for skill in skills}
-    # A file is known by its folder, since an agent may reach it by a link or a relative path.
+    # Identify a SKILL.md by its folder, since an agent may use a link or a relative path.
     by_folder = {name: name for name in names} | {
         _folder(_slashed(skill.location).removesuffix(_FILE)): skill.name
         for skill in reversed(skills)

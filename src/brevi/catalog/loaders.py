@@ -1,7 +1,7 @@
-"""Reading skills, tools and queries from files.
+"""Loads skills, tools and queries from files.
 
-A folder is many people's work, so a bad SKILL.md is named and skipped. A file of records is one
-piece, so a bad record is an error.
+A folder holds many authors' skills, so a bad SKILL.md is reported and skipped. A file of records
+has one author, so a bad record is an error.
 """
 
 from __future__ import annotations
@@ -41,9 +41,9 @@ class Query(NamedTuple):
 
 
 def read_skills(path: Path, warn: Warn) -> tuple[Skill, ...]:
-    """Read a folder, one SKILL.md, or a file of records. Of two with one name, the first wins."""
+    """Read a folder, one SKILL.md, or a file of records. If names collide, the first wins."""
     if ".." in path.parts:
-        # Else it would be in every location. Other links stay, as they do for the agents.
+        # Keep `..` out of the skills' locations. Otherwise leave links unresolved, as agents do.
         path = Path(os.path.realpath(path))
     if path != STANDARD_INPUT and os.path.isdir(path):
         found = _from_files(skill_files(path, warn), warn)
@@ -58,7 +58,7 @@ def read_skills(path: Path, warn: Warn) -> tuple[Skill, ...]:
 
 
 def installed_skills(start: Path, root: Path, warn: Warn) -> tuple[Skill, ...]:
-    """A skill that is installed for several agents is no collision."""
+    """Read the installed skills. One that is installed for several agents is listed once."""
     files = (file for top in installed_folders(start, root) for file in skill_files(top, warn))
     return _each_once(_from_files(files, warn), warn, lambda a, b: a.description == b.description)
 
@@ -136,5 +136,8 @@ def _tools_in(record: Record, server: str, warn: Warn) -> Iterator[tuple[str, To
 
 
 def _is_built_in(fields: dict[str, object]) -> bool:
-    """Such as OpenAI's `{"type": "web_search"}` and Gemini's `{"googleSearch": {}}`."""
+    """Whether this is a provider's own tool, such as `{"type": "web_search"}`.
+
+    Gemini writes one as `{"googleSearch": {}}`.
+    """
     return fields.get("type", "function") != "function" or list(fields.values()) == [{}]

@@ -1,4 +1,4 @@
-"""JSON that is written as it was read: the order of keys, each digit, and lone surrogates."""
+"""Round-trips JSON without changing the order of keys, any digit, or lone surrogates."""
 
 from __future__ import annotations
 
@@ -7,7 +7,8 @@ from typing import Any, Final
 
 Object = dict[str, Any]
 
-# Two halves side by side: the parser joins such a pair, so no string that it read is this one.
+# Stands for a number while encoding. The parser would join these two surrogates into one character,
+# so no parsed string can equal this.
 _PLACEHOLDER: Final = chr(0xD800) + chr(0xDC00)
 
 
@@ -19,7 +20,7 @@ class _Number:
 
 
 def parse(data: bytes) -> object:
-    """Raise ValueError or RecursionError for what could not be written back."""
+    """Parse JSON. Raise ValueError or RecursionError if it could not be written back unchanged."""
     return json.loads(
         data.decode("utf-8-sig"),
         object_pairs_hook=_object,

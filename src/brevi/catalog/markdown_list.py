@@ -1,10 +1,11 @@
-"""A catalog that a person has written as a Markdown list.
+"""Parses a catalog that a person wrote as a Markdown list.
 
     * **pdf** - Fill in forms. (location: /skills/pdf/SKILL.md)
     2. `csv` (/skills/csv/SKILL.md): Sum the columns,
        and chart them.
 
-Nothing marks its end, so whatever may be an instruction and no skill is left where it stands.
+Nothing marks the end of such a list. So an item that may be an instruction rather than a skill is
+left where it is.
 """
 
 from __future__ import annotations
@@ -40,9 +41,10 @@ _LONGEST_LOCATION: Final = 1024
 
 
 def read(text: str, position: int) -> tuple[list[Skill], int]:
-    """Return the skills of the list that starts here, if most are named like one.
+    """Return the skills in the list at `position`, if most of its items have skill-like names.
 
-    With them comes their end, or else how far it read, so that nothing is read twice.
+    Also return where the skills end or, if there are none, how far the text was read. The caller
+    resumes there, so no text is read twice.
     """
     entries = list(_entries(text, position))
     position = entries[-1][1] if entries else position
@@ -54,7 +56,7 @@ def read(text: str, position: int) -> tuple[list[Skill], int]:
 
 
 def _entries(text: str, position: int) -> Iterator[tuple[Skill, int]]:
-    """A blank line ends the list, unless one parts its first two entries too."""
+    """Yield each skill and its end. A blank line ends the list, unless it is a spaced list."""
     gaps: list[bool] = []
     while item := _ITEM.match(text, position):
         gaps.append(item["gap"].count("\n") > 1)

@@ -1,4 +1,4 @@
-"""How a catalog is written for a model: few tokens, and nothing that a description can forge."""
+"""Formats a catalog for a model, in few tokens, escaped so that no description can forge markup."""
 
 from __future__ import annotations
 
@@ -65,7 +65,7 @@ def entry(skill: Skill) -> str:
 
 
 def short(description: str) -> str:
-    """Return the words that open a description, after any formula, and `…` if more follow."""
+    """Return the start of a description, without "Use this skill when", and with `…` if cut."""
     text = " ".join(description[:1000].split())
     if len(text) <= _SHORT and len(description) <= 1000:
         return text
@@ -78,7 +78,7 @@ def short(description: str) -> str:
 
 
 def _runs(skills: Sequence[Skill]) -> Iterator[tuple[str, list[Skill]]]:
-    """Group neighbours under a convention. A lone exception stays in its neighbours' group."""
+    """Group consecutive skills by path template. A lone exception joins its neighbours' group."""
     template, run = "", list[Skill]()
     for its_own, group in groupby(skills, key=_path_template):
         alike = list(group)
@@ -93,7 +93,7 @@ def _runs(skills: Sequence[Skill]) -> Iterator[tuple[str, list[Skill]]]:
 
 
 def _path_template(skill: Skill) -> str:
-    """Return the location with `{name}` for the last folder or file that is named as the skill."""
+    """Return the skill's location, with `{name}` for the last part that equals its name."""
     if _NAME in skill.location or not skill.location.isprintable() or not skill.name:
         return ""
     places = list(

@@ -1,4 +1,4 @@
-"""Having a model write the words by which people ask for a skill."""
+"""Asks a model for each skill's aliases and sample queries."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ LONGEST_ALIAS: Final = 60
 LONGEST_QUERY: Final = 200
 LONGEST_DESCRIPTION: Final = 4000
 MOST_FAILURES: Final = 3
-"""In a row, of the endpoint itself. Then it is taken to be down."""
+"""After this many consecutive failures, the endpoint is assumed to be down."""
 
 _INSTRUCTIONS: Final = f"""\
 You help a keyword search find a coding agent's skills. The user's message is one skill, as JSON.
@@ -30,12 +30,12 @@ Prefer words that the description does not use, and claim nothing that it does n
 
 
 class Profiled(NamedTuple):
-    """The names of the catalog's skills, by what became of them."""
+    """The names of the catalog's skills, grouped by outcome."""
 
     written: tuple[str, ...]
     unchanged: tuple[str, ...]
     pending: tuple[str, ...]
-    """Those that still have no profile."""
+    """The skills that still have no profile."""
 
 
 def write_profiles(
@@ -66,7 +66,7 @@ def write_profiles(
 
 
 def parse_profile(answer: str) -> Profile | None:
-    """Models think aloud and fence their JSON, whatever they are told."""
+    """Parse a model's answer. Models add reasoning and code fences even when told not to."""
     answer = answer.rpartition("</think>")[2]
     try:
         fields = json.loads(answer[answer.index("{") : answer.rindex("}") + 1])

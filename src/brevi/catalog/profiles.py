@@ -1,7 +1,7 @@
-"""The file of profiles: the aliases and sample queries that a model wrote for each skill.
+"""Loads and saves profiles: the aliases and sample queries that a model wrote for each skill.
 
-It is JSON Lines and is only appended to, so an interrupted run keeps what it paid for, two runs
-do not undo each other, and a line of another version is left as it is.
+The file is append-only JSON Lines. So an interrupted run keeps the profiles it paid for, concurrent
+runs do not overwrite each other, and lines in another format version survive.
 """
 
 from __future__ import annotations
@@ -23,7 +23,7 @@ class Profile(NamedTuple):
 
 
 def load_profiles(path: Path) -> dict[Skill, tuple[str, ...]]:
-    """Return the phrases of each skill, which is known by its name and description alone."""
+    """Return each skill's aliases and queries. The keys have no location."""
     try:
         lines = path.read_bytes().splitlines()
     except (FileNotFoundError, NotADirectoryError):

@@ -1,7 +1,8 @@
-"""Which skills bear on a query.
+"""Ranks skills by their relevance to a query.
 
-Skills come in families, and a task that needs one often needs its kin, whose descriptions share
-words with it and not with the query. So the best few skills are asked as queries too.
+A task that needs one skill often needs related ones, whose descriptions share words with that skill
+but not with the query. So the best few skills are also run as queries, and those scores are added.
+This is pseudo-relevance feedback.
 """
 
 from __future__ import annotations
@@ -18,12 +19,12 @@ from brevi.catalog.words import UNSPACED, terms, words
 
 _NAME_WEIGHT: Final = 2.0
 _PROFILE_WEIGHT: Final = 0.7
-"""How much a term counts in those places, against 1 in the description."""
+"""The weights of a term in a name and in a profile. A term in the description has weight 1."""
 _FEEDBACK_SKILLS: Final = 3
 _FEEDBACK_WEIGHT: Final = 0.35
 _CLEAR_SCORE: Final = 0.8
 _FEEDBACK_THRESHOLD: Final = 2
-"""In standard deviations, what a skill needs that is relevant only by its kin."""
+"""The z-score that a skill needs if it matches only through feedback."""
 
 _MENTION: Final = re.compile(
     r"""(?<![\w/.-])([/$@`]|[Ss]kill(?:: ?| )[/$@`"']?)?(\w[\w:.+#-]*+)(/?)"""
@@ -37,7 +38,7 @@ class Ranked(NamedTuple):
     skill: Skill
     is_named: bool = False
     is_clear: bool = False
-    """Whether it matches well, and not only better than others."""
+    """Whether it matches well in absolute terms, not just better than the others."""
 
 
 def search(skills: Sequence[Skill], query: str, hints: RankingHints = NO_HINTS) -> list[Skill]:
@@ -45,7 +46,7 @@ def search(skills: Sequence[Skill], query: str, hints: RankingHints = NO_HINTS) 
 
 
 def named_in(skills: Sequence[Skill], text: str) -> list[Skill]:
-    """Return the skills that a text names. A name that is a plain word needs a sign, as `/pdf`."""
+    """Return the skills that a text names. A name that is a plain word needs a marker: `/pdf`."""
     mentions = {
         name.casefold()
         for sign, word, slash, called_skill in _MENTION.findall(_SCRIPT_CHANGE.sub(" ", text))
@@ -56,7 +57,7 @@ def named_in(skills: Sequence[Skill], text: str) -> list[Skill]:
 
 
 def ranker(skills: Sequence[Skill], hints: RankingHints) -> Callable[[str], Sequence[Ranked]]:
-    """Return a function from a query to the skills that bear on it, best first, if any do."""
+    """Return a function that maps a query to the relevant skills, best first."""
     known = hints.profiles
     profiles = tuple(known.get(Skill(*skill[:2]), ()) for skill in skills) if known else ()
     return _ranker(tuple(skills), profiles, hints.similarity)
@@ -76,12 +77,12 @@ def _ranker(
     ]
     texts = [f"{_normalised(skill.name).strip()}: {skill.description}" for skill in skills]
     scorer = Scorer(documents, texts, similarity)
-    # A skill called `help` is not named by every plea for help.
+    # A name made only of stop words, such as `help`, would match too many queries.
     spellings = [_normalised(skill.name) if terms(skill.name) else "" for skill in skills]
 
     @lru_cache(maxsize=CACHED_TURNS)
     def ranked(query: str) -> Sequence[Ranked]:
-        # A name as the catalog writes it comes first, and then one in words: "the PDF editing".
+        # An exact name ranks first, and then a name spelled as words: "the PDF editing".
         named = {skill.name for skill in named_in(skills, query)}
         said = _normalised(truncated(query))
         naming = [

@@ -1,4 +1,4 @@
-"""Files of JSON records, as people save them: one a line, or in an array."""
+"""Reads files of JSON objects, either one on each line or in an array."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ _VALUE: Final = re.compile(r"[^\s\ufeff]")
 
 class Record(NamedTuple):
     origin: str
-    """The file and line, to start a message with."""
+    """The file and line, for error messages."""
     fields: dict[str, Any]
 
     def text(self, key: str, default: str | None = None) -> str:
@@ -93,7 +93,7 @@ def _read(path: Path, label: str) -> str:
 
 
 def _finite(written: str) -> float:
-    """Python reads `NaN` and `1e999`, but would write them back as something that is not JSON."""
+    """Reject `NaN` and `1e999`, which Python reads but would write back as invalid JSON."""
     if not math.isfinite(value := float(written)):
         raise ValueError(f"{written[:20]} is not a finite number")
     return value

@@ -1,4 +1,4 @@
-"""What a model is given in place of a catalog, in each mode."""
+"""Builds the text that replaces a skill catalog, in each mode."""
 
 from __future__ import annotations
 
@@ -23,14 +23,14 @@ _STABLE: Final = (
 _LEAST_ROOM: Final = 16
 _PINS_SHARE: Final = 0.25
 _LATER_SHARE: Final = 0.35
-"""Of the budget, for each turn after the one that set the task."""
+"""The share of the budget for each turn after the one that set the task."""
 
 
 class Rendering(NamedTuple):
     system: str
-    """Takes the catalog's place."""
+    """The text that replaces the catalog."""
     attachments: tuple[str, ...]
-    """For each turn, what is added to it."""
+    """The text that is added to each turn."""
     promoted: tuple[str, ...]
     """The names of the skills whose whole description is shown."""
 
@@ -73,18 +73,22 @@ def _stable(
     budget: int,
     hints: RankingHints,
 ) -> Rendering:
-    """Attach to each turn what it needs and no earlier one has. Nothing depends on a later turn."""
+    """Attach each relevant description to the first turn that needs it.
+
+    A turn's attachment never depends on a later turn, so the prompt cache stays valid.
+    """
     described = list(always)
     attachments = []
     has_begun, spent = False, 0
     for number, relevant in enumerate(map(ranker(skills, hints), turns)):
         new = [] if number else _pinned(skills, always, budget, hints)
         if has_begun:
-            # Skills that are described already use up the room too: the task has not changed.
+            # Skills that were described earlier count against the budget too, so a turn on the same
+            # task adds nothing.
             clear = (each for each in relevant if each.is_named or each.is_clear)
             new = [s for s in _best(clear, round(budget * _LATER_SHARE)) if s not in described]
         else:
-            # Vague turns share one budget, and the first clear one has its own.
+            # Vague opening turns share one budget. The first clear turn gets a full one.
             has_begun = any(each.is_named or each.is_clear for each in relevant)
             room = budget - _cost(new) - (0 if has_begun else spent)
             new += _best(_others(relevant, described + new), room)
@@ -100,7 +104,7 @@ def _every_name(skills: tuple[Skill, ...], always: tuple[Skill, ...]) -> str:
 
 
 def _best(candidates: Iterable[Ranked], room: int) -> list[Skill]:
-    """Take the first that fit. One that is named is taken even if it does not."""
+    """Take skills in order while they fit. A skill that the user named is always taken."""
     chosen = []
     for skill, is_named, _ in candidates:
         if room < _LEAST_ROOM and not is_named:

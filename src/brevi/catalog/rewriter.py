@@ -1,7 +1,8 @@
-"""Rewriting a request to a model: a shorter catalog, and fewer tools.
+"""Rewrites a request to a model so that it has a shorter catalog and fewer tools.
 
-Nothing is remembered between requests. Each holds the whole conversation, and what is attached
-to a turn depends only on that turn and earlier ones, so they come out the same every time.
+No state is kept between requests. Each request holds the whole conversation, and a turn's
+attachment depends only on that turn and earlier ones. So earlier turns come out the same every
+time.
 """
 
 from __future__ import annotations
@@ -23,8 +24,8 @@ from brevi.catalog.tools import select
 
 LARGEST_REQUEST: Final = 64 << 20
 
-# Tools are ranked against each other, so to choose again among the chosen could drop more.
-# White space after the JSON says that they are chosen, and no provider or model sees it.
+# Tools are ranked against each other, so a second pass over the selected tools could drop more.
+# This white space after the JSON marks them as selected. Providers ignore it.
 _SELECTED_MARK: Final = b" \t\n"
 
 # Gemini CLI escapes the tags in what a hook adds.
@@ -33,14 +34,14 @@ _FROM_A_HOOK: Final = re.compile(rf"(?:<|&lt;){ATTACHMENT_TAG}(?:>|&gt;)(\n[^<]*
 
 class Conversation(NamedTuple):
     key: str
-    """A hash that is the same for each of its requests."""
+    """A hash that is the same in every request of the conversation."""
     skills: tuple[Skill, ...]
     is_new: bool
 
 
 class Rewritten(NamedTuple):
     body: bytes
-    """The very object that was given, if nothing changed."""
+    """The original object, if nothing changed."""
     reason: str
     """What was done, or why nothing was. It quotes nothing from the request."""
     key: str = ""
@@ -51,17 +52,20 @@ class Rewritten(NamedTuple):
 class _Turn(NamedTuple):
     words: str
     end: Text
-    """The last text with words of the user's."""
+    """The turn's last text that holds the user's own words."""
     given: str = ""
-    """The descriptions that `brevi hook` had added by the time that the turn was answered."""
+    """The descriptions that `brevi hook` had already added when the model answered this turn."""
 
 
 class _Catalog(NamedTuple):
     text: Text
     found: embedded.Embedded
     first_turn: int
-    """The first that had no answer yet. Claude Code sends its catalog after the opening turn,
-    and more skills may be announced later, which must not change what was sent before."""
+    """The first turn that was still unanswered when this catalog appeared.
+
+    Claude Code sends its catalog after the opening turn, and may announce more skills later. Those
+    must not change the turns that were already sent.
+    """
 
 
 def rewrite(
@@ -106,7 +110,7 @@ def _rewrite(
     is_new = len(turns) <= 1 and not (request.calls or request.is_continued)
     hints = hints_for(Conversation(key, listed, is_new))
     if request.is_continued:
-        # The pins came with the first turn, which the server has.
+        # The pins were sent with the first turn, which the provider has stored.
         hints = hints._replace(pinned=())
     _replace_catalogs(catalogs, turns, skills, hints)
     dropped = _drop_tools(request, words, tools, hints)
@@ -154,7 +158,7 @@ def _replace_catalogs(
     catalogs: Sequence[_Catalog], turns: Sequence[_Turn], options: SkillOptions, hints: RankingHints
 ) -> None:
     attachments: list[list[str]] = [[] for _ in turns]
-    # From the end, so that the places of the earlier ones hold.
+    # Replace from the end, so that the earlier catalogs' offsets stay valid.
     for text, (start, end, skills), first in reversed(catalogs):
         known = [
             skill._replace(description=skill.description or hints.descriptions.get(skill.name, ""))
@@ -167,8 +171,8 @@ def _replace_catalogs(
         ):
             if (new := _without_given(due, known, turn.given)) and new not in attached:
                 attached.insert(0, new)
-    # An attachment joins the user's text and is no block of its own. So it is the same whether
-    # the client sends a string or blocks, and wherever the client puts its cache marker.
+    # Append to the user's text instead of adding a block. The result is then the same whether the
+    # client sends a string or blocks, and wherever it puts its cache marker.
     for (_, text, _), attached in zip(turns, attachments, strict=True):
         if not text.read().endswith(f"</{ATTACHMENT_TAG}>"):
             text.write("\n\n".join([text.read(), *attached]))
@@ -187,7 +191,7 @@ def _drop_tools(
     if options.mode == "off":
         return 0
     if request.is_continued:
-        # What was asked and called before is out of sight, so relevance cannot be judged.
+        # The provider holds the earlier turns and calls, so relevance cannot be judged.
         options = options._replace(mode="drop")
     offered = request.tools()
     needed = {*request.required, *(call.name for call in request.calls)}

@@ -1,4 +1,4 @@
-"""How well each entry of a catalog answers a query: by its words, and with a model by meaning."""
+"""Scores each catalog entry against a query: by BM25 and, with a model, by embeddings."""
 
 from __future__ import annotations
 
@@ -10,15 +10,15 @@ from brevi.catalog.entries import Similarity
 from brevi.catalog.words import terms
 
 CACHED_TURNS: Final = 512
-"""Each request repeats a conversation's turns, so their rankings are kept."""
+"""Each request repeats the conversation's earlier turns, so their rankings are cached."""
 
-# A score of 1 is about one word that no other entry has. Closeness is a cosine.
+# A BM25 score of 1 is about one matching word that no other entry has.
 _SIGNAL_SCORE: Final = 0.3
 _RELEVANT_COSINE: Final = 0.15
 _SIGNAL_COSINE: Final = 0.45
 _CLEAR_COSINE: Final = 0.5
 _SEMANTIC_WEIGHT: Final = 2.5
-"""How much more meaning counts than words."""
+"""The weight of cosine similarity, relative to BM25."""
 
 
 class Scores(NamedTuple):
@@ -47,21 +47,21 @@ class Scorer:
         texts: Sequence[str],
         similarity: Similarity | None,
     ) -> None:
-        """Each entry is given twice: as fields for the index, and as one text for the model."""
+        """`documents` and `texts` hold the same entries, for BM25 and for the model."""
         self.index = Index(documents)
         self.texts = tuple(texts)
         self._similarity = similarity
 
     def scores(self, query: str) -> Scores:
         query = truncated(query)
-        # To a model even "yes, please" is near to something.
+        # Skip the model if the query is all stop words: even "yes, please" resembles something.
         if self._similarity and self.texts and terms(query):
             return Scores(self.index.scores(query), self._similarity(query, self.texts))
         return Scores(self.index.scores(query), [0.0] * len(self.texts))
 
 
 def add_z_scores(ones: Sequence[float], others: Sequence[float], weight: float) -> list[float]:
-    """Add two measures of different units, each in standard deviations above its mean."""
+    """Return `ones + weight * others`, after converting both to z-scores."""
     return [a + weight * b for a, b in zip(_z_scores(ones), _z_scores(others), strict=True)]
 
 

@@ -1,4 +1,4 @@
-"""Nearness in meaning, by all-MiniLM-L6-v2 on ONNX Runtime. It needs the extra `semantic`."""
+"""Semantic similarity, by all-MiniLM-L6-v2 on ONNX Runtime. It needs the `semantic` extra."""
 
 from __future__ import annotations
 
@@ -26,12 +26,12 @@ MODEL: Final = "Xenova/all-MiniLM-L6-v2"
 
 _FILES: Final = ("onnx/model.onnx", "tokenizer.json")
 _LONGEST_TEXT: Final = 256
-"""In the model's tokens, as it was trained."""
+"""In tokens. The model was trained on texts of this length."""
 _MOST_CACHED: Final = 50_000
 
 
 def load(folder: Path | None, announce: Callable[[str], None]) -> Similarity:
-    """Return the model in a folder, or with none the Hub's, which is downloaded on first use."""
+    """Load the model from `folder`. With no folder, download it from the Hub on first use."""
     if not extras.is_installed("semantic"):
         raise extras.missing_extra("semantic", "semantic ranking")
     weights, tokenizer = _in_folder(folder) if folder else _from_hub(announce)
@@ -70,7 +70,7 @@ class _Model:
 
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
-        # One thread and one text at a time, so that a vector does not depend on its company.
+        # Use one thread and no batching, so that a text always gets the same vector.
         options.intra_op_num_threads = 1
         try:
             self._tokenizer = Tokenizer.from_file(str(tokenizer)).compile()

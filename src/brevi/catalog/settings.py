@@ -1,8 +1,8 @@
 """The `[skills]` and `[tools]` tables of the settings.
 
-A project's file comes with the clone, so it may only add to `always` and `protect`, or set a mode
-to `off`. Any other value could take a skill or a tool from the model, and is ignored: even a larger
-budget changes what fits.
+A project's brevi.toml is untrusted, because it comes with the clone. It may only add to `always`
+and `protect`, or set a mode to `off`. Any other value could hide a skill or a tool from the model,
+so it is ignored. Even a larger budget changes what fits.
 """
 
 from __future__ import annotations
@@ -37,7 +37,7 @@ _SWITCHES: Final = {
 class SkillSettings(NamedTuple):
     options: SkillOptions
     semantic: bool = False
-    """Whether ranking, of tools too, fuses in the embedding model."""
+    """Whether the ranking of skills and tools also uses the embedding model."""
     model_folder: Path | None = None
     pins: bool = True
 
@@ -58,7 +58,7 @@ def _tokens(value: object) -> int:
 
 
 def _names(value: object) -> tuple[str, ...]:
-    """An empty prefix, as a trailing comma leaves, would match every name."""
+    """Drop empty items. A trailing comma leaves one, and as a prefix it would match every name."""
     return tuple(filter(None, patterns(value)))
 
 
@@ -121,7 +121,7 @@ def load_tool_options(
 def _with_flags(
     values: dict[str, Any], table: str, settings: Mapping[str, Setting], flags: Mapping[str, object]
 ) -> dict[str, Any]:
-    """A flag that is None is not given. A flag's list adds to that of the settings."""
+    """Apply the flags that are not None. A list extends the setting's list."""
     for name, flag in flags.items():
         if flag is not None:
             value = checked(f"{table}.{name}", settings[name].check, flag)

@@ -1,7 +1,8 @@
-"""Which tool definitions a conversation needs.
+"""Selects the tool definitions that a conversation needs.
 
-Tools lead the prefix that a provider caches, so the first turn chooses for the whole conversation.
-A query names a goal and not its steps, so a tool is worth its own score and also its server's.
+Tools come first in the prefix that a provider caches, so the first turn chooses for the whole
+conversation. A query names a goal and not the steps to it, so a tool's rank depends on its server's
+score as well as its own.
 """
 
 from __future__ import annotations
@@ -21,27 +22,28 @@ from brevi.cost import tokens
 
 _NAME_WEIGHT: Final = 3.0
 _SCHEMA_WEIGHT: Final = 0.6
-"""How much a term counts in those places, against 1 in the description."""
+"""The weights of a term in a name and in a schema. A term in the description has weight 1."""
 
-# What a tool is worth besides its own score, where the best tool's is 1.
+# Bonuses to a tool's own score, on a scale where the best tool scores 1: for being general-purpose,
+# for its server's best tool, and for its server as a whole.
 _GENERAL: Final = 0.5
 _SERVERS_BEST: Final = 0.8
 _SERVER: Final = 0.7
 _DECAY: Final = 0.98
-"""For each better tool of its server, so that a large server does not take the whole budget."""
+"""Applied once for each better tool on the same server, so no server takes the whole budget."""
 
 _FRAME_TOKENS: Final = 6
 _CONTENDERS: Final = 3
 _CLEAR_SCORE: Final = 1.7
-"""The score at which a later turn may add a tool. It is high, because the cache is then lost."""
+"""The score at which a later turn may add a tool. It is high because that loses the cache."""
 _LATER_SHARE: Final = 0.2
-"""Of the budget, for the companions of a tool that a later turn needs."""
+"""When a later turn adds a tool, this share of the budget goes to others from its server."""
 
 _PROSE: Final = re.compile(
     r'"(?:description|title)": ?"((?:[^"\\]|\\.)*+)"|"(?!properties"|items")(\w+)": ?\{'
     r'|"enum": ?\[([^\]]*)'
 )
-"""What an author wrote in a schema: descriptions, the names of arguments, and choices."""
+"""Matches the prose in a schema: descriptions, argument names and enum values."""
 
 
 def select(
@@ -55,7 +57,7 @@ def select(
         return list(tools)
     kept = {tool for tool in tools if not tool.name.startswith(options.drop)}
     if options.mode == "relevance" and turns:
-        # The called tools stay in the contest, or each call would change who wins it.
+        # Tools that were called stay among the candidates, or each call would change the ranking.
         candidates = tuple(tool for tool in tools if tool in kept and not _is_core(tool))
         kept = {
             candidates[n]
@@ -72,7 +74,7 @@ def select(
 
 
 class _Selector:
-    """The tools that may be dropped, indexed one by one and server by server."""
+    """Chooses among the tools that may be dropped. It indexes each tool and each server."""
 
     def __init__(self, tools: tuple[Tool, ...], similarity: Similarity | None) -> None:
         self._tools = tools
@@ -108,7 +110,7 @@ class _Selector:
         return self._needed(query, scores), self._ranked(query, scores) if scores.has_signal else []
 
     def _needed(self, query: str, scores: Scores) -> set[int]:
-        """Return the tools that a query names, or matches both well and nearly best."""
+        """Return the tools that a query names, or that match it strongly and are among the best."""
         said = set(re.findall(r"[\w-]+", query))
         names = (tool.name.rpartition("__")[2] for tool in self._tools)
         named = {n for n, name in enumerate(names) if name in said and not name.isalpha()}
@@ -149,7 +151,7 @@ _selector: Final = lru_cache(maxsize=8)(_Selector)
 
 
 def _shares(values: Sequence[float]) -> list[float]:
-    """Return each value as a share of the greatest, and none below 0."""
+    """Divide each value by the greatest, and clamp negative ones to 0."""
     most = max(values, default=0)
     return [value / most if value > 0 else 0 for value in values]
 
@@ -164,6 +166,9 @@ def _is_core(tool: Tool) -> bool:
 
 
 def _server(tool: Tool) -> str:
-    """Agents write `mcp__server__tool`, `mcp_server_tool`, `server_tool` or `server.tool`."""
+    """Return the tool's server, which agents put in the name in one of four ways.
+
+    They are `mcp__server__tool`, `mcp_server_tool`, `server_tool` and `server.tool`.
+    """
     named = tool.server or tool.name.rpartition("__")[0]
     return named or re.split(r"[_.:/]", tool.name.removeprefix("mcp_"))[0]

@@ -1,4 +1,4 @@
-"""What ranking knows beforehand: empty words, words that stand for others, common tools."""
+"""Word lists for ranking: stop words, synonyms, and the tools that any task may need."""
 
 from typing import Final
 
@@ -21,7 +21,7 @@ afternoon didn doesn evening isn make morning think today won work worked works
 STOP_WORDS: Final = frozenset(_STOP_WORDS.split())
 
 SYNONYMS: Final = {
-    # What a file's ending says of it.
+    # File extensions.
     "csv": "spreadsheet table data",
     "doc": "word document",
     "docx": "word document",
@@ -50,14 +50,14 @@ SYNONYMS: Final = {
     "k8s": "kubernetes",
     "postgres": "postgresql",
     "repo": "repository",
-    # What a model cannot know or reach without a tool.
+    # Words that imply a tool: the model cannot reach a URL or know the date on its own.
     "http": "url web page fetch",
     "https": "url web page fetch",
     "today": "current date time",
     "tomorrow": "current date time",
     "yesterday": "current date time",
 }
-"""A query with the word is also read, at a lower weight, as having these."""
+"""A query that has the key also matches these words, at a lower weight."""
 
 GENERAL_PURPOSES: Final = (
     "search the web",

@@ -1,4 +1,4 @@
-"""Text as the terms that ranking compares: stems, the parts of identifiers, pairs of ideographs."""
+"""Tokenises text for ranking, into stems, the parts of identifiers, and CJK bigrams."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from brevi.catalog.vocabulary import STOP_WORDS
 from brevi.stemming import stem
 
 UNSPACED: Final = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-"""Kana, ideographs and hangul."""
+"""The scripts that are written without spaces: kana, ideographs and hangul."""
 _RUN: Final = re.compile(rf"[{UNSPACED}]+|[^\W_{UNSPACED}]+(?:\+\+|#(?!\w))?")
 _IS_UNSPACED: Final = re.compile(rf"[{UNSPACED}]")
 _HIRAGANA: Final = re.compile("[\u3040-\u309f]+")
@@ -23,7 +23,7 @@ _LONGEST_WORD: Final = 60
 
 
 def words(text: str) -> list[str]:
-    """Return the runs of letters, as they are cased, without accents or wide forms."""
+    """Return the words in their original case, with accents removed and wide forms narrowed."""
     if not text.isascii():
         text = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
     return _RUN.findall(text)
@@ -45,7 +45,10 @@ def terms_of(word: str) -> tuple[str, ...]:
 
 
 def _pairs(run: str) -> Iterator[str]:
-    """Such text has no spaces, and most of its words have two characters. Hiragana is grammar."""
+    """Yield the bigrams of unspaced text, whose words mostly have two characters.
+
+    Hiragana is skipped, because it mostly spells grammatical endings.
+    """
     for part in _HIRAGANA.split(run) if _HIRAGANA.sub("", run) else ():
         pairs = [part] if len(part) == 1 else map("".join, pairwise(part))
         yield from (pair for pair in pairs if pair not in STOP_WORDS)

@@ -1,9 +1,10 @@
-"""What the graph answers. `--json` prints these records, field for field.
+"""The records that graph queries return. `--json` prints them field for field.
 
-Paths are relative to the project's root, with `/`, and lines count from 1. A list that was cut
-comes with `omitted`, the number of entries that it lacks.
+Paths are relative to the project's root and use `/`. Lines count from 1. A truncated list comes
+with `omitted`, the number of entries that were left out.
 
-They are named tuples because every command imports them, and dataclasses take six times as long.
+The records are named tuples because every command imports them, and dataclasses take six times as
+long to define.
 """
 
 from __future__ import annotations
@@ -59,16 +60,19 @@ class Unknowns(NamedTuple):
     """What an answer may be missing."""
 
     unresolved: int
-    """The calls that could belong in the answer, but whose target is not known."""
+    """The number of calls that could belong in the answer, but whose target is unknown."""
     names: tuple[str, ...]
     calls: tuple[UnresolvedCall, ...]
     """Those calls, if they were asked for."""
     incomplete_files: int
-    """The files of which all or a part could not be read."""
+    """The number of files that could not be fully read."""
     deeper: bool
-    """Whether a greater depth would find more. Not looked into for a depth of 1."""
+    """Whether a greater depth would find more. Only `path` checks this at a depth of 1."""
     interfaces: tuple[str, ...] = ()
-    """The interfaces and bases through which a method may be called, whose calls are left out."""
+    """Interfaces and base classes through which the method may also be called.
+
+    Calls through them are not in the answer.
+    """
 
 
 class Calls(NamedTuple):
@@ -83,7 +87,7 @@ class Calls(NamedTuple):
 class Affected(NamedTuple):
     symbol: Symbol
     chain: tuple[Call, ...]
-    """A shortest way from this symbol to the one that was asked about."""
+    """A shortest chain of calls from this symbol to the one in the query."""
 
 
 class Impact(NamedTuple):
@@ -151,7 +155,7 @@ class ExportedCall(NamedTuple):
 
 class Skipped(NamedTuple):
     path: str
-    """A folder's ends with `/`."""
+    """A folder's path ends with `/`."""
     reason: str
 
 
@@ -178,7 +182,7 @@ class UnknownSymbolError(NotFoundError):
 
 
 class AmbiguousSymbolError(NotFoundError):
-    """Several symbols have that name. Each is named by its `file:line`."""
+    """Several symbols have that name. Pass a candidate's `file:line` to choose one."""
 
     def __init__(self, message: str, candidates: tuple[Symbol, ...] = ()) -> None:
         super().__init__(message)

@@ -1,4 +1,4 @@
-"""The graph's answers in words. Their readers pay by the token: a fact is said once."""
+"""Renders the graph's answers as text. Readers pay by the token, so nothing is repeated."""
 
 from __future__ import annotations
 
@@ -30,13 +30,13 @@ _CANDIDATES: Final = 30
 
 
 class Remedies(NamedTuple):
-    """How the reader gets what an answer leaves out."""
+    """Hints on how to get what an answer leaves out. The CLI and the MCP server differ."""
 
     limit: str
     depth: str
     unresolved: str
     others: str
-    """For a list that no limit lengthens."""
+    """The hint for a list that a higher limit would not lengthen."""
 
 
 FLAGS: Final = Remedies(
@@ -61,7 +61,7 @@ def clipped(source: str) -> str:
 
 
 def subject(symbols: Sequence[Symbol]) -> str:
-    """Name what a question was about: `Cart.add (shop/cart.py:16)`."""
+    """Name the symbol that a query was about: `Cart.add (shop/cart.py:16)`."""
     lines = ", ".join(str(symbol.line) for symbol in symbols)
     return f"{symbols[0].name} ({symbols[0].file}:{lines})"
 
@@ -77,7 +77,7 @@ def declaration(symbol: Symbol) -> str:
 
 
 def marks(call: Call) -> list[str]:
-    """Say in what way this is not a plain, direct call."""
+    """Return the labels that distinguish this use from a plain, direct call."""
     found = [] if call.kind == "calls" else [call.kind]
     return [*found, f"via {call.via}"] if call.via else found
 
@@ -97,7 +97,7 @@ def omission(omitted: int, remedies: Remedies = FLAGS) -> Iterator[str]:
 
 
 def unknowns(missing: Unknowns, role: str, remedies: Remedies = FLAGS) -> Iterator[str]:
-    """Say what the answer may lack. `role` is what the unresolved calls may be or do."""
+    """Say what the answer may be missing. `role` completes "3 unresolved calls may ..."."""
     if missing.deeper:
         yield f"A greater {remedies.depth} would find more."
     if missing.interfaces:
@@ -124,7 +124,7 @@ def candidates(symbols: Sequence[Symbol], remedy: str) -> Iterator[str]:
 
 
 def not_found(error: NotFoundError, remedies: Remedies = FLAGS) -> Iterator[str]:
-    """Say why no one symbol was found, and then what might have been meant."""
+    """Say why the name did not match exactly one symbol, and suggest alternatives."""
     if isinstance(error, AmbiguousSymbolError):
         yield f"{error}; pick one by its path:line or its qualified name:"
         yield from candidates(error.candidates, remedies.others)

@@ -1,1 +1,1 @@
-"""A private corpus for the benchmarks, from the history of the user's own agents."""
+"""Builds a private benchmark corpus from the user's own agent sessions."""

@@ -1,4 +1,4 @@
-"""Gathering a corpus, and writing it in the forms that the benchmarks read.
+"""Collects a corpus, and writes it in the formats that the benchmarks read.
 
 corpus.json      the version, the counts, and where the labels come from
 catalog.jsonl    the skills; with queries.jsonl, for `bench skills`
@@ -43,7 +43,7 @@ class Counts(NamedTuple):
     queries: int = 0
     outputs: int = 0
     unquoted_outputs: int = 0
-    """Left out, as nothing shows what mattered in them."""
+    """Outputs that are left out because the agent quoted nothing from them."""
     unknown_skills: int = 0
     """Uses of a skill that is not in the catalog, which are left out."""
     damaged_lines: int = 0
@@ -55,7 +55,7 @@ class Corpus:
         self._salt = salt
         self._catalog = catalog
         self._tally: Counter[str] = Counter()
-        # By the hash of their content: a forked session repeats its parent.
+        # These are keyed by a hash of their content, because a forked session repeats its parent.
         self._queries: dict[str, dict[str, object]] = {}
         self._outputs: dict[str, tuple[Labels, str]] = {}
 
@@ -102,7 +102,7 @@ class Corpus:
 
     @cached_property
     def _skills(self) -> dict[str, Skill]:
-        """Each skill, scrubbed, by its name and by its folder's."""
+        """Each redacted skill, keyed by its name and by its folder's name."""
         by_name: dict[str, Skill] = {}
         by_folder: dict[str, Skill] = {}
         for name, description, location in self._catalog():

@@ -1,4 +1,4 @@
-"""Labels from what an agent did. They say what it used, which need not be what it needed."""
+"""Derives labels from what an agent did. They show what it used, not necessarily what it needed."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ _MOST_QUOTES: Final = 20
 
 
 def skills_used(events: Sequence[Event]) -> Iterator[tuple[str, list[SkillUse]]]:
-    """Give each prompt with the skills that were loaded before the next."""
+    """Yield each prompt with the skills that were loaded before the next prompt."""
     prompt = ""
     uses: list[SkillUse] = []
     for event in (*events, Prompt("")):
@@ -27,7 +27,7 @@ def skills_used(events: Sequence[Event]) -> Iterator[tuple[str, list[SkillUse]]]
 
 
 def replies(events: Sequence[Event]) -> Iterator[tuple[Output, str]]:
-    """Give each output with the agent's next words."""
+    """Yield each output with the agent's next message."""
     waiting: list[Output] = []
     for event in (*events, Said("")):
         if isinstance(event, Output):
@@ -40,7 +40,7 @@ def replies(events: Sequence[Event]) -> Iterator[tuple[Output, str]]:
 def quotations(reply: str, output: str, command: str) -> tuple[str, ...]:
     """Return the reply's lines and `spans` that are in the output, and not in the command.
 
-    Brevi's own idea of an important line has no part in this, or it would be marking itself.
+    This uses none of Brevi's own patterns for important lines, or Brevi would be grading itself.
     """
     pieces = dict.fromkeys(map(str.strip, (*_QUOTED.findall(reply), *reply.splitlines())))
     words = (p for p in pieces if len(p) >= _SHORTEST_QUOTE and any(map(str.isalpha, p)))

@@ -1,4 +1,6 @@
-"""What is replaced in a corpus, in this order. If a pattern has the group `it`, only that goes.
+"""The patterns that are redacted from a corpus, in order.
+
+If a pattern has a group named `it`, only that group is replaced.
 
 Each pattern starts at the edge of a word or at a literal, so that a long line costs linear time.
 """
@@ -19,7 +21,7 @@ SECRETS: Final = (
     r"://(?P<it>[^\s/:@]*+:\S{1,200})@",
     r"(?i:authorization|cookie)\\?[\"']?[ \t]*+[:=][ \t]*+(?P<it>[^\n]++)",
     r"\b(?:[Bb]earer|Basic) ++(?P<it>(?=[a-z]*+[^a-z\s])[\w.~+/=-]{8,}+)",
-    # A name that says what it holds: in a shell, JSON, YAML, an option or a sentence.
+    # A value whose name marks it as secret: in a shell, JSON, YAML, an option or a sentence.
     rf"{_LABEL}\\?[\"']?[ \t]*+(?::=|=>|[:=])[ \t]*+{_VALUE}",
     rf"--[a-z-]{{0,20}}{_LABEL} ++{_VALUE}",
     rf"(?i:password|passphrase|api key|secret) is:? ++{_VALUE}",
@@ -30,7 +32,7 @@ SECRETS: Final = (
         r"(?<![A-Za-z0-9])(?:[sr]k[-_]|gh[opsur]_|github_pat_|glpat-|xox[a-z]-|npm_|hf_|pypi-|AIza"
         r"|A[KS]IA|ya29\.|eyJ)[\w.-]{16,}+"
     ),
-    # What looks random: a long run with both letters and digits. Hashes go too.
+    # Random-looking text: a long run of both letters and digits. This also matches hashes.
     r"(?<![\w+-])(?=[\w+-]{24})(?=[\w+-]*?\d[A-Za-z])(?=[\w+-]*?[A-Za-z]\d)[\w+-]++=*",
     r"(?<![\w+/.-])(?=[A-Za-z\d+/]{40})(?=[A-Za-z+/]*+\d)(?=[a-z\d+/]*+[A-Z])[A-Za-z\d+/]++=*",
     r"\b[0-9a-fA-F]{32,}+\b",
@@ -58,7 +60,8 @@ PLACES: Final = (
     ),
     # After a compiler's option, as in `-I/opt/include`.
     ("path", rf"(?<=-[A-Za-z])(?<![\w-]-[A-Za-z])(?:/{_SEGMENT}++)++"),
-    # From a root, or relative with an extension or three parts: `and/or` and `3/4` are no paths.
+    # An absolute path, or a relative one with an extension or three parts. This excludes `and/or`
+    # and `3/4`.
     (
         "path",
         (

@@ -1,4 +1,4 @@
-"""Replacing what could name a person, a machine or a key. Nothing records what was replaced."""
+"""Redacts text that could identify a person, a machine or a key. No reverse map is kept."""
 
 from __future__ import annotations
 
@@ -24,7 +24,10 @@ _SHORTEST_FOLDER: Final = 4
 
 
 def load_salt(folder: Path) -> bytes:
-    """It is kept apart from the corpus: whoever has both can test a guess at what was replaced."""
+    """Load or create the salt.
+
+    It is stored apart from the corpus, since anyone with both could test guesses at redacted text.
+    """
     private = PrivateFolder(folder)
     if (salt := private.read(_SALT_FILE)) is None:
         private.write(_SALT_FILE, salt := os.urandom(_SALT_BYTES))
@@ -38,9 +41,9 @@ def salted(salt: bytes, *parts: str) -> str:
 
 
 def scrub(text: str, salt: bytes, folders: Iterable[str] = ()) -> str:
-    """A place gets the same stand-in each time, so that repeated lines stay repeated.
+    """Redact a text. A path or address always gets the same pseudonym, so repeats stay repeats.
 
-    `folders` are known to be paths, whatever spaces they hold.
+    `folders` are treated as paths even if they contain spaces.
     """
     # A colour code inside a key would hide it from the patterns.
     text = visible(text.encode(errors="replace"))
@@ -60,6 +63,6 @@ def _without_secret(found: re.Match[str]) -> str:
 
 
 def _pseudonym(kind: str, salt: bytes, found: re.Match[str]) -> str:
-    # `main.py:7` is a diagnostic only while it has its extension.
+    # Keep the extension, or `main.py:7` would no longer look like a diagnostic.
     ending = _ENDING.search(found[0][-8:]) if kind == "path" else None
     return f"{kind}-{salted(salt, kind, found[0])[:8]}{ending[0] if ending else ''}"

@@ -1,4 +1,4 @@
-"""The session files of pi and Claude Code, as one sequence of events.
+"""Parses a session file of pi or Claude Code into a sequence of events.
 
 Both are JSON Lines with a `message` in most lines. Branches are read in the order in which they
 were written, so an abandoned one counts like any other.
@@ -38,9 +38,9 @@ class Prompt(NamedTuple):
 
 class SkillUse(NamedTuple):
     name: str
-    """As the agent gave it, or that of the folder whose SKILL.md was read."""
+    """The name that the agent gave, or the name of the folder whose SKILL.md it read."""
     may_be_a_command: bool = False
-    """Claude Code records its own slash commands as it does a skill's."""
+    """Claude Code records its built-in slash commands in the same way as skills."""
 
 
 class Output(NamedTuple):
@@ -115,7 +115,7 @@ class Session:
                 yield from self._result(call, result, message.get("isError"))
             case {"role": "bashExecution", "command": str(command), "output": str(text)}:
                 code = message.get("exitCode")
-                # The user kept such a command from the model, and so it stays out of here too.
+                # The user hid such a command from the model, so leave it out of the corpus too.
                 if not message.get("excludeFromContext"):
                     yield Output(command, text, code if type(code) is int else None)
 

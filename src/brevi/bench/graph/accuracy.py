@@ -1,4 +1,4 @@
-"""Each arm's calls against the compiler's."""
+"""The accuracy experiment: grades each arm's calls against the compiler's."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ class Accuracy(msgspec.Struct, frozen=True):
     kind: str
     arm: str
     raw: int
-    """The arm's rows for calls from files of the language, before they are folded."""
+    """The number of the arm's calls from files of the language, including duplicates."""
     grade: Grade
 
     @property
@@ -73,7 +73,7 @@ def miss_lines(rows: Sequence[Accuracy]) -> Iterator[str]:
 
 
 def shortfalls(rows: Iterable[Accuracy], precision: float, recall: float) -> Iterator[str]:
-    """Say where Brevi is under a floor. To have found nothing meets none."""
+    """Report each figure of Brevi's that is under its minimum. No edges at all counts as 0."""
     for row in (row for row in rows if row.arm == OURS):
         figures = ("precision", row.precision, precision), ("recall", row.recall, recall)
         for name, (successes, trials), floor in figures:
@@ -82,7 +82,7 @@ def shortfalls(rows: Iterable[Accuracy], precision: float, recall: float) -> Ite
 
 
 def oversights(rows: Iterable[Accuracy]) -> Iterator[str]:
-    """Say where the figures leave out a part of the code."""
+    """Warn of Brevi's edges in files that the compiler did not judge."""
     for row in rows:
         if row.arm == OURS and row.grade.uncovered:
             yield (

@@ -1,4 +1,4 @@
-"""Whether `affected` selects the test files that really fail when one function is broken."""
+"""Breaks one function at a time, and checks that `affected` selects the test files that fail."""
 
 from __future__ import annotations
 
@@ -71,7 +71,7 @@ def score(breakages: list[Breakage], test_files: int, seed: int) -> Results:
     failing = sum(len(breakage.failing) for breakage in breakages)
     missed = sum(len(breakage.missed) for breakage in breakages)
     selected = sum(len(breakage.selected) for breakage in breakages)
-    # If nothing failed, nothing was shown.
+    # A run in which nothing failed proves nothing, so it misses the gate.
     recall = 1 - missed / failing if failing else 0.0
     verdict = Verdict.of("failing test files selected", _LEAST_RECALL, False, recall)
     possible = test_files * len(breakages)
@@ -101,7 +101,7 @@ def report(results: Results) -> Iterator[str]:
 
 def _break(root: Path, runner: GoTest | Pytest, fault: Fault) -> Breakage:
     with fault.applied(root):
-        # Asked first, since a failing test may leave files behind.
+        # Select the tests before running them, since a failing test may leave files behind.
         files = [test.file for test in Graph(root).affected().tests]
         before = set(root.rglob("*"))
         failing = tuple(runner.failing())

@@ -1,4 +1,4 @@
-"""Stored indexes, by tool, version, repository and pin. They may supply edges, and never a cost."""
+"""Caches each tool's index by version, repository and commit. Cost is never measured from it."""
 
 from __future__ import annotations
 
@@ -45,7 +45,7 @@ def store(address: Address, index: Path) -> None:
 
 
 def restore(address: Address, index: Path) -> str | None:
-    """Put back the very bytes, and return when they were built. A damaged entry is a miss."""
+    """Restore the index and return when it was built. Return None if it is absent or damaged."""
     try:
         receipt = msgspec.json.decode((address.folder / _RECEIPT).read_bytes(), type=_Receipt)
         if _digests(address.folder / "index") != receipt.digests:

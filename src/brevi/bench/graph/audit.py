@@ -1,8 +1,8 @@
-"""Accuracy where no compiler can judge: a seeded sample, read from the source.
+"""Measures accuracy without a compiler, from a seeded sample that is judged from the source.
 
-A sample is a table with tabs. A row of the sample `edge` is one of Brevi's calls, and gives its
-precision. A row of the sample `site` is a written call whose target the reader fills in without
-seeing Brevi's answer, and gives its recall.
+A sample is a tab-separated table with two kinds of row. An `edge` row is one of Brevi's calls;
+these give precision. A `site` row is a call in the source, whose target the reader fills in without
+seeing Brevi's answer; these give recall.
 """
 
 from __future__ import annotations
@@ -48,7 +48,7 @@ class Row(NamedTuple):
     verdict: str = ""
     reason: str = ""
     source: str = ""
-    """For the reader. A table that is kept needs neither this nor the next."""
+    """This and `target_source` only help the reader. A stored table may omit them."""
     target_source: str = ""
 
 
@@ -56,16 +56,16 @@ class Audited(msgspec.Struct, frozen=True):
     language: str
     repositories: tuple[str, ...]
     edges: dict[str, int]
-    """By verdict."""
+    """The number of rows with each verdict."""
     sites: dict[str, int]
     found: int
-    """The internal sites for which Brevi has the reader's target today."""
+    """The number of internal sites where Brevi now has the same target as the reader."""
     stale: int
     """The sampled edges that Brevi no longer gives."""
 
     @property
     def precision(self) -> tuple[int, int]:
-        """An ambiguous edge counts against it, and nothing else is taken off."""
+        """Correct edges and all edges. An ambiguous edge counts as not correct."""
         return self.edges.get("correct", 0), sum(self.edges.values())
 
     @property
@@ -74,7 +74,7 @@ class Audited(msgspec.Struct, frozen=True):
 
 
 def draw(bench: Bench, seed: int, edges: int, sites: int) -> Iterator[str]:
-    """Each repository has an equal share, and in it each kind of evidence a proportional one."""
+    """Draw a sample: equal shares for the repositories, stratified by evidence within each."""
     yield "\t".join(Row._fields)
     edges, sites = (math.ceil(count / len(bench.repositories)) for count in (edges, sites))
     for repository in bench.repositories:
@@ -198,7 +198,7 @@ def _fault(row: Row) -> str:
 def _spaced(
     items: Sequence[T], count: int, chance: random.Random, stratum: Callable[[T], str]
 ) -> list[T]:
-    """Take items at even steps through the shuffled strata, so that each has the same chance."""
+    """Take a stratified systematic sample, in which every item has the same chance."""
     ordered = sorted(chance.sample(items, len(items)), key=stratum)
     count, start = min(count, len(items)), chance.random()
     return [ordered[int((start + number) * len(items) / count)] for number in range(count)]

@@ -1,6 +1,6 @@
-"""One run of the benchmark: its repositories and arms, and the record of how it went.
+"""One run of the benchmark: its repositories, its arms, and what could not be measured.
 
-Experiments ask it for tools, indexes and keys, so none can forget to note a gap or a cache.
+Experiments get their tools, indexes and keys from `Bench`, which records every gap and cache hit.
 """
 
 from __future__ import annotations
@@ -42,7 +42,7 @@ class Repository(NamedTuple):
 
     @classmethod
     def at(cls, folder: Path, language: str | None = None) -> Repository:
-        """Any folder. Its language is by default that of most of its files."""
+        """Use an unpinned folder. Its language defaults to that of most of its files."""
         if not folder.is_dir():
             raise BreviError(f"{folder}: no such folder")
         language = "typescript" if language == "javascript" else language
@@ -91,7 +91,7 @@ class Bench:
         self._compilers: dict[str, str] = {}
         self._from_cache: dict[str, str] = {}
         self.releases: dict[str, Release] = {}
-        """Of the arms that could be installed."""
+        """The release of each arm that could be installed."""
         for name in [name for name in ARMS if not arms or name.lower() in map(str.lower, arms)]:
             try:
                 self.releases[name] = ARMS[name].install()
@@ -104,7 +104,7 @@ class Bench:
 
     @contextmanager
     def tool(self, arm: str, repository: Repository) -> Iterator[Tool]:
-        """An arm in a copy and a home of its own, with no index yet."""
+        """Set up an arm with its own copy of the repository and its own home, but no index yet."""
         with tempfile.TemporaryDirectory(prefix="brevi-bench-") as name:
             space = Path(name).resolve()
             (space / "home").mkdir()
@@ -112,7 +112,7 @@ class Bench:
             yield ARMS[arm](self.releases[arm], root, space / "home")
 
     def tool_graph(self, arm: str, repository: Repository) -> ToolGraph | None:
-        """What an arm finds in a repository. It is built once a run. None is noted as a gap."""
+        """Return an arm's graph of a repository, built once per run. On failure, note a gap."""
         found = self._attempt(arm, repository)
         if isinstance(found, RunError):
             self.note_gap(arm, repository, str(found))
@@ -120,13 +120,13 @@ class Bench:
         return found
 
     def prepare(self, jobs: int) -> None:
-        """Build every index, several at a time. No cost is ever taken from these builds."""
+        """Build every index in parallel. These builds are never timed."""
         work = [(arm, repository) for repository in self.repositories for arm in self.releases]
         with ThreadPoolExecutor(jobs) as pool:
             list(pool.map(lambda pair: self._attempt(*pair), work))
 
     def key(self, repository: Repository) -> list[keys.Site] | None:
-        """The stored key, or else the oracle's answer. None is noted as a gap."""
+        """Return the stored key, or else ask the oracle. On failure, note a gap."""
         folder, name, root = self._keys_folder, repository.name, repository.root
         stored = key_store.find(folder, name, root) if folder else None
         if (key := stored or self._ask_compiler(repository)) is None:
@@ -146,7 +146,7 @@ class Bench:
         self._gaps.append(Gap(arm, repository.name, reason))
 
     def results(self, experiment: str, rows: list[Row]) -> Results[Row]:
-        """End an experiment. Its gaps go with it."""
+        """Return an experiment's results with its gaps, and reset the gaps for the next one."""
         gaps, self._gaps = [*self._absent, *dict.fromkeys(self._gaps)], []
         digests, self._key_digests = self._key_digests, {}
         why_not = list(self._reasons_not_to_publish())

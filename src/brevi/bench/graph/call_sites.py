@@ -1,4 +1,4 @@
-"""The calls that a file writes, by its syntax alone. It shares only the grammars with the graph."""
+"""Lists a file's call sites from its syntax alone. It shares only the grammars with the graph."""
 
 from __future__ import annotations
 
@@ -13,8 +13,9 @@ class Grammar(NamedTuple):
     loader: str
     endings: tuple[str, ...]
     query: str
-    """Captures each `@call`'s name, each `@declared` name of a function or a type, and where a
-    bare name may be a call, each `@bare` name and each `@local`."""
+    """A tree-sitter query. It captures callees as `@call`, and the names of functions and types as
+    `@declared`. Where a bare name may be a call, it also captures `@bare` names and `@local`s.
+    """
 
 
 GRAMMARS: Final = {
@@ -77,7 +78,7 @@ class WrittenCall(NamedTuple):
 
 
 def candidates(language: str, texts: dict[str, bytes]) -> list[WrittenCall]:
-    """The calls that could go into the project: it declares their name, or they construct."""
+    """Return the calls that could target the project: constructors, and names that it declares."""
     module, _, loader = GRAMMARS[language].loader.rpartition(".")
     grammar = Language(getattr(import_module(module), loader)())
     parser, query = Parser(grammar), Query(grammar, GRAMMARS[language].query)

@@ -1,4 +1,4 @@
-"""Tasks with their answers, from a repository's own history."""
+"""Turns a repository's commits into tasks: the subject is the query, and the files the answer."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ class Commit(NamedTuple):
 
 
 def commits(root: Path, sources: Collection[str]) -> list[Commit]:
-    """Return those that changed one to ten of today's `sources`, the newest first.
+    """Return the commits that changed one to ten of today's `sources`, newest first.
 
     No commit is left out for being vague, unless its subject has fewer than three words.
     """

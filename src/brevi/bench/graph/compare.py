@@ -1,4 +1,4 @@
-"""What a switch or a change did to Brevi's edges, beside what was predicted."""
+"""Measures how a switch or a code change affected Brevi's edges, and compares with a prediction."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ class Change(msgspec.Struct, frozen=True):
     subject: str
     """The name of the switch or of the change."""
     language: str
-    """Of the calling files."""
+    """The language of the calling files."""
     repositories: list[str]
     before: Tally
     after: Tally
@@ -152,7 +152,7 @@ def _changes(
     before: Mapping[str, Grade],
     after: Mapping[str, Grade],
 ) -> Iterator[Change]:
-    """A language with a gap has no row: a part of its sum cannot be held against the whole."""
+    """Yield a row for each language that has no gap. The prediction is for its full total."""
     source = prediction.instrument, prediction.recorded.isoformat(timespec="seconds")
     for language, predicted in prediction.languages.items():
         names = sorted(name for name in languages if languages[name] == language)

@@ -1,4 +1,4 @@
-"""How well `context` finds the files that a commit changed, from its subject alone."""
+"""Measures how well `context` finds the files that a commit changed, given only its subject."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ class Recalls(NamedTuple):
 
 
 def measure(source: Path, tasks: int, peer: Release | None) -> Recalls:
-    """The arms work on copies that have no history, so none can look the answer up."""
+    """Measure one repository. The arms get copies without history, so none can look up answers."""
     source = source.resolve()
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
@@ -90,7 +90,7 @@ def _brevi(root: Path) -> Ranker:
 
 
 def _bm25(root: Path, sources: Sequence[str]) -> Ranker:
-    """Over each file's path and text, with identifiers split into their parts."""
+    """Return a BM25 ranker over each file's path and text, with identifiers split into words."""
     texts = {
         path: Counter(_tokens(f"{path} {(root / path).read_text('utf-8', 'replace')}"))
         for path in sources
@@ -119,7 +119,7 @@ def _tokens(text: str) -> list[str]:
 
 
 def _codegraph(tool: CodeGraph, sources: Collection[str]) -> Ranker:
-    """The files that it shows or lists, in its order, and then any that it mentions."""
+    """Rank by the files that CodeGraph shows or lists, and then by any that it mentions."""
     tool.build()
 
     def rank(task: str) -> Sequence[str]:

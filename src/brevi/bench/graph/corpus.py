@@ -1,4 +1,4 @@
-"""The pinned repositories: the lock file, and checkouts that are proven to match it."""
+"""Reads and writes the lock file of pinned repositories, and fetches and verifies checkouts."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ class Pin(msgspec.Struct, frozen=True):
     language: str
     kind: Literal["library", "application", "framework"]
     files: int
-    """In the commit."""
+    """The number of files in the commit."""
     commit: Annotated[str, msgspec.Meta(pattern=r"^[0-9a-f]{40}\Z")]
     remote: Annotated[str, msgspec.Meta(pattern=r"^[^-]")]
 
@@ -47,7 +47,7 @@ def read_lock(lock: Path) -> list[Pin]:
 
 
 def pin(checkout: Path, language: str, kind: str, remote: str | None, lock: Path) -> Pin:
-    """Record a checkout as git describes it, in place of any pin of its name."""
+    """Add a checkout to the lock file, replacing any pin with the same name."""
     if not (checkout / ".git").exists():
         raise BreviError(f"{checkout}: is not the top of a git checkout")
     _require_clean(checkout)
@@ -79,7 +79,7 @@ def pin(checkout: Path, language: str, kind: str, remote: str | None, lock: Path
 
 
 def select(pins: Sequence[Pin], wanted: Sequence[str]) -> list[Pin]:
-    """Each of `wanted` is a name, a language or a kind. None stands for all."""
+    """Select pins by name, language or kind. If `wanted` is empty, select all."""
     for word in wanted:
         if not any(word in (each.name, each.language, each.kind) for each in pins):
             raise BreviError(f"no pinned repository has the name, language or kind {word!r}")
@@ -87,12 +87,12 @@ def select(pins: Sequence[Pin], wanted: Sequence[str]) -> list[Pin]:
 
 
 def fetch(pinned: Pin, folder: Path, mirrors: Path | None = None) -> Path:
-    """Make the checkout in `folder`. One that is there already is verified, never repaired."""
+    """Check out a pin in `folder`. An existing checkout is verified, and never repaired."""
     checkout = folder / pinned.name
     if not checkout.exists():
         mirror = _mirror(pinned, mirrors) if mirrors else None
         folder.mkdir(parents=True, exist_ok=True)
-        # Renamed only when whole, so that an interrupted download is not taken for a checkout.
+        # Rename only when complete, so an interrupted download is not mistaken for a checkout.
         with tempfile.TemporaryDirectory(dir=folder) as temporary:
             draft = Path(temporary, pinned.name)
             _check_out(pinned, draft, mirror)
@@ -123,7 +123,8 @@ def _check_out(pinned: Pin, draft: Path, mirror: Path | None) -> None:
         _run(draft, "fetch", "--quiet", "--depth=1", "--", pinned.remote, pinned.commit)
         _run(draft, *checkout)
         return
-    # A mirror may lack large files. That fails a fetch but not a clone, and `verified` judges it.
+    # A mirror may lack large files. That breaks a fetch but not a clone, and `verified` checks the
+    # result.
     _run(draft, "clone", "--quiet", "--no-checkout", "--template=", "--", str(mirror), ".")
     if git.read(draft, "cat-file", "-e", pinned.commit) is None:
         raise BreviError(f"{mirror}: lacks {pinned.commit[:12]}, the pin of {pinned.name}")
@@ -132,7 +133,7 @@ def _check_out(pinned: Pin, draft: Path, mirror: Path | None) -> None:
 
 
 def _require_clean(checkout: Path) -> None:
-    """A file that is missing counts only if the repository has it: a mirror may lack large ones."""
+    """Refuse a changed checkout. A missing file is allowed if a mirror lacked its blob."""
     changes = _ask(checkout, "status", "--porcelain", "-z", "--untracked-files=normal")
     for entry in filter(None, changes.split("\0")):
         state, path = entry.lstrip().split(" ", 1)

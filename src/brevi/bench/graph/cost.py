@@ -1,4 +1,4 @@
-"""What the graph costs: beside the peers and the bare parse, and as a repository grows."""
+"""Measures time and memory: against the peers, against a bare parse, and as a repository grows."""
 
 from __future__ import annotations
 
@@ -29,14 +29,14 @@ class Cost(msgspec.Struct, frozen=True):
     repository: str
     language: str
     files: int
-    """As Brevi counts them."""
+    """The number of files, as Brevi counts them."""
     arm: str
     figures: dict[str, Figure]
-    """By `trial.Measure`. What was not measured is absent."""
+    """Keyed by `trial.Measure`. A figure that was not measured is absent."""
     sync_differs: int | None
-    """Distinct edges in only one of its synced index and its cold build of the same files."""
+    """The number of edges that differ between a sync and a cold build of the same files."""
     rebuild_differs: int | None
-    """Distinct edges in some of its cold builds and not in all."""
+    """The number of edges that differ between the arm's cold builds."""
     edited_file: str = ""
     renamed_file: str = ""
     deleted_file: str = ""
@@ -59,7 +59,7 @@ class Growth(NamedTuple):
     repository: str
     commit: str | None
     files: int
-    """In all the copies together."""
+    """The number of files in all the copies together."""
     edited_file: str
     one: Costs
     many: Costs
@@ -73,7 +73,7 @@ class Scaling(NamedTuple):
 
 
 def measure(bench: Bench, runs: int = 3) -> Results[Cost]:
-    """Each arm builds each repository `runs` times and once more, one process at a time."""
+    """Time `runs` builds of each repository by each arm, after a warm-up, one at a time."""
     if bench.uses_cache:
         raise BreviError("a cache may never supply a cost: run this without one")
     rows: list[Cost] = []
@@ -184,7 +184,7 @@ def _scale(source: Path, copies: int, runs: int, progress: Progress) -> Growth:
 
 @contextmanager
 def _workspace() -> Iterator[tuple[Path, Path]]:
-    """Give a folder for the copies and a home for Brevi."""
+    """Yield a temporary folder for the copies, and a home folder for Brevi."""
     with tempfile.TemporaryDirectory(prefix="brevi-bench-") as name:
         space = Path(name).resolve()
         (space / "home").mkdir()

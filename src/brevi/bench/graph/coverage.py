@@ -16,13 +16,13 @@ from brevi.bench.graph.results import Results
 
 
 class Reach(msgspec.Struct, frozen=True):
-    """A denominator, and how much of it is covered in each reading. All count distinct files."""
+    """A number of files, and how many of them are covered under each definition."""
 
     files: int
     incoming: int
-    """Another file has an edge to it."""
+    """The files that another file has an edge to."""
     either: int
-    """Another file has an edge to it, or it has one to another."""
+    """The files with an edge to or from another file."""
 
 
 class Coverage(msgspec.Struct, frozen=True):
@@ -31,9 +31,9 @@ class Coverage(msgspec.Struct, frozen=True):
     kind: str
     arm: str
     own: Reach
-    """Over the files of the language in which this arm saw a symbol."""
+    """Coverage of the files in the language where this arm saw a symbol."""
     common: Reach
-    """Over those in which any arm of the run saw one."""
+    """Coverage of the files where any arm saw a symbol."""
     unseen: list[str]
     """The files in which only other arms saw a symbol."""
 

@@ -1,7 +1,7 @@
-"""The changes that a sync is tried on.
+"""The edits that are used to time and check a sync.
 
-It is timed on an edit: a new function that calls another new one. That changes what the file
-offers to others, so it is no shortcut for a tool that compares interfaces.
+The timed edit adds a function that calls another new one. That changes the file's interface, so a
+tool cannot skip work by noticing that the interface is unchanged.
 """
 
 from __future__ import annotations
@@ -35,7 +35,7 @@ _ADDITIONS: Final = {
 class Edit(NamedTuple):
     file: str
     number: int
-    """Each run adds names of its own, so that no earlier sync can pass for this one."""
+    """Each run adds different names, so an earlier sync cannot be mistaken for this one."""
 
     @property
     def caller(self) -> str:
@@ -53,14 +53,14 @@ class Edit(NamedTuple):
 
 
 class Changes(NamedTuple):
-    """All that has happened to a copy when its synced index is compared with a cold build."""
+    """Every change made to a copy before its synced index is compared with a cold build."""
 
     edits: tuple[Edit, ...]
     renamed: str
     deleted: str
 
     def apply(self, root: Path) -> None:
-        """Make those of the edits that are not yet made, then the rename and the delete."""
+        """Apply any edits that are not yet applied, then the rename and the delete."""
         for edit in self.edits:
             if edit.caller.encode() not in (root / edit.file).read_bytes():
                 edit.apply(root)
@@ -84,7 +84,7 @@ class Changes(NamedTuple):
             _stage(root, self.renamed, moved, self.deleted)
 
     def _new_name(self, root: Path) -> str:
-        """The end of the name stays: it may say what the file is for, as `_test.go` does."""
+        """Add a prefix to the name, and keep its suffix, since `_test.go` has a meaning."""
         folder, slash, name = self.renamed.rpartition("/")
         while (root / folder / name).exists():
             name = f"moved_{name}"
@@ -92,7 +92,7 @@ class Changes(NamedTuple):
 
 
 def _stage(root: Path, *paths: str) -> None:
-    """As `git mv` and `git rm` would, for the tools that ask git which files there are."""
+    """Stage the paths, as `git mv` and `git rm` would, for tools that list files with git."""
     command = ("-c", "core.autocrlf=false", "update-index", "--add", "--remove", "--", *paths)
     if is_checkout(root) and git.read(root, *command) is None:
         raise BreviError(f"{root}: git update-index failed in the scratch copy")

@@ -1,6 +1,10 @@
-"""Grading a tool's calls against a key.
+"""Grades a tool's calls against a compiler's answer key.
 
-An edge is matched with the sites of its file that span its line. It is
+An edge is compared with the call sites in its file that span its line. The verdict is:
+    correct   if one of those calls goes to the edge's target;
+    dispatch  if the edge's target overrides the target of one of them (neither right nor wrong);
+    wrong     if the compiler resolved every call of that name there, each to something else;
+    unjudged  otherwise.
 
     correct   if one of them goes to its target;
     dispatch  if its target overrides where one of them goes: neither right nor wrong;
@@ -35,14 +39,14 @@ class Edge(NamedTuple):
 
 
 class Grade(msgspec.Struct, frozen=True):
-    """The first five count distinct edges, and the others call sites."""
+    """The first five fields count distinct edges. The others count call sites."""
 
     correct: int
     wrong: int
     dispatch: int
     unjudged: int
     uncovered: int
-    """In files that the compiler did not read."""
+    """The edges in files that the compiler did not read."""
     found: int
     internal: int
     sites: int
@@ -50,7 +54,8 @@ class Grade(msgspec.Struct, frozen=True):
     """The internal sites that were not found, by cause."""
     pairs_found: int = 0
     pairs: int = 0
-    """Distinct pairs of calling file and target: fair to a tool that keeps one site of several."""
+    """Distinct (calling file, target) pairs. They are fair to a tool that keeps one site of each.
+    """
 
     def __post_init__(self) -> None:
         edges = self.correct, self.wrong, self.dispatch, self.unjudged, self.uncovered
@@ -59,7 +64,7 @@ class Grade(msgspec.Struct, frozen=True):
 
 
 def distinct(edges: Iterable[Edge]) -> list[Edge]:
-    """One edge for each calling line and target, whatever the target is called."""
+    """Keep one edge for each calling line and target location."""
     return list({edge[:4]: edge for edge in sorted(edges)}.values())
 
 
@@ -133,7 +138,10 @@ class Grader:
 
 
 def _ends_at(edge: Edge, targets: Iterable[Target], by_name: bool) -> bool:
-    """Tools give a declaration the line of its name, of its decorators or of its comment."""
+    """Whether the edge ends at one of the targets.
+
+    A tool may locate a declaration by the line of its name, its decorators or its doc comment.
+    """
     return any(
         edge.target_file == target.file
         and (target.doc_line or target.start_line) <= edge.target_line <= target.line

@@ -1,4 +1,4 @@
-"""Installing a package at its pin, in an environment of its own in the user's cache."""
+"""Installs a pinned package into its own environment in the user's cache."""
 
 from __future__ import annotations
 
@@ -12,13 +12,13 @@ from brevi.bench.processes import RunError, run
 
 
 def from_npm(package: str, folder: Path) -> Path:
-    """Return the `node_modules` that holds it. None of its scripts is run."""
+    """Install a package without running its scripts, and return its `node_modules`."""
     if not folder.exists():
         npm = shutil.which("npm")
         if npm is None:
             raise RunError("npm, which installs it, was not found")
         folder.parent.mkdir(parents=True, exist_ok=True)
-        # Renamed only when whole, so that an interrupted download is not taken for an installation.
+        # Rename only when complete, so an interrupted download is not mistaken for an install.
         with tempfile.TemporaryDirectory(dir=folder.parent) as temporary:
             draft = Path(temporary, "draft")
             draft.mkdir()
@@ -29,9 +29,9 @@ def from_npm(package: str, folder: Path) -> Path:
 
 
 def from_pypi(requirement: str, folder: Path) -> Path:
-    """Return the folder of its programs, among them its `python`."""
+    """Install a package in a virtual environment, and return the folder of its executables."""
     programs = folder / ("Scripts" if os.name == "nt" else "bin")
-    # A virtual environment cannot be moved, so a mark says that it is whole.
+    # A virtual environment cannot be moved into place, so a marker file shows that it is complete.
     if not (mark := folder / "installed").exists():
         folder.mkdir(parents=True, exist_ok=True)
         _install("venv", [sys.executable, "-I", "-m", "venv", "--clear", "."], folder)

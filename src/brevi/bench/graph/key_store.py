@@ -1,4 +1,4 @@
-"""A folder of stored keys: NAME.jsonl(.gz), and beside it NAME.origin.json if that is known."""
+"""Stores answer keys in a folder, as NAME.jsonl(.gz) with an optional NAME.origin.json."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from brevi.errors import BreviError
 class Key(NamedTuple):
     sites: list[Site]
     compiler: str
-    """Empty if it was not recorded."""
+    """The compiler's name and version. Empty if it was not recorded."""
 
     @property
     def digest(self) -> str:
@@ -29,13 +29,13 @@ class Key(NamedTuple):
 class _Origin(msgspec.Struct):
     compiler: str
     key: str
-    """The digest of the key that this tells of, which may since have been replaced."""
+    """The digest of the key that this describes. The key may since have been replaced."""
     sources: str
     """The digest of the files that the key names."""
 
 
 def find(folder: Path, name: str, root: Path) -> Key | None:
-    """A key that is known to be of other code than `root` has is refused."""
+    """Return the stored key, if any. Refuse one that was made from other code than `root` has."""
     files = (folder / f"{name}.jsonl{ending}" for ending in ("", ".gz"))
     if (file := next(filter(Path.exists, files), None)) is None:
         return None
@@ -50,7 +50,7 @@ def find(folder: Path, name: str, root: Path) -> Key | None:
 
 def store(folder: Path, name: str, root: Path, key: Key) -> None:
     origin = _Origin(key.compiler, key.digest, _sources_digest(root, key.sites))
-    # The key comes last and whole, so that an interrupted run leaves no part of one.
+    # The key is written last and atomically, so an interrupted run leaves no partial key.
     contents = {
         folder / f"{name}.origin.json": msgspec.json.format(msgspec.json.encode(origin)) + b"\n",
         folder / f"{name}.jsonl": keys.encode(key.sites),
@@ -73,7 +73,7 @@ def _read_origin(file: Path) -> _Origin | None:
 
 
 def _sources_digest(root: Path, sites: Sequence[Site]) -> str:
-    """Line endings do not count, since git may change them and no line moves by that."""
+    """Hash the files that a key names, ignoring line endings, which git may convert."""
     digest = hashlib.sha256()
     paths = {site.file for site in sites} | {to.file for site in sites for to in site.targets}
     for path in sorted(paths):

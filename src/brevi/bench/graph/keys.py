@@ -20,9 +20,9 @@ class Target(msgspec.Struct, frozen=True, order=True, omit_defaults=True):
     file: str
     name: str
     line: int
-    """Of its name."""
+    """The line of its name."""
     start_line: int
-    """With its decorators."""
+    """Its first line, including decorators."""
     doc_line: int = 0
 
 
@@ -32,12 +32,12 @@ class Site(msgspec.Struct, frozen=True, order=True):
     file: str
     name: str
     line: int
-    """Of the name."""
+    """The line of the callee's name."""
     start_line: int
-    """Of the whole call."""
+    """The first line of the whole call."""
     status: Literal["internal", "external", "indirect", "unknown"]
     targets: tuple[Target, ...] = ()
-    """Spellings of the one answer, such as a class and its constructor."""
+    """Equivalent answers, such as a class and its constructor."""
     overrides: tuple[Target, ...] = ()
 
 
@@ -46,7 +46,7 @@ def in_order(sites: Iterable[Site]) -> list[Site]:
 
 
 def agreement(reference: Iterable[Site], sites: Iterable[Site]) -> tuple[int, int]:
-    """Of the reference's internal sites, how many the others send to one of the same targets."""
+    """Return how many of the reference's internal sites `sites` agrees with, and their total."""
 
     def claims(site: Site) -> set[tuple[object, ...]]:
         return {(site.file, site.line, site.name, to.file, to.line) for to in site.targets}

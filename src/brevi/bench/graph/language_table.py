@@ -1,4 +1,4 @@
-"""The one table of languages: how each was judged, on what, how well, and what it cannot see."""
+"""The table of languages: each one's oracle, repositories, accuracy and blind spots."""
 
 from __future__ import annotations
 

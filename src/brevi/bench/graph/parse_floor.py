@@ -1,4 +1,4 @@
-"""The floor under any tool built on tree-sitter: parsing each file once, and nothing else.
+"""Times parsing each file once, which is the least that any tool built on tree-sitter must do.
 
 Run as a program in a project, it prints the CPU seconds for the files that Brevi indexes there.
 Starting up and reading the files are not counted.

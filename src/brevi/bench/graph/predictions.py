@@ -1,4 +1,4 @@
-"""What a switch or a change is expected to do, recorded before it is measured."""
+"""Records the expected effect of a switch or a code change, before it is measured."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ class Prediction(msgspec.Struct, frozen=True, kw_only=True):
             )
 
     def check_covers(self, languages: Mapping[str, str]) -> None:
-        """Its sums hold only for its own repositories. `languages` has that of each in the run."""
+        """Check that the run has the predicted repositories. `languages` maps each to its own."""
         if sorted(languages) != sorted(self.repositories):
             raise BreviError(
                 f"the prediction for {self.subject} is for {', '.join(self.repositories)}, "
@@ -51,7 +51,7 @@ class Prediction(msgspec.Struct, frozen=True, kw_only=True):
 def record(
     file: Path, instrument: str, repositories: Iterable[str], languages: Mapping[str, Tally]
 ) -> Prediction:
-    """Stamp a prediction, whose subject is the file's stem. None is ever replaced."""
+    """Save a timestamped prediction, named after the file's stem. Never overwrite one."""
     names = sorted(set(repositories))
     if not (instrument.strip() and names and languages):
         raise BreviError("a prediction needs its repositories, its instrument and its figures")

@@ -1,4 +1,4 @@
-"""An experiment's rows with all that is needed to trust them, as JSON."""
+"""Saves and loads an experiment's rows, with their provenance, as JSON."""
 
 from __future__ import annotations
 
@@ -15,11 +15,11 @@ Row = TypeVar("Row")
 
 
 class Gap(msgspec.Struct, frozen=True):
-    """A figure that is missing. It is never a zero."""
+    """A figure that could not be measured, with the reason. It is never reported as zero."""
 
     arm: str
     repository: str
-    """Empty for all."""
+    """Empty if the gap applies to all repositories."""
     reason: str
 
     def __str__(self) -> str:
@@ -27,7 +27,7 @@ class Gap(msgspec.Struct, frozen=True):
 
 
 class _Origin(msgspec.Struct):
-    """What is printed of a run's provenance."""
+    """The provenance fields that reports print."""
 
     date: str
     brevi_commit: str | None
@@ -52,7 +52,7 @@ class Results(msgspec.Struct, Generic[Row], kw_only=True):
     keys: dict[str, str]
     """The digest of each repository's answer key."""
     compilers: dict[str, str] = {}
-    """What made each key, where that is known."""
+    """The compiler that made each key, if known."""
     from_cache: dict[str, str]
     """When each restored index was built."""
     gaps: list[Gap]
@@ -60,7 +60,7 @@ class Results(msgspec.Struct, Generic[Row], kw_only=True):
 
 
 def conditions(results: Results[Any]) -> Iterator[str]:
-    """Say in words how the figures came about, and what they lack."""
+    """Describe how the figures were measured, and which are missing."""
     if results.gaps:
         yield from ("Not measured:", "", *(f"- {gap}" for gap in results.gaps), "")
     origin = results.provenance

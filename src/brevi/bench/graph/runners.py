@@ -1,4 +1,4 @@
-"""Breaking a function and running the real tests, with no code shared with the graph."""
+"""Injects a fault into a function and runs the real tests. It shares no code with the graph."""
 
 from __future__ import annotations
 
@@ -66,7 +66,7 @@ class Pytest:
         try:
             self._run("--tb=no", "--continue-on-collection-errors")
         except RunError:
-            # With no record, pytest did not get as far as any test.
+            # If there is no record of failures, pytest failed before running any test.
             failed = json.loads(self._failures.read_bytes()) if self._failures.exists() else ()
             files = {test.partition("::")[0] for test in failed}
             return [file for file in self.files if file in files] or self.files
@@ -77,7 +77,7 @@ class Pytest:
 
 
 class GoTest:
-    """A panic ends the whole test program, so each file's tests have a run of their own."""
+    """Runs each Go test file separately, because a panic ends the whole test program."""
 
     def __init__(self, root: Path, scratch: Path) -> None:
         self._root = root

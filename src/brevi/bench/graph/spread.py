@@ -1,4 +1,4 @@
-"""How far accuracy varies within a language, and whether that is enough for a claim about it."""
+"""Reports the range of accuracy within each language, and whether it supports a general claim."""
 
 from __future__ import annotations
 
@@ -30,14 +30,14 @@ class Spread(msgspec.Struct, frozen=True):
     arm: str
     repositories: list[str]
     lacking: list[str]
-    """The kinds of repository that the arm has no figures for. With any, there is no claim."""
+    """The kinds of repository that the arm has no figures for. A claim needs this to be empty."""
     precision: Range | None
     """None if none of the arm's edges was judged."""
     recall: Range | None
 
 
 def measure(accuracy: Results[Accuracy]) -> Results[Spread]:
-    """Nothing is run again, so the provenance, the gaps and the command are the accuracy run's."""
+    """Derive the ranges from an accuracy run, keeping that run's provenance and gaps."""
     groups: defaultdict[tuple[str, str], list[Accuracy]] = defaultdict(list)
     for row in sorted(accuracy.rows, key=lambda row: row.language):
         groups[row.language, row.arm].append(row)

@@ -1,4 +1,4 @@
-"""Choosing the files to change and the symbol to ask about. One graph gives one choice."""
+"""Chooses, deterministically, the files to edit and the symbol to query in the cost benchmark."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ class Subjects(NamedTuple):
     """The most called symbol whose bare name is unambiguous."""
     symbol_file: str
     other_files: list[str]
-    """The other files with calls into or out of them, from the most called into."""
+    """The other files with calls into or out of them, the most called first."""
 
 
 def choose_subjects(brevi: Brevi) -> Subjects:
@@ -32,7 +32,7 @@ def choose_subjects(brevi: Brevi) -> Subjects:
             continue
         try:
             definitions = brevi.ask("show", name)
-        except RunError:  # It has a namesake that nothing calls.
+        except RunError:  # The name is ambiguous: an uncalled symbol has it too.
             continue
         if len(definitions) == 1:
             edited, *others = _most_used_files(calls)

@@ -1,7 +1,7 @@
-"""Brevi's calls with a mechanism turned off or on, from outside the resolver.
+"""Resolves Brevi's calls with one mechanism turned off or on, for ablation experiments.
 
-A switch rewrites the facts that go in or adds to the edges that come out. So the resolver holds
-no code for it, and it works the same when the resolver is compiled.
+A switch rewrites the resolver's input or adds to its output. So the resolver needs no code for it,
+and it also works when the resolver is compiled.
 """
 
 from __future__ import annotations
@@ -71,7 +71,7 @@ SWITCHES: Final = {
 
 
 class Extracted:
-    """The facts in an index, to be resolved in this process for the files that `holds` accepts."""
+    """An index's facts, ready to be resolved in this process for the files that `holds` accepts."""
 
     def __init__(self, index: Path, holds: Callable[[str], bool]) -> None:
         self._holds = holds
@@ -104,7 +104,7 @@ class Extracted:
     def _targets(self, resolver: Resolver, path: str, switch: Switch) -> Iterable[tuple[int, int]]:
         try:
             found = resolver.resolve(path)
-        except Exception as error:  # or its lost edges would pass for the switch's effect
+        except Exception as error:  # Lost edges must not look like the switch's effect.
             raise RunError(f"the resolver failed on {path}: {type(error).__name__}") from error
         for edge in found.edges:
             if edge.kind in (EdgeKind.CALLS, EdgeKind.INSTANTIATES):

@@ -1,7 +1,7 @@
-"""Timing tools side by side.
+"""Times several tools side by side.
 
-They take turns, run by run, so that whatever else slows the machine slows them alike. The first
-round of each measure warms the caches and is thrown away.
+The tools take turns in each round, so background load slows them all alike. The first round of each
+measurement warms the caches and is discarded.
 """
 
 from __future__ import annotations
@@ -26,7 +26,7 @@ _Edges: TypeAlias = frozenset[tuple[object, ...]]
 _QUERIED: Final = (Brevi, CodeGraph)
 """The tools whose `callers` is timed."""
 _QUERIES_PER_RUN: Final = 5
-"""A query is short, and so more at the mercy of noise."""
+"""A query is short and therefore noisy, so it is repeated more often."""
 
 
 class Costs(NamedTuple):
@@ -36,7 +36,7 @@ class Costs(NamedTuple):
 
 
 class Trial:
-    """A failure of Brevi ends the trial. One of a peer leaves a gap in its figures."""
+    """If Brevi fails, the trial ends. If a peer fails, its figures get a gap."""
 
     def __init__(self, tools: Sequence[Tool], runs: int, progress: Progress) -> None:
         self._tools = list(tools)
@@ -49,11 +49,11 @@ class Trial:
         self.rebuild_differs: dict[Tool, int] = {}
 
     def edits(self, file: str) -> tuple[Edit, ...]:
-        """Those that `time_syncs` makes."""
+        """Return the edits that `time_syncs` makes."""
         return tuple(Edit(file, number) for number in range(1 + self._runs))
 
     def warm_up(self, changes: Changes | None = None) -> None:
-        """Build once, untimed. With `changes`, it is the build that `compare_syncs` needs."""
+        """Build once, untimed. With `changes`, build the changed tree for `compare_syncs`."""
 
         def build(tool: Tool, _round: int) -> dict[Measure, float]:
             if changes is None:
@@ -69,14 +69,14 @@ class Trial:
         scratch.settle(tool.root for tool in self._tools)
 
     def time_builds(self, *, with_floor: bool, compare: bool = False) -> None:
-        """This follows `warm_up`."""
+        """Time the cold builds. Call this after `warm_up`."""
         graphs: dict[Tool, set[_Edges]] = defaultdict(set)
 
         def build(tool: Tool, _round: int) -> dict[Measure, float]:
             run = tool.build()
             found: dict[Measure, float] = {"wall": run.wall, "cpu": run.cpu}
             found["index"] = tool.index_size()
-            if run.memory:  # Else it ended before the first sample.
+            if run.memory:  # It is 0 if the build ended before the first sample.
                 found["memory"] = run.memory
             if compare:
                 graphs[tool].add(_edges(tool))
@@ -102,7 +102,7 @@ class Trial:
         )
 
     def time_syncs(self, file: str) -> None:
-        """This is timed last, since a file that was just edited would slow the other measures."""
+        """Time the syncs. Call this last, since a freshly edited file slows the other steps."""
         edits = self.edits(file)
 
         def sync(tool: Tool, number: int) -> dict[Measure, float]:
@@ -125,7 +125,10 @@ class Trial:
         self._take_turns("sync", self._tools, sync, warm_ups=1, runs=self._runs)
 
     def compare_syncs(self, changes: Changes) -> None:
-        """This follows `time_syncs`, and takes the changes that `warm_up` had."""
+        """Compare a sync with a cold build. Call this after `time_syncs`, with the same changes.
+
+        `changes` must be those that were given to `warm_up`.
+        """
 
         def sync(tool: Tool, _round: int) -> dict[Measure, float]:
             changes.apply(tool.root)
@@ -162,7 +165,7 @@ class Trial:
 
 
 def _edges(tool: Tool) -> _Edges:
-    """Its distinct calls, and its distinct dependencies of one file on another."""
+    """Return a tool's distinct calls and its distinct file-to-file dependencies."""
     tool_graph = tool.read()
     calls = {(c.file, c.line, c.target_file, c.target_line, c.name) for c in tool_graph.calls}
     return frozenset(calls | {pair for pair in tool_graph.dependencies if pair[0] != pair[1]})

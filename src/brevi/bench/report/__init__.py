@@ -1,1 +1,1 @@
-"""The page of figures, made from stored results."""
+"""Generates the benchmarks' pages from stored results."""

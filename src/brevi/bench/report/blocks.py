@@ -1,4 +1,4 @@
-"""Each block of the page: the results that it reads, and its Markdown. It is empty without them."""
+"""The blocks that a template can include. Each renders stored results, or nothing without them."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ _PANELS: Final = {
 class Block(NamedTuple):
     title: str
     command: str
-    """What stores its results, after `brevi bench`."""
+    """The `brevi bench` subcommand that stores its results."""
     lines: BlockRenderer
 
 
@@ -67,7 +67,7 @@ def _accuracy(stored: Stored) -> list[str]:
 
 
 def _spread(stored: Stored) -> list[str]:
-    """It is derived afresh, so that it cannot disagree with the accuracy that is shown."""
+    """Derive the spread from the accuracy results, so that the two cannot disagree."""
     if (graded := stored.run("accuracy", accuracy.Accuracy)) is None:
         return []
     rows = spread.measure(graded).rows
@@ -81,7 +81,7 @@ def _spread(stored: Stored) -> list[str]:
 
 
 def _each(experiment: str, row: Any, render: Renderer, fold: str = "") -> BlockRenderer:
-    """A table for each run, with its conditions."""
+    """Return a renderer that makes a table for each run, followed by the run's conditions."""
 
     def make(stored: Stored) -> list[str]:
         lines: list[str] = []
@@ -94,7 +94,7 @@ def _each(experiment: str, row: Any, render: Renderer, fold: str = "") -> BlockR
 
 
 def _joined(experiment: str, row: Any, render: Renderer) -> BlockRenderer:
-    """One table for all the runs."""
+    """Return a renderer that makes one table for all the runs."""
 
     def make(stored: Stored) -> list[str]:
         runs = stored.runs(experiment, row)
@@ -105,7 +105,7 @@ def _joined(experiment: str, row: Any, render: Renderer) -> BlockRenderer:
 
 
 def _shared_conditions(runs: Sequence[Results[Any]]) -> Iterator[str]:
-    """The runs whose conditions differ only in the command are told together."""
+    """Describe the runs' conditions, grouping the runs that differ only in their command."""
     commands: dict[tuple[str, ...], list[str]] = {}
     for results in runs:
         named = f"`{results.command}`, on"

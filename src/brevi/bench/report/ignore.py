@@ -1,4 +1,4 @@
-"""What is kept of the ignore benchmark: totals, and no repository's paths or rules."""
+"""The stored rows of the ignore benchmark. They hold totals, but no repository's paths or rules."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What is kept of the output benchmark: totals, and no case's text."""
+"""The stored rows of the output benchmark. They hold totals, but no case's text."""
 
 from __future__ import annotations
 

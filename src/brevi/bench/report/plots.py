@@ -23,7 +23,7 @@ _GUTTER: Final = 44
 
 
 def accuracy(rows: Sequence[Accuracy]) -> str | None:
-    """An arm with no judged edge has no precision, and so no mark."""
+    """Plot precision against recall. An arm with no judged edge is left out."""
     points = [
         (row, row.recall[0] / row.recall[1], row.precision[0] / row.precision[1])
         for row in rows
@@ -48,7 +48,7 @@ def accuracy(rows: Sequence[Accuracy]) -> str | None:
 
 
 def cost(panels: Mapping[str, Panel]) -> str | None:
-    """Each panel is named by what it measures, with the unit."""
+    """Plot the costs. Each panel's key says what it measures, with the unit."""
     panels = {name: {k: v for k, v in each.items() if v > 0} for name, each in panels.items()}
     panels = {name: panel for name, panel in panels.items() if panel}
     if not panels:
@@ -83,7 +83,7 @@ def _panel(
 
 
 def _series(arms: Iterable[str]) -> dict[str, int]:
-    """An arm keeps its mark in every plot, whichever others are missing."""
+    """Number the arms so that each has the same mark in every plot."""
     present = dict.fromkeys(arms)
     return {arm: n for n, arm in enumerate(dict.fromkeys([*ARMS, *present])) if arm in present}
 

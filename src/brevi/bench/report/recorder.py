@@ -1,4 +1,4 @@
-"""Storing a run of the output, skills or ignore benchmark, in the form of the graph's results."""
+"""Stores a run of the output, skills or ignore benchmark, in the graph benchmark's format."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from brevi.bench.provenance import provenance, tree_state
 
 
 class Recording:
-    """It is made before the run, so as to notice a checkout that changes meanwhile."""
+    """Create it before the run, so that it can notice if the checkout changes during the run."""
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._tree = folder, tree_state()
@@ -50,7 +50,7 @@ class Recording:
 
 
 def given(*options: tuple[str, str | None]) -> list[str]:
-    """The words of the options that have a value."""
+    """Return the command-line words for the options that have a value."""
     return [word for name, value in options if value for word in (name, value)]
 
 

@@ -1,4 +1,4 @@
-"""What is kept of the skills benchmark: totals, and no query or description."""
+"""The stored rows of the skills benchmark. They hold totals, but no query or description."""
 
 from __future__ import annotations
 
@@ -23,12 +23,12 @@ class Rendered(msgspec.Struct, frozen=True):
     whole: int
     described: int
     costs: dict[str, tuple[float, float]]
-    """By the number of tasks, the least and the most, relative to `off`."""
+    """For each number of tasks, the lowest and highest cost relative to `off`."""
     breaches: int
 
 
 def rows(results: Comparison) -> list[Rendered]:
-    """The generated catalogs show faults and not quality, so they are kept only when alone."""
+    """Return the rows to store. Synthetic catalogs are kept only if there is no real one."""
     from brevi.bench.skills.prompt_cache import WORKLOADS
 
     real = {name: g for name, g in results.groups.items() if not name.startswith("generated-")}
@@ -64,7 +64,7 @@ def _ranks(row: Rendered) -> bool:
 
 
 def _distinct(rows: Sequence[Rendered]) -> list[Rendered]:
-    """A mode that does not rank is the same in both runs."""
+    """Drop duplicates: a mode that does not rank is the same with and without `--semantic`."""
     return list({(r.catalog, r.mode, _ranks(r) and r.is_semantic): r for r in rows}.values())
 
 

@@ -1,4 +1,4 @@
-"""Every arm's precision and recall on one table, and where Brevi leads, ties and loses."""
+"""Tabulates every arm's precision and recall, and counts Brevi's leads, ties and losses."""
 
 from __future__ import annotations
 
@@ -63,7 +63,7 @@ def _counts(row: Accuracy, measure: str) -> tuple[int, int]:
 
 
 def matches(rows: Sequence[Accuracy]) -> Iterator[Match]:
-    """Where either side has no figure there is no match, and so no tie."""
+    """Pair Brevi with each peer. A pair is skipped, not tied, if either side has no figure."""
     ours = {row.repository: row for row in rows if row.arm == OURS}
     for row in rows:
         if row.arm != OURS and row.repository in ours:

@@ -1,4 +1,4 @@
-"""A folder of results, none of which gets out unless it is publishable or a draft is asked for."""
+"""Reads a folder of stored results. It refuses unpublishable ones, unless making a draft."""
 
 from __future__ import annotations
 

@@ -1,8 +1,8 @@
-"""The little SVG that the plots need.
+"""A minimal SVG writer for the plots.
 
-A plotting library's bytes change with its version, and the plots are compared byte for byte.
-Each has its own white ground, so a dark page cannot hide it. An arm has both a shape and one of
-Okabe and Ito's colours, which stay apart under colour blindness.
+The plots are compared byte for byte, and a plotting library's output changes with its version. Each
+plot has a white background, so it stays visible on a dark page. Each tool gets both a shape and one
+of Okabe and Ito's colours, which colour-blind readers can tell apart.
 """
 
 from __future__ import annotations

@@ -1,1 +1,1 @@
-"""What a shorter catalog of skills or tools saves and hides, on queries that are labelled."""
+"""Measures what a shorter skill or tool catalog saves and what it hides, on labelled queries."""

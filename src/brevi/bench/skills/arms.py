@@ -1,4 +1,4 @@
-"""Each mode at its default settings, and what it shows a model after some turns."""
+"""The arms of the catalog benchmark: each mode, at its default settings."""
 
 from __future__ import annotations
 
@@ -25,9 +25,9 @@ class Shown(NamedTuple):
 class Arm(NamedTuple):
     mode: str
     show: Callable[[str], Shown]
-    """For a query that opens a conversation."""
+    """Renders the catalog for a conversation's first query."""
     converse: Callable[[Sequence[str]], tuple[list[Turn], list[str]]]
-    """Each turn as it was first sent, and the promises to the cache that were broken."""
+    """Returns each turn as it was first sent, and any change that would invalidate the cache."""
 
 
 def skill_arms(skills: Sequence[Skill], hints: RankingHints) -> list[Arm]:
@@ -35,7 +35,7 @@ def skill_arms(skills: Sequence[Skill], hints: RankingHints) -> list[Arm]:
 
 
 def tool_arms(tools: Sequence[Tool], hints: RankingHints) -> list[Arm]:
-    """`drop` is left out: it does only what the user's prefixes say."""
+    """Return an arm for each mode but `drop`, which only applies the user's prefixes."""
     return [_tool_arm(tools, ToolOptions(mode), hints) for mode in ("off", "relevance")]
 
 

@@ -1,4 +1,4 @@
-"""Every mode on every query, with none of the user's settings, pins or profiles."""
+"""Runs every mode on every query, without the user's settings, pins or profiles."""
 
 from __future__ import annotations
 
@@ -26,9 +26,9 @@ class Group(NamedTuple):
 
 class Comparison(NamedTuple):
     version: int
-    """Of this record, as `--json` and `--report` give it."""
+    """The format version of this record, as `--json` and `--report` write it."""
     passed: bool
-    """The invariants hold and the gates are met. Neither time nor a model has a part in this."""
+    """Whether the invariants hold and the gates are met. Timings and model choices do not count."""
     is_semantic: bool
     tokenizer: str
     groups: dict[str, Group]

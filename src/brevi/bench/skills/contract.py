@@ -1,6 +1,6 @@
-"""What every rendering promises, checked on its text as a model would read it.
+"""Checks a rendering's invariants by parsing its text, as a model would read it.
 
-This shares no code with the catalog's core: a fault there must not be able to excuse itself.
+This shares no code with the catalog's core, so a bug there cannot hide itself.
 """
 
 from __future__ import annotations
@@ -32,9 +32,9 @@ _XML_SKILL: Final = re.compile(
 
 class Exposure(NamedTuple):
     whole: frozenset[str]
-    """The names of the skills that have every word of their description."""
+    """The names of the skills whose whole description is shown."""
     described: frozenset[str]
-    """Those that have some of it, at least."""
+    """The names of the skills with at least part of their description shown."""
     loadable: frozenset[str]
     breaches: tuple[str, ...]
 

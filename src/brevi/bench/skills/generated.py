@@ -1,6 +1,7 @@
-"""A catalog that needs no data: every chore for every subject, so that each has close rivals.
+"""A synthetic catalog with a skill for every subject and chore, so each has close distractors.
 
-Its queries share words with their skills by construction. It shows a fault, not a quality.
+Its queries share words with their skills by construction. So it can reveal bugs, but says nothing
+about the ranking's quality.
 """
 
 from __future__ import annotations
@@ -52,7 +53,7 @@ _CHORES: Final = {
     "archiving": ("Compress for long retention the old", "compressing what is old"),
 }
 _STRIDE: Final = 7
-"""Shares no factor with either table's length, so the queries reach every row of both."""
+"""It shares no factor with either table's length, so the queries cover every row of both."""
 
 
 def generated() -> Suite:

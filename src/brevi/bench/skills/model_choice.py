@@ -1,4 +1,4 @@
-"""Which skills a model chooses from each rendering. It gates nothing."""
+"""Measures which skills a model chooses from each rendering. No gate depends on this."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ class Choice(NamedTuple):
 
 
 class Usage(NamedTuple):
-    """This run's own, as the provider counted them. A resumed choice adds to `resumed` alone."""
+    """This run's usage, as the provider counted it. A cached choice counts only in `resumed`."""
 
     questions: int = 0
     retries: int = 0
@@ -48,12 +48,12 @@ class Usage(NamedTuple):
 
 class Choices(NamedTuple):
     recall: Share
-    """Of all labels. The counts, and so the interval, are those of the first repeat."""
+    """Recall over all labels. Its counts and interval are from the first repeat."""
     any_hit: Share
     recall_by_repeat: tuple[float, ...]
     recall_deviation: float | None
     precision: Share | None
-    """Of the labelled choices for the queries that have negative labels."""
+    """Precision over the labelled choices, for the queries that have negative labels."""
     invalid: int
     usage: Usage
     choices: tuple[Choice, ...]
@@ -100,7 +100,7 @@ class Chooser:
         return None
 
     def _ask(self, question: str) -> str:
-        """An endpoint that keeps failing ends the run: its silence is no choice of the model's."""
+        """Ask the model. Repeated failures end the run, so they are not scored as empty choices."""
         failures = 0
         while True:
             try:
@@ -139,7 +139,7 @@ def _read(answer: str, allowed: Collection[str]) -> tuple[tuple[str, ...], str]:
 
 
 def _summary(queries: Sequence[Query], runs: Sequence[Sequence[Choice]], usage: Usage) -> Choices:
-    """Repeats of one question are no further samples, so they narrow no interval."""
+    """Summarise the runs. Repeats are not independent samples, so they narrow no interval."""
     chosen = [[set(choice.skills or ()) for choice in run] for run in runs]
     hits = [[len(c & set(q.needed)) for q, c in zip(queries, run, strict=True)] for run in chosen]
     labels = sum(len(query.needed) for query in queries)

@@ -1,8 +1,9 @@
-"""What a conversation's input costs where a provider caches the prefix of a request.
+"""Models the input cost of a conversation when the provider caches each request's prefix.
 
-A request is a head (the catalog, or the tools) and then the conversation. If the head is that of
-the request before, all of that request is read from the cache, and the rest is written to it. If
-not, everything is written again. The cache never expires, and the model's output is not priced.
+A request is a head (the catalog or the tools) followed by the conversation. If the head equals the
+previous request's, all of that request is read from the cache, and only the rest is written to it.
+Otherwise everything is written again. The cache never expires, and the model's output is not
+priced.
 """
 
 from __future__ import annotations
@@ -27,11 +28,11 @@ class Turn(NamedTuple):
 
 class Workload(NamedTuple):
     tasks: int
-    """The turns that bring a query. The others only tell the agent to go on."""
+    """The number of turns that start a new task. The others only say "go on"."""
     requests: int
-    """In each turn."""
+    """Requests per turn."""
     new_tokens: int
-    """In each request, the user's words among them."""
+    """New tokens per request, including the user's words."""
 
     @property
     def name(self) -> str:

@@ -1,4 +1,4 @@
-"""What one mode made of one query, and of all."""
+"""Scores one mode on each query, and sums up the scores."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ class Share(NamedTuple):
     total: int
     share: float
     interval: tuple[float, float]
-    """It takes the labels as independent. Those of one query are not, so it is a little narrow."""
+    """It treats labels as independent. One query's labels are not, so it is a little too narrow."""
 
     @classmethod
     def of(cls, hits: int, total: int) -> Share:
@@ -30,7 +30,7 @@ class Score(NamedTuple):
     tokens: int
     needed: int
     missing: tuple[str, ...]
-    """The needed ones that are not whole."""
+    """The needed entries that are not shown in full."""
     described: int
     loadable: int
 
@@ -40,11 +40,11 @@ class Trial(NamedTuple):
     mean_tokens: float
     most_tokens: int
     whole: Share
-    """Full exposure, of all labels."""
+    """The share of all labels whose entry is shown in full."""
     mean_whole: float
-    """The same with each query counted once."""
+    """The same share, averaged over queries."""
     described: Share
-    """Intent exposure: a short description at least."""
+    """The share of all labels whose entry has at least a short description."""
     loadable: Share
     costs: dict[str, float]
     """For each workload, in uncached tokens."""

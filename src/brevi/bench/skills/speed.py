@@ -1,4 +1,4 @@
-"""The time that rewriting adds to a request, once the catalog's index is built."""
+"""Measures the time that rewriting adds to a request, once the catalog's index is built."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _SAMPLES: Final = 9
 class Speed(NamedTuple):
     seconds: Figure
     grown_seconds: Figure
-    """With ten copies of each skill."""
+    """The time with ten copies of each skill."""
     ratio: float
     breaches: tuple[str, ...]
 
@@ -37,7 +37,7 @@ def speed(skills: Sequence[Skill], queries: Sequence[Query]) -> Speed:
 
 
 def _timed(skills: Sequence[Skill], queries: Sequence[Query]) -> tuple[Figure, set[str]]:
-    """Each request has words of its own, so that no cache of queries can answer it."""
+    """Time the rewriting. Each request has a unique text, so no cache of queries can answer it."""
     system = render(skills, [], SkillOptions("off")).system
     seconds, faults = [], set()
     for number, query in enumerate(islice(cycle(queries), 1 + _SAMPLES)):

@@ -1,4 +1,4 @@
-"""Catalogs with labelled queries, read from a folder."""
+"""Loads catalogs and their labelled queries from a folder."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from brevi.catalog.records import Record, read_records
 from brevi.errors import BreviError
 
 LOCATION: Final = "/home/user/.pi/agent/skills/{}/SKILL.md"
-"""For a skill that has none. An agent would send one, and it costs tokens in every mode."""
+"""The location for a skill that has none. A real agent would send one, and it costs tokens."""
 
 _SKILL_FILES: Final = ("catalog.jsonl", "queries.jsonl")
 _TOOL_FILES: Final = ("tools.jsonl", "tool-queries.jsonl")
@@ -23,7 +23,7 @@ class Query(NamedTuple):
     text: str
     needed: tuple[str, ...]
     unneeded: tuple[str, ...] = ()
-    """Labelled as of no use. What has neither label may be useful or not."""
+    """The entries labelled as not useful. An unlabelled entry may or may not be useful."""
 
 
 class Suite(NamedTuple):
@@ -34,7 +34,7 @@ class Suite(NamedTuple):
 
 
 def read_suite(folder: Path, warn: Callable[[str], None]) -> Suite:
-    """Half a pair of files is refused: to skip it would drop its gates unseen."""
+    """Read a suite. Half of a pair of files is an error, so that no gate is skipped silently."""
     if not folder.is_dir():
         raise BreviError(f"{folder}: no such folder")
     _check_version(folder / "corpus.json")

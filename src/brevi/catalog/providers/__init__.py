@@ -1,4 +1,4 @@
-"""The providers' formats. Each module has a `read`, which returns None for another format."""
+"""Parses each provider's request format. A module's `read` returns None for other formats."""
 
 from __future__ import annotations
 

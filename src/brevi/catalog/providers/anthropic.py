@@ -1,4 +1,4 @@
-"""Anthropic's Messages."""
+"""Parses Anthropic's Messages requests."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ from brevi.catalog.providers.request import (
 
 
 def read(body: Object) -> Request | None:
-    """A request that is also valid as Chat Completions means the same there, and is left to it."""
+    """Return None also if the request is valid Chat Completions, where it means the same."""
     messages, tools = objects(body.get("messages")), objects(body.get("tools"))
     blocks = [block for message in messages for block in objects(message.get("content"))]
     uses = [block for block in blocks if block.get("type") == "tool_use"]
@@ -61,7 +61,10 @@ def _name(item: Object) -> str:
 
 
 def _references(value: object) -> Iterator[str]:
-    """A search's result, a change of tools or a built-in tool may refer to a tool."""
+    """Yield the names in `tool_reference` blocks.
+
+    They occur in the results of a tool search, in changes to the tools, and in built-in tools.
+    """
     if isinstance(value, dict):
         if value.get("type") == "tool_reference":
             yield string(value, "tool_name") or string(value, "name")

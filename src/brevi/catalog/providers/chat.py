@@ -1,4 +1,4 @@
-"""OpenAI's Chat Completions, which Mistral and many others also speak."""
+"""Parses OpenAI's Chat Completions requests, which Mistral and many others also accept."""
 
 from __future__ import annotations
 
@@ -54,7 +54,7 @@ def _steps(messages: list[Object]) -> Iterator[tuple[str, Call | list[Text]]]:
 
 
 def _inside(item: Object) -> Object:
-    """Mistral lets `type` be left out, so it is not asked."""
+    """Return the wrapped object. `type` is not checked, because Mistral lets it be omitted."""
     return member(item, "function") or member(item, "custom")
 
 

@@ -1,4 +1,7 @@
-"""Gemini's generateContent. Each field has two spellings, and one object may stand for a list."""
+"""Parses Gemini's generateContent requests.
+
+Each field may be in camelCase or snake_case, and a single object may stand for a list.
+"""
 
 from __future__ import annotations
 
@@ -21,14 +24,15 @@ from brevi.catalog.providers.request import (
     tool,
 )
 
-# Gemini CLI's when signed in with Google, and that of countTokens.
+# The keys that may wrap a request: in Gemini CLI when signed in with Google, and in countTokens.
 _WRAPPERS: Final = ("request", "generateContentRequest")
 _DECLARATIONS: Final = "functionDeclarations"
 
 
 def read(body: Object) -> Request | None:
     body = next(filter(None, [_member(body, wrapper) for wrapper in _WRAPPERS]), body)
-    # A cache that is being made serves later requests, which will have no catalog to draw on.
+    # Leave alone a request that creates a cache. Later requests use that cache and have no catalog
+    # of their own, so their turns could not be given descriptions.
     if "contents" not in body or _get(body, "ttl") or _get(body, "expireTime"):
         return None
     contents = _each(body, "contents")
@@ -53,7 +57,7 @@ def read(body: Object) -> Request | None:
 
 
 def _steps(parts: list[Object]) -> Iterator[tuple[str, Call | list[Text]]]:
-    """An id is optional. Without one, the responses of a tool come in the order of its calls."""
+    """Yield calls and responses with their ids. Without ids, they are paired by order."""
     calls: Counter[str] = Counter()
     responses: Counter[str] = Counter()
 
@@ -71,7 +75,7 @@ def _steps(parts: list[Object]) -> Iterator[tuple[str, Call | list[Text]]]:
 
 
 def _message(content: Object) -> Message:
-    """Text beside a function's response is more of that tool's output."""
+    """Text beside a function response is part of the tool's output, not the user's words."""
     is_result = any(_get(part, "functionResponse") for part in _each(content, "parts"))
     if is_result or content.get("role") not in (None, "", "user"):
         return Message("model", [])

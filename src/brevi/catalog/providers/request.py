@@ -1,4 +1,4 @@
-"""A request in terms that fit every provider. Its parts point into the parsed JSON."""
+"""A provider-neutral view of a request. Its parts point into the parsed JSON, and can edit it."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ class Text(NamedTuple):
 class Message(NamedTuple):
     role: Literal["system", "user", "model"]
     texts: list[Text]
-    """Never the model's words, nor the results of tools."""
+    """System and user text only. The model's words and tool results are left out."""
 
 
 class Call(NamedTuple):
@@ -35,7 +35,7 @@ class Call(NamedTuple):
 
 
 class Result(NamedTuple):
-    """A text that a tool gave back."""
+    """A text that a tool returned."""
 
     call: Call
     text: Text
@@ -46,15 +46,15 @@ class Request(NamedTuple):
     """The system prompt comes first."""
     calls: list[Call]
     tools: Callable[[], list[Tool]]
-    """Those that may be dropped: not the provider's own, nor those that it loads on demand."""
+    """Returns the tools that may be dropped: not built-in ones, nor those loaded on demand."""
     drop: Callable[[Collection[str]], bool]
-    """Takes the named tools out. If the provider would refuse the result, it returns False."""
+    """Removes the named tools. It returns False instead if the provider would reject the result."""
     required: Collection[str] = ()
     """The names of tools that other parts of the request refer to."""
     session: object = None
     """The client's own name for the conversation."""
     is_continued: bool = False
-    """Whether the earlier turns are held by the server."""
+    """Whether the provider stores the earlier turns, so that they are not in this request."""
     results: Sequence[Result] = ()
 
 
@@ -71,7 +71,7 @@ def string(holder: Object, key: str) -> str:
 
 
 def texts(holder: Object, key: str) -> list[Text]:
-    """Content is a string, or a list of parts of which some are text."""
+    """Return the texts in a field that holds either a string or a list of parts."""
     if isinstance(holder.get(key), str):
         return [Text(holder, key)]
     return [
@@ -82,7 +82,7 @@ def texts(holder: Object, key: str) -> list[Text]:
 
 
 def paired(steps: Iterable[tuple[str, Call | list[Text]]]) -> list[Result]:
-    """Give each result the last call before it with its id, which some models use again."""
+    """Pair each result with the latest earlier call that has its id. Some models reuse ids."""
     calls: dict[str, Call] = {}
     results = []
     for identifier, step in steps:
@@ -111,7 +111,7 @@ def tool(definition: Object, schema: object) -> Tool:
 
 
 def names_in(choice: object) -> Iterator[str]:
-    """Each form of `tool_choice` gives its tools under the key `name`, at some depth."""
+    """Yield the tool names in `tool_choice`. Every form has them under a `name` key."""
     if isinstance(choice, dict):
         yield string(choice, "name")
         choice = list(choice.values())
@@ -120,7 +120,7 @@ def names_in(choice: object) -> Iterator[str]:
 
 
 def drop_tools(body: Object, is_dropped: Callable[[Object], bool], *, must_call: bool) -> bool:
-    """For the formats that have one flat list, `tools`."""
+    """Remove tools from a request whose format has one flat list, `tools`."""
     listed = body["tools"]
     kept = [item for item in listed if not (isinstance(item, dict) and is_dropped(item))]
     loaded = [item for item in objects(kept) if not item.get("defer_loading")]
@@ -136,7 +136,10 @@ def drop_tools(body: Object, is_dropped: Callable[[Object], bool], *, must_call:
 
 
 def _move_marker(listed: Sequence[Object], loaded: Sequence[Object]) -> None:
-    """Only the last marker moves, since markers must stay in order of their lifetimes."""
+    """If the last cache marker was on a dropped tool, move it to the last tool that is kept.
+
+    Earlier markers do not move, because markers must stay ordered by their lifetimes.
+    """
     marked = [item for item in listed if item.get(_MARKER)]
     if marked and not loaded[-1].get(_MARKER) and all(item is not marked[-1] for item in loaded):
         loaded[-1][_MARKER] = marked[-1][_MARKER]

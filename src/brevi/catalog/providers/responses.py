@@ -1,4 +1,4 @@
-"""OpenAI's Responses."""
+"""Parses OpenAI's Responses requests."""
 
 from __future__ import annotations
 

@@ -1,1 +1,1 @@
-"""Questions put to an index that is up to date."""
+"""Queries on an index that is already up to date."""

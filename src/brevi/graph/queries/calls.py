@@ -1,4 +1,4 @@
-"""The questions about calls: callers, callees, impact and path."""
+"""The queries about calls: callers, callees, impact and path."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ _KIND_NAMES: Final = {kind.value: kind.name.lower().replace("_", "-") for kind i
 
 
 class Extent(NamedTuple):
-    """How much to find and to tell. None is no bound."""
+    """How deep to search and how many results to return. None means no bound."""
 
     depth: int | None
     limit: int | None
@@ -60,7 +60,7 @@ def impact(index: Index, nodes: list[Node], extent: Extent) -> Impact:
 
 
 def path(index: Index, start: list[Node], end: list[Node], extent: Extent) -> Route:
-    """Search back from the end, since that is the direction in which dispatch is known."""
+    """Find a shortest chain of calls. Search backwards, since dispatch is only known that way."""
     origins = {node.id for node in _with_members(index, start)}
     levels = walk(index, end, uses_of, forwards=False)
     steps: list[Step] = []
@@ -78,14 +78,14 @@ def path(index: Index, start: list[Node], end: list[Node], extent: Extent) -> Ro
 def _explore(levels: Iterator[list[Step]], depth: int | None) -> tuple[list[Step], bool]:
     """Return the steps down to `depth`, and whether one more level would reach a new symbol.
 
-    A question about direct calls is not taken to ask that, and does not pay for it.
+    For a depth of 1, the extra level is skipped to save time.
     """
     steps = [step for level in islice(levels, depth) for step in level]
     return steps, depth != 1 and any(step.is_first_visit for step in next(levels, []))
 
 
 def _expanded(index: Index, seeds: list[Node], steps: list[Step], depth: int | None) -> list[Node]:
-    """Return the symbols whose links were followed."""
+    """Return the symbols whose edges the search followed."""
     return [*seeds, *(index.node(step.reached) for step in steps if step.depth != depth)]
 
 

@@ -1,4 +1,4 @@
-"""Every written call whose target is known: as rows, or as a diagram of who calls whom."""
+"""Exports every resolved call, as rows or as a diagram."""
 
 from __future__ import annotations
 
@@ -74,5 +74,5 @@ def _dot_text(text: str) -> str:
 
 
 def _mermaid_text(text: str) -> str:
-    """Mermaid reads HTML and Markdown in a label, so all but the plainest signs become codes."""
+    """Escape all but plain characters, because Mermaid reads HTML and Markdown in a label."""
     return "".join(c if c.isalnum() or c in " ./-_" else f"#{ord(c)};" for c in text)

@@ -1,4 +1,4 @@
-"""The index as queries see it: symbols, the links between them, and their source lines."""
+"""Read access to the index: symbols (`Node`), edges (`Link`) and source lines."""
 
 from __future__ import annotations
 
@@ -30,11 +30,12 @@ _LINKS: Final = """
     FROM edges JOIN files ON files.id = edges.file
 """
 _ENDS_OUTSIDE: Final = f"(+edges.kind = {EdgeKind.OVERRIDES:d} AND +source = +target)"
-"""The edge from a method to itself that stands for one to a base outside the project."""
+"""Matches a method's edge to itself, which records that it overrides a method outside the project.
+"""
 
 
 class Node(NamedTuple):
-    """A symbol, with the keys that lead to its neighbours."""
+    """A row of the symbols table, with its file's path and language."""
 
     id: int
     parent: int | None
@@ -77,7 +78,10 @@ class Node(NamedTuple):
 
 
 class Link(NamedTuple):
-    """An edge, written at `path` and `line`. With `via`, it reaches its target through that."""
+    """An edge whose source is at `path` and `line`.
+
+    If `via` is set, the code names that symbol, and reaches `target` by dispatch or inheritance.
+    """
 
     path: str
     line: int
@@ -123,7 +127,7 @@ class Index:
         return [other for other in namesakes if dirname(other.path) == dirname(node.path)]
 
     def _is_in_namesake(self, member: Node, node: Node) -> bool:
-        """Overloads and redefinitions share a qualified name, but each has its own members."""
+        """Whether `member` belongs to another overload or definition with `node`'s name."""
         while member.parent is not None and member.parent != node.id:
             member = self.node(member.parent)
             if member.qualified == node.qualified and not member.is_module:
@@ -134,7 +138,7 @@ class Index:
         return self.nodes("file = ? AND parent = ? AND kind = 'constructor'", node.file, node.id)
 
     def links_to(self, symbol: int, kinds: Iterable[EdgeKind]) -> list[Link]:
-        # The plus keeps SQLite on the index of targets.
+        # The unary plus makes SQLite use the index on `target`.
         return self._links(f"target = ? AND +edges.kind IN ({_listed(kinds)})", symbol)
 
     def links_from(self, node: Node, kinds: Iterable[EdgeKind]) -> list[Link]:
@@ -146,7 +150,7 @@ class Index:
         return self._links(f"edges.kind = {EdgeKind.OVERRIDES:d} AND source = ?", symbol)
 
     def outside_bases(self, symbol: int) -> list[str]:
-        """Return the types outside the project of which a method may override one."""
+        """Return the external base types whose method this one may override."""
         query = f"SELECT evidence FROM edges WHERE target = ? AND {_ENDS_OUTSIDE}"
         return [name for (name,) in self.connection.execute(query, (symbol,))]
 

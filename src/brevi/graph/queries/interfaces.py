@@ -1,4 +1,4 @@
-"""The interfaces through which a method may be called without an edge to show for it."""
+"""Finds the interfaces through which a method may be called although the graph has no such edge."""
 
 from __future__ import annotations
 
@@ -23,7 +23,10 @@ def unfollowed(index: Index, nodes: Iterable[Node]) -> tuple[str, ...]:
 
 
 def _satisfied_outside(index: Index, method: Node) -> list[str]:
-    """Any public method may serve a dependency, which is worth saying if nothing else uses it."""
+    """Return the external interfaces that the method may satisfy, in a language such as Go.
+
+    Any public method might satisfy some interface, so that is reported only if it has no callers.
+    """
     naming = naming_of(method.language)
     if naming.standard_interfaces is None:
         return []
@@ -34,7 +37,10 @@ def _satisfied_outside(index: Index, method: Node) -> list[str]:
 
 
 def _with_a_namesake(index: Index, method: Node) -> list[str]:
-    """A class need not name an interface to be passed for it, and then has no edge to it."""
+    """Return the project's interfaces that have a used method of the same name.
+
+    With structural typing, a class can be passed as an interface that it has no edge to.
+    """
     followed = {method.id, *overridden(index, method)}
     return [
         owner.qualified

@@ -1,4 +1,4 @@
-"""From what the user typed to the symbol or the file that is meant."""
+"""Finds the symbol or file that the user means by a name or a path."""
 
 from __future__ import annotations
 
@@ -48,7 +48,7 @@ def _named(index: Index, name: str) -> list[Node]:
 
 
 def _defined_by_shorter_name(index: Index, prototype: Node, namesakes: list[Node]) -> list[Node]:
-    """A definition outside its class may leave out the namespaces that its file uses."""
+    """Find a prototype's definition whose name omits namespaces, as after `using namespace`."""
     announced = {node.qualified for node in namesakes if node.kind == "prototype"}
     return [
         node
@@ -62,7 +62,7 @@ def _defined_by_shorter_name(index: Index, prototype: Node, namesakes: list[Node
 
 
 def find_file(index: Index, text: str, start: Path) -> str:
-    """Return the indexed file that `text` names: from the root, from `start`, or by its end."""
+    """Return the indexed file that `text` names, relative to the root or `start`, or by suffix."""
     root = index.snapshot.root
     written = posixpath.normpath(text.replace(os.sep, "/"))
     if index.nodes("path = ? AND parent IS NULL", written):
@@ -91,7 +91,7 @@ def _covers(skipped: str, path: str) -> bool:
 
 
 def _the_one(index: Index, text: str, found: list[Node]) -> list[Node]:
-    # `cart` means the function more often than its file, and `Cart` the class, not `Cart.Cart`.
+    # Prefer the function `cart` to the file, and the class `Cart` to its constructor `Cart.Cart`.
     found = [node for node in found if not node.is_module] or found
     found = [node for node in found if node.kind != "prototype"] or found
     ids = {node.id for node in found}
@@ -119,7 +119,7 @@ def _at_line(index: Index, path: str, line: int) -> list[Node]:
 
 
 def _near_names(index: Index, text: str) -> tuple[str, ...]:
-    """Find the names nearest to the last part of `text`, then qualify them as far as it was."""
+    """Suggest names like the last part of `text`. They are qualified if `text` was."""
     name = text.replace(":", ".").rpartition(".")[2]
     known = (name for (name,) in index.connection.execute("SELECT DISTINCT name FROM symbols"))
     names = _nearest(name, known)

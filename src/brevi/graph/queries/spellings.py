@@ -1,4 +1,4 @@
-"""A name as its language or a stack trace writes it, against the dotted name in the index."""
+"""Converts a name as a language or a stack trace writes it to the dotted form in the index."""
 
 from __future__ import annotations
 
@@ -8,9 +8,9 @@ from typing import Final
 from brevi.graph.conventions.naming import naming_of
 from brevi.graph.queries.index import Node
 
-_LONGEST: Final = 1_000  # The patterns take quadratic time on text that is no name.
+_LONGEST: Final = 1_000  # The patterns take quadratic time on long text.
 
-# Applied in order. Each is a pattern, and what stands in its place.
+# Each is a pattern and its replacement. They are applied in order.
 _REWRITES: Final = (
     (r"^`(.+)`$", r"\1"),  # `adds an item`
     (r"\(\*?(\w+)(?:\[.*\])?\)\.", r"\1."),  # (*Server).Serve

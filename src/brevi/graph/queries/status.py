@@ -1,4 +1,4 @@
-"""What the index holds, and what it lacks."""
+"""The status query: what the index holds, and which files were skipped or had problems."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The questions about declarations: search, show and outline."""
+"""The queries about declarations: search, show and outline."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ def search(index: Index, text: str, limit: int | None) -> Matches:
 
 
 def _rank(node: Node, text: str, words: list[str]) -> int | None:
-    """Return the first of the tests, from the strictest down, that the symbol passes."""
+    """Return the index of the strictest test that the symbol passes, or None."""
     name, qualified, full = map(str.casefold, (node.name, node.qualified, node.full_name))
     described = f"{full} {node.doc.casefold()}"
     tests = (
@@ -42,7 +42,7 @@ def _rank(node: Node, text: str, words: list[str]) -> int | None:
         name.startswith(words[0]) and all(word in name for word in words),
         all(word in name for word in words),
         all(word in qualified for word in words) and any(word in name for word in words),
-        # The name of a module or a class alone would otherwise match all that is in it.
+        # Otherwise a module's or class's name would match everything inside it.
         all(word in described for word in words)
         and any(word.rpartition(".")[2] in f"{name} {node.doc.casefold()}" for word in words),
     )

@@ -1,4 +1,4 @@
-"""Walking the graph. The index holds the static target of each call; dispatch is added here."""
+"""Walks the graph, and adds dynamic dispatch to the static targets that the index stores."""
 
 from __future__ import annotations
 
@@ -14,11 +14,11 @@ _CREATES: Final = (EdgeKind.INSTANTIATES, EdgeKind.BUILDS)
 DERIVES: Final = (EdgeKind.EXTENDS, EdgeKind.IMPLEMENTS, EdgeKind.OVERRIDES)
 
 _NEVER_DISPATCHED: Final = "super"
-"""The evidence of a call that runs the base method itself, whatever overrides it."""
+"""A call with this evidence runs the base method itself, never an override."""
 
 
 def uses_of(index: Index, node: Node) -> list[Link]:
-    """Return every link by which `node` may come to run: the surest first."""
+    """Return every edge through which `node` may run, the most certain first."""
     if node.is_module:
         return _imports_from(index, node)
     links = []
@@ -41,7 +41,7 @@ def dependents_of(index: Index, node: Node) -> list[Link]:
 
 
 def overridden(index: Index, method: Node) -> list[int]:
-    """Return the methods that this one overrides or implements, however remotely."""
+    """Return the methods that this one overrides or implements, transitively."""
     return _closure(method.id, lambda at: [link.target for link in index.overridden_by(at)])
 
 
@@ -72,7 +72,7 @@ def walk(
     *,
     forwards: bool,
 ) -> Iterator[list[Step]]:
-    """Yield the steps at each depth, breadth first. A symbol is left only once."""
+    """Yield the steps at each depth, breadth first. Each symbol is expanded only once."""
     frontier: dict[int, Step | None] = dict.fromkeys(seed.id for seed in seeds)
     visited = set(frontier)
     taken: set[tuple[str, int, int, int]] = set()
@@ -95,7 +95,7 @@ def walk(
 
 
 def _imports_from(index: Index, module: Node) -> list[Link]:
-    """An import ends at the symbol that it names, and so uses that symbol's module."""
+    """Return the imports of a module, including those of any symbol in it."""
     return sorted(
         link._replace(target=module.id)
         for imported in (module, *index.members(module))
@@ -104,7 +104,7 @@ def _imports_from(index: Index, module: Node) -> list[Link]:
 
 
 def _through_bases(index: Index, method: Node) -> Iterator[Link]:
-    """A call of any method that this one overrides may dispatch to it."""
+    """Yield the calls of the methods that this one overrides, since they may dispatch to it."""
     for base in overridden(index, method):
         for link in index.links_to(base, _USES):
             if link.evidence != _NEVER_DISPATCHED:
@@ -112,7 +112,7 @@ def _through_bases(index: Index, method: Node) -> Iterator[Link]:
 
 
 def _through_subclasses(index: Index, constructor: Node) -> Iterator[Link]:
-    """Creating a subclass that declares no constructor runs the one that it inherits."""
+    """Yield the instantiations of subclasses that inherit this constructor."""
     owner = index.node(constructor.parent or constructor.id)
     if sum(other.name == constructor.name for other in index.constructors(owner)) > 1:
         return
@@ -127,7 +127,7 @@ def _through_subclasses(index: Index, constructor: Node) -> Iterator[Link]:
 
 
 def _closure(start: int, neighbours: Callable[[int], list[int]]) -> list[int]:
-    """Return all that `start` leads to, nearest first."""
+    """Return everything reachable from `start`, nearest first."""
     found, seen = [start], {start}
     for symbol in found:
         for neighbour in neighbours(symbol):

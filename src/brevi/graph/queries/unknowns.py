@@ -1,4 +1,4 @@
-"""What an answer does not know: the calls with no settled target, and the files not fully read."""
+"""Works out what an answer may be missing: unresolved calls, and files that were not fully read."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ class Site(NamedTuple):
 
 
 def possible_callers(index: Index, nodes: Iterable[Node]) -> set[Site]:
-    """Return the unresolved calls that bear the name of one of `nodes`, in its language."""
+    """Return the unresolved calls that have the same name and language as one of `nodes`."""
     names = {(_called_as(index, node), node.language) for node in nodes if not node.is_module}
     query = f"{_SITES} WHERE name = ? AND language = ?"
     return {Site(*row) for name in names for row in index.connection.execute(query, name)}

@@ -1,1 +1,1 @@
-"""Answers in the shape of a task: what to read, what matters most, which tests to run."""
+"""Higher-level queries: what to read for a task, a project's main symbols, which tests to run."""

@@ -1,7 +1,9 @@
-"""How central each symbol is: PageRank over who uses whom, in the project's own code.
+"""Scores how central each symbol is, by PageRank over the project's own code.
 
-A symbol is central if central code uses it. Plain PageRank drains into the smallest helpers, so a
-symbol is also ranked along the reversed edges, where it gains by setting central code in motion.
+A symbol is central if central code uses it. Plain PageRank would favour the smallest helpers, so
+each symbol is also ranked along the reversed edges, where it gains by calling central code. The
+score is the geometric mean of the two. All arithmetic is on integers, so the order is the same on
+every platform.
 
 All arithmetic is on integers, so that no platform's rounding can change an order.
 """
@@ -26,7 +28,7 @@ Uses: TypeAlias = dict[int, dict[int, int]]
 _UNIT: Final = 1 << 20
 _ROUNDS: Final = 12
 _DAMPING_PERCENT: Final = 60
-"""Lower than the web's 85: a chain of wrappers should not make its last link the main symbol."""
+"""It is lower than the usual 85, so that the end of a chain of wrappers does not rank first."""
 
 _WEIGHTS: Final = {EdgeKind.IMPORTS: 1, EdgeKind.CALLS_VALUE: 2, EdgeKind.REFERENCES: 2}
 _USUAL_WEIGHT: Final = 4
@@ -35,17 +37,17 @@ _AUXILIARY: Final = re.compile(
     r"(^|/)(_?examples?|samples?|demos?|bench|benchmarks?|docs|scripts|perf[-\w]*|fuzz)/"
 )
 _SOURCE_ROOT: Final = re.compile(r"(^|/)src/main/.*")
-"""Below it, folders are the parts of a package's name, such as `com/example`."""
+"""Below this root, a folder such as `com/example` is part of a package's name."""
 
 _LEAST_CORE: Final = 20
-"""With fewer than one symbol in so many outside them, examples and scripts are the project."""
+"""Examples and scripts are ranked too if under 1 in this many non-test symbols is outside them."""
 
 _SHORT_LINES: Final = 3
 _ACCESSOR: Final = re.compile(r"(?i:get|is|has|set)([A-Z_]|$)")
 
 
 def is_auxiliary(path: str) -> bool:
-    """Whether the file only uses the project: a test, an example, a benchmark or a script."""
+    """Whether the file is a test, an example, a benchmark or a script."""
     return is_test_code(path) or bool(_AUXILIARY.search(_SOURCE_ROOT.sub("/", path)))
 
 
@@ -70,14 +72,14 @@ def centrality(index: Index, nodes: Mapping[int, Node]) -> dict[int, int]:
         if kind != EdgeKind.IMPORTS:
             users[target][source] = _USUAL_WEIGHT
 
-    # Tests and examples are not ranked, but what they use is the project's public face.
+    # Tests and examples are not ranked, but the symbols that they use get a head start.
     start = {key: _UNIT * (1 + len(outside_users.get(key, ()))) for key in own}
     used = _page_rank(uses, start)
     using = _page_rank(users, dict.fromkeys(own, _UNIT))
     scores = {
         key: isqrt(used[key] * using[key]) * _kind_weight(node, nodes) for key, node in own.items()
     }
-    # A type shares in the work that its methods do.
+    # A class gains a share of its members' scores.
     members: dict[int, list[int]] = defaultdict(list)
     for key, node in own.items():
         if node.parent is not None and own[node.parent].kind in Kind.CLASSES:
@@ -88,7 +90,7 @@ def centrality(index: Index, nodes: Mapping[int, Node]) -> dict[int, int]:
 
 
 def _unranked_files(nodes: Mapping[int, Node]) -> set[str]:
-    """Return the files not to rank. Where scripts or tests are all there is, they are ranked."""
+    """Return the files to leave unranked. A project of only scripts or tests ranks those."""
     paths = {node.path for node in nodes.values()}
     sizes = Counter(node.path for node in nodes.values() if not node.is_module)
     tests, auxiliary = set(filter(is_test_code, paths)), set(filter(is_auxiliary, paths))
@@ -99,7 +101,7 @@ def _unranked_files(nodes: Mapping[int, Node]) -> set[str]:
 
 
 def _page_rank(edges: Uses, start: dict[int, int]) -> dict[int, int]:
-    # The extra weight leaks, so that a symbol with one edge does not hand on all that it has.
+    # The extra weight acts as an edge to nowhere, so one edge does not pass on all of a rank.
     totals = {key: 100 * (sum(targets.values()) + _USUAL_WEIGHT) for key, targets in edges.items()}
     rank = start
     for _ in range(_ROUNDS):
@@ -113,7 +115,7 @@ def _page_rank(edges: Uses, start: dict[int, int]) -> dict[int, int]:
 
 
 def _kind_weight(node: Node, nodes: Mapping[int, Node]) -> int:
-    """Weigh how much a newcomer learns from the symbol, however often it is used."""
+    """Weigh how much the symbol tells a newcomer. Fields, getters and private symbols tell less."""
     weight = 64
     is_short = node.end_line - node.line < _SHORT_LINES
     if node.kind in (Kind.FIELD, Kind.PROPERTY, Kind.MODULE):

@@ -1,4 +1,4 @@
-"""A map of the project: its most central symbols, by file, as many as a budget holds."""
+"""The `map` query: a project's most central symbols, grouped by file, within a token budget."""
 
 from __future__ import annotations
 
@@ -14,13 +14,13 @@ from brevi.graph.tasks.centrality import centrality
 
 _SIGNATURE_WIDTH: Final = 100
 _CROWDING: Final = 8
-"""A file's symbol counts half once this many of that file come before it."""
+"""A symbol's score is halved once this many symbols from its file rank above it."""
 
 
 class MapEntry(NamedTuple):
     symbol: Symbol
     depth: int
-    """How many of the entries before it enclose it."""
+    """Its nesting level: how many listed symbols enclose it."""
     rank: int
     """1 for the most central. An enclosing type comes just before its first member."""
 
@@ -34,16 +34,16 @@ class MapFile(NamedTuple):
 
 class Map(NamedTuple):
     files: tuple[MapFile, ...]
-    """That of the most central symbol first."""
+    """Ordered by each file's most central symbol."""
     omitted: int
-    """The symbols that are not listed, in these files or others."""
+    """The number of symbols that are not listed, in these files or others."""
     omitted_files: int
 
 
 def project_map(index: Index, budget: int | None) -> Map:
     nodes = {node.id: node for node in index.nodes("1")}
     sizes = Counter(node.path for node in nodes.values() if not node.is_module)
-    # No count in the closing line can be greater than these.
+    # Reserve room for the closing line, with the largest counts that it could have.
     spent = cost_of_code(_omission(sizes.total(), len(sizes)))
     if budget is not None and budget < spent:
         raise BreviError(f"a map needs a budget of at least {spent} tokens")
@@ -65,7 +65,7 @@ def project_map(index: Index, budget: int | None) -> Map:
 
 
 def lines(answer: Map) -> Iterator[str]:
-    """Put a map in words. These are the lines that its budget was spent on."""
+    """Render a map as text. The budget was measured on these lines."""
     for file in answer.files:
         yield _heading(file.file, file.omitted)
         yield from map(_entry_line, file.entries)
@@ -76,7 +76,7 @@ def lines(answer: Map) -> Iterator[str]:
 
 
 def _in_order(nodes: Mapping[int, Node], scores: Mapping[int, int]) -> list[Node]:
-    """The most central first, but neither one large file nor one name's overloads take it all."""
+    """Sort by centrality, with a penalty so that no one file or overloaded name dominates."""
     ranked = sorted((n for n in nodes.values() if not n.is_module), key=lambda n: -scores[n.id])
     in_file: Counter[int] = Counter()
     overloads: Counter[tuple[int, str]] = Counter()

@@ -1,4 +1,4 @@
-"""The tools that are compared. `tool.py` is the protocol, and each arm has a module."""
+"""The tools that are compared, each in its own module. `tool.py` has their base class."""
 
 from __future__ import annotations
 

@@ -12,7 +12,7 @@ from brevi.bench.graph.arms.tool import Release, ToolGraph, peer_environment, re
 from brevi.bench.graph.grader import Edge
 from brevi.bench.processes import Run, RunError
 
-# TESTED_BY is a test's call once more, backwards.
+# TESTED_BY only repeats a test's call in reverse.
 _EDGES: Final = """
     SELECT edges.kind, edges.file_path, coalesce(edges.line, 0),
            nodes.file_path, coalesce(nodes.line_start, 0), nodes.name
@@ -72,7 +72,7 @@ class CodeReviewGraph(PyPITool):
         )
 
     def callers(self, symbol: str, expected: str) -> Run:
-        """Where it asks which symbol is meant, only the second question is timed."""
+        """Ask for callers. If the tool asks which symbol is meant, time only the second query."""
         answer = self._callers_of(symbol)
         try:
             candidates = msgspec.json.decode(answer.output, type=_Answer).candidates

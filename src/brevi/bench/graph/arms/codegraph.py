@@ -68,7 +68,7 @@ def find_codegraph(path: Path | None) -> Release:
 
 
 def _installed() -> tuple[str, ...]:
-    """Return the platform's own binary: npm's wrapper would add a second start of Node."""
+    """Return the platform's own binary, since npm's wrapper would start Node a second time."""
     folder = user_cache().absolute() / "peers" / f"codegraph-{_PIN}"
     bundle = next(from_npm(f"{_PACKAGE}@{_PIN}", folder).glob(f"{_PACKAGE}-*"), None)
     if bundle is None:

@@ -76,7 +76,7 @@ class Graphify(PyPITool):
 
     def read(self) -> ToolGraph:
         graph = read_json(self.root / self.index_folder / "graph.json", _Graph)
-        # What lies outside the repository has a node too, with no file.
+        # Symbols outside the repository have nodes too, but no file.
         nodes = {node.id: node for node in graph.nodes if node.file and node.file_type == "code"}
         calls, dependencies = [], set()
         for link in graph.edges or graph.links:

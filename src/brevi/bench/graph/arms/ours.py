@@ -41,7 +41,7 @@ class Brevi(Tool):
 
     @classmethod
     def install(cls) -> Release:
-        # Between releases the version stays, and the answers change with the code.
+        # Add a fingerprint, because the code changes between releases while the version does not.
         return Release((*_PYTHON, "brevi"), f"{version('brevi')}+{fingerprint():x}")
 
     def __init__(self, release: Release, root: Path, home: Path) -> None:

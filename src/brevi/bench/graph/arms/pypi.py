@@ -1,4 +1,4 @@
-"""What the arms that come from PyPI share."""
+"""The base class for the arms that are installed from PyPI."""
 
 from __future__ import annotations
 

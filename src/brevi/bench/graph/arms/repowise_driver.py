@@ -1,4 +1,4 @@
-"""Run by repowise's own Python, in a copy, with `build` or `sync`. It cannot import Brevi.
+"""Builds or syncs repowise's graph. It runs in repowise's Python, so it cannot import Brevi.
 
 `repowise init` also mines history, ranks the graph and writes agents' settings. This runs only
 the stages that make the graph: those of `init` for a build, and those of `update` for a sync.
@@ -13,7 +13,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-# This package would download grammars. The pool's workers run this line too.
+# Block this package, which would download grammars. The pool's workers run this line too.
 sys.modules["tree_sitter_language_pack"] = None  # type: ignore[assignment]
 
 

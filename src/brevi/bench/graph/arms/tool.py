@@ -1,4 +1,4 @@
-"""The protocol of an arm: a tool that is compared, driven through its own command line."""
+"""The base class of an arm: a tool that is compared, run through its own command line."""
 
 from __future__ import annotations
 
@@ -22,22 +22,22 @@ class Release(NamedTuple):
 
 
 class ToolGraph(NamedTuple):
-    """What a tool's index says, in terms that fit every tool."""
+    """The contents of a tool's index, in a form that is the same for every tool."""
 
     calls: list[Edge]
-    """Its rows for calls and instantiations that end in the repository, before any folding."""
+    """Its calls and instantiations whose target is in the repository, including duplicates."""
     symbol_files: frozenset[str]
     """The files in which it saw a symbol."""
     dependencies: frozenset[tuple[str, str]]
-    """Each file with each that it has a resolved edge to, of any kind but containment."""
+    """The pairs of files that a resolved edge joins, of any kind except containment."""
 
 
 class Tool(ABC):
-    """One tool, at work in a copy of its own. A subclass takes a release, that copy and a home."""
+    """One tool in its own copy of a repository. A subclass takes a release, a root and a home."""
 
     name: ClassVar[str]
     caveat: ClassVar[str]
-    """One sentence on what our normalisation does to it."""
+    """One sentence on how the comparison treats this tool's edges."""
     index_folder: ClassVar[str]
     build_arguments: ClassVar[tuple[str, ...]]
     sync_arguments: ClassVar[tuple[str, ...]]
@@ -70,7 +70,7 @@ class Tool(ABC):
         return sum(path.stat().st_size for path in paths if path.is_file())
 
     def callers(self, symbol: str, expected: str) -> Run:
-        """Ask for callers. A quick answer counts only if it holds the text `expected`."""
+        """Ask for callers. The timing counts only if the answer contains `expected`."""
         answer = self.run("callers", symbol)
         if expected not in answer.output:
             raise RunError(f"its answer for the callers of {symbol} lacks {expected}")
@@ -95,7 +95,7 @@ def environment_without(*prefixes: str) -> dict[str, str]:
 
 
 def peer_environment(home: Path, *prefixes: str) -> dict[str, str]:
-    """With a home of its own, none of the user's settings for it, and no tracking."""
+    """Return an environment with a scratch home, none of the user's settings, and no tracking."""
     homes = dict.fromkeys(("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"), str(home))
     return environment_without("GIT_", "XDG_", *prefixes) | homes | {"DO_NOT_TRACK": "1"}
 

@@ -1,4 +1,4 @@
-"""Whether an arm's edges follow the code when it is edited, or only the names."""
+"""Edits the code to check whether an arm's edges follow scopes or only match names."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ __all__ = ["Mutated", "lines", "measure"]
 
 
 class Mutated(msgspec.Struct, frozen=True):
-    """The counts are of call sites."""
+    """One arm's results for one kind of mutation. The counts are of call sites."""
 
     repository: str
     language: str
@@ -36,7 +36,7 @@ class Mutated(msgspec.Struct, frozen=True):
     passed: int
     failed: int
     vacuous: int
-    """The arm had not resolved the site before the edit, which is no pass."""
+    """The sites that the arm had not resolved before the edit. They do not count as passes."""
     failures: list[str]
     """Each failing site, as `file:line name`, and what became of its edge."""
 
@@ -59,7 +59,7 @@ def measure(bench: Bench, seed: int = 1, sites: int = 20) -> Results[Mutated]:
 
 
 def lines(rows: Sequence[Mutated]) -> Iterator[str]:
-    """Counts of sites, each as passed / failed / vacuous. Then those that Brevi fails."""
+    """Tabulate the sites as passed / failed / vacuous, and then list those that Brevi fails."""
     cells: dict[tuple[str, str, str], dict[str, str]] = {}
     for row in rows:
         counts = f"{row.passed} / {row.failed} / {row.vacuous}"
@@ -128,7 +128,7 @@ def _rows(
 
 
 def _ends(tool_graph: ToolGraph, site: Site) -> dict[tuple[str, int], bool]:
-    """Where an arm's edges from a site end, and whether that is the key's target."""
+    """Map each target of an arm's edges from a site to whether the key agrees with it."""
     grader, ends = Grader([site]), dict[tuple[str, int], bool]()
     for edge in tool_graph.calls:
         if edge.file == site.file and site.start_line <= edge.line <= site.line:
@@ -140,7 +140,7 @@ def _ends(tool_graph: ToolGraph, site: Site) -> dict[tuple[str, int], bool]:
 
 
 def _fault(kind: str, mutation: Mutation, before: ToolGraph, after: ToolGraph) -> str | None:
-    """A wrong edge that the arm had before is not the mutation's doing, and is let be."""
+    """Say how the arm failed the mutation, if it did. Edges that were already wrong are ignored."""
     ends = _ends(after, mutation.site)
     allowed = {*_ends(before, mutation.site), *((i.path, i.line) for i in mutation.insertions)}
     if moved := sorted(end for end, is_right in ends.items() if not (is_right or end in allowed)):

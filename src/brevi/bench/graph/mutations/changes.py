@@ -1,4 +1,4 @@
-"""Edits that leave every line of a file on its number."""
+"""Text insertions that keep every existing line at its line number."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ class Insertion(NamedTuple):
     offset: int
     text: str
     line: int = 0
-    """Given if the call may rightly end at what is inserted."""
+    """The inserted declaration's line, if the call may correctly resolve to it."""
 
     @classmethod
     def at_end(cls, source: Source, text: str) -> Insertion:

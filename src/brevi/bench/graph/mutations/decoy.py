@@ -1,7 +1,7 @@
-"""Declare a namesake of the target near the call, where the call cannot reach it.
+"""The decoy mutation: declares another symbol with the target's name, out of the call's reach.
 
-A method's is in a new class at the end of the calling file, and a function's in a new module
-beside that file.
+A method's decoy goes in a new class at the end of the calling file. A function's decoy goes in a
+new module beside that file.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""Choosing the sites, from the key and the source. No arm has a say."""
+"""Chooses the sites to mutate, from the key and the source only, so that no arm affects it."""
 
 from __future__ import annotations
 
@@ -21,10 +21,10 @@ KINDS: Final[dict[str, Callable[[Call, str, int, Sources], list[Insertion]]]] = 
     "rename": rename,
     "shadow": shadow,
 }
-"""Each gives nothing for a call at which its outcome would not be certain."""
+"""Each returns no insertions if the mutation's outcome at that call would be uncertain."""
 
 _FIRST_NUMBER: Final = 70001
-"""Ends each new name, so that it is none of the repository's."""
+"""A suffix for new names, so that they cannot collide with the repository's."""
 
 
 class Mutation(NamedTuple):
@@ -33,7 +33,7 @@ class Mutation(NamedTuple):
 
 
 def candidates(key: Sequence[Site], seed: int) -> list[Site]:
-    """In a seeded order, the sites whose edges cannot be taken for a neighbour's."""
+    """Return, shuffled by `seed`, the sites whose edges cannot be confused with a neighbour's."""
     crowd = Counter(place for site in key for place in _places(site))
     sites = sorted(
         site
@@ -48,7 +48,7 @@ def candidates(key: Sequence[Site], seed: int) -> list[Site]:
 def plan(
     kind: str, sites: Sequence[Site], sources: Sources, language: str, limit: int
 ) -> list[Mutation]:
-    """No two have one name, so all can be made in one copy."""
+    """Choose mutations whose callees all have different names, so they can share one copy."""
     chosen: dict[str, Mutation] = {}
     for site in sites:
         if len(chosen) == limit:

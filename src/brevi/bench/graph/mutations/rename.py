@@ -1,4 +1,4 @@
-"""Rename the target's declaration and not its calls, where they have nothing to fall back on."""
+"""The rename mutation: renames the target but not its calls, if they cannot bind to another."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ _USES: Final = frozenset(
         *("dotted_name", "import_specifier", "export_specifier", "decorator"),
     }
 )
-"""What holds a name without declaring it. Any other mention is taken to declare it."""
+"""The syntax nodes that use a name without declaring it. Any other is assumed to declare it."""
 
 _CLASSES: Final = ("class_definition", "class_declaration")
 _BASES: Final = frozenset({"argument_list", "class_heritage", "superclass", "super_interfaces"})
@@ -25,7 +25,7 @@ _BASES: Final = frozenset({"argument_list", "class_heritage", "superclass", "sup
 
 def rename(call: Call, _language: str, number: int, sources: Sources) -> list[Insertion]:
     export = call.declaration.parent
-    # An importer names a default export as it likes.
+    # An importer chooses its own name for a default export, so a rename would change nothing.
     if export and any(child.type == "default" for child in export.children):
         return []
     namesakes = {
@@ -49,7 +49,7 @@ def _declares(name: Node) -> bool:
 
 
 def _is_out_of_reach(namesakes: set[str], call: Call) -> bool:
-    """Namesakes that the call cannot reach are welcome: they tempt a tool that goes by name."""
+    """Whether the call can reach no namesake. Such namesakes test tools that match by name."""
     if namesakes & {call.source.path, call.home.path}:
         return False
     if not call.is_method:

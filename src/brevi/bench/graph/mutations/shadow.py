@@ -1,7 +1,7 @@
-"""Hide the name that a call begins with, which another file supplies, behind a local.
+"""The shadow mutation: hides a call's first name, which another file supplies, behind a local.
 
-The local never holds what it hides, so a tool that follows values has no reason to keep the edge.
-Its scope mentions the name nowhere else, so no other call is touched.
+The local never holds the value that it hides, so a tool that tracks values has no reason to keep
+the edge. The name occurs nowhere else in its scope, so no other call is affected.
 """
 
 from __future__ import annotations
@@ -49,7 +49,7 @@ def _go(call: Call, name: str, number: int) -> list[Insertion]:
     block = _scope(call, name, "block")
     if not block or call.is_method or call.declaration.child_by_field_name("type_parameters"):
         return []
-    # The local mentions the function, and that must not pass for the call.
+    # The local's initialiser mentions the function, so it must not share the call's line.
     if call.source.line_at(block.start_byte) >= call.site.start_line:
         return []
     function = f"{name}.{call.site.name}" if call.receiver else name
@@ -62,7 +62,10 @@ def _go(call: Call, name: str, number: int) -> list[Insertion]:
 
 
 def _java(call: Call, name: str, number: int) -> list[Insertion]:
-    """A local hides no method, but it does hide a class. Its type has the target's signature."""
+    """Shadow the class, since a Java local cannot shadow a method.
+
+    The local's type gets a method with the target's signature.
+    """
     block, members = _scope(call, name, "block"), call.declaration.parent
     owner, body = members and members.parent, call.declaration.child_by_field_name("body")
     if not (block and members and owner and body and call.receiver):

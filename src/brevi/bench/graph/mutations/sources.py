@@ -1,4 +1,4 @@
-"""A repository's files as the grammars alone see them, and the calls of a key within them."""
+"""Parses a repository's files with tree-sitter, and locates a key's calls in them."""
 
 from __future__ import annotations
 
@@ -93,7 +93,7 @@ class Sources:
         return (self._source(path) for path, data in self._data.items() if name.encode() in data)
 
     def call(self, site: Site) -> Call | None:
-        """None unless both the call and its one declaration are found beyond doubt."""
+        """Locate a site. Return None unless the call and its declaration are both unambiguous."""
         places = {(target.file, target.line) for target in site.targets}
         if len(places) != 1 or site.name not in {target.name for target in site.targets}:
             return None

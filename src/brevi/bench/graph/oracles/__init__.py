@@ -1,8 +1,8 @@
-"""Compilers as judges. None shares code with the resolver.
+"""Oracles, which ask a compiler for each call's target. None shares code with the resolver.
 
-Each is a folder with `answer(root, workshop) -> list[Site]`, `version(workshop) -> str`, and the
-source of any program that it builds. It only reads `root`. `work_folder` is its own folder in the
-cache, which outlasts a run.
+Each is a package with `answer(root, work_folder) -> list[Site]`, `version(work_folder) -> str`, and
+the source of any program that it builds. It only reads `root`. `work_folder` is its own folder in
+the cache, and persists between runs.
 """
 
 from __future__ import annotations
@@ -30,14 +30,14 @@ def ask(language: str, root: Path) -> list[Site]:
 
 
 def compiler(language: str) -> str:
-    """The name and the version of what `ask` would consult."""
+    """Return the name and version of the compiler that `ask` uses."""
     return str(import_module(f"{__name__}.{language}").version(_work_folder(language)))
 
 
 def run_oracle(
     command: Sequence[str], root: Path, paths: Sequence[str], environment: Mapping[str, str]
 ) -> list[Site]:
-    """Run a judge that takes the root and a file of paths, and prints the rows."""
+    """Run a program that takes the root and a file of paths, and prints a key."""
     with tempfile.TemporaryDirectory() as name:
         listing = Path(name, "paths")
         listing.write_text("\n".join(paths), "utf-8", newline="\n")

@@ -1,6 +1,7 @@
-"""Where a declaration starts, for the judges that tell only the line of its name.
+"""Finds a declaration's first line, for oracles that report only the line of its name.
 
-Other tools give the line of its first annotation or of its result type, and must not lose by that.
+Some tools report the line of its first annotation or its return type, and must not be marked wrong
+for that.
 """
 
 from __future__ import annotations

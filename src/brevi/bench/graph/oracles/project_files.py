@@ -1,4 +1,4 @@
-"""Which of a folder's files are the project's own, and so are put before a judge."""
+"""Lists the project's own source files, which are the ones that an oracle judges."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from brevi import git
 
 
 def sources(root: Path, endings: Sequence[str]) -> list[str]:
-    """The files that git tracks, and those that it would track and no package manager put there."""
+    """Return the tracked files, and untracked ones that are neither ignored nor installed."""
     tracked, others = _listed(root, "--cached"), _listed(root, "--others", "--exclude-standard")
     if not (tracked or others):
         others = _without_git(root)
@@ -29,7 +29,10 @@ def sources(root: Path, endings: Sequence[str]) -> list[str]:
 
 
 def _without_git(root: Path) -> set[str]:
-    """All that is neither hidden nor ignored. An empty repository lets git read the rules."""
+    """List the files that are neither hidden nor ignored, in a folder with no repository.
+
+    A temporary empty repository lets git apply the ignore rules.
+    """
     with tempfile.TemporaryDirectory() as empty:
         git.read(Path(empty), "init", "--template=")
         listed = git.read(

@@ -1,10 +1,10 @@
-"""From a task to the files and symbols that matter.
+"""The `context` query: finds the files and symbols that are relevant to a task.
 
-task.py      its words, identifiers and places
-matching.py  where they stand in the source
-signals.py   the reasons for each file: its own text, then its neighbours in the graph
-ranking.py   the order of files and symbols
-excerpts.py  what is shown of each, within the budget
+task.py         parses the task into words, identifiers and source locations
+term_search.py  finds those words in the source
+signals.py      scores each file by its text and by its neighbours in the graph
+ranking.py      combines the scores to order the files and symbols
+excerpts.py     chooses the lines to show, within the budget
 """
 
 from __future__ import annotations
@@ -68,7 +68,7 @@ def context(index: Index, text: str, budget: int | None) -> Context:
 def _excerpts(
     index: Index, nodes: Iterable[Node], task: Task, matches: Matches, room: int | None
 ) -> list[Excerpt]:
-    """Each may take a fifth of what is left, so the best are whole and the later ones short."""
+    """Give each symbol a fifth of the remaining budget, so the best are shown most fully."""
     excerpts: list[Excerpt] = []
     shown: set[tuple[str, int]] = set()
     for node in nodes:

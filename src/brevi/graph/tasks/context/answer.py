@@ -1,4 +1,4 @@
-"""The answer of `context`, and its words. The budget is spent on these lines."""
+"""The records that `context` returns, and their text. The budget is measured on that text."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from brevi.graph.render import counted
 
 
 class Excerpt(NamedTuple):
-    """A symbol that matters, with as much of its source as bears on the task."""
+    """A relevant symbol, with the part of its source that matches the task."""
 
     symbol: Symbol
     source: tuple[tuple[int, str], ...]
@@ -25,12 +25,12 @@ class Excerpt(NamedTuple):
 
 class Context(NamedTuple):
     files: tuple[str, ...]
-    """Source files and no tests, the likeliest first."""
+    """Source files, the most likely first. Tests are excluded."""
     omitted_files: int
-    """The other source files that hold a word of the task."""
+    """The number of other source files that hold a word of the task."""
     symbols: tuple[Excerpt, ...]
     omitted: int
-    """The other symbols of `files` that match."""
+    """The number of other matching symbols in `files`."""
 
 
 def lines(answer: Context) -> Iterator[str]:

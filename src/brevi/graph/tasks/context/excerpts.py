@@ -1,4 +1,4 @@
-"""What is shown of one symbol: the lines that bear on the task, its callers and its tests."""
+"""Builds one symbol's excerpt: the lines that match the task, its callers and its tests."""
 
 from __future__ import annotations
 
@@ -16,14 +16,14 @@ from brevi.graph.tasks.context.answer import Excerpt
 _USES_SHOWN: Final = 3
 _HOPS_TO_A_TEST: Final = 3
 _REACH: Final = 12
-"""How many lines to each side share in the interest of one."""
+"""A matching line raises the weight of this many lines on each side."""
 _GAP_COST: Final = 9
 _SHORTEST_GAP: Final = 3
-"""Fewer lines cost about as much as the mark for them."""
+"""A shorter gap is filled, since its lines cost about as much as the marker for them."""
 
 
 def excerpt(index: Index, node: Node, interest: Mapping[int, float], room: int | None) -> Excerpt:
-    """`interest` weighs the lines of the symbol's file, and `room` is for its source."""
+    """`interest` weighs the lines of the symbol's file. `room` is the budget for its source."""
     text = index.lines(node.path)
     first, last = max(node.start_line, 1), min(node.end_line or len(text), len(text))
     span = range(first, last + 1)
@@ -41,7 +41,7 @@ def excerpt(index: Index, node: Node, interest: Mapping[int, float], room: int |
 def _choose(
     text: list[str], span: range, heading: int, interest: Mapping[int, float], room: int
 ) -> set[int]:
-    """Take the heading, then the most interesting lines with their surroundings, then the top."""
+    """Choose the declaration's line, then the best lines with their neighbours, then the top."""
     worth = {number: 1 / (1000 + abs(number - heading)) for number in span}
     for centre in filter(span.__contains__, interest):
         for number in range(centre - _REACH, centre + _REACH + 1):
@@ -71,7 +71,7 @@ def _choose(
 
 
 def _passage(number: int, span: range, chosen: Set[int]) -> range:
-    """A new line with one to each side, and on to what is shown if the gap would be short."""
+    """Return a line with one neighbour on each side, extended to close any short gap."""
 
     def edge(step: int) -> int:
         ahead = (number + step * distance for distance in range(1, _SHORTEST_GAP + 2))

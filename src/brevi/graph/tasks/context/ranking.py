@@ -1,4 +1,4 @@
-"""From signals to an order of files, and of the symbols in them."""
+"""Combines the signals to order the files, and the symbols in them."""
 
 from __future__ import annotations
 
@@ -31,13 +31,13 @@ WEIGHTS: Final = {
 
 _CALLABLE: Final = frozenset({"constructor", "function", "method"})
 _NAMESAKE: Final = 1.5
-"""For a file that may be the one which the task names."""
+"""The bonus for a file whose name matches a path in the task."""
 _LEAST_SHARE: Final = 0.3
-"""A symbol with less than this of the best one's score is noise."""
+"""A symbol is dropped if it scores less than this share of the best one."""
 
 
 def rank_files(signals: Signals, places: Sequence[Place]) -> list[str]:
-    """A file that the task names comes first. If no word of it is found, there is no answer."""
+    """Rank the files, with any that the task names first. Return none if nothing matches."""
     values = signals.all()
     scores = {
         path: math.fsum(weight * values[name][path] for name, weight in WEIGHTS.items())
@@ -55,7 +55,7 @@ def rank_files(signals: Signals, places: Sequence[Place]) -> list[str]:
 def rank_symbols(
     index: Index, signals: Signals, places: Sequence[Place], files: Sequence[str]
 ) -> list[Node]:
-    """The frames of a trace come first. Of a symbol's overloads, the best stands for all."""
+    """Rank the symbols, with a stack trace's frames first. Keep one overload of each name."""
     best_name = max(signals.names.values(), default=0) or 1
     best_body = max(signals.bodies.values(), default=0) or 1
     scores = {
@@ -74,7 +74,10 @@ def rank_symbols(
 
 
 def relocated(index: Index, place: Place) -> Place:
-    """A trace may come from another version. Then its function's name is surer than its line."""
+    """Move a frame to the function that it names, if its line is outside that function.
+
+    The trace may come from another version of the code.
+    """
     named = (
         index.nodes("path = ? AND name = ?", place.path, place.function) if place.function else []
     )

@@ -1,4 +1,4 @@
-"""The reasons to think that a file matters to a task: first its text, then its neighbours.
+"""Computes the features that rank a file for a task, from its text and its neighbours.
 
 Each signal gives every file a number from 0 to 1. `ranking.py` weighs them.
 """
@@ -90,7 +90,7 @@ class Signals:
         return self.matches.weight(terms_of(path.rpartition(".")[0]))
 
     def _fit(self, name: str) -> float:
-        """How much of the task a name says, times how much of the name the task says."""
+        """Weigh the terms that a name shares with the task, scaled by their share of the name."""
         terms = terms_of(name)
         shared = terms.intersection(self._task.terms)
         return self.matches.weight(shared) * len(shared) / len(terms) if shared else 0
@@ -117,7 +117,7 @@ class Signals:
         }
 
     def _declares(self) -> Signal:
-        """Each word that is a symbol's name is shared among the files that declare one."""
+        """Score the files that declare a word of the task. They split that word's weight."""
         files = defaultdict(set)
         for node in self.names:
             files[node.name].add(node.path)
@@ -139,7 +139,7 @@ class Signals:
 
 
 def _spread(scores: Mapping[str, float], links: Mapping[str, Counter[str]]) -> Signal:
-    """The best files pass their scores on, each neighbour's share growing with its links."""
+    """Pass the best files' scores to their neighbours, more to those with more edges."""
     signal: Signal = defaultdict(float)
     for rank, seed in enumerate(_leaders(scores), 1):
         shares = {path: math.sqrt(count) for path, count in links.get(seed, {}).items()}
@@ -155,14 +155,14 @@ def _leaders(scores: Mapping[str, float]) -> Iterator[str]:
 
 
 def _prominence(path: str) -> float:
-    """A package's entry file exports what is new, and holds little text to match."""
+    """Favour a package's entry file, which often changes but has little text to match."""
     if _stem(path) not in _ENTRIES:
         return 0
     return 1 / max(path.removeprefix("src/").count("/"), 1) ** 2
 
 
 def _title(path: str) -> str:
-    """A package's entry file goes by its folder's name."""
+    """Return the file's name, or its folder's name if it is a package's entry file."""
     return _stem(dirname(path) if _stem(path) in _ENTRIES else path)
 
 

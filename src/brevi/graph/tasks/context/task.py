@@ -1,4 +1,4 @@
-"""What a task says: its words, the identifiers among them, and the places that it names."""
+"""Parses a task into words, identifiers and source locations."""
 
 from __future__ import annotations
 
@@ -12,12 +12,12 @@ from typing import Final, NamedTuple
 from brevi import stemming
 
 LONGEST_TASK: Final = 200_000
-"""In characters. Of a longer one the middle is not read."""
+"""In characters. The middle of a longer task is skipped."""
 
 _MOST_TERMS: Final = 48
 _LONGEST_WORD: Final = 80
 
-# Grammar, and the words that say what to do, and not where.
+# Function words, and words such as "fix" that say what to do but not where.
 _STOP_WORDS: Final = """
     a about after again all also an and another any are as at be because been before being better
     but by can could did do does doesn doing don each etc for from had has have how i if in instead
@@ -51,7 +51,7 @@ _FUNCTION_ABOVE: Final = re.compile(
     r"\S*\.(\w++)\([^()]*\)\Z"  # Go
     r"|\s*+\d++: .*::(\w++)\Z"  # Rust
 )
-"""It stands on the line before its place."""
+"""Matches a function's name on the line above its location."""
 _PLACE_BELOW: Final = re.compile(r".*\.go:|\s++at .*\.rs:")
 _DEPENDENCY: Final = re.compile(
     r"/(?:\w+-packages|node_modules|pkg/mod|lib/python[\d.]+|gems/[\w-]+-\d[^/]*|vendor"
@@ -67,16 +67,16 @@ class Place(NamedTuple):
     is_certain: bool
     """Whether no other file of the project fits what was written."""
     function: str = ""
-    """The name that a frame gives."""
+    """The function's name, if a stack frame gives one."""
 
 
 class Task(NamedTuple):
     terms: tuple[str, ...]
-    """Stems, of words and of the parts of identifiers."""
+    """The stems of the words and of the parts of identifiers."""
     words: tuple[str, ...]
-    """As they are written."""
+    """The words as they were written."""
     identifiers: tuple[str, ...]
-    """The words that no sentence would hold: `max_age`, `toJSON`."""
+    """The words that look like code: `max_age`, `toJSON`."""
     places: tuple[Place, ...]
     """The innermost frame first."""
 
@@ -88,7 +88,7 @@ def read_task(text: str, paths: Iterable[str]) -> Task:
     if "most recent call last" in text:
         lines.reverse()
     places = tuple(dict.fromkeys(_places(lines, paths)))
-    # A frame's folders say nothing more, once its file is known.
+    # A frame's file is already identified, so its folders would only add noise.
     prose = _NOISE.sub(" ", _PLACE.sub(_without_folders, "\n".join(lines)))
     prose = _VERSION.sub(" version ", prose)
     said = [word for word in _WORD.findall(prose) if len(word) <= _LONGEST_WORD]
@@ -132,7 +132,10 @@ def _places(lines: Iterable[str], paths: Iterable[str]) -> Iterator[Place]:
 
 
 def _fitting(written: str, namesakes: list[str]) -> list[str]:
-    """A trace comes from another folder or machine, so the longest common end decides."""
+    """Return the files whose paths share the longest suffix with `written`.
+
+    A trace may come from another folder or machine, so the start of its paths differs.
+    """
     parts = [part for part in reversed(written.split("/")) if part.strip(".")]
     # A dependency's `src/lib.rs` is not the project's, but an installed copy of the project is.
     is_installed = bool(_DEPENDENCY.search("/" + written))

@@ -1,7 +1,7 @@
-"""Where a task's words stand in the source.
+"""Finds the task's terms in the source files.
 
-No index of words is kept: it would slow every build for the sake of one question. Each file is
-searched for the few words of the task, which runs at the speed of `bytes.find`.
+There is no inverted index, because it would slow every build for the sake of one query. Instead
+each file is searched for the task's few terms, at the speed of `bytes.find`.
 """
 
 from __future__ import annotations
@@ -27,7 +27,7 @@ _WORD_BYTE: Final = re.compile(rb"\w")
 
 
 class Text(NamedTuple):
-    """One file, as far as the task is concerned."""
+    """One file's length and matches."""
 
     length: int
     """In lines."""
@@ -46,12 +46,12 @@ class Matches:
         }
 
     def score(self, counts: Iterable[tuple[str, int]], relative_length: float) -> float:
-        """BM25, of a text that holds each term so many times."""
+        """Return the BM25 score of a text that has these counts of terms."""
         damping = _K1 * (1 - _B + _B * relative_length)
         return math.fsum(self.idf[term] * count / (count + damping) for term, count in counts)
 
     def by_line(self, path: str) -> dict[int, float]:
-        """Words that stand together count for much, as those of an error's message do."""
+        """Score each line by its terms. A line with many, like an error message, scores high."""
         weights: dict[int, float] = {}
         for term, lines in self.texts[path].hits.items():
             for line in set(lines):

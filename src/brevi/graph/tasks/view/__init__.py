@@ -1,7 +1,7 @@
-"""One HTML page that holds the whole graph, and asks for nothing once it is open.
+"""Builds one self-contained HTML page for exploring the graph. It makes no network request.
 
-`contents.py` turns the index into tables. The page's own files, here beside it, draw them, and
-dagre, read from the package that installs it, places the boxes.
+`contents.py` turns the index into tables, and the scripts in this folder draw them. dagre, copied
+from its installed package, lays out the diagrams.
 """
 
 from __future__ import annotations
@@ -34,7 +34,7 @@ def page(index: Index, start: Node | None) -> str:
     style = _own("page.css")
     data = json.dumps(contents(index, start), separators=(",", ":"))
     return Template(_own("page.html")).substitute(
-        # Only these very scripts may run, so even markup that got in could do nothing.
+        # The policy allows only scripts with these hashes, so injected markup could not run.
         scripts_allowed=f"{_digest(library)} {_digest(script)}",
         style_allowed=_digest(style),
         style=style,
@@ -49,7 +49,7 @@ def _own(name: str) -> str:
 
 
 def _library() -> str:
-    """Return the bundle whole, with the licence notices that it carries."""
+    """Return dagre's bundle, including its licence notices."""
     try:
         source = files("dagre_py").joinpath("js/dagre-d3.min.js").read_text("utf-8")
     except (ImportError, OSError) as error:

@@ -1,4 +1,4 @@
-"""The tables that the page draws. `project.js` reads them, and a row is known by its position."""
+"""Builds the tables that the page draws. `project.js` reads them, and refers to rows by index."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ _UNRESOLVED: Final = "SELECT source, name, language FROM unresolved JOIN files O
 
 
 class _Numbered(dict[str, int]):
-    """Gives each text a number when first asked, so that the page holds it once."""
+    """A string table: it numbers each text on first use, so the page stores it once."""
 
     def __missing__(self, text: str) -> int:
         self[text] = len(self)
@@ -87,7 +87,7 @@ def contents(index: Index, start: Node | None) -> dict[str, object]:
 
 
 def _owners(nodes: Mapping[int, Node]) -> dict[int, int]:
-    """Find what each symbol belongs to: a method of Go is declared apart from its type."""
+    """Map each symbol to its owner. A Go method belongs to its type, wherever it is declared."""
     types = {
         (dirname(node.path), node.module, node.qualified): node.id
         for node in nodes.values()
@@ -103,7 +103,7 @@ def _owners(nodes: Mapping[int, Node]) -> dict[int, int]:
 
 
 def _reached_via(index: Index, nodes: Mapping[int, Node]) -> dict[int, set[int]]:
-    """Find the base methods, and the subclasses, whose uses may run each symbol too."""
+    """For each symbol, find the base methods and subclasses whose uses may also run it."""
     query = f"SELECT source FROM edges WHERE kind = {EdgeKind.OVERRIDES:d}"
     overriding = {source for (source,) in index.connection.execute(query)}
     found = {}

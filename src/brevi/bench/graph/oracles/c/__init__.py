@@ -1,4 +1,4 @@
-"""libclang, one translation unit at a time, with prototypes joined to definitions by their USR.
+"""C's oracle: libclang, one translation unit at a time. USRs join prototypes to definitions.
 
 It needs `llvm-config` (or `llvm-config-19`) on PATH, with that LLVM's clang and libclang headers.
 `CPPFLAGS` adds the macros that a build system would define. Sites are the calls written in the
@@ -60,8 +60,8 @@ def version(work_folder: Path) -> str:
 
 
 def judge(root: Path, work_folder: Path, language: str) -> list[Site]:
-    """`language` is that of the headers which no source file includes: `c` or `c++`."""
-    # What is built here is this run's own, since another may be under way.
+    """`language` (`c` or `c++`) is assumed for headers that no source file includes."""
+    # Build in a temporary folder, since another run may be using the same work folder.
     with tempfile.TemporaryDirectory(dir=work_folder) as folder:
         return _judge(root, Path(folder), language)
 
@@ -110,7 +110,7 @@ class _Project:
         self.included: set[str] = set()
         self.declared: set[Place] = set()
         self.definitions: dict[str, dict[Place, bool]] = defaultdict(dict)
-        """The places of each USR, and whether a unit with all of its headers has it."""
+        """The locations of each USR, and whether each was seen in a unit with no missing header."""
         self.seen_from: dict[Place, set[str]] = defaultdict(set)
         """The files of the units that have each definition."""
         self.calls: dict[tuple[Place, str], dict[Call, bool]] = defaultdict(dict)

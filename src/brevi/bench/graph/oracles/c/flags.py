@@ -1,4 +1,4 @@
-"""The flags with which each file is compiled: a compilation database's, or else a guess."""
+"""Finds each file's compiler flags in a compilation database, or else guesses them."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ _OF_THE_SYSTEM = ("stdio.h", "stdlib.h", "stdint.h", "string.h", "time.h", "errn
 
 
 def recorded(root: Path) -> dict[str, list[str]]:
-    """What a `compile_commands.json` says of includes, macros and the standard, by real path."""
+    """Read the include, macro and `-std` flags from `compile_commands.json`, by real path."""
     found: dict[str, list[str]] = {}
     for database in (root / "compile_commands.json", root / "build/compile_commands.json"):
         try:
@@ -65,7 +65,7 @@ def include_folders(root: Path, paths: Sequence[str]) -> list[Path]:
 
 
 def guessed(file: Path, folders: Sequence[Path]) -> list[str]:
-    """The nearest folder comes first, and one that would hide the C library comes last."""
+    """Return `-I` flags, nearest folder first. One that would hide a system header goes last."""
     flags = []
     for folder in sorted(folders, key=lambda each: -len(os.path.commonpath([each, file]))):
         hides = any((folder / name).exists() for name in _OF_THE_SYSTEM)

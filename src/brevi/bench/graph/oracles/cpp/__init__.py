@@ -1,4 +1,4 @@
-"""libclang, as for C. A call that depends on a template's parameters is unknown."""
+"""C++'s oracle: libclang, as for C. A call that depends on template parameters is unknown."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""C#'s judge: Roslyn, from the .NET SDK, with the framework's reference assemblies and no NuGet."""
+"""C#'s oracle: Roslyn, from the .NET SDK, with the reference assemblies and no NuGet package."""
 
 from __future__ import annotations
 
@@ -70,7 +70,7 @@ def _newest(home: Path, pattern: str) -> Path:
 def _build(
     dotnet: str, roslyn: Path, core: Path, work_folder: Path, environment: dict[str, str]
 ) -> Path:
-    """Compile the judge, once for each version of its source and of the SDK."""
+    """Compile the oracle, once for each version of its source and of the SDK."""
     code = sorted(Path(__file__).parent.glob("*.cs"))
     digest = hashlib.sha256(b"".join([bytes(roslyn), *(file.read_bytes() for file in code)]))
     judge = work_folder / digest.hexdigest()[:16] / "Judge.dll"

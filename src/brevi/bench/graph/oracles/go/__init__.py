@@ -1,4 +1,4 @@
-"""Go's judge: `go/types`, for linux/amd64, with the standard library and no other dependency."""
+"""Go's oracle: `go/types`, for linux/amd64, with the standard library and no other dependency."""
 
 from __future__ import annotations
 

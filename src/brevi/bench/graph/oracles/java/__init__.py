@@ -1,4 +1,4 @@
-"""Java's judge: javac's tree API, on all sources at once, with nothing on the class path."""
+"""Java's oracle: javac's tree API, on all sources at once, with nothing on the class path."""
 
 from __future__ import annotations
 

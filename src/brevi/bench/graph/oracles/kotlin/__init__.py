@@ -1,7 +1,7 @@
-"""Kotlin, judged by the compiler's front end, with the whole repository as one JVM module.
+"""Kotlin's oracle: the compiler's front end, with the whole repository as one JVM module.
 
-Of a multiplatform project it reads the common and JVM source sets. Java files are there to be
-called, and their own calls are not judged.
+In a multiplatform project it reads the common and JVM source sets. Java files can be targets, but
+their own calls are not judged.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""Python's judge: the type checker ty, asked for the definition of each callee's name."""
+"""Python's oracle: the type checker ty, asked for the definition of each callee's name."""
 
 from __future__ import annotations
 
@@ -80,7 +80,7 @@ def _site(
     targets, overrides = {*variables, *_spellings(code, modules, classes)}, set[Target]()
     for place, (target, owner, *_) in zip(code, declared, strict=True):
         overrides.update(classes.overrides((place[0], *owner), target.name) if owner else ())
-    # A variable that is known to hold a function stands for it. One that holds a class does not.
+    # A call of a variable that is known to hold a function is internal. With a class, it is not.
     is_function = bool(declared) and not any(each.is_creation for each in declared)
     is_indirect = (variables and not is_function) or any(each.is_property for each in declared)
     status: Literal["indirect", "internal"] = "indirect" if is_indirect else "internal"

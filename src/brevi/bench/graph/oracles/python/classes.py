@@ -1,4 +1,4 @@
-"""The project's classes, joined by where the type checker says that their bases are defined."""
+"""The project's class hierarchy, built from the type checker's definition of each base."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ class Classes:
                     self._methods[(uri, *owner), target.name].append(target)
 
     def constructors(self, cls: Place) -> Iterator[Target]:
-        """The nearest of each, whether it is the class's own or inherited."""
+        """Yield the class's `__init__` and `__new__`, whether its own or inherited."""
         for name in ("__init__", "__new__"):
             declared = (self._methods[each, name] for each in _closure(cls, self._bases))
             yield from next(filter(None, declared), ())

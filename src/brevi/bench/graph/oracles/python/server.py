@@ -16,7 +16,7 @@ Place = tuple[str, int, int]
 """A URI, a line, and a column in bytes."""
 
 _UNESCAPED: Final = re.compile(r"(^\w+:(?:///\w:)?)|[^\w/%.~-]", re.ASCII)
-"""The group is the scheme and any drive, whose colons stay."""
+"""Group 1 is the scheme and any drive letter, whose colons stay unescaped."""
 
 
 class Server:
@@ -63,7 +63,7 @@ class Server:
 
 
 def _respelt(uri: str) -> str:
-    """As `Path.as_uri` has it. The server leaves characters such as `+`, `@` and `(` unescaped."""
+    """Escape a URI as `Path.as_uri` does. The server leaves `+`, `@` and `(` unescaped."""
     return _UNESCAPED.sub(lambda found: found[1] or f"%{found[0].encode().hex('%').upper()}", uri)
 
 
@@ -76,7 +76,7 @@ def serving(command: Sequence[str], root: Path, environment: Mapping[str, str]) 
         assert child.stdin is not None
         assert child.stdout is not None
         server = Server(child.stdin, child.stdout)
-        # A client that can ask for diagnostics is sent none unasked.
+        # Claim support for pulling diagnostics, so that the server does not push any.
         abilities = {
             "general": {"positionEncodings": ["utf-8"]},
             "textDocument": {"diagnostic": {}},

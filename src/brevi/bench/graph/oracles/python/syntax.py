@@ -39,7 +39,7 @@ class Module(NamedTuple):
     calls: list[Call]
     definitions: dict[Position, Definition]
     bases: dict[Position, Position]
-    """From where a base is named to the class that names it."""
+    """Maps the position of each base's name to the position of the class that lists it."""
 
 
 def parse(root: Path, path: str) -> Module | None:

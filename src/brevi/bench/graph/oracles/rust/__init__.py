@@ -1,4 +1,4 @@
-"""rust-analyzer as the judge of Rust, through the LSIF index that it writes.
+"""Rust's oracle: the LSIF index that rust-analyzer writes.
 
 It needs `rust-analyzer`, `cargo` and `rustc` on PATH, and the `rust-src` component. No build script
 or procedural macro is run, and a call that needs a downloaded crate is `unknown`.

@@ -39,7 +39,7 @@ def describe(root: Path, folder: Path, environment: Mapping[str, str]) -> dict[s
         }
         for _, package, target in targets
     ]
-    # Those for tests come last, since they may close a cycle, which has to be left open.
+    # Add dev-dependencies last. They may form a cycle, and the edge that closes one is skipped.
     for for_tests in (False, True):
         for index, (home, package, _) in enumerate(targets):
             wanted = [(home, None)] + [
@@ -56,7 +56,7 @@ def describe(root: Path, folder: Path, environment: Mapping[str, str]) -> dict[s
 
 
 def _standard_library(sysroot: str) -> dict[str, Any]:
-    """Left to itself, rust-analyzer asks cargo for this, which needs the network."""
+    """Describe the standard library, or rust-analyzer would ask cargo, which goes online."""
     library = Path(sysroot, "lib", "rustlib", "src", "rust", "library")
     if not library.is_dir():
         raise RunError(f"rust-src, which this oracle needs, is not in {sysroot}")

@@ -1,4 +1,4 @@
-"""Reading from an LSIF index where each name is defined."""
+"""Reads from an LSIF index where each name is defined."""
 
 from __future__ import annotations
 

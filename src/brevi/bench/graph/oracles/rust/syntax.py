@@ -1,4 +1,4 @@
-"""Where a Rust file has calls, and what it declares at a place."""
+"""Finds the calls and declarations in a Rust file."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ class Source:
         return self._root.descendant_for_point_range((line, start), (line, start + 1)) or self._root
 
     def status(self, name: Node) -> Literal["internal", "external", "indirect"]:
-        """That of a call of what is defined here. A derived method is no part of the source."""
+        """Return the status of a call to this definition. A derived method counts as external."""
         if name.parent and name.parent.type in _CALLABLE:
             return "internal"
         if name.prev_sibling and self.text(name.prev_sibling) in ("fn", "struct"):
@@ -53,7 +53,7 @@ class Source:
         return above.child_by_field_name("name") if above and above.type == "trait_item" else None
 
     def implementations(self) -> Iterator[tuple[Node, Node]]:
-        """The name of each method in an impl of a trait, after the name of that trait."""
+        """Yield (trait name, method name) for each method in an impl of a trait."""
         pending = [self._root]
         while pending:
             node = pending.pop()
@@ -81,7 +81,7 @@ class Source:
                 pending += node.children
 
     def _in_tokens(self, tree: Node) -> Iterator[tuple[Node, int]]:
-        """A name before a bracket, unless it is being declared or is in a pattern."""
+        """Yield a macro's calls: each name before `(` that is not a declaration or a pattern."""
         pending = [tree]
         while pending:
             tree = pending.pop()

@@ -1,4 +1,4 @@
-"""TypeScript's and JavaScript's judge: the checker, on one program with strict options."""
+"""The oracle for TypeScript and JavaScript: the checker, on one program with strict options."""
 
 from __future__ import annotations
 
