@@ -52,9 +52,9 @@ def test_the_order_of_the_paths_does_not_matter():
 @pytest.mark.parametrize(
     ("paths", "digest"),
     [
-        ([], "850b5cdc20ba1d06"),
-        (["pyproject.toml", "src/shop/cart.py"], "bc5a42688f2b90a7"),
-        (["api/go.mod", "web/package.json", "web/next.config.js", "web/.env"], "3799b8fe007fa3fa"),
+        ([], "1fbf84186a50cf2b"),
+        (["pyproject.toml", "src/shop/cart.py"], "b2d3c2a59b683ad1"),
+        (["api/go.mod", "web/package.json", "web/next.config.js", "web/.env"], "d00cf7e6dff3acd5"),
     ],
 )
 def test_the_canonical_outputs_are_pinned(paths, digest):
@@ -77,7 +77,9 @@ def test_the_canonical_outputs_are_pinned(paths, digest):
         ("api/pom.xml api/core/pom.xml", "api/out/a api/core/target/a", "out/a bin/run.sh"),
         (".idea/vcs.xml", ".idea/workspace.xml", ""),
         ("go.mod", "certs/a.key tests/a.key .vscode/sftp.json", ".vscode/settings.json"),
-        ("tests/a.key", "a.key testnet/a.key tools/a/b.key tests/a.pem", "tests/b/c.key"),
+        ("tests/a.key", "a.key testnet/a.key tests/a.pem tests/b/c.key", "tests/b.key"),
+        ("tests/tls/a.key", "tools/a/b.key tests/a.key tests/e2e/a.key", "tests/tls/b/c.key"),
+        ("Gemfile config/application.rb", ".github/deploy.key .github/my.key", ""),
         ("certs/a.pem", "certs/b.pem", ""),
         ("pyproject.toml", "build/a", "parts/a.py downloads/a.py site/index.html"),
         ("CMakeLists.txt vendor/a/b.a", "a.o src/a/b.o", "vendor/a/c.a"),

@@ -21,7 +21,10 @@ from brevi.ignore.files import read_head, read_nested_files
 from brevi.ignore.scan import untracked_paths
 
 _MAY_HOLD_SOURCE: Final = frozenset(
-    ("target", "dist", "vendor", "deps", "third_party", "testdata", "fixtures", "__fixtures__")
+    (
+        *("target", "dist", "vendor", "deps", "third_party", "venv"),
+        *("testdata", "fixtures", "__fixtures__"),
+    )
 )
 """Detection skips these folders, but the search for source and secrets enters them."""
 

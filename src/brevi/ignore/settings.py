@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Final, NamedTuple
 
 from brevi.errors import BreviError
 from brevi.ignore.core.block import validate_extra
-from brevi.settings import Check, Setting, comma_separated, patterns, read_table
+from brevi.settings import Setting, comma_separated, patterns, read_table
 
 
 class Settings(NamedTuple):
@@ -19,16 +20,21 @@ class Settings(NamedTuple):
     """`keep` from the project's own file, which may have come with a clone."""
 
 
+class _Pattern(NamedTuple):
+    text: str
+    is_cloned: bool
+    """Whether it comes from the project's file."""
+
+
 def load_settings(root: Path) -> Settings:
     values = read_table(root, "ignore", _TABLE)
-    extra, is_project_extra = values.get("extra", ((), False))
-    keep, is_project_keep = values.get("keep", ((), False))
-    refused = tuple(each for each in extra if is_project_extra and each.startswith("!"))
+    extra, keep = values.get("extra", ()), values.get("keep", ())
+    refused = [each for each in extra if each.is_cloned and each.text.startswith("!")]
     return Settings(
-        extra=tuple(each for each in extra if each not in refused),
-        refused_extra=refused,
-        keep=() if is_project_keep else keep,
-        project_keep=keep if is_project_keep else (),
+        extra=tuple(each.text for each in extra if each not in refused),
+        refused_extra=tuple(each.text for each in refused),
+        keep=tuple(each.text for each in keep if not each.is_cloned),
+        project_keep=tuple(each.text for each in keep if each.is_cloned),
     )
 
 
@@ -39,13 +45,14 @@ def _extras(value: object) -> tuple[str, ...]:
         raise ValueError(f"is refused: {error}") from None
 
 
-def _with_origin(variable: str, check: Check) -> Setting:
-    """Return a setting whose value is paired with whether it came from the project's file."""
+def _with_origin(variable: str, check: Callable[[object], tuple[str, ...]]) -> Setting:
+    """Return a setting whose value is the project's `_Pattern`s, and then the user's."""
     return Setting(
         variable,
-        lambda value: (check(value), False),
+        lambda value: tuple(_Pattern(text, False) for text in check(value)),
         comma_separated,
-        from_project=lambda value: (check(value), True),
+        from_project=lambda value: tuple(_Pattern(text, True) for text in check(value)),
+        project_value="adds",
     )
 
 

@@ -12,6 +12,7 @@ from brevi.ignore.core.detection import Detection
 from brevi.ignore.core.names import base_name, holds_no_secret
 from brevi.ignore.core.narrow import (
     Narrowed,
+    beside_fixtures,
     exception_lines,
     hidden,
     narrow,
@@ -110,20 +111,22 @@ def _narrow(line: Line, pattern: Pattern, paths: Sequence[str], project: Detecti
         roots = {each for folder in folders for each in ancestors(f"{folder}/")}
         return narrow(line.pattern, paths, tree, untracked, roots)
     is_name_glob = pattern.parts == ("**", line.pattern) and "*" in line.pattern
-    if line.is_secret and is_name_glob and (folder := _fixture_folder(paths, tree)):
-        elsewhere = [path for path in paths if not path.startswith(f"{folder}/")]
-        exceptions = with_exceptions(line.pattern, elsewhere, tree, untracked).exceptions
-        return Narrowed(outside_folder(line.pattern, folder, tree), exceptions)
+    if line.is_secret and is_name_glob and (fixtures := _fixtures(paths, tree)):
+        folder = fixtures[0].partition("/")[0]
+        others = sorted(set(paths).difference(fixtures))
+        patterns = (
+            *outside_folder(line.pattern, folder, tree),
+            *beside_fixtures(line.pattern, folder, fixtures, tree),
+        )
+        return Narrowed(patterns, with_exceptions(line.pattern, others, tree, untracked).exceptions)
     return with_exceptions(line.pattern, paths, tree, untracked)
 
 
-def _fixture_folder(paths: Sequence[str], tree: Tree) -> str | None:
-    tops = {
-        path.partition("/")[0]
-        for path in paths
-        if path in tree.files and not holds_no_secret(base_name(path))
-    }
-    return next((folder for folder in _FIXTURE_FOLDERS if folder in tops), None)
+def _fixtures(paths: Sequence[str], tree: Tree) -> list[str]:
+    """Return the tracked secrets among `paths` in the first of `_FIXTURE_FOLDERS` that has any."""
+    secrets = [p for p in paths if p in tree.files and not holds_no_secret(base_name(p))]
+    groups = ([p for p in secrets if p.startswith(f"{folder}/")] for folder in _FIXTURE_FOLDERS)
+    return next(filter(None, groups), [])
 
 
 def _rows(lines: Iterable[Line], explain: bool) -> Iterator[str]:

@@ -124,6 +124,18 @@ def outside_folder(name_glob: str, folder: str, tree: Tree) -> tuple[str, ...]:
     return (f"/{name_glob}", *(f"/{glob}/**/{name_glob}" for glob in globs))
 
 
+def beside_fixtures(name_glob: str, folder: str, fixtures: Sequence[str], tree: Tree) -> list[str]:
+    """Return rules for the parts of a top-level folder that hold none of the `fixtures`.
+
+    The parts are its own files, and each of its subfolders.
+    """
+    inside = [path.removeprefix(f"{folder}/") for path in fixtures]
+    remaining = list(_Subtraction(tree, ()).of(("*", "**", name_glob), f"{folder}/", inside))
+    if all("/" in path for path in inside):
+        remaining.append((name_glob,))
+    return [f"/{folder}/{'/'.join(parts)}" for parts in remaining]
+
+
 class _Subtraction(NamedTuple):
     tree: Tree
     roots: Collection[str]

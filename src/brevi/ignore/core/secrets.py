@@ -19,7 +19,7 @@ FOUND_REASON: Final = "Secret files, found in this clone or another"
 
 _CONTENTS: Final = (
     (
-        re.compile(r"\.?[^.]+|.*\.(?:txt|asc|gpg|pgp|crt|cer|priv|private|rsa|old|bak)"),
+        re.compile(r"\.?[^.]+|.*\.(?:txt|asc|gpg|pgp|crt|cer|priv|private|rsa|old|bak|com|net)"),
         re.compile(r"(?m)^(?:-----BEGIN [A-Z ]*PRIVATE KEY|PuTTY-User-Key-File|AGE-SECRET-KEY-)"),
         "It holds a private key",
     ),
@@ -29,10 +29,21 @@ _CONTENTS: Final = (
         "It holds a private key",
     ),
     (
-        re.compile(r"\.npmrc|\.yarnrc(?:\.yml)?|\.envrc|credentials|gradle\.properties"),
+        re.compile(r"\.?[^.]+|.*\.(?:conf|cfg|ini|ya?ml|json|toml|txt|config)"),
+        re.compile(
+            r"""(?im)^[\s"{]*(?:aws_?secret_?access_?key|client-key-data|private_?key)"?"""
+            r"""[ \t]*[=:][ \t]*["']?(?![\w/+]*example)[a-z0-9/+]{40}"""
+        ),
+        "It holds a key of AWS, Kubernetes or WireGuard",
+    ),
+    (
+        re.compile(
+            r"\.npmrc|\.yarnrc(?:\.yml)?|\.envrc|\.flaskenv|(?:.*[-_.])?credentials"
+            r"|gradle\.properties|secrets?\.(?:sh|ps1)"
+        ),
         re.compile(
             r"""(?:token|_auth|password|secret|(?:api|access|secret)_?key)["']?[ \t]*[=:][ \t]*"""
-            r"""["']?[^\s"'$`]""",
+            r"""["']?[^\s"'$`{]""",
             re.IGNORECASE,
         ),
         "It holds a token or password",
@@ -58,8 +69,13 @@ class SecretFinder:
         name = base_name(path)
         if holds_no_secret(name):
             return None
+        # Windows tools write `SERVER.KEY`. The stem keeps its case: `Token.json` is not a secret.
+        stem, dot, extension = name.rpartition(".")
+        usual = path.removesuffix(name) + stem + dot + extension.lower() if dot else path
         for lines, patterns in self._groups:
-            if verdict := patterns.ignoring(path):
+            verdict = patterns.ignoring(usual)
+            # `*.keystore` is meant for files, not for the package `org.acme.keystore/`.
+            if verdict and (verdict.matched == usual or "*" not in verdict.pattern):
                 return lines[verdict.line - 1]
         for names, text, reason in _CONTENTS:
             if names.fullmatch(name) and text.search(self._read(path).removeprefix("\ufeff")):

@@ -42,7 +42,11 @@ _EXTENSIONS: Final = _SCRIPT_EXTENSIONS | frozenset(
     twig j2 jinja glsl hlsl wgsl shader yml yaml""".split()  # noqa: SIM905
 )
 _BUILD_FILES: Final = frozenset(
-    ("Dockerfile", "Makefile", "Makefile.in", "CMakeLists.txt", "BUILD")
+    (
+        *("Dockerfile", "Makefile", "Makefile.in", "CMakeLists.txt", "BUILD"),
+        # electron-builder reads these from `build/`.
+        *("entitlements.mac.plist", "icon.icns", "icon.ico"),
+    )
 )
 
 _GENERATED_FROM: Final = (
@@ -55,8 +59,9 @@ _GENERATED_FROM: Final = (
 
 _GENERATED_TEXT: Final = re.compile(
     r"\A(?:.*\n){0,9}?\W*(?:this (?:\w+ ){0,3}|code |do not edit\W+)?"
-    r"(?:auto-?|automatically |@)?generated\b|^.{2000}|sourceMappingURL="
-    r"|__webpack_require__|__esModule",
+    r"(?:(?:auto-?|automatically |@)generated\b"
+    r"|generated(?:[^\w=(\n]*$|[.,!]| - | (?:by|from|with|using|on|at|for|file|code|auto\w+)\b))"
+    r"|^.{2000}|sourceMappingURL=|__webpack_require__|__esModule",
     re.IGNORECASE | re.MULTILINE,
 )
 """A generator's header, a line of minified code, or a name that only a bundler writes."""
