@@ -3,6 +3,7 @@
 import os
 import signal
 import stat
+import sys
 
 import pytest
 
@@ -66,6 +67,23 @@ def test_a_killed_write_is_hidden_and_then_removed(filled, command):
     assert not staged_copies(filled)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has unnamed files")
+def test_a_write_that_is_killed_before_the_rename_leaves_no_copy(filled):
+    action = "os.kill(os.getpid(), signal.SIGKILL)"
+    outcome = run_with_fault(filled, "install claude --project", "fsync", action)
+    assert outcome.code == -signal.SIGKILL
+    assert {file.name for each in staged_copies(filled) for file in each.iterdir()} == {
+        ".gitignore"
+    }
+
+
+def test_a_new_page_is_private_and_an_old_one_keeps_its_mode(filled):
+    (filled.root / "page.html").chmod(0o644)
+    for name, mode in (("page.html", 0o644), ("new.html", 0o600)):
+        filled.brevi("view", "-o", name)
+        assert stat.S_IMODE((filled.root / name).stat().st_mode) == mode
+
+
 def test_a_terminated_write_finishes_first(filled):
     action = "os.kill(os.getpid(), signal.SIGTERM)"
     outcome = run_with_fault(filled, "install claude --project", "fsync", action)
@@ -78,9 +96,9 @@ def test_only_abandoned_copies_of_the_file_are_removed(tmp_path):
     target = tmp_path / "a.json"
     for name in (f"a.json.{'0' * 16}.part", "a.json.mine.part"):
         (tmp_path / name).write_text("")
-    with staged(target, b"first") as new:
+    with staged(target, b"first") as commit:
         replace_file(target, b"second")
-        os.replace(new, target)
+        commit()
     remove_abandoned(target)
     assert contents(tmp_path) == {"a.json": b"first", "a.json.mine.part": b""}
 

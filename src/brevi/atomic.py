@@ -6,8 +6,9 @@ The new bytes are staged beside the target, and then renamed over it:
     NAME.HEX.part/.gitignore    hides the folder from git
     NAME.HEX.part/new           the new bytes
 
-A file of settings may hold a token, so the staged copy must not outlive the write. SIGTERM and
-SIGHUP wait until it is gone. After SIGKILL or a power cut, the next write of that file removes it.
+A file of settings may hold a token, so the staged copy must not outlive the write. On Linux it has
+no name until just before the rename, so it vanishes with the process. SIGTERM and SIGHUP wait until
+the folder is gone. After SIGKILL or a power cut, the next write of that file removes what is left.
 """
 
 from __future__ import annotations
@@ -19,22 +20,24 @@ import shutil
 import signal
 import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import Final
 
-from brevi.disk import owner_only
 from brevi.errors import BreviError
+
+_DESCRIPTORS: Final = Path("/proc/self/fd")
 
 
 def replace_file(target: Path, data: bytes, *, private: bool = False) -> None:
     """Write a file whole or not at all. A link at `target` is replaced, not followed."""
     remove_abandoned(target)
-    with staged(target, data, private=private) as new:
-        os.replace(new, target)
+    with staged(target, data, private=private) as commit:
+        commit()
 
 
-def write_output(path: Path, data: bytes) -> None:
+def write_output(path: Path, data: bytes, *, private: bool = False) -> None:
     """Write to a path that the user named, which may be a link, a device or a pipe."""
     try:
         if path.exists() and not path.is_file():
@@ -42,33 +45,53 @@ def write_output(path: Path, data: bytes) -> None:
         elif path.exists() and not os.access(path, os.W_OK):
             raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
         else:
-            replace_file(Path(os.path.realpath(path)), data)
+            replace_file(Path(os.path.realpath(path)), data, private=private)
     except OSError as error:
         raise BreviError(f"{path}: {error.strerror or error}") from error
 
 
 @contextmanager
-def staged(target: Path, data: bytes, *, private: bool = False) -> Iterator[Path]:
-    """Yield a file to rename over `target`, with the same mode and owner.
+def staged(target: Path, data: bytes, *, private: bool = False) -> Iterator[Callable[[], None]]:
+    """Write a new file with `target`'s mode and owner. Yield a function that puts it in its place.
 
     If there is no such file yet, `private` makes the new one readable by its owner alone.
     """
     old = target.stat() if target.is_file() and not target.is_symlink() else None
     folder = target.with_name(f"{target.name}.{os.urandom(8).hex()}.part")
-    with _termination_deferred(), _folder_lock(target.parent, exclusive=False):
+    new, mode = folder / "new", 0o600 if private or old else 0o666
+    with ExitStack() as stack:
+        stack.enter_context(_termination_deferred())
+        stack.enter_context(_folder_lock(target.parent, exclusive=False))
         # On Windows, 0o700 would also keep the new file from inheriting its folder's access.
         folder.mkdir(0o700 if os.name == "posix" else 0o777)
-        try:
-            (folder / ".gitignore").write_bytes(b"*\n")
-            with open(folder / "new", "xb", opener=owner_only if private or old else None) as file:
-                if old:
-                    _copy_owner_and_mode(old, folder / "new")
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            yield folder / "new"
-        finally:
-            _remove(folder)
+        stack.callback(_remove, folder)
+        (folder / ".gitignore").write_bytes(b"*\n")
+        unnamed = _create_unnamed(folder, mode, stack)
+        path = new if unnamed is None else _DESCRIPTORS / str(unnamed)
+        with open(path, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            if old:
+                _copy_owner_and_mode(old, path)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+
+        def commit() -> None:
+            if unnamed is not None:
+                # Any `src_dir_fd` makes Python call linkat, which follows the link in /proc.
+                os.link(path, new, src_dir_fd=unnamed)
+            os.replace(new, target)
+
+        yield commit
+
+
+def _create_unnamed(folder: Path, mode: int, stack: ExitStack) -> int | None:
+    """Return the descriptor of a new file with no name, where the system has such files."""
+    if sys.platform == "linux" and _DESCRIPTORS.is_dir():
+        with suppress(OSError):
+            descriptor = os.open(folder, os.O_TMPFILE | os.O_RDWR, mode)
+            stack.callback(os.close, descriptor)
+            return descriptor
+    return None
 
 
 def remove_abandoned(target: Path) -> None:

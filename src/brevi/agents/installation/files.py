@@ -5,7 +5,7 @@ from __future__ import annotations
 import codecs
 import os
 import stat
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Final, NamedTuple
@@ -84,13 +84,13 @@ def write_all(writes: Sequence[Write]) -> None:
     made = {folder for write in writes for folder in missing_folders(write.file.target)}
     try:
         with ExitStack() as stack:
-            parts = [_stage(write, stack) for write in writes]
+            commits = [_stage(write, stack) for write in writes]
             for file, _, _ in writes:
                 if read_bounded(file.target, file.name, _MOST_BYTES) != file.data:
                     raise BreviError(f"{file.name}: another program changed it; try again")
             with ExitStack() as undoing:
-                for write, part in zip(writes, parts, strict=True):
-                    _replace(write.file, part)
+                for write, commit in zip(writes, commits, strict=True):
+                    _replace(write.file, commit)
                     undoing.callback(_restore, write)
                 undoing.pop_all()
     finally:
@@ -103,13 +103,10 @@ def remove_if_empty(folders: set[Path]) -> None:
             folder.rmdir()
 
 
-def _replace(file: File, part: Path | None) -> None:
+def _replace(file: File, commit: Callable[[], None]) -> None:
     """Replace or delete a file. This fails if it is a mount, or on Windows is open elsewhere."""
     try:
-        if part:
-            os.replace(part, file.target)
-        else:
-            file.target.unlink()
+        commit()
     except OSError as error:
         cause = f"{error.strerror}; is it a mount, or open in another program?"
         raise BreviError(f"{file.name}: cannot be replaced: {cause}") from error
@@ -120,10 +117,10 @@ def _restore(write: Write) -> None:
         _replace(write.file, _stage(write._replace(data=write.file.data), stack))
 
 
-def _stage(write: Write, stack: ExitStack) -> Path | None:
+def _stage(write: Write, stack: ExitStack) -> Callable[[], None]:
     file = write.file
     if write.data is None:
-        return None
+        return file.target.unlink
     try:
         file.target.parent.mkdir(parents=True, exist_ok=True)
         return stack.enter_context(staged(file.target, write.data, private=write.private))

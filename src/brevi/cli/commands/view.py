@@ -38,7 +38,7 @@ def view(
         return
     if output:
         path = (start / output).absolute()
-        write_output(path, page)
+        write_output(path, page, private=True)
     else:
         path = index_folder(graph.root) / "view.html"
         try:
