@@ -62,6 +62,15 @@ def test_an_index_captures_no_package_below_it(home):
     assert find_root(home.root / "code/notes") == home.root / "code"
 
 
+@pytest.mark.parametrize("mark", [".bashrc", "NTUSER.DAT"])
+def test_a_home_that_the_variable_does_not_name_is_no_project_either(home, monkeypatch, mark):
+    home.write({mark: "", ".git/HEAD": "", "app/a.py": "", "../checkout/go.mod": ""})
+    monkeypatch.setenv("HOME", str(home.root / "private"))
+    assert find_root(home.root / "app") == home.root / "app"
+    assert not can_be_project(home.root)
+    assert can_be_project(home.root.with_name("checkout"))
+
+
 def test_the_top_folder_is_no_project_even_without_a_home(monkeypatch):
     monkeypatch.setenv("HOME", "/no/such/home")
     assert not can_be_project(Path(os.path.abspath(os.sep)))

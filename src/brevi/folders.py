@@ -26,6 +26,9 @@ _LESSER_MARKS: Final = ("Cargo.toml", "composer.json", "Gemfile", "Package.swift
 # Last, so that one query in a folder of projects does not make it the root of them all.
 _INDEX_MARKS: Final = (".brevi/index.db",)
 
+_HOMES: Final = ("home", "Users")
+_HOME_MARKS: Final = (".bashrc", ".zshrc", ".profile", ".ssh", "Library/Keychains", "NTUSER.DAT")
+
 
 def find_root(start: Path) -> Path:
     """Return the root of the project that holds the folder `start`.
@@ -45,15 +48,24 @@ def find_root(start: Path) -> Path:
 
 
 def can_be_project(folder: Path) -> bool:
-    """False for `/`, the user's home and the folder of all homes, unless the user allows them."""
+    """False for `/`, a home and the folder of all homes, unless the user allows them."""
     if os.environ.get("BREVI_ALLOW_HOME") == "1":
         return True
     home = os.path.expanduser("~")
-    above = os.path.dirname(os.path.realpath(home)) if folder.name in ("home", "Users") else home
+    above = os.path.dirname(os.path.realpath(home)) if folder.name in _HOMES else home
+    if folder == folder.parent or _is_anyones_home(folder):
+        return False
     try:
-        return folder != folder.parent and not (folder.samefile(home) or folder.samefile(above))
+        return not (folder.samefile(home) or folder.samefile(above))
     except OSError:
         return True
+
+
+def _is_anyones_home(folder: Path) -> bool:
+    """`HOME` names another folder under sudo, in a sandbox, and on a Windows drive under WSL."""
+    if folder.name in _HOMES:
+        return folder.parent == folder.parent.parent
+    return folder.parent.name in _HOMES and any(os.path.exists(folder / n) for n in _HOME_MARKS)
 
 
 def require_project(root: Path) -> None:
