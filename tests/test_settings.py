@@ -207,6 +207,12 @@ def test_a_project_cannot_remove_skills_or_tools(project, users_file, table, lin
     assert f"ignoring {table}.{line.split()[0]}" in warning
 
 
+def test_a_project_adds_to_the_lines_that_the_user_keeps(project, users_file):
+    users_file.write_text("[output]\nkeep = ['mine']\n")
+    project.write({"brevi.toml": "[output]\nkeep = ['ours']\n"})
+    assert [each.pattern for each in output.load_settings(project.root).keep] == ["ours", "mine"]
+
+
 def test_a_project_adds_to_what_the_user_always_keeps(project, users_file):
     users_file.write_text("[skills]\nalways = ['mine']\n[tools]\nprotect = ['mine']\n")
     project.write({"brevi.toml": "[skills]\nalways = []\n[tools]\nprotect = ['ours']\n"})

@@ -41,6 +41,8 @@ LOOKALIKES = (
     "Epoch {0}: 100%|██████████| 40/40 [00:01<00:00, 40.1it/s, loss=0.{0}]",
     "tests/test_cart.py::test_{0} SKIPPED (needs a till) [ 12%]",
     "tests/test_cart.py::test_{0} the total is 7 PASSED",
+    "tests/test_cart.py::TestTotal::test_{0}[a-b]",
+    "tests/test_{0}.py ssss..x [ 12%]",
     "ok  \texample.test/part{0}\t0.1s\tcoverage: 4{0}% of statements",
     "2031-05-04 10:00:00 INFO served /orders/{0}",
     "2031-05-04 10:00:00 ERROR no reply from shard {0}",
@@ -141,6 +143,26 @@ def test_a_long_line_is_not_clipped():
 def test_ticks_that_were_searched_for_are_the_answer():
     lines = numbered(NOISE[7], 100)
     assert shown(lines, command="pytest -v | grep PASSED") == lines
+
+
+def test_collected_tests_stay_and_the_starts_of_passing_ones_go():
+    ids = numbered("tests/test_cart.py::test_{0}", 150)
+    collected = [*ids, "", "150 tests collected in 0.1s"]
+    assert shown(collected, exit_code=0) == collected
+    parallel = [line for each in ids for line in (each, f"[gw0] [ 50%] PASSED {each}")]
+    assert shown([*parallel, "150 passed in 1s"])[2:] == ["150 passed in 1s"]
+
+
+def test_a_file_with_skipped_tests_keeps_its_tick():
+    skipped = " ✓ src/till.test.ts (3 tests | 1 skipped) 4ms"
+    passed = numbered(" ✓ src/cart{0}.test.ts (3 tests) 4ms", 100)
+    assert skipped in shown([skipped, *passed, " Test Files  101 passed (101)"])
+
+
+@pytest.mark.parametrize(("command", "status"), [("npm audit", 1), ("systemctl status web", 3)])
+def test_a_report_that_is_given_with_a_status_is_whole(command, status):
+    lines = [*numbered("   Loaded: part{0} is at version 1.{0}", 100), "Error: it failed"]
+    assert shown(lines, command=command, exit_code=status) == lines
 
 
 def test_a_checklist_after_a_test_run_stays():

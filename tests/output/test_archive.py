@@ -123,7 +123,11 @@ def secret(project, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "command", [["trim"], ["recall", "0" * 12], ["stats"], ["run", "git", "--version"]]
+    "command",
+    [
+        *(["trim"], ["recall", "0" * 12], ["stats"], ["run", "git", "--version"]),
+        *(["doctor"], ["uninstall", "claude", "--project"]),
+    ],
 )
 def test_any_use_deletes_the_expired_originals(project, secret, command):
     project.brevi(*command)

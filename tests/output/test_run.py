@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import psutil
 import pytest
@@ -210,8 +211,23 @@ def test_a_servers_line_is_passed_on_while_it_lives_and_only_once(project, monke
 
 
 @posix_only
-def test_a_background_process_survives_writing_after_the_command_has_ended(project):
+def test_what_a_background_process_writes_after_the_command_has_ended_is_saved(project):
     script = "(until [ -e go ]; do sleep 0.02; done; echo late && : >alive) &"
-    assert project.brevi("run", "sh", "-c", script).code == 0
+    outcome = project.brevi("run", "sh", "-c", script)
+    log = Path(outcome.err.partition(" goes to ")[2].strip())
     project.write({"go": ""})
     eventually((project.root / "alive").exists)
+    eventually(lambda: log.read_text() == "late\n")
+    assert (outcome.code, log.stat().st_mode & 0o077) == (0, 0)
+    brevi.purge()
+    assert not log.exists()
+
+
+@posix_only
+def test_a_background_process_outlives_a_full_log(project, monkeypatch):
+    monkeypatch.setattr("brevi.output.process._LOG_BLOCKS", 1)
+    script = "(until [ -e go ]; do sleep 0.02; done; seq 99999 && : >alive) &"
+    log = Path(brevi.run(["sh", "-c", script], project=project.root).background_log)
+    project.write({"go": ""})
+    eventually((project.root / "alive").exists)
+    assert 0 < log.stat().st_size <= 1024

@@ -24,6 +24,7 @@ from brevi.agents.installation.notes import shortener_notes
 from brevi.errors import BreviError
 from brevi.folders import can_be_project, find_root, user_cache, user_state
 from brevi.graph.languages import LANGUAGES
+from brevi.output.api import delete_expired
 
 _REINSTALL: Final = "Install Brevi again from its clone, into a new environment."
 _START_SECONDS: Final = 20
@@ -45,6 +46,7 @@ class Checkup(NamedTuple):
 def doctor(start: str | os.PathLike[str] = ".") -> Checkup:
     """Check Brevi, each agent, and `start`'s project. It syncs an index, but creates none."""
     root = find_root(Path(start))
+    delete_expired()
     checks = [_python(), _git(root), _grammars(), _core(), _extras()]
     checks += [_folder("state", user_state()), _folder("cache", user_cache())]
     checks += [*_settings(root), *_agents(root)]

@@ -78,11 +78,11 @@ def run(
 
     relay = Relay(overflow, shorten_piece, settings.budget, 0 if is_off else LARGEST_INPUT)
     try:
-        ran = capture(arguments, Path(project), timeout, relay)
+        ran = capture(arguments, Path(project), timeout, relay, _archive(settings).create_log)
     except NotStartedError as error:
         return Trimmed(b"", 0, error.status, reason=str(error), fell_back=True)
     rest, rest_budget = relay.rest()
-    whole = Trimmed(rest, relay.size, ran.status, stopped_by=ran.stopped_by)
+    whole = Trimmed(rest, relay.size, ran.status, stopped_by=ran.stopped_by, background_log=ran.log)
     if is_off:
         return whole._replace(reason="the mode is off")
     if relay.size > LARGEST_INPUT:
@@ -99,7 +99,9 @@ def run(
                 with suppress(BrokenPipeError):
                     relay.end_line()
                 ledger.record(relay.size, relay.written + trimmed.result_bytes, trimmed.id)
-            return trimmed._replace(original_bytes=relay.size, stopped_by=ran.stopped_by)
+            return trimmed._replace(
+                original_bytes=relay.size, stopped_by=ran.stopped_by, background_log=ran.log
+            )
     return whole._replace(reason=f"not shortened, because {reason}", fell_back=True)
 
 

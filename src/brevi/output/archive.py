@@ -2,6 +2,7 @@
 
     v1/ID           the bytes; its modification time is when it was last shortened
     v1/ID.projects  the root of each project that produced it, each ended by a NUL
+    v1/ID.log       what a background process wrote after its command ended; this ID is random
     v1/ID.*.part    a write in progress
 
 No lock is needed: an entry appears by a rename, and all writers of an id write the same bytes.
@@ -14,7 +15,7 @@ import re
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import Final
+from typing import BinaryIO, Final
 
 from brevi.disk import owner_only, write_privately
 from brevi.errors import BreviError, NotFoundError
@@ -59,6 +60,12 @@ class Archive:
             self._prune(keep=archive_id)
         except OSError as error:
             raise NotArchivedError(f"{self._folder}: {error.strerror or error}") from error
+
+    def create_log(self) -> BinaryIO:
+        """Open a new file for a background process's output. It expires like an original."""
+        self._make_folders()
+        path = self._folder / f"{os.urandom(ID_DIGITS // 2).hex()}.log"
+        return open(path, "xb", opener=owner_only)
 
     def refresh(self, archive_id: str) -> bool:
         """Reset an entry's age. Return whether it exists and has not expired."""
@@ -142,7 +149,7 @@ class Archive:
             # Another process may be pruning too.
             with suppress(OSError):
                 status = os.stat(path := os.path.join(self._folder, name))
-                if _is_id(name):
+                if _is_id(name.removesuffix(".log")):
                     entries.append((name == keep, status.st_mtime, name, status.st_size))
                 elif _is_id(name[:ID_DIGITS]) and status.st_mtime < abandoned:
                     os.unlink(path)

@@ -41,6 +41,8 @@ class Trimmed(NamedTuple):
     """Whether `reason` describes a failure that should be reported to the user."""
     stopped_by: str | None = None
     """For `run`: "timeout", or the name of the signal that was passed on."""
+    background_log: str | None = None
+    """For `run`: the file that gets the output of a process left running in the background."""
 
     @property
     def text(self) -> str:

@@ -28,6 +28,8 @@ class Noise(Enum):
     """A passing test, in a form that only a test runner writes."""
     STARTED = auto()
     """The start of a test. It stays if the test prints something, to say which test did."""
+    TEST_ID = auto()
+    """A test's id alone. It is a start if a passing test follows, and else a list of tests."""
     TICK = auto()
     """A passing test only if a test summary follows. Checklists and tables use these forms too."""
     TICK_DETAIL = auto()
@@ -62,8 +64,9 @@ PROGRESS     [\w-]+\.\S+: (?:(?:Refreshing state|Reading|Creating|Modifying|Dest
 # pytest
 PASSED       [^\s:]+::[\w:.-]+(?:\[.*\])? PASSED(?: +\[ *\d+%\])?
 PASSED       \[gw\d+\] \[ *\d+%\] PASSED \S+::.*
-PASSED       (?:\S+\.py )?[.sx]+ +\[ *\d+%\]
-STARTED      [^\s:]+\.py(?:::[\w:]+(?:\[.*\])?| \.+)
+PASSED       (?:\S+\.py )?\.+ +\[ *\d+%\]
+STARTED      [^\s:]+\.py \.+
+TEST_ID      [^\s:]+\.py::[\w:]+(?:\[.*\])?
 # unittest, Cargo, Go, GoogleTest, CTest, Surefire and .NET
 PASSED       (?:test\w* \([\w.]+\)|test \S+(?: - .*)?) \.\.\. ok
 STARTED      (?:test\w* \([\w.]+\)|test \S+) \.\.\.
@@ -76,7 +79,7 @@ PASSED       Tests run: \d+, Failures: 0, Errors: 0, Skipped: 0, Time elapsed: [
 PASSED       Passed \S+ \[(?:< )?\d+ m?s\]
 # Jest, Vitest, Mocha, Node's runner and TAP
 PASSED       PASS +\S+\.[cm]?[jt]sx?(?: \([\d.]+ m?s\))?
-TICK         [✓✔√] .*|ok \d+(?: [^#]*)?|# Subtest: .*|PASSED|\.{4,}
+TICK         [✓✔√] (?!.*\| \d+ (?:skipped|todo)).*|ok \d+(?: [^#]*)?|# Subtest: .*|PASSED|\.{4,}
 TICK_DETAIL  ---|duration_ms: [\d.]+|type: '\w+'|\.\.\.
 """
 
@@ -92,7 +95,7 @@ def content(texts: Iterable[str], last_summary: int = -1) -> Iterator[tuple[int,
     `last_summary` is the index of the last test summary, if there is one.
     """
     previous: Noise | None = None
-    started = 0, ""
+    held: list[tuple[int, str]] = []
     for line, text in enumerate(texts):
         kind = _noise(text)
         if kind is Noise.TICK_DETAIL:
@@ -102,12 +105,16 @@ def content(texts: Iterable[str], last_summary: int = -1) -> Iterator[tuple[int,
         if kind is None and previous and not text.strip():
             continue
         if kind is None:
-            if previous is Noise.STARTED:
-                yield started
+            yield from held
             yield line, text
-        elif kind is Noise.STARTED:
-            started = line, text
+        if not (kind is previous is Noise.TEST_ID):
+            held.clear()
+        if kind in (Noise.STARTED, Noise.TEST_ID):
+            held.append((line, text))
         previous = kind
+    # One id at the end is the test that is running now.
+    if len(held) > 1:
+        yield from held
 
 
 def is_test_summary(text: str) -> bool:

@@ -15,10 +15,10 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import IO, Final, NamedTuple
+from typing import IO, BinaryIO, Final, NamedTuple
 
 from brevi.errors import BreviError
 from brevi.output.live import Relay
@@ -38,6 +38,8 @@ _GRACE_SECONDS: Final = 2.0
 """How long the command has to exit after a signal or a timeout."""
 _DRAIN_SECONDS: Final = 0.5
 """How long background processes have to finish writing after the command ends."""
+_LOG_BLOCKS: Final = (64 << 20) // 512
+"""The most that is saved of what they write later, in the unit of `ulimit -f`."""
 
 
 class NotStartedError(Exception):
@@ -49,10 +51,16 @@ class NotStartedError(Exception):
 class Completion(NamedTuple):
     status: int
     stopped_by: str | None
+    log: str | None
+    """The file for the later output of a process that the command left in the background."""
 
 
 def capture(
-    command: Sequence[str], folder: Path, timeout: float | None, output: Relay
+    command: Sequence[str],
+    folder: Path,
+    timeout: float | None,
+    output: Relay,
+    create_log: Callable[[], BinaryIO],
 ) -> Completion:
     """Run a command to its end, and give what it writes to `output`."""
     with (
@@ -66,7 +74,7 @@ def capture(
             detector.was_signalled()
         supervisor = _Supervisor(child, signals, detector, output)
         try:
-            return supervisor.until_ended(timeout)
+            return supervisor.until_ended(timeout, create_log)
         except BaseException:
             supervisor.tree.kill()
             raise
@@ -90,7 +98,8 @@ class _Supervisor:
         self._stopped_by: str | None = None
         self._hold_until = math.inf
 
-    def until_ended(self, timeout: float | None) -> Completion:
+    def until_ended(self, timeout: float | None, create_log: Callable[[], BinaryIO]) -> Completion:
+        log = None
         timed_out = not self._wait(math.inf if timeout is None else timeout)
         if timed_out:
             self.tree.send(signal.SIGTERM)
@@ -99,13 +108,13 @@ class _Supervisor:
         if timed_out:
             self.tree.kill()
             self._drain()
-        elif not self._pipe.closed:
-            _discard_the_rest(self._pipe)
+        elif not self._pipe.closed and os.name == "posix":
+            log = _save_the_rest(self._pipe, create_log)
         self._pass_on_signals()
         code = self._child.wait()
         status = TIMED_OUT if timed_out else SIGNALLED - code if code < 0 else code
         stopped_by = "timeout" if timed_out else self._stopped_by
-        return Completion(status, stopped_by)
+        return Completion(status, stopped_by, log)
 
     def _wait(self, seconds: float) -> bool:
         """Read until the command ends, and return whether it did so in time."""
@@ -230,16 +239,24 @@ def _start(command: Sequence[str], folder: Path) -> subprocess.Popen[bytes]:
         raise BreviError(f"the command cannot be run: {error}") from error
 
 
-def _discard_the_rest(pipe: IO[bytes]) -> None:
-    """Leave a reader on the pipe, so that a background process is not killed when it writes."""
-    if os.name == "posix":
-        nowhere = subprocess.DEVNULL
-        # A shell gives a background job no standard input unless it is redirected.
-        command = ["/bin/sh", "-c", "exec 3<&0; /bin/cat <&3 &"]
-        with suppress(OSError):
-            subprocess.call(
-                command, stdin=pipe, stdout=nowhere, stderr=nowhere, cwd="/", start_new_session=True
-            )
+def _save_the_rest(pipe: IO[bytes], create_log: Callable[[], BinaryIO]) -> str | None:
+    """Leave a reader that copies the pipe to a new log, and return the log's path.
+
+    The reader goes on if the log is full or cannot be made, because a background process is killed
+    when it writes to a pipe that has no reader.
+    """
+    nowhere = subprocess.DEVNULL
+    copy = f"trap '' XFSZ; ulimit -f {_LOG_BLOCKS}; /bin/cat -u; exec /bin/cat >/dev/null"
+    # A shell gives a background job no standard input unless it is redirected.
+    command = ["/bin/sh", "-c", f"exec 3<&0; ({copy}) <&3 &"]
+    log = None
+    with suppress(OSError):
+        log = create_log()
+    with suppress(OSError), log or nullcontext(nowhere) as stdout:
+        subprocess.call(
+            command, stdin=pipe, stdout=stdout, stderr=nowhere, cwd="/", start_new_session=True
+        )
+    return log.name if log else None
 
 
 def _windows_program(name: str, folder: Path) -> str:

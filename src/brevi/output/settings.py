@@ -57,7 +57,7 @@ def _one_a_line(written: str) -> list[str]:
 _TABLE: Final = {
     "budget": Setting("BREVI_BUDGET", _budget, number),
     "mode": Setting("BREVI_MODE", _mode, from_project=_projects_mode),
-    "keep": Setting("BREVI_KEEP", _keep, _one_a_line, from_project=_projects_keep),
+    "keep": Setting("BREVI_KEEP", _keep, _one_a_line, _projects_keep, project_value="adds"),
     "archive_megabytes": Setting("BREVI_ARCHIVE_MEGABYTES", amount, number, users_only),
     "archive_days": Setting("BREVI_ARCHIVE_DAYS", amount, number, users_only),
 }

@@ -18,10 +18,11 @@ from brevi.output.marks import Mark, Request
 from brevi.output.shapes import SHAPES, log
 
 _ANSWERING_COMMANDS: Final = {
-    1: r"(?:^|[|;&] *)(?:git )?diff [^|;&]*$",
+    1: r"(?:^|[|;&] *)(?:(?:git )?diff |(?:p?npm|yarn) (?:audit|outdated)\b|pip-audit\b)[^|;&]*$",
     2: r" -detailed-exitcode\b",
+    3: r"\bsystemctl (?:--\S+ )*status\b[^|;&]*$",
 }
-"""For each status, the commands that use it to say "there are differences"."""
+"""For each status, the commands that use it to report a finding, such as a difference."""
 
 
 def shape_of(lines: Lines, request: Request) -> str:

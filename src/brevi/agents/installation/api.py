@@ -16,6 +16,7 @@ from brevi.agents.installation.targets import Draft, Settings
 from brevi.atomic import remove_abandoned
 from brevi.errors import BreviError
 from brevi.folders import find_root, require_project
+from brevi.output.api import delete_expired
 
 
 class FileChange(NamedTuple):
@@ -170,6 +171,7 @@ class _Plan:
         if not dry_run:
             for target in (*self._originals, self._record_file.target):
                 remove_abandoned(target)
+            delete_expired()
             record.commit(self._record_file, self.record, writes, is_uninstall=is_uninstall)
         scope: Literal["user", "project"] = "project" if self._root else "user"
         return Installation(self._agent, scope, dry_run, tuple(self._changes(writes)), notes)

@@ -47,4 +47,6 @@ def run(context: click.Context, /, command: tuple[str, ...], as_json: bool, **op
         stop_writing()
     if trimmed.stopped_by == "timeout":
         warn(f"{command[0]}: timed out after {options['timeout']:g} s")
+    if trimmed.background_log:
+        warn(f"a background process is still running; its output goes to {trimmed.background_log}")
     context.exit(trimmed.exit_code or 0)
