@@ -15,6 +15,9 @@ method that may override one from outside the project.
 Two more marks are just as exact. `@unresolved NAME...` lists the calls whose target Brevi cannot
 tell, and `@problem WORD` gives the first word of a problem that it reports, such as `syntax`.
 
+`@kind KIND` and `@doc WORD...` check the symbols on their line: the kind, and the words of the
+first line of documentation. These two are checked only where they are written.
+
 BREVI_TEST_CASES names another folder of cases. Those may be marked in part, so only their marks
 are checked.
 """
@@ -45,9 +48,9 @@ VERBS = {
     EdgeKind.IMPLEMENTS: "implements",
     EdgeKind.OVERRIDES: "overrides",
 }
-_MARK = re.compile(
-    rf"(?<=[ /#])@(def|unresolved|problem|{'|'.join(VERBS.values())})\b((?: +[^\s@*]+)*)"
-)
+_OPTIONAL = ("kind", "doc")
+_EVERY_VERB = "|".join(["def", "unresolved", "problem", *_OPTIONAL, *VERBS.values()])
+_MARK = re.compile(rf"(?<=[ /#])@({_EVERY_VERB})\b((?: +[^\s@*]+)*)")
 
 
 def read(path):
@@ -115,6 +118,9 @@ def answers(files):
             yield path, call.line, "unresolved", [call.name]
         for problem in file.problems:
             yield path, problem.line, "problem", [problem.message.split()[0]]
+        for symbol in (each for each in file.declarations[1:] if each.id):
+            yield path, symbol.line, "kind", [symbol.kind]
+            yield from ((path, symbol.line, "doc", [word]) for word in symbol.doc.split())
 
 
 def mismatches(files, *, fully_marked=FOLDER == OWN_FOLDER):
@@ -122,7 +128,7 @@ def mismatches(files, *, fully_marked=FOLDER == OWN_FOLDER):
     marked = {(path, line, verb): set(words) for path, line, verb, words in marks(files)}
     found = defaultdict(set)
     for path, line, verb, choices in answers(files):
-        if fully_marked:
+        if fully_marked and verb not in _OPTIONAL:
             marked.setdefault((path, line, verb), set())
         used = [each for each in choices if each in marked.get((path, line, verb), ())]
         found[path, line, verb].add(used[-1] if used else choices[0])
