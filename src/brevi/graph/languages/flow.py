@@ -198,19 +198,18 @@ class FlowLowering(Lowering, ABC):
         self.lower(node)
         return [self.flow] if self.reachable else []
 
-    def if_chain(self, node: Node, body_field: str) -> Ref:
+    def if_chain(self, node: Node, body_field: str) -> None:
         """Lower an `if` whose alternatives are a flat list of `elif` clauses and an `else`."""
         ends: list[Flow] = []
         for clause in (node, *node.children_by_field_name("alternative")):
             if clause.type == "else_clause":
                 self.join(ends + self.branch(self.flow, clause.child_by_field_name("body")))
-                return NOTHING
+                return
             _, holds, fails = self.test(clause.child_by_field_name("condition"))
             before = self.flow
             ends += self.branch({**before, **holds}, clause.child_by_field_name(body_field))
             self.flow = {**before, **fails} if fails else before
         self.join([*ends, self.flow])
-        return NOTHING
 
     def join(self, ends: list[Flow]) -> None:
         """Continue with the merged flows of the branches that reach this point."""

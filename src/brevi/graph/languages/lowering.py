@@ -1,9 +1,9 @@
 """The base of every front end: one walk over a syntax tree that fills in a file's facts.
 
 To *lower* a node is to record what it declares and uses, and to return its value as a `Ref` into
-the file's table of expressions. A *handler* lowers one kind of node; a node with no handler just
-has its children lowered. A *symbol* is a declaration that users can ask about, and a *site* is a
-place that may become an edge.
+the file's table of expressions. A *handler* lowers one kind of node, and returns nothing if that
+has no value. A node with no handler just has its children lowered. A *symbol* is a declaration that
+users can ask about, and a *site* is a place that may become an edge.
 
     @handles("call")
     def _call(front_end, node):                       for `total(cart)`
@@ -50,11 +50,11 @@ if TYPE_CHECKING:
 
     from brevi.graph.frameworks.base import Marker
 
-Handler: TypeAlias = "Callable[[Any, Node], Ref]"
+Handler: TypeAlias = "Callable[[Any, Node], Ref | None]"
 Place: TypeAlias = tuple[int, int, str]
 """The values of `owner`, `caller` and `prefix`, saved by `enter` for `leave`."""
 
-_Method = TypeVar("_Method", bound="Callable[[Any, Node], Ref]")
+_Method = TypeVar("_Method", bound="Callable[[Any, Node], Ref | None]")
 _Result = TypeVar("_Result")
 _KINDS: Final[dict[object, tuple[str, ...]]] = {}
 _SIGNATURE_LIMIT: Final = 240
@@ -166,7 +166,7 @@ class Lowering:
         self._refs: dict[Expression, Ref] = {}
         self._literals: dict[int, Ref] = {}
         self._grammar = dialect.grammar
-        self._handlers: dict[int, Callable[[Node], Ref]] = {}
+        self._handlers: dict[int, Callable[[Node], Ref | None]] = {}
         self.use(self)
         self.depth = 0
         self.ceiling = LEVELS_PER_STACK
@@ -198,7 +198,7 @@ class Lowering:
                 self.lower(child)
             ref = NOTHING
         else:
-            ref = handler(node)
+            ref = handler(node) or NOTHING
         self.depth = depth
         return ref
 
@@ -213,8 +213,8 @@ class Lowering:
             return ()
         return tuple([self.lower(each) for each in node.named_children if not each.is_extra])
 
-    def ignore(self, node: Node) -> Ref:
-        return NOTHING
+    def ignore(self, node: Node) -> None:
+        pass
 
     def last_value(self, node: Node) -> Ref:
         """Lower a node's children, and return the value of the last that is not a comment."""

@@ -140,7 +140,7 @@ class CFile(PreprocessedFile):
         return self.preprocessed.code[start : min(end, node.start_byte + _MARGIN)]
 
     @handles("declaration")
-    def _declaration(self, node: Node) -> Ref:
+    def _declaration(self, node: Node) -> None:
         type_ = self.lower(node.child_by_field_name("type"))
         for written in node.children_by_field_name("declarator"):
             value = written.child_by_field_name("value")
@@ -155,7 +155,6 @@ class CFile(PreprocessedFile):
                 self._initialiser(value, type_)
             else:
                 self._variable(node, name_node, declarator, value, type_)
-        return NOTHING
 
     def _local(self, name: str, type_: Ref) -> None:
         self.bind(name, self.ref(Annotated(type_)))

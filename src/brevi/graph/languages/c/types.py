@@ -86,9 +86,8 @@ def _tagged(file: CFile, node: Node, whole: Node, alias: Node | None) -> Ref:
 
 
 @handles("enumerator")
-def _enumerator(file: CFile, node: Node) -> Ref:
+def _enumerator(file: CFile, node: Node) -> None:
     file.lower(node.child_by_field_name("value"))
-    return NOTHING
 
 
 def _fields(file: CFile, index: int, body: Node) -> None:
@@ -112,7 +111,7 @@ def _fields(file: CFile, index: int, body: Node) -> None:
 
 
 @handles("type_definition")
-def _typedef(file: CFile, node: Node) -> Ref:
+def _typedef(file: CFile, node: Node) -> None:
     type_node = node.child_by_field_name("type")
     written = [declarators.read(each) for each in node.children_by_field_name("declarator")]
     first, own_name = len(file.declarations), ""
@@ -137,4 +136,3 @@ def _typedef(file: CFile, node: Node) -> Ref:
         declaration.type = returning(file, type_, declarator.calls)
         declaration.modifiers += (names.FUNCTION_TYPE,) * (declarator.parameters is not None)
         publish(file, name, index, node.start_byte)
-    return NOTHING

@@ -23,7 +23,7 @@ _BASES: Final = frozenset({"type_identifier", "qualified_identifier", "template_
 
 
 @handles("template_declaration")
-def _template_declaration(file: CppFile, node: Node) -> Ref:
+def _template_declaration(file: CppFile, node: Node) -> None:
     mark, outer = file.open(), file.template
     listed = node.child_by_field_name("parameters")
     parameters = () if listed is None else _template_parameters(file, listed)
@@ -31,13 +31,11 @@ def _template_declaration(file: CppFile, node: Node) -> Ref:
     file.lower(node.named_children[-1] if node.named_child_count > 1 else None)
     file.template = requirements.Template()
     file.close(mark)
-    return NOTHING
 
 
 @handles("template_parameter_list")
-def _lambda_template(file: CppFile, node: Node) -> Ref:
+def _lambda_template(file: CppFile, node: Node) -> None:
     _template_parameters(file, node)
-    return NOTHING
 
 
 def _template_parameters(file: CppFile, listed: Node) -> tuple[int, ...]:
@@ -160,17 +158,16 @@ def _enumerators(file: CppFile, node: Node, body: Node, index: int, instance: Re
 
 
 @handles("alias_declaration")
-def _alias_declaration(file: CppFile, node: Node) -> Ref:
+def _alias_declaration(file: CppFile, node: Node) -> None:
     template, name = file.take_template(), node.child_by_field_name("name")
     if name is not None and file.text(name) != "_":
         type_ = file.lower(node.child_by_field_name("type"))
         index = _alias(file, name, template.node or node, type_)
         file.declarations[index].type_parameters = template.parameters
-    return NOTHING
 
 
 @handles("type_definition")
-def _typedef(file: CppFile, node: Node) -> Ref:
+def _typedef(file: CppFile, node: Node) -> None:
     declarators = node.children_by_field_name("declarator")
     written = node.child_by_field_name("type")
     body = None if written is None else written.child_by_field_name("body")
@@ -189,7 +186,6 @@ def _typedef(file: CppFile, node: Node) -> Ref:
             _alias(file, declared.name, node, types.whole_type(file, declared))
         elif body is None and tag is not None:
             _forward_declare(file, tag)
-    return NOTHING
 
 
 def _alias(file: CppFile, name: Node, whole: Node, type_: Ref) -> int:

@@ -174,9 +174,8 @@ def _initializer_list(file: CppFile, node: Node) -> Ref:
 
 
 @handles("initializer_pair")
-def _designated(file: CppFile, node: Node) -> Ref:
+def _designated(file: CppFile, node: Node) -> None:
     lower_argument(file, node.child_by_field_name("value"))
-    return NOTHING
 
 
 # Operators

@@ -161,18 +161,13 @@ class CppFile(PreprocessedFile):
         return index
 
     @handles("friend_declaration")
-    def friend(self, node: Node) -> Ref:
+    def friend(self, node: Node) -> None:
         for child in parts(node):
             if child.type in ("declaration", "function_definition"):
                 self._declaration(child, is_friend=True)
-        return NOTHING
 
     @handles("declaration", "field_declaration", "function_definition")
-    def declaration(self, node: Node) -> Ref:
-        self._declaration(node, is_friend=False)
-        return NOTHING
-
-    def _declaration(self, node: Node, *, is_friend: bool) -> None:
+    def _declaration(self, node: Node, *, is_friend: bool = False) -> None:
         declarators = node.children_by_field_name("declarator")
         written = node.child_by_field_name("type")
         if not declarators:

@@ -10,7 +10,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Final, NamedTuple
 
-from brevi.graph.expressions import NOTHING, Member, Operation, Ref, UnionOf
+from brevi.graph.expressions import Member, Operation, Ref, UnionOf
 from brevi.graph.facts import Kind, Modifier, Problem
 from brevi.graph.languages.cpp import names, ops, types
 from brevi.graph.languages.lowering import Place, handles, has_token, parts
@@ -53,7 +53,7 @@ class NamespaceMacros:
 
 
 @handles("declaration_list")
-def declarations(file: CppFile, node: Node) -> Ref:
+def declarations(file: CppFile, node: Node) -> None:
     """Lower a list of declarations, between which macros may open and close namespaces."""
     opened: list[_Saved] = []
     uses = file.namespace_macros.uses
@@ -69,7 +69,6 @@ def declarations(file: CppFile, node: Node) -> Ref:
         file.lower(child)
     if opened:
         _leave(file, opened[0])
-    return NOTHING
 
 
 def _open_by_macro(file: CppFile, macro: str, argument: str) -> _Saved:
@@ -123,12 +122,12 @@ def _using_directive(file: CppFile, written: str, *modifiers: Modifier) -> None:
 
 
 @handles("namespace_definition")
-def _namespace_definition(file: CppFile, node: Node) -> Ref:
+def _namespace_definition(file: CppFile, node: Node) -> None:
     name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
     if name is not None and (file.namespace_path + file.text(name)).count("::") >= _DEPTH_LIMIT:
         message = f"nested in more than {_DEPTH_LIMIT} namespaces"
         file.problems.append(Problem(node.start_point[0] + 1, message))
-        return NOTHING
+        return
     was_anonymous = file.in_anonymous_namespace
     opened: list[_Saved] = []
     if name is None:
@@ -144,16 +143,14 @@ def _namespace_definition(file: CppFile, node: Node) -> Ref:
     if opened:
         _leave(file, opened[0])
     file.in_anonymous_namespace = was_anonymous
-    return NOTHING
 
 
 @handles("linkage_specification")
-def _linkage_specification(file: CppFile, node: Node) -> Ref:
+def _linkage_specification(file: CppFile, node: Node) -> None:
     value, outer = node.child_by_field_name("value"), file.in_extern_c
     file.in_extern_c = outer or (value is not None and file.text(value) == '"C"')
     file.lower(node.child_by_field_name("body"))
     file.in_extern_c = outer
-    return NOTHING
 
 
 # Aliases and `using`
@@ -169,26 +166,25 @@ def qualified_name(file: CppFile, written: str) -> Ref:
 
 
 @handles("namespace_alias_definition")
-def _namespace_alias(file: CppFile, node: Node) -> Ref:
+def _namespace_alias(file: CppFile, node: Node) -> None:
     children = parts(node)
     if len(children) == 2:
         _declare_name(
             file, file.text(children[0]), qualified_name(file, file.text(children[1])), node
         )
-    return NOTHING
 
 
 @handles("using_declaration")
-def _using(file: CppFile, node: Node) -> Ref:
+def _using(file: CppFile, node: Node) -> None:
     children = parts(node)
     if not children:
-        return NOTHING
+        return
     kind, written = file.declarations[file.owner].kind, file.text(children[-1])
     if has_token(node, "namespace"):
         file.scope = file.ref(Operation(ops.USING, (file.scope, qualified_name(file, written))))
         if kind not in Kind.FUNCTIONS:
             _using_directive(file, "".join(written.split()))
-        return NOTHING
+        return
     path = types.path_of(file, children[-1])
     name = file.name_of(path.name)
     if has_token(node, "enum"):
@@ -200,7 +196,6 @@ def _using(file: CppFile, node: Node) -> Ref:
         file.add_member(names.CONSTRUCTOR, file.ref(inherited))
     elif path.qualifier:
         file.add_member(name, types.lookup_path(file, path))
-    return NOTHING
 
 
 def _declare_name(file: CppFile, name: str, value: Ref, node: Node) -> None:

@@ -56,7 +56,7 @@ def mentions_constraint(file: CppFile, start: int, end: int) -> bool:
 
 
 @handles("concept_definition")
-def _concept(file: CppFile, node: Node) -> Ref:
+def _concept(file: CppFile, node: Node) -> None:
     template, written = file.take_template(), parts(node)
     if len(written) == 2:
         index = file.declare(Kind.VARIABLE, file.text(written[0]))
@@ -64,7 +64,6 @@ def _concept(file: CppFile, node: Node) -> Ref:
         declaration.type_parameters = template.parameters
         declaration.members = {names.REQUIRES: _condition(file, written[1], 0)}
         file.publish(declaration.name, index)
-    return NOTHING
 
 
 def require(file: CppFile, declaration: Declaration, template: Template, function: Node) -> None:

@@ -22,30 +22,27 @@ _ONLY_IN_TYPES: Final = frozenset({"primitive_type", "sized_type_specifier", "ty
 @handles(
     "compound_statement", "if_statement", "for_statement", "while_statement", "switch_statement"
 )
-def _scoped(file: CppFile, node: Node) -> Ref:
+def _scoped(file: CppFile, node: Node) -> None:
     scope = file.scope
     file.block(node)
     file.scope = scope
-    return NOTHING
 
 
 @handles("return_statement")
-def _return_statement(file: CppFile, node: Node) -> Ref:
+def _return_statement(file: CppFile, node: Node) -> None:
     file.returned += [expressions.lower_argument(file, each) for each in parts(node)]
-    return NOTHING
 
 
 @handles("catch_clause")
-def _catch_clause(file: CppFile, node: Node) -> Ref:
+def _catch_clause(file: CppFile, node: Node) -> None:
     mark = file.open()
     bind_parameters(file, node)
     file.lower(node.child_by_field_name("body"))
     file.close(mark)
-    return NOTHING
 
 
 @handles("for_range_loop")
-def _range_for(file: CppFile, node: Node) -> Ref:
+def _range_for(file: CppFile, node: Node) -> None:
     mark = file.open()
     file.lower(node.child_by_field_name("initializer"))
     element = file.operation(ops.ITERATE, file.lower(node.child_by_field_name("right")))
@@ -53,7 +50,6 @@ def _range_for(file: CppFile, node: Node) -> Ref:
     _bind_local(file, declared, element, "element")
     file.lower(node.child_by_field_name("body"))
     file.close(mark)
-    return NOTHING
 
 
 # Functions
@@ -117,14 +113,13 @@ def _lambda_expression(file: CppFile, node: Node) -> Ref:
 
 
 @handles("lambda_capture_initializer")
-def _capture(file: CppFile, node: Node) -> Ref:
+def _capture(file: CppFile, node: Node) -> None:
     name, value = (
         node.child_by_field_name("left"),
         file.lower(node.child_by_field_name("right")),
     )
     if name is not None:
         file.bind(file.text(name), file.ref(Annotated(value, "assignment")))
-    return NOTHING
 
 
 # Variables

@@ -6,7 +6,7 @@ from typing import Final
 
 from tree_sitter import Node
 
-from brevi.graph.expressions import NOTHING, Annotated, Call, ClassOf, Member, Ref
+from brevi.graph.expressions import Annotated, Call, ClassOf, Member, Ref
 from brevi.graph.facts import Kind, Use
 from brevi.graph.languages.csharp import ops
 from brevi.graph.languages.csharp.calls import arguments
@@ -53,10 +53,9 @@ def _implicit_creation(file: CSharp, node: Node) -> Ref:
 
 
 @handles("constructor_initializer")
-def _other_constructor(file: CSharp, node: Node) -> Ref:
+def _other_constructor(file: CSharp, node: Node) -> None:
     keyword = operands(node)[0]
     construct(file, file.lower(keyword), node, keyword)
-    return NOTHING
 
 
 def _initialize(file: CSharp, node: Node | None, instance: Ref) -> None:

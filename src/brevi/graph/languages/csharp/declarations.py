@@ -41,7 +41,7 @@ class Declarations:
     # Types
 
     @handles(*_TYPES)
-    def _type(self, node: Node) -> Ref:
+    def _type(self, node: Node) -> None:
         file = self.file
         kind = Kind.STRUCT if has_token(node, "struct") else _TYPES[node.type]
         index = add_symbol(file, kind, last_name(node), node, node.child_by_field_name("body"))
@@ -76,7 +76,6 @@ class Declarations:
             else:
                 self._class_body(index, node, bases)
             file.enclosing_class, file.scope = outer
-        return NOTHING
 
     def _class_body(self, index: int, node: Node, bases: Node | None) -> None:
         file, members, primary = self.file, self._members(), child(node, "parameter_list")
@@ -108,7 +107,7 @@ class Declarations:
         self._add_overload(CONSTRUCTOR, self.file.declare(Kind.CONSTRUCTOR, parameters=parameters))
 
     @handles("extension_declaration")
-    def _extension(self, node: Node) -> Ref:
+    def _extension(self, node: Node) -> None:
         file, mark = self.file, self.file.open()
         variables = types.type_parameters(file, node)
         written = child(node, "receiver_parameter") or node
@@ -124,12 +123,11 @@ class Declarations:
                 file.declarations[index].bases = (receiver.type,)
                 file.provide(names.extension_property_key(file.declarations[index].name), index)
         file.close(mark)
-        return NOTHING
 
     # Fields and properties
 
     @handles("field_declaration", "event_field_declaration")
-    def _fields(self, node: Node) -> Ref:
+    def _fields(self, node: Node) -> None:
         variables = child(node, "variable_declaration") or node
         type_ = types.type_of(self.file, variables)
         for declarator in variables.named_children:
@@ -137,22 +135,19 @@ class Declarations:
                 value = found[-1] if len(found) > 1 else None
                 index = add_symbol(self.file, Kind.FIELD, found[0], node, value)
                 self._variable(index, type_, value)
-        return NOTHING
 
     @handles("enum_member_declaration")
-    def _enum_member(self, node: Node) -> Ref:
+    def _enum_member(self, node: Node) -> None:
         file, index = self.file, add_symbol(self.file, Kind.FIELD, last_name(node), node, None)
         type_ = file.ref(NamedType(file.declared(file.enclosing_class)))
         self._variable(index, type_, node.child_by_field_name("value"))
-        return NOTHING
 
     @handles("property_declaration", "event_declaration")
-    def _property(self, node: Node) -> Ref:
+    def _property(self, node: Node) -> None:
         accessors, value = node.child_by_field_name("accessors"), node.child_by_field_name("value")
         type_ = types.type_of(self.file, node)
         index = add_symbol(self.file, Kind.PROPERTY, last_name(node), node, accessors or value)
         self._variable(index, type_, value, accessors)
-        return NOTHING
 
     def _variable(
         self, index: int, type_: Ref, value: Node | None, accessors: Node | None = None
@@ -172,7 +167,7 @@ class Declarations:
     @handles("method_declaration")
     def _method(
         self, node: Node, variables: tuple[int, ...] = (), receiver: Parameter | None = None
-    ) -> Ref:
+    ) -> None:
         """In an `extension` block, a method takes the block's type parameters and receiver."""
         file, body = self.file, node.child_by_field_name("body")
         index = add_symbol(file, Kind.METHOD, last_name(node), node, body)
@@ -192,14 +187,13 @@ class Declarations:
         if declaration.flags & Flag.TAKES_RECEIVER:
             file.provide(names.extension_key(declaration.name), index)
         self._add_overload(declaration.name, index)
-        return NOTHING
 
     def _takes_this(self, method: Node) -> bool:
         first = child(method.child_by_field_name("parameters") or method, "parameter")
         return first is not None and any(self.file.text(each) == "this" for each in first.children)
 
     @handles("constructor_declaration", "destructor_declaration")
-    def _constructor(self, node: Node) -> Ref:
+    def _constructor(self, node: Node) -> None:
         file, name = self.file, last_name(node)
         body = child(node, "constructor_initializer") or node.child_by_field_name("body")
         if node.type == "destructor_declaration":
@@ -209,10 +203,9 @@ class Declarations:
             if not file.declarations[index].flags & Flag.STATIC:
                 self._add_overload(CONSTRUCTOR, index)
         self.functions.lower(index, node)
-        return NOTHING
 
     @handles("indexer_declaration", "operator_declaration", "conversion_operator_declaration")
-    def _operator(self, node: Node) -> Ref:
+    def _operator(self, node: Node) -> None:
         field = node.child_by_field_name
         keyword = next((each for each in node.children if each.type in ("this", "operator")), node)
         name, key = "this", names.INDEXER
@@ -222,4 +215,3 @@ class Declarations:
         index = add_symbol(self.file, Kind.METHOD, keyword, node, body, name)
         self._add_overload(names.CONVERSION if has_token(node, "implicit") else key, index)
         self.functions.lower(index, node)
-        return NOTHING

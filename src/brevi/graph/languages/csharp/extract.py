@@ -12,7 +12,7 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from brevi.graph.expressions import NOTHING, ClassOf, Import, Ref
+from brevi.graph.expressions import ClassOf, Import
 from brevi.graph.facts import Facts, Kind, Use
 from brevi.graph.languages.csharp import creation, expressions, statements, symbols, types
 from brevi.graph.languages.csharp.calls import Calls
@@ -49,7 +49,7 @@ class Directives:
         return self._dotted(namespace.child_by_field_name("name"))
 
     @handles("namespace_declaration", "file_scoped_namespace_declaration")
-    def _namespace(self, node: Node) -> Ref:
+    def _namespace(self, node: Node) -> None:
         file = self.file
         outer = (file.owner, file.scope, file.prefix)
         for piece in self._name(node).split("."):
@@ -62,15 +62,13 @@ class Directives:
                 file.lower(each)
         if node.type == "namespace_declaration":
             file.owner, file.scope, file.prefix = outer
-        return NOTHING
 
     @handles("extern_alias_directive")
-    def _extern_alias(self, node: Node) -> Ref:
+    def _extern_alias(self, node: Node) -> None:
         self.file.roots.add(self.file.word(last_name(node)))
-        return NOTHING
 
     @handles("using_directive")
-    def _using(self, node: Node) -> Ref:
+    def _using(self, node: Node) -> None:
         file, written, alias = self.file, parts(node)[-1], node.child_by_field_name("name")
         owner, scope, holder = file.owner, file.scope, file.scope
         if has_token(node, "global"):
@@ -94,4 +92,3 @@ class Directives:
             file.members_of(holder)[type_name(file.word(alias))] = ref
         file.owner, file.scope = owner, scope
         file.site(Use.IMPORT, ref, node)
-        return NOTHING

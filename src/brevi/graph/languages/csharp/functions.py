@@ -73,16 +73,14 @@ class Functions:
         self.file.expect(value, self._bodies[-1].expected)
 
     @handles("return_statement")
-    def _return(self, node: Node) -> Ref:
+    def _return(self, node: Node) -> None:
         if found := operands(node):
             self._give(self.file.lower(found[-1]))
-        return NOTHING
 
     @handles("yield_statement")
-    def _yield(self, node: Node) -> Ref:
+    def _yield(self, node: Node) -> None:
         file = self.file
         file.expect(file.lower_last(node), file.operation(ops.ITERATE, self._bodies[-1].result))
-        return NOTHING
 
     @handles("lambda_expression", "anonymous_method_expression")
     def _lambda(self, node: Node) -> Ref:
@@ -117,7 +115,7 @@ class Functions:
         return ref
 
     @handles("block")
-    def block(self, node: Node) -> Ref:
+    def block(self, node: Node) -> None:
         """Local functions are declared first, since a call may stand above the declaration."""
         mark = self.file.open()
         for each in node.named_children:
@@ -126,7 +124,6 @@ class Functions:
                 self._hoist(statement)
         self.file.descend(node)
         self.file.close(mark)
-        return NOTHING
 
     def _hoist(self, node: Node) -> int:
         file, body = self.file, node.child_by_field_name("body")
@@ -136,9 +133,8 @@ class Functions:
         return index
 
     @handles("local_function_statement")
-    def _local_function(self, node: Node) -> Ref:
+    def _local_function(self, node: Node) -> None:
         self.lower(self._hoisted.get(node.start_byte) or self._hoist(node), node)
-        return NOTHING
 
 
 def _compatibility(body: Node, returned: list[Ref]) -> int:

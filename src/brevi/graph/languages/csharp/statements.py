@@ -18,7 +18,7 @@ def _scoped(file: CSharp, node: Node) -> Ref:
 
 
 @handles("variable_declaration")
-def _variables(file: CSharp, node: Node) -> Ref:
+def _variables(file: CSharp, node: Node) -> None:
     type_, is_dynamic = type_of(file, node), file.source.startswith(b"dynamic ", node.start_byte)
     for declarator in node.named_children:
         if declarator.type != "variable_declarator":
@@ -33,7 +33,6 @@ def _variables(file: CSharp, node: Node) -> Ref:
             # The variable has only the type of a literal or a method group, and is not one itself.
             is_name = initializer and initializer.type.endswith(("literal", "identifier"))
             file.bind(name, file.operation(ops.VARIABLE, value) if is_name else value)
-    return NOTHING
 
 
 @handles("declaration_expression", "catch_declaration")
@@ -58,7 +57,7 @@ def _assignment(file: CSharp, node: Node) -> Ref:
 
 
 @handles("foreach_statement")
-def _foreach(file: CSharp, node: Node) -> Ref:
+def _foreach(file: CSharp, node: Node) -> None:
     field, mark = node.child_by_field_name, file.open()
     element = file.operation(ops.ITERATE, file.lower(field("right")))
     type_, left = type_of(file, node), field("left")
@@ -68,7 +67,6 @@ def _foreach(file: CSharp, node: Node) -> Ref:
         _match(file, left, element)
     file.lower(field("body"))
     file.close(mark)
-    return NOTHING
 
 
 # Patterns
@@ -86,12 +84,11 @@ def _test(file: CSharp, node: Node) -> Ref:
 
 
 @handles("switch_statement")
-def _switch(file: CSharp, node: Node) -> Ref:
+def _switch(file: CSharp, node: Node) -> None:
     subject, mark = file.lower(node.child_by_field_name("value")), file.open()
     for section in operands(node.children[-1]):
         _arm(file, section, subject)
     file.close(mark)
-    return NOTHING
 
 
 @handles("switch_expression")

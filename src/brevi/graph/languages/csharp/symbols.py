@@ -7,7 +7,6 @@ from typing import Final
 
 from tree_sitter import Node
 
-from brevi.graph.expressions import NOTHING, Ref
 from brevi.graph.facts import Flag, Kind, Use
 from brevi.graph.frameworks.base import Marker
 from brevi.graph.languages.comments import comment_lines, first_line
@@ -78,7 +77,7 @@ def _documentation(file: CSharp, node: Node) -> str:
 
 
 @handles("attribute")
-def _attribute(file: CSharp, node: Node) -> Ref:
+def _attribute(file: CSharp, node: Node) -> None:
     written = node.child_by_field_name("name") or node
     name, cls = file.word(last_name(written)), class_name(file, written)
     if not name.endswith("Attribute"):
@@ -93,4 +92,3 @@ def _attribute(file: CSharp, node: Node) -> Ref:
     for arguments in node.named_children[1:]:
         for argument in parts(arguments):
             file.lower_last(argument)
-    return NOTHING

@@ -51,7 +51,7 @@ class Declarations:
         return self.file.declared(index)
 
     @handles("type_spec", "type_alias")
-    def _type(self, node: Node) -> Ref:
+    def _type(self, node: Node) -> None:
         file, field = self.file, node.child_by_field_name
         type_node, is_alias = field("type") or node, node.type == "type_alias"
         kind = Kind.ALIAS if is_alias else _TYPE_KINDS.get(type_node.type, Kind.TYPE)
@@ -74,7 +74,6 @@ class Declarations:
             declaration.flags |= Flag.STRUCTURAL
             if declaration.members:
                 file.provide_interface(index, min(declaration.members))
-        return NOTHING
 
     def _members(self, index: int, node: Node) -> None:
         """Declare the fields or methods of a type. An embedded type becomes a base."""
@@ -113,7 +112,7 @@ class Declarations:
         return self._function(index, node)
 
     @handles("method_declaration")
-    def _method(self, node: Node) -> Ref:
+    def _method(self, node: Node) -> None:
         file, field, receivers = self.file, node.child_by_field_name, node.named_children[0]
         receiver = next(iter(parts(receivers)), receivers)
         type_node = receiver.child_by_field_name("type") or receiver
@@ -133,7 +132,6 @@ class Declarations:
         file.leave(place)
         self._bind(file.declarations[index].qualified, file.declared(index))
         file.provides.append(name_key(file.namespace, type_name + "."))
-        return NOTHING
 
     def _enter_type_parameters(self, type_name: str, names: list[Node]) -> None:
         """A receiver such as `List[T]` gives its type's parameters new names, for one method."""
@@ -189,11 +187,10 @@ class Declarations:
     # Variables
 
     @handles("const_declaration", "var_spec")
-    def _variables(self, node: Node) -> Ref:
+    def _variables(self, node: Node) -> None:
         previous = NOTHING
         for spec in [node] if node.type == "var_spec" else parts(node):
             previous = self._specification(spec, previous)
-        return NOTHING
 
     def _specification(self, node: Node, repeated: Ref) -> Ref:
         """Declare `a, b T = x, y`. A constant with neither type nor value repeats the last one."""

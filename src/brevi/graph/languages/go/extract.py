@@ -13,7 +13,7 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from brevi.graph.expressions import NOTHING, Import, Ref
+from brevi.graph.expressions import Import
 from brevi.graph.facts import Facts, Use
 from brevi.graph.languages.blocks import BlockLowering
 from brevi.graph.languages.go import names, ops
@@ -39,7 +39,7 @@ class Go(BlockLowering):
     ignored = ("interpreted_string_literal", "raw_string_literal", "comment")
 
     @handles("package_clause")
-    def _package(self, node: Node) -> Ref:
+    def _package(self, node: Node) -> None:
         folder, package = self.path.rpartition("/")[0], self.text(node.named_children[-1])
         self.namespace = names.namespace(folder, package)
         self.platforms = platforms(self.path, self.source[: node.start_byte])
@@ -47,10 +47,9 @@ class Go(BlockLowering):
         module.qualified, module.doc = package, self.comment_above(node.start_byte)
         if not self.path.endswith("_test.go"):
             self.provides.append(names.package_key(folder))
-        return NOTHING
 
     @handles("import_spec")
-    def _import(self, node: Node) -> Ref:
+    def _import(self, node: Node) -> None:
         alias = node.child_by_field_name("name")
         ref = self.ref(Import(self.text(node.named_children[-1])[1:-1]))
         self.site(Use.IMPORT, ref, node)
@@ -61,4 +60,3 @@ class Go(BlockLowering):
             self.wildcards.append(ref)
         else:
             self.bind(self.text(alias), ref)
-        return NOTHING

@@ -27,11 +27,10 @@ class Statements:
         self.file.close(self._blocks.pop())
 
     @handles("block", "if_statement", "for_statement", "expression_switch_statement", *_CASES)
-    def _block(self, node: Node) -> Ref:
+    def _block(self, node: Node) -> None:
         self.open_block()
         self.file.descend(node)
         self.close_block()
-        return NOTHING
 
     def assigned_values(self, right: Node | None, count: int) -> list[Ref]:
         """The value that the right side of an assignment gives to each of `count` names."""
@@ -65,7 +64,7 @@ class Statements:
         return self.file.operation(ops.VARIABLE, value) if may_be_function else value
 
     @handles("type_switch_statement")
-    def _type_switch(self, node: Node) -> Ref:
+    def _type_switch(self, node: Node) -> None:
         file, field = self.file, node.child_by_field_name
         self.open_block()
         file.lower(field("initializer"))
@@ -80,4 +79,3 @@ class Statements:
                 file.lower(child(case, "statement_list"))
                 self.close_block()
         self.close_block()
-        return NOTHING

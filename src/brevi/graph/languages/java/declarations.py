@@ -78,7 +78,7 @@ class Declarations:
     # Classes
 
     @handles(*_TYPES)
-    def _class(self, node: Node) -> Ref:
+    def _class(self, node: Node) -> None:
         file, field, waiting = self.file, node.child_by_field_name, len(self._annotations)
         body = field("body") or node
         index = self._symbol(_TYPES[node.type], field("name") or node, node, body)
@@ -111,7 +111,6 @@ class Declarations:
             for marker in self._annotations[waiting:]:
                 file.report("decorators", marker)
             del self._annotations[waiting:]
-        return NOTHING
 
     def _class_body(self, index: int, body: Node, components: Node | None = None) -> None:
         file, members = self.file, self.file.members_of(index)
@@ -132,13 +131,12 @@ class Declarations:
         file.owner, file.enclosing_class, file.locals = outer
 
     @handles("enum_body_declarations")
-    def _each_member(self, body: Node) -> Ref:
+    def _each_member(self, body: Node) -> None:
         for member in body.named_children:
             if member.type == "block":
                 self._initializer(member)
             else:
                 self.file.lower(member)
-        return NOTHING
 
     @handles("object_creation_expression")
     def _creation(self, node: Node) -> Ref:
@@ -157,7 +155,7 @@ class Declarations:
     # Members
 
     @handles("enum_constant")
-    def _enum_constant(self, node: Node) -> Ref:
+    def _enum_constant(self, node: Node) -> None:
         file, body = self.file, node.child_by_field_name("body")
         name_node = node.child_by_field_name("name") or node
         index, enum = self._symbol(Kind.FIELD, name_node, node, body), file.enclosing_class
@@ -167,10 +165,9 @@ class Declarations:
             file.site(Use.IMPLICIT_CALL, self.calls.construct(file.declared(enum), node), name_node)
             if body is not None:
                 self._anonymous_class(instance, body)
-        return NOTHING
 
     @handles("field_declaration", "constant_declaration")
-    def _fields(self, node: Node) -> Ref:
+    def _fields(self, node: Node) -> None:
         file = self.file
         type_ = file.lower(node.child_by_field_name("type"))
         for declarator in node.children_by_field_name("declarator"):
@@ -181,17 +178,15 @@ class Declarations:
             file.fields.setdefault(file.enclosing_class, {})[index] = value is not None
             with file.inside(index):
                 file.expect(file.lower(value), type_)
-        return NOTHING
 
     @handles("static_initializer")
-    def _initializer(self, node: Node) -> Ref:
+    def _initializer(self, node: Node) -> None:
         """An initializer gets its own owner, so that a class inside it is local, not a member."""
         with self.file.inside(self.file.declare(Kind.LAMBDA)):
             self.file.descend(node)
-        return NOTHING
 
     @handles("method_declaration", "annotation_type_element_declaration", *_CONSTRUCTORS)
-    def _method(self, node: Node) -> Ref:
+    def _method(self, node: Node) -> None:
         file, field = self.file, node.child_by_field_name
         body, result = field("body"), field("type")
         kind = Kind.METHOD if result else Kind.CONSTRUCTOR
@@ -208,4 +203,3 @@ class Declarations:
                 declaration.parameters = file.declarations[file.enclosing_class].parameters
             declaration.type = self.types.with_dimensions(file.lower(result), node)
             self.functions.body(body, declaration.type)
-        return NOTHING

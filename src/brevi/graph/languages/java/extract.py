@@ -60,12 +60,11 @@ class Java(BlockLowering):
         """For frameworks: the fields of each class, and whether each has an initializer."""
 
     @handles("package_declaration")
-    def _package(self, node: Node) -> Ref:
+    def _package(self, node: Node) -> None:
         self.namespace = self.declarations[0].qualified = self._dotted(parts(node)[-1])
-        return NOTHING
 
     @handles("import_declaration")
-    def _import(self, node: Node) -> Ref:
+    def _import(self, node: Node) -> None:
         path = self._dotted(parts(node)[0])
         holder, _, name = path.rpartition(".")
         if has_token(node, "asterisk"):
@@ -78,7 +77,6 @@ class Java(BlockLowering):
         else:
             ref = self.exports[TYPE.key(name)] = self.ref(Import(path))
         self.site(Use.IMPORT, ref, node)
-        return NOTHING
 
     def _dotted(self, node: Node) -> str:
         return "".join(self.text(node).split())

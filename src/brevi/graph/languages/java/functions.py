@@ -43,11 +43,10 @@ class Functions:
         return returned
 
     @handles("return_statement")
-    def _return(self, node: Node) -> Ref:
+    def _return(self, node: Node) -> None:
         for value in self.file.lower_parts(node):
             self.file.expect(value, self._result)
             self._returned.append(value)
-        return NOTHING
 
     @handles("lambda_expression")
     def _lambda(self, node: Node) -> Ref:

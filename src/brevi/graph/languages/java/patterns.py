@@ -71,14 +71,12 @@ class Patterns:
         return (if_true | right[0], {}) if operator == "&&" else ({}, if_false | right[1])
 
     @handles("guard")
-    def _guard(self, node: Node) -> Ref:
+    def _guard(self, node: Node) -> None:
         self.bind(self.test(node.named_children[-1])[0])
-        return NOTHING
 
     @handles("type_pattern", "record_pattern")
-    def _case_pattern(self, node: Node) -> Ref:
+    def _case_pattern(self, node: Node) -> None:
         self.bind(self._pattern(node, NOTHING))
-        return NOTHING
 
     def _pattern(self, node: Node, matched: Ref) -> Variables:
         """`matched` is the type of the value being tested, which `var` stands for."""

@@ -6,7 +6,7 @@ from typing import Final
 
 from tree_sitter import Node
 
-from brevi.graph.expressions import NOTHING, Annotated, Ref
+from brevi.graph.expressions import Annotated, Ref
 from brevi.graph.languages.java import ops
 from brevi.graph.languages.java.patterns import Patterns
 from brevi.graph.languages.java.types import Types
@@ -26,7 +26,7 @@ class Statements:
         return self.file.block(node)
 
     @handles("if_statement")
-    def _if(self, node: Node) -> Ref:
+    def _if(self, node: Node) -> None:
         """A pattern's variable stays in scope after the `if` when the other branch jumps away."""
         patterns, field = self.patterns, node.child_by_field_name
         consequence, alternative = field("consequence"), field("alternative")
@@ -37,10 +37,9 @@ class Statements:
             patterns.bind(if_false)
         elif if_true and _jumps(alternative):
             patterns.bind(if_true)
-        return NOTHING
 
     @handles("for_statement", "while_statement")
-    def _loop(self, node: Node) -> Ref:
+    def _loop(self, node: Node) -> None:
         file, mark = self.file, self.file.open()
         for initializer in node.children_by_field_name("init"):
             file.lower(initializer)
@@ -51,14 +50,12 @@ class Statements:
         file.lower(node.child_by_field_name("body"))
         file.close(mark)
         self.patterns.bind(if_false)
-        return NOTHING
 
     @handles("local_variable_declaration")
-    def _locals(self, node: Node) -> Ref:
+    def _locals(self, node: Node) -> None:
         type_ = self.types.variable_type(node)
         for declarator in node.children_by_field_name("declarator"):
             self._local(declarator, type_)
-        return NOTHING
 
     def _local(self, node: Node, type_: Ref, *, is_element: bool = False) -> None:
         file = self.file
@@ -72,7 +69,7 @@ class Statements:
         file.bind(file.text(node.child_by_field_name("name") or node), value)
 
     @handles("try_with_resources_statement")
-    def _try(self, node: Node) -> Ref:
+    def _try(self, node: Node) -> None:
         """The resources are in scope in the body, but not in the clauses after it."""
         mark = self.file.open()
         for each in node.named_children:
@@ -80,28 +77,24 @@ class Statements:
             if each.type == "block":
                 self.file.close(mark)
         self.file.close(mark)
-        return NOTHING
 
     @handles("resource")
-    def _resource(self, node: Node) -> Ref:
+    def _resource(self, node: Node) -> None:
         if node.child_by_field_name("name") is not None:
             self._local(node, self.types.variable_type(node))
-        return NOTHING
 
     @handles("enhanced_for_statement")
-    def _for_each(self, node: Node) -> Ref:
+    def _for_each(self, node: Node) -> None:
         mark = self.file.open()
         self._local(node, self.types.variable_type(node), is_element=True)
         self.file.lower(node.child_by_field_name("body"))
         self.file.close(mark)
-        return NOTHING
 
     @handles("catch_formal_parameter")
-    def _caught(self, node: Node) -> Ref:
+    def _caught(self, node: Node) -> None:
         file = self.file
         type_ = self.types.common(list(file.lower_parts(child(node, "catch_type"))))
         file.bind(file.text(node.child_by_field_name("name") or node), file.ref(Annotated(type_)))
-        return NOTHING
 
     @handles("switch_expression")
     def _switch(self, node: Node) -> Ref:
@@ -122,9 +115,8 @@ class Statements:
         return self.types.common(values)
 
     @handles("yield_statement")
-    def _yield(self, node: Node) -> Ref:
+    def _yield(self, node: Node) -> None:
         self._yielded.extend(self.file.lower_parts(node))
-        return NOTHING
 
 
 def _jumps(statement: Node | None) -> bool:

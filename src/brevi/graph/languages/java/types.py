@@ -65,9 +65,8 @@ class Types:
         return type_
 
     @handles("marker_annotation", "annotation")
-    def _annotation(self, node: Node) -> Ref:
+    def _annotation(self, node: Node) -> None:
         self.file.site(Use.DECORATOR, self.class_name(node.named_children[0]), node)
-        return NOTHING
 
     def variable_type(self, declaration: Node) -> Ref:
         """The declared type of a variable, or `NOTHING` if it is to be inferred."""

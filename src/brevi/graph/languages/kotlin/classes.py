@@ -27,17 +27,16 @@ class Classes:
         self.calls, self.publisher = members.calls, members.publisher
 
     @handles("type_alias")
-    def _alias(self, node: Node) -> Ref:
+    def _alias(self, node: Node) -> None:
         file = self.file
         index = file.annotated_symbol(Kind.ALIAS, child(node, "identifier") or node, node, None)
         publish_type(file, index)
         with file.inside(index):
             file.declarations[index].type_parameters = type_parameters(file, node)
             file.declarations[index].type = type_in(file, node)
-        return NOTHING
 
     @handles("class_declaration", "object_declaration", "companion_object")
-    def _named_class(self, node: Node) -> Ref:
+    def _named_class(self, node: Node) -> None:
         file, outer, keywords = self.file, self.file.enclosing_class, self.file.keywords(node)
         kind = Kind.ENUM if "enum" in keywords else Kind.CLASS
         kind = Kind.INTERFACE if has_token(node, "interface") else kind
@@ -69,7 +68,6 @@ class Classes:
             generate(file, index, "copy", file.ref(This(index)), *parameters)
             for position, parameter in enumerate(parameters, 1):
                 generate(file, index, f"component{position}", parameter.type)
-        return NOTHING
 
     @handles("object_literal")
     def _anonymous_class(self, node: Node, bases: tuple[Ref, ...] = ()) -> Ref:
@@ -144,14 +142,13 @@ class Classes:
                 file.lower_each(rest)
 
     @handles("anonymous_initializer")
-    def _initializer(self, node: Node) -> Ref:
+    def _initializer(self, node: Node) -> None:
         """An initializer gets its own owner, so that what it declares is local, not a member."""
         with self.file.inside(self.file.declare(Kind.LAMBDA)):
             self.file.descend(node)
-        return NOTHING
 
     @handles("enum_entry")
-    def _enum_entry(self, node: Node) -> Ref:
+    def _enum_entry(self, node: Node) -> None:
         file, name_node, body = self.file, child(node, "identifier") or node, _body_of(node)
         index = file.annotated_symbol(Kind.FIELD, name_node, node, body)
         declaration, enum = file.declarations[index], file.declared(file.enclosing_class)
@@ -162,7 +159,6 @@ class Classes:
             file.site(Use.IMPLICIT_CALL, file.call(call), name_node)
             if body is not None:
                 self._anonymous_class(node, (declaration.type,))
-        return NOTHING
 
 
 def _body_of(node: Node) -> Node | None:

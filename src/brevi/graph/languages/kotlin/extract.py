@@ -89,12 +89,11 @@ class Kotlin(BlockLowering):
         return "".join(name.replace("`", "").split())
 
     @handles("package_header")
-    def _package(self, node: Node) -> Ref:
+    def _package(self, node: Node) -> None:
         self.namespace = self.declarations[0].qualified = self._dotted(node)
-        return NOTHING
 
     @handles("import")
-    def _import(self, node: Node) -> Ref:
+    def _import(self, node: Node) -> None:
         path = self._dotted(node)
         if has_token(node, "*"):
             ref = self.ref(Import(path))
@@ -107,7 +106,6 @@ class Kotlin(BlockLowering):
             if holder not in _STANDARD:
                 self._namesakes.add(name)
         self.site(Use.IMPORT, ref, node)
-        return NOTHING
 
     # Modifiers and annotations
 

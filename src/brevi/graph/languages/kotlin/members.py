@@ -94,7 +94,7 @@ class Members:
         return tuple(parameters)
 
     @handles("function_declaration")
-    def _function(self, node: Node) -> Ref:
+    def _function(self, node: Node) -> None:
         file, body = self.file, child(node, "function_body")
         is_member = file.owner == file.enclosing_class
         kind = Kind.METHOD if is_member and file.enclosing_class else Kind.FUNCTION
@@ -108,7 +108,6 @@ class Members:
         if body is None and file.declarations[file.enclosing_class].kind == Kind.INTERFACE:
             declaration.flags |= Flag.ABSTRACT
         self._signature_and_body(index, node, body)
-        return NOTHING
 
     @handles("anonymous_function")
     def _anonymous_function(self, node: Node) -> Ref:
@@ -171,7 +170,7 @@ class Members:
         return ref
 
     @handles("secondary_constructor")
-    def _constructor(self, node: Node) -> Ref:
+    def _constructor(self, node: Node) -> None:
         file, cls = self.file, self.file.enclosing_class
         keyword = next((each for each in node.children if each.type == "constructor"), node)
         body, other = child(node, "block"), child(node, "constructor_delegation_call")
@@ -186,7 +185,6 @@ class Members:
                 callee = file.ref(ClassOf(file.own_instance(is_super=keyword.type != "this")))
                 self.calls.record(arguments.passed_to(callee, new=True), keyword, keyword.type)
             file.lower(body)
-        return NOTHING
 
     # Properties
 

@@ -112,7 +112,7 @@ def _catch(file: Kotlin, node: Node) -> Ref:
 
 
 @handles("for_statement")
-def _for(file: Kotlin, node: Node) -> Ref:
+def _for(file: Kotlin, node: Node) -> None:
     children = [each for each in parts(node) if each.type not in ("label", "annotation")]
     mark = file.open()
     if len(children) > 1:
@@ -120,22 +120,19 @@ def _for(file: Kotlin, node: Node) -> Ref:
         bind_variable(file, children[0], file.ref(Annotated(element, "element")))
     file.lower_each(children[2:])
     file.close(mark)
-    return NOTHING
 
 
 @handles("while_statement")
-def _while(file: Kotlin, node: Node) -> Ref:
+def _while(file: Kotlin, node: Node) -> None:
     test = node.child_by_field_name("condition") or node
     for each in parts(node):
         lower_assuming(file, [] if each == test else casts_if(test, True), each)
-    return NOTHING
 
 
 @handles("do_while_statement")
-def _do_while(file: Kotlin, node: Node) -> Ref:
+def _do_while(file: Kotlin, node: Node) -> None:
     """The condition sees the variables of the body."""
     mark = file.open()
     for each in parts(node):
         file.lower_each(parts(each) if each.type == "block" else [each])
     file.close(mark)
-    return NOTHING

@@ -45,7 +45,7 @@ _METHOD_TAG: Final = re.compile(
 
 
 @handles("class_declaration", "interface_declaration", "trait_declaration", "enum_declaration")
-def _named_class(php: Php, node: Node) -> Ref:
+def _named_class(php: Php, node: Node) -> None:
     name = node.child_by_field_name("name")
     if name is not None:
         kind = _KINDS.get(node.type, Kind.CLASS)
@@ -54,7 +54,6 @@ def _named_class(php: Php, node: Node) -> Ref:
             php.declarations[index].modifiers = (names.TRAIT,)
         php.provide(names.global_key(names.CLASS, php.imports.namespace + php.text(name)), index)
         _class(php, index, node, tags_above(php, node))
-    return NOTHING
 
 
 def anonymous_class(php: Php, node: Node) -> int:
@@ -174,7 +173,7 @@ def _documented_members(php: Php, node: Node, tags: list[Tag], members: dict[str
 
 
 @handles("property_declaration")
-def _properties(php: Php, node: Node) -> Ref:
+def _properties(php: Php, node: Node) -> None:
     written = node.child_by_field_name("type")
     documented = tagged_type(php, tags_above(php, node), "var")
     type_ = stated_type(php, written, documented)
@@ -189,7 +188,6 @@ def _properties(php: Php, node: Node) -> Ref:
         if is_vague(php, written) and documented in (NOTHING, php.array_of(NOTHING)):
             php.properties.untyped[php.text(name)] = index
             php.properties.assigned.setdefault(php.text(name), []).append(default or php.scalar)
-    return NOTHING
 
 
 def _infer_properties(php: Php, members: dict[str, Ref]) -> None:
@@ -210,7 +208,7 @@ def _infer_properties(php: Php, members: dict[str, Ref]) -> None:
 
 
 @handles("const_declaration")
-def _constants(php: Php, node: Node) -> Ref:
+def _constants(php: Php, node: Node) -> None:
     for element in parts(node):
         if element.type == "const_element" and len(inner := parts(element)) == 2:
             is_member = php.klass and php.owner == php.klass
@@ -225,13 +223,11 @@ def _constants(php: Php, node: Node) -> Ref:
                 php.add_member(name, php.declared(index))
             else:
                 php.provide(names.global_key(names.CONSTANT, php.imports.namespace + name), index)
-    return NOTHING
 
 
 @handles("enum_case")
-def _case(php: Php, node: Node) -> Ref:
+def _case(php: Php, node: Node) -> None:
     if (name := node.child_by_field_name("name")) is not None and php.klass:
         index = add_symbol(php, Kind.FIELD, name, node, None)
         php.declarations[index].type = php.ref(NamedType(php.declared(php.klass)))
         php.add_member(php.text(name), php.declared(index))
-    return NOTHING

@@ -160,13 +160,12 @@ def _new(php: Php, node: Node) -> Ref:
 
 
 @handles("attribute")
-def _attribute(php: Php, node: Node) -> Ref:
+def _attribute(php: Php, node: Node) -> None:
     for name in parts(node)[:1]:
         php.site(Use.DECORATOR, php.class_name(php.text(name)), name)
     arguments = node.child_by_field_name("parameters")
     for operand in _operands(arguments) if arguments else ():
         php.lower(operand)
-    return NOTHING
 
 
 @handles("variadic_unpacking")

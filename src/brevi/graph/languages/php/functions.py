@@ -71,23 +71,22 @@ def add_symbol(
 
 
 @handles("function_definition")
-def _function(php: Php, node: Node) -> Ref:
+def _function(php: Php, node: Node) -> None:
     name = node.child_by_field_name("name")
     if name is None:
-        return NOTHING
+        return
     index = add_symbol(php, Kind.FUNCTION, name, node, node.child_by_field_name("body"))
     php.provide(global_key(FUNCTION, php.imports.namespace + php.text(name)), index)
     klass, php.klass = php.klass, 0
     lower_function(php, index, node, {})
     php.klass = klass
-    return NOTHING
 
 
 @handles("method_declaration")
-def _method(php: Php, node: Node) -> Ref:
+def _method(php: Php, node: Node) -> None:
     name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
     if name is None:
-        return NOTHING
+        return
     key = method_key(php.text(name))
     index = add_symbol(
         php, Kind.CONSTRUCTOR if key == CONSTRUCTOR else Kind.METHOD, name, node, body
@@ -96,7 +95,6 @@ def _method(php: Php, node: Node) -> Ref:
         php.declarations[index].flags |= Flag.ABSTRACT
     php.add_member(key, php.declared(index))
     lower_function(php, index, node, {"$this": php.this()})
-    return NOTHING
 
 
 @handles("anonymous_function", "arrow_function")

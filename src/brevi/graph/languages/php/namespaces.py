@@ -6,7 +6,6 @@ import re
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import (
-    NOTHING,
     Import,
     Ref,
 )
@@ -99,7 +98,7 @@ def _namespace(php: Php, node: Node) -> Ref:
 
 
 @handles("namespace_use_declaration")
-def _use(php: Php, node: Node) -> Ref:
+def _use(php: Php, node: Node) -> None:
     group = node.child_by_field_name("body")
     prefix = _dotted(php.text(parts(node)[0])) + "." if group else ""
     clauses = [each for each in parts(group or node) if each.type == "namespace_use_clause"]
@@ -111,7 +110,6 @@ def _use(php: Php, node: Node) -> Ref:
             alias = _dotted(php.text(written[-1])).rpartition(".")[2]
             php.imports.aliases[sort, alias if sort == CONSTANT else alias.lower()] = name
             php.site(Use.IMPORT, php.ref(Import(f"{sort} {name}")), clause)
-    return NOTHING
 
 
 @handles(
@@ -120,11 +118,10 @@ def _use(php: Php, node: Node) -> Ref:
     "include_expression",
     "include_once_expression",
 )
-def _require(php: Php, node: Node) -> Ref:
+def _require(php: Php, node: Node) -> None:
     for operand in parts(node):
         php.lower(operand)
         if path := _required_path(php.text(operand)):
             ref = php.ref(Import(f"{FILE} {path}"))
             php.wildcards.append(ref)
             php.site(Use.IMPORT, ref, node)
-    return NOTHING

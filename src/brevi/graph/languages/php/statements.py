@@ -65,12 +65,12 @@ def _widest(php: Php, value: Ref, present: set[Ref]) -> Ref:
 
 
 @handles("if_statement")
-def _if(php: Php, node: Node) -> Ref:
-    return php.if_chain(node, "body")
+def _if(php: Php, node: Node) -> None:
+    php.if_chain(node, "body")
 
 
 @handles("foreach_statement", "for_statement", "while_statement", "do_statement")
-def _loop(php: Php, node: Node) -> Ref:
+def _loop(php: Php, node: Node) -> None:
     inner = parts(node)
     php.lower(node.child_by_field_name("initialize"))
     carried = _carry(php, node)
@@ -94,7 +94,6 @@ def _loop(php: Php, node: Node) -> Ref:
     php.join([*exits, php.flow] if php.reachable else exits)
     for name, ref in carried.items():
         php.nodes[ref] = UnionOf((php.scalar, php.flow.get(name, NOTHING)))
-    return NOTHING
 
 
 def _carry(php: Php, loop: Node) -> Flow:
@@ -117,7 +116,7 @@ def _iterate(php: Php, target: Node, source: Ref) -> None:
 
 
 @handles("switch_statement")
-def _switch(php: Php, node: Node) -> Ref:
+def _switch(php: Php, node: Node) -> None:
     tests = _tests_cases(php, node)
     block = node.child_by_field_name("body")
     before, falling = php.flow, list[Flow]()
@@ -138,7 +137,6 @@ def _switch(php: Php, node: Node) -> Ref:
         falling = [php.flow] if php.reachable else []
     php.frame.exits.pop()
     php.join(exits + falling + ([] if has_default else [before]))
-    return NOTHING
 
 
 def _merge(php: Php, flows: list[Flow]) -> Flow:
@@ -177,7 +175,7 @@ def _match(php: Php, node: Node) -> Ref:
 
 
 @handles("try_statement")
-def _try(php: Php, node: Node) -> Ref:
+def _try(php: Php, node: Node) -> None:
     before = php.flow
     ends = php.branch(dict(before), node.child_by_field_name("body"))
     php.join([before, php.flow])
@@ -195,26 +193,23 @@ def _try(php: Php, node: Node) -> Ref:
             ends += php.branch(php.flow, body)
     php.join(ends)
     php.lower(last)
-    return NOTHING
 
 
 @handles("break_statement", "continue_statement")
-def _jump(php: Php, node: Node) -> Ref:
+def _jump(php: Php, node: Node) -> None:
     if php.frame.exits:
         php.frame.exits[0 if parts(node) else -1].append(dict(php.flow))
     php.reachable = False
-    return NOTHING
 
 
 @handles("return_statement")
-def _return(php: Php, node: Node) -> Ref:
+def _return(php: Php, node: Node) -> None:
     php.frame.returns += php.lower_parts(node)
     php.reachable = False
-    return NOTHING
 
 
 @handles("yield_expression")
-def _yield(php: Php, node: Node) -> Ref:
+def _yield(php: Php, node: Node) -> None:
     value = php.scalar
     for operand in parts(node):
         if operand.type == "array_element_initializer":
@@ -223,4 +218,3 @@ def _yield(php: Php, node: Node) -> Ref:
         else:
             value = php.operation(ops.ITERATE, php.lower(operand))
     php.frame.yields.append(value)
-    return NOTHING

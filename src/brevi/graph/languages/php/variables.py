@@ -179,15 +179,15 @@ def _array_callable(php: Php, receiver: Ref, name_node: Node) -> None:
 
 
 @handles("comment")
-def _comment(php: Php, node: Node) -> Ref:
+def _comment(php: Php, node: Node) -> None:
     if php.source.find(b"@", node.start_byte, node.end_byte) < 0:
-        return NOTHING
+        return
     text = php.text(node)
     tags = phpdoc.tags("/**" + text[2:].lstrip("*")) if text.startswith("/*") else []
     noted = tagged_variables(php, tags, "var")
     following = _NEXT.match(php.source, node.end_byte)
     if not noted or following is None:
-        return NOTHING
+        return
     assigned = (following[1] or b"").decode()
     if node.start_byte > php.var_tags.until:
         php.var_tags.types = {}
@@ -197,7 +197,6 @@ def _comment(php: Php, node: Node) -> Ref:
             stated = php.var_tags.types[name or assigned] = php.ref(Annotated(type_))
             if name and name != assigned:
                 php.remember(name, stated)
-    return NOTHING
 
 
 @handles("assignment_expression", "reference_assignment_expression")
@@ -302,11 +301,10 @@ def _destructure(php: Php, pattern: Node, whole: Ref) -> None:
 
 
 @handles("global_declaration")
-def _global(php: Php, node: Node) -> Ref:
+def _global(php: Php, node: Node) -> None:
     for name in map(php.text, parts(node)):
         php.top.names.setdefault(name, [NOTHING])
         php.remember(name, php.ref(Name(name, php.top.id)))
-    return NOTHING
 
 
 @handles("static_variable_declaration")

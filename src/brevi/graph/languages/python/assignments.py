@@ -178,7 +178,7 @@ def _list_exports(py: Python, names: Node) -> None:
 
 
 @handles("augmented_assignment")
-def _augmented(py: Python, node: Node) -> Ref:
+def _augmented(py: Python, node: Node) -> None:
     target, right = node.named_children[0], node.named_children[-1]
     before, operand = py.lower(target), py.lower(right)
     name = py.text(target)
@@ -187,31 +187,28 @@ def _augmented(py: Python, node: Node) -> Ref:
     elif target.type == "identifier" and name in py.flow:
         operator = node.children[1].type.removesuffix("=")
         py.remember(name, py.operation(ops.UPDATE, before, operand, detail=operator))
-    return NOTHING
 
 
 @handles("global_statement", "nonlocal_statement")
-def _global(py: Python, node: Node) -> Ref:
+def _global(py: Python, node: Node) -> None:
     for name in map(py.text, parts(node)):
         outer = py.top if node.type == "global_statement" else py.binder(name, py.scope.parent)
         outer = outer or py.scope.parent or py.top
         py.outer_names[py.scope.id, name] = outer
         py.remember(name, py.ref(Name(name, outer.id)))
-    return NOTHING
 
 
 @handles("import_statement")
-def _import(py: Python, node: Node) -> Ref:
+def _import(py: Python, node: Node) -> None:
     for item in parts(node):
         module, alias = _imported(py, item)
         py.site(Use.IMPORT, py.ref(Import(module)), item)
         first = module.partition(".")[0]
         py.define(alias or first, py.ref(Import(module if alias else first)))
-    return NOTHING
 
 
 @handles("import_from_statement")
-def _import_from(py: Python, node: Node) -> Ref:
+def _import_from(py: Python, node: Node) -> None:
     source, *items = parts(node)
     module = "".join(py.text(source).replace("\\", "").split())
     for item in items:
@@ -223,7 +220,6 @@ def _import_from(py: Python, node: Node) -> Ref:
             ref = py.ref(Import(module, name))
             py.define(alias or name, ref)
         py.site(Use.IMPORT, ref, item)
-    return NOTHING
 
 
 def _imported(py: Python, item: Node) -> tuple[str, str]:

@@ -281,7 +281,7 @@ def _report(py: Python, index: int, node: Node, parameters: list[Node]) -> None:
 
 
 @handles("type_alias_statement")
-def _type_alias(py: Python, node: Node) -> Ref:
+def _type_alias(py: Python, node: Node) -> None:
     left = parts(node)[0].named_children[0]
     generic = left.type == "generic_type"
     index = py.symbol(Kind.ALIAS, left.named_children[0] if generic else left, node)
@@ -295,4 +295,3 @@ def _type_alias(py: Python, node: Node) -> Ref:
     py.close()
     py.leave(place)
     py.define(alias.name, py.declared(index))
-    return NOTHING

@@ -31,12 +31,12 @@ class Frame:
 
 
 @handles("if_statement")
-def _if(py: Python, node: Node) -> Ref:
-    return py.if_chain(node, "consequence")
+def _if(py: Python, node: Node) -> None:
+    py.if_chain(node, "consequence")
 
 
 @handles("for_statement", "while_statement")
-def _loop(py: Python, node: Node) -> Ref:
+def _loop(py: Python, node: Node) -> None:
     if node.type == "for_statement":
         source = py.lower(node.child_by_field_name("right"))
         before = dict(py.flow)
@@ -52,29 +52,25 @@ def _loop(py: Python, node: Node) -> Ref:
     if (otherwise := node.child_by_field_name("alternative")) is not None:
         after = py.flow
         py.join([after, *py.branch(dict(after), otherwise)])
-    return NOTHING
 
 
 @handles("break_statement", "continue_statement")
-def _jump(py: Python, node: Node) -> Ref:
+def _jump(py: Python, node: Node) -> None:
     if py.frame.loop_exits is not None:
         py.frame.loop_exits.append(dict(py.flow))
     py.reachable = False
-    return NOTHING
 
 
 @handles("return_statement")
-def _return(py: Python, node: Node) -> Ref:
+def _return(py: Python, node: Node) -> None:
     py.frame.returns += py.lower_parts(node)
     py.reachable = False
-    return NOTHING
 
 
 @handles("raise_statement")
-def _raise(py: Python, node: Node) -> Ref:
+def _raise(py: Python, node: Node) -> None:
     py.descend(node)
     py.reachable = False
-    return NOTHING
 
 
 @handles("yield")
@@ -87,20 +83,18 @@ def _yield(py: Python, node: Node) -> Ref:
 
 
 @handles("assert_statement")
-def _assert(py: Python, node: Node) -> Ref:
+def _assert(py: Python, node: Node) -> None:
     operands = iter(parts(node))
     holds = py.test(next(operands, None))[1]
     for part in operands:
         py.lower(part)
     py.flow.update(holds)
-    return NOTHING
 
 
 @handles("with_item")
-def _with(py: Python, node: Node) -> Ref:
+def _with(py: Python, node: Node) -> None:
     for item in parts(node):
         _enter_context(py, item)
-    return NOTHING
 
 
 def _enter_context(py: Python, item: Node) -> None:
@@ -115,7 +109,7 @@ def _enter_context(py: Python, item: Node) -> None:
 
 
 @handles("try_statement")
-def _try(py: Python, node: Node) -> Ref:
+def _try(py: Python, node: Node) -> None:
     body, *clauses = parts(node)
     before = py.flow
     ends = py.branch(dict(before), body)
@@ -132,11 +126,10 @@ def _try(py: Python, node: Node) -> Ref:
         reachable = py.reachable
         py.lower(clauses[-1])
         py.reachable = reachable
-    return NOTHING
 
 
 @handles("except_clause")
-def _except(py: Python, node: Node) -> Ref:
+def _except(py: Python, node: Node) -> None:
     for part in node.named_children:
         if part.type == "as_pattern":
             caught = py.operation(ops.INSTANCE, py.lower(part.named_children[0]))
@@ -145,11 +138,10 @@ def _except(py: Python, node: Node) -> Ref:
             assign(py, part.named_children[-1], py.ref(Annotated(caught)))
         else:
             py.lower(part)
-    return NOTHING
 
 
 @handles("match_statement")
-def _match(py: Python, node: Node) -> Ref:
+def _match(py: Python, node: Node) -> None:
     *subjects, body = parts(node)
     values = [py.lower(subject) for subject in subjects]
     value = values[0] if len(values) == 1 else NOTHING
@@ -165,7 +157,6 @@ def _match(py: Python, node: Node) -> Ref:
             elif (matched := _pattern(py, part, value)) != value and len(subjects) == 1:
                 py.remember(py.text(subjects[0]), matched)
     py.join(ends)
-    return NOTHING
 
 
 def _pattern(py: Python, node: Node, value: Ref) -> Ref:

@@ -111,12 +111,11 @@ def singleton_holder(rb: Ruby, node: Node | None) -> tuple[int, Namespace]:
 
 
 @handles("singleton_class")
-def _singleton_class(rb: Ruby, node: Node) -> Ref:
+def _singleton_class(rb: Ruby, node: Node) -> None:
     holder, side = singleton_holder(rb, node.child_by_field_name("value"))
     context = rb.body_context(holder)
     context.side, context.this = side, rb.container("Class")
     _lower_isolated(rb, context, node.child_by_field_name("body"), {})
-    return NOTHING
 
 
 def declare_method(

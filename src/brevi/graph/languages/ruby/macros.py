@@ -96,11 +96,10 @@ def declare_attributes(
 
 
 @handles("alias")
-def _alias_statement(rb: Ruby, node: Node) -> Ref:
+def _alias_statement(rb: Ruby, node: Node) -> None:
     words = [rb.text(each).lstrip(":") for each in parts(node)]
     if len(words) == 2:
         _alias(rb, words[0], words[1])
-    return NOTHING
 
 
 def _alias(rb: Ruby, new: str, old: str) -> None:

@@ -96,11 +96,10 @@ def lower_pattern(rb: Ruby, pattern: Node | None, value: Ref) -> Ref:
 
 
 @handles("test_pattern", "match_pattern")
-def _pattern_test(rb: Ruby, node: Node) -> Ref:
+def _pattern_test(rb: Ruby, node: Node) -> None:
     shown = lower_condition(rb, node)[1]
     if node.type == "match_pattern":
         rb.flow.update(shown)
-    return NOTHING
 
 
 @handles("binary", "unary")
@@ -195,14 +194,13 @@ def _clause(rb: Ruby, clause: Node, subject: Node | None, value: Ref) -> Flow:
 
 
 @handles("while", "until", "while_modifier", "until_modifier", "for")
-def _loop(rb: Ruby, node: Node) -> Ref:
+def _loop(rb: Ruby, node: Node) -> None:
     rb.lower(node.child_by_field_name("condition"))
     if (pattern := node.child_by_field_name("pattern")) is not None:
         items = rb.lower(node.child_by_field_name("value"))
         assign(rb, pattern, rb.operation(ops.ITERATE, items))
     before = rb.flow
     rb.join([before, *rb.branch(dict(before), node.child_by_field_name("body"))])
-    return NOTHING
 
 
 @handles("begin", "body_statement")

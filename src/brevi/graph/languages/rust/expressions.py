@@ -194,12 +194,11 @@ def _binary(file: RustFile, node: Node) -> Ref:
 
 
 @handles("assignment_expression")
-def _assignment(file: RustFile, node: Node) -> Ref:
+def _assignment(file: RustFile, node: Node) -> None:
     left = node.children[0]
     value = file.lower(node.children[-1])
     file.expect(value, file.lower(left))
     _refine(file, left, value)
-    return NOTHING
 
 
 # Calls

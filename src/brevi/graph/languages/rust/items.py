@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import ANY_LIBRARY, NOTHING, Annotated, ClassOf, Ref
+from brevi.graph.expressions import ANY_LIBRARY, Annotated, ClassOf, Ref
 from brevi.graph.facts import Flag, Kind, Parameter
 from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.lowering import handles, parts
@@ -40,7 +40,7 @@ def _own_type(file: RustFile, index: int, variables: tuple[int, ...]) -> Ref:
 
 
 @handles("struct_item", "union_item", "enum_item")
-def _data(file: RustFile, node: Node) -> Ref:
+def _data(file: RustFile, node: Node) -> None:
     body = node.child_by_field_name("body")
     is_enum = node.type == "enum_item"
     has_braces = body is not None and body.type != "ordered_field_declaration_list"
@@ -57,7 +57,6 @@ def _data(file: RustFile, node: Node) -> Ref:
         declaration.type = _own_type(file, index, declaration.type_parameters)
         file.bind("Self", file.ref(ClassOf(declaration.type)))
         _fields_of(file, index, body)
-    return NOTHING
 
 
 def _fields_of(file: RustFile, index: int, body: Node | None) -> None:
@@ -72,16 +71,15 @@ def _fields_of(file: RustFile, index: int, body: Node | None) -> None:
 
 
 @handles("field_declaration")
-def _field_declaration(file: RustFile, node: Node) -> Ref:
+def _field_declaration(file: RustFile, node: Node) -> None:
     index = modules.item_symbol(file, Kind.FIELD, node)
     file.declarations[index].type = file.lower(node.child_by_field_name("type"))
     if file.declarations[file.owner].members is not None:
         modules.define(file, file.owner, file.declarations[index].name, index)
-    return NOTHING
 
 
 @handles("enum_variant")
-def _variant(file: RustFile, node: Node) -> Ref:
+def _variant(file: RustFile, node: Node) -> None:
     body, enum = node.child_by_field_name("body"), file.declarations[file.owner]
     index = modules.item_symbol(file, Kind.CONSTRUCTOR if body else Kind.FIELD, node)
     declaration = file.declarations[index]
@@ -91,11 +89,10 @@ def _variant(file: RustFile, node: Node) -> Ref:
     with file.inside(index):
         _fields_of(file, index, body)
         file.lower(node.child_by_field_name("value"))
-    return NOTHING
 
 
 @handles("type_item", "associated_type")
-def _alias(file: RustFile, node: Node) -> Ref:
+def _alias(file: RustFile, node: Node) -> None:
     index = modules.item_symbol(file, Kind.ALIAS, node)
     declaration, written = file.declarations[index], node.child_by_field_name("type")
     _publish(file, index, names.TYPE)
@@ -104,14 +101,13 @@ def _alias(file: RustFile, node: Node) -> Ref:
         declaration.type = file.lower(written or node.child_by_field_name("bounds"))
         if written is not None and not file.holder:
             file.scopes.impls.append((_type_name(file, written), index))
-    return NOTHING
 
 
 # Traits and impls
 
 
 @handles("trait_item")
-def _trait(file: RustFile, node: Node) -> Ref:
+def _trait(file: RustFile, node: Node) -> None:
     index = modules.item_symbol(file, Kind.INTERFACE, node, node.child_by_field_name("body"))
     declaration = file.declarations[index]
     _publish(file, index, names.TYPE)
@@ -123,15 +119,14 @@ def _trait(file: RustFile, node: Node) -> Ref:
         file.declarations[this].type = types.all_of(file, [own, file.declarations[this].type])
         declaration.bases = types.type_arguments(file, node.child_by_field_name("bounds"))
         _associated(file, index, node)
-    return NOTHING
 
 
 @handles("impl_item")
-def _impl(file: RustFile, node: Node) -> Ref:
+def _impl(file: RustFile, node: Node) -> None:
     """Declare an impl as an object, whose `type` is its self type and whose base is its trait."""
     written, trait = node.child_by_field_name("type"), node.child_by_field_name("trait")
     if written is None:
-        return NOTHING
+        return
     index = file.declare(Kind.OBJECT)
     declaration = file.declarations[index]
     declaration.line = node.start_point[0] + 1
@@ -146,7 +141,6 @@ def _impl(file: RustFile, node: Node) -> Ref:
         file.scopes.impls.append((names.ANY_TYPE if name in file.locals else name, index))
         file.prefix += ("Tuple" if name == names.TUPLE else name) + "."
         _associated(file, index, node)
-    return NOTHING
 
 
 def _type_name(file: RustFile, node: Node) -> str:
@@ -170,7 +164,7 @@ def _associated(file: RustFile, index: int, node: Node) -> None:
 
 
 @handles("function_item", "function_signature_item")
-def _function(file: RustFile, node: Node) -> Ref:
+def _function(file: RustFile, node: Node) -> None:
     field = node.child_by_field_name
     body, holder = field("body"), file.holder
     index = modules.item_symbol(file, Kind.METHOD if holder else Kind.FUNCTION, node, body)
@@ -196,7 +190,6 @@ def _function(file: RustFile, node: Node) -> Ref:
         file.expect(file.lower(body), result)
     file.holder = holder
     file.locals, file.body = outer
-    return NOTHING
 
 
 def _parameter(file: RustFile, function: int, node: Node) -> None:
@@ -223,7 +216,7 @@ def _parameter(file: RustFile, function: int, node: Node) -> None:
 
 
 @handles("const_item", "static_item")
-def _constant(file: RustFile, node: Node) -> Ref:
+def _constant(file: RustFile, node: Node) -> None:
     value = node.child_by_field_name("value")
     index = modules.item_symbol(file, Kind.VARIABLE, node, value)
     _publish(file, index, names.VALUE)
@@ -235,11 +228,10 @@ def _constant(file: RustFile, node: Node) -> Ref:
             type_ = file.if_from(macro, ANY_LIBRARY, file.builtin("LocalKey", type_), type_)
         file.declarations[index].type = type_
         file.holder = holder
-    return NOTHING
 
 
 @handles("macro_definition")
-def _macro_definition(file: RustFile, node: Node) -> Ref:
+def _macro_definition(file: RustFile, node: Node) -> None:
     index = modules.item_symbol(file, Kind.MACRO, node)
     declaration = file.declarations[index]
     declaration.signature = f"macro_rules! {declaration.name}"
@@ -248,4 +240,3 @@ def _macro_definition(file: RustFile, node: Node) -> Ref:
         file.provide(names.macro_key(declaration.name), index)
     for trait in _GENERATED.findall(file.source, node.start_byte, node.end_byte):
         file.provides.append(names.generated_key(trait.decode()))
-    return NOTHING

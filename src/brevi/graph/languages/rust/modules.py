@@ -143,16 +143,15 @@ def _block(file: RustFile, node: Node) -> Ref:
 
 
 @handles("foreign_mod_item")
-def _foreign(file: RustFile, node: Node) -> Ref:
+def _foreign(file: RustFile, node: Node) -> None:
     sequence(file, node.children[-1].named_children)
-    return NOTHING
 
 
 # Modules
 
 
 @handles("mod_item")
-def _module(file: RustFile, node: Node) -> Ref:
+def _module(file: RustFile, node: Node) -> None:
     name_node, body = node.child_by_field_name("name") or node, node.child_by_field_name("body")
     name = file.word(name_node)
     paths = [found[1] for each in file.attributes if (found := _PATH.match(file.text(each)))]
@@ -172,7 +171,6 @@ def _module(file: RustFile, node: Node) -> Ref:
             file.scope, file.scopes.folders = index, posixpath.join(folders, (*paths, name)[0])
             sequence(file, body.named_children)
             file.scope, file.scopes.folders = scope, folders
-    return NOTHING
 
 
 def _file_module(file: RustFile, name: str, paths: list[str]) -> int:
@@ -195,7 +193,7 @@ def _file_module(file: RustFile, name: str, paths: list[str]) -> int:
 
 
 @handles("extern_crate_declaration")
-def _crate(file: RustFile, node: Node) -> Ref:
+def _crate(file: RustFile, node: Node) -> None:
     name = node.child_by_field_name("name") or node
     alias = file.word(node.child_by_field_name("alias") or name)
     crate = "crate" if file.word(name) == "self" else "::" + file.word(name)
@@ -204,11 +202,10 @@ def _crate(file: RustFile, node: Node) -> Ref:
     file.site(Use.IMPORT, ref, name)
     if has_attribute(file, "macro_use"):
         _append(file, names.MACRO_USE, ref)
-    return NOTHING
 
 
 @handles("use_declaration")
-def _use(file: RustFile, node: Node) -> Ref:
+def _use(file: RustFile, node: Node) -> None:
     public = is_public(node)
     pending: list[tuple[list[str], Node]] = [([], node.child_by_field_name("argument") or node)]
     for prefix, tree in pending:
@@ -224,7 +221,6 @@ def _use(file: RustFile, node: Node) -> Ref:
             _import(file, prefix + _segments(file, written[:1]), alias, tree, public)
         else:
             _import(file, prefix + _segments(file, [tree]), "", tree, public)
-    return NOTHING
 
 
 def _segments(file: RustFile, paths: list[Node]) -> list[str]:

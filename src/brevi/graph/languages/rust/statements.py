@@ -40,7 +40,7 @@ def _statement(file: RustFile, node: Node) -> Ref:
 
 
 @handles("let_declaration", "let_condition")
-def _let(file: RustFile, node: Node) -> Ref:
+def _let(file: RustFile, node: Node) -> None:
     part = node.child_by_field_name
     value, written = file.lower(part("value")), part("type")
     file.lower(part("alternative"))
@@ -58,7 +58,6 @@ def _let(file: RustFile, node: Node) -> Ref:
     patterns.bind(file, value, pattern)
     if pattern.type == "identifier":
         borrows.mark_borrowed(file, file.word(pattern), borrow)
-    return NOTHING
 
 
 @handles("if_expression")
@@ -95,13 +94,12 @@ def _while(file: RustFile, node: Node) -> Ref:
 
 
 @handles("for_expression")
-def _for(file: RustFile, node: Node) -> Ref:
+def _for(file: RustFile, node: Node) -> None:
     element = file.operation(ops.ITERATE, file.lower(node.child_by_field_name("value")))
     mark = file.open()
     patterns.bind(file, element, node.child_by_field_name("pattern") or node)
     file.lower(node.child_by_field_name("body"))
     file.close(mark)
-    return NOTHING
 
 
 @handles("loop_expression")
@@ -123,18 +121,16 @@ def break_values(file: RustFile, node: Node) -> Iterator[list[Ref]]:
 
 
 @handles("break_expression")
-def _break(file: RustFile, node: Node) -> Ref:
+def _break(file: RustFile, node: Node) -> None:
     written = parts(node)
     label = file.text(written.pop(0)) if written and written[0].type == "label" else ""
     file.body.breaks.get(label, []).extend([file.lower(each) for each in written])
-    return NOTHING
 
 
 @handles("return_expression")
-def _return(file: RustFile, node: Node) -> Ref:
+def _return(file: RustFile, node: Node) -> None:
     for value in expressions.operands(file, node):
         file.expect(value, file.body.result)
-    return NOTHING
 
 
 @handles("async_block")

@@ -28,10 +28,10 @@ def _own_type(file: SwiftFile) -> Ref:
 
 
 @handles("import_declaration")
-def _import_declaration(file: SwiftFile, node: Node) -> Ref:
+def _import_declaration(file: SwiftFile, node: Node) -> None:
     path = child(node, "identifier")
     if path is None:
-        return NOTHING
+        return
     module, words = file.text(path).partition(".")[0], functions.modifiers(file, node)
     ref = file.ref(Import(module))
     is_testable = names.TESTABLE in words
@@ -40,15 +40,14 @@ def _import_declaration(file: SwiftFile, node: Node) -> Ref:
     if "@_exported" in words:
         file.provide(names.REEXPORTS, file.declare(Kind.NAMESPACE, module))
     file.site(Use.IMPORT, ref, path, module)
-    return NOTHING
 
 
 @handles("class_declaration", "protocol_declaration")
-def _type_declaration(file: SwiftFile, node: Node) -> Ref:
+def _type_declaration(file: SwiftFile, node: Node) -> None:
     name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
     keyword = node.child_by_field_name("declaration_kind")
     if name is None or keyword is None:
-        return NOTHING
+        return
     is_extension = keyword.type == "extension"
     if is_extension:
         index = _extension(file, name)
@@ -91,7 +90,6 @@ def _type_declaration(file: SwiftFile, node: Node) -> Ref:
     file.enclosing, file.receiver, file.access, file.memberwise = outer
     if is_extension:
         _defaults(file, index)
-    return NOTHING
 
 
 def _publish_type(file: SwiftFile, index: int) -> None:
@@ -141,18 +139,17 @@ def _memberwise(file: SwiftFile) -> None:
 
 
 @handles("typealias_declaration")
-def _alias(file: SwiftFile, node: Node) -> Ref:
+def _alias(file: SwiftFile, node: Node) -> None:
     if (name := child(node, "type_identifier")) is not None:
         index = functions.add_symbol(file, Kind.ALIAS, name, node)
         _publish_type(file, index)
         with file.inside(index):
             types.type_parameters(file, node)
             file.declarations[index].type = file.lower(after(node, "="))
-    return NOTHING
 
 
 @handles("associatedtype_declaration")
-def _associated_type(file: SwiftFile, node: Node) -> Ref:
+def _associated_type(file: SwiftFile, node: Node) -> None:
     name, members = child(node, "type_identifier"), file.declarations[file.owner].members
     if name is not None and members is not None and file.enclosing:
         type_ = file.ref(
@@ -160,11 +157,10 @@ def _associated_type(file: SwiftFile, node: Node) -> Ref:
         )
         members[TYPE.key(file.name(name))] = file.ref(ClassOf(type_))
         members[BOUND.key(file.name(name))] = file.lower(after(node, ":"))
-    return NOTHING
 
 
 @handles("enum_entry")
-def _cases(file: SwiftFile, node: Node) -> Ref:
+def _cases(file: SwiftFile, node: Node) -> None:
     name = ""
     for position, each in enumerate(node.children if file.enclosing else []):
         if node.field_name_for_child(position) == "name":
@@ -178,7 +174,6 @@ def _cases(file: SwiftFile, node: Node) -> Ref:
             index = file.declare(Kind.SIGNATURE, name, _own_type(file), parameters)
             file.declarations[index].modifiers += (names.CASE,)
             functions.publish(file, STATIC.key(FUNCTION.key(name)), index)
-    return NOTHING
 
 
 def _payload(file: SwiftFile, node: Node) -> tuple[Parameter, ...]:

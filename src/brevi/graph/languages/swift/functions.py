@@ -116,10 +116,10 @@ def _function_symbol(file: SwiftFile, node: Node) -> int:
 
 
 @handles("function_declaration", "protocol_function_declaration", *_KEYWORDS)
-def _function(file: SwiftFile, node: Node) -> Ref:
+def _function(file: SwiftFile, node: Node) -> None:
     index = file.hoisted.pop(node.start_byte, 0) or _function_symbol(file, node)
     if not index:
-        return NOTHING
+        return
     declaration, receiver = file.declarations[index], file.receiver
     declaration.flags |= _requirement(file)
     declaration.modifiers += (ASYNC,) * has_token(node, "async")
@@ -135,7 +135,6 @@ def _function(file: SwiftFile, node: Node) -> Ref:
         statements.body(file, child(node, "function_body"), declaration.type)
         _accessors(file, child(node, "computed_property"), declaration.type)
     file.receiver = receiver
-    return NOTHING
 
 
 def _parameters(file: SwiftFile, node: Node) -> tuple[Parameter, ...]:
@@ -183,7 +182,7 @@ def _accessors(file: SwiftFile, node: Node | None, type_: Ref) -> None:
 
 
 @handles("property_declaration", "protocol_property_declaration")
-def _variables(file: SwiftFile, node: Node) -> Ref:
+def _variables(file: SwiftFile, node: Node) -> None:
     groups: list[dict[str, Node]] = []
     for position, each in enumerate(node.children):
         if each.type == "pattern":
@@ -205,7 +204,6 @@ def _variables(file: SwiftFile, node: Node) -> Ref:
             patterns.bind(file, value, True, group["pattern"])
             for kind in _ACCESSORS:
                 _accessors(file, group.get(kind), value)
-    return NOTHING
 
 
 def _initial(file: SwiftFile, group: dict[str, Node]) -> Ref:

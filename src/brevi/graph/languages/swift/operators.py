@@ -31,10 +31,9 @@ def _assignable(file: SwiftFile, node: Node) -> Ref:
 
 
 @handles("assignment")
-def _assignment(file: SwiftFile, node: Node) -> Ref:
+def _assignment(file: SwiftFile, node: Node) -> None:
     target = file.lower(node.child_by_field_name("target"))
     file.expect(file.lower(node.child_by_field_name("result")), target)
-    return NOTHING
 
 
 @handles("open_end_range_expression")

@@ -54,14 +54,13 @@ def _return(file: SwiftFile, value: Ref) -> None:
 
 
 @handles("control_transfer_statement")
-def _transfer(file: SwiftFile, node: Node) -> Ref:
+def _transfer(file: SwiftFile, node: Node) -> None:
     if has_token(node, "return"):
         # A closure's result may depend on the call that it is passed to, so it is not stated.
         stated = NOTHING if type(file.nodes[file.body.result]) is Operation else file.body.result
         _return(file, file.lower_for(stated, node.child_by_field_name("result")))
     elif has_token(node, "throw_keyword"):
         file.descend(node)
-    return NOTHING
 
 
 @handles("if_statement", "while_statement", "repeat_while_statement")
@@ -81,10 +80,9 @@ def _conditional(file: SwiftFile, node: Node) -> Ref:
 
 
 @handles("guard_statement")
-def _guard(file: SwiftFile, node: Node) -> Ref:
+def _guard(file: SwiftFile, node: Node) -> None:
     file.lower(child(node, "statements"))
     _conditions(file, node.children[1:])
-    return NOTHING
 
 
 def _conditions(file: SwiftFile, nodes: list[Node]) -> list[Node]:
@@ -126,7 +124,7 @@ def _condition(file: SwiftFile, clause: list[Node]) -> None:
 
 
 @handles("for_statement")
-def _loop(file: SwiftFile, node: Node) -> Ref:
+def _loop(file: SwiftFile, node: Node) -> None:
     mark = file.open()
     item = file.operation(ops.ITERATE, file.lower(node.child_by_field_name("collection")))
     if (annotation := child(node, "type_annotation")) is not None:
@@ -136,7 +134,6 @@ def _loop(file: SwiftFile, node: Node) -> Ref:
     file.lower(child(node, "where_clause"))
     file.lower(child(node, "statements"))
     file.close(mark)
-    return NOTHING
 
 
 @handles("switch_statement")
@@ -150,14 +147,13 @@ def _switch(file: SwiftFile, node: Node) -> Ref:
 
 
 @handles("catch_block")
-def _catch(file: SwiftFile, node: Node) -> Ref:
+def _catch(file: SwiftFile, node: Node) -> None:
     mark = file.open()
     error = file.builtin("Error")
     if node.child_by_field_name("error") is None:
         file.bind("error", error)
     _clause(file, node, error)
     file.close(mark)
-    return NOTHING
 
 
 def _clause(file: SwiftFile, node: Node, subject: Ref) -> Ref:

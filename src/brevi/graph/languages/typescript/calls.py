@@ -187,16 +187,15 @@ def _template(ts: TypeScript, node: Node) -> Ref:
 
 
 @handles("decorator")
-def _decorator(ts: TypeScript, node: Node) -> Ref:
+def _decorator(ts: TypeScript, node: Node) -> None:
     for applied in parts(node):
         value = lower_path(ts, applied)
         if applied.type != "call_expression":
             ts.site(Use.DECORATOR, value, applied)
-    return NOTHING
 
 
 @handles("jsx_opening_element", "jsx_self_closing_element")
-def _element(ts: TypeScript, node: Node) -> Ref:
+def _element(ts: TypeScript, node: Node) -> None:
     tag = node.child_by_field_name("name")
     component = NOTHING
     if tag is not None and (tag.type == "member_expression" or not ts.text(tag)[:1].islower()):
@@ -208,4 +207,3 @@ def _element(ts: TypeScript, node: Node) -> Ref:
         if component and value in ts.contextual:
             props = ts.ref(ArgumentType(ts.ref(Call(component, (NOTHING,))), 0))
             ts.expect(value, ts.ref(Member(props, ts.text(inner[0]))))
-    return NOTHING

@@ -255,7 +255,7 @@ def _field(ts: TypeScript, node: Node, name_node: Node, name: str, *, optional: 
 
 
 @handles("type_alias_declaration")
-def _alias(ts: TypeScript, node: Node) -> Ref:
+def _alias(ts: TypeScript, node: Node) -> None:
     index = ts.add_symbol(Kind.ALIAS, node.child_by_field_name("name") or node, node, None)
     alias = ts.declarations[index]
     ts.bind(TYPE.key(alias.name), ts.declared(index))
@@ -266,11 +266,10 @@ def _alias(ts: TypeScript, node: Node) -> Ref:
     alias.type = ts.lower(node.child_by_field_name("value"))
     ts.scope = scope
     ts.leave(place)
-    return NOTHING
 
 
 @handles("enum_declaration")
-def _enum(ts: TypeScript, node: Node) -> Ref:
+def _enum(ts: TypeScript, node: Node) -> None:
     body = node.child_by_field_name("body") or node
     index = ts.add_symbol(Kind.ENUM, node.child_by_field_name("name") or node, node, body)
     declaration = ts.declarations[index]
@@ -283,7 +282,6 @@ def _enum(ts: TypeScript, node: Node) -> Ref:
     ts.bind(declaration.name, ts.declared(index))
     constants = ts.declare(Kind.ALIAS, declaration.name, ts.union(declaration.members.values()))
     ts.bind(TYPE.key(declaration.name), ts.declared(constants))
-    return NOTHING
 
 
 @handles("object")

@@ -66,7 +66,7 @@ def _import_name(ts: TypeScript, local: Node, specifier: str, name: str) -> None
 
 
 @handles("import_statement")
-def _import(ts: TypeScript, node: Node) -> Ref:
+def _import(ts: TypeScript, node: Node) -> None:
     ts.interface.is_module |= ts.scope is ts.top
     specifier, clause = _specifier(ts, node), parts(node)[0]
     if clause.type == "import_require_clause":
@@ -82,19 +82,17 @@ def _import(ts: TypeScript, node: Node) -> Ref:
             for each in parts(item):
                 names = parts(each) or [each]
                 _import_name(ts, names[-1], specifier, ts.property_name(names[0]))
-    return NOTHING
 
 
 @handles("import_alias")
-def _import_alias(ts: TypeScript, node: Node) -> Ref:
+def _import_alias(ts: TypeScript, node: Node) -> None:
     name, target = ts.text(node.named_children[0]), node.named_children[-1]
     ts.bind(name, ts.lower(target))
     ts.bind(TYPE.key(name), type_name(ts, ts.text(target)))
-    return NOTHING
 
 
 @handles("export_statement")
-def _export_statement(ts: TypeScript, node: Node) -> Ref:
+def _export_statement(ts: TypeScript, node: Node) -> None:
     ts.interface.is_module |= ts.scope is ts.top
     outer = (ts.exporting, ts.statement)
     ts.statement = node
@@ -114,7 +112,6 @@ def _export_statement(ts: TypeScript, node: Node) -> Ref:
     else:
         _export_list(ts, node)
     ts.exporting, ts.statement = outer
-    return NOTHING
 
 
 def _export_value(ts: TypeScript, node: Node, key: str) -> None:
@@ -149,7 +146,7 @@ def _export_list(ts: TypeScript, node: Node) -> None:
 
 
 @handles("ambient_declaration")
-def _ambient(ts: TypeScript, node: Node) -> Ref:
+def _ambient(ts: TypeScript, node: Node) -> None:
     ambient, ts.interface.ambient = ts.interface.ambient, True
     if has_token(node, "global"):
         names: dict[str, Ref] = {}
@@ -158,14 +155,13 @@ def _ambient(ts: TypeScript, node: Node) -> Ref:
     else:
         ts.descend(node)
     ts.interface.ambient = ambient
-    return NOTHING
 
 
 @handles("internal_module", "module")
-def _namespace(ts: TypeScript, node: Node) -> Ref:
+def _namespace(ts: TypeScript, node: Node) -> None:
     name_node, body = node.child_by_field_name("name") or node, node.child_by_field_name("body")
     if body is None:
-        return NOTHING
+        return
     place = (ts.owner, ts.caller, ts.prefix)
     public: dict[str, Ref] | None = None
     index = 0
@@ -193,7 +189,6 @@ def _namespace(ts: TypeScript, node: Node) -> Ref:
     _namespace_body(ts, names if merges_with_class else public, body)
     public.update({STATIC.key(name): ref for name, ref in names.items()})
     ts.leave(place)
-    return NOTHING
 
 
 def _namespace_body(ts: TypeScript, public: dict[str, Ref], body: Node) -> None:

@@ -246,16 +246,14 @@ def _parameter_extras(ts: TypeScript, node: Node, pattern: Node, value: Ref) -> 
 
 
 @handles("return_statement")
-def _return(ts: TypeScript, node: Node) -> Ref:
+def _return(ts: TypeScript, node: Node) -> None:
     for value in parts(node):
         add_return(ts, ts.lower(value))
     ts.reachable = False
-    return NOTHING
 
 
 @handles("yield_expression")
-def _yield(ts: TypeScript, node: Node) -> Ref:
+def _yield(ts: TypeScript, node: Node) -> None:
     value = ts.union([ts.lower(part) for part in parts(node)])
     delegates = len(node.children) > 1 and node.children[1].type == "*"
     ts.frame.yields.append(ts.operation(ops.ITERATE, value) if delegates else value)
-    return NOTHING

@@ -42,16 +42,15 @@ def _close_block(ts: TypeScript, scope: Scope) -> None:
 
 
 @handles("statement_block")
-def _block(ts: TypeScript, node: Node) -> Ref:
+def _block(ts: TypeScript, node: Node) -> None:
     scope = ts.scope
     ts.open(Kind.LAMBDA)
     ts.descend(node)
     _close_block(ts, scope)
-    return NOTHING
 
 
 @handles("expression_statement")
-def _expression_statement(ts: TypeScript, node: Node) -> Ref:
+def _expression_statement(ts: TypeScript, node: Node) -> None:
     for child in node.named_children:
         start = child.start_byte
         if ts.source.startswith(_ASSERTIONS, start) and child.type == "call_expression":
@@ -60,20 +59,18 @@ def _expression_statement(ts: TypeScript, node: Node) -> Ref:
             lower_composition(ts, child)
         else:
             ts.lower(child)
-    return NOTHING
 
 
 @handles("if_statement")
-def _if(ts: TypeScript, node: Node) -> Ref:
+def _if(ts: TypeScript, node: Node) -> None:
     _, holds, fails = ts.test(node.child_by_field_name("condition"))
     before = ts.flow
     ends = ts.branch({**before, **holds}, node.child_by_field_name("consequence"))
     ts.join(ends + ts.branch({**before, **fails}, node.child_by_field_name("alternative")))
-    return NOTHING
 
 
 @handles("for_statement", "for_in_statement", "while_statement", "do_statement")
-def _loop(ts: TypeScript, node: Node) -> Ref:
+def _loop(ts: TypeScript, node: Node) -> None:
     field = node.child_by_field_name
     scope = ts.scope
     ts.open(Kind.LAMBDA)
@@ -96,11 +93,10 @@ def _loop(ts: TypeScript, node: Node) -> Ref:
     ts.lower(field("condition" if node.type == "do_statement" else "increment"))
     ts.join([before, ts.flow])
     _close_block(ts, scope)
-    return NOTHING
 
 
 @handles("switch_statement")
-def _switch(ts: TypeScript, node: Node) -> Ref:
+def _switch(ts: TypeScript, node: Node) -> None:
     subject = bare(node.named_children[0])
     value = ts.lower(subject)
     scope, before = ts.scope, ts.flow
@@ -119,7 +115,6 @@ def _switch(ts: TypeScript, node: Node) -> Ref:
         ends.append(ts.flow)
     ts.join(ends)
     _close_block(ts, scope)
-    return NOTHING
 
 
 def _case(
@@ -144,7 +139,7 @@ def _case(
 
 
 @handles("try_statement")
-def _try(ts: TypeScript, node: Node) -> Ref:
+def _try(ts: TypeScript, node: Node) -> None:
     before = ts.flow
     ends = ts.branch(dict(before), node.child_by_field_name("body"))
     if (handler := node.child_by_field_name("handler")) is not None:
@@ -155,11 +150,10 @@ def _try(ts: TypeScript, node: Node) -> Ref:
     reachable = ts.reachable
     ts.lower(node.child_by_field_name("finalizer"))
     ts.reachable = reachable
-    return NOTHING
 
 
 @handles("catch_clause")
-def _catch(ts: TypeScript, node: Node) -> Ref:
+def _catch(ts: TypeScript, node: Node) -> None:
     scope = ts.scope
     ts.open(Kind.LAMBDA)
     if (parameter := node.child_by_field_name("parameter")) is not None:
@@ -167,11 +161,9 @@ def _catch(ts: TypeScript, node: Node) -> Ref:
             ts.bind(ts.text(name_node), NOTHING)
     ts.lower(node.child_by_field_name("body"))
     _close_block(ts, scope)
-    return NOTHING
 
 
 @handles("throw_statement", "break_statement", "continue_statement")
-def _jump(ts: TypeScript, node: Node) -> Ref:
+def _jump(ts: TypeScript, node: Node) -> None:
     ts.descend(node)
     ts.reachable = False
-    return NOTHING

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 @handles("lexical_declaration", "variable_declaration")
-def _variables(ts: TypeScript, node: Node) -> Ref:
+def _variables(ts: TypeScript, node: Node) -> None:
     keyword = node.children[0].type
     statement, scope = ts.statement, ts.scope_for(keyword)
     if statement is None or statement.end_byte != node.end_byte:
@@ -33,7 +33,6 @@ def _variables(ts: TypeScript, node: Node) -> Ref:
         if declarator.type == "variable_declarator":
             _variable(ts, declarator, scope, constant=keyword == "const")
     ts.statement = statement
-    return NOTHING
 
 
 def _variable(ts: TypeScript, node: Node, scope: Scope, *, constant: bool) -> None:
