@@ -131,7 +131,7 @@ __all__ = [
 ]
 
 _HOMES = ("brevi.errors", "brevi.output.api", "brevi.graph.answers", "brevi.graph.api")
-# Named, so that the capabilities do not wait for each other's imports.
+# This is a table of names so that using one feature does not import the others.
 _NAMED_HOMES = {
     "brevi.agents.doctor": ("doctor", "Checkup"),
     "brevi.agents.installation.api": ("install", "uninstall", "Installation"),

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Final
 
 _HOMES: Final[Mapping[str, tuple[str, str, str]]] = {
-    # The variable that moves a folder, where the folder is without it, and the path from there.
+    # For each agent: the variable that overrides its base folder, the default base, and the path
+    # from there.
     "claude": ("CLAUDE_CONFIG_DIR", ".claude", ""),
     "codex": ("CODEX_HOME", ".codex", ""),
     "gemini": ("GEMINI_CLI_HOME", "", ".gemini"),

@@ -16,8 +16,8 @@ def tokens(text: str) -> int:
 
 
 def cost_of_code(line: str) -> int:
-    """Overestimate a line and its end a little: names split into more tokens than prose does."""
-    # Outside ASCII a token may be as little as one byte, and what is unprintable is spelt out.
+    """Estimate a line's tokens, erring high: identifiers take more tokens than prose does."""
+    # A non-ASCII token may be a single byte, and unprintable characters get escaped.
     rare = sum(4 if c.isprintable() else 10 for c in line if not (" " <= c <= "~" or c == "\t"))
     rare += sum(len(run) // 2 for run in _NO_WORD.findall(line))
     return tokens(line) * 11 // 10 + 1 + rare

@@ -42,7 +42,7 @@ class Endpoint(NamedTuple):
 class Answer(NamedTuple):
     text: str
     input_tokens: int | None
-    """As the provider counted them, if it said."""
+    """The provider's own count, if it gave one."""
     output_tokens: int | None
     is_cut_short: bool
 
@@ -99,7 +99,7 @@ def _post(endpoint: Endpoint, body: bytes) -> bytes:
         if not (key.isascii() and key.isprintable()):
             raise EndpointError("the key has a character that a header cannot hold")
         headers["Authorization"] = f"Bearer {key}"
-    # Without the handler of redirects, the key and the question go to the named server alone.
+    # There is no redirect handler, so the key and the question go only to the named server.
     opener = request.OpenerDirector()
     opener.add_handler(request.HTTPHandler())
     opener.add_handler(request.HTTPSHandler())

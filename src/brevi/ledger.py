@@ -35,7 +35,7 @@ class Event(NamedTuple):
 
 @contextmanager
 def source(name: str) -> Iterator[None]:
-    """Record the block's savings under this name. Those of other library calls are not."""
+    """Record the savings inside a `with` block under this name. Other calls are not recorded."""
     token = _source.set(name)
     try:
         yield

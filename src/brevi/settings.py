@@ -32,7 +32,7 @@ class Setting(NamedTuple):
     parse: Callable[[str], object] = str
     """Turns the variable's text into what a file would hold."""
     from_project: Check | None = None
-    """Takes the place of `check` for a project's file."""
+    """Used instead of `check` for a project's file."""
     project_value: Literal["replaces", "adds", "ignored"] = "replaces"
     """What a project's value does to the user's. A list that adds comes before the user's."""
     harmless: tuple[object, ...] = ()
@@ -45,7 +45,7 @@ def read_table(
     settings: Mapping[str, Setting],
     warn: Callable[[str], None] | None = None,
 ) -> dict[str, Any]:
-    """Return the checked value of each setting that is given. With no root, no project is asked.
+    """Return the checked value of each given setting. With no root, skip the project's file.
 
     `warn` is told which of the project's values are ignored.
     """

@@ -209,7 +209,7 @@ def test_a_hub_is_paged_and_what_is_left_out_is_counted(tab):
 
 
 def test_folders_open_down_to_a_symbol(tab, sample):
-    tab.click("#trail a")
+    tab.click("#breadcrumbs a")
     tab.wait_for("h1", [sample.root.name])
     assert tab.texts(".arrow") == ["tests/ → shop/: 4 uses"]
     for name in ("shop", "store.py", "CachedStore"):
@@ -223,7 +223,7 @@ def test_names_paths_and_source_stay_text(tab):
     tab.click(".box", "échō")
     tab.wait_for("h1", ["échō"])
     assert MARKUP in tab.texts("#panel p code")[0]
-    tab.click("#trail a", ODD_FOLDER)
+    tab.click("#breadcrumbs a", ODD_FOLDER)
     tab.wait_for("h1", [ODD_FOLDER])
     assert tab.value("[document.querySelectorAll('img, b').length, 'ran' in window]") == [0, False]
 

@@ -50,7 +50,7 @@ def doctor(start: str | os.PathLike[str] = ".") -> Checkup:
     checks = [_python(), _git(root), _grammars(), _core(), _extras()]
     checks += [_folder("state", user_state()), _folder("cache", user_cache())]
     checks += [*_settings(root), *_agents(root)]
-    # The index would only fail for the same cause.
+    # Checking the index would only fail again for the same reason.
     if not any(
         c.status == "fault" and c.subject in ("git", "grammars", "settings") for c in checks
     ):

@@ -20,12 +20,12 @@ def main() -> NoReturn:
     # A stream that was closed before the start is None.
     sys.stdout = sys.stdout or open(os.devnull, "w")  # noqa: SIM115
     sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115
-    # The same bytes on every platform and in every locale.
+    # Write the same bytes on every platform and in every locale.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
-    # Nearly all that a command makes is needed until it ends. Looking for cycles in it, also at
-    # exit, would take a tenth of a query's time.
+    # Nearly every object lives until the command ends. Cycle collection, including at exit, would
+    # take a tenth of a query's time.
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
     if command := fast_command(sys.argv[1:]):
         code = exit_code_of(command)

@@ -9,7 +9,7 @@ from typing import Final, TypeVar
 
 import click
 
-from brevi.cli.answering import nothing_found
+from brevi.cli.answers import nothing_found
 from brevi.cli.printing import print_json, warn
 from brevi.cli.progress import ProgressLine
 from brevi.errors import NotFoundError

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Final
 import click
 
 from brevi.agents.hooks.events import AGENTS
-from brevi.cli.answering import json_option
+from brevi.cli.answers import json_option
 
 if TYPE_CHECKING:
     from brevi.agents.installation.api import Installation

@@ -53,7 +53,7 @@ def _reply(agent: str, data: bytes, folder: Path, warn: Warn) -> Fields | None:
     event = json.loads(data)
     if not isinstance(event, dict):
         raise ValueError("the event is not a JSON object")
-    # The first of each pair is Cursor's.
+    # In each pair of keys, the first is Cursor's.
     folders = [*(event.get("workspace_roots") or ())[:1], event.get("cwd")]
     session = event.get("conversation_id") or event.get("session_id") or ""
     # A command may have removed the folder that it ran in.

@@ -21,7 +21,7 @@ from brevi.output.api import delete_expired
 
 class FileChange(NamedTuple):
     path: str
-    """From the project's root, or absolute for a file of the user's."""
+    """Relative to the project's root, or absolute for one of the user's own files."""
     action: Literal["create", "update", "delete"]
     diff: tuple[str, ...]
     """Brevi's own entries or lines, each after `+` or `-`. No other setting is in it."""
@@ -71,7 +71,7 @@ def uninstall(
     """Remove what `install` added, and restore the entries that it updated."""
     root = find_root(Path(start))
     plan = _Plan(agent, root if project else None)
-    # In the opposite order, so that each edit finds the text that it left.
+    # Undo in reverse order, so that each edit finds the text as it left it.
     for target in reversed(plan.targets):
         file = plan.read(target)
         plan.revise(file, target.uninstalled(file, plan.recorded(target)))

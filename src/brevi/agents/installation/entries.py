@@ -53,7 +53,7 @@ class Server(NamedTuple):
 
     @property
     def off_switches(self) -> list[Switch]:
-        """In the entry, and in Gemini CLI's list."""
+        """Return the settings that turn the server off: in its entry, and in Gemini CLI's list."""
         return [((self.table, _NAME, "enabled"), False), (("mcp", "excluded"), _NAME)]
 
     def entries(self, document: Document) -> list[Entry]:
@@ -104,7 +104,7 @@ class Hooks(NamedTuple):
 
     agent: str
     matchers: Mapping[str, str]
-    """By event."""
+    """The matcher for each event."""
     shell: Shell
     fields: Mapping[str, object] = {}
     flat: bool = False
@@ -116,7 +116,7 @@ class Hooks(NamedTuple):
 
     @property
     def off_switches(self) -> list[Switch]:
-        """Claude Code's, and Gemini CLI's."""
+        """Return the settings that turn hooks off in Claude Code and in Gemini CLI."""
         return [
             (("disableAllHooks",), True),
             (("hooksConfig", "enabled"), False),

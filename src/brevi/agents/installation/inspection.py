@@ -19,7 +19,7 @@ class Registered(NamedTuple):
     """The server, the hooks or the plugin."""
     file: str = ""
     launcher: Launcher | None = None
-    """None if it is not there."""
+    """None if the entry is not in the file."""
     is_current: bool = False
     """Whether an install with the same launcher would change nothing."""
     obstacle: str = ""

@@ -37,7 +37,7 @@ _STDIO: Final = {"type": "stdio"}
 
 
 def layout(agent: str, root: Path | None) -> list[Choices]:
-    """Return the files of the project at `root`, or with none the user's."""
+    """Return the files of the project at `root`, or the user's files if `root` is None."""
     if agent not in AGENTS:
         raise BreviError(f"{agent!r} is not an agent; there are {', '.join(AGENTS)}")
     folder = project_folder(agent, root) if root else user_folder(agent).absolute()
@@ -72,7 +72,10 @@ def layout(agent: str, root: Path | None) -> list[Choices]:
 
 
 def _claude_state(folder: Path) -> list[Path]:
-    """It lies beside Claude Code's folder unless that was moved. An older name comes first."""
+    """Return the paths of Claude Code's state file, the older one first.
+
+    The newer one is beside Claude Code's folder, or inside it if the folder was moved.
+    """
     holder = folder if os.environ.get("CLAUDE_CONFIG_DIR") else folder.parent
     return [folder / ".config.json", holder / ".claude.json"]
 

@@ -33,14 +33,14 @@ class FileRecord(msgspec.Struct):
     own: dict[str, list[str]] = {}
     """The entries that the user already had. For each, the text that an install may replace."""
     checksum: int | None = None
-    """Of the plugin as `install` last wrote it, to notice the user's edits."""
+    """The checksum of the plugin as `install` last wrote it, to detect the user's edits."""
 
 
 class Record(msgspec.Struct):
     version: int = _FORMAT
     files: dict[str, FileRecord] = {}
     folders: list[str] = []
-    """Those that an install made."""
+    """The folders that `install` created."""
 
 
 def load() -> tuple[files.File, Record]:

@@ -164,7 +164,7 @@ class Plugin(NamedTuple):
 
 
 def _checksum(text: str) -> int:
-    """Git may convert the line ends."""
+    """Ignore line endings, which git may convert."""
     return zlib.crc32(text.replace("\r\n", "\n").encode(errors="surrogateescape"))
 
 

@@ -99,7 +99,7 @@ class TomlText(Document):
 
 
 def _parsed(text: str) -> dict[str, Any]:
-    # As text, so that `nan` equals itself.
+    # Compare as text, so that `nan` equals itself.
     return tomllib.loads(text, parse_float=str)
 
 

@@ -29,7 +29,7 @@ _SIDE_THREADS: Final = 4
 
 
 class Service:
-    """The graph's tools take turns on one thread. Nothing else ever waits for it."""
+    """Runs the tools. Graph tools queue on one thread, so the others never wait for a build."""
 
     def __init__(self, start: Path) -> None:
         self._graph = LongLivedGraph(start)
@@ -52,7 +52,7 @@ class Service:
                 self._graph_thread.submit(self._graph.prepare)
 
     def close(self) -> None:
-        """Wait for the calls that have begun. A process that is about to end need not."""
+        """Wait for the calls in progress. A process that is about to exit can skip this."""
         for threads in (self._graph_thread, self._side_threads):
             threads.shutdown(cancel_futures=True)
         self._graph.close()
@@ -110,7 +110,7 @@ def serve_stdio(service: Service) -> None:
 
 
 def _parsed(kind: type[Tool], arguments: dict[str, Any]) -> Tool:
-    """Models write null for an argument that they omit, and at times a number in quotes."""
+    """Parse arguments leniently: models send null for an omitted one, and numbers in quotes."""
     defaults = {field.name: field.default for field in msgspec.structs.fields(kind)}
     given = {
         name: _as_meant(value, defaults.get(name))
@@ -124,7 +124,7 @@ def _parsed(kind: type[Tool], arguments: dict[str, Any]) -> Tool:
 
 
 def _as_meant(value: object, default: object) -> object:
-    """They also write `lines` as a number, and a list as its JSON or as its one member."""
+    """Models also send `lines` as a number, and a list as a JSON string or as its only item."""
     if isinstance(default, str) and type(value) is int:
         return str(value)
     if isinstance(default, tuple) and isinstance(value, str):
@@ -137,7 +137,7 @@ def _as_meant(value: object, default: object) -> object:
 def _described(name: str, kind: type[Tool]) -> types.Tool:
     (schema,) = msgspec.json.schema_components([kind])[1].values()
     for argument in schema["properties"].values():
-        # Checked all the same, but not worth their tokens.
+        # These constraints are still checked, but are not worth their tokens in the schema.
         for detail in (argument, argument.get("items", {})):
             for bound in ("minimum", "minLength", "maxLength"):
                 detail.pop(bound, None)

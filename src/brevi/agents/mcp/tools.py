@@ -1,6 +1,6 @@
-"""The tools. Each is its arguments, its description as a docstring, and one call of the library.
+"""The MCP tools. Each is a class of arguments that makes one call to the library.
 
-Every word of a description is paid for in each request of each session.
+A tool's docstring is its description for the model. Every word of it costs tokens in every request.
 """
 
 from __future__ import annotations
@@ -54,7 +54,7 @@ class Project(NamedTuple):
 class Tool(Struct, forbid_unknown_fields=True):
     uses_graph: ClassVar[bool] = True
     remedy: ClassVar[str] = "ask a narrower question, or run the brevi command"
-    """For an answer that is too long."""
+    """The advice to give when an answer is too long."""
 
     def answer(self, project: Project) -> Iterable[str]:
         raise NotImplementedError
@@ -247,7 +247,7 @@ class IgnoreGenerate(Tool):
         from brevi.ignore.api import Gitignore
 
         generated = Gitignore(project.start).generate(extra=self.extra)
-        # As comments, so that the answer can be saved as it is.
+        # The notes are comments, so that the answer can be saved as it is.
         notes = "".join(f"# {' '.join(note.splitlines())}\n" for note in generated.notes)
         return [generated.text + notes]
 

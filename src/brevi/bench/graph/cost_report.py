@@ -73,7 +73,7 @@ def lines(rows: Sequence[Cost]) -> Iterator[str]:
             ],
             (_ratios(row, theirs.get(row.repository)) for row in ours),
         )
-        yield from ("The target for a sync is set for Django.", "")
+        yield from ("The target for a sync was set for a project of Django's size.", "")
     yield from table(
         ["Repository", "Files", "Edited file", "Renamed file", "Deleted file", "Symbol"],
         map(_subjects, {row.repository: row for row in rows}.values()),

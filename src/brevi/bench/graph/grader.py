@@ -54,8 +54,7 @@ class Grade(msgspec.Struct, frozen=True):
     """The internal sites that were not found, by cause."""
     pairs_found: int = 0
     pairs: int = 0
-    """Distinct (calling file, target) pairs. They are fair to a tool that keeps one site of each.
-    """
+    """Distinct (calling file, target) pairs, for tools that keep one call site of each pair."""
 
     def __post_init__(self) -> None:
         edges = self.correct, self.wrong, self.dispatch, self.unjudged, self.uncovered

@@ -114,4 +114,8 @@ def _losses(matches: Sequence[Match]) -> Iterator[str]:
         for each in matches
         if each.verdict == "loss"
     ]
-    yield from ("Brevi loses:", "", *losses, "") if losses else ("Brevi has no loss.", "")
+    yield from (
+        ("Brevi loses:", "", *losses, "")
+        if losses
+        else ("No other tool is ahead of Brevi on any repository.", "")
+    )

@@ -7,7 +7,7 @@ from typing import Final
 
 import click
 
-from brevi.cli import answering, graph_options
+from brevi.cli import answers, graph_options
 from brevi.cli.printing import print_json, print_lines, warn
 from brevi.graph.tasks.affected import wording
 
@@ -49,7 +49,7 @@ def _marking_failure(*, as_json: bool) -> Iterator[None]:
 )
 @click.option("--why", is_flag=True, help="Show the chain from each test file to the change.")
 @graph_options.budget_option()
-@answering.json_option
+@answers.json_option
 def affected(
     files: tuple[str, ...], since: str | None, why: bool, budget: int | None, as_json: bool
 ) -> None:
@@ -74,4 +74,4 @@ def affected(
     else:
         print_lines(test.file for test in selection.tests)
     if not selection.tests:
-        answering.nothing_found()
+        answers.nothing_found()

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 import click
 
-from brevi.cli import answering, graph_options
+from brevi.cli import answers, graph_options
 from brevi.graph import render
 
 
@@ -11,7 +11,7 @@ from brevi.graph import render
 @graph_options.depth_option(1)
 @graph_options.limit_option(50, "calls")
 @graph_options.unresolved_option
-@answering.json_option
+@answers.json_option
 def callers(
     symbol: str, depth: int | None, limit: int | None, unresolved: bool, as_json: bool
 ) -> None:
@@ -25,4 +25,4 @@ def callers(
     """
     with graph_options.open_graph(as_json) as graph:
         answer = graph.callers(symbol, depth=depth, limit=limit, unresolved=unresolved)
-    answering.tell(answer, render.callers, as_json)
+    answers.tell(answer, render.callers, as_json)

@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from brevi.cli.answering import json_option, tell
+from brevi.cli.answers import json_option, tell
 from brevi.cli.graph_options import budget_option, open_graph
 from brevi.graph.snapshot.decoding import normalise
 from brevi.graph.tasks.context import lines

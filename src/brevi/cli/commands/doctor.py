@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from brevi.cli.answering import json_option, tell
+from brevi.cli.answers import json_option, tell
 
 if TYPE_CHECKING:
     from brevi.agents.doctor import Checkup

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 import click
 
-from brevi.cli import answering, graph_options
+from brevi.cli import answers, graph_options
 from brevi.graph import render
 
 
@@ -11,7 +11,7 @@ from brevi.graph import render
 @graph_options.depth_option(3)
 @graph_options.limit_option(50, "symbols")
 @graph_options.unresolved_option
-@answering.json_option
+@answers.json_option
 def impact(
     symbol: str, depth: int | None, limit: int | None, unresolved: bool, as_json: bool
 ) -> None:
@@ -23,4 +23,4 @@ def impact(
     """
     with graph_options.open_graph(as_json) as graph:
         answer = graph.impact(symbol, depth=depth, limit=limit, unresolved=unresolved)
-    answering.tell(answer, render.impact, as_json)
+    answers.tell(answer, render.impact, as_json)

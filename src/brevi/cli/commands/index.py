@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager, nullcontext, suppress
 
 import click
 
-from brevi.cli.answering import json_option, tell
+from brevi.cli.answers import json_option, tell
 from brevi.cli.graph_options import open_graph
 from brevi.cli.printing import warn
 from brevi.cli.progress import ProgressLine

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from brevi.cli.answering import tell
+from brevi.cli.answers import tell
 from brevi.cli.install_options import in_words, installation_options
 
 

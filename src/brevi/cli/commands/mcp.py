@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Final
 
 import click
 
-from brevi.cli.answering import tell
+from brevi.cli.answers import tell
 from brevi.cli.exits import INTERRUPTED
 
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 import click
 
-from brevi.cli.answering import json_option, tell
+from brevi.cli.answers import json_option, tell
 from brevi.cli.graph_options import limit_option, open_graph
 from brevi.graph import render
 

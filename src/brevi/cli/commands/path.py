@@ -2,7 +2,7 @@ from __future__ import annotations
 
 import click
 
-from brevi.cli import answering, graph_options
+from brevi.cli import answers, graph_options
 from brevi.graph import render
 
 
@@ -11,7 +11,7 @@ from brevi.graph import render
 @click.argument("end", metavar="TO")
 @graph_options.depth_option(0)
 @graph_options.unresolved_option
-@answering.json_option
+@answers.json_option
 def path(start: str, end: str, depth: int | None, unresolved: bool, as_json: bool) -> None:
     """Find a shortest chain of calls from the symbol FROM to the symbol TO.
 
@@ -21,6 +21,6 @@ def path(start: str, end: str, depth: int | None, unresolved: bool, as_json: boo
     """
     with graph_options.open_graph(as_json) as graph:
         route = graph.path(start, end, depth=depth, unresolved=unresolved)
-    answering.tell(route, render.route, as_json)
+    answers.tell(route, render.route, as_json)
     if not route.calls:
-        answering.nothing_found()
+        answers.nothing_found()

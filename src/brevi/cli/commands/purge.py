@@ -2,7 +2,7 @@ from __future__ import annotations
 
 import click
 
-from brevi.cli.answering import json_option
+from brevi.cli.answers import json_option
 from brevi.cli.printing import print_json, print_lines
 from brevi.output import api
 

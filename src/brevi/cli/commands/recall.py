@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from brevi.cli.answering import json_option, nothing_found
+from brevi.cli.answers import json_option, nothing_found
 from brevi.cli.printing import print_bytes, print_json, warn
 from brevi.cli.trim_io import in_json
 from brevi.output import api

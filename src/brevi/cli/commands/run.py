@@ -13,7 +13,7 @@ from brevi.output import api
 
 @click.command(
     short_help="Run a command, and print its output shortened.",
-    # All that follows the command's name is the command's own.
+    # Every argument after the command's name belongs to that command.
     context_settings={"allow_interspersed_args": False},
 )
 @click.argument("command", metavar="[--] COMMAND...", nargs=-1, required=True)

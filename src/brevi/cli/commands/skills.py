@@ -11,7 +11,7 @@ from brevi.catalog.api import Rewriter, SkillCatalog
 from brevi.catalog.entries import Skill
 from brevi.catalog.loaders import read_queries
 from brevi.catalog.profile_writer import Profiled
-from brevi.cli.answering import json_option, nothing_found, tell
+from brevi.cli.answers import json_option, nothing_found, tell
 from brevi.cli.catalog_options import (
     check_queries,
     path_option,

@@ -7,14 +7,14 @@ from typing import Final
 import click
 
 from brevi.agents import savings
-from brevi.cli import answering
+from brevi.cli import answers
 
 _COLUMNS: Final = ("shortened", "bytes before", "after", "recalled", "bytes saved", "~tokens")
 
 
 @click.command(short_help="Show what Brevi has saved.")
 @click.option("--days", metavar="N", type=click.IntRange(1), help="Only the last N days.")
-@answering.json_option
+@answers.json_option
 def stats(days: int | None, as_json: bool) -> None:
     """Show the bytes and tokens saved in all projects, by source and by day, and how often
     `recall` was needed.
@@ -23,7 +23,7 @@ def stats(days: int | None, as_json: bool) -> None:
     Example:
       brevi stats --days 7
     """
-    answering.tell(savings.stats(days=days), partial(_in_words, days=days), as_json)
+    answers.tell(savings.stats(days=days), partial(_in_words, days=days), as_json)
 
 
 def _in_words(answer: savings.Savings, days: int | None) -> Iterator[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import click
 
-from brevi.cli.answering import json_option, tell
+from brevi.cli.answers import json_option, tell
 from brevi.cli.graph_options import limit_option, open_graph
 from brevi.graph import render
 from brevi.graph.answers import Status

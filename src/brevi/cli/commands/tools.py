@@ -8,7 +8,7 @@ import click
 from brevi.catalog.api import ToolCatalog
 from brevi.catalog.entries import TOOL_MODES
 from brevi.catalog.loaders import read_queries
-from brevi.cli.answering import json_option, tell
+from brevi.cli.answers import json_option, tell
 from brevi.cli.catalog_options import (
     TOOLS_BUDGET_HELP,
     check_queries,

@@ -6,7 +6,7 @@ from typing import Any, Final, TypeVar
 
 import click
 
-from brevi.cli.answering import json_option
+from brevi.cli.answers import json_option
 from brevi.cli.trim_io import trim_standard_input
 from brevi.output.marks import DEFAULT_BUDGET
 from brevi.output.settings import MODES

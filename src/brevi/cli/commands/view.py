@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from brevi.atomic import replace_file, write_output
-from brevi.cli.answering import json_option, tell
+from brevi.cli.answers import json_option, tell
 from brevi.cli.graph_options import open_graph
 from brevi.cli.printing import print_bytes, warn
 from brevi.errors import BreviError

@@ -30,8 +30,7 @@ _LINKS: Final = """
     FROM edges JOIN files ON files.id = edges.file
 """
 _ENDS_OUTSIDE: Final = f"(+edges.kind = {EdgeKind.OVERRIDES:d} AND +source = +target)"
-"""Matches a method's edge to itself, which records that it overrides a method outside the project.
-"""
+"""Matches a method's edge to itself, which means that it overrides an external method."""
 
 
 class Node(NamedTuple):

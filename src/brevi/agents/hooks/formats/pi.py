@@ -40,7 +40,7 @@ def _after_command(event: Fields, context: HookContext) -> Fields | None:
     is_cut = _CUT.fullmatch(last)
     stream = cut_from(event.get("saved"), before if is_cut else printed)
     if is_cut and not stream.saved:
-        # Only the end is at hand, as after a timeout, and the note says where the rest is.
+        # Only the end of the output is here, as after a timeout. The note says where the rest is.
         notes.insert(0, last)
     [output] = shorten([stream], event["command"], exit_code, context)
     return {"output": "\n\n".join([output.rstrip("\n"), *notes])} if output else None

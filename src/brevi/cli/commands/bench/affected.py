@@ -6,9 +6,9 @@ import sys
 
 import click
 
-from brevi.cli.answering import json_option
+from brevi.cli.answers import json_option
 from brevi.cli.commands.bench.extra import require
-from brevi.cli.commands.bench.gating import conclude
+from brevi.cli.commands.bench.gates import conclude
 from brevi.cli.printing import warn
 
 
@@ -46,7 +46,7 @@ def affected(
     require("psutil")
     from brevi.bench.graph.affected_tests import measure, report
 
-    # Not resolved: a virtual environment's Python is a link out of it.
+    # Do not resolve links: a virtual environment's Python is a link to the base interpreter.
     program = os.path.abspath(shutil.which(python) or python) if python else sys.executable
     source = context.obj / folder
     results = measure(source, functions=functions, seed=seed, python=program, progress=warn)

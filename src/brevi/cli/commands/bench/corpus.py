@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from brevi.cli.answering import json_option, tell
+from brevi.cli.answers import json_option, tell
 from brevi.cli.printing import warn
 from brevi.errors import NotFoundError
 from brevi.folders import find_root, user_state

@@ -9,9 +9,9 @@ from typing import Final, TypeVar
 
 import click
 
-from brevi.cli.answering import json_option
+from brevi.cli.answers import json_option
 from brevi.cli.commands.bench.extra import require
-from brevi.cli.commands.bench.gating import conclude_with, results_option
+from brevi.cli.commands.bench.gates import conclude_with, results_option
 from brevi.cli.printing import warn
 from brevi.errors import BreviError
 

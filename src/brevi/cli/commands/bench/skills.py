@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from brevi.cli.answering import json_option
+from brevi.cli.answers import json_option
 from brevi.cli.commands.bench.extra import require
-from brevi.cli.commands.bench.gating import conclude, read_bounds, results_option
+from brevi.cli.commands.bench.gates import conclude, read_bounds, results_option
 from brevi.cli.printing import json_line, warn
 from brevi.endpoint import Endpoint
 from brevi.folders import find_root, user_cache

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from brevi.cli.answering import tell
+from brevi.cli.answers import tell
 from brevi.cli.commands.ignore.options import (
     explain_option,
     extra_option,

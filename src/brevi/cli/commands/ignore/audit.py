@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import click
 
-from brevi.cli.answering import tell
+from brevi.cli.answers import tell
 from brevi.cli.commands.ignore.options import keep_option, with_gitignore
 from brevi.ignore.api import Audited, Gitignore
 from brevi.ignore.messages import hiding_lines, waived_lines

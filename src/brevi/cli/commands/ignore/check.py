@@ -2,7 +2,7 @@ from __future__ import annotations
 
 import click
 
-from brevi.cli.answering import tell
+from brevi.cli.answers import tell
 from brevi.cli.commands.ignore.options import keep_option, print_notes, with_gitignore
 from brevi.ignore import messages
 from brevi.ignore.api import Gitignore

@@ -5,7 +5,7 @@ from typing import Final
 
 import click
 
-from brevi.cli.answering import nothing_found, tell
+from brevi.cli.answers import nothing_found, tell
 from brevi.cli.commands.ignore.options import with_gitignore
 from brevi.ignore.api import Detected, Gitignore
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import click
 
-from brevi.cli.answering import nothing_found, tell
+from brevi.cli.answers import nothing_found, tell
 from brevi.cli.commands.ignore.options import with_gitignore
 from brevi.ignore.api import Explained, Gitignore, Verdict
 

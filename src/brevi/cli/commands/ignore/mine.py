@@ -10,7 +10,7 @@ from typing import Any, TypeVar, cast
 import click
 
 from brevi.atomic import write_output
-from brevi.cli.answering import json_option
+from brevi.cli.answers import json_option
 from brevi.cli.commands.ignore.options import print_file
 from brevi.cli.printing import print_json, warn
 from brevi.errors import BreviError

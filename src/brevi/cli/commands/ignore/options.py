@@ -10,7 +10,7 @@ from typing import Any, Final
 
 import click
 
-from brevi.cli.answering import json_option
+from brevi.cli.answers import json_option
 from brevi.cli.printing import print_bytes, print_lines, warn
 from brevi.errors import BreviError
 from brevi.ignore.api import Gitignore

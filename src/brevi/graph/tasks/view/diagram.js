@@ -42,7 +42,7 @@ function arrange(boxes, arrows, direction) {
   return { boxes, width, height, direction };
 }
 
-// A curve that leaves one box and enters the other square to their sides.
+// A curve that leaves one box and enters the other at right angles.
 function course({ from, to, points }) {
   const [along, across, length] = drawn.direction === "LR" ? ["x", "y", "width"] : ["y", "x", "height"];
   const sign = Math.sign(to[along] - from[along]);
@@ -50,7 +50,7 @@ function course({ from, to, points }) {
     [along]: box[along] + toward * (box[length] / 2 + clearance),
     [across]: box[across] + (sign < 0 ? 14 : 0),
   });
-  // Dagre bends an arrow in every gap and in every rank that it passes. The ranks' are enough.
+  // Dagre adds a bend in every rank and every gap between ranks. Keep only those in ranks.
   const passing = (point) => {
     const inRank = drawn.boxes.filter((box) => Math.abs(box[along] - point[along]) < 1);
     const reach = Math.max(0, ...inRank.map((box) => box[length] / 2));

@@ -1,10 +1,10 @@
-// The parts that the page is built of. The project's text only ever becomes a text node.
+// Builders for the page's elements. Text from the project is only ever put in text nodes.
 
 const byId = (id) => document.getElementById(id);
 const number = (n) => n.toLocaleString("en");
 const counted = (n, noun) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
 
-// Spell out each character that is not seen, such as a change of direction.
+// Escape invisible characters, such as bidirectional overrides.
 function legible(text) {
   const spelt = (c) => (c === "\t" ? c : `\\u{${c.codePointAt(0).toString(16)}}`);
   return text.replace(/[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu, spelt);
@@ -20,7 +20,7 @@ function element(selector, attributes, ...children) {
   return made;
 }
 
-// An address names a symbol, not its row, so that a bookmark outlives the page's next writing.
+// A URL names a symbol and not its row, so a bookmark still works after the page is rebuilt.
 function addressOf(subject, more = {}) {
   const fields = subject.file
     ? { path: subject.file.path, name: subject.name, line: subject.line }

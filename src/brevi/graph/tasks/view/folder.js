@@ -1,9 +1,9 @@
-// A folder as its parts and the uses between them; a file as its symbols and the uses between them.
+// The views of a folder and of a file: their contents, and the dependencies among them.
 
 const PARTS = 20;
 const ARROWS = 26;
 
-// Pass over folders that hold nothing but one other folder, as those of a Java package do.
+// Skip folders that hold only one other folder, as in a Java package.
 function opened(place) {
   const isBare = place.children.length === 1 && place.children[0].kind === "folder";
   return isBare ? opened(place.children[0]) : place;
@@ -54,7 +54,7 @@ function drawParts(boxes, total, noun, boxOf, found) {
   return omitted.length ? `${legend} Not drawn: ${omitted.join(", ")}.` : legend;
 }
 
-// The places beside this one, or beside a folder above it, that its links lead to or come from.
+// The siblings of this place or of its ancestors that it has edges to or from.
 function outsideSection(title, place, found, end) {
   const above = new Set(ancestry(place));
   const beside = (other) => (above.has(other.parent) ? other : beside(other.parent));

@@ -1,4 +1,4 @@
-// The address says what is shown, so the browser's own history is the way back.
+// The URL holds the current view, so the browser's back button works.
 
 function subjectAt(address) {
   if (!address.has("path")) return symbols[project.start] ?? root;
@@ -7,7 +7,7 @@ function subjectAt(address) {
   return named.find((symbol) => symbol.line === Number(address.get("line"))) ?? named[0] ?? place;
 }
 
-function trailTo(subject) {
+function breadcrumbsTo(subject) {
   const steps = ancestry(subject.file ?? opened(subject));
   const owners = [];
   for (let at = subject; at.owner; at = at.owner) owners.unshift(at);
@@ -25,7 +25,7 @@ function show() {
   const { caption, panel } = subject.file ? showSymbol(subject, address) : showPlace(subject);
   document.title = legible(subject === root ? root.name : `${subject.name} · ${root.name}`);
   byId("caption").textContent = caption;
-  byId("trail").replaceChildren(...trailTo(subject));
+  byId("breadcrumbs").replaceChildren(...breadcrumbsTo(subject));
   byId("panel").replaceChildren(...panel.filter(Boolean));
   byId("panel").scrollTop = 0;
   fit();

@@ -1,4 +1,4 @@
-// The project: the tables of contents.py as objects, and the questions that are asked of them.
+// Turns the tables from contents.py into objects, and answers queries on them.
 
 const project = JSON.parse(document.getElementById("contents").textContent);
 

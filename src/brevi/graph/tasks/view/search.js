@@ -81,6 +81,6 @@ searchBox.onkeydown = (event) => {
   else return;
   event.preventDefault();
 };
-// The box would otherwise lose the focus, and the list be gone, before the click lands.
+// Otherwise the search box would lose the focus, and close the list, before the click.
 matchList.onmousedown = (event) => event.preventDefault();
 matchList.onclick = () => searchBox.blur();

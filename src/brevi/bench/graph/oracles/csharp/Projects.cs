@@ -88,7 +88,7 @@ class Projects(Request request)
         }
         var friends = named("InternalsVisibleTo").Select(each => (string)each.Attribute("Include"))
             .Select(each => each?.Replace("$(AssemblyName)", Path.GetFileNameWithoutExtension(project)))
-            // Nothing is signed here, so a friend that is named with its key is named again without.
+            // Nothing is signed here, so InternalsVisibleTo is repeated without its public key.
             .Concat(trees.SelectMany(tree => Regex.Matches(tree.ToString(), Friend)).Select(each => each.Groups[1].Value));
         return string.Concat(usings.Select(each => $"global using {each};\n").Concat(friends.Select(
             each => $"[assembly: System.Runtime.CompilerServices.InternalsVisibleTo(\"{each}\")]\n")));

@@ -112,7 +112,7 @@ public class Calls {
         targets.stream().distinct().map(Calls::target).collect(Collectors.joining(",")));
   }
 
-  /** A missing type fits anything, so a choice that rests on one says nothing. */
+  /** A missing type fits anything, so an overload chosen by one is unreliable. */
   static boolean isSure(ResolvedCall<?> call) {
     var callee = call.getResultingDescriptor();
     if (ErrorUtils.isError(callee) || !call.getStatus().possibleTransformToSuccess()) return false;
@@ -164,7 +164,7 @@ public class Calls {
     return found;
   }
 
-  /** An `expect` declaration and its `actual` are spellings of one answer. */
+  /** An `expect` declaration and its `actual` are equivalent answers. */
   static boolean isPlatformed(KtNamedDeclaration declaration) {
     for (KtDeclaration each = declaration; each != null; each = PsiTreeUtil.getParentOfType(each, KtClassOrObject.class)) {
       if (each.hasModifier(org.jetbrains.kotlin.lexer.KtTokens.EXPECT_KEYWORD)) return true;

@@ -27,7 +27,7 @@ const OPTIONS = {
 const disk = { ...ts.sys, fileExists: (file) => isInside(file) && ts.sys.fileExists(file) };
 const isInside = (file) => file.startsWith(`${root}/`) && !file.includes("/node_modules/", root.length);
 
-/** Of a folder's settings, only those that say where modules are. */
+/** A folder's compiler options, limited to those that locate modules. */
 const settings = remembered((folder) => {
   const file = ["tsconfig.json", "jsconfig.json"].map((name) => `${folder}/${name}`).find(disk.fileExists);
   if (!file) return folder.length > root.length ? settings(path.posix.dirname(folder)) : OPTIONS;
@@ -109,7 +109,7 @@ function declarationsOf(name) {
   return (symbol?.declarations ?? []).filter((each) => !isType(each));
 }
 
-/** What a declaration is given where it is written. */
+/** A declaration's initial value. */
 function given(declaration) {
   if (ts.isShorthandPropertyAssignment(declaration)) return declaration.name;
   if (ts.isExportAssignment(declaration)) return unwrapped(declaration.expression);
@@ -119,7 +119,7 @@ function given(declaration) {
   return canChange ? undefined : unwrapped(declaration.initializer);
 }
 
-/** Every spelling of what a name stands for, and whether that is surely a function or a class. */
+/** Every declaration that a name refers to, and whether it is surely a function or a class. */
 function follow(name, seen = new Set()) {
   const found = { declarations: [], isDirect: false };
   for (const declaration of declarationsOf(name).filter((each) => isOurs(each) && !seen.has(each))) {

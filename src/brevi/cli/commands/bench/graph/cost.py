@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from brevi.cli.answering import json_option, tell
+from brevi.cli.answers import json_option, tell
 from brevi.cli.commands.bench.extra import require
 from brevi.cli.commands.bench.graph.options import located, lock_option, open_bench, publish
 from brevi.cli.printing import print_json, warn
@@ -126,7 +126,7 @@ def _scale(options: dict[str, Any], runs: int, copies: int) -> None:
 
 
 def _open(options: dict[str, Any]) -> Bench:
-    """No key is looked up by a folder's name here, so namesakes are numbered and not refused."""
+    """Open the bench. Folders with the same name are numbered, since no key is looked up here."""
     names = [located(folder).resolve().name for folder in options["what"]]
     if options["corpus"] or len(set(names)) == len(names):
         return open_bench(options)

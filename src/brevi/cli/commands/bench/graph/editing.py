@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from brevi.cli.answering import json_option, tell
+from brevi.cli.answers import json_option, tell
 from brevi.cli.commands.bench.extra import require
 from brevi.cli.printing import warn
 

@@ -1,4 +1,4 @@
-"""What the graph's experiments share: which repositories and arms, and where the results go."""
+"""The options that the graph's experiments share: repositories, arms and the results folder."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Final, TypeVar
 
 import click
 
-from brevi.cli.answering import json_option
+from brevi.cli.answers import json_option
 from brevi.cli.commands.bench.extra import require
 from brevi.cli.printing import print_json, print_lines, warn
 
@@ -101,7 +101,7 @@ def publish(
 
 
 def _arguments(options: dict[str, Any]) -> list[str]:
-    """What repeats the run on another machine, so with none of this one's paths."""
+    """Return arguments that repeat this run on another machine, with no local paths."""
     if options["corpus"]:
         where = ["--corpus", "CORPUS", *options["what"]]
     else:

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 import click
 
-from brevi.cli.answering import json_option, tell
+from brevi.cli.answers import json_option, tell
 from brevi.cli.commands.bench.extra import require
 from brevi.cli.printing import warn
 

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 import click
 
-from brevi.cli.answering import json_option
+from brevi.cli.answers import json_option
 from brevi.cli.commands.bench.extra import require
 from brevi.cli.commands.bench.graph.options import located, publish
 

@@ -1,4 +1,4 @@
-"""What the gated benchmarks share: bounds that the user moves, and the exit status."""
+"""Shared by the benchmarks that have gates: overriding a bound, and the exit status."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import Final, NoReturn, TypeVar
 
 import click
 
-from brevi.cli.answering import tell
+from brevi.cli.answers import tell
 from brevi.cli.printing import stop_writing
 
 T = TypeVar("T")
@@ -47,6 +47,6 @@ def conclude_with(
     try:
         tell(results, in_words, as_json)
     except BrokenPipeError:
-        # A reader that has seen enough must not turn a failure into a success.
+        # A closed pipe, as with `| head`, must not turn a failure into a success.
         stop_writing()
     raise click.exceptions.Exit(status)
