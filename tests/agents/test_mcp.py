@@ -127,7 +127,7 @@ def test_a_mistake_is_a_tool_error_that_helps(shop, tool, arguments, hint):
 def test_affected_lists_the_tests_and_says_what_it_cannot_know(shop):
     answer = ask(shop, "affected", files=["shop/cart.py"])
     assert answer == "1 of 1 test files\ntests/test_cart.py"
-    assert "cannot know what gone.cfg affects" in ask(shop, "affected", files=["gone.cfg"])
+    assert "cannot follow gone.cfg" in ask(shop, "affected", files=["gone.cfg"])
 
 
 @pytest.mark.parametrize("files", ["shop/cart.py", '["shop/cart.py"]'])
