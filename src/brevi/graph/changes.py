@@ -40,7 +40,8 @@ def changed_keys(old: Facts | None, new: Facts | None) -> set[int]:
     comparison = _Comparison(old, new)
     if not comparison.same_header():
         return keys | {reads.contents_key(new.path)}
-    return keys | {reads.name_key(new.path, name) for name in comparison.changed_names()}
+    contents = reads.contents_key(new.path)
+    return keys | {reads.name_key(contents, name) for name in comparison.changed_names()}
 
 
 def _existence_keys(facts: Facts) -> set[int]:

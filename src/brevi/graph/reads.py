@@ -21,14 +21,14 @@ def _key(text: str) -> int:
     return crc32(text.encode("utf-8", "surrogatepass"))
 
 
-def name_key(path: str, name: str) -> int:
-    """A name in a file: one of the module's, or a member of any type that the file declares."""
-    return _key(f"{path}\0{name}")
-
-
 def contents_key(path: str) -> int:
     """A file as a whole: that it has facts, and its namespace, platforms and wildcard imports."""
     return _key(f"{path}\0")
+
+
+def name_key(contents: int, name: str) -> int:
+    """A name in the file with this `contents_key`: the module's, or a member of any type there."""
+    return crc32(name.encode("utf-8", "surrogatepass"), contents)
 
 
 def file_key(path: str) -> int:

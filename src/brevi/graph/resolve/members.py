@@ -121,12 +121,12 @@ class Members(Component):
             if not self._is_overloadable(own):
                 return own
             found += conjuncts(own)
-        this = self.values.make(TypeVariable, symbol)
         for ancestor, _ in self.evaluator.hierarchy.mro(symbol).ancestors[1:]:
             member = rules.own_member(ancestor.head, name)
             if member is None:
                 continue
             if member.variables:
+                this = self.values.make(TypeVariable, symbol)
                 its_this = self.values.make(TypeVariable, ancestor.head)
                 seen_as = this if symbol.declaration.kind in Kind.CLASSES else ancestor
                 bindings = {**self.evaluator.generics.bindings(ancestor), its_this: seen_as}

@@ -46,10 +46,10 @@ class Files:
         self._read_log = memo.read_log
 
     def unit(self, path: str) -> Unit:
-        self._read_log.append(reads.contents_key(path))
         unit = self.units.get(path)
         if unit is None:
             unit = self.units[path] = Unit(self._project.load(path))
+        self._read_log.append(unit.key)
         return unit
 
     def exists(self, path: str) -> bool:
@@ -90,13 +90,13 @@ class Files:
     def member(self, symbol: Symbol, name: str) -> Ref | None:
         """Return what a module or a type declares under a name, not counting what it inherits."""
         if not symbol.unit.standard:
-            self._read_log.append(reads.name_key(symbol.unit.path, name))
+            self._read_log.append(reads.name_key(symbol.unit.key, name))
         members = symbol.declaration.members
         return members.get(name) if members else None
 
     def member_names(self, symbol: Symbol) -> Collection[str]:
         if not symbol.unit.standard:
-            self._read_log.append(reads.name_key(symbol.unit.path, reads.EVERY_MEMBER))
+            self._read_log.append(reads.name_key(symbol.unit.key, reads.EVERY_MEMBER))
         return symbol.declaration.members or ()
 
 

@@ -86,7 +86,7 @@ class Resolver:
 
     def _resolve_section(self, unit: Unit, indexes: range) -> Section:
         cycles = self._memo.cycles
-        self._memo.read_log.append(reads.contents_key(unit.path))
+        self._memo.read_log.append(unit.key)
         evaluator = self._evaluator(unit.facts.language)
         calls = sites.Sites(evaluator, unit)
         calls.resolve(unit.facts.sites[indexes.start : indexes.stop])

@@ -74,6 +74,10 @@ class Outcome:
         """Each has the kind of edge, the target's id and the evidence."""
 
 
+_NO_TARGETS: Final = [Outcome(status, []) for status in range(NO_CALL)]
+"""Most sites make no edge, so they share one outcome for each status."""
+
+
 class Sites:
     def __init__(self, evaluator: Evaluator, unit: Unit) -> None:
         self.evaluator = evaluator
@@ -118,7 +122,7 @@ class Sites:
             targets = [(_BUILDS, each, "literal") for each in ids]
         else:
             targets = self._references(site, value)
-        return Outcome(RESOLVED, targets)
+        return Outcome(RESOLVED, targets) if targets else _NO_TARGETS[RESOLVED]
 
     # Calls
 
@@ -137,13 +141,17 @@ class Sites:
                 and type(callee) is Function
                 and callee.head.declaration.kind == Kind.CONSTRUCTOR
             ):
-                status = min(status, _add(found, _INSTANTIATES, callee.head))
+                its_status = _add(found, _INSTANTIATES, callee.head)
             else:
-                status = min(status, self._targets(callee, call, found))
-        if not found:
+                its_status = self._targets(callee, call, found)
+            if its_status < status:
+                status = its_status
+        if not found and status == UNRESOLVED:
             # A call of a parameter or a local goes through a variable, whatever that holds.
             through_variable = type(origin(self.evaluator, self.unit, call.callee)) not in _NAMES
-            return Outcome(INDIRECT if status == UNRESOLVED and through_variable else status, [])
+            status = INDIRECT if through_variable else UNRESOLVED
+        if not found:
+            return _NO_TARGETS[status]
         if found[0][1].declaration.kind == Kind.MACRO:
             return Outcome(NO_CALL, [(_REFERENCES, found[0][1].declaration.id, "macro")])
         how = evidence(self.evaluator, self.unit, call.callee)

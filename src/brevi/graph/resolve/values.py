@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING, Any, Final, Generic, NamedTuple, TypeAlias, Ty
 from mypy_extensions import mypyc_attr
 
 from brevi.graph.expressions import Declared, Opcode, Ref
+from brevi.graph.reads import contents_key
 
 if TYPE_CHECKING:
     from brevi.graph.facts import Facts
@@ -30,11 +31,13 @@ DEPTH_LIMIT: Final = 10
 class Unit:
     """A compilation unit: one file's facts, and the values of its expressions so far."""
 
-    __slots__ = ("_symbols", "expressions", "facts", "folder", "path", "standard", "values")
+    __slots__ = ("_symbols", "expressions", "facts", "folder", "key", "path", "standard", "values")
 
     def __init__(self, facts: Facts, *, standard: bool = False) -> None:
         self.facts = facts
         self.path = facts.path
+        self.key = contents_key(facts.path)
+        """What the read log records when the file is read."""
         self.folder = facts.path.rpartition("/")[0]
         self.expressions = facts.expressions
         self.standard = standard
@@ -294,7 +297,7 @@ class Values:
         kind = type(value)
         if kind is TypeVariable:
             return bindings.get(value, value)
-        parts = tuple([self.substitute(part, bindings) for part in value.parts])
+        parts = tuple([self.substitute(p, bindings) if p.variables else p for p in value.parts])
         if parts == value.parts:
             return value
         if kind is Union:

@@ -72,11 +72,13 @@ class Overloads(Component):
                 position += 1
             taken.append(index)
             found.append(None if index == UNMATCHED else parameters[index])
-        agrees = UNMATCHED not in taken
+        if UNMATCHED in taken:
+            return found, False
         for index in range(position, len(parameters)):
-            if agrees and index not in taken and not parameters[index].optional:
-                agrees = self.may_omit(function, parameters[index])
-        return found, agrees
+            parameter = parameters[index]
+            if not (parameter.optional or index in taken or self.may_omit(function, parameter)):
+                return found, False
+        return found, True
 
     def parameters(self, function: Function, site: CallSite) -> Parameters:
         """Return the parameters as the caller sees them."""
