@@ -264,9 +264,8 @@ def test_a_gap_is_named_and_its_tests_come_last(project):
 def test_a_mock_starts_nothing_and_a_changed_test_reaches_no_gap(project):
     mocked = "from unittest.mock import patch\n@patch('os.system')\ndef test_it(system): ...\n"
     assert change(project, PYTHON | {"test_mock.py": mocked}) == ["near_test.py"]
-    assert change(project, WAYS["Django's client"] | {"shop/tax.py": "", "test_a.py": "OLD"}) == [
-        "test_a.py"
-    ]
+    files = WAYS["Django's client"] | {"shop/tax.py": "", "test_a.py": "def test_a(): OLD"}
+    assert change(project, files) == ["test_a.py"]
 
 
 @pytest.mark.parametrize("edit", ["# OLD", "\nOLD"])

@@ -5,6 +5,7 @@ Outside `languages/`, only this package names a language. Each module has one ro
 - `testing`: how test runners tell tests from other code.
 - `loading`: how code comes to run when no call shows it.
 - `imports`: how an import is written.
+- `manifests`: which imported names are dependencies.
 - `runners`: the settings files of test runners.
 - `naming`: what a name or signature says about a symbol.
 """

@@ -37,7 +37,7 @@ class Import(NamedTuple):
 
 
 def imports_in(path: str, text: str) -> list[Import]:
-    return list(_READERS[language_of(path) or ""](text))
+    return sorted(_READERS[language_of(path) or ""](text), key=lambda each: each.start)
 
 
 _PYTHON: Final = re.compile(
@@ -74,10 +74,11 @@ def _python(text: str) -> Iterator[Import]:
 
 
 _JAVASCRIPT: Final = re.compile(
-    r"\b(?:import|export)\b(?P<clause>(?:(?!\b(?:import|export)\b)[\w$*{}\s,]|//.*){0,20000}?)"
-    r"""(?:\bfrom|(?<=import))\s*["'](?P<module>[^"'\n]+)["']"""
+    r"\b(?:import|export)\b(?P<clause>(?:(?!\b(?:import|export)\b)[\w$*{}\s,]|//.*+|/\*[^*]*+\*/)"
+    r"""{0,20000}?)(?:\bfrom|(?<=import))\s*["'](?P<module>[^"'\n]+)["']"""
     r"|(?:\b(?:const|let|var|import)\s+(?P<target>[\w$]+|\{[\w$\s,:]*+\})\s*=\s*(?:await\s+)?)?"
-    r"""\b(?:require|import)\s*\(\s*(?:/\*.*?\*/\s*)?["'`](?P<called>[^"'`\n]+)["'`]\s*[,)]"""
+    r"""\b(?:require|import)\s*\(\s*(?:/\*[^*]*+\*/\s*)?["'`](?P<called>[^"'`\n]+)["'`]\s*[,)]"""
+    r"(?P<member>\s*[.\[])?"
 )
 _NODE_MODULES: Final = frozenset(
     """assert async_hooks buffer child_process cluster console constants crypto dgram dns domain
@@ -97,9 +98,9 @@ def _javascript(text: str) -> Iterator[Import]:
 
 def _javascript_bindings(found: re.Match[str]) -> list[str]:
     if found["called"]:
-        target = found["target"] or WHOLE_MODULE
+        target = WHOLE_MODULE if found["member"] else found["target"] or WHOLE_MODULE
         return ["" if target.startswith("{") else target]
-    outside_braces = re.sub(r"\{[^}]*\}|^\s*type\b", "", found["clause"])
+    outside_braces = re.sub(r"\{[^}]*\}|^\s*type\b|//.*|/\*[^*]*\*/", "", found["clause"])
     if found[0].startswith("export") and "*" in outside_braces:
         return [WHOLE_MODULE if " as " in outside_braces else EVERY_NAME]
     return [word for word in re.findall(r"[\w$]+", outside_braces) if word != "as"] or [""]

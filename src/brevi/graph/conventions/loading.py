@@ -46,6 +46,14 @@ class Loading(NamedTuple):
     """Code that may look up any name of its own file."""
     registered_mark: str = ""
     """The start of a declaration that loading its file may hand to other code."""
+    everywhere_mark: str = ""
+    """What shows that a runner or a compiler applies a file's code to every test, unasked."""
+    globals_mark: str = ""
+    """What shows that other files may use a file's names, though the language has imports."""
+    numbered_mark: str = ""
+    """A declaration that gives values to other names, which the graph does not tie to it."""
+    extension_mark: str = ""
+    """The signature of a member that is used without its class."""
     private_mark: str = r"\bprivate\b"
     """The signature of a symbol that no other file can name."""
     main_mark: str = ""
@@ -62,6 +70,32 @@ class Loading(NamedTuple):
 SERVER_ADDRESS: Final = r"//(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]):[\d{$%\"']"
 """Test code in any language that has this may reach a server that something else started."""
 
+WEB_ADDRESS: Final = rf"\b(http|ws)s?:{SERVER_ADDRESS}"
+"""So may source code that has this, such as the project's own client."""
+
+TEST_LIBRARIES: Final = "*[tT]est* *[pP]laywright* *[sS]elenium* puppeteer* capybara* *restassured*"
+"""A file that imports one of these is a helper of tests, wherever it is."""
+
+OPERATOR: Final = r"\boperator\b|\bfunc [^\w\s`(]"
+"""The signature of a function that is called by a sign and not by a name."""
+
+SEARCH_PATH: Final = r"sys\.path\b|LOAD_PATH|\$:"
+"""A line that adds a folder to those which imports search. It loads nothing by itself."""
+
+ASSETS: Final = (
+    "*.css *.scss *.sass *.less *.styl *.json *.json5 *.yaml *.yml *.toml *.txt *.csv *.svg *.png"
+    " *.jpg *.jpeg *.gif *.webp *.avif *.ico *.woff *.woff2 *.ttf *.mp3 *.mp4 *.graphql *.gql"
+)
+"""The files that an import may name, and that run no code."""
+
+BUILD_OUTPUT: Final = "dist/* build/* out/* *.min.js *.bundle.js"
+
+EXTENSION: Final = r"(?:\.d|\.cpython-[\w-]+|\.abi3)?\.\w+$"
+IMPLIED_ENDING: Final = (
+    r"(?:(?:^|/)(?:(?:src/)?index|__init__))?(?:\.(?:ios|android|native|web|browser|node))?$"
+)
+"""What an import may leave off a path besides its extension: a folder's main file, a platform."""
+
 NOT_LOADED: Final = (
     "example/* examples/* sample/* samples/* demo/* docs/* scripts/* bin/* tools/* bench*/*"
     " __init__.py __main__.py setup.py index.* *.config.* *.d.ts *.pyi"
@@ -72,7 +106,7 @@ _INERT_DECORATORS: Final = (
     r"abstract\w*|cache|cached_property|classmethod|\w*contextmanager|dataclass|deleter|final"
     r"|fixture|getter|lru_cache|overload|override|property|setter|staticmethod|wraps"
 )
-_DECORATED: Final = rf"^\s*@(?!(\w+\.)*({_INERT_DECORATORS})(?![\w.]))"
+_DECORATED: Final = rf"^[ \t]*@(?!(\w+\.)*({_INERT_DECORATORS})(?![\w.]))"
 
 _JVM: Final = Loading(
     unparsed="*.groovy *.scala *.clj *.jsp",
@@ -87,7 +121,9 @@ _JVM: Final = Loading(
     loader_mark=r"\bClass\.forName\(|\.loadClass\(|\bServiceLoader\.|\b(ClassGraph|Reflections)\("
     r"|\bSpringApplication\w*[.(]|\brunApplication\b|ApplicationContext\(|\bDagger[A-Z]\w+\."
     r"|\bMappers\.getMapper\(|\bcreateEntityManagerFactory\(|@SelectPackages\b|\bEngineMain\b"
-    r"|\.readObject\(\)",
+    r"|\.readObject\(\)|@(\w+\.)*(SpringBoot|WebMvc|DataJpa|Quarkus|Micronaut)Test\b",
+    everywhere_mark=r"@((Before|After)Suite|AutoService|Aspect|AutoScan)\b"
+    r"|\bAbstract(Processor|ProjectConfig)\b|\bSymbolProcessor\b",
     process_mark=r"\bProcessBuilder\(|\bgetRuntime\(\)\.exec\(",
     client_mark=r"\bHttpClient\b|\bHttpURLConnection\b|\bSocket\(",
     inert_line_mark=r"package [\w.]+;?$",
@@ -101,7 +137,11 @@ _C: Final = Loading(
     inert="*",
     loader_mark=r"\b(dlopen|dlsym|LoadLibrary\w*)\(",
     process_mark=r"\b(system|_?popen|exec[lv]p?e?|posix_spawnp?|CreateProcess\w*)\(|\bQProcess\b",
-    registered_mark=r"\b(constructor|destructor)\b[^()]*\)\)",
+    reflection_mark=r"\w ?##",
+    registered_mark=r"\b(constructor|destructor)\b[^()]{0,99}\)\)",
+    everywhere_mark=r"\A(?![\s\S]*^\w*TEST\w*\()[\s\S]*"
+    r"\b(RUN_ALL_TESTS|AddGlobalTestEnvironment|Catch::Session|doctest::Context)\b",
+    numbered_mark=r"\benum\b(?! class| struct)",
     private_mark="",
     inert_line_mark=r"(class|struct|union|enum) \w+;$|namespace [\w:]+ ?\{?$",
 )
@@ -123,14 +163,17 @@ _LOADING: Final = {
         r"|autodiscover\w*|getfixturevalue|run_module|run_path|test(mod|file)|Doc\w+Suite"
         r"|pickle\.loads?|pydoc\.locate|Loader\(\)\.discover)\(|\bsys\.modules\b(?!\[__name__)"
         r"|^[ \t]*(from|import) (django|airflow|odoo|frappe|pyramid|scrapy|stevedore|hydra"
-        r"|alembic|connexion|trytond|zope)\b",
+        r"|alembic|connexion|trytond|zope)\b"
+        r"""|\bsys\.path\.\w+\(.{0,200}["'/]\.\w""",
         process_mark=r"\bsubprocess\.(run|call|check_\w+|Popen|get\w*output)\("
         r"|^[ \t]*(from subprocess import|import subprocess as)"
+        r"|^[ \t]*(from|import) (sh|pexpect|plumbum)\b"
+        r"|^[ \t]*from os import .*\b(system|popen|exec[lv]|spawn)"
         r"|\bos\.(system|popen|exec[lv]\w*|\w*spawn\w*)\(|\bcreate_subprocess_\w+\("
         r"|\b(CDLL|LoadLibrary|dlopen)\(",
         client_mark=r"\burlopen\(|\bHTTPS?Connection\(|\b(create|open)_connection\(",
         reflection_mark=r"\b(globals|vars|locals)\(\)|(?<![\w.])eval\(|\bsys\.modules\[__name__",
-        registered_mark=rf"{_DECORATED}|^\s*class \w+\((?!(object|\w*Enum|NamedTuple)?\))",
+        registered_mark=rf"{_DECORATED}|^[ \t]*class \w+\((?!(object|\w*Enum|NamedTuple)?\))",
         private_mark="",
         main_mark=r"""if __name__ == ["']__main__["']:""",
     ),
@@ -145,17 +188,18 @@ _LOADING: Final = {
         " uvu uvu/* qunit jasmine should expect expect-type tsd power-assert fast-check bun:test"
         " @std/* @testing-library/* @vue/test-utils react react/* react-dom react-dom/* vue preact"
         " lodash lodash/* @faker-js/* zod rxjs rxjs/* tslib",
-        loader_mark=r"""(?<![\w$.])(require|import)\((?!\s*(/\*.*?\*/\s*)?["'`][^"'`$]*["'`]\s*[,)])"""
+        loader_mark=r"""(?<![\w$.])(require|import)\((?!\s*(/\*[^*]*\*/\s*)?["'`][^"'`$]*["'`]\s*[,)])"""
         r"|\bimport\.meta\.glob|\brequire\.context\(|\bnew (Shared)?Worker\(|\bframeworks:"
         r"""|["'](next|nuxt|nuxt/config|@nuxt/test-utils/\w+|sails|egg|awilix|umzug|@oclif/core"""
         r"|@fastify/autoload|fastify-cli/[\w.]+|@adonisjs/core|@strapi/strapi|require-(all|dir\w*)"
         r"""|unplugin-(auto-import|vue-components)/\w+|(node:)?vm)["']\)?;?$""",
         process_mark=r"""["']((node:)?(child_process|cluster)|execa|zx|shelljs|cross-spawn)["']"""
         r"|\bBun\.(spawn|\$)|\bDeno\.(Command|run)\b",
-        client_mark=r"(?<![\w$.])fetch\(|\bcy\.|\b(page\.goto|browser\.(url|get)|I\.amOnPage)\("
+        client_mark=r"(?<![\w$.])fetch\(|\bcy\.|\b(page\.goto|browser\.\w+|I\.amOnPage|device\.\w+App)\("
         r"|\bnew (WebSocket|XMLHttpRequest)\b|\bhttps?\.(get|request)\(",
         reflection_mark=r"(?<![\w$.])eval\(|\bexports\[",
-        registered_mark=r"^\s*@|\bexport default\b|\bmodule\.exports\s*=|\bstatic \{",
+        registered_mark=r"^[ \t]*@|\bexport default\b|\bmodule\.exports\s*=|\bstatic \{",
+        globals_mark=r"\A(?![\s\S]*\b(import|exports?|require)\b)|\b(window|globalThis)\.\w+ = ",
         private_mark="",
     ),
     "go": Loading(
@@ -171,6 +215,7 @@ _LOADING: Final = {
         process_mark=r"\bexec\.Command(Context)?\(|\bos\.StartProcess\(",
         client_mark=r"\bhttp\.(Get|Post\w*|Head|DefaultClient|Client)\b|\.Dial\w*\(",
         registered_mark=r"^func init\(\)",
+        numbered_mark=r"\biota\b",
         private_mark="",
         inert_line_mark=r"package \w+$",
     ),
@@ -185,10 +230,13 @@ _LOADING: Final = {
         " NSubstitute NSubstitute/* FakeItEasy FluentAssertions FluentAssertions/* Shouldly"
         " Microsoft/Extensions/Logging* Microsoft/Extensions/Options",
         loader_mark=r"\.Get(Exported)?Types\(|\bType\.GetType\(|\bAssembly\.Load|\.DefinedTypes\b"
-        r"|\w*FromAssembl\w+[(<]|\b(Add|Map)(Controllers\w*|Mvc|RazorPages|MediatR|AutoMapper)\("
+        r"|\b\w*FromAssembl\w+[(<]|\b(Add|Map)(Controllers\w*|Mvc|RazorPages|MediatR|AutoMapper)\("
         r"|\bWebApplicationFactory\b|\bTestServer\b",
         process_mark=r"\bProcess\.Start\(|\bnew Process\w*\b",
         client_mark=r"\b(Http|Tcp)Client\b",
+        everywhere_mark=r"\[(ModuleInitializer|Assembly(Initialize|Cleanup)|SetUpFixture|Generator"
+        r"|CollectionDefinition)\b|\[assembly: ?[\w.]*(Fixture|TestFramework)",
+        extension_mark=r"\(this ",
         inert_line_mark=r"namespace [\w.]+;?$",
     ),
     "rust": Loading(
@@ -202,6 +250,7 @@ _LOADING: Final = {
         process_mark=r"\bprocess::(\{[^}]*)?\bCommand\b|\bCommand::new\(env|\bcargo_bin\b"
         r"|\bCARGO_BIN_EXE|\b(trybuild|trycmd)::",
         client_mark=r"\bTcpStream::connect\b|\breqwest::",
+        everywhere_mark=r"#\[(proc_macro_derive|global_allocator|(ctor::)?[cd]tor)\b",
         private_mark="",
         inert_line_mark=r"(\w+ )?impl(<.*>)? [A-Z][^{(]*\{?$|(pub(\(\w+\))? )?mod \w+( \{|;)$",
     ),
@@ -219,10 +268,11 @@ _LOADING: Final = {
         loader_mark=r"\b(const_get|safe_constantize|constantize|descendants|subclasses|Zeitwerk)\b"
         r"|\bObjectSpace\.|\bRails(\.application|::Application)\b|\bMarshal\.load\b"
         r"""|\b(require|require_relative|load)[ (]+(?!["'][^"'#]*["'])["'\w]|\bBundler\.require""",
-        process_mark=r"\bOpen3\.|\bIO\.popen\b|(?<![\w.:])(system|spawn|exec)[ (]|%x[({\[]|= `",
-        client_mark=r"\bNet::HTTP\b|\bTCPSocket\b|^\s*visit\b",
+        process_mark=r"\bOpen3\.|\bIO\.popen\b|(?<![\w.:])(system|spawn|exec)[ (]|%x[({\[]"
+        r"|(= |\(|^[ \t]*)`",
+        client_mark=r"\bNet::HTTP\b|\bTCPSocket\b|^[ \t]*visit\b",
         reflection_mark=r"^(public_)?send\b",
-        registered_mark=r"^\s*class [\w:]+ <",
+        registered_mark=r"^[ \t]*class [\w:]+ <",
         inert_line_mark=r"autoload[ (]",
         private_mark="",
     ),
@@ -231,11 +281,12 @@ _LOADING: Final = {
         implicit="__* count current getIterator jsonSerialize key next offset* rewind valid",
         inert="PHPUnit/* Mockery Mockery/* Prophecy/* Psr/* Faker/*",
         loader_mark=r"\bnew \(?\$|\$\w+::(?!class\b)|->newInstance\w*\(|\bunserialize\("
-        r"|\b(require|include)(_once)?\b[^;\n]*\$|\bcall_user_func\w*\(",
+        r"|\b(require|include)(_once)?\b[^;\n]{0,300}\$|\bcall_user_func\w*\("
+        r"""|(?P<name>\$\w++) = ["'][\s\S]{0,300}?(?P=name)\(|\bfunction_exists\(\$""",
         process_mark=r"(?<![\w>:$])(exec|shell_exec|proc_open|passthru|system|popen)\("
         r"|\bnew Process\(",
         client_mark=r"\bcurl_exec\(|\bfsockopen\(|\$I->",
-        inert_line_mark=r"namespace [\w\\]+;$",
+        inert_line_mark=r"namespace [\w\\]+;$|if ?\(! ?\\?function_exists\([^()]*\)\) ?\{?$",
     ),
     "swift": Loading(
         build="Package.swift Package@*.swift",

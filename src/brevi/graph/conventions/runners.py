@@ -34,6 +34,8 @@ class Runner(NamedTuple):
     """A regular expression for the examples that the runner runs in source files."""
     unloaded: frozenset[str] = frozenset()
     """The strings in the settings that only say what to skip or to measure."""
+    calls_preloads: bool = True
+    """Whether the runner may also call what those files declare."""
 
 
 def is_runner_settings(path: str) -> bool:
@@ -47,24 +49,38 @@ def read_runner(path: str, text: str) -> Runner:
 
 def _pytest(path: str, text: str) -> Runner:
     options = _pytest_toml(text) if path.endswith(".toml") else _pytest_ini(text)
-    files, extra = options.get("python_files", ""), options.get("addopts", "")
-    plugins = [f"{name.replace('.', '/')}.py" for name in re.findall(r"-p\s*([\w.]+)", extra)]
-    doctests = " ".join(re.findall(r"""--doctest-glob[= ]["']?([^\s"']+)""", extra))
+    files = options.get("python_files", "")
+    modules = re.findall(r"(?<!\S)-p\s*([\w.]+)", options.get("addopts", ""))
+    modules += options.get("DJANGO_SETTINGS_MODULE", "").split()
+    # These options are as often in a command, such as tox's.
+    doctests = " ".join(re.findall(r"""--doctest-glob[= ]["']?([^\s"']+)""", text))
     return Runner(
         "python",
         lambda file: matches(files if file.endswith(".py") else doctests, file),
-        " ".join(
-            [*plugins, options.get("pytest11", ""), options.get("DJANGO_SETTINGS_MODULE", "")]
-        ),
-        r"^\s*>>> " if "--doctest-modules" in extra else "",
+        _python_files([*modules, *_pytest_plugins(text)]),
+        r"^[ \t]*>>> " if "--doctest-modules" in text else "",
     )
+
+
+def _setup_script(_path: str, text: str) -> Runner:
+    return Runner("python", lambda _file: False, _python_files(_pytest_plugins(text)))
+
+
+def _pytest_plugins(text: str) -> list[str]:
+    """Return the modules of the entry points, which every format writes as `name = module`."""
+    entries = re.findall(r"""pytest11["'\]\s:=\[{]*((?:(?!\n\S+ *=\s*\n)[^\[\]}])*)""", text)
+    return re.findall(r"""=\s*["']?([\w.]+)""", " ".join(entries))
+
+
+def _python_files(modules: list[str]) -> str:
+    paths = (name.replace(".", "/") for name in modules)
+    return " ".join(f"{path}.py {path}/__init__.py" for path in paths)
 
 
 def _pytest_toml(text: str) -> dict[str, str]:
     document = tomllib.loads(text)
     options = table(table(document.get("tool")).get("pytest") or document.get("pytest"))
-    plugins = table(table(table(document.get("project")).get("entry-points")).get("pytest11"))
-    options = options | table(options.get("ini_options")) | {"pytest11": list(plugins.values())}
+    options = options | table(options.get("ini_options"))
     return {name: " ".join(strings(value)) for name, value in options.items()}
 
 
@@ -75,7 +91,7 @@ def _pytest_ini(text: str) -> dict[str, str]:
         parser.read_string(text)
     except configparser.Error as error:
         raise ValueError(error) from error
-    sections = filter(parser.has_section, ("pytest", "tool:pytest", "options.entry_points"))
+    sections = filter(parser.has_section, ("pytest", "tool:pytest"))
     return {name: value or "" for section in sections for name, value in parser.items(section)}
 
 
@@ -83,7 +99,9 @@ _NODE_RUNNERS: Final = ("jest", "mocha", "ava", "tap", "jasmine")
 _GLOB_KEYS: Final = frozenset({"testMatch", "spec", "specs", "spec_files", "specPattern"})
 _NESTED_GLOB_KEYS: Final = frozenset({("test", "include"), ("ava", "files"), ("tap", "files")})
 _COMMAND: Final = re.compile(r"\b(?:_?mocha|ava|tape?|jasmine|uvu|node|tsx|(?:bun|deno) test) (.*)")
-_PRELOAD_OPTION: Final = re.compile(r"(?<!\S)(?:-[rc]|--(?:require|import|loader|file|config)) \S+")
+_PRELOAD_OPTION: Final = re.compile(
+    r"(?<![\w-])(?:-[rc]|--(?:require|import|loader|file|config|preload|setup\w*))[ =]\S+"
+)
 _KEY_OR_BRACE: Final = re.compile(r'(?<![\w$"])([\w$]++|"++)\s*+:\s*+|[{}]')
 _VALUE: Final = re.compile(r'"+|\[[\s",]*')
 _MOST_REPEATS: Final = 3
@@ -93,16 +111,12 @@ def _package_json(_path: str, text: str) -> Runner:
     document = json_object(text)
     settings = json.dumps({name: document.get(name) for name in _NODE_RUNNERS})
     scripts = table(document.get("scripts"))
-    commands = [
-        found[1]
-        for name in scripts
-        if name.startswith("test")
-        for command in re.split(r"[&|;]", " ".join(strings(scripts[name])))
-        if (found := _COMMAND.search(command))
-    ]
+    script = ";".join(s for name in scripts if "test" in name for s in strings(scripts[name]))
+    commands = [found[1] for found in map(_COMMAND.search, re.split(r"[&|;]", script)) if found]
     arguments = [word for each in commands for word in _PRELOAD_OPTION.sub("", each).split()]
     files = [word.strip("'\"") for word in arguments if language_of(word.strip("'\""))]
-    return _node(settings, "", files)._replace(preloads=" ".join([settings, *commands]))
+    preloads = " ".join([settings, *commands, *_PRELOAD_OPTION.findall(script)])
+    return _node(settings, "", files)._replace(preloads=preloads)
 
 
 def _node_settings(path: str, text: str) -> Runner:
@@ -175,6 +189,21 @@ def _regex_test(literal: str) -> Callable[[str], object]:
     return lambda file: compiled.search(f"/{file}")
 
 
+def _bun(_path: str, text: str) -> Runner:
+    document = tomllib.loads(text)
+    loaded = (each.get("preload") for each in (document, table(document.get("test"))))
+    return Runner(
+        "typescript", lambda _file: False, " ".join(s for x in loaded for s in strings(x))
+    )
+
+
+def _composer(_path: str, text: str) -> Runner:
+    document = json_object(text)
+    loaded = (table(document.get(key)).get("files") for key in ("autoload", "autoload-dev"))
+    files = " ".join(file for each in loaded for file in strings(each))
+    return Runner("php", lambda _file: False, files, calls_preloads=False)
+
+
 def _phpunit(_path: str, text: str) -> Runner:
     """The rest of this file names all the source, for coverage."""
     loaded = re.findall(r"""\b(?:bootstrap|class)=["']([^"']+)""", text)
@@ -188,9 +217,13 @@ def _rspec(_path: str, text: str) -> Runner:
 
 _READERS: Final[dict[str, Callable[[str, str], Runner]]] = {
     "pytest.ini .pytest.ini pytest.toml .pytest.toml pyproject.toml tox.ini setup.cfg": _pytest,
+    "setup.py": _setup_script,
     "package.json": _package_json,
-    "jest*.config.* vite*.config.* vitest.workspace.* playwright*.config.* cypress.config.*"
-    " ava.config.* wdio*.conf.* .mocharc.* jasmine.json jasmine.mjs mocha.opts": _node_settings,
+    "bunfig.toml": _bun,
+    "composer.json": _composer,
+    "jest*.json jest*.config.* vite*.config.* vitest.workspace.* playwright*.config.*"
+    " cypress.config.* ava.config.* wdio*.conf.* .mocharc.* jasmine.json jasmine.mjs"
+    " mocha.opts": _node_settings,
     "phpunit*.xml phpunit*.xml.dist": _phpunit,
     ".rspec": _rspec,
 }

@@ -15,7 +15,7 @@ class Testing(NamedTuple):
     files: str = ""
     """The files that a runner collects tests from by default."""
     uncollected: str = ""
-    """The files that a runner skips, whatever their name or content."""
+    """The files that are tests only if both their own name and their content say so."""
     support: str = ""
     """Other files that serve only tests, wherever they are."""
     shared: str = ""
@@ -45,9 +45,11 @@ class Testing(NamedTuple):
     """The parameters that the runner itself fills, without running the project's code."""
 
 
-_JUNIT_TEST: Final = r"@(\w+\.)*((?!Before|After)\w*Test|Test(Factory|Template)|Theory|Property)\b"
+_JUNIT_TEST: Final = (
+    r"@(\[[^]]*?\b)?(\w+\.)*((?!Before|After)\w*Test|Test(Factory|Template)|Theory|Property)\b"
+)
 _JUNIT_HOOK: Final = r"@(\w+[.:])*((Before|After)\w*|Parameters|DataProvider|(Class)?Rule)\b"
-_JUNIT_SUITE: Final = r"^\s*@(Suite|RunWith|Cucumber\w*|AnalyzeClasses)\b"
+_JUNIT_SUITE: Final = r"^[ \t]*@(Suite|RunWith|Cucumber\w*|AnalyzeClasses)\b"
 _JVM_UNPARSED: Final = (
     "*Spec.groovy *Test.groovy *Tests.groovy *Spec.scala *Suite.scala *Test.scala *_test.clj"
 )
@@ -63,7 +65,7 @@ _TESTING: Final = {
         " pytest_* pytestmark load_tests",
         hook_mark=r"\bautouse\s*=\s*(?!\s|False)",
         class_mark=r"^class Test|\(.*Test",
-        script_mark=r"^(async )?def test",
+        script_mark=r"^[ \t]*(async )?def (test|runTest)",
         fixture_mark=r"""@(?:\w+\.)*fixture\b(?:[\s\S]*?\bname\s*=\s*["'](\w+))?""",
         known_fixtures="self cls cache capfd* caplog capsys* monkeypatch pytestconfig record_*"
         " recwarn request subtests tmp_path* tmpdir* benchmark *mocker snapshot freezer faker",
@@ -79,9 +81,10 @@ _TESTING: Final = {
         " setupTests.* *.setup.* setup-vitest.* test-setup.* __mocks__/* cypress/support/*"
         " spec/helpers/*",
         unparsed="*.test.coffee *[._-]spec.coffee test/*.coffee *-test.gjs *-test.gts",
-        block_mark=r"^[ \t]*(await )?(\w+\.)?(it|test|describe|suite|specify|Scenario)(\.\w+)*"
-        r"""(\(\s*["'`]|\.each\b)|^(it|test|describe)\(|\bDeno\.test\b""",
-        script_mark=r"\b(assert|expect)\w*[.(<]|\bt\.(equal|ok|same|is|plan)\(",
+        block_mark=r"^[ \t]*(await )?(\w+\.)?(f?it|test|f?describe|suite|specify|Scenario)(\.\w+)*"
+        r"""(\(\s*["'`]|\.(each|for|runIf|skipIf)\b)|^(it|test|describe)\(|\bDeno\.test\b""",
+        script_mark=r"\b(assert|expect)\w*[.(<]|\bt\.(equal|ok|same|is|plan)\("
+        r"""|^(?!vi\.|jest\.|require|import|console\.)[\w.]+\(\s*["'`](?!/)""",
         inline_mark=r"\bimport\.meta\.vitest\b",
     ),
     "go": Testing(
@@ -92,7 +95,7 @@ _TESTING: Final = {
     ),
     "java": Testing(
         files="Test[A-Z]*.java *Test.java *Tests.java *TestCase.java *IT.java",
-        uncollected="src/main/* resources/*",
+        uncollected="src/main/* *[tT]est/resources/*",
         unparsed=_JVM_UNPARSED,
         tests="test*",
         hooks="setUp tearDown",
@@ -103,7 +106,7 @@ _TESTING: Final = {
     ),
     "kotlin": Testing(
         files="Test[A-Z]*.kt *Test.kt *Tests.kt *TestCase.kt *IT.kt *Spec.kt *Test[JN]??.kt",
-        uncollected="src/main/* src/*Main/* common/src/* jvm/src/* resources/*",
+        uncollected="src/main/* src/*Main/* common/src/* jvm/src/* *[tT]est/resources/*",
         unparsed=_JVM_UNPARSED,
         tests="test*",
         hooks="setUp tearDown",
@@ -116,6 +119,7 @@ _TESTING: Final = {
         files="Test[A-Z]*.cs *Test.cs *Tests.cs *Tests.*.cs *Facts.cs *Spec.cs *Specs.cs"
         " *Tester.cs *Fixture.cs *Should.cs *Tests/*.cs *.Test/*.cs",
         support="*.Testing/*",
+        shared="*Usings.cs",
         unparsed="*Tests.fs *Tests.vb *Test.razor *Tests.razor",
         hooks="Dispose DisposeAsync InitializeAsync",
         test_mark=r"[\[,]\s*(\w+\.)*(\w*(Fact|Theory|TestMethod)|Test(Case(Source)?)?)\s*[\](,]",
@@ -127,7 +131,7 @@ _TESTING: Final = {
         support="benches/* test_util*.rs testutil*.rs test_helpers.rs test_helpers/*",
         test_mark=r"#\[(\w+::)*(\w*test|test_case|test_matrix|quickcheck)\b",
         inline_mark=r"#\[(\w+::)*(\w*test|test_case|test_matrix|quickcheck)\b",
-        doctest_mark=r"^\s*//[/!] ?```(rust|no_run|should_panic|compile_fail)?\n\s*//[/!] *\S"
+        doctest_mark=r"^[ \t]*//[/!] ?```(rust|no_run|should_panic|compile_fail|edition\d+|,)*\n"
         r"(?s:.{0,5000}?)//[/!] ?```\n",
     ),
     "c": Testing(
@@ -158,7 +162,7 @@ _TESTING: Final = {
         hooks="setup teardown before_setup after_setup before_teardown after_teardown",
         class_mark=r"< .*Test",
         block_mark=r"^(RSpec\.)?(describe|feature)[ (]",
-        script_mark=r"""^\s*(it|test|should) ["']""",
+        script_mark=r"""^[ \t]*(it|test|should) ["']""",
     ),
     "php": Testing(
         files="*Test.php *Cest.php",
@@ -184,6 +188,9 @@ _TESTING: Final = {
     ),
 }
 
+NAMED_AS_TESTS: Final = "*Test.* *Tests.* *IT.* *Spec.*"
+"""Such a file holds tests if no other names it, whatever its annotations."""
+
 PROGRAM_TESTS: Final = "*.bats *.robot *.feature"
 """Test files that drive a program, which may be in any language."""
 
@@ -206,8 +213,10 @@ def is_test_file(path: str) -> bool:
 @lru_cache(maxsize=1 << 14)
 def is_test_code(path: str) -> bool:
     """Whether the path is that of a test, or of a helper or data for tests."""
-    if is_test_file(path) or matches(testing_of(path).support, path):
-        return True
+    return is_test_file(path) or matches(testing_of(path).support, path) or in_test_folder(path)
+
+
+def in_test_folder(path: str) -> bool:
     return matches(_SUPPORT_FOLDERS, path) and not matches("src/main/*", path)
 
 

@@ -13,15 +13,16 @@ from collections.abc import Iterable, Iterator
 from typing import Final
 
 from brevi.graph.conventions.globs import matches
-from brevi.graph.conventions.loading import loading_of
+from brevi.graph.conventions.loading import OPERATOR, loading_of
 from brevi.graph.conventions.testing import testing_of
 from brevi.graph.edges import EdgeKind
 from brevi.graph.facts import Kind
-from brevi.graph.languages import kin, language_of
+from brevi.graph.languages import kin
 from brevi.graph.queries.index import Link, Node
 from brevi.graph.tasks.affected.loading import Loading
 from brevi.graph.tasks.affected.occurrences import Occurrences
 from brevi.graph.tasks.affected.project import CODE, DATA, METHODS, Project
+from brevi.graph.tasks.affected.source import LONG_LINE, WORD
 from brevi.graph.tasks.affected.steps import EDGE, LOADING, NOT_RULED_OUT, Dependent
 from brevi.graph.tasks.affected.suite import Suite
 
@@ -44,12 +45,17 @@ class Dependents:
         self._suite = suite
         self._loading = loading
         self._occurrences = Occurrences(project, suite, loading)
+        self._followed: set[tuple[int, str]] = set()
+        self._whole_languages: set[str] = set()
 
     def of(self, node: Node) -> Iterator[Dependent]:
         if node.is_module:
             yield from self._of_module(node)
         elif not _is_container(node):
             yield from self._of_symbol(node)
+        is_everywhere = self._project.source(node.path).has(loading_of(node.path).everywhere_mark)
+        if is_everywhere:
+            yield from self._every_test(node, "runs with")
         if _is_container(node) and not loading_of(node.path).needs_import:
             # Other files use its symbols with no import, so those stand for it.
             inside = (n for n in self._project.in_file[node.path] if n.line >= node.start_line)
@@ -64,14 +70,18 @@ class Dependents:
             yield Dependent(user, line, relation, LOADING)
 
     def _of_symbol(self, node: Node) -> Iterator[Dependent]:
-        owner = self._project.owner(node)
+        project, row = self._project, loading_of(node.path)
+        owner, module = project.owner(node), project.modules[node.path]
         uses = list(self._users(node))
         if self._suite.is_test(node):
             # A subclass runs the tests that it inherits.
             yield from (*uses, *self._heirs(owner))
+            yield from self._occurrences.of_test(node) if row.imports_files else ()
             return
         uses += [*self._fixture_users(node), *self._by_name(node, owner)]
-        is_used = bool(uses)
+        # The callers of a base are yielded only for the first method that overrides it.
+        links = (link for base in project.ancestors(node) for link in project.links_to[base.id])
+        is_used = bool(uses) or any(link.kind == EdgeKind.CALLS for link in links)
         if owner.kind in (Kind.MODULE, Kind.NAMESPACE) or _is_independent(node, owner):
             uses += self._occurrences.of_module(node.path)
         for use in uses:
@@ -79,27 +89,60 @@ class Dependents:
         if not _is_container(owner) and not _is_independent(node, owner):
             line = node.line if owner.path == node.path else owner.line
             yield Dependent(owner, line, *self._bond_to_owner(node, owner, is_used=is_used))
-        elif node.kind in CODE and matches(loading_of(node.path).implicit, node.name):
-            module = self._project.modules[node.path]
-            yield Dependent(module, node.line, "may implicitly call", LOADING)
+        elif node.kind in CODE:
+            yield from self._implicit_callers(node, is_used=is_used)
+        if _is_container(owner) and self._is_part_of_file(node):
+            yield Dependent(module, node.line, "depends on", NOT_RULED_OUT)
         if reason := self._why_loading_runs(node, owner, is_used=is_used):
             yield from self._on_loading(node, node.line, *reason)
+
+    def _implicit_callers(self, node: Node, *, is_used: bool) -> Iterator[Dependent]:
+        """An operator, or a method of a library's type, runs where its operands' types are used."""
+        project, row = self._project, loading_of(node.path)
+        is_operator = bool(re.search(OPERATOR, node.signature)) and not row.needs_import
+        is_implicit = matches(row.implicit, node.name)
+        if is_implicit:
+            yield Dependent(project.modules[node.path], node.line, "may implicitly call", LOADING)
+        if is_operator or (node.kind == Kind.METHOD and (is_implicit or not is_used)):
+            words = WORD.findall(node.signature)
+            types = [each for word in words for each in project.types_named(word, node.language)]
+            yield from (Dependent(t, t.line, "may implicitly call", NOT_RULED_OUT) for t in types)
+            if is_operator and not types:
+                yield from self._every_test(node, "may implicitly call")
+
+    def _is_part_of_file(self, node: Node) -> bool:
+        """Whether the rest of the file may depend on a top-level symbol without naming it."""
+        project, row = self._project, loading_of(node.path)
+        if len(project.index.lines(node.path)[node.line - 1]) > LONG_LINE:
+            return True
+        if node.kind == Kind.PROPERTY:  # It may be set when anything in its file is first used.
+            return bool(re.search(r"=.*\(", project.heading(node)))
+        if node.kind in CODE:
+            return not row.imports_files and project.source(node.path).has(row.reflection_mark)
+        return bool(row.numbered_mark and re.search(row.numbered_mark, project.heading(node)))
 
     def _by_name(self, node: Node, owner: Node) -> Iterator[Dependent]:
         yield from self._occurrences.of_member(node)
         is_member = owner.kind not in (Kind.MODULE, Kind.NAMESPACE)
-        is_named_alone = node.kind in Kind.CLASSES or node.kind == Kind.VARIABLE
+        is_extension = re.search(loading_of(node.path).extension_mark or "(?!)", node.signature)
+        is_named_alone = node.kind in Kind.CLASSES or node.kind == Kind.VARIABLE or is_extension
         if not is_member or (is_named_alone and owner.kind not in CODE):
             yield from self._occurrences.of_top_level(node, node.name, node.path)
 
     def _users(self, node: Node) -> Iterator[Dependent]:
         project = self._project
         constructors = [each for each in project.children[node.id] if each.is_constructor]
-        for each in (*project.twins(node), *constructors):
+        twins = project.twins(node)
+        for each in (*(twins if self._is_new(twins[0], "twins") else [node]), *constructors):
             yield from self._along(project.links_to.get(each.id, ()))
         for base in () if node.kind in Kind.CLASSES else project.ancestors(node):
-            links = [link for link in project.links_to.get(base.id, ()) if link.evidence != "super"]
-            yield from self._along(links, "may dispatch to")
+            links = project.links_to.get(base.id, ()) if self._is_new(base, "base") else ()
+            yield from self._along((x for x in links if x.evidence != "super"), "may dispatch to")
+
+    def _is_new(self, node: Node, role: str) -> bool:
+        is_new = (node.id, role) not in self._followed
+        self._followed.add((node.id, role))
+        return is_new
 
     def _heirs(self, cls: Node) -> Iterator[Dependent]:
         uses = self._along(self._project.links_to.get(cls.id, ()))
@@ -166,7 +209,7 @@ class Dependents:
         """Yield a use, and the module too if loading its file runs the line."""
         project, user = self._project, use.node
         row = loading_of(user.path)
-        if user.kind not in CODE and row.main_mark and self._is_under_main(user.path, use.line):
+        if user.kind not in CODE and use.line in project.source(user.path).main_lines:
             return
         yield use
         if not row.runs_on_import or project.owner(user).kind in CODE:
@@ -177,7 +220,7 @@ class Dependents:
             is_statement = _is_container(user) or (
                 use.relation == "calls" and user.kind != Kind.MACRO
             )
-            runs = is_statement and "(" in project.index.line(user.path, use.line)
+            runs = is_statement and "(" in project.index.lines(user.path)[use.line - 1]
         if runs:
             yield from self._on_loading(user, use.line, "runs on loading", LOADING)
 
@@ -185,14 +228,14 @@ class Dependents:
         modules = self._project.modules
         yield Dependent(modules[node.path], line, relation, far)
         if loading_of(node.path).is_linked and not self._suite.is_only_tests(node.path):
-            tests = [t for t in sorted(self._suite.indexed) if language_of(t) in kin(node.language)]
-            yield from (Dependent(modules[t], 1, "is linked with", NOT_RULED_OUT) for t in tests)
+            yield from self._every_test(node, "is linked with")
 
-    def _is_under_main(self, path: str, number: int) -> bool:
-        """Whether a line runs only when its file is started as a program, which is a gap."""
-        lines = self._project.source(path).lines[number - 1 :: -1]
-        unindented = (line for line in lines if line[:1] not in ("", " ", "\t"))
-        return bool(re.match(loading_of(path).main_mark, next(unindented, "")))
+    def _every_test(self, node: Node, relation: str) -> Iterator[Dependent]:
+        if node.language not in self._whole_languages:
+            self._whole_languages.add(node.language)
+            tests = (self._project.modules[test] for test in sorted(self._suite.indexed))
+            kindred = (test for test in tests if test.language in kin(node.language))
+            yield from (Dependent(test, 1, relation, NOT_RULED_OUT) for test in kindred)
 
 
 def _is_container(node: Node) -> bool:

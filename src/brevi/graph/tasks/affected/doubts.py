@@ -6,7 +6,8 @@ import os
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Container
+from collections.abc import Collection
+from itertools import chain
 from pathlib import Path
 from typing import Final
 
@@ -17,7 +18,7 @@ from brevi.graph.facts import Kind
 from brevi.graph.languages import LANGUAGES, kin, language_of, manifest_language
 from brevi.graph.queries.index import Node
 from brevi.graph.snapshot.skipping import LOSSES, Reason
-from brevi.graph.tasks.affected.loading import PROSE
+from brevi.graph.tasks.affected.loading import PROSE, Loading
 from brevi.graph.tasks.affected.project import Project
 from brevi.graph.tasks.affected.records import Doubt
 from brevi.graph.tasks.affected.source import WORD
@@ -29,7 +30,9 @@ _DOCUMENT_NAMES: Final = "README* CHANGE* LICENSE* COPYING* NOTICE* AUTHORS* CON
 
 
 class Doubts:
-    def __init__(self, project: Project, suite: Suite) -> None:
+    def __init__(self, project: Project, suite: Suite, loading: Loading) -> None:
+        self._loading = loading
+        self._by_languages: dict[Collection[str | None], set[str]] = {}
         self._project = project
         self._suite = suite
         self.raised: set[Doubt] = set()
@@ -96,6 +99,7 @@ class Doubts:
         names = {node.name for node in top_level if not node.is_module}
         for path in (*project.others.unread, *project.others.linked_folders):
             reason = project.skipped.get(path, "ignored" if language_of(path) else "not parsed")
+            reason = Reason.VENDORED if path in project.others.vendored else reason
             for language in sorted(languages & self._called_unseen(path, reason)):
                 if self._tests_in(kin(language)) <= self.tests:
                     continue
@@ -120,17 +124,30 @@ class Doubts:
         """Whether a file that looks like prose may be a prompt, a template or a test's input."""
         folder, name = posixpath.split(path)
         is_placed = folder.partition("/")[0] in _DOCUMENT_FOLDERS or matches(_DOCUMENT_NAMES, path)
-        if not is_placed or is_test_code(path) or path in self._suite.files:
+        if not is_placed or is_test_code(path):
             return True
-        marks = [re.escape(name)]
-        marks += [rf"""["'/]{re.escape(each)}["'/]""" for each in folder.split("/") if each]
-        if extension := posixpath.splitext(name)[1]:
-            marks.append(rf"""["'`*}}]{re.escape(extension)}["'`]""")
-        return any(self._project.source(f).has("|".join(marks)) for f in self._project.modules)
+        if path in self._suite.files or path in self._loading.named_data:
+            return True
+        marks = [
+            rf"""(["'/]|embed ){re.escape(each)}(["'/]|$)""" for each in folder.split("/") if each
+        ]
+        if extension := re.escape(posixpath.splitext(name)[1][1:]):
+            marks += [rf"(\W|[%$]\w+)\.{extension}\b", rf"""(?i)ext\w*\W+["']{extension}["']"""]
+        project = self._project
+        unread = (project.text(f) for f in project.others.unread if f in project.others.listed)
+        sources = [project.source(file) for file in project.modules]
+        if any(name in text for text in chain((each.text for each in sources), unread)):
+            return True
+        return any(source.has(mark) for source in sources for mark in marks)
 
     def _select(self, tests: set[str], path: str, reason: str) -> None:
         self.raised.add(Doubt(path, reason))
         self.tests |= tests
 
-    def _tests_in(self, languages: Container[str | None]) -> set[str]:
-        return {test for test in self._suite.files if self._suite.language_of(test) in languages}
+    def _tests_in(self, languages: Collection[str | None]) -> set[str]:
+        if languages not in self._by_languages:
+            tests = {
+                test for test in self._suite.files if self._suite.language_of(test) in languages
+            }
+            self._by_languages[languages] = tests
+        return self._by_languages[languages]

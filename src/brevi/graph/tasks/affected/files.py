@@ -5,12 +5,14 @@ from __future__ import annotations
 import os
 from collections.abc import Container, Iterator
 from pathlib import Path
+from posixpath import dirname
 
 from brevi.disk import is_junction
-from brevi.graph.conventions.loading import languages_called_by
+from brevi.graph.conventions.loading import has_packages, languages_called_by, loading_of
 from brevi.graph.languages import language_of
+from brevi.graph.paths import upward
 from brevi.graph.snapshot.listing import list_project
-from brevi.graph.snapshot.skipping import is_vendored
+from brevi.graph.snapshot.skipping import is_installation, is_vendored
 
 
 class OtherFiles:
@@ -23,9 +25,15 @@ class OtherFiles:
         self.unread: list[str] = []
         """Code that is ignored, excluded, linked, or in a language that Brevi does not parse."""
         self.linked_folders: list[str] = []
-        for path, entry in sorted(_walk(str(root), self.listed)):
-            if path in indexed:
+        self.vendored: set[str] = set()
+        """The unread files that are copies of other people's code, and yet may call the project."""
+        for path, entry, is_copy in sorted(_walk(str(root), self.listed)):
+            if path in indexed or (
+                is_copy and not (has_packages(path) or loading_of(path).is_linked)
+            ):
                 continue
+            if is_copy:
+                self.vendored.add(path)
             if entry.is_dir():
                 self.linked_folders.append(path)
             elif language_of(path) or languages_called_by(path):
@@ -34,11 +42,15 @@ class OtherFiles:
                 self.data.append(path)
 
 
-def _walk(root: str, listed: set[str]) -> Iterator[tuple[str, os.DirEntry[str]]]:
-    """Yield each file and link, ignored ones too, but none in a dependency, cache or clone."""
-    pending = [""]
+def _walk(root: str, listed: set[str]) -> Iterator[tuple[str, os.DirEntry[str], bool]]:
+    """Yield each file and link, ignored ones too, and whether it is vendored.
+
+    Yield none in an installed dependency, a cache or a clone.
+    """
+    pending = [("", False)]
+    entered = {folder for path in listed for folder in upward(dirname(path))}
     while pending:
-        folder = pending.pop()
+        folder, is_copy = pending.pop()
         try:
             with os.scandir(f"{root}/{folder}") as found:
                 entries = {entry.name: entry for entry in found}
@@ -50,6 +62,8 @@ def _walk(root: str, listed: set[str]) -> Iterator[tuple[str, os.DirEntry[str]]]
         for name, entry in entries.items():
             path = folder + name
             if not entry.is_dir(follow_symlinks=False) or is_junction(entry):
-                yield path, entry
-            elif not name.startswith((".", "__pycache__")) and not is_vendored(root, path):
-                pending.append(path + "/")
+                yield path, entry, is_copy
+            elif path in entered or not name.startswith((".", "__pycache__")):
+                is_vendor = is_vendored(root, path)
+                if not is_vendor or (path in entered and not is_installation(entry.path)):
+                    pending.append((path + "/", is_copy or is_vendor))

@@ -4,10 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
-from brevi.graph.conventions.globs import matches
-from brevi.graph.conventions.loading import NOT_LOADED, SERVER_ADDRESS, loading_of
+from brevi.graph.conventions.globs import matches, matches_whole
+from brevi.graph.conventions.loading import (
+    NOT_LOADED,
+    SERVER_ADDRESS,
+    TEST_LIBRARIES,
+    WEB_ADDRESS,
+    loading_of,
+)
 from brevi.graph.conventions.testing import testing_of
 from brevi.graph.languages import kin, language_of
 from brevi.graph.queries.index import Node
@@ -15,6 +21,8 @@ from brevi.graph.tasks.affected.imported import Destination
 from brevi.graph.tasks.affected.loading import Loading
 from brevi.graph.tasks.affected.project import Project
 from brevi.graph.tasks.affected.suite import Suite
+
+_LISTED: Final = re.compile(r"""(?<=["', ])\w+(?=["', ])""")
 
 
 class Gap(NamedTuple):
@@ -30,6 +38,7 @@ class Gaps:
         self._project = project
         self._suite = suite
         self._loading = loading
+        self._parametrized: dict[str, set[str]] = {}
 
     def that_may_run(self, affected: set[str]) -> Iterator[Gap]:
         """Yield the gaps that may run any of these source files."""
@@ -57,13 +66,23 @@ class Gaps:
         row = loading_of(path)
         yield from self._imports(path, Destination.LOST, "cannot be followed")
         yield from self._marked(path, row.process_mark, "may run any program")
-        if self._suite.is_test_code(path):
+        if not self._helps_tests(path):
+            yield from self._marked(path, WEB_ADDRESS, "may reach a server")
+        else:
             yield from self._imports(path, Destination.LIBRARY, "may run any code")
             for mark in (row.client_mark, SERVER_ADDRESS):
                 yield from self._marked(path, mark, "may reach a server")
             for node in self._project.in_file[path] if testing_of(path).known_fixtures else ():
                 for name in self._fixtures_of_plugins(node):
                     yield Gap(path, node.line, "uses", f"{name}, which is a plug-in's fixture")
+
+    def _helps_tests(self, path: str) -> bool:
+        if self._suite.is_test_code(path):
+            return True
+        imports = (
+            x for x in self._loading.imported.by(path) if x.destination == Destination.LIBRARY
+        )
+        return any(matches_whole(TEST_LIBRARIES, x.written.module) for x in imports)
 
     def _imports(self, path: str, destination: Destination, why: str) -> Iterator[Gap]:
         source, starts = self._project.source(path), set()
@@ -98,7 +117,10 @@ class Gaps:
             return True
         if any(self._is_fixture(other) for other in project.named.get(name, ())):
             return True
-        return project.source(path).has(rf"""parametrize\([^)]{{0,300}}?["', ]{name}["', ]""")
+        if path not in self._parametrized:
+            lists = project.source(path).search(r"parametrize\(([^)]{0,300})")
+            self._parametrized[path] = {word for each in lists for word in _LISTED.findall(each[1])}
+        return name in self._parametrized[path]
 
     def _is_fixture(self, node: Node) -> bool:
         mark = testing_of(node.path).fixture_mark

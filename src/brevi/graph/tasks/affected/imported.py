@@ -2,28 +2,20 @@
 
 from __future__ import annotations
 
-import re
 from enum import Enum, auto
 from functools import cached_property
 from posixpath import basename
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from brevi.graph.conventions.globs import matches, matches_whole
 from brevi.graph.conventions.imports import Import
-from brevi.graph.conventions.loading import loading_of
+from brevi.graph.conventions.loading import ASSETS, BUILD_OUTPUT, loading_of
+from brevi.graph.conventions.manifests import Packages, package_of, read_packages
 from brevi.graph.edges import EdgeKind
 from brevi.graph.languages import kin, language_of
-from brevi.graph.project_model import UNREADABLE
-from brevi.graph.project_model.fields import json_object, table
+from brevi.graph.paths import upward
 from brevi.graph.tasks.affected.locating import Locator
 from brevi.graph.tasks.affected.project import Project
-
-_ASSETS: Final = (
-    "*.css *.scss *.sass *.less *.styl *.json *.json5 *.yaml *.yml *.toml *.txt *.csv *.svg *.png"
-    " *.jpg *.jpeg *.gif *.webp *.avif *.ico *.woff *.woff2 *.ttf *.mp3 *.mp4 *.graphql *.gql"
-)
-_BUILD_OUTPUT: Final = "dist/* build/* out/* *.min.js *.bundle.js"
-_DEPENDENCY_KEYS: Final = ("dependencies", "devDependencies", "peerDependencies")
 
 
 class Destination(Enum):
@@ -43,11 +35,22 @@ class Followed(NamedTuple):
     """The modules that its name matches. The graph's edges may lead past them."""
 
 
+class Own(NamedTuple):
+    """A file's imports of what may be the project's own code."""
+
+    starts: set[int]
+    qualifiers: set[str]
+    """The names that they give to modules."""
+    ambiguous: set[str]
+    """The files that share an import with another. The graph may have chosen the wrong one."""
+
+
 class Imported:
     def __init__(self, project: Project, locator: Locator) -> None:
         self._project = project
         self._locator = locator
         self._followed: dict[str, list[Followed]] = {}
+        self._own: dict[str, Own] = {}
 
     def by(self, path: str) -> list[Followed]:
         if path not in self._followed:
@@ -60,13 +63,23 @@ class Imported:
                 self._followed[path].append(self._follow(path, each, not lines.isdisjoint(span)))
         return self._followed[path]
 
+    def own(self, path: str) -> Own:
+        if path not in self._own:
+            lost_or_own = (Destination.PROJECT, Destination.LOST)
+            own = [each for each in self.by(path) if each.destination in lost_or_own]
+            self._own[path] = Own(
+                {each.written.start for each in own},
+                {n for each, _, _ in own for n in (each.binding, each.name.partition(".")[0])},
+                {file for each in own if len(each.files) > 1 for file in each.files},
+            )
+        return self._own[path]
+
     def _follow(self, path: str, written: Import, has_edge: bool) -> Followed:
         row, name = loading_of(path), written.module
         is_inert = written.is_standard or matches_whole(row.inert, name)
         outside = Destination.INERT if is_inert else Destination.LIBRARY
         if not row.imports_files:
-            is_own = has_edge or name.startswith(".") or self._is_in_own_namespace(name)
-            return Followed(written, Destination.PROJECT if is_own else outside, [])
+            return Followed(written, self._by_namespace(name, has_edge, outside), [])
         if not has_edge and (written.is_standard or self._is_dependency(path, name)):
             return Followed(written, outside, [])
 
@@ -74,7 +87,7 @@ class Imported:
         languages = kin(language_of(path))
         files = [each for each in found if each in self._project.modules]
         files = [each for each in files if language_of(each) in languages]
-        if matches(_ASSETS, name) or self._locator.is_data(path, name):
+        if matches(ASSETS, name) or (not files and self._locator.is_data(path, name)):
             destination = Destination.INERT
         elif files and not self._is_really_another_file(path, name, files, has_edge):
             destination = Destination.PROJECT
@@ -90,6 +103,17 @@ class Imported:
             destination = outside
         return Followed(written, destination, files)
 
+    def _by_namespace(self, name: str, has_edge: bool, outside: Destination) -> Destination:
+        """What is missing from one of the project's own namespaces is ignored or generated."""
+        if has_edge or name.startswith(".") or name in self._namespaces:
+            return Destination.PROJECT
+        starts = upward(name)[:-1]
+        if not self._packages.own.isdisjoint(starts):
+            return Destination.LOST
+        if outside == Destination.INERT or not any(map(self._namespaces.get, starts)):
+            return outside
+        return Destination.PROJECT if self._project.named.get(basename(name)) else Destination.LOST
+
     def _is_really_another_file(
         self, path: str, name: str, files: list[str], has_edge: bool
     ) -> bool:
@@ -100,9 +124,7 @@ class Imported:
             return True
         if all(".d." in basename(file) for file in files):
             return len(files) < len(self._locator.imported(path, name))
-        is_built = any(matches(_BUILD_OUTPUT, f) for f in files) and not matches(
-            _BUILD_OUTPUT, path
-        )
+        is_built = any(matches(BUILD_OUTPUT, f) for f in files) and not matches(BUILD_OUTPUT, path)
         return is_built or not (has_edge or name.startswith("."))
 
     def _is_missing_from_package(self, path: str, name: str) -> bool:
@@ -128,32 +150,16 @@ class Imported:
         return not is_inert
 
     def _is_dependency(self, path: str, name: str) -> bool:
-        package = "/".join(name.split("/")[: 2 if name.startswith("@") else 1])
-        return not loading_of(path).package_file and package in self._dependencies
-
-    def _is_in_own_namespace(self, name: str) -> bool:
-        return "/".join(name.split("/")[:2]) in self._namespaces
+        return not loading_of(path).package_file and package_of(name) in self._packages.outside
 
     @cached_property
-    def _namespaces(self) -> set[str]:
-        """The first part, and the first two, of each namespace that the project declares."""
+    def _namespaces(self) -> dict[str, bool]:
+        """Each namespace that the project declares, with True, and each above one."""
         modules = self._project.modules.values()
-        names = {each.module for each in modules if not loading_of(each.path).needs_import}
-        return {"/".join(name.split(".")[:n]) for name in names for n in (1, 2)}
+        names = {m.module.replace(".", "/") for m in modules if not loading_of(m.path).needs_import}
+        return {above: above in names for name in names for above in upward(name)}
 
     @cached_property
-    def _dependencies(self) -> set[str]:
-        """The packages that any `package.json` takes from outside the project."""
-        declared, own = set(), set()
-        for path in self._project.others.data:
-            try:
-                is_manifest = basename(path) == "package.json"
-                manifest = json_object(self._project.text(path)) if is_manifest else {}
-            except UNREADABLE:
-                continue
-            own.add(str(manifest.get("name")))
-            versions = {
-                n: v for key in _DEPENDENCY_KEYS for n, v in table(manifest.get(key)).items()
-            }
-            declared |= {n for n, v in versions.items() if not re.match("work|file|link", str(v))}
-        return declared - own
+    def _packages(self) -> Packages:
+        project = self._project
+        return read_packages([*project.others.data, *project.modules], project.text)

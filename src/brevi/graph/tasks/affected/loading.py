@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from posixpath import dirname, join
+from posixpath import dirname
 from typing import Final, NamedTuple
 
 from brevi.graph.conventions.globs import matches
 from brevi.graph.conventions.imports import EVERY_NAME, WHOLE_MODULE
-from brevi.graph.conventions.loading import loading_of
+from brevi.graph.conventions.loading import SEARCH_PATH, loading_of
 from brevi.graph.conventions.runners import RESOURCES
-from brevi.graph.conventions.testing import testing_of
 from brevi.graph.edges import EdgeKind
-from brevi.graph.languages import kin, language_of
+from brevi.graph.languages import kin, language_of, manifest_language
 from brevi.graph.paths import upward
 from brevi.graph.tasks.affected.imported import Destination, Followed, Imported
 from brevi.graph.tasks.affected.locating import Locator
@@ -28,7 +28,6 @@ _NAME: Final = r"[\w@~#$./\\:*{},<>()\[\]-]{1,200}"
 _QUOTED: Final = re.compile(rf"""(?<=["'`]){_NAME}(?=["'`])""")
 _IN_DATA: Final = re.compile(r"(?<![\w@~$./\\*-])[\w@~$./\\*-]{1,200}+(?::[\w:.]+)?")
 _BUILDS_PATH: Final = re.compile(r"(?i)__(?:file|dir)|\bpath|(?:join|resolve|dir|glob)\w*\(| / ")
-_SETS_SEARCH_PATH: Final = re.compile(r"sys\.path\b|LOAD_PATH|\$:")
 _MEMBER_ACCESS: Final = re.compile(r"\s*\??\.(?!__dict__)")
 _NAMES_NO_CODE: Final = f"{PROSE} *.lock *-lock.* *.map *.svg *.po *.snap package.json tsconfig*"
 
@@ -53,6 +52,9 @@ class Loading:
         self.unread_loads: dict[Load, str] = {}
         """The strings that name code which the graph does not hold, each with that file."""
         self._in_data: dict[str, list[str]] = {}
+        self.named_data: set[str] = set()
+        """The data files that code names, directly or through another."""
+        self._paths = sorted(project.modules)
         self._data = set(project.others.data)
         for path in project.modules:
             self._add_imports(path)
@@ -68,36 +70,63 @@ class Loading:
         if matches(row.package_file, path):
             inside = self._below(dirname(path), path)
             yield from (Load(file, 1, "is in the package") for file in inside)
-        if matches(testing_of(path).shared, path):
+        if self._suite.is_shared(path):
             yield from (Load(file, 1, "runs with") for file in self._test_code_under(path))
         if row.is_packaged:
-            yield from (Load(file, 1, "is built with") for file in self._packages[dirname(path)])
+            # The first file stands for its package, which saves a step between every two files.
+            first, *others = self._packages[dirname(path)]
+            yield from (Load(f, 1, "is built with") for f in (others if path == first else [first]))
 
     def whole_users(self, path: str, seen: set[str]) -> Iterator[Load]:
         """Yield the places that have the module as a value, and so may use any of its names.
 
         The files in `seen` were asked about before. This adds to them.
         """
-        pending = [path]
+        pending, source_of = [path], self._project.source
         while pending:
             if (module := pending.pop()) in seen:
                 continue
             seen.add(module)
-            yield from self._namers[module]
+            yield from (load for load in self._namers[module] if load.relation != "starts after")
             for importer, followed in self._bindings[module]:
-                source, binding = self._project.source(importer), followed.written.binding
-                if binding == EVERY_NAME:
+                written, row = followed.written, loading_of(importer)
+                is_package = matches(row.package_file, importer)
+                if written.binding == EVERY_NAME or is_package:
                     pending.append(importer)
-                starts = [followed.written.start] if binding == WHOLE_MODULE else []
-                for offset in source.offsets_of(binding):
-                    is_member = _MEMBER_ACCESS.match(source.text, offset + len(binding))
-                    if not is_member and source.is_code(offset) and not source.import_at(offset):
-                        starts.append(offset)
-                yield from (Load(importer, source.line_at(at), "may use") for at in starts)
+                if written.binding == WHOLE_MODULE:
+                    yield Load(importer, source_of(importer).line_at(written.start), "may use")
+                for user in (importer, *dict(self._bindings[importer] if is_package else ())):
+                    yield from self._as_value(user, written.binding)
+            for importer in self._importers[module]:
+                source, row = source_of(importer), loading_of(importer)
+                mark = row.reflection_mark if row.imports_files else ""
+                for found in source.search(mark) if source.has(mark) else ():
+                    yield Load(importer, source.line_at(found.start()), "may look up")
 
-    def sees(self, file: str, path: str) -> bool:
-        """Whether `file` loads `path`, at any remove."""
-        return bool(self._seen_by[file] & self._bits[path])
+    def _as_value(self, path: str, name: str) -> Iterator[Load]:
+        source = self._project.source(path)
+        for offset in source.offsets_of(name):
+            is_member = _MEMBER_ACCESS.match(source.text, offset + len(name))
+            if not is_member and source.is_code(offset) and not source.import_at(offset):
+                yield Load(path, source.line_at(offset), "may use")
+
+    def that_see(self, path: str, files: int) -> Iterator[str]:
+        """Yield those of the files which load `path`, at any remove. `bits` makes the number."""
+        found = self._seers[path] & files
+        while found:
+            yield self._paths[(found & -found).bit_length() - 1]
+            found &= found - 1
+
+    def bits(self, files: Iterable[str]) -> int:
+        """Return a set of files as a bit for each. Sets would take far more memory and time."""
+        return sum(1 << bisect_left(self._paths, file) for file in set(files))
+
+    def takes_all(self, importer: str, path: str) -> bool:
+        """Whether `importer` makes each name of the file `path` its own."""
+        bindings = self._bindings[path]
+        return any(
+            file == importer and each.written.binding == EVERY_NAME for file, each in bindings
+        )
 
     def is_loaded_by_source(self, path: str) -> bool:
         loaders = (*self._importers[path], *(load.path for load in self._namers[path]))
@@ -128,7 +157,7 @@ class Loading:
             line = source.lines[number - 1][:300]
             is_path = not is_settings and bool(_BUILDS_PATH.search(line))
             user = self._project.at(path, number)
-            if (found[0], is_path, user.id) in asked or _SETS_SEARCH_PATH.search(line):
+            if (found[0], is_path, user.id) in asked or re.search(SEARCH_PATH, line):
                 continue
             asked.add((found[0], is_path, user.id))
             files = list(
@@ -141,11 +170,21 @@ class Loading:
     def _add_preloads(self) -> None:
         """Add what a runner's settings and Java's resources load for every test."""
         for path, runner in self._suite.runners.items():
-            tests = self._tests_below(dirname(path), runner.language)
+            # Settings of their own may be kept in a folder apart from the tests.
+            folders = upward(dirname(path))[: 1 if manifest_language(path) else None]
+            below = (self._tests_below(folder, runner.language) for folder in folders)
+            relation = "runs with" if runner.calls_preloads else "starts after"
+            loads = [Load(test, 1, relation) for test in next(filter(None, below), [])]
             for name in sorted(set(_IN_DATA.findall(runner.preloads)) - runner.unloaded):
                 files = list(self._locator.named(path, name, is_path=False, is_module=False))
-                loads = [Load(test, 1, "runs with") for test in tests] if files else []
                 self._add_named(self._without_sources(name, files), loads, path)
+        # A test that imports nothing of the project may use what a page's scripts declare.
+        bare = [test for test in sorted(self._suite.indexed) if not self.imported.own(test).starts]
+        for path, module in self._project.modules.items():
+            is_script = self._project.source(path).has(loading_of(path).globals_mark)
+            if is_script and path not in self._suite.indexed:
+                tests = [test for test in bare if language_of(test) == module.language]
+                self._namers[path] += [Load(test, 1, "runs with") for test in tests]
         resources = [path for path in self._project.others.data if matches(RESOURCES, path)]
         for file in sorted(self._with_what_data_names(resources) & self._project.modules.keys()):
             tests = self._tests_below("", language_of(file))
@@ -160,6 +199,7 @@ class Loading:
 
     def _add_named(self, files: list[str], loads: list[Load], origin: str) -> None:
         found = self._with_what_data_names(files) - {origin}
+        self.named_data |= found & self._data
         indexed = found & self._project.modules.keys()
         for file in sorted(indexed):
             self._namers[file] += loads
@@ -196,37 +236,40 @@ class Loading:
         return []
 
     def _tests_below(self, folder: str, language: str | None) -> list[str]:
-        tests = (test for test in sorted(self._suite.indexed) if test.startswith(join(folder, "")))
+        tests = (path for path in self._inside(folder) if path in self._suite.indexed)
         return [test for test in tests if language_of(test) in kin(language)]
 
     def _below(self, folder: str, like: str) -> list[str]:
         """Return the files in and below a folder that have the language of the file `like`."""
-        prefix, language = join(folder, ""), language_of(like)
-        modules = self._project.modules.values()
-        return [m.path for m in modules if m.path.startswith(prefix) and m.language == language]
+        modules = self._project.modules
+        return [f for f in self._inside(folder) if modules[f].language == modules[like].language]
+
+    def _inside(self, folder: str) -> list[str]:
+        # "0" is the character after "/".
+        first, last = (bisect_left(self._paths, folder + end) for end in "/0")
+        return self._paths[first:last] if folder else self._paths
 
     @cached_property
     def _packages(self) -> dict[str, list[str]]:
         packages = defaultdict(list)
-        for path in self._project.modules:
+        for path in self._paths:
             if loading_of(path).is_packaged:
                 packages[dirname(path)].append(path)
         return packages
 
     @cached_property
-    def _bits(self) -> dict[str, int]:
-        return {path: 1 << number for number, path in enumerate(self._project.modules)}
-
-    @cached_property
-    def _seen_by(self) -> dict[str, int]:
-        """For each file, a bit for each that it loads. Sets would take far more memory."""
-        seen = dict(self._bits)
-        loaders = {path: {load.path for load in self.loaders(path)} for path in seen}
-        pending = dict.fromkeys(seen)
+    def _seers(self) -> dict[str, int]:
+        """For each file, the bits of itself and of the files that load it, at any remove."""
+        seers = {path: self.bits([path]) for path in self._paths}
+        loaded = defaultdict(set)
+        for path in self._paths:
+            for load in self.loaders(path):
+                loaded[load.path].add(path)
+        pending = dict.fromkeys(seers)
         while pending:
             grown, pending = pending, {}
-            for path in grown:
-                for loader in loaders[path]:
-                    if (more := seen[loader] | seen[path]) != seen[loader]:
-                        seen[loader], pending[loader] = more, None
-        return seen
+            for loader in grown:
+                for path in loaded[loader]:
+                    if (more := seers[path] | seers[loader]) != seers[path]:
+                        seers[path], pending[path] = more, None
+        return seers

@@ -13,14 +13,13 @@ from posixpath import dirname
 from typing import Final
 
 from brevi.graph.conventions.globs import matches
-from brevi.graph.conventions.loading import has_packages, loading_of
+from brevi.graph.conventions.loading import EXTENSION, IMPLIED_ENDING, has_packages, loading_of
 from brevi.graph.facts import Kind
+from brevi.graph.languages import language_of
 from brevi.graph.paths import join, upward
 from brevi.graph.tasks.affected.project import Project
 
-_EXTENSION: Final = re.compile(r"(?:\.d|\.cpython-[\w-]+|\.abi3)?\.\w+$")
-_FOLDER_FILE: Final = re.compile(r"(?:^|/)(?:(?:src/)?index|__init__)$")
-"""The file that an import of its folder loads."""
+_EXTENSION: Final = re.compile(EXTENSION)
 _DOTTED: Final = re.compile(r"(\w+(?:(?:\.|::|\\+)\w+)*)(:[\w.()]+|#\w+)?")
 _PLACEHOLDER: Final = re.compile(r"^(?:[@~#$<{][^/]*|\.*)(?:/|$)")
 """A first part that stands for an unknown folder: `@`, `${dir}`, `<rootDir>`, `..`."""
@@ -45,7 +44,7 @@ class Locator:
                 _add(self._folders, folder, path)
         for path in self._code:
             bare = _EXTENSION.sub("", path)
-            for name in {bare, _FOLDER_FILE.sub("", bare), bare.removesuffix("/index")}:
+            for name in {bare, re.sub(IMPLIED_ENDING, "", bare), bare.removesuffix("/index")}:
                 _add(self._modules, name, path)
         for node in project.nodes.values():
             by_module = loading_of(node.path).needs_import
@@ -84,11 +83,16 @@ class Locator:
         elif "." in name and name in self._files:
             yield from self._files[name]
         elif is_path or is_relative:
-            yield from (*self._modules.get(name, ()), *self._folders.get(name, ()))
+            yield from (*self._module(name), *self._folders.get(name, ()))
         elif "/" in text and not text.startswith("/"):
-            yield from self._modules.get(name, ())
+            yield from self._module(name)
         if (found := _DOTTED.fullmatch(text)) and (is_module or not text.isidentifier()):
             yield from self._by_dotted_name(re.sub(r"\.|::|\\+", "/", found[1]))
+
+    def _module(self, name: str) -> list[str]:
+        """A path may have the extension of the built file, and not that of its source."""
+        bare = _EXTENSION.sub("", name) if language_of(name) else name
+        return self._modules.get(name) or self._modules.get(bare, [])
 
     def _by_glob(self, glob: str) -> list[str]:
         """Match only the folder before the first wildcard, and the text after the last."""

@@ -8,13 +8,14 @@ from posixpath import dirname, splitext
 from typing import Final
 
 from brevi.graph.conventions.loading import loading_of
+from brevi.graph.conventions.testing import is_test_code
 from brevi.graph.edges import EdgeKind
 from brevi.graph.facts import Kind
 from brevi.graph.languages import kin
 from brevi.graph.queries.index import Index, Link, Node
 from brevi.graph.queries.status import problems, skipped
 from brevi.graph.tasks.affected.files import OtherFiles
-from brevi.graph.tasks.affected.source import WORD, Source
+from brevi.graph.tasks.affected.source import INTERPOLATED, LONG_LINE, WORD, Source
 from brevi.prefixes import common_prefix_length
 
 CODE: Final = Kind.FUNCTIONS | {Kind.PROPERTY}
@@ -78,10 +79,13 @@ class Project:
 
     def heading(self, node: Node) -> str:
         """Return the source from the symbol's first decorator or annotation to its name."""
-        return "\n".join(self.index.lines(node.path)[node.start_line - 1 : node.line])
+        return self._excerpt(node.path, node.start_line, node.line)
 
     def body(self, node: Node) -> str:
-        return "\n".join(self.index.lines(node.path)[node.line - 1 : node.end_line])
+        return self._excerpt(node.path, node.line, node.end_line)
+
+    def _excerpt(self, path: str, first: int, last: int) -> str:
+        return "\n".join(line[:LONG_LINE] for line in self.index.lines(path)[first - 1 : last])
 
     def owner(self, node: Node) -> Node:
         """Return what a symbol is declared in, or the type that a method is added to."""
@@ -89,15 +93,15 @@ class Project:
         if parent.kind not in (Kind.MODULE, Kind.NAMESPACE) or node.kind not in METHODS:
             return parent
         name = node.qualified.rpartition(".")[0].rpartition(".")[2]
-        types = [
-            other
-            for other in self.named.get(name, ())
-            if other.kind in Kind.CLASSES and other.language in kin(node.language)
-        ]
+        types = self.types_named(name, node.language)
         return max(types, key=lambda other: _nearness(other.path, node.path), default=parent)
 
+    def types_named(self, name: str, language: str) -> list[Node]:
+        types = (node for node in self.named.get(name, ()) if node.kind in Kind.CLASSES)
+        return [node for node in types if node.language in kin(language)]
+
     def twins(self, node: Node) -> list[Node]:
-        """Return the symbol, and any overload, getter or stub at which its uses may end."""
+        """Return the symbol, and any overload, stub, part or variant at which its uses may end."""
         return self._twins[_identity(node)]
 
     def ancestors(self, node: Node) -> list[Node]:
@@ -120,13 +124,20 @@ class Project:
         return self._files_by_word.get(word, [])
 
     def at(self, path: str, line: int) -> Node:
-        """Return the innermost function around a line, else the innermost other symbol."""
+        """Return the innermost function around a line, else the innermost other symbol.
+
+        Where two neighbours share the line, return what holds them both.
+        """
         if path not in self._innermost:
             owners = [self.modules[path]] * (len(self.index.lines(path)) + 1)
-            symbols = (node for node in self.in_file[path] if not node.is_module)
+            symbols = [node for node in self.in_file[path] if not node.is_module]
             for node in sorted(symbols, key=lambda n: (n.kind in CODE, n.start_line - n.end_line)):
                 span = slice(node.start_line, node.end_line + 1)
                 owners[span] = [node] * len(owners[span])
+            ends = Counter((n.parent, at) for n in symbols for at in {n.start_line, n.end_line})
+            for number, node in enumerate(owners):
+                if ends[node.parent, number] > 1:
+                    owners[number] = self.nodes[node.parent or node.id]
             self._innermost[path] = owners
         return self._innermost[path][line]
 
@@ -134,7 +145,8 @@ class Project:
     def _files_by_word(self) -> dict[str, list[str]]:
         files = defaultdict(list)
         for path in self.modules:
-            for word in set(WORD.findall(self.source(path).text)):
+            text = self.source(path).text
+            for word in {*WORD.findall(text), *INTERPOLATED.findall(text)}:
                 files[word].append(path)
         return files
 
@@ -144,7 +156,13 @@ def _nearness(path: str, other: str) -> tuple[bool, int]:
 
 
 def _identity(node: Node) -> tuple[str, str]:
-    """Where a folder is a package, each platform's file may declare the same function."""
-    is_shared = loading_of(node.path).is_packaged
-    place = dirname(node.path) if is_shared else splitext(node.path)[0].removesuffix(".d")
-    return place, node.qualified
+    """Several files may declare one symbol: each platform's variant, or each part of a class."""
+    row = loading_of(node.path)
+    if row.is_packaged:
+        return dirname(node.path), node.qualified
+    is_local = node.is_module or is_test_code(node.path)
+    if row.is_linked and not is_local and not node.signature.startswith("static "):
+        return "", node.qualified
+    if row.needs_import or row.is_native or is_local:
+        return splitext(node.path)[0].removesuffix(".d"), node.qualified
+    return node.language, node.full_name

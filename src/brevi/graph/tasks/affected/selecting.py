@@ -6,6 +6,7 @@ import os
 import posixpath
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import accumulate
 from pathlib import Path
 
 from brevi.graph.conventions.globs import matches
@@ -23,7 +24,7 @@ from brevi.graph.tasks.affected.occurrences import Occurrences
 from brevi.graph.tasks.affected.project import Project
 from brevi.graph.tasks.affected.records import ChangedFile, Hop, SelectedFile, Selection
 from brevi.graph.tasks.affected.source import WORD
-from brevi.graph.tasks.affected.steps import NOT_RULED_OUT
+from brevi.graph.tasks.affected.steps import LOADING, NOT_RULED_OUT
 from brevi.graph.tasks.affected.suite import Suite
 from brevi.graph.tasks.affected.walking import Step, Walk, label
 from brevi.graph.tasks.affected.worktree import differences
@@ -67,7 +68,7 @@ class _Selector:
         self._loading = Loading(project, self._suite)
         self._changed: list[ChangedFile] = []
         self._seeds: list[Step] = []
-        self.doubts = Doubts(project, self._suite)
+        self.doubts = Doubts(project, self._suite, self._loading)
 
     def add(self, path: str, earlier: bytes | None) -> None:
         """Take a changed path, with its earlier text if that is known."""
@@ -81,6 +82,8 @@ class _Selector:
             classes = [node for node in edit.changed if node.kind in Kind.CLASSES]
             members = [member for cls in classes for member in project.index.members(cls)]
             self._seeds += [Step(0, node) for node in (*edit.changed, *members)]
+            if edit.alters_loading:
+                self._add_loading(path, symbols[0])
             for gone in edit.deleted:
                 self._add_deleted(path, gone.name, gone.qualified)
         else:
@@ -88,6 +91,10 @@ class _Selector:
             if path in project.broken:
                 self.doubts.add(path, "it does not parse in full", language_of(path))
         self._changed.append(ChangedFile(path, tuple(dict.fromkeys(symbols))))
+
+    def _add_loading(self, path: str, symbol: str) -> None:
+        hop = Hop(path, 1, path, "declares", symbol)
+        self._seeds.append(Step(LOADING, self._project.modules[path], hop))
 
     def _add_deleted(self, path: str, name: str, qualified: str) -> None:
         """A deleted symbol has no edges left, so whatever has its name is affected."""
@@ -105,7 +112,7 @@ class _Selector:
         walk = Walk(Dependents(project, suite, self._loading))
         steps = list(walk.extend(self._seeds))
         paths = {step.node.path for step in steps} | {each.file for each in self._changed}
-        sources = {p for p in paths if not suite.is_only_tests(p) and p not in self.doubts.prose}
+        sources = {p for p in paths if not suite.is_surely_tests(p) and p not in self.doubts.prose}
         near = self._by_test_file(steps)
         far: dict[str, list[Step]] = {}
         if sources:
@@ -155,10 +162,13 @@ class _Selector:
         every, steps = self._suite.functions(path), [*near, *far]
         functions: list[str] = []
         nearest = None
+        inside = defaultdict(list)
+        for name in every:
+            for start in accumulate(name.split("."), "{}.{}".format):
+                inside[start].append(name)
         for step in steps:
             node = step.node
-            prefix = "" if node.is_module else f"{node.qualified}."
-            found = [name for name in every if name == node.qualified or name.startswith(prefix)]
+            found = every if node.is_module else inside[node.qualified]
             functions += found
             nearest = nearest or (step if found or node.is_module else None)
         whole = path in self.doubts.tests or not functions or any(s.node.is_module for s in steps)

@@ -15,6 +15,10 @@ from brevi.graph.conventions.loading import loading_of
 from brevi.graph.languages import language_of, lexicon_of
 
 WORD: Final = re.compile(r"[\w$]+")
+INTERPOLATED: Final = re.compile(r"(?<=\$)\w+")
+"""A name as a string may have it: "total: $sum"."""
+LONG_LINE: Final = 1000
+"""A longer line is data or generated, and too slow to search for each of its symbols."""
 
 _COMMENT_STARTS: Final = ("#", "//", "/*", "*")
 _DIRECTIVE: Final = re.compile(r"@\w|^\W*[\w-]+: ?\S|^\W*!|```|\+build")
@@ -40,6 +44,7 @@ class Source:
         ]
         """The file's lines. One that holds only a comment is empty."""
         self.text = "\n".join(self.lines)
+        self._has: dict[str, bool] = {}
         self._starts = list(accumulate((len(line) + 1 for line in self.lines), initial=0))
 
     def line_at(self, offset: int) -> int:
@@ -54,7 +59,7 @@ class Source:
     def is_inert(self, number: int) -> bool:
         """Whether a line names things and runs nothing, as `package shop.cart;` does."""
         mark = loading_of(self.path).inert_line_mark
-        return bool(mark and re.match(mark, self.lines[number - 1].strip()))
+        return bool(mark and re.match(mark, self.lines[number - 1][:LONG_LINE].strip()))
 
     def is_in_message(self, offset: int) -> bool:
         """Whether a word is in a string of several words, where no code can be interpolated."""
@@ -74,7 +79,9 @@ class Source:
         return re.finditer(pattern, self.text, re.MULTILINE) if pattern else iter(())
 
     def has(self, pattern: str) -> bool:
-        return next(self.search(pattern), None) is not None
+        if pattern not in self._has:
+            self._has[pattern] = next(self.search(pattern), None) is not None
+        return self._has[pattern]
 
     def has_code(self, pattern: str) -> bool:
         """Whether a match starts outside every string and comment."""
@@ -90,7 +97,19 @@ class Source:
         return [each for each in found if self.is_code(self._first_word(each.start))]
 
     def import_at(self, offset: int) -> Import | None:
-        return next((each for each in self.imports if each.start <= offset < each.end), None)
+        number = bisect_right(self.imports, offset, key=lambda each: each.start) - 1
+        return self.imports[number] if number >= 0 and offset < self.imports[number].end else None
+
+    @cached_property
+    def main_lines(self) -> set[int]:
+        """The lines that run only when the file is started as a program, which is a gap."""
+        mark, found, is_inside = loading_of(self.path).main_mark, set(), False
+        for number, line in enumerate(self.lines if self.has(mark) else (), 1):
+            if line[:1] not in ("", " ", "\t"):
+                is_inside = bool(re.match(mark, line))
+            if is_inside:
+                found.add(number)
+        return found
 
     def _first_word(self, offset: int) -> int:
         found = WORD.search(self.text, offset)
@@ -101,4 +120,7 @@ class Source:
         offsets = defaultdict(list)
         for found in WORD.finditer(self.text):
             offsets[found[0]].append(found.start())
+        for found in INTERPOLATED.finditer(self.text):
+            if not self.is_code(found.start()):
+                offsets[found[0]].append(found.start())
         return offsets

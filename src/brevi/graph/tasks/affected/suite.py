@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from functools import cached_property
-from posixpath import dirname
+from posixpath import basename, dirname, splitext
 
 from brevi.graph.conventions.globs import matches
 from brevi.graph.conventions.runners import Runner, is_runner_settings, read_runner
 from brevi.graph.conventions.testing import (
+    NAMED_AS_TESTS,
     PROGRAM_TESTS,
+    in_test_folder,
     is_test_code,
     is_test_file,
     language_tested_by,
@@ -59,6 +61,18 @@ class Suite:
     def is_only_tests(self, path: str) -> bool:
         return path in self.indexed and path not in self._mixed
 
+    def is_surely_tests(self, path: str) -> bool:
+        """Source may look like a test by its name or by its content, but hardly by both."""
+        if not self.is_only_tests(path):
+            return False
+        return in_test_folder(path) or (is_test_code(path) and self._declares_tests(path))
+
+    def is_shared(self, path: str) -> bool:
+        """Whether a runner loads the file for every test in and below its folder."""
+        row = testing_of(path)
+        is_test = path in self.indexed and matches(row.files, basename(path))
+        return matches(row.shared, path) and not is_test
+
     def is_test_code(self, path: str) -> bool:
         return is_test_code(path) or self.is_only_tests(path)
 
@@ -71,6 +85,8 @@ class Suite:
             return True
         if not matches(row.tests, node.name) or matches(row.hooks, node.name):
             return False
+        if row.fixture_mark and re.search(row.fixture_mark, project.heading(node)):
+            return False
         is_collected = is_test_code(node.path) or self._is_configured(node.path)
         return is_collected or self._is_test_class(project.owner(node))
 
@@ -78,7 +94,7 @@ class Suite:
         """Whether a runner calls the function around each test, unasked."""
         row, heading = testing_of(node.path), self._project.heading(node)
         is_marked = bool(row.hook_mark and re.search(row.hook_mark, heading))
-        return self.is_test_code(node.path) and (is_marked or matches(row.hooks, node.name))
+        return is_marked or (self.is_test_code(node.path) and matches(row.hooks, node.name))
 
     def is_run_by_own_file(self, node: Node) -> bool:
         """Whether the tests of the symbol's own file are affected when the symbol is."""
@@ -91,21 +107,27 @@ class Suite:
 
     def _holds_tests(self, path: str) -> bool:
         project, row = self._project, testing_of(path)
-        source, nodes = project.source(path), project.in_file[path]
-        if self._is_configured(path):
-            return True
-        if source.has_code(row.inline_mark):
+        source = project.source(path)
+        if self._is_configured(path) or source.has_code(row.inline_mark):
             return True
         if matches(row.uncollected, path) or matches(row.shared, path):
-            return False
-        # Where tests are marked, helpers often have a test's name. But a macro may write a test.
-        if is_test_file(path) and (not row.test_mark or row.inline_mark or path in project.broken):
-            return True
-        if source.has_code(row.block_mark):
-            return True
+            return matches(row.files, basename(path)) and self._declares_tests(path)
+        if is_test_file(path):
+            # Where tests are marked, helpers often have a test's name. But a macro may write one.
+            if not row.test_mark or row.inline_mark or path in project.broken:
+                return True
+            users = set(project.files_with(splitext(basename(path))[0])) - {path}
+            if matches(NAMED_AS_TESTS, path) and not users:
+                return True
         if is_test_code(path) and source.has(row.script_mark) and path not in self._imported:
             return True
-        if row.test_mark and any(map(self.is_test, nodes)):
+        return self._declares_tests(path)
+
+    def _declares_tests(self, path: str) -> bool:
+        row, nodes = testing_of(path), self._project.in_file[path]
+        if self._project.source(path).has_code(row.block_mark):
+            return True
+        if (row.test_mark or is_test_file(path)) and any(map(self.is_test, nodes)):
             return True
         return any(self._has_tests(node) for node in nodes if node.kind in Kind.CLASSES)
 
@@ -142,7 +164,7 @@ class Suite:
         project, others = self._project, self._project.others
         tests: dict[str, str | None] = {}
         for path in (*others.unread, *others.data):
-            if path not in others.listed:
+            if path not in others.listed or path in others.vendored:
                 continue
             if language := language_tested_by(path):
                 tests[path] = language

@@ -1,0 +1,57 @@
+"""What manifests and bundlers' settings say about the names that a project imports."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Callable, Iterable
+from typing import Final, NamedTuple
+
+from brevi.graph.conventions.globs import matches
+from brevi.graph.project_model import UNREADABLE
+from brevi.graph.project_model.fields import json_object, table
+
+_DEPENDENCY_KEYS: Final = ("dependencies", "devDependencies", "peerDependencies")
+_BUNDLER_SETTINGS: Final = "*.config.* *.conf.* .babelrc* jest*.json"
+_ALIASES: Final = re.compile(r"(?is)(?:alias|moduleNameMapper).{0,4000}")
+
+
+class Packages(NamedTuple):
+    outside: set[str]
+    """The declared dependencies, less those that are the project's own or may be an alias."""
+    own: set[str]
+    """The paths of the project's Go modules. Each starts the imports of its packages."""
+
+
+def read_packages(paths: Iterable[str], read: Callable[[str], str]) -> Packages:
+    declared: set[str] = set()
+    local: set[str] = set()
+    own: set[str] = set()
+    for path in paths:
+        if matches("go.mod", path):
+            own.update(re.findall(r"""(?m)^module[ \t]+"?([^\s"]+)""", read(path)))
+        elif matches(_BUNDLER_SETTINGS, path):
+            local |= _aliases(read(path))
+        elif matches("package.json", path):
+            try:
+                manifest = json_object(read(path))
+            except UNREADABLE:
+                continue
+            for key in _DEPENDENCY_KEYS:
+                for name, version in table(manifest.get(key)).items():
+                    is_local = re.match(r"work|file|link|portal|\.", str(version))
+                    (local if is_local else declared).add(name)
+            rest = {key: value for key, value in manifest.items() if key not in _DEPENDENCY_KEYS}
+            local |= {str(manifest.get("name")), *_aliases(json.dumps(rest))}
+    return Packages(declared - local, own)
+
+
+def package_of(module: str) -> str:
+    """Return the npm package that an import names."""
+    return "/".join(module.split("/")[: 2 if module.startswith("@") else 1])
+
+
+def _aliases(settings: str) -> set[str]:
+    """Any name that follows the word `alias` may be one."""
+    text = " ".join(_ALIASES.findall(settings)).replace("\\", "")
+    return set(map(package_of, re.findall(r"@?\w[\w/.-]*", text)))
