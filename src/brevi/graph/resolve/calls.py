@@ -109,6 +109,11 @@ class Calls(Component):
                 return self.signatures(rules.bind(member, self.values.make(TypeVariable, symbol)))
         return ()
 
+    def expected_result(self, wanted: Value) -> Value:
+        """Return what a lambda must return if it is passed for a type."""
+        signatures = self.evaluator.rules.function_type(wanted)
+        return self.declared_result(signatures[0]) if signatures else UNKNOWN
+
     def declared_result(self, function: Function) -> Value:
         """Return a function's result type. The function's own type parameters stay in it."""
         symbol = function.head

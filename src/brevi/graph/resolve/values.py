@@ -274,6 +274,10 @@ class Values:
             return self.union([self.class_of(option) for option in instance.parts])
         return instance if instance is UNKNOWN else self.make(Class, None, (instance,))
 
+    def in_variable(self, function: Value) -> Value:
+        """Return a function as one that a variable holds, so that calling it is indirect."""
+        return self.make(FunctionVariable, function.head, function.parts)
+
     def union(self, values: Iterable[Value]) -> Value:
         return self._flat(Union, values, NEVER)
 

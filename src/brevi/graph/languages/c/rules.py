@@ -23,7 +23,6 @@ from brevi.graph.resolve.values import (
     Class,
     External,
     Function,
-    FunctionVariable,
     Module,
     Symbol,
     Unit,
@@ -88,7 +87,7 @@ class CRules(Rules):
         if operation.name == ops.POINTEE:
             held = self.evaluator.concrete(unit, operation.operands[0])
             if type(held) is Function:
-                return self.values.make(FunctionVariable, held.head, held.parts)
+                return self.values.in_variable(held)
         return UNKNOWN
 
     # Macros

@@ -13,7 +13,6 @@ from brevi.graph.languages.cpp.qualifiers import ARITHMETIC, Typed, is_class, st
 from brevi.graph.resolve.component import Component
 from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import (
-    UNKNOWN,
     Alias,
     Bindings,
     Class,
@@ -104,7 +103,7 @@ class Constraints(Component):
         name = trait.head.removeprefix("std::").removeprefix("is_").removesuffix("_v")
         types = [self._types.plain(each) for each in arguments]
         kinds = [self._category(each) for each in types]
-        if not all(kinds) or (name in _NEED_ARRAY_TYPES and any(map(self._is_text, types))):
+        if not all(kinds) or (name in _NEED_ARRAY_TYPES and any(map(self._types.is_text, types))):
             return None
         if len(types) == 1 and name in _CATEGORIES:
             return kinds[0] in _CATEGORIES[name]
@@ -126,9 +125,6 @@ class Constraints(Component):
         if type_.head.declaration.kind == Kind.ENUM:
             return "enum"
         return "class" if is_class(type_) else standard_name(type_)
-
-    def _is_text(self, type_: Value) -> bool:
-        return standard_name(self._types.plain(self._types.pointee(type_) or UNKNOWN)) == "__char"
 
     def _converts(self, given: Value, wanted: Value) -> bool | None:
         cost = self._conversions.cost(Typed(given), Typed(wanted))

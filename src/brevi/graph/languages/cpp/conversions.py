@@ -114,7 +114,7 @@ class Conversions(Component):
                 type(conjuncts(given)[0]) is Function or self._types.pointee(given) is not None
             )
             is_functor = is_class(given) and self._types.find(given, "operator()") is not None
-            return [EXACT] if is_functor or (is_callable and not self._is_text(given)) else []
+            return [EXACT] if is_functor or (is_callable and not self._types.is_text(given)) else []
         costs: list[int] = []
         for function in conjuncts(self._types.constructors(wanted) or wanted):
             if type(function) is not Function:
@@ -140,10 +140,6 @@ class Conversions(Component):
         if standard_name(wanted).endswith("_ptr") and given.parts and wanted.parts:
             return self._pointers(given.parts[0], wanted.parts[0])
         return EXACT
-
-    def _is_text(self, value: Value) -> bool:
-        pointee = self._types.pointee(value)
-        return pointee is not None and standard_name(self._types.plain(pointee)) == "__char"
 
     def _standard(self, given: Value, wanted: Value) -> int:
         ours, theirs = standard_name(given), standard_name(wanted)

@@ -139,6 +139,9 @@ class Qualifiers(Component):
     def pointee(self, value: Value) -> Value | None:
         return value.parts[0] if standard_name(value) == names.POINTER and value.parts else None
 
+    def is_text(self, value: Value) -> bool:
+        return standard_name(self.plain(self.pointee(value) or UNKNOWN)) == "__char"
+
     def same(self, one: Value, other: Value) -> bool | None:
         """Whether two types, with their qualifiers, are the same. None if that is not known."""
         ours, theirs = self.peel(one), self.peel(other)

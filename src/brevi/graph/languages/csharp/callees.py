@@ -106,7 +106,7 @@ class Callees(Component):
     def held(self, value: Value) -> Value:
         """Return a delegate as a function in a variable, so that calling it is indirect."""
         for each in self.evaluator.calls.signatures(value)[:1]:
-            return self.values.make(FunctionVariable, each.head, each.parts)
+            return self.values.in_variable(each)
         return self.values.make(FunctionVariable, self.evaluator.rules.builtin("Delegate"))
 
     def _reachable(self, methods: Value, type_: Value) -> Value:

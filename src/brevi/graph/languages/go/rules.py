@@ -31,7 +31,6 @@ from brevi.graph.resolve.values import (
     Class,
     External,
     Function,
-    FunctionVariable,
     Instance,
     Module,
     Symbol,
@@ -142,11 +141,8 @@ class GoRules(Rules):
     def join(self, values: Sequence[Value]) -> Value:
         """A type parameter inferred from a function stands for any function of that type."""
         return super().join(
-            [self._as_variable(v) if isinstance(v, Function) else v for v in values]
+            [self.values.in_variable(v) if isinstance(v, Function) else v for v in values]
         )
-
-    def _as_variable(self, function: Function) -> Value:
-        return self.values.make(FunctionVariable, function.head, function.parts)
 
     def evaluate_operation(self, unit: Unit, operation: Operation) -> Value:
         evaluator = self.evaluator
@@ -155,7 +151,7 @@ class GoRules(Rules):
         name = operation.name
         if name == ops.VARIABLE:
             # A function in a variable can be replaced, so calling the variable is not calling it.
-            return self._as_variable(value) if isinstance(value, Function) else written
+            return self.values.in_variable(value) if isinstance(value, Function) else written
         if name == ops.FIRST:
             return value.parts[0] if type(value) is Tuple and value.parts else written
         if name == ops.UNDERLYING:

@@ -103,8 +103,7 @@ class JavaRules(Rules):
         evaluator = self.evaluator
         name, subject = operation.name, operation.operands[0]
         if name == ops.RESULT:
-            signatures = self.function_type(evaluator.expected(unit, subject))
-            return evaluator.calls.declared_result(signatures[0]) if signatures else UNKNOWN
+            return evaluator.calls.expected_result(evaluator.expected(unit, subject))
         written = evaluator.value(unit, subject)
         if name == ops.REFERENCE:
             is_unseen = written is UNKNOWN or type(written) is External

@@ -34,7 +34,6 @@ from brevi.graph.resolve.values import (
     Class,
     External,
     Function,
-    FunctionVariable,
     Instance,
     Module,
     Unit,
@@ -284,11 +283,7 @@ class Tower(Component):
             return variable
         is_named = type(variable) is Alias
         if isinstance(type_, Function):
-            return (
-                variable
-                if is_named
-                else self.values.make(FunctionVariable, type_.head, type_.parts)
-            )
+            return variable if is_named else self.values.in_variable(type_)
         if type(type_) is not Instance:
             return None
         if is_function_type(type_):
@@ -299,11 +294,7 @@ class Tower(Component):
             if len(given) != len(wanted) or NO in map(self._subtyping.assignable, given, wanted):
                 return None
             for each in self.evaluator.calls.signatures(type_):
-                return (
-                    variable
-                    if is_named
-                    else self.values.make(FunctionVariable, each.head, each.parts)
-                )
+                return variable if is_named else self.values.in_variable(each)
         return self._call_on(place, self._subtyping.plain(variable), _INVOKE)
 
 

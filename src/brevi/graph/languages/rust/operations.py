@@ -21,7 +21,6 @@ from brevi.graph.resolve.values import (
     Class,
     External,
     Function,
-    FunctionVariable,
     Instance,
     Symbol,
     Tuple,
@@ -45,7 +44,7 @@ class Operations(Component):
     def value(self, named: Value) -> Value:
         """The type of a constant, a unit struct, a unit variant or a function used as a value."""
         if isinstance(named, Function):
-            return self.values.make(FunctionVariable, named.head, named.parts)
+            return self.values.in_variable(named)
         if type(named) is Alias:
             symbol: Symbol = named.head
             is_member = symbol.owner.declaration.kind not in Kind.FUNCTIONS

@@ -36,7 +36,7 @@ class Operations(Component):
             wanted = options(unwrapped(evaluator, evaluator.expected(unit, operands[0])))
             return self.values.class_of(wanted[0]) if len(wanted) == 1 else UNKNOWN
         if name == ops.RESULT:
-            return self._returned(evaluator.expected(unit, operands[0]))
+            return evaluator.calls.expected_result(evaluator.expected(unit, operands[0]))
         if name == ops.PARAMETER:
             return self._parameter(unit, operands[1], int(operation.detail))
         if name in (ops.ARITHMETIC, ops.INFIX):
@@ -58,7 +58,7 @@ class Operations(Component):
         if name == ops.INSTANCE:
             return evaluator.generics.apply(value, ())
         if name == ops.RETURNED:
-            return self._returned(value)
+            return evaluator.calls.expected_result(value)
         if name in (ops.ITERATE, ops.UNPACK, ops.PART):
             return self._part(unit, unwrapped(evaluator, value), operation.detail or "element")
         return self._of_type(name, evaluator.generics.concrete(value))
@@ -123,10 +123,6 @@ class Operations(Component):
                     return hierarchy.view(found[0], ancestor) or UNKNOWN
             return UNKNOWN
         return values[0] if values else UNKNOWN
-
-    def _returned(self, function: Value) -> Value:
-        signatures = self.evaluator.calls.signatures(function)
-        return self.evaluator.calls.declared_result(signatures[0]) if signatures else UNKNOWN
 
     def _parameter(self, unit: Unit, closure: int, position: int) -> Value:
         """The type of a closure's parameter. Several may name the items of one tuple parameter."""

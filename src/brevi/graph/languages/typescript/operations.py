@@ -46,8 +46,7 @@ class Operations(Component):
             case ops.EXPECTED:
                 return evaluator.expected(unit, operands[0])
             case ops.RESULT:
-                signatures = evaluator.calls.signatures(evaluator.expected(unit, operands[0]))
-                return evaluator.calls.declared_result(signatures[0]) if signatures else UNKNOWN
+                return evaluator.calls.expected_result(evaluator.expected(unit, operands[0]))
             case ops.ASSERTED:
                 asserts = self._may_assert(evaluator.value(unit, operands[2]))
                 return evaluator.value(unit, operands[0 if asserts else 1])
