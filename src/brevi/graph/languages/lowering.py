@@ -117,10 +117,10 @@ def has_token(node: Node, token: str) -> bool:
 class Lowering:
     # CPython finds attributes and methods more slowly once an object has over 30 outside slots.
     __slots__ = (
-        "_builtins", "_grammar", "_handlers", "_literals", "_refs", "caller", "ceiling",
-        "contextual", "declarations", "depth", "expected", "exports", "namespace", "nodes", "owner",
-        "path", "platforms", "prefix", "problems", "provides", "root", "sites", "source",
-        "wildcards", "written",
+        "_grammar", "_handlers", "_literals", "_refs", "caller", "ceiling", "contextual",
+        "declarations", "depth", "expected", "exports", "namespace", "nodes", "owner", "path",
+        "platforms", "prefix", "problems", "provides", "root", "sites", "source", "wildcards",
+        "written",
     )  # fmt: skip
 
     language: ClassVar[str]
@@ -173,7 +173,6 @@ class Lowering:
         """What the qualified name of a new symbol starts with."""
         self._refs: dict[Expression, Ref] = {}
         self._literals: dict[int, Ref] = {}
-        self._builtins: dict[str, Ref] = {}
         self._grammar = dialect.grammar
         self._handlers: dict[int, Callable[[Node], Ref | None]] = {}
         self.use(self)
@@ -293,11 +292,7 @@ class Lowering:
         return self.ref(IntersectionOf((*others, ref)))
 
     def builtin(self, name: str, *arguments: Ref) -> Ref:
-        if arguments:
-            return self.ref(Builtin(name, arguments))
-        if name not in self._builtins:  # every literal asks for one
-            self._builtins[name] = self.ref(Builtin(name))
-        return self._builtins[name]
+        return self.ref(Builtin(name, arguments))
 
     def literal(self, type_name: str, text: str) -> Ref:
         return self.ref(Literal(type_name, text))
