@@ -9,6 +9,7 @@ import re
 
 import pytest
 
+from brevi.graph.conventions.imports import imports_in
 from support import posix_only
 
 PYTHON = {
@@ -165,6 +166,15 @@ WAYS = {
         "test_it.py": "import sdk\ndef test_it():\n    sdk.get()\n",
     },
     "system() by its bare name": PYTHON | {"test_it.py": "from os import system\nsystem(RUN)\n"},
+    "a name that a library is handed": PYTHON
+    | {"shop/web.py": RATE, "host.py": "far(f'shop.{NAME}')\n", "test_it.py": "import host\n"},
+    "import_module as a value": PYTHON | {"test_it.py": "load = importlib.import_module\n"},
+    "a plug-in's fixture after a mock": PYTHON
+    | {"test_it.py": "@patch('os.getcwd')\ndef test_it(getcwd, client): ...\n"},
+    "a plug-in's fixture that another folder overrides": PYTHON
+    | {"a/conftest.py": "@fixture\ndef client(): ...\n", "test_it.py": "def test_it(client): ..."},
+    "a plug-in's fixture in a mark": PYTHON
+    | {"test_it.py": f"@pytest.mark.usefixtures('live_server')\n{TEST}"},
     "a vendored module": PYTHON
     | {
         "third_party/glue.py": f"{RATE}def go():\n    rate()\n",
@@ -206,6 +216,9 @@ WAYS = {
         "src/bill.ios.ts": BILL,
         "it.test.ts": USES % ("bill", "./src/bill"),
     },
+    "a folder with the name of one of Node's modules": NODE
+    | {"domain/bill.ts": BILL, "it.test.ts": USES % ("bill", "domain/bill")},
+    "createRequire": NODE | {"it.test.ts": "const load = createRequire(URL)\nload(NAME)\n"},
     "importActual": NODE | {"it.test.ts": "(await vi.importActual('./src/tax.js'))[NAME]()\n"},
     "a comment in an import": NODE
     | {"it.test.ts": "import { /* a */ rate as it } from 'tax'\ntest('is', () => it())\n"},
@@ -261,6 +274,8 @@ WAYS = {
         "src/test/java/Tax.java": JAVA["src/main/java/Tax.java"].replace("OLD", "0"),
         "src/test/java/ItTest.java": JAVA_IT % ("", "Tax.rate()"),
     },
+    "a class that a build makes": JAVA
+    | {"src/test/java/ItTest.java": JAVA_IT % ("", "new TaxImpl()")},
     "a string template": KOTLIN
     | {
         "src/main/Bill.kt": "package shop\nval BILL = rate()\n",
@@ -310,6 +325,13 @@ WAYS = {
     "a folder named support": RUBY | {"spec/lib/support/it_spec.rb": SPEC % "Tax.rate"},
     "a function's name that is computed": PHP
     | {"tests/ItTest.php": PHP_TEST % ("It", "$f = 'ra' . $rest; $f()")},
+    "define": PHP
+    | {"src/a.php": "<?php\ndefine('X', rate());\n", "tests/ItTest.php": PHP_TEST % ("It", "X")},
+    "a function that a macro writes": RUST
+    | {
+        "src/bill.rs": "make!(bill, crate::tax::rate);\n",
+        "tests/it.rs": "#[test]\nfn a() { shop::bill(); }\n",
+    },
     "a conversion to a standard type": RUST
     | {
         "src/bill.rs": "use crate::money::Money;\nimpl From<Money> for i32 {\n"
@@ -338,6 +360,11 @@ WAYS = {
     | {
         "sum.cc": '#include "tax.h"\nint operator+(Money a, Money b) { return rate(); }\n',
         "it_test.cc": '#include "tax.h"\nTEST(I, A) { Money a; a + a; }\n',
+    },
+    "a function that a library finds by its argument": CPP
+    | {
+        "json.cc": "void to_json(json& j, const Money& m) { rate(); }\n",
+        "it_test.cc": '#include "tax.h"\nTEST(I, A) { json j = Money(); }\n',
     },
     "one of two definitions": CPP
     | {"posix/tax.cc": CPP["tax.cc"], "tax.cc": CPP["tax.cc"].replace("OLD", "0")}
@@ -373,6 +400,8 @@ FOR_ALL = {
         "src/bill.ts": f"{BILL}bill()\n",
     },
     "a script that has no exports": NODE | {"src/tax.ts": "function rate() {\n  return OLD\n}\n"},
+    "a method of Ruby's Object": RUBY
+    | {"lib/a.rb": "class Object\n  def method_missing(n)\n    Tax.rate\n  end\nend\n"},
     "Composer's files": PHP
     | {"composer.json": '{"autoload": {"files": ["src/a.php"]}}', "src/a.php": "<?php\nrate();\n"},
     "TestNG's suite": JAVA
@@ -431,3 +460,15 @@ def test_a_go_package_is_reached_through_a_link(project):
 )
 def test_a_document_that_code_may_read_is_data(project, reader):
     assert "apart/test_apart.py" in change(project, PYTHON | reader | {"docs/a.md": "OLD"})
+
+
+def test_comments_in_an_enum_do_not_slow_the_search_for_imports():
+    members = "".join(f"  A{n}, // one of the colours\n" for n in range(100))
+    text = f"export enum Color {{\n{members}}}\nimport a from 'a'\n"
+    assert [each.name for each in imports_in("a.ts", text)] == ["a"]
+
+
+def test_a_constants_value_and_composers_helpers_reach_only_their_users(project):
+    files = PYTHON | PHP | {"composer.json": '{"autoload": {"files": ["src/tax.php"]}}'}
+    files |= {"shop/tax.py": "N = OLD\ndef rate():\n    N\n", "test_load.py": "import shop.tax\n"}
+    assert sorted(change(project, files)) == ["near_test.py", "tests/nearTest.php"]

@@ -3,6 +3,7 @@
 Outside `languages/`, only this package names a language. Each module has one row for each.
 
 - `testing`: how test runners tell tests from other code.
+- `fixtures`: which fixtures a test asks for.
 - `loading`: how code comes to run when no call shows it.
 - `imports`: how an import is written.
 - `manifests`: which imported names are dependencies.

@@ -86,12 +86,13 @@ _NODE_MODULES: Final = frozenset(
     punycode querystring readline repl stream string_decoder timers tls tty url util v8 vm
     worker_threads zlib""".split()  # noqa: SIM905
 )
+_NODE_SUBPATH: Final = re.compile(r"/(?:consumers|posix|promises|strict|types|web|win32)$")
 
 
 def _javascript(text: str) -> Iterator[Import]:
     for found in _JAVASCRIPT.finditer(text):
         name = (found["module"] or found["called"]).partition("?")[0]
-        is_standard = name.startswith("node:") or name.partition("/")[0] in _NODE_MODULES
+        is_standard = name.startswith("node:") or _NODE_SUBPATH.sub("", name) in _NODE_MODULES
         for binding in _javascript_bindings(found):
             yield Import(*found.span(), name, name, binding, is_standard=is_standard)
 

@@ -52,6 +52,10 @@ class Loading(NamedTuple):
     """What shows that other files may use a file's names, though the language has imports."""
     numbered_mark: str = ""
     """A declaration that gives values to other names, which the graph does not tie to it."""
+    declaring_mark: str = ""
+    """A statement that declares a name which is no symbol of the graph. A group is that name."""
+    generated: str = ""
+    """The names of the classes that a build may make from a class, which `{}` stands for."""
     extension_mark: str = ""
     """The signature of a member that is used without its class."""
     private_mark: str = r"\bprivate\b"
@@ -76,8 +80,24 @@ WEB_ADDRESS: Final = rf"\b(http|ws)s?:{SERVER_ADDRESS}"
 TEST_LIBRARIES: Final = "*[tT]est* *[pP]laywright* *[sS]elenium* puppeteer* capybara* *restassured*"
 """A file that imports one of these is a helper of tests, wherever it is."""
 
-OPERATOR: Final = r"\boperator\b|\bfunc [^\w\s`(]"
+OPERATOR: Final = r"\boperator\b|\bfunc [^\w\s`(]|\bsubscript\b"
 """The signature of a function that is called by a sign and not by a name."""
+
+BUILDS_PATH: Final = r"(?i)__(?:file|dir)|\bpath|(?:join|resolve|dir|glob)\w*\(| / "
+"""A line on which a single word in quotes may be a file or a folder."""
+
+MEMBER_ACCESS: Final = r"\s*\??\.(?!__dict__)"
+"""What follows a module's name where only one of its members is used."""
+
+PROSE: Final = "*.md *.rst *.adoc LICENSE* COPYING* NOTICE* AUTHORS* CHANGELOG* README*"
+
+NAMES_NO_CODE: Final = f"{PROSE} *.lock *-lock.* *.map *.svg *.po *.snap package.json tsconfig*"
+"""The data files whose paths and names load nothing."""
+
+LITTER: Final = (
+    "__pycache__/* .pytest_cache/* node_modules/* .venv/* .brevi/* *.pyc .coverage .DS_Store"
+)
+"""What running the tests leaves behind, in a project that does not ignore it."""
 
 SEARCH_PATH: Final = r"sys\.path\b|LOAD_PATH|\$:"
 """A line that adds a folder to those which imports search. It loads nothing by itself."""
@@ -126,6 +146,7 @@ _JVM: Final = Loading(
     r"|\bAbstract(Processor|ProjectConfig)\b|\bSymbolProcessor\b",
     process_mark=r"\bProcessBuilder\(|\bgetRuntime\(\)\.exec\(",
     client_mark=r"\bHttpClient\b|\bHttpURLConnection\b|\bSocket\(",
+    generated="{}Impl {}Builder {}JsonAdapter {}_ {}_Factory {}_Impl AutoValue_{} Immutable{} Q{}",
     inert_line_mark=r"package [\w.]+;?$",
 )
 _C: Final = Loading(
@@ -133,7 +154,7 @@ _C: Final = Loading(
     is_native=True,
     is_linked=True,
     unparsed="*.cu *.cuh *.m *.mm *.inc *.def *.ino *.y *.l *.S *.cppm *.ixx",
-    implicit="~* operator* begin end",
+    implicit="~* operator* begin end swap hash* formatter* PrintTo from_json to_json",
     inert="*",
     loader_mark=r"\b(dlopen|dlsym|LoadLibrary\w*)\(",
     process_mark=r"\b(system|_?popen|exec[lv]p?e?|posix_spawnp?|CreateProcess\w*)\(|\bQProcess\b",
@@ -161,17 +182,20 @@ _LOADING: Final = {
         r"|(?<![\w.])exec\(|\b(\w*entry_?points|iter_modules|walk_packages|resolve_name"
         r"|import_string|import_from_string|spec_from_file_location|SourceFileLoader|load_source"
         r"|autodiscover\w*|getfixturevalue|run_module|run_path|test(mod|file)|Doc\w+Suite"
-        r"|pickle\.loads?|pydoc\.locate|Loader\(\)\.discover)\(|\bsys\.modules\b(?!\[__name__)"
+        r"|from_object|from_envvar|from_pyfile|send_task|uvicorn\.run|load_setuptools_entrypoints"
+        r"|pickle\.loads?|pydoc\.locate|Loader\(\)\.discover)\(|[=.(] ?import_module\b(?!\()"
+        r"|\bmark\.django_db\b|\bsys\.modules\b(?!\[__name__)"
         r"|^[ \t]*(from|import) (django|airflow|odoo|frappe|pyramid|scrapy|stevedore|hydra"
         r"|alembic|connexion|trytond|zope)\b"
         r"""|\bsys\.path\.\w+\(.{0,200}["'/]\.\w""",
-        process_mark=r"\bsubprocess\.(run|call|check_\w+|Popen|get\w*output)\("
+        process_mark=r"\bsubprocess\.(run|call|check_\w+|Popen|get\w*output)(?=[(,)]|$)"
         r"|^[ \t]*(from subprocess import|import subprocess as)"
         r"|^[ \t]*(from|import) (sh|pexpect|plumbum)\b"
         r"|^[ \t]*from os import .*\b(system|popen|exec[lv]|spawn)"
         r"|\bos\.(system|popen|exec[lv]\w*|\w*spawn\w*)\(|\bcreate_subprocess_\w+\("
         r"|\b(CDLL|LoadLibrary|dlopen)\(",
-        client_mark=r"\burlopen\(|\bHTTPS?Connection\(|\b(create|open)_connection\(",
+        client_mark=r"\burlopen\(|\bHTTPS?Connection\(|\b(create|open)_connection\(|\bsocket\.socket\("
+        r"|\bServerProxy\(",
         reflection_mark=r"\b(globals|vars|locals)\(\)|(?<![\w.])eval\(|\bsys\.modules\[__name__",
         registered_mark=rf"{_DECORATED}|^[ \t]*class \w+\((?!(object|\w*Enum|NamedTuple)?\))",
         private_mark="",
@@ -188,7 +212,9 @@ _LOADING: Final = {
         " uvu uvu/* qunit jasmine should expect expect-type tsd power-assert fast-check bun:test"
         " @std/* @testing-library/* @vue/test-utils react react/* react-dom react-dom/* vue preact"
         " lodash lodash/* @faker-js/* zod rxjs rxjs/* tslib",
-        loader_mark=r"""(?<![\w$.])(require|import)\((?!\s*(/\*[^*]*\*/\s*)?["'`][^"'`$]*["'`]\s*[,)])"""
+        loader_mark=r"((?<![\w$.])(require|import)|\b(module|main)\.require|\.(require|import)Actual)"
+        r"""\((?!\s*(/\*[^*]*\*/\s*)?["'`][^"'`$]*["'`]\s*[,)])"""
+        r"|(?<!require) = (\w+\.)?createRequire\(|\bcreateJiti\("
         r"|\bimport\.meta\.glob|\brequire\.context\(|\bnew (Shared)?Worker\(|\bframeworks:"
         r"""|["'](next|nuxt|nuxt/config|@nuxt/test-utils/\w+|sails|egg|awilix|umzug|@oclif/core"""
         r"|@fastify/autoload|fastify-cli/[\w.]+|@adonisjs/core|@strapi/strapi|require-(all|dir\w*)"
@@ -251,6 +277,7 @@ _LOADING: Final = {
         r"|\bCARGO_BIN_EXE|\b(trybuild|trycmd)::",
         client_mark=r"\bTcpStream::connect\b|\breqwest::",
         everywhere_mark=r"#\[(proc_macro_derive|global_allocator|(ctor::)?[cd]tor)\b",
+        declaring_mark=r"^[\w:]+! ?[({]\s*(\w+)[,)]|^[ \t]+pub (?:struct|enum) (\w+)",
         private_mark="",
         inert_line_mark=r"(\w+ )?impl(<.*>)? [A-Z][^{(]*\{?$|(pub(\(\w+\))? )?mod \w+( \{|;)$",
     ),
@@ -271,7 +298,8 @@ _LOADING: Final = {
         process_mark=r"\bOpen3\.|\bIO\.popen\b|(?<![\w.:])(system|spawn|exec)[ (]|%x[({\[]"
         r"|(= |\(|^[ \t]*)`",
         client_mark=r"\bNet::HTTP\b|\bTCPSocket\b|^[ \t]*visit\b",
-        reflection_mark=r"^(public_)?send\b",
+        reflection_mark=r"(?<![\w.])(public_)?send[ (]",
+        everywhere_mark=r"^(class (Object|BasicObject|Module|Class)|module Kernel)$",
         registered_mark=r"^[ \t]*class [\w:]+ <",
         inert_line_mark=r"autoload[ (]",
         private_mark="",
@@ -282,7 +310,9 @@ _LOADING: Final = {
         inert="PHPUnit/* Mockery Mockery/* Prophecy/* Psr/* Faker/*",
         loader_mark=r"\bnew \(?\$|\$\w+::(?!class\b)|->newInstance\w*\(|\bunserialize\("
         r"|\b(require|include)(_once)?\b[^;\n]{0,300}\$|\bcall_user_func\w*\("
-        r"""|(?P<name>\$\w++) = ["'][\s\S]{0,300}?(?P=name)\(|\bfunction_exists\(\$""",
+        r"""|(?P<name>\$\w++) = ["'][\s\S]{0,300}?(?P=name)\(|\bfunction_exists\(\$"""
+        r"|\bnew \\?Reflection(Class|Function|Method)\(\$(?!this)",
+        declaring_mark=r"""\bdefine\(\s*["'](\w+)""",
         process_mark=r"(?<![\w>:$])(exec|shell_exec|proc_open|passthru|system|popen)\("
         r"|\bnew Process\(",
         client_mark=r"\bcurl_exec\(|\bfsockopen\(|\$I->",

@@ -59,7 +59,7 @@ _TESTING: Final = {
         files="test_*.py *_test.py tests.py *_tests.py tests_*.py",
         uncollected="*.pyi",
         support="conftest.py",
-        shared="conftest.py",
+        shared="conftest.py sitecustomize.py",
         tests="test*",
         hooks="setUp* tearDown* asyncSetUp asyncTearDown setup teardown setup_* teardown_*"
         " pytest_* pytestmark load_tests",
@@ -67,7 +67,7 @@ _TESTING: Final = {
         class_mark=r"^class Test|\(.*Test",
         script_mark=r"^[ \t]*(async )?def (test|runTest)",
         fixture_mark=r"""@(?:\w+\.)*fixture\b(?:[\s\S]*?\bname\s*=\s*["'](\w+))?""",
-        known_fixtures="self cls cache capfd* caplog capsys* monkeypatch pytestconfig record_*"
+        known_fixtures="cache capfd* caplog capsys* monkeypatch pytestconfig record_*"
         " recwarn request subtests tmp_path* tmpdir* benchmark *mocker snapshot freezer faker",
     ),
     "typescript": Testing(
@@ -190,6 +190,9 @@ _TESTING: Final = {
 
 NAMED_AS_TESTS: Final = "*Test.* *Tests.* *IT.* *Spec.*"
 """Such a file holds tests if no other names it, whatever its annotations."""
+
+READS_FEATURES: Final = r"""\.feature["']|pytest_bdd"""
+"""A test that has this runs the project's Gherkin files itself."""
 
 PROGRAM_TESTS: Final = "*.bats *.robot *.feature"
 """Test files that drive a program, which may be in any language."""

@@ -68,6 +68,8 @@ class Dependents:
         for path, line, relation in self._loading.loaders(module.path):
             user = project.at(path, line) if relation == "names" else project.modules[path]
             yield Dependent(user, line, relation, LOADING)
+        for found in project.source(module.path).search(loading_of(module.path).declaring_mark):
+            yield from self._occurrences.anywhere(found[found.lastindex or 0], module.language)
 
     def _of_symbol(self, node: Node) -> Iterator[Dependent]:
         project, row = self._project, loading_of(node.path)
@@ -89,7 +91,7 @@ class Dependents:
         if not _is_container(owner) and not _is_independent(node, owner):
             line = node.line if owner.path == node.path else owner.line
             yield Dependent(owner, line, *self._bond_to_owner(node, owner, is_used=is_used))
-        elif node.kind in CODE:
+        elif node.kind in CODE or not row.needs_import:
             yield from self._implicit_callers(node, is_used=is_used)
         if _is_container(owner) and self._is_part_of_file(node):
             yield Dependent(module, node.line, "depends on", NOT_RULED_OUT)
@@ -97,14 +99,15 @@ class Dependents:
             yield from self._on_loading(node, node.line, *reason)
 
     def _implicit_callers(self, node: Node, *, is_used: bool) -> Iterator[Dependent]:
-        """An operator, or a method of a library's type, runs where its operands' types are used."""
+        """What has no written use, such as an operator, may run where its signature's types do."""
         project, row = self._project, loading_of(node.path)
         is_operator = bool(re.search(OPERATOR, node.signature)) and not row.needs_import
         is_implicit = matches(row.implicit, node.name)
         if is_implicit:
             yield Dependent(project.modules[node.path], node.line, "may implicitly call", LOADING)
-        if is_operator or (node.kind == Kind.METHOD and (is_implicit or not is_used)):
-            words = WORD.findall(node.signature)
+        is_unnamed = not (is_used or row.needs_import or self._suite.is_test_code(node.path))
+        if is_operator or is_unnamed or (is_implicit and not row.needs_import):
+            words = [word for word in WORD.findall(node.signature) if word != node.name]
             types = [each for word in words for each in project.types_named(word, node.language)]
             yield from (Dependent(t, t.line, "may implicitly call", NOT_RULED_OUT) for t in types)
             if is_operator and not types:
@@ -123,6 +126,9 @@ class Dependents:
 
     def _by_name(self, node: Node, owner: Node) -> Iterator[Dependent]:
         yield from self._occurrences.of_member(node)
+        for pattern in loading_of(node.path).generated.split() if node.kind in Kind.CLASSES else ():
+            if not self._project.named.get(name := pattern.format(node.name)):
+                yield from self._occurrences.anywhere(name, node.language)
         is_member = owner.kind not in (Kind.MODULE, Kind.NAMESPACE)
         is_extension = re.search(loading_of(node.path).extension_mark or "(?!)", node.signature)
         is_named_alone = node.kind in Kind.CLASSES or node.kind == Kind.VARIABLE or is_extension

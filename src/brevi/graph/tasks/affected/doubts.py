@@ -12,13 +12,13 @@ from pathlib import Path
 from typing import Final
 
 from brevi.graph.conventions.globs import matches
-from brevi.graph.conventions.loading import IMPORTING_FILES, languages_called_by, loading_of
+from brevi.graph.conventions.loading import IMPORTING_FILES, PROSE, languages_called_by, loading_of
 from brevi.graph.conventions.testing import is_test_code, testing_of
 from brevi.graph.facts import Kind
 from brevi.graph.languages import LANGUAGES, kin, language_of, manifest_language
 from brevi.graph.queries.index import Node
 from brevi.graph.snapshot.skipping import LOSSES, Reason
-from brevi.graph.tasks.affected.loading import PROSE, Loading
+from brevi.graph.tasks.affected.loading import Loading
 from brevi.graph.tasks.affected.project import Project
 from brevi.graph.tasks.affected.records import Doubt
 from brevi.graph.tasks.affected.source import WORD

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import Final, NamedTuple
+from posixpath import dirname, join
+from typing import NamedTuple
 
+from brevi.graph.conventions import fixtures
 from brevi.graph.conventions.globs import matches, matches_whole
 from brevi.graph.conventions.loading import (
     NOT_LOADED,
@@ -22,8 +24,6 @@ from brevi.graph.tasks.affected.loading import Loading
 from brevi.graph.tasks.affected.project import Project
 from brevi.graph.tasks.affected.suite import Suite
 
-_LISTED: Final = re.compile(r"""(?<=["', ])\w+(?=["', ])""")
-
 
 class Gap(NamedTuple):
     path: str
@@ -38,7 +38,6 @@ class Gaps:
         self._project = project
         self._suite = suite
         self._loading = loading
-        self._parametrized: dict[str, set[str]] = {}
 
     def that_may_run(self, affected: set[str]) -> Iterator[Gap]:
         """Yield the gaps that may run any of these source files."""
@@ -72,9 +71,8 @@ class Gaps:
             yield from self._imports(path, Destination.LIBRARY, "may run any code")
             for mark in (row.client_mark, SERVER_ADDRESS):
                 yield from self._marked(path, mark, "may reach a server")
-            for node in self._project.in_file[path] if testing_of(path).known_fixtures else ():
-                for name in self._fixtures_of_plugins(node):
-                    yield Gap(path, node.line, "uses", f"{name}, which is a plug-in's fixture")
+            for line, name in self._fixtures_of_plugins(path):
+                yield Gap(path, line, "uses", f"{name}, which is a plug-in's fixture")
 
     def _helps_tests(self, path: str) -> bool:
         if self._suite.is_test_code(path):
@@ -98,29 +96,31 @@ class Gaps:
             code = " ".join(found[0].split()).strip("(;")
             yield Gap(path, source.line_at(found.start()), "has", f"`{code}`, which {why}")
 
-    def _fixtures_of_plugins(self, node: Node) -> list[str]:
-        """Return the parameters of a test or fixture that only a plug-in can fill."""
-        project, row = self._project, testing_of(node.path)
-        heading = project.heading(node)
-        if not (self._suite.is_test(node) or re.search(row.fixture_mark, heading)):
-            return []
-        if re.search(r"@[\w.]*\b(?:patch|given|expand)\b", heading):
-            return []
-        listed = re.sub(r"\[[^][]*\]", "", node.signature.rpartition(")")[0])
-        names = re.findall(r"[(,]\s*(\w+)\b(?!\s*(?::[^,=]*)?=)", listed)
-        return [name for name in names if not self._is_provided(node.path, name)]
+    def _fixtures_of_plugins(self, path: str) -> Iterator[tuple[int, str]]:
+        """Yield the line and name of each fixture that neither the runner nor the project has."""
+        project, row, source = self._project, testing_of(path), self._project.source(path)
+        if not row.known_fixtures:
+            return
+        asked = [(1, name) for name in fixtures.used_by_marks(source.text)]
+        for node in project.in_file[path]:
+            if self._suite.is_test(node) or self._is_fixture(node):
+                names = fixtures.requested(project.heading(node), node.signature)
+                asked += [(node.line, name) for name in names]
+        provided = fixtures.parametrized(source.text)
+        provided |= {name for name in {name for _, name in asked} if self._is_provided(path, name)}
+        yield from (each for each in asked if each[1] not in provided)
 
     def _is_provided(self, path: str, name: str) -> bool:
-        """Whether the runner, a fixture of the project or a list of cases fills a parameter."""
-        project = self._project
         if matches(testing_of(path).known_fixtures, name):
             return True
-        if any(self._is_fixture(other) for other in project.named.get(name, ())):
-            return True
-        if path not in self._parametrized:
-            lists = project.source(path).search(r"parametrize\(([^)]{0,300})")
-            self._parametrized[path] = {word for each in lists for word in _LISTED.findall(each[1])}
-        return name in self._parametrized[path]
+        namesakes = self._project.named.get(name, ())
+        return any(self._is_visible(n.path, path) and self._is_fixture(n) for n in namesakes)
+
+    def _is_visible(self, home: str, path: str) -> bool:
+        """Whether a test may get the fixtures of the file `home`. Any helper may be a plug-in."""
+        if self._suite.is_shared(home):
+            return path.startswith(join(dirname(home), ""))
+        return home == path or home not in self._suite.indexed
 
     def _is_fixture(self, node: Node) -> bool:
         mark = testing_of(node.path).fixture_mark

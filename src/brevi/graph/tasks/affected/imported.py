@@ -87,7 +87,7 @@ class Imported:
         languages = kin(language_of(path))
         files = [each for each in found if each in self._project.modules]
         files = [each for each in files if language_of(each) in languages]
-        if matches(ASSETS, name) or (not files and self._locator.is_data(path, name)):
+        if matches(ASSETS, name) or (not found and self._locator.is_data(path, name)):
             destination = Destination.INERT
         elif files and not self._is_really_another_file(path, name, files, has_edge):
             destination = Destination.PROJECT

@@ -12,7 +12,13 @@ from typing import Final, NamedTuple
 
 from brevi.graph.conventions.globs import matches
 from brevi.graph.conventions.imports import EVERY_NAME, WHOLE_MODULE
-from brevi.graph.conventions.loading import SEARCH_PATH, loading_of
+from brevi.graph.conventions.loading import (
+    BUILDS_PATH,
+    MEMBER_ACCESS,
+    NAMES_NO_CODE,
+    SEARCH_PATH,
+    loading_of,
+)
 from brevi.graph.conventions.runners import RESOURCES
 from brevi.graph.edges import EdgeKind
 from brevi.graph.languages import kin, language_of, manifest_language
@@ -22,14 +28,10 @@ from brevi.graph.tasks.affected.locating import Locator
 from brevi.graph.tasks.affected.project import Project
 from brevi.graph.tasks.affected.suite import Suite
 
-PROSE: Final = "*.md *.rst *.adoc LICENSE* COPYING* NOTICE* AUTHORS* CHANGELOG* README*"
-
-_NAME: Final = r"[\w@~#$./\\:*{},<>()\[\]-]{1,200}"
+_NAME: Final = r"[\w@~#$%./\\:*{},<>()\[\]-]{1,200}"
 _QUOTED: Final = re.compile(rf"""(?<=["'`]){_NAME}(?=["'`])""")
 _IN_DATA: Final = re.compile(r"(?<![\w@~$./\\*-])[\w@~$./\\*-]{1,200}+(?::[\w:.]+)?")
-_BUILDS_PATH: Final = re.compile(r"(?i)__(?:file|dir)|\bpath|(?:join|resolve|dir|glob)\w*\(| / ")
-_MEMBER_ACCESS: Final = re.compile(r"\s*\??\.(?!__dict__)")
-_NAMES_NO_CODE: Final = f"{PROSE} *.lock *-lock.* *.map *.svg *.po *.snap package.json tsconfig*"
+_MEMBER_ACCESS: Final = re.compile(MEMBER_ACCESS)
 
 
 class Load(NamedTuple):
@@ -155,7 +157,7 @@ class Loading:
             number = source.line_at(found.start())
             # A long line is data, and searching all of it for each string would take too long.
             line = source.lines[number - 1][:300]
-            is_path = not is_settings and bool(_BUILDS_PATH.search(line))
+            is_path = not is_settings and bool(re.search(BUILDS_PATH, line))
             user = self._project.at(path, number)
             if (found[0], is_path, user.id) in asked or re.search(SEARCH_PATH, line):
                 continue
@@ -213,7 +215,7 @@ class Loading:
         pending = list(files)
         found = set(pending)
         while pending:
-            if (file := pending.pop()) not in self._data or matches(_NAMES_NO_CODE, file):
+            if (file := pending.pop()) not in self._data or matches(NAMES_NO_CODE, file):
                 continue
             if file not in self._in_data:
                 names = set(_IN_DATA.findall(self._project.text(file)))

@@ -21,6 +21,9 @@ from brevi.graph.tasks.affected.project import Project
 
 _EXTENSION: Final = re.compile(EXTENSION)
 _DOTTED: Final = re.compile(r"(\w+(?:(?:\.|::|\\+)\w+)*)(:[\w.()]+|#\w+)?")
+_COMPUTED_NAME: Final = re.compile(r"(\w[\w.]*)\.(?:$|[$#]?\{|%s)")
+"""The start of a dotted name whose rest is computed: `shop.{name}`, or `shop.` before a `+`."""
+_INTERPOLATION: Final = re.compile(r"(?<=.)[$#]?\{[\w.]*\}|%s")
 _PLACEHOLDER: Final = re.compile(r"^(?:[@~#$<{][^/]*|\.*)(?:/|$)")
 """A first part that stands for an unknown folder: `@`, `${dir}`, `<rootDir>`, `..`."""
 
@@ -72,6 +75,10 @@ class Locator:
 
         A single word names nothing, unless its surroundings suggest a path or a module.
         """
+        if package := _COMPUTED_NAME.match(text):
+            yield from self._folders.get(package[1].replace(".", "/"), ())
+        elif "/" in text and language_of(text):
+            text = _INTERPOLATION.sub("*", text)
         is_relative = text.startswith(("./", "../"))
         name = _without_placeholders(text.replace("\\", "/").partition(":")[0]).strip("/")
         exact = "/" + join(dirname(origin), text)

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from posixpath import dirname
 from typing import Final
 
 from brevi.graph.conventions.imports import EVERY_NAME
@@ -86,9 +87,10 @@ class Occurrences:
     def of_top_level(self, node: Node, name: str, origin: str) -> Iterator[Dependent]:
         """Yield the uses of a symbol by a name that the file `origin` gives it."""
         row, project = loading_of(node.path), self._project
-        if name == "_" or (name, origin) in self._searched:
+        place = dirname(origin) if row.is_packaged else origin
+        if name == "_" or (name, place) in self._searched:
             return
-        self._searched.add((name, origin))
+        self._searched.add((name, place))
         is_private = row.private_mark and re.search(row.private_mark, node.signature.split("(")[0])
         word = _word(name)
         distance = GUESS if node.kind in CODE else EDGE
@@ -139,7 +141,7 @@ class Occurrences:
         if path == origin:
             return True
         if row.needs_import:
-            is_neighbour = row.is_packaged and path.rpartition("/")[0] == origin.rpartition("/")[0]
+            is_neighbour = row.is_packaged and dirname(path) == dirname(origin)
             return is_imported or is_neighbour or EVERY_NAME in self._bindings(path)
         meanings = self._meanings(node, path, name)
         return not meanings or node.full_name in meanings

@@ -11,6 +11,7 @@ from brevi.graph.conventions.runners import Runner, is_runner_settings, read_run
 from brevi.graph.conventions.testing import (
     NAMED_AS_TESTS,
     PROGRAM_TESTS,
+    READS_FEATURES,
     in_test_folder,
     is_test_code,
     is_test_file,
@@ -173,7 +174,7 @@ class Suite:
             elif matches(PROGRAM_TESTS, path):
                 tests[path] = None
         # A test that reads such files runs them, and its runner would refuse their paths.
-        if any(project.source(test).has(r"""\.feature["']|pytest_bdd""") for test in self.indexed):
+        if any(project.source(test).has(READS_FEATURES) for test in self.indexed):
             return {path: each for path, each in tests.items() if not path.endswith(".feature")}
         return tests
 

@@ -12,16 +12,13 @@ from typing import Final
 from brevi import git
 from brevi.errors import BreviError
 from brevi.graph.conventions.globs import matches
+from brevi.graph.conventions.loading import LITTER
 from brevi.graph.snapshot.decoding import normalise
 from brevi.graph.snapshot.reading import read_bytes
 
 _SUBMODULE: Final = "160000"
 _RAW: Final = ("--raw", "-z", "--relative", "--no-renames")
 _RANGE: Final = re.compile(r"(.*?)(\.\.\.?)(.*)")
-_LITTER: Final = (
-    "__pycache__/* .pytest_cache/* node_modules/* .venv/* .brevi/* *.pyc .coverage .DS_Store"
-)
-"""What running the tests leaves behind, in a project that does not ignore it."""
 
 
 def differences(root: Path, since: str | None) -> dict[str, bytes | None] | None:
@@ -41,7 +38,7 @@ def differences(root: Path, since: str | None) -> dict[str, bytes | None] | None
     untracked = _listed(root, "--others", "--exclude-standard")
     # Git lists a nested repository as one folder. That of a worktree has a file named `.git`.
     new = (path for path in untracked if not (root / path / ".git").is_file())
-    return {path: None for path in new if not matches(_LITTER, path)} | found
+    return {path: None for path in new if not matches(LITTER, path)} | found
 
 
 def _in_range(root: Path, first: str, dots: str, last: str) -> dict[str, bytes | None]:
