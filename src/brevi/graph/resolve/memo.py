@@ -20,8 +20,8 @@ from __future__ import annotations
 from collections.abc import Hashable
 from typing import Any, TypeAlias
 
-Reads: TypeAlias = "int | list[Reads]"
-"""A key, or the reads of several answers. The lists are shared, never copied."""
+Reads: TypeAlias = "int | Group"
+"""One key, or several."""
 
 Entry: TypeAlias = "tuple[Any, Reads | None, bool]"
 """An answer, its reads, and whether it is cyclic."""
@@ -32,12 +32,24 @@ Place: TypeAlias = "tuple[Table, Hashable]"
 """Where an entry is stored."""
 
 
+class Group:
+    """The reads of one answer. The answers that build on it share it, and never copy it."""
+
+    __slots__ = ("parts", "taken_by")
+
+    def __init__(self, parts: list[Reads]) -> None:
+        self.parts = parts
+        self.taken_by = 0
+        """The number of the last call of `take_reads` that went through it."""
+
+
 class Memo:
     def __init__(self, outlives_edits: bool) -> None:
         self.read_log: list[Reads] = []
         self.cycles = 0
         """How often a cycle or a cyclic entry has been met."""
         self._outlives_edits = outlives_edits
+        self._takes = 0
         self._cyclic: list[Place] = []
         self._stored: list[Place] = []
         self._keys: set[int] = set()
@@ -52,7 +64,7 @@ class Memo:
         if count == 1:
             reads = read_log[start]
         elif count:
-            reads = read_log[start:]
+            reads = Group(read_log[start:])
             read_log[start:] = (reads,)
         cyclic = self.cycles != cycles
         table[key] = (answer, reads, cyclic)
@@ -64,16 +76,15 @@ class Memo:
     def take_reads(self) -> set[int]:
         """Return every key that was read since the last call."""
         keys: set[int] = set()
-        seen: set[int] = set()
-        pending = [self.read_log]
-        for group in pending:
-            for reads in group:
-                if isinstance(reads, int):
-                    keys.add(reads)
-                elif id(reads) not in seen:
-                    seen.add(id(reads))
-                    pending.append(reads)
-        self.read_log.clear()
+        take = self._takes = self._takes + 1
+        pending = self.read_log
+        for reads in pending:
+            if isinstance(reads, int):
+                keys.add(reads)
+            elif reads.taken_by != take:
+                reads.taken_by = take
+                pending.extend(reads.parts)
+        pending.clear()
         if self._outlives_edits:
             self._keys |= keys
         return keys
@@ -91,7 +102,7 @@ class Memo:
 
     def invalidate(self, changed: set[int]) -> None:
         """Drop each entry that read one of these keys."""
-        verdicts: dict[int, bool] = {}
+        verdicts: dict[Group, bool] = {}
         for keys, places in self._journal:
             if keys.isdisjoint(changed):
                 continue
@@ -104,23 +115,23 @@ class Memo:
         self._journal = [record for record in self._journal if record[1]]
 
 
-def _includes(reads: Reads | None, keys: set[int], verdicts: dict[int, bool]) -> bool:
-    """Whether the reads include one of the keys. `verdicts` has the answer for each list, by id.
+def _includes(reads: Reads | None, keys: set[int], verdicts: dict[Group, bool]) -> bool:
+    """Whether the reads include one of the keys. `verdicts` has the answer for each group.
 
-    It does not recurse, because the lists nest as deep as the longest chain of definitions.
+    It does not recurse, because the groups nest as deep as the longest chain of definitions.
     """
-    if not isinstance(reads, list):
+    if not isinstance(reads, Group):
         return reads in keys
-    stack = [] if id(reads) in verdicts else [reads]
+    stack = [] if reads in verdicts else [reads]
     while stack:
         group, height, found = stack[-1], len(stack), False
-        for part in group:
+        for part in group.parts:
             if isinstance(part, int):
                 found = found or part in keys
-            elif id(part) in verdicts:
-                found = found or verdicts[id(part)]
+            elif part in verdicts:
+                found = found or verdicts[part]
             else:
                 stack.append(part)
         if len(stack) == height:
-            verdicts[id(stack.pop())] = found
-    return verdicts[id(reads)]
+            verdicts[stack.pop()] = found
+    return verdicts[reads]
