@@ -472,3 +472,10 @@ def test_a_constants_value_and_composers_helpers_reach_only_their_users(project)
     files = PYTHON | PHP | {"composer.json": '{"autoload": {"files": ["src/tax.php"]}}'}
     files |= {"shop/tax.py": "N = OLD\ndef rate():\n    N\n", "test_load.py": "import shop.tax\n"}
     assert sorted(change(project, files)) == ["near_test.py", "tests/nearTest.php"]
+
+
+@posix_only
+def test_a_new_mode_is_a_change(project):
+    project.write(PYTHON | {"run.sh": "true\n"}).commit()
+    (project.root / "run.sh").chmod(0o755)
+    assert [each.file for each in project.graph.affected().changed] == ["run.sh"]

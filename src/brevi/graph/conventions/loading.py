@@ -108,6 +108,12 @@ ASSETS: Final = (
 )
 """The files that an import may name, and that run no code."""
 
+STUBS: Final = "*.pyi *.d.*"
+"""The files that only describe code which is elsewhere."""
+
+ANY_NAME: Final = r"import \*|__getattr__"
+"""A package's file that has this may provide a name that it does not spell."""
+
 BUILD_OUTPUT: Final = "dist/* build/* out/* *.min.js *.bundle.js"
 
 EXTENSION: Final = r"(?:\.d|\.cpython-[\w-]+|\.abi3)?\.\w+$"

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from brevi.graph.conventions.globs import matches, matches_whole
 from brevi.graph.conventions.imports import Import
-from brevi.graph.conventions.loading import ASSETS, BUILD_OUTPUT, loading_of
+from brevi.graph.conventions.loading import ANY_NAME, ASSETS, BUILD_OUTPUT, STUBS, loading_of
 from brevi.graph.conventions.manifests import Packages, package_of, read_packages
 from brevi.graph.edges import EdgeKind
 from brevi.graph.languages import kin, language_of
@@ -119,10 +119,10 @@ class Imported:
     ) -> bool:
         """A match is no proof for an alias, a declaration file, a component or build output."""
         if loading_of(path).package_file:
-            return all(file.endswith(".pyi") for file in files)
+            return all(matches(STUBS, file) for file in files)
         if matches(loading_of(path).unparsed, name):
             return True
-        if all(".d." in basename(file) for file in files):
+        if all(matches(STUBS, file) for file in files):
             return len(files) < len(self._locator.imported(path, name))
         is_built = any(matches(BUILD_OUTPUT, f) for f in files) and not matches(BUILD_OUTPUT, path)
         return is_built or not (has_edge or name.startswith("."))
@@ -134,7 +134,7 @@ class Imported:
         if any(not matches(loading_of(file).package_file, file) for file in files):
             return False
         sources = [self._project.source(file) for file in files if file != path]
-        if any(each.offsets_of(member) or each.has(r"import \*|__getattr__") for each in sources):
+        if any(each.offsets_of(member) or each.has(ANY_NAME) for each in sources):
             return False
         return self._is_folder(path, package) and not self._is_folder(path, name)
 

@@ -17,6 +17,7 @@ from brevi.graph.snapshot.decoding import normalise
 from brevi.graph.snapshot.reading import read_bytes
 
 _SUBMODULE: Final = "160000"
+_NEW_MODE: Final = ([":100755", "100644"], [":100644", "100755"])
 _RAW: Final = ("--raw", "-z", "--relative", "--no-renames")
 _RANGE: Final = re.compile(r"(.*?)(\.\.\.?)(.*)")
 
@@ -85,11 +86,10 @@ def _tracked(root: Path, commit: str) -> dict[str, bytes | None] | None:
         return None
     fields = _fields(output)
     # Each record is ":mode mode object object status". Git lists a file that was only touched.
-    blobs = {
-        path: record.split()[2] for record, path in zip(fields[::2], fields[1::2], strict=True)
-    }
-    blobs = {path: blob for path, blob in blobs.items() if not _holds(root / path, blob)}
-    found: dict[str, bytes | None] = {}
+    records = dict(zip(fields[1::2], map(str.split, fields[::2]), strict=True))
+    blobs = {path: each[2] for path, each in records.items() if not _holds(root / path, each[2])}
+    # A script that is no longer executable has changed too.
+    found: dict[str, bytes | None] = {p: None for p, r in records.items() if r[:2] in _NEW_MODE}
     for path, data in zip(blobs, _contents(root, list(blobs.values())), strict=True):
         earlier = None if data is None else normalise(path, data)
         now = read_bytes(root, path)
