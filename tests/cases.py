@@ -19,6 +19,9 @@ A case that has one of these marks lists every use of a name in the same way, by
 Two more marks are just as exact. `@unresolved NAME...` lists the calls whose target Brevi cannot
 tell, and `@problem WORD` gives the first word of a problem that it reports, such as `syntax`.
 
+`@kind KIND` and `@doc WORD...` check the symbols on their line: the kind, and the words of the
+first line of documentation. These two are checked only where they are written.
+
 BREVI_TEST_CASES names another folder of cases. Those may be marked in part, so only their marks
 are checked.
 """
@@ -59,8 +62,11 @@ ROLES = {
     Role.IMPLICIT: "implicit",
     Role.STRING: "strings",
 }
-_VERBS = "|".join(["def", "unresolved", "problem", *VERBS.values(), *ROLES.values()])
-_MARK = re.compile(rf"(?<=[ /#])@({_VERBS})\b((?: +[^\s@*]+)*)")
+_OPTIONAL = ("kind", "doc")
+_EVERY_VERB = "|".join(
+    ["def", "unresolved", "problem", *_OPTIONAL, *VERBS.values(), *ROLES.values()]
+)
+_MARK = re.compile(rf"(?<=[ /#])@({_EVERY_VERB})\b((?: +[^\s@*]+)*)")
 
 
 def read(path):
@@ -132,6 +138,9 @@ def answers(files):
             yield path, call.line, "unresolved", [call.name]
         for problem in file.problems:
             yield path, problem.line, "problem", [problem.message.split()[0]]
+        for symbol in (each for each in file.declarations[1:] if each.id):
+            yield path, symbol.line, "kind", [symbol.kind]
+            yield from ((path, symbol.line, "doc", [word]) for word in symbol.doc.split())
 
 
 def mismatches(files, *, fully_marked=FOLDER == OWN_FOLDER):
@@ -139,7 +148,7 @@ def mismatches(files, *, fully_marked=FOLDER == OWN_FOLDER):
     marked = {(path, line, verb): set(words) for path, line, verb, words in marks(files)}
     found = defaultdict(set)
     for path, line, verb, choices in answers(files):
-        if fully_marked:
+        if fully_marked and verb not in _OPTIONAL:
             marked.setdefault((path, line, verb), set())
         used = [each for each in choices if each in marked.get((path, line, verb), ())]
         found[path, line, verb].add(used[-1] if used else choices[0])
@@ -163,15 +172,19 @@ def edit_used_declaration(files, chance):
         homes[edge.target]
         for path in extracted
         for edge in resolver.resolve(path).edges
-        if homes[edge.target][0] != path
+        if homes[edge.target][0] != path and edge.kind != EdgeKind.IMPORTS
     ]
     if not used:
         path = chance.choice(sorted(files))
         return path, edit(files, path, chance)
     path, declaration = chance.choice(used)
-    lines, first, last = files[path].split("\n"), declaration.start_line, declaration.end_line
-    edited = edit({path: "\n".join(lines[max(first - 1, 0) : last])}, path, chance)
-    lines[max(first - 1, 0) : last] = edited.values()
+    # The line of its name decides the most, so that line alone is the likelier choice.
+    name, whole = (declaration.line,) * 2, (declaration.start_line, declaration.end_line)
+    first, last = chance.choice([name, name, whole])
+    lines, span = files[path].split("\n"), slice(max(first - 1, 0), last)
+    text = "\n".join(lines[span])
+    edits = (edit({path: text}, path, chance) for _ in range(10))
+    lines[span] = next((each for each in edits if each.get(path) != text), {}).values()
     return path, {**files, path: "\n".join(lines)}
 
 

@@ -16,11 +16,12 @@ from brevi.agents.installation.targets import Draft, Settings
 from brevi.atomic import remove_abandoned
 from brevi.errors import BreviError
 from brevi.folders import find_root, require_project
+from brevi.output.api import delete_expired
 
 
 class FileChange(NamedTuple):
     path: str
-    """From the project's root, or absolute for a file of the user's."""
+    """Relative to the project's root, or absolute for one of the user's own files."""
     action: Literal["create", "update", "delete"]
     diff: tuple[str, ...]
     """Brevi's own entries or lines, each after `+` or `-`. No other setting is in it."""
@@ -70,7 +71,7 @@ def uninstall(
     """Remove what `install` added, and restore the entries that it updated."""
     root = find_root(Path(start))
     plan = _Plan(agent, root if project else None)
-    # In the opposite order, so that each edit finds the text that it left.
+    # Undo in reverse order, so that each edit finds the text as it left it.
     for target in reversed(plan.targets):
         file = plan.read(target)
         plan.revise(file, target.uninstalled(file, plan.recorded(target)))
@@ -170,6 +171,7 @@ class _Plan:
         if not dry_run:
             for target in (*self._originals, self._record_file.target):
                 remove_abandoned(target)
+            delete_expired()
             record.commit(self._record_file, self.record, writes, is_uninstall=is_uninstall)
         scope: Literal["user", "project"] = "project" if self._root else "user"
         return Installation(self._agent, scope, dry_run, tuple(self._changes(writes)), notes)

@@ -2,14 +2,14 @@ from __future__ import annotations
 
 import click
 
-from brevi.cli import answering, graph_options
+from brevi.cli import answers, graph_options
 from brevi.graph import render
 
 
 @click.command(short_help="Find a type's subtypes or a method's overrides.")
 @click.argument("symbol")
 @graph_options.limit_option(100, "symbols")
-@answering.json_option
+@answers.json_option
 def implementations(symbol: str, limit: int | None, as_json: bool) -> None:
     """Find what extends, implements or overrides SYMBOL, at every depth.
 
@@ -19,4 +19,4 @@ def implementations(symbol: str, limit: int | None, as_json: bool) -> None:
     """
     with graph_options.open_graph(as_json) as graph:
         answer = graph.implementations(symbol, limit=limit)
-    answering.tell(answer, render.implementations, as_json)
+    answers.tell(answer, render.implementations, as_json)

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 import click
 
-from brevi.cli import answering, graph_options
+from brevi.cli import answers, graph_options
 from brevi.graph import render
 from brevi.graph.uses import ROLE_NAMES
 
@@ -12,7 +12,7 @@ from brevi.graph.uses import ROLE_NAMES
 @click.option("--role", type=click.Choice(ROLE_NAMES[1:]), help="List only these uses.")
 @click.option("--no-tests", is_flag=True, help="Leave out test code.")
 @graph_options.limit_option(100, "uses, and N unsettled places")
-@answering.json_option
+@answers.json_option
 def refs(symbol: str, role: str | None, no_tests: bool, limit: int | None, as_json: bool) -> None:
     """Find every use of SYMBOL, and every other place in a text file where its name may mean it.
 
@@ -25,6 +25,6 @@ def refs(symbol: str, role: str | None, no_tests: bool, limit: int | None, as_js
     """
     with graph_options.open_graph(as_json) as graph:
         answer = graph.refs(symbol, role=role, tests=not no_tests, limit=limit)
-    answering.tell(answer, render.uses, as_json)
+    answers.tell(answer, render.uses, as_json)
     if not (answer.symbols or answer.unsettled):
-        answering.nothing_found()
+        answers.nothing_found()

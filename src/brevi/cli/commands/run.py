@@ -13,7 +13,7 @@ from brevi.output import api
 
 @click.command(
     short_help="Run a command, and print its output shortened.",
-    # All that follows the command's name is the command's own.
+    # Every argument after the command's name belongs to that command.
     context_settings={"allow_interspersed_args": False},
 )
 @click.argument("command", metavar="[--] COMMAND...", nargs=-1, required=True)
@@ -47,4 +47,6 @@ def run(context: click.Context, /, command: tuple[str, ...], as_json: bool, **op
         stop_writing()
     if trimmed.stopped_by == "timeout":
         warn(f"{command[0]}: timed out after {options['timeout']:g} s")
+    if trimmed.background_log:
+        warn(f"a background process is still running; its output goes to {trimmed.background_log}")
     context.exit(trimmed.exit_code or 0)

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from brevi.atomic import replace_file, write_output
-from brevi.cli.answering import json_option, tell
+from brevi.cli.answers import json_option, tell
 from brevi.cli.graph_options import open_graph
 from brevi.cli.printing import print_bytes, warn
 from brevi.errors import BreviError
@@ -38,7 +38,7 @@ def view(
         return
     if output:
         path = (start / output).absolute()
-        write_output(path, page)
+        write_output(path, page, private=True)
     else:
         path = index_folder(graph.root) / "view.html"
         try:

@@ -37,7 +37,7 @@ class Import(NamedTuple):
 
 
 def imports_in(path: str, text: str) -> list[Import]:
-    return list(_READERS[language_of(path) or ""](text))
+    return sorted(_READERS[language_of(path) or ""](text), key=lambda each: each.start)
 
 
 _PYTHON: Final = re.compile(
@@ -74,10 +74,11 @@ def _python(text: str) -> Iterator[Import]:
 
 
 _JAVASCRIPT: Final = re.compile(
-    r"\b(?:import|export)\b(?P<clause>(?:(?!\b(?:import|export)\b)[\w$*{}\s,]|//.*){0,20000}?)"
-    r"""(?:\bfrom|(?<=import))\s*["'](?P<module>[^"'\n]+)["']"""
+    r"\b(?:import|export)\b(?P<clause>(?:(?!\b(?:import|export)\b)[\w$*{}\s,]|//.*+|/\*[^*]*+\*/)"
+    r"""{0,20000}?)(?:\bfrom|(?<=import))\s*["'](?P<module>[^"'\n]+)["']"""
     r"|(?:\b(?:const|let|var|import)\s+(?P<target>[\w$]+|\{[\w$\s,:]*+\})\s*=\s*(?:await\s+)?)?"
-    r"""\b(?:require|import)\s*\(\s*(?:/\*.*?\*/\s*)?["'`](?P<called>[^"'`\n]+)["'`]\s*[,)]"""
+    r"""\b(?:require|import)\s*\(\s*(?:/\*[^*]*+\*/\s*)?["'`](?P<called>[^"'`\n]+)["'`]\s*[,)]"""
+    r"(?P<member>\s*[.\[])?"
 )
 _NODE_MODULES: Final = frozenset(
     """assert async_hooks buffer child_process cluster console constants crypto dgram dns domain
@@ -85,21 +86,22 @@ _NODE_MODULES: Final = frozenset(
     punycode querystring readline repl stream string_decoder timers tls tty url util v8 vm
     worker_threads zlib""".split()  # noqa: SIM905
 )
+_NODE_SUBPATH: Final = re.compile(r"/(?:consumers|posix|promises|strict|types|web|win32)$")
 
 
 def _javascript(text: str) -> Iterator[Import]:
     for found in _JAVASCRIPT.finditer(text):
         name = (found["module"] or found["called"]).partition("?")[0]
-        is_standard = name.startswith("node:") or name.partition("/")[0] in _NODE_MODULES
+        is_standard = name.startswith("node:") or _NODE_SUBPATH.sub("", name) in _NODE_MODULES
         for binding in _javascript_bindings(found):
             yield Import(*found.span(), name, name, binding, is_standard=is_standard)
 
 
 def _javascript_bindings(found: re.Match[str]) -> list[str]:
     if found["called"]:
-        target = found["target"] or WHOLE_MODULE
+        target = WHOLE_MODULE if found["member"] else found["target"] or WHOLE_MODULE
         return ["" if target.startswith("{") else target]
-    outside_braces = re.sub(r"\{[^}]*\}|^\s*type\b", "", found["clause"])
+    outside_braces = re.sub(r"\{[^}]*\}|^\s*type\b|//.*|/\*[^*]*\*/", "", found["clause"])
     if found[0].startswith("export") and "*" in outside_braces:
         return [WHOLE_MODULE if " as " in outside_braces else EVERY_NAME]
     return [word for word in re.findall(r"[\w$]+", outside_braces) if word != "as"] or [""]

@@ -1,9 +1,9 @@
 """The base of every front end: one walk over a syntax tree that fills in a file's facts.
 
 To *lower* a node is to record what it declares and uses, and to return its value as a `Ref` into
-the file's table of expressions. A *handler* lowers one kind of node; a node with no handler just
-has its children lowered. A *symbol* is a declaration that users can ask about, and a *site* is a
-place that may become an edge.
+the file's table of expressions. A *handler* lowers one kind of node, and returns nothing if that
+has no value. A node with no handler just has its children lowered. A *symbol* is a declaration that
+users can ask about, and a *site* is a place that may become an edge.
 
     @handles("call")
     def _call(front_end, node):                       for `total(cart)`
@@ -33,13 +33,15 @@ from brevi.graph.expressions import (
     Declared,
     Expression,
     IfFrom,
+    IntersectionOf,
+    Literal,
     Opcode,
     Operation,
     Ref,
     UnionOf,
     Unknown,
 )
-from brevi.graph.facts import Declaration, Facts, Kind, Problem, Site, Use, interface_key
+from brevi.graph.facts import Declaration, Facts, Kind, Parameter, Problem, Site, Use, interface_key
 from brevi.graph.languages.comments import doc_line
 from brevi.graph.recursion import LEVELS_PER_STACK, NESTING_LIMIT, on_new_stack
 from brevi.graph.syntax import Dialect, parse
@@ -50,11 +52,11 @@ if TYPE_CHECKING:
 
     from brevi.graph.frameworks.base import Marker
 
-Handler: TypeAlias = "Callable[[Any, Node], Ref]"
+Handler: TypeAlias = "Callable[[Any, Node], Ref | None]"
 Place: TypeAlias = tuple[int, int, str]
 """The values of `owner`, `caller` and `prefix`, saved by `enter` for `leave`."""
 
-_Method = TypeVar("_Method", bound="Callable[[Any, Node], Ref]")
+_Method = TypeVar("_Method", bound="Callable[[Any, Node], Ref | None]")
 _Result = TypeVar("_Result")
 _KINDS: Final[dict[object, tuple[str, ...]]] = {}
 _SIGNATURE_LIMIT: Final = 240
@@ -79,6 +81,11 @@ def _handlers(owner: object, grammar: Language) -> dict[int, Handler]:
     members = [each for holder in holders for each in vars(holder).values()]
     methods: list[Any] = [each for each in members if callable(each)]
     by_kind = {kind: each for each in methods for kind in _KINDS.get(each, ())}
+    if isinstance(owner, type) and issubclass(owner, Lowering):
+        by_kind.update(dict.fromkeys(owner.ignored, Lowering.ignore))
+        by_kind.update(dict.fromkeys(owner.wrappers, Lowering.last_value))
+        by_kind.update(dict.fromkeys(owner.literal_types, Lowering.literal_type))
+        by_kind.update(dict.fromkeys(owner.result_types, Lowering.result_type))
     return {id_: by_kind[kind] for id_, kind in enumerate(_kinds(grammar)) if kind in by_kind}
 
 
@@ -89,9 +96,13 @@ def _kinds(grammar: Language) -> list[str]:
     return [n if grammar.node_kind_is_named(id_) else f'"{n}"' for id_, n in enumerate(names)]
 
 
-def parts(node: Node) -> list[Node]:
+def parts(node: Node | None) -> list[Node]:
     """The named children of a node, without comments."""
-    return [child for child in node.named_children if not child.is_extra]
+    return [] if node is None else [child for child in node.named_children if not child.is_extra]
+
+
+def first_part(node: Node) -> Node | None:
+    return next(iter(parts(node)), None)
 
 
 def child(node: Node, kind: str) -> Node | None:
@@ -103,13 +114,31 @@ def child(node: Node, kind: str) -> Node | None:
 
 
 def has_token(node: Node, token: str) -> bool:
-    return any(child.type == token for child in node.children)
+    return token in [child.type for child in node.children]
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Lowering:
+    # CPython finds attributes and methods more slowly once an object has over 30 outside slots.
+    __slots__ = (
+        "_grammar", "_handlers", "_literals", "_refs", "caller", "ceiling", "contextual",
+        "declarations", "depth", "expected", "exports", "namespace", "nodes", "others", "owner",
+        "path", "platforms", "prefix", "problems", "provides", "root", "sites", "source",
+        "wildcards", "written",
+    )  # fmt: skip
+
     language: ClassVar[str]
     comment_pattern: ClassVar[str] = r"//.*|/\*[\s\S]*?\*/"
+
+    # The kinds of node that are too simple to need a handler of their own
+    ignored: ClassVar[tuple[str, ...]] = ()
+    """These are not walked, and have no value."""
+    wrappers: ClassVar[tuple[str, ...]] = ()
+    """These have the value of their last part."""
+    literal_types: ClassVar[dict[str, str]] = {}
+    """These are not walked. Each has the builtin type that is listed for it."""
+    result_types: ClassVar[dict[str, str]] = {}
+    """These are walked, but have the listed builtin type whatever their parts are."""
 
     def __init__(self, path: str, source: bytes, dialect: Dialect) -> None:
         parsed = parse(dialect, source)
@@ -148,8 +177,9 @@ class Lowering:
         self.prefix = ""
         """What the qualified name of a new symbol starts with."""
         self._refs: dict[Expression, Ref] = {}
+        self._literals: dict[int, Ref] = {}
         self._grammar = dialect.grammar
-        self._handlers: dict[int, Callable[[Node], Ref]] = {}
+        self._handlers: dict[int, Callable[[Node], Ref | None]] = {}
         self.use(self)
         self.depth = 0
         self.ceiling = LEVELS_PER_STACK
@@ -181,7 +211,7 @@ class Lowering:
                 self.lower(child)
             ref = NOTHING
         else:
-            ref = handler(node)
+            ref = handler(node) or NOTHING
         self.depth = depth
         return ref
 
@@ -189,6 +219,34 @@ class Lowering:
         for child in node.named_children:
             self.lower(child)
         return NOTHING
+
+    def lower_parts(self, node: Node | None) -> tuple[Ref, ...]:
+        """The values of a node's named children, such as the arguments of a call."""
+        if node is None:
+            return ()
+        return tuple([self.lower(each) for each in node.named_children if not each.is_extra])
+
+    def ignore(self, node: Node) -> None:
+        pass
+
+    def last_value(self, node: Node) -> Ref:
+        """Lower a node's children, and return the value of the last that is not a comment."""
+        value = NOTHING
+        for child in node.named_children:
+            ref = self.lower(child)
+            if not child.is_extra:
+                value = ref
+        return value
+
+    def literal_type(self, node: Node) -> Ref:
+        ref = self._literals.get(node.kind_id)
+        if ref is None:
+            ref = self._literals[node.kind_id] = self.builtin(self.literal_types[node.type])
+        return ref
+
+    def result_type(self, node: Node) -> Ref:
+        self.descend(node)
+        return self.builtin(self.result_types[node.type])
 
     def deeper(self, walk: Callable[[Node], _Result], node: Node, refusal: _Result) -> _Result:
         """Continue on a new stack. Past the nesting limit, report the node and skip it."""
@@ -230,8 +288,19 @@ class Lowering:
             self.expected.setdefault(option, NOTHING)
         return ref
 
+    def intersect(self, earlier: Ref | None, ref: Ref) -> Ref:
+        """Add one more overload of a name, or one more bound of a type."""
+        if not earlier:
+            return ref
+        node = self.nodes[earlier]
+        others = node.parts if type(node) is IntersectionOf else (earlier,)
+        return self.ref(IntersectionOf((*others, ref)))
+
     def builtin(self, name: str, *arguments: Ref) -> Ref:
         return self.ref(Builtin(name, arguments))
+
+    def literal(self, type_name: str, text: str) -> Ref:
+        return self.ref(Literal(type_name, text))
 
     def operation(self, name: Opcode, *operands: Ref, detail: str = "") -> Ref:
         """An operation, or NOTHING if nothing is known of its first operand."""
@@ -305,9 +374,18 @@ class Lowering:
 
     # Declarations
 
-    def declare(self, kind: str, name: str = "") -> int:
+    def declare(
+        self,
+        kind: str,
+        name: str = "",
+        type_: Ref = NOTHING,
+        parameters: tuple[Parameter, ...] = (),
+        members: dict[str, Ref] | None = None,
+    ) -> int:
         """Add a declaration that is not a symbol, inside the current one."""
-        self.declarations.append(Declaration(kind, name, self.owner))
+        declaration = Declaration(kind, name, self.owner, type_, 0, parameters)
+        declaration.members = members
+        self.declarations.append(declaration)
         return len(self.declarations) - 1
 
     def symbol(
@@ -330,6 +408,14 @@ class Lowering:
             )
         )
         return len(self.declarations) - 1
+
+    def documented_symbol(
+        self, kind: str, name_node: Node, whole: Node, end: int | None = None, name: str = ""
+    ) -> int:
+        """Add a symbol whose documentation is the comment above `whole`."""
+        index = self.symbol(kind, name_node, whole, end, name)
+        self.declarations[index].doc = self.comment_above(whole.start_byte)
+        return index
 
     def heading(self, start: int, end: int) -> str:
         """A range of the source as one line, cut to a readable length."""
@@ -362,6 +448,16 @@ class Lowering:
 
     def leave(self, place: Place) -> None:
         self.owner, self.caller, self.prefix = place
+
+    def members_of(self, index: int) -> dict[str, Ref]:
+        """The members of a class or of the module, to add to."""
+        declaration = self.declarations[index]
+        if declaration.members is None:
+            declaration.members = {}
+        return declaration.members
+
+    def add_overload(self, members: dict[str, Ref], key: str, ref: Ref) -> None:
+        members[key] = self.intersect(members.get(key), ref)
 
     def provide(self, key: str, index: int) -> None:
         """Let other files find a declaration by a key, through `Files.provided`."""

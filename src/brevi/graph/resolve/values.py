@@ -17,8 +17,10 @@ from typing import TYPE_CHECKING, Any, Final, Generic, NamedTuple, TypeAlias, Ty
 
 from mypy_extensions import mypyc_attr
 
+from brevi.graph.expressions import Declared, Opcode, Ref
+from brevi.graph.reads import contents_key
+
 if TYPE_CHECKING:
-    from brevi.graph.expressions import Opcode
     from brevi.graph.facts import Facts
     from brevi.graph.resolve.memo import Table
 
@@ -29,11 +31,13 @@ DEPTH_LIMIT: Final = 10
 class Unit:
     """A compilation unit: one file's facts, and the values of its expressions so far."""
 
-    __slots__ = ("_symbols", "expressions", "facts", "folder", "path", "standard", "values")
+    __slots__ = ("_symbols", "expressions", "facts", "folder", "key", "path", "standard", "values")
 
     def __init__(self, facts: Facts, *, standard: bool = False) -> None:
         self.facts = facts
         self.path = facts.path
+        self.key = contents_key(facts.path)
+        """What the read log records when the file is read."""
         self.folder = facts.path.rpartition("/")[0]
         self.expressions = facts.expressions
         self.standard = standard
@@ -46,6 +50,11 @@ class Unit:
         if symbol is None:
             symbol = self._symbols[index] = Symbol(self, index)
         return symbol
+
+    def declared(self, ref: Ref) -> Symbol | None:
+        """Return the declaration that an expression names, if it is a `Declared`."""
+        node = self.expressions[ref]
+        return self.symbol(node.declaration) if type(node) is Declared else None
 
 
 class Symbol:
@@ -234,6 +243,13 @@ def class_symbol(value: Value | None) -> Symbol | None:
     return head if type(head) is Symbol else None
 
 
+def standard_name(value: Value) -> str:
+    """Return the name of an instance's class if a stub declares it, and "" for any other value."""
+    if type(value) is Instance and value.head.unit.standard:
+        return value.head.declaration.name
+    return ""
+
+
 class Values:
     """Creates values and interns them."""
 
@@ -258,6 +274,10 @@ class Values:
             return self.union([self.class_of(option) for option in instance.parts])
         return instance if instance is UNKNOWN else self.make(Class, None, (instance,))
 
+    def in_variable(self, function: Value) -> Value:
+        """Return a function as one that a variable holds, so that calling it is indirect."""
+        return self.make(FunctionVariable, function.head, function.parts)
+
     def union(self, values: Iterable[Value]) -> Value:
         return self._flat(Union, values, NEVER)
 
@@ -281,7 +301,7 @@ class Values:
         kind = type(value)
         if kind is TypeVariable:
             return bindings.get(value, value)
-        parts = tuple([self.substitute(part, bindings) for part in value.parts])
+        parts = tuple([self.substitute(p, bindings) if p.variables else p for p in value.parts])
         if parts == value.parts:
             return value
         if kind is Union:

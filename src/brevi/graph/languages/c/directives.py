@@ -10,7 +10,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from brevi.graph.expressions import NOTHING, Call, FreeName, Import, Literal, Ref
 from brevi.graph.facts import Declaration, Kind, Site, Use
@@ -19,9 +19,7 @@ from brevi.graph.languages.c import names, ops, words
 from brevi.graph.languages.c.branches import Branch
 from brevi.graph.languages.c.platforms import platforms
 from brevi.graph.languages.c.preprocessor import Define, preprocess
-
-if TYPE_CHECKING:
-    from brevi.graph.syntax import Dialect
+from brevi.graph.syntax import Dialect
 
 _NEWLINE: Final = re.compile(rb"\n")
 _ALIAS: Final = re.compile(rb"[\s\\(&]*+([A-Za-z_]\w*+)[\s)]*+\Z")
@@ -57,7 +55,7 @@ class PreprocessedFile(BlockLowering):
         return self.preprocessed.branches[bisect_right(self._branch_starts, position) - 1][1]
 
     def directives(self) -> None:
-        self.declarations[0].qualified = names.module_name(self.path)
+        self.declarations[0].qualified = self.path.rpartition(".")[0].replace("/", ".")
         self.platforms = platforms(self.path)
         self.provides.append(names.file_key(self.path))
         for include in self.preprocessed.includes:

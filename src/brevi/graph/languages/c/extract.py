@@ -9,20 +9,18 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from importlib import import_module
-from typing import TYPE_CHECKING, Final, NamedTuple
+from typing import Final, NamedTuple
+
+from tree_sitter import Node
 
 from brevi.graph.expressions import NOTHING, Annotated, FreeName, NamedType, Ref
 from brevi.graph.facts import Declaration, Facts, Kind, Site, Use
 from brevi.graph.languages.c import declarators, expressions, generated, names, ops, types
+from brevi.graph.languages.c.branches import Branch
 from brevi.graph.languages.c.dialect import DIALECT
 from brevi.graph.languages.c.directives import PreprocessedFile
 from brevi.graph.languages.c.headers import is_cplusplus, without_objective_c
 from brevi.graph.languages.lowering import handles
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
-
-    from brevi.graph.languages.c.branches import Branch
 
 _WORD: Final = re.compile(r"\w+")
 _STATIC: Final = re.compile(rb"\bstatic\b|STATIC\b|\bSTATIC_INLINE\b")
@@ -49,6 +47,7 @@ def lower(path: str, source: bytes) -> Facts:
 
 class CFile(PreprocessedFile):
     language = "c"
+    ignored = ("string_literal", "char_literal", "number_literal", "comment", "offsetof_expression")
 
     def __init__(self, path: str, source: bytes) -> None:
         super().__init__(path, source, DIALECT, cplusplus=False)
@@ -141,7 +140,7 @@ class CFile(PreprocessedFile):
         return self.preprocessed.code[start : min(end, node.start_byte + _MARGIN)]
 
     @handles("declaration")
-    def _declaration(self, node: Node) -> Ref:
+    def _declaration(self, node: Node) -> None:
         type_ = self.lower(node.child_by_field_name("type"))
         for written in node.children_by_field_name("declarator"):
             value = written.child_by_field_name("value")
@@ -156,7 +155,6 @@ class CFile(PreprocessedFile):
                 self._initialiser(value, type_)
             else:
                 self._variable(node, name_node, declarator, value, type_)
-        return NOTHING
 
     def _local(self, name: str, type_: Ref) -> None:
         self.bind(name, self.ref(Annotated(type_)))
@@ -179,7 +177,7 @@ class CFile(PreprocessedFile):
         is_definition = value is not None or b"extern" not in before.split()
         if is_definition:
             end = node.end_byte if value is None else value.start_byte
-            index = types.documented(self, Kind.VARIABLE, name_node, node, end)
+            index = self.documented_symbol(Kind.VARIABLE, name_node, node, end)
         else:
             index = self.declare(Kind.VARIABLE, self.text(name_node))
         declaration = self.declarations[index]
@@ -193,9 +191,8 @@ class CFile(PreprocessedFile):
             name_node.start_byte,
             is_definition=is_definition,
         )
-        place = self.enter(index)
-        self._initialiser(value, type_)
-        self.leave(place)
+        with self.inside(index):
+            self._initialiser(value, type_)
 
     # Functions
 
@@ -207,7 +204,7 @@ class CFile(PreprocessedFile):
         if name in self._prototypes:
             index = self.declare(Kind.PROTOTYPE, name)
         else:
-            index = types.documented(self, Kind.PROTOTYPE, name_node, node, node.end_byte)
+            index = self.documented_symbol(Kind.PROTOTYPE, name_node, node, node.end_byte)
             self._prototypes[name] = index
         self.declarations[index].type = result
         self._link(
@@ -224,7 +221,7 @@ class CFile(PreprocessedFile):
         result = types.returning(
             self, self.lower(node.child_by_field_name("type")), declarator.calls - 1
         )
-        index = types.documented(self, Kind.FUNCTION, name_node, node, written.end_byte)
+        index = self.documented_symbol(Kind.FUNCTION, name_node, node, written.end_byte)
         declaration = self.declarations[index]
         declaration.type = result
         outer = parameters.parent.parent if parameters.parent else None
@@ -284,14 +281,13 @@ class CFile(PreprocessedFile):
                 bound[name] = types.named(
                     self, names.tag(old[2].decode()) if old[1] else old[2].decode()
                 )
-        place, mark, is_nested = self.enter(index), self.open(), self.in_function
-        if not is_nested:
-            self._variables = []
-            self._bodies.append(_Body(body.start_byte, body.end_byte, index, self._variables))
-        self.in_function = True
-        for name, type_ in bound.items():
-            self._local(name, type_)
-        self.descend(body)
-        self.in_function = is_nested
-        self.close(mark)
-        self.leave(place)
+        is_nested = self.in_function
+        with self.inside(index):
+            if not is_nested:
+                self._variables = []
+                self._bodies.append(_Body(body.start_byte, body.end_byte, index, self._variables))
+            self.in_function = True
+            for name, type_ in bound.items():
+                self._local(name, type_)
+            self.descend(body)
+            self.in_function = is_nested

@@ -6,7 +6,7 @@ and converted for `double`. A negative cost means that a type is not known well 
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from brevi.graph.facts import Kind, Passing
 from brevi.graph.languages.cpp import names
@@ -20,6 +20,7 @@ from brevi.graph.languages.cpp.qualifiers import (
 )
 from brevi.graph.resolve.assignability import NO
 from brevi.graph.resolve.component import Component, memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import (
     Constant,
     External,
@@ -31,9 +32,6 @@ from brevi.graph.resolve.values import (
     Value,
     conjuncts,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 UNSURE: Final = -1
 DOUBTFUL: Final = -2
@@ -116,7 +114,7 @@ class Conversions(Component):
                 type(conjuncts(given)[0]) is Function or self._types.pointee(given) is not None
             )
             is_functor = is_class(given) and self._types.find(given, "operator()") is not None
-            return [EXACT] if is_functor or (is_callable and not self._is_text(given)) else []
+            return [EXACT] if is_functor or (is_callable and not self._types.is_text(given)) else []
         costs: list[int] = []
         for function in conjuncts(self._types.constructors(wanted) or wanted):
             if type(function) is not Function:
@@ -142,10 +140,6 @@ class Conversions(Component):
         if standard_name(wanted).endswith("_ptr") and given.parts and wanted.parts:
             return self._pointers(given.parts[0], wanted.parts[0])
         return EXACT
-
-    def _is_text(self, value: Value) -> bool:
-        pointee = self._types.pointee(value)
-        return pointee is not None and standard_name(self._types.plain(pointee)) == "__char"
 
     def _standard(self, given: Value, wanted: Value) -> int:
         ours, theirs = standard_name(given), standard_name(wanted)

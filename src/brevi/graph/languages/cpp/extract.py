@@ -12,13 +12,13 @@ or namespace that holds it.
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, Final, TypeVar
+from typing import Final, TypeVar
+
+from tree_sitter import Node
 
 from brevi.graph.expressions import (
     NOTHING,
     FreeName,
-    IntersectionOf,
-    Literal,
     Operation,
     Ref,
     TupleOf,
@@ -41,11 +41,8 @@ from brevi.graph.languages.cpp import (
 )
 from brevi.graph.languages.cpp.dialect import DIALECT
 from brevi.graph.languages.cpp.requirements import Template
-from brevi.graph.languages.cpp.types import _SPACE_IN_OPERATOR, Declarator, Path
+from brevi.graph.languages.cpp.types import Declarator, Path
 from brevi.graph.languages.lowering import handles, parts
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _FLAGS: Final = {b"static": Flag.STATIC, b"extern": c.PROTOTYPE}
 _LEADING: Final = {
@@ -56,12 +53,19 @@ _LEADING: Final = {
 _TRAILING: Final = {b"const": names.CONST_METHOD, b"&&": names.ON_RVALUE}
 _TRAILING.update(dict.fromkeys((b"override", b"final"), names.VIRTUAL))
 _Meaning = TypeVar("_Meaning")
+_SPACE_IN_OPERATOR: Final = re.compile(r"\s+(?!\w)|(?<!\w)\s+")
 _PURE: Final = re.compile(rb"=\s*0\s*;")
 _BODIES: Final = frozenset({"field_initializer_list", "compound_statement", "try_statement"})
 
 
 def lower(path: str, source: bytes) -> Facts:
-    return CppFile(path, source).module()
+    file = CppFile(path, source)
+    file.directives()
+    namespaces.macro_namespaces(file)
+    namespaces.declarations(file, file.root)
+    file.macro_bodies()
+    expansions.macro_values(file)
+    return file.facts()
 
 
 def _bodies(function: Node) -> list[Node]:
@@ -70,6 +74,8 @@ def _bodies(function: Node) -> list[Node]:
 
 class CppFile(PreprocessedFile):
     language = "cpp"
+    ignored = ("template_instantiation", "requires_clause")
+    wrappers = ("parenthesized_expression", "parameter_pack_expansion", "comma_expression")
 
     def __init__(self, path: str, source: bytes) -> None:
         super().__init__(path, source, DIALECT, cplusplus=True)
@@ -89,14 +95,6 @@ class CppFile(PreprocessedFile):
         """The type of the next lambda's `auto` parameters."""
         self.returned: list[Ref] = []
         """The values that the current function returns."""
-
-    def module(self) -> Facts:
-        self.directives()
-        namespaces.macro_namespaces(self)
-        namespaces.declarations(self, self.root)
-        self.macro_bodies()
-        expansions.macro_values(self)
-        return self.facts()
 
     # Names
 
@@ -133,9 +131,6 @@ class CppFile(PreprocessedFile):
     def pointer_to(self, type_: Ref) -> Ref:
         return self.builtin(names.POINTER, type_)
 
-    def literal(self, name: str, text: str) -> Ref:
-        return self.ref(Literal(name, text))
-
     def publish(self, name: str, index: int, *, is_type: bool = False) -> None:
         """Make a declaration known in the block, the class or the namespace that holds it."""
         owner = self.declarations[self.owner]
@@ -153,9 +148,7 @@ class CppFile(PreprocessedFile):
         if members is None:
             return
         if name in members and not names.TYPE.has(name):
-            earlier = self.nodes[members[name]]
-            others = earlier.parts if type(earlier) is IntersectionOf else (members[name],)
-            value = self.ref(IntersectionOf((*others, value)))
+            value = self.intersect(members[name], value)
         members[name] = value
 
     def take_template(self) -> Template:
@@ -163,29 +156,18 @@ class CppFile(PreprocessedFile):
         return template
 
     def documented(self, kind: str, name: Node, whole: Node, end: int | None, text: str) -> int:
-        index = self.symbol(kind, name, whole, end, text)
-        declaration = self.declarations[index]
-        declaration.doc = self.comment_above(whole.start_byte)
-        self.condition(declaration, self.branch_at(name.start_byte))
+        index = self.documented_symbol(kind, name, whole, end, text)
+        self.condition(self.declarations[index], self.branch_at(name.start_byte))
         return index
 
-    @handles("template_instantiation", "requires_clause")
-    def unevaluated(self, node: Node) -> Ref:
-        return NOTHING
-
     @handles("friend_declaration")
-    def friend(self, node: Node) -> Ref:
+    def friend(self, node: Node) -> None:
         for child in parts(node):
             if child.type in ("declaration", "function_definition"):
                 self._declaration(child, is_friend=True)
-        return NOTHING
 
     @handles("declaration", "field_declaration", "function_definition")
-    def declaration(self, node: Node) -> Ref:
-        self._declaration(node, is_friend=False)
-        return NOTHING
-
-    def _declaration(self, node: Node, *, is_friend: bool) -> None:
+    def _declaration(self, node: Node, *, is_friend: bool = False) -> None:
         declarators = node.children_by_field_name("declarator")
         written = node.child_by_field_name("type")
         if not declarators:
@@ -223,9 +205,7 @@ class CppFile(PreprocessedFile):
         name = types.path_of(self, declared.name).name
         if name.type != "operator_cast":
             return declared
-        inner = types.read_declarator(
-            self, name.child_by_field_name("declarator"), types.specified_type(self, name)
-        )
+        inner = types.declarator_of(self, name)
         return inner._replace(name=declared.name)
 
     def _keywords(self, node: Node, table: dict[bytes, _Meaning]) -> tuple[_Meaning, ...]:
@@ -332,7 +312,7 @@ class CppFile(PreprocessedFile):
         if template.node and not template.parameters:
             # An explicit specialization, with the arguments that it is for.
             declaration.modifiers += (names.SPECIALIZATION,)
-            declaration.value = self.ref(TupleOf(types.type_arguments(self, path.arguments)))
+            declaration.value = self.ref(TupleOf(self.lower_parts(path.arguments)))
         if is_friend:
             self.provide(names.name_key(self.namespace_path, name), index)
         elif kind == Kind.CONSTRUCTOR:

@@ -56,7 +56,7 @@ def mentions_constraint(file: CppFile, start: int, end: int) -> bool:
 
 
 @handles("concept_definition")
-def _concept(file: CppFile, node: Node) -> Ref:
+def _concept(file: CppFile, node: Node) -> None:
     template, written = file.take_template(), parts(node)
     if len(written) == 2:
         index = file.declare(Kind.VARIABLE, file.text(written[0]))
@@ -64,7 +64,6 @@ def _concept(file: CppFile, node: Node) -> Ref:
         declaration.type_parameters = template.parameters
         declaration.members = {names.REQUIRES: _condition(file, written[1], 0)}
         file.publish(declaration.name, index)
-    return NOTHING
 
 
 def require(file: CppFile, declaration: Declaration, template: Template, function: Node) -> None:
@@ -115,7 +114,7 @@ def _concepts(file: CppFile, template: Template) -> list[tuple[Node, Ref]]:
     """The concepts in `template <Name T>`. Only the resolver can tell one from a plain type."""
     listed = template.node.child_by_field_name("parameters") if template.node else None
     found: list[tuple[Node, Ref]] = []
-    for node in parts(listed) if listed else []:
+    for node in parts(listed):
         written, name = node.child_by_field_name("type"), node.child_by_field_name("declarator")
         if written is None or name is None or written.type not in _CONCEPTS:
             continue
@@ -162,5 +161,5 @@ def _trait(file: CppFile, node: Node, *subject: Ref) -> Ref:
         return file.ref(Operation(ops.VALUE, (path.qualifier,)))
     if not path.name.type.endswith("identifier"):
         return NOTHING
-    arguments = (*subject, *types.type_arguments(file, path.arguments))
+    arguments = (*subject, *file.lower_parts(path.arguments))
     return file.ref(Operation(ops.TRAIT, (types.lookup_path(file, path), *arguments)))

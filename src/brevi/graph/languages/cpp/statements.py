@@ -22,40 +22,34 @@ _ONLY_IN_TYPES: Final = frozenset({"primitive_type", "sized_type_specifier", "ty
 @handles(
     "compound_statement", "if_statement", "for_statement", "while_statement", "switch_statement"
 )
-def _scoped(file: CppFile, node: Node) -> Ref:
+def _scoped(file: CppFile, node: Node) -> None:
     scope = file.scope
     file.block(node)
     file.scope = scope
-    return NOTHING
 
 
 @handles("return_statement")
-def _return_statement(file: CppFile, node: Node) -> Ref:
+def _return_statement(file: CppFile, node: Node) -> None:
     file.returned += [expressions.lower_argument(file, each) for each in parts(node)]
-    return NOTHING
 
 
 @handles("catch_clause")
-def _catch_clause(file: CppFile, node: Node) -> Ref:
+def _catch_clause(file: CppFile, node: Node) -> None:
     mark = file.open()
     bind_parameters(file, node)
     file.lower(node.child_by_field_name("body"))
     file.close(mark)
-    return NOTHING
 
 
 @handles("for_range_loop")
-def _range_for(file: CppFile, node: Node) -> Ref:
+def _range_for(file: CppFile, node: Node) -> None:
     mark = file.open()
     file.lower(node.child_by_field_name("initializer"))
     element = file.operation(ops.ITERATE, file.lower(node.child_by_field_name("right")))
-    declared = types.read_declarator(
-        file, node.child_by_field_name("declarator"), types.specified_type(file, node)
-    )
+    declared = types.declarator_of(file, node)
     _bind_local(file, declared, element, "element")
     file.lower(node.child_by_field_name("body"))
     file.close(mark)
-    return NOTHING
 
 
 # Functions
@@ -72,9 +66,7 @@ def bind_parameters(
         if kind == "...":
             parameters.append(Parameter("...", passing=Passing.REST))
         elif kind.endswith("parameter_declaration"):
-            declared = types.read_declarator(
-                file, node.child_by_field_name("declarator"), types.specified_type(file, node)
-            )
+            declared = types.declarator_of(file, node)
             type_ = _variable_type(file, declared)
             if type_ == file.builtin("__void"):
                 continue
@@ -90,7 +82,7 @@ def result_type(file: CppFile, function: Node | None, written: Ref) -> Ref:
     if function is not None and written == file.auto:
         for child in function.named_children:
             if child.type == "trailing_return_type":
-                return expressions.last_value(file, child)
+                return file.last_value(child)
     return written
 
 
@@ -108,29 +100,26 @@ def function_body(file: CppFile, nodes: list[Node], result: Ref) -> Ref:
 @handles("lambda_expression")
 def _lambda_expression(file: CppFile, node: Node) -> Ref:
     index, element, file.element = file.declare(Kind.LAMBDA), file.element, NOTHING
-    place, mark = file.enter(index), file.open()
-    file.lower(node.child_by_field_name("captures"))
-    file.lower(node.child_by_field_name("template_parameters"))
-    function, body = node.child_by_field_name("declarator"), node.child_by_field_name("body")
-    declaration = file.declarations[index]
-    declaration.parameters = bind_parameters(file, function, element)
-    declaration.type = function_body(
-        file, [body] if body else [], result_type(file, function, file.auto)
-    )
-    file.close(mark)
-    file.leave(place)
+    with file.inside(index):
+        file.lower(node.child_by_field_name("captures"))
+        file.lower(node.child_by_field_name("template_parameters"))
+        function, body = node.child_by_field_name("declarator"), node.child_by_field_name("body")
+        declaration = file.declarations[index]
+        declaration.parameters = bind_parameters(file, function, element)
+        declaration.type = function_body(
+            file, [body] if body else [], result_type(file, function, file.auto)
+        )
     return file.declared(index)
 
 
 @handles("lambda_capture_initializer")
-def _capture(file: CppFile, node: Node) -> Ref:
+def _capture(file: CppFile, node: Node) -> None:
     name, value = (
         node.child_by_field_name("left"),
         file.lower(node.child_by_field_name("right")),
     )
     if name is not None:
         file.bind(file.text(name), file.ref(Annotated(value, "assignment")))
-    return NOTHING
 
 
 # Variables
@@ -206,7 +195,7 @@ def _bind_local(file: CppFile, declared: Declarator, value: Ref, evidence: str) 
 def _vexing_parse(file: CppFile, function: Node) -> tuple[Ref, ...] | None:
     """The arguments in `T x(a, f(b))`, which the grammar parses as a function's parameters."""
     listed = function.child_by_field_name("parameters")
-    items = [] if listed is None else parts(listed)
+    items = parts(listed)
     if not items or any(
         child.type in _ONLY_IN_TYPES for item in items for child in item.named_children
     ):
@@ -235,7 +224,7 @@ def _as_value(file: CppFile, parameter: Node) -> Ref:
             value = file.operation(ops.INDEX, value, file.lower(step.child_by_field_name("size")))
         elif step.type == "abstract_function_declarator" and listed is not None:
             arguments = tuple([_as_value(file, each) for each in parts(listed)])
-            value = file.ref(Call(value, arguments, (), types.type_arguments(file, path.arguments)))
+            value = file.ref(Call(value, arguments, (), file.lower_parts(path.arguments)))
             file.site(Use.CALL, value, path.name, file.name_of(path.name))
         else:
             value = NOTHING
@@ -253,6 +242,6 @@ def _member_initializer(file: CppFile, node: Node) -> Ref:
     is_type = path.qualifier or path.arguments or names.TYPE.key(name) in file.locals
     callee = types.lookup_path(file, path, is_type=True) if is_type else file.nonlocal_name(name)
     arguments, labels = expressions.argument_list(file, children[-1])
-    call = Call(callee, arguments, labels, types.type_arguments(file, path.arguments), True)
+    call = Call(callee, arguments, labels, file.lower_parts(path.arguments), True)
     file.site(Use.CALL, file.ref(call), path.name, name)
     return NOTHING

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from functools import partial
 from typing import TYPE_CHECKING, Final, NamedTuple
 
@@ -30,7 +29,6 @@ _PRIMITIVES: Final = {
     **{name: f"__{name}" for name in ("wchar_t", "char8_t", "char16_t", "char32_t")},
     "nullptr_t": names.NULL_POINTER,
 }
-_SPACE_IN_OPERATOR: Final = re.compile(r"\s+(?!\w)|(?<!\w)\s+")
 _NAMES: Final = TEMPLATES | {
     "type_identifier",
     "identifier",
@@ -84,7 +82,7 @@ def path_of(file: CppFile, node: Node) -> Path:
                 qualifiers.append(file.text(step.name))
                 qualifier = lookup_path(file, step._replace(qualifier=qualifier), is_type=True)
                 if step.arguments is not None:
-                    qualifier = file.ref(NamedType(qualifier, type_arguments(file, step.arguments)))
+                    qualifier = file.ref(NamedType(qualifier, file.lower_parts(step.arguments)))
             node = inner
         elif kind in ("dependent_name", "dependent_type") and node.named_child_count:
             node = node.named_children[-1]
@@ -125,15 +123,11 @@ def type_of(file: CppFile, node: Node | None) -> Ref:
         path = path_of(file, node)
         name, arguments = (
             lookup_path(file, path, is_type=True),
-            type_arguments(file, path.arguments),
+            file.lower_parts(path.arguments),
         )
         file.depth -= 1
         return name if type(file.nodes[name]) is Builtin else file.ref(NamedType(name, arguments))
     return file.lower(node)
-
-
-def type_arguments(file: CppFile, node: Node | None) -> tuple[Ref, ...]:
-    return () if node is None else tuple([file.lower(each) for each in parts(node)])
 
 
 def specified_type(file: CppFile, node: Node) -> Ref:
@@ -151,10 +145,7 @@ def _is_const(file: CppFile, node: Node) -> bool:
 
 @handles("type_descriptor")
 def _descriptor(file: CppFile, node: Node) -> Ref:
-    declared = read_declarator(
-        file, node.child_by_field_name("declarator"), specified_type(file, node)
-    )
-    return whole_type(file, declared)
+    return whole_type(file, declarator_of(file, node))
 
 
 def whole_type(file: CppFile, declared: Declarator) -> Ref:
@@ -186,6 +177,11 @@ def _decltype(file: CppFile, node: Node) -> Ref:
 
 
 # Declarators
+
+
+def declarator_of(file: CppFile, node: Node) -> Declarator:
+    """Read a node that has a type and one declarator, as a parameter does."""
+    return read_declarator(file, node.child_by_field_name("declarator"), specified_type(file, node))
 
 
 def read_declarator(file: CppFile, node: Node | None, type_: Ref) -> Declarator:

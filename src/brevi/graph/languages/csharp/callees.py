@@ -7,16 +7,16 @@ two numbers. Otherwise the search goes on to extension methods, from the nearest
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from brevi.graph.expressions import Call
 from brevi.graph.facts import Flag, Kind
-from brevi.graph.languages.csharp.conversions import Conversions, standard_name
+from brevi.graph.languages.csharp.conversions import Conversions
 from brevi.graph.languages.csharp.lambdas import Lambdas, is_function
 from brevi.graph.languages.csharp.names import ON_TYPE
 from brevi.graph.languages.csharp.scopes import Scopes
 from brevi.graph.resolve.assignability import YES
 from brevi.graph.resolve.component import Component
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.overloads import CallSite, Candidate, Ranking
 from brevi.graph.resolve.values import (
     EXTERNAL,
@@ -34,10 +34,8 @@ from brevi.graph.resolve.values import (
     Unit,
     Value,
     conjuncts,
+    standard_name,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 
 class Callees(Component):
@@ -108,7 +106,7 @@ class Callees(Component):
     def held(self, value: Value) -> Value:
         """Return a delegate as a function in a variable, so that calling it is indirect."""
         for each in self.evaluator.calls.signatures(value)[:1]:
-            return self.values.make(FunctionVariable, each.head, each.parts)
+            return self.values.in_variable(each)
         return self.values.make(FunctionVariable, self.evaluator.rules.builtin("Delegate"))
 
     def _reachable(self, methods: Value, type_: Value) -> Value:

@@ -6,7 +6,7 @@ from typing import Final
 
 from tree_sitter import Node
 
-from brevi.graph.expressions import NOTHING, Annotated, Call, ClassOf, Member, Ref
+from brevi.graph.expressions import Annotated, Call, ClassOf, Member, Ref
 from brevi.graph.facts import Kind, Use
 from brevi.graph.languages.csharp import ops
 from brevi.graph.languages.csharp.calls import arguments
@@ -53,10 +53,9 @@ def _implicit_creation(file: CSharp, node: Node) -> Ref:
 
 
 @handles("constructor_initializer")
-def _other_constructor(file: CSharp, node: Node) -> Ref:
+def _other_constructor(file: CSharp, node: Node) -> None:
     keyword = operands(node)[0]
     construct(file, file.lower(keyword), node, keyword)
-    return NOTHING
 
 
 def _initialize(file: CSharp, node: Node | None, instance: Ref) -> None:
@@ -123,6 +122,4 @@ def _anonymous(file: CSharp, node: Node) -> Ref:
             name = file.word(each)
         else:
             members[name or file.word(last_name(each))], name = file.lower(each), ""
-    index = file.declare(Kind.OBJECT)
-    file.declarations[index].members = members
-    return file.declared(index)
+    return file.declared(file.declare(Kind.OBJECT, members=members))

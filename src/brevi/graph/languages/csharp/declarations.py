@@ -41,39 +41,41 @@ class Declarations:
     # Types
 
     @handles(*_TYPES)
-    def _type(self, node: Node) -> Ref:
+    def _type(self, node: Node) -> None:
         file = self.file
         kind = Kind.STRUCT if has_token(node, "struct") else _TYPES[node.type]
         index = add_symbol(file, kind, last_name(node), node, node.child_by_field_name("body"))
         declaration, members = file.declarations[index], file.members_of(index)
         declaration.flags &= ~Flag.STATIC  # every nested type sees the type parameters around it
-        place, mark = file.enter(index), file.open()
-        declaration.type_parameters = types.type_parameters(file, node)
-        key = names.type_name(declaration.name, len(declaration.type_parameters))
-        file.provide(names.type_key(key), index)
-        self._members().setdefault(key, file.declared(index))
-        if not declaration.type_parameters:
-            self._members().setdefault(declaration.name, file.declared(index))
-        bases = child(node, "base_list")
-        if kind in _IMPLIED_BASES:
-            declaration.bases = (file.builtin(_IMPLIED_BASES[kind]),)
-        elif bases is not None:
-            written = [e.child_by_field_name("type") or e for e in parts(bases)]
-            written = [each for each in written if each.type != "argument_list"]
-            declaration.bases = tuple([types.lower_type(file, each) for each in written])
-        outer = (file.enclosing_class, file.scope)
-        file.enclosing_class = file.scope = index
-        if kind == Kind.TYPE:
-            invoke = file.declare(Kind.SIGNATURE, "Invoke")
-            signature = file.declarations[invoke]
-            signature.parameters = types.parameters(file, node.child_by_field_name("parameters"))
-            signature.type, members[names.INVOKE] = types.type_of(file, node), file.declared(invoke)
-        else:
-            self._class_body(index, node, bases)
-        file.enclosing_class, file.scope = outer
-        file.close(mark)
-        file.leave(place)
-        return NOTHING
+        with file.inside(index):
+            declaration.type_parameters = types.type_parameters(file, node)
+            key = names.type_name(declaration.name, len(declaration.type_parameters))
+            file.provide(names.type_key(key), index)
+            self._members().setdefault(key, file.declared(index))
+            if not declaration.type_parameters:
+                self._members().setdefault(declaration.name, file.declared(index))
+            bases = child(node, "base_list")
+            if kind in _IMPLIED_BASES:
+                declaration.bases = (file.builtin(_IMPLIED_BASES[kind]),)
+            elif bases is not None:
+                written = [e.child_by_field_name("type") or e for e in parts(bases)]
+                written = [each for each in written if each.type != "argument_list"]
+                declaration.bases = tuple([types.lower_type(file, each) for each in written])
+            outer = (file.enclosing_class, file.scope)
+            file.enclosing_class = file.scope = index
+            if kind == Kind.TYPE:
+                invoke = file.declare(Kind.SIGNATURE, "Invoke")
+                signature = file.declarations[invoke]
+                signature.parameters = types.parameters(
+                    file, node.child_by_field_name("parameters")
+                )
+                signature.type, members[names.INVOKE] = (
+                    types.type_of(file, node),
+                    file.declared(invoke),
+                )
+            else:
+                self._class_body(index, node, bases)
+            file.enclosing_class, file.scope = outer
 
     def _class_body(self, index: int, node: Node, bases: Node | None) -> None:
         file, members, primary = self.file, self._members(), child(node, "parameter_list")
@@ -102,12 +104,10 @@ class Declarations:
 
     def _implied_constructor(self, parameters: tuple[Parameter, ...]) -> None:
         """Add a constructor that is not a symbol, so that its calls end at the type."""
-        index = self.file.declare(Kind.CONSTRUCTOR)
-        self.file.declarations[index].parameters = parameters
-        self._add_overload(CONSTRUCTOR, index)
+        self._add_overload(CONSTRUCTOR, self.file.declare(Kind.CONSTRUCTOR, parameters=parameters))
 
     @handles("extension_declaration")
-    def _extension(self, node: Node) -> Ref:
+    def _extension(self, node: Node) -> None:
         file, mark = self.file, self.file.open()
         variables = types.type_parameters(file, node)
         written = child(node, "receiver_parameter") or node
@@ -123,12 +123,11 @@ class Declarations:
                 file.declarations[index].bases = (receiver.type,)
                 file.provide(names.extension_property_key(file.declarations[index].name), index)
         file.close(mark)
-        return NOTHING
 
     # Fields and properties
 
     @handles("field_declaration", "event_field_declaration")
-    def _fields(self, node: Node) -> Ref:
+    def _fields(self, node: Node) -> None:
         variables = child(node, "variable_declaration") or node
         type_ = types.type_of(self.file, variables)
         for declarator in variables.named_children:
@@ -136,22 +135,19 @@ class Declarations:
                 value = found[-1] if len(found) > 1 else None
                 index = add_symbol(self.file, Kind.FIELD, found[0], node, value)
                 self._variable(index, type_, value)
-        return NOTHING
 
     @handles("enum_member_declaration")
-    def _enum_member(self, node: Node) -> Ref:
+    def _enum_member(self, node: Node) -> None:
         file, index = self.file, add_symbol(self.file, Kind.FIELD, last_name(node), node, None)
         type_ = file.ref(NamedType(file.declared(file.enclosing_class)))
         self._variable(index, type_, node.child_by_field_name("value"))
-        return NOTHING
 
     @handles("property_declaration", "event_declaration")
-    def _property(self, node: Node) -> Ref:
+    def _property(self, node: Node) -> None:
         accessors, value = node.child_by_field_name("accessors"), node.child_by_field_name("value")
         type_ = types.type_of(self.file, node)
         index = add_symbol(self.file, Kind.PROPERTY, last_name(node), node, accessors or value)
         self._variable(index, type_, value, accessors)
-        return NOTHING
 
     def _variable(
         self, index: int, type_: Ref, value: Node | None, accessors: Node | None = None
@@ -160,20 +156,18 @@ class Declarations:
         declaration.type = type_
         if EXPLICIT not in declaration.modifiers or declaration.name not in members:
             members[declaration.name] = file.declared(index)
-        place, mark = file.enter(index), file.open()
-        if accessors is not None and "field" not in members:
-            file.bind("field", file.ref(Annotated(type_)))
-        file.expect(file.lower(value), type_)
-        self.functions.accessors(accessors, type_)
-        file.close(mark)
-        file.leave(place)
+        with file.inside(index):
+            if accessors is not None and "field" not in members:
+                file.bind("field", file.ref(Annotated(type_)))
+            file.expect(file.lower(value), type_)
+            self.functions.accessors(accessors, type_)
 
     # Methods
 
     @handles("method_declaration")
     def _method(
         self, node: Node, variables: tuple[int, ...] = (), receiver: Parameter | None = None
-    ) -> Ref:
+    ) -> None:
         """In an `extension` block, a method takes the block's type parameters and receiver."""
         file, body = self.file, node.child_by_field_name("body")
         index = add_symbol(file, Kind.METHOD, last_name(node), node, body)
@@ -193,14 +187,13 @@ class Declarations:
         if declaration.flags & Flag.TAKES_RECEIVER:
             file.provide(names.extension_key(declaration.name), index)
         self._add_overload(declaration.name, index)
-        return NOTHING
 
     def _takes_this(self, method: Node) -> bool:
         first = child(method.child_by_field_name("parameters") or method, "parameter")
         return first is not None and any(self.file.text(each) == "this" for each in first.children)
 
     @handles("constructor_declaration", "destructor_declaration")
-    def _constructor(self, node: Node) -> Ref:
+    def _constructor(self, node: Node) -> None:
         file, name = self.file, last_name(node)
         body = child(node, "constructor_initializer") or node.child_by_field_name("body")
         if node.type == "destructor_declaration":
@@ -210,10 +203,9 @@ class Declarations:
             if not file.declarations[index].flags & Flag.STATIC:
                 self._add_overload(CONSTRUCTOR, index)
         self.functions.lower(index, node)
-        return NOTHING
 
     @handles("indexer_declaration", "operator_declaration", "conversion_operator_declaration")
-    def _operator(self, node: Node) -> Ref:
+    def _operator(self, node: Node) -> None:
         field = node.child_by_field_name
         keyword = next((each for each in node.children if each.type in ("this", "operator")), node)
         name, key = "this", names.INDEXER
@@ -223,4 +215,3 @@ class Declarations:
         index = add_symbol(self.file, Kind.METHOD, keyword, node, body, name)
         self._add_overload(names.CONVERSION if has_token(node, "implicit") else key, index)
         self.functions.lower(index, node)
-        return NOTHING

@@ -12,7 +12,7 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from brevi.graph.expressions import NOTHING, ClassOf, Import, Ref
+from brevi.graph.expressions import ClassOf, Import
 from brevi.graph.facts import Facts, Kind, Use
 from brevi.graph.languages.csharp import creation, expressions, statements, symbols, types
 from brevi.graph.languages.csharp.calls import Calls
@@ -40,7 +40,7 @@ class Directives:
         top = {self._name(each) for each in file.root.named_children if "namespace" in each.type}
         if len(top) == 1:
             file.namespace = file.declarations[0].qualified = top.pop()
-        file.owner = file.scope = self._declare("")
+        file.owner = file.scope = file.declare(Kind.NAMESPACE, members={})
 
     def _dotted(self, node: Node | None) -> str:
         return "".join(self.file.text(node).replace("@", "").split()) if node else ""
@@ -48,18 +48,13 @@ class Directives:
     def _name(self, namespace: Node) -> str:
         return self._dotted(namespace.child_by_field_name("name"))
 
-    def _declare(self, name: str) -> int:
-        index = self.file.declare(Kind.NAMESPACE, name)
-        self.file.declarations[index].members = {}
-        return index
-
     @handles("namespace_declaration", "file_scoped_namespace_declaration")
-    def _namespace(self, node: Node) -> Ref:
+    def _namespace(self, node: Node) -> None:
         file = self.file
         outer = (file.owner, file.scope, file.prefix)
         for piece in self._name(node).split("."):
             name = f"{file.declarations[file.scope].name}.{piece}".lstrip(".")
-            file.owner = file.scope = self._declare(name)
+            file.owner = file.scope = file.declare(Kind.NAMESPACE, name, members={})
             file.provides.append(namespace_key(name))
             file.prefix = f"{name}.".removeprefix(f"{file.namespace}.")
         for each in (node.child_by_field_name("body") or node).named_children:
@@ -67,20 +62,18 @@ class Directives:
                 file.lower(each)
         if node.type == "namespace_declaration":
             file.owner, file.scope, file.prefix = outer
-        return NOTHING
 
     @handles("extern_alias_directive")
-    def _extern_alias(self, node: Node) -> Ref:
+    def _extern_alias(self, node: Node) -> None:
         self.file.roots.add(self.file.word(last_name(node)))
-        return NOTHING
 
     @handles("using_directive")
-    def _using(self, node: Node) -> Ref:
+    def _using(self, node: Node) -> None:
         file, written, alias = self.file, parts(node)[-1], node.child_by_field_name("name")
         owner, scope, holder = file.owner, file.scope, file.scope
         if has_token(node, "global"):
             if not self._global_usings:
-                self._global_usings = self._declare("")
+                self._global_usings = file.declare(Kind.NAMESPACE, members={})
                 file.provide(GLOBAL_USINGS, self._global_usings)
             holder = self._global_usings
         # A directive sees the namespaces around it, but not the directives beside it.
@@ -99,4 +92,3 @@ class Directives:
             file.members_of(holder)[type_name(file.word(alias))] = ref
         file.owner, file.scope = owner, scope
         file.site(Use.IMPORT, ref, node)
-        return NOTHING

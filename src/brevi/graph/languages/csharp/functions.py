@@ -45,19 +45,18 @@ class Functions:
     def lower(self, index: int, node: Node) -> None:
         """Lower the parameters, the result and the body of a function that is already declared."""
         file, field = self.file, node.child_by_field_name
-        declaration, place, mark = file.declarations[index], file.enter(index), file.open()
-        declaration.type_parameters = types.type_parameters(file, node)
-        declaration.parameters = types.parameters(file, field("parameters"))
-        result = declaration.type = types.lower_type(file, field("returns") or field("type"))
-        if declaration.kind == Kind.CONSTRUCTOR:
-            file.lower(child(node, "constructor_initializer"))
-        self._body(field("body") or field("value"), result, is_async=self._is_async(node))
-        self.accessors(field("accessors"), result)
-        file.close(mark)
-        file.leave(place)
+        declaration = file.declarations[index]
+        with file.inside(index):
+            declaration.type_parameters = types.type_parameters(file, node)
+            declaration.parameters = types.parameters(file, field("parameters"))
+            result = declaration.type = types.lower_type(file, field("returns") or field("type"))
+            if declaration.kind == Kind.CONSTRUCTOR:
+                file.lower(child(node, "constructor_initializer"))
+            self._body(field("body") or field("value"), result, is_async=self._is_async(node))
+            self.accessors(field("accessors"), result)
 
     def accessors(self, node: Node | None, type_: Ref) -> None:
-        for accessor in parts(node) if node else ():
+        for accessor in parts(node):
             if (body := accessor.child_by_field_name("body")) is not None:
                 mark = self.file.open()
                 if not has_token(accessor, "get"):
@@ -74,16 +73,14 @@ class Functions:
         self.file.expect(value, self._bodies[-1].expected)
 
     @handles("return_statement")
-    def _return(self, node: Node) -> Ref:
+    def _return(self, node: Node) -> None:
         if found := operands(node):
             self._give(self.file.lower(found[-1]))
-        return NOTHING
 
     @handles("yield_statement")
-    def _yield(self, node: Node) -> Ref:
+    def _yield(self, node: Node) -> None:
         file = self.file
         file.expect(file.lower_last(node), file.operation(ops.ITERATE, self._bodies[-1].result))
-        return NOTHING
 
     @handles("lambda_expression", "anonymous_method_expression")
     def _lambda(self, node: Node) -> Ref:
@@ -92,33 +89,33 @@ class Functions:
         written = node.child_by_field_name("parameters")
         body = node.child_by_field_name("body") or node.children[-1]
         is_async, declared = self._is_async(node), types.type_of(file, node)
-        place, mark = file.enter(index), file.open()
-        result = declared or file.operation(ops.RESULT, ref)
-        self._bodies.append(Body(file, result, is_async=is_async))
-        if written is None:  # `delegate { }` accepts any parameters
-            declaration.parameters = (Parameter("", NOTHING, True, Passing.REST),)
-        elif written.type == "parameter_list":
-            declaration.parameters = types.parameters(file, written)
-        else:
-            declaration.parameters = (Parameter(file.word(written)),)
-        for position, each in enumerate(declaration.parameters):
-            if not each.type:
-                file.bind(BY_REFERENCE.name(each.name), file.ref(InferredParameter(ref, position)))
-        value = file.lower(body)
-        if body.type != "block":
-            self._give(value)
-        returned = self._bodies.pop().returned
-        given = file.common(returned) if returned else file.builtin("Void")
-        declaration.type = declared or (file.operation(ops.TASK, given) if is_async else given)
-        declaration.flags = Flag.INFERRED | _compatibility(body, returned)
-        declaration.modifiers = (ASYNC,) if is_async else ()
-        file.close(mark)
-        file.leave(place)
+        with file.inside(index):
+            result = declared or file.operation(ops.RESULT, ref)
+            self._bodies.append(Body(file, result, is_async=is_async))
+            if written is None:  # `delegate { }` accepts any parameters
+                declaration.parameters = (Parameter("", NOTHING, True, Passing.REST),)
+            elif written.type == "parameter_list":
+                declaration.parameters = types.parameters(file, written)
+            else:
+                declaration.parameters = (Parameter(file.word(written)),)
+            for position, each in enumerate(declaration.parameters):
+                if not each.type:
+                    file.bind(
+                        BY_REFERENCE.name(each.name), file.ref(InferredParameter(ref, position))
+                    )
+            value = file.lower(body)
+            if body.type != "block":
+                self._give(value)
+            returned = self._bodies.pop().returned
+            given = file.common(returned) if returned else file.builtin("Void")
+            declaration.type = declared or (file.operation(ops.TASK, given) if is_async else given)
+            declaration.flags = Flag.INFERRED | _compatibility(body, returned)
+            declaration.modifiers = (ASYNC,) if is_async else ()
         file.contextual.add(ref)
         return ref
 
     @handles("block")
-    def block(self, node: Node) -> Ref:
+    def block(self, node: Node) -> None:
         """Local functions are declared first, since a call may stand above the declaration."""
         mark = self.file.open()
         for each in node.named_children:
@@ -127,7 +124,6 @@ class Functions:
                 self._hoist(statement)
         self.file.descend(node)
         self.file.close(mark)
-        return NOTHING
 
     def _hoist(self, node: Node) -> int:
         file, body = self.file, node.child_by_field_name("body")
@@ -137,9 +133,8 @@ class Functions:
         return index
 
     @handles("local_function_statement")
-    def _local_function(self, node: Node) -> Ref:
+    def _local_function(self, node: Node) -> None:
         self.lower(self._hoisted.get(node.start_byte) or self._hoist(node), node)
-        return NOTHING
 
 
 def _compatibility(body: Node, returned: list[Ref]) -> int:

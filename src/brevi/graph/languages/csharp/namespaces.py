@@ -11,9 +11,8 @@ stubs have no namespaces, so a type that is not the project's is known only by i
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
-from brevi.graph.expressions import Declared, UnionOf
 from brevi.graph.facts import Kind
 from brevi.graph.languages import framework_stubs
 from brevi.graph.languages.csharp.names import (
@@ -26,11 +25,9 @@ from brevi.graph.languages.csharp.names import (
     type_name,
 )
 from brevi.graph.resolve.component import Component, memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import External, Module, Symbol, Unit, Value
 from brevi.prefixes import common_prefix_length
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 _STUBS: Final = ("System", "Collections", "Linq", "Ancestry", "Hosting", "AspNetCore")
 
@@ -73,7 +70,7 @@ class Namespaces(Component):
         found: list[Symbol] = []
         for name in self._stubs:
             if (unit := self.evaluator.standard(name)) is not None:
-                found += [unit.symbol(index) for index in _provided_by(unit, key)]
+                found += self.files.provided_by(unit, key)
         return found
 
     def standard(self, name: str) -> Value:
@@ -141,9 +138,3 @@ class Namespaces(Component):
             and _full_name(each) == name
         ]
         return sorted(found, key=lambda each: len(each.unit.path)) or [symbol]
-
-
-def _provided_by(unit: Unit, key: str) -> list[int]:
-    node = unit.expressions[(unit.facts.declarations[0].members or {}).get(key, 0)]
-    nodes = [unit.expressions[ref] for ref in node.options] if isinstance(node, UnionOf) else [node]
-    return [each.declaration for each in nodes if isinstance(each, Declared)]

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from brevi.graph.expressions import Call, Declared, FreeName, Member, Operation
 from brevi.graph.facts import Kind
 from brevi.graph.languages.csharp import ops
 from brevi.graph.languages.csharp.callees import Callees
-from brevi.graph.languages.csharp.conversions import Conversions, standard_name
+from brevi.graph.languages.csharp.conversions import Conversions
 from brevi.graph.languages.csharp.lambdas import Lambdas, is_function
 from brevi.graph.languages.csharp.names import (
     ARRAY,
@@ -28,6 +28,7 @@ from brevi.graph.languages.csharp.operations import Operations
 from brevi.graph.languages.csharp.overloads import CSharpOverloads
 from brevi.graph.languages.csharp.scopes import Scopes
 from brevi.graph.resolve.component import memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.hierarchy import Ancestor, classes_first
 from brevi.graph.resolve.rules import Rules
 from brevi.graph.resolve.values import (
@@ -43,10 +44,8 @@ from brevi.graph.resolve.values import (
     Unit,
     Value,
     class_symbol,
+    standard_name,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 
 class CSharpRules(Rules):

@@ -12,7 +12,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Final, TypeGuard
+from typing import Final, TypeGuard
 
 from brevi.graph.expressions import FreeName, Opcode, Operation
 from brevi.graph.facts import Kind
@@ -20,6 +20,7 @@ from brevi.graph.languages.go import names, ops
 from brevi.graph.languages.go.identity import Identity
 from brevi.graph.languages.go.packages import STANDARD, Packages
 from brevi.graph.resolve.component import memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.hierarchy import Ancestor
 from brevi.graph.resolve.overloads import parameters_of
 from brevi.graph.resolve.rules import Rules
@@ -31,7 +32,6 @@ from brevi.graph.resolve.values import (
     Class,
     External,
     Function,
-    FunctionVariable,
     Instance,
     Module,
     Symbol,
@@ -41,9 +41,6 @@ from brevi.graph.resolve.values import (
     class_symbol,
     options,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 _VERSION: Final = re.compile(r"[/.]v\d+$")
 
@@ -145,11 +142,8 @@ class GoRules(Rules):
     def join(self, values: Sequence[Value]) -> Value:
         """A type parameter inferred from a function stands for any function of that type."""
         return super().join(
-            [self._as_variable(v) if isinstance(v, Function) else v for v in values]
+            [self.values.in_variable(v) if isinstance(v, Function) else v for v in values]
         )
-
-    def _as_variable(self, function: Function) -> Value:
-        return self.values.make(FunctionVariable, function.head, function.parts)
 
     def evaluate_operation(self, unit: Unit, operation: Operation) -> Value:
         evaluator = self.evaluator
@@ -158,13 +152,12 @@ class GoRules(Rules):
         name = operation.name
         if name == ops.VARIABLE:
             # A function in a variable can be replaced, so calling the variable is not calling it.
-            return self._as_variable(value) if isinstance(value, Function) else written
+            return self.values.in_variable(value) if isinstance(value, Function) else written
         if name == ops.FIELD_KEY and value is not UNKNOWN:
             field = evaluator.members.find(value, operation.detail)
-            is_struct = type(value) is External or type(field) is Alias
-            return (
-                (field or EXTERNAL) if is_struct else evaluator.value(unit, operation.operands[1])
-            )
+            if type(value) is External or type(field) is Alias:
+                return field or EXTERNAL
+            return evaluator.value(unit, operation.operands[1])
         if name == ops.FIRST:
             return value.parts[0] if type(value) is Tuple and value.parts else written
         if name == ops.UNDERLYING:

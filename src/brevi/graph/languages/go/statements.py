@@ -29,11 +29,10 @@ class Statements:
         self.file.close(self._blocks.pop())
 
     @handles("block", "if_statement", "for_statement", "expression_switch_statement", *_CASES)
-    def _block(self, node: Node) -> Ref:
+    def _block(self, node: Node) -> None:
         self.open_block()
         self.file.descend(node)
         self.close_block()
-        return NOTHING
 
     def assigned_values(self, right: Node | None, count: int) -> list[Ref]:
         """The value that the right side of an assignment gives to each of `count` names."""
@@ -49,7 +48,7 @@ class Statements:
     def _short_declaration(self, node: Node) -> Ref:
         file = self.file
         left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
-        names = parts(left) if left else []
+        names = parts(left)
         values = self.assigned_values(right, 1 if node.type == "range_clause" else len(names))
         if node.type == "range_clause":
             values = [file.operation(ops.KEY, values[0]), file.operation(ops.ITERATE, values[0])]
@@ -62,13 +61,12 @@ class Statements:
         return NOTHING
 
     @handles("assignment_statement", "inc_statement", "dec_statement")
-    def _assignment(self, node: Node) -> Ref:
+    def _assignment(self, node: Node) -> None:
         left = node.named_children[0]
         for target in parts(left) if left.type == "expression_list" else [left]:
             self.file.lower(target)
             self.file.recast(Role.WRITE, last_name(target))
         self.file.lower(node.child_by_field_name("right"))
-        return NOTHING
 
     def in_variable(self, value: Ref) -> Ref:
         """Mark a name that may be a function, since a call of the variable is then indirect."""
@@ -76,7 +74,7 @@ class Statements:
         return self.file.operation(ops.VARIABLE, value) if may_be_function else value
 
     @handles("type_switch_statement")
-    def _type_switch(self, node: Node) -> Ref:
+    def _type_switch(self, node: Node) -> None:
         file, field = self.file, node.child_by_field_name
         self.open_block()
         file.lower(field("initializer"))
@@ -91,4 +89,3 @@ class Statements:
                 file.lower(child(case, "statement_list"))
                 self.close_block()
         self.close_block()
-        return NOTHING

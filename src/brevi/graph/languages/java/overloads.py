@@ -8,12 +8,14 @@ which a candidate is sure to apply is the last. So `remove(1)` means `remove(int
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from brevi.graph.expressions import NOTHING, Call
 from brevi.graph.facts import Flag
+from brevi.graph.languages.java.conversions import Conversions
+from brevi.graph.languages.java.lambdas import Lambdas
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Assignable
 from brevi.graph.resolve.component import memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.overloads.policy import CallSite, parameters_of
 from brevi.graph.resolve.overloads.ranking import Candidate, Ranking, is_variadic
 from brevi.graph.resolve.values import (
@@ -25,11 +27,6 @@ from brevi.graph.resolve.values import (
     Value,
     conjuncts,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.languages.java.conversions import Conversions
-    from brevi.graph.languages.java.lambdas import Lambdas
-    from brevi.graph.resolve.evaluator import Evaluator
 
 
 class JavaOverloads(Ranking):
@@ -101,7 +98,7 @@ class JavaOverloads(Ranking):
         """Spreading gives one type too many, so that calls without arguments can be ranked."""
         if not spread:
             return self.signature(function)
-        types = [self.formal_type(function, each) for each in parameters_of(function)]
+        types = self.formal_types(function)
         return types + types[-1:] * (count + 1 - len(types))
 
     def _applies(self, function: Function, site: CallSite) -> Assignable:

@@ -15,7 +15,7 @@ from tree_sitter import Node
 from brevi.graph.expressions import NOTHING, Annotated, NamedType, Ref
 from brevi.graph.languages.java import ops
 from brevi.graph.languages.java.types import Types
-from brevi.graph.languages.lowering import handles, parts
+from brevi.graph.languages.lowering import first_part, handles, parts
 
 Variables: TypeAlias = dict[str, Ref]
 
@@ -50,7 +50,7 @@ class Patterns:
     def _test(self, node: Node) -> tuple[Variables, Variables]:
         file, kind, field = self.file, node.type, node.child_by_field_name
         if kind == "parenthesized_expression":
-            return self.test(next(iter(parts(node)), None))
+            return self.test(first_part(node))
         if kind == "instanceof_expression":
             file.lower(field("left"))
             if (name := field("name")) is not None:
@@ -71,14 +71,12 @@ class Patterns:
         return (if_true | right[0], {}) if operator == "&&" else ({}, if_false | right[1])
 
     @handles("guard")
-    def _guard(self, node: Node) -> Ref:
+    def _guard(self, node: Node) -> None:
         self.bind(self.test(node.named_children[-1])[0])
-        return NOTHING
 
     @handles("type_pattern", "record_pattern")
-    def _case_pattern(self, node: Node) -> Ref:
+    def _case_pattern(self, node: Node) -> None:
         self.bind(self._pattern(node, NOTHING))
-        return NOTHING
 
     def _pattern(self, node: Node, matched: Ref) -> Variables:
         """`matched` is the type of the value being tested, which `var` stands for."""

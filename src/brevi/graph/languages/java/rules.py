@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from mypy_extensions import mypyc_attr
 
 from brevi.graph.expressions import FreeName, Opcode, Operation
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.java import ops
-from brevi.graph.languages.java.conversions import Conversions, is_primitive, standard_name
+from brevi.graph.languages.java.conversions import Conversions, is_primitive
 from brevi.graph.languages.java.lambdas import Lambdas
 from brevi.graph.languages.java.names import ARRAY, CONSTRUCTOR, METHOD, TYPE
 from brevi.graph.languages.java.overloads import JavaOverloads
 from brevi.graph.languages.java.packages import Packages
 from brevi.graph.languages.java.scopes import Scopes
+from brevi.graph.resolve.assignability import Assignable
 from brevi.graph.resolve.component import memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.hierarchy import Ancestor, classes_first
 from brevi.graph.resolve.rules import Rules
 from brevi.graph.resolve.values import (
@@ -34,11 +36,8 @@ from brevi.graph.resolve.values import (
     Unit,
     Value,
     class_symbol,
+    standard_name,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.assignability import Assignable
-    from brevi.graph.resolve.evaluator import Evaluator
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -104,8 +103,7 @@ class JavaRules(Rules):
         evaluator = self.evaluator
         name, subject = operation.name, operation.operands[0]
         if name == ops.RESULT:
-            signatures = self.function_type(evaluator.expected(unit, subject))
-            return evaluator.calls.declared_result(signatures[0]) if signatures else UNKNOWN
+            return evaluator.calls.expected_result(evaluator.expected(unit, subject))
         written = evaluator.value(unit, subject)
         if name == ops.REFERENCE:
             is_unseen = written is UNKNOWN or type(written) is External

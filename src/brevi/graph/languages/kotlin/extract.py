@@ -7,7 +7,7 @@ a name is recorded, `casts.py` smart casts, and `interop.py` what Java sees.
 from __future__ import annotations
 
 import re
-from typing import Final
+from typing import ClassVar, Final
 
 from tree_sitter import Node
 
@@ -45,6 +45,9 @@ def lower(path: str, source: bytes) -> Facts:
 
 class Kotlin(BlockLowering):
     language = "kotlin"
+    result_types: ClassVar[dict[str, str]] = dict.fromkeys(
+        ("is_expression", "in_expression"), primitive("boolean")
+    )
 
     def __init__(self, path: str, source: bytes) -> None:
         simplified, self.annotations = simplify(source)
@@ -86,12 +89,11 @@ class Kotlin(BlockLowering):
         return "".join(name.replace("`", "").split())
 
     @handles("package_header")
-    def _package(self, node: Node) -> Ref:
+    def _package(self, node: Node) -> None:
         self.namespace = self.declarations[0].qualified = self._dotted(node)
-        return NOTHING
 
     @handles("import")
-    def _import(self, node: Node) -> Ref:
+    def _import(self, node: Node) -> None:
         path = self._dotted(node)
         if has_token(node, "*"):
             ref = self.ref(Import(path))
@@ -104,7 +106,6 @@ class Kotlin(BlockLowering):
             if holder not in _STANDARD:
                 self._namesakes.add(name)
         self.site(Use.IMPORT, ref, node)
-        return NOTHING
 
     # Modifiers and annotations
 

@@ -6,7 +6,7 @@ In a project with both languages these rules resolve the Java files too, and pas
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from brevi.graph.expressions import Call, FreeName, Member, Operation, Ref
 from brevi.graph.facts import Kind
@@ -29,7 +29,7 @@ from brevi.graph.languages.kotlin.packages import Packages
 from brevi.graph.languages.kotlin.subtyping import Subtyping, has_receiver
 from brevi.graph.languages.kotlin.tower import Tower
 from brevi.graph.resolve.component import memoised
-from brevi.graph.resolve.overloads import parameters_of
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import (
     EXTERNAL,
     NEVER,
@@ -49,9 +49,6 @@ from brevi.graph.resolve.values import (
     is_nominal,
     options,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 _NOTHING: Final = ("Nothing", "kotlin.Nothing")
 
@@ -235,8 +232,7 @@ class KotlinRules(JavaRules):
             if not signatures:
                 found.append(UNKNOWN)
                 continue
-            formal_type, receiver = evaluator.overloads.formal_type, type_.parts[:1]
-            types = [formal_type(signatures[0], each) for each in parameters_of(signatures[0])]
+            types, receiver = evaluator.overloads.formal_types(signatures[0]), type_.parts[:1]
             if is_extension(signatures[0]):
                 receiver = (types.pop(0),)
             elif not has_receiver(type_):

@@ -11,11 +11,10 @@ An implicit receiver whose type is unknown is passed over.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from brevi.graph.expressions import Call, FreeName, Member, Ref, TupleOf
 from brevi.graph.facts import Kind
-from brevi.graph.languages.java.conversions import standard_name
 from brevi.graph.languages.java.names import ARRAY, METHOD, TYPE
 from brevi.graph.languages.kotlin.names import EXTENSION
 from brevi.graph.languages.kotlin.overloads import is_extension
@@ -24,6 +23,7 @@ from brevi.graph.languages.kotlin.receivers import Receivers
 from brevi.graph.languages.kotlin.subtyping import Subtyping, has_receiver, is_function_type
 from brevi.graph.resolve.assignability import NO
 from brevi.graph.resolve.component import Component
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.overloads import CallSite, Ranking
 from brevi.graph.resolve.values import (
     EXTERNAL,
@@ -34,16 +34,13 @@ from brevi.graph.resolve.values import (
     Class,
     External,
     Function,
-    FunctionVariable,
     Instance,
     Module,
     Unit,
     Value,
     conjuncts,
+    standard_name,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 _INVOKE: Final = "invoke"
 
@@ -286,11 +283,7 @@ class Tower(Component):
             return variable
         is_named = type(variable) is Alias
         if isinstance(type_, Function):
-            return (
-                variable
-                if is_named
-                else self.values.make(FunctionVariable, type_.head, type_.parts)
-            )
+            return variable if is_named else self.values.in_variable(type_)
         if type(type_) is not Instance:
             return None
         if is_function_type(type_):
@@ -301,11 +294,7 @@ class Tower(Component):
             if len(given) != len(wanted) or NO in map(self._subtyping.assignable, given, wanted):
                 return None
             for each in self.evaluator.calls.signatures(type_):
-                return (
-                    variable
-                    if is_named
-                    else self.values.make(FunctionVariable, each.head, each.parts)
-                )
+                return variable if is_named else self.values.in_variable(each)
         return self._call_on(place, self._subtyping.plain(variable), _INVOKE)
 
 

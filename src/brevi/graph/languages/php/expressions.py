@@ -13,7 +13,6 @@ from brevi.graph.expressions import (
     Import,
     Member,
     NamedType,
-    Narrowed,
     Ref,
     Super,
 )
@@ -57,7 +56,7 @@ def _call(
 ) -> Ref:
     values: list[Ref] = []
     labels: list[str] = []
-    for argument in parts(arguments) if arguments else ():
+    for argument in parts(arguments):
         if argument.type == "variadic_placeholder":
             return php.read(at, callee)
         if inner := parts(argument):
@@ -161,39 +160,18 @@ def _new(php: Php, node: Node) -> Ref:
 
 
 @handles("attribute")
-def _attribute(php: Php, node: Node) -> Ref:
+def _attribute(php: Php, node: Node) -> None:
     for name in parts(node)[:1]:
         php.site(Use.DECORATOR, php.class_name(php.text(name)), name)
     arguments = node.child_by_field_name("parameters")
     for operand in _operands(arguments) if arguments else ():
         php.lower(operand)
-    return NOTHING
-
-
-@handles(
-    "parenthesized_expression",
-    "clone_expression",
-    "error_suppression_expression",
-    "by_ref",
-)
-def _transparent(php: Php, node: Node) -> Ref:
-    value = NOTHING
-    for child in node.named_children:
-        lowered = php.lower(child)
-        value = value if child.is_extra else lowered
-    return value
 
 
 @handles("variadic_unpacking")
 def _spread(php: Php, node: Node) -> Ref:
     """A spread stands for any one of its items."""
-    return php.operation(ops.ITERATE, _transparent(php, node))
-
-
-@handles("encapsed_string", "heredoc", "unary_op_expression", "update_expression")
-def _scalar(php: Php, node: Node) -> Ref:
-    php.descend(node)
-    return php.scalar
+    return php.operation(ops.ITERATE, php.last_value(node))
 
 
 @handles("cast_expression")
@@ -283,5 +261,5 @@ def narrow(php: Php, subject: Node, value: Ref, tested: Ref) -> Test:
         return php.scalar, {}, {}
     if "." not in key:
         php.flow.setdefault(key, value)
-    shown = php.refinement(key, value, Narrowed(value, tested), Narrowed(value, tested, False))
+    shown = php.type_test(key, value, tested)
     return php.scalar, shown[1], shown[2]

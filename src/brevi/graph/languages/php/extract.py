@@ -10,7 +10,9 @@ The handlers are functions, grouped by job in the modules passed to `use`. A fil
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import ClassVar
+
+from tree_sitter import Node
 
 from brevi.graph.expressions import (
     NOTHING,
@@ -39,9 +41,6 @@ from brevi.graph.languages.php.names import (
     TRAIT,
 )
 
-if TYPE_CHECKING:
-    from tree_sitter import Node
-
 
 def lower(path: str, source: bytes) -> Facts:
     front_end = Php(path, source)
@@ -52,6 +51,18 @@ def lower(path: str, source: bytes) -> Facts:
 class Php(FlowLowering):
     language = "php"
     comment_pattern = r"//.*|#(?!\[).*|/\*[\s\S]*?\*/"
+    wrappers = (
+        "parenthesized_expression",
+        "clone_expression",
+        "error_suppression_expression",
+        "by_ref",
+    )
+    literal_types: ClassVar[dict[str, str]] = dict.fromkeys(
+        ("string", "nowdoc", "integer", "float", "boolean", "null", "text_interpolation"), NULL_TYPE
+    )
+    result_types: ClassVar[dict[str, str]] = dict.fromkeys(
+        ("encapsed_string", "heredoc", "unary_op_expression", "update_expression"), NULL_TYPE
+    )
 
     def __init__(self, path: str, source: bytes) -> None:
         super().__init__(path, source, dialect_of(source))
@@ -94,8 +105,8 @@ class Php(FlowLowering):
     def this(self) -> Ref:
         return self.ref(This(self.klass)) if self.klass else NOTHING
 
-    def array_of(self, item: Ref, key: Ref = NOTHING) -> Ref:
-        return self.builtin(ARRAY, key or self.scalar, item)
+    def array_of(self, item: Ref) -> Ref:
+        return self.builtin(ARRAY, self.scalar, item)
 
     def outlives_branch(self, key: str) -> bool:
         return "." not in key

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from brevi.graph.expressions import FreeName, Member, Operation
 from brevi.graph.facts import Flag
@@ -12,13 +12,13 @@ from brevi.graph.languages.php.globals import Globals
 from brevi.graph.languages.php.inheritance import Inheritance
 from brevi.graph.languages.php.operations import Operations
 from brevi.graph.resolve.component import memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.hierarchy import Ancestor
 from brevi.graph.resolve.rules import Rules
 from brevi.graph.resolve.values import (
     EXTERNAL,
     UNKNOWN,
     Function,
-    Module,
     Symbol,
     Unit,
     Value,
@@ -26,14 +26,12 @@ from brevi.graph.resolve.values import (
     is_nominal,
 )
 
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
-
 
 class PhpRules(Rules):
     constructors = (names.CONSTRUCTOR,)
     call_member = names.INVOKE
     tuple_type = names.LIST
+    modules_are_files = True
     operation_evidence = ops.EVIDENCE
     markers = (
         "ArrayAccess",
@@ -56,12 +54,6 @@ class PhpRules(Rules):
 
     def module(self, unit: Unit, specifier: str) -> Value:
         return self._globals.find(unit, specifier)
-
-    def module_files(self, module: Module) -> Sequence[str]:
-        return (module.head[0],)
-
-    def module_member(self, module: Module, name: str) -> Value | None:
-        return None
 
     def free(self, unit: Unit, name: FreeName) -> Value:
         return self._globals.find(unit, name.name)

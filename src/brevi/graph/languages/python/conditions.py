@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from brevi.graph.expressions import Call, ClassOf, Expression, Guarded, Narrowed
+from brevi.graph.expressions import Call, ClassOf, Guarded, Narrowed
 from brevi.graph.languages.flow import Test
 from brevi.graph.languages.lowering import parts
 from brevi.graph.languages.python import ops
-from brevi.graph.languages.python.expressions import lower_items
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -36,7 +35,7 @@ def lower_condition(py: Python, node: Node) -> Test:
 
 def _type_test(py: Python, node: Node) -> Test:
     """`type(shape) is Circle` narrows only when true: else the shape may be a subclass's."""
-    operands, result = lower_items(py, node), py.builtin("bool")
+    operands, result = py.lower_parts(node), py.builtin("bool")
     left, operator = py.nodes[operands[0]], node.children[1].type
     key = py.text(node.children[0]).removeprefix("type(").removesuffix(")")
     if type(left) is not ClassOf or not key.replace(".", "").isidentifier():
@@ -58,14 +57,11 @@ def _call_test(py: Python, node: Node) -> Test:
     key = py.text(subject)
     if not key.replace(".", "").isidentifier():
         return ref, {}, {}
-    holds: Expression
-    fails: Expression
     if len(arguments) == 2 and py.text(node.named_children[0]) == "isinstance":
         tested = py.operation(ops.INSTANCE, call.arguments[1])
-        tested = py.if_from(call.callee, "builtins", tested, value)
-        holds, fails = Narrowed(value, tested), Narrowed(value, tested, False)
-    elif len(arguments) == 1 and subject.type == "identifier":
-        holds, fails = Guarded(value, ref), Guarded(value, ref, False)
-    else:
-        return ref, {}, {}
-    return ref, *py.refinement(key, value, holds, fails)[1:]
+        return ref, *py.type_test(key, value, py.if_from(call.callee, "builtins", tested, value))[
+            1:
+        ]
+    if len(arguments) == 1 and subject.type == "identifier":
+        return ref, *py.refinement(key, value, Guarded(value, ref), Guarded(value, ref, False))[1:]
+    return ref, {}, {}

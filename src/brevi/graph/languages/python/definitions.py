@@ -82,13 +82,12 @@ def _class(py: Python, index: int, node: Node, body: Node) -> None:
         py.open(Kind.LAMBDA)
         declaration.type_parameters = declare_type_parameters(py, generics)
     superclasses = node.child_by_field_name("superclasses")
-    for base in parts(superclasses) if superclasses else ():
+    for base in parts(superclasses):
         if base.type == "keyword_argument" or base.type.endswith("splat"):
             py.lower(base.named_children[-1])
         else:
             declaration.bases += (_base(py, base, declaration),)
-    members: dict[str, Ref] = {}
-    declaration.members = members
+    members = py.members_of(index)
     scope = py.open(Kind.CLASS)
     py.flow, py.klass, py.conditional = dict(py.flow), index, 0
     py.hide_class_names(outer[0])
@@ -282,7 +281,7 @@ def _report(py: Python, index: int, node: Node, parameters: list[Node]) -> None:
 
 
 @handles("type_alias_statement")
-def _type_alias(py: Python, node: Node) -> Ref:
+def _type_alias(py: Python, node: Node) -> None:
     left = parts(node)[0].named_children[0]
     generic = left.type == "generic_type"
     index = py.symbol(Kind.ALIAS, left.named_children[0] if generic else left, node)
@@ -296,4 +295,3 @@ def _type_alias(py: Python, node: Node) -> Ref:
     py.close()
     py.leave(place)
     py.define(alias.name, py.declared(index))
-    return NOTHING

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, ClassOf, Literal, Ref, TupleOf
+from brevi.graph.expressions import ClassOf, Literal, Ref, TupleOf
 from brevi.graph.facts import Kind
-from brevi.graph.languages.lowering import handles, parts
+from brevi.graph.languages.lowering import first_part, handles, parts
 from brevi.graph.languages.python import ops
 from brevi.graph.languages.python.assignments import assign, assign_items
 from brevi.graph.languages.python.calls import attribute_of
@@ -48,56 +49,26 @@ def _string(py: Python, node: Node) -> Ref:
     return py.string
 
 
-@handles("concatenated_string")
-def _strings(py: Python, node: Node) -> Ref:
-    py.descend(node)
-    return py.string
-
-
-@handles("integer")
-def _integer(py: Python, node: Node) -> Ref:
-    return py.integer
-
-
-@handles("float")
-def _float(py: Python, node: Node) -> Ref:
-    return py.builtin("float")
-
-
 @handles("true", "false")
 def _boolean(py: Python, node: Node) -> Ref:
     return py.ref(Literal("bool", node.type))
 
 
-@handles("none")
-def _none(py: Python, node: Node) -> Ref:
-    return py.null
-
-
-@handles("comment")
-def _comment(py: Python, node: Node) -> Ref:
-    return NOTHING
-
-
-def lower_items(py: Python, node: Node) -> list[Ref]:
-    return [py.lower(item) for item in node.named_children if not item.is_extra]
-
-
-def _sample(py: Python, items: list[Ref]) -> Ref:
+def _sample(py: Python, items: Iterable[Ref]) -> Ref:
     return py.union(list(dict.fromkeys(items))[:_SAMPLE])
 
 
 @handles("list", "set")
 def _collection(py: Python, node: Node) -> Ref:
-    return py.builtin(node.type, _sample(py, lower_items(py, node)))
+    return py.builtin(node.type, _sample(py, py.lower_parts(node)))
 
 
 @handles("tuple", "expression_list")
 def _tuple(py: Python, node: Node) -> Ref:
-    items = lower_items(py, node)
+    items = py.lower_parts(node)
     if len(items) > _SAMPLE or any(item.type == "list_splat" for item in node.named_children):
         return py.builtin("tuple", _sample(py, items))
-    return py.ref(TupleOf(tuple(items)))
+    return py.ref(TupleOf(items))
 
 
 @handles("list_splat")
@@ -131,8 +102,8 @@ def _comprehension(py: Python, node: Node) -> Ref:
                 py.hide_class_names(scope)
             assign_items(py, clause, clause.child_by_field_name("left"), source)
         else:
-            py.flow.update(py.test(next(iter(parts(clause)), None))[1])
-    items = lower_items(py, body) if body.type == "pair" else [py.lower(body)]
+            py.flow.update(py.test(first_part(clause))[1])
+    items = py.lower_parts(body) if body.type == "pair" else (py.lower(body),)
     py.scope, py.flow = scope, before
     return py.builtin(_COMPREHENSIONS[node.type], *items)
 
@@ -160,20 +131,14 @@ def _index(py: Python, container: Node, keys: list[Node]) -> Ref:
     return py.operation(ops.INDEX, value, *indexes)
 
 
-@handles("slice")
-def _slice(py: Python, node: Node) -> Ref:
-    py.descend(node)
-    return py.builtin("slice")
-
-
 @handles("parenthesized_expression")
 def _parenthesized(py: Python, node: Node) -> Ref:
-    return py.union(lower_items(py, node))
+    return py.union(py.lower_parts(node))
 
 
 @handles("await")
 def _await(py: Python, node: Node) -> Ref:
-    return py.operation(ops.AWAIT, py.union(lower_items(py, node)))
+    return py.operation(ops.AWAIT, py.union(py.lower_parts(node)))
 
 
 @handles("binary_operator")
@@ -187,12 +152,6 @@ def _binary(py: Python, node: Node) -> Ref:
 @handles("boolean_operator")
 def _logical(py: Python, node: Node) -> Ref:
     return py.test(node)[0]
-
-
-@handles("comparison_operator", "not_operator")
-def _comparison(py: Python, node: Node) -> Ref:
-    py.descend(node)
-    return py.builtin("bool")
 
 
 @handles("conditional_expression")

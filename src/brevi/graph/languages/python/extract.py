@@ -9,12 +9,14 @@ The handlers are functions, grouped by job in `hints`, `assignments`, `calls`, `
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import ClassVar, Final
+
+from tree_sitter import Node
 
 from brevi.graph.expressions import NULL_TYPE, Declared, Import, Ref
 from brevi.graph.facts import Facts, Kind
 from brevi.graph.frameworks.base import Marker
-from brevi.graph.languages.flow import FlowLowering, Scope, Test
+from brevi.graph.languages.flow import Flow, FlowLowering, Scope, Test
 from brevi.graph.languages.python import (
     assignments,
     calls,
@@ -27,10 +29,6 @@ from brevi.graph.languages.python import (
 from brevi.graph.languages.python.dialect import DIALECT
 from brevi.graph.languages.python.indentation import without_deep_blocks
 
-if TYPE_CHECKING:
-    from tree_sitter import Node
-
-
 _STANDARD_MODULES: Final = frozenset(
     {"abc", "builtins", "collections.abc", "dataclasses", "typing", "typing_extensions"}
 )
@@ -38,12 +36,32 @@ _BUILTINS: Final = frozenset({"classmethod", "staticmethod", "tuple", "type"})
 
 
 def lower(path: str, source: bytes) -> Facts:
-    return Python(path, source).module()
+    py = Python(path, source)
+    module = py.declarations[0]
+    stem = path.rpartition(".")[0].removesuffix("/__init__")
+    module.qualified = f"/{stem}".rpartition("/src/")[2].lstrip("/").replace("/", ".")
+    module.name = module.qualified.rpartition(".")[2]
+    module.doc = definitions.docstring(py, py.root)
+    py.descend(py.root)
+    py.exports.update({name: py.binding(py.top, name) for name in py.top.names})
+    return py.facts()
 
 
 class Python(FlowLowering):
     language = "python"
     comment_pattern = "#.*"
+    ignored = ("comment", "future_import_statement", "pass_statement")
+    literal_types: ClassVar[dict[str, str]] = {
+        "integer": "int",
+        "float": "float",
+        "none": NULL_TYPE,
+    }
+    result_types: ClassVar[dict[str, str]] = {
+        "concatenated_string": "str",
+        "slice": "slice",
+        "comparison_operator": "bool",
+        "not_operator": "bool",
+    }
 
     def __init__(self, path: str, source: bytes) -> None:
         shallow, problems = without_deep_blocks(source)
@@ -52,7 +70,6 @@ class Python(FlowLowering):
         self.problems += problems
         self.null = self.builtin(NULL_TYPE)
         self.string = self.builtin("str")
-        self.integer = self.builtin("int")
         self.has_type_comments = b"# type:" in source
         self.klass = 0
         """The class being lowered."""
@@ -68,6 +85,12 @@ class Python(FlowLowering):
 
     def condition(self, node: Node) -> Test:
         return conditions.lower_condition(self, node)
+
+    def branch(self, start: Flow, node: Node | None) -> list[Flow]:
+        self.conditional += 1
+        ends = super().branch(start, node)
+        self.conditional -= 1
+        return ends
 
     def string_text(self, node: Node) -> str:
         children = node.named_children
@@ -131,13 +154,3 @@ class Python(FlowLowering):
                 ops.FIELD, self.ref(Declared(field.owner)), values, detail=field.name
             )
         return values
-
-    def module(self) -> Facts:
-        module = self.declarations[0]
-        stem = self.path.rpartition(".")[0].removesuffix("/__init__")
-        module.qualified = f"/{stem}".rpartition("/src/")[2].lstrip("/").replace("/", ".")
-        module.name = module.qualified.rpartition(".")[2]
-        module.doc = definitions.docstring(self, self.root)
-        self.descend(self.root)
-        self.exports.update({name: self.binding(self.top, name) for name in self.top.names})
-        return self.facts()

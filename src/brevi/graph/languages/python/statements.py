@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from brevi.graph.expressions import NOTHING, Annotated, Member, NamedType, Narrowed, Ref
 from brevi.graph.languages.flow import Flow
-from brevi.graph.languages.lowering import handles, has_token, parts
+from brevi.graph.languages.lowering import first_part, handles, has_token, parts
 from brevi.graph.languages.python import ops
 from brevi.graph.languages.python.assignments import assign, assign_items
 from brevi.graph.languages.python.hints import dotted_name
@@ -30,30 +30,13 @@ class Frame:
     """What a framework passes for each parameter."""
 
 
-def _arm(py: Python, start: Flow, node: Node | None) -> list[Flow]:
-    py.conditional += 1
-    ends = py.branch(start, node)
-    py.conditional -= 1
-    return ends
-
-
 @handles("if_statement")
-def _if(py: Python, node: Node) -> Ref:
-    ends: list[Flow] = []
-    for clause in (node, *node.children_by_field_name("alternative")):
-        if clause.type == "else_clause":
-            py.join(ends + _arm(py, py.flow, clause))
-            return NOTHING
-        _, holds, fails = py.test(clause.child_by_field_name("condition"))
-        before = py.flow
-        ends += _arm(py, {**before, **holds}, clause.child_by_field_name("consequence"))
-        py.flow = {**before, **fails} if fails else before
-    py.join([*ends, py.flow])
-    return NOTHING
+def _if(py: Python, node: Node) -> None:
+    py.if_chain(node, "consequence")
 
 
 @handles("for_statement", "while_statement")
-def _loop(py: Python, node: Node) -> Ref:
+def _loop(py: Python, node: Node) -> None:
     if node.type == "for_statement":
         source = py.lower(node.child_by_field_name("right"))
         before = dict(py.flow)
@@ -63,35 +46,31 @@ def _loop(py: Python, node: Node) -> Ref:
         before, py.flow = py.flow, {**py.flow, **holds}
     outer, exits = py.frame.loop_exits, [before]
     py.frame.loop_exits = exits
-    exits += _arm(py, py.flow, node.child_by_field_name("body"))
+    exits += py.branch(py.flow, node.child_by_field_name("body"))
     py.frame.loop_exits = outer
     py.join(exits)
     if (otherwise := node.child_by_field_name("alternative")) is not None:
         after = py.flow
-        py.join([after, *_arm(py, dict(after), otherwise)])
-    return NOTHING
+        py.join([after, *py.branch(dict(after), otherwise)])
 
 
 @handles("break_statement", "continue_statement")
-def _jump(py: Python, node: Node) -> Ref:
+def _jump(py: Python, node: Node) -> None:
     if py.frame.loop_exits is not None:
         py.frame.loop_exits.append(dict(py.flow))
     py.reachable = False
-    return NOTHING
 
 
 @handles("return_statement")
-def _return(py: Python, node: Node) -> Ref:
-    py.frame.returns += [py.lower(value) for value in parts(node)]
+def _return(py: Python, node: Node) -> None:
+    py.frame.returns += py.lower_parts(node)
     py.reachable = False
-    return NOTHING
 
 
 @handles("raise_statement")
-def _raise(py: Python, node: Node) -> Ref:
+def _raise(py: Python, node: Node) -> None:
     py.descend(node)
     py.reachable = False
-    return NOTHING
 
 
 @handles("yield")
@@ -104,20 +83,18 @@ def _yield(py: Python, node: Node) -> Ref:
 
 
 @handles("assert_statement")
-def _assert(py: Python, node: Node) -> Ref:
+def _assert(py: Python, node: Node) -> None:
     operands = iter(parts(node))
     holds = py.test(next(operands, None))[1]
     for part in operands:
         py.lower(part)
     py.flow.update(holds)
-    return NOTHING
 
 
 @handles("with_item")
-def _with(py: Python, node: Node) -> Ref:
+def _with(py: Python, node: Node) -> None:
     for item in parts(node):
         _enter_context(py, item)
-    return NOTHING
 
 
 def _enter_context(py: Python, item: Node) -> None:
@@ -132,28 +109,27 @@ def _enter_context(py: Python, item: Node) -> None:
 
 
 @handles("try_statement")
-def _try(py: Python, node: Node) -> Ref:
+def _try(py: Python, node: Node) -> None:
     body, *clauses = parts(node)
     before = py.flow
-    ends = _arm(py, dict(before), body)
+    ends = py.branch(dict(before), body)
     attempted = py.flow
     handled: list[Flow] = []
     for clause in clauses:
         if clause.type == "else_clause":
-            ends = _arm(py, dict(attempted), clause)
+            ends = py.branch(dict(attempted), clause)
         elif clause.type != "finally_clause":
             py.join([before, attempted])
-            handled += _arm(py, py.flow, clause)
+            handled += py.branch(py.flow, clause)
     py.join(ends + handled)
     if clauses and clauses[-1].type == "finally_clause":
         reachable = py.reachable
         py.lower(clauses[-1])
         py.reachable = reachable
-    return NOTHING
 
 
 @handles("except_clause")
-def _except(py: Python, node: Node) -> Ref:
+def _except(py: Python, node: Node) -> None:
     for part in node.named_children:
         if part.type == "as_pattern":
             caught = py.operation(ops.INSTANCE, py.lower(part.named_children[0]))
@@ -162,11 +138,10 @@ def _except(py: Python, node: Node) -> Ref:
             assign(py, part.named_children[-1], py.ref(Annotated(caught)))
         else:
             py.lower(part)
-    return NOTHING
 
 
 @handles("match_statement")
-def _match(py: Python, node: Node) -> Ref:
+def _match(py: Python, node: Node) -> None:
     *subjects, body = parts(node)
     values = [py.lower(subject) for subject in subjects]
     value = values[0] if len(values) == 1 else NOTHING
@@ -176,13 +151,12 @@ def _match(py: Python, node: Node) -> Ref:
         py.flow = dict(before)
         for part in parts(case):
             if part.type == "block":
-                ends += _arm(py, py.flow, part)
+                ends += py.branch(py.flow, part)
             elif part.type == "if_clause":
-                py.flow.update(py.test(next(iter(parts(part)), None))[1])
+                py.flow.update(py.test(first_part(part))[1])
             elif (matched := _pattern(py, part, value)) != value and len(subjects) == 1:
                 py.remember(py.text(subjects[0]), matched)
     py.join(ends)
-    return NOTHING
 
 
 def _pattern(py: Python, node: Node, value: Ref) -> Ref:

@@ -11,15 +11,15 @@ is the tables to search, in order. A module's *hosts* are the objects that it is
 from __future__ import annotations
 
 from collections import ChainMap
-from typing import TYPE_CHECKING, Final, NamedTuple, TypeAlias
+from typing import Final, NamedTuple, TypeAlias
 
 from brevi.graph import frameworks
-from brevi.graph.expressions import TupleOf
 from brevi.graph.facts import Kind
 from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.ruby import names
 from brevi.graph.languages.ruby.constants import Constants
 from brevi.graph.resolve.component import Component, memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import (
     EXTERNAL,
     NULL,
@@ -31,9 +31,6 @@ from brevi.graph.resolve.values import (
     class_symbol,
     options,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 Table: TypeAlias = tuple[Symbol, Namespace]
 _HOST_LIMIT: Final = 40
@@ -61,8 +58,7 @@ class Ancestry(Component):
 
     def own_list(self, symbol: Symbol, name: str) -> list[Value]:
         """The values that one declaration lists under a name."""
-        row = symbol.unit.expressions[self.files.member(symbol, name) or 0]
-        return list(self.evaluator.each(symbol.unit, row.items)) if type(row) is TupleOf else []
+        return list(self.evaluator.each(symbol.unit, self.files.listed(symbol, name)))
 
     def listed(self, primary: Symbol, name: str) -> list[Value]:
         return [v for each in self.constants.fragments(primary) for v in self.own_list(each, name)]

@@ -12,10 +12,13 @@ its full name, such as `Shop::Cart`. Besides its methods, a class keeps lists fo
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import ClassVar, Final
+
+from tree_sitter import Node
 
 from brevi.graph.expressions import (
     NOTHING,
+    NULL_TYPE,
     ClassOf,
     FreeName,
     Literal,
@@ -43,9 +46,6 @@ from brevi.graph.languages.ruby import (
 from brevi.graph.languages.ruby.context import Context
 from brevi.graph.languages.ruby.dialect import DIALECT
 
-if TYPE_CHECKING:
-    from tree_sitter import Node
-
 _PATH_LIMIT: Final = 8
 
 
@@ -60,6 +60,8 @@ def lower(path: str, source: bytes) -> Facts:
 class Ruby(FlowLowering):
     language = "ruby"
     comment_pattern = "#.*"
+    wrappers = ("then", "else", "do", "block_body", "parenthesized_statements", "pattern", "in")
+    literal_types: ClassVar[dict[str, str]] = {"nil": NULL_TYPE}
 
     def __init__(self, path: str, source: bytes) -> None:
         super().__init__(path, source, DIALECT)
@@ -171,16 +173,13 @@ class Ruby(FlowLowering):
                 self.provide(names.CONSTANT.key(path), index)
 
     def anonymous(self, kind: str = Kind.CLASS, reopens: str = "") -> int:
-        index = self.declare(kind)
-        self.declarations[index].members = {}
+        index = self.declare(kind, members={})
         if reopens:
             self.set_path(index, reopens, names.REOPENS)
         return index
 
     def define(self, holder: int, name: str, value: Ref) -> None:
-        members = self.declarations[holder].members
-        if members is None:
-            members = self.declarations[holder].members = {}
+        members = self.members_of(holder)
         if self.displaced is not None:  # the branch may not be taken
             earlier = self.displaced.setdefault((holder, name), members.get(name, NOTHING))
             value = self.union([earlier, value]) if earlier else value

@@ -96,11 +96,10 @@ def declare_attributes(
 
 
 @handles("alias")
-def _alias_statement(rb: Ruby, node: Node) -> Ref:
+def _alias_statement(rb: Ruby, node: Node) -> None:
     words = [rb.text(each).lstrip(":") for each in parts(node)]
     if len(words) == 2:
         _alias(rb, words[0], words[1])
-    return NOTHING
 
 
 def _alias(rb: Ruby, new: str, old: str) -> None:
@@ -156,7 +155,7 @@ def lower_factory(rb: Ruby, index: int, node: Node) -> Ref:
     """Fill in the class that `Struct.new`, `Data.define`, `Class.new` or `Module.new` makes."""
     maker = rb.path_of(node.child_by_field_name("receiver")).removeprefix("::")
     listed, block = node.child_by_field_name("arguments"), node.child_by_field_name("block")
-    arguments = parts(listed) if listed is not None else []
+    arguments = parts(listed)
     if maker == "Class" and arguments:
         set_superclass(rb, index, arguments[0])
     place = rb.enter(index)

@@ -3,22 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from brevi.graph.expressions import FreeName, Member, Operation
 from brevi.graph.languages.ruby import names, ops
 from brevi.graph.languages.ruby.dispatch import Dispatch
 from brevi.graph.languages.ruby.operations import Operations, is_implicit
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.rules import Rules
 from brevi.graph.resolve.values import EXTERNAL, Module, Nominal, Symbol, Unit, Value, options
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 
 class RubyRules(Rules):
     constructors = ("initialize",)
     static_prefix = names.SINGLETON.prefix
+    modules_are_files = True
     operation_evidence = ops.EVIDENCE
     has_fragments = True
     markers = ("Struct", "Data", "Object", "Singleton", "Forwardable")
@@ -33,17 +32,8 @@ class RubyRules(Rules):
         path = self._dispatch.features.find((unit.folder, specifier))
         return self.values.make(Module, (path,)) if path else EXTERNAL
 
-    def module_files(self, module: Module) -> Sequence[str]:
-        return module.head
-
-    def module_member(self, module: Module, name: str) -> Value | None:
-        return None
-
     def free(self, unit: Unit, name: FreeName) -> Value:
         return self._constants.free(unit, name)
-
-    def builtin(self, name: str) -> Symbol | None:
-        return None
 
     def captured(self, symbol: Symbol) -> tuple[Nominal, ...]:
         return ()

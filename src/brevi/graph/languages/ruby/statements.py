@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import NOTHING, NULL_TYPE, Narrowed, Ref, TupleOf
 from brevi.graph.languages.flow import Flow, Test
-from brevi.graph.languages.lowering import handles, parts
+from brevi.graph.languages.lowering import first_part, handles, parts
 from brevi.graph.languages.ruby import ops
 from brevi.graph.languages.ruby.variables import FIELDS, assign, fill, read_field
 
@@ -45,7 +45,7 @@ def lower_condition(rb: Ruby, node: Node) -> Test:
     method = node.child_by_field_name("method") if kind == "call" else None
     if method is not None and rb.text(method) in _TYPE_TESTS:
         arguments = node.child_by_field_name("arguments")
-        if arguments is not None and (path := rb.path_of(next(iter(parts(arguments)), None))):
+        if arguments is not None and (path := rb.path_of(first_part(arguments))):
             return _is_a(rb, node.child_by_field_name("receiver"), rb.constant_path(path))
     return value, {}, {}
 
@@ -65,7 +65,7 @@ def _is_a(rb: Ruby, subject: Node | None, cls: Ref) -> Test:
     base = read_field(rb, subject) if subject.type in FIELDS else rb.flow.get(name, NOTHING)
     if subject.type == "identifier" and name not in rb.locals:
         return NOTHING, {}, {}
-    return rb.refinement(name, base, Narrowed(base, type_), Narrowed(base, type_, False))
+    return rb.type_test(name, base, type_)
 
 
 def lower_pattern(rb: Ruby, pattern: Node | None, value: Ref) -> Ref:
@@ -96,11 +96,10 @@ def lower_pattern(rb: Ruby, pattern: Node | None, value: Ref) -> Ref:
 
 
 @handles("test_pattern", "match_pattern")
-def _pattern_test(rb: Ruby, node: Node) -> Ref:
+def _pattern_test(rb: Ruby, node: Node) -> None:
     shown = lower_condition(rb, node)[1]
     if node.type == "match_pattern":
         rb.flow.update(shown)
-    return NOTHING
 
 
 @handles("binary", "unary")
@@ -131,16 +130,6 @@ def _element(rb: Ruby, node: Node) -> Ref:
     if len(values) != 2:
         return rb.result(values[0], "[]", rb.container("Range"))
     return rb.result(values[0], "[]", values[1], rb.literal_key(parts(node)[1]))
-
-
-@handles("then", "else", "do", "block_body", "parenthesized_statements", "pattern", "in")
-def _sequence(rb: Ruby, node: Node) -> Ref:
-    value = NOTHING
-    for child in node.named_children:
-        ref = rb.lower(child)
-        if not child.is_extra:
-            value = ref
-    return value
 
 
 def _arm(rb: Ruby, start: Flow, node: Node | None, ends: list[Flow], values: list[Ref]) -> None:
@@ -205,14 +194,13 @@ def _clause(rb: Ruby, clause: Node, subject: Node | None, value: Ref) -> Flow:
 
 
 @handles("while", "until", "while_modifier", "until_modifier", "for")
-def _loop(rb: Ruby, node: Node) -> Ref:
+def _loop(rb: Ruby, node: Node) -> None:
     rb.lower(node.child_by_field_name("condition"))
     if (pattern := node.child_by_field_name("pattern")) is not None:
         items = rb.lower(node.child_by_field_name("value"))
         assign(rb, pattern, rb.operation(ops.ITERATE, items))
     before = rb.flow
     rb.join([before, *rb.branch(dict(before), node.child_by_field_name("body"))])
-    return NOTHING
 
 
 @handles("begin", "body_statement")
@@ -246,7 +234,7 @@ def _rescue(rb: Ruby, node: Node) -> Ref:
         node.child_by_field_name("variable"),
     )
     classes = [rb.lower(each) for each in parts(listed)] if listed is not None else []
-    for target in parts(variable) if variable is not None else []:
+    for target in parts(variable):
         caught = rb.instance(rb.union(classes))
         assign(rb, target, caught or rb.container("StandardError"))
     return rb.lower(node.child_by_field_name("body"))

@@ -132,8 +132,8 @@ def _struct(file: RustFile, node: Node) -> Ref:
 # Operators
 
 
-@handles("reference_expression")
-def _borrow(file: RustFile, node: Node) -> Ref:
+@handles("reference_expression", "unsafe_block", "const_block")
+def _marked(file: RustFile, node: Node) -> Ref:
     return file.lower(node.children[-1])
 
 
@@ -194,12 +194,11 @@ def _binary(file: RustFile, node: Node) -> Ref:
 
 
 @handles("assignment_expression")
-def _assignment(file: RustFile, node: Node) -> Ref:
+def _assignment(file: RustFile, node: Node) -> None:
     left = node.children[0]
     value = file.lower(node.children[-1])
     file.expect(value, file.lower(left))
     _refine(file, left, value)
-    return NOTHING
 
 
 # Calls

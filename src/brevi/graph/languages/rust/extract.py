@@ -14,7 +14,9 @@ where it is named, because a trait's methods are only visible where the trait is
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, Final
+from typing import Final
+
+from tree_sitter import Node
 
 from brevi.graph.expressions import NOTHING, FreeName, Opcode, Operation, Ref
 from brevi.graph.facts import Facts
@@ -23,14 +25,18 @@ from brevi.graph.languages.comments import first_line
 from brevi.graph.languages.rust import expressions, items, macros, modules, ops, statements, types
 from brevi.graph.languages.rust.dialect import DIALECT
 
-if TYPE_CHECKING:
-    from tree_sitter import Node
-
 _MODULE_DOC: Final = re.compile(rb"^(?://!(.*\w.*)|/\*!\s*(.*))", re.MULTILINE)
 
 
 def lower(path: str, source: bytes) -> Facts:
-    return RustFile(path, source).module()
+    file = RustFile(path, source)
+    module = file.declarations[0]
+    module.qualified = _module_name(path)
+    if doc := _MODULE_DOC.search(file.written, 0, 2000):
+        module.doc = first_line((doc[1] or doc[2]).decode("utf-8", "ignore"), " \t#*/")
+    modules.sequence(file, file.root.named_children)
+    modules.finish(file)
+    return file.facts()
 
 
 def _module_name(path: str) -> str:
@@ -43,6 +49,7 @@ def _module_name(path: str) -> str:
 
 class RustFile(BlockLowering):
     language = "rust"
+    ignored = ("label", "lifetime", "attribute_item", "inner_attribute_item", "token_tree")
 
     def __init__(self, path: str, source: bytes) -> None:
         super().__init__(path, source, DIALECT)
@@ -63,15 +70,6 @@ class RustFile(BlockLowering):
         self.scopes = modules.ScopeTables()
         self.macro_parser = macros.ArgumentParser(self.source)
 
-    def module(self) -> Facts:
-        module = self.declarations[0]
-        module.qualified = _module_name(self.path)
-        if doc := _MODULE_DOC.search(self.written, 0, 2000):
-            module.doc = first_line((doc[1] or doc[2]).decode("utf-8", "ignore"), " \t#*/")
-        modules.sequence(self, self.root.named_children)
-        modules.finish(self)
-        return self.facts()
-
     def word(self, node: Node) -> str:
         return self.text(node).removeprefix("r#")
 
@@ -80,7 +78,7 @@ class RustFile(BlockLowering):
         operands = (self.declared(self.scope), self.container, *more)
         return self.ref(Operation(kind, operands, detail))
 
-    def name(self, key: str) -> Ref:
+    def lookup(self, key: str) -> Ref:
         """Look up a key. `locals` also holds the type parameters and `Self`."""
         found = self.locals.get(key)
         return self.ref(FreeName(key, self.scope)) if found is None else found

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import ANY_LIBRARY, NOTHING, Annotated, ClassOf, Ref
+from brevi.graph.expressions import ANY_LIBRARY, Annotated, ClassOf, Ref
 from brevi.graph.facts import Flag, Kind, Parameter
 from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.lowering import handles, parts
@@ -40,7 +40,7 @@ def _own_type(file: RustFile, index: int, variables: tuple[int, ...]) -> Ref:
 
 
 @handles("struct_item", "union_item", "enum_item")
-def _data(file: RustFile, node: Node) -> Ref:
+def _data(file: RustFile, node: Node) -> None:
     body = node.child_by_field_name("body")
     is_enum = node.type == "enum_item"
     has_braces = body is not None and body.type != "ordered_field_declaration_list"
@@ -52,14 +52,11 @@ def _data(file: RustFile, node: Node) -> Ref:
     _publish(file, index, names.TYPE)
     if not has_braces:
         _publish(file, index, names.VALUE)
-    place, mark = file.enter(index), file.open()
-    declaration.type_parameters = types.generics(file, node)
-    declaration.type = _own_type(file, index, declaration.type_parameters)
-    file.bind("Self", file.ref(ClassOf(declaration.type)))
-    _fields_of(file, index, body)
-    file.close(mark)
-    file.leave(place)
-    return NOTHING
+    with file.inside(index):
+        declaration.type_parameters = types.generics(file, node)
+        declaration.type = _own_type(file, index, declaration.type_parameters)
+        file.bind("Self", file.ref(ClassOf(declaration.type)))
+        _fields_of(file, index, body)
 
 
 def _fields_of(file: RustFile, index: int, body: Node | None) -> None:
@@ -74,88 +71,76 @@ def _fields_of(file: RustFile, index: int, body: Node | None) -> None:
 
 
 @handles("field_declaration")
-def _field_declaration(file: RustFile, node: Node) -> Ref:
+def _field_declaration(file: RustFile, node: Node) -> None:
     index = modules.item_symbol(file, Kind.FIELD, node)
     file.declarations[index].type = file.lower(node.child_by_field_name("type"))
     if file.declarations[file.owner].members is not None:
         modules.define(file, file.owner, file.declarations[index].name, index)
-    return NOTHING
 
 
 @handles("enum_variant")
-def _variant(file: RustFile, node: Node) -> Ref:
+def _variant(file: RustFile, node: Node) -> None:
     body, enum = node.child_by_field_name("body"), file.declarations[file.owner]
     index = modules.item_symbol(file, Kind.CONSTRUCTOR if body else Kind.FIELD, node)
     declaration = file.declarations[index]
     declaration.type, declaration.flags = enum.type, 0
     for namespace in (names.TYPE, names.VALUE) if enum.members is not None else ():
         modules.define(file, file.owner, namespace.key(declaration.name), index)
-    place = file.enter(index)
-    _fields_of(file, index, body)
-    file.lower(node.child_by_field_name("value"))
-    file.leave(place)
-    return NOTHING
+    with file.inside(index):
+        _fields_of(file, index, body)
+        file.lower(node.child_by_field_name("value"))
 
 
 @handles("type_item", "associated_type")
-def _alias(file: RustFile, node: Node) -> Ref:
+def _alias(file: RustFile, node: Node) -> None:
     index = modules.item_symbol(file, Kind.ALIAS, node)
     declaration, written = file.declarations[index], node.child_by_field_name("type")
     _publish(file, index, names.TYPE)
-    place, mark = file.enter(index), file.open()
-    declaration.type_parameters = types.generics(file, node)
-    declaration.type = file.lower(written or node.child_by_field_name("bounds"))
-    if written is not None and not file.holder:
-        file.scopes.impls.append((_type_name(file, written), index))
-    file.close(mark)
-    file.leave(place)
-    return NOTHING
+    with file.inside(index):
+        declaration.type_parameters = types.generics(file, node)
+        declaration.type = file.lower(written or node.child_by_field_name("bounds"))
+        if written is not None and not file.holder:
+            file.scopes.impls.append((_type_name(file, written), index))
 
 
 # Traits and impls
 
 
 @handles("trait_item")
-def _trait(file: RustFile, node: Node) -> Ref:
+def _trait(file: RustFile, node: Node) -> None:
     index = modules.item_symbol(file, Kind.INTERFACE, node, node.child_by_field_name("body"))
     declaration = file.declarations[index]
     _publish(file, index, names.TYPE)
-    place, mark = file.enter(index), file.open()
-    this = types.type_variable(file, "Self")
-    variables = types.generics(file, node)
-    declaration.type_parameters = (this, *variables)
-    own = _own_type(file, index, variables)
-    file.declarations[this].type = types.all_of(file, [own, file.declarations[this].type])
-    declaration.bases = types.type_arguments(file, node.child_by_field_name("bounds"))
-    _associated(file, index, node)
-    file.close(mark)
-    file.leave(place)
-    return NOTHING
+    with file.inside(index):
+        this = file.type_variable("Self")
+        variables = types.generics(file, node)
+        declaration.type_parameters = (this, *variables)
+        own = _own_type(file, index, variables)
+        file.declarations[this].type = types.all_of(file, [own, file.declarations[this].type])
+        declaration.bases = types.type_arguments(file, node.child_by_field_name("bounds"))
+        _associated(file, index, node)
 
 
 @handles("impl_item")
-def _impl(file: RustFile, node: Node) -> Ref:
+def _impl(file: RustFile, node: Node) -> None:
     """Declare an impl as an object, whose `type` is its self type and whose base is its trait."""
     written, trait = node.child_by_field_name("type"), node.child_by_field_name("trait")
     if written is None:
-        return NOTHING
+        return
     index = file.declare(Kind.OBJECT)
     declaration = file.declarations[index]
     declaration.line = node.start_point[0] + 1
     declaration.modifiers = () if modules.is_built(file) else (names.UNBUILT,)
     declaration.modifiers += names.modifiers_of(borrows.borrow_of(file, written))
-    place, mark = file.enter(index), file.open()
-    declaration.type_parameters = types.generics(file, node)
-    declaration.type = file.lower(written)
-    file.bind("Self", file.ref(ClassOf(declaration.type)))
-    declaration.bases = (file.lower(trait),) if trait else ()
-    name = _type_name(file, written)
-    file.scopes.impls.append((names.ANY_TYPE if name in file.locals else name, index))
-    file.prefix += ("Tuple" if name == names.TUPLE else name) + "."
-    _associated(file, index, node)
-    file.close(mark)
-    file.leave(place)
-    return NOTHING
+    with file.inside(index):
+        declaration.type_parameters = types.generics(file, node)
+        declaration.type = file.lower(written)
+        file.bind("Self", file.ref(ClassOf(declaration.type)))
+        declaration.bases = (file.lower(trait),) if trait else ()
+        name = _type_name(file, written)
+        file.scopes.impls.append((names.ANY_TYPE if name in file.locals else name, index))
+        file.prefix += ("Tuple" if name == names.TUPLE else name) + "."
+        _associated(file, index, node)
 
 
 def _type_name(file: RustFile, node: Node) -> str:
@@ -179,7 +164,7 @@ def _associated(file: RustFile, index: int, node: Node) -> None:
 
 
 @handles("function_item", "function_signature_item")
-def _function(file: RustFile, node: Node) -> Ref:
+def _function(file: RustFile, node: Node) -> None:
     field = node.child_by_field_name
     body, holder = field("body"), file.holder
     index = modules.item_symbol(file, Kind.METHOD if holder else Kind.FUNCTION, node, body)
@@ -192,28 +177,25 @@ def _function(file: RustFile, node: Node) -> Ref:
     outer = file.locals, file.body
     # An item cannot see the locals around it. A method keeps its impl's type parameters.
     file.locals = {key: ref for key, ref in file.locals.items() if holder and key[-1:] != ")"}
-    place, mark = file.enter(index), file.open()
-    declaration.type_parameters = types.generics(file, node)
-    for parameter in parts(field("parameters") or node):
-        if parameter.type in ("parameter", "self_parameter"):
-            _parameter(file, index, parameter)
-    declaration.type = result = file.lower(field("return_type"))
-    modifiers = [each for each in node.named_children[:2] if each.type == "function_modifiers"]
-    if modifiers and "async" in file.text(modifiers[0]):
-        declaration.type = statements.future(file, result)
-    file.holder, file.body = 0, statements.Body(declaration.name, result)
-    file.expect(file.lower(body), result)
-    file.close(mark)
-    file.leave(place)
+    with file.inside(index):
+        declaration.type_parameters = types.generics(file, node)
+        for parameter in parts(field("parameters") or node):
+            if parameter.type in ("parameter", "self_parameter"):
+                _parameter(file, index, parameter)
+        declaration.type = result = file.lower(field("return_type"))
+        modifiers = [each for each in node.named_children[:2] if each.type == "function_modifiers"]
+        if modifiers and "async" in file.text(modifiers[0]):
+            declaration.type = statements.future(file, result)
+        file.holder, file.body = 0, statements.Body(declaration.name, result)
+        file.expect(file.lower(body), result)
     file.holder = holder
     file.locals, file.body = outer
-    return NOTHING
 
 
 def _parameter(file: RustFile, function: int, node: Node) -> None:
     declaration, pattern = file.declarations[function], node.child_by_field_name("pattern")
     if pattern is None:
-        type_ = file.operation(ops.TYPE, file.name("Self"))
+        type_ = file.operation(ops.TYPE, file.lookup("Self"))
     else:
         type_ = file.lower(node.child_by_field_name("type"))
     declaration.parameters += (Parameter("", type_),)
@@ -234,23 +216,22 @@ def _parameter(file: RustFile, function: int, node: Node) -> None:
 
 
 @handles("const_item", "static_item")
-def _constant(file: RustFile, node: Node) -> Ref:
+def _constant(file: RustFile, node: Node) -> None:
     value = node.child_by_field_name("value")
     index = modules.item_symbol(file, Kind.VARIABLE, node, value)
     _publish(file, index, names.VALUE)
-    place, holder, file.holder = file.enter(index), file.holder, 0
-    type_, macro = file.lower(node.child_by_field_name("type")), file.thread_local
-    file.expect(file.lower(value), type_)
-    if macro:
-        type_ = file.if_from(macro, ANY_LIBRARY, file.builtin("LocalKey", type_), type_)
-    file.declarations[index].type = type_
-    file.holder = holder
-    file.leave(place)
-    return NOTHING
+    holder, file.holder = file.holder, 0
+    with file.inside(index):
+        type_, macro = file.lower(node.child_by_field_name("type")), file.thread_local
+        file.expect(file.lower(value), type_)
+        if macro:
+            type_ = file.if_from(macro, ANY_LIBRARY, file.builtin("LocalKey", type_), type_)
+        file.declarations[index].type = type_
+        file.holder = holder
 
 
 @handles("macro_definition")
-def _macro_definition(file: RustFile, node: Node) -> Ref:
+def _macro_definition(file: RustFile, node: Node) -> None:
     index = modules.item_symbol(file, Kind.MACRO, node)
     declaration = file.declarations[index]
     declaration.signature = f"macro_rules! {declaration.name}"
@@ -259,4 +240,3 @@ def _macro_definition(file: RustFile, node: Node) -> Ref:
         file.provide(names.macro_key(declaration.name), index)
     for trait in _GENERATED.findall(file.source, node.start_byte, node.end_byte):
         file.provides.append(names.generated_key(trait.decode()))
-    return NOTHING

@@ -9,10 +9,11 @@ is: inherent impls, bounds, impls of traits for the type, and blanket impls.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, NamedTuple
+from typing import Final, NamedTuple
 
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.rust import names
+from brevi.graph.languages.rust.scopes import Scopes
 from brevi.graph.languages.rust.terms import (
     MIXED,
     is_abstract,
@@ -21,9 +22,10 @@ from brevi.graph.languages.rust.terms import (
     is_unknown,
     matches,
     mentions_local,
-    standard_name,
 )
+from brevi.graph.languages.rust.traits import Impl, Traits
 from brevi.graph.resolve.component import Component, memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import (
     EXTERNAL,
     EXTERNAL_MEMBER,
@@ -36,12 +38,8 @@ from brevi.graph.resolve.values import (
     Instance,
     Symbol,
     Value,
+    standard_name,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.languages.rust.scopes import Scopes
-    from brevi.graph.languages.rust.traits import Impl, Traits
-    from brevi.graph.resolve.evaluator import Evaluator
 
 GUARDS: Final = ("Ref", "RefMut", "MutexGuard", "RwLockReadGuard", "RwLockWriteGuard", "LazyLock")
 """These cannot be cloned, so `clone` on one is that of the value that it holds."""
@@ -128,7 +126,7 @@ class Methods(Component):
         return None
 
     def _declared(self, holder: Symbol, query: Query) -> Symbol | None:
-        member = self._traits.declared(holder, query.key)
+        member = self.files.declared(holder, query.key)
         if member and query.is_method and not member.declaration.flags & Flag.TAKES_RECEIVER:
             return None
         return member
@@ -236,7 +234,7 @@ class Methods(Component):
     def of_trait(self, query: Query, expected: Value) -> Value | None:
         """Resolve `Trait::f(a)`, taking `Self` from the first argument or the expected type."""
         trait = query.type
-        member = self._traits.declared(trait.head, query.key) if is_trait(trait) else None
+        member = self.files.declared(trait.head, query.key) if is_trait(trait) else None
         if member is None and type(trait) is not External:
             return None
         takes_self = member is None or member.declaration.flags & Flag.TAKES_RECEIVER

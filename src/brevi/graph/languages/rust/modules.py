@@ -60,8 +60,7 @@ def is_built(file: RustFile) -> bool:
 
 def define(file: RustFile, holder: int, key: str, index: int) -> None:
     """Add a member. If several have one key, the first that is built wins."""
-    members, unbuilt, built = file.declarations[holder].members, file.scopes.unbuilt, is_built(file)
-    assert members is not None
+    members, unbuilt, built = file.members_of(holder), file.scopes.unbuilt, is_built(file)
     if not built:
         file.declarations[index].modifiers += (names.UNBUILT,)
     if key not in members or (built and (holder, key) in unbuilt):
@@ -77,9 +76,7 @@ def _append(file: RustFile, key: str, value: Ref) -> None:
 def finish(file: RustFile) -> None:
     """Store each scope's imports, and provide each impl under its type's names."""
     for (scope, key), values in file.scopes.imports.items():
-        members = file.declarations[scope].members
-        assert members is not None
-        members[key] = file.ref(TupleOf(tuple(values)))
+        file.members_of(scope)[key] = file.ref(TupleOf(tuple(values)))
     for written, index in file.scopes.impls:
         for name in dict.fromkeys([written, file.scopes.renamed.get(written, written)]):
             file.provide(names.impl_key(name), index)
@@ -146,16 +143,15 @@ def _block(file: RustFile, node: Node) -> Ref:
 
 
 @handles("foreign_mod_item")
-def _foreign(file: RustFile, node: Node) -> Ref:
+def _foreign(file: RustFile, node: Node) -> None:
     sequence(file, node.children[-1].named_children)
-    return NOTHING
 
 
 # Modules
 
 
 @handles("mod_item")
-def _module(file: RustFile, node: Node) -> Ref:
+def _module(file: RustFile, node: Node) -> None:
     name_node, body = node.child_by_field_name("name") or node, node.child_by_field_name("body")
     name = file.word(name_node)
     paths = [found[1] for each in file.attributes if (found := _PATH.match(file.text(each)))]
@@ -170,12 +166,11 @@ def _module(file: RustFile, node: Node) -> Ref:
         _append(file, names.MACRO_USE, file.declared(index))
     if body is not None:
         file.declarations[index].members = {}
-        place, scope, folders = file.enter(index), file.scope, file.scopes.folders
-        file.scope, file.scopes.folders = index, posixpath.join(folders, (*paths, name)[0])
-        sequence(file, body.named_children)
-        file.scope, file.scopes.folders = scope, folders
-        file.leave(place)
-    return NOTHING
+        scope, folders = file.scope, file.scopes.folders
+        with file.inside(index):
+            file.scope, file.scopes.folders = index, posixpath.join(folders, (*paths, name)[0])
+            sequence(file, body.named_children)
+            file.scope, file.scopes.folders = scope, folders
 
 
 def _file_module(file: RustFile, name: str, paths: list[str]) -> int:
@@ -198,7 +193,7 @@ def _file_module(file: RustFile, name: str, paths: list[str]) -> int:
 
 
 @handles("extern_crate_declaration")
-def _crate(file: RustFile, node: Node) -> Ref:
+def _crate(file: RustFile, node: Node) -> None:
     name = node.child_by_field_name("name") or node
     alias = file.word(node.child_by_field_name("alias") or name)
     crate = "crate" if file.word(name) == "self" else "::" + file.word(name)
@@ -207,11 +202,10 @@ def _crate(file: RustFile, node: Node) -> Ref:
     file.site(Use.IMPORT, ref, name)
     if has_attribute(file, "macro_use"):
         _append(file, names.MACRO_USE, ref)
-    return NOTHING
 
 
 @handles("use_declaration")
-def _use(file: RustFile, node: Node) -> Ref:
+def _use(file: RustFile, node: Node) -> None:
     public = is_public(node)
     pending: list[tuple[list[str], Node]] = [([], node.child_by_field_name("argument") or node)]
     for prefix, tree in pending:
@@ -227,7 +221,6 @@ def _use(file: RustFile, node: Node) -> Ref:
             _import(file, prefix + _segments(file, written[:1]), alias, tree, public)
         else:
             _import(file, prefix + _segments(file, [tree]), "", tree, public)
-    return NOTHING
 
 
 def _segments(file: RustFile, paths: list[Node]) -> list[str]:

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
-from brevi.graph.expressions import Declared, Operation
+from brevi.graph.expressions import Operation
 from brevi.graph.facts import Kind
 from brevi.graph.languages.rust import names
-from brevi.graph.languages.rust.methods import GUARDS, Query
-from brevi.graph.languages.rust.terms import is_abstract, is_local, is_unknown, standard_name
+from brevi.graph.languages.rust.inference import Inference
+from brevi.graph.languages.rust.methods import GUARDS, Methods, Query
+from brevi.graph.languages.rust.terms import is_abstract, is_local, is_unknown
+from brevi.graph.languages.rust.traits import Traits
 from brevi.graph.resolve.component import Component
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import (
     EXTERNAL,
     UNKNOWN,
@@ -18,19 +21,13 @@ from brevi.graph.resolve.values import (
     Class,
     External,
     Function,
-    FunctionVariable,
     Instance,
     Symbol,
     Tuple,
     Unit,
     Value,
+    standard_name,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.languages.rust.inference import Inference
-    from brevi.graph.languages.rust.methods import Methods
-    from brevi.graph.languages.rust.traits import Traits
-    from brevi.graph.resolve.evaluator import Evaluator
 
 _POINTERS: Final = (*GUARDS, "Box", "Rc", "Arc", "Pin", "Cow", "Pointer")
 
@@ -47,7 +44,7 @@ class Operations(Component):
     def value(self, named: Value) -> Value:
         """The type of a constant, a unit struct, a unit variant or a function used as a value."""
         if isinstance(named, Function):
-            return self.values.make(FunctionVariable, named.head, named.parts)
+            return self.values.in_variable(named)
         if type(named) is Alias:
             symbol: Symbol = named.head
             is_member = symbol.owner.declaration.kind not in Kind.FUNCTIONS
@@ -75,8 +72,8 @@ class Operations(Component):
         ref = self.files.member(holder, name)
         if ref is None:
             return None
-        if type(node := holder.unit.expressions[ref]) is Declared:
-            ref = holder.unit.symbol(node.declaration).declaration.type
+        if (field := holder.unit.declared(ref)) is not None:
+            ref = field.declaration.type
         return self.evaluator.value(holder.unit, ref)
 
     def _shape(self, named: Value) -> tuple[Symbol | None, Bindings]:

@@ -14,9 +14,11 @@ from __future__ import annotations
 
 import posixpath
 import re
-from typing import TYPE_CHECKING, Final
+from typing import ClassVar, Final
 
-from brevi.graph.expressions import NOTHING, Literal, Member, Ref
+from tree_sitter import Node
+
+from brevi.graph.expressions import NOTHING, NULL_TYPE, Literal, Member, Ref
 from brevi.graph.facts import Facts, Flag, Parameter
 from brevi.graph.languages.blocks import BlockLowering
 from brevi.graph.languages.swift import (
@@ -32,9 +34,6 @@ from brevi.graph.languages.swift import (
     types,
 )
 from brevi.graph.languages.swift.dialect import DIALECT, clarified
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _TARGET: Final = re.compile(
     r'\.(?:target|(\w+)Target|macro|(plugin))\s*\(\s*name\s*:\s*"([^"]+)"(?=\s*(,)?)'
@@ -60,6 +59,17 @@ def _stated_path(text: str, start: int) -> str | None:
 
 class SwiftFile(BlockLowering):
     language = "swift"
+    ignored = (
+        "attribute",
+        "operator_declaration",
+        "precedence_group_declaration",
+        "directive",
+        "diagnostic",
+        "availability_condition",
+        "value_argument_label",
+    )
+    literal_types: ClassVar[dict[str, str]] = {"nil_literal": NULL_TYPE}
+    result_types: ClassVar[dict[str, str]] = {"check_expression": "Bool"}
 
     def __init__(self, path: str, source: bytes) -> None:
         draft = clarified(source)

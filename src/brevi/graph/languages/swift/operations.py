@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from brevi.graph.expressions import Opcode, Operation
 from brevi.graph.facts import Kind
 from brevi.graph.languages.swift import names, ops
@@ -12,6 +10,7 @@ from brevi.graph.languages.swift.members import is_extension
 from brevi.graph.languages.swift.subtyping import unwrapped
 from brevi.graph.resolve.assignability import YES
 from brevi.graph.resolve.component import Component
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import (
     NULL,
     UNKNOWN,
@@ -25,9 +24,6 @@ from brevi.graph.resolve.values import (
     options,
 )
 
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
-
 
 class Operations(Component):
     def __init__(self, evaluator: Evaluator, lookup: Lookup) -> None:
@@ -40,7 +36,7 @@ class Operations(Component):
             wanted = options(unwrapped(evaluator, evaluator.expected(unit, operands[0])))
             return self.values.class_of(wanted[0]) if len(wanted) == 1 else UNKNOWN
         if name == ops.RESULT:
-            return self._returned(evaluator.expected(unit, operands[0]))
+            return evaluator.calls.expected_result(evaluator.expected(unit, operands[0]))
         if name == ops.PARAMETER:
             return self._parameter(unit, operands[1], int(operation.detail))
         if name in (ops.ARITHMETIC, ops.INFIX):
@@ -62,7 +58,7 @@ class Operations(Component):
         if name == ops.INSTANCE:
             return evaluator.generics.apply(value, ())
         if name == ops.RETURNED:
-            return self._returned(value)
+            return evaluator.calls.expected_result(value)
         if name in (ops.ITERATE, ops.UNPACK, ops.PART):
             return self._part(unit, unwrapped(evaluator, value), operation.detail or "element")
         return self._of_type(name, evaluator.generics.concrete(value))
@@ -77,8 +73,7 @@ class Operations(Component):
         results: set[Value] = set()
         for function in found:
             if isinstance(function, Function) and len(function.head.declaration.parameters) == 2:
-                parameters = function.head.declaration.parameters
-                types = [evaluator.overloads.formal_type(function, each) for each in parameters]
+                types = evaluator.overloads.formal_types(function)
                 if all(
                     [
                         evaluator.assignability.assignable(*p) is YES
@@ -129,10 +124,6 @@ class Operations(Component):
             return UNKNOWN
         return values[0] if values else UNKNOWN
 
-    def _returned(self, function: Value) -> Value:
-        signatures = self.evaluator.calls.signatures(function)
-        return self.evaluator.calls.declared_result(signatures[0]) if signatures else UNKNOWN
-
     def _parameter(self, unit: Unit, closure: int, position: int) -> Value:
         """The type of a closure's parameter. Several may name the items of one tuple parameter."""
         evaluator = self.evaluator
@@ -140,9 +131,7 @@ class Operations(Component):
         count = len(function.head.declaration.parameters) if isinstance(function, Function) else 0
         found: list[Value] = []
         for each in evaluator.calls.signatures(evaluator.expected(unit, closure)):
-            types = [
-                evaluator.overloads.formal_type(each, f) for f in each.head.declaration.parameters
-            ]
+            types = evaluator.overloads.formal_types(each)
             if len(types) == 1 and count > 1:
                 found.append(self._part(unit, types[0], str(position)))
             elif position < len(types):
@@ -172,8 +161,7 @@ class Operations(Component):
                 unit, each, names.STATIC.key(names.FUNCTION.key(case))
             ):
                 if isinstance(function, Function):
-                    parameters = function.head.declaration.parameters
-                    types = [self.evaluator.overloads.formal_type(function, f) for f in parameters]
+                    types = self.evaluator.overloads.formal_types(function)
                     return (
                         types[0] if len(types) == 1 else self.values.make(Tuple, None, tuple(types))
                     )

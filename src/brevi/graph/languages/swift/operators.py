@@ -25,22 +25,15 @@ def _cast(file: SwiftFile, node: Node) -> Ref:
     return file.ref(Annotated(types.optional(file, type_) if is_conditional else type_, "cast"))
 
 
-@handles("check_expression")
-def _check(file: SwiftFile, node: Node) -> Ref:
-    file.descend(node)
-    return file.builtin("Bool")
-
-
 @handles("directly_assignable_expression")
 def _assignable(file: SwiftFile, node: Node) -> Ref:
     return types.wrapped_type(file, node)
 
 
 @handles("assignment")
-def _assignment(file: SwiftFile, node: Node) -> Ref:
+def _assignment(file: SwiftFile, node: Node) -> None:
     target = file.lower(node.child_by_field_name("target"))
     file.expect(file.lower(node.child_by_field_name("result")), target)
-    return NOTHING
 
 
 @handles("open_end_range_expression")

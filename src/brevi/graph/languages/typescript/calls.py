@@ -18,7 +18,7 @@ from brevi.graph.expressions import (
     Ref,
 )
 from brevi.graph.facts import Kind, Use
-from brevi.graph.languages.lowering import handles, parts
+from brevi.graph.languages.lowering import first_part, handles, parts
 from brevi.graph.languages.typescript import ops
 from brevi.graph.languages.typescript.expressions import (
     TRANSPARENT,
@@ -27,7 +27,7 @@ from brevi.graph.languages.typescript.expressions import (
     uncast,
 )
 from brevi.graph.languages.typescript.names import WHOLE
-from brevi.graph.languages.typescript.types import lower_type_arguments, type_name
+from brevi.graph.languages.typescript.types import type_name
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -132,7 +132,7 @@ def _with_arguments(
                 if not argument.is_extra:
                     arguments.append(ts.lower(argument))
         elif kind == "type_arguments":
-            types = lower_type_arguments(ts, child)
+            types = ts.lower_parts(child)
         elif kind == "template_string":
             arguments, spread = [ts.lower(child)], [0]
     if not spread:
@@ -154,7 +154,7 @@ def has_own_require(ts: TypeScript) -> bool:
 
 def _load(ts: TypeScript, loader: str, arguments: Node) -> Ref:
     """`require("module")` or `import("module")`."""
-    first = next(iter(parts(arguments)), None)
+    first = first_part(arguments)
     if first is None or first.type != "string" or (loader == "require" and has_own_require(ts)):
         return NOTHING
     specifier = ts.text(first)[1:-1]
@@ -187,16 +187,15 @@ def _template(ts: TypeScript, node: Node) -> Ref:
 
 
 @handles("decorator")
-def _decorator(ts: TypeScript, node: Node) -> Ref:
+def _decorator(ts: TypeScript, node: Node) -> None:
     for applied in parts(node):
         value = lower_path(ts, applied)
         if applied.type != "call_expression":
             ts.site(Use.DECORATOR, value, applied)
-    return NOTHING
 
 
 @handles("jsx_opening_element", "jsx_self_closing_element")
-def _element(ts: TypeScript, node: Node) -> Ref:
+def _element(ts: TypeScript, node: Node) -> None:
     tag = node.child_by_field_name("name")
     component = NOTHING
     if tag is not None and (tag.type == "member_expression" or not ts.text(tag)[:1].islower()):
@@ -208,4 +207,3 @@ def _element(ts: TypeScript, node: Node) -> Ref:
         if component and value in ts.contextual:
             props = ts.ref(ArgumentType(ts.ref(Call(component, (NOTHING,))), 0))
             ts.expect(value, ts.ref(Member(props, ts.text(inner[0]))))
-    return NOTHING

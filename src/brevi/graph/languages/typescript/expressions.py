@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, NULL_TYPE, Annotated, ClassOf, Ref, Super, TupleOf
-from brevi.graph.languages.lowering import handles, parts
+from brevi.graph.expressions import NOTHING, Annotated, ClassOf, Ref, Super, TupleOf
+from brevi.graph.languages.lowering import first_part, handles, parts
 from brevi.graph.languages.typescript import ops
 from brevi.graph.languages.typescript.jsdoc import commented_type
 
@@ -34,7 +34,7 @@ def _sides(cast: Node) -> tuple[Node, Node | None]:
     """The operand of a cast and its type, which `as const` does not have."""
     inner = parts(cast)
     if cast.type == "type_assertion":
-        return inner[-1], next(iter(parts(inner[0])), None)
+        return inner[-1], first_part(inner[0])
     return inner[0], inner[1] if len(inner) > 1 else None
 
 
@@ -107,21 +107,6 @@ def _boolean(ts: TypeScript, node: Node) -> Ref:
     return ts.literal("Boolean", node.type)
 
 
-@handles("null", "undefined")
-def _null(ts: TypeScript, node: Node) -> Ref:
-    return ts.builtin(NULL_TYPE)
-
-
-@handles("regex")
-def _regex(ts: TypeScript, node: Node) -> Ref:
-    return ts.builtin("RegExp")
-
-
-@handles("comment", "jsx_text", "jsx_closing_element", "string_fragment")
-def _ignored(ts: TypeScript, node: Node) -> Ref:
-    return NOTHING
-
-
 @handles("array")
 def _array(ts: TypeScript, node: Node) -> Ref:
     nodes = parts(node)
@@ -144,10 +129,7 @@ def _spread(ts: TypeScript, node: Node) -> Ref:
 
 @handles("parenthesized_expression", "sequence_expression", "non_null_expression", "jsx_expression")
 def _last(ts: TypeScript, node: Node) -> Ref:
-    value = NOTHING
-    for child in node.named_children:
-        if not child.is_extra:
-            value = ts.lower(child)
+    value = ts.last_value(node)
     return commented_type(ts, node.start_byte) or value
 
 

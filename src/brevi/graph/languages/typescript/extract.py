@@ -10,9 +10,11 @@ values have separate names in one scope:
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import ClassVar
 
-from brevi.graph.expressions import NOTHING, ClassOf, Declared, Literal, Name, Ref, This
+from tree_sitter import Node
+
+from brevi.graph.expressions import NOTHING, NULL_TYPE, ClassOf, Declared, Name, Ref, This
 from brevi.graph.facts import Facts, Kind
 from brevi.graph.languages.flow import FlowLowering, Scope, Test
 from brevi.graph.languages.typescript import (
@@ -31,16 +33,27 @@ from brevi.graph.languages.typescript import (
 )
 from brevi.graph.languages.typescript.dialect import TSX, TYPESCRIPT
 
-if TYPE_CHECKING:
-    from tree_sitter import Node
-
 
 def lower(path: str, source: bytes) -> Facts:
-    return TypeScript(path, source).module()
+    ts = TypeScript(path, source)
+    module = ts.declarations[0]
+    module.qualified = path.rpartition(".")[0].replace("/", ".")
+    module.name = module.qualified.rpartition(".")[2]
+    assignments.bind_exports(ts)
+    jsdoc.declare_typedefs(ts)
+    ts.descend(ts.root)
+    exports.finish(ts)
+    return ts.facts()
 
 
 class TypeScript(FlowLowering):
     language = "typescript"
+    ignored = ("comment", "jsx_text", "jsx_closing_element", "string_fragment")
+    literal_types: ClassVar[dict[str, str]] = {
+        "null": NULL_TYPE,
+        "undefined": NULL_TYPE,
+        "regex": "RegExp",
+    }
 
     def __init__(self, path: str, source: bytes) -> None:
         super().__init__(path, source, TYPESCRIPT if path.endswith("ts") else TSX)
@@ -67,21 +80,8 @@ class TypeScript(FlowLowering):
         self.misparsed = calls.Misparsed()
         self.interface = exports.Interface(self.exports, ambient=".d." in path.rpartition("/")[2])
 
-    def module(self) -> Facts:
-        module = self.declarations[0]
-        module.qualified = self.path.rpartition(".")[0].replace("/", ".")
-        module.name = module.qualified.rpartition(".")[2]
-        assignments.bind_exports(self)
-        jsdoc.declare_typedefs(self)
-        self.descend(self.root)
-        exports.finish(self)
-        return self.facts()
-
     def condition(self, node: Node) -> Test:
         return conditions.lower_condition(self, node)
-
-    def literal(self, type_name: str, text: str) -> Ref:
-        return self.ref(Literal(type_name, text))
 
     def member(self, node: Node, receiver: Ref, name: str) -> Ref:
         if name == "constructor" and type(self.nodes[receiver]) is This:

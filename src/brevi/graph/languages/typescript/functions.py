@@ -90,14 +90,12 @@ def own_this(ts: TypeScript, index: int) -> Ref:
 
 def prototype_of(ts: TypeScript, function: int) -> int:
     """The object that stands for the instances of a constructor function."""
-    declaration = ts.declarations[function]
-    members = declaration.members = declaration.members or {}
+    members = ts.members_of(function)
     existing = ts.nodes[members.get("prototype", NOTHING)]
     if type(existing) is Declared:
         return existing.declaration
-    index = ts.declare(Kind.OBJECT)
+    index = ts.declare(Kind.OBJECT, members={})
     ts.declarations[index].owner = function
-    ts.declarations[index].members = {}
     members["prototype"] = ts.declared(index)
     return index
 
@@ -248,16 +246,14 @@ def _parameter_extras(ts: TypeScript, node: Node, pattern: Node, value: Ref) -> 
 
 
 @handles("return_statement")
-def _return(ts: TypeScript, node: Node) -> Ref:
+def _return(ts: TypeScript, node: Node) -> None:
     for value in parts(node):
         add_return(ts, ts.lower(value))
     ts.reachable = False
-    return NOTHING
 
 
 @handles("yield_expression")
-def _yield(ts: TypeScript, node: Node) -> Ref:
+def _yield(ts: TypeScript, node: Node) -> None:
     value = ts.union([ts.lower(part) for part in parts(node)])
     delegates = len(node.children) > 1 and node.children[1].type == "*"
     ts.frame.yields.append(ts.operation(ops.ITERATE, value) if delegates else value)
-    return NOTHING

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from brevi.graph.expressions import Operation, Ref
 from brevi.graph.facts import Flag
 from brevi.graph.languages.typescript import ops
@@ -11,6 +9,7 @@ from brevi.graph.languages.typescript.computed import ComputedTypes
 from brevi.graph.languages.typescript.names import ASSERTS, THIS
 from brevi.graph.resolve.assignability import MAYBE, NO
 from brevi.graph.resolve.component import Component, memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import (
     UNKNOWN,
     Computation,
@@ -26,9 +25,6 @@ from brevi.graph.resolve.values import (
     conjuncts,
     options,
 )
-
-if TYPE_CHECKING:
-    from brevi.graph.resolve.evaluator import Evaluator
 
 
 def _is_required(member: Value | None) -> bool:
@@ -50,8 +46,7 @@ class Operations(Component):
             case ops.EXPECTED:
                 return evaluator.expected(unit, operands[0])
             case ops.RESULT:
-                signatures = evaluator.calls.signatures(evaluator.expected(unit, operands[0]))
-                return evaluator.calls.declared_result(signatures[0]) if signatures else UNKNOWN
+                return evaluator.calls.expected_result(evaluator.expected(unit, operands[0]))
             case ops.ASSERTED:
                 asserts = self._may_assert(evaluator.value(unit, operands[2]))
                 return evaluator.value(unit, operands[0 if asserts else 1])
@@ -104,15 +99,7 @@ class Operations(Component):
 
     def _argument_as(self, value: Value, ancestor: str) -> Value | None:
         """The type argument of a value seen as a standard interface, such as `Iterable`."""
-        instance, symbol = (
-            self.evaluator.hierarchy.as_instance(value),
-            self.evaluator.rules.builtin(ancestor),
-        )
-        seen = (
-            self.evaluator.hierarchy.view(instance, symbol)
-            if symbol and type(instance) is Instance
-            else None
-        )
+        seen = self.evaluator.hierarchy.view_as_builtin(value, ancestor)
         return None if seen is None else seen.parts[0] if seen.parts else UNKNOWN
 
     @memoised(UNKNOWN)

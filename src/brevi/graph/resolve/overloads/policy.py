@@ -72,11 +72,13 @@ class Overloads(Component):
                 position += 1
             taken.append(index)
             found.append(None if index == UNMATCHED else parameters[index])
-        agrees = UNMATCHED not in taken
+        if UNMATCHED in taken:
+            return found, False
         for index in range(position, len(parameters)):
-            if agrees and index not in taken and not parameters[index].optional:
-                agrees = self.may_omit(function, parameters[index])
-        return found, agrees
+            parameter = parameters[index]
+            if not (parameter.optional or index in taken or self.may_omit(function, parameter)):
+                return found, False
+        return found, True
 
     def parameters(self, function: Function, site: CallSite) -> Parameters:
         """Return the parameters as the caller sees them."""
@@ -110,6 +112,9 @@ class Overloads(Component):
         if value.variables and function.parts:
             return self.values.substitute(value, self.evaluator.generics.bindings(function))
         return value
+
+    def formal_types(self, function: Function) -> list[Value]:
+        return [self.formal_type(function, each) for each in parameters_of(function)]
 
     def passes(self, argument: Value, wanted: Value, site: CallSite) -> Assignable:
         """Return whether an argument can be passed for a parameter of the wanted type."""

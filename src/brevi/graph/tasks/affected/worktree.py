@@ -12,16 +12,14 @@ from typing import Final
 from brevi import git
 from brevi.errors import BreviError
 from brevi.graph.conventions.globs import matches
+from brevi.graph.conventions.loading import LITTER
 from brevi.graph.snapshot.decoding import normalise
 from brevi.graph.snapshot.reading import read_bytes
 
 _SUBMODULE: Final = "160000"
+_NEW_MODE: Final = ([":100755", "100644"], [":100644", "100755"])
 _RAW: Final = ("--raw", "-z", "--relative", "--no-renames")
 _RANGE: Final = re.compile(r"(.*?)(\.\.\.?)(.*)")
-_LITTER: Final = (
-    "__pycache__/* .pytest_cache/* node_modules/* .venv/* .brevi/* *.pyc .coverage .DS_Store"
-)
-"""What running the tests leaves behind, in a project that does not ignore it."""
 
 
 def differences(root: Path, since: str | None) -> dict[str, bytes | None] | None:
@@ -41,7 +39,7 @@ def differences(root: Path, since: str | None) -> dict[str, bytes | None] | None
     untracked = _listed(root, "--others", "--exclude-standard")
     # Git lists a nested repository as one folder. That of a worktree has a file named `.git`.
     new = (path for path in untracked if not (root / path / ".git").is_file())
-    return {path: None for path in new if not matches(_LITTER, path)} | found
+    return {path: None for path in new if not matches(LITTER, path)} | found
 
 
 def _in_range(root: Path, first: str, dots: str, last: str) -> dict[str, bytes | None]:
@@ -88,11 +86,10 @@ def _tracked(root: Path, commit: str) -> dict[str, bytes | None] | None:
         return None
     fields = _fields(output)
     # Each record is ":mode mode object object status". Git lists a file that was only touched.
-    blobs = {
-        path: record.split()[2] for record, path in zip(fields[::2], fields[1::2], strict=True)
-    }
-    blobs = {path: blob for path, blob in blobs.items() if not _holds(root / path, blob)}
-    found: dict[str, bytes | None] = {}
+    records = dict(zip(fields[1::2], map(str.split, fields[::2]), strict=True))
+    blobs = {path: each[2] for path, each in records.items() if not _holds(root / path, each[2])}
+    # A script that is no longer executable has changed too.
+    found: dict[str, bytes | None] = {p: None for p, r in records.items() if r[:2] in _NEW_MODE}
     for path, data in zip(blobs, _contents(root, list(blobs.values())), strict=True):
         earlier = None if data is None else normalise(path, data)
         now = read_bytes(root, path)
