@@ -45,7 +45,7 @@ def denoted(evaluator: Evaluator, unit: Unit, ref: ex.Ref) -> list[Symbol] | Non
     The list is empty if it denotes something else.
     """
     found: list[Symbol] = []
-    value = evaluator.value(unit, ref)
+    value = evaluator.rules.denotation(unit, ref)
     if type(value) is Intersection and all(isinstance(part, Function) for part in value.parts):
         functions = [part for part in value.parts if isinstance(part, Function)]
         chosen = evaluator.overloads.choose_for_reference(functions, unit, ref)

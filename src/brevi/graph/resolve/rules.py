@@ -81,6 +81,13 @@ class Rules(Component, ABC):
         """Return whether a member of something external may be a type, which keeps its name."""
         return False
 
+    def denotation(self, unit: Unit, ref: Ref) -> Value:
+        """Return the declaration that a name denotes, as a value. See `denotation.py`.
+
+        Override this where evaluation loses the declaration, as for a member of an enum.
+        """
+        return self.evaluator.value(unit, ref)
+
     # Operations
 
     operation_evidence: ClassVar[Mapping[Opcode, str]] = {}

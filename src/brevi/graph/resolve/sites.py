@@ -67,6 +67,7 @@ _new: Final[Callable[[Any, Any], Any]] = tuple.__new__
 """Creates a named tuple without calling its constructor, which is slow."""
 
 _CALLING: Final = (Use.CALL, Use.SHADOWABLE_CALL, Use.IMPLICIT_CALL)
+_UNWRITTEN: Final = (Role.IMPLICIT, Role.STRING)
 _NAMES: Final = (ex.Member, ex.Import, ex.FreeName, ex.Declared)
 
 
@@ -99,7 +100,7 @@ class Sites:
         outcomes: dict[int, Outcome] = {}
         for site in sites:
             use, ref = site.use, site.expression
-            key = ref * Use.COUNT + use
+            key = (ref * Use.COUNT + use) * 2 + (site.role in _UNWRITTEN)
             outcome = outcomes.get(key)
             if outcome is None:
                 outcome = outcomes[key] = self._outcome(site, use, ref)
@@ -160,7 +161,9 @@ class Sites:
                 return names
         symbols = denoted(evaluator, unit, ref)
         name = origin(evaluator, unit, ref)
-        if symbols is None:
+        if site.role in _UNWRITTEN:
+            outcome.otherwise = None  # It says nothing of the word at its place.
+        elif symbols is None:
             is_member = type(name) is ex.Member and evaluator.value(unit, name.receiver) is UNKNOWN
             outcome.otherwise = self.names.unknown_members if is_member else None
         elif role and outcome.status == UNRESOLVED:
