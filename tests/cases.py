@@ -33,6 +33,7 @@ from pathlib import Path
 
 from brevi.graph import facts, languages
 from brevi.graph.edges import EdgeKind
+from brevi.graph.project_model import is_read_by_model
 from brevi.graph.project_model.model import ProjectModel
 from brevi.graph.resolve import Resolver
 from brevi.graph.sync import resolution
@@ -99,7 +100,7 @@ def project(files, extracted):
     for path in sorted(extracted):
         for key in extracted[path].provides:
             providers[key].append(path)
-    manifests = {path: text for path, text in files.items() if languages.is_manifest(path)}
+    manifests = {p: text for p, text in files.items() if is_read_by_model(p, text.encode())}
     return resolution.project(
         set(extracted), providers.get, ProjectModel(manifests), extracted.__getitem__
     )

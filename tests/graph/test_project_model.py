@@ -8,14 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from brevi import jsonc
-from brevi.graph.project_model import globs, manifest_problem
+from brevi.graph.project_model import aliases, globs, manifest_problem
 from brevi.graph.project_model.model import ProjectModel
 
 
 def is_linked(manifests, folder):
     """Whether a package in `folder` can be imported by its name from `app`."""
     model = ProjectModel({f"{folder}/package.json": '{"name": "tea"}', **manifests})
-    return folder in model.node_imports.candidates("app", "tea")
+    return folder in model.node_imports.bare("app", "tea").paths
 
 
 @pytest.mark.parametrize(
@@ -55,7 +55,7 @@ def test_a_star_in_a_workspace_stays_within_one_name(glob, folder, expected):
 
 def test_a_workspace_may_lie_in_a_folder_with_brackets():
     files = {"[x]/lerna.json": '{"packages": ["*"]}', "[x]/tea/package.json": '{"name": "tea"}'}
-    assert "[x]/tea" in ProjectModel(files).node_imports.candidates("[x]/app", "tea")
+    assert "[x]/tea" in ProjectModel(files).node_imports.bare("[x]/app", "tea").paths
 
 
 @given(st.data())
@@ -75,7 +75,7 @@ def test_the_last_of_several_extended_configurations_wins_and_a_cycle_ends():
         "tsconfig.a.json": '{"extends": "./tsconfig", "compilerOptions": {"baseUrl": "a"}}',
         "tsconfig.b.json": '{"compilerOptions": {"baseUrl": "b",},}',
     }
-    assert ProjectModel(files).node_imports.candidates("", "tea") == ["b/tea"]
+    assert ProjectModel(files).node_imports.bare("", "tea").paths == ["b/tea"]
 
 
 @given(st.dictionaries(st.text('a/*",]\\'), st.lists(st.text('a/*",}\\'), min_size=1), min_size=1))
@@ -136,8 +136,71 @@ ENTITIES = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(12))
 def test_a_broken_manifest_is_one_line_and_costs_only_itself(path, text):
     assert len(manifest_problem(path, text).splitlines()) == 1
     model = ProjectModel({path: text, "lib/pyproject.toml": ""})
-    assert "lib/src" in model.source_roots
-    assert model.node_imports.candidates("", "tea") == []
+    assert "lib/src" in model.python_layout.roots
+    assert model.node_imports.bare("", "tea").paths == []
     assert model.msbuild_projects.compiles(model.msbuild_projects.owner(""), "A.cs")
     assert not any(model.go_modules.visible_from(""))
     assert not any(each.package for each in model.cargo_manifests.values())
+
+
+APP = {
+    "package.json": "{}",
+    "tsconfig.json": '{"extends": "./presets/base"}',
+    "one/pay.ts": "export function pay() {}",
+    "two/pay.ts": "export function pay() {}",
+    "main.ts": 'import { pay } from "at/pay"\npay()',
+}
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "others"),
+    [
+        ("presets/base.json", '{"compilerOptions": {"paths": {"at/*": ["../FOLDER/*"]}}}', {}),
+        ("vite.config.ts", 'export default {resolve: {alias: {at: "/FOLDER"}}}', {}),
+        ("jest.config.json", '{"moduleNameMapper": {"^at/(.*)": "<rootDir>/FOLDER/$1"}}', {}),
+        (
+            "map.json",
+            '{"imports": {"at/": "./FOLDER/"}}',
+            {"deno.json": '{"importMap": "map.json"}'},
+        ),
+    ],
+)
+def test_a_sync_follows_each_file_that_can_hold_an_alias(project, path, text, others):
+    assert project.write(APP | others).edges() == []
+    for folder, content in [("one", text), ("two", text), ("", "{}"), ("one", text)]:
+        project.write({path: content.replace("FOLDER", folder)})
+        assert project.edges() == [f"main.ts:2 -> {folder}/pay.ts:1 pay"] * bool(folder)
+        assert project.rows() == project.cold_rows()
+    (project.root / path).unlink()
+    assert project.edges() == []
+
+
+def test_json_that_no_manifest_could_include_is_not_reported_and_resolves_nothing(project):
+    project.write(APP | {"data.json": "[", "large.json": " " * 3_000_000}).graph.index()
+    assert project.write({"data.json": "[1"}).graph.index().synced["resolved"] == 0
+    assert (project.graph.status().problems, project.skipped()) == ((), {})
+
+
+@pytest.mark.parametrize("source", ["^(a+)+$", "a*a*a*a*a*b", "(a|a)" * 30, "(", "[[a]]"])
+def test_a_pattern_that_could_be_slow_or_is_broken_is_no_alias(source):
+    assert aliases.regex(source, ["x"]) is None
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "const a = b, b = a",
+        "const f = (x) => f(x) + f(x); const a = f('x')",
+        "const a0 = 'x';"
+        + "".join(f"const a{n + 1} = a{n} + a{n};" for n in range(30))
+        + "a = a30",
+        "const a = " + "[" * 3000 + "]" * 3000,
+        "const a = new URL(",
+    ],
+    ids=["cycle", "recursion", "doubling", "nesting", "broken"],
+)
+def test_an_alias_that_is_not_constant_leads_nowhere(code):
+    text = f"export default {{ alias: {{ at: a, ok: '/src' }} }};\n{code}"
+    imports = ProjectModel({"vite.config.js": text}).node_imports
+    assert imports.bare("", "at") == ([aliases.inside("", aliases.NOWHERE)], True)
+    assert imports.bare("", "ok") == (["src"], True)

@@ -13,6 +13,7 @@ from functools import partial
 from typing import Final, NamedTuple
 
 from brevi.graph.languages import language_of
+from brevi.graph.project_model.npm import BUILT_IN
 
 EVERY_NAME: Final = "*"
 """The binding of an import that makes each of the module's names the importer's own."""
@@ -80,19 +81,13 @@ _JAVASCRIPT: Final = re.compile(
     r"""\b(?:require|import)\s*\(\s*(?:/\*[^*]*+\*/\s*)?["'`](?P<called>[^"'`\n]+)["'`]\s*[,)]"""
     r"(?P<member>\s*[.\[])?"
 )
-_NODE_MODULES: Final = frozenset(
-    """assert async_hooks buffer child_process cluster console constants crypto dgram dns domain
-    diagnostics_channel events fs http http2 https inspector module net os path perf_hooks process
-    punycode querystring readline repl stream string_decoder timers tls tty url util v8 vm
-    worker_threads zlib""".split()  # noqa: SIM905
-)
 _NODE_SUBPATH: Final = re.compile(r"/(?:consumers|posix|promises|strict|types|web|win32)$")
 
 
 def _javascript(text: str) -> Iterator[Import]:
     for found in _JAVASCRIPT.finditer(text):
         name = (found["module"] or found["called"]).partition("?")[0]
-        is_standard = name.startswith("node:") or _NODE_SUBPATH.sub("", name) in _NODE_MODULES
+        is_standard = name.startswith("node:") or _NODE_SUBPATH.sub("", name) in BUILT_IN
         for binding in _javascript_bindings(found):
             yield Import(*found.span(), name, name, binding, is_standard=is_standard)
 

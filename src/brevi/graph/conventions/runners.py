@@ -11,7 +11,6 @@ import configparser
 import json
 import posixpath
 import re
-import tomllib
 from collections.abc import Callable, Iterator
 from typing import Final, NamedTuple
 
@@ -19,7 +18,7 @@ from brevi.graph.conventions.globs import matches
 from brevi.graph.conventions.testing import is_test_code
 from brevi.graph.languages import language_of, lexicon_of
 from brevi.graph.project_model import globs
-from brevi.graph.project_model.fields import json_object, strings, table
+from brevi.graph.project_model.fields import json_object, strings, table, toml_table
 
 
 class Runner(NamedTuple):
@@ -78,7 +77,7 @@ def _python_files(modules: list[str]) -> str:
 
 
 def _pytest_toml(text: str) -> dict[str, str]:
-    document = tomllib.loads(text)
+    document = toml_table(text)
     options = table(table(document.get("tool")).get("pytest") or document.get("pytest"))
     options = options | table(options.get("ini_options"))
     return {name: " ".join(strings(value)) for name, value in options.items()}
@@ -190,7 +189,7 @@ def _regex_test(literal: str) -> Callable[[str], object]:
 
 
 def _bun(_path: str, text: str) -> Runner:
-    document = tomllib.loads(text)
+    document = toml_table(text)
     loaded = (each.get("preload") for each in (document, table(document.get("test"))))
     return Runner(
         "typescript", lambda _file: False, " ".join(s for x in loaded for s in strings(x))

@@ -40,8 +40,7 @@ HOSTS: Final = {"java": "kotlin", "c": "cpp"}
 
 _BY_MANIFEST_FORMAT: Final[dict[str | None, str]] = {
     "pyproject": "python",
-    "npm": "typescript",
-    "tsconfig": "typescript",
+    **dict.fromkeys(("npm", "tsconfig", "deno", "bundlers"), "typescript"),
     "gomod": "go",
     "cargo": "rust",
     "msbuild": "csharp",
@@ -64,6 +63,11 @@ def kin(language: str | None) -> frozenset[str]:
 def manifest_language(path: str) -> str | None:
     """The language whose imports a file configures."""
     return _BY_MANIFEST_FORMAT.get(manifest_format(path))
+
+
+def configured_language(path: str) -> str:
+    """The same, for a file that the project model reads. It may be one that a manifest includes."""
+    return manifest_language(path) or _BY_MANIFEST_FORMAT["tsconfig"]
 
 
 def is_manifest(path: str) -> bool:

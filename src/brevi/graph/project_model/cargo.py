@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import posixpath
-import tomllib
 from typing import Final, NamedTuple
 
 from brevi.graph.paths import join
-from brevi.graph.project_model.fields import items, string, table
+from brevi.graph.project_model.fields import items, string, table, toml_table
 
 _DEPENDENCIES: Final = ("dependencies", "dev-dependencies", "build-dependencies")
 _TARGETS: Final = ("bin", "test", "example", "bench")
@@ -35,7 +34,7 @@ class Manifest(NamedTuple):
 
 
 def read(path: str, text: str) -> Manifest:
-    top = tomllib.loads(text)
+    top = toml_table(text)
     folder, package = posixpath.dirname(path), table(top.get("package"))
     name = _text(package, "name").replace("-", "_")
     platforms = [top, *[table(each) for each in table(top.get("target")).values()]]

@@ -12,6 +12,17 @@ def json_object(text: str) -> dict[str, object]:
     return document
 
 
+def toml_table(text: str) -> dict[str, object]:
+    """Parse TOML 1.1, which `tomllib` reads only from Python 3.15."""
+    import tomlkit
+    from tomlkit.exceptions import TOMLKitError
+
+    try:
+        return tomlkit.parse(text).unwrap()
+    except TOMLKitError as error:
+        raise ValueError(error) from error
+
+
 def table(value: object) -> dict[str, object]:
     return value if isinstance(value, dict) else {}
 

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
+from posixpath import dirname
 from typing import TYPE_CHECKING, TypeVar
 
+from brevi.graph.paths import join, upward
 from brevi.graph.project_model import UNREADABLE, manifest_format
 
 if TYPE_CHECKING:
-    from brevi.graph.project_model import cargo, gomod, msbuild, node
+    from brevi.graph.project_model import cargo, gomod, msbuild, node, pyproject
 
 Record = TypeVar("Record")
 
@@ -21,20 +23,32 @@ class ProjectModel:
         self._texts = texts
 
     @cached_property
-    def source_roots(self) -> list[str]:
-        """The folders that Python's tools put on the import path."""
+    def python_layout(self) -> pyproject.Layout:
         from brevi.graph.project_model import pyproject
 
-        roots = self._read("pyproject", pyproject.read, empty="")
-        return list(dict.fromkeys(root for each in roots.values() for root in each))
+        layouts = self._read("pyproject", pyproject.read, empty="").values()
+        roots = list(dict.fromkeys(root for each in layouts for root in each.roots))
+        return pyproject.Layout(roots, [pair for each in layouts for pair in each.packages])
 
     @cached_property
     def node_imports(self) -> node.Imports:
-        from brevi.graph.project_model import node, npm, tsconfig
+        from brevi.graph.project_model import bundlers, deno, node, npm, tsconfig
 
-        packages = npm.Packages(self._read("npm", npm.read, empty="{}"))
+        denos = self._read("deno", deno.read, empty="{}")
+        named = self._read(None, deno.read, empty="{}") if denos else {}
+        maps = {dirname(p): named.get(each.import_map or "", each) for p, each in denos.items()}
+        workspaces = self._read("npm", npm.read, empty="{}")
+        workspaces |= {path: each.workspace for path, each in denos.items()}
+        packages = npm.Packages(workspaces.items())
         configs = self._read("tsconfig", tsconfig.read, empty="{}")
-        return node.Imports(packages, tsconfig.Configs(configs, packages))
+        configs |= self._read(None, tsconfig.read, empty="{}")
+
+        def bundler(path: str, text: str) -> bundlers.Manifest:
+            above = (f for f in upward(dirname(path)) if join(f, "package.json") in self._texts)
+            return bundlers.read(path, text, next(above, ""))
+
+        bundled = self._read("bundlers", bundler, empty="{}").values()
+        return node.Imports(packages, tsconfig.Configs(configs, packages), bundled, maps)
 
     @cached_property
     def go_modules(self) -> gomod.Modules:
@@ -56,8 +70,13 @@ class ProjectModel:
 
         return msbuild.Projects(self._read("msbuild", msbuild.read, empty="<Project/>"))
 
-    def _read(self, kind: str, read: Callable[[str, str], Record], empty: str) -> dict[str, Record]:
-        """A broken manifest is read as the text `empty`, so that it still marks its folder."""
+    def _read(
+        self, kind: str | None, read: Callable[[str, str], Record], empty: str
+    ) -> dict[str, Record]:
+        """A broken manifest is read as the text `empty`, so that it still marks its folder.
+
+        The kind None stands for the files that a manifest may include.
+        """
         records = {}
         for path in sorted(path for path in self._texts if manifest_format(path) == kind):
             try:

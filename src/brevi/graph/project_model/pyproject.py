@@ -1,19 +1,19 @@
-"""Reads the source roots from `pyproject.toml`, `setup.cfg` and `pytest.ini`."""
+"""Reads the source roots from `pyproject.toml`, `setup.cfg`, `setup.py` and `pytest.ini`."""
 
 from __future__ import annotations
 
 import configparser
 import posixpath
-import tomllib
+import re
 from collections.abc import Iterator
-from typing import Final
+from typing import Final, NamedTuple
 
 from brevi.graph.paths import join
+from brevi.graph.project_model.fields import table, toml_table
 
 _TOML_ROOTS: Final = (
     "tool.pytest.ini_options.pythonpath",
     "tool.pytest.pythonpath",
-    "tool.setuptools.package-dir.",
     "tool.setuptools.packages.find.where",
     "tool.poetry.packages.from",
     "tool.hatch.build.sources",
@@ -26,31 +26,56 @@ _TOML_ROOTS: Final = (
 )
 _INI_ROOTS: Final = (
     ("options.packages.find", "where"),
-    ("options", "package_dir"),
     ("pytest", "pythonpath"),
     ("tool:pytest", "pythonpath"),
 )
+_SETUP_FOLDERS: Final = re.compile(r"""\bpackage_dir["']?\s*[=:]\s*\{([^{}]*)\}""")
+_SETUP_ENTRY: Final = re.compile(r"""["']([\w.]*)["']\s*:\s*["']([^"'\n]*)["']\s*(?:,|$)""")
 
 
-def read(path: str, text: str) -> list[str]:
-    """Return the folders that the file puts on the import path, then its `src` and its own."""
-    return [join(posixpath.dirname(path), root) for root in (*_configured(path, text), "src", ".")]
+class Layout(NamedTuple):
+    """Folders are from the project's root."""
+
+    roots: list[str]
+    """The folders on the import path."""
+    packages: list[tuple[str, str]]
+    """Each package that setuptools' `package-dir` places, with its folder."""
 
 
-def _configured(path: str, text: str) -> list[str]:
-    if path.endswith(".toml"):
-        document = tomllib.loads(text)
-        return [root for key in _TOML_ROOTS for root in _strings(document, key.split("."))]
+def read(path: str, text: str) -> Layout:
+    """After the roots that the file states come its `src` and its own folder."""
+    folder, extension = posixpath.dirname(path), posixpath.splitext(path)[1]
+    roots, folders = {".toml": _toml, ".py": _setup}.get(extension, _ini)(text)
+    if "" in folders:
+        roots.insert(0, folders.pop(""))
+    if extension != ".py":  # A `setup.py` may be an ordinary module.
+        roots += ["src", "."]
+    packages = [(name, join(folder, each)) for name, each in folders.items()]
+    return Layout([join(folder, root) for root in roots], packages)
+
+
+def _toml(text: str) -> tuple[list[str], dict[str, str]]:
+    document = toml_table(text)
+    roots = [root for key in _TOML_ROOTS for root in _strings(document, key.split("."))]
+    folders = table(table(table(document.get("tool")).get("setuptools")).get("package-dir"))
+    return roots, {name: each for name, each in folders.items() if isinstance(each, str)}
+
+
+def _setup(text: str) -> tuple[list[str], dict[str, str]]:
+    found = _SETUP_FOLDERS.search(re.sub("#.*", "", text))
+    return [], dict(_SETUP_ENTRY.findall(found[1])) if found else {}
+
+
+def _ini(text: str) -> tuple[list[str], dict[str, str]]:
     parser = configparser.ConfigParser(interpolation=None, strict=False)
     try:
-        parser.read_string(text, path)
+        parser.read_string(text)
     except configparser.Error as error:
         raise ValueError(error) from error
-    return [
-        word
-        for section, option in _INI_ROOTS
-        for word in parser.get(section, option, fallback="").replace("=", " ").split()
-    ]
+    roots = [word for place in _INI_ROOTS for word in parser.get(*place, fallback="").split()]
+    entries = re.split("[\n,]", parser.get("options", "package_dir", fallback=""))
+    pairs = [each.rpartition("=") for each in entries if each.strip()]
+    return roots, {name.strip(): folder.strip() for name, _, folder in pairs}
 
 
 def _strings(value: object, keys: list[str]) -> Iterator[str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Mapping
 from typing import Any, Final, NamedTuple
 
@@ -11,9 +12,11 @@ from brevi.graph.project_model.fields import items, json_object, string, strings
 from brevi.graph.project_model.npm import Packages
 
 _FILES: Final = ("tsconfig.json", "jsconfig.json")
+_CONFIG_DIR: Final = "${configDir}"
+"""Stands for the folder of the configuration that is used, not of the one that writes it."""
 
 
-class Aliases(NamedTuple):
+class Paths(NamedTuple):
     """The option `paths`."""
 
     targets: dict[str, list[str]]
@@ -26,12 +29,57 @@ class Options(NamedTuple):
 
     base_url: str | None = None
     out_dir: str | None = None
+    declaration_dir: str | None = None
     root_dir: str | None = None
-    aliases: Aliases | None = None
+    root_dirs: list[str] | None = None
+    included: list[str] | None = None
+    """The entries of `include` and `files`."""
+    paths: Paths | None = None
+    suffixes: tuple[str, ...] | None = None
+    folder: str = ""
+    """The folder of the configuration that is used."""
 
     def over(self, inherited: Options) -> Options:
         merged: list[Any] = [b if a is None else a for a, b in zip(self, inherited, strict=True)]
         return Options(*merged)
+
+    def used_in(self, folder: str) -> Options:
+        """Replace `${configDir}`."""
+
+        def settled(value: Any) -> Any:
+            if isinstance(value, list):
+                return list(map(settled, value))
+            is_template = isinstance(value, str) and value.startswith(_CONFIG_DIR)
+            return _in_config_dir(folder, value) if is_template else value
+
+        return Options(*map(settled, self))._replace(folder=folder)
+
+    def at(self, base: str, target: str) -> str:
+        """Return where a target of `paths` leads."""
+        is_template = target.startswith(_CONFIG_DIR)
+        return _in_config_dir(self.folder, target) if is_template else join(base, target)
+
+    def twins(self, path: str) -> list[str]:
+        """Return the same path in the other `rootDirs`, which the compiler sees as one folder."""
+        roots = self.root_dirs or []
+        for own in (each for each in upward(path) if each in roots):
+            return [join(root, path[len(own) :].lstrip("/")) for root in roots if root != own]
+        return []
+
+    def source_roots(self) -> list[str]:
+        """Return the folders that may be the one whose layout the output repeats."""
+        if self.root_dir is not None:
+            return [self.root_dir]
+        # The compiler takes the folder that holds all of the sources.
+        fixed = [
+            re.sub(r"(?:^|/)[^/]*(?:\*.*|\.[cm]?[jt]sx?)$", "", e) for e in self.included or ()
+        ]
+        common = [posixpath.commonpath([each.lstrip("/") for each in fixed])] if fixed else []
+        return [*common, join(self.folder, "src"), self.folder]
+
+
+def _in_config_dir(folder: str, path: str) -> str:
+    return join(folder, "./" + path.removeprefix(_CONFIG_DIR))
 
 
 class Manifest(NamedTuple):
@@ -45,18 +93,27 @@ def read(path: str, text: str) -> Manifest:
     folder, document = posixpath.dirname(path), json_object(text)
     own = table(document.get("compilerOptions"))
 
+    def paths_in(value: object) -> list[str]:
+        written = [each.replace("\\", "/") for each in strings(value)]
+        return [each if each.startswith(_CONFIG_DIR) else join(folder, each) for each in written]
+
     def folder_in(option: str) -> str | None:
-        written = string(own.get(option))
-        return None if written is None else join(folder, written)
+        return next(iter(paths_in(own.get(option))), None)
 
     targets = {alias: strings(paths) for alias, paths in table(own.get("paths")).items()}
-    aliases = Aliases(targets, folder) if "paths" in own else None
     parts = [string(table(each).get("path")) or "" for each in items(document.get("references"))]
-    return Manifest(
-        Options(folder_in("baseUrl"), folder_in("outDir"), folder_in("rootDir"), aliases),
-        strings(document.get("extends")),
-        [join(folder, part) for part in parts if part.endswith(".json")],
+    options = Options(
+        base_url=folder_in("baseUrl"),
+        out_dir=folder_in("outDir"),
+        declaration_dir=folder_in("declarationDir"),
+        root_dir=folder_in("rootDir"),
+        root_dirs=paths_in(own["rootDirs"]) if "rootDirs" in own else None,
+        included=paths_in(document.get("include")) + paths_in(document.get("files")) or None,
+        paths=Paths(targets, folder) if "paths" in own else None,
+        suffixes=tuple(strings(own["moduleSuffixes"])) if "moduleSuffixes" in own else None,
     )
+    references = [join(folder, part) for part in parts if part.endswith(".json")]
+    return Manifest(options, strings(document.get("extends")), references)
 
 
 class Configs:
@@ -75,8 +132,16 @@ class Configs:
     def options(self, path: str) -> Options:
         """Return a file's options, with those that it inherits."""
         if path not in self._options:
-            self._options[path] = self._merged(path, set())
+            self._options[path] = self._merged(path, set()).used_in(posixpath.dirname(path))
         return self._options[path]
+
+    def sources_by_output(self) -> dict[str, list[str]]:
+        """Return, for each folder that the compiler writes to, the folders that it may compile."""
+        found: dict[str, list[str]] = {}
+        for options in map(self.options, self._manifests):
+            for output in filter(None, (options.out_dir, options.declaration_dir)):
+                found.setdefault(output, []).extend(options.source_roots())
+        return found
 
     def _merged(self, path: str, seen: set[str]) -> Options:
         """A later entry of `extends` wins, so a file that is met again has nothing to add."""
@@ -89,7 +154,19 @@ class Configs:
         return options
 
     def _find(self, folder: str, name: str) -> str:
-        located = (folder, name) if name.startswith(".") else self._packages.locate(folder, name)
-        path = join(*located) if located else name
-        spellings = (path, path + ".json", join(path, "tsconfig.json"))
-        return next((each for each in spellings if each in self._manifests), path)
+        """Return the file that an entry of `extends` names."""
+        paths = [name]
+        if not name.startswith(("./", "../")):
+            # A workspace's packages are linked into `node_modules`.
+            if (located := self._packages.locate(folder, name)) is None:
+                return ""
+            folder, subpath = located
+            package = self._packages.by_folder.get(folder)
+            paths = [*(package.exported(subpath, required=True) if package else ()), subpath]
+            if package and subpath == "." and "tsconfig" in package.mains:
+                paths.insert(-1, package.mains["tsconfig"])
+        elif "node_modules/" in name:
+            return self._find(folder, name.rpartition("node_modules/")[2])
+        joined = [join(folder, each) for each in paths]
+        spellings = (s for each in joined for s in (each, each + ".json", join(each, _FILES[0])))
+        return next((each for each in spellings if each in self._manifests), "")

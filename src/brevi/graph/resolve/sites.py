@@ -339,11 +339,12 @@ class Sites:
         """Return the id of the symbol that an import names, or else those of its module's files."""
         ids = [each for option in options(value) for each in _ids(self._referred(site, option))]
         node = self.unit.expressions[site.expression]
-        if not ids and type(value) is not Module and type(node) is ex.Import:
-            value = self.evaluator.rules.module(self.unit, node.module)
-        if ids or type(value) is not Module:
+        if ids:
             return ids
-        paths = self.evaluator.rules.module_files(value)
+        if type(value) is not Module and type(node) is ex.Import:
+            value = self.evaluator.rules.module(self.unit, node.module)
+        modules = [each for each in options(value) if type(each) is Module]
+        paths = [path for each in modules for path in self.evaluator.rules.module_files(each)]
         return _ids([self.evaluator.files.unit(path).symbol(0) for path in paths])
 
 

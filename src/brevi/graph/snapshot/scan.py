@@ -14,12 +14,16 @@ from pathlib import Path
 from typing import Final, NamedTuple
 
 from brevi.graph.languages import is_manifest, language_of
+from brevi.graph.project_model import may_be_included, may_include
 from brevi.graph.settings import Settings
 from brevi.graph.snapshot.listing import Listing, list_project, matcher
 from brevi.graph.snapshot.skipping import MAX_FILE_BYTES, Reason, is_vendored
 
 _CLOCK_TICK_NS: Final = 2_000_000_000
 """The coarsest file times in use are those of FAT."""
+
+_MAX_INCLUDED_BYTES: Final = 64 * 1024
+"""A larger JSON file is taken for data, and not for a file that a manifest may include."""
 
 _JUNCTION: Final = 0xA0000003
 """The reparse tag of a junction, a Windows link that looks like a folder."""
@@ -47,11 +51,14 @@ def take_snapshot(root: Path, settings: Settings, listing: Listing | None = None
     folders = _Folders(base)
     files: dict[str, Entry] = {}
     skipped = listing.closed
+    includable: list[str] = []
 
     for path in sorted(listing.files):
         location = f"{base}/{path}"
         is_wanted = language_of(path) is not None or is_manifest(path)
         if not is_wanted and not (path in listing.links and _may_lead_to_folder(location)):
+            if may_be_included(path):
+                includable.append(path)
             continue
         skipped_folder = folders[path.rpartition("/")[0]]
         if skipped_folder and not (skipped_folder.reason == Reason.VENDORED and is_included(path)):
@@ -62,6 +69,13 @@ def take_snapshot(root: Path, settings: Settings, listing: Listing | None = None
             files[path] = found
         elif found:
             skipped[path] = found
+    if includable and any(map(may_include, files)):
+        for path in includable:
+            if not folders[path.rpartition("/")[0]] and not is_excluded(path):
+                found = _inspect(path, f"{base}/{path}", now)
+                if isinstance(found, Entry):
+                    files[path] = found
+        files = dict(sorted(files.items()))
     return Snapshot(root, files, {printable(path): reason for path, reason in skipped.items()})
 
 
@@ -90,6 +104,8 @@ def _inspect(path: str, location: str, now: int) -> Entry | str | None:
         return None if stat.S_ISDIR(status.st_mode) else Reason.UNREADABLE
     if status.st_size > MAX_FILE_BYTES:
         return Reason.TOO_LARGE
+    if status.st_size > _MAX_INCLUDED_BYTES and may_be_included(path):
+        return None
     if not path.isascii() and printable(path) != path:
         return Reason.BAD_NAME
     # A tool can set `mtime` back, but not `ctime`.

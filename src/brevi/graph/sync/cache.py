@@ -17,7 +17,6 @@ import gc
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Final, TypeVar
 
-from brevi.graph.languages import is_manifest
 from brevi.graph.store.tables import FileTable, Tables
 from brevi.graph.sync.messages import Resolved, Target
 
@@ -51,17 +50,19 @@ class ResolverCache:
         self._source: tuple[Tables, FileTable]
         """Where the resolver reads from. The index is opened anew for each question."""
 
+    def forget_model(self) -> None:
+        """Forget all that rests on the manifests."""
+        self._model = None
+        self._sections.clear()
+        self._drop_resolver()
+
     def invalidate(self, paths: Collection[str], keys: set[int], *, are_edits: bool) -> None:
         """Forget what changed. `are_edits` says that every file still has the language it had."""
         for path in paths:
             self._sections.pop(path, None)
             old = self._facts.pop(path, None)
             self._garbage += _GARBAGE_PER_EDIT + (len(old.expressions) if old else 0)
-        if any(map(is_manifest, paths)):
-            self._model = None
-            self._sections.clear()
-            self._drop_resolver()
-        elif self._resolver and are_edits and self._garbage <= _MOST_GARBAGE:
+        if self._resolver and are_edits and self._garbage <= _MOST_GARBAGE:
             self._resolver.invalidate(paths, keys)
         else:
             self._drop_resolver()

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from brevi.graph.changes import changed_keys
 from brevi.graph.facts import Facts, decode, encode
 from brevi.graph.languages import extract, is_manifest, language_of
-from brevi.graph.project_model import manifest_problem
+from brevi.graph.project_model import is_read_by_model, manifest_problem
 from brevi.graph.snapshot.decoding import normalise
 from brevi.graph.snapshot.skipping import Reason, is_minified
 from brevi.graph.store.schema import Row, Rows
@@ -63,9 +63,9 @@ def _extract_file(source: Source, rows: Rows) -> Facts | None:
 
 def _extract_text(source: Source, text: bytes, rows: Rows) -> Facts | None:
     file, path = source.file, source.path
-    if is_manifest(path):
-        if problem := manifest_problem(path, text.decode()):
-            rows["problems"].append((file, 0, problem))
+    if is_manifest(path) and (problem := manifest_problem(path, text.decode())):
+        rows["problems"].append((file, 0, problem))
+    if is_read_by_model(path, text):
         rows["manifests"].append((file, text.decode()))
     if language_of(path) is None:
         rows["files"].append(source.row())

@@ -9,7 +9,8 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from typing import TypeVar
 
-from brevi.graph.languages import manifest_language
+from brevi.graph.languages import configured_language
+from brevi.graph.project_model import may_be_manifest
 from brevi.graph.snapshot.reading import read_bytes
 from brevi.graph.snapshot.scan import Snapshot
 from brevi.graph.snapshot.skipping import Reason
@@ -51,9 +52,13 @@ class Pipeline:
         """Write all that follows from the plan, and return the number of files resolved."""
         paths = [*plan.changed, *plan.removed]
         languages_before = self._languages(paths)
+        manifests = self._manifests_among(paths)
         keys = self._remove(plan.removed) | self._extract(plan.changed)
+        manifests |= self._manifests_among(paths)
+        if manifests:
+            self._cache.forget_model()
         self._cache.invalidate(paths, keys, are_edits=self._languages(paths) == languages_before)
-        targets = self._affected(paths, keys)
+        targets = self._affected(paths, keys, manifests)
         for resolved in self._resolve(targets, keys) if targets else ():
             if not self._is_cold:
                 self._tables.delete_resolutions([target.file for target in resolved.targets])
@@ -67,6 +72,11 @@ class Pipeline:
 
     def _languages(self, paths: list[str]) -> list[str | None]:
         return [self._files[path].language if path in self._files else None for path in paths]
+
+    def _manifests_among(self, paths: list[str]) -> set[str]:
+        """Return those that the project model reads, as the index stands now."""
+        possible = set(filter(may_be_manifest, paths))
+        return possible & self._tables.manifests().keys() if possible else set()
 
     def _remove(self, files: dict[str, int]) -> set[int]:
         """Delete the files' rows, and return the keys whose answers this changes."""
@@ -96,12 +106,12 @@ class Pipeline:
         self._files |= self._tables.files(None if self._is_cold else files)
         return keys
 
-    def _affected(self, changed: list[str], keys: set[int]) -> list[Target]:
+    def _affected(self, changed: list[str], keys: set[int], manifests: set[str]) -> list[Target]:
         """Return the files whose edges may be different now, in order of path."""
         paths = set(changed)
         if not self._is_cold:
             paths.update(self._tables.readers(keys))
-            if languages := set(map(manifest_language, changed)) - {None}:
+            if languages := set(map(configured_language, manifests)):
                 paths.update(p for p, file in self._files.items() if file.language in languages)
         files = ((path, self._files.get(path)) for path in sorted(paths))
         return [Target(file.id, path) for path, file in files if file and file.language]

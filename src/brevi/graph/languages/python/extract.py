@@ -28,6 +28,7 @@ from brevi.graph.languages.python import (
 )
 from brevi.graph.languages.python.dialect import DIALECT
 from brevi.graph.languages.python.indentation import without_deep_blocks
+from brevi.graph.languages.python.names import module_key
 
 _STANDARD_MODULES: Final = frozenset(
     {"abc", "builtins", "collections.abc", "dataclasses", "typing", "typing_extensions"}
@@ -68,6 +69,7 @@ class Python(FlowLowering):
         super().__init__(path, shallow, DIALECT)
         self.use(assignments, calls, definitions, expressions, statements)
         self.problems += problems
+        self.provides.append(module_key(path))
         self.null = self.builtin(NULL_TYPE)
         self.string = self.builtin("str")
         self.has_type_comments = b"# type:" in source

@@ -1,6 +1,9 @@
 """Finds the file that a Python import names.
 
 A module's head is its file, or for a namespace package its folders, each ending in a slash.
+
+A *stray* is a module of the project that has the imported name, but lies under no known root. The
+import may mean it, through `sys.path`, or a library. So the names that it declares are unknown.
 """
 
 from __future__ import annotations
@@ -9,11 +12,13 @@ import sys
 from collections.abc import Sequence
 from typing import Final
 
+from brevi.graph.languages.python.names import module_key
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import UNKNOWN, External, Module, Value
 
 STANDARD: Final = "<standard>"
+STRAY: Final = "<stray>"
 _SUFFIXES: Final = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
 _SAME_AS: Final = {"typing_extensions": "typing", "collections.abc": "typing"}
 
@@ -25,7 +30,8 @@ def _join(folder: str, name: str) -> str:
 class Modules(Component):
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
-        self._configured = self.files.model.source_roots
+        self._configured = self.files.model.python_layout.roots
+        self._placed = self.files.model.python_layout.packages
 
     @memoised(UNKNOWN)
     def find(self, key: tuple[str, str]) -> Value:
@@ -38,9 +44,35 @@ class Modules(Component):
         is_standard = first in sys.stdlib_module_names or first in _SAME_AS
         if is_standard and not self._hides_standard(folder, first):
             return self.standard(dotted) or self.values.make(External, dotted)
-        path = dotted.replace(".", "/")
-        found = self._in([_join(root, path) for root in self._roots(folder)])
+        found = self._in(self._stems(folder, dotted))
+        if found is None and self._is_own_package(folder, first):
+            return UNKNOWN
+        if found is None and self._strays(dotted):
+            return self.values.make(Module, (STRAY, dotted))
         return found or self.values.make(External, dotted)
+
+    @memoised([])
+    def _strays(self, dotted: str) -> list[str]:
+        path, found = dotted.replace(".", "/"), []
+        for file in self.files.providers(module_key(path)):
+            stem = file.removesuffix(".py").removesuffix("/__init__")
+            if stem.endswith(f"/{path}") and not self._package_file(stem[: -len(path) - 1]):
+                found.append(file)
+        return found
+
+    def _stems(self, folder: str, dotted: str) -> list[str]:
+        """Return the paths that an absolute import may mean, without their extensions."""
+        path = dotted.replace(".", "/")
+        placed = [
+            (place + path[len(name) :]).lstrip("/")
+            for name, place in sorted(self._placed, key=lambda each: -len(each[0]))
+            if f"{dotted}.".startswith(f"{name}.")
+        ]
+        return [_join(root, path) for root in self._roots(folder)] + placed
+
+    def _is_own_package(self, folder: str, name: str) -> bool:
+        """A namespace package does not count, since a library may add to it."""
+        return any([self._package_file(stem) for stem in self._stems(folder, name)])
 
     def _hides_standard(self, folder: str, name: str) -> bool:
         """Whether a file shadows a standard module. Only one in a source root is sure to."""
@@ -57,6 +89,10 @@ class Modules(Component):
         first: str = module.head[0]
         if first == STANDARD:
             return self.standard(f"{module.head[1]}.{name}")
+        if first == STRAY:
+            modules = [self.files.unit(path).symbol(0) for path in self._strays(module.head[1])]
+            is_declared = any([self.files.member(each, name) for each in modules])
+            return UNKNOWN if is_declared or self._strays(f"{module.head[1]}.{name}") else None
         if first.endswith("/"):
             return self._in([(folder + name).lstrip("/") for folder in module.head])
         folder, _, file = first.rpartition("/")
@@ -76,8 +112,8 @@ class Modules(Component):
         """The first of these that is a module or a package, else those that are folders."""
         for stem in stems:
             for suffix in _SUFFIXES:
-                if self.files.exists(stem + suffix):
-                    return self.values.make(Module, (stem + suffix,))
+                if self.files.exists(file := (stem + suffix).lstrip("/")):
+                    return self.values.make(Module, (file,))
         folders = tuple([stem + "/" for stem in stems if self.files.is_folder(stem)])
         return self.values.make(Module, folders) if folders else None
 

@@ -12,3 +12,9 @@ ALL: Final = "[all]"
 """A module has this member if its `__all__` is a literal."""
 IN_ALL: Final = Namespace(prefix=ALL)
 """The names in that `__all__`."""
+
+
+def module_key(path: str) -> str:
+    """The key that a file provides: the last part of its module's name."""
+    stem = path.removesuffix(".py").removesuffix("/__init__")
+    return f"python module {stem.rpartition('/')[2]}"

@@ -8,7 +8,7 @@ from typing import Final
 from brevi.graph.expressions import Expression, FreeName, IfFrom, NamedType, Operation
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.python import ops
-from brevi.graph.languages.python.modules import STANDARD, Modules
+from brevi.graph.languages.python.modules import STANDARD, STRAY, Modules
 from brevi.graph.languages.python.names import ALL, IN_ALL, MAY_BE_DESCRIPTOR
 from brevi.graph.languages.python.operators import Operators
 from brevi.graph.resolve.assignability import Assignable
@@ -68,7 +68,7 @@ class PythonRules(Rules):
 
     def module_files(self, module: Module) -> Sequence[str]:
         first: str = module.head[0]
-        return () if first == STANDARD or first.endswith("/") else (first,)
+        return () if first in (STANDARD, STRAY) or first.endswith("/") else (first,)
 
     def _unit(self, module: Module) -> Unit | None:
         if module.head[0] == STANDARD:

@@ -26,7 +26,7 @@ from brevi.graph.languages.typescript.expressions import (
     lower_path,
     uncast,
 )
-from brevi.graph.languages.typescript.names import WHOLE
+from brevi.graph.languages.typescript.names import REQUIRED, WHOLE
 from brevi.graph.languages.typescript.types import type_name
 
 if TYPE_CHECKING:
@@ -158,7 +158,7 @@ def _load(ts: TypeScript, loader: str, arguments: Node) -> Ref:
     if first is None or first.type != "string" or (loader == "require" and has_own_require(ts)):
         return NOTHING
     specifier = ts.text(first)[1:-1]
-    module = ts.ref(Import(specifier))
+    module = ts.ref(Import(specifier, REQUIRED if loader == "require" else ""))
     ts.site(Use.IMPORT, module, first)
     if loader == "import":
         return ts.builtin("Promise", module)

@@ -32,6 +32,7 @@ from brevi.graph.languages.typescript import (
     variables,
 )
 from brevi.graph.languages.typescript.dialect import TSX, TYPESCRIPT
+from brevi.graph.languages.typescript.modules import provided_by
 
 
 def lower(path: str, source: bytes) -> Facts:
@@ -59,6 +60,7 @@ class TypeScript(FlowLowering):
         super().__init__(path, source, TYPESCRIPT if path.endswith("ts") else TSX)
         self.use(assignments, calls, classes, conditions, exports, expressions)
         self.use(functions, statements, types, variables)
+        self.provides += provided_by(path)
         self.is_script = path.endswith(("js", "jsx"))
         """JavaScript, where a comment can state a type and an assignment can declare a member."""
         self.hoists_require = b"\nfunction require(" in source

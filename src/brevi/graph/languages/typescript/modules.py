@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, filterfalse
 from typing import Final
 
-from brevi.graph.languages.typescript.names import AMBIENT
-from brevi.graph.paths import join
+from brevi.graph.languages.typescript.names import AMBIENT, PLATFORM
+from brevi.graph.paths import join, upward
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import UNKNOWN, External, Module, Value
@@ -15,13 +17,20 @@ _BUILT: Final = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?$")
 _SOURCES: Final = (".ts", ".tsx", ".mts", ".cts")
 _SCRIPTS: Final = (".js", ".jsx", ".mjs", ".cjs")
 _DECLARATIONS: Final = (".d.ts", ".d.mts", ".d.cts")
+_FOR_PLATFORM: Final = re.compile(r"(.+)\.(?:ios|android|native|web|macos|windows)\.[jt]sx?")
 
 
-def _or_index(paths: list[str]) -> list[str]:
-    return [each for path in paths for each in (path, join(path, "index"))]
+def provided_by(path: str) -> list[str]:
+    """Return the keys by which an import can find a file, apart from its path."""
+    found = _FOR_PLATFORM.fullmatch(path)
+    return [PLATFORM.key(found[1])] if found else []
 
 
-def _spellings(path: str, *, typed: bool) -> list[str]:
+def _or_index(paths: Iterable[str]) -> Iterator[str]:
+    return (each for path in paths for each in (path, join(path, "index")))
+
+
+def _spellings(path: str, suffixes: tuple[str, ...], *, typed: bool) -> list[str]:
     """The files that a path may mean, since source is imported by the name that it compiles to.
 
     Where a script has a declaration file, TypeScript sees the declarations and JavaScript the code.
@@ -33,7 +42,7 @@ def _spellings(path: str, *, typed: bool) -> list[str]:
         source = written.replace("js", "ts")
         declared = (".d" + source,) if typed else ()
         extensions = [source, *declared, written, *extensions]
-    return [stem + extension for extension in extensions]
+    return [stem + suffix + extension for extension in extensions for suffix in suffixes]
 
 
 class Modules(Component):
@@ -42,24 +51,47 @@ class Modules(Component):
         self._imports = self.files.model.node_imports
 
     @memoised(UNKNOWN)
-    def find(self, key: tuple[str, str, bool]) -> Value:
-        """The module that a specifier names from a folder, for TypeScript or for JavaScript."""
-        folder, specifier, typed = key
-        is_relative = specifier.partition("/")[0] in (".", "..")
-        if is_relative:
+    def find(self, key: tuple[str, str, bool, bool]) -> Value:
+        """The module that a specifier names from a folder, or one for each platform.
+
+        The flags say whether the importer is TypeScript, and whether it uses `require`.
+        """
+        folder, specifier, typed, required = key
+        if specifier.partition("/")[0] in (".", ".."):
             path = join(folder, specifier)
             is_folder = specifier.rpartition("/")[2] in ("", ".", "..")
-            paths = [*_or_index(self._imports.entries(path)), join(path, "index")]
-            paths = paths if is_folder else [path, *paths]
-        else:
-            paths = _or_index(self._imports.candidates(folder, specifier))
-        for path in paths:
-            for file in _spellings(path, typed=typed):
-                if self.files.exists(file):
-                    return self.values.make(Module, (file,))
-        if is_relative:
+            rest = _or_index(self._imports.relative(folder, specifier, required=required))
+            files = chain([] if is_folder else [path], filterfalse(path.__eq__, rest))
+            return self._first(folder, files, typed) or UNKNOWN
+        paths, is_own = self._imports.bare(folder, specifier, required=required)
+        if found := self._first(folder, _or_index(paths), typed) or self._ambient(specifier):
+            return found
+        if is_own or self._looks_own(folder, specifier):
             return UNKNOWN
-        return self._ambient(specifier) or self.values.make(External, specifier)
+        return self.values.make(External, specifier)
+
+    def _first(self, folder: str, paths: Iterable[str], typed: bool) -> Value | None:
+        """The module at the first path that is a file under some spelling."""
+        suffixes, is_native = self._imports.suffixes(folder), self._imports.is_native(folder)
+        for path in paths:
+            files = list(self.files.providers(PLATFORM.key(path))) if is_native else []
+            for file in _spellings(path, ("",) if files else suffixes, typed=typed):
+                if self.files.exists(file):
+                    files.append(file)
+                    break
+            if files:
+                return self.values.union([self.values.make(Module, (file,)) for file in files])
+        return None
+
+    def _looks_own(self, folder: str, specifier: str) -> bool:
+        """Whether nothing installs a name that a package or a nearby folder of the project has."""
+        if not self._imports.may_be_own(folder, specifier):
+            return False
+        name = specifier.partition("/")[0].lstrip("@$")
+        roots = [each for above in upward(folder) for each in (above, join(above, "src"))]
+        return self._imports.is_package(specifier) or any(
+            [self.files.is_folder(join(root, name)) for root in roots if name]
+        )
 
     def _ambient(self, specifier: str) -> Value | None:
         """A `declare module` in a script. In a module, one only adds to what exists elsewhere."""

@@ -12,9 +12,13 @@ GLOBAL: Final = Namespace(prefix="typescript global ")
 """The ambient globals that a file provides."""
 AMBIENT: Final = Namespace(prefix="typescript module ")
 """Each `declare module` that a file provides."""
+PLATFORM: Final = Namespace(prefix="typescript platform of ")
+"""A file such as `src/pay.ios.ts` provides `src/pay`."""
 
 WHOLE: Final = "="
 """What `module.exports =` or `export =` gives, and what `require` asks for."""
+REQUIRED: Final = "[required]"
+"""Asks for the module that `require` loads, which may not be the one that `import` does."""
 CALL: Final = "()"
 NEW: Final = NEW_MEMBER
 INDEX: Final = "[index]"

@@ -9,7 +9,7 @@ from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.typescript import ops
 from brevi.graph.languages.typescript.computed import ComputedTypes
 from brevi.graph.languages.typescript.modules import Modules
-from brevi.graph.languages.typescript.names import GLOBAL, INDEX, STATIC, TYPE, WHOLE
+from brevi.graph.languages.typescript.names import GLOBAL, INDEX, REQUIRED, STATIC, TYPE, WHOLE
 from brevi.graph.languages.typescript.operations import Operations
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Assignable
 from brevi.graph.resolve.component import memoised
@@ -30,6 +30,7 @@ from brevi.graph.resolve.values import (
     Unit,
     Value,
     class_symbol,
+    options,
     standard_name,
 )
 
@@ -53,13 +54,20 @@ class TypeScriptRules(Rules):
     # Names
 
     def module(self, unit: Unit, specifier: str) -> Value:
-        return self._modules.find((unit.folder, specifier, unit.path.endswith(("ts", "tsx"))))
+        return self._find(unit, specifier, required=False)
+
+    def _find(self, unit: Unit, specifier: str, *, required: bool) -> Value:
+        is_typed = unit.path.endswith(("ts", "tsx"))
+        return self._modules.find((unit.folder, specifier, is_typed, required))
 
     def imported(self, unit: Unit, specifier: str, name: str) -> Value:
-        module = self.module(unit, specifier)
+        modules = options(self._find(unit, specifier, required=name in (WHOLE, REQUIRED)))
+        return self.values.union([self._taken(module, name) for module in modules])
+
+    def _taken(self, module: Value, name: str) -> Value:
         if type(module) is External:
             return self.values.make(External, f"{module.head}.{TYPE.name(name)}")
-        if not name or module is UNKNOWN:
+        if name in ("", REQUIRED) or module is UNKNOWN:
             return module
         find = self.evaluator.members.find
         if name == WHOLE and type(module) is Module:
@@ -84,13 +92,17 @@ class TypeScriptRules(Rules):
         if own is not None and own is not UNKNOWN:
             return own
         elsewhere: Value | None = own
-        for source in self._reexported(unit) if not name.startswith(("default", WHOLE)) else ():
-            if type(source) is not Module:
-                elsewhere = elsewhere or (EXTERNAL if type(source) is External else UNKNOWN)
-                continue
-            member = self.own_member(self.files.unit(source.head[0]).symbol(0), name)
-            if member is not None and member is not UNKNOWN:
-                return member
+        for group in self._reexported(unit) if not name.startswith(("default", WHOLE)) else ():
+            found: list[Value] = []
+            for source in options(group):
+                if type(source) is not Module:
+                    elsewhere = elsewhere or (EXTERNAL if type(source) is External else UNKNOWN)
+                    continue
+                member = self.own_member(self.files.unit(source.head[0]).symbol(0), name)
+                if member is not None and member is not UNKNOWN:
+                    found.append(member)
+            if found:
+                return self.values.union(found)
         whole = self.own_member(unit.symbol(0), WHOLE) if not name.startswith(WHOLE) else None
         return (self.evaluator.members.find(whole, name) if whole else None) or elsewhere
 
@@ -99,12 +111,13 @@ class TypeScriptRules(Rules):
         """Every module that `export *` reaches from a file, nearest first, despite cycles."""
         found = list(self.evaluator.each(unit, tuple(unit.facts.wildcards)))
         seen = set(found)
-        for module in found:
-            if type(module) is Module:
-                source = self.files.unit(module.head[0])
-                further = self.evaluator.each(source, tuple(source.facts.wildcards))
-                found += [each for each in further if each not in seen]
-                seen.update(further)
+        for group in found:
+            for module in options(group):
+                if type(module) is Module:
+                    source = self.files.unit(module.head[0])
+                    further = self.evaluator.each(source, tuple(source.facts.wildcards))
+                    found += [each for each in further if each not in seen]
+                    seen.update(further)
         return found
 
     def free(self, unit: Unit, name: FreeName) -> Value:
