@@ -85,9 +85,6 @@ class Outcome:
         """Where the name's position goes if it makes no use."""
 
 
-"""Most sites make no edge, so they share one outcome for each status."""
-
-
 class Sites:
     def __init__(self, evaluator: Evaluator, unit: Unit) -> None:
         self.evaluator = evaluator
