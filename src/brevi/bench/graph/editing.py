@@ -85,7 +85,7 @@ class Comparison(NamedTuple):
 class Editing(NamedTuple):
     project: str
     files: int
-    comparisons: list[Comparison]
+    comparisons: tuple[Comparison, ...]
     memory: list[int]
     """The server's resident bytes after each of a long run of edits."""
 
@@ -163,7 +163,7 @@ def measure(source: Path, *, runs: int, edits: int, baseline: Path | None, peer:
                     memory = await experiment.memory(bodies, signatures[0][0], edits)
                 except RunError as error:  # The client would wrap it in a group.
                     return error
-            return Editing(source.name, files, comparisons, memory)
+            return Editing(source.name, files, tuple(comparisons), memory)
 
         outcome = asyncio.run(run())
     if isinstance(outcome, RunError):
