@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from brevi.cost import tokens
 from brevi.graph.conventions.testing import is_test_code, is_test_file
-from brevi.graph.tasks.affected import wording
+from brevi.graph.tasks.affected import render
 from support import Project, posix_only
 
 PRICES = "def net():\n    return 1\n\n\ndef tax():\n    return 2\n"
@@ -311,7 +311,7 @@ def test_a_budget_cuts_chains_but_never_the_runners_list(project):
     assert tokens(why) <= 400
     assert set(tests) < set(why.splitlines())
     assert f"chains left out: {40 - why.count('calls tax')} " in why
-    summary = "\n".join(wording.summary(project.graph.affected(["prices.py"]), 100))
+    summary = "\n".join(render.summary(project.graph.affected(["prices.py"]), 100))
     assert tokens(summary) <= 100
     assert f"test files left out: {40 - summary.count('.py')} " in summary
 

@@ -204,7 +204,7 @@ class Affected(Tool):
     budget: Budget = DEFAULT_BUDGET
 
     def answer(self, project: Project) -> Iterable[str]:
-        from brevi.graph.tasks.affected.wording import summary
+        from brevi.graph.tasks.affected.render import summary
 
         files = [project.inside(file) for file in self.files]
         selection = project.graph.affected(files, since=self.since or None)

@@ -9,7 +9,7 @@ import click
 
 from brevi.cli import answers, graph_options
 from brevi.cli.printing import print_json, print_lines, warn
-from brevi.graph.tasks.affected import wording
+from brevi.graph.tasks.affected import render
 
 _FAILED: Final = "--brevi-affected-failed"
 
@@ -65,12 +65,12 @@ def affected(
     """
     with graph_options.open_graph(as_json) as graph:
         selection = graph.affected(files, since=since)
-    for note in wording.notes(selection):
+    for note in render.notes(selection):
         warn(note)
     if as_json:
         print_json(selection)
     elif why:
-        print_lines(wording.with_chains(selection, budget))
+        print_lines(render.with_chains(selection, budget))
     else:
         print_lines(test.file for test in selection.tests)
     if not selection.tests:

@@ -8,7 +8,7 @@ it is shown not to reach the change, and whatever Brevi cannot follow counts as 
 - A *gap* is a place where Brevi cannot tell what runs next, such as a computed import, a booted
   framework or a new process. A gap is affected by any change.
 
-`worktree` and `changes` find the changed symbols. `selecting` walks from those, and then from the
+`worktree` and `changes` find the changed symbols. `selector` walks from those, and then from the
 `gaps`, through their `dependents`, to the tests that `suite` finds. Say `net` changes:
 
     def net(): ...                       prices.py   changed
@@ -20,6 +20,6 @@ it is shown not to reach the change, and whatever Brevi cannot follow counts as 
 """
 
 from brevi.graph.tasks.affected.records import Selection
-from brevi.graph.tasks.affected.selecting import affected
+from brevi.graph.tasks.affected.selector import affected
 
 __all__ = ["Selection", "affected"]

@@ -23,7 +23,7 @@ from brevi.graph.tasks.affected.project import Project
 from brevi.graph.tasks.affected.records import Doubt
 from brevi.graph.tasks.affected.source import WORD
 from brevi.graph.tasks.affected.suite import Suite
-from brevi.graph.tasks.affected.walking import Step
+from brevi.graph.tasks.affected.walk import Step
 
 _DOCUMENT_FOLDERS: Final = ("", "doc", "docs", "documentation", ".github", ".changeset")
 _DOCUMENT_NAMES: Final = "README* CHANGE* LICENSE* COPYING* NOTICE* AUTHORS* CONTRIBUTING*"

@@ -14,7 +14,7 @@ from brevi.graph.conventions.manifests import Packages, package_of, read_package
 from brevi.graph.edges import EdgeKind
 from brevi.graph.languages import kin, language_of
 from brevi.graph.paths import upward
-from brevi.graph.tasks.affected.locating import Locator
+from brevi.graph.tasks.affected.locator import Locator
 from brevi.graph.tasks.affected.project import Project
 
 

@@ -24,7 +24,7 @@ from brevi.graph.edges import EdgeKind
 from brevi.graph.languages import kin, language_of, manifest_language
 from brevi.graph.paths import upward
 from brevi.graph.tasks.affected.imported import Destination, Followed, Imported
-from brevi.graph.tasks.affected.locating import Locator
+from brevi.graph.tasks.affected.locator import Locator
 from brevi.graph.tasks.affected.project import Project
 from brevi.graph.tasks.affected.suite import Suite
 

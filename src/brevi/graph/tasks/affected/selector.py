@@ -26,7 +26,7 @@ from brevi.graph.tasks.affected.records import ChangedFile, Hop, SelectedFile, S
 from brevi.graph.tasks.affected.source import WORD
 from brevi.graph.tasks.affected.steps import LOADING, NOT_RULED_OUT
 from brevi.graph.tasks.affected.suite import Suite
-from brevi.graph.tasks.affected.walking import Step, Walk, label
+from brevi.graph.tasks.affected.walk import Step, Walk, label
 from brevi.graph.tasks.affected.worktree import differences
 from brevi.prefixes import common_prefix_length
 
