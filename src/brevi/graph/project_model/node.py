@@ -65,7 +65,7 @@ class Imports:
         paths, is_own = self._by_compiler(folder, specifier)
         rewritten = self._by_import_map(folder, specifier)
         rewritten = rewritten or _rewrite(self._aliases, folder, specifier)
-        if not rewritten and self.may_be_own(folder, specifier):
+        if not rewritten and (self.may_be_own(folder, specifier) or self.is_package(specifier)):
             rewritten = [specifier, *_rewrite(self._fallbacks, folder, specifier)]
         for each in rewritten or [specifier]:
             if each.startswith(ROOT):

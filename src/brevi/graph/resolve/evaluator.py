@@ -25,6 +25,7 @@ from brevi.graph.resolve.hierarchy import Hierarchy
 from brevi.graph.resolve.inference import Inference
 from brevi.graph.resolve.invocation import Invocation
 from brevi.graph.resolve.members import Members
+from brevi.graph.resolve.missing import MissingImports
 from brevi.graph.resolve.narrowing import Narrowing
 from brevi.graph.resolve.packages import Packages
 from brevi.graph.resolve.values import (
@@ -82,6 +83,7 @@ class Evaluator:
         self.calls = Calls(self)
         self.fragments = Fragments(self)
         self.packages = Packages(self)
+        self.missing_imports = MissingImports(self)
         self.rules = rules(self)
         self.overloads: Overloads = self.rules.overloads
         self._frameworks: dict[str, Framework] = {}

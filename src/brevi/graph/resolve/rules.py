@@ -33,7 +33,7 @@ from brevi.graph.resolve.values import (
 
 if TYPE_CHECKING:
     from brevi.graph.edges import Edge
-    from brevi.graph.expressions import Call, FreeName, Member, Opcode, Operation, Ref
+    from brevi.graph.expressions import Call, FreeName, Import, Member, Opcode, Operation, Ref
     from brevi.graph.resolve.assignability import Assignable
     from brevi.graph.resolve.evaluator import Evaluator
 
@@ -72,6 +72,13 @@ class Rules(Component, ABC):
         """Return what an import binds: a name in the module or, without a name, the module."""
         module = self.module(unit, specifier)
         return self.evaluator.members.get(module, name) if name else module
+
+    def missing_name(self, unit: Unit, ref: Ref, node: Import) -> str:
+        """Return the name that an import binds if it looks like the project's and is not found.
+
+        That may be `ANY_NAME`. Otherwise return "", as also where the name is unknown anyway.
+        """
+        return ""
 
     modules_are_files: ClassVar[bool] = False
     """Whether a module's head starts with the path of its one file."""

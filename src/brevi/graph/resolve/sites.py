@@ -164,10 +164,16 @@ class Sites:
         if site.role in _UNWRITTEN:
             outcome.otherwise = None  # It says nothing of the word at its place.
         elif symbols is None:
-            is_member = type(name) is ex.Member and evaluator.value(unit, name.receiver) is UNKNOWN
+            is_member = (
+                type(name) is ex.Member
+                and evaluator.value(unit, name.receiver) is UNKNOWN
+                and not evaluator.missing_imports.may_be_module(unit, name.receiver)
+            )
             outcome.otherwise = self.names.unknown_members if is_member else None
         elif role and outcome.status == UNRESOLVED:
             return names  # The overload is not known.
+        elif not symbols and evaluator.missing_imports.may_bind(unit, ref, site.name):
+            outcome.otherwise = None
         elif not symbols and type(name) is ex.Member and may_be_own(evaluator, unit, name.receiver):
             outcome.otherwise = self.names.unknown_members
         else:

@@ -20,7 +20,7 @@ from brevi.graph.expressions import (
     UnionOf,
 )
 from brevi.graph.languages.c import conditions, library, names, ops
-from brevi.graph.paths import join
+from brevi.graph.paths import join, upward
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import Symbol, Unit
 
@@ -111,6 +111,17 @@ class Includes(Component):
                     if name not in library.HEADERS and not name.startswith("sys/"):
                         return True
         return False
+
+    def is_missing(self, folder: str, written: str) -> bool:
+        """Whether a quoted header is not found, and no library's folder is in its name."""
+        name = written[1:-1]
+        if written[:1] != '"' or name.removesuffix(".h") in library.HEADERS:
+            return False
+        first = name.partition("/")[0]
+        roots = [each for above in upward(folder) for each in (above, join(above, "include"))]
+        return not self.find((folder, written)) and (
+            first in (name, ".", "..") or any([self.files.is_folder(join(r, first)) for r in roots])
+        )
 
     def sees(self, unit: Unit, path: str) -> bool:
         """Whether a path is in a file's closure."""

@@ -8,13 +8,14 @@ from __future__ import annotations
 
 from typing import Final
 
-from brevi.graph.expressions import Declared, FreeName, Operation
+from brevi.graph.expressions import Declared, FreeName, Import, Operation, Ref
 from brevi.graph.facts import Kind
 from brevi.graph.languages.c import library, names, ops
 from brevi.graph.languages.c.includes import Includes
 from brevi.graph.languages.c.linkage import Linkage
 from brevi.graph.resolve.component import memoised
 from brevi.graph.resolve.evaluator import Evaluator
+from brevi.graph.resolve.missing import ANY_NAME
 from brevi.graph.resolve.rules import Rules
 from brevi.graph.resolve.values import (
     EXTERNAL,
@@ -43,6 +44,9 @@ class CRules(Rules):
     def module(self, unit: Unit, specifier: str) -> Value:
         path = self.includes.find((unit.folder, specifier))
         return self.values.make(Module, (path,)) if path else EXTERNAL
+
+    def missing_name(self, unit: Unit, ref: Ref, node: Import) -> str:
+        return ANY_NAME if self.includes.is_missing(unit.folder, node.module) else ""
 
     def free(self, unit: Unit, name: FreeName) -> Value:
         text, is_called = name.name.strip("()"), bool(name.context)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final
 
-from brevi.graph.expressions import Call, Declared, FreeName, Member, Operation
+from brevi.graph.expressions import Call, Declared, FreeName, Import, Member, Operation, Ref
 from brevi.graph.facts import Kind
 from brevi.graph.languages.csharp import ops
 from brevi.graph.languages.csharp.callees import Callees
@@ -30,6 +30,7 @@ from brevi.graph.languages.csharp.scopes import Scopes
 from brevi.graph.resolve.component import memoised
 from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.hierarchy import Ancestor, classes_first
+from brevi.graph.resolve.missing import ANY_NAME
 from brevi.graph.resolve.rules import Rules
 from brevi.graph.resolve.values import (
     EXTERNAL,
@@ -73,6 +74,14 @@ class CSharpRules(Rules):
 
     def module(self, unit: Unit, specifier: str) -> Value:
         return self._namespaces.namespace(specifier, unit)
+
+    def missing_name(self, unit: Unit, ref: Ref, node: Import) -> str:
+        """Projects add to the platform's namespaces, so those do not count as their own."""
+        namespace, exists = self.evaluator.value(unit, ref), self._namespaces.exists
+        name = namespace.head[0] if type(namespace) is Module else ""
+        root = name.partition(".")[0]
+        is_own = root not in ("", "System", "Microsoft") and exists(root)
+        return ANY_NAME if is_own and not exists(name) else ""
 
     def imported(self, unit: Unit, specifier: str, name: str) -> Value:
         """Look up the namespace of a `using`, relative to `name`, the namespace that it is in."""

@@ -22,8 +22,9 @@ class Packages(Component):
         for module in sorted(modules, key=len, reverse=True):
             if path == module or path.startswith(module + "/"):
                 root = modules[module]
-                found = None if root is None else self._in((root + path[len(module) :]).strip("/"))
-                return found or self.values.make(External, path)
+                if root is None or root.startswith("../"):
+                    return self.values.make(External, path)
+                return self._in((root + path[len(module) :]).strip("/")) or UNKNOWN
         stub = path.replace("/", ".")
         if self.evaluator.standard(stub) is not None:
             return self.values.make(Module, (STANDARD, path.rpartition("/")[2], stub))

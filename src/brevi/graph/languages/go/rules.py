@@ -14,7 +14,7 @@ import re
 from collections.abc import Sequence
 from typing import Final, TypeGuard
 
-from brevi.graph.expressions import FreeName, Opcode, Operation
+from brevi.graph.expressions import FreeName, Import, Opcode, Operation, Ref
 from brevi.graph.facts import Kind
 from brevi.graph.languages.go import names, ops
 from brevi.graph.languages.go.identity import Identity
@@ -58,6 +58,9 @@ class GoRules(Rules):
 
     def module(self, unit: Unit, specifier: str) -> Value:
         return self._packages.find((unit.folder, specifier))
+
+    def missing_name(self, unit: Unit, ref: Ref, node: Import) -> str:
+        return node.module.rpartition("/")[2] if self.module(unit, node.module) is UNKNOWN else ""
 
     def module_files(self, module: Module) -> Sequence[str]:
         folder = module.head[0]

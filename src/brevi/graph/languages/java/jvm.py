@@ -9,7 +9,7 @@ from typing import Final
 from brevi.graph.expressions import NOTHING, Declared, IfFrom, IntersectionOf, Ref
 from brevi.graph.facts import Declaration, Kind, Parameter
 from brevi.graph.languages.blocks import BlockLowering
-from brevi.graph.languages.java.names import CONSTRUCTOR, METHOD, TYPE, type_key
+from brevi.graph.languages.java.names import CONSTRUCTOR, METHOD, TYPE, package_key, type_key
 
 _PACKAGE: Final = re.compile(rb"^package +([\w.]+)", re.MULTILINE)
 
@@ -31,7 +31,7 @@ def publish_type(file: BlockLowering, index: int) -> None:
     if file.enclosing_class:
         members.setdefault(name, ref)  # in an expression, `Outer.Inner` looks like a field
     else:
-        file.provides.append(type_key(file.namespace, name))
+        file.provides += [type_key(file.namespace, name), package_key(file.namespace)]
 
 
 def generate(

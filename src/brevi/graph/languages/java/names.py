@@ -25,3 +25,8 @@ def primitive(name: str) -> str:
 def type_key(package: str, name: str) -> str:
     """The key that a file provides for each of its top-level types."""
     return f"java {package}.{name}"
+
+
+def package_key(package: str) -> str:
+    """The key that each file of a package provides."""
+    return f"java package {package}"

@@ -6,10 +6,15 @@ source roots that declare the same class, since Maven's and Gradle's files are n
 
 from __future__ import annotations
 
-from brevi.graph.languages.java.names import TYPE, type_key
+from typing import Final
+
+from brevi.graph.languages.java.names import TYPE, package_key, type_key
 from brevi.graph.resolve.component import Component, memoised
-from brevi.graph.resolve.values import UNKNOWN, External, Module, Value
+from brevi.graph.resolve.values import UNKNOWN, External, Module, Unit, Value
 from brevi.prefixes import common_prefix_length
+
+_OWN_PREFIX: Final = 3
+"""Two parts of a package's name, such as `com.google`, name only its maker."""
 
 
 class Packages(Component):
@@ -19,6 +24,14 @@ class Packages(Component):
         for piece in name.split("."):
             value = self.evaluator.members.get(value, TYPE.key(piece))
         return value
+
+    def looks_own(self, unit: Unit, name: str) -> bool:
+        """Whether a full name lies in a package of the project, or beside the file's own."""
+        pieces = name.split(".")
+        if common_prefix_length(pieces, unit.facts.namespace.split(".")) >= _OWN_PREFIX:
+            return True
+        packages = [".".join(pieces[: n + 1]) for n in range(len(pieces))]
+        return any([self.files.providers(package_key(each)) for each in packages])
 
     def member(self, package: Module, name: str) -> Value:
         """Look up a type. If the project lacks it, a capital means a library's, else a package."""

@@ -7,12 +7,12 @@ from typing import Final
 
 from mypy_extensions import mypyc_attr
 
-from brevi.graph.expressions import FreeName, Opcode, Operation
+from brevi.graph.expressions import FreeName, Import, Opcode, Operation, Ref
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.java import ops
 from brevi.graph.languages.java.conversions import Conversions, is_primitive
 from brevi.graph.languages.java.lambdas import Lambdas
-from brevi.graph.languages.java.names import ARRAY, CONSTRUCTOR, METHOD, TYPE
+from brevi.graph.languages.java.names import ARRAY, CONSTRUCTOR, METHOD, TYPE, package_key
 from brevi.graph.languages.java.overloads import JavaOverloads
 from brevi.graph.languages.java.packages import Packages
 from brevi.graph.languages.java.scopes import Scopes
@@ -20,6 +20,7 @@ from brevi.graph.resolve.assignability import Assignable
 from brevi.graph.resolve.component import memoised
 from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.hierarchy import Ancestor, classes_first
+from brevi.graph.resolve.missing import ANY_NAME
 from brevi.graph.resolve.rules import Rules
 from brevi.graph.resolve.values import (
     EXTERNAL,
@@ -61,6 +62,19 @@ class JavaRules(Rules):
 
     def module(self, unit: Unit, specifier: str) -> Value:
         return self._packages.qualified(unit.folder, specifier)
+
+    def missing_name(self, unit: Unit, ref: Ref, node: Import) -> str:
+        value = self.evaluator.value(unit, ref)
+        if ref in unit.facts.wildcards:
+            is_lost = type(value) is External or (
+                type(value) is Module and not self.files.providers(package_key(node.module))
+            )
+            name = ANY_NAME if is_lost else ""
+        elif type(value) is External or value is UNKNOWN:
+            name = METHOD.name(TYPE.name(node.name)) or node.module.rpartition(".")[2]
+        else:
+            return ""
+        return name if name and self._packages.looks_own(unit, node.module) else ""
 
     def module_member(self, module: Module, name: str) -> Value | None:
         if METHOD.has(name):

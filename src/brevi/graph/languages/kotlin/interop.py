@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import NOTHING, Ref
 from brevi.graph.facts import Declaration, Flag, Kind, Parameter
 from brevi.graph.languages.java.jvm import publish_type
-from brevi.graph.languages.java.names import METHOD, TYPE
+from brevi.graph.languages.java.names import METHOD, TYPE, package_key
 from brevi.graph.languages.kotlin.names import EXTENSION, MULTIFILE, facade_key, top_level_key
 from brevi.graph.languages.kotlin.simplification import Annotation
 from brevi.graph.languages.lowering import child, has_token
@@ -40,7 +40,7 @@ class Publisher:
         file = self.file
         file.add_overload(file.members_of(file.enclosing_class), key, ref)
         if not file.enclosing_class:
-            file.provides.append(top_level_key(file.namespace, key))
+            file.provides += [top_level_key(file.namespace, key), package_key(file.namespace)]
 
     def function(self, name: str, ref: Ref, node: Node) -> None:
         self.member(METHOD.key(name), ref)

@@ -49,3 +49,8 @@ def global_key(sort: str, name: str) -> str:
     """Only the last part of a constant's name depends on its case."""
     namespace, dot, last = name.rpartition(".")
     return f"php {sort} {namespace.lower()}{dot}{last if sort == CONSTANT else last.lower()}"
+
+
+def vendor_key(name: str) -> str:
+    """The key that a file provides for the first part of each of its namespaces."""
+    return f"php vendor {name.partition('.')[0].lower()}"

@@ -16,6 +16,7 @@ from brevi.graph.languages.php.names import (
     CONSTANT,
     FILE,
     FUNCTION,
+    vendor_key,
 )
 
 if TYPE_CHECKING:
@@ -90,6 +91,7 @@ def _namespace(php: Php, node: Node) -> Ref:
     name = _dotted(php.text(name_node)) if name_node else ""
     php.imports.namespace = name + "." if name else ""
     php.imports.aliases = {}
+    php.provides.append(vendor_key(name))
     if php.imports.has_one_namespace:
         php.declarations[0].qualified = name
     else:

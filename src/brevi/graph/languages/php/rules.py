@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final
 
-from brevi.graph.expressions import FreeName, Member, Operation
+from brevi.graph.expressions import FreeName, Import, Member, Operation, Ref
 from brevi.graph.facts import Flag
 from brevi.graph.languages.php import names, ops
 from brevi.graph.languages.php.globals import Globals
@@ -18,6 +18,7 @@ from brevi.graph.resolve.rules import Rules
 from brevi.graph.resolve.values import (
     EXTERNAL,
     UNKNOWN,
+    External,
     Function,
     Symbol,
     Unit,
@@ -54,6 +55,13 @@ class PhpRules(Rules):
 
     def module(self, unit: Unit, specifier: str) -> Value:
         return self._globals.find(unit, specifier)
+
+    def missing_name(self, unit: Unit, ref: Ref, node: Import) -> str:
+        sort, _, name = node.module.partition(" ")
+        if sort == names.FILE or type(self.module(unit, node.module)) is not External:
+            return ""
+        is_own = "." in name and self.files.providers(names.vendor_key(name))
+        return name.rpartition(".")[2] if is_own else ""
 
     def free(self, unit: Unit, name: FreeName) -> Value:
         return self._globals.find(unit, name.name)

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final
 
-from brevi.graph.expressions import FreeName, Member, Operation
+from brevi.graph.expressions import FreeName, Import, Member, Operation, Ref
 from brevi.graph.languages.ruby import names, ops
 from brevi.graph.languages.ruby.dispatch import Dispatch
 from brevi.graph.languages.ruby.operations import Operations, is_implicit
 from brevi.graph.resolve.evaluator import Evaluator
+from brevi.graph.resolve.missing import ANY_NAME
 from brevi.graph.resolve.rules import Rules
 from brevi.graph.resolve.values import EXTERNAL, Module, Nominal, Symbol, Unit, Value, options
 
@@ -31,6 +32,10 @@ class RubyRules(Rules):
     def module(self, unit: Unit, specifier: str) -> Value:
         path = self._dispatch.features.find((unit.folder, specifier))
         return self.values.make(Module, (path,)) if path else EXTERNAL
+
+    def missing_name(self, unit: Unit, ref: Ref, node: Import) -> str:
+        is_lost = node.module.startswith(".") and self.module(unit, node.module) is EXTERNAL
+        return ANY_NAME if is_lost else ""
 
     def free(self, unit: Unit, name: FreeName) -> Value:
         return self._constants.free(unit, name)

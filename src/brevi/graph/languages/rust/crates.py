@@ -120,7 +120,9 @@ class Crates(Component):
         if dependency is None:
             is_own = name == manifest.library_name and root.unit.path != manifest.library
             return self._library(package) if is_own else self._by_library_name(package, name)
-        return self._library(self._folder(package, name)) or self.values.make(External, name)
+        folder = self._folder(package, name)
+        is_outside = folder is None or folder.startswith(("..", "/"))
+        return self.values.make(External, name) if is_outside else self._library(folder) or UNKNOWN
 
     def _by_library_name(self, package: str, name: str) -> Value | None:
         """A library may have another name than its package."""
