@@ -19,8 +19,8 @@ _PARENTHESES = rb"\((?:[^(){};]|\((?:[^(){};]|\([^(){};]*+\))*+\))*+\)"
 def _repair(draft: Draft) -> None:
     # Annotations before the dots of a variable-arity parameter.
     draft.rewrite(rb"((?:@\w++(?:\.\w++)*+(?:\([^()]*+\))?\s*+){1,8})\.\.\.")
-    # A module import names no class.
-    draft.rewrite(rb"\b(import\s+module\s+[\w.]+\s*;)")
+    # A module import becomes a plain one, which `extract.py` detects.
+    draft.rewrite(rb"\bimport\s+(module)\s+[\w.]+\s*;")
     # A constructor call after other statements becomes a call of a method `super` or `this`.
     draft.disguise(rb"[;}]\s*+(?:\w+\.)?(super|this)\s*\(")
     # A pattern that is final, or one of several in a label.

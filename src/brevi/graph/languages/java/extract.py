@@ -11,13 +11,15 @@ A local is bound here. Any other name becomes a `FreeName` that carries its encl
 
 from __future__ import annotations
 
-from typing import ClassVar
+import re
+from typing import ClassVar, Final
 
 from tree_sitter import Node
 
 from brevi.graph.expressions import NOTHING, NULL_TYPE, Import, Ref
 from brevi.graph.facts import Facts, Use
 from brevi.graph.frameworks.base import Marker
+from brevi.graph.languages import stub_names
 from brevi.graph.languages.blocks import BlockLowering
 from brevi.graph.languages.java.calls import Calls
 from brevi.graph.languages.java.declarations import Declarations
@@ -31,6 +33,8 @@ from brevi.graph.languages.java.statements import Statements
 from brevi.graph.languages.java.types import Types
 from brevi.graph.languages.lowering import handles, has_token, parts
 
+_MODULE_IMPORT: Final = re.compile(rb"import\s+module\s+\w")
+
 
 def lower(path: str, source: bytes) -> Facts:
     file = Java(path, source)
@@ -40,6 +44,7 @@ def lower(path: str, source: bytes) -> Facts:
     file.use(Expressions(types, patterns), Statements(types, patterns))
     recover_package(file)
     file.descend(file.root)
+    file.import_modules()
     return file.facts()
 
 
@@ -58,6 +63,19 @@ class Java(BlockLowering):
         super().__init__(path, source, DIALECT)
         self.fields: dict[int, dict[int, bool]] = {}
         """For frameworks: the fields of each class, and whether each has an initializer."""
+        self.modules: list[str] = []
+        """What `import module` names."""
+
+    def import_modules(self) -> None:
+        """Import each module's packages, after the other wildcards, which hide them.
+
+        A file with a method outside any class imports `java.base` without saying so.
+        """
+        is_compact = any([each.type == "method_declaration" for each in self.root.named_children])
+        for module in [*self.modules, "java.base"] if is_compact else self.modules:
+            is_base = module in ("java.base", "java.se")
+            base = [name for name in stub_names("java") if name.startswith("java.")]
+            self.wildcards += [self.ref(Import(name)) for name in (base if is_base else [module])]
 
     @handles("package_declaration")
     def _package(self, node: Node) -> None:
@@ -67,6 +85,9 @@ class Java(BlockLowering):
     def _import(self, node: Node) -> None:
         path = self._dotted(parts(node)[0])
         holder, _, name = path.rpartition(".")
+        if _MODULE_IMPORT.match(self.written, node.start_byte):
+            self.modules.append(path)
+            return
         if has_token(node, "asterisk"):
             ref = self.ref(Import(path))
             self.wildcards.append(ref)

@@ -68,7 +68,9 @@ def _plain_literals(draft: Draft) -> None:
     for found in draft.find(rb'(\$*+)("++)'):
         start, end = found.span(2)
         if found[1]:
-            text[found.start() : end] = text[found.start() : end].replace(b"$", b" ")
+            # With a prefix of two dollars, only the last of two or more starts a template.
+            plain = rb"\$(?:(?![\w{`])|(?<!\${%d}))" % len(found[1])
+            text[found.start() : end] = re.sub(plain, b" ", text[found.start() : end])
             draft.mask[found.start() : start] = b" " * len(found[1])
         if text.startswith(b"'\\", start) and end - start == 4:
             text[start:end] = b"'_' "

@@ -6,6 +6,7 @@ import tree_sitter_python
 from tree_sitter import Language
 
 from brevi.graph.syntax import Dialect, Draft, Lexicon, quoted
+from brevi.graph.syntax.draft import Edit
 
 LEXICON = Lexicon(
     comment=rb"#[^\n]*",
@@ -21,14 +22,16 @@ def _repair(draft: Draft) -> None:
     draft.rewrite(rb"^[ \t]*(lazy[ \t]+from)\b", b"from")
     # The grammar takes a star before a display or a parenthesis only within brackets.
     draft.rewrite(rb"(?:[\w)\]],|=|\breturn|\bin) (\*)[\[(]")
-    _drop_type_parameter_defaults(draft)
+    _type_parameter_defaults(draft)
     _indent_continuation_lines(draft)
 
 
-def _drop_type_parameter_defaults(draft: Draft) -> None:
+def _type_parameter_defaults(draft: Draft) -> None:
+    """`T = Default` becomes `T : Default`, which `hints.py` tells from a bound."""
     for parameters in draft.find(rb"\b(?:def|class|type)[ \t]+\w+[ \t]*(?=\[)(%b)" % _BRACKETS):
         for default in draft.find(rb"=(?:[^][(),]|%b)++" % _BRACKETS, *parameters.span(1)):
-            draft.apply(draft.blank(*default.span()))
+            is_starred = default[0][1:].lstrip().startswith(b"*")
+            draft.apply(draft.blank(*default.span()) if is_starred else Edit(default.start(), b":"))
 
 
 def _indent_continuation_lines(draft: Draft) -> None:

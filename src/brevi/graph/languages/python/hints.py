@@ -10,6 +10,7 @@ the file's imports do not show that the name is typing's, both readings are kept
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import (
@@ -47,6 +48,13 @@ _TYPE_COMMENT: Final = re.compile(rb" *# type: *+(?!ignore\b)([^#\n]+)")
 
 def _unwrapped(node: Node) -> Node:
     return node.named_children[0] if node.type == "type" and node.named_children else node
+
+
+def _between_colons(node: Node) -> list[Node]:
+    inner = _unwrapped(node)
+    if inner.type != "constrained_type":
+        return [inner]
+    return [each for part in parts(inner) for each in _between_colons(part)]
 
 
 def lower_hint(py: Python, node: Node | None) -> Ref:
@@ -176,12 +184,15 @@ def declare_type_parameters(py: Python, node: Node | None) -> tuple[int, ...]:
     """Declare the parameters of `def f[T: Bound]` in the current scope."""
     indexes = []
     for parameter in parts(node):
-        inner = _unwrapped(parameter)
-        constrained = inner.type == "constrained_type"
-        name = py.text(parts(inner)[0] if constrained else inner).lstrip("*")
+        name_node, *hints = _between_colons(parameter)
+        name = py.text(name_node).lstrip("*")
         index = py.declare(Kind.TYPE_PARAMETER, name)
         py.scope.names[name] = [py.declared(index)]
-        if constrained:
-            py.declarations[index].type = lower_hint(py, parts(inner)[-1])
+        declaration = py.declarations[index]
+        for before, hint in pairwise([name_node, *hints]):
+            if b"=" in py.written[before.end_byte : hint.start_byte]:
+                declaration.value = lower_hint(py, hint)
+            else:
+                declaration.type = lower_hint(py, hint)
         indexes.append(index)
     return tuple(indexes)

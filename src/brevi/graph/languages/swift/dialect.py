@@ -24,6 +24,7 @@ _IN_CHAIN = re.compile(rb"#(?:if|else|endif).*+\s++\.[a-z]")
 _KEYWORD_AS_NAME = rb"(?<![\w.])(each|any)(?:\.[a-z_]| as\b)"
 _DOUBTFUL = (b"each.", b"any.", b"any as")
 _STATIC_MEMBER = re.compile(rb">\.[a-z_]")
+_EFFECT = rb"(?:try[?!]? ++)?await|try[?!]?"
 
 
 def clarified(source: bytes) -> Draft | None:
@@ -59,6 +60,8 @@ def _repair(draft: Draft) -> None:
     draft.rewrite(rb"\bthrows(\([\w. ]+\))")
     # An effect at the start of a condition.
     draft.rewrite(rb"\b(?:if|while|switch|guard) +((?:try[?!]? +)?await)\b")
+    # The block after `await value` is taken for the value's trailing closure.
+    draft.rewrite(rb"\b(?:if|while)\b[^{}]{0,400}?[=,]\s*+(%b) [\w.?!]++\s*+\{" % _EFFECT)
     draft.rewrite(rb"\bfor\b[^\n{]*? in +((?:try[?!]? +)?await|try[?!]?) ")
     # A function's type as a value.
     draft.disguise(rb"[(:,] *+(\((?:@\w+ +)*+\([^()\n]*+\)[\w ]*+->[^()\n]*+\))\.self\b")

@@ -18,9 +18,26 @@ interface Iterable<T> {
 }
 interface Generator<T> extends Iterable<T> {
   next(value?): { value: T }
+  // The helpers are optional, since a project's own iterator need not have them.
+  map?<U>(change: (item: T, index: number) => U): Generator<U>
+  flatMap?<U>(change: (item: T, index: number) => Iterable<U>): Generator<U>
+  filter?<R>(test: (item: T, index: number) => R): Generator<Tested<T, R>>
+  find?<R>(test: (item: T, index: number) => R): Tested<T, R>
+  some?(test: (item: T, index: number) => boolean): boolean
+  every?(test: (item: T, index: number) => boolean): boolean
+  forEach?(visit: (item: T, index: number) => void): void
+  reduce?<U = T>(step: (total: U, item: T, index: number) => U, start?: U): U
+  take?(count): Generator<T>
+  drop?(count): Generator<T>
+  toArray?(): T[]
 }
 type Iterator<T> = Generator<T>
 type IterableIterator<T> = Generator<T>
+type IteratorObject<T> = Generator<T>
+type ArrayIterator<T> = Generator<T>
+type MapIterator<T> = Generator<T>
+type SetIterator<T> = Generator<T>
+declare const Iterator: { from<T>(items: Iterable<T>): Generator<T> }
 type AsyncIterable<T> = Iterable<T>
 type AsyncIterator<T> = Generator<T>
 type AsyncIterableIterator<T> = Generator<T>
@@ -30,6 +47,7 @@ declare class Array<T> implements Iterable<T> {
   constructor(...items: T[])
   static from<T>(items: Iterable<T>): T[]
   static from<T, U>(items: Iterable<T>, change: (item: T, index: number) => U): U[]
+  static fromAsync<T>(items: Iterable<T>): Promise<Awaited<T>[]>
   static of<T>(...items: T[]): T[]
   static isArray(value): value is any[]
   [index: number]: T
@@ -41,6 +59,8 @@ declare class Array<T> implements Iterable<T> {
   concat(...more): T[]
   slice(start?, end?): T[]
   splice(start, count?, ...items: T[]): T[]
+  toSpliced(start, count?, ...items: T[]): T[]
+  with(index, item: T): T[]
   fill(item: T, start?, end?): T[]
   reverse(): T[]
   toReversed(): T[]
@@ -69,7 +89,10 @@ type Tested<T, R> = [R] extends [TypeGuard<infer S>] ? S : T
 
 declare class Map<K, V> implements Iterable<[K, V]> {
   constructor(entries?: Iterable<[K, V]>)
+  static groupBy<K, T>(items: Iterable<T>, key: (item: T, index: number) => K): Map<K, T[]>
   get(key): V
+  getOrInsert(key: K, value: V): V
+  getOrInsertComputed(key: K, make: (key: K) => V): V
   set(key: K, value: V): this
   keys(): Generator<K>
   values(): Generator<V>
@@ -82,6 +105,10 @@ type ReadonlyMap<K, V> = Map<K, V>
 declare class Set<T> implements Iterable<T> {
   constructor(items?: Iterable<T>)
   add(item: T): this
+  union<U>(other: Set<U>): Set<T | U>
+  symmetricDifference<U>(other: Set<U>): Set<T | U>
+  intersection(other): Set<T>
+  difference(other): Set<T>
   keys(): Generator<T>
   values(): Generator<T>
   forEach(visit: (item: T) => void): void
@@ -105,9 +132,12 @@ declare class Promise<T> implements PromiseLike<T> {
   static allSettled<T>(work: Iterable<T>): Promise<PromiseSettledResult<Awaited<T>>[]>
   static race<T>(work: Iterable<T>): Promise<Awaited<T>>
   static any<T>(work: Iterable<T>): Promise<Awaited<T>>
+  static try<T>(work: (...all: any[]) => T, ...all): Promise<Awaited<T>>
+  static withResolvers<T>(): PromiseWithResolvers<T>
   catch(failed): Promise<T>
   finally(done): Promise<T>
 }
+interface PromiseWithResolvers<T> { promise: Promise<T>; resolve(value: T): void; reject(reason?): void }
 interface PromiseFulfilledResult<T> { status: "fulfilled"; value: T }
 interface PromiseRejectedResult { status: "rejected"; reason: any }
 type PromiseSettledResult<T> = PromiseFulfilledResult<T> | PromiseRejectedResult
@@ -123,6 +153,7 @@ declare const Object: {
   keys(value): string[]
   values<T>(value: T): T[keyof T][]
   entries<T>(value: T): [string, T[keyof T]][]
+  groupBy<T>(items: Iterable<T>, key: (item: T, index: number) => any): Record<string, T[]>
   fromEntries<V>(entries: Iterable<[any, V]>): Record<string, V>
 }
 declare const Proxy: { new <T>(target: T, handler): T }
