@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from brevi.graph.expressions import FreeName, Import, Member, Ref
+from brevi.graph.expressions import Import, Member, Ref
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.evidence import origin
 from brevi.graph.resolve.values import Class, External, Unit
@@ -34,11 +34,6 @@ class MissingImports(Component):
             return False
         pieces = str(value.head).split(".")
         return not missing.isdisjoint(pieces) or (ANY_NAME in missing and len(pieces) == 1)
-
-    def may_be_module(self, unit: Unit, ref: Ref) -> bool:
-        """Whether an unknown receiver may be a module, so that any function may follow it."""
-        node = origin(self.evaluator, unit, ref)
-        return type(node) is Import or (type(node) is FreeName and node.name in self._names(unit))
 
     @memoised(frozenset())
     def _names(self, unit: Unit) -> frozenset[str]:

@@ -167,7 +167,8 @@ class Sites:
             is_member = (
                 type(name) is ex.Member
                 and evaluator.value(unit, name.receiver) is UNKNOWN
-                and not evaluator.missing_imports.may_be_module(unit, name.receiver)
+                # Any function may follow a module that is not found.
+                and type(origin(evaluator, unit, name.receiver)) is not ex.Import
             )
             outcome.otherwise = self.names.unknown_members if is_member else None
         elif role and outcome.status == UNRESOLVED:
