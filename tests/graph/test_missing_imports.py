@@ -9,6 +9,11 @@ PROJECTS = {
         ("u.go", 'package u\nimport gen "MODULE"\nfunc f() { gen.Hit() }\n'),
         ("a.test/m/gen", "b.test/gen"),
     ),
+    "go, unnamed": (
+        {"go.mod": "module a.test/m\n", "k/k.go": "package k\nfunc Hit() {}\n"},
+        ("u.go", 'package u\nimport "MODULE"\nfunc f() { gen.Hit() }\n'),
+        ("a.test/m/gen", "b.test/gen"),
+    ),
     "python": (
         {"shop/__init__.py": "def Hit(): ...\n"},
         ("u.py", "from MODULE import *\n\nHit()\n"),
@@ -16,7 +21,7 @@ PROJECTS = {
     ),
     "typescript": (
         {"k.ts": "export function Hit() {}\n"},
-        ("u.ts", 'import * as gen from "MODULE"\nimport "./k"\ngen.Hit()\n'),
+        ("u.ts", 'import * as gen from "MODULE"\n\ngen.Hit()\n'),
         ("@/gen", "lodash"),
     ),
     "java": (
@@ -28,7 +33,7 @@ PROJECTS = {
         {"K.java": "package shop; class K { void Hit() {} }\n"},
         (
             "U.java",
-            "package app;\nimport static MODULE.Made.Hit;\nclass U { void f() { Hit(); } }\n",
+            "package app;\nimport static MODULE.Made.Hit;\nclass U {{ Hit(); }}\n",
         ),
         ("shop.gen", "org.gen"),
     ),

@@ -153,9 +153,9 @@ class _Accountant:
             if bound:
                 reason = Reason.TWIN if bound & self._twins else ""
             elif not names.unknown_members.isdisjoint(places):
-                reason = (
-                    Reason.RECEIVER if may_follow or self._may_be_forwarded(source, match) else ""
-                )
+                # A path may start with a module that is not found.
+                may_be = may_follow or source.text.endswith("::", 0, match.offset)
+                reason = Reason.RECEIVER if may_be or self._may_be_forwarded(source, match) else ""
             elif not names.others.isdisjoint(places):
                 reason = Reason.RECEIVER if self._may_be_forwarded(source, match) else ""
             else:
