@@ -19,8 +19,9 @@ A case that has one of these marks lists every use of a name in the same way, by
 Two more marks are just as exact. `@unresolved NAME...` lists the calls whose target Brevi cannot
 tell, and `@problem WORD` gives the first word of a problem that it reports, such as `syntax`.
 
-`@kind KIND` and `@doc WORD...` check the symbols on their line: the kind, and the words of the
-first line of documentation. These two are checked only where they are written.
+These describe the symbols that a line declares, and are checked only where they are written:
+
+    @kind KIND  @name QUALIFIED  @lines COUNT  @doc WORD...  @signature WORD...
 
 BREVI_TEST_CASES names another folder of cases. Those may be marked in part, so only their marks
 are checked.
@@ -63,7 +64,7 @@ ROLES = {
     Role.IMPLICIT: "implicit",
     Role.STRING: "strings",
 }
-_OPTIONAL = ("kind", "doc")
+_OPTIONAL = ("kind", "name", "lines", "doc", "signature")
 _EVERY_VERB = "|".join(
     ["def", "unresolved", "problem", *_OPTIONAL, *VERBS.values(), *ROLES.values()]
 )
@@ -140,8 +141,18 @@ def answers(files):
         for problem in file.problems:
             yield path, problem.line, "problem", [problem.message.split()[0]]
         for symbol in (each for each in file.declarations[1:] if each.id):
-            yield path, symbol.line, "kind", [symbol.kind]
-            yield from ((path, symbol.line, "doc", [word]) for word in symbol.doc.split())
+            for verb, words in _described(symbol).items():
+                yield from ((path, symbol.line, verb, [word]) for word in words)
+
+
+def _described(symbol):
+    return {
+        "kind": [symbol.kind],
+        "name": symbol.qualified.split(),
+        "lines": [str(symbol.end_line - symbol.start_line + 1)],
+        "doc": symbol.doc.split(),
+        "signature": symbol.signature.split(),
+    }
 
 
 def mismatches(files, *, fully_marked=FOLDER == OWN_FOLDER):
