@@ -36,6 +36,8 @@ class Role:
     OVERRIDE: Final = 7
     IMPLICIT: Final = 8
     STRING: Final = 9
+    CALL_OF_LOCAL: Final = 10
+    """Only a site has this. It calls what a local holds, and reads no variable that held it."""
 
 
 ROLE_NAMES: Final = (

@@ -21,6 +21,7 @@ from brevi.graph.resolve.values import (
     Value,
     options,
 )
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from brevi.graph.languages.python.extract import Python
@@ -71,7 +72,7 @@ def _inject(python: Python, index: int, function: Ref) -> None:
             continue
         fixture = python.ref(FrameworkValue("pytest", _FUNCTION, (function,), name))
         if not parameter.optional:
-            python.site(Use.IMPLICIT, fixture, node, "fixture")
+            python.site(Use.IMPLICIT, fixture, node, "fixture", Role.IMPLICIT)
         result = python.ref(FrameworkValue("pytest", _RESULT, (fixture,)))
         python.frame.injected[name] = python.ref(Annotated(result, "fixture"))
 

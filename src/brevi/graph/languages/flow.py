@@ -21,6 +21,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Final, TypeAlias
 
+from msgspec.structs import replace
 from mypy_extensions import mypyc_attr
 
 from brevi.graph.expressions import (
@@ -114,7 +115,14 @@ class FlowLowering(Lowering, ABC):
         A callee takes `Role.NONE`, because the site of its call is its use.
         """
         row, column = node.start_point
-        self._written_names.append((text, scope or self.scope, role, self.caller, row, column))
+        self.use_name_at(role, row, column, text, scope or self.scope)
+
+    def use_name_at(self, role: int, row: int, column: int, text: str, scope: Scope) -> None:
+        self._written_names.append((text, scope, role, self.caller, row, column))
+
+    def mention_at(self, role: int, ref: Ref, row: int, column: int, evidence: str = "") -> None:
+        """Like `mention`, for a name that has no node: one inside a string or a comment."""
+        self.sites.append(Site(Use.NAME, ref, row + 1, self.caller, evidence, column, role))
 
     def read(self, node: Node, ref: Ref, role: int = Role.NONE) -> Ref:
         """Record a use as a value. It becomes a reference if the value is a function or a class.
@@ -187,6 +195,10 @@ class FlowLowering(Lowering, ABC):
     @abstractmethod
     def condition(self, node: Node) -> Test: ...
 
+    def truth(self, node: Node | None) -> Test:
+        """Lower a condition whose value is taken as true or false, and is not just passed on."""
+        return self.test(node)
+
     def test_under(self, shown: Flow, node: Node | None) -> Test:
         """Lower a node that runs only after an earlier test, with that test's narrowing."""
         if not shown:
@@ -201,7 +213,7 @@ class FlowLowering(Lowering, ABC):
         return result
 
     def logical(self, left: Node | None, right: Node | None, *, conjunction: bool) -> Test:
-        first, holds, fails = self.test(left)
+        first, holds, fails = self.truth(left)
         second, also_holds, also_fails = self.test_under(holds if conjunction else fails, right)
         if conjunction:
             return second, {**holds, **also_holds}, {}
@@ -211,7 +223,7 @@ class FlowLowering(Lowering, ABC):
         return self.union([first, second]), shared, {**fails, **also_fails}
 
     def choice(self, condition: Node | None, one: Node | None, other: Node | None) -> Ref:
-        _, holds, fails = self.test(condition)
+        _, holds, fails = self.truth(condition)
         return self.union([self.test_under(holds, one)[0], self.test_under(fails, other)[0]])
 
     def branch(self, start: Flow, node: Node | None) -> list[Flow]:
@@ -227,7 +239,7 @@ class FlowLowering(Lowering, ABC):
             if clause.type == "else_clause":
                 self.join(ends + self.branch(self.flow, clause.child_by_field_name("body")))
                 return
-            _, holds, fails = self.test(clause.child_by_field_name("condition"))
+            _, holds, fails = self.truth(clause.child_by_field_name("condition"))
             before = self.flow
             ends += self.branch({**before, **holds}, clause.child_by_field_name(body_field))
             self.flow = {**before, **fails} if fails else before
@@ -281,6 +293,13 @@ class FlowLowering(Lowering, ABC):
             if site.role or site.use != Use.READ or self._may_refer(site.expression)
         ]
         self._bind_written_names()
+        declared = {(each.line, each.column) for each in self.declarations if each.qualified}
+        others = set(zip(self.others[::2], self.others[1::2], strict=True))
+        for index, site in enumerate(self.sites):
+            if site.role == Role.WRITE and (site.line, site.column) in declared:
+                self.sites[index] = replace(site, role=Role.NONE)  # It is the declaration.
+            elif site.role == Role.CALL and (site.line, site.column) in others:
+                self.sites[index] = replace(site, role=Role.CALL_OF_LOCAL)
         return super().facts()
 
     def _bind_written_names(self) -> None:

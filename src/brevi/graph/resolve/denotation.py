@@ -26,11 +26,13 @@ from brevi.graph.resolve.values import (
     Function,
     Instance,
     Intersection,
+    Module,
     Symbol,
     Union,
     Unit,
     Value,
     is_nominal,
+    options,
 )
 
 if TYPE_CHECKING:
@@ -53,6 +55,13 @@ def denoted(evaluator: Evaluator, unit: Unit, ref: ex.Ref) -> list[Symbol] | Non
     is_known = _collect(evaluator, value, found, 0)
     symbols = [each for each in found if each.declaration.id and not each.unit.standard]
     return symbols if symbols or is_known else None
+
+
+def may_be_module(evaluator: Evaluator, unit: Unit, receiver: ex.Ref) -> bool:
+    """Whether a receiver is a module, or an import that is not found."""
+    if evaluator.value(unit, receiver) is UNKNOWN:
+        return type(origin(evaluator, unit, receiver)) is ex.Import
+    return any([type(each) is Module for each in options(evaluator.concrete(unit, receiver))])
 
 
 def may_be_own(evaluator: Evaluator, unit: Unit, ref: ex.Ref) -> bool:

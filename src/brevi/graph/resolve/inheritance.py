@@ -106,7 +106,7 @@ class Inheritance:
 
     def _expose(self, member: Value, bases: list[str]) -> None:
         kind = int(EdgeKind.OVERRIDES)
-        for each in _methods(member):
+        for each in _methods(member, (Kind.PROPERTY,)):
             method = each.head.declaration
             is_hidden = method.flags & (Flag.PRIVATE | Flag.STATIC)
             if method.id and each.head.unit is self.unit and not is_hidden:
@@ -172,8 +172,8 @@ class Inheritance:
             return
         rules = self.evaluator.rules
         hidden = Flag.PRIVATE | Flag.STATIC if self.evaluator.overloads.are_separate else 0
-        for method in _methods(ours):
-            for base in _methods(theirs):
+        for method in _methods(ours, rules.overridable_variables):
+            for base in _methods(theirs, rules.overridable_variables):
                 if (
                     not base.head.declaration.flags & hidden
                     and rules.is_visible(base.head, method.head.unit)
@@ -190,11 +190,11 @@ class Inheritance:
             self.edges.add(Edge(int(kind), line, source.declaration.id, target.declaration.id, how))
 
 
-def _methods(member: Value) -> list[Nominal]:
+def _methods(member: Value, variables: tuple[str, ...]) -> list[Nominal]:
     return [
         each
         for option in options(member)
         for each in conjuncts(option)
         if isinstance(each, Function)
-        or (type(each) is Alias and each.head.declaration.kind == Kind.PROPERTY)
+        or (type(each) is Alias and each.head.declaration.kind in variables)
     ]

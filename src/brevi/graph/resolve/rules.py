@@ -193,6 +193,10 @@ class Rules(Component, ABC):
         """Resolve a whole call, bypassing `invocation.py` and the overload policy."""
         return None
 
+    def implicit_callees(self, callee: Value) -> list[Symbol]:
+        """Return what else a call runs that has no edge, such as an inherited constructor."""
+        return []
+
     def is_constant(self, variable: Symbol) -> bool:
         """Return whether calling a variable or a field is sure to run its initial value."""
         return False
@@ -227,6 +231,8 @@ class Rules(Component, ABC):
     """The builtin that every class extends."""
     markers: ClassVar[tuple[str, ...]] = ()
     """The standard types that have no methods to override."""
+    overridable_variables: ClassVar[tuple[str, ...]] = (Kind.PROPERTY,)
+    """The kinds of variable that take the place of an ancestor's of the same name."""
 
     def has_root(self, symbol: Symbol) -> bool:
         return bool(self.root)

@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING, Any, Final
 from brevi.graph import expressions as ex
 from brevi.graph.edges import Edge, EdgeKind, Unresolved
 from brevi.graph.facts import Kind, Site, Use
-from brevi.graph.resolve.denotation import denoted, may_be_own
+from brevi.graph.resolve.denotation import denoted, may_be_module, may_be_own
 from brevi.graph.resolve.evidence import evidence, origin
 from brevi.graph.resolve.overloads.policy import CallSite
 from brevi.graph.resolve.values import (
@@ -68,6 +68,8 @@ _new: Final[Callable[[Any, Any], Any]] = tuple.__new__
 
 _CALLING: Final = (Use.CALL, Use.SHADOWABLE_CALL, Use.IMPLICIT_CALL)
 _UNWRITTEN: Final = (Role.IMPLICIT, Role.STRING)
+_ROLE_GROUPS: Final = {Role.IMPLICIT: 1, Role.STRING: 1, Role.CALL_OF_LOCAL: 2}
+"""Sites share an outcome only if their roles are in one group."""
 _NAMES: Final = (ex.Member, ex.Import, ex.FreeName, ex.Declared)
 
 
@@ -100,7 +102,7 @@ class Sites:
         outcomes: dict[int, Outcome] = {}
         for site in sites:
             use, ref = site.use, site.expression
-            key = (ref * Use.COUNT + use) * 2 + (site.role in _UNWRITTEN)
+            key = (ref * Use.COUNT + use) * 3 + _ROLE_GROUPS.get(site.role, 0)
             outcome = outcomes.get(key)
             if outcome is None:
                 outcome = outcomes[key] = self._outcome(site, use, ref)
@@ -142,7 +144,9 @@ class Sites:
         if outcome.names is None:
             outcome.names = self._names(site, outcome)
         for role, target, how in outcome.names:
-            self.names.uses.append((site.line, site.column, role or site.role, source, target, how))
+            # What a call runs besides its callee is placed on the parenthesis.
+            column = site.column + len(site.name.encode()) if role == Role.IMPLICIT else site.column
+            self.names.uses.append((site.line, column, role or site.role, source, target, how))
         if not outcome.names and outcome.otherwise is not None:
             outcome.otherwise.append(site.line)
             outcome.otherwise.append(site.column)
@@ -157,18 +161,22 @@ class Sites:
             for kind, target, how in outcome.targets:
                 is_run = kind in (_CALLS, _INSTANTIATES, _BUILDS)
                 names.append((Role.NONE if is_run else Role.READ, target, how))
-            if site.role == Role.IMPLICIT or any([t[0] == _CALLS for t in outcome.targets]):
+            if site.role == Role.CALL_OF_LOCAL:
+                return [(Role.CALL, target, how) for own, target, how in names if not own]
+            if site.role == Role.IMPLICIT:
                 return names
+            callee = evaluator.value(unit, ref)
+            if type(callee) is not Alias and any([t[0] == _CALLS for t in outcome.targets]):
+                return names
+            for target in _ids(evaluator.rules.implicit_callees(callee)):
+                names.append((Role.IMPLICIT, target, evidence(evaluator, unit, ref)))
         symbols = denoted(evaluator, unit, ref)
         name = origin(evaluator, unit, ref)
         if site.role in _UNWRITTEN:
             outcome.otherwise = None  # It says nothing of the word at its place.
         elif symbols is None:
-            is_member = (
-                type(name) is ex.Member
-                and evaluator.value(unit, name.receiver) is UNKNOWN
-                # Any function may follow a module that is not found.
-                and type(origin(evaluator, unit, name.receiver)) is not ex.Import
+            is_member = type(name) is ex.Member and not may_be_module(
+                evaluator, unit, name.receiver
             )
             outcome.otherwise = self.names.unknown_members if is_member else None
         elif role and outcome.status == UNRESOLVED:
@@ -185,7 +193,8 @@ class Sites:
             symbols = [each for each in symbols if each.declaration.name == site.name]
             symbols = [each for each in symbols if each.declaration.id not in known]
             symbols = [each for each in symbols if each.declaration.kind not in Kind.FUNCTIONS]
-        how = evidence(evaluator, unit, ref) if symbols else ""
+        how = site.name if site.use in (Use.NAME, Use.IMPLICIT) else ""
+        how = how or (evidence(evaluator, unit, ref) if symbols else "")
         return [*names, *[(role, each.declaration.id, how) for each in symbols or []]]
 
     # Calls

@@ -17,14 +17,16 @@ from brevi.graph.expressions import (
 )
 from brevi.graph.facts import Kind, Use
 from brevi.graph.frameworks.base import Argument, Marker
-from brevi.graph.languages.lowering import handles, parts
-from brevi.graph.languages.python import ops
-from brevi.graph.languages.python.hints import commented_type, if_typing, lower_hint
-from brevi.graph.languages.python.names import ALL, IN_ALL, MAY_BE_DESCRIPTOR
+from brevi.graph.languages.lowering import child, handles, parts
+from brevi.graph.languages.python import mentions, ops
+from brevi.graph.languages.python.hints import commented_type, if_typing, lower_hint, mention_types
+from brevi.graph.languages.python.names import ALL, DELETER, IN_ALL, MAY_BE_DESCRIPTOR, SETTER
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+    from brevi.graph.languages.keys import Namespace
     from brevi.graph.languages.python.extract import Python
 
 _SEQUENCES: Final = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list"})
@@ -40,6 +42,7 @@ def marker_argument(py: Python, node: Node) -> Argument:
 
 def assign_items(py: Python, loop: Node, target: Node | None, source: Ref) -> None:
     detail = "async" if loop.children[0].type == "async" else ""
+    mentions.special(py, "aiter" if detail else "iter", source, loop)
     if target is not None:
         assign(py, target, py.operation(ops.ITERATE, source, detail=detail))
 
@@ -52,6 +55,7 @@ def assign(py: Python, target: Node, value: Ref, stated: Ref = NOTHING) -> None:
         _assign_attribute(py, target, value, stated)
     elif kind in _SEQUENCES:
         items = parts(target)
+        mentions.special(py, "iter", value, target.next_sibling or target)
         starred = next((i for i, item in enumerate(items) if "splat" in item.type), len(items))
         for index, item in enumerate(items):
             if index == starred:
@@ -63,8 +67,44 @@ def assign(py: Python, target: Node, value: Ref, stated: Ref = NOTHING) -> None:
     elif kind in ("as_pattern_target", "parenthesized_expression"):
         for inner in parts(target):
             assign(py, inner, value)
+    elif kind == "subscript":
+        _change_item(py, "setitem", target)
     else:
         py.descend(target)
+
+
+def _change_item(py: Python, method: str, target: Node) -> Ref:
+    """Lower the `container[key]` that is assigned or deleted, and return the container."""
+    container, *keys = parts(target)
+    value = py.lower(container)
+    for key in keys:
+        py.lower(key)
+    mentions.item(py, method, container, value, keys)
+    return value
+
+
+@handles("delete_statement")
+def _delete(py: Python, node: Node) -> None:
+    for part in parts(node):
+        for target in parts(part) if part.type in ("expression_list", "tuple") else [part]:
+            if target.type == "subscript":
+                _change_item(py, "delitem", target)
+            else:
+                _change(py, target, DELETER)
+
+
+def _change(py: Python, target: Node, accessor: Namespace) -> Ref:
+    """Lower a target that exists already, and return the value that it has."""
+    if target.type == "identifier":
+        name = py.text(target)
+        py.bare_name(Role.WRITE, target, name)
+        return py.read(target, py.name(name))
+    if target.type != "attribute":
+        return py.lower(target)
+    receiver, name_node = py.receiver(target.named_children[0]), target.named_children[-1]
+    name = py.mangled(py.text(name_node))
+    py.mention(Role.WRITE, py.ref(Member(receiver, accessor.key(name))), name_node)
+    return py.read(name_node, py.member(target, receiver, name))
 
 
 def _assign_name(py: Python, target: Node, value: Ref, stated: Ref) -> None:
@@ -78,9 +118,12 @@ def _assign_name(py: Python, target: Node, value: Ref, stated: Ref) -> None:
             py.declarations[index].modifiers = (MAY_BE_DESCRIPTOR,)
         if py.declared(index) not in bindings:
             bindings.append(py.declared(index))
+            scope.symbols.setdefault(name, []).append(py.declared(index))
+        py.mention(Role.WRITE, py.union(scope.symbols[name]), target)
         stated = py.declarations[index].type
     else:
         bindings.append(value)
+        py.bare_name(Role.WRITE, target, name)
         stated = (
             scope.stated.setdefault(name, stated) if stated else scope.stated.get(name, NOTHING)
         )
@@ -98,6 +141,7 @@ def _assign_attribute(py: Python, target: Node, value: Ref, stated: Ref) -> None
     receiver, name_node = py.receiver(children[0]), children[-1]
     name = py.mangled(py.text(name_node))
     attribute = py.read(name_node, py.ref(Member(receiver, name)))
+    py.mention(Role.WRITE, py.ref(Member(receiver, SETTER.key(name))), name_node)
     holder = py.nodes[receiver]
     if type(holder) is ClassOf:
         holder = py.nodes[holder.value]
@@ -134,11 +178,13 @@ def _assignment(py: Python, node: Node) -> Ref:
     children = node.named_children
     target, right = children[0], node.child_by_field_name("right")
     annotation = node.child_by_field_name("type") if len(children) > 2 or not right else None
-    stated = commented_type(py, node.end_byte) if py.has_type_comments else NOTHING
+    stated = commented_type(py, node) if py.has_type_comments else NOTHING
     form = py.imported_name(py.text(annotation)) if annotation is not None else ""
     is_bare = form in ("Final", "ClassVar", "TypeAlias")
     is_certain = annotation is not None and is_bare and py.is_standard(py.text(annotation))
+    mention_types(py, annotation)
     if is_certain and form == "TypeAlias":
+        mention_types(py, right)
         value = py.ref(ClassOf(lower_hint(py, right)))
     else:
         value = py.lower(right)
@@ -149,6 +195,8 @@ def _assignment(py: Python, node: Node) -> Ref:
             hint = if_typing(py, py.text(annotation), meant, hint)
         stated = py.ref(Annotated(hint))
     assign(py, target, value, stated)
+    if right is not None and right.type in ("dictionary", "list"):
+        mentions.literal_keys(py, right, stated or py.scope.stated.get(py.text(target), NOTHING))
     if py.scope.kind in (Kind.MODULE, Kind.CLASS):
         _top_level_assignment(py, py.text(target), node, right)
     return value
@@ -158,9 +206,12 @@ def _top_level_assignment(py: Python, name: str, node: Node, right: Node | None)
     index = py.variables.get((py.klass, name))
     if index is not None and py.declarations[index].line == node.start_point[0] + 1:
         py.declarations[index].end_line = node.end_point[0] + 1
-    if py.klass or right is None:
+    if right is None:
         return
-    if name == "__all__":
+    if py.klass:
+        for item in parts(right) if name in ("__slots__", "__match_args__") else ():
+            mentions.member_in_string(py, py.ref(This(py.klass)), item)
+    elif name == "__all__":
         _list_exports(py, right)
     elif index is not None and py.is_watched("declarations", name):
         py.report("declarations", Marker(name, node, index, NOTHING, [marker_argument(py, right)]))
@@ -173,29 +224,40 @@ def _list_exports(py: Python, names: Node) -> None:
         item.type == "string" for item in items
     )
     py.exports[ALL] = py.exports.get(ALL, py.builtin("list")) if is_literal else NOTHING
-    for item in items if is_literal else ():
-        py.exports[IN_ALL.key(py.string_text(item))] = NOTHING
+    for item in items:
+        if is_literal:
+            py.exports[IN_ALL.key(py.string_text(item))] = NOTHING
+        if (word := mentions.word_in(py, item)) is not None:
+            py.use_name(Role.STRING, word, py.text(word))
 
 
 @handles("augmented_assignment")
 def _augmented(py: Python, node: Node) -> None:
     target, right = node.named_children[0], node.named_children[-1]
-    before, operand = py.lower(target), py.lower(right)
+    if target.type == "subscript":
+        container = _change_item(py, "setitem", target)
+        mentions.special(py, "getitem", container, node.children[1])
+        before = py.operation(ops.INDEX, container)
+    else:
+        before = _change(py, target, SETTER)
+    operand, operator = py.lower(right), node.children[1].type.removesuffix("=")
+    mentions.special(py, "i" + ops.METHODS.get(operator, ""), before, node.children[1])
     name = py.text(target)
     if name == "__all__":
         _list_exports(py, right)
     elif target.type == "identifier" and name in py.flow:
-        operator = node.children[1].type.removesuffix("=")
         py.remember(name, py.operation(ops.UPDATE, before, operand, detail=operator))
 
 
 @handles("global_statement", "nonlocal_statement")
 def _global(py: Python, node: Node) -> None:
-    for name in map(py.text, parts(node)):
+    for name_node in parts(node):
+        name = py.text(name_node)
         outer = py.top if node.type == "global_statement" else py.binder(name, py.scope.parent)
         outer = outer or py.scope.parent or py.top
         py.outer_names[py.scope.id, name] = outer
         py.remember(name, py.ref(Name(name, outer.id)))
+        py.use_name(Role.READ, name_node, name, outer)
 
 
 @handles("import_statement")
@@ -203,6 +265,8 @@ def _import(py: Python, node: Node) -> None:
     for item in parts(node):
         module, alias = _imported(py, item)
         py.site(Use.IMPORT, py.ref(Import(module)), item)
+        _mention_modules(py, item.named_children[0] if alias else item, "")
+        _mention_alias(py, item, py.ref(Import(module)), module, alias)
         first = module.partition(".")[0]
         py.define(alias or first, py.ref(Import(module if alias else first)))
 
@@ -211,15 +275,34 @@ def _import(py: Python, node: Node) -> None:
 def _import_from(py: Python, node: Node) -> None:
     source, *items = parts(node)
     module = "".join(py.text(source).replace("\\", "").split())
+    dotted = source if source.type == "dotted_name" else child(source, "dotted_name")
+    _mention_modules(py, dotted, module[: len(module) - len(module.lstrip("."))])
     for item in items:
         if item.type == "wildcard_import":
             ref = py.ref(Import(module))
             py.wildcards.append(ref)
+            py.site(Use.IMPORT, ref, item)
         else:
             name, alias = _imported(py, item)
             ref = py.ref(Import(module, name))
             py.define(alias or name, ref)
-        py.site(Use.IMPORT, ref, item)
+            py.site(Use.IMPORT, ref, item, role=Role.IMPORT)
+            _mention_alias(py, item, ref, name, alias)
+
+
+def _mention_modules(py: Python, dotted: Node | None, prefix: str) -> None:
+    for name_node in parts(dotted) if dotted else ():
+        prefix += py.text(name_node)
+        py.mention(Role.IMPORT, py.ref(Import(prefix)), name_node)
+        prefix += "."
+
+
+def _mention_alias(py: Python, item: Node, imported: Ref, name: str, alias: str) -> None:
+    """`import Cart as Cart` re-exports a name. Any other alias declares a new one."""
+    if alias == name:
+        py.mention(Role.IMPORT, imported, item.named_children[-1])
+    elif alias:
+        py.other(item.named_children[-1])
 
 
 def _imported(py: Python, item: Node) -> tuple[str, str]:

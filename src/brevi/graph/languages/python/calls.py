@@ -4,11 +4,23 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, SPREAD, Annotated, Call, ClassOf, NamedType, Ref, Super
+from brevi.graph.expressions import (
+    NOTHING,
+    SPREAD,
+    Annotated,
+    ArgumentType,
+    Call,
+    ClassOf,
+    Member,
+    NamedType,
+    Ref,
+    Super,
+)
 from brevi.graph.facts import Kind, Use
 from brevi.graph.languages.lowering import handles, parts
-from brevi.graph.languages.python import ops
-from brevi.graph.languages.python.hints import lower_hint
+from brevi.graph.languages.python import mentions, ops
+from brevi.graph.languages.python.hints import annotation, lower_hint, mention_types
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -16,14 +28,44 @@ if TYPE_CHECKING:
     from brevi.graph.languages.python.extract import Python
 
 _SPECIAL_CALLS: Final = frozenset({"super", "cast", "type", "NewType", "TypeVar", "ParamSpec"})
+_CASTS: Final = ("typing.cast", "typing_extensions.cast")
+_CALL_SPECIAL_METHODS: Final = frozenset({
+    "abs", "aiter", "anext", "bool", "bytes", "float", "format", "hash", "int", "iter", "len",
+    "next", "repr", "reversed", "round", "str",
+})  # fmt: skip
+"""The builtins that call the special method of their own name."""
+_ITERATE: Final = frozenset(
+    ["all", "any", "enumerate", "frozenset", "list", "set", "sorted", "sum", "tuple"]
+)
+_NAME_A_MEMBER: Final = frozenset({"delattr", "getattr", "hasattr", "setattr", "object"})
+_TAKE_A_PATH: Final = frozenset({"delattr", "import_module", "patch", "setattr"})
+_TAKE_A_KEY: Final = frozenset({"get", "pop", "setdefault"})
+_WATCHED: Final = _CALL_SPECIAL_METHODS | _ITERATE | _NAME_A_MEMBER | _TAKE_A_PATH | _TAKE_A_KEY
 
 
-def attribute_of(py: Python, node: Node, receiver: Ref, name: str) -> Ref:
-    if name[:2] != "__":
-        return py.member(node, receiver, name)
+def read_attribute(py: Python, node: Node) -> Ref:
+    children = node.named_children
+    receiver, name_node = py.receiver(children[0]), children[-1]
+    value = attribute_of(py, node, receiver, name_node)
+    return py.read(name_node, value, Role.READ if _is_member(py, value, receiver) else Role.NONE)
+
+
+def _is_member(py: Python, value: Ref, receiver: Ref) -> bool:
+    node = py.nodes[value]
+    return type(node) is Member and node.receiver == receiver
+
+
+def attribute_of(py: Python, node: Node, receiver: Ref, name_node: Node) -> Ref:
+    """An attribute's value. If the flow knows better than the member, this records the read."""
+    name = py.text(name_node)
     if name == "__class__":
+        py.other(name_node)
         return py.ref(ClassOf(receiver))
-    return py.member(node, receiver, py.mangled(name))
+    name = py.mangled(name)
+    value = py.member(node, receiver, name)
+    if not _is_member(py, value, receiver):
+        py.mention(Role.READ, py.ref(Member(receiver, name)), name_node)
+    return value
 
 
 @handles("call")
@@ -31,44 +73,101 @@ def _call(py: Python, node: Node) -> Ref:
     children = node.named_children
     function, argument_list = children[0], children[-1]
     kind, name_node, name = function.type, function, ""
+    is_held = False  # Whether the callee is what the flow says that a variable holds.
     if kind == "attribute":
         inner = function.named_children
         name_node, name = inner[-1], py.text(inner[-1])
         receiver = py.receiver(inner[0])
-        callee = attribute_of(py, function, receiver, name)
+        callee = attribute_of(py, function, receiver, name_node)
+        is_held = not _is_member(py, callee, receiver)
     elif kind == "identifier":
         name = py.text(function)
         callee = py.name(name)
+        scope = py.binder(name, py.scope) if name in py.flow else None
+        is_held = scope is not None and callee not in scope.symbols.get(name, ())
+        py.bare_name(Role.READ if is_held else Role.NONE, function, name)
     else:
         callee = py.lower(function)
         if kind == "subscript" and function.named_children[0].type == "identifier":
             name = py.text(function.named_children[0])
         elif kind == "call" and type(py.nodes[callee]) is ClassOf:
             name = "type"
-    arguments, labels = _arguments(py, argument_list)
+    nodes = parts(argument_list) if argument_list.type == "argument_list" else [argument_list]
+    is_cast = name == "cast" and py.qualified(py.text(function)) in _CASTS
+    arguments, labels = _arguments(py, nodes, is_cast=is_cast)
     ref = py.call(Call(callee, arguments, labels))
     if name:
-        py.site(Use.CALL, ref, name_node, name)
+        py.site(Use.CALL, ref, name_node, name, Role.CALL_OF_LOCAL if is_held else Role.CALL)
+    else:
+        mentions.special(py, "call", callee, argument_list)
+    _mention_arguments(py, function, name, ref, nodes)
+    if nodes and name in _WATCHED:
+        _mention_by_callee(py, function, name, ref, nodes)
     if name in _SPECIAL_CALLS:
-        return (
-            _special_call(py, py.qualified(py.text(function)), parts(argument_list), arguments)
-            or ref
-        )
+        return _special_call(py, py.qualified(py.text(function)), nodes, arguments) or ref
     return ref
 
 
-def _arguments(py: Python, node: Node) -> tuple[tuple[Ref, ...], tuple[str, ...]]:
-    if node.type != "argument_list":
-        return (py.lower(node),), ()
+def _mention_arguments(py: Python, function: Node, name: str, ref: Ref, nodes: list[Node]) -> None:
+    """Record the keywords of a call, and the keys of the dicts that it is passed."""
+    call = py.nodes[ref]
+    assert type(call) is Call
+    for position, node in enumerate(nodes):
+        if node.type == "keyword_argument":
+            label = call.labels[position]
+            holder = py.operation(
+                ops.KEYWORDS, _takes_keywords(py, function, name, call), detail=label
+            )
+            py.mention(Role.WRITE, py.ref(Member(holder, label)), node)
+        value = node.named_children[-1] if node.type == "keyword_argument" else node
+        if value.type in ("dictionary", "list"):
+            mentions.literal_keys(py, value, py.ref(ArgumentType(ref, position)))
+
+
+def _takes_keywords(py: Python, function: Node, name: str, call: Call) -> Ref:
+    """The callee, or what a function of the standard library passes its keywords on to."""
+    if name == "_replace" and type(callee := py.nodes[call.callee]) is Member:
+        return py.ref(ClassOf(callee.receiver))
+    qualified = py.qualified(py.text(function)) if name in ("partial", "replace") else ""
+    if qualified in ("copy.replace", "dataclasses.replace"):
+        return py.ref(ClassOf(call.arguments[0]))
+    return call.arguments[0] if qualified == "functools.partial" else call.callee
+
+
+def _mention_by_callee(py: Python, function: Node, name: str, ref: Ref, nodes: list[Node]) -> None:
+    """Record what a well-known function does with its first arguments."""
+    call = py.nodes[ref]
+    assert type(call) is Call
+    first, callee = call.arguments[0], py.nodes[call.callee]
+    if name in _TAKE_A_KEY:
+        if type(callee) is Member:
+            mentions.key(py, Role.READ, callee.receiver, nodes[0])
+    elif nodes[0].type == "string":
+        if name in _TAKE_A_PATH:
+            mentions.path_in_string(py, nodes[0], is_expected=True)
+    elif name in _NAME_A_MEMBER:
+        if len(nodes) > 1:
+            mentions.member_in_string(py, first, nodes[1])
+    elif name not in _TAKE_A_PATH and py.qualified(py.text(function)) == name:
+        mentions.special(
+            py, "iter" if name in _ITERATE else name, first, function.next_sibling or function
+        )
+
+
+def _arguments(
+    py: Python, nodes: list[Node], *, is_cast: bool
+) -> tuple[tuple[Ref, ...], tuple[str, ...]]:
     values: list[Ref] = []
     labels: dict[int, str] = {}
-    for argument in node.named_children:
+    for argument in nodes:
         kind = argument.type
         if kind == "keyword_argument":
             inner = argument.named_children
             labels[len(values)] = py.text(inner[0])
             values.append(py.lower(inner[-1]))
-        elif kind != "comment":
+        elif is_cast and not values:
+            values.append(py.ref(ClassOf(annotation(py, argument))))
+        else:
             if kind.endswith("splat"):
                 labels[len(values)] = SPREAD
             values.append(py.lower(argument))
@@ -100,6 +199,8 @@ def _type_variable(py: Python, nodes: list[Node]) -> Ref:
     for keyword in nodes:
         if keyword.type == "keyword_argument":
             label, value = keyword.named_children[0], keyword.named_children[-1]
+            if value.type == "string":
+                mention_types(py, value)
             if py.text(label) == "bound":
                 variable.type = lower_hint(py, value)
             elif py.text(label) == "default":

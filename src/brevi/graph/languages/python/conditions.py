@@ -20,7 +20,7 @@ def lower_condition(py: Python, node: Node) -> Test:
         case "parenthesized_expression" if len(inner := parts(node)) == 1:
             return py.test(inner[0])
         case "not_operator":
-            _, holds, fails = py.test(node.child_by_field_name("argument"))
+            _, holds, fails = py.truth(node.child_by_field_name("argument"))
             return py.builtin("bool"), fails, holds
         case "boolean_operator":
             operator = node.child_by_field_name("operator")

@@ -8,11 +8,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, NamedTuple
 
-from brevi.graph.expressions import NOTHING, Call, Declared, Ref
+from brevi.graph.expressions import NOTHING, Call, Declared, Member, Ref
 from brevi.graph.facts import Flag, Kind, Use
 from brevi.graph.frameworks.base import Marker
 from brevi.graph.languages.lowering import parts
 from brevi.graph.languages.python.assignments import marker_argument
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -42,7 +43,9 @@ def lower_decorator(py: Python, node: Node) -> Decorator:
     else:
         if applied.type == "attribute":
             receiver = py.receiver(applied.named_children[0])
-            value = callee = py.member(applied, receiver, py.text(applied.named_children[-1]))
+            last = applied.named_children[-1]
+            value = callee = py.member(applied, receiver, py.text(last))
+            py.mention(Role.READ, py.ref(Member(receiver, py.text(last))), last)
         elif applied is not node:
             value = callee = py.receiver(applied)
         py.site(Use.DECORATOR, value, applied)

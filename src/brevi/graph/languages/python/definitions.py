@@ -22,8 +22,15 @@ from brevi.graph.languages.comments import first_line
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.python import ops
 from brevi.graph.languages.python.decorators import Decorator, lower_decorator, standard_name
-from brevi.graph.languages.python.hints import declare_type_parameters, lower_hint
+from brevi.graph.languages.python.hints import (
+    annotation,
+    declare_type_parameters,
+    lower_hint,
+    mention_types,
+)
+from brevi.graph.languages.python.names import DELETER, SETTER
 from brevi.graph.languages.python.statements import Frame
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -52,25 +59,25 @@ def docstring(py: Python, body: Node | None) -> str:
 
 @handles("decorated_definition", "function_definition", "class_definition")
 def _definition(py: Python, whole: Node) -> Ref:
-    node, decorators = whole, []
-    if whole.type == "decorated_definition":
-        *nodes, node = parts(whole)
-        decorators = [lower_decorator(py, each) for each in nodes if each.type == "decorator"]
+    *nodes, node = parts(whole) if whole.type == "decorated_definition" else [whole]
     name_node, body = node.child_by_field_name("name"), node.child_by_field_name("body")
     if name_node is None or body is None:
-        return py.descend(node)
+        return py.descend(whole)
     colon = next((c for c in reversed(node.children) if c.type == ":"), body)
     is_class = node.type == "class_definition"
     index = py.symbol(Kind.CLASS if is_class else Kind.FUNCTION, name_node, node, colon.start_byte)
     declaration = py.declarations[index]
     declaration.start_line = whole.start_point[0] + 1
     declaration.doc = docstring(py, body)
+    caller, py.caller = py.caller, index  # Decorators and defaults are part of the definition.
+    decorators = [lower_decorator(py, each) for each in nodes if each.type == "decorator"]
     py.decorators[index] = [each.marker._replace(declaration=index) for each in decorators]
     if is_class:
         _class(py, index, node, body)
         _report(py, index, node, [])
     else:
         _function(py, index, node, body, decorators)
+    py.caller = caller
     return NOTHING
 
 
@@ -84,6 +91,7 @@ def _class(py: Python, index: int, node: Node, body: Node) -> None:
     superclasses = node.child_by_field_name("superclasses")
     for base in parts(superclasses):
         if base.type == "keyword_argument" or base.type.endswith("splat"):
+            py.other(base)
             py.lower(base.named_children[-1])
         else:
             declaration.bases += (_base(py, base, declaration),)
@@ -112,8 +120,15 @@ def _base(py: Python, node: Node, declaration: Declaration) -> Ref:
         declaration.kind = Kind.INTERFACE
         declaration.flags |= Flag.STRUCTURAL
     if node.type == "subscript":
+        mention_types(py, node, Role.INHERIT)
         return lower_hint(py, node)
-    return py.ref(NamedType(py.receiver(node)))
+    if node.type == "identifier":
+        py.bare_name(Role.INHERIT, node, py.text(node))
+        return py.ref(NamedType(py.name(py.text(node))))
+    base = py.lower(node)
+    if node.type == "attribute":
+        py.recast(Role.INHERIT, node.named_children[-1])
+    return py.ref(NamedType(base))
 
 
 def _function(py: Python, index: int, node: Node, body: Node, decorators: list[Decorator]) -> None:
@@ -126,7 +141,7 @@ def _function(py: Python, index: int, node: Node, body: Node, decorators: list[D
         declaration.type_parameters = declare_type_parameters(py, generics)
         py.leave(place)
     stated = node.child_by_field_name("return_type")
-    declaration.type = lower_hint(py, stated)
+    declaration.type = annotation(py, stated)
     _body(py, index, node.child_by_field_name("parameters"), body, infers=stated is None)
     py.scope = scope
     result = declaration.type
@@ -165,6 +180,7 @@ def _publish(py: Python, index: int, decorators: list[Decorator]) -> None:
     decorated = ref
     for decorator in reversed(decorators):
         if decorator.is_accessor and type(earlier) is Declared:
+            _add_accessor(py, earlier.declaration, index, decorator.marker.last_name)
             return
         if decorator.standard_name not in _FLAGS:
             decorated = py.ref(Call(decorator.value, (decorated,)))
@@ -173,7 +189,17 @@ def _publish(py: Python, index: int, decorators: list[Decorator]) -> None:
     if type(earlier) is Declared and py.declarations[earlier.declaration].flags & Flag.OVERLOAD:
         _add_overload(py, earlier.declaration, index)
         py.scope.names[declaration.name].pop()
+        py.scope.symbols[declaration.name] = py.scope.symbols.get(declaration.name, [])[:-1]
     py.define(declaration.name, ref)
+
+
+def _add_accessor(py: Python, getter: int, index: int, kind: str) -> None:
+    """Let a property hold its setter or its deleter, which has to keep the property's name."""
+    prop, accessor = py.declarations[getter], py.declarations[index]
+    py.mention_at(Role.OVERRIDE, py.declared(getter), accessor.line - 1, accessor.column)
+    if kind != "getter" and prop.kind == Kind.PROPERTY:
+        key = SETTER.prefix if kind == "setter" else DELETER.prefix
+        prop.members = {**(prop.members or {}), key: py.declared(index)}
 
 
 def _add_overload(py: Python, earlier: int, index: int) -> None:
@@ -182,6 +208,8 @@ def _add_overload(py: Python, earlier: int, index: int) -> None:
     before = py.nodes[previous.value]
     signatures = list(before.parts) if type(before) is IntersectionOf else [py.declared(earlier)]
     previous.value, previous.qualified = NOTHING, ""
+    py.implementations[earlier] = index
+    py.use_name_at(Role.TYPE, previous.line - 1, previous.column, previous.name, py.scope)
     if declaration.flags & Flag.OVERLOAD:
         signatures.append(py.declared(index))
     declaration.value = py.ref(IntersectionOf(tuple(signatures)))
@@ -239,7 +267,7 @@ def _parameters(py: Python, declaration: Declaration, node: Node | None) -> list
         name_node, type_, default = parameter, NOTHING, None
         if kind.endswith("parameter"):
             name_node = parameter.named_children[0]
-            type_ = lower_hint(py, parameter.child_by_field_name("type"))
+            type_ = annotation(py, parameter.child_by_field_name("type"))
             default = parameter.child_by_field_name("value")
             py.lower(default)
         name = py.text(name_node)
@@ -250,6 +278,7 @@ def _parameters(py: Python, declaration: Declaration, node: Node | None) -> list
         else:
             declared.append(Parameter(name, type_, default is not None, passing))
         nodes.append(name_node)
+        py.other(name_node.named_children[-1] if name_node.named_child_count else name_node)
     declaration.parameters = tuple(declared)
     return nodes
 
@@ -284,6 +313,9 @@ def _report(py: Python, index: int, node: Node, parameters: list[Node]) -> None:
 def _type_alias(py: Python, node: Node) -> None:
     left = parts(node)[0].named_children[0]
     generic = left.type == "generic_type"
+    if not generic and left.type != "identifier":
+        py.descend(node)  # The grammar takes `type(cart).size = 3` for an alias.
+        return
     index = py.symbol(Kind.ALIAS, left.named_children[0] if generic else left, node)
     alias = py.declarations[index]
     place = py.enter(index)
@@ -291,7 +323,7 @@ def _type_alias(py: Python, node: Node) -> None:
     alias.type_parameters = declare_type_parameters(
         py, left.named_children[-1] if generic else None
     )
-    alias.type = lower_hint(py, parts(node)[-1])
+    alias.type = annotation(py, parts(node)[-1])
     py.close()
     py.leave(place)
     py.define(alias.name, py.declared(index))

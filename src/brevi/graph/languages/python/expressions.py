@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import ClassOf, Literal, Ref, TupleOf
+from brevi.graph.expressions import NOTHING, ClassOf, Literal, Ref, TupleOf
 from brevi.graph.facts import Kind
-from brevi.graph.languages.lowering import first_part, handles, parts
-from brevi.graph.languages.python import ops
+from brevi.graph.languages.lowering import child, first_part, handles, parts
+from brevi.graph.languages.python import mentions, ops
 from brevi.graph.languages.python.assignments import assign, assign_items
-from brevi.graph.languages.python.calls import attribute_of
-from brevi.graph.languages.python.hints import SPECIAL_FORMS, if_typing, lower_hint
+from brevi.graph.languages.python.calls import read_attribute
+from brevi.graph.languages.python.hints import SPECIAL_FORMS, annotation, if_typing, lower_hint
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -24,29 +25,40 @@ _COMPREHENSIONS: Final = {
     "dictionary_comprehension": "dict",
     "generator_expression": "Generator",
 }
+_UNARY: Final = {"-": "neg", "+": "pos", "~": "invert"}
+_COMPARISONS: Final = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 _SAMPLE: Final = 16
 """How many different items of a literal container make up its item type."""
 
 
 @handles("identifier")
 def _identifier(py: Python, node: Node) -> Ref:
-    return py.read(node, py.name(py.text(node)))
+    name = py.text(node)
+    py.bare_name(Role.READ, node, name)
+    return py.read(node, py.name(name))
 
 
 @handles("attribute")
 def _attribute(py: Python, node: Node) -> Ref:
-    children = node.named_children
-    receiver, name = py.receiver(children[0]), py.text(children[-1])
-    return py.read(children[-1], attribute_of(py, node, receiver, name))
+    return read_attribute(py, node)
 
 
 @handles("string")
 def _string(py: Python, node: Node) -> Ref:
-    if py.source[node.start_byte] not in b"\"'":
+    if py.source[node.start_byte] in b"\"'":
+        mentions.path_in_string(py, node)
+    else:
         for part in node.named_children[1:-1]:
             if part.type == "interpolation":
-                py.descend(part)
+                _interpolation(py, part)
     return py.string
+
+
+def _interpolation(py: Python, node: Node) -> None:
+    values = py.lower_parts(node)
+    conversion = child(node, "type_conversion")
+    method = "format" if conversion is None else "str" if py.text(conversion) == "!s" else "repr"
+    mentions.special(py, method, values[0] if values else NOTHING, node)
 
 
 @handles("true", "false")
@@ -73,7 +85,9 @@ def _tuple(py: Python, node: Node) -> Ref:
 
 @handles("list_splat")
 def _splat(py: Python, node: Node) -> Ref:
-    return py.operation(ops.ITERATE, py.lower(node.named_children[-1]))
+    value = py.lower(node.named_children[-1])
+    mentions.special(py, "iter", value, node)
+    return py.operation(ops.ITERATE, value)
 
 
 @handles("dictionary")
@@ -114,16 +128,14 @@ def _subscript(py: Python, node: Node) -> Ref:
     dotted = py.text(container) if container.type in ("identifier", "attribute") else ""
     if not dotted or py.imported_name(dotted) not in SPECIAL_FORMS:
         return _index(py, container, keys)
-    alias = py.ref(ClassOf(lower_hint(py, node)))
-    return (
-        alias
-        if py.is_standard(dotted)
-        else if_typing(py, dotted, alias, _index(py, container, keys))
-    )
+    if py.is_standard(dotted):
+        return py.ref(ClassOf(annotation(py, node)))
+    return if_typing(py, dotted, py.ref(ClassOf(lower_hint(py, node))), _index(py, container, keys))
 
 
 def _index(py: Python, container: Node, keys: list[Node]) -> Ref:
     value = py.receiver(container)
+    mentions.item(py, "getitem", container, value, keys)
     if len(keys) == 1 and keys[0].type in ("integer", "unary_operator", "string"):
         detail = py.string_text(keys[0]) or py.text(keys[0])
         return py.operation(ops.INDEX, value, py.lower(keys[0]), detail=detail[:64])
@@ -138,7 +150,9 @@ def _parenthesized(py: Python, node: Node) -> Ref:
 
 @handles("await")
 def _await(py: Python, node: Node) -> Ref:
-    return py.operation(ops.AWAIT, py.union(py.lower_parts(node)))
+    value = py.union(py.lower_parts(node))
+    mentions.special(py, "await", value, node)
+    return py.operation(ops.AWAIT, value)
 
 
 @handles("binary_operator")
@@ -146,12 +160,39 @@ def _binary(py: Python, node: Node) -> Ref:
     left = py.lower(node.child_by_field_name("left"))
     right = py.lower(node.child_by_field_name("right"))
     operator = node.child_by_field_name("operator")
-    return py.operation(ops.BINARY, left, right, detail=operator.type if operator else "")
+    if operator is None:
+        return py.operation(ops.BINARY, left, right)
+    mentions.binary(py, ops.METHODS.get(operator.type, ""), left, right, operator)
+    return py.operation(ops.BINARY, left, right, detail=operator.type)
+
+
+@handles("unary_operator")
+def _unary(py: Python, node: Node) -> None:
+    method = _UNARY.get(node.children[0].type, "")
+    mentions.special(py, method, py.lower(node.child_by_field_name("argument")), node)
 
 
 @handles("boolean_operator")
 def _logical(py: Python, node: Node) -> Ref:
     return py.test(node)[0]
+
+
+@handles("not_operator")
+def _not(py: Python, node: Node) -> Ref:
+    mentions.special(py, "bool", py.lower(node.child_by_field_name("argument")), node)
+    return py.builtin("bool")
+
+
+@handles("comparison_operator")
+def _comparison(py: Python, node: Node) -> Ref:
+    operands = py.lower_parts(node)
+    operators = node.children_by_field_name("operators")
+    for operator, left, right in zip(operators, operands, operands[1:], strict=False):
+        if operator.type in ("in", "not in"):
+            mentions.special(py, "contains", right, operator)
+        elif operator.type in _COMPARISONS:
+            mentions.binary(py, _COMPARISONS[operator.type], left, right, operator)
+    return py.builtin("bool")
 
 
 @handles("conditional_expression")

@@ -11,6 +11,7 @@ from __future__ import annotations
 
 from typing import ClassVar, Final
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from brevi.graph.expressions import NULL_TYPE, Declared, Import, Ref
@@ -23,16 +24,19 @@ from brevi.graph.languages.python import (
     conditions,
     definitions,
     expressions,
+    mentions,
     ops,
     statements,
 )
 from brevi.graph.languages.python.dialect import DIALECT
 from brevi.graph.languages.python.indentation import without_deep_blocks
 from brevi.graph.languages.python.names import module_key
+from brevi.graph.uses import Role
 
 _STANDARD_MODULES: Final = frozenset(
     {"abc", "builtins", "collections.abc", "dataclasses", "typing", "typing_extensions"}
 )
+_MAY_BE_OBJECTS: Final = ("identifier", "attribute", "call", "subscript", "boolean_operator")
 _BUILTINS: Final = frozenset({"classmethod", "staticmethod", "tuple", "type"})
 
 
@@ -45,7 +49,14 @@ def lower(path: str, source: bytes) -> Facts:
     module.doc = definitions.docstring(py, py.root)
     py.descend(py.root)
     py.exports.update({name: py.binding(py.top, name) for name in py.top.names})
-    return py.facts()
+    facts = py.facts()
+    for index, site in enumerate(facts.sites):
+        # A signature of an overloaded function is no symbol. Its uses belong to the last one.
+        holder = site.declaration
+        while holder in py.implementations:
+            holder = py.implementations[holder]
+            facts.sites[index] = replace(site, declaration=holder)
+    return facts
 
 
 class Python(FlowLowering):
@@ -57,12 +68,7 @@ class Python(FlowLowering):
         "float": "float",
         "none": NULL_TYPE,
     }
-    result_types: ClassVar[dict[str, str]] = {
-        "concatenated_string": "str",
-        "slice": "slice",
-        "comparison_operator": "bool",
-        "not_operator": "bool",
-    }
+    result_types: ClassVar[dict[str, str]] = {"concatenated_string": "str", "slice": "slice"}
 
     def __init__(self, path: str, source: bytes) -> None:
         shallow, problems = without_deep_blocks(source)
@@ -84,6 +90,8 @@ class Python(FlowLowering):
         """The scope of each name that another scope declares `global` or `nonlocal`."""
         self.decorators: dict[int, list[Marker]] = {}
         """The decorators of each function and class."""
+        self.implementations: dict[int, int] = {}
+        """For each signature of an overloaded function, the definition that follows it."""
 
     def condition(self, node: Node) -> Test:
         return conditions.lower_condition(self, node)
@@ -93,6 +101,35 @@ class Python(FlowLowering):
         ends = super().branch(start, node)
         self.conditional -= 1
         return ends
+
+    def truth(self, node: Node | None) -> Test:
+        result = self.test(node)
+        if node is not None and node.type in _MAY_BE_OBJECTS:
+            mentions.special(
+                self, "bool", result[0], node.prev_sibling or node.next_sibling or node
+            )
+        return result
+
+    def bare_name(self, role: int, node: Node, name: str) -> None:
+        """Record the use of a bare name. Most are settled by what the scope has bound so far."""
+        scope = self.scope
+        if self.outer_names:
+            scope = self.outer_names.get((scope.id, name), scope)
+        if name not in scope.names:
+            self.use_name(role, node, name, scope.parent if scope.kind == Kind.CLASS else scope)
+        elif name not in scope.symbols:
+            self.other(node)
+        elif self.flow.get(name) not in scope.symbols[name]:
+            self.use_name(role, node, name, scope)
+        elif role:
+            self.mention(role, self.flow[name], node)
+
+    def receiver(self, node: Node | None) -> Ref:
+        if node is None or node.type != "identifier":
+            return self.lower(node)
+        name = self.text(node)
+        self.bare_name(Role.READ, node, name)
+        return self.name(name)
 
     def string_text(self, node: Node) -> str:
         children = node.named_children
@@ -145,8 +182,9 @@ class Python(FlowLowering):
         scope = self.outer_names.get((self.scope.id, name), self.scope)
         if self.conditional or scope is not self.scope or scope.kind == Kind.FUNCTION:
             scope.names.setdefault(name, []).append(value)
+            scope.symbols.setdefault(name, []).append(value)
         else:
-            scope.names[name] = [value]
+            scope.names[name], scope.symbols[name] = [value], [value]
         self.remember(name, value)
 
     def type_from(self, declaration: int, values: Ref) -> Ref:

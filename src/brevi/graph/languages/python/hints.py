@@ -31,10 +31,12 @@ from brevi.graph.facts import Kind, Parameter, Passing
 from brevi.graph.languages.lowering import first_part, parts
 from brevi.graph.languages.python.dialect import DIALECT
 from brevi.graph.syntax import parse
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+    from brevi.graph.languages.flow import Scope
     from brevi.graph.languages.python.extract import Python
 
 _WRAPPERS: Final = frozenset(
@@ -42,7 +44,13 @@ _WRAPPERS: Final = frozenset(
 )
 SPECIAL_FORMS: Final = _WRAPPERS | {"Callable", "Literal", "Optional", "Tuple", "Type", "Union"}
 _TYPING_PACKAGES: Final = "typing typing_extensions _typeshed collections dataclasses"
+_DOTTED: Final = ("attribute", "dotted_name", "member_type")
+_TYPE_ARGUMENTS: Final = {"Annotated": 1, "Literal": 0}
+"""How many of a special form's arguments are types. The rest are values."""
 _QUOTED_LIMIT: Final = 1000
+_NAME_IN_TEXT: Final = re.compile(
+    rb"""'[^']*'|"[^"]*"|#.*|([A-Za-z_\x80-\xff][\w.\x80-\xff]*+)(?!\s*=)|\w+"""
+)
 _TYPE_COMMENT: Final = re.compile(rb" *# type: *+(?!ignore\b)([^#\n]+)")
 
 
@@ -80,10 +88,76 @@ def lower_hint(py: Python, node: Node | None) -> Ref:
     return NOTHING
 
 
-def commented_type(py: Python, end: int) -> Ref:
-    """The type in a `# type:` comment that follows a byte offset."""
-    comment = _TYPE_COMMENT.match(py.source, end)
-    type_ = _quoted(py, comment[1].decode("utf-8", "replace").strip()) if comment else NOTHING
+def annotation(py: Python, node: Node | None) -> Ref:
+    """Lower a hint, and record the uses of its names."""
+    mention_types(py, node)
+    return lower_hint(py, node)
+
+
+def mention_types(py: Python, hint: Node | None, role: int = Role.TYPE) -> None:
+    """Record the names in a hint. `role` is that of the first, as in `class Bag(Box[Tea])`."""
+    pending = [] if hint is None else [hint]
+    while pending:
+        node = pending.pop()
+        kind = node.type
+        if kind == "identifier":
+            name = py.text(node)
+            py.use_name(role, node, name, _scope_of(py, name))
+        elif kind in _DOTTED and node.start_point[0] == node.end_point[0]:
+            row, column = node.start_point
+            _mention_dotted(py, py.text(node), role, row, column)
+        elif kind == "string":
+            if node.named_child_count == 3:
+                content = node.named_children[1]
+                row, column = content.start_point
+                _mention_text(py, py.source[content.start_byte : content.end_byte], row, column)
+        elif kind in ("call", "attribute", "lambda"):
+            py.lower(node)
+        elif kind in ("generic_type", "subscript"):
+            name_node, *rest = parts(node)
+            arguments = parts(rest[-1]) if kind == "generic_type" and rest else rest
+            types = _TYPE_ARGUMENTS.get(py.imported_name(py.text(name_node)), len(arguments))
+            for value in arguments[types:]:
+                py.lower(value)
+            pending += [*arguments[:types], name_node]
+            continue
+        elif kind not in _DOTTED:
+            pending += node.named_children
+            continue
+        role = Role.TYPE
+
+
+def _mention_text(py: Python, text: bytes, row: int, column: int) -> None:
+    """Record the names of a hint that is written in a string or a comment."""
+    for line in text.split(b"\n") if len(text) <= _QUOTED_LIMIT else ():
+        for found in _NAME_IN_TEXT.finditer(line):
+            if found[1]:
+                dotted = found[1].decode("utf-8", "replace")
+                _mention_dotted(py, dotted, Role.TYPE, row, column + found.start())
+        row, column = row + 1, 0
+
+
+def _mention_dotted(py: Python, dotted: str, role: int, row: int, column: int) -> None:
+    first, *rest = dotted.split(".")
+    if not all([each.isidentifier() for each in (first, *rest)]):
+        return
+    scope = _scope_of(py, first)
+    py.use_name_at(Role.READ if rest else role, row, column, first, scope)
+    ref, before = py.ref(Name(first, scope.id)), first
+    for count, name in enumerate(rest, 1):
+        column += len(before.encode()) + 1
+        ref, before = py.ref(Member(ref, name)), name
+        py.mention_at(role if count == len(rest) else Role.READ, ref, row, column)
+
+
+def commented_type(py: Python, node: Node) -> Ref:
+    """The type in a `# type:` comment that follows a node."""
+    comment = _TYPE_COMMENT.match(py.source, node.end_byte)
+    if comment is None:
+        return NOTHING
+    row, column = node.end_point
+    _mention_text(py, comment[1], row, column + comment.start(1) - node.end_byte)
+    type_ = _quoted(py, comment[1].decode("utf-8", "replace").strip())
     return py.ref(Annotated(type_)) if type_ else NOTHING
 
 
@@ -104,18 +178,19 @@ def if_typing(py: Python, dotted: str, special: Ref, plain: Ref) -> Ref:
 def dotted_name(py: Python, dotted: str) -> Ref:
     """A name in a hint. It may be defined further down, so the flow is not consulted."""
     first, *rest = dotted.split(".")
-    scope = py.scope
-    if scope.kind == Kind.CLASS and scope.parent and not _is_type_in_class(py, first):
-        scope = scope.parent
-    ref = py.ref(Name(first.strip(), scope.id))
+    ref = py.ref(Name(first.strip(), _scope_of(py, first).id))
     for name in rest:
         ref = py.ref(Member(ref, name.strip()))
     return ref
 
 
-def _is_type_in_class(py: Python, name: str) -> bool:
+def _scope_of(py: Python, name: str) -> Scope:
     """In `date: date`, or beside a method called `list`, the type is the one outside."""
-    return name[:1].isupper() and name not in py.scope.stated
+    scope = py.scope
+    may_be_inside = name[:1].isupper() and name not in scope.stated
+    return (
+        scope.parent if scope.kind == Kind.CLASS and scope.parent and not may_be_inside else scope
+    )
 
 
 def _quoted(py: Python, text: str) -> Ref:
@@ -168,7 +243,9 @@ def _literal(py: Python, node: Node) -> Ref:
         return py.ref(Literal("str", py.string_text(node)))
     if node.type == "attribute":
         return dotted_name(py, py.text(node))
-    return lower_hint(py, node) if node.named_child_count else py.lower(node)
+    if node.named_child_count or node.type == "identifier":
+        return lower_hint(py, node)
+    return py.lower(node)
 
 
 def _callable(py: Python, parameters: Node, result: Ref) -> Ref:
@@ -189,10 +266,11 @@ def declare_type_parameters(py: Python, node: Node | None) -> tuple[int, ...]:
         index = py.declare(Kind.TYPE_PARAMETER, name)
         py.scope.names[name] = [py.declared(index)]
         declaration = py.declarations[index]
+        py.other(name_node)
         for before, hint in pairwise([name_node, *hints]):
             if b"=" in py.written[before.end_byte : hint.start_byte]:
-                declaration.value = lower_hint(py, hint)
+                declaration.value = annotation(py, hint)
             else:
-                declaration.type = lower_hint(py, hint)
+                declaration.type = annotation(py, hint)
         indexes.append(index)
     return tuple(indexes)

@@ -13,6 +13,12 @@ ALL: Final = "[all]"
 IN_ALL: Final = Namespace(prefix=ALL)
 """The names in that `__all__`."""
 
+SPECIAL: Final = Namespace(prefix="[special]")
+"""A special method that syntax calls, without its underscores. No table holds these keys."""
+SETTER: Final = Namespace(prefix="[setter]")
+DELETER: Final = Namespace(prefix="[deleter]")
+"""An attribute that is assigned or deleted. A property holds its accessor under the bare prefix."""
+
 
 def module_key(path: str) -> str:
     """The key that a file provides: the last part of its module's name."""

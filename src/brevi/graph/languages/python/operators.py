@@ -6,7 +6,6 @@ For example, `for cart in carts` is ITERATE(carts): the result of `carts.__iter_
 from __future__ import annotations
 
 from itertools import pairwise
-from typing import Final
 
 from brevi.graph.expressions import Operation
 from brevi.graph.facts import Flag
@@ -28,22 +27,6 @@ from brevi.graph.resolve.values import (
     class_symbol,
     options,
 )
-
-_METHODS: Final = {
-    "+": "add",
-    "-": "sub",
-    "*": "mul",
-    "/": "truediv",
-    "//": "floordiv",
-    "%": "mod",
-    "**": "pow",
-    "@": "matmul",
-    "|": "or",
-    "&": "and",
-    "^": "xor",
-    "<<": "lshift",
-    ">>": "rshift",
-}
 
 
 class Operators(Component):
@@ -121,6 +104,10 @@ class Operators(Component):
                 if entered is not UNKNOWN:
                     return entered
             return self._awaited(calls.invoke(receiver, "__aenter__", unit), unit)
+        if name == ops.KEY:
+            is_typed = self._subclass_of(value, "TypedDict") is not None
+            field = self.evaluator.members.find(value, operation.detail) if is_typed else None
+            return field if type(field) is Alias else UNKNOWN
         if name == ops.INDEX:
             return self._index(value, unit, operation)
         if name in (ops.BINARY, ops.UPDATE):
@@ -196,7 +183,7 @@ class Operators(Component):
             return self.values.union([left, evaluator.value(unit, right)])
         if type(left) is External:
             return UNKNOWN
-        method = _METHODS.get(operation.detail, "")
+        method = ops.METHODS.get(operation.detail, "")
         result = evaluator.calls.invoke(left, f"__{method}__", unit, right)
         is_vague = result is UNKNOWN or type(result) is External
         return left if is_vague and operation.name == ops.UPDATE else result

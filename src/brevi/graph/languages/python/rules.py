@@ -8,6 +8,7 @@ from typing import Final
 from brevi.graph.expressions import Expression, FreeName, IfFrom, Import, NamedType, Operation, Ref
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.python import ops
+from brevi.graph.languages.python.denotations import Denotations
 from brevi.graph.languages.python.modules import STANDARD, STRAY, Modules
 from brevi.graph.languages.python.names import ALL, IN_ALL, MAY_BE_DESCRIPTOR
 from brevi.graph.languages.python.operators import Operators
@@ -47,6 +48,7 @@ class PythonRules(Rules):
     call_member = "__call__"
     root = "object"
     markers = ("ABC", "Generic", "NamedTuple", "Protocol", "TypedDict")
+    overridable_variables = (Kind.PROPERTY, Kind.FIELD)
     tuple_type = "tuple"
     operation_evidence = ops.EVIDENCE
 
@@ -54,8 +56,12 @@ class PythonRules(Rules):
         super().__init__(evaluator)
         self._modules = Modules(evaluator)
         self._operators = Operators(evaluator)
+        self._denotations = Denotations(evaluator)
 
     # Names
+
+    def denotation(self, unit: Unit, ref: Ref) -> Value:
+        return self._denotations.of(unit, ref)
 
     def module(self, unit: Unit, specifier: str) -> Value:
         return self._modules.find((unit.folder, specifier))
@@ -171,6 +177,11 @@ class PythonRules(Rules):
         return merged
 
     def evaluate_operation(self, unit: Unit, operation: Operation) -> Value:
+        if operation.name == ops.PATH:
+            return self._denotations.part_of_path(unit, operation)
+        if operation.name == ops.KEYWORDS:
+            callee = self.evaluator.value(unit, operation.operands[0])
+            return self._denotations.keywords(callee, operation.detail)
         return self._operators.evaluate(unit, operation)
 
     # Members and calls
@@ -225,6 +236,9 @@ class PythonRules(Rules):
 
     def implements_implicitly(self, symbol: Symbol) -> bool:
         return not symbol.declaration.flags & Flag.STRUCTURAL
+
+    def implicit_callees(self, callee: Value) -> list[Symbol]:
+        return self._denotations.callees(callee)
 
     def is_constant(self, variable: Symbol) -> bool:
         return (

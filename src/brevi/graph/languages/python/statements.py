@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 from brevi.graph.expressions import NOTHING, Annotated, Member, NamedType, Narrowed, Ref
 from brevi.graph.languages.flow import Flow
 from brevi.graph.languages.lowering import first_part, handles, has_token, parts
-from brevi.graph.languages.python import ops
+from brevi.graph.languages.python import mentions, ops
 from brevi.graph.languages.python.assignments import assign, assign_items
-from brevi.graph.languages.python.hints import dotted_name
+from brevi.graph.languages.python.hints import dotted_name, mention_types
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -42,7 +43,7 @@ def _loop(py: Python, node: Node) -> None:
         before = dict(py.flow)
         assign_items(py, node, node.child_by_field_name("left"), source)
     else:
-        holds = py.test(node.child_by_field_name("condition"))[1]
+        holds = py.truth(node.child_by_field_name("condition"))[1]
         before, py.flow = py.flow, {**py.flow, **holds}
     outer, exits = py.frame.loop_exits, [before]
     py.frame.loop_exits = exits
@@ -63,7 +64,9 @@ def _jump(py: Python, node: Node) -> None:
 
 @handles("return_statement")
 def _return(py: Python, node: Node) -> None:
-    py.frame.returns += py.lower_parts(node)
+    for value in parts(node):
+        py.frame.returns.append(py.lower(value))
+        mentions.literal_keys(py, value, py.declarations[py.owner].type)
     py.reachable = False
 
 
@@ -85,27 +88,32 @@ def _yield(py: Python, node: Node) -> Ref:
 @handles("assert_statement")
 def _assert(py: Python, node: Node) -> None:
     operands = iter(parts(node))
-    holds = py.test(next(operands, None))[1]
+    holds = py.truth(next(operands, None))[1]
     for part in operands:
         py.lower(part)
     py.flow.update(holds)
 
 
-@handles("with_item")
+@handles("with_statement")
 def _with(py: Python, node: Node) -> None:
-    for item in parts(node):
-        _enter_context(py, item)
+    for part in node.named_children:
+        if part.type == "with_clause":
+            _enter_context(py, part, node)
+        else:
+            py.lower(part)
 
 
-def _enter_context(py: Python, item: Node) -> None:
+def _enter_context(py: Python, item: Node, statement: Node) -> None:
+    method = "aenter" if statement.children[0].type == "async" else "enter"
     if item.type == "as_pattern":
         manager = py.lower(item.named_children[0])
+        mentions.special(py, method, manager, statement)
         assign(py, item.named_children[-1], py.operation(ops.ENTER, manager))
-    elif item.type in ("parenthesized_expression", "tuple"):
+    elif item.type in ("with_clause", "with_item", "parenthesized_expression", "tuple"):
         for inner in parts(item):
-            _enter_context(py, inner)
+            _enter_context(py, inner, statement)
     else:
-        py.lower(item)
+        mentions.special(py, method, py.lower(item), statement)
 
 
 @handles("try_statement")
@@ -167,19 +175,24 @@ def _pattern(py: Python, node: Node, value: Ref) -> Ref:
             return _pattern(py, inner[0], value)
         case "dotted_name" | "splat_pattern" if len(inner) == 1:
             assign(py, inner[0], value if node.type == "dotted_name" else NOTHING)
+        case "dotted_name":
+            mention_types(py, node, Role.READ)
         case "as_pattern":
             value = _pattern(py, inner[0], value)
             assign(py, inner[-1], value)
         case "union_pattern":
             return py.union([_pattern(py, option, value) for option in inner])
         case "class_pattern":
+            mention_types(py, inner[0])
             tested = py.ref(NamedType(dotted_name(py, py.text(inner[0]))))
             value = py.ref(Narrowed(value, tested))
             for argument in inner[1:]:
                 keyword = parts(argument)[0] if parts(argument) else argument
                 _pattern(py, argument, value if keyword.type == "keyword_pattern" else NOTHING)
         case "keyword_pattern":
-            _pattern(py, inner[-1], py.ref(Member(value, py.text(inner[0]))))
+            member = py.mention(Role.READ, py.ref(Member(value, py.text(inner[0]))), inner[0])
+            if len(inner) > 1:
+                _pattern(py, inner[-1], member)
         case "list_pattern" | "tuple_pattern" | "dict_pattern":
             for item in inner:
                 is_sequence = node.type != "dict_pattern"
