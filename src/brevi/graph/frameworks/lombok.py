@@ -34,11 +34,13 @@ class _Target:
         self.is_class = annotated.kind in Kind.CLASSES
         self.owner = marker.declaration if self.is_class else annotated.owner
         self.fields: list[Parameter] = []
+        self.indexes: dict[str, int] = {}
         self.required: list[Parameter] = []
         for index, has_value in java.fields.get(self.owner, {}).items():
             field = java.declarations[index]
             if (self.is_class or field is annotated) and not field.flags & Flag.STATIC:
                 self.fields.append(Parameter(field.name, field.type))
+                self.indexes[field.name] = index
                 if field.flags & Flag.FINAL and not has_value:
                     self.required.append(self.fields[-1])
         own = java.declarations[self.owner].type_parameters
@@ -57,14 +59,15 @@ def _annotation(java: Java, marker: Marker) -> None:
     name, target = marker.last_name, _Target(java, marker)
     for field in target.fields:
         stem = field.name[:1].upper() + field.name[1:]
+        add = partial(target.add, field=target.indexes[field.name])
         if name in ("Getter", "Data", "Value"):
             is_boolean = field.type == java.builtin(primitive("boolean"))
-            target.add(("is" if is_boolean else "get") + stem, field.type)
+            add(("is" if is_boolean else "get") + stem, field.type)
         if name in ("Setter", "Data"):
             # A setter returns nothing or, if it is configured to chain, its receiver.
-            target.add("set" + stem, target.instance, field)
+            add("set" + stem, target.instance, field)
         if name == "With":
-            target.add("with" + stem, target.instance, field)
+            add("with" + stem, target.instance, field)
     if name in ("AllArgsConstructor", "Value"):
         target.add(CONSTRUCTOR, NOTHING, *target.fields)
     elif name == "RequiredArgsConstructor":
@@ -84,7 +87,7 @@ def _builder(java: Java, target: _Target) -> None:
     members[TYPE.key(name)] = target.if_lombok(java.declared(index))
     builder = java.ref(NamedType(java.declared(index)))
     for field in target.fields:
-        generate(java, index, field.name, builder, field)
+        generate(java, index, field.name, builder, field, field=target.indexes[field.name])
     generate(java, index, "build", target.instance)
     target.add("builder", builder)
     target.add("toBuilder", builder)

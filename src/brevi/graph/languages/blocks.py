@@ -41,8 +41,10 @@ class BlockLowering(Lowering):
         """
         ref = self.locals[name]
         node = self.nodes[ref]
-        if type(node) is Declared and self.declarations[node.declaration].name == name:
-            return self.mention(role, ref, name_node) if role else ref
+        if type(node) is Declared:
+            declaration = self.declarations[node.declaration]
+            if declaration.qualified and declaration.name in (name, self.text(name_node)):
+                return self.mention(role, ref, name_node) if role else ref
         self.other(name_node)
         return ref
 
@@ -87,6 +89,13 @@ class BlockLowering(Lowering):
         """A local, or else a name for the resolver to look up from the enclosing class."""
         ref = self.locals.get(key)
         return self.ref(FreeName(key, self.enclosing_class)) if ref is None else ref
+
+    def use_of(self, role: int, key: str, name_node: Node) -> Ref:
+        """Like `lookup`, but also record the name. With no role, only a local is recorded."""
+        if key in self.locals:
+            return self.local(role, key, name_node)
+        ref = self.ref(FreeName(key, self.enclosing_class))
+        return self.mention(role, ref, name_node) if role else ref
 
     def own_instance(self, *, is_super: bool) -> Ref:
         """`this` or `super` in the enclosing class."""

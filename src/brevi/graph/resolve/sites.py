@@ -180,7 +180,7 @@ class Sites:
             )
             outcome.otherwise = self.names.unknown_members if is_member else None
         elif role and outcome.status == UNRESOLVED:
-            return names  # The overload is not known.
+            outcome.otherwise = None  # The overload is not known, but a created class is.
         elif not symbols and evaluator.missing_imports.may_bind(unit, ref, site.name):
             outcome.otherwise = None
         elif not symbols and type(name) is ex.Member and may_be_own(evaluator, unit, name.receiver):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Final
 
 from tree_sitter import Node
@@ -18,11 +19,13 @@ from brevi.graph.expressions import (
 from brevi.graph.facts import Kind, Use
 from brevi.graph.languages.java import ops
 from brevi.graph.languages.java.names import METHOD, TYPE, primitive
-from brevi.graph.languages.java.types import Types
-from brevi.graph.languages.lowering import handles, parts
+from brevi.graph.languages.java.types import Types, last_name
+from brevi.graph.languages.lowering import child, handles, parts
+from brevi.graph.uses import Role
 
 _OBJECT_RESULTS: Final = {"toString": "String", "hashCode": primitive("int")}
 """No class can change what these return, so the receiver's type need not be known."""
+_ACCESSOR: Final = re.compile(r"(?:get|set|is|with)[A-Z]")
 
 
 class Calls:
@@ -51,6 +54,8 @@ class Calls:
         arguments = file.lower_parts(children[-1])
         ref = file.call(Call(callee, arguments, (), types))
         file.site(Use.CALL, ref, name_node, name)
+        if len(arguments) < 2 and _ACCESSOR.match(name):
+            file.mention(Role.IMPLICIT, file.operation(ops.ACCESSED, callee), name_node)
         if not arguments and name in _OBJECT_RESULTS:
             return file.builtin(_OBJECT_RESULTS[name])
         return file.operation(ops.COLLECT, ref, receiver) if name == "collect" and receiver else ref
@@ -59,14 +64,16 @@ class Calls:
         """Lower `new A(x)`. If a class body follows, return the type that the body extends."""
         file, first = self.file, node.children[0]
         type_node = node.child_by_field_name("type") or node
-        cls = self.types.class_name(type_node)
+        cls = self.types.class_name(type_node, Role.NONE)
+        for each in node.named_children:
+            if each.type in ("annotation", "marker_annotation", "type_arguments"):
+                file.lower(each)
         if first.type != "new":  # `outer.new Inner()`
             inner = file.text(type_node).partition("<")[0]
             cls = file.ref(Member(file.lower(first), TYPE.key(inner)))
         is_generic = type_node.type == "generic_type"
         types = file.lower_parts(type_node.named_children[-1] if is_generic else None)
-        name_node = type_node.named_children[0] if is_generic else type_node
-        name_node = name_node.named_children[-1] if name_node.named_child_count else name_node
+        name_node = last_name(type_node)
         ref = self.construct(cls, node, types)
         file.site(Use.CALL, ref, name_node, file.text(name_node))
         is_diamond = is_generic and not types
@@ -83,6 +90,7 @@ class Calls:
     def _other_constructor(self, node: Node, keyword: Node) -> Ref:
         file, name = self.file, self.file.text(keyword)
         file.lower(node.child_by_field_name("object"))
+        file.lower(node.child_by_field_name("type_arguments"))
         instance = file.own_instance(is_super=name != "this")
         file.site(Use.CALL, self.construct(file.ref(ClassOf(instance)), node), keyword, name)
         return NOTHING
@@ -98,5 +106,6 @@ class Calls:
         # The new lambda makes this expression distinct, so that it has its own expected type.
         ref = file.operation(ops.REFERENCE, target, file.declared(file.declare(Kind.LAMBDA)))
         file.contextual.add(ref)
-        file.site(Use.READ, ref, last)
+        file.lower(child(node, "type_arguments"))
+        file.site(Use.READ, ref, last, role=Role.NONE if last.type == "new" else Role.READ)
         return ref

@@ -14,7 +14,8 @@ from brevi.graph.languages.java.functions import Functions
 from brevi.graph.languages.java.jvm import generate, publish_type
 from brevi.graph.languages.java.names import ARRAY, CONSTRUCTOR, METHOD
 from brevi.graph.languages.java.types import Types
-from brevi.graph.languages.lowering import handles
+from brevi.graph.languages.lowering import handles, parts
+from brevi.graph.uses import Role
 
 _TYPES: Final = {
     "class_declaration": Kind.CLASS,
@@ -38,6 +39,8 @@ class Declarations:
         self.file, self.types, self.calls, self.functions = types.file, types, calls, functions
         self._annotations: list[Marker] = []
         """These wait for the end of their class, so that a framework sees all of its members."""
+        self._components: dict[int, list[int]] = {}
+        """The components of each record that is being lowered."""
 
     def _members(self) -> dict[str, Ref]:
         return self.file.members_of(self.file.enclosing_class)
@@ -73,14 +76,16 @@ class Declarations:
         file.lower(annotation)
         file.caller = caller
         if name and file.is_watched("decorators", file.text(name).rpartition(".")[2]):
-            self._annotations.append(file.marker(name, index, self.types.class_name(name)))
+            self._annotations.append(
+                file.marker(name, index, self.types.class_name(name, Role.NONE))
+            )
 
     # Classes
 
     @handles(*_TYPES)
     def _class(self, node: Node) -> None:
         file, field, waiting = self.file, node.child_by_field_name, len(self._annotations)
-        body = field("body") or node
+        body, comment = field("body") or node, file.javadoc.take()
         index = self._symbol(_TYPES[node.type], field("name") or node, node, body)
         declaration, ref = file.declarations[index], file.declared(index)
         if node.type != "class_declaration" or self._is_in_interface():
@@ -95,40 +100,64 @@ class Declarations:
                 declaration.bases = (file.builtin("Enum", instance),)
             for each in node.named_children:
                 if each.type == "superclass":
-                    declaration.bases += file.lower_parts(each)
+                    declaration.bases += self.types.bases(each)
                 elif each.type in ("super_interfaces", "extends_interfaces"):
-                    declaration.bases += file.lower_parts(each.named_children[-1])
-            self._class_body(index, body, field("parameters"))
+                    declaration.bases += self.types.bases(each.named_children[-1])
+                elif each.type == "permits":
+                    file.lower(each)
+            self._class_body(index, body, field("parameters"), comment)
             if declaration.kind == Kind.ENUM:
                 generate(file, index, "values", file.builtin(ARRAY, instance))
                 generate(
                     file, index, "valueOf", instance, Parameter("name", file.builtin("String"))
                 )
             elif node.type == "record_declaration":
-                for component in declaration.parameters:
-                    generate(file, index, component.name, file.members_of(index)[component.name])
+                for component in self._components.pop(index, []):
+                    its = file.declarations[component]
+                    generate(file, index, its.name, its.type, field=component)
                 generate(file, index, CONSTRUCTOR, NOTHING, *declaration.parameters)
             for marker in self._annotations[waiting:]:
                 file.report("decorators", marker)
             del self._annotations[waiting:]
 
-    def _class_body(self, index: int, body: Node, components: Node | None = None) -> None:
-        file, members = self.file, self.file.members_of(index)
+    def _class_body(
+        self, index: int, body: Node, components: Node | None = None, comment: Node | None = None
+    ) -> None:
+        file = self.file
+        file.members_of(index)
         outer = (file.owner, file.enclosing_class, file.locals)
         file.owner = file.enclosing_class = index
-        mark = file.open()
-        parameters = file.declarations[index].parameters = self.types.parameters(components)
-        members.update({each.name: file.locals[each.name] for each in parameters})
-        file.close(mark)
+        file.javadoc.read(comment)
+        if components is not None:
+            self._record_components(index, components)
         if file.locals:  # the class's fields hide the locals of the method around it
             fields = {
                 file.text(declarator.named_children[0])
                 for member in body.named_children
                 for declarator in member.children_by_field_name("declarator")
             }
+            fields.update([each.name for each in file.declarations[index].parameters])
             file.locals = {name: ref for name, ref in file.locals.items() if name not in fields}
+        count = len(file.local_classes)
+        if file.locals and file.declarations[index].bases:
+            file.local_classes.append((index, file.open()))
         self._each_member(body)
+        del file.local_classes[count:]
         file.owner, file.enclosing_class, file.locals = outer
+
+    def _record_components(self, record: int, node: Node) -> None:
+        file, mark = self.file, self.file.open()
+        parameters = self.types.parameters(node, are_symbols=True)
+        file.declarations[record].parameters = parameters
+        written = [e for e in parts(node) if e.type in ("formal_parameter", "spread_parameter")]
+        for each, parameter in zip(written, parameters, strict=True):
+            index = file.symbol(
+                Kind.FIELD, each.child_by_field_name("name") or parts(each)[-1], each
+            )
+            file.declarations[index].type = file.locals[parameter.name]
+            self._members()[parameter.name] = file.declared(index)
+            self._components.setdefault(record, []).append(index)
+        file.close(mark)
 
     @handles("enum_body_declarations")
     def _each_member(self, body: Node) -> None:
@@ -162,21 +191,26 @@ class Declarations:
         instance = file.declarations[index].type = file.ref(NamedType(file.declared(enum)))
         self._members()[file.text(name_node)] = file.declared(index)
         with file.inside(index):
-            file.site(Use.IMPLICIT_CALL, self.calls.construct(file.declared(enum), node), name_node)
+            file.javadoc.read(file.javadoc.take())
+            call = self.calls.construct(file.declared(enum), node)
+            file.site(Use.IMPLICIT_CALL, call, name_node)
+            if arguments := node.child_by_field_name("arguments"):
+                file.mention(Role.IMPLICIT, call, arguments)
             if body is not None:
                 self._anonymous_class(instance, body)
 
     @handles("field_declaration", "constant_declaration")
     def _fields(self, node: Node) -> None:
-        file = self.file
-        type_ = file.lower(node.child_by_field_name("type"))
+        file, type_ = self.file, NOTHING
         for declarator in node.children_by_field_name("declarator"):
             name_node, value = declarator.named_children[0], declarator.child_by_field_name("value")
             index = self._symbol(Kind.FIELD, name_node, node, value)
-            file.declarations[index].type = self.types.with_dimensions(type_, declarator)
             self._members()[file.text(name_node)] = file.declared(index)
             file.fields.setdefault(file.enclosing_class, {})[index] = value is not None
             with file.inside(index):
+                file.javadoc.read(file.javadoc.take())
+                type_ = type_ or file.lower(node.child_by_field_name("type"))
+                file.declarations[index].type = self.types.with_dimensions(type_, declarator)
                 file.expect(file.lower(value), type_)
 
     @handles("static_initializer")
@@ -190,7 +224,8 @@ class Declarations:
         file, field = self.file, node.child_by_field_name
         body, result = field("body"), field("type")
         kind = Kind.METHOD if result else Kind.CONSTRUCTOR
-        index = self._symbol(kind, field("name") or node, node, body)
+        name_node, cls = field("name") or node, file.enclosing_class
+        index = self._symbol(kind, name_node, node, body)
         declaration = file.declarations[index]
         key = METHOD.key(declaration.name) if result else CONSTRUCTOR
         file.add_overload(self._members(), key, file.declared(index))
@@ -198,8 +233,19 @@ class Declarations:
             declaration.flags |= Flag.ABSTRACT
         with file.inside(index):
             declaration.type_parameters = self.types.type_parameters(field("type_parameters"))
+            file.javadoc.read(file.javadoc.take())
             declaration.parameters = self.types.parameters(field("parameters"))
             if node.type == "compact_constructor_declaration":
-                declaration.parameters = file.declarations[file.enclosing_class].parameters
+                declaration.parameters = file.declarations[cls].parameters
+            if not result and declaration.name == file.declarations[cls].name:
+                file.mention(Role.TYPE, file.declared(cls), name_node)
+            for component in [] if declaration.parameters else self._components.get(cls, []):
+                if file.declarations[component].name == declaration.name:
+                    file.mention(Role.OVERRIDE, file.declared(component), name_node)
+            for each in node.named_children:
+                if each.type in ("throws", "annotation", "marker_annotation"):
+                    file.lower(each)
+            if (default := field("value")) and default.type != "annotation":
+                file.lower(default)
             declaration.type = self.types.with_dimensions(file.lower(result), node)
             self.functions.body(body, declaration.type)

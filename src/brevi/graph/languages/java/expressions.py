@@ -6,12 +6,13 @@ from typing import Final
 
 from tree_sitter import Node
 
-from brevi.graph.expressions import Annotated, Member, Ref
+from brevi.graph.expressions import Annotated, Declared, Member, Operation, Ref, This
 from brevi.graph.languages.java import ops
 from brevi.graph.languages.java.names import primitive
 from brevi.graph.languages.java.patterns import Patterns
 from brevi.graph.languages.java.types import Types
-from brevi.graph.languages.lowering import handles
+from brevi.graph.languages.lowering import handles, parts
+from brevi.graph.uses import Role
 
 _BOOLEAN: Final = primitive("boolean")
 _COMPARISONS: Final = frozenset({"==", "!=", "<", ">", "<=", ">="})
@@ -23,7 +24,15 @@ class Expressions:
 
     @handles("identifier")
     def _identifier(self, node: Node) -> Ref:
-        return self.file.lookup(self.file.text(node))
+        file, name = self.file, self.file.text(node)
+        if file.local_classes and name in file.locals:
+            inner = [cls for cls, mark in file.local_classes if not file.bound_since(mark, name)]
+            if inner and type(file.nodes[file.locals[name]]) is not Declared:
+                operands = (file.locals[name], *[file.ref(This(cls)) for cls in reversed(inner)])
+                return file.mention(
+                    Role.READ, file.ref(Operation(ops.CAPTURED, operands, name)), node
+                )
+        return file.use_of(Role.READ, name, node)
 
     @handles("this", "super")
     def _receiver(self, node: Node) -> Ref:
@@ -33,8 +42,15 @@ class Expressions:
     def _field(self, node: Node) -> Ref:
         file, children = self.file, node.named_children
         if children[-1].type == "this":
-            return file.operation(ops.THIS, self.types.class_name(children[0]))
-        return file.ref(Member(file.lower(children[0]), file.text(children[-1])))
+            return file.operation(ops.THIS, self._outer_class(children[0]))
+        receiver = file.lower(children[0])
+        if children[-2].type == "super" and len(children) > 2:
+            receiver = file.operation(ops.SUPER, receiver)
+        ref = file.ref(Member(receiver, file.text(children[-1])))
+        return file.mention(Role.READ, ref, children[-1])
+
+    def _outer_class(self, node: Node) -> Ref:
+        return self.file.lower(node) if node.type == "field_access" else self.types.class_name(node)
 
     # Literals
 
@@ -95,9 +111,12 @@ class Expressions:
 
     @handles("update_expression", "assignment_expression")
     def _assignment(self, node: Node) -> Ref:
-        target, *values = self.file.lower_parts(node)
+        file, (left, *values) = self.file, parts(node)
+        target = file.lower(left)
+        if left.type in ("identifier", "field_access"):
+            file.recast(Role.WRITE, left.child_by_field_name("field") or left)
         for value in values:
-            self.file.expect(value, target)
+            file.expect(file.lower(value), target)
         return target
 
     @handles("cast_expression")
@@ -115,5 +134,6 @@ class Expressions:
 
     @handles("array_creation_expression")
     def _new_array(self, node: Node) -> Ref:
+        self.types.annotations(node)
         self.file.lower(node.child_by_field_name("value"))
         return self.types.with_dimensions(self.file.lower(node.child_by_field_name("type")), node)

@@ -26,12 +26,14 @@ from brevi.graph.languages.java.declarations import Declarations
 from brevi.graph.languages.java.dialect import DIALECT
 from brevi.graph.languages.java.expressions import Expressions
 from brevi.graph.languages.java.functions import Functions
-from brevi.graph.languages.java.jvm import recover_package
+from brevi.graph.languages.java.javadoc import Javadoc
+from brevi.graph.languages.java.jvm import record_qualifiers, recover_package
 from brevi.graph.languages.java.names import METHOD, TYPE, primitive
 from brevi.graph.languages.java.patterns import Patterns
 from brevi.graph.languages.java.statements import Statements
 from brevi.graph.languages.java.types import Types
 from brevi.graph.languages.lowering import handles, has_token, parts
+from brevi.graph.uses import Role
 
 _MODULE_IMPORT: Final = re.compile(rb"import\s+module\s+\w")
 
@@ -40,12 +42,20 @@ def lower(path: str, source: bytes) -> Facts:
     file = Java(path, source)
     types = Types(file)
     patterns, calls, functions = Patterns(types), Calls(types), Functions(types)
-    file.use(types, patterns, calls, functions, Declarations(types, calls, functions))
+    file.use(file.javadoc, types, patterns, calls, functions, Declarations(types, calls, functions))
     file.use(Expressions(types, patterns), Statements(types, patterns))
     recover_package(file)
     file.descend(file.root)
     file.import_modules()
     return file.facts()
+
+
+def _names(dotted: Node) -> list[Node]:
+    names: list[Node] = []
+    while dotted.type == "scoped_identifier":
+        names.append(dotted.named_children[-1])
+        dotted = dotted.named_children[0]
+    return [dotted, *reversed(names)]
 
 
 class Java(BlockLowering):
@@ -61,6 +71,9 @@ class Java(BlockLowering):
 
     def __init__(self, path: str, source: bytes) -> None:
         super().__init__(path, source, DIALECT)
+        self.javadoc = Javadoc(self)
+        self.local_classes: list[tuple[int, int]] = []
+        """Each enclosing class that has both bases and locals around it, and its block's mark."""
         self.fields: dict[int, dict[int, bool]] = {}
         """For frameworks: the fields of each class, and whether each has an initializer."""
         self.modules: list[str] = []
@@ -79,7 +92,13 @@ class Java(BlockLowering):
 
     @handles("package_declaration")
     def _package(self, node: Node) -> None:
-        self.namespace = self.declarations[0].qualified = self._dotted(parts(node)[-1])
+        *annotations, name = parts(node)
+        self.namespace = self.declarations[0].qualified = self._dotted(name)
+        self.javadoc.read(self.javadoc.take())
+        for each in annotations:
+            self.lower(each)
+        for each in _names(name):
+            self.other(each)
 
     @handles("import_declaration")
     def _import(self, node: Node) -> None:
@@ -88,16 +107,21 @@ class Java(BlockLowering):
         if _MODULE_IMPORT.match(self.written, node.start_byte):
             self.modules.append(path)
             return
+        *qualifiers, last = _names(parts(node)[0])
+        record_qualifiers(self, qualifiers)
         if has_token(node, "asterisk"):
-            ref = self.ref(Import(path))
+            ref = named = self.ref(Import(path))
             self.wildcards.append(ref)
         elif has_token(node, "static"):
             ref = self.ref(Import(holder))
-            for key in (name, METHOD.key(name), TYPE.key(name)):
+            keys = (name, METHOD.key(name), TYPE.key(name))
+            named = self.union([self.ref(Import(holder, key)) for key in keys])
+            for key in keys:
                 self.add_overload(self.exports, key, self.ref(Import(holder, key)))
         else:
-            ref = self.exports[TYPE.key(name)] = self.ref(Import(path))
+            ref = named = self.exports[TYPE.key(name)] = self.ref(Import(path))
         self.site(Use.IMPORT, ref, node)
+        self.mention(Role.IMPORT, named, last)
 
     def _dotted(self, node: Node) -> str:
         return "".join(self.text(node).split())

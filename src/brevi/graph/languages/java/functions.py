@@ -59,7 +59,7 @@ class Functions:
                 declaration.parameters = self.types.parameters(written)
             else:
                 names = parts(written) if written.type == "inferred_parameters" else [written]
-                declaration.parameters = tuple([Parameter(file.text(name)) for name in names])
+                declaration.parameters = tuple([Parameter(file.local_name(name)) for name in names])
             for position, parameter in enumerate(declaration.parameters):
                 if not parameter.type:
                     file.bind(parameter.name, file.ref(InferredParameter(ref, position)))

@@ -6,10 +6,13 @@ import re
 from collections.abc import Callable
 from typing import Final
 
-from brevi.graph.expressions import NOTHING, Declared, IfFrom, IntersectionOf, Ref
+from tree_sitter import Node
+
+from brevi.graph.expressions import NOTHING, Declared, IfFrom, Import, IntersectionOf, Ref
 from brevi.graph.facts import Declaration, Kind, Parameter
 from brevi.graph.languages.blocks import BlockLowering
 from brevi.graph.languages.java.names import CONSTRUCTOR, METHOD, TYPE, package_key, type_key
+from brevi.graph.uses import Role
 
 _PACKAGE: Final = re.compile(rb"^package +([\w.]+)", re.MULTILINE)
 
@@ -18,6 +21,17 @@ def recover_package(file: BlockLowering) -> None:
     """Other files find the classes by their package, so it must survive an error on its line."""
     if file.problems and (package := _PACKAGE.search(file.written)):
         file.namespace = file.declarations[0].qualified = package[1].decode()
+
+
+def record_qualifiers(file: BlockLowering, names: list[Node]) -> None:
+    """Record the names before the last of an import. By convention, a package's are lower case."""
+    path: list[str] = []
+    for node in names:
+        path.append(file.text(node).strip("`"))
+        if path[-1].islower():
+            file.other(node)
+        else:
+            file.mention(Role.IMPORT, file.ref(Import(".".join(path))), node)
 
 
 def publish_type(file: BlockLowering, index: int) -> None:
@@ -41,12 +55,14 @@ def generate(
     result: Ref,
     *parameters: Parameter,
     flags: int = 0,
+    field: int = 0,
     condition: Callable[[Ref, Ref], Ref] | None = None,
 ) -> None:
     """Add a method or a constructor to a class, unless it has one with the same parameter types.
 
     The member is not a symbol, so no edge ends at it, but a chain of calls can pass through it.
     `condition` makes the member conditional. It gets the member, and what to fall back on.
+    A call of an accessor is a use of its `field`.
     """
     kind, key = (Kind.CONSTRUCTOR, name) if name == CONSTRUCTOR else (Kind.METHOD, METHOD.key(name))
     members, types = file.members_of(owner), [each.type for each in parameters]
@@ -54,7 +70,7 @@ def generate(
     same = next((each for each in overloads if _parameter_types(file, each) == types), NOTHING)
     if type(file.nodes[same]) is Declared:
         return
-    file.declarations.append(Declaration(kind, name, owner, result, flags, parameters))
+    file.declarations.append(Declaration(kind, name, field or owner, result, flags, parameters))
     ref = file.declared(len(file.declarations) - 1)
     members.pop(key, None)
     for each in overloads:

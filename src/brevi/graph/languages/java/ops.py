@@ -13,5 +13,14 @@ COMPONENT: Final = Opcode(b"component")  # a record's component at the position 
 COLLECT: Final = Opcode(b"collect")  # a call of `collect`, and the stream that it is called on
 THIS: Final = Opcode(b"this")  # `Outer.this`
 SUPER: Final = Opcode(b"super")  # `Outer.super` or `Interface.super`
+CASE: Final = Opcode(b"case")  # a label as a name in scope, and the subject; `detail` has the name
+CAPTURED: Final = Opcode(b"captured")  # a local, unless these inner classes inherit its name
+LINK: Final = Opcode(b"link")  # Javadoc's `#name`: the field, or else the only method
+ACCESSED: Final = Opcode(b"accessed")  # the field behind a generated getter or setter
 
-EVIDENCE: Final = {RESULT: "return-type", ITERATE: "element", COLLECT: TRANSPARENT}
+EVIDENCE: Final = {
+    RESULT: "return-type",
+    ITERATE: "element",
+    COLLECT: TRANSPARENT,
+    CAPTURED: TRANSPARENT,
+}

@@ -55,6 +55,7 @@ class Patterns:
             file.lower(field("left"))
             if (name := field("name")) is not None:
                 return self._variable(name, file.lower(field("right"))), {}
+            file.lower(field("right"))
             return self._record(field("pattern")), {}
         operator = (field("operator") or node).type
         if operator == "!":
@@ -100,4 +101,4 @@ class Patterns:
         return found
 
     def _variable(self, name: Node, type_: Ref) -> Variables:
-        return {self.file.text(name): self.file.ref(Annotated(type_, "narrowing"))}
+        return {self.file.local_name(name): self.file.ref(Annotated(type_, "narrowing"))}

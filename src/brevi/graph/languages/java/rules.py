@@ -7,7 +7,7 @@ from typing import Final
 
 from mypy_extensions import mypyc_attr
 
-from brevi.graph.expressions import FreeName, Import, Opcode, Operation, Ref
+from brevi.graph.expressions import Call, FreeName, Import, Opcode, Operation, Ref
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.java import ops
 from brevi.graph.languages.java.conversions import Conversions, is_primitive
@@ -21,11 +21,13 @@ from brevi.graph.resolve.component import memoised
 from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.hierarchy import Ancestor, classes_first
 from brevi.graph.resolve.missing import ANY_NAME
+from brevi.graph.resolve.overloads.policy import CallSite
 from brevi.graph.resolve.rules import Rules
 from brevi.graph.resolve.values import (
     EXTERNAL,
     EXTERNAL_MEMBER,
     UNKNOWN,
+    Alias,
     BoundSuper,
     Class,
     External,
@@ -37,6 +39,7 @@ from brevi.graph.resolve.values import (
     Unit,
     Value,
     class_symbol,
+    conjuncts,
     standard_name,
 )
 
@@ -89,6 +92,43 @@ class JavaRules(Rules):
     def free(self, unit: Unit, name: FreeName) -> Value:
         return self._scopes.find(unit, name)
 
+    def denotation(self, unit: Unit, ref: Ref) -> Value:
+        """A call denotes the overload that it runs, and a generated accessor denotes its field."""
+        evaluator, node = self.evaluator, unit.expressions[ref]
+        if type(node) is Call:
+            functions = self._functions(evaluator.value(unit, node.callee), node)
+            return self._only(self.overloads.choose(functions, CallSite(unit, node)))
+        if type(node) is Operation and node.name == ops.CAPTURED:
+            return self._hiding_field(unit, node) or EXTERNAL
+        if type(node) is Operation and node.name == ops.REFERENCE:
+            value = evaluator.value(unit, node.operands[0])
+            if len(functions := self._functions(value)) > 1:
+                return self._only(self.overloads.choose_for_reference(functions, unit, ref))
+        else:
+            value = evaluator.value(unit, ref)
+        return self._accessed(value) or value
+
+    def _hiding_field(self, unit: Unit, captured: Operation) -> Value | None:
+        classes = self.evaluator.each(unit, captured.operands[1:])
+        return self._scopes.inherited_field(classes, captured.detail)
+
+    def _functions(self, callee: Value, call: Call | None = None) -> Sequence[Function]:
+        if call is not None and call.new and (cls := class_symbol(callee)):
+            return self.evaluator.calls.constructors(cls)
+        return [each for each in conjuncts(callee) if isinstance(each, Function)]
+
+    def _only(self, functions: Sequence[Function]) -> Value:
+        return (self._accessed(functions[0]) or functions[0]) if len(functions) == 1 else UNKNOWN
+
+    def _accessed(self, method: Value) -> Value | None:
+        """Return the field for which a method was generated, if it was."""
+        for each in conjuncts(method):
+            if isinstance(each, Function) and each.head.declaration.kind == Kind.METHOD:
+                owner = each.head.owner
+                if owner.declaration.kind == Kind.FIELD:
+                    return self.evaluator.declared(owner)
+        return None
+
     @memoised(None)
     def builtin(self, name: str) -> Symbol | None:
         return self.stub_class("java.lang", name)
@@ -122,6 +162,17 @@ class JavaRules(Rules):
         if name == ops.REFERENCE:
             is_unseen = written is UNKNOWN or type(written) is External
             return evaluator.value(unit, operation.operands[1]) if is_unseen else written
+        if name == ops.ACCESSED:
+            return self._accessed(written) or UNKNOWN
+        if name == ops.CAPTURED:
+            return self._hiding_field(unit, operation) or written
+        if name == ops.LINK and type(written) is not Alias:
+            return self._only(self._functions(evaluator.value(unit, operation.operands[1])))
+        if name == ops.LINK:
+            return written
+        if name == ops.CASE:
+            subject_type = evaluator.concrete(unit, operation.operands[1])
+            return self._enum_constant(subject_type, operation.detail) or written
         if name == ops.JOIN:
             return self._conversions.common([written])
         value = evaluator.generics.concrete(written)
@@ -135,6 +186,14 @@ class JavaRules(Rules):
         if name == ops.COLLECT:
             return self._collected(written, evaluator.value(unit, operation.operands[1]), unit)
         return self._qualified_receiver(name, value)
+
+    def _enum_constant(self, subject: Value, name: str) -> Value | None:
+        """Look up the label of a `case`, unless the subject may be a number or a string."""
+        if type(subject) is External and subject.head:
+            return EXTERNAL
+        if type(subject) is Instance and subject.head.declaration.kind == Kind.ENUM:
+            return self.evaluator.members.get(subject, name)
+        return None
 
     def _element(self, container: Value, unit: Unit) -> Value:
         invoke = self.evaluator.calls.invoke

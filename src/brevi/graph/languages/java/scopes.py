@@ -10,6 +10,8 @@ library's and no stub describes it. A method that is found nowhere else may come
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from brevi.graph.expressions import FreeName
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.java.names import METHOD, TYPE
@@ -54,6 +56,13 @@ class Scopes(Component):
             return found or self._undeclared(unit, TYPE.name(key), is_type=True)
         found = found or self._in_file((unit, TYPE.key(key)))
         return found or self._undeclared(unit, key, is_type=self.evaluator.rules.names_a_type(key))
+
+    def inherited_field(self, classes: Sequence[Value], name: str) -> Value | None:
+        """Find a field of the classes between a local and its use. It hides the local."""
+        for this in classes:
+            if type(this) is TypeVariable and self._has_member(this.head, name):
+                return self.evaluator.members.get(this, name)
+        return None
 
     def _has_member(self, symbol: Symbol, name: str) -> bool:
         """A class does not inherit what it cannot see, nor the static methods of an interface."""

@@ -14,8 +14,10 @@ from brevi.graph.expressions import (
 )
 from brevi.graph.facts import Parameter, Passing, Use
 from brevi.graph.languages.java import ops
-from brevi.graph.languages.java.names import ARRAY, TYPE, primitive
+from brevi.graph.languages.java.names import ARRAY, METHOD, TYPE, primitive
 from brevi.graph.languages.lowering import child, handles, parts
+from brevi.graph.languages.passages import Passage
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -23,23 +25,45 @@ if TYPE_CHECKING:
     from brevi.graph.languages.java.extract import Java
 
 
+def last_name(type_: Node) -> Node:
+    """The `B` of `a.B<C>`."""
+    while type_.named_child_count:
+        type_ = type_.named_children[0 if type_.type == "generic_type" else -1]
+    return type_
+
+
 class Types:
     def __init__(self, file: Java) -> None:
         self.file = file
 
-    def class_name(self, node: Node) -> Ref:
-        """The class that a type names, without its type arguments."""
+    def class_name(self, node: Node, role: int = Role.TYPE) -> Ref:
+        """The class that a type names, without its type arguments. `role` is its last name's."""
         file, kind = self.file, node.type
         if kind == "generic_type":
-            return self.class_name(node.named_children[0])
+            return self.class_name(node.named_children[0], role)
         if kind == "annotated_type":
-            return self.class_name(node.named_children[-1])
+            self.annotations(node)
+            return self.class_name(node.named_children[-1], role)
         if kind == "scoped_type_identifier" or kind == "scoped_identifier":
-            inner = node.named_children
-            return file.ref(Member(self.class_name(inner[0]), TYPE.key(file.text(inner[-1]))))
-        return file.lookup(TYPE.key(file.text(node)))
+            outer, last = node.named_children[0], node.named_children[-1]
+            ref = file.ref(Member(self.class_name(outer), TYPE.key(file.text(last))))
+            file.lower(outer.named_children[-1] if outer.type == "generic_type" else None)
+            self.annotations(node)
+            return file.mention(role, ref, last) if role else ref
+        name = file.text(node)
+        if "." in name:  # `dialect.py` made one identifier of a record pattern's type
+            passage = Passage(file, node.start_byte, node.start_point[0])
+            return passage.class_name(role, TYPE, node.start_byte, node.end_byte)
+        return file.use_of(role, TYPE.key(name), node)
 
-    @handles("type_identifier", "scoped_type_identifier")
+    def bases(self, node: Node) -> tuple[Ref, ...]:
+        found: list[Ref] = []
+        for each in parts(node):
+            found.append(self.file.lower(each))
+            self.file.recast(Role.INHERIT, last_name(each))
+        return tuple(found)
+
+    @handles("type_identifier", "scoped_type_identifier", "scoped_identifier")
     def _named(self, node: Node) -> Ref:
         return self.file.ref(NamedType(self.class_name(node)))
 
@@ -66,11 +90,29 @@ class Types:
 
     @handles("marker_annotation", "annotation")
     def _annotation(self, node: Node) -> None:
-        self.file.site(Use.DECORATOR, self.class_name(node.named_children[0]), node)
+        file, cls = self.file, self.class_name(node.named_children[0])
+        file.site(Use.DECORATOR, cls, node)
+        arguments = node.child_by_field_name("arguments")
+        for each in parts(arguments):
+            if each.type == "element_value_pair":
+                key = each.named_children[0]
+                file.mention(Role.WRITE, file.ref(Member(cls, METHOD.key(file.text(key)))), key)
+                file.lower(each.named_children[-1])
+            else:
+                element = file.ref(Member(cls, METHOD.key("value")))
+                file.mention(Role.IMPLICIT, element, arguments or each)
+                file.lower(each)
+
+    def annotations(self, node: Node) -> None:
+        """Lower the annotations of a variable, a type or a type parameter."""
+        for each in node.named_children:
+            if each.type in ("modifiers", "annotation", "marker_annotation"):
+                self.file.lower(each)
 
     def variable_type(self, declaration: Node) -> Ref:
         """The declared type of a variable, or `NOTHING` if it is to be inferred."""
         file, node = self.file, declaration.child_by_field_name("type")
+        self.annotations(declaration)
         if node is None or (name := file.text(node)) == "var":
             return NOTHING
         if file.is_watched("types", name):
@@ -79,20 +121,24 @@ class Types:
                 return given
         return file.lower(node)
 
-    def parameters(self, node: Node | None) -> tuple[Parameter, ...]:
-        """Bind the parameters of a method or a lambda."""
+    def parameters(self, node: Node | None, *, are_symbols: bool = False) -> tuple[Parameter, ...]:
+        """Bind the parameters of a method or a lambda, or the components of a record."""
         file, parameters = self.file, []
+        declare = file.text if are_symbols else file.local_name
         for each in node.named_children if node else ():
             if each.type == "formal_parameter":
-                name = file.text(each.child_by_field_name("name") or each)
+                name = declare(each.child_by_field_name("name") or each)
                 type_ = self.with_dimensions(self.variable_type(each), each)
                 parameters.append(Parameter(name, type_))
                 file.bind(name, file.ref(Annotated(type_)))
             elif each.type == "spread_parameter":
                 written = [part for part in parts(each) if "annotation" not in part.type]
-                name, type_ = file.text(written[-1]), file.lower(written[-2])
+                name, type_ = declare(written[-1]), file.lower(written[-2])
+                self.annotations(each)
                 parameters.append(Parameter(name, type_, True, Passing.REST))
                 file.bind(name, file.ref(Annotated(file.builtin(ARRAY, type_))))
+            elif each.type == "receiver_parameter":
+                file.descend(each)
         return tuple(parameters)
 
     def type_parameters(self, node: Node | None) -> tuple[int, ...]:
@@ -100,7 +146,8 @@ class Types:
         file = self.file
         bounds: dict[int, Node | None] = {}
         for parameter in parts(node):
-            name = file.text(child(parameter, "type_identifier") or parameter)
+            name = file.local_name(child(parameter, "type_identifier") or parameter)
+            self.annotations(parameter)
             bounds[file.type_variable(name, TYPE.key(name))] = child(parameter, "type_bound")
         for index, bound in bounds.items():
             type_ = self.all_of(file.lower_parts(bound)) if bound else file.builtin("Object")
