@@ -340,6 +340,10 @@ class Lowering:
         self.sites.append(Site(Use.NAME, ref, row + 1, self.caller, "", column, role))
         return ref
 
+    def mention_at(self, role: int, ref: Ref, line: int, column: int) -> None:
+        """Like `mention`, for a name that has no node, such as one in a format string."""
+        self.sites.append(Site(Use.NAME, ref, line, self.caller, "", column, role))
+
     def other(self, name_node: Node) -> None:
         """Record a name that is bound to no symbol, such as a local, a parameter or a label."""
         row, column = name_node.start_point

@@ -18,6 +18,7 @@ from brevi.graph.expressions import (
 from brevi.graph.facts import Use
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.rust import borrows, names, ops, types
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -25,9 +26,12 @@ if TYPE_CHECKING:
     from brevi.graph.languages.rust.extract import RustFile
 
 _PATHS: Final = ("identifier", "scoped_identifier")
+_LISTS: Final = ("tuple_expression", "parenthesized_expression")
 _SUFFIX: Final = re.compile(r"[iu](?:8|16|32|64|128|size)$|^[\d_.]+(f32|f64)$")
 _OPERATORS: Final = {"+": "add", "-": "sub", "*": "mul", "/": "div", "%": "rem", "<<": "shl"}
 _OPERATORS.update({">>": "shr", "&": "bitand", "|": "bitor", "^": "bitxor"})
+_COMPARISONS: Final = {"==": "eq", "!=": "eq"}
+_COMPARISONS.update(dict.fromkeys(("<", "<=", ">", ">="), "partial_cmp"))
 _RANGES: Final = {"a..": "RangeFrom", "..a": "RangeTo", "..": "RangeFull"}
 _RANGES.update({"a..=a": "RangeInclusive", "..=a": "RangeToInclusive"})
 _INSERTING: Final = ("push", "insert", "extend", "replace", "set", "send")
@@ -63,14 +67,16 @@ def _refine(file: RustFile, node: Node, evidence: Ref) -> None:
 def _name(file: RustFile, node: Node) -> Ref:
     local = file.locals.get(names.VALUE.key(file.word(node)))
     if local is not None:
+        file.other(node)
         return local
     ref = types.path(file, node, names.VALUE)
-    file.site(Use.READ, ref, types.last_name(node))
+    file.site(Use.READ, ref, types.last_name(node), role=Role.READ)
     return file.operation(ops.VALUE, ref)
 
 
 @handles("generic_function")
 def _specialized(file: RustFile, node: Node) -> Ref:
+    types.type_arguments(file, node.children[-1])
     return file.lower(node.children[0])
 
 
@@ -112,14 +118,16 @@ def _elements(file: RustFile, node: Node) -> Ref:
 @handles("struct_expression")
 def _struct(file: RustFile, node: Node) -> Ref:
     name = node.children[0]
-    shape = types.path(file, name)
+    shape = types.path(file, name, role=Role.TYPE)
     fields: list[str] = []
     values: list[Ref] = []
     for each in parts(node.children[-1]):
         if each.type == "base_field_initializer":
             file.expect(file.lower(each.children[-1]), file.operation(ops.TYPE, shape))
         elif each.type != "attribute_item" and each.child_count:
-            fields.append(file.word(each.child_by_field_name("field") or each.children[-1]))
+            field = each.child_by_field_name("field") or each.children[-1]
+            fields.append(file.word(field))
+            file.mention(Role.WRITE, file.operation(ops.FIELD_OF, shape, detail=fields[-1]), field)
             values.append(file.lower(each.children[-1]))
             if values[-1] in file.contextual:
                 wanted = Operation(ops.DESTRUCTURE, (NOTHING, shape), fields[-1])
@@ -144,8 +152,9 @@ def _parenthesized(file: RustFile, node: Node) -> Ref:
 
 @handles("field_expression")
 def _field(file: RustFile, node: Node) -> Ref:
-    receiver = file.lower(node.children[0])
-    return file.ref(Member(receiver, file.word(node.children[-1]), file.context(ops.FIELD)))
+    receiver, name = file.lower(node.children[0]), node.children[-1]
+    ref = file.ref(Member(receiver, file.word(name), file.context(ops.FIELD)))
+    return file.mention(Role.READ, ref, name) if name.type == "field_identifier" else ref
 
 
 @handles("try_expression")
@@ -167,7 +176,7 @@ def _cast(file: RustFile, node: Node) -> Ref:
 @handles("index_expression")
 def _index(file: RustFile, node: Node) -> Ref:
     values = operands(file, node)
-    return file.operation(ops.INDEX, values[0], values[-1])
+    return _implicit(file, file.operation(ops.INDEX, values[0], values[-1]), node.children[1])
 
 
 @handles("range_expression")
@@ -181,24 +190,53 @@ def _unary(file: RustFile, node: Node) -> Ref:
     operator, operand = node.children[0].type, file.lower(node.children[-1])
     if operator == "*":
         return file.operation(ops.DEREFERENCE, operand)
-    return file.operation(ops.OPERATOR, operand, detail="neg" if operator == "-" else "not")
+    ref = file.operation(ops.OPERATOR, operand, detail="neg" if operator == "-" else "not")
+    return _implicit(file, ref, node.children[0])
 
 
 @handles("binary_expression")
 def _binary(file: RustFile, node: Node) -> Ref:
     left, right = file.lower(node.children[0]), file.lower(node.children[-1])
-    method = _OPERATORS.get((node.child_by_field_name("operator") or node).type)
-    if method is None:
-        return types.primitive(file, "bool")
-    return file.operation(ops.OPERATOR, left, right, detail=method)
+    operator = node.child_by_field_name("operator") or node
+    if method := _OPERATORS.get(operator.type):
+        return _implicit(file, file.operation(ops.OPERATOR, left, right, detail=method), operator)
+    if method := _COMPARISONS.get(operator.type):
+        _implicit(file, file.operation(ops.OPERATOR, left, right, detail=method), operator)
+    return types.primitive(file, "bool")
+
+
+def _implicit(file: RustFile, operation: Ref, operator: Node) -> Ref:
+    """Record a use of the method that an operator runs, if the project has one."""
+    return operation and file.mention(Role.IMPLICIT, operation, operator)
 
 
 @handles("assignment_expression")
 def _assignment(file: RustFile, node: Node) -> None:
     left = node.children[0]
     value = file.lower(node.children[-1])
-    file.expect(value, file.lower(left))
+    listed = node.parent
+    is_argument = listed is not None and listed.type in _LISTS
+    if is_argument and file.macro_parser.nesting and left.type == "identifier":
+        file.other(left)  # It is a macro's named argument, as in `format!("{a}", a = 1)`.
+        return
+    file.expect(value, _assigned(file, left))
     _refine(file, left, value)
+
+
+@handles("compound_assignment_expr")
+def _compound_assignment(file: RustFile, node: Node) -> None:
+    left, right = _assigned(file, node.children[0]), file.lower(node.children[-1])
+    operator = node.child_by_field_name("operator") or node
+    method = f"{_OPERATORS.get(operator.type[:-1])}_assign"
+    _implicit(file, file.operation(ops.OPERATOR, left, right, detail=method), operator)
+
+
+def _assigned(file: RustFile, node: Node) -> Ref:
+    ref = file.lower(node)
+    is_field = node.type == "field_expression"
+    if is_field or node.type in _PATHS:
+        file.recast(Role.WRITE, node.children[-1] if is_field else types.last_name(node))
+    return ref
 
 
 # Calls
@@ -248,6 +286,8 @@ def _by_path(file: RustFile, function: Node, generics: tuple[Ref, ...], listed: 
             ops.PATH, placeholder, *plain, detail=_call_style(file, borrow, name)
         )
     callee = types.path(file, function, names.VALUE, context)
+    if macro := file.macro_words.get(function.start_byte):
+        callee = file.operation(ops.MACRO_WORD, callee, macro)
     is_contextual = bool(placeholder) or not file.contextual.isdisjoint(arguments)
     call = Call(callee, arguments, (), generics, name[:1].isupper())
     result = _invoke(file, call, name_node, name)

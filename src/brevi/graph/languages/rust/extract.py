@@ -26,6 +26,7 @@ from brevi.graph.languages.rust import expressions, items, macros, modules, ops,
 from brevi.graph.languages.rust.dialect import DIALECT
 
 _MODULE_DOC: Final = re.compile(rb"^(?://!(.*\w.*)|/\*!\s*(.*))", re.MULTILINE)
+_PATH_KEYWORDS: Final = frozenset({"self", "Self", "super", "crate"})
 
 
 def lower(path: str, source: bytes) -> Facts:
@@ -66,12 +67,19 @@ class RustFile(BlockLowering):
         """The macro whose arguments hold the current item, if it is named `thread_local`."""
         self.untyped_locals: set[Ref] = set()
         """The values of locals with no annotation, whose types a later use may complete."""
+        self.macro_words: dict[int, Ref] = {}
+        """The macro that is given each `word(...)`, by the word's offset."""
         self.body = statements.Body()
         self.scopes = modules.ScopeTables()
         self.macro_parser = macros.ArgumentParser(self.source)
 
     def word(self, node: Node) -> str:
         return self.text(node).removeprefix("r#")
+
+    def name(self, role: int, ref: Ref, node: Node) -> None:
+        """Record a segment of a path, unless it is a keyword or has a site of its own."""
+        if role and self.text(node) not in _PATH_KEYWORDS:
+            self.mention(role, ref, node)
 
     def context(self, kind: Opcode = ops.PATH, *more: Ref, detail: str = "") -> Ref:
         """Where a member is named. A call by path adds its expected result and its arguments."""

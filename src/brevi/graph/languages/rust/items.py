@@ -5,11 +5,21 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import ANY_LIBRARY, Annotated, ClassOf, Ref
+from brevi.graph.expressions import ANY_LIBRARY, Annotated, ClassOf, Member, Ref
 from brevi.graph.facts import Flag, Kind, Parameter
 from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.lowering import handles, parts
-from brevi.graph.languages.rust import borrows, modules, names, ops, patterns, statements, types
+from brevi.graph.languages.rust import (
+    borrows,
+    macros,
+    modules,
+    names,
+    ops,
+    patterns,
+    statements,
+    types,
+)
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -29,6 +39,19 @@ _UNNAMED_TYPES: Final = {
 def _publish(file: RustFile, index: int, namespace: Namespace) -> None:
     key = namespace.key(file.declarations[index].name)
     modules.define(file, file.holder or file.scope, key, index)
+
+
+def _override(file: RustFile, node: Node, namespace: Namespace) -> None:
+    """Tie a type or a constant in an impl to the trait's. Methods have edges for that."""
+    impl, name = file.declarations[file.holder], node.child_by_field_name("name") or node
+    if impl.kind == Kind.OBJECT and impl.bases:
+        trait = file.ref(ClassOf(impl.bases[0]))
+        key = namespace.key(file.word(name))
+        file.mention(Role.OVERRIDE, file.ref(Member(trait, key, file.context())), name)
+
+
+def _inherit(file: RustFile, bound: Node) -> None:
+    file.recast(Role.INHERIT, types.last_name(bound))
 
 
 def _own_type(file: RustFile, index: int, variables: tuple[int, ...]) -> Ref:
@@ -97,6 +120,7 @@ def _alias(file: RustFile, node: Node) -> None:
     declaration, written = file.declarations[index], node.child_by_field_name("type")
     _publish(file, index, names.TYPE)
     with file.inside(index):
+        _override(file, node, names.TYPE)
         declaration.type_parameters = types.generics(file, node)
         declaration.type = file.lower(written or node.child_by_field_name("bounds"))
         if written is not None and not file.holder:
@@ -118,6 +142,8 @@ def _trait(file: RustFile, node: Node) -> None:
         own = _own_type(file, index, variables)
         file.declarations[this].type = types.all_of(file, [own, file.declarations[this].type])
         declaration.bases = types.type_arguments(file, node.child_by_field_name("bounds"))
+        for bound in parts(node.child_by_field_name("bounds")):
+            _inherit(file, bound)
         _associated(file, index, node)
 
 
@@ -136,7 +162,9 @@ def _impl(file: RustFile, node: Node) -> None:
         declaration.type_parameters = types.generics(file, node)
         declaration.type = file.lower(written)
         file.bind("Self", file.ref(ClassOf(declaration.type)))
-        declaration.bases = (file.lower(trait),) if trait else ()
+        if trait is not None:
+            declaration.bases = (file.lower(trait),)
+            _inherit(file, trait)
         name = _type_name(file, written)
         file.scopes.impls.append((names.ANY_TYPE if name in file.locals else name, index))
         file.prefix += ("Tuple" if name == names.TUPLE else name) + "."
@@ -220,8 +248,9 @@ def _constant(file: RustFile, node: Node) -> None:
     value = node.child_by_field_name("value")
     index = modules.item_symbol(file, Kind.VARIABLE, node, value)
     _publish(file, index, names.VALUE)
-    holder, file.holder = file.holder, 0
     with file.inside(index):
+        _override(file, node, names.VALUE)
+        holder, file.holder = file.holder, 0
         type_, macro = file.lower(node.child_by_field_name("type")), file.thread_local
         file.expect(file.lower(value), type_)
         if macro:
@@ -235,6 +264,7 @@ def _macro_definition(file: RustFile, node: Node) -> None:
     index = modules.item_symbol(file, Kind.MACRO, node)
     declaration = file.declarations[index]
     declaration.signature = f"macro_rules! {declaration.name}"
+    declaration.modifiers += (names.TAKES_WORDS,) * macros.takes_words(file, node)
     _publish(file, index, names.MACRO)
     if modules.has_attribute(file, "macro_export"):
         file.provide(names.macro_key(declaration.name), index)

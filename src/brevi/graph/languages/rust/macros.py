@@ -7,6 +7,8 @@ taken from a few bytes that are appended to the file.
 
 from __future__ import annotations
 
+import re
+from itertools import pairwise
 from typing import TYPE_CHECKING, Final
 
 from tree_sitter import Parser, Range
@@ -16,6 +18,7 @@ from brevi.graph.facts import Use
 from brevi.graph.languages.lowering import handles
 from brevi.graph.languages.rust import names, ops, types
 from brevi.graph.languages.rust.dialect import DIALECT
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -31,6 +34,12 @@ _QUOTING: Final = frozenset(
 )
 """These macros do not evaluate their arguments."""
 _WITH_PATTERN: Final = ("matches", "assert_matches", "debug_assert_matches")
+_WORD_AND_GROUP: Final = re.compile(r"\$(\w+)\s*:\s*ident\s*\(")
+_FORMATTING: Final = re.compile(
+    r"format(?:_args)?|e?print(?:ln)?|write(?:ln)?|panic|unreachable|todo|unimplemented"
+    r"|(?:debug_)?assert(?:_eq|_ne)?"
+)
+_PLACEHOLDER: Final = re.compile(rb"\\u\{|\{\{|\{([A-Za-z_]\w*+)[:}]")
 
 
 class ArgumentParser:
@@ -86,11 +95,22 @@ def items_in(file: RustFile, invocation: Node) -> list[Node] | None:
     return items if items and not is_code else None
 
 
+def takes_words(file: RustFile, definition: Node) -> bool:
+    """Whether a macro matches `$name:ident(...)`, but neither calls `$name` nor passes it on."""
+    text = file.text(definition)
+    words = set(_WORD_AND_GROUP.findall(text))
+    return bool(words) and words.isdisjoint(re.findall(r"(?<!fn )\$(\w+)\s*\(", text))
+
+
 @handles("macro_invocation")
 def _macro(file: RustFile, node: Node) -> Ref:
     name, tree = _macro_name(file, node), node.children[-1]
-    macro = types.path(file, node.children[0], names.MACRO)
+    macro = types.path(file, node.children[0], names.MACRO, role=Role.CALL)
     file.site(Use.READ, macro, node)
+    if _FORMATTING.fullmatch(name):
+        _captured_names(file, name, tree)
+    else:
+        _note_words(file, macro, tree)
     value = NOTHING
     if name not in _QUOTING and file.macro_parser.nesting < _NESTING_LIMIT and tree.child_count > 2:
         file.macro_parser.nesting += 1
@@ -98,6 +118,43 @@ def _macro(file: RustFile, node: Node) -> Ref:
         file.macro_parser.nesting -= 1
     result = _standard_result(file, name, value)
     return result and file.if_from(macro, ANY_LIBRARY, result)
+
+
+def _note_words(file: RustFile, macro: Ref, tree: Node) -> None:
+    """Note each argument that starts with `word(`. Only the macro knows whether that is a call."""
+    tokens = tree.children
+    for before, word, group in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        starts_argument = before.type in ("(", "[", "{", ",", ";")
+        if starts_argument and word.type == "identifier" and group.type == "token_tree":
+            file.macro_words[word.start_byte] = macro
+
+
+def _captured_names(file: RustFile, macro: str, tree: Node) -> None:
+    """Record the names in a format string's placeholders, as in `println!("{LIMIT}")`."""
+    tokens = tree.children
+    named = {file.text(word) for word, after in pairwise(tokens) if after.type == "="}
+    strings = [
+        each
+        for before, each in pairwise(tokens)
+        if each.type.endswith("string_literal") and before.type in ("(", ",")
+    ]
+    commas = [each.start_byte for each in tokens if each.type == ","]
+    start = (*commas[1:], tree.end_byte)[0] if macro.endswith(("_eq", "_ne")) else 0
+    string = next((each for each in strings if each.start_byte > start), None)
+    if string is None:
+        return
+    row, column = string.start_point
+    lines = file.source[string.start_byte : string.end_byte].split(b"\n")
+    for line, text in enumerate(lines, row + 1):
+        for found in _PLACEHOLDER.finditer(text):
+            if found[1]:
+                word = found[1].decode()
+                key, at = names.VALUE.key(word), column + found.start(1)
+                if word in named or key in file.locals:
+                    file.others += (line, at)
+                else:
+                    file.mention_at(Role.READ, file.lookup(key), line, at)
+        column = 0
 
 
 def _standard_result(file: RustFile, name: str, value: Ref) -> Ref:
@@ -123,7 +180,8 @@ def _macro_name(file: RustFile, invocation: Node) -> str:
 
 def if_thread_local(file: RustFile, invocation: Node) -> Ref:
     is_named = _macro_name(file, invocation) == "thread_local"
-    return types.path(file, invocation.children[0], names.MACRO) if is_named else NOTHING
+    macro = types.path(file, invocation.children[0], names.MACRO, role=Role.CALL)
+    return macro if is_named else NOTHING
 
 
 def _arguments(file: RustFile, name: str, tree: Node) -> Ref:
@@ -145,10 +203,17 @@ def _loose_expressions(file: RustFile, tree: Node) -> None:
     for group, depth in pending:
         for piece in _split(file, group.children):
             inner = [each for each in piece if each.type == "token_tree"]
-            if inner and (root := file.macro_parser.parse(piece[0], piece[-1], 1)) is not None:
+            may_be_code = inner or (piece and _starts_code(file, piece))
+            if may_be_code and (root := file.macro_parser.parse(piece[0], piece[-1], 1)):
                 file.block(root)
             elif depth < _NESTING_LIMIT:
                 pending += [(each, depth + 1) for each in inner]
+
+
+def _starts_code(file: RustFile, piece: list[Node]) -> bool:
+    """A lone word may be anything, but a local or a path is code."""
+    is_path = len(piece) > 2 and piece[1].type == "::"
+    return is_path or names.VALUE.key(file.word(piece[0])) in file.locals
 
 
 def _split(file: RustFile, tokens: list[Node]) -> list[list[Node]]:

@@ -15,6 +15,7 @@ from brevi.graph.facts import Flag, Kind, Use
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.rust import conditions, expressions, macros, names, ops, statements
 from brevi.graph.paths import join
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -159,6 +160,7 @@ def _module(file: RustFile, node: Node) -> None:
         index = _file_module(file, name, paths)
         file.declarations[index].flags = 0 if is_public(node) else Flag.PRIVATE
         file.site(Use.IMPORT, file.declarations[index].value, name_node)
+        file.other(name_node)
     else:
         index = item_symbol(file, Kind.NAMESPACE, node, body)
     define(file, file.scope, name, index)
@@ -207,30 +209,37 @@ def _crate(file: RustFile, node: Node) -> None:
 @handles("use_declaration")
 def _use(file: RustFile, node: Node) -> None:
     public = is_public(node)
-    pending: list[tuple[list[str], Node]] = [([], node.child_by_field_name("argument") or node)]
+    pending: list[tuple[list[Node], Node]] = [([], node.child_by_field_name("argument") or node)]
     for prefix, tree in pending:
         written = parts(tree)
         if tree.type == "use_list":
             pending += [(prefix, each) for each in written]
         elif tree.type == "scoped_use_list":
-            pending.append((prefix + _segments(file, written[:-1]), written[-1]))
+            pending.append((prefix + _segments(written[:-1]), written[-1]))
         elif tree.type == "use_wildcard":
-            _import(file, prefix + _segments(file, written), names.GLOB, tree, public)
+            _import(file, prefix + _segments(written), names.GLOB, tree, public)
         elif tree.type == "use_as_clause":
             alias = file.word(tree.children[-1])
-            _import(file, prefix + _segments(file, written[:1]), alias, tree, public)
+            file.other(tree.children[-1])
+            _import(file, prefix + _segments(written[:1]), alias, tree, public)
         else:
-            _import(file, prefix + _segments(file, [tree]), "", tree, public)
+            _import(file, prefix + _segments([tree]), "", tree, public)
 
 
-def _segments(file: RustFile, paths: list[Node]) -> list[str]:
-    if not paths:
-        return []
-    words = [each.strip().removeprefix("r#") for each in file.text(paths[0]).split("::")]
-    return words if words[0] or len(words) < 2 else ["::" + words[1], *words[2:]]
+def _segments(paths: list[Node]) -> list[Node]:
+    """The names in a path, if there is one. A leading `::` stays with the first."""
+    found: list[Node] = []
+    if paths:
+        first = paths[0]
+        while (prefix := first.child_by_field_name("path")) is not None:
+            found.append(first.children[-1])
+            first = prefix
+        found.append(first)
+    return found[::-1]
 
 
-def _import(file: RustFile, path: list[str], alias: str, node: Node, public: bool) -> None:
+def _import(file: RustFile, segments: list[Node], alias: str, node: Node, public: bool) -> None:
+    path = [file.word(each) for each in segments]
     if len(path) > 1 and path[-1] == "self":
         path = path[:-1]
     if not path:
@@ -241,9 +250,13 @@ def _import(file: RustFile, path: list[str], alias: str, node: Node, public: boo
     if alias == names.GLOB and first not in ("self", "super", "crate") and first[:1] != ":":
         first = names.GLOB_ROOT.key(first)
     ref = file.ref(FreeName(first, file.scope))
-    for segment in path[1:]:
-        ref = file.ref(Member(ref, segment, file.context()))
-    file.site(Use.IMPORT, file.operation(ops.USE, ref), node)
+    for word, qualifier in zip(path[1:], segments, strict=False):
+        file.name(Role.IMPORT, ref, qualifier)
+        ref = file.ref(Member(ref, word, file.context()))
+    imported = file.operation(ops.USE, ref)
+    file.site(Use.IMPORT, imported, node)
+    is_qualifier = alias == names.GLOB or len(segments) > len(path)
+    file.name(Role.IMPORT, ref if is_qualifier else imported, segments[len(path) - 1])
     if alias == names.GLOB:
         _append(file, names.use_key(alias, public=public), ref)
         return

@@ -32,6 +32,7 @@ NAMESAKE: Final = Namespace(prefix="namesake ")  # it has the name of the functi
 
 CONSUMES: Final = Modifier("consumes")  # a method that takes `self` by value
 UNBUILT: Final = Modifier("unbuilt")  # an item that a `#[cfg]` leaves out
+TAKES_WORDS: Final = Modifier("takes words")  # a macro that matches `word(...)` and makes no call
 
 ANY_TYPE: Final = "*"
 TUPLE: Final = "(..)"

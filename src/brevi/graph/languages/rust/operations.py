@@ -76,7 +76,7 @@ class Operations(Component):
             ref = field.declaration.type
         return self.evaluator.value(holder.unit, ref)
 
-    def _shape(self, named: Value) -> tuple[Symbol | None, Bindings]:
+    def shape(self, named: Value) -> tuple[Symbol | None, Bindings]:
         is_alias = type(named) is Class and type(named.parts[0]) is Alias
         return self._inference.instantiate(
             self.values.class_of(self._traits.apply(named, ())) if is_alias else named
@@ -86,7 +86,7 @@ class Operations(Component):
         """A field of a value that matches a tuple, or the struct or variant that `shape` names."""
         if shape is None:
             return EXTERNAL if value is EXTERNAL else self.field(value, name)
-        symbol, bindings = self._shape(shape)
+        symbol, bindings = self.shape(shape)
         if symbol is None or (found := self._field_type(symbol, name)) is None:
             return UNKNOWN
         if value is EXTERNAL and found in bindings:
@@ -96,7 +96,7 @@ class Operations(Component):
 
     def literal(self, unit: Unit, operation: Operation) -> Value:
         shape = self.evaluator.value(unit, operation.operands[0])
-        symbol, bindings = self._shape(shape)
+        symbol, bindings = self.shape(shape)
         if symbol is None:
             return EXTERNAL if type(shape) is External else UNKNOWN
         for name, ref in zip(operation.detail.split(), operation.operands[1:], strict=False):
@@ -136,11 +136,14 @@ class Operations(Component):
             return self._traits.autoderef(left)[-1]
         if name != "index" and not is_local(left) and not is_abstract(left):
             return UNKNOWN if any(map(is_local, operands)) or is_unknown(operands[-1]) else left
-        query = Query(left, names.VALUE.key(name), unit.symbol(0), None, True, None, operands[1:])
-        method = self._methods.find(query)
+        method = self.operator_method(unit, name, operands)
         if isinstance(method, Function):
             return self._traits.type_of(method.head, self._inference.instantiate(method)[1])
         return EXTERNAL if method is EXTERNAL else UNKNOWN
+
+    def operator_method(self, unit: Unit, name: str, operands: tuple[Value, ...]) -> Value:
+        key, scope = names.VALUE.key(name), unit.symbol(0)
+        return self._methods.find(Query(operands[0], key, scope, None, True, None, operands[1:]))
 
 
 def _item(items: tuple[Value, ...], name: str) -> Value:

@@ -16,6 +16,8 @@ USE: Final = Opcode(b"use")  # all that a `use` imports, in any namespace
 TYPE: Final = Opcode(b"type")  # the type that a path names, then its arguments
 BINDING: Final = Opcode(b"binding")  # `Item = T`, with the name in `detail`
 AS: Final = Opcode(b"as")  # `<T as Trait>`
+FIELD_OF: Final = Opcode(b"field of")  # the field in `detail` of a struct or a variant
+MACRO_WORD: Final = Opcode(b"macro word")  # a name, unless the macro that follows only quotes it
 
 # Values.
 VALUE: Final = Opcode(b"value")  # the value that a path names
@@ -42,5 +44,5 @@ EVIDENCE: Final = {
     CLOSURE_PARAMETER: "lambda-parameter",
     STRUCT: "constructor",
     BRANCHES: "assignment",
-    **dict.fromkeys((AWAIT, RESULT, PROPAGATE, REFINE), TRANSPARENT),
+    **dict.fromkeys((AWAIT, RESULT, PROPAGATE, REFINE, MACRO_WORD), TRANSPARENT),
 }

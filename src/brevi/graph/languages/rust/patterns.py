@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import NOTHING, Operation, Ref
 from brevi.graph.languages.lowering import parts
 from brevi.graph.languages.rust import names, ops, types
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -26,17 +27,25 @@ def bind(file: RustFile, value: Ref, pattern: Node) -> None:
     kind = pattern.type
     if kind in ("identifier", "shorthand_field_identifier"):
         # A capital marks a constant or a variant, which binds nothing.
-        if not (name := file.word(pattern))[:1].isupper():
+        if (name := file.word(pattern))[:1].isupper() and kind == "identifier":
+            types.path(file, pattern, names.VALUE, role=Role.READ)
+        else:
             file.bind(names.VALUE.key(name), value)
+            file.other(pattern)
+    elif kind == "scoped_identifier":
+        types.path(file, pattern, names.VALUE, role=Role.READ)
+    elif kind == "macro_invocation":
+        file.lower(pattern)
     elif kind in _WRAPPERS:
         bind(file, value, pattern.children[-1])
-    elif kind in ("or_pattern", "captured_pattern"):
+    elif kind in ("or_pattern", "captured_pattern", "range_pattern"):
         for each in reversed(parts(pattern)):
             bind(file, value, each)
     elif kind == "tuple_pattern":
         _positions(file, value, NOTHING, pattern.children)
     elif kind == "tuple_struct_pattern":
-        _positions(file, value, types.path(file, pattern.children[0]), pattern.children[1:])
+        shape = types.path(file, pattern.children[0], role=Role.READ)
+        _positions(file, value, shape, pattern.children[1:])
     elif kind == "struct_pattern":
         _fields(file, value, pattern)
     elif kind == "slice_pattern":
@@ -62,10 +71,12 @@ def _positions(file: RustFile, value: Ref, shape: Ref, children: list[Node]) -> 
 
 
 def _fields(file: RustFile, value: Ref, pattern: Node) -> None:
-    shape = types.path(file, pattern.children[0])
+    shape = types.path(file, pattern.children[0], role=Role.READ)
     for field in pattern.named_children:
         if field.type == "field_pattern" and (name := field.child_by_field_name("name")):
-            bind(file, _part(file, value, shape, file.word(name)), field.children[-1])
+            word = file.word(name)
+            file.mention(Role.READ, file.operation(ops.FIELD_OF, shape, detail=word), name)
+            bind(file, _part(file, value, shape, word), field.children[-1])
 
 
 def _part(file: RustFile, value: Ref, shape: Ref, field: str) -> Ref:

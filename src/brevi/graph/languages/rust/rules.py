@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from typing import Final
 
 from brevi.graph.edges import Edge, EdgeKind
-from brevi.graph.expressions import Call, ClassOf, FreeName, Member, Operation
+from brevi.graph.expressions import Call, ClassOf, FreeName, Member, Operation, Ref
 from brevi.graph.facts import Kind
 from brevi.graph.languages.rust import names, ops
+from brevi.graph.languages.rust.denotation import Denotations
 from brevi.graph.languages.rust.inference import Inference
 from brevi.graph.languages.rust.methods import Methods, Query
 from brevi.graph.languages.rust.operations import Operations
@@ -56,6 +57,7 @@ class RustRules(Rules):
         self._methods = Methods(evaluator, self._scopes, self._traits)
         self._inference = Inference(evaluator, self._traits)
         self._operations = Operations(evaluator, self._traits, self._methods, self._inference)
+        self._denotations = Denotations(evaluator, self._scopes, self._traits, self._operations)
 
     # Names
 
@@ -67,6 +69,9 @@ class RustRules(Rules):
 
     def free(self, unit: Unit, name: FreeName) -> Value:
         return self._scopes.free((unit.symbol(name.declaration), name.name)) or UNKNOWN
+
+    def denotation(self, unit: Unit, ref: Ref) -> Value:
+        return self._denotations.of(unit, ref)
 
     @memoised(None)
     def builtin(self, name: str) -> Symbol | None:
@@ -158,6 +163,12 @@ class RustRules(Rules):
             if name == ops.RESULT:
                 return self._inference.result(unit, first)
             return self._inference.argument(unit, first, int(operation.detail), refs[1])
+        if name == ops.MACRO_WORD:
+            macro = evaluator.value(unit, refs[1])
+            is_word = (
+                type(macro) is Function and names.TAKES_WORDS in macro.head.declaration.modifiers
+            )
+            return EXTERNAL if is_word else evaluator.value(unit, refs[0])
         if name == ops.EXPECTED:
             return evaluator.expected(unit, refs[0])
         if name == ops.FILE:

@@ -11,6 +11,7 @@ from brevi.graph.expressions import NOTHING, Annotated, Operation, Ref
 from brevi.graph.facts import Kind, Parameter
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.rust import borrows, expressions, ops, patterns
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -96,6 +97,8 @@ def _while(file: RustFile, node: Node) -> Ref:
 @handles("for_expression")
 def _for(file: RustFile, node: Node) -> None:
     element = file.operation(ops.ITERATE, file.lower(node.child_by_field_name("value")))
+    if element:
+        file.mention(Role.IMPLICIT, element, next(e for e in node.children if e.type == "for"))
     mark = file.open()
     patterns.bind(file, element, node.child_by_field_name("pattern") or node)
     file.lower(node.child_by_field_name("body"))

@@ -18,6 +18,7 @@ from brevi.graph.expressions import (
 from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.rust import names, ops
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -30,22 +31,34 @@ _NOT_TYPES: Final = ("lifetime", "removed_trait_bound", "use_bounds", "trait_bou
 
 
 def path(
-    file: RustFile, node: Node, namespace: Namespace = names.TYPE, context: Ref = NOTHING
+    file: RustFile,
+    node: Node,
+    namespace: Namespace = names.TYPE,
+    context: Ref = NOTHING,
+    role: int = Role.NONE,
 ) -> Ref:
-    """The item that a path names in a namespace."""
-    segments: list[str] = []
+    """The item that a path names in a namespace. `role` is that of its last name."""
+    segments: list[Node] = []
     while node.type in _SCOPED and (prefix := node.child_by_field_name("path")) is not None:
-        segments.append(file.word(node.children[-1]))
+        segments.append(node.children[-1])
         node = prefix
     if node.type in _GENERIC or node.type == "bracketed_type":
         ref = file.ref(ClassOf(file.lower(node)))
     else:
         first = file.word(node)
-        ref = file.lookup(first if segments or first == "Self" else namespace.key(first))
+        key = first if segments or first == "Self" else namespace.key(first)
+        ref = file.lookup(key)
+        if key in file.locals:
+            file.other(node)
+        else:
+            file.name(Role.TYPE if segments else role, ref, last_name(node))
     for segment in reversed(segments[1:]):
-        ref = file.ref(Member(ref, segment, file.context()))
+        ref = file.ref(Member(ref, file.word(segment), file.context()))
+        file.name(Role.TYPE, ref, segment)
     if segments:
-        ref = file.ref(Member(ref, namespace.key(segments[0]), context or file.context()))
+        key = namespace.key(file.word(segments[0]))
+        ref = file.ref(Member(ref, key, context or file.context()))
+        file.name(role, ref, segments[0])
     return ref
 
 
@@ -71,19 +84,28 @@ def all_of(file: RustFile, bounds: list[Ref]) -> Ref:
 
 @handles("type_identifier", "scoped_type_identifier")
 def _named(file: RustFile, node: Node) -> Ref:
-    return NOTHING if file.text(node) == "_" else file.operation(ops.TYPE, path(file, node))
+    if file.text(node) == "_":
+        return NOTHING
+    return file.operation(ops.TYPE, path(file, node, role=Role.TYPE))
 
 
 @handles("primitive_type")
 def _primitive(file: RustFile, node: Node) -> Ref:
     name = file.text(node)
+    file.other(node)
     return file.builtin(name) if name == "str" else primitive(file, name)
 
 
 @handles(*_GENERIC)
 def _generic(file: RustFile, node: Node) -> Ref:
-    arguments = type_arguments(file, node.child_by_field_name("type_arguments"))
-    return file.operation(ops.TYPE, path(file, node.children[0]), *arguments)
+    written = node.child_by_field_name("type_arguments")
+    arguments = type_arguments(file, written)
+    named = path(file, node.children[0], role=Role.TYPE)
+    for each in parts(written):
+        if each.type == "type_binding":
+            name = each.children[0]
+            file.mention(Role.TYPE, file.ref(Member(named, file.word(name), file.context())), name)
+    return file.operation(ops.TYPE, named, *arguments)
 
 
 @handles("type_binding")
@@ -130,7 +152,10 @@ def _tuple_type(file: RustFile, node: Node) -> Ref:
 @handles("function_type")
 def _function_type(file: RustFile, node: Node) -> Ref:
     written = node.child_by_field_name("parameters")
-    given = [each.child_by_field_name("type") or each for each in parts(written or node)]
+    given = [
+        each.children[-1] if each.type == "parameter" else each for each in parts(written or node)
+    ]
+    file.lower(node.child_by_field_name("trait"))
     row = file.ref(TupleOf(tuple([file.lower(each) for each in given])))
     return file.builtin("Fn", row, file.lower(node.child_by_field_name("return_type")))
 
@@ -148,6 +173,10 @@ def generics(file: RustFile, item: Node) -> tuple[int, ...]:
     ]
     for index, each in declared:
         declaration = file.declarations[index]
+        file.other(each.child_by_field_name("name") or each)
+        if each.type == "const_parameter":
+            file.lower(each.child_by_field_name("type"))
+            file.bind(names.VALUE.key(declaration.name), NOTHING)
         declaration.type = file.lower(each.child_by_field_name("bounds"))
         declaration.value = file.lower(each.child_by_field_name("default_type"))
     for clause in item.named_children:
@@ -162,8 +191,9 @@ def _constrain(file: RustFile, predicate: Node) -> None:
     left = file.text(predicate.children[0]).rpartition("> ")[2]
     name, _, associated = left.partition("::")
     node = file.nodes[file.locals.get(name, NOTHING)]
+    file.lower(predicate.children[0])
+    bound = file.lower(predicate.child_by_field_name("bounds"))
     if isinstance(node, Declared):
-        bound = file.lower(predicate.child_by_field_name("bounds"))
         if associated:
             bound = file.operation(ops.BINDING, bound, detail=names.BOUND.key(associated))
         declaration = file.declarations[node.declaration]
