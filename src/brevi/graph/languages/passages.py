@@ -26,15 +26,22 @@ class Passage:
         self._line_start = file.written.rfind(b"\n", 0, offset) + 1
 
     def mention(self, role: int, ref: Ref, offset: int) -> Ref:
-        file, text = self._file, self._file.written
+        if role:
+            line, column = self._position(offset)
+            self._file.sites.append(Site(Use.NAME, ref, line, self._file.caller, "", column, role))
+        return ref
+
+    def other(self, offset: int) -> None:
+        self._file.others += self._position(offset)
+
+    def _position(self, offset: int) -> tuple[int, int]:
+        text = self._file.written
         lines = text.count(b"\n", self._offset, offset) - text.count(b"\n", offset, self._offset)
         if lines:
             self._row += lines
             self._line_start = text.rfind(b"\n", 0, offset) + 1
-        self._offset, column = offset, offset - self._line_start
-        if role:
-            file.sites.append(Site(Use.NAME, ref, self._row + 1, file.caller, "", column, role))
-        return ref
+        self._offset = offset
+        return self._row + 1, offset - self._line_start
 
     def names(self, start: int, end: int) -> Iterator[tuple[str, int]]:
         """Yield each name in a range, with its offset."""

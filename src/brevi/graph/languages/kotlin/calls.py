@@ -9,7 +9,6 @@ from brevi.graph.expressions import (
     NULL_TYPE,
     SPREAD,
     ArgumentType,
-    Call,
     FreeName,
     Member,
     NamedType,
@@ -17,13 +16,21 @@ from brevi.graph.expressions import (
     Ref,
 )
 from brevi.graph.facts import Use
-from brevi.graph.languages.java.names import METHOD, TYPE, primitive
+from brevi.graph.languages.java.names import METHOD, primitive
 from brevi.graph.languages.kotlin import ops
 from brevi.graph.languages.kotlin.casts import assume, casts_after_call
-from brevi.graph.languages.kotlin.context import Arguments, call_context, method, name_context
+from brevi.graph.languages.kotlin.context import (
+    Arguments,
+    call_context,
+    implicit_use,
+    method,
+    name_context,
+    variable,
+)
 from brevi.graph.languages.kotlin.names import TRAILING
 from brevi.graph.languages.kotlin.types import type_in
 from brevi.graph.languages.lowering import child, handles, parts
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -53,17 +60,19 @@ class Calls:
             return self._apply(node, self._misplaced.pop(node.id))
         file, name = self.file, self.file.word(node)
         if (local := file.locals.get(name)) is not None:
+            if property_ := variable(file, name):
+                file.mention(Role.READ, property_, node)
+            else:
+                file.other(node)
             return local
         if name in _LITERALS:
             return file.builtin(_LITERALS[name])
         if name in ("break", "continue"):
             return file.never()
-        ref = file.locals.get(TYPE.key(name))
-        ref = ref or file.ref(FreeName(name, file.enclosing_class, name_context(file)))
-        return self._read(ref, node, name)
+        return self._read(variable(file, name), node, name)
 
     def _read(self, ref: Ref, name_node: Node, name: str) -> Ref:
-        self.file.site(Use.READ, ref, name_node)
+        self.file.site(Use.READ, ref, name_node, role=Role.READ)
         # The name of a class stands for its companion. `_receiver` undoes this before a dot.
         return self.file.operation(ops.VALUE, ref) if name[:1].isupper() else ref
 
@@ -102,15 +111,15 @@ class Calls:
         # The detail makes this expression distinct, so that it has its own expected type.
         ref = file.operation(ops.CALLABLE, target, holder, detail=str(len(file.declarations)))
         file.contextual.add(ref)
-        file.site(Use.READ, ref, name_node)
+        file.site(Use.READ, ref, name_node, role=Role.READ)
         file.site(Use.READ, target, name_node)  # for a property, since `ref` is only its type
         return ref
 
     # Calls
 
-    def record(self, call: Call, name_node: Node, name: str) -> Ref:
+    def record(self, callee: Ref, arguments: Arguments, name_node: Node, *, new: bool) -> Ref:
         """Add a written call and its site."""
-        file = self.file
+        file, call = self.file, arguments.passed_to(callee, new=new)
         has_lambda = not file.contextual.isdisjoint(call.arguments)
         ref = file.call(call)
         # An outer call chooses its overload by this one's result, so it cannot also supply it.
@@ -119,8 +128,16 @@ class Calls:
             argument = file.ref(ArgumentType(ref, 0))
             interface = file.ref(NamedType(call.callee, call.type_arguments))
             file.expected[call.arguments[0]] = file.operation(ops.CONVERTED, argument, interface)
-        file.site(Use.CALL, ref, name_node, name)
+        file.site(Use.CALL, ref, name_node, file.word(name_node))
+        self.record_labels(ref, arguments)
         return ref
+
+    def record_labels(self, call: Ref, arguments: Arguments) -> None:
+        file = self.file
+        for node in arguments.names:
+            file.mention(
+                Role.WRITE, file.operation(ops.ARGUMENT, call, detail=file.word(node)), node
+            )
 
     def arguments(self, name: str, lists: list[Node]) -> Arguments:
         """Lower the type arguments, the parentheses and the trailing lambda that follow a name."""
@@ -146,6 +163,7 @@ class Calls:
         arguments.values.append(file.lower(value))
         if len(children) > 1:
             arguments.labels.append(file.word(children[0]))
+            arguments.names.append(children[0])
         else:
             arguments.labels.append(SPREAD if file.source[value.start_byte] == ord("*") else "")
 
@@ -171,15 +189,21 @@ class Calls:
             arguments = self.arguments(name, lists)
             context = call_context(file, name, arguments)
             callee = file.ref(FreeName(METHOD.key(name), file.enclosing_class, context))
+            held = variable(file, name)
         elif target.type == "navigation_expression":
             name_node = target.children[-1]
             name, receiver = file.word(name_node), self._receiver(target.children[0])
             arguments = self.arguments(name, lists)
             callee = method(file, receiver, name, arguments)
+            held = file.ref(Member(receiver, name, name_context(file)))
         else:
             value, arguments = file.lower(target), self.arguments("", lists)
+            if lists:
+                implicit_use(file, lists[0], value, "invoke", *arguments.values)
             return file.call(arguments.passed_to(method(file, value, "invoke", arguments)))
-        ref = self.record(arguments.passed_to(callee, new=name[:1].isupper()), name_node, name)
+        ref = self.record(callee, arguments, name_node, new=name[:1].isupper())
+        if held and name != "invoke":
+            file.mention(Role.READ, file.operation(ops.INVOKED, callee, held), name_node)
         assume(file, casts_after_call(name, lists), ref)
         return ref
 
@@ -190,5 +214,6 @@ class Calls:
             return file.descend(node)
         receiver, name = file.lower(children[0]), file.word(children[1])
         arguments = Arguments(file.lower(children[2]))
-        call = arguments.passed_to(method(file, receiver, name, arguments))
-        return self.record(call, children[1], name)
+        return self.record(
+            method(file, receiver, name, arguments), arguments, children[1], new=False
+        )

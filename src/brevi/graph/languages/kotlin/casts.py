@@ -16,7 +16,8 @@ from tree_sitter import Node
 
 from brevi.graph.expressions import NOTHING, Narrowed, Ref
 from brevi.graph.languages.kotlin import ops
-from brevi.graph.languages.kotlin.context import add_receiver
+from brevi.graph.languages.kotlin.context import add_receiver, variable
+from brevi.graph.languages.kotlin.names import PROPERTY
 from brevi.graph.languages.lowering import has_token, parts
 
 if TYPE_CHECKING:
@@ -76,6 +77,7 @@ def narrow(file: Kotlin, subject: Node, value: Ref, type_: Ref, guard: Ref = NOT
         if name == "this":
             add_receiver(file, narrowed, "")
         else:
+            file.bind(PROPERTY.key(name), variable(file, name))
             file.bind(name, narrowed)
 
 

@@ -12,10 +12,18 @@ from brevi.graph.languages.java.jvm import generate, publish_type
 from brevi.graph.languages.java.names import ARRAY, CONSTRUCTOR
 from brevi.graph.languages.kotlin.context import add_class, add_receiver
 from brevi.graph.languages.kotlin.members import Members
-from brevi.graph.languages.kotlin.names import ACTUAL, COMPANION, EXPECT, OBJECT, platforms_key
+from brevi.graph.languages.kotlin.names import (
+    ACTUAL,
+    COMPANION,
+    EXPECT,
+    OBJECT,
+    PROPERTY,
+    platforms_key,
+)
 from brevi.graph.languages.kotlin.simplification import DELEGATE
 from brevi.graph.languages.kotlin.types import type_in, type_parameters
 from brevi.graph.languages.lowering import child, handles, has_token, parts
+from brevi.graph.uses import Role
 
 _INITIALIZERS: Final = ("property_declaration", "anonymous_initializer")
 """The members that see the parameters of the primary constructor."""
@@ -86,7 +94,8 @@ class Classes:
             add_class(file, file.declared(index), is_static=bool(declaration.flags & Flag.STATIC))
             file.enclosing_class, before = index, file.open()
             parameters = declaration.parameters = self._primary_constructor(node)
-            visible = [(each.name, file.locals[each.name]) for each in parameters]
+            names = [key for each in parameters for key in (each.name, PROPERTY.key(each.name))]
+            visible = [(each, file.locals.get(each, NOTHING)) for each in names]
             self._supertypes(declaration, node, outer)
             file.close(before)
             members = parts(body)
@@ -118,6 +127,12 @@ class Classes:
                 index = file.annotated_symbol(Kind.PROPERTY, name_node, node, default)
                 file.declarations[index].type = file.locals[parameters[-1].name]
                 self.publisher.property(index, node, in_record=in_record)
+                key = PROPERTY.key(parameters[-1].name)
+                file.members_of(file.enclosing_class)[key] = file.declared(index)
+                file.bind(key, file.declared(index))
+            else:
+                file.other(child(node, "identifier") or node)
+                file.unparsed.annotations(node.start_byte)
         return tuple(parameters)
 
     def _supertypes(self, declaration: Declaration, owner: Node, outer: int) -> None:
@@ -132,12 +147,12 @@ class Classes:
                 continue
             inner, file.enclosing_class = file.enclosing_class, outer
             declaration.bases += (file.lower(written),)
+            file.recast(Role.INHERIT, _last_name(written))
             file.enclosing_class, named = inner, file.nodes[declaration.bases[-1]]
             if node.type == "constructor_invocation" and type(named) is NamedType:
                 arguments, name_node = self.calls.arguments("", rest), _last_name(written)
                 arguments.types = named.arguments
-                call = arguments.passed_to(named.name, new=True)
-                self.calls.record(call, name_node, file.word(name_node))
+                self.calls.record(named.name, arguments, name_node, new=True)
             else:
                 file.lower_each(rest)
 
@@ -155,8 +170,10 @@ class Classes:
         declaration.type, declaration.flags = file.ref(NamedType(enum)), Flag.STATIC
         self.publisher.member(declaration.name, file.declared(index))
         with file.inside(index):
-            call = self.calls.arguments("", parts(node)).passed_to(enum, new=True)
-            file.site(Use.IMPLICIT_CALL, file.call(call), name_node)
+            arguments = self.calls.arguments("", parts(node))
+            call = file.call(arguments.passed_to(enum, new=True))
+            file.site(Use.IMPLICIT_CALL, call, name_node)
+            self.calls.record_labels(call, arguments)
             if body is not None:
                 self._anonymous_class(node, (declaration.type,))
 

@@ -15,11 +15,22 @@ from typing import Final
 
 from tree_sitter import Node
 
-from brevi.graph.expressions import NOTHING, Annotated, Call, Member, Operation, Ref, TupleOf
+from brevi.graph.expressions import (
+    NOTHING,
+    Annotated,
+    Call,
+    FreeName,
+    Member,
+    Operation,
+    Ref,
+    TupleOf,
+)
 from brevi.graph.facts import Use
 from brevi.graph.languages.blocks import BlockLowering
 from brevi.graph.languages.java.names import METHOD, TYPE
 from brevi.graph.languages.kotlin import ops
+from brevi.graph.languages.kotlin.names import PROPERTY
+from brevi.graph.uses import Role
 
 _SCOPE: Final = "<scope>"
 _STATIC_SCOPE: Final = "<static scope>"
@@ -31,6 +42,8 @@ class Arguments:
         self.values = list(values)
         self.labels = [""] * len(values)
         self.types: tuple[Ref, ...] = ()
+        self.names: list[Node] = []
+        """The labels as they are written."""
 
     def passed_to(self, callee: Ref, *, new: bool = False) -> Call:
         labels = tuple(self.labels) if any(self.labels) else ()
@@ -56,6 +69,20 @@ def name_context(file: BlockLowering, arguments: Ref = NOTHING, local: Ref = NOT
     return file.ref(TupleOf((file.locals.get(_SCOPE, NOTHING), arguments, local)))
 
 
+def bind_local(file: BlockLowering, name: str, value: Ref) -> None:
+    file.bind(name, value)
+    if file.locals.get(PROPERTY.key(name)):
+        file.bind(PROPERTY.key(name), NOTHING)
+
+
+def variable(file: BlockLowering, name: str) -> Ref:
+    """What a bare name denotes, or `NOTHING` if it is a local."""
+    if name in file.locals:
+        return file.locals.get(PROPERTY.key(name), NOTHING)
+    local_class = file.locals.get(TYPE.key(name))
+    return local_class or file.ref(FreeName(name, file.enclosing_class, name_context(file)))
+
+
 def call_context(file: BlockLowering, name: str, arguments: Arguments) -> Ref:
     find = file.locals.get
     local = find(METHOD.key(name)) or find(TYPE.key(name)) or find(name)
@@ -75,8 +102,14 @@ def implied_call(
     arguments = Arguments(*values)
     callee = method(file, receiver, name, arguments)
     if place is not None:
-        file.site(Use.READ, callee, place)
+        file.site(Use.READ, callee, place, role=Role.IMPLICIT)
     return file.call(arguments.passed_to(callee))
+
+
+def implicit_use(file: BlockLowering, place: Node, receiver: Ref, name: str, *values: Ref) -> None:
+    """Record an operator's use of a method, where the result does not matter. It makes no edge."""
+    if receiver:
+        file.mention(Role.IMPLICIT, method(file, receiver, name, Arguments(*values)), place)
 
 
 def element_of(file: BlockLowering, collection: Ref) -> Ref:

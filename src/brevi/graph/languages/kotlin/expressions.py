@@ -15,9 +15,10 @@ from brevi.graph.languages.kotlin.casts import (
     lower_assuming,
     narrow,
 )
-from brevi.graph.languages.kotlin.context import element_of, implied_call
+from brevi.graph.languages.kotlin.context import element_of, implicit_use, implied_call
 from brevi.graph.languages.kotlin.types import type_in
 from brevi.graph.languages.lowering import handles, parts
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
 
 _OPERATORS: Final = {"+": "plus", "-": "minus", "*": "times", "/": "div", "%": "rem"}
 _COMPOUND_ASSIGNMENTS: Final = {"+=": "plusAssign", "-=": "minusAssign"}
+_UNARY: Final = {"-": "unaryMinus", "+": "unaryPlus", "!": "not", "++": "inc", "--": "dec"}
+_COMPARISONS: Final = frozenset({"<", ">", "<=", ">="})
 _BOOLEAN: Final = primitive("boolean")
 
 
@@ -41,8 +44,12 @@ def _super(file: Kotlin, node: Node) -> Ref:
 
 @handles("string_literal", "multiline_string_literal")
 def _string(file: Kotlin, node: Node) -> Ref:
-    if file.source.find(b"${", node.start_byte, node.end_byte) >= 0:
-        file.descend(node)
+    if file.source.find(b"$", node.start_byte, node.end_byte) >= 0:
+        for each in node.named_children:
+            if each.type != "string_content":
+                file.lower(each)
+            elif file.source[each.end_byte - 1] == ord("$"):
+                file.unparsed.template(each.end_byte)
     return file.builtin("String")
 
 
@@ -66,7 +73,26 @@ def _operand(file: Kotlin, node: Node) -> Ref:
     children = parts(node)
     if len(children) == 2 and file.text(children[0]) in ("break@", "continue@"):
         return file.never()
-    return file.lower(children[-1]) if children else NOTHING
+    if not children:
+        return NOTHING
+    value = file.lower(children[-1])
+    if (sign := node.child_by_field_name("operator")) and sign.type in _UNARY:
+        if sign.type in ("++", "--"):
+            _written(file, children[-1])
+        implicit_use(file, sign, value, _UNARY[sign.type])
+    return value
+
+
+def _written(file: Kotlin, target: Node) -> None:
+    if target.type in ("identifier", "navigation_expression"):
+        file.recast(Role.WRITE, target.children[-1] if target.child_count else target)
+
+
+@handles("in_expression")
+def _in(file: Kotlin, node: Node) -> Ref:
+    element, collection = file.lower(node.children[0]), file.lower(node.children[-1])
+    implicit_use(file, node.children[1], collection, "contains", element)
+    return file.builtin(_BOOLEAN)
 
 
 @handles("spread_expression")
@@ -87,6 +113,8 @@ def _cast(file: Kotlin, node: Node) -> Ref:
 @handles("range_expression")
 def _range(file: Kotlin, node: Node) -> Ref:
     left, right = file.lower(node.children[0]), file.lower(node.children[-1])
+    sign = node.children[1]
+    implicit_use(file, sign, left, "rangeUntil" if sign.type == "..<" else "rangeTo", right)
     return implied_call(file, left, "rangeTo", right)
 
 
@@ -108,6 +136,8 @@ def _binary(file: Kotlin, node: Node) -> Ref:
         lower_assuming(file, casts_if(first, operator == "&&"), second)
         return file.builtin(_BOOLEAN)
     right = file.lower(second)
+    if operator in _COMPARISONS:
+        implicit_use(file, sign, left, "compareTo", right)
     if operator not in _OPERATORS:
         return file.builtin(_BOOLEAN)
     if left == file.builtin("String"):
@@ -136,7 +166,11 @@ def _assignment(file: Kotlin, node: Node) -> Ref:
         container, *rest = *file.lower_parts(left), file.lower(right)
         implied_call(file, container, "set", *rest, place=sign)
         return file.unit()
-    target, value = file.lower(left), file.lower(right)
+    target = file.lower(left)
+    _written(file, left)
+    value = file.lower(right)
+    if sign.type[0] in _OPERATORS:
+        implicit_use(file, sign, target, _OPERATORS[sign.type[0]], value)
     if sign.type in _COMPOUND_ASSIGNMENTS:
         implied_call(file, target, _COMPOUND_ASSIGNMENTS[sign.type], value, place=sign)
     file.expect(value, target)

@@ -14,7 +14,7 @@ from tree_sitter import Node
 from brevi.graph.expressions import NOTHING, Import, Opcode, Operation, Ref, UnionOf
 from brevi.graph.facts import Facts, Flag, Site, Use
 from brevi.graph.languages.blocks import BlockLowering
-from brevi.graph.languages.java.jvm import recover_package
+from brevi.graph.languages.java.jvm import record_qualifiers, recover_package
 from brevi.graph.languages.java.names import primitive
 from brevi.graph.languages.kotlin import expressions, ops, statements, types
 from brevi.graph.languages.kotlin.calls import Calls
@@ -24,7 +24,9 @@ from brevi.graph.languages.kotlin.interop import Publisher
 from brevi.graph.languages.kotlin.members import Members
 from brevi.graph.languages.kotlin.names import ACTUAL, EXPECT, IMPORTED, OVERRIDE, SUSPEND
 from brevi.graph.languages.kotlin.simplification import Annotation, simplify
-from brevi.graph.languages.lowering import child, handles, has_token
+from brevi.graph.languages.kotlin.unparsed import Unparsed
+from brevi.graph.languages.lowering import child, handles, has_token, parts
+from brevi.graph.uses import Role
 
 _FLAGS: Final = {"abstract": Flag.ABSTRACT, "private": Flag.PRIVATE}
 _MODIFIERS: Final = {str(each): (each,) for each in (ACTUAL, EXPECT, OVERRIDE, SUSPEND)}
@@ -40,19 +42,19 @@ def lower(path: str, source: bytes) -> Facts:
     recover_package(file)
     file.descend(file.root)
     publisher.add_facade()
+    file.unparsed.remaining_annotations()
     return file.facts()
 
 
 class Kotlin(BlockLowering):
     language = "kotlin"
-    result_types: ClassVar[dict[str, str]] = dict.fromkeys(
-        ("is_expression", "in_expression"), primitive("boolean")
-    )
+    result_types: ClassVar[dict[str, str]] = {"is_expression": primitive("boolean")}
 
     def __init__(self, path: str, source: bytes) -> None:
         simplified, self.annotations = simplify(source)
         super().__init__(path, simplified, DIALECT)
         self.written = source
+        self.unparsed = Unparsed(self)
         self._namesakes = {each.decode() for each in _ANNOTATION_CLASS.findall(source)}
         """The names that this file declares as annotations, or imports from outside Kotlin."""
 
@@ -91,6 +93,8 @@ class Kotlin(BlockLowering):
     @handles("package_header")
     def _package(self, node: Node) -> None:
         self.namespace = self.declarations[0].qualified = self._dotted(node)
+        for each in parts(child(node, "qualified_identifier")):
+            self.other(each)
 
     @handles("import")
     def _import(self, node: Node) -> None:
@@ -105,7 +109,12 @@ class Kotlin(BlockLowering):
             self.add_overload(self.exports, IMPORTED.key(name), ref)
             if holder not in _STANDARD:
                 self._namesakes.add(name)
+            if alias:
+                self.other(alias)
         self.site(Use.IMPORT, ref, node)
+        if names := parts(child(node, "qualified_identifier")):
+            record_qualifiers(self, names[:-1])
+            self.mention(Role.IMPORT, ref, names[-1])
 
     # Modifiers and annotations
 
@@ -143,4 +152,8 @@ class Kotlin(BlockLowering):
             start, cls = annotation.start, types.class_name(self, annotation.name.split("."))
             self.sites.append(Site(Use.DECORATOR, cls, line, index, ""))
         declaration.start_line, declaration.doc = line, self.comment_above(start)
+        caller, self.caller = self.caller, index
+        self.unparsed.documentation(start)
+        self.unparsed.annotations(node.start_byte)
+        self.caller = caller
         return index

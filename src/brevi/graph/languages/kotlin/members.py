@@ -20,13 +20,18 @@ from brevi.graph.languages.java.names import ARRAY, CONSTRUCTOR, METHOD
 from brevi.graph.languages.java.ops import RESULT
 from brevi.graph.languages.kotlin import ops
 from brevi.graph.languages.kotlin.calls import Calls
-from brevi.graph.languages.kotlin.context import add_receiver, implied_call
+from brevi.graph.languages.kotlin.context import (
+    add_receiver,
+    bind_local,
+    implicit_use,
+    implied_call,
+)
 from brevi.graph.languages.kotlin.interop import Publisher
 from brevi.graph.languages.kotlin.names import ANY_ARGUMENTS
 from brevi.graph.languages.kotlin.simplification import CONTEXT
 from brevi.graph.languages.kotlin.statements import bind_variable
 from brevi.graph.languages.kotlin.types import TYPES, class_name, type_in, type_parameters
-from brevi.graph.languages.lowering import child, handles, parts
+from brevi.graph.languages.lowering import child, handles, has_token, parts
 
 _HIDDEN: Final = re.compile(r"[.=]\s*HIDDEN\s*[,)]")
 _NAME_AND_TYPE: Final = re.compile(r"(\w+)\s*:\s*([\w.]+)")
@@ -72,7 +77,9 @@ class Members:
         if name == "others" and file.path.startswith("<standard>"):
             name = ANY_ARGUMENTS
         file.expect(file.lower(default), type_)
-        file.bind(name, file.ref(Annotated(file.builtin(ARRAY, type_) if is_variadic else type_)))
+        bind_local(
+            file, name, file.ref(Annotated(file.builtin(ARRAY, type_) if is_variadic else type_))
+        )
         if child(node, "nullable_type"):
             type_ = file.operation(ops.NULLABLE, type_)
         passing = Passing.REST if is_variadic else Passing.POSITION
@@ -90,6 +97,8 @@ class Members:
                 after = children[position] if position < len(children) else each
                 default = None if after.type.startswith("parameter") else after
                 parameters.append(self.parameter(each, default, is_variadic=is_variadic))
+                self.file.other(each.children[0])
+                self.file.unparsed.annotations(each.start_byte)
                 is_variadic = False
         return tuple(parameters)
 
@@ -183,7 +192,7 @@ class Members:
             if other is not None:
                 keyword, arguments = other.children[0], self.calls.arguments("", parts(other))
                 callee = file.ref(ClassOf(file.own_instance(is_super=keyword.type != "this")))
-                self.calls.record(arguments.passed_to(callee, new=True), keyword, keyword.type)
+                self.calls.record(callee, arguments, keyword, new=True)
             file.lower(body)
 
     # Properties
@@ -196,7 +205,8 @@ class Members:
             return file.descend(node)
         rest = [each for each in parts(node) if each.start_byte >= variable.end_byte]
         if file.owner != file.enclosing_class or variable.type != "variable_declaration":
-            bind_variable(file, variable, self._value(rest, NOTHING))
+            file.unparsed.annotations(node.start_byte)
+            bind_variable(file, variable, self._value(rest, NOTHING, node))
             return NOTHING
         index = file.annotated_symbol(Kind.PROPERTY, variable.children[0], node, variable.end_byte)
         declaration = file.declarations[index]
@@ -206,28 +216,34 @@ class Members:
             if not type_:
                 # In `val log = log()` the call cannot mean the property, whose type depends on it.
                 file.bind(METHOD.key(declaration.name), file.never())
-            value = self._value(rest, type_)
+            value = self._value(rest, type_, node)
             file.expect(value, type_)
             declaration.type = type_ or value
         self.publisher.property(index, node)
         return NOTHING
 
-    def _value(self, nodes: list[Node], type_: Ref) -> Ref:
+    def _value(self, nodes: list[Node], type_: Ref, whole: Node) -> Ref:
         """Lower the initializer, the delegate or the accessors, and return the value they give."""
         file, value = self.file, NOTHING
         for node in nodes:
             if node.type in ("getter", "setter"):
                 mark = file.open()
-                names = [file.word(each) for each in parts(node) if each.type == "identifier"]
+                file.unparsed.annotations(node.start_byte)
+                written = type_in(file, node)
+                names = [file.local_name(each) for each in parts(node) if each.type == "identifier"]
                 for name in ("field", *names):
-                    file.bind(name, file.ref(Annotated(type_)) if type_ else value)
+                    bind_local(
+                        file, name.strip("`"), file.ref(Annotated(type_)) if type_ else value
+                    )
                 given = self._body(child(node, "function_body"), type_)
                 if node.type == "getter":
-                    value = value or type_in(file, node) or given
+                    value = value or written or given
                 file.close(mark)
             elif node.type == "property_delegate":
                 delegate = file.lower_each(parts(node))
                 value = implied_call(file, delegate, "getValue", NOTHING, NOTHING, place=node)
+                if has_token(whole, "var"):
+                    implicit_use(file, node, delegate, "setValue", NOTHING, NOTHING, value)
             elif node.type != "type_constraints":
                 value = file.lower(node)
         return value

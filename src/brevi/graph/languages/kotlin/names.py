@@ -14,6 +14,11 @@ NAMESPACES: Final = (TYPE, METHOD, EXTENSION, VARIABLE)
 """Every key belongs to the first of these that has it."""
 IMPORTED: Final = Namespace(prefix="import ")
 """What a file imports under a name, among the members of its module."""
+PROPERTY: Final = Namespace(prefix="property ")
+"""Among locals, the property that a smart cast or a constructor's parameter stands for.
+
+Among a class's members, a property that its primary constructor declares.
+"""
 
 COMPANION: Final = "<companion>"
 

@@ -19,5 +19,7 @@ CONVERTED: Final = Opcode(b"converted")  # an argument's type, or else the inter
 OPERATOR: Final = Opcode(b"operator")  # the implied call, and the two operands
 BRANCHES: Final = Opcode(b"branches")  # the common type of the operands
 ELVIS: Final = Opcode(b"elvis")  # `a ?: b`
+ARGUMENT: Final = Opcode(b"argument")  # the property that a call's argument names, in `detail`
+INVOKED: Final = Opcode(b"invoked")  # the property whose `invoke` a callee is
 
 EVIDENCE: Final = {**java.EVIDENCE, BRANCHES: "assignment", GUARDED: TRANSPARENT}

@@ -27,6 +27,7 @@ from brevi.graph.languages.kotlin.names import (
     top_level_key,
 )
 from brevi.graph.resolve.component import Component, memoised
+from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import (
     EXTERNAL,
     UNKNOWN,
@@ -106,6 +107,10 @@ def is_available(unit: Unit, symbol: Symbol) -> bool:
 
 
 class Packages(Component):
+    def __init__(self, evaluator: Evaluator, *, keeps_aliases: bool = False) -> None:
+        super().__init__(evaluator)
+        self._keeps_aliases = keeps_aliases
+
     @memoised(())
     def levels(self, key: tuple[Unit, str]) -> tuple[Level, ...]:
         """All that a file finds under a name, with the levels that hide others first."""
@@ -213,7 +218,11 @@ class Packages(Component):
     def _unaliased(self, value: Value) -> Value:
         """The type behind an alias, so that both spellings of a signature are the same."""
         alias = value.parts[0] if type(value) is Class else UNKNOWN
-        if type(alias) is not Alias or alias.head.declaration.type_parameters:
+        if (
+            self._keeps_aliases
+            or type(alias) is not Alias
+            or alias.head.declaration.type_parameters
+        ):
             return value
         meaning = self.evaluator.generics.unalias(alias)
         return meaning if type(meaning) is External else self.values.class_of(meaning)

@@ -15,6 +15,7 @@ from brevi.graph.languages.java.names import METHOD, TYPE
 from brevi.graph.languages.java.ops import RESULT
 from brevi.graph.languages.java.rules import JavaRules
 from brevi.graph.languages.kotlin import ops
+from brevi.graph.languages.kotlin.denotation import Denotations
 from brevi.graph.languages.kotlin.names import (
     ACTUAL,
     EXPECT,
@@ -65,6 +66,7 @@ class KotlinRules(JavaRules):
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
         self._names = Packages(evaluator)
+        self._denotations = Denotations(evaluator)
         self._subtyping = Subtyping(evaluator)
         self.overloads = overloads = KotlinOverloads(evaluator, self._subtyping, self.overloads)
         self._tower = Tower(evaluator, self._names, self._subtyping, overloads)
@@ -97,6 +99,11 @@ class KotlinRules(JavaRules):
     def module_member(self, module: Module, name: str) -> Value | None:
         found = super().module_member(module, name)
         return self._facade(module.head[0], name) if found is UNKNOWN else found
+
+    def denotation(self, unit: Unit, ref: Ref) -> Value:
+        return (
+            self._denotations.of(unit, ref) if _is_kotlin(unit) else super().denotation(unit, ref)
+        )
 
     def member_in_context(self, unit: Unit, member: Member) -> Value:
         return self._tower.member(unit, member)

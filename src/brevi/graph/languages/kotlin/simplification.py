@@ -43,6 +43,7 @@ _MARKS: Final = (b"@", b"context(", b" by ")
 
 class Annotation(NamedTuple):
     start: int
+    end: int
     target: str
     name: str
     arguments: str
@@ -76,7 +77,7 @@ def _take_annotations(draft: Draft) -> dict[int, list[Annotation]]:
             for group in (1, 2, 3)
         ]
         run = annotations[found.end()] = annotations.pop(found.start(), [])
-        run.append(Annotation(found.start(), target, name, arguments))
+        run.append(Annotation(*found.span(), target, name, arguments))
     return annotations
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from brevi.graph.expressions import NOTHING, Annotated, Ref
 from brevi.graph.languages.kotlin.casts import Cast, assume, casts_if, exit_guard, lower_assuming
-from brevi.graph.languages.kotlin.context import element_of, implied_call
+from brevi.graph.languages.kotlin.context import bind_local, element_of, implicit_use, implied_call
 from brevi.graph.languages.kotlin.types import type_in
 from brevi.graph.languages.lowering import child, handles, has_token, parts
 
@@ -28,11 +28,13 @@ def bind_variable(file: Kotlin, node: Node, value: Ref) -> None:
     """Bind a variable, or each variable of a destructuring declaration."""
     if node.type == "multi_variable_declaration":
         for position, each in enumerate(parts(node), 1):
+            implicit_use(file, node, value, f"component{position}")
             bind_variable(file, each, implied_call(file, value, f"component{position}"))
     elif name := child(node, "identifier"):
         type_ = type_in(file, node)
         file.expect(value, type_)
-        file.bind(file.word(name), file.ref(Annotated(type_)) if type_ else value)
+        file.other(name)
+        bind_local(file, file.word(name), file.ref(Annotated(type_)) if type_ else value)
 
 
 @handles("if_expression")
@@ -116,7 +118,9 @@ def _for(file: Kotlin, node: Node) -> None:
     children = [each for each in parts(node) if each.type not in ("label", "annotation")]
     mark = file.open()
     if len(children) > 1:
-        element = element_of(file, file.lower(children[1]))
+        collection = file.lower(children[1])
+        implicit_use(file, node, collection, "iterator")
+        element = element_of(file, collection)
         bind_variable(file, children[0], file.ref(Annotated(element, "element")))
     file.lower_each(children[2:])
     file.close(mark)

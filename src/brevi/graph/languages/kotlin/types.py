@@ -9,6 +9,7 @@ from brevi.graph.expressions import NOTHING, Member, NamedType, Ref
 from brevi.graph.languages.java.names import TYPE
 from brevi.graph.languages.kotlin.names import FUNCTION, RECEIVER_FUNCTION
 from brevi.graph.languages.lowering import child, handles, parts
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -40,18 +41,25 @@ def class_name(file: Kotlin, path: list[str]) -> Ref:
 
 @handles("user_type")
 def _user_type(file: Kotlin, node: Node) -> Ref:
-    children = node.named_children
-    path = [file.word(each) for each in children if each.type == "identifier"]
-    last = children[-1] if children else node
-    arguments = file.lower_parts(last) if last.type == "type_arguments" else ()
-    return file.ref(NamedType(class_name(file, path or [""]), arguments))
+    cls = NOTHING
+    arguments: tuple[Ref, ...] = ()
+    for each in node.named_children:
+        if each.type == "type_arguments":
+            arguments = file.lower_parts(each)
+        elif each.type == "identifier":
+            key, arguments = TYPE.key(file.word(each)), ()
+            if cls:
+                cls = file.mention(Role.TYPE, file.ref(Member(cls, key)), each)
+            else:
+                cls = file.use_of(Role.TYPE, key, each)
+    return file.ref(NamedType(cls, arguments))
 
 
 @handles("type_projection")
 def _projection(file: Kotlin, node: Node) -> Ref:
     # `simplify` may have replaced the type with `*`, so it is read from the original text.
     if not node.named_child_count and (name := _DOTTED.match(file.written, node.start_byte)):
-        return file.ref(NamedType(class_name(file, name[0].decode().split("."))))
+        return file.ref(NamedType(file.unparsed.passage.class_name(Role.TYPE, TYPE, *name.span())))
     return type_in(file, node)
 
 
@@ -63,6 +71,9 @@ def _function_type(file: Kotlin, node: Node) -> Ref:
         if each.type == "function_type_parameters":
             taken = [part for part in parts(each) if part.type != "type_modifiers"]
             count = len(taken)
+            for parameter in taken:
+                if parameter.type == "parameter":
+                    file.other(parameter.children[0])
             types += [file.lower(t) if t.type in TYPES else type_in(file, t) for t in taken]
         elif each.type in TYPES:
             name = RECEIVER_FUNCTION if count < 0 else name
@@ -81,7 +92,9 @@ def type_parameters(file: Kotlin, owner: Node) -> tuple[int, ...]:
         declared[name] = file.type_variable(name, TYPE.key(name))
     constraints = child(owner, "type_constraints")
     for each in parts(node) + parts(constraints):
-        index = declared.get(file.word(child(each, "identifier") or each))
+        name_node = child(each, "identifier") or each
+        index = declared.get(file.word(name_node))
+        file.other(name_node)
         if index and (bound := type_in(file, each)):
             file.declarations[index].type = file.intersect(file.declarations[index].type, bound)
     for index in declared.values():
