@@ -6,7 +6,7 @@ A `params` method is tried in its *normal form* if one argument is the whole col
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Final, NamedTuple
 
 from brevi.graph.expressions import Operation
 from brevi.graph.facts import Kind, Parameter, Passing
@@ -40,6 +40,22 @@ from brevi.graph.resolve.values import (
 )
 
 _ANYTHING: Final = Atom("new(), default or out var")
+
+
+class _Source(NamedTuple):
+    """The type variables that an argument needs, and those that it then gives."""
+
+    needs: set[Value]
+    gives: set[Value]
+
+
+def _all_inferred(variables: set[Value], sources: list[_Source]) -> bool:
+    while variables:
+        given = {v for each in sources if variables.isdisjoint(each.needs) for v in each.gives}
+        if variables.isdisjoint(given):
+            return False
+        variables = variables - given
+    return True
 
 
 class Applicability(Component):
@@ -146,19 +162,27 @@ class Applicability(Component):
             return bindings, YES
         if not given:
             context = InferenceContext(own)
-            mentioned: set[Value] = set()
+            sources: list[_Source] = []
             context.reads_lambdas = site.callee is not None
             for pattern, argument in zip(candidate.declared, candidate.arguments, strict=True):
                 is_untyped = type(pattern) is TypeVariable and lacks_types(argument)
                 if argument is not NULL and argument is not _ANYTHING and not is_untyped:
-                    mentioned.update(pattern.variables)
+                    sources.append(self._inferred_from(pattern, argument))
                     self._unify(pattern, argument, context)
-            if not mentioned.issuperset(own):
+            if not _all_inferred(set(own), sources):
                 return bindings, NO
             for variable, candidates in context.candidates.items():
                 bindings[variable] = evaluator.rules.join(candidates)
         known = {**evaluator.generics.bindings(function), **bindings}
         return bindings, min([self._meets(each, known) for each in own])
+
+    def _inferred_from(self, pattern: Value, argument: Value) -> _Source:
+        """A lambda without types tells only its result, and only once its parameters are known."""
+        for signature in self._lambdas.signature(pattern) if lacks_types(argument) else ():
+            inputs = self.evaluator.overloads.formal_types(signature)
+            result = self.evaluator.calls.declared_result(signature)
+            return _Source({v for each in inputs for v in each.variables}, set(result.variables))
+        return _Source(set(), set(pattern.variables))
 
     def _unify(self, pattern: Value, argument: Value, context: InferenceContext) -> None:
         if type(argument) is not Tuple:
