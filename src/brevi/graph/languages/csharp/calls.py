@@ -20,18 +20,21 @@ from brevi.graph.expressions import (
 from brevi.graph.facts import Kind, Use
 from brevi.graph.languages.csharp import ops
 from brevi.graph.languages.csharp.lowering import CSharp
-from brevi.graph.languages.csharp.names import BY_REFERENCE, type_name
+from brevi.graph.languages.csharp.names import BY_REFERENCE, INDEXER, type_name
 from brevi.graph.languages.csharp.nodes import last_name, operands, parts
 from brevi.graph.languages.csharp.types import mention, type_arguments
 from brevi.graph.languages.lowering import handles
+from brevi.graph.uses import Role
 
 _ACCESSES: Final = ("member_access_expression", "member_binding_expression")
 _OBJECT_RESULTS: Final = {"ToString": "String", "GetHashCode": "Int32", "GetType": "Type"}
 """What these return on any receiver, even one of unknown type, unless the project declares them."""
 
 
-def arguments(file: CSharp, node: Node | None) -> tuple[tuple[Ref, ...], tuple[str, ...]]:
-    """The values and the labels of a call's arguments."""
+def arguments(
+    file: CSharp, node: Node | None, created: Ref = NOTHING
+) -> tuple[tuple[Ref, ...], tuple[str, ...]]:
+    """The values and the labels of a call's arguments. A constructor's call has `created`."""
     values: list[Ref] = []
     labels: list[str] = []
     for argument in node.named_children if node else ():
@@ -42,9 +45,16 @@ def arguments(file: CSharp, node: Node | None) -> tuple[tuple[Ref, ...], tuple[s
             name = argument.child_by_field_name("name")
             label = file.word(name) if name else ""
             label = BY_REFERENCE.key(label) if children[-2].type in ("ref", "out") else label
+            if name and created:
+                key = file.operation(ops.ARGUMENT, created, detail=file.word(name))
+                file.mention(Role.WRITE, key, name)
+            elif name:
+                file.other(name)
         labels.append(label)
         is_discard = label and BY_REFERENCE.has(label) and file.text(children[-1]) == "_"
         values.append(file.target() if is_discard else file.lower(children[-1]))
+        if len(children) > 1 and children[-2].type == "out":
+            file.assigned(children[-1])
     return tuple(values), tuple(labels) if any(labels) else ()
 
 
@@ -57,7 +67,11 @@ class Calls:
     def _receiver(self, access: Node) -> Ref:
         if access.type == "member_binding_expression":
             return self._subject
-        return self.file.lower(access.child_by_field_name("expression"))
+        file, written = self.file, access.child_by_field_name("expression")
+        receiver = file.lower(written)
+        if written and written.type == "identifier" and file.text(written)[:1].isupper():
+            file.qualifies(receiver, file.word(last_name(access)))
+        return receiver
 
     @handles(*_ACCESSES)
     def _member(self, node: Node) -> Ref:
@@ -67,6 +81,7 @@ class Calls:
             types = type_arguments(file, name)
             key = type_name(file.word(last_name(name)), len(types))
             generic = file.ref(Member(receiver, key, receiver))
+            file.generic_name(generic, file.ref(Member(receiver, file.word(last_name(name)))), name)
             return file.ref(ClassOf(file.ref(NamedType(generic, types))))
         ref = file.read_member(receiver, name)
         if file.source.startswith((b"System.", b"global::System."), node.start_byte):
@@ -83,7 +98,9 @@ class Calls:
     def _element(self, node: Node) -> Ref:
         subscript = node.child_by_field_name("subscript")
         subject = self._receiver(node) if subscript else self._subject
-        return self.file.operation(ops.INDEX, subject, *self.file.lower_operands(subscript or node))
+        indexes = self.file.lower_operands(subscript or node)
+        self.file.implicit_use(subscript or node, INDEXER, subject, *indexes)
+        return self.file.operation(ops.INDEX, subject, *indexes)
 
     @handles("invocation_expression")
     def _invocation(self, node: Node) -> Ref:
@@ -95,6 +112,7 @@ class Calls:
             return file.call(Call(callee, *arguments(file, written)))
         name = file.word(name_node)
         if name == "nameof" and not is_member and _is_one_name(written):
+            file.lower_without_edges(parts(written)[0])
             return file.builtin("String")
         receiver = self._receiver(function) if is_member else NOTHING
         values, labels = arguments(file, written)
@@ -102,7 +120,7 @@ class Calls:
             for each in parts((function.child_by_field_name("name") or function).children[-1]):
                 mention(file, each)
         if not is_member and name in file.locals:
-            callee = self._local_callee(file.locals[name])
+            callee = self._local_callee(file.local(Role.NONE, name, name_node))
         else:
             # What the name means depends on the arguments, so they are its context.
             context = file.ref(Call(file.declared(file.scope), values, labels, types))

@@ -11,10 +11,11 @@ from brevi.graph.facts import Kind, Use
 from brevi.graph.languages.csharp import ops
 from brevi.graph.languages.csharp.calls import arguments
 from brevi.graph.languages.csharp.lowering import CSharp
-from brevi.graph.languages.csharp.names import ARRAY, type_name
+from brevi.graph.languages.csharp.names import ARRAY, INDEXER, type_name
 from brevi.graph.languages.csharp.nodes import last_name, operands
 from brevi.graph.languages.csharp.types import lower_type
 from brevi.graph.languages.lowering import child, handles
+from brevi.graph.uses import Role
 
 _ITEM_LIMIT: Final = 4
 """How many of a collection expression's items take part in choosing an overload."""
@@ -22,7 +23,7 @@ _ITEM_LIMIT: Final = 4
 
 def construct(file: CSharp, instance: Ref, holder: Node, name: Node) -> None:
     """Record a call of a constructor, with the arguments among the children of `holder`."""
-    values, labels = arguments(file, child(holder, "argument_list"))
+    values, labels = arguments(file, child(holder, "argument_list"), instance)
     ref = file.call(Call(file.ref(ClassOf(instance)), values, labels, (), True))
     file.site(Use.CALL, ref, name, file.word(name))
 
@@ -38,6 +39,7 @@ def _creation(file: CSharp, node: Node) -> Ref:
         _expect_elements(file, file.lower_operands(initializer) if initializer else [], instance)
         return instance
     if type_name(file.word(name)) not in file.locals:  # `new T()` runs no known constructor
+        file.recast(Role.NONE, name)
         construct(file, instance, node, name)
     _initialize(file, initializer, instance)
     return file.ref(Annotated(instance, "constructor"))
@@ -64,14 +66,19 @@ def _initialize(file: CSharp, node: Node | None, instance: Ref) -> None:
         if item.type != "assignment_expression" or left is None or right is None:
             is_several = item.type == "initializer_expression"
             values = tuple(file.lower_operands(item) if is_several else [file.lower(item)])
+            file.implicit_use(node or item, "Add", instance, *values)
             if not file.contextual.isdisjoint(values):  # the implied `Add` gives them their types
                 context = file.ref(Call(file.declared(file.scope), values))
                 file.call(Call(file.ref(Member(instance, "Add", context)), values))
             continue
         if left.type == "identifier":
             member = file.read_member(instance, left)
+            if right.type != "initializer_expression":
+                file.assigned(left)
         else:
-            member = file.operation(ops.INDEX, instance, *file.lower_operands(left))
+            indexes = file.lower_operands(left)
+            file.implicit_use(left, INDEXER, instance, *indexes)
+            member = file.operation(ops.INDEX, instance, *indexes)
         if right.type != "initializer_expression":
             file.expect(file.lower(right), member)
         elif file.depth < file.ceiling:
@@ -108,7 +115,9 @@ def _with(file: CSharp, node: Node) -> Ref:
     record = file.lower(subject)
     for change in changes:
         if found := operands(change):
-            file.expect(file.lower(found[-1]), file.read_member(record, found[0]))
+            member = file.read_member(record, found[0])
+            file.assigned(found[0])
+            file.expect(file.lower(found[-1]), member)
     return record
 
 
@@ -119,7 +128,7 @@ def _anonymous(file: CSharp, node: Node) -> Ref:
     for each in operands(node):
         following = each.next_sibling
         if following is not None and following.type == "=":
-            name = file.word(each)
+            name = file.local_name(each)
         else:
             members[name or file.word(last_name(each))], name = file.lower(each), ""
     return file.declared(file.declare(Kind.OBJECT, members=members))

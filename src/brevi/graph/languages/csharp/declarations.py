@@ -15,6 +15,7 @@ from brevi.graph.languages.csharp.names import CONSTRUCTOR, EXPLICIT, OPERATOR, 
 from brevi.graph.languages.csharp.nodes import last_name, operands, parts
 from brevi.graph.languages.csharp.symbols import add_symbol
 from brevi.graph.languages.lowering import child, handles, has_token
+from brevi.graph.uses import Role
 
 _TYPES: Final = {
     "class_declaration": Kind.CLASS,
@@ -60,7 +61,9 @@ class Declarations:
             elif bases is not None:
                 written = [e.child_by_field_name("type") or e for e in parts(bases)]
                 written = [each for each in written if each.type != "argument_list"]
-                declaration.bases = tuple([types.lower_type(file, each) for each in written])
+                for each in written:
+                    declaration.bases += (types.lower_type(file, each),)
+                    file.recast(Role.INHERIT, last_name(each))
             outer = (file.enclosing_class, file.scope)
             file.enclosing_class = file.scope = index
             if kind == Kind.TYPE:
@@ -82,6 +85,13 @@ class Declarations:
         declaration, mark = file.declarations[index], file.open()
         declaration.parameters = types.parameters(file, primary)
         captured = {e.name: file.locals.get(e.name, NOTHING) for e in declaration.parameters}
+        for each in parts(primary) if node.type == "record_declaration" else ():
+            if each.type == "parameter":
+                component = file.symbol(Kind.PROPERTY, last_name(each), each)
+                name = file.word(last_name(each))
+                file.declarations[component].type = captured.get(name, NOTHING)
+                members[name] = file.declared(component)
+                file.bind(name, members[name])
         if bases is not None and declaration.bases:
             parent = child(bases, "primary_constructor_base_type") or bases
             if child(parent, "argument_list") is not None:
@@ -89,11 +99,6 @@ class Declarations:
         file.close(mark)
         if primary is not None:
             self._implied_constructor(declaration.parameters)
-            for each in parts(primary) if node.type == "record_declaration" else ():
-                if each.type == "parameter":
-                    component = file.symbol(Kind.PROPERTY, last_name(each), each)
-                    file.declarations[component].type = types.type_of(file, each)
-                    members[file.word(last_name(each))] = file.declared(component)
         file.lower(node.child_by_field_name("body"))
         for name, value in captured.items():
             members.setdefault(name, value)
@@ -111,7 +116,7 @@ class Declarations:
         file, mark = self.file, self.file.open()
         variables = types.type_parameters(file, node)
         written = child(node, "receiver_parameter") or node
-        receiver = Parameter(file.word(last_name(written)), types.type_of(file, written))
+        receiver = Parameter(file.local_name(last_name(written)), types.type_of(file, written))
         file.bind(receiver.name, file.ref(Annotated(receiver.type)))
         for member in parts(node.children[-1]):
             if member.type == "method_declaration":
@@ -129,12 +134,17 @@ class Declarations:
     @handles("field_declaration", "event_field_declaration")
     def _fields(self, node: Node) -> None:
         variables = child(node, "variable_declaration") or node
-        type_ = types.type_of(self.file, variables)
+        type_ = NOTHING
         for declarator in variables.named_children:
             if declarator.type == "variable_declarator" and (found := operands(declarator)):
                 value = found[-1] if len(found) > 1 else None
                 index = add_symbol(self.file, Kind.FIELD, found[0], node, value)
+                type_ = type_ or self._type_of(index, variables)
                 self._variable(index, type_, value)
+
+    def _type_of(self, index: int, node: Node) -> Ref:
+        with self.file.inside(index):
+            return types.type_of(self.file, node)
 
     @handles("enum_member_declaration")
     def _enum_member(self, node: Node) -> None:
@@ -145,9 +155,8 @@ class Declarations:
     @handles("property_declaration", "event_declaration")
     def _property(self, node: Node) -> None:
         accessors, value = node.child_by_field_name("accessors"), node.child_by_field_name("value")
-        type_ = types.type_of(self.file, node)
         index = add_symbol(self.file, Kind.PROPERTY, last_name(node), node, accessors or value)
-        self._variable(index, type_, value, accessors)
+        self._variable(index, self._type_of(index, node), value, accessors)
 
     def _variable(
         self, index: int, type_: Ref, value: Node | None, accessors: Node | None = None
@@ -202,6 +211,9 @@ class Declarations:
             index = add_symbol(file, Kind.CONSTRUCTOR, name, node, body)
             if not file.declarations[index].flags & Flag.STATIC:
                 self._add_overload(CONSTRUCTOR, index)
+        if file.word(name) == file.declarations[file.enclosing_class].name:
+            with file.inside(index):
+                file.mention(Role.TYPE, file.declared(file.enclosing_class), name)
         self.functions.lower(index, node)
 
     @handles("indexer_declaration", "operator_declaration", "conversion_operator_declaration")

@@ -17,9 +17,10 @@ from brevi.graph.expressions import (
 )
 from brevi.graph.languages.csharp import ops, types
 from brevi.graph.languages.csharp.lowering import CSharp
-from brevi.graph.languages.csharp.names import type_name
+from brevi.graph.languages.csharp.names import OPERATOR, type_name
 from brevi.graph.languages.csharp.nodes import last_name, operands
 from brevi.graph.languages.lowering import handles
+from brevi.graph.uses import Role
 
 _TESTS: Final = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||"})
 _INTEGERS: Final = {"u": "UInt32", "l": "Int64", "ul": "UInt64", "lu": "UInt64"}
@@ -34,20 +35,28 @@ def _receiver(file: CSharp, keyword: Node) -> Ref:
 @handles("identifier")
 def _identifier(file: CSharp, node: Node) -> Ref:
     name = file.word(node)
-    if (ref := file.locals.get(name)) is not None:
-        return ref
-    return file.locals.get(type_name(name)) or file.read(file.ref(FreeName(name, file.scope)), node)
+    for key in (name, type_name(name)):
+        if key in file.locals:
+            return file.local(Role.READ, key, node)
+    return file.read(file.ref(FreeName(name, file.scope)), node)
 
 
 @handles("generic_name", "predefined_type", "qualified_name")
 def _class(file: CSharp, node: Node) -> Ref:
     types.mention(file, node)
-    return file.ref(ClassOf(types.lower_type(file, node)))
+    instance = types.lower_type(file, node)
+    if node.type == "generic_name":
+        name = last_name(node)
+        file.recast(Role.NONE, name)
+        method = file.locals.get(file.word(name)) or file.ref(FreeName(file.word(name), file.scope))
+        file.generic_name(types.class_name(file, node, role=Role.NONE), method, node)
+    return file.ref(ClassOf(instance))
 
 
 @handles("alias_qualified_name")
 def _through_alias(file: CSharp, node: Node) -> Ref:
-    return file.ref(Member(types.aliased_namespace(file, node), file.word(last_name(node))))
+    ref = file.ref(Member(types.aliased_namespace(file, node), file.word(last_name(node))))
+    return file.mention(Role.READ, ref, last_name(node))
 
 
 @handles("string_literal", "verbatim_string_literal", "raw_string_literal")
@@ -79,6 +88,7 @@ def _real(file: CSharp, node: Node) -> Ref:
 @handles("typeof_expression", "sizeof_expression")
 def _typeof(file: CSharp, node: Node) -> Ref:
     types.mention(file, node.child_by_field_name("type"))
+    types.type_of(file, node)
     return file.builtin("Type" if node.type == "typeof_expression" else "Int32")
 
 
@@ -93,18 +103,29 @@ def _default(file: CSharp, node: Node) -> Ref:
     "checked_expression",
     "collection_element",
     "expression_element",
-    "labeled_statement",
     "parenthesized_expression",
-    "postfix_unary_expression",
     "ref_expression",
 )
 def _wrapped(file: CSharp, node: Node) -> Ref:
     return file.lower_last(node)
 
 
-@handles("prefix_unary_expression")
-def _prefix(file: CSharp, node: Node) -> Ref:
-    operand, operator = file.lower_last(node), node.children[0].type
+@handles("labeled_statement")
+def _labelled(file: CSharp, node: Node) -> Ref:
+    file.other(node.children[0])
+    return file.lower_last(node)
+
+
+@handles("prefix_unary_expression", "postfix_unary_expression")
+def _unary(file: CSharp, node: Node) -> Ref:
+    is_prefix = node.type == "prefix_unary_expression"
+    operand, sign = file.lower_last(node), node.children[0 if is_prefix else -1]
+    operator = sign.type
+    if operator in ("++", "--"):
+        file.assigned(node.children[-1 if is_prefix else 0])
+    elif not is_prefix:
+        return operand  # `a!`
+    file.implicit_use(sign, OPERATOR.key(operator), operand)
     if operator == "!":
         return file.builtin("Boolean")
     return NOTHING if operator in ("*", "&") else operand
@@ -115,6 +136,8 @@ def _binary(file: CSharp, node: Node) -> Ref:
     field = node.child_by_field_name
     operator = (field("operator") or node).type
     left, right = file.lower(field("left")), file.lower(field("right"))
+    if operator not in ("&&", "||", "??"):
+        file.implicit_use(field("operator") or node, OPERATOR.key(operator), left, right)
     if operator in _TESTS:
         return file.builtin("Boolean")
     if operator == "??":
@@ -155,6 +178,9 @@ def _tuple(file: CSharp, node: Node) -> Ref:
     """An item's name is the one that is written, or else the last name in its value."""
     names = [last_name((operands(each) or [each])[0]) for each in operands(node)]
     labels = [file.word(each) if each.type == "identifier" else "" for each in names]
+    for each in operands(node):
+        if (label := each.child_by_field_name("name")) is not None:
+            file.other(label)
     items = file.lower_operands(node)
     ref = types.tuple_type(file, items, labels)
     if file.contextual.isdisjoint(items):

@@ -22,6 +22,7 @@ from brevi.graph.languages.csharp.lowering import CSharp
 from brevi.graph.languages.csharp.names import GLOBAL_USINGS, namespace_key, type_name
 from brevi.graph.languages.csharp.nodes import last_name, parts
 from brevi.graph.languages.lowering import handles, has_token
+from brevi.graph.uses import Role
 
 
 def lower(path: str, source: bytes) -> Facts:
@@ -48,6 +49,11 @@ class Directives:
     def _name(self, namespace: Node) -> str:
         return self._dotted(namespace.child_by_field_name("name"))
 
+    def _namespace_names(self, node: Node | None) -> None:
+        while node is not None:
+            self.file.other(last_name(node))
+            node = node.child_by_field_name("qualifier")
+
     @handles("namespace_declaration", "file_scoped_namespace_declaration")
     def _namespace(self, node: Node) -> None:
         file = self.file
@@ -57,6 +63,7 @@ class Directives:
             file.owner = file.scope = file.declare(Kind.NAMESPACE, name, members={})
             file.provides.append(namespace_key(name))
             file.prefix = f"{name}.".removeprefix(f"{file.namespace}.")
+        self._namespace_names(node.child_by_field_name("name"))
         for each in (node.child_by_field_name("body") or node).named_children:
             if each != node.child_by_field_name("name"):
                 file.lower(each)
@@ -82,13 +89,14 @@ class Directives:
         file.scope = file.declare(Kind.NAMESPACE, namespace.name)
         if alias is None and not has_token(node, "static"):
             ref = file.ref(Import(self._dotted(written).rpartition("::")[2], namespace.name))
+            self._namespace_names(written)
         elif written.type.endswith("_type") or types.type_arguments(file, written):
             ref = file.ref(ClassOf(types.lower_type(file, written)))
         else:
-            ref = types.class_name(file, written)
+            ref = types.class_name(file, written, role=Role.IMPORT)
         if alias is None:
             file.declarations[holder].bases += (ref,)
         else:
-            file.members_of(holder)[type_name(file.word(alias))] = ref
+            file.members_of(holder)[type_name(file.local_name(alias))] = ref
         file.owner, file.scope = owner, scope
         file.site(Use.IMPORT, ref, node)

@@ -57,6 +57,9 @@ class Functions:
 
     def accessors(self, node: Node | None, type_: Ref) -> None:
         for accessor in parts(node):
+            for each in parts(accessor):
+                if each.type == "attribute_list":
+                    self.file.lower(each)
             if (body := accessor.child_by_field_name("body")) is not None:
                 mark = self.file.open()
                 if not has_token(accessor, "get"):
@@ -97,7 +100,7 @@ class Functions:
             elif written.type == "parameter_list":
                 declaration.parameters = types.parameters(file, written)
             else:
-                declaration.parameters = (Parameter(file.word(written)),)
+                declaration.parameters = (Parameter(file.local_name(written)),)
             for position, each in enumerate(declaration.parameters):
                 if not each.type:
                     file.bind(

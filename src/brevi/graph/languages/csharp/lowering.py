@@ -11,14 +11,25 @@ from __future__ import annotations
 
 from typing import ClassVar
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
-from brevi.graph.expressions import NOTHING, NULL_TYPE, ArgumentType, Call, Member, Operation, Ref
+from brevi.graph.expressions import (
+    NOTHING,
+    NULL_TYPE,
+    ArgumentType,
+    Call,
+    FreeName,
+    Member,
+    Operation,
+    Ref,
+)
 from brevi.graph.facts import Kind, Use
 from brevi.graph.languages.blocks import BlockLowering
 from brevi.graph.languages.csharp import ops
 from brevi.graph.languages.csharp.dialect import DIALECT, with_all_branches
-from brevi.graph.languages.csharp.nodes import operands
+from brevi.graph.languages.csharp.nodes import last_name, operands
+from brevi.graph.uses import Role
 
 
 class CSharp(BlockLowering):
@@ -46,6 +57,9 @@ class CSharp(BlockLowering):
     def word(self, node: Node) -> str:
         return self.text(node).lstrip("@")
 
+    def local_name(self, name_node: Node) -> str:
+        return super().local_name(name_node).lstrip("@")
+
     def lower_operands(self, node: Node) -> list[Ref]:
         return [self.lower(each) for each in operands(node)]
 
@@ -57,12 +71,37 @@ class CSharp(BlockLowering):
         return self.builtin("Never_")
 
     def read(self, ref: Ref, name: Node) -> Ref:
-        self.site(Use.READ, ref, name)
+        self.site(Use.READ, ref, name, role=Role.READ)
         self._reads[ref] = name
         return ref
 
     def read_member(self, receiver: Ref, name: Node) -> Ref:
         return self.read(self.ref(Member(receiver, self.word(name))), name)
+
+    def generic_name(self, cls: Ref, method: Ref, node: Node) -> None:
+        """Record a `Name<T>` that is not called. It is a type, or else a method group."""
+        self.mention(Role.READ, self.operation(ops.EITHER, cls, method), last_name(node))
+
+    def assigned(self, node: Node) -> None:
+        """Mark the name that has just been lowered as written."""
+        if node.type in ("identifier", "member_access_expression"):
+            self.recast(Role.WRITE, last_name(node))
+
+    def implicit_use(self, place: Node, member: str, *values: Ref) -> None:
+        """Record that syntax calls a member of the first value, or an operator of any of them."""
+        if any(values):
+            self.mention(Role.IMPLICIT, self.ref(Operation(ops.IMPLIED, values, member)), place)
+
+    def lower_without_edges(self, node: Node) -> None:
+        start = len(self.sites)
+        self.lower(node)
+        self.sites[start:] = [replace(each, use=Use.NAME) for each in self.sites[start:]]
+
+    def qualifies(self, name: Ref, member: str) -> None:
+        """Note the member after the name just read, since `Color.Red` may mean either `Color`."""
+        if self.sites and self.sites[-1].expression == name and type(self.nodes[name]) is FreeName:
+            qualifier = self.operation(ops.QUALIFIER, name, detail=member)
+            self.sites[-1] = replace(self.sites[-1], expression=qualifier)
 
     def target(self, detail: str = "", *items: Ref) -> Ref:
         """A new target-typed value. A collection has `items`."""
@@ -73,7 +112,8 @@ class CSharp(BlockLowering):
 
     def expect(self, value: Ref, type_: Ref) -> None:
         if type_ and value in self._reads:
-            self.site(Use.READ, self.operation(ops.GROUP, value, type_), self._reads[value])
+            group = self.operation(ops.GROUP, value, type_)
+            self.site(Use.READ, group, self._reads[value], role=Role.READ)
         if value not in self.contextual or not type_:
             return
         self.contextual.discard(value)

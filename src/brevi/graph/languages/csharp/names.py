@@ -14,6 +14,7 @@ from brevi.graph.languages.keys import Namespace
 CONSTRUCTOR: Final = ".ctor"
 INDEXER: Final = "this[]"
 CONVERSION: Final = "implicit operator"
+DECONSTRUCT: Final = "Deconstruct"
 INVOKE: Final = "()"
 """The member of a delegate type that holds its signature."""
 ARRAY: Final = "Vector_"

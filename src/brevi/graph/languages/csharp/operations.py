@@ -14,7 +14,7 @@ from brevi.graph.languages.csharp.conversions import (
     present,
 )
 from brevi.graph.languages.csharp.lambdas import is_function
-from brevi.graph.languages.csharp.names import ARRAY, INDEXER, MATRIX, OPERATOR
+from brevi.graph.languages.csharp.names import ARRAY, DECONSTRUCT, INDEXER, MATRIX, OPERATOR
 from brevi.graph.resolve.component import Component
 from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import (
@@ -89,7 +89,7 @@ class Operations(Component):
         if standard_name(value) in ("ValueTuple", "Tuple", "KeyValuePair"):
             return value.parts[position] if position < len(value.parts) else UNKNOWN
         members = self.evaluator.members
-        for method in conjuncts(members.get(value, "Deconstruct")):
+        for method in conjuncts(members.get(value, DECONSTRUCT)):
             if isinstance(method, Function) and len(method.head.declaration.parameters) == count:
                 parameter = method.head.declaration.parameters[position]
                 return self.evaluator.overloads.formal_type(method, parameter)

@@ -20,6 +20,10 @@ ITERATE: Final = Opcode(b"iterate")  # an element of a collection
 INDEX: Final = Opcode(b"index")  # `a[i, j]`
 UNPACK: Final = Opcode(b"unpack")  # a deconstructed part, with "position/count" in `detail`
 ARITHMETIC: Final = Opcode(b"arithmetic")  # two operands, with the operator in `detail`
+IMPLIED: Final = Opcode(b"implied")  # the member in `detail` that syntax calls, with its operands
+ARGUMENT: Final = Opcode(b"argument")  # the property of a record that a named argument sets
+EITHER: Final = Opcode(b"either")  # `Name<T>` as a value: the type, or else the method
+QUALIFIER: Final = Opcode(b"qualifier")  # a name before a dot, with the member's name in `detail`
 
 EVIDENCE: Final = {
     RESULT: "return-type",

@@ -10,6 +10,7 @@ from brevi.graph.facts import Kind
 from brevi.graph.languages.csharp import ops
 from brevi.graph.languages.csharp.callees import Callees
 from brevi.graph.languages.csharp.conversions import Conversions
+from brevi.graph.languages.csharp.denotation import Denotations
 from brevi.graph.languages.csharp.lambdas import Lambdas, is_function
 from brevi.graph.languages.csharp.names import (
     ARRAY,
@@ -69,6 +70,7 @@ class CSharpRules(Rules):
             evaluator, conversions, self._lambdas, self._namespaces
         )
         self._callees = Callees(evaluator, self._scopes, conversions, self._lambdas, ranking)
+        self._denotations = Denotations(evaluator, conversions, ranking)
 
     # Names
 
@@ -97,6 +99,9 @@ class CSharpRules(Rules):
         if type(call) is Call:
             return self._callees.free(scope, name.name, call)
         return self._scopes.find(scope, name.name, is_called=False)
+
+    def denotation(self, unit: Unit, ref: Ref) -> Value:
+        return self._denotations.of(unit, ref)
 
     def member_in_context(self, unit: Unit, member: Member) -> Value:
         """Look up a method, whose context is its call, or a type, whose context is a qualifier."""
@@ -145,6 +150,8 @@ class CSharpRules(Rules):
 
     def evaluate_operation(self, unit: Unit, operation: Operation) -> Value:
         subject = operation.operands[0]
+        if operation.name == ops.QUALIFIER or operation.name == ops.EITHER:
+            return self.evaluator.value(unit, subject)
         if operation.name == ops.TARGET:
             return self._conversions.plain(self.evaluator.expected(unit, subject))
         if operation.name == ops.RESULT:

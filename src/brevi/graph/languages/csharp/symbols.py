@@ -7,18 +7,30 @@ from typing import Final
 
 from tree_sitter import Node
 
+from brevi.graph.expressions import NOTHING, FreeName, Member
 from brevi.graph.facts import Flag, Kind, Use
 from brevi.graph.frameworks.base import Marker
 from brevi.graph.languages.comments import comment_lines, first_line
 from brevi.graph.languages.csharp import ops
 from brevi.graph.languages.csharp.lowering import CSharp
-from brevi.graph.languages.csharp.names import EXPLICIT, FILE, FRIENDS, OVERRIDE, PARTIAL, VIRTUAL
+from brevi.graph.languages.csharp.names import (
+    EXPLICIT,
+    FILE,
+    FRIENDS,
+    OVERRIDE,
+    PARTIAL,
+    VIRTUAL,
+    type_name,
+)
 from brevi.graph.languages.csharp.nodes import last_name, parts
-from brevi.graph.languages.csharp.types import class_name
-from brevi.graph.languages.lowering import handles
+from brevi.graph.languages.csharp.types import class_name, lower_type, type_arguments
+from brevi.graph.languages.lowering import handles, has_token
+from brevi.graph.languages.passages import NAME, Passage
+from brevi.graph.uses import Role
 
 _FLAGS: Final = {
     "abstract": Flag.ABSTRACT,
+    "const": Flag.STATIC,
     "internal": Flag.PACKAGE_PRIVATE,
     "sealed": Flag.FINAL,
     "static": Flag.STATIC,
@@ -32,6 +44,8 @@ _MODIFIERS: Final = {
 }
 _ACCESS: Final = frozenset({"public", "protected", "internal"})
 _MARKUP: Final = re.compile(r'<\w+ (?:cref|name|langword)="(?:\w:)?([^"]*)"\s*/>|</?\w[^<>]*>')
+_CREF: Final = re.compile(rb'cref="(?:\w:)?([^"(\n]*+)')
+_CREF_PART: Final = re.compile(rb"(%b)(\{[^{}]*+\})?" % NAME)
 _DOC_LIMIT: Final = 1200
 
 
@@ -42,15 +56,16 @@ def add_symbol(
     index = file.symbol(kind, name, node, node.start_byte, text or file.word(name))
     declaration = file.declarations[index]
     declaration.doc = _documentation(file, node)
+    caller, file.caller = file.caller, index
+    _cross_references(file, node, index if kind in Kind.CLASSES else file.scope)
     start, is_protected = node.start_byte, False
     is_private = file.owner == file.enclosing_class != 0
     if file.declarations[file.owner].kind == Kind.INTERFACE:
         is_private, declaration.modifiers = False, (VIRTUAL,)
     for each in node.named_children:
         if each.type == "attribute_list":
-            caller, file.caller = file.caller, index
             file.lower(each)
-            file.caller, start = caller, each.end_byte
+            start = each.end_byte
         elif each.type == "modifier":
             word = file.text(each)
             declaration.flags |= _FLAGS.get(word, 0)
@@ -60,6 +75,8 @@ def add_symbol(
         elif each.type == "explicit_interface_specifier":
             is_private = False
             declaration.modifiers += (EXPLICIT,)
+            lower_type(file, parts(each)[0])
+    file.caller = caller
     if is_protected:
         declaration.flags &= ~Flag.PACKAGE_PRIVATE
     declaration.flags |= Flag.PRIVATE if is_private else 0
@@ -76,12 +93,24 @@ def _documentation(file: CSharp, node: Node) -> str:
     return first_line(_MARKUP.sub(lambda found: found[1] or "", comment), " \t/")
 
 
+def _cross_references(file: CSharp, node: Node, scope: int) -> None:
+    """Record the names in a documentation comment's `cref="Cart{T}.Add"`."""
+    begin, end = comment_lines(file.written, node.start_byte, b"///")
+    for cref in _CREF.finditer(file.written, begin, end):
+        passage, ref = Passage(file, node.start_byte, node.start_point[0]), NOTHING
+        for part in _CREF_PART.finditer(file.written, *cref.span(1)):
+            key = part[1].decode("utf-8", "replace")
+            key = type_name(key, part[2].count(b",") + 1) if part[2] else key
+            ref = file.ref(Member(ref, key) if ref else FreeName(key, scope))
+            passage.mention(Role.STRING, ref, part.start())
+
+
 @handles("attribute")
 def _attribute(file: CSharp, node: Node) -> None:
     written = node.child_by_field_name("name") or node
-    name, cls = file.word(last_name(written)), class_name(file, written)
+    name, cls = file.word(last_name(written)), class_name(file, written, role=Role.NONE)
     if not name.endswith("Attribute"):
-        cls = file.operation(ops.ATTRIBUTE, class_name(file, written, "Attribute"), cls)
+        cls = file.operation(ops.ATTRIBUTE, class_name(file, written, "Attribute", Role.NONE), cls)
     name = name.removesuffix("Attribute")
     if name == FRIENDS:
         file.provides.append(FRIENDS)
@@ -89,6 +118,13 @@ def _attribute(file: CSharp, node: Node) -> None:
     if file.is_watched("decorators", name):
         file.report("decorators", Marker(name, node, file.caller, cls))
     file.site(Use.DECORATOR, cls, written)
+    file.mention(Role.TYPE, cls, last_name(written))
+    type_arguments(file, written)
     for arguments in node.named_children[1:]:
         for argument in parts(arguments):
+            label = argument.child_by_field_name("name")
+            if label is not None and has_token(argument, "="):
+                file.mention(Role.WRITE, file.ref(Member(cls, file.word(label))), label)
+            elif label is not None:
+                file.other(label)
             file.lower_last(argument)

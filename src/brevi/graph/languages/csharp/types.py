@@ -23,6 +23,7 @@ from brevi.graph.languages.csharp.lowering import CSharp
 from brevi.graph.languages.csharp.names import ARRAY, BY_REFERENCE, KEYWORDS, MATRIX, type_name
 from brevi.graph.languages.csharp.nodes import last_name, parts
 from brevi.graph.languages.lowering import child, has_token
+from brevi.graph.uses import Role
 
 _VARIANCES: Final = {"out": names.COVARIANT, "in": names.CONTRAVARIANT}
 _CONSTRAINTS: Final = {
@@ -32,7 +33,7 @@ _CONSTRAINTS: Final = {
 }
 
 
-def class_name(file: CSharp, node: Node, suffix: str = "") -> Ref:
+def class_name(file: CSharp, node: Node, suffix: str = "", role: int = Role.TYPE) -> Ref:
     """The type or the namespace that a name refers to, without its type arguments."""
     if file.depth >= file.ceiling:
         return file.deeper(partial(class_name, file), node, NOTHING)
@@ -42,7 +43,9 @@ def class_name(file: CSharp, node: Node, suffix: str = "") -> Ref:
         arity = file.text(last).count(",") + 1
     name = type_name(file.word(last_name(node)) + suffix, arity)
     if last is node:
-        return file.locals.get(name) or file.ref(FreeName(name, file.scope))
+        if name in file.locals:
+            return file.local(role, name, last_name(node))
+        return _named(file, role, FreeName(name, file.scope), node)
     holder = aliased_namespace(file, node)
     qualifier = node.child_by_field_name("qualifier") or node.child_by_field_name("expression")
     if qualifier is not None:
@@ -51,7 +54,12 @@ def class_name(file: CSharp, node: Node, suffix: str = "") -> Ref:
         file.depth -= 1
         if arguments := type_arguments(file, qualifier):
             holder = file.ref(NamedType(holder, arguments))
-    return file.ref(Member(holder, name, holder))
+    return _named(file, role, Member(holder, name, holder), node)
+
+
+def _named(file: CSharp, role: int, name: FreeName | Member, node: Node) -> Ref:
+    ref = file.ref(name)
+    return file.mention(role, ref, last_name(node)) if role else ref
 
 
 def aliased_namespace(file: CSharp, name: Node) -> Ref:
@@ -96,7 +104,7 @@ def _lower_type(file: CSharp, node: Node, kind: str) -> Ref:
     if kind == "tuple_type":
         items = [type_of(file, each) for each in parts(node)]
         labels = [each.child_by_field_name("name") for each in parts(node)]
-        return tuple_type(file, items, [file.word(each) if each else "" for each in labels])
+        return tuple_type(file, items, [file.local_name(each) if each else "" for each in labels])
     inner = type_of(file, node)
     if kind == "array_type":
         rank = node.child_by_field_name("rank")
@@ -116,7 +124,7 @@ def tuple_type(file: CSharp, items: list[Ref], labels: list[str]) -> Ref:
 def mention(file: CSharp, node: Node | None) -> None:
     """Record a reference to a type that is used as a value, as in `typeof(T)` or `f<T>()`."""
     if node is not None and (node.type == "identifier" or node.type.endswith("_name")):
-        file.site(Use.READ, class_name(file, node), last_name(node))
+        file.site(Use.READ, class_name(file, node, role=Role.NONE), last_name(node))
 
 
 def parameters(file: CSharp, node: Node | None) -> tuple[Parameter, ...]:
@@ -131,14 +139,14 @@ def parameters(file: CSharp, node: Node | None) -> tuple[Parameter, ...]:
         elif rest is None:  # the type and the name after `params` have no node around them
             rest = each
         else:
-            name, type_ = file.word(each), lower_type(file, rest)
+            name, type_ = file.local_name(each), lower_type(file, rest)
             found.append(Parameter(name, file.operation(ops.ITERATE, type_), True, Passing.REST))
             file.bind(name, file.ref(Annotated(type_)))
     return tuple(found)
 
 
 def _parameter(file: CSharp, node: Node) -> Parameter:
-    name, type_ = file.word(node.child_by_field_name("name") or node), type_of(file, node)
+    name, type_ = file.local_name(node.child_by_field_name("name") or node), type_of(file, node)
     file.bind(name, file.ref(Annotated(type_)))
     is_optional = False
     words: list[str] = []
@@ -162,7 +170,7 @@ def type_parameters(file: CSharp, holder: Node) -> tuple[int, ...]:
         return ()
     indexes: dict[str, int] = {}
     for each in parts(written):
-        name = file.word(last_name(each))
+        name = file.local_name(last_name(each))
         index = indexes[name] = file.type_variable(name, type_name(name))
         variance = [_VARIANCES[token] for token in _VARIANCES if has_token(each, token)]
         file.declarations[index].modifiers = tuple(variance)
@@ -170,7 +178,7 @@ def type_parameters(file: CSharp, holder: Node) -> tuple[int, ...]:
     for clause in holder.named_children:
         if clause.type == "type_parameter_constraints_clause":
             subject, *constraints = parts(clause)
-            if file.word(subject) in indexes:
+            if file.local_name(subject) in indexes:
                 _constrain(file, indexes[file.word(subject)], constraints)
     return tuple(indexes.values())
 
