@@ -287,30 +287,41 @@ class FlowLowering(Lowering, ABC):
                 scope = self.binder(node.text, self.scopes[node.scope])
                 bound = self.binding(scope, node.text) if scope else self.ref(FreeName(node.text))
                 self.nodes[ref] = UnionOf((bound,))
-        self.sites = [
-            site
-            for site in self.sites
-            if site.role or site.use != Use.READ or self._may_refer(site.expression)
-        ]
-        self._bind_written_names()
-        declared = {(each.line, each.column) for each in self.declarations if each.qualified}
-        others = set(zip(self.others[::2], self.others[1::2], strict=True))
-        for index, site in enumerate(self.sites):
-            if site.role == Role.WRITE and (site.line, site.column) in declared:
-                self.sites[index] = replace(site, role=Role.NONE)  # It is the declaration.
-            elif site.role == Role.CALL and (site.line, site.column) in others:
-                self.sites[index] = replace(site, role=Role.CALL_OF_LOCAL)
+        self._settle_sites(self._bind_written_names())
         return super().facts()
 
-    def _bind_written_names(self) -> None:
+    def _settle_sites(self, called_locals: set[tuple[int, int]]) -> None:
+        """Drop the reads that can make no edge, and the writes that are declarations."""
+        declared = {(each.line, each.column) for each in self.declarations if each.qualified}
+        kept: list[Site] = []
+        for site in self.sites:
+            role = site.role
+            if role == Role.WRITE and (site.line, site.column) in declared:
+                role = Role.NONE
+            elif role == Role.CALL and called_locals and (site.line, site.column) in called_locals:
+                role = Role.CALL_OF_LOCAL
+            if not role and (
+                site.use == Use.NAME
+                or (site.use == Use.READ and not self._may_refer(site.expression))
+            ):
+                continue
+            kept.append(site if role == site.role else replace(site, role=role))
+        self.sites = kept
+
+    def _bind_written_names(self) -> set[tuple[int, int]]:
+        """Returns the positions of the locals that are called."""
+        called: set[tuple[int, int]] = set()
         for text, start, role, caller, row, column in self._written_names:
             scope = self.binder(text, start)
             if scope is not None and text not in scope.symbols:
                 self.others.append(row + 1)
                 self.others.append(column)
+                if not role:
+                    called.add((row + 1, column))
             elif role:
                 ref = self.union(scope.symbols[text]) if scope else self.ref(FreeName(text))
                 self.sites.append(Site(Use.NAME, ref, row + 1, caller, "", column, role))
+        return called
 
     def type_from(self, declaration: int, values: Ref) -> Ref:
         """The type of a variable or a field that has no annotation, from its assigned values."""

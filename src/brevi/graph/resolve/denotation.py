@@ -23,6 +23,7 @@ from brevi.graph.resolve.values import (
     Alias,
     Class,
     Deferred,
+    External,
     Function,
     Instance,
     Intersection,
@@ -46,8 +47,10 @@ def denoted(evaluator: Evaluator, unit: Unit, ref: ex.Ref) -> list[Symbol] | Non
 
     The list is empty if it denotes something else.
     """
-    found: list[Symbol] = []
     value = evaluator.rules.denotation(unit, ref)
+    if value is UNKNOWN or type(value) is External:
+        return None if value is UNKNOWN else []
+    found: list[Symbol] = []
     if type(value) is Intersection and all(isinstance(part, Function) for part in value.parts):
         functions = [part for part in value.parts if isinstance(part, Function)]
         chosen = evaluator.overloads.choose_for_reference(functions, unit, ref)

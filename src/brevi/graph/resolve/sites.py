@@ -70,6 +70,7 @@ _CALLING: Final = (Use.CALL, Use.SHADOWABLE_CALL, Use.IMPLICIT_CALL)
 _UNWRITTEN: Final = (Role.IMPLICIT, Role.STRING)
 _ROLE_GROUPS: Final = {Role.IMPLICIT: 1, Role.STRING: 1, Role.CALL_OF_LOCAL: 2}
 """Sites share an outcome only if their roles are in one group."""
+_COMPUTED: Final = (ex.Member, ex.Call, ex.Operation, ex.Annotated, ex.Guarded)
 _NAMES: Final = (ex.Member, ex.Import, ex.FreeName, ex.Declared)
 
 
@@ -168,10 +169,14 @@ class Sites:
             callee = evaluator.value(unit, ref)
             if type(callee) is not Alias and any([t[0] == _CALLS for t in outcome.targets]):
                 return names
-            for target in _ids(evaluator.rules.implicit_callees(callee)):
+            for target in _ids(evaluator.rules.implicit_callees(callee)) if names else ():
                 names.append((Role.IMPLICIT, target, evidence(evaluator, unit, ref)))
+            node = unit.expressions[ref]
+        if type(node) is ex.Member and not node.context and self._is_unknown(node.receiver):
+            outcome.otherwise = None if site.role in _UNWRITTEN else self.names.unknown_members
+            return names
         symbols = denoted(evaluator, unit, ref)
-        name = origin(evaluator, unit, ref)
+        name = node if symbols else origin(evaluator, unit, ref)
         if site.role in _UNWRITTEN:
             outcome.otherwise = None  # It says nothing of the word at its place.
         elif symbols is None:
@@ -187,15 +192,24 @@ class Sites:
             outcome.otherwise = self.names.unknown_members
         else:
             outcome.otherwise = self.names.others
-        if role and symbols:
+        if not symbols:
+            return names
+        if role:
             # The callee may be a local, whose expression is the value that it holds.
             known = [target for _, target, _ in names]
             symbols = [each for each in symbols if each.declaration.name == site.name]
             symbols = [each for each in symbols if each.declaration.id not in known]
             symbols = [each for each in symbols if each.declaration.kind not in Kind.FUNCTIONS]
         how = site.name if site.use in (Use.NAME, Use.IMPLICIT) else ""
-        how = how or (evidence(evaluator, unit, ref) if symbols else "")
-        return [*names, *[(role, each.declaration.id, how) for each in symbols or []]]
+        how = how or evidence(evaluator, unit, ref)
+        return [*names, *[(role, each.declaration.id, how) for each in symbols]]
+
+    def _is_unknown(self, receiver: ex.Ref) -> bool:
+        """The commonest case, which is quick to tell: nothing is known of a computed receiver."""
+        return not receiver or (
+            type(self.unit.expressions[receiver]) in _COMPUTED
+            and self.evaluator.value(self.unit, receiver) is UNKNOWN
+        )
 
     # Calls
 

@@ -84,7 +84,7 @@ def _call(py: Python, node: Node) -> Ref:
         name = py.text(function)
         callee = py.name(name)
         scope = py.binder(name, py.scope) if name in py.flow else None
-        is_held = scope is not None and callee not in scope.symbols.get(name, ())
+        is_held = name in py.flow and (scope is None or callee not in scope.symbols.get(name, ()))
         py.bare_name(Role.READ if is_held else Role.NONE, function, name)
     else:
         callee = py.lower(function)
@@ -100,7 +100,8 @@ def _call(py: Python, node: Node) -> Ref:
         py.site(Use.CALL, ref, name_node, name, Role.CALL_OF_LOCAL if is_held else Role.CALL)
     else:
         mentions.special(py, "call", callee, argument_list)
-    _mention_arguments(py, function, name, ref, nodes)
+    if nodes:
+        _mention_arguments(py, function, name, ref, nodes)
     if nodes and name in _WATCHED:
         _mention_by_callee(py, function, name, ref, nodes)
     if name in _SPECIAL_CALLS:

@@ -18,6 +18,7 @@ from brevi.graph.languages.python.ops import METHODS
 from brevi.graph.resolve.component import Component
 from brevi.graph.resolve.evidence import origin
 from brevi.graph.resolve.values import (
+    EXTERNAL,
     NULL,
     UNKNOWN,
     Alias,
@@ -27,6 +28,7 @@ from brevi.graph.resolve.values import (
     Instance,
     Module,
     Symbol,
+    Union,
     Unit,
     Value,
     class_symbol,
@@ -50,28 +52,27 @@ _STEPS: Final = {"iter": "__next__", "aiter": "__anext__"}
 class Denotations(Component):
     def of(self, unit: Unit, ref: Ref) -> Value:
         evaluator = self.evaluator
-        node = origin(evaluator, unit, ref)
-        if type(node) is Member and node is unit.expressions[ref]:
-            value = self._member(evaluator.value(unit, node.receiver), node.name, unit)
+        node = unit.expressions[ref]
+        if type(node) is Member:
+            value = self._member(evaluator.concrete(unit, node.receiver), node.name, unit)
         else:
             value = evaluator.value(unit, ref)
-        if type(node) is FreeName and type(value) is External:
-            return value if hasattr(builtins, node.name) else UNKNOWN
+            if type(value) is External and type(name := origin(evaluator, unit, ref)) is FreeName:
+                return value if hasattr(builtins, name.name) else UNKNOWN
         if type(value) is Module and (paths := evaluator.rules.module_files(value)):
             return evaluator.declared(self.files.unit(paths[0]).symbol(0))
         return value
 
     def _member(self, receiver: Value, key: str, unit: Unit) -> Value:
-        if receiver is UNKNOWN:
-            return UNKNOWN
+        if receiver is UNKNOWN or receiver is EXTERNAL:
+            return receiver
         if key[:1] != "[":
             return self._unbound(receiver, key)
         if SPECIAL.has(key):
-            name = SPECIAL.name(key)
-            methods = [
-                m for each in self._options(receiver) for m in self._special(each, name, unit)
-            ]
-            return self.values.union(methods)
+            methods: list[Value] = []
+            for each in self._options(receiver):
+                methods += self._special(each, SPECIAL.name(key), unit)
+            return self.values.union(methods) if methods else UNKNOWN
         accessor = SETTER if SETTER.has(key) else DELETER
         found = list(options(self._unbound(receiver, accessor.name(key))))
         for each in tuple(found):
@@ -81,17 +82,21 @@ class Denotations(Component):
 
     def _options(self, value: Value) -> list[Value]:
         concrete = self.evaluator.generics.concrete
-        return [concrete(each) for each in options(concrete(value)) if each is not NULL]
+        value = concrete(value)
+        if type(value) is not Union:
+            return [value]
+        return [concrete(each) for each in value.parts if each is not NULL]
 
     def _unbound(self, receiver: Value, name: str) -> Value:
         """A member as its class declares it, before a descriptor or an enum replaces it."""
-        members = self.evaluator.members
-        found: list[Value | None] = []
-        for option in self._options(receiver):
-            holders = self._options(option.parts[0]) if type(option) is Class else [option]
-            own = [members.inherited((h.head, name, 0)) for h in holders if type(h) is Instance]
-            found += own if any(own) else [members.find(option, name)]
-        return self.values.union([each for each in found if each is not None] or [UNKNOWN])
+        members, concrete = self.evaluator.members, self.evaluator.generics.concrete
+        receiver = concrete(receiver)
+        holder = concrete(receiver.parts[0]) if type(receiver) is Class else receiver
+        if type(holder) is Union:
+            found = [self._unbound(each, name) for each in holder.parts if each is not NULL]
+            return self.values.union(found)
+        own = members.inherited((holder.head, name, 0)) if type(holder) is Instance else None
+        return own or members.get(receiver, name)
 
     def _special(self, value: Value, name: str, unit: Unit) -> list[Value]:
         if type(value) is not Instance or value.head.unit.standard:
@@ -121,6 +126,8 @@ class Denotations(Component):
 
     def keywords(self, callee: Value, label: str) -> Value:
         """The instance whose field a keyword argument sets, or an external for a parameter."""
+        if callee is UNKNOWN:
+            return UNKNOWN
         return self.values.union([self._keywords(each, label) for each in self._options(callee)])
 
     def _keywords(self, callee: Value, label: str) -> Value:

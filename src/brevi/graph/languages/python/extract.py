@@ -50,7 +50,7 @@ def lower(path: str, source: bytes) -> Facts:
     py.descend(py.root)
     py.exports.update({name: py.binding(py.top, name) for name in py.top.names})
     facts = py.facts()
-    for index, site in enumerate(facts.sites):
+    for index, site in enumerate(facts.sites if py.implementations else []):
         # A signature of an overloaded function is no symbol. Its uses belong to the last one.
         holder = site.declaration
         while holder in py.implementations:
