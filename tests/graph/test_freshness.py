@@ -21,7 +21,8 @@ from hypothesis.stateful import (
 
 import cases
 from brevi.graph.api import LongLivedGraph
-from brevi.graph.languages import is_manifest, language_of
+from brevi.graph.languages import language_of
+from brevi.graph.project_model import may_be_manifest
 from brevi.graph.resolve import Resolver
 from brevi.graph.sections import Section
 from brevi.graph.snapshot import detector, monitors
@@ -38,7 +39,7 @@ chances = st.integers(0, 2**32).map(random.Random)
 
 
 def has_manifest(files):
-    return any(map(is_manifest, files))
+    return any(map(may_be_manifest, files))
 
 
 def spans_files(files):
@@ -121,7 +122,7 @@ class Editing(RuleBasedStateMachine):
     @precondition(lambda self: has_manifest(self.files))
     @rule(chance=chances)
     def edit_a_manifest(self, chance):
-        self.become(cases.edit(self.files, self.pick(chance, is_manifest), chance))
+        self.become(cases.edit(self.files, self.pick(chance, may_be_manifest), chance))
 
     @rule(chance=chances)
     def add_files_of_another_project(self, chance):

@@ -59,6 +59,12 @@ def regex(source: str, replacements: list[str], *, replaces_all: bool = False) -
         return None
 
 
+def search_path(root: str, folders: list[str]) -> list[Alias]:
+    """Let any name mean a path in these folders, as webpack's `resolve.modules` does."""
+    own = [absolute(inside(root, each)) + "/" for each in folders if "node_modules" not in each]
+    return [Alias(re.compile(r"^(?=\w)"), own)] if own else []
+
+
 def absolute(path: str) -> str:
     return f"{ROOT}/{path}" if path else ROOT
 

@@ -31,7 +31,7 @@ class Manifest(NamedTuple):
     """The aliases apply at and below this folder."""
     aliases: list[Alias]
     fallbacks: list[Alias]
-    """Those that hold only in tests, or are not constant. They never hide an installed package."""
+    """Tests' aliases, search paths and aliases that are not constant. None hides a library."""
 
 
 def read(path: str, text: str, package: str = "") -> Manifest:
@@ -43,20 +43,24 @@ def read(path: str, text: str, package: str = "") -> Manifest:
         return Manifest(folder, [], jest.read(own, json_object(text)))
     tool = re.split("[.-]", name)[0]
     script = Script(path, text, folder)
-    mapper = {key: _first(script, key) for key in ("rootDir", "moduleNameMapper")}
-    manifest = Manifest(folder, [], jest.read(own, mapper))
+    settings = {key: _first(script, key) for key in jest.KEYS}
+    manifest = Manifest(folder, [], jest.read(own, settings))
     root = folder
     if tool in ("vite", "vitest"):
         root = inside(folder, string(_first(script, "root")) or "")
     implied = _implied(tool, script, folder, is_kit=tool == "svelte" or "sveltekit(" in text)
     for holder, value in script.settings("alias"):
-        side = manifest.fallbacks if tool == "vitest" or holder == "test" else manifest.aliases
+        is_for_tests = tool == "vitest" or holder == "test"
         for find, written in _entries(value):
-            if side is manifest.fallbacks and any(map(jest.STAND_IN.search, written)):
+            if is_for_tests and any(map(jest.STAND_IN.search, written)):
                 continue
             targets = [each for one in written for each in _targets(tool, root, one, implied)]
             if alias := _alias(find, targets or [aliases.NOWHERE]):
-                (side if targets else manifest.fallbacks).append(alias)
+                side = manifest.fallbacks if is_for_tests or not targets else manifest.aliases
+                side.append(alias)
+    for holder, value in script.settings("modules"):
+        if holder == "resolve":
+            manifest.fallbacks.extend(aliases.search_path(folder, strings(value)))
     manifest.aliases.extend(aliases.prefix(name, paths) for name, paths in implied.items())
     return manifest
 
