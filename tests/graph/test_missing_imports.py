@@ -16,7 +16,7 @@ PROJECTS = {
     ),
     "python": (
         {"shop/__init__.py": "def Hit(): ...\n"},
-        ("u.py", "from MODULE import *\n\nHit()\n"),
+        ("u.py", "import MODULE as gen\n\ngen.Hit()\n"),
         ("shop.gen", "requests"),
     ),
     "typescript": (

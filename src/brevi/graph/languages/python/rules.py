@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final
 
-from brevi.graph.expressions import Expression, FreeName, IfFrom, Import, NamedType, Operation, Ref
+from brevi.graph.expressions import Expression, FreeName, IfFrom, NamedType, Operation, Ref
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.python import ops
 from brevi.graph.languages.python.denotations import Denotations
@@ -16,7 +16,6 @@ from brevi.graph.resolve.assignability import Assignable
 from brevi.graph.resolve.component import memoised
 from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.hierarchy import Ancestor, last_occurrences
-from brevi.graph.resolve.missing import ANY_NAME
 from brevi.graph.resolve.overloads import parameters_of
 from brevi.graph.resolve.rules import Rules
 from brevi.graph.resolve.values import (
@@ -65,10 +64,6 @@ class PythonRules(Rules):
 
     def module(self, unit: Unit, specifier: str) -> Value:
         return self._modules.find((unit.folder, specifier))
-
-    def missing_name(self, unit: Unit, ref: Ref, node: Import) -> str:
-        is_lost = ref in unit.facts.wildcards and self.module(unit, node.module) is UNKNOWN
-        return ANY_NAME if is_lost else ""
 
     def imported(self, unit: Unit, specifier: str, name: str) -> Value:
         module = self.module(unit, specifier)
