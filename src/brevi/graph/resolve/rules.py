@@ -80,6 +80,9 @@ class Rules(Component, ABC):
         """
         return ""
 
+    has_renaming_macros: ClassVar[bool] = False
+    """Whether the name in a call may be a macro that stands for the function's."""
+
     modules_are_files: ClassVar[bool] = False
     """Whether a module's head starts with the path of its one file."""
 

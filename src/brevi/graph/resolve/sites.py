@@ -160,14 +160,15 @@ class Sites:
         if type(node) is ex.Call and site.use in _CALLING:
             ref, role = node.callee, Role.READ
             for kind, target, how in outcome.targets:
-                is_run = kind in (_CALLS, _INSTANTIATES, _BUILDS)
+                is_run = kind in (_CALLS, _INSTANTIATES, _BUILDS) or outcome.status == NO_CALL
                 names.append((Role.NONE if is_run else Role.READ, target, how))
             if site.role == Role.CALL_OF_LOCAL:
                 return [(Role.CALL, target, how) for own, target, how in names if not own]
             if site.role == Role.IMPLICIT:
                 return names
             callee = evaluator.value(unit, ref)
-            if type(callee) is not Alias and any([t[0] == _CALLS for t in outcome.targets]):
+            is_indirect = type(callee) is Alias or evaluator.rules.has_renaming_macros
+            if not is_indirect and any([t[0] == _CALLS for t in outcome.targets]):
                 return names
             for target in _ids(evaluator.rules.implicit_callees(callee)) if names else ():
                 names.append((Role.IMPLICIT, target, evidence(evaluator, unit, ref)))

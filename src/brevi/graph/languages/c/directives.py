@@ -12,6 +12,9 @@ import re
 from bisect import bisect_right
 from typing import Final
 
+from msgspec.structs import replace
+from tree_sitter import Node
+
 from brevi.graph.expressions import NOTHING, Call, FreeName, Import, Literal, Ref
 from brevi.graph.facts import Declaration, Kind, Site, Use
 from brevi.graph.languages.blocks import BlockLowering
@@ -20,10 +23,12 @@ from brevi.graph.languages.c.branches import Branch
 from brevi.graph.languages.c.platforms import platforms
 from brevi.graph.languages.c.preprocessor import Define, preprocess
 from brevi.graph.syntax import Dialect
+from brevi.graph.uses import Role
 
 _NEWLINE: Final = re.compile(rb"\n")
 _ALIAS: Final = re.compile(rb"[\s\\(&]*+([A-Za-z_]\w*+)[\s)]*+\Z")
 _WORD: Final = re.compile(rb"\w++(?=[\s\\]*+(\(|##|))")
+_OPENER: Final = re.compile(rb"\s*+\(")
 _QUALIFIERS: Final = (b".", b"->", b"::", b"#")
 _NAMESAKE_LIMIT: Final = 32
 """The most declarations of one name in one file that are kept."""
@@ -50,6 +55,20 @@ class PreprocessedFile(BlockLowering):
 
     def line_at(self, position: int) -> int:
         return bisect_right(self._line_ends, position - 1) + 1
+
+    def column_at(self, position: int) -> int:
+        line = self.line_at(position)
+        return position - (self._line_ends[line - 2] + 1 if line > 1 else 0)
+
+    def is_invoked(self, name: Node) -> bool:
+        """Whether a `(` follows a name in the text as written, so that it may be a macro."""
+        return _OPENER.match(self.preprocessed.code, name.end_byte) is not None
+
+    def adopt_names(self, first_site: int, index: int) -> None:
+        """Give a symbol the names of its heading, which were lowered before it was declared."""
+        for at in range(first_site, len(self.sites)):
+            if (site := self.sites[at]).use == Use.NAME and site.declaration == self.caller:
+                self.sites[at] = replace(site, declaration=index)
 
     def branch_at(self, position: int) -> Branch:
         return self.preprocessed.branches[bisect_right(self._branch_starts, position) - 1][1]
@@ -109,6 +128,7 @@ class PreprocessedFile(BlockLowering):
             value=self.ref(FreeName(alias[1].decode())) if alias else NOTHING,
             qualified=define.name,
             line=line,
+            column=self.column_at(define.name_start),
             start_line=line,
             end_line=self.line_at(define.end),
             signature=self.without_comments(signature).replace(" \\ ", " ").rstrip(),
@@ -148,12 +168,21 @@ class PreprocessedFile(BlockLowering):
         """A name in code that is not parsed."""
         return self.ref(FreeName(name))
 
+    def loose_tag(self, name: str) -> Ref:
+        """A name after `struct`, `union` or `enum` in code that is not parsed."""
+        return self.ref(FreeName(names.tag(name)))
+
     def macro_bodies(self) -> None:
         """Record what the macros call. A body need not be an expression, so it is only scanned."""
+        code = self.preprocessed.code
         for macros in self.macros.values():
             for define, index in macros:
                 hidden = define.parameters or ()
                 self.scan(define.body, define.end, index, (*hidden, "__VA_ARGS__"))
+                for found in _WORD.finditer(
+                    code, define.name_start + len(define.name), define.body
+                ):
+                    self.others += self.line_at(found.start()), self.column_at(found.start())
 
     def scan(self, start: int, end: int, caller: int, hidden: tuple[str, ...] = ()) -> None:
         """Record the plain names in a span that is not parsed, as calls or as references."""
@@ -163,13 +192,21 @@ class PreprocessedFile(BlockLowering):
             word, position = found[0], found.start()
             gap = code[position_before:position].translate(None, b" \t\n\\")
             is_declared = _declares(previous_gap, previous, gap)
+            is_tag = previous in words.TAGS and not gap
             previous, previous_gap, position_before = word, gap, found.end()
             if word in words.KEYWORDS or word[:1].isdigit() or found[1] == b"##":
                 continue
             name = word.decode()
-            if is_declared:
+            line, column = self.line_at(position), self.column_at(position)
+            if name in hidden and (own.kind == Kind.MACRO or not gap.endswith(_QUALIFIERS)):
+                self.others += line, column
+            elif is_tag:
+                self.sites.append(
+                    Site(Use.NAME, self.loose_tag(name), line, caller, "", column, Role.TYPE)
+                )
+            if is_declared and not is_tag:
                 declared.add(name)
-            if name in declared or gap.endswith(_QUALIFIERS):
+            if is_tag or name in declared or gap.endswith(_QUALIFIERS):
                 continue
             if own.kind == Kind.MACRO and name == own.name:
                 ref = self.ref(FreeName(names.unexpanded(name)))
@@ -178,12 +215,13 @@ class PreprocessedFile(BlockLowering):
                     self._chosen(self.macros.get(name, []), position)
                 ) or self.loose_name(name, is_called=bool(found[1]))
             use, ref = (Use.CALL, self.ref(Call(ref))) if found[1] else (Use.READ, ref)
-            self.sites.append(Site(use, ref, self.line_at(position), caller, name))
+            role = Role.CALL if found[1] else Role.READ
+            self.sites.append(Site(use, ref, line, caller, name, column, role))
 
 
 def _declares(before: bytes, word: bytes, gap: bytes) -> bool:
     """Whether `word` is the type of the next name, given the punctuation `before` and after it."""
-    if not word or word in words.OPERATIVE:
+    if not word or word in words.OPERATIVE or word in (b"static", b"extern", b"inline"):
         return False
     starts_statement = not before or before[-1] in b";{}"
     return not gap or (

@@ -15,12 +15,13 @@ from tree_sitter import Node
 
 from brevi.graph.expressions import NOTHING, Annotated, FreeName, NamedType, Ref
 from brevi.graph.facts import Declaration, Facts, Kind, Site, Use
-from brevi.graph.languages.c import declarators, expressions, generated, names, ops, types
+from brevi.graph.languages.c import declarators, expressions, generated, hidden, names, ops, types
 from brevi.graph.languages.c.branches import Branch
 from brevi.graph.languages.c.dialect import DIALECT
 from brevi.graph.languages.c.directives import PreprocessedFile
 from brevi.graph.languages.c.headers import is_cplusplus, without_objective_c
 from brevi.graph.languages.lowering import handles
+from brevi.graph.uses import Role
 
 _WORD: Final = re.compile(r"\w+")
 _STATIC: Final = re.compile(rb"\bstatic\b|STATIC\b|\bSTATIC_INLINE\b")
@@ -47,7 +48,7 @@ def lower(path: str, source: bytes) -> Facts:
 
 class CFile(PreprocessedFile):
     language = "c"
-    ignored = ("string_literal", "char_literal", "number_literal", "comment", "offsetof_expression")
+    ignored = ("string_literal", "char_literal", "number_literal", "comment")
 
     def __init__(self, path: str, source: bytes) -> None:
         super().__init__(path, source, DIALECT, cplusplus=False)
@@ -68,6 +69,7 @@ class CFile(PreprocessedFile):
         self._scan_skipped()
         for name in self._defined.intersection(self._prototypes):
             self.declarations[self._prototypes[name]].qualified = ""
+        hidden.record(self)
         return self.facts()
 
     def loose_name(self, name: str, *, is_called: bool) -> Ref:
@@ -109,6 +111,7 @@ class CFile(PreprocessedFile):
                 0,
                 qualified=name,
                 line=self.line_at(name_start),
+                column=self.column_at(name_start),
                 start_line=self.line_at(start),
                 end_line=end_line,
                 doc=self.comment_above(start),
@@ -127,6 +130,9 @@ class CFile(PreprocessedFile):
         declaration.flags |= names.INTERNAL * (name in self._internal)
         declaration.flags |= names.PROTOTYPE * (not is_definition)
         types.publish(self, name, index, position)
+        if not is_definition:
+            ref = self.operation(ops.REDECLARES, self.declared(index))
+            self.mention_at(Role.IMPORT, ref, self.line_at(position), self.column_at(position))
         if is_definition:
             self._defined.add(name)
             if name not in self._internal:
@@ -145,12 +151,14 @@ class CFile(PreprocessedFile):
         for written in node.children_by_field_name("declarator"):
             value = written.child_by_field_name("value")
             declarator = declarators.read(written if value is None else written.named_children[0])
+            types.declarator_uses(self, written)
             if (name_node := declarator.name) is None:
                 self.lower(value)
             elif declarator.parameters is not None:
                 self._prototype(node, name_node, types.returning(self, type_, declarator.calls - 1))
             elif self.in_function:
-                self.lower(written.child_by_field_name("size"))
+                if b"extern" not in self._specifiers(node, name_node).split():
+                    self.other(name_node)
                 self._local(self.text(name_node), types.returning(self, type_, declarator.calls))
                 self._initialiser(value, type_)
             else:
@@ -163,7 +171,7 @@ class CFile(PreprocessedFile):
     def _initialiser(self, value: Node | None, type_: Ref) -> None:
         if value is not None and value.type == "initializer_list" and type_:
             self.site(Use.LITERAL, type_, value)
-        self.lower(value)
+        expressions.initialiser(self, value, type_)
 
     def _variable(
         self,
@@ -200,6 +208,7 @@ class CFile(PreprocessedFile):
         name = self.text(name_node)
         if self.in_function:
             self.bind(name, self.operation(ops.EXTERN, self.loose_name(name, is_called=True)))
+            self.mention(Role.IMPORT, self.locals[name], name_node)
             return
         if name in self._prototypes:
             index = self.declare(Kind.PROTOTYPE, name)
@@ -218,6 +227,7 @@ class CFile(PreprocessedFile):
         name_node, parameters = declarator.name, declarator.parameters
         if name_node is None or parameters is None or body is None or written is None:
             return self.lower(body)
+        first_site = len(self.sites)
         result = types.returning(
             self, self.lower(node.child_by_field_name("type")), declarator.calls - 1
         )
@@ -240,11 +250,13 @@ class CFile(PreprocessedFile):
         bound: dict[str, Ref] = {}
         for parameter in parameters.named_children:
             inner = declarators.read(parameter.child_by_field_name("declarator"))
+            type_ = self.lower(parameter.child_by_field_name("type"))
             if inner.name is not None:
-                type_ = self.lower(parameter.child_by_field_name("type"))
-                bound[self.text(inner.name)] = types.returning(self, type_, inner.calls)
+                bound[self.local_name(inner.name)] = types.returning(self, type_, inner.calls)
+                types.declarator_uses(self, parameter.child_by_field_name("declarator"))
             elif (word := self.text(parameter)).isidentifier():
                 bound[word] = NOTHING
+        self.adopt_names(first_site, index)
         self._function_body(index, bound, written.end_byte, body)
         return NOTHING
 
@@ -260,17 +272,32 @@ class CFile(PreprocessedFile):
         listed = self.written[opener:end].decode("utf-8", "replace")
         words = _WORD.findall(listed)
         is_macro = name[0].isupper() and bool(words)
-        if is_macro:
+        defined = self._heading_by_macro(name, name_start, code[opener:end]) if is_macro else None
+        if defined:
+            name = defined[0]
+        elif is_macro:
             is_whole = '"' in listed or len(words) == listed.count(",") + 1 == 2
             name = "_".join(words if is_whole else words[:1])
         index = self._declare_unparsed(name, start, name_start, node.end_point[0] + 1)
         self.declarations[index].signature = self.heading(start, end)
         if is_macro:
             self.scan(name_start, opener + 1, index)
-        else:
+        if defined:
+            self._link(index, defined[1], name_start, is_definition=True)
+        elif not is_macro:
             self._link(index, code[start:name_start], name_start, is_definition=True)
         self._function_body(index, dict.fromkeys([] if is_macro else words, NOTHING), end, node)
         return NOTHING
+
+    def _heading_by_macro(
+        self, macro: str, start: int, arguments: bytes
+    ) -> tuple[str, bytes] | None:
+        """The name and the heading of a function, if one of the file's macros writes them."""
+        found = self.macro_at(macro, start)
+        if found is None or (define := found[0]).parameters is None:
+            return None
+        written = generated.functions(define.parameters, self._body(define) + b"{}", arguments)
+        return written[-1] if written else None
 
     def _function_body(
         self, index: int, bound: dict[str, Ref], heading_end: int, body: Node

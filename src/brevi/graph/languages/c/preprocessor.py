@@ -53,6 +53,7 @@ class Define(NamedTuple):
     name: str
     parameters: tuple[str, ...] | None
     start: int
+    name_start: int
     body: int
     end: int
     branch: Branch
@@ -192,7 +193,8 @@ class _Preprocessor:
     def _define(self, found: re.Match[bytes], start: int, end: int) -> None:
         listed = found[2]
         names = None if listed is None else tuple(re.findall(r"\w+", listed.decode("latin-1")))
-        self.defines.append(Define(found[1].decode(), names, start, found.end(), end, self.branch))
+        offsets = found.start(1), found.end()
+        self.defines.append(Define(found[1].decode(), names, start, *offsets, end, self.branch))
         if not self.branch.inactive:
             self.defined[found[1]] = 0
         if listed is None and end - found.end() < _CONSTANT_LIMIT:

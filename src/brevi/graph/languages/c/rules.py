@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from brevi.graph.expressions import Declared, FreeName, Import, Operation, Ref
+from brevi.graph.expressions import Declared, FreeName, Import, Member, NamedType, Operation, Ref
 from brevi.graph.facts import Kind
 from brevi.graph.languages.c import library, names, ops
 from brevi.graph.languages.c.includes import Includes
@@ -35,6 +35,7 @@ _INCLUDER_LEVELS: Final = 3
 
 class CRules(Rules):
     modules_are_files = True
+    has_renaming_macros = True
 
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
@@ -94,15 +95,108 @@ class CRules(Rules):
                 return self.values.in_variable(held)
         return UNKNOWN
 
+    # What a name denotes
+
+    def denotation(self, unit: Unit, ref: Ref) -> Value:
+        node = unit.expressions[ref]
+        if type(node) is Operation and node.name in (ops.EXPAND, ops.MACRO, ops.REDECLARES):
+            operand = unit.expressions[node.operands[0]]
+            if type(operand) is FreeName:
+                return self.macro_named(unit, operand.name) or self.hidden_type(unit, operand)
+            assert type(operand) is Declared
+            symbol = unit.symbol(operand.declaration)
+            is_macro = node.name == ops.EXPAND
+            return self.evaluator.declared(symbol) if is_macro else self.redeclared(symbol)
+        if type(node) is FreeName and (macro := self._replacing_macro(unit, node)):
+            return macro
+        if type(node) is Member and type(macro := self.macro_named(unit, node.name)) is Function:
+            is_built = not self.includes.is_inactive(unit, macro.head)
+            if is_built and names.OBJECT_LIKE in macro.head.declaration.modifiers:
+                return macro  # as after `#define ev_flags callback.flags`
+        return self.declaration(unit, ref)
+
+    def declaration(self, unit: Unit, ref: Ref) -> Value:
+        """What a name denotes where no macro replaces it."""
+        node, value = unit.expressions[ref], self.evaluator.value(unit, ref)
+        if type(value) is External and type(node) is FreeName:
+            if node.name.startswith(names.tag("")):  # an opaque struct
+                definitions = self.linkage.definitions(node.name)
+                found = self.linkage.choose(unit, None, definitions)
+                return self.evaluator.declared(found) if found else UNKNOWN
+            # It may be a field's name that is given to a macro.
+            return value if node.context or library.has_function(node.name) else UNKNOWN
+        return self.without_typedef(value)
+
+    def without_typedef(self, value: Value) -> Value:
+        """In `typedef struct cart cart`, the struct is the only symbol of that name."""
+        if type(value) is not Class or type(value.parts[0]) is not Alias:
+            return value
+        alias: Symbol = value.parts[0].head
+        named = alias.unit.expressions[alias.declaration.type]
+        is_unnamed = not alias.declaration.id and alias.unit.facts.language == "c"
+        if is_unnamed and type(named) is NamedType:
+            return CRules.declaration(self, alias.unit, named.name)
+        return value
+
+    def hidden_type(self, unit: Unit, name: FreeName) -> Value:
+        found = self.file_scope(unit, name.name)
+        return self.without_typedef(found) if type(found) is Class else UNKNOWN
+
+    def redeclared(self, prototype: Symbol) -> Value:
+        """The definitions that a prototype is for. Each platform may have one."""
+        unit, name = prototype.unit, prototype.declaration.name
+        chosen = self.file_scope(unit, name) or UNKNOWN
+        if chosen.head is prototype:
+            return EXTERNAL
+        is_shared = not prototype.declaration.flags & names.INTERNAL and unit.path.endswith(".h")
+        others = self.linkage.definitions(name) if is_shared else []
+        seeing = [each for each in others if self.includes.sees(each.unit, unit.path)]
+        return self.values.union([chosen, *map(self.evaluator.declared, seeing)])
+
+    def _replacing_macro(self, unit: Unit, name: FreeName) -> Value | None:
+        macro = self.macro_named(unit, name.name)
+        if type(macro) is not Function:
+            return None
+        is_certain = self._header_macro(unit, name.name) is not None and (
+            self.is_called(unit, name) or names.OBJECT_LIKE in macro.head.declaration.modifiers
+        )
+        return macro if is_certain or not self.is_declared(unit, name) else None
+
+    def is_called(self, unit: Unit, name: FreeName) -> bool:
+        return bool(name.context)
+
+    def is_declared(self, unit: Unit, name: FreeName) -> bool:
+        return self.file_scope(unit, name.name) is not None
+
+    def macro_named(self, unit: Unit, name: str) -> Value | None:
+        if not self.files.providers(names.macro_key(name)):
+            return None
+        level = [unit]
+        for _ in range(_INCLUDER_LEVELS + 1):
+            found = {self._likeliest_macro(each, name) for each in level}
+            if symbols := [each for each in found if each is not None]:
+                return self.evaluator.declared(symbols[0]) if len(symbols) == 1 else None
+            level = [each for inner in level[:2] for each in self.includes.includers(inner)]
+        return None
+
+    def _likeliest_macro(self, unit: Unit, name: str) -> Symbol | None:
+        seen = self.includes.visible(unit, names.macro_key(name))
+        built = [each for each in seen if not self.includes.is_inactive(unit, each)]
+        return (built or seen)[0] if seen else None
+
     # Macros
 
     def macro(self, unit: Unit, name: str, *, inactive: bool = False) -> Value | None:
         """The expansion of a header's macro. The front end has already bound the file's own."""
+        symbol = self._header_macro(unit, name, inactive=inactive)
+        return None if symbol is None else self._expansion((unit, symbol))
+
+    def _header_macro(self, unit: Unit, name: str, *, inactive: bool = False) -> Symbol | None:
         for symbol in self.includes.visible(unit, names.macro_key(name)):
             if inactive or (
                 symbol.unit is not unit and not self.includes.is_inactive(unit, symbol)
             ):
-                return self._expansion((unit, symbol))
+                return symbol
         return None
 
     @memoised(UNKNOWN)

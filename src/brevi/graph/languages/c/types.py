@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, FreeName, NamedType, Ref
+from brevi.graph.expressions import NOTHING, Declared, FreeName, NamedType, Ref
 from brevi.graph.facts import Kind
-from brevi.graph.languages.c import declarators, names
-from brevi.graph.languages.lowering import handles
+from brevi.graph.languages.c import declarators, names, ops
+from brevi.graph.languages.lowering import child, handles, parts
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -41,13 +42,46 @@ def named(file: CFile, name: str) -> Ref:
     return file.ref(NamedType(file.locals.get(name) or file.ref(FreeName(name))))
 
 
+def _written(file: CFile, key: str, node: Node) -> Ref:
+    """Record the use of a type's name, and return the type."""
+    local = file.locals.get(key)
+    if local is None or type(file.nodes[local]) is Declared:
+        ref = local or file.own_macro(key, node.start_byte) or file.ref(FreeName(key))
+        file.mention(Role.TYPE, ref, node)
+    else:
+        file.other(node)
+    return named(file, key)
+
+
+def declarator_uses(file: CFile, declarator: Node | None) -> None:
+    """Record the names in a declarator's array sizes and parameter lists."""
+    pending = [declarator]
+    for node in pending:
+        if node is None:
+            continue
+        if node.type == "parameter_declaration":
+            file.lower(node.child_by_field_name("type"))
+            inner = node.child_by_field_name("declarator")
+            if (name := declarators.read(inner).name) is not None:
+                file.other(name)
+            pending.append(inner)
+        elif node.type.endswith("array_declarator"):
+            file.lower(node.child_by_field_name("size"))
+            pending.append(node.child_by_field_name("declarator"))
+        elif node.type == "init_declarator":
+            pending.append(node.child_by_field_name("declarator"))
+        elif node.type.endswith(("_declarator", "parameter_list")):
+            pending += node.named_children
+
+
 @handles("type_identifier")
 def _type_name(file: CFile, node: Node) -> Ref:
-    return named(file, file.text(node))
+    return _written(file, file.text(node), node)
 
 
 @handles("type_descriptor")
 def _descriptor(file: CFile, node: Node) -> Ref:
+    declarator_uses(file, node.child_by_field_name("declarator"))
     return file.lower(node.child_by_field_name("type"))
 
 
@@ -59,8 +93,9 @@ def _specifier(file: CFile, node: Node) -> Ref:
 def _tagged(file: CFile, node: Node, whole: Node, alias: Node | None) -> Ref:
     """Lower a struct, union or enum. One with no tag takes the name that its typedef gives it."""
     tag, body = node.child_by_field_name("name"), node.child_by_field_name("body")
-    if body is None:
-        return named(file, names.tag(file.text(tag))) if tag else NOTHING
+    if body is None or (tag and not parts(body) and file.branch_at(body.start_byte).inactive):
+        # An empty body under an `#if` is there for a documentation tool.
+        return _written(file, names.tag(file.text(tag)), tag) if tag else NOTHING
     is_enum = node.type == "enum_specifier"
     place = (file.owner, file.caller, file.prefix)
     if (name_node := tag or alias) is None:
@@ -88,6 +123,15 @@ def _tagged(file: CFile, node: Node, whole: Node, alias: Node | None) -> Ref:
 @handles("enumerator")
 def _enumerator(file: CFile, node: Node) -> None:
     file.lower(node.child_by_field_name("value"))
+    name = node.child_by_field_name("name")
+    if name is not None and not file.is_invoked(name):
+        is_member = file.declarations[file.owner].kind == Kind.ENUM
+        index = file.documented_symbol(Kind.FIELD if is_member else Kind.VARIABLE, name, node)
+        publish(file, file.text(name), index, node.start_byte)
+    elif name is not None:
+        file.mention(
+            Role.READ, file.operation(ops.MACRO, file.ref(FreeName(file.text(name)))), name
+        )
 
 
 def _fields(file: CFile, index: int, body: Node) -> None:
@@ -97,6 +141,9 @@ def _fields(file: CFile, index: int, body: Node) -> None:
             continue
         type_ = file.lower(item.child_by_field_name("type"))
         written = item.children_by_field_name("declarator")
+        file.lower(child(item, "bitfield_clause"))
+        for each in written:
+            declarator_uses(file, each)
         if not written and type_:
             file.declarations[index].bases += (type_,)
         for declarator in map(declarators.read, written):
@@ -122,12 +169,16 @@ def _typedef(file: CFile, node: Node) -> None:
     else:
         type_ = file.lower(type_node)
     has_body = len(file.declarations) > first
+    for each in node.children_by_field_name("declarator"):
+        declarator_uses(file, each)
     for declarator in written:
         if declarator.name is None:
             continue
         name = file.text(declarator.name)
         if name == own_name:
             index = file.declare(Kind.ALIAS, name)  # the struct is the symbol of that name
+            if type_node is not None and type_node.child_by_field_name("name") is not None:
+                file.mention(Role.TYPE, file.declared(index), declarator.name)
         else:
             index = file.documented_symbol(Kind.ALIAS, declarator.name, node, node.end_byte)
         declaration = file.declarations[index]
