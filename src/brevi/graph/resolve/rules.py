@@ -83,6 +83,9 @@ class Rules(Component, ABC):
     has_renaming_macros: ClassVar[bool] = False
     """Whether the name in a call may be a macro that stands for the function's."""
 
+    new_initialises_fields: ClassVar[bool] = False
+    """Whether a `new` call of a field sets that field, as in a constructor's initialiser list."""
+
     modules_are_files: ClassVar[bool] = False
     """Whether a module's head starts with the path of its one file."""
 

@@ -156,9 +156,9 @@ class Sites:
         evaluator, unit, ref = self.evaluator, self.unit, site.expression
         node = unit.expressions[ref]
         names: list[tuple[int, int, str]] = []
-        role = Role.NONE
+        role, is_new = Role.NONE, False
         if type(node) is ex.Call and site.use in _CALLING:
-            ref, role = node.callee, Role.READ
+            ref, role, is_new = node.callee, Role.READ, node.new
             for kind, target, how in outcome.targets:
                 is_run = kind in (_CALLS, _INSTANTIATES, _BUILDS) or outcome.status == NO_CALL
                 names.append((Role.NONE if is_run else Role.READ, target, how))
@@ -201,6 +201,9 @@ class Sites:
             symbols = [each for each in symbols if each.declaration.name == site.name]
             symbols = [each for each in symbols if each.declaration.id not in known]
             symbols = [each for each in symbols if each.declaration.kind not in Kind.FUNCTIONS]
+            is_field = bool(symbols) and symbols[0].declaration.kind == Kind.FIELD
+            if is_field and is_new and evaluator.rules.new_initialises_fields:
+                role = Role.WRITE
         how = site.name if site.use in (Use.NAME, Use.IMPLICIT) else ""
         how = how or evidence(evaluator, unit, ref)
         return [*names, *[(role, each.declaration.id, how) for each in symbols]]

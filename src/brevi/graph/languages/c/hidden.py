@@ -10,6 +10,7 @@ parses. Nothing says what part such a word plays, so it counts only if it is a m
 from __future__ import annotations
 
 import re
+from itertools import accumulate, pairwise
 from typing import Final
 
 from brevi.graph.expressions import FreeName, Ref
@@ -28,7 +29,10 @@ def record(file: PreprocessedFile) -> None:
     known = {(site.line, site.column) for site in file.sites if site.role}
     known.update([(each.line, each.column) for each in file.declarations])
     known.update(zip(file.others[::2], file.others[1::2], strict=True))
-    written, parsed = file.preprocessed.code.split(b"\n"), file.source.split(b"\n")
+    # The masked code may lack the line breaks inside a string.
+    starts = [0, *accumulate([len(each) + 1 for each in file.written.split(b"\n")])]
+    written = [file.preprocessed.code[start : end - 1] for start, end in pairwise(starts)]
+    parsed = file.source.split(b"\n")
     callers = _callers(file, len(written))
     is_silent = False
     for line, (code, seen) in enumerate(zip(written, parsed, strict=False), 1):

@@ -279,6 +279,17 @@ class Calls(Component):
         given = Arguments(arguments, (), Typed(UNKNOWN, is_const, names.LVALUE))
         return self.common_result(functions, given)
 
+    def operator(self, unit: Unit, name: str, operands: list[Typed]) -> Value:
+        """The function that an operator runs, if just one fits: a member, or else a free one."""
+        left, is_const, reference = operands[0]
+        members = functions_in(self._types.find(left, name)) if type(left) is Instance else ()
+        given = Arguments(tuple(operands[1:]), (), Typed(UNKNOWN, is_const, reference))
+        matches = self._overloads.choose((members, given)) if members else ()
+        if not matches:
+            functions = tuple(self.adl.find(unit, name, operands))
+            matches = self._overloads.choose((functions, Arguments(tuple(operands))))
+        return self._outcome(unit, matches).callee
+
     def fits(self, functions: tuple[Function, ...], arguments: Arguments) -> bool:
         return bool(self._overloads.choose((functions, arguments)))
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import NOTHING, Annotated, ClassOf, NamedType, Ref
-from brevi.graph.facts import Kind
+from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.c import names as c
 from brevi.graph.languages.cpp import names, ops, requirements, types
 from brevi.graph.languages.lowering import handles, has_token, parts
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -57,6 +58,8 @@ def _template_parameters(file: CppFile, listed: Node) -> tuple[int, ...]:
         file.bind_type(declaration.name, file.declared(index))
         if not is_type:
             file.bind(declaration.name, file.ref(Annotated(type_)))
+        if name is not None:
+            file.other(name)
         found.append(index)
     return tuple(found)
 
@@ -109,13 +112,18 @@ def _define_class(file: CppFile, node: Node, name: Node | None, body: Node) -> R
         place = file.enter(index)
         for clause in node.named_children:
             if clause.type == "base_class_clause":
-                bases = [types.type_of(file, each) for each in parts(clause) if each.type in _BASES]
+                bases = [_base(file, each) for each in parts(clause) if each.type in _BASES]
                 declaration.bases = tuple(bases)
         file.enter_class(instance)
         file.descend(body)
         file.leave(place)
     file.scope = outer
     return instance
+
+
+def _base(file: CppFile, node: Node) -> Ref:
+    types.lookup_path(file, types.path_of(file, node), Role.INHERIT, is_type=True)
+    return types.type_of(file, node)
 
 
 def _name_class(file: CppFile, kind: str, name: Node, whole: Node, body: Node) -> tuple[int, Ref]:
@@ -126,7 +134,7 @@ def _name_class(file: CppFile, kind: str, name: Node, whole: Node, body: Node) -
     declaration = file.declarations[index]
     declaration.qualified = file.prefix + ".".join([*path.qualifiers, text])
     if path.arguments is not None:
-        primary = types.lookup_path(file, path, is_type=True)
+        primary = types.lookup_path(file, path, Role.TYPE, is_type=True)
         declaration.type = file.ref(NamedType(primary, file.lower_parts(path.arguments)))
         if requirements.mentions_constraint(file, whole.start_byte, name.end_byte):
             declaration.modifiers += (names.CONSTRAINED,)
@@ -144,14 +152,23 @@ def _enumerators(file: CppFile, node: Node, body: Node, index: int, instance: Re
     is_scoped = has_token(node, "class") or has_token(node, "struct")
     declaration.modifiers += (names.SCOPED,) * is_scoped
     declaration.members = members = declaration.members or {}
+    types.type_of(file, node.child_by_field_name("base"))
+    kind, scope = Kind.FIELD if declaration.name else Kind.VARIABLE, file.scope
+    file.enter_class(instance)
     for enumerator in parts(body):
         name = enumerator.child_by_field_name("name")
+        if name is None or file.is_invoked(name):
+            continue
+        place = file.enter(index)
+        constant = file.documented_symbol(kind, name, enumerator)
         file.lower(enumerator.child_by_field_name("value"))
-        if name is not None:
-            members[file.text(name)] = instance
-            if not is_scoped:
-                constant = file.declare(Kind.VARIABLE, file.text(name), instance)
-                file.publish(file.text(name), constant)
+        file.leave(place)
+        file.declarations[constant].type = instance
+        file.declarations[constant].flags |= Flag.STATIC
+        members[file.text(name)] = file.declared(constant)
+        if not is_scoped:
+            file.publish(file.text(name), constant)
+    file.scope = scope
 
 
 # Aliases
@@ -184,14 +201,18 @@ def _typedef(file: CppFile, node: Node) -> None:
             continue
         if not (is_tagged and tag and file.text(tag) == file.text(declared.name)):
             _alias(file, declared.name, node, types.whole_type(file, declared))
-        elif body is None and tag is not None:
+            continue
+        if body is None and tag is not None:
             _forward_declare(file, tag)
+        if declared.name != tag:
+            types.type_of(file, declared.name)
 
 
 def _alias(file: CppFile, name: Node, whole: Node, type_: Ref) -> int:
     text = file.text(name)
     if file.is_inside(Kind.FUNCTIONS):
         index = file.declare(Kind.ALIAS, text)
+        file.other(name)
     else:
         index = file.documented(Kind.ALIAS, name, whole, None, text)
     file.declarations[index].type = type_

@@ -162,6 +162,13 @@ class Definitions(Component):
             verdict = verdict and same
         return verdict
 
+    def of_variable(self, unit: Unit, variable: Symbol) -> Symbol:
+        """The definition that an `extern` variable stands for, or else the variable itself."""
+        if not variable.declaration.flags & c.PROTOTYPE or variable.unit.facts.language == "c":
+            return variable
+        found = [e for e in self._in_namespace(variable) if e.declaration.kind == Kind.VARIABLE]
+        return self._linkage.choose(unit, variable, found) or variable
+
     @memoised(None)
     def of_class(self, forward: Symbol) -> Symbol | None:
         """The class that the forward declaration `class Name;` refers to."""

@@ -53,7 +53,7 @@ _REWRITES: Final = (
     (b"default;", rb"->[\w\s:<>&*]++(=\s*+default);", b""),
     (b"*[", rb"new\s++[\w:<>, ]++(\*++)\[", b""),
     (b"enum", rb"enum\s*+(:[\w\s:]++)\{", b""),
-    (b"unsigned(", rb"(unsigned)\((?!\*)", b"uint32_t"),
+    (b"unsigned(", rb"\b(unsigned)\((?!\*)", b"uint32_t"),
     # An assignment before a comma is taken for a fold.
     (b" = ", rb"[(?] ?\(\w++ (=) (?:[^;(),]++|%b)++," % _PARENTHESES, b","),
     # A piece of a format string, such as `PRIu64`.

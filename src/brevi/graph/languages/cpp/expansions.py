@@ -60,9 +60,10 @@ def _value(file: CppFile, parser: Parser, define: Define) -> Ref:
     file.bind_type("__VA_ARGS__", NOTHING)
     for position, name in enumerate(define.parameters or ()):
         file.bind_type(name, file.ref(Operation(ops.ARGUMENT, (), str(position))))
-    file.source = source
+    others, recorded = len(file.others), file.recorded
+    file.source, file.recorded = source, set()
     value = file.lower(root.children[0].children[0])
-    file.source = outer
-    del file.sites[sites:]
+    file.source, file.recorded = outer, recorded
+    del file.sites[sites:], file.others[others:]
     file.close(mark)
     return value

@@ -20,9 +20,11 @@ from brevi.graph.expressions import (
     TupleOf,
 )
 from brevi.graph.facts import Use
+from brevi.graph.languages.c.expressions import mark_written
 from brevi.graph.languages.cpp import ops, ranges, types
 from brevi.graph.languages.cpp.types import TEMPLATES
-from brevi.graph.languages.lowering import handles, parts
+from brevi.graph.languages.lowering import child, handles, parts
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -39,7 +41,14 @@ _COMPARISONS: Final = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||", "
 
 @handles("identifier", "qualified_identifier", "template_function")
 def _name(file: CppFile, node: Node) -> Ref:
-    return types.lookup_path(file, types.path_of(file, node))
+    path = types.path_of(file, node)
+    file.lower_parts(path.arguments)
+    return types.lookup_path(file, path, Role.READ)
+
+
+@handles("statement_identifier")
+def _label(file: CppFile, node: Node) -> None:
+    file.other(node)
 
 
 def lower_argument(file: CppFile, node: Node | None) -> Ref:
@@ -56,16 +65,20 @@ def _this(file: CppFile, node: Node) -> Ref:
 
 
 @handles("field_expression")
-def _field(file: CppFile, node: Node) -> Ref:
+def _field(file: CppFile, node: Node, role: int = Role.READ) -> Ref:
     receiver = file.lower(node.child_by_field_name("argument"))
     field, operator = node.child_by_field_name("field"), node.child_by_field_name("operator")
     if field is None or operator is None or operator.type not in (".", "->"):
+        if field is not None:  # a pointer to a member
+            types.lookup_path(file, types.path_of(file, field), Role.READ)
         return NOTHING
     path = types.path_of(file, field)
     if path.qualifier:
-        return types.lookup_path(file, path)
+        return types.lookup_path(file, path, role)
     context = file.dot if operator.type == "." else file.arrow
-    return file.ref(Member(receiver, file.name_of(path.name), context))
+    ref = file.ref(Member(receiver, file.name_of(path.name), context))
+    file.name(role, ref, path.name)
+    return ref
 
 
 # Calls
@@ -88,7 +101,10 @@ def _call_expression(file: CppFile, node: Node) -> Ref:
     if name in _CASTS and type_arguments:
         argument_list(file, listed)
         return file.ref(Annotated(file.operation(ops.CAST, type_arguments[0])))
-    callee = types.lookup_path(file, path) if kind in _NAMES else file.lower(function)
+    if kind == "field_expression":
+        callee = _field(file, function, Role.NONE)
+    else:
+        callee = types.lookup_path(file, path) if kind in _NAMES else file.lower(function)
     if ranges.is_algorithm(path, name) and listed is not None:
         arguments, labels = _with_elements(file, callee, listed, path), tuple[str, ...]()
     else:
@@ -125,7 +141,20 @@ def argument_list(file: CppFile, node: Node | None) -> tuple[tuple[Ref, ...], tu
 
 def construct(file: CppFile, type_: Ref, listed: Node | None, at: Node, use: int = Use.CALL) -> Ref:
     arguments, labels = argument_list(file, listed)
+    _designators(file, type_, listed)
     return create(file, type_, arguments, labels, at, use)
+
+
+def _designators(file: CppFile, type_: Ref, listed: Node | None) -> None:
+    """Record the fields that `{.name = value}` sets."""
+    pending = [(type_, listed)]
+    for holder, values in pending:
+        for pair in parts(values):
+            designator = pair.child_by_field_name("designator")
+            if designator is not None and (name := child(designator, "field_identifier")):
+                field = file.ref(Member(holder, file.text(name), file.dot))
+                file.name(Role.WRITE, field, name)
+                pending.append((field, child(pair, "initializer_list")))
 
 
 def create(
@@ -194,15 +223,24 @@ def _pointer(file: CppFile, node: Node) -> Ref:
     operand = node.child_by_field_name("argument")
     if file.source.startswith(b"&", node.start_byte):
         return file.operation(ops.ADDRESS, lower_argument(file, operand))
-    return file.operation(ops.DEREFERENCE, file.lower(operand))
+    value = file.lower(operand)
+    _operator(file, node, "*", value)
+    return file.operation(ops.DEREFERENCE, value)
 
 
 @handles("subscript_expression")
 def _subscript(file: CppFile, node: Node) -> Ref:
     subject = file.lower(node.child_by_field_name("argument"))
-    return file.operation(
-        ops.INDEX, subject, *argument_list(file, node.child_by_field_name("indices"))[0]
-    )
+    listed = node.child_by_field_name("indices")
+    indices = argument_list(file, listed)[0]
+    _operator(file, listed, "[]", subject, *indices)
+    return file.operation(ops.INDEX, subject, *indices)
+
+
+def _operator(file: CppFile, at: Node | None, operator: str, *operands: Ref) -> None:
+    """Record a use of the function that an operator runs, if the project has one."""
+    if at is not None and operands[0]:
+        file.mention(Role.IMPLICIT, file.operation(ops.OPERATOR, *operands, detail=operator), at)
 
 
 @handles("binary_expression")
@@ -212,6 +250,7 @@ def _binary(file: CppFile, node: Node) -> Ref:
     if written and operator and operator.type == "|" and (name := ranges.adaptor(file, written)):
         return _pipe(file, left, name, written)
     right = file.lower(written)
+    _operator(file, operator, operator.type if operator else "", left, right)
     if operator is not None and operator.type in ("&&", "||") and left:
         return file.operation(ops.LOGIC, left, right, detail=operator.type)
     if operator is None or operator.type in _COMPARISONS:
@@ -238,6 +277,7 @@ def _pipe(file: CppFile, left: Ref, name: str, adaptor: Node) -> Ref:
 @handles("unary_expression")
 def _unary(file: CppFile, node: Node) -> Ref:
     value = file.lower(node.child_by_field_name("argument"))
+    _operator(file, node, node.children[0].type, value)
     if file.source.startswith((b"!", b"not"), node.start_byte):
         return file.operation(ops.LOGIC, value, detail="!") or file.builtin("__bool")
     return file.operation(ops.ARITHMETIC, value, detail=chr(file.source[node.start_byte]))
@@ -245,13 +285,26 @@ def _unary(file: CppFile, node: Node) -> Ref:
 
 @handles("update_expression")
 def _update(file: CppFile, node: Node) -> Ref:
-    return file.lower(node.child_by_field_name("argument"))
+    operator, value = node.child_by_field_name("operator") or node, _written(file, node, "argument")
+    is_postfix = operator.start_byte > node.start_byte
+    _operator(file, operator, operator.type, value, *[file.builtin("__int")] * is_postfix)
+    return value
 
 
 @handles("assignment_expression")
 def _assignment(file: CppFile, node: Node) -> Ref:
-    lower_argument(file, node.child_by_field_name("right"))
-    return file.lower(node.child_by_field_name("left"))
+    right = lower_argument(file, node.child_by_field_name("right"))
+    operator, left = node.child_by_field_name("operator") or node, _written(file, node, "left")
+    _operator(file, operator, operator.type, left, right)
+    return left
+
+
+def _written(file: CppFile, node: Node, field: str) -> Ref:
+    target = node.child_by_field_name(field)
+    value = file.lower(target)
+    if target is not None:
+        mark_written(file, target)
+    return value
 
 
 @handles("conditional_expression")
@@ -264,5 +317,5 @@ def _conditional(file: CppFile, node: Node) -> Ref:
 
 @handles("sizeof_expression", "alignof_expression")
 def _size(file: CppFile, node: Node) -> Ref:
-    file.lower(node.child_by_field_name("value"))
+    file.descend(node)
     return file.builtin("__unsigned_long")

@@ -18,13 +18,18 @@ from tree_sitter import Node
 
 from brevi.graph.expressions import (
     NOTHING,
+    Declared,
     FreeName,
+    Member,
     Operation,
     Ref,
     TupleOf,
+    UnionOf,
 )
 from brevi.graph.facts import Facts, Flag, Kind
+from brevi.graph.languages.c import hidden
 from brevi.graph.languages.c import names as c
+from brevi.graph.languages.c import ops as c_ops
 from brevi.graph.languages.c.directives import PreprocessedFile
 from brevi.graph.languages.cpp import (
     classes,
@@ -42,7 +47,8 @@ from brevi.graph.languages.cpp import (
 from brevi.graph.languages.cpp.dialect import DIALECT
 from brevi.graph.languages.cpp.requirements import Template
 from brevi.graph.languages.cpp.types import Declarator, Path
-from brevi.graph.languages.lowering import handles, parts
+from brevi.graph.languages.lowering import child, handles, parts
+from brevi.graph.uses import Role
 
 _FLAGS: Final = {b"static": Flag.STATIC, b"extern": c.PROTOTYPE}
 _LEADING: Final = {
@@ -64,6 +70,7 @@ def lower(path: str, source: bytes) -> Facts:
     namespaces.macro_namespaces(file)
     namespaces.declarations(file, file.root)
     file.macro_bodies()
+    hidden.record(file)
     expansions.macro_values(file)
     return file.facts()
 
@@ -95,8 +102,28 @@ class CppFile(PreprocessedFile):
         """The type of the next lambda's `auto` parameters."""
         self.returned: list[Ref] = []
         """The values that the current function returns."""
+        self.recorded: set[int] = set()
+        """The offsets of the names that have been recorded. The walk reads some more than once."""
 
     # Names
+
+    def name(self, role: int, ref: Ref, node: Node, *, is_bare: bool = False) -> None:
+        """Record a name once. With no role, it has a site of its own unless it is a local."""
+        if node.start_byte in self.recorded or node.is_missing:
+            return
+        self.recorded.add(node.start_byte)
+        local = self.locals.get(self.text(node)) if is_bare else None
+        if local is not None and type(self.nodes[local]) not in (Declared, UnionOf):
+            self.other(node)
+        elif role:
+            self.mention(role, ref, node)
+
+    def bind_local(self, node: Node, value: Ref) -> None:
+        self.bind(self.text(node), value)
+        self.name(Role.NONE, value, node, is_bare=True)
+
+    def loose_tag(self, name: str) -> Ref:
+        return self.ref(FreeName(names.TYPE.key(name)))
 
     def name_of(self, node: Node) -> str:
         text = self.text(node)
@@ -162,9 +189,11 @@ class CppFile(PreprocessedFile):
 
     @handles("friend_declaration")
     def friend(self, node: Node) -> None:
-        for child in parts(node):
-            if child.type in ("declaration", "function_definition"):
-                self._declaration(child, is_friend=True)
+        for each in parts(node):
+            if each.type in ("declaration", "function_definition"):
+                self._declaration(each, is_friend=True)
+            else:
+                types.type_of(self, each)
 
     @handles("declaration", "field_declaration", "function_definition")
     def _declaration(self, node: Node, *, is_friend: bool = False) -> None:
@@ -178,6 +207,7 @@ class CppFile(PreprocessedFile):
             else:
                 self.lower(written)
             return
+        first_site = len(self.sites)
         template, specified = self.take_template(), types.specified_type(self, node)
         is_local = self.is_inside(Kind.FUNCTIONS)
         for declarator in declarators:
@@ -185,6 +215,7 @@ class CppFile(PreprocessedFile):
                 statements.local_variable(self, node, declarator, specified)
                 continue
             declared = self._conversion(types.read_declarator(self, declarator, specified))
+            index = len(self.declarations)
             if declared.name is None or is_local:
                 self.lower(node.child_by_field_name("body"))
             elif declared.function is None:
@@ -197,6 +228,9 @@ class CppFile(PreprocessedFile):
                 self._function(
                     node, declared, types.path_of(self, declared.name), template, is_friend
                 )
+            if index < len(self.declarations) and self.declarations[index].qualified:
+                self.adopt_names(first_site, index)
+                first_site = len(self.sites)
 
     def _conversion(self, declared: Declarator) -> Declarator:
         """Read the result and the parameters of `operator T()`, which are inside its name."""
@@ -231,6 +265,9 @@ class CppFile(PreprocessedFile):
         if is_global and not in_class and not declaration.flags & (c.INTERNAL | c.PROTOTYPE):
             self.provide(c.definition_key(name), index)
 
+    def _redeclare(self, index: int, name: Node) -> None:
+        self.mention(Role.IMPORT, self.operation(c_ops.REDECLARES, self.declared(index)), name)
+
     # Variables
 
     def _variable(
@@ -245,6 +282,13 @@ class CppFile(PreprocessedFile):
         declaration.modifiers += self._keywords(node, _LEADING)
         declaration.type_parameters = template.parameters
         self._place(index, path, name)
+        if path.qualifier:
+            self.mention(
+                Role.IMPORT, self.ref(Member(path.qualifier, name, self.colons)), path.name
+            )
+        elif declaration.flags & c.PROTOTYPE:
+            self._redeclare(index, path.name)
+        self.lower(child(node, "bitfield_clause"))
         place, scope = self.enter(index), self.scope
         self.owner = place[0]
         self.enter_class(path.qualifier)
@@ -323,6 +367,11 @@ class CppFile(PreprocessedFile):
                 self.add_member(names.CONVERSION, self.declared(index))
         place, scope, mark = self.enter(index), self.scope, self.open()
         self.enter_class(path.qualifier)
+        if declaration.kind == Kind.PROTOTYPE:
+            self._redeclare(index, path.name)
+        if kind == Kind.CONSTRUCTOR or path.name.type == "destructor_name":
+            own = (*path.name.named_children, path.name)[0]
+            self.mention(Role.TYPE, self.lookup(names.TYPE.key(self.text(own))), own)
         declaration.parameters = statements.bind_parameters(self, function)
         if names.CONST_METHOD in declaration.modifiers:
             self.scope = self.operation(ops.IN_CONST_METHOD, self.scope)

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import NOTHING
 from brevi.graph.facts import Kind
 from brevi.graph.languages.cpp import namespaces, statements
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -47,6 +48,12 @@ def test_case(file: CppFile, node: Node, macro: Node, has_parameters: bool) -> N
     if has_fixture:
         fixture = namespaces.qualified_name(file, words[0])
         file.enter_class(fixture, "derived")
+        code, own = file.preprocessed.code, words[0].rpartition("::")[2].encode()
+        pattern = re.compile(rb"\b%b\s*+[,)]" % re.escape(own))
+        if at := pattern.search(code, macro.end_byte, body.start_byte):
+            file.mention_at(
+                Role.TYPE, fixture, file.line_at(at.start()), file.column_at(at.start())
+            )
     if has_parameters:  # `BENCHMARK_F(Fixture, Name)(State& state)`
         statements.bind_parameters(file, node.child_by_field_name("declarator"))
     statements.function_body(file, [body], NOTHING)

@@ -14,6 +14,7 @@ from brevi.graph.expressions import Member, Operation, Ref, UnionOf
 from brevi.graph.facts import Kind, Modifier, Problem
 from brevi.graph.languages.cpp import names, ops, types
 from brevi.graph.languages.lowering import Place, handles, has_token, parts
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -133,6 +134,7 @@ def _namespace_definition(file: CppFile, node: Node) -> None:
     if name is None:
         file.in_anonymous_namespace = True
     else:
+        file.other(name)
         for step in ("inline " * has_token(node, "inline") + file.text(name)).split("::"):
             words = step.split() or [""]
             if len(words) > 1:
@@ -181,12 +183,16 @@ def _using(file: CppFile, node: Node) -> None:
         return
     kind, written = file.declarations[file.owner].kind, file.text(children[-1])
     if has_token(node, "namespace"):
+        file.other(types.path_of(file, children[-1]).name)
         file.scope = file.ref(Operation(ops.USING, (file.scope, qualified_name(file, written))))
         if kind not in Kind.FUNCTIONS:
             _using_directive(file, "".join(written.split()))
         return
     path = types.path_of(file, children[-1])
     name = file.name_of(path.name)
+    if path.qualifier:
+        imported = file.ref(Member(path.qualifier, name, file.colons))
+        file.name(Role.IMPORT, file.operation(ops.OVERLOADS, imported), path.name)
     if has_token(node, "enum"):
         file.scope = file.ref(Operation(ops.USING, (file.scope, types.lookup_path(file, path))))
     elif kind not in Kind.CLASSES:

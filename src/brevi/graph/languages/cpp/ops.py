@@ -32,6 +32,8 @@ THIS: Final = Opcode(b"this")
 ARGUMENT: Final = Opcode(b"argument")
 """In a macro's body, its parameter at the position in `detail`."""
 REFER: Final = Opcode(b"refer")  # the function that a name means, where it is not called
+OVERLOADS: Final = Opcode(b"overloads")  # all that a `using` declaration brings in
+OPERATOR: Final = Opcode(b"operator")  # the function that the operator in `detail` runs
 CAST: Final = Opcode(b"cast")
 ADDRESS: Final = Opcode(b"address")  # `&a`
 DEREFERENCE: Final = Opcode(b"*")  # `*a`

@@ -16,6 +16,7 @@ from brevi.graph.expressions import NOTHING, NamedType, Operation, Ref
 from brevi.graph.facts import Declaration, Kind
 from brevi.graph.languages.cpp import names, ops, types
 from brevi.graph.languages.lowering import handles, parts
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -162,4 +163,4 @@ def _trait(file: CppFile, node: Node, *subject: Ref) -> Ref:
     if not path.name.type.endswith("identifier"):
         return NOTHING
     arguments = (*subject, *file.lower_parts(path.arguments))
-    return file.ref(Operation(ops.TRAIT, (types.lookup_path(file, path), *arguments)))
+    return file.ref(Operation(ops.TRAIT, (types.lookup_path(file, path, Role.READ), *arguments)))

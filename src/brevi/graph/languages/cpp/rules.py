@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from brevi.graph.expressions import NOTHING, Call, FreeName, Member, Operation
+from brevi.graph.expressions import NOTHING, Call, FreeName, Member, Operation, Ref
 from brevi.graph.facts import Kind
 from brevi.graph.languages.c import names as c
 from brevi.graph.languages.c import ops as c_ops
@@ -13,6 +13,7 @@ from brevi.graph.languages.c.rules import CRules
 from brevi.graph.languages.cpp import names, ops
 from brevi.graph.languages.cpp.calls import Calls
 from brevi.graph.languages.cpp.definitions import Definitions, MixedLinkage
+from brevi.graph.languages.cpp.denotation import Denotations
 from brevi.graph.languages.cpp.members import Classes
 from brevi.graph.languages.cpp.operators import Operators
 from brevi.graph.languages.cpp.overloads import Overloads
@@ -46,6 +47,7 @@ def _is_c(unit: Unit) -> bool:
 
 class CppRules(CRules):
     calling_a_class_creates = True
+    new_initialises_fields = True
     operation_evidence = ops.EVIDENCE
 
     def __init__(self, evaluator: Evaluator) -> None:
@@ -59,6 +61,9 @@ class CppRules(CRules):
             evaluator, types, scopes, self._overloads, self._definitions, self.includes
         )
         self._operators = Operators(evaluator, types, self._calls)
+        self._denotations = Denotations(
+            evaluator, types, scopes, self._overloads, self._definitions, self._calls
+        )
 
     # Names
 
@@ -120,6 +125,29 @@ class CppRules(CRules):
         if type(owner) is Module:
             return self._scopes.member(unit, owner.head[0], member.name)
         return self._types.nested(owner, member.name)
+
+    # What a name denotes
+
+    def declaration(self, unit: Unit, ref: Ref) -> Value:
+        if _is_c(unit):
+            return super().declaration(unit, ref)
+        return self.without_typedef(self._denotations.of(unit, ref))
+
+    def redeclared(self, prototype: Symbol) -> Value:
+        if _is_c(prototype.unit):
+            return super().redeclared(prototype)
+        return self._denotations.redeclared(prototype)
+
+    def macro_named(self, unit: Unit, name: str) -> Value | None:
+        return super().macro_named(unit, names.TYPE.name(name))
+
+    def is_called(self, unit: Unit, name: FreeName) -> bool:
+        return not _is_c(unit) or super().is_called(unit, name)
+
+    def is_declared(self, unit: Unit, name: FreeName) -> bool:
+        if _is_c(unit):
+            return super().is_declared(unit, name)
+        return self._scopes.find(unit, name.context, name.name) is not None
 
     # Types
 

@@ -10,6 +10,7 @@ from brevi.graph.facts import Kind, Parameter, Passing, Use
 from brevi.graph.languages.cpp import expressions, names, ops, types
 from brevi.graph.languages.cpp.types import Declarator
 from brevi.graph.languages.lowering import handles, parts
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -119,7 +120,7 @@ def _capture(file: CppFile, node: Node) -> None:
         file.lower(node.child_by_field_name("right")),
     )
     if name is not None:
-        file.bind(file.text(name), file.ref(Annotated(value, "assignment")))
+        file.bind_local(name, file.ref(Annotated(value, "assignment")))
 
 
 # Variables
@@ -128,7 +129,7 @@ def _capture(file: CppFile, node: Node) -> None:
 def _variable_type(file: CppFile, declared: Declarator) -> Ref:
     if declared.function is None:
         return declared.type
-    return file.pointer_to(file.builtin("__function", declared.type))
+    return file.pointer_to(types.whole_type(file, declared))
 
 
 def local_variable(file: CppFile, node: Node, declarator: Node, specified: Ref) -> None:
@@ -181,15 +182,15 @@ def _bind_local(file: CppFile, declared: Declarator, value: Ref, evidence: str) 
     if declared.name is None:
         return
     if not types.is_deduced(file, declared.type):
-        file.bind(file.text(declared.name), file.ref(Annotated(declared.type)))
+        file.bind_local(declared.name, file.ref(Annotated(declared.type)))
         return
     value = types.deduce(file, declared.type, value)
     if declared.name.type != "structured_binding_declarator":
-        file.bind(file.text(declared.name), file.ref(Annotated(value, evidence)))
+        file.bind_local(declared.name, file.ref(Annotated(value, evidence)))
         return
     for position, name in enumerate(parts(declared.name)):
         part = file.operation(ops.UNPACK, value, detail=str(position))
-        file.bind(file.text(name), file.ref(Annotated(part, "element")))
+        file.bind_local(name, file.ref(Annotated(part, "element")))
 
 
 def _vexing_parse(file: CppFile, function: Node) -> tuple[Ref, ...] | None:
@@ -212,12 +213,13 @@ def _as_value(file: CppFile, parameter: Node) -> Ref:
     file.depth += 1
     path = types.path_of(file, written)
     is_boolean = file.text(written) in ("true", "false")
-    value = file.builtin("__bool") if is_boolean else types.lookup_path(file, path)
     steps: list[Node] = []
     step = parameter.child_by_field_name("declarator")
     while step is not None:
         steps.append(step)
         step = step.child_by_field_name("declarator")
+    role = Role.NONE if steps and steps[-1].type == "abstract_function_declarator" else Role.READ
+    value = file.builtin("__bool") if is_boolean else types.lookup_path(file, path, role)
     for step in reversed(steps):
         listed = step.child_by_field_name("parameters")
         if step.type == "abstract_array_declarator":

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 from brevi.graph.expressions import NOTHING, Builtin, Expression, Member, NamedType, Operation, Ref
 from brevi.graph.languages.cpp import names, ops
 from brevi.graph.languages.lowering import handles, parts
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -80,7 +81,9 @@ def path_of(file: CppFile, node: Node) -> Path:
             else:
                 step = path_of(file, scope)
                 qualifiers.append(file.text(step.name))
-                qualifier = lookup_path(file, step._replace(qualifier=qualifier), is_type=True)
+                qualifier = lookup_path(
+                    file, step._replace(qualifier=qualifier), Role.TYPE, is_type=True
+                )
                 if step.arguments is not None:
                     qualifier = file.ref(NamedType(qualifier, file.lower_parts(step.arguments)))
             node = inner
@@ -94,16 +97,23 @@ def path_of(file: CppFile, node: Node) -> Path:
     return Path(qualifier, qualifiers, node, None)
 
 
-def lookup_path(file: CppFile, path: Path, *, is_type: bool = False) -> Ref:
-    """The declaration that a path names. With `is_type`, only types and namespaces are found."""
+def lookup_path(file: CppFile, path: Path, role: int = Role.NONE, *, is_type: bool = False) -> Ref:
+    """The declaration that a path names. With `is_type`, only types and namespaces are found.
+
+    `role` is that of the path's last name.
+    """
     name = file.name_of(path.name)
     key = names.TYPE.key(name) if is_type else name
     if not path.qualifier:
-        macro = NOTHING if is_type else file.own_macro(name, path.name.start_byte)
-        return macro or file.lookup(key)
+        macro = file.own_macro(name, path.name.start_byte)
+        ref = file.lookup(key) if is_type else macro or file.lookup(key)
+        file.name(role, macro or ref, path.name, is_bare=not macro)
+        return ref
     if name in _PRIMITIVES:
         return file.builtin(_PRIMITIVES[name])
-    return file.ref(Member(path.qualifier, key, file.colons))
+    ref = file.ref(Member(path.qualifier, key, file.colons))
+    file.name(role, ref, path.name)
+    return ref
 
 
 # Types
@@ -122,7 +132,7 @@ def type_of(file: CppFile, node: Node | None) -> Ref:
         file.depth += 1
         path = path_of(file, node)
         name, arguments = (
-            lookup_path(file, path, is_type=True),
+            lookup_path(file, path, Role.TYPE, is_type=True),
             file.lower_parts(path.arguments),
         )
         file.depth -= 1
@@ -148,7 +158,22 @@ def _descriptor(file: CppFile, node: Node) -> Ref:
     return whole_type(file, declarator_of(file, node))
 
 
+def parameter_uses(file: CppFile, function: Node | None) -> None:
+    """Record the names in the parameters of a function type, which bind nothing."""
+    listed = None if function is None else function.child_by_field_name("parameters")
+    if listed is None or file.depth >= file.ceiling:
+        return
+    file.depth += 1
+    for parameter in parts(listed):
+        declared = declarator_of(file, parameter)
+        parameter_uses(file, declared.function)
+        if declared.name is not None:
+            file.other(declared.name)
+    file.depth -= 1
+
+
 def whole_type(file: CppFile, declared: Declarator) -> Ref:
+    parameter_uses(file, declared.function)
     return file.builtin("__function", declared.type) if declared.function else declared.type
 
 
@@ -193,6 +218,7 @@ def read_declarator(file: CppFile, node: Node | None, type_: Ref) -> Declarator:
         if not kind.endswith("_declarator") or kind == "structured_binding_declarator":
             break
         if function is not None and kind in _DERIVED:
+            parameter_uses(file, function)
             type_, function = file.builtin("__function", type_), None
         inner = node.child_by_field_name("declarator")
         if inner is None and kind in _WITHOUT_FIELD:
@@ -204,6 +230,7 @@ def read_declarator(file: CppFile, node: Node | None, type_: Ref) -> Declarator:
             type_ = file.qualified(names.RVALUE if is_rvalue else names.LVALUE, type_)
         elif kind in _DERIVED:
             type_ = file.pointer_to(type_)
+            file.lower(node.child_by_field_name("size"))
             if node.named_child_count > 1 and _is_const(file, node):
                 type_ = file.qualified(names.CONST, type_)
         elif kind == "variadic_declarator":
