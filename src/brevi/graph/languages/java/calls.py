@@ -98,7 +98,8 @@ class Calls:
     @handles("method_reference")
     def _method_reference(self, node: Node) -> Ref:
         file, first, last = self.file, node.named_children[0], node.children[-1]
-        target = file.lower(first)
+        is_class = last.type == "new" and first.type == "identifier"
+        target = self.types.class_name(first) if is_class else file.lower(first)
         if first.type.endswith(("type", "type_identifier")):
             target = file.ref(ClassOf(target))
         if last.type != "new":
