@@ -19,6 +19,7 @@ from typing import TYPE_CHECKING, Any, Final
 from brevi.graph import expressions as ex
 from brevi.graph.edges import Edge, EdgeKind, Unresolved
 from brevi.graph.facts import Kind, Site, Use
+from brevi.graph.resolve import values
 from brevi.graph.resolve.denotation import denoted, may_be_module, may_be_own
 from brevi.graph.resolve.evidence import evidence, origin
 from brevi.graph.resolve.overloads.policy import CallSite
@@ -86,6 +87,8 @@ class Outcome:
         """
         self.otherwise: Positions | None = None
         """Where the name's position goes if it makes no use."""
+        self.is_alias = False
+        """Whether the name is no symbol, though the call runs one. Then it is an other too."""
 
 
 class Sites:
@@ -148,7 +151,9 @@ class Sites:
             # What a call runs besides its callee is placed on the parenthesis.
             column = site.column + len(site.name.encode()) if role == Role.IMPLICIT else site.column
             self.names.uses.append((site.line, column, role or site.role, source, target, how))
-        if not outcome.names and outcome.otherwise is not None:
+        if outcome.is_alias:
+            self.names.others.extend((site.line, site.column))
+        elif not outcome.names and outcome.otherwise is not None:
             outcome.otherwise.append(site.line)
             outcome.otherwise.append(site.column)
 
@@ -166,6 +171,9 @@ class Sites:
                 return [(Role.CALL, target, how) for own, target, how in names if not own]
             if site.role == Role.IMPLICIT:
                 return names
+            if names and evaluator.rules.denotation(unit, ref) is values.EXTERNAL:
+                outcome.is_alias = True
+                return [each for each in names if each[0] != Role.READ]
             callee = evaluator.value(unit, ref)
             is_indirect = type(callee) is Alias or evaluator.rules.has_renaming_macros
             if not is_indirect and any([t[0] == _CALLS for t in outcome.targets]):
@@ -193,6 +201,10 @@ class Sites:
             outcome.otherwise = self.names.unknown_members
         else:
             outcome.otherwise = self.names.others
+        if role and names:
+            # A variable's type may be what the call ends at, but it is not what the name denotes.
+            ids = _ids(symbols or [])
+            names = [each for each in names if each[0] != Role.READ or each[1] in ids]
         if not symbols:
             return names
         if role:

@@ -23,14 +23,15 @@ from brevi.graph.expressions import (
 )
 from brevi.graph.facts import Kind
 from brevi.graph.languages.lowering import handles, parts
-from brevi.graph.languages.typescript import ops
-from brevi.graph.languages.typescript.classes import lower_definition
-from brevi.graph.languages.typescript.expressions import bare
-from brevi.graph.languages.typescript.functions import prototype_of
+from brevi.graph.languages.typescript import ops, scripts
+from brevi.graph.languages.typescript.classes import define, lower_definition
+from brevi.graph.languages.typescript.expressions import bare, lower_target, mention_setter
+from brevi.graph.languages.typescript.functions import FUNCTION_VALUES, prototype_of
 from brevi.graph.languages.typescript.jsdoc import commented_type
-from brevi.graph.languages.typescript.names import STATIC, TYPE, WHOLE
+from brevi.graph.languages.typescript.names import SHARED, STATIC, TYPE, WHOLE
 from brevi.graph.languages.typescript.patterns import destructure
-from brevi.graph.languages.typescript.variables import assign
+from brevi.graph.languages.typescript.variables import assign, is_require
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -38,6 +39,9 @@ if TYPE_CHECKING:
     from brevi.graph.languages.typescript.extract import TypeScript
 
 _PATHS: Final = frozenset({"identifier", "member_expression"})
+_CREATIONS: Final = FUNCTION_VALUES | {"class", "object", "new_expression"}
+_FORWARDED: Final = _PATHS | {"assignment_expression", "unary_expression", "null", "undefined"}
+"""An export of one of these is no new symbol. Compilers start with `exports.a = void 0`."""
 _EXPORTS: Final = ("exports", "module.exports")
 
 
@@ -45,7 +49,9 @@ _EXPORTS: Final = ("exports", "module.exports")
 def _assignment(ts: TypeScript, node: Node) -> Ref:
     target, right = bare(node.named_children[0]), node.named_children[-1]
     if node.type != "assignment_expression" and node.children[1].type not in ("??=", "||="):
-        return ts.descend(node)
+        lower_target(ts, target)
+        ts.lower(right)
+        return NOTHING
     if target.type == "member_expression":
         return _assign_member(ts, node, target, right)
     if target.type == "subscript_expression":
@@ -55,7 +61,8 @@ def _assignment(ts: TypeScript, node: Node) -> Ref:
     value = ts.lower(right)
     if node.children[0].type == "using":
         # The grammar reads this declaration as an assignment.
-        ts.bind(ts.text(target), value)
+        ts.bind_local(target, value)
+        ts.mention(Role.IMPLICIT, ts.ref(Member(value, "[Symbol.dispose]")), node)
         return NOTHING
     for name_node, part in destructure(ts, target, value):
         assign(ts, name_node, part)
@@ -66,15 +73,23 @@ def _assign_member(ts: TypeScript, node: Node, target: Node, right: Node) -> Ref
     holder, name_node = target.named_children[0], target.named_children[-1]
     name, path = ts.text(name_node), ts.text(holder)
     if _is_exports(ts, f"{path}.{name}" if path == "module" else path):
+        ts.other(holder)
+        ts.other(name_node if path == "module" else (holder.named_children or [holder])[-1])
         return _export(ts, node, name_node, right, WHOLE if path == "module" else name)
     receiver = ts.receiver(holder)
-    member = ts.read(name_node, ts.ref(Member(receiver, name)))
+    if ts.is_script and scripts.is_global_object(ts, receiver) and _is_new_global(ts, name, right):
+        ref, value = define(ts, name_node, node, right, NOTHING)
+        scripts.share(ts, name, ref)
+        return value
     owner, key = _expandable(ts, holder, receiver, name)
     members = ts.declarations[owner].members if owner else None
-    field = 0
+    member, field = ts.member_name(receiver, name), 0
     if members is not None and key not in members:
+        ts.read(name_node, member)
         value = _new_member(ts, owner, key, node, name_node, right)
     else:
+        ts.read(name_node, member, Role.WRITE)
+        mention_setter(ts, member, name_node)
         value = ts.lower(right)
         field = ts.index_of(members[key]) if members is not None else 0
         if field in ts.assigned:
@@ -87,6 +102,12 @@ def _assign_member(ts: TypeScript, node: Node, target: Node, right: Node) -> Ref
     else:
         ts.forget(ts.text(target))
     return value
+
+
+def _is_new_global(ts: TypeScript, name: str, value: Node) -> bool:
+    """Whether `window.name = value` declares a global, and does not set one of the browser's."""
+    is_handler = name.startswith("on") and name.islower()
+    return value.type in _CREATIONS and not is_handler and SHARED.key(name) not in ts.exports
 
 
 def _has_alternatives(ts: TypeScript, field: int) -> bool:
@@ -231,9 +252,19 @@ def _export(ts: TypeScript, node: Node, name_node: Node, right: Node, key: str) 
     if key == WHOLE and (own_name := inner.child_by_field_name("name")):
         name_node = own_name
     this = ts.declared(0)
-    value = lower_definition(ts, Kind.FUNCTION, name_node, node, right, this) or ts.lower(right)
+    is_forwarded = inner.type in _FORWARDED or is_require(ts, inner)
+    if key == WHOLE and (is_forwarded or inner.type == "object"):
+        ts.interface.exported_literal = inner.id
+        ref = value = ts.lower(right)
+    elif is_forwarded:
+        ref = value = ts.lower(right)
+        ts.mention(Role.IMPORT, ts.ref(Member(ts.top.names["exports"][0], key)), name_node)
+    elif ts.declarations[ts.owner].kind == Kind.VARIABLE and inner.type not in _CREATIONS:
+        ref, value = ts.declared(ts.owner), ts.lower(right)  # `var app = module.exports = make()`
+    else:
+        ref, value = define(ts, name_node, node, right, this)
     if value != ts.builtin(NULL_TYPE):
-        ts.exports[key] = ts.exports[TYPE.key(key)] = value
+        ts.exports[key] = ts.exports[TYPE.key(key)] = ref
     return value
 
 

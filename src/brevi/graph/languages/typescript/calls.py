@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from brevi.graph.expressions import (
     NOTHING,
     SPREAD,
+    Annotated,
     ArgumentType,
     Call,
     ClassOf,
@@ -26,8 +27,11 @@ from brevi.graph.languages.typescript.expressions import (
     lower_path,
     uncast,
 )
-from brevi.graph.languages.typescript.names import REQUIRED, WHOLE
+from brevi.graph.languages.typescript.literals import EXPECTED
+from brevi.graph.languages.typescript.names import REQUIRED, TYPE, WHOLE
+from brevi.graph.languages.typescript.patterns import mention_key
 from brevi.graph.languages.typescript.types import type_name
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -91,20 +95,27 @@ def _invoke(
         ):
             function = function.children[-1]
         kind = function.type
-    name_node, name, receiver = function, "", NOTHING
+    name_node, name, receiver, role = function, "", NOTHING, Role.CALL
     if kind == "member_expression":
         inner = function.named_children
         name_node = inner[-1]
         name = ts.text(name_node)
         receiver = ts.lower(inner[0]) if name in _INDIRECT_CALLS else ts.receiver(inner[0])
         callee = ts.member(function, receiver, name)
+        if callee != (written := ts.member_name(receiver, name)):
+            ts.mention(Role.READ, written, name_node)
+            role = Role.CALL_OF_LOCAL
     elif kind in {"identifier", "import"}:
         name = ts.text(function)
         if name in {"require", "import"} and rest and (module := _load(ts, name, rest[-1])):
+            ts.other(function)
             return module
         callee = ts.name(name)
+        # The flow gives the value that was assigned, so the name needs a use of its own.
+        role = Role.CALL_OF_LOCAL if name in ts.flow else role
+        ts.use_name(Role.READ if name in ts.flow else Role.NONE, function, name)
     elif kind == "subscript_expression" and (inner := parts(function))[-1].type == "string":
-        name_node, name = inner[-1], ts.text(inner[-1])[1:-1]
+        name_node, name = first_part(inner[-1]) or inner[-1], ts.text(inner[-1])[1:-1]
         callee = ts.ref(Member(ts.receiver(inner[0]), name))
     elif kind == "super":
         name, new, callee = kind, True, ts.ref(ClassOf(ts.lower(function)))
@@ -114,7 +125,7 @@ def _invoke(
     # A cast changes what the call takes and gives, but not what it runs.
     ref = ts.call(replace(call, callee=apply_casts(ts, callee, casts)) if casts else call)
     if name:
-        ts.site(Use.CALL, ts.ref(call) if casts else ref, name_node, name)
+        ts.site(Use.CALL, ts.ref(call) if casts else ref, name_node, name, role)
     return ts.operation(ops.BIND, receiver, ref) if name == "bind" and receiver else ref
 
 
@@ -183,6 +194,8 @@ def _template(ts: TypeScript, node: Node) -> Ref:
         return ts.builtin("String")
     tag, argument = ts.misparsed.template_tags.pop(node.start_byte)
     type_ = ts.ref(NamedType(type_name(ts, ts.text(argument))))
+    if argument.type == "identifier":
+        ts.use_name(Role.TYPE, argument, TYPE.key(ts.text(argument)))
     return _invoke(ts, tag, [node], new=False, types=(type_,))
 
 
@@ -194,16 +207,41 @@ def _decorator(ts: TypeScript, node: Node) -> None:
             ts.site(Use.DECORATOR, value, applied)
 
 
+def _component(ts: TypeScript, tag: Node | None) -> Ref:
+    """Lower the name of a JSX element. One of the platform's, such as `div`, has no value."""
+    if tag is None:
+        return NOTHING
+    if tag.type == "member_expression" or not ts.text(tag)[:1].islower():
+        return lower_path(ts, tag)
+    ts.other(tag)
+    return NOTHING
+
+
+@handles("jsx_closing_element")
+def _closing_tag(ts: TypeScript, node: Node) -> None:
+    _component(ts, node.child_by_field_name("name"))
+
+
 @handles("jsx_opening_element", "jsx_self_closing_element")
 def _element(ts: TypeScript, node: Node) -> None:
     tag = node.child_by_field_name("name")
-    component = NOTHING
-    if tag is not None and (tag.type == "member_expression" or not ts.text(tag)[:1].islower()):
-        component = lower_path(ts, tag)
+    component, props = _component(ts, tag), NOTHING
+    types = ts.lower_parts(node.child_by_field_name("type_arguments"))
+    attributes = node.children_by_field_name("attribute")
+    if component and tag is not None:
         ts.site(Use.ELEMENT, component, tag)
-    for attribute in node.children_by_field_name("attribute"):
+    if component and attributes:
+        call = ts.ref(Call(component, (NOTHING,), (), types))
+        props = ts.ref(Annotated(ts.ref(ArgumentType(call, 0)), EXPECTED))
+    for attribute in attributes:
         inner = attribute.named_children
-        value = ts.lower(inner[-1]) if inner else NOTHING
-        if component and value in ts.contextual:
-            props = ts.ref(ArgumentType(ts.ref(Call(component, (NOTHING,))), 0))
-            ts.expect(value, ts.ref(Member(props, ts.text(inner[0]))))
+        if attribute.type != "jsx_attribute":
+            ts.lower(attribute)
+            continue
+        value = ts.lower(inner[-1]) if len(inner) > 1 else NOTHING
+        if props:
+            member = ts.ref(Member(props, ts.text(inner[0])))
+            mention_key(ts, Role.WRITE, member, inner[0])
+            ts.expect(value, member)
+        else:
+            ts.other(inner[0])

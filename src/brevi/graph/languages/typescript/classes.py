@@ -1,4 +1,4 @@
-"""Lowers classes, interfaces, enums, type aliases and object literals."""
+"""Lowers classes, interfaces, enums and type aliases."""
 
 from __future__ import annotations
 
@@ -9,7 +9,6 @@ from brevi.graph.expressions import (
     Annotated,
     ClassOf,
     IntersectionOf,
-    Member,
     Name,
     NamedType,
     Ref,
@@ -17,7 +16,7 @@ from brevi.graph.expressions import (
 )
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.lowering import handles, parts
-from brevi.graph.languages.typescript.expressions import apply_casts, uncast
+from brevi.graph.languages.typescript.expressions import apply_casts, lower_path, uncast
 from brevi.graph.languages.typescript.functions import (
     FUNCTION_VALUES,
     given_this,
@@ -27,12 +26,22 @@ from brevi.graph.languages.typescript.functions import (
     with_overloads,
 )
 from brevi.graph.languages.typescript.jsdoc import commented_type
-from brevi.graph.languages.typescript.names import CALL, INDEX, NEW, STATIC, TYPE
+from brevi.graph.languages.typescript.names import (
+    ADDED,
+    CALL,
+    INDEX,
+    NEW,
+    SETTER,
+    STATIC,
+    TYPE,
+)
 from brevi.graph.languages.typescript.types import (
     declare_type_parameters,
+    lower_base,
     lower_mapped_type,
     lower_signature,
 )
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -79,6 +88,27 @@ def lower_definition(
     return ref
 
 
+def define(ts: TypeScript, name_node: Node, whole: Node, value: Node, this: Ref) -> tuple[Ref, Ref]:
+    """Declare a function, a class or else a constant. Returns the symbol and its value."""
+    if ref := lower_definition(ts, Kind.FUNCTION, name_node, whole, value, this):
+        return ref, ref
+    index = ts.add_symbol(Kind.VARIABLE, name_node, whole, value)
+    variable, ref = ts.declarations[index], ts.declared(index)
+    variable.type = variable.value = lower_in(ts, ref, value)
+    variable.flags |= Flag.FINAL
+    return ref, variable.value
+
+
+def lower_in(ts: TypeScript, symbol: Ref, node: Node | None) -> Ref:
+    """Lower a node that belongs to a symbol, though it is written outside its body."""
+    caller, index = ts.caller, ts.index_of(symbol)
+    if index and ts.declarations[index].qualified:
+        ts.caller = index
+    value = ts.lower(node)
+    ts.caller = caller
+    return value
+
+
 def state_type(ts: TypeScript, function: Ref, stated: Ref) -> None:
     """Give a named function the type that its variable or field states."""
     declaration = ts.declarations[ts.index_of(function)]
@@ -103,6 +133,9 @@ def _class(ts: TypeScript, node: Node) -> Ref:
         fresh.members, fresh.bases = earlier.members, earlier.bases
         fresh.type_parameters = earlier.type_parameters
         ts.declarations[index] = ts.declarations.pop()
+        ts.mention_by(Role.TYPE, ts.declared(index), earlier.line, earlier.column, index)
+    else:
+        ts.mention(Role.TYPE, ts.declared(index), name_node)
     scope = ts.scope
     if node.type == "class":
         ts.open(Kind.LAMBDA)
@@ -145,12 +178,13 @@ def _class_body(ts: TypeScript, index: int, node: Node) -> Ref:
                 for each, variable in zip(parts(child), declaration.type_parameters, strict=False):
                     name = ts.text(each.child_by_field_name("name") or each)
                     ts.bind(TYPE.key(name), ts.declared(variable))
+                ts.descend(child)
             case "type_parameters":
                 declaration.type_parameters = declare_type_parameters(ts, child)
             case "class_heritage":
                 declaration.bases = _heritage(ts, child) + declaration.bases
             case "extends_type_clause":
-                declaration.bases += ts.lower_parts(child)
+                declaration.bases += tuple([lower_base(ts, each) for each in parts(child)])
             case "class_body" | "interface_body":
                 lower_members(ts, index, child)
             case "decorator":
@@ -164,9 +198,16 @@ def _heritage(ts: TypeScript, node: Node) -> tuple[Ref, ...]:
     bases: tuple[Ref, ...] = ()
     for clause in parts(node):
         if clause.type == "implements_clause":
-            bases += ts.lower_parts(clause)
+            bases += tuple([lower_base(ts, each) for each in parts(clause)])
         else:
-            parent = ts.receiver(clause.child_by_field_name("value"))
+            name = clause.child_by_field_name("value")
+            parent = (
+                ts.lower(name)
+                if name is None or name.type != "identifier"
+                else lower_path(ts, name, Role.INHERIT)
+            )
+            if name is not None and name.type == "member_expression":
+                ts.recast(Role.INHERIT, name.named_children[-1])
             arguments = ts.lower_parts(clause.child_by_field_name("type_arguments"))
             bases += (ts.ref(NamedType(parent, arguments)),)
     return bases
@@ -176,10 +217,16 @@ def lower_members(ts: TypeScript, index: int, body: Node) -> None:
     members = ts.members_of(index)
     outer = (ts.this, ts.statement)
     ts.statement = None
+    decorators: list[Node] = []
     for node in body.named_children:
         kind = node.type
-        if kind in _METHODS or kind in _FIELDS:
-            _member_declaration(ts, index, members, node)
+        if kind == "decorator":
+            decorators.append(node)
+        elif kind in _METHODS or kind in _FIELDS:
+            member = _member_declaration(ts, index, members, node)
+            for decorator in decorators + node.children_by_field_name("decorator"):
+                lower_in(ts, member, decorator)
+            decorators = []
         elif kind in _NAMELESS:
             signature = lower_signature(ts, ts.declare(Kind.SIGNATURE), node)
             earlier = members.get(_NAMELESS[kind])
@@ -187,6 +234,8 @@ def lower_members(ts: TypeScript, index: int, body: Node) -> None:
                 ts.ref(IntersectionOf((earlier, signature))) if earlier else signature
             )
         elif kind == "index_signature":
+            ts.other(node.child_by_field_name("name") or node)
+            ts.lower(node.child_by_field_name("index_type"))
             members[INDEX] = ts.lower(node.child_by_field_name("type"))
         else:
             ts.this = ts.ref(ClassOf(ts.ref(This(index))))
@@ -194,20 +243,23 @@ def lower_members(ts: TypeScript, index: int, body: Node) -> None:
     ts.this, ts.statement = outer
 
 
-def _member_declaration(ts: TypeScript, owner: int, members: dict[str, Ref], node: Node) -> None:
+def _member_declaration(ts: TypeScript, owner: int, members: dict[str, Ref], node: Node) -> Ref:
     name_node = node.child_by_field_name("name") or node
     tokens = {child.type for child in node.children}
     name = ts.property_name(name_node)
     key = STATIC.key(name) if "static" in tokens else name
+    may_add = ts.interface.ambient and (ts.module_scope is not ts.top or not ts.interface.is_module)
+    if may_add and ts.declarations[owner].kind == Kind.INTERFACE:
+        ts.provides.append(ADDED.key(name))
     this = ts.ref(This(owner)) if ts.declarations[owner].kind != Kind.OBJECT else NOTHING
     ts.this = ts.ref(ClassOf(this)) if "static" in tokens else this
     if node.type in _FIELDS:
         members[key] = _field(ts, node, name_node, name, optional="?" in tokens)
-    else:
-        _method(ts, members, key, node, tokens, contextual=False)
+        return members[key]
+    return lower_method(ts, members, key, node, tokens, contextual=False)
 
 
-def _method(
+def lower_method(
     ts: TypeScript,
     members: dict[str, Ref],
     key: str,
@@ -227,19 +279,21 @@ def _method(
     else:
         this = given_this(ts, index, ts.this) if contextual else ts.this
         ref = lower_function(ts, index, node, this, contextual=contextual)
+    earlier = ts.index_of(members.get(key, NOTHING))
+    if kind == Kind.PROPERTY == ts.declarations[earlier].kind:
+        getter, setter = (earlier, index) if "set" in tokens else (index, earlier)
+        ts.members_of(getter)[SETTER] = ts.declared(setter)
     if "set" not in tokens or key not in members:
         members[key] = with_overloads(ts, members.get(key), index)
     return ref
 
 
 def _field(ts: TypeScript, node: Node, name_node: Node, name: str, *, optional: bool) -> Ref:
-    for decorator in node.children_by_field_name("decorator"):
-        ts.lower(decorator)
     value_node = node.child_by_field_name("value")
     if value_node and (
         ref := lower_definition(ts, Kind.METHOD, name_node, node, value_node, ts.this)
     ):
-        state_type(ts, ref, ts.lower(node.child_by_field_name("type")))
+        state_type(ts, ref, lower_in(ts, ref, node.child_by_field_name("type")))
         return ref
     index = ts.add_symbol(Kind.FIELD, name_node, node, value_node, name)
     field = ts.declarations[index]
@@ -274,46 +328,23 @@ def _enum(ts: TypeScript, node: Node) -> None:
     index = ts.add_symbol(Kind.ENUM, node.child_by_field_name("name") or node, node, body)
     declaration = ts.declarations[index]
     declaration.flags |= Flag.FINAL
-    declaration.members = {}
+    members, values = ts.members_of(index), []
+    place = ts.enter(index)
+    ts.open(Kind.LAMBDA)
     for item in parts(body):
-        name = ts.property_name(item.child_by_field_name("name") or item)
-        declaration.members[STATIC.key(name)] = ts.literal("String", f"{declaration.name}.{name}")
-        ts.lower(item.child_by_field_name("value"))
+        name_node = item.child_by_field_name("name") or item
+        name = ts.property_name(name_node)
+        field = ts.documented_symbol(Kind.FIELD, name_node, item, name=name)
+        values.append(ts.literal("String", f"{declaration.name}.{name}"))
+        ts.declarations[field].type = values[-1]
+        ref = members[STATIC.key(name)] = ts.declared(field)
+        members[STATIC.key(TYPE.key(name))] = ts.ref(ClassOf(ref))
+        lower_in(ts, ref, item.child_by_field_name("value"))
+        ts.bind(name, ref)
+    ts.close()
+    ts.leave(place)
     ts.bind(declaration.name, ts.declared(index))
-    constants = ts.declare(Kind.ALIAS, declaration.name, ts.union(declaration.members.values()))
+    constants = ts.declare(Kind.ALIAS, declaration.name, ts.union(values))
+    ts.declarations[constants].bases = (ts.declared(index),)
     ts.bind(TYPE.key(declaration.name), ts.declared(constants))
-
-
-@handles("object")
-def _object(ts: TypeScript, node: Node) -> Ref:
-    index = ts.declare(Kind.OBJECT)
-    declaration, ref = ts.declarations[index], ts.declared(index)
-    members = declaration.members = {}
-    outer = (ts.owner, ts.statement)
-    ts.owner, ts.statement = index, None
-    for item in node.named_children:
-        kind = item.type
-        if kind == "pair":
-            key_node, *_, value_node = item.named_children
-            key = ts.property_name(key_node)
-            value = lower_definition(ts, Kind.METHOD, key_node, item, value_node, ref)
-            members[key] = value = value or ts.lower(value_node)
-        elif kind == "method_definition":
-            key = ts.property_name(item.child_by_field_name("name") or item)
-            this, ts.this = ts.this, ref
-            tokens = {child.type for child in item.children}
-            value = _method(ts, members, key, item, tokens, contextual=True)
-            ts.this = this
-            ts.contextual.add(value)
-        elif kind == "shorthand_property_identifier":
-            members[ts.text(item)] = ts.lower(item)
-            continue
-        else:
-            if kind == "spread_element":
-                declaration.bases = (ts.lower(item.named_children[-1]), *declaration.bases)
-            continue
-        if value in ts.contextual:
-            ts.contextual.add(ref)
-            ts.expect(value, ts.ref(Member(ts.expected_type(ref), key)))
-    ts.owner, ts.statement = outer
-    return ref
+    ts.scope.symbols[TYPE.key(declaration.name)] = [ts.declared(index)]

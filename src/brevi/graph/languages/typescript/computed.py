@@ -198,6 +198,16 @@ class ComputedTypes(Component):
         assert type(keys) is Deferred
         return self.values.substitute(keys.head.operands[0], _bindings(keys))
 
+    def copied(self, mapped: Deferred) -> Value | None:
+        """The type whose members a mapped type keeps under their names, as `Pick` does."""
+        if (source := self.source(mapped)) is not None or not _is_mapped(mapped):
+            return source
+        variable, _, template, _ = mapped.head.operands
+        if type(template) is not Deferred or template.head.name != ops.INDEX:
+            return None
+        container, key = template.head.operands
+        return self.values.substitute(container, _bindings(mapped)) if key is variable else None
+
     def mapped_member(self, mapped: Deferred, name: str) -> Value | None:
         evaluator, substitute = self.evaluator, self.values.substitute
         variable, keys, template, renamed = mapped.head.operands

@@ -30,6 +30,7 @@ from brevi.graph.languages.lowering import first_part, handles, parts
 from brevi.graph.languages.typescript import ops
 from brevi.graph.languages.typescript.calls import tagged_template
 from brevi.graph.languages.typescript.expressions import bare
+from brevi.graph.languages.typescript.types import mention_keys
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -114,6 +115,8 @@ def lower_condition(ts: TypeScript, node: Node) -> Test:
         return _guard(ts, node, ts.lower(node))
     if kind == "identifier" and ts.tests.aliases:
         return _aliased(ts, node)
+    if kind == "member_expression":
+        return _truthiness(ts, node, ts.lower(node))
     if kind not in {"binary_expression", "unary_expression"}:
         return ts.lower(node), {}, {}
     field = node.child_by_field_name
@@ -122,6 +125,16 @@ def lower_condition(ts: TypeScript, node: Node) -> Test:
         _, holds, fails = ts.test(field("argument"))
         return (ts.builtin("Boolean"), fails, holds) if operator == "!" else (NOTHING, {}, {})
     return _binary(ts, field("left") or node, operator, field("right") or node)
+
+
+def _truthiness(ts: TypeScript, node: Node, value: Ref) -> Test:
+    """A test of `result.ok` narrows `result`."""
+    tag, key = ts.nodes[value], _flow_key(ts, node.named_children[0])
+    if type(tag) is not Member or not tag.receiver or not key or key == "this":
+        return value, {}, {}
+    truthy = Operation(ops.TRUTHY, (tag.receiver,), tag.name)
+    _, holds, fails = ts.refinement(key, tag.receiver, truthy, replace(truthy, name=ops.FALSY))
+    return value, holds, fails
 
 
 def _binary(ts: TypeScript, left: Node, operator: str, right: Node) -> Test:
@@ -136,6 +149,8 @@ def _binary(ts: TypeScript, left: Node, operator: str, right: Node) -> Test:
     if operator == "instanceof" and (key := _flow_key(ts, left)):
         return ts.type_test(key, first, ts.ref(NamedType(second)))
     name = ts.nodes[first]
+    if operator == "in":
+        mention_keys(ts, second, left)
     if operator == "in" and type(name) is Literal and (key := _flow_key(ts, right)):
         having = Operation(ops.HAVING, (second,), name.text)
         return ts.refinement(key, second, having, replace(having, name=ops.LACKING))

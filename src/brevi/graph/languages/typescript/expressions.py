@@ -4,10 +4,24 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, Annotated, ClassOf, Ref, Super, TupleOf
+from brevi.graph.expressions import (
+    NOTHING,
+    Annotated,
+    ClassOf,
+    Import,
+    Member,
+    NamedType,
+    Operation,
+    Ref,
+    Super,
+    TupleOf,
+)
 from brevi.graph.languages.lowering import first_part, handles, parts
 from brevi.graph.languages.typescript import ops
 from brevi.graph.languages.typescript.jsdoc import commented_type
+from brevi.graph.languages.typescript.names import TYPE
+from brevi.graph.languages.typescript.types import imported_module, lower_type_name, mention_keys
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -49,31 +63,91 @@ def uncast(node: Node) -> tuple[Node, list[Node]]:
 
 @handles("identifier", "shorthand_property_identifier")
 def _identifier(ts: TypeScript, node: Node) -> Ref:
-    return ts.read(node, ts.name(ts.text(node)))
+    return _variable(ts, node, Role.READ)
 
 
-def lower_path(ts: TypeScript, node: Node) -> Ref:
+def _variable(ts: TypeScript, node: Node, role: int) -> Ref:
+    text = ts.text(node)
+    ts.use_name(role, node, text)
+    return ts.read(node, ts.name(text))
+
+
+@handles("statement_identifier")
+def _label(ts: TypeScript, node: Node) -> None:
+    ts.other(node)
+
+
+def lower_target(ts: TypeScript, node: Node) -> Ref:
+    """Lower what an operator such as `+=` assigns to."""
+    node = bare(node)
+    if node.type == "identifier":
+        return _variable(ts, node, Role.WRITE)
+    return _member_in_role(ts, node, Role.WRITE) if node.type in _PATHS else ts.lower(node)
+
+
+@handles("update_expression")
+def _update(ts: TypeScript, node: Node) -> None:
+    lower_target(ts, node.named_children[-1])
+
+
+def lower_path(ts: TypeScript, node: Node, role: int = Role.READ) -> Ref:
     """Lower a name or a dotted path without making a reference of any part of it."""
+    if node.type == "identifier":
+        ts.use_name(role, node, ts.text(node))
+        return ts.name(ts.text(node))
     if node.type not in _PATHS:
-        return ts.receiver(node)
+        return ts.lower(node)
     children = node.named_children
-    return ts.member(node, lower_path(ts, children[0]), ts.text(children[-1]))
+    name = ts.text(children[-1])
+    if module := imported_module(ts, children[0]):
+        return ts.mention(role, ts.ref(Import(module, name)), children[-1])
+    receiver = lower_path(ts, children[0], Role.TYPE if role == Role.TYPE else Role.READ)
+    ts.mention(role, ts.member_name(receiver, name), children[-1])
+    return ts.member(node, receiver, name)
 
 
 @handles("type_query")
 def _typeof(ts: TypeScript, node: Node) -> Ref:
     subject = node.named_children[-1]
     if subject.type == "instantiation_expression":
+        ts.lower(subject.named_children[-1])
         subject = subject.named_children[0]
-    return lower_path(ts, subject)
+    return lower_path(ts, subject, Role.TYPE)
 
 
 @handles(*_PATHS)
 def _member(ts: TypeScript, node: Node) -> Ref:
+    return _member_in_role(ts, node, Role.READ)
+
+
+def _member_in_role(ts: TypeScript, node: Node, role: int) -> Ref:
     children = node.named_children
     name_node = children[-1]
-    ref = ts.member(node, ts.receiver(children[0]), ts.text(name_node))
+    name = ts.text(name_node)
+    if name[:1].isupper() and (module := imported_module(ts, children[0])):
+        # The grammar reads the type `import("module").Name` as an expression.
+        ts.lower(children[0])
+        named = ts.mention(Role.TYPE, ts.ref(Import(module, TYPE.key(name))), name_node)
+        return ts.ref(NamedType(named))
+    holder = _sides(children[0])[1] if children[0].type in _CASTS else None
+    if holder is not None and holder.type == "nested_type_identifier":
+        # The grammar reads `value as a.b.Name` as a member of `value as a.b`.
+        value = ts.lower(_sides(children[0])[0])
+        namespace = lower_type_name(ts, holder, Role.TYPE, is_type=False)
+        named = ts.mention(Role.TYPE, ts.ref(Member(namespace, TYPE.key(name))), name_node)
+        return _cast_to(ts, value, children[0], ts.ref(NamedType(named)))
+    receiver = ts.receiver(children[0])
+    ref, written = ts.member(node, receiver, name), ts.member_name(receiver, name)
+    if role == Role.WRITE:
+        mention_setter(ts, written, name_node)
+    if ref == written:
+        return ts.read(name_node, ref, role)
+    ts.mention(role, written, name_node)
     return ts.read(name_node, ref)
+
+
+def mention_setter(ts: TypeScript, member: Ref, name_node: Node) -> None:
+    ts.mention(Role.IMPLICIT, ts.ref(Operation(ops.SETTER, (member,))), name_node)
 
 
 @handles("this")
@@ -111,10 +185,17 @@ def _boolean(ts: TypeScript, node: Node) -> Ref:
 def _array(ts: TypeScript, node: Node) -> Ref:
     nodes = parts(node)
     items = [ts.lower(item) for item in nodes]
+    slot = NOTHING
+    for position, item in enumerate(items):
+        if item in ts.slots.open:
+            slot = slot or ts.slots.new()
+            ts.slots.fill(item, ts.operation(ops.UNPACK, slot, detail=str(min(position, _SAMPLE))))
     if 1 < len(items) <= _SAMPLE and all(item.type != "spread_element" for item in nodes):
         ref = ts.ref(TupleOf(tuple(items)))
     else:
         ref = ts.builtin("Array", ts.union(list(dict.fromkeys(items))[:_SAMPLE]))
+    if slot:
+        ts.slots.open[ref] = [slot]
     if not ts.contextual.isdisjoint(items):
         ts.contextual.add(ref)
         for position, item in enumerate(items):
@@ -130,7 +211,9 @@ def _spread(ts: TypeScript, node: Node) -> Ref:
 @handles("parenthesized_expression", "sequence_expression", "non_null_expression", "jsx_expression")
 def _last(ts: TypeScript, node: Node) -> Ref:
     value = ts.last_value(node)
-    return commented_type(ts, node.start_byte) or value
+    if stated := commented_type(ts, node.start_byte):
+        ts.slots.fill(value, stated)
+    return stated or value
 
 
 @handles(*_CASTS)
@@ -143,16 +226,18 @@ def apply_casts(ts: TypeScript, value: Ref, casts: list[Node]) -> Ref:
     for cast in casts:
         type_node = _sides(cast)[1]
         if type_node is not None and ts.text(type_node) != "const":
-            stated = ts.lower(type_node)
-            ts.expect(value, stated)
-            if cast.type != "satisfies_expression":
-                value = ts.ref(Annotated(stated, "cast"))
+            value = _cast_to(ts, value, cast, ts.lower(type_node))
     return value
+
+
+def _cast_to(ts: TypeScript, value: Ref, cast: Node, stated: Ref) -> Ref:
+    ts.expect(value, stated)
+    return value if cast.type == "satisfies_expression" else ts.ref(Annotated(stated, "cast"))
 
 
 @handles("instantiation_expression")
 def _instantiation(ts: TypeScript, node: Node) -> Ref:
-    return ts.lower(node.named_children[0])
+    return ts.lower_parts(node)[0]
 
 
 @handles("await_expression")
@@ -163,4 +248,6 @@ def _await(ts: TypeScript, node: Node) -> Ref:
 @handles("subscript_expression")
 def _subscript(ts: TypeScript, node: Node) -> Ref:
     container = ts.receiver(node.child_by_field_name("object"))
-    return ts.operation(ops.INDEX, container, ts.lower(node.child_by_field_name("index")))
+    index = node.child_by_field_name("index")
+    mention_keys(ts, container, index)
+    return ts.operation(ops.INDEX, container, ts.lower(index))

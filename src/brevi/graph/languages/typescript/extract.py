@@ -10,12 +10,27 @@ values have separate names in one scope:
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import ClassVar
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
-from brevi.graph.expressions import NOTHING, NULL_TYPE, ClassOf, Declared, Name, Ref, This
-from brevi.graph.facts import Facts, Kind
+from brevi.graph.expressions import (
+    NOTHING,
+    NULL_TYPE,
+    ArgumentType,
+    Call,
+    ClassOf,
+    Declared,
+    FreeName,
+    IntersectionOf,
+    Member,
+    Name,
+    Ref,
+    This,
+)
+from brevi.graph.facts import Facts, Kind, Site, Use
 from brevi.graph.languages.flow import FlowLowering, Scope, Test
 from brevi.graph.languages.typescript import (
     assignments,
@@ -26,13 +41,18 @@ from brevi.graph.languages.typescript import (
     expressions,
     functions,
     jsdoc,
+    objects,
     ops,
+    scripts,
     statements,
     types,
     variables,
 )
 from brevi.graph.languages.typescript.dialect import TSX, TYPESCRIPT
+from brevi.graph.languages.typescript.literals import Slots
 from brevi.graph.languages.typescript.modules import provided_by
+from brevi.graph.languages.typescript.names import TYPE
+from brevi.graph.uses import Role
 
 
 def lower(path: str, source: bytes) -> Facts:
@@ -44,12 +64,14 @@ def lower(path: str, source: bytes) -> Facts:
     jsdoc.declare_typedefs(ts)
     ts.descend(ts.root)
     exports.finish(ts)
+    scripts.finish(ts)
+    jsdoc.finish(ts)
     return ts.facts()
 
 
 class TypeScript(FlowLowering):
     language = "typescript"
-    ignored = ("comment", "jsx_text", "jsx_closing_element", "string_fragment")
+    ignored = ("jsx_text", "string_fragment")
     literal_types: ClassVar[dict[str, str]] = {
         "null": NULL_TYPE,
         "undefined": NULL_TYPE,
@@ -59,7 +81,7 @@ class TypeScript(FlowLowering):
     def __init__(self, path: str, source: bytes) -> None:
         super().__init__(path, source, TYPESCRIPT if path.endswith("ts") else TSX)
         self.use(assignments, calls, classes, conditions, exports, expressions)
-        self.use(functions, statements, types, variables)
+        self.use(functions, jsdoc, objects, statements, types, variables)
         self.provides += provided_by(path)
         self.is_script = path.endswith(("js", "jsx"))
         """JavaScript, where a comment can state a type and an assignment can declare a member."""
@@ -78,6 +100,9 @@ class TypeScript(FlowLowering):
         """Collects the `infer` variables of the conditional type being lowered."""
         self.comments = jsdoc.Comments(source, is_script=self.is_script)
         self.frame = functions.Frame()
+        self.slots = Slots(self.nodes)
+        self.implementations: dict[int, int] = {}
+        """The function that each overload's signature has become a part of."""
         self.tests = conditions.Tests()
         self.misparsed = calls.Misparsed()
         self.interface = exports.Interface(self.exports, ambient=".d." in path.rpartition("/")[2])
@@ -88,7 +113,51 @@ class TypeScript(FlowLowering):
     def member(self, node: Node, receiver: Ref, name: str) -> Ref:
         if name == "constructor" and type(self.nodes[receiver]) is This:
             return self.ref(ClassOf(receiver))
-        return super().member(node, receiver, name)
+        known = self.flow.get(self.text(node)) if self.tracks_paths else None
+        return self.member_name(receiver, name) if known is None else known
+
+    def member_name(self, receiver: Ref, name: str) -> Ref:
+        """A member as it is written, whatever the flow knows of its value."""
+        is_global = self.is_script and scripts.is_global_object(self, receiver)
+        return self.ref(FreeName(name) if is_global else Member(receiver, name))
+
+    def receiver(self, node: Node | None) -> Ref:
+        if node is None or node.type != "identifier":
+            return self.lower(node)
+        text = self.text(node)
+        self.use_name(Role.READ, node, text)
+        return self.name(text)
+
+    def mention_by(self, role: int, ref: Ref, line: int, column: int, caller: int) -> None:
+        """Record a name that has no node of its own, as a use by a given symbol."""
+        self.sites.append(Site(Use.NAME, ref, line, caller, "", column, role))
+
+    def union(self, options: Iterable[Ref]) -> Ref:
+        listed = list(options)
+        ref = super().union(listed)
+        if self.slots.open:
+            self.slots.gather(ref, listed)
+        return ref
+
+    def call(self, call: Call) -> Ref:
+        ref = super().call(call)
+        for position, argument in enumerate(call.arguments):
+            if argument in self.slots.open:
+                self.slots.fill(argument, self.ref(ArgumentType(ref, position)))
+        return ref
+
+    def expect(self, value: Ref, type_: Ref) -> None:
+        if value in self.slots.open:
+            self.slots.fill(value, type_)
+        super().expect(value, type_)
+
+    def facts(self) -> Facts:
+        facts = super().facts()
+        for position, site in enumerate(facts.sites if self.implementations else ()):
+            if site.declaration in self.implementations:
+                caller = self.implementations[site.declaration]
+                facts.sites[position] = replace(site, declaration=caller)
+        return facts
 
     def index_of(self, ref: Ref) -> int:
         """The declaration that an expression names, or 0."""
@@ -102,10 +171,25 @@ class TypeScript(FlowLowering):
     def bind(self, name: str, value: Ref, scope: Scope | None = None) -> None:
         scope = scope or self.scope
         scope.names[name] = [value]
+        node = self.nodes[value]
+        first = node.parts[0] if type(node) is IntersectionOf else value
+        index = self.index_of(first)
+        if (
+            index
+            and self.declarations[index].qualified
+            and self.declarations[index].name == TYPE.name(name)
+        ):
+            scope.symbols[name] = [first if self.declarations[index].kind == Kind.CLASS else value]
+        else:
+            scope.symbols.pop(name, None)
         if self.flow:
             self.forget(name)
         if self.exporting is not None and scope is self.module_scope:
             self.exporting[name] = self.ref(Name(name, scope.id))
+
+    def bind_local(self, name_node: Node, value: Ref, scope: Scope | None = None) -> None:
+        self.other(name_node)
+        self.bind(self.text(name_node), value, scope)
 
     def property_name(self, node: Node) -> str:
         if node.type == "computed_property_name":

@@ -27,6 +27,7 @@ from brevi.graph.languages.typescript.types import (
     note_assertion,
     signature_parameters,
 )
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -62,8 +63,10 @@ def with_overloads(ts: TypeScript, earlier: Ref | None, index: int) -> Ref:
         return ts.ref(IntersectionOf((*refs, ref)))
     declaration.value = ts.ref(IntersectionOf(refs))
     declaration.doc = declaration.doc or signatures[0].doc
-    for signature in signatures:
+    for each, signature in zip(refs, signatures, strict=False):
         signature.qualified = ""
+        ts.implementations[ts.index_of(each)] = index
+        ts.mention_by(Role.TYPE, ref, signature.line, signature.column, index)
     return ref
 
 
@@ -148,6 +151,10 @@ def _heading(ts: TypeScript, index: int, node: Node, *, contextual: bool) -> Ref
     tags = ts.comments.by_symbol.get(index, {})
     if node.type in FUNCTION_VALUES and (name := field("name")) is not None:
         ts.bind(ts.text(name), ts.declared(index))
+        if ts.text(name) != declaration.name:
+            ts.other(name)
+        elif name.start_point != (declaration.line - 1, declaration.column):
+            ts.mention(Role.READ, ts.declared(index), name)  # as in `const f = function f() {}`
     if TEMPLATE in tags:
         names = tags[TEMPLATE].split(",")
         declaration.type_parameters = tuple([declare_type_variable(ts, each) for each in names])
@@ -216,17 +223,22 @@ def _parameters(
             value = ts.ref(Annotated(ts.union([each.type for each in parameters])))
         elif contextual and node.child_by_field_name("type") is None:
             value = ts.ref(InferredParameter(ts.declared(index), position))
+        field = NOTHING
         if pattern is not node:
-            value = _parameter_extras(ts, node, pattern, value)
+            value, field = _parameter_extras(ts, node, pattern, value)
         if pattern.type == "rest_pattern":
             value = ts.builtin("Array", value)
         for name_node, part in destructure(ts, pattern, value):
             ts.bind(ts.text(name_node), part)
+            if field:
+                ts.scope.symbols[ts.text(name_node)] = [field]
+            else:
+                ts.other(name_node)
     declaration.parameters = tuple(declared)
 
 
-def _parameter_extras(ts: TypeScript, node: Node, pattern: Node, value: Ref) -> Ref:
-    """A parameter's decorators, its default, and the field that it may declare."""
+def _parameter_extras(ts: TypeScript, node: Node, pattern: Node, value: Ref) -> tuple[Ref, Ref]:
+    """Lower a parameter's decorators and default. Returns its value, and any field it declares."""
     if (default_node := node.child_by_field_name("value")) is not None:
         default = ts.lower(default_node)
         ts.expect(default, value)
@@ -242,7 +254,8 @@ def _parameter_extras(ts: TypeScript, node: Node, pattern: Node, value: Ref) -> 
             ts.leave(place)
             ts.declarations[field].type = value
             members[ts.text(pattern)] = ts.declared(field)
-    return value
+            return value, ts.declared(field)
+    return value, NOTHING
 
 
 @handles("return_statement")

@@ -12,6 +12,10 @@ GLOBAL: Final = Namespace(prefix="typescript global ")
 """The ambient globals that a file provides."""
 AMBIENT: Final = Namespace(prefix="typescript module ")
 """Each `declare module` that a file provides."""
+SHARED: Final = Namespace(prefix="typescript shared ")
+"""The globals that a browser's script provides."""
+ADDED: Final = Namespace(prefix="typescript adds ")
+"""The members of a file's ambient interfaces, which may add to those of a library."""
 PLATFORM: Final = Namespace(prefix="typescript platform of ")
 """A file such as `src/pay.ios.ts` provides `src/pay`."""
 
@@ -25,5 +29,14 @@ INDEX: Final = "[index]"
 THIS: Final = "[this]"
 """The member of a function type that holds the type of its `this` parameter."""
 
+SETTER: Final = "[setter]"
+"""The member of a getter that holds its setter."""
+
+CLASSIC: Final = Modifier("classic")
+"""Marks the module of a classic script. See `scripts.py`."""
+LITERAL: Final = Modifier("literal")
+"""Marks an object that is a literal, and not a type."""
+EXPORTS: Final = Modifier("exports")
+"""Marks the literal in `module.exports = { total }`, whose keys export what they name."""
 ASSERTS: Final = Modifier("asserts")
 """Marks a function whose result type is `asserts condition`."""

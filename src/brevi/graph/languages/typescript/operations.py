@@ -11,6 +11,8 @@ from brevi.graph.resolve.assignability import MAYBE, NO
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import (
+    NEVER,
+    NULL,
     UNKNOWN,
     Computation,
     Constant,
@@ -66,6 +68,8 @@ class Operations(Component):
                 return self._assigned(value, other)
             case ops.BIND:
                 return value if evaluator.calls.signatures(value) else other
+            case ops.TRUTHY | ops.FALSY:
+                return self._by_truth(value, detail, truthy=name == ops.TRUTHY)
             case ops.HAVING | ops.LACKING:
                 return self._by_member(value, detail, present=name == ops.HAVING)
         return self._discriminated(value, detail, other, keep=name == ops.DISCRIMINATE)
@@ -155,6 +159,20 @@ class Operations(Component):
             member = self.evaluator.members.find(option, name)
             if member is not None if present else not _is_required(member):
                 kept.append(option)
+        return self.values.union(kept) if 0 < len(kept) < len(before) else value
+
+    def _by_truth(self, value: Value, tag: str, *, truthy: bool) -> Value:
+        """The alternatives that a test of `value.tag` leaves."""
+        concrete = self.evaluator.generics.concrete
+        before = options(concrete(value))
+        if len(before) < 2:
+            return value
+        excluded = self.values.make(
+            Constant, "false" if truthy else "true", (self.evaluator.builtin("Boolean"),)
+        )
+        impossible = (excluded, NULL, NEVER) if truthy else (excluded,)
+        members = self.evaluator.members
+        kept = [each for each in before if concrete(members.get(each, tag)) not in impossible]
         return self.values.union(kept) if 0 < len(kept) < len(before) else value
 
     def _discriminated(self, value: Value, tag: str, compared: Value, *, keep: bool) -> Value:

@@ -20,6 +20,8 @@ LACKING: Final = Opcode(b"lacking")  # a value for which it is false
 DISCRIMINATE: Final = Opcode(b"discriminate")
 """A value whose member `detail` equals the second operand."""
 EXCLUDE: Final = Opcode(b"exclude")  # a value whose member `detail` does not
+TRUTHY: Final = Opcode(b"truthy")  # a value whose member `detail` is truthy
+FALSY: Final = Opcode(b"falsy")  # a value whose member `detail` is not
 ASSERTED: Final = Opcode(b"asserted")  # the first operand if the third asserts, else the second
 CONDITIONAL: Final = Opcode(b"conditional")
 """`A extends B ? C : D`, followed by its `infer` variables."""
@@ -27,12 +29,18 @@ MAPPED: Final = Opcode(b"mapped")  # `{[K in Keys as Name]: T}`: K, Keys, T and 
 KEYOF: Final = Opcode(b"keyof")  # `keyof A`
 ELEMENT: Final = Opcode(b"element")  # the item type of an array type
 TEMPLATE: Final = Opcode(b"template")  # a template literal type
+EITHER: Final = Opcode(b"either")  # an imported or exported name: its value, its type or both
+SETTER: Final = Opcode(b"setter")  # the setter that assigning to a member runs
 
 EVIDENCE: Final = {
+    EITHER: TRANSPARENT,
+    SETTER: TRANSPARENT,
     AWAIT: TRANSPARENT,
     ASSERTED: TRANSPARENT,
     RESULT: "return-type",
     ASSIGN: "annotation",
     DISCRIMINATE: "narrowing",
+    TRUTHY: TRANSPARENT,
+    FALSY: TRANSPARENT,
     **dict.fromkeys((INDEX, UNPACK, ITERATE), "element"),
 }

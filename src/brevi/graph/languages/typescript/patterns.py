@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from brevi.graph.expressions import NOTHING, Member, Ref
 from brevi.graph.languages.lowering import parts
 from brevi.graph.languages.typescript import ops
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -34,6 +35,7 @@ def destructure(ts: TypeScript, pattern: Node, value: Ref) -> list[tuple[Node, R
             return found
         case "assignment_pattern":
             default = ts.lower(inner[-1])
+            ts.slots.fill(default, value)
             return destructure(ts, inner[0], value or default)
         case "rest_pattern":
             return destructure(ts, inner[-1], value)
@@ -50,5 +52,15 @@ def _destructure_property(ts: TypeScript, item: Node, value: Ref) -> list[tuple[
     elif item.type == "object_assignment_pattern":
         key = target = item.named_children[0]
         default = ts.lower(item.named_children[-1])
-    name = ts.property_name(key)
-    return destructure(ts, target, ts.ref(Member(value, name)) if value else default)
+    member = ts.ref(Member(value, ts.property_name(key)))
+    mention_key(ts, Role.READ, member, key)
+    ts.slots.fill(default, member)
+    return destructure(ts, target, member if value else default)
+
+
+def mention_key(ts: TypeScript, role: int, member: Ref, key: Node) -> None:
+    """Record the key of a literal or a pattern, unless it is computed or a number."""
+    if "identifier" in key.type:
+        ts.mention(role, member, key)
+    elif key.type == "string" and key.named_child_count == 1:
+        ts.mention(role, member, key.named_children[0])

@@ -4,12 +4,22 @@ from __future__ import annotations
 
 from typing import Final
 
-from brevi.graph.expressions import FreeName, Operation
+from brevi.graph.expressions import FreeName, Operation, Ref
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.typescript import ops
 from brevi.graph.languages.typescript.computed import ComputedTypes
+from brevi.graph.languages.typescript.denotation import Denotation
 from brevi.graph.languages.typescript.modules import Modules
-from brevi.graph.languages.typescript.names import GLOBAL, INDEX, REQUIRED, STATIC, TYPE, WHOLE
+from brevi.graph.languages.typescript.names import (
+    CLASSIC,
+    GLOBAL,
+    INDEX,
+    REQUIRED,
+    SHARED,
+    STATIC,
+    TYPE,
+    WHOLE,
+)
 from brevi.graph.languages.typescript.operations import Operations
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Assignable
 from brevi.graph.resolve.component import memoised
@@ -42,6 +52,7 @@ class TypeScriptRules(Rules):
     static_prefix = STATIC.prefix
     modules_are_files = True
     operation_evidence = ops.EVIDENCE
+    overridable_variables = (Kind.PROPERTY, Kind.FIELD)
     structural = True
     tuple_type = "Array"
 
@@ -50,8 +61,12 @@ class TypeScriptRules(Rules):
         self._modules = Modules(evaluator)
         self._computed = ComputedTypes(evaluator)
         self._operations = Operations(evaluator, self._computed)
+        self._denotation = Denotation(evaluator, self._computed)
 
     # Names
+
+    def denotation(self, unit: Unit, ref: Ref) -> Value:
+        return self._denotation.of(unit, ref)
 
     def module(self, unit: Unit, specifier: str) -> Value:
         return self._find(unit, specifier, required=False)
@@ -121,7 +136,18 @@ class TypeScriptRules(Rules):
         return found
 
     def free(self, unit: Unit, name: FreeName) -> Value:
-        return self._global(name.name)
+        value = self._global(name.name)
+        return (type(value) is External and self._shared(unit, SHARED.key(name.name))) or value
+
+    def _shared(self, unit: Unit, key: str) -> Value | None:
+        """A global that this file declares or, for a classic script, that one other file does."""
+        module = unit.facts.declarations[0]
+        if module.members and key in module.members:
+            return self.own_member(unit.symbol(0), key)
+        paths = self.files.providers(key) if CLASSIC in module.modifiers else ()
+        return (
+            self.own_member(self.files.unit(paths[0]).symbol(0), key) if len(paths) == 1 else None
+        )
 
     @memoised(UNKNOWN)
     def _global(self, name: str) -> Value:

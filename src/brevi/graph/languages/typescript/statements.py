@@ -14,6 +14,7 @@ from brevi.graph.languages.typescript.conditions import lower_assertion, narrow_
 from brevi.graph.languages.typescript.expressions import bare
 from brevi.graph.languages.typescript.patterns import destructure
 from brevi.graph.languages.typescript.variables import assign
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -75,17 +76,20 @@ def _loop(ts: TypeScript, node: Node) -> None:
     scope = ts.scope
     ts.open(Kind.LAMBDA)
     if (target := field("left")) is not None:
-        item = ts.operation(ops.ITERATE, ts.lower(field("right")))
-        if (field("operator") or node).type == "in":
+        iterable, operator = ts.lower(field("right")), field("operator") or node
+        item, is_async = ts.operation(ops.ITERATE, iterable), node.children[1].type == "await"
+        if operator.type == "in":
             item = ts.builtin("String")
-        elif node.children[1].type == "await":
-            item = ts.operation(ops.AWAIT, item)
+        else:
+            method = "[Symbol.asyncIterator]" if is_async else "[Symbol.iterator]"
+            ts.mention(Role.IMPLICIT, ts.ref(Member(iterable, method)), operator)
+            item = ts.operation(ops.AWAIT, item) if is_async else item
         keyword = field("kind")
         for name_node, part in destructure(ts, target, item):
             if keyword is None:
                 assign(ts, name_node, part)
             else:
-                ts.bind(ts.text(name_node), part, ts.scope_for(keyword.type))
+                ts.bind_local(name_node, part, ts.scope_for(keyword.type))
     ts.lower(field("initializer"))
     holds = ts.test(field("condition"))[1] if node.type != "do_statement" else {}
     before = ts.flow
@@ -158,7 +162,8 @@ def _catch(ts: TypeScript, node: Node) -> None:
     ts.open(Kind.LAMBDA)
     if (parameter := node.child_by_field_name("parameter")) is not None:
         for name_node, _ in destructure(ts, parameter, NOTHING):
-            ts.bind(ts.text(name_node), NOTHING)
+            ts.bind_local(name_node, NOTHING)
+    ts.lower(node.child_by_field_name("type"))
     ts.lower(node.child_by_field_name("body"))
     _close_block(ts, scope)
 

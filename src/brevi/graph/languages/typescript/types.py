@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import (
@@ -9,6 +10,7 @@ from brevi.graph.expressions import (
     NOTHING,
     NULL_TYPE,
     ComputedType,
+    Import,
     IntersectionOf,
     Member,
     Name,
@@ -20,9 +22,11 @@ from brevi.graph.expressions import (
     UnionOf,
 )
 from brevi.graph.facts import Declaration, Flag, Kind, Parameter, Passing
+from brevi.graph.languages.flow import Scope
 from brevi.graph.languages.lowering import handles, has_token, parts
 from brevi.graph.languages.typescript import ops
 from brevi.graph.languages.typescript.names import ASSERTS, NEW, THIS, TYPE
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -38,6 +42,9 @@ PREDEFINED: Final = {
     "object": "Object",
     "void": NULL_TYPE,
 }
+_KEYED: Final = ("Pick", "Omit")
+"""The standard types whose second argument names members of their first."""
+_IMPORT: Final = re.compile(rb"""import\(['"]([^'"\n]+)['"]\)""")
 
 
 def declare_type_parameters(ts: TypeScript, node: Node | None) -> tuple[int, ...]:
@@ -48,6 +55,7 @@ def declare_type_parameters(ts: TypeScript, node: Node | None) -> tuple[int, ...
     names = [ts.text(each.child_by_field_name("name") or each) for each in nodes]
     indexes = [declare_type_variable(ts, name) for name in names]
     for index, each in zip(indexes, nodes, strict=True):
+        ts.other(each.child_by_field_name("name") or each)
         variable = ts.declarations[index]
         variable.type = ts.lower(each.child_by_field_name("constraint"))
         variable.value = ts.lower(each.child_by_field_name("value"))
@@ -86,8 +94,10 @@ def _rest(ts: TypeScript, stated: Node | None) -> tuple[Parameter, ...]:
     if stated.type != "tuple_type":
         return (Parameter("", _computed(ts, ops.ELEMENT, ts.lower(stated)), True, Passing.REST),)
     parameters: list[Parameter] = []
-    for item in parts(stated):
+    for position, item in enumerate(items := parts(stated)):
         if item.type == "rest_type":
+            for later in items[position + 1 :]:
+                _item(ts, later)
             return (*parameters, *_rest(ts, item.named_children[-1]))
         parameters.append(Parameter("", _item(ts, item), item.type.startswith("optional")))
     return tuple(parameters)
@@ -107,15 +117,78 @@ def type_name(ts: TypeScript, dotted: str) -> Ref:
     return ts.ref(Member(ref, TYPE.key(name)))
 
 
+def imported_module(ts: TypeScript, node: Node) -> str:
+    """The specifier, if a node is `import("module")`. The repair of syntax may disguise that."""
+    found = _IMPORT.fullmatch(ts.source, node.start_byte, node.end_byte)
+    return found[1].decode("utf-8", "replace") if found else ""
+
+
+def _outside_locals(ts: TypeScript, namespace: str) -> Scope:
+    """The scope in which to look up a namespace, which a local of the same name does not hide."""
+    scope = ts.scope
+    while (
+        (found := ts.binder(namespace, scope)) and found.parent and namespace not in found.symbols
+    ):
+        scope = found.parent
+    return scope
+
+
+def lower_type_name(ts: TypeScript, node: Node, role: int, *, is_type: bool = True) -> Ref:
+    """Lower a type's name, or one of the namespaces before it."""
+    inner = node.named_children
+    name_node = inner[-1] if inner else node
+    key = TYPE.key(ts.text(name_node)) if is_type else ts.text(name_node)
+    if not inner:
+        scope = ts.scope if is_type else _outside_locals(ts, key)
+        ts.use_name(role, node, key, scope)
+        return ts.ref(Name(key, scope.id))
+    if ts.depth >= ts.ceiling:
+        return ts.too_deep(node)
+    if module := imported_module(ts, inner[0]):
+        return ts.mention(role, ts.ref(Import(module, key)), name_node)
+    ts.depth += 1
+    holder = lower_type_name(ts, inner[0], Role.TYPE, is_type=False)
+    ts.depth -= 1
+    return ts.mention(role, ts.ref(Member(holder, key)), name_node)
+
+
+def mention_keys(ts: TypeScript, container: Ref, keys: Node | None) -> None:
+    """Record the strings that name members, as in `cart["total"]` or `Pick<Cart, "a" | "b">`."""
+    pending = [keys] if keys is not None and container else []
+    while pending:
+        node = pending.pop()
+        if node.type in ("union_type", "literal_type"):
+            pending += node.named_children
+        elif node.type == "string" and node.named_child_count == 1:
+            name = node.named_children[0]
+            ts.mention(Role.STRING, ts.ref(Member(container, ts.text(name))), name)
+
+
+def lower_base(ts: TypeScript, node: Node) -> Ref:
+    """Lower a type that a class implements or an interface extends."""
+    if node.type == "generic_type":
+        return _generic_in_role(ts, node, Role.INHERIT)
+    if node.type.endswith("type_identifier"):
+        return ts.ref(NamedType(lower_type_name(ts, node, Role.INHERIT)))
+    return ts.lower(node)
+
+
 @handles("type_identifier", "nested_type_identifier")
 def _named(ts: TypeScript, node: Node) -> Ref:
-    return ts.ref(NamedType(type_name(ts, ts.text(node))))
+    return ts.ref(NamedType(lower_type_name(ts, node, Role.TYPE)))
 
 
 @handles("generic_type")
 def _generic(ts: TypeScript, node: Node) -> Ref:
-    name, arguments = node.named_children[0], node.named_children[-1]
-    return ts.ref(NamedType(type_name(ts, ts.text(name)), ts.lower_parts(arguments)))
+    return _generic_in_role(ts, node, Role.TYPE)
+
+
+def _generic_in_role(ts: TypeScript, node: Node, role: int) -> Ref:
+    name, listed = node.named_children[0], node.named_children[-1]
+    named, arguments = lower_type_name(ts, name, role), ts.lower_parts(listed)
+    if len(arguments) == 2 and ts.text(name) in _KEYED:
+        mention_keys(ts, arguments[0], parts(listed)[1])
+    return ts.ref(NamedType(named, arguments))
 
 
 @handles("predefined_type")
@@ -145,13 +218,17 @@ def _wrapped(ts: TypeScript, node: Node) -> Ref:
     inner = node.named_children
     if len(inner) > 1:
         inner = parts(node)
-    if not inner or (node.type == "asserts" and inner[0].type != "type_predicate"):
+    if not inner:
+        return NOTHING
+    if node.type == "asserts" and inner[0].type != "type_predicate":
+        ts.other(inner[0])
         return NOTHING
     return ts.lower(inner[0])
 
 
 @handles("type_predicate")
 def _predicate(ts: TypeScript, node: Node) -> Ref:
+    ts.other(node.named_children[0])
     return ts.builtin(GUARD_TYPE, ts.lower(node.child_by_field_name("type")))
 
 
@@ -181,7 +258,15 @@ def _tuple_type(ts: TypeScript, node: Node) -> Ref:
 def _item(ts: TypeScript, node: Node) -> Ref:
     if node.type == "rest_type":
         return _computed(ts, ops.ELEMENT, ts.lower(node.named_children[-1]))
-    return ts.lower(node.child_by_field_name("type") if "parameter" in node.type else node)
+    if "parameter" not in node.type:
+        return ts.lower(node)
+    _parameter_name(ts, node.named_children[0])
+    return ts.lower(node.child_by_field_name("type"))
+
+
+def _parameter_name(ts: TypeScript, pattern: Node) -> None:
+    """Record the name of a parameter or of a tuple's item, which binds nothing."""
+    ts.other(pattern.named_children[-1] if pattern.type == "rest_pattern" else pattern)
 
 
 @handles("union_type", "intersection_type")
@@ -206,7 +291,9 @@ def _keyof(ts: TypeScript, node: Node) -> Ref:
 @handles("lookup_type")
 def _lookup(ts: TypeScript, node: Node) -> Ref:
     inner = parts(node)
-    return _computed(ts, ops.INDEX, ts.lower(inner[0]), ts.lower(inner[-1]))
+    container = ts.lower(inner[0])
+    mention_keys(ts, container, inner[-1])
+    return _computed(ts, ops.INDEX, container, ts.lower(inner[-1]))
 
 
 @handles("conditional_type")
@@ -233,6 +320,7 @@ def _infer(ts: TypeScript, node: Node) -> Ref:
     if ts.inferring is None:
         return NOTHING
     name, *bound = parts(node)
+    ts.other(name)
     scope = ts.scope
     while scope.kind != Kind.LAMBDA and scope.parent:  # out of a function type's own scope
         scope = scope.parent
@@ -265,6 +353,8 @@ def lower_signature(ts: TypeScript, index: int, node: Node) -> Ref:
     listed = node.child_by_field_name("parameters")
     nodes = parts(listed)
     parameters = signature_parameters(ts, nodes)
+    for each in nodes:
+        _parameter_name(ts, each.child_by_field_name("pattern") or each)
     declaration.parameters = sum(parameters, ())
     if nodes and not parameters[0] and ts.text(nodes[0]).startswith("this"):
         declaration.members = {THIS: ts.lower(nodes[0].child_by_field_name("type"))}
@@ -288,6 +378,7 @@ def lower_mapped_type(ts: TypeScript, clause: Node, template: Node | None) -> Re
     holder = ts.declare(Kind.SIGNATURE)
     place = ts.enter(holder)
     ts.open(Kind.LAMBDA)
+    ts.other(clause.named_children[0])
     key = declare_type_variable(ts, ts.text(clause.named_children[0]))
     ts.declarations[holder].type_parameters = (key,)
     variable = ts.ref(NamedType(ts.declared(key)))

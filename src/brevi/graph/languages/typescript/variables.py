@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from brevi.graph.expressions import NOTHING, NULL_TYPE, Annotated, Ref
+from brevi.graph.expressions import NOTHING, NULL_TYPE, Annotated, Import, Member, Ref
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.flow import Scope
 from brevi.graph.languages.lowering import handles
 from brevi.graph.languages.typescript import ops
 from brevi.graph.languages.typescript.calls import has_own_require
-from brevi.graph.languages.typescript.classes import lower_definition, state_type
+from brevi.graph.languages.typescript.classes import lower_definition, lower_in, state_type
 from brevi.graph.languages.typescript.conditions import alias_test
-from brevi.graph.languages.typescript.expressions import apply_casts, uncast
+from brevi.graph.languages.typescript.expressions import apply_casts, lower_target, uncast
 from brevi.graph.languages.typescript.jsdoc import commented_type
 from brevi.graph.languages.typescript.names import TYPE
 from brevi.graph.languages.typescript.patterns import destructure
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -45,12 +46,13 @@ def _variable(ts: TypeScript, node: Node, scope: Scope, *, constant: bool) -> No
         and value_node
         and (ref := lower_definition(ts, Kind.FUNCTION, pattern, node, value_node, NOTHING))
     ):
-        state_type(ts, ref, ts.lower(type_node) or commented)
+        state_type(ts, ref, lower_in(ts, ref, type_node) or commented)
         ts.bind(name, ref, scope)
         if ts.declarations[ts.index_of(ref)].kind == Kind.CLASS:
             ts.bind(TYPE.key(name), ref, scope)
         return
-    is_symbol = scope is ts.module_scope and not _is_require(ts, value_node)
+    is_required = is_require(ts, value_node)
+    is_symbol = scope is ts.module_scope and not is_required
     index = ts.add_symbol(Kind.VARIABLE, pattern, node, value_node) if is_symbol and name else 0
     place = ts.enter(index) if index else (ts.owner, ts.caller, ts.prefix)
     if name and not index and value_node and value_node.type == "object":
@@ -69,6 +71,10 @@ def _variable(ts: TypeScript, node: Node, scope: Scope, *, constant: bool) -> No
             _module_variable(ts, variable, part, part, constant=constant)
         else:
             _local(ts, name or ts.text(name_node), part, scope, fixed=constant or bool(stated))
+            if is_required and _is_import(ts, part):
+                _import(ts, name_node, part, scope)
+            else:
+                ts.other(name_node)
     if constant and name and value_node:
         alias_test(ts, name, value_node)
     is_union = type_node is not None and type_node.named_children[-1].type == "union_type"
@@ -101,16 +107,35 @@ def _module_variable(ts: TypeScript, index: int, type_: Ref, value: Ref, *, cons
     ts.bind(variable.name, ts.declared(index), ts.module_scope)
 
 
-def _is_require(ts: TypeScript, node: Node | None) -> bool:
-    is_spelled = node is not None and ts.source.startswith(b"require(", node.start_byte)
-    return is_spelled and not has_own_require(ts)
+def _is_import(ts: TypeScript, value: Ref) -> bool:
+    """Whether a value is what `require` gives, or one of that module's exports."""
+    node = ts.nodes[value]
+    return type(ts.nodes[node.receiver] if type(node) is Member else node) is Import
+
+
+def _import(ts: TypeScript, name_node: Node, value: Ref, scope: Scope) -> None:
+    scope.symbols[ts.text(name_node)] = [value]
+    if name_node.type == "identifier":
+        ts.mention(Role.IMPORT, value, name_node)
+    else:
+        ts.recast(Role.IMPORT, name_node)
+
+
+def is_require(ts: TypeScript, node: Node | None) -> bool:
+    """Whether a value is `require("module")` or a member of it, and not the result of a call."""
+    if node is None or not ts.source.startswith(b"require(", node.start_byte):
+        return False
+    while node.type == "member_expression":
+        node = node.named_children[0]
+    return node.named_children[0].type == "identifier" and not has_own_require(ts)
 
 
 def assign(ts: TypeScript, target: Node, value: Ref) -> None:
     if "identifier" not in target.type:
-        ts.lower(target)
+        lower_target(ts, target)
         return
     name = ts.text(target)
+    ts.use_name(Role.WRITE, target, name)
     scope = ts.binder(name, ts.scope)
     ts.forget(name)
     if scope is None:

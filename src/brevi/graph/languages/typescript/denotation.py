@@ -1,0 +1,166 @@
+"""Finds the declaration that a name denotes, where the name's value would mislead.
+
+    const sums = { net: cart.total }     `sums.net` holds `Cart.total`, but is no use of it
+    tills: Record<string, Till>          `tills.front` is no use of `Till`
+    Partial<Cart>                        its `total` is a use of `Cart.total`
+
+The result is a value, as `resolve/denotation.py` expects. EXTERNAL stands for "no symbol".
+"""
+
+from __future__ import annotations
+
+import re
+from typing import Final
+
+from brevi.graph.expressions import (
+    Annotated,
+    FreeName,
+    Import,
+    IntersectionOf,
+    Member,
+    Operation,
+    Ref,
+)
+from brevi.graph.facts import Kind
+from brevi.graph.languages.typescript import ops
+from brevi.graph.languages.typescript.computed import ComputedTypes
+from brevi.graph.languages.typescript.literals import EXPECTED
+from brevi.graph.languages.typescript.names import (
+    ADDED,
+    EXPORTS,
+    GLOBAL,
+    LITERAL,
+    SETTER,
+    SHARED,
+    TYPE,
+)
+from brevi.graph.resolve.component import Component, memoised
+from brevi.graph.resolve.evaluator import Evaluator
+from brevi.graph.resolve.evidence import origin
+from brevi.graph.resolve.values import (
+    EXTERNAL,
+    NULL,
+    UNKNOWN,
+    Alias,
+    Constant,
+    Deferred,
+    External,
+    Instance,
+    Intersection,
+    Symbol,
+    Tuple,
+    Union,
+    Unit,
+    Value,
+    class_symbol,
+    options,
+)
+
+_ASSET: Final = re.compile(
+    r"\.(?:json|css|s[ac]ss|less|styl|svg|png|jpe?g|gif|webp|avif|ico|woff2?|mp[34]|wasm|txt)(?:\?|$)"
+)
+"""The specifiers of files that can be imported, but declare no symbol."""
+
+
+class Denotation(Component):
+    def __init__(self, evaluator: Evaluator, computed: ComputedTypes) -> None:
+        super().__init__(evaluator)
+        self._computed = computed
+
+    def of(self, unit: Unit, ref: Ref) -> Value:
+        node = unit.expressions[ref]
+        if type(node) is Operation and node.name == ops.EITHER:
+            found = [self.of(unit, each) for each in node.operands]
+            return self.values.union([each for each in found if each is not UNKNOWN] or found)
+        if type(node) is Operation and node.name == ops.SETTER:
+            return self._setters(self.of(unit, node.operands[0]))
+        if type(node) is Member:
+            holder = unit.expressions[node.receiver]
+            is_key = type(holder) is Annotated and holder.evidence == EXPECTED
+            receiver = self.evaluator.value(unit, node.receiver)
+            return self._member((receiver, node.name, is_key)) or UNKNOWN
+        value, name = self.evaluator.value(unit, ref), origin(self.evaluator, unit, ref)
+        if type(name) is FreeName and type(value) is External:
+            return self._global(name.name)
+        if type(name) is not Import:
+            return self._named(value)
+        return (
+            EXTERNAL if value is UNKNOWN and _ASSET.search(name.module) else self._exported(value)
+        )
+
+    def _global(self, name: str) -> Value:
+        """A name that evaluates as the platform's, though the project may declare it too."""
+        for path in self.files.providers(GLOBAL.key(name)):
+            module = self.files.unit(path).symbol(0)
+            return self.evaluator.rules.own_member(module, GLOBAL.key(name)) or UNKNOWN
+        return UNKNOWN if self.files.providers(SHARED.key(name)) else EXTERNAL
+
+    def _named(self, value: Value) -> Value:
+        """The type of an enum is a union of its members, which has the enum as its base."""
+        symbol = class_symbol(value)
+        if symbol is None or symbol.declaration.kind != Kind.ALIAS or not symbol.declaration.bases:
+            return value
+        return self.evaluator.value(symbol.unit, symbol.declaration.bases[0])
+
+    def _exported(self, value: Value) -> Value:
+        """A module can export a value that has no name, as in `module.exports = { limit: 3 }`."""
+        if type(value) is Alias and value.head.declaration.kind == Kind.ALIAS:
+            return EXTERNAL
+        is_plain = type(value) is Instance and value.head.declaration.kind != Kind.NAMESPACE
+        return EXTERNAL if is_plain or type(value) in (Constant, Tuple) else self._named(value)
+
+    def _setters(self, member: Value) -> Value:
+        getters = [each.head for each in options(member) if type(each) is Alias]
+        own_member = self.evaluator.rules.own_member
+        return self.values.union([own_member(each, SETTER) or EXTERNAL for each in getters])
+
+    @memoised(UNKNOWN)
+    def _member(self, key: tuple[Value, str, bool]) -> Value | None:
+        """None if there is no such member. The flag says whether the name is a literal's key."""
+        receiver, name, is_key = key
+        evaluator = self.evaluator
+        value = evaluator.hierarchy.as_instance(evaluator.generics.concrete(receiver))
+        if type(value) is Union or type(value) is Intersection:
+            found = [self._member((part, name, is_key)) for part in value.parts if part is not NULL]
+            present = [each for each in found if each is not None]
+            return self.values.union(present) if present else None
+        member = evaluator.members.find(value, name)
+        if member is None:
+            return None
+        if type(value) is Deferred:
+            source = self._computed.copied(value)
+            return EXTERNAL if source is None else self._member((source, name, is_key))
+        if type(value) is not Instance or value.head.declaration.kind == Kind.NAMESPACE:
+            return self._added(value, name) if type(member) is External else self._exported(member)
+        mro = evaluator.hierarchy.mro(value.head)
+        for owner in mro.by_symbol:
+            if (ref := self.files.member(owner, name)) is not None:
+                if is_key and LITERAL in owner.declaration.modifiers:
+                    return UNKNOWN  # The expected type was inferred, perhaps from this literal.
+                return self._exported(member) if _declares(owner, ref, name) else EXTERNAL
+        for base in mro.unseen_bases:
+            seen = self.values.substitute(base, evaluator.generics.bindings(value))
+            if (inherited := self._member((seen, name, is_key))) is not None:
+                return inherited
+        return self._added(value, name)  # from an index signature, or left out of a stub
+
+    def _added(self, receiver: Value, name: str) -> Value:
+        """A member that its receiver does not declare. The project may have added it elsewhere."""
+        paths = self.files.providers(ADDED.key(name))
+        for path in paths if receiver.head in ("window", "Window") else ():
+            module = self.files.unit(path).symbol(0)
+            window = class_symbol(
+                self.evaluator.rules.own_member(module, GLOBAL.key(TYPE.key("Window")))
+            )
+            if window and (member := self.evaluator.rules.own_member(window, name)):
+                return member
+        return UNKNOWN if paths else EXTERNAL
+
+
+def _declares(owner: Symbol, ref: Ref, name: str) -> bool:
+    """Whether an entry in a table of members stands for a declaration, and not for its value."""
+    if owner.declaration.kind != Kind.OBJECT or EXPORTS in owner.declaration.modifiers:
+        return True
+    node = owner.unit.expressions[ref]
+    declared = owner.unit.declared(node.parts[0] if type(node) is IntersectionOf else ref)
+    return declared is not None and declared.declaration.name == TYPE.name(name)
