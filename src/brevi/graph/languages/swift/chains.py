@@ -31,6 +31,7 @@ from brevi.graph.frameworks.base import Argument, Marker
 from brevi.graph.languages.lowering import child, handles, parts
 from brevi.graph.languages.swift import closures, operators, ops, types
 from brevi.graph.languages.swift.names import SUBSCRIPT, TRAILING, TYPE, callee
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -134,7 +135,8 @@ def _key_path(file: SwiftFile, node: Node, suffixes: list[Node]) -> Ref:
     index = file.declare(Kind.LAMBDA, "\\")
     function = file.declared(index)
     if root is not None:
-        start = file.operation(ops.INSTANCE, types.type_name(file, file.name(root)))
+        named = file.mention(Role.TYPE, types.type_name(file, file.name(root)), root)
+        start = file.operation(ops.INSTANCE, named)
     else:
         start = file.operation(ops.PARAMETER, function, function, detail="0")
     file.declarations[index].type = _follow(file, start, None, suffixes)
@@ -174,6 +176,7 @@ def _follow(
             arguments, labels = _arguments(file, [suffix])
             found = file.member(value, callee(SUBSCRIPT, labels))
             value, shown = _apply(file, found, arguments, labels), None
+            file.mention(Role.IMPLICIT, file.operation(ops.SUBSCRIPT, value), suffix)
         elif suffix.type in ("?", "bang", "!"):
             value = file.operation(ops.UNWRAP, value)
             is_optional = is_optional or suffix.type == "?"
@@ -193,17 +196,39 @@ def _read(file: SwiftFile, receiver: Ref | None, node: Node) -> Ref:
     if "<" in name:
         return types.specialised(file, receiver, node)
     if receiver is not None:
-        if name == "self" or not receiver:
+        if name == "self":
             return receiver
         value = file.member(receiver, name)
+        if not receiver:
+            file.mention(Role.READ, value, node)
+            return NOTHING
     elif (local := _local(file, name)) is not None:
         if _is_function(file, local):
             file.site(Use.READ, local, node)
+        _local_name(file, Role.READ, local, node)
         return local
     else:
         value = file.ref(FreeName(name, file.enclosing, file.receiver))
-    file.site(Use.READ, value, node)
+    file.site(Use.READ, value, node, role=Role.READ)
+    if name.startswith("$"):  # the projected value of a wrapped property
+        plain = FreeName(name[1:], file.enclosing, file.receiver)
+        wrapped = file.ref(plain) if receiver is None else file.member(receiver, name[1:])
+        if receiver is not None or name[1:] not in file.locals:
+            file.mention_at(Role.READ, wrapped, node.start_point[0] + 1, node.start_point[1] + 1)
     return value
+
+
+def _local_name(file: SwiftFile, role: int, value: Ref, node: Node) -> bool:
+    """Record a name that a block binds. Return whether that is a function or a type."""
+    bound = file.nodes[value]
+    if type(bound) is IntersectionOf:
+        return True
+    if type(bound) is Declared and file.declarations[bound.declaration].name == file.name(node):
+        if role:
+            file.mention(role, value, node)
+        return True
+    file.other(node)
+    return False
 
 
 def _local(file: SwiftFile, name: str) -> Ref | None:
@@ -231,9 +256,10 @@ def _call(
         # `f(a:b:)` names a function and calls nothing.
         labels = tuple(["" if each == "_" else each for each in _selector(file, group[0])])
         value = _callee(file, receiver, file.name(node), labels)
-        file.site(Use.READ, value, node)
+        file.site(Use.READ, value, node, role=Role.READ)
         return value
-    arguments, labels = _arguments(file, group)
+    written: list[Node] = []
+    arguments, labels = _arguments(file, group, written)
     name = file.name(node) if node is not None else ""
     if receiver is None and name == "defer":
         return NOTHING
@@ -247,8 +273,22 @@ def _call(
         context = file.ref(Operation(ops.RETURNING, (named.context, wanted)))
         function = file.ref(replace(named, context=context))
     value = _apply(file, function, arguments, labels)
-    if (place := node or shown) is not None:
-        file.site(Use.CALL, value, place, file.name(place))
+    place = node or shown
+    may_create = place is not None and (
+        name == "init" or file.name(place).lstrip("_")[:1].isupper()
+    )
+    for label in written:
+        if may_create:
+            file.mention(
+                Role.WRITE, file.operation(ops.LABEL, value, detail=file.name(label)), label
+            )
+        else:
+            file.other(label)
+    if place is not None:
+        is_local = receiver is None and name in file.locals and function == file.locals[name]
+        holds_value = is_local and not _local_name(file, Role.NONE, function, place)
+        role = Role.CALL_OF_LOCAL if holds_value or node is None else Role.CALL
+        file.site(Use.CALL, value, place, file.name(place), role)
         if node is not None and _may_be_enum_case(file, function):
             file.site(Use.LITERAL, file.operation(ops.ENUM_OF, function), node)
     if receiver is None and name == "type" and labels == ("of",):
@@ -286,7 +326,11 @@ def _may_be_enum_case(file: SwiftFile, function: Ref) -> bool:
     return type(receiver) is ClassOf
 
 
-def _arguments(file: SwiftFile, suffixes: list[Node]) -> tuple[tuple[Ref, ...], tuple[str, ...]]:
+def _arguments(
+    file: SwiftFile, suffixes: list[Node], written: list[Node] | None = None
+) -> tuple[tuple[Ref, ...], tuple[str, ...]]:
+    """The values and the labels of a call. The labels' nodes are added to `written`."""
+    written = [] if written is None else written
     values: list[Ref] = []
     labels: list[str] = []
     label = TRAILING
@@ -295,9 +339,11 @@ def _arguments(file: SwiftFile, suffixes: list[Node]) -> tuple[tuple[Ref, ...], 
             for argument in parts(part):
                 name = argument.child_by_field_name("name")
                 labels.append(file.name(name) if name else "")
+                written += [name] if name else []
                 values.append(file.lower(argument.child_by_field_name("value")))
         elif part.type == "simple_identifier":
             label = file.name(part)
+            written.append(part)
         else:
             labels.append(label)
             values.append(file.lower(part))

@@ -43,7 +43,9 @@ def _captures(file: SwiftFile, node: Node | None) -> None:
     for item in parts(node):
         name, value = item.child_by_field_name("name"), item.child_by_field_name("value")
         if name is not None and value is not None:
-            file.bind(file.name(name), file.lower(value))
+            file.bind_local(name, file.lower(value))
+        elif name is not None:
+            file.lower(name)
 
 
 def _closure_parameters(file: SwiftFile, heading: Node, function: Ref) -> tuple[Parameter, ...]:
@@ -53,7 +55,7 @@ def _closure_parameters(file: SwiftFile, heading: Node, function: Ref) -> tuple[
         type_ = file.lower(after(each, ":"))
         value = file.ref(Annotated(type_)) if type_ else _parameter(file, function, position)
         for name in [part for part in each.children if part.type == "simple_identifier"][-1:]:
-            file.bind(file.name(name), value)
+            file.bind_local(name, value)
         parameters.append(Parameter("", type_))
     return tuple(parameters)
 

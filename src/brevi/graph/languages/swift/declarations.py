@@ -40,6 +40,7 @@ def _import_declaration(file: SwiftFile, node: Node) -> None:
     if "@_exported" in words:
         file.provide(names.REEXPORTS, file.declare(Kind.NAMESPACE, module))
     file.site(Use.IMPORT, ref, path, module)
+    file.other(path)
 
 
 @handles("class_declaration", "protocol_declaration")
@@ -64,23 +65,20 @@ def _type_declaration(file: SwiftFile, node: Node) -> None:
         elif (primary := child(node, "type_parameters")) is not None:
             declaration.parameters = tuple([Parameter(file.text(each)) for each in parts(primary)])
         inherited = [each for each in node.children if each.type == "inheritance_specifier"]
-        declaration.bases += tuple([types.wrapped_type(file, each) for each in inherited])
+        declaration.bases += tuple([types.inherited_type(file, each) for each in inherited])
+        # A bound of `Self` is looked up outside the type, whose members depend on it.
+        written = [bound for each, bound in types.constraints(file, node) if each == "Self"]
+        self_bounds = tuple([file.lower(each) for each in written])
+        if keyword.type == "protocol":
+            declaration.bases += self_bounds
         file.enclosing, file.receiver, file.memberwise = index, NOTHING, []
         if is_extension:
             file.prefix = declaration.name + "."
-            _conditions_of(file, node)
+            _conditions_of(file, node, list(self_bounds))
         if is_extension or keyword.type == "protocol":
             file.access = functions.access_of(file, [*functions.modifiers(file, node), "internal"])
         else:
             file.access = Flag.PACKAGE_PRIVATE
-        if keyword.type == "protocol":
-            declaration.bases += tuple(
-                [
-                    file.lower(bound)
-                    for each, bound in types.constraints(file, node)
-                    if each == "Self"
-                ]
-            )
         if body is not None:
             file.descend(body)
         if keyword.type == "enum" and inherited and file.text(inherited[0]) in _RAW_TYPES:
@@ -114,11 +112,11 @@ def _extension(file: SwiftFile, name: Node) -> int:
     return index
 
 
-def _conditions_of(file: SwiftFile, node: Node) -> None:
+def _conditions_of(file: SwiftFile, node: Node, self_bounds: list[Ref]) -> None:
     """Give an extension a type parameter of its own for each name that its `where` constrains."""
     own: dict[str, int] = {}
     for subject, bound in types.constraints(file, node):
-        type_ = file.lower(bound)
+        type_ = self_bounds.pop(0) if subject == "Self" else file.lower(bound)
         if subject not in own:
             own[subject] = types.type_parameter(file, subject)
         types.constrain(file, own[subject], type_)
@@ -186,6 +184,7 @@ def _payload(file: SwiftFile, node: Node) -> tuple[Parameter, ...]:
             parameters[-1] = Parameter(parameters[-1].name, parameters[-1].type, True)
         elif each.type in ("simple_identifier", "wildcard_pattern"):
             label = label or file.name(each)
+            file.other(each)
         elif each.type != "type_modifiers":
             parameters.append(Parameter("" if label == "_" else label, file.lower(each)))
             label = ""

@@ -16,6 +16,7 @@ import posixpath
 import re
 from typing import ClassVar, Final
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from brevi.graph.expressions import NOTHING, NULL_TYPE, Literal, Member, Ref
@@ -106,10 +107,28 @@ class SwiftFile(BlockLowering):
         if self.declarations[0].name == names.MANIFEST:
             self._targets()
         self.descend(self.root)
+        if b"`" in self.source:
+            self._skip_backticks()
         return self.facts()
+
+    def _skip_backticks(self) -> None:
+        """Place a name that is written in backticks on its first letter."""
+        lines = self.source.split(b"\n")
+
+        def start(line: int, column: int) -> int:
+            return column + lines[line - 1].startswith(b"`", column)
+
+        self.sites = [replace(each, column=start(each.line, each.column)) for each in self.sites]
+        self.others[1::2] = list(map(start, self.others[::2], self.others[1::2]))
+        for declaration in self.declarations:
+            declaration.column = start(declaration.line, declaration.column)
 
     def name(self, node: Node) -> str:
         return self.text(node).strip("`")
+
+    def bind_local(self, node: Node, value: Ref) -> None:
+        self.other(node)
+        self.bind(self.name(node), value)
 
     def member(self, receiver: Ref, name: str) -> Ref:
         return self.ref(Member(receiver, name, self._context))

@@ -58,7 +58,16 @@ def add_symbol(file: SwiftFile, kind: str, name: Node, whole: Node, end: Node | 
     index = file.symbol(kind, name, whole, end.start_byte if end else None, file.name(name))
     file.declarations[index].doc = file.comment_above(whole.start_byte)
     file.declarations[index].flags = access_of(file, modifiers(file, whole))
+    place = file.enter(index)
+    attribute_uses(file, whole)
+    file.leave(place)
     return index
+
+
+def attribute_uses(file: SwiftFile, node: Node) -> None:
+    """An attribute may name a property wrapper, a result builder or a global actor."""
+    for attribute in parts(child(node, "modifiers")):
+        file.lower(child(attribute, "user_type"))
 
 
 def publish(file: SwiftFile, key: str, index: int) -> None:
@@ -142,7 +151,8 @@ def _parameters(file: SwiftFile, node: Node) -> tuple[Parameter, ...]:
     values: list[tuple[str, Ref]] = []
     for position, each in enumerate(node.children):
         if each.type == "parameter":
-            words = [file.name(n) for n in each.children if n.type == "simple_identifier"]
+            written = [name for name in each.children if name.type == "simple_identifier"]
+            words = [file.local_name(name).strip("`") for name in written]
             type_ = file.lower(after(each, ":"))
             has_label = len(words) > 1 or node.type != "subscript_declaration"
             label = words[0] if words and has_label and words[0] != "_" else ""

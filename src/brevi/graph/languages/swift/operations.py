@@ -63,24 +63,25 @@ class Operations(Component):
             return self._part(unit, unwrapped(evaluator, value), operation.detail or "element")
         return self._of_type(name, evaluator.generics.concrete(value))
 
-    def _operator(self, unit: Unit, operation: Operation) -> Value | None:
-        """The result of the project's own operator for two operands, if it has one."""
+    def operator_functions(self, unit: Unit, operation: Operation) -> list[Function]:
+        """The declared operators that certainly take two operands."""
         evaluator, key = self.evaluator, names.FUNCTION.key(operation.detail)
         operands = evaluator.each(unit, operation.operands)
         found = self._lookup.globals(unit, key, "")
         for each in operands:
             found += self._lookup.candidates(unit, each, names.STATIC.key(key))
-        results: set[Value] = set()
-        for function in found:
+        functions: list[Function] = []
+        for function in dict.fromkeys(found):
             if isinstance(function, Function) and len(function.head.declaration.parameters) == 2:
-                types = evaluator.overloads.formal_types(function)
-                if all(
-                    [
-                        evaluator.assignability.assignable(*p) is YES
-                        for p in zip(operands, types, strict=True)
-                    ]
-                ):
-                    results.add(evaluator.calls.declared_result(function))
+                pairs = zip(operands, evaluator.overloads.formal_types(function), strict=True)
+                if all([evaluator.assignability.assignable(*each) is YES for each in pairs]):
+                    functions.append(function)
+        return functions
+
+    def _operator(self, unit: Unit, operation: Operation) -> Value | None:
+        """The result of the project's own operator for two operands, if it has one."""
+        functions = self.operator_functions(unit, operation)
+        results = {self.evaluator.calls.declared_result(each) for each in functions}
         if not results or any([each.variables for each in results]):
             return None
         return results.pop() if len(results) == 1 else UNKNOWN

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from brevi.graph.expressions import NOTHING, Annotated, Operation, Ref
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.swift import chains, literals, ops, types
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -32,7 +33,12 @@ def _assignable(file: SwiftFile, node: Node) -> Ref:
 
 @handles("assignment")
 def _assignment(file: SwiftFile, node: Node) -> None:
-    target = file.lower(node.child_by_field_name("target"))
+    last = node.child_by_field_name("target")
+    target = file.lower(last)
+    while last is not None and last.child_count:
+        last = last.children[-1]
+    if last is not None and last.type == "simple_identifier":
+        file.recast(Role.WRITE, last)
     file.expect(file.lower(node.child_by_field_name("result")), target)
 
 
@@ -57,6 +63,10 @@ def lower(file: SwiftFile, kind: str, children: list[Node], outer: list[Node]) -
         return right
     if kind == "ternary_expression":
         return literals.first_of(file, [earlier[-1] if earlier else NOTHING, right])
+    if len(children) == 3 and left and right:
+        written = children[1]
+        called = file.operation(ops.OPERATOR, left, right, detail=file.text(written))
+        file.mention(Role.IMPLICIT, called, written)
     if right not in file.contextual:
         file.expect(left, right)
     elif left not in file.contextual:

@@ -26,6 +26,11 @@ ITERATE: Final = Opcode(b"iterate")
 UNPACK: Final = Opcode(b"unpack")  # a tuple's item at `detail`
 PAYLOAD: Final = Opcode(b"payload")  # the associated values of the enum case in `detail`
 
+# Names that only `denotation.py` reads.
+LABEL: Final = Opcode(b"label")  # the label in `detail` of a call, which may name a field
+SUBSCRIPT: Final = Opcode(b"subscript")  # the subscript that a call runs
+OPERATOR: Final = Opcode(b"operator")  # the function that the operator in `detail` runs
+
 # Types.
 INSTANCE: Final = Opcode(b"instance")  # an instance of a type
 RETURNED: Final = Opcode(b"returned")  # the result of a function type

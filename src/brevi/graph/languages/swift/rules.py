@@ -8,6 +8,7 @@ from typing import Final
 from brevi.graph.expressions import Call, FreeName, Member, Operation, Ref
 from brevi.graph.facts import Flag
 from brevi.graph.languages.swift import names, ops
+from brevi.graph.languages.swift.denotation import Denotations
 from brevi.graph.languages.swift.lookup import Lookup
 from brevi.graph.languages.swift.members import is_extension, labels_of
 from brevi.graph.languages.swift.names import BOUND, FUNCTION, INITIALIZER, TYPE
@@ -56,8 +57,12 @@ class SwiftRules(Rules):
         self._subtyping = Subtyping(evaluator)
         self.overloads = self._ranking = SwiftOverloads(evaluator)
         self._operations = Operations(evaluator, self._lookup)
+        self._denotations = Denotations(evaluator, self._operations)
 
     # Names
+
+    def denotation(self, unit: Unit, ref: Ref) -> Value:
+        return self._denotations.of(unit, ref)
 
     def module(self, unit: Unit, specifier: str) -> Value:
         return self.values.make(Module, (specifier,))

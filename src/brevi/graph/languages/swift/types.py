@@ -20,6 +20,7 @@ from brevi.graph.expressions import (
 from brevi.graph.facts import Kind, Parameter, Use
 from brevi.graph.languages.lowering import child, handles, parts
 from brevi.graph.languages.swift.names import TYPE
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from brevi.graph.languages.swift.extract import SwiftFile
 
 _INNER_ARGUMENTS: Final = re.compile(r"<[^>]*>")
+_ARGUMENT_NAME: Final = re.compile(rb"[<,\[:] *+(\w++)")
 _NOT_TYPES: Final = frozenset(
     {"type_modifiers", "parameter_modifiers", "attribute", "throws", "throws_clause"}
 )
@@ -76,7 +78,17 @@ def _user_type(file: SwiftFile, node: Node) -> Ref:
             type_ = file.ref(ClassOf(type_))
         else:
             named = file.member(named, TYPE.key(name)) if named else type_name(file, name)
+            if name != "Self":
+                file.mention(Role.TYPE, named, part)
             type_ = file.ref(NamedType(named))
+    return type_
+
+
+def inherited_type(file: SwiftFile, node: Node) -> Ref:
+    type_ = wrapped_type(file, node)
+    written = [each for each in parts(child(node, "user_type")) if each.type == "type_identifier"]
+    if written:
+        file.recast(Role.INHERIT, written[-1])
     return type_
 
 
@@ -84,7 +96,12 @@ def specialised(file: SwiftFile, outer: Ref | None, node: Node) -> Ref:
     """Lower `Box<Item>` in an expression. `dialect.py` has disguised it as one identifier."""
     name, _, listed = file.text(node).removesuffix(">").partition("<")
     generic = type_name(file, name) if outer is None else file.member(outer, TYPE.key(name))
-    file.site(Use.READ, generic, node, name)
+    file.site(Use.READ, generic, node, name, Role.TYPE)
+    row, column = node.start_point
+    for word in _ARGUMENT_NAME.finditer(file.source[node.start_byte : node.end_byte]):
+        file.mention_at(
+            Role.TYPE, type_name(file, word[1].decode()), row + 1, column + word.start(1)
+        )
     arguments: list[Ref] = []
     for path in _INNER_ARGUMENTS.sub("", listed).split(","):
         first, *rest = path.strip().split(".")
@@ -134,6 +151,9 @@ def _composition(file: SwiftFile, node: Node) -> Ref:
 @handles("tuple_type_item")
 def _tuple_item(file: SwiftFile, node: Node) -> Ref:
     found = parts(node)
+    for label in found[:-1]:
+        if label.type == "simple_identifier":
+            file.other(label)
     return file.lower(found[-1]) if found else NOTHING
 
 
@@ -170,11 +190,13 @@ def type_parameters(file: SwiftFile, node: Node) -> None:
     bounds: list[tuple[str, Node | None]] = []
     for each in parts(written):
         if (name := child(each, "type_identifier")) is not None:
+            file.other(name)
             own[file.name(name)] = type_parameter(file, file.name(name))
             bounds.append((file.name(name), after(each, ":")))
     for subject, bound in bounds + constraints(file, node):
+        type_ = file.lower(bound)
         if subject in own:
-            constrain(file, own[subject], file.lower(bound))
+            constrain(file, own[subject], type_)
 
 
 def constraints(file: SwiftFile, node: Node) -> list[tuple[str, Node | None]]:
