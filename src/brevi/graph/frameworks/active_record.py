@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, ClassVar, Final
 
 from brevi.graph.expressions import NOTHING
 from brevi.graph.frameworks.base import Framework, Marker
-from brevi.graph.languages.ruby import names
+from brevi.graph.languages.ruby import mentions, names
 from brevi.graph.languages.ruby.definitions import declare_method
 from brevi.graph.resolve.values import External, Tuple, Value, class_symbol
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from brevi.graph.languages.ruby.extract import Ruby
@@ -42,6 +43,9 @@ def _association(rb: Ruby, marker: Marker) -> None:
     singular = re.sub(r"ies$", "y", name).removesuffix("s") if macro == "has_many" else name
     stated = marker.keyword("class_name")
     path = stated.string if stated else singular.title().replace("_", "")
+    if stated and stated.node.type == "string" and path:
+        row, column = stated.node.start_point
+        mentions.constant(rb, Role.STRING, path, row, column + 1)
     record = rb.instance(context.this if macro == "scope" else rb.constant_path(path))
     if marker.keyword("polymorphic") or (marker.keyword("source") and not stated):
         record = NOTHING

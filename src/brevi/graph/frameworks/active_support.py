@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, ClassVar, Final
 
 from brevi.graph.expressions import NOTHING, Member, Ref, This
-from brevi.graph.facts import Kind
+from brevi.graph.facts import Kind, Use
 from brevi.graph.frameworks.base import Framework, Marker
-from brevi.graph.languages.ruby import names
+from brevi.graph.languages.ruby import mentions, names
 from brevi.graph.languages.ruby.blocks import lower_block_in
 from brevi.graph.languages.ruby.definitions import lower_block
 from brevi.graph.languages.ruby.macros import (
@@ -65,6 +65,7 @@ def _delegate(rb: Ruby, marker: Marker) -> None:
     target = marker.keyword("to")
     if target and rb.is_macro(marker) and not marker.keyword("prefix"):
         context = rb.macro_context(marker, _PACKAGES, rb.context.side)
+        mentions.method_symbol(rb, target.node, rb.method_of(context.this, target.string))
         for each in marker.arguments:
             if not each.label:
                 declare_delegate(rb, marker.node, each.node, target.string, each.string, context)
@@ -75,7 +76,19 @@ def _callback(rb: Ruby, marker: Marker) -> None:
     for each in marker.arguments if rb.is_macro(marker) and marker.name != "validates" else ():
         if each.node.type == "simple_symbol" and not each.label:
             method = rb.method_of(rb.ref(This(marker.declaration)), each.string)
-            rb.read(each.node, rb.if_from(marker.callee, _RAILS, method))
+            mentions.method_symbol(
+                rb, each.node, rb.if_from(marker.callee, _RAILS, method), Use.READ
+            )
+
+
+def _options(rb: Ruby, marker: Marker) -> None:
+    """The options of a callback name methods too: `if: :paid?`, `only: [:show]`."""
+    for option in marker.arguments if rb.is_macro(marker) else ():
+        listed = option.node.named_children or [option.node]
+        for node in listed if option.label in ("if", "unless", "only", "except", "with") else ():
+            if node.type == "simple_symbol":
+                method = rb.method_of(rb.ref(This(marker.declaration)), rb.literal_name(node))
+                mentions.method_symbol(rb, node, rb.if_from(marker.callee, _RAILS, method))
 
 
 class ActiveSupport(Framework):
@@ -86,6 +99,7 @@ class ActiveSupport(Framework):
         "mattr_* cattr_*": _class_attribute,
         "delegate": _delegate,
         "before_* after_* around_* validate* helper_method": _callback,
+        "before_* after_* around_* skip_* validate* rescue_from": _options,
     }
     superclasses: ClassVar = {
         "ActiveSupport::TestCase": "Minitest::Test",

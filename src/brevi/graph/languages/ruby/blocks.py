@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import NOTHING, NULL_TYPE, Ref, TupleOf
+from brevi.graph.facts import Use
 from brevi.graph.frameworks.base import Marker
 from brevi.graph.languages.lowering import first_part
-from brevi.graph.languages.ruby import names, ops
+from brevi.graph.languages.ruby import mentions, names, ops
 from brevi.graph.languages.ruby.context import Context
 from brevi.graph.languages.ruby.definitions import lower_block
 from brevi.graph.languages.ruby.macros import declare_block_method, hook_context
@@ -85,11 +86,12 @@ def lower_block_argument(
     context, value = rb.context, first_part(passed)
     if value is not None and value.type == "simple_symbol":
         item = rb.operation(ops.YIELDED, rb.operation(ops.YIELDS, callee, first), detail="0")
-        rb.read(value, rb.method_of(item, rb.literal_name(value)))
+        mentions.method_symbol(rb, value, rb.method_of(item, rb.literal_name(value)), Use.READ)
         return rb.result(item, rb.literal_name(value))
+    rb.lower(value)
     if not context.method or (rb.text(value) if value is not None else "&") != context.block:
-        rb.lower(value)
-    elif name in _EVALS:
+        return rb.ref(TupleOf(()))
+    if name in _EVALS:
         # Inside a block, `self` may be some other object than the method's, so it is unknown.
         is_unseen = context.blocks and receiver == context.this
         rb.append(context.method, names.BLOCK_SELF, NOTHING if is_unseen else receiver)

@@ -18,7 +18,7 @@ from brevi.graph.expressions import (
 from brevi.graph.facts import Use
 from brevi.graph.frameworks.base import Argument, Marker
 from brevi.graph.languages.lowering import handles, parts
-from brevi.graph.languages.ruby import core, names, ops
+from brevi.graph.languages.ruby import core, mentions, names, ops
 from brevi.graph.languages.ruby.blocks import forward_block, lower_block_argument, lower_call_block
 from brevi.graph.languages.ruby.definitions import declare_class, record_yield, singleton_holder
 from brevi.graph.languages.ruby.macros import (
@@ -30,6 +30,7 @@ from brevi.graph.languages.ruby.macros import (
     mix_in,
 )
 from brevi.graph.languages.ruby.variables import fill, lower_assignment
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -40,6 +41,9 @@ _SENDS: Final = ("send", "__send__", "public_send", "try", "method")
 _SENDERS: Final = "Kernel ActiveSupport"
 """Where those methods come from. A project's own `send` does not take a method's name."""
 _REQUIRES: Final = ("require", "require_relative", "load", "autoload")
+_NAME_METHODS: Final = frozenset(
+    {"module_function", "private", "private_class_method", "protected", "public", "respond_to?"}
+)
 _ADDERS: Final = ("push", "append", "unshift", "add")
 
 
@@ -65,12 +69,13 @@ def _assignment(rb: Ruby, node: Node) -> Ref:
 @handles("constant", "scope_resolution")
 def _constant(rb: Ruby, node: Node) -> Ref:
     if path := rb.path_of(node):
+        mentions.constant(rb, Role.READ, path, *node.start_point)
         return rb.read(node, rb.constant_path(path))
     scope = rb.lower(node.child_by_field_name("scope"))
     name = node.child_by_field_name("name")
     if name is None:
         return NOTHING
-    return rb.read(node, rb.ref(Member(scope, "::" + rb.text(name), rb.explicit)))
+    return rb.read(name, rb.ref(Member(scope, "::" + rb.text(name), rb.explicit)), Role.READ)
 
 
 @handles("pair")
@@ -86,6 +91,7 @@ def _pair(rb: Ruby, node: Node) -> Ref:
 def _identifier(rb: Ruby, node: Node) -> Ref:
     name = rb.text(node)
     if name in rb.locals or name in rb.flow:
+        rb.other(node)
         return rb.flow.get(name, NOTHING)
     if provided := rb.context.provided.get(name):
         return provided
@@ -130,6 +136,9 @@ def _call(rb: Ruby, node: Node) -> Ref:
     passed = arguments.pop() if arguments and arguments[-1].type == "block_argument" else None
     receiver = rb.context.this if target is None else rb.lower(target)
     values = [rb.lower(each) for each in arguments]
+    if listed is not None and listed.named_child_count > len(arguments):
+        for body in [each for each in listed.named_children if each.type == "heredoc_body"]:
+            rb.lower(body)
     first = values[0] if values else NOTHING
     if arguments and arguments[0].type == "pair":
         first = rb.container("Hash", NOTHING, rb.union(values))
@@ -141,9 +150,12 @@ def _call(rb: Ruby, node: Node) -> Ref:
     sender = NOTHING
     if arguments:
         _note_arguments(rb, name, target, receiver, arguments, values)
+        _mention_arguments(rb, name, receiver, arguments)
         if name in _SENDS and (sent := rb.literal_name(arguments[0])):
             sender, callee = callee, rb.method_of(receiver, sent)
-            rb.read(arguments[0], rb.if_from(sender, _SENDERS, callee) if receiver else NOTHING)
+            if receiver:
+                meant = rb.if_from(sender, _SENDERS, callee)
+                mentions.method_symbol(rb, arguments[0], meant, Use.READ)
             if name == "method":
                 return NOTHING
             name, arguments, values, first = sent, arguments[1:], values[1:], NOTHING
@@ -190,6 +202,22 @@ def _report(
         inner = each.named_children[-1] if each.type == "pair" else each
         given.append(Argument(inner, label, [rb.literal_name(inner)], value))
     return rb.report("calls", Marker(name, node, rb.context.holder, callee, given))
+
+
+def _mention_arguments(rb: Ruby, name: str, receiver: Ref, arguments: list[Node]) -> None:
+    """Record the arguments that name a method: a struct's keywords, or the symbols of `private`."""
+    if name == "new" and receiver:
+        for key in [each.children[0] for each in arguments if each.type == "pair"]:
+            if key.type == "hash_key_symbol":
+                member = rb.operation(ops.KEYWORD, receiver, detail=rb.text(key))
+                rb.site(Use.NAME, member, key, "constructor", Role.WRITE)
+    elif name in _NAME_METHODS:
+        is_own = name != "respond_to?" and receiver == rb.context.this
+        if is_own and name != "private_class_method":
+            receiver = rb.method_context(rb.context.holder, rb.context.side).this
+        for each in arguments if is_own or name == "respond_to?" else ():
+            if method := rb.literal_name(each):
+                mentions.method_symbol(rb, each, rb.method_of(receiver, method))
 
 
 def _note_arguments(

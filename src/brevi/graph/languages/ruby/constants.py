@@ -17,6 +17,7 @@ from brevi.graph.languages.ruby import names
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
     UNKNOWN,
+    Alias,
     External,
     Instance,
     Symbol,
@@ -117,7 +118,13 @@ class Constants(Component):
             if self.path(e) == path
         ]
         symbol = own[0] if own else symbol
-        return self.evaluator.value(symbol.unit, symbol.declaration.type)
+        return self.evaluator.declared(symbol)
+
+    def held(self, constant: Value) -> Value:
+        """The lookups here give an assigned constant as its declaration. This gives its value."""
+        if type(constant) is not Alias:
+            return constant
+        return self.evaluator.value(constant.head.unit, constant.head.declaration.type)
 
     def free(self, unit: Unit, name: FreeName) -> Value:
         """Look in the enclosing bodies, then in the innermost one's ancestors, then at the top."""
@@ -134,7 +141,7 @@ class Constants(Component):
         if above and heading is innermost:
             above = class_symbol(self._ancestry.superclass(above) or UNKNOWN)
         found = self._inherited(above, name.name, unit) if above else None
-        if found is None or (heading and class_symbol(found) is self.primary(heading)):
+        if found is None or (heading and class_symbol(self.held(found)) is self.primary(heading)):
             found = self.at(name.name, unit)
         if found is None and not heading and self.files.member(unit.symbol(0), names.INCLUDE):
             found = self._inherited(unit.symbol(0), name.name, unit)

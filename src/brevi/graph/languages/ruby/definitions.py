@@ -17,10 +17,11 @@ from brevi.graph.expressions import (
 from brevi.graph.facts import Flag, Kind, Modifier
 from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.lowering import handles, parts
-from brevi.graph.languages.ruby import names, ops, yard
+from brevi.graph.languages.ruby import mentions, names, ops, yard
 from brevi.graph.languages.ruby.context import Context
-from brevi.graph.languages.ruby.variables import assign, dotted
+from brevi.graph.languages.ruby.variables import assign, dotted, name_by_last_part
 from brevi.graph.languages.ruby.yard import stated_type
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -52,7 +53,7 @@ def declare_class(rb: Ruby, kind: str, name: Node, whole: Node, end: int) -> int
     path = rb.path_of(name) or rb.text(name).rpartition("::")[2]
     index = rb.symbol(kind, name, whole, end, dotted(path))
     declaration = rb.declarations[index]
-    declaration.name = path.rpartition("::")[2]
+    name_by_last_part(rb, index, name, path)
     declaration.members = {}
     declaration.doc = yard.summary(yard.comment_above(rb.written, whole.start_byte))
     rb.set_path(index, path)
@@ -62,6 +63,8 @@ def declare_class(rb: Ruby, kind: str, name: Node, whole: Node, end: int) -> int
 def set_superclass(rb: Ruby, holder: int, node: Node) -> None:
     """Give a class the superclass that an expression names."""
     path = rb.path_of(node)
+    if path:
+        mentions.constant(rb, Role.INHERIT, path, node.start_point[0], node.start_point[1], holder)
     value = rb.constant_path(path, holder) if path else rb.lower(node)
     rb.inherit(holder, names.SUPERCLASS, value)
 
@@ -96,7 +99,8 @@ def singleton_holder(rb: Ruby, node: Node | None) -> tuple[int, Namespace]:
         return context.holder, names.SINGLETON
     if node is not None and node.type == "self" and not (context.holder or context.method):
         return 0, names.INSTANCE
-    if path := rb.path_of(node):
+    if node is not None and (path := rb.path_of(node)):
+        mentions.constant(rb, Role.READ, path, *node.start_point)
         if path == rb.declarations[context.holder].name:
             return context.holder, names.SINGLETON
         return rb.anonymous(reopens=path), names.SINGLETON
@@ -128,6 +132,7 @@ def declare_method(
         kind = Kind.CONSTRUCTOR
     index = rb.symbol(kind, name_node, whole, end, name)
     declaration = rb.declarations[index]
+    declaration.column = mentions.name_column(name_node)
     declaration.flags = Flag.STATIC if side is names.SINGLETON else 0
     if holder and holder != rb.owner and not rb.declarations[holder].name:
         _qualify(rb, index, holder)
@@ -165,6 +170,7 @@ def _def(rb: Ruby, node: Node) -> Ref:
     comment = yard.comment_above(rb.written, node.start_byte)
     tags = yard.tags(comment)
     place, outer, rb.context = rb.enter(index), rb.context, context
+    mentions.documented_types(rb, node)
     bound = _parameters(rb, listed, name, tags)
     if side is names.SINGLETON and name in _HOOKS and bound:
         context.base = next(iter(bound))
@@ -233,7 +239,8 @@ def _parameters(rb: Ruby, listed: Node | None, method: str, tags: dict[str, str]
         if name in tags and (stated := stated_type(rb, tags[name])):
             value = rb.ref(Annotated(rb.operation(ops.ASSIGN, stated, value)))
         position += 1
-        if name:
+        if name_node is not None:
+            rb.other(name_node)
             rb.bind(name, value)
     bound = rb.flow
     rb.locals, rb.flow = saved
@@ -282,6 +289,7 @@ def _block_parameters(rb: Ruby, node: Node, yielded: Ref) -> set[str]:
         if parameter.type in ("identifier", "destructured_parameter"):
             assign(rb, parameter, NOTHING if parameter in fresh else value)
         elif (name_node := parameter.child_by_field_name("name")) is not None:
+            rb.other(name_node)
             rb.bind(rb.text(name_node), NOTHING)
     own, rb.locals = rb.locals, outer | rb.locals
     for parameter in parameters:

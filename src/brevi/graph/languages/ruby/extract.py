@@ -29,7 +29,7 @@ from brevi.graph.expressions import (
     This,
     TupleOf,
 )
-from brevi.graph.facts import Facts, Kind
+from brevi.graph.facts import Facts, Kind, Use
 from brevi.graph.frameworks.base import Marker
 from brevi.graph.languages.flow import FlowLowering, Test
 from brevi.graph.languages.keys import Namespace
@@ -45,6 +45,7 @@ from brevi.graph.languages.ruby import (
 )
 from brevi.graph.languages.ruby.context import Context
 from brevi.graph.languages.ruby.dialect import DIALECT
+from brevi.graph.uses import Role
 
 _PATH_LIMIT: Final = 8
 
@@ -106,6 +107,11 @@ class Ruby(FlowLowering):
         self, method: Ref, block: Ref = NOTHING, argument: Ref = NOTHING, key: str = ""
     ) -> Ref:
         return self.ref(Operation(ops.RESULT, (method, block, argument), key))
+
+    def operator(self, place: Node, receiver: Ref, name: str, use: int = Use.READ) -> None:
+        """Record a method that syntax calls. With `Use.NAME`, it makes no edge."""
+        if receiver:
+            self.site(use, self.method_of(receiver, name), place, role=Role.IMPLICIT)
 
     def container(self, name: str, *items: Ref) -> Ref:
         return self.ref(Operation(ops.LIBRARY, items, name))

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import NOTHING, ClassOf, Import, Ref, This, TupleOf
 from brevi.graph.facts import Kind, Use
 from brevi.graph.languages.lowering import handles, parts
-from brevi.graph.languages.ruby import names, ops, yard
+from brevi.graph.languages.ruby import mentions, names, ops, yard
 from brevi.graph.languages.ruby.context import Context
 from brevi.graph.languages.ruby.definitions import declare_method, lower_block, set_superclass
 from brevi.graph.languages.ruby.variables import field_named
 from brevi.graph.languages.ruby.yard import stated_type
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -41,7 +42,7 @@ def lower_macro(rb: Ruby, name: str, node: Node, arguments: list[Node]) -> None:
             rb, node, arguments, ATTRIBUTES[name], rb.method_context(context.holder, context.side)
         )
     elif name == "alias_method" and len(arguments) == 2:
-        _alias(rb, rb.literal_name(arguments[0]), rb.literal_name(arguments[1]))
+        _alias(rb, rb.literal_name(arguments[0]), rb.literal_name(arguments[1]), arguments[1])
     elif name == "module_function":
         context.exports_functions = context.exports_functions or not arguments
         for each in arguments:
@@ -65,6 +66,7 @@ def mix_in(rb: Ruby, holder: int, how: str, arguments: list[Node]) -> None:
         if each.type == "self":
             rb.inherit(holder, how, rb.declared(rb.context.holder))
         elif path:
+            rb.recast(Role.INHERIT, each.child_by_field_name("name") or each)
             rb.inherit(holder, how, rb.constant_path(path, holder), path)
 
 
@@ -84,6 +86,7 @@ def declare_attributes(
     comment = yard.comment_above(rb.written, node.start_byte)
     stated = stated_type(rb, yard.tags(comment).get(yard.RETURN, ""))
     this = rb.ref(This(context.holder))
+    mentions.documented_types(rb, node)
     for each in arguments:
         if name := rb.literal_name(each):
             held = rb.operation(ops.FIELD, this, detail=context.side.key("@" + name))
@@ -91,6 +94,7 @@ def declare_attributes(
                 index = declare_method(rb, name + ending, each, node, node.end_byte, context)
                 declaration = rb.declarations[index]
                 declaration.type = rb.operation(ops.ASSIGN, stated, held) or held
+                declaration.modifiers = (names.IS_ATTRIBUTE,)
                 declaration.doc = yard.summary(comment)
                 declaration.start_line = declaration.end_line = declaration.line
 
@@ -99,16 +103,18 @@ def declare_attributes(
 def _alias_statement(rb: Ruby, node: Node) -> None:
     words = [rb.text(each).lstrip(":") for each in parts(node)]
     if len(words) == 2:
-        _alias(rb, words[0], words[1])
+        _alias(rb, words[0], words[1], parts(node)[1])
 
 
-def _alias(rb: Ruby, new: str, old: str) -> None:
+def _alias(rb: Ruby, new: str, old: str, old_node: Node) -> None:
     """An alias is the method that the old name means now, even if that is redefined later."""
     holder, side = rb.context.holder, rb.context.side
     if new and old:
         known = (rb.declarations[holder].members or {}).get(side.key(old))
         this = rb.method_context(holder, side).this
-        rb.define(holder, side.key(new), known or rb.operation(ops.ALIAS, this, detail=old))
+        method = known or rb.operation(ops.ALIAS, this, detail=old)
+        mentions.method_symbol(rb, old_node, method)
+        rb.define(holder, side.key(new), method)
 
 
 def declare_delegate(
@@ -122,7 +128,7 @@ def declare_delegate(
     index = declare_method(rb, method, name, node, node.end_byte, context)
     rb.declarations[index].type = rb.result(receiver, meant)
     place = rb.enter(index)
-    rb.read(name, rb.method_of(receiver, meant))
+    mentions.method_symbol(rb, name, rb.method_of(receiver, meant), Use.READ)
     rb.leave(place)
     rb.context = outer
 
@@ -159,6 +165,9 @@ def lower_factory(rb: Ruby, index: int, node: Node) -> Ref:
     if maker == "Class" and arguments:
         set_superclass(rb, index, arguments[0])
     place = rb.enter(index)
+    for each in (node.child_by_field_name("receiver"), node.child_by_field_name("method")):
+        if each is not None:
+            rb.other(each)
     if maker in ("Struct", "Data"):
         rb.inherit(index, names.SUPERCLASS, rb.container(maker))
         endings = ("", "=") if maker == "Struct" else ("",)

@@ -46,6 +46,8 @@ REOPENS: Final = "reopens"
 
 IS_SCOPE: Final = Modifier("scope")
 """The body was opened by `class` or `module`, so constants are looked up in it."""
+IS_ATTRIBUTE: Final = Modifier("attribute")
+"""The method reads or writes the instance variable of its name."""
 
 # A method whose result depends only on its call.
 RETURNS_BLOCK_VALUE: Final = Modifier("returns block value")

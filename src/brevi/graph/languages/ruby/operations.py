@@ -18,6 +18,7 @@ from brevi.graph.languages.ruby.parameters import Parameters
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import (
+    EXTERNAL,
     NEVER,
     NULL,
     UNKNOWN,
@@ -64,6 +65,10 @@ class Operations(Component):
         value = self.evaluator.value(unit, operands[0])
         if name == ops.FIELD:
             return self._field((value, detail))
+        if name == ops.ATTRIBUTE:
+            return self._accessors(value, detail, unit) or EXTERNAL
+        if name == ops.KEYWORD:
+            return self._member_of_struct(value, detail, unit) or UNKNOWN
         if name == ops.YIELDED:
             return self._yielded(value, detail)
         if name == ops.PASSED:
@@ -232,6 +237,22 @@ class Operations(Component):
         return outer
 
     # Variables
+
+    def _accessors(self, this: Value, name: str, unit: Unit) -> Value | None:
+        if this is UNKNOWN:
+            return UNKNOWN
+        methods = [self._dispatch.method(this, each, unit, False) for each in (name, name + "=")]
+        found = [
+            each
+            for each in methods
+            if type(each) is Function and names.IS_ATTRIBUTE in each.head.declaration.modifiers
+        ]
+        return self.values.union(found) if found else None
+
+    def _member_of_struct(self, cls: Value, name: str, unit: Unit) -> Value | None:
+        bases = self._dispatch.chain(cls.parts[0]).unseen if type(cls) is Class else []
+        is_struct = any([each.head in ("Struct", "Data") for each in bases])
+        return self._accessors(cls.parts[0], name, unit) if is_struct else None
 
     @memoised(NEVER)
     def _field(self, key: tuple[Value, str]) -> Value:

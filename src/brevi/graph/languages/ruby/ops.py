@@ -17,6 +17,8 @@ YIELDED: Final = Opcode(b"yielded")  # a block's parameter, at the position in `
 PASSED: Final = Opcode(b"passed")
 """A method's parameter, from its class and its default; `detail` names it."""
 FIELD: Final = Opcode(b"field")  # the instance variable in `detail`
+ATTRIBUTE: Final = Opcode(b"attribute")  # the accessors of the instance variable in `detail`
+KEYWORD: Final = Opcode(b"keyword")  # the member of a struct that `new` is given under `detail`
 ITERATE: Final = Opcode(b"iterate")  # an item of a collection
 UNPACK: Final = Opcode(b"unpack")  # the item at the position in `detail`
 FILL: Final = Opcode(b"fill")

@@ -6,13 +6,22 @@ from collections.abc import Sequence
 from typing import Final
 
 from brevi.graph.expressions import FreeName, Import, Member, Operation, Ref
-from brevi.graph.languages.ruby import names, ops
+from brevi.graph.languages.ruby import core, names, ops
 from brevi.graph.languages.ruby.dispatch import Dispatch
 from brevi.graph.languages.ruby.operations import Operations, is_implicit
 from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.missing import ANY_NAME
 from brevi.graph.resolve.rules import Rules
-from brevi.graph.resolve.values import EXTERNAL, Module, Nominal, Symbol, Unit, Value, options
+from brevi.graph.resolve.values import (
+    EXTERNAL,
+    UNKNOWN,
+    Module,
+    Nominal,
+    Symbol,
+    Unit,
+    Value,
+    options,
+)
 
 
 class RubyRules(Rules):
@@ -38,7 +47,25 @@ class RubyRules(Rules):
         return ANY_NAME if is_lost else ""
 
     def free(self, unit: Unit, name: FreeName) -> Value:
-        return self._constants.free(unit, name)
+        return self._constants.held(self._constants.free(unit, name))
+
+    def denotation(self, unit: Unit, ref: Ref) -> Value:
+        node = unit.expressions[ref]
+        if type(node) is FreeName:
+            return self._constants.free(unit, node)
+        if type(node) is Member and node.name.startswith("::"):
+            return self.values.union(self._within(unit, node))
+        value = self.evaluator.value(unit, ref)
+        if value is EXTERNAL and type(node) is Member and node.name not in core.KERNEL:
+            # A gem may mix the project's modules into `self`, or pass a call on to a query's class.
+            receiver = self.evaluator.value(unit, node.receiver)
+            is_query = receiver.head == "Array" and bool(receiver.parts)
+            return UNKNOWN if is_query or is_implicit(unit, node) else value
+        return value
+
+    def _within(self, unit: Unit, member: Member) -> list[Value]:
+        scopes = options(self.evaluator.value(unit, member.receiver))
+        return [self._constants.within(each, member.name[2:], unit) for each in scopes]
 
     def captured(self, symbol: Symbol) -> tuple[Nominal, ...]:
         return ()
@@ -64,8 +91,7 @@ class RubyRules(Rules):
     def member_in_context(self, unit: Unit, member: Member) -> Value:
         receiver, name = self.evaluator.value(unit, member.receiver), member.name
         if name.startswith("::"):
-            found = [self._constants.within(each, name[2:], unit) for each in options(receiver)]
-            return self.values.union(found)
+            return self.values.union(map(self._constants.held, self._within(unit, member)))
         return self._dispatch.callee(receiver, name, unit, implicit=is_implicit(unit, member))
 
 

@@ -6,6 +6,7 @@ import re
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import NOTHING, NULL_TYPE, Narrowed, Ref, TupleOf
+from brevi.graph.facts import Use
 from brevi.graph.languages.flow import Flow, Test
 from brevi.graph.languages.lowering import first_part, handles, parts
 from brevi.graph.languages.ruby import ops
@@ -76,6 +77,7 @@ def lower_pattern(rb: Ruby, pattern: Node | None, value: Ref) -> Ref:
     rb.depth += 1
     cls = NOTHING
     if kind == "identifier":
+        rb.other(pattern)
         rb.bind(rb.text(pattern), value)
     elif rb.path_of(pattern):
         cls = rb.lower(pattern)
@@ -112,21 +114,22 @@ def _operator(rb: Ruby, node: Node) -> Ref:
     if word == "defined?":
         return NOTHING
     if left is None or operator is None:
-        return rb.descend(node)
+        rb.operator(node, rb.last_value(node), word if word == "~" else word + "@", Use.NAME)
+        return NOTHING
     receiver, argument = rb.lower(left), rb.lower(node.child_by_field_name("right"))
     if word == "<<":
         fill(rb, left, argument)
     elif word == "=~" and left.type == "regex":
         for name in _CAPTURE.findall(rb.text(left)):
             rb.bind(name, rb.container("String"))
-    rb.read(operator, rb.method_of(receiver, word))
+    rb.operator(operator, receiver, word)
     return rb.result(receiver, word, argument)
 
 
 @handles("element_reference")
 def _element(rb: Ruby, node: Node) -> Ref:
     values = [rb.lower(child) for child in parts(node)]
-    rb.read(node, rb.method_of(values[0], "[]"))
+    rb.operator(node.children[1], values[0], "[]")
     if len(values) != 2:
         return rb.result(values[0], "[]", rb.container("Range"))
     return rb.result(values[0], "[]", values[1], rb.literal_key(parts(node)[1]))
@@ -198,6 +201,7 @@ def _loop(rb: Ruby, node: Node) -> None:
     rb.lower(node.child_by_field_name("condition"))
     if (pattern := node.child_by_field_name("pattern")) is not None:
         items = rb.lower(node.child_by_field_name("value"))
+        rb.operator(node, items, "each", Use.NAME)
         assign(rb, pattern, rb.operation(ops.ITERATE, items))
     before = rb.flow
     rb.join([before, *rb.branch(dict(before), node.child_by_field_name("body"))])

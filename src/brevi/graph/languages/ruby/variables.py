@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import NOTHING, NULL_TYPE, Call, Member, Operation, Ref, TupleOf
 from brevi.graph.facts import Kind, Use
 from brevi.graph.languages.lowering import first_part, handles, parts
-from brevi.graph.languages.ruby import names, ops
+from brevi.graph.languages.ruby import mentions, names, ops
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -79,7 +80,17 @@ def field_key(rb: Ruby, name: str) -> tuple[int, str]:
     return rb.context.holder, name if name.startswith("@@") else rb.context.fields.key(name)
 
 
+@handles("interpolation")
+def _interpolation(rb: Ruby, node: Node) -> None:
+    rb.operator(node, rb.last_value(node), "to_s", Use.NAME)
+
+
 @handles(*FIELDS)
+def _field(rb: Ruby, node: Node) -> Ref:
+    mentions.variable(rb, Role.READ, node)
+    return read_field(rb, node)
+
+
 def read_field(rb: Ruby, node: Node) -> Ref:
     name = rb.text(node)
     return rb.flow.get(name) or field_named(rb, name)
@@ -93,8 +104,10 @@ def field_named(rb: Ruby, name: str) -> Ref:
 def assign(rb: Ruby, target: Node, value: Ref) -> None:
     kind = target.type
     if kind == "identifier":
+        rb.other(target)
         rb.bind(rb.text(target), value)
     elif kind in FIELDS:
+        mentions.variable(rb, Role.WRITE, target)
         name = rb.text(target)
         rb.append(*field_key(rb, name), value)
         rb.flow.pop(name, None)
@@ -111,13 +124,21 @@ def assign(rb: Ruby, target: Node, value: Ref) -> None:
         holder = target.child_by_field_name("object")
         values = [rb.lower(child) for child in parts(target)]
         if holder is not None and values[0]:
-            rb.site(Use.READ, rb.method_of(values[0], "[]="), target)
+            rb.operator(holder.next_sibling or target, values[0], "[]=")
             fill(rb, holder, value, rb.literal_key(parts(target)[-1]))
     elif path := rb.path_of(target):
         index = rb.symbol(Kind.VARIABLE, target, target.parent or target, name=dotted(path))
-        rb.declarations[index].name = path.rpartition("::")[2]
+        name_by_last_part(rb, index, target, path)
         rb.declarations[index].type = value
         rb.set_path(index, path)
+
+
+def name_by_last_part(rb: Ruby, index: int, node: Node, path: str) -> None:
+    """In `class Shop::Cart`, the name is `Cart`, and `Shop` is a use."""
+    declaration = rb.declarations[index]
+    declaration.name = path.rpartition("::")[2]
+    declaration.column = (node.child_by_field_name("name") or node).start_point[1]
+    mentions.constant(rb, Role.NONE, path, *node.start_point)
 
 
 def unpack(rb: Ruby, targets: list[Node], value: Ref) -> None:
@@ -165,10 +186,15 @@ def _operator_assignment(rb: Ruby, node: Node) -> Ref:
     if left is None or operator is None:
         return rb.descend(node)
     is_new = left.type == "identifier" and rb.text(left) not in rb.locals
-    old = rb.builtin(NULL_TYPE) if is_new or rb.path_of(left) else rb.lower(left)
+    if left.type in FIELDS:
+        mentions.variable(rb, Role.WRITE, left)
+        old = read_field(rb, left)
+    else:
+        old = rb.builtin(NULL_TYPE) if is_new or rb.path_of(left) else rb.lower(left)
     new = rb.lower(node.child_by_field_name("right"))
     is_logical = operator.type in ("||=", "&&=")
     if not is_logical:
+        rb.operator(operator, old, operator.type[:-1], Use.NAME)
         new = rb.result(old, operator.type[:-1], new)
     value = rb.union([old, new]) if is_logical else new
     if left.type in FIELDS:
