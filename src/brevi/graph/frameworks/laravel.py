@@ -27,8 +27,8 @@ _LOADED: Final = PROPERTY.key("__loaded")
 
 
 def _relation(php: Php, marker: Marker) -> None:
-    returned = marker.arguments[0].value
-    if len(marker.arguments) > 1 or not (maker := _maker(php, returned)):
+    returned = marker.arguments[0].value if len(marker.arguments) == 1 else NOTHING
+    if not (maker := _maker(php, returned)):
         return
     method = php.declarations[marker.declaration]
     relation = php.operation(ops.FIRST, returned, method.type)

@@ -1,15 +1,33 @@
-"""The assertions of a value's class, in PHPUnit and the assertion libraries."""
+"""PHPUnit's tags that name a method, and the assertions of a value's class."""
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, ClassVar, Final
 
-from brevi.graph.expressions import NamedType
+from brevi.graph.expressions import Member, NamedType
 from brevi.graph.frameworks.base import Framework, Marker
 from brevi.graph.languages.php.expressions import narrow
+from brevi.graph.languages.php.names import method_key
+from brevi.graph.languages.php.types import doc_start
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from brevi.graph.languages.php.extract import Php
+
+_TAG: Final = re.compile(rb"@(?:dataProvider|depends) +(\w++)(?![\\:])")
+
+
+def _test(php: Php, marker: Marker) -> None:
+    if (start := doc_start(php, marker.node)) < 0:
+        return
+    lines = php.written[php.written.rfind(b"\n", 0, start) + 1 : marker.node.start_byte].split(
+        b"\n"
+    )
+    for row, line in enumerate(lines, marker.node.start_point[0] - len(lines) + 1):
+        if found := _TAG.search(line):
+            method = php.ref(Member(php.this(), method_key(found[1].decode())))
+            php.mention_at(Role.STRING, method, row, found.start(1))
 
 
 def _assert_instance(php: Php, marker: Marker) -> None:
@@ -25,6 +43,7 @@ def _assert_instance(php: Php, marker: Marker) -> None:
 
 class PhpUnit(Framework):
     calls: ClassVar = {"assertInstanceOf isInstanceOf": _assert_instance}
+    declarations: ClassVar = {"test*": _test}
 
 
 FRAMEWORK: Final = PhpUnit

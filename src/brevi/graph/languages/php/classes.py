@@ -15,7 +15,7 @@ from brevi.graph.expressions import (
 )
 from brevi.graph.facts import Declaration, Flag, Kind
 from brevi.graph.languages.lowering import handles, parts
-from brevi.graph.languages.php import names, ops
+from brevi.graph.languages.php import mentions, names, ops
 from brevi.graph.languages.php.functions import add_symbol, declare_property
 from brevi.graph.languages.php.namespaces import NAMES
 from brevi.graph.languages.php.phpdoc import Reader, Tag
@@ -25,12 +25,14 @@ from brevi.graph.languages.php.types import (
     doc_start,
     doc_type,
     is_vague,
+    mention_tags,
     stated_type,
     tagged_type,
     tagged_variables,
     tags_above,
 )
 from brevi.graph.languages.php.variables import Properties
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -70,6 +72,8 @@ def _class(php: Php, index: int, node: Node, tags: list[Tag]) -> None:
     members = php.members_of(index)
     declare_templates(php, tags)
     declare_aliases(php, tags, members)
+    if tags:
+        mention_tags(php, node)
     body = node.child_by_field_name("body")
     inner = parts(body)
     _bases(php, node, [each for each in inner if each.type == "use_declaration"], tags)
@@ -124,7 +128,8 @@ def _listed(php: Php, clause: Node, tags: list[Tag]) -> list[Ref]:
             ref = doc_type(php, Reader(tag.text).type())
             if type(named := php.nodes[ref]) is NamedType:
                 generic[named.name] = ref
-    classes = [php.class_name(php.text(each)) for each in parts(clause) if each.type in NAMES]
+    listed = [each for each in parts(clause) if each.type in NAMES]
+    classes = [mentions.class_name(php, Role.INHERIT, each) for each in listed]
     return [generic.get(each) or php.ref(NamedType(each)) for each in classes]
 
 
@@ -177,6 +182,7 @@ def _properties(php: Php, node: Node) -> None:
     written = node.child_by_field_name("type")
     documented = tagged_type(php, tags_above(php, node), "var")
     type_ = stated_type(php, written, documented)
+    mention_tags(php, node)
     for element in parts(node):
         name = element.child_by_field_name("name") if element.type == "property_element" else None
         if name is None:
@@ -231,3 +237,4 @@ def _case(php: Php, node: Node) -> None:
         index = add_symbol(php, Kind.FIELD, name, node, None)
         php.declarations[index].type = php.ref(NamedType(php.declared(php.klass)))
         php.add_member(php.text(name), php.declared(index))
+        php.lower(node.child_by_field_name("value"))

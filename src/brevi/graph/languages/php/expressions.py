@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import (
@@ -20,7 +19,7 @@ from brevi.graph.facts import Use
 from brevi.graph.frameworks.base import Argument, Marker
 from brevi.graph.languages.flow import Test
 from brevi.graph.languages.lowering import handles, parts
-from brevi.graph.languages.php import ops
+from brevi.graph.languages.php import mentions, ops
 from brevi.graph.languages.php.classes import anonymous_class
 from brevi.graph.languages.php.names import (
     FUNCTION,
@@ -29,6 +28,7 @@ from brevi.graph.languages.php.names import (
 )
 from brevi.graph.languages.php.namespaces import NAMES
 from brevi.graph.languages.php.variables import add_to, flow_key, narrowed, scope_of
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -38,7 +38,6 @@ if TYPE_CHECKING:
 _CONSTRUCTS: Final = frozenset({"isset", "empty", "eval", "exit", "die", "clone"})
 """These look like functions, and are not."""
 _ADDERS: Final = ("array_push", "array_unshift")
-_CLASS_STRING: Final = re.compile(r"'\\*+(?:[A-Z]\w*+\\++)++[A-Z]\w*+'")
 _LOGICAL: Final = {"&&": True, "and": True, "||": False, "or": False}
 
 
@@ -54,25 +53,29 @@ def _operands(arguments: Node) -> list[Node]:
 def _call(
     php: Php, callee: Ref, arguments: Node | None, at: Node, name: str, new: bool = False
 ) -> Ref:
+    at = mentions.last_part(php, at) if name else at
     values: list[Ref] = []
     labels: list[str] = []
     for argument in parts(arguments):
         if argument.type == "variadic_placeholder":
-            return php.read(at, callee)
+            return php.read(at, callee, Role.READ if name else Role.NONE)
         if inner := parts(argument):
             label = argument.child_by_field_name("name") if len(inner) > 1 else None
             labels.append(php.text(label) if label else "")
+            if label and new:
+                field = php.operation(ops.LABEL, callee, detail=php.text(label))
+                php.site(Use.NAME, field, label, "constructor", Role.WRITE)
+            elif label and name.lower() != "__construct":
+                php.other(label)
             values.append(_argument(php, inner[-1]))
     call = php.call(Call(callee, tuple(values), tuple(labels) if any(labels) else (), new=new))
-    php.site(Use.CALL, call, at, name)
+    php.site(Use.CALL, call, at, name, Role.CALL if name else Role.CALL_OF_LOCAL)
     return call
 
 
 def _argument(php: Php, node: Node) -> Ref:
     """A string that spells a qualified class name is treated as that class's `::class`."""
-    if node.type == "string" and _CLASS_STRING.fullmatch(written := php.text(node)):
-        return php.class_name("\\" + written[1:-1].replace("\\\\", "\\").lstrip("\\"))
-    return php.lower(node)
+    return mentions.class_in_string(php, node) if node.type == "string" else php.lower(node)
 
 
 @handles("function_call_expression")
@@ -98,6 +101,8 @@ def _function_call(php: Php, node: Node) -> Ref:
         return _call(php, callee, None, function, name)
     result = _call(php, callee, arguments, function, name)
     call, operands = php.nodes[result], _operands(arguments)
+    if word == "count" and type(call) is Call and call.arguments:
+        mentions.magic(php, call.arguments[0], arguments, "count")
     if word in _ADDERS and type(call) is Call and call.arguments[1:]:
         added = php.array_of(php.union(call.arguments[1:]))
         add_to(
@@ -162,7 +167,7 @@ def _new(php: Php, node: Node) -> Ref:
 @handles("attribute")
 def _attribute(php: Php, node: Node) -> None:
     for name in parts(node)[:1]:
-        php.site(Use.DECORATOR, php.class_name(php.text(name)), name)
+        php.site(Use.DECORATOR, mentions.class_name(php, Role.READ, name), name)
     arguments = node.child_by_field_name("parameters")
     for operand in _operands(arguments) if arguments else ():
         php.lower(operand)
@@ -174,10 +179,19 @@ def _spread(php: Php, node: Node) -> Ref:
     return php.operation(ops.ITERATE, php.last_value(node))
 
 
+@handles("clone_expression")
+def _clone(php: Php, node: Node) -> Ref:
+    value = php.last_value(node)
+    mentions.magic(php, value, node, "__clone")
+    return value
+
+
 @handles("cast_expression")
 def _cast(php: Php, node: Node) -> Ref:
     value = php.lower(node.child_by_field_name("value"))
     type_ = node.child_by_field_name("type")
+    if type_ and php.text(type_) == "string":
+        mentions.magic(php, value, node, "__toString")
     return value if type_ and php.text(type_) in ("array", "object") else php.scalar
 
 
@@ -193,6 +207,9 @@ def _binary(php: Php, node: Node) -> Ref:
     reachable = php.reachable
     right = php.lower(node.child_by_field_name("right"))
     php.reachable = reachable
+    if operator == "." and (dot := node.child_by_field_name("operator")):
+        mentions.magic(php, left, dot, "__toString")
+        mentions.magic(php, right, dot, "__toString")
     if operator == "??" or operator == "+":
         return php.union([left, right])
     return php.scalar
@@ -249,7 +266,7 @@ def _instanceof(php: Php, left: Node, right: Node) -> Test:
     if right.type not in NAMES:
         php.lower(right)
         return php.scalar, {}, {}
-    cls = php.read(right, php.class_name(php.text(right)))
+    cls = php.read(right, mentions.class_name(php, Role.TYPE, right))
     while left.type in ("parenthesized_expression", "assignment_expression") and parts(left):
         left = parts(left)[0]
     return narrow(php, left, value, php.ref(NamedType(cls)))

@@ -53,15 +53,14 @@ class Php(FlowLowering):
     comment_pattern = r"//.*|#(?!\[).*|/\*[\s\S]*?\*/"
     wrappers = (
         "parenthesized_expression",
-        "clone_expression",
         "error_suppression_expression",
         "by_ref",
     )
     literal_types: ClassVar[dict[str, str]] = dict.fromkeys(
-        ("string", "nowdoc", "integer", "float", "boolean", "null", "text_interpolation"), NULL_TYPE
+        ("nowdoc", "integer", "float", "boolean", "null", "text_interpolation"), NULL_TYPE
     )
     result_types: ClassVar[dict[str, str]] = dict.fromkeys(
-        ("encapsed_string", "heredoc", "unary_op_expression", "update_expression"), NULL_TYPE
+        ("encapsed_string", "heredoc", "unary_op_expression"), NULL_TYPE
     )
 
     def __init__(self, path: str, source: bytes) -> None:

@@ -21,6 +21,7 @@ from brevi.graph.languages.php import ops
 from brevi.graph.languages.php.names import (
     CONSTRUCTOR,
     FUNCTION,
+    PROMOTED,
     PROPERTY,
     global_key,
     method_key,
@@ -29,6 +30,7 @@ from brevi.graph.languages.php.statements import Frame
 from brevi.graph.languages.php.types import (
     declare_templates,
     is_vague,
+    mention_tags,
     stated_type,
     tagged_type,
     tagged_variables,
@@ -102,6 +104,8 @@ def _closure(php: Php, node: Node) -> Ref:
     index = php.declare(Kind.LAMBDA)
     clauses = [each for each in parts(node) if each.type == "anonymous_function_use_clause"]
     used = [php.text(each) for clause in clauses for each in parts(clause)]
+    for clause in clauses:
+        php.descend(clause)
     names = {"$this", *[each.lstrip("& ") for each in used]}
     sees_all = node.type == "arrow_function"
     seen = {key: ref for key, ref in php.flow.items() if sees_all or key.partition(".")[0] in names}
@@ -119,6 +123,8 @@ def lower_function(php: Php, index: int, node: Node, flow: Flow) -> Flow:
     place = php.enter(index)
     tags = tags_above(php, node)
     declare_templates(php, tags)
+    if tags:
+        mention_tags(php, node)
     documented = tagged_variables(php, tags, "param")
     parameters = node.child_by_field_name("parameters")
     php.declarations[index].parameters = tuple(
@@ -165,6 +171,8 @@ def _parameter(
     php.remember(name, php.array_of(value) if is_rest else value)
     if is_promoted:
         _promote(php, node, name_node, type_)
+    else:
+        php.other(name_node)
     passing = Passing.REST if is_rest else Passing.POSITION
     return Parameter(name[1:], type_, default is not None, passing)
 
@@ -196,7 +204,7 @@ def _result(php: Php, index: int, node: Node, documented: Ref) -> None:
             declaration.flags |= Flag.INFERRED
         type_ = _inherited(php, index, "", type_)
     declaration.type = type_
-    if declaration.kind == Kind.METHOD and frame.returns:
+    if declaration.kind == Kind.METHOD:
         returned = [Argument(node, value=each) for each in frame.returns]
         php.report("declarations", Marker(declaration.name, node, index, NOTHING, returned))
 
@@ -213,7 +221,10 @@ def _inherited(php: Php, index: int, position: str, own: Ref) -> Ref:
 def _promote(php: Php, parameter: Node, name: Node, type_: Ref) -> None:
     if php.klass:
         place = php.enter(php.klass)
-        declare_property(php, parameter, name, type_)
+        index = declare_property(php, parameter, name, type_)
+        php.declarations[index].modifiers = (PROMOTED,)
+        php.frame.promoted[php.text(name)] = php.declared(index)
+        mention_tags(php, parameter)
         php.leave(place)
 
 
@@ -223,6 +234,7 @@ def declare_property(php: Php, node: Node, name_node: Node, type_: Ref) -> int:
     hooks = next((each for each in parts(node) if each.type == "property_hook_list"), None)
     index = add_symbol(php, Kind.PROPERTY if hooks else Kind.FIELD, name_node, node, hooks, name)
     php.declarations[index].type = type_
+    php.declarations[index].column = name_node.end_point[1] - len(name.encode())
     php.add_member(PROPERTY.key(name), php.declared(index))
     place = php.enter(index)
     for hook in parts(hooks):

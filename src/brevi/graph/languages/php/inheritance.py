@@ -11,7 +11,7 @@ from __future__ import annotations
 from typing import Final
 
 from brevi.graph.facts import Flag
-from brevi.graph.languages.php.names import DOCUMENTED, METHOD, MIXINS, TRAIT, TRAITS, user_key
+from brevi.graph.languages.php.names import DOCUMENTED, MIXINS, TRAIT, TRAITS, user_key
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
     UNKNOWN,
@@ -61,12 +61,13 @@ class Inheritance(Component):
         return None
 
     @memoised(())
-    def methods(self, symbol: Symbol) -> tuple[str, ...]:
-        found = [name for name in self.files.member_names(symbol) if METHOD.has(name)]
+    def member_names(self, symbol: Symbol) -> tuple[str, ...]:
+        """The keys of a class's methods, properties and constants, with those of its traits."""
+        found = [name for name in self.files.member_names(symbol) if name[:1] != "@"]
         traits = self.files.member(symbol, TRAITS)
         for trait in options(self.evaluator.value(symbol.unit, traits)) if traits else ():
             if type(trait) is Instance:
-                found += self.methods(trait.head)
+                found += self.member_names(trait.head)
         return tuple(dict.fromkeys(found))
 
     def through(self, parent: Value, child: Symbol, name: str) -> Value | None:

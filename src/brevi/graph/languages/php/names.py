@@ -32,6 +32,8 @@ ENTRY: Final = Namespace(prefix="@entry ")
 """The entries of an array whose keys are known."""
 
 TRAIT: Final = Modifier("trait")
+PROMOTED: Final = Modifier("promoted")
+"""Marks a property that a constructor's parameter declares."""
 DOCUMENTED: Final = Modifier("documented")
 """Marks a method that only a `@method` tag declares."""
 

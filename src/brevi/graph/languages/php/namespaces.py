@@ -11,6 +11,7 @@ from brevi.graph.expressions import (
 )
 from brevi.graph.facts import Use
 from brevi.graph.languages.lowering import handles, parts
+from brevi.graph.languages.php import mentions
 from brevi.graph.languages.php.names import (
     CLASS,
     CONSTANT,
@@ -18,6 +19,7 @@ from brevi.graph.languages.php.names import (
     FUNCTION,
     vendor_key,
 )
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -91,6 +93,8 @@ def _namespace(php: Php, node: Node) -> Ref:
     name = _dotted(php.text(name_node)) if name_node else ""
     php.imports.namespace = name + "." if name else ""
     php.imports.aliases = {}
+    if name_node:
+        mentions.namespace(php, name_node)
     php.provides.append(vendor_key(name))
     if php.imports.has_one_namespace:
         php.declarations[0].qualified = name
@@ -103,6 +107,8 @@ def _namespace(php: Php, node: Node) -> Ref:
 def _use(php: Php, node: Node) -> None:
     group = node.child_by_field_name("body")
     prefix = _dotted(php.text(parts(node)[0])) + "." if group else ""
+    if group:
+        mentions.namespace(php, parts(node)[0])
     clauses = [each for each in parts(group or node) if each.type == "namespace_use_clause"]
     shared = _sort(node if group or not clauses else clauses[0]) or CLASS
     for clause in clauses:
@@ -111,7 +117,10 @@ def _use(php: Php, node: Node) -> None:
             sort = _sort(clause) or shared
             alias = _dotted(php.text(written[-1])).rpartition(".")[2]
             php.imports.aliases[sort, alias if sort == CONSTANT else alias.lower()] = name
-            php.site(Use.IMPORT, php.ref(Import(f"{sort} {name}")), clause)
+            last = mentions.last_part(php, written[0])
+            php.site(Use.IMPORT, php.ref(Import(f"{sort} {name}")), last, role=Role.IMPORT)
+            for each in written[1:]:
+                php.other(each)
 
 
 @handles(

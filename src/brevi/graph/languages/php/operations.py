@@ -7,13 +7,14 @@ from brevi.graph.facts import Kind
 from brevi.graph.languages.php import ops
 from brevi.graph.languages.php.containers import Containers
 from brevi.graph.languages.php.inheritance import Inheritance
-from brevi.graph.languages.php.names import INVOKE
+from brevi.graph.languages.php.names import CONSTRUCTOR, INVOKE, PROMOTED, PROPERTY
 from brevi.graph.resolve.component import Component
 from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import (
     EXTERNAL,
     NULL,
     UNKNOWN,
+    Alias,
     Class,
     External,
     Function,
@@ -46,6 +47,8 @@ class Operations(Component):
             return self._containers.entry(first, detail, unit)
         if name == ops.INVOKED:
             return self._invoked(first)
+        if name == ops.LABEL:
+            return self._promoted(first, detail)
         if name == ops.CLASS:
             return self.values.class_of(first)
         if name == ops.INSTANCE:
@@ -64,6 +67,16 @@ class Operations(Component):
         if name == ops.DOCUMENTED:
             return first if self._refines(first, second) else second
         return first if second is UNKNOWN else second
+
+    def _promoted(self, cls: Value, name: str) -> Value:
+        if type(cls) is not Class:
+            return cls if type(cls) is External else UNKNOWN
+        constructor = self.evaluator.members.get(cls.parts[0], CONSTRUCTOR)
+        if type(constructor) is not Function:
+            return UNKNOWN
+        field = self._inheritance.own(constructor.head.owner, PROPERTY.key(name))
+        is_promoted = type(field) is Alias and PROMOTED in field.head.declaration.modifiers
+        return field if field and is_promoted else EXTERNAL
 
     def _is_specific(self, value: Value) -> bool:
         """Whether a type is more than a scalar, an array of anything, or an external result."""

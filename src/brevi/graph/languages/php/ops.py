@@ -11,6 +11,7 @@ ADD: Final = Opcode(b"add")  # an array (the first operand) after it is given th
 INVOKED: Final = Opcode(b"invoked")  # what calling a value runs
 CLASS: Final = Opcode(b"class")  # `$a::class`
 INSTANCE: Final = Opcode(b"instance")  # `new $class`
+LABEL: Final = Opcode(b"label")  # the property that `new` is given under the name in `detail`
 STORE: Final = Opcode(b"store")
 """An assigned value if its type is specific, else the target's own type."""
 FIRST: Final = Opcode(b"first")  # the first operand if its type is specific, else the second

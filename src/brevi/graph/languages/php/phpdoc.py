@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 UNION: Final = "|"
@@ -17,6 +18,12 @@ _TOKEN: Final = re.compile(
     r"""\s*+(\$?[\w\\][\w\\-]*+(?:::[\w*]++)?|'[^'\n]*+'|"[^"\n]*+"|-?[\d.]*\d|\.\.\.|\[\]|\S|\Z)"""
 )
 _NAME: Final = re.compile(r"[^\W\d]|\\")
+_CLASS: Final = re.compile(r"\\|[A-Z]|\w+(?:\\|::)")
+_TYPED_TAG: Final = re.compile(
+    rb"@(?:phpstan-|psalm-)?(?:param|return|var|throws|property[\w-]*+|mixin|method"
+    rb"|(?:template-)?(?:extends|implements)|use|template[\w-]*+ \w++ (?:of|as)|type \w++(?: =)?)"
+    rb"[ \t]++(?=[^\n]*[A-Z{<])"
+)
 
 
 class Tag(NamedTuple):
@@ -54,6 +61,22 @@ def tags(comment: str) -> list[Tag]:
     return plain + precise
 
 
+def type_names(comment: bytes) -> Iterator[tuple[str, int, int]]:
+    """Each class that a comment's tags name, with its line from 0 and its offset in that line."""
+    text = ""
+    line = position = 0
+    for tag in _TYPED_TAG.finditer(comment):
+        # A margin becomes spaces, and a byte one character, so that offsets stay as they are.
+        text = text or _MARGIN.sub(lambda found: found[0][:-1] + " ", comment.decode("latin-1"))
+        end = text.find("@", tag.end())
+        reader = Reader(text[tag.end() : end if end >= 0 else len(text)])
+        reader.type()
+        for name, offset in reader.names:
+            line += text.count("\n", position, tag.end() + offset)
+            position = tag.end() + offset
+            yield name, line, position - text.rfind("\n", 0, position) - 1
+
+
 class Reader:
     """Reads types from the start of a text. Text that is not a type reads as `mixed`."""
 
@@ -63,6 +86,8 @@ class Reader:
         self._depth = 0
         self._is_spaced = False
         self.token = ""
+        self.names: list[tuple[str, int]] = []
+        """The names of the types that were read, each with its offset."""
         self.take()
 
     def take(self) -> str:
@@ -111,7 +136,9 @@ class Reader:
         return item
 
     def _atom(self) -> DocType:
-        name = self.take()
+        start, name = self._end - len(self.token), self.take()
+        if _CLASS.match(name):
+            self.names.append((name, start))
         if name == "(":
             return self._parenthesized()
         if name == "$this":
@@ -150,10 +177,11 @@ class Reader:
         while self.token not in (closer, "", "..."):
             if self.token in ("covariant", "contravariant"):
                 self.take()
-            first, key = self.token, str(len(items))
+            first, key, named = self.token, str(len(items)), len(self.names)
             item = self.type()
             self.accept("?")
             if self.accept(":"):
+                del self.names[named:]
                 key, item = first.strip("'\""), self.type()
             items.append(item)
             keys.append(key)

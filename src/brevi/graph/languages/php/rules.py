@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from brevi.graph.expressions import FreeName, Import, Member, Operation, Ref
-from brevi.graph.facts import Flag
+from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.php import names, ops
 from brevi.graph.languages.php.globals import Globals
 from brevi.graph.languages.php.inheritance import Inheritance
@@ -31,6 +31,7 @@ from brevi.graph.resolve.values import (
 class PhpRules(Rules):
     constructors = (names.CONSTRUCTOR,)
     call_member = names.INVOKE
+    overridable_variables = (Kind.PROPERTY, Kind.FIELD)
     tuple_type = names.LIST
     modules_are_files = True
     operation_evidence = ops.EVIDENCE
@@ -89,7 +90,7 @@ class PhpRules(Rules):
         return self._inheritance.own(symbol, name)
 
     def own_member_names(self, symbol: Symbol) -> Sequence[str]:
-        return self._inheritance.methods(symbol)
+        return self._inheritance.member_names(symbol)
 
     def member_in_context(self, unit: Unit, member: Member) -> Value:
         """`parent::run()`, whose context is the parent."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import (
     NOTHING,
@@ -14,7 +14,7 @@ from brevi.graph.expressions import (
 )
 from brevi.graph.languages.flow import Flow
 from brevi.graph.languages.lowering import handles, parts
-from brevi.graph.languages.php import ops
+from brevi.graph.languages.php import mentions, ops
 from brevi.graph.languages.php.types import native_type
 from brevi.graph.languages.php.variables import assign
 
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
     from brevi.graph.languages.php.extract import Php
 
+_ITERATOR_METHODS: Final = ("rewind", "valid", "current", "key", "next")
+
 
 class Frame:
     """The state of the function being lowered."""
@@ -30,6 +32,8 @@ class Frame:
     def __init__(self) -> None:
         self.returns: list[Ref] = []
         self.yields: list[Ref] = []
+        self.promoted: dict[str, Ref] = {}
+        """The property that each promoted parameter declares."""
         self.exits: list[list[Flow]] = []
         """For each enclosing loop or switch, the flows that jump out of its body."""
 
@@ -77,6 +81,7 @@ def _loop(php: Php, node: Node) -> None:
     fails: Flow = {}
     if node.type == "foreach_statement" and len(inner) > 1:
         source = php.lower(inner[0])
+        mentions.magic(php, source, node, "getIterator", *_ITERATOR_METHODS)
         before = dict(php.flow)
         _iterate(php, inner[1], source)
         body = inner[2:]
@@ -187,8 +192,8 @@ def _try(php: Php, node: Node) -> None:
             last = body
         elif clause.type == "catch_clause":
             php.flow = dict(interrupted)
+            caught = native_type(php, clause.child_by_field_name("type"))
             if (name := clause.child_by_field_name("name")) is not None:
-                caught = native_type(php, clause.child_by_field_name("type"))
                 assign(php, name, php.ref(Annotated(caught)))
             ends += php.branch(php.flow, body)
     php.join(ends)

@@ -14,12 +14,13 @@ from brevi.graph.expressions import (
 )
 from brevi.graph.facts import Kind, Parameter
 from brevi.graph.languages.lowering import parts
-from brevi.graph.languages.php import ops, phpdoc
+from brevi.graph.languages.php import mentions, ops, phpdoc
 from brevi.graph.languages.php.names import (
     ENTRY,
     TYPE_ALIAS,
 )
 from brevi.graph.languages.php.phpdoc import DocType, Reader, Tag
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -61,6 +62,13 @@ def tags_above(php: Php, node: Node) -> list[Tag]:
     return phpdoc.tags(php.written[start:end].decode("utf-8", "replace"))
 
 
+def mention_tags(php: Php, node: Node) -> None:
+    """Record the types in the PHPDoc before a node. Its templates must have been declared."""
+    if (start := doc_start(php, node)) >= 0:
+        above = php.written.count(b"\n", start, node.start_byte)
+        mentions.documented_types(php, start, node.start_point[0] - above)
+
+
 def array_shape(php: Php, entries: dict[str, Ref]) -> Ref:
     """An array whose keys are known, each with its own type."""
     index = php.declare(Kind.OBJECT, members={ENTRY.key(key): ref for key, ref in entries.items()})
@@ -72,6 +80,8 @@ def native_type(php: Php, node: Node | None) -> Ref:
     if node is None:
         return NOTHING
     if node.type in ("named_type", "primitive_type", "bottom_type"):
+        if node.type == "named_type" and node.named_children:
+            mentions.class_name(php, Role.TYPE, node.named_children[0])
         return _named(php, php.text(node), ())
     inner = [native_type(php, each) for each in parts(node)]
     return (

@@ -16,7 +16,7 @@ from brevi.graph.expressions import (
 )
 from brevi.graph.facts import Use
 from brevi.graph.languages.lowering import handles, parts
-from brevi.graph.languages.php import ops, phpdoc
+from brevi.graph.languages.php import mentions, ops, phpdoc
 from brevi.graph.languages.php.names import (
     CONSTANT,
     PROPERTY,
@@ -24,6 +24,7 @@ from brevi.graph.languages.php.names import (
 )
 from brevi.graph.languages.php.namespaces import NAMES
 from brevi.graph.languages.php.types import array_shape, tagged_variables
+from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -35,6 +36,7 @@ _PROPERTIES: Final = (
     "nullsafe_member_access_expression",
     "scoped_property_access_expression",
 )
+_OFFSET_METHODS: Final = {b"isset(": "offsetExists", b"unset(": "offsetUnset"}
 _PATH_LIMIT: Final = 100
 _ENTRY_LIMIT: Final = 64
 """A longer array has one type for all its entries."""
@@ -79,18 +81,36 @@ def scope_of(php: Php, node: Node | None) -> Ref:
     """Lower the class or value before `::`."""
     if node is None or node.type not in NAMES:
         return php.lower(node)
-    name = php.text(node)
-    return php.this() if name.lower() in ("self", "static") else php.class_name(name)
+    is_own = php.text(node).lower() in ("self", "static")
+    return php.this() if is_own else mentions.class_name(php, Role.READ, node)
+
+
+def _mention_variable(php: Php, role: int, node: Node, name: str) -> None:
+    """A variable is no symbol, but a promoted parameter has the name of its property."""
+    if name in php.frame.promoted:
+        php.mention_at(role, php.frame.promoted[name], node.start_point[0], node.start_point[1] + 1)
+    else:
+        php.other(node)
 
 
 @handles("variable_name")
 def _variable(php: Php, node: Node) -> Ref:
-    return php.flow.get(php.text(node), NOTHING)
+    name = php.text(node)
+    _mention_variable(php, Role.READ, node, name)
+    return php.flow.get(name, NOTHING)
 
 
 @handles("name", "qualified_name", "relative_name")
 def _constant(php: Php, node: Node) -> Ref:
-    return php.global_name(CONSTANT, php.text(node))
+    constant = php.global_name(CONSTANT, php.text(node))
+    return php.mention(Role.READ, constant, mentions.last_part(php, node))
+
+
+@handles("string")
+def _string(php: Php, node: Node) -> Ref:
+    if php.source.find(b"\\", node.start_byte, node.end_byte) >= 0:
+        mentions.class_in_string(php, node)
+    return php.scalar
 
 
 @handles(
@@ -99,10 +119,10 @@ def _constant(php: Php, node: Node) -> Ref:
     "scoped_property_access_expression",
 )
 def _property(php: Php, node: Node) -> Ref:
-    return narrowed(php, node, _declared_property(php, node))
+    return narrowed(php, node, _declared_property(php, node, Role.READ))
 
 
-def _declared_property(php: Php, node: Node) -> Ref:
+def _declared_property(php: Php, node: Node, role: int = Role.WRITE) -> Ref:
     name = node.child_by_field_name("name")
     is_static = node.type == "scoped_property_access_expression"
     if is_static:
@@ -112,11 +132,9 @@ def _declared_property(php: Php, node: Node) -> Ref:
     if name is None or name.type != ("variable_name" if is_static else "name"):
         php.lower(name)
         return NOTHING
-    if not receiver:
-        return NOTHING
     member = php.ref(Member(receiver, PROPERTY.key(php.text(name).lstrip("$"))))
-    php.site(Use.READ, member, name)
-    return member
+    php.site(Use.READ, member, name.named_children[-1] if is_static else name, role=role)
+    return member if receiver else NOTHING
 
 
 @handles("class_constant_access_expression")
@@ -128,10 +146,10 @@ def _class_constant(php: Php, node: Node) -> Ref:
     is_class = name.lower() == "class"
     if is_class and scope.type not in NAMES:
         return php.operation(ops.CLASS, php.lower(scope))
-    owner = php.class_name(php.text(scope)) if is_class else scope_of(php, scope)
+    owner = mentions.class_name(php, Role.READ, scope) if is_class else scope_of(php, scope)
     if scope.type != "relative_scope":
         php.read(scope, owner)
-    return owner if is_class else php.ref(Member(owner, name))
+    return owner if is_class else php.mention(Role.READ, php.ref(Member(owner, name)), inner[1])
 
 
 @handles("subscript_expression")
@@ -139,6 +157,8 @@ def _subscript(php: Php, node: Node) -> Ref:
     inner = parts(node)
     values = [php.lower(each) for each in inner]
     key = literal_key(php, inner[1]) if len(inner) > 1 else ""
+    before = php.source[max(node.start_byte - 6, 0) : node.start_byte]
+    mentions.magic(php, values[0], node.children[1], _OFFSET_METHODS.get(before, "offsetGet"))
     return narrowed(php, node, php.operation(ops.INDEX, values[0], detail=key))
 
 
@@ -175,7 +195,8 @@ def _array_callable(php: Php, receiver: Ref, name_node: Node) -> None:
     """`[$this, 'run']` refers to a method."""
     name = literal_key(php, name_node)
     if receiver and receiver != php.scalar and name.isidentifier():
-        php.site(Use.READ, php.ref(Member(receiver, method_key(name))), name_node)
+        method = php.ref(Member(receiver, method_key(name)))
+        php.site(Use.READ, method, name_node.named_children[0], role=Role.STRING)
 
 
 @handles("comment")
@@ -188,6 +209,7 @@ def _comment(php: Php, node: Node) -> None:
     following = _NEXT.match(php.source, node.end_byte)
     if not noted or following is None:
         return
+    mentions.documented_types(php, node.start_byte, node.start_point[0])
     assigned = (following[1] or b"").decode()
     if node.start_byte > php.var_tags.until:
         php.var_tags.types = {}
@@ -213,8 +235,22 @@ def _augmented(php: Php, node: Node) -> Ref:
     target, operator = node.child_by_field_name("left"), node.child_by_field_name("operator")
     value = php.lower(node.child_by_field_name("right"))
     if target is None or operator is None or operator.type != "??=":
-        return php.lower(target)
+        return _changed(php, target) if target else NOTHING
     return assign(php, target, value, keeps=True)
+
+
+@handles("update_expression", "unset_statement")
+def _update(php: Php, node: Node) -> Ref:
+    for target in parts(node):
+        _changed(php, target)
+    return php.scalar
+
+
+def _changed(php: Php, target: Node) -> Ref:
+    """Lower a target that keeps its type, as in `$this->count += 1`."""
+    if target.type in _PROPERTIES:
+        return narrowed(php, target, _declared_property(php, target))
+    return php.lower(target)
 
 
 def assign(php: Php, target: Node, value: Ref, *, keeps: bool = False) -> Ref:
@@ -222,6 +258,7 @@ def assign(php: Php, target: Node, value: Ref, *, keeps: bool = False) -> Ref:
     kind = target.type
     if kind == "variable_name":
         name = php.text(target)
+        _mention_variable(php, Role.WRITE, target, name)
         if keeps:
             value = php.union([php.flow.get(name, value), value])
         if target.start_byte <= php.var_tags.until:
@@ -271,6 +308,8 @@ def _store_entry(php: Php, target: Node, value: Ref) -> Ref:
         for index in inner[1:]:
             php.lower(index)
     array = _declared_property(php, target) if target.type in _PROPERTIES else php.lower(target)
+    method = "offsetSet" if len(keys) == 1 else "offsetGet"
+    mentions.magic(php, array, target.next_sibling or target, method)
     if value and value != php.scalar:
         for key in keys:
             value = array_shape(php, {key: value}) if key else php.array_of(value)
@@ -302,6 +341,7 @@ def _destructure(php: Php, pattern: Node, whole: Ref) -> None:
 
 @handles("global_declaration")
 def _global(php: Php, node: Node) -> None:
+    php.descend(node)
     for name in map(php.text, parts(node)):
         php.top.names.setdefault(name, [NOTHING])
         php.remember(name, php.ref(Name(name, php.top.id)))
