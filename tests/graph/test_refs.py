@@ -96,6 +96,28 @@ def test_refs_of_a_removed_name_lists_what_still_uses_it(project):
     assert "did you mean `new`" in project.brevi("refs", "nwe").err
 
 
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.py", "def run():\n    old()\n"),
+        ("a.ts", "function run() {\n old() }\n"),
+        ("a.go", "package a\nfunc run() { old() }\n"),
+        ("A.java", "class A {\n void run() { old(); } }\n"),
+        ("a.kt", "fun run() {\n old() }\n"),
+        ("a.cs", "class A {\n void Run() { old(); } }\n"),
+        ("a.rs", "fn run() {\n old(); }\n"),
+        ("a.rb", "def run\n  old(1)\nend\n"),
+        ("a.php", "<?php\nold();\n"),
+        ("a.c", "void run(void) {\n old(); }\n"),
+        ("a.cc", "void run() {\n old(); }\n"),
+        ("a.swift", "func run() {\n old() }\n"),
+    ],
+    ids=lambda value: value if "\n" not in value else "",
+)
+def test_a_call_of_a_removed_function_is_not_taken_for_a_librarys(project, path, text):
+    assert [place.line for place in project.write({path: text}).graph.refs("old").unsettled] == [2]
+
+
 def test_a_method_says_how_its_bases_and_overrides_are_used(shop):
     answer = shop.graph.refs("FileStore.save")
     assert [(each.symbol.name, each.uses) for each in answer.bases] == [("Store.save", 2)]

@@ -21,14 +21,12 @@ from brevi.graph.conventions.contents import CONFIGURATION, DOCUMENT, TEMPLATE, 
 from brevi.graph.queries import lexical, relatives
 from brevi.graph.queries.index import Index, Node
 from brevi.graph.queries.receivers import may_follow_receiver, module_word
-from brevi.graph.queries.references import Position, References, Use
+from brevi.graph.queries.references import Position, References, Use, positions
 from brevi.graph.queries.text_search import Match, excerpt, project_files, search
 from brevi.graph.snapshot.scan import printable
 from brevi.graph.uses import Role
 
 _TEMPLATE_TAG: Final = re.compile(r"\{[{%]|<%")
-_SIGILS: Final = "$@#:"
-"""A front end may place a name at its sigil, or after it."""
 
 
 class Reason:
@@ -137,12 +135,12 @@ class _Accountant:
         targets = _by_position(
             ((use.line, use.column), use.target)
             for use in names.uses
-            # An implicit call is placed on a word that has a meaning of its own.
-            if use.role != Role.IMPLICIT or use.name == self._index.node(use.target).name
+            if self._references.is_named(use)
         )
         may_follow = bool(names.unknown_members) and self._may_follow_receiver(path)
         for match in matches:
-            found, places = _occurrence(path, source.text, match), source.places(match)
+            found = _occurrence(path, source.text, match)
+            places = positions(source.text, match.offset, (match.line, match.column))
             declares = {each for place in places for each in declarations.get(place, ())}
             bound = declares | {each for place in places for each in targets.get(place, ())}
             if declares & own:
@@ -209,12 +207,6 @@ class _Source:
         self.language = language
         self.is_template = content_of(path) == TEMPLATE
         self.lexical = lexical.Lexical(text, language)
-
-    def places(self, match: Match) -> list[Position]:
-        """Return the positions at which the index may have this word."""
-        before = self.text[max(match.offset - 2, 0) : match.offset]
-        sigils = len(before) - len(before.rstrip(_SIGILS))
-        return [(match.line, match.column - back) for back in range(sigils + 1)]
 
     def receiver(self, match: Match) -> str | None:
         """Return the word before the dot or arrow that this word follows, if it follows one."""

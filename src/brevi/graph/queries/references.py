@@ -85,6 +85,10 @@ class References:
         )
         return node.line, nearest or column
 
+    def is_named(self, use: Use) -> bool:
+        """An implicit call is placed on a word that may have a meaning of its own."""
+        return use.role != Role.IMPLICIT or use.name == self._index.node(use.target).name
+
     def row(self, use: Use) -> Reference:
         source, target = self._index.node(use.source), self._index.node(use.target)
         ends = source.label, target.path, target.line, target.name
@@ -153,6 +157,13 @@ class References:
         if (path, number) not in self._ends:
             self._ends[path, number] = list(accumulate(len(each.encode()) for each in line))
         return bisect_right(self._ends[path, number], size)
+
+
+def positions(text: str, offset: int, position: Position) -> list[Position]:
+    """Return where the index may have a word: a front end places it at its sigil, or after."""
+    before = text[max(offset - 2, 0) : offset]
+    sigils = len(before) - len(before.rstrip("$@#:"))
+    return [(position[0], position[1] - back) for back in range(sigils + 1)]
 
 
 def _nearest(line: str, name: str, column: int) -> int | None:

@@ -63,9 +63,14 @@ class Usage:
         return [*edges, *sorted(uses, key=lambda use: (certainty(use), use.kind != _WRITES))]
 
     def _uses(self, index: Index, node: Node) -> Iterator[Link]:
+        named = (each for each in index.constructors(node) if each.name == node.name)
+        constructors = {(each.path, each.line, each.name_column) for each in named}
         for base in (None, *overridden(index, node)):
-            for path, (line, _, role, source, _, how) in self._references.rows_to(base or node.id):
-                if role in _ROLE_KINDS and not (base and how == NEVER_DISPATCHED):
+            for path, (line, column, role, source, _, how) in self._references.rows_to(
+                base or node.id
+            ):
+                is_own_name = (path, line, column) in constructors
+                if role in _ROLE_KINDS and not (is_own_name or (base and how == NEVER_DISPATCHED)):
                     yield Link(path, line, _AFTER_EDGES + role, source, node.id, how, base)
 
     def _narrowed(self, index: Index, link: Link) -> Link:

@@ -67,6 +67,18 @@ def may_be_module(evaluator: Evaluator, unit: Unit, receiver: ex.Ref) -> bool:
     return any([type(each) is Module for each in options(evaluator.concrete(unit, receiver))])
 
 
+def is_undeclared(evaluator: Evaluator, unit: Unit, ref: ex.Ref) -> bool:
+    """Whether a bare name is taken for a library's only because no declaration of it was found.
+
+    It may be the project's all the same: a C function with no prototype, or one just renamed.
+    """
+    name = origin(evaluator, unit, ref)
+    is_bare = type(name) is ex.FreeName
+    if type(name) is ex.Member and name.context:  # Its receiver may be an unwritten `self`.
+        is_bare = isinstance(unit.expressions[name.receiver], (ex.This, ex.IfFrom))
+    return is_bare and type(evaluator.value(unit, ref)) is External
+
+
 def may_be_own(evaluator: Evaluator, unit: Unit, ref: ex.Ref) -> bool:
     """Whether a value that comes from a library may be one of the project's objects all the same.
 

@@ -20,7 +20,7 @@ from brevi.graph import expressions as ex
 from brevi.graph.edges import Edge, EdgeKind, Unresolved
 from brevi.graph.facts import Kind, Site, Use
 from brevi.graph.resolve import values
-from brevi.graph.resolve.denotation import denoted, may_be_module, may_be_own
+from brevi.graph.resolve.denotation import denoted, is_undeclared, may_be_module, may_be_own
 from brevi.graph.resolve.evidence import evidence, origin
 from brevi.graph.resolve.overloads.policy import CallSite
 from brevi.graph.resolve.values import (
@@ -195,7 +195,10 @@ class Sites:
             outcome.otherwise = self.names.unknown_members if is_member else None
         elif role and outcome.status == UNRESOLVED:
             outcome.otherwise = None  # The overload is not known, but a created class is.
-        elif not symbols and evaluator.missing_imports.may_bind(unit, ref, site.name):
+        elif not symbols and (
+            is_undeclared(evaluator, unit, ref)
+            or evaluator.missing_imports.may_bind(unit, ref, site.name)
+        ):
             outcome.otherwise = None
         elif not symbols and type(name) is ex.Member and may_be_own(evaluator, unit, name.receiver):
             outcome.otherwise = self.names.unknown_members
