@@ -58,8 +58,6 @@ class Loading(NamedTuple):
     """The names of the classes that a build may make from a class, which `{}` stands for."""
     extension_mark: str = ""
     """The signature of a member that is used without its class."""
-    private_mark: str = r"\bprivate\b"
-    """The signature of a symbol that no other file can name."""
     main_mark: str = ""
     """The start of a block that runs only when the file is started as a program."""
     inert_line_mark: str = ""
@@ -169,7 +167,6 @@ _C: Final = Loading(
     everywhere_mark=r"\A(?![\s\S]*^\w*TEST\w*\()[\s\S]*"
     r"\b(RUN_ALL_TESTS|AddGlobalTestEnvironment|Catch::Session|doctest::Context)\b",
     numbered_mark=r"\benum\b(?! class| struct)",
-    private_mark="",
     inert_line_mark=r"(class|struct|union|enum) \w+;$|namespace [\w:]+ ?\{?$",
 )
 
@@ -204,7 +201,6 @@ _LOADING: Final = {
         r"|\bServerProxy\(",
         reflection_mark=r"\b(globals|vars|locals)\(\)|(?<![\w.])eval\(|\bsys\.modules\[__name__",
         registered_mark=rf"{_DECORATED}|^[ \t]*class \w+\((?!(object|\w*Enum|NamedTuple)?\))",
-        private_mark="",
         main_mark=r"""if __name__ == ["']__main__["']:""",
     ),
     "typescript": Loading(
@@ -232,7 +228,6 @@ _LOADING: Final = {
         reflection_mark=r"(?<![\w$.])eval\(|\bexports\[",
         registered_mark=r"^[ \t]*@|\bexport default\b|\bmodule\.exports\s*=|\bstatic \{",
         globals_mark=r"\A(?![\s\S]*\b(import|exports?|require)\b)|\b(window|globalThis)\.\w+ = ",
-        private_mark="",
     ),
     "go": Loading(
         runs_on_import=True,
@@ -248,7 +243,6 @@ _LOADING: Final = {
         client_mark=r"\bhttp\.(Get|Post\w*|Head|DefaultClient|Client)\b|\.Dial\w*\(",
         registered_mark=r"^func init\(\)",
         numbered_mark=r"\biota\b",
-        private_mark="",
         inert_line_mark=r"package \w+$",
     ),
     "java": _JVM,
@@ -284,7 +278,6 @@ _LOADING: Final = {
         client_mark=r"\bTcpStream::connect\b|\breqwest::",
         everywhere_mark=r"#\[(proc_macro_derive|global_allocator|(ctor::)?[cd]tor)\b",
         declaring_mark=r"^[\w:]+! ?[({]\s*(\w+)[,)]|^[ \t]+pub (?:struct|enum) (\w+)",
-        private_mark="",
         inert_line_mark=r"(\w+ )?impl(<.*>)? [A-Z][^{(]*\{?$|(pub(\(\w+\))? )?mod \w+( \{|;)$",
     ),
     "c": _C,
@@ -308,7 +301,6 @@ _LOADING: Final = {
         everywhere_mark=r"^(class (Object|BasicObject|Module|Class)|module Kernel)$",
         registered_mark=r"^[ \t]*class [\w:]+ <",
         inert_line_mark=r"autoload[ (]",
-        private_mark="",
     ),
     "php": Loading(
         unparsed="*.inc *.module *.theme *.twig",

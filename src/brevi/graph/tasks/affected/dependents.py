@@ -125,6 +125,7 @@ class Dependents:
         return bool(row.numbered_mark and re.search(row.numbered_mark, project.heading(node)))
 
     def _by_name(self, node: Node, owner: Node) -> Iterator[Dependent]:
+        yield from self._occurrences.of_uses(node)
         yield from self._occurrences.of_member(node)
         for pattern in loading_of(node.path).generated.split() if node.kind in Kind.CLASSES else ():
             if not self._project.named.get(name := pattern.format(node.name)):

@@ -39,8 +39,6 @@ class Own(NamedTuple):
     """A file's imports of what may be the project's own code."""
 
     starts: set[int]
-    qualifiers: set[str]
-    """The names that they give to modules."""
     ambiguous: set[str]
     """The files that share an import with another. The graph may have chosen the wrong one."""
 
@@ -69,7 +67,6 @@ class Imported:
             own = [each for each in self.by(path) if each.destination in lost_or_own]
             self._own[path] = Own(
                 {each.written.start for each in own},
-                {n for each, _, _ in own for n in (each.binding, each.name.partition(".")[0])},
                 {file for each in own if len(each.files) > 1 for file in each.files},
             )
         return self._own[path]

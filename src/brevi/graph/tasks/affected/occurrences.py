@@ -1,33 +1,48 @@
-"""Finds the uses that have no edge, by looking for a symbol's name in the text.
+"""Finds the dependents that have no edge: a symbol's other uses, and its name's unsettled places.
 
-An occurrence counts as a use unless it is shown to be something else: an edge on its line explains
-it, it is a word of a message, or its file has no way to mean the symbol by that name.
+An unsettled place counts as a use, unless it is a word of a message or its file cannot reach the
+symbol's. See `queries/account.py` for the terms.
 """
 
 from __future__ import annotations
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator
-from posixpath import dirname
-from typing import Final
+from typing import Final, NamedTuple
 
-from brevi.graph.conventions.imports import EVERY_NAME
 from brevi.graph.conventions.loading import loading_of
-from brevi.graph.edges import EdgeKind
 from brevi.graph.facts import Kind
 from brevi.graph.languages import kin
 from brevi.graph.queries.index import Node
+from brevi.graph.queries.receivers import may_follow_receiver
+from brevi.graph.queries.references import Position, References
 from brevi.graph.queries.unknowns import possible_callers
 from brevi.graph.tasks.affected.loading import Loading
 from brevi.graph.tasks.affected.project import CODE, METHODS, Project
 from brevi.graph.tasks.affected.source import LONG_LINE, WORD
 from brevi.graph.tasks.affected.steps import EDGE, GUESS, Dependent
 from brevi.graph.tasks.affected.suite import Suite
+from brevi.graph.uses import Role
 
 _ALIAS: Final = re.compile(r"\s*(?:as\s|:(?!:))\s*([\w$]+)")
 _SEPARATOR: Final = re.compile(r"\.|::")
-_QUALIFIER: Final = re.compile(r"([\w$]*+)(?:\s*+(?:\??\.|::|\\)\s*+[\w$]*+)+$")
+
+
+class _Names(NamedTuple):
+    """The positions in one file that the index knows."""
+
+    bound: set[Position]
+    """The declarations and the uses of symbols."""
+    others: set[Position]
+    unknown_members: set[Position]
+
+
+class _Unsettled(NamedTuple):
+    """The offsets of one word in one file."""
+
+    bare: list[int]
+    members: list[int]
 
 
 class Occurrences:
@@ -37,10 +52,12 @@ class Occurrences:
         self._suite = suite
         self._project = project
         self._loading = loading
-        self._searched: set[tuple[str, str]] = set()
+        self._searched: set[tuple[str, object]] = set()
         self._modules_seen: set[str] = set()
         self._with_word: dict[tuple[str, str], int] = {}
-        self._by_meaning: dict[tuple[str, str, str, bool], dict[str, list[str]]] = {}
+        self._references = References(project.index)
+        self._names_in: dict[str, _Names] = {}
+        self._used: set[int] = set()
         self._members: dict[tuple[str, str], tuple[int, dict[str, list[Dependent]]]] = {}
         """For a method's name: the bits of the files not yet yielded, and the uses in each."""
 
@@ -67,11 +84,8 @@ class Occurrences:
             yield Dependent(project.nodes[site.source], site.line, "may call", GUESS)
         for path in project.files_with(node.name) if loading_of(node.path).imports_files else ():
             source = project.source(path)
-            for offset in source.offsets_of(node.name):
-                end, line = offset + len(node.name), source.line_at(offset)
-                is_read = source.text[offset - 1] == "." and source.text[end : end + 1] != "("
-                if is_read and not project.explained(path, line, node.name):
-                    yield Dependent(project.at(path, line), line, "may read", GUESS)
+            for line in map(source.line_at, self._unsettled(path, node.name).members):
+                yield Dependent(project.at(path, line), line, "may read", GUESS)
 
     def of_test(self, node: Node) -> Iterator[Dependent]:
         """Yield the test files that import a test or its class, and so run it as their own."""
@@ -84,27 +98,33 @@ class Occurrences:
             if relation == "imports" and is_taken and path in self._suite.indexed:
                 yield Dependent(self._project.modules[path], line, relation, GUESS)
 
-    def of_top_level(self, node: Node, name: str, origin: str) -> Iterator[Dependent]:
-        """Yield the uses of a symbol by a name that the file `origin` gives it."""
-        row, project = loading_of(node.path), self._project
-        place = dirname(origin) if row.is_packaged else origin
-        if name == "_" or (name, place) in self._searched:
+    def of_uses(self, node: Node) -> Iterator[Dependent]:
+        """Yield the uses of a symbol and its twins, less overrides and the calls with an edge."""
+        project = self._project
+        if node.id in self._used:
             return
-        self._searched.add((name, place))
-        is_private = row.private_mark and re.search(row.private_mark, node.signature.split("(")[0])
-        word = _word(name)
-        distance = GUESS if node.kind in CODE else EDGE
-        for path in [origin] if is_private else self._files_to_search(node, name, origin):
-            source = project.source(path)
-            offsets = source.offsets_of(word)
-            imported = [at for at in offsets if self._is_in_own_import(path, at)]
-            for at in imported:
-                yield from self._through_import(node, path, at + len(word))
-            is_bare = self._may_be_bare(node, path, origin, name, is_imported=bool(imported))
-            uses = [at for at in offsets if not source.import_at(at)]
-            uses = [at for at in uses if is_bare or self._may_be_qualified(path, at)]
-            is_ambiguous = origin in self._loading.imported.own(path).ambiguous
-            yield from self._unexplained(path, "" if is_ambiguous else name, uses, distance)
+        twins = {each.id for each in project.twins(node)}
+        # Which of two classes with one full name is meant depends on the build.
+        may_have_rivals = node.kind in Kind.CLASSES and not loading_of(node.path).needs_import
+        rivals = project.named[node.name] if may_have_rivals else ()
+        found = twins | {each.id for each in rivals if each.full_name == node.full_name}
+        self._used |= found
+        for use in self._references.to(found):
+            if use.role != Role.OVERRIDE and not (use.role == Role.CALL and use.target in twins):
+                offset = project.source(use.path).offset_at(use.line, use.column)
+                yield from self._at(node, use.path, offset, use.name)
+
+    def of_top_level(self, node: Node, name: str, origin: str) -> Iterator[Dependent]:
+        """Yield the unsettled places that have a name that the file `origin` gives the symbol."""
+        word, index = _word(name), self._project.index
+        for path in self._files_to_search(node, name, origin):
+            bare, members = self._unsettled(path, word)
+            if origin in self._loading.imported.own(path).ambiguous:
+                bare, members = self._project.source(path).offsets_of(word), []
+            elif members and not may_follow_receiver(index, node, path):
+                members = []
+            for offset in (*bare, *members):
+                yield from self._at(node, path, offset, word)
 
     def of_module(self, path: str) -> Iterator[Dependent]:
         """Yield the places that may use any of a module's names."""
@@ -117,59 +137,45 @@ class Occurrences:
     def anywhere(
         self, name: str, language: str, can_name: Callable[[str], bool] = bool
     ) -> Iterator[Dependent]:
-        """Yield each occurrence that no edge explains, in imports too."""
-        word = _word(name)
+        """Yield each occurrence that no symbol explains, in imports and as a parameter too."""
+        project, word = self._project, _word(name)
         for path in filter(can_name, self._files(word, language)):
-            offsets = self._project.source(path).offsets_of(word)
-            yield from self._unexplained(path, name, offsets, EDGE)
+            source = project.source(path)
+            bound = self._names(path).bound
+            for offset in source.offsets_of(word):
+                line = source.line_at(offset)
+                if bound.isdisjoint(source.positions(offset)) and source.may_run(offset):
+                    yield Dependent(project.at(path, line), line, "names", EDGE)
 
-    def _unexplained(
-        self, path: str, name: str, offsets: list[int], distance: int
-    ) -> Iterator[Dependent]:
-        """Yield the occurrences that no declaration or edge of this name explains."""
-        project, source = self._project, self._project.source(path)
-        lines = Counter(source.line_at(at) for at in offsets if not source.is_in_message(at))
-        for line, count in lines.items():
-            if count > project.explained(path, line, name) and not source.is_inert(line):
-                yield Dependent(project.at(path, line), line, "names", distance)
+    def _at(self, node: Node, path: str, offset: int, word: str) -> Iterator[Dependent]:
+        source = self._project.source(path)
+        if written := source.import_at(offset):
+            if written.start in self._loading.imported.own(path).starts:
+                yield from self._through_import(node, path, offset + len(word))
+        elif source.may_run(offset):
+            line, distance = source.line_at(offset), GUESS if node.kind in CODE else EDGE
+            yield Dependent(self._project.at(path, line), line, "names", distance)
 
-    def _may_be_bare(
-        self, node: Node, path: str, origin: str, name: str, *, is_imported: bool
-    ) -> bool:
-        """Whether the name may mean the symbol in a file when nothing qualifies it."""
-        row = loading_of(path)
-        if path == origin:
-            return True
-        if row.needs_import:
-            is_neighbour = row.is_packaged and dirname(path) == dirname(origin)
-            return is_imported or is_neighbour or EVERY_NAME in self._bindings(path)
-        meanings = self._meanings(node, path, name)
-        return not meanings or node.full_name in meanings
+    def _unsettled(self, path: str, word: str) -> _Unsettled:
+        source, names = self._project.source(path), self._names(path)
+        found = _Unsettled([], [])
+        for offset in source.offsets_of(word):
+            positions = source.positions(offset)
+            if not names.unknown_members.isdisjoint(positions):
+                found.members.append(offset)
+            elif names.bound.isdisjoint(positions) and names.others.isdisjoint(positions):
+                found.bare.append(offset)
+        return found
 
-    def _meanings(self, node: Node, path: str, name: str) -> set[str]:
-        """Return the full names of the classes that a file imports or declares by this name."""
-        project = self._project
-        if node.kind not in Kind.CLASSES or loading_of(path).runs_on_import:
-            return set()  # A function has overloads, and a Ruby class may be reopened.
-        links = (link for link in project.links_in[path] if link.kind == EdgeKind.IMPORTS)
-        imported = [project.nodes[link.target] for link in links]
-        namesakes = (*imported, *project.children[project.modules[path].id])
-        return {n.full_name for n in namesakes if n.name == name and n.kind in Kind.CLASSES}
-
-    def _may_be_qualified(self, path: str, offset: int) -> bool:
-        """Whether the name follows a qualifier that may be one of the project's modules."""
-        before = self._project.source(path).text[max(0, offset - 200) : offset].rstrip()
-        qualifier = _QUALIFIER.search(before) if before.endswith((".", "::", "\\")) else None
-        if not qualifier or not loading_of(path).imports_files:
-            return bool(qualifier)
-        return qualifier[1] in self._bindings(path)
-
-    def _bindings(self, path: str) -> set[str]:
-        return self._loading.imported.own(path).qualifiers
-
-    def _is_in_own_import(self, path: str, offset: int) -> bool:
-        written = self._project.source(path).import_at(offset)
-        return written is not None and written.start in self._loading.imported.own(path).starts
+    def _names(self, path: str) -> _Names:
+        if path not in self._names_in:
+            references = self._references
+            uses, others, unknown_members = references.in_file(path)
+            declared = (node for node in self._project.in_file[path] if not node.is_module)
+            bound = {(use.line, use.column) for use in uses if references.is_named(use)}
+            bound.update(map(references.declared_at, declared))
+            self._names_in[path] = _Names(bound, others, unknown_members)
+        return self._names_in[path]
 
     def _through_import(self, node: Node, path: str, end: int) -> Iterator[Dependent]:
         """An import uses nothing, but it may give other names to the symbol or to its members."""
@@ -192,22 +198,19 @@ class Occurrences:
 
     def _files_to_search(self, node: Node, name: str, origin: str) -> list[str]:
         row, language, word = loading_of(origin), node.language, _word(name)
-        if row.needs_import:
-            if (word, language) not in self._with_word:
-                self._with_word[word, language] = self._loading.bits(self._files(word, language))
-            return list(self._loading.that_see(origin, self._with_word[word, language]))
         # A test can give source code a class by name, but not a function.
         is_for_tests = node.kind in CODE and self._suite.is_only_tests(origin) and not row.is_linked
-        # After a namesake, only the files that mean this very class by the word have more to give.
-        key = name, language, node.kind, is_for_tests
-        if key in self._by_meaning:
-            return [origin, *self._by_meaning[key][node.full_name]]
-        self._by_meaning[key] = defaultdict(list)
-        files = self._files(word, language)
-        for path in files:
-            for meaning in self._meanings(node, path, name):
-                self._by_meaning[key][meaning].append(path)
-        return [path for path in files if not is_for_tests or self._suite.is_test_code(path)]
+        # Without imports, namesakes of one kind have the same unsettled places.
+        scope = origin if row.needs_import else (language, node.kind, is_for_tests)
+        if name == "_" or (name, scope) in self._searched:
+            return []
+        self._searched.add((name, scope))
+        if not row.needs_import:
+            files = self._files(word, language)
+            return [path for path in files if not is_for_tests or self._suite.is_test_code(path)]
+        if (word, language) not in self._with_word:
+            self._with_word[word, language] = self._loading.bits(self._files(word, language))
+        return list(self._loading.that_see(origin, self._with_word[word, language]))
 
     def _files(self, word: str, language: str) -> list[str]:
         modules = self._project.modules

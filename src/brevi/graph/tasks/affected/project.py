@@ -53,7 +53,6 @@ class Project:
         self.skipped = {entry.path: entry.reason for entry in skipped(index)}
         self._sources: dict[str, Source] = {}
         self._innermost: dict[str, list[Node]] = {}
-        self._explained: dict[str, Counter[tuple[int, str]]] = {}
 
     def _add(self, link: Link) -> None:
         if link.kind == EdgeKind.OVERRIDES and link.source == link.target:
@@ -110,15 +109,6 @@ class Project:
         for symbol in found:
             found += [base for base in self._bases.get(symbol, ()) if base not in found]
         return [self.nodes[symbol] for symbol in found[1:]]
-
-    def explained(self, path: str, line: int, name: str) -> int:
-        """Count the occurrences of a name on a line that are declarations or have an edge."""
-        if path not in self._explained:
-            links = (link for link in self.links_in[path] if link.kind != EdgeKind.OVERRIDES)
-            used = {(link.line, self.nodes[link.target].name) for link in links}
-            declared = ((n.line, n.name) for n in self.in_file[path] if not n.is_module)
-            self._explained[path] = Counter([*used, *declared])
-        return self._explained[path][line, name]
 
     def files_with(self, word: str) -> list[str]:
         return self._files_by_word.get(word, [])

@@ -13,6 +13,7 @@ from typing import Final
 from brevi.graph.conventions.imports import Import, imports_in
 from brevi.graph.conventions.loading import loading_of
 from brevi.graph.languages import language_of, lexicon_of
+from brevi.graph.queries.references import Position, positions
 
 WORD: Final = re.compile(r"[\w$]+")
 INTERPOLATED: Final = re.compile(r"(?<=\$)\w+")
@@ -49,6 +50,18 @@ class Source:
 
     def line_at(self, offset: int) -> int:
         return bisect_right(self._starts, offset)
+
+    def offset_at(self, line: int, column: int) -> int:
+        """A column in a line that holds only a comment stands for that line's start."""
+        return self._starts[line - 1] + min(column - 1, len(self.lines[line - 1]))
+
+    def positions(self, offset: int) -> list[Position]:
+        """Return the positions at which the index may have the word that starts here."""
+        line = self.line_at(offset)
+        return positions(self.text, offset, (line, offset - self._starts[line - 1] + 1))
+
+    def may_run(self, offset: int) -> bool:
+        return not (self.is_in_message(offset) or self.is_inert(self.line_at(offset)))
 
     def is_blank(self, number: int) -> bool:
         """Whether a line means nothing to any tool. An empty line inside a string does."""
