@@ -104,17 +104,16 @@ class Index:
         self._lines: dict[str, list[str]] = {}
 
     def node(self, symbol: int) -> Node:
-        if symbol not in self._nodes:
-            found = self.nodes("symbols.id = ?", symbol)
-            if not found:
-                raise sqlite3.DatabaseError("an edge has no symbol")
-            self._nodes[symbol] = found[0]
+        if symbol not in self._nodes and not self.nodes("symbols.id = ?", symbol):
+            raise sqlite3.DatabaseError("an edge has no symbol")
         return self._nodes[symbol]
 
     def nodes(self, condition: str, *values: str | int) -> list[Node]:
         """Return the symbols that meet an SQL condition, in order of position."""
         rows = self.connection.execute(f"{_NODES} WHERE {condition}", values)
-        return sorted(map(Node._make, rows), key=lambda node: node.position)
+        found = sorted(map(Node._make, rows), key=lambda node: node.position)
+        self._nodes.update((node.id, node) for node in found)
+        return found
 
     def members(self, node: Node) -> list[Node]:
         """Return what is declared in a symbol, at any depth."""

@@ -76,6 +76,19 @@ class References:
             self._positions(path, stored.unknown_members, lines),
         )
 
+    def settled(self, path: str) -> tuple[set[Position], set[Position], set[Position]]:
+        """Return the positions of a file's written uses, its others and its unknown members.
+
+        This is several times quicker than `in_file`, but does not correct a broken line.
+        """
+        stored = self._stored(path)
+        written = [n for row in stored.uses if row[2] != Role.IMPLICIT for n in row[:2]]
+        return (
+            self._positions(path, written, _EVERY_LINE),
+            self._positions(path, stored.others, _EVERY_LINE),
+            self._positions(path, stored.unknown_members, _EVERY_LINE),
+        )
+
     def declared_at(self, node: Node) -> Position:
         """Return the position of a symbol's name."""
         column, name = self._place(node.path, node.line, node.name_column, node.name)
@@ -128,6 +141,8 @@ class References:
 
     def _positions(self, path: str, numbers: list[int], lines: Container[int]) -> set[Position]:
         places = (at for at in zip(numbers[::2], numbers[1::2], strict=True) if at[0] in lines)
+        if all(map(str.isascii, self._index.lines(path))):
+            return {(line, column + 1) for line, column in places}
         return {(line, self._characters(path, line, column) + 1) for line, column in places}
 
     def _place(self, path: str, line: int, column: int, name: str) -> tuple[int, str]:

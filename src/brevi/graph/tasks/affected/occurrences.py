@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Final, NamedTuple
 
 from brevi.graph.conventions.loading import loading_of
@@ -58,6 +59,9 @@ class Occurrences:
         self._references = References(project.index)
         self._names_in: dict[str, _Names] = {}
         self._used: set[int] = set()
+        self._unsettled = cache(self._find_unsettled)
+        self._found: dict[tuple[object, ...], list[Dependent]] = {}
+        """What one file's unsettled places give, which is the same for all namesakes of a kind."""
         self._members: dict[tuple[str, str], tuple[int, dict[str, list[Dependent]]]] = {}
         """For a method's name: the bits of the files not yet yielded, and the uses in each."""
 
@@ -123,8 +127,12 @@ class Occurrences:
                 bare, members = self._project.source(path).offsets_of(word), []
             elif members and not may_follow_receiver(index, node, path):
                 members = []
-            for offset in (*bare, *members):
-                yield from self._at(node, path, offset, word)
+            key = path, word, node.kind, len(bare), len(members)
+            if key not in self._found:
+                self._found[key] = []  # An alias may lead back here.
+                found = (d for at in (*bare, *members) for d in self._at(node, path, at, word))
+                self._found[key] = list(dict.fromkeys(found))
+            yield from self._found[key]
 
     def of_module(self, path: str) -> Iterator[Dependent]:
         """Yield the places that may use any of a module's names."""
@@ -156,7 +164,7 @@ class Occurrences:
             line, distance = source.line_at(offset), GUESS if node.kind in CODE else EDGE
             yield Dependent(self._project.at(path, line), line, "names", distance)
 
-    def _unsettled(self, path: str, word: str) -> _Unsettled:
+    def _find_unsettled(self, path: str, word: str) -> _Unsettled:
         source, names = self._project.source(path), self._names(path)
         found = _Unsettled([], [])
         for offset in source.offsets_of(word):
@@ -170,9 +178,8 @@ class Occurrences:
     def _names(self, path: str) -> _Names:
         if path not in self._names_in:
             references = self._references
-            uses, others, unknown_members = references.in_file(path)
+            bound, others, unknown_members = references.settled(path)
             declared = (node for node in self._project.in_file[path] if not node.is_module)
-            bound = {(use.line, use.column) for use in uses if references.is_named(use)}
             bound.update(map(references.declared_at, declared))
             self._names_in[path] = _Names(bound, others, unknown_members)
         return self._names_in[path]
