@@ -68,7 +68,7 @@ _OPTIONAL = ("kind", "name", "lines", "doc", "signature")
 _EVERY_VERB = "|".join(
     ["def", "unresolved", "problem", *_OPTIONAL, *VERBS.values(), *ROLES.values()]
 )
-_MARK = re.compile(rf"(?<=[ /#])@({_EVERY_VERB})\b((?: +[^\s@*]+)*)")
+_MARK = re.compile(rf"(?<=[ /#])@({_EVERY_VERB})\b((?: +(?!-->|%>|\\n|\")[^\s@*]+)*)")
 
 
 def read(path):
@@ -92,7 +92,7 @@ def extract(files):
     return {
         path: facts.decode(facts.encode(languages.extract(path, text.encode())))
         for path, text in sorted(files.items())
-        if languages.language_of(path)
+        if languages.holds_code(path, text.encode())
     }
 
 

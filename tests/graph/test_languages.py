@@ -63,7 +63,7 @@ def test_a_plain_language_extends_only_what_is_compiled_to_allow_it(language):
 @given(st.sampled_from(cases.ALL), st.randoms(use_true_random=True))
 def test_no_damage_to_a_file_stops_the_resolver(case, chance):
     files = cases.read(case)
-    path = chance.choice(sorted(filter(languages.language_of, files)))
+    path = chance.choice(sorted(filter(languages.holds_code, files)))
     words = re.findall(r"\w+|\W", files[path]) or [""]
     for _ in range(3):
         words[chance.randrange(len(words))] = chance.choice(["", chance.choice(words)])

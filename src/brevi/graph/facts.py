@@ -11,6 +11,7 @@ expressions (see `expressions.py`).
 
 from __future__ import annotations
 
+from hashlib import blake2b
 from typing import Final, NewType, TypeAlias
 
 import msgspec
@@ -205,6 +206,19 @@ class Facts(Struct, array_like=True, gc=False):
     platforms: int = -1
     others: list[int] = []
     """The `uses.Positions` of the names that the file binds to something that is no symbol."""
+    has_hidden_names: bool = False
+    """Whether the code may use names that the file does not import, as a template does."""
+
+
+def assign_ids(path: str, declarations: list[Declaration]) -> None:
+    """Give an id to the module, and to each declaration that has a qualified name."""
+    seen: dict[str, int] = {}
+    for index, declaration in enumerate(declarations):
+        if declaration.qualified or not index:
+            name = declaration.qualified if index else ""
+            seen[name] = count = seen.get(name, 0) + 1
+            identity = f"{path}\0{name}\0{count}".encode("utf-8", "surrogatepass")
+            declaration.id = int.from_bytes(blake2b(identity, digest_size=8).digest()) >> 1 or 1
 
 
 def interface_key(language: str, member: str) -> str:

@@ -22,7 +22,7 @@ _MODULES: Final = {
     "kotlin": ("android",),
     "php": ("laravel", "phpunit"),
     "python": ("pytest",),
-    "ruby": ("active_record", "active_support", "minitest", "rspec"),
+    "ruby": ("action_view", "active_record", "active_support", "minitest", "rspec"),
     "swift": ("swift_testing", "swiftui"),
 }
 

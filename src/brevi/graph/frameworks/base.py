@@ -83,6 +83,10 @@ class Framework(Component):
     def evaluate(self, unit: Unit, node: FrameworkValue) -> Value:
         return UNKNOWN
 
+    def injected(self, unit: Unit, name: str) -> Value | None:
+        """What a bare name means in a file that the framework runs, such as a view."""
+        return None
+
     def equivalent_call(self, receiver: Value, method: str) -> tuple[Value, str] | None:
         """A receiver and a method of the language's own that behave like one of the library's."""
         return None

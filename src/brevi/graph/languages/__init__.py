@@ -1,7 +1,7 @@
 """The table of languages. Each has a folder, which is imported when one of its files is first met.
 
 A folder has `lower(path, source) -> Facts` in `extract.py`, `RULES` in `rules.py`, and `stubs/`,
-which describes its standard library.
+which describes its standard library. `formats/` has the other files that hold code.
 """
 
 from __future__ import annotations
@@ -11,6 +11,7 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Final
 
+from brevi.graph.languages import formats
 from brevi.graph.project_model import manifest_format
 
 if TYPE_CHECKING:
@@ -48,9 +49,21 @@ _BY_MANIFEST_FORMAT: Final[dict[str | None, str]] = {
 
 
 def language_of(path: str) -> str | None:
-    """The language of a source file. JavaScript counts as TypeScript: they call each other."""
+    """The language of a plain source file. JavaScript counts as TypeScript: they call each other.
+
+    Return None for a file of one of the `formats`. Its text may not be all code.
+    """
     _, dot, extension = path.rpartition(".")
     return _BY_EXTENSION.get(extension) if dot else None
+
+
+def holds_code(path: str, head: bytes = b"") -> bool:
+    """Whether `extract` takes a file. `head` is the start of its text, which may decide that."""
+    return language_of(path) is not None or formats.format_of(path, head) is not None
+
+
+def may_hold_code(path: str) -> bool:
+    return language_of(path) is not None or formats.may_have_format(path)
 
 
 @cache
@@ -79,9 +92,30 @@ def extract(path: str, source: bytes) -> Facts:
     from brevi.graph.recursion import deep_recursion
 
     with deep_recursion:
-        facts: Facts = import_module(f"{__name__}.{language_of(path)}.extract").lower(path, source)
+        language = language_of(path)
+        facts = _lower(language, path, source) if language else _lower_format(path, source)
     if facts.language in HOSTS.values():
         facts.provides = sorted([*facts.provides, _presence_key(facts.language)])
+    return facts
+
+
+def _lower(language: str, path: str, source: bytes) -> Facts:
+    facts: Facts = import_module(f"{__name__}.{language}.extract").lower(path, source)
+    return facts
+
+
+def _lower_format(path: str, source: bytes) -> Facts:
+    from brevi.graph.facts import assign_ids
+
+    found, translation = formats.format_of(path, source), formats.translate(path, source)
+    assert found is not None
+    extension = (translation and translation.extension) or found.extension
+    shown = f"{os.path.splitext(path)[0]}.{extension}" if extension else path
+    facts = _lower(found.language, shown, bytes(translation.code) if translation else source)
+    if translation:
+        translation.map_back(facts)
+    facts.path = path
+    assign_ids(path, facts.declarations)
     return facts
 
 

@@ -17,7 +17,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable
 from functools import cache, partial
-from hashlib import blake2b
 from types import MethodType, ModuleType
 from typing import TYPE_CHECKING, Any, ClassVar, Final, TypeAlias, TypeVar
 
@@ -41,7 +40,17 @@ from brevi.graph.expressions import (
     UnionOf,
     Unknown,
 )
-from brevi.graph.facts import Declaration, Facts, Kind, Parameter, Problem, Site, Use, interface_key
+from brevi.graph.facts import (
+    Declaration,
+    Facts,
+    Kind,
+    Parameter,
+    Problem,
+    Site,
+    Use,
+    assign_ids,
+    interface_key,
+)
 from brevi.graph.languages.comments import doc_line
 from brevi.graph.recursion import LEVELS_PER_STACK, NESTING_LIMIT, on_new_stack
 from brevi.graph.syntax import Dialect, parse
@@ -477,13 +486,7 @@ class Lowering:
     def facts(self) -> Facts:
         # The handlers refer back to this object, and the cycle collector is off during a build.
         self._handlers.clear()
-        seen: dict[str, int] = {}
-        for index, declaration in enumerate(self.declarations):
-            if declaration.qualified or not index:
-                name = declaration.qualified if index else ""
-                seen[name] = count = seen.get(name, 0) + 1
-                identity = f"{self.path}\0{name}\0{count}".encode("utf-8", "surrogatepass")
-                declaration.id = int.from_bytes(blake2b(identity, digest_size=8).digest()) >> 1 or 1
+        assign_ids(self.path, self.declarations)
         return Facts(
             self.path,
             self.language,

@@ -18,6 +18,7 @@ from collections.abc import Iterable, Iterator
 from typing import Final, NamedTuple
 
 from brevi.graph.conventions.contents import CONFIGURATION, DOCUMENT, TEMPLATE, content_of
+from brevi.graph.languages import language_of
 from brevi.graph.queries import lexical, relatives
 from brevi.graph.queries.index import Index, Node
 from brevi.graph.queries.receivers import may_follow_receiver, module_word
@@ -150,7 +151,7 @@ class _Accountant:
                 continue
             if bound:
                 reason = Reason.TWIN if bound & self._twins else ""
-            elif not names.unknown_members.isdisjoint(places):
+            elif not names.unknown_members.isdisjoint(places) and not source.is_bare(match):
                 # A path may start with a module that is not found.
                 may_be = may_follow or source.text.endswith("::", 0, match.offset)
                 reason = Reason.RECEIVER if may_be or self._may_be_forwarded(source, match) else ""
@@ -205,13 +206,18 @@ class _Source:
         self.path = path
         self.text = text
         self.language = language
-        self.is_template = content_of(path) == TEMPLATE
-        self.lexical = lexical.Lexical(text, language)
+        self.is_template = content_of(path) == TEMPLATE and language_of(path) is not None
+        """Whether the parser took the template for plain source, and so missed its own syntax."""
+        self.lexical = lexical.Lexical(path, text, language)
 
     def receiver(self, match: Match) -> str | None:
         """Return the word before the dot or arrow that this word follows, if it follows one."""
         found = re.search(r"(\w*)(?:\.|->)\Z", self.text[max(match.offset - 60, 0) : match.offset])
         return found[1] if found else None
+
+    def is_bare(self, match: Match) -> bool:
+        """Whether a template's word has no receiver, though its translation may give it one."""
+        return language_of(self.path) is None and self.receiver(match) is None
 
     def is_in_longer_name(self, match: Match) -> bool:
         """The search, like grep, takes a letter outside ASCII for the end of a word."""

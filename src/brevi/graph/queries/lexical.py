@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Final
 
 from brevi.graph.conventions.naming import naming_of
-from brevi.graph.languages import lexicon_of
+from brevi.graph.languages import formats, lexicon_of
 
 CODE: Final = "code"
 STRING: Final = "string"
@@ -23,13 +23,23 @@ _LOOK_BACK: Final = 200
 
 
 class Lexical:
-    """One file's text. It is scanned when the first question is asked."""
+    """One file's text."""
 
-    def __init__(self, text: str, language: str) -> None:
-        self._text = text
+    def __init__(self, path: str, text: str, language: str) -> None:
+        # One byte for each character, so that an offset means the same in the bytes and the text.
+        source = text.encode("ascii", "replace")
+        self._translation = formats.translate(path, source)
+        self._text = self._translation.code.decode("latin-1") if self._translation else text
         self._language = language
 
     def at(self, offset: int) -> str:
+        if self._translation is None:
+            return self._in_code(offset)
+        if (copied := self._translation.offset_in_code(offset)) is not None:
+            return self._in_code(copied)
+        return PROSE if self._translation.is_prose(offset) else MARKUP
+
+    def _in_code(self, offset: int) -> str:
         number = bisect_right(self._spans, offset, key=lambda span: span[0]) - 1
         if number < 0 or offset >= self._spans[number][1]:
             return CODE
@@ -49,5 +59,4 @@ class Lexical:
 
     @cached_property
     def _spans(self) -> list[tuple[int, int, bool]]:
-        # One byte for each character, so that an offset means the same in the bytes and the text.
         return list(lexicon_of(self._language).spans(self._text.encode("ascii", "replace")))

@@ -11,7 +11,7 @@ from typing import Final
 
 from brevi.errors import NotFoundError
 from brevi.graph.answers import AmbiguousSymbolError, UnknownSymbolError
-from brevi.graph.languages import language_of
+from brevi.graph.languages import holds_code
 from brevi.graph.queries.index import TOP_LEVEL, Index, Node, symbols
 from brevi.graph.queries.spellings import dotted, is_also_named, is_named
 
@@ -27,14 +27,14 @@ def find_symbol(index: Index, text: str, start: Path) -> list[Node]:
     path, _, place = text.rpartition(":")
     if path and place.isdecimal() and len(place) < 10:
         return _at_line(index, find_file(index, path, start), int(place))
-    if language_of(path):
+    if holds_code(path) or index.language(path):
         path = find_file(index, path, start)
         found = [node for node in index.nodes("path = ?", path) if is_named(node, place)]
         return _the_one(index, text, [node for node in found if node.label == place] or found)
     found = _named(index, text)
-    if not found and not ("\\" in text and language_of(text)):
+    if not found and not ("\\" in text and holds_code(text)):
         found = _named(index, dotted(text))
-    if not found and language_of(text):
+    if not found and (holds_code(text) or index.language(text)):
         return index.nodes("path = ? AND parent IS NULL", find_file(index, text, start))
     return _the_one(index, text, found)
 

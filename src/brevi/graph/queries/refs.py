@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Final, NamedTuple
 
 from brevi.graph.answers import FileCount, Relative, UnknownSymbolError, Unsettled, Uses
-from brevi.graph.languages import language_of
+from brevi.graph.languages import holds_code
 from brevi.graph.queries import relatives
 from brevi.graph.queries.account import Account, Occurrence, Reason, account, account_of_name
 from brevi.graph.queries.index import Index, Node, symbols
@@ -48,7 +48,7 @@ def find_account(index: Index, references: References, text: str, start: Path) -
         return account(index, find_symbol(index, text, start), references)
     except UnknownSymbolError:
         name = re.split(r"[.:]", dotted(text.strip()))[-1]
-        if not re.fullmatch(r"[#$@]?(?!\d)[\w$]+[?!]?", name) or language_of(text):
+        if not re.fullmatch(r"[#$@]?(?!\d)[\w$]+[?!]?", name) or holds_code(text):
             raise
         found = account_of_name(index, name)
         if not (found.unsettled or found.others or found.prose):

@@ -202,6 +202,8 @@ class Sites:
             outcome.otherwise = None
         elif not symbols and type(name) is ex.Member and may_be_own(evaluator, unit, name.receiver):
             outcome.otherwise = self.names.unknown_members
+        elif unit.facts.has_hidden_names and type(name) is not ex.Import:
+            outcome.otherwise = self.names.unknown_members if type(name) is ex.Member else None
         else:
             outcome.otherwise = self.names.others
         if role and names:

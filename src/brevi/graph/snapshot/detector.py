@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from brevi import git
 from brevi.disk import is_junction
-from brevi.graph.languages import language_of
+from brevi.graph.languages import may_hold_code
 from brevi.graph.project_model import may_be_manifest
 from brevi.graph.settings import Settings
 from brevi.graph.snapshot.listing import NEVER_LISTED, Listing, list_project
@@ -156,7 +156,7 @@ def _read_folder(root: Path, folder: str) -> _Folder:
                 if entry.is_dir(follow_symlinks=False) and not is_junction(entry):
                     if entry.name not in NEVER_LISTED:
                         subfolders.append((path + "/", entry.inode()))
-                elif entry.name == ".gitignore" or language_of(path) or may_be_manifest(path):
+                elif entry.name == ".gitignore" or may_hold_code(path) or may_be_manifest(path):
                     files.append(path)
     except OSError:
         return _Folder(identity)

@@ -25,5 +25,16 @@ def read_bytes(root: Path, path: str) -> bytes | None:
     return None
 
 
+def read_start(location: str, size: int) -> bytes:
+    """Return the first bytes of a regular file, else nothing."""
+    try:
+        if stat.S_ISREG(os.lstat(location).st_mode):
+            with open(location, "rb", buffering=0, opener=open_cautiously) as file:
+                return file.read(size) or b""
+    except OSError:
+        pass
+    return b""
+
+
 def open_cautiously(path: str, flags: int) -> int:
     return os.open(path, flags | _CAUTION)

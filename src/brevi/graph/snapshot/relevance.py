@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Final
 
 from brevi.errors import BreviError
-from brevi.graph.languages import language_of
+from brevi.graph.languages import holds_code, may_hold_code
 from brevi.graph.project_model import may_be_manifest
 from brevi.graph.settings import load_settings
 from brevi.graph.snapshot.listing import NEVER_LISTED, matcher
@@ -36,7 +36,9 @@ class Relevance:
         above = accumulate(folders, lambda parent, child: f"{parent}/{child}")
         if any(map(self._is_vendored, above)) and not self._is_included(path):
             return False
-        if name in _RULES or language_of(path) or may_be_manifest(path):
+        if name in _RULES or holds_code(path) or may_be_manifest(path):
+            return True
+        if may_hold_code(path) and os.path.isfile(location):
             return True
         # Moving a folder gives one event for all its files. A deleted path may have been a folder.
         return came_or_went and not os.path.isfile(location)

@@ -1,7 +1,7 @@
 """Takes a snapshot: each source file and manifest, with a *stamp* that changes when the file does.
 
 The stamp is a hash of the file's size, times and inode. A snapshot is taken before every command,
-so it opens no file, and looks at each folder only once.
+so it looks at each folder only once, and opens a file only if its name leaves its format open.
 """
 
 from __future__ import annotations
@@ -13,10 +13,12 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Final, NamedTuple
 
-from brevi.graph.languages import is_manifest, language_of
+from brevi.graph.languages import formats, holds_code, is_manifest
 from brevi.graph.project_model import may_be_included, may_include
 from brevi.graph.settings import Settings
+from brevi.graph.snapshot.decoding import normalise
 from brevi.graph.snapshot.listing import Listing, list_project, matcher
+from brevi.graph.snapshot.reading import read_start
 from brevi.graph.snapshot.skipping import MAX_FILE_BYTES, Reason, is_vendored
 
 _CLOCK_TICK_NS: Final = 2_000_000_000
@@ -48,14 +50,17 @@ def take_snapshot(root: Path, settings: Settings, listing: Listing | None = None
     listing = listing or list_project(root, enter_installations=bool(settings.include))
     is_excluded, is_included = matcher(settings.exclude), matcher(settings.include)
     base = str(root)
-    folders = _Folders(base)
+    folders, links = _Folders(base), _Folders(base, skip_vendored=False)
     files: dict[str, Entry] = {}
     skipped = listing.closed
     includable: list[str] = []
 
     for path in sorted(listing.files):
         location = f"{base}/{path}"
-        is_wanted = language_of(path) is not None or is_manifest(path)
+        is_wanted = holds_code(path) or is_manifest(path)
+        if not is_wanted and formats.depends_on_content(path):
+            # No file is opened through a link.
+            is_wanted = not links[path.rpartition("/")[0]] and _starts_with_code(path, location)
         if not is_wanted and not (path in listing.links and _may_lead_to_folder(location)):
             if may_be_included(path):
                 includable.append(path)
@@ -83,11 +88,20 @@ def refresh_snapshot(snapshot: Snapshot, edited: Iterable[str]) -> bool:
     """Look at these files again. Return False if one of them joins or leaves the snapshot."""
     now = time.time_ns()
     for path in edited:
-        found = path in snapshot.files and _inspect(path, f"{snapshot.root}/{path}", now)
+        location = f"{snapshot.root}/{path}"
+        if formats.depends_on_content(path) and not _starts_with_code(path, location):
+            if path in snapshot.files or path in snapshot.skipped:
+                return False
+            continue
+        found = path in snapshot.files and _inspect(path, location, now)
         if not isinstance(found, Entry):
             return False
         snapshot.files[path] = found
     return True
+
+
+def _starts_with_code(path: str, location: str) -> bool:
+    return holds_code(path, normalise(path, read_start(location, formats.HEAD_BYTES)) or b"")
 
 
 def _inspect(path: str, location: str, now: int) -> Entry | str | None:

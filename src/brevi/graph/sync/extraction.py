@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from brevi.graph.changes import changed_keys
 from brevi.graph.facts import Facts, decode, encode
-from brevi.graph.languages import extract, is_manifest, language_of
+from brevi.graph.languages import extract, holds_code, is_manifest
 from brevi.graph.project_model import is_read_by_model, manifest_problem
 from brevi.graph.snapshot.decoding import normalise
 from brevi.graph.snapshot.skipping import Reason, is_minified
@@ -67,7 +67,7 @@ def _extract_text(source: Source, text: bytes, rows: Rows) -> Facts | None:
         rows["problems"].append((file, 0, problem))
     if is_read_by_model(path, text):
         rows["manifests"].append((file, text.decode()))
-    if language_of(path) is None:
+    if not holds_code(path, text):
         rows["files"].append(source.row())
         return None
     facts = extract(path, text)

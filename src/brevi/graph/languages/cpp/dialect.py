@@ -60,6 +60,8 @@ _REWRITES: Final = (
     (b"PRI", rb'"\s*+(PRI\w++)', b""),
     # Modules, which are not followed.
     (b"", rb"^((?:export\s++)?(?:module|import)\b[^;{}()=\n]*+;|export\b)", b""),
+    # CUDA's launch of a kernel.
+    (b"<<<", rb"(?<!operator)(<<<[^;]{1,400}?>>>)\s*+\(", b""),
     # Qt's sections and signals.
     (b"", rb"(?:public|protected|private)\s++(slots|Q_SLOTS)\s*+:", b""),
     (b"signals:", rb"(signals:)[ \t]*+\n", b""),

@@ -15,6 +15,7 @@ from brevi.graph.expressions import (
     UnionOf,
 )
 from brevi.graph.facts import Flag, Kind, Modifier
+from brevi.graph.frameworks.base import Marker
 from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.ruby import mentions, names, ops, yard
@@ -144,6 +145,8 @@ def declare_method(
         rb.define(holder, names.SINGLETON.key(name), ref)
     if not holder:
         rb.provide(names.FUNCTION.key(name), index)
+    elif side is names.INSTANCE:
+        rb.report("declarations", Marker(name, whole, index))
     return index
 
 

@@ -11,6 +11,7 @@ from __future__ import annotations
 
 from typing import Final
 
+from brevi.graph import frameworks
 from brevi.graph.facts import Kind
 from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.ruby import core, names
@@ -57,6 +58,7 @@ class Dispatch(Component):
         self.ancestry = Ancestry(evaluator)
         self.constants = self.ancestry.constants
         self.features = Features(evaluator)
+        self.frameworks = [framework(evaluator) for framework in frameworks.of("ruby")]
 
     def callee(self, receiver: Value, name: str, unit: Unit, *, implicit: bool) -> Value:
         found = [
@@ -79,6 +81,9 @@ class Dispatch(Component):
         symbol = symbol_of(receiver)
         chain = self.chain(receiver)
         is_core = name in (core.KERNEL if implicit else core.OBJECT)
+        for framework in self.frameworks if implicit and symbol and not symbol.index else ():
+            if (injected := framework.injected(unit, name)) is not None:
+                return injected
         if implicit:
             is_open = bool(chain.unseen) or is_core or self._is_mixin(receiver)
             function = self.features.function(unit, name, must_be_loaded=is_open)

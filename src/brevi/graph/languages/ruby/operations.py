@@ -8,7 +8,6 @@ Inside a method, `self` is a type variable. A call substitutes its receiver for 
 
 from __future__ import annotations
 
-from brevi.graph import frameworks
 from brevi.graph.expressions import Literal, Member, Operation, Ref
 from brevi.graph.facts import Flag
 from brevi.graph.languages.ruby import core, names, ops
@@ -49,7 +48,7 @@ class Operations(Component):
         self._ancestry = dispatch.ancestry
         self._library = Library(evaluator)
         self._parameters = Parameters(evaluator, dispatch)
-        self._frameworks = [framework(evaluator) for framework in frameworks.of("ruby")]
+        self._frameworks = dispatch.frameworks
 
     def evaluate(self, unit: Unit, operation: Operation) -> Value:
         name, operands, detail = operation.name, operation.operands, operation.detail

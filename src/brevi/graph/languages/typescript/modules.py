@@ -17,6 +17,7 @@ _BUILT: Final = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?$")
 _SOURCES: Final = (".ts", ".tsx", ".mts", ".cts")
 _SCRIPTS: Final = (".js", ".jsx", ".mjs", ".cjs")
 _DECLARATIONS: Final = (".d.ts", ".d.mts", ".d.cts")
+_COMPONENTS: Final = (".vue", ".svelte", ".astro")
 _FOR_PLATFORM: Final = re.compile(r"(.+)\.(?:ios|android|native|web|macos|windows)\.[jt]sx?")
 
 
@@ -42,7 +43,9 @@ def _spellings(path: str, suffixes: tuple[str, ...], *, typed: bool) -> list[str
         source = written.replace("js", "ts")
         declared = (".d" + source,) if typed else ()
         extensions = [source, *declared, written, *extensions]
-    return [stem + suffix + extension for extension in extensions for suffix in suffixes]
+    files = [stem + suffix + extension for extension in extensions for suffix in suffixes]
+    # Bundlers can be told to try `.vue`, and Vue's own did by default.
+    return [path, *files] if path.endswith(_COMPONENTS) else [*files, f"{path}.vue"]
 
 
 class Modules(Component):

@@ -98,7 +98,7 @@ class Doubts:
         top_level = (n for n in affected if project.owner(n).kind in (Kind.MODULE, Kind.NAMESPACE))
         names = {node.name for node in top_level if not node.is_module}
         for path in (*project.others.unread, *project.others.linked_folders):
-            reason = project.skipped.get(path, "ignored" if language_of(path) else "not parsed")
+            reason = project.skipped.get(path, "ignored" if language_of(path) else "not followed")
             reason = Reason.VENDORED if path in project.others.vendored else reason
             for language in sorted(languages & self._called_unseen(path, reason)):
                 if self._tests_in(kin(language)) <= self.tests:

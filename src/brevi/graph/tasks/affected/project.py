@@ -1,4 +1,8 @@
-"""The whole graph in memory, indexed by target, since a change may reach most of it."""
+"""The whole graph in memory, indexed by target, since a change may reach most of it.
+
+It leaves out the files of `languages/formats`. A framework or a shell runs a component, a view or a
+script in ways that no edge shows, so they count as unread code, whose effect is not known.
+"""
 
 from __future__ import annotations
 
@@ -11,7 +15,8 @@ from brevi.graph.conventions.loading import loading_of
 from brevi.graph.conventions.testing import is_test_code
 from brevi.graph.edges import EdgeKind
 from brevi.graph.facts import Kind
-from brevi.graph.languages import kin
+from brevi.graph.languages import kin, language_of
+from brevi.graph.languages.formats import format_of
 from brevi.graph.queries.index import Index, Link, Node
 from brevi.graph.queries.status import problems, skipped
 from brevi.graph.tasks.affected.files import OtherFiles
@@ -26,7 +31,7 @@ METHODS: Final = CODE - {Kind.FUNCTION, Kind.PROTOTYPE}
 class Project:
     def __init__(self, index: Index) -> None:
         self.index = index
-        self.nodes = {node.id: node for node in index.nodes("1")}
+        self.nodes = {node.id: node for node in index.nodes("1") if language_of(node.path)}
         self.modules = {node.path: node for node in self.nodes.values() if node.is_module}
         self.in_file: dict[str, list[Node]] = defaultdict(list)
         self.named: dict[str, list[Node]] = defaultdict(list)
@@ -46,13 +51,17 @@ class Project:
             SELECT path, line, kind, source, target, evidence FROM edges JOIN files ON id = file
             ORDER BY 1, 2, 3, 4, 5, 6
         """
-        for row in index.connection.execute(query):
-            self._add(Link(*row))
+        for link in (Link(*row) for row in index.connection.execute(query)):
+            if link.source in self.nodes and link.target in self.nodes:
+                self._add(link)
 
-        self.broken = {problem.file for problem in problems(index)}
-        self.skipped = {entry.path: entry.reason for entry in skipped(index)}
+        self.broken = {each.file for each in problems(index) if not self._is_left_out(each.file)}
+        self.skipped = {e.path: e.reason for e in skipped(index) if not format_of(e.path)}
         self._sources: dict[str, Source] = {}
         self._innermost: dict[str, list[Node]] = {}
+
+    def _is_left_out(self, path: str) -> bool:
+        return path not in self.modules and self.index.language(path) is not None
 
     def _add(self, link: Link) -> None:
         if link.kind == EdgeKind.OVERRIDES and link.source == link.target:
