@@ -211,7 +211,8 @@ class Sites:
             ids = _ids(symbols or [])
             names = [each for each in names if each[0] != Role.READ or each[1] in ids]
         if not symbols:
-            return names
+            # A call may have an edge to a variable that it does not name, as through a local.
+            return [each for each in names if symbols is None or each[0] != Role.READ]
         if role:
             # The callee may be a local, whose expression is the value that it holds.
             known = [target for _, target, _ in names]

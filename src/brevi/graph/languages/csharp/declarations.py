@@ -6,8 +6,8 @@ from typing import Final
 
 from tree_sitter import Node
 
-from brevi.graph.expressions import NOTHING, Annotated, NamedType, Ref
-from brevi.graph.facts import Flag, Kind, Parameter
+from brevi.graph.expressions import NOTHING, Annotated, Declared, NamedType, Ref
+from brevi.graph.facts import Declaration, Flag, Kind, Parameter
 from brevi.graph.languages.csharp import names, types
 from brevi.graph.languages.csharp.creation import construct
 from brevi.graph.languages.csharp.functions import Functions
@@ -26,6 +26,14 @@ _TYPES: Final = {
     "delegate_declaration": Kind.TYPE,
 }
 _IMPLIED_BASES: Final = {Kind.ENUM: "Enum", Kind.TYPE: "Delegate"}
+
+
+def _gives_way(earlier: Declaration, cls: Declaration) -> bool:
+    """Whether a later member takes over its name. Among the branches of an `#if` the first wins."""
+    if earlier.kind != Kind.PROPERTY:
+        return earlier.kind != Kind.FIELD
+    is_positional = earlier.name in [each.name for each in cls.parameters]
+    return is_positional or EXPLICIT in earlier.modifiers or PARTIAL in earlier.modifiers
 
 
 class Declarations:
@@ -163,7 +171,13 @@ class Declarations:
     ) -> None:
         file, members, declaration = self.file, self._members(), self.file.declarations[index]
         declaration.type = type_
-        if EXPLICIT not in declaration.modifiers or declaration.name not in members:
+        earlier = file.nodes[members.get(declaration.name, NOTHING)]
+        if type(earlier) is not Declared or (
+            EXPLICIT not in declaration.modifiers
+            and _gives_way(
+                file.declarations[earlier.declaration], file.declarations[file.enclosing_class]
+            )
+        ):
             members[declaration.name] = file.declared(index)
         with file.inside(index):
             if accessors is not None and "field" not in members:

@@ -51,6 +51,10 @@ class Denotations(Component):
             value = value if type(value) is Class else evaluator.value(unit, node.operands[1])
         elif type(node) is Operation and node.name == ops.QUALIFIER and type(value) is Alias:
             return self._type_or_variable(value, node.detail)
+        elif (
+            type(node) is Member and node.name == "Invoke" and node.context and type(value) is Alias
+        ):
+            return EXTERNAL  # a call of `Invoke` has the value of its delegate
         if type(value) is Intersection:
             return UNKNOWN  # a method group has a second site, for the overload that is chosen
         # A primary constructor's parameter is stored among the members, as its type.

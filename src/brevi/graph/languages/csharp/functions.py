@@ -57,15 +57,18 @@ class Functions:
 
     def accessors(self, node: Node | None, type_: Ref) -> None:
         for accessor in parts(node):
-            for each in parts(accessor):
-                if each.type == "attribute_list":
-                    self.file.lower(each)
+            self._attributes(accessor)
             if (body := accessor.child_by_field_name("body")) is not None:
                 mark = self.file.open()
                 if not has_token(accessor, "get"):
                     self.file.bind("value", self.file.ref(Annotated(type_)))
                 self._body(body, type_)
                 self.file.close(mark)
+
+    def _attributes(self, node: Node) -> None:
+        for each in node.named_children:
+            if each.type == "attribute_list":
+                self.file.lower(each)
 
     def _body(self, node: Node | None, result: Ref, *, is_async: bool = False) -> None:
         self._bodies.append(Body(self.file, result, is_async=is_async))
@@ -92,6 +95,7 @@ class Functions:
         written = node.child_by_field_name("parameters")
         body = node.child_by_field_name("body") or node.children[-1]
         is_async, declared = self._is_async(node), types.type_of(file, node)
+        self._attributes(node)
         with file.inside(index):
             result = declared or file.operation(ops.RESULT, ref)
             self._bodies.append(Body(file, result, is_async=is_async))

@@ -51,10 +51,12 @@ class Denotations(Component):
         if type(node) is FreeName:
             if type(value) is Class or type(value) is External:
                 return self._alias(unit, TYPE.name(METHOD.name(node.name)), value)
-            if type(value) is Module and node.context:
+            if node.context and type(value) in (Module, Alias):
+                place = Place(self.evaluator, unit, node.context)
+                if type(value) is Alias:
+                    return EXTERNAL if value is place.local else value
                 # A name that is not found is taken for a package's, but a receiver may have it.
-                receivers = Place(self.evaluator, unit, node.context).receivers
-                return UNKNOWN if UNKNOWN in receivers else value
+                return UNKNOWN if UNKNOWN in place.receivers else value
         return EXTERNAL if type(value) is Instance else value  # such as an enum's `entries`
 
     def _alias(self, unit: Unit, name: str, value: Value) -> Value:
@@ -74,8 +76,10 @@ class Denotations(Component):
         functions = [each for each in conjuncts(value) if isinstance(each, Function)]
         if node.name == ops.INVOKED:
             is_invoked = functions and functions[0].head.declaration.name == "invoke"
-            held = evaluator.value(unit, node.operands[1]) if is_invoked else UNKNOWN
-            return held if type(held) is Alias or type(held) is Class else UNKNOWN
+            if not is_invoked and type(value) is not Alias:
+                return UNKNOWN
+            held = evaluator.value(unit, node.operands[1])
+            return held if held is not value and type(held) in (Alias, Class) else UNKNOWN
         if len(functions) > 1:  # `a::b`
             chosen = evaluator.overloads.choose_for_reference(functions, unit, ref)
             return chosen[0] if len(chosen) == 1 else UNKNOWN

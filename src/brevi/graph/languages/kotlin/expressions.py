@@ -48,8 +48,8 @@ def _string(file: Kotlin, node: Node) -> Ref:
         for each in node.named_children:
             if each.type != "string_content":
                 file.lower(each)
-            elif file.source[each.end_byte - 1] == ord("$"):
-                file.unparsed.template(each.end_byte)
+            else:
+                file.unparsed.templates(each.start_byte, each.end_byte)
     return file.builtin("String")
 
 

@@ -36,10 +36,12 @@ class Unparsed:
         self.passage = Passage(file, 0, 0)
         self._waiting = dict(file.annotations)
 
-    def template(self, start: int) -> None:
-        """Record the name that starts after a string's `$`."""
-        if found := _TEMPLATE.match(self.file.written, start):
-            self._value(*found.span())
+    def templates(self, start: int, end: int) -> None:
+        """Record the name after each `$` in a piece of a string. It may be in the next piece."""
+        file = self.file
+        while start := file.source.find(b"$", start, end) + 1:
+            if found := _TEMPLATE.match(file.written, start):
+                self._value(*found.span())
 
     def annotations(self, start: int) -> None:
         """Record the annotations of the code that starts at an offset."""
