@@ -33,7 +33,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from brevi.graph import facts, languages
-from brevi.graph.edges import EdgeKind
+from brevi.graph.edges import UNNAMED_BASE, EdgeKind
 from brevi.graph.project_model import is_read_by_model
 from brevi.graph.project_model.model import ProjectModel
 from brevi.graph.resolve import Resolver
@@ -133,7 +133,7 @@ def answers(files):
         for line, _, role, _, target, _ in resolved.names.uses if has_uses else ():
             if role in ROLES:
                 yield path, line, ROLES[role], names[target]
-        for edge in resolved.edges:
+        for edge in (each for each in resolved.edges if each.evidence != UNNAMED_BASE):
             outside = edge.kind == EdgeKind.OVERRIDES and edge.target == edge.source
             yield path, edge.line, VERBS[edge.kind], ["outside"] if outside else names[edge.target]
         for call in resolved.unresolved:

@@ -16,7 +16,7 @@ COMMANDS: Final = (
     *("index", "status", "export"),
     *("search", "show", "outline"),
     *("refs", "implementations", "callers", "callees", "impact", "path"),
-    *("context", "map", "affected", "view"),
+    *("context", "map", "affected", "rename", "view"),
     *("trim", "run", "recall", "purge"),
     *("skills", "tools", "proxy"),
     "ignore",

@@ -11,7 +11,7 @@ from __future__ import annotations
 
 from typing import Final, NamedTuple
 
-from brevi.errors import NotFoundError
+from brevi.errors import BreviError, NotFoundError
 
 ANY_EXTERNAL: Final = "<external>"
 """Stands for an interface outside the project whose name is not known."""
@@ -279,12 +279,50 @@ class Status(NamedTuple):
     """The number of files that a sparse checkout leaves out. Only `status` counts them."""
 
 
+class Edit(NamedTuple):
+    """Replaces `old` with `new`. `column` counts characters from 1."""
+
+    file: str
+    line: int
+    column: int
+    old: str
+    new: str
+
+
+class Move(NamedTuple):
+    file: str
+    to: str
+
+
+class Renamed(NamedTuple):
+    """`patch` is always whole. A limit cuts only `unsettled`, which the patch leaves as it is."""
+
+    old_name: str
+    new_name: str
+    symbols: tuple[Symbol, ...]
+    patch: str
+    edits: tuple[Edit, ...]
+    moves: tuple[Move, ...]
+    unsettled: tuple[Unsettled, ...]
+    unsettled_omitted: tuple[FileCount, ...]
+    prose: int
+    hidden_files: int
+
+
 class UnknownSymbolError(NotFoundError):
     """No symbol, or no file, has that name."""
 
     def __init__(self, message: str, suggestions: tuple[str, ...] = ()) -> None:
         super().__init__(message)
         self.suggestions = suggestions
+
+
+class RenameError(BreviError):
+    """A rename is refused, because of what is at this place. A column of 0 is the whole line."""
+
+    def __init__(self, problem: str, file: str, line: int, column: int = 0) -> None:
+        super().__init__(f"{file}:{line}{f':{column}' if column else ''}: {problem}")
+        self.file, self.line, self.column = file, line, column
 
 
 class AmbiguousSymbolError(NotFoundError):

@@ -19,6 +19,7 @@ from brevi.graph.answers import (
     Matches,
     Outline,
     Reference,
+    Renamed,
     Route,
     Status,
     Uses,
@@ -165,6 +166,17 @@ class Graph:
         return self._ask(
             lambda i: implementations.implementations(i, self._find(i, symbol), limit or None)
         )
+
+    def rename(self, symbol: str, name: str, *, limit: int | None = None) -> Renamed:
+        """Return a patch that renames a symbol, and the places that it may miss. Write nothing.
+
+        Raise `RenameError` if the name is invalid, collides or would be captured, or if the symbol
+        overrides a library's method.
+        """
+        from brevi.graph.tasks.rename import rename
+
+        _require_positive(limit=limit or None)
+        return self._ask(lambda i: rename(i, self._find(i, symbol), _checked(name), limit or None))
 
     def callers(
         self,

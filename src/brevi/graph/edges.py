@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from brevi.graph.uses import FileUses
+
+UNNAMED_BASE: Final = "?"
+"""The evidence that a method may override one of an outside type whose name is not known."""
 
 
 class EdgeKind(IntEnum):

@@ -19,6 +19,7 @@ from brevi.graph.answers import (
     Outline,
     Problem,
     Relative,
+    Renamed,
     Route,
     Status,
     Symbol,
@@ -158,6 +159,20 @@ def unsettled(places: Sequence[Unsettled], *, grouped: bool = True) -> Iterator[
         yield f"Unsettled, {reason}:"
         rows = dict.fromkeys((p.file, p.line, p.text) for p in places if p.reason == reason)
         yield from by_file(rows) if grouped else (f"{p}:{line} {text}" for p, line, text in rows)
+
+
+def renamed(answer: Renamed) -> Iterator[str]:
+    """Sum up a patch, and list what it leaves to the reader."""
+    files = counted(len({edit.file for edit in answer.edits}), "file")
+    parts = [f"{counted(len(answer.edits), 'edit')} in {files}"]
+    if places := len(answer.unsettled) + _rows(answer.unsettled_omitted):
+        parts.append(f"{places:,} unsettled")
+    if answer.prose:
+        parts.append(f"{answer.prose:,} left in prose")
+    yield f"{answer.old_name} to {answer.new_name}: {', '.join(parts)}"
+    yield from unsettled(answer.unsettled)
+    yield from omitted_by_file(answer.unsettled_omitted)
+    yield from _hidden(answer.hidden_files)
 
 
 def _counts(answer: Uses | Calls | Impact) -> list[str]:

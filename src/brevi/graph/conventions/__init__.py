@@ -10,4 +10,5 @@ Outside `languages/`, only this package names a language. Each module has one ro
 - `runners`: the settings files of test runners.
 - `contents`: which files are documents, templates and configuration.
 - `naming`: what a name or signature says about a symbol.
+- `renaming`: which names are valid, and what depends on a name.
 """

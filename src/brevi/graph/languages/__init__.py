@@ -17,7 +17,7 @@ from brevi.graph.project_model import manifest_format
 if TYPE_CHECKING:
     from brevi.graph.facts import Facts
     from brevi.graph.resolve.rules import Rules
-    from brevi.graph.syntax import Lexicon
+    from brevi.graph.syntax import Dialect, Lexicon
 
 _BY_EXTENSION: Final = {
     **dict.fromkeys(("py", "pyi", "pyw"), "python"),
@@ -132,6 +132,13 @@ def lexicon_of(language: str) -> Lexicon:
     """The patterns of the language's comments and strings."""
     lexicon: Lexicon = import_module(f"{__name__}.{language}.dialect").LEXICON
     return lexicon
+
+
+def dialect_of(language: str, path: str) -> Dialect:
+    """How a file is parsed."""
+    module = import_module(f"{__name__}.{language}.dialect")
+    dialect: Dialect = getattr(module, "DIALECT", None) or module.dialect_for(path)
+    return dialect
 
 
 def rules_of(language: str) -> type[Rules]:

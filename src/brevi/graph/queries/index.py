@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
 from posixpath import dirname
 from typing import Final, NamedTuple, TypeVar
@@ -97,7 +97,14 @@ class Link(NamedTuple):
 class Index:
     """It serves one question, because it caches the symbols and the lines that it reads."""
 
-    def __init__(self, connection: sqlite3.Connection, snapshot: Snapshot) -> None:
+    def __init__(
+        self,
+        connection: sqlite3.Connection,
+        snapshot: Snapshot,
+        unsaved: Mapping[str, bytes] | None = None,
+    ) -> None:
+        """`unsaved` has the contents that were indexed in place of those on disk."""
+        self._unsaved = unsaved or {}
         self.connection = connection
         self.snapshot = snapshot
         self._nodes: dict[int, Node] = {}
@@ -172,7 +179,8 @@ class Index:
 
     def lines(self, path: str) -> list[str]:
         if path not in self._lines:
-            text = normalise(path, read_bytes(self.snapshot.root, path) or b"") or b""
+            data = self._unsaved.get(path) or read_bytes(self.snapshot.root, path)
+            text = normalise(path, data or b"") or b""
             self._lines[path] = text.decode().split("\n")
         return self._lines[path]
 

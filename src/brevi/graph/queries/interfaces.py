@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from brevi.graph.answers import ANY_EXTERNAL
 from brevi.graph.conventions.naming import naming_of
+from brevi.graph.edges import UNNAMED_BASE
 from brevi.graph.queries.index import Index, Node
 from brevi.graph.queries.traversal import overridden, uses_of
 
@@ -19,7 +20,7 @@ def unfollowed(index: Index, nodes: Iterable[Node]) -> tuple[str, ...]:
             names.update(_satisfied_outside(index, node))
             if naming_of(node.language).is_structural:
                 names.update(_with_a_namesake(index, node))
-    return tuple(sorted(names))
+    return tuple(sorted(names - {UNNAMED_BASE}))
 
 
 def _satisfied_outside(index: Index, method: Node) -> list[str]:

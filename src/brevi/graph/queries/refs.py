@@ -64,7 +64,7 @@ def refs(
     own_file = nodes[0].path if nodes else None
     uses.sort(key=lambda use: (_is_in_test(index, use), use.path != own_file))
     shown, omitted = cut_by_file(uses, limit, lambda use: use.path)
-    unsettled, unsettled_omitted = _unsettled(found.unsettled, limit)
+    unsettled, unsettled_omitted = likeliest_unsettled(found.unsettled, limit)
     return Uses(
         name=found.name,
         symbols=symbols(nodes),
@@ -100,14 +100,16 @@ def ending(found: Account, limit: int | None) -> Ending:
     # The callers of a file are its imports.
     imports = 0 if found.asked[0].is_module else roles[Role.IMPORT]
     counts = len(found.others), len(found.prose), found.hidden_files
-    return Ending(*_unsettled(found.unsettled, limit), *counts, imports, roles[Role.OVERRIDE])
+    return Ending(
+        *likeliest_unsettled(found.unsettled, limit), *counts, imports, roles[Role.OVERRIDE]
+    )
 
 
 def unsettled_row(found: Occurrence) -> Unsettled:
     return Unsettled(found.path, found.line, found.column, found.text, found.reason)
 
 
-def _unsettled(
+def likeliest_unsettled(
     found: list[Occurrence], limit: int | None
 ) -> tuple[tuple[Unsettled, ...], tuple[FileCount, ...]]:
     def order(each: Occurrence) -> tuple[bool, bool, int]:

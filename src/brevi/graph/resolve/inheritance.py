@@ -11,7 +11,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from brevi.graph.edges import Edge, EdgeKind
+from brevi.graph.edges import UNNAMED_BASE, Edge, EdgeKind
 from brevi.graph.expressions import Declared
 from brevi.graph.facts import Flag, Kind, interface_key
 from brevi.graph.resolve.values import (
@@ -98,7 +98,9 @@ class Inheritance:
         for ancestor in hierarchy.mro(symbol).by_symbol:
             for parent in () if ancestor.unit.standard else hierarchy.parents(ancestor):
                 if type(parent) is External:
-                    names.append(parent.head)
+                    names.append(parent.head or UNNAMED_BASE)
+                elif parent is UNKNOWN:
+                    names.append(UNNAMED_BASE)
                 elif type(parent) is Instance and parent.head.unit.standard:
                     names.append(parent.head.declaration.name)
         empty = ("", rules.root, *rules.markers)

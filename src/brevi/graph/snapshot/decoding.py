@@ -50,8 +50,24 @@ def wide_encoding(data: bytes) -> str | None:
     return None
 
 
+def exact_encoding(path: str, data: bytes) -> str:
+    """Return the codec in which to edit a file. It reads a byte order mark as a character."""
+    if encoding := wide_encoding(data):
+        order = "-be" if data.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)) else "-le"
+        return encoding if encoding.endswith("e") else encoding + order
+    if data.startswith(codecs.BOM_UTF8):
+        return "utf-8"
+    is_legacy = not data.isascii() and data.decode("utf-8", "ignore").isascii()
+    return _declared_encoding(path, data) or ("cp1252" if is_legacy else "utf-8")
+
+
 def _as_declared(path: str, data: bytes) -> bytes | None:
-    """Decode a Python file by its coding line (PEP 263). Return None if that fails."""
+    encoding = _declared_encoding(path, data)
+    return data.decode(encoding).encode() if encoding else None
+
+
+def _declared_encoding(path: str, data: bytes) -> str | None:
+    """Return a Python file's encoding (PEP 263), or None if the file is not valid in it."""
     if not path.endswith((".py", ".pyi", ".pyw")):
         return None
     from tokenize import detect_encoding
@@ -59,9 +75,11 @@ def _as_declared(path: str, data: bytes) -> bytes | None:
     # `detect_encoding` refuses lines that are not UTF-8, though Python itself runs them.
     lines = (line.decode("utf-8", "replace").encode() for line in data.splitlines(keepends=True))
     try:
-        return data.decode(detect_encoding(lines.__next__)[0]).encode()
+        encoding = detect_encoding(lines.__next__)[0]
+        data.decode(encoding).encode()
     except (SyntaxError, LookupError, ValueError):
         return None
+    return encoding
 
 
 def _repaired(data: bytes) -> bytes:

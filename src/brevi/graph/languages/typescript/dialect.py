@@ -120,3 +120,7 @@ TYPESCRIPT = Dialect(
 TSX = replace(
     TYPESCRIPT, grammar=Language(tree_sitter_typescript.language_tsx()), repair=_repair_with_jsx
 )
+
+
+def dialect_for(path: str) -> Dialect:
+    return TYPESCRIPT if path.endswith("ts") else TSX

@@ -48,7 +48,7 @@ from brevi.graph.languages.typescript import (
     types,
     variables,
 )
-from brevi.graph.languages.typescript.dialect import TSX, TYPESCRIPT
+from brevi.graph.languages.typescript.dialect import dialect_for
 from brevi.graph.languages.typescript.literals import Slots
 from brevi.graph.languages.typescript.modules import provided_by
 from brevi.graph.languages.typescript.names import TYPE
@@ -79,7 +79,7 @@ class TypeScript(FlowLowering):
     }
 
     def __init__(self, path: str, source: bytes) -> None:
-        super().__init__(path, source, TYPESCRIPT if path.endswith("ts") else TSX)
+        super().__init__(path, source, dialect_for(path))
         self.use(assignments, calls, classes, conditions, exports, expressions)
         self.use(functions, jsdoc, objects, statements, types, variables)
         self.provides += provided_by(path)

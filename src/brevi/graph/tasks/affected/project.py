@@ -13,7 +13,7 @@ from typing import Final
 
 from brevi.graph.conventions.loading import loading_of
 from brevi.graph.conventions.testing import is_test_code
-from brevi.graph.edges import EdgeKind
+from brevi.graph.edges import UNNAMED_BASE, EdgeKind
 from brevi.graph.facts import Kind
 from brevi.graph.languages import kin, language_of
 from brevi.graph.languages.formats import format_of
@@ -65,7 +65,8 @@ class Project:
 
     def _add(self, link: Link) -> None:
         if link.kind == EdgeKind.OVERRIDES and link.source == link.target:
-            self.overrides_outside.add(link.source)
+            if link.evidence != UNNAMED_BASE:
+                self.overrides_outside.add(link.source)
             return
         if link.kind in (EdgeKind.OVERRIDES, EdgeKind.EXTENDS):
             self._bases[link.source].append(link.target)

@@ -1,0 +1,123 @@
+"""Decides which words to replace, and replaces them in a file's bytes. Every other byte stays."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+import re
+from collections.abc import Iterable
+from itertools import groupby
+from pathlib import Path
+from typing import Final
+
+from brevi.graph.answers import Edit, RenameError
+from brevi.graph.conventions.renaming import renaming_of
+from brevi.graph.queries.account import Account, Occurrence
+from brevi.graph.queries.index import Index
+from brevi.graph.queries.references import References
+from brevi.graph.queries.text_search import excerpt
+from brevi.graph.snapshot.decoding import exact_encoding, normalise
+from brevi.graph.snapshot.reading import read_bytes
+from brevi.graph.tasks.rename.group import CALLABLES, Group
+from brevi.graph.uses import Role
+
+INJECTED: Final = "passed by name"
+"""The reason for a parameter that a framework fills with the symbol of its name."""
+
+_AFTER_LINE_END: Final = re.compile(r"(?<=\n)|(?<=\r)(?!\n)")
+
+
+def plan(
+    index: Index, references: References, group: Group, found: Account
+) -> tuple[list[Edit], list[Occurrence]]:
+    """Return the edits in order of position, and the uses that no edit can follow."""
+    word = re.compile(rf"[~#$@:]*?({re.escape(group.old)})(?![\w$])")
+    own = {node.id for node in group.nodes}
+    edits: dict[tuple[str, int, int], Edit] = {}
+    left: list[Occurrence] = []
+    declarations = [(n.path, *references.declared_at(n), Role.NONE, n.id) for n in group.nodes]
+    uses = [(*use[:3], use.role, use.target) for use in references.to(own)]
+    for path, line, column, role, symbol in (*declarations, *uses):
+        text = index.lines(path)[line - 1]
+        if not (match := word.match(text, column - 1)):
+            continue  # An alias, or a word such as `super`.
+        place = path, line, match.start(1) + 1
+        is_local = role and (line, column) in references.in_file(path, [line]).others
+        if is_local and role == Role.IMPLICIT:
+            left.append(Occurrence(*place, group.old, excerpt(text, column - 1), INJECTED))
+        elif role != Role.IMPLICIT and (not is_local or group.shorthands.at(*place)):
+            new = _replacement(index, group, place, role, symbol)
+            is_both = place in edits and edits[place].new != new
+            edits[place] = Edit(*place, group.old, group.new if is_both else new)
+    for each in found.declarations:
+        if each.name == group.old:
+            edits.setdefault(each[:3], Edit(*each[:3], group.old, group.new))
+    return sorted(edits.values()), [each for each in left if each[:3] not in edits]
+
+
+def _replacement(
+    index: Index, group: Group, place: tuple[str, int, int], role: int, symbol: int
+) -> str:
+    """A shorthand is written in full, so that its other half keeps the old name."""
+    template = group.shorthands.at(*place)
+    if template is None or role == Role.IMPORT:
+        return group.new
+    owner = index.node(index.node(symbol).parent or symbol)
+    if owner.is_module or owner.kind in (*CALLABLES, "namespace"):
+        return template.format(key=group.old, variable=group.new)
+    return template.format(key=group.new, variable=group.old)
+
+
+def moves(index: Index, group: Group) -> dict[str, str]:
+    """Return the new path of each file that must have the name of its type."""
+    found = {}
+    for node in group.nodes:
+        stem, extension = posixpath.splitext(posixpath.basename(node.path))
+        is_type = node.kind not in CALLABLES and index.node(node.parent or node.id).is_module
+        if is_type and stem == group.old and renaming_of(node.language).names_file:
+            to = found[node.path] = posixpath.join(
+                posixpath.dirname(node.path), group.new + extension
+            )
+            root = index.snapshot.root
+            # Where file names ignore case, `URL.java` is found at `Url.java`.
+            if os.path.lexists(root / to) and to.lower() != node.path.lower():
+                raise RenameError(f"{to} exists already", node.path, node.line)
+    return found
+
+
+def apply(root: Path, edits: Iterable[Edit]) -> dict[str, tuple[bytes, bytes]]:
+    """Return each edited file's bytes, before and after."""
+    contents = {}
+    for path, its_edits in groupby(edits, lambda edit: edit.file):
+        data = read_bytes(root, path) or b""
+        contents[path] = data, _edited(path, data, list(its_edits))
+    return contents
+
+
+def _edited(path: str, data: bytes, edits: list[Edit]) -> bytes:
+    encoding = exact_encoding(path, data)
+    text = data.decode(encoding, "surrogateescape")
+    mark = "\ufeff" if text.startswith("\ufeff") else ""
+    try:
+        edited = (mark + _replaced(text.removeprefix(mark), edits)).encode(
+            encoding, "surrogateescape"
+        )
+    except UnicodeError:
+        raise RenameError(f"{encoding} cannot hold the new name", path, edits[0].line) from None
+    expected = _replaced((normalise(path, data) or b"").decode(), edits).encode()
+    if text.encode(encoding, "surrogateescape") != data or normalise(path, edited) != expected:
+        raise RenameError(f"an edit in {encoding} would change other text", path, edits[0].line)
+    return edited
+
+
+def _replaced(text: str, edits: list[Edit]) -> str:
+    lines = _AFTER_LINE_END.split(text)
+    for number, its_edits in groupby(edits, lambda edit: edit.line):
+        line, pieces, end = "".join(lines[number - 1 : number]), [], 0
+        for edit in its_edits:
+            if not line.startswith(edit.old, edit.column - 1):
+                raise RenameError("the file has changed since it was read", *edit[:3])
+            pieces += [line[end : edit.column - 1], edit.new]
+            end = edit.column - 1 + len(edit.old)
+        lines[number - 1] = "".join(pieces) + line[end:]
+    return "".join(lines)

@@ -1,0 +1,252 @@
+"""`rename`: the patch is applied with git, and the files are compared.
+
+In a source, `«old|new»` is text that the patch must change, and nothing else may change.
+"""
+
+import random
+import re
+import subprocess
+
+import pytest
+
+import brevi
+
+_MARK = re.compile(r"«([^«»|]*)\|([^«»]*)»")
+OLD = "«total|amount»"
+
+
+def side(text, number):
+    return _MARK.sub(lambda mark: mark[number], text.replace("TOTAL", OLD))
+
+
+def apply(project, patch, *options):
+    command = ["git", "apply", *options]
+    subprocess.run(command, cwd=project.root, input=patch.encode(), check=True)
+
+
+def check(project, files, symbol="total", name="amount"):
+    project.write({side(path, 1): side(text, 1) for path, text in files.items()})
+    answer = project.graph.rename(symbol, name)
+    apply(project, answer.patch)
+    found = {path: (project.root / side(path, 2)).read_text() for path in files}
+    assert found == {path: side(text, 2) for path, text in files.items()}
+    return answer
+
+
+GO_MOD = {"go.mod": "module example.test/shop\n"}
+
+RENAMES = {
+    "imports, aliases and known strings": (
+        "cart.py:total",
+        {
+            "cart.py": "__all__ = ['TOTAL']\ndef TOTAL():\n    '''The total.'''\n",
+            "till.py": "from cart import TOTAL, TOTAL as t\nimport cart\n"
+            "t(); TOTAL(); cart.TOTAL()\ndef f(total): return total  # total\n",
+        },
+    ),
+    "a family of overrides, from a leaf": (
+        "B.total",
+        {
+            "a.py": "class A:\n    def TOTAL(self): ...\n"
+            "class B(A):\n    def TOTAL(self): return super().TOTAL()\n"
+            "class C(A):\n    def TOTAL(self): ...\n"
+            "class D:\n    def total(self): ...\n"
+            "C().TOTAL(); D().total()\n"
+        },
+    ),
+    "both members of a union": (
+        "A.total",
+        {
+            "a.py": "class A:\n    def TOTAL(self): ...\nclass B:\n    def TOTAL(self): ...\n"
+            "def f(x: A | B, b: B): x.TOTAL(); b.TOTAL()\n"
+        },
+    ),
+    "a getter and its setter": (
+        "a.py:3",
+        {
+            "a.py": "class A:\n    @property\n    def TOTAL(self): ...\n"
+            "    @TOTAL.setter\n    def TOTAL(self, v): ...\nA().TOTAL = 1\n"
+        },
+    ),
+    "a local that holds the method": (
+        "A.total",
+        {
+            "a.py": "class A:\n    def TOTAL(self): ...\n"
+            "    def f(self):\n        total = self.TOTAL\n        total()\n"
+        },
+    ),
+    "a stub beside its module": (
+        "a.py:total",
+        {"a.py": "def TOTAL(): ...\n", "a.pyi": "def TOTAL() -> int: ...\n"},
+    ),
+    "an interface and what satisfies it": (
+        "Cart.total",
+        {
+            **GO_MOD,
+            "a.go": "package a\ntype Sum interface{ TOTAL() int }\ntype Cart struct{}\n"
+            "func (Cart) TOTAL() int { return 0 }\nfunc F(s Sum) int { return s.TOTAL() }\n",
+        },
+    ),
+    "overloads, but not the field of that name": (
+        "A.java:3",
+        {
+            "A.java": "class A {\n int total;\n int TOTAL() { return TOTAL(total); }\n"
+            " int TOTAL(int n) { return n; }\n}\n"
+        },
+    ),
+    "a prototype": (
+        "total",
+        {
+            "a.h": "int TOTAL(void);\n",
+            "a.c": '#include "a.h"\nint TOTAL(void) { return 0; }\n',
+            "b.c": '#include "a.h"\nint main(void) { return TOTAL(); }\n',
+        },
+    ),
+    "a field's shorthand in Rust": (
+        "Cart.total",
+        {
+            "lib.rs": "struct Cart { TOTAL: i32 }\n"
+            "fn new(total: i32) -> Cart { Cart { «total|amount: total» } }\n"
+        },
+    ),
+}
+
+
+@pytest.mark.parametrize("case", RENAMES)
+def test_it_renames(project, case):
+    symbol, files = RENAMES[case]
+    assert check(project, files, symbol).unsettled == ()
+
+
+def test_a_java_class_takes_its_constructors_and_its_file(project):
+    files = {
+        "p/«Cart|Bag».java": "package p;\npublic class «Cart|Bag» {\n public «Cart|Bag»() {}\n}\n",
+        "q/Till.java": "package q;\nimport p.«Cart|Bag»;\n"
+        "class Till { «Cart|Bag» c = new «Cart|Bag»(); }\n",
+    }
+    assert check(project, files, "p/Cart.java:3", "Bag").moves == (("p/Cart.java", "p/Bag.java"),)
+    assert not (project.root / "p/Cart.java").exists()
+
+
+FUNCTION = {"a.py": "def total(): ...\n"}
+REFUSALS = [
+    ("a.py:1: `2x` is not a valid name", "2x", FUNCTION),
+    ("a.py:1: `` is not a valid name", "", FUNCTION),
+    ("a.py:1: `class` is a reserved word", "class", FUNCTION),
+    ("a.py:1: it is named `total` already", "total", FUNCTION),
+    ("a.py:1: the language gives `__dir__` a meaning", "__dir__", FUNCTION),
+    ("a.py:2:1: `x` collides", "x", {"a.py": "def total(): ...\nx = 1\n"}),
+    (
+        "a.py:2:18: `x` would be captured",
+        "x",
+        {"a.py": "def total(): ...\ndef f(x): return total()\n"},
+    ),
+    ("a.py:2:1: `sum` here would mean", "sum", {"a.py": "def total(): ...\nsum([1])\n"}),
+    ("b.py:", "x", {**FUNCTION, "b.py": "from a import total\ndef x(): ...\ntotal()\n"}),
+    (
+        "a.py:4:9: `x` collides with `B.x`",
+        "x",
+        {"a.py": "class A:\n    def total(self): ...\nclass B(A):\n    def x(self): ...\n"},
+    ),
+    (
+        "a.py:3:9: `A.total` overrides a library's method",
+        "x",
+        {"a.py": "import db\nclass A(db.Row):\n    def total(self): super().total()\n"},
+    ),
+    (
+        "a.py:3:9: nothing here uses `A.total`",
+        "x",
+        {"a.py": "import db\nclass A(db.Row):\n    def total(self): ...\n"},
+    ),
+    (
+        "A.java:3:14: `A.total` overrides",
+        "x",
+        {"A.java": "class A extends db.Row {\n @Override\n public void total() { total(); }\n}\n"},
+    ),
+    (
+        "A.java:1:25: `toString` would override",
+        "toString",
+        {"A.java": 'class A { public String total() { return ""; } }\n'},
+    ),
+    (
+        "b.go:2:6: `x` collides",
+        "x",
+        {**GO_MOD, "a.go": "package a\nfunc total() {}\n", "b.go": "package a\nfunc x() {}\n"},
+    ),
+    ("a.py:2: iso-8859-1 cannot hold", "合計", {"a.py": "# coding: latin-1\ndef total(): ...\n"}),
+]
+
+
+@pytest.mark.parametrize(("message", "name", "files"), REFUSALS)
+def test_it_refuses_with_the_place(project, message, name, files):
+    with pytest.raises(brevi.RenameError) as refusal:
+        project.write(files).graph.rename("total", name)
+    assert str(refusal.value).startswith(message)
+
+
+def test_go_refuses_to_hide_a_name_or_to_break_a_standard_interface(project):
+    project.write(GO_MOD).write(
+        {
+            "a/a.go": 'package a\ntype T int\nfunc (T) String() string { return "" }\n',
+            "b/b.go": 'package b\nimport "example.test/shop/a"\nvar V a.T\n',
+        }
+    )
+    with pytest.raises(brevi.RenameError, match=r"b/b\.go:3"):
+        project.graph.rename("T", "t")
+    with pytest.raises(brevi.RenameError, match=r"a/a\.go:3:10: .* `fmt\.Stringer`"):
+        project.graph.rename("T.String", "Text")
+
+
+def test_a_used_method_of_a_librarys_subclass_is_renamed_with_a_doubt(project):
+    files = {"a.py": "import db\nclass A(db.Row):\n    def TOTAL(self): ...\nA().TOTAL()\n"}
+    (doubt,) = check(project, files).unsettled
+    assert (doubt.line, doubt.reason) == (3, "may override a library's method")
+
+
+def test_the_command_prints_the_patch_and_lists_the_rest(project):
+    files = {"a.py": "class A:\n    def total(self): ...\ndef f(x): x.total()\n"}
+    outcome = project.write(files).brevi("rename", "total", "amount")
+    assert outcome.out == (
+        "diff --git a/a.py b/a.py\n--- a/a.py\n+++ b/a.py\n@@ -1,3 +1,3 @@\n"
+        " class A:\n-    def total(self): ...\n+    def amount(self): ...\n def f(x): x.total()\n"
+    )
+    assert outcome.err == (
+        "brevi: total to amount: 1 edit in 1 file, 1 unsettled\n"
+        "Unsettled, unknown receiver:\na.py:3 def f(x): x.total()\n"
+    )
+    assert project.brevi("rename", "total", "amount", "--json").json()["patch"] == outcome.out
+    assert (project.root / "a.py").read_text() == files["a.py"]
+    assert project.rows() == project.cold_rows()
+    assert project.brevi("rename", "total", "if") == (
+        2,
+        "",
+        "brevi: a.py:2: `if` is a reserved word\n",
+    )
+
+
+def test_the_patch_applies_in_a_project_below_the_top_of_its_repository(project):
+    inner = type(project)(project.root / "inner")
+    project.git("init", "--quiet")
+    check(inner, {"a.py": "def TOTAL(): ...\n"})
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_every_other_byte_is_kept(project, seed):
+    rng = random.Random(seed)
+    encodings = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+    files = {"cart.py": ("def TOTAL(): ...\n", "utf-8")}
+    for number, encoding in enumerate(encodings * 2):
+        choices = ["x = 'é€ total'[:TOTAL()], TOTAL  ", "", "\f", "# total", "y = 1"]
+        lines = ["from cart import TOTAL", *rng.choices(choices, k=rng.randrange(30)), "TOTAL()"]
+        ends = rng.choice([["\n"], ["\r\n"], ["\r"], ["\n", "\r\n"]])
+        text = "".join(line + rng.choice(ends) for line in lines)
+        path = f"{rng.choice(['plain', 'a b', 'ünï', '-dash', 'b/a'])}{number}.py"
+        files[path] = text if rng.random() < 0.5 else text.rstrip("\r\n"), encoding
+
+    def contents(number):
+        return {path: side(text, number).encode(how) for path, (text, how) in files.items()}
+
+    patch = project.write(contents(1)).graph.rename("total", "amount").patch
+    for number, options in ((2, ()), (1, ("--reverse",))):
+        apply(project, patch, *options)
+        assert {path: (project.root / path).read_bytes() for path in files} == contents(number)
