@@ -43,6 +43,7 @@ class Manifest(NamedTuple):
     """Each value that it gives the property `ImplicitUsings`, in lower case."""
     words: str
     """Its tags, attribute values and text, without the comments."""
+    root_namespace: str
 
 
 class Project(NamedTuple):
@@ -76,7 +77,10 @@ def read(path: str, text: str) -> Manifest:
         metadata |= {_tag(child): (child.text or "").strip() for child in element}
         values = filter(None, map(str.strip, element.get("Include", "").split(";")))
         items += [Item(_tag(element), value, metadata) for value in values]
-    return Manifest(items, switches, " ".join(words))
+    stated = ((each.text or "").strip() for each in root.iter() if _tag(each) == "rootnamespace")
+    name = path.rpartition("/")[2].rpartition(".")[0]
+    namespace = next(stated, name).replace("$(MSBuildProjectName)", name)
+    return Manifest(items, switches, " ".join(words), namespace)
 
 
 def _tag(element: ET.Element) -> str:
@@ -104,6 +108,9 @@ class Projects:
         if folder not in self._owners:
             self._owners[folder] = next(filter(self._files.__contains__, upward(folder)), LOOSE)
         return self._owners[folder]
+
+    def root_namespace(self, project: str) -> str:
+        return next((self._manifests[p].root_namespace for p in self._files.get(project, ())), "")
 
     def compiles(self, project: str, path: str) -> bool:
         if self.owner(path.rpartition("/")[0]) == project:

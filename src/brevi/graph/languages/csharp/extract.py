@@ -19,7 +19,14 @@ from brevi.graph.languages.csharp.calls import Calls
 from brevi.graph.languages.csharp.declarations import Declarations
 from brevi.graph.languages.csharp.functions import Functions
 from brevi.graph.languages.csharp.lowering import CSharp
-from brevi.graph.languages.csharp.names import GLOBAL_USINGS, namespace_key, type_name
+from brevi.graph.languages.csharp.names import (
+    BY_FOLDER,
+    GLOBAL_USINGS,
+    RAZOR_IMPORTS,
+    imports_key,
+    namespace_key,
+    type_name,
+)
 from brevi.graph.languages.csharp.nodes import last_name, parts
 from brevi.graph.languages.lowering import handles, has_token
 from brevi.graph.uses import Role
@@ -41,7 +48,11 @@ class Directives:
         top = {self._name(each) for each in file.root.named_children if "namespace" in each.type}
         if len(top) == 1:
             file.namespace = file.declarations[0].qualified = top.pop()
+        if file.namespace == BY_FOLDER:
+            file.declarations[0].qualified = ""
         file.owner = file.scope = file.declare(Kind.NAMESPACE, members={})
+        if file.path.rpartition("/")[2] in RAZOR_IMPORTS.values():
+            file.provide(imports_key(file.path), file.scope)
 
     def _dotted(self, node: Node | None) -> str:
         return "".join(self.file.text(node).replace("@", "").split()) if node else ""

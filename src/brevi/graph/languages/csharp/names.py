@@ -28,6 +28,10 @@ OPERATOR: Final = Namespace(prefix="operator ")
 FRIENDS: Final = "InternalsVisibleTo"
 """The attribute, and the key of the files that hold it."""
 GLOBAL_USINGS: Final = "csharp global usings"
+BY_FOLDER: Final = "__Razor"
+"""The namespace of a Razor file that states none, until `razor.py` finds the real one."""
+RAZOR_IMPORTS: Final = {"razor": "_Imports.razor", "cshtml": "_ViewImports.cshtml"}
+"""By a Razor file's extension: the files whose directives it shares."""
 
 KEYWORDS: Final = {
     "bool": "Boolean",
@@ -89,3 +93,8 @@ def extension_property_key(name: str) -> str:
 
 def extension_key(name: str) -> str:
     return f"csharp extension {name}"
+
+
+def imports_key(path: str) -> str:
+    """The key of the `using` directives in one of the `RAZOR_IMPORTS`."""
+    return f"razor imports {path}"

@@ -24,6 +24,7 @@ from brevi.graph.languages.csharp.names import (
     type_key,
     type_name,
 )
+from brevi.graph.languages.csharp.razor import Razor
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.values import External, Module, Symbol, Unit, Value
@@ -38,18 +39,11 @@ def namespace_of(symbol: Symbol) -> str:
     return symbol.declaration.name
 
 
-def _full_name(symbol: Symbol) -> list[tuple[str, int]]:
-    names = [(symbol.declaration.name, len(symbol.declaration.type_parameters))]
-    while symbol.index and symbol.declaration.kind != Kind.NAMESPACE:
-        symbol = symbol.owner
-        names.append((symbol.declaration.name, len(symbol.declaration.type_parameters)))
-    return names
-
-
 class Namespaces(Component):
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
         self.projects = self.files.model.msbuild_projects
+        self.razor = Razor(evaluator)
         # A package's stub counts if a project file names it, or if there is no project file.
         self._stubs = (*_STUBS, *filter(self.projects.may_use, framework_stubs("csharp")))
 
@@ -87,7 +81,7 @@ class Namespaces(Component):
             each
             for each in self.provided(type_key(name))
             if each.owner.declaration.kind == Kind.NAMESPACE
-            and each.owner.declaration.name in namespaces
+            and self.razor.namespace(each.owner) in namespaces
             and (each.unit.path == path or FILE not in each.declaration.modifiers)
         ]
         if not found:
@@ -128,13 +122,22 @@ class Namespaces(Component):
     def fragments(self, symbol: Symbol) -> Sequence[Symbol]:
         """The parts of a partial type, which are all in one project."""
         declaration, owner = symbol.declaration, self.projects.owner
-        name, project = _full_name(symbol), owner(symbol.unit.folder)
+        name, project = self._full_name(symbol), owner(symbol.unit.folder)
         key = type_key(type_name(declaration.name, len(declaration.type_parameters)))
         found = [
             each
             for each in self.provided(key)
             if PARTIAL in each.declaration.modifiers
             and owner(each.unit.folder) == project
-            and _full_name(each) == name
+            and self._full_name(each) == name
         ]
-        return sorted(found, key=lambda each: len(each.unit.path)) or [symbol]
+        # A Razor file does not write its class's name, so its part comes last.
+        found.sort(key=lambda each: (not each.unit.path.endswith(".cs"), len(each.unit.path)))
+        return found or [symbol]
+
+    def _full_name(self, symbol: Symbol) -> list[tuple[str, int]]:
+        names: list[tuple[str, int]] = []
+        while symbol.index and symbol.declaration.kind != Kind.NAMESPACE:
+            names.append((symbol.declaration.name, len(symbol.declaration.type_parameters)))
+            symbol = symbol.owner
+        return [*names, (self.razor.namespace(symbol), 0)]

@@ -94,13 +94,13 @@ class Scopes(Component):
         namespaces = self._namespaces
         is_declared = bool(namespaces.provided(type_key(name)))
         for space in spaces:
-            here, path = space.declaration.name, space.unit.path
-            if is_declared and (found := namespaces.type(name, (here,), path)):
-                return found
-            if name.endswith("`0") and namespaces.exists(
-                inner := f"{here}.{name[:-2]}".lstrip(".")
-            ):
-                return namespaces.namespace(inner, space.unit)
+            path = space.unit.path
+            for here in namespaces.razor.namespaces(space):
+                if is_declared and (found := namespaces.type(name, (here,), path)):
+                    return found
+                inner = f"{here}.{name[:-2]}".lstrip(".")
+                if name.endswith("`0") and namespaces.exists(inner):
+                    return namespaces.namespace(inner, space.unit)
             usings = self._usings(space)
             if name in usings.aliases:
                 return usings.aliases[name]
@@ -140,6 +140,8 @@ class Scopes(Component):
             shared = self._global_usings(self._namespaces.projects.owner(space.unit.folder))
             usings = Usings(set(shared.namespaces), list(shared.classes), dict(shared.aliases))
             self._add_from_manifest(usings, space.unit)
+            for holder in self._namespaces.razor.imports(space.unit):
+                self._add(usings, holder)
         self._add(usings, space)
         return usings
 
@@ -191,7 +193,8 @@ class Scopes(Component):
             if space.declaration.kind == Kind.NAMESPACE:
                 usings = self._usings(space)
                 classes = [each.head for each in usings.classes]
-                groups.append([e for e in provided if namespace_of(e) == space.declaration.name])
+                for here in self._namespaces.razor.namespaces(space):
+                    groups.append([each for each in provided if namespace_of(each) == here])
                 groups.append(
                     [
                         each

@@ -32,6 +32,7 @@ _RUBY: Final = Format("ruby")
 _BY_EXTENSION: Final = {
     **{name: Format("typescript", "ts", name) for name in ("vue", "svelte", "astro")},
     "ipynb": Format("python", "py", "notebook"),
+    **dict.fromkeys(("razor", "cshtml"), Format("csharp", module="razor")),
     "erb": Format("ruby", module="erb"),
     **dict.fromkeys(("jbuilder", "builder", "rabl", "thor", "podspec"), _RUBY),
     "wsgi": _PYTHON,

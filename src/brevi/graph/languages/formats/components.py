@@ -14,7 +14,7 @@ from typing import Final, NamedTuple
 
 from tree_sitter import Node
 
-from brevi.graph.languages.formats.translation import Copy, Span, Translation
+from brevi.graph.languages.formats.translation import VOID_ELEMENTS, Copy, Span, Translation
 from brevi.graph.languages.typescript.dialect import LEXICON, TYPESCRIPT
 from brevi.graph.syntax import parse
 
@@ -26,7 +26,6 @@ _BRACE: Final = re.compile(
     re.DOTALL,
 )
 _NAME: Final = re.compile(rb"[\w$]+(?:\.[\w$]+)*")
-_VOID: Final = frozenset(b"area base br col embed hr img input link meta source track wbr".split())
 _NOT_CODE: Final = re.compile(rb"(?!module|.*(?:script|babel|jsx)).")
 """The `type` of a script that holds data."""
 
@@ -224,7 +223,7 @@ class Component:
             if found[2] or found[4]:
                 attribute, position = self._read_value(name, position)
             attributes.append(attribute)
-        is_empty = opening[2] in _VOID or bool(found and found[1] == b"/>")
+        is_empty = opening[2] in VOID_ELEMENTS or bool(found and found[1] == b"/>")
         tag = Tag(opening.span(2), attributes, bool(opening[1]), is_empty, None)
         return tag, found.end() if found else len(self.source)
 

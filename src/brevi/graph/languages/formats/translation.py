@@ -17,7 +17,7 @@ import re
 from bisect import bisect_left, bisect_right
 from enum import Enum, auto
 from functools import cached_property
-from typing import NamedTuple, TypeAlias
+from typing import Final, NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
@@ -26,6 +26,9 @@ from brevi.graph.uses import Role
 
 Span: TypeAlias = tuple[int, int]
 """The offsets of a region in the file."""
+
+VOID_ELEMENTS: Final = b"area base br col embed hr img input link meta source track wbr".split()
+"""The HTML elements that have no closing tag."""
 
 
 class Copy(Enum):
