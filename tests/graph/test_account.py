@@ -226,6 +226,8 @@ def test_the_classes_divide_exactly_what_git_grep_finds(project, path):
     def accounts(index):
         nodes = index.nodes("parent IS NOT NULL AND kind != 'constructor'")
         nodes = [node for node in nodes if re.fullmatch(r"\w+", node.name, re.ASCII)]
+        # A component's name need not be written anywhere.
+        nodes = [node for node in nodes if node.name in index.line(node.path, node.line)]
         chosen = random.Random(0).sample(nodes, min(len(nodes), 8))
         return [(node.name, account(index, [node])) for node in chosen]
 

@@ -100,6 +100,9 @@ class Translation:
         facts.sites = [moved for site in facts.sites if (moved := self._moved(site))]
         others = map(self._position, facts.others[::2], facts.others[1::2])
         facts.others = [number for found in others if found for number in found[:2]]
+        for region in self._regions:
+            if region.how is Copy.IMPLICIT:  # The word is also the name of an attribute or a tag.
+                facts.others += self._place(region.origin)
         problems = (Problem(self._first_line(each.line), each.message) for each in facts.problems)
         facts.problems = sorted(dict.fromkeys(problems), key=lambda problem: problem.line)
         facts.has_hidden_names = True
@@ -139,9 +142,11 @@ class Translation:
         number = bisect_right(self._regions, offset, key=lambda region: region.start) - 1
         if number < 0 or offset >= (region := self._regions[number]).end:
             return None
-        origin = region.origin + offset - region.start
-        line = self._line_at(origin)
-        return line, origin - self._file_lines[line - 1], region.how
+        return *self._place(region.origin + offset - region.start), region.how
+
+    def _place(self, offset: int) -> tuple[int, int]:
+        line = self._line_at(offset)
+        return line, offset - self._file_lines[line - 1]
 
     def _first_line(self, line: int) -> int:
         """Return the line in the file of the first copy on or after a line of the code."""
