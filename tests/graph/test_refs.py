@@ -34,11 +34,11 @@ def kiln(project):
 
 def test_refs_in_words(kiln):
     assert kiln.brevi("refs", "MaxHeat").out == (
-        "kiln.go:4 MaxHeat: 4 uses, 1 unsettled, 1 in prose\n"
-        "5 read: const Warning = MaxHeat - 50\n"
-        "9 read: func TooHot(k *Kiln) bool { return k.Heat > MaxHeat }\n"
-        "a_test.go:4 read: _ = MaxHeat\n"
-        "5 read: _ = MaxHeat\n"
+        "kiln.go:4 MaxHeat: 4 uses (read), 1 unsettled, 1 in prose\n"
+        "5 const Warning = MaxHeat - 50\n"
+        "9 func TooHot(k *Kiln) bool { return k.Heat > MaxHeat }\n"
+        "a_test.go:4 _ = MaxHeat\n"
+        "5 _ = MaxHeat\n"
         "Unsettled, template:\n"
         "page.html:1 <p>{{ MaxHeat }}</p>\n"
     )
@@ -69,6 +69,17 @@ def test_the_tests_past_the_limit_are_counted_by_file(kiln, query):
 def test_a_word_of_a_message_is_the_first_to_be_cut(kiln):
     kiln.write({"b.go": 'package kiln\nvar a = "is Cool now"\nvar b = "kiln.Cool"\n'})
     assert [place.line for place in kiln.graph.refs("Cool", limit=1).unsettled] == [3]
+
+
+def test_callers_only_counts_the_words_of_sentences_urls_and_hyphenated_names(kiln):
+    unlikely = ["Stay Cool", "{% url 'be-Cool' %}", '<a href="/Cool/">', '<p id="Cool-down">']
+    likely = ["{{ kiln.Cool }}", "{% if Cool and x %}", "{{ n-Cool }}", '<p onclick="Cool()">']
+    kiln.write({"a.html": "\n".join([*unlikely, *likely])})
+    assert [place.text for place in kiln.graph.callers("Cool", limit=50).unsettled] == likely
+    assert (
+        "4 more unsettled places (`refs` lists them): a.html 4" in kiln.brevi("callers", "Cool").out
+    )
+    assert len(kiln.graph.callers("Cool", limit=50, unresolved=True).unsettled) == 8
 
 
 def test_a_long_line_is_cut_around_the_name(kiln):

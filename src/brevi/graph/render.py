@@ -136,10 +136,14 @@ def _interfaces(names: Sequence[str]) -> Iterator[str]:
 
 def omitted_by_file(files: Sequence[FileCount], remedies: Remedies = FLAGS) -> Iterator[str]:
     if files:
-        parts = [f"{file} {rows:,}" for file, rows in files[:_FILES]]
-        if len(files) > _FILES:
-            parts.append(f"and {counted(len(files) - _FILES, 'other file')}")
-        yield f"... and {_rows(files):,} more ({remedies.limit}): {', '.join(parts)}"
+        yield f"... and {_rows(files):,} more ({remedies.limit}): {_files(files, _FILES)}"
+
+
+def _files(files: Sequence[FileCount], most: int) -> str:
+    parts = [f"{file} {rows:,}" for file, rows in files[:most]]
+    if len(files) > most:
+        parts.append(f"and {counted(len(files) - most, 'other file')}")
+    return ", ".join(parts)
 
 
 def _rows(files: Sequence[FileCount]) -> int:
@@ -186,12 +190,16 @@ def _hidden(files: int) -> Iterator[str]:
         yield f"A sparse checkout hides {counted(files, 'file')}, which could hold more."
 
 
-def _account(answer: Calls | Impact, remedies: Remedies, overrides: int = 0) -> Iterator[str]:
+def _account(answer: Calls | Impact, overrides: int = 0) -> Iterator[str]:
     listed = {(call.file, call.line) for call in answer.unknowns.calls}
     yield from unsettled(
         [p for p in answer.unsettled if (p.file, p.line) not in listed], grouped=False
     )
-    yield from omitted_by_file(answer.unsettled_omitted, remedies)
+    if rest := answer.unsettled_omitted:
+        places = counted(
+            _rows(rest), "more unsettled place" if answer.unsettled else "unsettled place"
+        )
+        yield f"{places} (`refs` lists them): {_files(rest, _NAMES)}"
     unlisted = ((answer.imports, "import"), (overrides, "override"))
     if counts := [*(counted(*each) for each in unlisted if each[0]), *_counts(answer)]:
         yield f"Not listed: {', '.join(counts)}."
@@ -225,9 +233,13 @@ def totals(status: Status) -> Iterator[str]:
 def uses(answer: Uses, remedies: Remedies = FLAGS) -> Iterator[str]:
     places = len(answer.unsettled) + _rows(answer.unsettled_omitted)
     counts = [*([f"{places:,} unsettled"] if places else []), *_counts(answer)]
+    has_one_role = (
+        len(answer.uses) > 2 and not answer.omitted and len({use.role for use in answer.uses}) == 1
+    )
     own_file = answer.symbols[0].file if answer.symbols else ""
     if answer.symbols:
         total = counted(len(answer.uses) + answer.omitted, "use")
+        total += f" ({answer.uses[0].role})" if has_one_role else ""
         lines = ",".join(str(symbol.line) for symbol in answer.symbols)
         yield f"{own_file}:{lines} {answer.name}: {', '.join([total, *counts])}"
     else:
@@ -235,7 +247,10 @@ def uses(answer: Uses, remedies: Remedies = FLAGS) -> Iterator[str]:
     roles: dict[tuple[str, int, str], dict[str, None]] = {}
     for use, source in zip(answer.uses, answer.sources, strict=True):
         roles.setdefault((use.file, use.line, source), {})[use.role] = None
-    rows = ((*row[:2], f"{','.join(them)}: {row[2]}") for row, them in roles.items())
+    rows = (
+        (path, line, text if has_one_role else f"{','.join(them)}: {text}")
+        for (path, line, text), them in roles.items()
+    )
     yield from by_file(rows, own_file)
     yield from omitted_by_file(answer.omitted_files, remedies)
     yield from unsettled(answer.unsettled, grouped=bool(answer.symbols))
@@ -276,7 +291,7 @@ def callers(answer: Calls, remedies: Remedies = FLAGS) -> Iterator[str]:
             yield call_line(call, call.caller)
     yield from omitted_by_file(answer.omitted_files, remedies)
     yield from unknowns(answer.unknowns, "also be callers", remedies)
-    yield from _account(answer, remedies, answer.overrides)
+    yield from _account(answer, answer.overrides)
 
 
 def callees(answer: Calls, remedies: Remedies = FLAGS) -> Iterator[str]:
@@ -299,7 +314,7 @@ def impact(impact: Impact, remedies: Remedies = FLAGS) -> Iterator[str]:
         yield f"{first.file}:{first.line}  {first.caller} {' '.join(map(_hop, affected.chain))}"
     yield from omitted_by_file(impact.omitted_files, remedies)
     yield from unknowns(impact.unknowns, "also be affected", remedies)
-    yield from _account(impact, remedies)
+    yield from _account(impact)
 
 
 def _hop(call: Call) -> str:

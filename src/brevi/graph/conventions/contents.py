@@ -10,6 +10,7 @@ from brevi.graph.languages import language_of
 DOCUMENT: Final = "document"
 TEMPLATE: Final = "template"
 CONFIGURATION: Final = "configuration"
+STYLESHEET: Final = "stylesheet"
 
 _TEMPLATES: Final = (
     "*.html *.htm *.xhtml *.jinja *.jinja2 *.j2 *.twig *.blade.php *.erb *.haml *.slim *.liquid"
@@ -21,6 +22,7 @@ _DOCUMENTS: Final = (
     " doc/*.txt docs/*.txt README README.txt CHANGE*.txt CHANGES CHANGELOG ChangeLog HISTORY NEWS"
     " LICENSE* LICENCE* COPYING* NOTICE* AUTHORS* CONTRIBUTORS*"
 )
+_STYLESHEETS: Final = "*.css *.scss *.sass *.less *.styl *.pcss *.css.map"
 _CONFIGURATION: Final = (
     "*.json *.jsonc *.json5 *.yml *.yaml *.toml *.ini *.cfg *.conf *.config *.properties *.xml"
     " *.plist *.neon *.env .env* *.*proj *.props *.targets *.pro *.tf Dockerfile* Procfile"
@@ -28,13 +30,15 @@ _CONFIGURATION: Final = (
 
 
 def content_of(path: str) -> str | None:
-    """Return DOCUMENT, TEMPLATE or CONFIGURATION. Return None for code, and for all else."""
+    """Return DOCUMENT, TEMPLATE, STYLESHEET or CONFIGURATION. Return None for all else."""
     if matches(_TEMPLATES, path):
         return TEMPLATE
     if language_of(path):
         return None
     if matches(_DOCUMENTS, path):
         return DOCUMENT
+    if matches(_STYLESHEETS, path):
+        return STYLESHEET
     if matches("templates/*", path):
         return TEMPLATE
     return CONFIGURATION if matches(_CONFIGURATION, path) else None

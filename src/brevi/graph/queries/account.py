@@ -17,7 +17,13 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Final, NamedTuple
 
-from brevi.graph.conventions.contents import CONFIGURATION, DOCUMENT, TEMPLATE, content_of
+from brevi.graph.conventions.contents import (
+    CONFIGURATION,
+    DOCUMENT,
+    STYLESHEET,
+    TEMPLATE,
+    content_of,
+)
 from brevi.graph.languages import language_of
 from brevi.graph.queries import lexical, relatives
 from brevi.graph.queries.index import Index, Node
@@ -39,6 +45,7 @@ class Reason:
     SYNTAX: Final = "syntax error"
     TEMPLATE: Final = TEMPLATE
     CONFIGURATION: Final = CONFIGURATION
+    STYLESHEET: Final = STYLESHEET
     STRING: Final = "string"
     UNPARSED: Final = "file not parsed"
 

@@ -35,11 +35,6 @@ class Extent(NamedTuple):
     def listed(self) -> int | None:
         return self.limit if self.unresolved else 0
 
-    @property
-    def unsettled(self) -> int | None:
-        """Unless they are asked for, the unsettled places take a fifth as many rows."""
-        return self.limit if self.unresolved or not self.limit else -(-self.limit // 5)
-
 
 def callers(index: Index, nodes: list[Node], extent: Extent) -> Calls:
     references = References(index)
@@ -120,7 +115,9 @@ def _missing(
     missing = unknowns(
         index, sites | beyond, listed=extent.listed, deeper=deeper, called=asked, unread=unread
     )
-    return missing._replace(unsettled=len(sites)), ending(found, extent.unsettled)
+    return missing._replace(unsettled=len(sites)), ending(
+        found, extent.limit, brief=not extent.unresolved
+    )
 
 
 def _explore(levels: Iterator[list[Step]], depth: int | None) -> tuple[list[Step], bool]:

@@ -95,7 +95,10 @@ def without_tests(index: Index, found: Account) -> Account:
     )
 
 
-def ending(found: Account, limit: int | None) -> Ending:
+def ending(found: Account, limit: int | None, *, brief: bool) -> Ending:
+    """With `brief`, list a fifth as many unsettled places, and none that is unlikely."""
+    if brief and limit:
+        limit = min(-(-limit // 5), sum(not _is_unlikely(each) for each in found.unsettled))
     roles = Counter(use.role for use in found.uses)
     # The callers of a file are its imports.
     imports = 0 if found.asked[0].is_module else roles[Role.IMPORT]
@@ -115,16 +118,27 @@ def likeliest_unsettled(
     def order(each: Occurrence) -> tuple[bool, bool, int]:
         return each.reason in _FOREIGN, is_in_test(each.path), _RANKS.get(each.reason, len(_RANKS))
 
-    likeliest = sorted(found, key=lambda each: (*order(each), _is_in_sentence(each)))
+    likeliest = sorted(found, key=lambda each: (_is_unlikely(each), *order(each)))
     kept, omitted = cut_by_file(likeliest, limit, lambda each: each.path)
     shown = sorted(kept, key=lambda each: (*order(each), each))
     return tuple(map(unsettled_row, shown)), omitted
 
 
-def _is_in_sentence(found: Occurrence) -> bool:
-    """Whether a word outside code has a plain word beside it, as in a message."""
-    is_text = found.reason in (Reason.STRING, Reason.TEMPLATE, Reason.CONFIGURATION)
-    return is_text and bool(re.search(rf"\w {re.escape(found.name)}(?![\w(])", found.text))
+def _is_unlikely(found: Occurrence) -> bool:
+    """Whether a word is in a stylesheet, or outside code in a sentence, URL or hyphenated name."""
+    if found.reason not in (Reason.STRING, Reason.TEMPLATE, Reason.CONFIGURATION):
+        return found.reason == Reason.STYLESHEET
+    name = re.escape(found.name)
+    plain = re.sub(r"\{\{.*?\}\}|\{%.*?%\}|<%.*?%>|[$#]\{.*?\}", _literals, found.text)
+    embedded = (
+        rf"(?:(?<=[^\W\d][ -])|(?<=/)){name}(?![\w(]|\.\w+\()|\b{name}(?=[/-][^\W\d]| [a-z]+ )"
+    )
+    return len(re.findall(embedded, plain)) == len(re.findall(rf"\b{name}\b", found.text))
+
+
+def _literals(tag: re.Match[str]) -> str:
+    """Of a template's expression, keep only what is in quotes."""
+    return " ".join(re.findall("'.*?'|\".*?\"", tag[0]))
 
 
 def _is_in_test(index: Index, use: Use) -> bool:
