@@ -80,8 +80,9 @@ class Rules(Component, ABC):
         """
         return ""
 
-    has_renaming_macros: ClassVar[bool] = False
-    """Whether the name in a call may be a macro that stands for the function's."""
+    def may_be_macro(self, name: str) -> bool:
+        """Whether the name in a call may be a macro that stands for the function's."""
+        return False
 
     new_initialises_fields: ClassVar[bool] = False
     """Whether a `new` call of a field sets that field, as in a constructor's initialiser list."""

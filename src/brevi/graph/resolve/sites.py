@@ -175,7 +175,7 @@ class Sites:
                 outcome.is_alias = True
                 return [each for each in names if each[0] != Role.READ]
             callee = evaluator.value(unit, ref)
-            is_indirect = type(callee) is Alias or evaluator.rules.has_renaming_macros
+            is_indirect = type(callee) is Alias or evaluator.rules.may_be_macro(site.name)
             if not is_indirect and any([t[0] == _CALLS for t in outcome.targets]):
                 return names
             for target in _ids(evaluator.rules.implicit_callees(callee)) if names else ():

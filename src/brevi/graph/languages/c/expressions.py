@@ -177,7 +177,7 @@ def _call(file: CFile, node: Node) -> Ref:
 def _arguments(file: CFile, call: Node, listed: Node) -> None:
     """The last argument of `container_of(p, struct cart, link)` is a field of the one before."""
     found = _TAKES_FIELD.fullmatch(file.preprocessed.code, call.start_byte, call.end_byte)
-    arguments = parts(listed)
+    arguments = parts(listed) if found else listed.named_children
     field = arguments.pop() if found and arguments else None
     for each in arguments:
         file.lower(each)

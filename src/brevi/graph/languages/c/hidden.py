@@ -10,7 +10,6 @@ parses. Nothing says what part such a word plays, so it counts only if it is a m
 from __future__ import annotations
 
 import re
-from itertools import accumulate, pairwise
 from typing import Final
 
 from brevi.graph.expressions import FreeName, Ref
@@ -26,27 +25,40 @@ _SILENT: Final = re.compile(rb"\s*+#\s*+(?:include|import|define|pragma|error|wa
 
 def record(file: PreprocessedFile) -> None:
     """Call this last, when every other site is known."""
-    known = {(site.line, site.column) for site in file.sites if site.role}
+    lines = _changed_lines(file)
+    known = {(each.line, each.column) for each in file.sites if each.line in lines and each.role}
     known.update([(each.line, each.column) for each in file.declarations])
-    known.update(zip(file.others[::2], file.others[1::2], strict=True))
-    # The masked code may lack the line breaks inside a string.
-    starts = [0, *accumulate([len(each) + 1 for each in file.written.split(b"\n")])]
-    written = [file.preprocessed.code[start : end - 1] for start, end in pairwise(starts)]
-    parsed = file.source.split(b"\n")
-    callers = _callers(file, len(written))
-    is_silent = False
-    for line, (code, seen) in enumerate(zip(written, parsed, strict=False), 1):
-        is_silent = is_silent or _SILENT.match(code) is not None
-        for found in () if is_silent or code == seen else _WORD.finditer(code):
+    known.update(
+        [at for at in zip(file.others[::2], file.others[1::2], strict=True) if at[0] in lines]
+    )
+    callers = _callers(file, max(lines, default=0))
+    for line, (code, parsed) in lines.items():
+        for found in _WORD.finditer(code):
             word, column = found[2], found.start(2)
-            if not word or seen.startswith(word, column) or word in words.KEYWORDS:
+            if not word or parsed.startswith(word, column) or word in words.KEYWORDS:
                 continue
             if (line, column) not in known:
                 name = word.decode()
                 role = Role.TYPE if found[1] else Role.READ
                 ref = file.loose_tag(name) if found[1] else _macro(file, name, line)
                 file.sites.append(Site(Use.NAME, ref, line, callers[line], "", column, role))
-        is_silent = is_silent and code.rstrip().endswith(b"\\")
+
+
+def _changed_lines(file: PreprocessedFile) -> dict[int, tuple[bytes, bytes]]:
+    """The masked and the parsed text of each line that the parser did not get as written."""
+    found: dict[int, tuple[bytes, bytes]] = {}
+    start, is_silent = 0, False
+    pairs = zip(file.written.split(b"\n"), file.source.split(b"\n"), strict=False)
+    for line, (written, parsed) in enumerate(pairs, 1):
+        if written != parsed:
+            # The masked code is cut by offset, since it may lack a string's line breaks.
+            code = file.preprocessed.code[start : start + len(written)]
+            is_silent = is_silent or _SILENT.match(code) is not None
+            if not is_silent:
+                found[line] = code, parsed
+        is_silent = is_silent and written.rstrip().endswith(b"\\")
+        start += len(written) + 1
+    return found
 
 
 def _macro(file: PreprocessedFile, name: str, line: int) -> Ref:
@@ -64,5 +76,5 @@ def _callers(file: PreprocessedFile, lines: int) -> list[int]:
     for index, each in enumerate(file.declarations):
         if each.qualified and index:
             end = min(each.end_line, lines) + 1
-            callers[each.start_line : end] = [index] * (end - each.start_line)
+            callers[each.start_line : end] = [index] * max(end - each.start_line, 0)
     return callers

@@ -35,7 +35,6 @@ _INCLUDER_LEVELS: Final = 3
 
 class CRules(Rules):
     modules_are_files = True
-    has_renaming_macros = True
 
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
@@ -153,14 +152,19 @@ class CRules(Rules):
         seeing = [each for each in others if self.includes.sees(each.unit, unit.path)]
         return self.values.union([chosen, *map(self.evaluator.declared, seeing)])
 
+    def may_be_macro(self, name: str) -> bool:
+        return bool(self.files.providers(names.macro_key(name)))
+
     def _replacing_macro(self, unit: Unit, name: FreeName) -> Value | None:
-        macro = self.macro_named(unit, name.name)
-        if type(macro) is not Function:
+        """A macro in force wins. Any other counts only if nothing else has the name."""
+        if not self.may_be_macro(name.name):
             return None
-        is_certain = self._header_macro(unit, name.name) is not None and (
-            self.is_called(unit, name) or names.OBJECT_LIKE in macro.head.declaration.modifiers
-        )
-        return macro if is_certain or not self.is_declared(unit, name) else None
+        macro = self._header_macro(unit, name.name)
+        if macro and (
+            self.is_called(unit, name) or names.OBJECT_LIKE in macro.declaration.modifiers
+        ):
+            return self.evaluator.declared(macro)
+        return None if self.is_declared(unit, name) else self.macro_named(unit, name.name)
 
     def is_called(self, unit: Unit, name: FreeName) -> bool:
         return bool(name.context)
@@ -169,7 +173,7 @@ class CRules(Rules):
         return self.file_scope(unit, name.name) is not None
 
     def macro_named(self, unit: Unit, name: str) -> Value | None:
-        if not self.files.providers(names.macro_key(name)):
+        if not self.may_be_macro(name):
             return None
         level = [unit]
         for _ in range(_INCLUDER_LEVELS + 1):

@@ -101,8 +101,9 @@ class Denotations(Component):
 
     def _operator(self, unit: Unit, operation: Operation) -> Value:
         name = f"operator{operation.detail}"
-        operands = [self._calls.typed(unit, each) for each in operation.operands]
-        is_own = any([is_class(each.type) and not standard_name(each.type) for each in operands])
-        if not is_own or is_unknown(operands[0].type):
+        left = self._calls.typed(unit, operation.operands[0])
+        if is_unknown(left.type):
             return UNKNOWN
-        return self._calls.operator(unit, name, operands)
+        operands = [left, *[self._calls.typed(unit, each) for each in operation.operands[1:]]]
+        is_own = any([is_class(each.type) and not standard_name(each.type) for each in operands])
+        return self._calls.operator(unit, name, operands) if is_own else UNKNOWN

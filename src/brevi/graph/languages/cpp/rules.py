@@ -138,6 +138,9 @@ class CppRules(CRules):
             return super().redeclared(prototype)
         return self._denotations.redeclared(prototype)
 
+    def may_be_macro(self, name: str) -> bool:
+        return super().may_be_macro(names.TYPE.name(name))
+
     def macro_named(self, unit: Unit, name: str) -> Value | None:
         return super().macro_named(unit, names.TYPE.name(name))
 
