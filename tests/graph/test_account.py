@@ -237,3 +237,29 @@ def test_the_classes_divide_exactly_what_git_grep_finds(project, path):
         rest = [*found.declarations, *found.unsettled, *found.others, *found.prose]
         classed = [*used - {each[:3] for each in found.declarations}, *rest]
         assert sorted(f"{each[0]}:{each[1]}:{name}" for each in classed) == sorted(grepped)
+
+
+LOCALS = {
+    "a.py": "def total(): ...\ndef f(total):\n    [total for total in total]\n    f(total=total)\n",
+    "a.rb": "def total; end\ndef f(total)\n  total.each { |total| @total = total }\nend\n",
+    "a.php": "<?php function total() {}\nfunction f($total) { fn() => f(total: $total); }\n",
+}
+
+
+@pytest.mark.parametrize("path", LOCALS)
+def test_locals_and_parameters_are_others(project, path):
+    found = account_of(project.write({path: LOCALS[path]}), "total")
+    assert found.uses == found.unsettled == []
+    assert len(found.others) == LOCALS[path].count("total") - 1
+
+
+def test_a_member_of_self_may_be_a_subclasss_if_a_base_is_a_librarys(project):
+    source = """\
+from web import View
+class Page(View):
+    def get(self): return self.title
+class Home(Page):
+    title = ""
+"""
+    found = account_of(project.write({"a.py": source}), "Home.title")
+    assert [each.line for each in found.unsettled] == [3]

@@ -12,13 +12,14 @@ import builtins
 import sys
 from typing import Final
 
-from brevi.graph.expressions import FreeName, Literal, Member, Operation, Ref
+from brevi.graph.expressions import FreeName, Literal, Member, Operation, Ref, This
 from brevi.graph.languages.python.names import DELETER, MAY_BE_DESCRIPTOR, SETTER, SPECIAL
 from brevi.graph.languages.python.ops import METHODS
 from brevi.graph.resolve.component import Component
 from brevi.graph.resolve.evidence import origin
 from brevi.graph.resolve.values import (
     EXTERNAL,
+    EXTERNAL_MEMBER,
     NULL,
     UNKNOWN,
     Alias,
@@ -55,6 +56,8 @@ class Denotations(Component):
         node = unit.expressions[ref]
         if type(node) is Member:
             value = self._member(evaluator.concrete(unit, node.receiver), node.name, unit)
+            if value is EXTERNAL_MEMBER and type(unit.expressions[node.receiver]) is This:
+                return UNKNOWN  # It may come from a library's base, or from the project's subclass.
         else:
             value = evaluator.value(unit, ref)
             if type(value) is External and type(name := origin(evaluator, unit, ref)) is FreeName:
