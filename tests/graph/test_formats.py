@@ -119,3 +119,10 @@ def test_time_grows_with_the_text_however_it_is_left_open(path, piece):
     start = time.process_time()
     formats.translate(path, b"<template>" + piece.encode() * 30_000)
     assert time.process_time() - start < 3
+
+
+def test_the_comment_that_cgo_compiles_is_not_prose(project):
+    go = 'package a\n\n// tick counts.\n\n// int twice() {\n//   tick();\n// }\nimport "C"\n'
+    project.write({"a.go": go, "tick.c": "void tick(void) {}\n"})
+    found = account_of(project, "tick")
+    assert (places(found.prose, "a.go"), places(found.unsettled, "a.go")) == ([(3, 4)], [(6, 6)])

@@ -19,6 +19,7 @@ MARKUP: Final = "markup"
 _COMMENT_START: Final = re.compile(r"#|/[/*]|=begin|__END__")
 _RUNS_ANYWAY: Final = re.compile(r">>> |^\s*\.\.\. |//go:|//export |#\s*type:|@[A-Z][\w\\]*\(")
 """What comes before code in a comment: an example that is run, a directive or an annotation."""
+_PREAMBLE_END: Final = '\nimport "C"'
 _LOOK_BACK: Final = 200
 
 
@@ -46,6 +47,8 @@ class Lexical:
         start, _, is_comment = self._spans[number]
         if is_comment and not _COMMENT_START.match(self._text, start):
             return MARKUP
+        if start in self._preamble:
+            return CODE
         if not is_comment and not self._is_docstring(start):
             return STRING
         before = self._text[max(offset - _LOOK_BACK, start) : offset].rpartition("\n")[2]
@@ -56,6 +59,15 @@ class Lexical:
         if not mark or not self._text.startswith(('"""', "'''"), start):
             return False
         return re.search(mark, f"\n{self._text[max(start - _LOOK_BACK, 0) : start]}") is not None
+
+    @cached_property
+    def _preamble(self) -> range:
+        """The comments just above cgo's import, which are C."""
+        start = end = self._text.find(_PREAMBLE_END)
+        for first, last, is_comment in reversed(self._spans if end > 0 else ()):
+            if is_comment and 0 <= start - last <= 1:
+                start = first
+        return range(start, end)
 
     @cached_property
     def _spans(self) -> list[tuple[int, int, bool]]:

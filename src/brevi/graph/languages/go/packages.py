@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 
-from brevi.graph.languages.go import names
+from brevi.graph.languages.go import cgo, names
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import UNKNOWN, External, Module, Value
 
@@ -16,6 +16,8 @@ class Packages(Component):
     def find(self, key: tuple[str, str]) -> Value:
         """The package that an import path refers to, from a folder."""
         folder, path = key
+        if path == "C":
+            return self.values.make(Module, (cgo.PACKAGE, path, folder))
         if path.startswith("."):
             return self._in(posixpath.normpath(posixpath.join(folder, path))) or UNKNOWN
         modules = self._visible(folder)

@@ -16,7 +16,7 @@ from typing import Final, TypeGuard
 
 from brevi.graph.expressions import FreeName, Import, Opcode, Operation, Ref
 from brevi.graph.facts import Kind
-from brevi.graph.languages.go import names, ops
+from brevi.graph.languages.go import cgo, names, ops
 from brevi.graph.languages.go.identity import Identity
 from brevi.graph.languages.go.packages import STANDARD, Packages
 from brevi.graph.resolve.component import memoised
@@ -52,6 +52,7 @@ class GoRules(Rules):
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
         self._packages = Packages(evaluator)
+        self._cgo = cgo.Cgo(evaluator)
         self._identity = Identity(evaluator)
 
     # Names
@@ -67,6 +68,8 @@ class GoRules(Rules):
         return () if folder == STANDARD else self.files.providers(names.package_key(folder))
 
     def module_member(self, module: Module, name: str) -> Value | None:
+        if module.head[0] == cgo.PACKAGE:
+            return self._cgo.member((module.head[2], name))
         if module.head[0] != STANDARD:
             return self._in_package(names.namespace(*module.head), name, None)
         unit = self.evaluator.standard(module.head[2])
