@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cases
+from brevi.graph.answers import RenameError
 from brevi.graph.languages import extract, formats
 from brevi.graph.queries.account import account
 from brevi.graph.queries.lookup import find_symbol
@@ -126,3 +127,16 @@ def test_the_comment_that_cgo_compiles_is_not_prose(project):
     project.write({"a.go": go, "tick.c": "void tick(void) {}\n"})
     found = account_of(project, "tick")
     assert (places(found.prose, "a.go"), places(found.unsettled, "a.go")) == ([(3, 4)], [(6, 6)])
+
+
+def test_a_rename_keeps_the_keys_and_attributes_of_a_template(project):
+    text = (
+        '<script setup>\nconst isOpen = true\n</script>\n<template>\n<a :class="{ isOpen }" />\n'
+        "<a :isOpen />\n<a :is-open />\n</template>\n"
+    )
+    project.write({"Till.vue": text})
+    renamed = project.graph.rename("isOpen", "shown")
+    assert [(each.line, each.new) for each in renamed.edits] == [(2, "shown"), (5, "isOpen: shown")]
+    assert sorted(each.line for each in renamed.unsettled) == [6, 7]
+    with pytest.raises(RenameError, match="rename the file"):
+        project.graph.rename("Till.vue:Till", "Register")

@@ -109,8 +109,7 @@ def _lower_format(path: str, source: bytes) -> Facts:
 
     found, translation = formats.format_of(path, source), formats.translate(path, source)
     assert found is not None
-    extension = (translation and translation.extension) or found.extension
-    shown = f"{os.path.splitext(path)[0]}.{extension}" if extension else path
+    shown = formats.plain_path(path, source, translation)
     facts = _lower(found.language, shown, bytes(translation.code) if translation else source)
     if translation:
         translation.map_back(facts)

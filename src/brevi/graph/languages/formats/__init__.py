@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import re
 from importlib import import_module
+from posixpath import splitext
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 if TYPE_CHECKING:
@@ -100,6 +101,13 @@ def translate(path: str, source: bytes) -> Translation | None:
         return None
     translation: Translation = import_module(f"{__name__}.{found.module}").translate(path, source)
     return translation
+
+
+def plain_path(path: str, source: bytes, translation: Translation | None) -> str:
+    """Return the path that a front end is shown, with the extension of the file's code."""
+    found = format_of(path, source)
+    extension = (translation and translation.extension) or (found and found.extension)
+    return f"{splitext(path)[0]}.{extension}" if extension else path
 
 
 def _name_and_extension(path: str) -> tuple[str, str]:

@@ -115,6 +115,8 @@ class Component:
         name = self.out.text(span)
         if _NAME.fullmatch(name) and (name[:1].isupper() or b"." in name):
             self.mention(span, how)
+        elif name.isalnum():
+            self.out.others.append(span[0])
 
     def holds_markup(self, tag: Tag, depth: int) -> bool:
         """`depth` counts the `<template>` elements around the tag."""

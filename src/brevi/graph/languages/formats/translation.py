@@ -60,6 +60,8 @@ class Translation:
         """The qualified names that glue gives, each with the one to show. The first match wins."""
         self.prose: list[Span] = []
         """The comments and documents outside the regions, in order. Other text may name code."""
+        self.others: list[int] = []
+        """The offsets in the file of the words that name an HTML tag or an attribute."""
         self._regions: list[_Region] = []
 
     def add(self, *pieces: bytes | Span) -> None:
@@ -75,6 +77,7 @@ class Translation:
         if text := spelling or self.text(span):
             self._regions.append(_Region(len(self.code), len(self.code) + len(text), span[0], how))
             self.code += text
+            self.others += [span[0]] if how is Copy.IMPLICIT else []
 
     def text(self, span: Span) -> bytes:
         return self.source[span[0] : span[1]]
@@ -88,6 +91,14 @@ class Translation:
         start, end, origin, _ = regions[number]
         return start + offset - origin if offset - origin < end - start else None
 
+    def point_in_code(self, row: int, column: int) -> tuple[int, int] | None:
+        """The same for a row and a column, which count from 0."""
+        offset = self.offset_in_code(self._file_lines[row] + column)
+        if offset is None:
+            return None
+        row = bisect_right(self._code_lines, offset) - 1
+        return row, offset - self._code_lines[row]
+
     def is_prose(self, offset: int) -> bool:
         number = bisect_right(self.prose, offset, key=lambda span: span[0]) - 1
         return number >= 0 and offset < self.prose[number][1]
@@ -100,9 +111,7 @@ class Translation:
         facts.sites = [moved for site in facts.sites if (moved := self._moved(site))]
         others = map(self._position, facts.others[::2], facts.others[1::2])
         facts.others = [number for found in others if found for number in found[:2]]
-        for region in self._regions:
-            if region.how is Copy.IMPLICIT:  # The word is also the name of an attribute or a tag.
-                facts.others += self._place(region.origin)
+        facts.others += [number for offset in self.others for number in self._place(offset)]
         problems = (Problem(self._first_line(each.line), each.message) for each in facts.problems)
         facts.problems = sorted(dict.fromkeys(problems), key=lambda problem: problem.line)
         facts.has_hidden_names = True

@@ -117,9 +117,9 @@ class _Vue(Component):
     def tag_name(self, span: Span, how: Copy) -> None:
         name = self.out.text(span)
         spelling = b"".join(word[:1].upper() + word[1:] for word in name.split(b"-"))
-        if name == spelling or b"." in name:
+        if name == spelling or b"." in name or name in _NATIVE:
             super().tag_name(span, how)
-        elif how is Copy.PLAIN and spelling in self._script_words and name not in _NATIVE:
+        elif how is Copy.PLAIN and spelling in self._script_words:
             self.mention(span, Copy.IMPLICIT, spelling)
 
     def attributes(self, tag: Tag) -> bytes:

@@ -23,6 +23,7 @@ from brevi.graph.uses import Role
 
 INJECTED: Final = "passed by name"
 """The reason for a parameter that a framework fills with the symbol of its name."""
+RESPELLED: Final = "spelled another way"
 
 _AFTER_LINE_END: Final = re.compile(r"(?<=\n)|(?<=\r)(?!\n)")
 
@@ -40,6 +41,9 @@ def plan(
     for path, line, column, role, symbol in (*declarations, *uses):
         text = index.lines(path)[line - 1]
         if not (match := word.match(text, column - 1)):
+            if role == Role.IMPLICIT and _is_respelled(text[column - 1 :], group.old):
+                shown = excerpt(text, column - 1)
+                left.append(Occurrence(path, line, column, group.old, shown, RESPELLED))
             continue  # An alias, or a word such as `super`.
         place = path, line, match.start(1) + 1
         is_local = role and (line, column) in references.in_file(path, [line]).others
@@ -53,6 +57,11 @@ def plan(
         if each.name == group.old:
             edits.setdefault(each[:3], Edit(*each[:3], group.old, group.new))
     return sorted(edits.values()), [each for each in left if each[:3] not in edits]
+
+
+def _is_respelled(text: str, name: str) -> bool:
+    """Whether the text starts with the name as markup may spell it: `price-tag` for `PriceTag`."""
+    return re.split(r"[^\w-]", text)[0].replace("-", "").lower() == name.lower()
 
 
 def _replacement(

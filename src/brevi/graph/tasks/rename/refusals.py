@@ -35,6 +35,8 @@ def check_names(group: Group) -> None:
         special = [name for name in (old, new) if renaming.is_special(language, name)]
         if not renaming.is_identifier(language, old):
             problem = f"`{node.name}` is not a name that can be changed"
+        elif _is_named_by_file(node):
+            problem = f"`{node.name}` is not written in its file, so rename the file instead"
         elif new == old:
             problem = f"it is named `{new}` already"
         elif not renaming.is_identifier(language, new):
@@ -46,6 +48,12 @@ def check_names(group: Group) -> None:
         else:
             continue
         raise RenameError(problem, node.path, node.line)
+
+
+def _is_named_by_file(node: Node) -> bool:
+    """Whether the symbol is a component or a view. No code starts at the first byte of one."""
+    found = languages.formats.format_of(node.path)
+    return bool(found and found.module) and (node.line, node.name_column) == (1, 0)
 
 
 def check_collisions(index: Index, references: References, group: Group) -> None:
