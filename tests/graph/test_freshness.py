@@ -176,6 +176,12 @@ class Editing(RuleBasedStateMachine):
         self.other_branch = "here" if name == "there" else "there", self.files
         self.files = files
 
+    @rule()
+    def ask_and_wait(self):
+        self.graph.references()
+        while self.graph.prime():
+            pass
+
     @invariant()
     def a_sync_equals_a_cold_build(self):
         self.graph.index()

@@ -307,7 +307,7 @@ def test_a_file_that_could_not_be_read_is_tried_again_unprompted(project, graph,
     assert callers(graph) == ["app/one.py"]
 
 
-@pytest.mark.parametrize("first_on", ["this process", "workers"])
+@pytest.mark.parametrize("first_on", ["this process", "workers", "a question"])
 def test_a_new_signature_resolves_only_the_functions_that_use_it(
     project, graph, monkeypatch, first_on
 ):
@@ -316,8 +316,12 @@ def test_a_new_signature_resolves_only_the_functions_that_use_it(
     with monkeypatch.context() as patch:
         if first_on == "workers":
             patch.setattr(dispatcher, "_BYTES_PER_WORKER", 1)
-        project.write({"lib.py": FILES["lib.py"].replace("tea()", "tea(milk)")})
-        graph.index()
+        if first_on == "a question":
+            assert callers(graph) == ["app/one.py"]
+            assert not graph.prime()
+        else:
+            project.write({"lib.py": FILES["lib.py"].replace("tea()", "tea(milk)")})
+            graph.index()
     resolved = calls_to(monkeypatch, sites.Sites, "resolve")
     project.write({"lib.py": FILES["lib.py"].replace("def tea(): pass", "tea = 1")})
     graph.index()

@@ -286,6 +286,10 @@ class LongLivedGraph(Graph):
         if self._kept.needs_rescan:
             self._kept.ask(lambda *_: None)
 
+    def prime(self) -> bool:
+        """Do a little work that makes a likely edit quicker, and return whether there is more."""
+        return self._kept.prime()
+
     def close(self) -> None:
         self._kept.close()
 

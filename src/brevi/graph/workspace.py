@@ -21,7 +21,7 @@ import sqlite3
 from collections.abc import Callable, Collection
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Final, TypeAlias, TypeVar
 
 from brevi.errors import BreviError
 from brevi.folders import require_project
@@ -39,6 +39,11 @@ if TYPE_CHECKING:
 
     from brevi.graph.snapshot.detector import ChangeDetector
     from brevi.graph.sync.cache import ResolverCache
+
+_MOST_PRIMED: Final = 500
+"""An answer that read more files than this says nothing of where the next edit will be."""
+_PRIMED_AT_ONCE: Final = 64 * 1024
+"""The bytes of source that `prime` takes in one call, which a new question must wait for."""
 
 T = TypeVar("T")
 
@@ -72,6 +77,8 @@ class Workspace:
         self._to_retry: set[str] = set()
         """The files that could not be read, or that a worker died on. Each sync tries them."""
         self._cache: ResolverCache | None = None
+        self._to_prime: list[str] = []
+        """The files that the last answer was about. An edit is likely to concern them next."""
         self._revision: bytes | None = None
         """The revision of the index that the state above agrees with, if there is one."""
 
@@ -84,6 +91,24 @@ class Workspace:
         """Free what edits have made obsolete. Call it when no question is waiting."""
         if self._cache:
             self._cache.collect_garbage()
+
+    def prime(self) -> bool:
+        """Resolve a few files of the last answer by sections, and return whether more are left.
+
+        An agent asks for a function's callers, and then edits it. With their sections kept, that
+        edit resolves again only the functions that call it, and not their whole files.
+        """
+
+        def resolve_some(index: Index, _location: Path, _work: Work) -> None:
+            cache, tables, size = self._resolver_cache(), Tables(index.connection), 0
+            while self._to_prime and size < _PRIMED_AT_ONCE:
+                path = self._to_prime.pop()
+                if path not in self._to_retry and cache.prime(tables, self._files, path):
+                    size += self._snapshot.files[path].size
+
+        if self._to_prime:
+            self.ask(resolve_some)
+        return bool(self._to_prime)
 
     def close(self) -> None:
         if self._detector:
@@ -98,7 +123,11 @@ class Workspace:
         def attempt(*, discard: bool) -> T:
             with closing(Database(folder, discard=discard)) as database:
                 work = self._sync(database, settings, rescan)
-                return question(Index(database.connection, self._snapshot), database.path, work)
+                index = Index(database.connection, self._snapshot)
+                answer = question(index, database.path, work)
+                if self._detector and 0 < len(paths := index.files_read()) <= _MOST_PRIMED:
+                    self._to_prime = paths
+                return answer
 
         try:
             folder = index_folder(self._root)
@@ -164,17 +193,22 @@ class Workspace:
             if not (plan.changed or plan.removed):
                 return Work()
             # A question with nothing to sync never pays for these imports.
-            from brevi.graph.sync.cache import ResolverCache
             from brevi.graph.sync.dispatcher import Dispatcher
             from brevi.graph.sync.pipeline import Pipeline
 
-            self._cache = self._cache or ResolverCache(is_long_lived=self._detector is not None)
+            cache = self._resolver_cache()
             project_bytes = sum(entry.size for entry in self._snapshot.files.values())
             with closing(Dispatcher(database, project_bytes, jobs, self._executor)) as dispatcher:
                 pipeline = Pipeline(
-                    database, self._snapshot, self._files, self._cache, dispatcher, self._progress
+                    database, self._snapshot, self._files, cache, dispatcher, self._progress
                 )
                 return Work(len(plan.changed), pipeline.run(plan), len(plan.removed))
+
+    def _resolver_cache(self) -> ResolverCache:
+        from brevi.graph.sync.cache import ResolverCache
+
+        self._cache = self._cache or ResolverCache(is_long_lived=self._detector is not None)
+        return self._cache
 
 
 def _versions(files: FileTable) -> dict[str, tuple[bytes | None, str | None]]:

@@ -74,6 +74,13 @@ class Service:
     def _prepare_afterwards(self) -> None:
         with suppress(RuntimeError):  # The server is closing.
             self._graph_thread.submit(self._graph.prepare)
+            self._graph_thread.submit(self._prime)
+
+    def _prime(self) -> None:
+        """Each step goes to the back of the queue, so a question waits for one at most."""
+        if self._graph.prime():
+            with suppress(RuntimeError):
+                self._graph_thread.submit(self._prime)
 
     def _answer(self, kind: type[Tool], arguments: dict[str, Any]) -> types.CallToolResult:
         is_error = True

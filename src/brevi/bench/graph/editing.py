@@ -40,6 +40,8 @@ _MEMORY_TARGET: Final = 1.05
 _USERS: Final = 100
 _SIGNATURES: Final = 3
 _PROBE: Final = "brevi_probe"
+_MODEL_SECONDS: Final = 5
+"""About how long a model takes to read an answer and write an edit."""
 _PAUSE_SECONDS: Final = 0.3
 """Lets a server finish what it does after an answer, so that this delays no timed turn."""
 
@@ -118,12 +120,26 @@ class _Server:
         await asyncio.sleep(_PAUSE_SECONDS)
         return wall, sum(self.process.cpu_times()[:4]) - before
 
+    async def ask_about(self, function: Function) -> None:
+        """Ask for the function's callers, as an agent does before it changes a signature."""
+        await self._client.call_tool(
+            "callers", {"symbol": f"{function.path}:{function.node.lineno}"}
+        )
+
     async def _callers(self) -> str:
         question = {"symbol": f"{_PROBE}.{_PROBE}", "limit": 1000}
         return text_of(await self._client.call_tool("callers", question))
 
 
-def measure(source: Path, *, runs: int, edits: int, baseline: Path | None, peer: bool) -> Editing:
+def measure(
+    source: Path,
+    *,
+    runs: int,
+    edits: int,
+    baseline: Path | None,
+    peer: bool,
+    asks_first: bool = False,
+) -> Editing:
     """`baseline` is a Python that has another version of Brevi. The `peer` is CodeGraph."""
     source = find_root(source)
     with tempfile.TemporaryDirectory(prefix="brevi-") as temporary:
@@ -155,7 +171,7 @@ def measure(source: Path, *, runs: int, edits: int, baseline: Path | None, peer:
                     client = await stack.enter_async_context(Client(parameters))
                     servers.append(_Server(client, tool.root))
                     await servers[-1].start()
-                experiment = _Experiment(servers, codegraph)
+                experiment = _Experiment(servers, codegraph, asks_first=asks_first)
                 try:
                     comparisons = await experiment.bodies(bodies)
                     for function, users in signatures:
@@ -174,8 +190,11 @@ def measure(source: Path, *, runs: int, edits: int, baseline: Path | None, peer:
 class _Experiment:
     """The first server is this Brevi. The second, if there is one, is the baseline."""
 
-    def __init__(self, servers: list[_Server], codegraph: CodeGraph | None) -> None:
+    def __init__(
+        self, servers: list[_Server], codegraph: CodeGraph | None, *, asks_first: bool
+    ) -> None:
         self._servers = servers
+        self._asks_first = asks_first
         self._codegraph = codegraph
         self._numbers = count(1)
 
@@ -202,6 +221,9 @@ class _Experiment:
 
     async def signature(self, function: Function, users: int, runs: int) -> list[Comparison]:
         turns = []
+        for server in self._servers if self._asks_first else ():
+            await server.ask_about(function)
+            await asyncio.sleep(_MODEL_SECONDS)
         for _ in range(1 + runs):
             number = next(self._numbers)
             text = function.edited(number, signature=True)

@@ -184,6 +184,10 @@ class Index:
             self._lines[path] = text.decode().split("\n")
         return self._lines[path]
 
+    def files_read(self) -> list[str]:
+        """Return the paths whose lines the question has needed so far."""
+        return list(self._lines)
+
     def line(self, path: str, number: int) -> str:
         return "".join(self.lines(path)[number - 1 : number]).strip()
 

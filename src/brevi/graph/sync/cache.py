@@ -109,6 +109,13 @@ class ResolverCache:
             return resolution.resolve_files(self._resolver, targets)
         return resolution.resolve_files(self._resolver, targets, reusable, self._sections)
 
+    def prime(self, tables: Tables, files: FileTable, path: str) -> bool:
+        """Keep the sections of a file whose rows are up to date. Return whether that took work."""
+        if path in self._sections or path not in files or not files[path].language:
+            return False
+        self.keep(self.resolve(tables, files, [Target(files[path].id, path)], {}))
+        return True
+
     def keep(self, resolved: Resolved) -> None:
         """Replace the sections of the files that were resolved, here or by a worker."""
         for target in resolved.targets:

@@ -34,6 +34,7 @@ from brevi.cli.printing import warn
     help="Compare with the Brevi that this interpreter has.",
 )
 @click.option("--no-peer", is_flag=True, help="Do not install or run CodeGraph.")
+@click.option("--ask-first", is_flag=True, help="Ask for callers 5 s before editing a signature.")
 @json_option
 @click.pass_context
 def editing(
@@ -43,6 +44,7 @@ def editing(
     edits: int,
     baseline: Path | None,
     no_peer: bool,
+    ask_first: bool,
     as_json: bool,
 ) -> None:
     """Edit Python functions in a scratch copy of DIR, and time `callers` over MCP after each save.
@@ -59,7 +61,9 @@ def editing(
 
     source, python = context.obj / folder, baseline and context.obj / baseline
     try:
-        result = measure(source, runs=runs, edits=edits, baseline=python, peer=not no_peer)
+        result = measure(
+            source, runs=runs, edits=edits, baseline=python, peer=not no_peer, asks_first=ask_first
+        )
     except RunError as error:
         warn(str(error))
         context.exit(1)
