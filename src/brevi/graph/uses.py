@@ -38,6 +38,8 @@ class Role:
     STRING: Final = 9
     CALL_OF_LOCAL: Final = 10
     """Only a site has this. It calls what a local holds, and reads no variable that held it."""
+    AMBIGUOUS: Final = 11
+    """Only a site has this. It reads a variable, writes a field or names a type, as it resolves."""
 
 
 ROLE_NAMES: Final = (

@@ -73,7 +73,7 @@ def is_undeclared(evaluator: Evaluator, unit: Unit, ref: ex.Ref) -> bool:
     It may be the project's all the same: a C function with no prototype, or one just renamed.
     """
     name = origin(evaluator, unit, ref)
-    is_bare = type(name) is ex.FreeName
+    is_bare = type(name) is ex.FreeName and not evaluator.rules.is_library_name(unit, name.name)
     if type(name) is ex.Member and name.context:  # Its receiver may be an unwritten `self`.
         is_bare = isinstance(unit.expressions[name.receiver], (ex.This, ex.IfFrom))
     return is_bare and type(evaluator.value(unit, ref)) is External

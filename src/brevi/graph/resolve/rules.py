@@ -98,6 +98,10 @@ class Rules(Component, ABC):
         """Return whether a member of something external may be a type, which keeps its name."""
         return False
 
+    def is_library_name(self, unit: Unit, name: str) -> bool:
+        """Whether a bare name that the project does not declare is known to be a library's."""
+        return False
+
     def denotation(self, unit: Unit, ref: Ref) -> Value:
         """Return the declaration that a name denotes, as a value. See `denotation.py`.
 

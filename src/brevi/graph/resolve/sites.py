@@ -69,9 +69,10 @@ _new: Final[Callable[[Any, Any], Any]] = tuple.__new__
 
 _CALLING: Final = (Use.CALL, Use.SHADOWABLE_CALL, Use.IMPLICIT_CALL)
 _UNWRITTEN: Final = (Role.IMPLICIT, Role.STRING)
-_ROLE_GROUPS: Final = {Role.IMPLICIT: 1, Role.STRING: 1, Role.CALL_OF_LOCAL: 2}
+_ROLE_GROUPS: Final = {Role.IMPLICIT: 1, Role.STRING: 1, Role.CALL_OF_LOCAL: 2, Role.AMBIGUOUS: 3}
 """Sites share an outcome only if their roles are in one group."""
 _COMPUTED: Final = (ex.Member, ex.Call, ex.Operation, ex.Annotated, ex.Guarded)
+_ROLES_BY_KIND: Final = {Kind.FIELD: Role.WRITE, Kind.VARIABLE: Role.READ}
 _NAMES: Final = (ex.Member, ex.Import, ex.FreeName, ex.Declared)
 
 
@@ -100,13 +101,14 @@ class Sites:
         self.counts = [0, 0, 0, 0, 0]
         """The number of calls that have each status."""
         self.names = FileUses([], [], [])
+        self._calls: dict[tuple[object, ...], Outcome] = {}
 
     def resolve(self, sites: list[Site]) -> None:
         declarations = self.unit.facts.declarations
         outcomes: dict[int, Outcome] = {}
         for site in sites:
             use, ref = site.use, site.expression
-            key = (ref * Use.COUNT + use) * 3 + _ROLE_GROUPS.get(site.role, 0)
+            key = (ref * Use.COUNT + use) * 4 + _ROLE_GROUPS.get(site.role, 0)
             outcome = outcomes.get(key)
             if outcome is None:
                 outcome = outcomes[key] = self._outcome(site, use, ref)
@@ -123,7 +125,11 @@ class Sites:
 
     def _outcome(self, site: Site, use: int, ref: ex.Ref) -> Outcome:
         if use == Use.CALL:
-            return self._call(ref)
+            # Calls that differ only in their arguments make the same uses, so they share the work.
+            call, outcome = self.unit.expressions[ref], self._call(ref)
+            assert type(call) is ex.Call
+            key = (call.callee, call.new, site.role, site.name, outcome.status, *outcome.targets)
+            return self._calls.setdefault(key, outcome)
         if use == Use.NAME:
             return Outcome(RESOLVED, [])
         if use == Use.SHADOWABLE_CALL:
@@ -175,8 +181,9 @@ class Sites:
                 outcome.is_alias = True
                 return [each for each in names if each[0] != Role.READ]
             callee = evaluator.value(unit, ref)
+            kinds = [kind for kind, _, _ in outcome.targets]
             is_indirect = type(callee) is Alias or evaluator.rules.may_be_macro(site.name)
-            if not is_indirect and any([t[0] == _CALLS for t in outcome.targets]):
+            if not is_indirect and _CALLS in kinds and _CALLS_VALUE not in kinds:
                 return names
             for target in _ids(evaluator.rules.implicit_callees(callee)) if names else ():
                 names.append((Role.IMPLICIT, target, evidence(evaluator, unit, ref)))
@@ -222,6 +229,8 @@ class Sites:
             is_field = bool(symbols) and symbols[0].declaration.kind == Kind.FIELD
             if is_field and is_new and evaluator.rules.new_initialises_fields:
                 role = Role.WRITE
+        elif site.role == Role.AMBIGUOUS:
+            role = _ROLES_BY_KIND.get(symbols[0].declaration.kind, Role.TYPE)
         how = site.name if site.use in (Use.NAME, Use.IMPLICIT) else ""
         how = how or evidence(evaluator, unit, ref)
         return [*names, *[(role, each.declaration.id, how) for each in symbols]]

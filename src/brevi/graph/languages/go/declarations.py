@@ -21,7 +21,7 @@ from brevi.graph.languages.blocks import BlockLowering
 from brevi.graph.languages.go import ops
 from brevi.graph.languages.go.names import name_key
 from brevi.graph.languages.go.statements import Statements
-from brevi.graph.languages.go.types import Types, last_name
+from brevi.graph.languages.go.types import Types, type_name
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.uses import Role
 
@@ -94,7 +94,8 @@ class Declarations:
                 members[file.text(name_node)] = file.declared(field)
             if not name_nodes:
                 file.declarations[index].bases += (type_,)
-                file.recast(Role.INHERIT, last_name(type_node))
+                if type_node.type != "type_elem" or type_node.named_child_count == 1:
+                    file.recast(Role.INHERIT, type_name(type_node))
                 if node.type == "struct_type":
                     embedded = file.text(type_node).partition("[")[0].rpartition(".")[2]
                     members[embedded] = file.ref(Annotated(type_, "field"))
@@ -120,11 +121,11 @@ class Declarations:
         type_node = receiver.child_by_field_name("type") or receiver
         while type_node.type in ("pointer_type", "parenthesized_type"):
             type_node = type_node.named_children[-1]
-        type_name = file.text(type_node).partition("[")[0].strip()
+        owner = file.text(type_node).partition("[")[0].strip()
         place, mark = (file.owner, file.caller, file.prefix), file.open()
         if type_node.type == "generic_type":
-            self._enter_type_parameters(type_name, parts(type_node.named_children[-1]))
-        file.prefix = type_name + "."
+            self._enter_type_parameters(owner, parts(type_node.named_children[-1]))
+        file.prefix = owner + "."
         index = self._symbol(Kind.METHOD, field("name") or node, node, field("body"))
         this = file.ref(Annotated(file.lower(type_node), "self"))
         for name in receiver.children_by_field_name("name"):
@@ -133,16 +134,16 @@ class Declarations:
         file.close(mark)
         file.leave(place)
         self._bind(file.declarations[index].qualified, file.declared(index))
-        file.provides.append(name_key(file.namespace, type_name + "."))
+        file.provides.append(name_key(file.namespace, owner + "."))
 
-    def _enter_type_parameters(self, type_name: str, names: list[Node]) -> None:
+    def _enter_type_parameters(self, owner: str, names: list[Node]) -> None:
         """A receiver such as `List[T]` gives its type's parameters new names, for one method."""
         file = self.file
         file.owner = file.declare(Kind.SIGNATURE)
         variables = tuple([file.type_variable(file.text(each)) for each in names])
         file.declarations[file.owner].type_parameters = variables
         for position, variable in enumerate(variables):
-            bound = file.operation(ops.BOUND, file.lookup(type_name), detail=str(position))
+            bound = file.operation(ops.BOUND, file.lookup(owner), detail=str(position))
             file.declarations[variable].type = bound
 
     def _function(self, index: int, node: Node) -> Ref:

@@ -9,6 +9,7 @@ from brevi.graph.expressions import (
     NOTHING,
     SPREAD,
     Annotated,
+    Builtin,
     Call,
     FreeName,
     NamedType,
@@ -19,7 +20,7 @@ from brevi.graph.expressions import (
 from brevi.graph.facts import Use
 from brevi.graph.languages.blocks import BlockLowering
 from brevi.graph.languages.go import ops
-from brevi.graph.languages.go.types import NAMES_AND_SELECTORS, Types, last_name
+from brevi.graph.languages.go.types import NAMES_AND_SELECTORS, Types, last_name, type_name
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.recursion import NESTING_LIMIT
 from brevi.graph.uses import Role
@@ -91,8 +92,12 @@ class Expressions:
     def _name_key(self, name: Node, container: Ref) -> None:
         """The key is a field if the literal is a struct's, and otherwise a value."""
         file, text = self.file, self.file.text(name)
+        if type(file.nodes[container]) is Builtin:
+            self.types.reference(name, Role.READ)
+            return
         value = NOTHING if text in file.locals else file.ref(FreeName(text))
-        file.mention(Role.WRITE, file.ref(Operation(ops.FIELD_KEY, (container, value), text)), name)
+        key = file.ref(Operation(ops.FIELD_KEY, (container, value), text))
+        file.mention(Role.AMBIGUOUS, key, name)
 
     def _element(self, node: Node, container: Ref, role: Opcode) -> None:
         """A nested literal may omit its type, which is then the container's key or element type."""
@@ -128,11 +133,12 @@ class Expressions:
         sizes, type_ = [file.lower(each) for each in arguments[1:]], self.types.as_type(first)
         allocated = file.ref(Annotated(type_, "constructor"))
         if first.type in ("slice_type", "map_type", "channel_type"):  # no function can take these
+            file.other(function)
             return allocated
         value = self.types.reference(first) if first.type in NAMES_AND_SELECTORS else type_
         callee = self.types.reference(function)
         call = file.ref(Call(callee, (value, *sizes)))
-        file.site(Use.SHADOWABLE_CALL, call, function)
+        file.site(Use.SHADOWABLE_CALL, call, function, file.text(function), Role.CALL)
         return file.if_from(callee, ANY_LIBRARY, allocated, call)
 
     @handles("type_conversion_expression")
@@ -147,7 +153,7 @@ class Expressions:
     def _indexed_call(self, name: Node, indexes: list[Node], arguments: list[Node]) -> Ref:
         """`f[x](y)` is a generic call, a conversion or a call of an element, depending on `f`."""
         callee = self.file.operation(ops.SPECIALIZE, self.types.reference(name))
-        types = tuple([self.types.as_type(index) for index in indexes])
+        types = tuple([self.types.as_type(index, Role.AMBIGUOUS) for index in indexes])
         return self._apply(name, callee, types, arguments)
 
     def _apply(self, function: Node, callee: Ref, types: tuple[Ref, ...], nodes: list[Node]) -> Ref:
@@ -161,7 +167,10 @@ class Expressions:
         ref = file.ref(Call(callee, arguments, labels, types))
         if function.type in NAMES_AND_SELECTORS:
             name = last_name(function)
-            file.site(Use.CALL, ref, name, file.text(name))
+            is_local = name is function and self.types.is_variable(file.text(name))
+            role = Role.CALL_OF_LOCAL if is_local else Role.CALL
+            file.site(Use.CALL, ref, name, file.text(name), role)
         elif function.type == "parenthesized_expression" and file.text(function).startswith("(*"):
+            file.recast(Role.TYPE, type_name(function))
             return file.ref(NamedType(callee))  # the conversion `(*T)(x)`
         return ref

@@ -40,7 +40,7 @@ class Go(BlockLowering):
 
     @handles("package_clause")
     def _package(self, node: Node) -> None:
-        folder, package = self.path.rpartition("/")[0], self.text(node.named_children[-1])
+        folder, package = self.path.rpartition("/")[0], self.local_name(node.named_children[-1])
         self.namespace = names.namespace(folder, package)
         self.platforms = platforms(self.path, self.source[: node.start_byte])
         module = self.declarations[0]
@@ -59,4 +59,4 @@ class Go(BlockLowering):
         elif alias.type == "dot":
             self.wildcards.append(ref)
         else:
-            self.bind(self.text(alias), ref)
+            self.bind(self.local_name(alias), ref)

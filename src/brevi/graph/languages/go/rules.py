@@ -1,6 +1,6 @@
 """How names and members resolve in Go.
 
-A name is looked up in the file's package, its imports, its dot imports and the builtins, in that
+A name is looked up in the file's imports, its package, its dot imports and the builtins, in that
 order. A type has the fields in its declaration, the methods in any file of its package, and the
 members of the types that it embeds.
 
@@ -14,7 +14,7 @@ import re
 from collections.abc import Sequence
 from typing import Final, TypeGuard
 
-from brevi.graph.expressions import FreeName, Import, Opcode, Operation, Ref
+from brevi.graph.expressions import FreeName, Import, Member, Opcode, Operation, Ref
 from brevi.graph.facts import Kind
 from brevi.graph.languages.go import cgo, names, ops
 from brevi.graph.languages.go.identity import Identity
@@ -40,9 +40,19 @@ from brevi.graph.resolve.values import (
     Value,
     class_symbol,
     options,
+    standard_name,
 )
 
 _VERSION: Final = re.compile(r"[/.]v\d+$")
+_PREDECLARED: Final = frozenset(
+    (
+        *("any", "bool", "byte", "comparable", "error", "rune", "string", "int", "uint", "uintptr"),
+        *(f"{kind}{bits}" for kind in ("int", "uint") for bits in (8, 16, 32, 64)),
+        *("float32", "float64", "complex64", "complex128", "complex", "imag", "real"),
+        *("cap", "clear", "close", "copy", "delete", "len", "make", "new"),
+        *("panic", "print", "println", "recover"),
+    )
+)
 
 
 class GoRules(Rules):
@@ -97,9 +107,13 @@ class GoRules(Rules):
             found = self._in_package(unit.facts.namespace, name.name, unit)
         builtins = self.evaluator.standard("builtin")
         assert builtins is not None
+        package = self._imports(unit).get(name.name)
+        # The name of a dependency's package is a guess, so it hides none of the project's.
+        if package and (type(package) is Module or "." not in str(package.head)):
+            return package
         return (
             found
-            or self._imports(unit).get(name.name)
+            or package
             or self._dot_imported(unit, name.name)
             or (self.own_member(builtins.symbol(0), name.name) if name.name.islower() else None)
             or self.values.make(External, name.name)
@@ -115,7 +129,8 @@ class GoRules(Rules):
                 if type(package) is Module:
                     found[package.head[1]] = package
                 elif type(package) is External:
-                    found.setdefault(_VERSION.sub("", package.head).rpartition("/")[2], package)
+                    folder = _VERSION.sub("", package.head).rpartition("/")[2]
+                    found.setdefault(folder.removeprefix("go-"), package)
         return found
 
     def _dot_imported(self, unit: Unit, name: str) -> Value | None:
@@ -131,6 +146,20 @@ class GoRules(Rules):
         builtins = self.evaluator.standard("builtin")
         found = self.own_member(builtins.symbol(0), name) if builtins else None
         return class_symbol(found)
+
+    def is_library_name(self, unit: Unit, name: str) -> bool:
+        return name in _PREDECLARED or name in self._imports(unit)
+
+    def denotation(self, unit: Unit, ref: Ref) -> Value:
+        node = unit.expressions[ref]
+        if type(node) is Operation and node.name == ops.SPECIALIZE:
+            return self.denotation(unit, node.operands[0])
+        value = self.evaluator.value(unit, ref)
+        return self._as_declared(value) if type(node) is Member else value
+
+    def _as_declared(self, member: Value) -> Value:
+        """An embedded field has no declaration of its own. Its name is that of its type."""
+        return self.values.class_of(member) if type(member) is Instance else member
 
     def names_a_type(self, member: str) -> bool:
         return True
@@ -159,11 +188,8 @@ class GoRules(Rules):
         if name == ops.VARIABLE:
             # A function in a variable can be replaced, so calling the variable is not calling it.
             return self.values.in_variable(value) if isinstance(value, Function) else written
-        if name == ops.FIELD_KEY and value is not UNKNOWN:
-            field = evaluator.members.find(value, operation.detail)
-            if type(value) is External or type(field) is Alias:
-                return field or EXTERNAL
-            return evaluator.value(unit, operation.operands[1])
+        if name == ops.FIELD_KEY:
+            return self._key(unit, value, operation)
         if name == ops.FIRST:
             return value.parts[0] if type(value) is Tuple and value.parts else written
         if name == ops.UNDERLYING:
@@ -180,6 +206,18 @@ class GoRules(Rules):
         ):
             return value
         return self.values.union([self._element(each, name) for each in options(value)])
+
+    def _key(self, unit: Unit, literal: Value, operation: Operation) -> Value:
+        """What the name denotes in `T{name: x}`: a struct's field, or else a key or an index."""
+        operand = operation.operands[1]
+        value = self.evaluator.value(unit, operand) if operand else EXTERNAL
+        if type(literal) is External or standard_name(literal) not in ("", "Map", "Slice"):
+            return UNKNOWN if type(value) is Alias else EXTERNAL  # It may be a struct or a map.
+        if type(literal) is not Instance:
+            return UNKNOWN
+        if self.evaluator.members.inherited((literal.head, "key_", 0)) is not None:
+            return value
+        return self._as_declared(self.evaluator.members.get(literal, operation.detail))
 
     def _embedded(self, instance: Instance) -> Value:
         """What `type B A` embeds. It gets the fields of `A` as well, but none of its methods."""

@@ -53,7 +53,8 @@ class Statements:
         if node.type == "range_clause":
             values = [file.operation(ops.KEY, values[0]), file.operation(ops.ITERATE, values[0])]
         if node.type != "short_var_declaration" and not has_token(node, ":="):
-            return file.descend(left) if left else NOTHING
+            self._write(names)
+            return NOTHING
         for name_node, value in zip(names, values, strict=False):
             name = file.local_name(name_node)
             if name not in file.locals or not file.bound_since(self._blocks[-1], name):
@@ -63,10 +64,17 @@ class Statements:
     @handles("assignment_statement", "inc_statement", "dec_statement")
     def _assignment(self, node: Node) -> None:
         left = node.named_children[0]
-        for target in parts(left) if left.type == "expression_list" else [left]:
+        self._write(parts(left) if left.type == "expression_list" else [left])
+        self.file.lower(node.child_by_field_name("right"))
+
+    def _write(self, targets: list[Node]) -> None:
+        for target in targets:
             self.file.lower(target)
             self.file.recast(Role.WRITE, last_name(target))
-        self.file.lower(node.child_by_field_name("right"))
+
+    @handles("label_name")
+    def _label(self, node: Node) -> None:
+        self.file.other(node)
 
     def in_variable(self, value: Ref) -> Ref:
         """Mark a name that may be a function, since a call of the variable is then indirect."""
@@ -85,7 +93,7 @@ class Statements:
                 types = [file.lower(each) for each in case.children_by_field_name("type")]
                 if (alias := field("alias")) is not None:
                     own = file.ref(Annotated(types[0], "narrowing")) if len(types) == 1 else value
-                    file.bind(file.text(alias), own)
+                    file.bind(file.local_name(alias), own)
                 file.lower(child(case, "statement_list"))
                 self.close_block()
         self.close_block()

@@ -6,7 +6,7 @@ from typing import Final
 
 from tree_sitter import Node
 
-from brevi.graph.expressions import FreeName, Member, NamedType, Ref
+from brevi.graph.expressions import Declared, FreeName, Member, NamedType, Ref
 from brevi.graph.facts import Parameter, Passing, Use
 from brevi.graph.languages.blocks import BlockLowering
 from brevi.graph.languages.lowering import handles, parts
@@ -14,6 +14,12 @@ from brevi.graph.uses import Role
 
 _NAMES: Final = frozenset({"identifier", "type_identifier", "package_identifier"})
 _SELECTORS: Final = frozenset({"selector_expression", "qualified_type"})
+_AROUND_A_NAME: Final = (
+    "generic_type",
+    "parenthesized_expression",
+    "type_elem",
+    "unary_expression",
+)
 NAMES_AND_SELECTORS: Final = _NAMES | _SELECTORS
 
 
@@ -35,14 +41,27 @@ class Types:
             return self._mention(role, member, inner[-1])
         return file.lower(node)
 
+    def is_variable(self, name: str) -> bool:
+        """Whether a name is a local or a parameter, and not a type that a block declares."""
+        ref = self.file.locals.get(name)
+        node = None if ref is None else self.file.nodes[ref]
+        if type(node) is Declared:
+            return self.file.declarations[node.declaration].name != name
+        return node is not None
+
     def _mention(self, role: int, name: FreeName | Member, node: Node) -> Ref:
         ref = self.file.ref(name)
         return self.file.mention(role, ref, node) if role else ref
 
-    def as_type(self, node: Node) -> Ref:
+    def as_type(self, node: Node, role: int = Role.TYPE) -> Ref:
         """Lower a type that the grammar may have parsed as a value."""
-        if node.type in ("identifier", "selector_expression"):
-            return self._named(node)
+        if node.type == "type_elem" and node.named_child_count == 1:
+            node = node.named_children[0]
+        if node.type in NAMES_AND_SELECTORS:
+            is_field = node.type in _SELECTORS and self.is_variable(
+                self.file.text(node).partition(".")[0]
+            )
+            return self.file.ref(NamedType(self.reference(node, Role.READ if is_field else role)))
         return self.file.lower(node)
 
     @handles("type_identifier", "qualified_type")
@@ -60,6 +79,8 @@ class Types:
     def _instantiation(self, node: Node) -> Ref:
         ref = self.reference(node.named_children[0], Role.READ)
         self.file.site(Use.READ, ref, node)
+        for argument in node.named_children[1:]:
+            self.file.lower(argument)
         return ref
 
     @handles("pointer_type", "parenthesized_type", "negated_type", "type_elem", "type_constraint")
@@ -82,7 +103,7 @@ class Types:
     def type_parameters(self, node: Node | None) -> tuple[int, ...]:
         """Declare type parameters. All are bound first, since a constraint may mention any."""
         declared = [
-            (self.file.type_variable(self.file.text(name)), group.child_by_field_name("type"))
+            (self.file.type_variable(self.file.local_name(name)), group.child_by_field_name("type"))
             for group in parts(node)
             for name in group.children_by_field_name("name")
         ]
@@ -99,6 +120,13 @@ class Types:
             names = [self.file.local_name(each) for each in group.children_by_field_name("name")]
             parameters += [Parameter(name, type_, is_rest, passing) for name in names or [""]]
         return tuple(parameters)
+
+
+def type_name(node: Node) -> Node:
+    """The name in a type such as `(*shop.Cart[T])`."""
+    while node.type in _AROUND_A_NAME and node.named_child_count:
+        node = node.named_children[0]
+    return last_name(node)
 
 
 def last_name(node: Node) -> Node:

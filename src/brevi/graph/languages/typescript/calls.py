@@ -236,7 +236,8 @@ def _element(ts: TypeScript, node: Node) -> None:
     for attribute in attributes:
         inner = attribute.named_children
         if attribute.type != "jsx_attribute":
-            ts.lower(attribute)
+            for spread in inner:
+                ts.slots.fill(ts.last_value(spread), props)
             continue
         value = ts.lower(inner[-1]) if len(inner) > 1 else NOTHING
         if props:

@@ -208,6 +208,13 @@ class ComputedTypes(Component):
         container, key = template.head.operands
         return self.values.substitute(container, _bindings(mapped)) if key is variable else None
 
+    def has_keys_of_a_type(self, mapped: Deferred) -> bool:
+        """Whether a mapped type's keys are computed, as in `Record<keyof Cart, string>`."""
+        if not _is_mapped(mapped):
+            return True
+        keys = self.values.substitute(mapped.head.operands[1], _bindings(mapped))
+        return type(self.evaluator.generics.unalias(keys)) is Deferred
+
     def mapped_member(self, mapped: Deferred, name: str) -> Value | None:
         evaluator, substitute = self.evaluator, self.values.substitute
         variable, keys, template, renamed = mapped.head.operands

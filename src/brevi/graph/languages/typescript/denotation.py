@@ -20,6 +20,7 @@ from brevi.graph.expressions import (
     Member,
     Operation,
     Ref,
+    UnionOf,
 )
 from brevi.graph.facts import Kind
 from brevi.graph.languages.typescript import ops
@@ -31,7 +32,6 @@ from brevi.graph.languages.typescript.names import (
     GLOBAL,
     LITERAL,
     SETTER,
-    SHARED,
     TYPE,
 )
 from brevi.graph.resolve.component import Component, memoised
@@ -82,6 +82,8 @@ class Denotation(Component):
         value, name = self.evaluator.value(unit, ref), origin(self.evaluator, unit, ref)
         if type(name) is FreeName and type(value) is External:
             return self._global(name.name)
+        if type(name) is UnionOf and name.options and unit.declared(name.options[0]):
+            return self.of(unit, name.options[0])  # a function whose variable is assigned later
         if type(name) is not Import:
             return self._named(value)
         return (
@@ -93,7 +95,7 @@ class Denotation(Component):
         for path in self.files.providers(GLOBAL.key(name)):
             module = self.files.unit(path).symbol(0)
             return self.evaluator.rules.own_member(module, GLOBAL.key(name)) or UNKNOWN
-        return UNKNOWN if self.files.providers(SHARED.key(name)) else EXTERNAL
+        return EXTERNAL
 
     def _named(self, value: Value) -> Value:
         """The type of an enum is a union of its members, which has the enum as its base."""
@@ -121,7 +123,7 @@ class Denotation(Component):
         evaluator = self.evaluator
         value = evaluator.hierarchy.as_instance(evaluator.generics.concrete(receiver))
         if type(value) is Union or type(value) is Intersection:
-            found = [self._member((part, name, is_key)) for part in value.parts if part is not NULL]
+            found = [self._member((part, name, is_key)) for part in _needed(value)]
             present = [each for each in found if each is not None]
             return self.values.union(present) if present else None
         member = evaluator.members.find(value, name)
@@ -129,7 +131,9 @@ class Denotation(Component):
             return None
         if type(value) is Deferred:
             source = self._computed.copied(value)
-            return EXTERNAL if source is None else self._member((source, name, is_key))
+            if source is not None:
+                return self._member((source, name, is_key))
+            return UNKNOWN if self._computed.has_keys_of_a_type(value) else EXTERNAL
         if type(value) is not Instance or value.head.declaration.kind == Kind.NAMESPACE:
             return self._added(value, name) if type(member) is External else self._exported(member)
         mro = evaluator.hierarchy.mro(value.head)
@@ -137,12 +141,20 @@ class Denotation(Component):
             if (ref := self.files.member(owner, name)) is not None:
                 if is_key and LITERAL in owner.declaration.modifiers:
                     return UNKNOWN  # The expected type was inferred, perhaps from this literal.
-                return self._exported(member) if _declares(owner, ref, name) else EXTERNAL
+                if _declares(owner, ref, name):
+                    return self._exported(member)
+                return UNKNOWN if self._follows_a_type(owner, name) else EXTERNAL
         for base in mro.unseen_bases:
             seen = self.values.substitute(base, evaluator.generics.bindings(value))
             if (inherited := self._member((seen, name, is_key))) is not None:
                 return inherited
         return self._added(value, name)  # from an index signature, or left out of a stub
+
+    def _follows_a_type(self, literal: Symbol, name: str) -> bool:
+        """Whether a literal's key is a use of a member, as it is under `satisfies`."""
+        expected = self.evaluator.value(literal.unit, literal.declaration.type)
+        found = self._member((expected, name, True)) or UNKNOWN
+        return any([type(each) is Alias for each in options(found)])
 
     def _added(self, receiver: Value, name: str) -> Value:
         """A member that its receiver does not declare. The project may have added it elsewhere."""
@@ -155,6 +167,16 @@ class Denotation(Component):
             if window and (member := self.evaluator.rules.own_member(window, name)):
                 return member
         return UNKNOWN if paths else EXTERNAL
+
+
+def _needed(value: Value) -> list[Value]:
+    """The parts of a union or an intersection that matter: `(A | B) & A` is just `A`."""
+    parts = set(value.parts)
+    return [
+        each
+        for each in value.parts
+        if each is not NULL and (type(each) is not Union or parts.isdisjoint(each.parts))
+    ]
 
 
 def _declares(owner: Symbol, ref: Ref, name: str) -> bool:

@@ -32,7 +32,7 @@ def _object(ts: TypeScript, node: Node) -> Ref:
     declaration.modifiers = (EXPORTS,) if is_exports else (LITERAL,)
     outer = (ts.owner, ts.statement)
     ts.owner, ts.statement = index, None
-    wanted = ts.slots.new()
+    wanted = declaration.type = ts.slots.new()
     for item in node.named_children:
         kind = item.type
         if kind == "pair":

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import (
@@ -143,7 +144,7 @@ def lower_type_name(ts: TypeScript, node: Node, role: int, *, is_type: bool = Tr
         ts.use_name(role, node, key, scope)
         return ts.ref(Name(key, scope.id))
     if ts.depth >= ts.ceiling:
-        return ts.too_deep(node)
+        return ts.deeper(partial(lower_type_name, ts, role=role, is_type=is_type), node, NOTHING)
     if module := imported_module(ts, inner[0]):
         return ts.mention(role, ts.ref(Import(module, key)), name_node)
     ts.depth += 1
@@ -159,6 +160,8 @@ def mention_keys(ts: TypeScript, container: Ref, keys: Node | None) -> None:
         node = pending.pop()
         if node.type in ("union_type", "literal_type"):
             pending += node.named_children
+        elif node.type == "private_property_identifier":
+            ts.mention(Role.READ, ts.ref(Member(container, ts.text(node))), node)
         elif node.type == "string" and node.named_child_count == 1:
             name = node.named_children[0]
             ts.mention(Role.STRING, ts.ref(Member(container, ts.text(name))), name)
