@@ -69,7 +69,7 @@ def check(index: Index, count: int) -> bool:
         classes.update(
             {c: len(getattr(found, c)) for c in ("uses", "unsettled", "others", "prose")}
         )
-        if namesakes[node.name] == 1:
+        if namesakes[node.name] == 1 and found.declarations:
             answer = "\n".join(render.uses(refs(index, references, found, None, None))) + "\n"
             tokens.append((count_tokens(answer), count_tokens(grep(root, node.name))))
     lines = [f"{root.name}: {len(chosen)} symbols, {len(wrong)} faults, {dict(classes)}", *wrong]
