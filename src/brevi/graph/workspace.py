@@ -1,6 +1,7 @@
-"""The workspace keeps a project's index up to date, and lends it to one question at a time.
+"""The workspace keeps a project's index up to date, and runs one question at a time against it.
 
-It owns all the state of a sync:
+A *question* is a callback that reads the index. A *sync* updates the index to match the files on
+disk. The workspace owns all the state of a sync:
 
 - the *snapshot*: the project's files on disk, with their sizes and times;
 - the *file table*: the same files as the index has them;
@@ -9,10 +10,10 @@ It owns all the state of a sync:
 
 A command makes a workspace for one question, so it scans every file. The MCP server and `--watch`
 keep a *long-lived* one, whose change detector names the files that were edited. Either way the
-paths go to `apply`, and the index ends up equal to a cold build.
+paths go to `apply`, and the index ends up equal to one that is built from scratch.
 
 Between questions it holds no lock and no open index, so another process may sync or delete the
-index. It notices that by the index's revision.
+index. The workspace detects that from the index's *revision*, a value that every write changes.
 """
 
 from __future__ import annotations
@@ -41,18 +42,18 @@ if TYPE_CHECKING:
     from brevi.graph.sync.cache import ResolverCache
 
 _MOST_PRIMED: Final = 500
-"""An answer that read more files than this says nothing of where the next edit will be."""
+"""`prime` skips an answer that read more files than this, which is too broad to predict an edit."""
 _PRIMED_AT_ONCE: Final = 64 * 1024
-"""The bytes of source that `prime` takes in one call, which a new question must wait for."""
+"""About how many bytes of source one call of `prime` resolves. A new question waits for it."""
 
 T = TypeVar("T")
 
 Question: TypeAlias = Callable[[Index, Path, Work], T]
-"""Gets the index, the path of its file, and the work that it took to bring it up to date."""
+"""A question receives the index, the path of its database, and counts of what the sync did."""
 
 
 class Workspace:
-    """For one thread at a time. A long-lived workspace must be closed."""
+    """A workspace is not thread-safe, and a long-lived one must be closed."""
 
     def __init__(
         self,
@@ -93,10 +94,11 @@ class Workspace:
             self._cache.collect_garbage()
 
     def prime(self) -> bool:
-        """Resolve a few files of the last answer by sections, and return whether more are left.
+        """Warm the cache for a few files of the last answer, and return whether more are left.
 
-        An agent asks for a function's callers, and then edits it. With their sections kept, that
-        edit resolves again only the functions that call it, and not their whole files.
+        An agent often asks for a function's callers, and then edits it. The cache keeps results for
+        each function of a primed file (see `graph/sections.py`), so the next sync resolves only the
+        callers again, and not their whole files.
         """
 
         def resolve_some(index: Index, _location: Path, _work: Work) -> None:
@@ -159,7 +161,7 @@ class Workspace:
         return work
 
     def _load_file_table(self, database: Database, *, keep_cache: bool) -> None:
-        """The cache stays if another process has only recorded times, or built the same again."""
+        """Reload the file table. With `keep_cache`, the cache stays if no indexed file differs."""
         files = {} if database.is_new else Tables(database.connection).files()
         if self._cache and not (keep_cache and _versions(files) == _versions(self._files)):
             self._cache.clear()
@@ -177,12 +179,12 @@ class Workspace:
         return [*self._snapshot.files, *self._files.keys() - self._snapshot.files.keys()]
 
     def apply(self, database: Database, paths: Collection[str], jobs: int) -> Work:
-        """Make the index agree with the snapshot on these paths, and on all that follows."""
+        """Update the index from the snapshot, for these paths and the files that depend on them."""
         tables = Tables(database.connection)
         plan = make_plan(self._snapshot, self._files, paths)
         if not (database.is_new or plan.changed or plan.removed):
             if plan.restamped:
-                # The stamps only spare the next command a hash, so a full disk is no failure here.
+                # New file times only save the next command some hashing, so this write may fail.
                 with suppress(sqlite3.OperationalError), database.transaction():
                     tables.restamp(plan.restamped.values())
                 self._files |= plan.restamped

@@ -1,21 +1,23 @@
 """How a framework plugs in.
 
-A front end knows no framework. It reports each decorator (or annotation), each call that may
-declare something, and each declaration as a *marker*. A framework is a class whose tables say which
-*handler* gets which marker. A handler adds to the file's facts through the front end: it can
-declare a member, set a result's type, or add an implicit use.
+A language's *front end* (a `Lowering`) turns one file into facts, and knows no framework. It
+reports each decorator (or annotation), each call that may declare something, and each declaration
+as a *marker*. A framework is a class whose tables say which *handler* gets which marker. A handler
+adds to the file's facts through the front end: it can declare a member, set a result's type, or add
+an implicit use.
 
     @fixture                  Marker("pytest.fixture", declaration=cart)
-    def cart(): ...           pytest's handler makes `cart` the module's member "[fixture]cart"
+    def cart(): ...           pytest's handler adds the module member "[fixture]cart",
+                              whose prefix keeps it apart from ordinary names
 
 A file is extracted without a look at any other, so a table can match only the last part of a name,
-after the file's own import aliases. That `fixture` may still be the project's own. So a handler
-wraps what it adds in `Lowering.if_from`, and the resolver keeps it only if the name does not
-resolve to some other package.
+after the file's own import aliases. A decorator named `fixture` may therefore not be pytest's. So a
+handler wraps what it adds in `Lowering.if_from`. The resolver drops the addition if the name comes
+from the project or another library, and keeps it if the name is pytest's or cannot be traced.
 
 If a value needs other files, the handler adds a `FrameworkValue`, and the resolver hands that to
 the framework's `evaluate`. Types that a library's signatures can state need no code: they go in
-`stubs/LANGUAGE/`.
+`frameworks/stubs/LANGUAGE/`.
 """
 
 from __future__ import annotations
@@ -64,17 +66,17 @@ class Marker(NamedTuple):
 
 
 Handler: TypeAlias = Callable[[Any, Marker], "Ref | None"]
-"""Takes the language's front end. Returns a value if that replaces the front end's own."""
+"""A handler takes the front end and a marker. A value that it returns replaces the front end's."""
 
 
 class Framework(Component):
-    """A key of a table holds names separated by spaces, in which `*` matches anything."""
+    """One library's handlers. A table's key is space-separated names, with `*` as a wildcard."""
 
     decorators: ClassVar[Mapping[str, Handler]] = {}
     calls: ClassVar[Mapping[str, Handler]] = {}
     declarations: ClassVar[Mapping[str, Handler]] = {}
     types: ClassVar[Mapping[str, Handler]] = {}
-    """For the declared type of a variable."""
+    """The handlers for the type name in a variable's declaration."""
     superclasses: ClassVar[Mapping[str, str]] = {}
     """The parents of the library's classes, by their qualified names."""
     class_packages: ClassVar[tuple[str, ...]] = ()
@@ -84,9 +86,9 @@ class Framework(Component):
         return UNKNOWN
 
     def injected(self, unit: Unit, name: str) -> Value | None:
-        """What a bare name means in a file that the framework runs, such as a view."""
+        """Return the value of a name that the framework supplies, as Rails does in a view."""
         return None
 
     def equivalent_call(self, receiver: Value, method: str) -> tuple[Value, str] | None:
-        """A receiver and a method of the language's own that behave like one of the library's."""
+        """Map a library's call to a built-in one that acts alike, such as a method of `Array`."""
         return None

@@ -1,8 +1,8 @@
 """The memo keeps the resolver's answers, so that no answer depends on what was asked before.
 
-An *entry* is one answer, stored in a table under the question's key. Its *reads* are the keys
-(see `graph/reads.py`) of all that was read to compute it. While the resolver works, it appends
-each read to the *read log*.
+An *entry* is one cached answer, stored in a table. Its *reads* are the names, files and folders
+that the resolver read to compute it, each hashed to an integer *key* (see `graph/reads.py`). While
+the resolver works, it appends each read to the *read log*.
 
 Say `a.py` and `b.py` both call `make().run()`. Resolving `a.py` computes the result of `make`, and
 reads the name `make` in `lib.py`. Resolving `b.py` finds that entry, and appends its reads to the
@@ -40,7 +40,7 @@ class Group:
     def __init__(self, parts: list[Reads]) -> None:
         self.parts = parts
         self.taken_by = 0
-        """The number of the last call of `take_reads` that went through it."""
+        """The number of the last `take_reads` call that visited it. A call visits it only once."""
 
 
 class Memo:
@@ -57,7 +57,10 @@ class Memo:
         """For each file that was resolved, the keys that it read and the entries that it added."""
 
     def store(self, table: Table, key: Hashable, answer: object, start: int, cycles: int) -> None:
-        """Keep an answer. `start` and `cycles` are the log's length and the count from before."""
+        """Store an answer as `table[key]`, with all that was read to compute it.
+
+        `start` and `cycles` are `len(read_log)` and `self.cycles` from before it was computed.
+        """
         read_log = self.read_log
         reads: Reads | None = None
         count = len(read_log) - start
@@ -90,7 +93,10 @@ class Memo:
         return keys
 
     def finish_file(self, own: Table) -> None:
-        """Drop the cyclic entries, and the file's `own` table, which is rarely needed again."""
+        """Drop the cyclic entries, and clear `own`, the values of the file's own expressions.
+
+        Other files rarely need those values.
+        """
         for table, key in self._cyclic:
             del table[key]
         self._cyclic.clear()
@@ -116,7 +122,7 @@ class Memo:
 
 
 def _includes(reads: Reads | None, keys: set[int], verdicts: dict[Group, bool]) -> bool:
-    """Whether the reads include one of the keys. `verdicts` has the answer for each group.
+    """Whether the reads include one of the keys. `verdicts` caches the result for each group.
 
     It does not recurse, because the groups nest as deep as the longest chain of definitions.
     """

@@ -1,7 +1,7 @@
 """Overload resolution: which of several functions of one name a call means.
 
-Every language takes the same three steps, and its *policy*, `Rules.overloads`, overrides the
-parts in which it differs. A *candidate* is one function, considered for one call.
+There are up to three steps. A language's *policy*, `Rules.overloads`, overrides the parts in which
+that language differs. A *candidate* is one function, considered for one call.
 
     void log(Object o)    void log(String s)    void log(int a, int b)    log("hi")
 
@@ -10,8 +10,10 @@ parts in which it differs. A *candidate* is one function, considered for one cal
 3. *Rank* them. `log(String)` *beats* `log(Object)`, because its parameter is more specific.
 
 `Overloads`, the default policy, takes the first applicable signature, as Python and TypeScript do.
-`Ranking` adds the third step. The type of an argument may be unknown, so several candidates can
-remain, and the call is then unresolved.
+`Ranking` adds the third step, for Java, Kotlin, C# and Swift. The type of an argument may be
+unknown, so several candidates can remain, and the call is then unresolved.
+
+C++ does not use this package: see `languages/cpp/overloads.py`.
 """
 
 from brevi.graph.resolve.overloads.policy import CallSite, Overloads, parameters_of

@@ -1,4 +1,4 @@
-"""The default policy: it matches arguments with parameters and takes the first that applies."""
+"""The default policy, which takes the first overload that accepts the call's arguments."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ class CallSite(NamedTuple):
 
 
 def parameters_of(function: Function) -> Parameters:
-    """Return the parameters that a call has to fill, so not a bound method's receiver."""
+    """Return the parameters that a call has to fill. A bound method's receiver is left out."""
     parameters = function.head.declaration.parameters
     if type(function) is BoundMethod and parameters and parameters[0].passing == Passing.POSITION:
         return parameters[1:]
@@ -38,7 +38,11 @@ class Overloads(Component):
     """Whether each overload is a function of its own, and not one more signature of one body."""
 
     def choose(self, functions: Sequence[Function], site: CallSite) -> list[Function]:
-        """Return the function that is called: several if that is unclear, none if none applies."""
+        """Return the overload that is called.
+
+        This policy always returns one, even if none applies. A subclass may return several if the
+        choice is unclear, or none.
+        """
         if len(functions) == 1:
             return [functions[0]]
         matches = [(each, self.match(each, site)) for each in functions]
@@ -61,7 +65,7 @@ class Overloads(Component):
     # Matching
 
     def match(self, function: Function, site: CallSite) -> tuple[list[Parameter | None], bool]:
-        """Return each argument's parameter, and whether all have one and none is missing."""
+        """Return each argument's parameter, and whether the call has no extra or missing one."""
         parameters, labels = self.parameters(function, site), site.call.labels
         taken: list[int] = []
         found: list[Parameter | None] = []

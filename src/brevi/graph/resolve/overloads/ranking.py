@@ -57,7 +57,7 @@ class Ranking(Overloads):
     are_separate: ClassVar[bool] = True
 
     def best(self, functions: Sequence[Function], site: CallSite) -> list[Candidate]:
-        """Take all three steps."""
+        """Match, filter and rank the overloads, and return the candidates that remain."""
         return self.rank(self.applicable(self.matching(functions, site), site, ()), site)
 
     # Matching
@@ -80,7 +80,7 @@ class Ranking(Overloads):
     def applicable(
         self, candidates: list[Candidate], site: CallSite, arguments: Sequence[Value]
     ) -> list[Candidate]:
-        """Keep the candidates that may take these arguments or, given none, the call's."""
+        """Keep the candidates that may accept `arguments`, which default to the call's own."""
         if candidates and not arguments:
             arguments = [self.argument(site.unit, ref) for ref in site.call.arguments]
         for each in candidates:
@@ -105,7 +105,7 @@ class Ranking(Overloads):
         if len(candidates) < 2:
             return candidates
         certain = [each for each in candidates if each.applies is YES]
-        # The code compiles, so a candidate that only may apply matters only if it would then win.
+        # An uncertain candidate stays only if it could beat every candidate that surely applies.
         left = certain + [
             each
             for each in candidates
@@ -168,7 +168,7 @@ class Ranking(Overloads):
         return list(kept.values())
 
     def _restates(self, function: Nominal, library: Nominal) -> bool:
-        """If a type inherits an abstract method twice, the project's declaration is the target."""
+        """Return whether a project's method redeclares a library's abstract one, and so wins."""
         if function.head.unit.standard or not library.head.declaration.flags & Flag.ABSTRACT:
             return False
         assert isinstance(function, Function)
@@ -183,7 +183,7 @@ class Ranking(Overloads):
 
     @memoised([])
     def signature(self, function: Function) -> list[Value]:
-        """Return the parameter types. That of a rest parameter is an array."""
+        """Return the parameter types. A variadic parameter has an array type."""
         types = self.formal_types(function)
         if is_variadic(function):
             types[-1] = self.evaluator.builtin(self.evaluator.rules.tuple_type, (types[-1],))

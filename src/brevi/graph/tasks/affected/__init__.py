@@ -6,7 +6,7 @@ it is shown not to reach the change, and whatever Brevi cannot follow counts as 
 - A symbol is *affected* if it may behave differently after the change.
 - A *dependent* of a symbol is another that is affected when it is.
 - A *gap* is a place where Brevi cannot tell what runs next, such as a computed import, a booted
-  framework or a new process. A gap is affected by any change.
+  framework or a new process. Brevi assumes that a gap may run the changed code.
 
 `worktree` and `changes` find the changed symbols. `selector` walks from those, and then from the
 `gaps`, through their `dependents`, to the tests that `suite` finds. Say `net` changes:

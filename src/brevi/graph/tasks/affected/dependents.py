@@ -1,4 +1,4 @@
-"""The dependents of a symbol, one step away.
+"""Finds a symbol's direct dependents: the symbols that may behave differently when it does.
 
 An affected function affects what calls or names it. An affected member also affects its class,
 because whatever holds an instance may call any member: a library, a template, `getattr`. An
@@ -38,7 +38,7 @@ _RELATIONS: Final[dict[int, str]] = {
 
 
 class Dependents:
-    """It yields what it finds by name only once, so ask about the nearest symbols first."""
+    """A match by name is yielded only once, so call `of` on symbols nearest the change first."""
 
     def __init__(self, project: Project, suite: Suite, loading: Loading) -> None:
         self._project = project
@@ -57,7 +57,7 @@ class Dependents:
         if is_everywhere:
             yield from self._every_test(node, "runs with")
         if _is_container(node) and not loading_of(node.path).needs_import:
-            # Other files use its symbols with no import, so those stand for it.
+            # There is no import to follow in this language, so follow each symbol inside.
             inside = (n for n in self._project.in_file[node.path] if n.line >= node.start_line)
             for each in inside:
                 if node.is_module or each.line <= node.end_line:
@@ -99,7 +99,7 @@ class Dependents:
             yield from self._on_loading(node, node.line, *reason)
 
     def _implicit_callers(self, node: Node, *, is_used: bool) -> Iterator[Dependent]:
-        """What has no written use, such as an operator, may run where its signature's types do."""
+        """Code that is called implicitly, such as an operator, affects its signature's types."""
         project, row = self._project, loading_of(node.path)
         is_operator = bool(re.search(OPERATOR, node.signature)) and not row.needs_import
         is_implicit = matches(row.implicit, node.name)
@@ -164,7 +164,7 @@ class Dependents:
                 yield Dependent(self._project.nodes[link.source], link.line, how, EDGE)
 
     def _fixture_users(self, node: Node) -> Iterator[Dependent]:
-        """Any test code may ask for a fixture, or be given it in place of one that it overrides."""
+        """Yield the test code that names this fixture, or may get it through an override."""
         project, mark = self._project, testing_of(node.path).fixture_mark
         if fixture := re.search(mark, project.heading(node)) if mark else None:
             name, can_name = fixture[1] or node.name, self._suite.is_test_code
@@ -174,7 +174,7 @@ class Dependents:
             yield from self._along(shared, "may be given")
 
     def _bond_to_owner(self, node: Node, owner: Node, *, is_used: bool) -> tuple[str, int]:
-        """Every symbol affects its owner. Return how, and how far that step is."""
+        """Return the relation and distance of the step from a symbol to its enclosing one."""
         project = self._project
         if owner.kind in CODE:
             return "declares", EDGE
@@ -192,7 +192,7 @@ class Dependents:
     def _why_loading_runs(
         self, node: Node, owner: Node, *, is_used: bool
     ) -> tuple[str, int] | None:
-        """Say why loading the symbol's file may run it, or hand it to code that will."""
+        """Return a relation and distance if loading the file may run or register the symbol."""
         project, row = self._project, loading_of(node.path)
         if owner.is_module and self._suite.is_hook(node):
             return "is set up by", EDGE
@@ -246,13 +246,16 @@ class Dependents:
 
 
 def _is_container(node: Node) -> bool:
-    """Whether a symbol only groups others. Where imports are needed, a namespace is a value."""
+    """Whether a symbol only groups others. A TypeScript namespace does not: it is an object."""
     is_namespace = node.kind == Kind.NAMESPACE and not loading_of(node.path).needs_import
     return node.is_module or is_namespace
 
 
 def _is_independent(node: Node, owner: Node) -> bool:
-    """Whether a nested class is only reached by its name. Python's `class Meta` is not."""
+    """Whether a symbol is a nested class that does not affect the class around it.
+
+    In Python it may: Django reads a model's `class Meta` without any code naming it.
+    """
     is_nested_class = node.kind in Kind.CLASSES and owner.kind in Kind.CLASSES
     return is_nested_class and not loading_of(node.path).needs_import
 
