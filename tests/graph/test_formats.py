@@ -140,3 +140,12 @@ def test_a_rename_keeps_the_keys_and_attributes_of_a_template(project):
     assert sorted(each.line for each in renamed.unsettled) == [6, 7]
     with pytest.raises(RenameError, match="rename the file"):
         project.graph.rename("Till.vue:Till", "Register")
+
+
+@pytest.mark.parametrize("changed", ["money.js", "Till.vue"])
+def test_a_test_of_a_component_is_affected_by_what_the_component_uses(project, changed):
+    till = "<script setup>\nimport { RATE } from './money.js'\nany.round(RATE)\n</script>\n"
+    money = "export const RATE = 1\nexport class Sum { round() {} }\n"
+    test = "import Till from './Till.vue'\ntest('it', () => mount(Till))\n"
+    project.write({"money.js": money, "Till.vue": till, "till.test.js": test})
+    assert [each.file for each in project.graph.affected([changed]).tests] == ["till.test.js"]

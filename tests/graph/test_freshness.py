@@ -21,7 +21,7 @@ from hypothesis.stateful import (
 
 import cases
 from brevi.graph.api import LongLivedGraph
-from brevi.graph.languages import language_of
+from brevi.graph.languages import holds_code
 from brevi.graph.project_model import may_be_manifest
 from brevi.graph.resolve import Resolver
 from brevi.graph.sections import Section
@@ -43,7 +43,7 @@ def has_manifest(files):
 
 
 def spans_files(files):
-    return sum(language_of(path) is not None for path in files) > 1
+    return sum(map(holds_code, files)) > 1
 
 
 class Editing(RuleBasedStateMachine):
@@ -78,11 +78,11 @@ class Editing(RuleBasedStateMachine):
         self.history.append(self.files)
         self.files = files
 
-    def pick(self, chance, wanted=language_of):
+    def pick(self, chance, wanted=holds_code):
         return chance.choice(sorted(filter(wanted, self.files)))
 
     def with_sources(self):
-        return any(map(language_of, self.files))
+        return any(map(holds_code, self.files))
 
     @initialize(chance=chances, in_git=st.booleans(), polls=st.booleans())
     def start(self, chance, in_git, polls):

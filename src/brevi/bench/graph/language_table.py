@@ -21,7 +21,7 @@ class Language(NamedTuple):
 LANGUAGES: Final = {
     "python": Language("Python", "ty", "Untyped parameters, `getattr`, monkeypatching"),
     "typescript": Language(
-        "TypeScript", "Its checker", "Untyped parameters, template literal types, `.vue` files"
+        "TypeScript", "Its checker", "Untyped parameters, template literal types"
     ),
     "go": Language("Go", "`go/types`", "A dependency's generics"),
     "java": Language("Java", "javac", "Overloads that depend on a dependency's types"),

@@ -85,7 +85,8 @@ class Occurrences:
     def _member_uses(self, node: Node) -> Iterator[Dependent]:
         project = self._project
         for site in sorted(possible_callers(project.index, [node])):
-            yield Dependent(project.nodes[site.source], site.line, "may call", GUESS)
+            if site.source in project.nodes:
+                yield Dependent(project.nodes[site.source], site.line, "may call", GUESS)
         for path in project.files_with(node.name) if loading_of(node.path).imports_files else ():
             source = project.source(path)
             for line in map(source.line_at, self._unsettled(path, node.name).members):
@@ -114,7 +115,8 @@ class Occurrences:
         found = twins | {each.id for each in rivals if each.full_name == node.full_name}
         self._used |= found
         for use in self._references.to(found):
-            if use.role != Role.OVERRIDE and not (use.role == Role.CALL and use.target in twins):
+            has_edge = use.role == Role.OVERRIDE or (use.role == Role.CALL and use.target in twins)
+            if not has_edge and use.path in project.modules:
                 offset = project.source(use.path).offset_at(use.line, use.column)
                 yield from self._at(node, use.path, offset, use.name)
 

@@ -81,6 +81,7 @@ class _Selector:
             symbols = [n.qualified for n in edit.changed] + [d.qualified for d in edit.deleted]
             classes = [node for node in edit.changed if node.kind in Kind.CLASSES]
             members = [member for cls in classes for member in project.index.members(cls)]
+            members = [member for member in members if member.id in project.nodes]
             self._seeds += [Step(0, node) for node in (*edit.changed, *members)]
             if edit.alters_loading:
                 self._add_loading(path, symbols[0])
