@@ -183,6 +183,8 @@ class Sites:
             callee = evaluator.value(unit, ref)
             kinds = [kind for kind, _, _ in outcome.targets]
             is_indirect = type(callee) is Alias or evaluator.rules.may_be_macro(site.name)
+            if isinstance(callee, Function) and callee.head.declaration.name != site.name:
+                is_indirect = True  # such as an `invoke` operator
             if not is_indirect and _CALLS in kinds and _CALLS_VALUE not in kinds:
                 return names
             for target in _ids(evaluator.rules.implicit_callees(callee)) if names else ():
@@ -218,8 +220,7 @@ class Sites:
             ids = _ids(symbols or [])
             names = [each for each in names if each[0] != Role.READ or each[1] in ids]
         if not symbols:
-            # A call may have an edge to a variable that it does not name, as through a local.
-            return [each for each in names if symbols is None or each[0] != Role.READ]
+            return names
         if role:
             # The callee may be a local, whose expression is the value that it holds.
             known = [target for _, target, _ in names]

@@ -27,7 +27,7 @@ from brevi.graph.languages.kotlin.context import (
     name_context,
     variable,
 )
-from brevi.graph.languages.kotlin.names import TRAILING
+from brevi.graph.languages.kotlin.names import PROPERTY, TRAILING
 from brevi.graph.languages.kotlin.types import type_in
 from brevi.graph.languages.lowering import child, handles, parts
 from brevi.graph.uses import Role
@@ -189,21 +189,19 @@ class Calls:
             arguments = self.arguments(name, lists)
             context = call_context(file, name, arguments)
             callee = file.ref(FreeName(METHOD.key(name), file.enclosing_class, context))
-            held = variable(file, name)
+            if held := file.locals.get(PROPERTY.key(name)):
+                file.mention(Role.READ, file.operation(ops.INVOKED, callee, held), name_node)
         elif target.type == "navigation_expression":
             name_node = target.children[-1]
             name, receiver = file.word(name_node), self._receiver(target.children[0])
             arguments = self.arguments(name, lists)
             callee = method(file, receiver, name, arguments)
-            held = file.ref(Member(receiver, name, name_context(file)))
         else:
             value, arguments = file.lower(target), self.arguments("", lists)
             if lists:
                 implicit_use(file, lists[0], value, "invoke", *arguments.values)
             return file.call(arguments.passed_to(method(file, value, "invoke", arguments)))
         ref = self.record(callee, arguments, name_node, new=name[:1].isupper())
-        if held and name != "invoke":
-            file.mention(Role.READ, file.operation(ops.INVOKED, callee, held), name_node)
         assume(file, casts_after_call(name, lists), ref)
         return ref
 

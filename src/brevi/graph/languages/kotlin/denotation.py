@@ -6,6 +6,8 @@ Cart(total = 1)                   `total` denotes the property that the construc
 
 from __future__ import annotations
 
+from typing import Final
+
 from brevi.graph.expressions import Call, FreeName, Import, Member, Operation, Ref
 from brevi.graph.facts import Kind
 from brevi.graph.languages.java.names import METHOD, TYPE
@@ -32,6 +34,12 @@ from brevi.graph.resolve.values import (
     conjuncts,
 )
 
+_INVOKE: Final = METHOD.key("invoke")
+
+
+def _is_invoke(value: Value) -> bool:
+    return isinstance(value, Function) and value.head.declaration.name == "invoke"
+
 
 class Denotations(Component):
     def __init__(self, evaluator: Evaluator) -> None:
@@ -48,6 +56,8 @@ class Denotations(Component):
             return next(iter(self._names.within(unit, holder, TYPE.key(node.name))), value)
         if type(value) is Intersection:
             return UNKNOWN  # the overload is not known
+        if _is_invoke(value) and isinstance(node, (FreeName, Member)) and node.name != _INVOKE:
+            return self._invoked(unit, node)
         if type(node) is FreeName:
             if type(value) is Class or type(value) is External:
                 return self._alias(unit, TYPE.name(METHOD.name(node.name)), value)
@@ -58,6 +68,15 @@ class Denotations(Component):
                 # A name that is not found is taken for a package's, but a receiver may have it.
                 return UNKNOWN if UNKNOWN in place.receivers else value
         return EXTERNAL if type(value) is Instance else value  # such as an enum's `entries`
+
+    def _invoked(self, unit: Unit, callee: FreeName | Member) -> Value:
+        """Return the property or the object whose `invoke` a call runs."""
+        rules, name = self.evaluator.rules, METHOD.name(callee.name)
+        if Place(self.evaluator, unit, callee.context).local is not None:
+            return EXTERNAL
+        if isinstance(callee, Member):
+            return rules.member_in_context(unit, Member(callee.receiver, name, callee.context))
+        return rules.free(unit, FreeName(name, callee.declaration, callee.context))
 
     def _alias(self, unit: Unit, name: str, value: Value) -> Value:
         symbol = class_symbol(value)
@@ -75,11 +94,8 @@ class Denotations(Component):
         value = evaluator.value(unit, node.operands[0])
         functions = [each for each in conjuncts(value) if isinstance(each, Function)]
         if node.name == ops.INVOKED:
-            is_invoked = functions and functions[0].head.declaration.name == "invoke"
-            if not is_invoked and type(value) is not Alias:
-                return UNKNOWN
-            held = evaluator.value(unit, node.operands[1])
-            return held if held is not value and type(held) in (Alias, Class) else UNKNOWN
+            is_invoked = _is_invoke(value) or type(value) is Alias
+            return evaluator.value(unit, node.operands[1]) if is_invoked else UNKNOWN
         if len(functions) > 1:  # `a::b`
             chosen = evaluator.overloads.choose_for_reference(functions, unit, ref)
             return chosen[0] if len(chosen) == 1 else UNKNOWN

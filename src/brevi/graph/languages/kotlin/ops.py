@@ -20,6 +20,6 @@ OPERATOR: Final = Opcode(b"operator")  # the implied call, and the two operands
 BRANCHES: Final = Opcode(b"branches")  # the common type of the operands
 ELVIS: Final = Opcode(b"elvis")  # `a ?: b`
 ARGUMENT: Final = Opcode(b"argument")  # the property that a call's argument names, in `detail`
-INVOKED: Final = Opcode(b"invoked")  # the property whose `invoke` a callee is
+INVOKED: Final = Opcode(b"invoked")  # a call of a local, and the property that it stands for
 
 EVIDENCE: Final = {**java.EVIDENCE, BRANCHES: "assignment", GUARDED: TRANSPARENT}
