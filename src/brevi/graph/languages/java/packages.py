@@ -18,8 +18,10 @@ _OWN_PREFIX: Final = 3
 
 
 class Packages(Component):
-    def qualified(self, folder: str, name: str) -> Value:
+    @memoised(UNKNOWN)
+    def qualified(self, key: tuple[str, str]) -> Value:
         """A package, a type or a nested type by its full name."""
+        folder, name = key
         value: Value = self.values.make(Module, ("", folder))
         for piece in name.split("."):
             value = self.evaluator.members.get(value, TYPE.key(piece))

@@ -64,7 +64,7 @@ class JavaRules(Rules):
     # Names
 
     def module(self, unit: Unit, specifier: str) -> Value:
-        return self._packages.qualified(unit.folder, specifier)
+        return self._packages.qualified((unit.folder, specifier))
 
     def missing_name(self, unit: Unit, ref: Ref, node: Import) -> str:
         value = self.evaluator.value(unit, ref)
