@@ -153,6 +153,18 @@ def test_impact_goes_through_uses_and_ends_with_the_account(kiln):
     assert [place.file for place in impact.unsettled] == ["page.html"]
 
 
+def test_a_path_goes_through_an_implicit_call_but_not_through_an_annotation(project):
+    text = """\
+class Drawer:
+    def __enter__(self): ...
+def count(drawer: Drawer):
+    with drawer: ...
+"""
+    graph = project.write({"a.py": text}).graph
+    assert [call.kind for call in graph.path("count", "__enter__").calls] == ["implicit"]
+    assert graph.path("count", "Drawer").calls == ()
+
+
 def test_a_call_on_an_unknown_receiver_is_no_caller_of_a_function(project):
     views = "def check(): ...\ndef login(): check()\n"
     project.write({"views.py": views, "door.py": "def enter(client): client.login()\n"})

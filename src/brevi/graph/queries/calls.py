@@ -12,7 +12,7 @@ from brevi.graph.queries.index import Index, Link, Node, cut, symbols
 from brevi.graph.queries.ordering import cut_by_file, is_in_test, total
 from brevi.graph.queries.references import References
 from brevi.graph.queries.refs import Ending, ending
-from brevi.graph.queries.traversal import Step, certainty, uses_in, uses_of, walk
+from brevi.graph.queries.traversal import Step, certainty, uses_in, walk
 from brevi.graph.queries.unknowns import (
     likely_callers,
     possible_callees,
@@ -74,7 +74,7 @@ def impact(index: Index, nodes: list[Node], extent: Extent) -> Impact:
 def path(index: Index, start: list[Node], end: list[Node], extent: Extent) -> Route:
     """Find a shortest chain of calls. Search backwards, since dispatch is only known that way."""
     origins = {node.id for node in _with_members(index, start)}
-    levels = walk(index, end, uses_of, forwards=False)
+    levels = walk(index, end, Usage(References(index)).runners, forwards=False)
     steps: list[Step] = []
     for level in islice(levels, extent.depth):
         if arrival := next((step for step in level if step.reached in origins), None):

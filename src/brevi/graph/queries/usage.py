@@ -31,6 +31,7 @@ _ROLE_KINDS: Final = {
 """A call has an edge already. An import or an override makes no use of what it names."""
 
 _CONTAINERS: Final = frozenset({"module", "namespace", "class", "interface", "struct", "enum"})
+_IMPLICIT: Final = _AFTER_EDGES + Role.IMPLICIT
 _WRITES: Final = _AFTER_EDGES + Role.WRITE
 
 KIND_NAMES: Final = {
@@ -40,7 +41,7 @@ KIND_NAMES: Final = {
 
 
 class Usage:
-    """`users` and `dependents` are the `links_of` that `traversal.walk` takes."""
+    """`users`, `runners` and `dependents` are the `links_of` that `traversal.walk` takes."""
 
     def __init__(self, references: References) -> None:
         self._references = references
@@ -48,6 +49,11 @@ class Usage:
 
     def users(self, index: Index, node: Node) -> list[Link]:
         return self._with_uses(index, node, uses_of(index, node))
+
+    def runners(self, index: Index, node: Node) -> list[Link]:
+        """Return the edges and the implicit calls. A read or an annotation runs nothing."""
+        links = self.users(index, node)
+        return [link for link in links if link.kind < _AFTER_EDGES or link.kind == _IMPLICIT]
 
     def dependents(self, index: Index, node: Node) -> list[Link]:
         """After `limit = compute()`, the variable depends on the function, as its module does."""
