@@ -102,6 +102,62 @@ RENAMES = {
             "b.c": '#include "a.h"\nint main(void) { return TOTAL(); }\n',
         },
     ),
+    "a function in shorthands and re-exports": (
+        "a.ts:total",
+        {
+            "a.ts": "export function TOTAL() {}\nexport const api = { «total|total: amount» };\n",
+            "b.ts": "import { api } from './a';\nexport { TOTAL, TOTAL as t } from './a';\n"
+            "api.total();\nasync function f() {\n"
+            "  const { «total|amount: total» } = await import('./a');\n  total();\n}\n",
+            "c.vue": "<script setup>\nimport { TOTAL } from './b';\n</script>\n"
+            "<template><p :a='{ «total|total: amount» }'>{{ TOTAL() }}</p></template>\n",
+        },
+    ),
+    "a field in shorthands": (
+        "Cart.total",
+        {
+            "a.ts": "interface Cart { TOTAL: number }\n"
+            "function f({ «total|amount: total» = 1 }: Cart): Cart {\n"
+            "  return { «total|amount: total» };\n}\n"
+        },
+    ),
+    "a member that is assigned to a typed function": (
+        "Api.total",
+        {
+            "a.ts": "type Api = { (): void; TOTAL?: () => void };\n"
+            "const api: Api = () => {};\napi.TOTAL = () => {};\n"
+        },
+    ),
+    "a field, but not a library's constant of that name": (
+        "total",
+        {
+            "A.java": "class A {\n static final A TOTAL = null;\n"
+            " A f(db.Row r) { switch (r.kind()) { case total: return TOTAL; } return null; }\n}\n"
+        },
+    ),
+    "an export of CommonJS": (
+        "a.js:total",
+        {
+            "a.js": "function TOTAL() {}\nmodule.exports = { TOTAL };\n",
+            "b.js": "const { TOTAL } = require('./a');\nTOTAL();\n",
+        },
+    ),
+    "an embedded type": (
+        "total",
+        {
+            **GO_MOD,
+            "a.go": "package a\ntype TOTAL struct{}\ntype B struct{ *TOTAL }\n"
+            "func f(b B) { _ = B{TOTAL: b.TOTAL} }\n",
+        },
+    ),
+    "constructors and a destructor outside their class": (
+        "total",
+        {"a.cpp": "struct TOTAL { TOTAL(); ~TOTAL(); };\nTOTAL::TOTAL() {}\nTOTAL::~TOTAL() {}\n"},
+    ),
+    "a keyword's shorthand in Ruby": (
+        "total",
+        {"a.rb": "def TOTAL\nend\nshow(«total:|total: amount»)\nshow(sum: TOTAL)\n"},
+    ),
     "a field's shorthand in Rust": (
         "Cart.total",
         {
@@ -142,6 +198,13 @@ REFUSALS = [
         {"a.py": "def total(): ...\ndef f(x): return total()\n"},
     ),
     ("a.py:2:1: `sum` here would mean", "sum", {"a.py": "def total(): ...\nsum([1])\n"}),
+    ("a.py:1:17: `x` collides", "x", {"a.py": "from lib import x\ndef total(): ...\n"}),
+    ("total.vue:1: `total` is not written", "x", {"total.vue": "<template/>\n"}),
+    (
+        "lib.rs:3:4: `A.total` overrides",
+        "x",
+        {"lib.rs": "struct A;\nimpl db::Row for A {\nfn total(&self) { self.total() } }\n"},
+    ),
     ("b.py:", "x", {**FUNCTION, "b.py": "from a import total\ndef x(): ...\ntotal()\n"}),
     (
         "a.py:4:9: `x` collides with `B.x`",
@@ -197,10 +260,26 @@ def test_go_refuses_to_hide_a_name_or_to_break_a_standard_interface(project):
         project.graph.rename("T.String", "Text")
 
 
-def test_a_used_method_of_a_librarys_subclass_is_renamed_with_a_doubt(project):
-    files = {"a.py": "import db\nclass A(db.Row):\n    def TOTAL(self): ...\nA().TOTAL()\n"}
-    (doubt,) = check(project, files).unsettled
-    assert (doubt.line, doubt.reason) == (3, "may override a library's method")
+DOUBTS = {
+    "may override a library's method": {
+        "a.py": "import db\nclass A(db.Row):\n    def TOTAL(self): ...\nA().TOTAL()\n"
+    },
+    "may implement an interface": {
+        "a.ts": "import { run } from 'lib';\nrun({\n  TOTAL() {},\n});\n"
+    },
+    "also imported": {
+        "a.py": "import sys\nif sys.argv:\n    from lib import total\nelse:\n    def TOTAL(): ...\n"
+    },
+    "depends on the name": {
+        "test_a.py": "import pytest\n\ndef test_a(total): ...\n@pytest.fixture\ndef TOTAL(): ...\n"
+    },
+}
+
+
+@pytest.mark.parametrize("reason", DOUBTS)
+def test_it_lists_what_it_cannot_settle(project, reason):
+    (doubt,) = check(project, DOUBTS[reason]).unsettled
+    assert (doubt.line, doubt.reason) == (3, reason)
 
 
 def test_the_command_prints_the_patch_and_lists_the_rest(project):

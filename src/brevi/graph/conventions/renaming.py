@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
 from typing import Final, NamedTuple
 
 _C_KEYWORDS: Final = """
@@ -29,6 +28,8 @@ class Renaming(NamedTuple):
     override_mark: str = ""
     """A pattern for what shows that a method overrides. It is searched in the declaration."""
     must_mark_overrides: bool = False
+    marks_by_block: bool = False
+    """Whether each method that has an outside base implements it, as in `impl Trait for`."""
     base_call: str = r"\b(super|base)\."
     """A pattern for what stands before the name in a call of the overridden method."""
     separates_methods: bool = False
@@ -38,8 +39,10 @@ class Renaming(NamedTuple):
     case_is_visibility: bool = False
     names_file: bool = False
     """Whether a file must have the name of its top-level type."""
-    shorthands: Mapping[str, str] = {}
-    """For each kind of syntax node that is both a key and a variable, how it is written in full."""
+    shorthands: str = ""
+    """The kinds of syntax node that are short for `key: variable`, and that read the variable."""
+    shorthand_patterns: str = ""
+    """Those that read the key, and bind the variable."""
     export_object: str = ""
     """A pattern for the text before an object whose keys are the module's exports."""
 
@@ -67,10 +70,8 @@ _RENAMING: Final = {
         sigils="#",
         special="constructor",
         override_mark=_MARKED_OVERRIDE,
-        shorthands=dict.fromkeys(
-            ("shorthand_property_identifier", "shorthand_property_identifier_pattern"),
-            "{key}: {variable}",
-        ),
+        shorthands="shorthand_property_identifier",
+        shorthand_patterns="shorthand_property_identifier_pattern",
         export_object=r"\bmodule\.exports\s*=\s*",
     ),
     "go": Renaming(
@@ -128,9 +129,9 @@ _RENAMING: Final = {
             virtual where while yield
         """,
         separates_methods=True,
-        shorthands=dict.fromkeys(
-            ("shorthand_field_initializer", "shorthand_field_identifier"), "{key}: {variable}"
-        ),
+        marks_by_block=True,
+        shorthands="shorthand_field_initializer",
+        shorthand_patterns="shorthand_field_identifier",
     ),
     "ruby": Renaming(
         keywords="""
@@ -139,6 +140,7 @@ _RENAMING: Final = {
             unless until when while yield
         """,
         endings="?!",
+        shorthands="hash_key_symbol",
         sigils="@$",
         special=r"initialize|method_missing|respond_to_missing\?|to_s|inspect|each",
     ),

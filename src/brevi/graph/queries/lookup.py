@@ -94,8 +94,8 @@ def _the_one(index: Index, text: str, found: list[Node]) -> list[Node]:
     # Prefer the function `cart` to the file, and the class `Cart` to its constructor `Cart.Cart`.
     found = [node for node in found if not node.is_module] or found
     found = [node for node in found if node.kind != "prototype"] or found
-    ids = {node.id for node in found}
-    found = [node for node in found if not (node.is_constructor and node.parent in ids)]
+    constructors = {f"{node.full_name}.{node.name}" for node in found}
+    found = [node for node in found if not (node.is_constructor and node.full_name in constructors)]
     if "." in (name := dotted(text)):
         found = [node for node in found if node.full_name in (text, name)] or found
     if not found:

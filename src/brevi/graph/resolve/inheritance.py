@@ -50,8 +50,11 @@ class Inheritance:
         self.edges.update(self.evaluator.rules.conformances(self.unit))
         for ref in facts.expected:
             node = facts.expressions[ref]
-            if type(node) is Declared and facts.declarations[node.declaration].kind == Kind.OBJECT:
-                self._literal(self.unit.symbol(node.declaration), ref)
+            if type(node) is Declared:
+                written = facts.declarations[node.declaration]
+                # A function is like a literal if assignments give it members.
+                if written.members and written.kind in (Kind.OBJECT, Kind.FUNCTION):
+                    self._literal(self.unit.symbol(node.declaration), ref)
 
     def _inheritance(self, symbol: Symbol) -> None:
         evaluator = self.evaluator

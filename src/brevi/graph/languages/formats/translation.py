@@ -91,14 +91,6 @@ class Translation:
         start, end, origin, _ = regions[number]
         return start + offset - origin if offset - origin < end - start else None
 
-    def point_in_code(self, row: int, column: int) -> tuple[int, int] | None:
-        """The same for a row and a column, which count from 0."""
-        offset = self.offset_in_code(self._file_lines[row] + column)
-        if offset is None:
-            return None
-        row = bisect_right(self._code_lines, offset) - 1
-        return row, offset - self._code_lines[row]
-
     def is_prose(self, offset: int) -> bool:
         number = bisect_right(self.prose, offset, key=lambda span: span[0]) - 1
         return number >= 0 and offset < self.prose[number][1]

@@ -172,7 +172,8 @@ class JavaRules(Rules):
             return written
         if name == ops.CASE:
             subject_type = evaluator.concrete(unit, operation.operands[1])
-            return self._enum_constant(subject_type, operation.detail) or written
+            constant = self._enum_constant(subject_type, operation.detail)
+            return constant or self._label_in_scope(written)
         if name == ops.JOIN:
             return self._conversions.common([written])
         value = evaluator.generics.concrete(written)
@@ -186,6 +187,13 @@ class JavaRules(Rules):
         if name == ops.COLLECT:
             return self._collected(written, evaluator.value(unit, operation.operands[1]), unit)
         return self._qualified_receiver(name, value)
+
+    def _label_in_scope(self, field: Value) -> Value:
+        """A field that holds an object is no `case` label: the label is a library's constant."""
+        held = self.evaluator.generics.concrete(field)
+        if type(held) is not Instance or held.head.unit.standard:
+            return field
+        return field if held.head.declaration.kind == Kind.ENUM else EXTERNAL
 
     def _enum_constant(self, subject: Value, name: str) -> Value | None:
         """Look up the label of a `case`, unless the subject may be a number or a string."""

@@ -26,10 +26,11 @@ def rename(index: Index, nodes: list[Node], name: str, limit: int | None) -> Ren
     refusals.check_collisions(index, references, group)
     found = account(index, group.nodes, references)
     doubts = refusals.check_libraries(index, references, group, found)
-    planned, left = edits.plan(index, references, group, found)
+    planned = edits.plan(index, references, group, found)
     refusals.check_visibility(group, planned)
     moves = edits.moves(index, group)
-    planned = meanings.confirm(index, references, group, planned)
+    doubts += refusals.check_imports(index, references, group, planned)
+    planned, lost = meanings.confirm(index, references, group, planned)
     root = index.snapshot.root
     return Renamed(
         group.old,
@@ -38,7 +39,7 @@ def rename(index: Index, nodes: list[Node], name: str, limit: int | None) -> Ren
         patch.write(root, edits.apply(root, planned), moves),
         tuple(planned),
         tuple(Move(*each) for each in moves.items()),
-        *likeliest_unsettled([*doubts, *left, *found.unsettled], limit),
+        *likeliest_unsettled([*doubts, *lost, *found.unsettled], limit),
         len(found.prose),
         found.hidden_files,
     )

@@ -12,69 +12,54 @@ from typing import Final
 
 from brevi.graph.answers import Edit, RenameError
 from brevi.graph.conventions.renaming import renaming_of
-from brevi.graph.queries.account import Account, Occurrence
+from brevi.graph.queries.account import Account
 from brevi.graph.queries.index import Index
 from brevi.graph.queries.references import References
-from brevi.graph.queries.text_search import excerpt
 from brevi.graph.snapshot.decoding import exact_encoding, normalise
 from brevi.graph.snapshot.reading import read_bytes
 from brevi.graph.tasks.rename.group import CALLABLES, Group
+from brevi.graph.tasks.rename.shorthands import Shorthand
 from brevi.graph.uses import Role
-
-INJECTED: Final = "passed by name"
-"""The reason for a parameter that a framework fills with the symbol of its name."""
-RESPELLED: Final = "spelled another way"
 
 _AFTER_LINE_END: Final = re.compile(r"(?<=\n)|(?<=\r)(?!\n)")
 
 
-def plan(
-    index: Index, references: References, group: Group, found: Account
-) -> tuple[list[Edit], list[Occurrence]]:
-    """Return the edits in order of position, and the uses that no edit can follow."""
+def plan(index: Index, references: References, group: Group, found: Account) -> list[Edit]:
+    """Return the edits, in order of position."""
     word = re.compile(rf"[~#$@:]*?({re.escape(group.old)})(?![\w$])")
-    own = {node.id for node in group.nodes}
-    edits: dict[tuple[str, int, int], Edit] = {}
-    left: list[Occurrence] = []
     declarations = [(n.path, *references.declared_at(n), Role.NONE, n.id) for n in group.nodes]
-    uses = [(*use[:3], use.role, use.target) for use in references.to(own)]
+    uses = [(*use[:3], use.role, use.target) for use in references.to({n.id for n in group.nodes})]
+    paths = {use[0] for use in uses}
+    others = {path: references.in_file(path, {u[1] for u in uses}).others for path in paths}
+    edits: dict[tuple[str, int, int], Edit] = {}
     for path, line, column, role, symbol in (*declarations, *uses):
         text = index.lines(path)[line - 1]
-        if not (match := word.match(text, column - 1)):
-            if role == Role.IMPLICIT and _is_respelled(text[column - 1 :], group.old):
-                shown = excerpt(text, column - 1)
-                left.append(Occurrence(path, line, column, group.old, shown, RESPELLED))
-            continue  # An alias, or a word such as `super`.
+        if role == Role.IMPLICIT or not (match := word.match(text, column - 1)):
+            continue  # It is written as an alias, as a word such as `super`, or not at all.
         place = path, line, match.start(1) + 1
-        is_local = role and (line, column) in references.in_file(path, [line]).others
-        if is_local and role == Role.IMPLICIT:
-            left.append(Occurrence(*place, group.old, excerpt(text, column - 1), INJECTED))
-        elif role != Role.IMPLICIT and (not is_local or group.shorthands.at(*place)):
-            new = _replacement(index, group, place, role, symbol)
-            is_both = place in edits and edits[place].new != new
-            edits[place] = Edit(*place, group.old, group.new if is_both else new)
+        edit = Edit(*place, group.old, group.new)
+        if role != Role.IMPORT and (shorthand := group.shorthands.at(*place)):
+            # It is written in full, so that its other half keeps the old name.
+            is_key = _is_member(index, symbol) or (shorthand, role) == (
+                Shorthand.PATTERN,
+                Role.READ,
+            )
+            full = f"{group.new}: {group.old}" if is_key else f"{group.old}: {group.new}"
+            if place not in edits or edits[place].new == full:
+                edit = Edit(*place, group.old + ":" * text.startswith(":", match.end()), full)
+        elif role and (line, column) in others[path]:
+            continue  # A local that holds the symbol.
+        edits[place] = edit
     for each in found.declarations:
         if each.name == group.old:
             edits.setdefault(each[:3], Edit(*each[:3], group.old, group.new))
-    return sorted(edits.values()), [each for each in left if each[:3] not in edits]
+    return sorted(edits.values())
 
 
-def _is_respelled(text: str, name: str) -> bool:
-    """Whether the text starts with the name as markup may spell it: `price-tag` for `PriceTag`."""
-    return re.split(r"[^\w-]", text)[0].replace("-", "").lower() == name.lower()
-
-
-def _replacement(
-    index: Index, group: Group, place: tuple[str, int, int], role: int, symbol: int
-) -> str:
-    """A shorthand is written in full, so that its other half keeps the old name."""
-    template = group.shorthands.at(*place)
-    if template is None or role == Role.IMPORT:
-        return group.new
-    owner = index.node(index.node(symbol).parent or symbol)
-    if owner.is_module or owner.kind in (*CALLABLES, "namespace"):
-        return template.format(key=group.old, variable=group.new)
-    return template.format(key=group.new, variable=group.old)
+def _is_member(index: Index, symbol: int) -> bool:
+    node = index.node(symbol)
+    owner = index.node(node.parent or symbol)
+    return node.kind == "field" or not (owner.is_module or owner.kind in (*CALLABLES, "namespace"))
 
 
 def moves(index: Index, group: Group) -> dict[str, str]:

@@ -18,6 +18,7 @@ from brevi.graph.tasks.rename.shorthands import Shorthands
 from brevi.graph.uses import Role
 
 CALLABLES: Final = ("function", "method", "constructor", "prototype")
+MEMBERS: Final = ("method", "property", "field")
 
 
 class Group(NamedTuple):

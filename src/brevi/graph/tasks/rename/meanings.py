@@ -12,12 +12,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from contextlib import closing
-from typing import NamedTuple, TypeAlias
+from itertools import groupby
+from typing import Final, NamedTuple, TypeAlias
 
 from brevi.graph.answers import Edit, RenameError
+from brevi.graph.queries.account import Occurrence
 from brevi.graph.queries.index import Index, Node
 from brevi.graph.queries.references import References
-from brevi.graph.queries.text_search import search
+from brevi.graph.queries.text_search import excerpt, search
 from brevi.graph.sync.preview import preview
 from brevi.graph.tasks.rename.edits import apply
 from brevi.graph.tasks.rename.group import Group
@@ -25,95 +27,107 @@ from brevi.graph.uses import Role
 
 Place: TypeAlias = tuple[str, int, int]
 
+INDIRECT: Final = "depends on the name"
+"""The reason for a use that the edits break, and that no edit of the word can repair."""
+
 
 class _Meanings(NamedTuple):
     targets: dict[Place, dict[Place, Node]]
-    others: set[Place]
+    """For each use, the symbols that it denotes, by their places."""
+    broken_lines: set[tuple[str, int]]
 
 
-class _Change(NamedTuple):
-    place: Place
-    problem: str
+def confirm(
+    index: Index, references: References, group: Group, planned: list[Edit]
+) -> tuple[list[Edit], list[Occurrence]]:
+    """Return the edits that keep every meaning, and the uses that are lost all the same.
 
-
-def confirm(index: Index, references: References, group: Group, edits: list[Edit]) -> list[Edit]:
-    """Return the edits that keep every meaning. Raise `RenameError` if there are none."""
-    parsed = (path for path in index.snapshot.files if index.language(path))
-    lines = {
-        path: {match.line for match in matches}
-        for path, _, matches in search(index.snapshot.root, {group.old, group.new}, parsed)
-    }
-    before = _meanings(index, references, group, lines, [])
-    changes = _changes(index, group, lines, before, edits)
-    if not changes:
-        return edits
+    Raise `RenameError` if a name is captured.
+    """
+    check = _Check(index, references, group, planned)
+    problems, lost = check.after(planned)
+    if not problems:
+        return planned, lost
     # A use may reach the symbol through an alias that is spelled as the old name, like `api.save`
     # after `api = { save }`. It means the same only if it is left as it is.
-    changed = {change.place for change in changes}
     declarations = {(node.path, *references.declared_at(node)) for node in group.nodes}
-    fewer = [edit for edit in edits if edit[:3] not in changed - declarations]
-    if fewer != edits and not _changes(index, group, lines, before, fewer):
-        return fewer
-    raise RenameError(changes[0].problem, *changes[0].place)
+    fewer = [edit for edit in planned if edit[:3] not in problems or edit[:3] in declarations]
+    if fewer != planned:
+        remaining, lost = check.after(fewer)
+        if not remaining:
+            return fewer, lost
+    raise RenameError(problems[min(problems)], *min(problems))
 
 
-def _changes(
-    index: Index, group: Group, lines: dict[str, set[int]], before: _Meanings, edits: list[Edit]
-) -> list[_Change]:
-    contents = {path: new for path, (_, new) in apply(index.snapshot.root, edits).items()}
-    with closing(preview(index.connection, contents, lines)) as connection:
-        edited = Index(connection, index.snapshot, contents)
-        references = References(edited)
-        after = _meanings(edited, references, group, lines, edits)
-        changes = [
-            _Change(edit[:3], f"`{group.new}` would be a syntax error here")
-            for edit in edits
-            if references.is_broken(*edit[:2]) and not References(index).is_broken(*edit[:2])
-        ]
-    places = {edit[:3] for edit in edits}
-    for place in sorted(before.targets.keys() | after.targets.keys()):
-        was, now = before.targets.get(place, {}), after.targets.get(place, {})
-        gained = [now[at] for at in sorted(now.keys() - was.keys()) if at not in (place, *was)]
-        gained = [node for node in gained if group.new in node.name]
-        lost = [was[at] for at in sorted(was.keys() - now.keys()) if at != place]
-        if gained and (was or place in before.others):
-            other = gained[0]
-            problem = f"`{group.new}` here would mean the one at {other.path}:{other.line}"
-        elif lost and (place in places or place not in before.others):
-            problem = f"`{group.new}` would be captured: this would not mean `{lost[0].label}`"
-        else:
-            continue
-        changes.append(_Change(place, problem))
-    return changes
+class _Check:
+    def __init__(
+        self, index: Index, references: References, group: Group, planned: list[Edit]
+    ) -> None:
+        self._index, self._group = index, group
+        self._planned = {edit[:3] for edit in planned}
+        uses = references.to({node.id for node in group.nodes})
+        self._uses = {use[:3] for use in uses}
+        self._lines: dict[str, set[int]] = defaultdict(set)
+        for path, line, _ in self._uses | self._planned:
+            self._lines[path].add(line)
+        parsed = filter(index.language, index.snapshot.files)
+        for path, _, matches in search(index.snapshot.root, {group.old, group.new}, parsed):
+            self._lines[path].update(match.line for match in matches)
+        self._before = self._meanings(index, references, [])
+
+    def after(self, edits: list[Edit]) -> tuple[dict[Place, str], list[Occurrence]]:
+        """Return what the edits make wrong at each place, and the unedited uses that are lost."""
+        index, before, name = self._index, self._before, self._group.new
+        contents = {path: new for path, (_, new) in apply(index.snapshot.root, edits).items()}
+        with closing(preview(index.connection, contents, self._lines)) as connection:
+            edited = Index(connection, index.snapshot, contents)
+            after = self._meanings(edited, References(edited), edits)
+        broken = after.broken_lines - before.broken_lines
+        problems = {
+            e[:3]: f"`{name}` would be a syntax error here" for e in edits if e[:2] in broken
+        }
+        stranded = []
+        for place in sorted(before.targets.keys() | after.targets.keys()):
+            was, now = before.targets.get(place, {}), after.targets.get(place, {})
+            gained = [now[at] for at in sorted(now.keys() - {place, *was}) if name in now[at].name]
+            lost = [was[at] for at in sorted(was.keys() - {place, *now})]
+            if gained:
+                other = f"{gained[0].path}:{gained[0].line}"
+                problems[place] = f"`{name}` here would mean the one at {other}"
+            elif lost and place in self._uses and place not in self._planned:
+                text = excerpt(index.lines(place[0])[place[1] - 1], place[2] - 1)
+                stranded.append(Occurrence(*place, self._group.old, text, INDIRECT))
+            elif lost:
+                problems[place] = (
+                    f"`{name}` would be captured: this would not mean `{lost[0].label}`"
+                )
+        return problems, stranded
+
+    def _meanings(self, index: Index, references: References, edits: list[Edit]) -> _Meanings:
+        """Read the uses of both names, and all those of the group, in an index that has `edits`."""
+        original, old, new = _Origins(edits).of, self._group.old, self._group.new
+        found = _Meanings({}, set())
+        for path, lines in self._lines.items():
+            found.broken_lines.update((path, n) for n in lines if references.is_broken(path, n))
+            for use in references.in_file(path, lines).uses:
+                place, node = original(*use[:3]), index.node(use.target)
+                is_written = use.role != Role.IMPLICIT and (old in use.name or new in use.name)
+                if is_written or place in self._uses:
+                    declared = original(node.path, *references.declared_at(node))
+                    found.targets.setdefault(place, {})[declared] = node
+        return found
 
 
-def _meanings(
-    index: Index,
-    references: References,
-    group: Group,
-    lines: dict[str, set[int]],
-    edits: list[Edit],
-) -> _Meanings:
-    """Read what the two names denote on these lines, in an index that has the edits."""
-    by_line: dict[tuple[str, int], list[Edit]] = defaultdict(list)
-    for edit in edits:
-        by_line[edit.file, edit.line].append(edit)
+class _Origins:
+    """Maps a place in the edited text to its place before. An edit's text maps to its start."""
 
-    def original(path: str, line: int, column: int) -> Place:
-        for edit in by_line.get((path, line), ()):
-            if column > edit.column:
-                column = max(edit.column, column - len(edit.new) + len(edit.old))
-                is_inside = column < edit.column + len(edit.old)
-                column = edit.column if is_inside else column
+    def __init__(self, edits: list[Edit]) -> None:
+        self._by_line = {line: list(its) for line, its in groupby(edits, lambda edit: edit[:2])}
+
+    def of(self, path: str, line: int, column: int) -> Place:
+        for edit in self._by_line.get((path, line), ()):
+            if column >= edit.column + len(edit.new):
+                column += len(edit.old) - len(edit.new)
+            else:
+                return path, line, min(column, edit.column)
         return path, line, column
-
-    found = _Meanings({}, set())
-    for path, numbers in lines.items():
-        names = references.in_file(path, numbers)
-        found.others.update(original(path, *at) for at in names.others)
-        for use in names.uses:
-            if use.role != Role.IMPLICIT and (group.old in use.name or group.new in use.name):
-                node = index.node(use.target)
-                declared = original(node.path, *references.declared_at(node))
-                found.targets.setdefault(original(*use[:3]), {})[declared] = node
-    return found

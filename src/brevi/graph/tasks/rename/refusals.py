@@ -9,6 +9,7 @@ from typing import Final
 from brevi.graph import languages
 from brevi.graph.answers import ANY_EXTERNAL, Edit, RenameError
 from brevi.graph.conventions import renaming
+from brevi.graph.conventions.imports import imports_in
 from brevi.graph.conventions.naming import naming_of
 from brevi.graph.conventions.renaming import renaming_of
 from brevi.graph.edges import UNNAMED_BASE, EdgeKind
@@ -18,20 +19,28 @@ from brevi.graph.queries.interfaces import unfollowed
 from brevi.graph.queries.references import References
 from brevi.graph.queries.text_search import excerpt
 from brevi.graph.queries.traversal import closure, overridden
-from brevi.graph.tasks.rename.group import CALLABLES, Group, can_clash
+from brevi.graph.tasks.rename.group import CALLABLES, MEMBERS, Group, can_clash
 from brevi.graph.uses import Role
 
 MAY_OVERRIDE: Final = "may override a library's method"
 MAY_IMPLEMENT: Final = "may implement an interface"
+ALSO_IMPORTED: Final = "also imported"
 
+_ALIASED: Final = r"\s+as\b|\s*:"
+_BOUND_WORD: Final = re.compile(
+    r"""#.*|//.*|"[^"\n]*"|'[^'\n]*'|\bfrom\s+[\w.]+|"""
+    rf"([\w$]++)(?!{_ALIASED}|[.\\(])"
+)
+"""In an import statement, group 1 is a name that it binds. The rest is skipped."""
 _COMMENT_OR_ARGUMENTS: Final = re.compile(r"(?m)^\s*(/?\*|//|#\s).*|\([^()]*\)")
+_TYPES: Final = ("class", "interface", "enum", "alias")
 _INHERITS: Final = (EdgeKind.EXTENDS, EdgeKind.IMPLEMENTS)
 
 
 def check_names(group: Group) -> None:
     old, new = group.old, group.new
     for node in group.nodes:
-        language, is_member = node.language, node.kind in ("method", "property")
+        language, is_member = node.language, node.kind in MEMBERS
         special = [name for name in (old, new) if renaming.is_special(language, name)]
         if not renaming.is_identifier(language, old):
             problem = f"`{node.name}` is not a name that can be changed"
@@ -87,6 +96,34 @@ def _share_a_folder(node: Node, other: Node) -> bool:
     return renaming_of(node.language).folder_is_scope and scope(node) == scope(other)
 
 
+def check_imports(
+    index: Index, references: References, group: Group, edits: list[Edit]
+) -> list[Occurrence]:
+    """Refuse a name that an import binds in the symbol's scope, even if nothing uses the import.
+
+    Return the imports that bind the old name there too, as one does for which it is a fallback.
+    """
+    top_level = [node for node in group.nodes if index.node(node.parent or node.id).is_module]
+    paths = {node.path for node in top_level if node.kind != "method"}
+    planned, doubts = {edit[:3] for edit in edits}, []
+    for use in references.to({node.id for node in top_level}):
+        if use.role == Role.IMPORT and use[:3] in planned:
+            rest = index.lines(use.path)[use.line - 1][use.column - 1 + len(group.old) :]
+            paths.update([] if re.match(_ALIASED, rest) else [use.path])
+    for path in sorted(filter(languages.language_of, paths)):
+        text = "\n".join(index.lines(path))
+        for each in {found[:2] for found in imports_in(path, text)}:
+            for word in _BOUND_WORD.finditer(text, *each):
+                line_start = text.rfind("\n", 0, word.start()) + 1
+                place = path, text.count("\n", 0, word.start()) + 1, word.start() - line_start + 1
+                if word[1] == group.new:
+                    raise RenameError(f"`{group.new}` collides with this import", *place)
+                if word[1] == group.old and place not in planned:
+                    shown = excerpt(text, word.start())
+                    doubts.append(Occurrence(*place, group.old, shown, ALSO_IMPORTED))
+    return sorted(doubts)
+
+
 def check_visibility(group: Group, edits: list[Edit]) -> None:
     """Where a name's first letter exports it, refuse to hide a name that another package uses."""
     node = group.nodes[0]
@@ -113,16 +150,28 @@ def check_libraries(
         bases = index.outside_bases(node.id)
         if problem := _override_problem(index, node, bases, group.new):
             raise RenameError(problem, *place)
-        if renaming_of(node.language).must_mark_overrides:
+        if renaming_of(node.language).must_mark_overrides or overridden(index, node):
             continue
         if bases and not is_used:
             problem = f"nothing here uses `{node.label}`, so it may override {_method_of(bases)}"
             raise RenameError(problem, *place)
-        if bases or set(unfollowed(index, [node])) - ({ANY_EXTERNAL} if is_used else set()):
+        interfaces = set(unfollowed(index, [node]))
+        if (
+            bases
+            or interfaces - {ANY_EXTERNAL}
+            or (not is_used and (interfaces or _is_key(index, node)))
+        ):
             text = excerpt(index.lines(node.path)[node.line - 1], place[2] - 1)
             reason = MAY_OVERRIDE if bases else MAY_IMPLEMENT
             doubts.append(Occurrence(*place, node.name, text, reason))
     return doubts
+
+
+def _is_key(index: Index, node: Node) -> bool:
+    """Whether a member belongs to an object literal, which may be written for a library."""
+    owner = index.node(node.parent or node.id)
+    is_structural = naming_of(node.language).is_structural
+    return is_structural and node.kind in MEMBERS and owner.kind not in _TYPES
 
 
 def _override_problem(index: Index, node: Node, bases: list[str], new: str) -> str | None:
@@ -153,6 +202,8 @@ def _shows_override(index: Index, node: Node, bases: list[str]) -> bool:
     marked = next((part for part in re.split(r"[{};]", head) if node.name in part), "")
     if rules.override_mark and node.name != "override" and re.search(rules.override_mark, marked):
         return True
+    if rules.marks_by_block:
+        return bool(bases)
     body = "\n".join(lines[node.line - 1 : node.end_line])
     return bool(bases and re.search(rf"{rules.base_call}{re.escape(node.name)}\b", body))
 
