@@ -12,15 +12,15 @@ from brevi.bench.processes import run
 
 def answer(root: Path, work_folder: Path) -> list[Site]:
     command = [program("go"), "run", str(Path(__file__).with_name("calls.go")), "--"]
-    return run_oracle(command, root, sources(root, [".go", "go.mod"]), _environment(work_folder))
+    return run_oracle(command, root, sources(root, [".go", "go.mod"]), environment(work_folder))
 
 
 def version(work_folder: Path) -> str:
-    told = run([program("go"), "env", "GOVERSION"], work_folder, _environment(work_folder)).output
+    told = run([program("go"), "env", "GOVERSION"], work_folder, environment(work_folder)).output
     return f"Go {told.strip().removeprefix('go')}"
 
 
-def _environment(work_folder: Path) -> dict[str, str]:
+def environment(work_folder: Path) -> dict[str, str]:
     return {
         **os.environ,
         **dict.fromkeys(("GOPROXY", "GOTELEMETRY", "GOWORK", "GOENV"), "off"),

@@ -17,11 +17,11 @@ from brevi.bench.graph.oracles.python.classes import Classes
 from brevi.bench.graph.oracles.python.server import Place, serving
 from brevi.bench.graph.oracles.python.syntax import Call, Module, parse
 
-_PIN: Final = "1.5.0"
+PIN: Final = "1.5.0"
 
 
 def answer(root: Path, work_folder: Path) -> list[Site]:
-    programs = from_pypi(f"ty=={_PIN}", work_folder / _PIN)
+    programs = from_pypi(f"ty=={PIN}", work_folder / PIN)
     # Its own environment is empty, so the project's dependencies are not seen.
     own = {name: text for name, text in os.environ.items() if name != "PYTHONPATH"}
     environment = own | {"VIRTUAL_ENV": str(programs.parent)}
@@ -52,7 +52,7 @@ def answer(root: Path, work_folder: Path) -> list[Site]:
 
 def version(work_folder: Path) -> str:
     """The running Python's parser decides which files are read."""
-    return f"ty {_PIN} with the parser of Python {sys.version_info[0]}.{sys.version_info[1]}"
+    return f"ty {PIN} with the parser of Python {sys.version_info[0]}.{sys.version_info[1]}"
 
 
 def _is_lost(site: Site, is_imported: bool, unread: set[str], definitions: list[Place]) -> bool:

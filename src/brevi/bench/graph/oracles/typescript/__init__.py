@@ -10,13 +10,13 @@ from brevi.bench.graph.installers import from_npm
 from brevi.bench.graph.keys import Site
 from brevi.bench.graph.oracles import program, run_oracle, sources
 
-_PIN: Final = "5.9.3"
+PIN: Final = "5.9.3"
 _ENDINGS: Final = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", "package.json")
 
 
 def answer(root: Path, work_folder: Path) -> list[Site]:
     node = program("node")
-    modules = from_npm(f"typescript@{_PIN}", work_folder / _PIN)
+    modules = from_npm(f"typescript@{PIN}", work_folder / PIN)
     command = [node, "--max-old-space-size=8192", str(Path(__file__).with_name("calls.cjs"))]
     return run_oracle(
         command, root, sources(root, _ENDINGS), {**os.environ, "NODE_PATH": str(modules)}
@@ -24,4 +24,4 @@ def answer(root: Path, work_folder: Path) -> list[Site]:
 
 
 def version(work_folder: Path) -> str:
-    return f"TypeScript {_PIN}"
+    return f"TypeScript {PIN}"
