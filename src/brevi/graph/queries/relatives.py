@@ -8,6 +8,9 @@ from brevi.graph.languages import kin
 from brevi.graph.queries.index import Index, Node
 from brevi.graph.queries.traversal import closure, overridden, overriding
 
+TAGGED = ("struct", "enum")
+"""The kinds whose prototype is a typedef of the same name, and has uses of its own."""
+
 
 def parts(index: Index, nodes: list[Node]) -> list[Node]:
     """Return the symbols, with their constructors and the prototypes that can only be theirs."""
@@ -17,6 +20,9 @@ def parts(index: Index, nodes: list[Node]) -> list[Node]:
         alike = [each for each in namesakes(index, node) if _is_alike(each, node)]
         if all(each.id in found or each.kind == "prototype" for each in alike):
             found |= {each.id: each for each in alike}
+        elif node.kind in TAGGED:
+            nearby = [each for each in alike if each.file == node.file]
+            found |= {each.id: each for each in nearby if each.kind == "prototype"}
     return list(found.values())
 
 

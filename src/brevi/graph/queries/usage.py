@@ -8,6 +8,7 @@ from typing import Final
 from brevi.graph.edges import EdgeKind
 from brevi.graph.queries.index import Index, Link, Node
 from brevi.graph.queries.references import References
+from brevi.graph.queries.relatives import TAGGED, parts
 from brevi.graph.queries.traversal import (
     DERIVES,
     NEVER_DISPATCHED,
@@ -71,10 +72,12 @@ class Usage:
     def _uses(self, index: Index, node: Node) -> Iterator[Link]:
         named = (each for each in index.constructors(node) if each.name == node.name)
         constructors = {(each.path, each.line, each.name_column) for each in named}
-        for base in (None, *overridden(index, node)):
-            for path, (line, column, role, source, _, how) in self._references.rows_to(
-                base or node.id
-            ):
+        own = parts(index, [node]) if node.kind in TAGGED else []
+        targets: list[tuple[int, int | None]] = [(node.id, None)]
+        targets += [(each.id, None) for each in own if each.kind == "prototype"]
+        targets += [(base, base) for base in overridden(index, node)]
+        for target, base in targets:
+            for path, (line, column, role, source, _, how) in self._references.rows_to(target):
                 is_own_name = (path, line, column) in constructors
                 if role in _ROLE_KINDS and not (is_own_name or (base and how == NEVER_DISPATCHED)):
                     yield Link(path, line, _AFTER_EDGES + role, source, node.id, how, base)

@@ -30,6 +30,7 @@ _ALIAS: Final = re.compile(rb"[\s\\(&]*+([A-Za-z_]\w*+)[\s)]*+\Z")
 _WORD: Final = re.compile(rb"\w++(?=[\s\\]*+(\(|##|))")
 _OPENER: Final = re.compile(rb"\s*+\(")
 _QUALIFIERS: Final = (b".", b"->", b"::", b"#")
+_GUARD_REACH: Final = 200
 _NAMESAKE_LIMIT: Final = 32
 """The most declarations of one name in one file that are kept."""
 
@@ -85,8 +86,17 @@ class PreprocessedFile(BlockLowering):
         if not self.path.endswith(".c"):
             self._settings()
         for define in self.preprocessed.defines:
-            if define.parameters is not None or self._body(define).strip():
+            if not self._is_guard(define):
                 self._macro(define)
+
+    def _is_empty(self, define: Define) -> bool:
+        return define.parameters is None and not self._body(define).strip()
+
+    def _is_guard(self, define: Define) -> bool:
+        """Whether a macro is empty, and follows an `#if` that tests it at the top of the file."""
+        before = self.preprocessed.code[max(define.start - _GUARD_REACH, 0) : define.start]
+        is_first = define is self.preprocessed.defines[0]
+        return is_first and self._is_empty(define) and define.name.encode() in before
 
     def _settings(self) -> None:
         """Provide each value that a macro may have. An inactive one comes with its condition."""
@@ -135,8 +145,11 @@ class PreprocessedFile(BlockLowering):
             doc=self.comment_above(define.start),
         )
         self.condition(declaration, define.branch)
-        self.macros.setdefault(define.name, []).append((define, len(self.declarations)))
         self.declarations.append(declaration)
+        if self._is_empty(define):
+            self.provide(names.empty_macro_key(define.name), len(self.declarations) - 1)
+            return
+        self.macros.setdefault(define.name, []).append((define, len(self.declarations) - 1))
         if self.preprocessed.undefined.get(define.name, [0])[-1] <= define.start:
             self.provide(names.macro_key(define.name), len(self.declarations) - 1)
 

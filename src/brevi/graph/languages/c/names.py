@@ -46,6 +46,11 @@ def macro_key(name: str) -> str:
     return f"c macro {name}"
 
 
+def empty_macro_key(name: str) -> str:
+    """A macro that stands for nothing. It has uses, but changes what no other name means."""
+    return f"c empty macro {name}"
+
+
 def setting_key(name: str) -> str:
     """The value that an object-like macro has in a condition."""
     return f"c setting {name}"

@@ -127,12 +127,14 @@ class CRules(Rules):
         return self.without_typedef(value)
 
     def without_typedef(self, value: Value) -> Value:
-        """In `typedef struct cart cart`, the struct is the only symbol of that name."""
+        """In `typedef struct cart cart`, the alias is no symbol but leads to one."""
         if type(value) is not Class or type(value.parts[0]) is not Alias:
             return value
         alias: Symbol = value.parts[0].head
         named = alias.unit.expressions[alias.declaration.type]
         is_unnamed = not alias.declaration.id and alias.unit.facts.language == "c"
+        if is_unnamed and alias.declaration.value:
+            return self.evaluator.value(alias.unit, alias.declaration.value)
         if is_unnamed and type(named) is NamedType:
             return CRules.declaration(self, alias.unit, named.name)
         return value
@@ -153,7 +155,8 @@ class CRules(Rules):
         return self.values.union([chosen, *map(self.evaluator.declared, seeing)])
 
     def may_be_macro(self, name: str) -> bool:
-        return bool(self.files.providers(names.macro_key(name)))
+        providers = self.files.providers
+        return bool(providers(names.macro_key(name)) or providers(names.empty_macro_key(name)))
 
     def _replacing_macro(self, unit: Unit, name: FreeName) -> Value | None:
         """A macro in force wins. Any other counts only if nothing else has the name."""
@@ -184,7 +187,8 @@ class CRules(Rules):
         return None
 
     def _likeliest_macro(self, unit: Unit, name: str) -> Symbol | None:
-        seen = self.includes.visible(unit, names.macro_key(name))
+        keys = names.macro_key(name), names.empty_macro_key(name)
+        seen = [each for key in keys for each in self.includes.visible(unit, key)]
         built = [each for each in seen if not self.includes.is_inactive(unit, each)]
         return (built or seen)[0] if seen else None
 

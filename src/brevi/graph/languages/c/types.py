@@ -176,9 +176,7 @@ def _typedef(file: CFile, node: Node) -> None:
             continue
         name = file.text(declarator.name)
         if name == own_name:
-            index = file.declare(Kind.ALIAS, name)  # the struct is the symbol of that name
-            if type_node is not None and type_node.child_by_field_name("name") is not None:
-                file.mention(Role.TYPE, file.declared(index), declarator.name)
+            index = _namesake(file, node, declarator.name)
         else:
             index = file.documented_symbol(Kind.ALIAS, declarator.name, node, node.end_byte)
         declaration = file.declarations[index]
@@ -187,3 +185,21 @@ def _typedef(file: CFile, node: Node) -> None:
         declaration.type = returning(file, type_, declarator.calls)
         declaration.modifiers += (names.FUNCTION_TYPE,) * (declarator.parameters is not None)
         publish(file, name, index, node.start_byte)
+
+
+def _namesake(file: CFile, typedef: Node, name: Node) -> int:
+    """Declare the typedef in `typedef struct cart cart`, and return its index.
+
+    Its symbol is a prototype, so that a question about `cart` is about the struct and takes in the
+    typedef's uses. The alias's `value` is that symbol. With no tag, the struct is the only symbol.
+    """
+    index, specifier = (
+        file.declare(Kind.ALIAS, file.text(name)),
+        typedef.child_by_field_name("type"),
+    )
+    if specifier is not None and specifier.child_by_field_name("name") is not None:
+        symbol = file.symbol(Kind.PROTOTYPE, name, name)
+        keyword, text = specifier.children[0].type, file.text(name)
+        file.declarations[symbol].signature = f"typedef {keyword} {text} {text}"
+        file.declarations[index].value = file.declared(symbol)
+    return index
