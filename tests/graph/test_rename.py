@@ -142,6 +142,14 @@ RENAMES = {
             "b.js": "const { TOTAL } = require('./a');\nTOTAL();\n",
         },
     ),
+    "a method, but not another type's in the same file": (
+        "A.total",
+        {
+            **GO_MOD,
+            "a.go": "package a\ntype A int\ntype B int\nfunc (A) TOTAL() {}\n"
+            "func (B) total() {}\nfunc (B) amount() {}\nfunc total() {}\n",
+        },
+    ),
     "an embedded type": (
         "total",
         {
@@ -264,8 +272,12 @@ DOUBTS = {
     "may override a library's method": {
         "a.py": "import db\nclass A(db.Row):\n    def TOTAL(self): ...\nA().TOTAL()\n"
     },
-    "may implement an interface": {
+    "may implement an interface, as a literal": {
         "a.ts": "import { run } from 'lib';\nrun({\n  TOTAL() {},\n});\n"
+    },
+    "may implement an interface, as a class": {
+        "a.ts": "interface Sum { TOTAL: number; tax: number }\n\n"
+        "class Cart { total = 1; tax = 2 }\nclass Count { total = 1 }\n"
     },
     "also imported": {
         "a.py": "import sys\nif sys.argv:\n    from lib import total\nelse:\n    def TOTAL(): ...\n"
@@ -278,8 +290,17 @@ DOUBTS = {
 
 @pytest.mark.parametrize("reason", DOUBTS)
 def test_it_lists_what_it_cannot_settle(project, reason):
-    (doubt,) = check(project, DOUBTS[reason]).unsettled
-    assert (doubt.line, doubt.reason) == (3, reason)
+    (doubt,) = check(
+        project, DOUBTS[reason], "Sum.total" if "class" in reason else "total"
+    ).unsettled
+    assert (doubt.line, doubt.reason) == (3, reason.partition(",")[0])
+
+
+def test_a_go_method_is_in_doubt_if_its_type_has_the_rest_of_a_standard_interface(project):
+    source = "package a\ntype A int\ntype B int\nfunc (A) Set() {}\nfunc (B) Set() {}\n"
+    other = "package a\nfunc (A) String() {}\nfunc f(a A, b B) { a.Set(); b.Set() }\n"
+    graph = project.write({**GO_MOD, "a.go": source, "b.go": other}).graph
+    assert [len(graph.rename(name, "Put").unsettled) for name in ("A.Set", "B.Set")] == [1, 0]
 
 
 def test_the_command_prints_the_patch_and_lists_the_rest(project):

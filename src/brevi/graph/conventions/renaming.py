@@ -30,6 +30,8 @@ class Renaming(NamedTuple):
     must_mark_overrides: bool = False
     marks_by_block: bool = False
     """Whether each method that has an outside base implements it, as in `impl Trait for`."""
+    method_sets: str = ""
+    """The methods of standard interfaces that a type satisfies by having them, between commas."""
     base_call: str = r"\b(super|base)\."
     """A pattern for what stands before the name in a call of the overridden method."""
     separates_methods: bool = False
@@ -80,6 +82,16 @@ _RENAMING: Final = {
             import interface map package range return select struct switch type var
         """,
         special="main|init",
+        method_sets="""
+            Len Less Swap Push Pop, Header Write WriteHeader, String Set, Deadline Done Err Value,
+            Read Write Close LocalAddr RemoteAddr SetDeadline SetReadDeadline SetWriteDeadline,
+            Accept Close Addr, Network String, Name Size Mode ModTime IsDir Sys, Stat Read Close,
+            Name IsDir Type Info, Enabled Handle WithAttrs WithGroup,
+            Write Sum Reset Size BlockSize, Error Unwrap, Error Is, Error As, Error Timeout,
+            Error Temporary, Lock Unlock, Flush, Hijack, Seek, ReadAt, WriteAt, ReadFrom, WriteTo,
+            ReadByte, WriteByte, WriteString, Open, Scan, Value, Format, GoString, LogValue,
+            MarshalBinary, UnmarshalBinary, MarshalXML, UnmarshalXML
+        """,
         folder_is_scope=True,
         case_is_visibility=True,
     ),

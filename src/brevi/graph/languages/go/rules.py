@@ -238,15 +238,6 @@ class GoRules(Rules):
 
     # Members
 
-    def denotation(self, unit: Unit, ref: Ref) -> Value:
-        """An embedded field has no declaration of its own, so its name denotes its type."""
-        node, value = unit.expressions[ref], super().denotation(unit, ref)
-        if type(value) is Instance and type(node) is Member:
-            return (
-                self.values.class_of(value) if value.head.declaration.name == node.name else value
-            )
-        return value
-
     def own_member(self, symbol: Symbol, name: str) -> Value | None:
         found = super().own_member(symbol, name)
         if found is not None or symbol.declaration.kind not in (Kind.STRUCT, Kind.TYPE):

@@ -1,7 +1,7 @@
 """Renames a symbol, as a patch. It writes no file.
 
 1. `group` finds the symbols that must keep one name, such as a method and its overrides.
-2. `refusals` rejects what is plainly wrong: an invalid name, a collision, a library's method.
+2. `refusals` rejects a name that is invalid or collides, and `contracts` a library's method.
 3. `edits` turns the account of the old name into replacements.
 4. `meanings` resolves the edited text in memory. Each occurrence of either name must still denote
    what it did, or the new name is captured.
@@ -15,7 +15,7 @@ from brevi.graph.queries.account import account
 from brevi.graph.queries.index import Index, Node, symbols
 from brevi.graph.queries.references import References
 from brevi.graph.queries.refs import likeliest_unsettled
-from brevi.graph.tasks.rename import edits, meanings, patch, refusals
+from brevi.graph.tasks.rename import contracts, edits, meanings, patch, refusals
 from brevi.graph.tasks.rename.group import group_of
 
 
@@ -25,7 +25,7 @@ def rename(index: Index, nodes: list[Node], name: str, limit: int | None) -> Ren
     refusals.check_names(group)
     refusals.check_collisions(index, references, group)
     found = account(index, group.nodes, references)
-    doubts = refusals.check_libraries(index, references, group, found)
+    doubts = contracts.check(index, references, group, found)
     planned = edits.plan(index, references, group, found)
     refusals.check_visibility(group, planned)
     moves = edits.moves(index, group)

@@ -101,8 +101,9 @@ class _Ties:
 
 def _is_redeclared(node: Node, other: Node) -> bool:
     """Whether `other` is an overload, the other accessor or another definition of `node`."""
-    has_one_sigil = node.name.rstrip("=") == other.name.rstrip("=")
-    return other.parent == node.parent and has_one_sigil and can_clash(node, other)
+    # A method that is declared outside its type, as in Go, has the file for a parent.
+    has_one_name = node.qualified.rstrip("=") == other.qualified.rstrip("=")
+    return other.parent == node.parent and has_one_name and can_clash(node, other)
 
 
 def _is_beside(node: Node, twin: Node, twins: list[Node]) -> bool:
