@@ -96,8 +96,11 @@ def _documentation(file: CSharp, node: Node) -> str:
 def _cross_references(file: CSharp, node: Node, scope: int) -> None:
     """Record the names in a documentation comment's `cref="Cart{T}.Add"`."""
     begin, end = comment_lines(file.written, node.start_byte, b"///")
+    if begin == end:
+        return
+    passage = Passage(file, node.start_byte, node.start_point[0])
     for cref in _CREF.finditer(file.written, begin, end):
-        passage, ref = Passage(file, node.start_byte, node.start_point[0]), NOTHING
+        ref = NOTHING
         for part in _CREF_PART.finditer(file.written, *cref.span(1)):
             key = part[1].decode("utf-8", "replace")
             key = type_name(key, part[2].count(b",") + 1) if part[2] else key

@@ -6,7 +6,7 @@ from typing import Final
 
 from tree_sitter import Node
 
-from brevi.graph.expressions import NOTHING, NamedType, Ref
+from brevi.graph.expressions import NOTHING, Declared, NamedType, Ref
 from brevi.graph.facts import Flag, Kind, Parameter, Use
 from brevi.graph.frameworks.base import Marker
 from brevi.graph.languages.java.calls import Calls
@@ -138,11 +138,11 @@ class Declarations:
             }
             fields.update([each.name for each in file.declarations[index].parameters])
             file.locals = {name: ref for name, ref in file.locals.items() if name not in fields}
-        count = len(file.local_classes)
-        if file.locals and file.declarations[index].bases:
-            file.local_classes.append((index, file.open()))
+        around = file.locals
+        file.locals = {key: ref for key, ref in around.items() if type(file.nodes[ref]) is Declared}
+        file.captured.append((index, {k: ref for k, ref in around.items() if k not in file.locals}))
         self._each_member(body)
-        del file.local_classes[count:]
+        file.captured.pop()
         file.owner, file.enclosing_class, file.locals = outer
 
     def _record_components(self, record: int, node: Node) -> None:

@@ -6,7 +6,7 @@ from typing import Final
 
 from tree_sitter import Node
 
-from brevi.graph.expressions import Annotated, Declared, Member, Operation, Ref, This
+from brevi.graph.expressions import Annotated, Member, Operation, Ref, This
 from brevi.graph.languages.java import ops
 from brevi.graph.languages.java.names import primitive
 from brevi.graph.languages.java.patterns import Patterns
@@ -25,13 +25,14 @@ class Expressions:
     @handles("identifier")
     def _identifier(self, node: Node) -> Ref:
         file, name = self.file, self.file.text(node)
-        if file.local_classes and name in file.locals:
-            inner = [cls for cls, mark in file.local_classes if not file.bound_since(mark, name)]
-            if inner and type(file.nodes[file.locals[name]]) is not Declared:
-                operands = (file.locals[name], *[file.ref(This(cls)) for cls in reversed(inner)])
-                return file.mention(
-                    Role.READ, file.ref(Operation(ops.CAPTURED, operands, name)), node
-                )
+        if name not in file.locals:
+            classes: list[int] = []
+            for cls, variables in reversed(file.captured):
+                classes.append(cls)
+                if name in variables:
+                    operands = (variables[name], *[file.ref(This(each)) for each in classes])
+                    local = file.ref(Operation(ops.CAPTURED, operands, name))
+                    return file.mention(Role.READ, local, node)
         return file.use_of(Role.READ, name, node)
 
     @handles("this", "super")

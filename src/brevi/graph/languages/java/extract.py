@@ -72,8 +72,8 @@ class Java(BlockLowering):
     def __init__(self, path: str, source: bytes) -> None:
         super().__init__(path, source, DIALECT)
         self.javadoc = Javadoc(self)
-        self.local_classes: list[tuple[int, int]] = []
-        """Each enclosing class that has both bases and locals around it, and its block's mark."""
+        self.captured: list[tuple[int, dict[str, Ref]]] = []
+        """Each enclosing class, with the variables around it. These are not in `locals`."""
         self.fields: dict[int, dict[int, bool]] = {}
         """For frameworks: the fields of each class, and whether each has an initializer."""
         self.modules: list[str] = []
@@ -122,6 +122,9 @@ class Java(BlockLowering):
             ref = named = self.exports[TYPE.key(name)] = self.ref(Import(path))
         self.site(Use.IMPORT, ref, node)
         self.mention(Role.IMPORT, named, last)
+
+    def is_local(self, name: str) -> bool:
+        return name in self.locals or any([name in variables for _, variables in self.captured])
 
     def _dotted(self, node: Node) -> str:
         return "".join(self.text(node).split())

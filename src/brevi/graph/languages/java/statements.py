@@ -143,7 +143,7 @@ class Statements:
         """A simple name is a constant of the subject's enum, even if it is not in scope."""
         file = self.file
         for each in node.named_children:
-            if each.type == "identifier" and (name := file.text(each)) not in file.locals:
+            if each.type == "identifier" and not file.is_local(name := file.text(each)):
                 constant = file.operation(ops.CASE, file.lookup(name), subject, detail=name)
                 file.mention(Role.READ, constant, each)
             else:
