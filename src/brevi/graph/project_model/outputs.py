@@ -29,7 +29,8 @@ class Outputs:
             pieces = _FORMAT.sub("", _below(folder, built)).split("/")
             while pieces and _OUTPUT_FOLDER.fullmatch(pieces[0]):
                 del pieces[0]
-                found.append(join(folder, "/".join(["src", *pieces])))
+                # Svelte's packager builds `src/lib`.
+                found += [join(folder, "/".join([top, *pieces])) for top in ("src", "src/lib")]
         return found
 
 
