@@ -8,9 +8,12 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Final
 
+import msgspec
+
 from brevi.bench.graph.arms.tool import Release, Tool, ToolGraph, environment_without, read_only
 from brevi.bench.graph.edits import Edit
 from brevi.bench.graph.grader import Edge
+from brevi.bench.graph.names import Reference
 from brevi.bench.processes import RunError, run
 from brevi.graph.edges import EdgeKind
 from brevi.graph.store.fingerprint import fingerprint
@@ -59,6 +62,10 @@ class Brevi(Tool):
             frozenset(files),
             frozenset((edge.file, edge.target_file) for _, edge in edges),
         )
+
+    def references(self) -> list[Reference]:
+        rows = self.run("export", "--references").output
+        return msgspec.json.Decoder(Reference).decode_lines(rows)
 
     def ask(self, *arguments: str) -> Any:
         return json.loads(self.run(*arguments, "--json").output)

@@ -2,7 +2,8 @@
 
 Each is a package with `answer(root, work_folder) -> list[Site]`, `version(work_folder) -> str`, and
 the source of any program that it builds. It only reads `root`. `work_folder` is its own folder in
-the cache, and persists between runs.
+the cache, and persists between runs. One that can make a key of names also has
+`answer_names(root, work_folder) -> list[Name]`.
 """
 
 from __future__ import annotations
@@ -14,9 +15,11 @@ from importlib import import_module
 from pathlib import Path
 
 from brevi.bench.graph.keys import Site, decode, in_order
+from brevi.bench.graph.names import Name
 from brevi.bench.graph.oracles.declaration_start import with_headings
 from brevi.bench.graph.oracles.project_files import sources as sources
 from brevi.bench.processes import RunError, run
+from brevi.errors import BreviError
 from brevi.folders import user_cache
 
 
@@ -27,6 +30,14 @@ def languages() -> list[str]:
 def ask(language: str, root: Path) -> list[Site]:
     sites = import_module(f"{__name__}.{language}").answer(root.resolve(), _work_folder(language))
     return in_order(with_headings(language, root, sites))
+
+
+def ask_names(language: str, root: Path) -> list[Name]:
+    modules = {each: import_module(f"{__name__}.{each}") for each in languages()}
+    known = [each for each, module in modules.items() if hasattr(module, "answer_names")]
+    if language not in known:
+        raise BreviError(f"no oracle of names for {language}; there are {', '.join(known)}")
+    return sorted(set(modules[language].answer_names(root.resolve(), _work_folder(language))))
 
 
 def compiler(language: str) -> str:

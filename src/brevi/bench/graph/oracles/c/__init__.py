@@ -17,8 +17,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from brevi.bench.graph.keys import Site, Target
+from brevi.bench.graph.names import Name
 from brevi.bench.graph.oracles import program, sources
 from brevi.bench.graph.oracles.c import flags
+from brevi.bench.graph.oracles.c.names import Names
 from brevi.bench.processes import run
 
 _CPP_SOURCES = (".cc", ".cpp", ".cxx", ".c++")
@@ -52,21 +54,25 @@ class Call(NamedTuple):
 
 
 def answer(root: Path, work_folder: Path) -> list[Site]:
-    return judge(root, work_folder, "c")
+    return judge(root, work_folder, "c").sites()
+
+
+def answer_names(root: Path, work_folder: Path) -> list[Name]:
+    return judge(root, work_folder, "c").key_of_names()
 
 
 def version(work_folder: Path) -> str:
     return f"libclang {run([_config(), '--version'], work_folder, os.environ).output.strip()}"
 
 
-def judge(root: Path, work_folder: Path, language: str) -> list[Site]:
+def judge(root: Path, work_folder: Path, language: str) -> Project:
     """`language` (`c` or `c++`) is assumed for headers that no source file includes."""
     # Build in a temporary folder, since another run may be using the same work folder.
     with tempfile.TemporaryDirectory(dir=work_folder) as folder:
         return _judge(root, Path(folder), language)
 
 
-def _judge(root: Path, work_folder: Path, language: str) -> list[Site]:
+def _judge(root: Path, work_folder: Path, language: str) -> Project:
     clang, include, lib = run(
         [_config(), "--bindir", "--includedir", "--libdir"], work_folder, os.environ
     ).output.splitlines()
@@ -88,7 +94,7 @@ def _judge(root: Path, work_folder: Path, language: str) -> list[Site]:
         dialects["c++"] += ["-include-pch", str(work_folder / "library.pch")]
     common += flags.given()
 
-    project = _Project(root, {*units, *headers, *sources(root, _FRAGMENTS)})
+    project = Project(root, {*units, *headers, *sources(root, _FRAGMENTS)})
     for path in units + headers:
         if path in units or path not in project.included:
             file = root / path
@@ -96,17 +102,18 @@ def _judge(root: Path, work_folder: Path, language: str) -> list[Site]:
             dialect = dialects["c" if path.endswith(".c") else language]
             command = [tool, str(root), str(file), *dialect, *common, *own]
             project.add(run(command, work_folder, os.environ).output)
-    return project.sites()
+    return project
 
 
 def _config() -> str:
     return shutil.which("llvm-config-19") or program("llvm-config")
 
 
-class _Project:
+class Project:
     def __init__(self, root: Path, paths: set[str]) -> None:
         self.paths = paths
         self.text = cache(lambda path: (root / path).read_bytes())
+        self.names = Names(paths, self.text)
         self.included: set[str] = set()
         self.declared: set[Place] = set()
         self.definitions: dict[str, dict[Place, bool]] = defaultdict(dict)
@@ -121,6 +128,7 @@ class _Project:
         aliases = {row[1]: row[2] for row in rows if row[0] == "alias"}
         files = {row[1] for row in rows if row[0] == "file"}
         self.included |= files
+        self.names.add(rows)
         for row in rows:
             if row[0] == "declares":
                 self.declared.add(_place(row, 2))
@@ -163,6 +171,17 @@ class _Project:
             start = min(place.line, *[call.start_line for call in calls])
             found.append(Site(place.file, name, place.line, start, status, targets))  # type: ignore[arg-type]
         return found
+
+    def key_of_names(self) -> list[Name]:
+        """Where a class's name is called, its constructor is an equivalent answer."""
+        key = list(self.names.key())
+        required = {(name.file, name.line, name.name) for name in key if name.is_required}
+        return key + [
+            Name(*use, is_required=True, targets=((target.file, target.line),))
+            for site in self.sites()
+            if site.status == "internal" and (use := (site.file, site.line, site.name)) in required
+            for target in site.targets
+        ]
 
     def _verdict(self, call: Call, is_whole: bool) -> tuple[str, tuple[Target, ...]]:
         if call.kind == "dependent":

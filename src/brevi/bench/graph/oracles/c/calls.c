@@ -6,6 +6,8 @@
  *   defines  USR PLACE                 a function with its body
  *   declares USR PLACE                 a function without it
  *   call     KIND NAME PLACE START USR DECLARATION DEFINITION PATTERN_USR PATTERN_DEFINITION
+ *   entity   IS_DEFINITION USR NAME PLACE      any declaration, or a macro (which has no USR)
+ *   name     IS_REQUIRED NAME PLACE DECLARATION
  *
  * A place is three columns: a path from ROOT (empty outside it), a line and an offset.
  * That of a call is the start of the callee's name, or its end if the call is dependent.
@@ -113,6 +115,70 @@ static void put_call(CXCursor call) {
     puts("");
 }
 
+/* Whether a declaration is a macro, or is outside any function and no parameter. */
+static int is_required(CXCursor cursor) {
+    switch (cursor.kind) {
+    case CXCursor_ParmDecl:
+    case CXCursor_TemplateTypeParameter:
+    case CXCursor_NonTypeTemplateParameter:
+    case CXCursor_TemplateTemplateParameter:
+        return 0;
+    default:
+        while (clang_isDeclaration(cursor.kind)) {
+            cursor = clang_getCursorSemanticParent(cursor);
+            if (is_function(cursor) || cursor.kind == CXCursor_Destructor ||
+                cursor.kind == CXCursor_ConversionFunction)
+                return 0;
+        }
+        return 1;
+    }
+}
+
+static void put_name(CXCursor name, CXCursor target, int required) {
+    printf("name\t%d", required);
+    put(clang_getCursorSpelling(target));
+    put_place(clang_getCursorLocation(name));
+    put_place(clang_getCursorLocation(target));
+    puts("");
+}
+
+static void put_use(CXCursor name) {
+    CXCursor target = clang_getCursorReferenced(name);
+    if (clang_isDeclaration(target.kind) || target.kind == CXCursor_MacroDefinition)
+        put_name(name, target, is_required(target));
+}
+
+static void put_entity(CXCursor cursor) {
+    int is_macro = cursor.kind == CXCursor_MacroDefinition;
+    printf("entity\t%d", is_macro || clang_isCursorDefinition(cursor));
+    put(clang_getCursorUSR(is_macro ? clang_getNullCursor() : cursor));
+    put(clang_getCursorSpelling(cursor));
+    put_place(clang_getCursorLocation(cursor));
+    puts("");
+    /* A copy constructor's line also uses the class, so the key must allow both. */
+    if (cursor.kind == CXCursor_Constructor) {
+        put_name(cursor, cursor, 0);
+        put_name(cursor, clang_getCursorSemanticParent(cursor), 0);
+    }
+}
+
+static void put_names(CXCursor cursor) {
+    switch (cursor.kind) {
+    case CXCursor_DeclRefExpr:
+    case CXCursor_MemberRefExpr:
+    case CXCursor_MemberRef:
+    case CXCursor_VariableRef:
+    case CXCursor_TypeRef:
+    case CXCursor_TemplateRef:
+    case CXCursor_MacroExpansion:
+        put_use(cursor);
+        break;
+    default:
+        if (clang_isDeclaration(cursor.kind) || cursor.kind == CXCursor_MacroDefinition)
+            put_entity(cursor);
+    }
+}
+
 static void put_alias(CXCursor macro) {
     CXToken *tokens;
     unsigned count;
@@ -128,6 +194,7 @@ static void put_alias(CXCursor macro) {
 
 static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, CXClientData unused) {
     if (parent.kind == CXCursor_TranslationUnit && !is_inside(cursor)) return CXChildVisit_Continue;
+    put_names(cursor);
     if (cursor.kind == CXCursor_CallExpr) {
         put_call(cursor);
     } else if (cursor.kind == CXCursor_MacroDefinition) {

@@ -5,11 +5,16 @@ from __future__ import annotations
 from pathlib import Path
 
 from brevi.bench.graph.keys import Site
+from brevi.bench.graph.names import Name
 from brevi.bench.graph.oracles import c
 
 
 def answer(root: Path, work_folder: Path) -> list[Site]:
-    return c.judge(root, work_folder, "c++")
+    return c.judge(root, work_folder, "c++").sites()
+
+
+def answer_names(root: Path, work_folder: Path) -> list[Name]:
+    return c.judge(root, work_folder, "c++").key_of_names()
 
 
 def version(work_folder: Path) -> str:

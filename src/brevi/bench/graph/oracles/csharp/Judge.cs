@@ -1,4 +1,5 @@
-// Prints a row for each written call: where Roslyn binds it.
+// Usage: Judge REQUEST calls|names
+// Prints a row for each written call or name: where Roslyn binds it.
 using System;
 using System.Collections.Generic;
 using System.IO;
@@ -21,11 +22,17 @@ static class Judge
             foreach (var tree in compilation.SyntaxTrees.Where(each => files.Contains(each.FilePath)))
             {
                 var model = compilation.GetSemanticModel(tree);
-                foreach (var node in tree.GetRoot().DescendantNodes())
-                    if (Name(node) is { } name && name.Text != "nameof")
-                        output.WriteLine(JsonSerializer.Serialize(Site(model, node, name)));
+                foreach (var row in arguments[1] == "names" ? Names.Rows(model) : Calls(model))
+                    output.WriteLine(JsonSerializer.Serialize(row));
             }
         }
+    }
+
+    static IEnumerable<object> Calls(SemanticModel model)
+    {
+        foreach (var node in model.SyntaxTree.GetRoot().DescendantNodes())
+            if (Name(node) is { } name && name.Text != "nameof")
+                yield return Site(model, node, name);
     }
 
     static SyntaxToken? Name(SyntaxNode node) => node switch
@@ -38,7 +45,7 @@ static class Judge
         _ => null,
     };
 
-    static SyntaxToken? LastName(SyntaxNode node) => node switch
+    public static SyntaxToken? LastName(SyntaxNode node) => node switch
     {
         SimpleNameSyntax name => name.Identifier,
         QualifiedNameSyntax name => name.Right.Identifier,
@@ -63,7 +70,7 @@ static class Judge
     }
 
     // An argument whose interface is in a missing package fits only the overload for `object`.
-    static bool IsFallback(SemanticModel model, SyntaxNode node, IMethodSymbol method) =>
+    public static bool IsFallback(SemanticModel model, SyntaxNode node, IMethodSymbol method) =>
         node is InvocationExpressionSyntax call
         && model.GetMemberGroup(call.Expression).Length > 1
         && call.ArgumentList.Arguments.Zip(method.Parameters).Any(pair =>
@@ -97,5 +104,5 @@ static class Judge
             start_line = Line(place.SourceTree.GetRoot().FindToken(place.SourceSpan.Start).Parent.GetLocation()),
         };
 
-    static int Line(Location place) => place.GetLineSpan().StartLinePosition.Line + 1;
+    public static int Line(Location place) => place.GetLineSpan().StartLinePosition.Line + 1;
 }

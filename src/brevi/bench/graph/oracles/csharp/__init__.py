@@ -8,7 +8,7 @@ import os
 import re
 from pathlib import Path
 
-from brevi.bench.graph import keys
+from brevi.bench.graph import keys, names
 from brevi.bench.graph.oracles import program, sources
 from brevi.bench.processes import RunError, run
 
@@ -16,6 +16,14 @@ _ROSLYN = "sdk/*/Roslyn/bincore"
 
 
 def answer(root: Path, work_folder: Path) -> list[keys.Site]:
+    return keys.decode(_ask("calls", root, work_folder))
+
+
+def answer_names(root: Path, work_folder: Path) -> list[names.Name]:
+    return names.decode(_ask("names", root, work_folder))
+
+
+def _ask(subject: str, root: Path, work_folder: Path) -> bytes:
     dotnet, environment, home = program("dotnet"), _environment(work_folder), _home(work_folder)
     roslyn = _newest(home, _ROSLYN)
     core = _newest(home, "packs/Microsoft.NETCore.App.Ref/*/ref/net*")
@@ -31,10 +39,10 @@ def answer(root: Path, work_folder: Path) -> list[keys.Site]:
     question = work_folder / f"request-{os.getpid()}.json"
     question.write_text(json.dumps(request), encoding="utf-8")
     try:
-        rows = run([dotnet, str(judge), str(question)], work_folder, environment).output
+        rows = run([dotnet, str(judge), str(question), subject], work_folder, environment).output
     finally:
         question.unlink()
-    return keys.decode(rows.encode())
+    return rows.encode()
 
 
 def version(work_folder: Path) -> str:

@@ -1,5 +1,5 @@
-// Usage: Calls ROOT LIST_OF_SOURCES KEY JAR...
-// Analyses the sources, errors and all, and writes a row for each call that has a name.
+// Usage: Calls calls|names ROOT LIST_OF_SOURCES KEY JAR...
+// Analyses the sources, errors and all, and writes a row for each call that has a name, or for each name.
 
 import com.intellij.openapi.util.Disposer;
 import com.intellij.psi.*;
@@ -34,8 +34,8 @@ public class Calls {
   static final Map<String, Set<PsiFile>> declaredIn = new HashMap<>();
 
   public static void main(String[] arguments) throws IOException {
-    root = Path.of(arguments[0]);
-    var environment = environment(Files.readAllLines(Path.of(arguments[1])), arguments);
+    root = Path.of(arguments[1]);
+    var environment = environment(Files.readAllLines(Path.of(arguments[2])), arguments);
     var files = environment.getSourceFiles();
     var project = environment.getProject();
     context = TopDownAnalyzerFacadeForJVM.analyzeFilesWithJavaIntegration(
@@ -49,11 +49,11 @@ public class Calls {
         }
       }
     }
-    try (var out = new PrintWriter(arguments[2], "UTF-8")) {
+    try (var out = new PrintWriter(arguments[3], "UTF-8")) {
       for (var file : files) {
-        for (var call : PsiTreeUtil.findChildrenOfType(file, KtElement.class)) {
-          var name = calleeOf(call);
-          if (name != null) out.println(row(call, name));
+        for (var element : PsiTreeUtil.findChildrenOfType(file, KtElement.class)) {
+          var row = arguments[0].equals("names") ? nameRow(element) : callRow(element);
+          if (row != null) out.println(row);
         }
       }
     }
@@ -69,7 +69,7 @@ public class Calls {
         LanguageVersion.KOTLIN_1_9, ApiVersion.LATEST_STABLE,
         Map.of(AnalysisFlags.getSkipMetadataVersionCheck(), true),
         Map.of(LanguageFeature.MultiPlatformProjects, LanguageFeature.State.ENABLED)));
-    for (int i = 3; i < arguments.length; i++) JvmContentRootsKt.addJvmClasspathRoot(settings, new File(arguments[i]));
+    for (int i = 4; i < arguments.length; i++) JvmContentRootsKt.addJvmClasspathRoot(settings, new File(arguments[i]));
     for (var path : paths) {
       var file = root.resolve(path);
       if (path.endsWith(".kt")) ContentRootsKt.addKotlinSourceRoot(settings, file.toString(), path.contains("common"), null);
@@ -88,7 +88,9 @@ public class Calls {
     return null;
   }
 
-  static String row(KtElement call, KtExpression name) {
+  static String callRow(KtElement call) {
+    var name = calleeOf(call);
+    if (name == null) return null;
     var resolved = CallUtilKt.getResolvedCall(call, context);
     var status = "unknown";
     List<PsiElement> targets = new ArrayList<>();
@@ -110,6 +112,48 @@ public class Calls {
         quote(path(file)), quote(name.getText().replace("`", "")), line(file, name.getTextOffset()),
         line(file, whole.getTextRange().getStartOffset()), status,
         targets.stream().distinct().map(Calls::target).collect(Collectors.joining(",")));
+  }
+
+  /** A row of a key of names. A package has none, and nor has a name that the compiler is unsure of. */
+  static String nameRow(KtElement element) {
+    if (!(element instanceof KtSimpleNameExpression name) || name.getIdentifier() == null || name instanceof KtLabelReferenceExpression) return null;
+    var meanings = meanings(name);
+    if (meanings.isEmpty() || meanings.stream().anyMatch(each -> ErrorUtils.isError(each) || each instanceof PackageViewDescriptor)) return null;
+    var targets = meanings.stream().flatMap(each -> declarations(each).stream()).distinct().toList();
+    if (targets.stream().anyMatch(Calls::hasNamesake)) return null;
+    boolean isBackingField = meanings.get(0) instanceof org.jetbrains.kotlin.descriptors.impl.SyntheticFieldDescriptor;
+    var file = name.getContainingFile();
+    return "[%s,%d,%s,%b,[%s]]".formatted(
+        quote(path(file)), line(file, name.getTextOffset()), quote(name.getReferencedName()),
+        !isBackingField && targets.stream().anyMatch(Calls::isMember),
+        targets.stream().map(each -> "[%s,%d]".formatted(quote(path(each.getContainingFile())), line(each.getContainingFile(), each.getTextOffset())))
+            .collect(Collectors.joining(",")));
+  }
+
+  static List<DeclarationDescriptor> meanings(KtSimpleNameExpression name) {
+    var ofCompanion = context.get(BindingContext.SHORT_REFERENCE_TO_COMPANION_OBJECT, name);
+    if (ofCompanion != null) return List.of(ofCompanion);
+    var call = CallUtilKt.getResolvedCall(name, context);
+    if (call instanceof VariableAsFunctionResolvedCall through) call = through.getVariableCall();
+    if (call != null && !isSure(call)) return List.of();
+    var target = call != null ? call.getResultingDescriptor() : context.get(BindingContext.REFERENCE_TARGET, name);
+    if (target instanceof org.jetbrains.kotlin.resolve.calls.util.FakeCallableDescriptorForObject object) return List.of(object.getReferencedDescriptor());
+    if (target instanceof org.jetbrains.kotlin.descriptors.impl.TypeAliasConstructorDescriptor alias) return List.of(alias, alias.getTypeAliasDescriptor());
+    var entry = PsiTreeUtil.getParentOfType(name, KtConstructorCalleeExpression.class);
+    if (target != null && entry != null && entry.getConstructorReferenceExpression() == name) {
+      var constructor = CallUtilKt.getResolvedCall(entry, context);
+      if (constructor != null && isSure(constructor)) return List.of(target, constructor.getResultingDescriptor());
+    }
+    if (target != null) return List.of(target);
+    // An import names all the overloads. Elsewhere, several targets mean an error.
+    var overloads = context.get(BindingContext.AMBIGUOUS_REFERENCE_TARGET, name);
+    return overloads == null || PsiTreeUtil.getParentOfType(name, KtImportDirective.class) == null ? List.of() : List.copyOf(overloads);
+  }
+
+  /** Whether it is declared at the top level, or as a member of a type that is not local. */
+  static boolean isMember(PsiElement element) {
+    if (element instanceof KtTypeParameter || element instanceof KtParameter parameter && !parameter.hasValOrVar()) return false;
+    return element instanceof KtDeclaration declaration ? !KtPsiUtil.isLocal(declaration) : element instanceof PsiMember;
   }
 
   /** A missing type fits anything, so an overload chosen by one is unreliable. */

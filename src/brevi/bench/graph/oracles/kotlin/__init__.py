@@ -12,7 +12,7 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from brevi.bench.graph.keys import Site, decode
+from brevi.bench.graph import keys, names
 from brevi.bench.graph.oracles import program, sources
 from brevi.bench.processes import RunError, run
 
@@ -24,7 +24,15 @@ _LIBRARIES = ("kotlin-stdlib", "kotlin-test", "kotlin-reflect", "kotlinx-corouti
 """These come with the compiler."""
 
 
-def answer(root: Path, work_folder: Path) -> list[Site]:
+def answer(root: Path, work_folder: Path) -> list[keys.Site]:
+    return keys.decode(_ask("calls", root, work_folder))
+
+
+def answer_names(root: Path, work_folder: Path) -> list[names.Name]:
+    return names.decode(_ask("names", root, work_folder))
+
+
+def _ask(subject: str, root: Path, work_folder: Path) -> bytes:
     jars = _jars()
     paths = [path for path in sources(root, (".kt", ".java")) if not _OTHER_PLATFORM.search(path)]
     with tempfile.TemporaryDirectory(dir=work_folder) as folder:
@@ -37,10 +45,12 @@ def answer(root: Path, work_folder: Path) -> list[Site]:
                 str(jars / "kotlin-compiler.jar"),
                 str(Path(__file__).with_name("Calls.java")),
             ),
-            *map(str, (root, listing, key, *(jars / f"{name}.jar" for name in _LIBRARIES))),
+            *map(
+                str, (subject, root, listing, key, *(jars / f"{name}.jar" for name in _LIBRARIES))
+            ),
         ]
         run(command, Path(folder), os.environ)
-        return decode(key.read_bytes())
+        return key.read_bytes()
 
 
 def version(work_folder: Path) -> str:

@@ -15,7 +15,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from brevi.bench.graph.keys import Site, Target
+from brevi.bench.graph.names import Name
 from brevi.bench.graph.oracles import program, sources
+from brevi.bench.graph.oracles.rust import names
 from brevi.bench.graph.oracles.rust.crates import describe
 from brevi.bench.graph.oracles.rust.lsif import Place, definitions
 from brevi.bench.graph.oracles.rust.syntax import Source
@@ -25,14 +27,23 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 
-def answer(root: Path, work_folder: Path) -> list[Site]:
+def _definitions(root: Path, work_folder: Path) -> dict[Place, Place]:
     environment = {**os.environ, "CARGO_NET_OFFLINE": "true"}
     with tempfile.TemporaryDirectory(dir=work_folder) as scratch:
         folder = Path(scratch)
         project = folder / "rust-project.json"
         project.write_text(json.dumps(describe(root, folder, environment)), encoding="utf-8")
         index = run([program("rust-analyzer"), "lsif", str(project)], folder, environment).output
-    defined = definitions(index)
+    return definitions(index)
+
+
+def answer_names(root: Path, work_folder: Path) -> list[Name]:
+    paths = {root / path: path for path in sources(root, [".rs"])}
+    return list(names.rows(_definitions(root, work_folder), paths))
+
+
+def answer(root: Path, work_folder: Path) -> list[Site]:
+    defined = _definitions(root, work_folder)
     paths = {root / path: path for path in sources(root, [".rs"])}
     source = cache(lambda file: Source(file.read_bytes()))
 
