@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from brevi.graph.expressions import Operation
-from brevi.graph.facts import Declaration, Kind
+from brevi.graph.facts import Declaration, Flag, Kind
 from brevi.graph.languages.c import names as c
 from brevi.graph.languages.c.linkage import Linkage
 from brevi.graph.languages.cpp import names
@@ -163,10 +163,15 @@ class Definitions(Component):
         return verdict
 
     def of_variable(self, unit: Unit, variable: Symbol) -> Symbol:
-        """The definition that an `extern` variable stands for, or else the variable itself."""
-        if not variable.declaration.flags & c.PROTOTYPE or variable.unit.facts.language == "c":
+        """The definition of an `extern` variable or a static field, or else the variable itself."""
+        declaration = variable.declaration
+        if declaration.flags & c.PROTOTYPE:
+            found = self._in_namespace(variable)
+        elif declaration.flags & Flag.STATIC and is_member(variable):
+            found = self._of_member(variable)
+        else:
             return variable
-        found = [e for e in self._in_namespace(variable) if e.declaration.kind == Kind.VARIABLE]
+        found = [each for each in found if each.declaration.kind == declaration.kind]
         return self._linkage.choose(unit, variable, found) or variable
 
     @memoised(None)

@@ -8,6 +8,8 @@ from __future__ import annotations
 
 from brevi.graph.expressions import FreeName, Member, Operation, Ref
 from brevi.graph.facts import Kind
+from brevi.graph.languages.c import names as c
+from brevi.graph.languages.c.includes import Includes
 from brevi.graph.languages.c.library import has_function
 from brevi.graph.languages.cpp import names, ops
 from brevi.graph.languages.cpp.calls import Calls
@@ -41,6 +43,7 @@ class Denotations(Component):
         overloads: Overloads,
         definitions: Definitions,
         calls: Calls,
+        includes: Includes,
     ) -> None:
         super().__init__(evaluator)
         self._types = types
@@ -48,6 +51,7 @@ class Denotations(Component):
         self._overloads = overloads
         self._definitions = definitions
         self._calls = calls
+        self._includes = includes
 
     def of(self, unit: Unit, ref: Ref) -> Value:
         node = unit.expressions[ref]
@@ -65,7 +69,7 @@ class Denotations(Component):
             return UNKNOWN
         while type(value) is Alias and value.head.unit.standard and value.parts:
             value = value.parts[0]  # a qualifier
-        if type(value) is Alias and value.head.declaration.kind == Kind.VARIABLE:
+        if type(value) is Alias and value.head.declaration.kind != Kind.ALIAS:
             return self.evaluator.declared(self._definitions.of_variable(unit, value.head))
         return UNKNOWN if type(value) is Class and type(value.parts[0]) is Deferred else value
 
@@ -86,6 +90,9 @@ class Denotations(Component):
             plain = names.TYPE.name(node.name)
             found = self._scopes.find(unit, node.context, node.name)
             found = found or self._scopes.find(unit, node.context, plain)
+            if found is EXTERNAL:  # A header that was read as C may declare a C++ variable.
+                for each in self._includes.visible(unit, c.name_key(plain)):
+                    return self.redeclared(each)
             return found or (EXTERNAL if has_function(plain) else UNKNOWN)
         if type(node) is not Member or not names.TYPE.has(node.name):
             return self.evaluator.value(unit, ref)

@@ -20,7 +20,6 @@ from brevi.graph.expressions import (
     NOTHING,
     Declared,
     FreeName,
-    Member,
     Operation,
     Ref,
     TupleOf,
@@ -282,11 +281,7 @@ class CppFile(PreprocessedFile):
         declaration.modifiers += self._keywords(node, _LEADING)
         declaration.type_parameters = template.parameters
         self._place(index, path, name)
-        if path.qualifier:
-            self.mention(
-                Role.IMPORT, self.ref(Member(path.qualifier, name, self.colons)), path.name
-            )
-        elif declaration.flags & c.PROTOTYPE:
+        if declaration.flags & (c.PROTOTYPE | Flag.STATIC):
             self._redeclare(index, path.name)
         self.lower(child(node, "bitfield_clause"))
         place, scope = self.enter(index), self.scope

@@ -62,7 +62,7 @@ class CppRules(CRules):
         )
         self._operators = Operators(evaluator, types, self._calls)
         self._denotations = Denotations(
-            evaluator, types, scopes, self._overloads, self._definitions, self._calls
+            evaluator, types, scopes, self._overloads, self._definitions, self._calls, self.includes
         )
 
     # Names
@@ -134,8 +134,8 @@ class CppRules(CRules):
         return self.without_typedef(self._denotations.of(unit, ref))
 
     def redeclared(self, prototype: Symbol) -> Value:
-        if _is_c(prototype.unit):
-            return super().redeclared(prototype)
+        if _is_c(prototype.unit) and (found := super().redeclared(prototype)) is not EXTERNAL:
+            return found
         return self._denotations.redeclared(prototype)
 
     def may_be_macro(self, name: str) -> bool:
