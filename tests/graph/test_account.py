@@ -118,6 +118,11 @@ def test_columns_count_characters_however_a_file_is_saved(project, saved):
     assert places(found.unsettled) == ["a.yml:1:4", "use.go:3:43"]
 
 
+def test_a_picture_with_few_control_characters_is_not_searched(project):
+    project.write(GO | {"logo.png": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + b" Fire " * 500})
+    assert project.graph.refs("Fire").unsettled == ()
+
+
 def test_a_word_beside_a_letter_outside_ascii_is_found_as_grep_finds_it(project):
     project.write(GO | {"a.go": 'package kiln\n// 调用Fire函数\nvar éFire = "调用Fire"\n'})
     found = account_of(project, "Fire")

@@ -19,6 +19,7 @@ from brevi.graph.snapshot.reading import open_cautiously
 from brevi.graph.snapshot.scan import linked_folders
 
 _CHUNK_BYTES: Final = 1 << 20
+_HEADER_BYTES: Final = 16
 _SHOWN_WIDTH: Final = 120
 _SHOWN_BEFORE: Final = 70
 
@@ -107,7 +108,8 @@ def _may_hold(file: BinaryIO, needles: list[bytes]) -> bool:
     if b"\0" in chunk or chunk[:1] >= b"\xfe":
         if wide_encoding(chunk):
             return True
-        if is_binary(chunk):
+        # A picture of one colour has few control characters, but its header has a zero.
+        if is_binary(chunk) or b"\0" in chunk[:_HEADER_BYTES]:
             return False
     overlap = max(map(len, needles))
     while not any(needle in chunk for needle in needles):
