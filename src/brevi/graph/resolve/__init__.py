@@ -9,8 +9,8 @@ resolve `cart.add(x).total()`, it:
 4. infers the type arguments (`inference`) and substitutes them into the result (`invocation`),
 5. and repeats these steps for `total`.
 
-`sites` and `inheritance` turn the results into edges. Whatever differs between languages is asked
-of the language's `Rules`.
+`sites` and `inheritance` turn the results into edges, and `naming` into uses of names. Whatever
+differs between languages is asked of the language's `Rules`.
 
 It simplifies on purpose: it ignores variance, does not iterate a loop to a fixed point, does not
 infer an untyped parameter from its callers, and evaluates a cycle to "unknown".

@@ -10,7 +10,7 @@ from typing import Final, TypeVar
 from brevi.graph import reads
 from brevi.graph.edges import Resolution
 from brevi.graph.recursion import deep_recursion
-from brevi.graph.resolve import sites
+from brevi.graph.resolve import outcome, sites
 from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.inheritance import Inheritance
 from brevi.graph.resolve.memo import Memo
@@ -95,14 +95,14 @@ class Resolver:
             inheritance = Inheritance(evaluator, unit)
             inheritance.resolve()
             edges |= inheritance.edges
-            calls.names.others.extend(unit.facts.others)
+            calls.naming.found.others.extend(unit.facts.others)
         resolution = Resolution(
             edges=sorted(edges),
             unresolved=sorted(calls.unresolved),
-            resolved=calls.counts[sites.RESOLVED],
-            external=calls.counts[sites.EXTERNAL],
-            indirect=calls.counts[sites.INDIRECT],
-            names=calls.names,
+            resolved=calls.counts[outcome.RESOLVED],
+            external=calls.counts[outcome.EXTERNAL],
+            indirect=calls.counts[outcome.INDIRECT],
+            names=calls.naming.found,
             reads=reads.pack(self._memo.take_reads()),
         )
         return Section(indexes, resolution, self._memo.cycles != cycles)
