@@ -211,3 +211,22 @@ def test_a_sparse_checkout_is_named(kiln):
     assert "sparse checkout: it hides 2 files" in kiln.brevi("status").out
     for query in ("refs", "callers", "impact"):
         assert "A sparse checkout hides 2 files" in kiln.brevi(query, "MaxHeat").out
+
+
+def test_a_name_in_a_template_ends_at_the_next_dollar(project):
+    project.write({"a.kt": 'val stem = "a"\nfun key(id: Int) = "$stem$id"\n'})
+    rows = [row for row in project.graph.references() if row.target_name == "stem"]
+    assert [(row.line, row.column, row.name) for row in rows] == [(2, 22, "stem")]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("B.java", "import org.lib.Mug;\nclass B { Mug mug; }"),
+        ("b.kt", "import org.lib.Mug\nval mug: Mug? = null"),
+    ],
+)
+def test_a_class_that_is_imported_from_a_library_is_another(project, path, text):
+    project.write({"shop/Mug.java": "package shop;\npublic class Mug {}", path: text})
+    answer = project.graph.refs("Mug")
+    assert (answer.uses, answer.unsettled, answer.others) == ((), (), 2)

@@ -150,7 +150,8 @@ class References:
         text = self._line(path, line)
         at = self._characters(path, line, column)
         word = _WORD.match(text, at)
-        if text.startswith(name, at) and (not word or len(word[0]) <= len(name)):
+        is_template = text[at - 1 : at] == "$"  # In `"$a$b"`, the second `$` ends the first name.
+        if text.startswith(name, at) and (is_template or not word or len(word[0]) <= len(name)):
             return at + 1, name
         if self.is_broken(path, line) and (nearest := _nearest(text, name, at + 1)):
             return nearest, name

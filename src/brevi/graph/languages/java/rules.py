@@ -92,6 +92,11 @@ class JavaRules(Rules):
     def free(self, unit: Unit, name: FreeName) -> Value:
         return self._scopes.find(unit, name)
 
+    def is_library_name(self, unit: Unit, name: str) -> bool:
+        """An import by name says where it is from. `missing_name` tells the project's own."""
+        module = unit.symbol(0)
+        return any([self.files.member(module, key) for key in (name, TYPE.key(name))])
+
     def denotation(self, unit: Unit, ref: Ref) -> Value:
         """A call denotes the overload that it runs, and a generated accessor denotes its field."""
         evaluator, node = self.evaluator, unit.expressions[ref]

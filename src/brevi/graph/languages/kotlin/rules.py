@@ -20,6 +20,7 @@ from brevi.graph.languages.kotlin.names import (
     ACTUAL,
     EXPECT,
     FUNCTION,
+    IMPORTED,
     MULTIFILE,
     NAMESPACES,
     facade_key,
@@ -99,6 +100,11 @@ class KotlinRules(JavaRules):
     def module_member(self, module: Module, name: str) -> Value | None:
         found = super().module_member(module, name)
         return self._facade(module.head[0], name) if found is UNKNOWN else found
+
+    def is_library_name(self, unit: Unit, name: str) -> bool:
+        if not _is_kotlin(unit):
+            return super().is_library_name(unit, name)
+        return bool(self.files.member(unit.symbol(0), IMPORTED.key(TYPE.name(METHOD.name(name)))))
 
     def denotation(self, unit: Unit, ref: Ref) -> Value:
         return (
