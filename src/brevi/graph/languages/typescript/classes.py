@@ -9,6 +9,7 @@ from brevi.graph.expressions import (
     Annotated,
     ClassOf,
     IntersectionOf,
+    Literal,
     Name,
     NamedType,
     Ref,
@@ -335,11 +336,14 @@ def _enum(ts: TypeScript, node: Node) -> None:
         name_node = item.child_by_field_name("name") or item
         name = ts.property_name(name_node)
         field = ts.documented_symbol(Kind.FIELD, name_node, item, name=name)
-        values.append(ts.literal("String", f"{declaration.name}.{name}"))
-        ts.declarations[field].type = values[-1]
         ref = members[STATIC.key(name)] = ts.declared(field)
         members[STATIC.key(TYPE.key(name))] = ts.ref(ClassOf(ref))
-        lower_in(ts, ref, item.child_by_field_name("value"))
+        value = lower_in(ts, ref, item.child_by_field_name("value"))
+        given = ts.nodes[value]
+        if type(given) is not Literal or given.name != "String":
+            value = ts.literal("String", f"{declaration.name}.{name}")
+        ts.declarations[field].type = value
+        values.append(value)
         ts.bind(name, ref)
     ts.close()
     ts.leave(place)

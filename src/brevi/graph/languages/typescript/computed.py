@@ -215,6 +215,19 @@ class ComputedTypes(Component):
         keys = self.values.substitute(mapped.head.operands[1], _bindings(mapped))
         return type(self.evaluator.generics.unalias(keys)) is Deferred
 
+    def _renamed_to(self, mapped: Deferred, key: Value) -> list[Value]:
+        """The types that have a given key in a mapped type such as `[N in Node as N["kind"]]`."""
+        concrete, substitute = self.evaluator.generics.concrete, self.values.substitute
+        variable, keys, _, renamed = mapped.head.operands
+        bindings = _bindings(mapped)
+        return [
+            each
+            for each in options(concrete(substitute(keys, bindings)))
+            if type(each) is Instance
+            and not each.head.unit.standard
+            and concrete(substitute(renamed, {**bindings, variable: each})) is key
+        ]
+
     def mapped_member(self, mapped: Deferred, name: str) -> Value | None:
         evaluator, substitute = self.evaluator, self.values.substitute
         variable, keys, template, renamed = mapped.head.operands
@@ -225,6 +238,10 @@ class ComputedTypes(Component):
         if (source := self.source(mapped)) is not None:
             if evaluator.members.find(source, name) is None:
                 return None
+        elif renamed is not variable and (found := self._renamed_to(mapped, key)):
+            return self.values.union(
+                [substitute(template, {**bindings, variable: each}) for each in found]
+            )
         elif (
             name != INDEX
             and evaluator.assignability.assignable(key, substitute(keys, bindings)) is NO

@@ -120,6 +120,8 @@ class Denotation(Component):
     def _member(self, key: tuple[Value, str, bool]) -> Value | None:
         """None if there is no such member. The flag says whether the name is a literal's key."""
         receiver, name, is_key = key
+        if name == "constructor":
+            return EXTERNAL
         evaluator = self.evaluator
         value = evaluator.hierarchy.as_instance(evaluator.generics.concrete(receiver))
         if type(value) is Union or type(value) is Intersection:
@@ -151,9 +153,10 @@ class Denotation(Component):
         return self._added(value, name)  # from an index signature, or left out of a stub
 
     def _follows_a_type(self, literal: Symbol, name: str) -> bool:
-        """Whether a literal's key is a use of a member, as it is under `satisfies`."""
-        expected = self.evaluator.value(literal.unit, literal.declaration.type)
-        found = self._member((expected, name, True)) or UNKNOWN
+        """Whether a literal's key is also a member of its expected type, or of what it spreads."""
+        declaration = literal.declaration
+        related = self.evaluator.each(literal.unit, (declaration.type, *declaration.bases))
+        found = self.values.union([self._member((each, name, True)) or UNKNOWN for each in related])
         return any([type(each) is Alias for each in options(found)])
 
     def _added(self, receiver: Value, name: str) -> Value:
