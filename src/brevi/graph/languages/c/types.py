@@ -154,7 +154,8 @@ def _fields(file: CFile, index: int, body: Node) -> None:
                 declaration.type = returning(file, type_, declarator.calls)
                 if not file.prefix:
                     declaration.qualified = declaration.name * (declarator.calls > 0)
-                members.setdefault(declaration.name, file.declared(field))
+                if declaration.name not in members or not file.branch_at(item.start_byte).inactive:
+                    members[declaration.name] = file.declared(field)
 
 
 @handles("type_definition")
