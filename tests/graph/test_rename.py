@@ -94,6 +94,14 @@ RENAMES = {
             " int TOTAL(int n) { return n; }\n}\n"
         },
     ),
+    "a static import": (
+        "total",
+        {
+            "p/A.java": "package p;\npublic class A {\n static void TOTAL() {}\n"
+            " static void TOTAL(int n) {}\n}\n",
+            "B.java": "import static p.A.TOTAL;\nclass B { void f() { TOTAL(1); } }\n",
+        },
+    ),
     "a prototype": (
         "total",
         {
@@ -197,6 +205,13 @@ REFUSALS = [
     ("a.py:1: `2x` is not a valid name", "2x", FUNCTION),
     ("a.py:1: `` is not a valid name", "", FUNCTION),
     ("a.py:1: `class` is a reserved word", "class", FUNCTION),
+    ("A.java:1: `var` is a reserved word", "var", {"A.java": "class total {}\n"}),
+    ("a.go:2: `nil` is a reserved word", "nil", {**GO_MOD, "a.go": "package a\nvar total int\n"}),
+    (
+        "a.py:3: `list` in this signature",
+        "list",
+        {"a.py": "class A:\n    def total(self): ...\n    def f(self) -> list[int]: ...\n"},
+    ),
     ("a.py:1: it is named `total` already", "total", FUNCTION),
     ("a.py:1: the language gives `__dir__` a meaning", "__dir__", FUNCTION),
     ("a.py:2:1: `x` collides", "x", {"a.py": "def total(): ...\nx = 1\n"}),
@@ -259,10 +274,10 @@ def test_go_refuses_to_hide_a_name_or_to_break_a_standard_interface(project):
     project.write(GO_MOD).write(
         {
             "a/a.go": 'package a\ntype T int\nfunc (T) String() string { return "" }\n',
-            "b/b.go": 'package b\nimport "example.test/shop/a"\nvar V a.T\n',
+            "a/a_test.go": 'package a_test\nimport "example.test/shop/a"\nvar V a.T\n',
         }
     )
-    with pytest.raises(brevi.RenameError, match=r"b/b\.go:3"):
+    with pytest.raises(brevi.RenameError, match=r"a/a_test\.go:3"):
         project.graph.rename("T", "t")
     with pytest.raises(brevi.RenameError, match=r"a/a\.go:3:10: .* `fmt\.Stringer`"):
         project.graph.rename("T.String", "Text")
@@ -278,6 +293,9 @@ DOUBTS = {
     "may implement an interface, as a class": {
         "a.ts": "interface Sum { TOTAL: number; tax: number }\n\n"
         "class Cart { total = 1; tax = 2 }\nclass Count { total = 1 }\n"
+    },
+    "depends on the name, in a record": {
+        "R.java": "record R(int TOTAL) {\n\n  R(int total) {\n    this.TOTAL = 1;\n  }\n}\n"
     },
     "also imported": {
         "a.py": "import sys\nif sys.argv:\n    from lib import total\nelse:\n    def TOTAL(): ...\n"

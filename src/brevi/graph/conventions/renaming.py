@@ -10,6 +10,10 @@ _C_KEYWORDS: Final = """
     if inline int long register return short signed sizeof static struct switch true typedef union
     unsigned void volatile while
 """
+_GO_KEYWORDS: Final = """
+    _ break case chan const continue default defer else fallthrough for func go goto if import
+    interface map package range return select struct switch type var
+"""
 _MARKED_OVERRIDE: Final = r"\boverride\b"
 
 
@@ -17,6 +21,8 @@ class Renaming(NamedTuple):
     keywords: str = ""
     member_keywords: str | None = None
     """The keywords that cannot name a member, if those are fewer."""
+    type_keywords: str = ""
+    """The other words that cannot name a type."""
     extra_letters: str = ""
     """What a name may hold besides letters, digits and underscores."""
     endings: str = ""
@@ -34,11 +40,16 @@ class Renaming(NamedTuple):
     """The methods of standard interfaces that a type satisfies by having them, between commas."""
     base_call: str = r"\b(super|base)\."
     """A pattern for what stands before the name in a call of the overridden method."""
+    record_mark: str = ""
+    """A pattern for the signature of a type whose constructor must spell its fields' names."""
     separates_methods: bool = False
     """Whether a method and a field of one name are two things."""
+    annotation: str = ""
+    """A pattern for what stands before a type in a signature, if a method can hide that type."""
     folder_is_scope: bool = False
     """Whether the files of one folder share their top-level names."""
-    case_is_visibility: bool = False
+    package_clause: str = ""
+    """A pattern whose group is a file's package, if a name's spelling can hide it from others."""
     names_file: bool = False
     """Whether a file must have the name of its top-level type."""
     shorthands: str = ""
@@ -57,6 +68,7 @@ _RENAMING: Final = {
             return try while with yield
         """,
         special=r"__\w+__",
+        annotation=r"(:|->|\||\[([^]]*,)?)\s*",
         override_mark=r"@(\w+\.)?override\b",
         base_call=r"\bsuper\([^()]*\)\.",
     ),
@@ -68,6 +80,7 @@ _RENAMING: Final = {
             throw true try typeof undefined var void while with yield
         """,
         member_keywords="__proto__ prototype",
+        type_keywords="any bigint boolean never number object string symbol unknown",
         extra_letters="$",
         sigils="#",
         special="constructor",
@@ -77,10 +90,8 @@ _RENAMING: Final = {
         export_object=r"\bmodule\.exports\s*=\s*",
     ),
     "go": Renaming(
-        keywords="""
-            _ break case chan const continue default defer else fallthrough for func go goto if
-            import interface map package range return select struct switch type var
-        """,
+        keywords=f"{_GO_KEYWORDS} false iota nil true",
+        member_keywords=_GO_KEYWORDS,
         special="main|init",
         method_sets="""
             Len Less Swap Push Pop, Header Write WriteHeader, String Set, Deadline Done Err Value,
@@ -93,7 +104,7 @@ _RENAMING: Final = {
             MarshalBinary, UnmarshalBinary, MarshalXML, UnmarshalXML
         """,
         folder_is_scope=True,
-        case_is_visibility=True,
+        package_clause=r"(?m)^package\s+(\w+)",
     ),
     "java": Renaming(
         keywords="""
@@ -103,8 +114,10 @@ _RENAMING: Final = {
             short static strictfp super switch synchronized this throw throws transient true try
             void volatile while
         """,
+        type_keywords="permits record sealed var yield",
         extra_letters="$",
         override_mark=r"@Override\b",
+        record_mark=r"\brecord\b",
         separates_methods=True,
         folder_is_scope=True,
         names_file=True,
@@ -207,10 +220,10 @@ def is_identifier(language: str, name: str) -> bool:
     return "".join("_" if each in rules.extra_letters else each for each in stem).isidentifier()
 
 
-def is_keyword(language: str, name: str, *, is_member: bool) -> bool:
+def is_keyword(language: str, name: str, *, is_member: bool, is_type: bool) -> bool:
     rules = renaming_of(language)
     keywords = rules.member_keywords if is_member else None
-    return name in (keywords or rules.keywords).split()
+    return name in f"{keywords or rules.keywords} {rules.type_keywords * is_type}".split()
 
 
 def is_special(language: str, name: str) -> bool:

@@ -27,7 +27,7 @@ def rename(index: Index, nodes: list[Node], name: str, limit: int | None) -> Ren
     found = account(index, group.nodes, references)
     doubts = contracts.check(index, references, group, found)
     planned = edits.plan(index, references, group, found)
-    refusals.check_visibility(group, planned)
+    refusals.check_visibility(index, group, planned)
     moves = edits.moves(index, group)
     doubts += refusals.check_imports(index, references, group, planned)
     planned, lost = meanings.confirm(index, references, group, planned)

@@ -22,14 +22,14 @@ from brevi.graph.queries.references import References
 from brevi.graph.queries.relatives import namesakes
 from brevi.graph.queries.text_search import excerpt
 from brevi.graph.queries.traversal import overridden
-from brevi.graph.tasks.rename.group import MEMBERS, Group
+from brevi.graph.tasks.rename.group import MEMBERS, TYPES, Group
+from brevi.graph.tasks.rename.meanings import INDIRECT
 from brevi.graph.uses import Role
 
 MAY_OVERRIDE: Final = "may override a library's method"
 MAY_IMPLEMENT: Final = "may implement an interface"
 
 _INTERFACES: Final = ("interface", "alias")
-_TYPES: Final = (*_INTERFACES, "class", "enum")
 _COMMENT_OR_ARGUMENTS: Final = re.compile(r"(?m)^\s*(/?\*|//|#\s).*|\([^()]*\)")
 
 
@@ -46,14 +46,27 @@ def check(index: Index, references: References, group: Group, found: Account) ->
         doubts |= {each: MAY_IMPLEMENT for each in _alike(index, node) if each not in group.nodes}
         if renaming_of(node.language).must_mark_overrides or overridden(index, node):
             continue
-        if bases and not is_used:
+        if not is_used and set(bases) - _stubbed(node.language, bases).keys():
             problem = f"nothing here uses `{node.label}`, so it may override {_method_of(bases)}"
             raise RenameError(problem, node.path, *references.declared_at(node))
         if bases:
             doubts[node] = MAY_OVERRIDE
         elif _fits_standard_interface(index, node) or (not is_used and _is_exposed(index, node)):
             doubts[node] = MAY_IMPLEMENT
-    return [_occurrence(index, references, *each) for each in doubts.items()]
+    declarations = [_occurrence(index, references, *each) for each in doubts.items()]
+    return [*declarations, *_record_parameters(index, group.nodes[0], found)]
+
+
+def _record_parameters(index: Index, node: Node, found: Account) -> Iterator[Occurrence]:
+    """Yield the locals that have a record's field's name in its constructors."""
+    owner, mark = _owner(index, node), renaming_of(node.language).record_mark
+    if mark and re.search(mark, owner.signature):
+        lines = {
+            n for each in index.constructors(owner) for n in range(each.line, each.end_line + 1)
+        }
+        for other in found.others:
+            if other.path == owner.path and other.line in lines:
+                yield other._replace(reason=INDIRECT)
 
 
 def _occurrence(index: Index, references: References, node: Node, reason: str) -> Occurrence:
@@ -76,7 +89,7 @@ def _alike(index: Index, node: Node) -> Iterator[Node]:
 
 def _provides(index: Index, member: Node, wanted: Node) -> bool:
     """Whether an interface requires `wanted`, and `member`'s type has all that it requires."""
-    if _owner(index, wanted).kind not in _INTERFACES or _owner(index, member).kind not in _TYPES:
+    if _owner(index, wanted).kind not in _INTERFACES or _owner(index, member).kind not in TYPES:
         return False
     required = {n.name for n in _siblings(index, wanted) if f"{n.name}?" not in n.signature}
     return wanted.name in required and required <= {n.name for n in _siblings(index, member)}
@@ -94,7 +107,7 @@ def _fits_standard_interface(index: Index, node: Node) -> bool:
 def _is_exposed(index: Index, node: Node) -> bool:
     """Whether a library may use a member with no base: an exported method, or a literal's key."""
     if naming_of(node.language).is_structural:
-        return node.kind in MEMBERS and _owner(index, node).kind not in _TYPES
+        return node.kind in MEMBERS and _owner(index, node).kind not in TYPES
     return ANY_EXTERNAL in unfollowed(index, [node])
 
 
@@ -143,12 +156,18 @@ def _shows_override(index: Index, node: Node, bases: list[str]) -> bool:
 
 
 def _declaring(language: str, bases: list[str], member: str) -> list[str]:
-    """Return the bases that have the member in one of Brevi's stubs."""
+    return [base for base, members in _stubbed(language, bases).items() if member in members]
+
+
+def _stubbed(language: str, bases: list[str]) -> dict[str, set[str]]:
+    """Return the members of those bases that Brevi's stubs describe. A stub may omit some."""
     named = set(bases) - {"", UNNAMED_BASE}
     stubs = [languages.stub(language, name) for name in languages.stub_names(language) if named]
-    return [
-        owner
-        for facts in filter(None, stubs)
-        for each in facts.declarations
-        if each.name == member and (owner := facts.declarations[each.owner].name) in named
-    ]
+    found: dict[str, set[str]] = {}
+    for facts in filter(None, stubs):
+        for each in facts.declarations:
+            if each.name in named:
+                found.setdefault(each.name, set())
+            if (owner := facts.declarations[each.owner].name) in named:
+                found.setdefault(owner, set()).add(each.name)
+    return found

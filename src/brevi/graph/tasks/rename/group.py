@@ -18,6 +18,7 @@ from brevi.graph.tasks.rename.shorthands import Shorthands
 from brevi.graph.uses import Role
 
 CALLABLES: Final = ("function", "method", "constructor", "prototype")
+TYPES: Final = ("class", "interface", "enum", "alias")
 MEMBERS: Final = ("method", "property", "field")
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import groupby
 from posixpath import dirname
 from typing import Final
 
@@ -18,7 +19,7 @@ from brevi.graph.queries.index import Index, Node
 from brevi.graph.queries.references import References
 from brevi.graph.queries.text_search import excerpt
 from brevi.graph.queries.traversal import closure
-from brevi.graph.tasks.rename.group import CALLABLES, MEMBERS, Group, can_clash
+from brevi.graph.tasks.rename.group import CALLABLES, MEMBERS, TYPES, Group, can_clash
 from brevi.graph.uses import Role
 
 ALSO_IMPORTED: Final = "also imported"
@@ -45,7 +46,7 @@ def check_names(group: Group) -> None:
             problem = f"it is named `{new}` already"
         elif not renaming.is_identifier(language, new):
             problem = f"`{new}` is not a valid name"
-        elif renaming.is_keyword(language, new, is_member=is_member):
+        elif renaming.is_keyword(language, new, is_member=is_member, is_type=node.kind in TYPES):
             problem = f"`{new}` is a reserved word"
         elif special and (node.kind in CALLABLES or not special[0].isalpha()):
             problem = f"the language gives `{special[0]}` a meaning of its own"
@@ -72,6 +73,12 @@ def check_collisions(index: Index, references: References, group: Group) -> None
             if can_clash(node, other) and (other.parent in owners or _share_a_scope(node, other)):
                 problem = f"`{group.new}` collides with `{other.label}`, which is declared here"
                 raise RenameError(problem, other.path, *references.declared_at(other))
+        before = renaming_of(node.language).annotation
+        if before and node.kind in ("method", "property"):
+            for other in index.nodes("file = ? AND parent = ?", node.file, owner.id):
+                if re.search(rf"{before}{re.escape(group.new)}\b", other.signature):
+                    problem = f"`{group.new}` in this signature would mean `{node.label}`"
+                    raise RenameError(problem, other.path, other.line)
 
 
 def _with_bases_and_subtypes(index: Index, owner: int) -> set[int]:
@@ -121,11 +128,18 @@ def check_imports(
     return sorted(doubts)
 
 
-def check_visibility(group: Group, edits: list[Edit]) -> None:
+def check_visibility(index: Index, group: Group, edits: list[Edit]) -> None:
     """Where a name's first letter exports it, refuse to hide a name that another package uses."""
+
+    def package(path: str) -> tuple[str, str]:
+        clause = re.search(pattern, "\n".join(index.lines(path)))
+        return dirname(path), clause[1] if clause else ""
+
     node = group.nodes[0]
+    pattern = renaming_of(node.language).package_clause
     is_private = naming_of(node.language).is_private
-    if renaming_of(node.language).case_is_visibility and is_private(group.new, ""):
-        for edit in edits:
-            if not is_private(group.old, "") and dirname(edit.file) != dirname(node.path):
-                raise RenameError(f"`{group.new}` would not be visible here", *edit[:3])
+    is_hidden = is_private(group.new, "") and not is_private(group.old, "")
+    if pattern and is_hidden:
+        for path, its_edits in groupby(edits, lambda edit: edit.file):
+            if package(path) != package(node.path):
+                raise RenameError(f"`{group.new}` would not be visible here", *next(its_edits)[:3])
