@@ -24,11 +24,15 @@ _BY_RECEIVER: Final[dict[type, str]] = {
     ex.Guarded: "narrowing",
     ex.UnionOf: "assignment",
 }
+_MAY_LEAD_ON: Final = frozenset({ex.UnionOf, ex.IfFrom, ex.Operation})
 
 
 def origin(evaluator: Evaluator, unit: Unit, ref: ex.Ref) -> ex.Expression:
     """Follow names that have one binding, and transparent operations, to their expression."""
-    node, words = unit.expressions[ref], evaluator.rules.operation_evidence
+    node = unit.expressions[ref]
+    if type(node) not in _MAY_LEAD_ON:
+        return node
+    words = evaluator.rules.operation_evidence
     for _ in range(len(unit.expressions)):  # names can be bound to each other in a ring
         if type(node) is ex.UnionOf and len(node.options) == 1:
             node = unit.expressions[node.options[0]]

@@ -36,6 +36,8 @@ _Meaning: TypeAlias = tuple[_Uses, Positions | None]
 
 _RUNNING: Final = (CALLS, INSTANTIATES, BUILDS)
 _UNWRITTEN: Final = (Role.IMPLICIT, Role.STRING)
+_ALIKE: Final = frozenset({Role.READ, Role.WRITE, Role.TYPE, Role.INHERIT, Role.IMPORT})
+"""A name means the same in each of these roles."""
 _COMPUTED: Final = (ex.Member, ex.Call, ex.Operation, ex.Annotated, ex.Guarded)
 _ROLES_BY_KIND: Final = {Kind.FIELD: Role.WRITE, Kind.VARIABLE: Role.READ}
 
@@ -50,7 +52,8 @@ class Naming:
 
     def add_name(self, site: Site) -> None:
         """Add a name that is not called."""
-        key = (site.expression, site.use, site.role, site.name)
+        role = Role.NONE if site.role in _ALIKE else site.role
+        key = (site.expression, role, site.name, site.use if site.name else Use.NAME)
         meaning = self._meanings.get(key)
         if meaning is None:
             meaning = self._meanings[key] = self._of_name(site)
