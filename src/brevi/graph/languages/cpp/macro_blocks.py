@@ -10,8 +10,9 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING
+from brevi.graph.expressions import NOTHING, FreeName
 from brevi.graph.facts import Kind
+from brevi.graph.languages.c import ops as c_ops
 from brevi.graph.languages.cpp import namespaces, statements
 from brevi.graph.uses import Role
 
@@ -45,6 +46,7 @@ def test_case(file: CppFile, node: Node, macro: Node, has_parameters: bool) -> N
     if has_suite:
         file.declarations[index].qualified = f"{file.prefix}{words[0].replace('::', '.')}.{name}"
     place, scope, mark = file.enter(index), file.scope, file.open()
+    file.mention(Role.READ, file.operation(c_ops.MACRO, file.ref(FreeName(called))), macro)
     if has_fixture:
         fixture = namespaces.qualified_name(file, words[0])
         file.enter_class(fixture, "derived")
