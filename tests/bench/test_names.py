@@ -74,6 +74,9 @@ int run(struct Cart *cart) {
     int total = TWICE(cart->total);
     return total + sum();
 }
+extern int count;
+int count;
+int *counter = &count;
 """
 CPP = """\
 template <class T> struct Cart {
@@ -112,9 +115,20 @@ fun run(cart: Cart) {
     val total = cart.total
     println(total)
 }
+enum class Size(count: Int) { SMALL(1) }
 """
 PROJECTS = {
-    "c": ("a.c", C, {(5, "Cart"): {1}, (6, "TWICE"): {2}, (6, "total"): {1}, (7, "sum"): {4}}),
+    "c": (
+        "a.c",
+        C,
+        {
+            (5, "Cart"): {1},
+            (6, "TWICE"): {2},
+            (6, "total"): {1},
+            (7, "sum"): {4},
+            (11, "count"): {10},
+        },
+    ),
     "cpp": ("a.cc", CPP, {(6, "Cart"): {1, 2}, (6, "total"): {3}}),
     "rust": ("src/lib.rs", RUST, {(4, "Cart"): {1}, (5, "total"): {2}}),
     "csharp": ("A.cs", CSHARP, {(5, "Cart"): {1, 2}, (5, "total"): {3}}),

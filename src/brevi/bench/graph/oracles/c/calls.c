@@ -148,9 +148,16 @@ static void put_use(CXCursor name) {
         put_name(name, target, is_required(target));
 }
 
+/* libclang does not count C's `int count;` as a definition. */
+static int is_tentative_definition(CXCursor cursor) {
+    return cursor.kind == CXCursor_VarDecl && !clang_Cursor_hasVarDeclExternalStorage(cursor) &&
+           clang_getCursorSemanticParent(cursor).kind == CXCursor_TranslationUnit;
+}
+
 static void put_entity(CXCursor cursor) {
     int is_macro = cursor.kind == CXCursor_MacroDefinition;
-    printf("entity\t%d", is_macro || clang_isCursorDefinition(cursor));
+    printf("entity\t%d",
+           is_macro || clang_isCursorDefinition(cursor) || is_tentative_definition(cursor));
     put(clang_getCursorUSR(is_macro ? clang_getNullCursor() : cursor));
     put(clang_getCursorSpelling(cursor));
     put_place(clang_getCursorLocation(cursor));

@@ -117,6 +117,7 @@ public class Calls {
   /** A row of a key of names. A package has none, and nor has a name that the compiler is unsure of. */
   static String nameRow(KtElement element) {
     if (!(element instanceof KtSimpleNameExpression name) || name.getIdentifier() == null || name instanceof KtLabelReferenceExpression) return null;
+    if (name instanceof KtEnumEntrySuperclassReferenceExpression) return null; // nothing is written there
     var meanings = meanings(name);
     if (meanings.isEmpty() || meanings.stream().anyMatch(each -> ErrorUtils.isError(each) || each instanceof PackageViewDescriptor)) return null;
     var targets = meanings.stream().flatMap(each -> declarations(each).stream()).distinct().toList();
