@@ -4,6 +4,7 @@ In each project `<<a|b>>` is an edit from a to b, and OLD is short for `<<1|2>>`
 test that runs the change. `near` is a test that calls it, and `apart` one that cannot reach it.
 """
 
+import json
 import os
 import re
 
@@ -91,8 +92,78 @@ GO_IT = 'package it\nimport %s"shop.test/shop/%s"\nfunc TestIt(t *testing.T) { %
 JAVA_IT = "package org.springframework.shop;\n%s\nclass I { @Test void a() { %s; } }\n"
 KOTLIN_IT = "package shop\nclass I {\n  @Test fun a() { %s }\n}\n"
 SPEC = "describe 'it' do\n  it('is') { %s }\nend\n"
+CALLS = "import conf\ndef test_it():\n    conf.rate()\n"
+NOTEBOOK = json.dumps({"cells": [{"cell_type": "code", "source": f"{RATE}rate()"}]})
+ALIAS = '{"compilerOptions": {"paths": {"@app/utils": ["./%s"]}}}'
+IDLE = "export const bill = () => 1\n"
+ENTRY = "import { rate } from '../../src/tax'\nrate()\nexport * from './index'\n"
+UI = NODE | {"package.json": '{"workspaces": ["p/*"]}', "p/ui/index.js": IDLE, "p/ui/web.js": ENTRY}
 
 WAYS = {
+    "a star import that replaces a name": PYTHON
+    | {"conf.py": "def rate(): ...\nif X:\n    from shop.tax import *\n", "test_it.py": CALLS},
+    "a star import that replaces a library's name": PYTHON
+    | {
+        "conf.py": "from math import floor as rate\nfrom shop.tax import *\ndef go(): rate()\n",
+        "test_it.py": CALLS.replace("rate", "go"),
+    },
+    "a Python stub of a module that re-exports": PYTHON
+    | {"conf.pyi": "def rate() -> int: ...\n", "conf.py": RATE, "test_it.py": CALLS},
+    "a declaration file of a barrel": NODE
+    | {
+        "src/b.d.ts": "export function rate(): number\n",
+        "src/b.js": "export * from './tax'\n",
+        "it.test.ts": USES % ("rate", "./src/b"),
+    },
+    "a notebook that pytest runs": PYTHON
+    | {"pytest.ini": "[pytest]\naddopts = --nbmake\n", "guide.ipynb": NOTEBOOK},
+    "a notebook whose name is computed": PYTHON
+    | {"nb/a.ipynb": NOTEBOOK, "shop/web.py": RATE, "test_it.py": "run(f'nb/{NAME}.ipynb')\n"},
+    "a template engine that imports": PYTHON
+    | {"shop/web.py": RATE, "host.py": "import mako.lookup\n", "test_it.py": "import host\n"},
+    "a barrel behind an alias that looks like another file": NODE
+    | {
+        "tsconfig.json": ALIAS % "p/ui/web.ts",
+        "other/utils.ts": "",
+        "p/ui/index.ts": IDLE,
+        "p/ui/web.ts": ENTRY,
+        "it.test.ts": USES % ("bill", "@app/utils"),
+    },
+    "a component beside a folder of its name": NODE
+    | {
+        "src/A.vue": f"<script>{BILL}</script>",
+        "src/A/index.ts": IDLE,
+        "it.test.ts": USES % ("bill", "./src/A"),
+    },
+    "a plug-in that registers components": NODE
+    | {"app.ts": "import C from 'unplugin-vue-components/vite' // all\n"}
+    | {"package.json": '{"dependencies": {"unplugin-vue-components": "1"}}'}
+    | {"it.test.ts": "import './app'\n"},
+    "a package that is built": UI
+    | {"p/ui/package.json": '{"name": "ui", "main": "dist/index.js"}'}
+    | {"p/ui/src/index.ts": IDLE, "it.test.ts": USES % ("bill", "ui")},
+    "a package's entry for a platform": UI
+    | {"p/ui/package.json": '{"name": "ui", "main": "index.js", "browser": "web.js"}'}
+    | {"it.test.ts": USES % ("bill", "ui")},
+    "a folder's main file": UI
+    | {"p/ui/package.json": '{"main": "web.js"}', "it.test.ts": USES % ("bill", "./p/ui")},
+    "a subpath import for a platform": NODE
+    | {
+        "package.json": '{"imports": {"#a/b": {"browser": "./src/web.ts", "default": "./b.ts"}}}',
+        "b.ts": IDLE,
+        "src/web.ts": BILL,
+        "it.test.ts": USES % ("bill", "#a/b"),
+    },
+    "a Ruby script with no extension": RUBY
+    | {"bin/go": "#!/usr/bin/env ruby\nTax::rate\n", "spec/it_spec.rb": SPEC % "load 'bin/go'"},
+    "a PHP script with no extension": PHP
+    | {"bin/go": "#!/usr/bin/env php\n<?php\nrate();\n"}
+    | {"tests/ItTest.php": PHP_TEST % ("It", "require 'bin/go'")},
+    "a Rake task": RUBY | {"spec/it_spec.rb": SPEC % "Rake.application.load_rakefile"},
+    "ERB in any file": RUBY | {"spec/it_spec.rb": SPEC % "ERB.new(File.read(NAME)).result"},
+    "a PHP template": PHP
+    | {"views/a.php": "<p><?= rate() ?></p>"}
+    | {"tests/ItTest.php": PHP_TEST % ("It", "$views->render('a')")},
     "a decorator that is removed": PYTHON
     | {
         "shop/tax.py": "from web import app\n<<@app.get('/')\n|>>def rate(): ...\n",
@@ -385,6 +456,13 @@ WAYS = {
 
 PLUGIN = {"shop/plugin.py": f"{RATE}def pytest_configure():\n    rate()\n"}
 FOR_ALL = {
+    "an extension method in a Razor view": CSHARP
+    | {
+        "Shop/E.cs": "namespace Shop;\n"
+        "static class E {\n  static int M(this int n) => Tax.Rate();\n}",
+        "Shop/A.razor": "<p>@(1.M())</p>",
+    },
+    "a Drupal hook": PHP | {"a.install": "<?php\nfunction a_install() { rate(); }\n"},
     "Poetry's plug-in": PYTHON
     | PLUGIN
     | {"pyproject.toml": '[tool.poetry.plugins.pytest11]\nshop = "shop.plugin"\n'},
@@ -479,3 +557,9 @@ def test_a_new_mode_is_a_change(project):
     project.write(PYTHON | {"run.sh": "true\n"}).commit()
     (project.root / "run.sh").chmod(0o755)
     assert [each.file for each in project.graph.affected().changed] == ["run.sh"]
+
+
+def test_a_barrel_behind_an_alias_is_no_gap(project):
+    files = {"lib/utils/index.ts": "export * from './bill'\n", "lib/utils/bill.ts": IDLE}
+    files |= {"tsconfig.json": ALIAS % "lib/utils", "it.test.ts": USES % ("bill", "@app/utils")}
+    assert change(project, NODE | files) == ["near.test.ts"]

@@ -189,7 +189,7 @@ _LOADING: Final = {
         r"|pickle\.loads?|pydoc\.locate|Loader\(\)\.discover)\(|[=.(] ?import_module\b(?!\()"
         r"|\bmark\.django_db\b|\bsys\.modules\b(?!\[__name__)"
         r"|^[ \t]*(from|import) (django|airflow|odoo|frappe|pyramid|scrapy|stevedore|hydra"
-        r"|alembic|connexion|trytond|zope)\b"
+        r"|alembic|connexion|trytond|zope|mako|papermill|nbclient|nbconvert)\b"
         r"""|\bsys\.path\.\w+\(.{0,200}["'/]\.\w""",
         process_mark=r"\bsubprocess\.(run|call|check_\w+|Popen|get\w*output)(?=[(,)]|$)"
         r"|^[ \t]*(from subprocess import|import subprocess as)"
@@ -218,9 +218,10 @@ _LOADING: Final = {
         r"""\((?!\s*(/\*[^*]*\*/\s*)?["'`][^"'`$]*["'`]\s*[,)])"""
         r"|(?<!require) = (\w+\.)?createRequire\(|\bcreateJiti\("
         r"|\bimport\.meta\.glob|\brequire\.context\(|\bnew (Shared)?Worker\(|\bframeworks:"
-        r"""|["'](next|nuxt|nuxt/config|@nuxt/test-utils/\w+|sails|egg|awilix|umzug|@oclif/core"""
+        r"""|\b(from|import|require)[ (]*["']"""
+        r"(next|nuxt|nuxt/config|@nuxt/test-utils/\w+|sails|egg|awilix|umzug|@oclif/core"
         r"|@fastify/autoload|fastify-cli/[\w.]+|@adonisjs/core|@strapi/strapi|require-(all|dir\w*)"
-        r"""|unplugin-(auto-import|vue-components)/\w+|(node:)?vm)["']\)?;?$""",
+        r"""|unplugin-(auto-import|vue-components)/\w+|(node:)?vm)["']""",
         process_mark=r"""["']((node:)?(child_process|cluster)|execa|zx|shelljs|cross-spawn)["']"""
         r"|\bBun\.(spawn|\$)|\bDeno\.(Command|run)\b",
         client_mark=r"(?<![\w$.])fetch\(|\bcy\.|\b(page\.goto|browser\.\w+|I\.amOnPage|device\.\w+App)\("
@@ -285,7 +286,7 @@ _LOADING: Final = {
     "ruby": Loading(
         runs_on_import=True,
         build="*.gemspec",
-        unparsed="*.erb *.haml *.slim *.jbuilder *.builder",
+        unparsed="*.erb *.haml *.slim *.jbuilder *.builder *.rabl *.thor",
         implicit="initialize* method_missing respond_to_missing[?] to_* each hash eql[?] inspect"
         " coerce == <=>",
         inert="rspec rspec/autorun rspec/core minitest minitest/* test/unit mocha/* simplecov"
@@ -293,6 +294,7 @@ _LOADING: Final = {
         " pathname uri logger ostruct timeout base64 digest* zlib",
         loader_mark=r"\b(const_get|safe_constantize|constantize|descendants|subclasses|Zeitwerk)\b"
         r"|\bObjectSpace\.|\bRails(\.application|::Application)\b|\bMarshal\.load\b"
+        r"|\bRake(\.application|\.load_rakefile|::Application)\b|\b(ERB\.new|Erubi|Tilt)\b"
         r"""|\b(require|require_relative|load)[ (]+(?!["'][^"'#]*["'])["'\w]|\bBundler\.require""",
         process_mark=r"\bOpen3\.|\bIO\.popen\b|(?<![\w.:])(system|spawn|exec)[ (]|%x[({\[]"
         r"|(= |\(|^[ \t]*)`",
@@ -303,13 +305,14 @@ _LOADING: Final = {
         inert_line_mark=r"autoload[ (]",
     ),
     "php": Loading(
-        unparsed="*.inc *.module *.theme *.twig",
+        unparsed="*.inc *.module *.install *.profile *.engine *.theme *.twig",
         implicit="__* count current getIterator jsonSerialize key next offset* rewind valid",
         inert="PHPUnit/* Mockery Mockery/* Prophecy/* Psr/* Faker/*",
         loader_mark=r"\bnew \(?\$|\$\w+::(?!class\b)|->newInstance\w*\(|\bunserialize\("
         r"|\b(require|include)(_once)?\b[^;\n]{0,300}\$|\bcall_user_func\w*\("
         r"""|(?P<name>\$\w++) = ["'][\s\S]{0,300}?(?P=name)\(|\bfunction_exists\(\$"""
-        r"|\bnew \\?Reflection(Class|Function|Method)\(\$(?!this)",
+        r"|\bnew \\?Reflection(Class|Function|Method)\(\$(?!this)"
+        r"|->(render\w*|view)\(|(?<![\w>:$])view\(",
         declaring_mark=r"""\bdefine\(\s*["'](\w+)""",
         process_mark=r"(?<![\w>:$])(exec|shell_exec|proc_open|passthru|system|popen)\("
         r"|\bnew Process\(",

@@ -4,15 +4,20 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
+from posixpath import dirname
 from typing import Final, NamedTuple
 
 from brevi.graph.conventions.globs import matches
+from brevi.graph.conventions.loading import BUILD_OUTPUT
+from brevi.graph.languages import language_of
+from brevi.graph.paths import join
 from brevi.graph.project_model import UNREADABLE
 from brevi.graph.project_model.fields import json_object, table
 
 _DEPENDENCY_KEYS: Final = ("dependencies", "devDependencies", "peerDependencies")
 _BUNDLER_SETTINGS: Final = "*.config.* *.conf.* .babelrc* jest*.json"
+_PLATFORM: Final = r'"(browser|node|deno|bun|worker\w*|react-\w+|development|production)":'
 _ALIASES: Final = re.compile(r"(?is)(?:alias|moduleNameMapper).{0,4000}")
 
 
@@ -21,13 +26,24 @@ class Packages(NamedTuple):
     """The declared dependencies, less those that are the project's own or may be an alias."""
     own: set[str]
     """The paths of the project's Go modules. Each starts the imports of its packages."""
+    built: set[str]
+    """The project's npm packages whose entry point depends on a build or on the platform.
+
+    `#` stands for the names in a manifest's `imports`.
+    """
+    mains: dict[str, str]
+    """The path of each package's `main` file, by the package's folder."""
 
 
-def read_packages(paths: Iterable[str], read: Callable[[str], str]) -> Packages:
+def read_packages(
+    data: Iterable[str], sources: Collection[str], read: Callable[[str], str]
+) -> Packages:
+    built: set[str] = set()
+    mains: dict[str, str] = {}
     declared: set[str] = set()
     local: set[str] = set()
     own: set[str] = set()
-    for path in paths:
+    for path in (*data, *sources):
         if matches("go.mod", path):
             own.update(re.findall(r"""(?m)^module[ \t]+"?([^\s"]+)""", read(path)))
         elif matches(_BUNDLER_SETTINGS, path):
@@ -43,7 +59,25 @@ def read_packages(paths: Iterable[str], read: Callable[[str], str]) -> Packages:
                     (local if is_local else declared).add(name)
             rest = {key: value for key, value in manifest.items() if key not in _DEPENDENCY_KEYS}
             local |= {str(manifest.get("name")), *_aliases(json.dumps(rest))}
-    return Packages(declared - local, own)
+            if _is_built(manifest, dirname(path), sources):
+                built.add(str(manifest.get("name")))
+            if re.search(_PLATFORM, json.dumps(manifest.get("imports"))):
+                built.add("#")
+            if isinstance(main := manifest.get("main"), str):
+                mains[dirname(path)] = join(dirname(path), main)
+    return Packages(declared - local, own, built, mains)
+
+
+def _is_built(manifest: dict[str, object], folder: str, sources: Collection[str]) -> bool:
+    entries = json.dumps([manifest.get(key) for key in ("main", "module", "exports")])
+    if "browser" in manifest or re.search(_PLATFORM, entries):
+        return True
+    files = (join(folder, name) for name in re.findall(r'"([^"]+)"[],}]', entries))
+    return any(
+        matches(BUILD_OUTPUT, file) or (language_of(file) and "*" not in file)
+        for file in files
+        if file not in sources
+    )
 
 
 def package_of(module: str) -> str:

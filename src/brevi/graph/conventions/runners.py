@@ -53,9 +53,10 @@ def _pytest(path: str, text: str) -> Runner:
     modules += options.get("DJANGO_SETTINGS_MODULE", "").split()
     # These options are as often in a command, such as tox's.
     doctests = " ".join(re.findall(r"""--doctest-glob[= ]["']?([^\s"']+)""", text))
+    notebooks = " *.ipynb" if re.search(r"--nb(make|val)\b", text) else ""
     return Runner(
         "python",
-        lambda file: matches(files if file.endswith(".py") else doctests, file),
+        lambda file: matches(files if file.endswith(".py") else doctests + notebooks, file),
         _python_files([*modules, *_pytest_plugins(text)]),
         r"^[ \t]*>>> " if "--doctest-modules" in text else "",
     )

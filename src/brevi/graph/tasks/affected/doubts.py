@@ -95,8 +95,7 @@ class Doubts:
         for path in sorted(p for p in sources if loading_of(p).is_native and not is_test_code(p)):
             if others := suite.files - self._tests_in(kin(language_of(path))) - self.tests:
                 self._select(others, path, "other languages may load it, so their tests are added")
-        top_level = (n for n in affected if project.owner(n).kind in (Kind.MODULE, Kind.NAMESPACE))
-        names = {node.name for node in top_level if not node.is_module}
+        names = {node.name for node in affected if self._is_named_alone(node)}
         for path in (*project.others.unread, *project.others.linked_folders):
             reason = project.skipped.get(path, "ignored" if language_of(path) else "not followed")
             reason = Reason.VENDORED if path in project.others.vendored else reason
@@ -106,6 +105,13 @@ class Doubts:
                 text = project.text(path)
                 if reason in (*LOSSES, Reason.LINK) or not names.isdisjoint(WORD.findall(text)):
                     self.add(path, f"its calls are not known ({reason})", language)
+
+    def _is_named_alone(self, node: Node) -> bool:
+        """Whether other code can use a symbol without naming a class that has it."""
+        if re.search(loading_of(node.path).extension_mark or "(?!)", node.signature):
+            return True
+        is_top_level = self._project.owner(node).kind in (Kind.MODULE, Kind.NAMESPACE)
+        return is_top_level and not node.is_module
 
     def _called_unseen(self, path: str, reason: str) -> set[str]:
         """Return the languages that unread code may call, with no import of it to make a gap."""

@@ -16,9 +16,9 @@ from brevi.graph.snapshot.skipping import is_installation, is_vendored
 
 
 class OtherFiles:
-    """`indexed` holds the paths of the source files that the graph has."""
+    """`indexed` holds the source files that the graph has, and `scripts` other known code."""
 
-    def __init__(self, root: Path, indexed: Container[str]) -> None:
+    def __init__(self, root: Path, indexed: Container[str], scripts: Container[str]) -> None:
         self.listed = list_project(root).files
         """The files that git does not ignore."""
         self.data: list[str] = []
@@ -36,7 +36,7 @@ class OtherFiles:
                 self.vendored.add(path)
             if entry.is_dir():
                 self.linked_folders.append(path)
-            elif language_of(path) or languages_called_by(path):
+            elif language_of(path) or languages_called_by(path) or path in scripts:
                 self.unread.append(path)
             elif path in self.listed:
                 self.data.append(path)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from enum import Enum, auto
 from functools import cached_property
-from posixpath import basename
+from posixpath import basename, dirname, split
 from typing import NamedTuple
 
 from brevi.graph.conventions.globs import matches, matches_whole
@@ -13,7 +14,7 @@ from brevi.graph.conventions.loading import ANY_NAME, ASSETS, BUILD_OUTPUT, STUB
 from brevi.graph.conventions.manifests import Packages, package_of, read_packages
 from brevi.graph.edges import EdgeKind
 from brevi.graph.languages import kin, language_of
-from brevi.graph.paths import upward
+from brevi.graph.paths import join, upward
 from brevi.graph.tasks.affected.locator import Locator
 from brevi.graph.tasks.affected.project import Project
 
@@ -53,12 +54,12 @@ class Imported:
     def by(self, path: str) -> list[Followed]:
         if path not in self._followed:
             source = self._project.source(path)
-            links = self._project.links_in[path]
-            lines = {link.line for link in links if link.kind == EdgeKind.IMPORTS}
+            edges = self._edges(path)
             self._followed[path] = []
             for each in source.imports:
                 span = range(source.line_at(each.start), source.line_at(each.end) + 1)
-                self._followed[path].append(self._follow(path, each, not lines.isdisjoint(span)))
+                targets = {file for line in span for file in edges.get(line, ())}
+                self._followed[path].append(self._follow(path, each, targets))
         return self._followed[path]
 
     def own(self, path: str) -> Own:
@@ -71,8 +72,16 @@ class Imported:
             )
         return self._own[path]
 
-    def _follow(self, path: str, written: Import, has_edge: bool) -> Followed:
-        row, name = loading_of(path), written.module
+    def _edges(self, path: str) -> dict[int, set[str]]:
+        """Return the files at which the graph ends each line's imports."""
+        files = defaultdict(set)
+        for link in self._project.links_in[path]:
+            if link.kind == EdgeKind.IMPORTS:
+                files[link.line].add(self._project.nodes[link.target].path)
+        return files
+
+    def _follow(self, path: str, written: Import, targets: set[str]) -> Followed:
+        row, name, has_edge = loading_of(path), written.module, bool(targets)
         is_inert = written.is_standard or matches_whole(row.inert, name)
         outside = Destination.INERT if is_inert else Destination.LIBRARY
         if not row.imports_files:
@@ -86,7 +95,7 @@ class Imported:
         files = [each for each in files if language_of(each) in languages]
         if matches(ASSETS, name) or (not found and self._locator.is_data(path, name)):
             destination = Destination.INERT
-        elif files and not self._is_really_another_file(path, name, files, has_edge):
+        elif files and not self._is_really_another_file(path, name, files, targets):
             destination = Destination.PROJECT
         elif written.may_be_member:
             is_lost = any(each not in self._project.modules for each in found)
@@ -112,17 +121,31 @@ class Imported:
         return Destination.PROJECT if self._project.named.get(basename(name)) else Destination.LOST
 
     def _is_really_another_file(
-        self, path: str, name: str, files: list[str], has_edge: bool
+        self, path: str, name: str, files: list[str], targets: set[str]
     ) -> bool:
         """A match is no proof for an alias, a declaration file, a component or build output."""
         if loading_of(path).package_file:
             return all(matches(STUBS, file) for file in files)
         if matches(loading_of(path).unparsed, name):
             return True
+        unread = set(self._locator.imported(path, name)).difference(files)
         if all(matches(STUBS, file) for file in files):
-            return len(files) < len(self._locator.imported(path, name))
-        is_built = any(matches(BUILD_OUTPUT, f) for f in files) and not matches(BUILD_OUTPUT, path)
-        return is_built or not (has_edge or name.startswith("."))
+            return bool(unread)
+        if any(matches(BUILD_OUTPUT, f) for f in files) and not matches(BUILD_OUTPUT, path):
+            return True
+        if name.startswith("."):
+            main = self._packages.mains.get(join(dirname(path), name))
+            return bool(unread) or not (main is None or any(f.startswith(main) for f in files))
+        if not targets or ("#" if name[0] == "#" else package_of(name)) in self._packages.built:
+            return True
+        return not all(any(self._leads_to(file, each) for file in files) for each in targets)
+
+    def _leads_to(self, file: str, target: str) -> bool:
+        """Whether a file is the target, or may be a barrel that exports what the target has."""
+        folder, name = split(file)
+        if target == file or (name.startswith("index.") and target.startswith(f"{folder}/")):
+            return True
+        return any(target in files for files in self._edges(file).values())
 
     def _is_missing_from_package(self, path: str, name: str) -> bool:
         """Whether `from a import b` takes what neither the package `a` nor its folder has."""
@@ -159,4 +182,4 @@ class Imported:
     @cached_property
     def _packages(self) -> Packages:
         project = self._project
-        return read_packages([*project.others.data, *project.modules], project.text)
+        return read_packages(project.others.data, project.modules, project.text)

@@ -123,12 +123,9 @@ class Loading:
         """Return a set of files as a bit for each. Sets would take far more memory and time."""
         return sum(1 << bisect_left(self._paths, file) for file in set(files))
 
-    def takes_all(self, importer: str, path: str) -> bool:
-        """Whether `importer` makes each name of the file `path` its own."""
-        bindings = self._bindings[path]
-        return any(
-            file == importer and each.written.binding == EVERY_NAME for file, each in bindings
-        )
+    def takers(self, path: str) -> set[str]:
+        """Return the files that make each name of this file their own."""
+        return {file for file, each in self._bindings[path] if each.written.binding == EVERY_NAME}
 
     def is_loaded_by_source(self, path: str) -> bool:
         loaders = (*self._importers[path], *(load.path for load in self._namers[path]))

@@ -13,7 +13,13 @@ from posixpath import dirname
 from typing import Final
 
 from brevi.graph.conventions.globs import matches
-from brevi.graph.conventions.loading import EXTENSION, IMPLIED_ENDING, has_packages, loading_of
+from brevi.graph.conventions.loading import (
+    EXTENSION,
+    IMPLIED_ENDING,
+    has_packages,
+    languages_called_by,
+    loading_of,
+)
 from brevi.graph.facts import Kind
 from brevi.graph.languages import language_of
 from brevi.graph.paths import join, upward
@@ -77,7 +83,7 @@ class Locator:
         """
         if package := _COMPUTED_NAME.match(text):
             yield from self._folders.get(package[1].replace(".", "/"), ())
-        elif "/" in text and language_of(text):
+        elif "/" in text and (language_of(text) or languages_called_by(text)):
             text = _INTERPOLATION.sub("*", text)
         is_relative = text.startswith(("./", "../"))
         name = _without_placeholders(text.replace("\\", "/").partition(":")[0]).strip("/")

@@ -12,7 +12,8 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Final, NamedTuple
 
-from brevi.graph.conventions.loading import loading_of
+from brevi.graph.conventions.globs import matches
+from brevi.graph.conventions.loading import STUBS, loading_of
 from brevi.graph.facts import Kind
 from brevi.graph.languages import kin
 from brevi.graph.queries.index import Node
@@ -97,7 +98,7 @@ class Occurrences:
         name = node.qualified.partition(".")[0]
         for path, line, relation in self._loading.loaders(node.path):
             source = self._project.source(path)
-            is_taken = self._loading.takes_all(path, node.path) or any(
+            is_taken = path in self._loading.takers(node.path) or any(
                 map(source.import_at, source.offsets_of(name))
             )
             if relation == "imports" and is_taken and path in self._suite.indexed:
@@ -123,9 +124,13 @@ class Occurrences:
     def of_top_level(self, node: Node, name: str, origin: str) -> Iterator[Dependent]:
         """Yield the unsettled places that have a name that the file `origin` gives the symbol."""
         word, index = _word(name), self._project.index
-        for path in self._files_to_search(node, name, origin):
+        files = self._files_to_search(node, name, origin)
+        may_replace = bool(files) and self._may_replace_namesake(node)
+        takers = self._loading.takers(origin) if files and loading_of(origin).package_file else ()
+        for path in files:
             bare, members = self._unsettled(path, word)
-            if origin in self._loading.imported.own(path).ambiguous:
+            is_ambiguous = origin in self._loading.imported.own(path).ambiguous
+            if may_replace or is_ambiguous or path in takers:
                 bare, members = self._project.source(path).offsets_of(word), []
             elif members and not may_follow_receiver(index, node, path):
                 members = []
@@ -156,6 +161,21 @@ class Occurrences:
                 line = source.line_at(offset)
                 if bound.isdisjoint(source.positions(offset)) and source.may_run(offset):
                     yield Dependent(project.at(path, line), line, "names", EDGE)
+
+    def _may_replace_namesake(self, node: Node) -> bool:
+        """Whether the symbol may run where the index has bound its name to another.
+
+        A stub may declare what its module re-exports. Python's `import *` replaces a name.
+        """
+        project, row = self._project, loading_of(node.path)
+        if not row.imports_files:
+            return False
+        is_taken = bool(row.package_file and self._loading.takers(node.path))
+        return any(
+            (is_taken or matches(STUBS, each.path)) and project.owner(each).is_module
+            for each in project.named[node.name]
+            if each.path != node.path
+        )
 
     def _at(self, node: Node, path: str, offset: int, word: str) -> Iterator[Dependent]:
         source = self._project.source(path)
