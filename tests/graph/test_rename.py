@@ -133,7 +133,8 @@ RENAMES = {
         "Api.total",
         {
             "a.ts": "type Api = { (): void; TOTAL?: () => void };\n"
-            "const api: Api = () => {};\napi.TOTAL = () => {};\n"
+            "type Mutable<T> = { -readonly [P in keyof T]: T[P] };\n"
+            "const api: Partial<Mutable<Api>> = () => {};\napi.TOTAL = () => {};\n"
         },
     ),
     "a field, but not a library's constant of that name": (
@@ -212,6 +213,7 @@ REFUSALS = [
         "list",
         {"a.py": "class A:\n    def total(self): ...\n    def f(self) -> list[int]: ...\n"},
     ),
+    ("A.java:1:20: `B` collides", "B", {"A.java": "class total { enum B {} }\n"}),
     ("a.py:1: it is named `total` already", "total", FUNCTION),
     ("a.py:1: the language gives `__dir__` a meaning", "__dir__", FUNCTION),
     ("a.py:2:1: `x` collides", "x", {"a.py": "def total(): ...\nx = 1\n"}),

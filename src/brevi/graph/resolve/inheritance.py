@@ -9,7 +9,7 @@ That edge ends at the method itself, and its evidence is the name of the outside
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from brevi.graph.edges import UNNAMED_BASE, Edge, EdgeKind
 from brevi.graph.expressions import Declared
@@ -17,6 +17,7 @@ from brevi.graph.facts import Flag, Kind, interface_key
 from brevi.graph.resolve.values import (
     UNKNOWN,
     Alias,
+    Deferred,
     External,
     Function,
     Instance,
@@ -30,6 +31,8 @@ from brevi.graph.resolve.values import (
 
 if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
+
+_MOST_MAPPINGS: Final = 10
 
 
 class Inheritance:
@@ -163,7 +166,16 @@ class Inheritance:
         for name, member in (literal.declaration.members or {}).items():
             if type(self.unit.expressions[member]) is Declared:
                 ours = evaluator.value(self.unit, member)
-                self._overrides(literal, ours, evaluator.members.find(expected, name), "expected")
+                theirs = evaluator.members.find(expected, name)
+                self._overrides(literal, ours, self._unmapped(theirs or UNKNOWN), "expected")
+
+    def _unmapped(self, member: Value) -> Value:
+        """A member of a mapped type is the member that it was made from."""
+        for _ in range(_MOST_MAPPINGS):
+            if type(member) is not Deferred:
+                break
+            member = self.evaluator.rules.compute(member)
+        return member
 
     def _all_names(self, symbol: Symbol) -> dict[str, None]:
         return {

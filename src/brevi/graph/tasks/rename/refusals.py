@@ -70,7 +70,8 @@ def check_collisions(index: Index, references: References, group: Group) -> None
         owner = index.node(node.parent or node.id)
         owners = set() if owner.is_module else _with_bases_and_subtypes(index, owner.id)
         for other in taken:
-            if can_clash(node, other) and (other.parent in owners or _share_a_scope(node, other)):
+            is_near = other.parent in owners or _share_a_scope(node, other)
+            if (is_near and can_clash(node, other)) or _are_nested_types(node, other):
                 problem = f"`{group.new}` collides with `{other.label}`, which is declared here"
                 raise RenameError(problem, other.path, *references.declared_at(other))
         before = renaming_of(node.language).annotation
@@ -90,6 +91,12 @@ def _with_bases_and_subtypes(index: Index, owner: int) -> set[int]:
 
     below = [owner, *closure(owner, subtypes)]
     return {*below, *(base for each in below for base in closure(each, bases))}
+
+
+def _are_nested_types(one: Node, other: Node) -> bool:
+    outer, inner = sorted((one.qualified, other.qualified))
+    is_nested = one.file == other.file and inner.startswith(f"{outer}.")
+    return is_nested and one.kind in TYPES and other.kind in TYPES
 
 
 def _share_a_scope(node: Node, other: Node) -> bool:
@@ -116,7 +123,7 @@ def check_imports(
             paths.update([] if re.match(_ALIASED, rest) else [use.path])
     for path in sorted(filter(languages.language_of, paths)):
         text = "\n".join(index.lines(path))
-        for each in {found[:2] for found in imports_in(path, text)}:
+        for each in dict.fromkeys(found[:2] for found in imports_in(path, text)):
             for word in _BOUND_WORD.finditer(text, *each):
                 line_start = text.rfind("\n", 0, word.start()) + 1
                 place = path, text.count("\n", 0, word.start()) + 1, word.start() - line_start + 1
