@@ -1,8 +1,13 @@
 """Every case has exactly the edges that its marks give."""
 
+import gc
+
 import pytest
 
 import cases
+from brevi.graph.languages import extract, holds_code
+from brevi.graph.languages.lowering import Lowering
+from brevi.graph.sync.batches import collector_paused
 
 
 @pytest.mark.parametrize("path", cases.ALL, ids=cases.name)
@@ -36,3 +41,13 @@ def test_an_unmarked_unresolved_call_or_problem_is_noticed():
         "a.py:2 @unresolved: marked [], found ['go']",
         "b.py:1 @problem: marked [], found ['syntax']",
     ]
+
+
+def test_a_syntax_tree_is_freed_without_the_cycle_collector():
+    gc.collect()
+    with collector_paused():
+        for case in cases.ALL:
+            for path, text in cases.read(case).items():
+                if holds_code(path, text.encode()):
+                    extract(path, text.encode())
+        assert [each.path for each in gc.get_objects() if issubclass(type(each), Lowering)] == []

@@ -46,7 +46,11 @@ class _Target:
         own = java.declarations[self.owner].type_parameters
         variables = tuple([java.ref(NamedType(java.declared(index))) for index in own])
         self.instance = java.ref(NamedType(java.declared(self.owner), variables))
-        self.add = partial(generate, java, self.owner, condition=self.if_lombok)
+
+    @property
+    def add(self) -> partial[None]:
+        """Not an attribute, which would make a cycle that keeps the file's syntax tree alive."""
+        return partial(generate, self.java, self.owner, condition=self.if_lombok)
 
     def if_lombok(self, member: Ref, otherwise: Ref = NOTHING) -> Ref:
         absent = self.java.ref(UnionOf(()))

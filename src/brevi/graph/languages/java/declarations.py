@@ -127,7 +127,7 @@ class Declarations:
         file.members_of(index)
         outer = (file.owner, file.enclosing_class, file.locals)
         file.owner = file.enclosing_class = index
-        file.javadoc.read(comment)
+        file.javadoc.read(file, comment)
         if components is not None:
             self._record_components(index, components)
         if file.locals:  # the class's fields hide the locals of the method around it
@@ -191,7 +191,7 @@ class Declarations:
         instance = file.declarations[index].type = file.ref(NamedType(file.declared(enum)))
         self._members()[file.text(name_node)] = file.declared(index)
         with file.inside(index):
-            file.javadoc.read(file.javadoc.take())
+            file.javadoc.read(file, file.javadoc.take())
             call = self.calls.construct(file.declared(enum), node)
             file.site(Use.IMPLICIT_CALL, call, name_node)
             if arguments := node.child_by_field_name("arguments"):
@@ -208,7 +208,7 @@ class Declarations:
             self._members()[file.text(name_node)] = file.declared(index)
             file.fields.setdefault(file.enclosing_class, {})[index] = value is not None
             with file.inside(index):
-                file.javadoc.read(file.javadoc.take())
+                file.javadoc.read(file, file.javadoc.take())
                 type_ = type_ or file.lower(node.child_by_field_name("type"))
                 file.declarations[index].type = self.types.with_dimensions(type_, declarator)
                 file.expect(file.lower(value), type_)
@@ -233,7 +233,7 @@ class Declarations:
             declaration.flags |= Flag.ABSTRACT
         with file.inside(index):
             declaration.type_parameters = self.types.type_parameters(field("type_parameters"))
-            file.javadoc.read(file.javadoc.take())
+            file.javadoc.read(file, file.javadoc.take())
             declaration.parameters = self.types.parameters(field("parameters"))
             if node.type == "compact_constructor_declaration":
                 declaration.parameters = file.declarations[cls].parameters

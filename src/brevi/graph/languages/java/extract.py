@@ -71,7 +71,7 @@ class Java(BlockLowering):
 
     def __init__(self, path: str, source: bytes) -> None:
         super().__init__(path, source, DIALECT)
-        self.javadoc = Javadoc(self)
+        self.javadoc = Javadoc(self.source)
         self.captured: list[tuple[int, dict[str, Ref]]] = []
         """Each enclosing class, with the variables around it. These are not in `locals`."""
         self.fields: dict[int, dict[int, bool]] = {}
@@ -94,7 +94,7 @@ class Java(BlockLowering):
     def _package(self, node: Node) -> None:
         *annotations, name = parts(node)
         self.namespace = self.declarations[0].qualified = self._dotted(name)
-        self.javadoc.read(self.javadoc.take())
+        self.javadoc.read(self, self.javadoc.take())
         for each in annotations:
             self.lower(each)
         for each in _names(name):

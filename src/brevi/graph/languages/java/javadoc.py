@@ -26,14 +26,16 @@ _PARAMETER: Final = re.compile(rb"(%b)(?:<[^()]*?>+)?([^,]*+)" % DOTTED)
 
 
 class Javadoc:
-    def __init__(self, file: BlockLowering) -> None:
-        self.file = file
+    """It does not keep the file, which keeps it: the cycle collector is off during a build."""
+
+    def __init__(self, source: bytes) -> None:
+        self._source = source
         self._comment: Node | None = None
         """It waits for its declaration, in whose scope its names are looked up."""
 
     @handles("block_comment")
     def _keep(self, node: Node) -> None:
-        if self.file.source.startswith(b"/**", node.start_byte):
+        if self._source.startswith(b"/**", node.start_byte):
             self._comment = node
 
     def take(self) -> Node | None:
@@ -41,14 +43,13 @@ class Javadoc:
         comment, self._comment = self._comment, None
         return comment
 
-    def read(self, comment: Node | None) -> None:
+    def read(self, file: BlockLowering, comment: Node | None) -> None:
         if comment is not None:
-            passage = Passage(self.file, comment.start_byte, comment.start_point[0])
-            for link in _LINK.finditer(self.file.written, comment.start_byte, comment.end_byte):
-                self._link(passage, link)
+            passage = Passage(file, comment.start_byte, comment.start_point[0])
+            for link in _LINK.finditer(file.written, comment.start_byte, comment.end_byte):
+                self._link(file, passage, link)
 
-    def _link(self, passage: Passage, link: re.Match[bytes]) -> None:
-        file = self.file
+    def _link(self, file: BlockLowering, passage: Passage, link: re.Match[bytes]) -> None:
         cls = passage.class_name(Role.STRING, TYPE, *link.span(1)) if link[1] else NOTHING
         if not link[2]:
             return
@@ -62,15 +63,15 @@ class Javadoc:
         else:
             parameters = _PARAMETER.finditer(file.written, *link.span(3))
             target = file.ref(
-                Call(method, tuple([self._type(passage, each) for each in parameters]))
+                Call(method, tuple([self._type(file, passage, each) for each in parameters]))
             )
         own_name = file.declarations[file.enclosing_class].name.encode()
         if link[2] == (link[1] or own_name).rpartition(b".")[2]:  # a constructor
             target = cls or file.declared(file.enclosing_class)
         passage.mention(Role.STRING, target, link.start(2))
 
-    def _type(self, passage: Passage, parameter: re.Match[bytes]) -> Ref:
-        file, name = self.file, parameter[1].decode("utf-8", "replace")
+    def _type(self, file: BlockLowering, passage: Passage, parameter: re.Match[bytes]) -> Ref:
+        name = parameter[1].decode("utf-8", "replace")
         if name in PRIMITIVES:
             type_ = file.builtin(primitive(name))
         else:

@@ -43,6 +43,7 @@ def lower(path: str, source: bytes) -> Facts:
     file.descend(file.root)
     publisher.add_facade()
     file.unparsed.remaining_annotations()
+    del file.unparsed  # It refers back to the file, and the cycle collector is off during a build.
     return file.facts()
 
 
