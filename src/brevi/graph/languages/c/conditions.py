@@ -7,7 +7,12 @@ import re
 from collections.abc import Callable
 from typing import Final
 
+from brevi.graph.languages.c import library
+
 PREDEFINED: Final = {
+    # Only that these are defined is known. Like any unknown name, they count as 0.
+    **dict.fromkeys([name.encode() for name in sorted(library.MACROS)], 0),
+    **dict.fromkeys((b"__has_cpp_attribute", b"__GXX_RTTI", b"__cpp_rtti"), 1),
     **dict.fromkeys((b"__STDC__", b"__linux__", b"__linux", b"__unix__", b"__unix"), 1),
     **dict.fromkeys((b"__x86_64__", b"__LP64__", b"__EXCEPTIONS", b"__cpp_exceptions"), 1),
     **dict.fromkeys((b"__has_include", b"__has_attribute", b"__has_builtin", b"true"), 1),

@@ -1,4 +1,4 @@
-"""The headers and functions that the system provides to a C program."""
+"""The headers, functions and macros that the system provides to a C program."""
 
 from __future__ import annotations
 
@@ -25,6 +25,16 @@ _FUNCTIONS: Final = frozenset(
     strrchr strsep strstr strtod strtok strtol strtoul sync system time tolower toupper unlink
     usleep vasprintf vfprintf vprintf vsnprintf wait warn write""".split()  # noqa: SIM905
 )
+
+MACROS: Final = frozenset(
+    """AF_INET AF_INET6 AF_UNIX AF_UNSPEC DBL_DIG DBL_MAX DBL_MAX_EXP FD_CLOEXEC FLT_RADIX INFINITY
+    NAN O_APPEND O_CLOEXEC O_CREAT O_DIRECTORY O_DSYNC O_EXCL O_NOCTTY O_NOFOLLOW O_NONBLOCK
+    O_RDONLY O_RDWR O_SYNC O_TRUNC O_WRONLY PF_INET PF_INET6 PRId32 PRId64 PRIu32 PRIu64 PRIx32
+    PRIx64 SHUT_RD SHUT_RDWR SHUT_WR SOCK_CLOEXEC SOCK_NONBLOCK STDERR_FILENO STDIN_FILENO
+    STDOUT_FILENO S_IRGRP S_IROTH S_IRUSR S_ISDIR S_ISLNK S_ISREG S_IWGRP S_IWOTH S_IWUSR S_IXGRP
+    S_IXOTH S_IXUSR""".split()  # noqa: SIM905
+)
+"""The standard macros that portable code often tests for, to define its own if they are absent."""
 
 
 def has_function(name: str) -> bool:

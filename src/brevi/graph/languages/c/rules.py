@@ -190,8 +190,8 @@ class CRules(Rules):
         keys = names.macro_key(name), names.empty_macro_key(name)
         seen = [each for key in keys for each in self.includes.visible(unit, key)]
         built = [each for each in seen if not self.includes.is_inactive(unit, each)]
-        if not built and library.has_function(name):
-            return None  # a fallback for systems that lack the function
+        if not built and (library.has_function(name) or name in library.MACROS):
+            return None  # a fallback for systems that lack it
         return (built or seen)[0] if seen else None
 
     # Macros
