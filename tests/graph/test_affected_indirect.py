@@ -159,6 +159,29 @@ WAYS = {
     "a PHP script with no extension": PHP
     | {"bin/go": "#!/usr/bin/env php\n<?php\nrate();\n"}
     | {"tests/ItTest.php": PHP_TEST % ("It", "require 'bin/go'")},
+    "an alias of a component that has a namesake": NODE
+    | {
+        "tsconfig.json": '{"compilerOptions": {"paths": {"@/*": ["./src/*"]}}}',
+        "src/ui.vue": f"<script>{BILL}bill()\nexport {{ x }} from './x/ui'</script>",
+        "src/x/ui.ts": "export const x = 1\n",
+        "it.test.ts": USES % ("x", "@/ui"),
+    },
+    "a module that hides a standard one": PYTHON
+    | {"src/calendar.py": f"{RATE}def go(): rate()\n"}
+    | {"test_it.py": "import calendar\ncalendar.go()\n"},
+    "class_alias": PHP
+    | {
+        "src/A.php": "<?php\nclass A {\n  static function go() { rate(); }\n}\n"
+        "class_alias(A::class, 'Old');\n",
+        "tests/ItTest.php": PHP_TEST % ("It", "Old::go()"),
+    },
+    "one of two extension methods": CSHARP
+    | {
+        "Shop/A.cs": "using Shop;\n"
+        "static class A { public static int Go(this IFar a) => Tax.Rate(); }",
+        "Shop/B.cs": "static class B { public static int Go(this object a) => 0; }",
+        "Shop.Tests/It.cs": "class I { [Fact] void T() { new Far().Go(); } }\n",
+    },
     "a Rake task": RUBY | {"spec/it_spec.rb": SPEC % "Rake.application.load_rakefile"},
     "ERB in any file": RUBY | {"spec/it_spec.rb": SPEC % "ERB.new(File.read(NAME)).result"},
     "a PHP template": PHP
@@ -459,7 +482,7 @@ FOR_ALL = {
     "an extension method in a Razor view": CSHARP
     | {
         "Shop/E.cs": "namespace Shop;\n"
-        "static class E {\n  static int M(this int n) => Tax.Rate();\n}",
+        "static class E {\n  public static int M(this int n) => Tax.Rate();\n}",
         "Shop/A.razor": "<p>@(1.M())</p>",
     },
     "a Drupal hook": PHP | {"a.install": "<?php\nfunction a_install() { rate(); }\n"},

@@ -313,7 +313,8 @@ _LOADING: Final = {
         r"""|(?P<name>\$\w++) = ["'][\s\S]{0,300}?(?P=name)\(|\bfunction_exists\(\$"""
         r"|\bnew \\?Reflection(Class|Function|Method)\(\$(?!this)"
         r"|->(render\w*|view)\(|(?<![\w>:$])view\(",
-        declaring_mark=r"""\bdefine\(\s*["'](\w+)""",
+        declaring_mark=r"""\bdefine\(\s*["'](\w+)"""
+        r"""|\bclass_alias\([^,]+,\s*["']?\\*(?:\w+\\+)*(\w+)""",
         process_mark=r"(?<![\w>:$])(exec|shell_exec|proc_open|passthru|system|popen)\("
         r"|\bnew Process\(",
         client_mark=r"\bcurl_exec\(|\bfsockopen\(|\$I->",

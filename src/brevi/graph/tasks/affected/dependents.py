@@ -21,7 +21,7 @@ from brevi.graph.languages import kin
 from brevi.graph.queries.index import Link, Node
 from brevi.graph.tasks.affected.loading import Loading
 from brevi.graph.tasks.affected.occurrences import Occurrences
-from brevi.graph.tasks.affected.project import CODE, DATA, METHODS, Project
+from brevi.graph.tasks.affected.project import CODE, DATA, METHODS, Project, is_extension
 from brevi.graph.tasks.affected.source import LONG_LINE, WORD
 from brevi.graph.tasks.affected.steps import EDGE, LOADING, NOT_RULED_OUT, Dependent
 from brevi.graph.tasks.affected.suite import Suite
@@ -131,8 +131,7 @@ class Dependents:
             if not self._project.named.get(name := pattern.format(node.name)):
                 yield from self._occurrences.anywhere(name, node.language)
         is_member = owner.kind not in (Kind.MODULE, Kind.NAMESPACE)
-        is_extension = re.search(loading_of(node.path).extension_mark or "(?!)", node.signature)
-        is_named_alone = node.kind in Kind.CLASSES or node.kind == Kind.VARIABLE or is_extension
+        is_named_alone = node.kind in (*Kind.CLASSES, Kind.VARIABLE) or is_extension(node)
         if not is_member or (is_named_alone and owner.kind not in CODE):
             yield from self._occurrences.of_top_level(node, node.name, node.path)
 

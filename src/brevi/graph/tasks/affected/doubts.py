@@ -19,7 +19,7 @@ from brevi.graph.languages import LANGUAGES, kin, language_of, manifest_language
 from brevi.graph.queries.index import Node
 from brevi.graph.snapshot.skipping import LOSSES, Reason
 from brevi.graph.tasks.affected.loading import Loading
-from brevi.graph.tasks.affected.project import Project
+from brevi.graph.tasks.affected.project import Project, is_extension
 from brevi.graph.tasks.affected.records import Doubt
 from brevi.graph.tasks.affected.source import WORD
 from brevi.graph.tasks.affected.suite import Suite
@@ -108,10 +108,8 @@ class Doubts:
 
     def _is_named_alone(self, node: Node) -> bool:
         """Whether other code can use a symbol without naming a class that has it."""
-        if re.search(loading_of(node.path).extension_mark or "(?!)", node.signature):
-            return True
         is_top_level = self._project.owner(node).kind in (Kind.MODULE, Kind.NAMESPACE)
-        return is_top_level and not node.is_module
+        return (is_top_level and not node.is_module) or is_extension(node)
 
     def _called_unseen(self, path: str, reason: str) -> set[str]:
         """Return the languages that unread code may call, with no import of it to make a gap."""

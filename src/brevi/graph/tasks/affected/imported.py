@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from enum import Enum, auto
-from functools import cached_property
+from functools import cache, cached_property
 from posixpath import basename, dirname, split
 from typing import NamedTuple
 
@@ -50,6 +50,7 @@ class Imported:
         self._locator = locator
         self._followed: dict[str, list[Followed]] = {}
         self._own: dict[str, Own] = {}
+        self._exported = cache(lambda file: set().union(*self._edges(file).values()))
 
     def by(self, path: str) -> list[Followed]:
         if path not in self._followed:
@@ -87,7 +88,7 @@ class Imported:
         if not row.imports_files:
             return Followed(written, self._by_namespace(name, has_edge, outside), [])
         if not has_edge and (written.is_standard or self._is_dependency(path, name)):
-            return Followed(written, outside, [])
+            return Followed(written, Destination.LOST if self._hides(path, name) else outside, [])
 
         found = self._locator.imported(path, name)
         languages = kin(language_of(path))
@@ -136,6 +137,8 @@ class Imported:
         if name.startswith("."):
             main = self._packages.mains.get(join(dirname(path), name))
             return bool(unread) or not (main is None or any(f.startswith(main) for f in files))
+        if not self._project.others.listed.isdisjoint(unread):
+            return True
         if not targets or ("#" if name[0] == "#" else package_of(name)) in self._packages.built:
             return True
         return not all(any(self._leads_to(file, each) for file in files) for each in targets)
@@ -145,7 +148,7 @@ class Imported:
         folder, name = split(file)
         if target == file or (name.startswith("index.") and target.startswith(f"{folder}/")):
             return True
-        return any(target in files for files in self._edges(file).values())
+        return target in self._exported(file)
 
     def _is_missing_from_package(self, path: str, name: str) -> bool:
         """Whether `from a import b` takes what neither the package `a` nor its folder has."""
@@ -168,6 +171,12 @@ class Imported:
         if loading_of(path).package_file:
             return name.partition("/")[0] in self._locator.top_level_names
         return not is_inert
+
+    def _hides(self, path: str, name: str) -> bool:
+        """Whether a module in a source root has the name of a standard one, and may replace it."""
+        top, init = name.partition("/")[0], loading_of(path).package_file
+        files = (root + top + end for root in ("", "src/") for end in (".py", f"/{init}"))
+        return bool(init) and any(file in self._project.modules for file in files)
 
     def _is_dependency(self, path: str, name: str) -> bool:
         return not loading_of(path).package_file and package_of(name) in self._packages.outside

@@ -21,7 +21,7 @@ from brevi.graph.queries.receivers import may_follow_receiver
 from brevi.graph.queries.references import Position, References
 from brevi.graph.queries.unknowns import possible_callers
 from brevi.graph.tasks.affected.loading import Loading
-from brevi.graph.tasks.affected.project import CODE, METHODS, Project
+from brevi.graph.tasks.affected.project import CODE, METHODS, Project, is_extension
 from brevi.graph.tasks.affected.source import LONG_LINE, WORD
 from brevi.graph.tasks.affected.steps import EDGE, GUESS, Dependent
 from brevi.graph.tasks.affected.suite import Suite
@@ -61,6 +61,7 @@ class Occurrences:
         self._names_in: dict[str, _Names] = {}
         self._used: set[int] = set()
         self._unsettled = cache(self._find_unsettled)
+        self._declarers = cache(self._count_declarers)
         self._found: dict[tuple[object, ...], list[Dependent]] = {}
         """What one file's unsettled places give, which is the same for all namesakes of a kind."""
         self._members: dict[tuple[str, str], tuple[int, dict[str, list[Dependent]]]] = {}
@@ -114,6 +115,9 @@ class Occurrences:
         may_have_rivals = node.kind in Kind.CLASSES and not loading_of(node.path).needs_import
         rivals = project.named[node.name] if may_have_rivals else ()
         found = twins | {each.id for each in rivals if each.full_name == node.full_name}
+        # A library's types, which the index does not have, may decide between two extensions.
+        if is_extension(node):
+            found |= {each.id for each in project.named[node.name] if is_extension(each)}
         self._used |= found
         for use in self._references.to(found):
             has_edge = use.role == Role.OVERRIDE or (use.role == Role.CALL and use.target in twins)
@@ -167,15 +171,18 @@ class Occurrences:
 
         A stub may declare what its module re-exports. Python's `import *` replaces a name.
         """
-        project, row = self._project, loading_of(node.path)
+        row = loading_of(node.path)
         if not row.imports_files:
             return False
+        files, has_stub = self._declarers(node.name)
         is_taken = bool(row.package_file and self._loading.takers(node.path))
-        return any(
-            (is_taken or matches(STUBS, each.path)) and project.owner(each).is_module
-            for each in project.named[node.name]
-            if each.path != node.path
-        )
+        return files > 1 and (has_stub or is_taken)
+
+    def _count_declarers(self, name: str) -> tuple[int, bool]:
+        """Return how many files declare a name at their top level, and whether one is a stub."""
+        project = self._project
+        files = {node.path for node in project.named[name] if project.owner(node).is_module}
+        return len(files), any(matches(STUBS, file) for file in files)
 
     def _at(self, node: Node, path: str, offset: int, word: str) -> Iterator[Dependent]:
         source = self._project.source(path)

@@ -6,6 +6,7 @@ script in ways that no edge shows, so they count as unread code, whose effect is
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from functools import cached_property
 from posixpath import dirname, splitext
@@ -150,6 +151,11 @@ class Project:
             for word in {*WORD.findall(text), *INTERPOLATED.findall(text)}:
                 files[word].append(path)
         return files
+
+
+def is_extension(node: Node) -> bool:
+    """Whether a member is used without its class."""
+    return bool(re.search(loading_of(node.path).extension_mark or "(?!)", node.signature))
 
 
 def _nearness(path: str, other: str) -> tuple[bool, int]:
