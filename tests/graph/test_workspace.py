@@ -14,7 +14,7 @@ from brevi.graph.api import LongLivedGraph
 from brevi.graph.resolve import sites
 from brevi.graph.resolve.values import Unit
 from brevi.graph.settings import load_settings
-from brevi.graph.snapshot import detector, monitors
+from brevi.graph.snapshot import detector, monitors, text_cache
 from brevi.graph.snapshot.scan import take_snapshot
 from brevi.graph.sync import cache, dispatcher, pipeline
 from brevi.graph.sync.batches import collector_paused
@@ -39,6 +39,7 @@ def any_monitor(request, monkeypatch):
     monkeypatch.setattr(monitors, "_TICK_NS", 20_000_000)
     if request.param == "polling":
         monkeypatch.setattr(detector, "best_monitor", monitors.PollingMonitor)
+        monkeypatch.setattr(text_cache, "best_monitor", monitors.PollingMonitor)
     if request.param == "few watches":
         limit = int(Path("/proc/sys/fs/inotify/max_user_watches").read_text())
         monkeypatch.setattr(monitors, "_SHARE_OF_WATCHES", limit // 3)
@@ -340,3 +341,34 @@ def test_the_old_versions_of_an_edited_file_do_not_pile_up(project, graph, monke
             assert callers(graph) == ["app/one.py", "lib.py"]
             graph.prepare()
         assert 0 < sum(type(o) is Unit and o.path == "lib.py" for o in gc.get_objects()) <= 6
+
+
+@pytest.mark.parametrize("has_git", [True, False])
+def test_a_search_sees_each_change_to_a_file_that_is_not_source(project, any_monitor, has_git):
+    def replace_folder():
+        project.write({"other/page.html": "\n\n\n{{ tea }}"})
+        os.rename(project.root / "web", project.root / "old")
+        os.rename(project.root / "other", project.root / "web")
+
+    def replace_file():
+        project.write({"web/page.tmp": "\n\n{{ tea }}"})
+        os.replace(project.root / "web/page.tmp", project.root / "web/page.html")
+
+    project.write(FILES | {"web/page.html": "nothing"})
+    if has_git:
+        project.commit()
+    changes = [
+        lambda: project.write({"web/page.html": "{{tea}}"}),
+        lambda: project.write({"web/page.html": "\n{{ tea }}".encode("utf-16")}),
+        replace_file,
+        replace_folder,
+        lambda: project.write({"node_modules/a/jobs.yaml": "run: tea"}),
+        lambda: project.write({"node_modules/a/more.yaml": "run: tea"}),
+        lambda: shutil.rmtree(project.root / "web"),
+    ]
+    with closing(LongLivedGraph(project.root)) as graph:
+        for change in changes:
+            eventually(lambda: graph.prepare() or not graph._kept.needs_rescan)
+            before = graph.refs("tea").unsettled
+            change()
+            assert before != graph.refs("tea").unsettled == project.graph.refs("tea").unsettled

@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from brevi.graph.snapshot.detector import ChangeDetector
+    from brevi.graph.snapshot.text_cache import TextCache
     from brevi.graph.sync.cache import ResolverCache
 
 _MOST_PRIMED: Final = 500
@@ -69,10 +70,12 @@ class Workspace:
         self._executor = executor
         self._progress = progress
         self._detector: ChangeDetector | None = None
+        self._texts: TextCache | None = None
         if is_long_lived:
-            from brevi.graph.snapshot import detector
+            from brevi.graph.snapshot import detector, text_cache
 
             self._detector = detector.ChangeDetector(root)
+            self._texts = text_cache.TextCache(root)
         self._snapshot = Snapshot(root, {}, {})
         self._files: FileTable = {}
         self._to_retry: set[str] = set()
@@ -115,6 +118,8 @@ class Workspace:
     def close(self) -> None:
         if self._detector:
             self._detector.close()
+        if self._texts:
+            self._texts.close()
 
     def ask(self, question: Question[T], *, rescan: bool = False, rebuild: bool = False) -> T:
         """Bring the index up to date, then answer. The index is locked meanwhile."""
@@ -125,7 +130,7 @@ class Workspace:
         def attempt(*, discard: bool) -> T:
             with closing(Database(folder, discard=discard)) as database:
                 work = self._sync(database, settings, rescan)
-                index = Index(database.connection, self._snapshot)
+                index = Index(database.connection, self._snapshot, texts=self._texts)
                 answer = question(index, database.path, work)
                 if self._detector and 0 < len(paths := index.files_read()) <= _MOST_PRIMED:
                     self._to_prime = paths
@@ -169,12 +174,14 @@ class Workspace:
 
     def _changed_paths(self, settings: Settings, rescan: bool) -> Collection[str]:
         """Bring the snapshot up to date, and return the paths that may differ from the index."""
-        if self._detector is None:
+        if self._detector is None or self._texts is None:
             self._snapshot = take_snapshot(self._root, settings)
         else:
+            self._texts.refresh()
             edited = self._detector.take_changes(settings)
             if not rescan and edited is not None and refresh_snapshot(self._snapshot, edited):
                 return edited | (self._to_retry & self._files.keys())
+            self._texts.forget_list()
             self._snapshot = self._detector.rescan(settings)
         return [*self._snapshot.files, *self._files.keys() - self._snapshot.files.keys()]
 

@@ -29,7 +29,7 @@ from brevi.graph.queries import lexical, relatives
 from brevi.graph.queries.index import Index, Node
 from brevi.graph.queries.receivers import may_follow_receiver, module_word
 from brevi.graph.queries.references import Position, References, Use, positions
-from brevi.graph.queries.text_search import Match, excerpt, project_files, search
+from brevi.graph.queries.text_search import Match, excerpt, search
 from brevi.graph.snapshot.scan import printable
 from brevi.graph.uses import Role
 
@@ -106,7 +106,7 @@ class _Accountant:
         self._symbols = relatives.parts(index, nodes)
         self._references = references or References(index)
         self._twins = {node.id for node in relatives.twins(index, self._symbols)}
-        self._paths, hidden = project_files(index.snapshot.root)
+        self._paths, hidden, _ = index.texts.files()
         self._result = Account(name, nodes, self._symbols, hidden, [], [], [], [], [])
 
     def account(self, words: set[str]) -> Account:
@@ -116,7 +116,7 @@ class _Accountant:
         for word in words | {node.name for node in self._symbols}:
             for node in index.nodes("name = ? AND parent IS NOT NULL", word):
                 declared.setdefault(node.path, []).append(node)
-        for path, text, matches in search(index.snapshot.root, words, self._paths):
+        for path, text, matches in search(index.texts, words, self._paths):
             if printable(path) == path and (language := index.language(path)):
                 self._add_source(_Source(path, text, language), matches, declared.get(path, []))
             else:

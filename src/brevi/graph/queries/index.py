@@ -13,6 +13,7 @@ from brevi.graph.edges import EdgeKind
 from brevi.graph.snapshot.decoding import normalise
 from brevi.graph.snapshot.reading import read_bytes
 from brevi.graph.snapshot.scan import Snapshot
+from brevi.graph.snapshot.texts import Texts
 
 T = TypeVar("T")
 
@@ -102,11 +103,13 @@ class Index:
         connection: sqlite3.Connection,
         snapshot: Snapshot,
         unsaved: Mapping[str, bytes] | None = None,
+        texts: Texts | None = None,
     ) -> None:
         """`unsaved` has the contents that were indexed in place of those on disk."""
         self._unsaved = unsaved or {}
         self.connection = connection
         self.snapshot = snapshot
+        self.texts = texts or Texts(snapshot.root)
         self._nodes: dict[int, Node] = {}
         self._lines: dict[str, list[str]] = {}
 

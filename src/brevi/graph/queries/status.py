@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from brevi.graph.answers import Problem, Skipped, Status
 from brevi.graph.queries.index import Index
-from brevi.graph.queries.text_search import project_files
 from brevi.graph.snapshot.scan import printable
 
 if TYPE_CHECKING:
@@ -40,7 +39,7 @@ def status(index: Index, location: Path, work: Work) -> Status:
 def full_status(index: Index, location: Path, work: Work) -> Status:
     """Also count the files that are not source. A sync does not pay for this second listing."""
     found = status(index, location, work)
-    paths, hidden = project_files(index.snapshot.root)
+    paths, hidden, _ = index.texts.files()
     query = "SELECT path FROM files WHERE language NOT NULL"
     named = {path for (path,) in index.connection.execute(query)}
     named.update(entry.path for entry in found.skipped)

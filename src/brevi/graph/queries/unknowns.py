@@ -92,7 +92,7 @@ def unread_callers(index: Index, nodes: Iterable[Node]) -> set[str]:
     if not words:
         return set()
     lost = {path for path in _lost(index) if not path.endswith("/")}
-    found = {path for path, _, _ in search(index.snapshot.root, words, lost)}
+    found = {path for path, _, _ in search(index.texts, words, lost)}
     for path, line, _ in problems(index):
         near = slice(max(line - 1 - _NEAR_LINES, 0), line + _NEAR_LINES if line else None)
         if not words.isdisjoint(re.findall(r"[\w$]+", "\n".join(index.lines(path)[near]))):

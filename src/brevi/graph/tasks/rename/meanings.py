@@ -71,7 +71,7 @@ class _Check:
         for path, line, _ in self._uses | self._planned:
             self._lines[path].add(line)
         parsed = filter(index.language, index.snapshot.files)
-        for path, _, matches in search(index.snapshot.root, {group.old, group.new}, parsed):
+        for path, _, matches in search(index.texts, {group.old, group.new}, parsed):
             self._lines[path].update(match.line for match in matches)
         self._before = self._meanings(index, references, [])
 

@@ -1,0 +1,75 @@
+"""Every text file of the project, for a search by word. It includes those that the index skips."""
+
+from __future__ import annotations
+
+import os
+import stat
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import BinaryIO, Final, NamedTuple
+
+from brevi.graph.snapshot.decoding import SAMPLE_BYTES, is_binary, normalise, wide_encoding
+from brevi.graph.snapshot.listing import list_project
+from brevi.graph.snapshot.reading import open_cautiously
+from brevi.graph.snapshot.scan import linked_folders
+
+_CHUNK_BYTES: Final = 1 << 20
+_HEADER_BYTES: Final = 16
+
+
+class ProjectFiles(NamedTuple):
+    paths: list[str]
+    """Each file that git lists, or would list, unless a link leads to its folder."""
+    hidden: int
+    """The number of files that a sparse checkout leaves out."""
+    is_from_git: bool
+
+
+class Texts:
+    """Reads the files from the disk for each search. It lists them once."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._files: ProjectFiles | None = None
+
+    def files(self) -> ProjectFiles:
+        if self._files is None:
+            listing = list_project(self._root, enter_installations=True)
+            hidden = {p for p in listing.sparse if not os.path.lexists(f"{self._root}/{p}")}
+            files = listing.files - hidden
+            linked = linked_folders(self._root, {path.rpartition("/")[0] for path in files})
+            paths = sorted(path for path in files if path.rpartition("/")[0] not in linked)
+            self._files = ProjectFiles(paths, len(hidden), listing.entered is None)
+        return self._files
+
+    def holding(self, needles: list[bytes], paths: Iterable[str]) -> Iterator[tuple[str, str]]:
+        """Yield the path and the text of each of the files that may hold one of the needles."""
+        for path in paths:
+            if text := self._text_with(path, needles):
+                yield path, text
+
+    def _text_with(self, path: str, needles: list[bytes]) -> str:
+        try:
+            with open(f"{self._root}/{path}", "rb", buffering=0, opener=open_cautiously) as file:
+                if not stat.S_ISREG(os.lstat(file.name).st_mode) or not _may_hold(file, needles):
+                    return ""
+                file.seek(0)
+                return (normalise(path, file.readall()) or b"").decode()
+        except OSError:
+            return ""
+
+
+def _may_hold(file: BinaryIO, needles: list[bytes]) -> bool:
+    chunk = file.read(SAMPLE_BYTES)
+    if b"\0" in chunk or chunk[:1] >= b"\xfe":
+        if wide_encoding(chunk):
+            return True
+        # A picture of one colour has few control characters, but its header has a zero.
+        if is_binary(chunk) or b"\0" in chunk[:_HEADER_BYTES]:
+            return False
+    overlap = max(map(len, needles))
+    while not any(needle in chunk for needle in needles):
+        if not (more := file.read(_CHUNK_BYTES)):
+            return False
+        chunk = chunk[-overlap:] + more
+    return True
