@@ -43,7 +43,7 @@ if TYPE_CHECKING:
     from brevi.graph.sync.cache import ResolverCache
 
 _MOST_PRIMED: Final = 500
-"""`prime` skips an answer that read more files than this, which is too broad to predict an edit."""
+"""`prime` skips an answer about more files than this, which is too broad to predict an edit."""
 _PRIMED_AT_ONCE: Final = 64 * 1024
 """About how many bytes of source one call of `prime` resolves. A new question waits for it."""
 
@@ -132,7 +132,7 @@ class Workspace:
                 work = self._sync(database, settings, rescan)
                 index = Index(database.connection, self._snapshot, texts=self._texts)
                 answer = question(index, database.path, work)
-                if self._detector and 0 < len(paths := index.files_read()) <= _MOST_PRIMED:
+                if self._detector and 0 < len(paths := index.files_in_question()) <= _MOST_PRIMED:
                     self._to_prime = paths
                 return answer
 

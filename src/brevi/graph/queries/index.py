@@ -110,6 +110,8 @@ class Index:
         self.connection = connection
         self.snapshot = snapshot
         self.texts = texts or Texts(snapshot.root)
+        self.users: set[str] = set()
+        """The files whose uses of a symbol the question has asked for."""
         self._nodes: dict[int, Node] = {}
         self._lines: dict[str, list[str]] = {}
 
@@ -187,9 +189,9 @@ class Index:
             self._lines[path] = text.decode().split("\n")
         return self._lines[path]
 
-    def files_read(self) -> list[str]:
-        """Return the paths whose lines the question has needed so far."""
-        return list(self._lines)
+    def files_in_question(self) -> list[str]:
+        """Return the files that use what was asked about, or else those whose lines were read."""
+        return sorted(self.users or self._lines)
 
     def line(self, path: str, number: int) -> str:
         return "".join(self.lines(path)[number - 1 : number]).strip()

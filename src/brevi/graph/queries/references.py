@@ -66,6 +66,7 @@ class References:
             WHERE target = ?1 AND +kind = {EdgeKind.OVERRIDES:d} ORDER BY 1
         """
         paths = [path for (path,) in self._index.connection.execute(query, (target,))]
+        self._index.users.update(paths)
         return [(path, row) for path in paths for row in self._by_target(path).get(target, ())]
 
     def in_file(self, path: str, lines: Container[int] = _EVERY_LINE) -> FileNames:
