@@ -14,7 +14,6 @@ from brevi.graph.conventions.loading import loading_of
 from brevi.graph.facts import Kind
 from brevi.graph.languages import language_of
 from brevi.graph.queries.index import Index
-from brevi.graph.snapshot.listing import list_project
 from brevi.graph.tasks.affected.changes import edit_of
 from brevi.graph.tasks.affected.dependents import Dependents
 from brevi.graph.tasks.affected.doubts import Doubts
@@ -35,20 +34,21 @@ def affected(index: Index, names: Sequence[str], since: str | None, start: Path)
     """Select for the files `names` and what differs from `since`; with neither, from HEAD."""
     root = index.snapshot.root
     earlier = differences(root, since) if since is not None or not names else {}
+    project = Project(index)
     if earlier == {} and not names:
-        return Selection((), (), (), len(Suite(Project(index)).files))
-    selector = _Selector(Project(index))
+        return Selection((), (), (), len(Suite(project).files))
+    selector = _Selector(project)
     if earlier is None:
         selector.doubts.add(".", "git cannot say what has changed here")
-    named = {path: None for name in names for path in _paths(index, name, start)}
+    named = {path: None for name in names for path in _paths(project, name, start)}
     for path, text in sorted(((earlier or {}) | named).items()):
         selector.add(path, text)
     return selector.selection()
 
 
-def _paths(index: Index, name: str, start: Path) -> list[str]:
+def _paths(project: Project, name: str, start: Path) -> list[str]:
     """A name is read from `start`, else from the root. A folder stands for its files."""
-    root = index.snapshot.root
+    root = project.index.snapshot.root
     written = posixpath.normpath(name.replace(os.sep, "/"))
     for base in (start, root):
         located = Path(os.path.realpath(base / written))
@@ -57,7 +57,7 @@ def _paths(index: Index, name: str, start: Path) -> list[str]:
             if not located.is_dir():
                 return [path]
             prefix = "" if located == root else f"{path}/"
-            return [file for file in list_project(root).files if file.startswith(prefix)] or [path]
+            return [file for file in project.others.listed if file.startswith(prefix)] or [path]
     return [written]
 
 
