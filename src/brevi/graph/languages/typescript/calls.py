@@ -20,7 +20,7 @@ from brevi.graph.expressions import (
 )
 from brevi.graph.facts import Kind, Use
 from brevi.graph.languages.lowering import first_part, handles, parts
-from brevi.graph.languages.typescript import ops
+from brevi.graph.languages.typescript import markers, ops
 from brevi.graph.languages.typescript.expressions import (
     TRANSPARENT,
     apply_casts,
@@ -126,6 +126,8 @@ def _invoke(
     ref = ts.call(replace(call, callee=apply_casts(ts, callee, casts)) if casts else call)
     if name:
         ts.site(Use.CALL, ts.ref(call) if casts else ref, name_node, name, role)
+        if given := markers.report_call(ts, function, name, rest[-1] if rest else function, call):
+            return given
     return ts.operation(ops.BIND, receiver, ref) if name == "bind" and receiver else ref
 
 
@@ -203,6 +205,7 @@ def _template(ts: TypeScript, node: Node) -> Ref:
 def _decorator(ts: TypeScript, node: Node) -> None:
     for applied in parts(node):
         value = lower_path(ts, applied)
+        markers.keep_decorator(ts, applied, value)
         if applied.type != "call_expression":
             ts.site(Use.DECORATOR, value, applied)
 

@@ -31,6 +31,7 @@ from brevi.graph.expressions import (
     This,
 )
 from brevi.graph.facts import Facts, Kind, Site, Use
+from brevi.graph.frameworks.base import Marker
 from brevi.graph.languages.flow import FlowLowering, Scope, Test
 from brevi.graph.languages.typescript import (
     assignments,
@@ -41,6 +42,7 @@ from brevi.graph.languages.typescript import (
     expressions,
     functions,
     jsdoc,
+    markers,
     objects,
     ops,
     scripts,
@@ -66,6 +68,7 @@ def lower(path: str, source: bytes) -> Facts:
     exports.finish(ts)
     scripts.finish(ts)
     jsdoc.finish(ts)
+    markers.finish(ts)
     return ts.facts()
 
 
@@ -103,6 +106,8 @@ class TypeScript(FlowLowering):
         self.slots = Slots(self.nodes)
         self.implementations: dict[int, int] = {}
         """The function that each overload's signature has become a part of."""
+        self.decorators: dict[int, list[Marker]] = {}
+        """The decorators of each symbol, with those of its parameters."""
         self.tests = conditions.Tests()
         self.misparsed = calls.Misparsed()
         self.interface = exports.Interface(self.exports, ambient=".d." in path.rpartition("/")[2])
