@@ -22,7 +22,10 @@ _MODULES: Final = {
     "kotlin": ("android",),
     "php": ("laravel", "phpunit"),
     "python": ("pytest",),
-    "ruby": ("action_view", "active_record", "active_support", "minitest", "rspec"),
+    "ruby": (
+        *("action_view", "active_job", "active_record", "active_support", "rails_callbacks"),
+        *("minitest", "rspec"),
+    ),
     "swift": ("swift_testing", "swiftui"),
 }
 

@@ -1,11 +1,11 @@
-"""Active Support: concerns, delegators, class attributes, and Rails's callbacks."""
+"""Active Support: concerns, delegators and class attributes."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, ClassVar, Final
 
-from brevi.graph.expressions import NOTHING, Member, Ref, This
-from brevi.graph.facts import Kind, Use
+from brevi.graph.expressions import NOTHING, Member, Ref
+from brevi.graph.facts import Kind
 from brevi.graph.frameworks.base import Framework, Marker
 from brevi.graph.languages.ruby import mentions, names
 from brevi.graph.languages.ruby.blocks import lower_block_in
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 
 _PACKAGES: Final = "ActiveSupport Module"
 """It adds some of its macros to Ruby's own `Module`."""
-_RAILS: Final = "AbstractController ActionController ActiveJob ActiveModel ActiveRecord"
 
 
 def _concern(rb: Ruby, marker: Marker) -> Ref | None:
@@ -71,26 +70,6 @@ def _delegate(rb: Ruby, marker: Marker) -> None:
                 declare_delegate(rb, marker.node, each.node, target.string, each.string, context)
 
 
-def _callback(rb: Ruby, marker: Marker) -> None:
-    """`before_save :check` refers to a method. `validates :name` names an attribute."""
-    for each in marker.arguments if rb.is_macro(marker) and marker.name != "validates" else ():
-        if each.node.type == "simple_symbol" and not each.label:
-            method = rb.method_of(rb.ref(This(marker.declaration)), each.string)
-            mentions.method_symbol(
-                rb, each.node, rb.if_from(marker.callee, _RAILS, method), Use.READ
-            )
-
-
-def _options(rb: Ruby, marker: Marker) -> None:
-    """The options of a callback name methods too: `if: :paid?`, `only: [:show]`."""
-    for option in marker.arguments if rb.is_macro(marker) else ():
-        listed = option.node.named_children or [option.node]
-        for node in listed if option.label in ("if", "unless", "only", "except", "with") else ():
-            if node.type == "simple_symbol":
-                method = rb.method_of(rb.ref(This(marker.declaration)), rb.literal_name(node))
-                mentions.method_symbol(rb, node, rb.if_from(marker.callee, _RAILS, method))
-
-
 class ActiveSupport(Framework):
     calls: ClassVar = {
         "extend": _concern,
@@ -98,8 +77,6 @@ class ActiveSupport(Framework):
         "class_methods": _class_methods,
         "mattr_* cattr_*": _class_attribute,
         "delegate": _delegate,
-        "before_* after_* around_* validate* helper_method": _callback,
-        "before_* after_* around_* skip_* validate* rescue_from": _options,
     }
     superclasses: ClassVar = {
         "ActiveSupport::TestCase": "Minitest::Test",

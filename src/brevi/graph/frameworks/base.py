@@ -27,7 +27,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias
 
 from brevi.graph.expressions import NOTHING, FrameworkValue, Ref
 from brevi.graph.resolve.component import Component
-from brevi.graph.resolve.values import UNKNOWN, Unit, Value
+from brevi.graph.resolve.values import UNKNOWN, Class, External, Instance, Unit, Value
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -88,6 +88,19 @@ class Framework(Component):
     def injected(self, unit: Unit, name: str) -> Value | None:
         """Return the value of a name that the framework supplies, as Rails does in a view."""
         return None
+
+    def forwards_to(self, receiver: Value, method: str) -> Value | None:
+        """Return what answers the methods that a receiver lacks, as a facade's service does."""
+        return None
+
+    def library_bases(self, value: Value) -> set[str]:
+        """Return the qualified names of the libraries' classes that a value is or extends."""
+        value = self.evaluator.generics.concrete(value.parts[0] if type(value) is Class else value)
+        if type(value) is not Instance:
+            return {value.head} if type(value) is External else set()
+        mro = self.evaluator.hierarchy.mro(value.head)
+        described = {each.declaration.qualified for each in mro.by_symbol if each.unit.standard}
+        return described | {each.head for each in mro.unseen_bases if type(each) is External}
 
     def equivalent_call(self, receiver: Value, method: str) -> tuple[Value, str] | None:
         """Map a library's call to a built-in one that acts alike, such as a method of `Array`."""

@@ -200,8 +200,15 @@ def _report(
     for each, value in zip(arguments, values, strict=True):
         label = _label(rb, each)
         inner = each.named_children[-1] if each.type == "pair" else each
-        given.append(Argument(inner, label, [rb.literal_name(inner)], value))
+        given.append(Argument(inner, label, _strings(rb, inner), value))
     return rb.report("calls", Marker(name, node, rb.context.holder, callee, given))
+
+
+def _strings(rb: Ruby, node: Node) -> list[str]:
+    if node.type in ("symbol_array", "string_array"):
+        return [rb.text(each) for each in parts(node)]
+    listed = parts(node) if node.type == "array" else [node]
+    return [name for each in listed if (name := rb.literal_name(each))]
 
 
 def _mention_arguments(rb: Ruby, name: str, receiver: Ref, arguments: list[Node]) -> None:

@@ -73,7 +73,7 @@ class Dispatch(Component):
         """A function, the class that `new` creates, `EXTERNAL` or `UNKNOWN`."""
         if type(receiver) is Intersection:
             return self.method(self.part_with(receiver, name), name, unit, implicit)
-        found = self._find((receiver, name))
+        found = self._find((self.answerer(receiver, name), name))
         if not found and name == "new" and type(cls := self.creator(receiver)) is Class:
             return self._creation(cls, unit)
         if found:
@@ -102,6 +102,15 @@ class Dispatch(Component):
         ):
             return EXTERNAL
         return EXTERNAL if any([each is not UNKNOWN for each in chain.unseen]) else UNKNOWN
+
+    def answerer(self, receiver: Value, name: str) -> Value:
+        """The receiver, unless a library's `method_missing` passes the call to another object."""
+        may_forward = type(receiver) is Class or (type(receiver) is External and receiver.parts)
+        if may_forward and name not in core.MODULE and not self._find((receiver, name)):
+            for framework in self.frameworks:
+                if (other := framework.forwards_to(receiver, name)) and self._find((other, name)):
+                    return other
+        return receiver
 
     def part_with(self, receiver: Intersection, name: str) -> Value:
         """The part of an intersection that has a method. Unknown if a class and its instance do."""

@@ -97,6 +97,7 @@ class Operations(Component):
             if option is NULL:
                 continue
             receiver = dispatch.part_with(option, name) if type(option) is Intersection else option
+            receiver = dispatch.answerer(receiver, name)
             methods = options(dispatch.method(receiver, name, unit, implicit))
             receiver = self._plain(dispatch.creator(receiver) if name == "new" else receiver)
             ask = self._of_block if operation.name in (ops.YIELDS, ops.SELF) else self._result

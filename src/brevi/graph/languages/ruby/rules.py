@@ -34,12 +34,12 @@ class RubyRules(Rules):
 
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
-        self._dispatch = Dispatch(evaluator)
-        self._constants = self._dispatch.constants
-        self._operations = Operations(evaluator, self._dispatch)
+        self.dispatch = Dispatch(evaluator)
+        self._constants = self.dispatch.constants
+        self._operations = Operations(evaluator, self.dispatch)
 
     def module(self, unit: Unit, specifier: str) -> Value:
-        path = self._dispatch.features.find((unit.folder, specifier))
+        path = self.dispatch.features.find((unit.folder, specifier))
         return self.values.make(Module, (path,)) if path else EXTERNAL
 
     def missing_name(self, unit: Unit, ref: Ref, node: Import) -> str:
@@ -92,7 +92,7 @@ class RubyRules(Rules):
         receiver, name = self.evaluator.value(unit, member.receiver), member.name
         if name.startswith("::"):
             return self.values.union(map(self._constants.held, self._within(unit, member)))
-        return self._dispatch.callee(receiver, name, unit, implicit=is_implicit(unit, member))
+        return self.dispatch.callee(receiver, name, unit, implicit=is_implicit(unit, member))
 
 
 RULES: Final = RubyRules
