@@ -27,6 +27,7 @@ _MODULES: Final = {
         *("minitest", "rspec"),
     ),
     "swift": ("swift_testing", "swiftui"),
+    "typescript": ("nuxt", "pinia"),
 }
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
+from brevi.graph import frameworks
 from brevi.graph.expressions import FreeName, Operation, Ref
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.typescript import ops
@@ -21,6 +22,7 @@ from brevi.graph.languages.typescript.names import (
     WHOLE,
 )
 from brevi.graph.languages.typescript.operations import Operations
+from brevi.graph.project_model.npm import split
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Assignable
 from brevi.graph.resolve.component import memoised
 from brevi.graph.resolve.evaluator import Evaluator
@@ -62,6 +64,7 @@ class TypeScriptRules(Rules):
         self._computed = ComputedTypes(evaluator)
         self._operations = Operations(evaluator, self._computed)
         self._denotation = Denotation(evaluator, self._computed)
+        self._frameworks = [each(evaluator) for each in frameworks.of("typescript")]
 
     # Names
 
@@ -81,7 +84,7 @@ class TypeScriptRules(Rules):
 
     def _taken(self, module: Value, name: str) -> Value:
         if type(module) is External:
-            return self.values.make(External, f"{module.head}.{TYPE.name(name)}")
+            return self._from_library(module.head, name)
         if name in ("", REQUIRED) or module is UNKNOWN:
             return module
         find = self.evaluator.members.find
@@ -91,6 +94,16 @@ class TypeScriptRules(Rules):
         if found is None and TYPE.name(name) == "default":
             return find(module, WHOLE + name[len("default") :]) or module
         return found or UNKNOWN
+
+    def _from_library(self, specifier: str, name: str) -> Value:
+        """What a package exports, as far as a stub in `frameworks/stubs/` describes it."""
+        external = self.values.make(External, f"{specifier}.{TYPE.name(name)}")
+        stub = self.evaluator.standard(split(specifier)[0].replace("/", "+") + ".d")
+        if stub is None:
+            return external
+        if name in ("", "default", WHOLE) and not self.files.member(stub.symbol(0), name):
+            return self.values.intersection([external, self.evaluator.declared(stub.symbol(0))])
+        return self.own_member(stub.symbol(0), name) or external
 
     def _required(self, module: Module) -> Value:
         """What `require` gives: the value of `module.exports`, with what was added to it."""
@@ -137,7 +150,12 @@ class TypeScriptRules(Rules):
 
     def free(self, unit: Unit, name: FreeName) -> Value:
         value = self._global(name.name)
-        return (type(value) is External and self._shared(unit, SHARED.key(name.name))) or value
+        if type(value) is not External:
+            return value
+        for framework in self._frameworks:
+            if (injected := framework.injected(unit, name.name)) is not None:
+                return injected
+        return self._shared(unit, SHARED.key(name.name)) or value
 
     def _shared(self, unit: Unit, key: str) -> Value | None:
         """A global that this file declares or, for a classic script, that one other file does."""
