@@ -5,6 +5,7 @@ Experiments get their tools, indexes and keys from `Bench`, which records every 
 
 from __future__ import annotations
 
+import hashlib
 import shlex
 import tempfile
 from collections import Counter
@@ -142,6 +143,10 @@ class Bench:
         self._compilers[name] = key.compiler
         return key.sites
 
+    def note_key(self, repository: Repository, key: bytes) -> None:
+        """Record the digest of a key that no oracle made."""
+        self._key_digests[repository.name] = hashlib.sha256(key).hexdigest()[:16]
+
     def note_gap(self, arm: str, repository: Repository, reason: str) -> None:
         self._gaps.append(Gap(arm, repository.name, reason))
 
@@ -160,7 +165,7 @@ class Bench:
             versions={name: release.version for name, release in self.releases.items()},
             pins={repository.name: repository.commit for repository in self.repositories},
             keys=digests,
-            compilers={name: self._compilers[name] for name in digests if self._compilers[name]},
+            compilers={name: made for name in digests if (made := self._compilers.get(name))},
             from_cache=dict(self._from_cache),
             gaps=gaps,
             rows=rows,

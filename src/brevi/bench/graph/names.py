@@ -42,6 +42,7 @@ class Reference(msgspec.Struct, frozen=True):
     role: str
     target_file: str
     target_line: int
+    target_name: str = ""
 
 
 class Fault(NamedTuple):

@@ -14,6 +14,7 @@ from brevi.bench.graph import (
     coverage,
     language_table,
     mutations,
+    runtime,
     spread,
 )
 from brevi.bench.graph.arms import ARMS
@@ -143,6 +144,9 @@ BLOCKS: Final = {
     "languages": Block("Languages", "graph accuracy", _languages),
     "summary": Block("Summary", "graph accuracy", summary.lines),
     "accuracy": Block("Accuracy", "graph accuracy", _accuracy),
+    "runtime": Block(
+        "Calls that ran", "graph runtime", _each("runtime", runtime.Traced, runtime.lines)
+    ),
     "audit": Block("Audit", "graph audit", _each("audit", audit.Audited, audit.lines)),
     "coverage": Block(
         "Coverage",

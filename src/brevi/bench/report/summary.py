@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from brevi.bench.figures import table
+from brevi.bench.graph import runtime
 from brevi.bench.graph.accuracy import OURS, Accuracy
 from brevi.bench.graph.cost import Cost
 from brevi.bench.graph.trial import Measure
@@ -24,7 +25,7 @@ _COSTS: Final[dict[Measure, str]] = {
 
 def lines(stored: Stored) -> list[str]:
     """The table has no blank line after it, so that a template can add rows."""
-    sources = (_accuracy, _cost, _output, _catalogs, _ignore)
+    sources = (_accuracy, _runtime, _cost, _output, _catalogs, _ignore)
     rows = [row for source in sources for row in source(stored)]
     return list(table(["Measure", "Brevi", "Compared with"], rows))[:-1] if rows else []
 
@@ -37,6 +38,19 @@ def _accuracy(stored: Stored) -> Iterator[Row]:
             f"Precision and recall on {len({match.repository for match in matches})} repositories",
             "{} leads, {} ties, {} losses".format(*map(verdicts.count, ("lead", "tie", "loss"))),
             ", ".join(dict.fromkeys(match.peer for match in matches)),
+        )
+
+
+def _runtime(stored: Stored) -> Iterator[Row]:
+    results = stored.run("runtime", runtime.Traced)
+    rows = results.rows if results else []
+    ours, theirs = ([row for row in rows if row.arm == arm] for arm in (OURS, "CodeGraph"))
+    if recall := runtime.mean(ours, "recall"):
+        peer = runtime.mean(theirs, "recall") if len(theirs) == len(ours) else None
+        yield (
+            f"Share of the calls that really ran, in {len(ours)} Python and JavaScript projects",
+            f"{recall:.3f}",
+            "" if peer is None else f"CodeGraph: {peer:.3f}",
         )
 
 

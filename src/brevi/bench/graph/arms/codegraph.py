@@ -10,6 +10,7 @@ from typing import Final
 from brevi.bench.graph.arms.tool import Release, Tool, ToolGraph, peer_environment, read_only
 from brevi.bench.graph.grader import Edge
 from brevi.bench.graph.installers import from_npm
+from brevi.bench.graph.traces import Uses
 from brevi.bench.processes import RunError
 from brevi.folders import user_cache
 
@@ -21,6 +22,15 @@ _EDGES: Final = """
            there.file_path, there.start_line, there.name
     FROM edges JOIN nodes AS here ON here.id = source JOIN nodes AS there ON there.id = target
     WHERE edges.kind != 'contains'
+"""
+# It records most overrides as a call, from the base method to the one that overrides it.
+_OVERRIDES: Final = """
+    SELECT method.file_path, method.start_line, base.file_path, base.start_line, base.name
+    FROM (
+        SELECT source AS method_id, target AS base_id FROM edges WHERE kind = 'overrides' UNION
+        SELECT target, source FROM edges
+        WHERE json_extract(metadata, '$.synthesizedBy') = 'interface-impl'
+    ) JOIN nodes AS method ON method.id = method_id JOIN nodes AS base ON base.id = base_id
 """
 _SYMBOL_FILES: Final = "SELECT DISTINCT file_path FROM nodes WHERE kind NOT IN ('file', 'import')"
 
@@ -57,6 +67,13 @@ class CodeGraph(Tool):
             frozenset(files),
             frozenset((edge.file, edge.target_file) for _, edge in edges),
         )
+
+    def uses(self) -> Uses:
+        with read_only(self.root / self.index_folder / "codegraph.db") as database:
+            overrides = [Edge(*edge) for edge in database.execute(_OVERRIDES)]
+            edges = [(kind, Edge(*edge)) for kind, *edge in database.execute(_EDGES)]
+        others = [edge for kind, edge in edges if kind in ("references", "decorates")]
+        return Uses(self.read().calls, overrides, others)
 
 
 def find_codegraph(path: Path | None) -> Release:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import sys
+from collections import defaultdict
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Final
@@ -14,6 +15,7 @@ from brevi.bench.graph.arms.tool import Release, Tool, ToolGraph, environment_wi
 from brevi.bench.graph.edits import Edit
 from brevi.bench.graph.grader import Edge
 from brevi.bench.graph.names import Reference
+from brevi.bench.graph.traces import Uses
 from brevi.bench.processes import RunError, run
 from brevi.graph.edges import EdgeKind
 from brevi.graph.store.fingerprint import fingerprint
@@ -66,6 +68,14 @@ class Brevi(Tool):
     def references(self) -> list[Reference]:
         rows = self.run("export", "--references").output
         return msgspec.json.Decoder(Reference).decode_lines(rows)
+
+    def uses(self) -> Uses:
+        edges = defaultdict(list)
+        for row in self.references():
+            target = row.target_file, row.target_line, row.target_name
+            edges[row.role].append(Edge(row.file, row.line, *target))
+        others = edges["read"] + edges["write"] + edges["implicit"]
+        return Uses(edges["call"], edges["override"], others)
 
     def ask(self, *arguments: str) -> Any:
         return json.loads(self.run(*arguments, "--json").output)

@@ -13,6 +13,7 @@ from typing import ClassVar, NamedTuple
 
 from brevi.bench.graph.edits import Edit
 from brevi.bench.graph.grader import Edge
+from brevi.bench.graph.traces import Uses
 from brevi.bench.processes import Run, RunError, run
 
 
@@ -55,6 +56,9 @@ class Tool(ABC):
     @abstractmethod
     def read(self) -> ToolGraph:
         """Read the index, and change nothing in it."""
+
+    def uses(self) -> Uses:
+        return Uses(self.read().calls)
 
     def build(self) -> Run:
         """Index from nothing. Removing the old index is not timed."""

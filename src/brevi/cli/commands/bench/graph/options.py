@@ -103,8 +103,10 @@ def publish(
 def _arguments(options: dict[str, Any]) -> list[str]:
     """Return arguments that repeat this run on another machine, with no local paths."""
     if options["corpus"]:
-        where = ["--corpus", "CORPUS", *options["what"]]
+        lock = ["--lock", Path(options["lock"]).name] if options["lock"] else []
+        where = ["--corpus", "CORPUS", *lock, *options["what"]]
     else:
         where = [located(name).resolve().name for name in options["what"]]
         where += ["--language", options["language"]] if options["language"] else []
+    where += ["--traces", "TRACES"] if options.get("traces") else []
     return [*where, *(word for arm in options["arms"] for word in ("--arm", arm))]
