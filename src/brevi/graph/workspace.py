@@ -28,6 +28,7 @@ from brevi.errors import BreviError
 from brevi.folders import require_project
 from brevi.graph.queries.index import Index
 from brevi.graph.settings import Settings, load_settings
+from brevi.graph.snapshot.listing import Listing
 from brevi.graph.snapshot.scan import Snapshot, refresh_snapshot, take_snapshot
 from brevi.graph.store.damage import is_damage
 from brevi.graph.store.database import Database
@@ -76,7 +77,7 @@ class Workspace:
 
             self._detector = detector.ChangeDetector(root)
             self._texts = text_cache.TextCache(root)
-        self._snapshot = Snapshot(root, {}, {})
+        self._snapshot = Snapshot(root, {}, {}, Listing())
         self._files: FileTable = {}
         self._to_retry: set[str] = set()
         """The files that could not be read, or that a worker died on. Each sync tries them."""

@@ -109,7 +109,7 @@ class Index:
         self._unsaved = unsaved or {}
         self.connection = connection
         self.snapshot = snapshot
-        self.texts = texts or Texts(snapshot.root)
+        self.texts = texts or Texts(snapshot.root, snapshot.listing)
         self.users: set[str] = set()
         """The files whose uses of a symbol the question has asked for."""
         self._nodes: dict[int, Node] = {}

@@ -43,6 +43,8 @@ class Snapshot(NamedTuple):
     """In order of path."""
     skipped: dict[str, str]
     """The reason for each file or folder that is left out unread."""
+    listing: Listing
+    """All the project's files, whatever they hold."""
 
 
 def take_snapshot(root: Path, settings: Settings, listing: Listing | None = None) -> Snapshot:
@@ -52,7 +54,7 @@ def take_snapshot(root: Path, settings: Settings, listing: Listing | None = None
     base = str(root)
     folders, links = _Folders(base), _Folders(base, skip_vendored=False)
     files: dict[str, Entry] = {}
-    skipped = listing.closed
+    skipped = dict(listing.closed)
     includable: list[str] = []
 
     for path in sorted(listing.files):
@@ -81,7 +83,8 @@ def take_snapshot(root: Path, settings: Settings, listing: Listing | None = None
                 if isinstance(found, Entry):
                     files[path] = found
         files = dict(sorted(files.items()))
-    return Snapshot(root, files, {printable(path): reason for path, reason in skipped.items()})
+    skipped = {printable(path): reason for path, reason in skipped.items()}
+    return Snapshot(root, files, skipped, listing)
 
 
 def refresh_snapshot(snapshot: Snapshot, edited: Iterable[str]) -> bool:

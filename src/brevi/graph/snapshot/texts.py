@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import BinaryIO, Final, NamedTuple
 
 from brevi.graph.snapshot.decoding import SAMPLE_BYTES, is_binary, normalise, wide_encoding
-from brevi.graph.snapshot.listing import list_project
+from brevi.graph.snapshot.listing import Listing, list_project
 from brevi.graph.snapshot.reading import open_cautiously
 from brevi.graph.snapshot.scan import linked_folders
 
@@ -26,15 +26,17 @@ class ProjectFiles(NamedTuple):
 
 
 class Texts:
-    """Reads the files from the disk for each search. It lists them once."""
+    """Reads the files from the disk for each search. It lists them at most once."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, listing: Listing | None = None) -> None:
         self._root = root
+        # A walk for a snapshot stays out of installed packages, which a search must enter.
+        self._listing = listing if listing and listing.entered is None else None
         self._files: ProjectFiles | None = None
 
     def files(self) -> ProjectFiles:
         if self._files is None:
-            listing = list_project(self._root, enter_installations=True)
+            listing = self._listing or list_project(self._root, enter_installations=True)
             hidden = {p for p in listing.sparse if not os.path.lexists(f"{self._root}/{p}")}
             files = listing.files - hidden
             linked = linked_folders(self._root, {path.rpartition("/")[0] for path in files})

@@ -4,22 +4,23 @@ from __future__ import annotations
 
 import os
 from collections.abc import Container, Iterator
-from pathlib import Path
 from posixpath import dirname
 
 from brevi.disk import is_junction
 from brevi.graph.conventions.loading import has_packages, languages_called_by, loading_of
 from brevi.graph.languages import language_of
 from brevi.graph.paths import upward
-from brevi.graph.snapshot.listing import list_project
+from brevi.graph.snapshot.scan import Snapshot
 from brevi.graph.snapshot.skipping import is_installation, is_vendored
 
 
 class OtherFiles:
     """`indexed` holds the source files that the graph has, and `scripts` other known code."""
 
-    def __init__(self, root: Path, indexed: Container[str], scripts: Container[str]) -> None:
-        self.listed = list_project(root).files
+    def __init__(
+        self, snapshot: Snapshot, indexed: Container[str], scripts: Container[str]
+    ) -> None:
+        self.listed = snapshot.listing.files
         """The files that git does not ignore."""
         self.data: list[str] = []
         self.unread: list[str] = []
@@ -27,7 +28,7 @@ class OtherFiles:
         self.linked_folders: list[str] = []
         self.vendored: set[str] = set()
         """The unread files that are copies of other people's code, and yet may call the project."""
-        for path, entry, is_copy in sorted(_walk(str(root), self.listed)):
+        for path, entry, is_copy in sorted(_walk(str(snapshot.root), self.listed)):
             if path in indexed or (
                 is_copy and not (has_packages(path) or loading_of(path).is_linked)
             ):

@@ -77,7 +77,7 @@ class Project:
     @cached_property
     def others(self) -> OtherFiles:
         rows = self.index.connection.execute("SELECT path FROM files WHERE language NOT NULL")
-        return OtherFiles(self.index.snapshot.root, self.modules, {path for (path,) in rows})
+        return OtherFiles(self.index.snapshot, self.modules, {path for (path,) in rows})
 
     def text(self, path: str) -> str:
         """Return a file as it is. A link, or a file that is binary or too large, is empty."""
