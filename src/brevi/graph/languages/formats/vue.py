@@ -1,7 +1,7 @@
 """Translates a Vue component.
 
 With `<script setup>`, the template sees the script's names. Otherwise it sees the members of the
-instance. So the options become one object, `$`, with the methods and computed values as its own:
+instance. So the options become one object, `$` (see `vue_options.py`):
 
     export default { methods: { save() {} } }        const $ = { save() {} };
     <a @click="save()">                              $.save();
@@ -15,9 +15,10 @@ from typing import Final
 
 from tree_sitter import Node
 
+from brevi.graph.languages.formats import vue_options
 from brevi.graph.languages.formats.components import Component, Tag, syntax_tree, variables
 from brevi.graph.languages.formats.translation import Copy, Span, Translation
-from brevi.graph.languages.lowering import child, has_token
+from brevi.graph.languages.lowering import has_token
 
 _LOOP: Final = re.compile(rb"\s*+(?:\((.*?)\)|(.*?\S))\s++(?:in|of)\s(.*)", re.DOTALL)
 _SLOT: Final = re.compile(rb"#|v-slot\b|slot-scope$")
@@ -25,7 +26,6 @@ _EVENT: Final = re.compile(rb"@|v-on:")
 _BINDING: Final = re.compile(rb"[:.]|v-")
 _SHORTHAND: Final = re.compile(rb"(?:v-bind)?:([\w-]+)")
 _WORD: Final = re.compile(rb"[\w$]+")
-_FLATTENED: Final = (b"methods", b"computed", b"filters")
 _NATIVE: Final = frozenset(
     b"a abbr address area article aside audio b base bdi bdo blockquote body br button canvas"
     b" caption circle cite code col colgroup component data datalist dd defs del desc details dfn"
@@ -92,10 +92,10 @@ class _Vue(Component):
                 first, last = (start + each.start_byte for each in _keywords(statement))
                 self.out.add((span[0], first), b";")
                 span = last + len(b"default"), end
-                if options := _options_in(statement):
+                if options := vue_options.object_in(statement):
                     self.out.add((span[0], start + options.start_byte), b"{}")
                     span = start + options.end_byte, end
-                    self._options = _flattened(options, start)
+                    self._options = vue_options.instance(options, start)
                 break
         self.out.copy(span)
 
@@ -155,28 +155,3 @@ class _Vue(Component):
 
 def _keywords(statement: Node) -> list[Node]:
     return [each for each in statement.children if each.type in ("export", "default")]
-
-
-def _options_in(statement: Node) -> Node | None:
-    """Return the object in `export default {}` or `export default defineComponent({})`."""
-    call = child(statement, "call_expression")
-    return child((call and child(call, "arguments")) or statement, "object")
-
-
-def _flattened(options: Node, offset: int) -> list[bytes | Span]:
-    """Return the pieces of an object that has the members of `methods` and its like as its own."""
-    pieces: list[bytes | Span] = []
-    position = offset + options.start_byte
-    for pair in options.named_children:
-        key, group = pair.child_by_field_name("key"), child(pair, "object")
-        if key is None or group is None or key.text not in _FLATTENED:
-            continue
-        pieces.append((position, offset + pair.start_byte))
-        position = offset + group.start_byte + 1
-        for member in group.named_children if key.text == b"computed" else ():
-            if member.type == "method_definition" and not has_token(member, "async"):
-                pieces += [(position, offset + member.start_byte), b"get "]
-                position = offset + member.start_byte
-        pieces.append((position, offset + group.end_byte - 1))
-        position = offset + group.end_byte
-    return [*pieces, (position, offset + options.end_byte)]
