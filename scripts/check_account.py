@@ -44,7 +44,9 @@ def faults(index: Index, found: Account) -> list[str]:
     ]
     places = {(*use[:2], use.column + use.name.index(name)) for use in written}
     places.update(each[:3] for each in found.declarations)
-    rest = [each[:3] for each in (*found.unsettled, *found.others, *found.prose)]
+    rest = [
+        each[:3] for each in (*found.unsettled, *found.others, *found.prose) if each.name == name
+    ]
     classed = Counter(f"{path}:{line}:{name}" for path, line, _ in (*places, *rest))
     grepped = Counter(grep(index.snapshot.root, name, "--only-matching").splitlines())
     return [
@@ -70,7 +72,8 @@ def check(index: Index, count: int) -> bool:
             {c: len(getattr(found, c)) for c in ("uses", "unsettled", "others", "prose")}
         )
         if namesakes[node.name] == 1 and found.declarations:
-            answer = "\n".join(render.uses(refs(index, references, found, None, None))) + "\n"
+            uses = refs(index, references, found, None, None)
+            answer = "\n".join(render.uses(uses, asked=node.name)) + "\n"
             tokens.append((count_tokens(answer), count_tokens(grep(root, node.name))))
     lines = [f"{root.name}: {len(chosen)} symbols, {len(wrong)} faults, {dict(classes)}", *wrong]
     if tokens:

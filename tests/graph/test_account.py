@@ -62,6 +62,44 @@ var label = "Heat"
     }
 
 
+def test_a_go_package_of_the_same_name_in_another_folder_is_something_else(project):
+    other = "package kiln\n\nfunc Fire() { Fire() }\n"
+    found = account_of(project.write(GO | {"old/kiln/a.go": other}), "kiln.go:5")
+    assert (found.unsettled, len(found.others)) == ([], 2)
+
+
+def test_a_lock_file_and_the_path_of_an_import_name_no_symbol(project):
+    user = 'import { cart } from "./cart"\nimport("./cart")\nArray.from("cart")\n'
+    project.write({"cart.ts": "export const cart = 1\n", "a.ts": user})
+    project.write({"package-lock.json": '{"cart": 1}', ".dockerignore": "cart\n"})
+    found = account_of(project, "cart.ts:1")
+    assert reasons(found) == {"a.ts:3": "string"}
+    assert len(found.others) == 4
+
+
+def test_the_path_of_a_component_is_unsettled_unless_its_line_is_a_use(project):
+    user = 'import Tag from "./Tag.vue"\nimport("@lost/Tag.vue")\n'
+    found = account_of(project.write({"Tag.vue": "<template />", "a.ts": user}), "Tag")
+    assert reasons(found) == {"a.ts:2": "string"}
+
+
+def test_a_vue_tag_or_attribute_in_another_spelling_is_unsettled(project):
+    tag = '<script>export default { props: ["unitPrice"] }</script>'
+    page = """\
+<template>
+  <price-tag
+    :unit-price="unit-price"
+    class="big-price-tag" />
+  <price-tag-list /> <!-- <price-tag> -->
+</template>
+"""
+    imported = '<script setup>import PriceTag from "./PriceTag.vue"</script>\n' + page
+    project.write({"PriceTag.vue": tag, "Page.vue": page, "Shop.vue": imported})
+    assert places(account_of(project, "PriceTag").unsettled) == ["Page.vue:2:4"]
+    renamed = project.graph.rename("unitPrice", "cost")
+    assert [place[:3] for place in renamed.unsettled] == [("Page.vue", 3, 6), ("Shop.vue", 4, 6)]
+
+
 def test_files_that_the_index_skips_are_searched(project):
     large = "package kiln\n" + "\n" * MAX_FILE_BYTES + "var _ = Fire\n"
     project.write(GO | {"large.go": large, "node_modules/a/a.js": "Fire()", "a.min.js": "Fire()"})

@@ -34,7 +34,7 @@ def kiln(project):
 
 def test_refs_in_words(kiln):
     assert kiln.brevi("refs", "MaxHeat").out == (
-        "kiln.go:4 MaxHeat: 4 uses (read), 1 unsettled, 1 in prose\n"
+        "kiln.go:4: 4 uses (read), 1 in prose\n"
         "5 const Warning = MaxHeat - 50\n"
         "9 func TooHot(k *Kiln) bool { return k.Heat > MaxHeat }\n"
         "a_test.go:4 _ = MaxHeat\n"
@@ -42,6 +42,16 @@ def test_refs_in_words(kiln):
         "Unsettled, template:\n"
         "page.html:1 <p>{{ MaxHeat }}</p>\n"
     )
+
+
+def test_the_heading_names_a_symbol_that_was_asked_for_by_line(kiln):
+    assert kiln.brevi("refs", "kiln.go:4").out.startswith("kiln.go:4 MaxHeat: 4 uses")
+
+
+def test_a_long_line_has_one_row(kiln):
+    twice = f"MaxHeat{' + 1' * 50} + MaxHeat"
+    kiln.write({"b.go": f"package kiln\nvar a = {twice}\n", "page.html": f"\n\n{twice}"})
+    assert sum("+ 1" in row for row in kiln.brevi("refs", "MaxHeat").out.splitlines()) == 2
 
 
 def test_the_rows_of_refs_are_those_of_the_export(kiln):
@@ -89,10 +99,11 @@ def test_a_long_line_is_cut_around_the_name(kiln):
     assert len(text) <= 120
 
 
-def test_refs_of_a_unique_name_costs_fewer_tokens_than_grep(kiln):
+@pytest.mark.parametrize("name", ["MaxHeat", "Warning", "Watch"])
+def test_refs_of_a_unique_name_costs_fewer_tokens_than_grep(kiln, name):
     kiln.commit()
-    grepped = kiln.git("grep", "-nw", "MaxHeat")
-    assert count_tokens(kiln.brevi("refs", "MaxHeat").out) < count_tokens(grepped)
+    grepped = kiln.git("grep", "-nw", name)
+    assert count_tokens(kiln.brevi("refs", name).out) < count_tokens(grepped)
 
 
 def test_refs_of_a_removed_name_lists_what_still_uses_it(project):

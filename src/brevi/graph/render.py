@@ -34,6 +34,8 @@ _NAMES: Final = 5
 _RELATIVES: Final = 10
 _CANDIDATES: Final = 30
 _FILES: Final = 12
+_KEYWORDS: Final = ("import", "override")
+"""The roles that a line of source may spell out by itself."""
 _CALLABLE: Final = frozenset({"function", "method", "constructor", "prototype", "macro", "module"})
 
 
@@ -161,7 +163,8 @@ def unsettled(places: Sequence[Unsettled], *, grouped: bool = True) -> Iterator[
     """List the places under their reasons, with one row for each line."""
     for reason in dict.fromkeys(place.reason for place in places):
         yield f"Unsettled, {reason}:"
-        rows = dict.fromkeys((p.file, p.line, p.text) for p in places if p.reason == reason)
+        lines = {(p.file, p.line): p.text for p in places if p.reason == reason}
+        rows = [(*place, text) for place, text in lines.items()]
         yield from by_file(rows) if grouped else (f"{p}:{line} {text}" for p, line, text in rows)
 
 
@@ -230,9 +233,11 @@ def totals(status: Status) -> Iterator[str]:
     yield "calls: " + ", ".join(f"{number:,} {outcome}" for outcome, number in status.calls.items())
 
 
-def uses(answer: Uses, remedies: Remedies = FLAGS) -> Iterator[str]:
+def uses(answer: Uses, remedies: Remedies = FLAGS, asked: str = "") -> Iterator[str]:
+    """`asked` is how the question named the symbol. The heading does not repeat that name."""
     places = len(answer.unsettled) + _rows(answer.unsettled_omitted)
-    counts = [*([f"{places:,} unsettled"] if places else []), *_counts(answer)]
+    is_counted = places > _NAMES or (places and not answer.symbols)
+    counts = [*([f"{places:,} unsettled"] if is_counted else []), *_counts(answer)]
     has_one_role = (
         len(answer.uses) > 2 and not answer.omitted and len({use.role for use in answer.uses}) == 1
     )
@@ -241,15 +246,16 @@ def uses(answer: Uses, remedies: Remedies = FLAGS) -> Iterator[str]:
         total = counted(len(answer.uses) + answer.omitted, "use")
         total += f" ({answer.uses[0].role})" if has_one_role else ""
         lines = ",".join(str(symbol.line) for symbol in answer.symbols)
-        yield f"{own_file}:{lines} {answer.name}: {', '.join([total, *counts])}"
+        name = "" if asked.endswith(answer.name) else f" {answer.name}"
+        yield f"{own_file}:{lines}{name}: {', '.join([total, *counts])}"
     else:
         yield f"No such symbol is declared. `{answer.name}`: {', '.join(counts) or 'only in tests'}"
-    roles: dict[tuple[str, int, str], dict[str, None]] = {}
+    roles: dict[tuple[str, int], tuple[str, dict[str, None]]] = {}
     for use, source in zip(answer.uses, answer.sources, strict=True):
-        roles.setdefault((use.file, use.line, source), {})[use.role] = None
+        roles.setdefault((use.file, use.line), (source, {}))[1][use.role] = None
     rows = (
-        (path, line, text if has_one_role else f"{','.join(them)}: {text}")
-        for (path, line, text), them in roles.items()
+        (path, line, text if has_one_role else _with_roles(",".join(them), text))
+        for (path, line), (text, them) in roles.items()
     )
     yield from by_file(rows, own_file)
     yield from omitted_by_file(answer.omitted_files, remedies)
@@ -259,6 +265,10 @@ def uses(answer: Uses, remedies: Remedies = FLAGS) -> Iterator[str]:
     yield from _relatives("Overridden by", answer.overrides, "counted as namesakes")
     yield from _interfaces(answer.interfaces)
     yield from _hidden(answer.hidden_files)
+
+
+def _with_roles(roles: str, source: str) -> str:
+    return source if roles in source.split()[:3] and roles in _KEYWORDS else f"{roles}: {source}"
 
 
 def _relatives(relation: str, relatives: Sequence[Relative], remark: str) -> Iterator[str]:

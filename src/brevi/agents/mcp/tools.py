@@ -139,7 +139,7 @@ class Refs(Tool):
             return render.implementations(derived, REMEDIES)
         role = None if self.role == "all" else self.role
         found = project.graph.refs(self.symbol, role=role, tests=self.tests, limit=self.limit)
-        return render.uses(found, REMEDIES)
+        return render.uses(found, REMEDIES, self.symbol)
 
 
 class _Walk(Tool):

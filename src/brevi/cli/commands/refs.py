@@ -1,5 +1,7 @@
 from __future__ import annotations
 
+from functools import partial
+
 import click
 
 from brevi.cli import answers, graph_options
@@ -25,6 +27,6 @@ def refs(symbol: str, role: str | None, no_tests: bool, limit: int | None, as_js
     """
     with graph_options.open_graph(as_json) as graph:
         answer = graph.refs(symbol, role=role, tests=not no_tests, limit=limit)
-    answers.tell(answer, render.uses, as_json)
+    answers.tell(answer, partial(render.uses, asked=symbol), as_json)
     if not (answer.symbols or answer.unsettled):
         answers.nothing_found()

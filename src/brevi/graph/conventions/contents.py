@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Final
 
 from brevi.graph.conventions.globs import matches
@@ -11,6 +12,8 @@ DOCUMENT: Final = "document"
 TEMPLATE: Final = "template"
 CONFIGURATION: Final = "configuration"
 STYLESHEET: Final = "stylesheet"
+INVENTORY: Final = "inventory"
+"""A list of packages or paths, which never names a symbol."""
 
 _TEMPLATES: Final = (
     "*.html *.htm *.xhtml *.jinja *.jinja2 *.j2 *.twig *.blade.php *.erb *.haml *.slim *.liquid"
@@ -22,6 +25,10 @@ _DOCUMENTS: Final = (
     " doc/*.txt docs/*.txt README README.txt CHANGE*.txt CHANGES CHANGELOG ChangeLog HISTORY NEWS"
     " LICENSE* LICENCE* COPYING* NOTICE* AUTHORS* CONTRIBUTORS*"
 )
+_INVENTORIES: Final = (
+    "*.lock *.lockfile package-lock.json npm-shrinkwrap.json pnpm-lock.yaml packages.lock.json"
+    " go.sum go.work.sum Package.resolved .*ignore .gitattributes CODEOWNERS"
+)
 _STYLESHEETS: Final = "*.css *.scss *.sass *.less *.styl *.pcss *.css.map"
 _CONFIGURATION: Final = (
     "*.json *.jsonc *.json5 *.yml *.yaml *.toml *.ini *.cfg *.conf *.config *.properties *.xml"
@@ -30,15 +37,26 @@ _CONFIGURATION: Final = (
 
 
 def content_of(path: str) -> str | None:
-    """Return DOCUMENT, TEMPLATE, STYLESHEET or CONFIGURATION. Return None for all else."""
+    """Return one of the kinds of content above, or None for all else."""
     if matches(_TEMPLATES, path):
         return TEMPLATE
     if language_of(path):
         return None
     if matches(_DOCUMENTS, path):
         return DOCUMENT
+    if matches(_INVENTORIES, path):
+        return INVENTORY
     if matches(_STYLESHEETS, path):
         return STYLESHEET
     if matches("templates/*", path):
         return TEMPLATE
     return CONFIGURATION if matches(_CONFIGURATION, path) else None
+
+
+def takes_hyphenated_names(path: str) -> bool:
+    """Whether markup may write `PriceTag` as `<price-tag>`, and `unitPrice` as `:unit-price`."""
+    return path.endswith(".vue")
+
+
+def hyphenated(name: str) -> str:
+    return re.sub(r"\B[A-Z]", r"-\g<0>", name).lower()

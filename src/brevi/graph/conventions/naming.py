@@ -34,6 +34,8 @@ class Naming(NamedTuple):
 
     In a language that has this table, any public method may satisfy a dependency's interface.
     """
+    has_folder_packages: bool = False
+    """Whether two packages of one name are unrelated if they are in different folders."""
     is_structural: bool = False
     """Whether a class can be passed for an interface of the project with no edge between them."""
     has_extensions: bool = False
@@ -61,6 +63,7 @@ _NAMING: Final = {
     "ruby": Naming(has_extensions=True),
     "go": Naming(
         is_private=lambda name, _signature: not name[:1].isupper(),
+        has_folder_packages=True,
         standard_interfaces={
             "Close": "io.Closer",
             "Error": "error",

@@ -20,11 +20,14 @@ from typing import Final, NamedTuple
 from brevi.graph.conventions.contents import (
     CONFIGURATION,
     DOCUMENT,
+    INVENTORY,
     STYLESHEET,
     TEMPLATE,
     content_of,
+    hyphenated,
+    takes_hyphenated_names,
 )
-from brevi.graph.languages import language_of
+from brevi.graph.languages import formats, language_of
 from brevi.graph.queries import lexical, relatives
 from brevi.graph.queries.index import Index, Node
 from brevi.graph.queries.receivers import may_follow_receiver, module_word
@@ -34,6 +37,7 @@ from brevi.graph.snapshot.scan import printable
 from brevi.graph.uses import Role
 
 _TEMPLATE_TAG: Final = re.compile(r"\{[{%]|<%")
+_IMPORTED_PATH: Final = re.compile(r"""(?<![\w.])(?:from |import[ (]|require[ (])["'][^"'\s]*\Z""")
 
 
 class Reason:
@@ -98,6 +102,13 @@ def words_of(index: Index, node: Node) -> list[str]:
     return [name, index.node(node.parent).name] if node.is_constructor and node.parent else [name]
 
 
+def is_named_by_file(node: Node) -> bool:
+    """Whether it is a module, a component or a view. No code starts at a view's first byte."""
+    found = formats.format_of(node.path)
+    is_view = bool(found and found.module) and (node.line, node.name_column) == (1, 0)
+    return node.is_module or is_view
+
+
 class _Accountant:
     def __init__(
         self, index: Index, name: str, nodes: list[Node], references: References | None
@@ -121,15 +132,38 @@ class _Accountant:
                 self._add_source(_Source(path, text, language), matches, declared.get(path, []))
             else:
                 self._add_unparsed(printable(path), text, matches)
+        result.unsettled.extend(self._hyphenated())
+        result.unsettled.sort()
         return result
+
+    def _hyphenated(self) -> Iterator[Occurrence]:
+        """Yield the tags and attributes that may be the name in another spelling."""
+        index, word = self._index, hyphenated(self._result.name)
+        paths = filter(takes_hyphenated_names, self._paths if word != self._result.name else ())
+        # One word in lower case is an attribute of its own, and is often a tag of HTML.
+        before = r"</?|[\s:]" if "-" in word else "</?"
+        written = re.compile(rf"(?:{before}){re.escape(word)}(?![\w-])")
+        for path, text, matches in search(index.texts, [word], paths):
+            language = index.language(path)
+            if not language or any(node.language != language for node in self._symbols):
+                continue
+            ends = {found.end() for found in written.finditer(text)}
+            names = self._references.in_file(path, {match.line for match in matches})
+            place = lexical.Lexical(path, text, language)
+            for match in matches:
+                is_name = match.offset + len(word) in ends and match[1:3] not in names.others
+                if is_name and place.at(match.offset) == lexical.MARKUP:
+                    yield _occurrence(path, text, match)._replace(reason=Reason.TEMPLATE)
 
     def _add_unparsed(self, path: str, text: str, matches: list[Match]) -> None:
         content = content_of(path)
         reason = self._index.why_skipped(path) or content or Reason.UNPARSED
         for match in matches:
             found = _occurrence(path, text, match)
+            if content == INVENTORY:
+                self._result.others.append(found)
             # A document that a site generator fills in is a template.
-            if content == DOCUMENT and not _TEMPLATE_TAG.search(found.text):
+            elif content == DOCUMENT and not _TEMPLATE_TAG.search(found.text):
                 self._result.prose.append(found)
             else:
                 why = Reason.TEMPLATE if reason == DOCUMENT else reason
@@ -178,12 +212,25 @@ class _Accountant:
         if source.is_template:
             return Reason.TEMPLATE
         place = source.lexical.at(match.offset)
+        if place == lexical.STRING and self._is_imported_path(source, match):
+            return ""
         if place != lexical.CODE:
             return Reason.TEMPLATE if place == lexical.MARKUP else place
         if source.is_in_longer_name(match):
             return ""
         is_broken = self._references.is_broken(source.path, match.line)
         return Reason.SYNTAX if is_broken else Reason.UNRESOLVED
+
+    def _is_imported_path(self, source: _Source, match: Match) -> bool:
+        """Whether the word is in an import's path, which names a file and not a symbol in it.
+
+        A module or a component is its file, so its path counts unless the line is listed as a use.
+        """
+        if not _IMPORTED_PATH.search(source.text, max(match.offset - 200, 0), match.offset):
+            return False
+        if self._symbols and not any(map(is_named_by_file, self._symbols)):
+            return True
+        return any(use[:2] == (source.path, match.line) for use in self._result.uses)
 
     def _may_follow_receiver(self, path: str) -> bool:
         asked = self._result.asked

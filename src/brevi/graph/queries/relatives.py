@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from posixpath import dirname
 
+from brevi.graph.conventions.naming import naming_of
 from brevi.graph.languages import kin
 from brevi.graph.queries.index import Index, Node
 from brevi.graph.queries.traversal import closure, overridden, overriding
@@ -72,4 +74,6 @@ def _related(index: Index, nodes: list[Node], of: Callable[[Node], Iterable[int]
 
 
 def _is_alike(one: Node, other: Node) -> bool:
+    if naming_of(one.language).has_folder_packages and dirname(one.path) != dirname(other.path):
+        return False
     return one.qualified == other.qualified and one.language in kin(other.language)

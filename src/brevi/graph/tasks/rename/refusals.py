@@ -14,7 +14,7 @@ from brevi.graph.conventions.imports import imports_in
 from brevi.graph.conventions.naming import naming_of
 from brevi.graph.conventions.renaming import renaming_of
 from brevi.graph.edges import EdgeKind
-from brevi.graph.queries.account import Occurrence
+from brevi.graph.queries.account import Occurrence, is_named_by_file
 from brevi.graph.queries.index import Index, Node
 from brevi.graph.queries.references import References
 from brevi.graph.queries.text_search import excerpt
@@ -40,7 +40,7 @@ def check_names(group: Group) -> None:
         special = [name for name in (old, new) if renaming.is_special(language, name)]
         if not renaming.is_identifier(language, old):
             problem = f"`{node.name}` is not a name that can be changed"
-        elif _is_named_by_file(node):
+        elif is_named_by_file(node):
             problem = f"`{node.name}` is not written in its file, so rename the file instead"
         elif new == old:
             problem = f"it is named `{new}` already"
@@ -53,12 +53,6 @@ def check_names(group: Group) -> None:
         else:
             continue
         raise RenameError(problem, node.path, node.line)
-
-
-def _is_named_by_file(node: Node) -> bool:
-    """Whether the symbol is a component or a view. No code starts at the first byte of one."""
-    found = languages.formats.format_of(node.path)
-    return bool(found and found.module) and (node.line, node.name_column) == (1, 0)
 
 
 def check_collisions(index: Index, references: References, group: Group) -> None:
