@@ -56,6 +56,8 @@ class Marker(NamedTuple):
     """What the name of a decorator or a call refers to, for `Lowering.if_from`."""
     arguments: Sequence[Argument] = ()
     """For a declaration: the value that it is assigned, or each value that it returns."""
+    value: Ref = NOTHING
+    """For a call: its result."""
 
     @property
     def last_name(self) -> str:
@@ -101,6 +103,10 @@ class Framework(Component):
         mro = self.evaluator.hierarchy.mro(value.head)
         described = {each.declaration.qualified for each in mro.by_symbol if each.unit.standard}
         return described | {each.head for each in mro.unseen_bases if type(each) is External}
+
+    def added_member(self, instance: Instance, name: str) -> Value | None:
+        """Return a member that the framework gives a class, if no visible ancestor declares it."""
+        return None
 
     def equivalent_call(self, receiver: Value, method: str) -> tuple[Value, str] | None:
         """Map a library's call to a built-in one that acts alike, such as a method of `Array`."""

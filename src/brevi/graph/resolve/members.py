@@ -158,6 +158,8 @@ class Members(Component):
         )
 
     def _of_unseen_base(self, instance: Instance, name: str) -> Value | None:
+        if (added := self.evaluator.rules.added_member(instance, name)) is not None:
+            return added
         for base in self.evaluator.hierarchy.mro(instance.head).unseen_bases:
             if type(base) is External:
                 closed = self.evaluator.rules.externals_are_closed and not base.parts

@@ -64,7 +64,7 @@ class Packages(Component):
             source = self.files.unit(path)
             if exported := self.files.member(source.symbol(0), name):
                 return self._source((source, exported))
-        return ""
+        return value.head if type(holder) is Module and type(value) is External else ""
 
 
 def _qualified(symbol: Symbol) -> str:

@@ -24,6 +24,7 @@ from brevi.graph.resolve.values import (
     UNKNOWN,
     Deferred,
     Function,
+    Instance,
     Module,
     Nominal,
     Symbol,
@@ -183,6 +184,10 @@ class Rules(Component, ABC):
 
     def missing_member(self, receiver: Value, name: str) -> Value | None:
         """Supply a member that no ancestor declares, as `__getattr__` does."""
+        return None
+
+    def added_member(self, instance: Instance, name: str) -> Value | None:
+        """Supply such a member even where an unseen base might declare it."""
         return None
 
     def bind(self, member: Value, receiver: Value) -> Value:

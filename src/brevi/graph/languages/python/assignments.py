@@ -32,12 +32,17 @@ if TYPE_CHECKING:
 _SEQUENCES: Final = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list"})
 
 
-def marker_argument(py: Python, node: Node) -> Argument:
+def marker_argument(py: Python, node: Node, value: Ref = NOTHING) -> Argument:
     label = ""
     if node.type == "keyword_argument":
         label, node = py.text(node.named_children[0]), node.named_children[-1]
     strings = [py.string_text(each) for each in (node, *node.named_children)]
-    return Argument(node, label, [each for each in strings if each])
+    return Argument(node, label, [each for each in strings if each], value)
+
+
+def marker_arguments(py: Python, nodes: list[Node], call: Call) -> list[Argument]:
+    pairs = zip(nodes, call.arguments, strict=False)
+    return [marker_argument(py, node, value) for node, value in pairs]
 
 
 def assign_items(py: Python, loop: Node, target: Node | None, source: Ref) -> None:
@@ -198,11 +203,13 @@ def _assignment(py: Python, node: Node) -> Ref:
     if right is not None and right.type in ("dictionary", "list"):
         mentions.literal_keys(py, right, stated or py.scope.stated.get(py.text(target), NOTHING))
     if py.scope.kind in (Kind.MODULE, Kind.CLASS):
-        _top_level_assignment(py, py.text(target), node, right)
+        _top_level_assignment(py, py.text(target), node, right, value)
     return value
 
 
-def _top_level_assignment(py: Python, name: str, node: Node, right: Node | None) -> None:
+def _top_level_assignment(
+    py: Python, name: str, node: Node, right: Node | None, value: Ref
+) -> None:
     index = py.variables.get((py.klass, name))
     if index is not None and py.declarations[index].line == node.start_point[0] + 1:
         py.declarations[index].end_line = node.end_point[0] + 1
@@ -213,8 +220,9 @@ def _top_level_assignment(py: Python, name: str, node: Node, right: Node | None)
             mentions.member_in_string(py, py.ref(This(py.klass)), item)
     elif name == "__all__":
         _list_exports(py, right)
-    elif index is not None and py.is_watched("declarations", name):
-        py.report("declarations", Marker(name, node, index, NOTHING, [marker_argument(py, right)]))
+    if index is not None and py.is_watched("declarations", name):
+        given = [marker_argument(py, right, value)]
+        py.report("declarations", Marker(name, node, index, NOTHING, given))
 
 
 def _list_exports(py: Python, names: Node) -> None:
@@ -268,6 +276,7 @@ def _import(py: Python, node: Node) -> None:
         _mention_modules(py, item.named_children[0] if alias else item, "")
         _mention_alias(py, item, py.ref(Import(module)), module, alias)
         first = module.partition(".")[0]
+        py.packages.add(first)
         py.define(alias or first, py.ref(Import(module if alias else first)))
 
 
@@ -275,6 +284,7 @@ def _import(py: Python, node: Node) -> None:
 def _import_from(py: Python, node: Node) -> None:
     source, *items = parts(node)
     module = "".join(py.text(source).replace("\\", "").split())
+    py.packages.add(module.partition(".")[0])
     dotted = source if source.type == "dotted_name" else child(source, "dotted_name")
     _mention_modules(py, dotted, module[: len(module) - len(module.lstrip("."))])
     for item in items:
@@ -286,6 +296,8 @@ def _import_from(py: Python, node: Node) -> None:
             name, alias = _imported(py, item)
             ref = py.ref(Import(module, name))
             py.define(alias or name, ref)
+            if alias:
+                py.aliases[alias] = name
             py.site(Use.IMPORT, ref, item, role=Role.IMPORT)
             _mention_alias(py, item, ref, name, alias)
 

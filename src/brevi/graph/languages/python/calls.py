@@ -17,8 +17,10 @@ from brevi.graph.expressions import (
     Super,
 )
 from brevi.graph.facts import Kind, Use
+from brevi.graph.frameworks.base import Marker
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.python import mentions, ops
+from brevi.graph.languages.python.assignments import marker_arguments
 from brevi.graph.languages.python.hints import annotation, lower_hint, mention_types
 from brevi.graph.uses import Role
 
@@ -95,7 +97,8 @@ def _call(py: Python, node: Node) -> Ref:
     nodes = parts(argument_list) if argument_list.type == "argument_list" else [argument_list]
     is_cast = name == "cast" and py.qualified(py.text(function)) in _CASTS
     arguments, labels = _arguments(py, nodes, is_cast=is_cast)
-    ref = py.call(Call(callee, arguments, labels))
+    call = Call(callee, arguments, labels)
+    ref = py.call(call)
     if name:
         py.site(Use.CALL, ref, name_node, name, Role.CALL_OF_LOCAL if is_held else Role.CALL)
     else:
@@ -106,6 +109,12 @@ def _call(py: Python, node: Node) -> Ref:
         _mention_by_callee(py, function, name, ref, nodes)
     if name in _SPECIAL_CALLS:
         return _special_call(py, py.qualified(py.text(function)), nodes, arguments) or ref
+    if name and py.is_watched(
+        "calls", py.aliases.get(name, name) if kind == "identifier" else name
+    ):
+        given = marker_arguments(py, nodes, call)
+        marker = Marker(py.qualified(py.text(function)), node, py.klass, callee, given, ref)
+        return py.report("calls", marker) or ref
     return ref
 
 

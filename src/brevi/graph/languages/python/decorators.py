@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 
 from brevi.graph.expressions import NOTHING, Call, Declared, Member, Ref
 from brevi.graph.facts import Flag, Kind, Use
-from brevi.graph.frameworks.base import Marker
+from brevi.graph.frameworks.base import Argument, Marker
 from brevi.graph.languages.lowering import parts
-from brevi.graph.languages.python.assignments import marker_argument
+from brevi.graph.languages.python.assignments import marker_arguments
 from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
@@ -35,11 +35,12 @@ class Decorator(NamedTuple):
 def lower_decorator(py: Python, node: Node) -> Decorator:
     applied = name_node = (parts(node) or [node])[0]
     value = callee = NOTHING
-    arguments: list[Node] = []
+    given: list[Argument] = []
     if applied.type == "call":
-        name_node, arguments = applied.named_children[0], parts(applied.named_children[-1])
-        value = py.lower(applied)
-        callee = call.callee if type(call := py.nodes[value]) is Call else NOTHING
+        name_node, value = applied.named_children[0], py.lower(applied)
+        if type(call := py.nodes[value]) is Call:
+            callee = call.callee
+            given = marker_arguments(py, parts(applied.named_children[-1]), call)
     else:
         if applied.type == "attribute":
             receiver = py.receiver(applied.named_children[0])
@@ -50,7 +51,6 @@ def lower_decorator(py: Python, node: Node) -> Decorator:
             value = callee = py.receiver(applied)
         py.site(Use.DECORATOR, value, applied)
     dotted = py.text(name_node)
-    given = [marker_argument(py, each) for each in arguments]
     marker = Marker(py.qualified(dotted), node, 0, callee, given)
     is_accessor = dotted.endswith(_ACCESSORS)
     is_property = marker.name.lower().endswith("property") and _may_be_descriptor(py, dotted)

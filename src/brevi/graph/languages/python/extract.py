@@ -88,6 +88,10 @@ class Python(FlowLowering):
         """The symbol of each variable of the module and each field of a class."""
         self.outer_names: dict[tuple[int, str], Scope] = {}
         """The scope of each name that another scope declares `global` or `nonlocal`."""
+        self.packages: set[str] = set()
+        """The top-level packages that the file has imported so far."""
+        self.aliases: dict[str, str] = {}
+        """The name that each alias of a `from` import stands for."""
         self.decorators: dict[int, list[Marker]] = {}
         """The decorators of each function and class."""
         self.implementations: dict[int, int] = {}

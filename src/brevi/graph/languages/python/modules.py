@@ -49,7 +49,7 @@ class Modules(Component):
             return UNKNOWN
         if found is None and self._strays(dotted):
             return self.values.make(Module, (STRAY, dotted))
-        return found or self.values.make(External, dotted)
+        return found or self.standard(dotted) or self.values.make(External, dotted)
 
     @memoised([])
     def _strays(self, dotted: str) -> list[str]:

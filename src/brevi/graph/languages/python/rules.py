@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final
 
+from brevi.graph import frameworks
 from brevi.graph.expressions import Expression, FreeName, IfFrom, NamedType, Operation, Ref
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.python import ops
@@ -56,6 +57,7 @@ class PythonRules(Rules):
         self._modules = Modules(evaluator)
         self._operators = Operators(evaluator)
         self._denotations = Denotations(evaluator)
+        self._frameworks = [framework(evaluator) for framework in frameworks.of("python")]
 
     # Names
 
@@ -70,6 +72,8 @@ class PythonRules(Rules):
         if name and type(module) is Module and module.head[0] == unit.path:
             # A package that imports from itself means its submodule.
             return self._modules.submodule(module, name) or UNKNOWN
+        if type(module) is External and (stub := self._modules.standard(f"{specifier}.{name}")):
+            return stub
         return super().imported(unit, specifier, name)
 
     def module_files(self, module: Module) -> Sequence[str]:
@@ -228,6 +232,12 @@ class PythonRules(Rules):
 
     def missing_member(self, receiver: Value, name: str) -> Value | None:
         return EXTERNAL if isinstance(receiver, Function) and name.startswith("__") else None
+
+    def added_member(self, instance: Instance, name: str) -> Value | None:
+        for framework in self._frameworks:
+            if (member := framework.added_member(instance, name)) is not None:
+                return member
+        return None
 
     def implements_implicitly(self, symbol: Symbol) -> bool:
         return not symbol.declaration.flags & Flag.STRUCTURAL
