@@ -20,7 +20,7 @@ _MODULES: Final = {
     "csharp": ("mvvm_toolkit",),
     "java": ("lombok",),
     "kotlin": ("android",),
-    "php": ("laravel", "phpunit"),
+    "php": ("eloquent", "laravel", "laravel_dispatch", "phpunit", "symfony"),
     "python": ("pytest",),
     "ruby": (
         *("action_view", "active_job", "active_record", "active_support", "rails_callbacks"),

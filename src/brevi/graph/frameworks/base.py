@@ -92,7 +92,7 @@ class Framework(Component):
         return None
 
     def forwards_to(self, receiver: Value, method: str) -> Value | None:
-        """Return what answers the methods that a receiver lacks, as a facade's service does."""
+        """Return what answers the methods that a receiver lacks, as a query's model does."""
         return None
 
     def library_bases(self, value: Value) -> set[str]:

@@ -97,7 +97,7 @@ def may_be_own(evaluator: Evaluator, unit: Unit, ref: ex.Ref) -> bool:
 def _collect(evaluator: Evaluator, value: Value, found: list[Symbol], steps: int) -> bool:
     """Add the declarations behind a value to `found`, and return whether those are all of them."""
     if type(value) is Alias or isinstance(value, Function):
-        found.append(value.head)
+        found.append(value.head.shown)
     elif type(value) is Class:
         if is_nominal(named := value.parts[0]):
             found.append(named.head)

@@ -256,7 +256,7 @@ class Sites:
 
     def _referred(self, site: Site, value: Value) -> list[Symbol]:
         if isinstance(value, Function) or type(value) is Alias:
-            return [value.head]
+            return [value.head.shown]
         if type(value) is Class and type(value.parts[0]) is Instance:
             return [value.parts[0].head]
         if type(value) is not Intersection:

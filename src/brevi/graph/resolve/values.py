@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING, Any, Final, Generic, NamedTuple, TypeAlias, Ty
 from mypy_extensions import mypyc_attr
 
 from brevi.graph.expressions import Declared, Opcode, Ref
+from brevi.graph.facts import Kind
 from brevi.graph.reads import contents_key
 
 if TYPE_CHECKING:
@@ -70,6 +71,12 @@ class Symbol:
     @property
     def owner(self) -> Symbol:
         return self.unit.symbol(self.declaration.owner)
+
+    @property
+    def shown(self) -> Symbol:
+        """What a use ends at: this, or for a property that a framework derives, its method."""
+        is_derived = self.declaration.kind == Kind.PROPERTY and not self.declaration.id
+        return self.owner if is_derived and self.owner.declaration.kind == Kind.METHOD else self
 
     def __repr__(self) -> str:
         return self.declaration.name or self.declaration.kind

@@ -14,6 +14,7 @@ from brevi.graph.expressions import (
     Ref,
 )
 from brevi.graph.facts import Declaration, Flag, Kind
+from brevi.graph.frameworks.base import Argument, Marker
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.php import mentions, names, ops
 from brevi.graph.languages.php.functions import add_symbol, declare_property
@@ -82,6 +83,7 @@ def _class(php: Php, index: int, node: Node, tags: list[Tag]) -> None:
             php.lower(member)
     _documented_members(php, node, tags, members)
     _infer_properties(php, members)
+    php.report("declarations", Marker(php.declarations[index].name, node, index))
     php.leave(place)
     php.klass, php.doc_names, php.properties = outer
 
@@ -148,7 +150,9 @@ def _adapt(php: Php, rule: Node, traits: list[Ref]) -> None:
 
 def _documented_members(php: Php, node: Node, tags: list[Tag], members: dict[str, Ref]) -> None:
     for name, type_ in tagged_variables(php, tags, "property", "property-read").items():
-        if name and name not in members:
+        if name in php.properties.accessors and type_:
+            php.declarations[php.properties.accessors[name]].type = type_
+        elif name and name not in members:
             members[name] = php.declared(php.declare(Kind.FIELD, name, type_))
     mixins = [doc_type(php, Reader(tag.text).type()) for tag in tags if tag.name == "mixin"]
     if mixins:
@@ -189,7 +193,11 @@ def _properties(php: Php, node: Node) -> None:
             continue
         index = declare_property(php, node, name, type_)
         place = php.enter(index)
-        default = php.lower(element.child_by_field_name("default_value"))
+        value = element.child_by_field_name("default_value")
+        default = php.lower(value)
+        if value is not None:
+            given = [Argument(value, value=default)]
+            php.report("declarations", Marker(php.text(name), node, index, NOTHING, given))
         php.leave(place)
         if is_vague(php, written) and documented in (NOTHING, php.array_of(NOTHING)):
             php.properties.untyped[php.text(name)] = index

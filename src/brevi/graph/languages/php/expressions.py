@@ -16,10 +16,10 @@ from brevi.graph.expressions import (
     Super,
 )
 from brevi.graph.facts import Use
-from brevi.graph.frameworks.base import Argument, Marker
+from brevi.graph.frameworks.base import Marker
 from brevi.graph.languages.flow import Test
 from brevi.graph.languages.lowering import handles, parts
-from brevi.graph.languages.php import mentions, ops
+from brevi.graph.languages.php import markers, mentions, ops
 from brevi.graph.languages.php.classes import anonymous_class
 from brevi.graph.languages.php.names import (
     FUNCTION,
@@ -108,7 +108,7 @@ def _function_call(php: Php, node: Node) -> Ref:
         add_to(
             php, operands[0], call.arguments[0], php.if_from(callee, ANY_LIBRARY, added, php.scalar)
         )
-    return result
+    return markers.report_call(php, name, node, result)
 
 
 @handles("member_call_expression", "nullsafe_member_call_expression")
@@ -134,13 +134,7 @@ def _member_call(php: Php, node: Node, receiver: Ref, parent: Ref) -> Ref:
     name = php.text(name_node)
     callee = php.ref(Member(receiver, method_key(name), parent))
     result = _call(php, callee, arguments, name_node, name)
-    if php.is_watched("calls", name) and arguments and type(call := php.nodes[result]) is Call:
-        given = [
-            Argument(each, value=value)
-            for each, value in zip(_operands(arguments), call.arguments, strict=False)
-        ]
-        php.report("calls", Marker(name, node, php.klass, callee, given))
-    return narrowed(php, node, result)
+    return narrowed(php, node, markers.report_call(php, name, node, result))
 
 
 @handles("object_creation_expression")
@@ -166,11 +160,14 @@ def _new(php: Php, node: Node) -> Ref:
 
 @handles("attribute")
 def _attribute(php: Php, node: Node) -> None:
-    for name in parts(node)[:1]:
-        php.site(Use.DECORATOR, mentions.class_name(php, Role.READ, name), name)
-    arguments = node.child_by_field_name("parameters")
-    for operand in _operands(arguments) if arguments else ():
-        php.lower(operand)
+    name, listed = node.children[0], node.child_by_field_name("parameters")
+    cls = mentions.class_name(php, Role.READ, name)
+    php.site(Use.DECORATOR, cls, name)
+    values = tuple([php.lower(each) for each in _operands(listed)]) if listed else ()
+    full = php.imports.class_name(php.text(name))
+    if php.is_watched("decorators", full.rpartition(".")[2]):
+        given = markers.arguments(php, listed, values)
+        php.report("decorators", Marker(full, node, php.owner, cls, given))
 
 
 @handles("variadic_unpacking")

@@ -14,6 +14,7 @@ from brevi.graph.facts import Flag
 from brevi.graph.languages.php.names import DOCUMENTED, MIXINS, TRAIT, TRAITS, user_key
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
+    NEVER,
     UNKNOWN,
     Alias,
     Class,
@@ -34,6 +35,7 @@ class Inheritance(Component):
         """A trait's members are copied into the class, where they come before inherited ones."""
         ref = self.files.member(symbol, name)
         member = None if ref is None else self.evaluator.value(symbol.unit, ref)
+        member = None if member is NEVER else member  # A framework's member may not apply.
         if member is not None and not _is_documented(member):
             return member
         traits = self.files.member(symbol, TRAITS)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final
 
+from brevi.graph import frameworks
 from brevi.graph.expressions import FreeName, Import, Member, Operation, Ref
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.php import names, ops
@@ -20,6 +21,7 @@ from brevi.graph.resolve.values import (
     UNKNOWN,
     External,
     Function,
+    Instance,
     Symbol,
     Unit,
     Value,
@@ -51,6 +53,7 @@ class PhpRules(Rules):
         self._globals = Globals(evaluator)
         self._inheritance = Inheritance(evaluator)
         self._operations = Operations(evaluator, self._inheritance)
+        self._frameworks = [framework(evaluator) for framework in frameworks.of("php")]
 
     # Names
 
@@ -99,6 +102,12 @@ class PhpRules(Rules):
         parent = self.evaluator.concrete(unit, member.context)
         found = self._inheritance.through(parent, receiver.head, member.name)
         return found or self.evaluator.members.get(parent, member.name)
+
+    def added_member(self, instance: Instance, name: str) -> Value | None:
+        for framework in self._frameworks:
+            if (member := framework.added_member(instance, name)) is not None:
+                return member
+        return None
 
     def missing_member(self, receiver: Value, name: str) -> Value | None:
         if isinstance(receiver, Function):

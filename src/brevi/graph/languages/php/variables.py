@@ -51,6 +51,8 @@ class Properties:
         self.assigned: dict[str, list[Ref]] = {}
         self.untyped: dict[str, int] = {}
         """The declared properties whose stated types say too little."""
+        self.accessors: dict[str, int] = {}
+        """The properties that a framework derives from methods. A `@property` tag types them."""
 
 
 class VarTags:

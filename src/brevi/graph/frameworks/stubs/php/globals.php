@@ -30,6 +30,12 @@ function collect($value) {}
  */
 function tap($value, $callback) {}
 
+/** @return \Illuminate\Contracts\Auth\Guard */
+function auth() {}
+
+/** @return \Illuminate\Http\Request */
+function request() {}
+
 class Mockery
 {
     /**

@@ -1,0 +1,39 @@
+"""Values that one file registers under a key and another looks up, such as an event's listeners."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from brevi.graph.facts import Kind
+from brevi.graph.resolve.values import EXTERNAL, Class, Function, Instance, Value, options
+
+if TYPE_CHECKING:
+    from brevi.graph.expressions import Ref
+    from brevi.graph.languages.lowering import Lowering
+    from brevi.graph.resolve.evaluator import Evaluator
+
+
+def register(front_end: Lowering, key: str, value: Ref) -> None:
+    front_end.provide(key, front_end.declare(Kind.VARIABLE, type_=value))
+
+
+def registered(evaluator: Evaluator, key: str) -> list[Value]:
+    found = evaluator.files.provided(key)
+    return [evaluator.value(each.unit, each.declaration.type) for each in found]
+
+
+def class_names(evaluator: Evaluator, value: Value) -> list[str]:
+    """The qualified name of each class of the project that a value may be, or be an instance of."""
+    found: list[str] = []
+    for each in options(evaluator.generics.concrete(value)):
+        instance = evaluator.generics.concrete(each.parts[0]) if type(each) is Class else each
+        if type(instance) is Instance:
+            module = instance.head.unit.symbol(0).declaration
+            found.append(f"{module.qualified}.{instance.head.declaration.qualified}".lstrip("."))
+    return found
+
+
+def functions(evaluator: Evaluator, values: list[Value]) -> Value:
+    """The project's functions among some values, as the targets of an implicit use."""
+    found = [each for value in values for each in options(value) if isinstance(each, Function)]
+    return evaluator.values.union(found) if found else EXTERNAL
