@@ -9,12 +9,17 @@ A line must have exactly the edges that it is marked with, so an unmarked line m
 mark without targets only tells the reader that the absence is the point of the line.
 
 A target is a file's path, or a qualified name such as `Cart.add` if only one declaration in the
-case has it. Otherwise `@def LABEL` names the declarations on its line. `@overrides outside` marks a
-method that may override one from outside the project.
+case has it. Otherwise `@def LABEL` names the declarations on its line. A route's lambda is
+`inline`. `@overrides outside` marks a method that may override one from outside the project.
 
 A case that has one of these marks lists every use of a name in the same way, by its role:
 
     @reads  @writes  @types  @inherits  @takes (an imported name)  @implicit  @strings
+
+These mark what frameworks add. A method of `ANY` stands for `*`:
+
+    @routes GET/items/{id}>HANDLER...   @middleware TARGET...   @requests GET/items/{id}...
+    @enters KIND:TARGET...
 
 Two more marks are just as exact. `@unresolved NAME...` lists the calls whose target Brevi cannot
 tell, and `@problem WORD` gives the first word of a problem that it reports, such as `syntax`.
@@ -32,11 +37,17 @@ import re
 from collections import Counter, defaultdict
 from pathlib import Path
 
+from msgspec import msgpack
+
 from brevi.graph import facts, languages
+from brevi.graph.conventions.testing import is_test_code
 from brevi.graph.edges import UNNAMED_BASE, EdgeKind
 from brevi.graph.project_model import is_read_by_model
 from brevi.graph.project_model.model import ProjectModel
 from brevi.graph.resolve import Resolver
+from brevi.graph.routes.linking import Position, link
+from brevi.graph.routes.paths import shown
+from brevi.graph.routes.terms import Term
 from brevi.graph.sync import resolution
 from brevi.graph.uses import Role
 
@@ -64,9 +75,10 @@ ROLES = {
     Role.IMPLICIT: "implicit",
     Role.STRING: "strings",
 }
+_ROUTING = ("routes", "middleware", "requests", "enters")
 _OPTIONAL = ("kind", "name", "lines", "doc", "signature")
 _EVERY_VERB = "|".join(
-    ["def", "unresolved", "problem", *_OPTIONAL, *VERBS.values(), *ROLES.values()]
+    ["def", "unresolved", "problem", *_ROUTING, *_OPTIONAL, *VERBS.values(), *ROLES.values()]
 )
 _MARK = re.compile(rf"(?<=[ /#])@({_EVERY_VERB})\b((?: +(?!-->|%>|\\n|\")[^\s@*]+)*)")
 
@@ -119,6 +131,8 @@ def target_names(files, extracted):
         label = [labels[path, each.line]] if (path, each.line) in labels else []
         qualified = [each.qualified] if uses[each.qualified] == 1 else []
         names[each.id] = [*label, *qualified] or [f"{path}:{each.line}"]
+        if each.name.startswith("<"):
+            names[each.id] = ["inline", *names[each.id]]
     return names
 
 
@@ -128,12 +142,22 @@ def answers(files):
     resolver = Resolver(project(files, extracted))
     names = target_names(files, extracted)
     has_uses = any(verb in ROLES.values() for _, _, verb, _ in marks(files))
+    statements = []
     for path, file in extracted.items():
         resolved = resolver.resolve(path)
+        statements += [(path, each) for each in resolved.routing]
         for line, _, role, _, target, _ in resolved.names.uses if has_uses else ():
             if role in ROLES:
                 yield path, line, ROLES[role], names[target]
         for edge in (each for each in resolved.edges if each.evidence != UNNAMED_BASE):
+            if edge.kind == EdgeKind.ENTERS:
+                yield (
+                    path,
+                    edge.line,
+                    "enters",
+                    [f"{edge.evidence}:{n}" for n in names[edge.target]],
+                )
+                continue
             outside = edge.kind == EdgeKind.OVERRIDES and edge.target == edge.source
             yield path, edge.line, VERBS[edge.kind], ["outside"] if outside else names[edge.target]
         for call in resolved.unresolved:
@@ -143,6 +167,29 @@ def answers(files):
         for symbol in (each for each in file.declarations[1:] if each.id):
             for verb, words in _described(symbol).items():
                 yield from ((path, symbol.line, verb, [word]) for word in words)
+    yield from _routing(statements, names)
+
+
+def _routing(statements, names):
+    def label(route):
+        return route.method.replace("*", "ANY") + shown(route.pattern)
+
+    routes, requests = link(
+        [
+            (
+                Position(path, each.line, each.column, each.source, "", is_test_code(path)),
+                msgpack.decode(each.term, type=Term),
+            )
+            for path, each in statements
+        ]
+    )
+    for route in routes:
+        handlers = names[route.handler] if route.handler else [route.written_handler]
+        yield *route.position[:2], "routes", [f"{label(route)}>{each}" for each in handlers]
+        yield from ((*route.position[:2], "middleware", names[each]) for each in route.middleware)
+    for request in requests:
+        for each in request.routes:
+            yield *request.position[:2], "requests", [label(each)]
 
 
 def _described(symbol):

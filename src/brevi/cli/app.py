@@ -15,7 +15,7 @@ from brevi.cli.printing import stop_writing, warn
 COMMANDS: Final = (
     *("index", "status", "export"),
     *("search", "show", "outline"),
-    *("refs", "implementations", "callers", "callees", "impact", "path"),
+    *("refs", "implementations", "callers", "callees", "impact", "path", "routes"),
     *("context", "map", "affected", "rename", "view"),
     *("trim", "run", "recall", "purge"),
     *("skills", "tools", "proxy"),

@@ -40,7 +40,8 @@ class Call(NamedTuple):
     target_line: int
     kind: str
     """`calls`, `instantiates`, `builds`, `calls-value`, `references`, `imports`, `extends`,
-    `implements`, `overrides`, `reads`, `writes`, `type`, `implicit` or `string`."""
+    `implements`, `overrides`, `handles`, `requests`, `reads`, `writes`, `type`, `implicit` or
+    `string`."""
     evidence: str
     via: str | None
     """The base method or the subclass that the source names, if it does not name the target."""
@@ -115,6 +116,16 @@ class Calls(NamedTuple):
     overrides: int = 0
 
 
+class EntryPoint(NamedTuple):
+    """Where the outside world enters the project."""
+
+    kind: str
+    """`route`, or a word such as `command`, `job` or `listener`."""
+    name: str
+    file: str
+    line: int
+
+
 class Affected(NamedTuple):
     symbol: Symbol
     chain: tuple[Call, ...]
@@ -137,6 +148,31 @@ class Impact(NamedTuple):
     imports: int = 0
     """The number of imports of the symbol. Only `refs` lists them, and the overrides."""
     overrides: int = 0
+    entry_points: tuple[EntryPoint, ...] = ()
+    """The routes, commands and jobs that reach the symbol, at any depth."""
+    entry_points_omitted: int = 0
+
+
+class HttpRoute(NamedTuple):
+    """`file` and `line` are where the route is registered."""
+
+    method: str
+    """`*` if the framework binds none."""
+    path: str
+    """The whole path, with `{name}` for a parameter or for a part that is not constant."""
+    handler: str
+    """Its qualified name. If the project does not declare it, it is as written, or empty."""
+    file: str
+    line: int
+    handler_file: str | None
+    handler_line: int | None
+    name: str
+    framework: str
+
+
+class Routes(NamedTuple):
+    routes: tuple[HttpRoute, ...]
+    omitted: int
 
 
 class Route(NamedTuple):

@@ -21,6 +21,7 @@ from brevi.graph.answers import (
     Reference,
     Renamed,
     Route,
+    Routes,
     Status,
     Uses,
 )
@@ -131,9 +132,7 @@ class Graph:
     def show(self, symbol: str, *, limit: int | None = None) -> tuple[Definition, ...]:
         """Return the source of a symbol, or of each of its overloads, up to `limit` lines."""
         _require_positive(limit=limit)
-        return self._ask(
-            lambda index: tuple(symbols.show(index, n, limit) for n in self._find(index, symbol))
-        )
+        return self._ask(lambda index: symbols.show(index, self._find(index, symbol), limit))
 
     def outline(self, path: str | os.PathLike[str], *, limit: int | None = None) -> Outline:
         """List what a file declares."""
@@ -166,6 +165,16 @@ class Graph:
         return self._ask(
             lambda i: implementations.implementations(i, self._find(i, symbol), limit or None)
         )
+
+    def routes(self, text: str | None = None, *, limit: int | None = None) -> Routes:
+        """List the HTTP routes, or those that answer a request such as `POST /items/7`.
+
+        If none answers it, list those whose path, handler or name has each word of `text`.
+        """
+        from brevi.graph.queries.routes import routes
+
+        _require_positive(limit=limit or None)
+        return self._ask(lambda index: routes(index, _checked(text or ""), limit or None))
 
     def rename(self, symbol: str, name: str, *, limit: int | None = None) -> Renamed:
         """Return a patch that renames a symbol, and the places that it may miss. Write nothing.

@@ -160,4 +160,4 @@ def _shape(declaration: Declaration) -> tuple[object, ...]:
 
 def _refs(declaration: Declaration) -> list[int]:
     formals = (formal.type for formal in declaration.parameters)
-    return [declaration.type, declaration.value, *declaration.bases, *formals]
+    return [declaration.type, declaration.value, declaration.term, *declaration.bases, *formals]

@@ -10,6 +10,9 @@ from brevi.graph.uses import FileUses
 UNNAMED_BASE: Final = "?"
 """The evidence that a method may override one of an outside type whose name is not known."""
 
+UNKNOWN_URL: Final = "<request>"
+"""The name of an unresolved call that is a request, of whose URL too little is known."""
+
 
 class EdgeKind(IntEnum):
     CALLS = 0
@@ -30,6 +33,12 @@ class EdgeKind(IntEnum):
     If that one may be outside the project, the edge ends at its own source, and its evidence is
     the name of the outside type.
     """
+    HANDLES = 9
+    """A route runs its handler, or middleware."""
+    REQUESTS = 10
+    """Code requests a route, or links to it by its name."""
+    ENTERS = 11
+    """The target is an entry point. The evidence is its kind, such as `command` or `job`."""
 
 
 class Edge(NamedTuple):
@@ -54,6 +63,17 @@ class Unresolved(NamedTuple):
     name: str
 
 
+class Routing(NamedTuple):
+    """A statement about routes. `term` is an encoded `routes.terms.Term`."""
+
+    line: int
+    column: int
+    source: int
+    verb: str
+    heading: str
+    term: bytes
+
+
 class Resolution(NamedTuple):
     """One file's edges and unresolved calls, distinct and sorted, and its counts of call sites."""
 
@@ -63,5 +83,6 @@ class Resolution(NamedTuple):
     external: int
     indirect: int
     names: FileUses
+    routing: list[Routing]
     reads: bytes
     """The keys of everything that the result depends on, for `reads.overlaps`."""

@@ -233,6 +233,14 @@ class FrameworkValue(Node, tag=24, frozen=True):
     detail: str = ""
 
 
+class Symbolic(Node, tag=30, frozen=True):
+    """A term or a statement of `routes/terms.py`. The evaluator never sees one."""
+
+    form: str
+    text: str = ""
+    operands: tuple[Ref, ...] = ()
+
+
 Expression: TypeAlias = (
     Unknown
     | Name
@@ -259,4 +267,5 @@ Expression: TypeAlias = (
     | ComputedType
     | IfFrom
     | FrameworkValue
+    | Symbolic
 )

@@ -42,6 +42,8 @@ class Kind:
     VARIABLE: Final = "variable"
     MACRO: Final = "macro"
     PROTOTYPE: Final = "prototype"
+    ROUTE: Final = "route"
+    """No file's facts have this. A sync makes it: see `graph/routes/`."""
     # The kinds below are never symbols.
     LAMBDA: Final = "lambda"
     SIGNATURE: Final = "signature"
@@ -134,10 +136,12 @@ class Declaration(Struct, array_like=True, omit_defaults=True, gc=False):
     bases: tuple[Ref, ...] = ()
     """Further members come from these: supertypes, spread objects or a function's decorators."""
     members: dict[str, Ref] | None = None
+    """A member's key is its name, or is made by a `Namespace` of `languages/keys.py`."""
     column: int = 0
     """The column of the name, in bytes from 0."""
-    """A member's key is its name, or is made by a `Namespace` of `languages/keys.py`."""
     modifiers: tuple[Modifier, ...] = ()
+    term: Ref = NOTHING
+    """A variable's value or a function's result, if routes may need it: see `routes/terms.py`."""
 
 
 class Use:
@@ -159,7 +163,11 @@ class Use:
     """Syntax, such as Go's `new(T)`, that is a call only if the project declares that name."""
     NAME: Final = 9
     """A name that makes no edge, and only becomes a use: a type, a variable, a field."""
-    COUNT: Final = 10
+    ROUTING: Final = 10
+    """A statement of `routes/terms.py`. The site's name is the line as it is written."""
+    ENTRY: Final = 11
+    """An entry point, which something outside the project runs. The site's name is its kind."""
+    COUNT: Final = 12
 
 
 class Site(Struct, frozen=True, array_like=True, gc=False):
@@ -217,8 +225,13 @@ def assign_ids(path: str, declarations: list[Declaration]) -> None:
         if declaration.qualified or not index:
             name = declaration.qualified if index else ""
             seen[name] = count = seen.get(name, 0) + 1
-            identity = f"{path}\0{name}\0{count}".encode("utf-8", "surrogatepass")
-            declaration.id = int.from_bytes(blake2b(identity, digest_size=8).digest()) >> 1 or 1
+            declaration.id = symbol_id(path, name, count)
+
+
+def symbol_id(path: str, name: str, count: int) -> int:
+    """`count` is 1 for a file's first symbol of that name. A module's name is empty."""
+    identity = f"{path}\0{name}\0{count}".encode("utf-8", "surrogatepass")
+    return int.from_bytes(blake2b(identity, digest_size=8).digest()) >> 1 or 1
 
 
 def interface_key(language: str, member: str) -> str:

@@ -12,6 +12,7 @@ from brevi.graph.answers import (
     Call,
     Calls,
     Definition,
+    EntryPoint,
     FileCount,
     Impact,
     Implementations,
@@ -21,6 +22,7 @@ from brevi.graph.answers import (
     Relative,
     Renamed,
     Route,
+    Routes,
     Status,
     Symbol,
     Unknowns,
@@ -36,7 +38,9 @@ _CANDIDATES: Final = 30
 _FILES: Final = 12
 _KEYWORDS: Final = ("import", "override")
 """The roles that a line of source may spell out by itself."""
-_CALLABLE: Final = frozenset({"function", "method", "constructor", "prototype", "macro", "module"})
+_CALLABLE: Final = frozenset(
+    {"function", "method", "constructor", "prototype", "macro", "module", "route"}
+)
 
 
 class Remedies(NamedTuple):
@@ -323,8 +327,32 @@ def impact(impact: Impact, remedies: Remedies = FLAGS) -> Iterator[str]:
         first = affected.chain[0]
         yield f"{first.file}:{first.line}  {first.caller} {' '.join(map(_hop, affected.chain))}"
     yield from omitted_by_file(impact.omitted_files, remedies)
+    yield from entry_points(impact.entry_points, "Reached from")
+    yield from omission(impact.entry_points_omitted, remedies)
     yield from unknowns(impact.unknowns, "also be affected", remedies)
     yield from _account(impact)
+
+
+def entry_points(entries: Sequence[EntryPoint], lead: str) -> Iterator[str]:
+    for kind in dict.fromkeys(each.kind for each in entries):
+        names = dict.fromkeys(each.name for each in entries if each.kind == kind)
+        yield f"{lead} the {kind}{'s' * (len(names) > 1)} {', '.join(names)}"
+
+
+def routes(answer: Routes, remedies: Remedies = FLAGS) -> Iterator[str]:
+    """Write one row for the methods that share a path and a handler."""
+    if not answer.routes:
+        yield "No route is known."
+    methods: dict[tuple[str, str, str], list[str]] = {}
+    for each in answer.routes:
+        place = f"{each.handler_file or each.file}:{each.handler_line or each.line}"
+        # The file tells the module.
+        module = (each.handler_file or "").rpartition(".")[0].rpartition("/")[2]
+        handler = each.handler.split(f"{module}.", 1)[-1] if module else each.handler
+        methods.setdefault((each.path, handler, place), []).append(each.method)
+    for (path, handler, place), them in methods.items():
+        yield "  ".join(filter(None, [f"{','.join(dict.fromkeys(them))} {path}", handler, place]))
+    yield from omission(answer.omitted, remedies)
 
 
 def _hop(call: Call) -> str:

@@ -51,5 +51,6 @@ def merge(sections: Sequence[Section]) -> Resolution:
             [number for part in parts for number in part.names.others],
             [number for part in parts for number in part.names.unknown_members],
         ),
+        routing=[statement for part in parts for statement in part.routing],
         reads=reads.pack(set(reads.unpack(b"".join(part.reads for part in parts)))),
     )

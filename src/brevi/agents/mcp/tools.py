@@ -194,6 +194,17 @@ class CallPath(Tool):
         return render.route(found, REMEDIES)
 
 
+class Routes(Tool):
+    """The HTTP routes with their handlers, or those that answer `text`, such as "POST /items/7".
+    A route is a symbol for the other tools."""
+
+    text: str = ""
+    limit: Count = 100
+
+    def answer(self, project: Project) -> Iterable[str]:
+        return render.routes(project.graph.routes(self.text, limit=self.limit), REMEDIES)
+
+
 class Affected(Tool):
     """The test files that a change can reach, nearest first. The change is `files`, or else the
     working tree's diff from the git ref `since` (HEAD). `why` adds the chains."""
@@ -321,6 +332,7 @@ TOOLS: Final[dict[str, type[Tool]]] = {
     "callees": Callees,
     "impact": Impact,
     "path": CallPath,
+    "routes": Routes,
     "affected": Affected,
     "recall": Recall,
     "skills_search": SkillsSearch,

@@ -27,7 +27,7 @@ _MODULES: Final = {
         *("minitest", "rspec"),
     ),
     "swift": ("swift_testing", "swiftui"),
-    "typescript": ("nuxt", "pinia"),
+    "typescript": ("express", "fetch", "nuxt", "pinia"),
 }
 
 

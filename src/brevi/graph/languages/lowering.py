@@ -52,6 +52,8 @@ from brevi.graph.facts import (
     interface_key,
 )
 from brevi.graph.languages.comments import doc_line
+from brevi.graph.languages.routing import Routing
+from brevi.graph.languages.routing_facts import add_routing_facts
 from brevi.graph.recursion import LEVELS_PER_STACK, NESTING_LIMIT, on_new_stack
 from brevi.graph.syntax import Dialect, parse
 from brevi.graph.uses import Role
@@ -130,10 +132,10 @@ def has_token(node: Node, token: str) -> bool:
 class Lowering:
     # CPython finds attributes and methods more slowly once an object has over 30 outside slots.
     __slots__ = (
-        "_grammar", "_handlers", "_literals", "_refs", "caller", "ceiling", "contextual",
-        "declarations", "depth", "expected", "exports", "namespace", "nodes", "others", "owner",
-        "path", "platforms", "prefix", "problems", "provides", "root", "sites", "source",
-        "wildcards", "written",
+        "_grammar", "_handlers", "_literals", "_refs", "_routing", "caller", "ceiling",
+        "contextual", "declarations", "depth", "expected", "exports", "namespace", "nodes",
+        "others", "owner", "path", "platforms", "prefix", "problems", "provides", "root", "sites",
+        "source", "wildcards", "written",
     )  # fmt: skip
 
     language: ClassVar[str]
@@ -187,6 +189,7 @@ class Lowering:
         """What the qualified name of a new symbol starts with."""
         self._refs: dict[Expression, Ref] = {}
         self._literals: dict[int, Ref] = {}
+        self._routing: Routing | None = None
         self._grammar = dialect.grammar
         self._handlers: dict[int, Callable[[Node], Ref | None]] = {}
         self.use(self)
@@ -385,6 +388,16 @@ class Lowering:
                 return value
         return None
 
+    @property
+    def routing(self) -> Routing:
+        """Where a framework states routes and requests."""
+        self._routing = self._routing or Routing(self)
+        return self._routing
+
+    def entry_point(self, kind: str, ref: Ref, node: Node) -> None:
+        """Record that something outside the project runs a symbol, as a `command` or a `job`."""
+        self.site(Use.ENTRY, ref, node, kind)
+
     # Declarations
 
     def declare(
@@ -484,8 +497,10 @@ class Lowering:
         self.provide(interface_key(self.language, first_member), index)
 
     def facts(self) -> Facts:
-        # The handlers refer back to this object, and the cycle collector is off during a build.
+        add_routing_facts(self, self.routing)
+        # These refer back to this object, and the cycle collector is off during a build.
         self._handlers.clear()
+        self._routing = None
         assign_ids(self.path, self.declarations)
         return Facts(
             self.path,

@@ -95,6 +95,8 @@ def account_of_name(index: Index, name: str) -> Account:
 
 def words_of(index: Index, node: Node) -> list[str]:
     """Return the words by which source code names a symbol."""
+    if node.is_route or node.name.startswith("<"):
+        return []
     if node.is_module:
         return [module_word(node.path)]
     # A setter is called without the `=` that ends its name.

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from brevi.graph.answers import Affected, Call, Calls, Impact, Route, Unknowns
 from brevi.graph.queries.account import account
+from brevi.graph.queries.entry_points import entry_points_reaching
 from brevi.graph.queries.index import Index, Link, Node, cut, symbols
 from brevi.graph.queries.ordering import cut_by_file, is_in_test, total
 from brevi.graph.queries.references import References
@@ -68,7 +69,9 @@ def impact(index: Index, nodes: list[Node], extent: Extent) -> Impact:
     files = len({index.node(step.reached).file for step in arrivals})
     followed = _expanded(index, seeds, steps, extent.depth)
     missing, end = _missing(index, references, nodes, followed, extent, deeper=deeper)
-    return Impact(symbols(nodes), affected, total(omitted), files, missing, omitted, *end)
+    entries, more = cut(entry_points_reaching(index, references, seeds), extent.limit)
+    answer = Impact(symbols(nodes), affected, total(omitted), files, missing, omitted, *end)
+    return answer._replace(entry_points=tuple(entries), entry_points_omitted=more)
 
 
 def path(index: Index, start: list[Node], end: list[Node], extent: Extent) -> Route:

@@ -64,11 +64,17 @@ class Node(NamedTuple):
         return self.kind == "constructor"
 
     @property
+    def is_route(self) -> bool:
+        return self.kind == "route"
+
+    @property
     def label(self) -> str:
         return TOP_LEVEL if self.is_module else self.qualified
 
     @property
     def full_name(self) -> str:
+        if self.is_route:
+            return self.name
         return self.module if self.is_module else f"{self.module}.{self.qualified}".lstrip(".")
 
     @property

@@ -16,13 +16,18 @@ from brevi.graph.queries.index import TOP_LEVEL, Index, Node, symbols
 from brevi.graph.queries.spellings import dotted, is_also_named, is_named
 
 _SUGGESTIONS: Final = 5
+_REQUEST: Final = re.compile(r"(\*|[A-Za-z]+) +/")
 
 
 def find_symbol(index: Index, text: str, start: Path) -> list[Node]:
     """Return one symbol, or all the overloads of one.
 
-    `text` is a name, a qualified name, `path:line`, `path:name` or a path.
+    `text` is a name, a qualified name, `path:line`, `path:name`, a path or a route.
     """
+    if _REQUEST.match(text.strip()):
+        from brevi.graph.queries.routes import find_route
+
+        return find_route(index, text.strip())
     text = re.sub(r"(?<!\boperator)\(\)$", "", text.strip())
     path, _, place = text.rpartition(":")
     if path and place.isdecimal() and len(place) < 10:
@@ -111,6 +116,9 @@ def _at_line(index: Index, path: str, line: int) -> list[Node]:
         raise NotFoundError(f"{path}: there is no line {line}")
     nodes = index.nodes("path = ?", path)
     declared = [node for node in nodes if node.line == line and not node.is_module]
+    declared = [node for node in declared if not node.is_route] or declared
+    if declared and all(node.is_route for node in declared):
+        return declared
     ids = {node.id for node in declared}
     if outermost := [node for node in declared if node.parent not in ids]:
         return _the_one(index, f"{path}:{line}", outermost)

@@ -16,6 +16,7 @@ from brevi.graph import uses
 from brevi.graph.answers import Reference
 from brevi.graph.edges import EdgeKind
 from brevi.graph.queries.index import Index, Node
+from brevi.graph.store.schema import ROUTE_EDGES
 from brevi.graph.uses import ROLE_NAMES, Role
 
 Position: TypeAlias = tuple[int, int]
@@ -63,7 +64,7 @@ class References:
         query = f"""
             SELECT path FROM used JOIN files ON id = file WHERE target = ?1 UNION
             SELECT path FROM edges JOIN files ON id = file
-            WHERE target = ?1 AND +kind = {EdgeKind.OVERRIDES:d} ORDER BY 1
+            WHERE target = ?1 AND (+kind = {EdgeKind.OVERRIDES:d} OR +{ROUTE_EDGES}) ORDER BY 1
         """
         paths = [path for (path,) in self._index.connection.execute(query, (target,))]
         self._index.users.update(paths)
@@ -120,7 +121,8 @@ class References:
             query = "SELECT compressed FROM uses JOIN files ON id = file WHERE path = ?"
             row = self._index.connection.execute(query, (path,)).fetchone()
             self._files[path] = uses.decompress(row[0]) if row else uses.FileUses([], [], [])
-            self._files[path].uses.extend(self._overrides(path))
+            found = self._files[path].uses
+            found += [*self._overrides(path), *self._routing(path, found)]
         return self._files[path]
 
     def _overrides(self, path: str) -> Iterator[uses.UseRow]:
@@ -133,6 +135,23 @@ class References:
         """
         for line, column, source, target, how in self._index.connection.execute(query, (path,)):
             yield line, column, Role.OVERRIDE, source, target, how
+
+    def _routing(self, path: str, named: list[uses.UseRow]) -> Iterator[uses.UseRow]:
+        """Yield the requests, and each registration of a handler that does not name it."""
+        query = f"""
+            SELECT line, (
+                SELECT min(name_column) FROM routing
+                WHERE routing.file = edges.file AND routing.line = edges.line
+            ), kind, source, target, evidence
+            FROM edges JOIN files ON id = file
+            WHERE path = ? AND {ROUTE_EDGES} AND evidence != 'middleware'
+        """
+        rows = self._index.connection.execute(query, (path,)).fetchall()
+        known = {(row[0], row[4]) for row in named} if rows else set()
+        for line, column, kind, source, target, how in rows:
+            if (line, target) not in known:
+                role = Role.STRING if kind == EdgeKind.REQUESTS else Role.IMPLICIT
+                yield line, column, role, source, target, how
 
     def _use(
         self, path: str, line: int, column: int, role: int, source: int, target: int, how: str

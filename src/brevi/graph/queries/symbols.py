@@ -49,7 +49,14 @@ def _rank(node: Node, text: str, words: list[str]) -> int | None:
     return tests.index(True) if any(tests) else None
 
 
-def show(index: Index, node: Node, limit: int | None) -> Definition:
+def show(index: Index, nodes: list[Node], limit: int | None) -> tuple[Definition, ...]:
+    """A route is followed by its handler."""
+    links = [link for node in nodes for link in index.links_from(node, [EdgeKind.HANDLES])]
+    handlers = dict.fromkeys(index.node(each.target) for each in links if each.evidence == "route")
+    return tuple(_definition(index, node, limit) for node in (*nodes, *handlers))
+
+
+def _definition(index: Index, node: Node, limit: int | None) -> Definition:
     start = max(node.start_line, 1)
     lines = index.lines(node.path)
     source, omitted = cut(lines[start - 1 : node.end_line or len(lines)], limit)

@@ -9,7 +9,7 @@ from brevi.graph.edges import EdgeKind
 from brevi.graph.queries.index import Index, Link, Node
 
 _RUNS: Final = (EdgeKind.CALLS, EdgeKind.INSTANTIATES, EdgeKind.BUILDS, EdgeKind.CALLS_VALUE)
-_USES: Final = (*_RUNS, EdgeKind.REFERENCES)
+_USES: Final = (*_RUNS, EdgeKind.REFERENCES, EdgeKind.HANDLES, EdgeKind.REQUESTS)
 _CREATES: Final = (EdgeKind.INSTANTIATES, EdgeKind.BUILDS)
 DERIVES: Final = (EdgeKind.EXTENDS, EdgeKind.IMPLEMENTS, EdgeKind.OVERRIDES)
 

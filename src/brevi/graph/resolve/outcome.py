@@ -29,6 +29,7 @@ BUILDS: Final = int(EdgeKind.BUILDS)
 CALLS_VALUE: Final = int(EdgeKind.CALLS_VALUE)
 REFERENCES: Final = int(EdgeKind.REFERENCES)
 IMPORTS: Final = int(EdgeKind.IMPORTS)
+ENTERS: Final = int(EdgeKind.ENTERS)
 
 
 class Outcome:

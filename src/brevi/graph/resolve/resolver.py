@@ -103,6 +103,7 @@ class Resolver:
             external=calls.counts[outcome.EXTERNAL],
             indirect=calls.counts[outcome.INDIRECT],
             names=calls.naming.found,
+            routing=calls.routing,
             reads=reads.pack(self._memo.take_reads()),
         )
         return Section(indexes, resolution, self._memo.cycles != cycles)

@@ -6,14 +6,16 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Final
 
 from brevi.graph import expressions as ex
-from brevi.graph.edges import Edge, Unresolved
+from brevi.graph.edges import Edge, Routing, Unresolved
 from brevi.graph.facts import Kind, Site, Use
+from brevi.graph.resolve.denotation import denoted
 from brevi.graph.resolve.evidence import evidence, origin
 from brevi.graph.resolve.naming import Naming
 from brevi.graph.resolve.outcome import (
     BUILDS,
     CALLS,
     CALLS_VALUE,
+    ENTERS,
     EXTERNAL,
     IMPORTS,
     INDIRECT,
@@ -26,6 +28,7 @@ from brevi.graph.resolve.outcome import (
     target_ids,
 )
 from brevi.graph.resolve.overloads.policy import CallSite
+from brevi.graph.resolve.terms import resolve_statement
 from brevi.graph.resolve.values import (
     NULL,
     UNKNOWN,
@@ -66,6 +69,7 @@ class Sites:
         self.unit = unit
         self.edges: set[Edge] = set()
         self.unresolved: set[Unresolved] = set()
+        self.routing: list[Routing] = []
         self.counts = [0, 0, 0, 0, 0]
         """The number of calls that have each status."""
         self.naming = Naming(evaluator, unit)
@@ -79,8 +83,11 @@ class Sites:
                 if site.role:
                     naming.add_name(site)
                 continue
-            # The name of an implicit use is its evidence.
-            key: object = (ref, site.name) if use == Use.IMPLICIT else ref * Use.COUNT + use
+            if use == Use.ROUTING:
+                self.routing += resolve_statement(self.evaluator, self.unit, site)
+                continue
+            has_evidence = use == Use.IMPLICIT or use == Use.ENTRY  # It is the site's name.
+            key: object = (ref, use, site.name) if has_evidence else ref * Use.COUNT + use
             outcome = outcomes.get(key)
             if outcome is None:
                 outcome = outcomes[key] = self._outcome(site, use, ref)
@@ -105,6 +112,9 @@ class Sites:
         if use == Use.IMPLICIT_CALL:
             found = self._call(ref).targets
             return Outcome(RESOLVED, [(BUILDS, target, how) for _, target, how in found])
+        if use == Use.ENTRY:
+            entries = target_ids(denoted(self.evaluator, self.unit, ref) or [])
+            return Outcome(RESOLVED, [(ENTERS, each, site.name) for each in entries])
         value = self.evaluator.value(self.unit, ref)
         if use == Use.IMPORT:
             targets = [(IMPORTS, each, "import") for each in self._imported(site, value)]

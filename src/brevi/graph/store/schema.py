@@ -75,7 +75,29 @@ TABLES: Final = (
     # A row for each use would double the index, so a file's uses are stored together.
     "CREATE TABLE uses (file INTEGER PRIMARY KEY, compressed BLOB NOT NULL)",
     "CREATE TABLE used (file INTEGER, target INTEGER, PRIMARY KEY (file, target)) WITHOUT ROWID",
+    """
+    CREATE TABLE routing (
+        file INTEGER, line INTEGER, name_column INTEGER, source INTEGER, verb TEXT, heading TEXT,
+        term BLOB,
+        PRIMARY KEY (file, line, name_column, term)
+    ) WITHOUT ROWID
+    """,
+    # The routes, with their symbols and edges, are made from all of `routing` at once.
+    """
+    CREATE TABLE routes (
+        id INTEGER PRIMARY KEY,  -- its symbol
+        method TEXT NOT NULL,
+        pattern TEXT NOT NULL,
+        name TEXT NOT NULL,
+        framework TEXT NOT NULL,
+        handler INTEGER,         -- NULL: the project does not declare it
+        written_handler TEXT NOT NULL,
+        is_test INTEGER NOT NULL
+    )
+    """,
 )
+
+ROUTE_EDGES: Final = f"kind IN ({EdgeKind.HANDLES:d}, {EdgeKind.REQUESTS:d})"
 
 # Callees need no index, because a symbol's edges are stored together under its file.
 INDEXES: Final = (
@@ -86,12 +108,14 @@ INDEXES: Final = (
     "CREATE INDEX symbols_by_name ON symbols (name)",
     "CREATE INDEX edges_by_target ON edges (target)",
     f"CREATE INDEX overrides ON edges (source) WHERE kind = {EdgeKind.OVERRIDES:d}",
+    f"CREATE INDEX route_edges ON edges (kind) WHERE {ROUTE_EDGES}",
+    f"CREATE INDEX entry_points ON edges (target) WHERE kind = {EdgeKind.ENTERS:d}",
     "CREATE INDEX unresolved_by_name ON unresolved (name)",
     "CREATE INDEX used_by_target ON used (target)",
 )
 
 EXTRACTED: Final = ("facts", "manifests", "provides", "problems", "symbols")
-RESOLVED: Final = ("resolutions", "edges", "unresolved", "uses", "used")
+RESOLVED: Final = ("resolutions", "edges", "unresolved", "uses", "used", "routing")
 
 Row: TypeAlias = tuple[int | str | bytes | None, ...]
 """A table's columns, in order. Plain tuples cross a pipe several times faster than records."""

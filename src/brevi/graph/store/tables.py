@@ -7,7 +7,8 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import Any, Final, NamedTuple, TypeAlias
 
 from brevi.graph import reads
-from brevi.graph.store.schema import EXTRACTED, RESOLVED, Rows
+from brevi.graph.edges import UNKNOWN_URL
+from brevi.graph.store.schema import EXTRACTED, RESOLVED, ROUTE_EDGES, Rows
 
 _MOST_SEARCHED_KEYS: Final = 16
 """Up to this many keys, SQLite finds their readers faster than Python does."""
@@ -78,6 +79,27 @@ class Tables:
         for path, failure, packed in self._connection.execute(query, searched):
             if failure or reads.overlaps(packed, keys):
                 yield path
+
+    def routing_files(self) -> set[str]:
+        """Return the files that have a statement about routes."""
+        query = "SELECT path FROM files WHERE id IN (SELECT DISTINCT file FROM routing)"
+        return {path for (path,) in self._connection.execute(query)}
+
+    def routing_statements(self) -> list[tuple[str, int, int, int, str, bytes]]:
+        """Return nothing unless one of them declares a route."""
+        query = """
+            SELECT path, line, name_column, source, heading, term
+            FROM routing JOIN files ON id = file
+            WHERE EXISTS (SELECT * FROM routing WHERE verb LIKE '%route') ORDER BY 1, 2, 3, 6
+        """
+        return self._connection.execute(query).fetchall()
+
+    def delete_routes(self) -> None:
+        execute = self._connection.execute
+        execute("DELETE FROM symbols WHERE id IN (SELECT id FROM routes)")
+        execute("DELETE FROM routes")
+        execute(f"DELETE FROM edges WHERE {ROUTE_EDGES}")
+        execute("DELETE FROM unresolved WHERE name = ?", (UNKNOWN_URL,))
 
     def insert(self, rows: Rows) -> None:
         for table, values in rows.items():

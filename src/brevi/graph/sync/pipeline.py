@@ -53,6 +53,7 @@ class Pipeline:
         paths = [*plan.changed, *plan.removed]
         languages_before = self._languages(paths)
         manifests = self._manifests_among(paths)
+        routing_files = self._tables.routing_files()
         keys = self._remove(plan.removed) | self._extract(plan.changed)
         manifests |= self._manifests_among(paths)
         if manifests:
@@ -64,6 +65,11 @@ class Pipeline:
                 self._tables.delete_resolutions([target.file for target in resolved.targets])
             self._tables.insert(resolved.rows)
             self._cache.keep(resolved)
+        routing_files |= self._tables.routing_files()
+        if not routing_files.isdisjoint([*paths, *(target.path for target in targets)]):
+            from brevi.graph.sync.routes import link_routes
+
+            link_routes(self._tables, self._files)
         # A deadly file looks the same as a machine in trouble, so the next sync tries it again.
         self._tables.mark_for_retry(self._given_up)
         self._files |= self._tables.files(self._given_up)

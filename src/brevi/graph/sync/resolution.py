@@ -78,5 +78,6 @@ def _add_rows(rows: Rows, file: int, found: Resolution) -> None:
         for kind, line, source, callee, evidence in found.edges
     ]
     rows["unresolved"] += [(file, *call) for call in found.unresolved]
+    rows["routing"] += [(file, *statement) for statement in found.routing]
     rows["uses"].append((file, uses.compress(found.names)))
     rows["used"] += [(file, target) for target in sorted({use[4] for use in found.names.uses})]

@@ -60,7 +60,7 @@ def centrality(index: Index, nodes: Mapping[int, Node]) -> dict[int, int]:
     outside_users: dict[int, set[int]] = defaultdict(set)
     query = "SELECT DISTINCT source, target, kind FROM edges WHERE source != target"
     for source, target, kind in index.connection.execute(query):
-        if target not in own:
+        if target not in own or kind == EdgeKind.ENTERS:
             continue
         if source not in own:
             if kind != EdgeKind.IMPORTS:

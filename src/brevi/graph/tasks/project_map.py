@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from itertools import zip_longest
 from typing import Final, NamedTuple
 
 from brevi.cost import cost_of_code
 from brevi.errors import BreviError
-from brevi.graph.answers import Symbol
+from brevi.graph.answers import EntryPoint, Symbol
+from brevi.graph.queries.entry_points import entry_points
 from brevi.graph.queries.index import Index, Node
+from brevi.graph.render import counted
 from brevi.graph.tasks.centrality import centrality
 
 _SIGNATURE_WIDTH: Final = 100
@@ -38,16 +42,22 @@ class Map(NamedTuple):
     omitted: int
     """The number of symbols that are not listed, in these files or others."""
     omitted_files: int
+    entry_points: tuple[EntryPoint, ...] = ()
+    """Some routes, commands and jobs, within a fifth of the budget."""
+    entry_points_omitted: tuple[tuple[str, int], ...] = ()
+    """The number of the others of each kind."""
 
 
 def project_map(index: Index, budget: int | None) -> Map:
     nodes = {node.id: node for node in index.nodes("1")}
-    sizes = Counter(node.path for node in nodes.values() if not node.is_module)
+    sizes = Counter(node.path for node in nodes.values() if not (node.is_module or node.is_route))
     # Reserve room for the closing line, with the largest counts that it could have.
     spent = cost_of_code(_omission(sizes.total(), len(sizes)))
     if budget is not None and budget < spent:
         raise BreviError(f"a map needs a budget of at least {spent} tokens")
 
+    lead = _lead(list(entry_points(index).values()), budget and (budget - spent) // 5)
+    spent += sum(map(cost_of_code, _entry_point_lines(lead)))
     files: dict[str, list[tuple[Node, MapEntry]]] = {}
     depths: dict[int, int] = {}
     for node in _in_order(nodes, centrality(index, nodes)):
@@ -58,14 +68,15 @@ def project_map(index: Index, budget: int | None) -> Map:
             if step.path not in files:
                 spent += cost_of_code(_heading(step.path, sizes[step.path]))
             if budget is not None and spent > budget:
-                return _assembled(files, sizes)
+                return _assembled(lead, files, sizes)
             depths[step.id] = depth
             files.setdefault(step.path, []).append((step, entry))
-    return _assembled(files, sizes)
+    return _assembled(lead, files, sizes)
 
 
 def lines(answer: Map) -> Iterator[str]:
     """Render a map as text. The budget was measured on these lines."""
+    yield from _entry_point_lines(answer)
     for file in answer.files:
         yield _heading(file.file, file.omitted)
         yield from map(_entry_line, file.entries)
@@ -75,9 +86,38 @@ def lines(answer: Map) -> Iterator[str]:
         yield "No file declares a symbol."
 
 
+def _lead(entries: list[EntryPoint], budget: int | None) -> Map:
+    """Return a map of entry points alone. If not all fit, it has the shortest of each kind."""
+    shortest = sorted(entries, key=lambda each: (each.name.count("/"), len(each.name)))
+    kinds = list(dict.fromkeys(each.kind for each in entries))
+    columns = [[each for each in shortest if each.kind == kind] for kind in kinds]
+    in_turn = [each for row in zip_longest(*columns) for each in row if each]
+
+    def with_first(count: int) -> Map:
+        kept = set(in_turn[:count])
+        left = Counter(each.kind for each in entries if each not in kept)
+        return Map((), 0, 0, tuple(e for e in entries if e in kept), tuple(left.items()))
+
+    def cost(count: int) -> int:
+        return sum(map(cost_of_code, _entry_point_lines(with_first(count))))
+
+    counts = range(1, len(entries) + 1)
+    return with_first(len(entries) if budget is None else bisect_right(counts, budget, key=cost))
+
+
+def _entry_point_lines(answer: Map) -> Iterator[str]:
+    omitted = dict(answer.entry_points_omitted)
+    for kind in dict.fromkeys(each.kind for each in answer.entry_points):
+        names = [each.name for each in answer.entry_points if each.kind == kind]
+        more = [f"and {omitted[kind]:,} more"] if kind in omitted else []
+        yield f"{counted(len(names) + omitted.get(kind, 0), kind)}: {', '.join(names + more)}"
+
+
 def _in_order(nodes: Mapping[int, Node], scores: Mapping[int, int]) -> list[Node]:
     """Sort by centrality, with a penalty so that no one file or overloaded name dominates."""
-    ranked = sorted((n for n in nodes.values() if not n.is_module), key=lambda n: -scores[n.id])
+    ranked = sorted(
+        (n for n in nodes.values() if not (n.is_module or n.is_route)), key=lambda n: -scores[n.id]
+    )
     in_file: Counter[int] = Counter()
     overloads: Counter[tuple[int, str]] = Counter()
     worth = {}
@@ -99,13 +139,15 @@ def _with_enclosing(node: Node, nodes: Mapping[int, Node], listed: Mapping[int, 
     return chain[::-1]
 
 
-def _assembled(files: Mapping[str, list[tuple[Node, MapEntry]]], sizes: Counter[str]) -> Map:
+def _assembled(
+    lead: Map, files: Mapping[str, list[tuple[Node, MapEntry]]], sizes: Counter[str]
+) -> Map:
     listed = []
     for path, entries in files.items():
         in_order = sorted(entries, key=lambda pair: (pair[0].line, pair[1].depth, pair[0].position))
         listed.append(MapFile(path, tuple(e for _, e in in_order), sizes[path] - len(entries)))
     shown = sum(map(len, files.values()))
-    return Map(tuple(listed), sizes.total() - shown, len(sizes) - len(files))
+    return Map(tuple(listed), sizes.total() - shown, len(sizes) - len(files), *lead[3:])
 
 
 def _heading(path: str, omitted: int) -> str:

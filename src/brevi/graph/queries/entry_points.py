@@ -1,0 +1,53 @@
+"""Finds where the outside world enters the project: its routes, commands, jobs and listeners."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from brevi.graph.answers import EntryPoint
+from brevi.graph.edges import EdgeKind
+from brevi.graph.queries.index import Index, Link, Node
+from brevi.graph.queries.ordering import is_in_test
+from brevi.graph.queries.references import References
+from brevi.graph.queries.traversal import walk
+from brevi.graph.queries.usage import Usage
+
+_ENTRY_POINTS: Final = f"""
+    SELECT id, 'route' FROM routes WHERE NOT is_test UNION
+    SELECT target, min(evidence) FROM edges WHERE kind = {EdgeKind.ENTERS:d} GROUP BY target
+"""
+
+
+def entry_points(index: Index) -> dict[int, EntryPoint]:
+    """Return those outside tests, by their symbols' ids. Routes come first."""
+    found = {}
+    for symbol, kind in index.connection.execute(_ENTRY_POINTS):
+        node = index.node(symbol)
+        if not is_in_test(node.path, node):
+            name = node.path if node.is_module else node.label
+            found[symbol] = EntryPoint(kind, name, node.path, node.line)
+    return dict(sorted(found.items(), key=lambda item: (item[1].kind != "route", _order(item[1]))))
+
+
+def entry_points_reaching(
+    index: Index, references: References, seeds: list[Node]
+) -> list[EntryPoint]:
+    """Return the entry points that lead to any of these symbols, nearest first."""
+    entries = entry_points(index)
+    if not entries:
+        return []
+    usage = Usage(references)
+
+    def dependents(index: Index, node: Node) -> list[Link]:
+        # Importing a file does not run what it registers, and a link does not run its route.
+        if node.is_route or (node.is_module and node not in seeds):
+            return []
+        return [link for link in usage.dependents(index, node) if not is_in_test(link.path)]
+
+    levels = walk(index, seeds, dependents, forwards=False)
+    reached = [node.id for node in seeds] + [step.reached for level in levels for step in level]
+    return [entries[symbol] for symbol in dict.fromkeys(reached) if symbol in entries]
+
+
+def _order(entry: EntryPoint) -> tuple[object, ...]:
+    return entry.kind, entry.name.split(" ")[::-1], entry.file, entry.line

@@ -1,0 +1,100 @@
+"""Replaces the names in a routing statement by their symbols and values. See `routes/terms.py`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from msgspec import msgpack
+
+from brevi.graph import expressions as ex
+from brevi.graph.edges import Routing
+from brevi.graph.facts import Kind, Site
+from brevi.graph.resolve.denotation import denoted
+from brevi.graph.resolve.evidence import origin
+from brevi.graph.resolve.values import UNKNOWN, Function, Module, Symbol, Unit, options
+from brevi.graph.routes.terms import ABSENT, Form, Term, Verb
+
+if TYPE_CHECKING:
+    from brevi.graph.resolve.evaluator import Evaluator
+
+_MOST_TERMS: Final = 3000
+_MOST_DEEP: Final = 40
+_NAMES: Final = (ex.Import, ex.Declared, ex.Member, ex.FreeName)
+
+
+def resolve_statement(evaluator: Evaluator, unit: Unit, site: Site) -> list[Routing]:
+    """Return nothing for a call that passes its arguments to no function of the project."""
+    node, terms = unit.expressions[site.expression], _Terms(evaluator)
+    assert type(node) is ex.Symbolic
+    if node.form == Verb.PASS and terms.of(unit, node.operands[0], 0).form == Form.UNKNOWN:
+        return []
+    encoded = msgpack.encode(terms.of(unit, site.expression, 0))
+    source = unit.facts.declarations[site.declaration].id
+    return [Routing(site.line, site.column, source, node.form, site.name, encoded)]
+
+
+class _Terms:
+    """Resolves one statement. Past the limits of size and depth, the rest is unknown."""
+
+    def __init__(self, evaluator: Evaluator) -> None:
+        self._evaluator = evaluator
+        self._count = 0
+        self._open: set[Symbol] = set()
+
+    def of(self, unit: Unit, ref: ex.Ref, depth: int) -> Term:
+        node = unit.expressions[ref]
+        self._count += 1
+        if type(node) is not ex.Symbolic:
+            return ABSENT
+        if depth > _MOST_DEEP or (self._count > _MOST_TERMS and depth > 1):
+            return Term(Form.UNKNOWN)
+        if node.form == Form.NAME:
+            return self._name(unit, node.operands[0], node.text, depth)
+        if node.form == Form.CONDITION:
+            holds = self._evaluator.value(unit, node.operands[0]) is not UNKNOWN
+            return Term(Form.TEXT) if holds else ABSENT
+        if node.form == Form.PLACE:
+            return Term(Form.PLACE, f"{unit.path}#{node.text}")
+        parts = tuple([self.of(unit, each, depth + 1) for each in node.operands])
+        return Term(node.form, node.text, parts)
+
+    def _name(self, unit: Unit, ref: ex.Ref, written: str, depth: int) -> Term:
+        found = [self._symbol(each, depth) for each in self._named(unit, ref)]
+        if len(found) > 1:
+            return Term(Form.ANY, "", tuple(found))
+        return found[0] if found else Term(Form.UNKNOWN, written)
+
+    def _named(self, unit: Unit, ref: ex.Ref) -> list[Symbol]:
+        """A module stands for its file, and so does a function that it exports with no name."""
+        evaluator = self._evaluator
+        if symbols := denoted(evaluator, unit, ref):
+            return symbols
+        found: list[Symbol] = []
+        for value in options(evaluator.value(unit, ref)):
+            if type(value) is Module:
+                paths = evaluator.rules.module_files(value)
+                found += [evaluator.files.unit(path).symbol(0) for path in paths]
+            elif isinstance(value, Function) and value.head.declaration.kind == Kind.LAMBDA:
+                found.append(value.head.unit.symbol(0))
+        return [each for each in found if not each.unit.standard]
+
+    def _symbol(self, symbol: Symbol, depth: int) -> Term:
+        value = ABSENT
+        if symbol not in self._open and depth < _MOST_DEEP:
+            self._open.add(symbol)
+            value = self._value(symbol, depth + 1)
+            self._open.remove(symbol)
+        return Term(Form.SYMBOL, str(symbol.declaration.id), () if value == ABSENT else (value,))
+
+    def _value(self, symbol: Symbol, depth: int) -> Term:
+        """Most variables have no term. One may still be an alias, or a known function's result."""
+        unit, declaration = symbol.unit, symbol.declaration
+        if declaration.term or declaration.kind not in (Kind.VARIABLE, Kind.FIELD):
+            return self.of(unit, declaration.term, depth)
+        node = origin(self._evaluator, unit, declaration.type)
+        if type(node) is ex.Call:
+            callee = self._name(unit, node.callee, "", depth)
+            is_known = callee.form == Form.SYMBOL and bool(callee.parts)
+            return Term(Form.CALL, "", (callee, Term(Form.RECORD))) if is_known else ABSENT
+        alias = self._name(unit, declaration.type, "", depth) if type(node) in _NAMES else ABSENT
+        return ABSENT if alias.form == Form.UNKNOWN else alias

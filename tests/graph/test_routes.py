@@ -1,0 +1,104 @@
+"""Routes as the commands show them. The cases under `cases/` check each framework."""
+
+import pytest
+
+TEAS = {
+    "server/db.js": "export function insert() {}\nexport function select() {}\n",
+    "server/teas.js": """\
+import { Router } from "express"
+import { insert, select } from "./db.js"
+
+export function signedIn() {}
+function show() { select() }
+
+export const teas = Router()
+teas.get("/:id", show)
+teas.get("/new", () => {})
+teas.post("/", signedIn, () => {
+  insert()
+})
+""",
+    "server/app.js": """\
+import express from "express"
+import { teas } from "./teas.js"
+
+express().use("/api/teas", teas)
+""",
+    "web/api.js": """\
+const send = (path, options) => fetch(`/api${path}`, options)
+
+export function brew() {
+  return send("/teas", { method: "POST" })
+}
+export const look = (id) => fetch(`/api/teas/${id}?full=1`)
+""",
+    "test/app.test.js": """\
+import express from "express"
+import { teas } from "../server/teas.js"
+
+express().use("/scratch", teas)
+""",
+}
+
+
+@pytest.fixture
+def teas(project):
+    return project.write(TEAS)
+
+
+def test_routes_in_words(teas):
+    assert teas.brevi("routes").out == (
+        "POST /api/teas/  <post />  server/teas.js:10\n"
+        "GET /api/teas/new  <get /new>  server/teas.js:9\n"
+        "GET /api/teas/{id}  show  server/teas.js:5\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "paths"),
+    [
+        ("GET /api/teas/7", ["/api/teas/{id}"]),
+        ("get http://localhost:3000/api/teas/new?x=1", ["/api/teas/new"]),
+        ("/api/teas", ["/api/teas/"]),
+        ("show", ["/api/teas/{id}"]),
+        ("DELETE /api/teas/7", []),
+    ],
+)
+def test_a_request_or_a_word_finds_its_routes(teas, text, paths):
+    result = teas.brevi("routes", text, "--json")
+    assert [each["path"] for each in result.json()["routes"]] == paths
+    assert result.code == (0 if paths else 1)
+
+
+def test_a_path_leads_from_a_button_to_the_database(teas):
+    steps = [call.target for call in teas.graph.path("brew", "insert").calls]
+    assert steps == ["POST /api/teas/", "<post />", "insert"]
+    assert not teas.graph.path("look", "insert").calls
+
+
+def test_a_route_is_a_symbol(teas):
+    assert [each.name for each in teas.graph.search("GET teas new").symbols][
+        0
+    ] == "GET /api/teas/new"
+    assert [call.target for call in teas.graph.callees("GET /api/teas/7").calls] == ["show"]
+    assert [call.caller for call in teas.graph.callers("GET /api/teas/{id}").calls] == ["look"]
+    assert [use[:2] for use in teas.graph.refs("POST /api/teas").uses] == [("web/api.js", 4)]
+    assert "function show() { select() }" in teas.brevi("show", "GET /api/teas/7").out
+    assert '8 GET /api/teas/{id}  # teas.get("/:id", show)' in teas.brevi("outline", "teas.js").out
+
+
+def test_impact_names_the_routes_at_any_depth(teas):
+    assert "Reached from the route POST /api/teas/\n" in teas.brevi("impact", "signedIn").out
+    found = teas.graph.impact("select", depth=1).entry_points
+    assert [each.name for each in found] == ["GET /api/teas/{id}"]
+
+
+def test_the_map_leads_with_the_entry_points(teas):
+    assert teas.brevi("map").out.startswith("3 routes: POST /api/teas/, GET /api/teas/new, ")
+
+
+def test_an_edit_of_a_mount_moves_the_routes_and_their_requests(teas):
+    teas.graph.index()
+    teas.write({"server/app.js": TEAS["server/app.js"].replace("/api/teas", "/v2")})
+    assert [each.path for each in teas.graph.routes().routes] == ["/v2/", "/v2/new", "/v2/{id}"]
+    assert not teas.graph.path("brew", "insert").calls
