@@ -77,9 +77,7 @@ def test_a_path_leads_from_a_button_to_the_database(teas):
 
 
 def test_a_route_is_a_symbol(teas):
-    assert [each.name for each in teas.graph.search("GET teas new").symbols][
-        0
-    ] == "GET /api/teas/new"
+    assert teas.graph.search("GET teas new").symbols[0].name == "GET /api/teas/new"
     assert [call.target for call in teas.graph.callees("GET /api/teas/7").calls] == ["show"]
     assert [call.caller for call in teas.graph.callers("GET /api/teas/{id}").calls] == ["look"]
     assert [use[:2] for use in teas.graph.refs("POST /api/teas").uses] == [("web/api.js", 4)]

@@ -23,5 +23,5 @@ def routes(text: str | None, limit: int | None, as_json: bool) -> None:
     with graph_options.open_graph(as_json) as graph:
         answer = graph.routes(text, limit=limit)
     answers.tell(answer, render.routes, as_json)
-    if not answer.routes:
+    if text and not answer.routes:
         answers.nothing_found()
