@@ -17,9 +17,9 @@ if TYPE_CHECKING:
 Table: TypeAlias = Literal["decorators", "calls", "declarations", "types"]
 
 _MODULES: Final = {
-    "csharp": ("mvvm_toolkit",),
-    "java": ("lombok",),
-    "kotlin": ("android",),
+    "csharp": ("dotnet_hosting", "mediatr", "mvvm_toolkit"),
+    "java": ("lombok", "spring"),
+    "kotlin": ("android", "spring"),
     "php": ("eloquent", "laravel", "laravel_dispatch", "phpunit", "symfony"),
     "python": ("pytest",),
     "ruby": (

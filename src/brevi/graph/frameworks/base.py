@@ -58,6 +58,7 @@ class Marker(NamedTuple):
     """For a declaration: the value that it is assigned, or each value that it returns."""
     value: Ref = NOTHING
     """For a call: its result."""
+    type_arguments: Sequence[Ref] = ()
 
     @property
     def last_name(self) -> str:

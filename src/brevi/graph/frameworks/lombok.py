@@ -9,20 +9,14 @@ from __future__ import annotations
 from functools import partial
 from typing import ClassVar, Final
 
-from brevi.graph.expressions import NOTHING, Import, NamedType, Ref, UnionOf
+from brevi.graph.expressions import NOTHING, NamedType, Ref, UnionOf
 from brevi.graph.facts import Declaration, Flag, Kind, Parameter
 from brevi.graph.frameworks.base import Framework, Marker
 from brevi.graph.languages.java.extract import Java
-from brevi.graph.languages.java.jvm import generate
+from brevi.graph.languages.java.jvm import generate, is_imported
 from brevi.graph.languages.java.names import CONSTRUCTOR, TYPE, primitive
 
-_PACKAGES: Final = ("lombok", "lombok.experimental")
-
-
-def _is_imported(java: Java, marker: Marker) -> bool:
-    if package := marker.name.rpartition(".")[0]:
-        return package in _PACKAGES
-    return any(java.nodes[each] == Import(name) for each in java.wildcards for name in _PACKAGES)
+_PACKAGES: Final = ("lombok",)
 
 
 class _Target:
@@ -58,7 +52,7 @@ class _Target:
 
 
 def _annotation(java: Java, marker: Marker) -> None:
-    if not _is_imported(java, marker):
+    if not is_imported(java, marker, _PACKAGES):
         return
     name, target = marker.last_name, _Target(java, marker)
     for field in target.fields:
@@ -99,7 +93,7 @@ def _builder(java: Java, target: _Target) -> None:
 
 def _val(java: Java, marker: Marker) -> Ref | None:
     """`val` declares a variable whose type is inferred."""
-    return NOTHING if _is_imported(java, marker) else None
+    return NOTHING if is_imported(java, marker, _PACKAGES) else None
 
 
 class Lombok(Framework):

@@ -12,10 +12,10 @@ from brevi.graph.languages.csharp.lowering import CSharp
 
 def _observable_property(file: CSharp, marker: Marker) -> None:
     field = file.declarations[marker.declaration]
-    if field.kind == Kind.FIELD and file.enclosing_class:
+    if field.kind == Kind.FIELD:
         name, absent = field.name.removeprefix("m_").lstrip("_"), file.ref(UnionOf(()))
         member = file.if_from(marker.callee, ANY_LIBRARY, file.declared(marker.declaration), absent)
-        file.members_of(file.enclosing_class).setdefault(name[:1].upper() + name[1:], member)
+        file.members_of(field.owner).setdefault(name[:1].upper() + name[1:], member)
 
 
 class MvvmToolkit(Framework):

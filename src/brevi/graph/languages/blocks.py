@@ -12,12 +12,14 @@ from typing import TYPE_CHECKING
 from mypy_extensions import mypyc_attr
 
 from brevi.graph.expressions import NOTHING, Declared, FreeName, Ref, Super, This
-from brevi.graph.facts import Kind
+from brevi.graph.facts import Facts, Kind, Site
 from brevi.graph.languages.lowering import Lowering
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+    from brevi.graph.frameworks import Table
+    from brevi.graph.frameworks.base import Marker
     from brevi.graph.syntax import Dialect
 
 
@@ -29,6 +31,11 @@ class BlockLowering(Lowering):
         self.enclosing_class = 0
         """The index of the class being lowered, or of the module outside any class."""
         self._hidden: list[tuple[str, Ref | None]] = []
+        self.decorators: dict[int, list[Marker]] = {}
+        """The annotations of each declaration, of those that a framework watches."""
+        self._deferred: list[tuple[Table, Marker]] = []
+        self._symbols: dict[int, list[int]] = {}
+        self._mentions: dict[tuple[int, Ref], Site] = {}
 
     def bind(self, name: str, value: Ref) -> None:
         self._hidden.append((name, self.locals.get(name)))
@@ -101,6 +108,32 @@ class BlockLowering(Lowering):
         """`this` or `super` in the enclosing class."""
         index = self.enclosing_class
         return self.ref(Super(index) if is_super else This(index)) if index else NOTHING
+
+    def defer(self, table: Table, marker: Marker) -> None:
+        """Report a marker at the end of the file, when a framework can see every declaration."""
+        self._deferred.append((table, marker))
+        if table == "decorators":
+            self.decorators.setdefault(marker.declaration, []).append(marker)
+
+    def symbols_in(self, owner: int) -> list[int]:
+        """For a deferred marker's handler: the symbols that a class declares, in order."""
+        if not self._symbols:
+            for index, declaration in enumerate(self.declarations):
+                if declaration.qualified:
+                    self._symbols.setdefault(declaration.owner, []).append(index)
+        return self._symbols.get(owner, [])
+
+    def first_mention(self, symbol: int, name: Ref) -> Site | None:
+        """For a deferred marker's handler: where a symbol first writes a name, such as a type."""
+        if not self._mentions:
+            self._mentions = {(s.declaration, s.expression): s for s in reversed(self.sites)}
+        return self._mentions.get((symbol, name))
+
+    def facts(self) -> Facts:
+        for table, marker in self._deferred:
+            with self.inside(marker.declaration):
+                self.report(table, marker)
+        return super().facts()
 
 
 class Inside:

@@ -18,6 +18,8 @@ from brevi.graph.expressions import (
     Ref,
 )
 from brevi.graph.facts import Kind, Use
+from brevi.graph.frameworks.base import Marker
+from brevi.graph.languages.arguments import argument
 from brevi.graph.languages.csharp import ops
 from brevi.graph.languages.csharp.lowering import CSharp
 from brevi.graph.languages.csharp.names import BY_REFERENCE, INDEXER, type_name
@@ -37,12 +39,12 @@ def arguments(
     """The values and the labels of a call's arguments. A constructor's call has `created`."""
     values: list[Ref] = []
     labels: list[str] = []
-    for argument in node.named_children if node else ():
-        if argument.type != "argument":
+    for each in node.named_children if node else ():
+        if each.type != "argument":
             continue
-        children, label = argument.children, ""
+        children, label = each.children, ""
         if len(children) > 1:
-            name = argument.child_by_field_name("name")
+            name = each.child_by_field_name("name")
             label = file.word(name) if name else ""
             label = BY_REFERENCE.key(label) if children[-2].type in ("ref", "out") else label
             if name and created:
@@ -131,6 +133,15 @@ class Calls:
             )
         ref = file.call(Call(callee, values, labels, types))
         file.site(Use.CALL, ref, name_node, name)
+        if file.is_watched("calls", name):
+            nodes = [each.children[-1] for each in parts(written) if each.type == "argument"]
+            given = list(map(argument, nodes, labels or [""] * len(nodes), values))
+            ref = (
+                file.report(
+                    "calls", Marker(name, name_node, file.caller, callee, given, ref, types)
+                )
+                or ref
+            )
         if name == "ToString" or (not values and name in _OBJECT_RESULTS):
             usual = file.builtin(_OBJECT_RESULTS[name])
             # An override keeps the result's type. An overload, or a `new GetType`, need not.

@@ -9,7 +9,8 @@ from tree_sitter import Node
 
 from brevi.graph.expressions import NOTHING, FreeName, Member
 from brevi.graph.facts import Flag, Kind, Use
-from brevi.graph.frameworks.base import Marker
+from brevi.graph.frameworks.base import Argument, Marker
+from brevi.graph.languages.arguments import argument
 from brevi.graph.languages.comments import comment_lines, first_line
 from brevi.graph.languages.csharp import ops
 from brevi.graph.languages.csharp.lowering import CSharp
@@ -82,6 +83,8 @@ def add_symbol(
     declaration.flags |= Flag.PRIVATE if is_private else 0
     signature = file.heading(start, body.start_byte if body else node.end_byte)
     declaration.signature = signature.strip(" =")
+    if file.is_watched("declarations", declaration.name):
+        file.defer("declarations", Marker(declaration.name, name, index))
     return index
 
 
@@ -118,16 +121,18 @@ def _attribute(file: CSharp, node: Node) -> None:
     if name == FRIENDS:
         file.provides.append(FRIENDS)
         file.exports[FRIENDS] = cls
-    if file.is_watched("decorators", name):
-        file.report("decorators", Marker(name, node, file.caller, cls))
     file.site(Use.DECORATOR, cls, written)
     file.mention(Role.TYPE, cls, last_name(written))
     type_arguments(file, written)
+    given: list[Argument] = []
     for arguments in node.named_children[1:]:
-        for argument in parts(arguments):
-            label = argument.child_by_field_name("name")
-            if label is not None and has_token(argument, "="):
+        for each in parts(arguments):
+            label = each.child_by_field_name("name")
+            if label is not None and has_token(each, "="):
                 file.mention(Role.WRITE, file.ref(Member(cls, file.word(label))), label)
             elif label is not None:
                 file.other(label)
-            file.lower_last(argument)
+            word = file.word(label) if label else ""
+            given.append(argument((parts(each) or [each])[-1], word, file.lower_last(each)))
+    if file.is_watched("decorators", name):
+        file.defer("decorators", Marker(name, last_name(written), file.caller, cls, given))

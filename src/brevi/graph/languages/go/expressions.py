@@ -18,6 +18,8 @@ from brevi.graph.expressions import (
     Ref,
 )
 from brevi.graph.facts import Use
+from brevi.graph.frameworks.base import Marker
+from brevi.graph.languages.arguments import argument
 from brevi.graph.languages.blocks import BlockLowering
 from brevi.graph.languages.go import ops
 from brevi.graph.languages.go.types import NAMES_AND_SELECTORS, Types, last_name, type_name
@@ -158,7 +160,7 @@ class Expressions:
 
     def _apply(self, function: Node, callee: Ref, types: tuple[Ref, ...], nodes: list[Node]) -> Ref:
         file = self.file
-        arguments = tuple([file.lower(argument) for argument in nodes])
+        arguments = tuple([file.lower(each) for each in nodes])
         labels: tuple[str, ...] = ()
         if nodes and nodes[-1].type == "variadic_argument":
             labels = ("",) * (len(nodes) - 1) + (SPREAD,)
@@ -167,9 +169,13 @@ class Expressions:
         ref = file.ref(Call(callee, arguments, labels, types))
         if function.type in NAMES_AND_SELECTORS:
             name = last_name(function)
-            is_local = name is function and self.types.is_variable(file.text(name))
+            text = file.text(name)
+            is_local = name is function and self.types.is_variable(text)
             role = Role.CALL_OF_LOCAL if is_local else Role.CALL
-            file.site(Use.CALL, ref, name, file.text(name), role)
+            file.site(Use.CALL, ref, name, text, role)
+            if file.is_watched("calls", text):
+                given = [argument(n, "", v) for n, v in zip(nodes, arguments, strict=True)]
+                return file.report("calls", Marker(text, name, file.caller, callee, given)) or ref
         elif function.type == "parenthesized_expression" and file.text(function).startswith("(*"):
             file.recast(Role.TYPE, type_name(function))
             return file.ref(NamedType(callee))  # the conversion `(*T)(x)`

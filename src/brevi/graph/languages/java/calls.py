@@ -17,6 +17,8 @@ from brevi.graph.expressions import (
     Ref,
 )
 from brevi.graph.facts import Kind, Use
+from brevi.graph.frameworks.base import Marker
+from brevi.graph.languages.arguments import argument
 from brevi.graph.languages.java import ops
 from brevi.graph.languages.java.names import METHOD, TYPE, primitive
 from brevi.graph.languages.java.types import Types, last_name
@@ -54,6 +56,15 @@ class Calls:
         arguments = file.lower_parts(children[-1])
         ref = file.call(Call(callee, arguments, (), types))
         file.site(Use.CALL, ref, name_node, name)
+        if file.is_watched("calls", name):
+            given = [
+                argument(n, "", v) for n, v in zip(parts(children[-1]), arguments, strict=True)
+            ]
+            qualified = name if len(children) > 2 else file.imported_method(name)
+            ref = (
+                file.report("calls", Marker(qualified, name_node, file.caller, callee, given))
+                or ref
+            )
         if len(arguments) < 2 and _ACCESSOR.match(name):
             file.mention(Role.IMPLICIT, file.operation(ops.ACCESSED, callee), name_node)
         if not arguments and name in _OBJECT_RESULTS:

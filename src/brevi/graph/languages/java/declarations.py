@@ -37,8 +37,6 @@ _FLAGS: Final = {
 class Declarations:
     def __init__(self, types: Types, calls: Calls, functions: Functions) -> None:
         self.file, self.types, self.calls, self.functions = types.file, types, calls, functions
-        self._annotations: list[Marker] = []
-        """These wait for the end of their class, so that a framework sees all of its members."""
         self._components: dict[int, list[int]] = {}
         """The components of each record that is being lowered."""
 
@@ -68,23 +66,24 @@ class Declarations:
             declaration.flags |= Flag.PACKAGE_PRIVATE
         signature = file.heading(start, body.start_byte if body else node.end_byte)
         declaration.signature = signature.strip(" =")
+        if file.is_watched("declarations", declaration.name):
+            file.defer("declarations", Marker(declaration.name, name_node, index))
         return index
 
     def _annotate(self, index: int, annotation: Node) -> None:
-        file, name = self.file, annotation.child_by_field_name("name")
+        file = self.file
         caller, file.caller = file.caller, index
-        file.lower(annotation)
+        if annotation.type.endswith("annotation"):
+            self.types.annotation(annotation, index)
+        else:
+            file.lower(annotation)
         file.caller = caller
-        if name and file.is_watched("decorators", file.text(name).rpartition(".")[2]):
-            self._annotations.append(
-                file.marker(name, index, self.types.class_name(name, Role.NONE))
-            )
 
     # Classes
 
     @handles(*_TYPES)
     def _class(self, node: Node) -> None:
-        file, field, waiting = self.file, node.child_by_field_name, len(self._annotations)
+        file, field = self.file, node.child_by_field_name
         body, comment = field("body") or node, file.javadoc.take()
         index = self._symbol(_TYPES[node.type], field("name") or node, node, body)
         declaration, ref = file.declarations[index], file.declared(index)
@@ -116,9 +115,6 @@ class Declarations:
                     its = file.declarations[component]
                     generate(file, index, its.name, its.type, field=component)
                 generate(file, index, CONSTRUCTOR, NOTHING, *declaration.parameters)
-            for marker in self._annotations[waiting:]:
-                file.report("decorators", marker)
-            del self._annotations[waiting:]
 
     def _class_body(
         self, index: int, body: Node, components: Node | None = None, comment: Node | None = None

@@ -12,13 +12,14 @@ A local is bound here. Any other name becomes a `FreeName` that carries its encl
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import ClassVar, Final
 
 from tree_sitter import Node
 
 from brevi.graph.expressions import NOTHING, NULL_TYPE, Import, Ref
 from brevi.graph.facts import Facts, Use
-from brevi.graph.frameworks.base import Marker
+from brevi.graph.frameworks.base import Argument, Marker
 from brevi.graph.languages import stub_names
 from brevi.graph.languages.blocks import BlockLowering
 from brevi.graph.languages.java.calls import Calls
@@ -129,10 +130,17 @@ class Java(BlockLowering):
     def _dotted(self, node: Node) -> str:
         return "".join(self.text(node).split())
 
-    def marker(self, name_node: Node, declaration: int, callee: Ref) -> Marker:
+    def imported_method(self, name: str) -> str:
+        """A bare method's full name, if one static import gives that."""
+        imported = self.nodes[self.exports.get(METHOD.key(name), NOTHING)]
+        return f"{imported.module}.{name}" if type(imported) is Import else name
+
+    def marker(
+        self, name_node: Node, declaration: int, callee: Ref, arguments: Sequence[Argument] = ()
+    ) -> Marker:
         """Describe a use of a type to the frameworks, by its full name if an import gives that."""
         name = self._dotted(name_node)
         imported = self.nodes[self.exports.get(TYPE.key(name), NOTHING)]
         if type(imported) is Import and not imported.name:
             name = imported.module
-        return Marker(name, name_node, declaration, callee)
+        return Marker(name, name_node, declaration, callee, arguments)

@@ -10,6 +10,7 @@ from tree_sitter import Node
 
 from brevi.graph.expressions import NOTHING, Declared, IfFrom, Import, IntersectionOf, Ref
 from brevi.graph.facts import Declaration, Kind, Parameter
+from brevi.graph.frameworks.base import Marker
 from brevi.graph.languages.blocks import BlockLowering
 from brevi.graph.languages.java.names import CONSTRUCTOR, METHOD, TYPE, package_key, type_key
 from brevi.graph.uses import Role
@@ -32,6 +33,16 @@ def record_qualifiers(file: BlockLowering, names: list[Node]) -> None:
             file.other(node)
         else:
             file.mention(Role.IMPORT, file.ref(Import(".".join(path))), node)
+
+
+def is_imported(file: BlockLowering, marker: Marker, packages: tuple[str, ...]) -> bool:
+    """Whether the file's imports let a name come from one of some packages, or from within one."""
+    sources = [marker.name]
+    if "." not in marker.name:
+        wildcards = [file.nodes[each] for each in file.wildcards]
+        sources = [each.module for each in wildcards if type(each) is Import]
+    prefixes = tuple([each + "." for each in packages])
+    return any([(each + ".").startswith(prefixes) for each in sources])
 
 
 def publish_type(file: BlockLowering, index: int) -> None:

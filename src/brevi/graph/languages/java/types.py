@@ -13,6 +13,8 @@ from brevi.graph.expressions import (
     Ref,
 )
 from brevi.graph.facts import Parameter, Passing, Use
+from brevi.graph.frameworks.base import Argument
+from brevi.graph.languages.arguments import argument
 from brevi.graph.languages.java import ops
 from brevi.graph.languages.java.names import ARRAY, METHOD, TYPE, primitive
 from brevi.graph.languages.lowering import child, handles, parts
@@ -89,19 +91,28 @@ class Types:
         return type_
 
     @handles("marker_annotation", "annotation")
-    def _annotation(self, node: Node) -> None:
-        file, cls = self.file, self.class_name(node.named_children[0])
+    def annotation(self, node: Node, declaration: int = 0) -> None:
+        file, name = self.file, node.named_children[0]
+        cls = self.class_name(name)
         file.site(Use.DECORATOR, cls, node)
         arguments = node.child_by_field_name("arguments")
+        given: list[Argument] = []
         for each in parts(arguments):
             if each.type == "element_value_pair":
                 key = each.named_children[0]
                 file.mention(Role.WRITE, file.ref(Member(cls, METHOD.key(file.text(key)))), key)
-                file.lower(each.named_children[-1])
+                given.append(self._element(each.named_children[-1], file.text(key)))
             else:
                 element = file.ref(Member(cls, METHOD.key("value")))
                 file.mention(Role.IMPLICIT, element, arguments or each)
-                file.lower(each)
+                given.append(self._element(each, ""))
+        if declaration and file.is_watched("decorators", file.text(name).rpartition(".")[2]):
+            file.defer("decorators", file.marker(name, declaration, cls, given))
+
+    def _element(self, node: Node, label: str) -> Argument:
+        file, is_array = self.file, node.type == "element_value_array_initializer"
+        value = file.union(file.lower_parts(node)) if is_array else file.lower(node)
+        return argument(node, label, value)
 
     def annotations(self, node: Node) -> None:
         """Lower the annotations of a variable, a type or a type parameter."""

@@ -17,7 +17,7 @@ from brevi.graph.expressions import (
 )
 from brevi.graph.facts import Use
 from brevi.graph.languages.java.names import METHOD, primitive
-from brevi.graph.languages.kotlin import ops
+from brevi.graph.languages.kotlin import markers, ops
 from brevi.graph.languages.kotlin.casts import assume, casts_after_call
 from brevi.graph.languages.kotlin.context import (
     Arguments,
@@ -152,6 +152,7 @@ class Calls:
                     self.label = file.text(label).rstrip("@")
                 arguments.values.append(file.lower(node.named_children[-1]))
                 arguments.labels.append(TRAILING)
+                arguments.nodes.append(node)
             elif node.type == "type_arguments":
                 arguments.types = file.lower_parts(node)
         self.label = outer
@@ -161,6 +162,7 @@ class Calls:
         file, children = self.file, parts(node)
         value = children[-1] if children else node
         arguments.values.append(file.lower(value))
+        arguments.nodes.append(value)
         if len(children) > 1:
             arguments.labels.append(file.word(children[0]))
             arguments.names.append(children[0])
@@ -203,7 +205,7 @@ class Calls:
             return file.call(arguments.passed_to(method(file, value, "invoke", arguments)))
         ref = self.record(callee, arguments, name_node, new=name[:1].isupper())
         assume(file, casts_after_call(name, lists), ref)
-        return ref
+        return markers.call(file, name_node, callee, arguments) or ref
 
     @handles("infix_expression")
     def _infix(self, node: Node) -> Ref:

@@ -41,6 +41,8 @@ class Arguments:
     def __init__(self, *values: Ref) -> None:
         self.values = list(values)
         self.labels = [""] * len(values)
+        self.nodes: list[Node] = []
+        """The values as they are written, if they are."""
         self.types: tuple[Ref, ...] = ()
         self.names: list[Node] = []
         """The labels as they are written."""

@@ -13,10 +13,11 @@ from tree_sitter import Node
 
 from brevi.graph.expressions import NOTHING, Import, Opcode, Operation, Ref, UnionOf
 from brevi.graph.facts import Facts, Flag, Site, Use
+from brevi.graph.frameworks.base import Marker
 from brevi.graph.languages.blocks import BlockLowering
 from brevi.graph.languages.java.jvm import record_qualifiers, recover_package
 from brevi.graph.languages.java.names import primitive
-from brevi.graph.languages.kotlin import expressions, ops, statements, types
+from brevi.graph.languages.kotlin import expressions, markers, ops, statements, types
 from brevi.graph.languages.kotlin.calls import Calls
 from brevi.graph.languages.kotlin.classes import Classes
 from brevi.graph.languages.kotlin.dialect import DIALECT
@@ -152,6 +153,9 @@ class Kotlin(BlockLowering):
             line -= self.written.count(b"\n", annotation.start, start)
             start, cls = annotation.start, types.class_name(self, annotation.name.split("."))
             self.sites.append(Site(Use.DECORATOR, cls, line, index, ""))
+            markers.annotation(self, annotation, index, name_node, cls)
+        if self.is_watched("declarations", declaration.name):
+            self.defer("declarations", Marker(declaration.name, name_node, index))
         declaration.start_line, declaration.doc = line, self.comment_above(start)
         caller, self.caller = self.caller, index
         self.unparsed.documentation(start)
