@@ -44,6 +44,14 @@ RENAMES = {
             "t(); TOTAL(); cart.TOTAL()\ndef f(total): return total  # total\n",
         },
     ),
+    "a record's component that implements a method": (
+        "Priced.total",
+        {
+            "Priced.java": "interface Priced { int TOTAL(); }\n",
+            "Cart.java": "record Cart(int TOTAL) implements Priced {\n"
+            "  int twice(Cart cart, Priced any) { return TOTAL + cart.TOTAL() + any.TOTAL(); }\n}\n",
+        },
+    ),
     "a family of overrides, from a leaf": (
         "B.total",
         {

@@ -219,8 +219,11 @@ class TermReader:
         return self.term(Form.NAME, _written(whole), [ref])
 
     def _variable(self, node: Node, name: str) -> Ref:
+        # The item of a loop at the top of a file is a symbol, but only the loop gives its values.
+        loops = [each for each in constructs.ancestors(node) if each.type in constructs.LOOPS]
+        is_item = any([loop and loop[0] == name for loop in map(constructs.loop_parts, loops)])
         return (
-            self._symbol_at(node, node)
+            (NOTHING if is_item else self._symbol_at(node, node))
             or self._local(node, name)
             or self.term(Form.UNKNOWN, name.lstrip("$"))
         )

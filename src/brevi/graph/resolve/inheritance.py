@@ -79,7 +79,15 @@ class Inheritance:
             for name in names:
                 if name not in evaluator.rules.constructors:
                     ours = evaluator.members.inherited((symbol, name, 0))
-                    self._overrides(symbol, ours, evaluator.members.find(parent, name), "declared")
+                    if not (index and self._is_inherited_by(parent.head, ours)):
+                        theirs = evaluator.members.find(parent, name)
+                        self._overrides(symbol, ours, theirs, "declared")
+
+    def _is_inherited_by(self, parent: Symbol, member: Value | None) -> bool:
+        """Whether a member is from one of the parent's own ancestors, and so overrides nothing."""
+        head = member.head if member is not None else None
+        ancestors = self.evaluator.hierarchy.mro(parent).by_symbol
+        return isinstance(head, Symbol) and head.owner in ancestors
 
     def _outside(self, symbol: Symbol) -> None:
         """Mark the methods that may be called through a base from outside the project."""
@@ -197,6 +205,9 @@ class Inheritance:
                     and rules.overrides(method, base)
                 ):
                     source, target = rules.primary(method.head), rules.primary(base.head)
+                    declared = source.owner.declaration
+                    if not source.declaration.id and declared.name == source.declaration.name:
+                        source = source.owner  # such as a record's field, for its accessor
                     self._link(EdgeKind.OVERRIDES, owner, source, target, how)
 
     def _link(self, kind: int, owner: Symbol, source: Symbol, target: Symbol, how: str) -> None:

@@ -233,12 +233,16 @@ class Invocation:
             result = created or (evaluator.calls.declared_result(function) if stated else UNKNOWN)
             bindings = {**self._infer(function, own, wanted, position, result), **bindings}
             for variable in wanted:
-                bindings[variable] = self._within_bound(variable, bindings)
+                bindings[variable] = self._within_bound(
+                    variable, bindings, self.call.arguments[position]
+                )
         return self.values.substitute(declared, bindings)
 
-    def _within_bound(self, variable: Nominal, bindings: Bindings) -> Value:
-        """If a variable was inferred to be the lambda that is being typed, use its bound."""
+    def _within_bound(self, variable: Nominal, bindings: Bindings, argument: Ref) -> Value:
+        """If a variable was inferred to be the lambda or literal being typed, use its bound."""
         value = bindings.get(variable, variable)
-        if isinstance(value.head, Symbol) and value.head.declaration.kind == Kind.LAMBDA:
+        kind = value.head.declaration.kind if isinstance(value.head, Symbol) else ""
+        is_literal = kind == Kind.OBJECT and value.head is self.unit.declared(argument)
+        if kind == Kind.LAMBDA or is_literal:
             return self.values.substitute(self.evaluator.generics.bound(variable), bindings)
         return value

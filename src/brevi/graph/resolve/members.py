@@ -187,9 +187,11 @@ class Members(Component):
                 found.append(member)
         return self.values.union(found) if found else None
 
-    def _of_external(self, value: Value, name: str) -> Value:
+    def _of_external(self, value: External, name: str) -> Value:
         if value is EXTERNAL_MEMBER:
             return UNKNOWN
+        if value.head and (added := self.evaluator.rules.added_to_external(value.head, name)):
+            return added
         if value.head and self.evaluator.rules.names_a_type(name):
             return self.values.make(External, f"{value.head}.{name}")
         return EXTERNAL_MEMBER if value.parts else EXTERNAL

@@ -190,6 +190,10 @@ class Rules(Component, ABC):
         """Supply such a member even where an unseen base might declare it."""
         return None
 
+    def added_to_external(self, external: str, name: str) -> Value | None:
+        """Supply a member that the project declares for something external."""
+        return None
+
     def bind(self, member: Value, receiver: Value) -> Value:
         """Adapt a member to the instance or class that it is read from, as a descriptor does."""
         return member

@@ -42,6 +42,7 @@ Steps: TypeAlias = dict[Value, Value]
 _STEP_LIMIT: Final = 48
 """A computed type that needs more steps than this is unknown."""
 _UNFOLDING: Final = frozenset({Deferred, Union, Intersection})
+_TAG_DEPTH: Final = 3
 _KEYS_LIMIT: Final = 64
 """Indexing by a union of more keys than this gives an unknown type."""
 
@@ -175,6 +176,8 @@ class ComputedTypes(Component):
         verdict = evaluator.assignability.assignable(
             checked, substitute(pattern, dict.fromkeys(variables, UNKNOWN))
         )
+        if verdict is MAYBE and self._differs_in_tag(checked, pattern, _TAG_DEPTH):
+            verdict = NO
         if verdict is NO and type(checked) is TypeVariable:
             verdict = MAYBE
         if verdict is YES or (verdict is MAYBE and context.candidates):
@@ -183,6 +186,22 @@ class ComputedTypes(Component):
             return substitute(no, bindings)
         return self.values.union(
             [substitute(yes, {**bindings, **inferred}), substitute(no, bindings)]
+        )
+
+    def _differs_in_tag(self, value: Value, pattern: Value, depth: int) -> bool:
+        """Whether `value` cannot have the literal that a pattern such as `{ kind: "cart" }` has."""
+        concrete, get = self.evaluator.generics.concrete, self.evaluator.members.get
+        value, pattern = concrete(value), concrete(pattern)
+        if all([type(each) is Constant for each in (*options(value), *options(pattern))]):
+            return set(options(value)).isdisjoint(options(pattern))
+        if not depth or type(pattern) is not Instance:
+            return False
+        is_written_out = pattern.head.declaration.kind == Kind.OBJECT
+        return any(
+            [
+                self._differs_in_tag(get(value, name), get(pattern, name), depth - 1)
+                for name in (self.files.member_names(pattern.head) if is_written_out else ())
+            ]
         )
 
     def source(self, mapped: Deferred) -> Value | None:

@@ -137,7 +137,7 @@ class Denotation(Component):
                 return self._member((source, name, is_key))
             return UNKNOWN if self._computed.has_keys_of_a_type(value) else EXTERNAL
         if type(value) is not Instance or value.head.declaration.kind == Kind.NAMESPACE:
-            return self._added(value, name) if type(member) is External else self._exported(member)
+            return self._added(name) if type(member) is External else self._exported(member)
         mro = evaluator.hierarchy.mro(value.head)
         for owner in mro.by_symbol:
             if (ref := self.files.member(owner, name)) is not None:
@@ -150,7 +150,7 @@ class Denotation(Component):
             seen = self.values.substitute(base, evaluator.generics.bindings(value))
             if (inherited := self._member((seen, name, is_key))) is not None:
                 return inherited
-        return self._added(value, name)  # from an index signature, or left out of a stub
+        return self._added(name)  # from an index signature, or left out of a stub
 
     def _follows_a_type(self, literal: Symbol, name: str) -> bool:
         """Whether a literal's key is also a member of its expected type, or of what it spreads."""
@@ -159,17 +159,9 @@ class Denotation(Component):
         found = self.values.union([self._member((each, name, True)) or UNKNOWN for each in related])
         return any([type(each) is Alias for each in options(found)])
 
-    def _added(self, receiver: Value, name: str) -> Value:
+    def _added(self, name: str) -> Value:
         """A member that its receiver does not declare. The project may have added it elsewhere."""
-        paths = self.files.providers(ADDED.key(name))
-        for path in paths if receiver.head in ("window", "Window") else ():
-            module = self.files.unit(path).symbol(0)
-            window = class_symbol(
-                self.evaluator.rules.own_member(module, GLOBAL.key(TYPE.key("Window")))
-            )
-            if window and (member := self.evaluator.rules.own_member(window, name)):
-                return member
-        return UNKNOWN if paths else EXTERNAL
+        return UNKNOWN if self.files.providers(ADDED.key(name)) else EXTERNAL
 
 
 def _needed(value: Value) -> list[Value]:

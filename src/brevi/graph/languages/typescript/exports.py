@@ -177,7 +177,7 @@ def _export_list(ts: TypeScript, node: Node) -> None:
             for each in [written] if alias == written else [written, alias]:
                 ts.interface.mentioned.append((each, name, ts.scope, ts.caller))
             continue
-        _mention_import(ts, alias if name == "default" else written, alias, specifier, name)
+        _mention_import(ts, written, alias, specifier, name)
         ts.interface.public[exported] = ts.ref(Import(specifier, name))
         ts.interface.public[TYPE.key(exported)] = ts.ref(Import(specifier, TYPE.key(name)))
 

@@ -26,6 +26,7 @@ from brevi.graph.project_model.npm import split
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Assignable
 from brevi.graph.resolve.component import memoised
 from brevi.graph.resolve.evaluator import Evaluator
+from brevi.graph.resolve.hierarchy import Ancestor
 from brevi.graph.resolve.rules import Rules
 from brevi.graph.resolve.values import (
     EXTERNAL,
@@ -186,6 +187,14 @@ class TypeScriptRules(Rules):
 
     # Types
 
+    def order(self, lines: list[list[Ancestor]]) -> list[Ancestor]:
+        """The first base that has a member gives it, even if it only inherits it."""
+        merged: dict[Symbol, Ancestor] = {}
+        for line in lines:
+            for ancestor in line:
+                merged.setdefault(ancestor.instance.head, ancestor)
+        return list(merged.values())
+
     def compute(self, deferred: Deferred) -> Value:
         return self._computed.compute(deferred)
 
@@ -227,6 +236,15 @@ class TypeScriptRules(Rules):
         instance = self.evaluator.hierarchy.as_instance(self.evaluator.generics.concrete(receiver))
         if type(instance) is Instance and not standard_name(instance):
             return self.evaluator.members.find(receiver, INDEX)
+        return None
+
+    def added_to_external(self, external: str, name: str) -> Value | None:
+        """`declare global { interface Window { till: Till } }` gives `window.till` its type."""
+        key = GLOBAL.key(TYPE.key("Window" if external == "window" else external))
+        for path in self.files.providers(key):
+            interface = class_symbol(self.own_member(self.files.unit(path).symbol(0), key))
+            if interface and (member := self.own_member(interface, name)):
+                return member
         return None
 
     def made_by(self, function: Function) -> Value:

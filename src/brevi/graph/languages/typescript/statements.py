@@ -13,7 +13,7 @@ from brevi.graph.languages.typescript.assignments import lower_composition
 from brevi.graph.languages.typescript.conditions import lower_assertion, narrow_by_tag
 from brevi.graph.languages.typescript.expressions import bare
 from brevi.graph.languages.typescript.patterns import destructure
-from brevi.graph.languages.typescript.variables import assign
+from brevi.graph.languages.typescript.variables import assign, declare_loop_variable
 from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
@@ -88,6 +88,8 @@ def _loop(ts: TypeScript, node: Node) -> None:
         for name_node, part in destructure(ts, target, item):
             if keyword is None:
                 assign(ts, name_node, part)
+            elif scope is ts.module_scope:
+                declare_loop_variable(ts, name_node, part, ts.scope_for(keyword.type))
             else:
                 ts.bind_local(name_node, part, ts.scope_for(keyword.type))
     ts.lower(field("initializer"))

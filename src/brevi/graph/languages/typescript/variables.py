@@ -107,6 +107,15 @@ def _module_variable(ts: TypeScript, index: int, type_: Ref, value: Ref, *, cons
     ts.bind(variable.name, ts.declared(index), ts.module_scope)
 
 
+def declare_loop_variable(ts: TypeScript, name_node: Node, item: Ref, scope: Scope) -> None:
+    """The variable of a loop at the top of a module is a symbol, as it is in Python."""
+    index = ts.add_symbol(Kind.VARIABLE, name_node, name_node, None)
+    variable = ts.declarations[index]
+    variable.type = variable.value = item
+    variable.flags |= Flag.FINAL
+    ts.bind(ts.text(name_node), ts.declared(index), scope)
+
+
 def _is_import(ts: TypeScript, value: Ref) -> bool:
     """Whether a value is what `require` gives, or one of that module's exports."""
     node = ts.nodes[value]
