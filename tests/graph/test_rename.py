@@ -49,7 +49,7 @@ RENAMES = {
         {
             "Priced.java": "interface Priced { int TOTAL(); }\n",
             "Cart.java": "record Cart(int TOTAL) implements Priced {\n"
-            "  int twice(Cart cart, Priced any) { return TOTAL + cart.TOTAL() + any.TOTAL(); }\n}\n",
+            "  int f(Cart cart, Priced any) { return TOTAL + cart.TOTAL() + any.TOTAL(); }\n}\n",
         },
     ),
     "a family of overrides, from a leaf": (
