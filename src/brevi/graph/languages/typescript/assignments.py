@@ -13,22 +13,37 @@ from brevi.graph.expressions import (
     NOTHING,
     NULL_TYPE,
     Annotated,
-    Call,
-    ClassOf,
     Import,
     Member,
+    Operation,
     Ref,
-    This,
+    TupleOf,
     UnionOf,
 )
 from brevi.graph.facts import Kind
-from brevi.graph.languages.lowering import handles, parts
+from brevi.graph.languages.lowering import handles
 from brevi.graph.languages.typescript import ops, scripts
 from brevi.graph.languages.typescript.classes import define, lower_definition
 from brevi.graph.languages.typescript.expressions import bare, lower_target, mention_setter
-from brevi.graph.languages.typescript.functions import FUNCTION_VALUES, prototype_of
+from brevi.graph.languages.typescript.functions import FUNCTION_VALUES, lower_function_value
+from brevi.graph.languages.typescript.holders import (
+    PATHS,
+    as_receiver,
+    holder_of,
+    is_exports,
+    mark_helper,
+    prefix_in,
+)
 from brevi.graph.languages.typescript.jsdoc import commented_type
-from brevi.graph.languages.typescript.names import SHARED, STATIC, TYPE, WHOLE
+from brevi.graph.languages.typescript.names import (
+    COMPUTED,
+    COPIES,
+    HAS_COMPUTED,
+    INHERITS,
+    SHARED,
+    TYPE,
+    WHOLE,
+)
 from brevi.graph.languages.typescript.patterns import destructure
 from brevi.graph.languages.typescript.variables import assign, is_require
 from brevi.graph.uses import Role
@@ -38,11 +53,9 @@ if TYPE_CHECKING:
 
     from brevi.graph.languages.typescript.extract import TypeScript
 
-_PATHS: Final = frozenset({"identifier", "member_expression"})
 _CREATIONS: Final = FUNCTION_VALUES | {"class", "object", "new_expression"}
-_FORWARDED: Final = _PATHS | {"assignment_expression", "unary_expression", "null", "undefined"}
+_FORWARDED: Final = PATHS | {"assignment_expression", "unary_expression", "null", "undefined"}
 """An export of one of these is no new symbol. Compilers start with `exports.a = void 0`."""
-_EXPORTS: Final = ("exports", "module.exports")
 
 
 @handles("assignment_expression", "augmented_assignment_expression")
@@ -55,9 +68,7 @@ def _assignment(ts: TypeScript, node: Node) -> Ref:
     if target.type == "member_expression":
         return _assign_member(ts, node, target, right)
     if target.type == "subscript_expression":
-        element, value = ts.lower(target), ts.lower(right)
-        ts.expect(value, element)
-        return value
+        return _assign_element(ts, node, target, right)
     value = ts.lower(right)
     if node.children[0].type == "using":
         # The grammar reads this declaration as an assignment.
@@ -72,7 +83,7 @@ def _assignment(ts: TypeScript, node: Node) -> Ref:
 def _assign_member(ts: TypeScript, node: Node, target: Node, right: Node) -> Ref:
     holder, name_node = target.named_children[0], target.named_children[-1]
     name, path = ts.text(name_node), ts.text(holder)
-    if _is_exports(ts, f"{path}.{name}" if path == "module" else path):
+    if is_exports(ts, f"{path}.{name}" if path == "module" else path):
         ts.other(holder)
         ts.other(name_node if path == "module" else (holder.named_children or [holder])[-1])
         return _export(ts, node, name_node, right, WHOLE if path == "module" else name)
@@ -81,7 +92,9 @@ def _assign_member(ts: TypeScript, node: Node, target: Node, right: Node) -> Ref
         ref, value = define(ts, name_node, node, right, NOTHING)
         scripts.share(ts, name, ref)
         return value
-    owner, key = _expandable(ts, holder, receiver, name)
+    if name == "prototype":
+        mark_helper(ts, path, INHERITS)
+    owner, key = holder_of(ts, holder, receiver, name)
     members = ts.declarations[owner].members if owner else None
     member, field = ts.member_name(receiver, name), 0
     if members is not None and key not in members:
@@ -90,7 +103,7 @@ def _assign_member(ts: TypeScript, node: Node, target: Node, right: Node) -> Ref
     else:
         ts.read(name_node, member, Role.WRITE)
         mention_setter(ts, member, name_node)
-        value = ts.lower(right)
+        value = _replacement(ts, node, name_node, right, receiver, owner) or ts.lower(right)
         field = ts.index_of(members[key]) if members is not None else 0
         if field in ts.assigned:
             ts.assigned[field].append(value)
@@ -102,6 +115,57 @@ def _assign_member(ts: TypeScript, node: Node, target: Node, right: Node) -> Ref
     else:
         ts.forget(ts.text(target))
     return value
+
+
+def _replacement(
+    ts: TypeScript, node: Node, name_node: Node, right: Node, receiver: Ref, owner: int
+) -> Ref:
+    """In JavaScript, a function is a symbol even if its member is declared elsewhere."""
+    if not ts.is_script or right.type not in FUNCTION_VALUES:
+        return NOTHING
+    outer, ts.prefix = ts.prefix, prefix_in(ts, owner) if owner else ts.prefix
+    index = ts.add_symbol(Kind.METHOD, name_node, node, right.child_by_field_name("body"))
+    ts.prefix, method = outer, ts.declarations[index]
+    member = ts.member_name(receiver, method.name)
+    ts.mention_by(Role.OVERRIDE, member, method.line, method.column, index)
+    return lower_function_value(ts, index, right, receiver)
+
+
+def _assign_element(ts: TypeScript, node: Node, target: Node, right: Node) -> Ref:
+    """Lower `holder[key] = value`. A function becomes a symbol, which is named `[key]`."""
+    element, inner = ts.lower(target), bare(right)
+    holder, key = target.named_children[0], target.named_children[-1]
+    operation = ts.nodes[element]
+    if not ts.is_script or type(operation) is not Operation:
+        value = ts.lower(right)
+        ts.expect(value, element)
+        return value
+    receiver, names = operation.operands
+    owner, prefix = holder_of(ts, holder, receiver, "")
+    if inner.type == "subscript_expression" and ts.text(inner.named_children[-1]) == ts.text(key):
+        mark_helper(ts, ts.text(holder), COPIES)
+    if inner.type in FUNCTION_VALUES:
+        outer, ts.prefix = ts.prefix, prefix_in(ts, owner) if owner else ts.prefix
+        name = f"[{ts.heading(key.start_byte, key.end_byte)}]"
+        bracket = next(each for each in target.children if each.type == "[")
+        index = ts.add_symbol(Kind.METHOD, bracket, node, inner.child_by_field_name("body"), name)
+        ts.prefix = outer
+        this = as_receiver(ts, owner, prefix) if owner else receiver
+        value = lower_function_value(ts, index, inner, this)
+        if owner and names:
+            _add_computed(ts, owner, prefix + COMPUTED, ts.ref(TupleOf((names, value))))
+    else:
+        value = ts.lower(right)
+    ts.expect(value, element)
+    return value
+
+
+def _add_computed(ts: TypeScript, owner: int, key: str, entry: Ref) -> None:
+    members = ts.members_of(owner)
+    earlier = ts.nodes[members.get(key, NOTHING)]
+    members[key] = ts.ref(TupleOf((*(earlier.items if type(earlier) is TupleOf else ()), entry)))
+    if HAS_COMPUTED not in ts.declarations[owner].modifiers:
+        ts.declarations[owner].modifiers += (HAS_COMPUTED,)
 
 
 def _is_new_global(ts: TypeScript, name: str, value: Node) -> bool:
@@ -118,63 +182,13 @@ def _has_alternatives(ts: TypeScript, field: int) -> bool:
     return type(node) is UnionOf and len(set(node.options) - {ts.builtin(NULL_TYPE)}) > 1
 
 
-def _expandable(ts: TypeScript, holder: Node, receiver: Ref, name: str) -> tuple[int, str]:
-    """The declaration that an assignment to a member adds that member to, and its key."""
-    node = ts.nodes[receiver]
-    is_static = type(node) is ClassOf
-    if type(node) is ClassOf:
-        node = ts.nodes[node.value]
-    if type(node) is This:
-        key = STATIC.key(name) if is_static else name
-        members = ts.declarations[node.declaration].members or {}
-        return (node.declaration, key) if ts.is_script or key in members else (0, "")
-    if holder.type == "this":
-        return ts.index_of(receiver) if ts.is_script else 0, name
-    path = ts.text(holder) if holder.type in _PATHS else ""
-    index = _declared_at(ts, path.removesuffix(".prototype"))
-    declaration, on_prototype = ts.declarations[index], path.endswith(".prototype")
-    # TypeScript lets an assignment declare only a member of a function.
-    if not index or not (ts.is_script or (declaration.kind == Kind.FUNCTION and not on_prototype)):
-        return 0, ""
-    if declaration.kind == Kind.CLASS:
-        return index, name if on_prototype else STATIC.key(name)
-    if declaration.kind == Kind.FUNCTION and (on_prototype or name == "prototype"):
-        prototype = prototype_of(ts, index)
-        return (prototype if on_prototype else index), name
-    declaration.members = declaration.members or {}
-    return index, name
-
-
-def _declared_at(ts: TypeScript, path: str) -> int:
-    """The function, class or object literal that a dotted path leads to in this file, or 0."""
-    first, *names = path.split(".")
-    scope = ts.binder(first, ts.scope)
-    index = _content(ts, scope.names[first][0]) if scope else 0
-    for name in names:
-        members = ts.declarations[index].members if index and ts.is_script else None
-        index = _content(ts, members.get(name, NOTHING)) if members else 0
-    return index
-
-
-def _content(ts: TypeScript, ref: Ref) -> int:
-    """The declaration that a variable is first given, as in `var App = App || {}`."""
-    index = ts.index_of(ref)
-    if ts.declarations[index].kind not in (Kind.VARIABLE, Kind.FIELD):
-        return index
-    given = (ts.assigned.get(index) or [ts.declarations[index].value])[0]
-    node = ts.nodes[given]
-    index = ts.index_of(node.options[-1] if type(node) is UnionOf and node.options else given)
-    is_variable = ts.declarations[index].kind in (Kind.VARIABLE, Kind.FIELD)
-    return index if ts.is_script and not is_variable else 0
-
-
 def _new_member(
     ts: TypeScript, owner: int, key: str, node: Node, name_node: Node, right: Node
 ) -> Ref:
-    holder, members = ts.declarations[owner], ts.members_of(owner)
+    members = ts.members_of(owner)
     place = (ts.owner, ts.caller, ts.prefix)
-    ts.owner, ts.prefix = owner, _prefix_in(ts, owner)
-    this = ts.ref(This(owner)) if holder.kind == Kind.CLASS else ts.declared(owner)
+    ts.owner, ts.prefix = owner, prefix_in(ts, owner)
+    this = as_receiver(ts, owner, key)
     value = members[key] = lower_definition(ts, Kind.METHOD, name_node, node, right, this)
     if not value:
         field = ts.add_symbol(Kind.FIELD, name_node, node, right)
@@ -185,66 +199,6 @@ def _new_member(
         ts.assigned.setdefault(field, []).append(value)
     ts.leave(place)
     return value
-
-
-def _prefix_in(ts: TypeScript, owner: int) -> str:
-    """What the names of an object's members start with. A prototype has its function's name."""
-    holder = ts.declarations[owner]
-    named = holder if holder.qualified else ts.declarations[holder.owner]
-    return named.qualified + "." if named.qualified and named.kind != Kind.MODULE else ""
-
-
-def lower_composition(ts: TypeScript, node: Node) -> None:
-    """Lower a call that adds members to its first argument, such as `Object.assign`."""
-    arguments = parts(node.named_children[-1]) if node.type == "call_expression" else []
-    if not arguments or node.named_children[0].type == "call_expression":
-        ts.lower(node)
-        return
-    helper, target = ts.text(node.named_children[0]), arguments[0]
-    owner = _expandable(ts, target, ts.this if target.type == "this" else NOTHING, "")[0]
-    prefix, ts.prefix = ts.prefix, _prefix_in(ts, owner) if owner else ts.prefix
-    call = ts.nodes[ts.lower(node)]
-    ts.prefix = prefix
-    if type(call) is not Call or (helper.startswith("Object.") and ts.binder("Object", ts.scope)):
-        return
-    for source in call.arguments[1:]:
-        if helper == "Object.assign" and _is_exports(ts, ts.text(target)):
-            _export_all(ts, source)
-        elif helper.endswith("inherits") and ts.declarations[owner].kind == Kind.FUNCTION:
-            parent = ts.ref(Member(source, "prototype"))
-            _mix(ts, prototype_of(ts, owner), ts.if_from(call.callee, "util node inherits", parent))
-        elif owner and helper in {"Object.assign", "Object.setPrototypeOf"}:
-            _mix(ts, owner, source)
-
-
-def _mix(ts: TypeScript, owner: int, source: Ref) -> None:
-    holder, literal = ts.declarations[owner], ts.declarations[ts.index_of(source)]
-    if literal.kind == Kind.OBJECT and holder.members is not None:
-        holder.members.update(literal.members or {})
-        # The `this` of the literal's methods is the object that they were copied to.
-        if holder.kind == Kind.OBJECT:
-            literal.bases += (ts.declared(owner),)
-    elif holder.kind == Kind.OBJECT:
-        holder.bases += (source,)
-
-
-def _is_exports(ts: TypeScript, path: str) -> bool:
-    """Whether a path is CommonJS's exports, and not a variable that holds an object literal."""
-    if path not in _EXPORTS:
-        return False
-    scope = ts.binder(name := path.partition(".")[0], ts.scope)
-    bound = scope.names[name][0] if scope else NOTHING
-    index = _content(ts, bound)
-    is_own = ts.declarations[index].kind == Kind.OBJECT and bound != ts.interface.module_object
-    return not is_own or ts.exports.get(WHOLE) == ts.declared(index)
-
-
-def _export_all(ts: TypeScript, source: Ref) -> None:
-    node = ts.nodes[source]
-    if type(node) is Import:
-        ts.wildcards.append(ts.ref(Import(node.module)))
-    elif index := ts.index_of(source):
-        ts.exports.update(ts.declarations[index].members or {})
 
 
 def _export(ts: TypeScript, node: Node, name_node: Node, right: Node, key: str) -> Ref:

@@ -17,6 +17,7 @@ from brevi.graph.expressions import (
     Member,
     NamedType,
     Ref,
+    TupleOf,
 )
 from brevi.graph.facts import Kind, Use
 from brevi.graph.languages.lowering import first_part, handles, parts
@@ -39,7 +40,9 @@ if TYPE_CHECKING:
     from brevi.graph.languages.typescript.extract import TypeScript
 
 _INDIRECT_CALLS: Final = frozenset({"call", "apply", "bind"})
+_CASINGS: Final = ("toLowerCase", "toUpperCase")
 _LINKS: Final = frozenset({"call_expression", "member_expression"})
+_NAMELESS: Final = frozenset({"call_expression", "subscript_expression"})
 _PREFIXED: Final = frozenset({"await_expression", "unary_expression"})
 
 
@@ -63,7 +66,7 @@ def _end_of_chain(node: Node) -> Node:
 
 
 @handles("call_expression", "new_expression")
-def _call(ts: TypeScript, node: Node) -> Ref:
+def lower_call(ts: TypeScript, node: Node) -> Ref:
     function, *rest = node.named_children
     if function.is_extra:
         function, *rest = parts(node)
@@ -128,7 +131,29 @@ def _invoke(
         ts.site(Use.CALL, ts.ref(call) if casts else ref, name_node, name, role)
         if given := markers.report_call(ts, function, name, rest[-1] if rest else function, call):
             return given
-    return ts.operation(ops.BIND, receiver, ref) if name == "bind" and receiver else ref
+    elif callee and kind in _NAMELESS and rest:
+        ts.site(Use.SHADOWABLE_CALL, ref, rest[-1], role=Role.CALL_OF_LOCAL)
+    if name in _CASINGS and ts.is_script and receiver:
+        return ts.operation(ops.CASED, receiver, ref, detail=name)
+    if name not in _INDIRECT_CALLS or not receiver or new:
+        return ref
+    if name == "bind":
+        return ts.operation(ops.BIND, receiver, ref)
+    return _forwarded(ts, ts.operation(ops.FUNCTION, receiver, detail=name), name_node, call, ref)
+
+
+def _forwarded(ts: TypeScript, function: Ref, name_node: Node, written: Call, result: Ref) -> Ref:
+    """Lower the call of `f` that `f.call(this, ...)` or `f.apply(this, [...])` makes."""
+    arguments, labels = written.arguments[1:], written.labels[1:]
+    if ts.text(name_node) == "apply" and arguments:
+        listed = ts.nodes[arguments[0]]
+        if type(listed) is TupleOf:
+            arguments, labels = listed.items, ()
+        else:
+            arguments, labels = (ts.operation(ops.ITERATE, arguments[0]),), (SPREAD,)
+    call = ts.ref(Call(function, arguments, labels))
+    ts.site(Use.SHADOWABLE_CALL, call, name_node, role=Role.CALL_OF_LOCAL)
+    return ts.operation(ops.FORWARDED, function, call, result)
 
 
 def _with_arguments(

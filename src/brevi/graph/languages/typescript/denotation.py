@@ -29,6 +29,7 @@ from brevi.graph.languages.typescript.literals import EXPECTED
 from brevi.graph.languages.typescript.names import (
     ADDED,
     EXPORTS,
+    GETTER,
     GLOBAL,
     LITERAL,
     SETTER,
@@ -111,6 +112,13 @@ class Denotation(Component):
         is_plain = type(value) is Instance and value.head.declaration.kind != Kind.NAMESPACE
         return EXTERNAL if is_plain or type(value) in (Constant, Tuple) else self._named(value)
 
+    def _with_getter(self, member: Value) -> Value:
+        """Reading a property that `defineProperty` made is also a use of its getter."""
+        if type(member) is not Alias or member.head.declaration.kind != Kind.PROPERTY:
+            return member
+        getter = self.evaluator.rules.own_member(member.head, GETTER)
+        return self.values.union([member, getter]) if getter else member
+
     def _setters(self, member: Value) -> Value:
         getters = [each.head for each in options(member) if type(each) is Alias]
         own_member = self.evaluator.rules.own_member
@@ -144,7 +152,7 @@ class Denotation(Component):
                 if is_key and LITERAL in owner.declaration.modifiers:
                     return UNKNOWN  # The expected type was inferred, perhaps from this literal.
                 if _declares(owner, ref, name):
-                    return self._exported(member)
+                    return self._with_getter(self._exported(member))
                 return UNKNOWN if self._follows_a_type(owner, name) else EXTERNAL
         for base in mro.unseen_bases:
             seen = self.values.substitute(base, evaluator.generics.bindings(value))

@@ -37,6 +37,7 @@ from brevi.graph.languages.typescript import (
     assignments,
     calls,
     classes,
+    composition,
     conditions,
     exports,
     expressions,
@@ -88,6 +89,11 @@ class TypeScript(FlowLowering):
         self.provides += provided_by(path)
         self.is_script = path.endswith(("js", "jsx"))
         """JavaScript, where a comment can state a type and an assignment can declare a member."""
+        if self.is_script:
+            self.use(composition)
+        self.receivers: dict[int, Ref] = {}
+        """By the id of its node, the `this` that a call gives to a function or a literal."""
+        self.definers = composition.find_definers(self) if self.is_script else {}
         self.hoists_require = b"\nfunction require(" in source
         """Whether the file declares its own `require`, which may be called above that."""
         self.klass = 0

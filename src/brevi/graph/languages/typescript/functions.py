@@ -18,6 +18,7 @@ from brevi.graph.facts import Flag, Kind, Parameter
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.typescript import ops
 from brevi.graph.languages.typescript.conditions import inferred_guard
+from brevi.graph.languages.typescript.holders import prototype_of
 from brevi.graph.languages.typescript.jsdoc import RETURNS, TEMPLATE, Tags, tagged_type
 from brevi.graph.languages.typescript.patterns import destructure
 from brevi.graph.languages.typescript.types import (
@@ -91,18 +92,6 @@ def own_this(ts: TypeScript, index: int) -> Ref:
     return NOTHING
 
 
-def prototype_of(ts: TypeScript, function: int) -> int:
-    """The object that stands for the instances of a constructor function."""
-    members = ts.members_of(function)
-    existing = ts.nodes[members.get("prototype", NOTHING)]
-    if type(existing) is Declared:
-        return existing.declaration
-    index = ts.declare(Kind.OBJECT, members={})
-    ts.declarations[index].owner = function
-    members["prototype"] = ts.declared(index)
-    return index
-
-
 @handles(*FUNCTION_VALUES)
 def _function_value(ts: TypeScript, node: Node) -> Ref:
     name_node = node.child_by_field_name("name")
@@ -114,6 +103,7 @@ def _function_value(ts: TypeScript, node: Node) -> Ref:
 
 def lower_function_value(ts: TypeScript, index: int, node: Node, this: Ref) -> Ref:
     """Lower a function in an expression. An arrow keeps the `this` of its surroundings."""
+    this = ts.receivers.get(node.id, this) if ts.receivers else this
     this = ts.this if node.type == "arrow_function" else given_this(ts, index, this)
     ref = lower_function(ts, index, node, this, contextual=True)
     ts.contextual.add(ref)
@@ -221,7 +211,9 @@ def _parameters(
             value = commented
         elif parameters and parameters[0].type:
             value = ts.ref(Annotated(ts.union([each.type for each in parameters])))
-        elif contextual and node.child_by_field_name("type") is None:
+        elif node.child_by_field_name("type") is None and (
+            contextual or ts.text(node).isidentifier()
+        ):
             value = ts.ref(InferredParameter(ts.declared(index), position))
         field = NOTHING
         if pattern is not node:

@@ -29,6 +29,11 @@ INDEX: Final = "[index]"
 THIS: Final = "[this]"
 """The member of a function type that holds the type of its `this` parameter."""
 
+COMPUTED: Final = "[computed]"
+"""The functions that are assigned under computed keys: a tuple of pairs of a key and a function."""
+
+GETTER: Final = "[getter]"
+"""The member of a property that holds the function of its descriptor."""
 SETTER: Final = "[setter]"
 """The member of a getter that holds its setter."""
 
@@ -38,5 +43,11 @@ LITERAL: Final = Modifier("literal")
 """Marks an object that is a literal, and not a type."""
 EXPORTS: Final = Modifier("exports")
 """Marks the literal in `module.exports = { total }`, whose keys export what they name."""
+HAS_COMPUTED: Final = Modifier("has computed")
+"""Marks a declaration that has the member `COMPUTED`, so that no other is searched for it."""
+COPIES: Final = Modifier("copies")
+"""Marks a function that copies members to its first argument."""
+INHERITS: Final = Modifier("inherits")
+"""Marks a function that sets the prototype of its first argument."""
 ASSERTS: Final = Modifier("asserts")
 """Marks a function whose result type is `asserts condition`."""

@@ -32,18 +32,19 @@ def _object(ts: TypeScript, node: Node) -> Ref:
     declaration.modifiers = (EXPORTS,) if is_exports else (LITERAL,)
     outer = (ts.owner, ts.statement)
     ts.owner, ts.statement = index, None
+    own = ts.receivers.get(node.id, ref) if ts.receivers else ref
     wanted = declaration.type = ts.slots.new()
     for item in node.named_children:
         kind = item.type
         if kind == "pair":
             key_node, *_, value_node = item.named_children
             key = ts.property_name(key_node)
-            value = lower_definition(ts, Kind.METHOD, key_node, item, value_node, ref)
+            value = lower_definition(ts, Kind.METHOD, key_node, item, value_node, own)
             members[key] = value = value or ts.lower(value_node)
         elif kind == "method_definition":
             key_node = item.child_by_field_name("name") or item
             key = ts.property_name(key_node)
-            this, ts.this = ts.this, ref
+            this, ts.this = ts.this, own
             tokens = {child.type for child in item.children}
             value = lower_method(ts, members, key, item, tokens, contextual=True)
             ts.this = this

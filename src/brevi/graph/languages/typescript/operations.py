@@ -25,6 +25,7 @@ from brevi.graph.resolve.values import (
     Unit,
     Value,
     conjuncts,
+    is_nominal,
     options,
 )
 
@@ -54,6 +55,13 @@ class Operations(Component):
                 return evaluator.value(unit, operands[0 if asserts else 1])
             case ops.THIS:
                 return self._this(unit, operands[0], operands[1])
+            case ops.FORWARDED:
+                is_function = evaluator.value(unit, operands[0]) is not UNKNOWN
+                return evaluator.value(unit, operands[1 if is_function else 2])
+            case ops.IF_MARKED:
+                functions = evaluator.calls.signatures(evaluator.value(unit, operands[0]))
+                is_marked = any([detail in each.head.declaration.modifiers for each in functions])
+                return evaluator.value(unit, operands[1]) if is_marked else NULL
         value, other = evaluator.value(unit, operands[0]), evaluator.value(unit, operands[-1])
         match name:
             case ops.AWAIT:
@@ -68,6 +76,10 @@ class Operations(Component):
                 return self._assigned(value, other)
             case ops.BIND:
                 return value if evaluator.calls.signatures(value) else other
+            case ops.FUNCTION:
+                return self._function(value, detail)
+            case ops.CASED:
+                return self._cased(value, is_lower=detail == "toLowerCase") or other
             case ops.TRUTHY | ops.FALSY:
                 return self._by_truth(value, detail, truthy=name == ops.TRUTHY)
             case ops.HAVING | ops.LACKING:
@@ -86,6 +98,21 @@ class Operations(Component):
             if type(part) is External and part.head == "ThisType" and part.parts:
                 return self.values.intersection([part.parts[0], own])
         return self.values.intersection([own, expected]) if type(expected) is Instance else own
+
+    def _function(self, value: Value, method: str) -> Value:
+        evaluator = self.evaluator
+        member = evaluator.members.find(value, method)
+        is_own = any([is_nominal(each) for each in options(member or UNKNOWN)])
+        return value if evaluator.calls.signatures(value) and not is_own else UNKNOWN
+
+    def _cased(self, text: Value, *, is_lower: bool) -> Value | None:
+        found: list[Value] = []
+        for each in options(self.evaluator.generics.concrete(text)):
+            if type(each) is not Constant:
+                return None
+            cased = each.head.lower() if is_lower else each.head.upper()
+            found.append(self.values.make(Constant, cased, each.parts))
+        return self.values.union(found)
 
     def _indexed(self, container: Value, key: Value) -> Value:
         """`table[key]`. If the key's type is a type parameter, the result is deferred."""

@@ -15,6 +15,13 @@ INDEX: Final = Opcode(b"index")  # `a[i]`, or the type `A[I]`
 ASSIGN: Final = Opcode(b"assign")
 """A variable with a stated type (the first operand) just after an assignment."""
 BIND: Final = Opcode(b"bind")  # `f.bind(...)`: the receiver, and the call's own result
+FUNCTION: Final = Opcode(b"function")
+"""The `f` of `f.call(...)`, unless it has a member `detail` of its own."""
+FORWARDED: Final = Opcode(b"forwarded")
+"""The result of `f.call(...)`: FUNCTION, the call of that, and the call as written."""
+IF_MARKED: Final = Opcode(b"if marked")
+"""The second operand if the first is a function with the modifier `detail`, or else null."""
+CASED: Final = Opcode(b"cased")  # `a.toLowerCase()` or `toUpperCase`: `a`, and the call's result
 HAVING: Final = Opcode(b"having")  # a value for which `detail in value` is true
 LACKING: Final = Opcode(b"lacking")  # a value for which it is false
 DISCRIMINATE: Final = Opcode(b"discriminate")
@@ -35,6 +42,8 @@ SETTER: Final = Opcode(b"setter")  # the setter that assigning to a member runs
 EVIDENCE: Final = {
     EITHER: TRANSPARENT,
     SETTER: TRANSPARENT,
+    FUNCTION: TRANSPARENT,
+    FORWARDED: "return-type",
     AWAIT: TRANSPARENT,
     ASSERTED: TRANSPARENT,
     RESULT: "return-type",

@@ -13,7 +13,9 @@ from brevi.graph.languages.typescript.denotation import Denotation
 from brevi.graph.languages.typescript.modules import Modules
 from brevi.graph.languages.typescript.names import (
     CLASSIC,
+    COMPUTED,
     GLOBAL,
+    HAS_COMPUTED,
     INDEX,
     REQUIRED,
     SHARED,
@@ -99,7 +101,9 @@ class TypeScriptRules(Rules):
     def _from_library(self, specifier: str, name: str) -> Value:
         """What a package exports, as far as a stub in `frameworks/stubs/` describes it."""
         external = self.values.make(External, f"{specifier}.{TYPE.name(name)}")
-        stub = self.evaluator.standard(split(specifier)[0].replace("/", "+") + ".d")
+        stub = self.evaluator.standard(
+            split(specifier.removeprefix("node:"))[0].replace("/", "+") + ".d"
+        )
         if stub is None:
             return external
         if name in ("", "default", WHOLE) and not self.files.member(stub.symbol(0), name):
@@ -225,6 +229,26 @@ class TypeScriptRules(Rules):
         return self._operations.evaluate_operation(unit, operation)
 
     # Members and calls
+
+    def own_member(self, symbol: Symbol, name: str) -> Value | None:
+        ref = self.files.member(symbol, name)
+        if ref is not None:
+            return self.evaluator.members.evaluate(symbol.unit, ref)
+        if HAS_COMPUTED not in symbol.declaration.modifiers:
+            return None
+        return self._assigned_by_key((symbol, STATIC.has(name))).get(STATIC.name(name))
+
+    @memoised({})
+    def _assigned_by_key(self, key: tuple[Symbol, bool]) -> dict[str, Value]:
+        """The functions that `holder[key] = function () {}` adds, under each name that key has."""
+        symbol, is_static = key
+        found: dict[str, Value] = {}
+        for entry in self.files.listed(symbol, STATIC.key(COMPUTED) if is_static else COMPUTED):
+            names, function = self.evaluator.value(symbol.unit, entry).parts
+            for name in options(self.evaluator.generics.concrete(names)):
+                if type(name) is Constant:
+                    found[name.head] = function
+        return found
 
     def missing_member(self, receiver: Value, name: str) -> Value | None:
         if type(receiver) is Deferred:

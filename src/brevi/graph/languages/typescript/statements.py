@@ -9,7 +9,6 @@ from brevi.graph.facts import Kind
 from brevi.graph.languages.flow import Flow, Scope
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.typescript import ops
-from brevi.graph.languages.typescript.assignments import lower_composition
 from brevi.graph.languages.typescript.conditions import lower_assertion, narrow_by_tag
 from brevi.graph.languages.typescript.expressions import bare
 from brevi.graph.languages.typescript.patterns import destructure
@@ -23,16 +22,6 @@ if TYPE_CHECKING:
 
 _ASSERTIONS: Final = (b"assert", b"invariant")
 """Only the resolver can tell whether a call asserts. It is asked of the calls that start so."""
-_COMPOSITIONS: Final = (
-    b"Object.assign(",
-    b"Object.setPrototypeOf(",
-    b"util.inherits(",
-    b"inherits(",
-    b'require("util").inherits(',
-    b"require('util').inherits(",
-    b'require("node:util").inherits(',
-    b"require('node:util').inherits(",
-)
 
 
 def _close_block(ts: TypeScript, scope: Scope) -> None:
@@ -56,8 +45,6 @@ def _expression_statement(ts: TypeScript, node: Node) -> None:
         start = child.start_byte
         if ts.source.startswith(_ASSERTIONS, start) and child.type == "call_expression":
             lower_assertion(ts, child)
-        elif ts.is_script and ts.source.startswith(_COMPOSITIONS, start):
-            lower_composition(ts, child)
         else:
             ts.lower(child)
 
