@@ -22,6 +22,10 @@ UseRow: TypeAlias = tuple[int, int, int, int, int, str]
 """The line, the column, the role, the ids of the enclosing symbol and the target, the evidence."""
 
 
+LOOKUP: Final = "lookup"
+"""The evidence of a name that may be only part of a word, as `owner` is of `owner__name`."""
+
+
 class Role:
     """What a place does with the name that it writes."""
 

@@ -21,7 +21,10 @@ _MODULES: Final = {
     "java": ("lombok", "spring"),
     "kotlin": ("android", "spring"),
     "php": ("eloquent", "laravel", "laravel_dispatch", "phpunit", "symfony"),
-    "python": ("pytest",),
+    "python": (
+        *("celery", "django_lookups", "django_models", "django_signals", "django_views"),
+        *("fastapi_depends", "pydantic", "pytest", "sqlalchemy"),
+    ),
     "ruby": (
         *("action_view", "active_job", "active_record", "active_support", "rails_callbacks"),
         *("minitest", "rspec"),

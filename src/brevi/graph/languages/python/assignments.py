@@ -9,6 +9,7 @@ from brevi.graph.expressions import (
     Annotated,
     Call,
     ClassOf,
+    IfFrom,
     Import,
     Member,
     Name,
@@ -119,7 +120,7 @@ def _assign_name(py: Python, target: Node, value: Ref, stated: Ref) -> None:
     if scope.kind == Kind.MODULE or scope.kind == Kind.CLASS:
         owner = py.klass if scope.kind == Kind.CLASS else 0
         index = _variable(py, owner, target, value, stated)
-        if owner and (stated or type(py.nodes[value]) is Call):
+        if owner and (stated or type(py.nodes[value]) in (Call, IfFrom)):
             py.declarations[index].modifiers = (MAY_BE_DESCRIPTOR,)
         if py.declared(index) not in bindings:
             bindings.append(py.declared(index))

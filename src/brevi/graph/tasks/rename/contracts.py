@@ -46,7 +46,7 @@ def check(index: Index, references: References, group: Group, found: Account) ->
         doubts |= {each: MAY_IMPLEMENT for each in _alike(index, node) if each not in group.nodes}
         if renaming_of(node.language).must_mark_overrides or overridden(index, node):
             continue
-        if not is_used and set(bases) - _stubbed(node.language, bases).keys():
+        if not is_used and set(bases) - _stubbed(node.language, bases, _standard(node)).keys():
             problem = f"nothing here uses `{node.label}`, so it may override {_method_of(bases)}"
             raise RenameError(problem, node.path, *references.declared_at(node))
         if bases:
@@ -156,13 +156,20 @@ def _shows_override(index: Index, node: Node, bases: list[str]) -> bool:
 
 
 def _declaring(language: str, bases: list[str], member: str) -> list[str]:
-    return [base for base, members in _stubbed(language, bases).items() if member in members]
+    stubbed = _stubbed(language, bases, languages.stub_names(language))
+    return [base for base, members in stubbed.items() if member in members]
 
 
-def _stubbed(language: str, bases: list[str]) -> dict[str, set[str]]:
+def _standard(node: Node) -> list[str]:
+    """A framework's stub has only what gives types, and none of the methods that it calls."""
+    frameworks = languages.framework_stubs(node.language)
+    return [name for name in languages.stub_names(node.language) if name not in frameworks]
+
+
+def _stubbed(language: str, bases: list[str], names: list[str]) -> dict[str, set[str]]:
     """Return the members of those bases that Brevi's stubs describe. A stub may omit some."""
     named = set(bases) - {"", UNNAMED_BASE}
-    stubs = [languages.stub(language, name) for name in languages.stub_names(language) if named]
+    stubs = [languages.stub(language, name) for name in names if named]
     found: dict[str, set[str]] = {}
     for facts in filter(None, stubs):
         for each in facts.declarations:

@@ -19,7 +19,7 @@ from brevi.graph.snapshot.decoding import exact_encoding, normalise
 from brevi.graph.snapshot.reading import read_bytes
 from brevi.graph.tasks.rename.group import CALLABLES, Group
 from brevi.graph.tasks.rename.shorthands import Shorthand
-from brevi.graph.uses import Role
+from brevi.graph.uses import LOOKUP, Role
 
 _AFTER_LINE_END: Final = re.compile(r"(?<=\n)|(?<=\r)(?!\n)")
 
@@ -28,13 +28,17 @@ def plan(index: Index, references: References, group: Group, found: Account) -> 
     """Return the edits, in order of position."""
     word = re.compile(rf"[~#$@:]*?({re.escape(group.old)})(?![\w$])")
     declarations = [(n.path, *references.declared_at(n), Role.NONE, n.id) for n in group.nodes]
-    uses = [(*use[:3], use.role, use.target) for use in references.to({n.id for n in group.nodes})]
+    part = re.compile(f"({re.escape(group.old)})")
+    known = references.to({n.id for n in group.nodes})
+    uses = [(*use[:3], use.role, use.target) for use in known]
+    lookups = {use[:3] for use in known if use.evidence == LOOKUP}
     paths = {use[0] for use in uses}
     others = {path: references.in_file(path, {u[1] for u in uses}).others for path in paths}
     edits: dict[tuple[str, int, int], Edit] = {}
     for path, line, column, role, symbol in (*declarations, *uses):
         text = index.lines(path)[line - 1]
-        if role == Role.IMPLICIT or not (match := word.match(text, column - 1)):
+        pattern = part if (path, line, column) in lookups else word
+        if role == Role.IMPLICIT or not (match := pattern.match(text, column - 1)):
             continue  # It is written as an alias, as a word such as `super`, or not at all.
         place = path, line, match.start(1) + 1
         edit = Edit(*place, group.old, group.new)

@@ -1,0 +1,93 @@
+"""What the modules of Python's frameworks share. Most of it links two files through a key.
+
+class Book(Model):                    provides the key "related book_set", for a variable whose
+    shelf = ForeignKey(Shelf)         base is Shelf and whose type is a manager of Book
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from brevi.graph.expressions import NOTHING, FrameworkValue, Import, Member, NamedType, Ref
+from brevi.graph.facts import Kind, Use
+from brevi.graph.frameworks.base import Argument, Framework, Marker
+from brevi.graph.languages.keys import Namespace
+from brevi.graph.resolve.values import (
+    UNKNOWN,
+    Class,
+    Instance,
+    Symbol,
+    Value,
+    class_symbol,
+    conjuncts,
+    options,
+)
+from brevi.graph.uses import Role
+
+if TYPE_CHECKING:
+    from brevi.graph.languages.python.extract import Python
+
+RELATED: Final = Namespace(prefix="python related ")
+"""The attributes that relations add to the classes at their far ends."""
+
+
+def library_type(py: Python, module: str, name: str, *arguments: Ref) -> Ref:
+    return py.ref(NamedType(py.ref(Import(module, name)), arguments))
+
+
+def provide_value(py: Python, key: str, value: Ref, holder: Ref = NOTHING) -> None:
+    """Let other files find a value by a key, as a variable that is no symbol."""
+    index = py.declare(Kind.VARIABLE, key, value)
+    py.declarations[index].bases = (holder,)
+    py.provide(key, index)
+
+
+def runs(py: Python, marker: Marker, value: FrameworkValue, evidence: str) -> None:
+    """Record that a call makes the framework run some functions. The use is on its parenthesis."""
+    py.site(Use.IMPLICIT, py.ref(value), marker.node.named_children[-1], evidence, Role.IMPLICIT)
+
+
+def receiver_of(py: Python, marker: Marker) -> Ref:
+    callee = py.nodes[marker.callee]
+    return callee.receiver if type(callee) is Member else NOTHING
+
+
+def mention_last_word(py: Python, value: Ref, string: Argument) -> None:
+    """Record the `Shelf` of "library.Shelf" as a use of a value."""
+    row, column = string.node.named_children[-1].start_point
+    word = string.string.rpartition(".")[2]
+    py.mention_at(Role.STRING, value, row, column - len(word.encode()), "relation")
+
+
+class PythonFramework(Framework):
+    def stub_class(self, module: str, name: str) -> Symbol:
+        unit = self.evaluator.standard(module)
+        assert unit is not None
+        symbol = class_symbol(self.evaluator.rules.own_member(unit.symbol(0), name))
+        assert symbol is not None
+        return symbol
+
+    def instances(self, value: Value) -> list[Instance]:
+        """Return all that a value, or an instance of a class, is or may be."""
+        concrete = self.evaluator.generics.concrete
+        found: list[Instance] = []
+        for option in options(concrete(value)):
+            if type(option) is Class:
+                found += self.instances(option.parts[0])
+            else:
+                found += [each for each in conjuncts(option) if type(each) is Instance]
+        return found
+
+    def related(self, instance: Instance, key: str) -> Value | None:
+        """Return what the relations that end at a class provide under a key."""
+        found: list[Value] = []
+        for each in self.files.provided(key):
+            holder = self.evaluator.value(each.unit, each.declaration.bases[0])
+            ancestors = self.evaluator.hierarchy.mro(instance.head).by_symbol
+            if any(end.head in ancestors for end in self.instances(holder)):
+                found.append(self.evaluator.declared(each))
+        return self.values.union(found) if found else None
+
+    def only(self, candidates: list[Value]) -> Value:
+        distinct = list(dict.fromkeys(candidates))
+        return distinct[0] if len(distinct) == 1 else UNKNOWN

@@ -1,0 +1,4 @@
+from django.contrib.auth import get_user_model
+
+class HttpRequest:
+    user = get_user_model()()
