@@ -8,7 +8,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, ClassOf, Declared, InferredParameter, Member, Ref, This, UnionOf
+from brevi.graph.expressions import (
+    NOTHING,
+    ClassOf,
+    Declared,
+    InferredParameter,
+    Member,
+    Ref,
+    This,
+    UnionOf,
+)
 from brevi.graph.facts import Kind, Modifier
 from brevi.graph.languages.typescript.names import STATIC, WHOLE
 
