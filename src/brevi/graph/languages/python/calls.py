@@ -11,6 +11,7 @@ from brevi.graph.expressions import (
     ArgumentType,
     Call,
     ClassOf,
+    Literal,
     Member,
     NamedType,
     Ref,
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from brevi.graph.languages.python.extract import Python
 
 _SPECIAL_CALLS: Final = frozenset({"super", "cast", "type", "NewType", "TypeVar", "ParamSpec"})
+_LONGEST_TAG: Final = 24
 _CASTS: Final = ("typing.cast", "typing_extensions.cast")
 _CALL_SPECIAL_METHODS: Final = frozenset({
     "abs", "aiter", "anext", "bool", "bytes", "float", "format", "hash", "int", "iter", "len",
@@ -174,16 +176,26 @@ def _arguments(
         if kind == "keyword_argument":
             inner = argument.named_children
             labels[len(values)] = py.text(inner[0])
-            values.append(py.lower(inner[-1]))
+            values.append(_argument(py, inner[-1]))
         elif is_cast and not values:
             values.append(py.ref(ClassOf(annotation(py, argument))))
         else:
             if kind.endswith("splat"):
                 labels[len(values)] = SPREAD
-            values.append(py.lower(argument))
+            values.append(_argument(py, argument))
     if not labels:
         return tuple(values), ()
     return tuple(values), tuple([labels.get(index, "") for index in range(len(values))])
+
+
+def _argument(py: Python, node: Node) -> Ref:
+    """A short word in quotes keeps its text, since it may choose an overload by its `Literal`."""
+    value = py.lower(node)
+    if value == py.string and node.end_byte - node.start_byte <= _LONGEST_TAG:
+        word = py.text(node)[1:-1]
+        if node.type == "string" and word.isidentifier():
+            return py.ref(Literal("str", word))
+    return value
 
 
 def _special_call(py: Python, qualified: str, nodes: list[Node], arguments: tuple[Ref, ...]) -> Ref:
