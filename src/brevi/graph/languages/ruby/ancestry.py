@@ -69,6 +69,12 @@ class Ancestry(Component):
             return known[0] if len(known) == 1 else UNKNOWN
         return None
 
+    def mixins(self, body: Symbol) -> set[Symbol]:
+        """The project's modules that one body of a class names in `include` and its like."""
+        ways = (names.PREPEND, names.INCLUDE, names.EXTEND)
+        found = [class_symbol(each) for how in ways for each in self.own_list(body, how)]
+        return {self.constants.primary(each) for each in found if each is not None}
+
     def _mixed(self, symbol: Symbol, how: str) -> list[Chain]:
         return [self._chain(each) for each in reversed(self.listed(symbol, how))]
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final
 
+from brevi.graph.edges import Edge
 from brevi.graph.expressions import FreeName, Import, Member, Operation, Ref
-from brevi.graph.languages.ruby import core, names, ops
+from brevi.graph.languages.ruby import core, names, ops, overriding
 from brevi.graph.languages.ruby.dispatch import Dispatch
 from brevi.graph.languages.ruby.operations import Operations, is_implicit
 from brevi.graph.resolve.evaluator import Evaluator
@@ -84,6 +85,12 @@ class RubyRules(Rules):
             for name in listed
             if "@" not in name and not (name[0] == "<" and name[1:2].isalpha())
         ]
+
+    def overrides(self, method: Nominal, base: Nominal) -> bool:
+        return False  # A list of bases cannot say which comes first, so `conformances` decides.
+
+    def conformances(self, unit: Unit) -> Sequence[Edge]:
+        return list(overriding.overrides(self.dispatch.ancestry, unit))
 
     def evaluate_operation(self, unit: Unit, operation: Operation) -> Value:
         return self._operations.evaluate(unit, operation)
