@@ -1,5 +1,6 @@
 """Keys of names: the grading, the command, and each compiler's answers on a small project."""
 
+import gzip
 import json
 import shutil
 
@@ -162,3 +163,12 @@ def test_the_compiler_requires_members_and_types_but_not_locals(language, tmp_pa
     assert required == expected
     [local] = [name for name in key if name.name == "total" and not name.is_required]
     assert local.targets == ((path, local.line - 1),)
+
+
+def test_a_key_without_a_version_is_the_first_and_a_later_one_is_refused(tmp_path):
+    row, path = b'["a.c", 1, "x", true, []]\n', tmp_path / "key"
+    path.write_bytes(gzip.compress(row))
+    assert read_key(path) == [Name("a.c", 1, "x", True, ())]
+    path.write_bytes(gzip.compress(b'{"version": 2}\n' + row))
+    with pytest.raises(BreviError, match="version 2"):
+        read_key(path)

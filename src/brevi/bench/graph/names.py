@@ -1,6 +1,7 @@
 """Keys of names, which say what each name in a repository denotes, and grading against them.
 
-A key is gzipped JSON Lines, with a `Name` on each.
+A key is gzipped JSON Lines: the format's version, and then a `Name` on each line. A key that states
+no version has the first.
 """
 
 from __future__ import annotations
@@ -19,6 +20,12 @@ from brevi.errors import BreviError
 
 Declaration = tuple[str, int]
 """A file, and the line of the declared name."""
+
+_VERSION = 1
+
+
+class _Heading(msgspec.Struct):
+    version: int
 
 
 class Name(msgspec.Struct, frozen=True, order=True, array_like=True):
@@ -113,7 +120,12 @@ def decode(rows: bytes) -> list[Name]:
 
 def read_key(path: Path) -> list[Name]:
     try:
-        return decode(gzip.decompress(path.read_bytes()))
+        rows = gzip.decompress(path.read_bytes())
+        if rows.startswith(b"{"):
+            heading, _, rows = rows.partition(b"\n")
+            if (version := msgspec.json.decode(heading, type=_Heading).version) != _VERSION:
+                raise BreviError(f"{path}: this Brevi cannot read a key of version {version}")
+        return decode(rows)
     except (msgspec.MsgspecError, gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise BreviError(f"{path}: not a key of names: {error}") from error
     except OSError as error:
@@ -121,7 +133,8 @@ def read_key(path: Path) -> list[Name]:
 
 
 def write_key(path: Path, key: Sequence[Name]) -> None:
+    rows = msgspec.json.Encoder().encode_lines([_Heading(_VERSION), *key])
     try:
-        replace_file(path, gzip.compress(msgspec.json.Encoder().encode_lines(key), mtime=0))
+        replace_file(path, gzip.compress(rows, mtime=0))
     except OSError as error:
         raise BreviError(f"{path}: {error.strerror}") from error
