@@ -25,7 +25,18 @@ PREDEFINED: Final = {
     b"__GLIBC__": 2,
     b"__STDC_VERSION__": 201710,
 }
-CPLUSPLUS: Final = 201703
+PREDEFINED_IN_CPP: Final = {
+    b"__cplusplus": 201703,
+    b"_GLIBCXX_RELEASE": 14,
+    # The features of C++17 that are often tested.
+    **dict.fromkeys((b"__cpp_lib_integer_sequence", b"__cpp_lib_make_unique"), 201304),
+    **dict.fromkeys((b"__cpp_constexpr", b"__cpp_fold_expressions", b"__cpp_lib_byte"), 201603),
+    **dict.fromkeys((b"__cpp_if_constexpr", b"__cpp_inline_variables"), 201606),
+    **dict.fromkeys((b"__cpp_deduction_guides", b"__cpp_lib_filesystem"), 201703),
+    b"__cpp_lib_optional": 201606,
+    b"__cpp_lib_string_view": 201803,
+    b"__cpp_lib_variant": 202102,
+}
 
 _TOKEN: Final = re.compile(rb"\w+|&&|\|\||[<>=!]=|<<|>>|[^\s\\]")
 _NUMBER: Final = re.compile(rb"0[xX][\da-fA-F]{1,16}|\d{1,20}")

@@ -15,7 +15,16 @@ from tree_sitter import Node
 
 from brevi.graph.expressions import NOTHING, Annotated, FreeName, NamedType, Ref
 from brevi.graph.facts import Declaration, Facts, Kind, Site, Use
-from brevi.graph.languages.c import declarators, expressions, generated, hidden, names, ops, types
+from brevi.graph.languages.c import (
+    declarators,
+    expressions,
+    generated,
+    hidden,
+    macro_fields,
+    names,
+    ops,
+    types,
+)
 from brevi.graph.languages.c.branches import Branch
 from brevi.graph.languages.c.dialect import DIALECT
 from brevi.graph.languages.c.directives import PreprocessedFile
@@ -64,6 +73,7 @@ class CFile(PreprocessedFile):
 
     def module(self) -> Facts:
         self.directives()
+        macro_fields.declare(self)
         self.descend(self.root)
         self.macro_bodies()
         self._scan_skipped()
@@ -83,6 +93,9 @@ class CFile(PreprocessedFile):
             if around >= 0 and start < (body := self._bodies[around]).end:
                 self.scan(start, end, body.function, tuple(body.variables))
             elif invoked := _INVOCATION.match(self.preprocessed.code, start):
+                following = self._bodies[around + 1].function if around + 1 < len(starts) else 0
+                if following and self.declarations[following].name == invoked[1].decode():
+                    continue  # another branch's form of the heading
                 self.scan(start, end, 0)
                 self._generated(invoked[1].decode(), invoked.start(1), invoked.end(), end)
 

@@ -31,7 +31,7 @@ _TRAILING_MACRO: Final = re.compile(rb"[;}]\s*[A-Z][A-Z\d_]+(?:\([^;{}]*\))?\Z")
 _GUARD: Final = re.compile(rb"\s*+(\w++)\s*+#\s*+define\s++\1[ \t1]*+\n")
 _SETTING: Final = re.compile(rb"[\s(]*+(?:\d{0,9}|true|false)[\s)]*+")
 _ELSE: Final = re.compile(rb"(?:\s++|#[^\n]*+){0,9}+else\b")
-_CONSTANT_LIMIT: Final = 200
+_CONSTANT_LIMIT: Final = 1000
 _IN_C: Final = b"!defined__cplusplus"
 _REACH: Final = 2000
 _DEPTH_LIMIT: Final = 64
@@ -113,7 +113,7 @@ class _Preprocessor:
         self.code = bytearray(self.written)
         self.defined = dict(conditions.PREDEFINED)
         if cplusplus:
-            self.defined[b"__cplusplus"] = conditions.CPLUSPLUS
+            self.defined |= conditions.PREDEFINED_IN_CPP
         self.branch = Branch(0, len(source) + 1, None, taken=True)
         self.branches = [(0, self.branch)]
         self.includes: list[Include] = []
@@ -197,12 +197,13 @@ class _Preprocessor:
         self.defines.append(Define(found[1].decode(), names, start, *offsets, end, self.branch))
         if not self.branch.inactive:
             self.defined[found[1]] = 0
-        if listed is None and end - found.end() < _CONSTANT_LIMIT:
+        # A macro with parameters is evaluated as if each argument were 0.
+        if end - found.end() < _CONSTANT_LIMIT:
             body = self.written[found.end() : end]
             value = conditions.evaluate(body, self.defined)
             if not self.branch.inactive:
                 self.defined[found[1]] = value
-            if _SETTING.fullmatch(body):
+            if listed is None and _SETTING.fullmatch(body):
                 self.settings.append(Setting(found[1], value, self.branch))
 
     def _enter(self, word: bytes, rest: int, end: int, outer: Branch, group: list[Branch]) -> None:

@@ -19,6 +19,7 @@ from brevi.graph.resolve.missing import ANY_NAME
 from brevi.graph.resolve.rules import Rules
 from brevi.graph.resolve.values import (
     EXTERNAL,
+    NULL,
     UNKNOWN,
     Alias,
     Class,
@@ -88,6 +89,8 @@ class CRules(Rules):
         if operation.name == ops.EXTERN and type(operand) is FreeName:
             name = operand.name
             return self.file_scope(unit, name) or self._linked(unit, name, None) or EXTERNAL
+        if operation.name == ops.FIELDS and type(operand) is FreeName:
+            return self._listed_fields(unit, operand.name)
         if operation.name == ops.POINTEE:
             held = self.evaluator.concrete(unit, operation.operands[0])
             if type(held) is Function:
@@ -124,6 +127,9 @@ class CRules(Rules):
                 return self.evaluator.declared(found) if found else UNKNOWN
             # It may be a field's name that is given to a macro.
             return value if node.context or library.has_function(node.name) else UNKNOWN
+        home = value.head.unit if type(node) is Member and type(value) is Alias else unit
+        if not home.facts.platforms & unit.facts.platforms and home is not unit:
+            return UNKNOWN  # It is the default build's, and this file is for another system.
         return self.without_typedef(value)
 
     def without_typedef(self, value: Value) -> Value:
@@ -229,6 +235,14 @@ class CRules(Rules):
         if type(renamed) is Function and self.includes.is_built(renamed.head):
             return EXTERNAL if library.has_function(alias.name) else renamed
         return self.undeclared(unit, alias.name, is_called=True)
+
+    def _listed_fields(self, unit: Unit, name: str) -> Value:
+        """Each platform may define the macro. The default build's fields come first."""
+        macros = self.includes.visible(unit, names.macro_key(name))
+        macros.sort(key=lambda each: self.includes.is_inactive(unit, each))
+        listing = [each for each in macros if each.declaration.type]
+        found = [self.evaluator.value(each.unit, each.declaration.type) for each in listing]
+        return self.values.intersection(found) if found else NULL
 
     def constant(self, unit: Unit, macro: Symbol) -> Value:
         """The value of an object-like macro whose body is more than a name."""

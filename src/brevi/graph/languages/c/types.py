@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import NOTHING, Declared, FreeName, NamedType, Ref
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
     from brevi.graph.languages.c.extract import CFile
 
+_MACRO: Final = re.compile(rb"\b[A-Z][A-Z\d_]++\b(?!\s*+\()")
 _TAGGED: Final = ("struct_specifier", "union_specifier", "enum_specifier")
 
 
@@ -134,8 +136,25 @@ def _enumerator(file: CFile, node: Node) -> None:
         )
 
 
+def _macro_bases(file: CFile, body: Node) -> tuple[Ref, ...]:
+    """The macros that stand alone in a struct's body, and so were blanked."""
+    found = _MACRO.finditer(file.preprocessed.code, body.start_byte, body.end_byte)
+    inner = [each.byte_range for each in body.named_children]
+    return tuple(
+        fields_of(file, each[0])
+        for each in found
+        if not any(start <= each.start() < end for start, end in inner)
+        and file.source[each.start() : each.end()].isspace()
+    )
+
+
+def fields_of(file: CFile, macro: bytes) -> Ref:
+    return file.operation(ops.FIELDS, file.ref(FreeName(macro.decode())))
+
+
 def _fields(file: CFile, index: int, body: Node) -> None:
     members = file.members_of(index)
+    file.declarations[index].bases += _macro_bases(file, body)
     for item in body.named_children:
         if item.type != "field_declaration":
             continue

@@ -77,7 +77,8 @@ class Conversions(Component):
         cost = self._cost((argument.type, wanted.type, True))
         if cost in (UNSURE, DOUBTFUL, IMPOSSIBLE) or not wanted.reference:
             return cost
-        binds_directly = cost == EXACT or (is_class(wanted.type) and cost < BY_USER)
+        is_base = is_class(argument.type if type(wanted.type) is External else wanted.type)
+        binds_directly = cost == EXACT or (is_base and cost < BY_USER)
         if wanted.reference == names.RVALUE:
             return IMPOSSIBLE if binds_directly and argument.reference == names.LVALUE else cost
         needs_copy = not binds_directly or argument.is_const or argument.reference == names.RVALUE

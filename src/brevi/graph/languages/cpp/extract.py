@@ -366,7 +366,11 @@ class CppFile(PreprocessedFile):
             self._redeclare(index, path.name)
         if kind == Kind.CONSTRUCTOR or path.name.type == "destructor_name":
             own = (*path.name.named_children, path.name)[0]
-            self.mention(Role.TYPE, self.lookup(names.TYPE.key(self.text(own))), own)
+            owner = self.declarations[declaration.owner]
+            # Inside a specialization, the name means that and not the primary template.
+            is_inside = owner.kind in Kind.CLASSES and owner.name == self.text(own)
+            ref = self.lookup(names.TYPE.key(self.text(own)))
+            self.mention(Role.TYPE, self.declared(declaration.owner) if is_inside else ref, own)
         declaration.parameters = statements.bind_parameters(self, function)
         if names.CONST_METHOD in declaration.modifiers:
             self.scope = self.operation(ops.IN_CONST_METHOD, self.scope)

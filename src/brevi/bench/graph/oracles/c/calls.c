@@ -156,12 +156,16 @@ static int is_tentative_definition(CXCursor cursor) {
 
 static void put_entity(CXCursor cursor) {
     int is_macro = cursor.kind == CXCursor_MacroDefinition;
+    CXFile file;
+    unsigned line;
     printf("entity\t%d",
            is_macro || clang_isCursorDefinition(cursor) || is_tentative_definition(cursor));
     put(clang_getCursorUSR(is_macro ? clang_getNullCursor() : cursor));
     put(clang_getCursorSpelling(cursor));
     put_place(clang_getCursorLocation(cursor));
-    puts("");
+    /* For a name in a macro's body, this is where it is written and not where the macro is used. */
+    clang_getSpellingLocation(clang_getCursorLocation(cursor), &file, &line, NULL, NULL);
+    printf("\t%s\t%u\n", path_of(file), line);
     /* A copy constructor's line also uses the class, so the key must allow both. */
     if (cursor.kind == CXCursor_Constructor) {
         put_name(cursor, cursor, 0);

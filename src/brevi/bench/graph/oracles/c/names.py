@@ -25,13 +25,16 @@ class Names:
         # An instantiated member has a USR of its own, but the place of its template's member.
         usrs: dict[tuple[str, ...], str] = {}
         defined: dict[str, set[Declaration]] = defaultdict(set)
-        for _, is_definition, given, name, file, line, offset in _of_kind("entity", rows):
+        for _, is_definition, given, name, file, line, offset, *spelled in _of_kind("entity", rows):
             if file in self._paths:
                 usr = usrs[name, file, offset] = given or f"{file}:{offset}"
-                self._declarations[usr].add((file, int(line)))
+                # A name from a macro's body is declared both there and where the macro is used.
+                places = {(file, int(line)), (spelled[0], int(spelled[1]))}
+                places = {place for place in places if place[0] in self._paths}
+                self._declarations[usr] |= places
                 if is_definition == "1":
-                    defined[usr].add((file, int(line)))
-                    self._definitions[usr].add((file, int(line)))
+                    defined[usr] |= places
+                    self._definitions[usr] |= places
         for _, required, name, file, line, offset, home, _, home_offset in _of_kind("name", rows):
             if not self._is_written(name, file, int(offset)):
                 continue
