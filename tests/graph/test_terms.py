@@ -114,7 +114,7 @@ def probe(monkeypatch):
 def test_a_path_is_followed_through_constants_locals_loops_and_parameters(probe, path):
     answers = cases.answers({path: PROGRAMS[path]})
     found = {words[0] for *_, verb, words in answers if verb == "routes"}
-    assert found == {"GET/api/v1//tea/a>", "GET/api/v1//tea/b>"}
+    assert found == {"GET/api/v1/tea/a>", "GET/api/v1/tea/b>"}
 
 
 @pytest.mark.parametrize(

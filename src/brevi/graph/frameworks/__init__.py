@@ -30,7 +30,10 @@ _MODULES: Final = {
         *("minitest", "rspec"),
     ),
     "swift": ("swift_testing", "swiftui"),
-    "typescript": ("express", "fetch", "nuxt", "pinia"),
+    "typescript": (
+        *("node_routers", "express", "fastify", "hono", "koa", "trpc", "file_routes"),
+        *("nestjs", "nestjs_providers", "angular", "nuxt", "pinia", "axios", "fetch"),
+    ),
 }
 
 

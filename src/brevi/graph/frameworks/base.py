@@ -27,7 +27,17 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias
 
 from brevi.graph.expressions import NOTHING, FrameworkValue, Ref
 from brevi.graph.resolve.component import Component
-from brevi.graph.resolve.values import UNKNOWN, Class, External, Instance, Unit, Value
+from brevi.graph.resolve.values import (
+    UNKNOWN,
+    Class,
+    Constant,
+    External,
+    Instance,
+    Unit,
+    Value,
+    options,
+)
+from brevi.graph.routes.terms import HOLE
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -87,6 +97,12 @@ class Framework(Component):
 
     def evaluate(self, unit: Unit, node: FrameworkValue) -> Value:
         return UNKNOWN
+
+    def text(self, unit: Unit, ref: Ref) -> str:
+        """Return a string's value or its default, as a part of a path. Else return a `HOLE`."""
+        found = map(self.evaluator.generics.concrete, options(self.evaluator.concrete(unit, ref)))
+        texts = [each.head for value in found for each in options(value) if type(each) is Constant]
+        return texts[-1] if texts else f"{HOLE}prefix{HOLE}"
 
     def injected(self, unit: Unit, name: str) -> Value | None:
         """Return the value of a name that the framework supplies, as Rails does in a view."""

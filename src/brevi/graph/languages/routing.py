@@ -61,6 +61,7 @@ class Own(NamedTuple):
 
 class Style(NamedTuple):
     framework: str
+    """`node/koa` is Koa, of the family `node`. A router proves the statements of its family."""
     syntax: str
     """How its paths write a parameter: a key of `routes.paths.SYNTAXES`."""
 

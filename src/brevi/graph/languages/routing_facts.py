@@ -157,6 +157,8 @@ class _Writer:
             return
         if constructs.is_function(node) and self._reader.declaration_of(node) is None:
             method, path = (text(p) if isinstance(p, Node) else p for p in noted.parts[1:3])
+            if (pair := noted.node.parent) is not None and pair.type == "pair":
+                path = path or text(pair.named_children[0])
             words = [each.strip("'\"`") for each in (method, path) if isinstance(each, str)]
             name = f"<{' '.join(' '.join(words).split())[:80] or 'handler'}>"
             place = front_end.enter(noted.caller)
@@ -202,7 +204,7 @@ class _Writer:
         for node in self._routing.routers.values():
             for target in _targets_of(node):
                 self._routing.names.add(word := text(last_word(target)))
-                if word in unset and target.type in constructs.MEMBERS:
+                if word in unset:
                     unset[word].term = self._reader.place(node)
 
     def _results(self) -> None:
@@ -248,6 +250,8 @@ class _Writer:
 
 
 def _value_of(name: Node) -> Node | None:
+    if name.type == "export_statement":  # `export default value`
+        return name.child_by_field_name("value")
     for holder in islice(ancestors(name), 3):
         for target, value in constructs.assigned(holder):
             if target.start_byte <= name.start_byte < target.end_byte:

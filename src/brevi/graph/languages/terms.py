@@ -176,7 +176,7 @@ class TermReader:
             return self.read(default or values[1])
         if callee == node or (receiver is not None and not arguments and node.type == "call"):
             return self._name(node) if callee != node else self.term(Form.UNKNOWN)
-        return self.term(Form.CALL, "", self.call(node))
+        return self.term(Form.CALL, self._node(self.place(node)).text, self.call(node))
 
     def call(self, node: Node) -> list[Ref]:
         """Return the terms of a call's callee and of its arguments, which include the receiver."""

@@ -89,6 +89,11 @@ class Imports:
         """Whether a package of the project has this name, linked or not."""
         return self._packages.has(split(specifier)[0])
 
+    def dependencies(self, folder: str) -> Iterable[str]:
+        """Return what the package in this very folder depends on."""
+        package = self._packages.by_folder.get(folder)
+        return package.dependencies if package else ()
+
     def suffixes(self, folder: str) -> tuple[str, ...]:
         """Return the option `moduleSuffixes`. The first suffix that a file has wins."""
         stated = (each.suffixes for each in self._configs.governing(folder))

@@ -11,7 +11,7 @@ from brevi.graph.edges import Routing
 from brevi.graph.facts import Kind, Site
 from brevi.graph.resolve.denotation import denoted
 from brevi.graph.resolve.evidence import origin
-from brevi.graph.resolve.values import UNKNOWN, Function, Module, Symbol, Unit, options
+from brevi.graph.resolve.values import UNKNOWN, Constant, Function, Module, Symbol, Unit, options
 from brevi.graph.routes.terms import ABSENT, Form, Term, Verb
 
 if TYPE_CHECKING:
@@ -56,9 +56,14 @@ class _Terms:
         if node.form == Form.PLACE:
             return Term(Form.PLACE, f"{unit.path}#{node.text}")
         parts = tuple([self.of(unit, each, depth + 1) for each in node.operands])
-        return Term(node.form, node.text, parts)
+        is_placed = node.form == Form.CALL and node.text
+        return Term(node.form, f"{unit.path}#{node.text}" if is_placed else node.text, parts)
 
     def _name(self, unit: Unit, ref: ex.Ref, written: str, depth: int) -> Term:
+        if type(unit.expressions[ref]) is ex.FrameworkValue:
+            value = self._evaluator.value(unit, ref)
+            if type(value) is Constant:
+                return Term(Form.TEXT, value.head)
         found = [self._symbol(each, depth) for each in self._named(unit, ref)]
         if len(found) > 1:
             return Term(Form.ANY, "", tuple(found))
@@ -95,6 +100,7 @@ class _Terms:
         if type(node) is ex.Call:
             callee = self._name(unit, node.callee, "", depth)
             is_known = callee.form == Form.SYMBOL and bool(callee.parts)
-            return Term(Form.CALL, "", (callee, Term(Form.RECORD))) if is_known else ABSENT
+            call = Term(Form.CALL, str(declaration.id), (callee, Term(Form.RECORD)))
+            return call if is_known else ABSENT
         alias = self._name(unit, declaration.type, "", depth) if type(node) in _NAMES else ABSENT
         return ABSENT if alias.form == Form.UNKNOWN else alias

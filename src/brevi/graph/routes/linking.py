@@ -9,13 +9,14 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice, product
 from typing import Final, NamedTuple
 
 from brevi.graph.routes import paths, terms
-from brevi.graph.routes.terms import ABSENT, HOLE, MOST_ALTERNATIVES, Form, Term, Verb
+from brevi.graph.routes.terms import ABSENT, HOLE, MADE_BY, MOST_ALTERNATIVES, Form, Term, Verb
 
 _MOST_CALLS_DEEP: Final = 6
 _MOST_MOUNTS_DEEP: Final = 50
@@ -47,6 +48,10 @@ class Statement(NamedTuple):
     target: Term
     name: Term
     middleware: Term
+
+    @property
+    def family(self) -> str:
+        return self.framework.partition("/")[0]
 
     def patterns(self) -> list[str]:
         return [paths.pattern(each, self.syntax) for each in terms.texts(self.path)] or [""]
@@ -90,7 +95,7 @@ class _Scope(NamedTuple):
 
 
 def link(written: Sequence[tuple[Position, Term]]) -> tuple[list[LinkedRoute], list[Request]]:
-    statements = _confirmed(list(_instantiated(written)))
+    statements = _confirmed(_for_each_made(list(_instantiated(written))))
     routers = _Routers(statements)
     found = (
         route
@@ -98,7 +103,9 @@ def link(written: Sequence[tuple[Position, Term]]) -> tuple[list[LinkedRoute], l
         if statement.verb in (Verb.ROUTE, Verb.OPTIONAL_ROUTE)
         for route in _routes(statement, routers)
     )
-    routes = list({(*route[:3], route.handler): route for route in found}.values())
+    # A test may mount a route at its usual path. It is the application's all the same.
+    ranked = sorted(found, key=lambda route: not route.is_test)
+    routes = list({(*route[:3], route.handler): route for route in ranked}.values())
     table = _RouteTable(routes)
     requests = [each for each in statements if each.verb == Verb.REQUEST]
     return routes, [found for each in requests for found in table.answer(each, routers)]
@@ -111,10 +118,8 @@ def _instantiated(written: Sequence[tuple[Position, Term]]) -> Iterator[Statemen
     calls: dict[str, list[tuple[Position, Term]]] = defaultdict(list)
     for position, term in written:
         if term.form == Verb.PASS:
-            for callee in terms.leaves(term.parts[0]):
-                calls[terms.identity(callee)] += [
-                    (position, each) for each in _split(term.parts[1])
-                ]
+            for callee in dict.fromkeys(_children(term.parts[0])):
+                calls[callee] += [(position, each) for each in _split(term.parts[1])]
     for position, term in written:
         if term.form != Verb.PASS:
             for place, copy in islice(_copies(position, term, calls, ()), _MOST_COPIES):
@@ -178,17 +183,41 @@ def _symbols(term: Term) -> list[int]:
     return [int(each.text) for each in terms.leaves(term) if each.form == Form.SYMBOL]
 
 
+def _for_each_made(statements: list[Statement]) -> list[Statement]:
+    """Copy what a function says of the router that it returns, for each call of that function."""
+    named = (
+        key for each in statements for key in (*_parents(each.router), *_children(each.target))
+    )
+    made: dict[str, list[str]] = defaultdict(list)
+    for key in dict.fromkeys(named):
+        steps = key.split(MADE_BY)
+        for count in range(1, len(steps)):
+            made[MADE_BY.join(steps[:count])].append(key)
+
+    def copies(term: Term) -> list[Term]:
+        keys = [each for key in _parents(term) for each in made.get(key, ()) if each not in made]
+        return [Term(Form.PLACE, key) for key in keys[:MOST_ALTERNATIVES]] or [term]
+
+    return [
+        each._replace(target=copy) if each.verb == Verb.ROUTER else each._replace(router=copy)
+        for each in statements
+        for copy in copies(each.target if each.verb == Verb.ROUTER else each.router)
+    ]
+
+
 def _confirmed(statements: list[Statement]) -> list[Statement]:
     waiting: dict[tuple[str, str], list[int]] = defaultdict(list)
     for index, statement in enumerate(statements):
         for key in _parents(statement.router):
-            waiting[statement.framework, key].append(index)
+            waiting[statement.family, key].append(index)
     pending = [index for index, each in enumerate(statements) if each.condition != ABSENT]
     for index in pending:
         statement = statements[index]
         if statement.verb in (Verb.ROUTER, Verb.MOUNT, Verb.REMOUNT):
             for key in _children(statement.target):
-                pending += waiting.pop((statement.framework, key), ())
+                for found in waiting.pop((statement.family, key), ()):
+                    statements[found] = statements[found]._replace(framework=statement.framework)
+                    pending.append(found)
     return [statements[index] for index in sorted(set(pending))]
 
 
@@ -277,10 +306,12 @@ def _routes(statement: Statement, routers: _Routers) -> Iterator[LinkedRoute]:
             own_methods, pattern = [word], own.removeprefix(word).strip()
         scope = outer.enter(statement, pattern, *wrappers)
         name = scope.name if statement.name != ABSENT else ""
-        whole = "/" + scope.prefix.lstrip("/")
+        whole = re.sub("/+", "/", f"/{scope.prefix}")
+        if statement.syntax == "dotted":
+            whole = paths.join(whole, name.rstrip("."))
         for method in own_methods:
             yield LinkedRoute(
-                *(statement.position, method, whole, name, statement.framework),
+                *(statement.position, method, whole, name, statement.framework.split("/")[-1]),
                 *(handler or None, written, scope.middleware, scope.is_test),
             )
 

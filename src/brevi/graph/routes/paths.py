@@ -30,6 +30,8 @@ SYNTAXES: Final = {
     "angle": r"<(?:(?P<rule>[^<>]*):)?(?P<name>\w+)>",
     # /[id]  /[...rest]  /[[id]]
     "bracket": r"(?P<rule>\[\[?)(?P<mark>\.*)(?P<name>[\w-]+)(?:=\w+)?\]\]?",
+    # A path ends with its route's name, as in /trpc/tea.list
+    "dotted": r"\[(?P<name>\w+)\]",
     # ^items/(?P<id>\d+)/$
     "regex": rf"(?=\((?:\?P?<(?P<name>\w+)>)?)(?P<rule>{_GROUP})(?P<mark>\??)"
     r"|(?:\[[^]]*\]|\\[dwS])(?:[*+]|\{[\d,]+\})|(?P<rest>\.[*+])",

@@ -18,6 +18,9 @@ from msgspec import Struct
 HOLE: Final = "\0"
 """In a term's text, a part that is not constant is its name between two of these."""
 
+MADE_BY: Final = "\n"
+"""Each call of a function makes its own router. Its place is the router's, this, and the call's."""
+
 MOST_ALTERNATIVES: Final = 64
 
 
@@ -39,7 +42,10 @@ class Form:
     PARAMETER: Final = "parameter"
     """The text has its position and its name. The parts are its function and its default."""
     CALL: Final = "call"
-    """The parts are the callee and a RECORD of arguments, labelled by position or keyword."""
+    """The parts are the callee and a RECORD of arguments, labelled by position or keyword.
+
+    The text, if any, identifies the call.
+    """
     RECORD: Final = "record"
     """The text has the label of each part, one to a line."""
     FIELD: Final = "field"
@@ -109,7 +115,9 @@ def _fields(term: Term) -> Iterator[Term]:
 def _results(call: Term) -> list[Term]:
     callee, arguments = call.parts
     return [
-        result
+        Term(Form.PLACE, f"{result.text}{MADE_BY}{call.text}")
+        if result.form == Form.PLACE and call.text
+        else result
         for function in alternatives(callee)
         if function.form == Form.SYMBOL and function.parts
         for result in alternatives(bind(function.parts[0], function.text, arguments))

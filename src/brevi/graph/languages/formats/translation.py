@@ -131,7 +131,8 @@ class Translation:
 
     def _moved(self, site: Site) -> Site | None:
         if not (found := self._position(site.line, site.column)):
-            return None
+            # The component itself may be a route or an entry point.
+            return replace(site, line=1, column=0) if site.use in (Use.ROUTING, Use.ENTRY) else None
         line, column, how = found
         use = Use.NAME if how is Copy.NO_EDGE else site.use
         role = Role.IMPLICIT if how is Copy.IMPLICIT and site.role else site.role

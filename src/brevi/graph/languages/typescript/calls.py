@@ -129,10 +129,10 @@ def _invoke(
     ref = ts.call(replace(call, callee=apply_casts(ts, callee, casts)) if casts else call)
     if name:
         ts.site(Use.CALL, ts.ref(call) if casts else ref, name_node, name, role)
-        if given := markers.report_call(ts, function, name, rest[-1] if rest else function, call):
-            return given
     elif callee and kind in _NAMELESS and rest:
         ts.site(Use.SHADOWABLE_CALL, ref, rest[-1], role=Role.CALL_OF_LOCAL)
+    if given := markers.report_call(ts, function, name, rest[-1] if rest else function, call):
+        return given
     if name in _CASINGS and ts.is_script and receiver:
         return ts.operation(ops.CASED, receiver, ref, detail=name)
     if name not in _INDIRECT_CALLS or not receiver or new:

@@ -14,13 +14,16 @@ end of the file, so a handler sees whole classes. The module is the declaration 
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, Call, Import, Member, Ref
+from brevi.graph.expressions import NOTHING, Call, Import, Member, Name, Ref
 from brevi.graph.frameworks.base import Argument, Marker
 from brevi.graph.languages.lowering import parts
+from brevi.graph.languages.routing import ALWAYS
 from brevi.graph.languages.typescript.expressions import uncast
 from brevi.graph.languages.typescript.names import WHOLE
+from brevi.graph.project_model.npm import split
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -28,7 +31,10 @@ if TYPE_CHECKING:
     from brevi.graph.languages.typescript.extract import TypeScript
 
 MODULE: Final = "<module>"
+REQUIRED: Final = "<required>"
+"""The name of a call of what a file of the project exports, as in `require("./routes")(app)`."""
 _DEFAULTS: Final = ("", "default", WHOLE)
+_REQUIRE: Final = re.compile(rb"""require\(["']([^"']+)["']\)""")
 _LONGEST_PATH: Final = 8
 
 
@@ -36,6 +42,8 @@ def report_call(ts: TypeScript, function: Node, name: str, listed: Node, call: C
     """`function` is the callee, which ends in `name`, and `listed` holds the arguments."""
     if function.type == "identifier":
         name = _imported_name(ts, name).rpartition(".")[2]
+    elif not name:
+        name = _qualified(ts, function)
     if not ts.is_watched("calls", name):
         return None
     arguments = _arguments(ts, listed, call)
@@ -77,6 +85,53 @@ def name_node(ts: TypeScript, index: int) -> Node:
     return found or ts.root
 
 
+def call_of(marker: Marker) -> Node:
+    """The whole call. A marker's own node is the callee."""
+    node = marker.node.parent
+    while node is not None and node.type not in ("call_expression", "new_expression", "decorator"):
+        node = node.parent
+    return node or marker.node
+
+
+def receiver_of(ts: TypeScript, marker: Marker) -> Argument:
+    """What a method is called on. For any other call, the callee with no value."""
+    if marker.node.type != "member_expression":
+        return Argument(marker.node)
+    callee = ts.nodes[marker.callee]
+    value = callee.receiver if type(callee) is Member else NOTHING
+    return Argument(marker.node.named_children[0], value=value)
+
+
+def if_imported(ts: TypeScript, marker: Marker, packages: str) -> Ref:
+    """The condition that a name is from one of some packages, also through the project's files.
+
+    It is NOTHING if the file shows that it is not.
+    """
+    package = split(marker.name)[0]
+    if package.partition(".")[0] in packages.split():
+        # A local may have a package's name.
+        return ALWAYS if ts.text(marker.node) != marker.name or _is_import(ts, marker) else NOTHING
+    if not package.startswith((".", "@/", "~", "#", "src")):
+        return NOTHING
+    scopes = " ".join([each.partition("/")[0] for each in packages.split()])
+    return ts.if_from(marker.callee, scopes, ts.builtin("String"))
+
+
+def _is_import(ts: TypeScript, marker: Marker) -> bool:
+    return type(ts.nodes[_bound(ts, marker.name.partition(".")[0])]) is Import
+
+
+def held(ts: TypeScript, value: Ref) -> Ref:
+    """What a local was first given, or else the value itself."""
+    node = ts.nodes[value]
+    return _bound(ts, node.text) if type(node) is Name else value
+
+
+def _bound(ts: TypeScript, name: str) -> Ref:
+    scope = ts.binder(name, ts.scope)
+    return scope.names[name][0] if scope else NOTHING
+
+
 def fields(ts: TypeScript, literal: Argument | None) -> dict[str, Argument]:
     """The entries of an argument that is an object literal, by key."""
     if literal is None or (node := uncast(literal.node)[0]).type != "object":
@@ -115,12 +170,13 @@ def _qualified(ts: TypeScript, node: Node) -> str:
         node = node.named_children[0]
     if node.type in ("identifier", "this"):
         names.append(_imported_name(ts, ts.text(node)))
+    elif found := _REQUIRE.fullmatch(ts.source, node.start_byte, node.end_byte):
+        names.append(REQUIRED if found[1].startswith(b".") else found[1].decode(errors="replace"))
     return ".".join(reversed(names))
 
 
 def _imported_name(ts: TypeScript, name: str) -> str:
-    scope = ts.binder(name, ts.scope)
-    node = ts.nodes[scope.names[name][0] if scope else NOTHING]
+    node = ts.nodes[_bound(ts, name)]
     if type(node) is Member and type(module := ts.nodes[node.receiver]) is Import:
         return f"{module.module}.{node.name}"
     if type(node) is not Import:
