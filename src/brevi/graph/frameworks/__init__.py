@@ -33,6 +33,7 @@ _MODULES: Final = {
     "typescript": (
         *("node_routers", "express", "fastify", "hono", "koa", "trpc", "file_routes"),
         *("nestjs", "nestjs_providers", "angular", "nuxt", "pinia", "axios", "fetch"),
+        "rtk_query",
     ),
 }
 

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 _STYLE: Final = Style("node/fastify", "colon")
 _LOADED: Final = Namespace(prefix="fastify loads ")
 """By a folder's path: the prefix that autoload is given for it."""
+_FLAT: Final = " without folders"
 _QUOTED: Final = re.compile(r"""["'`]([^"'`]*)["'`]""")
 
 
@@ -48,6 +49,8 @@ def _register(ts: TypeScript, marker: Marker) -> None:
         given = fields(ts, stated.get("options")).get("prefix")
         ts.exports[key] = given.value if given else ts.literal("String", "")
         ts.provides.append(key)
+        if "dirNameRoutePrefix" in stated and text(stated["dirNameRoutePrefix"].node) == "false":
+            ts.exports[key + _FLAT] = ts.exports[key]
     instance = call.named_children[-1]  # The call itself stands for its receiver.
     prefix = Option([each.node for each in settings], "prefix")
     ts.routing.router(
@@ -62,7 +65,9 @@ def _module(ts: TypeScript, marker: Marker) -> None:
     if plugin and any([each.style == STYLE for each in ts.routing.noted]):
         own = ts.exports.get("autoPrefix", NOTHING)
         prefix = ts.ref(FrameworkValue("fastify", "prefix", (own,)))
-        ts.routing.router(_STYLE, ts.root, prefix=prefix, when=prefix)
+        # Fastify gives no prefix to a plugin that `fastify-plugin` wraps.
+        used = None if b"fastify-plugin" in ts.source else prefix
+        ts.routing.router(_STYLE, ts.root, prefix=used, when=prefix)
         ts.routing.passes(ts.root, ts.ref(FrameworkValue("fastify", "plugin", (plugin,))), ts.root)
 
 
@@ -118,6 +123,7 @@ class Fastify(Framework):
                 loader = self.files.unit(path)
                 outer = self.text(loader, self.files.member(loader.symbol(0), key) or NOTHING)
                 below = re.sub(r"(?<![^/])_", ":", unit.folder[len(folder) :])
+                below = "" if self.files.member(loader.symbol(0), key + _FLAT) else below
                 own = self.text(unit, node.operands[0]) if node.operands[0] else below
                 return self.values.make(Constant, outer + own)
         return UNKNOWN

@@ -10,12 +10,12 @@ import re
 from typing import TYPE_CHECKING, ClassVar, Final
 
 from brevi.graph.expressions import Call, FrameworkValue, Member, NamedType, Operation, Ref
-from brevi.graph.facts import Use
+from brevi.graph.facts import Kind, Use
 from brevi.graph.frameworks.base import Argument, Framework, Marker
 from brevi.graph.languages.constructs import text
 from brevi.graph.languages.typescript import ops
 from brevi.graph.languages.typescript.markers import call_of, if_imported, receiver_of
-from brevi.graph.resolve.values import UNKNOWN, Function, Unit, Value, class_symbol
+from brevi.graph.resolve.values import UNKNOWN, Function, Unit, Value, class_symbol, options
 from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
@@ -40,6 +40,7 @@ _ENTRY_POINTS: Final = {
 _HOOKS: Final = (
     "onModule[ID]* onApplication[BS]* beforeApplicationShutdown handle*onnect* configure"
 )
+_STRATEGY: Final = "[strategy]"
 _PARAMETER: Final = re.compile(r":\w+")
 
 
@@ -51,7 +52,7 @@ def enhancers(ts: TypeScript, marker: Marker) -> list[tuple[Ref, Node]]:
 
 
 def _method(ts: TypeScript, given: Argument, name: str) -> Ref:
-    """An enhancer is given as a class or an instance. `AuthGuard("jwt")` runs that strategy."""
+    """An enhancer is given as a class or an instance."""
     return ts.ref(FrameworkValue("nestjs_providers", "method", (given.value,), name))
 
 
@@ -104,13 +105,21 @@ def _strategy(ts: TypeScript, marker: Marker) -> None:
         ts.provide(f"nest strategy {name}", ts.klass)
 
 
-def _guard(ts: TypeScript, marker: Marker) -> None:
-    """`AuthGuard("jwt")` runs that strategy's `validate`, also for a class that extends it."""
+def _guard(ts: TypeScript, marker: Marker) -> Ref | None:
+    """`AuthGuard("jwt")` runs that strategy's `validate`, and so does a class that extends it."""
+    if not if_imported(ts, marker, "@nestjs/passport"):
+        return None
     names = marker.arguments[0].strings if marker.arguments else ["jwt"]
-    for name in names if if_imported(ts, marker, "@nestjs/passport") else ():
-        ref = ts.ref(FrameworkValue("nestjs_providers", "provided", (), f"nest strategy {name}"))
-        validate = ts.ref(Member(ts.ref(NamedType(ref)), "validate"))
-        ts.site(Use.IMPLICIT, validate, marker.node, "nestjs", Role.IMPLICIT)
+    classes = [ts.ref(NamedType(_provided(ts, f"nest strategy {each}"))) for each in names]
+    validate = ts.union([ts.ref(Member(each, "validate")) for each in classes])
+    if (above := call_of(marker).parent) is not None and above.type == "extends_clause":
+        ts.members_of(ts.klass)[_STRATEGY] = validate
+        return None
+    return ts.declared(ts.declare(Kind.OBJECT, members={_STRATEGY: validate}))
+
+
+def _provided(ts: TypeScript, key: str) -> Ref:
+    return ts.ref(FrameworkValue("nestjs_providers", "provided", (), key))
 
 
 def _entry_point(ts: TypeScript, marker: Marker) -> None:
@@ -123,8 +132,7 @@ def _entry_point(ts: TypeScript, marker: Marker) -> None:
 
 def _emit(ts: TypeScript, marker: Marker) -> None:
     for event in marker.arguments[:1] if b"event-emitter" in ts.source[:4096] else ():
-        key = f"nest event {event.string or text(event.node)}"
-        listeners = ts.ref(FrameworkValue("nestjs_providers", "provided", (), key))
+        listeners = _provided(ts, f"nest event {event.string or text(event.node)}")
         ts.site(Use.IMPLICIT, listeners, event.node, "event", Role.IMPLICIT)
 
 
@@ -158,8 +166,10 @@ class NestjsProviders(Framework):
         else:
             given = evaluator.concrete(unit, node.operands[0])
             instance = evaluator.calls.constructed(given) if class_symbol(given) else given
-            method = evaluator.members.get(instance, node.detail)
-            found = [method if isinstance(method, Function) else given]
+            members = [evaluator.members.get(instance, each) for each in (node.detail, _STRATEGY)]
+            found = [
+                each for each in members if isinstance((*options(each), each)[0], Function)
+            ] or [given]
         return self.values.union(found) if found else UNKNOWN
 
     def _around(self, unit: Unit, node: FrameworkValue) -> list[Value]:

@@ -27,8 +27,8 @@ if TYPE_CHECKING:
 STYLE: Final = Style("node", "colon")
 _HOOKS: Final = ("onRequest", "preParsing", "preValidation", "preHandler", "onSend", "onResponse")
 _ROUTER_TYPE: Final = re.compile(
-    r"express\.(Application|Express|I?Router)|fastify\.FastifyInstance"
-    r"|hono\.Hono|@hono/zod-openapi\.OpenAPIHono|(@koa/|koa-)router\.(default|Router)"
+    r"(express|fastify|hono|@hono/zod-openapi|@koa/router|koa-router)(\.|\.default\.|\.\.)"
+    r"(Application|Express|I?Router|FastifyInstance|Hono|OpenAPIHono):?|(@koa/|koa-)router\.default"
 )
 _NAMES_A_PATH: Final = re.compile(r"(?i:path|prefix|url|base|root|endpoint)|^[A-Z_\d]+$")
 _NAMES_A_ROUTER: Final = re.compile(r"(?i)app|rout|server|api|fastify|instance")
@@ -120,13 +120,9 @@ class NodeRouters(Framework):
     def evaluate(self, unit: Unit, node: FrameworkValue) -> Value:
         for option in options(self.evaluator.concrete(unit, node.operands[0])):
             for each in conjuncts(option):
-                if type(each) is External and _ROUTER_TYPE.fullmatch(_named(each.head)):
+                if type(each) is External and _ROUTER_TYPE.fullmatch(each.head):
                     return each
         return UNKNOWN
-
-
-def _named(head: str) -> str:
-    return head.replace(".default.", ".")
 
 
 FRAMEWORK: Final = NodeRouters

@@ -240,7 +240,7 @@ class _Writer:
         names = routing.names | {text(each) for each in routers if each.type in constructs.WORDS}
         for name in sorted(names | _ROUTER_NAMES | (_PATH_NAMES if routing.noted else set())):
             # An extension method takes its router as the receiver.
-            ending = rb"\s*[,)]|\.[A-Z]\w*\(\)" if name in names else rb"\s*[,)]"
+            ending = rb"\s*[,)}]|\.[A-Z]\w*\(\)" if name in names else rb"\s*[,)}]"
             for found in re.finditer(re.escape(name.encode()) + b"(?:" + ending + b")", source):
                 if not source[found.start() - 1 : found.start()].isalnum():
                     offsets.append(found.start())

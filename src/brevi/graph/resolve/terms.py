@@ -67,7 +67,13 @@ class _Terms:
         found = [self._symbol(each, depth) for each in self._named(unit, ref)]
         if len(found) > 1:
             return Term(Form.ANY, "", tuple(found))
-        return found[0] if found else Term(Form.UNKNOWN, written)
+        return found[0] if found else self._path(unit, ref) or Term(Form.UNKNOWN, written)
+
+    def _path(self, unit: Unit, ref: ex.Ref) -> Term | None:
+        """A key of an object, as in `settings.api.prefix`, is no symbol but may hold a path."""
+        held = options(self._evaluator.concrete(unit, ref))
+        texts = [each.head for each in held if type(each) is Constant and "/" in each.head]
+        return Term(Form.TEXT, texts[0]) if len(texts) == 1 else None
 
     def _named(self, unit: Unit, ref: ex.Ref) -> list[Symbol]:
         """A module stands for its file, and so does a function that it exports with no name."""

@@ -74,6 +74,9 @@ class TypeScriptRules(Rules):
     def denotation(self, unit: Unit, ref: Ref) -> Value:
         return self._denotation.of(unit, ref)
 
+    def names_a_type(self, member: str) -> bool:
+        return member.endswith(TYPE.suffix)
+
     def module(self, unit: Unit, specifier: str) -> Value:
         return self._find(unit, specifier, required=False)
 
