@@ -17,9 +17,17 @@ if TYPE_CHECKING:
 Table: TypeAlias = Literal["decorators", "calls", "declarations", "types"]
 
 _MODULES: Final = {
-    "csharp": ("dotnet_hosting", "mediatr", "mvvm_toolkit"),
-    "java": ("lombok", "spring"),
-    "kotlin": ("android", "spring"),
+    "csharp": (
+        "aspnet_controllers",
+        "aspnet_conventions",
+        "aspnet_endpoints",
+        "dotnet_hosting",
+        "mediatr",
+        "mvvm_toolkit",
+    ),
+    "go": ("go_http",),
+    "java": ("jax_rs", "jvm_clients", "lombok", "spring", "spring_web"),
+    "kotlin": ("android", "jax_rs", "jvm_clients", "ktor", "spring", "spring_web"),
     "php": ("eloquent", "laravel", "laravel_dispatch", "phpunit", "symfony"),
     "python": (
         *("celery", "django_lookups", "django_models", "django_signals", "django_views"),

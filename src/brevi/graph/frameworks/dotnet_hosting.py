@@ -8,10 +8,11 @@ from __future__ import annotations
 
 from typing import ClassVar, Final
 
-from brevi.graph.expressions import ANY_LIBRARY, FrameworkValue, NamedType
+from brevi.graph.expressions import ANY_LIBRARY, FrameworkValue, NamedType, Ref
 from brevi.graph.facts import Kind, Use
 from brevi.graph.frameworks.base import Framework, Marker
 from brevi.graph.languages.csharp.lowering import CSharp
+from brevi.graph.languages.csharp.names import CONSTRUCTOR
 from brevi.graph.languages.csharp.types import class_name
 from brevi.graph.resolve.values import UNKNOWN, Instance, Unit, Value, conjuncts
 from brevi.graph.uses import Role
@@ -46,22 +47,33 @@ def _register(file: CSharp, marker: Marker) -> None:
         elif each.node.type in _FACTORIES and marker.name in _LIFETIMES.split():
             return
     if types:
-        members = FrameworkValue("dotnet_hosting", "", (types[-1],), _CALLED.get(marker.name, ""))
-        used = file.if_from(marker.callee, ANY_LIBRARY, file.ref(members))
+        methods = _CALLED.get(marker.name, "")
+        used = _members(file, marker, types[-1], f"{CONSTRUCTOR} {methods}")
         file.site(Use.IMPLICIT, used, marker.node, "injection", Role.IMPLICIT)
+        if methods and marker.name != "UseStartup":
+            kind = "job" if marker.name == "AddHostedService" else "middleware"
+            file.entry_point(kind, _members(file, marker, types[-1], methods), marker.node)
+
+
+def _members(file: CSharp, marker: Marker, type_: Ref, names: str) -> Ref:
+    members = file.ref(FrameworkValue("dotnet_hosting", "", (type_,), names))
+    return file.if_from(marker.callee, ANY_LIBRARY, members)
 
 
 class DotnetHosting(Framework):
     calls: ClassVar = {" ".join([_LIFETIMES, "AddDbContext* AddHttpClient", *_CALLED]): _register}
 
     def evaluate(self, unit: Unit, node: FrameworkValue) -> Value:
-        """A class's constructors, and those of some methods that it has."""
+        """The members that a class has, of some names."""
         instance = self.evaluator.concrete(unit, node.operands[0])
         if type(instance) is not Instance or instance.head.declaration.kind != Kind.CLASS:
             return UNKNOWN
-        found: list[Value] = list(self.evaluator.calls.constructors(instance.head))
+        found: list[Value] = []
         for name in node.detail.split():
-            found += conjuncts(self.evaluator.members.get(instance, name))
+            if name == CONSTRUCTOR:
+                found += self.evaluator.calls.constructors(instance.head)
+            else:
+                found += conjuncts(self.evaluator.members.get(instance, name))
         return self.values.union(found) if found else UNKNOWN
 
 

@@ -7,12 +7,14 @@ annotations of Jakarta's CDI mean the same. `stubs/java/` describes Spring Data'
 
 from __future__ import annotations
 
+from functools import partial
 from typing import ClassVar, Final
 
 from brevi.graph.expressions import ANY_LIBRARY, Builtin, NamedType, Ref, UnionOf
 from brevi.graph.facts import Flag, Kind, Site, Use
 from brevi.graph.frameworks import by_type
 from brevi.graph.frameworks.base import Framework, Marker
+from brevi.graph.frameworks.controllers import keep
 from brevi.graph.languages.blocks import BlockLowering
 from brevi.graph.languages.java.jvm import is_imported
 from brevi.graph.uses import Role
@@ -121,6 +123,7 @@ def _listener(file: BlockLowering, marker: Marker) -> None:
     classes += [file.nodes[n] for each in classes if type(each) is UnionOf for n in each.options]
     events = [each.arguments[0] for each in classes if type(each) is Builtin and each.arguments]
     target = _confirmed(file, marker, file.declared(marker.declaration))
+    file.entry_point("listener", target, marker.node)
     for event in events or [each.type for each in method.parameters[:1]]:
         by_type.register(file, _LISTENER, event, target)
 
@@ -139,8 +142,12 @@ def _publish(file: BlockLowering, marker: Marker) -> None:
         )
 
 
-def keep(file: BlockLowering, marker: Marker) -> None:
-    """Have the front end record an annotation that another handler reads."""
+def _entry_point(kind: str, file: BlockLowering, marker: Marker) -> None:
+    """A marker with no callee is a method that overrides the framework's."""
+    owner = file.declarations[file.declarations[marker.declaration].owner]
+    if is_imported(file, marker, _PACKAGES) if marker.callee else owner.bases:
+        target = _confirmed(file, marker, file.declared(marker.declaration))
+        file.entry_point(kind, target, marker.node)
 
 
 class Spring(Framework):
@@ -150,9 +157,17 @@ class Spring(Framework):
         "Bean": _bean,
         _INJECTED: _autowired,
         "EventListener TransactionalEventListener ApplicationModuleListener": _listener,
+        "Scheduled Schedules": partial(_entry_point, "job"),
+        "JmsListener KafkaListener RabbitHandler RabbitListener MessageMapping": partial(
+            _entry_point, "listener"
+        ),
+        "ExceptionHandler PostConstruct PreDestroy": partial(_entry_point, "callback"),
         "Qualifier Named Primary": keep,
     }
-    declarations: ClassVar = {"onApplicationEvent": _application_listener}
+    declarations: ClassVar = {
+        "onApplicationEvent": _application_listener,
+        "doFilter doFilterInternal preHandle": partial(_entry_point, "middleware"),
+    }
     calls: ClassVar = {"publishEvent registerEvent": _publish}
 
 

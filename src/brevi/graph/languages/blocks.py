@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from mypy_extensions import mypyc_attr
 
-from brevi.graph.expressions import NOTHING, Declared, FreeName, Ref, Super, This
+from brevi.graph.expressions import NOTHING, Declared, FreeName, Import, Ref, Super, This
 from brevi.graph.facts import Facts, Kind, Site
 from brevi.graph.languages.lowering import Lowering
 
@@ -34,6 +34,7 @@ class BlockLowering(Lowering):
         self.decorators: dict[int, list[Marker]] = {}
         """The annotations of each declaration, of those that a framework watches."""
         self._deferred: list[tuple[Table, Marker]] = []
+        self._packages: set[str] = set()
         self._symbols: dict[int, list[int]] = {}
         self._mentions: dict[tuple[int, Ref], Site] = {}
 
@@ -114,6 +115,13 @@ class BlockLowering(Lowering):
         self._deferred.append((table, marker))
         if table == "decorators":
             self.decorators.setdefault(marker.declaration, []).append(marker)
+
+    def imports_from(self, package: str) -> bool:
+        """Whether the file imports anything from a dotted package, or from within it."""
+        if not self._packages:
+            imports = [each.module.split(".") for each in self.nodes if type(each) is Import]
+            self._packages = {".".join(e[:n]) for e in imports for n in range(len(e) + 1)} | {""}
+        return package in self._packages
 
     def symbols_in(self, owner: int) -> list[int]:
         """For a deferred marker's handler: the symbols that a class declares, in order."""

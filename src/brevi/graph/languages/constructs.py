@@ -88,8 +88,8 @@ ASSIGNMENTS: Final = _kinds("""
     public_field_definition short_var_declaration static_item var_spec variable_declarator
 """)
 _HOLD_ASSIGNMENTS: Final = _kinds("""
-    const_declaration expression_statement lexical_declaration local_declaration_statement
-    local_variable_declaration var_declaration variable_declaration
+    const_declaration expression_statement global_statement lexical_declaration
+    local_declaration_statement local_variable_declaration var_declaration variable_declaration
 """)
 _RETURNS: Final = _kinds("control_transfer_statement return return_expression return_statement")
 _BODIES: Final = _kinds("block block_body body_statement function_body statements")
@@ -153,6 +153,27 @@ def call_parts(node: Node) -> CallParts:
         return first._replace(arguments=[*first.arguments, (str(len(first.arguments)), given[0])])
     holders = children(callee) if callee.type in MEMBERS else names
     return CallParts(callee, holders[0] if len(holders) > 1 else None, labelled(given))
+
+
+def call_named(name: Node) -> Node:
+    """Return the whole call that has this name, with Kotlin's lambda after the parentheses."""
+    call = next((each for each in ancestors(name) if each.type in CALLS), name)
+    after = call.next_named_sibling
+    return (call.parent or call) if after is not None and after.type == "annotated_lambda" else call
+
+
+def chained_after(call: Node) -> Iterator[Node]:
+    """Yield the calls that follow one in a chain, as `b()` and `c()` do in `a().b().c()`."""
+    while True:
+        holder = call.parent
+        holder = holder.parent if holder is not None and holder.type in MEMBERS else holder
+        if holder is None or holder.type not in CALLS or call_parts(holder).receiver != call:
+            return
+        yield (call := holder)
+
+
+def called_name(call: Node) -> str:
+    return text(last_word(call_parts(call).callee))
 
 
 def _flattened(node: Node) -> list[Node]:

@@ -14,7 +14,8 @@ from typing import TYPE_CHECKING, Any, Final, NamedTuple, TypeAlias
 from tree_sitter import Node
 
 from brevi.graph.expressions import NOTHING, Ref
-from brevi.graph.routes.terms import Verb
+from brevi.graph.facts import Kind
+from brevi.graph.routes.terms import TAKES_ROUTER, Verb
 
 if TYPE_CHECKING:
     from brevi.graph.languages.lowering import Lowering
@@ -37,6 +38,14 @@ class Joined(NamedTuple):
     """The texts of several parts, one after the other."""
 
     parts: list[Part]
+
+
+class Replaced(NamedTuple):
+    """A part's text after `re.sub`, as where `[controller]` stands for a class's name."""
+
+    part: Part
+    pattern: str
+    replacement: str
 
 
 class Option(NamedTuple):
@@ -82,7 +91,8 @@ class Routing:
         self.noted: list[Noted] = []
         self.routers: dict[int, Node] = {}
         self.meanings: dict[int, tuple[Node, Part]] = {}
-        self.passed: list[tuple[Node, Part, list[Part]]] = []
+        self.passed: list[tuple[Node, Part, dict[str, Part]]] = []
+        self.variables: dict[int, Part] = {}
         self.names: set[str] = set()
         """Variables that hold routers. A call that is passed one may register routes on it."""
 
@@ -120,7 +130,8 @@ class Routing:
         """Put routers below another. A function among them is middleware for the others.
 
         With no router among them, it is middleware for what `parent` gets later, as in Express.
-        With no child at all, `middleware` is for all of the parent's routes.
+        With no child at all, `middleware` is for all of the parent's routes. A node that is
+        stated as a route too is the mount if it names a router, and otherwise the route.
         """
         verb = Verb.REMOUNT if replaces_prefix else Verb.MOUNT
         self._note(verb, style, node, when, [parent, None, prefix, child, name, middleware])
@@ -167,9 +178,27 @@ class Routing:
         """Give a node another's value, as when a method returns its receiver for chaining."""
         self.meanings[node.id] = (node, value)
 
-    def passes(self, node: Node, function: Part, *arguments: Part) -> None:
+    def passes(self, node: Node, function: Part, *arguments: Part, **labelled: Part) -> None:
         """State that the framework calls a function, as with the router of a group."""
-        self.passed.append((node, function, list(arguments)))
+        positional = {str(position): each for position, each in enumerate(arguments)}
+        self.passed.append((node, function, positional | labelled))
+
+    def parameter(self, function: int, name: str) -> None:
+        """State that a parameter is a router, which a function may use or only hand on.
+
+        A method also gets the routers that are passed to an interface's method of its name.
+        """
+        self.names.add(name)
+        declaration = self._front_end.declarations[function]
+        owner = self._front_end.declarations[declaration.owner]
+        if declaration.kind == Kind.METHOD and owner.kind != Kind.INTERFACE:
+            self._front_end.provide(TAKES_ROUTER + declaration.name, function)
+
+    def variable(self, value: Part) -> int:
+        """Declare a variable that is no symbol, through which other files can read a part."""
+        index = self._front_end.declare(Kind.VARIABLE)
+        self.variables[index] = value
+        return index
 
     def _note(self, verb: str, style: Style, node: Node, when: Ref, parts: list[Part]) -> None:
         self.noted.append(Noted(verb, style, node, self._front_end.caller, when, parts))

@@ -27,6 +27,7 @@ from brevi.graph.languages.routing import (
     Option,
     Own,
     Part,
+    Replaced,
     Routing,
 )
 from brevi.graph.languages.terms import TermReader
@@ -76,9 +77,10 @@ class _Writer:
         for noted in routing.noted:
             self._statement(noted)
         for node, function, arguments in routing.passed:
-            labels = [str(position) for position in range(len(arguments))]
-            record = reader.record(labels, [self._term(each) for each in arguments])
+            record = reader.record(list(arguments), [self._term(v) for v in arguments.values()])
             self._site(reader.term(Verb.PASS, "", [self._term(function), record]), node)
+        for index, value in routing.variables.items():
+            self._front_end.declarations[index].term = self._term(value) or reader.term(Form.ANY)
         self._constants()
         self._results()
         for call in self._calls_with_routing_arguments():
@@ -131,6 +133,9 @@ class _Writer:
             return reader.symbol(part.declaration)
         if isinstance(part, Joined):
             return reader.term(Form.JOIN, "", [self._term(each) for each in part.parts])
+        if isinstance(part, Replaced):
+            rule = f"{part.pattern}\n{part.replacement}"
+            return reader.term(Form.REPLACE, rule, [self._term(part.part)])
         if isinstance(part, Option):
             operands = [self._term(part.record), self._term(part.default)]
             return reader.term(Form.FIELD, part.key, [*operands, reader.term(Form.UNKNOWN)])
@@ -201,11 +206,19 @@ class _Writer:
                 each.term = self._reader.read(_value_of(name) if name is not None else None)
         # A field that is declared in one place may get its router in another.
         unset = {each.name: each for each in variables if not each.term} if is_routing else {}
-        for node in self._routing.routers.values():
+        for node in self._router_nodes():
             for target in _targets_of(node):
                 self._routing.names.add(word := text(last_word(target)))
                 if word in unset:
-                    unset[word].term = self._reader.place(node)
+                    unset[word].term = self._reader.read(node)
+
+    def _router_nodes(self) -> list[Node]:
+        """Return the nodes that make a router, and the chained calls that hand one on."""
+        found = dict(self._routing.routers)
+        for node, value in sorted(self._routing.meanings.values(), key=lambda e: e[0].end_byte):
+            if isinstance(value, Node) and value.id in found:
+                found[node.id] = node
+        return list(found.values())
 
     def _results(self) -> None:
         """Give a term to each function that makes a router."""
@@ -223,7 +236,8 @@ class _Writer:
     def _calls_with_routing_arguments(self) -> list[Node]:
         routing = self._routing
         stated = {each.node.id for each in routing.noted} | routing.meanings.keys()
-        arguments = [*routing.routers.values(), *self._likely_arguments()]
+        stated.update([each[0].id for each in routing.passed])
+        arguments = [*self._router_nodes(), *self._likely_arguments()]
         calls = {call.id: call for each in arguments for call in _call_around(each)}
         return [call for key, call in calls.items() if key not in stated]
 

@@ -181,7 +181,12 @@ class TermReader:
     def call(self, node: Node) -> list[Ref]:
         """Return the terms of a call's callee and of its arguments, which include the receiver."""
         callee, receiver, arguments = constructs.call_parts(node)
-        if receiver and (receiver.type not in constructs.CALLS or receiver.id in self.known):
+        is_passed = receiver is not None and callee.type != "selector_expression"  # never, in Go
+        if (
+            receiver
+            and is_passed
+            and (receiver.type not in constructs.CALLS or receiver.id in self.known)
+        ):
             arguments = [*arguments, ("this", receiver)]
         function = self.read(callee) if callee.type in constructs.WORDS else NOTHING
         if receiver is not None or not function:

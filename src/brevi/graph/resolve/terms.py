@@ -11,8 +11,18 @@ from brevi.graph.edges import Routing
 from brevi.graph.facts import Kind, Site
 from brevi.graph.resolve.denotation import denoted
 from brevi.graph.resolve.evidence import origin
-from brevi.graph.resolve.values import UNKNOWN, Constant, Function, Module, Symbol, Unit, options
-from brevi.graph.routes.terms import ABSENT, Form, Term, Verb
+from brevi.graph.resolve.values import (
+    NEVER,
+    UNKNOWN,
+    Alias,
+    Constant,
+    Function,
+    Module,
+    Symbol,
+    Unit,
+    options,
+)
+from brevi.graph.routes.terms import ABSENT, TAKES_ROUTER, Form, Term, Verb
 
 if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
@@ -64,6 +74,8 @@ class _Terms:
             value = self._evaluator.value(unit, ref)
             if type(value) is Constant:
                 return Term(Form.TEXT, value.head)
+            if value is NEVER:
+                return ABSENT
         found = [self._symbol(each, depth) for each in self._named(unit, ref)]
         if len(found) > 1:
             return Term(Form.ANY, "", tuple(found))
@@ -79,12 +91,18 @@ class _Terms:
         """A module stands for its file, and so does a function that it exports with no name."""
         evaluator = self._evaluator
         if symbols := denoted(evaluator, unit, ref):
+            if symbols[0].owner.declaration.kind == Kind.INTERFACE:
+                return symbols + evaluator.files.provided(
+                    TAKES_ROUTER + symbols[0].declaration.name
+                )
             return symbols
         found: list[Symbol] = []
         for value in options(evaluator.value(unit, ref)):
             if type(value) is Module:
                 paths = evaluator.rules.module_files(value)
                 found += [evaluator.files.unit(path).symbol(0) for path in paths]
+            elif type(value) is Alias and value.head.declaration.term:
+                found.append(value.head)  # made by `Routing.variable`
             elif isinstance(value, Function) and value.head.declaration.kind == Kind.LAMBDA:
                 found.append(value.head.unit.symbol(0))
         return [each for each in found if not each.unit.standard]
@@ -95,7 +113,9 @@ class _Terms:
             self._open.add(symbol)
             value = self._value(symbol, depth + 1)
             self._open.remove(symbol)
-        return Term(Form.SYMBOL, str(symbol.declaration.id), () if value == ABSENT else (value,))
+        if value == ABSENT:
+            return Term(Form.SYMBOL, str(symbol.declaration.id), (), symbol.declaration.name)
+        return Term(Form.SYMBOL, str(symbol.declaration.id), (value,))
 
     def _value(self, symbol: Symbol, depth: int) -> Term:
         """Most variables have no term. One may still be an alias, or a known function's result."""

@@ -95,7 +95,7 @@ class _Scope(NamedTuple):
 
 
 def link(written: Sequence[tuple[Position, Term]]) -> tuple[list[LinkedRoute], list[Request]]:
-    statements = _confirmed(_for_each_made(list(_instantiated(written))))
+    statements = _mounts_or_routes(_confirmed(_for_each_made(list(_instantiated(written)))))
     routers = _Routers(statements)
     found = (
         route
@@ -199,9 +199,10 @@ def _for_each_made(statements: list[Statement]) -> list[Statement]:
         return [Term(Form.PLACE, key) for key in keys[:MOST_ALTERNATIVES]] or [term]
 
     return [
-        each._replace(target=copy) if each.verb == Verb.ROUTER else each._replace(router=copy)
+        each._replace(router=router, target=target)
         for each in statements
-        for copy in copies(each.target if each.verb == Verb.ROUTER else each.router)
+        for router in copies(each.router)
+        for target in (copies(each.target) if each.verb == Verb.ROUTER else [each.target])
     ]
 
 
@@ -219,6 +220,19 @@ def _confirmed(statements: list[Statement]) -> list[Statement]:
                     statements[found] = statements[found]._replace(framework=statement.framework)
                     pending.append(found)
     return [statements[index] for index in sorted(set(pending))]
+
+
+def _mounts_or_routes(statements: list[Statement]) -> list[Statement]:
+    """Go's `mux.Handle(path, x)` is stated as both. It is a mount only if `x` is another router."""
+    routers = {each.target.text for each in statements if each.verb == Verb.ROUTER}
+    mounts = {e.position for e in statements if e.verb == Verb.MOUNT and e.router != ABSENT}
+    both = {each.position for each in statements if each.verb == Verb.ROUTE} & mounts
+
+    def holds(statement: Statement) -> bool:
+        named = routers.intersection(_children(statement.target)) - set(_parents(statement.router))
+        return bool(named) == (statement.verb == Verb.MOUNT)
+
+    return [each for each in statements if each.position not in both or holds(each)]
 
 
 class _Routers:
@@ -295,10 +309,10 @@ class _Routers:
 
 
 def _routes(statement: Statement, routers: _Routers) -> Iterator[LinkedRoute]:
-    handler, *wrappers = _symbols(statement.target) or [0]
+    handler, *wrappers = dict.fromkeys(_symbols(statement.target)) or [0]
     if not handler and statement.verb == Verb.OPTIONAL_ROUTE:
         return
-    written = next(map(terms.written, terms.leaves(statement.target)), "")
+    written = next(filter(None, map(terms.written, terms.leaves(statement.target))), "")
     methods = [paths.method_of(each) for each in terms.texts(statement.method)]
     for outer, own in product(routers.around(statement), statement.patterns()):
         own_methods, pattern = methods or [paths.ANY_METHOD], own

@@ -20,12 +20,17 @@ ANY_METHOD: Final = "*"
 
 _GROUP: Final = r"\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)"
 _STARS: Final = r"(?P<rest>\*+)(?P<tail>\w*)"
+_BRACE: Final = r"\{(?P<mark>\**)(?P<name>\w*)(?P<rule>(?:[^{}]|\{[^{}]*\})*)\}|" + _STARS
+_SUBTREE: Final = "{*...}"
+"""Matches the rest of a URL, and is not shown."""
 SYNTAXES: Final = {
     # /:id  /:id?  /:id(\d+)  /:id{[0-9]+}  /*rest
     "colon": rf":(?P<name>\w+)(?P<rule>{_GROUP}|\{{(?:[^{{}}]|\{{.*?\}})*\}}|<.*?>)?"
     rf"(?P<mark>[?*+]?)|{_STARS}",
     # /{id}  /{id?}  /{id:[0-9]+}  /{*rest}  /{rest...}  /*
-    "brace": r"\{(?P<mark>\**)(?P<name>\w*)(?P<rule>(?:[^{}]|\{[^{}]*\})*)\}|" + _STARS,
+    "brace": _BRACE,
+    # The same, where a path that ends with a slash also matches all below it, as in Go
+    "subtree": _BRACE,
     # /<id>  /<int:id>  /<path:rest>
     "angle": r"<(?:(?P<rule>[^<>]*):)?(?P<name>\w+)>",
     # /[id]  /[...rest]  /[[id]]
@@ -38,6 +43,8 @@ SYNTAXES: Final = {
 }
 _MANY: Final = re.compile(r"^:?path$|\.\.\.|(?<!\\)\.[*+]")
 _PARAMETER: Final = re.compile(r"\{([^{}]*?)(\?|\.\.\.)?\}")
+_BASE_PATH: Final = re.compile(r"(?i)^/\{(base|context|root|sub)_?(path|url)\.\.\.\}(?=/.)")
+"""A setting that moves a whole application below a path. Few set it, so it is not shown."""
 _HOLE: Final = re.compile(f"{HOLE}([^{HOLE}]*){HOLE}")
 _HOST: Final = re.compile(r"(?:\w+:)?//([^/]*)")
 _LOCAL: Final = re.compile(rf"(localhost|127\.0\.0\.1|test\w*|.*{HOLE}.*)(:.*)?")
@@ -56,7 +63,7 @@ def pattern(path: str, syntax: str) -> str:
         pieces[index] = re.sub(SYNTAXES[syntax], _parameter, piece)
         if syntax == "regex":
             pieces[index] = re.sub(r"^\^|(/\?)?(\$|\\Z)$|(?<=/)\?|\\(?=\W)", "", pieces[index])
-    return "".join(pieces)
+    return "".join(pieces) + (_SUBTREE if syntax == "subtree" and path.endswith("/") else "")
 
 
 def _parameter(found: re.Match[str]) -> str:
@@ -71,7 +78,7 @@ def _parameter(found: re.Match[str]) -> str:
 
 
 def shown(path: str) -> str:
-    return _PARAMETER.sub(r"{\1}", path)
+    return _PARAMETER.sub(r"{\1}", _BASE_PATH.sub("", path.removesuffix(_SUBTREE)))
 
 
 def join(prefix: str, path: str) -> str:
@@ -159,7 +166,8 @@ def best(found: list[tuple[tuple[int, ...], T]]) -> list[T]:
 
 
 def _segments(path: str) -> list[str]:
-    return [segment for segment in path.split("/") if segment]
+    """Case is ignored, as ASP.NET and Express do."""
+    return [segment for segment in path.lower().split("/") if segment]
 
 
 @lru_cache(maxsize=1024)

@@ -9,6 +9,7 @@ router from another, and keeps a function's parameters open until a call fills t
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from itertools import islice, product
 from typing import Final
@@ -23,6 +24,9 @@ MADE_BY: Final = "\n"
 
 MOST_ALTERNATIVES: Final = 64
 
+TAKES_ROUTER: Final = "takes a router "
+"""With a method's name after it, the key that a file provides for such a method."""
+
 
 class Form:
     """The kinds of term, with the meaning of `Term.text` and `Term.parts` in each."""
@@ -31,6 +35,8 @@ class Form:
     """The text is the expression as it is written."""
     TEXT: Final = "text"
     JOIN: Final = "join"
+    REPLACE: Final = "replace"
+    """The text has a regular expression and its replacement, on two lines. The part is a string."""
     ANY: Final = "any"
     """The parts are alternatives, or the items of a list. With no parts, the term is absent."""
     NAME: Final = "name"
@@ -71,6 +77,8 @@ class Term(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     form: str
     text: str = ""
     parts: tuple[Term, ...] = ()
+    name: str = ""
+    """The name of a symbol whose value is not known."""
 
 
 ABSENT: Final = Term(Form.ANY)
@@ -133,6 +141,9 @@ def texts(term: Term) -> list[str]:
         elif each.form == Form.JOIN:
             choices = [texts(part) or [""] for part in each.parts]
             found += map("".join, islice(product(*choices), MOST_ALTERNATIVES))
+        elif each.form == Form.REPLACE:
+            pattern, _, replacement = each.text.partition("\n")
+            found += [re.sub(pattern, replacement, text) for text in texts(each.parts[0])]
         elif each.form == Form.PARAMETER and each.parts[1] != ABSENT:
             found += texts(each.parts[1])
         else:
@@ -144,7 +155,9 @@ def written(term: Term) -> str:
     """Name a term that is not constant, if it has a name."""
     if term.form == Form.CALL:
         return written(term.parts[0])
-    return term.text.rpartition(" ")[2] if term.form in (Form.UNKNOWN, Form.PARAMETER) else ""
+    return (
+        term.text.rpartition(" ")[2] if term.form in (Form.UNKNOWN, Form.PARAMETER) else term.name
+    )
 
 
 def identity(term: Term) -> str:

@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from brevi.graph.expressions import Annotated, Call, ClassOf, Member, Ref
 from brevi.graph.facts import Kind, Use
+from brevi.graph.frameworks.base import Marker
 from brevi.graph.languages.csharp import ops
 from brevi.graph.languages.csharp.calls import arguments
 from brevi.graph.languages.csharp.lowering import CSharp
@@ -26,6 +27,8 @@ def construct(file: CSharp, instance: Ref, holder: Node, name: Node) -> None:
     values, labels = arguments(file, child(holder, "argument_list"), instance)
     ref = file.call(Call(file.ref(ClassOf(instance)), values, labels, (), True))
     file.site(Use.CALL, ref, name, file.word(name))
+    if file.is_watched("types", file.word(name)):
+        file.report("types", Marker(file.word(name), holder, file.caller, instance))
 
 
 @handles("object_creation_expression", "array_creation_expression", "stackalloc_expression")

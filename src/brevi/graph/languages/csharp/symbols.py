@@ -135,4 +135,4 @@ def _attribute(file: CSharp, node: Node) -> None:
             word = file.word(label) if label else ""
             given.append(argument((parts(each) or [each])[-1], word, file.lower_last(each)))
     if file.is_watched("decorators", name):
-        file.defer("decorators", Marker(name, last_name(written), file.caller, cls, given))
+        file.defer("decorators", Marker(name, node, file.caller, cls, given))

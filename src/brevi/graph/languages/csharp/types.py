@@ -18,6 +18,7 @@ from brevi.graph.expressions import (
     Ref,
 )
 from brevi.graph.facts import Parameter, Passing, Use
+from brevi.graph.frameworks.base import Marker
 from brevi.graph.languages.csharp import names, ops
 from brevi.graph.languages.csharp.lowering import CSharp
 from brevi.graph.languages.csharp.names import ARRAY, BY_REFERENCE, KEYWORDS, MATRIX, type_name
@@ -148,6 +149,9 @@ def parameters(file: CSharp, node: Node | None) -> tuple[Parameter, ...]:
 def _parameter(file: CSharp, node: Node) -> Parameter:
     name, type_ = file.local_name(node.child_by_field_name("name") or node), type_of(file, node)
     file.bind(name, file.ref(Annotated(type_)))
+    written = node.child_by_field_name("type")
+    if written is not None and file.is_watched("types", file.text(written)):
+        file.report("types", Marker(file.text(written), node, file.owner))
     is_optional = False
     words: list[str] = []
     for each in node.children:

@@ -11,6 +11,9 @@ A pointer has the type that it points to.
 
 from __future__ import annotations
 
+import re
+from typing import Final
+
 from tree_sitter import Node
 
 from brevi.graph.expressions import Import
@@ -25,9 +28,11 @@ from brevi.graph.languages.go.statements import Statements
 from brevi.graph.languages.go.types import Types
 from brevi.graph.languages.lowering import handles
 
+_VERSION: Final = re.compile(r"/v\d+$")
+
 
 def lower(path: str, source: bytes) -> Facts:
-    file = Go(path, source, DIALECT)
+    file = Go(path, source)
     types, statements = Types(file), Statements(file)
     file.use(types, statements, Expressions(file, types), Declarations(file, types, statements))
     file.descend(file.root)
@@ -37,6 +42,11 @@ def lower(path: str, source: bytes) -> Facts:
 class Go(BlockLowering):
     language = "go"
     ignored = ("interpreted_string_literal", "raw_string_literal", "comment")
+
+    def __init__(self, path: str, source: bytes) -> None:
+        super().__init__(path, source, DIALECT)
+        self.imports: dict[str, str] = {}
+        """For frameworks: each imported path, without a version, and its likely name here."""
 
     @handles("package_clause")
     def _package(self, node: Node) -> None:
@@ -51,7 +61,9 @@ class Go(BlockLowering):
     @handles("import_spec")
     def _import(self, node: Node) -> None:
         alias = node.child_by_field_name("name")
-        ref = self.ref(Import(self.text(node.named_children[-1])[1:-1]))
+        path = self.text(node.named_children[-1])[1:-1]
+        ref, plain = self.ref(Import(path)), _VERSION.sub("", path)
+        self.imports[plain] = self.text(alias) if alias else plain.rpartition("/")[2]
         self.site(Use.IMPORT, ref, node)
         if alias is None:
             # The name that this binds is in the imported package's files, so the resolver binds it.

@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from brevi.graph.expressions import Declared, FreeName, Member, NamedType, Ref
 from brevi.graph.facts import Parameter, Passing, Use
+from brevi.graph.frameworks.base import Marker
 from brevi.graph.languages.blocks import BlockLowering
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.uses import Role
@@ -111,6 +112,13 @@ class Types:
             self.file.declarations[index].type = self.file.lower(constraint)
         return tuple([index for index, _ in declared])
 
+    def _report_type(self, parameter: Node, type_: Ref) -> None:
+        """Report a parameter whose type is another package's, such as `*gin.Engine`."""
+        file, named = self.file, self.file.nodes[type_]
+        name = file.nodes[named.name] if type(named) is NamedType else named
+        if type(name) is Member and file.is_watched("types", name.name):
+            file.report("types", Marker(name.name, parameter, file.owner))
+
     def parameters(self, node: Node | None) -> tuple[Parameter, ...]:
         parameters: list[Parameter] = []
         for group in parts(node):
@@ -118,6 +126,7 @@ class Types:
             is_rest = group.type == "variadic_parameter_declaration"
             passing = Passing.REST if is_rest else Passing.POSITION
             names = [self.file.local_name(each) for each in group.children_by_field_name("name")]
+            self._report_type(group, type_)
             parameters += [Parameter(name, type_, is_rest, passing) for name in names or [""]]
         return tuple(parameters)
 

@@ -107,7 +107,7 @@ class Types:
                 file.mention(Role.IMPLICIT, element, arguments or each)
                 given.append(self._element(each, ""))
         if declaration and file.is_watched("decorators", file.text(name).rpartition(".")[2]):
-            file.defer("decorators", file.marker(name, declaration, cls, given))
+            file.defer("decorators", file.marker(name, declaration, cls, given)._replace(node=node))
 
     def _element(self, node: Node, label: str) -> Argument:
         file, is_array = self.file, node.type == "element_value_array_initializer"

@@ -57,6 +57,8 @@ class Kotlin(BlockLowering):
         super().__init__(path, simplified, DIALECT)
         self.written = source
         self.unparsed = Unparsed(self)
+        self.annotation_calls: Node | None = None
+        """A second syntax tree, of the annotations alone. `markers.py` makes it when needed."""
         self._namesakes = {each.decode() for each in _ANNOTATION_CLASS.findall(source)}
         """The names that this file declares as annotations, or imports from outside Kotlin."""
 
@@ -153,7 +155,7 @@ class Kotlin(BlockLowering):
             line -= self.written.count(b"\n", annotation.start, start)
             start, cls = annotation.start, types.class_name(self, annotation.name.split("."))
             self.sites.append(Site(Use.DECORATOR, cls, line, index, ""))
-            markers.annotation(self, annotation, index, name_node, cls)
+            markers.annotation(self, annotation, index, cls)
         if self.is_watched("declarations", declaration.name):
             self.defer("declarations", Marker(declaration.name, name_node, index))
         declaration.start_line, declaration.doc = line, self.comment_above(start)

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+import re
+from itertools import chain
+from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import NOTHING, Import, NamedType, Ref
-from brevi.graph.frameworks.base import Argument, Marker
+from brevi.graph.frameworks.base import Marker
 from brevi.graph.languages.arguments import argument
+from brevi.graph.languages.constructs import CALLS, call_parts, text
 from brevi.graph.languages.kotlin.dialect import DIALECT
 from brevi.graph.languages.kotlin.names import IMPORTED
 from brevi.graph.languages.kotlin.types import class_name
-from brevi.graph.languages.lowering import parts
 from brevi.graph.syntax import parse
 
 if TYPE_CHECKING:
@@ -19,6 +21,8 @@ if TYPE_CHECKING:
     from brevi.graph.languages.kotlin.context import Arguments
     from brevi.graph.languages.kotlin.extract import Kotlin
     from brevi.graph.languages.kotlin.simplification import Annotation
+
+_CLASS_LITERAL: Final = re.compile(r"(?<![\w.])([\w.]++)::class")
 
 
 def _qualified(file: Kotlin, name: str) -> str:
@@ -43,30 +47,42 @@ def call(file: Kotlin, name_node: Node, callee: Ref, arguments: Arguments) -> Re
     return file.report("calls", marker)
 
 
-def annotation(file: Kotlin, written: Annotation, index: int, place: Node, cls: Ref) -> None:
-    """An annotation has no node (see `simplification.py`), so `place` is its declaration's name."""
+def receiver_type(file: Kotlin, name: str, function: Node, index: int) -> None:
+    if file.is_watched("types", name):
+        file.report("types", Marker(_qualified(file, name), function, index))
+
+
+def annotation(file: Kotlin, written: Annotation, index: int, cls: Ref) -> None:
     name = _qualified(file, written.name)
     if file.is_watched("decorators", name.rpartition(".")[2]):
-        file.defer("decorators", Marker(name, place, index, cls, _arguments(file, written)))
+        node = _as_call(file, written)
+        given = call_parts(node).arguments if node.type in CALLS else []
+        arguments = [argument(v, "" if k.isdecimal() else k, _classes(file, v)) for k, v in given]
+        file.defer("decorators", Marker(name, node, index, cls, arguments))
 
 
-def _arguments(file: Kotlin, written: Annotation) -> list[Argument]:
-    """Parse the arguments as those of a call. Their nodes have text, but no place in the file."""
-    node = parse(DIALECT, f"val a = f{written.arguments}\n".encode()).root
-    while node.named_child_count and node.type != "value_arguments":
-        node = node.named_children[-1]
-    found: list[Argument] = []
-    for each in parts(node):
-        *label, value = parts(each) or [each]
-        name, is_class, _ = _text(value).strip("[]").partition("::class")
-        type_ = file.ref(NamedType(class_name(file, name.split(".")))) if is_class else NOTHING
-        found.append(
-            argument(
-                value, _text(label[0]) if label else "", type_ and file.builtin("KClass", type_)
-            )
-        )
-    return found
+def _as_call(file: Kotlin, written: Annotation) -> Node:
+    """The file's own tree has no annotations, so they are parsed apart, each in its place."""
+    if file.annotation_calls is None:
+        code = bytearray(re.sub(rb"[^\n]", b" ", file.written))
+        for each in chain.from_iterable(file.annotations.values()):
+            start, end = _span(file, each)
+            code[start - 1 : end] = b" " + file.written[start:end]
+            code[each.start] = ord(";")
+        file.annotation_calls = parse(DIALECT, bytes(code)).root
+    root = file.annotation_calls
+    return root.named_descendant_for_byte_range(*_span(file, written)) or root
 
 
-def _text(node: Node) -> str:
-    return (node.text or b"").decode("utf-8", "replace")
+def _span(file: Kotlin, written: Annotation) -> tuple[int, int]:
+    """Where an annotation's name starts, and where its arguments end."""
+    after_target = written.start + len(written.target) + 1
+    start = max(file.written.find(written.name.encode(), after_target, written.end), after_target)
+    return start, start + len(file.written[start : written.end].rstrip())
+
+
+def _classes(file: Kotlin, node: Node) -> Ref:
+    """The value of `Paid::class`, or of a list of such."""
+    names = _CLASS_LITERAL.findall(text(node))
+    types = [file.ref(NamedType(class_name(file, each.split(".")))) for each in names]
+    return file.union([file.builtin("KClass", each) for each in types])

@@ -18,7 +18,7 @@ from brevi.graph.expressions import (
 from brevi.graph.facts import Flag, Kind, Parameter, Passing
 from brevi.graph.languages.java.names import ARRAY, CONSTRUCTOR, METHOD
 from brevi.graph.languages.java.ops import RESULT
-from brevi.graph.languages.kotlin import ops
+from brevi.graph.languages.kotlin import markers, ops
 from brevi.graph.languages.kotlin.calls import Calls
 from brevi.graph.languages.kotlin.context import (
     add_receiver,
@@ -66,6 +66,7 @@ class Members:
                 declaration.parameters = (Parameter("this", type_),)
                 declaration.flags |= Flag.TAKES_RECEIVER
                 add_receiver(file, file.ref(Annotated(type_)), declaration.name)
+                markers.receiver_type(file, file.text(previous), node, index)
                 return
             previous = token
 

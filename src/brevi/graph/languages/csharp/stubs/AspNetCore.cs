@@ -14,6 +14,7 @@ interface IWebHostEnvironment : IHostEnvironment { string WebRootPath; }
 class WebApplicationBuilder : IHostApplicationBuilder { WebApplication Build();
   IWebHostEnvironment Environment; IHostBuilder Host; IWebHostBuilder WebHost; }
 class WebApplication : IHost, IApplicationBuilder, IEndpointRouteBuilder {
+  static WebApplication Create(params object[] a);
   static WebApplicationBuilder CreateBuilder(params object[] a);
   static WebApplicationBuilder CreateSlimBuilder(params object[] a); IConfiguration Configuration;
   IWebHostEnvironment Environment; ILogger Logger; }
