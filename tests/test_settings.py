@@ -21,7 +21,7 @@ def test_variables_outrank_the_project_which_outranks_the_user(project, tmp_path
     (tmp_path / "brevi.toml").write_text('[graph]\njobs = 3\nexclude = ["a"]\ninclude = ["b"]\n')
     project.write({"brevi.toml": '[graph]\njobs = 4\nexclude = ["c"]\n'})
     monkeypatch.setenv("BREVI_JOBS", "5")
-    assert load_settings(project.root) == (5, ("c", "a"), ("b",))
+    assert load_settings(project.root)[:3] == (5, ("c", "a"), ("b",))
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,11 @@ _TABLES: Final = ("graph", "output", "skills", "tools", "ignore", "model")
 
 _LARGEST: Final = 1e9
 
+_SWITCHES: Final = {
+    **dict.fromkeys(("1", "true", "yes", "on"), True),
+    **dict.fromkeys(("0", "false", "no", "off"), False),
+}
+
 Check = Callable[[Any], object]
 """Returns the value to use, or raises a `ValueError` that completes "The setting ..."."""
 
@@ -141,6 +146,12 @@ def amount(value: object) -> float:
     return value
 
 
+def switch(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise ValueError(f"must be true or false, not {value!r}")
+    return value
+
+
 def text(value: object) -> str:
     if not isinstance(value, str):
         # The value is not shown: it may be a key.
@@ -170,6 +181,10 @@ def number(written: str) -> object:
         except ValueError:
             continue
     return written
+
+
+def on_or_off(written: str) -> object:
+    return _SWITCHES.get(written.strip().lower(), written)
 
 
 def comma_separated(written: str) -> list[str]:

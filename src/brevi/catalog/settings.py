@@ -20,18 +20,15 @@ from brevi.settings import (
     checked,
     comma_separated,
     number,
+    on_or_off,
     patterns,
     read_table,
+    switch,
     text,
     users_only,
 )
 
 TAILS: Final = ("names", "short")
-
-_SWITCHES: Final = {
-    **dict.fromkeys(("1", "true", "yes", "on"), True),
-    **dict.fromkeys(("0", "false", "no", "off"), False),
-}
 
 
 class SkillSettings(NamedTuple):
@@ -62,23 +59,13 @@ def _names(value: object) -> tuple[str, ...]:
     return tuple(filter(None, patterns(value)))
 
 
-def _switch(value: object) -> bool:
-    if not isinstance(value, bool):
-        raise ValueError(f"must be true or false, not {value!r}")
-    return value
-
-
-def _as_switch(written: str) -> object:
-    return _SWITCHES.get(written.strip().lower(), written)
-
-
 def _folder(value: object) -> Path | None:
     written = text(os.fspath(value) if isinstance(value, os.PathLike) else value)
     return Path(os.path.expanduser(written)) if written else None
 
 
 def _projects_semantic(value: object) -> bool:
-    if _switch(value):
+    if switch(value):
         raise ValueError("cannot be turned on in a project's file: it may download a model")
     return False
 
@@ -91,8 +78,8 @@ _SKILLS: Final = {
     "always": Setting("BREVI_SKILLS_ALWAYS", _names, comma_separated, project_value="adds"),
     "never": _users_setting("BREVI_SKILLS_NEVER", _names, comma_separated),
     "tail": _users_setting("BREVI_SKILLS_TAIL", _one_of(TAILS)),
-    "pins": _users_setting("BREVI_SKILLS_PINS", _switch, _as_switch),
-    "semantic": _users_setting("BREVI_SKILLS_SEMANTIC", _switch, _as_switch, _projects_semantic),
+    "pins": _users_setting("BREVI_SKILLS_PINS", switch, on_or_off),
+    "semantic": _users_setting("BREVI_SKILLS_SEMANTIC", switch, on_or_off, _projects_semantic),
     "model_folder": Setting("BREVI_SKILLS_MODEL_FOLDER", _folder, from_project=users_only),
 }
 _TOOLS: Final = {

@@ -313,6 +313,8 @@ class Status(NamedTuple):
     """The number of the other files of each kind, such as `.html`. Only `status` counts them."""
     hidden_files: int = 0
     """The number of files that a sparse checkout leaves out. Only `status` counts them."""
+    environment: tuple[str, ...] = ()
+    """The folders of installed packages whose declarations are read."""
 
 
 class Edit(NamedTuple):

@@ -26,6 +26,8 @@ from typing import TYPE_CHECKING, Final, TypeAlias, TypeVar
 
 from brevi.errors import BreviError
 from brevi.folders import require_project
+from brevi.graph.dependencies.environment import find_installations
+from brevi.graph.dependencies.probes import Probe, recheck
 from brevi.graph.queries.index import Index
 from brevi.graph.settings import Settings, load_settings
 from brevi.graph.snapshot.listing import Listing
@@ -84,6 +86,7 @@ class Workspace:
         self._cache: ResolverCache | None = None
         self._to_prime: list[str] = []
         """The files that the last answer was about. An edit is likely to concern them next."""
+        self._had_packages = False
         self._revision: bytes | None = None
         """The revision of the index that the state above agrees with, if there is one."""
 
@@ -160,9 +163,10 @@ class Workspace:
             self._load_file_table(database, keep_cache=revision is not None and not self._to_retry)
             rescan = True
         paths = self._changed_paths(settings, rescan)
-        work = self.apply(database, paths, self._jobs or settings.jobs)
+        work = self.apply(database, paths, settings)
         if work.parsed or rescan:
             self._to_retry = {path for path, file in self._files.items() if not file.digest}
+        self._had_packages = bool(Tables(database.connection).installations())
         self._revision = database.revision()
         return work
 
@@ -171,6 +175,12 @@ class Workspace:
         files = {} if database.is_new else Tables(database.connection).files()
         if self._cache and not (keep_cache and _versions(files) == _versions(self._files)):
             self._cache.clear()
+        elif (
+            self._cache
+            and files
+            and (self._had_packages or Tables(database.connection).installations())
+        ):
+            self._cache.forget_model()  # Another process may have seen the packages change.
         self._files = files
 
     def _changed_paths(self, settings: Settings, rescan: bool) -> Collection[str]:
@@ -186,21 +196,25 @@ class Workspace:
             self._snapshot = self._detector.rescan(settings)
         return [*self._snapshot.files, *self._files.keys() - self._snapshot.files.keys()]
 
-    def apply(self, database: Database, paths: Collection[str], jobs: int) -> Work:
+    def apply(self, database: Database, paths: Collection[str], settings: Settings) -> Work:
         """Update the index from the snapshot, for these paths and the files that depend on them."""
         tables = Tables(database.connection)
         plan = make_plan(self._snapshot, self._files, paths)
-        if not (database.is_new or plan.changed or plan.removed):
-            if plan.restamped:
+        probes = [] if database.is_new else self._recheck_environment(tables, settings)
+        plan = plan._replace(has_new_environment=probes is None)
+        has_work = plan.changed or plan.removed or plan.has_new_environment
+        if not (database.is_new or has_work):
+            if plan.restamped or probes:
                 # New file times only save the next command some hashing, so this write may fail.
                 with suppress(sqlite3.OperationalError), database.transaction():
                     tables.restamp(plan.restamped.values())
+                    tables.restamp_probes(probes or ())
                 self._files |= plan.restamped
             return Work()
         with database.transaction():
             tables.restamp(plan.restamped.values())
             self._files |= plan.restamped
-            if not (plan.changed or plan.removed):
+            if not has_work:
                 return Work()
             # A question with nothing to sync never pays for these imports.
             from brevi.graph.sync.dispatcher import Dispatcher
@@ -208,16 +222,26 @@ class Workspace:
 
             cache = self._resolver_cache()
             project_bytes = sum(entry.size for entry in self._snapshot.files.values())
+            jobs = self._jobs or settings.jobs
             with closing(Dispatcher(database, project_bytes, jobs, self._executor)) as dispatcher:
                 pipeline = Pipeline(
                     database, self._snapshot, self._files, cache, dispatcher, self._progress
                 )
-                return Work(len(plan.changed), pipeline.run(plan), len(plan.removed))
+                return Work(len(plan.changed), pipeline.run(plan, settings), len(plan.removed))
+
+    def _recheck_environment(self, tables: Tables, settings: Settings) -> list[Probe] | None:
+        """Return None if the installed packages have changed, else the probes with new stamps."""
+        found = find_installations(self._root, settings, tables.manifest_paths())
+        if found != tables.installations():
+            return None
+        return recheck(self._root, map(Probe._make, tables.probes()))
 
     def _resolver_cache(self) -> ResolverCache:
         from brevi.graph.sync.cache import ResolverCache
 
-        self._cache = self._cache or ResolverCache(is_long_lived=self._detector is not None)
+        self._cache = self._cache or ResolverCache(
+            self._root, is_long_lived=self._detector is not None
+        )
         return self._cache
 
 

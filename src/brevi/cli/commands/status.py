@@ -36,6 +36,10 @@ def _in_words(status: Status, limit: int | None) -> Iterator[str]:
         yield from render.totals(status)
     else:
         yield no_sources(status.root)
+    if status.environment:
+        folders, omitted = cut(list(status.environment), limit)
+        rest = [f"and {omitted:,} more"] if omitted else []
+        yield f"dependencies' types: {', '.join([*folders, *rest])}"
     if status.hidden_files:
         yield f"sparse checkout: it hides {render.counted(status.hidden_files, 'file')}"
     if status.unparsed:

@@ -117,10 +117,9 @@ class DjangoViews(Models):
         )
 
     def _has_library_base(self, instance: Instance) -> bool:
-        return any(
-            type(each) is External
-            for each in self.evaluator.hierarchy.mro(instance.head).unseen_bases
-        )
+        mro = self.evaluator.hierarchy.mro(instance.head)
+        is_installed = any(each.unit.installed for each in mro.by_symbol)
+        return is_installed or any(type(each) is External for each in mro.unseen_bases)
 
     def evaluate(self, unit: Unit, node: FrameworkValue) -> Value:
         evaluator = self.evaluator

@@ -94,6 +94,14 @@ class Imports:
         package = self._packages.by_folder.get(folder)
         return package.dependencies if package else ()
 
+    def global_types(self) -> list[tuple[str, str]]:
+        """Return the packages whose globals need no import, each with the folder that names it."""
+        packages = self._packages.by_folder.items()
+        named = [
+            (f, n) for f, each in packages for n in each.dependencies if n.startswith("@types/")
+        ]
+        return [*self._configs.types(), *named]
+
     def suffixes(self, folder: str) -> tuple[str, ...]:
         """Return the option `moduleSuffixes`. The first suffix that a file has wins."""
         stated = (each.suffixes for each in self._configs.governing(folder))

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import json
 import posixpath
 import re
 from collections.abc import Iterable, Mapping
 from typing import Final, NamedTuple, TypeVar
 
 from brevi.graph.paths import join, upward
-from brevi.graph.project_model import globs, jest
+from brevi.graph.project_model import UNREADABLE, globs, jest
 from brevi.graph.project_model.aliases import Alias
 from brevi.graph.project_model.fields import items, json_object, string, strings, table
 
@@ -29,6 +30,7 @@ _OTHER_RUNTIMES: Final = frozenset(
     {"browser", "bun", "deno", "edge-light", "electron", "react-native", "react-server"}
     | {"worker", "workerd"}
 )
+_FOR_TYPES: Final = frozenset({"types", "import", "require", "node", "default"})
 _DEEPEST_CONDITION: Final = 10
 
 _Entry = TypeVar("_Entry")
@@ -168,6 +170,28 @@ def _match(patterns: Mapping[str, list[_Entry]], name: str) -> tuple[list[_Entry
         if star and name.startswith(before) and name[len(before) :].endswith(after):
             return patterns[pattern], name[len(before) : len(name) - len(after)]
     return [], ""
+
+
+def declarations(text: str, subpath: str, *, required: bool) -> list[str]:
+    """Return the paths at which an installed package's `package.json` may put a subpath's types."""
+    try:
+        document = table(json.loads(text))
+    except UNREADABLE:
+        document = {}
+    read = package("", document)
+    usable = {
+        key: [each for each in targets if each.conditions <= _FOR_TYPES]
+        for key, targets in read.exports.items()
+    }
+    mains = [read.mains[each] for each in ("types", "typings", "main") if each in read.mains]
+    plain = [join("", each) for each in ([*mains, "index"] if subpath == "." else [subpath])]
+    # A range with an upper end is for an old compiler.
+    current = [
+        v for versions, v in table(document.get("typesVersions")).items() if "<" not in versions
+    ]
+    mapping = {key: strings(paths) for each in current[:1] for key, paths in table(each).items()}
+    mapped = [each for path in plain for each in look_up(mapping, path)]
+    return [*_for_node(usable, subpath, required), *mapped, *plain]
 
 
 def split(specifier: str) -> tuple[str, str]:

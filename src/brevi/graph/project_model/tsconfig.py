@@ -36,6 +36,7 @@ class Options(NamedTuple):
     """The entries of `include` and `files`."""
     paths: Paths | None = None
     suffixes: tuple[str, ...] | None = None
+    types: tuple[str, ...] | None = None
     folder: str = ""
     """The folder of the configuration that is used."""
 
@@ -111,6 +112,7 @@ def read(path: str, text: str) -> Manifest:
         included=paths_in(document.get("include")) + paths_in(document.get("files")) or None,
         paths=Paths(targets, folder) if "paths" in own else None,
         suffixes=tuple(strings(own["moduleSuffixes"])) if "moduleSuffixes" in own else None,
+        types=tuple(strings(own["types"])) if "types" in own else None,
     )
     references = [join(folder, part) for part in parts if part.endswith(".json")]
     return Manifest(options, strings(document.get("extends")), references)
@@ -134,6 +136,11 @@ class Configs:
         if path not in self._options:
             self._options[path] = self._merged(path, set()).used_in(posixpath.dirname(path))
         return self._options[path]
+
+    def types(self) -> list[tuple[str, str]]:
+        """Return each entry of the option `types`, with the folder that it is looked up from."""
+        every = map(self.options, self._manifests)
+        return [(each.folder, name) for each in every for name in each.types or ()]
 
     def sources_by_output(self) -> dict[str, list[str]]:
         """Return, for each folder that the compiler writes to, the folders that it may compile."""

@@ -33,6 +33,9 @@ def status(index: Index, location: Path, work: Work) -> Status:
         synced=work._asdict(),
         skipped=skipped(index),
         problems=problems(index),
+        environment=tuple(
+            path for (path,) in execute("SELECT location FROM installations ORDER BY 1")
+        ),
     )
 
 

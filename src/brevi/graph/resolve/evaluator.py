@@ -91,6 +91,19 @@ class Evaluator:
         self._ceiling = LEVELS_PER_STACK
         self._stub = stub
         self._standard: dict[str, Unit | None] = {}
+        self._bare: Evaluator | None = None
+        if files.bare and files.installations(language):
+            self._bare = Evaluator(language, rules, stub, files.bare, memo)
+
+    def bare(self, unit: Unit) -> tuple[Evaluator, Unit]:
+        """Return an evaluator that sees no installed package, and a file's unit in it.
+
+        Whatever matches a library by name must use it. A name such as `fastapi.Request` is then
+        the same whether or not the package is there, and wherever that declares it.
+        """
+        if self._bare is None or unit.standard:
+            return self, unit
+        return self._bare, self._bare.files.unit(unit.path)
 
     def standard(self, name: str) -> Unit | None:
         """Return the stub of a library's module, if there is one."""
@@ -240,7 +253,8 @@ class Evaluator:
         return self.values.make(Deferred, computation, variables)
 
     def _if_from(self, unit: Unit, node: ex.IfFrom, ref: ex.Ref) -> Value:
-        holds = self.packages.may_be_from(unit, node.name, node.packages)
+        bare, own = self.bare(unit)
+        holds = bare.packages.may_be_from(own, node.name, node.packages)
         return self.value(unit, node.value if holds else node.otherwise)
 
     def _framework_value(self, unit: Unit, node: ex.FrameworkValue, ref: ex.Ref) -> Value:

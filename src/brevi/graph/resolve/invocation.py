@@ -110,9 +110,12 @@ class Invocation:
         if not result.variables:
             return result
         bindings = evaluator.generics.bindings(function)
-        wanted = [variable for variable in result.variables if variable not in bindings]
+        wanted: list[Nominal] = [each for each in result.variables if each not in bindings]
         if wanted:
             own = evaluator.rules.type_parameters(symbol)
+            if any([each.head.declaration.value for each in wanted]):
+                # A default may name the others, as in `get<In, Out = In>(token: Type<In>): Out`.
+                wanted += [each for each in own if each not in wanted and each not in bindings]
             bindings = {**bindings, **self._infer(function, own, wanted)}
         return self.values.substitute(result, bindings)
 

@@ -19,6 +19,7 @@ from brevi.graph.resolve.values import (
     NEVER,
     NULL,
     UNKNOWN,
+    Alias,
     BoundSuper,
     Class,
     Deferred,
@@ -33,6 +34,7 @@ from brevi.graph.resolve.values import (
     Unit,
     Value,
     conjuncts,
+    is_installed,
     is_nominal,
     options,
 )
@@ -60,6 +62,12 @@ class Members(Component):
     def _find(self, key: tuple[Value, str]) -> Value | None:
         receiver, name = key
         generics = self.evaluator.generics
+        if (
+            type(receiver) is Alias
+            and _is_also_namespace(receiver.head)
+            and (own := self.evaluator.rules.own_member(receiver.head, name))
+        ):
+            return own
         receiver = generics.unalias(receiver)
         value = receiver if type(receiver) is Union else generics.concrete(receiver)
         if type(value) is Union:
@@ -91,10 +99,17 @@ class Members(Component):
 
     def _of_instance(self, instance: Instance, name: str, this: Value, via: Value) -> Value | None:
         """`this` replaces the `Self` type. `via` is the instance or class that is read from."""
-        member = self.inherited((instance.head, name, 0))
+        member = self.declared(instance, name, this, via)
         if member is None:
-            return self._missing(instance, name, via)
-        return self._specialized(member, instance, this, via)
+            return self._missing(instance, name, this, via)
+        if self.files.bare and is_installed(member):
+            return self.evaluator.rules.added_member(instance, name) or member
+        return member
+
+    def declared(self, instance: Instance, name: str, this: Value, via: Value) -> Value | None:
+        """Return a member that the instance's type declares or inherits."""
+        member = self.inherited((instance.head, name, 0))
+        return None if member is None else self._specialized(member, instance, this, via)
 
     def _of_super(self, symbol: Symbol, name: str, this: Value, via: Value) -> Value | None:
         instance = self.evaluator.generics.generic_instance(symbol)
@@ -142,18 +157,32 @@ class Members(Component):
     def _is_overloadable(self, member: Value) -> bool:
         return self.evaluator.overloads.are_separate and isinstance(conjuncts(member)[0], Function)
 
-    def _missing(self, instance: Instance, name: str, via: Value) -> Value | None:
+    def _missing(self, instance: Instance, name: str, this: Value, via: Value) -> Value | None:
         return (
             self._of_unseen_base(instance, name)
+            or self._of_twin(instance, name, this, via)
             or self.evaluator.rules.missing_member(via, name)
             or (EXTERNAL_MEMBER if self._is_from_library(instance.head) else None)
         )
 
+    def _of_twin(self, instance: Instance, name: str, this: Value, via: Value) -> Value | None:
+        hierarchy, rules = self.evaluator.hierarchy, self.evaluator.rules
+        for ancestor in list(hierarchy.mro(instance.head).by_symbol) if self.files.bare else []:
+            if ancestor.unit.standard and not self.evaluator.assignability.is_root(ancestor):
+                seen = hierarchy.view(instance, ancestor)
+                if type(seen) is Instance and (
+                    member := rules.installed_member(seen, name, this, via)
+                ):
+                    return member
+        return None
+
     def _is_from_library(self, symbol: Symbol) -> bool:
-        """Return whether a type is or extends one from a stub, which may omit members."""
+        """Return whether a type is or extends one from a bundled stub, which omits members."""
         root = self.evaluator.rules.root
-        return symbol.unit.standard or any(
-            ancestor.unit.standard and ancestor.declaration.name != root
+        return any(
+            ancestor.unit.standard
+            and not ancestor.unit.installed
+            and (ancestor is symbol or ancestor.declaration.name != root)
             for ancestor in self.evaluator.hierarchy.mro(symbol).by_symbol
         )
 
@@ -214,3 +243,8 @@ class Members(Component):
         for ref in symbol.declaration.bases:
             return self.find(self.evaluator.value(symbol.unit, ref), name)
         return rules.missing_member(function, name)
+
+
+def _is_also_namespace(variable: Symbol) -> bool:
+    """As after `const app: app.Server; namespace app { interface Server {} }`."""
+    return variable.declaration.kind == Kind.VARIABLE and variable.declaration.members is not None

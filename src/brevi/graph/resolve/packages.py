@@ -13,6 +13,7 @@ import re
 from typing import Final
 
 from brevi.graph.expressions import ANY_LIBRARY, Import, Member, Ref
+from brevi.graph.project_model.installed import module_path
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.evidence import origin
 from brevi.graph.resolve.values import (
@@ -70,6 +71,8 @@ class Packages(Component):
 def _qualified(symbol: Symbol) -> str:
     """Empty for a builtin, which is in no package."""
     name = symbol.declaration.qualified
+    if symbol.unit.installed:
+        return f"{module_path(symbol.unit.path)}.{name}"
     if symbol.unit.standard:
         return name if "." in name else ""
     return f"{symbol.unit.symbol(0).declaration.qualified}.{name}".lstrip(".")

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from brevi.graph import reads
 from brevi.graph.expressions import NOTHING, TupleOf, UnionOf
 from brevi.graph.facts import Facts
+from brevi.graph.project_model.installed import INSTALLED, Installation, InstalledFiles
 from brevi.graph.project_model.model import ProjectModel
 from brevi.graph.resolve.values import Symbol, Unit
 
@@ -33,6 +34,7 @@ class Project(NamedTuple):
     model: ProjectModel
     load: Callable[[str], Facts]
     languages: Languages
+    installed: InstalledFiles | None = None
 
 
 class Files:
@@ -44,19 +46,50 @@ class Files:
         self._paths = frozenset(project.paths)
         self._folders = _folders_of(self._paths)
         self._read_log = memo.read_log
+        self.bare: Files | None = None
+        """The same files without the installed packages, if there are any."""
+        if project.installed:
+            self.bare = Files(project._replace(installed=None, load=self._facts), memo)
+
+    @property
+    def installed(self) -> InstalledFiles:
+        """Reads of it are not recorded either: a change resolves its languages again."""
+        assert self._project.installed is not None
+        return self._project.installed
+
+    def installations(self, language: str) -> list[Installation]:
+        listed = self.installed.installations if self.bare else ()
+        return [each for each in listed if each.language == language]
+
+    def is_installed(self, path: str) -> bool:
+        return self.bare is not None and path.startswith(INSTALLED) and path not in self._paths
+
+    def forget(self, path: str) -> None:
+        self.units.pop(path, None)
+        if self.bare:
+            self.bare.forget(path)
+
+    def _facts(self, path: str) -> Facts:
+        return self.unit(path).facts
 
     def unit(self, path: str) -> Unit:
         unit = self.units.get(path)
         if unit is None:
-            unit = self.units[path] = Unit(self._project.load(path))
+            is_installed = self.is_installed(path)
+            facts = self.installed.facts(path) if is_installed else self._project.load(path)
+            unit = self.units[path] = Unit(facts, installed=is_installed)
         self._read_log.append(unit.key)
         return unit
 
     def exists(self, path: str) -> bool:
+        if self.is_installed(path):
+            return self.installed.is_file(path)
         self._read_log.append(reads.file_key(path))
         return path in self._paths
 
     def is_folder(self, path: str) -> bool:
+        if self.is_installed(path):
+            return bool(self.installed.names(path))
         self._read_log.append(reads.folder_key(path))
         return path in self._folders
 
@@ -73,7 +106,10 @@ class Files:
 
     def provided_by(self, unit: Unit, key: str) -> list[Symbol]:
         """Return the declarations that one file provides under a key."""
-        ref = self.member(unit.symbol(0), key) or NOTHING
+        return self.provided_in(unit.symbol(0), key)
+
+    def provided_in(self, holder: Symbol, key: str) -> list[Symbol]:
+        unit, ref = holder.unit, self.member(holder, key) or NOTHING
         node = unit.expressions[ref]
         refs = node.options if type(node) is UnionOf else (ref,)
         return [symbol for each in refs if (symbol := unit.declared(each)) is not None]

@@ -33,7 +33,7 @@ class Resolver:
     """
 
     def __init__(self, project: Project, outlives_edits: bool = False) -> None:
-        self._project = project
+        self.project = project
         self._outlives_edits = outlives_edits
         self._reset()
 
@@ -51,13 +51,13 @@ class Resolver:
         """Forget the old facts of the `edited` files, and all that was computed from them."""
         assert self._outlives_edits
         for path in edited:
-            self._files.units.pop(path, None)
+            self._files.forget(path)
         # An answer holds declarations as objects, so it goes even if they have only moved.
         self._memo.invalidate(changed_keys | {reads.contents_key(path) for path in edited})
 
     def _reset(self) -> None:
         self._memo = Memo(self._outlives_edits)
-        self._files = Files(self._project, self._memo)
+        self._files = Files(self.project, self._memo)
         self._evaluators: dict[str, Evaluator] = {}
 
     def _in_file(self, path: str, work: Callable[[Unit], Result]) -> Result:
@@ -109,7 +109,7 @@ class Resolver:
         return Section(indexes, resolution, self._memo.cycles != cycles)
 
     def _evaluator(self, language: str) -> Evaluator:
-        languages = self._project.languages
+        languages = self.project.languages
         host = languages.host_of(language)
         if host and self._files.providers(host[1]):
             language = host[0]

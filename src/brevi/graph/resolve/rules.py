@@ -194,6 +194,20 @@ class Rules(Component, ABC):
         """Supply a member that the project declares for something external."""
         return None
 
+    def installed_member(
+        self, bundled: Instance, name: str, this: Value, via: Value
+    ) -> Value | None:
+        """Look up a member that a library's type lacks in its other, installed declarations."""
+        for twin in self.twins(bundled.head):
+            instance = self.values.make(Instance, twin, bundled.parts)
+            if (member := self.evaluator.members.declared(instance, name, this, via)) is not None:
+                return member
+        return None
+
+    def twins(self, symbol: Symbol) -> Sequence[Symbol]:
+        """Return the installed declarations that fill in behind a library's type."""
+        return ()
+
     def bind(self, member: Value, receiver: Value) -> Value:
         """Adapt a member to the instance or class that it is read from, as a descriptor does."""
         return member

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import groupby
 from typing import TYPE_CHECKING, Any, Final
 
 from brevi.graph import expressions as ex
@@ -73,10 +74,41 @@ class Sites:
         self.counts = [0, 0, 0, 0, 0]
         """The number of calls that have each status."""
         self.naming = Naming(evaluator, unit)
+        self._outcomes: dict[object, Outcome] = {}
 
     def resolve(self, sites: list[Site]) -> None:
+        """Installed packages only add to what is known. Where they lose a site, do without them."""
+        evaluator, unit = self.evaluator.bare(self.unit)
+        if evaluator is self.evaluator:
+            self._resolve(sites)
+            return
+        bare = Sites(evaluator, unit)
+        bare.edges, bare.unresolved, bare.routing = self.edges, self.unresolved, self.routing
+        bare.counts, bare.naming.found = self.counts, self.naming.found
+        for is_bare, run in groupby(sites, lambda site: self._is_better(bare, site)):
+            (bare if is_bare else self)._resolve(list(run))
+
+    def _is_better(self, bare: Sites, site: Site) -> bool:
+        use, ref = site.use, site.expression
+        if use == Use.ROUTING:
+            return True
+        if use == Use.IMPLICIT or use == Use.ENTRY:  # A framework may have made it.
+            return not self._outcome(site, use, ref).targets and bool(
+                bare._outcome(site, use, ref).targets
+            )
+        node = self.unit.expressions[ref]
+        node = self.unit.expressions[node.callee] if type(node) is ex.Call else node
+        if (
+            type(node) is not ex.Member
+            or self.evaluator.concrete(self.unit, node.receiver) is not UNKNOWN
+        ):
+            return False
+        receivers = options(bare.evaluator.concrete(bare.unit, node.receiver))
+        return any([each is not UNKNOWN and type(each) is not External for each in receivers])
+
+    def _resolve(self, sites: list[Site]) -> None:
         declarations, naming = self.unit.facts.declarations, self.naming
-        outcomes: dict[object, Outcome] = {}
+        outcomes = self._outcomes
         for site in sites:
             use, ref = site.use, site.expression
             if use == Use.NAME:

@@ -32,17 +32,29 @@ DEPTH_LIMIT: Final = 10
 class Unit:
     """A compilation unit: one file's facts, and the values of its expressions so far."""
 
-    __slots__ = ("_symbols", "expressions", "facts", "folder", "key", "path", "standard", "values")
+    __slots__ = (
+        "_symbols",
+        "expressions",
+        "facts",
+        "folder",
+        "installed",
+        "key",
+        "path",
+        "standard",
+        "values",
+    )
 
-    def __init__(self, facts: Facts, *, standard: bool = False) -> None:
+    def __init__(self, facts: Facts, *, standard: bool = False, installed: bool = False) -> None:
         self.facts = facts
         self.path = facts.path
         self.key = contents_key(facts.path)
         """What the read log records when the file is read."""
         self.folder = facts.path.rpartition("/")[0]
         self.expressions = facts.expressions
-        self.standard = standard
+        self.standard = standard or installed
         """Whether the file is a stub that describes a library, and not one of the project's."""
+        self.installed = installed
+        """Whether it is from an installed package. Unlike a bundled stub, it omits no member."""
         self.values: Table = {}
         self._symbols: dict[int, Symbol] = {}
 
@@ -250,9 +262,15 @@ def class_symbol(value: Value | None) -> Symbol | None:
     return head if type(head) is Symbol else None
 
 
+def is_installed(value: Value) -> bool:
+    """Return whether an installed package declares a value, or its class."""
+    head = class_symbol(value) or conjuncts(value)[0].head
+    return type(head) is Symbol and head.unit.installed
+
+
 def standard_name(value: Value) -> str:
-    """Return the name of an instance's class if a stub declares it, and "" for any other value."""
-    if type(value) is Instance and value.head.unit.standard:
+    """Return the name of an instance's class if a bundled stub declares it, and else ""."""
+    if type(value) is Instance and value.head.unit.standard and not value.head.unit.installed:
         return value.head.declaration.name
     return ""
 

@@ -13,12 +13,12 @@ from brevi.graph.snapshot.skipping import MAX_FILE_BYTES
 _CAUTION: Final[int] = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
 
 
-def read_bytes(root: Path, path: str) -> bytes | None:
+def read_bytes(root: Path, path: str, limit: int = MAX_FILE_BYTES) -> bytes | None:
     """Return the content of a regular file within the size limit, else None."""
     try:
         with open(f"{root}/{path}", "rb", buffering=0, opener=open_cautiously) as file:
             status = os.fstat(file.fileno())
-            if stat.S_ISREG(status.st_mode) and status.st_size <= MAX_FILE_BYTES:
+            if stat.S_ISREG(status.st_mode) and status.st_size <= limit:
                 return file.readall()
     except OSError:
         pass
@@ -34,6 +34,12 @@ def read_start(location: str, size: int) -> bytes:
     except OSError:
         pass
     return b""
+
+
+def digest(data: bytes | None) -> bytes | None:
+    import hashlib
+
+    return None if data is None else hashlib.blake2b(data, digest_size=16).digest()
 
 
 def open_cautiously(path: str, flags: int) -> int:

@@ -116,7 +116,7 @@ def _inspect(path: str, location: str, now: int) -> Entry | str | None:
     except OSError:
         return Reason.UNREADABLE
     if not stat.S_ISREG(status.st_mode):
-        if _is_link(status):
+        if is_link(status):
             return Reason.LINK
         return None if stat.S_ISDIR(status.st_mode) else Reason.UNREADABLE
     if status.st_size > MAX_FILE_BYTES:
@@ -125,11 +125,23 @@ def _inspect(path: str, location: str, now: int) -> Entry | str | None:
         return None
     if not path.isascii() and printable(path) != path:
         return Reason.BAD_NAME
+    return Entry(status.st_size, _stamp(status, now))
+
+
+def stamp_at(location: str | Path) -> int | None:
+    """Return the stamp of any file or folder. It is None for one that is missing or just saved."""
+    try:
+        return _stamp(os.lstat(location), time.time_ns())
+    except OSError:
+        return None
+
+
+def _stamp(status: os.stat_result, now: int) -> int | None:
     # A tool can set `mtime` back, but not `ctime`.
     modified, changed = status.st_mtime_ns, status.st_ctime_ns
     if abs(now - modified) < _CLOCK_TICK_NS or abs(now - changed) < _CLOCK_TICK_NS:
-        return Entry(status.st_size, None)
-    return Entry(status.st_size, hash((status.st_size, modified, changed, status.st_ino)))
+        return None
+    return hash((status.st_size, modified, changed, status.st_ino))
 
 
 class _SkippedFolder(NamedTuple):
@@ -159,7 +171,7 @@ class _Folders(dict[str, _SkippedFolder | None]):
 
     def _is_link(self, folder: str) -> bool:
         try:
-            return _is_link(os.lstat(f"{self._root}/{folder}"))
+            return is_link(os.lstat(f"{self._root}/{folder}"))
         except OSError:
             return False
 
@@ -170,7 +182,7 @@ def linked_folders(root: Path, folders: Iterable[str]) -> set[str]:
     return {folder for folder in folders if known[folder]}
 
 
-def _is_link(status: os.stat_result) -> bool:
+def is_link(status: os.stat_result) -> bool:
     return stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == _JUNCTION
 
 

@@ -72,6 +72,17 @@ TABLES: Final = (
         PRIMARY KEY (file, line, source, name)
     ) WITHOUT ROWID
     """,
+    """
+    CREATE TABLE installations (
+        language TEXT, owner TEXT, location TEXT, PRIMARY KEY (language, owner)
+    ) WITHOUT ROWID
+    """,
+    # Two workers may see two versions of a file. Both are kept, so the next sync finds a change.
+    """
+    CREATE TABLE probes (
+        location TEXT, digest BLOB, stamp INTEGER, PRIMARY KEY (location, digest)
+    ) WITHOUT ROWID
+    """,
     # A row for each use would double the index, so a file's uses are stored together.
     "CREATE TABLE uses (file INTEGER PRIMARY KEY, compressed BLOB NOT NULL)",
     "CREATE TABLE used (file INTEGER, target INTEGER, PRIMARY KEY (file, target)) WITHOUT ROWID",

@@ -8,7 +8,8 @@ from typing import Any, Final, NamedTuple, TypeAlias
 
 from brevi.graph import reads
 from brevi.graph.edges import UNKNOWN_URL
-from brevi.graph.store.schema import EXTRACTED, RESOLVED, ROUTE_EDGES, Rows
+from brevi.graph.project_model.installed import Installation
+from brevi.graph.store.schema import EXTRACTED, RESOLVED, ROUTE_EDGES, Row, Rows
 
 _MOST_SEARCHED_KEYS: Final = 16
 """Up to this many keys, SQLite finds their readers faster than Python does."""
@@ -54,6 +55,26 @@ class Tables:
     def manifests(self) -> dict[str, str]:
         query = "SELECT path, text FROM manifests JOIN files ON id = file ORDER BY path"
         return dict(self._connection.execute(query))
+
+    def manifest_paths(self) -> list[str]:
+        query = "SELECT path FROM manifests CROSS JOIN files ON id = file"
+        return [path for (path,) in self._connection.execute(query)]
+
+    def installations(self) -> tuple[Installation, ...]:
+        query = "SELECT * FROM installations ORDER BY language, owner"
+        return tuple(map(Installation._make, self._connection.execute(query)))
+
+    def replace_installations(self, installations: Iterable[Installation]) -> None:
+        """Also delete the probes of the old ones."""
+        self._connection.execute("DELETE FROM installations")
+        self._connection.execute("DELETE FROM probes")
+        self.insert({"installations": list(installations)})
+
+    def probes(self) -> Iterator[Any]:
+        return self._connection.execute("SELECT * FROM probes ORDER BY location")
+
+    def restamp_probes(self, probes: Iterable[Row]) -> None:
+        self._connection.executemany("REPLACE INTO probes VALUES (?, ?, ?)", probes)
 
     def providers(self) -> dict[str, list[str]]:
         providers: dict[str, list[str]] = {}

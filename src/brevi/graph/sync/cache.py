@@ -15,8 +15,10 @@ from __future__ import annotations
 
 import gc
 from collections.abc import Collection, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Final, TypeVar
 
+from brevi.graph.dependencies.environment import environment_of
 from brevi.graph.store.tables import FileTable, Tables
 from brevi.graph.sync.messages import Resolved, Target
 
@@ -39,7 +41,8 @@ T = TypeVar("T")
 class ResolverCache:
     """It imports the resolver only when it first resolves, which a cold build leaves to workers."""
 
-    def __init__(self, *, is_long_lived: bool) -> None:
+    def __init__(self, root: Path, *, is_long_lived: bool) -> None:
+        self._root = root
         self._is_long_lived = is_long_lived
         self._facts: dict[str, Facts] = {}
         self._model: ProjectModel | None = None
@@ -51,7 +54,7 @@ class ResolverCache:
         """Where the resolver reads from. The index is opened anew for each question."""
 
     def forget_model(self) -> None:
-        """Forget all that rests on the manifests."""
+        """Forget all that rests on the manifests, or on the installed packages."""
         self._model = None
         self._sections.clear()
         self._drop_resolver()
@@ -103,7 +106,10 @@ class ResolverCache:
         if self._resolver is None:
             self._model = self._model or ProjectModel(tables.manifests())
             paths = [path for path, file in files.items() if file.language]
-            project = resolution.project(paths, self._providers, self._model, self._load)
+            environment = environment_of(self._root, tables.installations())
+            project = resolution.project(
+                paths, self._providers, self._model, self._load, environment
+            )
             self._resolver = resolution.Resolver(project, self._is_long_lived)
         if not self.wants_sections(targets):
             return resolution.resolve_files(self._resolver, targets)

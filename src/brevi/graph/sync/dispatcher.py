@@ -64,6 +64,10 @@ class Dispatcher:
         """Give the function that submits a batch, with the pack if its worker may lack it."""
         sync = os.urandom(8).hex()
         enclosed: Pack | None = pack
+        if pack.environment and not (self._owns_pool or isinstance(self._pool, InlineExecutor)):
+            # The caller's workers may be on other machines, which lack the installed packages.
+            self._owns_pool, self.size = True, min(self.size, os.cpu_count() or 1)
+            self._pool = ProcessPool(self.size, preload=batches.MODULES)
         if isinstance(self._pool, SharingExecutor):
             self._pool.share(sync, pack)
             enclosed = None

@@ -1,4 +1,7 @@
-"""The messages between a sync and its workers. They carry all data, so workers need no disk."""
+"""The messages between a sync and its workers.
+
+They carry all of the project's data, so a worker needs the disk only for installed packages.
+"""
 
 from __future__ import annotations
 
@@ -7,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from brevi.graph.store.schema import Row, Rows
 
 if TYPE_CHECKING:
+    from brevi.graph.dependencies.environment import Environment
     from brevi.graph.sections import Section
 
 
@@ -59,3 +63,4 @@ class Pack(NamedTuple):
     facts: dict[str, bytes]
     providers: dict[str, list[str]]
     manifests: dict[str, str]
+    environment: Environment | None = None

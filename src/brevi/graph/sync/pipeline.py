@@ -9,9 +9,11 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from typing import TypeVar
 
+from brevi.graph.dependencies.environment import environment_of, find_installations
 from brevi.graph.languages import configured_language
 from brevi.graph.project_model import may_be_manifest
-from brevi.graph.snapshot.reading import read_bytes
+from brevi.graph.settings import Settings
+from brevi.graph.snapshot.reading import digest, read_bytes
 from brevi.graph.snapshot.scan import Snapshot
 from brevi.graph.snapshot.skipping import Reason
 from brevi.graph.store.database import Database
@@ -22,7 +24,7 @@ from brevi.graph.sync.batches import collector_paused, extract_batch
 from brevi.graph.sync.cache import ResolverCache
 from brevi.graph.sync.dispatcher import Dispatcher
 from brevi.graph.sync.messages import Extraction, Pack, Resolved, Source, Target
-from brevi.graph.sync.plan import Plan, Progress, digest
+from brevi.graph.sync.plan import Plan, Progress
 
 R = TypeVar("R")
 
@@ -48,7 +50,7 @@ class Pipeline:
         self._progress = progress
         self._given_up: list[str] = []
 
-    def run(self, plan: Plan) -> int:
+    def run(self, plan: Plan, settings: Settings) -> int:
         """Write all that follows from the plan, and return the number of files resolved."""
         paths = [*plan.changed, *plan.removed]
         languages_before = self._languages(paths)
@@ -56,10 +58,13 @@ class Pipeline:
         routing_files = self._tables.routing_files()
         keys = self._remove(plan.removed) | self._extract(plan.changed)
         manifests |= self._manifests_among(paths)
-        if manifests:
+        languages = set(map(configured_language, manifests))
+        if manifests or self._is_cold or plan.has_new_environment:
+            languages |= self._update_environment(settings, is_new=plan.has_new_environment)
+        if languages:
             self._cache.forget_model()
         self._cache.invalidate(paths, keys, are_edits=self._languages(paths) == languages_before)
-        targets = self._affected(paths, keys, manifests)
+        targets = self._affected(paths, keys, languages)
         for resolved in self._resolve(targets, keys) if targets else ():
             if not self._is_cold:
                 self._tables.delete_resolutions([target.file for target in resolved.targets])
@@ -75,6 +80,15 @@ class Pipeline:
         self._files |= self._tables.files(self._given_up)
         self._dispatcher.finish(has_given_up=bool(self._given_up))
         return len(targets)
+
+    def _update_environment(self, settings: Settings, *, is_new: bool) -> set[str]:
+        """Store the installations if they have changed, and return the languages concerned."""
+        before = self._tables.installations()
+        after = find_installations(self._snapshot.root, settings, self._tables.manifest_paths())
+        if after == before and not is_new:
+            return set()
+        self._tables.replace_installations(after)
+        return {each.language for each in (*before, *after)}
 
     def _languages(self, paths: list[str]) -> list[str | None]:
         return [self._files[path].language if path in self._files else None for path in paths]
@@ -112,12 +126,12 @@ class Pipeline:
         self._files |= self._tables.files(None if self._is_cold else files)
         return keys
 
-    def _affected(self, changed: list[str], keys: set[int], manifests: set[str]) -> list[Target]:
+    def _affected(self, changed: list[str], keys: set[int], languages: set[str]) -> list[Target]:
         """Return the files whose edges may be different now, in order of path."""
         paths = set(changed)
         if not self._is_cold:
             paths.update(self._tables.readers(keys))
-            if languages := set(map(configured_language, manifests)):
+            if languages:
                 paths.update(p for p, file in self._files.items() if file.language in languages)
         files = ((path, self._files.get(path)) for path in sorted(paths))
         return [Target(file.id, path) for path, file in files if file and file.language]
@@ -132,7 +146,8 @@ class Pipeline:
             yield resolved
             return
 
-        pack = Pack(tables.all_facts(), tables.providers(), tables.manifests())
+        environment = environment_of(self._snapshot.root, tables.installations())
+        pack = Pack(tables.all_facts(), tables.providers(), tables.manifests(), environment)
         batches = scheduling.split(targets, lambda target: self._size(target.path), workers)
         with self._dispatcher.resolvers(pack, by_sections=cache.wants_sections(targets)) as submit:
             results = scheduling.run(batches, submit, self._give_up_resolving, workers)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeAlias
 
-from brevi.graph.snapshot.reading import read_bytes
+from brevi.graph.snapshot.reading import digest, read_bytes
 from brevi.graph.snapshot.scan import Snapshot
 from brevi.graph.store.tables import FileTable
 
@@ -19,6 +19,8 @@ class Plan(NamedTuple):
     removed: dict[str, int]
     restamped: FileTable
     """The files whose content is the same, with their new stamps."""
+    has_new_environment: bool = False
+    """Whether the installed packages differ from those that the index was resolved with."""
 
 
 class Work(NamedTuple):
@@ -47,9 +49,3 @@ def make_plan(snapshot: Snapshot, indexed: FileTable, paths: Iterable[str]) -> P
         elif entry.stamp != known.stamp:
             plan.restamped[path] = known._replace(stamp=entry.stamp)
     return plan
-
-
-def digest(data: bytes | None) -> bytes | None:
-    import hashlib
-
-    return None if data is None else hashlib.blake2b(data, digest_size=16).digest()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Collection, Mapping
+from pathlib import Path
 
 from brevi.graph.store.tables import Tables
 from brevi.graph.sync.batches import collector_paused, extract_batch
@@ -12,7 +13,7 @@ from brevi.graph.sync.messages import Source, Target
 
 
 def preview(
-    index: sqlite3.Connection, contents: Mapping[str, bytes], readers: Collection[str]
+    root: Path, index: sqlite3.Connection, contents: Mapping[str, bytes], readers: Collection[str]
 ) -> sqlite3.Connection:
     """Return the copy, which the caller closes.
 
@@ -32,7 +33,7 @@ def preview(
     paths = sorted(path for path in {*contents, *readers} if files[path].language)
     targets = [Target(files[path].id, path) for path in paths]
     with collector_paused():
-        resolved = ResolverCache(is_long_lived=False).resolve(tables, files, targets, {})
+        resolved = ResolverCache(root, is_long_lived=False).resolve(tables, files, targets, {})
     tables.delete_resolutions([target.file for target in targets])
     tables.insert(resolved.rows)
     return copy

@@ -7,6 +7,8 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 
 from brevi.graph import languages, uses
+from brevi.graph.dependencies.environment import Environment
+from brevi.graph.dependencies.files import DiskFiles
 from brevi.graph.edges import Resolution
 from brevi.graph.facts import Facts
 from brevi.graph.project_model.model import ProjectModel
@@ -26,17 +28,21 @@ def project(
     providers: Callable[[str], Sequence[str] | None],
     model: ProjectModel,
     load: Callable[[str], Facts],
+    environment: Environment | None = None,
 ) -> Project:
     """Join a project's files with Brevi's languages."""
     built_in = Languages(languages.rules_of, languages.stub, languages.host_of)
-    return Project(paths, providers, model, load, built_in)
+    return Project(
+        paths, providers, model, load, built_in, DiskFiles(environment) if environment else None
+    )
 
 
 def resolver_for(pack: Pack) -> Resolver:
     def load(path: str) -> Facts:
         return decompress(pack.facts[path])
 
-    return Resolver(project(pack.facts, pack.providers.get, ProjectModel(pack.manifests), load))
+    model = ProjectModel(pack.manifests)
+    return Resolver(project(pack.facts, pack.providers.get, model, load, pack.environment))
 
 
 def resolve_files(
@@ -67,6 +73,8 @@ def resolve_files(
         else:
             _add_rows(resolved.rows, target.file, resolution)
         resolved.targets.append(target)
+    if isinstance(installed := resolver.project.installed, DiskFiles):
+        resolved.rows["probes"] += installed.take_probes()
     return resolved
 
 

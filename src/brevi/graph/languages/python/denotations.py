@@ -33,6 +33,7 @@ from brevi.graph.resolve.values import (
     Unit,
     Value,
     class_symbol,
+    is_installed,
     options,
 )
 
@@ -180,9 +181,9 @@ class Denotations(Component):
                 step = evaluator.rules.module(unit, ".".join(names[:count]))
             if type(step) is not Module:
                 step = self._unbound(found[-1], names[count - 1])
-            if step is UNKNOWN:
+            if step is UNKNOWN and not is_installed(evaluator.generics.concrete(found[-1])):
                 return UNKNOWN
-            found.append(step)
+            found.append(EXTERNAL if step is UNKNOWN else step)
         index = unit.expressions[operation.operands[1]]
         assert type(index) is Literal
         return found[int(index.text)]

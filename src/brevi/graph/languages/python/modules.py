@@ -12,6 +12,7 @@ import sys
 from collections.abc import Sequence
 from typing import Final
 
+from brevi.graph.languages.python.installed import SUFFIXES, InstalledModules, dotted_name
 from brevi.graph.languages.python.names import module_key
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.evaluator import Evaluator
@@ -30,6 +31,7 @@ def _join(folder: str, name: str) -> str:
 class Modules(Component):
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
+        self.installed = InstalledModules(evaluator)
         self._configured = self.files.model.python_layout.roots
         self._placed = self.files.model.python_layout.packages
 
@@ -42,14 +44,20 @@ class Modules(Component):
             return self._relative(folder, len(specifier) - len(dotted), dotted) or UNKNOWN
         first = dotted.partition(".")[0]
         is_standard = first in sys.stdlib_module_names or first in _SAME_AS
-        if is_standard and not self._hides_standard(folder, first):
-            return self.standard(dotted) or self.values.make(External, dotted)
+        if self.files.is_installed(folder) or (
+            is_standard and not self._hides_standard(folder, first)
+        ):
+            return self._library(folder, dotted)
         found = self._in(self._stems(folder, dotted))
         if found is None and self._is_own_package(folder, first):
             return UNKNOWN
         if found is None and self._strays(dotted):
             return self.values.make(Module, (STRAY, dotted))
-        return found or self.standard(dotted) or self.values.make(External, dotted)
+        return found or self._library(folder, dotted)
+
+    def _library(self, folder: str, dotted: str) -> Value:
+        found = self.standard(dotted) or self.installed.find(folder, dotted)
+        return found or self.values.make(External, dotted)
 
     @memoised([])
     def _strays(self, dotted: str) -> list[str]:
@@ -89,6 +97,10 @@ class Modules(Component):
         first: str = module.head[0]
         if first == STANDARD:
             return self.standard(f"{module.head[1]}.{name}")
+        if self.files.is_installed(first) and (
+            stub := self.standard(f"{dotted_name(first)}.{name}")
+        ):
+            return stub
         if first == STRAY:
             modules = [self.files.unit(path).symbol(0) for path in self._strays(module.head[1])]
             is_declared = any([self.files.member(each, name) for each in modules])
@@ -111,7 +123,7 @@ class Modules(Component):
     def _in(self, stems: Sequence[str]) -> Value | None:
         """The first of these that is a module or a package, else those that are folders."""
         for stem in stems:
-            for suffix in _SUFFIXES:
+            for suffix in SUFFIXES if self.files.is_installed(stem) else _SUFFIXES:
                 if self.files.exists(file := (stem + suffix).lstrip("/")):
                     return self.values.make(Module, (file,))
         folders = tuple([stem + "/" for stem in stems if self.files.is_folder(stem)])
@@ -119,6 +131,8 @@ class Modules(Component):
 
     def _package_file(self, folder: str) -> str | None:
         files = [_join(folder, "__init__.py"), _join(folder, "__init__.pyi")]
+        if self.files.is_installed(folder):
+            files.reverse()
         return next((file for file in files if self.files.exists(file)), None)
 
     @memoised([])

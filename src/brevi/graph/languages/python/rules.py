@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import builtins as python_builtins
 from collections.abc import Sequence
 from typing import Final
 
 from brevi.graph import frameworks
-from brevi.graph.expressions import Expression, FreeName, IfFrom, NamedType, Operation, Ref
+from brevi.graph.expressions import Expression, FreeName, IfFrom, Import, NamedType, Operation, Ref
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.python import ops
 from brevi.graph.languages.python.denotations import Denotations
+from brevi.graph.languages.python.installed import dotted_name
 from brevi.graph.languages.python.modules import STANDARD, STRAY, Modules
 from brevi.graph.languages.python.names import ALL, IN_ALL, MAY_BE_DESCRIPTOR
 from brevi.graph.languages.python.operators import Operators
@@ -90,8 +92,20 @@ class PythonRules(Rules):
         member = self.own_member(unit.symbol(0), name) if unit else None
         if member is None or member is UNKNOWN:
             member = self._modules.submodule(module, name) or member
+            if (
+                unit
+                and type(member) is Module
+                and Import(f".{name}") in [unit.expressions[ref] for ref in unit.facts.wildcards]
+            ):
+                # `from .cart import *` may rebind `cart`.
+                member = self._from_wildcards(unit, name) or member
         if member is None and unit is not None:
             member = self._from_wildcards(unit, name)
+        if member is None and module.head[0] == STANDARD:
+            behind = self._modules.installed.behind(module.head[1])
+            member = self.module_member(behind, name) if behind else None
+        if member is None and unit is not None and unit.installed:
+            return self.values.make(External, f"{dotted_name(unit.path)}.{name}")
         if member is None and (unit is None or unit.standard):
             return self.values.make(External, f"{module.head[-1]}.{name}")
         return member
@@ -123,8 +137,14 @@ class PythonRules(Rules):
         return (
             self._from_wildcards(unit, name.name)
             or self.own_member(builtins.symbol(0), name.name)
+            or self._installed_builtin(name.name)
             or self.values.make(External, name.name)
         )
+
+    def _installed_builtin(self, name: str) -> Value | None:
+        module = self._modules.installed.behind("builtins")
+        unit = self._unit(module) if module and hasattr(python_builtins, name) else None
+        return self.own_member(unit.symbol(0), name) if unit else None
 
     @memoised(None)
     def builtin(self, name: str) -> Symbol | None:
@@ -132,6 +152,13 @@ class PythonRules(Rules):
         return class_symbol(self.own_member(builtins.symbol(0), name)) if builtins else None
 
     # Types
+
+    def primary(self, fragment: Symbol) -> Symbol:
+        bundled = self._modules.installed.bundled(fragment) if fragment.unit.installed else None
+        return bundled or fragment
+
+    def twins(self, symbol: Symbol) -> Sequence[Symbol]:
+        return () if symbol.unit.installed else self._modules.installed.twins(symbol)
 
     def type_parameters(self, symbol: Symbol) -> tuple[Nominal, ...]:
         declaration = symbol.declaration
@@ -231,6 +258,10 @@ class PythonRules(Rules):
         return None
 
     def missing_member(self, receiver: Value, name: str) -> Value | None:
+        if type(receiver) is Instance and self.files.bare and not name.startswith("__"):
+            fallback = self.evaluator.members.declared(receiver, "__getattr__", receiver, receiver)
+            if isinstance(fallback, Function) and fallback.head.unit.installed:
+                return self.evaluator.calls.declared_result(fallback)
         return EXTERNAL if isinstance(receiver, Function) and name.startswith("__") else None
 
     def added_member(self, instance: Instance, name: str) -> Value | None:

@@ -154,7 +154,9 @@ def _binary(ts: TypeScript, left: Node, operator: str, right: Node) -> Test:
     if operator == "in" and type(name) is Literal and (key := _flow_key(ts, right)):
         having = Operation(ops.HAVING, (second,), name.text)
         return ts.refinement(key, second, having, replace(having, name=ops.LACKING))
-    is_text = operator == "+" and ts.builtin("String") in (first, second)
+    is_text = operator == "+" and (
+        ts.builtin("String") in (first, second) or "string" in (left.type, right.type)
+    )
     return ts.builtin("String") if is_text else NOTHING, {}, {}
 
 

@@ -54,6 +54,7 @@ from brevi.graph.resolve.values import (
     Unit,
     Value,
     class_symbol,
+    is_installed,
     options,
 )
 
@@ -81,7 +82,7 @@ class Denotation(Component):
             receiver = self.evaluator.value(unit, node.receiver)
             return self._member((receiver, node.name, is_key)) or UNKNOWN
         value, name = self.evaluator.value(unit, ref), origin(self.evaluator, unit, ref)
-        if type(name) is FreeName and type(value) is External:
+        if type(name) is FreeName and (type(value) is External or is_installed(value)):
             return self._global(name.name)
         if type(name) is UnionOf and name.options and unit.declared(name.options[0]):
             return self.of(unit, name.options[0])  # a function whose variable is assigned later
@@ -154,6 +155,14 @@ class Denotation(Component):
                 if _declares(owner, ref, name):
                     return self._with_getter(self._exported(member))
                 return UNKNOWN if self._follows_a_type(owner, name) else EXTERNAL
+        twins = [
+            each
+            for owner in mro.by_symbol
+            if owner.unit.standard
+            for each in evaluator.rules.twins(owner)
+        ]
+        if any([self.files.member(each, name) for each in twins]):
+            return self._exported(member)
         for base in mro.unseen_bases:
             seen = self.values.substitute(base, evaluator.generics.bindings(value))
             if (inherited := self._member((seen, name, is_key))) is not None:

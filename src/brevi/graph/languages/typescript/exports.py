@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+import re
+from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import NOTHING, Import, Name, Ref
 from brevi.graph.facts import Kind, Use
@@ -10,7 +11,7 @@ from brevi.graph.languages.flow import Scope
 from brevi.graph.languages.lowering import handles, has_token, parts
 from brevi.graph.languages.typescript import ops
 from brevi.graph.languages.typescript.classes import define, lower_in
-from brevi.graph.languages.typescript.names import AMBIENT, GLOBAL, STATIC, TYPE, WHOLE
+from brevi.graph.languages.typescript.names import AMBIENT, GLOBAL, REFERENCE, STATIC, TYPE, WHOLE
 from brevi.graph.languages.typescript.patterns import mention_key
 from brevi.graph.languages.typescript.types import type_name
 from brevi.graph.uses import Role
@@ -19,6 +20,10 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
     from brevi.graph.languages.typescript.extract import TypeScript
+
+_REFERENCE: Final = re.compile(
+    rb"""^/// *<reference +(path|types|lib) *= *["']([^"'\n]+)""", re.MULTILINE
+)
 
 
 class Interface:
@@ -54,6 +59,11 @@ def finish(ts: TypeScript) -> None:
             ts.mention_by(Role.IMPORT, ts.operation(ops.EITHER, *refs), row + 1, column, caller)
         else:
             ts.use_name(Role.IMPORT, node, name, scope)
+    for kind, target in _REFERENCE.findall(ts.written) if ts.interface.ambient else ():
+        for key in (REFERENCE.key(""), REFERENCE.key(f"{kind.decode()} {target.decode()}")):
+            if key not in ts.exports:
+                ts.exports[key] = NOTHING
+                ts.provides.append(key)
     if ts.interface.ambient and not ts.interface.is_module:
         ts.namespace = GLOBAL.prefix
         _provide_globals(ts, {name: ts.binding(ts.top, name) for name in ts.top.names})
@@ -186,12 +196,16 @@ def _export_list(ts: TypeScript, node: Node) -> None:
 def _ambient(ts: TypeScript, node: Node) -> None:
     ambient, ts.interface.ambient = ts.interface.ambient, True
     if has_token(node, "global"):
-        names: dict[str, Ref] = {}
-        _namespace_body(ts, names, node.named_children[-1])
-        _provide_globals(ts, names)
+        lower_globals(ts, node.named_children[-1])
     else:
         ts.descend(node)
     ts.interface.ambient = ambient
+
+
+def lower_globals(ts: TypeScript, block: Node) -> None:
+    names: dict[str, Ref] = {}
+    _namespace_body(ts, names, block)
+    _provide_globals(ts, names)
 
 
 @handles("internal_module", "module")
@@ -210,12 +224,14 @@ def _namespace(ts: TypeScript, node: Node) -> None:
         known = (
             ts.scope.names.get(name, [NOTHING])[-1] if public is None else public.get(name, NOTHING)
         )
+        if name_node.type == "string":
+            known = ts.exports.get(AMBIENT.key(name), NOTHING)
         index = ts.index_of(known) or ts.add_symbol(Kind.NAMESPACE, name_node, node, body, name)
         if ts.index_of(known) and name_node.type == "identifier":
             ts.mention(Role.TYPE, known, name_node)
         if name_node.type == "string":
             ts.exports[AMBIENT.key(name)] = ts.declared(index)
-            ts.provides.append(AMBIENT.key(name))
+            ts.provides += [] if known else [AMBIENT.key(name)]
         elif public is None:
             ts.bind(name, known if ts.index_of(known) else ts.declared(index))
         else:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, filterfalse
 from typing import Final
 
+from brevi.graph.languages.typescript.installed import InstalledModules
 from brevi.graph.languages.typescript.names import AMBIENT, PLATFORM
 from brevi.graph.paths import join, upward
 from brevi.graph.resolve.component import Component, memoised
@@ -51,6 +52,7 @@ def _spellings(path: str, suffixes: tuple[str, ...], *, typed: bool) -> list[str
 class Modules(Component):
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
+        self.installed = InstalledModules(evaluator)
         self._imports = self.files.model.node_imports
 
     @memoised(UNKNOWN)
@@ -60,7 +62,11 @@ class Modules(Component):
         The flags say whether the importer is TypeScript, and whether it uses `require`.
         """
         folder, specifier, typed, required = key
-        if specifier.partition("/")[0] in (".", ".."):
+        is_relative = specifier.partition("/")[0] in (".", "..")
+        if self.files.is_installed(folder):
+            found = self.installed.module((folder, specifier, required)) if is_relative else None
+            return found or self.values.make(External, specifier)
+        if is_relative:
             path = join(folder, specifier)
             is_folder = specifier.rpartition("/")[2] in ("", ".", "..")
             rest = _or_index(self._imports.relative(folder, specifier, required=required))

@@ -18,6 +18,8 @@ ADDED: Final = Namespace(prefix="typescript adds ")
 """The members of a file's ambient interfaces, which may add to those of a library."""
 PLATFORM: Final = Namespace(prefix="typescript platform of ")
 """A file such as `src/pay.ios.ts` provides `src/pay`."""
+REFERENCE: Final = Namespace(prefix="typescript reference ")
+"""Each `/// <reference>` of a declaration file, such as `types node`, and "" if it has any."""
 
 WHOLE: Final = "="
 """What `module.exports =` or `export =` gives, and what `require` asks for."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Final
 
 from brevi.graph import frameworks
@@ -64,6 +65,7 @@ class TypeScriptRules(Rules):
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
         self._modules = Modules(evaluator)
+        self._installed = self._modules.installed
         self._computed = ComputedTypes(evaluator)
         self._operations = Operations(evaluator, self._computed)
         self._denotation = Denotation(evaluator, self._computed)
@@ -86,32 +88,43 @@ class TypeScriptRules(Rules):
 
     def imported(self, unit: Unit, specifier: str, name: str) -> Value:
         modules = options(self._find(unit, specifier, required=name in (WHOLE, REQUIRED)))
-        return self.values.union([self._taken(module, name) for module in modules])
+        return self.values.union(
+            [
+                self._from_library(unit, each.head, name)
+                if type(each) is External
+                else self._taken(each, name)
+                for each in modules
+            ]
+        )
 
     def _taken(self, module: Value, name: str) -> Value:
-        if type(module) is External:
-            return self._from_library(module.head, name)
         if name in ("", REQUIRED) or module is UNKNOWN:
             return module
         find = self.evaluator.members.find
         if name == WHOLE and type(module) is Module:
             return self._required(module)
+        if type(module) is not Module and (whole := find(module, WHOLE)):
+            module = self.values.intersection([whole, module])  # `export =` in `declare module`
+            if name == WHOLE:
+                return module
         found = find(module, name) or find(module, TYPE.key(name))
         if found is None and TYPE.name(name) == "default":
             return find(module, WHOLE + name[len("default") :]) or module
         return found or UNKNOWN
 
-    def _from_library(self, specifier: str, name: str) -> Value:
-        """What a package exports, as far as a stub in `frameworks/stubs/` describes it."""
+    def _from_library(self, unit: Unit, specifier: str, name: str) -> Value:
+        """What a package exports, by its stub in `frameworks/stubs/` or else as it is installed."""
         external = self.values.make(External, f"{specifier}.{TYPE.name(name)}")
         stub = self.evaluator.standard(
             split(specifier.removeprefix("node:"))[0].replace("/", "+") + ".d"
         )
-        if stub is None:
-            return external
-        if name in ("", "default", WHOLE) and not self.files.member(stub.symbol(0), name):
+        if stub and name in ("", "default", WHOLE) and not self.files.member(stub.symbol(0), name):
             return self.values.intersection([external, self.evaluator.declared(stub.symbol(0))])
-        return self.own_member(stub.symbol(0), name) or external
+        if stub and (described := self.own_member(stub.symbol(0), name)):
+            return described
+        module = self._installed.module((unit.folder, specifier, name in (WHOLE, REQUIRED)))
+        found = self._taken(module, name) if module else UNKNOWN
+        return external if found is UNKNOWN else found
 
     def _required(self, module: Module) -> Value:
         """What `require` gives: the value of `module.exports`, with what was added to it."""
@@ -160,10 +173,20 @@ class TypeScriptRules(Rules):
         value = self._global(name.name)
         if type(value) is not External:
             return value
+        if unit.installed:
+            return (
+                self._installed.global_((name.name, ""))
+                or self._installed.global_((name.name, unit.path))
+                or value
+            )
         for framework in self._frameworks:
             if (injected := framework.injected(unit, name.name)) is not None:
                 return injected
-        return self._shared(unit, SHARED.key(name.name)) or value
+        return (
+            self._shared(unit, SHARED.key(name.name))
+            or self._installed.global_((name.name, ""))
+            or value
+        )
 
     def _shared(self, unit: Unit, key: str) -> Value | None:
         """A global that this file declares or, for a classic script, that one other file does."""
@@ -201,6 +224,25 @@ class TypeScriptRules(Rules):
             for ancestor in line:
                 merged.setdefault(ancestor.instance.head, ancestor)
         return list(merged.values())
+
+    def primary(self, fragment: Symbol) -> Symbol:
+        return self._installed.primary(fragment) if fragment.unit.installed else fragment
+
+    def twins(self, symbol: Symbol) -> Sequence[Symbol]:
+        return self._installed.twins(symbol)
+
+    def installed_member(
+        self, bundled: Instance, name: str, this: Value, via: Value
+    ) -> Value | None:
+        symbol, find = bundled.head, self.evaluator.members.find
+        if symbol.declaration.kind == Kind.MODULE:
+            module = self._installed.behind(symbol.unit)
+            return find(module, name) if module else None
+        if STATIC.has(name) and symbol.unit is self.evaluator.standard("globals.d"):
+            # The compiler's own library puts static members in a variable, such as `Date`.
+            variable = self._installed.global_((symbol.declaration.name, ""))
+            return find(variable, STATIC.name(name)) if variable else None
+        return super().installed_member(bundled, name, this, via)
 
     def compute(self, deferred: Deferred) -> Value:
         return self._computed.compute(deferred)

@@ -10,6 +10,7 @@ from brevi.graph.languages.flow import Flow, Scope
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.typescript import ops
 from brevi.graph.languages.typescript.conditions import lower_assertion, narrow_by_tag
+from brevi.graph.languages.typescript.exports import lower_globals
 from brevi.graph.languages.typescript.expressions import bare
 from brevi.graph.languages.typescript.patterns import destructure
 from brevi.graph.languages.typescript.variables import assign, declare_loop_variable
@@ -33,6 +34,9 @@ def _close_block(ts: TypeScript, scope: Scope) -> None:
 
 @handles("statement_block")
 def _block(ts: TypeScript, node: Node) -> None:
+    if ts.interface.ambient and ts.written.endswith((b"global ", b"global"), 0, node.start_byte):
+        lower_globals(ts, node)  # The repair of syntax has removed the word.
+        return
     scope = ts.scope
     ts.open(Kind.LAMBDA)
     ts.descend(node)

@@ -104,6 +104,9 @@ def _module_variable(ts: TypeScript, index: int, type_: Ref, value: Ref, *, cons
         variable.type = type_
     else:
         ts.assigned[index] = [value] if value else []
+    earlier = ts.index_of(ts.module_scope.names.get(variable.name, [NOTHING])[-1])
+    if ts.declarations[earlier].kind == Kind.NAMESPACE:
+        variable.members = ts.declarations[earlier].members
     ts.bind(variable.name, ts.declared(index), ts.module_scope)
 
 

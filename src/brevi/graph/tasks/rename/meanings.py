@@ -79,7 +79,9 @@ class _Check:
         """Return what the edits make wrong at each place, and the unedited uses that are lost."""
         index, before, name = self._index, self._before, self._group.new
         contents = {path: new for path, (_, new) in apply(index.snapshot.root, edits).items()}
-        with closing(preview(index.connection, contents, self._lines)) as connection:
+        with closing(
+            preview(index.snapshot.root, index.connection, contents, self._lines)
+        ) as connection:
             edited = Index(connection, index.snapshot, contents)
             after = self._meanings(edited, References(edited), edits)
         broken = after.broken_lines - before.broken_lines
