@@ -3,7 +3,8 @@
 Each is a package with `answer(root, work_folder) -> list[Site]`, `version(work_folder) -> str`, and
 the source of any program that it builds. It only reads `root`. `work_folder` is its own folder in
 the cache, and persists between runs. One that can make a key of names also has
-`answer_names(root, work_folder) -> list[Name]`.
+`answer_names(root, work_folder) -> list[Name]`. One that can see the project's installed packages
+has `answer_installed`, which is like `answer`.
 """
 
 from __future__ import annotations
@@ -27,8 +28,13 @@ def languages() -> list[str]:
     return sorted(file.parent.name for file in Path(__file__).parent.glob("*/__init__.py"))
 
 
-def ask(language: str, root: Path) -> list[Site]:
-    sites = import_module(f"{__name__}.{language}").answer(root.resolve(), _work_folder(language))
+def ask(language: str, root: Path, *, installed: bool = False) -> list[Site]:
+    """With `installed`, the compiler also sees the packages that are installed in `root`."""
+    module = import_module(f"{__name__}.{language}")
+    if installed and not hasattr(module, "answer_installed"):
+        raise BreviError(f"the oracle for {language} cannot read installed packages")
+    answer = module.answer_installed if installed else module.answer
+    sites = answer(root.resolve(), _work_folder(language))
     return in_order(with_headings(language, root, sites))
 
 

@@ -16,15 +16,22 @@ from brevi.bench.graph.oracles import sources
 from brevi.bench.graph.oracles.python.classes import Classes
 from brevi.bench.graph.oracles.python.server import Place, serving
 from brevi.bench.graph.oracles.python.syntax import Call, Module, parse
+from brevi.errors import BreviError
 
 PIN: Final = "1.5.0"
 
 
-def answer(root: Path, work_folder: Path) -> list[Site]:
+def answer_installed(root: Path, work_folder: Path) -> list[Site]:
+    if not (root / ".venv").is_dir():
+        raise BreviError(f"{root}: has no .venv")
+    return answer(root, work_folder, root / ".venv")
+
+
+def answer(root: Path, work_folder: Path, virtualenv: Path | None = None) -> list[Site]:
     programs = from_pypi(f"ty=={PIN}", work_folder / PIN)
-    # Its own environment is empty, so the project's dependencies are not seen.
+    # Its own environment is empty, so by default the project's dependencies are not seen.
     own = {name: text for name, text in os.environ.items() if name != "PYTHONPATH"}
-    environment = own | {"VIRTUAL_ENV": str(programs.parent)}
+    environment = own | {"VIRTUAL_ENV": str(virtualenv or programs.parent)}
     parsed = {path: parse(root, path) for path in sources(root, [".py", ".pyi"])}
     modules = {(root / path).as_uri(): module for path, module in parsed.items() if module}
     unread = {(root / path).as_uri() for path, module in parsed.items() if not module}

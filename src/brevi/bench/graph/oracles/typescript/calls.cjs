@@ -7,6 +7,7 @@ const [root, listing] = process.argv.slice(2).map((each) => each.replaceAll("\\"
 const listed = fs.readFileSync(listing, "utf8").split("\n").map((file) => `${root}/${file}`);
 const files = listed.filter((file) => !file.endsWith(".json"));
 const ours = new Set(files);
+const seesInstalled = Boolean(process.env.SEE_INSTALLED);
 
 const OPTIONS = {
   allowImportingTsExtensions: true,
@@ -20,12 +21,12 @@ const OPTIONS = {
   skipLibCheck: true,
   strict: true,
   target: ts.ScriptTarget.ESNext,
-  types: [],
+  ...(seesInstalled ? { typeRoots: [`${root}/node_modules/@types`] } : { types: [] }),
 };
 
-// An installed dependency would make the key differ from one machine to the next.
+// Installed packages make a key differ from one machine to the next, so by default they are hidden.
 const disk = { ...ts.sys, fileExists: (file) => isInside(file) && ts.sys.fileExists(file) };
-const isInside = (file) => file.startsWith(`${root}/`) && !file.includes("/node_modules/", root.length);
+const isInside = (file) => file.startsWith(`${root}/`) && (seesInstalled || !file.includes("/node_modules/", root.length));
 
 /** A folder's compiler options, limited to those that locate modules. */
 const settings = remembered((folder) => {

@@ -8,7 +8,7 @@ from brevi.cli.lazy import LazyGroup
 
 _COMMANDS: Final = (
     *("pin", "fetch"),
-    *("oracle", "accuracy", "names", "runtime", "audit", "coverage", "mutations"),
+    *("oracle", "accuracy", "dependencies", "names", "runtime", "audit", "coverage", "mutations"),
     *("cost", "serving", "editing", "spread", "compare", "run", "report"),
 )
 
