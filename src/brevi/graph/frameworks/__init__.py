@@ -6,7 +6,7 @@ The front ends and the resolver reach a framework only through the functions her
 from __future__ import annotations
 
 import re
-from fnmatch import translate
+from fnmatch import fnmatchcase, translate
 from functools import cache, lru_cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Final, Literal, TypeAlias
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 Table: TypeAlias = Literal["decorators", "calls", "declarations", "types"]
 
+_WILD: Final = re.compile(r"[*?[]")
 _MODULES: Final = {
     "csharp": (
         "aspnet_controllers",
@@ -59,16 +60,28 @@ def of(language: str) -> tuple[type[Framework], ...]:
 @lru_cache(maxsize=1 << 14)
 def handlers(language: str, table: Table, name: str) -> tuple[Handler, ...]:
     """The handlers that a language's frameworks have for the last part of a name."""
-    return tuple([handler for names, handler in _rows(language, table) if names.match(name)])
+    words, wildcard = _watched(language, table)
+    if name not in words and not wildcard.match(name):
+        return ()
+    return tuple([handler for names, handler in _rows(language, table) if _has(names, name)])
+
+
+def _has(patterns: list[str], name: str) -> bool:
+    return any(fnmatchcase(name, each) if _WILD.search(each) else name == each for each in patterns)
 
 
 @cache
-def _rows(language: str, table: Table) -> list[tuple[re.Pattern[str], Handler]]:
-    return [
-        (re.compile("|".join(map(translate, patterns.split()))), handler)
-        for framework in of(language)
-        for patterns, handler in getattr(framework, table).items()
-    ]
+def _rows(language: str, table: Table) -> list[tuple[list[str], Handler]]:
+    tables = [getattr(framework, table) for framework in of(language)]
+    return [(names.split(), handler) for each in tables for names, handler in each.items()]
+
+
+@cache
+def _watched(language: str, table: Table) -> tuple[set[str], re.Pattern[str]]:
+    """A table's plain names, and one pattern for the others. Most names match neither."""
+    names = {name for names, _ in _rows(language, table) for name in names}
+    wildcards = sorted(filter(_WILD.search, names))
+    return names, re.compile("|".join(map(translate, wildcards)) or "(?!)")
 
 
 def extends(language: str, name: str, ancestor: str) -> bool:

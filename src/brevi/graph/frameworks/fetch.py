@@ -29,6 +29,11 @@ def _fetch(ts: TypeScript, marker: Marker) -> None:
     if not marker.arguments or marker.arguments[0].node.type == "object":
         return
     url, options, *_ = [*(each.node for each in marker.arguments), None]
+    if marker.arguments[0].string in METHODS and options is not None:  # Cypress, XMLHttpRequest
+        ts.routing.request(STYLE, call_of(marker), method=url, url=options, when=ALWAYS)
+        return
+    if marker.last_name == "open":
+        return
     if marker.last_name in ("inject", "request") and not _PATH.match(text(url)):
         return
     ts.routing.request(
@@ -63,7 +68,7 @@ def _described(ts: TypeScript, marker: Marker) -> None:
 class Fetch(Framework):
     calls: ClassVar = {
         "fetch $fetch ofetch node-fetch cross-fetch useFetch useLazyFetch swr EventSource": _fetch,
-        "axios got ky inject request": _fetch,
+        "axios got ky inject open request": _fetch,
         "*[Rr]equest *[Ff]etch *[Ii]nstance *[Cc]lient axios http api service ajax inject*"
         " delete get head patch post put": _described,
     }

@@ -85,6 +85,8 @@ def _file(ts: TypeScript, rule: _Rule, found: re.Match[str]) -> None:
     url = _UNSEEN.sub("", rule.prefix + (found[2] or ""))
     url = url if rule.folder.endswith(("app", "src/routes")) else url.removesuffix("/index")
     stated = rule.exports.replace("METHODS", " ".join([f"{each}:{each}" for each in METHODS]))
+    key = f"{rule.framework} middleware {found['root']}"  # It runs for every request.
+    everywhere = ts.ref(FrameworkValue("file_routes", key, ()))
     for name, _, kind in [each.partition(":") for each in stated.split()]:
         if not (export := ts.exports.get(name)):
             continue
@@ -93,12 +95,14 @@ def _file(ts: TypeScript, rule: _Rule, found: re.Match[str]) -> None:
         node = name_node(ts, ts.index_of(symbol))
         if kind.islower():
             ts.entry_point(kind, guarded, node)
+            if name == "handle" or found.string.startswith(f"{found['root']}server/middleware/"):
+                ts.provide(key, ts.index_of(symbol))
             continue
         method = found.groupdict().get("method") or kind
         for handler in _handlers(ts, name, export, symbol):
             ts.routing.route(
                 *(Style(rule.framework, "bracket"), node, None, method, url or "/", handler),
-                middleware=_loaders(ts, rule) if name == "default" else None,
+                middleware=[*(_loaders(ts, rule) if name == "default" else ()), everywhere],
                 when=guarded,
             )
 
@@ -121,6 +125,8 @@ class FileRoutes(Framework):
 
     def evaluate(self, unit: Unit, node: FrameworkValue) -> Value:
         """An export's value, if the folder `detail` is an application of the framework `name`."""
+        if not node.operands:
+            return self.values.union(map(self.evaluator.declared, self.files.provided(node.name)))
         root = node.detail.rstrip("/")
         configs = [join(root, f"{node.name}.config.{each}") for each in ("ts", "js", "mjs", "cjs")]
         is_stated = _PACKAGES[node.name] in self.files.model.node_imports.dependencies(root)

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, ClassVar, Final
 from brevi.graph.expressions import NOTHING, Call, FrameworkValue, Literal, Ref
 from brevi.graph.frameworks.base import Argument, Framework, Marker
 from brevi.graph.frameworks.nestjs_providers import GLOBAL, enhancers
-from brevi.graph.languages.constructs import children, text
+from brevi.graph.languages.constructs import children, labelled, text
 from brevi.graph.languages.routing import Joined, Own, Part, Style
 from brevi.graph.languages.typescript.markers import call_of, fields, held, if_imported
 from brevi.graph.paths import upward
@@ -44,7 +44,8 @@ def _route(ts: TypeScript, marker: Marker) -> None:
     versions = [each.arguments[0] for each in own if each.last_name == "Version" and each.arguments]
     version = versions[0] if versions else stated.get("version")
     prefixes = [
-        ts.ref(FrameworkValue("nestjs", _PREFIX, (each,), written)) for each in _items(ts, version)
+        ts.ref(FrameworkValue("nestjs", _PREFIX, (each, ts.declared(owner)), written))
+        for each in _items(ts, version)
     ]
     path: list[Part] = [prefixes, *[part for each in given for part in ("/", each.node)]]
     shared = FrameworkValue(
@@ -103,12 +104,36 @@ def _settings(ts: TypeScript, marker: Marker) -> None:
         ts.provides.append(_SETTINGS + name)
 
 
+def _module(ts: TypeScript, marker: Marker) -> None:
+    listed = fields(ts, marker.arguments[0]).get("controllers") if marker.arguments else None
+    for each in children(listed.node) if listed else ():
+        ts.provide(f"nest module of {text(each)}", marker.declaration)
+
+
+def _module_paths(ts: TypeScript, marker: Marker) -> None:
+    """`RouterModule.register([{ path, module, children }])` gives each module a prefix."""
+    if marker.name != "@nestjs/core.RouterModule.register" or not marker.arguments:
+        return
+    pending = [("", each) for each in children(marker.arguments[0].node)]
+    for above, node in pending:
+        stated = dict(labelled(children(node))) if node.type == "object" else {"module": node}
+        path = f"{above}/{text(stated.get('path'))[1:-1]}".rstrip("/")
+        if "children" in stated:
+            pending += [(path, each) for each in children(stated["children"])]
+        ts.exports[f"[path of]{text(stated.get('module'))}"] = ts.literal("String", path)
+    ts.provides.append("nest paths")
+
+
 class Nestjs(Framework):
-    decorators: ClassVar = {"All Delete Get Head Options Patch Post Put Sse": _route}
+    decorators: ClassVar = {
+        "All Delete Get Head Options Patch Post Put Sse": _route,
+        "Module": _module,
+    }
     calls: ClassVar = {
         "create": _application,
         "setGlobalPrefix": _prefix,
         "enableVersioning": _versioning,
+        "register": _module_paths,
         "registerAs": _settings,
     }
 
@@ -125,6 +150,10 @@ class Nestjs(Framework):
         version = self.text(unit, own) if own else self._stated(modules, _DEFAULT)
         if version and (mark := self._stated(modules, _VERSION)) is not None:
             prefix += f"/{mark}{version}"
+        name = (unit.declared(node.operands[1]) or unit.symbol(0)).declaration.name
+        routers = [self.files.unit(path).symbol(0) for path in self.files.providers("nest paths")]
+        for each in self.files.provided(f"nest module of {name}")[:1] if routers else ():
+            prefix += self._stated(routers, f"[path of]{each.declaration.name}") or ""
         return self.values.make(Constant, prefix)
 
     def _stated(self, modules: list[Symbol], key: str) -> str | None:

@@ -154,7 +154,8 @@ def _copies(
     # A request or a route is written where its path is. A test's call makes a test's route.
     takes_path = function in terms.open_functions(term.parts[3]) and function.isdecimal()
     for call, arguments in calls[function]:
-        place = call if takes_path else position
+        is_given = any(each.form != Form.PLACE for each in arguments.parts)
+        place = call if takes_path and is_given else position
         place = place._replace(is_test=position.is_test or call.is_test)
         yield from _copies(place, terms.bind(term, function, arguments), calls, (*bound, function))
 

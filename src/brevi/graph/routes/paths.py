@@ -47,7 +47,7 @@ _BASE_PATH: Final = re.compile(r"(?i)^/\{(base|context|root|sub)_?(path|url)\.\.
 """A setting that moves a whole application below a path. Few set it, so it is not shown."""
 _HOLE: Final = re.compile(f"{HOLE}([^{HOLE}]*){HOLE}")
 _HOST: Final = re.compile(r"(?:\w+:)?//([^/]*)")
-_LOCAL: Final = re.compile(rf"(localhost|127\.0\.0\.1|test\w*|.*{HOLE}.*)(:.*)?")
+_LOCAL: Final = re.compile(rf"(localhost|127\.0\.0\.1|test\w*|[^.]*{HOLE}.*)(:.*)?")
 
 _EXACT, _FILLED, _POSSIBLE, _SWALLOWED = range(4)
 """How well a segment matches, best first."""
@@ -97,7 +97,7 @@ def url_path(url: str) -> str | None:
     if host := _HOST.match(url):
         if not _LOCAL.fullmatch(host[1]):
             return None
-        url = url[host.end() :]
+        url = url[host.end() :] or HOLE * host[1].endswith(HOLE)
     return re.sub(r"\{[^{}/]*\}", HOLE, re.split(r"[?#]", url)[0])
 
 
@@ -120,11 +120,13 @@ class PathTree(Generic[T]):
         """Return each value whose pattern matches a `url_path`, with a rank: lower is better.
 
         A hole matches any segment. One at the start is an unknown base, and matches any prefix.
+        That base may be another host, so some segment after it must then match word for word.
         """
         segments = _segments(url)
         has_base = url.startswith(f"{HOLE}/")
         trees = self._subtrees() if has_base else [self]
-        return [found for tree in trees for found in tree._match(segments[has_base:], ())]
+        found = [each for tree in trees for each in tree._match(segments[has_base:], ())]
+        return [each for each in found if not has_base or _EXACT in each[0]]
 
     def _subtrees(self) -> list[PathTree[T]]:
         found = [self]
