@@ -21,7 +21,7 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 TOOLS = ["mypy~=2.5.0", "setuptools>=75"]
-PLAIN = {"__init__.py", "dialect.py"}
+PLAIN = {"__init__.py", "dialect.py", "summary.py"}
 LANGUAGES = ("go", "java", "python", "typescript")
 """Each costs a quarter of a minute of every installation. The others stand plain on the core."""
 
@@ -78,7 +78,7 @@ def _compile_here() -> None:
     groups: list[tuple[list[str], str | None]] = [
         (_modules(graph / "languages" / name), f"brevi_{name}") for name in LANGUAGES
     ]
-    shared = ("resolve", "resolve/overloads", "languages")
+    shared = ("flow", "resolve", "resolve/overloads", "languages")
     groups.append(([file for name in shared for file in _modules(graph / name)], "brevi_core"))
     # The rest of the package is only looked at, and its extras are not installed here.
     arguments = ["--follow-imports=silent", *(file for group, _ in groups for file in group)]

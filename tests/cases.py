@@ -21,6 +21,11 @@ These mark what frameworks add. A method of `ANY` stands for `*`:
     @routes GET/items/{id}>HANDLER...   @middleware TARGET...   @requests GET/items/{id}...
     @enters KIND:TARGET...
 
+A case that has one of these marks lists all that flow finds, and leaves out of `@unresolved` the
+calls that flow settles. The last is for every target that only tests pass in:
+
+    @flows (a call)  @flowrefs (a method or property that is read)  @flowimplicit  @testflows
+
 Two more marks are just as exact. `@unresolved NAME...` lists the calls whose target Brevi cannot
 tell, and `@problem WORD` gives the first word of a problem that it reports, such as `syntax`.
 
@@ -41,7 +46,8 @@ from msgspec import msgpack
 
 from brevi.graph import facts, languages
 from brevi.graph.conventions.testing import is_test_code
-from brevi.graph.edges import UNNAMED_BASE, EdgeKind
+from brevi.graph.edges import TEST_FLOW, UNNAMED_BASE, EdgeKind
+from brevi.graph.flow import region
 from brevi.graph.project_model import is_read_by_model
 from brevi.graph.project_model.model import ProjectModel
 from brevi.graph.resolve import Resolver
@@ -76,9 +82,19 @@ ROLES = {
     Role.STRING: "strings",
 }
 _ROUTING = ("routes", "middleware", "requests", "enters")
+FLOW_VERBS = ("flows", "flowrefs", "flowimplicit", "testflows")
 _OPTIONAL = ("kind", "name", "lines", "doc", "signature")
 _EVERY_VERB = "|".join(
-    ["def", "unresolved", "problem", *_ROUTING, *_OPTIONAL, *VERBS.values(), *ROLES.values()]
+    [
+        "def",
+        "unresolved",
+        "problem",
+        *_ROUTING,
+        *_OPTIONAL,
+        *VERBS.values(),
+        *ROLES.values(),
+        *FLOW_VERBS,
+    ]
 )
 _MARK = re.compile(rf"(?<=[ /#])@({_EVERY_VERB})\b((?: +(?!-->|%>|\\n|\")[^\s@*]+)*)")
 
@@ -136,6 +152,11 @@ def target_names(files, extracted):
     return names
 
 
+def flow_of(resolutions):
+    """What flow finds in each file that has a summary, by path."""
+    return region.solve({path: each.summary for path, each in resolutions.items() if each.summary})
+
+
 def answers(files):
     """Everything that Brevi says of a case, as (path, line, verb, the words that may mark it)."""
     extracted = extract(files)
@@ -143,8 +164,15 @@ def answers(files):
     names = target_names(files, extracted)
     has_uses = any(verb in ROLES.values() for _, _, verb, _ in marks(files))
     statements = []
+    resolutions = {path: resolver.resolve(path) for path in extracted}
+    has_flow = any(verb in FLOW_VERBS for _, _, verb, _ in marks(files))
+    flows = flow_of(resolutions) if has_flow else {}
     for path, file in extracted.items():
-        resolved = resolver.resolve(path)
+        resolved, settled = resolutions[path], set()
+        for line, _, role, _, target, evidence in flows[path].uses if path in flows else ():
+            verb = {Role.CALL: "flows", Role.IMPLICIT: "flowimplicit"}.get(role, "flowrefs")
+            settled |= {line} if role == Role.CALL else set()
+            yield path, line, "testflows" if evidence == TEST_FLOW else verb, names[target]
         statements += [(path, each) for each in resolved.routing]
         for line, _, role, _, target, _ in resolved.names.uses if has_uses else ():
             if role in ROLES:
@@ -160,7 +188,7 @@ def answers(files):
                 continue
             outside = edge.kind == EdgeKind.OVERRIDES and edge.target == edge.source
             yield path, edge.line, VERBS[edge.kind], ["outside"] if outside else names[edge.target]
-        for call in resolved.unresolved:
+        for call in (each for each in resolved.unresolved if each.line not in settled):
             yield path, call.line, "unresolved", [call.name]
         for problem in file.problems:
             yield path, problem.line, "problem", [problem.message.split()[0]]

@@ -18,6 +18,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph import reads
+from brevi.graph.facts import Kind, identities
 
 if TYPE_CHECKING:
     from brevi.graph.facts import Declaration, Facts
@@ -29,6 +30,8 @@ _Pair = tuple[int, int, int]
 
 _PLAIN_NUMBERS: Final = frozenset({"position", "scope"})
 """The fields of an expression whose numbers do not refer to another expression."""
+_TYPES: Final = (Kind.SIGNATURE, Kind.TYPE_PARAMETER)
+"""Other files' summaries may name any other kind of declaration by its `identities`."""
 
 
 def changed_keys(old: Facts | None, new: Facts | None) -> set[int]:
@@ -58,6 +61,7 @@ class _Comparison:
     def __init__(self, old: Facts, new: Facts) -> None:
         self.old = old
         self.new = new
+        self.identities = identities(old.declarations), identities(new.declarations)
         self.equal: set[_Pair] = set()
         self.partners: dict[tuple[bool, int], int] = {}
         self.types: list[tuple[Declaration, Declaration]] = []
@@ -116,6 +120,8 @@ class _Comparison:
         parts = _pairs([expected[0] or 0], [expected[1] or 0])
         for field in before.__struct_fields__:
             left, right = getattr(before, field), getattr(after, field)
+            if field == "source":
+                continue  # Only the file's own summary reads it.
             if field == "declaration":
                 parts.append((_DECLARATION, left, right))
             elif type(left) is int and field not in _PLAIN_NUMBERS:
@@ -133,6 +139,7 @@ class _Comparison:
             self.partners.setdefault((False, old), new) != new
             or self.partners.setdefault((True, new), old) != old
             or _shape(before) != _shape(after)
+            or (before.kind not in _TYPES and self.identities[0][old] != self.identities[1][new])
         ):
             return None
         owners = (before.owner, *before.type_parameters), (after.owner, *after.type_parameters)

@@ -3,12 +3,21 @@
 from __future__ import annotations
 
 from enum import IntEnum
-from typing import Final, NamedTuple
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from brevi.graph.uses import FileUses
 
+if TYPE_CHECKING:
+    from brevi.graph.flow.summary import Summary
+
 UNNAMED_BASE: Final = "?"
 """The evidence that a method may override one of an outside type whose name is not known."""
+
+FLOW: Final = "flow"
+"""The evidence of a target that was found by following values: see `graph/flow/`."""
+TEST_FLOW: Final = "test-flow"
+"""The same, in production code, if only tests pass the value in."""
+FLOWS: Final = (FLOW, TEST_FLOW)
 
 UNKNOWN_URL: Final = "<request>"
 """The name of an unresolved call that is a request, of whose URL too little is known."""
@@ -84,5 +93,7 @@ class Resolution(NamedTuple):
     indirect: int
     names: FileUses
     routing: list[Routing]
+    summary: Summary | None
+    """What flow needs, if the file's language has it."""
     reads: bytes
     """The keys of everything that the result depends on, for `reads.overlaps`."""

@@ -127,10 +127,14 @@ class NamedType(Node, tag=10, frozen=True):
 
 
 class Builtin(Node, tag=11, frozen=True):
-    """An instance of one of the language's own types, even if the file shadows its name."""
+    """An instance of one of the language's own types, even if the file shadows its name.
+
+    Only flow reads `source`, which says more exactly what the value is: often a `Container`.
+    """
 
     name: str
     arguments: tuple[Ref, ...] = ()
+    source: Ref = NOTHING
 
 
 class Literal(Node, tag=12, frozen=True):
@@ -141,10 +145,14 @@ class Literal(Node, tag=12, frozen=True):
 
 
 class Annotated(Node, tag=13, frozen=True):
-    """A value whose type is written in the source. `evidence` says how it is written."""
+    """A value whose type is written in the source. `evidence` says how it is written.
+
+    If the type leaves open what the value is, as `Any` does, flow follows `source` instead.
+    """
 
     value: Ref
     evidence: str = "annotation"
+    source: Ref = NOTHING
 
 
 class UnionOf(Node, tag=14, frozen=True):
@@ -166,7 +174,7 @@ class TupleOf(Node, tag=16, frozen=True):
 
 
 class InferredParameter(Node, tag=17, frozen=True):
-    """A lambda's untyped parameter. It gets its type from the type expected of the lambda."""
+    """An untyped parameter. It has the type expected of its lambda, or else what flows in."""
 
     function: Ref
     position: int
@@ -233,6 +241,26 @@ class FrameworkValue(Node, tag=24, frozen=True):
     detail: str = ""
 
 
+class Container(Node, tag=25, frozen=True):
+    """The container that a declaration creates at its `position`-th literal. Only flow reads it.
+
+    `labels` is empty, or has each item's key or a `flow.summary.Name`.
+    """
+
+    declaration: int
+    position: int
+    items: tuple[Ref, ...] = ()
+    labels: tuple[str, ...] = ()
+    is_mapping: bool = False
+
+
+class Assignment(Node, tag=26, frozen=True):
+    """A store into a member, an item, a variable or a function's result. Only flow reads it."""
+
+    target: Ref
+    value: Ref
+
+
 class Symbolic(Node, tag=30, frozen=True):
     """A term or a statement of `routes/terms.py`. The evaluator never sees one."""
 
@@ -267,5 +295,7 @@ Expression: TypeAlias = (
     | ComputedType
     | IfFrom
     | FrameworkValue
+    | Container
+    | Assignment
     | Symbolic
 )

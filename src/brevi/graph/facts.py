@@ -167,7 +167,9 @@ class Use:
     """A statement of `routes/terms.py`. The site's name is the line as it is written."""
     ENTRY: Final = 11
     """An entry point, which something outside the project runs. The site's name is its kind."""
-    COUNT: Final = 12
+    FLOW: Final = 12
+    """An `Assignment`, or a `Call` that has no other site. Only flow reads it."""
+    COUNT: Final = 13
 
 
 class Site(Struct, frozen=True, array_like=True, gc=False):
@@ -232,6 +234,16 @@ def symbol_id(path: str, name: str, count: int) -> int:
     """`count` is 1 for a file's first symbol of that name. A module's name is empty."""
     identity = f"{path}\0{name}\0{count}".encode("utf-8", "surrogatepass")
     return int.from_bytes(blake2b(identity, digest_size=8).digest()) >> 1 or 1
+
+
+def identities(declarations: list[Declaration]) -> list[int]:
+    """Return each declaration's id or, if it has none, a hash of its place after the last id."""
+    found: list[int] = []
+    last, distance = 0, 0
+    for each in declarations:
+        last, distance = (each.id, 0) if each.id else (last, distance + 1)
+        found.append(each.id or hash((last, distance)))
+    return found
 
 
 def interface_key(language: str, member: str) -> str:

@@ -16,6 +16,9 @@ from zlib import crc32
 EVERY_MEMBER: Final = "*"
 """The name that is recorded when the resolver lists all the members of a type."""
 
+_MOST_SEARCHED_KEYS: Final = 16
+"""Up to this many keys, SQLite finds their readers faster than Python does."""
+
 
 def _key(text: str) -> int:
     return crc32(text.encode("utf-8", "surrogatepass"))
@@ -53,6 +56,12 @@ def pack(keys: Collection[int]) -> bytes:
 
 def unpack(packed: bytes) -> tuple[int, ...]:
     return struct.unpack(f"<{len(packed) // 4}I", packed)
+
+
+def search(keys: set[int]) -> tuple[str, list[bytes]]:
+    """Return an SQL test, with its values, that a column `reads` passes if it `overlaps` them."""
+    searched = [pack([key]) for key in keys] if len(keys) <= _MOST_SEARCHED_KEYS else []
+    return " OR ".join(["instr(reads, ?)"] * len(searched) or ["TRUE"]), searched
 
 
 def overlaps(packed: bytes, keys: set[int]) -> bool:

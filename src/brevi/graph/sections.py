@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from brevi.graph import reads
 from brevi.graph.edges import Resolution
+from brevi.graph.flow import summary
 from brevi.graph.uses import FileUses
 
 if TYPE_CHECKING:
@@ -52,5 +53,6 @@ def merge(sections: Sequence[Section]) -> Resolution:
             [number for part in parts for number in part.names.unknown_members],
         ),
         routing=[statement for part in parts for statement in part.routing],
+        summary=summary.merge([part.summary for part in parts if part.summary is not None]),
         reads=reads.pack(set(reads.unpack(b"".join(part.reads for part in parts)))),
     )

@@ -27,8 +27,10 @@ from brevi.graph import frameworks
 from brevi.graph.expressions import (
     NOTHING,
     ArgumentType,
+    Assignment,
     Builtin,
     Call,
+    Container,
     Declared,
     Expression,
     IfFrom,
@@ -132,10 +134,10 @@ def has_token(node: Node, token: str) -> bool:
 class Lowering:
     # CPython finds attributes and methods more slowly once an object has over 30 outside slots.
     __slots__ = (
-        "_grammar", "_handlers", "_literals", "_refs", "_routing", "caller", "ceiling",
-        "contextual", "declarations", "depth", "expected", "exports", "namespace", "nodes",
-        "others", "owner", "path", "platforms", "prefix", "problems", "provides", "root", "sites",
-        "source", "wildcards", "written",
+        "_containers", "_grammar", "_handlers", "_literals", "_refs", "_routing", "caller",
+        "ceiling", "contextual", "declarations", "depth", "expected", "exports", "namespace",
+        "nodes", "others", "owner", "path", "platforms", "prefix", "problems", "provides", "root",
+        "sites", "source", "wildcards", "written",
     )  # fmt: skip
 
     language: ClassVar[str]
@@ -189,6 +191,7 @@ class Lowering:
         """What the qualified name of a new symbol starts with."""
         self._refs: dict[Expression, Ref] = {}
         self._literals: dict[int, Ref] = {}
+        self._containers: dict[int, int] = {}
         self._routing: Routing | None = None
         self._grammar = dialect.grammar
         self._handlers: dict[int, Callable[[Node], Ref | None]] = {}
@@ -361,6 +364,29 @@ class Lowering:
         row, column = name_node.start_point
         self.others.append(row + 1)
         self.others.append(column)
+
+    def store(self, target: Ref, value: Ref) -> None:
+        """Record an assignment for flow, unless the value is plainly nothing of the project's."""
+        if target and self.may_flow(value):
+            self.sites.append(
+                Site(Use.FLOW, self.ref(Assignment(target, value)), 1, self.caller, "")
+            )
+
+    def may_flow(self, value: Ref) -> bool:
+        node = self.nodes[value]
+        if type(node) is Builtin:
+            is_constant = not node.source or type(self.nodes[node.source]) is Literal
+            return not is_constant or any([self.may_flow(each) for each in node.arguments])
+        return value != NOTHING and type(node) is not Literal
+
+    def new_container(
+        self, items: tuple[Ref, ...] = (), labels: tuple[str, ...] = (), *, is_mapping: bool = False
+    ) -> Ref:
+        """A new container, for the `source` of a `Builtin`. One of mere constants needs none."""
+        if items and not any([self.may_flow(each) for each in items]):
+            return NOTHING
+        position = self._containers[self.owner] = self._containers.get(self.owner, 0) + 1
+        return self.ref(Container(self.owner, position, items, labels, is_mapping))
 
     def recast(self, role: int, name_node: Node) -> None:
         """Give another role to a name that has just been lowered, such as an assigned one."""

@@ -27,6 +27,7 @@ from brevi.graph.conventions.contents import (
     hyphenated,
     takes_hyphenated_names,
 )
+from brevi.graph.edges import FLOWS
 from brevi.graph.languages import formats, language_of
 from brevi.graph.queries import lexical, relatives
 from brevi.graph.queries.index import Index, Node
@@ -179,7 +180,8 @@ class _Accountant:
         targets = _by_position(
             ((use.line, use.column), use.target)
             for use in names.uses
-            if self._references.is_named(use)
+            # Flow may find only some of a site's targets, so it rules out no other symbol.
+            if self._references.is_named(use) and (use.target in own or use.evidence not in FLOWS)
         )
         may_follow = bool(names.unknown_members) and self._may_follow_receiver(path)
         for match in matches:

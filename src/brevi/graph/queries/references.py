@@ -63,6 +63,7 @@ class References:
         """Return a symbol's uses as they are stored, each with its path. This reads no source."""
         query = f"""
             SELECT path FROM used JOIN files ON id = file WHERE target = ?1 UNION
+            SELECT path FROM flow_uses JOIN files ON id = file WHERE target = ?1 UNION
             SELECT path FROM edges JOIN files ON id = file
             WHERE target = ?1 AND (+kind = {EdgeKind.OVERRIDES:d} OR +{ROUTE_EDGES}) ORDER BY 1
         """
@@ -122,8 +123,15 @@ class References:
             row = self._index.connection.execute(query, (path,)).fetchone()
             self._files[path] = uses.decompress(row[0]) if row else uses.FileUses([], [], [])
             found = self._files[path].uses
-            found += [*self._overrides(path), *self._routing(path, found)]
+            found += [*self._overrides(path), *self._routing(path, found), *self._flow(path)]
         return self._files[path]
+
+    def _flow(self, path: str) -> list[uses.UseRow]:
+        query = """
+            SELECT line, name_column, role, source, target, evidence
+            FROM flow_uses JOIN files ON id = file WHERE path = ?
+        """
+        return self._index.connection.execute(query, (path,)).fetchall()
 
     def _overrides(self, path: str) -> Iterator[uses.UseRow]:
         query = f"""

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from brevi.graph.answers import Problem, Skipped, Status
 from brevi.graph.queries.index import Index
 from brevi.graph.snapshot.scan import printable
+from brevi.graph.store.schema import SETTLED_BY_FLOW
 
 if TYPE_CHECKING:
     from brevi.graph.sync.plan import Work
@@ -23,13 +24,16 @@ def status(index: Index, location: Path, work: Work) -> Status:
     calls = dict(
         zip(("resolved", "external", "indirect"), map(int, totals.fetchone()), strict=True)
     )
+    unresolved = index.count("SELECT count(*) FROM unresolved")
+    settled = index.count(f"SELECT count(*) FROM unresolved WHERE {SETTLED_BY_FLOW}")
+    calls["resolved"] += settled
     return Status(
         root=str(index.snapshot.root),
         database=str(location),
         files=files,
         # Counting a whole table reads no rows. Each file has one symbol for its module.
         symbols=index.count("SELECT count(*) FROM symbols") - sum(files.values()),
-        calls=calls | {"unresolved": index.count("SELECT count(*) FROM unresolved")},
+        calls=calls | {"unresolved": unresolved - settled},
         synced=work._asdict(),
         skipped=skipped(index),
         problems=problems(index),

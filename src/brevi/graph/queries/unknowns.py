@@ -14,6 +14,7 @@ from brevi.graph.queries.receivers import may_follow_receiver
 from brevi.graph.queries.status import problems, skipped
 from brevi.graph.queries.text_search import search
 from brevi.graph.snapshot.skipping import LOSSES
+from brevi.graph.store.schema import SETTLED_BY_FLOW
 
 _SITES: Final = "SELECT path, line, source, name FROM unresolved JOIN files ON id = file"
 _NEAR_LINES: Final = 5
@@ -58,7 +59,7 @@ def possible_callees(index: Index, nodes: Iterable[Node]) -> set[Site]:
         for node in nodes
         for source in ([node] if node.is_module else [node, *index.members(node)])
     }
-    query = f"{_SITES} WHERE file = ? AND source = ?"
+    query = f"{_SITES} WHERE file = ? AND source = ? AND NOT {SETTLED_BY_FLOW}"
     return {Site(*row) for source in inside for row in index.connection.execute(query, source)}
 
 

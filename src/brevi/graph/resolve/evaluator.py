@@ -228,6 +228,8 @@ class Evaluator:
         return self.values.make(Tuple, None, self.each(unit, node.items))
 
     def _parameter(self, unit: Unit, node: ex.InferredParameter, ref: ex.Ref) -> Value:
+        if node.function not in unit.facts.expected:
+            return UNKNOWN
         return self.calls.parameter_type(self.expected(unit, node.function), node.position)
 
     def _argument(self, unit: Unit, node: ex.ArgumentType, ref: ex.Ref) -> Value:

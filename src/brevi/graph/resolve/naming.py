@@ -38,7 +38,14 @@ _RUNNING: Final = (CALLS, INSTANTIATES, BUILDS)
 _UNWRITTEN: Final = (Role.IMPLICIT, Role.STRING)
 _ALIKE: Final = frozenset({Role.READ, Role.WRITE, Role.TYPE, Role.INHERIT, Role.IMPORT})
 """A name means the same in each of these roles."""
-_COMPUTED: Final = (ex.Member, ex.Call, ex.Operation, ex.Annotated, ex.Guarded)
+_COMPUTED: Final = (
+    ex.Member,
+    ex.Call,
+    ex.Operation,
+    ex.Annotated,
+    ex.Guarded,
+    ex.InferredParameter,
+)
 _ROLES_BY_KIND: Final = {Kind.FIELD: Role.WRITE, Kind.VARIABLE: Role.READ}
 
 

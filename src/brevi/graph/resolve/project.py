@@ -24,6 +24,8 @@ class Languages(NamedTuple):
     rules_of: Callable[[str], type[Rules]]
     stub: Callable[[str, str], Facts | None]
     host_of: Callable[[str], tuple[str, str] | None]
+    is_test: Callable[[str], bool]
+    """Whether a path is that of test code."""
 
 
 class Project(NamedTuple):
@@ -42,6 +44,7 @@ class Files:
         self.units: dict[str, Unit] = {}
         self.model = project.model
         """Reads of it are not recorded: an edit of a manifest resolves its whole language again."""
+        self.is_test = project.languages.is_test
         self._project = project
         self._paths = frozenset(project.paths)
         self._folders = _folders_of(self._paths)

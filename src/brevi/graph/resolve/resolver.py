@@ -95,6 +95,8 @@ class Resolver:
             inheritance = Inheritance(evaluator, unit)
             inheritance.resolve()
             edges |= inheritance.edges
+            if calls.summariser is not None:
+                calls.summariser.declarations()
             calls.naming.found.others.extend(unit.facts.others)
         resolution = Resolution(
             edges=sorted(edges),
@@ -104,6 +106,7 @@ class Resolver:
             indirect=calls.counts[outcome.INDIRECT],
             names=calls.naming.found,
             routing=calls.routing,
+            summary=None if calls.summariser is None else calls.summariser.summary,
             reads=reads.pack(self._memo.take_reads()),
         )
         return Section(indexes, resolution, self._memo.cycles != cycles)

@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from brevi.graph.expressions import Call, FreeName, Import, Member, Opcode, Operation, Ref
     from brevi.graph.resolve.assignability import Assignable
     from brevi.graph.resolve.evaluator import Evaluator
+    from brevi.graph.resolve.summariser import Summariser
 
 
 class ResolvedCall(NamedTuple):
@@ -242,6 +243,9 @@ class Rules(Component, ABC):
     def result_given(self, function: Function, types: Sequence[Value]) -> Value:
         """Return the result of a function, passed as a value, for arguments of these types."""
         return self.evaluator.calls.declared_result(function)
+
+    summariser: ClassVar[type[Summariser] | None] = None
+    """The class that writes a file's summary, if the language takes part in `graph/flow/`."""
 
     # Creating instances
 

@@ -75,6 +75,8 @@ class Sites:
         """The number of calls that have each status."""
         self.naming = Naming(evaluator, unit)
         self._outcomes: dict[object, Outcome] = {}
+        summariser = evaluator.rules.summariser
+        self.summariser = None if summariser is None else summariser(evaluator, unit)
 
     def resolve(self, sites: list[Site]) -> None:
         """Installed packages only add to what is known. Where they lose a site, do without them."""
@@ -85,6 +87,7 @@ class Sites:
         bare = Sites(evaluator, unit)
         bare.edges, bare.unresolved, bare.routing = self.edges, self.unresolved, self.routing
         bare.counts, bare.naming.found = self.counts, self.naming.found
+        bare.summariser = self.summariser
         for is_bare, run in groupby(sites, lambda site: self._is_better(bare, site)):
             (bare if is_bare else self)._resolve(list(run))
 
@@ -109,11 +112,14 @@ class Sites:
     def _resolve(self, sites: list[Site]) -> None:
         declarations, naming = self.unit.facts.declarations, self.naming
         outcomes = self._outcomes
+        summariser = self.summariser
         for site in sites:
             use, ref = site.use, site.expression
-            if use == Use.NAME:
-                if site.role:
+            if use == Use.NAME or use == Use.FLOW:
+                if site.role and use == Use.NAME:
                     naming.add_name(site)
+                if summariser is not None:
+                    summariser.site(site, None)
                 continue
             if use == Use.ROUTING:
                 self.routing += resolve_statement(self.evaluator, self.unit, site)
@@ -135,6 +141,8 @@ class Sites:
                 naming.add_callee(site, outcome)
             elif site.role:
                 naming.add_name(site)
+            if summariser is not None and (use == Use.CALL or (use == Use.READ and site.role)):
+                summariser.site(site, outcome if use == Use.CALL else None)
 
     def _outcome(self, site: Site, use: int, ref: ex.Ref) -> Outcome:
         if use == Use.CALL:

@@ -39,6 +39,7 @@ class Unit:
         "folder",
         "installed",
         "key",
+        "owners",
         "path",
         "standard",
         "values",
@@ -56,6 +57,8 @@ class Unit:
         self.installed = installed
         """Whether it is from an installed package. Unlike a bundled stub, it omits no member."""
         self.values: Table = {}
+        self.owners: list[int] = []
+        """The key by which flow knows each declaration, once one has been asked for."""
         self._symbols: dict[int, Symbol] = {}
 
     def symbol(self, index: int) -> Symbol:

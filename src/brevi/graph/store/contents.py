@@ -6,7 +6,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from brevi.graph.store.schema import EXTRACTED, RESOLVED, Rows
+from brevi.graph.store.schema import EXTRACTED, FLOWED, RESOLVED, Rows
 
 
 def contents(database: Path) -> Rows:
@@ -15,7 +15,7 @@ def contents(database: Path) -> Rows:
         files = "SELECT path, size, digest, language, module, skipped FROM files"
         paths = dict(index.execute("SELECT id, path FROM files"))
         tables = {"files": sorted(index.execute(files), key=repr)}
-        for table in EXTRACTED + RESOLVED:
+        for table in EXTRACTED + RESOLVED + FLOWED:
             cursor = index.execute(f"SELECT * FROM {table}")
             at = [column[0] for column in cursor.description].index("file")
             rows = [(paths[row[at]], *row[:at], *row[at + 1 :]) for row in cursor]

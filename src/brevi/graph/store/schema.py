@@ -93,6 +93,21 @@ TABLES: Final = (
         PRIMARY KEY (file, line, name_column, term)
     ) WITHOUT ROWID
     """,
+    "CREATE TABLE summaries (file INTEGER PRIMARY KEY, compressed BLOB NOT NULL)",
+    # Flow makes the next three, and its own rows of `edges`, from the summaries.
+    """
+    CREATE TABLE publications (
+        file INTEGER, owner INTEGER, encoded BLOB NOT NULL, PRIMARY KEY (owner, file)
+    ) WITHOUT ROWID
+    """,
+    "CREATE TABLE flow_reads (file INTEGER PRIMARY KEY, reads BLOB NOT NULL)",
+    """
+    CREATE TABLE flow_uses (
+        file INTEGER, line INTEGER, name_column INTEGER, role INTEGER, source INTEGER,
+        target INTEGER, evidence TEXT,
+        PRIMARY KEY (file, line, name_column, role, source, target, evidence)
+    ) WITHOUT ROWID
+    """,
     # The routes, with their symbols and edges, are made from all of `routing` at once.
     """
     CREATE TABLE routes (
@@ -110,6 +125,13 @@ TABLES: Final = (
 
 ROUTE_EDGES: Final = f"kind IN ({EdgeKind.HANDLES:d}, {EdgeKind.REQUESTS:d})"
 
+SETTLED_BY_FLOW: Final = """EXISTS (
+    SELECT * FROM flow_uses JOIN symbols AS callee ON callee.id = target
+    WHERE (flow_uses.file, flow_uses.line, callee.name)
+        = (unresolved.file, unresolved.line, unresolved.name)
+)"""
+"""Such a call keeps its row in `unresolved`, because it may also run another symbol of its name."""
+
 # Callees need no index, because a symbol's edges are stored together under its file.
 INDEXES: Final = (
     "CREATE INDEX skipped_files ON files (skipped) WHERE skipped NOT NULL",
@@ -123,10 +145,13 @@ INDEXES: Final = (
     f"CREATE INDEX entry_points ON edges (target) WHERE kind = {EdgeKind.ENTERS:d}",
     "CREATE INDEX unresolved_by_name ON unresolved (name)",
     "CREATE INDEX used_by_target ON used (target)",
+    "CREATE INDEX publications_by_file ON publications (file)",
+    "CREATE INDEX flow_uses_by_target ON flow_uses (target)",
 )
 
 EXTRACTED: Final = ("facts", "manifests", "provides", "problems", "symbols")
-RESOLVED: Final = ("resolutions", "edges", "unresolved", "uses", "used", "routing")
+RESOLVED: Final = ("resolutions", "edges", "unresolved", "uses", "used", "routing", "summaries")
+FLOWED: Final = ("publications", "flow_reads", "flow_uses")
 
 Row: TypeAlias = tuple[int | str | bytes | None, ...]
 """A table's columns, in order. Plain tuples cross a pipe several times faster than records."""

@@ -4,15 +4,12 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator
-from typing import Any, Final, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from brevi.graph import reads
 from brevi.graph.edges import UNKNOWN_URL
 from brevi.graph.project_model.installed import Installation
 from brevi.graph.store.schema import EXTRACTED, RESOLVED, ROUTE_EDGES, Row, Rows
-
-_MOST_SEARCHED_KEYS: Final = 16
-"""Up to this many keys, SQLite finds their readers faster than Python does."""
 
 
 class Indexed(NamedTuple):
@@ -91,11 +88,10 @@ class Tables:
         """Yield the files that read one of the keys. A file that failed may have read any."""
         if not keys:
             return
-        searched = [reads.pack([key]) for key in keys] if len(keys) <= _MOST_SEARCHED_KEYS else []
-        tests = ["failure NOT NULL", *(["instr(reads, ?)"] * len(searched) or ["TRUE"])]
+        test, searched = reads.search(keys)
         query = f"""
             SELECT path, failure, reads FROM resolutions CROSS JOIN files ON id = file
-            WHERE {" OR ".join(tests)}
+            WHERE failure NOT NULL OR {test}
         """
         for path, failure, packed in self._connection.execute(query, searched):
             if failure or reads.overlaps(packed, keys):
@@ -121,6 +117,11 @@ class Tables:
         execute("DELETE FROM routes")
         execute(f"DELETE FROM edges WHERE {ROUTE_EDGES}")
         execute("DELETE FROM unresolved WHERE name = ?", (UNKNOWN_URL,))
+
+    def has_flow(self) -> bool:
+        """Whether any file has a summary, or had one at the last sync."""
+        query = "SELECT EXISTS (SELECT * FROM summaries) OR EXISTS (SELECT * FROM flow_reads)"
+        return bool(self._connection.execute(query).fetchone()[0])
 
     def insert(self, rows: Rows) -> None:
         for table, values in rows.items():

@@ -41,6 +41,7 @@ class Pipeline:
         dispatcher: Dispatcher,
         progress: Progress,
     ) -> None:
+        self._connection = database.connection
         self._tables = Tables(database.connection)
         self._is_cold = database.is_new
         self._snapshot = snapshot
@@ -65,11 +66,18 @@ class Pipeline:
             self._cache.forget_model()
         self._cache.invalidate(paths, keys, are_edits=self._languages(paths) == languages_before)
         targets = self._affected(paths, keys, languages)
+        rewritten: list[int] = []
         for resolved in self._resolve(targets, keys) if targets else ():
+            rewritten += [target.file for target in resolved.targets]
             if not self._is_cold:
                 self._tables.delete_resolutions([target.file for target in resolved.targets])
             self._tables.insert(resolved.rows)
             self._cache.keep(resolved)
+        if self._tables.has_flow():
+            from brevi.graph.sync.flow import run_flow
+
+            edited = {*plan.changed.values(), *plan.removed.values(), *rewritten}
+            run_flow(self._connection, edited, is_cold=self._is_cold)
         routing_files |= self._tables.routing_files()
         if not routing_files.isdisjoint([*paths, *(target.path for target in targets)]):
             from brevi.graph.sync.routes import link_routes

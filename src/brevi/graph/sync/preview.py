@@ -9,6 +9,7 @@ from pathlib import Path
 from brevi.graph.store.tables import Tables
 from brevi.graph.sync.batches import collector_paused, extract_batch
 from brevi.graph.sync.cache import ResolverCache
+from brevi.graph.sync.flow import run_flow
 from brevi.graph.sync.messages import Source, Target
 
 
@@ -36,4 +37,5 @@ def preview(
         resolved = ResolverCache(root, is_long_lived=False).resolve(tables, files, targets, {})
     tables.delete_resolutions([target.file for target in targets])
     tables.insert(resolved.rows)
+    run_flow(copy, [target.file for target in targets], is_cold=False)
     return copy

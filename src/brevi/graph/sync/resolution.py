@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import sqlite3
+import zlib
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 
 from brevi.graph import languages, uses
+from brevi.graph.conventions.testing import is_test_code
 from brevi.graph.dependencies.environment import Environment
 from brevi.graph.dependencies.files import DiskFiles
 from brevi.graph.edges import Resolution
 from brevi.graph.facts import Facts
+from brevi.graph.flow import summary
 from brevi.graph.project_model.model import ProjectModel
 from brevi.graph.resolve import Languages, Project, Resolver
 from brevi.graph.sections import Section, merge
@@ -31,7 +34,7 @@ def project(
     environment: Environment | None = None,
 ) -> Project:
     """Join a project's files with Brevi's languages."""
-    built_in = Languages(languages.rules_of, languages.stub, languages.host_of)
+    built_in = Languages(languages.rules_of, languages.stub, languages.host_of, is_test_code)
     return Project(
         paths, providers, model, load, built_in, DiskFiles(environment) if environment else None
     )
@@ -87,5 +90,7 @@ def _add_rows(rows: Rows, file: int, found: Resolution) -> None:
     ]
     rows["unresolved"] += [(file, *call) for call in found.unresolved]
     rows["routing"] += [(file, *statement) for statement in found.routing]
+    if found.summary is not None:
+        rows["summaries"].append((file, zlib.compress(summary.encode(found.summary), level=1)))
     rows["uses"].append((file, uses.compress(found.names)))
     rows["used"] += [(file, target) for target in sorted({use[4] for use in found.names.uses})]

@@ -16,12 +16,19 @@ from brevi.graph.expressions import (
     Ref,
     This,
 )
-from brevi.graph.facts import Kind, Use
+from brevi.graph.facts import Kind, Modifier, Use
 from brevi.graph.frameworks.base import Argument, Marker
 from brevi.graph.languages.lowering import child, handles, parts
 from brevi.graph.languages.python import mentions, ops
 from brevi.graph.languages.python.hints import commented_type, if_typing, lower_hint, mention_types
-from brevi.graph.languages.python.names import ALL, DELETER, IN_ALL, MAY_BE_DESCRIPTOR, SETTER
+from brevi.graph.languages.python.names import (
+    ALL,
+    DELETER,
+    IN_ALL,
+    MAY_BE_DESCRIPTOR,
+    ON_INSTANCE,
+    SETTER,
+)
 from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
@@ -74,9 +81,18 @@ def assign(py: Python, target: Node, value: Ref, stated: Ref = NOTHING) -> None:
         for inner in parts(target):
             assign(py, inner, value)
     elif kind == "subscript":
-        _change_item(py, "setitem", target)
+        container, key = _change_item(py, "setitem", target), constant_key(py, parts(target)[-1])
+        if py.may_flow(value):
+            py.store(py.operation(ops.INDEX, container, detail=key), value)
     else:
         py.descend(target)
+
+
+def constant_key(py: Python, key: Node) -> str:
+    """The text of a key that is a plain string or a number, and otherwise ""."""
+    if key.type == "string":
+        return "" if child(key, "interpolation") else py.string_text(key)[:64]
+    return py.text(key)[:64] if key.type in ("integer", "unary_operator") else ""
 
 
 def _change_item(py: Python, method: str, target: Node) -> Ref:
@@ -121,7 +137,7 @@ def _assign_name(py: Python, target: Node, value: Ref, stated: Ref) -> None:
         owner = py.klass if scope.kind == Kind.CLASS else 0
         index = _variable(py, owner, target, value, stated)
         if owner and (stated or type(py.nodes[value]) in (Call, IfFrom)):
-            py.declarations[index].modifiers = (MAY_BE_DESCRIPTOR,)
+            _mark(py, index, MAY_BE_DESCRIPTOR)
         if py.declared(index) not in bindings:
             bindings.append(py.declared(index))
             scope.symbols.setdefault(name, []).append(py.declared(index))
@@ -152,12 +168,21 @@ def _assign_attribute(py: Python, target: Node, value: Ref, stated: Ref) -> None
     if type(holder) is ClassOf:
         holder = py.nodes[holder.value]
     if type(holder) is This:
-        _variable(py, holder.declaration, name_node, value, stated)
+        index = _variable(py, holder.declaration, name_node, value, stated)
+        if holder is py.nodes[receiver]:
+            _mark(py, index, ON_INSTANCE)
+    else:
+        py.store(attribute, value)
     key = py.text(target)
     if value and key.replace(".", "").isidentifier() and value != py.null:
         py.remember(key, py.operation(ops.STORE, value, attribute))
     else:
         py.forget(key)
+
+
+def _mark(py: Python, field: int, modifier: Modifier) -> None:
+    if modifier not in py.declarations[field].modifiers:
+        py.declarations[field].modifiers += (modifier,)
 
 
 def _variable(py: Python, owner: int, name_node: Node, value: Ref, stated: Ref) -> int:
@@ -175,6 +200,8 @@ def _variable(py: Python, owner: int, name_node: Node, value: Ref, stated: Ref) 
         py.leave(place)
     if stated and not py.declarations[index].type:
         py.declarations[index].type = stated
+    if py.declarations[index].type:
+        py.store(py.declared(index), value)
     py.assigned.setdefault(index, []).append(value)
     return index
 
@@ -251,6 +278,8 @@ def _augmented(py: Python, node: Node) -> None:
         before = _change(py, target, SETTER)
     operand, operator = py.lower(right), node.children[1].type.removesuffix("=")
     mentions.special(py, "i" + ops.METHODS.get(operator, ""), before, node.children[1])
+    if operator == "+" and py.may_flow(operand):
+        py.store(py.operation(ops.ITERATE, before), py.operation(ops.ITERATE, operand))
     name = py.text(target)
     if name == "__all__":
         _list_exports(py, right)

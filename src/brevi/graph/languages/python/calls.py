@@ -9,6 +9,7 @@ from brevi.graph.expressions import (
     SPREAD,
     Annotated,
     ArgumentType,
+    Builtin,
     Call,
     ClassOf,
     Literal,
@@ -21,7 +22,7 @@ from brevi.graph.facts import Kind, Use
 from brevi.graph.frameworks.base import Marker
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.python import mentions, ops
-from brevi.graph.languages.python.assignments import marker_arguments
+from brevi.graph.languages.python.assignments import constant_key, marker_arguments
 from brevi.graph.languages.python.hints import annotation, lower_hint, mention_types
 from brevi.graph.uses import Role
 
@@ -43,6 +44,11 @@ _ITERATE: Final = frozenset(
 )
 _NAME_A_MEMBER: Final = frozenset({"delattr", "getattr", "hasattr", "setattr", "object"})
 _TAKE_A_PATH: Final = frozenset({"delattr", "import_module", "patch", "setattr"})
+_CONTAINERS: Final = {
+    **dict.fromkeys(("deque", "list", "set", "WeakSet"), False),
+    **dict.fromkeys(("defaultdict", "dict", "OrderedDict", "WeakValueDictionary"), True),
+}
+"""Says of each whether it is a mapping."""
 _TAKE_A_KEY: Final = frozenset({"get", "pop", "setdefault"})
 _WATCHED: Final = _CALL_SPECIAL_METHODS | _ITERATE | _NAME_A_MEMBER | _TAKE_A_PATH | _TAKE_A_KEY
 
@@ -99,16 +105,21 @@ def _call(py: Python, node: Node) -> Ref:
     nodes = parts(argument_list) if argument_list.type == "argument_list" else [argument_list]
     is_cast = name == "cast" and py.qualified(py.text(function)) in _CASTS
     arguments, labels = _arguments(py, nodes, is_cast=is_cast)
+    if name in _TAKE_A_KEY and nodes and nodes[0].type == "string":
+        arguments = (py.constant(constant_key(py, nodes[0])), *arguments[1:])
     call = Call(callee, arguments, labels)
     ref = py.call(call)
     if name:
         py.site(Use.CALL, ref, name_node, name, Role.CALL_OF_LOCAL if is_held else Role.CALL)
     else:
         mentions.special(py, "call", callee, argument_list)
+        py.site(Use.FLOW, ref, argument_list, role=Role.CALL_OF_LOCAL)
     if nodes:
         _mention_arguments(py, function, name, ref, nodes)
     if nodes and name in _WATCHED:
         _mention_by_callee(py, function, name, ref, nodes)
+    if name in _CONTAINERS and (not nodes or name == "defaultdict"):
+        return _new_container(py, name, ref, nodes)
     if name in _SPECIAL_CALLS:
         return _special_call(py, py.qualified(py.text(function)), nodes, arguments) or ref
     if name and py.is_watched(
@@ -118,6 +129,17 @@ def _call(py: Python, node: Node) -> Ref:
         marker = Marker(py.qualified(py.text(function)), node, py.klass, callee, given, ref)
         return py.report("calls", marker) or ref
     return ref
+
+
+def _new_container(py: Python, name: str, call: Ref, arguments: list[Node]) -> Ref:
+    """Each `set()` is a container of its own, and a `defaultdict(list)` holds another."""
+    items: tuple[Ref, ...] = ()
+    if arguments and (factory := py.text(arguments[0])) in _CONTAINERS:
+        items = (py.ref(Builtin(factory, (), py.new_container(is_mapping=_CONTAINERS[factory]))),)
+    elif arguments and type(written := py.nodes[call]) is Call:
+        items = (py.ref(Call(written.arguments[0])),)
+    source = py.ref(Builtin(name, (), py.new_container(items, is_mapping=_CONTAINERS[name])))
+    return py.ref(Annotated(call, "constructor", source))
 
 
 def _mention_arguments(py: Python, function: Node, name: str, ref: Ref, nodes: list[Node]) -> None:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, NamedTuple
 
-from brevi.graph.expressions import NOTHING, Call, Declared, Member, Ref
+from brevi.graph.expressions import NOTHING, Call, Declared, InferredParameter, Member, Ref, Unknown
 from brevi.graph.facts import Flag, Kind, Use
 from brevi.graph.frameworks.base import Argument, Marker
 from brevi.graph.languages.lowering import parts
@@ -80,4 +80,4 @@ def _may_be_descriptor(py: Python, name: str) -> bool:
         return bool(declaration.bases) or "__get__" in (declaration.members or {})
     if declaration.kind != Kind.FUNCTION or not declaration.flags & Flag.INFERRED:
         return True
-    return bool(declaration.type) and type(py.nodes[declaration.type]) is not Declared
+    return type(py.nodes[declaration.type]) not in (Unknown, Declared, InferredParameter)

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import (
     NOTHING,
     Annotated,
+    Builtin,
     Call,
     ClassOf,
     Declared,
@@ -16,7 +18,7 @@ from brevi.graph.expressions import (
     Ref,
     This,
 )
-from brevi.graph.facts import Declaration, Flag, Kind, Parameter, Passing
+from brevi.graph.facts import Declaration, Flag, Kind, Parameter, Passing, Use
 from brevi.graph.frameworks.base import Marker
 from brevi.graph.languages.comments import first_line
 from brevi.graph.languages.lowering import handles, parts
@@ -44,6 +46,7 @@ _FLAGS: Final = {
     "overload": Flag.OVERLOAD,
 }
 _CONTEXT_MANAGERS: Final = ("contextmanager", "asynccontextmanager")
+_OPEN_TYPE: Final = re.compile(rb"\b(?:Any|Callable|object)\b")
 _CONTEXTLIBS: Final = "contextlib contextlib2 async_generator decorator"
 _IMPLICIT_CLASS_METHODS: Final = frozenset({"__new__", "__init_subclass__", "__class_getitem__"})
 
@@ -75,6 +78,7 @@ def _definition(py: Python, whole: Node) -> Ref:
     if is_class:
         _class(py, index, node, body)
         _report(py, index, node, [])
+        _apply(py, index, decorators)
     else:
         _function(py, index, node, body, decorators)
     py.caller = caller
@@ -142,7 +146,7 @@ def _function(py: Python, index: int, node: Node, body: Node, decorators: list[D
         py.leave(place)
     stated = node.child_by_field_name("return_type")
     declaration.type = annotation(py, stated)
-    _body(py, index, node.child_by_field_name("parameters"), body, infers=stated is None)
+    _body(py, index, node.child_by_field_name("parameters"), body, stated)
     py.scope = scope
     result = declaration.type
     if node.children[0].type == "async" and not declaration.flags & Flag.GENERATOR:
@@ -186,11 +190,34 @@ def _publish(py: Python, index: int, decorators: list[Decorator]) -> None:
             decorated = py.ref(Call(decorator.value, (decorated,)))
     if decorated != ref:
         declaration.bases = (decorated,)
+        _apply(py, index, decorators)
     if type(earlier) is Declared and py.declarations[earlier.declaration].flags & Flag.OVERLOAD:
         _add_overload(py, earlier.declaration, index)
         py.scope.names[declaration.name].pop()
         py.scope.symbols[declaration.name] = py.scope.symbols.get(declaration.name, [])[:-1]
     py.define(declaration.name, ref)
+
+
+def _apply(py: Python, index: int, decorators: list[Decorator]) -> None:
+    """Tell flow that each decorator is called. It gets the definition, and the wrapper so far.
+
+    Calls of the name still go straight to the definition. So a method's wrapper is called here.
+    """
+    declaration = py.declarations[index]
+    wrapped = defined = py.declared(index)
+    for decorator in reversed(decorators):
+        if decorator.standard_name not in _FLAGS:
+            wrapped = py.ref(Call(decorator.value, (py.union([defined, wrapped]),)))
+            is_named = type(py.nodes[decorator.value]) is not Call
+            role = Role.NONE if is_named else Role.IMPLICIT
+            py.site(Use.FLOW, wrapped, decorator.marker.node, role=role)
+    if declaration.kind == Kind.METHOD and declaration.flags & Flag.TAKES_RECEIVER:
+        this = py.ref(This(declaration.owner))
+        this = py.ref(ClassOf(this)) if declaration.flags & Flag.CLASS_METHOD else this
+        call = py.ref(Call(wrapped, (this,)))
+        py.site(Use.FLOW, call, decorators[0].marker.node)
+        if not declaration.type:
+            py.store(defined, call)
 
 
 def _add_accessor(py: Python, getter: int, index: int, kind: str) -> None:
@@ -219,24 +246,25 @@ def _add_overload(py: Python, earlier: int, index: int) -> None:
 def _lambda(py: Python, node: Node) -> Ref:
     index = py.declare(Kind.LAMBDA)
     ref = py.declared(index)
-    _body(py, index, node.child_by_field_name("parameters"), node.named_children[-1], infers=True)
+    _body(py, index, node.child_by_field_name("parameters"), node.named_children[-1], None)
     py.contextual.add(ref)
     return ref
 
 
-def _body(py: Python, index: int, parameters: Node | None, body: Node, *, infers: bool) -> None:
+def _body(py: Python, index: int, parameters: Node | None, body: Node, stated: Node | None) -> None:
     declaration = py.declarations[index]
-    nodes = _parameters(py, declaration, parameters)
-    outer = (py.scope, py.flow, py.frame, py.reachable)
+    nodes = _parameters(py, index, parameters)
+    outer = (py.scope, py.flow, py.frame, py.reachable, py.keeps_strings)
+    py.keeps_strings &= py.source.find(b"getattr(", body.start_byte, body.end_byte) >= 0
     place = py.enter(index)
     py.open(Kind.FUNCTION)
-    py.flow, py.frame = {}, Frame()
+    py.flow, py.frame = {}, Frame(has_open_result=_may_be_open(py, stated))
     if declaration.kind == Kind.LAMBDA:
         py.flow = {key: ref for key, ref in outer[1].items() if py.is_refinement(ref)}
     else:
         _report(py, index, body, nodes)
     for position, parameter in enumerate(declaration.parameters):
-        value = _parameter_value(py, index, position, parameter)
+        value = _parameter_value(py, index, position, nodes[position])
         py.scope.names[parameter.name] = [value]
         py.remember(parameter.name, value)
         if parameter.type:
@@ -245,18 +273,19 @@ def _body(py: Python, index: int, parameters: Node | None, body: Node, *, infers
     returns, yields = py.frame.returns, py.frame.yields
     if yields:
         declaration.flags |= Flag.GENERATOR
-    if infers:
+    if stated is None:
         declaration.flags |= Flag.INFERRED
         declaration.type = value or py.union(returns)
         if yields:
             declaration.type = py.builtin("Generator", py.union(yields))
-    py.scope, py.flow, py.frame, py.reachable = outer
+    py.scope, py.flow, py.frame, py.reachable, py.keeps_strings = outer
     py.leave(place)
 
 
-def _parameters(py: Python, declaration: Declaration, node: Node | None) -> list[Node]:
+def _parameters(py: Python, index: int, node: Node | None) -> list[Node]:
     """Fill in a function's parameters, and return the node of each."""
-    declared, nodes = [], []
+    declared: list[Parameter] = []
+    nodes: list[Node] = []
     passing = Passing.POSITION
     for parameter in node.named_children if node else ():
         kind = parameter.type
@@ -269,7 +298,8 @@ def _parameters(py: Python, declaration: Declaration, node: Node | None) -> list
             name_node = parameter.named_children[0]
             type_ = annotation(py, parameter.child_by_field_name("type"))
             default = parameter.child_by_field_name("value")
-            py.lower(default)
+            if py.may_flow(value := py.lower(default)):
+                py.store(py.ref(InferredParameter(py.declared(index), len(declared))), value)
         name = py.text(name_node)
         if name.startswith("*"):
             rest = Passing.KEYWORD_REST if name.startswith("**") else Passing.REST
@@ -279,25 +309,32 @@ def _parameters(py: Python, declaration: Declaration, node: Node | None) -> list
             declared.append(Parameter(name, type_, default is not None, passing))
         nodes.append(name_node)
         py.other(name_node.named_children[-1] if name_node.named_child_count else name_node)
-    declaration.parameters = tuple(declared)
+    py.declarations[index].parameters = tuple(declared)
     return nodes
 
 
-def _parameter_value(py: Python, index: int, position: int, parameter: Parameter) -> Ref:
+def _parameter_value(py: Python, index: int, position: int, name_node: Node) -> Ref:
     declaration = py.declarations[index]
-    if parameter.passing == Passing.REST:
-        return py.builtin("tuple", parameter.type)
-    if parameter.passing == Passing.KEYWORD_REST:
-        return py.builtin("dict", py.builtin("str"), parameter.type)
-    if position == 0 and declaration.flags & Flag.TAKES_RECEIVER:
+    parameter = declaration.parameters[position]
+    is_rest = parameter.passing in (Passing.REST, Passing.KEYWORD_REST)
+    if position == 0 and declaration.flags & Flag.TAKES_RECEIVER and not is_rest:
         this = py.ref(This(py.klass))
         this = py.ref(ClassOf(this)) if declaration.flags & Flag.CLASS_METHOD else this
         return py.operation(ops.RECEIVER, this, parameter.type) if parameter.type else this
+    passed = NOTHING
+    if not parameter.type or _may_be_open(py, name_node.next_named_sibling):
+        passed = py.ref(InferredParameter(py.declared(index), position))
+    if parameter.passing == Passing.REST:
+        return py.ref(Builtin("tuple", (parameter.type,), passed))
+    if is_rest:
+        return py.ref(Builtin("dict", (py.string, parameter.type), passed))
     if parameter.type:
-        return py.ref(Annotated(parameter.type))
-    if declaration.kind == Kind.LAMBDA:
-        return py.ref(InferredParameter(py.declared(index), position))
-    return py.frame.injected.get(parameter.name, NOTHING)
+        return py.ref(Annotated(parameter.type, source=passed))
+    return py.frame.injected.get(parameter.name, passed)
+
+
+def _may_be_open(py: Python, hint: Node | None) -> bool:
+    return hint is not None and bool(_OPEN_TYPE.search(py.source, hint.start_byte, hint.end_byte))
 
 
 def _report(py: Python, index: int, node: Node, parameters: list[Node]) -> None:

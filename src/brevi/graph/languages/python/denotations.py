@@ -37,7 +37,7 @@ from brevi.graph.resolve.values import (
     options,
 )
 
-_FALLBACKS: Final = {
+FALLBACKS: Final = {
     "bool": "len",
     "contains": "iter",
     "format": "str",
@@ -47,7 +47,7 @@ _FALLBACKS: Final = {
     **{f"i{method}": method for method in METHODS.values()},
 }
 """The special method that Python tries if a class lacks another."""
-_LATER: Final = {"enter": "exit", "aenter": "aexit"}
+LATER: Final = {"enter": "exit", "aenter": "aexit"}
 _STEPS: Final = {"iter": "__next__", "aiter": "__anext__"}
 
 
@@ -107,9 +107,9 @@ class Denotations(Component):
             return []
         method = self.evaluator.members.inherited((value.head, f"__{name}__", 0))
         if method is None or (type(method) is Function and _is_default(method)):
-            return self._special(value, _FALLBACKS[name], unit) if name in _FALLBACKS else []
-        if name in _LATER:
-            return [method, *self._special(value, _LATER[name], unit)]
+            return self._special(value, FALLBACKS[name], unit) if name in FALLBACKS else []
+        if name in LATER:
+            return [method, *self._special(value, LATER[name], unit)]
         if name in _STEPS:
             iterator = self.evaluator.calls.invoke(value, f"__{name}__", unit)
             return [method, self._unbound(iterator, _STEPS[name])]

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, ClassOf, Literal, Ref, TupleOf
+from brevi.graph.expressions import NOTHING, Builtin, ClassOf, Literal, Ref, TupleOf
 from brevi.graph.facts import Kind
+from brevi.graph.flow.summary import Name
 from brevi.graph.languages.lowering import child, first_part, handles, parts
 from brevi.graph.languages.python import mentions, ops
-from brevi.graph.languages.python.assignments import assign, assign_items
+from brevi.graph.languages.python.assignments import assign, assign_items, constant_key
 from brevi.graph.languages.python.calls import read_attribute
 from brevi.graph.languages.python.hints import SPECIAL_FORMS, annotation, if_typing, lower_hint
 from brevi.graph.uses import Role
@@ -27,6 +29,7 @@ _COMPREHENSIONS: Final = {
 }
 _UNARY: Final = {"-": "neg", "+": "pos", "~": "invert"}
 _COMPARISONS: Final = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
+_NAME_OR_FORMAT: Final = re.compile(r"(?:\w|%s|\{[^{}]*\}){1,64}")
 _SAMPLE: Final = 16
 """How many different items of a literal container make up its item type."""
 
@@ -51,6 +54,8 @@ def _string(py: Python, node: Node) -> Ref:
         for part in node.named_children[1:-1]:
             if part.type == "interpolation":
                 _interpolation(py, part)
+    if py.keeps_strings and _NAME_OR_FORMAT.fullmatch(text := py.string_text(node)):
+        return py.constant(text)
     return py.string
 
 
@@ -72,14 +77,17 @@ def _sample(py: Python, items: Iterable[Ref]) -> Ref:
 
 @handles("list", "set")
 def _collection(py: Python, node: Node) -> Ref:
-    return py.builtin(node.type, _sample(py, py.lower_parts(node)))
+    items = py.lower_parts(node)
+    is_indexed = len(items) <= _SAMPLE and child(node, "list_splat") is None
+    labels = tuple([str(index) for index in range(len(items))]) if is_indexed else ()
+    return py.ref(Builtin(node.type, (_sample(py, items),), py.new_container(items, labels)))
 
 
 @handles("tuple", "expression_list")
 def _tuple(py: Python, node: Node) -> Ref:
     items = py.lower_parts(node)
     if len(items) > _SAMPLE or any(item.type == "list_splat" for item in node.named_children):
-        return py.builtin("tuple", _sample(py, items))
+        return py.ref(Builtin("tuple", (_sample(py, items),), py.new_container(items)))
     return py.ref(TupleOf(items))
 
 
@@ -93,13 +101,26 @@ def _splat(py: Python, node: Node) -> Ref:
 @handles("dictionary")
 def _dictionary(py: Python, node: Node) -> Ref:
     keys, values = [], []
+    items: list[tuple[Ref, str]] = []
     for item in node.named_children:
         if item.type == "pair":
-            keys.append(py.lower(item.child_by_field_name("key")))
+            key = item.named_children[0]
+            keys.append(py.lower(key))
             values.append(py.lower(item.child_by_field_name("value")))
+            if py.may_flow(values[-1]):
+                items.append((values[-1], constant_key(py, key) or Name.ANY_KEY))
+            if py.may_flow(keys[-1]):
+                items.append((keys[-1], Name.ITERATED))
         elif not item.is_extra:
-            values.append(py.descend(item))
-    return py.builtin("dict", _sample(py, keys), _sample(py, values))
+            items.append((py.operation(ops.INDEX, py.last_value(item)), Name.ANY_KEY))
+            values.append(NOTHING)
+    source = _mapping(py, items) if items or not values else NOTHING
+    return py.ref(Builtin("dict", (_sample(py, keys), _sample(py, values)), source))
+
+
+def _mapping(py: Python, items: list[tuple[Ref, str]]) -> Ref:
+    values, labels = tuple([each[0] for each in items]), tuple([each[1] for each in items])
+    return py.new_container(values, labels, is_mapping=True)
 
 
 @handles(*_COMPREHENSIONS)
@@ -119,7 +140,11 @@ def _comprehension(py: Python, node: Node) -> Ref:
             py.flow.update(py.test(first_part(clause))[1])
     items = py.lower_parts(body) if body.type == "pair" else (py.lower(body),)
     py.scope, py.flow = scope, before
-    return py.builtin(_COMPREHENSIONS[node.type], *items)
+    if len(items) == 2:
+        source = _mapping(py, [(items[0], Name.ITERATED), (items[1], Name.ANY_KEY)])
+    else:
+        source = py.new_container(items)
+    return py.ref(Builtin(_COMPREHENSIONS[node.type], items, source))
 
 
 @handles("subscript")
@@ -136,11 +161,8 @@ def _subscript(py: Python, node: Node) -> Ref:
 def _index(py: Python, container: Node, keys: list[Node]) -> Ref:
     value = py.receiver(container)
     mentions.item(py, "getitem", container, value, keys)
-    if len(keys) == 1 and keys[0].type in ("integer", "unary_operator", "string"):
-        detail = py.string_text(keys[0]) or py.text(keys[0])
-        return py.operation(ops.INDEX, value, py.lower(keys[0]), detail=detail[:64])
-    indexes = [py.lower(key) for key in keys]
-    return py.operation(ops.INDEX, value, *indexes)
+    detail = constant_key(py, keys[0]) if len(keys) == 1 else ""
+    return py.operation(ops.INDEX, value, *[py.lower(key) for key in keys], detail=detail)
 
 
 @handles("parenthesized_expression")

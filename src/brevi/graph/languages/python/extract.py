@@ -14,7 +14,7 @@ from typing import ClassVar, Final
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from brevi.graph.expressions import NULL_TYPE, Declared, Import, Ref
+from brevi.graph.expressions import NULL_TYPE, Builtin, Declared, Import, Ref
 from brevi.graph.facts import Facts, Kind
 from brevi.graph.frameworks.base import Marker
 from brevi.graph.languages.flow import Flow, FlowLowering, Scope, Test
@@ -79,6 +79,8 @@ class Python(FlowLowering):
         self.null = self.builtin(NULL_TYPE)
         self.string = self.builtin("str")
         self.has_type_comments = b"# type:" in source
+        self.keeps_strings = b"getattr(" in source
+        """Whether a string here may become a member's name: see `member_names.py`."""
         self.klass = 0
         """The class being lowered."""
         self.frame = statements.Frame()
@@ -134,6 +136,10 @@ class Python(FlowLowering):
         name = self.text(node)
         self.bare_name(Role.READ, node, name)
         return self.name(name)
+
+    def constant(self, text: str) -> Ref:
+        """A string whose text flow can read."""
+        return self.ref(Builtin("str", (), self.literal("str", text))) if text else self.string
 
     def string_text(self, node: Node) -> str:
         children = node.named_children

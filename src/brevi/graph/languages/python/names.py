@@ -7,6 +7,8 @@ from brevi.graph.languages.keys import Namespace
 
 MAY_BE_DESCRIPTOR: Final = Modifier("may be descriptor")
 """Marks a field that the class's own body annotates, or assigns the result of a call."""
+ON_INSTANCE: Final = Modifier("on instance")
+"""Marks a field that a method assigns through `self`."""
 
 ALL: Final = "[all]"
 """A module has this member if its `__all__` is a literal."""

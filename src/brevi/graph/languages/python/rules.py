@@ -15,6 +15,7 @@ from brevi.graph.languages.python.installed import dotted_name
 from brevi.graph.languages.python.modules import STANDARD, STRAY, Modules
 from brevi.graph.languages.python.names import ALL, IN_ALL, MAY_BE_DESCRIPTOR
 from brevi.graph.languages.python.operators import Operators
+from brevi.graph.languages.python.summariser import PythonSummariser
 from brevi.graph.resolve.assignability import Assignable
 from brevi.graph.resolve.component import memoised
 from brevi.graph.resolve.evaluator import Evaluator
@@ -53,6 +54,7 @@ class PythonRules(Rules):
     overridable_variables = (Kind.PROPERTY, Kind.FIELD)
     tuple_type = "tuple"
     operation_evidence = ops.EVIDENCE
+    summariser = PythonSummariser
 
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)

@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from brevi.graph.expressions import NOTHING, Annotated, Member, NamedType, Narrowed, Ref
+from brevi.graph.expressions import NOTHING, Annotated, Call, Member, NamedType, Narrowed, Ref
+from brevi.graph.facts import Use
 from brevi.graph.languages.flow import Flow
 from brevi.graph.languages.lowering import first_part, handles, has_token, parts
 from brevi.graph.languages.python import mentions, ops
@@ -25,6 +26,8 @@ class Frame:
 
     returns: list[Ref] = field(default_factory=list)
     yields: list[Ref] = field(default_factory=list)
+    has_open_result: bool = False
+    """Whether the stated result leaves it to flow to say what is returned."""
     loop_exits: list[Flow] | None = None
     parameter_nodes: list[Node] = field(default_factory=list)
     injected: dict[str, Ref] = field(default_factory=dict)
@@ -67,12 +70,17 @@ def _return(py: Python, node: Node) -> None:
     for value in parts(node):
         py.frame.returns.append(py.lower(value))
         mentions.literal_keys(py, value, py.declarations[py.owner].type)
+        if py.frame.has_open_result:
+            py.store(py.declared(py.owner), py.frame.returns[-1])
     py.reachable = False
 
 
 @handles("raise_statement")
 def _raise(py: Python, node: Node) -> None:
-    py.descend(node)
+    for index, part in enumerate(parts(node)):
+        raised = py.lower(part)
+        if not index and raised and part.type in ("identifier", "attribute"):
+            py.site(Use.FLOW, py.ref(Call(raised)), node, role=Role.IMPLICIT)  # It may be a class.
     py.reachable = False
 
 

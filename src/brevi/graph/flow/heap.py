@@ -1,0 +1,153 @@
+"""The heap holds what files share: the slots, and the records of functions and classes.
+
+It also runs the rounds. Within a round, atoms move freely through the terms of each file. What they
+send to a slot arrives at the start of the next round, together with what the files outside the
+region published for that round.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence, Set
+from typing import Final, TypeAlias
+from zlib import crc32
+
+from brevi.graph.flow.atoms import FROM_TEST, TOO_MANY, Atom, Owner
+from brevi.graph.flow.summary import Publication, Shape, Signature
+
+MOST_ATOMS: Final = 256
+"""A slot that would hold more than this takes `TOO_MANY` instead, and nothing after it."""
+
+Atoms: TypeAlias = Set[Atom]
+Listener: TypeAlias = Callable[[Atoms], None]
+Outside: TypeAlias = Callable[[Owner], Sequence[Publication]]
+"""Gives what the files outside the region have published of an owner."""
+
+NO_ATOMS: Final[Atoms] = frozenset()
+_AFTER_THE_LAST_ROUND: Final = 1 << 30
+
+
+def record_key(owner: Owner) -> int:
+    """The key of an owner's record, as in `graph/reads.py`. A class's covers its relatives too."""
+    return owner >> 8 & 0xFFFFFFFF
+
+
+def slot_key(owner: Owner, name: str) -> int:
+    return crc32(name.encode("utf-8", "surrogatepass") + b".", record_key(owner))
+
+
+class Node:
+    """A growing set of atoms, which tells its listeners of each gain. A set is never changed."""
+
+    def __init__(self, heap: Heap, atoms: Atoms = NO_ATOMS) -> None:
+        self.heap = heap
+        self.atoms = atoms
+        self.listeners: list[Listener] | None = None
+
+    def add(self, atoms: Atoms) -> None:
+        if self.atoms:
+            atoms = atoms - self.atoms
+        if atoms:
+            self.atoms = self.atoms | atoms if self.atoms else atoms
+            for listener in self.listeners or ():
+                self.heap.work.append((listener, atoms))
+
+    def listen(self, listener: Listener) -> None:
+        if self.listeners is None:
+            self.listeners = [listener]
+        else:
+            self.listeners.append(listener)
+        if self.atoms:
+            self.heap.work.append((listener, self.atoms))
+
+
+class Slot(Node):
+    def __init__(self, heap: Heap, owner: Owner, name: str) -> None:
+        super().__init__(heap)
+        self.key = slot_key(owner, name)
+        self._is_full = False
+
+    def arrive(self, atoms: Atoms) -> None:
+        """Take all the atoms of one round. A marked atom adds nothing to its unmarked twin."""
+        held = self.atoms
+        if self._is_full:
+            return
+        every = held | atoms
+        new = {a for a in atoms - held if not (a & FROM_TEST and a ^ FROM_TEST in every)}
+        self._is_full = len(held) + len(new) > MOST_ATOMS
+        self.add({TOO_MANY} if self._is_full else new)
+
+
+class Heap:
+    def __init__(self, outside: Outside) -> None:
+        self.round = 0
+        self.work: list[tuple[Listener, Atoms]] = []
+        self._outside = outside
+        self._published: dict[Owner, Sequence[Publication]] = {}
+        self._records: dict[Owner, Signature | Shape | None] = {}
+        self._heirs: dict[Owner, list[Owner]] = {}
+        self._slots: dict[tuple[Owner, str], Slot] = {}
+        self._arrivals: dict[int, dict[Slot, set[Atom]]] = {}
+
+    def declare(self, owner: Owner, publication: Publication) -> None:
+        """Add what a file of the region declares. Call it before anything is looked up."""
+        if publication.record is not None:
+            self._records[owner] = publication.record
+        if publication.heirs:
+            self._heirs.setdefault(owner, []).extend(publication.heirs)
+
+    def record(self, owner: Owner) -> Signature | Shape | None:
+        if owner not in self._records:
+            records = [each.record for each in self._others(owner) if each.record is not None]
+            self._records[owner] = records[0] if records else None
+        return self._records[owner]
+
+    def shape(self, owner: Owner) -> Shape | None:
+        record = self.record(owner)
+        return record if isinstance(record, Shape) else None
+
+    def heirs(self, owner: Owner) -> list[Owner]:
+        others = [heir for each in self._others(owner) for heir in each.heirs]
+        return sorted(self._heirs.get(owner, []) + others)
+
+    def slot(self, owner: Owner, name: str) -> Slot:
+        slot = self._slots.get((owner, name))
+        if slot is None:
+            slot = self._slots[owner, name] = Slot(self, owner, name)
+            if others := self._others(owner):
+                self._replay(slot, name, others)
+        return slot
+
+    def send(self, slot: Slot, atoms: Atoms, when: int) -> None:
+        self._arrivals.setdefault(when, {}).setdefault(slot, set()).update(atoms)
+
+    def run(self) -> None:
+        """Run rounds until nothing is on its way."""
+        work = self.work
+        while True:
+            while work:
+                listener, atoms = work.pop()
+                listener(atoms)
+            if not self._arrivals:
+                break
+            self.round = min(self._arrivals)
+            for slot, arrived in self._arrivals.pop(self.round).items():
+                slot.arrive(arrived)
+        self.round = _AFTER_THE_LAST_ROUND
+
+    def _others(self, owner: Owner) -> Sequence[Publication]:
+        found = self._published.get(owner)
+        if found is None:
+            found = self._published[owner] = self._outside(owner)
+        return found
+
+    def _replay(self, slot: Slot, name: str, others: Sequence[Publication]) -> None:
+        """Bring a new slot up to the present round, and schedule what it gets later."""
+        rounds: dict[int, set[Atom]] = {}
+        for publication in others:
+            for when, atoms in publication.slots.get(name, ()):
+                rounds.setdefault(when, set()).update(atoms)
+        for when in sorted(rounds):
+            if when <= self.round:
+                slot.arrive(rounds[when])
+            else:
+                self.send(slot, rounds[when], when)

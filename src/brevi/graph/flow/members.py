@@ -1,0 +1,137 @@
+"""Looks up a member of an atom in the shapes of its class's ancestors and heirs.
+
+An exact instance has the members of its MRO. `self` may be of any *heir*, or subclass, so it also
+has what those override or add. That is how a mixin finds the methods of the classes that use it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Final
+
+from brevi.graph.flow.atoms import (
+    ATTRIBUTE,
+    BOUND,
+    CLASS,
+    FIELD,
+    FROM_TEST,
+    FUNCTION,
+    IN_TEST,
+    INSTANCE,
+    KIND,
+    METHOD,
+    OVERRIDE,
+    OWNER,
+    SUBCLASS,
+    SUBINSTANCE,
+    SUPER,
+    Atom,
+    Owner,
+)
+from brevi.graph.flow.heap import MOST_ATOMS, Heap
+from brevi.graph.flow.summary import Shape
+
+_VARIABLES: Final = (FIELD, ATTRIBUTE)
+
+
+class Members:
+    def __init__(self, heap: Heap) -> None:
+        self._heap = heap
+        self._found: dict[tuple[Atom, str], tuple[Atom, ...]] = {}
+        self._added: dict[Owner, dict[str, list[Atom]]] = {}
+
+    def of(self, receiver: Atom, name: str) -> tuple[Atom, ...]:
+        """Return the members of that name or pattern. A method comes back as a function."""
+        found = self._found.get((receiver, name))
+        if found is None:
+            found = self._found[receiver, name] = self._look_up(receiver, name)
+        return found
+
+    def _look_up(self, receiver: Atom, name: str) -> tuple[Atom, ...]:
+        kind, owner = receiver & KIND, receiver & OWNER
+        shape = self._heap.shape(owner)
+        if shape is None:
+            return ()
+        on_class = kind in (CLASS, SUBCLASS)
+        if on_class and name[:1] != "[":
+            name = shape.static_prefix + name
+        own: list[Atom] = []
+        added: list[Atom] = []
+        has_heirs = kind in (SUBINSTANCE, SUBCLASS)
+        for each in self._matching(name, shape, has_heirs) if "*" in name else (name,):
+            if kind == SUPER:
+                own += self._following(owner, each)
+            else:
+                own += self._inherited(shape.ancestors, each)
+                added += self._added_by_heirs(shape).get(each, ()) if has_heirs else ()
+        members = [_bind(each, on_class, FUNCTION) for each in own]
+        if len(added) <= MOST_ATOMS:
+            members += [_bind(each, on_class, OVERRIDE) for each in added]
+        return tuple([each | receiver & FROM_TEST for each in dict.fromkeys(members)])
+
+    def _matching(self, pattern: str, shape: Shape, has_heirs: bool) -> list[str]:
+        prefix, _, suffix = pattern.partition("*")
+        names = {name for each in self._shapes(shape.ancestors) for name in each.members}
+        names.update(self._added_by_heirs(shape) if has_heirs else ())
+        return sorted(
+            name
+            for name in names
+            if name.startswith(prefix) and name[len(prefix) :].endswith(suffix) and name[:1] != "["
+        )
+
+    def _inherited(self, ancestors: Sequence[Owner], name: str) -> list[Atom]:
+        """The first declaration of a name. A variable also has what later ancestors assign."""
+        found: list[Atom] = []
+        for shape in self._shapes(ancestors):
+            members = shape.members.get(name)
+            if members is None:
+                continue
+            if found:
+                found += [each for each in members if each & KIND == FIELD]
+            elif members and members[0] & KIND in _VARIABLES:
+                found += members
+            else:
+                return list(members)
+        return found
+
+    def _following(self, owner: Owner, name: str) -> list[Atom]:
+        heirs = [heir for heir in self._heap.heirs(owner) if heir & IN_TEST == owner & IN_TEST]
+        lines = [shape.ancestors for shape in self._shapes(heirs) if owner in shape.ancestors]
+        return [a for line in lines for a in self._inherited(line[line.index(owner) + 1 :], name)]
+
+    def _added_by_heirs(self, shape: Shape) -> dict[str, list[Atom]]:
+        """The members of all heirs and their other bases. Of a test's, only marked variables."""
+        owner = shape.ancestors[0]
+        added = self._added.get(owner)
+        if added is None:
+            added = self._added[owner] = {}
+            marks: dict[Owner, int] = {}
+            for heir in self._shapes(self._heap.heirs(owner)):
+                mark = FROM_TEST if heir.ancestors[0] & ~owner & IN_TEST else 0
+                for each in heir.ancestors:
+                    marks[each] = marks.get(each, mark) & mark
+            for other in self._shapes(sorted(marks.keys() - shape.ancestors)):
+                is_foreign = other.ancestors[0] & ~owner & IN_TEST
+                for name, members in other.members.items():
+                    for member in members:
+                        if not is_foreign or member & KIND in _VARIABLES:
+                            added.setdefault(name, []).append(member | marks[other.ancestors[0]])
+        return added
+
+    def _shapes(self, owners: Sequence[Owner]) -> list[Shape]:
+        return [shape for owner in owners if (shape := self._heap.shape(owner)) is not None]
+
+    def without_test_code(self, atom: Atom) -> Atom | None:
+        """Return what production code may know of a value whose class a test declares."""
+        shape = self._heap.shape(atom & OWNER)
+        if shape is None or shape.is_object:
+            return atom if shape else None
+        kind = SUBINSTANCE if atom & KIND in (INSTANCE, SUBINSTANCE) else SUBCLASS
+        return next((each | kind for each in shape.ancestors if not each & IN_TEST), None)
+
+
+def _bind(member: Atom, on_class: bool, function_kind: int) -> Atom:
+    kind = member & KIND
+    if kind == METHOD:
+        return member & ~KIND | function_kind | (0 if on_class else BOUND)
+    return member & ~KIND | function_kind if kind == FUNCTION else member

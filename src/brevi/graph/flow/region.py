@@ -1,0 +1,112 @@
+"""Solves flow for the *region* of files that an edit reaches. In a cold build, that is all of them.
+
+The region starts as the files that were resolved again or removed. It is solved from nothing,
+against what the other files published before. If it now publishes something else, the files that
+read that join the region, and it is solved again. It only grows, so this ends.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Final, NamedTuple, Protocol
+
+from brevi.graph.edges import Edge
+from brevi.graph.flow.atoms import Owner
+from brevi.graph.flow.heap import Heap, record_key, slot_key
+from brevi.graph.flow.members import Members
+from brevi.graph.flow.solver import FileGraph
+from brevi.graph.flow.summary import Publication, Shape, Summary
+from brevi.graph.flow.targets import Targets
+from brevi.graph.uses import UseRow
+
+_NOTHING: Final = Publication()
+
+
+class FileFlow(NamedTuple):
+    """What flow finds in one file."""
+
+    edges: list[Edge]
+    uses: list[UseRow]
+    published: dict[Owner, Publication]
+    reads: set[int]
+
+
+class Stored(Protocol):
+    """The present summaries, and the results from before the edit. A file is known by its id."""
+
+    def summary(self, file: int) -> Summary | None: ...
+
+    def summarised(self) -> Collection[int]: ...
+
+    def published_by(self, file: int) -> Mapping[Owner, Publication]: ...
+
+    def published_of(self, owner: Owner) -> Iterable[tuple[int, Publication]]: ...
+
+    def readers(self, keys: set[int]) -> Iterable[int]: ...
+
+
+def solve(summaries: Mapping[int, Summary]) -> dict[int, FileFlow]:
+    """Solve a whole project."""
+    return _solve(Heap(lambda _: ()), summaries)
+
+
+def update(stored: Stored, edited: Collection[int]) -> dict[int, FileFlow | None]:
+    """Return the new result of each file that may have one. A file with no summary has None."""
+    region = set(edited)
+    summaries: dict[int, Summary] = {}
+    effort = 0
+
+    def outside(owner: Owner) -> Sequence[Publication]:
+        return [each for file, each in stored.published_of(owner) if file not in region]
+
+    while True:
+        for file in region - summaries.keys():
+            if (summary := stored.summary(file)) is not None:
+                summaries[file] = summary
+        heap = Heap(outside)
+        solved = _solve(heap, summaries)
+        changed: set[int] = set()
+        for file in region:
+            now = solved[file].published if file in solved else {}
+            changed |= _changed_keys(heap, stored.published_by(file), now)
+        reached = set(stored.readers(changed)) - region
+        if not reached:
+            return {file: solved.get(file) for file in sorted(region)}
+        region |= reached
+        # All the attempts together must not cost much more than solving the whole project.
+        effort += len(region)
+        if 2 * effort > len(every := stored.summarised()):
+            region.update(every)
+
+
+def _solve(heap: Heap, summaries: Mapping[int, Summary]) -> dict[int, FileFlow]:
+    members = Members(heap)
+    graphs = {file: FileGraph(heap, members, summary) for file, summary in summaries.items()}
+    for graph in graphs.values():
+        graph.connect()
+    heap.run()
+    solved: dict[int, FileFlow] = {}
+    for file, graph in graphs.items():
+        found = Targets(graph)
+        edges, uses = sorted(found.edges), sorted(found.uses)
+        solved[file] = FileFlow(edges, uses, graph.publications(), graph.reads)
+    return solved
+
+
+def _changed_keys(
+    heap: Heap, before: Mapping[Owner, Publication], after: Mapping[Owner, Publication]
+) -> set[int]:
+    keys: set[int] = set()
+    for owner in before.keys() | after.keys():
+        old, new = before.get(owner, _NOTHING), after.get(owner, _NOTHING)
+        if old == new:
+            continue
+        names = old.slots.keys() | new.slots.keys()
+        keys.update(slot_key(owner, n) for n in names if old.slots.get(n) != new.slots.get(n))
+        if old.record != new.record:
+            keys.add(record_key(owner))
+            # A lookup in a class sees its ancestors, its heirs, and the other ancestors of those.
+            for shape in (old.record, new.record, *map(heap.record, heap.heirs(owner))):
+                if isinstance(shape, Shape):
+                    keys.update(map(record_key, shape.ancestors))
+    return keys

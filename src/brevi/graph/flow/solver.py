@@ -1,0 +1,386 @@
+"""Pushes atoms through the terms of one file.
+
+Each term becomes a `Node` that listens to its operands. A term that depends on *which* atoms
+arrive, such as a member or a call, then connects further slots as it learns of them. Every step
+only adds atoms, so the order of the steps within a round does not matter.
+"""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Final
+
+from brevi.graph.expressions import SPREAD
+from brevi.graph.flow.atoms import (
+    ATTRIBUTE,
+    BOUND,
+    BOUND_BITS,
+    CLASS,
+    CLASSES,
+    CONTAINERS,
+    FIELD,
+    FROM_TEST,
+    FROZEN,
+    FUNCTION,
+    FUNCTIONS,
+    IN_TEST,
+    INSTANCE,
+    INSTANCES,
+    KIND,
+    MAPPING,
+    OVERRIDE,
+    OWNER,
+    PROPERTY,
+    SUBCLASS,
+    SUBINSTANCE,
+    TOO_MANY,
+    Atom,
+    Owner,
+    bound,
+)
+from brevi.graph.flow.heap import Atoms, Heap, Listener, Node, Slot, record_key
+from brevi.graph.flow.members import Members
+from brevi.graph.flow.summary import (
+    EMPTY,
+    RECEIVER,
+    Key,
+    Name,
+    Op,
+    Publication,
+    Shape,
+    Signature,
+    Summary,
+    Term,
+)
+
+_CLASS_OF: Final = {INSTANCE: CLASS, SUBINSTANCE: SUBCLASS}
+_INSTANCE_OF: Final = {CLASS: INSTANCE, SUBCLASS: SUBINSTANCE}
+
+
+class FileGraph:
+    """The nodes of one file. All that it reads and sends goes through here, and is recorded."""
+
+    def __init__(self, heap: Heap, members: Members, summary: Summary) -> None:
+        self.heap = heap
+        self.summary = summary
+        self.reads: set[int] = set()
+        self.nodes: dict[Key, Node] = {EMPTY: Node(heap)}
+        self._members = members
+        self._outlets: dict[tuple[Owner, str], _Outlet] = {}
+        self._published: dict[Owner, Publication] = {}
+        for owner, record in sorted(summary.records.items()):
+            self._publication(owner).record = record
+            for ancestor in record.ancestors[1:] if isinstance(record, Shape) else ():
+                self._publication(ancestor).heirs.append(owner)
+        for owner, publication in self._published.items():
+            heap.declare(owner, publication)
+
+    def connect(self) -> None:
+        for key, term in self.summary.terms.items():
+            self.nodes[key] = self._node(term)
+
+    def publications(self) -> dict[Owner, Publication]:
+        for (owner, name), outlet in sorted(self._outlets.items()):
+            if outlet.sent:
+                arrivals = [(when, sorted(atoms)) for when, atoms in outlet.sent.items()]
+                self._publication(owner).slots[name] = arrivals
+        return self._published
+
+    def _publication(self, owner: Owner) -> Publication:
+        if owner not in self._published:
+            self._published[owner] = Publication()
+        return self._published[owner]
+
+    # The heap
+
+    def slot(self, owner: Owner, name: str) -> Slot:
+        slot = self.heap.slot(owner, name)
+        self.reads.add(slot.key)
+        return slot
+
+    def record(self, atom: Atom) -> Signature | Shape | None:
+        self.reads.add(record_key(atom))
+        return self.heap.record(atom & OWNER)
+
+    def members(self, receiver: Atom, name: str) -> tuple[Atom, ...]:
+        self.reads.add(record_key(receiver))
+        return self._members.of(receiver, name)
+
+    def outlet(self, owner: Owner, name: str) -> Listener:
+        outlet = self._outlets.get((owner, name))
+        if outlet is None:
+            leaves_tests = self.summary.is_test and not owner & IN_TEST
+            outlet = self._outlets[owner, name] = _Outlet(self, owner, name, leaves_tests)
+        return outlet.send
+
+    def leaving_tests(self, atoms: Atoms) -> Atoms:
+        """Mark the atoms that a test sends to production code, and hide the test's own code."""
+        marked: set[Atom] = set()
+        for atom in atoms:
+            seen: Atom | None = atom
+            if atom & IN_TEST and atom & KIND not in CONTAINERS:
+                self.reads.add(record_key(atom))
+                seen = self._members.without_test_code(atom)
+            if seen is not None and seen != TOO_MANY:
+                marked.add(seen | FROM_TEST)
+        return marked
+
+    # Terms
+
+    def _node(self, term: Term) -> Node:
+        op, name, nodes = term.op, term.name, self.nodes
+        if op == Op.ATOMS:
+            return Node(self.heap, frozenset(term.operands))
+        if op == Op.SLOT:
+            return self.slot(term.operands[0], name)
+        if op == Op.SEND:
+            nodes[term.operands[1]].listen(self.outlet(term.operands[0], name))
+            return nodes[EMPTY]
+        operands = [nodes[key] for key in term.operands]
+        if op == Op.MEMBER or op == Op.ITEM:
+            load = _Load(self, name, operands[0])
+            operands[0].listen(load.members_of if op == Op.MEMBER else load.items_of)
+            return load
+        if op == Op.CALL:
+            return _Call(self, operands, term.labels)
+        node = Node(self.heap)
+        if op == Op.UNION:
+            for operand in operands:
+                operand.listen(node.add)
+        elif op == Op.ASSIGN:
+            operands[1].listen(operands[0].add)
+        elif op == Op.PARTIAL:
+            operands[0].listen(partial(_give_arguments, node, len(term.labels)))
+        elif op == Op.CLASS_OF or op == Op.INSTANCE_OF:
+            operands[0].listen(
+                partial(_recast, node, _CLASS_OF if op == Op.CLASS_OF else _INSTANCE_OF)
+            )
+        elif op == Op.SET_MEMBER or op == Op.SET_ITEM:
+            store = _Store(self, name, operands[1])
+            operands[0].listen(store.in_members if op == Op.SET_MEMBER else store.in_items)
+        return node
+
+
+class _Outlet:
+    """The way from one file to one slot. It keeps the round in which each atom first arrives."""
+
+    def __init__(self, graph: FileGraph, owner: Owner, name: str, leaves_tests: bool) -> None:
+        self.sent: dict[int, set[Atom]] = {}
+        self._graph = graph
+        self._owner = owner
+        self._name = name
+        self._leaves_tests = leaves_tests
+        self._all: set[Atom] = set()
+
+    def send(self, atoms: Atoms) -> None:
+        if self._leaves_tests:
+            atoms = self._graph.leaving_tests(atoms)
+        if new := atoms - self._all:
+            heap = self._graph.heap
+            self._all |= new
+            self.sent.setdefault(heap.round + 1, set()).update(new)
+            heap.send(heap.slot(self._owner, self._name), new, heap.round + 1)
+
+
+class _Reader(Node):
+    """A node that takes in the atoms of more and more slots."""
+
+    def __init__(self, graph: FileGraph) -> None:
+        super().__init__(graph.heap)
+        self.graph = graph
+        self._seen: set[object] = set()
+
+    def is_new(self, step: object) -> bool:
+        count = len(self._seen)
+        self._seen.add(step)
+        return len(self._seen) > count
+
+    def read(self, holder: Atom, name: str) -> None:
+        """Take in a slot. What is found through a marked atom is marked too."""
+        mark = holder & FROM_TEST
+        if self.is_new((holder & OWNER | mark, name)):
+            self.graph.slot(holder & OWNER, name).listen(self._add_marked if mark else self.add)
+
+    def _add_marked(self, atoms: Atoms) -> None:
+        self.add({atom | FROM_TEST for atom in atoms if atom != TOO_MANY})
+
+
+class _Load(_Reader):
+    def __init__(self, graph: FileGraph, name: str, receiver: Node) -> None:
+        super().__init__(graph)
+        self._name = name
+        self._receiver = receiver
+
+    def members_of(self, receivers: Atoms) -> None:
+        values: set[Atom] = set()
+        for receiver in receivers:
+            kind = receiver & KIND
+            if kind == TOO_MANY:
+                values.add(TOO_MANY)
+            elif kind not in CONTAINERS and not self._take(receiver, self._name, values):
+                self._undeclared(receiver)
+        self.add(values)
+
+    def items_of(self, containers: Atoms) -> None:
+        values: set[Atom] = set()
+        name = self._name
+        for container in containers:
+            kind = container & KIND
+            if kind in INSTANCES:
+                self._take(container, name if name == Name.ITERATED else Name.INDEXED, values)
+            elif kind == MAPPING and name == Name.ITERATED:
+                self.read(container, name)
+            elif kind == TOO_MANY:
+                values.add(TOO_MANY)
+            elif kind in CONTAINERS:
+                if name == Name.ITERATED or name == Name.ANY_KEY:
+                    self.read(container, Name.EVERY_ITEM)
+                else:
+                    self.read(container, name)
+                    self.read(container, Name.ANY_KEY)
+        self.add(values)
+
+    def _take(self, receiver: Atom, name: str, values: set[Atom]) -> bool:
+        """Take in a declared member, and return whether there is one."""
+        members = self.graph.members(receiver, name)
+        for member in members:
+            kind = member & KIND
+            if kind < PROPERTY:
+                values.add(member)
+            elif kind != ATTRIBUTE:
+                self.read(member, Name.VALUE)
+            elif self.is_new((member, on_instance := receiver & KIND in INSTANCES)):
+                listener = partial(self._from_class, member & FROM_TEST, on_instance)
+                self.graph.slot(member & OWNER, Name.VALUE).listen(listener)
+        return bool(members)
+
+    def _from_class(self, mark: int, on_instance: bool, held: Atoms) -> None:
+        """Take in a class's variable: bind a function to the instance, and ask a descriptor."""
+        values: set[Atom] = set()
+        for atom in held:
+            kind = atom & KIND
+            getters = self.graph.members(atom | mark, Name.GET) if kind in INSTANCES else ()
+            for getter in getters:
+                self.read(getter, Name.VALUE)
+            if on_instance and kind == FUNCTION and not atom & BOUND_BITS:
+                values.add(atom | BOUND | mark)
+                if self.is_new(atom):
+                    self._receiver.listen(self.graph.outlet(atom & OWNER, "0"))
+            elif not getters:
+                values.add(atom if kind == TOO_MANY else atom | mark)
+        self.add(values)
+
+    def _undeclared(self, receiver: Atom) -> None:
+        graph, record = self.graph, self.graph.record(receiver)
+        if "*" not in self._name:
+            self.read(_holder(receiver, record) | receiver & FROM_TEST, self._name)
+        if isinstance(record, Shape) and not record.is_object:
+            for method in graph.members(receiver, Name.MISSING):
+                self.read(method, Name.VALUE)
+        elif self.is_new(receiver & OWNER):
+            graph.slot(receiver & OWNER, Name.PARENTS).listen(self.members_of)
+
+
+class _Store:
+    def __init__(self, graph: FileGraph, name: str, value: Node) -> None:
+        self._graph = graph
+        self._name = name
+        self._value = value
+        self._seen: set[tuple[Owner, str]] = set()
+
+    def in_members(self, receivers: Atoms) -> None:
+        graph, name = self._graph, self._name
+        for receiver in receivers:
+            if receiver & KIND > OVERRIDE:
+                continue
+            members = () if name == Name.PARENTS else graph.members(receiver, name)
+            if not members:
+                self._write(_holder(receiver, graph.record(receiver)), name)
+            elif (kind := members[0] & KIND) == FIELD or kind == ATTRIBUTE:
+                self._write(members[0] & OWNER, Name.VALUE)
+            elif kind == PROPERTY:
+                for setter in graph.members(receiver, Name.SETTER + name):
+                    self._write(setter & OWNER, "1" if setter & BOUND else "0")
+
+    def in_items(self, containers: Atoms) -> None:
+        for container in containers:
+            if container & KIND in CONTAINERS and not container & FROZEN:
+                self._write(container & OWNER, self._name)
+                if self._name != Name.ITERATED:
+                    self._write(container & OWNER, Name.EVERY_ITEM)
+
+    def _write(self, owner: Owner, name: str) -> None:
+        if (owner, name) not in self._seen:
+            self._seen.add((owner, name))
+            self._value.listen(self._graph.outlet(owner, name))
+
+
+class _Call(_Reader):
+    def __init__(self, graph: FileGraph, operands: list[Node], labels: tuple[str, ...]) -> None:
+        super().__init__(graph)
+        self._receiver = operands[1]
+        self._arguments = operands[2:]
+        self._labels = labels or ("",) * len(self._arguments)
+        operands[0].listen(self._call)
+
+    def _call(self, callees: Atoms) -> None:
+        for callee in callees:
+            kind, given = callee & KIND, (callee & BOUND_BITS) // BOUND
+            if kind in FUNCTIONS:
+                self._enter(callee, gives_result=True)
+            elif kind in CLASSES:
+                instance = callee & ~(KIND | BOUND_BITS) | _INSTANCE_OF[kind]
+                self.add({instance})
+                for constructor in self.graph.members(instance, Name.CONSTRUCTOR):
+                    self._enter(bound(constructor, given), gives_result=False)
+            elif kind in INSTANCES:
+                for method in self.graph.members(callee, Name.CALL):
+                    self._enter(method, gives_result=True)
+
+    def _enter(self, function: Atom, *, gives_result: bool) -> None:
+        signature = self.graph.record(function)
+        if not isinstance(signature, Signature) or not self.is_new((function, gives_result)):
+            return
+        owner, returns = function & OWNER, signature.returns if gives_result else ()
+        if gives_result:
+            self.read(function, Name.VALUE)
+        if RECEIVER in returns:
+            self._receiver.listen(self.add)
+        if signature.takes_this:
+            self._receiver.listen(self.graph.outlet(owner, Name.THIS))
+        position, is_lost = (function & BOUND_BITS) // BOUND, function & BOUND_BITS == BOUND_BITS
+        for label, argument in zip(self._labels, self._arguments, strict=True):
+            index = signature.parameters.index(label) if label in signature.parameters else None
+            if not label:
+                index = position if position < signature.positional and not is_lost else None
+                position += 1
+            is_lost |= label == SPREAD
+            if argument is self.graph.nodes[EMPTY]:
+                continue
+            if index is None:
+                self._collect(signature, label, argument)
+            elif signature.untyped >> index & 1:
+                argument.listen(self.graph.outlet(owner, str(index)))
+            if index is not None and index in returns:
+                argument.listen(self.add)
+
+    def _collect(self, signature: Signature, label: str, argument: Node) -> None:
+        """Put an argument that no parameter takes into `*args` or `**kwargs`."""
+        is_keyword = label not in ("", SPREAD)
+        if container := signature.keywords if is_keyword else signature.rest:
+            argument.listen(self.graph.outlet(container, label if is_keyword else Name.ANY_KEY))
+            argument.listen(self.graph.outlet(container, Name.EVERY_ITEM))
+
+
+def _holder(receiver: Atom, record: Signature | Shape | None) -> Owner:
+    """The owner of the members that no class declares. A hierarchy keeps them at its root."""
+    is_class = isinstance(record, Shape) and not record.is_object
+    return record.ancestors[-1] if isinstance(record, Shape) and is_class else receiver & OWNER
+
+
+def _give_arguments(node: Node, count: int, callees: Atoms) -> None:
+    node.add({bound(each, count) if CLASS <= each & KIND <= OVERRIDE else each for each in callees})
+
+
+def _recast(node: Node, kinds: dict[int, int], atoms: Atoms) -> None:
+    node.add({atom & ~KIND | kinds[atom & KIND] for atom in atoms if atom & KIND in kinds})
