@@ -29,19 +29,23 @@ _MODULES: Final = {
     "go": ("go_http",),
     "java": ("jax_rs", "jvm_clients", "lombok", "spring", "spring_web"),
     "kotlin": ("android", "jax_rs", "jvm_clients", "ktor", "spring", "spring_web"),
-    "php": ("eloquent", "laravel", "laravel_dispatch", "phpunit", "symfony"),
+    "php": (
+        *("eloquent", "laravel", "laravel_dispatch", "laravel_requests", "laravel_routes"),
+        *("phpunit", "symfony", "symfony_routes"),
+    ),
     "python": (
         *("celery", "django_lookups", "django_models", "django_signals", "django_views"),
         *("fastapi_depends", "pydantic", "pytest", "sqlalchemy"),
     ),
     "ruby": (
         *("action_view", "active_job", "active_record", "active_support", "rails_callbacks"),
-        *("minitest", "rspec"),
+        *("rails_routes", "sinatra", "minitest", "rspec"),
     ),
-    "swift": ("swift_testing", "swiftui"),
+    "rust": ("actix_web", "axum", "serde", "tauri"),
+    "swift": ("swift_testing", "swiftui", "vapor"),
     "typescript": (
         *("node_routers", "express", "fastify", "hono", "koa", "trpc", "file_routes"),
-        *("nestjs", "nestjs_providers", "angular", "nuxt", "pinia", "axios", "fetch"),
+        *("nestjs", "nestjs_providers", "angular", "nuxt", "pinia", "tauri", "axios", "fetch"),
         "rtk_query",
     ),
 }

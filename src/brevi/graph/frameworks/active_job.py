@@ -8,10 +8,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, ClassVar, Final
 
-from brevi.graph.expressions import Member
+from brevi.graph.expressions import FrameworkValue, Member
 from brevi.graph.facts import Use
 from brevi.graph.frameworks.base import Framework, Marker
-from brevi.graph.resolve.values import Class, Value
+from brevi.graph.resolve.values import EXTERNAL, Class, Unit, Value
 from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
@@ -19,10 +19,8 @@ if TYPE_CHECKING:
 
 _MAILER: Final = "ActionMailer::Base"
 _FORWARDING: Final = frozenset({_MAILER, "ActiveSupport::CurrentAttributes"})
-_CONFIGURED: Final = {
-    "set": {"ActiveJob::Base", "Sidekiq::Job", "Sidekiq::Worker"},
-    "with": {_MAILER},
-}
+_JOBS: Final = {"ActiveJob::Base", "Sidekiq::Job", "Sidekiq::Worker"}
+_CONFIGURED: Final = {"set": _JOBS, "with": {_MAILER}}
 """The methods whose result acts as the class does, with the bases that have each."""
 
 
@@ -34,11 +32,21 @@ def _enqueue(rb: Ruby, marker: Marker) -> None:
         rb.site(Use.IMPLICIT, job, name, "job", Role.IMPLICIT)
 
 
+def _perform(rb: Ruby, marker: Marker) -> None:
+    method = (rb.declared(rb.context.holder), rb.declared(marker.declaration))
+    rb.entry_point("job", rb.ref(FrameworkValue("active_job", "perform", method)), marker.node)
+
+
 class ActiveJob(Framework):
+    declarations: ClassVar = {"perform": _perform}
     calls: ClassVar = {
         "perform_later perform_now": _enqueue,
         "perform_async perform_in perform_at perform_bulk perform_inline perform_sync": _enqueue,
     }
+
+    def evaluate(self, unit: Unit, node: FrameworkValue) -> Value:
+        cls, method = self.evaluator.each(unit, node.operands)
+        return method if _JOBS & self.library_bases(cls) else EXTERNAL
 
     def equivalent_call(self, receiver: Value, method: str) -> tuple[Value, str] | None:
         bases = _CONFIGURED.get(method) if type(receiver) is Class else None

@@ -29,10 +29,15 @@ _RUNS: Final = {
     "Illuminate.Foundation.Bus.Dispatchable": "handle __invoke",
     "Illuminate.Foundation.Queue.Queueable": "handle __invoke",
     "Illuminate.Foundation.Events.Dispatchable": "",
+    "Illuminate.Foundation.Http.FormRequest": "authorize rules prepareForValidation withValidator",
     "Illuminate.Mail.Mailable": "build envelope content attachments",
     "Illuminate.Notifications.Notification": "via toMail toArray toDatabase toBroadcast",
 }
-"""The methods that run when an object with one of these bases is dispatched or sent."""
+"""The methods that run when an object with one of these bases is dispatched, sent or injected."""
+_ENTRY_POINTS: Final = {
+    "command": {"Illuminate.Console.Command"},
+    "job": {base for base, methods in _RUNS.items() if methods.startswith("handle")},
+}
 
 
 def _send(php: Php, marker: Marker) -> None:
@@ -53,6 +58,7 @@ def _listen(php: Php, event: Node, listener: Node) -> None:
     for key in markers.strings(php, method[0]) if method else ("handle", "__invoke"):
         handler = php.ref(Member(markers.named_class(php, cls), method_key(key)))
         register(php, f"laravel listener {markers.constant(php, event)}", handler)
+        php.entry_point("listener", handler, listener)
 
 
 def _listen_call(php: Php, marker: Marker) -> None:
@@ -71,7 +77,7 @@ def _provider_table(php: Php, marker: Marker) -> None:
             _listen(php, key, listener)
 
 
-def _discovered_listener(php: Php, marker: Marker) -> None:
+def _handle(php: Php, marker: Marker) -> None:
     """Laravel finds a method in `app/Listeners` by the type of its first parameter."""
     listed = marker.node.child_by_field_name("parameters")
     first = listed.named_children[:1] if listed and "/app/Listeners/" in f"/{php.path}" else []
@@ -79,6 +85,21 @@ def _discovered_listener(php: Php, marker: Marker) -> None:
     for written in re.findall(r"[\w\\]+", php.text(types)) if types else ():
         event = php.imports.class_name(written)
         register(php, f"laravel listener {event}", php.declared(marker.declaration))
+        php.entry_point("listener", php.declared(marker.declaration), marker.node)
+    for kind in () if types or marker.name not in ("handle", "__invoke") else _ENTRY_POINTS:
+        method = (php.this(), php.declared(marker.declaration))
+        php.entry_point(
+            kind, php.ref(FrameworkValue("laravel_dispatch", kind, method)), marker.node
+        )
+
+
+def _action(php: Php, marker: Marker) -> None:
+    """A controller's form request is validated before its action runs."""
+    if php.declarations[php.klass].name.endswith("Controller"):
+        for each in php.declarations[marker.declaration].parameters:
+            if each.type and each.name.lower().endswith("request"):
+                runs = FrameworkValue("laravel_dispatch", "request", (each.type,))
+                php.site(Use.IMPLICIT, php.ref(runs), marker.node, "validation")
 
 
 def _discovered_policy(php: Php, marker: Marker) -> None:
@@ -104,12 +125,17 @@ class LaravelDispatch(Framework):
     }
     declarations: ClassVar = {
         "$listen $policies": _provider_table,
-        "handle* __invoke": _discovered_listener,
+        "handle* __invoke": _handle,
+        "*": _action,
         "*Policy": _discovered_policy,
     }
 
     def evaluate(self, unit: Unit, node: FrameworkValue) -> Value:
         evaluator, found = self.evaluator, list[Value]()
+        if node.name in _ENTRY_POINTS:
+            cls, method = evaluator.each(unit, node.operands)
+            is_entry = _ENTRY_POINTS[node.name] & self.library_bases(cls)
+            return functions(evaluator, [method] if is_entry else [])
         for each in [v for ref in node.operands for v in options(evaluator.concrete(unit, ref))]:
             subject = each.parts[0] if type(each) is Tuple and each.parts else each
             names = class_names(evaluator, subject)
@@ -118,13 +144,15 @@ class LaravelDispatch(Framework):
                 policies = [policy for key in keys for policy in registered(evaluator, key)]
                 found += [evaluator.members.get(policy, node.detail) for policy in policies]
             elif names:
-                found += self._runs(subject, node.name == "event")
+                found += self._runs(subject, node.name)
                 for name in names if node.name == "event" else ():
                     found += registered(evaluator, f"laravel listener {name}")
         return functions(evaluator, found)
 
-    def _runs(self, sent: Value, is_event: bool) -> list[Value]:
+    def _runs(self, sent: Value, how: str) -> list[Value]:
         bases = sorted(self.library_bases(sent) & _RUNS.keys())
+        bases = [each for each in bases if each.endswith("Request") == (how == "request")]
+        is_event = how == "event"
         keys = [method_key(name) for base in bases for name in _RUNS[base].split()]
         keys = [key for key in keys if (key in ("handle()", INVOKE)) == is_event]
         keys += [CONSTRUCTOR] if bases and is_event and type(sent) is Class else []

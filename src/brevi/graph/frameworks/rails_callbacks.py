@@ -1,6 +1,6 @@
 """Rails's callbacks: the filters around a controller's actions, and those of a model.
 
-    before_action :sign_in, except: :index     each action but `index` uses `sign_in`
+    before_action :sign_in, except: :index     the route of each action but `index` runs it
     before_save :trim                          each `save` of this model uses `trim`
 
 A class lists its callbacks, and inherits those of its ancestors. A callback with an `if:` counts,
@@ -59,16 +59,6 @@ def _callback(rb: Ruby, marker: Marker) -> None:
             rb.append(marker.declaration, _CALLBACKS, rb.ref(entry))
 
 
-def _action(rb: Ruby, marker: Marker) -> None:
-    holder = rb.context.holder
-    is_action = marker.node.type == "method" and rb.context.is_public
-    if is_action and rb.declarations[holder].name.endswith("Controller"):
-        filters = FrameworkValue("rails_callbacks", "action", (rb.ref(This(holder)),), marker.name)
-        place = rb.enter(marker.declaration)
-        rb.site(Use.IMPLICIT, rb.ref(filters), marker.node, "filter")
-        rb.leave(place)
-
-
 def _persist(rb: Ruby, marker: Marker) -> None:
     if type(callee := rb.nodes[marker.callee]) is Member and callee.receiver:
         verb = marker.last_name.rstrip("!")
@@ -83,7 +73,6 @@ class RailsCallbacks(Framework):
         "validate* helper_method rescue_from": _callback,
         "valid? save save! create create! update update! destroy destroy!": _persist,
     }
-    declarations: ClassVar = {"*": _action}
 
     def evaluate(self, unit: Unit, node: FrameworkValue) -> Value:
         dispatch = cast("RubyRules", self.evaluator.rules).dispatch

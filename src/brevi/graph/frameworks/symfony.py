@@ -24,13 +24,15 @@ if TYPE_CHECKING:
     from brevi.graph.resolve.values import Unit, Value
 
 _SUBSCRIBER: Final = "Symfony.Component.EventDispatcher.EventSubscriberInterface"
+_COMMAND: Final = "Symfony.Component.Console.Command.Command"
 
 
 def _subscribe(php: Php, event: str, method: Node) -> None:
     handler = php.ref(Member(php.this(), method_key(markers.string(php, method) or "")))
-    handler = php.ref(FrameworkValue("symfony", "subscriber", (php.this(), handler)))
+    handler = php.ref(FrameworkValue("symfony", _SUBSCRIBER, (php.this(), handler)))
     php.site(Use.IMPLICIT, handler, method.children[1], "listener", Role.STRING)
     register(php, f"symfony listener {event}", handler)
+    php.entry_point("listener", handler, method)
 
 
 def _subscribed_events(php: Php, marker: Marker) -> None:
@@ -58,6 +60,7 @@ def _attribute(php: Php, marker: Marker) -> None:
     events = [php.imports.class_name(e) for e in found[1].decode().split("|")] if found else []
     holder = declaration.owner if declaration.kind == Kind.METHOD else marker.declaration
     handler = php.ref(Member(php.declared(holder), method_key(name)))
+    php.entry_point("listener", handler, marker.node)
     for event in [markers.constant(php, stated.node)] if stated else events:
         register(php, f"symfony listener {event}", handler)
 
@@ -70,16 +73,21 @@ def _dispatch(php: Php, marker: Marker) -> None:
         php.site(Use.IMPLICIT, php.ref(runs), place, "dispatch")
 
 
+def _command(php: Php, marker: Marker) -> None:
+    method = FrameworkValue("symfony", _COMMAND, (php.this(), php.declared(marker.declaration)))
+    php.entry_point("command", php.ref(method), marker.node)
+
+
 class Symfony(Framework):
     calls: ClassVar = {"dispatch": _dispatch}
     decorators: ClassVar = {"AsEventListener AsMessageHandler": _attribute}
-    declarations: ClassVar = {"getSubscribedEvents": _subscribed_events}
+    declarations: ClassVar = {"getSubscribedEvents": _subscribed_events, "execute": _command}
 
     def evaluate(self, unit: Unit, node: FrameworkValue) -> Value:
         evaluator = self.evaluator
         first, *rest = evaluator.each(unit, node.operands)
-        if node.name == "subscriber":
-            return functions(evaluator, rest if _SUBSCRIBER in self.library_bases(first) else [])
+        if node.name != "listeners":  # A method, if its class has this base.
+            return functions(evaluator, rest if node.name in self.library_bases(first) else [])
         events = [node.detail] if node.detail else class_names(evaluator, first)
         keys = [f"symfony listener {event}" for event in events]
         return functions(evaluator, [each for key in keys for each in registered(evaluator, key)])

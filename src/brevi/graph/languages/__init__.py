@@ -54,7 +54,7 @@ def language_of(path: str) -> str | None:
     Return None for a file of one of the `formats`. Its text may not be all code.
     """
     _, dot, extension = path.rpartition(".")
-    return _BY_EXTENSION.get(extension) if dot else None
+    return _BY_EXTENSION.get(extension) if dot and not path.endswith(".blade.php") else None
 
 
 def holds_code(path: str, head: bytes = b"") -> bool:

@@ -246,7 +246,14 @@ def loop_parts(node: Node) -> tuple[str, Node] | None:
         item = next(filter(None, [_before(heading, token) for token in tokens]), None)
         source = children(heading)[-1] if heading != node else None
         source = source or next(filter(None, [_after(heading, token) for token in tokens]), None)
+    item = children(item)[-1] if item is not None and item.type == "pair" else item
     return (text(last_word(item)), source) if item is not None and source is not None else None
+
+
+def loop_key(node: Node) -> str:
+    """Return the name of the key in `foreach ($table as $key => $item)`."""
+    pair = _after(node, "as")
+    return text(children(pair)[0]) if pair is not None and pair.type == "pair" else ""
 
 
 def assigned(node: Node) -> list[tuple[Node, Node]]:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from brevi.graph.languages.lowering import Lowering
 
 Part: TypeAlias = Any
-"""A part of a statement. It is one of these, or of the four records below:
+"""A part of a statement. It is one of these, or of the records below:
 
 - a node, which is read as a constant expression;
 - a string;
@@ -66,6 +66,19 @@ class Own(NamedTuple):
     """A declaration of this file, by its index. A class, a variable or a file can be a router."""
 
     declaration: int
+
+
+class Named(NamedTuple):
+    """A `Ref` with the words to show if it names nothing, such as Rails's `shows#index`."""
+
+    ref: Ref
+    written: str
+
+
+class Called(NamedTuple):
+    """The result of calling a part with no arguments. If that is not known, it is the part."""
+
+    callee: Part
 
 
 class Style(NamedTuple):

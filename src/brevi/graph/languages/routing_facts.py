@@ -21,8 +21,10 @@ from brevi.graph.languages import constructs
 from brevi.graph.languages.constructs import ancestors, last_word, text
 from brevi.graph.languages.routing import (
     ALWAYS,
+    Called,
     Enclosing,
     Joined,
+    Named,
     Noted,
     Option,
     Own,
@@ -129,6 +131,10 @@ class _Writer:
             return reader.term(Form.NAME, "", [part])
         if isinstance(part, list):
             return reader.any_of([self._term(each) for each in part])
+        if isinstance(part, Named):
+            return reader.term(Form.NAME, part.written, [part.ref])
+        if isinstance(part, Called):
+            return reader.term(Form.CALL, "", [self._term(part.callee), reader.record([], [])])
         if isinstance(part, Own):
             return reader.symbol(part.declaration)
         if isinstance(part, Joined):

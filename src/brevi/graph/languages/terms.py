@@ -100,6 +100,11 @@ class TermReader:
             return self.term(Form.ANY, "", [self.read(item) for _, item in items])
         if constructs.is_function(node):
             return self.function(node)
+        if kind == "if_expression" and node.child_by_field_name("alternative"):
+            branches = [each for each in inner if each.type in ("block", "else_clause")]
+            return self.any_of(
+                [self.read(e) for each in branches for e in constructs.results(each)]
+            )
         if inner and (kind in constructs.FIRST_PART or kind in constructs.LAST_PART):
             return self.read(inner[0] if kind in constructs.FIRST_PART else inner[-1])
         return self.term(Form.UNKNOWN)
@@ -202,6 +207,8 @@ class TermReader:
         word = last_word(node)
         if node.type in constructs.WORDS:
             return self._variable(node, text(node))
+        if text(word) == "class" and word != node:  # as in PHP's `Cart::class`
+            return self._symbol_at(last_word(children(node)[0]), node) or self.term(Form.UNKNOWN)
         declared = self._symbol_at(word, node) or self.term(Form.UNKNOWN, _written(node))
         holder = self.read(children(node)[0]) if children(node) else NOTHING
         if self._node(holder).form in (Form.PARAMETER, Form.RECORD, Form.FIELD):
@@ -240,9 +247,11 @@ class TermReader:
                     if formal.name == name:
                         return self._parameter(scope, formal)
             elif scope.type in constructs.LOOPS:
-                loop = constructs.loop_parts(scope)
+                loop, key = constructs.loop_parts(scope), constructs.loop_key(scope)
                 if loop is not None and loop[0] == name and node.start_byte >= loop[1].end_byte:
-                    return self._item(scope, loop[1], name)
+                    return self._item(scope, loop[1], name, is_keyed=bool(key))
+                if loop is not None and key == name and node.start_byte >= loop[1].end_byte:
+                    return self._item(scope, loop[1], name, "key", is_keyed=True)
             elif values := self._assignments(scope).get(name):
                 earlier = [each for each in values if each.end_byte <= node.start_byte]
                 # A closure may use what is assigned after it.
@@ -277,11 +286,13 @@ class TermReader:
             else value
         )
 
-    def _item(self, loop: Node, source: Node, name: str) -> Ref:
-        """A loop is a function of one parameter, which is called with each item of its list."""
-        arguments = self.record(["item"], [self.read(source)])
+    def _item(
+        self, loop: Node, source: Node, name: str, label: str = "item", *, is_keyed: bool = False
+    ) -> Ref:
+        """A loop is a function, which is called with each item of its list, and maybe its key."""
+        arguments = self.record(["entry" if is_keyed else "item"], [self.read(source)])
         self.loops.append((self.term(Verb.PASS, "", [self.place(loop), arguments]), loop))
-        return self.term(Form.PARAMETER, f"item {name.lstrip('$')}", [self.place(loop), NOTHING])
+        return self.term(Form.PARAMETER, f"{label} {name.lstrip('$')}", [self.place(loop), NOTHING])
 
     def function(self, node: Node) -> Ref:
         """Identify a function by its symbol or, if it has none, by its file or its place."""

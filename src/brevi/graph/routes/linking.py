@@ -11,7 +11,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, product
 from typing import Final, NamedTuple
 
@@ -21,6 +21,7 @@ from brevi.graph.routes.terms import ABSENT, HOLE, MADE_BY, MOST_ALTERNATIVES, F
 _MOST_CALLS_DEEP: Final = 6
 _MOST_MOUNTS_DEEP: Final = 50
 _MOST_COPIES: Final = 5000
+_UNKNOWN_BASE: Final = re.compile(r"/?\{\w*\.\.\.\}")
 
 
 class Position(NamedTuple):
@@ -103,12 +104,20 @@ def link(written: Sequence[tuple[Position, Term]]) -> tuple[list[LinkedRoute], l
         if statement.verb in (Verb.ROUTE, Verb.OPTIONAL_ROUTE)
         for route in _routes(statement, routers)
     )
-    # A test may mount a route at its usual path. It is the application's all the same.
-    ranked = sorted(found, key=lambda route: not route.is_test)
-    routes = list({(*route[:3], route.handler): route for route in ranked}.values())
+    routes = _distinct(found)
     table = _RouteTable(routes)
     requests = [each for each in statements if each.verb == Verb.REQUEST]
     return routes, [found for each in requests for found in table.answer(each, routers)]
+
+
+def _distinct(routes: Iterable[LinkedRoute]) -> list[LinkedRoute]:
+    """A test may call the function that sets up the real application. Its copies do not count."""
+    kept: dict[object, LinkedRoute] = {}
+    for route in routes:
+        key = (*route.position[:3], route.method, route.pattern, route.handler)
+        if key not in kept or not route.is_test:
+            kept[key] = route
+    return list(kept.values())
 
 
 # Parameters
@@ -129,6 +138,13 @@ def _instantiated(written: Sequence[tuple[Position, Term]]) -> Iterator[Statemen
 
 def _split(arguments: Term) -> list[Term]:
     """Give each item of a loop's list a call of its own, so that its fields stay together."""
+    if arguments.text == "entry":
+        return [
+            Term(Form.RECORD, "key\nitem", (Term(Form.TEXT, key), item))
+            for table in terms.values(arguments.parts[0])
+            if table.form == Form.RECORD
+            for key, item in zip(table.text.split("\n"), table.parts, strict=False)
+        ]
     if arguments.text != "item":
         return [arguments]
     return [Term(Form.RECORD, "item", (item,)) for item in _items(arguments.parts[0])]
@@ -266,7 +282,14 @@ class _Routers:
         if key not in self._scopes:
             self._scopes[key] = []  # in case it is mounted in itself
             found = dict.fromkeys(self._chains(key, depth + 1) if depth < _MOST_MOUNTS_DEEP else ())
-            self._scopes[key] = list(found)[:MOST_ALTERNATIVES]
+            # A prefix that is not constant may be empty, so it adds nothing to the same without it.
+            prefixes = {each.prefix.strip("/") for each in found}
+            self._scopes[key] = [
+                each
+                for each in islice(found, MOST_ALTERNATIVES)
+                if not (base := _UNKNOWN_BASE.match(each.prefix))
+                or each.prefix[base.end() :].strip("/") not in prefixes
+            ]
         return self._scopes[key]
 
     def _chains(self, key: str, depth: int) -> Iterator[_Scope]:

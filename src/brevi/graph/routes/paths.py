@@ -55,7 +55,7 @@ _EXACT, _FILLED, _POSSIBLE, _SWALLOWED = range(4)
 
 def pattern(path: str, syntax: str) -> str:
     """Translate a path from a framework's notation. An unknown part may be anything."""
-    pieces = _HOLE.split(path)
+    pieces = _HOLE.split(_simplified(path) if syntax == "regex" else path)
     for index, piece in enumerate(pieces):
         if index % 2:
             pieces[index] = "{" + re.split(r"\W", piece)[-1] + "...}"
@@ -64,6 +64,12 @@ def pattern(path: str, syntax: str) -> str:
         if syntax == "regex":
             pieces[index] = re.sub(r"^\^|(/\?)?(\$|\\Z)$|(?<=/)\?|\\(?=\W)", "", pieces[index])
     return "".join(pieces) + (_SUBTREE if syntax == "subtree" and path.endswith("/") else "")
+
+
+def _simplified(regex: str) -> str:
+    """Take an optional tail's slash out of its group, and repeat an escaped mark the least."""
+    regex = re.sub(r"\(\?:/(\([^()]*\))\)\?", r"/\1?", regex)
+    return re.sub(r"(\\[.-])\{(\d),?\d?\}", lambda found: found[1] * int(found[2]), regex)
 
 
 def _parameter(found: re.Match[str]) -> str:

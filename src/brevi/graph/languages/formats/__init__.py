@@ -35,6 +35,8 @@ _BY_EXTENSION: Final = {
     "ipynb": Format("python", "py", "notebook"),
     **dict.fromkeys(("razor", "cshtml"), Format("csharp", module="razor")),
     "erb": Format("ruby", module="erb"),
+    "blade.php": Format("php", module="blade"),
+    "twig": Format("php", module="twig"),
     **dict.fromkeys(("jbuilder", "builder", "rabl", "thor", "podspec"), _RUBY),
     "wsgi": _PYTHON,
     **dict.fromkeys(("cu", "cuh", "ino", "cppm", "ixx"), Format("cpp")),
@@ -65,7 +67,9 @@ _C: Final = (
     rb"(?m)^#[ \t]*(?:pragma once|include <)|^\w[\w \t*]{0,200}\([^()]{0,400}\)[\s\w]{0,40}\{$",
     Format("c"),
 )
+_ROUTES: Final = re.compile(r"(?:^|/)config/(?:routes(?:/.+)?|routing\w*)\.ya?ml$")
 _BY_CONTENT: Final = {
+    "routes.yaml": ((rb"\b_?(?:controller|resource):", Format("php", module="symfony_yaml")),),
     "": _SCRIPTS,
     **dict.fromkeys(("cgi", "fcgi"), _SCRIPTS),
     **dict.fromkeys(("module", "install", "theme", "profile", "engine"), (_PHP,)),
@@ -96,7 +100,7 @@ def depends_on_content(path: str) -> bool:
 
 def translate(path: str, source: bytes) -> Translation | None:
     """Return the code in a file that has regions, or None for any other file."""
-    found = format_of(path)
+    found = format_of(path, source)
     if not found or not found.module:
         return None
     translation: Translation = import_module(f"{__name__}.{found.module}").translate(path, source)
@@ -111,5 +115,10 @@ def plain_path(path: str, source: bytes, translation: Translation | None) -> str
 
 
 def _name_and_extension(path: str) -> tuple[str, str]:
+    """Two formats have an extension with a dot, which tells them from other PHP and YAML."""
     name = path.rpartition("/")[2]
+    if name.endswith(".blade.php"):
+        return name, "blade.php"
+    if name.endswith("ml") and _ROUTES.search(path):
+        return name, "routes.yaml"
     return name, name.rpartition(".")[2] if "." in name else ""

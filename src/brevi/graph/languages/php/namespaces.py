@@ -6,10 +6,12 @@ import re
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import (
+    NOTHING,
     Import,
     Ref,
 )
 from brevi.graph.facts import Use
+from brevi.graph.frameworks.base import Marker
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.php import mentions
 from brevi.graph.languages.php.names import (
@@ -136,3 +138,4 @@ def _require(php: Php, node: Node) -> None:
             ref = php.ref(Import(f"{FILE} {path}"))
             php.wildcards.append(ref)
             php.site(Use.IMPORT, ref, node)
+        php.report("calls", Marker("require", node, php.klass, ref if path else NOTHING))

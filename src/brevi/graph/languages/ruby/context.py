@@ -24,7 +24,6 @@ class Context:
         self.is_hook = False
         """Whether the body runs in the class that includes the holder."""
         self.exports_functions = False
-        self.is_public = True
         self.provided: Mapping[str, Ref] = {}
         """The bare names that a framework gives a value, here and in the methods inside."""
         self.declared_by: tuple[Ref, str] | None = None

@@ -53,6 +53,7 @@ _PATH_LIMIT: Final = 8
 def lower(path: str, source: bytes) -> Facts:
     lowering = Ruby(path, source)
     lowering.lower(lowering.root)
+    lowering.report("declarations", Marker("<module>", lowering.root, 0))
     if path.endswith(".rb"):
         lowering.provides.append(names.FEATURE.key(path[:-3].rpartition("/")[2]))
     return lowering.facts()

@@ -50,8 +50,8 @@ def lower_macro(rb: Ruby, name: str, node: Node, arguments: list[Node]) -> None:
             method = rb.text(inner) if inner is not None else rb.literal_name(each)
             if ref := (rb.declarations[context.holder].members or {}).get(method):
                 rb.define(context.holder, names.SINGLETON.key(method), ref)
-    elif name in ("public", "protected", "private") and not arguments:
-        context.exports_functions, context.is_public = False, name == "public"
+    elif name in ("public", "private") and not arguments:
+        context.exports_functions = False
     elif name in ("def_delegator", "def_delegators") and arguments:
         target, methods = rb.literal_name(arguments[0]), arguments[1:]
         delegator = rb.method_context(context.holder, context.side)

@@ -17,7 +17,7 @@ from brevi.graph.expressions import (
 )
 from brevi.graph.facts import Use
 from brevi.graph.languages.lowering import handles, parts
-from brevi.graph.languages.rust import borrows, names, ops, types
+from brevi.graph.languages.rust import borrows, markers, names, ops, types
 from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
@@ -263,6 +263,7 @@ def _call(file: RustFile, node: Node) -> Ref:
     callee = file.ref(Member(file.lower(written), names.VALUE.key(name), context))
     call = Call(callee, tuple(operands(file, node.children[-1])), (), generics)
     result = _invoke(file, call, name_node, name)
+    markers.report_call(file, name, function, node.children[-1], call)
     if name.startswith(_INSERTING):
         _refine(file, written, file.ref(call))
     elif name.startswith("or_") and written.type == "call_expression":
@@ -291,6 +292,7 @@ def _by_path(file: RustFile, function: Node, generics: tuple[Ref, ...], listed: 
     is_contextual = bool(placeholder) or not file.contextual.isdisjoint(arguments)
     call = Call(callee, arguments, (), generics, name[:1].isupper())
     result = _invoke(file, call, name_node, name)
+    markers.report_call(file, name, function, listed, call)
     if is_contextual:
         file.contextual.add(result)
     if placeholder:

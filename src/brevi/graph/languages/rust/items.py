@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import ANY_LIBRARY, Annotated, ClassOf, Member, Ref
 from brevi.graph.facts import Flag, Kind, Parameter
+from brevi.graph.frameworks.base import Marker
 from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.rust import (
@@ -214,6 +215,7 @@ def _function(file: RustFile, node: Node) -> None:
         modifiers = [each for each in node.named_children[:2] if each.type == "function_modifiers"]
         if modifiers and "async" in file.text(modifiers[0]):
             declaration.type = statements.future(file, result)
+        file.report("declarations", Marker(declaration.name, node, index))
         file.holder, file.body = 0, statements.Body(declaration.name, result)
         file.expect(file.lower(body), result)
     file.holder = holder

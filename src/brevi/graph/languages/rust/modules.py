@@ -13,7 +13,15 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import NOTHING, FreeName, Member, Ref, TupleOf
 from brevi.graph.facts import Flag, Kind, Use
 from brevi.graph.languages.lowering import handles, parts
-from brevi.graph.languages.rust import conditions, expressions, macros, names, ops, statements
+from brevi.graph.languages.rust import (
+    conditions,
+    expressions,
+    macros,
+    markers,
+    names,
+    ops,
+    statements,
+)
 from brevi.graph.paths import join
 from brevi.graph.uses import Role
 
@@ -96,6 +104,7 @@ def item_symbol(file: RustFile, kind: str, node: Node, end: Node | None = None) 
         declaration.start_line = file.attributes[0].start_point[0] + 1
     if not is_public(node):
         declaration.flags |= Flag.PRIVATE
+    markers.report_attributes(file, index)
     return index
 
 

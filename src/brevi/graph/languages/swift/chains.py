@@ -291,9 +291,27 @@ def _call(
         file.site(Use.CALL, value, place, file.name(place), role)
         if node is not None and _may_be_enum_case(file, function):
             file.site(Use.LITERAL, file.operation(ops.ENUM_OF, function), node)
+    if name and file.is_watched("calls", name):
+        _report(file, name, group, value)
     if receiver is None and name == "type" and labels == ("of",):
         return file.if_from(function, ANY_LIBRARY, file.ref(ClassOf(arguments[0])), value)
     return value
+
+
+def _report(file: SwiftFile, name: str, group: list[Node], value: Ref) -> None:
+    call, whole = file.nodes[value], group[0].parent
+    assert type(call) is Call
+    written = [e for suffix in group for e in parts(suffix) if e.type != "simple_identifier"]
+    nodes = [
+        each.child_by_field_name("value") or each if part.type == "value_arguments" else each
+        for part in written
+        for each in (parts(part) if part.type == "value_arguments" else [part])
+    ]
+    given = [
+        Argument(node, label, value=ref)
+        for node, label, ref in zip(nodes, call.labels, call.arguments, strict=True)
+    ]
+    file.report("calls", Marker(name, whole or group[0], file.enclosing, call.callee, given, value))
 
 
 def _selector(file: SwiftFile, suffix: Node) -> list[str]:
