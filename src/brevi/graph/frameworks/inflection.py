@@ -20,19 +20,23 @@ _IRREGULAR: Final = {
     "datum": "data",
     "medium": "media",
     "analysis": "analyses",
-    "shelf": "shelves",
-    "half": "halves",
+    "man": "men",
+    "mouse": "mice",
     "life": "lives",
+    "knife": "knives",
 }
 _SINGULARS: Final = (
     (r"(alias|status|bus|ss|x|ch|sh)es$", r"\1"),
     (r"(alias|status|bus|ss|sis)$", r"\1"),
     (r"([^aeiou])ies$", r"\1y"),
+    (r"([lr])ves$", r"\1f"),
+    (r"oes$", "o"),
     (r"s$", ""),
 )
 _PLURALS: Final = (
     (r"(alias|status|bus|ss|x|ch|sh)$", r"\1es"),
     (r"([^aeiou])y$", r"\1ies"),
+    (r"([lr])f$", r"\1ves"),
     (r"(?<!s)$", "s"),
 )
 

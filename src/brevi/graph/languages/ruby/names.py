@@ -25,6 +25,9 @@ CALLS: Final = Namespace(prefix="<calls>")
 HELD: Final = Namespace(suffix="<held>")
 """By an instance variable's key: what is put into the collection that it holds."""
 
+VARIABLE_HOLDER: Final = "@"
+"""The name under which a framework supplies the object whose instance variables a file has."""
+
 # Members of a method.
 YIELDS: Final = "<yields>"
 BLOCK_SELF: Final = "<self>"

@@ -63,7 +63,7 @@ class Operations(Component):
             return self._of_call(unit, operation)
         value = self.evaluator.value(unit, operands[0])
         if name == ops.FIELD:
-            return self._field((value, detail))
+            return self._field((self._variable_holder(unit, value), detail))
         if name == ops.ATTRIBUTE:
             return self._accessors(value, detail, unit) or EXTERNAL
         if name == ops.KEYWORD:
@@ -237,6 +237,12 @@ class Operations(Component):
         return outer
 
     # Variables
+
+    def _variable_holder(self, unit: Unit, this: Value) -> Value:
+        for framework in self._frameworks if this.head is unit.symbol(0) else ():
+            if (holder := framework.injected(unit, names.VARIABLE_HOLDER)) is not None:
+                return holder
+        return this
 
     def _accessors(self, this: Value, name: str, unit: Unit) -> Value | None:
         if this is UNKNOWN:
