@@ -35,7 +35,9 @@ _MODULES: Final = {
     ),
     "python": (
         *("celery", "django_lookups", "django_models", "django_signals", "django_views"),
-        *("fastapi_depends", "pydantic", "pytest", "sqlalchemy"),
+        *("django_rest", "django_settings", "django_urls", "aiohttp", "fastapi", "fastapi_depends"),
+        *("flask", "pydantic", "pytest", "python_entry_points", "python_requests", "python_routes"),
+        "sqlalchemy",
     ),
     "ruby": (
         *("action_view", "active_job", "active_record", "active_support", "rails_callbacks"),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, ClassVar, Final
 
 from brevi.graph.expressions import NOTHING, Annotated, FrameworkValue, Member, NamedType, Ref, This
@@ -10,7 +11,7 @@ from brevi.graph.frameworks.base import Marker
 from brevi.graph.frameworks.django_models import MODELS, Models
 from brevi.graph.frameworks.python_base import library_type, receiver_of, runs
 from brevi.graph.languages.python import mentions
-from brevi.graph.resolve.values import UNKNOWN, External, Function, Instance, Unit, Value
+from brevi.graph.resolve.values import UNKNOWN, External, Instance, Unit, Value
 from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
@@ -28,7 +29,10 @@ _SUPPLIED: Final = {
 _FORM_CLASSES: Final = {"form": "form_class", "serializer": "serializer_class"}
 _REQUEST: Final = "[request]"
 """A class-based view has this member."""
-_VALIDATORS: Final = ("clean", "validate")
+_HOOKS: Final = {
+    "validators": re.compile(r"(clean|validate)(_\w+)?"),
+    "writers": re.compile("create|update"),
+}
 
 
 def _request(py: Python) -> Ref:
@@ -122,18 +126,12 @@ class DjangoViews(Models):
         return is_installed or any(type(each) is External for each in mro.unseen_bases)
 
     def evaluate(self, unit: Unit, node: FrameworkValue) -> Value:
-        evaluator = self.evaluator
-        found: list[Value] = []
-        for each in self.instances(evaluator.value(unit, node.operands[0])):
-            if not (self._has_library_base(each) or self.extends(each, "Model")):
-                continue
-            names = ["create", "update"] if not self.extends(each, "Model") else []
-            if node.name == "validators":
-                ancestors = evaluator.hierarchy.mro(each.head).by_symbol
-                names = [name for owner in ancestors for name in self.files.member_names(owner)]
-                names = [name for name in names if name.partition("_")[0] in _VALIDATORS]
-            members = [evaluator.members.inherited((each.head, name, 0)) for name in names]
-            found += [member for member in members if type(member) is Function]
+        form = self.evaluator.value(unit, node.operands[0])
+        is_model = node.name == "validators" and self.model_of(form) is not None
+        if not is_model and _PACKAGES.isdisjoint(dict(self.outside_bases(form))):
+            return UNKNOWN
+        hooks = _HOOKS[node.name]
+        found = [each for each in self.methods(form) if hooks.fullmatch(each.head.declaration.name)]
         return self.values.union(found) if found else UNKNOWN
 
 

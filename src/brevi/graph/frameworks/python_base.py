@@ -12,9 +12,12 @@ from brevi.graph.expressions import NOTHING, FrameworkValue, Import, Member, Nam
 from brevi.graph.facts import Kind, Use
 from brevi.graph.frameworks.base import Argument, Framework, Marker
 from brevi.graph.languages.keys import Namespace
+from brevi.graph.resolve.evidence import origin
 from brevi.graph.resolve.values import (
     UNKNOWN,
     Class,
+    External,
+    Function,
     Instance,
     Symbol,
     Value,
@@ -77,6 +80,29 @@ class PythonFramework(Framework):
             else:
                 found += [each for each in conjuncts(option) if type(each) is Instance]
         return found
+
+    def outside_bases(self, value: Value) -> list[tuple[str, str]]:
+        """Return the package and the name of each base of a class that is not the project's."""
+        evaluator, found = self.evaluator, []
+        for each in self.instances(value):
+            for cls in evaluator.hierarchy.mro(each.head).by_symbol:
+                for ref in cls.declaration.bases:
+                    base = cls.unit.expressions[ref]
+                    if type(base) is NamedType and type(evaluator.value(cls.unit, ref)) is External:
+                        name = origin(evaluator, cls.unit, base.name)
+                        package = evaluator.packages.package_of(cls.unit, base.name)
+                        found.append((package, getattr(name, "name", "")))
+        return found
+
+    def methods(self, value: Value) -> list[Function]:
+        """Return the methods of a class that the project declares, less those it overrides."""
+        return [
+            method
+            for each in self.instances(value)
+            for cls in self.evaluator.hierarchy.mro(each.head).by_symbol
+            for name in (() if cls.unit.standard else self.files.member_names(cls))
+            if type(method := self.evaluator.members.inherited((each.head, name, 0))) is Function
+        ]
 
     def related(self, instance: Instance, key: str) -> Value | None:
         """Return what the relations that end at a class provide under a key."""

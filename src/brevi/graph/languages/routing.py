@@ -85,7 +85,10 @@ class Style(NamedTuple):
     framework: str
     """`node/koa` is Koa, of the family `node`. A router proves the statements of its family."""
     syntax: str
-    """How its paths write a parameter: a key of `routes.paths.SYNTAXES`."""
+    """How its paths write a parameter: a key of `routes.paths.SYNTAXES`.
+
+    With any other word, a statement takes the syntax of the router that proves it.
+    """
 
 
 class Noted(NamedTuple):

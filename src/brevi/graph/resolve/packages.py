@@ -38,8 +38,12 @@ class Packages(Component):
             heads = [class_symbol(each) or each.head for each in conjuncts(value)]
             own = [each for each in heads if type(each) is Symbol and not each.unit.standard]
             return not any([each.declaration.id for each in own])
-        package = _SEPARATOR.split(self._source((unit, name)))[0]
+        package = self.package_of(unit, name)
         return not package or package in packages.split()
+
+    def package_of(self, unit: Unit, name: Ref) -> str:
+        """Return "" for a name that cannot be traced."""
+        return _SEPARATOR.split(self._source((unit, name)))[0]
 
     @memoised("")
     def _source(self, key: tuple[Unit, Ref]) -> str:

@@ -234,7 +234,9 @@ def _confirmed(statements: list[Statement]) -> list[Statement]:
         if statement.verb in (Verb.ROUTER, Verb.MOUNT, Verb.REMOUNT):
             for key in _children(statement.target):
                 for found in waiting.pop((statement.family, key), ()):
-                    statements[found] = statements[found]._replace(framework=statement.framework)
+                    own = statements[found]
+                    syntax = own.syntax if own.syntax in paths.SYNTAXES else statement.syntax
+                    statements[found] = own._replace(framework=statement.framework, syntax=syntax)
                     pending.append(found)
     return [statements[index] for index in sorted(set(pending))]
 
@@ -358,9 +360,17 @@ class _RouteTable:
     def __init__(self, routes: list[LinkedRoute]) -> None:
         self._tree: paths.PathTree[LinkedRoute] = paths.PathTree()
         self._named: dict[str, list[LinkedRoute]] = defaultdict(list)
+        self._by_file: dict[str, list[LinkedRoute]] = defaultdict(list)
         for route in routes:
+            self._by_file[route.position.path].append(route)
             self._tree.add(route.pattern, route)
             self._named[route.name].append(route)
+
+    def _with_name(self, name: str, path: str) -> list[LinkedRoute]:
+        """In Flask, ".index" is in the current blueprint, which is taken to be the file's."""
+        if not name.startswith("."):
+            return self._named.get(name, [])
+        return [each for each in self._by_file.get(path, ()) if f".{each.name}".endswith(name)]
 
     def answer(self, request: Statement, routers: _Routers) -> Iterator[Request]:
         at = request.position
@@ -374,7 +384,7 @@ class _RouteTable:
             return not is_private and (is_any or is_head or route.method in methods)
 
         for name in terms.texts(request.name):
-            routes = [each for each in self._named.get(name, ()) if name and takes(each)]
+            routes = [each for each in self._with_name(name, at.path) if name and takes(each)]
             if routes or HOLE in name:
                 yield Request(at, "route-name", routes)
         for scope, text in product(routers.around(request), terms.texts(request.path)):

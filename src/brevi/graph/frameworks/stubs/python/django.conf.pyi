@@ -1,0 +1,3 @@
+class _Settings: ...
+
+settings = _Settings()
