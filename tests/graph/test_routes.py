@@ -100,3 +100,35 @@ def test_an_edit_of_a_mount_moves_the_routes_and_their_requests(teas):
     teas.write({"server/app.js": TEAS["server/app.js"].replace("/api/teas", "/v2")})
     assert [each.path for each in teas.graph.routes().routes] == ["/v2/", "/v2/new", "/v2/{id}"]
     assert not teas.graph.path("brew", "insert").calls
+
+
+HATS = {
+    "config/routes.rb": """\
+Rails.application.routes.draw do
+  get "/hats/:id" => "hats#show", as: :hat
+  get "/hats/:id.json" => "hats#data"
+end
+""",
+    "app/controllers/hats_controller.rb": """\
+class HatsController < ActionController::Base
+  def hat = 1
+  def show = redirect_to(hat_path(hat))
+  def data; end
+end
+""",
+}
+
+
+def test_the_route_that_spells_more_of_a_segment_answers(project):
+    project.write(HATS)
+    assert [each.path for each in project.graph.routes("GET /hats/7.json").routes] == [
+        "/hats/{id}.json"
+    ]
+
+
+def test_a_link_that_holds_a_name_does_not_stop_its_rename(project):
+    project.write(HATS)
+    assert (
+        "+  def show = redirect_to(hat_path(cap))"
+        in project.graph.rename("HatsController.hat", "cap").patch
+    )

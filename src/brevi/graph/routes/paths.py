@@ -49,7 +49,7 @@ _HOLE: Final = re.compile(f"{HOLE}([^{HOLE}]*){HOLE}")
 _HOST: Final = re.compile(r"(?:\w+:)?//([^/]*)")
 _LOCAL: Final = re.compile(rf"(localhost|127\.0\.0\.1|test\w*|[^.]*{HOLE}.*)(:.*)?")
 
-_EXACT, _FILLED, _POSSIBLE, _SWALLOWED = range(4)
+_EXACT, _FILLED, _POSSIBLE, _SWALLOWED = range(0, 400, 100)
 """How well a segment matches, best first."""
 
 
@@ -164,7 +164,9 @@ class PathTree(Generic[T]):
             if segment == "{?}" and not segments:
                 yield from tree._match(segments, (*rank, _FILLED))
             if segments and (HOLE in first or _regex(segment, r"\{\??\}").fullmatch(first)):
-                yield from tree._match(rest, (*rank, _FILLED))
+                # Of `{id}` and `{id}.json`, the one that spells more of the segment is better.
+                spelled = 0 if HOLE in first else min(len(segment.strip("{?}")), 99)
+                yield from tree._match(rest, (*rank, _FILLED - spelled))
 
 
 def best(found: list[tuple[tuple[int, ...], T]]) -> list[T]:

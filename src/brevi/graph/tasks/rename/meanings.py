@@ -114,7 +114,8 @@ class _Check:
             for use in references.in_file(path, lines).uses:
                 place, node = original(*use[:3]), index.node(use.target)
                 is_written = use.role != Role.IMPLICIT and (old in use.name or new in use.name)
-                if is_written or place in self._uses:
+                # A preview links no routes, so a link such as `hat_path` would seem to be lost.
+                if (is_written or place in self._uses) and not node.is_route:
                     declared = original(node.path, *references.declared_at(node))
                     found.targets.setdefault(place, {})[declared] = node
         return found
