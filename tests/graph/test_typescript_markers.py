@@ -1,7 +1,10 @@
 """What the TypeScript front end reports to the frameworks."""
 
+import random
+
 import pytest
 
+import cases
 from brevi.graph import frameworks, languages
 from brevi.graph.languages.typescript.markers import fields
 
@@ -59,3 +62,35 @@ def test_decorators_belong_to_their_symbols(reported):
 def test_the_module_and_its_symbols_are_declarations(reported):
     source = "export const GET = () => { const local = 1 }"
     assert reported("declarations", source) == [("<module>", "shop"), ("GET", "GET")]
+
+
+ARGUMENTS = (
+    *("'/a'", "`${a}/b`", "'GET'", "a", "...a", "[]", "['/a', b]", "() => {}", "f(a)", "{}", "1"),
+    "{ path, url: '/a', method: 'GET', handler() {}, dir, router, exclude: ['a'], version: [] }",
+    "{ query: () => ({}), state() {}, getters: { a }, controllers: [a], children: 1, type }",
+    "require('./a')",
+)
+CALLS = ("{}({})", "app.{}({})", "new {}({})", "await api.b.{}<T>({})", "x = {{ k: f().{}({}) }}")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_watched_name_may_be_given_any_arguments(seed):
+    choose = random.Random(seed)
+
+    def names(table):
+        tables = [getattr(each, table) for each in frameworks.of("typescript")]
+        return [n for each in tables for row in each for n in row.split() if n.isidentifier()]
+
+    def arguments():
+        return ", ".join(choose.choices(ARGUMENTS, k=choose.randrange(4)))
+
+    package = ("@nestjs/common", "@trpc/server", "hono", "koa")[seed]
+    lines = [f"import {{ {', '.join(names('decorators'))}, Hono, Router }} from '{package}'"]
+    lines += [form.format(name, arguments()) + ";" for name in names("calls") for form in CALLS]
+    lines += [
+        f"@Controller({arguments()}) @{name}({arguments()}) class A {{ @{name} a() {{}} }}"
+        for name in names("decorators")
+    ]
+    lines += ["function sane() {}", "require('express')().get('/sane', sane)"]
+    answers = cases.answers({"shop.ts": "\n".join(lines)})
+    assert ["GET/sane>sane"] in [words for *_, verb, words in answers if verb == "routes"]

@@ -16,7 +16,13 @@ from brevi.graph.expressions import FrameworkValue, Import, Ref
 from brevi.graph.frameworks.base import Argument, Framework, Marker
 from brevi.graph.languages.constructs import STRINGS, last_word, text
 from brevi.graph.languages.routing import Part, Style
-from brevi.graph.languages.typescript.markers import REQUIRED, call_of, fields, receiver_of
+from brevi.graph.languages.typescript.markers import (
+    COMPUTED,
+    REQUIRED,
+    call_of,
+    fields,
+    receiver_of,
+)
 from brevi.graph.resolve.values import UNKNOWN, External, Unit, Value, conjuncts, options
 
 if TYPE_CHECKING:
@@ -30,6 +36,7 @@ _ROUTER_TYPE: Final = re.compile(
     r"(express|fastify|hono|@hono/zod-openapi|@koa/router|koa-router)(\.|\.default\.|\.\.)"
     r"(Application|Express|I?Router|FastifyInstance|Hono|OpenAPIHono):?|(@koa/|koa-)router\.default"
 )
+_WRITTEN_PATH: Final = re.compile(r"""[\[\s]*["'`](\$\{[^}]*\})?[/*]""")
 _NAMES_A_PATH: Final = re.compile(r"(?i:path|prefix|url|base|root|endpoint)|^[A-Z_\d]+$")
 _NAMES_A_ROUTER: Final = re.compile(r"(?i)app|rout|server|api|fastify|instance")
 _NO_HANDLERS: Final = STRINGS | {"object", "number", "true", "false", "null"}
@@ -76,13 +83,13 @@ def _register(ts: TypeScript, marker: Marker) -> None:
         if len(given) > 2 and given[0].strings and given[1].string.startswith("/"):
             name = given.pop(0).node  # Koa's
         path = given.pop(0).node
-        is_written = text(path).lstrip("[ \n").startswith(("/", "*"), 1)
-        if not given or not (is_written or _NAMES_A_ROUTER.search(text(last_word(router.node)))):
+        if not given or not (_WRITTEN_PATH.match(text(path)) or _may_be_router(ts, router.node)):
             return
     handler = fields(ts, given[-1]).get("handler", given[-1])
     if handler.node.type in _NO_HANDLERS:
         return
-    method = {"all": None, "del": "delete"}.get(marker.last_name, marker.last_name)
+    special = {"all": None, "del": "delete", COMPUTED: marker.node.named_children[-1]}
+    method = special.get(marker.last_name, marker.last_name)
     middleware = [part(ts, each) for each in given[:-1]] + hooks(ts, given[0])
     ts.routing.route(
         *(STYLE, call_of(marker), router.node, method, path, part(ts, handler)),
@@ -91,6 +98,11 @@ def _register(ts: TypeScript, marker: Marker) -> None:
         when=has_router_type(ts, marker),
     )
     ts.routing.means(call_of(marker), router.node)
+
+
+def _may_be_router(ts: TypeScript, receiver: Node) -> bool:
+    is_chained = receiver.id in ts.routing.meanings or receiver.id in ts.routing.routers
+    return is_chained or bool(_NAMES_A_ROUTER.search(text(last_word(receiver))))
 
 
 def _has_path_already(receiver: Node) -> bool:
@@ -105,6 +117,12 @@ def _has_path_already(receiver: Node) -> bool:
     return False
 
 
+def _computed(ts: TypeScript, marker: Marker) -> None:
+    """`app[route.method](route.path, route.handler)`."""
+    if re.search("(?i)method|verb", text(marker.node.named_children[-1])):
+        _register(ts, marker)
+
+
 def _required(ts: TypeScript, marker: Marker) -> None:
     """`require("./routes")(app)` calls what that file exports."""
     ts.routing.means(marker.node, marker.callee)
@@ -114,6 +132,7 @@ class NodeRouters(Framework):
     calls: ClassVar = {
         "use": _use,
         "all del delete get head options patch post put": _register,
+        COMPUTED: _computed,
         REQUIRED: _required,
     }
 

@@ -31,8 +31,11 @@ def _endpoint(ts: TypeScript, marker: Marker) -> None:
     pair = call_of(marker).parent
     if query is None or not is_function(query.node) or pair is None or pair.type != "pair":
         return
-    ts.exports[_ENDPOINT.key(text(pair.children[0]).lower())] = query.value
-    place = ts.enter(ts.index_of(query.value))
+    name, index = text(pair.children[0]), ts.index_of(query.value)
+    ts.exports[_ENDPOINT.key(name.lower())] = query.value
+    if index:
+        ts.declarations[index].qualified = f"{ts.prefix}{name}.query"
+    place = ts.enter(index)
     for result in map(bare, results(query.node)):
         is_object = result.type == "object"
         url = Joined([marker.node, "/", Option(result, "url") if is_object else result])

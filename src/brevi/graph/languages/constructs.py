@@ -251,9 +251,10 @@ def loop_parts(node: Node) -> tuple[str, Node] | None:
 
 
 def loop_key(node: Node) -> str:
-    """Return the name of the key in `foreach ($table as $key => $item)`."""
-    pair = _after(node, "as")
-    return text(children(pair)[0]) if pair is not None and pair.type == "pair" else ""
+    """Return the key's name in `foreach ($table as $key => $item)` or `for ([key, item] of)`."""
+    pair = _after(node, "as") or node.child_by_field_name("left")
+    inner = children(pair) if pair is not None and pair.type in ("pair", "array_pattern") else []
+    return text(inner[0]) if len(inner) == 2 else ""
 
 
 def assigned(node: Node) -> list[tuple[Node, Node]]:

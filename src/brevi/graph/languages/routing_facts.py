@@ -49,6 +49,8 @@ _TAKES_PATHS: Final = re.compile(
     rb"(?i)get|post|put|patch|del|req|fetch|api|http|url|call|send"
     rb"|add|endpoint|handle|map|mount|prefix|regist|rout"
 )
+_TABLES: Final = ("routes", "Routes", "ROUTES")
+"""Another file may loop over a variable whose name ends so."""
 _ROUTER_NAMES: Final = frozenset({"app", "router"})
 _PATH_NAMES: Final = frozenset({"endpoint", "path", "prefix", "uri", "url"})
 
@@ -206,7 +208,7 @@ class _Writer:
         lines = front_end.source.split(b"\n") if variables else []
         for each in variables:
             line = lines[each.line - 1] if each.line <= len(lines) else b""
-            if is_routing or _MAY_BE_TEXT.match(line, each.column):
+            if is_routing or _MAY_BE_TEXT.match(line, each.column) or each.name.endswith(_TABLES):
                 point = (each.line - 1, each.column)
                 name = front_end.root.named_descendant_for_point_range(point, point)
                 each.term = self._reader.read(_value_of(name) if name is not None else None)

@@ -33,7 +33,7 @@ _JOINS: Final = re.compile(r"(?i)(path|url)\.?join(Path)?$|url\.JoinPath$")
 _SETTINGS: Final = re.compile(r"(?i)(getenv|environ\.get|env|env\.fetch|env\.str|config)$")
 """These read a setting, and their second argument is its default."""
 _SAME_TEXT: Final = ("as_str", "clone", "freeze", "into", "to_owned", "to_string", "toString")
-_LISTS: Final = ("arrayOf", "asList", "listOf", "of", "setOf", "vec")
+_LISTS: Final = ("Map", "arrayOf", "asList", "entries", "listOf", "of", "setOf", "vec")
 _LOOPS: Final = ("each", "forEach", "map")
 _UNNAMED: Final = (Role.NONE, Role.IMPLICIT, Role.STRING, Role.CALL_OF_LOCAL)
 
@@ -171,7 +171,7 @@ class TermReader:
             return self._formatted(template, values)
         if name in _SAME_TEXT and receiver is not None and not values:
             return self.read(receiver)
-        if name in _LISTS:
+        if name in _LISTS and (len(values) == 1 or name not in ("Map", "entries")):
             return self.any_of([self.read(each) for each in values])
         if _JOINS.search(dotted):
             slash = self.term(Form.TEXT, "/")
@@ -234,6 +234,7 @@ class TermReader:
         # The item of a loop at the top of a file is a symbol, but only the loop gives its values.
         loops = [each for each in constructs.ancestors(node) if each.type in constructs.LOOPS]
         is_item = any([loop and loop[0] == name for loop in map(constructs.loop_parts, loops)])
+        is_item = is_item or name in [constructs.loop_key(each) for each in loops]
         return (
             (NOTHING if is_item else self._symbol_at(node, node))
             or self._local(node, name)

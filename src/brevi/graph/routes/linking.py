@@ -139,15 +139,27 @@ def _instantiated(written: Sequence[tuple[Position, Term]]) -> Iterator[Statemen
 def _split(arguments: Term) -> list[Term]:
     """Give each item of a loop's list a call of its own, so that its fields stay together."""
     if arguments.text == "entry":
-        return [
-            Term(Form.RECORD, "key\nitem", (Term(Form.TEXT, key), item))
-            for table in terms.values(arguments.parts[0])
-            if table.form == Form.RECORD
-            for key, item in zip(table.text.split("\n"), table.parts, strict=False)
-        ]
+        entries = _entries(arguments.parts[0]) or [(terms.UNKNOWN, terms.UNKNOWN)]
+        return [Term(Form.RECORD, "key\nitem", each) for each in entries]
     if arguments.text != "item":
         return [arguments]
     return [Term(Form.RECORD, "item", (item,)) for item in _items(arguments.parts[0])]
+
+
+def _entries(table: Term) -> list[tuple[Term, ...]]:
+    """Return the keys and items of a record, or of a list of pairs."""
+    while table.form == Form.SYMBOL and table.parts:
+        table = table.parts[0]
+    pairs: list[tuple[Term, ...]]
+    pairs = [each.parts for each in table.parts if each.form == Form.ANY and len(each.parts) == 2]
+    if pairs and table.form == Form.ANY:
+        return pairs
+    return [
+        (Term(Form.TEXT, key), item)
+        for record in terms.values(table)
+        if record.form == Form.RECORD
+        for key, item in zip(record.text.split("\n"), record.parts, strict=False)
+    ]
 
 
 def _items(term: Term) -> Iterator[Term]:

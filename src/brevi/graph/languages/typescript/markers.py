@@ -33,6 +33,8 @@ if TYPE_CHECKING:
 MODULE: Final = "<module>"
 REQUIRED: Final = "<required>"
 """The name of a call of what a file of the project exports, as in `require("./routes")(app)`."""
+COMPUTED: Final = "<computed>"
+"""The name of a call of a member that is not constant, as in `app[method](path)`."""
 _DEFAULTS: Final = ("", "default", WHOLE)
 _REQUIRE: Final = re.compile(rb"""require\(["']([^"']+)["']\)""")
 _LONGEST_PATH: Final = 8
@@ -43,7 +45,7 @@ def report_call(ts: TypeScript, function: Node, name: str, listed: Node, call: C
     if function.type == "identifier":
         name = _imported_name(ts, name).rpartition(".")[2]
     elif not name:
-        name = _qualified(ts, function)
+        name = COMPUTED if function.type == "subscript_expression" else _qualified(ts, function)
     if not ts.is_watched("calls", name):
         return None
     arguments = _arguments(ts, listed, call)
@@ -95,7 +97,7 @@ def call_of(marker: Marker) -> Node:
 
 def receiver_of(ts: TypeScript, marker: Marker) -> Argument:
     """What a method is called on. For any other call, the callee with no value."""
-    if marker.node.type != "member_expression":
+    if marker.node.type not in ("member_expression", "subscript_expression"):
         return Argument(marker.node)
     callee = ts.nodes[marker.callee]
     value = callee.receiver if type(callee) is Member else NOTHING
