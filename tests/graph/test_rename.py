@@ -304,6 +304,10 @@ DOUBTS = {
         "a.ts": "interface Sum { TOTAL: number; tax: number }\n\n"
         "class Cart { total = 1; tax = 2 }\nclass Count { total = 1 }\n"
     },
+    "may implement an interface, as a class that is spread": {
+        "a.ts": "class Sum { TOTAL = 1 }\n\nfunction pay(sum: { total: number }) {}\n"
+        "pay({ ...new Sum() });\n"
+    },
     "depends on the name, in a record": {
         "R.java": "record R(int TOTAL) {\n\n  R(int total) {\n    this.TOTAL = 1;\n  }\n}\n"
     },

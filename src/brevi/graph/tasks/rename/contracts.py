@@ -22,7 +22,7 @@ from brevi.graph.queries.references import References
 from brevi.graph.queries.relatives import namesakes
 from brevi.graph.queries.text_search import excerpt
 from brevi.graph.queries.traversal import overridden
-from brevi.graph.tasks.rename.group import MEMBERS, TYPES, Group
+from brevi.graph.tasks.rename.group import CALLABLES, MEMBERS, TYPES, Group
 from brevi.graph.tasks.rename.meanings import INDIRECT
 from brevi.graph.uses import Role
 
@@ -89,7 +89,9 @@ def _alike(index: Index, node: Node) -> Iterator[Node]:
 
 def _provides(index: Index, member: Node, wanted: Node) -> bool:
     """Whether an interface requires `wanted`, and `member`'s type has all that it requires."""
-    if _owner(index, wanted).kind not in _INTERFACES or _owner(index, member).kind not in TYPES:
+    # A function has fields if its signature writes out an object type.
+    kinds = (*_INTERFACES, *CALLABLES) if wanted.kind == "field" else _INTERFACES
+    if _owner(index, wanted).kind not in kinds or _owner(index, member).kind not in TYPES:
         return False
     required = {n.name for n in _siblings(index, wanted) if f"{n.name}?" not in n.signature}
     return wanted.name in required and required <= {n.name for n in _siblings(index, member)}
