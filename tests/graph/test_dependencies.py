@@ -206,6 +206,36 @@ def test_interfaces_merge_across_the_compiler_a_package_and_the_project(project)
     assert [call.line for call in project.graph.export() if call.target_line == 3] == [6, 7, 8, 9]
 
 
+def test_the_project_adds_to_a_global_namespace_of_a_package(project):
+    project.write(
+        {
+            "node_modules/cy/index.d.ts": (
+                '/// <reference path="variables.d.ts" />\n'
+                "declare namespace Cy { interface Chain { pass<T>(item: T): T; task(): void } }"
+            ),
+            "node_modules/cy/variables.d.ts": "declare const Cy: {}\ndeclare const cy: Cy.Chain",
+            "own.d.ts": (
+                '/// <reference types="cy" />\ndeclare namespace Cy { interface Chain {\n'
+                "  brew(): Chain\n  task(name: string): void } }"
+            ),
+            "app.ts": 'cy.brew().pass(cy)\n  .brew()\ncy.task("a")',
+        }
+    )
+    assert project.edges() == [
+        "app.ts:1 -> own.d.ts:3 brew",
+        "app.ts:2 -> own.d.ts:3 brew",
+        "app.ts:3 -> own.d.ts:4 task",
+    ]
+
+
+def test_a_package_whose_types_say_nothing_loses_nothing(project):
+    project.write({"app.ts": 'import { wrap } from "box"\nwrap(1).open().close()'})
+    before = project.graph.status().calls
+    project.write({"node_modules/box/index.d.ts": TS_UNTYPED})
+    assert project.graph.status().calls == before
+    assert before["external"] == 3
+
+
 def test_a_bundled_stub_stays_on_top_of_the_installed_package(project):
     installed = "export function useRef(value): number\nexport function useTea<T>(value: T): T"
     app = (

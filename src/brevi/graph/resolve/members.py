@@ -62,11 +62,7 @@ class Members(Component):
     def _find(self, key: tuple[Value, str]) -> Value | None:
         receiver, name = key
         generics = self.evaluator.generics
-        if (
-            type(receiver) is Alias
-            and _is_also_namespace(receiver.head)
-            and (own := self.evaluator.rules.own_member(receiver.head, name))
-        ):
+        if type(receiver) is Alias and (own := self._of_namespace(receiver.head, name)):
             return own
         receiver = generics.unalias(receiver)
         value = receiver if type(receiver) is Union else generics.concrete(receiver)
@@ -76,6 +72,15 @@ class Members(Component):
             return self.values.union(present) if present else None
         # A receiver that is a type variable stays one, so `return self` keeps its subclass.
         return self._of(value, name, receiver if type(receiver) is TypeVariable else value)
+
+    def _of_namespace(self, variable: Symbol, name: str) -> Value | None:
+        """A variable may be a namespace too: `const app: app.Server; namespace app { ... }`."""
+        if variable.declaration.kind != Kind.VARIABLE:
+            return None
+        rules = self.evaluator.rules
+        holders = [] if variable.declaration.members is None else [variable]
+        holders += rules.twins(variable) if variable.unit.installed else ()
+        return next(filter(None, [rules.own_member(each, name) for each in holders]), None)
 
     def _of(self, value: Value, name: str, this: Value) -> Value | None:
         value = self.evaluator.hierarchy.as_instance(value)
@@ -168,7 +173,7 @@ class Members(Component):
     def _of_twin(self, instance: Instance, name: str, this: Value, via: Value) -> Value | None:
         hierarchy, rules = self.evaluator.hierarchy, self.evaluator.rules
         for ancestor in list(hierarchy.mro(instance.head).by_symbol) if self.files.bare else []:
-            if ancestor.unit.standard and not self.evaluator.assignability.is_root(ancestor):
+            if not self.evaluator.assignability.is_root(ancestor):
                 seen = hierarchy.view(instance, ancestor)
                 if type(seen) is Instance and (
                     member := rules.installed_member(seen, name, this, via)
@@ -243,8 +248,3 @@ class Members(Component):
         for ref in symbol.declaration.bases:
             return self.find(self.evaluator.value(symbol.unit, ref), name)
         return rules.missing_member(function, name)
-
-
-def _is_also_namespace(variable: Symbol) -> bool:
-    """As after `const app: app.Server; namespace app { interface Server {} }`."""
-    return variable.declaration.kind == Kind.VARIABLE and variable.declaration.members is not None

@@ -100,14 +100,11 @@ class Sites:
                 bare._outcome(site, use, ref).targets
             )
         node = self.unit.expressions[ref]
-        node = self.unit.expressions[node.callee] if type(node) is ex.Call else node
-        if (
-            type(node) is not ex.Member
-            or self.evaluator.concrete(self.unit, node.receiver) is not UNKNOWN
-        ):
+        name = node.callee if type(node) is ex.Call else ref
+        if type(self.unit.expressions[name]) is not ex.Member:
             return False
-        receivers = options(bare.evaluator.concrete(bare.unit, node.receiver))
-        return any([each is not UNKNOWN and type(each) is not External for each in receivers])
+        is_lost = self.evaluator.value(self.unit, name) is UNKNOWN
+        return is_lost and bare.evaluator.value(bare.unit, name) is not UNKNOWN
 
     def _resolve(self, sites: list[Site]) -> None:
         declarations, naming = self.unit.facts.declarations, self.naming

@@ -160,7 +160,8 @@ class PythonRules(Rules):
         return bundled or fragment
 
     def twins(self, symbol: Symbol) -> Sequence[Symbol]:
-        return () if symbol.unit.installed else self._modules.installed.twins(symbol)
+        is_bundled = symbol.unit.standard and not symbol.unit.installed
+        return self._modules.installed.twins(symbol) if is_bundled else ()
 
     def type_parameters(self, symbol: Symbol) -> tuple[Nominal, ...]:
         declaration = symbol.declaration

@@ -155,12 +155,7 @@ class Denotation(Component):
                 if _declares(owner, ref, name):
                     return self._with_getter(self._exported(member))
                 return UNKNOWN if self._follows_a_type(owner, name) else EXTERNAL
-        twins = [
-            each
-            for owner in mro.by_symbol
-            if owner.unit.standard
-            for each in evaluator.rules.twins(owner)
-        ]
+        twins = [each for owner in mro.by_symbol for each in evaluator.rules.twins(owner)]
         if any([self.files.member(each, name) for each in twins]):
             return self._exported(member)
         for base in mro.unseen_bases:

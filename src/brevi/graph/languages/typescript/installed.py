@@ -88,11 +88,8 @@ class InstalledModules(Component):
         """The value of a name among the globals, or in what one file references."""
         name, start = key
         symbols = self.provided(GLOBAL.key(name), start)
-        is_namespace = all([each.declaration.kind == Kind.NAMESPACE for each in symbols])
-        found = [
-            self.evaluator.declared(each) for each in (symbols if is_namespace else symbols[:1])
-        ]
-        return self.values.intersection(found) if found else None
+        symbols.sort(key=lambda each: each.declaration.kind == Kind.NAMESPACE)
+        return self.evaluator.declared(symbols[0]) if symbols else None
 
     @memoised([])
     def _merged(self, symbol: Symbol) -> list[Symbol]:
@@ -103,7 +100,8 @@ class InstalledModules(Component):
         stub = self.evaluator.standard("globals.d")
         assert stub is not None
         found = [*self.files.provided_by(stub, key), *self.provided(key), *self.files.provided(key)]
-        return [each for each in found if _is_open(each)]
+        has_installed = any([each.unit.installed for each in found])
+        return [each for each in found if has_installed and _is_open(each)]
 
     def primary(self, symbol: Symbol) -> Symbol:
         merged = self._merged(symbol)
@@ -112,16 +110,16 @@ class InstalledModules(Component):
     @memoised([])
     def twins(self, symbol: Symbol) -> list[Symbol]:
         """The other declarations of a library's interface or namespace, which add to it."""
-        if not self._owners or not _is_open(symbol):
+        if not self._owners or not (_is_open(symbol) or symbol.declaration.kind == Kind.VARIABLE):
             return []
         if merged := self._merged(symbol):
             return [each for each in merged if each is not symbol]
-        if not symbol.unit.installed:
+        if symbol.unit.standard and not symbol.unit.installed:
             module = self.behind(symbol.unit)
             twin = class_symbol(self.evaluator.members.find(module or UNKNOWN, _key(symbol)))
             return [twin] if twin and _is_open(twin) else []
         holders = self.twins(symbol.owner) if symbol.declaration.owner else []
-        holders = [*holders, *self._augmentations(symbol.unit)]
+        holders = [*holders, *(self._augmentations(symbol.unit) if symbol.unit.installed else [])]
         found = [s for each in holders for s in self.files.provided_in(each, _key(symbol))]
         return [each for each in found if each is not symbol and _is_open(each)]
 
@@ -178,4 +176,4 @@ def _is_open(symbol: Symbol) -> bool:
 
 def _key(symbol: Symbol) -> str:
     name = symbol.declaration.name
-    return name if symbol.declaration.kind == Kind.NAMESPACE else TYPE.key(name)
+    return TYPE.key(name) if symbol.declaration.kind in Kind.CLASSES else name

@@ -207,9 +207,17 @@ class TypeScriptRules(Rules):
         for path in self.files.providers(GLOBAL.key(name)):
             found = self.own_member(self.files.unit(path).symbol(0), GLOBAL.key(name))
             # An interface of this kind usually adds to one of the platform's.
-            if found is not None and not _is_interface(found):
+            if (
+                found is not None
+                and not _is_interface(found)
+                and not self._adds_to_installed(found, name)
+            ):
                 return found
         return self.values.make(External, TYPE.name(name))
+
+    def _adds_to_installed(self, value: Value, name: str) -> bool:
+        is_namespace = type(value) is Instance and value.head.declaration.kind == Kind.NAMESPACE
+        return is_namespace and self._installed.global_((name, "")) is not None
 
     @memoised(None)
     def builtin(self, name: str) -> Symbol | None:
@@ -235,7 +243,7 @@ class TypeScriptRules(Rules):
         self, bundled: Instance, name: str, this: Value, via: Value
     ) -> Value | None:
         symbol, find = bundled.head, self.evaluator.members.find
-        if symbol.declaration.kind == Kind.MODULE:
+        if symbol.declaration.kind == Kind.MODULE and symbol.unit.standard:
             module = self._installed.behind(symbol.unit)
             return find(module, name) if module else None
         if STATIC.has(name) and symbol.unit is self.evaluator.standard("globals.d"):
@@ -261,6 +269,9 @@ class TypeScriptRules(Rules):
             if plain is UNKNOWN or type(plain) is External:
                 return MAYBE
             return YES if plain is wanted else NO
+        if isinstance(value, Function) and type(wanted) is Deferred:
+            entry = self.evaluator.generics.concrete(self.evaluator.members.get(wanted, INDEX))
+            return NO if type(entry) is Instance else None  # as for `Record<string, Column>`
         if is_primitive and (type(wanted) is Deferred or isinstance(wanted, Function)):
             return NO
         if is_primitive and type(wanted) is Instance and not wanted.head.unit.standard:
@@ -305,6 +316,17 @@ class TypeScriptRules(Rules):
         instance = self.evaluator.hierarchy.as_instance(self.evaluator.generics.concrete(receiver))
         if type(instance) is Instance and not standard_name(instance):
             return self.evaluator.members.find(receiver, INDEX)
+        return None
+
+    def added_member(self, instance: Instance, name: str) -> Value | None:
+        """What the project adds to an installed interface wins, as a later overload does."""
+        hierarchy = self.evaluator.hierarchy
+        for ancestor in list(hierarchy.mro(instance.head).by_symbol) if self.files.bare else []:
+            for twin in self.twins(ancestor) if ancestor.unit.installed else ():
+                if not twin.unit.standard and self.files.member(twin, name):
+                    parts = (hierarchy.view(instance, ancestor) or instance).parts
+                    added = self.values.make(Instance, twin, parts)
+                    return self.evaluator.members.declared(added, name, instance, instance)
         return None
 
     def added_to_external(self, external: str, name: str) -> Value | None:
