@@ -31,7 +31,7 @@ _MODULES: Final = {
     "kotlin": ("android", "jax_rs", "jvm_clients", "ktor", "spring", "spring_web"),
     "php": (
         *("eloquent", "laravel", "laravel_dispatch", "laravel_requests", "laravel_routes"),
-        *("phpunit", "symfony", "symfony_routes"),
+        *("laravel_middleware", "phpunit", "symfony", "symfony_routes"),
     ),
     "python": (
         *("celery", "django_lookups", "django_models", "django_signals", "django_views"),

@@ -1,21 +1,13 @@
-"""How a request gets to one of Laravel's routes: links, test requests, and middleware.
-
-A route names its middleware by class, by alias or by group. The HTTP kernel or `bootstrap/app.php`
-says what each alias and group is.
-"""
+"""What leads to one of Laravel's routes: links by name or by URL, and the requests of tests."""
 
 from __future__ import annotations
 
 import re
 from typing import TYPE_CHECKING, ClassVar, Final
 
-from brevi.graph.expressions import FrameworkValue, Literal, Member, Ref
 from brevi.graph.frameworks.base import Framework, Marker
-from brevi.graph.frameworks.registry import functions, register, registered
 from brevi.graph.languages.constructs import text
-from brevi.graph.languages.php import markers
 from brevi.graph.languages.routing import Style
-from brevi.graph.resolve.values import Constant, Unit, Value
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -25,49 +17,6 @@ if TYPE_CHECKING:
 STYLE: Final = Style("laravel", "brace")
 _LINKS: Final = re.compile(r"(redirect\(\)|URL|Redirect)?")
 _TEST: Final = re.compile(r"(?:^|/)[tT]ests/")
-
-
-def middleware(php: Php, written: Node | str) -> Ref:
-    """The methods that a middleware's class or name stands for."""
-    name = written if isinstance(written, str) else markers.constant(php, written)
-    return php.ref(FrameworkValue("laravel_requests", "middleware", (_class_or_name(php, name),)))
-
-
-def _class_or_name(php: Php, name: str) -> Ref:
-    if name[:1].isupper():
-        return php.ref(Member(php.class_name("\\" + name.partition(":")[0]), "handle()"))
-    return php.ref(Literal("string", name.partition(":")[0]))
-
-
-def _define(php: Php, name: str, members: Node) -> None:
-    for each in markers.items(members):
-        value = _class_or_name(php, markers.constant(php, each))
-        register(php, f"laravel middleware {name}", value)
-        php.entry_point("middleware", value, each)
-
-
-def _kernel_table(php: Php, marker: Marker) -> None:
-    if php.declarations[php.klass].name == "Kernel":
-        table = marker.arguments[0].node
-        for key, value in markers.entries(table):
-            _define(php, markers.constant(php, key), value)
-        if marker.name == "$middleware":
-            _define(php, "", table)
-
-
-def _configure(php: Php, marker: Marker) -> None:
-    """The calls in `withMiddleware`. Middleware with no group is under the empty name."""
-    if not php.path.endswith("bootstrap/app.php") or not marker.arguments:
-        return
-    name, given = marker.last_name, [e for e in marker.arguments if e.label != "remove"]
-    if name == "alias":
-        for key, value in markers.entries(marker.arguments[0].node):
-            _define(php, markers.constant(php, key), value)
-    elif name.lower().endswith("group"):
-        _define(php, marker.arguments[0].string, marker.arguments[-1].node)
-    else:
-        for each in given:
-            _define(php, name if name in ("web", "api") else "", each.node)
 
 
 def _link(php: Php, marker: Marker) -> None:
@@ -114,20 +63,7 @@ class LaravelRequests(Framework):
     calls: ClassVar = {
         "route to_route signedRoute temporarySignedRoute url redirect to": _link,
         "get getJson* getAs* post* put* patch* delete* head options json* call": _request,
-        "alias web api append prepend group appendToGroup prependToGroup": _configure,
     }
-    declarations: ClassVar = {
-        "$middleware $middlewareGroups $middlewareAliases $routeMiddleware": _kernel_table
-    }
-
-    def evaluate(self, unit: Unit, node: FrameworkValue) -> Value:
-        found = [self.evaluator.value(unit, node.operands[0])]
-        found += registered(self.evaluator, "laravel middleware ")
-        for each in found:
-            if type(each) is Constant:
-                members = registered(self.evaluator, f"laravel middleware {each.head}")
-                found += [member for member in members if member not in found]
-        return functions(self.evaluator, found)
 
 
 FRAMEWORK: Final = LaravelRequests

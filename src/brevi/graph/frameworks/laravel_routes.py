@@ -16,7 +16,8 @@ from typing import TYPE_CHECKING, ClassVar, Final, TypeAlias
 from brevi.graph.expressions import Import, Member, Ref, Symbolic
 from brevi.graph.frameworks.base import Framework, Marker
 from brevi.graph.frameworks.inflection import singular
-from brevi.graph.frameworks.laravel_requests import STYLE, middleware
+from brevi.graph.frameworks.laravel_middleware import middleware, middleware_of_action
+from brevi.graph.frameworks.laravel_requests import STYLE
 from brevi.graph.languages.constructs import ancestors, call_parts, is_function, text
 from brevi.graph.languages.php import markers
 from brevi.graph.languages.php.names import FILE, method_key
@@ -56,8 +57,10 @@ def _settings(php: Php, call: Node) -> _Settings | None:
     return found if is_variable or is_facade else None
 
 
-def _middleware(php: Php, settings: _Settings) -> list[Ref]:
-    return [middleware(php, e) for n in settings.get("middleware", ()) for e in markers.items(n)]
+def _middleware(php: Php, settings: _Settings, handler: Part = None) -> list[Ref]:
+    names = [e for each in settings.get("middleware", ()) for e in markers.items(each)]
+    actions = [each.ref for each in handler] if isinstance(handler, list) else []
+    return [middleware(php, e) for e in names] + [middleware_of_action(php, e) for e in actions]
 
 
 def _group(php: Php, marker: Marker) -> None:
@@ -145,7 +148,10 @@ def _route(php: Php, marker: Marker) -> None:
     handler = _handler(php, node, settings.get("uses", given[1:])[0]) if is_action else None
     prefix = [part for each in settings.get("prefix", []) for part in (each, "/")]
     name = Joined(settings["name"][::-1]) if "name" in settings else None
-    path, used = Joined([*prefix, given[0]]) if prefix else given[0], _middleware(php, settings)
+    path, used = (
+        Joined([*prefix, given[0]]) if prefix else given[0],
+        _middleware(php, settings, handler),
+    )
     php.routing.route(
         STYLE, node, Enclosing(node), method, path, handler, name=name, middleware=used, when=ALWAYS
     )
@@ -167,12 +173,13 @@ def _resource(php: Php, marker: Marker) -> None:
             is_shallow = "shallow" in settings and "{}" in ending
             last, _, parameter = levels[-1].partition("/")
             path = [prefix, *([] if is_shallow else levels[:-1]), last + ending.format(parameter)]
+            handler = _handler(php, node, controller, action)
             title = "".join(words.get("names", [])[:1]) or (last if is_shallow else name)
             php.routing.route(
                 *(STYLE, node, Enclosing(node), methods.split(), "/".join(path).strip("/")),
-                _handler(php, node, controller, action),
+                handler,
                 name=f"{title}.{action}",
-                middleware=_middleware(php, settings),
+                middleware=_middleware(php, settings, handler),
                 when=ALWAYS,
             )
 

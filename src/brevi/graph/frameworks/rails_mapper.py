@@ -183,7 +183,7 @@ class Mapper:
         self, node: Node, verb: str, given: list[Any], options: Options, scope: Options
     ) -> None:
         if verb == "root":
-            options = {"as": "root", "to": next(iter(given), None), **options, "via": "get"}
+            options = {"as": "root", "to": next(iter(given), None), "via": "get", **options}
             is_inside = scope.get("level") == "resources"
             inner = {"level": "root", "path": scope["resource"].path} if is_inside else {}
             self._add(node, "/", "/", options, _merged(scope, inner))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, ClassVar, Final
 from brevi.graph.expressions import NOTHING, FrameworkValue, Ref
 from brevi.graph.frameworks.base import Framework, Marker
 from brevi.graph.languages.constructs import ancestors, call_parts, children, text
-from brevi.graph.languages.routing import ALWAYS, Own, Part, Style
+from brevi.graph.languages.routing import ALWAYS, Own, Part, Replaced, Style
 from brevi.graph.resolve.values import EXTERNAL, UNKNOWN, Unit, Value
 
 if TYPE_CHECKING:
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from brevi.graph.languages.ruby.extract import Ruby
 
 _STYLE: Final = Style("sinatra", "colon")
+_NOT_SHOWN: Final = r"(?<=[/.])\?|\\|[()]\??"
+"""The marks of an optional part, and of an escape."""
 _CLASSIC: Final = re.compile(rb"""^\s*require[ (]+["']sinatra["']""", re.MULTILINE)
 
 
@@ -44,10 +46,11 @@ def _route(rb: Ruby, marker: Marker) -> None:
     if when := _proof(rb, marker):
         node, path = marker.node, marker.arguments[0].node
         block, router = node.child_by_field_name("block"), _router(rb, node)
-        is_regex = path.type == "regex" or "\\." in text(path)  # A string escapes a dot alike.
-        style = _STYLE._replace(syntax="regex") if is_regex else _STYLE
-        written = re.sub(r"\s#\s.*|\s", "", "".join(map(text, children(path))))
-        method, pattern = marker.last_name.upper(), written if is_regex else path
+        style, method = _STYLE, marker.last_name.upper()
+        pattern: Part = Replaced(path, _NOT_SHOWN, "")
+        if path.type == "regex":
+            style = _STYLE._replace(syntax="regex")
+            pattern = re.sub(r"\s#\s.*|\s", "", "".join(map(text, children(path))))
         rb.routing.route(style, node, router, method, pattern, block, when=when)
 
 
