@@ -113,7 +113,7 @@ def _handler(file: RustFile, marker: Marker) -> None:
     """An async function may be a handler, whose parameters are extracted from the request."""
     if b"async fn" not in file.source[marker.node.start_byte : marker.node.start_byte + 24]:
         return
-    if b"axum" in file.source or b"actix" in file.source:
+    if file.spells(b"axum") or file.spells(b"actix"):
         written = parts(marker.node.child_by_field_name("parameters"))
         for node, parameter in zip(
             written, file.declarations[marker.declaration].parameters, strict=False

@@ -29,6 +29,8 @@ _RELATIONS: Final = ("hasone", "hasmany", "belongsto", "morphone", "morphmany", 
 """How the names of the methods that create a relation start."""
 _LOADED: Final = PROPERTY.key("__loaded")
 """In the stub of a relation: what the model's property holds."""
+_SCOPE: Final = re.compile("scope[A-Z]")
+_ACCESSOR: Final = re.compile(r"get(\w+)Attribute")
 _IS_SCOPE: Final = Modifier("scope")
 
 
@@ -37,12 +39,12 @@ def _method(php: Php, marker: Marker) -> None:
     if method.kind != Kind.METHOD:
         return
     returned = marker.arguments[0].value if len(marker.arguments) == 1 else NOTHING
-    result = marker.node.child_by_field_name("return_type")
-    if _IS_SCOPE in method.modifiers or (re.match("scope[A-Z]", method.name) and method.parameters):
+    result = marker.node.child_by_field_name("return_type") if php.spells(b"Casts") else None
+    if _IS_SCOPE in method.modifiers or (_SCOPE.match(method.name) and method.parameters):
         method.modifiers = (_IS_SCOPE,)
         builder = NamedType(php.class_name("\\" + _BUILDER), (php.this(),))
         method.type = _in_model(php, php.ref(builder), method.type)
-    elif found := re.fullmatch(r"get(\w+)Attribute", method.name):
+    elif found := _ACCESSOR.fullmatch(method.name):
         _add_property(php, found[1], method.type)
     elif result and php.imports.class_name(php.text(result)) == _ATTRIBUTE:
         _add_property(php, method.name, _result_of_getter(php, returned))

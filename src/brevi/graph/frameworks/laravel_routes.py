@@ -41,6 +41,8 @@ _ACTIONS: Final = (
 
 def _settings(php: Php, call: Node) -> _Settings | None:
     """The arguments of each call in a chain, and the entries of its arrays. None if no router's."""
+    if not (php.spells(b"Route::") or php.spells(b"$router->")):
+        return None
     while (outer := call.parent) is not None and outer.child_by_field_name("object") == call:
         call = outer
     found: _Settings = {}
@@ -51,7 +53,7 @@ def _settings(php: Php, call: Node) -> _Settings | None:
         for key, values in [(name, given), *(pairs if name != "names" else [])]:
             found.setdefault("name" if key == "as" else key or "", []).extend(values)
         call = receiver or callee
-    is_variable = text(call) == "$router" and (b"Illuminate" in php.source or "routes/" in php.path)
+    is_variable = text(call) == "$router" and (php.spells(b"Illuminate") or "routes/" in php.path)
     is_facade = text(call) == "Route" and not php.imports.namespace and not php.imports.aliases
     is_facade = is_facade or php.imports.class_name(text(call)) in _ROUTERS
     return found if is_variable or is_facade else None

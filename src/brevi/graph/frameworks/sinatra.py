@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 _STYLE: Final = Style("sinatra", "colon")
 _NOT_SHOWN: Final = r"(?<=[/.])\?|\\|[()]\??"
 """The marks of an optional part, and of an escape."""
-_CLASSIC: Final = re.compile(rb"""^\s*require[ (]+["']sinatra["']""", re.MULTILINE)
 
 
 def _proof(rb: Ruby, marker: Marker) -> Ref:
@@ -29,9 +28,10 @@ def _proof(rb: Ruby, marker: Marker) -> Ref:
         return NOTHING
     if "." in marker.name:
         is_extension = rb.declarations[context.method].name == "registered"
-        return ALWAYS if is_extension and b"inatra" in rb.source else NOTHING
+        return ALWAYS if is_extension and rb.spells(b"inatra") else NOTHING
     if not context.holder:
-        return ALWAYS if not context.method and _CLASSIC.search(rb.source) else NOTHING
+        is_classic = rb.spells(b"require 'sinatra'") or rb.spells(b'require "sinatra"')
+        return ALWAYS if is_classic and not context.method else NOTHING
     if not context.is_body:
         return NOTHING
     return rb.ref(FrameworkValue("sinatra", "application", (rb.declared(context.holder),)))

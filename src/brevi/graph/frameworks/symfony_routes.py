@@ -60,7 +60,7 @@ def _attribute(php: Php, marker: Marker) -> None:
 
 
 def _annotations(php: Php, marker: Marker) -> None:
-    if b"@Route(" in php.source and _ROUTE.fullmatch(php.imports.class_name("Route")):
+    if php.spells(b"@Route(") and _ROUTE.fullmatch(php.imports.class_name("Route")):
         node = marker.node
         holder = node.parent and node.parent.parent if node.type == "method_declaration" else None
         if holder is not None and holder.type == "class_declaration":
@@ -87,7 +87,7 @@ def _chain(call: Node) -> dict[str, Node]:
 
 
 def _configure(php: Php, marker: Marker) -> None:
-    if not text(marker.node).startswith("$routes->") or b"RoutingConfigurator" not in php.source:
+    if not php.spells(b"RoutingConfigurator") or text(marker.node.children[0]) != "$routes":
         return
     node, given, chain = marker.node, marker.arguments, _chain(marker.node)
     if marker.last_name == "add" and given[1:]:

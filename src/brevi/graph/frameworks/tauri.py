@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def _command(file: Lowering, marker: Marker) -> None:
-    is_imported = marker.name == "command" and not marker.arguments and b"tauri::" in file.source
+    is_imported = marker.name == "command" and not marker.arguments and file.spells(b"tauri::")
     if file.language == "rust" and (marker.name == "tauri.command" or is_imported):
         name = file.declarations[marker.declaration].name
         if file.declarations[marker.declaration].kind == Kind.FUNCTION:

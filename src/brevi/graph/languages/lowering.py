@@ -134,10 +134,10 @@ def has_token(node: Node, token: str) -> bool:
 class Lowering:
     # CPython finds attributes and methods more slowly once an object has over 30 outside slots.
     __slots__ = (
-        "_containers", "_grammar", "_handlers", "_literals", "_refs", "_routing", "caller",
-        "ceiling", "contextual", "declarations", "depth", "expected", "exports", "namespace",
-        "nodes", "others", "owner", "path", "platforms", "prefix", "problems", "provides", "root",
-        "sites", "source", "wildcards", "written",
+        "_containers", "_grammar", "_handlers", "_literals", "_refs", "_routing", "_spelled",
+        "caller", "ceiling", "contextual", "declarations", "depth", "expected", "exports",
+        "namespace", "nodes", "others", "owner", "path", "platforms", "prefix", "problems",
+        "provides", "root", "sites", "source", "wildcards", "written",
     )  # fmt: skip
 
     language: ClassVar[str]
@@ -193,6 +193,7 @@ class Lowering:
         self._literals: dict[int, Ref] = {}
         self._containers: dict[int, int] = {}
         self._routing: Routing | None = None
+        self._spelled: dict[bytes, bool] = {}
         self._grammar = dialect.grammar
         self._handlers: dict[int, Callable[[Node], Ref | None]] = {}
         self.use(self)
@@ -402,6 +403,13 @@ class Lowering:
         return self.ref(IfFrom(name, packages, value, otherwise))
 
     # Frameworks
+
+    def spells(self, text: bytes) -> bool:
+        """Whether the file has a text anywhere. It is searched once, however many handlers ask."""
+        found = self._spelled.get(text)
+        if found is None:
+            found = self._spelled[text] = text in self.source
+        return found
 
     def is_watched(self, table: frameworks.Table, last_name: str) -> bool:
         """Whether a framework has a handler for a name. If none has, no marker need be built."""

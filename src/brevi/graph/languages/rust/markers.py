@@ -56,7 +56,7 @@ def report_attributes(file: RustFile, index: int) -> None:
 
 def serves(file: RustFile, crate: bytes) -> bool:
     """Whether the file names a crate, and the walk is outside its module of tests."""
-    return crate in file.source and not re.search(r"(?:^|\.)tests?\.", file.prefix)
+    return file.spells(crate) and not re.search(r"(?:^|\.)tests?\.", file.prefix)
 
 
 def chain(node: Node) -> Iterator[tuple[str, Node, list[Node]]]:
