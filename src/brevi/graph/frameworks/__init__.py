@@ -48,6 +48,7 @@ _MODULES: Final = {
     "typescript": (
         *("node_routers", "express", "fastify", "hono", "koa", "trpc", "file_routes"),
         *("nestjs", "nestjs_providers", "angular", "nuxt", "pinia", "tauri", "axios", "fetch"),
+        "fastify_decorations",
         "rtk_query",
     ),
 }

@@ -125,6 +125,10 @@ class Framework(Component):
         """Return a member that the framework gives a class, if no visible ancestor declares it."""
         return None
 
+    def added_to_external(self, external: str, name: str) -> Value | None:
+        """Return a member that the project gives a library's type, which has this name."""
+        return None
+
     def equivalent_call(self, receiver: Value, method: str) -> tuple[Value, str] | None:
         """Map a library's call to a built-in one that acts alike, such as a method of `Array`."""
         return None

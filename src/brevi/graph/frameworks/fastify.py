@@ -67,7 +67,8 @@ def _module(ts: TypeScript, marker: Marker) -> None:
         prefix = ts.ref(FrameworkValue("fastify", "prefix", (own,)))
         # Fastify gives no prefix to a plugin that `fastify-plugin` wraps.
         used = None if b"fastify-plugin" in ts.source else prefix
-        ts.routing.router(_STYLE, ts.root, prefix=used, when=prefix)
+        shared = ts.ref(FrameworkValue("fastify", "hooks", ()))
+        ts.routing.router(_STYLE, ts.root, prefix=used, middleware=shared, when=prefix)
         ts.routing.passes(ts.root, ts.ref(FrameworkValue("fastify", "plugin", (plugin,))), ts.root)
 
 
@@ -116,6 +117,8 @@ class Fastify(Framework):
 
     def evaluate(self, unit: Unit, node: FrameworkValue) -> Value:
         """The plugin or the prefix of a file, if it is autoloaded."""
+        if node.name == "hooks":
+            return self._hooks(unit)
         for folder in upward(unit.folder):
             for path in self.files.providers(key := _LOADED.key(folder))[:1]:
                 if node.name == "plugin":
@@ -127,6 +130,14 @@ class Fastify(Framework):
                 own = self.text(unit, node.operands[0]) if node.operands[0] else below
                 return self.values.make(Constant, outer + own)
         return UNKNOWN
+
+    def _hooks(self, unit: Unit) -> Value:
+        """The plugins of the `autohooks` files at and above an autoloaded file."""
+        files = [join(f, f"autohooks.{each}") for f in upward(unit.folder) for each in ("ts", "js")]
+        modules = [self.files.unit(path).symbol(0) for path in files if self.files.exists(path)]
+        own_member = self.evaluator.rules.own_member
+        found = [own_member(each, key) for each in modules for key in ("default", WHOLE)]
+        return self.values.union(filter(None, found))
 
 
 FRAMEWORK: Final = Fastify

@@ -331,6 +331,9 @@ class TypeScriptRules(Rules):
 
     def added_to_external(self, external: str, name: str) -> Value | None:
         """`declare global { interface Window { till: Till } }` gives `window.till` its type."""
+        for framework in self._frameworks if "." in external else ():
+            if (added := framework.added_to_external(external, name)) is not None:
+                return added
         key = GLOBAL.key(TYPE.key("Window" if external == "window" else external))
         for path in self.files.providers(key):
             interface = class_symbol(self.own_member(self.files.unit(path).symbol(0), key))
