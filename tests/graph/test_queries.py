@@ -296,3 +296,15 @@ def test_namesakes_in_one_file_keep_their_own_members(project):
         }
     )
     assert [call.target for call in project.graph.callees("A.java:4").calls] == ["A.a"]
+
+
+def test_an_accessor_that_lombok_generates_names_its_field(project):
+    project.write(
+        {
+            "Sale.java": "@lombok.Getter class Sale { int cents; }",
+            "Plain.java": "class Plain { int euros; }",
+            "Book.java": "class Book { int add(Sale sale) { return sale.getCents(); } }",
+        }
+    )
+    assert "Book.java:1" in project.brevi("callers", "Sale.getCents").out
+    assert project.brevi("callers", "Plain.getEuros").code != 0

@@ -132,3 +132,46 @@ def test_a_link_that_holds_a_name_does_not_stop_its_rename(project):
         "+  def show = redirect_to(hat_path(cap))"
         in project.graph.rename("HatsController.hat", "cap").patch
     )
+
+
+GO = {
+    "go.mod": "module shop\n",
+    "shop.go": """\
+package shop
+
+import "github.com/go-chi/chi/v5"
+
+func login(w Writer, r Request) {}
+func Teas(r chi.Router) { r.Get("/teas", login) }
+
+func Auth() chi.Router {
+    r := chi.NewRouter()
+    r.Post("/login", login)
+    return r
+}
+
+func main() {
+    root := chi.NewRouter()
+    root.Mount("/auth", Auth())
+    root.Route("/api", Teas)
+}
+""",
+    "shop_test.go": """\
+package shop
+
+import ("net/http"; "github.com/go-chi/chi/v5")
+
+func TestAlone() {
+    r := chi.NewRouter()
+    r.Mount("/", Auth())
+    Teas(r)
+    http.NewRequest("GET", "/teas", nil)
+}
+""",
+}
+
+
+def test_a_test_s_own_router_answers_its_requests_and_is_not_listed(project):
+    graph = project.write(GO).graph
+    assert [each.path for each in graph.routes().routes] == ["/api/teas", "/auth/login"]
+    assert "-> GET /teas" in project.brevi("callees", "TestAlone").out

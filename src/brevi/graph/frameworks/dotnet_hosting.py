@@ -60,7 +60,16 @@ def _members(file: CSharp, marker: Marker, type_: Ref, names: str) -> Ref:
     return file.if_from(marker.callee, ANY_LIBRARY, members)
 
 
+def _filter(file: CSharp, marker: Marker) -> None:
+    """ASP.NET calls a filter or an authorization handler through its base type."""
+    if file.declarations[file.declarations[marker.declaration].owner].bases:
+        file.entry_point("middleware", file.declared(marker.declaration), marker.node)
+
+
 class DotnetHosting(Framework):
+    declarations: ClassVar = {
+        "HandleRequirementAsync OnActionExecut* OnAuthorization OnAuthorizationAsync": _filter
+    }
     calls: ClassVar = {" ".join([_LIFETIMES, "AddDbContext* AddHttpClient", *_CALLED]): _register}
 
     def evaluate(self, unit: Unit, node: FrameworkValue) -> Value:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _STYLE: Final = Style("ktor", "brace")
 _PACKAGES: Final = ("io.ktor.server.routing", "io.ktor.routing", "io.ktor.server.websocket")
-_METHODS: Final = "get head post put patch delete options webSocket"
+_METHODS: Final = "get head post put patch delete options webSocket handle"
 _BLOCKS: Final = "routing route"
 
 
@@ -37,8 +37,18 @@ def _call(kotlin: Kotlin, marker: Marker) -> None:
         _pass_receiver(kotlin, body)
     elif path or not (marker.type_arguments and b".resources." in kotlin.source):
         # Otherwise the type argument is a `@Resource`, which has the path.
-        method = "get" if name == "webSocket" else name
+        method = _method_around(call) if name == "handle" else name.replace("webSocket", "get")
         kotlin.routing.route(_STYLE, call, Enclosing(call), method, path, body, when=when)
+
+
+def _method_around(handle: Node) -> Node | None:
+    """`handle` has the method of a `route(path, method)` or `method(method)` around it."""
+    for call in constructs.ancestors(handle):
+        if call.type in CALLS and called_name(call) in ("route", "method"):
+            given = [node for _, node in call_parts(call).arguments]
+            if len(given) == (3 if called_name(call) == "route" else 2):
+                return given[-2]
+    return None
 
 
 def _extension(kotlin: Kotlin, marker: Marker) -> None:

@@ -16,6 +16,7 @@ from brevi.graph.queries.index import TOP_LEVEL, Index, Node, symbols
 from brevi.graph.queries.spellings import dotted, is_also_named, is_named
 
 _SUGGESTIONS: Final = 5
+_ACCESSOR: Final = re.compile(r"(.*\.|)(?:get|is|set|with)([A-Z])(\w*)")
 _REQUEST: Final = re.compile(r"(\*|[A-Za-z]+) +/")
 
 
@@ -41,7 +42,15 @@ def find_symbol(index: Index, text: str, start: Path) -> list[Node]:
         found = _named(index, dotted(text))
     if not found and (holds_code(text) or index.language(text)):
         return index.nodes("path = ? AND parent IS NULL", find_file(index, text, start))
-    return _the_one(index, text, found)
+    return _the_one(index, text, found or _behind_accessor(index, text))
+
+
+def _behind_accessor(index: Index, text: str) -> list[Node]:
+    """Find the field for an accessor that Lombok generates, since its calls use that field."""
+    accessor = _ACCESSOR.fullmatch(dotted(text))
+    named = _named(index, accessor[1] + accessor[2].lower() + accessor[3]) if accessor else []
+    fields = [node for node in named if node.kind == "field" and node.path.endswith(".java")]
+    return [node for node in fields if any("lombok" in line for line in index.lines(node.path))]
 
 
 def _named(index: Index, name: str) -> list[Node]:

@@ -20,6 +20,7 @@ from brevi.graph.resolve.values import (
     Module,
     Symbol,
     Unit,
+    Value,
     options,
 )
 from brevi.graph.routes.terms import ABSENT, TAKES_ROUTER, Form, Term, Verb
@@ -91,11 +92,7 @@ class _Terms:
         """A module stands for its file, and so does a function that it exports with no name."""
         evaluator = self._evaluator
         if symbols := denoted(evaluator, unit, ref):
-            if symbols[0].owner.declaration.kind == Kind.INTERFACE:
-                return symbols + evaluator.files.provided(
-                    TAKES_ROUTER + symbols[0].declaration.name
-                )
-            return symbols
+            return symbols + self._implementations(symbols[0])
         found: list[Symbol] = []
         for value in options(evaluator.value(unit, ref)):
             if type(value) is Module:
@@ -106,6 +103,17 @@ class _Terms:
             elif isinstance(value, Function) and value.head.declaration.kind == Kind.LAMBDA:
                 found.append(value.head.unit.symbol(0))
         return [each for each in found if not each.unit.standard]
+
+    def _implementations(self, method: Symbol) -> list[Symbol]:
+        """Return the methods that take a router, and look like an interface's method."""
+        if method.owner.declaration.kind != Kind.INTERFACE:
+            return []
+        found = self._evaluator.files.provided(TAKES_ROUTER + method.declaration.name)
+        return [each for each in found if self._parameters(each) == self._parameters(method)]
+
+    def _parameters(self, method: Symbol) -> list[Value]:
+        formals = method.declaration.parameters
+        return [self._evaluator.concrete(method.unit, each.type) for each in formals]
 
     def _symbol(self, symbol: Symbol, depth: int) -> Term:
         value = ABSENT

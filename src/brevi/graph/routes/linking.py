@@ -183,7 +183,8 @@ def _copies(
     takes_path = function in terms.open_functions(term.parts[3]) and function.isdecimal()
     for call, arguments in calls[function]:
         is_given = any(each.form != Form.PLACE for each in arguments.parts)
-        place = call if takes_path and is_given else position
+        is_moved = (takes_path and is_given) or (call.is_test and not position.is_test)
+        place = call if is_moved else position
         place = place._replace(is_test=position.is_test or call.is_test)
         yield from _copies(place, terms.bind(term, function, arguments), calls, (*bound, function))
 
@@ -214,11 +215,12 @@ def _symbols(term: Term) -> list[int]:
 
 def _for_each_made(statements: list[Statement]) -> list[Statement]:
     """Copy what a function says of the router that it returns, for each call of that function."""
-    named = (
-        key for each in statements for key in (*_parents(each.router), *_children(each.target))
-    )
+    named: dict[str, bool] = {}  # whether only tests name each router
+    for each in statements:
+        for key in (*_parents(each.router), *_children(each.target)):
+            named[key] = named.get(key, True) and each.position.is_test
     made: dict[str, list[str]] = defaultdict(list)
-    for key in dict.fromkeys(named):
+    for key in named:
         steps = key.split(MADE_BY)
         for count in range(1, len(steps)):
             made[MADE_BY.join(steps[:count])].append(key)
@@ -227,8 +229,13 @@ def _for_each_made(statements: list[Statement]) -> list[Statement]:
         keys = [each for key in _parents(term) for each in made.get(key, ()) if each not in made]
         return [Term(Form.PLACE, key) for key in keys[:MOST_ALTERNATIVES]] or [term]
 
+    def copy(statement: Statement, router: Term, target: Term) -> Statement:
+        is_test = statement.verb == Verb.ROUTER and named.get(target.text, False)
+        position = statement.position._replace(is_test=is_test or statement.position.is_test)
+        return statement._replace(position=position, router=router, target=target)
+
     return [
-        each._replace(router=router, target=target)
+        copy(each, router, target)
         for each in statements
         for router in copies(each.router)
         for target in (copies(each.target) if each.verb == Verb.ROUTER else [each.target])

@@ -43,7 +43,9 @@ SYNTAXES: Final = {
 }
 _MANY: Final = re.compile(r"^:?path$|\.\.\.|(?<!\\)\.[*+]")
 _PARAMETER: Final = re.compile(r"\{([^{}]*?)(\?|\.\.\.)?\}")
-_BASE_PATH: Final = re.compile(r"(?i)^/\{(base|context|root|sub)_?(path|url)\.\.\.\}(?=/.)")
+_BASE_PATH: Final = re.compile(
+    r"(?i)^/\{((base|context|root|sub)_?(path|url)|(router|url)_?prefix)\.\.\.\}(?=/.)"
+)
 """A setting that moves a whole application below a path. Few set it, so it is not shown."""
 _HOLE: Final = re.compile(f"{HOLE}([^{HOLE}]*){HOLE}")
 _HOST: Final = re.compile(r"(?:\w+:)?//([^/]*)")
