@@ -37,7 +37,7 @@ _MODULES: Final = {
         *("celery", "django_lookups", "django_models", "django_signals", "django_views"),
         *("django_rest", "django_settings", "django_urls", "aiohttp", "fastapi", "fastapi_depends"),
         *("flask", "pydantic", "pytest", "python_entry_points", "python_requests", "python_routes"),
-        "sqlalchemy",
+        *("flask_login", "python_template_names", "python_templates", "sqlalchemy"),
     ),
     "ruby": (
         *("action_view", "active_job", "active_record", "active_support", "rails_callbacks"),

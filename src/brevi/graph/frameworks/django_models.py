@@ -26,7 +26,7 @@ from brevi.graph.frameworks.python_base import (
 from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.python.hints import dotted_name
 from brevi.graph.languages.python.names import module_key
-from brevi.graph.resolve.values import UNKNOWN, Class, Instance, Module, Unit, Value
+from brevi.graph.resolve.values import UNKNOWN, Alias, Class, Instance, Module, Unit, Value
 
 if TYPE_CHECKING:
     from brevi.graph.languages.python.extract import Python
@@ -146,6 +146,10 @@ class DjangoModels(Models):
     declarations: ClassVar = {_USER: _user_setting, "*": _class_variable}
 
     def added_member(self, instance: Instance, name: str) -> Value | None:
+        if name.endswith("_id") and self.extends(instance, "Model"):
+            # It holds the key of a relation, and is a use of that field.
+            field = self.evaluator.members.inherited((instance.head, name.removesuffix("_id"), 0))
+            return field if type(field) is Alias else None
         return self.related(instance, RELATED.key(name))
 
     def evaluate(self, unit: Unit, node: FrameworkValue) -> Value:

@@ -136,12 +136,7 @@ class DjangoRest(Models):
         return UNKNOWN
 
     def _hooks(self, view: Instance, served: str) -> list[Value]:
-        found: list[Value] = []
-        for method in self.methods(view):
-            name = method.head.declaration.name
-            own = name.removeprefix("perform_")
-            is_other = (own in _ACTIONS and own != served) or self._is_extra(view, method)
-            found += [method] if served == "*" or not is_other else []
+        found: list[Value] = [*self.methods(view)]
         is_api = "rest_framework" in dict(self.outside_bases(view))
         for name in POLICIES + _HELPERS:
             listed = self._own(view, name)
@@ -151,7 +146,16 @@ class DjangoRest(Models):
                 held = self.evaluator.generics.concrete(each)
                 items = self.evaluator.hierarchy.view_as_builtin(held, "Iterable")
                 found += [each, *self.methods(items.parts[0] if items and items.parts else held)]
-        return found
+        return [each for each in found if served == "*" or self._serves(view, each, served)]
+
+    def _serves(self, view: Instance, hook: Value, served: str) -> bool:
+        """False for another action's method, and for a validator where nothing is written."""
+        if type(hook) is not Function:
+            return True
+        name = hook.head.declaration.name.removeprefix("perform_")
+        if name.startswith("validate"):
+            return served in ("", "create", "update")
+        return name == served or not (name in _ACTIONS or self._is_extra(view, hook))
 
     def _is_extra(self, view: Instance, method: Function) -> bool:
         return self._own(view, _EXTRA.key(method.head.declaration.name)) is not None

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, ClassVar, Final
 from brevi.graph.expressions import NOTHING, FrameworkValue, Ref
 from brevi.graph.frameworks.base import Marker
 from brevi.graph.frameworks.django_models import Models, named_model
-from brevi.graph.frameworks.python_base import provide_value, receiver_of, runs
+from brevi.graph.frameworks.python_base import provide_value, receiver_of, receiver_variable, runs
 from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.lowering import parts
 from brevi.graph.languages.python.hints import dotted_name
@@ -55,7 +55,7 @@ def _connect(py: Python, marker: Marker) -> None:
 
 
 def _send(py: Python, marker: Marker) -> None:
-    if signal := receiver_of(py, marker):
+    if signal := receiver_variable(py, marker):
         name = marker.name.split(".")[-2]
         runs(py, marker, FrameworkValue("django_signals", "send", (signal,), name), "signal")
 

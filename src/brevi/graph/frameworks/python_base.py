@@ -12,6 +12,7 @@ from brevi.graph.expressions import NOTHING, FrameworkValue, Import, Member, Nam
 from brevi.graph.facts import Kind, Use
 from brevi.graph.frameworks.base import Argument, Framework, Marker
 from brevi.graph.languages.keys import Namespace
+from brevi.graph.languages.python.hints import dotted_name
 from brevi.graph.resolve.evidence import origin
 from brevi.graph.resolve.values import (
     UNKNOWN,
@@ -53,6 +54,14 @@ def runs(py: Python, marker: Marker, value: FrameworkValue, evidence: str) -> No
 def receiver_of(py: Python, marker: Marker) -> Ref:
     callee = py.nodes[marker.callee]
     return callee.receiver if type(callee) is Member else NOTHING
+
+
+def receiver_variable(py: Python, marker: Marker) -> Ref:
+    """The receiver as the variable that it names, which tells it from others of its type."""
+    node = marker.node.named_children[0] if marker.node.type == "decorator" else marker.node
+    node = node.named_children[0] if node.type == "call" else node
+    dotted = py.text(node).rpartition(".")[0]
+    return dotted_name(py, dotted) if dotted.replace(".", "").isidentifier() else NOTHING
 
 
 def mention_last_word(py: Python, value: Ref, string: Argument) -> None:

@@ -28,7 +28,9 @@ class ProjectModel:
 
         layouts = self._read("pyproject", pyproject.read, empty="").values()
         roots = list(dict.fromkeys(root for each in layouts for root in each.roots))
-        return pyproject.Layout(roots, [pair for each in layouts for pair in each.packages])
+        packages = [pair for each in layouts for pair in each.packages]
+        entry_points = [found for each in layouts for found in each.entry_points]
+        return pyproject.Layout(roots, packages, entry_points)
 
     @cached_property
     def node_imports(self) -> node.Imports:

@@ -1,4 +1,4 @@
-"""Reads the source roots from `pyproject.toml`, `setup.cfg`, `setup.py` and `pytest.ini`."""
+"""Reads source roots and entry points from `pyproject.toml`, `setup.cfg` and their like."""
 
 from __future__ import annotations
 
@@ -29,6 +29,12 @@ _INI_ROOTS: Final = (
     ("pytest", "pythonpath"),
     ("tool:pytest", "pythonpath"),
 )
+_TOML_ENTRIES: Final = (
+    *("project.scripts.*", "project.gui-scripts.*", "project.entry-points.*.*"),
+    *("tool.poetry.scripts.*", "tool.poetry.plugins.*.*"),
+)
+_INI_ENTRIES: Final = re.compile(r"(?ms)^\[options\.entry_points\](.*?)(?=^\[|\Z)")
+_TARGET: Final = re.compile(r"(?<![\w.])(\w[\w.]*+) ?: ?(\w[\w.]*)")
 _SETUP_FOLDERS: Final = re.compile(r"""\bpackage_dir["']?\s*[=:]\s*\{([^{}]*)\}""")
 _SETUP_ENTRY: Final = re.compile(r"""["']([\w.]*)["']\s*:\s*["']([^"'\n]*)["']\s*(?:,|$)""")
 
@@ -40,6 +46,8 @@ class Layout(NamedTuple):
     """The folders on the import path."""
     packages: list[tuple[str, str]]
     """Each package that setuptools' `package-dir` places, with its folder."""
+    entry_points: list[tuple[str, str, str]]
+    """The manifest's folder, a module, and the name in it of each script or plugin."""
 
 
 def read(path: str, text: str) -> Layout:
@@ -51,7 +59,17 @@ def read(path: str, text: str) -> Layout:
     if extension != ".py":  # A `setup.py` may be an ordinary module.
         roots += ["src", "."]
     packages = [(name, join(folder, each)) for name, each in folders.items()]
-    return Layout([join(folder, root) for root in roots], packages)
+    entries = _TARGET.findall("\n".join(_entries(extension, text)))
+    targets = [(folder, module, name) for module, name in entries]
+    return Layout([join(folder, root) for root in roots], packages, targets)
+
+
+def _entries(extension: str, text: str) -> list[str]:
+    """The texts that hold entry points. The graph reads those of a `setup.py` as code."""
+    if extension == ".toml":
+        document = toml_table(text)
+        return [each for key in _TOML_ENTRIES for each in _strings(document, key.split("."))]
+    return _INI_ENTRIES.findall(text) if extension == ".cfg" else []
 
 
 def _toml(text: str) -> tuple[list[str], dict[str, str]]:
@@ -83,6 +101,7 @@ def _strings(value: object, keys: list[str]) -> Iterator[str]:
         for item in value:
             yield from _strings(item, keys)
     elif keys and isinstance(value, dict):
-        yield from _strings(value.get(keys[0]), keys[1:])
+        inner = list(value.values()) if keys[0] == "*" else value.get(keys[0])
+        yield from _strings(inner, keys[1:])
     elif not keys and isinstance(value, str):
         yield value

@@ -131,7 +131,10 @@ class _Accountant:
             for node in index.nodes("name = ? AND parent IS NOT NULL", word):
                 declared.setdefault(node.path, []).append(node)
         for path, text, matches in search(index.texts, words, self._paths):
-            if printable(path) == path and (language := index.language(path)):
+            language = index.language(path) if printable(path) == path else None
+            if formats.is_jinja(path) and any(each.language != language for each in self._symbols):
+                language = None  # The template may be another language's after all.
+            if language:
                 self._add_source(_Source(path, text, language), matches, declared.get(path, []))
             else:
                 self._add_unparsed(printable(path), text, matches)

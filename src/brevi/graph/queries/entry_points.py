@@ -6,6 +6,7 @@ from typing import Final
 
 from brevi.graph.answers import EntryPoint
 from brevi.graph.edges import EdgeKind
+from brevi.graph.languages.formats import is_jinja
 from brevi.graph.queries.index import Index, Link, Node
 from brevi.graph.queries.ordering import is_in_test
 from brevi.graph.queries.references import References
@@ -40,7 +41,7 @@ def entry_points_reaching(
 
     def dependents(index: Index, node: Node) -> list[Link]:
         # Importing a file does not run what it registers, and a link does not run its route.
-        if node.is_route or (node.is_module and node not in seeds):
+        if node.is_route or (node.is_module and node not in seeds and not is_jinja(node.path)):
             return []
         return [link for link in usage.dependents(index, node) if not is_in_test(link.path)]
 

@@ -288,7 +288,7 @@ class Rules(Component, ABC):
         return self.overloads.erasure(method) == self.overloads.erasure(base)
 
     def conformances(self, unit: Unit) -> Sequence[Edge]:
-        """Return the inheritance edges that are written outside their types, as in an `impl`."""
+        """Return the edges that no site states, such as the inheritance in an `impl`."""
         return ()
 
     def implements_implicitly(self, symbol: Symbol) -> bool:

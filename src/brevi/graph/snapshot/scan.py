@@ -56,11 +56,17 @@ def take_snapshot(root: Path, settings: Settings, listing: Listing | None = None
     files: dict[str, Entry] = {}
     skipped = dict(listing.closed)
     includable: list[str] = []
+    # Other languages have templates that look like Jinja's.
+    has_python = any(path.endswith(".py") for path in listing.files)
 
     for path in sorted(listing.files):
         location = f"{base}/{path}"
         is_wanted = holds_code(path) or is_manifest(path)
-        if not is_wanted and formats.depends_on_content(path):
+        if (
+            not is_wanted
+            and formats.depends_on_content(path)
+            and (has_python or not formats.is_jinja(path))
+        ):
             # No file is opened through a link.
             is_wanted = not links[path.rpartition("/")[0]] and _starts_with_code(path, location)
         if not is_wanted and not (path in listing.links and _may_lead_to_folder(location)):

@@ -68,7 +68,10 @@ _C: Final = (
     Format("c"),
 )
 _ROUTES: Final = re.compile(r"(?:^|/)config/(?:routes(?:/.+)?|routing\w*)\.ya?ml$")
+_TEMPLATE: Final = re.compile(r"(?:^|/)templates/.*\.(?:html?|j2|jinja2?|txt|xml)$")
+_JINJA: Final = rb"\{%[-+]?\s*[a-z]|\{\{-? *(?:\w+\.\w|\w+ ?\||url_for\()"
 _BY_CONTENT: Final = {
+    "jinja.html": ((_JINJA, Format("python", "py", "jinja")),),
     "routes.yaml": ((rb"\b_?(?:controller|resource):", Format("php", module="symfony_yaml")),),
     "": _SCRIPTS,
     **dict.fromkeys(("cgi", "fcgi"), _SCRIPTS),
@@ -90,6 +93,11 @@ def format_of(path: str, head: bytes = b"") -> Format | None:
 def may_have_format(path: str) -> bool:
     extension = _name_and_extension(path)[1]
     return extension in _BY_EXTENSION or extension in _BY_CONTENT
+
+
+def is_jinja(path: str) -> bool:
+    """Whether a file is placed and named like a template of Django or Jinja."""
+    return "templates/" in path and _TEMPLATE.search(path) is not None
 
 
 def depends_on_content(path: str) -> bool:
@@ -115,10 +123,12 @@ def plain_path(path: str, source: bytes, translation: Translation | None) -> str
 
 
 def _name_and_extension(path: str) -> tuple[str, str]:
-    """Two formats have an extension with a dot, which tells them from other PHP and YAML."""
+    """Some formats have an extension with a dot, which tells them from other such files."""
     name = path.rpartition("/")[2]
     if name.endswith(".blade.php"):
         return name, "blade.php"
     if name.endswith("ml") and _ROUTES.search(path):
         return name, "routes.yaml"
+    if is_jinja(path):
+        return name, "jinja.html"
     return name, name.rpartition(".")[2] if "." in name else ""

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from brevi.graph import frameworks
+from brevi.graph.edges import Edge, EdgeKind
 from brevi.graph.expressions import Expression, FreeName, IfFrom, Import, NamedType, Operation, Ref
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.python import ops
@@ -272,6 +273,22 @@ class PythonRules(Rules):
             if (member := framework.added_member(instance, name)) is not None:
                 return member
         return None
+
+    def conformances(self, unit: Unit) -> Sequence[Edge]:
+        """A manifest has no facts, so the file that an entry point names makes its edge."""
+        edges: list[Edge] = []
+        for folder, specifier, dotted in self.files.model.python_layout.entry_points:
+            if specifier.rpartition(".")[2] in unit.path:
+                value = self._modules.find((folder, specifier))
+                is_here = type(value) is Module and unit.path in self.module_files(value)
+                for name in dotted.split(".") if is_here else ():
+                    value = self.evaluator.members.get(value, name)
+                target = class_symbol(value) or value.head
+                if is_here and type(target) is Symbol and not target.unit.standard:
+                    source, entered = unit.symbol(0).declaration.id, target.declaration.id
+                    line = target.declaration.line if target.unit is unit else 1
+                    edges.append(Edge(int(EdgeKind.ENTERS), line, source, entered, "command"))
+        return edges
 
     def implements_implicitly(self, symbol: Symbol) -> bool:
         return not symbol.declaration.flags & Flag.STRUCTURAL

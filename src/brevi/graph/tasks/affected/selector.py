@@ -13,6 +13,7 @@ from brevi.graph.conventions.globs import matches
 from brevi.graph.conventions.loading import loading_of
 from brevi.graph.facts import Kind
 from brevi.graph.languages import language_of
+from brevi.graph.languages.formats import is_jinja
 from brevi.graph.queries.index import Index
 from brevi.graph.tasks.affected.changes import edit_of
 from brevi.graph.tasks.affected.dependents import Dependents
@@ -75,7 +76,8 @@ class _Selector:
         project, symbols = self._project, []
         if matches(loading_of(path).build, path):
             self.doubts.add(path, "it configures the build", language_of(path))
-        if path not in project.modules:
+        # Code may choose a template by a name that it computes.
+        if path not in project.modules or is_jinja(path):
             self.doubts.add_unindexed(path, was_there=earlier is not None)
         elif path not in project.broken and (edit := edit_of(project, path, earlier)):
             symbols = [n.qualified for n in edit.changed] + [d.qualified for d in edit.deleted]

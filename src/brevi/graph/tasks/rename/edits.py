@@ -31,7 +31,9 @@ def plan(index: Index, references: References, group: Group, found: Account) -> 
     part = re.compile(f"({re.escape(group.old)})")
     known = references.to({n.id for n in group.nodes})
     uses = [(*use[:3], use.role, use.target) for use in known]
-    lookups = {use[:3] for use in known if use.evidence == LOOKUP}
+    # Django's `owner_id` is a use of the field `owner`.
+    keys = {f"{group.old}_id" for node in group.nodes if node.kind == "field"}
+    lookups = {use[:3] for use in known if use.evidence == LOOKUP or use.name in keys}
     paths = {use[0] for use in uses}
     others = {path: references.in_file(path, {u[1] for u in uses}).others for path in paths}
     edits: dict[tuple[str, int, int], Edit] = {}

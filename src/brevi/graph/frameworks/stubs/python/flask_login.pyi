@@ -1,0 +1,1 @@
+current_user = __loaded_user__()
