@@ -61,6 +61,7 @@ if TYPE_CHECKING:
     from brevi.graph.tasks.affected import Selection
     from brevi.graph.tasks.context import Context
     from brevi.graph.tasks.project_map import Map
+    from brevi.graph.tasks.review import Review
     from brevi.ignore.api import (
         Audited,
         Checked,
@@ -125,6 +126,7 @@ __all__ = [
     "RenameError",
     "Renamed",
     "Rendering",
+    "Review",
     "Revision",
     "Rewriter",
     "Route",
@@ -167,6 +169,7 @@ _NAMED_HOMES = {
     "brevi.graph.tasks.affected": ("Selection",),
     "brevi.graph.tasks.context": ("Context",),
     "brevi.graph.tasks.project_map": ("Map",),
+    "brevi.graph.tasks.review": ("Review",),
     "brevi.catalog.api": (
         *("SkillCatalog", "ToolCatalog", "Rewriter"),
         *("Profiled", "Rendering", "Skill", "Tool"),

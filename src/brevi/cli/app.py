@@ -16,7 +16,7 @@ COMMANDS: Final = (
     *("index", "status", "export"),
     *("search", "show", "outline"),
     *("refs", "implementations", "callers", "callees", "impact", "path", "routes"),
-    *("context", "map", "affected", "rename", "view"),
+    *("context", "map", "affected", "review", "rename", "view"),
     *("trim", "run", "recall", "purge"),
     *("skills", "tools", "proxy"),
     "ignore",

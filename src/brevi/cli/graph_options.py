@@ -32,8 +32,8 @@ def depth_option(default: int) -> Callable[[F], F]:
     return _bound("--depth", default, "Follow at most N calls in a row; 0 follows all.")
 
 
-def budget_option() -> Callable[[F], F]:
-    return _bound("--budget", DEFAULT_BUDGET, "Answer in about N tokens at most; 0 is no bound.")
+def budget_option(default: int = DEFAULT_BUDGET) -> Callable[[F], F]:
+    return _bound("--budget", default, "Answer in about N tokens at most; 0 is no bound.")
 
 
 def _bound(name: str, default: int, description: str) -> Callable[[F], F]:

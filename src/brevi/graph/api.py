@@ -42,9 +42,11 @@ if TYPE_CHECKING:
     from brevi.graph.tasks.affected import Selection
     from brevi.graph.tasks.context import Context
     from brevi.graph.tasks.project_map import Map
+    from brevi.graph.tasks.review import Review
 
 DEFAULT_BUDGET: Final = 4000
 """About how many tokens an answer to a task may take."""
+REVIEW_BUDGET: Final = 1500
 
 T = TypeVar("T")
 
@@ -255,6 +257,16 @@ class Graph:
 
         names = [_checked(os.fspath(file)) for file in files]
         return self._ask(lambda index: affected(index, names, since, self._start))
+
+    def review(self, *, since: str | None = None, limit: int | None = None) -> Review:
+        """Say what a change breaks, touches, needs tested and leaves unused.
+
+        The change is how the working tree differs from HEAD, or from its merge base with `since`.
+        """
+        from brevi.graph.tasks.review import review
+
+        _require_positive(limit=limit or None)
+        return self._ask(lambda index: review(index, since, limit or None))
 
     def view(self, symbol: str | None = None) -> str:
         """Return one self-contained HTML page on which the graph can be walked."""

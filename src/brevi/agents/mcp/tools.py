@@ -14,7 +14,7 @@ from msgspec import Meta, Struct
 
 from brevi.errors import BreviError, NotFoundError
 from brevi.graph import render
-from brevi.graph.api import DEFAULT_BUDGET, Graph
+from brevi.graph.api import DEFAULT_BUDGET, REVIEW_BUDGET, Graph
 
 INSTRUCTIONS: Final = (
     "Brevi knows this project's call graph (Python, TypeScript, JavaScript, Go, Java, Kotlin, C#, "
@@ -222,6 +222,19 @@ class Affected(Tool):
         return summary(selection, self.budget, why=self.why)
 
 
+class Review(Tool):
+    """After editing: what the working tree's change broke, the symbols that it touched, the tests
+    to run and what it left unused. `since` reviews a branch from that git ref."""
+
+    since: str = ""
+    budget: Budget = REVIEW_BUDGET
+
+    def answer(self, project: Project) -> Iterable[str]:
+        from brevi.graph.tasks.review.render import lines
+
+        return lines(project.graph.review(since=self.since or None, limit=self.budget), self.budget)
+
+
 class Recall(Tool):
     """The original of a shortened command output, by the ID in its `brevi recall ID` line."""
 
@@ -334,6 +347,7 @@ TOOLS: Final[dict[str, type[Tool]]] = {
     "path": CallPath,
     "routes": Routes,
     "affected": Affected,
+    "review": Review,
     "recall": Recall,
     "skills_search": SkillsSearch,
     "ignore_generate": IgnoreGenerate,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Sequence, Set
 from functools import partial
 from typing import Final, TypeVar
 
@@ -12,6 +12,7 @@ from brevi.graph.edges import Resolution
 from brevi.graph.recursion import deep_recursion
 from brevi.graph.resolve import outcome, sites
 from brevi.graph.resolve.evaluator import Evaluator
+from brevi.graph.resolve.faults import Fault, find_faults
 from brevi.graph.resolve.inheritance import Inheritance
 from brevi.graph.resolve.memo import Memo
 from brevi.graph.resolve.project import Files, Project
@@ -47,6 +48,10 @@ class Resolver:
         """
         return self._in_file(path, partial(self._resolve_sections, known))
 
+    def faults(self, path: str, names: Set[str]) -> list[Fault]:
+        """Find the uses of these names in a file that a compiler would reject."""
+        return self._in_file(path, partial(self._faults, names))
+
     def invalidate(self, edited: Collection[str], changed_keys: set[int]) -> None:
         """Forget the old facts of the `edited` files, and all that was computed from them."""
         assert self._outlives_edits
@@ -73,6 +78,11 @@ class Resolver:
             raise
         self._memo.finish_file(unit.values)
         return result
+
+    def _faults(self, names: Set[str], unit: Unit) -> list[Fault]:
+        found = find_faults(self._evaluator(unit.facts.language), unit, names)
+        self._memo.take_reads()
+        return found
 
     def _resolve_whole(self, unit: Unit) -> Resolution:
         return self._resolve_section(unit, range(len(unit.facts.sites) + 1)).resolution

@@ -99,6 +99,14 @@ class ResolverCache:
         reusable: dict[str, list[Section | range]],
     ) -> Resolved:
         """Resolve here, reading no more of the index than the targets lead to."""
+        from brevi.graph.sync.resolution import resolve_files
+
+        resolver = self.resolver(tables, files)
+        if not self.wants_sections(targets):
+            return resolve_files(resolver, targets)
+        return resolve_files(resolver, targets, reusable, self._sections)
+
+    def resolver(self, tables: Tables, files: FileTable) -> Resolver:
         from brevi.graph.project_model.model import ProjectModel
         from brevi.graph.sync import resolution
 
@@ -111,9 +119,7 @@ class ResolverCache:
                 paths, self._providers, self._model, self._load, environment
             )
             self._resolver = resolution.Resolver(project, self._is_long_lived)
-        if not self.wants_sections(targets):
-            return resolution.resolve_files(self._resolver, targets)
-        return resolution.resolve_files(self._resolver, targets, reusable, self._sections)
+        return self._resolver
 
     def prime(self, tables: Tables, files: FileTable, path: str) -> bool:
         """Keep the sections of a file whose rows are up to date. Return whether that took work."""

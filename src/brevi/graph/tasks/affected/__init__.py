@@ -20,6 +20,6 @@ it is shown not to reach the change, and whatever Brevi cannot follow counts as 
 """
 
 from brevi.graph.tasks.affected.records import Selection
-from brevi.graph.tasks.affected.selector import affected
+from brevi.graph.tasks.affected.selector import affected, select
 
-__all__ = ["Selection", "affected"]
+__all__ = ["Selection", "affected", "select"]

@@ -27,7 +27,7 @@ from brevi.graph.tasks.affected.source import WORD
 from brevi.graph.tasks.affected.steps import LOADING, NOT_RULED_OUT
 from brevi.graph.tasks.affected.suite import Suite
 from brevi.graph.tasks.affected.walk import Step, Walk, label
-from brevi.graph.tasks.affected.worktree import differences
+from brevi.graph.tasks.worktree import differences
 from brevi.prefixes import common_prefix_length
 
 
@@ -35,6 +35,16 @@ def affected(index: Index, names: Sequence[str], since: str | None, start: Path)
     """Select for the files `names` and what differs from `since`; with neither, from HEAD."""
     root = index.snapshot.root
     earlier = differences(root, since) if since is not None or not names else {}
+    return select(index, earlier, names, start)
+
+
+def select(
+    index: Index,
+    earlier: dict[str, bytes | None] | None,
+    names: Sequence[str] = (),
+    start: Path = Path(),
+) -> Selection:
+    """`earlier` is what `worktree.differences` gives."""
     project = Project(index)
     if earlier == {} and not names:
         return Selection((), (), (), len(Suite(project).files))

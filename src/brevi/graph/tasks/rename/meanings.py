@@ -20,7 +20,7 @@ from brevi.graph.queries.account import Occurrence
 from brevi.graph.queries.index import Index, Node
 from brevi.graph.queries.references import References
 from brevi.graph.queries.text_search import excerpt, search
-from brevi.graph.sync.preview import preview
+from brevi.graph.sync.preview import Preview
 from brevi.graph.tasks.rename.edits import apply
 from brevi.graph.tasks.rename.group import Group
 from brevi.graph.uses import Role
@@ -79,10 +79,9 @@ class _Check:
         """Return what the edits make wrong at each place, and the unedited uses that are lost."""
         index, before, name = self._index, self._before, self._group.new
         contents = {path: new for path, (_, new) in apply(index.snapshot.root, edits).items()}
-        with closing(
-            preview(index.snapshot.root, index.connection, contents, self._lines)
-        ) as connection:
-            edited = Index(connection, index.snapshot, contents)
+        with closing(Preview(index.snapshot.root, index.connection, contents)) as preview:
+            preview.resolve({*contents, *self._lines}, with_flow=True)
+            edited = Index(preview.connection, index.snapshot, contents)
             after = self._meanings(edited, References(edited), edits)
         broken = after.broken_lines - before.broken_lines
         problems = {

@@ -42,15 +42,26 @@ def differences(root: Path, since: str | None) -> dict[str, bytes | None] | None
     return {path: None for path in new if not matches(LITTER, path)} | found
 
 
+def merge_base(root: Path, name: str) -> str:
+    """Return the commit at which HEAD's branch left another."""
+    if (commit := _commit(root, name)) is None:
+        raise BreviError(f"{name!r} is not a commit of this repository")
+    return _merge_base(root, commit, "HEAD", name)
+
+
+def _merge_base(root: Path, one: str, other: str, written: str) -> str:
+    if not (base := git.read(root, "merge-base", one, other)):
+        raise BreviError(f"{written}: has no merge base; a shallow clone may lack it")
+    return base.decode().strip()
+
+
 def _in_range(root: Path, first: str, dots: str, last: str) -> dict[str, bytes | None]:
     """Compare two commits as `git diff` does: `A...B` starts from their merge base."""
     start, end = (_commit(root, name or "HEAD") for name in (first, last))
     if not start or not end:
         raise BreviError(f"{last if start else first!r} is not a commit of this repository")
     if dots == "...":
-        if not (base := git.read(root, "merge-base", start, end)):
-            raise BreviError(f"{first}...{last}: has no merge base; a shallow clone may lack it")
-        start = base.decode().strip()
+        start = _merge_base(root, start, end, f"{first}...{last}")
     fields = _fields(git.read_checked(root, "diff-tree", "-r", *_RAW, start, end, "--"))
     records = dict(zip(fields[1::2], map(str.split, fields[::2]), strict=True))
     contents = _contents(root, [record[2] for record in records.values()])
@@ -89,7 +100,8 @@ def _tracked(root: Path, commit: str) -> dict[str, bytes | None] | None:
     records = dict(zip(fields[1::2], map(str.split, fields[::2]), strict=True))
     blobs = {path: each[2] for path, each in records.items() if not _holds(root / path, each[2])}
     # A script that is no longer executable has changed too.
-    found: dict[str, bytes | None] = {p: None for p, r in records.items() if r[:2] in _NEW_MODE}
+    modes = (path for path, record in records.items() if record[:2] in _NEW_MODE)
+    found = {path: normalise(path, read_bytes(root, path) or b"") for path in modes}
     for path, data in zip(blobs, _contents(root, list(blobs.values())), strict=True):
         earlier = None if data is None else normalise(path, data)
         now = read_bytes(root, path)

@@ -1,0 +1,132 @@
+"""Measures `review` on a repository's history. It works in a temporary clone.
+
+    python scripts/measure_review.py REPOSITORY --accepted 50 --undone 25
+
+An *accepted* commit is reviewed as it is, so nothing should be broken. An *undone* commit changed
+a function's name or parameters, and one hunk that changed a call of it is taken back. The review
+should name that call. Both are chosen from the diffs alone, newest first.
+"""
+
+import argparse
+import json
+import re
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+from brevi.bench.tokens import count_tokens
+from brevi.graph.api import REVIEW_BUDGET, Graph, LongLivedGraph
+from brevi.graph.tasks.review import render
+
+SOURCES = ("*.py", "*.ts", "*.tsx", "*.go", "*.java")
+HEADING = re.compile(
+    r"\s*(?:(?:export |async )*(?:def|function) |func (?:\(.*?\) )?|(?:export )?const (?=\w+ = \()"
+    r"|(?:public|private|protected|static) [\w<>\[\]?,. ]*?)(\w+)(?: = )?\((.*)\).*[:{]$"
+)
+HUNK = re.compile(r"^@@ -\d+(?:,\d+)? \+(\d+)(?:,(\d+))? @@.*\n((?:[-+].*\n)*)", re.MULTILINE)
+
+
+class Hunk(NamedTuple):
+    path: str
+    start: int
+    removed: list[str]
+    added: list[str]
+
+
+def git(root: Path, *arguments: str) -> str:
+    command = ["git", "-C", str(root), *arguments]
+    return subprocess.run(command, capture_output=True, check=False).stdout.decode(errors="replace")
+
+
+def hunks(root: Path, commit: str) -> Iterator[Hunk]:
+    diff = git(root, "show", "-U0", "--format=", "--diff-filter=M", commit, "--", *SOURCES)
+    for part in diff.split("\n+++ b/")[1:]:
+        for start, size, body in HUNK.findall(part):
+            old, new = ([row[1:] for row in body.split("\n") if row[:1] == sign] for sign in "-+")
+            yield Hunk(part.partition("\n")[0], int(start) + (size == "0"), old, new)
+
+
+def arity(listed: str) -> int:
+    while (flat := re.sub(r"\([^()]*\)|\[[^][]*\]|<[^<>]*>|\{[^{}]*\}", "", listed)) != listed:
+        listed = flat
+    return len([each for each in listed.split(",") if each.strip()])
+
+
+def caller_to_undo(root: Path, commit: str) -> tuple[Hunk, int] | None:
+    """Return a hunk that changed a call of a function whose name or arity changed, and its line."""
+    found = list(hunks(root, commit))
+    old, new = (
+        {m[1]: arity(m[2]) for rows in side for row in rows if (m := HEADING.match(row))}
+        for side in ([each.removed for each in found], [each.added for each in found])
+    )
+    for name, count in old.items():
+        is_gone = name not in new and not git(root, "grep", "-lw", name, commit, "--", *SOURCES)
+        if not (is_gone or new.get(name, count) != count) or name.startswith("__"):
+            continue
+        call = re.compile(rf"\b{name}\((.*)\)")
+        for path, start, removed, added in found:
+            if any(HEADING.match(row) for row in (*removed, *added)):
+                continue
+            now = {arity(m[1]) for row in added if (m := call.search(row))}
+            for offset, row in enumerate(removed):
+                m = call.search(re.split(r"//|#|^\s*\*", row)[0])
+                if m and added and (is_gone or (now and arity(m[1]) not in now)):
+                    return Hunk(path, start, removed, added), start + offset
+    return None
+
+
+def measure(root: Path, graph: Graph, accepted: int, undone: int) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for commit in git(root, "rev-list", "--no-merges", "HEAD", "--", *SOURCES).split()[:-1]:
+        hunk = caller_to_undo(root, commit) if counts["undone"] < undone else None
+        if counts["accepted"] >= accepted and not hunk:
+            if counts["undone"] >= undone:
+                break
+            continue
+        git(root, "checkout", "-qf", commit)
+        if counts["accepted"] < accepted:
+            review = graph.review(since="HEAD~1")
+            counts.update(accepted=1, false=bool(review.broken), doubted=bool(review.doubtful))
+            size = count_tokens("\n".join(render.lines(review, REVIEW_BUDGET)))
+            counts["most tokens"] = max(size, counts["most tokens"])
+            if review.broken:
+                sys.stderr.write(f"false: {commit[:8]} {review.broken[0]}\n")
+        if hunk:
+            (path, start, removed, added), line = hunk
+            rows = (root / path).read_text().split("\n")
+            rows[start - 1 : start - 1 + len(added)] = removed
+            (root / path).write_text("\n".join(rows))
+            review = graph.review(since="HEAD~1")
+            lists = {
+                "broken": [each[:2] for each in review.broken],
+                "doubtful": [each[:2] for each in review.doubtful],
+                "other use": [use[:2] for each in review.changed for use in each.uses],
+            }
+            where = (name for name, places in lists.items() if (path, line) in places)
+            counts.update(["undone", verdict := next(where, "missed")])
+            if verdict != "broken":
+                sys.stderr.write(f"{verdict}: {commit[:8]} {path}:{line} {rows[line - 1]}\n")
+    return counts
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("repository", type=Path)
+    parser.add_argument("--accepted", type=int, default=50)
+    parser.add_argument("--undone", type=int, default=25)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        root = Path(folder)
+        git(root, "clone", "-q", "--shared", str(options.repository.resolve()), ".")
+        with closing(LongLivedGraph(root, jobs=1)) as graph:
+            counts = measure(root, graph, options.accepted, options.undone)
+    sys.stdout.write(json.dumps(counts) + "\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,74 @@
+"""Puts a review together, worst first."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import closing
+from typing import Final, TypeVar
+
+from brevi.errors import BreviError
+from brevi.graph.facts import Kind
+from brevi.graph.queries.index import Index, cut, symbols
+from brevi.graph.queries.ordering import is_in_test
+from brevi.graph.sync.batches import collector_paused
+from brevi.graph.tasks.affected import select
+from brevi.graph.tasks.review.breakage import Inspection
+from brevi.graph.tasks.review.reach import Reach
+from brevi.graph.tasks.review.records import Review
+from brevi.graph.tasks.review.symbols import ADDED, BODY, REMOVED, SIGNATURE, Change, changes
+from brevi.graph.tasks.review.versions import Versions
+from brevi.graph.tasks.worktree import differences, merge_base
+
+T = TypeVar("T")
+
+_WORST_FIRST: Final = (REMOVED, SIGNATURE, BODY, ADDED)
+
+
+@collector_paused()
+def review(index: Index, since: str | None, limit: int | None) -> Review:
+    root = index.snapshot.root
+    earlier = differences(root, None if since is None else merge_base(root, since))
+    if earlier is None:
+        raise BreviError(f"{root}: git cannot say what has changed here, and review needs it to")
+    omitted: dict[str, int] = {}
+
+    def first(name: str, rows: Sequence[T]) -> tuple[T, ...]:
+        kept, more = cut(rows, limit)
+        omitted.update({name: more} if more else {})
+        return tuple(kept)
+
+    selection = select(index, earlier)
+    with closing(Versions(index, earlier)) as versions:
+        found = changes(versions)
+        inspection, reach = Inspection(versions, found), Reach(versions)
+        listed = sorted(_outermost(found), key=_order)
+        code = [each.new for each in listed if each.new and each.new.kind in Kind.FUNCTIONS]
+        unused = sorted(reach.left_unused(found), key=lambda node: node.position)
+        return Review(
+            files=first("files", sorted(earlier)),
+            broken=first("broken", inspection.broken),
+            doubtful=first("doubtful", inspection.doubtful),
+            changed=tuple(reach.describe(each, limit) for each in first("changed", listed)),
+            tests=first("tests", [test.file for test in selection.tests]),
+            test_files=selection.test_files,
+            untested=symbols(first("untested", [n for n in code if not reach.is_tested(n)])),
+            unused=symbols(first("unused", unused)),
+            omitted=omitted,
+        )
+
+
+def _outermost(found: list[Change]) -> list[Change]:
+    """Leave out the members of an added or removed type, and a file that has a listed symbol."""
+    whole = {(each.kind, each.node.id) for each in found if not each.node.is_module}
+    files = {each.node.path for each in found if not each.node.is_module}
+    return [
+        each
+        for each in found
+        if each.kind in (SIGNATURE, BODY) or (each.kind, each.node.parent) not in whole
+        if not (each.node.is_module and each.node.path in files)
+    ]
+
+
+def _order(change: Change) -> tuple[object, ...]:
+    node = change.node
+    return is_in_test(node.path, node), _WORST_FIRST.index(change.kind), node.position
