@@ -46,6 +46,7 @@ from brevi.graph.resolve.values import (
     Unit,
     Value,
     conjuncts,
+    is_installed,
     options,
 )
 
@@ -226,7 +227,7 @@ class Sites:
                 return _add(found, CALLS, method.head)
         if callee is UNKNOWN or callee is NULL:
             return UNRESOLVED
-        return INDIRECT
+        return EXTERNAL if is_installed(callee) else INDIRECT
 
     def _overloaded(
         self, callee: Value, call: ex.Call, found: list[tuple[int, Symbol]], kind: int

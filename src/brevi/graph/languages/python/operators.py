@@ -81,10 +81,17 @@ class Operators(Component):
         inherited = self.evaluator.members.inherited((symbol, name, 1)) if symbol else None
         if type(inherited) is not Alias:
             return assigned
-        if inherited.head.declaration.flags & Flag.INFERRED:
+        # A library's annotation does not bind the project, which may store a wrapper there.
+        if inherited.head.declaration.flags & Flag.INFERRED or (
+            inherited.head.unit.installed and self._is_own(assigned)
+        ):
             is_vague = all(each is UNKNOWN or each is NULL for each in options(assigned))
             return self.values.union([assigned, inherited]) if is_vague else assigned
         return self._assigned(inherited, assigned)
+
+    def _is_own(self, value: Value) -> bool:
+        choices = options(self.evaluator.generics.concrete(value))
+        return any([type(each) is Instance and not each.head.unit.standard for each in choices])
 
     def _apply(self, value: Value, written: Value, unit: Unit, operation: Operation) -> Value:
         calls = self.evaluator.calls

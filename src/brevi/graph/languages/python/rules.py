@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import builtins as python_builtins
 from collections.abc import Sequence
 from typing import Final
 
@@ -41,6 +40,7 @@ from brevi.graph.resolve.values import (
     Unit,
     Value,
     class_symbol,
+    conjuncts,
     options,
     standard_name,
 )
@@ -146,8 +146,11 @@ class PythonRules(Rules):
 
     def _installed_builtin(self, name: str) -> Value | None:
         module = self._modules.installed.behind("builtins")
-        unit = self._unit(module) if module and hasattr(python_builtins, name) else None
-        return self.own_member(unit.symbol(0), name) if unit else None
+        unit = self._unit(module) if module else None
+        found = self.own_member(unit.symbol(0), name) if unit else None
+        # What the stub only imports is no builtin.
+        head = class_symbol(found) or (conjuncts(found)[0].head if found else None)
+        return found if type(head) is Symbol and head.unit is unit else None
 
     @memoised(None)
     def builtin(self, name: str) -> Symbol | None:

@@ -11,6 +11,7 @@ from brevi.graph.flow.atoms import Atom
 from brevi.graph.flow.summary import EMPTY, Key, Name, Op
 from brevi.graph.languages.python import ops
 from brevi.graph.languages.python.denotations import FALLBACKS, LATER
+from brevi.graph.languages.python.installed import dotted_name
 from brevi.graph.languages.python.member_names import constant_text, possible_names
 from brevi.graph.languages.python.names import MAY_BE_DESCRIPTOR, ON_INSTANCE, SETTER, SPECIAL
 from brevi.graph.resolve.denotation import denoted
@@ -289,4 +290,8 @@ def _library_name(callee: Value) -> str:
     if type(callee) is External:
         return callee.head
     symbol = callee.head if isinstance(callee, Function) else class_symbol(callee)
+    if symbol and symbol.unit.installed and not symbol.declaration.owner:
+        return f"{dotted_name(symbol.unit.path)}.{symbol.declaration.name}".removeprefix(
+            "builtins."
+        )
     return symbol.declaration.name if symbol and symbol.unit.standard else ""

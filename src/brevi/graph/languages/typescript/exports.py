@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, Import, Name, Ref
+from brevi.graph.expressions import NOTHING, Import, IntersectionOf, Name, Ref
 from brevi.graph.facts import Kind, Use
 from brevi.graph.languages.flow import Scope
 from brevi.graph.languages.lowering import handles, has_token, parts
@@ -232,6 +232,8 @@ def _namespace(ts: TypeScript, node: Node) -> None:
         if name_node.type == "string":
             ts.exports[AMBIENT.key(name)] = ts.declared(index)
             ts.provides += [] if known else [AMBIENT.key(name)]
+        elif public is None and type(overloads := ts.nodes[known]) is IntersectionOf:
+            ts.bind(name, ts.ref(IntersectionOf((*overloads.parts, ts.declared(index)))))
         elif public is None:
             ts.bind(name, known if ts.index_of(known) else ts.declared(index))
         else:

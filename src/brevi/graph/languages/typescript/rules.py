@@ -103,7 +103,8 @@ class TypeScriptRules(Rules):
         find = self.evaluator.members.find
         if name == WHOLE and type(module) is Module:
             return self._required(module)
-        if type(module) is not Module and (whole := find(module, WHOLE)):
+        whole = None if type(module) is Module else find(module, WHOLE)
+        if whole and whole is not UNKNOWN:
             module = self.values.intersection([whole, module])  # `export =` in `declare module`
             if name == WHOLE:
                 return module
