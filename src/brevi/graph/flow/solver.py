@@ -274,10 +274,8 @@ class _Load(_Reader):
         graph, record = self.graph, self.graph.record(receiver)
         if "*" not in self._name:
             self.read(_holder(receiver, record) | receiver & FROM_TEST, self._name)
-        if isinstance(record, Shape) and not record.is_object:
-            for method in graph.members(receiver, Name.MISSING):
-                self.read(method, Name.VALUE)
-        elif self.is_new(receiver & OWNER):
+        is_class = isinstance(record, Shape) and not record.is_object
+        if not is_class and self.is_new(receiver & OWNER):
             graph.slot(receiver & OWNER, Name.PARENTS).listen(self.members_of)
 
 
