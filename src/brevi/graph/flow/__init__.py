@@ -34,5 +34,5 @@ It simplifies on purpose:
   it stays unsettled for every other symbol of its name.
 - What tests pass into production code is *marked*. It gives the evidence `test-flow`, and
   production code never gets an edge to a test's own class or function.
-- Past `MOST_ATOMS` in a slot, or `MOST_TARGETS` at a site, it gives no edge.
+- Past the limits of a slot (in `heap.py`) or of a site (in `targets.py`), it gives no edge.
 """

@@ -36,7 +36,7 @@ SUPER: Final = 4 << 3
 """Has the members that follow the class in the MRO of any of its subclasses."""
 FUNCTION: Final = 5 << 3
 OVERRIDE: Final = 6 << 3
-"""A function that was found only because the receiver may be of a subclass."""
+"""A subclass's method that may run in place of the one that the receiver's class has."""
 SEQUENCE: Final = 7 << 3
 MAPPING: Final = 8 << 3
 TOO_MANY: Final = 9 << 3

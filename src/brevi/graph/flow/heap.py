@@ -11,11 +11,25 @@ from collections.abc import Callable, Sequence, Set
 from typing import Final, TypeAlias
 from zlib import crc32
 
-from brevi.graph.flow.atoms import FROM_TEST, TOO_MANY, Atom, Owner
+from brevi.graph.flow.atoms import (
+    FROM_TEST,
+    FUNCTION,
+    INSTANCE,
+    KIND,
+    MAPPING,
+    OVERRIDE,
+    SEQUENCE,
+    TOO_MANY,
+    Atom,
+    Owner,
+)
 from brevi.graph.flow.summary import Publication, Shape, Signature
 
-MOST_ATOMS: Final = 256
-"""A slot that would hold more than this takes `TOO_MANY` instead, and nothing after it."""
+MOST_OBJECTS: Final = 64
+"""How many instances and classes a slot takes. One that would get more takes `TOO_MANY` instead."""
+MOST_FUNCTIONS: Final = 256
+"""The same for functions, of which one decorator or one registry may well be given hundreds."""
+MOST_CONTAINERS: Final = 16
 
 Atoms: TypeAlias = Set[Atom]
 Listener: TypeAlias = Callable[[Atoms], None]
@@ -23,6 +37,8 @@ Outside: TypeAlias = Callable[[Owner], Sequence[Publication]]
 """Gives what the files outside the region have published of an owner."""
 
 NO_ATOMS: Final[Atoms] = frozenset()
+_GROUPS: Final = {FUNCTION: FUNCTION, OVERRIDE: FUNCTION, SEQUENCE: SEQUENCE, MAPPING: SEQUENCE}
+_LIMITS: Final = {INSTANCE: MOST_OBJECTS, FUNCTION: MOST_FUNCTIONS, SEQUENCE: MOST_CONTAINERS}
 _AFTER_THE_LAST_ROUND: Final = 1 << 30
 
 
@@ -37,6 +53,8 @@ def slot_key(owner: Owner, name: str) -> int:
 
 class Node:
     """A growing set of atoms, which tells its listeners of each gain. A set is never changed."""
+
+    __slots__ = ("atoms", "heap", "listeners")
 
     def __init__(self, heap: Heap, atoms: Atoms = NO_ATOMS) -> None:
         self.heap = heap
@@ -61,20 +79,42 @@ class Node:
 
 
 class Slot(Node):
+    __slots__ = ("_counts", "key")
+
     def __init__(self, heap: Heap, owner: Owner, name: str) -> None:
         super().__init__(heap)
         self.key = slot_key(owner, name)
-        self._is_full = False
+        self._counts: dict[int, int] | None = None
 
     def arrive(self, atoms: Atoms) -> None:
         """Take all the atoms of one round. A marked atom adds nothing to its unmarked twin."""
         held = self.atoms
-        if self._is_full:
-            return
-        every = held | atoms
-        new = {a for a in atoms - held if not (a & FROM_TEST and a ^ FROM_TEST in every)}
-        self._is_full = len(held) + len(new) > MOST_ATOMS
-        self.add({TOO_MANY} if self._is_full else new)
+        new = {
+            atom
+            for atom in atoms - held
+            if not (atom & FROM_TEST and (atom ^ FROM_TEST in held or atom ^ FROM_TEST in atoms))
+        }
+        is_small = self._counts is None and len(held) + len(new) <= MOST_CONTAINERS
+        self.add(new if is_small else self._within_limits(new))
+
+    def _within_limits(self, new: set[Atom]) -> set[Atom]:
+        """Each group has its own limit. So what tests pass in cannot crowd out anything else."""
+        if self._counts is None:
+            self._counts = {group: len(its) for group, its in _grouped(self.atoms).items()}
+        for group, its in _grouped(new).items():
+            count = self._counts[group] = self._counts.get(group, 0) + len(its)
+            if count > _LIMITS[group & KIND]:
+                new.difference_update(its)
+                if group in (INSTANCE, FUNCTION):
+                    new.add(TOO_MANY)
+        return new
+
+
+def _grouped(atoms: Atoms) -> dict[int, list[Atom]]:
+    groups: dict[int, list[Atom]] = {}
+    for atom in atoms:
+        groups.setdefault(_GROUPS.get(atom & KIND, INSTANCE) | atom & FROM_TEST, []).append(atom)
+    return groups
 
 
 class Heap:
@@ -133,6 +173,12 @@ class Heap:
             for slot, arrived in self._arrivals.pop(self.round).items():
                 slot.arrive(arrived)
         self.round = _AFTER_THE_LAST_ROUND
+
+    def close(self) -> None:
+        """Let go of the slots. They refer back to the heap, and collecting a cycle is slow."""
+        for slot in self._slots.values():
+            slot.listeners = None
+        self._slots.clear()
 
     def _others(self, owner: Owner) -> Sequence[Publication]:
         found = self._published.get(owner)

@@ -28,7 +28,7 @@ from brevi.graph.flow.atoms import (
     Atom,
     Owner,
 )
-from brevi.graph.flow.heap import MOST_ATOMS, Heap
+from brevi.graph.flow.heap import MOST_FUNCTIONS, Heap
 from brevi.graph.flow.summary import Shape
 
 _VARIABLES: Final = (FIELD, ATTRIBUTE)
@@ -55,18 +55,20 @@ class Members:
         on_class = kind in (CLASS, SUBCLASS)
         if on_class and name[:1] != "[":
             name = shape.static_prefix + name
-        own: list[Atom] = []
-        added: list[Atom] = []
+        members: list[Atom] = []
         has_heirs = kind in (SUBINSTANCE, SUBCLASS)
         for each in self._matching(name, shape, has_heirs) if "*" in name else (name,):
-            if kind == SUPER:
-                own += self._following(owner, each)
-            else:
-                own += self._inherited(shape.ancestors, each)
-                added += self._added_by_heirs(shape).get(each, ()) if has_heirs else ()
-        members = [_bind(each, on_class, FUNCTION) for each in own]
-        if len(added) <= MOST_ATOMS:
-            members += [_bind(each, on_class, OVERRIDE) for each in added]
+            is_super = kind == SUPER
+            own = (
+                self._following(owner, each) if is_super else self._inherited(shape.ancestors, each)
+            )
+            members += [_bind(member, on_class, FUNCTION) for member in own]
+            added = self._added_by_heirs(shape).get(each, ()) if has_heirs else ()
+            if len(added) <= MOST_FUNCTIONS:
+                is_override = bool(own) and own[0] & KIND in (METHOD, FUNCTION)
+                members += [
+                    _bind(a, on_class, OVERRIDE if is_override else FUNCTION) for a in added
+                ]
         return tuple([each | receiver & FROM_TEST for each in dict.fromkeys(members)])
 
     def _matching(self, pattern: str, shape: Shape, has_heirs: bool) -> list[str]:

@@ -89,7 +89,10 @@ def _solve(heap: Heap, summaries: Mapping[int, Summary]) -> dict[int, FileFlow]:
     for file, graph in graphs.items():
         found = Targets(graph)
         edges, uses = sorted(found.edges), sorted(found.uses)
-        solved[file] = FileFlow(edges, uses, graph.publications(), graph.reads)
+        solved[file] = FileFlow(edges, uses, graph.publications(), graph.reads())
+    for graph in graphs.values():
+        graph.close()
+    heap.close()
     return solved
 
 

@@ -63,7 +63,9 @@ class FileGraph:
     def __init__(self, heap: Heap, members: Members, summary: Summary) -> None:
         self.heap = heap
         self.summary = summary
-        self.reads: set[int] = set()
+        self._slots: set[Slot] = set()
+        self._records: set[Atom] = set()
+        """The slots that it has read, and the atoms whose records it has."""
         self.nodes: dict[Key, Node] = {EMPTY: Node(heap)}
         self._members = members
         self._outlets: dict[tuple[Owner, str], _Outlet] = {}
@@ -86,6 +88,16 @@ class FileGraph:
                 self._publication(owner).slots[name] = arrivals
         return self._published
 
+    def reads(self) -> set[int]:
+        return {slot.key for slot in self._slots} | {record_key(atom) for atom in self._records}
+
+    def close(self) -> None:
+        """Let go of the nodes, as `Heap.close` does."""
+        for node in self.nodes.values():
+            node.listeners = None
+        self.nodes.clear()
+        self._outlets.clear()
+
     def _publication(self, owner: Owner) -> Publication:
         if owner not in self._published:
             self._published[owner] = Publication()
@@ -95,15 +107,15 @@ class FileGraph:
 
     def slot(self, owner: Owner, name: str) -> Slot:
         slot = self.heap.slot(owner, name)
-        self.reads.add(slot.key)
+        self._slots.add(slot)
         return slot
 
     def record(self, atom: Atom) -> Signature | Shape | None:
-        self.reads.add(record_key(atom))
+        self._records.add(atom)
         return self.heap.record(atom & OWNER)
 
     def members(self, receiver: Atom, name: str) -> tuple[Atom, ...]:
-        self.reads.add(record_key(receiver))
+        self._records.add(receiver)
         return self._members.of(receiver, name)
 
     def outlet(self, owner: Owner, name: str) -> Listener:
@@ -119,7 +131,7 @@ class FileGraph:
         for atom in atoms:
             seen: Atom | None = atom
             if atom & IN_TEST and atom & KIND not in CONTAINERS:
-                self.reads.add(record_key(atom))
+                self._records.add(atom)
                 seen = self._members.without_test_code(atom)
             if seen is not None and seen != TOO_MANY:
                 marked.add(seen | FROM_TEST)

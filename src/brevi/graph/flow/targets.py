@@ -15,7 +15,6 @@ from brevi.graph.flow.atoms import (
     INSTANCE,
     INSTANCES,
     KIND,
-    OVERRIDE,
     OWNER,
     PROPERTY,
     SUBCLASS,
@@ -34,6 +33,9 @@ MOST_OVERRIDES: Final = 3
 
 MOST_TARGETS: Final = 12
 """A member that still has more targets than this stays unsettled."""
+
+_TARGETS: Final = frozenset({FUNCTION, PROPERTY, CLASS, SUBCLASS})
+"""An `OVERRIDE` is none, because it comes with the method that it overrides."""
 
 
 class Target(NamedTuple):
@@ -87,7 +89,7 @@ class Targets:
             members: tuple[Atom, ...] = ()
             for name in site.members:
                 members = members or graph.members(receiver, name)
-            named += [each for each in members if each & KIND in (FUNCTION, OVERRIDE, PROPERTY)]
+            named += [each for each in members if each & KIND in (FUNCTION, PROPERTY)]
             if site.role != Role.IMPLICIT:
                 hooks += self._hooks(receiver, members, site.role)
         kind = int(EdgeKind.REFERENCES)
@@ -112,16 +114,11 @@ class Targets:
     def _targets(self, atoms: Iterable[Atom], kind: int) -> list[Target]:
         is_test = self._graph.summary.is_test
         marks: dict[Owner, int] = {}
-        certain: set[Owner] = set()
         for atom in atoms:
-            if atom & KIND in (FUNCTION, OVERRIDE, PROPERTY, CLASS, SUBCLASS) and (
-                is_test or not atom & IN_TEST
-            ):
+            if atom & KIND in _TARGETS and (is_test or not atom & IN_TEST):
                 marks[atom & OWNER] = marks.get(atom & OWNER, FROM_TEST) & atom
-                if atom & KIND != OVERRIDE:
-                    certain.add(atom & OWNER)
         found: dict[tuple[int, int], int] = {}
-        for owner, mark in self._general(marks, certain).items():
+        for owner, mark in (self._general(marks) if len(marks) > MOST_OVERRIDES else marks).items():
             record = self._graph.record(owner)
             if record is not None and record.symbol:
                 key = int(EdgeKind.INSTANTIATES) if type(record) is Shape else kind, record.symbol
@@ -130,30 +127,23 @@ class Targets:
             Target(*key, TEST_FLOW if mark and not is_test else FLOW) for key, mark in found.items()
         ]
 
-    def _general(self, marks: dict[Owner, int], certain: set[Owner]) -> dict[Owner, int]:
-        """Leave out overrides, which a query finds from the method that they override."""
-        if len(marks) < 2:
-            return marks
-        bases = {owner: self._overridden(owner) for owner in marks}
-        kept = [o for o in marks if o in certain or not any([b in marks for b in bases[o]])]
+    def _general(self, marks: dict[Owner, int]) -> dict[Owner, int]:
+        """Replace each override by the first method of its family. A query finds it from there."""
         general: dict[Owner, int] = {}
-        for owner in kept:
-            root = bases[owner][-1] if bases[owner] and len(kept) > MOST_OVERRIDES else owner
-            general[root] = general.get(root, FROM_TEST) & marks[owner]
+        for owner, mark in marks.items():
+            root = self._root(owner)
+            general[root] = general.get(root, FROM_TEST) & mark
         return general
 
-    def _overridden(self, method: Owner) -> list[Owner]:
-        """Return the methods that one overrides, the nearest first."""
+    def _root(self, method: Owner) -> Owner:
         signature = self._graph.record(method)
-        if not isinstance(signature, Signature) or not signature.cls:
-            return []
-        cls = self._graph.record(signature.cls)
-        return [
-            member & OWNER
-            for ancestor in (cls.ancestors[1:] if isinstance(cls, Shape) else ())
-            for member in self._graph.members(ancestor | INSTANCE, signature.name)
-            if member & KIND in (FUNCTION, PROPERTY)
-        ]
+        if isinstance(signature, Signature) and signature.cls:
+            cls = self._graph.record(signature.cls)
+            for ancestor in cls.ancestors[:0:-1] if isinstance(cls, Shape) else ():
+                for member in self._graph.members(ancestor | INSTANCE, signature.name):
+                    if member & KIND in (FUNCTION, PROPERTY):
+                        return member & OWNER
+        return method
 
 
 def _limited(targets: list[Target]) -> list[Target]:

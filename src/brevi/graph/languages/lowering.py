@@ -39,6 +39,7 @@ from brevi.graph.expressions import (
     Opcode,
     Operation,
     Ref,
+    TupleOf,
     UnionOf,
     Unknown,
 )
@@ -378,6 +379,8 @@ class Lowering:
         if type(node) is Builtin:
             is_constant = not node.source or type(self.nodes[node.source]) is Literal
             return not is_constant or any([self.may_flow(each) for each in node.arguments])
+        if type(node) is TupleOf:
+            return any([self.may_flow(each) for each in node.items])
         return value != NOTHING and type(node) is not Literal
 
     def new_container(

@@ -80,6 +80,7 @@ class FlowTerms:
         self.evaluator = evaluator
         self.unit = unit
         self.summary = Summary(evaluator.files.is_test(unit.path))
+        self._types: dict[tuple[Value, int], Key] = {}
 
     def value(self, ref: Ref) -> Value:
         return self.evaluator.value(self.unit, ref)
@@ -166,6 +167,12 @@ class FlowTerms:
         """Return the term for any value of a type."""
         if value is UNKNOWN or depth > _DEEPEST_TYPE:
             return EMPTY
+        key = self._types.get((value, depth))
+        if key is None:
+            key = self._types[value, depth] = self._of_type(value, depth)
+        return key
+
+    def _of_type(self, value: Value, depth: int) -> Key:
         keys: list[Key] = []
         for option in options(self.evaluator.generics.concrete(value)):
             for each in conjuncts(option):

@@ -36,6 +36,7 @@ from brevi.graph.resolve.values import (
     Module,
     Symbol,
     TypeVariable,
+    Union,
     Unit,
     Value,
     conjuncts,
@@ -116,21 +117,35 @@ class Summariser(FlowTerms):
             self._call_site(site, node, outcome)
         elif type(node) is ex.Member and node.receiver and site.role in _MEMBER_ROLES:
             self.member_site(site, node)
-        self._close_cycles()
+        if self._assignments:
+            self._close_cycles()
 
     def _call_site(self, site: Site, call: ex.Call, outcome: Outcome | None) -> None:
         callee = self.value(call.callee)
         if call.arguments:
             self.library_effects(call, callee)
+        if self._is_outside(call, callee):
+            return
+        if call.arguments:
             self._pass_arguments(call, callee)
         is_resolved = outcome is not None and outcome.status == RESOLVED
         is_complete = type(callee) is not Alias and not self.is_unsettled(callee)
         if not site.role or (is_resolved and is_complete):
             return
-        if isinstance(callee, Function) and callee.head.unit.standard:
-            return
         known = [target for _, target, _ in outcome.targets] if outcome else []
         self.add_site(site, self.lower(call.callee), (), known)
+
+    def _is_outside(self, call: ex.Call, callee: Value) -> bool:
+        if isinstance(callee, Function):
+            return callee.head.unit.standard
+        if type(callee) is not External or self.is_unsettled(callee):
+            return False
+        # What follows a mixin in the MRO depends on the class that uses it.
+        node = self.unit.expressions[call.callee]
+        return (
+            type(node) is not ex.Member
+            or type(self.unit.expressions[node.receiver]) is not ex.Super
+        )
 
     def add_site(
         self, site: Site, term: Key, members: tuple[str, ...], known: Sequence[int] = ()
@@ -141,7 +156,10 @@ class Summariser(FlowTerms):
             self.summary.sites.append(FlowSite(term, *place, members, tuple(known)))
 
     def is_unsettled(self, value: Value) -> bool:
-        return any([each is UNKNOWN or each is EXTERNAL_MEMBER for each in options(value)])
+        """What seems to be from a library's base may be from a subclass, but hardly in a test."""
+        if type(value) is Union:
+            return any([self.is_unsettled(each) for each in value.parts])
+        return value is UNKNOWN or (value is EXTERNAL_MEMBER and not self.summary.is_test)
 
     def _pass_arguments(self, call: ex.Call, callee: Value) -> None:
         if self._may_take_arguments(callee) and any([self.lower(a) for a in call.arguments]):
@@ -152,7 +170,7 @@ class Summariser(FlowTerms):
             constructors = self.evaluator.calls.constructors(callee.parts[0].head)
             return any([self._may_take_arguments(each) for each in constructors])
         if not isinstance(callee, Function) or callee.head.declaration.kind == Kind.SIGNATURE:
-            return type(callee) is not External or callee is EXTERNAL_MEMBER
+            return True
         return not callee.head.unit.standard and bool(self._untyped(callee.head))
 
     # Expressions
@@ -227,7 +245,9 @@ class Summariser(FlowTerms):
             return self.of_name(value)
         if type(value) is Alias and not self.takes_values(value.head):
             return self.of_type(value)
-        if is_inert(self.evaluator.generics.concrete(value)) and not is_super:
+        if not (is_super or self.is_unsettled(value)) and (
+            type(value) is External or is_inert(self.evaluator.generics.concrete(value))
+        ):
             return EMPTY
         return self.member(self.lower(node.receiver), node.name) or self.of_name(value)
 
@@ -260,11 +280,14 @@ class Summariser(FlowTerms):
     def _builtin(self, node: ex.Builtin) -> Key:
         source = self.unit.expressions[node.source]
         if type(source) is ex.Container:
+            items = [self.lower(each) for each in source.items]
+            if items and not any(items):
+                return EMPTY
             kind = atoms.MAPPING if source.is_mapping else atoms.SEQUENCE
             creator = self.owner(self.unit.symbol(source.declaration))
             container = self.part_of(creator, source.position)
             labels = source.labels or (Name.ANY_KEY,) * len(source.items)
-            self.fill(container, zip(labels, [self.lower(i) for i in source.items], strict=True))
+            self.fill(container, zip(labels, items, strict=True))
             return self.constant([container | kind])
         if node.source:
             return self.lower(node.source)

@@ -330,7 +330,11 @@ def _parameter_value(py: Python, index: int, position: int, name_node: Node) -> 
         return py.ref(Builtin("dict", (py.string, parameter.type), passed))
     if parameter.type:
         return py.ref(Annotated(parameter.type, source=passed))
-    return py.frame.injected.get(parameter.name, passed)
+    injected = py.frame.injected.get(parameter.name, passed)
+    node = py.nodes[injected]
+    if type(node) is Annotated and node.evidence == "framework":  # The project may call it too.
+        return py.ref(Annotated(node.value, node.evidence, passed))
+    return injected
 
 
 def _may_be_open(py: Python, hint: Node | None) -> bool:

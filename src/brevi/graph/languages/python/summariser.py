@@ -19,13 +19,16 @@ from brevi.graph.resolve.flow_terms import is_inert
 from brevi.graph.resolve.outcome import target_ids
 from brevi.graph.resolve.summariser import Summariser
 from brevi.graph.resolve.values import (
+    NULL,
     UNKNOWN,
     Alias,
+    Class,
     External,
     Function,
     Instance,
     Module,
     Symbol,
+    Union,
     Value,
     class_symbol,
 )
@@ -229,9 +232,7 @@ class PythonSummariser(Summariser):
         receiver = evaluator.concrete(self.unit, node.receiver)
         known: list[int] = []
         if receiver is not UNKNOWN:
-            if type(receiver) is Module or is_inert(receiver):
-                return
-            if not self.is_unsettled(receiver) and not self._may_run_hook(site, node, receiver):
+            if not self._may_be_missed(name, receiver):
                 return
             known = target_ids(denoted(evaluator, self.unit, site.expression) or [])
         if not (holder := self.lower(node.receiver)):
@@ -246,15 +247,26 @@ class PythonSummariser(Summariser):
             names = (name, SETTER.name(name)) if SETTER.has(name) else (name,)
             self.add_site(site, holder, names, known)
 
-    def _may_run_hook(self, site: Site, node: ex.Member, receiver: Value) -> bool:
-        """Whether a known receiver lacks the member, or has a field that may be a descriptor."""
-        if SPECIAL.has(node.name):
-            return type(receiver) is not Instance
-        member = self.evaluator.rules.denotation(self.unit, site.expression)
-        if type(member) is Alias and MAY_BE_DESCRIPTOR in member.head.declaration.modifiers:
-            held = self.evaluator.generics.concrete(member)
-            return type(held) is Instance and bool(self.evaluator.members.find(held, "__get__"))
-        return self.is_unsettled(member)
+    def _may_be_missed(self, name: str, receiver: Value) -> bool:
+        """Whether a receiver is partly unknown, lacks the member, or has a descriptor for it."""
+        if type(receiver) is Union or receiver is NULL:
+            return receiver is NULL or self.is_unsettled(receiver)
+        instance = (
+            self.evaluator.generics.concrete(receiver.parts[0])
+            if type(receiver) is Class
+            else receiver
+        )
+        if type(instance) is not Instance or instance.head.unit.standard or SPECIAL.has(name):
+            return self.is_unsettled(receiver)
+        members, name = self.evaluator.members, name.removeprefix(SETTER.prefix)
+        member = members.inherited((instance.head, name, 0))
+        if member is None:
+            return self.is_unsettled(members.get(receiver, name))
+        if type(member) is not Alias or MAY_BE_DESCRIPTOR not in member.head.declaration.modifiers:
+            return False
+        held = self.evaluator.generics.concrete(member)
+        is_own = type(held) is Instance and not held.head.unit.standard
+        return is_own and isinstance(members.find(held, "__get__"), Function)
 
     def variable_kind(self, variable: Symbol) -> int:
         return atoms.FIELD if ON_INSTANCE in variable.declaration.modifiers else atoms.ATTRIBUTE
