@@ -54,9 +54,14 @@ PROPERTY: Final = 11 << 3
 FIELD: Final = 12 << 3
 """A variable of each instance. It also holds what the ancestors assign under its name."""
 ATTRIBUTE: Final = 13 << 3
-"""A variable of the class. A function in it is a method, and an object may be a descriptor."""
+"""A variable of the class. A function in it is a method, and an object may be a descriptor.
+
+It is `BOUND` if it was found on an instance.
+"""
 TYPED_FIELD: Final = 14 << 3
 """A field with a stated type, which ignores what is stored in it."""
+UNDECLARED: Final = 15 << 3
+"""Stands for a member that no class declares. Its owner has a slot of the member's name."""
 
 
 def owner_key(digest: int, *, in_test: bool) -> Owner:

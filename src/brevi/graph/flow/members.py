@@ -6,7 +6,7 @@ has what those override or add. That is how a mixin finds the methods of the cla
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Final
 
 from brevi.graph.flow.atoms import (
@@ -25,11 +25,12 @@ from brevi.graph.flow.atoms import (
     SUBCLASS,
     SUBINSTANCE,
     SUPER,
+    UNDECLARED,
     Atom,
     Owner,
 )
 from brevi.graph.flow.heap import MOST_FUNCTIONS, Heap
-from brevi.graph.flow.summary import Shape
+from brevi.graph.flow.summary import Name, Shape
 
 _VARIABLES: Final = (FIELD, ATTRIBUTE)
 
@@ -37,21 +38,39 @@ _VARIABLES: Final = (FIELD, ATTRIBUTE)
 class Members:
     def __init__(self, heap: Heap) -> None:
         self._heap = heap
-        self._found: dict[tuple[Atom, str], tuple[Atom, ...]] = {}
+        self._found: dict[str, dict[Atom, tuple[Atom, ...]]] = {}
         self._added: dict[Owner, dict[str, list[Atom]]] = {}
 
-    def of(self, receiver: Atom, name: str) -> tuple[Atom, ...]:
-        """Return the members of that name or pattern. A method comes back as a function."""
-        found = self._found.get((receiver, name))
-        if found is None:
-            found = self._found[receiver, name] = self._look_up(receiver, name)
+    def of(self, receivers: Iterable[Atom], name: str) -> set[Atom]:
+        """Return all their members of a name or a pattern. A method comes back as a function."""
+        known = self._found.setdefault(name, {})
+        found: set[Atom] = set()
+        for receiver in receivers:
+            members = known.get(receiver)
+            if members is None:
+                members = known[receiver] = self._look_up(receiver, name)
+            found.update(members)
         return found
 
+    def of_one(self, receiver: Atom, name: str) -> tuple[Atom, ...]:
+        """Return one receiver's members, the nearest first."""
+        self.of((receiver,), name)
+        return self._found[name][receiver]
+
     def _look_up(self, receiver: Atom, name: str) -> tuple[Atom, ...]:
-        kind, owner = receiver & KIND, receiver & OWNER
-        shape = self._heap.shape(owner)
-        if shape is None:
+        if receiver & KIND > OVERRIDE:
             return ()
+        owner, shape = receiver & OWNER, self._heap.shape(receiver & OWNER)
+        members = self._declared(receiver & KIND, shape, name) if shape else []
+        if not members and (name[:1] != "[" or name == Name.PARENTS):
+            # A hierarchy of classes keeps such members at its root.
+            members = [
+                (shape.ancestors[-1] if shape and not shape.is_object else owner) | UNDECLARED
+            ]
+        return tuple([each | receiver & FROM_TEST for each in members])
+
+    def _declared(self, kind: int, shape: Shape, name: str) -> list[Atom]:
+        owner = shape.ancestors[0]
         on_class = kind in (CLASS, SUBCLASS)
         if on_class and name[:1] != "[":
             name = shape.static_prefix + name
@@ -69,7 +88,7 @@ class Members:
                 members += [
                     _bind(a, on_class, OVERRIDE if is_override else FUNCTION) for a in added
                 ]
-        return tuple([each | receiver & FROM_TEST for each in dict.fromkeys(members)])
+        return members
 
     def _matching(self, pattern: str, shape: Shape, has_heirs: bool) -> list[str]:
         prefix, _, suffix = pattern.partition("*")
@@ -136,4 +155,6 @@ def _bind(member: Atom, on_class: bool, function_kind: int) -> Atom:
     kind = member & KIND
     if kind == METHOD:
         return member & ~KIND | function_kind | (0 if on_class else BOUND)
+    if kind == ATTRIBUTE and not on_class:
+        return member | BOUND
     return member & ~KIND | function_kind if kind == FUNCTION else member

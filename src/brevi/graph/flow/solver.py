@@ -7,6 +7,7 @@ only adds atoms, so the order of the steps within a round does not matter.
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from functools import partial
 from typing import Final
 
@@ -34,6 +35,7 @@ from brevi.graph.flow.atoms import (
     SUBCLASS,
     SUBINSTANCE,
     TOO_MANY,
+    UNDECLARED,
     Atom,
     Owner,
     bound,
@@ -43,6 +45,7 @@ from brevi.graph.flow.members import Members
 from brevi.graph.flow.summary import (
     EMPTY,
     RECEIVER,
+    UNPACKED,
     Key,
     Name,
     Op,
@@ -53,6 +56,8 @@ from brevi.graph.flow.summary import (
     Term,
 )
 
+_LOST: Final = 1 << 20
+"""The position of an argument that follows an unknown number of others."""
 _CLASS_OF: Final = {INSTANCE: CLASS, SUBINSTANCE: SUBCLASS}
 _INSTANCE_OF: Final = {CLASS: INSTANCE, SUBCLASS: SUBINSTANCE}
 
@@ -114,9 +119,13 @@ class FileGraph:
         self._records.add(atom)
         return self.heap.record(atom & OWNER)
 
-    def members(self, receiver: Atom, name: str) -> tuple[Atom, ...]:
+    def members(self, receivers: Collection[Atom], name: str) -> set[Atom]:
+        self._records.update(receivers)
+        return self._members.of(receivers, name)
+
+    def nearest_member(self, receiver: Atom, name: str) -> tuple[Atom, ...]:
         self._records.add(receiver)
-        return self._members.of(receiver, name)
+        return self._members.of_one(receiver, name)[:1]
 
     def outlet(self, owner: Owner, name: str) -> Listener:
         outlet = self._outlets.get((owner, name))
@@ -224,57 +233,56 @@ class _Load(_Reader):
         self._receiver = receiver
 
     def members_of(self, receivers: Atoms) -> None:
-        values: set[Atom] = set()
-        for receiver in receivers:
-            kind = receiver & KIND
-            if kind == TOO_MANY:
-                values.add(TOO_MANY)
-            elif kind not in CONTAINERS and not self._take(receiver, self._name, values):
-                self._undeclared(receiver)
-        self.add(values)
+        if TOO_MANY in receivers:
+            self.add({TOO_MANY})
+        self._take(self.graph.members(receivers, self._name))
 
     def items_of(self, containers: Atoms) -> None:
-        values: set[Atom] = set()
         name = self._name
+        instances: list[Atom] = []
         for container in containers:
             kind = container & KIND
             if kind in INSTANCES:
-                self._take(container, name if name == Name.ITERATED else Name.INDEXED, values)
+                instances.append(container)
+            elif kind == TOO_MANY:
+                self.add({TOO_MANY})
             elif kind == MAPPING and name == Name.ITERATED:
                 self.read(container, name)
-            elif kind == TOO_MANY:
-                values.add(TOO_MANY)
+            elif kind in CONTAINERS and name in (Name.ITERATED, Name.ANY_KEY):
+                self.read(container, Name.EVERY_ITEM)
             elif kind in CONTAINERS:
-                if name == Name.ITERATED or name == Name.ANY_KEY:
-                    self.read(container, Name.EVERY_ITEM)
-                else:
-                    self.read(container, name)
-                    self.read(container, Name.ANY_KEY)
-        self.add(values)
+                self.read(container, name)
+                self.read(container, Name.ANY_KEY)
+        if instances:
+            self._take(
+                self.graph.members(instances, name if name == Name.ITERATED else Name.INDEXED)
+            )
 
-    def _take(self, receiver: Atom, name: str, values: set[Atom]) -> bool:
-        """Take in a declared member, and return whether there is one."""
-        members = self.graph.members(receiver, name)
+    def _take(self, members: set[Atom]) -> None:
+        """Add the members that are values, and read the slots of the others."""
+        values: set[Atom] = set()
         for member in members:
             kind = member & KIND
             if kind < PROPERTY:
                 values.add(member)
+            elif kind == UNDECLARED:
+                self._undeclared(member)
             elif kind != ATTRIBUTE:
                 self.read(member, Name.VALUE)
-            elif self.is_new((member, on_instance := receiver & KIND in INSTANCES)):
-                listener = partial(self._from_class, member & FROM_TEST, on_instance)
-                self.graph.slot(member & OWNER, Name.VALUE).listen(listener)
-        return bool(members)
+            elif self.is_new(member):
+                self.graph.slot(member & OWNER, Name.VALUE).listen(partial(self._held_by, member))
+        self.add(values)
 
-    def _from_class(self, mark: int, on_instance: bool, held: Atoms) -> None:
+    def _held_by(self, attribute: Atom, held: Atoms) -> None:
         """Take in a class's variable: bind a function to the instance, and ask a descriptor."""
         values: set[Atom] = set()
+        mark = attribute & FROM_TEST
         for atom in held:
             kind = atom & KIND
-            getters = self.graph.members(atom | mark, Name.GET) if kind in INSTANCES else ()
+            getters = self.graph.members((atom | mark,), Name.GET) if kind in INSTANCES else ()
             for getter in getters:
                 self.read(getter, Name.VALUE)
-            if on_instance and kind == FUNCTION and not atom & BOUND_BITS:
+            if attribute & BOUND and kind == FUNCTION and not atom & BOUND_BITS:
                 values.add(atom | BOUND | mark)
                 if self.is_new(atom):
                     self._receiver.listen(self.graph.outlet(atom & OWNER, "0"))
@@ -282,13 +290,13 @@ class _Load(_Reader):
                 values.add(atom if kind == TOO_MANY else atom | mark)
         self.add(values)
 
-    def _undeclared(self, receiver: Atom) -> None:
-        graph, record = self.graph, self.graph.record(receiver)
-        if "*" not in self._name:
-            self.read(_holder(receiver, record) | receiver & FROM_TEST, self._name)
-        is_class = isinstance(record, Shape) and not record.is_object
-        if not is_class and self.is_new(receiver & OWNER):
-            graph.slot(receiver & OWNER, Name.PARENTS).listen(self.members_of)
+    def _undeclared(self, holder: Atom) -> None:
+        if self.is_new(holder):
+            if "*" not in self._name:
+                self.read(holder, self._name)
+            record = self.graph.record(holder)
+            if not isinstance(record, Shape) or record.is_object:
+                self.graph.slot(holder & OWNER, Name.PARENTS).listen(self.members_of)
 
 
 class _Store:
@@ -301,16 +309,12 @@ class _Store:
     def in_members(self, receivers: Atoms) -> None:
         graph, name = self._graph, self._name
         for receiver in receivers:
-            if receiver & KIND > OVERRIDE:
-                continue
-            members = () if name == Name.PARENTS else graph.members(receiver, name)
-            if not members:
-                self._write(_holder(receiver, graph.record(receiver)), name)
-            elif (kind := members[0] & KIND) == FIELD or kind == ATTRIBUTE:
-                self._write(members[0] & OWNER, Name.VALUE)
-            elif kind == PROPERTY:
-                for setter in graph.members(receiver, Name.SETTER + name):
-                    self._write(setter & OWNER, "1" if setter & BOUND else "0")
+            for member in graph.nearest_member(receiver, name):
+                kind = member & KIND
+                if kind in (FIELD, ATTRIBUTE, UNDECLARED):
+                    self._write(member & OWNER, name if kind == UNDECLARED else Name.VALUE)
+        for setter in graph.members(receivers, Name.SETTER + name):
+            self._write(setter & OWNER, "1" if setter & BOUND else "0")
 
     def in_items(self, containers: Atoms) -> None:
         for container in containers:
@@ -341,10 +345,10 @@ class _Call(_Reader):
             elif kind in CLASSES:
                 instance = callee & ~(KIND | BOUND_BITS) | _INSTANCE_OF[kind]
                 self.add({instance})
-                for constructor in self.graph.members(instance, Name.CONSTRUCTOR):
+                for constructor in self.graph.members((instance,), Name.CONSTRUCTOR):
                     self._enter(bound(constructor, given), gives_result=False)
             elif kind in INSTANCES:
-                for method in self.graph.members(callee, Name.CALL):
+                for method in self.graph.members((callee,), Name.CALL):
                     self._enter(method, gives_result=True)
 
     def _enter(self, function: Atom, *, gives_result: bool) -> None:
@@ -358,34 +362,57 @@ class _Call(_Reader):
             self._receiver.listen(self.add)
         if signature.takes_this:
             self._receiver.listen(self.graph.outlet(owner, Name.THIS))
-        position, is_lost = (function & BOUND_BITS) // BOUND, function & BOUND_BITS == BOUND_BITS
+        is_lost = function & BOUND_BITS == BOUND_BITS
+        position = _LOST if is_lost else (function & BOUND_BITS) // BOUND
         for label, argument in zip(self._labels, self._arguments, strict=True):
-            index = signature.parameters.index(label) if label in signature.parameters else None
-            if not label:
-                index = position if position < signature.positional and not is_lost else None
-                position += 1
-            is_lost |= label == SPREAD
-            if argument is self.graph.nodes[EMPTY]:
+            if argument is not self.graph.nodes[EMPTY]:
+                index = self._pass(owner, signature, argument, label, position)
+                if index in returns:
+                    argument.listen(self.add)
+            position = _LOST if label in (SPREAD, UNPACKED) else position + (not label)
+
+    def _pass(
+        self, function: Owner, signature: Signature, value: Node, label: str, position: int
+    ) -> int:
+        """Send an argument to its parameter, and return that parameter's index if it has one."""
+        if label == UNPACKED:
+            value.listen(partial(self._unpack, function, signature, position))
+        elif label in signature.parameters or (not label and position < signature.positional):
+            index = signature.parameters.index(label) if label else position
+            if signature.untyped >> index & 1:
+                value.listen(self.graph.outlet(function, str(index)))
+            return index
+        elif container := signature.rest if label in ("", SPREAD) else signature.keywords:
+            is_placed = not label and position < _LOST
+            key = str(position - signature.positional) if is_placed else label.strip(SPREAD)
+            value.listen(self.graph.outlet(container, key or Name.ANY_KEY))
+            value.listen(self.graph.outlet(container, Name.EVERY_ITEM))
+        return _LOST
+
+    def _unpack(
+        self, function: Owner, signature: Signature, position: int, containers: Atoms
+    ) -> None:
+        """Pass `*items` or `**named`. A mapping is also passed on whole, to the callee's own."""
+        graph = self.graph
+        for container in containers:
+            is_named, owner = container & KIND == MAPPING, container & OWNER
+            if container & KIND not in CONTAINERS or not self.is_new((function, position, owner)):
                 continue
-            if index is None:
-                self._collect(signature, label, argument)
-            elif signature.untyped >> index & 1:
-                argument.listen(self.graph.outlet(owner, str(index)))
-            if index is not None and index in returns:
-                argument.listen(self.add)
-
-    def _collect(self, signature: Signature, label: str, argument: Node) -> None:
-        """Put an argument that no parameter takes into `*args` or `**kwargs`."""
-        is_keyword = label not in ("", SPREAD)
-        if container := signature.keywords if is_keyword else signature.rest:
-            argument.listen(self.graph.outlet(container, label if is_keyword else Name.ANY_KEY))
-            argument.listen(self.graph.outlet(container, Name.EVERY_ITEM))
-
-
-def _holder(receiver: Atom, record: Signature | Shape | None) -> Owner:
-    """The owner of the members that no class declares. A hierarchy keeps them at its root."""
-    is_class = isinstance(record, Shape) and not record.is_object
-    return record.ancestors[-1] if isinstance(record, Shape) and is_class else receiver & OWNER
+            for index, name in enumerate(signature.parameters):
+                if signature.untyped >> index & 1 and (
+                    is_named or position <= index < signature.positional
+                ):
+                    items = graph.slot(owner, name if is_named else str(index - position))
+                    items.listen(graph.outlet(function, str(index)))
+            if is_named:
+                graph.slot(owner, Name.PARENTS).listen(
+                    partial(self._unpack, function, signature, position)
+                )
+                if signature.keywords:
+                    graph.outlet(signature.keywords, Name.PARENTS)({container})
+            elif signature.rest:
+                for name in (Name.ANY_KEY, Name.EVERY_ITEM):
+                    graph.slot(owner, Name.EVERY_ITEM).listen(graph.outlet(signature.rest, name))
 
 
 def _give_arguments(node: Node, count: int, callees: Atoms) -> None:

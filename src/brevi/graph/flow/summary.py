@@ -50,7 +50,7 @@ class Name:
     THIS: Final = "[this]"
     """The slot of the receiver of a function that has `takes_this`."""
     PARENTS: Final = "[parents]"
-    """The slot of the objects from which an object inherits at run time."""
+    """The slot of what an object inherits from at run time, or of what `**kwargs` was given."""
     ANY_KEY: Final = "[any]"
     """The slot of the items whose key is not known. Reading this key gives every item."""
     EVERY_ITEM: Final = "[every]"
@@ -68,6 +68,9 @@ class Name:
     SETTER: Final = "[setter]"
     """This prefix and a property's name make the key of its setter."""
 
+
+UNPACKED: Final = "**"
+"""The label of an argument that is a container, whose items are passed by position or by name."""
 
 RECEIVER: Final = -1
 """In `Signature.returns`, this stands for the receiver."""
@@ -129,6 +132,8 @@ class FlowSite(Record, frozen=True):
     term: Key
     line: int
     column: int
+    width: int
+    """The length of the name that is written there, in bytes."""
     role: int
     source: int
     members: tuple[str, ...] = ()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import Final, NamedTuple
 
 from brevi.graph.edges import FLOW, TEST_FLOW, Edge, EdgeKind
@@ -18,8 +19,10 @@ from brevi.graph.flow.atoms import (
     OWNER,
     PROPERTY,
     SUBCLASS,
+    SUBINSTANCE,
     SUPER,
     TOO_MANY,
+    UNDECLARED,
     Atom,
     Owner,
 )
@@ -43,6 +46,8 @@ class Target(NamedTuple):
     """The kind of edge."""
     symbol: int
     evidence: str
+    is_named: bool = True
+    """False if the site names a variable or a parameter, and the target is only its value."""
 
 
 class Targets:
@@ -63,53 +68,65 @@ class Targets:
 
     def _add(self, site: FlowSite, role: int, targets: list[Target]) -> None:
         """As in resolution, what runs without being named has a use, but no edge."""
-        for kind, symbol, evidence in targets:
+        for kind, symbol, evidence, is_named in targets:
             if symbol not in site.known:
                 written = Role.CALL if role == Role.CALL_OF_LOCAL else role
-                self.uses.add((site.line, site.column, written, site.source, symbol, evidence))
+                # A use that is no occurrence of the target's name is placed on the parenthesis.
+                column = site.column if is_named else site.column + site.width
+                self.uses.add((site.line, column, written, site.source, symbol, evidence))
                 if role != Role.IMPLICIT:
                     self.edges.add(Edge(kind, site.line, site.source, symbol, evidence))
 
     def _of_call(self, site: FlowSite, callees: Atoms) -> tuple[list[Target], list[Target]]:
-        called: list[Atom] = []
-        for atom in callees:
-            called += self._graph.members(atom, Name.CALL) if atom & KIND in INSTANCES else (atom,)
+        objects = [atom for atom in callees if atom & KIND in INSTANCES]
+        called = callees | self._graph.members(objects, Name.CALL) if objects else callees
         targets = self._targets(called, int(EdgeKind.CALLS))
         term = self._graph.summary.terms[site.term]
-        return (_limited(targets) if term.op == Op.MEMBER else targets), []
+        named: list[Target] = []
+        if term.op == Op.MEMBER:
+            targets = _limited(targets)
+        if term.op == Op.MEMBER and site.role == Role.CALL and targets:
+            members = self._graph.members(self._graph.nodes[term.operands[0]].atoms, term.name)
+            named = self._targets(members, int(EdgeKind.CALLS))
+        symbols = {each.symbol for each in named}
+        return [each._replace(is_named=each.symbol in symbols) for each in targets], []
 
     def _of_members(self, site: FlowSite, receivers: Atoms) -> tuple[list[Target], list[Target]]:
         """Return the methods and properties that the site names, and the hooks that it runs."""
-        graph = self._graph
-        named: list[Atom] = []
-        hooks: list[Atom] = []
-        for receiver in receivers:
-            if receiver & KIND > SUPER or (site.role == Role.IMPLICIT and receiver & KIND >= CLASS):
-                continue
-            members: tuple[Atom, ...] = ()
-            for name in site.members:
-                members = members or graph.members(receiver, name)
-            named += [each for each in members if each & KIND in (FUNCTION, PROPERTY)]
-            if site.role != Role.IMPLICIT:
-                hooks += self._hooks(receiver, members, site.role)
-        kind = int(EdgeKind.REFERENCES)
+        graph, kind = self._graph, int(EdgeKind.REFERENCES)
+        last = SUBINSTANCE if site.role == Role.IMPLICIT else SUPER
+        lacking = [each for each in receivers if each & KIND <= last]
+        members = graph.members(lacking, site.members[0])
+        for tried, name in pairwise(site.members):
+            lacking = [each for each in lacking if self._lacks(each, tried)]
+            members |= graph.members(lacking, name)
+        named = [each for each in members if each & KIND in (FUNCTION, PROPERTY)]
+        hooks = [] if site.role == Role.IMPLICIT else self._hooks(site, lacking, members)
         return _limited(self._targets(named, kind)), _limited(self._targets(hooks, kind))
 
-    def _hooks(self, receiver: Atom, members: tuple[Atom, ...], role: int) -> list[Atom]:
-        """Return the methods of the members' descriptors, or the one that supplies a member."""
-        graph = self._graph
-        found: list[Atom] = []
-        if not members and role != Role.WRITE and receiver & KIND in INSTANCES:
-            shape = graph.record(receiver)
-            if isinstance(shape, Shape) and not shape.has_unseen_base:
-                found += graph.members(receiver & ~KIND | INSTANCE, Name.MISSING)
-        for member in members:
-            if member & KIND == ATTRIBUTE:
-                for held in graph.slot(member & OWNER, Name.VALUE).atoms:
-                    if held & KIND in INSTANCES:
-                        hook = Name.SET if role == Role.WRITE else Name.GET
-                        found += graph.members(held | member & FROM_TEST, hook)
-        return found
+    def _lacks(self, receiver: Atom, name: str) -> bool:
+        return all(
+            [each & KIND == UNDECLARED for each in self._graph.nearest_member(receiver, name)]
+        )
+
+    def _hooks(self, site: FlowSite, receivers: list[Atom], members: set[Atom]) -> list[Atom]:
+        """Return the methods of the members' descriptors, and those that supply missing members."""
+        graph, is_write = self._graph, site.role == Role.WRITE
+        descriptors = [
+            held | member & FROM_TEST
+            for member in members
+            if member & KIND == ATTRIBUTE
+            for held in graph.slot(member & OWNER, Name.VALUE).atoms
+            if held & KIND in INSTANCES
+        ]
+        found = graph.members(descriptors, Name.SET if is_write else Name.GET)
+        if not is_write and graph.members(receivers, Name.MISSING):
+            for each in receivers:
+                if each & KIND in INSTANCES and self._lacks(each, site.members[-1]):
+                    shape = graph.record(each)
+                    if isinstance(shape, Shape) and not shape.has_unseen_base:
+                        found |= graph.members((each & ~KIND | INSTANCE,), Name.MISSING)
+        return list(found)
 
     def _targets(self, atoms: Iterable[Atom], kind: int) -> list[Target]:
         is_test = self._graph.summary.is_test
@@ -140,7 +157,7 @@ class Targets:
         if isinstance(signature, Signature) and signature.cls:
             cls = self._graph.record(signature.cls)
             for ancestor in cls.ancestors[:0:-1] if isinstance(cls, Shape) else ():
-                for member in self._graph.members(ancestor | INSTANCE, signature.name):
+                for member in self._graph.nearest_member(ancestor | INSTANCE, signature.name):
                     if member & KIND in (FUNCTION, PROPERTY):
                         return member & OWNER
         return method

@@ -22,6 +22,7 @@ from brevi.graph.flow import atoms
 from brevi.graph.flow.atoms import Atom, Owner
 from brevi.graph.flow.summary import EMPTY, RECEIVER, FlowSite, Key, Name, Op, Shape, Signature
 from brevi.graph.recursion import LEVELS_PER_STACK, on_new_stack
+from brevi.graph.resolve.evidence import origin
 from brevi.graph.resolve.flow_terms import FlowTerms, is_inert, is_open
 from brevi.graph.resolve.outcome import RESOLVED, Outcome
 from brevi.graph.resolve.values import (
@@ -58,6 +59,8 @@ class Summariser(FlowTerms):
         super().__init__(evaluator, unit)
         self._keys: dict[ex.Ref, Key] = {ex.NOTHING: EMPTY}
         self._assignments: list[tuple[Key, ex.Ref]] = []
+        self._settled: set[int] = set()
+        """The expressions, each with a role, that have been added and need no `FlowSite`."""
         self._depth = 0
 
     # What a language may override
@@ -111,12 +114,19 @@ class Summariser(FlowTerms):
         """Add what happens at a site. `outcome` is that of a call which resolution has tried."""
         ref = site.expression
         node = self.unit.expressions[ref]
+        is_member = type(node) is ex.Member and site.role in _MEMBER_ROLES
+        is_call = outcome is not None or site.use == Use.FLOW
+        if not (is_member or is_call) or (key := ref << 4 | site.role) in self._settled:
+            return
+        count = len(self.summary.sites)
         if type(node) is ex.Assignment:
             self.assign(node.target, node.value)
-        elif type(node) is ex.Call and (outcome is not None or site.use == Use.FLOW):
+        elif type(node) is ex.Call:
             self._call_site(site, node, outcome)
-        elif type(node) is ex.Member and node.receiver and site.role in _MEMBER_ROLES:
+        elif type(node) is ex.Member and node.receiver:
             self.member_site(site, node)
+        if len(self.summary.sites) == count:
+            self._settled.add(key)
         if self._assignments:
             self._close_cycles()
 
@@ -129,11 +139,21 @@ class Summariser(FlowTerms):
         if call.arguments:
             self._pass_arguments(call, callee)
         is_resolved = outcome is not None and outcome.status == RESOLVED
-        is_complete = type(callee) is not Alias and not self.is_unsettled(callee)
-        if not site.role or (is_resolved and is_complete):
+        if not site.role or (is_resolved and not self._may_have_more_targets(call, callee)):
             return
         known = [target for _, target, _ in outcome.targets] if outcome else []
         self.add_site(site, self.lower(call.callee), (), known)
+
+    def _may_have_more_targets(self, call: ex.Call, callee: Value) -> bool:
+        """Resolution infers a variable or a container from its first values, and not from all."""
+        if type(callee) is Alias or self.is_unsettled(callee):
+            return True
+        node = origin(self.evaluator, self.unit, call.callee)
+        if type(node) is not ex.Member:
+            return not isinstance(node, (*_NAMES, ex.ClassOf, ex.Super))
+        node = origin(self.evaluator, self.unit, node.receiver)
+        words = self.evaluator.rules.operation_evidence
+        return type(node) is ex.Operation and words.get(node.name) == "element"
 
     def _is_outside(self, call: ex.Call, callee: Value) -> bool:
         if isinstance(callee, Function):
@@ -152,7 +172,7 @@ class Summariser(FlowTerms):
     ) -> None:
         if term:
             source = self.unit.facts.declarations[site.declaration].id
-            place = site.line, site.column, site.role, source
+            place = site.line, site.column, len(site.name.encode()), site.role, source
             self.summary.sites.append(FlowSite(term, *place, members, tuple(known)))
 
     def is_unsettled(self, value: Value) -> bool:
@@ -354,7 +374,7 @@ class Summariser(FlowTerms):
             declaration.id,
             declaration.name,
             self.owner(function.owner) if is_method else 0,
-            tuple([each.name if _is_single(each) else "**" for each in parameters]),
+            tuple([each.name if _is_single(each) else "," for each in parameters]),
             sum([each.passing == Passing.POSITION for each in parameters]),
             untyped,
             self._results(function),

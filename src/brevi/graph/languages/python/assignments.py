@@ -91,7 +91,8 @@ def assign(py: Python, target: Node, value: Ref, stated: Ref = NOTHING) -> None:
 def constant_key(py: Python, key: Node) -> str:
     """The text of a key that is a plain string or a number, and otherwise ""."""
     if key.type == "string":
-        return "" if child(key, "interpolation") else py.string_text(key)[:64]
+        text = "" if child(key, "interpolation") else py.string_text(key)[:64]
+        return f"'{text}'" if text.isdecimal() else text
     return py.text(key)[:64] if key.type in ("integer", "unary_operator") else ""
 
 

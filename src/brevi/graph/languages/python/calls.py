@@ -99,14 +99,17 @@ def _call(py: Python, node: Node) -> Ref:
     else:
         callee = py.lower(function)
         if kind == "subscript" and function.named_children[0].type == "identifier":
-            name = py.text(function.named_children[0])
+            # Only flow knows which item a constant key gives.
+            is_constant = constant_key(py, function.named_children[-1])
+            name = "" if is_constant else py.text(function.named_children[0])
         elif kind == "call" and type(py.nodes[callee]) is ClassOf:
             name = "type"
     nodes = parts(argument_list) if argument_list.type == "argument_list" else [argument_list]
     is_cast = name == "cast" and py.qualified(py.text(function)) in _CASTS
     arguments, labels = _arguments(py, nodes, is_cast=is_cast)
     if name in _TAKE_A_KEY and nodes and nodes[0].type == "string":
-        arguments = (py.constant(constant_key(py, nodes[0])), *arguments[1:])
+        key = constant_key(py, nodes[0])
+        arguments = (py.literal("str", key) if key else arguments[0], *arguments[1:])
     call = Call(callee, arguments, labels)
     ref = py.call(call)
     if name:
@@ -213,7 +216,8 @@ def _arguments(
 def _argument(py: Python, node: Node) -> Ref:
     """A short word in quotes keeps its text, since it may choose an overload by its `Literal`."""
     value = py.lower(node)
-    if value == py.string and node.end_byte - node.start_byte <= _LONGEST_TAG:
+    is_string = type(given := py.nodes[value]) is Builtin and given.name == "str"
+    if is_string and node.end_byte - node.start_byte <= _LONGEST_TAG:
         word = py.text(node)[1:-1]
         if node.type == "string" and word.isidentifier():
             return py.ref(Literal("str", word))

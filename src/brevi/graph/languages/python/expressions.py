@@ -30,6 +30,7 @@ _COMPREHENSIONS: Final = {
 _UNARY: Final = {"-": "neg", "+": "pos", "~": "invert"}
 _COMPARISONS: Final = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 _NAME_OR_FORMAT: Final = re.compile(r"(?:\w|%s|\{[^{}]*\}){1,64}")
+_SHORT_SLICE: Final = re.compile(rb"\d?:\d")
 _SAMPLE: Final = 16
 """How many different items of a literal container make up its item type."""
 
@@ -80,7 +81,9 @@ def _collection(py: Python, node: Node) -> Ref:
     items = py.lower_parts(node)
     is_indexed = len(items) <= _SAMPLE and child(node, "list_splat") is None
     labels = tuple([str(index) for index in range(len(items))]) if is_indexed else ()
-    return py.ref(Builtin(node.type, (_sample(py, items),), py.new_container(items, labels)))
+    is_blank = all([each == py.null for each in items])  # `[None] * count` is filled later.
+    source = py.new_container() if is_blank else py.new_container(items, labels)
+    return py.ref(Builtin(node.type, (_sample(py, items),), source))
 
 
 @handles("tuple", "expression_list")
@@ -96,6 +99,11 @@ def _splat(py: Python, node: Node) -> Ref:
     value = py.lower(node.named_children[-1])
     mentions.special(py, "iter", value, node)
     return py.operation(ops.ITERATE, value)
+
+
+@handles("dictionary_splat")
+def _mapping_splat(py: Python, node: Node) -> Ref:
+    return py.operation(ops.MAPPING, py.last_value(node))
 
 
 @handles("dictionary")
@@ -162,6 +170,8 @@ def _index(py: Python, container: Node, keys: list[Node]) -> Ref:
     value = py.receiver(container)
     mentions.item(py, "getitem", container, value, keys)
     detail = constant_key(py, keys[0]) if len(keys) == 1 else ""
+    if len(keys) == 1 and _SHORT_SLICE.fullmatch(py.source, keys[0].start_byte, keys[0].end_byte):
+        detail = py.text(keys[0])
     return py.operation(ops.INDEX, value, *[py.lower(key) for key in keys], detail=detail)
 
 

@@ -28,8 +28,8 @@ _MOST_NAMES: Final = 64
 
 def constant_text(unit: Unit, ref: ex.Ref) -> str:
     node = unit.expressions[ref]
-    source = unit.expressions[node.source] if type(node) is ex.Builtin else None
-    return source.text if type(source) is ex.Literal else ""
+    source = unit.expressions[node.source] if type(node) is ex.Builtin else node
+    return source.text if type(source) is ex.Literal and source.name == "str" else ""
 
 
 def possible_names(evaluator: Evaluator, unit: Unit, ref: ex.Ref) -> list[str]:

@@ -42,6 +42,8 @@ class Operators(Component):
                 return self._field(
                     first, operation.detail, evaluator.value(unit, operation.operands[1])
                 )
+            case ops.MAPPING:
+                return UNKNOWN
             case ops.RECEIVER:
                 return evaluator.value(unit, operation.operands[1])
             case ops.SUPER if type(first) is Class and type(first.parts[0]) is Instance:

@@ -21,6 +21,7 @@ BINARY: Final = Opcode(b"binary")  # `a + b`, with the operator in `detail`
 UPDATE: Final = Opcode(b"update")  # `a += b`
 UNPACK: Final = Opcode(b"unpack")  # the item at the position in `detail`
 ITERATE: Final = Opcode(b"iterate")  # an item of an iterable; `detail` is "async" for `async for`
+MAPPING: Final = Opcode(b"mapping")  # `**a`, which only flow follows
 KEY: Final = Opcode(b"key")  # the field of a typed dict that `detail` names
 KEYWORDS: Final = Opcode(b"keywords")  # what a callee's keyword in `detail` is a member of
 PATH: Final = Opcode(b"path")  # the part (the second operand) of the dotted string in `detail`

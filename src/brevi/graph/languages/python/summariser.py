@@ -8,7 +8,7 @@ from brevi.graph import expressions as ex
 from brevi.graph.facts import Site
 from brevi.graph.flow import atoms
 from brevi.graph.flow.atoms import Atom
-from brevi.graph.flow.summary import EMPTY, Key, Name, Op
+from brevi.graph.flow.summary import EMPTY, UNPACKED, Key, Name, Op
 from brevi.graph.languages.python import ops
 from brevi.graph.languages.python.denotations import FALLBACKS, LATER
 from brevi.graph.languages.python.installed import dotted_name
@@ -65,6 +65,8 @@ class PythonSummariser(Summariser):
         name, first = node.name, node.operands[0]
         if name == ops.FIELD:
             return self.lower(node.operands[1])
+        if name == ops.MAPPING:
+            return self.lower(first)
         if name == ops.ASSIGN and self.is_open(first):
             return self.lower(node.operands[1])
         value = self.evaluator.concrete(self.unit, ref)
@@ -83,6 +85,10 @@ class PythonSummariser(Summariser):
         if name == ops.ITERATE or name == ops.AWAIT:
             return self._element(first)
         if name == ops.INDEX and self._is_slice(node):
+            start, _, stop = node.detail.partition(":")
+            if stop:
+                indexes = range(int(start or 0), int(stop))
+                return self.tuple_of([self.item(self.lower(first), str(i)) for i in indexes])
             return self.sequence(self._element(first))
         if name == ops.INDEX or name == ops.UNPACK:
             return self.item(self.lower(first), _key(node.detail))
@@ -94,7 +100,9 @@ class PythonSummariser(Summariser):
             return EMPTY
         method = f"__{ops.METHODS.get(node.detail, '')}__"
         results = [self._invoke(first, method, node.operands[1])]
-        if name == ops.UPDATE:
+        if name == ops.UPDATE or (
+            node.detail == "*" and type(self.unit.expressions[first]) is ex.Builtin
+        ):
             results.append(self.lower(first))
         if node.detail == "+":
             results.append(self.sequence(self.union([self._element(o) for o in node.operands])))
@@ -112,6 +120,18 @@ class PythonSummariser(Summariser):
             return EMPTY
         given = [self.lower(each) for each in arguments]
         return self.apply(self.member(holder, method), given, (), holder)
+
+    def call(self, call: ex.Call) -> Key:
+        if ex.SPREAD not in call.labels:
+            return super().call(call)
+        arguments, labels = list(call.arguments), list(call.labels)
+        for index, ref in enumerate(call.arguments):
+            if (
+                labels[index] == ex.SPREAD
+                and type(node := self.unit.expressions[ref]) is ex.Operation
+            ):
+                arguments[index], labels[index] = node.operands[0], UNPACKED
+        return super().call(ex.Call(call.callee, tuple(arguments), tuple(labels)))
 
     def assign(self, target: ex.Ref, value: ex.Ref) -> None:
         node = self.unit.expressions[target]
@@ -196,7 +216,9 @@ class PythonSummariser(Summariser):
             return self.partial(self.lower(first), max(len(positional) - 1, 0))
         if name == "dict" and not positional:
             items = [self.lower(each) for each in call.arguments]
-            return self.frozen(atoms.MAPPING, list(zip(labels, items, strict=True)))
+            pairs = list(zip(labels, items, strict=True))
+            named = self.frozen(atoms.MAPPING, [each for each in pairs if each[0] != ex.SPREAD])
+            return self.union([named, *[item for label, item in pairs if label == ex.SPREAD]])
         if name in _SAME_VALUE:
             return self.lower(first)
         if name in _SAME_ITEMS:
