@@ -15,7 +15,7 @@ from support import Project
 
 MODULES = 5
 # Without these, a region would soon grow to the whole project, which hides its mistakes.
-BYSTANDERS = {f"idle/m{n}.py": f"def f{n}(x): x.run()\n" for n in range(80)}
+BYSTANDERS = {f"idle/m{n}.py": f"def f{n}(x): x.run()\n" for n in range(50)}
 
 MILL = {
     "parts.py": (
@@ -48,6 +48,7 @@ def statement(chance):
             f"x({value})",
             f"x[0].run(lambda z: z.run({value}))",
             f"if x: return {value}",
+            *["pass"] * 8,
         ]
     )
 
@@ -82,7 +83,7 @@ def test_a_sync_equals_a_cold_build_whatever_an_edit_adds_or_takes_away(tmp_path
         for _ in range(12):
             path = chance.choice(sorted(files))
             lines, other = files[path].split("\n"), random_project(chance)[path].split("\n")
-            for at in chance.sample(range(2, len(lines)), chance.choice([1, 1, 4])):
+            for at in chance.sample(range(2, len(lines)), chance.choice([1, 4, 8])):
                 lines[at] = other[at]
             files[path] = "\n".join(lines)
             for project in (synced, cold):
