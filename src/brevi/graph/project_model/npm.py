@@ -61,7 +61,8 @@ class Package(NamedTuple):
 
     def entry_points(self, *, required: bool) -> list[str]:
         fields = ("source", *(("main", "module") if required else ("module", "main")))
-        return [self.mains[each] for each in (*fields, "types", "typings") if each in self.mains]
+        mains = {"main": "index", **self.mains} if required else self.mains  # Node's default
+        return [mains[each] for each in (*fields, "types", "typings") if each in mains]
 
     def is_entry(self, folder: str, path: str) -> bool:
         """Whether a path, with or without its extension, is what the package's name leads to."""

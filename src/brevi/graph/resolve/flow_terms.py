@@ -50,7 +50,7 @@ def is_inert(value: Value) -> bool:
     for each in options(value):
         is_plain = type(each) is Instance and each.head.unit.standard and not is_open(each)
         is_outside = (is_plain or type(each) is External) and not each.parts
-        if not (is_outside or each is NULL or type(each) is Constant):
+        if _is_any_function(each) or not (is_outside or each is NULL or type(each) is Constant):
             return False
     return bool(options(value))
 
@@ -58,7 +58,7 @@ def is_inert(value: Value) -> bool:
 def is_open(value: Value, depth: int = 0) -> bool:
     """Whether a concrete type leaves open what a value is, as `Any` and `list[Callable]` do."""
     for each in options(value):
-        if each is UNKNOWN or isinstance(each, Function):
+        if each is UNKNOWN or isinstance(each, Function) or _is_any_function(each):
             return True
         if type(each) is Instance and each.head.unit.standard:
             declaration = each.head.declaration
@@ -67,6 +67,10 @@ def is_open(value: Value, depth: int = 0) -> bool:
             if each.parts and depth < _DEEPEST_TYPE and is_open(each.parts[-1], depth + 1):
                 return True
     return False
+
+
+def _is_any_function(value: Value) -> bool:
+    return type(value) is External and value.head in ("Closure", "Function")
 
 
 def _digest(text: str) -> int:

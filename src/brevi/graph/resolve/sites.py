@@ -139,8 +139,8 @@ class Sites:
                 naming.add_callee(site, outcome)
             elif site.role:
                 naming.add_name(site)
-            if summariser is not None and (use == Use.CALL or (use == Use.READ and site.role)):
-                summariser.site(site, outcome if use == Use.CALL else None)
+            if summariser is not None and (use in _CALLING or (use == Use.READ and site.role)):
+                summariser.site(site, None if use == Use.READ else outcome)
 
     def _outcome(self, site: Site, use: int, ref: ex.Ref) -> Outcome:
         if use == Use.CALL:

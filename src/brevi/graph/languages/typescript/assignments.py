@@ -105,10 +105,12 @@ def _assign_member(ts: TypeScript, node: Node, target: Node, right: Node) -> Ref
         mention_setter(ts, member, name_node)
         value = _replacement(ts, node, name_node, right, receiver, owner) or ts.lower(right)
         field = ts.index_of(members[key]) if members is not None else 0
-        if field in ts.assigned:
+        if field in ts.assigned and not ts.declarations[field].type:
             ts.assigned[field].append(value)
         elif name == "prototype" and members is not None and field:
             ts.declarations[field].bases += (value,)
+        elif receiver:
+            ts.store(member, value)
     ts.expect(value, member)
     if field and holder.type == "this" and _has_alternatives(ts, field):
         ts.remember(ts.text(target), ts.operation(ops.ASSIGN, member, value))
@@ -139,11 +141,15 @@ def _assign_element(ts: TypeScript, node: Node, target: Node, right: Node) -> Re
     if not ts.is_script or type(operation) is not Operation:
         value = ts.lower(right)
         ts.expect(value, element)
+        ts.store(element, value)
         return value
     receiver, names = operation.operands
     owner, prefix = holder_of(ts, holder, receiver, "")
-    if inner.type == "subscript_expression" and ts.text(inner.named_children[-1]) == ts.text(key):
-        mark_helper(ts, ts.text(holder), COPIES)
+    is_copy = inner.type == "subscript_expression" and ts.text(inner.named_children[-1]) == ts.text(
+        key
+    )
+    # Flow copies at each call of a helper, so that its callers' objects stay apart.
+    is_helper = is_copy and mark_helper(ts, ts.text(holder), COPIES)
     if inner.type in FUNCTION_VALUES:
         outer, ts.prefix = ts.prefix, prefix_in(ts, owner) if owner else ts.prefix
         name = f"[{ts.heading(key.start_byte, key.end_byte)}]"
@@ -157,6 +163,7 @@ def _assign_element(ts: TypeScript, node: Node, target: Node, right: Node) -> Re
     else:
         value = ts.lower(right)
     ts.expect(value, element)
+    ts.store(NOTHING if is_helper else element, value)
     return value
 
 
@@ -197,6 +204,8 @@ def _new_member(
         ts.leave(place)
         value = ts.lower(right)
         ts.assigned.setdefault(field, []).append(value)
+        if ts.declarations[field].type:
+            ts.store(ts.declared(field), value)
     ts.leave(place)
     return value
 

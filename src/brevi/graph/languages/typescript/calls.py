@@ -11,6 +11,7 @@ from brevi.graph.expressions import (
     SPREAD,
     Annotated,
     ArgumentType,
+    Builtin,
     Call,
     ClassOf,
     Import,
@@ -29,6 +30,7 @@ from brevi.graph.languages.typescript.expressions import (
     uncast,
 )
 from brevi.graph.languages.typescript.literals import EXPECTED
+from brevi.graph.languages.typescript.member_names import ANY, joined_string
 from brevi.graph.languages.typescript.names import REQUIRED, TYPE, WHOLE
 from brevi.graph.languages.typescript.patterns import mention_key
 from brevi.graph.languages.typescript.types import type_name
@@ -42,7 +44,7 @@ if TYPE_CHECKING:
 _INDIRECT_CALLS: Final = frozenset({"call", "apply", "bind"})
 _CASINGS: Final = ("toLowerCase", "toUpperCase")
 _LINKS: Final = frozenset({"call_expression", "member_expression"})
-_NAMELESS: Final = frozenset({"call_expression", "subscript_expression"})
+_CONTAINERS: Final = frozenset({"Array", "Map", "Set", "WeakMap", "WeakSet"})
 _PREFIXED: Final = frozenset({"await_expression", "unary_expression"})
 
 
@@ -129,17 +131,35 @@ def _invoke(
     ref = ts.call(replace(call, callee=apply_casts(ts, callee, casts)) if casts else call)
     if name:
         ts.site(Use.CALL, ts.ref(call) if casts else ref, name_node, name, role)
-    elif callee and kind in _NAMELESS and rest:
-        ts.site(Use.SHADOWABLE_CALL, ref, rest[-1], role=Role.CALL_OF_LOCAL)
+    elif callee:
+        ts.site(Use.SHADOWABLE_CALL, ref, (rest or [function])[-1], role=Role.CALL_OF_LOCAL)
     if given := markers.report_call(ts, function, name, rest[-1] if rest else function, call):
         return given
+    if new and name in _CONTAINERS:
+        source = ts.ref(Builtin(name, (), _new_container(ts, name, call)))
+        return ts.operation(ops.CREATED, ref, source)
+    if new and name == "EventEmitter":
+        # Each emitter is an object of its own, so that flow can keep its listeners.
+        emitter = ts.declare(Kind.OBJECT, members={})
+        ts.declarations[emitter].bases = (ref,)
+        return ts.if_from(callee, "events eventemitter3 node", ts.declared(emitter), ref)
     if name in _CASINGS and ts.is_script and receiver:
         return ts.operation(ops.CASED, receiver, ref, detail=name)
     if name not in _INDIRECT_CALLS or not receiver or new:
         return ref
     if name == "bind":
         return ts.operation(ops.BIND, receiver, ref)
-    return _forwarded(ts, ts.operation(ops.FUNCTION, receiver, detail=name), name_node, call, ref)
+    this = call.arguments[0] if call.arguments else NOTHING
+    forwarded = ts.operation(ops.FUNCTION, receiver, this, detail=name)
+    return _forwarded(ts, forwarded, name_node, call, ref)
+
+
+def _new_container(ts: TypeScript, name: str, call: Call) -> Ref:
+    """The container that `new Map(entries)` or `new Set(items)` is to flow."""
+    item = ts.operation(ops.ITERATE, call.arguments[0]) if call.arguments else NOTHING
+    is_mapping = name.endswith("Map")
+    item = ts.operation(ops.UNPACK, item, detail="1") if is_mapping else item
+    return ts.new_container((item,) if item and name != "Array" else (), is_mapping=is_mapping)
 
 
 def _forwarded(ts: TypeScript, function: Ref, name_node: Node, written: Call, result: Ref) -> Ref:
@@ -218,7 +238,8 @@ def tagged_template(ts: TypeScript, left: Node, right: Node) -> Ref | None:
 def _template(ts: TypeScript, node: Node) -> Ref:
     if node.start_byte not in ts.misparsed.template_tags:
         ts.descend(node)
-        return ts.builtin("String")
+        pieces = [ts.text(p) if p.type == "string_fragment" else ANY for p in node.named_children]
+        return joined_string(ts, pieces)
     tag, argument = ts.misparsed.template_tags.pop(node.start_byte)
     type_ = ts.ref(NamedType(type_name(ts, ts.text(argument))))
     if argument.type == "identifier":

@@ -41,6 +41,7 @@ from brevi.graph.languages.typescript.types import (
     lower_base,
     lower_mapped_type,
     lower_signature,
+    may_be_open,
 )
 from brevi.graph.uses import Role
 
@@ -81,7 +82,14 @@ def lower_definition(
         return NOTHING
     body, name = inner.child_by_field_name("body"), ts.text(name_node).strip("'\"")
     if inner.type == "class":
-        return _class_body(ts, ts.add_symbol(Kind.CLASS, name_node, whole, body, name), inner)
+        index = ts.add_symbol(Kind.CLASS, name_node, whole, body, name)
+        ts.open(Kind.LAMBDA)
+        if (own_name := inner.child_by_field_name("name")) is not None:
+            ts.bind(ts.text(own_name), ts.declared(index))
+            ts.bind(TYPE.key(ts.text(own_name)), ts.declared(index))
+        ref = _class_body(ts, index, inner)
+        ts.close()
+        return ref
     index = ts.add_symbol(kind, name_node, whole, body, name)
     ref = lower_function_value(ts, index, inner, this or own_this(ts, index))
     if (cast := apply_casts(ts, ref, casts)) != ref:
@@ -306,6 +314,8 @@ def _field(ts: TypeScript, node: Node, name_node: Node, name: str, *, optional: 
     ts.expect(value, field.type)
     if not field.type and node.child_by_field_name("type") is None:
         ts.assigned[index] = [value] if value_node else []
+    elif may_be_open(ts, node.child_by_field_name("type")):
+        ts.store(ts.declared(index), value)
     return ts.declared(index)
 
 

@@ -15,7 +15,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import NOTHING, NULL_TYPE, Call, Import, Member, Ref
-from brevi.graph.facts import Kind, Modifier, Use
+from brevi.graph.facts import Flag, Kind, Modifier, Use
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.typescript import ops
 from brevi.graph.languages.typescript.calls import lower_call
@@ -265,6 +265,7 @@ def _add_property(
     if accessors:
         ts.declarations[index].members = accessors
         ts.declarations[index].type = ts.ref(Call(accessors.get(GETTER, NOTHING)))
+        ts.declarations[index].flags |= Flag.INFERRED
         ts.caller = index
         for accessor in accessors.values():
             ts.site(Use.READ, accessor, name_node)

@@ -15,6 +15,7 @@ from brevi.graph.expressions import (
     GUARD_TYPE,
     NOTHING,
     NULL_TYPE,
+    Builtin,
     Call,
     Guarded,
     Literal,
@@ -30,6 +31,7 @@ from brevi.graph.languages.lowering import first_part, handles, parts
 from brevi.graph.languages.typescript import ops
 from brevi.graph.languages.typescript.calls import tagged_template
 from brevi.graph.languages.typescript.expressions import bare
+from brevi.graph.languages.typescript.member_names import joined_string, text_of
 from brevi.graph.languages.typescript.types import mention_keys
 
 if TYPE_CHECKING:
@@ -154,10 +156,14 @@ def _binary(ts: TypeScript, left: Node, operator: str, right: Node) -> Test:
     if operator == "in" and type(name) is Literal and (key := _flow_key(ts, right)):
         having = Operation(ops.HAVING, (second,), name.text)
         return ts.refinement(key, second, having, replace(having, name=ops.LACKING))
-    is_text = operator == "+" and (
-        ts.builtin("String") in (first, second) or "string" in (left.type, right.type)
-    )
-    return ts.builtin("String") if is_text else NOTHING, {}, {}
+    if operator != "+" or not (_is_string(ts, first) or _is_string(ts, second)):
+        return NOTHING, {}, {}
+    return joined_string(ts, [text_of(ts.nodes, first), text_of(ts.nodes, second)]), {}, {}
+
+
+def _is_string(ts: TypeScript, value: Ref) -> bool:
+    node = ts.nodes[value]
+    return (type(node) is Builtin or type(node) is Literal) and node.name == "String"
 
 
 def _flow_key(ts: TypeScript, node: Node) -> str:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import (
     NOTHING,
     Annotated,
+    Builtin,
     ClassOf,
     Import,
     Member,
@@ -16,11 +17,17 @@ from brevi.graph.expressions import (
     Super,
     TupleOf,
 )
+from brevi.graph.facts import Kind
 from brevi.graph.languages.lowering import first_part, handles, parts
 from brevi.graph.languages.typescript import ops
 from brevi.graph.languages.typescript.jsdoc import commented_type
-from brevi.graph.languages.typescript.names import TYPE
-from brevi.graph.languages.typescript.types import imported_module, lower_type_name, mention_keys
+from brevi.graph.languages.typescript.names import TYPE, USES_THIS
+from brevi.graph.languages.typescript.types import (
+    imported_module,
+    lower_type_name,
+    may_be_open,
+    mention_keys,
+)
 from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
@@ -152,6 +159,12 @@ def mention_setter(ts: TypeScript, member: Ref, name_node: Node) -> None:
 
 @handles("this")
 def _this(ts: TypeScript, node: Node) -> Ref:
+    this = ts.nodes[ts.this]
+    if type(this) is Operation and this.name == ops.THIS:
+        function = ts.declarations[ts.index_of(this.operands[0])]
+        function.modifiers += () if USES_THIS in function.modifiers else (USES_THIS,)
+    elif ts.is_script and ts.declarations[ts.index_of(ts.this)].kind == Kind.OBJECT:
+        return ts.flow.get("this") or ts.operation(ops.SELF, ts.this)
     return ts.flow.get("this", ts.this)
 
 
@@ -193,7 +206,8 @@ def _array(ts: TypeScript, node: Node) -> Ref:
     if 1 < len(items) <= _SAMPLE and all(item.type != "spread_element" for item in nodes):
         ref = ts.ref(TupleOf(tuple(items)))
     else:
-        ref = ts.builtin("Array", ts.union(list(dict.fromkeys(items))[:_SAMPLE]))
+        distinct = tuple(dict.fromkeys(items))
+        ref = ts.ref(Builtin("Array", (ts.union(distinct[:_SAMPLE]),), ts.new_container(distinct)))
     if slot:
         ts.slots.open[ref] = [slot]
     if not ts.contextual.isdisjoint(items):
@@ -232,7 +246,9 @@ def apply_casts(ts: TypeScript, value: Ref, casts: list[Node]) -> Ref:
 
 def _cast_to(ts: TypeScript, value: Ref, cast: Node, stated: Ref) -> Ref:
     ts.expect(value, stated)
-    return value if cast.type == "satisfies_expression" else ts.ref(Annotated(stated, "cast"))
+    if cast.type == "satisfies_expression":
+        return value
+    return ts.ref(Annotated(stated, "cast", value if may_be_open(ts, _sides(cast)[1]) else NOTHING))
 
 
 @handles("instantiation_expression")

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from brevi.graph.expressions import (
     NOTHING,
     Annotated,
+    Builtin,
     Declared,
     InferredParameter,
     IntersectionOf,
@@ -20,11 +21,13 @@ from brevi.graph.languages.typescript import ops
 from brevi.graph.languages.typescript.conditions import inferred_guard
 from brevi.graph.languages.typescript.holders import prototype_of
 from brevi.graph.languages.typescript.jsdoc import RETURNS, TEMPLATE, Tags, tagged_type
+from brevi.graph.languages.typescript.names import UNTYPED
 from brevi.graph.languages.typescript.patterns import destructure
 from brevi.graph.languages.typescript.types import (
     declare_type_parameters,
     declare_type_variable,
     lower_signature,
+    may_be_open,
     note_assertion,
     signature_parameters,
 )
@@ -82,7 +85,7 @@ def _function_declaration(ts: TypeScript, node: Node) -> Ref:
     ts.bind(name, with_overloads(ts, earlier[-1] if earlier else None, index))
     if body is None:
         return lower_signature(ts, index, node)
-    return lower_function(ts, index, node, own_this(ts, index))
+    return lower_function(ts, index, node, given_this(ts, index, own_this(ts, index)))
 
 
 def own_this(ts: TypeScript, index: int) -> Ref:
@@ -175,6 +178,8 @@ def _body(ts: TypeScript, index: int, node: Node, stated: Ref, *, contextual: bo
         add_return(ts, ts.lower(body) or inferred_guard(ts, node, body))
     declaration.type = stated or _inferred(ts, modifiers)
     declaration.flags |= 0 if stated else Flag.INFERRED
+    if stated and may_be_open(ts, node.child_by_field_name("return_type")):
+        ts.store(ts.declared(index), ts.union(ts.frame.returns))
 
 
 def add_return(ts: TypeScript, value: Ref) -> None:
@@ -196,30 +201,34 @@ def _parameters(
 ) -> None:
     declaration = ts.declarations[index]
     declared: list[Parameter] = []
-    for node, parameters in zip(nodes, signature_parameters(ts, nodes), strict=True):
+    for node, written in zip(nodes, signature_parameters(ts, nodes), strict=True):
         pattern = node.child_by_field_name("pattern") or node
         value = NOTHING
         if pattern.type == "this":
             ts.this = ts.lower(node.child_by_field_name("type"))
             continue
         commented = tagged_type(ts, tags, ts.text(pattern).lstrip(".")) if tags else NOTHING
-        position = len(declared)
-        declared += (
-            [replace(each, type=commented) for each in parameters] if commented else parameters
-        )
+        stated, passed = node.child_by_field_name("type"), NOTHING
+        parameters = [replace(each, type=commented) if commented else each for each in written]
+        if len(parameters) == 1 and may_be_open(ts, stated):
+            passed = ts.ref(InferredParameter(ts.declared(index), len(declared)))
+            parameters = [replace(parameters[0], name=UNTYPED)]
+        declared += parameters
         if commented:
-            value = commented
-        elif parameters and parameters[0].type:
-            value = ts.ref(Annotated(ts.union([each.type for each in parameters])))
-        elif node.child_by_field_name("type") is None and (
-            contextual or ts.text(node).isidentifier()
+            value = ts.ref(replace(ts.nodes[commented], source=passed))
+        elif stated is not None:
+            type_ = ts.union([each.type for each in parameters])
+            value = ts.ref(Annotated(type_, source=passed)) if type_ or passed else NOTHING
+        elif contextual or (
+            node.child_by_field_name("value") is None
+            and (ts.is_script or pattern.type == "identifier")
         ):
-            value = ts.ref(InferredParameter(ts.declared(index), position))
+            value = passed
         field = NOTHING
         if pattern is not node:
-            value, field = _parameter_extras(ts, node, pattern, value)
+            value, field = _parameter_extras(ts, node, pattern, value, passed)
         if pattern.type == "rest_pattern":
-            value = ts.builtin("Array", value)
+            value = ts.ref(Builtin("Array", (value,), passed))
         for name_node, part in destructure(ts, pattern, value):
             ts.bind(ts.text(name_node), part)
             if field:
@@ -229,12 +238,16 @@ def _parameters(
     declaration.parameters = tuple(declared)
 
 
-def _parameter_extras(ts: TypeScript, node: Node, pattern: Node, value: Ref) -> tuple[Ref, Ref]:
+def _parameter_extras(
+    ts: TypeScript, node: Node, pattern: Node, value: Ref, passed: Ref
+) -> tuple[Ref, Ref]:
     """Lower a parameter's decorators and default. Returns its value, and any field it declares."""
     if (default_node := node.child_by_field_name("value")) is not None:
         default = ts.lower(default_node)
         ts.expect(default, value)
-        value = value or ts.ref(Annotated(default, "default"))
+        if value:
+            ts.store(passed, default)
+        value = value or ts.ref(Annotated(default, "default", passed))
     if pattern.start_byte > node.start_byte:
         modifiers = [each for each in node.children if each.end_byte <= pattern.start_byte]
         for modifier in modifiers:

@@ -14,11 +14,13 @@ from brevi.graph.expressions import (
     Declared,
     InferredParameter,
     Member,
+    Operation,
     Ref,
     This,
     UnionOf,
 )
 from brevi.graph.facts import Kind, Modifier
+from brevi.graph.languages.typescript import ops
 from brevi.graph.languages.typescript.names import STATIC, WHOLE
 
 if TYPE_CHECKING:
@@ -41,7 +43,7 @@ def holder_of(ts: TypeScript, holder: Node, receiver: Ref, name: str) -> tuple[i
         members = ts.declarations[node.declaration].members or {}
         return (node.declaration, key) if ts.is_script or key in members else (0, "")
     if holder.type == "this":
-        return ts.index_of(receiver) if ts.is_script else 0, name
+        return ts.index_of(ts.this) if ts.is_script else 0, name
     path = ts.text(holder) if holder.type in PATHS else ""
     index = declared_at(ts, path.removesuffix(".prototype"))
     declaration, on_prototype = ts.declarations[index], path.endswith(".prototype")
@@ -70,7 +72,9 @@ def declared_at(ts: TypeScript, path: str) -> int:
 
 def _content(ts: TypeScript, ref: Ref) -> int:
     """The declaration that a variable is first given, as in `var App = App || {}`."""
-    index = ts.index_of(ref)
+    node = ts.nodes[ref]
+    is_this = type(node) is Operation and node.name == ops.SELF  # as in `var self = this`
+    index = ts.index_of(node.operands[0] if type(node) is Operation and is_this else ref)
     if ts.declarations[index].kind not in (Kind.VARIABLE, Kind.FIELD):
         return index
     given = (ts.assigned.get(index) or [ts.declarations[index].value])[0]
@@ -118,7 +122,7 @@ def peek(ts: TypeScript, node: Node) -> Ref:
         node = node.named_children[0]
     if node.type not in ("this", "identifier"):
         return NOTHING
-    ref = ts.this if node.type == "this" else ts.name(ts.text(node))
+    ref = ts.lower(node) if node.type == "this" else ts.name(ts.text(node))
     for name in reversed(names):
         ref = ts.ref(Member(ref, name))
     return ref
@@ -132,10 +136,12 @@ def as_receiver(ts: TypeScript, owner: int, key: str = "") -> Ref:
     return ts.ref(ClassOf(this)) if STATIC.has(key) else this
 
 
-def mark_helper(ts: TypeScript, target: str, effect: Modifier) -> None:
-    """Record what an enclosing function does to its first parameter, if that is the target."""
+def mark_helper(ts: TypeScript, target: str, effect: Modifier) -> bool:
+    """Record what an enclosing function does to its first parameter. False for any other target."""
     scope = ts.binder(target, ts.scope)
     bound = ts.nodes[scope.names[target][0] if scope else NOTHING]
     if type(bound) is InferredParameter and not bound.position:
         function = ts.declarations[ts.index_of(bound.function)]
         function.modifiers += () if effect in function.modifiers else (effect,)
+        return True
+    return False

@@ -52,6 +52,10 @@ _NAME_IN_TYPE: Final = re.compile(
 _BASE_TAGS: Final = (b"extends", b"augments", b"implements")
 _NAMED: Final = re.compile(r"""(?:import\(['"]([^'"]+)['"]\)\.)?([\w$.]+?)(?:\.?<(.+)>)?""")
 _VAGUE: Final = frozenset({"any", "unknown", "object", "Object", "function", "Function"})
+_PLATFORM_TYPE: Final = re.compile(
+    r"\w*(?:Array|Buffer|Element|Error|Event|Stream)|Blob|Document|File|URL|Window"
+)
+"""A comment often names a class that its file does not import. These are the platform's."""
 _BUILTINS: Final = {**PREDEFINED, "null": NULL_TYPE, "undefined": NULL_TYPE}
 _TYPE_LIMIT: Final = 200
 _GAP: Final = 200
@@ -199,7 +203,7 @@ def _type(ts: TypeScript, text: str) -> Ref:
 
 
 def _name_of_type(ts: TypeScript, name: str) -> Ref:
-    """A class that came from `require` is bound as a value only."""
-    if ts.binder(name, ts.scope) and not ts.binder(TYPE.key(name), ts.scope):
-        return ts.name(name)
-    return type_name(ts, name)
+    """A constructor function, or a class that came from `require`, is bound as a value only."""
+    if ts.binder(TYPE.key(name), ts.scope) or _PLATFORM_TYPE.fullmatch(name) or "." in name:
+        return type_name(ts, name)
+    return ts.operation(ops.DOCUMENTED, type_name(ts, name), ts.name(name))

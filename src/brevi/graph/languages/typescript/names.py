@@ -20,6 +20,8 @@ PLATFORM: Final = Namespace(prefix="typescript platform of ")
 """A file such as `src/pay.ios.ts` provides `src/pay`."""
 REFERENCE: Final = Namespace(prefix="typescript reference ")
 """Each `/// <reference>` of a declaration file, such as `types node`, and "" if it has any."""
+LISTENERS: Final = Namespace(prefix="[on]")
+"""For flow: by an event's name, the listeners that an emitter keeps."""
 
 WHOLE: Final = "="
 """What `module.exports =` or `export =` gives, and what `require` asks for."""
@@ -31,6 +33,10 @@ INDEX: Final = "[index]"
 THIS: Final = "[this]"
 """The member of a function type that holds the type of its `this` parameter."""
 
+VALUES: Final = "[values]"
+"""For flow: what an object may have under a key that is not known."""
+UNTYPED: Final = "?"
+"""The name of each parameter that flow may pass values to. No other parameter has a name."""
 COMPUTED: Final = "[computed]"
 """The functions that are assigned under computed keys: a tuple of pairs of a key and a function."""
 
@@ -51,5 +57,7 @@ COPIES: Final = Modifier("copies")
 """Marks a function that copies members to its first argument."""
 INHERITS: Final = Modifier("inherits")
 """Marks a function that sets the prototype of its first argument."""
+USES_THIS: Final = Modifier("uses this")
+"""Marks a function whose `this` is whatever its caller gives."""
 ASSERTS: Final = Modifier("asserts")
 """Marks a function whose result type is `asserts condition`."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from brevi.graph.expressions import Operation, Ref
+from brevi.graph.expressions import FreeName, Operation, Ref
 from brevi.graph.facts import Flag
 from brevi.graph.languages.typescript import ops
 from brevi.graph.languages.typescript.computed import ComputedTypes
@@ -10,6 +10,7 @@ from brevi.graph.languages.typescript.names import ASSERTS, THIS
 from brevi.graph.resolve.assignability import MAYBE, NO
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.evaluator import Evaluator
+from brevi.graph.resolve.evidence import origin
 from brevi.graph.resolve.values import (
     NEVER,
     NULL,
@@ -55,6 +56,12 @@ class Operations(Component):
                 return evaluator.value(unit, operands[0 if asserts else 1])
             case ops.THIS:
                 return self._this(unit, operands[0], operands[1])
+            case ops.SELF | ops.CREATED:
+                return evaluator.value(unit, operands[0])
+            case ops.FUNCTION:
+                return self._function(evaluator.value(unit, operands[0]), detail)
+            case ops.DOCUMENTED:
+                return self._documented(unit, operands)
             case ops.FORWARDED:
                 is_function = evaluator.value(unit, operands[0]) is not UNKNOWN
                 return evaluator.value(unit, operands[1 if is_function else 2])
@@ -76,8 +83,6 @@ class Operations(Component):
                 return self._assigned(value, other)
             case ops.BIND:
                 return value if evaluator.calls.signatures(value) else other
-            case ops.FUNCTION:
-                return self._function(value, detail)
             case ops.CASED:
                 return self._cased(value, is_lower=detail == "toLowerCase") or other
             case ops.TRUTHY | ops.FALSY:
@@ -98,6 +103,16 @@ class Operations(Component):
             if type(part) is External and part.head == "ThisType" and part.parts:
                 return self.values.intersection([part.parts[0], own])
         return self.values.intersection([own, expected]) if type(expected) is Instance else own
+
+    def _documented(self, unit: Unit, meanings: tuple[Ref, ...]) -> Value:
+        for ref in meanings:
+            value = self.evaluator.value(unit, ref)
+            if (
+                type(value) is not External
+                or type(origin(self.evaluator, unit, ref)) is not FreeName
+            ):
+                return value
+        return UNKNOWN
 
     def _function(self, value: Value, method: str) -> Value:
         evaluator = self.evaluator

@@ -8,6 +8,10 @@ EXPECTED: Final = Opcode(b"expected")  # the type that is expected of an express
 RESULT: Final = Opcode(b"result")  # the result that is expected of a function
 THIS: Final = Opcode(b"this")
 """`this` in a function, which may be in an object literal (the second operand)."""
+DOCUMENTED: Final = Opcode(b"documented")
+"""A name in JSDoc, as a type and as a value. If neither is declared or imported, it is unknown."""
+SELF: Final = Opcode(b"self")  # `this` in an object's method, which its heirs may run too
+CREATED: Final = Opcode(b"created")  # `new Map()`: the call, and the container for flow
 AWAIT: Final = Opcode(b"await")  # `await a`
 ITERATE: Final = Opcode(b"iterate")  # an item of an iterable
 UNPACK: Final = Opcode(b"unpack")  # the item at the position in `detail`
@@ -16,7 +20,7 @@ ASSIGN: Final = Opcode(b"assign")
 """A variable with a stated type (the first operand) just after an assignment."""
 BIND: Final = Opcode(b"bind")  # `f.bind(...)`: the receiver, and the call's own result
 FUNCTION: Final = Opcode(b"function")
-"""The `f` of `f.call(...)`, unless it has a member `detail` of its own."""
+"""The `f` of `f.call(this)`, given both, unless it has a member `detail` of its own."""
 FORWARDED: Final = Opcode(b"forwarded")
 """The result of `f.call(...)`: FUNCTION, the call of that, and the call as written."""
 IF_MARKED: Final = Opcode(b"if marked")
@@ -43,6 +47,8 @@ EVIDENCE: Final = {
     EITHER: TRANSPARENT,
     SETTER: TRANSPARENT,
     FUNCTION: TRANSPARENT,
+    CREATED: TRANSPARENT,
+    SELF: "self",
     FORWARDED: "return-type",
     AWAIT: TRANSPARENT,
     ASSERTED: TRANSPARENT,

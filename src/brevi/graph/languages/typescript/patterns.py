@@ -36,7 +36,7 @@ def destructure(ts: TypeScript, pattern: Node, value: Ref) -> list[tuple[Node, R
         case "assignment_pattern":
             default = ts.lower(inner[-1])
             ts.slots.fill(default, value)
-            return destructure(ts, inner[0], value or default)
+            return destructure(ts, inner[0], _or_default(ts, value, default))
         case "rest_pattern":
             return destructure(ts, inner[-1], value)
     return [(pattern, value)]
@@ -55,7 +55,12 @@ def _destructure_property(ts: TypeScript, item: Node, value: Ref) -> list[tuple[
     member = ts.ref(Member(value, ts.property_name(key)))
     mention_key(ts, Role.READ, member, key)
     ts.slots.fill(default, member)
-    return destructure(ts, target, member if value else default)
+    return destructure(ts, target, _or_default(ts, member if value else NOTHING, default))
+
+
+def _or_default(ts: TypeScript, value: Ref, default: Ref) -> Ref:
+    """In TypeScript a default must fit the stated type, so it adds nothing to that."""
+    return ts.union([value, default]) if value and default and ts.is_script else value or default
 
 
 def mention_key(ts: TypeScript, role: int, member: Ref, key: Node) -> None:

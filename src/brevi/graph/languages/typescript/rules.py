@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from typing import Final
 
 from brevi.graph import frameworks
-from brevi.graph.expressions import FreeName, Operation, Ref
+from brevi.graph.edges import Edge, EdgeKind
+from brevi.graph.expressions import FreeName, Operation, Ref, TupleOf
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.typescript import ops
 from brevi.graph.languages.typescript.computed import ComputedTypes
 from brevi.graph.languages.typescript.denotation import Denotation
+from brevi.graph.languages.typescript.member_names import ANY, matches, possible_names
 from brevi.graph.languages.typescript.modules import Modules
 from brevi.graph.languages.typescript.names import (
     CLASSIC,
@@ -25,6 +27,7 @@ from brevi.graph.languages.typescript.names import (
     WHOLE,
 )
 from brevi.graph.languages.typescript.operations import Operations
+from brevi.graph.languages.typescript.summariser import TypeScriptSummariser
 from brevi.graph.project_model.npm import split
 from brevi.graph.resolve.assignability import MAYBE, NO, YES, Assignable
 from brevi.graph.resolve.component import memoised
@@ -61,6 +64,7 @@ class TypeScriptRules(Rules):
     overridable_variables = (Kind.PROPERTY, Kind.FIELD)
     structural = True
     tuple_type = "Array"
+    summariser = TypeScriptSummariser
 
     def __init__(self, evaluator: Evaluator) -> None:
         super().__init__(evaluator)
@@ -301,11 +305,21 @@ class TypeScriptRules(Rules):
         symbol, is_static = key
         found: dict[str, Value] = {}
         for entry in self.files.listed(symbol, STATIC.key(COMPUTED) if is_static else COMPUTED):
-            names, function = self.evaluator.value(symbol.unit, entry).parts
-            for name in options(self.evaluator.generics.concrete(names)):
-                if type(name) is Constant:
-                    found[name.head] = function
+            pair = symbol.unit.expressions[entry]
+            assert type(pair) is TupleOf
+            for name in possible_names(self.evaluator, symbol.unit, pair.items[0]):
+                found[name] = self.evaluator.value(symbol.unit, pair.items[1])
         return found
+
+    def added_member(self, instance: Instance, name: str) -> Value | None:
+        """A function that was assigned under a key such as `"on" + event`."""
+        for each in self.evaluator.hierarchy.mro(instance.head).by_symbol:
+            if HAS_COMPUTED in each.declaration.modifiers:
+                assigned = self._assigned_by_key((each, STATIC.has(name)))
+                for pattern, function in assigned.items():
+                    if pattern != ANY and matches(pattern, STATIC.name(name)):
+                        return function
+        return None
 
     def missing_member(self, receiver: Value, name: str) -> Value | None:
         if type(receiver) is Deferred:
@@ -342,6 +356,33 @@ class TypeScriptRules(Rules):
                 return member
         return None
 
+    def conformances(self, unit: Unit) -> Sequence[Edge]:
+        """A constructor function extends that of its prototype's base, as a class does."""
+        edges: list[Edge] = []
+        for index, declaration in enumerate(unit.facts.declarations):
+            if declaration.bases and (function := _constructor_of(unit.symbol(index))):
+                edges += self._inherited_by(function, unit.symbol(index))
+        return edges
+
+    def _inherited_by(self, function: Symbol, prototype: Symbol) -> list[Edge]:
+        links: list[tuple[EdgeKind, Symbol, Symbol]] = []
+        for ancestor in list(self.evaluator.hierarchy.mro(prototype).by_symbol)[1:]:
+            if not links and (base := _constructor_of(ancestor)):
+                links.append((EdgeKind.EXTENDS, function, base))
+        for name in self.files.member_names(prototype):
+            ours = self.own_member(prototype, name)
+            theirs = self.evaluator.members.inherited((prototype, name, 1))
+            if type(ours) is Function and type(theirs) is Function:
+                links.append((EdgeKind.OVERRIDES, ours.head, theirs.head))
+        return [
+            Edge(
+                int(kind), own.declaration.line, own.declaration.id, base.declaration.id, "declared"
+            )
+            for kind, own, base in links
+            if own.unit is prototype.unit and own is not base and not base.unit.standard
+            if own.declaration.id and base.declaration.id
+        ]
+
     def made_by(self, function: Function) -> Value:
         return self.evaluator.members.get(function, "prototype")
 
@@ -351,6 +392,15 @@ class TypeScriptRules(Rules):
             bool(declaration.flags & (Flag.FINAL | Flag.INFERRED))
             and declaration.kind != Kind.PROPERTY
         )
+
+
+def _constructor_of(prototype: Symbol) -> Symbol | None:
+    """The function whose instances an object stands for, if there is one."""
+    if prototype.declaration.kind != Kind.OBJECT:
+        return None
+    function = prototype.owner
+    ref = (function.declaration.members or {}).get("prototype")
+    return function if ref and prototype.unit.declared(ref) is prototype else None
 
 
 def _is_interface(value: Value) -> bool:

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 
     from brevi.graph.languages.typescript.extract import TypeScript
 
+_OPEN: Final = re.compile(rb"\b(?:any|unknown|Function)\b")
 PREDEFINED: Final = {
     "string": "String",
     "number": "Number",
@@ -67,6 +68,11 @@ def declare_type_variable(ts: TypeScript, name: str) -> int:
     index = ts.declare(Kind.TYPE_PARAMETER, name)
     ts.scope.names[TYPE.key(name)] = [ts.declared(index)]
     return index
+
+
+def may_be_open(ts: TypeScript, stated: Node | None) -> bool:
+    """Whether a type, as it is written, may leave open what a value is. Flow follows only those."""
+    return stated is None or bool(_OPEN.search(ts.source, stated.start_byte, stated.end_byte))
 
 
 def signature_parameters(ts: TypeScript, nodes: list[Node]) -> list[tuple[Parameter, ...]]:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from brevi.graph.expressions import NOTHING, NULL_TYPE, Annotated, Import, Member, Ref
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.flow import Scope
@@ -16,6 +18,7 @@ from brevi.graph.languages.typescript.expressions import apply_casts, lower_targ
 from brevi.graph.languages.typescript.jsdoc import commented_type
 from brevi.graph.languages.typescript.names import TYPE
 from brevi.graph.languages.typescript.patterns import destructure
+from brevi.graph.languages.typescript.types import may_be_open
 from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
@@ -63,6 +66,8 @@ def _variable(ts: TypeScript, node: Node, scope: Scope, *, constant: bool) -> No
     value = apply_casts(ts, held, casts)
     ts.leave(place)
     ts.expect(value, stated)
+    if stated and ts.may_flow(value) and may_be_open(ts, type_node):
+        stated = ts.ref(replace(ts.nodes[stated], source=value))
     for name_node, part in destructure(ts, pattern, stated or value):
         if index:
             _module_variable(ts, index, part, held if constant else value, constant=constant)
@@ -157,6 +162,8 @@ def assign(ts: TypeScript, target: Node, value: Ref) -> None:
         stated = ts.declarations[index].type
         if index in ts.assigned:
             ts.assigned[index].append(value)
+        else:
+            ts.store(ts.declared(index), value)
     else:
         stated = scope.stated.get(name, NOTHING)
         if not stated and type(ts.nodes[scope.names[name][0]]) is Annotated:
