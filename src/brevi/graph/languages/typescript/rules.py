@@ -311,7 +311,7 @@ class TypeScriptRules(Rules):
                 found[name] = self.evaluator.value(symbol.unit, pair.items[1])
         return found
 
-    def added_member(self, instance: Instance, name: str) -> Value | None:
+    def _assigned_by_pattern(self, instance: Instance, name: str) -> Value | None:
         """A function that was assigned under a key such as `"on" + event`."""
         for each in self.evaluator.hierarchy.mro(instance.head).by_symbol:
             if HAS_COMPUTED in each.declaration.modifiers:
@@ -342,7 +342,7 @@ class TypeScriptRules(Rules):
                     parts = (hierarchy.view(instance, ancestor) or instance).parts
                     added = self.values.make(Instance, twin, parts)
                     return self.evaluator.members.declared(added, name, instance, instance)
-        return None
+        return self._assigned_by_pattern(instance, name)
 
     def added_to_external(self, external: str, name: str) -> Value | None:
         """`declare global { interface Window { till: Till } }` gives `window.till` its type."""
