@@ -109,7 +109,7 @@ def test_a_damaged_file_keeps_its_positions_inside_it(sample, data):
     start, end = sorted(data.draw(st.integers(0, len(text))) for _ in range(2))
     source = (text[:start] + text[end:]).encode()
     facts, lines = extract(path, source), source.split(b"\n")
-    assert all(site.column < len(lines[site.line - 1]) for site in facts.sites)
+    assert all(site.column < (len(lines[site.line - 1]) or 1) for site in facts.sites)
     symbols = (each for each in facts.declarations if each.id)
     assert all(1 <= x.start_line <= x.line <= x.end_line <= len(lines) for x in symbols)
 

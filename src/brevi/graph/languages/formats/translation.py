@@ -130,6 +130,8 @@ class Translation:
                 return
 
     def _moved(self, site: Site) -> Site | None:
+        if site.use == Use.FLOW and not site.role:
+            return replace(site, line=1, column=0)  # It has no place, and needs none.
         if not (found := self._position(site.line, site.column)):
             # The component itself may be a route or an entry point.
             return replace(site, line=1, column=0) if site.use in (Use.ROUTING, Use.ENTRY) else None
