@@ -158,7 +158,7 @@ class Summariser(FlowTerms):
     def _is_outside(self, call: ex.Call, callee: Value) -> bool:
         if isinstance(callee, Function):
             return callee.head.unit.standard
-        if type(callee) is not External or self.is_unsettled(callee):
+        if type(callee) is not External or self.is_unsettled(callee) or is_open(callee):
             return False
         # What follows a mixin in the MRO depends on the class that uses it.
         node = self.unit.expressions[call.callee]

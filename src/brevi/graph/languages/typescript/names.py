@@ -20,7 +20,7 @@ PLATFORM: Final = Namespace(prefix="typescript platform of ")
 """A file such as `src/pay.ios.ts` provides `src/pay`."""
 REFERENCE: Final = Namespace(prefix="typescript reference ")
 """Each `/// <reference>` of a declaration file, such as `types node`, and "" if it has any."""
-LISTENERS: Final = Namespace(prefix="[on]")
+LISTENERS: Final = Namespace(prefix="<on>")
 """For flow: by an event's name, the listeners that an emitter keeps."""
 
 WHOLE: Final = "="
@@ -33,7 +33,7 @@ INDEX: Final = "[index]"
 THIS: Final = "[this]"
 """The member of a function type that holds the type of its `this` parameter."""
 
-VALUES: Final = "[values]"
+VALUES: Final = "<values>"
 """For flow: what an object may have under a key that is not known."""
 UNTYPED: Final = "?"
 """The name of each parameter that flow may pass values to. No other parameter has a name."""
