@@ -175,3 +175,8 @@ def test_a_test_s_own_router_answers_its_requests_and_is_not_listed(project):
     graph = project.write(GO).graph
     assert [each.path for each in graph.routes().routes] == ["/api/teas", "/auth/login"]
     assert "-> GET /teas" in project.brevi("callees", "TestAlone").out
+
+
+def test_a_request_is_not_a_use_of_the_word_that_makes_it(teas):
+    uses = teas.brevi("refs", "GET /api/teas/7", "--json").json()["uses"]
+    assert [(each["file"], each["name"]) for each in uses] == [("web/api.js", "(")]

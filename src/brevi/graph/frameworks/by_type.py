@@ -14,10 +14,11 @@ from typing import Final
 
 from brevi.graph import expressions as ex
 from brevi.graph.expressions import NOTHING, FrameworkValue, Ref
-from brevi.graph.facts import Flag, Kind
-from brevi.graph.frameworks.base import Framework
+from brevi.graph.facts import Flag, Kind, Site, Use
+from brevi.graph.frameworks.base import Framework, Marker
 from brevi.graph.languages.lowering import Lowering
 from brevi.graph.resolve.values import UNKNOWN, External, Instance, Symbol, Unit, Value, options
+from brevi.graph.uses import Role
 
 _WORD: Final = re.compile(r"[\w$]*")
 _EXACT: Final = "="
@@ -71,6 +72,15 @@ def named(file: Lowering, registry: str, type_: Ref, name: str = "", hint: str =
 
 def every(file: Lowering, registry: str, type_: Ref) -> Ref:
     return file.ref(FrameworkValue("by_type", registry, (type_,), _EXACT))
+
+
+def use_by_call(file: Lowering, marker: Marker, targets: Ref, evidence: str) -> None:
+    """Record what a library's call runs. The use goes after its name, which is not theirs."""
+    row, column = marker.node.end_point
+    used = file.if_from(marker.callee, ex.ANY_LIBRARY, targets)
+    file.sites.append(
+        Site(Use.IMPLICIT, used, row + 1, file.caller, evidence, column, Role.IMPLICIT)
+    )
 
 
 class ByType(Framework):

@@ -9,7 +9,8 @@ from __future__ import annotations
 from typing import ClassVar, Final
 
 from brevi.graph.expressions import ANY_LIBRARY, FrameworkValue, NamedType, Ref
-from brevi.graph.facts import Kind, Use
+from brevi.graph.facts import Kind
+from brevi.graph.frameworks import by_type
 from brevi.graph.frameworks.base import Framework, Marker
 from brevi.graph.languages.csharp.lowering import CSharp
 from brevi.graph.languages.csharp.names import CONSTRUCTOR
@@ -49,7 +50,7 @@ def _register(file: CSharp, marker: Marker) -> None:
     if types:
         methods = _CALLED.get(marker.name, "")
         used = _members(file, marker, types[-1], f"{CONSTRUCTOR} {methods}")
-        file.site(Use.IMPLICIT, used, marker.node, "injection", Role.IMPLICIT)
+        by_type.use_by_call(file, marker, used, "injection")
         if methods and marker.name != "UseStartup":
             kind = "job" if marker.name == "AddHostedService" else "middleware"
             file.entry_point(kind, _members(file, marker, types[-1], methods), marker.node)

@@ -5,11 +5,9 @@ from __future__ import annotations
 from typing import ClassVar, Final
 
 from brevi.graph.expressions import ANY_LIBRARY
-from brevi.graph.facts import Use
 from brevi.graph.frameworks import by_type
 from brevi.graph.frameworks.base import Framework, Marker
 from brevi.graph.languages.csharp.lowering import CSharp
-from brevi.graph.uses import Role
 
 _HANDLER: Final = "mediatr handler"
 _INTERFACES: Final = ("IRequestHandler", "INotificationHandler", "IStreamRequestHandler")
@@ -29,8 +27,7 @@ def _handle(file: CSharp, marker: Marker) -> None:
 def _send(file: CSharp, marker: Marker) -> None:
     if 0 < len(marker.arguments) < 3:
         handlers = by_type.accepting(file, _HANDLER, marker.arguments[0].value)
-        used = file.if_from(marker.callee, ANY_LIBRARY, handlers)
-        file.site(Use.IMPLICIT, used, marker.node, "message", Role.IMPLICIT)
+        by_type.use_by_call(file, marker, handlers, "message")
 
 
 class MediatR(Framework):

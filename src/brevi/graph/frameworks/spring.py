@@ -21,6 +21,7 @@ from brevi.graph.uses import Role
 
 _PACKAGES: Final = ("org.springframework", "jakarta", "javax")
 _BEAN: Final = "spring bean"
+_COMPONENT: Final = "spring component"
 _LISTENER: Final = "spring listener"
 _INJECTED: Final = "Autowired Inject Resource"
 _MANY: Final = frozenset({"List", "Set", "Collection", "Map"})
@@ -66,11 +67,12 @@ def _inject(file: BlockLowering, marker: Marker, index: int) -> None:
         if place is None or outer == "String":
             continue
         bean = by_type.named(file, _BEAN, wanted, qualifier, name)
-        bean = _confirmed(
-            file, marker, by_type.every(file, _BEAN, wanted) if outer in _MANY else bean
-        )
-        site = Site(Use.IMPLICIT, bean, place.line, index, "injection", place.column, Role.IMPLICIT)
-        file.sites.append(site)
+        bean = by_type.every(file, _BEAN, wanted) if outer in _MANY else bean
+        # The type's name is already a use of a component that is asked for by its own class.
+        own = by_type.every(file, _COMPONENT, wanted)
+        at = place.line, index, "injection", place.column + len(by_type.simple_name(file, wanted))
+        file.sites.append(Site(Use.IMPLICIT, _confirmed(file, marker, bean), *at, Role.IMPLICIT))
+        file.sites.append(Site(Use.IMPLICIT, _confirmed(file, marker, own), *at))
 
 
 def _is_field(kind: str) -> bool:
@@ -88,7 +90,8 @@ def _component(file: BlockLowering, marker: Marker) -> None:
     chosen = [each for each in constructors if annotation(file, each, _INJECTED)]
     maker = (chosen or (constructors if len(constructors) == 1 else []) or [index])[0]
     own = file.ref(NamedType(file.declared(index)))
-    _offer(file, marker, [own, *cls.bases], maker, cls.name[:1].lower() + cls.name[1:])
+    by_type.register(file, _COMPONENT, own, _confirmed(file, marker, file.declared(maker)))
+    _offer(file, marker, list(cls.bases), maker, cls.name[:1].lower() + cls.name[1:])
     if not chosen:
         _inject(file, marker, maker)
     for field, has_value in (
@@ -137,9 +140,7 @@ def _application_listener(file: BlockLowering, marker: Marker) -> None:
 def _publish(file: BlockLowering, marker: Marker) -> None:
     if len(marker.arguments) == 1:
         listeners = by_type.accepting(file, _LISTENER, marker.arguments[0].value)
-        file.site(
-            Use.IMPLICIT, _confirmed(file, marker, listeners), marker.node, "event", Role.IMPLICIT
-        )
+        by_type.use_by_call(file, marker, listeners, "event")
 
 
 def _entry_point(kind: str, file: BlockLowering, marker: Marker) -> None:

@@ -159,7 +159,9 @@ class References:
         for line, column, kind, source, target, how in rows:
             if (line, target) not in known:
                 role = Role.STRING if kind == EdgeKind.REQUESTS else Role.IMPLICIT
-                yield line, column, role, source, target, how
+                # The word there, such as `post`, names something else. The use goes after it.
+                word = re.match(rb"\w*", self._line(path, line).encode()[column:])
+                yield line, column + (word.end() if word else 0), role, source, target, how
 
     def _use(
         self, path: str, line: int, column: int, role: int, source: int, target: int, how: str
