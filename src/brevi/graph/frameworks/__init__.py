@@ -6,7 +6,8 @@ The front ends and the resolver reach a framework only through the functions her
 from __future__ import annotations
 
 import re
-from fnmatch import fnmatchcase, translate
+from collections.abc import Callable, Sequence
+from fnmatch import translate
 from functools import cache, lru_cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Final, Literal, TypeAlias
@@ -67,28 +68,23 @@ def of(language: str) -> tuple[type[Framework], ...]:
 @lru_cache(maxsize=1 << 14)
 def handlers(language: str, table: Table, name: str) -> tuple[Handler, ...]:
     """The handlers that a language's frameworks have for the last part of a name."""
-    words, wildcard = _watched(language, table)
-    if name not in words and not wildcard.match(name):
-        return ()
-    return tuple([handler for names, handler in _rows(language, table) if _has(names, name)])
-
-
-def _has(patterns: list[str], name: str) -> bool:
-    return any(fnmatchcase(name, each) if _WILD.search(each) else name == each for each in patterns)
+    rows = _rows(language, table)
+    return tuple([handler for words, wildcard, handler in rows if name in words or wildcard(name)])
 
 
 @cache
-def _rows(language: str, table: Table) -> list[tuple[list[str], Handler]]:
-    tables = [getattr(framework, table) for framework in of(language)]
-    return [(names.split(), handler) for each in tables for names, handler in each.items()]
-
-
-@cache
-def _watched(language: str, table: Table) -> tuple[set[str], re.Pattern[str]]:
-    """A table's plain names, and one pattern for the others. Most names match neither."""
-    names = {name for names, _ in _rows(language, table) for name in names}
-    wildcards = sorted(filter(_WILD.search, names))
-    return names, re.compile("|".join(map(translate, wildcards)) or "(?!)")
+def _rows(
+    language: str, table: Table
+) -> Sequence[tuple[set[str], Callable[[str], object], Handler]]:
+    """Each row has its plain names, and a test for the others. Few rows need a pattern for that."""
+    found = []
+    for framework in of(language):
+        for names, handler in getattr(framework, table).items():
+            words = set(names.split())
+            pattern = "|".join(map(translate, sorted(filter(_WILD.search, words))))
+            wildcard = re.compile(pattern).match if pattern else words.__contains__
+            found.append((words, wildcard, handler))
+    return found
 
 
 def extends(language: str, name: str, ancestor: str) -> bool:
