@@ -157,8 +157,10 @@ def test_which_declarations_a_package_names(project, manifest, path):
         'import inner = require("./inner")\nexport = inner',
         f'declare module "box" {{ {TS_BOX} }}',
         '/// <reference path="ambient.d.ts" />',
-        f"declare function b()\ndeclare function b(a)\n"
-        f"declare namespace b {{ {TS_BOX} }}\nexport = b",
+        (
+            f"declare function b()\ndeclare function b(a)\n"
+            f"declare namespace b {{ {TS_BOX} }}\nexport = b"
+        ),
         f"declare const b: b.All\n{NAMESPACE}\nexport = b",
         f"{NAMESPACE}\ndeclare const b: b.All\nexport = b",
     ],
