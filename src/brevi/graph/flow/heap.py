@@ -33,13 +33,21 @@ MOST_CONTAINERS: Final = 16
 
 Atoms: TypeAlias = Set[Atom]
 Listener: TypeAlias = Callable[[Atoms], None]
-Outside: TypeAlias = Callable[[Owner], Sequence[Publication]]
-"""Gives what the files outside the region have published of an owner."""
 
 NO_ATOMS: Final[Atoms] = frozenset()
 _GROUPS: Final = {FUNCTION: FUNCTION, OVERRIDE: FUNCTION, SEQUENCE: SEQUENCE, MAPPING: SEQUENCE}
 _LIMITS: Final = {INSTANCE: MOST_OBJECTS, FUNCTION: MOST_FUNCTIONS, SEQUENCE: MOST_CONTAINERS}
 _AFTER_THE_LAST_ROUND: Final = 1 << 30
+
+
+class Outside:
+    """What the files outside the region have published. In a cold build there are none."""
+
+    def record(self, owner: Owner) -> Signature | Shape | None:
+        return None
+
+    def publications(self, owner: Owner) -> Sequence[Publication]:
+        return ()
 
 
 def record_key(owner: Owner) -> int:
@@ -122,10 +130,11 @@ class Heap:
         self.round = 0
         self.work: list[tuple[Listener, Atoms]] = []
         self._outside = outside
-        self._published: dict[Owner, Sequence[Publication]] = {}
         self._records: dict[Owner, Signature | Shape | None] = {}
         self._heirs: dict[Owner, list[Owner]] = {}
         self._slots: dict[tuple[Owner, str], Slot] = {}
+        self._unread: dict[tuple[Owner, str], list[tuple[int, Atoms]]] = {}
+        """What was sent to each slot that no file has read so far. Most are never read."""
         self._arrivals: dict[int, dict[Slot, set[Atom]]] = {}
 
     def declare(self, owner: Owner, publication: Publication) -> None:
@@ -137,8 +146,7 @@ class Heap:
 
     def record(self, owner: Owner) -> Signature | Shape | None:
         if owner not in self._records:
-            records = [each.record for each in self._others(owner) if each.record is not None]
-            self._records[owner] = records[0] if records else None
+            self._records[owner] = self._outside.record(owner)
         return self._records[owner]
 
     def shape(self, owner: Owner) -> Shape | None:
@@ -146,18 +154,28 @@ class Heap:
         return record if isinstance(record, Shape) else None
 
     def heirs(self, owner: Owner) -> list[Owner]:
-        others = [heir for each in self._others(owner) for heir in each.heirs]
+        others = [heir for each in self._outside.publications(owner) for heir in each.heirs]
         return sorted(self._heirs.get(owner, []) + others)
 
     def slot(self, owner: Owner, name: str) -> Slot:
         slot = self._slots.get((owner, name))
         if slot is None:
             slot = self._slots[owner, name] = Slot(self, owner, name)
-            if others := self._others(owner):
-                self._replay(slot, name, others)
+            sent = self._unread.pop((owner, name), [])
+            for each in self._outside.publications(owner):
+                sent += [(when, set(atoms)) for when, atoms in each.slots.get(name, ())]
+            if sent:
+                self._replay(slot, sent)
         return slot
 
-    def send(self, slot: Slot, atoms: Atoms, when: int) -> None:
+    def send(self, place: tuple[Owner, str], atoms: Atoms) -> None:
+        """Send atoms to an owner's slot, where they arrive in the next round."""
+        if (slot := self._slots.get(place)) is None:
+            self._unread.setdefault(place, []).append((self.round + 1, atoms))
+        else:
+            self._schedule(slot, atoms, self.round + 1)
+
+    def _schedule(self, slot: Slot, atoms: Atoms, when: int) -> None:
         self._arrivals.setdefault(when, {}).setdefault(slot, set()).update(atoms)
 
     def run(self) -> None:
@@ -180,20 +198,13 @@ class Heap:
             slot.listeners = None
         self._slots.clear()
 
-    def _others(self, owner: Owner) -> Sequence[Publication]:
-        found = self._published.get(owner)
-        if found is None:
-            found = self._published[owner] = self._outside(owner)
-        return found
-
-    def _replay(self, slot: Slot, name: str, others: Sequence[Publication]) -> None:
+    def _replay(self, slot: Slot, sent: list[tuple[int, Atoms]]) -> None:
         """Bring a new slot up to the present round, and schedule what it gets later."""
         rounds: dict[int, set[Atom]] = {}
-        for publication in others:
-            for when, atoms in publication.slots.get(name, ()):
-                rounds.setdefault(when, set()).update(atoms)
+        for when, atoms in sent:
+            rounds.setdefault(when, set()).update(atoms)
         for when in sorted(rounds):
             if when <= self.round:
                 slot.arrive(rounds[when])
             else:
-                self.send(slot, rounds[when], when)
+                self._schedule(slot, rounds[when], when)

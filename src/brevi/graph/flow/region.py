@@ -12,10 +12,10 @@ from typing import Final, NamedTuple, Protocol
 
 from brevi.graph.edges import Edge
 from brevi.graph.flow.atoms import Owner
-from brevi.graph.flow.heap import Heap, record_key, slot_key
+from brevi.graph.flow.heap import Heap, Outside, record_key, slot_key
 from brevi.graph.flow.members import Members
 from brevi.graph.flow.solver import FileGraph
-from brevi.graph.flow.summary import Publication, Shape, Summary
+from brevi.graph.flow.summary import Publication, Shape, Signature, Summary
 from brevi.graph.flow.targets import Targets
 from brevi.graph.uses import UseRow
 
@@ -42,12 +42,28 @@ class Stored(Protocol):
 
     def published_of(self, owner: Owner) -> Iterable[tuple[int, Publication]]: ...
 
+    def declared(self, owner: Owner) -> Iterable[tuple[int, Publication]]:
+        """Return only the publication that has the owner's record, which is quicker."""
+
     def readers(self, keys: set[int]) -> Iterable[int]: ...
+
+
+class _Rest(Outside):
+    def __init__(self, stored: Stored, region: set[int]) -> None:
+        self._stored = stored
+        self._region = region
+
+    def record(self, owner: Owner) -> Signature | Shape | None:
+        found = self._stored.declared(owner)
+        return next((each.record for file, each in found if file not in self._region), None)
+
+    def publications(self, owner: Owner) -> Sequence[Publication]:
+        return [each for file, each in self._stored.published_of(owner) if file not in self._region]
 
 
 def solve(summaries: Mapping[int, Summary]) -> dict[int, FileFlow]:
     """Solve a whole project."""
-    return _solve(Heap(lambda _: ()), summaries)
+    return _solve(Heap(Outside()), summaries)
 
 
 def update(stored: Stored, edited: Collection[int]) -> dict[int, FileFlow | None]:
@@ -56,14 +72,11 @@ def update(stored: Stored, edited: Collection[int]) -> dict[int, FileFlow | None
     summaries: dict[int, Summary] = {}
     effort = 0
 
-    def outside(owner: Owner) -> Sequence[Publication]:
-        return [each for file, each in stored.published_of(owner) if file not in region]
-
     while True:
         for file in region - summaries.keys():
             if (summary := stored.summary(file)) is not None:
                 summaries[file] = summary
-        heap = Heap(outside)
+        heap = Heap(_Rest(stored, region))
         solved = _solve(heap, summaries)
         changed: set[int] = set()
         for file in region:
@@ -90,7 +103,6 @@ def _solve(heap: Heap, summaries: Mapping[int, Summary]) -> dict[int, FileFlow]:
         found = Targets(graph)
         edges, uses = sorted(found.edges), sorted(found.uses)
         solved[file] = FileFlow(edges, uses, graph.publications(), graph.reads())
-    for graph in graphs.values():
         graph.close()
     heap.close()
     return solved

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from functools import partial
+from itertools import groupby
 from typing import Final
 
 from brevi.graph.expressions import SPREAD
@@ -46,6 +47,7 @@ from brevi.graph.flow.summary import (
     EMPTY,
     RECEIVER,
     UNPACKED,
+    Arrivals,
     Key,
     Name,
     Op,
@@ -88,9 +90,8 @@ class FileGraph:
 
     def publications(self) -> dict[Owner, Publication]:
         for (owner, name), outlet in sorted(self._outlets.items()):
-            if outlet.sent:
-                arrivals = [(when, sorted(atoms)) for when, atoms in outlet.sent.items()]
-                self._publication(owner).slots[name] = arrivals
+            if outlet.rounds:
+                self._publication(owner).slots[name] = outlet.arrivals()
         return self._published
 
     def reads(self) -> set[int]:
@@ -128,10 +129,9 @@ class FileGraph:
         return self._members.of_one(receiver, name)[:1]
 
     def outlet(self, owner: Owner, name: str) -> Listener:
-        outlet = self._outlets.get((owner, name))
+        outlet = self._outlets.get(place := (owner, name))
         if outlet is None:
-            leaves_tests = self.summary.is_test and not owner & IN_TEST
-            outlet = self._outlets[owner, name] = _Outlet(self, owner, name, leaves_tests)
+            outlet = self._outlets[place] = _Outlet(self, place)
         return outlet.send
 
     def leaving_tests(self, atoms: Atoms) -> Atoms:
@@ -185,35 +185,41 @@ class FileGraph:
 class _Outlet:
     """The way from one file to one slot. It keeps the round in which each atom first arrives."""
 
-    def __init__(self, graph: FileGraph, owner: Owner, name: str, leaves_tests: bool) -> None:
-        self.sent: dict[int, set[Atom]] = {}
+    __slots__ = ("_graph", "_place", "rounds")
+
+    def __init__(self, graph: FileGraph, place: tuple[Owner, str]) -> None:
+        self.rounds: dict[Atom, int] = {}
         self._graph = graph
-        self._owner = owner
-        self._name = name
-        self._leaves_tests = leaves_tests
-        self._all: set[Atom] = set()
+        self._place = place
 
     def send(self, atoms: Atoms) -> None:
-        if self._leaves_tests:
-            atoms = self._graph.leaving_tests(atoms)
-        if new := atoms - self._all:
-            heap = self._graph.heap
-            self._all |= new
-            self.sent.setdefault(heap.round + 1, set()).update(new)
-            heap.send(heap.slot(self._owner, self._name), new, heap.round + 1)
+        graph = self._graph
+        if graph.summary.is_test and not self._place[0] & IN_TEST:
+            atoms = graph.leaving_tests(atoms)
+        if self.rounds:
+            atoms = atoms - self.rounds.keys()
+        if atoms:
+            self.rounds.update(dict.fromkeys(atoms, graph.heap.round + 1))
+            graph.heap.send(self._place, atoms)
+
+    def arrivals(self) -> Arrivals:
+        runs = groupby(self.rounds, self.rounds.__getitem__)
+        return [(when, sorted(atoms)) for when, atoms in runs]
 
 
 class _Reader(Node):
     """A node that takes in the atoms of more and more slots."""
 
+    __slots__ = ("_seen", "graph")
+
     def __init__(self, graph: FileGraph) -> None:
         super().__init__(graph.heap)
         self.graph = graph
-        self._seen: set[object] = set()
+        self._seen: dict[object, None] = {}
 
     def is_new(self, step: object) -> bool:
         count = len(self._seen)
-        self._seen.add(step)
+        self._seen[step] = None
         return len(self._seen) > count
 
     def read(self, holder: Atom, name: str) -> None:
@@ -227,6 +233,8 @@ class _Reader(Node):
 
 
 class _Load(_Reader):
+    __slots__ = ("_name", "_receiver")
+
     def __init__(self, graph: FileGraph, name: str, receiver: Node) -> None:
         super().__init__(graph)
         self._name = name
@@ -330,6 +338,8 @@ class _Store:
 
 
 class _Call(_Reader):
+    __slots__ = ("_arguments", "_labels", "_receiver")
+
     def __init__(self, graph: FileGraph, operands: list[Node], labels: tuple[str, ...]) -> None:
         super().__init__(graph)
         self._receiver = operands[1]

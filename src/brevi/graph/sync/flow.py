@@ -44,7 +44,9 @@ def run_flow(connection: sqlite3.Connection, edited: Collection[int], *, is_cold
             rows["flow_uses"] += [(file, *use) for use in found.uses]
             rows["flow_reads"].append((file, reads.pack(found.reads)))
             published = sorted(found.published.items())
-            rows["publications"] += [(file, owner, encode(each)) for owner, each in published]
+            rows["publications"] += [
+                (file, owner, each.record is not None, encode(each)) for owner, each in published
+            ]
     Tables(connection).insert(rows)
 
 
@@ -71,6 +73,10 @@ class _Stored:
             rows = self._execute("SELECT file, encoded FROM publications WHERE owner = ?", (owner,))
             self._of_owner[owner] = [(file, decode_publication(data)) for file, data in rows]
         return self._of_owner[owner]
+
+    def declared(self, owner: Owner) -> list[tuple[int, Publication]]:
+        query = "SELECT file, encoded FROM publications WHERE owner = ? AND has_record = 1"
+        return [(file, decode_publication(data)) for file, data in self._execute(query, (owner,))]
 
     def readers(self, keys: set[int]) -> Iterator[int]:
         if keys:
