@@ -27,8 +27,9 @@ _HOOKS: Final = ("decorators", "dispatch", "dispatch_request", "method_decorator
 
 def argument(marker: Marker, label: str, position: int = 99) -> Argument | None:
     """The argument that is passed by keyword, or at a position."""
-    positional = [each for each in marker.arguments[position:][:1] if not each.label]
-    return positional[0] if positional else marker.keyword(label)
+    before = marker.arguments[: position + 1]
+    is_placed = not any(each.label or each.node.type.endswith("splat") for each in before)
+    return before[position] if position < len(before) and is_placed else marker.keyword(label)
 
 
 def given(marker: Marker, label: str, position: int = 99) -> Node | None:

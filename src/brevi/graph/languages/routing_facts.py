@@ -45,6 +45,7 @@ _MAY_BE_TEXT: Final = re.compile(
     rb"""[a-z$@]?["'`]"""  # and a string, maybe after one operand or as a setting's default
 )
 _PATHS: Final = (re.compile(rb'"/[a-z]'), re.compile(rb"'/[a-z]"), re.compile(rb"`/[a-z]"))
+_RETURNS_PATH: Final = re.compile(rb"""(return) [f$]?["'`](?:\$?\{[\w.]+\})?/[a-z]""")
 _TAKES_PATHS: Final = re.compile(
     rb"(?i)get|post|put|patch|del|req|fetch|api|http|url|call|send"
     rb"|add|endpoint|handle|map|mount|prefix|regist|rout"
@@ -229,9 +230,11 @@ class _Writer:
         return list(found.values())
 
     def _results(self) -> None:
-        """Give a term to each function that makes a router."""
-        reader, seen = self._reader, set()
-        for node in self._routing.routers.values():
+        """Give a term to each function that makes a router or returns a path."""
+        reader, root, seen = self._reader, self._front_end.root, set()
+        returns = _RETURNS_PATH.finditer(self._front_end.source)
+        paths = [root.descendant_for_byte_range(*found.span(1)) or root for found in returns]
+        for node in (*self._routing.routers.values(), *paths):
             function = next(
                 (each for each in ancestors(node) if constructs.is_function(each)), None
             )

@@ -174,7 +174,10 @@ def _copies(
     calls: dict[str, list[tuple[Position, Term]]],
     bound: tuple[str, ...],
 ) -> Iterator[tuple[Position, Term]]:
-    functions = (each for each in terms.open_functions(term) if each not in bound)
+    # A loop comes before the function around it, since its list may be a parameter.
+    functions = sorted(
+        (each for each in terms.open_functions(term) if each not in bound), key=str.isdecimal
+    )
     function = next((each for each in functions if each and each in calls), None)
     if function is None or len(bound) == _MOST_CALLS_DEEP:
         yield position, term
@@ -263,6 +266,7 @@ def _confirmed(statements: list[Statement]) -> list[Statement]:
 def _mounts_or_routes(statements: list[Statement]) -> list[Statement]:
     """Go's `mux.Handle(path, x)` is stated as both. It is a mount only if `x` is another router."""
     routers = {each.target.text for each in statements if each.verb == Verb.ROUTER}
+    routers.update(each.router.text for each in statements if each.verb == Verb.OPTIONAL_ROUTE)
     mounts = {e.position for e in statements if e.verb == Verb.MOUNT and e.router != ABSENT}
     both = {each.position for each in statements if each.verb == Verb.ROUTE} & mounts
 

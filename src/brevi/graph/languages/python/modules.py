@@ -142,6 +142,8 @@ class Modules(Component):
         while True:
             if not folder or self._package_file(folder) is None:
                 roots += [folder, _join(folder, "src")]
+            elif self.files.exists(_join(folder, "manage.py")):
+                roots.append(folder)  # Running that script puts its folder on the path.
             if not folder:
                 break
             folder = folder.rpartition("/")[0]
