@@ -82,7 +82,7 @@ def check(index: Index, count: int) -> bool:
         totals = "{:,} tokens against {:,}".format(*map(sum, zip(*tokens, strict=True)))
         lines.append(f"cheaper for {cheaper} of {len(tokens)} names; median {median:.2f}; {totals}")
     sys.stdout.write("\n  ".join(lines) + "\n")
-    return not wrong
+    return bool(chosen) and not wrong
 
 
 def main() -> int:

@@ -140,6 +140,11 @@ def test_a_call_of_a_removed_function_is_not_taken_for_a_librarys(project, path,
     assert [place.line for place in project.write({path: text}).graph.refs("old").unsettled] == [2]
 
 
+def test_names_that_differ_only_in_case_are_both_suggested(kiln):
+    kiln.write({"b.go": "package kiln\nfunc tooHot() {}\n"})
+    assert "did you mean `TooHot` or `tooHot`?" in kiln.brevi("refs", "TooHott").err
+
+
 def test_a_method_says_how_its_bases_and_overrides_are_used(shop):
     answer = shop.graph.refs("FileStore.save")
     assert [(each.symbol.name, each.uses) for each in answer.bases] == [("Store.save", 2)]

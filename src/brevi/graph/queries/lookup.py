@@ -149,6 +149,8 @@ def _near_names(index: Index, text: str) -> tuple[str, ...]:
 def _nearest(text: str, choices: Iterable[str], cutoff: float = 0.6) -> tuple[str, ...]:
     from difflib import get_close_matches
 
-    by_folded = {choice.casefold(): choice for choice in sorted(choices)}
+    by_folded: dict[str, list[str]] = {}
+    for choice in sorted(choices):
+        by_folded.setdefault(choice.casefold(), []).append(choice)
     nearest = get_close_matches(text.casefold(), by_folded, _SUGGESTIONS, cutoff)
-    return tuple(by_folded[folded] for folded in nearest)
+    return tuple(choice for folded in nearest for choice in by_folded[folded])[:_SUGGESTIONS]
