@@ -120,7 +120,8 @@ class Targets:
             if held & KIND in INSTANCES
         ]
         found = graph.members(descriptors, Name.SET if is_write else Name.GET)
-        if not is_write and graph.members(receivers, Name.MISSING):
+        is_builtin = site.members[-1].startswith("__")  # Every object has these.
+        if not (is_write or is_builtin) and graph.members(receivers, Name.MISSING):
             for each in receivers:
                 if each & KIND in INSTANCES and self._lacks(each, site.members[-1]):
                     shape = graph.record(each)

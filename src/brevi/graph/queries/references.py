@@ -160,7 +160,7 @@ class References:
             if (line, target) not in known:
                 role = Role.STRING if kind == EdgeKind.REQUESTS else Role.IMPLICIT
                 # The word there, such as `post`, names something else. The use goes after it.
-                word = re.match(rb"\w*", self._line(path, line).encode()[column:])
+                word = re.match(rb"\w* *", self._line(path, line).encode()[column:])
                 yield line, column + (word.end() if word else 0), role, source, target, how
 
     def _use(

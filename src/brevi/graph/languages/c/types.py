@@ -139,12 +139,11 @@ def _enumerator(file: CFile, node: Node) -> None:
 def _macro_bases(file: CFile, body: Node) -> tuple[Ref, ...]:
     """The macros that stand alone in a struct's body, and so were blanked."""
     found = _MACRO.finditer(file.preprocessed.code, body.start_byte, body.end_byte)
-    inner = [each.byte_range for each in body.named_children]
     return tuple(
         fields_of(file, each[0])
         for each in found
-        if not any(start <= each.start() < end for start, end in inner)
-        and file.source[each.start() : each.end()].isspace()
+        if file.source[each.start() : each.end()].isspace()
+        and body.descendant_for_byte_range(*each.span()) == body
     )
 
 
