@@ -48,6 +48,39 @@ def test_the_heading_names_a_symbol_that_was_asked_for_by_line(kiln):
     assert kiln.brevi("refs", "kiln.go:4").out.startswith("kiln.go:4 MaxHeat: 4 uses")
 
 
+def test_only_the_less_usual_roles_are_marked(project):
+    project.write({"a.py": "def f(): ...\n", "b.py": "from a import f\nf()\nf()\nf()\ng = f\n"})
+    assert project.brevi("refs", "f").out == (
+        "a.py:1: 5 uses (call unless marked)\n"
+        "b.py:1 from a import f\n2 f()\n3 f()\n4 f()\n5 read: g = f\n"
+    )
+
+
+def test_a_test_is_not_said_to_be_called_through_its_base(project):
+    source = "class A < Base\n\n  def run; end\nend\n"
+    graph = project.write({"a.rb": source, "a_spec.rb": source.replace("A", "B")}).graph
+    assert [graph.refs(f"{p}:3").interfaces for p in ("a.rb", "a_spec.rb")] == [("Base",), ()]
+
+
+def test_a_routes_uses_are_not_placed_on_the_name_of_the_callee(project):
+    source = """\
+from flask import Flask, url_for
+app = Flask("a")
+@app.route("/")
+def home():
+    return url_for("home")
+"""
+    rows = project.write({"a.py": source}).graph.references()
+    unwritten = [(row.line, row.name) for row in rows if row.role in ("implicit", "string")]
+    assert unwritten == [(3, "("), (5, "(")]
+
+
+def test_a_member_that_every_object_has_is_no_use_of_getattr(project):
+    source = "class A:\n    def __getattr__(self, name): ...\nA().size\nA().__dict__\n"
+    uses = project.write({"a.py": source}).graph.refs("__getattr__").uses
+    assert [use.line for use in uses] == [3]
+
+
 def test_a_long_line_has_one_row(kiln):
     twice = f"MaxHeat{' + 1' * 50} + MaxHeat"
     kiln.write({"b.go": f"package kiln\nvar a = {twice}\n", "page.html": f"\n\n{twice}"})

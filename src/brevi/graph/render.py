@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Final, NamedTuple
 
@@ -242,13 +243,12 @@ def uses(answer: Uses, remedies: Remedies = FLAGS, asked: str = "") -> Iterator[
     places = len(answer.unsettled) + _rows(answer.unsettled_omitted)
     is_counted = places > _NAMES or (places and not answer.symbols)
     counts = [*([f"{places:,} unsettled"] if is_counted else []), *_counts(answer)]
-    has_one_role = (
-        len(answer.uses) > 2 and not answer.omitted and len({use.role for use in answer.uses}) == 1
-    )
+    usual = _usual_role(answer)
     own_file = answer.symbols[0].file if answer.symbols else ""
     if answer.symbols:
         total = counted(len(answer.uses) + answer.omitted, "use")
-        total += f" ({answer.uses[0].role})" if has_one_role else ""
+        is_mixed = answer.omitted or any(use.role != usual for use in answer.uses)
+        total += f" ({usual}{' unless marked' if is_mixed else ''})" if usual else ""
         lines = ",".join(str(symbol.line) for symbol in answer.symbols)
         name = "" if asked.endswith(answer.name) else f" {answer.name}"
         yield f"{own_file}:{lines}{name}: {', '.join([total, *counts])}"
@@ -258,7 +258,7 @@ def uses(answer: Uses, remedies: Remedies = FLAGS, asked: str = "") -> Iterator[
     for use, source in zip(answer.uses, answer.sources, strict=True):
         roles.setdefault((use.file, use.line), (source, {}))[1][use.role] = None
     rows = (
-        (path, line, text if has_one_role else _with_roles(",".join(them), text))
+        (path, line, text if [*them] == [usual] else _with_roles(",".join(them), text))
         for (path, line), (text, them) in roles.items()
     )
     yield from by_file(rows, own_file)
@@ -269,6 +269,12 @@ def uses(answer: Uses, remedies: Remedies = FLAGS, asked: str = "") -> Iterator[
     yield from _relatives("Overridden by", answer.overrides, "counted as namesakes")
     yield from _interfaces(answer.interfaces)
     yield from _hidden(answer.hidden_files)
+
+
+def _usual_role(answer: Uses) -> str:
+    """Return the role that costs fewer tokens in the heading than on its rows, if there is one."""
+    counts = Counter(use.role for use in answer.uses if use.role not in _KEYWORDS)
+    return next((role for role, rows in counts.most_common(1) if rows > 2), "")
 
 
 def _with_roles(roles: str, source: str) -> str:

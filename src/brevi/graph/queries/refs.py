@@ -79,7 +79,7 @@ def refs(
         hidden_files=found.hidden_files,
         bases=_relatives(references, relatives.bases(index, nodes)),
         overrides=_relatives(references, relatives.overrides(index, nodes)),
-        interfaces=unfollowed(index, nodes),
+        interfaces=unfollowed(index, [n for n in nodes if not is_in_test(n.path, n)]),
     )
 
 
