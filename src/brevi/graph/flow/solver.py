@@ -303,7 +303,7 @@ class _Load(_Reader):
             if "*" not in self._name:
                 self.read(holder, self._name)
             record = self.graph.record(holder)
-            if not isinstance(record, Shape) or record.is_object:
+            if not isinstance(record, Shape) or record.is_object or record.has_unseen_base:
                 self.graph.slot(holder & OWNER, Name.PARENTS).listen(self.members_of)
 
 

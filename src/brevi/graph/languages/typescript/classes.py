@@ -7,15 +7,18 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import (
     NOTHING,
     Annotated,
+    Call,
     ClassOf,
     IntersectionOf,
     Literal,
+    Member,
     Name,
     NamedType,
     Ref,
+    Super,
     This,
 )
-from brevi.graph.facts import Flag, Kind
+from brevi.graph.facts import Flag, Kind, Use
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.typescript.expressions import apply_casts, lower_path, uncast
 from brevi.graph.languages.typescript.functions import (
@@ -196,11 +199,20 @@ def _class_body(ts: TypeScript, index: int, node: Node) -> Ref:
                 declaration.bases += tuple([lower_base(ts, each) for each in parts(child)])
             case "class_body" | "interface_body":
                 lower_members(ts, index, child)
+                _default_constructor(ts, index, node)
             case "decorator":
                 ts.lower(child)
     ts.scope, ts.klass, ts.exporting, ts.statement = outer
     ts.leave(place)
     return ts.declared(index)
+
+
+def _default_constructor(ts: TypeScript, index: int, node: Node) -> None:
+    """A subclass that declares no constructor runs the one that it inherits."""
+    heritage = next((each for each in node.children if each.type == "class_heritage"), None)
+    if heritage and ts.is_script and "constructor" not in ts.members_of(index):
+        inherited = ts.ref(Member(ts.ref(Super(index)), "constructor"))
+        ts.site(Use.IMPLICIT_CALL, ts.ref(Call(inherited)), heritage, role=Role.IMPLICIT)
 
 
 def _heritage(ts: TypeScript, node: Node) -> tuple[Ref, ...]:

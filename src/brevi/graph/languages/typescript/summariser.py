@@ -14,9 +14,9 @@ from brevi.graph import expressions as ex
 from brevi.graph.facts import Flag, Kind, Site, Use
 from brevi.graph.flow import atoms
 from brevi.graph.flow.atoms import Atom, Owner
-from brevi.graph.flow.summary import EMPTY, Key, Name, Op, Shape
+from brevi.graph.flow.summary import EMPTY, UNPACKED, Key, Name, Op, Shape
 from brevi.graph.languages.typescript import library, ops
-from brevi.graph.languages.typescript.member_names import ANY, possible_names
+from brevi.graph.languages.typescript.member_names import ANY, possible_names, text_of
 from brevi.graph.languages.typescript.names import (
     COMPUTED,
     COPIES,
@@ -163,8 +163,10 @@ class TypeScriptSummariser(Summariser):
         elif node.name == ops.INDEX and (item := self.lower(value)):
             holder, key = self.lower(node.operands[0]), node.operands[1]
             self.set_item(holder, item, self._position(key))
-            for name in self._members_at(key):
-                self.add(Op.SET_MEMBER, holder, item, name=VALUES if ANY in name else name)
+            # A key that is not written out may have more values than its type shows.
+            name = text_of(self.unit.expressions, key)
+            for each in [VALUES, *self._members_at(key)] if ANY in name else [name]:
+                self.add(Op.SET_MEMBER, holder if ANY not in each else EMPTY, item, name=each)
 
     def _may_hold(self, member: Value) -> bool:
         if type(member) is not Alias or member.head.declaration.kind == Kind.PROPERTY:
@@ -243,16 +245,22 @@ class TypeScriptSummariser(Summariser):
         if type(value) is Class and type(above := value.parts[0]) is BoundSuper:
             parent = self.constant([self.owner(above.head) | atoms.SUPER])
             callee = self.member(parent, Name.CONSTRUCTOR)
-        elif type(node) is ex.Member and not call.new:
+        elif type(node) is ex.Member and not call.new and not call.labels:
             return super().call(call)
         else:
             callee = self.lower(call.callee)
         if not callee:
             return EMPTY
         created = self.member(callee, "prototype") if call.new else EMPTY
-        arguments = [self.lower(each) for each in call.arguments]
-        result = self.apply(callee, arguments, call.labels, created or self._receiver(call))
-        return self.union([result, created])
+        arguments = list(call.arguments)
+        for position, label in enumerate(call.labels):
+            if label and type(item := self.unit.expressions[arguments[position]]) is ex.Operation:
+                arguments[position] = item.operands[0]
+        given = [self.lower(each) for each in arguments]
+        labels = tuple([UNPACKED if label else "" for label in call.labels])
+        return self.union(
+            [self.apply(callee, given, labels, created or self._receiver(call)), created]
+        )
 
     def library_effects(self, call: ex.Call, callee: Value) -> None:
         method = self.unit.expressions[call.callee]
@@ -325,6 +333,11 @@ class TypeScriptSummariser(Summariser):
         super().special_members(cls, members)
         members[STATIC.key("prototype")] = (self.owner(cls) | atoms.INSTANCE,)
         self._add_accessors(cls, members)
+        base = self.unit.expressions[next(iter(cls.declaration.bases), ex.NOTHING)]
+        if type(base) is ex.NamedType and self.value(base.name) is UNKNOWN:
+            parent = self.lower(base.name)
+            instances = [self.add(Op.INSTANCE_OF, parent), self.member(parent, "prototype")]
+            self.send(self.owner(cls), Name.PARENTS, self.union([parent, *instances]))
 
     def _add_accessors(self, holder: Symbol, members: dict[str, tuple[Atom, ...]]) -> None:
         """Add the setters and getters of properties, and the methods that have computed keys."""

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from brevi.graph.expressions import NOTHING, NULL_TYPE, Annotated, Import, Member, Ref
+from brevi.graph.expressions import NOTHING, NULL_TYPE, Annotated, Import, Literal, Member, Ref
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.flow import Scope
 from brevi.graph.languages.lowering import handles
@@ -87,7 +87,14 @@ def _variable(ts: TypeScript, node: Node, scope: Scope, *, constant: bool) -> No
         ts.remember(name, ts.operation(ops.ASSIGN, stated, value))
 
 
+def _widened(ts: TypeScript, value: Ref) -> Ref:
+    """A counter that starts at 0 does not stay there, so `items[i]` is not the first item."""
+    node = ts.nodes[value]
+    return ts.builtin("Number") if type(node) is Literal and node.name == "Number" else value
+
+
 def _local(ts: TypeScript, name: str, value: Ref, scope: Scope, *, fixed: bool) -> None:
+    value = value if fixed else _widened(ts, value)
     ts.bind(name, value, scope)
     if fixed:
         scope.stated[name] = value
@@ -108,7 +115,7 @@ def _module_variable(ts: TypeScript, index: int, type_: Ref, value: Ref, *, cons
     if constant or type_ != value:
         variable.type = type_
     else:
-        ts.assigned[index] = [value] if value else []
+        ts.assigned[index] = [_widened(ts, value)] if value else []
     earlier = ts.index_of(ts.module_scope.names.get(variable.name, [NOTHING])[-1])
     if ts.declarations[earlier].kind == Kind.NAMESPACE:
         variable.members = ts.declarations[earlier].members
@@ -151,7 +158,7 @@ def assign(ts: TypeScript, target: Node, value: Ref) -> None:
     if "identifier" not in target.type:
         lower_target(ts, target)
         return
-    name = ts.text(target)
+    name, value = ts.text(target), _widened(ts, value)
     ts.use_name(Role.WRITE, target, name)
     scope = ts.binder(name, ts.scope)
     ts.forget(name)
