@@ -14,13 +14,9 @@ def json_object(text: str) -> dict[str, object]:
 
 def toml_table(text: str) -> dict[str, object]:
     """Parse TOML 1.1, which `tomllib` reads only from Python 3.15."""
-    import tomlkit
-    from tomlkit.exceptions import TOMLKitError
+    import tomli
 
-    try:
-        return tomlkit.parse(text).unwrap()
-    except TOMLKitError as error:
-        raise ValueError(error) from error
+    return tomli.loads(text)
 
 
 def table(value: object) -> dict[str, object]:
