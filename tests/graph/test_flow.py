@@ -181,3 +181,13 @@ def test_a_parameter_or_field_that_is_spelled_like_its_function_is_not_renamed(p
     )
     renamed = project.write(MILL | {"box.py": holder}).graph.rename("parts.sift", "sieve")
     assert [edit.line for edit in renamed.edits if edit.file == "box.py"] == [8]
+
+
+def test_a_change_of_one_callback_does_not_reach_those_who_pass_another(project):
+    users = (
+        "import parts, work\ndef weigh(): ...\n"
+        "def sifting(): work.each(parts.sift)\ndef weighing(): work.each(weigh)\n"
+    )
+    graph = project.write(MILL | {"main.py": users}).graph
+    assert {each.symbol.name for each in graph.impact("sift").affected} == {"each", "sifting"}
+    assert [call.kind for call in graph.callees("each").calls] == ["calls", "calls"]

@@ -48,6 +48,11 @@ class EdgeKind(IntEnum):
     """Code requests a route, or links to it by its name."""
     ENTERS = 11
     """The target is an entry point. The evidence is its kind, such as `command` or `job`."""
+    CALLS_ARGUMENT = 12
+    """A function calls what it was passed. Answers show it as `CALLS`.
+
+    Its other callers pass something else, so a change of the target does not reach them.
+    """
 
 
 class Edge(NamedTuple):

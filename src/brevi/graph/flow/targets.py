@@ -80,8 +80,10 @@ class Targets:
     def _of_call(self, site: FlowSite, callees: Atoms) -> tuple[list[Target], list[Target]]:
         objects = [atom for atom in callees if atom & KIND in INSTANCES]
         called = callees | self._graph.members(objects, Name.CALL) if objects else callees
-        targets = self._targets(called, int(EdgeKind.CALLS))
         term = self._graph.summary.terms[site.term]
+        is_parameter = term.op == Op.SLOT and term.name.isdecimal()
+        kind = EdgeKind.CALLS_ARGUMENT if is_parameter else EdgeKind.CALLS
+        targets = self._targets(called, int(kind))
         named: list[Target] = []
         if term.op == Op.MEMBER:
             targets = _limited(targets)

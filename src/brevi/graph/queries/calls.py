@@ -7,6 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from brevi.graph.answers import Affected, Call, Calls, Impact, Route, Unknowns
+from brevi.graph.edges import EdgeKind
 from brevi.graph.queries.account import account
 from brevi.graph.queries.entry_points import entry_points_reaching
 from brevi.graph.queries.index import Index, Link, Node, cut, symbols
@@ -59,7 +60,13 @@ def callees(index: Index, nodes: list[Node], extent: Extent) -> Calls:
 
 def impact(index: Index, nodes: list[Node], extent: Extent) -> Impact:
     references, seeds = References(index), _with_members(index, nodes)
-    levels = walk(index, seeds, Usage(references).dependents, forwards=False)
+    levels = walk(
+        index,
+        seeds,
+        Usage(references).dependents,
+        forwards=False,
+        last_kind=EdgeKind.CALLS_ARGUMENT,
+    )
     steps, deeper = _explore(levels, extent.depth)
     arrivals = _ordered(index, [step for step in steps if step.is_first_visit])
     shown, omitted = cut_by_file(arrivals, extent.limit, lambda step: step.link.path)

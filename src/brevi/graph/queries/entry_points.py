@@ -45,7 +45,7 @@ def entry_points_reaching(
             return []
         return [link for link in usage.dependents(index, node) if not is_in_test(link.path)]
 
-    levels = walk(index, seeds, dependents, forwards=False)
+    levels = walk(index, seeds, dependents, forwards=False, last_kind=EdgeKind.CALLS_ARGUMENT)
     reached = [node.id for node in seeds] + [step.reached for level in levels for step in level]
     return [entries[symbol] for symbol in dict.fromkeys(reached) if symbol in entries]
 

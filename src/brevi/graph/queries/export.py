@@ -17,7 +17,7 @@ _CALLS: Final = f"""
     JOIN symbols AS caller ON caller.id = source
     JOIN symbols AS callee ON callee.id = target
     JOIN files AS callee_file ON callee_file.id = callee.file
-    WHERE edges.kind IN ({EdgeKind.CALLS:d}, {EdgeKind.INSTANTIATES:d})
+    WHERE edges.kind IN ({EdgeKind.CALLS:d}, {EdgeKind.CALLS_ARGUMENT:d}, {EdgeKind.INSTANTIATES:d})
 """
 _CALLER: Final = f"CASE WHEN caller.parent IS NULL THEN '{TOP_LEVEL}' ELSE caller.qualified END"
 

@@ -8,7 +8,13 @@ from typing import Final, NamedTuple
 from brevi.graph.edges import EdgeKind
 from brevi.graph.queries.index import Index, Link, Node
 
-_RUNS: Final = (EdgeKind.CALLS, EdgeKind.INSTANTIATES, EdgeKind.BUILDS, EdgeKind.CALLS_VALUE)
+_RUNS: Final = (
+    EdgeKind.CALLS,
+    EdgeKind.INSTANTIATES,
+    EdgeKind.BUILDS,
+    EdgeKind.CALLS_VALUE,
+    EdgeKind.CALLS_ARGUMENT,
+)
 _USES: Final = (*_RUNS, EdgeKind.REFERENCES, EdgeKind.HANDLES, EdgeKind.REQUESTS)
 _CREATES: Final = (EdgeKind.INSTANTIATES, EdgeKind.BUILDS)
 DERIVES: Final = (EdgeKind.EXTENDS, EdgeKind.IMPLEMENTS, EdgeKind.OVERRIDES)
@@ -73,10 +79,14 @@ def walk(
     links_of: Callable[[Index, Node], list[Link]],
     *,
     forwards: bool,
+    last_kind: int | None = None,
 ) -> Iterator[list[Step]]:
-    """Yield the steps at each depth, breadth first. Each symbol is expanded only once."""
+    """Yield the steps at each depth, breadth first. Each symbol is expanded only once.
+
+    A link of the `last_kind` is a step, but the walk does not go on from it.
+    """
     frontier: dict[int, Step | None] = dict.fromkeys(seed.id for seed in seeds)
-    visited = set(frontier)
+    visited, expanded = set(frontier), set(frontier)
     taken: set[tuple[str, int, int, int]] = set()
     depth = 0
     while frontier:
@@ -93,7 +103,11 @@ def walk(
                 visited.add(reached)
         if steps:
             yield steps
-        frontier = {step.reached: step for step in steps if step.is_first_visit}
+        frontier = {}
+        for step in steps:
+            if step.reached not in expanded and step.link.kind != last_kind:
+                expanded.add(step.reached)
+                frontier[step.reached] = step
 
 
 def _imports_from(index: Index, module: Node) -> list[Link]:

@@ -37,6 +37,7 @@ _WRITES: Final = _AFTER_EDGES + Role.WRITE
 
 KIND_NAMES: Final = {
     **{kind.value: kind.name.lower().replace("_", "-") for kind in EdgeKind},
+    EdgeKind.CALLS_ARGUMENT: "calls",
     **{_AFTER_EDGES + role: name for role, name in _ROLE_KINDS.items()},
 }
 

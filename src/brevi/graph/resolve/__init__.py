@@ -12,8 +12,9 @@ resolve `cart.add(x).total()`, it:
 `sites` and `inheritance` turn the results into edges, and `naming` into uses of names. Whatever
 differs between languages is asked of the language's `Rules`.
 
-It simplifies on purpose: it ignores variance, does not iterate a loop to a fixed point, does not
-infer an untyped parameter from its callers, and evaluates a cycle to "unknown".
+It simplifies on purpose: it ignores variance, does not iterate a loop to a fixed point, and
+evaluates a cycle to "unknown". It does not infer an untyped parameter from its callers.
+`summariser` writes down what `graph/flow/` needs to do that afterwards.
 """
 
 from brevi.graph.resolve.project import Languages, Project

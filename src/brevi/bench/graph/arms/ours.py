@@ -58,7 +58,7 @@ class Brevi(Tool):
         with read_only(self.root / self.index_folder / "index.db") as database:
             edges = [(kind, Edge(*edge)) for kind, *edge in database.execute(_EDGES)]
             files = [path for (path,) in database.execute(_SYMBOL_FILES)]
-        written = (EdgeKind.CALLS, EdgeKind.INSTANTIATES)
+        written = (EdgeKind.CALLS, EdgeKind.CALLS_ARGUMENT, EdgeKind.INSTANTIATES)
         return ToolGraph(
             [edge for kind, edge in edges if kind in written],
             frozenset(files),

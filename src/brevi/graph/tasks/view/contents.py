@@ -12,6 +12,7 @@ from brevi.graph.facts import Kind
 from brevi.graph.queries.index import Index, Node
 from brevi.graph.queries.traversal import overridden, uses_of
 from brevi.graph.queries.unknowns import unknowns
+from brevi.graph.queries.usage import KIND_NAMES
 from brevi.graph.tasks.centrality import centrality, is_auxiliary
 
 _SOURCE_WIDTH: Final = 200
@@ -73,7 +74,7 @@ def contents(index: Index, start: Node | None) -> dict[str, object]:
         "name": index.snapshot.root.name,
         "start": row[start.id] if start else None,
         "incompleteFiles": unknowns(index, set(), listed=0, deeper=False).incomplete_files,
-        "linkKinds": [kind.name.lower().replace("_", "-") for kind in EdgeKind],
+        "linkKinds": [KIND_NAMES[kind] for kind in EdgeKind],
         "files": [(path, is_auxiliary(path)) for path in files],
         "texts": list(texts),
         "symbols": symbols,
