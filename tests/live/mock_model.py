@@ -1,11 +1,16 @@
-"""A model server on loopback that has an agent run given commands, and keeps what it is sent."""
+"""A model server on loopback that has an agent take given steps, and keeps what it is sent.
+
+A step is a command line, a `Call` of any tool, or a function from the results so far to either.
+"""
 
 from __future__ import annotations
 
 import json
+import re
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import NamedTuple
 
 SHELLS = {
     "Bash": "command",
@@ -15,6 +20,16 @@ SHELLS = {
     "run_shell_command": "command",
 }
 """Each agent's shell tool, and the argument that takes the command."""
+
+SCRIPT = "exec"
+"""Codex's models have this tool instead. It takes JavaScript, which calls the other tools."""
+
+
+class Call(NamedTuple):
+    name: str
+    """The tool's name as the agent offers it, or `brevi.TOOL` for one of Brevi's."""
+    arguments: dict | str
+    """A string for a tool that takes free-form text."""
 
 
 def objects(value):
@@ -35,28 +50,45 @@ def text_of(value) -> str:
 def tools(request) -> list[str]:
     """A tool in a namespace, as Codex sends those of MCP, is named after both."""
     names = []
-    for tool in objects(request.get("tools")):
+    added = [i for i in objects(request.get("input")) if i.get("type") == "additional_tools"]
+    for tool in objects([request.get("tools"), added]):
         if isinstance(name := tool.get("name"), str):
             names += [name, *(f"{name}.{inner['name']}" for inner in tool.get("tools", ()))]
     return names
 
 
 def results(request) -> list[str]:
+    """Return the text of each tool's result, as the model reads it."""
     found = []
     for part in objects([request.get(key) for key in ("messages", "input", "contents")]):
-        if part.get("type") in ("tool_result", "function_call_output"):
-            found.append(text_of(part.get("content") or part.get("output")))
+        if part.get("type") in ("tool_result", "function_call_output", "custom_tool_call_output"):
+            result = part.get("content") or part.get("output") or ""
+            blocks = [{"text": result}] if isinstance(result, str) else result
+            found.append("\n".join(block.get("text", "") for block in blocks))
         elif "functionResponse" in part:
             found.append(text_of(part["functionResponse"]["response"]))
     return found
+
+
+def _call(step, offered: list[str]) -> Call:
+    """Return the step as a call of a tool that the agent has offered."""
+    shell = next((name for name in offered if name in SHELLS), "exec_command")
+    name, arguments = Call(shell, {SHELLS[shell]: step}) if isinstance(step, str) else step
+    if name.startswith("brevi."):
+        tool = name.removeprefix("brevi.")
+        spellings = filter(re.compile(rf"brevi[-_.]+{tool}$").search, offered)
+        name = next(spellings, f"mcp__brevi__{tool}")
+    if SCRIPT in offered and name not in offered:
+        return Call(SCRIPT, f"text(await tools.{name}({json.dumps(arguments)}));")
+    return Call(name, arguments)
 
 
 def _anthropic(call, number):
     block = {"type": "text", "text": ""}
     delta = {"type": "text_delta", "text": "Done."}
     if call:
-        block = {"type": "tool_use", "id": f"toolu_{number}", "name": call[0], "input": {}}
-        delta = {"type": "input_json_delta", "partial_json": json.dumps(call[1])}
+        block = {"type": "tool_use", "id": f"toolu_{number}", "name": call.name, "input": {}}
+        delta = {"type": "input_json_delta", "partial_json": json.dumps(call.arguments)}
     usage = {"input_tokens": 1, "output_tokens": 1}
     message = {"id": f"msg_{number}", "type": "message", "role": "assistant", "model": "mock"}
     stop = {"stop_reason": "tool_use" if call else "end_turn"}
@@ -74,8 +106,11 @@ def _responses(call, number):
     content = [{"type": "output_text", "text": "Done."}]
     item = {"type": "message", "role": "assistant", "content": content}
     if call:
-        item = {"type": "function_call", "call_id": f"call_{number}", "name": call[0]}
-        item["arguments"] = json.dumps(call[1])
+        item = {"type": "function_call", "call_id": f"call_{number}", "name": call.name}
+        if isinstance(call.arguments, str):
+            item |= {"type": "custom_tool_call", "input": call.arguments}
+        else:
+            item["arguments"] = json.dumps(call.arguments)
     return [
         {"type": "response.created", "response": {"id": f"resp_{number}"}},
         {"type": "response.output_item.done", "item": item},
@@ -84,7 +119,9 @@ def _responses(call, number):
 
 
 def _gemini(call, _):
-    part = {"functionCall": {"name": call[0], "args": call[1]}} if call else {"text": "Done."}
+    part = (
+        {"functionCall": {"name": call.name, "args": call.arguments}} if call else {"text": "Done."}
+    )
     return [
         {"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}]}
     ]
@@ -103,10 +140,10 @@ class _Handler(BaseHTTPRequestHandler):
             return
         call = None
         # An agent also asks for titles and the like, with no tools.
-        if shell := next((name for name in tools(request) if name in SHELLS), None):
+        if {SCRIPT, *SHELLS}.intersection(offered := tools(request)):
             self.server.requests.append(request)
-            for command in self.server.commands[len(results(request)) :][:1]:
-                call = shell, {SHELLS[shell]: command}
+            for step in self.server.steps[len(so_far := results(request)) :][:1]:
+                call = _call(step(so_far) if callable(step) else step, offered)
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
@@ -119,10 +156,10 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def mock_model(commands):
+def mock_model(steps):
     """Yield its address, and the list that gathers the requests."""
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
-        server.commands, server.requests = commands, []
+        server.steps, server.requests = steps, []
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}", server.requests

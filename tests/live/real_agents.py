@@ -36,7 +36,6 @@ def agents(url: str) -> dict[str, Agent]:
         "tools": {"useRipgrep": False, "allowed": ["run_shell_command", "mcp_brevi_*"]},
     }
     codex = f"""\
-model = "mock"
 model_provider = "mock"
 check_for_update_on_startup = false
 analytics.enabled = false
@@ -93,9 +92,23 @@ wire_api = "responses"
             {},
             {".codex/config.toml": codex},
         ),
+        "copilot": Agent(
+            ".copilot/skills",
+            ("--allow-tool=shell", "--allow-tool=brevi", "--prompt"),
+            ("--continue",),
+            {
+                "COPILOT_OFFLINE": "true",
+                "COPILOT_AUTO_UPDATE": "false",
+                "COPILOT_PROVIDER_BASE_URL": url,
+                "COPILOT_PROVIDER_TYPE": "anthropic",
+                "COPILOT_PROVIDER_API_KEY": "none",
+                "COPILOT_MODEL": "claude-sonnet-4.5",
+            },
+            {},
+        ),
         "gemini": Agent(
             ".gemini/skills",
-            ("--model", "gemini-2.5-pro"),
+            (),
             ("--resume=latest",),
             {"GOOGLE_GEMINI_BASE_URL": url, "GEMINI_API_KEY": "none"},
             {".gemini/settings.json": json.dumps(gemini)},
