@@ -172,6 +172,8 @@ class FileGraph:
             operands[1].listen(operands[0].add)
         elif op == Op.PARTIAL:
             operands[0].listen(partial(_give_arguments, node, len(term.labels)))
+        elif op == Op.NO_CLASS:
+            operands[0].listen(partial(_drop_classes, node))
         elif op == Op.CLASS_OF or op == Op.INSTANCE_OF:
             operands[0].listen(
                 partial(_recast, node, _CLASS_OF if op == Op.CLASS_OF else _INSTANCE_OF)
@@ -427,6 +429,10 @@ class _Call(_Reader):
 
 def _give_arguments(node: Node, count: int, callees: Atoms) -> None:
     node.add({bound(each, count) if CLASS <= each & KIND <= OVERRIDE else each for each in callees})
+
+
+def _drop_classes(node: Node, atoms: Atoms) -> None:
+    node.add({atom for atom in atoms if atom & KIND not in CLASSES})
 
 
 def _recast(node: Node, kinds: dict[int, int], atoms: Atoms) -> None:

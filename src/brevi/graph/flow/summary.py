@@ -35,6 +35,7 @@ class Op:
     PARTIAL: Final = 7  # a callee; `labels` has one entry for each argument that it is given
     CLASS_OF: Final = 8  # an instance
     INSTANCE_OF: Final = 9  # a class
+    NO_CLASS: Final = 14  # a callee, in a language where only `new` can create an instance
     # The terms below give nothing.
     SEND: Final = 10  # an owner and a value, for the owner's slot `name`
     ASSIGN: Final = 11  # a LOCAL and a value

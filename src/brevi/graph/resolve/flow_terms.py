@@ -115,6 +115,10 @@ class FlowTerms:
         """Return an owner for something that has no declaration, such as a function's list."""
         return atoms.owner_key(hash((owner, 2 * number)), in_test=bool(owner & atoms.IN_TEST))
 
+    def field_of(self, holder: Owner, name: str) -> Owner:
+        """Return the owner of a field that has no declaration of its own."""
+        return self.part_of(holder, _digest(name))
+
     def variable_kind(self, variable: Symbol) -> int:
         """Return `atoms.FIELD`, or `atoms.ATTRIBUTE` in a language that binds what those hold."""
         return atoms.FIELD
@@ -173,10 +177,10 @@ class FlowTerms:
             return EMPTY
         key = self._types.get((value, depth))
         if key is None:
-            key = self._types[value, depth] = self._of_type(value, depth)
+            key = self._types[value, depth] = self.term_of_type(value, depth)
         return key
 
-    def _of_type(self, value: Value, depth: int) -> Key:
+    def term_of_type(self, value: Value, depth: int) -> Key:
         keys: list[Key] = []
         for option in options(self.evaluator.generics.concrete(value)):
             for each in conjuncts(option):

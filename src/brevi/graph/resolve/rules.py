@@ -247,6 +247,9 @@ class Rules(Component, ABC):
     summariser: ClassVar[type[Summariser] | None] = None
     """The class that writes a file's summary, if the language takes part in `graph/flow/`."""
 
+    def summarise(self, unit: Unit) -> Summariser | None:
+        return None if self.summariser is None else self.summariser(self.evaluator, unit)
+
     # Creating instances
 
     constructors: ClassVar[tuple[str, ...]] = ()

@@ -76,8 +76,7 @@ class Sites:
         """The number of calls that have each status."""
         self.naming = Naming(evaluator, unit)
         self._outcomes: dict[object, Outcome] = {}
-        summariser = evaluator.rules.summariser
-        self.summariser = None if summariser is None else summariser(evaluator, unit)
+        self.summariser = evaluator.rules.summarise(unit)
 
     def resolve(self, sites: list[Site]) -> None:
         """Installed packages only add to what is known. Where they lose a site, do without them."""

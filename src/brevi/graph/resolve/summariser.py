@@ -104,6 +104,10 @@ class Summariser(FlowTerms):
         if rules.call_member in members:
             members[Name.CALL] = members[rules.call_member]
 
+    def member_key(self, method: Symbol) -> str:
+        """Return the key under which a class has a method."""
+        return method.declaration.name
+
     def takes_this(self, function: Symbol) -> bool:
         """Whether each call sends its receiver to the function's slot `Name.THIS`."""
         return False
@@ -122,15 +126,15 @@ class Summariser(FlowTerms):
         if type(node) is ex.Assignment:
             self.assign(node.target, node.value)
         elif type(node) is ex.Call:
-            self._call_site(site, node, outcome)
+            self.call_site(site, node, outcome)
         elif type(node) is ex.Member and node.receiver:
             self.member_site(site, node)
         if len(self.summary.sites) == count:
             self._settled.add(key)
         if self._assignments:
-            self._close_cycles()
+            self.close_cycles()
 
-    def _call_site(self, site: Site, call: ex.Call, outcome: Outcome | None) -> None:
+    def call_site(self, site: Site, call: ex.Call, outcome: Outcome | None) -> None:
         callee = self.value(call.callee)
         if call.arguments:
             self.library_effects(call, callee)
@@ -182,16 +186,16 @@ class Summariser(FlowTerms):
         return value is UNKNOWN or (value is EXTERNAL_MEMBER and not self.summary.is_test)
 
     def _pass_arguments(self, call: ex.Call, callee: Value) -> None:
-        if self._may_take_arguments(callee) and any([self.lower(a) for a in call.arguments]):
+        if self.may_take_arguments(callee) and any([self.lower(a) for a in call.arguments]):
             self.call(call)
 
-    def _may_take_arguments(self, callee: Value) -> bool:
+    def may_take_arguments(self, callee: Value) -> bool:
         if type(callee) is Class and type(callee.parts[0]) is Instance:
             constructors = self.evaluator.calls.constructors(callee.parts[0].head)
-            return any([self._may_take_arguments(each) for each in constructors])
+            return any([self.may_take_arguments(each) for each in constructors])
         if not isinstance(callee, Function) or callee.head.declaration.kind == Kind.SIGNATURE:
             return True
-        return not callee.head.unit.standard and bool(self._untyped(callee.head))
+        return not callee.head.unit.standard and bool(self.untyped_parameters(callee.head))
 
     # Expressions
 
@@ -201,12 +205,12 @@ class Summariser(FlowTerms):
         if key is None:
             self._depth += 1
             is_deep = not self._depth % LEVELS_PER_STACK
-            key = on_new_stack(partial(self._lower, ref)) if is_deep else self._lower(ref)
+            key = on_new_stack(partial(self.term_of, ref)) if is_deep else self.term_of(ref)
             self._depth -= 1
             self._keys[ref] = key
         return key
 
-    def _lower(self, ref: ex.Ref) -> Key:
+    def term_of(self, ref: ex.Ref) -> Key:
         node = self.unit.expressions[ref]
         if type(node) is ex.UnionOf:
             return self.union([self._option(ref, each) for each in node.options])
@@ -250,7 +254,7 @@ class Summariser(FlowTerms):
         self._assignments.append((local, option))
         return local
 
-    def _close_cycles(self) -> None:
+    def close_cycles(self) -> None:
         while self._assignments:
             local, ref = self._assignments.pop()
             self.add(Op.ASSIGN, local, self.lower(ref))
@@ -336,7 +340,7 @@ class Summariser(FlowTerms):
         for index, declaration in enumerate(self.unit.facts.declarations):
             kind = declaration.kind
             if kind in Kind.CLASSES or kind == Kind.OBJECT:
-                self._shape(self.unit.symbol(index))
+                self.add_shape(self.unit.symbol(index))
             elif kind in _VARIABLES:
                 symbol = self.unit.symbol(index)
                 if declaration.flags & Flag.INFERRED:
@@ -344,13 +348,13 @@ class Summariser(FlowTerms):
                 elif kind == Kind.FIELD:
                     self.send(self.owner(symbol), Name.VALUE, self._stated(declaration.type))
             elif (kind in Kind.FUNCTIONS and kind != Kind.SIGNATURE) or kind == Kind.PROPERTY:
-                self._signature(self.unit.symbol(index))
-            self._close_cycles()
+                self.add_signature(self.unit.symbol(index))
+            self.close_cycles()
 
     def _stated(self, ref: ex.Ref) -> Key:
         return self.of_type(self.value(ref)) if ref else EMPTY
 
-    def _untyped(self, function: Symbol) -> int:
+    def untyped_parameters(self, function: Symbol) -> int:
         """Return a bit for each parameter that takes what is passed, the receiver apart."""
         bits = 0
         for index, parameter in enumerate(function.declaration.parameters[:60]):
@@ -359,9 +363,9 @@ class Summariser(FlowTerms):
                 bits |= 1 << index
         return bits & ~1 if function.declaration.flags & Flag.TAKES_RECEIVER else bits
 
-    def _signature(self, function: Symbol) -> None:
+    def add_signature(self, function: Symbol) -> None:
         declaration, owner = function.declaration, self.owner(function)
-        parameters, untyped = declaration.parameters, self._untyped(function)
+        parameters, untyped = declaration.parameters, self.untyped_parameters(function)
         is_method = function.owner.declaration.kind in Kind.CLASSES
         if is_method and untyped and function.owner.declaration.bases:
             self._inherit_parameters(function, untyped)
@@ -372,7 +376,7 @@ class Summariser(FlowTerms):
         }
         self.summary.records[owner] = Signature(
             declaration.id,
-            declaration.name,
+            self.member_key(function),
             self.owner(function.owner) if is_method else 0,
             tuple([each.name if _is_single(each) else "," for each in parameters]),
             sum([each.passing == Passing.POSITION for each in parameters]),
@@ -425,7 +429,7 @@ class Summariser(FlowTerms):
                     stated = self.of_type(evaluator.value(base.head.unit, each.type))
                     self.send(self.owner(method), str(index), stated)
 
-    def _shape(self, cls: Symbol) -> None:
+    def add_shape(self, cls: Symbol) -> None:
         evaluator, rules = self.evaluator, self.evaluator.rules
         if cls.declaration.kind != Kind.OBJECT and rules.primary(cls) is not cls:
             return

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
+from msgspec.structs import replace
+
 from brevi.graph.expressions import (
     ANY_LIBRARY,
     NOTHING,
@@ -27,7 +29,7 @@ from brevi.graph.languages.php.names import (
     method_key,
 )
 from brevi.graph.languages.php.namespaces import NAMES
-from brevi.graph.languages.php.variables import add_to, flow_key, narrowed, scope_of
+from brevi.graph.languages.php.variables import add_to, flow_key, name_pattern, narrowed, scope_of
 from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
@@ -130,11 +132,24 @@ def _member_call(php: Php, node: Node, receiver: Ref, parent: Ref) -> Ref:
     arguments = node.child_by_field_name("arguments")
     if name_node is None or name_node.type != "name":
         php.lower(name_node)
-        return _call(php, NOTHING, arguments, name_node or node, "")
+        pattern = name_pattern(php, name_node) if name_node and receiver else ""
+        result = _call(php, NOTHING, arguments, name_node or node, "")
+        callee = php.ref(Member(receiver, method_key(pattern))) if pattern else NOTHING
+        return _for_flow(php, callee, result, name_node or node) or result
     name = php.text(name_node)
     callee = php.ref(Member(receiver, method_key(name), parent))
     result = _call(php, callee, arguments, name_node, name)
     return narrowed(php, node, markers.report_call(php, name, node, result))
+
+
+def _for_flow(php: Php, callee: Ref, written: Ref, at: Node) -> Ref:
+    """Repeat a call with a callee that only flow can settle."""
+    call = php.nodes[written]
+    if not callee or type(call) is not Call:
+        return NOTHING
+    ref = php.ref(replace(call, callee=callee))
+    php.site(Use.FLOW, ref, at, role=Role.CALL_OF_LOCAL)
+    return ref
 
 
 @handles("object_creation_expression")
@@ -154,7 +169,7 @@ def _new(php: Php, node: Node) -> Ref:
     if type(php.nodes[cls]) in (FreeName, Import):
         return _call(php, cls, arguments, what, "", True)
     # A `class-string<T>` may name any subclass, so it gives a type but no edge.
-    _call(php, NOTHING, arguments, what, "", True)
+    _for_flow(php, cls, _call(php, NOTHING, arguments, what, "", True), what)
     return php.operation(ops.INSTANCE, cls)
 
 

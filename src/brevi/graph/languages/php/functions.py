@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import (
     NOTHING,
     Annotated,
+    Builtin,
     ClassOf,
     InferredParameter,
     NamedType,
@@ -19,6 +20,7 @@ from brevi.graph.languages.flow import Flow
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.php import ops
 from brevi.graph.languages.php.names import (
+    ARRAY,
     CONSTRUCTOR,
     FUNCTION,
     PROMOTED,
@@ -163,14 +165,20 @@ def _parameter(
     type_ = stated_type(php, type_node, noted)
     if not noted and is_vague(php, type_node):
         type_ = _inherited(php, index, str(position), type_)
-    value = php.ref(Annotated(type_)) if type_ else NOTHING
-    if php.declarations[index].kind == Kind.LAMBDA and not noted and is_vague(php, type_node):
-        given = php.ref(InferredParameter(php.declared(index), position))
-        value = php.operation(ops.FIRST, given, value) if value else given
+    passed = (
+        php.ref(InferredParameter(php.declared(index), position))
+        if is_vague(php, type_node)
+        else NOTHING
+    )
     is_rest = node.type == "variadic_parameter"
-    php.remember(name, php.array_of(value) if is_rest else value)
+    value = php.ref(Annotated(type_, source=NOTHING if is_rest else passed)) if type_ else passed
+    if php.declarations[index].kind == Kind.LAMBDA and not noted and is_vague(php, type_node):
+        value = php.operation(ops.FIRST, passed, value) if type_ else passed
+    php.remember(name, php.ref(Builtin(ARRAY, (php.scalar, value), passed)) if is_rest else value)
+    php.store(passed, fallback)
     if is_promoted:
         _promote(php, node, name_node, type_)
+        php.store(php.frame.promoted.get(php.text(name_node), NOTHING), passed)
     else:
         php.other(name_node)
     passing = Passing.REST if is_rest else Passing.POSITION
@@ -203,6 +211,8 @@ def _result(php: Php, index: int, node: Node, documented: Ref) -> None:
             type_ = php.operation(ops.FIRST, inferred, type_) if type_ else inferred
             declaration.flags |= Flag.INFERRED
         type_ = _inherited(php, index, "", type_)
+    elif is_vague(php, written):
+        php.store(php.declared(index), php.union(frame.returns))
     declaration.type = type_
     if declaration.kind == Kind.METHOD:
         returned = [Argument(node, value=each) for each in frame.returns]

@@ -39,6 +39,8 @@ class Operations(Component):
     def evaluate(self, unit: Unit, operation: Operation) -> Value:
         name, detail, last = operation.name, operation.detail, operation.operands[-1]
         first = self.evaluator.value(unit, operation.operands[0])
+        if name == ops.CALLABLE:
+            return first
         if name == ops.ITERATE:
             return self._containers.item(first, unit)
         if name == ops.KEY:

@@ -9,6 +9,7 @@ KEY: Final = Opcode(b"key")  # the key of `foreach`
 INDEX: Final = Opcode(b"index")  # `$a[...]`, with a literal key in `detail`
 ADD: Final = Opcode(b"add")  # an array (the first operand) after it is given the entries of another
 INVOKED: Final = Opcode(b"invoked")  # what calling a value runs
+CALLABLE: Final = Opcode(b"callable")  # `[$cart, 'add']`: the array, and for flow the method
 CLASS: Final = Opcode(b"class")  # `$a::class`
 INSTANCE: Final = Opcode(b"instance")  # `new $class`
 LABEL: Final = Opcode(b"label")  # the property that `new` is given under the name in `detail`

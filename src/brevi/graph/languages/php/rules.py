@@ -12,6 +12,7 @@ from brevi.graph.languages.php import names, ops
 from brevi.graph.languages.php.globals import Globals
 from brevi.graph.languages.php.inheritance import Inheritance
 from brevi.graph.languages.php.operations import Operations
+from brevi.graph.languages.php.summariser import PhpSummariser
 from brevi.graph.resolve.component import memoised
 from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.hierarchy import Ancestor
@@ -34,6 +35,7 @@ class PhpRules(Rules):
     constructors = (names.CONSTRUCTOR,)
     call_member = names.INVOKE
     overridable_variables = (Kind.PROPERTY, Kind.FIELD)
+    summariser = PhpSummariser
     tuple_type = names.LIST
     modules_are_files = True
     operation_evidence = ops.EVIDENCE

@@ -34,6 +34,8 @@ class Frame:
         self.yields: list[Ref] = []
         self.promoted: dict[str, Ref] = {}
         """The property that each promoted parameter declares."""
+        self.patterns: dict[str, str] = {}
+        """For a variable that was last given a name such as `'on' . $event`, the pattern `on*`."""
         self.exits: list[list[Flow]] = []
         """For each enclosing loop or switch, the flows that jump out of its body."""
 

@@ -41,6 +41,7 @@ _PATH_LIMIT: Final = 100
 _ENTRY_LIMIT: Final = 64
 """A longer array has one type for all its entries."""
 _KEY: Final = re.compile(r"""'([^'\\]*)'|"([^"\\$]*)"|(\d{1,9})""")
+_PREFIXED: Final = re.compile(rb"""['"]([a-zA-Z]\w*)['"] *\.|"([a-zA-Z]\w*)\{?\$""")
 _NEXT: Final = re.compile(rb"\s*+(?:(\$\w++)\s*+=(?!=)|foreach\b[^{;]{0,400}|[^;{]{0,400})")
 
 
@@ -182,8 +183,8 @@ def _array(php: Php, node: Node) -> Ref:
         is_spread = inner[-1].type == "variadic_unpacking"
         keys.append(literal_key(php, inner[0]) if len(inner) > 1 else "")
         is_list = is_list and len(inner) == 1 and not is_spread
-    if is_list and len(items) == 2:
-        _array_callable(php, items[0], elements[1][0])
+    if is_list and len(items) == 2 and (method := _array_callable(php, items[0], elements[1][0])):
+        return php.operation(ops.CALLABLE, php.ref(TupleOf(tuple(items))), method)
     if len(items) > _ENTRY_LIMIT or not set(items) - {NOTHING, php.scalar}:
         return php.array_of(php.union(items) if items else php.scalar)
     if is_list:
@@ -193,12 +194,22 @@ def _array(php: Php, node: Node) -> Ref:
     return php.array_of(php.union(items))
 
 
-def _array_callable(php: Php, receiver: Ref, name_node: Node) -> None:
+def _array_callable(php: Php, receiver: Ref, name_node: Node) -> Ref:
     """`[$this, 'run']` refers to a method."""
     name = literal_key(php, name_node)
     if receiver and receiver != php.scalar and name.isidentifier():
         method = php.ref(Member(receiver, method_key(name)))
         php.site(Use.READ, method, name_node.named_children[0], role=Role.STRING)
+        return method
+    return NOTHING
+
+
+def name_pattern(php: Php, node: Node) -> str:
+    """The names that `'on' . $event` or `"on$event"` may give, as the pattern `on*`, or else ""."""
+    if node.type == "variable_name":
+        return php.frame.patterns.get(php.text(node), "")
+    found = _PREFIXED.match(php.source, node.start_byte, node.end_byte)
+    return (found[1] or found[2]).decode() + "*" if found else ""
 
 
 @handles("comment")
@@ -227,8 +238,15 @@ def _comment(php: Php, node: Node) -> None:
 def _assignment(php: Php, node: Node) -> Ref:
     target = node.child_by_field_name("left")
     noted = php.var_tags.types, php.var_tags.until
-    value = php.lower(node.child_by_field_name("right"))
+    value = php.lower(right := node.child_by_field_name("right"))
     php.var_tags.types, php.var_tags.until = noted
+    if (
+        target
+        and right
+        and target.type == "variable_name"
+        and (value == php.scalar or php.frame.patterns)
+    ):
+        php.frame.patterns[php.text(target)] = name_pattern(php, right)
     return assign(php, target, value) if target else NOTHING
 
 
@@ -292,6 +310,8 @@ def _store(php: Php, target: Ref, value: Ref) -> None:
     node = php.nodes[target]
     if type(node) is Member and php.klass and node.receiver == php.this():
         php.properties.assigned.setdefault(node.name, []).append(value)
+    if type(node) is Member:
+        php.store(target, value)
 
 
 def add_to(php: Php, target: Node, array: Ref, entries: Ref) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import (
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
     from brevi.graph.languages.ruby.extract import Ruby
 
 _SENDS: Final = ("send", "__send__", "public_send", "try", "method")
+_INTERPOLATED: Final = re.compile(r':?"(\w*)#\{[^"]*\}(\w*[?!]?)"')
 _SENDERS: Final = "Kernel ActiveSupport"
 """Where those methods come from. A project's own `send` does not take a method's name."""
 _REQUIRES: Final = ("require", "require_relative", "load", "autoload")
@@ -159,6 +161,13 @@ def _call(rb: Ruby, node: Node) -> Ref:
             if name == "method":
                 return NOTHING
             name, arguments, values, first = sent, arguments[1:], values[1:], NOTHING
+        elif name in _SENDS and receiver and (pattern := _pattern(rb, arguments[0])):
+            matching = rb.method_of(receiver, pattern)
+            rb.site(Use.FLOW, rb.ref(Call(matching)), method or node, role=Role.CALL_OF_LOCAL)
+            rb.pass_arguments(
+                matching, values[1:], [_label(rb, each) for each in arguments[1:]], node
+            )
+        rb.pass_arguments(callee, values, [_label(rb, each) for each in arguments], node)
     given = NOTHING
     if passed is not None:
         given = lower_block_argument(rb, name, passed, receiver, callee, first)
@@ -187,6 +196,12 @@ def _call(rb: Ruby, node: Node) -> Ref:
     if sender:
         return rb.if_from(sender, _SENDERS, result, rb.result_of(sender, given))
     return result
+
+
+def _pattern(rb: Ruby, name: Node) -> str:
+    """The methods that a name such as `"on_#{event}"` may mean, as the pattern `on_*`."""
+    found = _INTERPOLATED.fullmatch(rb.text(name))
+    return f"{found[1]}*{found[2]}" if found and (found[1] + found[2]).strip("_?!") else ""
 
 
 def _report(

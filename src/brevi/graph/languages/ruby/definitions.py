@@ -8,13 +8,14 @@ from brevi.graph.expressions import (
     NOTHING,
     NULL_TYPE,
     Annotated,
+    InferredParameter,
     Member,
     Operation,
     Ref,
     TupleOf,
     UnionOf,
 )
-from brevi.graph.facts import Flag, Kind, Modifier
+from brevi.graph.facts import Flag, Kind, Modifier, Parameter, Passing
 from brevi.graph.frameworks.base import Marker
 from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.lowering import handles, parts
@@ -30,6 +31,13 @@ if TYPE_CHECKING:
     from brevi.graph.languages.ruby.extract import Ruby
 
 _HOOKS: Final = ("included", "prepended")
+_PASSING: Final = {
+    **dict.fromkeys(
+        ("identifier", "optional_parameter", "destructured_parameter"), Passing.POSITION
+    ),
+    "keyword_parameter": Passing.KEYWORD,
+    "splat_parameter": Passing.REST,
+}
 _NUMBERED: Final = ("it", "_1")
 
 
@@ -134,7 +142,7 @@ def declare_method(
     index = rb.symbol(kind, name_node, whole, end, name)
     declaration = rb.declarations[index]
     declaration.column = mentions.name_column(name_node)
-    declaration.flags = Flag.STATIC if side is names.SINGLETON else 0
+    declaration.flags = Flag.INFERRED | (Flag.STATIC if side is names.SINGLETON else 0)
     if holder and holder != rb.owner and not rb.declarations[holder].name:
         _qualify(rb, index, holder)
     ref = rb.declared(index)
@@ -223,20 +231,26 @@ def _parameters(rb: Ruby, listed: Node | None, method: str, tags: dict[str, str]
     rb.locals, rb.flow = set(), {}
     context = rb.context
     position = 0
+    declared: list[Parameter] = []
     for parameter in parts(listed):
         kind = parameter.type
         name_node = parameter if kind == "identifier" else parameter.child_by_field_name("name")
         name = rb.text(name_node) if name_node is not None else ""
         value = NOTHING
+        passed = rb.ref(InferredParameter(rb.declared(context.method), len(declared)))
+        if kind in _PASSING:
+            declared.append(
+                Parameter(name if kind == "keyword_parameter" else "", passing=_PASSING[kind])
+            )
         if kind in ("identifier", "optional_parameter", "keyword_parameter"):
             label = name if kind == "keyword_parameter" else str(position)
             default = rb.lower(parameter.child_by_field_name("value"))
-            operands = (rb.declared(context.holder), default)
+            operands = (rb.declared(context.holder), default, passed)
             value = rb.ref(Operation(ops.PASSED, operands, f"{context.side.key(method)} {label}"))
         elif kind in ("block_parameter", "forward_parameter"):
             context.block = name or "&"
         elif kind == "splat_parameter":
-            value, position = rb.container("Array", NOTHING), 1000
+            value, position = rb.container("Array", rb.operation(ops.ITERATE, passed)), 1000
         elif kind == "destructured_parameter":
             assign(rb, parameter, NOTHING)
         if name in tags and (stated := stated_type(rb, tags[name])):
@@ -246,6 +260,7 @@ def _parameters(rb: Ruby, listed: Node | None, method: str, tags: dict[str, str]
             rb.other(name_node)
             rb.bind(name, value)
     bound = rb.flow
+    rb.declarations[context.method].parameters = tuple(declared)
     rb.locals, rb.flow = saved
     return bound
 

@@ -19,6 +19,7 @@ from tree_sitter import Node
 from brevi.graph.expressions import (
     NOTHING,
     NULL_TYPE,
+    Call,
     ClassOf,
     FreeName,
     Literal,
@@ -108,6 +109,17 @@ class Ruby(FlowLowering):
         self, method: Ref, block: Ref = NOTHING, argument: Ref = NOTHING, key: str = ""
     ) -> Ref:
         return self.ref(Operation(ops.RESULT, (method, block, argument), key))
+
+    def pass_arguments(self, method: Ref, values: list[Ref], labels: list[str], at: Node) -> None:
+        """Tell flow of a call's arguments. The call's own site has none, so that more are equal."""
+        if any([self.may_flow(each) for each in values]):
+            self.site(Use.FLOW, self.ref(Call(method, tuple(values), tuple(labels))), at)
+
+    def may_flow(self, value: Ref) -> bool:
+        node = self.nodes[value]
+        if type(node) is Operation and node.name == ops.LIBRARY:
+            return any([self.may_flow(each) for each in node.operands])
+        return super().may_flow(value)
 
     def operator(self, place: Node, receiver: Ref, name: str, use: int = Use.READ) -> None:
         """Record a method that syntax calls. With `Use.NAME`, it makes no edge."""

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING, ClassOf, Import, Ref, This, TupleOf
-from brevi.graph.facts import Kind, Use
+from brevi.graph.expressions import NOTHING, ClassOf, Import, InferredParameter, Ref, This, TupleOf
+from brevi.graph.facts import Kind, Parameter, Use
 from brevi.graph.languages.lowering import handles, parts
 from brevi.graph.languages.ruby import mentions, names, ops, yard
 from brevi.graph.languages.ruby.context import Context
@@ -95,6 +95,12 @@ def declare_attributes(
                 declaration = rb.declarations[index]
                 declaration.type = rb.operation(ops.ASSIGN, stated, held) or held
                 declaration.modifiers = (names.IS_ATTRIBUTE,)
+                if ending:
+                    declaration.parameters = (Parameter(""),)
+                    given = rb.ref(InferredParameter(rb.declared(index), 0))
+                    rb.append(
+                        context.holder, names.WRITTEN.key(context.side.key("@" + name)), given
+                    )
                 declaration.doc = yard.summary(comment)
                 declaration.start_line = declaration.end_line = declaration.line
 

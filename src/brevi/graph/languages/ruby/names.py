@@ -27,6 +27,8 @@ HELD: Final = Namespace(suffix="<held>")
 
 VARIABLE_HOLDER: Final = "@"
 """The name under which a framework supplies the object whose instance variables a file has."""
+WRITTEN: Final = Namespace(suffix="<written>")
+"""By an instance variable's key: the parameter of its `attr_writer`, which only flow reads."""
 
 # Members of a method.
 YIELDS: Final = "<yields>"

@@ -15,7 +15,7 @@ YIELDS: Final = Opcode(b"yields")  # the arguments that a call gives its block, 
 SELF: Final = Opcode(b"self")  # `self` in a call's block, given `self` around it
 YIELDED: Final = Opcode(b"yielded")  # a block's parameter, at the position in `detail`
 PASSED: Final = Opcode(b"passed")
-"""A method's parameter, from its class and its default; `detail` names it."""
+"""A method's parameter, from its class, its default and, for flow, itself; `detail` names it."""
 FIELD: Final = Opcode(b"field")  # the instance variable in `detail`
 ATTRIBUTE: Final = Opcode(b"attribute")  # the accessors of the instance variable in `detail`
 KEYWORD: Final = Opcode(b"keyword")  # the member of a struct that `new` is given under `detail`

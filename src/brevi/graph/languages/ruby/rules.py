@@ -10,9 +10,11 @@ from brevi.graph.expressions import FreeName, Import, Member, Operation, Ref
 from brevi.graph.languages.ruby import core, names, ops, overriding
 from brevi.graph.languages.ruby.dispatch import Dispatch
 from brevi.graph.languages.ruby.operations import Operations, is_implicit
+from brevi.graph.languages.ruby.summariser import RubySummariser
 from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.missing import ANY_NAME
 from brevi.graph.resolve.rules import Rules
+from brevi.graph.resolve.summariser import Summariser
 from brevi.graph.resolve.values import (
     EXTERNAL,
     UNKNOWN,
@@ -38,6 +40,9 @@ class RubyRules(Rules):
         self.dispatch = Dispatch(evaluator)
         self._constants = self.dispatch.constants
         self._operations = Operations(evaluator, self.dispatch)
+
+    def summarise(self, unit: Unit) -> Summariser:
+        return RubySummariser(self.evaluator, unit, self.dispatch)
 
     def module(self, unit: Unit, specifier: str) -> Value:
         path = self.dispatch.features.find((unit.folder, specifier))

@@ -123,6 +123,8 @@ def _operator(rb: Ruby, node: Node) -> Ref:
         for name in _CAPTURE.findall(rb.text(left)):
             rb.bind(name, rb.container("String"))
     rb.operator(operator, receiver, word)
+    if receiver and word == "<<":
+        rb.pass_arguments(rb.method_of(receiver, word), [argument], [""], operator)
     return rb.result(receiver, word, argument)
 
 

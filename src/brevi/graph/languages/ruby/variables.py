@@ -156,6 +156,7 @@ def _set(rb: Ruby, target: Node, receiver: Ref, value: Ref) -> None:
     if (method := target.child_by_field_name("method")) is not None:
         name = rb.text(method)
         rb.site(Use.CALL, rb.ref(Call(rb.method_of(receiver, name + "="))), method, name + "=")
+        rb.pass_arguments(rb.method_of(receiver, name + "="), [value], [""], method)
         if receiver == rb.context.this:
             rb.append(*field_key(rb, "@" + name), value)
 

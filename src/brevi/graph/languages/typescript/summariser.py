@@ -8,12 +8,11 @@ slots. An instance of a constructor function is its prototype, as it is for the 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
-from zlib import crc32
 
 from brevi.graph import expressions as ex
 from brevi.graph.facts import Flag, Kind, Site, Use
 from brevi.graph.flow import atoms
-from brevi.graph.flow.atoms import Atom, Owner
+from brevi.graph.flow.atoms import Atom
 from brevi.graph.flow.summary import EMPTY, UNPACKED, Key, Name, Op, Shape
 from brevi.graph.languages.typescript import library, ops
 from brevi.graph.languages.typescript.member_names import ANY, possible_names, text_of
@@ -93,7 +92,7 @@ class TypeScriptSummariser(Summariser):
             return self.of_type(value.parts[0], depth + 1)
         return super().of_type(value, depth)
 
-    def _lower(self, ref: ex.Ref) -> Key:
+    def term_of(self, ref: ex.Ref) -> Key:
         node = self.unit.expressions[ref]
         if type(node) is ex.Builtin and node.name == "Promise":
             return self.lower(node.arguments[0])
@@ -102,7 +101,7 @@ class TypeScriptSummariser(Summariser):
         if type(node) is ex.Member and self.value(ref) is UNKNOWN:
             # Even a module may gain members at run time.
             return self.member(self.lower(node.receiver), node.name)
-        return super()._lower(ref)
+        return super().term_of(ref)
 
     def operation(self, node: ex.Operation, ref: ex.Ref) -> Key:
         name, first, last = node.name, node.operands[0], node.operands[-1]
@@ -178,10 +177,10 @@ class TypeScriptSummariser(Summariser):
     def takes_this(self, function: Symbol) -> bool:
         return USES_THIS in function.declaration.modifiers
 
-    def _untyped(self, function: Symbol) -> int:
+    def untyped_parameters(self, function: Symbol) -> int:
         parameters = function.declaration.parameters[:60]
         marked = sum([1 << index for index, each in enumerate(parameters) if each.name == UNTYPED])
-        return marked and marked & super()._untyped(function)
+        return marked and marked & super().untyped_parameters(function)
 
     def site(self, site: Site, outcome: Outcome | None) -> None:
         call = self.unit.expressions[site.expression]
@@ -213,7 +212,7 @@ class TypeScriptSummariser(Summariser):
         ):
             return method.name in library.EVENTS or self.is_open(method.receiver)
         if type(callee) is Class or _is_own(callee):
-            return bool(node.arguments) and self._may_take_arguments(callee)
+            return bool(node.arguments) and self.may_take_arguments(callee)
         held = self.evaluator.generics.concrete(callee)
         return held is UNKNOWN or (type(held) is External and held.head == "Function")
 
@@ -321,13 +320,13 @@ class TypeScriptSummariser(Summariser):
         for base in function.declaration.bases:
             self.send(owner, Name.PARENTS, self.lower(base))
 
-    def _signature(self, function: Symbol) -> None:
+    def add_signature(self, function: Symbol) -> None:
         if function.declaration.kind != Kind.LAMBDA:
-            super()._signature(function)
+            super().add_signature(function)
 
-    def _shape(self, cls: Symbol) -> None:
+    def add_shape(self, cls: Symbol) -> None:
         if cls.declaration.kind != Kind.OBJECT:
-            super()._shape(cls)
+            super().add_shape(cls)
 
     def special_members(self, cls: Symbol, members: dict[str, tuple[Atom, ...]]) -> None:
         super().special_members(cls, members)
@@ -366,14 +365,14 @@ class TypeScriptSummariser(Summariser):
             self._undescribed.append(symbol)
 
     def _describe_noted(self) -> None:
-        self._close_cycles()
+        self.close_cycles()
         while self._undescribed:
             symbol = self._undescribed.pop()
             if symbol.declaration.kind == Kind.LAMBDA:
-                super()._signature(symbol)
+                super().add_signature(symbol)
             else:
                 self._describe(symbol)
-            self._close_cycles()
+            self.close_cycles()
 
     def _describe(self, holder: Symbol) -> None:
         files, owner = self.evaluator.files, self.owner(holder)
@@ -383,7 +382,7 @@ class TypeScriptSummariser(Summariser):
                 members[name] = self._entry(holder, name, files.member(holder, name) or ex.NOTHING)
         self._add_accessors(holder, members)
         values = [atom for name, found in members.items() if name[:1] != "[" for atom in found]
-        members[VALUES] = (self._field(owner, VALUES) | atoms.FIELD, *values)
+        members[VALUES] = (self.field_of(owner, VALUES) | atoms.FIELD, *values)
         bases = holder.declaration.bases if holder.index else self.unit.facts.wildcards
         self.send(owner, Name.PARENTS, self.union([self.lower(each) for each in bases]))
         line = self.evaluator.hierarchy.mro(holder).by_symbol if holder.declaration.bases else ()
@@ -396,12 +395,9 @@ class TypeScriptSummariser(Summariser):
         if holder.index and member is not None and member.declaration.id:
             atom = self.member_atom(self.value(ref))
             return (atom,) if atom else ()
-        field = self._field(self.owner(holder), name)
+        field = self.field_of(self.owner(holder), name)
         self.send(field, Name.VALUE, self.lower(ref))
         return (field | atoms.FIELD,)
-
-    def _field(self, holder: Owner, name: str) -> Owner:
-        return self.part_of(holder, crc32(name.encode("utf-8", "surrogatepass")))
 
 
 def _is_typed(unit: Unit) -> bool:
