@@ -4,7 +4,8 @@ import random
 
 import pytest
 
-from brevi.graph import languages
+import cases
+from brevi.graph import frameworks, languages
 
 LIBRARY = {
     "app.py": """\
@@ -70,3 +71,39 @@ def test_any_template_gives_valid_code(seed):
     chosen = random.Random(seed).choices(pieces, k=600)
     source = "{% load a %}" + "".join(each + " " * (len(each) % 2) for each in chosen)
     assert languages.extract("templates/a.html", source.encode()).problems == []
+
+
+ARGUMENTS = (
+    *("", "x", "A", "'a'", "''", "'/a'", "'a.b'", "'.'", "f'{x}'", "None", "[]", "{}", "(x, 'a')"),
+    *("*x", "**x", "x.y()", "x.urls", "include()", "A.as_view(x)", "lambda: 0", "name='a'", "to=x"),
+)
+PLACES = (
+    "{}\n",
+    "class A(B):\n    a = {}\n",
+    "@{}\ndef f(request): ...\n",
+    "class A(B):\n    @{}\n    def f(self): ...\n",
+)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_handler_fails_on_odd_arguments(seed):
+    chance, lines = (
+        random.Random(seed),
+        ["import django.x as x, fastapi, flask_restx, rest_framework\n"],
+    )
+    for framework in frameworks.of("python"):
+        for name in " ".join([*framework.calls, *framework.decorators]).replace("*", "").split():
+            for place in PLACES:
+                given = ", ".join(filter(None, chance.sample(ARGUMENTS, chance.randrange(4))))
+                holder = chance.choice(["", "x.", "fastapi.", "rest_framework.", "register."])
+                lines.append(place.format(f"{holder}{name}({given})"))
+        for name in " ".join(framework.declarations).replace("*", "").replace("[A-Z]", "A").split():
+            value = chance.choice(
+                [each for each in ARGUMENTS[1:] if "=" not in each and each[0] != "*"]
+            )
+            lines += [
+                f"{name} = {value}\n",
+                f"class A(B):\n    {name} = {value}\n",
+                f"def {name}(): ...\n",
+            ]
+    assert list(cases.answers({"settings.py": "".join(lines)}))

@@ -48,7 +48,7 @@ def _user_model(py: Python, marker: Marker) -> Ref:
 
 
 def _user_setting(py: Python, marker: Marker) -> None:
-    if marker.arguments[0].node.type == "string":
+    if marker.arguments and marker.arguments[0].node.type == "string":
         provide_value(py, _USER_KEY, named_model(py, marker.arguments[0]))
 
 

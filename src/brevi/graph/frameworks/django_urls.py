@@ -18,7 +18,7 @@ from brevi.graph.frameworks.python_routes import (
     argument,
     given,
 )
-from brevi.graph.languages.constructs import call_parts, labelled
+from brevi.graph.languages.constructs import call_parts, labelled, last_word
 from brevi.graph.languages.lowering import parts
 from brevi.graph.languages.python import mentions
 from brevi.graph.languages.routing import ALWAYS, Joined, Own, Part, Style
@@ -60,6 +60,15 @@ def _path(py: Python, marker: Marker) -> None:
             )
 
 
+def _translated(py: Python, marker: Marker) -> None:
+    """`i18n_patterns` puts the language first, unless the default one goes without."""
+    always = given(marker, "prefix_default_language")
+    prefix = None if always and always.type == "false" else "<language>"
+    py.routing.router(_STYLE, marker.node, prefix=prefix, when=ALWAYS)
+    listed = [each.node for each in marker.arguments if not each.label]
+    py.routing.mount(_STYLE, marker.node, marker.node, listed)
+
+
 def _included(py: Python, include: Node) -> tuple[Part, Part]:
     arguments = dict(call_parts(include).arguments)
     child, namespace = arguments.get("0"), None
@@ -88,52 +97,65 @@ def _handlers(py: Python, view: Argument) -> Iterator[tuple[Part, Part, Part]]:
             if table is None:
                 yield None, call.receiver if call else cls, [hooks(py, cls, "*"), *wrappers]
             return
+        if node.type == "call" and py.text(last_word(node.named_children[0]))[:1].isupper():
+            # An instance is called, as a feed is.
+            yield None, node.named_children[0], [hooks(py, value.callee, "*"), *wrappers]
+            return
         wrappers.append(value.callee)
         value = py.nodes[value.arguments[0] if value.arguments else NOTHING]
         node = (parts(node.named_children[-1]) or [node])[0] if node.type == "call" else node
     yield None, view.node, None
 
 
-def _patterns(py: Python, marker: Marker) -> None:
-    """Mount what the rest of the file adds to a variable, and mount `urlpatterns` in its module."""
-    variable = py.declarations[marker.declaration]
-    is_first = variable.kind == Kind.VARIABLE and variable.line == marker.node.start_point[0] + 1
-    if not is_first or not (marker.name == "urlpatterns" or "django" in py.packages):
-        return
-    router: Part = Own(marker.declaration)
+def _changes(py: Python, marker: Marker) -> Iterator[tuple[Node, Node]]:
+    """Yield each later statement that assigns a variable or adds to it, with the value."""
     change = rb"(?m)^[ \t]*%b *(\+?=|\.(?:append|extend|insert)\()" % marker.name.encode()
-    wrapped = re.compile(rb"include\(\s*\(?(%b)\b" % marker.name.encode())
     for found in re.compile(change).finditer(py.source, marker.node.end_byte):
         statement = py.root.named_descendant_for_byte_range(*found.span(1))
-        if statement is None or statement.type not in (
-            "assignment",
-            "augmented_assignment",
-            "call",
-        ):
-            continue
-        added = statement.named_children[-1]
-        added = (parts(added) or [added])[-1] if added.type == "argument_list" else added
-        if inner := wrapped.search(py.source, added.start_byte, added.end_byte):
-            # The new list puts all the earlier patterns under a prefix.
-            py.routing.means(added.named_descendant_for_byte_range(*inner.span(1)) or added, router)
-            router = added
-        elif added.type != "call" or f"({marker.name}" not in py.text(added):
-            terms = parts(added) if added.type == "binary_operator" else [added]
-            py.routing.mount(
-                _STYLE, statement, router, [t for t in terms if py.text(t) != marker.name]
+        if statement and statement.type in ("assignment", "augmented_assignment", "call"):
+            value = statement.named_children[-1]
+            yield statement, (parts(value) or [value])[-1] if statement.type == "call" else value
+
+
+def _patterns(py: Python, marker: Marker) -> None:
+    """Mount what the rest of the file adds to a variable, and mount `urlpatterns` in its module."""
+    variable, name = py.declarations[marker.declaration], marker.name
+    is_first = variable.kind == Kind.VARIABLE and variable.line == marker.node.start_point[0] + 1
+    if not is_first or not (name == "urlpatterns" or "django" in py.packages):
+        return
+    routers: list[Part] = [Own(marker.declaration)]
+    is_list = marker.arguments[0].node.type != "call"
+    wrapped = re.compile(rb"(?:include|i18n_patterns)\(\s*[(*]?(%b)\b" % name.encode())
+    for statement, value in _changes(py, marker):
+        if inner := wrapped.search(py.source, value.start_byte, value.end_byte):
+            # The new value puts all the earlier patterns under a prefix.
+            py.routing.means(
+                value.named_descendant_for_byte_range(*inner.span(1)) or value, routers
             )
-    if marker.name == "urlpatterns":
-        for found in _URLS.finditer(py.source):
-            node = py.root.named_descendant_for_byte_range(*found.span())
-            if node is not None and node.type == "attribute":
-                py.routing.means(node, node.named_children[0])  # `router.urls` is the router
-        named = _APP_NAME.search(py.source)
-        namespace = f"{named[1].decode()}:" if named else None
-        py.routing.mount(_STYLE, marker.node, Own(0), router, name=namespace, when=ALWAYS)
+            routers, is_list = [value], False
+        elif value.type != "call" or f"({name}" not in py.text(value):
+            terms = parts(value) if value.type == "binary_operator" else [value]
+            added = [each for each in terms if py.text(each) != name]
+            if is_list:
+                py.routing.mount(_STYLE, statement, Own(marker.declaration), added)
+            else:
+                routers += added
+    if name == "urlpatterns":
+        _export(py, marker.node, routers)
+
+
+def _export(py: Python, node: Node, routers: Part) -> None:
+    for found in _URLS.finditer(py.source):
+        urls = py.root.named_descendant_for_byte_range(*found.span())
+        if urls is not None and urls.type == "attribute":
+            py.routing.means(urls, urls.named_children[0])  # `router.urls` is the router
+    named = _APP_NAME.search(py.source)
+    namespace = f"{named[1].decode()}:" if named else None
+    py.routing.mount(_STYLE, node, Own(0), routers, name=namespace, when=ALWAYS)
 
 
 class DjangoUrls(Framework):
-    calls: ClassVar = {"path re_path url": _path}
+    calls: ClassVar = {"path re_path url": _path, "i18n_patterns": _translated}
     declarations: ClassVar = {"*patterns *urls": _patterns}
 
 
