@@ -183,6 +183,8 @@ class TypeScriptSummariser(Summariser):
         return marked and marked & super().untyped_parameters(function)
 
     def site(self, site: Site, outcome: Outcome | None) -> None:
+        if site.use == Use.NAME and site.role != Role.IMPLICIT:
+            return
         call = self.unit.expressions[site.expression]
         if self._is_typed and not self._involves_any(site, call):
             return

@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 
     from brevi.graph.languages.typescript.extract import TypeScript
 
-_OPEN: Final = re.compile(rb"\b(?:any|unknown|Function)\b")
+_OPEN: Final = re.compile(rb"\b(?:any|Function)\b")
 PREDEFINED: Final = {
     "string": "String",
     "number": "Number",
