@@ -104,6 +104,10 @@ class Summariser(FlowTerms):
         if rules.call_member in members:
             members[Name.CALL] = members[rules.call_member]
 
+    def callee(self, call: ex.Call) -> Key:
+        """Return the term for what a call runs."""
+        return self.lower(call.callee)
+
     def member_key(self, method: Symbol) -> str:
         """Return the key under which a class has a method."""
         return method.declaration.name
@@ -146,7 +150,7 @@ class Summariser(FlowTerms):
         if not site.role or (is_resolved and not self._may_have_more_targets(call, callee)):
             return
         known = [target for _, target, _ in outcome.targets] if outcome else []
-        self.add_site(site, self.lower(call.callee), (), known)
+        self.add_site(site, self.callee(call), (), known)
 
     def _may_have_more_targets(self, call: ex.Call, callee: Value) -> bool:
         """Resolution infers a variable or a container from its first values, and not from all."""

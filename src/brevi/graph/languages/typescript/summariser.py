@@ -241,6 +241,12 @@ class TypeScriptSummariser(Summariser):
             return self.lower(callee.operands[-1 if callee.name == ops.FUNCTION else 0])
         return self.lower(callee.receiver) if type(callee) is ex.Member else EMPTY
 
+    def callee(self, call: ex.Call) -> Key:
+        """A table may hold classes beside its functions, and only `new` can run those."""
+        held = self.lower(call.callee)
+        is_entry = type(self.unit.expressions[call.callee]) is ex.Operation
+        return self.add(Op.NO_CLASS, held) if is_entry and not call.new else held
+
     def call(self, call: ex.Call) -> Key:
         node, value = self.unit.expressions[call.callee], self.value(call.callee)
         if type(value) is Class and type(above := value.parts[0]) is BoundSuper:
@@ -249,7 +255,7 @@ class TypeScriptSummariser(Summariser):
         elif type(node) is ex.Member and not call.new and not call.labels:
             return super().call(call)
         else:
-            callee = self.lower(call.callee)
+            callee = self.callee(call)
         if not callee:
             return EMPTY
         created = self.member(callee, "prototype") if call.new else EMPTY
