@@ -47,7 +47,7 @@ CLASSES: Final = (CLASS, SUBCLASS)
 FUNCTIONS: Final = (FUNCTION, OVERRIDE)
 CONTAINERS: Final = (SEQUENCE, MAPPING)
 
-# The kinds that only a class's table of members holds
+# The kinds of member. A class's variable may also hold a PROPERTY, and a METHOD as its setter.
 METHOD: Final = 10 << 3
 """A function whose first parameter takes the instance that it is read from."""
 PROPERTY: Final = 11 << 3

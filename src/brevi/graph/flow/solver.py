@@ -30,6 +30,7 @@ from brevi.graph.flow.atoms import (
     INSTANCES,
     KIND,
     MAPPING,
+    METHOD,
     OVERRIDE,
     OWNER,
     PROPERTY,
@@ -178,6 +179,9 @@ class FileGraph:
             operands[0].listen(
                 partial(_recast, node, _CLASS_OF if op == Op.CLASS_OF else _INSTANCE_OF)
             )
+        elif op == Op.ACCESSOR:
+            kinds = {FUNCTION: PROPERTY if name == Name.GET else METHOD}
+            operands[0].listen(partial(_recast, node, kinds))
         elif op == Op.SET_MEMBER or op == Op.SET_ITEM:
             store = _Store(self, name, operands[1])
             operands[0].listen(store.in_members if op == Op.SET_MEMBER else store.in_items)
@@ -281,6 +285,8 @@ class _Load(_Reader):
                 self.read(member, Name.VALUE)
             elif self.is_new(member):
                 self.graph.slot(member & OWNER, Name.VALUE).listen(partial(self._held_by, member))
+                if member & BOUND:
+                    self.read(member, Name.OWN)
         self.add(values)
 
     def _held_by(self, attribute: Atom, held: Atoms) -> None:
@@ -290,15 +296,21 @@ class _Load(_Reader):
         for atom in held:
             kind = atom & KIND
             getters = self.graph.members((atom | mark,), Name.GET) if kind in INSTANCES else ()
-            for getter in getters:
+            for getter in (atom | mark,) if kind == PROPERTY else getters:
                 self.read(getter, Name.VALUE)
+                if attribute & BOUND:
+                    self._give_receiver(getter)
             if attribute & BOUND and kind == FUNCTION and not atom & BOUND_BITS:
                 values.add(atom | BOUND | mark)
-                if self.is_new(atom):
-                    self._receiver.listen(self.graph.outlet(atom & OWNER, "0"))
-            elif not getters:
+                self._give_receiver(atom)
+            elif not getters and kind <= TOO_MANY:
                 values.add(atom if kind == TOO_MANY else atom | mark)
         self.add(values)
+
+    def _give_receiver(self, function: Atom) -> None:
+        index = "1" if function & BOUND else "0"
+        if self.is_new((index, function & OWNER)):
+            self._receiver.listen(self.graph.outlet(function & OWNER, index))
 
     def _undeclared(self, holder: Atom) -> None:
         if self.is_new(holder):
@@ -321,8 +333,10 @@ class _Store:
         for receiver in receivers:
             for member in graph.nearest_member(receiver, name):
                 kind = member & KIND
-                if kind in (FIELD, ATTRIBUTE, UNDECLARED):
-                    self._write(member & OWNER, name if kind == UNDECLARED else Name.VALUE)
+                if kind == UNDECLARED:
+                    self._write(member & OWNER, name)
+                elif kind in (FIELD, ATTRIBUTE):
+                    self._write(member & OWNER, Name.OWN if member & BOUND else Name.VALUE)
         for setter in graph.members(receivers, Name.SETTER + name):
             self._write(setter & OWNER, "1" if setter & BOUND else "0")
 

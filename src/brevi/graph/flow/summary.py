@@ -35,12 +35,13 @@ class Op:
     PARTIAL: Final = 7  # a callee; `labels` has one entry for each argument that it is given
     CLASS_OF: Final = 8  # an instance
     INSTANCE_OF: Final = 9  # a class
-    NO_CLASS: Final = 14  # a callee, in a language where only `new` can create an instance
+    NO_CLASS: Final = 10  # a callee, in a language where only `new` can create an instance
+    ACCESSOR: Final = 11  # a function; makes it a property's getter or setter, as `name` says
     # The terms below give nothing.
-    SEND: Final = 10  # an owner and a value, for the owner's slot `name`
-    ASSIGN: Final = 11  # a LOCAL and a value
-    SET_MEMBER: Final = 12  # a receiver and a value
-    SET_ITEM: Final = 13  # a container and a value; `name` is a constant key, ANY_KEY or ITERATED
+    SEND: Final = 12  # an owner and a value, for the owner's slot `name`
+    ASSIGN: Final = 13  # a LOCAL and a value
+    SET_MEMBER: Final = 14  # a receiver and a value
+    SET_ITEM: Final = 15  # a container and a value; `name` is a constant key, ANY_KEY or ITERATED
 
 
 class Name:
@@ -48,6 +49,8 @@ class Name:
 
     VALUE: Final = ""
     """The slot of a function's result, or of a variable's value."""
+    OWN: Final = "[own]"
+    """The slot of what instances have been assigned in place of their class's variable."""
     THIS: Final = "[this]"
     """The slot of the receiver of a function that has `takes_this`."""
     PARENTS: Final = "[parents]"

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import pairwise
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, TypeAlias
 
 from brevi.graph.edges import FLOW, TEST_FLOW, Edge, EdgeKind
 from brevi.graph.flow.atoms import (
@@ -16,6 +16,7 @@ from brevi.graph.flow.atoms import (
     INSTANCE,
     INSTANCES,
     KIND,
+    METHOD,
     OWNER,
     PROPERTY,
     SUBCLASS,
@@ -26,16 +27,16 @@ from brevi.graph.flow.atoms import (
     Atom,
     Owner,
 )
-from brevi.graph.flow.heap import Atoms
+from brevi.graph.flow.heap import NO_ATOMS, Atoms
 from brevi.graph.flow.solver import FileGraph
-from brevi.graph.flow.summary import FlowSite, Name, Op, Shape, Signature
+from brevi.graph.flow.summary import FlowSite, Key, Name, Op, Shape, Signature
 from brevi.graph.uses import Role, UseRow
 
 MOST_OVERRIDES: Final = 3
 """A site with more targets than this ends at the methods that they override."""
 
 MOST_TARGETS: Final = 12
-"""A member that still has more targets than this stays unsettled."""
+"""A member that still stands for more methods than this stays unsettled."""
 
 _TARGETS: Final = frozenset({FUNCTION, PROPERTY, CLASS, SUBCLASS})
 """An `OVERRIDE` is none, because it comes with the method that it overrides."""
@@ -50,21 +51,29 @@ class Target(NamedTuple):
     """False if the site names a variable or a parameter, and the target is only its value."""
 
 
+_Found: TypeAlias = tuple[list[Target], list[Target]]
+"""What a site calls or names, and the hooks that it runs without naming them."""
+_NONE: Final[_Found] = ([], [])
+
+
 class Targets:
     def __init__(self, graph: FileGraph) -> None:
         self.edges: set[Edge] = set()
         self.uses: set[UseRow] = set()
         self._graph = graph
-        known: dict[object, tuple[list[Target], list[Target]]] = {}
+        known: dict[object, _Found] = {}
         for site in graph.summary.sites:
-            atoms = graph.nodes[site.term].atoms
-            if atoms and TOO_MANY not in atoms:
-                key = site.term, site.members, site.role
-                if key not in known:
-                    find = self._of_members if site.members else self._of_call
-                    known[key] = find(site, atoms)
-                self._add(site, site.role, known[key][0])
-                self._add(site, Role.IMPLICIT, known[key][1])
+            key = site.term, site.members, site.role
+            if (found := known.get(key)) is None:
+                found = known[key] = self._of_members(site) if site.members else self._of_call(site)
+            if found[0]:
+                self._add(site, site.role, found[0])
+            if found[1]:
+                self._add(site, Role.IMPLICIT, found[1])
+
+    def _atoms(self, term: Key) -> Atoms:
+        atoms = self._graph.nodes[term].atoms
+        return NO_ATOMS if TOO_MANY in atoms else atoms
 
     def _add(self, site: FlowSite, role: int, targets: list[Target]) -> None:
         """As in resolution, what runs without being named has a use, but no edge."""
@@ -77,33 +86,42 @@ class Targets:
                 if role != Role.IMPLICIT:
                     self.edges.add(Edge(kind, site.line, site.source, symbol, evidence))
 
-    def _of_call(self, site: FlowSite, callees: Atoms) -> tuple[list[Target], list[Target]]:
+    def _of_call(self, site: FlowSite) -> _Found:
+        graph, term = self._graph, self._graph.summary.terms[site.term]
+        receivers = self._atoms(term.operands[0]) if term.op == Op.MEMBER else NO_ATOMS
+        callees = self._atoms(site.term)
+        if not (callees or receivers):
+            return _NONE
         objects = [atom for atom in callees if atom & KIND in INSTANCES]
-        called = callees | self._graph.members(objects, Name.CALL) if objects else callees
-        term = self._graph.summary.terms[site.term]
         is_parameter = term.op == Op.SLOT and term.name.isdecimal()
-        kind = EdgeKind.CALLS_ARGUMENT if is_parameter else EdgeKind.CALLS
-        targets = self._targets(called, int(kind))
-        named: list[Target] = []
+        kind = int(EdgeKind.CALLS_ARGUMENT if is_parameter else EdgeKind.CALLS)
+        targets = self._targets(callees | graph.members(objects, Name.CALL), kind)
+        named: set[int] = set()
+        hooks: list[Atom] = []
         if term.op == Op.MEMBER:
-            targets = _limited(targets)
-        if term.op == Op.MEMBER and site.role == Role.CALL and targets:
-            members = self._graph.members(self._graph.nodes[term.operands[0]].atoms, term.name)
-            named = self._targets(members, int(EdgeKind.CALLS))
-        symbols = {each.symbol for each in named}
-        return [each._replace(is_named=each.symbol in symbols) for each in targets], []
+            members = graph.members(receivers, term.name)
+            named = {each.symbol for each in self._targets(members, kind)}
+            if len(named) > MOST_TARGETS and "*" not in term.name:
+                return _NONE
+            if site.role == Role.CALL:
+                hooks = self._hooks(term.name, receivers, members, is_write=False)
+            else:
+                named = set()  # A local holds the member.
+        targets = [Target(*each[:3], each.symbol in named) for each in targets]
+        return targets, _limited(self._targets(hooks, kind))
 
-    def _of_members(self, site: FlowSite, receivers: Atoms) -> tuple[list[Target], list[Target]]:
-        """Return the methods and properties that the site names, and the hooks that it runs."""
+    def _of_members(self, site: FlowSite) -> _Found:
         graph, kind = self._graph, int(EdgeKind.REFERENCES)
         last = SUBINSTANCE if site.role == Role.IMPLICIT else SUPER
-        lacking = [each for each in receivers if each & KIND <= last]
+        lacking = [each for each in self._atoms(site.term) if each & KIND <= last]
+        if not lacking:
+            return _NONE
         members = graph.members(lacking, site.members[0])
         for tried, name in pairwise(site.members):
             lacking = [each for each in lacking if self._lacks(each, tried)]
             members |= graph.members(lacking, name)
         named = [each for each in members if each & KIND in (FUNCTION, PROPERTY)]
-        hooks = [] if site.role == Role.IMPLICIT else self._hooks(site, lacking, members)
+        hooks = self._hooks(site.members[-1], lacking, members, is_write=site.role == Role.WRITE)
         return _limited(self._targets(named, kind)), _limited(self._targets(hooks, kind))
 
     def _lacks(self, receiver: Atom, name: str) -> bool:
@@ -111,25 +129,29 @@ class Targets:
             [each & KIND == UNDECLARED for each in self._graph.nearest_member(receiver, name)]
         )
 
-    def _hooks(self, site: FlowSite, receivers: list[Atom], members: set[Atom]) -> list[Atom]:
-        """Return the methods of the members' descriptors, and those that supply missing members."""
-        graph, is_write = self._graph, site.role == Role.WRITE
-        descriptors = [
-            held | member & FROM_TEST
+    def _hooks(
+        self, name: str, receivers: Collection[Atom], members: set[Atom], *, is_write: bool
+    ) -> list[Atom]:
+        """Return the accessors of the members' descriptors, and what supplies a missing member."""
+        graph = self._graph
+        held = [
+            each | member & FROM_TEST
             for member in members
             if member & KIND == ATTRIBUTE
-            for held in graph.slot(member & OWNER, Name.VALUE).atoms
-            if held & KIND in INSTANCES
+            for each in graph.slot(member & OWNER, Name.VALUE).atoms
         ]
-        found = graph.members(descriptors, Name.SET if is_write else Name.GET)
-        is_builtin = site.members[-1].startswith("__")  # Every object has these.
+        accessor = METHOD if is_write else PROPERTY
+        found = [each & ~KIND | FUNCTION for each in held if each & KIND == accessor]
+        if descriptors := [each for each in held if each & KIND in INSTANCES]:
+            found += graph.members(descriptors, Name.SET if is_write else Name.GET)
+        is_builtin = name.startswith("__")  # Every object has these.
         if not (is_write or is_builtin) and graph.members(receivers, Name.MISSING):
             for each in receivers:
-                if each & KIND in INSTANCES and self._lacks(each, site.members[-1]):
+                if each & KIND in INSTANCES and self._lacks(each, name):
                     shape = graph.record(each)
                     if isinstance(shape, Shape) and not shape.has_unseen_base:
-                        found |= graph.members((each & ~KIND | INSTANCE,), Name.MISSING)
-        return list(found)
+                        found += graph.members((each & ~KIND | INSTANCE,), Name.MISSING)
+        return found
 
     def _targets(self, atoms: Iterable[Atom], kind: int) -> list[Target]:
         is_test = self._graph.summary.is_test

@@ -39,6 +39,7 @@ from brevi.graph.resolve.values import (
 if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
 
+_ANY_FUNCTION: Final = ("Callable", "Closure", "Function")
 _DEEPEST_TYPE: Final = 3
 _BINARY: Final = (Op.SEND, Op.ASSIGN, Op.SET_MEMBER, Op.SET_ITEM)
 
@@ -70,7 +71,7 @@ def is_open(value: Value, depth: int = 0) -> bool:
 
 
 def _is_any_function(value: Value) -> bool:
-    return type(value) is External and value.head in ("Closure", "Function")
+    return type(value) is External and value.head.rpartition(".")[2] in _ANY_FUNCTION
 
 
 def _digest(text: str) -> int:

@@ -205,6 +205,8 @@ def _apply(py: Python, index: int, decorators: list[Decorator]) -> None:
     """
     declaration = py.declarations[index]
     wrapped = defined = py.declared(index)
+    if declaration.kind == Kind.PROPERTY:
+        wrapped = defined = py.operation(ops.GETTER, defined)
     for decorator in reversed(decorators):
         if decorator.standard_name not in _FLAGS:
             wrapped = py.ref(Call(decorator.value, (py.union([defined, wrapped]),)))

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 _ANY: Final = "*"
 _PLACEHOLDER: Final = re.compile(r"%(\(\w+\))?[sd]|\{[^}]*\}")
 _BETWEEN_STARS: Final = re.compile(r"\*.*\*")
+_KEEP_TEXT: Final = ("format", "lower", "replace", "strip")
+"""These methods are taken to change only the part of a name that is not known."""
 _DEEPEST: Final = 8
 _MOST_NAMES: Final = 64
 
@@ -64,7 +66,7 @@ def _sources(evaluator: Evaluator, unit: Unit, ref: ex.Ref) -> tuple[ex.Ref, ...
         return node.operands[1:] if node.name == ops.FIELD else node.operands[:1]
     if type(node) is ex.Call:
         method = unit.expressions[node.callee]
-        return (method.receiver,) if type(method) is ex.Member and method.name == "format" else ()
+        return (method.receiver,) if type(method) is ex.Member and method.name in _KEEP_TEXT else ()
     variable = evaluator.value(unit, ref)
     is_here = type(variable) is Alias and variable.head.unit is unit
     return (variable.head.declaration.type,) if is_here and type(variable) is Alias else ()

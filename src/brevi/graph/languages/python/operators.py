@@ -42,7 +42,7 @@ class Operators(Component):
                 return self._field(
                     first, operation.detail, evaluator.value(unit, operation.operands[1])
                 )
-            case ops.MAPPING:
+            case ops.MAPPING | ops.GETTER:
                 return UNKNOWN
             case ops.RECEIVER:
                 return evaluator.value(unit, operation.operands[1])

@@ -22,6 +22,7 @@ UPDATE: Final = Opcode(b"update")  # `a += b`
 UNPACK: Final = Opcode(b"unpack")  # the item at the position in `detail`
 ITERATE: Final = Opcode(b"iterate")  # an item of an iterable; `detail` is "async" for `async for`
 MAPPING: Final = Opcode(b"mapping")  # `**a`, which only flow follows
+GETTER: Final = Opcode(b"getter")  # the function of a property, which only flow follows
 KEY: Final = Opcode(b"key")  # the field of a typed dict that `detail` names
 KEYWORDS: Final = Opcode(b"keywords")  # what a callee's keyword in `detail` is a member of
 PATH: Final = Opcode(b"path")  # the part (the second operand) of the dotted string in `detail`

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from itertools import repeat
 from typing import Final
 
 from brevi.graph import expressions as ex
-from brevi.graph.facts import Site
+from brevi.graph.facts import Flag, Kind, Site
 from brevi.graph.flow import atoms
 from brevi.graph.flow.atoms import Atom
 from brevi.graph.flow.summary import EMPTY, UNPACKED, Key, Name, Op
@@ -15,10 +16,12 @@ from brevi.graph.languages.python.installed import dotted_name
 from brevi.graph.languages.python.member_names import constant_text, possible_names
 from brevi.graph.languages.python.names import MAY_BE_DESCRIPTOR, ON_INSTANCE, SETTER, SPECIAL
 from brevi.graph.resolve.denotation import denoted
+from brevi.graph.resolve.evidence import origin
 from brevi.graph.resolve.flow_terms import is_inert
 from brevi.graph.resolve.outcome import target_ids
 from brevi.graph.resolve.summariser import Summariser
 from brevi.graph.resolve.values import (
+    EXTERNAL,
     NULL,
     UNKNOWN,
     Alias,
@@ -51,6 +54,7 @@ _VIEWS: Final = frozenset(["copy", "items", "keys", "values"])
 _SAME_ITEMS: Final = frozenset(
     ["chain", "deque", "filter", "frozenset", "iter", "list", "reversed", "set", "sorted", "tuple"]
 )
+_WRAPS: Final = "functools.wraps"
 _ONE_ITEM: Final = frozenset(["max", "min", "next"])
 _SAME_VALUE: Final = frozenset([
     "OrderedDict", "copy", "deepcopy", "dict", "staticmethod", "decorator.decorator",
@@ -65,6 +69,8 @@ class PythonSummariser(Summariser):
         name, first = node.name, node.operands[0]
         if name == ops.FIELD:
             return self.lower(node.operands[1])
+        if name == ops.GETTER and (getter := self.unit.declared(first)):
+            return self.constant([self.owner(getter) | atoms.FUNCTION])
         if name == ops.MAPPING:
             return self.lower(first)
         if name == ops.ASSIGN and self.is_open(first):
@@ -147,7 +153,7 @@ class PythonSummariser(Summariser):
 
     def library_effects(self, call: ex.Call, callee: Value) -> None:
         node, arguments = self.unit.expressions[call.callee], call.arguments
-        name = _library_name(callee)
+        name = self._library_name(call, callee)
         if type(node) is ex.Member and (node.name in _ADD_AN_ITEM or node.name in _ADD_ITEMS):
             if name or not isinstance(callee, Function):
                 self._store(node, call)
@@ -159,9 +165,43 @@ class PythonSummariser(Summariser):
                 if "*" not in each:
                     holder, value = self.lower(arguments[0]), self.lower(arguments[2])
                     self.add(Op.SET_MEMBER, holder, value, name=each)
+        elif not name and (cls := class_symbol(callee)):
+            self._fill_record(cls, call)
         elif name and "key" in call.labels:
             key = self.lower(arguments[call.labels.index("key")])
             self.apply(key, [self._element(arguments[0])])
+
+    def _library_name(self, call: ex.Call, callee: Value) -> str:
+        """The bare name of what a stub declares, or the qualified name of anything else outside."""
+        symbol = callee.head if isinstance(callee, Function) else class_symbol(callee)
+        if symbol is not None:
+            name = symbol.declaration.name if symbol.unit.standard else ""
+            if symbol.unit.installed and not symbol.declaration.owner:
+                return f"{dotted_name(symbol.unit.path)}.{name}".removeprefix("builtins.")
+            return name
+        node = origin(self.evaluator, self.unit, call.callee)
+        if type(node) is ex.Call and self._library_name(node, self.value(node.callee)) == _WRAPS:
+            return "functools.update_wrapper"
+        if callee is EXTERNAL and type(node) is ex.Import:
+            return f"{node.module}.{node.name}"
+        return callee.head if type(callee) is External else ""
+
+    def _fill_record(self, cls: Symbol, call: ex.Call) -> None:
+        """A class with no constructor, such as a dataclass, keeps its arguments in its fields."""
+        if self.evaluator.calls.constructors(cls):
+            return
+        fields: dict[str, Symbol] = {}
+        for ancestor in reversed(self.evaluator.hierarchy.mro(cls).by_symbol):
+            for name in self.evaluator.files.member_names(ancestor):
+                field = self.evaluator.files.declared(ancestor, name)
+                if field and _is_annotated_field(field):
+                    fields[name] = field
+        names = iter(fields)
+        for label, value in zip(call.labels or repeat(""), call.arguments, strict=False):
+            if label == ex.SPREAD:
+                names = iter(())
+            elif (field := fields.get(label or next(names, ""))) and self.takes_values(field):
+                self.send(self.owner(field), Name.VALUE, self.lower(value))
 
     def _store(self, method: ex.Member, call: ex.Call) -> None:
         last = call.arguments[-1]
@@ -180,7 +220,7 @@ class PythonSummariser(Summariser):
         return _key(constant_text(self.unit, call.arguments[0]) if call.arguments else "")
 
     def library_result(self, call: ex.Call, callee: Value) -> Key:
-        node, name = self.unit.expressions[call.callee], _library_name(callee)
+        node, name = self.unit.expressions[call.callee], self._library_name(call, callee)
         if type(node) is ex.Member and type(self.value(node.receiver)) is not Module:
             if isinstance(callee, Function) and not name:
                 return EMPTY
@@ -219,6 +259,11 @@ class PythonSummariser(Summariser):
             pairs = list(zip(labels, items, strict=True))
             named = self.frozen(atoms.MAPPING, [each for each in pairs if each[0] != ex.SPREAD])
             return self.union([named, *[item for label, item in pairs if label == ex.SPREAD]])
+        if name == "property":
+            functions = dict(zip(("fget", "fset"), positional, strict=False))
+            functions.update(zip(labels, call.arguments, strict=True))
+            accessors = [(Name.GET, functions.get("fget", 0)), (Name.SET, functions.get("fset", 0))]
+            return self.union([self.add(Op.ACCESSOR, self.lower(f), name=n) for n, f in accessors])
         if name in _SAME_VALUE:
             return self.lower(first)
         if name in _SAME_ITEMS:
@@ -288,10 +333,11 @@ class PythonSummariser(Summariser):
             return False
         held = self.evaluator.generics.concrete(member)
         is_own = type(held) is Instance and not held.head.unit.standard
-        return is_own and isinstance(members.find(held, "__get__"), Function)
+        return isinstance(members.find(held, "__get__"), Function) if is_own else held is UNKNOWN
 
     def variable_kind(self, variable: Symbol) -> int:
-        return atoms.FIELD if ON_INSTANCE in variable.declaration.modifiers else atoms.ATTRIBUTE
+        is_own = ON_INSTANCE in variable.declaration.modifiers or _is_annotated_field(variable)
+        return atoms.FIELD if is_own else atoms.ATTRIBUTE
 
     def special_members(self, cls: Symbol, members: dict[str, tuple[Atom, ...]]) -> None:
         files = self.evaluator.files
@@ -319,13 +365,5 @@ def _key(written: str) -> str:
     return written if written and written[0] not in "-[" else Name.ANY_KEY
 
 
-def _library_name(callee: Value) -> str:
-    """The bare name of what a stub declares, or the qualified name of anything else outside."""
-    if type(callee) is External:
-        return callee.head
-    symbol = callee.head if isinstance(callee, Function) else class_symbol(callee)
-    if symbol and symbol.unit.installed and not symbol.declaration.owner:
-        return f"{dotted_name(symbol.unit.path)}.{symbol.declaration.name}".removeprefix(
-            "builtins."
-        )
-    return symbol.declaration.name if symbol and symbol.unit.standard else ""
+def _is_annotated_field(symbol: Symbol) -> bool:
+    return symbol.declaration.kind == Kind.FIELD and not symbol.declaration.flags & Flag.INFERRED
