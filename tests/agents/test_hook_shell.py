@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from brevi.agents.shell import reads_in_full
+from brevi.agents.shell import ends_in_tail, reads_in_full
 
 READERS = [
     "cat a.py",
@@ -14,7 +14,10 @@ READERS = [
     "sed -ne 10,20p a.py",
     "nl -ba a.py | sed -n 5,9p",
     "head -n 500 a.py",
-    "pytest 2>&1 | tail -n 200",
+    "pytest 2>&1 | tail -n +200",
+    "pytest | head -400 | tail -200",
+    "cat a.log | tail -300",
+    "make | tail -300 a.log",
     "awk 'NR>=10 && NR<=90' a.py",
     "git -C src show HEAD~1:a.py",
     "brevi recall 0123abcd --lines 1-900",
@@ -30,7 +33,7 @@ READERS = [
     "Get-Content -Path a.py -Raw",
     "type C:\\src\\a.py",
     'powershell.exe -NoProfile -Command "gc a.py"',
-    "pytest | Select-Object -Last 50",
+    "pytest | Select-Object -Skip 50 -Last 50",
     "cmd /c type a.py",
     "docker compose exec -T web cat /app/a.py",
     "docker run --rm -v .:/app image sh -c 'sed -n 1,90p a.py'",
@@ -54,6 +57,10 @@ OTHERS = [
     "",
     "pytest -k cat",
     "pytest 2>&1 | cat",
+    "pytest 2>&1 | tail -300",
+    "pytest |& tail -n 300",
+    "pytest | tail --lines=300",
+    "pytest | Select-Object -Last 50",
     "git log |\n cat -v",
     "make # then; cat a.py",
     "echo 'x; cat a.py'",
@@ -114,6 +121,11 @@ def test_the_way_that_a_command_is_reached_changes_nothing(command, ways):
 @given(st.text("cat -n'\"\\|&;<>()$`#\n"))
 def test_a_reader_counts_whatever_follows(rest):
     assert reads_in_full(f"cat a.py; {rest}")
+
+
+def test_only_a_tail_at_the_end_hides_the_status():
+    assert ends_in_tail("cd src && pytest 2>&1 | tail -300\n")
+    assert not any(map(ends_in_tail, ["", "make | tail -3; pytest", "tail -3", "echo '| tail'"]))
 
 
 def test_what_is_too_long_or_deep_to_read_is_left_whole():

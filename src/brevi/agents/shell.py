@@ -1,7 +1,8 @@
 """Decides whether a command line asks to read something in full. Such output is not shortened.
 
     cd src && sed -n 1,400p cart.py | nl      reads: a reader, and filters of what it printed
-    pytest | tail -n 200                      reads: the agent has chosen the lines itself
+    pytest | sed -n 200,400p                  reads: the agent has chosen the lines itself
+    pytest 2>&1 | tail -300                   does not: the agent only fears a long output
     pytest 2>&1 | cat                         does not: `cat` only passes on what pytest wrote
     cat a.py; pytest                          reads: the file and the log cannot be separated
 
@@ -35,6 +36,11 @@ _EVERYTHING: Final = {
 }
 """For each filter, the patterns that let a whole file through."""
 _SELECTORS: Final = frozenset({"head", "tail", "ghead", "gtail"})
+_LIMITS: Final = {
+    **dict.fromkeys(("tail", "gtail"), r"(?:(?:-[nc]? ?|--(?:lines|bytes)[= ])\d+\w?)?"),
+    **dict.fromkeys(("select-object", "select"), r"(?i)-last \d+"),
+}
+"""For each program, the arguments with which it keeps the end of its input."""
 _SHELLS: Final = frozenset(
     {"sh", "bash", "zsh", "dash", "ksh", "fish", "pwsh", "powershell", "cmd", "eval"}
 )
@@ -80,6 +86,14 @@ _ASSIGNMENT: Final = re.compile(r"[A-Za-z_]\w*=|\$\w+$")
 
 def reads_in_full(command: str) -> bool:
     return len(command) > _LONGEST or _reads(command, _DEEPEST)
+
+
+def ends_in_tail(command: str) -> bool:
+    """Whether the exit status is that of `tail`, and so says nothing of the command before it."""
+    return len(command) <= _LONGEST and any(
+        is_piped and _only_limits(_program(words[0]), words[1:])
+        for words, is_piped, _ in [each for each in _commands(command) if each[0]][-1:]
+    )
 
 
 def _reads(line: str, depth: int) -> bool:
@@ -139,6 +153,8 @@ def _is_reader(words: Sequence[str], is_piped: bool, depth: int) -> bool:
     if program == "find":
         starts = [at + 1 for at, word in enumerate(arguments) if word in ("-exec", "-execdir")]
         return any(_is_reader(arguments[at:], False, depth - 1) for at in starts[:_DEEPEST])
+    if is_piped and _only_limits(program, arguments):
+        return False
     if not is_piped and _prints_all(program, arguments):
         return True
     return program in _SELECTORS or _chooses_lines(program, arguments, is_piped)
@@ -161,6 +177,12 @@ def _prints_all(program: str, arguments: Sequence[str]) -> bool:
         patterns = [word for word in arguments if not word.startswith("-")][:1]
         return any(re.fullmatch(_EVERYTHING[program], pattern) for pattern in patterns)
     return program in _FORMATTERS
+
+
+def _only_limits(program: str, arguments: Sequence[str]) -> bool:
+    """Whether it keeps the end of its input. `tail -n +200` fetches a page instead."""
+    pattern = _LIMITS.get(program)
+    return bool(pattern and re.fullmatch(pattern, " ".join(arguments)))
 
 
 def _chooses_lines(program: str, arguments: Sequence[str], is_piped: bool) -> bool:
