@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import stat
+import sys
 from pathlib import Path
 
 from brevi.errors import BreviError
@@ -19,6 +20,18 @@ def make_private(path: Path) -> None:
     mode = stat.S_IMODE(os.stat(path).st_mode)
     if os.name == "posix" and mode & 0o077:
         os.chmod(path, mode & ~0o077)
+
+
+def is_private_folder(path: Path) -> bool:
+    """Whether it is a real folder, not a link, that only this user can enter."""
+    try:
+        status = os.lstat(path)
+    except OSError:
+        return False
+    is_own = sys.platform == "win32" or (
+        status.st_uid == os.getuid() and not status.st_mode & 0o077
+    )
+    return is_own and stat.S_ISDIR(status.st_mode)
 
 
 def read_bounded(target: Path, name: str, most: int) -> bytes | None:

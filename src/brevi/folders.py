@@ -90,6 +90,23 @@ def user_state() -> Path:
     return _platform_folder("XDG_STATE_HOME", ".local/state")
 
 
+def sandbox_states() -> list[Path]:
+    """Return the folders that stand in for `user_state` in an agent's sandbox, the best first.
+
+    Codex's sandbox can write to /tmp, and Claude Code's only to a temporary folder of its own.
+    Other users can write there too, so check a folder's owner before using it.
+    """
+    import zlib
+
+    if sys.platform == "win32":
+        places = [os.environ.get("TEMP", "")]
+    else:
+        claude = f"{os.environ.get('CLAUDE_CODE_TMPDIR') or '/tmp'}/claude-{os.getuid()}"
+        places = ["/tmp", os.environ.get("TMPDIR", ""), claude]
+    name = f"brevi-{zlib.crc32(os.fsencode(user_state())):08x}"
+    return [Path(place, name) for place in dict.fromkeys(places) if os.path.isabs(place)]
+
+
 def user_cache() -> Path:
     if home := os.environ.get("BREVI_HOME"):
         return Path(home, "cache")

@@ -1,3 +1,4 @@
+import errno
 import os
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -143,3 +144,42 @@ def test_purge_deletes_every_original_even_with_broken_settings(project, secret,
     assert project.brevi("purge") == (0, "Deleted 1 archived output.\n", "")
     assert not list(secret.parent.iterdir())
     assert project.brevi("purge", "--json").json() == {"deleted": 0}
+
+
+@pytest.fixture
+def sandboxed(tmp_path, monkeypatch):
+    """An archive whose own folder is read-only, and which has one spare."""
+    make_folders = Archive._make_folders
+
+    def unless_read_only(self):
+        if self._folder == tmp_path / "archive/v1":
+            raise OSError(errno.EROFS, "Read-only file system")
+        make_folders(self)
+
+    monkeypatch.setattr(Archive, "_make_folders", unless_read_only)
+    return Archive(tmp_path / "archive", days=2, spares=[tmp_path / "gone/a", tmp_path / "spare"])
+
+
+def test_in_a_sandbox_a_spare_keeps_expires_and_purges_the_originals(sandboxed, tmp_path):
+    old, new = store(sandboxed, b"old"), store(sandboxed, b"new")
+    assert (sandboxed.read(new, Path("shop")), sandboxed.refresh(new)) == (b"new", True)
+    with pytest.raises(NotFoundError):
+        sandboxed.read(new, Path("another"))
+    age(tmp_path / "spare/archive/v1" / old, 3)
+    sandboxed.delete_expired()
+    assert sandboxed.purge() == 1
+    assert os.listdir(tmp_path / "spare/archive/v1") == []
+
+
+@posix_only
+@pytest.mark.parametrize("is_link", [False, True])
+def test_a_spare_that_others_could_reach_is_not_used(sandboxed, tmp_path, is_link):
+    if is_link:
+        (tmp_path / "real").mkdir(0o700)
+        (tmp_path / "spare").symlink_to("real")
+    else:
+        (tmp_path / "spare").mkdir()
+        (tmp_path / "spare").chmod(0o777)
+    with pytest.raises(NotArchivedError, match="Read-only"):
+        store(sandboxed, b"secret")
+    assert os.listdir(tmp_path / "spare") == []

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from brevi import ledger
 from brevi.errors import BreviError
-from brevi.folders import find_root, user_state
+from brevi.folders import find_root, sandbox_states, user_state
 from brevi.output.archive import Archive
 from brevi.output.decision import LARGEST_INPUT, Trimmed, decide
 from brevi.output.marks import Request
@@ -176,7 +176,8 @@ class _Trimmer:
 
 
 def _archive(settings: Settings) -> Archive:
-    return Archive(user_state() / "archive", settings.archive_megabytes, settings.archive_days)
+    limits = settings.archive_megabytes, settings.archive_days
+    return Archive(user_state() / "archive", *limits, spares=sandbox_states())
 
 
 def _as_bytes(output: bytes | str) -> bytes:

@@ -6,18 +6,23 @@
     v1/ID.*.part    a write in progress
 
 No lock is needed: an entry appears by a rename, and all writers of an id write the same bytes.
+
+An agent's sandbox makes the archive read-only. An original then goes to a *spare*: an archive in a
+temporary folder, which is read, expired and purged along with the main one.
 """
 
 from __future__ import annotations
 
+import errno
 import os
 import re
 import time
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, Final
 
-from brevi.disk import owner_only, write_privately
+from brevi.disk import is_private_folder, owner_only, write_privately
 from brevi.errors import BreviError, NotFoundError
 
 ID_DIGITS: Final = 12
@@ -25,6 +30,7 @@ ID_DIGITS: Final = 12
 _LAYOUT: Final = "v1"
 _DAY: Final = 24 * 60 * 60
 _ABANDONED_SECONDS: Final = 60 * 60
+_SANDBOX_ERRORS: Final = (errno.EROFS, errno.EACCES, errno.EPERM)
 
 
 class NotArchivedError(Exception):
@@ -38,8 +44,11 @@ def id_of(data: bytes) -> str:
 
 
 class Archive:
-    def __init__(self, folder: Path, megabytes: float = 1024, days: float = 14) -> None:
+    def __init__(
+        self, folder: Path, megabytes: float = 1024, days: float = 14, spares: Sequence[Path] = ()
+    ) -> None:
         self._folder = folder / _LAYOUT
+        self._spare_folders = spares
         self._capacity = int(megabytes * (1 << 20))
         self._days = days
 
@@ -59,16 +68,27 @@ class Archive:
                     file.write(os.fsencode(project) + b"\0")
             self._prune(keep=archive_id)
         except OSError as error:
+            for spare in self._spares(create=True) if error.errno in _SANDBOX_ERRORS else ():
+                with suppress(NotArchivedError):
+                    return spare.store(archive_id, data, project)
             raise NotArchivedError(f"{self._folder}: {error.strerror or error}") from error
 
     def create_log(self) -> BinaryIO:
         """Open a new file for a background process's output. It expires like an original."""
-        self._make_folders()
-        path = self._folder / f"{os.urandom(ID_DIGITS // 2).hex()}.log"
-        return open(path, "xb", opener=owner_only)
+        try:
+            self._make_folders()
+            path = self._folder / f"{os.urandom(ID_DIGITS // 2).hex()}.log"
+            return open(path, "xb", opener=owner_only)
+        except OSError as error:
+            for spare in self._spares(create=True) if error.errno in _SANDBOX_ERRORS else ():
+                with suppress(OSError):
+                    return spare.create_log()
+            raise
 
     def refresh(self, archive_id: str) -> bool:
         """Reset an entry's age. Return whether it exists and has not expired."""
+        if any(spare.refresh(archive_id) for spare in self._spares()):
+            return True
         entry = self._entry(archive_id)
         try:
             if self._has_expired(entry.stat().st_mtime):
@@ -81,6 +101,9 @@ class Archive:
 
     def read(self, archive_id: str, project: Path | None = None) -> bytes:
         """Return an original. With `project`, only one that came from that root."""
+        for spare in self._spares():
+            with suppress(BreviError):
+                return spare.read(archive_id, project)
         entry = self._entry(archive_id)
         missing = NotFoundError(
             f"no output has the id {archive_id}; it is unknown or has expired "
@@ -102,20 +125,23 @@ class Archive:
 
     def delete_expired(self) -> None:
         """Delete what is past its time or over the capacity. A failure waits for the next call."""
+        for spare in self._spares():
+            spare.delete_expired()
         with suppress(OSError):
             self._prune()
 
     def purge(self) -> int:
         """Delete every entry, with any unfinished write. Return how many entries there were."""
+        in_spares = sum(spare.purge() for spare in self._spares())
         try:
             names = [name for name in os.listdir(self._folder) if _is_id(name[:ID_DIGITS])]
             for name in names:
                 (self._folder / name).unlink(missing_ok=True)
         except (FileNotFoundError, NotADirectoryError):
-            return 0
+            return in_spares
         except OSError as error:
             raise BreviError(f"{error.filename}: cannot be deleted: {error.strerror}") from error
-        return sum(bool(_is_id(name)) for name in names)
+        return in_spares + sum(bool(_is_id(name)) for name in names)
 
     def projects(self, archive_id: str) -> list[Path]:
         try:
@@ -123,6 +149,14 @@ class Archive:
         except OSError:
             return []
         return [Path(os.fsdecode(root)) for root in roots.split(b"\0")[:-1]]
+
+    def _spares(self, *, create: bool = False) -> Iterator[Archive]:
+        for folder in self._spare_folders:
+            if create:
+                with suppress(OSError):
+                    folder.mkdir(0o700)
+            if is_private_folder(folder):
+                yield Archive(folder / "archive", self._capacity / (1 << 20), self._days)
 
     def _entry(self, archive_id: str) -> Path:
         if not _is_id(archive_id):
