@@ -60,21 +60,28 @@ def slot_key(owner: Owner, name: str) -> int:
 
 
 class Node:
-    """A growing set of atoms, which tells its listeners of each gain. A set is never changed."""
+    """A growing set of atoms, which tells its listeners of each gain.
 
-    __slots__ = ("atoms", "heap", "listeners")
+    A set that is passed on never changes. So the many nodes that gain only once just share theirs.
+    """
+
+    __slots__ = ("_own", "atoms", "heap", "listeners")
 
     def __init__(self, heap: Heap, atoms: Atoms = NO_ATOMS) -> None:
         self.heap = heap
         self.atoms = atoms
+        self._own: set[Atom] | None = None
         self.listeners: list[Listener] | None = None
 
     def add(self, atoms: Atoms) -> None:
-        if self.atoms:
-            atoms = atoms - self.atoms
-        if atoms:
-            self.atoms = self.atoms | atoms if self.atoms else atoms
-            for listener in self.listeners or ():
+        if not self.atoms:
+            self.atoms = atoms
+        elif atoms := atoms - self.atoms:
+            if self._own is None:
+                self.atoms = self._own = set(self.atoms)
+            self._own.update(atoms)
+        if atoms and self.listeners:
+            for listener in self.listeners:
                 self.heap.work.append((listener, atoms))
 
     def listen(self, listener: Listener) -> None:
@@ -83,7 +90,7 @@ class Node:
         else:
             self.listeners.append(listener)
         if self.atoms:
-            self.heap.work.append((listener, self.atoms))
+            self.heap.work.append((listener, self.atoms if self._own is None else set(self._own)))
 
 
 class Slot(Node):

@@ -203,7 +203,7 @@ class _Outlet:
         if graph.summary.is_test and not self._place[0] & IN_TEST:
             atoms = graph.leaving_tests(atoms)
         if self.rounds:
-            atoms = atoms - self.rounds.keys()
+            atoms = {atom for atom in atoms if atom not in self.rounds}
         if atoms:
             self.rounds.update(dict.fromkeys(atoms, graph.heap.round + 1))
             graph.heap.send(self._place, atoms)

@@ -41,6 +41,8 @@ if TYPE_CHECKING:
 
 _ANY_FUNCTION: Final = ("Callable", "Closure", "Function")
 _DEEPEST_TYPE: Final = 3
+_WIDEST_UNION: Final = 512
+"""A union of more terms, with those nested in it, is `TOO_MANY`. Else its cost is quadratic."""
 _BINARY: Final = (Op.SEND, Op.ASSIGN, Op.SET_MEMBER, Op.SET_ITEM)
 
 
@@ -85,6 +87,7 @@ class FlowTerms:
         self.evaluator = evaluator
         self.unit = unit
         self.summary = Summary(evaluator.files.is_test(unit.path))
+        self._widths: dict[Key, int] = {}
         self._types: dict[tuple[Value, int], Key] = {}
 
     def value(self, ref: Ref) -> Value:
@@ -211,7 +214,13 @@ class FlowTerms:
         if len(keys) == 1:
             return keys[0]
         distinct = sorted(set(keys) - {EMPTY})
-        return self.add(Op.UNION, *distinct) if len(distinct) > 1 else sum(distinct)
+        if len(distinct) < 2:
+            return sum(distinct)
+        width = len(distinct) + max([self._widths.get(each, 0) for each in distinct])
+        is_wide = width > _WIDEST_UNION
+        key = self.constant([atoms.TOO_MANY]) if is_wide else self.add(Op.UNION, *distinct)
+        self._widths[key] = min(width, _WIDEST_UNION)
+        return key
 
     def slot(self, owner: Owner, name: str) -> Key:
         return self.add(Op.SLOT, owner, name=name)

@@ -188,7 +188,9 @@ class PythonSummariser(Summariser):
 
     def _fill_record(self, cls: Symbol, call: ex.Call) -> None:
         """A class with no constructor, such as a dataclass, keeps its arguments in its fields."""
-        if self.evaluator.calls.constructors(cls):
+        if self.evaluator.calls.constructors(cls) or not any(
+            [self.lower(a) for a in call.arguments]
+        ):
             return
         fields: dict[str, Symbol] = {}
         for ancestor in reversed(self.evaluator.hierarchy.mro(cls).by_symbol):
