@@ -16,7 +16,8 @@ items of a container. A *term* is one step of a file's code, such as "the member
    its terms, and what others need to know of its classes and functions. Whatever has a stated type
    is a constant there, so a stated type always wins. `summary.py` defines the format.
 2. `solver.py` pushes atoms through the terms, in *rounds*, until no slot gains any. `heap.py` holds
-   the slots, and `members.py` looks up members. None of them reads facts or knows a language.
+   the slots, `access.py` and `calls.py` connect them, and `members.py` looks up members. None of
+   them reads facts or knows a language.
 3. `targets.py` turns the atoms that reached each unsettled site into edges and uses.
 
 Each file *publishes* the atoms that it sent to each slot, with the round in which they first

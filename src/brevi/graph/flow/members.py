@@ -64,9 +64,8 @@ class Members:
         members = self._declared(receiver & KIND, shape, name) if shape else []
         if not members and (name[:1] != "[" or name == Name.PARENTS):
             # A hierarchy of classes keeps such members at its root.
-            members = [
-                (shape.ancestors[-1] if shape and not shape.is_object else owner) | UNDECLARED
-            ]
+            holder = shape.ancestors[-1] if shape and not shape.is_object else owner
+            members = [holder | UNDECLARED]
         return tuple([each | receiver & FROM_TEST for each in members])
 
     def _declared(self, kind: int, shape: Shape, name: str) -> list[Atom]:
@@ -77,17 +76,16 @@ class Members:
         members: list[Atom] = []
         has_heirs = kind in (SUBINSTANCE, SUBCLASS)
         for each in self._matching(name, shape, has_heirs) if "*" in name else (name,):
-            is_super = kind == SUPER
-            own = (
-                self._following(owner, each) if is_super else self._inherited(shape.ancestors, each)
-            )
+            if kind == SUPER:
+                own = self._following(owner, each)
+            else:
+                own = self._inherited(shape.ancestors, each)
             members += [_bind(member, on_class, FUNCTION) for member in own]
             added = self._added_by_heirs(shape).get(each, ()) if has_heirs else ()
             if len(added) <= MOST_FUNCTIONS:
                 is_override = bool(own) and own[0] & KIND in (METHOD, FUNCTION)
-                members += [
-                    _bind(a, on_class, OVERRIDE if is_override else FUNCTION) for a in added
-                ]
+                function_kind = OVERRIDE if is_override else FUNCTION
+                members += [_bind(member, on_class, function_kind) for member in added]
         return members
 
     def _matching(self, pattern: str, shape: Shape, has_heirs: bool) -> list[str]:

@@ -12,9 +12,10 @@ from typing import Final, NamedTuple, Protocol
 
 from brevi.graph.edges import Edge
 from brevi.graph.flow.atoms import Owner
+from brevi.graph.flow.file_graph import FileGraph
 from brevi.graph.flow.heap import Heap, Outside, record_key, slot_key
 from brevi.graph.flow.members import Members
-from brevi.graph.flow.solver import FileGraph
+from brevi.graph.flow.solver import connect
 from brevi.graph.flow.summary import Publication, Shape, Signature, Summary
 from brevi.graph.flow.targets import Targets
 from brevi.graph.uses import UseRow
@@ -96,7 +97,7 @@ def _solve(heap: Heap, summaries: Mapping[int, Summary]) -> dict[int, FileFlow]:
     members = Members(heap)
     graphs = {file: FileGraph(heap, members, summary) for file, summary in summaries.items()}
     for graph in graphs.values():
-        graph.connect()
+        connect(graph)
     heap.run()
     solved: dict[int, FileFlow] = {}
     for file, graph in graphs.items():

@@ -27,8 +27,8 @@ from brevi.graph.flow.atoms import (
     Atom,
     Owner,
 )
+from brevi.graph.flow.file_graph import FileGraph
 from brevi.graph.flow.heap import NO_ATOMS, Atoms
-from brevi.graph.flow.solver import FileGraph
 from brevi.graph.flow.summary import FlowSite, Key, Name, Op, Shape, Signature
 from brevi.graph.uses import Role, UseRow
 
