@@ -17,8 +17,7 @@ from typing import TYPE_CHECKING, Final
 from brevi.graph.expressions import NOTHING, NULL_TYPE, Call, Import, Member, Ref
 from brevi.graph.facts import Flag, Kind, Modifier, Use
 from brevi.graph.languages.lowering import handles, parts
-from brevi.graph.languages.typescript import ops
-from brevi.graph.languages.typescript.calls import lower_call
+from brevi.graph.languages.typescript import calls, ops
 from brevi.graph.languages.typescript.expressions import bare
 from brevi.graph.languages.typescript.holders import (
     as_receiver,
@@ -64,7 +63,7 @@ def _call(ts: TypeScript, node: Node) -> Ref:
     function = node.named_children[0]
     is_member = function.type == "member_expression"
     if not is_member and function.type != "identifier":
-        return lower_call(ts, node)
+        return calls.lower_call(ts, node)
     name = ts.text(function.named_children[-1] if is_member else function)
     idiom = _OF_ANY_VALUE.get(name) if is_member else _by_definer if name in ts.definers else None
     if is_member and name in _OF_OBJECT and _is_builtin(ts, function.named_children[0]):
@@ -73,7 +72,7 @@ def _call(ts: TypeScript, node: Node) -> Ref:
         # A helper whose result is dropped must work on its argument.
         idiom = _inherit if "inherits" in name else _copy if _COPYING.search(name) else None
     arguments = parts(node.named_children[-1]) if idiom else []
-    return idiom(ts, node, arguments) if idiom and arguments else lower_call(ts, node)
+    return idiom(ts, node, arguments) if idiom and arguments else calls.lower_call(ts, node)
 
 
 def _is_builtin(ts: TypeScript, receiver: Node) -> bool:
@@ -84,7 +83,7 @@ def _is_builtin(ts: TypeScript, receiver: Node) -> bool:
 def _lower(ts: TypeScript, node: Node, owner: int = 0) -> tuple[Ref, Call]:
     """Lower a call whose symbols belong to a holder. Returns its value and the call itself."""
     prefix, ts.prefix = ts.prefix, prefix_in(ts, owner) if owner else ts.prefix
-    ref = lower_call(ts, node)
+    ref = calls.lower_call(ts, node)
     ts.prefix = prefix
     call = ts.nodes[ref]
     return ref, call if type(call) is Call else Call(NOTHING)
@@ -287,14 +286,14 @@ def _bind(ts: TypeScript, node: Node, arguments: list[Node]) -> Ref:
     function = bare(node.named_children[0].named_children[0])
     if function.type == "function_expression":
         _give_this(ts, [function], peek(ts, arguments[0]))
-    return lower_call(ts, node)
+    return calls.lower_call(ts, node)
 
 
 def _visit(ts: TypeScript, node: Node, arguments: list[Node]) -> Ref:
     """Lower a method of `Array` that takes a callback and its `this`."""
     if len(arguments) == 2 and arguments[0].type == "function_expression":
         _give_this(ts, arguments[:1], peek(ts, arguments[1]))
-    return lower_call(ts, node)
+    return calls.lower_call(ts, node)
 
 
 _Idiom = Callable[["TypeScript", "Node", "list[Node]"], Ref]
