@@ -154,7 +154,9 @@ def target_names(files, extracted):
 
 def flow_of(resolutions):
     """What flow finds in each file that has a summary, by path."""
-    return region.solve({path: each.summary for path, each in resolutions.items() if each.summary})
+    paths = [path for path, each in resolutions.items() if each.summary]
+    solved = region.solve({file: resolutions[path].summary for file, path in enumerate(paths)})
+    return {path: solved[file] for file, path in enumerate(paths)}
 
 
 def answers(files):
