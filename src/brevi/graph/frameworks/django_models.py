@@ -26,6 +26,7 @@ from brevi.graph.frameworks.python_base import (
 from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.python.hints import dotted_name
 from brevi.graph.languages.python.names import module_key
+from brevi.graph.resolve.component import memoised
 from brevi.graph.resolve.values import UNKNOWN, Alias, Class, Instance, Module, Unit, Value
 
 if TYPE_CHECKING:
@@ -114,6 +115,7 @@ class Models(PythonFramework):
         ancestors = self.evaluator.hierarchy.mro(instance.head).by_symbol
         return self.stub_class(MODELS, name) in ancestors
 
+    @memoised(None)
     def model_of(self, value: Value) -> Instance | None:
         """Return the model of a class, an instance, a manager or a queryset."""
         for each in self.instances(value):

@@ -62,7 +62,11 @@ class PythonRules(Rules):
         self._modules = Modules(evaluator)
         self._operators = Operators(evaluator)
         self._denotations = Denotations(evaluator)
-        self._frameworks = [framework(evaluator) for framework in frameworks.of("python")]
+        self._frameworks = [
+            framework(evaluator)
+            for framework in frameworks.of("python")
+            if "added_member" in vars(framework)
+        ]
 
     # Names
 
