@@ -9,10 +9,15 @@ from pathlib import Path
 from typing import Final, NamedTuple
 
 from brevi.bench.graph.arms import Brevi
+from brevi.bench.graph.arms.tool import read_only
 from brevi.bench.graph.grader import Grader
 from brevi.bench.graph.keys import Site
+from brevi.graph.edges import UNKNOWN_URL
 
 _BUILDS: Final = {"not read": "false", "cold cache": "true", "warm cache": "true"}
+_UNRESOLVED: Final = """
+    SELECT count(*) FROM unresolved JOIN files ON id = file WHERE language = ? AND name != ?
+"""
 
 
 class Build(NamedTuple):
@@ -20,10 +25,11 @@ class Build(NamedTuple):
     recall: float
     precision: float
     unresolved: int
+    """In the files of the graded language."""
     cpu_seconds: float
 
 
-def measure(root: Path, key: Sequence[Site]) -> Iterator[Build]:
+def measure(root: Path, language: str, key: Sequence[Site]) -> Iterator[Build]:
     """Build a copy of the project three times, with one cache that starts empty."""
     grader = Grader(key)
     with tempfile.TemporaryDirectory() as name:
@@ -35,10 +41,12 @@ def measure(root: Path, key: Sequence[Site]) -> Iterator[Build]:
             shutil.rmtree(copy / tool.index_folder, ignore_errors=True)
             seconds = tool.build().cpu
             grade = grader.grade(tool.read().calls)
+            with read_only(copy / tool.index_folder / "index.db") as index:
+                (unresolved,) = index.execute(_UNRESOLVED, (language, UNKNOWN_URL)).fetchone()
             yield Build(
                 packages,
                 recall=grade.found / (grade.internal or 1),
                 precision=grade.correct / (grade.correct + grade.wrong or 1),
-                unresolved=tool.ask("status")["calls"]["unresolved"],
+                unresolved=unresolved,
                 cpu_seconds=seconds,
             )

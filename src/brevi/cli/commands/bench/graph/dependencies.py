@@ -30,7 +30,7 @@ def dependencies(folder: str, language: str | None, as_json: bool) -> None:
     repository = Repository.at(located(folder), language)
     try:
         key = oracles.ask(repository.language, repository.root, installed=True)
-        builds = list(measure(repository.root, key))
+        builds = list(measure(repository.root, repository.language, key))
     except RunError as error:
         warn(f"{folder}: {error}")
         click.get_current_context().exit(1)
