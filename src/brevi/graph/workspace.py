@@ -87,6 +87,7 @@ class Workspace:
         self._to_prime: list[str] = []
         """The files that the last answer was about. An edit is likely to concern them next."""
         self._had_packages = False
+        """Whether the last sync found installed packages."""
         self._revision: bytes | None = None
         """The revision of the index that the state above agrees with, if there is one."""
 
@@ -172,14 +173,11 @@ class Workspace:
 
     def _load_file_table(self, database: Database, *, keep_cache: bool) -> None:
         """Reload the file table. With `keep_cache`, the cache stays if no indexed file differs."""
-        files = {} if database.is_new else Tables(database.connection).files()
+        tables = Tables(database.connection)
+        files = {} if database.is_new else tables.files()
         if self._cache and not (keep_cache and _versions(files) == _versions(self._files)):
             self._cache.clear()
-        elif (
-            self._cache
-            and files
-            and (self._had_packages or Tables(database.connection).installations())
-        ):
+        elif self._cache and files and (self._had_packages or tables.installations()):
             self._cache.forget_model()  # Another process may have seen the packages change.
         self._files = files
 

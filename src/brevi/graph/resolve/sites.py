@@ -79,7 +79,7 @@ class Sites:
         self.summariser = evaluator.rules.summarise(unit)
 
     def resolve(self, sites: list[Site]) -> None:
-        """Installed packages only add to what is known. Where they lose a site, do without them."""
+        """If installed types lose what is known without them, the site is resolved without them."""
         evaluator, unit = self.evaluator.bare(self.unit)
         if evaluator is self.evaluator:
             self._resolve(sites)
@@ -96,9 +96,8 @@ class Sites:
         if use == Use.ROUTING:
             return True
         if use == Use.IMPLICIT or use == Use.ENTRY:  # A framework may have made it.
-            return not self._outcome(site, use, ref).targets and bool(
-                bare._outcome(site, use, ref).targets
-            )
+            is_lost = not self._outcome(site, use, ref).targets
+            return is_lost and bool(bare._outcome(site, use, ref).targets)
         node = self.unit.expressions[ref]
         name = node.callee if type(node) is ex.Call else ref
         if type(self.unit.expressions[name]) is not ex.Member:
