@@ -308,3 +308,21 @@ def test_an_accessor_that_lombok_generates_names_its_field(project):
     )
     assert "Book.java:1" in project.brevi("callers", "Sale.getCents").out
     assert project.brevi("callers", "Plain.getEuros").code != 0
+
+
+def test_callees_names_the_calls_that_leave_for_a_library(project):
+    source = """\
+import org.springframework.data.repository.CrudRepository;
+interface Owners extends CrudRepository<Owner, Integer> {}
+class Owner { void check() {} }
+class Desk {
+  Owners owners;
+  void add(Owner owner) {
+    owner.check();
+    this.owners.save(owner);
+    this.owners.save(owner);
+  }
+}
+"""
+    out = project.write({"Desk.java": source}).brevi("callees", "Desk.add").out
+    assert out.splitlines()[2:] == ["Library calls in Desk.java: this.owners.save:8"]

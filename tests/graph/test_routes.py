@@ -85,6 +85,12 @@ def test_a_route_is_a_symbol(teas):
     assert '8 GET /api/teas/{id}  # teas.get("/:id", show)' in teas.brevi("outline", "teas.js").out
 
 
+def test_the_callees_of_a_route_give_its_middleware_one_line(teas):
+    lines = teas.brevi("callees", "POST /api/teas", "--depth", "2").out.splitlines()
+    assert "-> insert" in lines[2]
+    assert lines[3] == "Middleware: signedIn (server/teas.js:4)"
+
+
 def test_impact_names_the_routes_at_any_depth(teas):
     assert "Reached from the route POST /api/teas/\n" in teas.brevi("impact", "signedIn").out
     found = teas.graph.impact("select", depth=1).entry_points

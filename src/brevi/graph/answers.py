@@ -57,6 +57,14 @@ class UnresolvedCall(NamedTuple):
     source: str
 
 
+class LibraryCall(NamedTuple):
+    """A call that leaves the project. `name` is as written, such as `owners.save`."""
+
+    file: str
+    line: int
+    name: str
+
+
 class Unknowns(NamedTuple):
     """What an answer may be missing."""
 
@@ -114,6 +122,9 @@ class Calls(NamedTuple):
     imports: int = 0
     """The number of imports of the symbol. Only `refs` lists them, and the overrides."""
     overrides: int = 0
+    library_calls: tuple[LibraryCall, ...] = ()
+    """Only `callees` has these."""
+    library_calls_omitted: int = 0
 
 
 class EntryPoint(NamedTuple):

@@ -19,6 +19,8 @@ TEST_FLOW: Final = "test-flow"
 """The same, in production code, if only tests pass the value in."""
 FLOWS: Final = (FLOW, TEST_FLOW)
 
+MIDDLEWARE: Final = "middleware"
+"""The evidence of an edge from a route to something that it runs besides its handler."""
 UNKNOWN_URL: Final = "<request>"
 """The name of an unresolved call that is a request, of whose URL too little is known."""
 

@@ -317,11 +317,21 @@ def callers(answer: Calls, remedies: Remedies = FLAGS) -> Iterator[str]:
 def callees(answer: Calls, remedies: Remedies = FLAGS) -> Iterator[str]:
     total = counted(len(answer.calls) + answer.omitted, "call")
     yield f"{subject(answer.symbols)}: {total} within the project"
-    for call in answer.calls:
+    middleware = [
+        each for each in answer.calls if each.evidence == "middleware" and each.kind == "handles"
+    ]
+    for call in (each for each in answer.calls if each not in middleware):
         caller = "" if call.caller == answer.symbols[0].name else f"{call.caller} "
         target = f"{call.target} ({call.target_file}:{call.target_line})"
         yield call_line(call, f"{caller}-> {target}")
+    if middleware:
+        places = (f"{each.target} ({each.target_file}:{each.target_line})" for each in middleware)
+        yield f"Middleware: {', '.join(places)}"
     yield from omission(answer.omitted, remedies)
+    for file in dict.fromkeys(call.file for call in answer.library_calls):
+        names = [f"{name}:{line}" for path, line, name in answer.library_calls if path == file]
+        yield f"Library calls in {file}: {', '.join(names)}"
+    yield from omission(answer.library_calls_omitted, remedies)
     yield from unknowns(answer.unknowns, "also lead into the project", remedies)
 
 

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from brevi.graph.answers import Affected, Call, Calls, Impact, Route, Unknowns
-from brevi.graph.edges import EdgeKind
+from brevi.graph.edges import MIDDLEWARE, EdgeKind
 from brevi.graph.queries.account import account
 from brevi.graph.queries.entry_points import entry_points_reaching
 from brevi.graph.queries.index import Index, Link, Node, cut, symbols
@@ -50,12 +50,32 @@ def callers(index: Index, nodes: list[Node], extent: Extent) -> Calls:
 
 
 def callees(index: Index, nodes: list[Node], extent: Extent) -> Calls:
-    steps, deeper = _explore(walk(index, nodes, uses_in, forwards=True), extent.depth)
+    from brevi.graph.queries.library_calls import library_calls
+
+    steps, deeper = _explore(walk(index, nodes, _uses_but_middleware, forwards=True), extent.depth)
     followed = _expanded(index, nodes, steps, extent.depth)
+    steps += [Step(link, link.target, 1, None, True) for link in _middleware(index, nodes)]
     sites, unread = possible_callees(index, followed), unread_callees(index, followed)
     shown, omitted = cut(steps, extent.limit)
     missing = unknowns(index, sites, listed=extent.listed, deeper=deeper, unread=unread)
-    return Calls(symbols(nodes), tuple(_call(index, step) for step in shown), omitted, missing)
+    answer = Calls(symbols(nodes), tuple(_call(index, step) for step in shown), omitted, missing)
+    leaving, more = cut(library_calls(index, followed), extent.limit)
+    return answer._replace(library_calls=tuple(leaving), library_calls_omitted=more)
+
+
+def _uses_but_middleware(index: Index, node: Node) -> list[Link]:
+    """Every route has much the same middleware, whose calls would crowd out its handler's."""
+    return [
+        link for link in uses_in(index, node) if not (node.is_route and link.evidence == MIDDLEWARE)
+    ]
+
+
+def _middleware(index: Index, nodes: list[Node]) -> list[Link]:
+    """A class stands for its methods."""
+    found = (link for node in nodes if node.is_route for link in uses_in(index, node))
+    links = {link.target: link for link in found if link.evidence == MIDDLEWARE}
+    outermost = (node for node in map(index.node, links) if node.parent not in links)
+    return [links[node.id] for node in sorted(outermost, key=lambda node: node.position)]
 
 
 def impact(index: Index, nodes: list[Node], extent: Extent) -> Impact:

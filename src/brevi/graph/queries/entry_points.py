@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from posixpath import basename
 from typing import Final
 
 from brevi.graph.answers import EntryPoint
@@ -27,6 +29,10 @@ def entry_points(index: Index) -> dict[int, EntryPoint]:
         if not is_in_test(node.path, node):
             name = node.path if node.is_module else node.label
             found[symbol] = EntryPoint(kind, name, node.path, node.line)
+    counts = Counter(each.name for each in found.values() if each.kind != "route")
+    for symbol, each in found.items():
+        if counts[each.name] > 1:  # as each of Django's commands is a `Command.handle`
+            found[symbol] = each._replace(name=f"{basename(each.file)}:{each.name}")
     return dict(sorted(found.items(), key=lambda item: (item[1].kind != "route", _order(item[1]))))
 
 

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from msgspec import msgpack
 
 from brevi.graph.conventions.testing import is_test_code
-from brevi.graph.edges import UNKNOWN_URL, EdgeKind
+from brevi.graph.edges import MIDDLEWARE, UNKNOWN_URL, EdgeKind
 from brevi.graph.facts import Kind, symbol_id
 from brevi.graph.routes.linking import LinkedRoute, Position, link
 from brevi.graph.routes.paths import shown
@@ -50,7 +50,7 @@ def _add_route(rows: Rows, file: int, id_: int, name: str, route: LinkedRoute) -
     rows["symbols"].append(symbol)
     described = route.method, route.pattern, route.name, route.framework
     rows["routes"].append((id_, *described, route.handler, route.written_handler, route.is_test))
-    targets = dict.fromkeys(route.middleware, "middleware")
+    targets = dict.fromkeys(route.middleware, MIDDLEWARE)
     if route.handler:
         targets[route.handler] = "route"
     kind = int(EdgeKind.HANDLES)
