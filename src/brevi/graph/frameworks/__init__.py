@@ -19,40 +19,32 @@ Table: TypeAlias = Literal["decorators", "calls", "declarations", "types"]
 
 _WILD: Final = re.compile(r"[*?[]")
 _MODULES: Final = {
-    "csharp": (
-        "aspnet_controllers",
-        "aspnet_conventions",
-        "aspnet_endpoints",
-        "dotnet_hosting",
-        "mediatr",
-        "mvvm_toolkit",
-    ),
-    "go": ("go_http",),
-    "java": ("jax_rs", "jvm_clients", "lombok", "spring", "spring_web"),
-    "kotlin": ("android", "jax_rs", "jvm_clients", "ktor", "spring", "spring_web"),
-    "php": (
-        *("eloquent", "laravel", "laravel_dispatch", "laravel_requests", "laravel_routes"),
-        *("laravel_middleware", "phpunit", "symfony", "symfony_routes"),
-    ),
-    "python": (
-        *("celery", "django_lookups", "django_models", "django_signals", "django_views"),
-        *("django_rest", "django_settings", "django_urls", "aiohttp", "fastapi", "fastapi_depends"),
-        *("flask", "pydantic", "pytest", "python_entry_points", "python_requests", "python_routes"),
-        *("flask_login", "python_template_names", "python_templates", "sqlalchemy"),
-    ),
-    "ruby": (
-        *("action_view", "active_job", "active_record", "active_support", "rails_callbacks"),
-        *("rails_routes", "sinatra", "minitest", "rspec"),
-    ),
-    "rust": ("actix_web", "axum", "serde", "tauri"),
-    "swift": ("swift_testing", "swiftui", "vapor"),
-    "typescript": (
-        *("node_routers", "express", "fastify", "hono", "koa", "trpc", "file_routes"),
-        *("nestjs", "nestjs_providers", "angular", "nuxt", "pinia", "tauri", "axios", "fetch"),
-        "fastify_decorations",
-        "rtk_query",
-    ),
+    "csharp": "aspnet_controllers aspnet_conventions aspnet_endpoints hosting mediatr mvvm_toolkit",
+    "go": "http",
+    "java": "jax_rs clients lombok spring spring_web",
+    "kotlin": "android jax_rs clients ktor spring spring_web",
+    "php": """
+        eloquent laravel laravel_dispatch laravel_requests laravel_routes laravel_middleware phpunit
+        symfony symfony_routes
+    """,
+    "python": """
+        celery django_lookups django_models django_signals django_views django_rest django_settings
+        django_urls aiohttp fastapi fastapi_depends flask pydantic pytest entry_points clients
+        routers flask_login template_names templates sqlalchemy
+    """,
+    "ruby": """
+        action_view active_job active_record active_support rails_callbacks rails_routes sinatra
+        minitest rspec
+    """,
+    "rust": "actix_web axum serde tauri",
+    "swift": "swift_testing swiftui vapor",
+    "typescript": """
+        routers express fastify hono koa trpc file_routes nestjs nestjs_providers angular nuxt pinia
+        tauri axios fetch fastify_decorations rtk_query
+    """,
 }
+"""The modules in each language's folder. Their handlers run in this order."""
+_FOLDERS: Final = {"java": "jvm", "kotlin": "jvm"}
 
 
 def named(module: str) -> type[Framework]:
@@ -62,7 +54,8 @@ def named(module: str) -> type[Framework]:
 
 @cache
 def of(language: str) -> tuple[type[Framework], ...]:
-    return tuple(named(module) for module in _MODULES.get(language, ()))
+    folder = _FOLDERS.get(language, language)
+    return tuple(named(f"{folder}.{module}") for module in _MODULES.get(language, "").split())
 
 
 @lru_cache(maxsize=1 << 14)

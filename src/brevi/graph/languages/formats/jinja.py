@@ -5,7 +5,7 @@
     {% endfor %}                       __filter__("shout")
 
 The order and the operators of an expression are dropped, so any template gives valid code.
-`frameworks/python_templates.py` gives the functions in the glue their meaning.
+`frameworks/python/templates.py` gives the functions in the glue their meaning.
 """
 
 from __future__ import annotations
