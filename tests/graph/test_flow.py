@@ -120,14 +120,11 @@ def test_a_value_does_not_keep_itself_alive_round_a_cycle(project):
 
 def test_an_edit_solves_only_the_files_that_it_reaches(project, monkeypatch):
     project.write(MILL | BYSTANDERS).graph.index()
-    sizes, solve = [], region._solve
-    monkeypatch.setattr(
-        region, "_solve", lambda heap, files: sizes.append(len(files)) or solve(heap, files)
-    )
+    regions, update = [], region.update
+    monkeypatch.setattr(region, "update", lambda *x: regions.append(update(*x)) or regions[-1])
     project.write({"main.py": MILL["main.py"] + "print(parts.Wheel())\n"}).graph.index()
-    assert sizes == [1]
     project.write({"main.py": MILL["main.py"] + "work.spin(parts.Wheel())\n"}).graph.index()
-    assert sizes == [1, 1, 2]
+    assert list(map(len, regions)) == [1, 2]
 
 
 @pytest.mark.parametrize(
