@@ -6,9 +6,13 @@ network's modules are imported only when a question is asked.
 
 from __future__ import annotations
 
-from typing import Final, NamedTuple
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from brevi.errors import BreviError
+
+if TYPE_CHECKING:
+    import ssl
 
 LARGEST_REPLY: Final = 4 << 20
 
@@ -47,8 +51,18 @@ class Answer(NamedTuple):
     is_cut_short: bool
 
 
-def ask(endpoint: Endpoint, instructions: str, question: str, *, max_tokens: int) -> Answer:
-    """Return the model's answer at temperature 0, or raise `EndpointError`."""
+def ask(
+    endpoint: Endpoint,
+    instructions: str,
+    question: str,
+    *,
+    max_tokens: int,
+    schema: Mapping[str, object] | None = None,
+) -> Answer:
+    """Return the model's answer at temperature 0, or raise `EndpointError`.
+
+    With `schema`, the server is asked to allow only JSON that follows it.
+    """
     import json
     from concurrent.futures import Future
     from threading import Thread
@@ -65,6 +79,9 @@ def ask(endpoint: Endpoint, instructions: str, question: str, *, max_tokens: int
         "max_tokens": max_tokens,
         "stream": False,
     }
+    if schema is not None:
+        named = {"name": "answer", "strict": True, "schema": schema}
+        body["response_format"] = {"type": "json_schema", "json_schema": named}
     reply: Future[bytes] = Future()
 
     def post() -> None:
@@ -86,6 +103,18 @@ def ask(endpoint: Endpoint, instructions: str, question: str, *, max_tokens: int
     raise EndpointError(f"{endpoint.server}: {' '.join(cause.split())[:_LONGEST_QUOTE]}")
 
 
+def tls_context() -> ssl.SSLContext:
+    """Trust the system's certificates, which Python does not read from macOS's Keychain."""
+    import ssl
+
+    import truststore
+
+    context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    # This adds those that SSL_CERT_FILE and SSL_CERT_DIR name.
+    context.set_default_verify_paths()
+    return context
+
+
 def _post(endpoint: Endpoint, body: bytes) -> bytes:
     import time
     from http.client import HTTPException
@@ -102,7 +131,7 @@ def _post(endpoint: Endpoint, body: bytes) -> bytes:
     # There is no redirect handler, so the key and the question go only to the named server.
     opener = request.OpenerDirector()
     opener.add_handler(request.HTTPHandler())
-    opener.add_handler(request.HTTPSHandler())
+    opener.add_handler(request.HTTPSHandler(context=tls_context()))
     if host not in _LOOPBACK:
         opener.add_handler(request.ProxyHandler())
         opener.add_handler(request.UnknownHandler())

@@ -155,7 +155,7 @@ def test_with_an_endpoint_extract_is_measured_and_the_judge_is_counted_apart(pro
         results["arms"][arm]["scores"][0] for arm in ("smart", "extract", "tail")
     )
     assert results["passed"]
-    assert "not verbatim" in extract["fallback"]
+    assert "not a list of line numbers" in extract["fallback"]
     assert extract["tokens"] == smart["tokens"]
     assert (tail["recall"], tail["judged_recall"]) == (0.2, 0.4)
     assert (results["judge"]["input_tokens"], results["judge"]["output_tokens"]) == (11, 3)

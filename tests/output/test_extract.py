@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -26,57 +27,58 @@ def part(heard, name):
     return re.search(rf"<{name}-ab12>\n(.*)\n</{name}-ab12>", heard.question, re.DOTALL)[1]
 
 
-def choosing(*others):
-    """A model that gives the required lines and these, in order."""
-
-    def answer(heard):
-        wanted = {*part(heard, "required").split("\n"), *others}
-        return "\n".join(line for line in part(heard, "output").split("\n") if line in wanted)
-
-    return answer
+def choosing(*numbers):
+    return json.dumps({"lines": numbers})
 
 
-@pytest.mark.parametrize("form", ["{}", "```text\n{}\n```\n", "\n{}  \r\n\r\n"])
-def test_a_faithful_choice_is_shown_with_its_gaps_marked(form):
-    with scripted(lambda heard: form.format(choosing(STEPS[50])(heard))) as server:
+@pytest.mark.parametrize("form", ["{}", "```json\n{}\n```\n", "\n{}  \r\n"])
+def test_the_chosen_lines_are_shown_beside_the_evidence(form):
+    with scripted(form.format(choosing(51, 3, 51))) as server:
         result = extracted(server, query="why", command="sync")
     assert breaches(LOG, result, 16_000) == []
-    assert {STEPS[50], ERROR} <= set(result.decode().split("\n"))
-    assert STEPS[60] not in result.decode()
+    shown = [line for line in result.decode().splitlines() if not line.startswith("[brevi")]
+    assert shown == [STEPS[2], STEPS[50], ERROR]
     (heard,) = server.heard
     assert (part(heard, "query"), part(heard, "command")) == ("why", "sync")
-    assert part(heard, "output").split("\n") == [*STEPS[:100], ERROR, *STEPS[100:]]
+
+
+def test_the_model_sees_each_distinct_line_once_and_may_answer_only_with_numbers():
+    with scripted(choosing(1)) as server:
+        extracted(server, b"a\n\n  b\n" + b"a\n" * 300 + b"\x1b[31merror: c\x1b[0m\n")
+    (heard,) = server.heard
+    assert part(heard, "output") == "1: a\n3: b\n304: error: c"
+    schema = heard.body["response_format"]["json_schema"]["schema"]
+    assert schema["properties"]["lines"]["items"] == {
+        "type": "integer",
+        "minimum": 1,
+        "maximum": 304,
+    }
 
 
 @pytest.mark.parametrize(
     ("step", "reason"),
     [
-        ("", "is empty"),
-        (f"Here are the lines:\n{ERROR}", "not verbatim in 1 of 2 lines"),
-        (ERROR.capitalize(), "not verbatim"),
-        (ERROR[:-5], "not verbatim"),
-        (f" {ERROR}", "not verbatim"),
-        (f"{ERROR}\n{ERROR}", "more often"),
-        (f"{ERROR}\n{STEPS[0]}", "out of order"),
-        (STEPS[50], r"lacks \d+ of \d+ protected lines"),
-        (choosing(*STEPS[:180]), "chosen lines would save less than 20%"),
-        (completion(ERROR, "length"), "cut short"),
+        *((text, "not a list of line") for text in ("", ERROR, "[1]", "{}", '{"lines": 1}')),
+        *((choosing(*numbers), "not a list of line") for numbers in ([], ["1"], [True], [1.5])),
+        *((choosing(1, number), "does not exist") for number in (-1, 0, 202)),
+        (choosing(*range(1, 180)), "chosen lines would save less than 20%"),
+        (completion(choosing(1), "length"), "cut short"),
         (
             Reply({"error": {"message": "the context is full"}}, 400),
             "HTTP 400: the context is full",
         ),
     ],
 )
-def test_each_unfaithful_answer_is_rejected(step, reason):
+def test_an_answer_that_cannot_be_used_is_rejected(step, reason):
     with scripted(step) as server, pytest.raises(RejectedError, match=reason):
         extracted(server)
 
 
-def test_a_choice_over_the_budget_is_rejected_and_not_cut_down():
-    with scripted(choosing(*STEPS[:50])) as server:
-        with pytest.raises(RejectedError, match="chosen lines would exceed the budget"):
-            extracted(server, budget=2000)
-        assert STEPS[49] in extracted(server, budget=0).decode()
+def test_a_choice_over_the_budget_loses_its_last_lines():
+    with scripted(choosing(*range(50, 0, -1))) as server:
+        shown = extracted(server, budget=2000).decode().splitlines()
+    assert {STEPS[49], ERROR} <= set(shown)
+    assert STEPS[0] not in shown
 
 
 def test_a_silent_model_is_given_up():
@@ -100,7 +102,7 @@ def test_a_hopeless_question_is_not_asked(data, options, reason):
 
 def test_a_line_that_is_not_utf8_can_be_chosen_and_keeps_its_bytes():
     data = LOG.replace(b"is full", b"caf\xe9 is full")
-    with scripted(choosing()) as server:
+    with scripted(choosing(101)) as server:
         assert b"caf\xe9 is full\n" in extracted(server, data)
 
 
@@ -113,11 +115,11 @@ def model():
 @settings(max_examples=40)
 @given(
     st.lists(st.sampled_from([ERROR, "retrying", "  retrying", "", "[brevi: no]"]), max_size=12),
-    st.sets(st.sampled_from(["retrying", "  retrying", "[brevi: no]", STEPS[7]])),
+    st.lists(st.integers(1, 200), min_size=1, max_size=20),
 )
-def test_any_faithful_choice_among_equal_lines_keeps_the_contract(model, more, others):
+def test_any_choice_keeps_the_contract(model, more, numbers):
     data = "\n".join([*more, LOG.decode(), *more]).encode()
-    model.script = [choosing(*others)]
+    model.script = [choosing(*numbers)]
     result = extracted(model, data)
     assert breaches(data, result, 16_000) == []
-    assert all(line.encode() in result for line in others if line.encode() in data)
+    assert all(Lines(data)[number - 1].encode() in result for number in numbers)
