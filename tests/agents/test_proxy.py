@@ -13,6 +13,7 @@ from typing import NamedTuple
 import pytest
 
 from brevi.agents import proxy
+from brevi.agents.results import ResultShortener
 from brevi.catalog.api import Rewriter
 from conversations import SKILLS, SYSTEM, chat
 from support import posix_only
@@ -77,12 +78,12 @@ def provider():
 
 
 @contextmanager
-def running(upstream, rewrite=bytes.upper, warn=pytest.fail):
+def running(upstream, rewrite=bytes.upper, warn=pytest.fail, **options):
     ready = queue.Queue()
 
     async def serve():
         stopped = asyncio.Event()
-        async with proxy.serving(upstream, 0, rewrite, warn) as address:
+        async with proxy.serving(upstream, 0, rewrite, warn, **options) as address:
             ready.put((address, asyncio.get_running_loop(), stopped))
             await stopped.wait()
 
@@ -149,8 +150,6 @@ def test_a_redirect_is_not_followed(provider, address):
 @pytest.mark.parametrize(
     ("method", "target", "body", "headers"),
     [
-        ("POST", "/v1/messages", gzip.compress(b"hi", mtime=0), {"Content-Encoding": "gzip"}),
-        ("POST", "/v1/messages", b"hi", {"Content-Digest": "sha-256=:x:"}),
         ("POST", "/v1/files", b"--x\r\n\xff", {"Content-Type": "multipart/form-data; boundary=x"}),
         ("PUT", "/v1/messages", b"hi", {"Expect": "100-continue"}),
         ("GET", "/v1/models", b"", {}),
@@ -161,6 +160,55 @@ def test_other_requests_are_unchanged(provider, address, method, target, body, h
     assert ask(address, target, body or None, headers, method)[0] == 200
     (received,) = provider.received
     assert (received.method, received.target, received.body) == (method, target, body)
+
+
+@pytest.mark.parametrize("headers", [{"Content-Encoding": "gzip"}, {"Content-Digest": "sha=:x:"}])
+def test_a_body_that_cannot_be_rewritten_passes_with_one_warning(provider, headers):
+    warnings = []
+    with running(provider.url, warn=warnings.append) as address:
+        ask(address, headers=headers)
+        ask(address, headers=headers)
+    assert [received.body for received in provider.received] == [b"hi", b"hi"]
+    assert len(warnings) == 1
+
+
+def test_a_body_in_zstd_is_rewritten_unless_it_unpacks_to_too_much(provider, address, monkeypatch):
+    monkeypatch.setattr(proxy, "LARGEST_REQUEST", 1000)
+    pack, unpack = proxy.zstd.compress, proxy.zstd.decompress
+    for body in (pack(b"two ") + pack(b"frames"), pack(b"a" * 1001)):
+        ask(address, "/responses", body, {"Content-Encoding": "zstd"})
+    small, large = provider.received
+    assert (unpack(small.body), small.headers["content-encoding"]) == (b"TWO FRAMES", "zstd")
+    assert large.body == pack(b"a" * 1001)
+
+
+@pytest.mark.parametrize("is_streamed", [False, True])
+def test_a_result_is_shortened_though_the_provider_holds_its_call(project, provider, is_streamed):
+    calls = [
+        {"type": "shell_call", "call_id": command, "action": {"commands": [command]}}
+        for command in ("make", "cat log")
+    ]
+
+    def answer(handler):
+        if not is_streamed:
+            return handler.reply(json.dumps({"output": calls}).encode())
+        events = "".join(f"event: done\r\ndata: {json.dumps({'item': c})}\r\n\r\n" for c in calls)
+        return handler.reply(events.encode(), headers=[("Content-Type", "text/event-stream")])
+
+    provider.answer, shortener = answer, ResultShortener(project.root)
+    log = "retrying\n" * 500
+    results = [
+        {"type": "shell_call_output", "call_id": call_id, "output": [{"stdout": log}]}
+        for call_id in ("make", "cat log", "unknown")
+    ]
+    with running(provider.url, shortener, listen=shortener.note_calls) as address:
+        ask(address, "/responses", json.dumps({"input": "Build."}), {"Accept-Encoding": "gzip"})
+        ask(address, "/responses", json.dumps({"previous_response_id": "1", "input": results}))
+    first, second = provider.received
+    assert first.headers["accept-encoding"] == "identity"
+    made, read, unknown = (item["output"][0]["stdout"] for item in json.loads(second.body)["input"])
+    assert made.startswith("[brevi")
+    assert read == unknown == log
 
 
 @pytest.mark.parametrize("is_chunked", [False, True])
@@ -261,6 +309,7 @@ def test_an_unreachable_upstream_is_a_502_that_names_it():
             status, body = ask(address, f"/v1/messages?key={KEY}")
     assert status == 502
     assert f"no answer from {upstream}: " in json.loads(body)["error"]["message"]
+    assert "refused" in warnings[0]
     assert KEY not in f"{body}{warnings}"
 
 

@@ -73,6 +73,8 @@ def test_what_was_read_in_full_or_by_another_tool_passes_untouched(form, project
         ("Exit code 1\n", "\n\n<system-reminder>\nKeep a list.\n</system-reminder>"),
         ("Chunk ID: 1\nWall time: 2 seconds\nProcess running with session ID 7\nOutput:\n", ""),
         ("", "\n\nCommand exited with code 1"),
+        ("Note: The tool simplified the command to `a\nb`, and this is the output instead:\n", ""),
+        ("Warning: truncated output (original token count: 9)\nTotal output lines: 9\n\n", ""),
         ("Output: ", "\nExit Code: 1\nProcess Group PGID: 12"),
         ("Output too large. Showing some. For full output see: /a\nOutput: ", ""),
         ("...output truncated...\n\nFull output saved to: /a\n\n", ""),
@@ -164,3 +166,102 @@ def test_what_codex_fetches_of_a_slow_command_counts_as_its_output(
     sent = json.loads(ResultShortener(project.root)(encoded({"input": items})))["input"]
     short = brevi.trim(LOG, command=command, exit_code=1).text
     assert sent[-1]["output"] == ended + (short if is_shortened else LOG)
+
+
+def test_vs_codes_terminal_is_a_shell_unless_the_user_edited_the_command(project):
+    shorten = ResultShortener(project.root)
+    assert b"[brevi" in shorten(encoded(chat("pytest", LOG, "run_in_terminal")))
+    note = "Note: The user manually edited the command to `cat log`, and this is the output:\n"
+    edited = encoded(chat("pytest", note + LOG, "run_in_terminal"))
+    assert shorten(edited) is edited
+
+
+def test_each_stream_of_a_shell_call_is_shortened_with_its_status(project):
+    call = {"type": "shell_call", "call_id": "a", "action": {"commands": ["true", "pytest"]}}
+    outputs = [
+        {"stdout": "", "stderr": "", "outcome": {"type": "timeout"}},
+        {"stdout": "ok", "stderr": LOG, "outcome": {"type": "exit", "exit_code": 1}},
+    ]
+    items = [call, {"type": "shell_call_output", "call_id": "a", "output": outputs}]
+    sent = json.loads(ResultShortener(project.root)(encoded({"input": items})))["input"][1]
+    assert sent["output"] == [
+        outputs[0],
+        outputs[1] | {"stderr": brevi.trim(LOG, exit_code=1).text},
+    ]
+
+
+def script(source, *printed, status="Script completed"):
+    """A call of Codex's `exec` and its result."""
+    call = {"type": "custom_tool_call", "call_id": source, "name": "exec", "input": source}
+    texts = [f"{status}\nWall time 0.1 seconds\nOutput:\n", *printed]
+    output = [{"type": "input_text", "text": text} for text in texts]
+    return [call, {"type": "custom_tool_call_output", "call_id": source, "output": output}]
+
+
+def printed(output, **fields):
+    result = {"chunk_id": "7f", "wall_time_seconds": 0.5, **fields, "output": output}
+    return json.dumps(result, separators=(",", ":"))
+
+
+def last_text(project, items):
+    once = ResultShortener(project.root)(encoded({"input": items}))
+    assert ResultShortener(project.root)(once) is once
+    return json.loads(once)["input"][-1]["output"][-1]["text"]
+
+
+RUN = "const r = await tools.exec_command"
+
+
+@pytest.mark.parametrize(
+    ("source", "is_json_shortened", "is_text_shortened"),
+    [
+        (f'{RUN}({{"cmd": "pytest -k \\"a\\""}}); text(r)', True, True),
+        (
+            f"// cat's\n{RUN}({{ workdir: '/a', cmd: `echo $A; pytest` }}); text(r.output)",
+            True,
+            True,
+        ),
+        (f"{RUN}({{cmd: 'pytest'}}); text(r.output.slice(-9000))", True, False),
+        (f"{RUN}({{cmd: 'pytest'}}); text(await tools.mcp__docs__read({{}}))", True, False),
+        (f"{RUN}({{cmd: 'cd a\\ncat log'}})", False, False),
+        (f"{RUN}({{cmd: 'pytest'}}); await tools.exec_command({{cmd: 'cat log'}})", False, False),
+        (f"{RUN}({{cmd: 'pytest'}}); await tools.exec_command({{cmd}})", False, False),
+        (f"{RUN}({{cmd: `${{program}} log`}})", False, False),
+        (f"{RUN}({{cmd: 'c' + 'at log'}})", False, False),
+        ("text(load('log'))", False, False),
+    ],
+)
+def test_what_a_script_of_codex_prints_is_shortened_if_its_commands_are_known(
+    project, source, is_json_shortened, is_text_shortened
+):
+    short = brevi.trim(LOG, exit_code=1).text if is_json_shortened else LOG
+    items = script(source, printed(LOG, exit_code=1))
+    assert last_text(project, items) == printed(short, exit_code=1)
+    assert last_text(project, script(source, LOG)).startswith("[brevi") == is_text_shortened
+
+
+def test_results_inside_other_json_or_after_codexs_warning_are_shortened(project):
+    form = 'Warning: truncated output\n\n[{"value":%s},{"value":%s}]'
+    items = script(f"{RUN}({{cmd: 'pytest'}})", form % (printed(LOG), printed("ok")))
+    assert last_text(project, items) == form % (printed(brevi.trim(LOG).text), printed("ok"))
+
+
+def test_a_result_that_codex_cut_inside_an_escape_is_left_whole(project):
+    cut = printed(LOG).replace("\\n", "\\…9 tokens truncated…", 1)
+    assert last_text(project, script(f"{RUN}({{cmd: 'pytest'}})", cut)) == cut
+
+
+@pytest.mark.parametrize(("typed", "is_shortened"), [('""', True), ('"q"', False), ("key", False)])
+def test_a_script_may_fetch_more_of_a_slow_command(project, typed, is_shortened):
+    items = script(f"{RUN}({{cmd: 'pytest'}})", printed("", session_id=7))
+    items += script(
+        f"text(await tools.write_stdin({{session_id: 7, chars: {typed}}}))", printed(LOG)
+    )
+    assert ("[brevi" in last_text(project, items)) == is_shortened
+
+
+def test_waiting_for_a_script_returns_more_of_its_output(project):
+    items = script(f"{RUN}({{cmd: 'pytest'}})", status="Script running with cell ID 3")
+    call, result = script("wait", LOG)
+    items += [call | {"name": "wait", "arguments": '{"cell_id": "3"}'}, result]
+    assert last_text(project, items).startswith("[brevi")

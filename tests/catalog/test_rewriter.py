@@ -356,3 +356,11 @@ def test_no_empty_list_of_tools_is_left(write, may, must):
     request = write([PDF])
     assert sent(request | may, OFF, NO_TOOLS).keys() == request.keys() - {"tools"}
     assert sent(request | must, OFF, NO_TOOLS) == request | must
+
+
+def test_tools_that_an_input_item_adds_are_dropped_too():
+    request = responses(["send an email"])
+    added = {"type": "additional_tools", "role": "developer", "tools": request.pop("tools")}
+    request["input"].insert(0, added)
+    kept = sent(request, tools=FEW_TOOLS)["input"][0]["tools"]
+    assert kept == sent(responses(["send an email"]), tools=FEW_TOOLS)["tools"] != added["tools"]

@@ -6,10 +6,12 @@ Keys and prompts pass through here, so nothing that a client sent is ever logged
 from __future__ import annotations
 
 import asyncio
+import io
 import logging
 import os
 import re
 import signal
+import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from typing import Final
@@ -22,10 +24,18 @@ from multidict import CIMultiDict, CIMultiDictProxy
 from yarl import URL
 
 from brevi.catalog.rewriter import LARGEST_REQUEST
+from brevi.endpoint import tls_context
 from brevi.errors import BreviError
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 Rewrite = Callable[[bytes], bytes]
 Report = Callable[[str], None]
+Listen = Callable[[bytes], None]
+"""It is given each Responses reply, or each event of a streamed one, and must not block."""
 
 _LOOPBACK: Final = ("localhost", "127.0.0.1", "::1")
 _OWN_HOST: Final = re.compile(r"(localhost|127\.0\.0\.1|\[::1\])(:\d+)?", re.IGNORECASE)
@@ -39,23 +49,31 @@ _REWRITTEN_PATHS: Final = (
     *(":generateContent", ":streamGenerateContent", ":countTokens"),
     *(":rawPredict", ":streamRawPredict"),
 )
-# With one of these, the body is compressed or signed.
-_ENCODED_OR_SIGNED: Final = (
-    *("Content-Encoding", "Content-MD5", "Content-Digest", "Digest"),
-    *("X-Amz-Content-SHA256", "X-Amz-Date"),
-)
+# With one of these, a change to the body would be detected.
+_DIGESTS: Final = ("Content-MD5", "Content-Digest", "Digest", "X-Amz-Content-SHA256", "X-Amz-Date")
 # These headers concern one connection (RFC 9110, section 7.6.1), or are answered here.
 _HOP_BY_HOP: Final = (
     *("Connection", "Keep-Alive", "TE", "Trailer", "Transfer-Encoding", "Upgrade"),
     *("Proxy-Authenticate", "Proxy-Authorization", "Proxy-Connection", "Host", "Expect"),
 )
 
+# What a user who names one of these hosts should know of the agent.
+_CAVEATS: Final = {
+    "api.anthropic.com": "with ANTHROPIC_BASE_URL set, Claude Code turns off Remote Control and"
+    " does not fetch your organisation's managed settings",
+    "generativelanguage.googleapis.com": "GOOGLE_GEMINI_BASE_URL is for an API key. With a Google"
+    " account or Vertex AI, Gemini CLI passes by the proxy unless CODE_ASSIST_ENDPOINT or"
+    " GOOGLE_VERTEX_BASE_URL names it, and --upstream that service",
+}
+
 _LONGEST_HEADER: Final = 1 << 16
 _SECONDS_TO_CONNECT: Final = 30
 _SECONDS_TO_FINISH: Final = 0.5
 
 
-def serve(upstream: str, port: int, rewrite: Rewrite, *, on_ready: Report, warn: Report) -> None:
+def serve(
+    upstream: str, port: int, rewrite: Rewrite, *, listen: Listen, on_ready: Report, warn: Report
+) -> None:
     """Serve until SIGINT or SIGTERM. `on_ready` is given the address."""
 
     async def until_stopped() -> None:
@@ -64,7 +82,9 @@ def serve(upstream: str, port: int, rewrite: Rewrite, *, on_ready: Report, warn:
         with suppress(NotImplementedError):
             for number in (signal.SIGINT, signal.SIGTERM):
                 asyncio.get_running_loop().add_signal_handler(number, stopped.set)
-        async with serving(upstream, port, rewrite, warn) as address:
+        async with serving(upstream, port, rewrite, warn, listen) as address:
+            if caveat := _CAVEATS.get(URL(upstream.strip()).host or ""):
+                warn(caveat)
             on_ready(address)
             await stopped.wait()
 
@@ -73,7 +93,9 @@ def serve(upstream: str, port: int, rewrite: Rewrite, *, on_ready: Report, warn:
 
 
 @asynccontextmanager
-async def serving(upstream: str, port: int, rewrite: Rewrite, warn: Report) -> AsyncIterator[str]:
+async def serving(
+    upstream: str, port: int, rewrite: Rewrite, warn: Report, listen: Listen = lambda _: None
+) -> AsyncIterator[str]:
     """Listen on loopback, and yield the address. `rewrite` is called from several threads."""
     base = _base(upstream, port)
     # The library's own messages quote the lines that it could not parse.
@@ -81,7 +103,7 @@ async def serving(upstream: str, port: int, rewrite: Rewrite, warn: Report) -> A
     silent.disabled = True
     async with _session(base) as session:
         server = web.Server(
-            _Relay(base, session, rewrite, warn).answer,
+            _Relay(base, session, rewrite, warn, listen).answer,
             handler_cancellation=True,
             auto_decompress=False,
             access_log=None,
@@ -117,7 +139,7 @@ def _session(base: URL) -> aiohttp.ClientSession:
     # With `trust_env`, the library would also send the passwords in .netrc.
     is_direct = base.host in _LOOPBACK or proxy_bypass(str(base.host))
     return aiohttp.ClientSession(
-        connector=aiohttp.TCPConnector(limit=0),
+        connector=aiohttp.TCPConnector(limit=0, ssl=tls_context()),
         proxy=None if is_direct else getproxies().get(base.scheme),
         timeout=aiohttp.ClientTimeout(total=None, connect=_SECONDS_TO_CONNECT),
         cookie_jar=aiohttp.DummyCookieJar(),
@@ -132,19 +154,26 @@ async def _listen(runner: web.ServerRunner, port: int) -> str:
     try:
         await web.TCPSite(runner, "127.0.0.1", port).start()
     except OSError as error:
-        cause = os.strerror(error.errno or 0)
+        cause = _in_words(error)
         raise BreviError(f"cannot listen on port {port}: {cause}; choose another --port") from None
     return f"http://127.0.0.1:{runner.addresses[0][1]}"
 
 
 class _Relay:
     def __init__(
-        self, base: URL, session: aiohttp.ClientSession, rewrite: Rewrite, warn: Report
+        self,
+        base: URL,
+        session: aiohttp.ClientSession,
+        rewrite: Rewrite,
+        warn: Report,
+        listen: Listen,
     ) -> None:
         self._base = base
         self._session = session
         self._rewrite = rewrite
         self._warn = warn
+        self._listen = listen
+        self._has_warned = False
 
     async def answer(self, request: web.BaseRequest) -> web.StreamResponse:
         if (refusal := _refusal(request)) is not None:
@@ -152,6 +181,8 @@ class _Relay:
         if request.headers.get("Expect", "").lower() == "100-continue":
             await request.writer.write(b"HTTP/1.1 100 Continue\r\n\r\n")
         headers = _end_to_end(request.headers)
+        if is_heard := request.path.endswith("/responses"):
+            headers["Accept-Encoding"] = "identity"
         body = await self._body(request)
         if isinstance(body, bytes):
             headers["Content-Length"] = str(len(body))
@@ -169,7 +200,7 @@ class _Relay:
             self._warn(message)
             return _error(502, message)
         async with reply:
-            return await self._stream(reply, request)
+            return await self._stream(reply, request, is_heard)
 
     def _url(self, request: web.BaseRequest) -> URL:
         """Build the URL from parts, so that the request's path cannot change the host."""
@@ -185,8 +216,15 @@ class _Relay:
     async def _body(self, request: web.BaseRequest) -> bytes | AsyncIterator[bytes] | None:
         if not request.body_exists:
             return None
-        is_conversation = request.method == "POST" and request.path.endswith(_REWRITTEN_PATHS)
-        if not is_conversation or any(name in request.headers for name in _ENCODED_OR_SIGNED):
+        if request.method != "POST" or not request.path.endswith(_REWRITTEN_PATHS):
+            return _rest(b"", request)
+        encoding = request.headers.get("Content-Encoding", "identity").lower()
+        if encoding not in ("identity", "zstd") or any(n in request.headers for n in _DIGESTS):
+            if not self._has_warned:
+                self._has_warned = True
+                self._warn(
+                    "requests that are signed, or compressed but not by zstd, pass unchanged"
+                )
             return _rest(b"", request)
         body = bytearray()
         async for chunk in request.content.iter_any():
@@ -194,19 +232,40 @@ class _Relay:
             if len(body) > LARGEST_REQUEST:
                 return _rest(bytes(body), request)
         try:
-            return await asyncio.to_thread(self._rewrite, bytes(body))
+            rewrite = self._rewrite_zstd if encoding == "zstd" else self._rewrite
+            return await asyncio.to_thread(rewrite, bytes(body))
         except Exception as error:
             self._warn(f"a request is passed on unchanged after {type(error).__name__}")
             return bytes(body)
 
+    def _rewrite_zstd(self, compressed: bytes) -> bytes:
+        with zstd.open(io.BytesIO(compressed)) as file:
+            body = file.read(LARGEST_REQUEST + 1)
+        if len(body) > LARGEST_REQUEST or (rewritten := self._rewrite(body)) == body:
+            return compressed
+        return zstd.compress(rewritten)
+
+    async def _heard(self, reply: aiohttp.ClientResponse) -> AsyncIterator[bytes]:
+        """Yield a reply's chunks. An event is heard before the client can answer it."""
+        unheard = bytearray()
+        async for chunk in reply.content.iter_any():
+            if len(unheard) <= LARGEST_REQUEST:
+                unheard += chunk
+            if reply.content_type == "text/event-stream" and b"\n" in chunk:
+                *lines, unheard = unheard.split(b"\n")
+                for line in lines:
+                    self._listen(bytes(line.removeprefix(b"data:")))
+            yield chunk
+        self._listen(bytes(unheard))
+
     async def _stream(
-        self, reply: aiohttp.ClientResponse, request: web.BaseRequest
+        self, reply: aiohttp.ClientResponse, request: web.BaseRequest, is_heard: bool
     ) -> web.StreamResponse:
         headers = _end_to_end(reply.headers)
         response = web.StreamResponse(status=reply.status, reason=reply.reason, headers=headers)
         try:
             await response.prepare(request)
-            async for chunk in reply.content.iter_any():
+            async for chunk in self._heard(reply) if is_heard else reply.content.iter_any():
                 await response.write(chunk)
         except (aiohttp.ClientError, OSError):
             # Drop the connection: closing it normally would make a partial reply look complete.
@@ -255,9 +314,20 @@ def _cause(error: Exception) -> str:
             return "its certificate or its TLS was not accepted"
         case aiohttp.ClientConnectorDNSError():
             return "its name was not found"
-        case OSError(errno=int(number)):
-            return os.strerror(number)
+        case aiohttp.ClientConnectorError(os_error=cause) if cause.errno:
+            return _in_words(cause)
+        case OSError(errno=int()):
+            return _in_words(error)
     return f"the exchange failed ({type(error).__name__})"
+
+
+def _in_words(error: OSError) -> str:
+    """Describe a socket's error by its number. On Windows, C's table lacks Winsock's numbers."""
+    if sys.platform == "win32":
+        import ctypes
+
+        return ctypes.FormatError(error.winerror or error.errno or 0).rstrip(".")
+    return os.strerror(error.errno or 0)
 
 
 def _error(status: int, message: str) -> web.Response:

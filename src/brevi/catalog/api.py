@@ -205,22 +205,33 @@ class Rewriter:
         self._lock = threading.Lock()
         # Pins are cached here, so a conversation keeps them if the history fails midway.
         self._pins: dict[str, tuple[str, ...]] = {}
-        self._has_warned = False
+        self._warnings: set[str] = set()
 
     def __call__(self, body: bytes) -> bytes:
         return self.rewrite(body).body
 
-    def rewrite(self, body: bytes) -> Rewritten:
-        """Rewrite a request, and also report why it was left alone and which skills it used."""
-        from brevi.catalog.rewriter import rewrite
+    def rewrite(self, body: bytes, *, edited: bytes | None = None) -> Rewritten:
+        """Rewrite a request, and also report why it was left alone and which skills it used.
 
-        rewritten = rewrite(body, self._skills, self._tools, self._hints_for)
+        `edited` is the request with its results shortened, if the caller has done that.
+        """
+        from brevi.catalog.rewriter import LARGEST_REQUEST, Rewritten, rewrite
+        from brevi.catalog.signed_thinking import EditRecords
+
+        rewritten = rewrite(edited or body, self._skills, self._tools, self._hints_for)
         if self._has_pins:
             try:
                 self._history.record(rewritten.key, rewritten.used)
             except BreviError as error:
-                self._warn_once(error)
-        return rewritten
+                self._warn_once(f"going on without the history of skills: {error}")
+        if len(body) > LARGEST_REQUEST:
+            return rewritten
+        try:
+            records = EditRecords(user_state() / "edits.db")
+            return rewritten._replace(body=records.reconcile(body, rewritten.body))
+        except BreviError as error:
+            self._warn_once(f"requests to Claude are left alone, as no edit can be saved: {error}")
+            return Rewritten(body, "its edits could not be saved")
 
     def _hints_for(self, conversation: Conversation) -> RankingHints:
         hints = self._hints
@@ -232,7 +243,7 @@ class Rewriter:
         try:
             pins = self._history.pins(key, names, is_new=conversation.is_new)
         except BreviError as error:
-            self._warn_once(error)
+            self._warn_once(f"going on without the history of skills: {error}")
             pins = ()
         with self._lock:
             pins = self._pins[key] = self._pins.pop(key, pins)
@@ -249,10 +260,10 @@ class Rewriter:
         skills = installed_skills(self._start, self._root, self._warn)
         return {skill.name: skill.description for skill in skills}
 
-    def _warn_once(self, error: BreviError) -> None:
-        if not self._has_warned:
-            self._has_warned = True
-            self._warn(f"going on without the history of skills: {error}")
+    def _warn_once(self, message: str) -> None:
+        if message not in self._warnings:
+            self._warnings.add(message)
+            self._warn(message)
 
 
 def _skill_settings(

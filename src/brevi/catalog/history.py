@@ -109,10 +109,7 @@ class History:
             raise BreviError(f"{self._path}: {getattr(error, 'strerror', error)}") from None
 
     def _create(self) -> os.stat_result:
-        """Create the file for its owner only. SQLite's default would let all users read it."""
-        self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with _CREATING, suppress(FileExistsError):
-            self._path.touch(0o600, exist_ok=False)
+        create_privately(self._path)
         return self._path.stat()
 
     def _transaction(self, work: Callable[[sqlite3.Connection], T]) -> T:
@@ -140,6 +137,13 @@ class History:
                 aside = self._path.with_name(f"{self._path.name}.damaged-{os.urandom(4).hex()}")
                 self._path.rename(aside)
                 self._warn(f"{self._path} was damaged, and is kept as {aside.name}")
+
+
+def create_privately(path: Path) -> None:
+    """Create a database's file for its owner only. SQLite's default would let all users read it."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with _CREATING, suppress(FileExistsError):
+        path.touch(0o600, exist_ok=False)
 
 
 def _most_used(db: sqlite3.Connection, names: Collection[str]) -> tuple[str, ...]:

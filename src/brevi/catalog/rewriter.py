@@ -99,6 +99,9 @@ def _rewrite(
     turns, catalogs = _turns_and_catalogs(request)
     if skills.mode == "off":
         catalogs = []
+    if skills.mode == "hybrid" and request.is_signed:
+        # The system prompt can no longer change, so new descriptions must go with the turns.
+        skills = skills._replace(mode="stable")
     if tools.mode == "relevance" and body.endswith(_SELECTED_MARK):
         tools = tools._replace(mode="drop")
     if not catalogs and tools.mode == "off":

@@ -16,6 +16,7 @@ from brevi.catalog.providers.request import (
     objects,
     paired,
     read_messages,
+    signature,
     string,
     texts,
     tool,
@@ -42,6 +43,8 @@ def read(body: Object) -> Request | None:
         required={*names_in(body.get("tool_choice")), *references},
         session=member(body, "metadata").get("user_id"),
         results=paired(map(_step, blocks)),
+        may_be_signed=True,
+        is_signed=any(map(signature, messages)),
     )
 
 

@@ -10,11 +10,13 @@ from brevi.catalog.providers.request import (
     Request,
     Text,
     drop_tools,
+    expects_signature,
     member,
     names_in,
     objects,
     paired,
     read_messages,
+    signature,
     string,
     texts,
     tool,
@@ -27,6 +29,8 @@ def read(body: Object) -> Request | None:
     calls = [_call(call) for message in messages for call in objects(message.get("tool_calls"))]
     tools = [_inside(item) for item in objects(body.get("tools")) if _name(item)]
     choice = body.get("tool_choice")
+    # Gateways serve Claude in this format, and a plain Messages request is read as it too.
+    may_be_signed = expects_signature(body)
     return Request(
         list(read_messages(messages)),
         calls,
@@ -37,6 +41,8 @@ def read(body: Object) -> Request | None:
         required=set(names_in(choice)),
         session=body.get("prompt_cache_key") or member(body, "metadata").get("user_id"),
         results=paired(_steps(messages)),
+        may_be_signed=may_be_signed,
+        is_signed=may_be_signed and any(map(signature, messages)),
     )
 
 

@@ -37,8 +37,10 @@ class Call(NamedTuple):
 class Result(NamedTuple):
     """A text that a tool returned."""
 
-    call: Call
+    call: Call | None
+    """None if the call is not in this request, because the provider holds the earlier turns."""
     text: Text
+    call_id: str
 
 
 class Request(NamedTuple):
@@ -56,6 +58,10 @@ class Request(NamedTuple):
     is_continued: bool = False
     """Whether the provider stores the earlier turns, so that they are not in this request."""
     results: Sequence[Result] = ()
+    may_be_signed: bool = False
+    """Whether the reply may have thinking whose signature covers this request."""
+    is_signed: bool = False
+    """Whether an earlier reply in this request has."""
 
 
 def objects(value: object) -> list[Object]:
@@ -88,8 +94,8 @@ def paired(steps: Iterable[tuple[str, Call | list[Text]]]) -> list[Result]:
     for identifier, step in steps:
         if isinstance(step, Call):
             calls[identifier] = step
-        elif identifier in calls:
-            results += [Result(calls[identifier], text) for text in step]
+        else:
+            results += [Result(calls.get(identifier), text, identifier) for text in step]
     return results
 
 
@@ -102,6 +108,24 @@ def read_messages(messages: list[Object]) -> Iterator[Message]:
                 yield Message("user", texts(message, "content"))
             case _:
                 yield Message("model", [])
+
+
+def expects_signature(body: Object) -> bool:
+    """Whether a request is for Claude or asks for thinking. Vertex AI has the model in the URL."""
+    is_claude = "claude" in string(body, "model").lower() or "anthropic_version" in body
+    return is_claude or "thinking" in body
+
+
+def signature(message: Object) -> str:
+    """Return a reply's last signed thinking, in Anthropic's form, LiteLLM's or OpenRouter's."""
+    signed = [
+        mark + string(block, "thinking")
+        for key in ("content", "thinking_blocks", "reasoning_details")
+        for block in objects(message.get(key))
+        if string(block, "type").startswith(("thinking", "redacted_thinking", "reasoning."))
+        if (mark := string(block, "signature") or string(block, "data"))
+    ]
+    return signed[-1] if signed else ""
 
 
 def tool(definition: Object, schema: object) -> Tool:

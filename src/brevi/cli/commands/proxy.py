@@ -49,8 +49,12 @@ def proxy(
     from brevi.agents.proxy import serve
     from brevi.agents.results import ResultShortener, chained
 
-    rewrite = chained(
-        ResultShortener(folder, mode=output, budget=output_budget, warn=warn),
-        Rewriter(folder, warn=warn, **options),
+    shortener = ResultShortener(folder, mode=output, budget=output_budget, warn=warn)
+    serve(
+        upstream,
+        port,
+        chained(shortener, Rewriter(folder, warn=warn, **options)),
+        listen=shortener.note_calls,
+        on_ready=lambda address: print_lines([address]),
+        warn=warn,
     )
-    serve(upstream, port, rewrite, on_ready=lambda address: print_lines([address]), warn=warn)
