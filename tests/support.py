@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -26,6 +27,15 @@ from brevi.graph.sync.executors import InlineExecutor
 CHECKOUT = Path(__file__).parent.parent
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links, pipes or signals")
+
+_HAS_GIT = shutil.which("git") is not None
+
+
+def require_git() -> None:
+    """Skip the test where there is no git, as under Wine."""
+    if not _HAS_GIT:
+        pytest.skip("needs git")
+
 
 SHOP = {
     "shop/__init__.py": "",
@@ -182,6 +192,7 @@ class Project:
         return self
 
     def git(self, *arguments: str) -> str:
+        require_git()
         identity = ("-c", "user.name=test", "-c", "user.email=test@localhost")
         command = ["git", *identity, *arguments]
         return subprocess.check_output(command, cwd=self.root, text=True, stderr=subprocess.STDOUT)
