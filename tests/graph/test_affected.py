@@ -242,7 +242,6 @@ def test_a_touched_file_has_not_changed(shop):
     [
         ({"pyproject.toml": ""}, (), "configuration"),
         ({"tests/data.json": "1"}, ("tests/data.json",), "configuration or data"),
-        ({"README.md": "Hi"}, (), "not source code"),
         ({}, ("nowhere.py",), "no such file"),
         ({}, ("../outside.py",), "no such file"),
         ({"cart.py": "def total(:\n"}, (), "does not parse"),
@@ -266,6 +265,13 @@ def test_a_renamed_file_is_a_doubt(shop):
 def test_prose_beside_a_change_adds_no_tests(shop):
     shop.write({"prices.py": PRICES.replace("1", "3"), "CHANGES.md": "Dearer"})
     assert selected(shop) == NET
+
+
+def test_a_readme_selects_no_test_even_if_a_build_script_reads_it(shop):
+    shop.write({"README.md": "Hi", "setup.py": "open('README.md')\n"}).commit()
+    outcome = shop.write({"README.md": "Hello"}).brevi("affected")
+    assert (outcome.code, outcome.out) == (1, "")
+    assert "README.md: it is prose that no code reads" in outcome.err
 
 
 def test_without_git_or_a_commit_everything_is_selected(project):

@@ -46,7 +46,9 @@ IT = "src/test/java/shop/ItTest.java"
 
 WAYS = {
     "Django's client": PYTHON
-    | {"test_it.py": "from django.test import TestCase\nclass T(TestCase):\n def test(s): ...\n"},
+    | {
+        "test_it.py": "from django.test import TestCase\nclass T(TestCase):\n def test(self): ...\n"
+    },
     "a base class that boots Django": PYTHON
     | {
         "shop/testing.py": "from django.test import TestCase\nclass Base(TestCase): ...\n",
@@ -255,7 +257,7 @@ def test_a_gap_is_named_and_its_tests_come_last(project):
     outcome = project.brevi("affected", "--why")
     assert outcome.out.splitlines()[2:] == [
         "test_it.py",
-        "  test_it.py:1  imports django.test, which may run any code",
+        "  test_it.py:1  imports django.test, which may run rate",
     ]
     assert "cannot follow test_it.py: it imports django.test" in outcome.err
     assert [test.distance for test in project.graph.affected().tests] == [1, None]

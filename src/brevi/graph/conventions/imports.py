@@ -94,7 +94,11 @@ def _javascript(text: str) -> Iterator[Import]:
 
 def _javascript_bindings(found: re.Match[str]) -> list[str]:
     if found["called"]:
-        target = WHOLE_MODULE if found["member"] else found["target"] or WHOLE_MODULE
+        target = found["target"] or WHOLE_MODULE
+        if found["member"]:
+            return [
+                WHOLE_MODULE if found["member"].endswith("[") or found[0].count("import") else ""
+            ]
         return ["" if target.startswith("{") else target]
     outside_braces = re.sub(r"\{[^}]*\}|^\s*type\b|//.*|/\*[^*]*\*/", "", found["clause"])
     if found[0].startswith("export") and "*" in outside_braces:

@@ -7,6 +7,7 @@ round: a library counts as able to run any code unless it is listed as `inert`.
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Final, NamedTuple
 
 from brevi.graph.conventions.globs import matches
@@ -34,14 +35,26 @@ class Loading(NamedTuple):
     """Files that can call this language, in a language that Brevi does not parse."""
     implicit: str = ""
     """The names of methods that run on an instance with no written call."""
+    protocol: str = ""
+    """The names of methods that a library may call on any object that it is handed."""
     inert: str = ""
     """The libraries that run only the code that they are handed. `/` separates a name's parts."""
     loader_mark: str = ""
     """Code that may load any file of the language: a computed import, or a booted framework."""
+    importer_mark: str = ""
+    """Code that loads the module whose name it is given."""
+    lookup_mark: str = ""
+    """Code that gets a member by a computed name. A group matches if the object is `self`."""
     process_mark: str = ""
     """Code that may start a program, in any language."""
     client_mark: str = ""
     """Test code that may reach a server, in any language."""
+    browser_mark: str = ""
+    """Test code that drives a browser."""
+    host_mark: str = ""
+    """What shows that a file may run outside a browser, in a language that browsers run."""
+    export_mark: str = ""
+    """A statement that only exports the name that `{0}` stands for."""
     reflection_mark: str = ""
     """Code that may look up any name of its own file."""
     registered_mark: str = ""
@@ -69,20 +82,58 @@ class Loading(NamedTuple):
         return self.needs_import and not self.is_packaged
 
 
-SERVER_ADDRESS: Final = r"//(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]):[\d{$%\"']"
-"""Test code in any language that has this may reach a server that something else started."""
-
-WEB_ADDRESS: Final = rf"\b(http|ws)s?:{SERVER_ADDRESS}"
-"""So may source code that has this, such as the project's own client."""
-
 TEST_LIBRARIES: Final = "*[tT]est* *[pP]laywright* *[sS]elenium* puppeteer* capybara* *restassured*"
 """A file that imports one of these is a helper of tests, wherever it is."""
+
+CLOSED_BASES: Final = {
+    "models.Model": "save* delete *clean* validate_* get_absolute_url natural_key from_db"
+    " refresh_from_db check get_constraints get_deferred_fields serializable_value _*",
+    "BaseModel": "model_* dict json copy",
+    "*EventEmitter": "emit on once off *Listener*",
+    "dict list set frozenset tuple str int *Dict defaultdict deque Map Set Array": "",
+    "*Error *Exception *Warning *Enum NamedTuple TypedDict": "_*_ add_note with_traceback",
+}
+"""The libraries' classes that call only these methods of a subclass. Any other may call all."""
+
+REGISTERING_BASES: Final = "*Model *Base *Document *Entity *Table *Schema *Task *Plugin *Config"
+"""The libraries' classes that may keep their subclasses, and make instances with no code asking."""
+
+REGISTERING_DECORATOR: Final = (
+    r"(?i)^\s*@(?!\w+\.(setter|getter|deleter)|functools|transaction|contextlib)\w+\.\w"
+    r"|^\s*@\w*(regist|receiver|listen|subscri|hook|handle|event|connect|signal|command|task"
+    r"|job|dispatch|plugin|inject|provide|component|controller|module|entity|element|on\b|on_)"
+    r"|\bstatic \{|^\s*(export default|module\.exports\s*=)(?!\s*(async )?(function|class)\b)"
+)
+"""A decorator that may keep what it decorates, though the source also calls that by name."""
+
+KEEPS_ARGUMENT: Final = (
+    r"\b(append|add\w*|push|set|setdefault|setattr|insert|regist\w*|connect)\(.*|\] = "
+)
+"""What comes before a parameter's name where a decorator stores it."""
+
+KEEPS_CLASS: Final = r"(?i)regist|(\.append\(|\.add\(|\] = )\w*(cls|class|klass|new|self)\w*\)?$"
+"""What shows that a metaclass keeps the classes that it makes."""
+
+STARTS_SCRIPT: Final = (
+    r"""sys\.executable|execPath|\bfork\b|["'`](python[\d.]*|node|npx|deno|bun|uv)\b"""
+)
+"""A file that has this may start one of the project's scripts, and not just another program."""
+
+LISTS_FILES: Final = r"(?:listdir|scandir|iterdir|glob|walk|readdir)\w*\("
+BUILDS_NAME: Final = (
+    r"""[+%`]|\bf["']|\b(?:format|join|resolve|pathToFileURL)\w*\("""
+    r"""|\(["']\.|, ?\w*(?:package|__name__)"""
+)
+"""With either, the name that an importer is given may be any module's."""
 
 OPERATOR: Final = r"\boperator\b|\bfunc [^\w\s`(]|\bsubscript\b"
 """The signature of a function that is called by a sign and not by a name."""
 
 BUILDS_PATH: Final = r"(?i)__(?:file|dir)|\bpath|(?:join|resolve|dir|glob)\w*\(| / "
 """A line on which a single word in quotes may be a file or a folder."""
+
+OWN_FOLDER: Final = r"(?i)__(?:file|dir)|import\.meta|\bcwd\b|(?:root|base|src)_?(?:dir|path)?\b"
+"""Such a line that also has this may lead to the project's code, and not only to its data."""
 
 MEMBER_ACCESS: Final = r"\s*\??\.(?!__dict__)"
 """What follows a module's name where only one of its members is used."""
@@ -92,17 +143,28 @@ PROSE: Final = "*.md *.rst *.adoc LICENSE* COPYING* NOTICE* AUTHORS* CHANGELOG* 
 NAMES_NO_CODE: Final = f"{PROSE} *.lock *-lock.* *.map *.svg *.po *.snap package.json tsconfig*"
 """The data files whose paths and names load nothing."""
 
+NOT_SETTINGS: Final = (
+    ".github/* docs/* mkdocs.y* .pre-commit* tox.ini .*rc pyproject.toml setup.cfg Dockerfile*"
+    " *compose.y* docker/* Makefile Procfile .gitlab-ci.yml .travis.yml"
+)
+"""The files of settings that are for tools, and that no library reads while a test runs."""
+
 LITTER: Final = (
     "__pycache__/* .pytest_cache/* node_modules/* .venv/* .brevi/* *.pyc .coverage .DS_Store"
 )
 """What running the tests leaves behind, in a project that does not ignore it."""
 
-SEARCH_PATH: Final = r"sys\.path\b|LOAD_PATH|\$:"
-"""A line that adds a folder to those which imports search. It loads nothing by itself."""
+SEARCH_PATH: Final = r"sys\.path\b|LOAD_PATH|\$:|\bgetLogger\(|\bassertLogs\("
+"""A line that names a logger, or adds a folder to those which imports search. It loads nothing."""
+
+BINARY: Final = (
+    "*.png *.jpg *.jpeg *.gif *.webp *.avif *.ico *.woff *.woff2 *.ttf *.otf *.eot *.mp3 *.mp4"
+    " *.pdf *.zip *.gz *.jar *.mo *.sqlite *.db"
+)
 
 ASSETS: Final = (
-    "*.css *.scss *.sass *.less *.styl *.json *.json5 *.yaml *.yml *.toml *.txt *.csv *.svg *.png"
-    " *.jpg *.jpeg *.gif *.webp *.avif *.ico *.woff *.woff2 *.ttf *.mp3 *.mp4 *.graphql *.gql"
+    f"{BINARY} *.css *.scss *.sass *.less *.styl *.json *.json5 *.yaml *.yml *.toml *.txt *.csv"
+    " *.svg *.graphql *.gql"
 )
 """The files that an import may name, and that run no code."""
 
@@ -120,8 +182,16 @@ IMPLIED_ENDING: Final = (
 )
 """What an import may leave off a path besides its extension: a folder's main file, a platform."""
 
+PLUGINS: Final = (
+    "routes/* plugins/* handlers/* controllers/* commands/* pages/* api/* middleware/* hooks/*"
+    " tasks/* jobs/* migrations/*"
+)
+"""The folders from which a library may load files by its own convention."""
+
+EXAMPLES: Final = "example/* examples/* sample/* samples/* demo/* docs/* bench*/*"
+
 NOT_LOADED: Final = (
-    "example/* examples/* sample/* samples/* demo/* docs/* scripts/* bin/* tools/* bench*/*"
+    f"{EXAMPLES} scripts/* bin/* tools/*"
     " __init__.py __main__.py setup.py index.* *.config.* *.d.ts *.pyi"
 )
 """The files that commonly have no importer, and that no library loads by its own convention."""
@@ -181,16 +251,22 @@ _LOADING: Final = {
         inert="pytest pytest/* _pytest/* mock mock/* pytest_mock pytest_asyncio hypothesis"
         " hypothesis/* freezegun time_machine faker parameterized typing_extensions attr attrs six"
         " numpy numpy/* pandas pandas/* scipy scipy/* yaml packaging/* dateutil/* pytz",
-        loader_mark=r"""\b(import_module|__import__)(\((?!\s*["']\w[\w.]*["']\s*\))| as )"""
-        r"|(?<![\w.])exec\(|\b(\w*entry_?points|iter_modules|walk_packages|resolve_name"
-        r"|import_string|import_from_string|spec_from_file_location|SourceFileLoader|load_source"
-        r"|autodiscover\w*|getfixturevalue|run_module|run_path|test(mod|file)|Doc\w+Suite"
-        r"|from_object|from_envvar|from_pyfile|send_task|uvicorn\.run|load_setuptools_entrypoints"
-        r"|pickle\.loads?|pydoc\.locate|Loader\(\)\.discover)\(|[=.(] ?import_module\b(?!\()"
-        r"|\bmark\.django_db\b|\bsys\.modules\b(?!\[__name__)"
-        r"|^[ \t]*(from|import) (django|airflow|odoo|frappe|pyramid|scrapy|stevedore|hydra"
+        protocol="read* write* close flush seek tell fileno isatty keys values items get update"
+        " copy send throw append emit filter format handle default isoformat total_seconds run start"
+        " find_spec create_module exec_module persistent_* step finalize inverse value",
+        loader_mark=r"(?<![\w.])exec\(|\b(iter_modules|walk_packages|spec_from_file_location"
+        r"|SourceFileLoader|load_source|autodiscover\w*|getfixturevalue|run_module|run_path"
+        r"|test(mod|file)|Doc\w+Suite|from_envvar|from_pyfile|send_task|Loader\(\)\.discover)\("
+        r"|[=.(] ?import_module\b(?!\()|\b(import_module|__import__) as "
+        r"|^[ \t]*(from|import) (airflow|odoo|frappe|pyramid|scrapy|stevedore|hydra"
         r"|alembic|connexion|trytond|zope|mako|papermill|nbclient|nbconvert)\b"
         r"""|\bsys\.path\.\w+\(.{0,200}["'/]\.\w""",
+        importer_mark=r"""\b(import_module|__import__)\((?!\s*["']\w[\w.]*["']\s*\))"""
+        r"|\b(\w*entry_?points|resolve_name|import_string|import_from_string|from_object"
+        r"|uvicorn\.run|pickle\.loads?|pydoc\.locate)\(|\bsys\.modules\b(?!\[__name__)",
+        lookup_mark=r"""\bgetattr\((?:(?P<own>self|cls),|(?!self,|cls,)[^,\n]+,)"""
+        r"""\s*(?!\s|["']\w+["']\s*[,)])"""
+        r"|\b(?:dir|getmembers|methodcaller|attrgetter)\(",
         process_mark=r"\bsubprocess\.(run|call|check_\w+|Popen|get\w*output)(?=[(,)]|$)"
         r"|^[ \t]*(from subprocess import|import subprocess as)"
         r"|^[ \t]*(from|import) (sh|pexpect|plumbum)\b"
@@ -200,7 +276,7 @@ _LOADING: Final = {
         client_mark=r"\burlopen\(|\bHTTPS?Connection\(|\b(create|open)_connection\(|\bsocket\.socket\("
         r"|\bServerProxy\(",
         reflection_mark=r"\b(globals|vars|locals)\(\)|(?<![\w.])eval\(|\bsys\.modules\[__name__",
-        registered_mark=rf"{_DECORATED}|^[ \t]*class \w+\((?!(object|\w*Enum|NamedTuple)?\))",
+        registered_mark=_DECORATED,
         main_mark=r"""if __name__ == ["']__main__["']:""",
     ),
     "typescript": Loading(
@@ -210,22 +286,33 @@ _LOADING: Final = {
         unparsed="*.vue *.svelte *.astro *.mdx *.coffee *.ejs *.pug *.gjs *.gts *.marko *.res"
         " *.elm *.node *.wasm",
         implicit="[[]* then toJSON toString valueOf",
+        protocol="next return throw handleEvent inspect write end pipe emit on once destroy close"
+        " _read _write* _transform _flush _final _destroy",
+        lookup_mark=r"(?:\b(?P<own>this|self)|(?<=[\w$)]))\[(?![\d'\"])[^][\n]+\](?:\?\.)?"
+        r"(?:\(|\.(?:call|apply|bind)\b)|\b(?:getOwnPropertyNames|Reflect\.get)\("
+        r"|\b(?:const|let|var) \w+ = (?:(?P<held>this|self)|[\w$]+)\[[a-z][\w.]{2,}\]",
         inert="vitest vitest/* jest @jest/* jest-* mocha chai chai-* sinon sinon-* ava tap tape"
         " uvu uvu/* qunit jasmine should expect expect-type tsd power-assert fast-check bun:test"
         " @std/* @testing-library/* @vue/test-utils react react/* react-dom react-dom/* vue preact"
         " lodash lodash/* @faker-js/* zod rxjs rxjs/* tslib",
         loader_mark=r"((?<![\w$.])(require|import)|\b(module|main)\.require|\.(require|import)Actual)"
-        r"""\((?!\s*(/\*[^*]*\*/\s*)?["'`][^"'`$]*["'`]\s*[,)])"""
+        r"""\((?!\s*(/\*[^*]*\*/\s*)?["'`][^"'`$]*["'`]\s*[,)]|\w+\))"""
         r"|(?<!require) = (\w+\.)?createRequire\(|\bcreateJiti\("
         r"|\bimport\.meta\.glob|\brequire\.context\(|\bnew (Shared)?Worker\(|\bframeworks:"
         r"""|\b(from|import|require)[ (]*["']"""
         r"(next|nuxt|nuxt/config|@nuxt/test-utils/\w+|sails|egg|awilix|umzug|@oclif/core"
         r"|@fastify/autoload|fastify-cli/[\w.]+|@adonisjs/core|@strapi/strapi|require-(all|dir\w*)"
         r"""|unplugin-(auto-import|vue-components)/\w+|(node:)?vm)["']""",
+        importer_mark=r"((?<![\w$.])(require|import)|\b(module|main)\.require|\.\w+Actual)\(\w+\)",
         process_mark=r"""["']((node:)?(child_process|cluster)|execa|zx|shelljs|cross-spawn)["']"""
         r"|\bBun\.(spawn|\$)|\bDeno\.(Command|run)\b",
-        client_mark=r"(?<![\w$.])fetch\(|\bcy\.|\b(page\.goto|browser\.\w+|I\.amOnPage|device\.\w+App)\("
-        r"|\bnew (WebSocket|XMLHttpRequest)\b|\bhttps?\.(get|request)\(",
+        client_mark=r"(?<![\w$.])fetch\(|\bnew (WebSocket|XMLHttpRequest)\b"
+        r"|\bhttps?\.(get|request)\(",
+        browser_mark=r"\bcy\.|\b(page\.goto|browser\.\w+|I\.amOnPage|device\.\w+App)\(",
+        host_mark=r"""\A#!|\bprocess\.(argv|std|exit)|\b(Deno|Bun)\.|\.listen\(|\brequire\(["']\w"""
+        r"""|\bfrom ["'](node:|(fs|path|https?|express|fastify|koa|hono|@nestjs)\b)""",
+        export_mark=r"((module\.)?exports(\.{0})? = )+{0};?$|export default {0};?$"
+        r"|(export|module\.exports =) \{{(?!.* as )[\w$, ]*\}};?$",
         reflection_mark=r"(?<![\w$.])eval\(|\bexports\[",
         registered_mark=r"^[ \t]*@|\bexport default\b|\bmodule\.exports\s*=|\bstatic \{",
         globals_mark=r"\A(?![\s\S]*\b(import|exports?|require)\b)|\b(window|globalThis)\.\w+ = ",
@@ -298,7 +385,8 @@ _LOADING: Final = {
         r"""|\b(require|require_relative|load)[ (]+(?!["'][^"'#]*["'])["'\w]|\bBundler\.require""",
         process_mark=r"\bOpen3\.|\bIO\.popen\b|(?<![\w.:])(system|spawn|exec)[ (]|%x[({\[]"
         r"|(= |\(|^[ \t]*)`",
-        client_mark=r"\bNet::HTTP\b|\bTCPSocket\b|^[ \t]*visit\b",
+        client_mark=r"\bNet::HTTP\b|\bTCPSocket\b",
+        browser_mark=r"^[ \t]*visit\b",
         reflection_mark=r"(?<![\w.])(public_)?send[ (]",
         everywhere_mark=r"^(class (Object|BasicObject|Module|Class)|module Kernel)$",
         registered_mark=r"^[ \t]*class [\w:]+ <",
@@ -317,7 +405,8 @@ _LOADING: Final = {
         r"""|\bclass_alias\([^,]+,\s*["']?\\*(?:\w+\\+)*(\w+)""",
         process_mark=r"(?<![\w>:$])(exec|shell_exec|proc_open|passthru|system|popen)\("
         r"|\bnew Process\(",
-        client_mark=r"\bcurl_exec\(|\bfsockopen\(|\$I->",
+        client_mark=r"\bcurl_exec\(|\bfsockopen\(",
+        browser_mark=r"\$I->|->browse\(",
         inert_line_mark=r"namespace [\w\\]+;$|if ?\(! ?\\?function_exists\([^()]*\)\) ?\{?$",
     ),
     "swift": Loading(
@@ -336,6 +425,7 @@ IMPORTING_FILES: Final = frozenset(name for name, row in _LOADING.items() if row
 """The languages in which an import shows every way from one file into another."""
 
 
+@lru_cache(maxsize=1 << 16)
 def loading_of(path: str) -> Loading:
     return _LOADING.get(language_of(path) or "", Loading())
 

@@ -203,6 +203,7 @@ _SUPPORT_FOLDERS: Final = (
 )
 
 
+@lru_cache(maxsize=1 << 16)
 def testing_of(path: str) -> Testing:
     return _TESTING.get(language_of(path) or "", Testing())
 
@@ -213,7 +214,7 @@ def is_test_file(path: str) -> bool:
     return matches(row.files, path) and not matches(row.uncollected, path)
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 16)
 def is_test_code(path: str) -> bool:
     """Whether the path is that of a test, or of a helper or data for tests."""
     return is_test_file(path) or matches(testing_of(path).support, path) or in_test_folder(path)

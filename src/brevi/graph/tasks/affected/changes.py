@@ -13,8 +13,8 @@ from brevi.graph.conventions.testing import testing_of
 from brevi.graph.facts import Declaration, Kind
 from brevi.graph.languages import extract
 from brevi.graph.queries.index import Node
-from brevi.graph.tasks.affected.dependents import is_registered
 from brevi.graph.tasks.affected.project import CODE, DATA, Project
+from brevi.graph.tasks.affected.registration import is_decorated
 from brevi.graph.tasks.affected.source import Source
 
 _MOST_SYMBOLS_ON_A_LINE: Final = 20
@@ -60,7 +60,7 @@ def edit_of(project: Project, path: str, earlier: bytes | None) -> Edit | None:
         heading = "\n".join(lines[gone.start_line - 1 : gone.line])
         row = testing_of(path)
         is_hook = matches(row.hooks, gone.name) or re.search(row.hook_mark or "(?!)", heading)
-        ran_unasked = is_hook or is_registered(path, heading)
+        ran_unasked = is_hook or is_decorated(path, heading)
         if owner.kind != Kind.MODULE or ran_unasked or gone.kind not in (Kind.FUNCTION, *DATA):
             changed.append(project.nodes.get(owner.id, project.modules[path]))
     # The order of statements matters, and a move changes no symbol's own text.

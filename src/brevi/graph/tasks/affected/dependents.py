@@ -1,9 +1,8 @@
 """Finds a symbol's direct dependents: the symbols that may behave differently when it does.
 
-An affected function affects what calls or names it. An affected member also affects its class,
-because whatever holds an instance may call any member: a library, a template, `getattr`. An
-affected class affects what creates, extends or names it. An affected module may behave
-differently when it is loaded, so it affects what loads it.
+An affected function affects what calls or names it. An affected class affects what creates,
+extends or names it. An affected module may behave differently when it is loaded, so it affects what
+loads it. `members` says when a member affects its class, and `gaps` what else may run a symbol.
 """
 
 from __future__ import annotations
@@ -12,106 +11,209 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Final
 
+from brevi.graph.conventions import django
 from brevi.graph.conventions.globs import matches
 from brevi.graph.conventions.loading import OPERATOR, loading_of
-from brevi.graph.conventions.testing import testing_of
-from brevi.graph.edges import EdgeKind
 from brevi.graph.facts import Kind
-from brevi.graph.languages import kin
-from brevi.graph.queries.index import Link, Node
+from brevi.graph.queries.index import Node
+from brevi.graph.queries.receivers import module_word
+from brevi.graph.tasks.affected.gaps import Gaps
 from brevi.graph.tasks.affected.loading import Loading
+from brevi.graph.tasks.affected.members import Members
 from brevi.graph.tasks.affected.occurrences import Occurrences
-from brevi.graph.tasks.affected.project import CODE, DATA, METHODS, Project, is_extension
+from brevi.graph.tasks.affected.project import CODE, DATA, METHODS, Project, is_container
+from brevi.graph.tasks.affected.registration import has_call, is_registered, wrapping_decorator
+from brevi.graph.tasks.affected.requests import Requests
 from brevi.graph.tasks.affected.source import LONG_LINE, WORD
-from brevi.graph.tasks.affected.steps import EDGE, LOADING, NOT_RULED_OUT, Dependent
 from brevi.graph.tasks.affected.suite import Suite
+from brevi.graph.tasks.affected.templates import Templates
+from brevi.graph.tasks.affected.users import Users
+from brevi.graph.tasks.affected.walk import EDGE, LOADING, NOT_RULED_OUT, Dependent, through
 
-_RELATIONS: Final[dict[int, str]] = {
-    EdgeKind.CALLS: "calls",
-    EdgeKind.CALLS_VALUE: "calls",
-    EdgeKind.INSTANTIATES: "creates",
-    EdgeKind.BUILDS: "creates",
-    EdgeKind.REFERENCES: "refers to",
-    EdgeKind.EXTENDS: "inherits",
-    EdgeKind.IMPLEMENTS: "inherits",
-}
+EXAMPLES: Final = "examples"
+"""The kind of a stand-in for a file's doctests, which have no edges and may use any name in it."""
 
 
 class Dependents:
-    """A match by name is yielded only once, so call `of` on symbols nearest the change first."""
-
     def __init__(self, project: Project, suite: Suite, loading: Loading) -> None:
         self._project = project
         self._suite = suite
         self._loading = loading
-        self._occurrences = Occurrences(project, suite, loading)
-        self._followed: set[tuple[int, str]] = set()
-        self._whole_languages: set[str] = set()
+        self._names = Occurrences(project, suite, loading)
+        self._templates = Templates(project, suite, loading)
+        self._members = Members(project, suite, loading, self._names, self._templates)
+        self._requests = Requests(project, suite)
+        self._gaps = Gaps(project, suite, loading, self._requests)
+        self._users = Users(project, suite, loading, self._names, self._gaps)
 
-    def of(self, node: Node) -> Iterator[Dependent]:
-        if node.is_module:
-            yield from self._of_module(node)
-        elif not _is_container(node):
-            yield from self._of_symbol(node)
-        is_everywhere = self._project.source(node.path).has(loading_of(node.path).everywhere_mark)
-        if is_everywhere:
-            yield from self._every_test(node, "runs with")
-        if _is_container(node) and not loading_of(node.path).needs_import:
-            # There is no import to follow in this language, so follow each symbol inside.
-            inside = (n for n in self._project.in_file[node.path] if n.line >= node.start_line)
-            for each in inside:
-                if node.is_module or each.line <= node.end_line:
-                    yield Dependent(each, each.line, "is declared in", LOADING)
+    def of(self, node: Node) -> Iterable[Dependent]:
+        """A flow edge only shortens a chain, since flow merges what all callers pass a function."""
+        if node.kind == EXAMPLES:
+            return ()
+        if not (flows := self._project.flows_to.get(node.id)):
+            return self._without_flow(node.id)
+        others = through(self._without_flow, node.id)
+        return others, *(each._replace(guard=others.vertex) for each in self._users.along(flows))
 
-    def _of_module(self, module: Node) -> Iterator[Dependent]:
+    def of_deleted(self, gone: Node) -> Iterator[Dependent]:
+        """A deleted symbol has no edges left, so whatever has its name is affected."""
+        yield from self._names.anywhere(gone.name, gone.language)
+        yield self._users.of_any_name(gone.path)
+        yield through(self._templates.readers_of, gone.name)
+        yield from self._gaps.that_may_run(self._project.modules[gone.path], is_used=False)
+
+    def _without_flow(self, symbol: int) -> Iterator[Dependent]:
         project = self._project
-        for path, line, relation in self._loading.loaders(module.path):
+        node = project.nodes[symbol]
+        if node.is_route:
+            yield from self._requests.dependents(node)
+            yield from self._gaps.that_may_run(node, is_used=False)
+        elif is_container(node):
+            yield from self._of_container(node)
+        elif self._suite.is_test(node):
+            yield from self._of_test(node)
+        elif self._members.is_closed(node):
+            guard = self._users.instance(project.owner(node))
+            yield through(self._of_closed_member, symbol, guard=guard)
+            yield from self._gaps.that_may_run(node, is_used=True)
+        else:
+            yield from self._of_symbol(node, project.owner(node))
+        if project.source(node.path).has(loading_of(node.path).everywhere_mark):
+            yield through(self._users.every_test, node.language, "runs with")
+        for path in self._suite.doctests_with(node.name):
+            examples = project.modules[path]._replace(id=~project.modules[path].id, kind=EXAMPLES)
+            yield Dependent(examples, 1, "has examples that may use", NOT_RULED_OUT)
+
+    def _of_container(self, node: Node) -> Iterator[Dependent]:
+        project, row = self._project, loading_of(node.path)
+        yield from self._gaps.that_may_run(node, is_used=False)
+        # Where there is no import to follow, follow each symbol inside.
+        for each in () if row.needs_import else project.in_file[node.path]:
+            if node.is_module or node.start_line <= each.line <= node.end_line:
+                yield Dependent(each, each.line, "is declared in", LOADING)
+        if not node.is_module:
+            return
+        for path, line, relation in self._loading.loaders(node.path):
             user = project.at(path, line) if relation == "names" else project.modules[path]
             yield Dependent(user, line, relation, LOADING)
-        for found in project.source(module.path).search(loading_of(module.path).declaring_mark):
-            yield from self._occurrences.anywhere(found[found.lastindex or 0], module.language)
+        if matches(django.COMMANDS, node.path):
+            yield from self._names.anywhere(module_word(node.path), node.language)
+        for found in project.source(node.path).search(row.declaring_mark):
+            yield from self._names.anywhere(found[found.lastindex or 0], node.language)
 
-    def _of_symbol(self, node: Node) -> Iterator[Dependent]:
-        project, row = self._project, loading_of(node.path)
-        owner, module = project.owner(node), project.modules[node.path]
-        uses = list(self._users(node))
-        if self._suite.is_test(node):
-            # A subclass runs the tests that it inherits.
-            yield from (*uses, *self._heirs(owner))
-            yield from self._occurrences.of_test(node) if row.imports_files else ()
-            return
-        uses += [*self._fixture_users(node), *self._by_name(node, owner)]
-        # The callers of a base are yielded only for the first method that overrides it.
-        links = (link for base in project.ancestors(node) for link in project.links_to[base.id])
-        is_used = bool(uses) or any(link.kind == EdgeKind.CALLS for link in links)
-        if owner.kind in (Kind.MODULE, Kind.NAMESPACE) or _is_independent(node, owner):
-            uses += self._occurrences.of_module(node.path)
+    def _of_test(self, node: Node) -> Iterator[Dependent]:
+        project = self._project
+        yield from self._users.by_edges(node)
+        yield from self._gaps.that_may_run(node, is_used=False)
+        yield through(self._heirs, project.owner(node).id)
+        if loading_of(node.path).imports_files:
+            yield from self._names.of_test(node)
+
+    def _heirs(self, cls: int) -> Iterator[Dependent]:
+        """A subclass runs the tests that it inherits."""
+        uses = self._users.along(self._project.links_to.get(cls, ()))
+        return (each for each in uses if each.relation == "inherits")
+
+    def _of_closed_member(self, symbol: int) -> Iterator[Dependent]:
+        node, users = self._project.nodes[symbol], self._users
+        assignment = self._project.modules[node.path], node.line
+        for use in (*users.by_edges(node), *self._names.of_uses(node)):
+            if use[:2] != assignment:
+                yield from users.in_context(use, node.name)
+        for hub in self._members.unlinked_users(node):
+            yield users.shared(hub.dependents, *hub.arguments)
+
+    def _of_symbol(self, node: Node, owner: Node) -> Iterator[Dependent]:
+        project, users = self._project, self._users
+        uses = [*users.by_edges(node), *users.by_name(node, owner)]
+        known = [use.vertex for use in uses if isinstance(use.vertex, Node)]
+        in_templates = node.id in project.in_templates
+        is_called = (
+            in_templates or bool(known) or any(map(project.is_used, project.ancestors(node)))
+        )
+        is_used = in_templates or any(
+            each.id != node.id and not self._suite.is_test_code(each.path) for each in known
+        )
+        if in_templates:
+            yield through(self._templates.readers_of, node.name)
+        if self._is_exported(node, owner):
+            yield users.of_any_name(node.path)
+        decorator = wrapping_decorator(project, node)
         for use in uses:
-            yield from self._in_context(use, node)
-        if not _is_container(owner) and not _is_independent(node, owner):
-            line = node.line if owner.path == node.path else owner.line
-            yield Dependent(owner, line, *self._bond_to_owner(node, owner, is_used=is_used))
-        elif node.kind in CODE or not row.needs_import:
-            yield from self._implicit_callers(node, is_used=is_used)
-        if _is_container(owner) and self._is_part_of_file(node):
-            yield Dependent(module, node.line, "depends on", NOT_RULED_OUT)
-        if reason := self._why_loading_runs(node, owner, is_used=is_used):
-            yield from self._on_loading(node, node.line, *reason)
+            is_returned = decorator and use.vertex == owner
+            if not is_returned and not self._requests.only_registers(use, node):
+                yield from users.in_context(use, node.name)
+        yield from self._gaps.that_may_run(node, is_used=is_used)
 
-    def _implicit_callers(self, node: Node, *, is_used: bool) -> Iterator[Dependent]:
+        if decorator:
+            yield from self._decorated_by(decorator)
+        elif not node.is_constructor and re.match(django.ADMIN_MARK, owner.signature):
+            yield from self._requests.of_admin()
+            return
+        elif not is_container(owner) and not _is_independent(node, owner):
+            yield from self._owner(node, owner, is_called=is_called)
+        elif node.kind in CODE or not loading_of(node.path).needs_import:
+            yield from self._implicit_callers(node, is_called=is_called)
+        if is_container(owner) and self._is_part_of_file(node):
+            yield Dependent(project.modules[node.path], node.line, "depends on", NOT_RULED_OUT)
+        if reason := self._why_loading_runs(node, owner, is_used=is_used, is_called=is_called):
+            yield from users.on_loading(node, node.line, *reason)
+
+    def _is_exported(self, node: Node, owner: Node) -> bool:
+        """A statement of its own that exports a symbol is a use, which `in_context` follows."""
+        row = loading_of(node.path)
+        if owner.kind not in (Kind.MODULE, Kind.NAMESPACE):
+            return _is_independent(node, owner)
+        if not row.export_mark or "export" in self._project.heading(node):
+            return True
+        return self._project.source(node.path).has(row.globals_mark)
+
+    def _decorated_by(self, decorator: Node) -> Iterator[Dependent]:
+        """A wrapper runs when what it wraps is called, and not when that is decorated."""
+        users, module = self._users, self._project.modules[decorator.path]
+        for use in (*users.by_edges(decorator), *users.by_name(decorator, module)):
+            is_decoration = isinstance(use.vertex, Node) and use.line < use.vertex.line
+            yield from [use] if is_decoration else users.in_context(use, decorator.name)
+        yield users.of_any_name(decorator.path)
+
+    def _owner(self, node: Node, owner: Node, *, is_called: bool) -> Iterator[Dependent]:
+        """Yield the step from a symbol to the one around it."""
+        project, line = self._project, node.line if owner.path == node.path else owner.line
+        if node.kind in METHODS:  # Its class stands for these too, but they give the order.
+            name, guard = (owner if node.is_constructor else node).name, self._users.instance(owner)
+            yield through(self._names.unresolved_calls, name, node.language, guard=guard)
+        if node.name == "__init_subclass__":
+            yield through(self._users.definitions, owner.id)
+        if owner.kind in CODE:
+            if not self._requests.is_handler(node):
+                yield Dependent(owner, line, "declares", EDGE)
+        elif self._suite.is_hook(node):
+            yield Dependent(owner, line, "is set up by", EDGE)
+        elif node.is_constructor or node.kind in DATA:
+            yield Dependent(owner, line, "is made by" if node.is_constructor else "holds", EDGE)
+        elif (
+            not is_called
+            or any(n.id in project.overrides_outside for n in (node, *project.ancestors(node)))
+            or matches(loading_of(node.path).implicit, node.name)
+        ):
+            yield Dependent(owner, line, "may implicitly call", LOADING)
+        else:
+            yield Dependent(owner, line, "has", NOT_RULED_OUT)
+
+    def _implicit_callers(self, node: Node, *, is_called: bool) -> Iterator[Dependent]:
         """Code that is called implicitly, such as an operator, affects its signature's types."""
         project, row = self._project, loading_of(node.path)
-        is_operator = bool(re.search(OPERATOR, node.signature)) and not row.needs_import
+        is_operator = not row.needs_import and bool(re.search(OPERATOR, node.signature))
         is_implicit = matches(row.implicit, node.name)
         if is_implicit:
             yield Dependent(project.modules[node.path], node.line, "may implicitly call", LOADING)
-        is_unnamed = not (is_used or row.needs_import or self._suite.is_test_code(node.path))
+        is_unnamed = not (is_called or row.needs_import or self._suite.is_test_code(node.path))
         if is_operator or is_unnamed or (is_implicit and not row.needs_import):
             words = [word for word in WORD.findall(node.signature) if word != node.name]
             types = [each for word in words for each in project.types_named(word, node.language)]
             yield from (Dependent(t, t.line, "may implicitly call", NOT_RULED_OUT) for t in types)
             if is_operator and not types:
-                yield from self._every_test(node, "may implicitly call")
+                yield through(self._users.every_test, node.language, "may implicitly call")
 
     def _is_part_of_file(self, node: Node) -> bool:
         """Whether the rest of the file may depend on a top-level symbol without naming it."""
@@ -124,72 +226,8 @@ class Dependents:
             return not row.imports_files and project.source(node.path).has(row.reflection_mark)
         return bool(row.numbered_mark and re.search(row.numbered_mark, project.heading(node)))
 
-    def _by_name(self, node: Node, owner: Node) -> Iterator[Dependent]:
-        yield from self._occurrences.of_uses(node)
-        yield from self._occurrences.of_member(node)
-        for pattern in loading_of(node.path).generated.split() if node.kind in Kind.CLASSES else ():
-            if not self._project.named.get(name := pattern.format(node.name)):
-                yield from self._occurrences.anywhere(name, node.language)
-        is_member = owner.kind not in (Kind.MODULE, Kind.NAMESPACE)
-        is_named_alone = node.kind in (*Kind.CLASSES, Kind.VARIABLE) or is_extension(node)
-        if not is_member or (is_named_alone and owner.kind not in CODE):
-            yield from self._occurrences.of_top_level(node, node.name, node.path)
-
-    def _users(self, node: Node) -> Iterator[Dependent]:
-        project = self._project
-        constructors = [each for each in project.children[node.id] if each.is_constructor]
-        twins = project.twins(node)
-        for each in (*(twins if self._is_new(twins[0], "twins") else [node]), *constructors):
-            yield from self._along(project.links_to.get(each.id, ()))
-        for base in () if node.kind in Kind.CLASSES else project.ancestors(node):
-            links = project.links_to.get(base.id, ()) if self._is_new(base, "base") else ()
-            yield from self._along((x for x in links if x.evidence != "super"), "may dispatch to")
-
-    def _is_new(self, node: Node, role: str) -> bool:
-        is_new = (node.id, role) not in self._followed
-        self._followed.add((node.id, role))
-        return is_new
-
-    def _heirs(self, cls: Node) -> Iterator[Dependent]:
-        uses = self._along(self._project.links_to.get(cls.id, ()))
-        return (each for each in uses if each.relation == "inherits")
-
-    def _along(self, links: Iterable[Link], relation: str = "") -> Iterator[Dependent]:
-        for link in links:
-            if link.kind in _RELATIONS:
-                # A call on what a fixture returns has the same evidence.
-                is_request = link.kind == EdgeKind.REFERENCES and link.evidence == "fixture"
-                how = relation or ("uses the fixture" if is_request else _RELATIONS[link.kind])
-                yield Dependent(self._project.nodes[link.source], link.line, how, EDGE)
-
-    def _fixture_users(self, node: Node) -> Iterator[Dependent]:
-        """Yield the test code that names this fixture, or may get it through an override."""
-        project, mark = self._project, testing_of(node.path).fixture_mark
-        if fixture := re.search(mark, project.heading(node)) if mark else None:
-            name, can_name = fixture[1] or node.name, self._suite.is_test_code
-            yield from self._occurrences.anywhere(name, node.language, can_name)
-            links = [link for n in project.named[name] for link in project.links_to.get(n.id, ())]
-            shared = [link for link in links if matches(testing_of(link.path).shared, link.path)]
-            yield from self._along(shared, "may be given")
-
-    def _bond_to_owner(self, node: Node, owner: Node, *, is_used: bool) -> tuple[str, int]:
-        """Return the relation and distance of the step from a symbol to its enclosing one."""
-        project = self._project
-        if owner.kind in CODE:
-            return "declares", EDGE
-        if self._suite.is_hook(node):
-            return "is set up by", EDGE
-        if node.is_constructor:
-            return "is made by", EDGE
-        if node.kind in DATA:
-            return "holds", EDGE
-        overrides = any(n.id in project.overrides_outside for n in (node, *project.ancestors(node)))
-        if overrides or not is_used or matches(loading_of(node.path).implicit, node.name):
-            return "may implicitly call", LOADING
-        return "has", NOT_RULED_OUT
-
     def _why_loading_runs(
-        self, node: Node, owner: Node, *, is_used: bool
+        self, node: Node, owner: Node, *, is_used: bool, is_called: bool
     ) -> tuple[str, int] | None:
         """Return a relation and distance if loading the file may run or register the symbol."""
         project, row = self._project, loading_of(node.path)
@@ -198,56 +236,18 @@ class Dependents:
         is_test_class = node.kind in Kind.CLASSES and self._suite.is_only_tests(node.path)
         if not row.runs_on_import or owner.kind in CODE or is_test_class:
             return None
-        if node.kind in DATA and "(" in project.body(node).split("=", 1)[-1]:
+        if node.kind in DATA and has_call(node.path, project.body(node).split("=", 1)[-1]):
             return "runs on loading", LOADING
-        if is_registered(node.path, project.heading(node)):
-            return "registers", NOT_RULED_OUT if is_used and not owner.is_module else LOADING
+        if is_registered(project, node, is_used=is_used):
+            return "registers", NOT_RULED_OUT if is_called and not owner.is_module else LOADING
         if not owner.is_module or not row.imports_files:
             return None
         if "." in node.qualified or node.kind in METHODS:
-            return "assigns", NOT_RULED_OUT if is_used else LOADING
-        is_fixture = re.search(testing_of(node.path).fixture_mark or "(?!)", project.heading(node))
-        if not (is_used or is_fixture) or project.source(node.path).has(row.reflection_mark):
+            return "assigns", NOT_RULED_OUT if is_called else LOADING
+        is_asked_for = is_called or self._suite.is_fixture(node)
+        if not is_asked_for or project.source(node.path).has(row.reflection_mark):
             return "may look up", NOT_RULED_OUT
         return None
-
-    def _in_context(self, use: Dependent, used: Node) -> Iterator[Dependent]:
-        """Yield a use, and the module too if loading its file runs the line."""
-        project, user = self._project, use.node
-        row = loading_of(user.path)
-        if user.kind not in CODE and use.line in project.source(user.path).main_lines:
-            return
-        yield use
-        if not row.runs_on_import or project.owner(user).kind in CODE:
-            return
-        if user.kind in CODE:
-            runs = f"{used.name}(" in user.signature.partition("(")[2]  # as a default value
-        else:
-            is_statement = _is_container(user) or (
-                use.relation == "calls" and user.kind != Kind.MACRO
-            )
-            runs = is_statement and "(" in project.index.lines(user.path)[use.line - 1]
-        if runs:
-            yield from self._on_loading(user, use.line, "runs on loading", LOADING)
-
-    def _on_loading(self, node: Node, line: int, relation: str, far: int) -> Iterator[Dependent]:
-        modules = self._project.modules
-        yield Dependent(modules[node.path], line, relation, far)
-        if loading_of(node.path).is_linked and not self._suite.is_only_tests(node.path):
-            yield from self._every_test(node, "is linked with")
-
-    def _every_test(self, node: Node, relation: str) -> Iterator[Dependent]:
-        if node.language not in self._whole_languages:
-            self._whole_languages.add(node.language)
-            tests = (self._project.modules[test] for test in sorted(self._suite.indexed))
-            kindred = (test for test in tests if test.language in kin(node.language))
-            yield from (Dependent(test, 1, relation, NOT_RULED_OUT) for test in kindred)
-
-
-def _is_container(node: Node) -> bool:
-    """Whether a symbol only groups others. A TypeScript namespace does not: it is an object."""
-    is_namespace = node.kind == Kind.NAMESPACE and not loading_of(node.path).needs_import
-    return node.is_module or is_namespace
 
 
 def _is_independent(node: Node, owner: Node) -> bool:
@@ -257,8 +257,3 @@ def _is_independent(node: Node, owner: Node) -> bool:
     """
     is_nested_class = node.kind in Kind.CLASSES and owner.kind in Kind.CLASSES
     return is_nested_class and not loading_of(node.path).needs_import
-
-
-def is_registered(path: str, heading: str) -> bool:
-    mark = loading_of(path).registered_mark
-    return bool(mark and re.search(mark, heading, re.MULTILINE))

@@ -23,7 +23,7 @@ from brevi.graph.tasks.affected.project import Project, is_extension
 from brevi.graph.tasks.affected.records import Doubt
 from brevi.graph.tasks.affected.source import WORD
 from brevi.graph.tasks.affected.suite import Suite
-from brevi.graph.tasks.affected.walk import Step
+from brevi.graph.tasks.affected.walk import GAP, Step
 
 _DOCUMENT_FOLDERS: Final = ("", "doc", "docs", "documentation", ".github", ".changeset")
 _DOCUMENT_NAMES: Final = "README* CHANGE* LICENSE* COPYING* NOTICE* AUTHORS* CONTRIBUTING*"
@@ -62,25 +62,19 @@ class Doubts:
             self.add(path, f"it is not indexed ({reason})", language)
         elif matches(PROSE, path) and not self._may_be_read(path):
             self.prose.append(path)
+            self.raised.add(Doubt(path, "it is prose that no code reads, so it adds no test"))
         else:
             self.add(path, "it is configuration or data", manifest_language(path))
-
-    def add_prose(self, *, is_alone: bool) -> None:
-        for path in self.prose:
-            if is_alone and not self.tests:
-                self.add(path, "it is not source code")
-            else:
-                self.raised.add(Doubt(path, "it is prose that no code names, so it adds no test"))
 
     def add_gaps(self, steps: list[Step]) -> None:
         """Raise one doubt for each kind of gap. Only a gap selects each of these steps."""
         gaps = defaultdict(list)
         for step in steps:
-            *_, gap = step.chain()
-            gaps[gap.relation, gap.target].append(gap.file)
-        for (relation, target), files in gaps.items():
+            gap = next(near for near, far in step.links() if near.distance - far.distance >= GAP)
+            gaps[gap.relation].append(gap.node.path)
+        for relation, files in gaps.items():
             count = "1 test file is" if len(files) == 1 else f"{len(files):,} test files are"
-            self.raised.add(Doubt(min(files), f"it {relation} {target}, so {count} added"))
+            self.raised.add(Doubt(min(files), f"it {relation} the change, so {count} added"))
 
     def add_unread(self, sources: set[str], affected: list[Node]) -> None:
         """Doubt each file that the graph lacks, if it may lead to the affected source files."""
@@ -95,7 +89,7 @@ class Doubts:
         for path in sorted(p for p in sources if loading_of(p).is_native and not is_test_code(p)):
             if others := suite.files - self._tests_in(kin(language_of(path))) - self.tests:
                 self._select(others, path, "other languages may load it, so their tests are added")
-        names = {node.name for node in affected if self._is_named_alone(node)}
+        names = {n.name for n in affected if not n.is_module and self._is_named_alone(n)}
         for path in (*project.others.unread, *project.others.linked_folders):
             reason = project.skipped.get(path, "ignored" if language_of(path) else "not followed")
             reason = Reason.VENDORED if path in project.others.vendored else reason
@@ -109,7 +103,7 @@ class Doubts:
     def _is_named_alone(self, node: Node) -> bool:
         """Whether other code can use a symbol without naming a class that has it."""
         is_top_level = self._project.owner(node).kind in (Kind.MODULE, Kind.NAMESPACE)
-        return (is_top_level and not node.is_module) or is_extension(node)
+        return is_top_level or is_extension(node)
 
     def _called_unseen(self, path: str, reason: str) -> set[str]:
         """Return the languages that unread code may call, with no import of it to make a gap."""
@@ -130,8 +124,10 @@ class Doubts:
         is_placed = folder.partition("/")[0] in _DOCUMENT_FOLDERS or matches(_DOCUMENT_NAMES, path)
         if not is_placed or is_test_code(path):
             return True
-        if path in self._suite.files or path in self._loading.named_data:
+        if path in self._suite.files or self._loading.is_read(path):
             return True
+        if matches(_DOCUMENT_NAMES, path):
+            return False
         marks = [
             rf"""(["'/]|embed ){re.escape(each)}(["'/]|$)""" for each in folder.split("/") if each
         ]

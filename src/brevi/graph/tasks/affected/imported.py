@@ -50,6 +50,7 @@ class Imported:
         self._locator = locator
         self._followed: dict[str, list[Followed]] = {}
         self._own: dict[str, Own] = {}
+        self.library_modules = cache(self._find_library_modules)
         self._exported = cache(lambda file: set().union(*self._edges(file).values()))
 
     def by(self, path: str) -> list[Followed]:
@@ -73,6 +74,12 @@ class Imported:
             )
         return self._own[path]
 
+    def _find_library_modules(self, path: str) -> set[str]:
+        """Return the names that a file gives to whole modules that are not the project's."""
+        outside = (Destination.INERT, Destination.LIBRARY)
+        imports = (each.written for each in self.by(path) if each.destination in outside)
+        return {each.binding for each in imports if not each.may_be_member}
+
     def _edges(self, path: str) -> dict[int, set[str]]:
         """Return the files at which the graph ends each line's imports."""
         files = defaultdict(set)
@@ -94,7 +101,11 @@ class Imported:
         languages = kin(language_of(path))
         files = [each for each in found if each in self._project.modules]
         files = [each for each in files if language_of(each) in languages]
-        if matches(ASSETS, name) or (not found and self._locator.is_data(path, name)):
+        if (
+            (not found and self._is_optional(path, written))
+            or matches(ASSETS, name)
+            or (not found and self._locator.is_data(path, name))
+        ):
             destination = Destination.INERT
         elif files and not self._is_really_another_file(path, name, files, targets):
             destination = Destination.PROJECT
@@ -109,6 +120,12 @@ class Imported:
         else:
             destination = outside
         return Followed(written, destination, files)
+
+    def _is_optional(self, path: str, written: Import) -> bool:
+        """Whether the import is of a developer's own settings, which may be missing."""
+        return (
+            "settings" in written.module and self._project.source(path).text[written.start] == " "
+        )
 
     def _by_namespace(self, name: str, has_edge: bool, outside: Destination) -> Destination:
         """What is missing from one of the project's own namespaces is ignored or generated."""

@@ -5,31 +5,43 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import cached_property
 from posixpath import dirname
 from typing import Final, NamedTuple
 
+from brevi.graph.conventions.contents import CONFIGURATION, TEMPLATE, content_of
 from brevi.graph.conventions.globs import matches
 from brevi.graph.conventions.imports import EVERY_NAME, WHOLE_MODULE
 from brevi.graph.conventions.loading import (
     BUILDS_PATH,
+    IMPLIED_ENDING,
     MEMBER_ACCESS,
     NAMES_NO_CODE,
+    NOT_SETTINGS,
+    OWN_FOLDER,
     SEARCH_PATH,
     loading_of,
 )
 from brevi.graph.conventions.runners import RESOURCES
 from brevi.graph.edges import EdgeKind
 from brevi.graph.languages import kin, language_of, manifest_language
+from brevi.graph.languages.formats import is_jinja
 from brevi.graph.paths import upward
 from brevi.graph.tasks.affected.imported import Destination, Followed, Imported
 from brevi.graph.tasks.affected.locator import Locator
 from brevi.graph.tasks.affected.project import Project
 from brevi.graph.tasks.affected.suite import Suite
+from brevi.graph.tasks.affected.walk import GUESS, Dependent, through
 
 _NAME: Final = r"[\w@~#$%./\\:*{},<>()\[\]-]{1,200}"
 _QUOTED: Final = re.compile(rf"""(?<=["'`]){_NAME}(?=["'`])""")
+_QUOTED_FILE: Final = re.compile(
+    r"""(?:\b(?:include|extends|import|from|render|embed|use|layout|partial|src|static|template)\w*"""
+    r"""[ (=:]+["']|\{\{> ?|^[ \t]*(?:include|extends) )([\w@~./-]{1,200})""",
+    re.MULTILINE,
+)
+"""A file that a template names."""
 _IN_DATA: Final = re.compile(r"(?<![\w@~$./\\*-])[\w@~$./\\*-]{1,200}+(?::[\w:.]+)?")
 _MEMBER_ACCESS: Final = re.compile(MEMBER_ACCESS)
 
@@ -51,13 +63,15 @@ class Loading:
         self._importers: dict[str, dict[str, int]] = defaultdict(dict)
         self._bindings: dict[str, list[tuple[str, Followed]]] = defaultdict(list)
         self._namers: dict[str, list[Load]] = defaultdict(list)
+        self._whole_namers: dict[str, list[Load]] = defaultdict(list)
+        """Those that name the file itself, and not one of its symbols."""
         self.unread_loads: dict[Load, str] = {}
         """The strings that name code which the graph does not hold, each with that file."""
         self._in_data: dict[str, list[str]] = {}
         self.named_data: set[str] = set()
         """The data files that code names, directly or through another."""
         self._paths = sorted(project.modules)
-        self._data = set(project.others.data)
+        self._data = {*project.others.data, *filter(is_jinja, project.others.unread)}
         for path in project.modules:
             self._add_imports(path)
             self._add_strings(path)
@@ -79,31 +93,39 @@ class Loading:
             first, *others = self._packages[dirname(path)]
             yield from (Load(f, 1, "is built with") for f in (others if path == first else [first]))
 
-    def whole_users(self, path: str, seen: set[str]) -> Iterator[Load]:
-        """Yield the places that have the module as a value, and so may use any of its names.
+    def whole_users(self, path: str) -> Iterator[Dependent]:
+        """Yield the places that have the module as a value, and so may use any of its names."""
+        project = self._project
+        loads = list(self._whole_namers[path])
+        for importer, followed in self._bindings[path]:
+            written, row = followed.written, loading_of(importer)
+            is_package = matches(row.package_file, importer)
+            if written.binding == EVERY_NAME or is_package:
+                yield through(self.whole_users, importer)
+            if written.binding == WHOLE_MODULE:
+                line = project.source(importer).line_at(written.start)
+                loads.append(Load(importer, line, "may use"))
+            for user in (importer, *dict(self._bindings[importer] if is_package else ())):
+                loads += self._as_value(user, written.binding)
+        for importer in self._importers[path]:
+            source, row = project.source(importer), loading_of(importer)
+            mark = row.reflection_mark if row.imports_files else ""
+            for found in source.search(mark) if source.has(mark) else ():
+                loads.append(Load(importer, source.line_at(found.start()), "may look up"))
+        for user, line, relation in loads:
+            # A runner loads its settings for the whole of a test file.
+            node = project.modules[user] if relation == "runs with" else project.at(user, line)
+            yield Dependent(node, line, relation, GUESS)
 
-        The files in `seen` were asked about before. This adds to them.
-        """
-        pending, source_of = [path], self._project.source
-        while pending:
-            if (module := pending.pop()) in seen:
-                continue
-            seen.add(module)
-            yield from (load for load in self._namers[module] if load.relation != "starts after")
-            for importer, followed in self._bindings[module]:
-                written, row = followed.written, loading_of(importer)
-                is_package = matches(row.package_file, importer)
-                if written.binding == EVERY_NAME or is_package:
-                    pending.append(importer)
-                if written.binding == WHOLE_MODULE:
-                    yield Load(importer, source_of(importer).line_at(written.start), "may use")
-                for user in (importer, *dict(self._bindings[importer] if is_package else ())):
-                    yield from self._as_value(user, written.binding)
-            for importer in self._importers[module]:
-                source, row = source_of(importer), loading_of(importer)
-                mark = row.reflection_mark if row.imports_files else ""
-                for found in source.search(mark) if source.has(mark) else ():
-                    yield Load(importer, source.line_at(found.start()), "may look up")
+    def namers(self, path: str) -> list[Load]:
+        return self._namers.get(path, [])
+
+    @cached_property
+    def configured(self) -> set[str]:
+        """The source files that a file of settings names, for a library to load."""
+        files = [path for path in self._data if content_of(path) == CONFIGURATION]
+        files = [path for path in files if not matches(NOT_SETTINGS, path)]
+        return self._with_what_data_names(files) - self._data
 
     def _as_value(self, path: str, name: str) -> Iterator[Load]:
         source = self._project.source(path)
@@ -127,6 +149,16 @@ class Loading:
         """Return the files that make each name of this file their own."""
         return {file for file, each in self._bindings[path] if each.written.binding == EVERY_NAME}
 
+    def is_module_name(self, text: str) -> bool:
+        return text.count(".") > 1 and text.partition(".")[0] in self._locator.top_level_names
+
+    def is_read(self, path: str) -> bool:
+        """Whether code names a data file. A build script reads the README, but no test runs it."""
+        return any(not matches(loading_of(x.path).build, x.path) for x in self._namers[path])
+
+    def is_loaded(self, path: str) -> bool:
+        return bool(self._importers[path] or self._namers[path])
+
     def is_loaded_by_source(self, path: str) -> bool:
         loaders = (*self._importers[path], *(load.path for load in self._namers[path]))
         return any(each != path and not self._suite.is_test_code(each) for each in loaders)
@@ -149,12 +181,13 @@ class Loading:
         is_settings = path in self._suite.runners
         is_test_code = self._suite.is_test_code(path)
         unloaded = self._suite.runners[path].unloaded if is_settings else ()
+        is_django = "INSTALLED_APPS" in source.text or matches("urls.py apps.py", path)
         asked = set()
         for found in (each for each in _QUOTED.finditer(source.text) if each[0] not in unloaded):
             number = source.line_at(found.start())
             # A long line is data, and searching all of it for each string would take too long.
             line = source.lines[number - 1][:300]
-            is_path = not is_settings and bool(re.search(BUILDS_PATH, line))
+            is_path = not is_settings and not is_django and bool(re.search(BUILDS_PATH, line))
             user = self._project.at(path, number)
             if (found[0], is_path, user.id) in asked or re.search(SEARCH_PATH, line):
                 continue
@@ -164,7 +197,22 @@ class Loading:
             )
             if files and not source.import_at(found.start()) and not source.is_inert(number):
                 files = self._without_sources(found[0], files) if is_settings else files
-                self._add_named(files, [Load(path, number, "names")], path)
+                if is_path and found[0].isidentifier() and not re.search(OWN_FOLDER, line):
+                    files = [file for file in files if is_test_code or file in self._data]
+                if is_django:  # An installed app is not all of its package.
+                    files = [
+                        file
+                        for file in files
+                        if (_is_named_by(file, found[0]) and "/" not in found[0])
+                        or file.endswith(found[0])
+                    ]
+                parts = [
+                    f
+                    for f in files
+                    if _names_member(f, found[0])
+                    or (is_django and matches(loading_of(f).package_file, f))
+                ]
+                self._add_named(files, [Load(path, number, "names")], path, parts)
 
     def _add_preloads(self) -> None:
         """Add what a runner's settings and Java's resources load for every test."""
@@ -183,11 +231,11 @@ class Loading:
             is_script = self._project.source(path).has(loading_of(path).globals_mark)
             if is_script and path not in self._suite.indexed:
                 tests = [test for test in bare if language_of(test) == module.language]
-                self._namers[path] += [Load(test, 1, "runs with") for test in tests]
+                self._add_named([path], [Load(test, 1, "runs with") for test in tests], "")
         resources = [path for path in self._project.others.data if matches(RESOURCES, path)]
         for file in sorted(self._with_what_data_names(resources) & self._project.modules.keys()):
             tests = self._tests_below("", language_of(file))
-            self._namers[file] += [Load(test, 1, "runs with") for test in tests]
+            self._add_named([file], [Load(test, 1, "runs with") for test in tests], "")
 
     def _without_sources(self, name: str, files: list[str]) -> list[str]:
         """Keep what a runner may preload: a file that it names, or a folder's test helpers."""
@@ -196,15 +244,28 @@ class Loading:
         kept = (file for file in files if not is_folder or self._suite.is_test_code(file))
         return [file for file in kept if file not in self._suite.files and file not in self._data]
 
-    def _add_named(self, files: list[str], loads: list[Load], origin: str) -> None:
+    def _add_named(
+        self, files: list[str], loads: list[Load], origin: str, in_part: Container[str] = ()
+    ) -> None:
+        """Of the files `in_part`, the text names one symbol or none, and not all."""
         found = self._with_what_data_names(files) - {origin}
+        # A page names its scripts, but only a browser runs them.
+        found -= {
+            file
+            for file in found.difference(files)
+            if loading_of(file).host_mark and language_of(file) != language_of(origin)
+        }
         self.named_data |= found & self._data
         indexed = found & self._project.modules.keys()
-        for file in sorted(indexed):
+        whole = [load for load in loads if load.relation != "starts after"]
+        for file in found:
             self._namers[file] += loads
+            if file not in in_part:
+                self._whole_namers[file] += whole
         # An ignored namesake of an indexed file is commonly a copy in a build's folder.
         listed = self._project.others.listed
-        if unread := [f for f in found - indexed - self._data if f in listed or not indexed]:
+        unread = [f for f in found - indexed - self._data if f in listed or not indexed]
+        if unread := [file for file in unread if not is_jinja(file)]:
             self.unread_loads |= dict.fromkeys(loads, min(unread))
 
     def _with_what_data_names(self, files: Iterable[str]) -> set[str]:
@@ -215,12 +276,15 @@ class Loading:
             if (file := pending.pop()) not in self._data or matches(NAMES_NO_CODE, file):
                 continue
             if file not in self._in_data:
-                names = set(_IN_DATA.findall(self._project.text(file)))
+                text = self._project.text(file)
+                names = set((_QUOTED_FILE if is_template(file) else _IN_DATA).findall(text))
                 self._in_data[file] = [
                     each
                     for name in names
                     for each in self._locator.named(file, name, is_path=False, is_module=False)
                 ]
+                if is_template(file):
+                    self._in_data[file] = list(filter(_is_for_pages, self._in_data[file]))
             new = set(self._in_data[file]) - found
             found |= new
             pending += new
@@ -272,3 +336,25 @@ class Loading:
                     if (more := seers[path] | seers[loader]) != seers[path]:
                         seers[path], pending[path] = more, None
         return seers
+
+
+def is_template(path: str) -> bool:
+    return content_of(path) == TEMPLATE or is_jinja(path)
+
+
+def _is_for_pages(path: str) -> bool:
+    """Whether a template can load a file: another template, data, or a browser's script."""
+    return not language_of(path) or bool(loading_of(path).host_mark) or is_template(path)
+
+
+def _is_named_by(file: str, text: str) -> bool:
+    """Whether a dotted name leads into a file, and not only to a package around it."""
+    module = re.sub(IMPLIED_ENDING, "", file.rpartition(".")[0])
+    return module.rpartition("/")[2] in re.split(r"\W", text)
+
+
+def _names_member(file: str, text: str) -> bool:
+    """Whether a string such as `shop.tax.rate` goes on past its module, to one of its names."""
+    if not loading_of(file).imports_files or not re.fullmatch(r"\w+(\.\w+)*[.:]\w+", text):
+        return False
+    return _is_named_by(file, text) and re.split(r"\W", text)[-1] not in re.split(r"\W", file)

@@ -17,7 +17,6 @@ from brevi.graph.conventions.loading import (
     EXTENSION,
     IMPLIED_ENDING,
     has_packages,
-    languages_called_by,
     loading_of,
 )
 from brevi.graph.facts import Kind
@@ -83,7 +82,7 @@ class Locator:
         """
         if package := _COMPUTED_NAME.match(text):
             yield from self._folders.get(package[1].replace(".", "/"), ())
-        elif "/" in text and (language_of(text) or languages_called_by(text)):
+        elif "/" in text and _EXTENSION.search(text):
             text = _INTERPOLATION.sub("*", text)
         is_relative = text.startswith(("./", "../"))
         name = _without_placeholders(text.replace("\\", "/").partition(":")[0]).strip("/")

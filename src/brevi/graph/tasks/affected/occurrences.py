@@ -10,24 +10,31 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import chain
 from typing import Final, NamedTuple
 
 from brevi.graph.conventions.globs import matches
 from brevi.graph.conventions.loading import STUBS, loading_of
+from brevi.graph.edges import FLOWS
 from brevi.graph.facts import Kind
 from brevi.graph.languages import kin
 from brevi.graph.queries.index import Node
-from brevi.graph.queries.receivers import may_follow_receiver
+from brevi.graph.queries.receivers import may_follow_receiver, module_word
 from brevi.graph.queries.references import Position, References
-from brevi.graph.queries.unknowns import possible_callers
 from brevi.graph.tasks.affected.loading import Loading
-from brevi.graph.tasks.affected.project import CODE, METHODS, Project, is_extension
+from brevi.graph.tasks.affected.project import CODE, DATA, Project, is_extension
 from brevi.graph.tasks.affected.source import LONG_LINE, WORD
-from brevi.graph.tasks.affected.steps import EDGE, GUESS, Dependent
 from brevi.graph.tasks.affected.suite import Suite
+from brevi.graph.tasks.affected.walk import EDGE, GUESS, NOT_RULED_OUT, Dependent, through
 from brevi.graph.uses import Role
 
 _ALIAS: Final = re.compile(r"\s*(?:as\s|:(?!:))\s*([\w$]+)")
+_ASSIGNED: Final = re.compile(r" = (?:async )?function\b")
+_RECEIVER: Final = re.compile(r"([\w$]*)(?<!\.)(?:[?!)\]]*\.|(?<=\w):)\Z")
+_DOTTED: Final = re.compile(r"""["']([\w.]+)\Z""")
+_MODULE: Final = re.compile(r"(?<![\w$.])([\w$]+)(?:\.path)?\.\Z")
+_GLOBAL_OBJECTS: Final = ("exports", "window", "globalThis", "global")
+_SETTINGS: Final = ("settings", "config", "conf")
 _SEPARATOR: Final = re.compile(r"\.|::")
 
 
@@ -48,51 +55,59 @@ class _Unsettled(NamedTuple):
 
 
 class Occurrences:
-    """It yields the result of each search only once, so ask about the nearest symbols first."""
-
     def __init__(self, project: Project, suite: Suite, loading: Loading) -> None:
         self._suite = suite
         self._project = project
         self._loading = loading
-        self._searched: set[tuple[str, object]] = set()
-        self._modules_seen: set[str] = set()
         self._with_word: dict[tuple[str, str], int] = {}
         self._references = References(project.index)
         self._names_in: dict[str, _Names] = {}
-        self._used: set[int] = set()
         self._unsettled = cache(self._find_unsettled)
+        self._as_member = cache(self._find_as_member)
         self._declarers = cache(self._count_declarers)
-        self._found: dict[tuple[object, ...], list[Dependent]] = {}
-        """What one file's unsettled places give, which is the same for all namesakes of a kind."""
-        self._members: dict[tuple[str, str], tuple[int, dict[str, list[Dependent]]]] = {}
-        """For a method's name: the bits of the files not yet yielded, and the uses in each."""
 
-    def of_member(self, node: Node) -> Iterator[Dependent]:
-        """Yield the likely uses of a method, for the order. Its class stands for all the others."""
-        if node.kind not in METHODS:
-            return
-        key = self._project.owner(node).name if node.is_constructor else node.name, node.language
-        if key not in self._members:
-            uses = defaultdict(list)
-            for use in self._member_uses(node):
-                uses[use.node.path].append(use)
-            self._members[key] = self._loading.bits(uses), uses
-        bits, left = self._members[key]
-        needs_import = loading_of(node.path).needs_import
-        files = list(self._loading.that_see(node.path, bits) if needs_import else left)
-        self._members[key] = bits & ~self._loading.bits(files), left
-        for path in files:
-            yield from left.pop(path)
+    def as_member(self, name: str, language: str) -> Iterator[Dependent]:
+        """Yield the places that write a member's name, on any receiver or in a string."""
+        for path, lines in self._as_member(name, language).items():
+            for line, is_bound in lines.items():
+                distance = NOT_RULED_OUT if is_bound else GUESS
+                yield Dependent(self._project.at(path, line), line, "may use", distance)
 
-    def _member_uses(self, node: Node) -> Iterator[Dependent]:
+    def files_with_member(self, name: str, language: str) -> list[str]:
+        return list(self._as_member(name, language))
+
+    def _find_as_member(self, name: str, language: str) -> dict[str, dict[int, bool]]:
+        """Return the lines of each file, and for each whether the index binds the name there."""
+        found, word = defaultdict[str, dict[int, bool]](dict), _word(name)
+        for path in self._files(word, language):
+            source = self._project.source(path)
+            unsettled = {*chain(*self._unsettled(path, word))}
+            for offset in source.offsets_of(word):
+                is_bound, end = offset not in unsettled, offset + len(word)
+                if is_bound and not self._follows_object(path, offset):
+                    continue
+                start = max(offset - 100, 0)
+                string = not source.is_code(offset) and _DOTTED.search(source.text, start, end)
+                if string and self._loading.is_module_name(string[1]):
+                    continue
+                if source.may_name(offset, end) and not _ASSIGNED.match(source.text, end):
+                    found[path].setdefault(source.line_at(offset), is_bound)
+        return found
+
+    def _follows_object(self, path: str, offset: int) -> bool:
+        """Whether a word follows a dot, and what is before that is not a library's module."""
+        text = self._project.source(path).text
+        if text[offset - 1] != ".":
+            return False
+        receiver = _MODULE.search(text, max(offset - 60, 0), offset)
+        return not receiver or receiver[1] not in self._loading.imported.library_modules(path)
+
+    def unresolved_calls(self, name: str, language: str) -> Iterator[Dependent]:
         project = self._project
-        for site in sorted(possible_callers(project.index, [node])):
-            if site.source in project.nodes:
-                yield Dependent(project.nodes[site.source], site.line, "may call", GUESS)
-        for path in project.files_with(node.name) if loading_of(node.path).imports_files else ():
-            source = project.source(path)
-            for line in map(source.line_at, self._unsettled(path, node.name).members):
-                yield Dependent(project.at(path, line), line, "may read", GUESS)
+        query = "SELECT source, line FROM unresolved WHERE name = ? ORDER BY 1, 2"
+        for source, line in project.index.connection.execute(query, (name,)):
+            if source in project.nodes and project.nodes[source].language == language:
+                yield Dependent(project.nodes[source], line, "may call", GUESS)
 
     def of_test(self, node: Node) -> Iterator[Dependent]:
         """Yield the test files that import a test or its class, and so run it as their own."""
@@ -108,8 +123,6 @@ class Occurrences:
     def of_uses(self, node: Node) -> Iterator[Dependent]:
         """Yield the uses of a symbol and its twins, less overrides and the calls with an edge."""
         project = self._project
-        if node.id in self._used:
-            return
         twins = {each.id for each in project.twins(node)}
         # Which of two classes with one full name is meant depends on the build.
         may_have_rivals = node.kind in Kind.CLASSES and not loading_of(node.path).needs_import
@@ -118,40 +131,81 @@ class Occurrences:
         # A library's types, which the index does not have, may decide between two extensions.
         if is_extension(node):
             found |= {each.id for each in project.named[node.name] if is_extension(each)}
-        self._used |= found
         for use in self._references.to(found):
-            has_edge = use.role == Role.OVERRIDE or (use.role == Role.CALL and use.target in twins)
+            has_edge = (
+                use.evidence in ("route", *FLOWS)
+                or use.role == Role.OVERRIDE
+                or (use.role == Role.CALL and use.target in twins)
+            )
             if not has_edge and use.path in project.modules:
                 offset = project.source(use.path).offset_at(use.line, use.column)
                 yield from self._at(node, use.path, offset, use.name)
 
     def of_top_level(self, node: Node, name: str, origin: str) -> Iterator[Dependent]:
         """Yield the unsettled places that have a name that the file `origin` gives the symbol."""
-        word, index = _word(name), self._project.index
-        files = self._files_to_search(node, name, origin)
-        may_replace = bool(files) and self._may_replace_namesake(node)
-        takers = self._loading.takers(origin) if files and loading_of(origin).package_file else ()
-        for path in files:
+        row, word, is_code = loading_of(origin), _word(name), node.kind in CODE
+        if name == "_" or name.startswith("<"):
+            return
+        if not row.needs_import:
+            # A test can give source code a class by name, but not a function.
+            is_for_tests = is_code and self._suite.is_only_tests(origin) and not row.is_linked
+            yield through(self._in_language, word, node.language, node.kind, is_for_tests)
+            return
+        if (word, node.language) not in self._with_word:
+            files = self._files(word, node.language)
+            self._with_word[word, node.language] = self._loading.bits(files)
+        may_replace = self._may_replace_namesake(node)
+        takers = self._loading.takers(origin) if row.package_file else ()
+        for path in self._loading.that_see(origin, self._with_word[word, node.language]):
             bare, members = self._unsettled(path, word)
             is_ambiguous = origin in self._loading.imported.own(path).ambiguous
             if may_replace or is_ambiguous or path in takers:
                 bare, members = self._project.source(path).offsets_of(word), []
-            elif members and not may_follow_receiver(index, node, path):
+            elif members and not may_follow_receiver(self._project.index, node, path):
                 members = []
-            key = path, word, node.kind, len(bare), len(members)
-            if key not in self._found:
-                self._found[key] = []  # An alias may lead back here.
-                found = (d for at in (*bare, *members) for d in self._at(node, path, at, word))
-                self._found[key] = list(dict.fromkeys(found))
-            yield from self._found[key]
+            for offset in (*bare, *members):
+                if not row.imports_files or self._may_be_top_level(
+                    node, origin, path, offset, word
+                ):
+                    yield from self._at(node, path, offset, word)
 
-    def of_module(self, path: str) -> Iterator[Dependent]:
-        """Yield the places that may use any of a module's names."""
-        for user, line, relation in self._loading.whole_users(path, self._modules_seen):
-            # A runner loads its settings for the whole of a test file.
-            is_whole = relation == "runs with"
-            node = self._project.modules[user] if is_whole else self._project.at(user, line)
-            yield Dependent(node, line, relation, GUESS)
+    def _may_be_top_level(self, node: Node, origin: str, path: str, offset: int, word: str) -> bool:
+        """Whether a word may be a module's own name. `Loading.whole_users` has the other ways.
+
+        After a receiver, that must be a module. A string alone may name a class, as an ORM's does.
+        """
+        source = self._project.source(path)
+        receiver = _RECEIVER.search(source.text, max(offset - 60, 0), offset)
+        is_code = source.is_code(offset)
+        if receiver and (is_code or source.may_name(offset, offset + len(word))):
+            is_import = any(each.binding == receiver[1] for each in source.imports)
+            is_forwarded = node.kind in DATA and receiver[1].lower() in _SETTINGS
+            is_own = receiver[1] in (module_word(origin), *_GLOBAL_OBJECTS)
+            is_import = is_import or bool(source.import_at(offset - 1))
+            return is_import or is_forwarded or is_own or not self._project.owner(node).is_module
+        if is_code or source.import_at(offset) or source.text[offset - 1] == "{":
+            return True
+        return (
+            node.kind not in CODE
+            and source.may_name(offset, offset + len(word))
+            and not word.islower()
+        )
+
+    def _in_language(
+        self, word: str, language: str, kind: str, is_for_tests: bool
+    ) -> Iterator[Dependent]:
+        """Without imports, namesakes of one kind have the same unsettled places."""
+        project = self._project
+        namesakes = (n for n in project.named.get(word, ()) if n.kind == kind)
+        node = next(namesakes, next(iter(project.modules.values())))
+        node = node._replace(kind=kind, language=language)
+        for path in self._files(word, language):
+            if not is_for_tests or self._suite.is_test_code(path):
+                bare, members = self._unsettled(path, word)
+                if members and not may_follow_receiver(project.index, node, path):
+                    members = []
+                for offset in (*bare, *members):
+                    yield from self._at(node, path, offset, word)
 
     def anywhere(
         self, name: str, language: str, can_name: Callable[[str], bool] = bool
@@ -228,25 +282,9 @@ class Occurrences:
         if takes_members or (alias and alias[1] == "default"):
             yield Dependent(self._project.modules[path], line, "imports", GUESS)
         elif alias:
-            yield from self.of_top_level(node, alias[1], path)
+            yield through(self.of_top_level, node, alias[1], path)
         if row.imports_files:
-            yield from self.of_module(path)
-
-    def _files_to_search(self, node: Node, name: str, origin: str) -> list[str]:
-        row, language, word = loading_of(origin), node.language, _word(name)
-        # A test can give source code a class by name, but not a function.
-        is_for_tests = node.kind in CODE and self._suite.is_only_tests(origin) and not row.is_linked
-        # Without imports, namesakes of one kind have the same unsettled places.
-        scope = origin if row.needs_import else (language, node.kind, is_for_tests)
-        if name == "_" or (name, scope) in self._searched:
-            return []
-        self._searched.add((name, scope))
-        if not row.needs_import:
-            files = self._files(word, language)
-            return [path for path in files if not is_for_tests or self._suite.is_test_code(path)]
-        if (word, language) not in self._with_word:
-            self._with_word[word, language] = self._loading.bits(self._files(word, language))
-        return list(self._loading.that_see(origin, self._with_word[word, language]))
+            yield through(self._loading.whole_users, path)
 
     def _files(self, word: str, language: str) -> list[str]:
         modules = self._project.modules

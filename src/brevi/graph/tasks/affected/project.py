@@ -8,13 +8,15 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from functools import cached_property
+from collections.abc import Callable, Container, Iterator
+from functools import cache, cached_property
 from posixpath import dirname, splitext
 from typing import Final
 
-from brevi.graph.conventions.loading import loading_of
+from brevi.graph.conventions.globs import matches
+from brevi.graph.conventions.loading import BINARY, Loading, loading_of
 from brevi.graph.conventions.testing import is_test_code
-from brevi.graph.edges import UNNAMED_BASE, EdgeKind
+from brevi.graph.edges import FLOWS, UNNAMED_BASE, EdgeKind
 from brevi.graph.facts import Kind
 from brevi.graph.languages import kin, language_of
 from brevi.graph.languages.formats import format_of
@@ -28,6 +30,10 @@ CODE: Final = Kind.FUNCTIONS | {Kind.PROPERTY}
 DATA: Final = frozenset({Kind.FIELD, Kind.VARIABLE})
 METHODS: Final = CODE - {Kind.FUNCTION, Kind.PROTOTYPE}
 
+_TYPE_ARGUMENTS: Final = re.compile(r"\[[^()]*\]|<[^()]*>|\w+ ?= ?[\w.]+")
+_BASE: Final = re.compile(r"[\w$.]+")
+_NO_BASES: Final = frozenset({"extends", "implements", "object", "Generic", "Protocol", "ABC"})
+
 
 class Project:
     def __init__(self, index: Index) -> None:
@@ -39,12 +45,19 @@ class Project:
         self.children: dict[int | None, list[Node]] = defaultdict(list)
         self._twins: dict[tuple[str, str], list[Node]] = defaultdict(list)
         for node in self.nodes.values():
+            if node.is_route:
+                continue
             self.in_file[node.path].append(node)
             self.named[node.name].append(node)
             self.children[node.parent].append(node)
             self._twins[_identity(node)].append(node)
 
+        self.entry_points: dict[int, str] = {}
+        """The kind of each, by its symbol's id."""
+        self.in_templates: set[int] = set()
         self.links_to: dict[int, list[Link]] = defaultdict(list)
+        self.flows_to: dict[int, list[Link]] = defaultdict(list)
+        """The edges that flow found, which `links_to` leaves out."""
         self.links_in: dict[str, list[Link]] = defaultdict(list)
         self.overrides_outside: set[int] = set()
         self._bases: dict[int, list[int]] = defaultdict(list)
@@ -53,11 +66,17 @@ class Project:
             ORDER BY 1, 2, 3, 4, 5, 6
         """
         for link in (Link(*row) for row in index.connection.execute(query)):
-            if link.source in self.nodes and link.target in self.nodes:
+            if link.kind == EdgeKind.ENTERS:
+                self.entry_points[link.target] = link.evidence
+            elif link.source not in self.nodes:
+                self.in_templates.add(link.target)
+            elif link.target in self.nodes:
                 self._add(link)
 
         self.broken = {each.file for each in problems(index) if not self._is_left_out(each.file)}
         self.skipped = {e.path: e.reason for e in skipped(index) if not format_of(e.path)}
+        self.is_used = cache(self._find_used)
+        """Whether an edge that is no import or override ends at a symbol."""
         self._sources: dict[str, Source] = {}
         self._innermost: dict[str, list[Node]] = {}
 
@@ -71,7 +90,7 @@ class Project:
             return
         if link.kind in (EdgeKind.OVERRIDES, EdgeKind.EXTENDS):
             self._bases[link.source].append(link.target)
-        self.links_to[link.target].append(link)
+        (self.flows_to if link.evidence in FLOWS else self.links_to)[link.target].append(link)
         self.links_in[link.path].append(link)
 
     @cached_property
@@ -81,7 +100,7 @@ class Project:
 
     def text(self, path: str) -> str:
         """Return a file as it is. A link, or a file that is binary or too large, is empty."""
-        return "\n".join(self.index.lines(path))
+        return "" if matches(BINARY, path) else "\n".join(self.index.lines(path))
 
     def source(self, path: str) -> Source:
         if path not in self._sources:
@@ -122,6 +141,52 @@ class Project:
             found += [base for base in self._bases.get(symbol, ()) if base not in found]
         return [self.nodes[symbol] for symbol in found[1:]]
 
+    def links_to_or_creating(self, node: Node) -> list[Link]:
+        """Return the edges that end at a symbol, or at one of its constructors."""
+        inside = self.children.get(node.id, ()) if node.kind not in CODE else ()
+        ends = (node, *(each for each in inside if each.is_constructor))
+        return [link for each in ends for link in self.links_to.get(each.id, ())]
+
+    def _find_used(self, node: Node) -> bool:
+        kinds = (link.kind for link in self.links_to_or_creating(node))
+        return any(kind not in (EdgeKind.IMPORTS, EdgeKind.OVERRIDES) for kind in kinds)
+
+    def descendants(self, cls: Node) -> list[Node]:
+        """Return a class and all that extend it."""
+        found = {cls.id: cls}
+        for each in (pending := [cls]):
+            links = (x for x in self.links_to.get(each.id, ()) if x.kind == EdgeKind.EXTENDS)
+            new = {x.source: self.nodes[x.source] for x in links if x.source not in found}
+            found |= new
+            pending += new.values()
+        return list(found.values())
+
+    def outside_bases(self, cls: Node) -> list[str]:
+        """Return the bases that a class's signature names and the project does not declare."""
+        if cls.kind not in Kind.CLASSES:
+            return []
+        own = {self.nodes[base].name for base in self._bases.get(cls.id, ())}
+        written = _BASE.findall(_TYPE_ARGUMENTS.sub("", cls.signature).partition(cls.name)[2])
+        return [name for name in written if name.rpartition(".")[2] not in own | _NO_BASES]
+
+    def framework_lines(self, node: Node) -> Container[int]:
+        """Return the lines of a symbol's decorators whose effect the graph has as edges."""
+        if node.id in self.in_templates:
+            return range(node.start_line, node.line)
+        links = (x for x in self.links_to.get(node.id, ()) if x.kind == EdgeKind.HANDLES)
+        return {x.line for x in links if x.evidence == "route" and x.path == node.path}
+
+    @cached_property
+    def languages_that_list_subclasses(self) -> set[str]:
+        return {self.modules[path].language for path in self.files_with("__subclasses__")}
+
+    def search(self, mark_of: Callable[[Loading], str]) -> Iterator[tuple[str, int, re.Match[str]]]:
+        """Yield the path, the line and the match of a mark in every file."""
+        for path in self.modules:
+            source = self.source(path)
+            for found in source.search(mark_of(loading_of(path))):
+                yield path, source.line_at(found.start()), found
+
     def files_with(self, word: str) -> list[str]:
         return self._files_by_word.get(word, [])
 
@@ -151,6 +216,12 @@ class Project:
             for word in {*WORD.findall(text), *INTERPOLATED.findall(text)}:
                 files[word].append(path)
         return files
+
+
+def is_container(node: Node) -> bool:
+    """Whether a symbol only groups others. A TypeScript namespace does not: it is an object."""
+    is_namespace = node.kind == Kind.NAMESPACE and not loading_of(node.path).needs_import
+    return node.is_module or is_namespace
 
 
 def is_extension(node: Node) -> bool:

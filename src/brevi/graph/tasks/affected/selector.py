@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import posixpath
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from pathlib import Path
 
@@ -14,21 +14,17 @@ from brevi.graph.conventions.loading import loading_of
 from brevi.graph.facts import Kind
 from brevi.graph.languages import language_of
 from brevi.graph.languages.formats import is_jinja
-from brevi.graph.queries.index import Index
+from brevi.graph.queries.index import Index, Node
 from brevi.graph.tasks.affected.changes import edit_of
-from brevi.graph.tasks.affected.dependents import Dependents
+from brevi.graph.tasks.affected.dependents import EXAMPLES, Dependents
 from brevi.graph.tasks.affected.doubts import Doubts
-from brevi.graph.tasks.affected.gaps import Gaps
 from brevi.graph.tasks.affected.loading import Loading
-from brevi.graph.tasks.affected.occurrences import Occurrences
+from brevi.graph.tasks.affected.order import in_order
 from brevi.graph.tasks.affected.project import Project
-from brevi.graph.tasks.affected.records import ChangedFile, Hop, SelectedFile, Selection
-from brevi.graph.tasks.affected.source import WORD
-from brevi.graph.tasks.affected.steps import LOADING, NOT_RULED_OUT
+from brevi.graph.tasks.affected.records import ChangedFile, SelectedFile, Selection
 from brevi.graph.tasks.affected.suite import Suite
-from brevi.graph.tasks.affected.walk import Step, Walk, label
+from brevi.graph.tasks.affected.walk import GAP, LOADING, Dependent, Step, Walk
 from brevi.graph.tasks.worktree import differences
-from brevi.prefixes import common_prefix_length
 
 
 def affected(index: Index, names: Sequence[str], since: str | None, start: Path) -> Selection:
@@ -79,6 +75,9 @@ class _Selector:
         self._loading = Loading(project, self._suite)
         self._changed: list[ChangedFile] = []
         self._seeds: list[Step] = []
+        self._deleted: set[int] = set()
+        self._dependents = Dependents(project, self._suite, self._loading)
+        self._bits = {path: 1 << n for n, path in enumerate(sorted(self._suite.files))}
         self.doubts = Doubts(project, self._suite, self._loading)
 
     def add(self, path: str, earlier: bytes | None) -> None:
@@ -96,7 +95,8 @@ class _Selector:
             members = [member for member in members if member.id in project.nodes]
             self._seeds += [Step(0, node) for node in (*edit.changed, *members)]
             if edit.alters_loading:
-                self._add_loading(path, symbols[0])
+                cause = Step(0, (*edit.changed, project.modules[path])[0])
+                self._seeds.append(Step(LOADING, project.modules[path], 1, "declares", cause))
             for gone in edit.deleted:
                 self._add_deleted(path, gone.name, gone.qualified)
         else:
@@ -105,74 +105,43 @@ class _Selector:
                 self.doubts.add(path, "it does not parse in full", language_of(path))
         self._changed.append(ChangedFile(path, tuple(dict.fromkeys(symbols))))
 
-    def _add_loading(self, path: str, symbol: str) -> None:
-        hop = Hop(path, 1, path, "declares", symbol)
-        self._seeds.append(Step(LOADING, self._project.modules[path], hop))
-
     def _add_deleted(self, path: str, name: str, qualified: str) -> None:
-        """A deleted symbol has no edges left, so whatever has its name is affected."""
         module = self._project.modules[path]
-        occurrences = Occurrences(self._project, self._suite, self._loading)
-        users = occurrences.anywhere(name, module.language)
-        for node, line, relation, distance in (*users, *occurrences.of_module(path)):
-            hop = Hop(node.path, line, label(node), relation, qualified)
-            self._seeds.append(Step(distance, node, hop))
+        number = len(self._deleted) + 1
+        gone = module._replace(id=number, parent=module.id, name=name, qualified=qualified)
+        self._deleted.add(number)
+        self._seeds.append(Step(0, gone))
         if path in self._suite.files:
             self._seeds.append(Step(0, module))
 
+    def _dependents_of(self, node: Node) -> Iterable[Dependent]:
+        of = self._dependents.of_deleted if node.id in self._deleted else self._dependents.of
+        return of(node)
+
+    def _bit_of(self, node: Node) -> int:
+        is_own = node.kind == EXAMPLES or self._suite.is_run_by_own_file(node)
+        return self._bits[node.path] if is_own else 0
+
     def selection(self) -> Selection:
-        project, suite = self._project, self._suite
-        walk = Walk(Dependents(project, suite, self._loading))
-        steps = list(walk.extend(self._seeds))
-        paths = {step.node.path for step in steps} | {each.file for each in self._changed}
-        sources = {p for p in paths if not suite.is_surely_tests(p) and p not in self.doubts.prose}
-        near = self._by_test_file(steps)
-        far: dict[str, list[Step]] = {}
-        if sources:
-            gaps = Gaps(project, suite, self._loading).that_may_run(sources)
-            users = ((gap, project.at(gap.path, gap.line)) for gap in gaps)
-            seeds = [Step(0, n, Hop(g.path, g.line, label(n), *g[2:])) for g, n in users]
-            beyond = list(walk.extend(seeds))
-            far = self._by_test_file(beyond)
-            self.doubts.add_unread(sources, [step.node for step in (*steps, *beyond)])
-            added = far.keys() - near.keys() - self.doubts.tests
-            self.doubts.add_gaps([far[path][0] for path in added])
-        self.doubts.add_prose(is_alone=not (near or far))
-
-        tests = [self._selected(path, found, far.get(path, [])) for path, found in near.items()]
-        tests.sort(key=lambda test: _rank(test, near[test.file]))
-        for path in sorted((far.keys() | self.doubts.tests) - near.keys(), key=self._remoteness):
-            tests.append(self._selected(path, [], far.get(path, [])))
-        doubts = tuple(sorted(self.doubts.raised))
-        return Selection(tuple(self._changed), tuple(tests), doubts, len(suite.files))
-
-    def _by_test_file(self, steps: list[Step]) -> dict[str, list[Step]]:
-        """Return the steps that end in each test file, nearest first."""
+        suite, doubts = self._suite, self.doubts
+        walk = Walk(self._seeds, self._dependents_of, self._bit_of)
         found = defaultdict(list)
-        nearest: dict[str, Step] = {}
-        for step in steps:
-            nearest.setdefault(step.node.name, step)
-            if self._suite.is_run_by_own_file(step.node):
-                found[step.node.path].append(step)
-        # An example in a comment has no edges. It may use any name that its file has.
-        for path in sorted(self._suite.doctests):
-            if words := sorted(nearest.keys() & WORD.findall(self._project.text(path))):
-                step = min((nearest[word] for word in words), key=lambda step: step.distance)
-                hop = Hop(path, 1, path, "has examples that may use", label(step.node))
-                module = self._project.modules[path]
-                found[path].append(Step(step.distance + NOT_RULED_OUT, module, hop, step))
-        return found
+        for step in walk.ends():
+            found[step.node.path].append(step)
+        affected = walk.affected()
+        paths = {node.path for node in affected} | {each.file for each in self._changed}
+        if sources := {p for p in paths if not suite.is_surely_tests(p) and p not in doubts.prose}:
+            doubts.add_unread(sources, affected)
+        far = [steps[0] for path, steps in found.items() if path not in doubts.tests]
+        doubts.add_gaps([step for step in far if step.distance >= GAP])
 
-    def _remoteness(self, test: str) -> tuple[int, str]:
-        """Order the tests that have no distance by how much of a changed path they share."""
-        shared = (
-            test.count("/", 0, common_prefix_length(test, each.file)) for each in self._changed
-        )
-        return -max(shared, default=0), test
+        tests = [self._selected(path, found[path]) for path in sorted(found.keys() | doubts.tests)]
+        tests = in_order(tests, self._changed, found)
+        raised = tuple(sorted(doubts.raised))
+        return Selection(tuple(self._changed), tuple(tests), raised, len(suite.files))
 
-    def _selected(self, path: str, near: list[Step], far: list[Step]) -> SelectedFile:
-        """`near` are the steps from the change into the file, and `far` those from the gaps."""
-        every, steps = self._suite.functions(path), [*near, *far]
+    def _selected(self, path: str, steps: list[Step]) -> SelectedFile:
+        every = self._suite.functions(path)
         functions: list[str] = []
         nearest = None
         inside = defaultdict(list)
@@ -183,17 +152,11 @@ class _Selector:
             node = step.node
             found = every if node.is_module else inside[node.qualified]
             functions += found
-            nearest = nearest or (step if found or node.is_module else None)
+            if not nearest and (found or node.is_module) and step.distance < GAP:
+                nearest = step
         whole = path in self.doubts.tests or not functions or any(s.node.is_module for s in steps)
         names = tuple(dict.fromkeys([*functions, *(every if whole else ())]))
-        if near and (near[0].distance == 0 or nearest not in near):
-            nearest = near[0]
-        nearest = nearest or next(iter(far), None)
-        distance = nearest.distance if nearest and near else None
+        if steps and (steps[0].distance == 0 or not nearest):
+            nearest = steps[0]
+        distance = nearest.distance if nearest and nearest.distance < GAP else None
         return SelectedFile(path, distance, names, whole, tuple(nearest.chain()) if nearest else ())
-
-
-def _rank(test: SelectedFile, steps: list[Step]) -> tuple[int, int, str]:
-    """Of two files that are equally near, the one with more code at that distance is first."""
-    distance = test.distance or 0
-    return distance, -sum(step.distance <= distance for step in steps), test.file

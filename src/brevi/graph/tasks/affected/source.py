@@ -26,6 +26,8 @@ _DIRECTIVE: Final = re.compile(r"@\w|^\W*[\w-]+: ?\S|^\W*!|```|\+build")
 """A comment that a tool may act on: an annotation, `go:embed`, `coding:`, an example."""
 _ANNOTATION: Final = re.compile(r"@[A-Z][\w\\]*\(|^//go:")
 """A comment that may run code."""
+_NAME_EDGES: Final = "\"'`.:"
+_IN_BRACES: Final = re.compile(r"\{[^{}\n]*(?<=[.{])\Z")
 _USED: Final = re.compile(r"[\w$]++(?:[(\[]|\.\w)")
 _INTERPOLATION: Final = re.compile(r"[{$]|\\\(|>>>")
 
@@ -62,6 +64,16 @@ class Source:
 
     def may_run(self, offset: int) -> bool:
         return not (self.is_in_message(offset) or self.is_inert(self.line_at(offset)))
+
+    def may_name(self, start: int, end: int) -> bool:
+        """Whether a word is code, or a whole part of a string that is a name or a dotted path."""
+        if self.is_code(start):
+            return not self.import_at(start)
+        around = self.text[start - 1 : start], self.text[end : end + 1]
+        is_interpolated = bool(_IN_BRACES.search(self.text, max(start - 200, 0), start))
+        return not self.import_at(start) and (
+            (around[0] in _NAME_EDGES and around[1] in _NAME_EDGES) or is_interpolated
+        )
 
     def is_blank(self, number: int) -> bool:
         """Whether a line means nothing to any tool. An empty line inside a string does."""

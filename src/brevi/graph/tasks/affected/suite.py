@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
-from posixpath import basename, dirname, splitext
+from posixpath import basename, dirname, join, splitext
 
+from brevi.graph.conventions import fixtures
 from brevi.graph.conventions.globs import matches
 from brevi.graph.conventions.runners import Runner, is_runner_settings, read_runner
 from brevi.graph.conventions.testing import (
@@ -25,6 +27,7 @@ from brevi.graph.paths import upward
 from brevi.graph.project_model import UNREADABLE
 from brevi.graph.queries.index import Node
 from brevi.graph.tasks.affected.project import CODE, Project
+from brevi.graph.tasks.affected.source import WORD
 
 
 class Suite:
@@ -86,7 +89,7 @@ class Suite:
             return True
         if not matches(row.tests, node.name) or matches(row.hooks, node.name):
             return False
-        if row.fixture_mark and re.search(row.fixture_mark, project.heading(node)):
+        if self.is_fixture(node):
             return False
         is_collected = is_test_code(node.path) or self._is_configured(node.path)
         return is_collected or self._is_test_class(project.owner(node))
@@ -105,6 +108,49 @@ class Suite:
 
     def functions(self, path: str) -> list[str]:
         return [node.qualified for node in self._project.in_file[path] if self.is_test(node)]
+
+    def doctests_with(self, word: str) -> list[str]:
+        return self._doctests_by_word.get(word, [])
+
+    @cached_property
+    def _doctests_by_word(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for path in sorted(self.doctests):
+            for word in set(WORD.findall(self._project.text(path))):
+                found.setdefault(word, []).append(path)
+        return found
+
+    def is_fixture(self, node: Node) -> bool:
+        mark = testing_of(node.path).fixture_mark
+        return bool(mark and re.search(mark, self._project.heading(node)))
+
+    def fixtures_of_plugins(self, path: str) -> Iterator[tuple[int, str]]:
+        """Yield the line and name of each fixture that neither the runner nor the project has."""
+        project, row, source = self._project, testing_of(path), self._project.source(path)
+        if not row.known_fixtures:
+            return
+        asked = [(1, name) for name in fixtures.used_by_marks(source.text)]
+        for node in project.in_file[path]:
+            if not node.signature.endswith("(self)") and (
+                self.is_test(node) or self.is_fixture(node)
+            ):
+                names = fixtures.requested(project.heading(node), node.signature)
+                asked += [(node.line, name) for name in names]
+        provided = fixtures.parametrized(source.text) if asked else set()
+        provided |= {name for name in {name for _, name in asked} if self._is_provided(path, name)}
+        yield from (each for each in asked if each[1] not in provided)
+
+    def _is_provided(self, path: str, name: str) -> bool:
+        if matches(testing_of(path).known_fixtures, name):
+            return True
+        namesakes = self._project.named.get(name, ())
+        return any(self._is_visible(n.path, path) and self.is_fixture(n) for n in namesakes)
+
+    def _is_visible(self, home: str, path: str) -> bool:
+        """Whether a test may get the fixtures of the file `home`. Any helper may be a plug-in."""
+        if self.is_shared(home):
+            return path.startswith(join(dirname(home), ""))
+        return home == path or home not in self.indexed
 
     def _holds_tests(self, path: str) -> bool:
         project, row = self._project, testing_of(path)

@@ -1,0 +1,153 @@
+"""Finds what may run a member of a class, where no edge shows it.
+
+A member is *open* if whatever holds an instance may run it without writing its name: a library, an
+operator, a computed lookup. It then affects its class. Any other is *closed*: it runs only where
+its name is written, in a test that can also have an instance. The name counts on any receiver,
+since a stated type may be wrong. All members are open in a language that has no `lookup_mark`.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache, cached_property
+from typing import Final
+
+from brevi.graph.conventions.globs import matches
+from brevi.graph.conventions.loading import CLOSED_BASES, loading_of
+from brevi.graph.edges import EdgeKind
+from brevi.graph.facts import Kind
+from brevi.graph.queries.index import Node
+from brevi.graph.tasks.affected.imported import Destination
+from brevi.graph.tasks.affected.loading import Loading
+from brevi.graph.tasks.affected.occurrences import Occurrences
+from brevi.graph.tasks.affected.project import CODE, METHODS, Project
+from brevi.graph.tasks.affected.registration import is_decorated
+from brevi.graph.tasks.affected.suite import Suite
+from brevi.graph.tasks.affected.templates import Templates
+from brevi.graph.tasks.affected.walk import GUESS, NOT_RULED_OUT, Dependent, Hub
+
+_NAME_PART: Final = (
+    r"""["'`](\w*)(?:%s|\$?\{[^{}\n]*\})(\w*)["'`]|["'](\w+)["'] ?\+|\+ ?["'](\w+)["']"""
+)
+"""A string from which a name may be built. The odd groups are its start, and the even its end."""
+_SHORTEST_PART: Final = 2
+
+
+class Members:
+    def __init__(
+        self,
+        project: Project,
+        suite: Suite,
+        loading: Loading,
+        occurrences: Occurrences,
+        templates: Templates,
+    ) -> None:
+        self._templates = templates
+        self._project = project
+        self._suite = suite
+        self._loading = loading
+        self._occurrences = occurrences
+        self._family = cache(self._find_family)
+        self._hooks = cache(self._find_hooks)
+        self._is_handed_over = cache(self._find_handed_over)
+        self._writers = cache(self._find_writers)
+
+    def is_closed(self, node: Node) -> bool:
+        project, row = self._project, loading_of(node.path)
+        if not row.lookup_mark or node.kind not in CODE or node.is_constructor:
+            return False
+        owner = project.owner(node)
+        # An object literal is commonly a table, or a library's options.
+        is_member = owner.kind in Kind.CLASSES or self._is_assigned(node, owner)
+        if not is_member or self._suite.is_test_code(node.path):
+            return False
+        hooks = self._hooks(owner)
+        if any(matches(names, node.name) for names in (row.implicit, row.protocol, hooks)):
+            return False
+        if is_decorated(node.path, project.heading(node)):
+            return False
+        if hooks and re.search(rf"\bsuper\b.*\.{re.escape(node.name)}\b", project.body(node)):
+            return False
+        by_source, by_any = self._writers(node.name, node.language)
+        return by_source or (by_any and not self._is_handed_over(owner))
+
+    def _is_assigned(self, node: Node, owner: Node) -> bool:
+        """Whether a function is made a member by a statement, as in `View.prototype.show = `."""
+        if owner.is_module or (owner.kind in CODE and node.kind not in METHODS):
+            return node.kind in CODE and owner.is_module and "." in node.qualified.partition("<")[0]
+        return not owner.start_line <= node.line <= owner.end_line
+
+    def unlinked_users(self, node: Node) -> Iterator[Hub]:
+        """Yield what may run a closed member with no edge to it, given an instance."""
+        name, language, owner = node.name, node.language, self._project.owner(node)
+        yield Hub(self._occurrences.as_member, (name, language))
+        yield Hub(self._templates.readers_of, (name,))
+        parts = (part for n in range(1, len(name)) for part in (f"{name[:n]}*", f"*{name[n:]}"))
+        yield from (Hub(self._builders, (part,)) for part in parts if part in self._name_parts)
+        family = (each.id for each in self._family(owner))
+        yield from (Hub(self._lookers, (each,)) for each in family if each in self._lookups)
+        if not self._writers(name, language)[0] and owner.kind in (*Kind.CLASSES, *CODE):
+            yield Hub(self._lookers, (language,))
+
+    def _find_writers(self, name: str, language: str) -> tuple[bool, bool]:
+        """Return whether source code writes a member's name, and whether any file does."""
+        files = self._occurrences.files_with_member(name, language)
+        by_source = not all(map(self._suite.is_test_code, files))
+        by_source = by_source or self._templates.has(name)
+        return by_source, by_source or bool(files)
+
+    def _find_family(self, cls: Node) -> list[Node]:
+        """Return the classes whose `self` may be an instance of this one."""
+        heirs = self._project.descendants(cls)
+        bases = (base for each in heirs for base in self._project.ancestors(each))
+        return list(dict.fromkeys([*heirs, *bases]))
+
+    def _find_hooks(self, cls: Node) -> str:
+        """Return the globs of the names that the libraries' bases of a class may call."""
+        family = (each for each in self._family(cls) if not self._suite.is_test_code(each.path))
+        bases = {base for each in family for base in self._project.outside_bases(each)}
+        hooks = (
+            next((names for each, names in CLOSED_BASES.items() if matches(each, base)), "*")
+            for base in sorted(bases)
+        )
+        return " ".join(hooks)
+
+    def _find_handed_over(self, cls: Node) -> bool:
+        """Whether a library may get the class or an instance, and call what no source code does."""
+        project = self._project
+        heirs = project.descendants(cls) if cls.kind in Kind.CLASSES else []
+        links = (link for each in heirs for link in project.links_to_or_creating(each))
+        files = {link.path for link in links if link.kind != EdgeKind.IMPORTS}
+        imports = (each for path in files for each in self._loading.imported.by(path))
+        return any(each.destination == Destination.LIBRARY for each in imports)
+
+    def _builders(self, part: str) -> list[Dependent]:
+        return self._name_parts[part]
+
+    def _lookers(self, key: int | str) -> list[Dependent]:
+        return self._lookups.get(key, [])
+
+    @cached_property
+    def _name_parts(self) -> dict[str, list[Dependent]]:
+        """The places that may build a name, by its fixed part: `visit_*` or `*_view`."""
+        found = defaultdict(list)
+        for path, line, match in self._project.search(lambda row: row.lookup_mark and _NAME_PART):
+            start, end = match[1] or match[3] or "", match[2] or match[4] or ""
+            if len(start) >= _SHORTEST_PART or len(end) >= _SHORTEST_PART:
+                user = Dependent(self._project.at(path, line), line, "may build the name of", GUESS)
+                found[f"{start}*" if len(start) >= len(end) else f"*{end}"].append(user)
+        return found
+
+    @cached_property
+    def _lookups(self) -> dict[int | str, list[Dependent]]:
+        """The lookups of computed names: on `self` by their class's id, and all by language."""
+        project, found = self._project, defaultdict[int | str, list[Dependent]](list)
+        for path, line, match in project.search(lambda row: row.lookup_mark):
+            cls = user = project.at(path, line)
+            while not cls.is_module and (cls.kind in CODE or cls is user):
+                cls = project.owner(cls)
+            key = cls.id if match.lastgroup and not cls.is_module else user.language
+            found[key].append(Dependent(user, line, "may look up", NOT_RULED_OUT))
+        return found

@@ -1,0 +1,130 @@
+"""Finds what may run a route: the requests that the graph links to it, and those that it cannot."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Final
+
+from brevi.graph.conventions import django
+from brevi.graph.conventions.loading import loading_of
+from brevi.graph.conventions.requests import FOLLOWING_MARK, REDIRECT_MARK, SENDING_MARK
+from brevi.graph.edges import UNKNOWN_URL, EdgeKind
+from brevi.graph.queries.index import Node
+from brevi.graph.routes import paths
+from brevi.graph.tasks.affected.project import Project
+from brevi.graph.tasks.affected.suite import Suite
+from brevi.graph.tasks.affected.walk import (
+    EDGE,
+    GUESS,
+    LOADING,
+    NOT_RULED_OUT,
+    Dependent,
+    Hub,
+    through,
+)
+
+_URL: Final = r"""["'`](?:https?://[^/"'`\s]*)?(/[\w/.~%-]*)(?:\?[^"'`\s]*)?["'`]"""
+_NEAR_LINES: Final = (-2, -1, 0, 1, 2)
+
+
+class Requests:
+    def __init__(self, project: Project, suite: Suite) -> None:
+        self._project = project
+        self._suite = suite
+        query = "SELECT id, pattern, handler FROM routes WHERE NOT is_test"
+        rows = [row for row in project.index.connection.execute(query) if row[0] in project.nodes]
+        self._patterns = {route: pattern for route, pattern, _ in rows}
+        requested = (
+            project.nodes[route]
+            for route in self._patterns
+            if any(suite.is_test_code(link.path) for link in project.links_to.get(route, ()))
+        )
+        self.languages = {n.language for n in requested if loading_of(n.path).imports_files}
+        """Those in which the graph is seen to understand how the tests send requests."""
+        self._follows_redirects = Hub(self._in_tests, (FOLLOWING_MARK,))
+        self._registrations = defaultdict(list)
+        for route, _, handler in rows:
+            if project.nodes[route].language in self.languages:
+                self._registrations[handler].append(project.nodes[route])
+
+    def is_handler(self, node: Node) -> bool:
+        return node.id in self._registrations
+
+    def only_registers(self, use: Dependent, handler: Node) -> bool:
+        """Whether a use of a handler is the statement that gives it a route, which runs nothing."""
+        return isinstance(use.vertex, Node) and any(
+            route.path == use.vertex.path and use.line - route.line in _NEAR_LINES
+            for route in self._registrations.get(handler.id, ())
+            if use.relation in ("refers to", "names")
+        )
+
+    def dependents(self, route: Node) -> Iterator[Dependent]:
+        module = self._project.modules[route.path]
+        if not loading_of(route.path).imports_files:
+            yield through(self._senders, route.id)
+            return
+        # Of two applications with the same path, a test requests the one that it loads.
+        yield through(self._senders, route.id, guard=module)
+        if route.id not in self._patterns or route.language not in self.languages:
+            yield Dependent(module, route.line, "registers", LOADING)
+
+    def of_admin(self) -> Iterator[Dependent]:
+        yield through(self._in_tests, django.ADMIN_REQUEST_MARK)
+        yield through(self._unknown)
+
+    def _senders(self, route: int) -> Iterator[Dependent]:
+        project = self._project
+        for link in project.links_to.get(route, ()):
+            sender = Dependent(project.nodes[link.source], link.line, "requests", EDGE)
+            if link.evidence != "route-name" or self._suite.is_test_code(link.path):
+                yield sender
+            # In the source, a route's name only makes a URL, which may be a redirect's.
+            elif re.search(REDIRECT_MARK, project.body(project.nodes[link.source])):
+                yield sender._replace(guard=self._follows_redirects)
+        if route in self._patterns:
+            yield from self._urls.get(route, ())
+            yield through(self._unknown)
+
+    def _in_tests(self, mark: str) -> Iterator[Dependent]:
+        project = self._project
+        for path in filter(self._suite.is_test_code, project.modules):
+            source = project.source(path)
+            for line in sorted({source.line_at(found.start()) for found in source.search(mark)}):
+                yield Dependent(project.at(path, line), line, "may request", GUESS)
+
+    def _unknown(self) -> Iterator[Dependent]:
+        """Yield the requests whose URL is not known, and the tests' that the graph has not seen."""
+        project = self._project
+        query = "SELECT path, line FROM unresolved JOIN files ON id = file WHERE name = ?"
+        places = set(project.index.connection.execute(query, (UNKNOWN_URL,)))
+        for path in filter(self._suite.is_test_code, project.modules):
+            source = project.source(path)
+            seen = {x.line for x in project.links_in[path] if x.kind == EdgeKind.REQUESTS}
+            lines = {source.line_at(found.start()) for found in source.search(SENDING_MARK)}
+            places |= {(path, n) for n in lines if seen.isdisjoint(n + d for d in _NEAR_LINES)}
+        for path, line in sorted(places):
+            if path in project.modules:
+                sender = Dependent(project.at(path, line), line, "may request", NOT_RULED_OUT)
+                is_redirect = re.search(REDIRECT_MARK, project.index.line(path, line))
+                if is_redirect and not self._suite.is_test_code(path):
+                    sender = sender._replace(guard=self._follows_redirects)
+                yield sender
+
+    @cached_property
+    def _urls(self) -> dict[int, list[Dependent]]:
+        """The strings in test code that are a route's path, whatever is done with them."""
+        project, tree, found = self._project, paths.PathTree[int](), defaultdict(list)
+        for route, pattern in self._patterns.items():
+            tree.add(pattern, route)
+        for path in filter(self._suite.is_test_code, project.modules):
+            source = project.source(path)
+            for url in source.search(_URL):
+                line = source.line_at(url.start())
+                for route in paths.best(tree.matches(url[1])):
+                    found[route].append(
+                        Dependent(project.at(path, line), line, "may request", GUESS)
+                    )
+        return found

@@ -1,0 +1,71 @@
+"""Finds the code that may render a template, or run unread code, that has a given name."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Final
+
+from brevi.graph.languages import language_of
+from brevi.graph.tasks.affected.loading import Loading, is_template
+from brevi.graph.tasks.affected.project import Project
+from brevi.graph.tasks.affected.source import WORD
+from brevi.graph.tasks.affected.suite import Suite
+from brevi.graph.tasks.affected.walk import GAP, GUESS, Dependent, through
+
+_CODE: Final = re.compile(
+    r"""(?s)\{[{%].{0,500}?[%}]\}|<%.{0,500}?%>|[$#]\{.{0,500}?\}| [:@(\[*][\w.-]+[)\]]?="[^"]*"""
+)
+"""The parts of a template that are evaluated: its tags, and the attributes that bind a value."""
+_INLINE: Final = r"\{\{[^{}\n]+\}\}|\{%[^{}\n]+%\}|<%.+?%>"
+
+
+class Templates:
+    def __init__(self, project: Project, suite: Suite, loading: Loading) -> None:
+        self._project = project
+        self._suite = suite
+        self._loading = loading
+
+    def has(self, word: str) -> bool:
+        return word in self._files_by_word
+
+    def readers_of(self, word: str) -> Iterator[Dependent]:
+        yield from (through(self._readers, file) for file in self._files_by_word.get(word, ()))
+        yield from self._inline_by_word.get(word, ())
+
+    def _readers(self, file: str) -> Iterator[Dependent]:
+        """Any test may render a template that no code names."""
+        project, how = self._project, f"may read {file}, which names"
+        for path, line, relation in (namers := self._loading.namers(file)):
+            user = project.at(path, line) if relation == "names" else project.modules[path]
+            yield Dependent(user, line, how, GUESS)
+        if not namers and is_template(file):
+            yield from (
+                Dependent(project.modules[t], 1, how, GAP) for t in sorted(self._suite.indexed)
+            )
+
+    @cached_property
+    def _files_by_word(self) -> dict[str, list[str]]:
+        project, found = self._project, defaultdict(list)
+        for path in project.others.data:
+            if is_template(path) or self._loading.namers(path):
+                for word in set(WORD.findall(" ".join(_CODE.findall(project.text(path))))):
+                    found[word].append(path)
+        for path in project.others.unread:
+            if path in project.others.listed and not language_of(path):
+                text = project.text(path)
+                code = " ".join(_CODE.findall(text)) if is_template(path) else text
+                for word in set(WORD.findall(code)):
+                    found[word].append(path)
+        return dict(found)
+
+    @cached_property
+    def _inline_by_word(self) -> dict[str, list[Dependent]]:
+        """The templates that source files hold in strings."""
+        project, found = self._project, defaultdict(list)
+        for path, line, match in project.search(lambda row: row.lookup_mark and _INLINE):
+            for word in set(WORD.findall(match[0])):
+                found[word].append(Dependent(project.at(path, line), line, "may render", GUESS))
+        return found
