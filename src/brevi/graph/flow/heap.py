@@ -23,7 +23,7 @@ from brevi.graph.flow.atoms import (
     Atom,
     Owner,
 )
-from brevi.graph.flow.summary import Publication, Shape, Signature
+from brevi.graph.flow.summary import Part, Publication, Shape, Signature, part_of_slot
 
 MOST_OBJECTS: Final = 64
 """How many instances and classes a slot takes. One that would get more takes `TOO_MANY` instead."""
@@ -43,10 +43,8 @@ _AFTER_THE_LAST_ROUND: Final = 1 << 30
 class Outside:
     """What the files outside the region have published. In a cold build there are none."""
 
-    def record(self, owner: Owner) -> Signature | Shape | None:
-        return None
-
-    def publications(self, owner: Owner) -> Sequence[Publication]:
+    def publications(self, owner: Owner, part: int) -> Sequence[Publication]:
+        """Return those that have this `Part`."""
         return ()
 
 
@@ -153,7 +151,8 @@ class Heap:
 
     def record(self, owner: Owner) -> Signature | Shape | None:
         if owner not in self._records:
-            self._records[owner] = self._outside.record(owner)
+            found = self._outside.publications(owner, Part.RECORD)
+            self._records[owner] = found[0].record if found else None
         return self._records[owner]
 
     def shape(self, owner: Owner) -> Shape | None:
@@ -161,7 +160,8 @@ class Heap:
         return record if isinstance(record, Shape) else None
 
     def heirs(self, owner: Owner) -> list[Owner]:
-        others = [heir for each in self._outside.publications(owner) for heir in each.heirs]
+        found = self._outside.publications(owner, Part.HEIRS)
+        others = [heir for each in found for heir in each.heirs]
         return sorted(self._heirs.get(owner, []) + others)
 
     def slot(self, owner: Owner, name: str) -> Slot:
@@ -169,7 +169,7 @@ class Heap:
         if slot is None:
             slot = self._slots[owner, name] = Slot(self, owner, name)
             sent = self._unread.pop((owner, name), [])
-            for each in self._outside.publications(owner):
+            for each in self._outside.publications(owner, part_of_slot(name)):
                 sent += [(when, set(atoms)) for when, atoms in each.slots.get(name, ())]
             if sent:
                 self._replay(slot, sent)

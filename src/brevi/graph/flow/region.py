@@ -16,7 +16,7 @@ from brevi.graph.flow.file_graph import FileGraph
 from brevi.graph.flow.heap import Heap, Outside, record_key, slot_key
 from brevi.graph.flow.members import Members
 from brevi.graph.flow.solver import connect
-from brevi.graph.flow.summary import Publication, Shape, Signature, Summary
+from brevi.graph.flow.summary import Publication, Shape, Summary
 from brevi.graph.flow.targets import Targets
 from brevi.graph.uses import UseRow
 
@@ -41,10 +41,7 @@ class Stored(Protocol):
 
     def published_by(self, file: int) -> Mapping[Owner, Publication]: ...
 
-    def published_of(self, owner: Owner) -> Iterable[tuple[int, Publication]]: ...
-
-    def declared(self, owner: Owner) -> Iterable[tuple[int, Publication]]:
-        """Return only the publication that has the owner's record, which is quicker."""
+    def published_of(self, owner: Owner, part: int) -> Iterable[tuple[int, Publication]]: ...
 
     def readers(self, keys: set[int]) -> Iterable[int]: ...
 
@@ -54,12 +51,9 @@ class _Rest(Outside):
         self._stored = stored
         self._region = region
 
-    def record(self, owner: Owner) -> Signature | Shape | None:
-        found = self._stored.declared(owner)
-        return next((each.record for file, each in found if file not in self._region), None)
-
-    def publications(self, owner: Owner) -> Sequence[Publication]:
-        return [each for file, each in self._stored.published_of(owner) if file not in self._region]
+    def publications(self, owner: Owner, part: int) -> Sequence[Publication]:
+        found = self._stored.published_of(owner, part)
+        return [each for file, each in found if file not in self._region]
 
 
 def solve(summaries: Mapping[int, Summary]) -> dict[int, FileFlow]:

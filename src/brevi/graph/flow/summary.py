@@ -168,6 +168,19 @@ Arrivals: TypeAlias = list[tuple[int, list[Atom]]]
 """Rounds in order, each with the sorted atoms that first arrived in it."""
 
 
+class Part:
+    """The parts of a publication, as bits. With them, a reader of one part can skip most rows."""
+
+    RECORD: Final = 1
+    HEIRS: Final = 2
+    VALUE: Final = 4
+    OTHER_SLOTS: Final = 8
+
+
+def part_of_slot(name: str) -> int:
+    return Part.VALUE if name == Name.VALUE else Part.OTHER_SLOTS
+
+
 class Publication(Struct, array_like=True, omit_defaults=True, gc=False):
     """What one file says of one owner."""
 
@@ -175,6 +188,10 @@ class Publication(Struct, array_like=True, omit_defaults=True, gc=False):
     record: Signature | Shape | None = None
     heirs: list[Owner] = []
     """The file's classes that descend from the owner."""
+
+    def parts(self) -> int:
+        declared = (Part.RECORD if self.record else 0) | (Part.HEIRS if self.heirs else 0)
+        return declared + sum(set(map(part_of_slot, self.slots)))
 
 
 encode: Final = msgspec.msgpack.Encoder().encode

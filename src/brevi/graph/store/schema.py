@@ -97,8 +97,8 @@ TABLES: Final = (
     # Flow makes the next three, and its own rows of `edges`, from the summaries.
     """
     CREATE TABLE publications (
-        file INTEGER, owner INTEGER, has_record INTEGER, encoded BLOB NOT NULL,
-        PRIMARY KEY (owner, has_record, file)
+        file INTEGER, owner INTEGER, parts INTEGER, encoded BLOB NOT NULL,
+        PRIMARY KEY (owner, file)
     ) WITHOUT ROWID
     """,
     "CREATE TABLE flow_reads (file INTEGER PRIMARY KEY, reads BLOB NOT NULL)",

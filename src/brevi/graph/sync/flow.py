@@ -45,7 +45,7 @@ def run_flow(connection: sqlite3.Connection, edited: Collection[int], *, is_cold
             rows["flow_reads"].append((file, reads.pack(found.reads)))
             published = sorted(found.published.items())
             rows["publications"] += [
-                (file, owner, each.record is not None, encode(each)) for owner, each in published
+                (file, owner, each.parts(), encode(each)) for owner, each in published
             ]
     Tables(connection).insert(rows)
 
@@ -55,7 +55,7 @@ class _Stored:
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._execute = connection.execute
-        self._of_owner: dict[Owner, list[tuple[int, Publication]]] = {}
+        self._of_owner: dict[tuple[Owner, int], list[tuple[int, Publication]]] = {}
 
     def summary(self, file: int) -> Summary | None:
         row = self._execute("SELECT compressed FROM summaries WHERE file = ?", (file,)).fetchone()
@@ -68,15 +68,12 @@ class _Stored:
         rows = self._execute("SELECT owner, encoded FROM publications WHERE file = ?", (file,))
         return {owner: decode_publication(data) for owner, data in rows}
 
-    def published_of(self, owner: Owner) -> list[tuple[int, Publication]]:
-        if owner not in self._of_owner:
-            rows = self._execute("SELECT file, encoded FROM publications WHERE owner = ?", (owner,))
-            self._of_owner[owner] = [(file, decode_publication(data)) for file, data in rows]
-        return self._of_owner[owner]
-
-    def declared(self, owner: Owner) -> list[tuple[int, Publication]]:
-        query = "SELECT file, encoded FROM publications WHERE owner = ? AND has_record = 1"
-        return [(file, decode_publication(data)) for file, data in self._execute(query, (owner,))]
+    def published_of(self, owner: Owner, part: int) -> list[tuple[int, Publication]]:
+        if (owner, part) not in self._of_owner:
+            query = "SELECT file, encoded FROM publications WHERE owner = ? AND parts & ?"
+            rows = self._execute(query, (owner, part))
+            self._of_owner[owner, part] = [(file, decode_publication(data)) for file, data in rows]
+        return self._of_owner[owner, part]
 
     def readers(self, keys: set[int]) -> Iterator[int]:
         if keys:
