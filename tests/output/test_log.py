@@ -100,11 +100,11 @@ def test_a_failed_builds_warnings_fold():
 
 def test_each_failed_test_is_named_before_any_is_named_twice():
     names = [f"test_{name}" for name in NAMES[:60]]
-    bodies = [line for name in names for line in (f"_____ {name} _____", "", "E   KeyError: 1")]
+    bodies = [line for n in names for line in (f"_____ {n} _____", "", "E   KeyError: 1")]
     summary = [f"FAILED tests/test_all.py::{name}" for name in names]
     result = shown([*bodies, *summary, "== 60 failed in 1s =="], exit_code=1, budget=2800)
     assert {*summary, "E   KeyError: 1", "== 60 failed in 1s =="} <= set(result)
-    assert "more with evidence not shown" in result[0]
+    assert sum("_____" in line for line in result) == 1
 
 
 def test_a_failed_step_is_shown_though_it_has_no_error_word():

@@ -108,6 +108,7 @@ WARNING     warning     ^(?:(?!\berror\b).)*?(?:(?:[:)] |- )(?i:warning)\b ?\w*:
 WARNING     warn        ^(?:(?!ERROR|FATAL).){0,80}?(?:\bWARN(?:ING)?\b|\[warn|level\W{1,4}warn)
 
 TEST        fail        \s(?:FAILED|FAIL)\b(?![:=] ?0)|<<< FAILURE|\*\*\*Failed|\[FAIL(?:ED)?\]
+TEST        error       \.\.\. ERROR$
 
 # Expected and actual values.
 DETAIL      -           (?i:expect(?:ed|ing))[ (]|(?i:found)\s*:|assert\b

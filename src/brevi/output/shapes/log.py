@@ -2,7 +2,8 @@
 
 It keeps each distinct line of evidence once. If something failed, it adds the lines that
 `relevance` scores as likely causes. It also keeps the first and last lines, the rare lines and
-outliers, and one line of each frequent cluster, with a count (see `templates`).
+outliers, and one line of each frequent cluster, with a count (see `templates`). Of many
+failures with one cause, it keeps one report and the tests' names (see `causes`).
 """
 
 from __future__ import annotations
@@ -10,14 +11,16 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Final
 
 from brevi.output import relevance
+from brevi.output.causes import shared_causes
 from brevi.output.chunks import Chunk, chunks
 from brevi.output.clip import around
 from brevi.output.evidence import Kind, error_spans, kind_of
 from brevi.output.lines import Lines
-from brevi.output.marks import WIDTHS, Keep, Mark, Rank, Repeats, Request, Span
+from brevi.output.marks import WIDTHS, Keep, Mark, Note, Rank, Repeats, Request, Span
 from brevi.output.templates import FREQUENT
 
 # These are scores from `relevance`: -200 is about 1 chance in 8, -450 1 in 90, -900 1 in 8,000.
@@ -36,6 +39,7 @@ _TEST_NAME: Final = re.compile(r"\b[Tt]est(?!s?[/\\])\w++(?![.:]+\w)(?:\[.*?\]|/
 
 _FIRST_LINES: Final = 2
 _LAST_LINES: Final = 5
+_MESSAGE_LINES: Final = 5
 _MOST_FREQUENT_SHOWN: Final = 8
 _MOST_REPEATS_SHOWN: Final = 3
 """How often a line is shown again, where it is a part of another failure."""
@@ -52,6 +56,8 @@ def marks(lines: Lines, request: Request) -> Iterator[Mark]:
     repeats = _RepeatCounts()
     for chunk in chunks(lines, only_exact_repeats=not request.budget):
         selection = _Selection(chunk, request.exit_code)
+        if request.budget:
+            yield from selection.fold_shared_causes()
         for line, (rank, score) in selection.lines.items():
             at = chunk.first + line
             is_long = request.budget and len(chunk.texts[line]) > 400
@@ -88,7 +94,11 @@ class _RepeatCounts:
         for line, (kind, fingerprint) in enumerate(
             zip(chunk.kinds, chunk.fingerprints, strict=True)
         ):
-            if kind < Kind.WARNING or len(chunk.texts[line].strip()) < 3:
+            if (
+                kind < Kind.WARNING
+                or len(chunk.texts[line].strip()) < 3
+                or line in selection.folded
+            ):
                 continue
             if fingerprint in self._firsts:
                 self._others[self._firsts[fingerprint]] += line not in selection.lines
@@ -108,15 +118,17 @@ class _Selection:
         self.lines: dict[int, tuple[Rank, int]] = {}
         self.frequent: list[str] = []
         """The keys of the clusters whose first line is shown with a count."""
+        self.folded: set[int] = set()
+        """The lines that are cut because another failure's report stands for them."""
 
         has_failed = bool(exit_code) or not _FAILED.isdisjoint(kinds)
         is_test_run = kinds.count(Kind.PASSED) > FREQUENT or _is_dotted(kinds)
-        is_failed_job = has_failed and exit_code != 0 and kinds.count(Kind.COMMAND) >= 3
+        self._is_failed_job = has_failed and exit_code != 0 and kinds.count(Kind.COMMAND) >= 3
         self._scores = relevance.scores(chunk) if has_failed else [_POSSIBLE] * len(kinds)
 
         self._keep_evidence()
         self._keep_ends()
-        if is_failed_job:
+        if self._is_failed_job:
             # In a failed CI job any line may be the cause, so fill the budget with the likeliest.
             self._keep_causes(range(len(kinds)), _REMOTE)
             return
@@ -134,6 +146,34 @@ class _Selection:
             self._keep_rare(rare)
             self._keep_outliers()
             self._keep_frequent()
+
+    def fold_shared_causes(self) -> list[Note]:
+        """Cut the reports that repeat another's cause, and return the notes that count them."""
+        causes, reports = shared_causes(self._chunk.texts, self._kinds)
+        if not causes:
+            return []
+        messages = [report.message[:_MESSAGE_LINES] for report in reports]
+        for line in chain(*messages, *(cause.names for cause in causes)):
+            if not self._chunk.earlier[line]:
+                self._keep(line, Rank.EVIDENCE, self._line_score(line))
+        self.folded.update(*(cause.redundant for cause in causes))
+        for line in self.folded & self.lines.keys():
+            rank, score = self.lines.pop(line)
+            if self._is_failed_job:
+                # A job's log fills the budget anyway, so these lines only lose their rank.
+                self.lines[line] = min(rank, Rank.WARNING), score
+        # If the names do not all fit, they must not crowd out the reports.
+        for line in chain.from_iterable((*report.name, *report.body) for report in reports):
+            if line in self.lines:
+                rank, score = self.lines[line]
+                self.lines[line] = rank, score + _DECISIVE // 2
+        text = "{} more tests failed with this error"
+        return [
+            Note(
+                Rank.EVIDENCE, _DECISIVE, self._chunk.first + cause.last, text.format(cause.others)
+            )
+            for cause in causes
+        ]
 
     def _keep(self, line: int, rank: Rank, score: int) -> None:
         self.lines[line] = max((rank, score), self.lines.get(line, (rank, score)))
