@@ -3,11 +3,14 @@
 # make lint              check style, types and layering
 # make docs              write the pages of commands and benchmarks from the help and the results
 # make agents            run the real coding agents against a mock model; needs Node 22
+# make windows           run the tests on a Windows Python under Wine; see CONTRIBUTING.md
 
 PYTHON ?= python3
 VENV ?= .venv
 REPO ?= .
 AGENTS ?= $(VENV)/agents
+WINDOWS ?= $(VENV)/windows
+TESTS ?= tests
 
 ifeq ($(OS),Windows_NT)
 BIN := $(VENV)/Scripts
@@ -24,7 +27,7 @@ unexport PYTHONDONTWRITEBYTECODE
 # An editable install is never compiled, so it need not fetch the compiler.
 export BREVI_COMPILE := 0
 
-.PHONY: run test lint docs agents
+.PHONY: run test lint docs agents windows
 
 run: $(VENV)/.installed
 	$(BIN)/brevi -C "$(PROJECT)" index
@@ -47,6 +50,12 @@ agents: $(VENV)/.installed-dev
 	mkdir -p "$(AGENTS)" && cp tests/live/package.json "$(AGENTS)"
 	npm install --prefix "$(AGENTS)" --no-audit --no-fund --no-package-lock
 	AGENT_PROGRAMS="$(abspath $(AGENTS))/node_modules/.bin" $(BIN)/python -m pytest tests/live
+
+windows: $(WINDOWS)/python
+	$(WINDOWS)/python -m pytest $(TESTS)
+
+$(WINDOWS)/python: scripts/windows_python.sh pyproject.toml
+	scripts/windows_python.sh "$(WINDOWS)"
 
 $(VENV)/pyvenv.cfg:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Brevi needs Python 3.11 or later: make PYTHON=path/to/python")'

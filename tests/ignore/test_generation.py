@@ -10,6 +10,7 @@ from brevi.ignore.core.features import FEATURES
 from brevi.ignore.core.generation import Options, generate
 from brevi.ignore.core.rules import ALWAYS, CLASSIFIERS, format_table, read_table
 from brevi.ignore.rule_files import load_rules
+from support import require_git
 
 MANIFESTS = ["pyproject.toml", "package.json", "pom.xml", "Cargo.toml", "App.csproj", "Gemfile"]
 FOLDERS = [
@@ -21,6 +22,7 @@ FILES = [".env", ".keep", "a.log", "b.key", "c.pyc", "d.jar", "tags", ".DS_Store
 
 @pytest.fixture(scope="module")
 def git():
+    require_git()
     with git_oracle() as judge:
         yield judge
 

@@ -7,6 +7,7 @@ import pytest
 from brevi.bench.ignore.oracle import git_oracle
 from brevi.ignore.core.patterns import Matcher, escaped, parse
 from brevi.ignore.core.tree import Tree
+from support import require_git
 
 NAMES = ["a", "b", "ab", "a.b", "B", "a b", "a ", "[a]", "*", "!a", "#a", "a\\b", "-", "1"]
 GLOBS = [
@@ -54,6 +55,7 @@ def paths(chance):
 
 
 def test_a_file_is_read_as_git_reads_it():
+    require_git()
     with git_oracle() as git:
         for chance in map(random.Random, range(250)):
             lines, files = [line(chance) for _ in range(chance.randint(1, 4))], paths(chance)
@@ -72,6 +74,7 @@ def test_a_tree_finds_all_that_a_pattern_matches(monkeypatch, many):
 
 
 def test_an_escaped_path_matches_only_itself():
+    require_git()
     with git_oracle() as git:
         for name in NAMES:
             assert list(git.hidden(f"/{escaped(name)}\n", NAMES)) == [name]

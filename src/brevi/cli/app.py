@@ -11,6 +11,7 @@ import click
 from brevi.cli.exits import BAD_INPUT, INTERRUPTED, exit_code_of
 from brevi.cli.lazy import LazyGroup
 from brevi.cli.printing import stop_writing, warn
+from brevi.windows import native_path
 
 COMMANDS: Final = (
     *("index", "status", "export"),
@@ -51,7 +52,7 @@ def brevi(context: click.Context, folders: tuple[str, ...]) -> None:
     Example:
       brevi callers main
     """
-    context.obj = Path(*folders)
+    context.obj = Path(*map(native_path, folders))
 
 
 def run(arguments: Sequence[str]) -> int:

@@ -12,6 +12,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, Final
 
+from brevi.windows import native_path
+
 Options = Mapping[str, tuple[str, type]]
 """For each flag, its parameter and type. A `bool` takes no value, and a `tuple` gathers many."""
 
@@ -39,7 +41,7 @@ def fast_command(arguments: Sequence[str]) -> Callable[[], int | None] | None:
     """Return the command, ready to be called, or None if the line is one for click."""
     folders = []
     while len(arguments) > 1 and arguments[0] == "-C":
-        folders.append(arguments[1])
+        folders.append(native_path(arguments[1]))
         arguments = arguments[2:]
     if len(arguments) == 2 and arguments[0] == "hook":
         return _hook(Path(*folders), arguments[1])

@@ -28,6 +28,7 @@ from brevi.ignore.rewrite import Block, Request, plan_block, rewrite
 from brevi.ignore.rule_files import load_rules
 from brevi.ignore.scan import tracked_paths
 from brevi.ignore.settings import load_settings
+from brevi.windows import native_path
 
 __all__ = [
     "Audited",
@@ -238,7 +239,7 @@ class Gitignore:
         return new, Revision(new != old, _unified(old, new), extras, tuple(notes))
 
     def _inside(self, written: str) -> str:
-        path = Path(os.path.normpath(self._start / written))
+        path = Path(os.path.normpath(self._start / native_path(written)))
         if not path.is_relative_to(self.root):
             path = path.parent.resolve() / path.name
         if not path.is_relative_to(self.root) or path == self.root:

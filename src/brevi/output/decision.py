@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 from brevi.errors import BreviError
 from brevi.output.archive import ID_DIGITS, Archive, NotArchivedError, id_of
 from brevi.output.marks import Request
+from brevi.windows import output_text
 
 if TYPE_CHECKING:
     from brevi.endpoint import Endpoint
@@ -49,7 +50,7 @@ class Trimmed(NamedTuple):
         """`data`, with U+FFFD for each byte that is not text."""
         from brevi.output.lines import as_utf8
 
-        return as_utf8(self.data).decode(errors="replace")
+        return output_text(as_utf8(self.data), "replace")
 
     @property
     def result_bytes(self) -> int:

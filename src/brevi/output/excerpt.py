@@ -11,6 +11,7 @@ from brevi.output.lines import ESCAPES, Lines, encoded
 from brevi.output.marks import Span
 from brevi.output.regexes import compiled
 from brevi.settings import checked
+from brevi.windows import output_text
 
 
 def excerpt(
@@ -60,7 +61,7 @@ def _range(option: str, span: str) -> tuple[int, int | None]:
 
 def _text(line: bytes) -> str:
     """Return a line without its colour codes and its line end."""
-    text = line.decode(errors="surrogateescape").removeprefix("\ufeff")
+    text = output_text(line, "surrogateescape").removeprefix("\ufeff")
     return ESCAPES.sub("", text).rstrip("\r\n")
 
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import math
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -23,6 +24,7 @@ from typing import IO, BinaryIO, Final, NamedTuple
 from brevi.errors import BreviError
 from brevi.output.live import Relay
 from brevi.output.process_tree import ProcessTree
+from brevi.windows import native_path
 
 TIMED_OUT: Final = 124
 NOT_EXECUTABLE: Final = 126
@@ -30,6 +32,14 @@ NOT_FOUND: Final = 127
 SIGNALLED: Final = 128
 
 _PASSED_ON: Final = ("SIGINT", "SIGTERM", "SIGHUP")
+
+_BUILT_INTO_CMD: Final = frozenset(
+    {
+        *("copy", "del", "dir", "echo", "erase", "md", "mkdir", "mklink", "move", "rd", "ren"),
+        *("rename", "rmdir", "set", "type", "ver", "vol"),
+    }
+)
+"""On Windows these commands have no program of their own."""
 
 _READ_BYTES: Final = 1 << 20
 """This is at least a pipe's capacity, so one read after the command ends gets all its output."""
@@ -222,7 +232,7 @@ def _start(command: Sequence[str], folder: Path) -> subprocess.Popen[bytes]:
     name = command[0]
     try:
         return subprocess.Popen(
-            [_windows_program(name, folder) if os.name == "nt" else name, *command[1:]],
+            _windows_command(command, folder) if os.name == "nt" else command,
             bufsize=0,
             cwd=folder,
             stdout=subprocess.PIPE,
@@ -259,7 +269,21 @@ def _save_the_rest(pipe: IO[bytes], create_log: Callable[[], BinaryIO]) -> str |
     return log.name if log else None
 
 
-def _windows_program(name: str, folder: Path) -> str:
+def _windows_command(command: Sequence[str], folder: Path) -> Sequence[str] | str:
+    name = native_path(command[0])
+    program = _windows_program(name, folder)
+    if program is not None or name.lower() not in _BUILT_INTO_CMD:
+        return [program or name, *command[1:]]
+    line = subprocess.list2cmdline(command)
+    if "\n" in line:
+        raise ValueError(f"{name} cannot be given a line break")
+    # A caret keeps cmd from reading the next character as its own syntax.
+    escaped = re.sub(r'[()%!^"<>&|]', r"^\g<0>", line)
+    shell = os.path.join(os.environ["SYSTEMROOT"], "System32", "cmd.exe")
+    return f'"{shell}" /d /s /c "{escaped}"'
+
+
+def _windows_program(name: str, folder: Path) -> str | None:
     """Find a program by PATHEXT. Windows would try only `.exe`, but npm and mvn are `.cmd`."""
     extensions = os.environ.get("PATHEXT", ".COM;.EXE;.BAT;.CMD").lower().split(";")
     if name.lower().endswith(tuple(filter(None, extensions))):
@@ -268,7 +292,7 @@ def _windows_program(name: str, folder: Path) -> str:
         for extension in extensions:
             if os.path.isfile(program := os.path.join(folder, place, name + extension)):
                 return os.path.abspath(program)
-    return name
+    return None
 
 
 def _is_ready(pipe: int) -> bool:

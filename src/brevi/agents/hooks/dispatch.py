@@ -12,6 +12,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, Final, NamedTuple
 
+from brevi.windows import native_path
+
 TIME_LIMIT_SECONDS: Final = 20.0
 """This is below the agent's own timeout, after which the agent would report a broken hook."""
 
@@ -57,7 +59,7 @@ def _reply(agent: str, data: bytes, folder: Path, warn: Warn) -> Fields | None:
     folders = [*(event.get("workspace_roots") or ())[:1], event.get("cwd")]
     session = event.get("conversation_id") or event.get("session_id") or ""
     # A command may have removed the folder that it ran in.
-    start = folder / next(filter(None, folders), "")
+    start = folder / native_path(next(filter(None, folders), ""))
     start = next(each for each in (start, *start.parents) if each.is_dir())
     module = import_module(f"brevi.agents.hooks.formats.{agent}")
     context = HookContext(agent, start, str(session), warn, str(event.get("tool_use_id") or ""))

@@ -15,6 +15,7 @@ from msgspec import Meta, Struct
 from brevi.errors import BreviError, NotFoundError
 from brevi.graph import render
 from brevi.graph.api import DEFAULT_BUDGET, REVIEW_BUDGET, Graph
+from brevi.windows import native_path, output_text
 
 INSTRUCTIONS: Final = (
     "Brevi knows this project's call graph (Python, TypeScript, JavaScript, Go, Java, Kotlin, C#, "
@@ -59,7 +60,7 @@ class Project(NamedTuple):
     graph: Graph
 
     def inside(self, path: str) -> str:
-        root = self.graph.root
+        root, path = self.graph.root, native_path(path)
         if "\0" in path or not Path(os.path.realpath(root / path)).is_relative_to(root):
             raise BreviError(f"{path}: leads outside the project at {root}")
         return path
@@ -255,7 +256,7 @@ class Recall(Tool):
             raise BreviError(f"{error}. {elsewhere}") from None
         if not data and self.grep:
             return [f"No line matches {self.grep}"]
-        return [data.decode(errors="backslashreplace")]
+        return [output_text(data, "backslashreplace")]
 
     def _read(self, root: Path) -> bytes:
         from functools import partial

@@ -14,6 +14,7 @@ from brevi.graph.answers import AmbiguousSymbolError, UnknownSymbolError
 from brevi.graph.languages import holds_code
 from brevi.graph.queries.index import TOP_LEVEL, Index, Node, symbols
 from brevi.graph.queries.spellings import dotted, is_also_named, is_named
+from brevi.windows import native_path
 
 _SUGGESTIONS: Final = 5
 _ACCESSOR: Final = re.compile(r"(.*\.|)(?:get|is|set|with)([A-Z])(\w*)")
@@ -81,7 +82,7 @@ def find_file(index: Index, text: str, start: Path) -> str:
     written = posixpath.normpath(text.replace(os.sep, "/"))
     if index.nodes("path = ? AND parent IS NULL", written):
         return written
-    located = Path(os.path.realpath(start / text))
+    located = Path(os.path.realpath(start / native_path(text)))
     readings = [written]
     if located.is_relative_to(root):
         readings.append(located.relative_to(root).as_posix())

@@ -25,6 +25,7 @@ from brevi.graph.tasks.affected.records import ChangedFile, SelectedFile, Select
 from brevi.graph.tasks.affected.suite import Suite
 from brevi.graph.tasks.affected.walk import GAP, LOADING, Dependent, Step, Walk
 from brevi.graph.tasks.worktree import differences
+from brevi.windows import native_path
 
 
 def affected(index: Index, names: Sequence[str], since: str | None, start: Path) -> Selection:
@@ -56,7 +57,7 @@ def select(
 def _paths(project: Project, name: str, start: Path) -> list[str]:
     """A name is read from `start`, else from the root. A folder stands for its files."""
     root = project.index.snapshot.root
-    written = posixpath.normpath(name.replace(os.sep, "/"))
+    written = posixpath.normpath(native_path(name).replace(os.sep, "/"))
     for base in (start, root):
         located = Path(os.path.realpath(base / written))
         if located.is_relative_to(root) and os.path.lexists(located):
