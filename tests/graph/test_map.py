@@ -125,3 +125,15 @@ def test_real_tokens_fit_the_budget_and_a_greater_one_only_adds(sample, budget):
     assert count_tokens(outcome.out) <= budget
     smaller, greater = (ranks(sample.graph.map(budget=n)) for n in (budget, budget + 100))
     assert smaller.items() <= greater.items()
+
+
+def test_the_ranking_is_stored_until_the_graph_changes(project, monkeypatch):
+    first = project.write(LEDGER).graph.map()
+    with monkeypatch.context() as patch:
+        patch.delattr("brevi.graph.tasks.project_map.centrality")
+        assert project.graph.map() == first
+    assert project.graph.status().synced["parsed"] == 0
+    (project.root / "app/use0.py").unlink()
+    after = project.write({"app/new.py": "def fresh(): pass\n"}).graph.map()
+    project.graph.index(full=True)
+    assert after == project.graph.map() != first

@@ -372,3 +372,15 @@ def test_a_search_sees_each_change_to_a_file_that_is_not_source(project, any_mon
             before = graph.refs("tea").unsettled
             change()
             assert before != graph.refs("tea").unsettled == project.graph.refs("tea").unsettled
+
+
+@pytest.mark.parametrize("is_synced_elsewhere", [False, True])
+def test_the_entry_points_of_an_impact_follow_an_edit(project, is_synced_elsewhere):
+    app = "import flask, lib\napp = flask.Flask('a')\n@app.get('/a')\ndef view():\n    lib.{}()\n"
+    project.write({"lib.py": FILES["lib.py"], "app.py": app.format("tea")})
+    with closing(LongLivedGraph(project.root)) as graph:
+        assert [each.name for each in graph.impact("tea").entry_points] == ["GET /a"]
+        project.write({"app.py": app.format("pie")})
+        if is_synced_elsewhere:
+            project.graph.index()
+        assert not graph.impact("tea").entry_points

@@ -13,7 +13,7 @@ keep a *long-lived* one, whose change detector names the files that were edited.
 paths go to `apply`, and the index ends up equal to one that is built from scratch.
 
 Between questions it holds no lock and no open index, so another process may sync or delete the
-index. The workspace detects that from the index's *revision*, a value that every write changes.
+index. The workspace detects that from the index's *revision*, a value that every sync changes.
 """
 
 from __future__ import annotations
@@ -28,7 +28,7 @@ from brevi.errors import BreviError
 from brevi.folders import require_project
 from brevi.graph.dependencies.environment import find_installations
 from brevi.graph.dependencies.probes import Probe, recheck
-from brevi.graph.queries.index import Index
+from brevi.graph.queries.index import Index, Link
 from brevi.graph.settings import Settings, load_settings
 from brevi.graph.snapshot.listing import Listing
 from brevi.graph.snapshot.scan import Snapshot, refresh_snapshot, take_snapshot
@@ -84,6 +84,8 @@ class Workspace:
         self._to_retry: set[str] = set()
         """The files that could not be read, or that a worker died on. Each sync tries them."""
         self._cache: ResolverCache | None = None
+        self._walked: dict[int, list[Link]] = {}
+        """See `Index.walked`. It is emptied whenever the index changes."""
         self._to_prime: list[str] = []
         """The files that the last answer was about. An edit is likely to concern them next."""
         self._had_packages = False
@@ -135,7 +137,13 @@ class Workspace:
         def attempt(*, discard: bool) -> T:
             with closing(Database(folder, discard=discard)) as database:
                 work = self._sync(database, settings, rescan)
-                index = Index(database.connection, self._snapshot, texts=self._texts)
+                index = Index(
+                    database.connection,
+                    self._snapshot,
+                    texts=self._texts,
+                    store=database.store_derived,
+                    walked=self._walked,
+                )
                 answer = question(index, database.path, work)
                 if self._detector and 0 < len(paths := index.files_in_question()) <= _MOST_PRIMED:
                     self._to_prime = paths
@@ -162,9 +170,12 @@ class Workspace:
         revision, self._revision = self._revision, None
         if revision is None or database.is_new or revision != database.revision():
             self._load_file_table(database, keep_cache=revision is not None and not self._to_retry)
+            self._walked.clear()
             rescan = True
         paths = self._changed_paths(settings, rescan)
         work = self.apply(database, paths, settings)
+        if any(work):
+            self._walked.clear()
         if work.parsed or rescan:
             self._to_retry = {path for path, file in self._files.items() if not file.digest}
         self._had_packages = bool(Tables(database.connection).installations())

@@ -40,7 +40,7 @@ class Extent(NamedTuple):
 
 def callers(index: Index, nodes: list[Node], extent: Extent) -> Calls:
     references = References(index)
-    levels = walk(index, nodes, Usage(references).users, forwards=False)
+    levels = walk(index, nodes, Usage(references).users, forwards=False, deepest=extent.depth)
     steps, deeper = _explore(levels, extent.depth)
     shown, omitted = cut_by_file(_ordered(index, steps), extent.limit, lambda step: step.link.path)
     followed = _expanded(index, nodes, steps, extent.depth)
@@ -86,6 +86,7 @@ def impact(index: Index, nodes: list[Node], extent: Extent) -> Impact:
         Usage(references).dependents,
         forwards=False,
         last_kind=EdgeKind.CALLS_ARGUMENT,
+        deepest=extent.depth,
     )
     steps, deeper = _explore(levels, extent.depth)
     arrivals = _ordered(index, [step for step in steps if step.is_first_visit])

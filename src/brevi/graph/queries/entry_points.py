@@ -43,13 +43,15 @@ def entry_points_reaching(
     entries = entry_points(index)
     if not entries:
         return []
-    usage = Usage(references)
+    usage = Usage(references, tests=False)
 
     def dependents(index: Index, node: Node) -> list[Link]:
         # Importing a file does not run what it registers, and a link does not run its route.
         if node.is_route or (node.is_module and node not in seeds and not is_jinja(node.path)):
             return []
-        return [link for link in usage.dependents(index, node) if not is_in_test(link.path)]
+        if node.id not in index.walked:
+            index.walked[node.id] = usage.dependents(index, node)
+        return index.walked[node.id]
 
     levels = walk(index, seeds, dependents, forwards=False, last_kind=EdgeKind.CALLS_ARGUMENT)
     reached = [node.id for node in seeds] + [step.reached for level in levels for step in level]

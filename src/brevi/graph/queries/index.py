@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import accumulate
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
+from itertools import accumulate, starmap
 from posixpath import dirname
-from typing import Final, NamedTuple, TypeVar
+from typing import Final, NamedTuple, TypeVar, cast
 
 from brevi.graph.answers import Symbol
 from brevi.graph.edges import EdgeKind
@@ -27,6 +28,7 @@ _NODES: Final = """
            line, start_line, end_line, signature, doc, name_column
     FROM symbols JOIN files ON files.id = file
 """
+_NODE: Final = f"{_NODES} WHERE symbols.id = ?"
 _LINKS: Final = """
     SELECT path, edges.line, edges.kind, source, target, evidence
     FROM edges JOIN files ON files.id = edges.file
@@ -102,7 +104,7 @@ class Link(NamedTuple):
 
 
 class Index:
-    """It serves one question, because it caches the symbols and the lines that it reads."""
+    """It serves one question, because it caches the symbols, links and lines that it reads."""
 
     def __init__(
         self,
@@ -110,6 +112,8 @@ class Index:
         snapshot: Snapshot,
         unsaved: Mapping[str, bytes] | None = None,
         texts: Texts | None = None,
+        store: Callable[[str, str], None] | None = None,
+        walked: dict[int, list[Link]] | None = None,
     ) -> None:
         """`unsaved` has the contents that were indexed in place of those on disk."""
         self._unsaved = unsaved or {}
@@ -118,12 +122,20 @@ class Index:
         self.texts = texts or Texts(snapshot.root, snapshot.listing)
         self.users: set[str] = set()
         """The files whose uses of a symbol the question has asked for."""
+        self.walked = {} if walked is None else walked
+        """Each symbol's dependents outside tests. A workspace keeps them for the next question."""
+        self._store = store
         self._nodes: dict[int, Node] = {}
+        self._constructors: dict[int, list[Node]] = {}
+        self._found: dict[tuple[str, tuple[int, ...]], list[Link]] = {}
         self._lines: dict[str, list[str]] = {}
 
     def node(self, symbol: int) -> Node:
-        if symbol not in self._nodes and not self.nodes("symbols.id = ?", symbol):
-            raise sqlite3.DatabaseError("an edge has no symbol")
+        if symbol not in self._nodes:
+            row = self.connection.execute(_NODE, (symbol,)).fetchone()
+            if row is None:
+                raise sqlite3.DatabaseError("an edge has no symbol")
+            self._nodes[symbol] = Node._make(row)
         return self._nodes[symbol]
 
     def nodes(self, condition: str, *values: str | int) -> list[Node]:
@@ -154,14 +166,17 @@ class Index:
         return False
 
     def constructors(self, node: Node) -> list[Node]:
-        return self.nodes("file = ? AND parent = ? AND kind = 'constructor'", node.file, node.id)
+        if node.id not in self._constructors:
+            condition = "+file = ? AND parent = ? AND kind = 'constructor'"
+            self._constructors[node.id] = self.nodes(condition, node.file, node.id)
+        return self._constructors[node.id]
 
     def links_to(self, symbol: int, kinds: Iterable[EdgeKind]) -> list[Link]:
         # The unary plus makes SQLite use the index on `target`.
-        return self._links(f"target = ? AND +edges.kind IN ({_listed(kinds)})", symbol)
+        return self._links(f"target = ? AND +edges.kind IN ({_listed(*kinds)})", symbol)
 
     def links_from(self, node: Node, kinds: Iterable[EdgeKind]) -> list[Link]:
-        condition = f"edges.file = ? AND edges.kind IN ({_listed(kinds)}) AND source = ?"
+        condition = f"edges.file = ? AND edges.kind IN ({_listed(*kinds)}) AND source = ?"
         return self._links(condition, node.file, node.id)
 
     def overridden_by(self, symbol: int) -> list[Link]:
@@ -185,6 +200,18 @@ class Index:
         query = "SELECT skipped FROM files WHERE path = ?"
         return next((why for (why,) in self.connection.execute(query, (path,))), None)
 
+    def derived(self, name: str, compute: Callable[[], T]) -> T:
+        """Return a value that rests on the graph alone. It is stored as JSON until that changes."""
+        import json
+
+        query = "SELECT json FROM derived WHERE name = ?"
+        if row := self.connection.execute(query, (name,)).fetchone():
+            return cast("T", json.loads(row[0]))
+        value = compute()
+        if self._store:
+            self._store(name, json.dumps(value))
+        return value
+
     def count(self, query: str) -> int:
         return int(self.connection.execute(query).fetchone()[0])
 
@@ -203,9 +230,11 @@ class Index:
         return "".join(self.lines(path)[number - 1 : number]).strip()
 
     def _links(self, condition: str, *values: int) -> list[Link]:
-        query = f"{_LINKS} WHERE {condition} AND NOT {_ENDS_OUTSIDE}"
-        rows = self.connection.execute(query, values)
-        return sorted(Link(*row) for row in rows)
+        if (key := (condition, values)) not in self._found:
+            query = f"{_LINKS} WHERE {condition} AND NOT {_ENDS_OUTSIDE}"
+            rows = self.connection.execute(query, values)
+            self._found[key] = sorted(starmap(Link, rows))
+        return self._found[key].copy()
 
 
 def cut(items: Sequence[T], limit: int | None) -> tuple[Sequence[T], int]:
@@ -218,5 +247,6 @@ def symbols(nodes: Iterable[Node]) -> tuple[Symbol, ...]:
     return tuple(node.symbol() for node in nodes)
 
 
-def _listed(kinds: Iterable[EdgeKind]) -> str:
+@cache
+def _listed(*kinds: EdgeKind) -> str:
     return ", ".join(f"{kind:d}" for kind in kinds)

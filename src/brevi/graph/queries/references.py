@@ -14,6 +14,7 @@ from typing import Final, NamedTuple, TypeAlias
 
 from brevi.graph import uses
 from brevi.graph.answers import Reference
+from brevi.graph.conventions.testing import is_test_code
 from brevi.graph.edges import EdgeKind
 from brevi.graph.queries.index import Index, Node
 from brevi.graph.store.schema import ROUTE_EDGES
@@ -59,7 +60,7 @@ class References:
         rows = (each for target in targets for each in self.rows_to(target))
         return sorted({self._use(path, *row) for path, row in rows})
 
-    def rows_to(self, target: int) -> list[tuple[str, uses.UseRow]]:
+    def rows_to(self, target: int, *, tests: bool = True) -> list[tuple[str, uses.UseRow]]:
         """Return a symbol's uses as they are stored, each with its path. This reads no source."""
         query = f"""
             SELECT path FROM used JOIN files ON id = file WHERE target = ?1 UNION
@@ -67,7 +68,8 @@ class References:
             SELECT path FROM edges JOIN files ON id = file
             WHERE target = ?1 AND (+kind = {EdgeKind.OVERRIDES:d} OR +{ROUTE_EDGES}) ORDER BY 1
         """
-        paths = [path for (path,) in self._index.connection.execute(query, (target,))]
+        rows = self._index.connection.execute(query, (target,))
+        paths = [path for (path,) in rows if tests or not is_test_code(path)]
         self._index.users.update(paths)
         return [(path, row) for path in paths for row in self._by_target(path).get(target, ())]
 

@@ -80,10 +80,12 @@ def walk(
     *,
     forwards: bool,
     last_kind: int | None = None,
+    deepest: int | None = None,
 ) -> Iterator[list[Step]]:
     """Yield the steps at each depth, breadth first. Each symbol is expanded only once.
 
-    A link of the `last_kind` is a step, but the walk does not go on from it.
+    A link of the `last_kind` is a step, but the walk does not go on from it. One level below
+    `deepest`, the walk ends as soon as it reaches a new symbol, which shows that there are more.
     """
     frontier: dict[int, Step | None] = dict.fromkeys(seed.id for seed in seeds)
     visited, expanded = set(frontier), set(frontier)
@@ -100,6 +102,9 @@ def walk(
                 taken.add(key)
                 reached = link.target if forwards else link.source
                 steps.append(Step(link, reached, depth, previous, reached not in visited))
+                if depth - 1 == deepest and reached not in visited:
+                    yield steps
+                    return
                 visited.add(reached)
         if steps:
             yield steps

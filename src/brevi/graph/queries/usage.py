@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Final
 
+from brevi.graph.conventions.testing import is_test_code
 from brevi.graph.edges import EdgeKind
 from brevi.graph.queries.index import Index, Link, Node
 from brevi.graph.queries.references import References
@@ -45,12 +46,14 @@ KIND_NAMES: Final = {
 class Usage:
     """`users`, `runners` and `dependents` are the `links_of` that `traversal.walk` takes."""
 
-    def __init__(self, references: References) -> None:
+    def __init__(self, references: References, *, tests: bool = True) -> None:
         self._references = references
+        self._tests = tests
         self._declared: dict[int, list[Node]] = {}
+        """What a module or a class declares directly."""
 
     def users(self, index: Index, node: Node) -> list[Link]:
-        return self._with_uses(index, node, uses_of(index, node))
+        return self._with_uses(index, node, self._wanted(uses_of(index, node)))
 
     def runners(self, index: Index, node: Node) -> list[Link]:
         """Return the edges and the implicit calls. A read or an annotation runs nothing."""
@@ -59,9 +62,13 @@ class Usage:
 
     def dependents(self, index: Index, node: Node) -> list[Link]:
         """After `limit = compute()`, the variable depends on the function, as its module does."""
-        edges = uses_of(index, node)
+        edges = self._wanted(uses_of(index, node))
         inner = [self._narrowed(index, edge) for edge in edges if not node.is_module]
-        return self._with_uses(index, node, [*edges, *inner, *index.links_to(node.id, DERIVES)])
+        derived = self._wanted(index.links_to(node.id, DERIVES))
+        return self._with_uses(index, node, [*edges, *inner, *derived])
+
+    def _wanted(self, links: list[Link]) -> list[Link]:
+        return links if self._tests else [link for link in links if not is_test_code(link.path)]
 
     def _with_uses(self, index: Index, node: Node, edges: list[Link]) -> list[Link]:
         uses = list(self._uses(index, node))
@@ -78,7 +85,8 @@ class Usage:
         targets += [(each.id, None) for each in own if each.kind == "prototype"]
         targets += [(base, base) for base in overridden(index, node)]
         for target, base in targets:
-            for path, (line, column, role, source, _, how) in self._references.rows_to(target):
+            rows = self._references.rows_to(target, tests=self._tests)
+            for path, (line, column, role, source, _, how) in rows:
                 is_own_name = (path, line, column) in constructors
                 if role in _ROLE_KINDS and not (is_own_name or (base and how == NEVER_DISPATCHED)):
                     yield Link(path, line, _AFTER_EDGES + role, source, node.id, how, base)
@@ -88,12 +96,13 @@ class Usage:
         source = index.node(link.source)
         if source.kind not in _CONTAINERS or (link.line == source.line and not source.is_module):
             return link
-        if source.file not in self._declared:
-            self._declared[source.file] = index.nodes("file = ?", source.file)
+        if source.id not in self._declared:
+            condition = "file = ? AND (parent = ? OR (? AND kind = 'method'))"
+            found = index.nodes(condition, source.file, source.id, source.is_module)
+            self._declared[source.id] = found
         around = [
             node
-            for node in self._declared[source.file]
+            for node in self._declared[source.id]
             if node.start_line <= link.line <= node.end_line and node.id != link.target
-            if node.parent == source.id or (source.is_module and node.kind == "method")
         ]
         return link._replace(source=around[0].id) if len(around) == 1 else link

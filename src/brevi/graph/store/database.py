@@ -61,7 +61,7 @@ class Database:
             self._receipt.issue()
 
     def revision(self) -> bytes:
-        """Return a random value that changes whenever any process commits a write."""
+        """Return a random value that changes whenever any process commits a sync."""
         (nonce,) = self.connection.execute("SELECT nonce FROM revision").fetchone()
         return bytes(nonce)
 
@@ -86,6 +86,13 @@ class Database:
             if self.is_new:
                 for statement in schema.INDEXES:
                     execute(statement)
+
+    def store_derived(self, name: str, json: str) -> None:
+        """The revision stays, since no answer changes. A failure only costs the next question."""
+        with suppress(OSError, sqlite3.OperationalError):
+            self._receipt.withdraw()
+            self.connection.execute("PRAGMA synchronous = NORMAL")
+            self.connection.execute("REPLACE INTO derived VALUES (?, ?)", (name, json))
 
     def _is_intact(self) -> bool:
         if self._receipt.exists():

@@ -95,12 +95,7 @@ TABLES: Final = (
     """,
     "CREATE TABLE summaries (file INTEGER PRIMARY KEY, compressed BLOB NOT NULL)",
     # Flow makes the next three, and its own rows of `edges`, from the summaries.
-    """
-    CREATE TABLE publications (
-        file INTEGER, owner INTEGER, parts INTEGER, encoded BLOB NOT NULL,
-        PRIMARY KEY (owner, file)
-    ) WITHOUT ROWID
-    """,
+    "CREATE TABLE publications (file INTEGER, owner INTEGER, parts INTEGER, encoded BLOB NOT NULL)",
     "CREATE TABLE flow_reads (file INTEGER PRIMARY KEY, reads BLOB NOT NULL)",
     """
     CREATE TABLE flow_uses (
@@ -122,6 +117,8 @@ TABLES: Final = (
         is_test INTEGER NOT NULL
     )
     """,
+    # What a question has worked out from the whole graph. A sync with work to do empties it.
+    "CREATE TABLE derived (name TEXT PRIMARY KEY, json TEXT NOT NULL)",
 )
 
 ROUTE_EDGES: Final = f"kind IN ({EdgeKind.HANDLES:d}, {EdgeKind.REQUESTS:d})"
@@ -140,12 +137,14 @@ INDEXES: Final = (
     "CREATE INDEX provides_by_key ON provides (key)",
     "CREATE INDEX symbols_by_file ON symbols (file)",
     "CREATE INDEX symbols_by_name ON symbols (name)",
+    "CREATE INDEX constructors ON symbols (parent) WHERE kind = 'constructor'",
     "CREATE INDEX edges_by_target ON edges (target)",
     f"CREATE INDEX overrides ON edges (source) WHERE kind = {EdgeKind.OVERRIDES:d}",
     f"CREATE INDEX route_edges ON edges (kind) WHERE {ROUTE_EDGES}",
     f"CREATE INDEX entry_points ON edges (target) WHERE kind = {EdgeKind.ENTERS:d}",
     "CREATE INDEX unresolved_by_name ON unresolved (name)",
     "CREATE INDEX used_by_target ON used (target)",
+    "CREATE INDEX publications_by_owner ON publications (owner, file, parts)",
     "CREATE INDEX publications_by_file ON publications (file)",
     "CREATE INDEX flow_uses_by_target ON flow_uses (target)",
 )

@@ -118,6 +118,9 @@ class Tables:
         execute(f"DELETE FROM edges WHERE {ROUTE_EDGES}")
         execute("DELETE FROM unresolved WHERE name = ?", (UNKNOWN_URL,))
 
+    def delete_derived(self) -> None:
+        self._connection.execute("DELETE FROM derived")
+
     def has_flow(self) -> bool:
         """Whether any file has a summary, or had one at the last sync."""
         query = "SELECT EXISTS (SELECT * FROM summaries) OR EXISTS (SELECT * FROM flow_reads)"

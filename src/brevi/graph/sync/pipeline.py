@@ -53,6 +53,7 @@ class Pipeline:
 
     def run(self, plan: Plan, settings: Settings) -> int:
         """Write all that follows from the plan, and return the number of files resolved."""
+        self._tables.delete_derived()
         paths = [*plan.changed, *plan.removed]
         languages_before = self._languages(paths)
         manifests = self._manifests_among(paths)

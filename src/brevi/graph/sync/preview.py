@@ -33,6 +33,7 @@ class Preview:
             if data is not None
         ]
         tables.delete_files([ids[path] for path in contents if path in ids])
+        tables.delete_derived()
         tables.insert(extract_batch(sources, False).rows)
         self.files = tables.files()
         self.cache = ResolverCache(root, is_long_lived=False)

@@ -4,8 +4,6 @@ A symbol is central if central code uses it. Plain PageRank would favour the sma
 each symbol is also ranked along the reversed edges, where it gains by calling central code. The
 score is the geometric mean of the two. All arithmetic is on integers, so the order is the same on
 every platform.
-
-All arithmetic is on integers, so that no platform's rounding can change an order.
 """
 
 from __future__ import annotations

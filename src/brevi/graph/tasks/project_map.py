@@ -49,8 +49,8 @@ class Map(NamedTuple):
 
 
 def project_map(index: Index, budget: int | None) -> Map:
-    nodes = {node.id: node for node in index.nodes("1")}
-    sizes = Counter(node.path for node in nodes.values() if not (node.is_module or node.is_route))
+    order, counts = index.derived("map", lambda: _ranking(index))
+    sizes = Counter(counts)
     # Reserve room for the closing line, with the largest counts that it could have.
     spent = cost_of_code(_omission(sizes.total(), len(sizes)))
     if budget is not None and budget < spent:
@@ -60,8 +60,8 @@ def project_map(index: Index, budget: int | None) -> Map:
     spent += sum(map(cost_of_code, _entry_point_lines(lead)))
     files: dict[str, list[tuple[Node, MapEntry]]] = {}
     depths: dict[int, int] = {}
-    for node in _in_order(nodes, centrality(index, nodes)):
-        for step in _with_enclosing(node, nodes, depths):
+    for symbol in order:
+        for step in _with_enclosing(index, index.node(symbol), depths):
             depth = depths.get(step.parent or 0, -1) + 1
             entry = MapEntry(step.symbol(), depth, len(depths) + 1)
             spent += cost_of_code(_entry_line(entry))
@@ -113,6 +113,13 @@ def _entry_point_lines(answer: Map) -> Iterator[str]:
         yield f"{counted(len(names) + omitted.get(kind, 0), kind)}: {', '.join(names + more)}"
 
 
+def _ranking(index: Index) -> tuple[list[int], dict[str, int]]:
+    """Return the ids of the symbols that a map can list, the best first, and each file's count."""
+    nodes = {node.id: node for node in index.nodes("1")}
+    ranked = _in_order(nodes, centrality(index, nodes))
+    return [node.id for node in ranked], Counter(node.path for node in ranked)
+
+
 def _in_order(nodes: Mapping[int, Node], scores: Mapping[int, int]) -> list[Node]:
     """Sort by centrality, with a penalty so that no one file or overloaded name dominates."""
     ranked = sorted(
@@ -130,12 +137,12 @@ def _in_order(nodes: Mapping[int, Node], scores: Mapping[int, int]) -> list[Node
     return sorted(ranked, key=lambda node: -worth[node.id])
 
 
-def _with_enclosing(node: Node, nodes: Mapping[int, Node], listed: Mapping[int, int]) -> list[Node]:
+def _with_enclosing(index: Index, node: Node, listed: Mapping[int, int]) -> list[Node]:
     """Return the symbol and those around it that are not yet listed, the outermost first."""
     chain = []
     while node.parent is not None and node.id not in listed:
         chain.append(node)
-        node = nodes[node.parent]
+        node = index.node(node.parent)
     return chain[::-1]
 
 
