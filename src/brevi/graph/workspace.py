@@ -136,7 +136,7 @@ class Workspace:
 
         def attempt(*, discard: bool) -> T:
             with closing(Database(folder, discard=discard)) as database:
-                work = self._sync(database, settings, rescan)
+                work = self._sync(database, settings, rescan, may_copy=not discard)
                 index = Index(
                     database.connection,
                     self._snapshot,
@@ -165,7 +165,9 @@ class Workspace:
         except MemoryError as error:
             raise BreviError(f"{self._root}: out of memory") from error
 
-    def _sync(self, database: Database, settings: Settings, rescan: bool) -> Work:
+    def _sync(
+        self, database: Database, settings: Settings, rescan: bool, *, may_copy: bool
+    ) -> Work:
         # If anything below fails, the revision stays unknown, and the next question starts afresh.
         revision, self._revision = self._revision, None
         if revision is None or database.is_new or revision != database.revision():
@@ -173,7 +175,15 @@ class Workspace:
             self._walked.clear()
             rescan = True
         paths = self._changed_paths(settings, rescan)
+        if is_first := database.is_new:
+            from brevi.graph.store import checkouts
+
+            if may_copy and checkouts.start_from_nearest(database, self._snapshot):
+                self._load_file_table(database, keep_cache=False)
+                paths = self._every_path()
         work = self.apply(database, paths, settings)
+        if is_first:
+            checkouts.remember(database, self._snapshot)
         if any(work):
             self._walked.clear()
         if work.parsed or rescan:
@@ -203,6 +213,9 @@ class Workspace:
                 return edited | (self._to_retry & self._files.keys())
             self._texts.forget_list()
             self._snapshot = self._detector.rescan(settings)
+        return self._every_path()
+
+    def _every_path(self) -> list[str]:
         return [*self._snapshot.files, *self._files.keys() - self._snapshot.files.keys()]
 
     def apply(self, database: Database, paths: Collection[str], settings: Settings) -> Work:

@@ -49,7 +49,9 @@ def list_folder(root: Path, location: str) -> tuple[dict[str, str], Probe]:
     except OSError:
         listing = {}
     listing = dict(sorted(listing.items()))
-    return listing, Probe(f"{location}/", digest(ascii(listing).encode()) or b"", stamp)
+    # An absolute link may lead into this checkout's packages, and so out of another's.
+    seen = (listing, root) if any(map(os.path.isabs, listing.values())) else listing
+    return listing, Probe(f"{location}/", digest(ascii(seen).encode()) or b"", stamp)
 
 
 def _kind(entry: os.DirEntry[str]) -> str | None:

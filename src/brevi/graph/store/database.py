@@ -2,11 +2,12 @@
 
 The file's header holds the format's version and a *seal*: a checksum of Brevi's fingerprint and the
 folder's identity. Both are checked before SQLite sees the file. So SQLite never opens a database
-that came from another version of Brevi, another folder or a clone.
+that came from another version of Brevi, with a copy of a folder, or with a clone.
 """
 
 from __future__ import annotations
 
+import os
 import sqlite3
 import struct
 import zlib
@@ -22,6 +23,8 @@ from brevi.graph.store.fingerprint import fingerprint
 from brevi.graph.store.home import identity, plain_size, remove
 from brevi.graph.store.receipt import Receipt
 
+FILE_NAME: Final = "index.db"
+
 # The magic string, `user_version` and `application_id`: sqlite.org/fileformat.html, section 1.3.
 _HEADER: Final = struct.Struct(">16s44xi4xi")
 _MAGIC: Final = b"SQLite format 3\0"
@@ -34,15 +37,15 @@ class Database:
     """The open index. The caller holds the folder's lock until it is closed."""
 
     def __init__(self, folder: Path, *, discard: bool = False) -> None:
-        self.path = folder / "index.db"
-        self._seal = zlib.crc32(repr((fingerprint(), identity(folder))).encode()) >> 1
+        self.path = folder / FILE_NAME
+        self._seal = _seal(folder)
         self._receipt = Receipt(self.path)
         self._journal = Path(f"{self.path}-journal")
         side_files = [Path(f"{self.path}{suffix}") for suffix in _SIDE_FILES]
         for path in side_files:
             if plain_size(path) is None:
                 remove(path)
-        self.is_new = discard or not (self._is_ours() and self._is_intact())
+        self.is_new = discard or not (is_sealed(folder) and self._is_intact())
         if self.is_new:
             for path in (self.path, *side_files):
                 remove(path)
@@ -51,14 +54,38 @@ class Database:
         # SQLite gives its journal the same mode. A file system without modes may refuse.
         with suppress(PermissionError):
             make_private(self.path)
-        # Deep in a recursion, the resolver reads facts from another thread while this one waits.
-        self.connection = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
+        self.connection = self._connect()
 
     def close(self) -> None:
         self.connection.close()
         # If a journal is left, the rollback failed too, and the next command must finish it.
         if not self._receipt.exists() and not self._journal.exists():
             self._receipt.issue()
+
+    def copy_from(self, folder: Path) -> bool:
+        """Fill a new index from that of another folder, whose lock the caller holds.
+
+        Return False unless Brevi built that index in that folder, and nothing has touched it since.
+        """
+        import shutil
+
+        source = folder / FILE_NAME
+        if not (is_sealed(folder) and Receipt(source).exists() and Receipt(source).matches()):
+            return False
+        self.connection.close()
+        try:
+            shutil.copyfile(source, self.path)
+            self.connection, self.is_new = self._connect(), False
+            # Until this commits, the copy has the other folder's seal, so a crash discards it.
+            with self.transaction():
+                self.connection.execute(f"PRAGMA application_id = {self._seal}")
+                self.connection.execute("UPDATE files SET stamp = NULL")
+                self.connection.execute("UPDATE probes SET stamp = NULL")
+        except (OSError, sqlite3.Error):
+            self.connection.close()
+            os.truncate(self.path, 0)
+            self.connection, self.is_new = self._connect(), True
+        return not self.is_new
 
     def revision(self) -> bytes:
         """Return a random value that changes whenever any process commits a sync."""
@@ -94,6 +121,10 @@ class Database:
             self.connection.execute("PRAGMA synchronous = NORMAL")
             self.connection.execute("REPLACE INTO derived VALUES (?, ?)", (name, json))
 
+    def _connect(self) -> sqlite3.Connection:
+        # Deep in a recursion, the resolver reads facts from another thread while this one waits.
+        return sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
+
     def _is_intact(self) -> bool:
         if self._receipt.exists():
             return self._receipt.matches()
@@ -108,10 +139,21 @@ class Database:
         remove(self._journal)
         return bool(verdict == "ok")
 
-    def _is_ours(self) -> bool:
-        size = plain_size(self.path)
+
+def is_sealed(folder: Path) -> bool:
+    """Whether the folder has an index that this version of Brevi built there."""
+    try:
+        size = plain_size(folder / FILE_NAME)
         # SQLite reads zeros for the part of a last page that is cut off, and does not complain.
         if not size or size % _PAGE_BYTES:
             return False
-        with open(self.path, "rb", buffering=0) as file:
-            return _HEADER.unpack(file.read(_HEADER.size)) == (_MAGIC, schema.FORMAT, self._seal)
+        with open(folder / FILE_NAME, "rb", buffering=0) as file:
+            header = file.read(_HEADER.size)
+        expected = _MAGIC, schema.FORMAT, _seal(folder)
+        return len(header) == _HEADER.size and _HEADER.unpack(header) == expected
+    except (FileNotFoundError, PermissionError):
+        return False
+
+
+def _seal(folder: Path) -> int:
+    return zlib.crc32(repr((fingerprint(), identity(folder))).encode()) >> 1

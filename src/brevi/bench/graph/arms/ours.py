@@ -42,7 +42,9 @@ class Brevi(Tool):
         "several on one line to one target count once."
     )
     index_folder = ".brevi"
-    build_arguments = sync_arguments = ("index",)
+    build_arguments = ("index", "--full")
+    """Without `--full`, a build may start from the index of another copy."""
+    sync_arguments = ("index",)
 
     @classmethod
     def install(cls) -> Release:
