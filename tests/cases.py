@@ -51,7 +51,8 @@ from brevi.graph.flow import region
 from brevi.graph.project_model import is_read_by_model
 from brevi.graph.project_model.model import ProjectModel
 from brevi.graph.resolve import Resolver
-from brevi.graph.routes.linking import Position, link
+from brevi.graph.routes.linking import link
+from brevi.graph.routes.statements import Position
 from brevi.graph.routes.paths import shown
 from brevi.graph.routes.terms import Term
 from brevi.graph.sync import resolution

@@ -15,6 +15,7 @@ import cases
 import hatch_build
 from brevi.graph import languages
 from brevi.graph.conventions import imports, loading, testing
+from brevi.graph.languages.lowering import FRAMEWORK_FAILED
 from brevi.graph.resolve import Resolver
 from support import CHECKOUT
 
@@ -69,6 +70,8 @@ def test_no_damage_to_a_file_stops_the_resolver(case, chance):
         words[chance.randrange(len(words))] = chance.choice(["", chance.choice(words)])
     files[path] = "".join(words)
     extracted = cases.extract(files)
+    problems = [each for facts in extracted.values() for each in facts.problems]
+    assert not [each for each in problems if FRAMEWORK_FAILED in each.message]
     ids = {each.id for facts in extracted.values() for each in facts.declarations}
     resolver = Resolver(cases.project(files, extracted))
     assert all(edge.target in ids for name in extracted for edge in resolver.resolve(name).edges)

@@ -5,7 +5,8 @@ import pytest
 import cases
 from brevi.graph.languages import constructs, lowering
 from brevi.graph.languages.routing import ALWAYS, Style
-from brevi.graph.routes.paths import PathTree, best, pattern, url_path
+from brevi.graph.routes.matching import PathTree, best, url_path
+from brevi.graph.routes.paths import pattern
 
 PROGRAMS = {
     "a.py": """

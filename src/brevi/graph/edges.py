@@ -21,6 +21,7 @@ FLOWS: Final = (FLOW, TEST_FLOW)
 
 MIDDLEWARE: Final = "middleware"
 """The evidence of an edge from a route to something that it runs besides its handler."""
+NOT_LINKED: Final = "linking the project's routes failed, so none is listed"
 UNKNOWN_URL: Final = "<request>"
 """The name of an unresolved call that is a request, of whose URL too little is known."""
 

@@ -1,11 +1,15 @@
-"""Values that one file registers under a key and another looks up, such as an event's listeners."""
+"""Values that one file registers under a key and another looks up, such as an event's listeners.
+
+Where the key is a type, with its ancestors and arguments, see `by_type.py`.
+"""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from brevi.graph.expressions import NOTHING
 from brevi.graph.facts import Kind
-from brevi.graph.resolve.values import EXTERNAL, Class, Function, Instance, Value, options
+from brevi.graph.resolve.values import EXTERNAL, UNKNOWN, Class, Function, Instance, Value, options
 
 if TYPE_CHECKING:
     from brevi.graph.expressions import Ref
@@ -13,13 +17,22 @@ if TYPE_CHECKING:
     from brevi.graph.resolve.evaluator import Evaluator
 
 
-def register(front_end: Lowering, key: str, value: Ref) -> None:
-    front_end.provide(key, front_end.declare(Kind.VARIABLE, type_=value))
+def register(front_end: Lowering, key: str, value: Ref, holder: Ref = NOTHING) -> None:
+    """Declare a variable that is no symbol. Its one base is `holder`, which the value is for."""
+    index = front_end.declare(Kind.VARIABLE, key, value)
+    front_end.declarations[index].bases = (holder,)
+    front_end.provide(key, index)
 
 
 def registered(evaluator: Evaluator, key: str) -> list[Value]:
     found = evaluator.files.provided(key)
     return [evaluator.value(each.unit, each.declaration.type) for each in found]
+
+
+def declared(evaluator: Evaluator, key: str) -> Value:
+    """Any of the declarations that files `provide` under a key, or unknown if there are none."""
+    found = evaluator.files.provided(key)
+    return evaluator.values.union(map(evaluator.declared, found)) if found else UNKNOWN
 
 
 def class_names(evaluator: Evaluator, value: Value) -> list[str]:

@@ -73,6 +73,7 @@ Place: TypeAlias = tuple[int, int, str]
 _Method = TypeVar("_Method", bound="Callable[[Any, Node], Ref | None]")
 _Result = TypeVar("_Result")
 _KINDS: Final[dict[object, tuple[str, ...]]] = {}
+FRAMEWORK_FAILED: Final = "what a framework does here could not be read"
 _SIGNATURE_LIMIT: Final = 240
 _RECENT_SITES: Final = 50
 _USUAL_ROLES: Final = [Role.CALL if use == Use.CALL else Role.NONE for use in range(Use.COUNT)]
@@ -421,9 +422,20 @@ class Lowering:
     def report(self, table: frameworks.Table, marker: Marker) -> Ref | None:
         """Hand a marker to the frameworks. Returns the value that one of them gives it, if any."""
         for handler in frameworks.handlers(self.language, table, marker.last_name):
-            if (value := handler(self, marker)) is not None:
-                return value
+            place = self.owner, self.caller, self.prefix
+            try:
+                if (value := handler(self, marker)) is not None:
+                    return value
+            except (MemoryError, OSError, ImportError):
+                raise
+            except Exception as error:
+                self.leave(place)
+                self._framework_failed(marker.node.start_point[0] + 1, error)
         return None
+
+    def _framework_failed(self, line: int, error: Exception) -> None:
+        """The file keeps its other facts. The error's message could differ from run to run."""
+        self.problems.append(Problem(line, f"{FRAMEWORK_FAILED}: {type(error).__name__}"))
 
     @property
     def routing(self) -> Routing:
@@ -534,7 +546,12 @@ class Lowering:
         self.provide(interface_key(self.language, first_member), index)
 
     def facts(self) -> Facts:
-        add_routing_facts(self, self.routing)
+        try:
+            add_routing_facts(self, self.routing)
+        except MemoryError:
+            raise
+        except Exception as error:
+            self._framework_failed(1, error)
         # These refer back to this object, and the cycle collector is off during a build.
         self._handlers.clear()
         self._routing = None

@@ -194,7 +194,7 @@ class Routing:
         """Give a node another's value, as when a method returns its receiver for chaining."""
         self.meanings[node.id] = (node, value)
 
-    def passes(self, node: Node, function: Part, *arguments: Part, **labelled: Part) -> None:
+    def passes(self, node: Node, function: Part, /, *arguments: Part, **labelled: Part) -> None:
         """State that the framework calls a function, as with the router of a group."""
         positional = {str(position): each for position, each in enumerate(arguments)}
         self.passed.append((node, function, positional | labelled))

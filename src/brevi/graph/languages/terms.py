@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 from typing import TYPE_CHECKING, Final
 
 from tree_sitter import Node
@@ -47,6 +48,7 @@ class TermReader:
         """For each loop whose item was read: a statement that passes the list to the loop."""
         self._places: dict[int, Ref] = {}
         self._locals: dict[int, dict[str, list[Node]]] = {}
+        self._around: dict[int, list[Node]] = {}
         self._sites: dict[tuple[int, int], Site] = {}
         self._depth = 0
 
@@ -105,6 +107,9 @@ class TermReader:
             return self.any_of(
                 [self.read(e) for each in branches for e in constructs.results(each)]
             )
+        if kind in ("conditional_expression", "ternary_expression") and len(inner) == 3:
+            is_python = node.children[1].type == "if"
+            return self.any_of([self.read(inner[0 if is_python else 1]), self.read(inner[2])])
         if inner and (kind in constructs.FIRST_PART or kind in constructs.LAST_PART):
             return self.read(inner[0] if kind in constructs.FIRST_PART else inner[-1])
         return self.term(Form.UNKNOWN)
@@ -232,7 +237,7 @@ class TermReader:
 
     def _variable(self, node: Node, name: str) -> Ref:
         # The item of a loop at the top of a file is a symbol, but only the loop gives its values.
-        loops = [each for each in constructs.ancestors(node) if each.type in constructs.LOOPS]
+        loops = [each for each in self._scopes(node) if each.type in constructs.LOOPS]
         is_item = any([loop and loop[0] == name for loop in map(constructs.loop_parts, loops)])
         is_item = is_item or name in [constructs.loop_key(each) for each in loops]
         return (
@@ -241,8 +246,23 @@ class TermReader:
             or self.term(Form.UNKNOWN, name.lstrip("$"))
         )
 
+    def _scopes(self, node: Node) -> list[Node]:
+        """Return a node's ancestors, less the links of a chain of calls, which bind no name."""
+        unseen: list[Node] = []
+        for each in constructs.ancestors(node):
+            if each.id in self._around:
+                found = self._around[each.id]
+                break
+            unseen.append(each)
+        else:
+            found = []
+        for each in reversed(unseen):
+            is_link = each.type in constructs.CALLS or each.type in constructs.MEMBERS
+            found = self._around[each.id] = found if is_link else [each, *found]
+        return found
+
     def _local(self, node: Node, name: str) -> Ref:
-        for scope in constructs.ancestors(node):
+        for scope in self._scopes(node):
             if constructs.is_function(scope):
                 for formal in constructs.formals(scope):
                     if formal.name == name:
@@ -271,7 +291,7 @@ class TermReader:
 
     def _parameter(self, function: Node, formal: constructs.Formal) -> Ref:
         value = NOTHING
-        for call in list(constructs.ancestors(function))[:3] if formal.position == "0" else ():
+        for call in islice(constructs.ancestors(function), 3) if formal.position == "0" else ():
             if call.type in constructs.CALLS:
                 callee, receiver, _ = constructs.call_parts(call)
                 if receiver is not None and text(last_word(callee)) in _LOOPS:

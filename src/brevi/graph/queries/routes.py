@@ -8,6 +8,7 @@ from typing import NamedTuple
 from brevi.graph.answers import HttpRoute, Routes, UnknownSymbolError
 from brevi.graph.queries.index import Index, Node, cut
 from brevi.graph.routes import paths
+from brevi.graph.routes.matching import PathTree, best, url_path
 
 
 class _Row(NamedTuple):
@@ -54,11 +55,11 @@ def _answering(rows: list[_Row], text: str) -> list[_Row]:
     if not request:
         return []
     method, path = (request[1] or paths.ANY_METHOD).upper(), request[2]
-    tree: paths.PathTree[_Row] = paths.PathTree()
+    tree: PathTree[_Row] = PathTree()
     for row in rows:
         if method == row.method or paths.ANY_METHOD in (method, row.method):
             tree.add(row.pattern, row)
-    return paths.best(tree.matches(paths.url_path("/" + path.lstrip("/")) or "/"))
+    return best(tree.matches(url_path("/" + path.lstrip("/")) or "/"))
 
 
 def _describe(index: Index, row: _Row) -> HttpRoute:

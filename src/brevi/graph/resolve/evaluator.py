@@ -105,6 +105,11 @@ class Evaluator:
             return self, unit
         return self._bare, self._bare.files.unit(unit.path)
 
+    def frameworks_with(self, language: str, *hooks: str) -> list[Framework]:
+        """Return a language's frameworks that have one of these methods of their own."""
+        found = frameworks.of(language) if self.files.has_frameworks else ()
+        return [each(self) for each in found if not vars(each).keys().isdisjoint(hooks)]
+
     def standard(self, name: str) -> Unit | None:
         """Return the stub of a library's module, if there is one."""
         if name not in self._standard:
@@ -260,6 +265,8 @@ class Evaluator:
         return self.value(unit, node.value if holds else node.otherwise)
 
     def _framework_value(self, unit: Unit, node: ex.FrameworkValue, ref: ex.Ref) -> Value:
+        if not self.files.has_frameworks:
+            return UNKNOWN
         if node.framework not in self._frameworks:
             self._frameworks[node.framework] = frameworks.named(node.framework)(self)
         return self._frameworks[node.framework].evaluate(unit, node)

@@ -37,6 +37,8 @@ class Project(NamedTuple):
     load: Callable[[str], Facts]
     languages: Languages
     installed: InstalledFiles | None = None
+    has_frameworks: bool = True
+    """False for a second try at a file on which the resolver failed."""
 
 
 class Files:
@@ -45,6 +47,7 @@ class Files:
         self.model = project.model
         """Reads of it are not recorded: an edit of a manifest resolves its whole language again."""
         self.is_test = project.languages.is_test
+        self.has_frameworks = project.has_frameworks
         self._project = project
         self._paths = frozenset(project.paths)
         self._folders = _folders_of(self._paths)

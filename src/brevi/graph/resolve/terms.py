@@ -37,6 +37,8 @@ def resolve_statement(evaluator: Evaluator, unit: Unit, site: Site) -> list[Rout
     """Return nothing for a call that passes its arguments to no function of the project."""
     node, terms = unit.expressions[site.expression], _Terms(evaluator)
     assert type(node) is ex.Symbolic
+    if not evaluator.files.has_frameworks:
+        return []
     if node.form == Verb.PASS and terms.of(unit, node.operands[0], 0).form == Form.UNKNOWN:
         return []
     encoded = msgpack.encode(terms.of(unit, site.expression, 0))

@@ -10,7 +10,7 @@ router from another, and keeps a function's parameters open until a call fills t
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice, product
 from typing import Final
 
@@ -23,6 +23,7 @@ MADE_BY: Final = "\n"
 """Each call of a function makes its own router. Its place is the router's, this, and the call's."""
 
 MOST_ALTERNATIVES: Final = 64
+_LONGEST_TEXT: Final = 1000
 
 TAKES_ROUTER: Final = "takes a router "
 """With a method's name after it, the key that a file provides for such a method."""
@@ -134,21 +135,29 @@ def _results(call: Term) -> list[Term]:
 
 def texts(term: Term) -> list[str]:
     """Return the strings that a term may be. A part that is not constant is a `HOLE`."""
-    found: list[str] = []
-    for each in islice(values(term), MOST_ALTERNATIVES):
-        if each.form == Form.TEXT:
-            found.append(each.text)
-        elif each.form == Form.JOIN:
-            choices = [texts(part) or [""] for part in each.parts]
-            found += map("".join, islice(product(*choices), MOST_ALTERNATIVES))
-        elif each.form == Form.REPLACE:
-            pattern, _, replacement = each.text.partition("\n")
-            found += [re.sub(pattern, replacement, text) for text in texts(each.parts[0])]
-        elif each.form == Form.PARAMETER and each.parts[1] != ABSENT:
-            found += texts(each.parts[1])
-        else:
-            found.append(f"{HOLE}{written(each)}{HOLE}")
-    return list(dict.fromkeys(found))[:MOST_ALTERNATIVES]
+    known: dict[int, tuple[Term, list[str]]] = {}  # An argument may be used many times over.
+
+    def read(term: Term) -> list[str]:
+        if id(term) not in known:
+            found = (text for each in islice(values(term), MOST_ALTERNATIVES) for text in of(each))
+            short = (text if len(text) <= _LONGEST_TEXT else HOLE * 2 for text in found)
+            known[id(term)] = term, list(dict.fromkeys(short))[:MOST_ALTERNATIVES]
+        return known[id(term)][1]
+
+    def of(value: Term) -> Iterable[str]:
+        if value.form == Form.TEXT:
+            return [value.text]
+        if value.form == Form.JOIN:
+            choices = [read(part) or [""] for part in value.parts]
+            return map("".join, islice(product(*choices), MOST_ALTERNATIVES))
+        if value.form == Form.REPLACE:
+            pattern, _, replacement = value.text.partition("\n")
+            return [re.sub(pattern, replacement, text) for text in read(value.parts[0])]
+        if value.form == Form.PARAMETER and value.parts[1] != ABSENT:
+            return read(value.parts[1])
+        return [f"{HOLE}{written(value)}{HOLE}"]
+
+    return read(term)
 
 
 def written(term: Term) -> str:
@@ -183,12 +192,37 @@ def leaves(term: Term) -> Iterator[Term]:
             yield each
 
 
-def open_functions(term: Term) -> Iterator[str]:
-    """Yield the function of each parameter in a term."""
-    if term.form == Form.PARAMETER:
-        yield identity(term.parts[0])
-    for part in term.parts:
-        yield from open_functions(part)
+def symbols(term: Term) -> list[int]:
+    return [int(each.text) for each in leaves(term) if each.form == Form.SYMBOL]
+
+
+def routers(router: Term) -> list[str]:
+    """Return the keys of the routers that a term may be. A variable with none stands for itself."""
+    found: list[str] = []
+    for each in alternatives(router):
+        inner = routers(each.parts[0]) if each.form == Form.SYMBOL and each.parts else []
+        found += inner or filter(None, [identity(each)])
+    return found
+
+
+def mounted(target: Term) -> Iterator[str]:
+    """Yield the key of each router that a mount may name, also inside a wrapper or a sum."""
+    for each in leaves(target):
+        yield identity(each)
+        if each.form == Form.SYMBOL and each.parts:
+            yield from mounted(each.parts[0])
+
+
+def walk(term: Term) -> Iterator[Term]:
+    pending = [term]
+    while pending:
+        yield (term := pending.pop())
+        pending += reversed(term.parts)
+
+
+def open_functions(parts: Iterable[Term]) -> list[str]:
+    """Return the function of each parameter among some terms."""
+    return [identity(each.parts[0]) for each in parts if each.form == Form.PARAMETER]
 
 
 def bind(term: Term, function: str, arguments: Term) -> Term:

@@ -55,7 +55,7 @@ TABLES: Final = (
         resolved INTEGER NOT NULL,
         external INTEGER NOT NULL,
         indirect INTEGER NOT NULL,
-        failure TEXT,    -- why resolving it failed; it then has no edges and no reads
+        failure TEXT,    -- why resolving it failed, wholly or in part; each sync tries again
         reads BLOB NOT NULL
     )
     """,

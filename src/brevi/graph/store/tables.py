@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import Any, NamedTuple, TypeAlias
 
 from brevi.graph import reads
-from brevi.graph.edges import UNKNOWN_URL
+from brevi.graph.edges import NOT_LINKED, UNKNOWN_URL
 from brevi.graph.project_model.installed import Installation
 from brevi.graph.store.schema import EXTRACTED, RESOLVED, ROUTE_EDGES, Row, Rows
 
@@ -117,6 +117,7 @@ class Tables:
         execute("DELETE FROM routes")
         execute(f"DELETE FROM edges WHERE {ROUTE_EDGES}")
         execute("DELETE FROM unresolved WHERE name = ?", (UNKNOWN_URL,))
+        execute("DELETE FROM problems WHERE message = ?", (NOT_LINKED,))
 
     def delete_derived(self) -> None:
         self._connection.execute("DELETE FROM derived")

@@ -70,9 +70,7 @@ def resolve_files(
                 resolved.sections[target.path] = sections
                 resolution = merge(sections)
         except Exception as error:
-            if isinstance(error, (*TRANSIENT, sqlite3.Error)) or is_damage(error):
-                raise
-            resolved.rows["resolutions"].append(target.failure(type(error).__name__))
+            _add_without_frameworks(resolved.rows, resolver.project, target, _cause(error))
         else:
             _add_rows(resolved.rows, target.file, resolution)
         resolved.targets.append(target)
@@ -81,9 +79,26 @@ def resolve_files(
     return resolved
 
 
-def _add_rows(rows: Rows, file: int, found: Resolution) -> None:
+def _cause(error: Exception) -> str:
+    """Name a failure that the file caused, and raise any other again."""
+    if isinstance(error, (*TRANSIENT, sqlite3.Error)) or is_damage(error):
+        raise error
+    return type(error).__name__
+
+
+def _add_without_frameworks(rows: Rows, whole: Project, target: Target, cause: str) -> None:
+    """Try a file once more, so that a fault in a framework's module costs only what that adds."""
+    try:
+        resolution = Resolver(whole._replace(has_frameworks=False)).resolve(target.path)
+    except Exception as error:
+        rows["resolutions"].append(target.failure(_cause(error)))
+    else:
+        _add_rows(rows, target.file, resolution, f"it was resolved without frameworks ({cause})")
+
+
+def _add_rows(rows: Rows, file: int, found: Resolution, failure: str | None = None) -> None:
     counts = found.resolved, found.external, found.indirect
-    rows["resolutions"].append((file, *counts, None, found.reads))
+    rows["resolutions"].append((file, *counts, failure, found.reads))
     rows["edges"] += [
         (file, int(kind), line, source, callee, evidence)
         for kind, line, source, callee, evidence in found.edges

@@ -7,13 +7,15 @@ from collections import Counter, defaultdict
 from msgspec import msgpack
 
 from brevi.graph.conventions.testing import is_test_code
-from brevi.graph.edges import MIDDLEWARE, UNKNOWN_URL, EdgeKind
+from brevi.graph.edges import MIDDLEWARE, NOT_LINKED, UNKNOWN_URL, EdgeKind
 from brevi.graph.facts import Kind, symbol_id
-from brevi.graph.routes.linking import LinkedRoute, Position, link
+from brevi.graph.routes.linking import LinkedRoute, link
 from brevi.graph.routes.paths import shown
+from brevi.graph.routes.statements import Position
 from brevi.graph.routes.terms import Term
 from brevi.graph.store.schema import Rows
 from brevi.graph.store.tables import FileTable, Tables
+from brevi.graph.sync.failures import TRANSIENT
 
 
 def link_routes(tables: Tables, files: FileTable) -> None:
@@ -23,7 +25,14 @@ def link_routes(tables: Tables, files: FileTable) -> None:
         (Position(path, line, column, source, heading, is_test_code(path)), decode(term))
         for path, line, column, source, heading, term in tables.routing_statements()
     ]
-    routes, requests = link(statements)
+    try:
+        routes, requests = link(statements)
+    except TRANSIENT:
+        raise
+    except Exception:  # The rest of the index is still of use.
+        at = statements[0][0]
+        tables.insert({"problems": [(files[at.path].id, at.line, NOT_LINKED)]})
+        return
     rows: Rows = defaultdict(list)
     ids: dict[LinkedRoute, int] = {}
     counts: Counter[tuple[str, str]] = Counter()

@@ -5,14 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, ClassVar, Final
 
 from brevi.graph.frameworks.base import Framework, Marker
-from brevi.graph.frameworks.python.routers import (
-    METHODS,
-    add_handler,
-    argument,
-    given,
-    made_by,
-    receiver,
-)
+from brevi.graph.frameworks.python.base import argument, given, receiver
+from brevi.graph.frameworks.python.routers import METHODS, add_handler, made_by
 from brevi.graph.languages.routing import ALWAYS, Style
 
 if TYPE_CHECKING:

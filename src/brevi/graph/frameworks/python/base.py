@@ -1,16 +1,13 @@
-"""What the modules of Python's frameworks share. Most of it links two files through a key.
-
-class Book(Model):                    provides the key "related book_set", for a variable whose
-    shelf = ForeignKey(Shelf)         base is Shelf and whose type is a manager of Book
-"""
+"""What the modules of Python's frameworks share: a call's parts, and a class's ancestors."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
 from brevi.graph.expressions import NOTHING, FrameworkValue, Import, Member, NamedType, Ref
-from brevi.graph.facts import Kind, Use
+from brevi.graph.facts import Use
 from brevi.graph.frameworks.base import Argument, Framework, Marker
+from brevi.graph.languages.constructs import call_parts, text
 from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.python.hints import dotted_name
 from brevi.graph.resolve.evidence import origin
@@ -29,6 +26,8 @@ from brevi.graph.resolve.values import (
 from brevi.graph.uses import Role
 
 if TYPE_CHECKING:
+    from tree_sitter import Node
+
     from brevi.graph.languages.python.extract import Python
 
 RELATED: Final = Namespace(prefix="python related ")
@@ -39,16 +38,29 @@ def library_type(py: Python, module: str, name: str, *arguments: Ref) -> Ref:
     return py.ref(NamedType(py.ref(Import(module, name)), arguments))
 
 
-def provide_value(py: Python, key: str, value: Ref, holder: Ref = NOTHING) -> None:
-    """Let other files find a value by a key, as a variable that is no symbol."""
-    index = py.declare(Kind.VARIABLE, key, value)
-    py.declarations[index].bases = (holder,)
-    py.provide(key, index)
-
-
 def runs(py: Python, marker: Marker, value: FrameworkValue, evidence: str) -> None:
     """Record that a call makes the framework run some functions. The use is on its parenthesis."""
     py.site(Use.IMPLICIT, py.ref(value), marker.node.named_children[-1], evidence, Role.IMPLICIT)
+
+
+def argument(marker: Marker, label: str, position: int = 99) -> Argument | None:
+    """The argument that is passed by keyword, or at a position."""
+    before = marker.arguments[: position + 1]
+    is_placed = not any(each.label or each.node.type.endswith("splat") for each in before)
+    return before[position] if position < len(before) and is_placed else marker.keyword(label)
+
+
+def given(marker: Marker, label: str, position: int = 99) -> Node | None:
+    found = argument(marker, label, position)
+    return found.node if found and found.node.type != "none" else None
+
+
+def receiver(marker: Marker) -> Node | None:
+    """What a method is called on, also if the call is a decorator or the method itself is."""
+    node = marker.node.named_children[0] if marker.node.type == "decorator" else marker.node
+    if node.type == "attribute":
+        return node.named_children[0]
+    return call_parts(node).receiver if node.type == "call" else None
 
 
 def receiver_of(py: Python, marker: Marker) -> Ref:
@@ -58,9 +70,7 @@ def receiver_of(py: Python, marker: Marker) -> Ref:
 
 def receiver_variable(py: Python, marker: Marker) -> Ref:
     """The receiver as the variable that it names, which tells it from others of its type."""
-    node = marker.node.named_children[0] if marker.node.type == "decorator" else marker.node
-    node = node.named_children[0] if node.type == "call" else node
-    dotted = py.text(node).rpartition(".")[0]
+    dotted = text(receiver(marker))
     return dotted_name(py, dotted) if dotted.replace(".", "").isidentifier() else NOTHING
 
 

@@ -10,11 +10,8 @@ import re
 from typing import TYPE_CHECKING, ClassVar, Final
 
 from brevi.graph.frameworks.base import Framework, Marker
-from brevi.graph.frameworks.python.routers import (
-    METHODS,
-    given,
-    receiver,
-)
+from brevi.graph.frameworks.python.base import given, receiver
+from brevi.graph.frameworks.python.routers import METHODS
 from brevi.graph.languages.constructs import last_word
 from brevi.graph.languages.routing import ALWAYS, Style
 

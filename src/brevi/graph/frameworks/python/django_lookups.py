@@ -26,23 +26,10 @@ if TYPE_CHECKING:
 
 _LOOKUP: Final = re.compile(r"[-^=@$]?([A-Za-z]\w{0,200})")
 """An ordering or a search may put a sign first."""
-_EXPRESSIONS: Final = frozenset(
-    [
-        "Avg",
-        "Case",
-        "Coalesce",
-        "Concat",
-        "Count",
-        "F",
-        "Length",
-        "Lower",
-        "Max",
-        "Min",
-        "Prefetch",
-        "Sum",
-        "Upper",
-    ]
-)
+_EXPRESSIONS: Final = frozenset({
+    "Avg", "Case", "Coalesce", "Concat", "Count", "F", "Length", "Lower", "Max", "Min", "Prefetch",
+    "Sum", "Upper",
+})  # fmt: skip
 """The expressions whose strings name fields."""
 _CONDITIONS: Final = ("Q", "When")
 _NESTED: Final = frozenset({

@@ -18,11 +18,12 @@ from brevi.graph.frameworks.base import Argument, Marker
 from brevi.graph.frameworks.python.base import (
     RELATED,
     PythonFramework,
+    argument,
     library_type,
     mention_last_word,
-    provide_value,
     receiver_of,
 )
+from brevi.graph.frameworks.registry import register, registered
 from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.python.hints import dotted_name
 from brevi.graph.languages.python.names import module_key
@@ -50,7 +51,7 @@ def _user_model(py: Python, marker: Marker) -> Ref:
 
 def _user_setting(py: Python, marker: Marker) -> None:
     if marker.arguments and marker.arguments[0].node.type == "string":
-        provide_value(py, _USER_KEY, named_model(py, marker.arguments[0]))
+        register(py, _USER_KEY, named_model(py, marker.arguments[0]))
 
 
 def named_model(py: Python, given: Argument) -> Ref:
@@ -73,19 +74,19 @@ def _field(py: Python, marker: Marker) -> None:
 
 
 def _relation(py: Python, marker: Marker) -> Ref | None:
-    given = marker.keyword("to") or next((a for a in marker.arguments if not a.label), None)
+    given = argument(marker, "to", 0)
     if given is None or py.scope.kind != Kind.CLASS or "django" not in py.packages:
         return None
     kind, near, far = marker.last_name, py.declared(py.klass), named_model(py, given)
     default = py.declarations[py.klass].name.lower()
     named = marker.keyword("related_name")
     query = marker.keyword("related_query_name") or named
-    provide_value(py, QUERY_NAME.key(query.string if query else default), near, far)
+    register(py, QUERY_NAME.key(query.string if query else default), near, far)
     if kind == "OneToOneField":
         back = py.ref(NamedType(near))
     else:
         back, default = py.ref(Member(near, "objects")), f"{default}_set"
-    provide_value(py, RELATED.key(named.string if named else default), back, far)
+    register(py, RELATED.key(named.string if named else default), back, far)
     forward = Member(far, "objects") if kind == "ManyToManyField" else NamedType(far)
     return py.if_from(marker.callee, "django", py.ref(forward), marker.value)
 
@@ -156,8 +157,7 @@ class DjangoModels(Models):
 
     def evaluate(self, unit: Unit, node: FrameworkValue) -> Value:
         if node.name == "user":
-            settings = self.files.provided(_USER_KEY)
-            users = [self.evaluator.value(each.unit, each.declaration.type) for each in settings]
+            users = registered(self.evaluator, _USER_KEY)
             default = self.stub_class("django.contrib.auth.models", "User")
             return self.only(users or [self.evaluator.declared(default)])
         first, *rest = self.evaluator.each(unit, node.operands)

@@ -10,13 +10,10 @@ from typing import TYPE_CHECKING, ClassVar, Final
 
 from brevi.graph.expressions import NOTHING, FrameworkValue, Ref
 from brevi.graph.frameworks.base import Marker
+from brevi.graph.frameworks.python.base import argument, given, receiver
 from brevi.graph.frameworks.python.django_models import Models
-from brevi.graph.frameworks.python.routers import (
-    argument,
-    given,
-    made_by,
-    receiver,
-)
+from brevi.graph.frameworks.python.routers import made_by
+from brevi.graph.frameworks.registry import registered
 from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.routing import Joined, Own, Style
 from brevi.graph.resolve.values import UNKNOWN, Constant, Function, Instance, Unit, Value
@@ -140,9 +137,8 @@ class DjangoRest(Models):
         is_api = "rest_framework" in dict(self.outside_bases(view))
         for name in POLICIES + _HELPERS:
             listed = self._own(view, name)
-            defaults = self.files.provided(DEFAULTS.key(name)) if is_api and not listed else []
-            given = [self.evaluator.value(each.unit, each.declaration.type) for each in defaults]
-            for each in [listed] if listed else given:
+            defaults = registered(self.evaluator, DEFAULTS.key(name)) if is_api else []
+            for each in [listed] if listed else defaults:
                 held = self.evaluator.generics.concrete(each)
                 items = self.evaluator.hierarchy.view_as_builtin(held, "Iterable")
                 found += [each, *self.methods(items.parts[0] if items and items.parts else held)]

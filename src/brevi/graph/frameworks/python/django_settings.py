@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, ClassVar, Final
 from brevi.graph.expressions import FrameworkValue, Import, Member, Ref
 from brevi.graph.facts import Kind
 from brevi.graph.frameworks.base import Marker
-from brevi.graph.frameworks.python.base import PythonFramework, provide_value, runs
+from brevi.graph.frameworks.python.base import PythonFramework, runs
 from brevi.graph.frameworks.python.django_rest import DEFAULTS, POLICIES
+from brevi.graph.frameworks.registry import declared, register, registered
 from brevi.graph.languages.constructs import labelled
 from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.lowering import parts
@@ -28,8 +29,6 @@ _COMMAND: Final = Namespace(prefix="django command ")
 _COMMAND_FILE: Final = re.compile(r"(?:^|/)management/commands/([^_/]\w*)\.py$")
 _SETTING: Final = Namespace(prefix="django setting ")
 """The classes that a setting lists."""
-
-
 _VARIABLE: Final = Namespace(prefix="django variable ")
 _SETTINGS_FILE: Final = re.compile(r"settings\w*(/\w+)?\.py$")
 _SURE_SIGN: Final = re.compile(rb"(?m)^(DATABASES|INSTALLED_APPS|SECRET_KEY|from \S+ import \*)")
@@ -79,7 +78,7 @@ def _root(py: Python, marker: Marker) -> None:
 def _classes(py: Python, marker: Marker) -> None:
     listed = marker.arguments if _SETTINGS_FILE.search(py.path) else ()
     for cls, string in _named(py, [each.node for each in listed]):
-        provide_value(py, _SETTING.key(marker.name), cls)
+        register(py, _SETTING.key(marker.name), cls)
         py.entry_point("middleware" if marker.name == "MIDDLEWARE" else "hook", cls, string)
 
 
@@ -87,7 +86,7 @@ def _rest_framework(py: Python, marker: Marker) -> None:
     for key, value in labelled(parts(marker.arguments[0].node) if marker.arguments else []):
         if (policy := key.lower().removeprefix("default_")) in POLICIES:
             for cls, _ in _named(py, [value]):
-                provide_value(py, DEFAULTS.key(policy), cls)
+                register(py, DEFAULTS.key(policy), cls)
 
 
 def _authenticate(py: Python, marker: Marker) -> None:
@@ -99,7 +98,7 @@ def _authenticate(py: Python, marker: Marker) -> None:
 def _command(py: Python, marker: Marker) -> None:
     found = _COMMAND_FILE.search(py.path)
     if found and py.declarations[marker.declaration].kind == Kind.CLASS:
-        provide_value(py, _COMMAND.key(found[1]), cls := py.declared(marker.declaration))
+        register(py, _COMMAND.key(found[1]), cls := py.declared(marker.declaration))
         py.entry_point("command", py.ref(Member(cls, "handle")), marker.node)
 
 
@@ -126,13 +125,11 @@ class DjangoSettings(PythonFramework):
     def added_member(self, instance: Instance, name: str) -> Value | None:
         if not instance.head.unit.standard or instance.head.declaration.name != "_Settings":
             return None
-        variables = self.files.provided(_VARIABLE.key(name))
-        return self.values.union(map(self.evaluator.declared, variables)) if variables else UNKNOWN
+        return declared(self.evaluator, _VARIABLE.key(name))
 
     def evaluate(self, unit: Unit, node: FrameworkValue) -> Value:
         """Return the classes under a key with all their methods, or else one method of each."""
-        provided = self.files.provided(node.detail)
-        classes = [self.evaluator.value(each.unit, each.declaration.type) for each in provided]
+        classes = registered(self.evaluator, node.detail)
         methods = [method for each in classes for method in self.methods(each)]
         if node.name == "hooks":
             return self.values.union([*classes, *methods])

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, ClassVar, Final
 
 from brevi.graph.expressions import NOTHING, FrameworkValue, Ref
 from brevi.graph.frameworks.base import Marker
-from brevi.graph.frameworks.python.base import provide_value, receiver_of, receiver_variable, runs
+from brevi.graph.frameworks.python.base import argument, receiver_of, receiver_variable, runs
 from brevi.graph.frameworks.python.django_models import Models, named_model
+from brevi.graph.frameworks.registry import register
 from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.lowering import parts
 from brevi.graph.languages.python.hints import dotted_name
@@ -30,11 +31,9 @@ def _listen(py: Python, marker: Marker, signal: str, listener: Ref) -> None:
     """`signal` is the dotted name as it is written."""
     name, holder = py.imported_name(signal), dotted_name(py, signal)
     if name in _SAVING or name in _DELETING:
-        sender = marker.keyword("sender") or next(
-            (a for a in marker.arguments[1:2] if not a.label), None
-        )
+        sender = argument(marker, "sender", 1)
         holder = named_model(py, sender) if sender else NOTHING
-    provide_value(py, _LISTENERS.key(name), listener, holder)
+    register(py, _LISTENERS.key(name), listener, holder)
 
 
 def _receiver(py: Python, marker: Marker) -> None:

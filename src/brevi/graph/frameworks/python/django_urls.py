@@ -13,11 +13,8 @@ from typing import TYPE_CHECKING, ClassVar, Final
 from brevi.graph.expressions import NOTHING, Call, Import, Member, Ref
 from brevi.graph.facts import Kind
 from brevi.graph.frameworks.base import Argument, Framework, Marker
+from brevi.graph.frameworks.python.base import argument, given
 from brevi.graph.frameworks.python.django_rest import action, hooks
-from brevi.graph.frameworks.python.routers import (
-    argument,
-    given,
-)
 from brevi.graph.languages.constructs import call_parts, labelled, last_word
 from brevi.graph.languages.lowering import parts
 from brevi.graph.languages.python import mentions

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, ClassVar, Final
 from brevi.graph.expressions import NOTHING, Annotated, FrameworkValue, Member, NamedType, Ref, This
 from brevi.graph.facts import Flag, Kind, Use
 from brevi.graph.frameworks.base import Marker
-from brevi.graph.frameworks.python.base import library_type, receiver_of, runs
+from brevi.graph.frameworks.python.base import argument, library_type, receiver_of, runs
 from brevi.graph.frameworks.python.django_models import MODELS, Models
 from brevi.graph.languages.python import mentions
 from brevi.graph.resolve.values import UNKNOWN, External, Instance, Unit, Value
@@ -76,9 +76,7 @@ def _save(py: Python, marker: Marker) -> None:
 def _method_field(py: Python, marker: Marker) -> None:
     """A `SerializerMethodField` calls the method that it names, or else `get_` and its own name."""
     this, assignment = py.ref(This(py.klass)), marker.node.parent
-    named = marker.keyword("method_name") or next(
-        (a for a in marker.arguments if not a.label), None
-    )
+    named = argument(marker, "method_name", 0)
     if py.scope.kind != Kind.CLASS or assignment is None:
         return
     if named:

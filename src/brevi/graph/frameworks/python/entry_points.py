@@ -7,9 +7,7 @@ from typing import TYPE_CHECKING, ClassVar, Final
 
 from brevi.graph.expressions import Import
 from brevi.graph.frameworks.base import Framework, Handler, Marker
-from brevi.graph.frameworks.python.routers import (
-    given,
-)
+from brevi.graph.frameworks.python.base import given
 from brevi.graph.uses import Role
 
 if TYPE_CHECKING:

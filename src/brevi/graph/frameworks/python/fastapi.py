@@ -6,14 +6,8 @@ from typing import TYPE_CHECKING, ClassVar, Final
 
 from brevi.graph.expressions import Member
 from brevi.graph.frameworks.base import Framework, Marker
-from brevi.graph.frameworks.python.routers import (
-    add_handler,
-    argument,
-    given,
-    made_by,
-    methods_of,
-    receiver,
-)
+from brevi.graph.frameworks.python.base import argument, given, receiver
+from brevi.graph.frameworks.python.routers import add_handler, made_by, methods_of
 from brevi.graph.languages.routing import ALWAYS, Joined, Style
 
 if TYPE_CHECKING:
@@ -62,11 +56,8 @@ def _mount(py: Python, marker: Marker) -> None:
 
 def _add(py: Python, marker: Marker) -> None:
     endpoint = argument(marker, "endpoint", 1) or marker.keyword("route")
-    is_aiohttp = (
-        marker.last_name == "add_route"
-        and given(marker, "handler", 2)
-        and not marker.arguments[2].strings
-    )
+    third = argument(marker, "handler", 2)
+    is_aiohttp = marker.last_name == "add_route" and third and not third.strings
     if endpoint and not is_aiohttp and (router := _parent(py, marker)):
         add_handler(py, marker, (router, methods_of(marker, 2), given(marker, "path", 0)), endpoint)
 

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from brevi.graph.languages.python.extract import Python
 
 _DEPENDS: Final = Namespace(prefix="[depends]")
+_ANNOTATIONS: Final = ("generic_type", "subscript", "type", "type_parameter")
 _HOLDERS: Final = frozenset({
     "assignment", "type_alias_statement", "typed_default_parameter", "typed_parameter",
 })  # fmt: skip
@@ -31,12 +32,7 @@ _HOLDERS: Final = frozenset({
 def _holder(node: Node) -> Node | None:
     """The parameter or the assignment whose default or `Annotated` has a call."""
     parent = node.parent
-    while parent is not None and parent.type in (
-        "generic_type",
-        "subscript",
-        "type",
-        "type_parameter",
-    ):
+    while parent is not None and parent.type in _ANNOTATIONS:
         parent = parent.parent
     return parent if parent is not None and parent.type in _HOLDERS else None
 

@@ -6,18 +6,13 @@ from typing import TYPE_CHECKING, ClassVar, Final
 
 from brevi.graph.expressions import FrameworkValue, Member
 from brevi.graph.frameworks.base import Marker
-from brevi.graph.frameworks.python.base import PythonFramework, receiver_of
-from brevi.graph.frameworks.python.routers import (
-    add_view,
-    given,
-    made_by,
-    methods_of,
-    receiver,
-)
+from brevi.graph.frameworks.python.base import PythonFramework, given, receiver, receiver_of
+from brevi.graph.frameworks.python.routers import add_view, made_by, methods_of
+from brevi.graph.frameworks.registry import declared
 from brevi.graph.languages.constructs import last_word
 from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.routing import ALWAYS, Joined, Part, Style
-from brevi.graph.resolve.values import UNKNOWN, Unit, Value
+from brevi.graph.resolve.values import Unit, Value
 
 if TYPE_CHECKING:
     from brevi.graph.languages.python.extract import Python
@@ -124,8 +119,7 @@ class Flask(PythonFramework):
     declarations: ClassVar = {"*PREFIX *_ROOT": _setting}
 
     def evaluate(self, unit: Unit, node: FrameworkValue) -> Value:
-        settings = self.files.provided(_SETTING.key(node.detail))
-        return self.values.union(map(self.evaluator.declared, settings)) if settings else UNKNOWN
+        return declared(self.evaluator, _SETTING.key(node.detail))
 
 
 FRAMEWORK: Final = Flask

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, ClassVar, Final
 from brevi.graph.expressions import Call, FrameworkValue, Ref
 from brevi.graph.facts import Use
 from brevi.graph.frameworks.base import Marker
-from brevi.graph.frameworks.python.base import PythonFramework, provide_value, receiver_variable
+from brevi.graph.frameworks.python.base import PythonFramework, receiver_variable
+from brevi.graph.frameworks.registry import register
 from brevi.graph.resolve.values import UNKNOWN, Alias, Unit, Value
 from brevi.graph.uses import Role
 
@@ -19,11 +20,11 @@ _VERIFIERS: Final = "flask verifiers"
 
 
 def _loader(py: Python, marker: Marker) -> None:
-    provide_value(py, _LOADERS, py.declared(marker.declaration))
+    register(py, _LOADERS, py.declared(marker.declaration))
 
 
 def _verifier(py: Python, marker: Marker) -> None:
-    provide_value(py, _VERIFIERS, py.declared(marker.declaration), receiver_variable(py, marker))
+    register(py, _VERIFIERS, py.declared(marker.declaration), receiver_variable(py, marker))
 
 
 def _required(py: Python, marker: Marker) -> None:

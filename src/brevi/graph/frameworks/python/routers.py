@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, ClassVar, Final
 from brevi.graph.expressions import FrameworkValue, Member, Ref
 from brevi.graph.facts import Kind
 from brevi.graph.frameworks.base import Argument, Marker
-from brevi.graph.frameworks.python.base import PythonFramework
-from brevi.graph.languages.constructs import call_parts
+from brevi.graph.frameworks.python.base import PythonFramework, given, receiver
 from brevi.graph.languages.routing import ALWAYS, Own, Part, Style
 from brevi.graph.resolve.values import UNKNOWN, Unit, Value
 
@@ -23,26 +22,6 @@ if TYPE_CHECKING:
 METHODS: Final = ("delete", "get", "head", "options", "patch", "post", "put")
 STYLE: Final = Style("python", "router's")
 _HOOKS: Final = ("decorators", "dispatch", "dispatch_request", "method_decorators")
-
-
-def argument(marker: Marker, label: str, position: int = 99) -> Argument | None:
-    """The argument that is passed by keyword, or at a position."""
-    before = marker.arguments[: position + 1]
-    is_placed = not any(each.label or each.node.type.endswith("splat") for each in before)
-    return before[position] if position < len(before) and is_placed else marker.keyword(label)
-
-
-def given(marker: Marker, label: str, position: int = 99) -> Node | None:
-    found = argument(marker, label, position)
-    return found.node if found and found.node.type != "none" else None
-
-
-def receiver(marker: Marker) -> Node | None:
-    """What a method is called on, also if the call is a decorator or the method itself is."""
-    node = marker.node.named_children[0] if marker.node.type == "decorator" else marker.node
-    if node.type == "attribute":
-        return node.named_children[0]
-    return call_parts(node).receiver if node.type == "call" else None
 
 
 def made_by(py: Python, marker: Marker, packages: str) -> Ref:

@@ -12,9 +12,9 @@ from brevi.graph.frameworks.python.base import (
     PythonFramework,
     library_type,
     mention_last_word,
-    provide_value,
     receiver_of,
 )
+from brevi.graph.frameworks.registry import register
 from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.lowering import parts
 from brevi.graph.languages.python import mentions
@@ -57,7 +57,7 @@ def _relationship(py: Python, marker: Marker) -> Ref | None:
         node = backref.node
         node = (parts(node.named_children[-1]) or [node])[0] if node.type == "call" else node
         back = _one_or_many(py, py.declared(py.klass))
-        provide_value(py, RELATED.key(py.string_text(node)), back, far)
+        register(py, RELATED.key(py.string_text(node)), back, far)
     return py.if_from(marker.callee, _PACKAGES, _one_or_many(py, far), marker.value)
 
 

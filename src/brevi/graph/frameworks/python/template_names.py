@@ -7,10 +7,8 @@ from typing import TYPE_CHECKING, ClassVar, Final
 from brevi.graph.expressions import FrameworkValue
 from brevi.graph.facts import Use
 from brevi.graph.frameworks.base import Marker
-from brevi.graph.frameworks.python.base import PythonFramework, provide_value
-from brevi.graph.frameworks.python.routers import (
-    argument,
-)
+from brevi.graph.frameworks.python.base import PythonFramework, argument
+from brevi.graph.frameworks.registry import register, registered
 from brevi.graph.languages.constructs import last_word
 from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.python import mentions
@@ -43,7 +41,7 @@ def _register(py: Python, marker: Marker) -> None:
     if named and named.string == name and (word := mentions.word_in(py, named.node)):
         py.mention(Role.STRING, function, word)
     kind = "__filter__" if "filter" in marker.last_name else "__tag__"
-    provide_value(py, _REGISTERED.key(f"{kind} {(named and named.string) or name}"), function)
+    register(py, _REGISTERED.key(f"{kind} {(named and named.string) or name}"), function)
 
 
 def _use(py: Python, marker: Marker) -> None:
@@ -63,10 +61,7 @@ class PythonTemplateNames(PythonFramework):
     calls: ClassVar = {_REGISTERING: _register, "__filter__ __tag__": _use}
 
     def evaluate(self, unit: Unit, node: FrameworkValue) -> Value:
-        provided = self.files.provided(node.detail)
-        return self.only(
-            [self.evaluator.value(each.unit, each.declaration.type) for each in provided]
-        )
+        return self.only(registered(self.evaluator, node.detail))
 
 
 FRAMEWORK: Final = PythonTemplateNames

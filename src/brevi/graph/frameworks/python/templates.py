@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING, ClassVar, Final
 from brevi.graph.expressions import NOTHING, Call, FrameworkValue, Import, Member, NamedType, Ref
 from brevi.graph.facts import Use
 from brevi.graph.frameworks.base import Argument, Marker
-from brevi.graph.frameworks.python.base import PythonFramework, provide_value
+from brevi.graph.frameworks.python.base import PythonFramework
+from brevi.graph.frameworks.registry import declared, register
 from brevi.graph.languages.constructs import labelled
 from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.lowering import parts
@@ -92,7 +93,7 @@ def _render(py: Python, marker: Marker) -> None:
         )
         for name, value in given:
             if value not in (NOTHING, py.string, py.null):
-                provide_value(py, _VALUE.key(f"{template.string} {name}"), value)
+                register(py, _VALUE.key(f"{template.string} {name}"), value)
 
 
 def _template_name(py: Python, marker: Marker) -> None:
@@ -101,7 +102,7 @@ def _template_name(py: Python, marker: Marker) -> None:
         given = {name: py.ref(Member(view, name)) for name in _OF_VIEWS}
         form = py.ref(NamedType(py.ref(Member(view, "form_class"))))
         for name, value in (given | {"form": form, "view": view}).items():
-            provide_value(py, _VALUE.key(f"{template.string} {name}"), value)
+            register(py, _VALUE.key(f"{template.string} {name}"), value)
 
 
 def _template(py: Python, marker: Marker) -> None:
@@ -134,8 +135,7 @@ class PythonTemplates(PythonFramework):
     def evaluate(self, unit: Unit, node: FrameworkValue) -> Value:
         evaluator = self.evaluator
         if node.name == "file":
-            files = self.files.provided(_FILE.key(node.detail))
-            return self.values.union(map(evaluator.declared, files)) if files else UNKNOWN
+            return declared(evaluator, _FILE.key(node.detail))
         if node.name == "__context__":
             return self._given((unit, node.detail))
         # Django calls a method that a template names.

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final
 
-from brevi.graph import frameworks
 from brevi.graph.expressions import FreeName, Import, Member, Operation, Ref
 from brevi.graph.facts import Flag, Kind
 from brevi.graph.languages.php import names, ops
@@ -55,7 +54,7 @@ class PhpRules(Rules):
         self._globals = Globals(evaluator)
         self._inheritance = Inheritance(evaluator)
         self._operations = Operations(evaluator, self._inheritance)
-        self._frameworks = [framework(evaluator) for framework in frameworks.of("php")]
+        self._frameworks = evaluator.frameworks_with("php", "added_member")
 
     # Names
 

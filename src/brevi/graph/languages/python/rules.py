@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final
 
-from brevi.graph import frameworks
 from brevi.graph.edges import Edge, EdgeKind
 from brevi.graph.expressions import Expression, FreeName, IfFrom, Import, NamedType, Operation, Ref
 from brevi.graph.facts import Flag, Kind
@@ -62,11 +61,7 @@ class PythonRules(Rules):
         self._modules = Modules(evaluator)
         self._operators = Operators(evaluator)
         self._denotations = Denotations(evaluator)
-        self._frameworks = [
-            framework(evaluator)
-            for framework in frameworks.of("python")
-            if "added_member" in vars(framework)
-        ]
+        self._frameworks = evaluator.frameworks_with("python", "added_member")
 
     # Names
 

@@ -11,7 +11,6 @@ from __future__ import annotations
 
 from typing import Final
 
-from brevi.graph import frameworks
 from brevi.graph.facts import Kind
 from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.ruby import core, names
@@ -58,7 +57,9 @@ class Dispatch(Component):
         self.ancestry = Ancestry(evaluator)
         self.constants = self.ancestry.constants
         self.features = Features(evaluator)
-        self.frameworks = [framework(evaluator) for framework in frameworks.of("ruby")]
+        self.frameworks = evaluator.frameworks_with(
+            "ruby", "equivalent_call", "forwards_to", "injected"
+        )
 
     def callee(self, receiver: Value, name: str, unit: Unit, *, implicit: bool) -> Value:
         found = [

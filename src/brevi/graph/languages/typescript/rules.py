@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final
 
-from brevi.graph import frameworks
 from brevi.graph.edges import Edge, EdgeKind
 from brevi.graph.expressions import FreeName, Operation, Ref, TupleOf
 from brevi.graph.facts import Flag, Kind
@@ -73,7 +72,7 @@ class TypeScriptRules(Rules):
         self._computed = ComputedTypes(evaluator)
         self._operations = Operations(evaluator, self._computed)
         self._denotation = Denotation(evaluator, self._computed)
-        self._frameworks = [each(evaluator) for each in frameworks.of("typescript")]
+        self._frameworks = evaluator.frameworks_with("typescript", "added_to_external", "injected")
 
     # Names
 

@@ -13,7 +13,7 @@ from brevi.graph.conventions.loading import loading_of
 from brevi.graph.conventions.requests import FOLLOWING_MARK, REDIRECT_MARK, SENDING_MARK
 from brevi.graph.edges import UNKNOWN_URL, EdgeKind
 from brevi.graph.queries.index import Node
-from brevi.graph.routes import paths
+from brevi.graph.routes.matching import PathTree, best
 from brevi.graph.tasks.affected.project import Project
 from brevi.graph.tasks.affected.suite import Suite
 from brevi.graph.tasks.affected.walk import (
@@ -116,14 +116,14 @@ class Requests:
     @cached_property
     def _urls(self) -> dict[int, list[Dependent]]:
         """The strings in test code that are a route's path, whatever is done with them."""
-        project, tree, found = self._project, paths.PathTree[int](), defaultdict(list)
+        project, tree, found = self._project, PathTree[int](), defaultdict(list)
         for route, pattern in self._patterns.items():
             tree.add(pattern, route)
         for path in filter(self._suite.is_test_code, project.modules):
             source = project.source(path)
             for url in source.search(_URL):
                 line = source.line_at(url.start())
-                for route in paths.best(tree.matches(url[1])):
+                for route in best(tree.matches(url[1])):
                     found[route].append(
                         Dependent(project.at(path, line), line, "may request", GUESS)
                     )
