@@ -7,6 +7,7 @@ import brevi
 from brevi.catalog.markup import full_catalog
 
 LOG = "".join(f"step {step}: compiled unit{step}.o\n" for step in range(900)) + "finished\n"
+FAILURE = LOG.replace("step 40:", "error: the kettle is empty\nstep 40:")
 SKILLS = {
     "orchid-care": "Water and repot orchids, and nurse their roots.",
     "banjo-tuning": "Tune a banjo, and change its strings.",
@@ -21,6 +22,10 @@ def hook(project, agent, event):
     outcome = project.brevi("hook", agent, stdin=data)
     assert outcome.code == 0
     return outcome.json() if outcome.out else None
+
+
+def recalled(text):
+    return brevi.recall(re.search(r"brevi recall (\w+)", text)[1]).decode()
 
 
 def bash(stdout=LOG, command="make", **response):

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 _MOVERS = (
-    *("CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME"),
+    *("CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "COPILOT_HOME"),
     *("XDG_CONFIG_HOME", "PI_CODING_AGENT_DIR"),
 )
 

@@ -12,6 +12,7 @@ _HOMES: Final[Mapping[str, tuple[str, str, str]]] = {
     # from there.
     "claude": ("CLAUDE_CONFIG_DIR", ".claude", ""),
     "codex": ("CODEX_HOME", ".codex", ""),
+    "copilot": ("COPILOT_HOME", ".copilot", ""),
     "gemini": ("GEMINI_CLI_HOME", "", ".gemini"),
     "opencode": ("XDG_CONFIG_HOME", ".config", "opencode"),
     "pi": ("PI_CODING_AGENT_DIR", ".pi/agent", ""),
@@ -25,4 +26,4 @@ def user_folder(agent: str) -> Path:
 
 
 def project_folder(agent: str, root: Path) -> Path:
-    return root / f".{agent}"
+    return root / (".github" if agent == "copilot" else f".{agent}")

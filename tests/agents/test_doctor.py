@@ -1,15 +1,21 @@
 """`doctor` finds each fault, and its remedy works."""
 
 import json
+import os
+import shutil
+import sys
 
 import pytest
 
 from brevi.agents.doctor import doctor
-from brevi.agents.hooks.events import AGENTS
-from brevi.agents.installation.api import install
+from brevi.agents.hooks.events import AGENTS, TESTED
+from brevi.agents.installation import layouts
+from brevi.agents.installation.api import install, uninstall
 from brevi.agents.installation.launchers import this_brevi
 from scratch_home import contents, empty_home, put_brevi_on_path, write
 from support import SHOP, posix_only
+
+POWERSHELL = shutil.which("pwsh")
 
 
 @pytest.fixture
@@ -46,7 +52,7 @@ def test_every_install_is_sound(home, project):
         install(agent)
         install(agent, project.root, project=True)
     found = [c for c in checks(project).values() if c.subject.startswith(AGENTS)]
-    assert [check.status for check in found] == ["ok"] * 22
+    assert [check.status for check in found] == ["ok"] * 26
 
 
 @pytest.mark.parametrize(
@@ -97,7 +103,7 @@ def test_a_place_that_install_would_refuse_is_no_fault(home, project):
 def test_a_command_that_fails_is_a_fault(home, project):
     program = write(home / "old/brevi", "#!/bin/sh\necho no module >&2; exit 1")
     program.chmod(0o755)
-    server = {"command": str(program), "args": ["mcp"]}
+    server = {"command": str(program), "args": ["mcp"], "alwaysLoad": False}
     write(home / ".claude.json", json.dumps({"mcpServers": {"brevi": server}}))
     assert "fails: no module" in faults(project)["claude server"]
 
@@ -121,6 +127,47 @@ def test_a_project_needs_brevi_on_the_path(home, project, monkeypatch):
     assert checks(project)["pi plugin (project)"].status == "ok"
     monkeypatch.setenv("PATH", str(home))
     assert "is not on PATH" in faults(project)["pi plugin (project)"]
+
+
+@posix_only
+@pytest.mark.parametrize("version", [TESTED["codex"], "9.9.9"])
+def test_a_version_that_was_not_tested_is_a_note(home, project, version):
+    write(home / "codex", f"#!/bin/sh\necho codex-cli {version}").chmod(0o755)
+    install("codex")
+    assert ("Codex is 9.9.9" in project.brevi("doctor").out) == (version == "9.9.9")
+    assert ("codex" in checks(project)) == (version == "9.9.9")
+
+
+@posix_only
+@pytest.mark.parametrize(("agent", "shell"), [("claude", "none"), ("codex", "powershell")])
+def test_a_hook_for_windows_replaces_the_old_form_and_starts(
+    home, project, monkeypatch, agent, shell
+):
+    if shell == "powershell":
+        if not POWERSHELL:
+            pytest.skip("needs PowerShell")
+        monkeypatch.setenv("PATH", os.pathsep.join([os.path.dirname(POWERSHELL), os.defpath]))
+        monkeypatch.setenv("POWERSHELL_TELEMETRY_OPTOUT", "1")
+    python = write(home / "Ann's \u2019$x é/py", f'#!/bin/sh\nexec "{sys.executable}" "$@"')
+    python.chmod(0o755)
+    monkeypatch.setattr(sys, "executable", str(python))
+    install(agent)
+    monkeypatch.setattr(layouts, "hook_shell", lambda _: shell)
+    monkeypatch.setattr("brevi.agents.doctor.hook_shell", lambda _: shell)
+    [change] = install(agent).changes
+    assert all(('"args"' if shell == "none" else "& '") in d for d in change.diff if d[0] == "+")
+    assert checks(project)[f"{agent} hooks"].status == "ok"
+    uninstall(agent)
+    assert not os.path.exists(change.path)
+
+
+@posix_only
+def test_a_hook_that_its_shell_cannot_start_is_a_fault(home, project, monkeypatch):
+    write(home / "pwsh", "#!/bin/sh\necho Unexpected token >&2; exit 1").chmod(0o755)
+    monkeypatch.setattr(layouts, "hook_shell", lambda _: "powershell")
+    monkeypatch.setattr("brevi.agents.doctor.hook_shell", lambda _: "powershell")
+    install("codex")
+    assert faults(project)["codex hooks"].endswith("fails: Unexpected token")
 
 
 def test_broken_files_and_folders_are_named(home, project):

@@ -13,11 +13,9 @@ import brevi
 from brevi import ledger
 from brevi.agents.hooks import dispatch, output
 from brevi.agents.hooks.events import AGENTS
-from hook_events import LOG, bash, hook
+from hook_events import FAILURE, LOG, bash, hook, recalled
 from scratch_home import empty_home, write
 from support import posix_only
-
-FAILURE = LOG.replace("step 40:", "error: the kettle is empty\nstep 40:")
 
 
 @pytest.fixture(autouse=True)
@@ -27,10 +25,6 @@ def home(tmp_path, monkeypatch):
 
 def updated(project, event):
     return hook(project, "claude", event)["hookSpecificOutput"]["updatedToolOutput"]
-
-
-def recalled(text):
-    return brevi.recall(re.search(r"brevi recall (\w+)", text)[1]).decode()
 
 
 def test_the_reply_replaces_the_output_and_nothing_else(project):
@@ -64,6 +58,17 @@ def test_an_answer_stays_whole_beside_a_stream_of_progress(project):
     response = updated(project, bash(machines, stderr=progress))
     assert response["stdout"] == machines
     assert len(response["stderr"]) < 300
+
+
+@pytest.mark.parametrize(
+    ("last", "is_failure"), [("2 failed, 9 passed", True), ("0 failed", False)]
+)
+def test_behind_tail_the_verdict_says_whether_the_command_failed(project, last, is_failure):
+    printed = f"{FAILURE[:9000]}\n{last} in 3.1s\n"
+    assert hook(project, "claude", bash(printed, "pytest; true")) is None
+    reply = hook(project, "claude", bash(printed, "pytest 2>&1 | tail -300"))
+    assert bool(reply) == is_failure
+    assert "exit code" not in str(reply)
 
 
 def test_output_that_went_to_a_file_is_shortened_from_all_of_it(project):

@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 import brevi
-from brevi.agent_folders import user_folder
+from brevi.agent_folders import project_folder, user_folder
 from brevi.agents.hooks import dispatch
-from brevi.agents.hooks.events import AGENTS, EVENTS
+from brevi.agents.hooks.events import AGENTS
 from brevi.agents.hooks.turns import Turns, loadable
 from hook_events import CATALOG, SKILLS, described, hook, install
 from scratch_home import empty_home, write
@@ -19,21 +19,22 @@ def home(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("agent", AGENTS)
 def test_each_turn_gets_what_the_proxy_would_give_it(project, agent):
-    install(project, f".{agent}")
+    install(project, folder := project_folder(agent, Path()).name)
     turns = ["Hello", "Repot the orchids.", "Go on.", "Tune the banjo, and repot the orchids."]
-    rendering = brevi.SkillCatalog(project.root / f".{agent}", project=project.root).render(*turns)
+    rendering = brevi.SkillCatalog(project.root / folder, project=project.root).render(*turns)
     expected = [re.findall(r"- ([\w-]+):", text) for text in rendering.attachments]
     assert expected == [[], ["orchid-care"], [], ["banjo-tuning"]]
     assert [described(project, turn, agent) for turn in turns] == expected
     assert described(project, turns[1], agent, session="../two") == ["orchid-care"]
 
 
-@pytest.mark.parametrize("agent", ["claude", "codex", "cursor", "opencode", "pi"])
+@pytest.mark.parametrize("agent", ["claude", "codex", "cursor", "opencode", "pi", "copilot"])
 def test_a_compaction_has_the_skills_given_again(project, agent):
-    install(project, f".{agent}")
+    install(project, project_folder(agent, Path()).name)
     assert described(project, "Repot the orchids.", agent) == ["orchid-care"]
-    name = EVENTS[agent][-1].name if agent in EVENTS else ""
-    hook(project, agent, {"hook_event_name": name, "event": "compaction", "session_id": "one"})
+    name = "preCompact" if agent == "cursor" else "PreCompact"
+    event = {"hook_event_name": name, "event": "compaction", "trigger": "auto", "session_id": "one"}
+    hook(project, agent, event)
     assert described(project, "Repot the orchids.", agent) == ["orchid-care"]
 
 

@@ -4,11 +4,13 @@ import codecs
 import errno
 import json
 import os
+import re
 import subprocess
 import sys
 import sysconfig
 import tomllib
 import venv
+from pathlib import Path
 
 import pytest
 
@@ -18,6 +20,7 @@ from brevi.agents.installation import files
 from brevi.agents.installation.api import install
 from brevi.agents.installation.inspection import inspect
 from brevi.agents.installation.launchers import this_brevi
+from brevi.graph import settings as graph_settings
 from scratch_home import contents, empty_home, put_brevi_on_path, write
 from support import posix_only
 
@@ -293,9 +296,8 @@ def test_a_shared_file_names_no_machine_if_brevi_is_on_the_path(home, project, m
     assert "a path of this machine" in project.brevi("install", "claude", "--project").out
     put_brevi_on_path(home / "bin", monkeypatch)
     assert "a path of this machine" not in project.brevi("install", "claude", "--project").out
-    assert json.loads((project.root / ".mcp.json").read_text()) == {
-        "mcpServers": {"brevi": {"type": "stdio", "command": "brevi", "args": ["mcp"]}}
-    }
+    server = {"type": "stdio", "command": "brevi", "args": ["mcp"], "alwaysLoad": True}
+    assert json.loads((project.root / ".mcp.json").read_text()) == {"mcpServers": {"brevi": server}}
 
 
 @posix_only
@@ -329,6 +331,13 @@ def test_the_notes_say_what_is_left_to_do(home, project):
     assert "RTK is installed" in said
     assert "ANTHROPIC_BASE_URL=http://127.0.0.1:8484 claude" in said
     assert "/hooks" in project.brevi("install", "codex").out
+
+
+def test_codex_passes_the_server_every_variable_that_changes_the_index(home):
+    install("codex")
+    server = tomllib.loads((home / ".codex/config.toml").read_text())["mcp_servers"]["brevi"]
+    variables = re.findall(r'"(BREVI_\w+)"', Path(graph_settings.__file__).read_text("utf-8"))
+    assert {"BREVI_HOME", "XDG_STATE_HOME", *variables} < set(server["env_vars"])
 
 
 def test_an_unknown_agent_is_refused(home, project):

@@ -17,6 +17,7 @@ _FILES: Final[Mapping[str, tuple[str, ...]]] = {
     "opencode": ("opencode.json", "opencode.jsonc"),
     "pi": ("settings.json",),
     "cursor": ("hooks.json",),
+    "copilot": ("settings.json", "copilot/settings.json", "copilot/settings.local.json"),
 }
 _LARGEST_FILE: Final = 4 << 20
 
@@ -25,7 +26,10 @@ def config_files(agent: str, root: Path) -> list[Path]:
     """Return the user's files and then the project's. A later file overrides an earlier one."""
     folders = [user_folder(agent), *([root] if agent == "opencode" else [])]
     folders.append(project_folder(agent, root))
-    return [folder / name for folder in folders for name in _FILES[agent]]
+    files = [folder / name for folder in folders for name in _FILES[agent]]
+    if agent == "copilot":
+        files += [file for folder in folders for file in sorted(folder.glob("hooks/*.json"))]
+    return files
 
 
 def read_config(path: Path, words: Iterable[str]) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import platform
+import re
 import shlex
 import subprocess
 import sys
@@ -16,11 +17,14 @@ from pathlib import Path
 from typing import Final, Literal, NamedTuple
 
 from brevi import extras, git
-from brevi.agents.hooks.events import AGENTS
+from brevi.agents.hooks.dispatch import PROBE
+from brevi.agents.hooks.events import AGENTS, TESTED
+from brevi.agents.hooks.sessions import last_mismatch
 from brevi.agents.installation import launchers, record
 from brevi.agents.installation.inspection import Registered, inspect
 from brevi.agents.installation.launchers import Launcher
-from brevi.agents.installation.notes import shortener_notes
+from brevi.agents.installation.layouts import TITLES, hook_shell
+from brevi.agents.installation.notes import skipped_work
 from brevi.errors import BreviError
 from brevi.folders import can_be_project, find_root, user_cache, user_state
 from brevi.graph.languages import LANGUAGES
@@ -28,6 +32,8 @@ from brevi.output.api import delete_expired
 
 _REINSTALL: Final = "Install Brevi again from its clone, into a new environment."
 _START_SECONDS: Final = 20
+_SCRIPT_SUFFIXES: Final = (".exe", ".cmd")
+"""On Windows, npm installs an agent as a `.cmd`."""
 
 
 class Diagnosis(NamedTuple):
@@ -148,12 +154,27 @@ def _agents(root: Path) -> Iterator[Diagnosis]:
         checks = [check for scope in scopes for check in _agent(agent, scope, failure_of)]
         if checks:
             yield from checks
-            yield from (Diagnosis(agent, "note", note) for note in shortener_notes(agent, root))
+            notes = [*skipped_work(agent, root), *_differences(agent)]
+            yield from (Diagnosis(agent, "note", note) for note in notes)
         else:
             absent.append(agent)
     if absent:
         fix = "For each that you use, run `brevi install AGENT`."
         yield Diagnosis("agents", "note", f"not installed in {', '.join(absent)}", fix)
+
+
+def _differences(agent: str) -> Iterator[str]:
+    """Say how the agent differs from the version that its hook was tested with."""
+    if agent in TESTED and (program := launchers.find_program(agent, _SCRIPT_SUFFIXES)):
+        printed, _ = _run([program, "--version"])
+        version = re.search(r"\d+(?:\.\d+)+", printed.decode(errors="replace"))
+        if version and version[0] != TESTED[agent]:
+            yield (
+                f"{TITLES[agent]} is {version[0]}, and the hook was tested with {TESTED[agent]}."
+                " Where they differ, a command's output goes through unshortened."
+            )
+    if mismatch := last_mismatch(agent):
+        yield f"An output went through unshortened: {mismatch}."
 
 
 def _agent(
@@ -168,7 +189,11 @@ def _agent(
         return
     if any(part.launcher for part in parts):
         for part in parts:
-            yield _part(f"{agent} {part.noun}{scope}", part, bool(root), fix, failure_of)
+            check = _part(f"{agent} {part.noun}{scope}", part, bool(root), fix, failure_of)
+            is_sound_hook = check.status == "ok" and part.noun == "hooks"
+            if is_sound_hook and part.launcher and (failure := _hook_failure(agent, part.launcher)):
+                check = Diagnosis(check.subject, "fault", f"{part.file}: {failure}", fix)
+            yield check
 
 
 def _part(
@@ -196,26 +221,41 @@ def _part(
 
 
 def _failure_of(launcher: Launcher) -> str:
-    """Run the launcher outside the project. Return what went wrong, or an empty string."""
+    """Return what goes wrong when the launcher is run, or an empty string."""
     program = launchers.find_program(launcher[0]) or launcher[0]
-    command = f"`{shlex.join(launcher)}`"
+    printed, failure = _run([program, *launcher[1:], "--version"])
+    if failure or not printed.startswith(b"brevi "):
+        return f"`{shlex.join(launcher)}` {failure or 'does not answer as Brevi'}"
+    return ""
+
+
+def _hook_failure(agent: str, launcher: Launcher) -> str:
+    """Start the hook in the agent's shell, and check that an event gets there and back."""
+    words, shell = (*launcher, "hook", agent), hook_shell(agent)
+    printed, failure = _run(launchers.in_shell(words, shell), PROBE)
+    if failure or printed.strip() != PROBE:
+        return f"`{launchers.command_line(words, shell)}` {failure or 'does not answer an event'}"
+    return ""
+
+
+def _run(command: list[str], given: bytes = b"") -> tuple[bytes, str]:
+    """Run a program outside the project. Return what it printed, and any failure."""
     try:
         finished = subprocess.run(
-            [program, *launcher[1:], "--version"],
-            cwd=os.path.dirname(program),
-            stdin=subprocess.DEVNULL,
+            command,
+            cwd=os.path.dirname(command[0]),
+            input=given,
             capture_output=True,
             timeout=_START_SECONDS,
             check=False,
         )
     except OSError as error:
-        return f"{command} does not start: {error.strerror}"
+        return b"", f"does not start: {error.strerror}"
     except subprocess.TimeoutExpired:
-        return f"{command} did not answer in {_START_SECONDS} s"
-    if finished.returncode == 0 and finished.stdout.startswith(b"brevi "):
-        return ""
+        return b"", f"did not answer in {_START_SECONDS} s"
     said = finished.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-    return f"{command} fails: {said[:200] or 'it does not answer as Brevi'}"
+    failure = f"fails: {said[:200] or f'exit code {finished.returncode}'}"
+    return finished.stdout, failure if finished.returncode else ""
 
 
 # The project

@@ -87,5 +87,5 @@ def _names(value: object) -> Iterator[str]:
             pending += value
         elif isinstance(value, dict):
             for key, inner in value.items():
-                if key in ("command", "source") or not isinstance(inner, str):
+                if key in ("command", "bash", "powershell", "source") or not isinstance(inner, str):
                     pending.append(key if inner is True else inner)

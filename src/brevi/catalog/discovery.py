@@ -14,7 +14,7 @@ DEEPEST: Final = 32
 
 _SKIPPED: Final = frozenset({".git", "node_modules"})
 
-_OWNERS: Final = ("agents", "claude", "codex", "gemini", "opencode", "pi")
+_OWNERS: Final = ("agents", "claude", "codex", "gemini", "opencode", "pi", "copilot")
 """"agents" is not an agent. It stands for `.agents`, the folder that they share."""
 
 

@@ -24,6 +24,15 @@ _ANSWERING_COMMANDS: Final = {
 }
 """For each status, the commands that use it to report a finding, such as a difference."""
 
+_PIPED_TO_TAIL: Final = r"\|&? *g?tail\b[^|;&]*$"
+_FAILED_VERDICT: Final = (
+    r"^\W*(?:(?:Tests?|Test Files|Tests run|test result)\b.{0,80}?|(?:\d+ \w+, )*)"
+    r"\b[1-9]\d* (?:failed|failing|failures?|errors?)\b"
+    r"|^(?:FAILED \(|FAIL$|g?make(?:\[\d+\])?: \*\*\* |(?:\[\w+\] )?BUILD FAIL)"
+    r"|^error: could not compile"
+)
+_VERDICT_LINES: Final = 12
+
 
 def shape_of(lines: Lines, request: Request) -> str:
     return next(name for name, shape in SHAPES.items() if shape.fits(lines, request))
@@ -48,7 +57,8 @@ def looks_failed(lines: Lines, request: Request, shape: str) -> bool:
 def shorten(lines: Lines, request: Request, shape: str, archive_id: str) -> Shortened | None:
     """Return the shortened output, or None if it fits the budget and has nothing to lose."""
     selected = answer.select(lines, request, shape)
-    if selected is None or (request.exit_code and looks_failed(lines, request, shape)):
+    has_failed = request.exit_code or _failed_behind_tail(lines, request)
+    if selected is None or (has_failed and looks_failed(lines, request, shape)):
         return summarise(lines, request, shape, archive_id)
 
     marks = answer.whole(lines, selected, request)
@@ -62,6 +72,14 @@ def shorten(lines: Lines, request: Request, shape: str, archive_id: str) -> Shor
     if shape == "log" and not looks_failed(lines, request, shape):
         marks = chain(marks, answer.outline(selected))
     return lay_out(lines, marks, request, archive_id)
+
+
+def _failed_behind_tail(lines: Lines, request: Request) -> bool:
+    """`pytest | tail` has the status of `tail`, so only the verdict at the end tells a failure."""
+    if not re.search(_PIPED_TO_TAIL, request.command):
+        return False
+    last = range(max(0, len(lines) - _VERDICT_LINES), len(lines))
+    return any(re.search(_FAILED_VERDICT, lines[line][:200]) for line in last)
 
 
 def summarise(lines: Lines, request: Request, shape: str, archive_id: str) -> Shortened:

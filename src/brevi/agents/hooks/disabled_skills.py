@@ -53,6 +53,12 @@ def _gemini(config: Mapping[str, Any], skill: Skill) -> Iterator[bool]:
             yield False
 
 
+def _copilot(config: Mapping[str, Any], skill: Skill) -> Iterator[bool]:
+    match config.get("disabledSkills"):
+        case [*names] if skill.name in names:
+            yield False
+
+
 def _opencode(config: Mapping[str, Any], skill: Skill) -> Iterator[bool]:
     match config:
         case {"permission": {"skill": str(action)}}:
@@ -72,5 +78,6 @@ _READERS: Final[Mapping[str, Reader]] = {
     "claude": _claude,
     "codex": _codex,
     "gemini": _gemini,
+    "copilot": _copilot,
     "opencode": _opencode,
 }

@@ -17,8 +17,15 @@ from brevi.windows import native_path
 TIME_LIMIT_SECONDS: Final = 20.0
 """This is below the agent's own timeout, after which the agent would report a broken hook."""
 
+PROBE: Final = b'{"brevi": "doctor"}'
+"""`doctor` sends this event, and the hook sends it back."""
+
 Fields = Mapping[str, Any]
 Warn = Callable[[str], None]
+
+
+class UnexpectedError(Exception):
+    """The agent does not behave as the tested version does. `doctor` reports the last of these."""
 
 
 class HookContext(NamedTuple):
@@ -55,13 +62,23 @@ def _reply(agent: str, data: bytes, folder: Path, warn: Warn) -> Fields | None:
     event = json.loads(data)
     if not isinstance(event, dict):
         raise ValueError("the event is not a JSON object")
-    # In each pair of keys, the first is Cursor's.
+    if event == json.loads(PROBE):
+        return event
+    # The first key of each kind is Cursor's, and `sessionId` is Copilot's.
     folders = [*(event.get("workspace_roots") or ())[:1], event.get("cwd")]
-    session = event.get("conversation_id") or event.get("session_id") or ""
+    session = event.get("conversation_id") or event.get("session_id") or event.get("sessionId")
     # A command may have removed the folder that it ran in.
     start = folder / native_path(next(filter(None, folders), ""))
     start = next(each for each in (start, *start.parents) if each.is_dir())
     module = import_module(f"brevi.agents.hooks.formats.{agent}")
-    context = HookContext(agent, start, str(session), warn, str(event.get("tool_use_id") or ""))
-    reply: Fields | None = module.reply(event, context)
+    context = HookContext(
+        agent, start, str(session or ""), warn, str(event.get("tool_use_id") or "")
+    )
+    try:
+        reply: Fields | None = module.reply(event, context)
+    except UnexpectedError as error:
+        from brevi.agents.hooks.sessions import note_mismatch
+
+        note_mismatch(agent, str(error))
+        raise
     return reply

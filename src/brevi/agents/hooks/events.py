@@ -12,7 +12,7 @@ class Event(NamedTuple):
     """A pattern of the tools that trigger it. If empty, the setting has no `matcher`."""
 
 
-AGENTS: Final = ("claude", "codex", "gemini", "opencode", "pi", "cursor")
+AGENTS: Final = ("claude", "codex", "gemini", "opencode", "pi", "cursor", "copilot")
 
 TIMEOUT_SECONDS: Final = 30
 """The timeout that `install` writes in the agent's settings. The hook itself gives up sooner."""
@@ -22,24 +22,37 @@ EVENTS: Final[Mapping[str, tuple[Event, ...]]] = {
         Event("PostToolUse", "Bash|PowerShell"),
         Event("UserPromptSubmit"),
         Event("PreCompact"),
+        Event("SessionStart"),
+        Event("PreToolUse", "mcp__brevi__.*"),
     ),
-    "codex": (Event("UserPromptSubmit"), Event("PreCompact")),
-    "gemini": (Event("BeforeAgent"),),
+    "codex": (Event("UserPromptSubmit"), Event("PreCompact"), Event("PostToolUse", "Bash")),
+    "gemini": (Event("BeforeAgent"), Event("AfterTool", "run_shell_command")),
     "cursor": (Event("beforeSubmitPrompt"), Event("preCompact")),
+    "copilot": (
+        Event("postToolUse", "bash|powershell|read_bash|read_powershell"),
+        Event("userPromptSubmitted"),
+        Event("preCompact"),
+    ),
 }
 """pi and OpenCode have a file in `agents/plugins/` instead. pi's also registers the MCP server."""
 
+TESTED: Final[Mapping[str, str]] = {
+    "claude": "2.1.358",
+    "codex": "0.177.3",
+    "gemini": "0.72.0",
+    "copilot": "1.0.102",
+}
+"""The versions in the live tests, for the agents whose hook relies on something undocumented."""
+
 PROXY_ONLY: Final[Mapping[str, tuple[str, ...]]] = {
-    "claude": ("shorten the output of a command that fails", "shorten the list of skills"),
-    "codex": ("shorten command output", "shorten the list of skills"),
-    "gemini": ("shorten command output", "shorten the list of skills"),
-    "opencode": (),
-    "pi": (),
-    "cursor": (),
+    "claude": ("shorten the list of skills",),
+    "codex": ("shorten every command's output", "shorten the list of skills"),
+    "gemini": ("shorten the list of skills",),
 }
 """What the agent's hooks cannot do. Each phrase completes "Only the proxy can ..."."""
 
 UNSUPPORTED: Final[Mapping[str, tuple[str, ...]]] = {
     "cursor": ("shorten command output", "shorten the list of skills"),
+    "copilot": ("shorten the list of skills",),
 }
-"""What neither a hook nor the proxy can do. Cursor sends its requests from its own servers."""
+"""What neither a hook nor the proxy can do, as the agent's requests go to its maker's servers."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -12,7 +12,7 @@ from typing import NamedTuple
 from brevi import ledger
 from brevi.agents.hooks.dispatch import HookContext
 from brevi.agents.other_shorteners import find_shorteners
-from brevi.agents.shell import reads_in_full
+from brevi.agents.shell import ends_in_tail, reads_in_full
 from brevi.errors import BreviError
 from brevi.folders import find_root
 from brevi.output.api import trim
@@ -23,35 +23,54 @@ from brevi.output.settings import load_settings
 class Stream(NamedTuple):
     shown: str
     """What the model is given without Brevi."""
-    saved: str | None = None
-    """The file that holds the whole output, if the agent has cut it."""
+    whole: str | bytes | None = None
+    """The whole output, if the agent has cut it."""
 
     def size(self) -> int:
         return len(self.shown.encode(errors="surrogatepass"))
 
 
 def shorten(
-    streams: Sequence[Stream], command: str, exit_code: int | None, context: HookContext
+    streams: Sequence[Stream],
+    command: str,
+    exit_code: int | None,
+    context: HookContext,
+    *,
+    most: int | None = None,
+    is_usable: Callable[[str], bool] = bool,
 ) -> list[str | None]:
-    """Return each stream shortened, or None where it stays. Together they keep to one budget."""
+    """Return each stream shortened, or None where it stays. Together they keep to one budget.
+
+    `most` is the number of bytes past which the agent would cut the result again, and `is_usable`
+    says whether it would pass a result on whole.
+    """
     results: list[str | None] = [None] * len(streams)
     root = find_root(context.folder)
     if reads_in_full(command) or any(
         shortener.shortens == "output" for shortener in find_shorteners(context.agent, root)
     ):
         return results
-    originals = {at: whole for at, stream in enumerate(streams) if (whole := _whole(stream))}
+    if exit_code == 0 and ends_in_tail(command):
+        exit_code = None
+    room = load_settings(root).budget
+    if most and not 0 < room < most:
+        room = _share(most, 1)
+    originals = {
+        at: whole for at, each in enumerate(streams) if (whole := each.whole or each.shown)
+    }
     shorten_one = partial(trim, command=command, exit_code=exit_code, project=root)
-    trimmed = {at: shorten_one(whole) for at, whole in originals.items()}
-    room = load_settings(root).budget if len(trimmed) > 1 else 0
-    if 0 < room < sum(each.result_bytes for each in trimmed.values()):
+    trimmed = {
+        at: shorten_one(whole, budget=room if most else None) for at, whole in originals.items()
+    }
+    if len(trimmed) > 1 and 0 < room < sum(each.result_bytes for each in trimmed.values()):
         # The smallest goes first, so that the others get what it does not need.
         for place, at in enumerate(sorted(trimmed, key=lambda at: trimmed[at].result_bytes)):
             if trimmed[at].result_bytes > (share := _share(room, len(trimmed) - place)):
                 trimmed[at] = shorten_one(originals[at], budget=share)
             room -= trimmed[at].result_bytes
     for at, each in trimmed.items():
-        results[at] = _accepted(each, streams[at], context)
+        if is_usable(each.text):
+            results[at] = _accepted(each, streams[at], context)
     return results
 
 
@@ -61,16 +80,12 @@ def cut_from(saved: str | None, shown: str) -> Stream:
     Otherwise another plugin has changed the output, perhaps to hide a secret.
     """
     with suppress(OSError, BreviError, UnicodeError):
-        if saved and shown.strip().encode() in _read(saved):
-            return Stream(shown, saved)
+        if saved and shown.strip().encode() in (whole := read_saved(saved)):
+            return Stream(shown, whole)
     return Stream(shown)
 
 
-def _whole(stream: Stream) -> str | bytes:
-    return _read(stream.saved) if stream.saved else stream.shown
-
-
-def _read(saved: str) -> bytes:
+def read_saved(saved: str) -> bytes:
     # Opening a named pipe would wait for ever.
     if not os.path.isfile(saved):
         raise BreviError(f"{saved}: the agent's copy of the output is not there")

@@ -1,4 +1,7 @@
-"""Remembers which skills each session has been given, in a small file named by a hash of its id.
+"""What the hooks remember, in small files that are named by a hash of the agent and its session.
+
+The main file holds the skills that the session was given. A *note* is one line of text, for a later
+hook, the MCP server or `doctor`.
 
 Where Brevi is installed both for the user and in the project, two hooks answer each event at once.
 """
@@ -38,11 +41,35 @@ def read_state(context: HookContext) -> SessionState:
 def write_state(context: HookContext, state: SessionState) -> None:
     if not context.session:
         return
-    file = _file(context)
+    _write(_file(context), json.dumps(state._asdict()))
+
+
+def write_note(context: HookContext, text: str, *what: str) -> None:
+    _write(_file(context, *what), text)
+
+
+def read_note(context: HookContext, *what: str) -> str:
+    return _read(_file(context, *what))
+
+
+def note_folder(agent: str, call: str, folder: Path) -> None:
+    """Tell the MCP server which folder the agent is in as it makes this call."""
+    _write(_named(agent, "", "folder", call), str(folder))
+
+
+def take_folder(agent: str, call: str) -> Path | None:
+    folder = _read(file := _named(agent, "", "folder", call))
     with suppress(OSError):
-        _make_folder(file.parent)
-        write_privately(file, json.dumps(state._asdict()).encode())
-        _sweep(file.parent)
+        file.unlink()
+    return Path(folder) if folder else None
+
+
+def note_mismatch(agent: str, text: str) -> None:
+    _write(_named(agent, "", "mismatch"), f"on {time.strftime('%Y-%m-%d')}, {text}")
+
+
+def last_mismatch(agent: str) -> str:
+    return _read(_named(agent, "", "mismatch"))
 
 
 def is_first(context: HookContext, *what: str) -> bool:
@@ -54,7 +81,7 @@ def is_first(context: HookContext, *what: str) -> bool:
             os.close(owner_only(str(mark), os.O_CREAT | os.O_EXCL | os.O_WRONLY))
         except FileExistsError:
             return False
-        _sweep(mark.parent)
+        sweep(mark.parent)
     return True
 
 
@@ -63,17 +90,37 @@ def forget(context: HookContext) -> None:
     _file(context).unlink(missing_ok=True)
 
 
+def sweep(folder: Path, kept_seconds: int = _KEPT_SECONDS) -> None:
+    for file in folder.iterdir():
+        # Another hook may be sweeping too.
+        with suppress(OSError):
+            if file.stat().st_mtime < time.time() - kept_seconds:
+                file.unlink()
+
+
 def _make_folder(folder: Path) -> None:
     os.makedirs(user_state(), 0o700, exist_ok=True)
     os.makedirs(folder, 0o700, exist_ok=True)
 
 
-def _sweep(folder: Path) -> None:
-    for file in folder.iterdir():
-        if file.stat().st_mtime < time.time() - _KEPT_SECONDS:
-            file.unlink()
+def _write(file: Path, text: str) -> None:
+    with suppress(OSError):
+        _make_folder(file.parent)
+        write_privately(file, os.fsencode(text))
+        sweep(file.parent)
+
+
+def _read(file: Path) -> str:
+    try:
+        return os.fsdecode(file.read_bytes())
+    except OSError:
+        return ""
 
 
 def _file(context: HookContext, *what: str) -> Path:
-    key = sha256(json.dumps([context.agent, context.session, *what]).encode()).hexdigest()[:32]
+    return _named(context.agent, context.session, *what)
+
+
+def _named(*parts: str) -> Path:
+    key = sha256(json.dumps(parts).encode()).hexdigest()[:32]
     return user_state() / "sessions" / "v1" / key

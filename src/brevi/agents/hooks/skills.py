@@ -17,6 +17,7 @@ _READS: Final[Mapping[str, tuple[str, ...]]] = {
     "codex": ("agents", "codex"),
     "gemini": ("agents", "gemini"),
     "opencode": ("opencode", "agents", "claude"),
+    "copilot": ("copilot", "agents"),
     "cursor": ("cursor", "agents", "claude", "codex"),
 }
 """For each agent, the agents whose skill folders it reads. It cannot load any other skill."""

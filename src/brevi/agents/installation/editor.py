@@ -40,16 +40,15 @@ class Editor:
                 self.document.put_source(place, source)
                 self.diff.append(_line("+", place, self.document.get(place)))
 
-    def supply(self, key: str, value: object) -> None:
+    def supply(self, place: Place, value: object) -> None:
         """Add a setting that an entry needs, unless the user has it."""
-        if key not in self.document.value:
-            self._before.supplied.append(key)
-            self.put((key,), value)
+        if place[-1] not in self.document.table(place[:-1]):
+            self._before.supplied.append(dotted(place))
+            self.put(place, value)
 
-    def drop_supplied(self) -> None:
-        for key in self._before.supplied:
-            if key in self.document.value:
-                self.drop((key,), self.document.value[key])
+    def drop_supplied(self, place: Place) -> None:
+        if dotted(place) in self._before.supplied and self.document.get(place) is not None:
+            self.drop(place, self.document.get(place))
 
     def drop(self, place: Place, shown: object) -> None:
         """Remove an entry, and each table above it that was made for it."""

@@ -1,8 +1,8 @@
 """The two things that Brevi puts in a file of settings: its server and its hooks.
 
 An entry is Brevi's if its command is one that `install` writes. An update changes only the command,
-so that a variable or a timeout that the user has added stays. An entry that the user had before the
-first install is never removed: `uninstall` gives it its original command back.
+and adds what the entry lacks, so a variable or a timeout that the user has set stays. An entry that
+the user had before the first install is never removed: `uninstall` puts it back as it was.
 """
 
 from __future__ import annotations
@@ -14,6 +14,7 @@ from typing import Any, Final, NamedTuple
 from brevi.agents.installation.documents import Document, Place, UnusableError, dotted
 from brevi.agents.installation.editor import Editor
 from brevi.agents.installation.launchers import (
+    PLAIN,
     Launcher,
     Shell,
     command_line,
@@ -46,6 +47,8 @@ class Server(NamedTuple):
     arguments: tuple[str, ...] = ("mcp",)
     one_list: bool = False
     """Whether `command` holds the arguments too."""
+    defaults: Mapping[str, object] = {}
+    """What an entry of any age gets, unless it has a value of its own."""
 
     @property
     def noun(self) -> str:
@@ -65,26 +68,33 @@ class Server(NamedTuple):
             words = [words, *entry["args"]] if isinstance(entry.get("args"), list) else None
         if not (launcher := launcher_in(words, *self.arguments)):
             return []
-        command = self._command(launcher)
-        places = tuple((self.table, _NAME, key) for key in command)
-        return [Entry("server", launcher, places, entry == {**self.fields, **command})]
+        places = tuple((self.table, _NAME, key) for key in self._command(launcher))
+        is_standard = {**self.defaults, **entry} == self._written(launcher)
+        return [Entry("server", launcher, places, is_standard)]
 
     def register(self, editor: Editor, launcher: Launcher) -> None:
         place = (self.table, _NAME)
         if self.entries(editor.document):
             for key, value in self._command(launcher).items():
                 editor.put((*place, key), value)
+            for key, value in self.defaults.items():
+                editor.supply((*place, key), value)
         elif _NAME in editor.document.table((self.table,)):
             raise UnusableError(f"{dotted(place)} is your own entry; rename or remove it first")
         else:
-            editor.put(place, {**self.fields, **self._command(launcher)})
+            editor.put(place, self._written(launcher))
 
     def withdraw(self, editor: Editor) -> None:
         for entry in self.entries(editor.document):
             if editor.is_users(entry.key):
+                for key in self.defaults:
+                    editor.drop_supplied((self.table, _NAME, key))
                 editor.restore(entry.key, entry.commands)
             else:
                 editor.drop((self.table, _NAME), self._command(entry.launcher))
+
+    def _written(self, launcher: Launcher) -> dict[str, object]:
+        return {**self.fields, **self._command(launcher), **self.defaults}
 
     def _command(self, launcher: Launcher) -> dict[str, object]:
         words = [*launcher, *self.arguments]
@@ -108,7 +118,7 @@ class Hooks(NamedTuple):
     shell: Shell
     fields: Mapping[str, object] = {}
     flat: bool = False
-    """Cursor's form: each event has its handlers, and the file a `version`."""
+    """Cursor's and Copilot's form: each event has its handlers, and the file a `version`."""
 
     @property
     def noun(self) -> str:
@@ -128,16 +138,19 @@ class Hooks(NamedTuple):
 
     def register(self, editor: Editor, launcher: Launcher) -> None:
         document = editor.document
-        command = command_line((*launcher, "hook", self.agent), self.shell)
+        command = self._command(launcher, has_args=self.shell == "none" and launcher != PLAIN)
         # Hooks that already go without it would change their meaning.
         if self.flat and not any(document.table(("hooks",)).values()):
-            editor.supply("version", 1)
+            editor.supply(("version",), 1)
         current: dict[str, _Handler] = {}
         stale = []
         for handler in list(self._handlers(document)):
-            is_current = handler.is_wanted and current.setdefault(handler.event, handler) is handler
-            if is_current or editor.is_users(handler.entry.key):
-                editor.put((*handler.place, "command"), command)
+            is_users, has_args = editor.is_users(handler.entry.key), len(handler.entry.commands) > 1
+            is_wanted = handler.is_wanted and (is_users or has_args == ("args" in command))
+            is_current = is_wanted and current.setdefault(handler.event, handler) is handler
+            if is_current or is_users:
+                for key, value in self._command(launcher, has_args=has_args).items():
+                    editor.put((*handler.place, key), value)
             else:
                 stale.append(handler)
         self._drop(editor, stale)
@@ -158,7 +171,7 @@ class Hooks(NamedTuple):
                 added.append(handler)
         self._drop(editor, added)
         if not any(editor.document.table(("hooks",)).values()):
-            editor.drop_supplied()
+            editor.drop_supplied(("version",))
 
     def _drop(self, editor: Editor, handlers: list[_Handler]) -> None:
         for place, *_ in reversed(handlers):
@@ -168,8 +181,14 @@ class Hooks(NamedTuple):
             else:
                 editor.drop(place[:-2], {"hooks": [shown]})
 
-    def _written(self, command: str) -> dict[str, object]:
-        return {**({} if self.flat else {"type": "command"}), "command": command, **self.fields}
+    def _command(self, launcher: Launcher, *, has_args: bool) -> dict[str, object]:
+        words = (*launcher, "hook", self.agent)
+        if has_args:
+            return {"command": words[0], "args": list(words[1:])}
+        return {"command": command_line(words, self.shell)}
+
+    def _written(self, command: Mapping[str, object]) -> dict[str, object]:
+        return {**({} if self.flat else {"type": "command"}), **command, **self.fields}
 
     def _handlers(self, document: Document) -> Iterator[_Handler]:
         seen: Counter[str] = Counter()
@@ -178,12 +197,15 @@ class Hooks(NamedTuple):
                 matcher = document.get((*group, "matcher")) or ""
                 is_wanted = (event, matcher) in self.matchers.items()
                 for place in [group] if self.flat else _members(document, (*group, "hooks")):
-                    command = document.get((*place, "command"))
-                    if launcher := launcher_in(words_of(command), "hook", self.agent):
+                    command = {"command": document.get((*place, "command"))}
+                    words = words_of(command["command"])
+                    if isinstance(args := document.get((*place, "args")), list):
+                        command["args"], words = args, [command["command"], *args]
+                    if launcher := launcher_in(words, "hook", self.agent):
                         seen[name := f"{event} {matcher}"] += 1
                         fields = {k: v for k, v in document.get(place).items() if k != "matcher"}
                         is_standard = is_wanted and fields == self._written(command)
-                        commands = ((*place, "command"),)
+                        commands = tuple((*place, key) for key in command)
                         entry = Entry(f"{name} {seen[name]}", launcher, commands, is_standard)
                         yield _Handler(place, event, is_wanted, entry)
 

@@ -10,13 +10,17 @@ from pathlib import Path
 from typing import Final, Literal
 
 Launcher = tuple[str, ...]
-Shell = Literal["sh", "cmd", "powershell"]
+Shell = Literal["sh", "powershell", "none"]
+"""With "none", the agent starts the program itself, from a list of arguments."""
 
 PLAIN: Final[Launcher] = ("brevi",)
 
 # -P keeps the working directory off the module path, and -E a `.` in PYTHONPATH.
 _ISOLATED: Final = ("-E", "-P", "-m", "brevi")
 _BY_PYTHONPATH: Final = _ISOLATED[1:]
+
+_QUOTE: Final = "['\u2018-\u201b]"
+"""PowerShell also takes a typographic quote for the end of a string."""
 
 
 def this_brevi() -> Launcher:
@@ -43,13 +47,13 @@ def could_be_chosen(launcher: Launcher, shared: bool) -> bool:
     return len(launcher) > 1 or (shared and launcher == PLAIN)
 
 
-def find_program(name: str) -> str | None:
+def find_program(name: str, windows_suffixes: tuple[str, ...] = (".exe",)) -> str | None:
     """Search only absolute folders: Windows, or a `.` in PATH, would try the project first."""
     if os.path.isabs(name):
         paths = [name]
     else:
-        suffix = ".exe" if os.name == "nt" else ""
-        paths = [os.path.join(f, name + suffix) for f in os.get_exec_path() if os.path.isabs(f)]
+        names = [name + suffix for suffix in windows_suffixes] if os.name == "nt" else [name]
+        paths = [os.path.join(f, n) for f in os.get_exec_path() if os.path.isabs(f) for n in names]
     return next((path for path in paths if os.path.isfile(path) and os.access(path, os.X_OK)), None)
 
 
@@ -66,11 +70,20 @@ def launcher_in(words: object, *arguments: str) -> Launcher | None:
 
 def command_line(words: tuple[str, ...], shell: Shell) -> str:
     program, *rest = words
-    if shell == "sh" or program == PLAIN[0]:
+    if shell != "powershell" or program == PLAIN[0]:
         return shlex.join(words)
-    if shell == "cmd":
-        return " ".join([f'"{program}"', *rest])
-    return " ".join(["&", "'{}'".format(program.replace("'", "''")), *rest])
+    return " ".join(["&", "'{}'".format(re.sub(_QUOTE, r"\g<0>\g<0>", program)), *rest])
+
+
+def in_shell(words: tuple[str, ...], shell: Shell) -> list[str]:
+    """Return the program and arguments with which an agent starts the hook `words`."""
+    if shell == "sh":
+        return ["/bin/sh", "-c", command_line(words, shell)]
+    if shell == "none":
+        return [find_program(words[0]) or words[0], *words[1:]]
+    built_in = Path(os.environ.get("SYSTEMROOT", "C:/Windows"), "System32/WindowsPowerShell/v1.0")
+    program = find_program("pwsh") or str(built_in / "powershell.exe")
+    return [program, "-NoProfile", "-NonInteractive", "-Command", command_line(words, shell)]
 
 
 def words_of(command: object) -> list[str] | None:
@@ -78,7 +91,7 @@ def words_of(command: object) -> list[str] | None:
     if not isinstance(command, str):
         return None
     if call := re.fullmatch(r"& '((?:[^']|'')*)' (.*)", command):
-        return [call[1].replace("''", "'"), *call[2].split()]
+        return [re.sub(rf"({_QUOTE})\1", r"\1", call[1]), *call[2].split()]
     try:
         words = shlex.split(command)
     except ValueError:

@@ -25,15 +25,19 @@ TITLES: Final = {
     "opencode": "OpenCode",
     "pi": "pi",
     "cursor": "Cursor",
+    "copilot": "Copilot CLI",
 }
 
-_WINDOWS_SHELLS: Final[dict[str, Shell]] = {
-    "claude": "sh",
-    "codex": "cmd",
-    "gemini": "powershell",
-    "cursor": "powershell",
-}
 _STDIO: Final = {"type": "stdio"}
+
+_SERVERS_VARIABLES: Final = [
+    *("BREVI_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "CODEX_HOME"),
+    *("BREVI_ALLOW_HOME", "BREVI_ARCHIVE_DAYS", "BREVI_ARCHIVE_MEGABYTES", "BREVI_JOBS"),
+    *("BREVI_EXCLUDE", "BREVI_INCLUDE", "BREVI_DEPENDENCIES", "BREVI_VIRTUALENV"),
+    *("BREVI_IGNORE_EXTRA", "BREVI_IGNORE_KEEP", "PYTHONPATH"),
+]
+"""Codex gives a server only the variables that its entry names. Without these, the server could
+use another archive than the commands do, or index other files."""
 
 
 def layout(agent: str, root: Path | None) -> list[Choices]:
@@ -45,10 +49,12 @@ def layout(agent: str, root: Path | None) -> list[Choices]:
     match agent:
         case "claude":
             paths = [root / ".mcp.json"] if root else _claude_state(folder)
-            servers = tuple(Settings(path, Server("mcpServers", _STDIO)) for path in paths)
+            server = Server("mcpServers", _STDIO, defaults={"alwaysLoad": True})
+            servers = tuple(Settings(path, server) for path in paths)
             return [servers, *_hooks(agent, folder / "settings.json")]
         case "codex":
-            servers = (Settings(folder / "config.toml", Server("mcp_servers")),)
+            server = Server("mcp_servers", defaults={"env_vars": _SERVERS_VARIABLES})
+            servers = (Settings(folder / "config.toml", server),)
             return [servers, *_hooks(agent, folder / "hooks.json")]
         case "gemini":
             servers = (Settings(folder / "settings.json", Server("mcpServers"), comments=True),)
@@ -59,6 +65,10 @@ def layout(agent: str, root: Path | None) -> list[Choices]:
             server = Server("mcpServers", _STDIO, arguments)
             servers = (Settings(folder / "mcp.json", server, comments=True),)
             return [servers, *_hooks(agent, folder / "hooks.json")]
+        case "copilot":
+            server = Server("mcpServers", {"type": "local", "tools": ["*"]})
+            servers = (Settings(folder / ("mcp.json" if root else "mcp-config.json"), server),)
+            return [servers, *_hooks(agent, folder / "hooks/brevi.json")]
         case "opencode":
             server = Server("mcp", {"type": "local"}, one_list=True)
             servers = tuple(
@@ -69,6 +79,13 @@ def layout(agent: str, root: Path | None) -> list[Choices]:
             return [servers, (Plugin(folder / "plugins/brevi.js", "opencode.js"),)]
         case _:
             return [(Plugin(folder / "extensions/brevi.ts", "pi.ts"),)]
+
+
+def hook_shell(agent: str) -> Shell:
+    """On Windows, Claude Code uses Git Bash or else PowerShell, so its hook asks for neither."""
+    if os.name != "nt":
+        return "sh"
+    return "none" if agent == "claude" else "powershell"
 
 
 def _claude_state(folder: Path) -> list[Path]:
@@ -82,9 +99,10 @@ def _claude_state(folder: Path) -> list[Path]:
 
 def _hooks(agent: str, path: Path) -> list[Choices]:
     matchers = {event.name: event.matcher for event in EVENTS.get(agent, ())}
-    shell = _WINDOWS_SHELLS[agent] if os.name == "nt" else "sh"
     fields: dict[str, object] = {"timeout": TIMEOUT_SECONDS}
     if agent == "gemini":
         fields = {"name": "brevi", "timeout": TIMEOUT_SECONDS * 1000}
-    hooks = Hooks(agent, matchers, shell, fields, flat=agent == "cursor")
+    elif agent == "copilot":
+        fields = {"type": "command", "timeoutSec": TIMEOUT_SECONDS}
+    hooks = Hooks(agent, matchers, hook_shell(agent), fields, flat=agent in ("cursor", "copilot"))
     return [(Settings(path, hooks, comments=agent in ("gemini", "cursor")),)] if matchers else []

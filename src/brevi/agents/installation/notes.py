@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Final
 
+from brevi.agents import gemini_settings
 from brevi.agents.hooks.events import PROXY_ONLY, UNSUPPORTED
 from brevi.agents.installation.layouts import TITLES
 from brevi.agents.other_shorteners import find_shorteners
@@ -16,13 +17,15 @@ _ASKS: Final = {
     "gemini": "Gemini CLI starts the server only in a folder that you trust, and asks before it "
     "uses a tool.",
     "cursor": "Cursor will ask before it uses a tool, and may ask you to enable the server.",
+    "copilot": "Copilot CLI may ask before it uses one of Brevi's tools.",
 }
 _ASKS_IN_A_PROJECT: Final = {
     "claude": "Claude Code will ask you to trust this folder and approve its server.",
     "codex": "Codex reads .codex/ only in a project that you trust.",
-    "gemini": "Gemini CLI will warn once about the project's new hook.",
+    "gemini": "Gemini CLI will warn once about the project's new hooks.",
     "pi": "pi loads .pi/extensions only in a project that you trust.",
     "cursor": "Cursor runs the project's hooks only in a workspace that you trust.",
+    "copilot": "Copilot CLI loads the project's hooks and server only in a folder that you trust.",
 }
 _PROXY: Final = {
     "claude": (
@@ -41,14 +44,13 @@ _PROXY: Final = {
         "brevi proxy --upstream https://generativelanguage.googleapis.com",
         "GOOGLE_GEMINI_BASE_URL=http://127.0.0.1:8484 gemini",
     ),
-    "opencode": (
-        "brevi proxy --upstream https://api.anthropic.com",
-        "ANTHROPIC_BASE_URL=http://127.0.0.1:8484/v1 opencode",
-    ),
-    "pi": (
-        "brevi proxy --upstream https://api.anthropic.com",
-        "pi  # with providers.anthropic.baseUrl set to http://127.0.0.1:8484 in models.json",
-    ),
+}
+_PROXY_CAVEATS: Final = {
+    "claude": "With that variable, Claude Code turns off Remote Control and does not fetch your"
+    " organisation's policy.",
+    "codex": "That is for an API key. For a ChatGPT account, see docs/install.md.",
+    "gemini": "That is for an API key. With a Google account or Vertex AI, requests pass by the"
+    " proxy unless you set another variable: see docs/install.md.",
 }
 
 
@@ -62,15 +64,19 @@ def install_notes(agent: str, root: Path, project: bool) -> Iterator[str]:
         yield (
             f"Only the proxy can {' and '.join(left)}. To use it, keep the first command running"
             f" in your project, and start {TITLES[agent]} with the second:\n  {proxy}\n  {start}"
+            f"\n{_PROXY_CAVEATS[agent]}"
         )
     if lost := UNSUPPORTED.get(agent):
         yield f"In {TITLES[agent]}, neither a hook nor the proxy can {' or '.join(lost)}."
-    yield from shortener_notes(agent, root)
+    yield from skipped_work(agent, root)
 
 
-def shortener_notes(agent: str, root: Path) -> Iterator[str]:
+def skipped_work(agent: str, root: Path) -> Iterator[str]:
+    """Say what the hook leaves undone because of the agent's other settings."""
     for shortener in find_shorteners(agent, root):
         yield (
             f"{shortener.name} is installed ({shortener.path}), so Brevi's hook leaves the"
             f" {shortener.shortens} to it."
         )
+    if agent == "gemini" and (obstacle := gemini_settings.obstacle(root)):
+        yield f"Brevi's hook leaves command output alone, because {obstacle}."

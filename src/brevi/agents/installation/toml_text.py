@@ -1,8 +1,8 @@
 """Editing TOML.
 
 tomlkit takes the comments below a table for part of it, and moves blank lines when a table comes
-or goes. So a table is first added or cut as text, and tomlkit does the rest. An edit counts only
-if the standard parser then reads exactly the settings that were meant.
+or goes. So a table or a key is first added or cut as text, and tomlkit does the rest. An edit
+counts only if the standard parser then reads exactly the settings that were meant.
 """
 
 from __future__ import annotations
@@ -59,9 +59,12 @@ class TomlText(Document):
                 yield text + (text and newline) + table + newline
             else:
                 yield text + newline * 2 + table
-            for brace in re.finditer(rf"{_key(place[:-1])}[ \t]*=[ \t]*\{{", text):
-                for member in _members(place, value):
-                    yield text[: brace.end()] + member + text[brace.end() :]
+        if self.get(place) is None:
+            members = _members(place, value)
+            for brace in re.finditer(rf"{_key(place[-2:-1])}[ \t]*=[ \t]*\{{", text):
+                yield from (text[: brace.end()] + each + text[brace.end() :] for each in members)
+            for header in re.finditer(rf"\[[ \t]*{_key(place[:-1])}[ \t]*\][^\r\n]*", text):
+                yield text[: header.end()] + newline + members[1] + text[header.end() :]
         document = tomlkit.parse(text)
         _holder(document, place)[place[-1]] = value
         yield document.as_string()
@@ -78,7 +81,8 @@ class TomlText(Document):
             before = re.sub(r"(?<=\n)\r?\n\Z", "", before)
             text = before + after.partition("\n")[2] if after else re.sub(r"\r?\n\Z", "", before)
         yield text
-        for member in _members(place, self.get(place)):
+        first, only = _members(place, self.get(place))
+        for member in (self._newline + only, first, only):
             yield self.text.replace(member, "", 1)
         document = tomlkit.parse(self.text)
         del _holder(document, place)[place[-1]]
@@ -121,9 +125,11 @@ def _key(place: Place) -> str:
     return r"[ \t]*\.[ \t]*".join(rf"""["']?{re.escape(str(key))}["']?""" for key in place)
 
 
-def _members(place: Place, value: dict[str, Any]) -> tuple[str, str]:
+def _members(place: Place, value: object) -> tuple[str, str]:
     """Return a member's text as the first of several in an inline table, and as the only one."""
-    inline = tomlkit.inline_table()
-    inline.update(value)
-    member = f"{place[-1]} = {inline.as_string()}"
+    if isinstance(value, dict):
+        item = tomlkit.inline_table()
+        item.update(value)
+        value = item
+    member = f"{place[-1]} = {tomlkit.item(value).as_string()}"
     return f"{member}, ", member

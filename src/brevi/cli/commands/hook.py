@@ -12,9 +12,9 @@ from brevi.cli.hook_io import answer_standard_input
 @click.argument("agent", metavar="AGENT", type=click.Choice(AGENTS))
 @click.pass_obj
 def hook(folder: Path, agent: str) -> None:
-    """Answer the event on standard input, in the JSON of AGENT: claude, codex, gemini, opencode, pi
-    or cursor. After a command it gives the output shortened, and on a prompt the relevant skills.
-    With nothing to change, or on a fault, it prints nothing and exits with 0.
+    """Answer the event on standard input, in the JSON of AGENT: claude, codex, gemini, opencode,
+    pi, cursor or copilot. After a command it gives the output shortened, and on a prompt the
+    relevant skills. With nothing to change, or on a fault, it prints nothing and exits with 0.
 
     \b
     Example:

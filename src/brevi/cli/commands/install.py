@@ -12,8 +12,8 @@ from brevi.cli.install_options import in_words, installation_options
 @click.command(short_help="Register the MCP server and the hooks in a coding agent.")
 @installation_options
 def install(folder: Path, agent: str, project: bool, dry_run: bool, as_json: bool) -> None:
-    """Register Brevi's MCP server and hooks in AGENT: claude, codex, gemini, opencode, pi or
-    cursor. Every other setting and comment stays, and no permission is granted.
+    """Register Brevi's MCP server and hooks in AGENT: claude, codex, gemini, opencode, pi,
+    cursor or copilot. Every other setting and comment stays, and no permission is granted.
 
     \b
     Example:

@@ -13,7 +13,7 @@ from brevi.cli.install_options import in_words, installation_options
 @installation_options
 def uninstall(folder: Path, agent: str, project: bool, dry_run: bool, as_json: bool) -> None:
     """Remove what `brevi install` added to AGENT, and nothing else. AGENT is claude, codex,
-    gemini, opencode, pi or cursor.
+    gemini, opencode, pi, cursor or copilot.
 
     \b
     Example:

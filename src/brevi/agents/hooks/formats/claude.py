@@ -1,4 +1,4 @@
-"""Claude Code. A command that fails goes to `PostToolUseFailure`, which can replace nothing."""
+"""Claude Code. A command that fails skips `PostToolUse`, and comes by `exit_trap.py` instead."""
 
 from __future__ import annotations
 
@@ -9,12 +9,24 @@ from brevi.agents.hooks.formats import added_context, compacted
 
 _PREVIEW: Final = 2000
 """How many characters the model sees of an output that Claude Code saved to a file."""
+_SHOWN_OF_FAILURE: Final = 9900
+"""In bytes. Claude Code cuts a failure's output and status to 10,000 characters."""
 
 
 def reply(event: Fields, context: HookContext) -> Fields | None:
     match event.get("hook_event_name"):
         case "PostToolUse" if event.get("tool_name") in ("Bash", "PowerShell"):
             return _after_command(event["tool_input"]["command"], event["tool_response"], context)
+        case "SessionStart":
+            from brevi.agents.hooks.exit_trap import set_trap
+
+            set_trap()
+        case "ShellExit":
+            _after_failure(event["status"], context)
+        case "PreToolUse" if event["tool_name"].startswith("mcp__brevi__"):
+            from brevi.agents.hooks.sessions import note_folder
+
+            note_folder(context.agent, context.call, context.folder)
         case "UserPromptSubmit":
             return added_context(event, context)
         case "PreCompact":
@@ -22,14 +34,26 @@ def reply(event: Fields, context: HookContext) -> Fields | None:
     return None
 
 
+def _after_failure(status: int, context: HookContext) -> None:
+    from brevi.agents.hooks import exit_trap
+    from brevi.agents.hooks.output import Stream, shorten
+
+    command = exit_trap.command_line()
+    if printed := exit_trap.read_output(command):
+        stream = Stream(printed[:_SHOWN_OF_FAILURE].decode(errors="replace"), printed)
+        [output] = shorten([stream], command, status, context, most=_SHOWN_OF_FAILURE)
+        if output:
+            exit_trap.replace_output(printed, output)
+
+
 def _after_command(command: str, response: Fields, context: HookContext) -> Fields | None:
     if response.get("isImage"):
         return None
-    from brevi.agents.hooks.output import Stream, shorten
+    from brevi.agents.hooks.output import Stream, read_saved, shorten
 
     printed, saved = response.get("stdout") or "", response.get("persistedOutputPath")
     streams = (
-        Stream(printed[:_PREVIEW], saved) if saved else Stream(printed),
+        Stream(printed[:_PREVIEW], read_saved(saved)) if saved else Stream(printed),
         Stream(response.get("stderr") or ""),
     )
     # Some statuses besides 0 count as success, such as grep's 1.

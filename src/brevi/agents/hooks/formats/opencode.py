@@ -38,4 +38,4 @@ def _after_command(event: Fields, context: HookContext) -> Fields | None:
     head = cut[0] if (cut := _CUT.match(result)) else ""
     stream = cut_from(event.get("saved"), result[len(head) : end])
     [output] = shorten([stream], event["command"], event.get("exit_code"), context)
-    return {"output": ("" if stream.saved else head) + output + result[end:]} if output else None
+    return {"output": ("" if stream.whole else head) + output + result[end:]} if output else None

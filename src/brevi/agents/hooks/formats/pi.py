@@ -39,7 +39,7 @@ def _after_command(event: Fields, context: HookContext) -> Fields | None:
         before, _, last = printed.rpartition("\n\n")
     is_cut = _CUT.fullmatch(last)
     stream = cut_from(event.get("saved"), before if is_cut else printed)
-    if is_cut and not stream.saved:
+    if is_cut and not stream.whole:
         # Only the end of the output is here, as after a timeout. The note says where the rest is.
         notes.insert(0, last)
     [output] = shorten([stream], event["command"], exit_code, context)
