@@ -7,6 +7,7 @@ import os
 import re
 import subprocess
 import sys
+import threading
 from contextlib import closing, contextmanager
 
 import httpx2
@@ -148,6 +149,12 @@ def test_the_instructions_name_every_language():
     assert set(LANGUAGES) <= {name.replace("#", "sharp").replace("+", "p") for name in named}
 
 
+def test_the_advice_is_in_what_codex_shows_of_the_instructions():
+    assert {"context", "refs", "callers", "show", "review", "recall"} <= set(
+        re.findall(r"`(\w+)`", tools.INSTRUCTIONS[:240])
+    )
+
+
 def test_an_omission_names_the_argument_and_no_flag(shop):
     assert "... and 1 more (raise `limit`)" in ask(shop, "callers", symbol="buy", limit=1)
 
@@ -230,6 +237,45 @@ def test_a_build_blocks_neither_the_handshake_nor_ping_nor_the_other_tools(proje
             assert all([call.cancel() for call in waiting])
 
     asyncio.run(session())
+
+
+def test_a_call_that_waits_for_the_first_build_is_told_of_its_progress(project, tmp_path):
+    reports = asyncio.Queue()
+
+    async def report(progress, _total, message):
+        reports.put_nowait((progress, message))
+
+    async def session():
+        async with over_stdio(project.write(SHOP), **stalled(tmp_path)) as client:
+            asking = client.call_tool("callers", {"symbol": "buy"}, progress_callback=report)
+            call = asyncio.create_task(asking)
+            first, second = [await asyncio.wait_for(reports.get(), 30) for _ in range(2)]
+            assert first[0] < second[0]
+            assert second[1].startswith("Indexing: ")
+            call.cancel()
+
+    asyncio.run(session())
+
+
+def test_a_cancelled_question_stops_and_the_next_is_answered(shop, monkeypatch):
+    begun = threading.Event()
+
+    def endless(index, *_):
+        begun.set()
+        counting = "SELECT 1 UNION ALL SELECT n + 1 FROM up WHERE n < 1e9"
+        index.count(f"WITH RECURSIVE up(n) AS ({counting}) SELECT count(*) FROM up")
+
+    async def session(server):
+        async with Client(server, mode="legacy") as client:
+            call = asyncio.create_task(client.call_tool("search", {"text": "cart"}))
+            await asyncio.to_thread(begun.wait, 60)
+            call.cancel()
+            answer = await asyncio.wait_for(client.call_tool("callers", {"symbol": "buy"}), 30)
+            assert "test_buy" in said(answer)
+
+    monkeypatch.setattr("brevi.graph.queries.symbols.search", endless)
+    with closing(Service(shop.root)) as service:
+        asyncio.run(session(service.server))
 
 
 @posix_only

@@ -47,6 +47,8 @@ if TYPE_CHECKING:
 DEFAULT_BUDGET: Final = 4000
 """About how many tokens an answer to a task may take."""
 REVIEW_BUDGET: Final = 1500
+_STEPS_BETWEEN_CHECKS: Final = 10_000
+"""How many instructions SQLite runs before it asks whether the question was cancelled."""
 
 T = TypeVar("T")
 
@@ -297,9 +299,13 @@ class Graph:
 class LongLivedGraph(Graph):
     """A `Graph` that keeps one workspace for all questions. It is for one thread at a time."""
 
-    def __init__(self, start: Path, *, jobs: int | None = None) -> None:
-        super().__init__(start, jobs=jobs)
+    def __init__(
+        self, start: Path, *, jobs: int | None = None, progress: Progress | None = None
+    ) -> None:
+        super().__init__(start, jobs=jobs, progress=progress)
         self._kept = self._new_workspace(is_long_lived=True)
+        self.is_cancelled: Callable[[], bool] = bool
+        """Once this returns True, the running question raises a `BreviError`. A sync goes on."""
 
     def prepare(self) -> None:
         """Use the time between questions: free old memory, and do any rescan that is due."""
@@ -313,6 +319,13 @@ class LongLivedGraph(Graph):
 
     def close(self) -> None:
         self._kept.close()
+
+    def _ask(self, question: Callable[[Index], T]) -> T:
+        def until_cancelled(index: Index) -> T:
+            index.connection.set_progress_handler(self.is_cancelled, _STEPS_BETWEEN_CHECKS)
+            return question(index)
+
+        return super()._ask(until_cancelled)
 
     def _workspace(self) -> Workspace:
         return self._kept

@@ -8,33 +8,45 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from importlib.metadata import version
+from itertools import count
 from pathlib import Path
+from threading import Event
 from typing import Any, Final
 
 import msgspec
 from mcp import MCPError, types
-from mcp.server import Server
+from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
+from brevi.agents.mcp import client_folder, worktrees
+from brevi.agents.mcp.checkout import Checkout
 from brevi.agents.mcp.shutdown import serve_and_drain
-from brevi.agents.mcp.tools import INSTRUCTIONS, REMEDIES, TOOLS, Project, Tool
+from brevi.agents.mcp.tools import INSTRUCTIONS, REMEDIES, TOOLS, Tool
 from brevi.agents.mcp.truncation import truncated
 from brevi.errors import BreviError, NotFoundError
-from brevi.folders import can_be_project, require_project
+from brevi.folders import can_be_project
 from brevi.graph import render
-from brevi.graph.api import LongLivedGraph
 from brevi.graph.languages import is_manifest
 
 _SIDE_THREADS: Final = 4
+_MOST_WORKTREES: Final = 4
+"""How many checkouts besides the first keep their graph in memory."""
+_PROGRESS_SECONDS: Final = 0.5
 
 
 class Service:
-    """Runs the tools. Graph tools queue on one thread, so the others never wait for a build."""
+    """Runs the tools in the checkout that the agent is in.
+
+    Graph tools queue on that checkout's thread, so the other tools never wait for a build.
+    """
 
     def __init__(self, start: Path) -> None:
-        self._graph = LongLivedGraph(start)
-        self._project = Project(start.resolve(), self._graph)
-        self._graph_thread = ThreadPoolExecutor(1, "graph")
+        self._first = Checkout(start)
+        self._worktrees: dict[Path, Checkout] = {}
+        """By their top folder, the least recently used first."""
+        tops = worktrees.checkouts(self._first.project.start)
+        self._is_pinned = worktrees.holder(Path(), tops) in tops[1:]
+        """Whether the user has pointed the server at another checkout than the agent's."""
         self._side_threads = ThreadPoolExecutor(_SIDE_THREADS, "side")
         self.server: Server[Any] = Server(
             "brevi",
@@ -45,60 +57,88 @@ class Service:
         )
 
     def warm_up(self) -> None:
-        """Start the first sync. If it fails, the first question meets the failure again."""
-        if can_be_project(self._graph.root) and _has_marks(self._graph.root):
-            # The first scan sets the watches, and the second confirms that it missed nothing.
-            for _ in range(2):
-                self._graph_thread.submit(self._graph.prepare)
+        root = self._first.project.graph.root
+        if can_be_project(root) and _has_marks(root):
+            self._first.warm_up()
 
     def close(self) -> None:
         """Wait for the calls in progress. A process that is about to exit can skip this."""
-        for threads in (self._graph_thread, self._side_threads):
-            threads.shutdown(cancel_futures=True)
-        self._graph.close()
+        self._side_threads.shutdown(cancel_futures=True)
+        for checkout in (self._first, *self._worktrees.values()):
+            checkout.close(wait=True)
 
     async def _list(self, _context: object, _page: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[_described(*each) for each in TOOLS.items()])
 
     async def _call(
-        self, _context: object, call: types.CallToolRequestParams
-    ) -> types.CallToolResult:
+        self, context: ServerRequestContext[Any], call: types.CallToolRequestParams
+    ) -> types.CallToolResult | types.InputRequiredResult:
         kind = TOOLS.get(call.name)
         if kind is None:
             message = f"no tool is named {call.name[:100]!a}; there are {', '.join(TOOLS)}"
             raise MCPError(types.INVALID_PARAMS, message)
-        threads = self._graph_thread if kind.uses_graph else self._side_threads
-        answer = threads.submit(self._answer, kind, call.arguments or {})
-        return await asyncio.wrap_future(answer)
-
-    def _prepare_afterwards(self) -> None:
-        with suppress(RuntimeError):  # The server is closing.
-            self._graph_thread.submit(self._graph.prepare)
-            self._graph_thread.submit(self._prime)
-
-    def _prime(self) -> None:
-        """Each step goes to the back of the queue, so a question waits for one at most."""
-        if self._graph.prime():
-            with suppress(RuntimeError):
-                self._graph_thread.submit(self._prime)
-
-    def _answer(self, kind: type[Tool], arguments: dict[str, Any]) -> types.CallToolResult:
-        is_error = True
+        lines, is_error = [], True
         try:
-            if kind.uses_graph:
-                require_project(self._graph.root)
-                self._prepare_afterwards()
-            lines = list(_parsed(kind, arguments).answer(self._project))
+            checkout = await self._checkout(context, call)
+            if checkout is not self._first:
+                root = checkout.project.graph.root
+                lines.append(f"{kind.comment}[brevi: from the checkout at {root}]")
+            lines += await self._answer(_parsed(kind, call.arguments or {}), checkout, context)
             is_error = False
+        except client_folder.RootsNeededError as needed:
+            return needed.result
         except NotFoundError as error:
-            lines = list(render.not_found(error, REMEDIES))
+            lines += render.not_found(error, REMEDIES)
         except (BreviError, OSError) as error:
-            lines = [str(error)]
+            lines.append(str(error))
         except Exception as error:
             logging.getLogger("brevi").exception("a tool failed")
-            lines = [f"Brevi failed, through a fault of its own: {error!r}"]
+            lines.append(f"Brevi failed, through a fault of its own: {error!r}")
         text = types.TextContent(type="text", text=truncated("\n".join(lines), kind.remedy))
         return types.CallToolResult(content=[text], is_error=is_error)
+
+    async def _checkout(
+        self, context: ServerRequestContext[Any], call: types.CallToolRequestParams
+    ) -> Checkout:
+        """Return the checkout that the agent is in, or the first if it is in none of them."""
+        start, folder = self._first.project.start, client_folder.from_hook(context)
+        if self._is_pinned or len(tops := worktrees.checkouts(start)) < 2:
+            return self._first
+        folders = [folder] if folder else await client_folder.roots(context, call)
+        open_tops = [top for each in folders if (top := worktrees.holder(each, tops))]
+        if not open_tops or tops[0] in open_tops:
+            return self._first
+        top = open_tops[0]
+        if not (checkout := self._worktrees.pop(top, None)):
+            same = top / start.relative_to(tops[0])
+            checkout = Checkout(same if same in worktrees.counterparts(start) else top)
+        self._worktrees[top] = checkout
+        if len(self._worktrees) > _MOST_WORKTREES:
+            self._worktrees.pop(next(iter(self._worktrees))).close(wait=False)
+        return checkout
+
+    async def _answer(
+        self, tool: Tool, checkout: Checkout, context: ServerRequestContext[Any]
+    ) -> list[str]:
+        def work() -> list[str]:
+            return list(tool.answer(checkout.project))
+
+        if not tool.uses_graph:
+            return await asyncio.wrap_future(self._side_threads.submit(work))
+        cancelled = Event()
+        answer = asyncio.wrap_future(checkout.ask(work, cancelled))
+        try:
+            # MCP wants a number that always grows, and a build's stages each count from 0.
+            for report in count(1):
+                if progress := checkout.progress:
+                    await context.session.report_progress(report, message=f"Indexing: {progress}")
+                await asyncio.wait([answer], timeout=_PROGRESS_SECONDS)
+                if answer.done():
+                    break
+            return answer.result()
+        finally:
+            answer.cancel()
+            cancelled.set()
 
 
 def serve_stdio(service: Service) -> None:

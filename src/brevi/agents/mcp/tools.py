@@ -7,23 +7,26 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, ClassVar, Final, Literal, NamedTuple
+from typing import Annotated, Any, ClassVar, Final, Literal, NamedTuple
 
 from msgspec import Meta, Struct
 
+from brevi.agents.mcp.worktrees import counterparts
 from brevi.errors import BreviError, NotFoundError
 from brevi.graph import render
 from brevi.graph.api import DEFAULT_BUDGET, REVIEW_BUDGET, Graph
 from brevi.windows import native_path, output_text
 
 INSTRUCTIONS: Final = (
-    "Brevi knows this project's call graph (Python, TypeScript, JavaScript, Go, Java, Kotlin, C#, "
-    "Rust, Ruby, PHP, C, C++, Swift), resolved by scopes and types and always current with the "
-    "files. Start a task with `context`. Prefer `refs`, `callers`, `impact` and `show` to grep and "
-    "to reading whole files; after editing, `affected` names the tests to run. A symbol is a name, "
-    "a qualified name (Cart.add) or path:line. Paths are relative to the project's root. Lines "
-    "that start with `[brevi` mark shortened command output: `recall` returns what was left out."
+    # Codex shows only the first 250 characters.
+    "Start a coding task with `context`. To find or read code, try `refs`, `callers` and `show` "
+    "before grep or whole files. After editing, call `review`. `recall` returns what a `[brevi` "
+    "line left out of a command's output. "
+    "Answers come from static analysis of the saved files (Python, TypeScript, JavaScript, Go, "
+    "Java, Kotlin, C#, Rust, Ruby, PHP, C, C++, Swift), which can miss dynamic calls. A symbol is "
+    "a name, a qualified name (Cart.add) or path:line. Paths are relative to the project's root."
 )
 
 REMEDIES: Final = render.Remedies(
@@ -68,6 +71,8 @@ class Project(NamedTuple):
 
 class Tool(Struct, forbid_unknown_fields=True):
     uses_graph: ClassVar[bool] = True
+    comment: ClassVar[str] = ""
+    """What starts a line of the answer that is no part of its content."""
     remedy: ClassVar[str] = "ask a narrower question, or run the brevi command"
     """The advice to give when an answer is too long."""
 
@@ -262,17 +267,16 @@ class Recall(Tool):
         from functools import partial
 
         from brevi.graph.sync.executors import ProcessPool
-        from brevi.output.api import recall
 
         read = partial(
-            recall,
+            _recall_in_any,
+            counterparts(root),
             self.id,
             lines=self.lines or None,
             grep=self.grep or None,
             chars=self.chars or None,
             around=self.around or None,
             numbered=self.numbered,
-            project=root,
         )
         if not self.grep:
             return read()
@@ -284,6 +288,16 @@ class Recall(Tool):
             raise BreviError(f"grep took over {_GREP_SECONDS} s; use a simpler pattern") from None
         finally:
             pool.shutdown(cancel_futures=True)
+
+
+def _recall_in_any(roots: list[Path], archive_id: str, **options: Any) -> bytes:
+    """An id may come from before the agent moved, or from a subagent in a worktree."""
+    from brevi.output.api import recall
+
+    for root in roots[1:]:
+        with suppress(NotFoundError):
+            return recall(archive_id, project=root, **options)
+    return recall(archive_id, project=roots[0], **options)
 
 
 class SkillsSearch(Tool):
@@ -310,6 +324,7 @@ class IgnoreGenerate(Tool):
 
     uses_graph = False
     remedy = "`brevi ignore generate` prints it all"
+    comment = "# "
     extra: Annotated[tuple[Text, ...], Meta(description="More patterns")] = ()
 
     def answer(self, project: Project) -> Iterable[str]:
