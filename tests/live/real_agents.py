@@ -5,6 +5,10 @@ from __future__ import annotations
 import json
 from typing import NamedTuple
 
+_CLAUDE = "claude-opus-5-5"
+"""pi's default for Anthropic. An agent chooses its tools and prompts by the model's name, so each
+keeps its own default. pi, OpenCode and Copilot have none for a provider that the user adds."""
+
 
 class Agent(NamedTuple):
     skills: str
@@ -15,17 +19,22 @@ class Agent(NamedTuple):
     """Those to add for a later turn."""
     environment: dict[str, str]
     files: dict[str, str]
+    before_prompt: tuple[str, ...] = ()
 
 
 def agents(url: str) -> dict[str, Agent]:
     pi_provider = {"baseUrl": url, "api": "anthropic-messages", "apiKey": "none"}
-    pi_models = {"providers": {"mock": pi_provider | {"models": [{"id": "mock"}]}}}
+    pi_models = {"providers": {"mock": pi_provider | {"models": [{"id": _CLAUDE}]}}}
     opencode_provider = {
         "npm": "@ai-sdk/anthropic",
         "options": {"baseURL": f"{url}/v1", "apiKey": "none"},
-        "models": {"mock": {}},
+        "models": {_CLAUDE: {}},
     }
-    opencode = {"provider": {"mock": opencode_provider}, "model": "mock/mock", "share": "disabled"}
+    opencode = {
+        "provider": {"mock": opencode_provider},
+        "model": f"mock/{_CLAUDE}",
+        "share": "disabled",
+    }
     locked = {"dependencies": {"@opencode-ai/plugin": "*"}}
     gemini = {
         "security": {"auth": {"selectedType": "gemini-api-key"}, "folderTrust": {"enabled": False}},
@@ -37,6 +46,7 @@ def agents(url: str) -> dict[str, Agent]:
     }
     codex = f"""\
 model_provider = "mock"
+sandbox_mode = "workspace-write"
 check_for_update_on_startup = false
 analytics.enabled = false
 feedback.enabled = false
@@ -52,7 +62,7 @@ wire_api = "responses"
     return {
         "claude": Agent(
             ".claude/skills",
-            ("--allowedTools=Bash", "--print"),
+            ("--allowedTools=Bash,mcp__brevi", "--print"),
             ("--continue",),
             {
                 "ANTHROPIC_BASE_URL": url,
@@ -65,7 +75,7 @@ wire_api = "responses"
         ),
         "pi": Agent(
             ".pi/agent/skills",
-            ("--model", "mock/mock", "--print"),
+            ("--model", f"mock/{_CLAUDE}", "--print"),
             ("--continue",),
             {"PI_OFFLINE": "1", "PI_TELEMETRY": "0", "PI_SKIP_VERSION_CHECK": "1"},
             {".pi/agent/models.json": json.dumps(pi_models)},
@@ -94,7 +104,7 @@ wire_api = "responses"
         ),
         "copilot": Agent(
             ".copilot/skills",
-            ("--allow-tool=shell", "--allow-tool=brevi", "--prompt"),
+            ("--allow-all-tools",),
             ("--continue",),
             {
                 "COPILOT_OFFLINE": "true",
@@ -102,13 +112,15 @@ wire_api = "responses"
                 "COPILOT_PROVIDER_BASE_URL": url,
                 "COPILOT_PROVIDER_TYPE": "anthropic",
                 "COPILOT_PROVIDER_API_KEY": "none",
-                "COPILOT_MODEL": "claude-sonnet-4.5",
+                "COPILOT_MODEL": "claude-sonnet-5.5",
             },
             {},
+            ("--prompt",),
         ),
         "gemini": Agent(
             ".gemini/skills",
-            (),
+            # With nobody to ask, it would refuse a pipe or a redirection.
+            ("--approval-mode=yolo",),
             ("--resume=latest",),
             {"GOOGLE_GEMINI_BASE_URL": url, "GEMINI_API_KEY": "none"},
             {".gemini/settings.json": json.dumps(gemini)},

@@ -1,188 +1,117 @@
-"""The real agents, set up by `brevi install`, against a mock model. `make agents` runs this.
+"""What every agent does, set up by `brevi install`, against a mock model. `make agents` runs this.
 
-AGENT_PROGRAMS names the folder with their programs. Each takes two turns and runs five commands.
+Each agent takes two turns, with and without the proxy. The table in docs/agents.md follows these.
 """
 
 from __future__ import annotations
 
 import json
-import os
 import re
-import subprocess
-import sys
-from contextlib import ExitStack, contextmanager
-from pathlib import Path
 from typing import NamedTuple
 
 import pytest
-from live.mock_model import mock_model, results, text_of, tools
+from live.home import BREVI, Home, archive_id, printed, write
+from live.mock_model import Call, results, text_of, tools
 from live.real_agents import agents
 
-BREVI = (sys.executable, "-P", "-m", "brevi")
+import brevi
 
 SKILLS = {
     "orchid-care": "Water and repot orchids, and nurse their roots.",
     "banjo-tuning": "Tune a banjo, and change its strings.",
     "canal-trips": "Plan a journey by narrowboat through the locks.",
 }
-CHECK = """\
-import sys, time
-steps, status = map(int, sys.argv[1:])
-for step in range(steps):
-    print(f"step {step}: compiled unit{step}.o")
-    if status and step == 40:
-        print("error: the kettle is empty", flush=True)
-print("finished", flush=True)
-# OpenCode loses what it has not yet read when a command ends.
-time.sleep(steps / 5000)
-sys.exit(status)
-"""
 NOTES = "".join(f"note {number}: nothing new today\n" for number in range(200))
-COMMANDS = {
-    "passing": "python3 check.py 250 0",
-    "failing": "python3 check.py 251 3",
+CHECKS = {"passing": (650, 0), "failing": (251, 3), "long": (9000, 0), "long failing": (9001, 3)}
+STEPS = {
+    **{kind: f"python3 check.py {steps} {status}" for kind, (steps, status) in CHECKS.items()},
     "reading": "cat notes.txt",
-    "long": "python3 check.py 9000 0",
-    "long and failing": "python3 check.py 9001 3",
+    "tail": "python3 check.py 400 3 2>&1 | tail -300",
+    "redirected": "python3 check.py 252 3 > log.txt",
+    "recall": lambda so_far: Call("brevi.recall", {"id": archive_id(so_far[1]), "lines": "121"}),
 }
-
-BY_HOOK = {
-    "claude": {"passing", "long"},
-    "pi": {"passing", "failing", "long", "long and failing"},
-    "opencode": {"passing", "failing", "long", "long and failing"},
-    "codex": set(),
-    "gemini": set(),
-}
-
-
-class Home(NamedTuple):
-    project: Path
-    environment: dict[str, str]
-
-    def run(self, *command: str) -> str:
-        done = subprocess.run(
-            command,
-            cwd=self.project,
-            env=self.environment,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            timeout=180,
-            check=False,
-        )
-        assert done.returncode == 0, done.stdout[-2000:] + done.stderr[-2000:]
-        return done.stdout
-
-    @contextmanager
-    def serving(self, *command: str):
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-        with subprocess.Popen(command, cwd=self.project, env=self.environment, **pipes) as process:
-            try:
-                yield process
-            finally:
-                process.terminate()
+AGENTS = ("claude", "codex", "gemini", "copilot", "opencode", "pi")
 
 
 class Session(NamedTuple):
-    agent: str
-    has_proxy: bool
     home: Home
+    has_proxy: bool
     first: dict
     """The last request of the first turn."""
     second: dict
 
     def result(self, kind: str) -> str:
-        return dict(zip(COMMANDS, results(self.first), strict=True))[kind]
+        return dict(zip(STEPS, results(self.first), strict=False))[kind]
 
-    def recalled(self, kind: str) -> str:
-        archive_id = re.search(r"brevi recall ([0-9a-f]+)", self.result(kind))[1]
-        return self.home.run(*BREVI, "recall", archive_id)
-
-
-def write(folder: Path, files: dict[str, str]) -> None:
-    for path, text in files.items():
-        (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        (folder / path).write_text(text)
-
-
-def trust_codex_hooks(home: Home) -> None:
-    """Do what a user does in Codex's `/hooks`, without which it runs none."""
-    calls = [
-        {"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "t", "version": "1"}}},
-        {"id": 2, "method": "hooks/list", "params": {"cwds": [str(home.project)]}},
-    ]
-    with home.serving("codex", "app-server") as server:
-        server.stdin.write("".join(json.dumps(call) + "\n" for call in calls))
-        server.stdin.flush()
-        listed = next(reply for reply in map(json.loads, server.stdout) if reply.get("id") == 2)
-    with Path(home.environment["HOME"], ".codex/config.toml").open("a") as settings:
-        for hook in listed["result"]["data"][0]["hooks"]:
-            settings.write(f"\n[hooks.state.{json.dumps(hook['key'])}]\n")
-            settings.write(f'trusted_hash = "{hook["currentHash"]}"\n')
+    def is_shortened(self, kind: str) -> bool:
+        return self.has_proxy or self.home.agent != "codex" or "failing" in kind
 
 
 @pytest.fixture(
     scope="module",
-    params=[(agent, has_proxy) for agent in BY_HOOK for has_proxy in (False, True)],
+    params=[(agent, False) for agent in AGENTS] + [(a, True) for a in AGENTS if a != "copilot"],
     ids=lambda case: case[0] + "-proxy" * case[1],
 )
 def session(request, tmp_path_factory):
     name, has_proxy = request.param
-    folder, project = tmp_path_factory.mktemp("home"), tmp_path_factory.mktemp("project")
-    path = os.pathsep.join([os.path.abspath(os.environ["AGENT_PROGRAMS"]), os.environ["PATH"]])
-    home = Home(project, {"HOME": str(folder), "PATH": path, "PWD": str(project)})
-    write(project, {"brevi.toml": "", "check.py": CHECK, "notes.txt": NOTES})
+    home, agent = Home(name, tmp_path_factory), agents("")[name]
+    write(home.project, {"notes.txt": NOTES})
     for skill, description in SKILLS.items():
         text = f"---\nname: {skill}\ndescription: {description}\n---\nTake care.\n"
-        write(folder, {f"{agents('')[name].skills}/{skill}/SKILL.md": text})
-
-    with ExitStack() as stack:
-        url, requests = stack.enter_context(mock_model(list(COMMANDS.values())))
-        if has_proxy:
-            proxy = home.serving(*BREVI, "proxy", "--upstream", url, "--port", "0")
-            url = stack.enter_context(proxy).stdout.readline().strip()
-        agent = agents(url)[name]
-        write(folder, agent.files)
-        home.environment.update(agent.environment)
-        home.run(*BREVI, "install", name)
-        if name == "codex":
-            trust_codex_hooks(home)
-        home.run(name, *agent.arguments, "Repot the orchids.")
-        first = requests[-1]
-        home.run(name, *agent.arguments, *agent.resuming, "Tune the banjo and repot the orchids.")
-    # For whoever must find out why a test failed.
-    write(folder, {"requests.json": json.dumps(requests, indent=1)})
-    return Session(name, has_proxy, home, first, requests[-1])
+        write(home.folder, {f"{agent.skills}/{skill}/SKILL.md": text})
+    with home.conversation(list(STEPS.values()), has_proxy=has_proxy) as turn:
+        first = turn(prompt="Repot the orchids.")
+        second = turn(
+            *agent.arguments, *agent.resuming, prompt="Tune the banjo and repot the orchids."
+        )
+    return Session(home, has_proxy, first, second)
 
 
-@pytest.mark.parametrize("kind", ["passing", "failing"])
-def test_output_is_shortened_by_the_hook_or_else_by_the_proxy(session, kind):
-    result = session.result(kind)
-    is_shortened = session.has_proxy or kind in BY_HOOK[session.agent]
-    assert ("step 120:" not in result) == is_shortened
-    assert "finished" in result
-    assert ("error: the kettle is empty" in result) == (kind == "failing")
-    if is_shortened:
-        assert "step 120:" in session.recalled(kind)
+@pytest.mark.parametrize("kind", CHECKS)
+def test_the_model_gets_what_trim_makes_of_the_whole_output(session, kind):
+    result, (steps, status) = session.result(kind), CHECKS[kind]
+    assert ("brevi recall" in result) == session.is_shortened(kind)
+    if not session.is_shortened(kind):
+        return
+    original = session.home.recalled(result)
+    if session.home.agent == "codex" and "long" in kind:
+        # Codex has cut the middle before a hook or the proxy sees it.
+        assert original.startswith("step 0: ") or "truncated" in original[:100]
+        assert "tokens truncated" in original
+        assert "finished" in result
+        return
+    assert original.rstrip("\n") == printed(steps, status).rstrip("\n")
+    short = brevi.trim(original, command=STEPS[kind], exit_code=status).text.rstrip("\n")
+    # Codex's script prints a passing command's result as JSON.
+    assert short in result or json.dumps(short, ensure_ascii=False)[1:-1] in result
+    assert len(result) < len(short) + 250
+    assert "finished" in short
+    assert ("error: the kettle is empty" in short) == bool(status)
 
 
-def test_a_failure_keeps_its_exit_status(session):
+@pytest.mark.parametrize("kind", ["failing", "long failing"])
+def test_a_failure_keeps_its_exit_status(session, kind):
     # OpenCode does not tell the model the status, so there it is Brevi's own line that does.
-    assert re.search(r"(?i)(exit|code):? 3\b", session.result("failing"))
+    result = session.result(kind)
+    theirs = result if session.home.agent == "opencode" else re.sub(r"\[brevi.*", "", result)
+    assert re.search(r"(?i)code:? 3\b", theirs)
 
 
-def test_output_that_the_agent_cut_is_recalled_whole(session):
-    if not (kinds := {"long", "long and failing"} & BY_HOOK[session.agent]):
-        pytest.skip("this agent's hooks cannot replace output")
-    for kind in kinds:
-        steps = int(COMMANDS[kind].split()[2])
-        assert len(re.findall(r"^step \d+:", session.recalled(kind), re.MULTILINE)) == steps
-        assert "finished" in session.result(kind)
-        assert ("the kettle is empty" in session.result(kind)) == ("failing" in kind)
+def test_output_that_is_only_piped_to_tail_is_shortened(session):
+    result = session.result("tail")
+    assert ("step 150:" not in result) == session.is_shortened("tail")
+    assert "error: the kettle is empty" in result
+    assert not re.search(r"\[brevi.*exit code 0", result)
 
 
-def test_what_is_read_stays_whole(session):
-    assert NOTES.strip() in session.result("reading")
+def test_what_is_read_or_redirected_stays_whole(session):
+    assert NOTES.strip() in session.result("reading").replace("\\n", "\n")
+    assert (session.home.project / "log.txt").read_text() == printed(252, 3)
+
+
+def test_the_mcp_server_recalls_what_was_left_out(session):
+    assert "step 120:" not in session.result("failing")
+    assert "step 120: compiled unit120.o" in session.result("recall")
 
 
 def test_each_turn_is_given_its_skills_once(session):
@@ -197,7 +126,7 @@ def test_each_turn_is_given_its_skills_once(session):
 
 def test_the_other_skills_are_named_but_not_described(session):
     # Codex sends names alone by itself.
-    is_shortened = session.has_proxy or session.agent in ("pi", "opencode", "codex")
+    is_shortened = session.has_proxy or session.home.agent in ("pi", "opencode", "codex")
     assert "canal-trips" in text_of(session.first)
     assert (SKILLS["canal-trips"] not in text_of(session.first)) == is_shortened
 
@@ -206,8 +135,17 @@ def test_a_later_turn_repeats_the_results_unchanged(session):
     assert results(session.second) == results(session.first)
 
 
-def test_the_mcp_tools_are_offered(session):
-    # Claude Code may list them by name in a message, and load a schema when it is asked for.
-    offered = "\n".join([*tools(session.first), text_of(session.first.get("messages", ""))])
+def test_the_main_tools_are_offered_without_a_search(session):
+    if session.home.agent == "codex":
+        # Codex always defers them, and shows the start of the server's instructions instead.
+        advice = re.search(r"mcp__brevi: (.*)", text_of(session.first))[1]
+        assert all(f"`{tool}`" in advice for tool in ("context", "callers", "review", "recall"))
+        assert "a command's output." in advice
+        return
     for tool in ("callers", "context", "recall"):
-        assert re.search(rf"brevi[_.]+{tool}$", offered, re.MULTILINE)
+        assert any(re.search(rf"brevi[-_.]+{tool}$", name) for name in tools(session.first))
+
+
+def test_doctor_finds_nothing_to_report(session):
+    checks = json.loads(session.home.run(*BREVI, "doctor", "--json"))["checks"]
+    assert {c["status"] for c in checks if c["subject"].startswith(session.home.agent)} == {"ok"}
