@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
     from threading import Event
 
+    from brevi.graph.conventions.commands import Format
     from brevi.graph.sync.cluster import Cluster
     from brevi.graph.tasks.affected import Selection
     from brevi.graph.tasks.context import Context
@@ -249,16 +250,24 @@ class Graph:
         return self._ask(lambda index: project_map(index, budget))
 
     def affected(
-        self, files: Sequence[str | os.PathLike[str]] = (), *, since: str | None = None
+        self,
+        files: Sequence[str | os.PathLike[str]] = (),
+        *,
+        since: str | None = None,
+        format: Format | None = None,  # noqa: A002
     ) -> Selection:
         """Select the tests that a change can reach, nearest first.
 
-        The change is all of `files`, or else what differs from `since`, by default `HEAD`.
+        The change is all of `files`, or else what differs from `since`, by default `HEAD`. With a
+        `format`, such as `pytest`, the answer also has the commands that run the tests.
         """
+        from brevi.graph.conventions.commands import RUNNERS
         from brevi.graph.tasks.affected import affected
 
+        if format is not None and format not in RUNNERS:
+            raise BreviError(f"format: {format!r} is not one of {', '.join(RUNNERS)}")
         names = [_checked(os.fspath(file)) for file in files]
-        return self._ask(lambda index: affected(index, names, since, self._start))
+        return self._ask(lambda index: affected(index, names, since, self._start, format))
 
     def review(self, *, since: str | None = None, limit: int | None = None) -> Review:
         """Say what a change breaks, touches, needs tested and leaves unused.

@@ -17,6 +17,7 @@ from brevi.agents.mcp.worktrees import counterparts
 from brevi.errors import BreviError, NotFoundError
 from brevi.graph import render
 from brevi.graph.api import DEFAULT_BUDGET, REVIEW_BUDGET, Graph
+from brevi.graph.conventions.commands import Format
 from brevi.windows import native_path, output_text
 
 INSTRUCTIONS: Final = (
@@ -213,18 +214,20 @@ class Routes(Tool):
 
 class Affected(Tool):
     """The test files that a change can reach, nearest first. The change is `files`, or else the
-    working tree's diff from the git ref `since` (HEAD). `why` adds the chains."""
+    working tree's diff from the git ref `since` (HEAD). `why` adds the chains; `format` gives a
+    command."""
 
     files: tuple[Text, ...] = ()
     since: str = ""
     why: bool = False
+    format: Format | None = None
     budget: Budget = DEFAULT_BUDGET
 
     def answer(self, project: Project) -> Iterable[str]:
         from brevi.graph.tasks.affected.render import summary
 
         files = [project.inside(file) for file in self.files]
-        selection = project.graph.affected(files, since=self.since or None)
+        selection = project.graph.affected(files, since=self.since or None, format=self.format)
         return summary(selection, self.budget, why=self.why)
 
 

@@ -9,6 +9,7 @@ import click
 
 from brevi.cli import answers, graph_options
 from brevi.cli.printing import print_json, print_lines, warn
+from brevi.graph.conventions.commands import RUNNERS, Format
 from brevi.graph.tasks.affected import render
 
 _FAILED: Final = "--brevi-affected-failed"
@@ -47,31 +48,46 @@ def _marking_failure(*, as_json: bool) -> Iterator[None]:
 @click.option(
     "--since", metavar="REF", help="Take all that differs from this commit, or a range: A...B."
 )
+@click.option(
+    "--format",
+    "runner",
+    type=click.Choice(list(RUNNERS)),
+    help="Print a shell command that runs the tests with this runner.",
+)
 @click.option("--why", is_flag=True, help="Show the chain from each test file to the change.")
 @graph_options.budget_option()
 @answers.json_option
 def affected(
-    files: tuple[str, ...], since: str | None, why: bool, budget: int | None, as_json: bool
+    files: tuple[str, ...],
+    since: str | None,
+    runner: Format | None,
+    why: bool,
+    budget: int | None,
+    as_json: bool,
 ) -> None:
     """List the test files that a change can reach, one a line, nearest first.
 
     The change is all of each FILE. With none, it is the functions in which the working tree differs
-    from HEAD. A test is left out only if it is shown not to reach the change. Standard error says
-    what could not be followed. The budget cuts only the chains of --why, never the list.
+    from HEAD. Standard error says what could not be followed. The budget cuts only the chains of
+    --why, never the list.
 
     \b
     Example:
       brevi affected . --why
     """
+    if runner and why:
+        raise click.UsageError("--format and --why cannot be used together.")
     with graph_options.open_graph(as_json) as graph:
-        selection = graph.affected(files, since=since)
+        selection = graph.affected(files, since=since, format=runner)
     for note in render.notes(selection):
         warn(note)
     if as_json:
         print_json(selection)
+    elif runner:
+        print_lines(render.command_line(selection))
     elif why:
         print_lines(render.with_chains(selection, budget))
     else:
         print_lines(test.file for test in selection.tests)
-    if not selection.tests:
+    if not (selection.commands if runner else selection.tests):
         answers.nothing_found()

@@ -252,8 +252,8 @@ _LOADING: Final = {
         " hypothesis/* freezegun time_machine faker parameterized typing_extensions attr attrs six"
         " numpy numpy/* pandas pandas/* scipy scipy/* yaml packaging/* dateutil/* pytz",
         protocol="read* write* close flush seek tell fileno isatty keys values items get update"
-        " copy send throw append emit filter format handle default isoformat total_seconds run start"
-        " find_spec create_module exec_module persistent_* step finalize inverse value",
+        " copy send throw append emit filter format handle default isoformat total_seconds run"
+        " start find_spec create_module exec_module persistent_* step finalize inverse value",
         loader_mark=r"(?<![\w.])exec\(|\b(iter_modules|walk_packages|spec_from_file_location"
         r"|SourceFileLoader|load_source|autodiscover\w*|getfixturevalue|run_module|run_path"
         r"|test(mod|file)|Doc\w+Suite|from_envvar|from_pyfile|send_task|Loader\(\)\.discover)\("

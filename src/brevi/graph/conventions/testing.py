@@ -31,6 +31,8 @@ class Testing(NamedTuple):
     hook_mark: str = ""
     class_mark: str = ""
     """The signature of a class whose methods a runner collects, in any file."""
+    addressable_mark: str = ""
+    """The signature of what a runner collects, if it fails when it is asked for anything else."""
     block_mark: str = ""
     """A line that declares a test which is a block and not a function, in any file."""
     script_mark: str = ""
@@ -65,6 +67,7 @@ _TESTING: Final = {
         " pytest_* pytestmark load_tests",
         hook_mark=r"\bautouse\s*=\s*(?!\s|False)",
         class_mark=r"^class Test|\(.*Test",
+        addressable_mark=r"(async )?def test|class Test",
         script_mark=r"^[ \t]*(async )?def (test|runTest)",
         fixture_mark=r"""@(?:\w+\.)*fixture\b(?:[\s\S]*?\bname\s*=\s*["'](\w+))?""",
         known_fixtures="cache capfd* caplog capsys* monkeypatch pytestconfig record_*"

@@ -39,6 +39,7 @@ class Dependents:
         self._project = project
         self._suite = suite
         self._loading = loading
+        self.changed: set[int] = set()
         self._names = Occurrences(project, suite, loading)
         self._templates = Templates(project, suite, loading)
         self._members = Members(project, suite, loading, self._names, self._templates)
@@ -244,8 +245,12 @@ class Dependents:
             return None
         if "." in node.qualified or node.kind in METHODS:
             return "assigns", NOT_RULED_OUT if is_called else LOADING
-        is_asked_for = is_called or self._suite.is_fixture(node)
-        if not is_asked_for or project.source(node.path).has(row.reflection_mark):
+        # A public function that nothing calls is an interface. But an edit of it suggests a user,
+        # and a namesake may have been given its uses.
+        has_namesake = len(project.named[node.name]) > 1
+        is_hidden = node.name.startswith("_") or node.id in self.changed or has_namesake
+        is_sought = is_hidden and not is_called and not self._suite.is_fixture(node)
+        if is_sought or project.source(node.path).has(row.reflection_mark):
             return "may look up", NOT_RULED_OUT
         return None
 

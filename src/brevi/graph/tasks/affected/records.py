@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from brevi.graph.conventions.commands import Command
+
 
 class Hop(NamedTuple):
     """At `file` and `line`, `symbol` depends on `target` in the way that `relation` says."""
@@ -46,3 +48,7 @@ class Selection(NamedTuple):
     doubts: tuple[Doubt, ...]
     test_files: int
     """How many the project has."""
+    commands: tuple[Command, ...] = ()
+    """What runs the selected tests, if a format was asked for."""
+    other_tests: tuple[str, ...] = ()
+    """The selected files that those commands leave out, because they are another runner's."""

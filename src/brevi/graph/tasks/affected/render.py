@@ -28,10 +28,22 @@ def with_chains(selection: Selection, budget: int | None) -> Iterator[str]:
         yield f"... chains left out: {omitted:,} (a budget of 0 shows all)"
 
 
+def command_line(selection: Selection) -> Iterator[str]:
+    """Yield one line for a shell, which fails if any of the commands does."""
+    if selection.commands:
+        yield " && ".join(map(str, selection.commands))
+
+
 def summary(selection: Selection, budget: int | None, *, why: bool = False) -> Iterator[str]:
     """All of the answer for a reader, not a runner: even the list of files is cut to fit."""
     lines = [*notes(selection), f"{len(selection.tests):,} of {selection.test_files:,} test files"]
     yield from lines
+    if selection.commands:
+        (line,) = command_line(selection)
+        # A command that is cut would pass without running every test.
+        fits = budget is None or sum(map(tokens, [*lines, line])) + _CLOSING_TOKENS <= budget
+        yield line if fits else f"the command takes {tokens(line):,} tokens: raise `budget`"
+        return
     spent = sum(tokens(line) + 1 for line in lines) + _CLOSING_TOKENS
     for shown, test in enumerate(selection.tests):
         lines = [test.file, *(_chain(test) if why else ())]
@@ -54,6 +66,8 @@ def notes(selection: Selection) -> Iterator[str]:
             yield f"cannot follow {doubt.path}: {doubt.reason}"
         if omitted := len(selection.doubts[_DOUBTS:]):
             yield f"... and {omitted:,} more such doubts (--json lists all)"
+        if others := selection.other_tests:
+            yield f"test files that are another runner's: {len(others):,}, such as {others[0]}"
         if not selection.tests:
             yield "no test reaches the change"
 

@@ -9,12 +9,14 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from pathlib import Path
 
+from brevi.graph.conventions.commands import Format
 from brevi.graph.conventions.globs import matches
 from brevi.graph.conventions.loading import loading_of
 from brevi.graph.facts import Kind
 from brevi.graph.languages import language_of
 from brevi.graph.languages.formats import is_jinja
 from brevi.graph.queries.index import Index, Node
+from brevi.graph.sync.batches import collector_paused
 from brevi.graph.tasks.affected.changes import edit_of
 from brevi.graph.tasks.affected.dependents import EXAMPLES, Dependents
 from brevi.graph.tasks.affected.doubts import Doubts
@@ -23,23 +25,28 @@ from brevi.graph.tasks.affected.order import in_order
 from brevi.graph.tasks.affected.project import Project
 from brevi.graph.tasks.affected.records import ChangedFile, SelectedFile, Selection
 from brevi.graph.tasks.affected.suite import Suite
+from brevi.graph.tasks.affected.targets import commands
 from brevi.graph.tasks.affected.walk import GAP, LOADING, Dependent, Step, Walk
 from brevi.graph.tasks.worktree import differences
 from brevi.windows import native_path
 
 
-def affected(index: Index, names: Sequence[str], since: str | None, start: Path) -> Selection:
+def affected(
+    index: Index, names: Sequence[str], since: str | None, start: Path, runner: Format | None = None
+) -> Selection:
     """Select for the files `names` and what differs from `since`; with neither, from HEAD."""
     root = index.snapshot.root
     earlier = differences(root, since) if since is not None or not names else {}
-    return select(index, earlier, names, start)
+    return select(index, earlier, names, start, runner)
 
 
+@collector_paused()
 def select(
     index: Index,
     earlier: dict[str, bytes | None] | None,
     names: Sequence[str] = (),
     start: Path = Path(),
+    runner: Format | None = None,
 ) -> Selection:
     """`earlier` is what `worktree.differences` gives."""
     project = Project(index)
@@ -51,7 +58,7 @@ def select(
     named = {path: None for name in names for path in _paths(project, name, start)}
     for path, text in sorted(((earlier or {}) | named).items()):
         selector.add(path, text)
-    return selector.selection()
+    return selector.selection(runner)
 
 
 def _paths(project: Project, name: str, start: Path) -> list[str]:
@@ -123,8 +130,9 @@ class _Selector:
         is_own = node.kind == EXAMPLES or self._suite.is_run_by_own_file(node)
         return self._bits[node.path] if is_own else 0
 
-    def selection(self) -> Selection:
+    def selection(self, runner: Format | None = None) -> Selection:
         suite, doubts = self._suite, self.doubts
+        self._dependents.changed = {seed.node.id for seed in self._seeds}
         walk = Walk(self._seeds, self._dependents_of, self._bit_of)
         found = defaultdict(list)
         for step in walk.ends():
@@ -139,7 +147,8 @@ class _Selector:
         tests = [self._selected(path, found[path]) for path in sorted(found.keys() | doubts.tests)]
         tests = in_order(tests, self._changed, found)
         raised = tuple(sorted(doubts.raised))
-        return Selection(tuple(self._changed), tuple(tests), raised, len(suite.files))
+        run = commands(self._project, suite, tests, found, runner) if runner else ((), ())
+        return Selection(tuple(self._changed), tuple(tests), raised, len(suite.files), *run)
 
     def _selected(self, path: str, steps: list[Step]) -> SelectedFile:
         every = self._suite.functions(path)

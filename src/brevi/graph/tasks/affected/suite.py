@@ -109,6 +109,18 @@ class Suite:
     def functions(self, path: str) -> list[str]:
         return [node.qualified for node in self._project.in_file[path] if self.is_test(node)]
 
+    def is_addressable(self, node: Node) -> bool:
+        """Whether a runner surely finds a test or a class by name, and does not fail on it."""
+        project, mark = self._project, testing_of(node.path).addressable_mark
+        top = node if project.owner(node).is_module else project.owner(node)
+        is_plain = project.owner(top).is_module and not project.heading(top).startswith((" ", "\t"))
+        family = (top, *project.ancestors(top))
+        is_collected = bool(re.match(mark, top.signature)) or any(
+            "TestCase" in base for each in family for base in project.outside_bases(each)
+        )
+        is_disabled = project.source(node.path).has(r"\b__test__\b|^del ")
+        return not mark or (is_plain and is_collected and not is_disabled)
+
     def doctests_with(self, word: str) -> list[str]:
         return self._doctests_by_word.get(word, [])
 
@@ -176,9 +188,9 @@ class Suite:
             return True
         if (row.test_mark or is_test_file(path)) and any(map(self.is_test, nodes)):
             return True
-        return any(self._has_tests(node) for node in nodes if node.kind in Kind.CLASSES)
+        return any(self.has_tests(node) for node in nodes if node.kind in Kind.CLASSES)
 
-    def _has_tests(self, cls: Node) -> bool:
+    def has_tests(self, cls: Node) -> bool:
         """Whether a runner collects the class, with tests of its own or inherited ones."""
         project = self._project
         if is_test_file(cls.path) and " extends " in cls.signature:
