@@ -63,6 +63,7 @@ if TYPE_CHECKING:
     from brevi.graph.tasks.context import Context
     from brevi.graph.tasks.project_map import Map
     from brevi.graph.tasks.review import Review
+    from brevi.graph.tasks.unused import Unused
     from brevi.ignore.api import (
         Audited,
         Checked,
@@ -149,6 +150,7 @@ __all__ = [
     "UnresolvedCall",
     "UnsafeNegation",
     "Unsettled",
+    "Unused",
     "Uses",
     "Verdict",
     "doctor",
@@ -172,6 +174,7 @@ _NAMED_HOMES = {
     "brevi.graph.tasks.context": ("Context",),
     "brevi.graph.tasks.project_map": ("Map",),
     "brevi.graph.tasks.review": ("Review",),
+    "brevi.graph.tasks.unused": ("Unused",),
     "brevi.catalog.api": (
         *("SkillCatalog", "ToolCatalog", "Rewriter"),
         *("Profiled", "Rendering", "Skill", "Tool"),

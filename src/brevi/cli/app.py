@@ -17,7 +17,7 @@ COMMANDS: Final = (
     *("index", "status", "export"),
     *("search", "show", "outline"),
     *("refs", "implementations", "callers", "callees", "impact", "path", "routes"),
-    *("context", "map", "affected", "review", "rename", "view"),
+    *("context", "map", "affected", "review", "unused", "rename", "view"),
     *("trim", "run", "recall", "purge"),
     *("skills", "tools", "proxy"),
     "ignore",

@@ -28,7 +28,7 @@ from brevi.graph.answers import (
 from brevi.graph.languages import LANGUAGES
 from brevi.graph.queries import calls, export, implementations, refs, status, symbols
 from brevi.graph.queries.index import Index, Node
-from brevi.graph.queries.lookup import find_file, find_symbol
+from brevi.graph.queries.lookup import find_file, find_path, find_symbol
 from brevi.graph.queries.references import References
 from brevi.graph.sync.plan import Progress, Work
 from brevi.graph.uses import ROLE_NAMES
@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from brevi.graph.tasks.context import Context
     from brevi.graph.tasks.project_map import Map
     from brevi.graph.tasks.review import Review
+    from brevi.graph.tasks.unused import Unused
 
 DEFAULT_BUDGET: Final = 4000
 """About how many tokens an answer to a task may take."""
@@ -278,6 +279,21 @@ class Graph:
 
         _require_positive(limit=limit or None)
         return self._ask(lambda index: review(index, since, limit or None))
+
+    def unused(
+        self, paths: Sequence[str | os.PathLike[str]] = (), *, limit: int | None = None
+    ) -> Unused:
+        """List what nothing reaches from an entry point, a test or a library's public surface.
+
+        The whole project is read, and only what is in the files and folders of `paths` is listed.
+        """
+        from brevi.graph.tasks.unused import unused
+
+        _require_positive(limit=limit or None)
+        names = [_checked(os.fspath(path)) for path in paths]
+        return self._ask(
+            lambda i: unused(i, [find_path(i, name, self._start) for name in names], limit or None)
+        )
 
     def view(self, symbol: str | None = None) -> str:
         """Return one self-contained HTML page on which the graph can be walked."""

@@ -13,5 +13,6 @@ Outside `languages/`, only this package names a language. Each module has one ro
 - `commands`: how each runner is told which tests to run.
 - `contents`: which files are documents, templates and configuration.
 - `naming`: what a name or signature says about a symbol.
+- `reachability`: what may use a declaration that no code names.
 - `renaming`: which names are valid, and what depends on a name.
 """

@@ -54,6 +54,13 @@ class Imports:
                 for name, path in implied.items()
             )
 
+    def published(self, folder: str) -> Iterator[list[str]]:
+        """Yield each file that a package offers by name, followed by its likely sources."""
+        if package := self._packages.by_folder.get(folder):
+            targets = (target.path for each in package.exports.values() for target in each)
+            for path in (*package.mains.values(), *targets):
+                yield [join(folder, path), *self._outputs.sources(join(folder, path))]
+
     def relative(self, folder: str, specifier: str, *, required: bool = False) -> Iterator[str]:
         """Return the paths for a specifier such as `./cart`, in a file of `folder`."""
         path = join(folder, specifier)

@@ -15,7 +15,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Final, NamedTuple
+from functools import cache
+from typing import Final, NamedTuple, TypeVar
 
 from brevi.graph.conventions.contents import (
     CONFIGURATION,
@@ -37,6 +38,8 @@ from brevi.graph.queries.text_search import Match, excerpt, search
 from brevi.graph.snapshot.scan import printable
 from brevi.graph.uses import Role
 
+T = TypeVar("T")
+
 _TEMPLATE_TAG: Final = re.compile(r"\{[{%]|<%")
 _IMPORTED_PATH: Final = re.compile(r"""(?<![\w.])(?:from |import[ (]|require[ (])["'][^"'\s]*\Z""")
 
@@ -53,6 +56,9 @@ class Reason:
     STYLESHEET: Final = STYLESHEET
     STRING: Final = "string"
     UNPARSED: Final = "file not parsed"
+    # Only `possible_uses` gives these two.
+    DOCUMENT: Final = DOCUMENT
+    OUTSIDE: Final = "bound to a local or a library"
 
 
 class Occurrence(NamedTuple):
@@ -86,12 +92,54 @@ class Account(NamedTuple):
 def account(index: Index, nodes: list[Node], references: References | None = None) -> Account:
     """Account for the name of one symbol, or of several that belong together."""
     words = {word for node in nodes for word in words_of(index, node)}
-    return _Accountant(index, nodes[0].name, nodes, references).account(words)
+    symbols = relatives.parts(index, nodes)
+    twins = {node.id for node in relatives.twins(index, symbols)}
+    result = _blank(index, nodes[0].name, nodes, symbols)
+    return _Accountant(index, references or References(index), result, twins).account(words)
 
 
 def account_of_name(index: Index, name: str) -> Account:
     """Account for a name that no symbol has. What may still use it is unsettled."""
-    return _Accountant(index, name, [], None).account({name})
+    return _Accountant(index, References(index), _blank(index, name, [], []), set()).account({name})
+
+
+def possible_uses(
+    index: Index, nodes: list[Node], references: References
+) -> Iterator[tuple[list[Node], Occurrence]]:
+    """Account for many names in one pass over the texts.
+
+    Yield each occurrence that is neither a comment nor bound to a symbol of the project, with the
+    symbols that it may be. Namesakes of one kind are judged together, and twins are not known.
+    """
+    groups: dict[str, dict[tuple[str, str], list[Node]]] = {}
+    for node in nodes:
+        for word in words_of(index, node):
+            groups.setdefault(word, {}).setdefault((node.language, node.kind), []).append(node)
+    for path, text, matches in search(index.texts, groups):
+        language = index.language(path) if printable(path) == path else None
+        source = _Source(index, references, path, text, language, matches) if language else None
+        by_word: dict[str, list[Match]] = {}
+        for match in matches:
+            by_word.setdefault(match.word, []).append(match)
+        for word, found in by_word.items():
+            for group in groups[word].values():
+                result = _blank(index, word, group, group)
+                _Accountant(index, references, result, set()).add(path, text, source, found)
+                yield from ((group, each) for each in _unbound(result, source))
+
+
+def _unbound(result: Account, source: _Source | None) -> Iterator[Occurrence]:
+    yield from result.unsettled
+    if source is None:
+        yield from (each._replace(reason=Reason.DOCUMENT) for each in result.prose)
+        return
+    for each in result.others:
+        if each[1:3] in source.names.others:
+            yield each._replace(reason=Reason.OUTSIDE)
+
+
+def _blank(index: Index, name: str, asked: list[Node], symbols: list[Node]) -> Account:
+    return Account(name, asked, symbols, index.texts.files().hidden, [], [], [], [], [])
 
 
 def words_of(index: Index, node: Node) -> list[str]:
@@ -114,33 +162,35 @@ def is_named_by_file(node: Node) -> bool:
 
 class _Accountant:
     def __init__(
-        self, index: Index, name: str, nodes: list[Node], references: References | None
+        self, index: Index, references: References, result: Account, twins: set[int]
     ) -> None:
         self._index = index
-        self._symbols = relatives.parts(index, nodes)
-        self._references = references or References(index)
-        self._twins = {node.id for node in relatives.twins(index, self._symbols)}
-        self._paths, hidden, _ = index.texts.files()
-        self._result = Account(name, nodes, self._symbols, hidden, [], [], [], [], [])
+        self._symbols = result.symbols
+        self._references = references
+        self._twins = twins
+        self._paths = index.texts.files().paths
+        self._result = result
 
     def account(self, words: set[str]) -> Account:
         result, index = self._result, self._index
         result.uses.extend(_one_for_each_place(self._references.to({s.id for s in self._symbols})))
-        declared: dict[str, list[Node]] = {}
-        for word in words | {node.name for node in self._symbols}:
-            for node in index.nodes("name = ? AND parent IS NOT NULL", word):
-                declared.setdefault(node.path, []).append(node)
         for path, text, matches in search(index.texts, words, self._paths):
             language = index.language(path) if printable(path) == path else None
-            if formats.is_jinja(path) and any(each.language != language for each in self._symbols):
-                language = None  # The template may be another language's after all.
-            if language:
-                self._add_source(_Source(path, text, language), matches, declared.get(path, []))
-            else:
-                self._add_unparsed(printable(path), text, matches)
+            references = self._references
+            source = _Source(index, references, path, text, language, matches) if language else None
+            self.add(path, text, source, matches)
         result.unsettled.extend(self._hyphenated())
         result.unsettled.sort()
         return result
+
+    def add(self, path: str, text: str, source: _Source | None, matches: list[Match]) -> None:
+        """Class the matches in one file. `source` is None if the file was not parsed."""
+        is_jinja = source is not None and formats.is_jinja(path)
+        # The template may be another language's after all.
+        if not source or (is_jinja and any(n.language != source.language for n in self._symbols)):
+            self._add_unparsed(printable(path), text, matches)
+        else:
+            self._add_source(source, matches)
 
     def _hyphenated(self) -> Iterator[Occurrence]:
         """Yield the tags and attributes that may be the name in another spelling."""
@@ -175,23 +225,19 @@ class _Accountant:
                 why = Reason.TEMPLATE if reason == DOCUMENT else reason
                 self._result.unsettled.append(found._replace(reason=why))
 
-    def _add_source(self, source: _Source, matches: list[Match], declared: list[Node]) -> None:
+    def _add_source(self, source: _Source, matches: list[Match]) -> None:
         result, path = self._result, source.path
         own = {node.id for node in self._symbols}
-        names = self._references.in_file(path, {match.line for match in matches})
-        declarations = _by_position((self._references.declared_at(n), n.id) for n in declared)
-        targets = _by_position(
-            ((use.line, use.column), use.target)
-            for use in names.uses
-            # Flow may find only some of a site's targets, so it rules out no other symbol.
-            if self._references.is_named(use) and (use.target in own or use.evidence not in FLOWS)
-        )
-        may_follow = bool(names.unknown_members) and self._may_follow_receiver(path)
+        names, may_follow = source.names, cache(self._may_follow_receiver)
         for match in matches:
             found = _occurrence(path, source.text, match)
             places = positions(source.text, match.offset, (match.line, match.column))
-            declares = {each for place in places for each in declarations.get(place, ())}
-            bound = declares | {each for place in places for each in targets.get(place, ())}
+            declares = {each for place in places for each in source.declarations.get(place, ())}
+            uses = (use for place in places for use in source.uses.get(place, ()))
+            # Flow may find only some of a site's targets, so it rules out no other symbol.
+            bound = declares | {
+                u.target for u in uses if u.target in own or u.evidence not in FLOWS
+            }
             if declares & own:
                 result.declarations.append(found)
                 continue
@@ -201,7 +247,7 @@ class _Accountant:
                 reason = Reason.TWIN if bound & self._twins else ""
             elif not names.unknown_members.isdisjoint(places) and not source.is_bare(match):
                 # A path may start with a module that is not found.
-                may_be = may_follow or source.text.endswith("::", 0, match.offset)
+                may_be = may_follow(path) or source.text.endswith("::", 0, match.offset)
                 reason = Reason.RECEIVER if may_be or self._may_be_forwarded(source, match) else ""
             elif not names.others.isdisjoint(places):
                 reason = Reason.RECEIVER if self._may_be_forwarded(source, match) else ""
@@ -261,9 +307,25 @@ class _Accountant:
 
 
 class _Source:
-    """A file that was parsed."""
+    """A file that was parsed, with what the index knows of the lines that have matches."""
 
-    def __init__(self, path: str, text: str, language: str) -> None:
+    def __init__(
+        self,
+        index: Index,
+        references: References,
+        path: str,
+        text: str,
+        language: str,
+        matches: list[Match],
+    ) -> None:
+        words = {(match.line, match.word) for match in matches}
+        self.names = references.in_file(path, {line for line, _ in words})
+        lines = ", ".join(str(line) for line in {match.line for match in matches})
+        declared = index.nodes(f"path = ? AND parent IS NOT NULL AND line IN ({lines})", path)
+        declared = [n for n in declared if any((n.line, w) in words for w in words_of(index, n))]
+        self.declarations = _by_position((references.declared_at(n), n.id) for n in declared)
+        named = filter(references.is_named, self.names.uses)
+        self.uses = _by_position(((use.line, use.column), use) for use in named)
         self.path = path
         self.text = text
         self.language = language
@@ -291,10 +353,10 @@ def _occurrence(path: str, text: str, match: Match) -> Occurrence:
     return Occurrence(path, match.line, match.column, match.word, excerpt(text, match.offset))
 
 
-def _by_position(pairs: Iterable[tuple[Position, int]]) -> dict[Position, set[int]]:
-    found: dict[Position, set[int]] = {}
-    for position, symbol in pairs:
-        found.setdefault(position, set()).add(symbol)
+def _by_position(pairs: Iterable[tuple[Position, T]]) -> dict[Position, set[T]]:
+    found: dict[Position, set[T]] = {}
+    for position, each in pairs:
+        found.setdefault(position, set()).add(each)
     return found
 
 

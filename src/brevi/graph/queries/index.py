@@ -171,6 +171,11 @@ class Index:
             self._constructors[node.id] = self.nodes(condition, node.file, node.id)
         return self._constructors[node.id]
 
+    def links(self, kinds: Iterable[EdgeKind]) -> list[Link]:
+        """Return all the edges of some kinds, in the order in which they are stored."""
+        query = f"{_LINKS} WHERE edges.kind IN ({_listed(kinds)})"
+        return [Link(*row) for row in self.connection.execute(query)]
+
     def links_to(self, symbol: int, kinds: Iterable[EdgeKind]) -> list[Link]:
         # The unary plus makes SQLite use the index on `target`.
         return self._links(f"target = ? AND +edges.kind IN ({_listed(*kinds)})", symbol)

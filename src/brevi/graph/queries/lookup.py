@@ -101,6 +101,16 @@ def find_file(index: Index, text: str, start: Path) -> str:
     raise UnknownSymbolError(f"{text}: no such source file in the index", _nearest(written, files))
 
 
+def find_path(index: Index, text: str, start: Path) -> str:
+    """Return the folder or the indexed file that `text` names. The root is the empty path."""
+    root = index.snapshot.root
+    for base in (start, root):
+        located = Path(os.path.realpath(base / text))
+        if located.is_relative_to(root) and os.path.isdir(located):
+            return "/".join(located.relative_to(root).parts)
+    return find_file(index, text, start)
+
+
 def _covers(skipped: str, path: str) -> bool:
     return path.startswith(skipped) if skipped.endswith("/") else path == skipped
 

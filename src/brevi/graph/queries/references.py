@@ -73,6 +73,10 @@ class References:
         self._index.users.update(paths)
         return [(path, row) for path in paths for row in self._by_target(path).get(target, ())]
 
+    def rows_in(self, path: str) -> list[uses.UseRow]:
+        """Return a file's uses as they are stored."""
+        return self._stored(path).uses
+
     def in_file(self, path: str, lines: Container[int] = _EVERY_LINE) -> FileNames:
         stored = self._stored(path)
         return FileNames(

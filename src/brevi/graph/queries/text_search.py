@@ -12,6 +12,8 @@ from typing import Final, NamedTuple
 
 from brevi.graph.snapshot.texts import Texts
 
+_WORD: Final = re.compile(r"\w+", re.ASCII)
+_FEW_WORDS: Final = 16
 _SHOWN_WIDTH: Final = 120
 _SHOWN_BEFORE: Final = 70
 
@@ -35,13 +37,25 @@ def search(
     longest_first = sorted(filter(None, words), key=len, reverse=True)
     if not longest_first:
         return
+    paths = texts.files().paths if paths is None else paths
+    plain = set(filter(_WORD.fullmatch, longest_first))
+    if len(plain) > _FEW_WORDS:
+        # Looking each word of a text up in a set takes the same time for any number of words.
+        longest_first = [word for word in longest_first if word not in plain]
+        pattern = re.compile("|".join([*map(_whole, longest_first), _WORD.pattern]), re.ASCII)
+        for path, text in texts.holding([b""], paths):
+            if matches := list(
+                _matches(text, (f for f in pattern.finditer(text) if f[0] in words))
+            ):
+                yield path, text, matches
+        return
     # The word comes before the look behind it, so that the search can skip to its first letter.
     either = "|".join(rf"{word}(?<!\w{word})" for word in map(re.escape, longest_first))
     pattern = re.compile(rf"(?:{either})(?!\w)", re.ASCII)
     # The ASCII part of a word has the same bytes in every encoding but the wide ones.
     needles = [max(re.split(r"[^ -~]", word), key=len).encode() for word in longest_first]
-    for path, text in texts.holding(needles, texts.files().paths if paths is None else paths):
-        if matches := list(_matches(text, pattern)):
+    for path, text in texts.holding(needles, paths):
+        if matches := list(_matches(text, pattern.finditer(text))):
             yield path, text, matches
 
 
@@ -56,9 +70,13 @@ def excerpt(text: str, offset: int) -> str:
     return line if len(line) <= _SHOWN_WIDTH else line[: _SHOWN_WIDTH - 3] + "..."
 
 
-def _matches(text: str, pattern: re.Pattern[str]) -> Iterator[Match]:
+def _whole(word: str) -> str:
+    return rf"(?<!\w){re.escape(word)}(?!\w)"
+
+
+def _matches(text: str, words: Iterable[re.Match[str]]) -> Iterator[Match]:
     line, line_start, previous = 1, 0, 0
-    for found in pattern.finditer(text):
+    for found in words:
         offset = found.start()
         if newlines := text.count("\n", previous, offset):
             line, line_start = line + newlines, text.rindex("\n", previous, offset) + 1

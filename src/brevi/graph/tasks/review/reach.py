@@ -2,19 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
-from brevi.graph.facts import Kind
-from brevi.graph.queries.account import account
-from brevi.graph.queries.entry_points import entry_points, entry_points_reaching
+from brevi.graph.queries.entry_points import entry_points_reaching
 from brevi.graph.queries.index import Link, Node, cut
 from brevi.graph.queries.ordering import is_in_test
-from brevi.graph.queries.traversal import overridden
 from brevi.graph.queries.usage import Usage
 from brevi.graph.tasks.review.records import ChangedSymbol, Place
 from brevi.graph.tasks.review.symbols import Change
 from brevi.graph.tasks.review.versions import Versions
-from brevi.graph.uses import Role
+from brevi.graph.tasks.unused import left_unused
 
 
 class Reach:
@@ -61,32 +56,15 @@ class Reach:
         self._tested.update(dict.fromkeys(seen, False))
         return False
 
-    def left_unused(self, changes: list[Change]) -> Iterator[Node]:
-        """Yield the symbols that a changed line used, and that nothing uses or may use now."""
-        versions, index = self._versions, self._index
-        gone = {change.old.id for change in changes if change.old and not change.new}
-        targets: dict[int, None] = {}
+    def left_unused(self) -> list[Node]:
+        """Return what a changed line used and nothing reaches now, and what only that uses."""
+        versions = self._versions
+        lost: set[int] = set()
         for path in versions.paths:
-            kept = versions.kept_lines(path)
-            uses = versions.before.references.in_file(path).uses
-            targets |= {use.target: None for use in uses if use.line not in kept}
-        entries = entry_points(index)
-        for target in targets.keys() - gone - entries.keys():
-            for node in index.nodes("symbols.id = ?", target):
-                if self._is_unused(node):
-                    yield node
-
-    def _is_unused(self, node: Node) -> bool:
-        index, references = self._index, self._versions.after.references
-        if node.kind in (Kind.MODULE, Kind.NAMESPACE, Kind.CONSTRUCTOR) or node.is_route:
-            return False
-        rows = references.rows_to(node.id)
-        if any(row[2] != Role.IMPORT and row[3] != node.id for _, row in rows):
-            return False
-        if (
-            overridden(index, node)
-            or index.outside_bases(node.id)
-            or self._usage.users(index, node)
-        ):
-            return False
-        return not account(index, [node], references).unsettled
+            before, after = (
+                {row[2:5] for row in each.references.rows_in(path)}
+                for each in (versions.before, versions.after)
+            )
+            lost.update(target for *_, target in before - after)
+        present = [each for each in lost if self._index.nodes("symbols.id = ?", each)]
+        return left_unused(self._index, versions.after.references, present)

@@ -48,6 +48,6 @@ class Review(NamedTuple):
     untested: tuple[Symbol, ...]
     """The changed functions that no test is known to reach."""
     unused: tuple[Symbol, ...]
-    """The symbols whose last use the change removed."""
+    """What lost a use and is now unused, and what only that uses."""
     omitted: dict[str, int]
     """For each list above that a limit cut, the number of entries left out."""

@@ -43,7 +43,7 @@ def review(index: Index, since: str | None, limit: int | None) -> Review:
         inspection, reach = Inspection(versions, found), Reach(versions)
         listed = sorted(_outermost(found), key=_order)
         code = [each.new for each in listed if each.new and each.new.kind in Kind.FUNCTIONS]
-        unused = sorted(reach.left_unused(found), key=lambda node: node.position)
+        unused = reach.left_unused()
         return Review(
             files=first("files", sorted(earlier)),
             broken=first("broken", inspection.broken),

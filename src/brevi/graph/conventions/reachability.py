@@ -1,0 +1,444 @@
+"""What may use a declaration in each language when no code of the project names it.
+
+`unused` reads this table. An entry that matches too much hides some dead code, and one that is
+missing may get live code deleted. So decorators, bases and calls are listed the other way round:
+each counts as handing code to a framework unless it is listed as inert.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import Final, NamedTuple
+
+from brevi.graph.conventions.globs import matches
+
+NEVER: Final = "(?!)"
+
+
+class Reachability(NamedTuple):
+    """One language's row. A `*_mark` is a regular expression; the other strings are globs.
+
+    The *head* of a declaration is its text from the comments above it to its name.
+    """
+
+    # Files
+    has_unused_files: bool = False
+    """Whether a file can be deleted once nothing uses it, with no change to a build."""
+    loads_by_path: bool = False
+    """Whether a file is loaded by its path, so that a framework may load one by its place."""
+    index_files: str = ""
+    """The files that an import of their folder loads."""
+    entry_files: str = ""
+    """The files that tools and frameworks commonly load by their place, and read names from."""
+    start_files: str = ""
+    """The files that are such entry files if nothing imports them."""
+    plain_files: str = ""
+    """The files that no framework loads by their place, however many have no importer."""
+    module_mark: str = NEVER
+    """What shows that other files must import a file's names. Otherwise those are global."""
+    statement_mark: str = NEVER
+    """A line outside every declaration that runs something."""
+    loader_mark: str = NEVER
+    """Code that loads a file or a type by a computed name."""
+    namespace_mark: str = NEVER
+    """Code that may read any name of its own file."""
+    star_import_mark: str = NEVER
+    """An import line that passes on all of a module's names."""
+    module_value_mark: str = NEVER
+    """An import line that uses the module as a value."""
+    alias_mark: str = NEVER
+    """An import that gives a module a name of the importer's. A group is that name."""
+
+    # Declarations
+    form_mark: str = ""
+    """The text before the name of a declaration that is a statement of its own."""
+    main: str = "main"
+    """The functions at which a program starts."""
+    special: str = ""
+    """The names that the language or a tool looks for."""
+    outside_mark: str = NEVER
+    """A head that gives the declaration to something outside."""
+    directive_mark: str = NEVER
+    """A comment that does so."""
+    has_prototypes: bool = False
+    decorator_mark: str = r"(?<![\w@])@(?:[\w.]+[.:])?(\w+)"
+    inert_decorators: str = ""
+    record_decorators: str = ""
+    """The inert decorators that write methods from a type's fields."""
+    components: str = ""
+    """The decorators by which a framework creates a class, and calls only its marked members."""
+    value_mark: str = ""
+    """The text of a variable that runs no constructor, in a language where others may."""
+    inert_calls: str = ""
+    """What a variable's value may call, and still do nothing but make a value."""
+
+    # Types and members
+    finds_subtypes: bool = True
+    """Whether a library can find the subtypes of its own types at run time."""
+    inert_bases: str = ""
+    """The outside bases that register no subtype."""
+    empty_bases: str = ""
+    """Those of them that call no member either."""
+    registry_mark: str = NEVER
+    """The text of a class that learns of its subclasses, or lists its own members."""
+    injects_implementations: bool = False
+    """Whether a container may pick an interface's implementation, with no mention of its name."""
+    reopens_types: bool = False
+    is_duck_typed: bool = False
+    """Whether a library may call a method of a class that has no base."""
+    protocols: str = ""
+    """The members that libraries commonly look for."""
+    private_mark: str = r"\bprivate\b"
+    """The head of a member that no outside base can call."""
+    block_mark: str = NEVER
+    """The head of a block that adds members to a type. Its group matches if they implement one."""
+    extension_mark: str = NEVER
+    """The signature of a member that is used with no mention of its type."""
+    reflection_mark: str = NEVER
+    """Code that looks up a member by a name that is wholly computed."""
+    serialiser_mark: str = ""
+    """Code that may read every field of an object. By default anything may."""
+    keyed_literal_mark: str = ""
+    """A literal that names its fields, in a language where it need not."""
+
+    # Packages
+    hidden_mark: str = NEVER
+    """A head, with its name, that other packages cannot use. Members are in `hidden_member`."""
+    hidden_member_mark: str = ""
+    hidden_files: str = ""
+    hidden_file_mark: str = NEVER
+    manifests: str = ""
+    package_mark: str = ""
+    """A manifest that describes a package, and not only the settings of tools."""
+    inherits_manifests: bool = False
+    published_mark: str = NEVER
+    """A manifest, or one above it, that makes a library of the package whatever else it has."""
+    application_mark: str = NEVER
+    """A manifest that makes an application of the package."""
+    facade_mark: str = NEVER
+    """A path from the manifest, a newline and the file's text, that make a library.
+
+    A package with none of these three marks is an application if it has a program.
+    """
+
+
+GENERATED: Final = r"(?i)do not (edit|modify)|@generated|auto-?generated|generated (by|from|with)"
+"""The start of a file that a tool writes."""
+
+KEPT_ON_PURPOSE: Final = (
+    r"noqa|nolint|lint:ignore|no-unused|\(.(unused|UNUSED).|maybe_unused|@(api|public)\b"
+    r"|\bbrevi: ?keep"
+)
+"""A comment or an annotation by which an author keeps a declaration."""
+
+_SAMPLES: Final = (
+    "example/* examples/* sample/* samples/* demo/* demos/* doc/* docs/* bench/* benchmark/*"
+    " benchmarks/* benches/* fuzz/* templates/* template/* static/* public/* .*/*"
+)
+
+MANUALS: Final = "doc/* docs/*"
+"""The documents in which even an application offers names to its users."""
+
+CHECKERS: Final = "tailwind.* *eslint* *prettier* vitest.* jest.* cypress.* playwright.* knip.*"
+"""The settings whose globs name files to scan, and not to load."""
+
+STUBS: Final = "*.pyi *.d.ts *.d.mts *.d.cts"
+
+_LOADED_FOLDERS: Final = (
+    "migrations/* migrate/* versions/* seeds/* seeders/* plugins/* extensions/* addons/* locale/*"
+    " locales/* lang/* config/* settings/* assets/* bin/*"
+)
+_ROUTED_FILES: Final = """
+    page layout route loading error global-error not-found forbidden unauthorized template default
+    head sitemap robots manifest icon apple-icon *-image middleware proxy instrumentation* root
+    mdx-components _layout _app _document _error
+"""
+_NO_MODIFIER: Final = r"\A(?![\s\S]*\b({})\b)"
+_ACCESSORS: Final = "get[A-Z]* set[A-Z]* is[A-Z]* has[A-Z]*"
+_JVM: Final = Reachability(
+    has_unused_files=True,
+    main="main premain agentmain",
+    special="serialVersionUID serialPersistentFields readObject* writeObject readResolve"
+    " writeReplace finalize clone equals hashCode toString valueOf fromString provider CREATOR"
+    " Companion",
+    outside_mark=r"\b(native|external|operator|expect|actual)\b",
+    inert_decorators="Override Deprecated SuppressWarnings Suppress SafeVarargs FunctionalInterface"
+    " Nullable NonNull Nonnull NotNull VisibleForTesting CanIgnoreReturnValue Slf4j Log* Throws"
+    " UtilityClass SneakyThrows Transactional JvmStatic JvmOverloads OptIn",
+    record_decorators="Data Getter Setter Builder *ArgsConstructor ToString EqualsAndHashCode",
+    injects_implementations=True,
+    components="Service Component Repository Controller RestController RequestMapping Singleton"
+    " ApplicationScoped Configuration SpringBootApplication",
+    inert_calls="of asList compile getLogger ArrayList HashMap HashSet Object BigDecimal Regex"
+    " listOf setOf mapOf of[A-Z]*",
+    inert_bases="*Exception Error Throwable Runnable Callable Comparable Comparator Serializable"
+    " Cloneable Closeable AutoCloseable Iterable Iterator",
+    empty_bases="Serializable Cloneable",
+    protocols=_ACCESSORS,
+    loader_mark=r"""\b(forName|loadClass)\((?!\s*"[^"]*"\s*[,)])(?<!Charset\.forName\()""",
+    reflection_mark=r"""\.get(Declared)?(Method|Field)(s\(|\((?!\s*"|\)))|\.(declaredM|m)ember\w+s\b""",
+    serialiser_mark=r"(?i)gson|jackson|json|yaml|xml|Serializ|Reflect|springframework\.web|\.ws\.rs",
+    hidden_mark=_NO_MODIFIER.format("public|protected"),
+    manifests="pom.xml build.gradle build.gradle.kts",
+    inherits_manifests=True,
+    published_mark=r"distributionManagement|gpg-plugin|nexus|-publish|[mM]avenPublish|java-library"
+    r"|android[.-]?[lL]ibrary|oss-parent|commons-parent",
+    application_mark=r"<packaging>war|android[.-]?[aA]pplication",
+)
+_C: Final = Reachability(
+    main="main wmain WinMain wWinMain DllMain _start _tmain LLVMFuzzer* setup loop app_main",
+    special="_* yy* *Handler *_handler *_isr *Callback *Hook begin end swap get to_json from_json"
+    " PrintTo hash_value",
+    outside_mark=r"""__attribute|__declspec|\[\[|<\s*>|\bextern\b|\bvolatile\b|\b[A-Z][A-Z_]{2,}\b(?!$)"""
+    r"|\b(operator|friend|using|virtual)\b",
+    has_prototypes=True,
+    value_mark=r"\b(int|char|long|float|double|bool|unsigned|\w+_t|string)\b",
+    finds_subtypes=False,
+    is_duck_typed=True,
+    protocols="*_type *iterator value_type reference pointer size empty data c[br]* r[be]* lock"
+    " unlock try_lock push_back insert format parse allocate deallocate await_* *_suspend what",
+    namespace_mark=r"\bdlsym\b",
+    hidden_mark=r"\bstatic\b",
+    hidden_member_mark=NEVER,
+    manifests="CMakeLists.txt Makefile Makefile.am meson.build BUILD BUILD.bazel",
+    published_mark=r"(?i)add_library|LIBRARIES\s*=|\blibrary\(|_library\(|-shared|\.(a|so)\b",
+)
+
+_ROWS: Final = {
+    "python": Reachability(
+        has_unused_files=True,
+        loads_by_path=True,
+        entry_files=f"{_LOADED_FOLDERS} __init__.py __main__.py setup.py conf.py *settings*.py"
+        " config.py *_config.py *.*.py [aw]sgi.py"
+        " management/commands/* templatetags/* dags/*",
+        start_files="*config*.py *file.py dodo.py *hooks.py *customize.py lambda_function.py"
+        " handler.py hubconf.py formats.py hook-*.py pages/* *_plugins/* *_plugin.py api/index.py",
+        statement_mark=r"(?!if (typing\.)?TYPE_CHECKING|__\w+__)"
+        r"([\w.]+[(\[]|\w+\.[\w.]+ =|(if|for|while|with|await|async) )",
+        loader_mark=r"""\b(import_module|__import__)\((?!\s*["'][\w.]*["']\s*[,)])"""
+        r"|\b(iter_modules|walk_packages|spec_from_file_location|SourceFileLoader|load_source"
+        r"|load_module|run_module|run_path|import_string|autodiscover\w*)\(",
+        namespace_mark=r"\b(globals|vars|locals|dir)\(\)|(?<![\w.])(eval|exec)\(|\bmodules\[__name__"
+        r"|\bmodules\.get\(__name__|\bFire\(\)|\bimport __main__",
+        module_mark="",
+        star_import_mark=r"import \*",
+        form_mark=r"(async )?(def|class|type) $|^\s*$",
+        main="",
+        special="__*__ pytest_* _ test_* Test[A-Z]* Meta Config Media app application handler*"
+        " lambda_handler urlpatterns app_name register setup teardown load_* main",
+        inert_decorators="staticmethod classmethod property cached_property cache lru_cache setter"
+        " getter deleter *contextmanager overload final abstractmethod total_ordering unique",
+        record_decorators="dataclass",
+        inert_calls="compile frozenset set dict list tuple object getLogger TypeVar NewType"
+        " namedtuple timedelta Path Decimal defaultdict OrderedDict range len int str float",
+        inert_bases="*Error Exception *Warning object ABC Generic Protocol NamedTuple TypedDict"
+        " Enum IntEnum StrEnum Flag IntFlag dict list str int tuple set",
+        empty_bases="object ABC Generic",
+        registry_mark=r"\bmetaclass=(?!(abc\.)?ABCMeta)|__init_subclass__|__subclasses__|__slots__"
+        r"|\b(self|cls)\.__dict__|\b(vars|dir|getmembers)\((self|cls)",
+        is_duck_typed=True,
+        protocols="read* write* close flush seek* tell fileno isatty truncate keys items values get"
+        " send throw acquire release on_* do_* visit* process_* handle* to_* from_* as_* _*_"
+        " find_spec find_module *_module filter format emit fit* transform predict default",
+        private_mark=r"\b__\w+$",
+        reflection_mark=r"""\b(getattr|attrgetter|methodcaller)\([^,()]*(\([^()]*\))?,(?!\s*f?["'])"""
+        r"|\bgetmembers\(|\bFire\(",
+        serialiser_mark=r"__dict__|\bvars\(|pickle|yaml|\bdir\(",
+        hidden_mark=r"\b_\w*$",
+        hidden_files="_[!_]*.py _[!_]*/*",
+        manifests="pyproject.toml setup.py setup.cfg",
+        published_mark=r"\A(?![\s\S]*(scripts\b|Private ::|package(-mode)? *= *false))[\s\S]*"
+        r"(build-system|\bsetup\(|\[metadata\])|Software Development :: Libraries|py[-_]modules",
+        package_mark=r"\[(project|metadata|tool\.poetry)\]|\bsetup\(",
+        facade_mark=r"(src/)?\w+/__init__\.py\n(.*\n)*?(__all__|from (?!__future|importlib))",
+    ),
+    "typescript": Reachability(
+        has_unused_files=True,
+        loads_by_path=True,
+        index_files="index.*",
+        entry_files=f"{_LOADED_FOLDERS} .* *.config.* *.conf.* *.stories.* *.story.* *[fF]ile.?s"
+        " *rc.* gatsby-* +* pages/* routes/* theme/* islands/* convex/* *.ios.* *.android.*"
+        " *.native.* *.web.* *.browser.* *.server.* *.client.* "
+        + " ".join(f"{name}.?s {name}.?sx" for name in _ROUTED_FILES.split()),
+        start_files="main.* app.* App.* server.* entry[.-]* _* [sS]etup* *.setup.* hooks.* sw.*"
+        " *[wW]orker.* *[fF]ile.[cm]js environment.* *.entity.* *.schema.* *.preset.* functions/*"
+        " api/* preload.* background.* content.*",
+        plain_files="components/*[!x].[jt]sx",
+        statement_mark=r"(?!import\b|export\b|module\.exports|exports\.|[A-Z]\w*\.\w+ =)"
+        r"([\w$.]+(\(| =)|[;!(]|(if|for|while|try|await|void|new|declare)\b)",
+        loader_mark=r"""(?<![\w$.])(require|import)\((?!\s*(/\*[^*]*\*/\s*)?["'`][^"'`$]*["'`]\s*[,)])"""
+        r"|\bimport\.meta\.glob|\brequire\.context\(|\*\.?\{?\.?[cm]?[jt]s\b|\b[aA]uto[lL]oad\b"
+        r"|\brequire-?(All|Dir|all|dir)",
+        namespace_mark=r"(?<![\w$.])eval\(|\b(exports|window|globalThis)\[",
+        module_mark=r"\b(import|exports?|require)\b",
+        star_import_mark=r"\bexport (type )?\* from",
+        module_value_mark=r"\bexport \* as|\bimport\(|^(?!\s*(const|let|var) [\w${][^=]*= require"
+        r"\([^()]*\)(\.\w+)?;?\s*$).*\brequire\(",
+        alias_mark=r"\* as ([\w$]+)|\bimport ([\w$]+)|([\w$]+) = require\(",
+        form_mark=r"^(export )?(default )?(async |abstract |const )?(function ?\*?|const|let|var"
+        r"|class|interface|type|enum) ?$|^(module\.)?exports\.$"
+        r"|^\s+((public|private|protected|static|async|readonly|get|set|abstract) )*[*#]?$",
+        main="",
+        special="constructor default toString toJSON valueOf then [[]*",
+        outside_mark=r"\b(declare|override|export default)\b",
+        components="Injectable Controller Api* Use[A-Z]*",
+        inert_calls="Map Set WeakMap RegExp Symbol freeze keys values join object string number",
+        finds_subtypes=False,
+        is_duck_typed=True,
+        protocols="on[A-Z]* handle* to[A-Z]* ng[A-Z]* *Callback next return throw apply inspect"
+        " dispose destroy close write read visit* enter* exit* before* after* fetch",
+        private_mark=r"\bprivate\b|#",
+        reflection_mark=r"""[\w)]\[(?!["'`\d])[^][\n]{1,80}\](\?\.|!)?(\(|\.(call|apply|bind)\()"""
+        r"""|\bthis\[(?!["'`])|\bgetOwnPropertyNames\(|\bnew Proxy\(""",
+        serialiser_mark=r"stringify|\.json\(|\.send\(|Object\.(keys|values|entries|assign)|\.\.\.this",
+        hidden_mark=r"\A(?![\s\S]*\bexports?\b)",
+        hidden_member_mark=r"\bprivate\b|#",
+        manifests="package.json deno.json jsr.json",
+        published_mark=r"""\A(?![\s\S]*"private": *true)[\s\S]*"(exports|types|typings|module)":"""
+        r"""\s*(\{|"[^" ]*\.)""",
+        application_mark=r'"private": *true|"start":',
+    ),
+    "go": Reachability(
+        has_unused_files=True,
+        statement_mark=r'//go:(generate|embed)|(import|var)?\s*_ |import "C"',
+        module_mark="",
+        main="main init",
+        special="_",
+        directive_mark=r"//(export|go:)|\+kubebuilder|swagger:|// @[A-Z]",
+        decorator_mark=NEVER,
+        inert_calls="New Errorf MustCompile make byte string int* uint* float* Duration len",
+        finds_subtypes=False,
+        protocols="[A-Z]*",
+        private_mark=r"\b[a-z_]\w*$",
+        serialiser_mark=r'"(unsafe|encoding/binary|C)"',
+        keyed_literal_mark=r"\{\s*(\}|\w+:)",
+        hidden_mark=r"\b[a-z_]\w*$",
+        hidden_files="internal/* cmd/*",
+        manifests="go.mod",
+        hidden_file_mark=r"(?m)^package main\b",
+        application_mark=r"(?m)^module ([^./\s]+|example\.\w+)(/|$)",
+        facade_mark=r"pkg/|cmd/|internal/|[^/\n]+\n(.*\n)*?package (?!main\b)",
+    ),
+    "java": _JVM,
+    "kotlin": _JVM._replace(
+        entry_files="*.kts",
+        protocols="",
+        serialiser_mark="",
+        hidden_mark=r"\b(private|internal)\b",
+    ),
+    "csharp": Reachability(
+        main="Main",
+        injects_implementations=True,
+        special="Program Startup Configure* Create*Builder Dispose* Deconstruct GetEnumerator"
+        " GetAwaiter Equals GetHashCode ToString this *Controller *ViewComponent *Property",
+        outside_mark=r"\b(extern|partial|operator|event|implicit|explicit)\b",
+        decorator_mark=r"(?m)(?:^\s*\[|\]\s*\[|[(,]\s*\[)(?:\w+[.:] ?)*(\w+)(?=[\](,])",
+        inert_decorators="Obsolete Pure MethodImpl Flags",
+        inert_calls="new List Dictionary HashSet Regex object From[A-Z]*",
+        inert_bases="*Exception IDisposable IEquatable IComparable IEnumerable",
+        is_duck_typed=True,
+        protocols="Invoke* Handle* On[A-Z]* Add ShouldSerialize* Select* Where Parse TryParse"
+        " BindAsync MoveNext Current GetResult Get* Set*",
+        private_mark=NEVER,
+        extension_mark=r"\(this ",
+        loader_mark=r"\bType\.GetType\(|\.Get(Exported)?Types\(|\.DefinedTypes\b",
+        reflection_mark=r"""\.Get(Method|Field|Propert[yi]e?)(s\(|\((?!\s*"|nameof))""",
+        hidden_mark=_NO_MODIFIER.format("public|protected"),
+        manifests="*.csproj",
+        published_mark=r"\A(?![\s\S]*(Sdk\.(Web|Worker|Blazor)|Exe</))[\s\S]*Sdk=",
+    ),
+    "rust": Reachability(
+        entry_files="build.rs",
+        special="_*",
+        outside_mark=r"\bextern\b",
+        decorator_mark=r"#\[(?:\w+::)*(\w+)",
+        inert_decorators="inline must_use doc cold deprecated",
+        record_decorators="derive",
+        inert_calls="new from_* Some",
+        finds_subtypes=False,
+        private_mark=NEVER,
+        block_mark=r"(?m)^[ \t]*(?:(?=(#\[|.*\bfor\b|[^{]*\n\s*for\b))|)"
+        r"(?:#\[.*\s*)?(?:unsafe )?impl\b",
+        namespace_mark=r"\bpaste!|\bconcat_idents!|\binclude!\(",
+        hidden_mark=r"\A(?![\s\S]*\bpub )",
+        manifests="Cargo.toml",
+        published_mark=r"\[lib\]",
+        facade_mark=r"src/lib\.rs\n",
+    ),
+    "c": _C,
+    "cpp": _C,
+    "ruby": Reachability(
+        loads_by_path=True,
+        entry_files=f"{_LOADED_FOLDERS} *file *.rake *.gemspec *.ru *_helper.rb *_policy.rb"
+        " *_controller.rb *_serializer.rb *_decorator.rb *_preview.rb generators/* db/*"
+        " *_ext/* *patch* *patches/*",
+        statement_mark=r"(?!require|end\b|=)[A-Za-z]",
+        loader_mark=r"\b(const_get|(safe_)?constantize|constants|descendants|subclasses)\b|\bDir[.\[]",
+        namespace_mark=r"(?<![\w.])eval[ (]|\bbinding\b",
+        form_mark=r"^\s*(def (self\.)?|class )?$",
+        main="",
+        special="initialize* method_missing respond_to_missing[?] const_missing inherited included"
+        " extended prepended method_added VERSION Object Class Module String Symbol Array Hash"
+        " Integer Float Numeric Range Time Date* Nil* TrueClass FalseClass File IO Proc Regexp",
+        reopens_types=True,
+        extension_mark="",
+        decorator_mark=NEVER,
+        inert_calls="freeze",
+        inert_bases="*Error Exception Comparable Enumerable",
+        registry_mark=r"\bself\.inherited\b|\b(instance|public)_methods\b",
+        is_duck_typed=True,
+        protocols="to_* each* call hash eql[?] inspect coerce succ as_json marshal_* *_with read*"
+        " write close flush rewind on_* visit* perform *= [!a-z_]* *[?]",
+        private_mark=NEVER,
+        reflection_mark=r"""\b(public_send|send|__send__|try|method|define_method)[ (](?![:"'=])""",
+        manifests="*.gemspec",
+        published_mark="",
+    ),
+    "php": Reachability(
+        has_unused_files=True,
+        loads_by_path=True,
+        entry_files=f"{_LOADED_FOLDERS} index.php functions.php *Controller.php *Policy.php"
+        " Listeners/* Components/* *.*.php",
+        statement_mark=r"(?!namespace\b|use\b|declare\b)[a-zA-Z$(\\]|<(?!\?php\s*(declare.*)?$)",
+        loader_mark=r"\bnew \(?\$|\$\w+::(?!class\b)|\b(require|include)(_once)?\b[^;\n]{0,300}\$"
+        r"|\bclass_exists\(\$",
+        namespace_mark=r"\bfunction_exists\(\$",
+        main="",
+        special="__*",
+        injects_implementations=True,
+        directive_mark=r"\* @[A-Z]",
+        decorator_mark=r"#\[\\?(?:\w+\\)*(\w+)",
+        inert_calls="array",
+        inert_bases="*Exception *Error Countable Stringable JsonSerializable IteratorAggregate",
+        is_duck_typed=True,
+        protocols=f"{_ACCESSORS} handle* on[A-Z]* to[A-Z]* boot* register scope[A-Z]* stream_*",
+        reflection_mark=r"(->|::)\{?\$\w+\}?\(|->\{?\$|\bcall_user_func|\bmethod_exists\([^,]*, *\$"
+        r"|\bget_class_methods\(|->getConstants\(|\bconstant\(",
+        hidden_mark=r"\bprivate\b",
+        manifests="composer.json",
+        published_mark=r'\A(?![\s\S]*"type": *"project")[\s\S]*"autoload"',
+        application_mark=r'"type": *"project"',
+    ),
+    "swift": Reachability(
+        entry_files="Package.swift Package@*.swift",
+        main="main",
+        special="init deinit subscript callAsFunction CodingKeys wrappedValue projectedValue"
+        " build[A-Z]* appendInterpolation",
+        outside_mark=r"\b(override|dynamic|operator)\b",
+        inert_decorators="discardableResult available inlinable inline escaping MainActor Sendable",
+        private_mark=r"\b(file)?private\b(?!\()",
+        block_mark=r"(?m)^[ \t]*(?:[@\w]+ )*extension [\w.]+(\s*:)?",
+        hidden_mark=_NO_MODIFIER.format("public|open"),
+        manifests="Package.swift *.podspec",
+        published_mark=r"\.library\(|\.source_files",
+    ),
+}
+
+
+def is_sample(path: str) -> bool:
+    """Whether code is there to be read, copied or run by hand. A package's name does not count."""
+    return matches(_SAMPLES, re.sub(r"(^|/)(src|com|org)/.*", "/", path))
+
+
+def reachability_of(language: str) -> Reachability:
+    return _ROWS[language]

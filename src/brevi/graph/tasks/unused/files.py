@@ -1,0 +1,158 @@
+"""Finds the files that something outside the project starts, loads or imports."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from posixpath import basename, dirname, splitext
+from typing import Final
+
+from brevi.graph.conventions.globs import matches, matches_whole
+from brevi.graph.conventions.reachability import CHECKERS, GENERATED, STUBS, is_sample
+from brevi.graph.edges import EdgeKind
+from brevi.graph.languages import language_of
+from brevi.graph.languages.formats import HEAD_BYTES
+from brevi.graph.paths import upward
+from brevi.graph.tasks.unused.outline import File, Outline, pattern
+from brevi.graph.tasks.unused.packages import Packages
+
+_STRING: Final = re.compile(r"""["'`]([^"'`\s]{1,200})["'`]""")
+_OWN_FOLDER: Final = re.compile(
+    r"""__path__|__package__|__name__ ?[+}]|["'`]\./["'`$*{#]|f["']\.\{"""
+)
+_OWN_PLACE: Final = re.compile(r"(?i)__(dir|file|name)|import\.meta\.[ud]")
+_BUILDS_PATH: Final = re.compile(r"(?i)path|dir|join|glob|package|module|plugin|resolve| / |^\w+ =")
+_BEFORE_GAP: Final = re.compile(r"(?<![\w-])[\w-]++(?=[./\\]+(?:$|[*{%$#]))")
+_AFTER_GAP: Final = re.compile(r"(?:^|[}*]|%s)[./]([\w-]+)(?:\.\w+)?$")
+"""These two match the words around the computed part of a path."""
+_BANNER_LINES: Final = 8
+
+
+class Files:
+    """An *exposed* file is one from which something outside may read any public name."""
+
+    def __init__(
+        self, outline: Outline, imported: set[str], registering: set[str], entered: set[str]
+    ) -> None:
+        """Production code uses the files in `imported`.
+
+        Those in `registering` hand something to a framework, and `entered` have an entry point.
+        """
+        self._outline = outline
+        self._imported = imported
+        files = [file for file in outline.files.values() if not file.is_test]
+        self.scripts = {file.path for file in files if _runs_statements(file)}
+        self._programs = entered | {file.path for file in files if self._is_program(file)}
+        self.packages = Packages(outline, self._programs)
+        self.loaders = [file for file in files if _is_loader(file)]
+        self.exposed = {file.path for file in files if self._is_entry(file, registering)}
+        self.exposed |= self._loaded_by_name(files) | self._loaded_by_place(files)
+
+    def is_orphan(self, file: File) -> bool:
+        return file.path not in self._imported and file.path not in self._programs
+
+    def _is_program(self, file: File) -> bool:
+        if file.rules.loads_by_path:
+            return file.path in self.scripts and file.path not in self._imported
+        return any(matches_whole(file.rules.main, node.name) for node in file.nodes)
+
+    def _is_entry(self, file: File, registering: set[str]) -> bool:
+        rules, path = file.rules, file.path
+        is_published = self.packages.is_published(file, is_imported=path in self._imported)
+        if is_published or matches(rules.entry_files, path):
+            return True
+        if not rules.loads_by_path or path in self._imported:
+            return False
+        # Where names are exported one by one, a script exports them for something outside.
+        exports = bool(rules.index_files) and path in self.scripts
+        registers = path in registering and self.is_orphan(file)
+        return exports or registers or matches(rules.start_files, path)
+
+    def _loaded_by_name(self, files: list[File]) -> set[str]:
+        """Return the files that a computed name may lead to, judging by the loader's strings."""
+        by_word: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+        for file in files:
+            *folders, stem = splitext(file.path)[0].split("/")
+            nearest = set(folders[-2 if file.rules.loads_by_path else -1 :]) - {"src"}
+            for word in (*nearest, f"/{stem}", f"{dirname(file.path)}/"):
+                by_word[word, file.module.language].append(file.path)
+        wanted: set[tuple[str, str]] = set()
+        for file in self.loaders:
+            language = file.module.language
+            named = {(word, language) for word in _path_words(file)} & by_word.keys()
+            is_near = not named and (_OWN_PLACE.search(file.text) or not file.rules.loads_by_path)
+            if is_near or _OWN_FOLDER.search(file.text):
+                named.add((f"{dirname(file.path)}/", language))
+            wanted |= named
+        return {path for key in wanted for path in by_word[key]}
+
+    def _loaded_by_place(self, files: list[File]) -> set[str]:
+        """Return the files that follow a convention, though Brevi does not know whose.
+
+        Nothing imports such a file, and the same holds for most of its folder, or for a file of
+        the same name in another folder.
+        """
+        files = [
+            file
+            for file in files
+            if file.rules.loads_by_path and not matches(file.rules.plain_files, file.path)
+        ]
+        entered = self._folders_entered()
+        found = {
+            file.path
+            for file in files
+            if matches(file.rules.index_files, file.path)
+            if file.path not in self._imported and dirname(file.path) not in entered
+        }
+        balance: defaultdict[str, int] = defaultdict(int)
+        orphans = []
+        for file in files:
+            if not self.is_orphan(file):
+                balance[dirname(file.path)] += 1
+            elif file.nodes and not matches(f"{file.rules.index_files} __init__.*", file.path):
+                balance[dirname(file.path)] -= 1
+                orphans.append(file.path)
+        names = Counter(map(basename, orphans))
+        return found | {p for p in orphans if balance[dirname(p)] < 0 or names[basename(p)] > 1}
+
+    def _folders_entered(self) -> set[str]:
+        """The graph has an import through an index file as one of the file that it leads to."""
+        outline, found = self._outline, set()
+        for link in outline.links(EdgeKind.IMPORTS):
+            if not outline.files[link.path].is_test:
+                target = outline.nodes[link.target].path
+                found |= set(upward(dirname(target))) - set(upward(dirname(link.path)))
+        return found
+
+
+def is_opaque(file: File) -> bool:
+    """Whether nothing in the file is judged: it is a sample, a stub, generated or a template."""
+    banner = "\n".join(map(file.line, range(1, _BANNER_LINES)))[:HEAD_BYTES]
+    return (
+        is_sample(file.path)
+        or matches(STUBS, file.path)
+        or (language_of(file.path) is None and bool(splitext(file.path)[1]))
+        or bool(pattern(GENERATED).search(banner))
+        or file.has(file.rules.namespace_mark)
+    )
+
+
+def _is_loader(file: File) -> bool:
+    return file.has(file.rules.loader_mark) and not matches(CHECKERS, file.path)
+
+
+def _path_words(file: File) -> Iterator[str]:
+    """Yield the folders that a loader's strings may name, and the files' stems after a `/`."""
+    own = file.path.split("/")
+    for line in file.lines:
+        for text in _STRING.findall(line):
+            yield from _BEFORE_GAP.findall(text)
+            yield from (f"/{stem}" for stem in _AFTER_GAP.findall(text))
+            if (last := re.split(r"[./]", text)[-1]) not in own and _BUILDS_PATH.search(line):
+                yield last
+
+
+def _runs_statements(file: File) -> bool:
+    mark = pattern(file.rules.statement_mark)
+    return file.line(1).startswith("#!") or any(map(mark.match, file.loose_lines()))

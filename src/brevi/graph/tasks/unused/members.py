@@ -1,0 +1,236 @@
+"""Finds the members that may be used with no mention of their name."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Final
+
+from brevi.graph.conventions.globs import matches_whole
+from brevi.graph.edges import EdgeKind
+from brevi.graph.facts import Kind
+from brevi.graph.languages import kin
+from brevi.graph.queries.index import Link, Node
+from brevi.graph.queries.traversal import closure
+from brevi.graph.tasks.unused.declarations import Declarations, lines_of
+from brevi.graph.tasks.unused.files import Files
+from brevi.graph.tasks.unused.mentions import Mentions
+from brevi.graph.tasks.unused.outline import File, Outline, pattern
+
+_PREFIX: Final = re.compile(
+    r"""["'`](\w{2,40})(?:["'`]\s*(?:\+|\.\s*\$|\.concat)|[$#%]?\{|%[s(]|\$\w)"""
+    r"""|\bstarts?_?[wW]ith\??\(["'](\w{2,40})["']"""
+)
+_SUFFIX: Final = re.compile(
+    r"""(?:[+.]\s*["'`]|\}|%s)([_A-Z]\w{2,40})["'`]|\bends?_?[wW]ith\??\(["'](\w{2,40})["']"""
+)
+_PASTING: Final = re.compile(r"(?m)^.*##.*")
+_WORD_START: Final = re.compile(r"(?<=[a-z\d])(?=[A-Z_])|(?<=_)(?=[^_])")
+_MOST_NAMESAKES: Final = 50
+
+
+class Members:
+    def __init__(
+        self, outline: Outline, declarations: Declarations, mentions: Mentions, files: Files
+    ) -> None:
+        self._outline = outline
+        self._declarations = declarations
+        self._mentions = mentions
+        self._files = files
+        self._production = [file for file in outline.files.values() if not file.is_test]
+        self._callers: defaultdict[int, set[int]] = defaultdict(set)
+        for holder, targets in mentions.uses.items():
+            for target in () if self._file(holder).is_test else targets:
+                self._callers[target].add(holder)
+        self._fragments: dict[str, tuple[set[str], set[str]]] = {}
+
+    @cached_property
+    def discovered(self) -> set[int]:
+        """The subtypes that code may find from their base, with no mention of their own names."""
+        loaders = self._types_used_by(f.module for f in self._files.loaders)
+        bases = [each for each in self._escaped | loaders if self._file(each).rules.finds_subtypes]
+        return self._spread(bases, self._outline.subtypes) - (loaders - self._below(bases))
+
+    def is_kept(self, node: Node, file: File) -> bool:
+        """Whether a member may be used for as long as its type is."""
+        rules, owner = file.rules, self._outline.owner[node.id]
+        if owner.id in self._reflected:
+            return True
+        if (
+            node.kind == Kind.FIELD
+            and rules.loads_by_path
+            and self._declarations.is_record(owner, file)
+        ):
+            return True
+        is_field = self._declarations.is_data(node) and not self._declarations.is_constant(
+            node, file
+        )
+        if is_field and not self._has_plain_fields(owner, file):
+            return True
+        if pattern(rules.private_mark).search(file.head(node)):
+            return False
+        if owner.id in self._open or matches_whole(rules.protocols, node.name):
+            return True
+        is_offered = rules.is_duck_typed and not node.name.startswith("_")
+        return is_offered and owner.id not in self._driven
+
+    def may_be_computed(self, node: Node) -> bool:
+        """Whether some string has the start or the end of the name, and code adds the rest."""
+        if node.language not in self._fragments:
+            texts = [f.text for f in self._production if f.module.language in kin(node.language)]
+            self._fragments[node.language] = _fragments(_PREFIX, texts), _fragments(_SUFFIX, texts)
+            if self._file(node.id).rules.has_prototypes:
+                for each in self._fragments[node.language]:
+                    each.update(re.findall(r"\w+", " ".join(_PASTING.findall("\n".join(texts)))))
+        prefixes, suffixes = self._fragments[node.language]
+        cuts = (found.start() for found in _WORD_START.finditer(node.name))
+        return any(node.name[:at] in prefixes or node.name[at:] in suffixes for at in cuts)
+
+    def stand_ins(self, node: Node, namesakes: list[Node]) -> Iterator[Node]:
+        """Yield the members of the same name whose callers may reach this one."""
+        outline, owner = self._outline, self._outline.owner[node.id]
+        if len(namesakes) > _MOST_NAMESAKES:
+            yield from namesakes[:_MOST_NAMESAKES]
+            return
+        rules = self._file(node.id).rules
+        family = {*outline.ancestors(owner.id), *closure(owner.id, outline.subtypes.__getitem__)}
+        mixed_in = {base for each in family for base in outline.ancestors(each)}
+        for other in namesakes:
+            theirs = outline.owner[other.id]
+            is_shape = theirs.kind not in (Kind.CLASS, Kind.STRUCT)
+            is_alike = rules.loads_by_path and len(self._names(owner) & self._names(theirs)) > 1
+            is_structural = is_shape and (rules.is_duck_typed or not rules.finds_subtypes)
+            if theirs.id in family or theirs.id in mixed_in or is_alike or is_structural:
+                yield other
+
+    def _names(self, owner: Node) -> set[str]:
+        return {n.name for n in self._outline.members[owner.id] if not n.is_constructor}
+
+    def _file(self, symbol: int) -> File:
+        return self._outline.files[self._outline.nodes[symbol].path]
+
+    def _type_around(self, symbol: int) -> int | None:
+        kinds = (*Kind.CLASSES, Kind.NAMESPACE)
+        return next((n.id for n in self._outline.enclosing(symbol) if n.kind in kinds), None)
+
+    def _spread(self, seeds: Iterable[int], links: dict[int, list[int]]) -> set[int]:
+        found = list(seeds)
+        seen = set(found)
+        for symbol in found:
+            found += (more := set(links.get(symbol, ())) - seen)
+            seen |= more
+        return seen
+
+    def _below(self, bases: Iterable[int]) -> set[int]:
+        subtypes = self._outline.subtypes
+        return self._spread((each for base in bases for each in subtypes.get(base, ())), subtypes)
+
+    def _with_relatives(self, types: Iterable[int]) -> set[int]:
+        outline = self._outline
+        return self._spread(self._spread(types, outline.subtypes), outline.bases)
+
+    @cached_property
+    def _escaped(self) -> set[int]:
+        """The types that are used as values. A component's framework calls only what is marked."""
+        nodes, declarations = self._outline.nodes, self._declarations
+        found = {
+            target
+            for holder, targets in self._mentions.values.items()
+            for target in targets
+            if not nodes[target].is_module and self._type_around(holder) != target
+        }
+        return {
+            each for each in found if not declarations.decorators(nodes[each], self._file(each))
+        }
+
+    @cached_property
+    def _open(self) -> set[int]:
+        """The types whose members a library may use, with their mixins and nested types."""
+        outline = self._outline
+        types = [node for node in outline.nodes.values() if node.kind in Kind.CLASSES]
+        found = {node.id for node in types if self._declarations.has_open_members(node)}
+        found = self._with_relatives(found | self._escaped)
+        nested = (node for node in types if self._file(node.id).rules.loads_by_path)
+        return found | {node.id for node in nested if outline.owner[node.id].id in found}
+
+    @cached_property
+    def _reflected(self) -> set[int]:
+        """The types of the files that look up a computed name, and those that their callers use."""
+        seeds: list[Node] = []
+        for file in self._production:
+            for line, _ in lines_of(pattern(file.rules.reflection_mark), file.text):
+                holder = self._mentions.holder(file, line)
+                seeds += [file.module, *map(self._outline.nodes.__getitem__, self._callers[holder])]
+        return self._with_relatives(self._types_used_by(seeds))
+
+    def _types_used_by(self, nodes: Iterable[Node]) -> set[int]:
+        holders = set()
+        for node in set(nodes):
+            inside = self._outline.files[node.path].nodes if node.is_module else []
+            holders |= {node.id, *(each.id for each in inside)}
+        used = holders.union(*(self._mentions.uses.get(each, ()) for each in holders))
+        return set(filter(None, map(self._type_around, used)))
+
+    @cached_property
+    def _driven(self) -> set[int]:
+        """The types with a member that other code of the project uses.
+
+        Any other type was probably written for a library to use.
+        """
+        outline = self._outline
+        owners = {
+            outline.owner[target].id
+            for target, callers in self._callers.items()
+            if target in outline.owner and not outline.nodes[target].is_constructor
+            if any(self._is_outside(each, outline.owner[target]) for each in callers)
+        }
+        owners |= {
+            outline.owner.get(each.target, self._file(each.target).module).id
+            for each in outline.links(EdgeKind.HANDLES)
+        }
+        return self._spread(owners, outline.subtypes)
+
+    def _is_outside(self, holder: int, owner: Node) -> bool:
+        around = self._type_around(holder)
+        return around is None or owner.id not in (around, *self._outline.ancestors(around))
+
+    def _has_plain_fields(self, owner: Node, file: File) -> bool:
+        """Whether no serialiser and no constructor may depend on a type's list of fields."""
+        rules, outline = file.rules, self._outline
+        if (
+            not rules.serialiser_mark
+            or owner.id in self._open
+            or self._declarations.is_record(owner, file)
+        ):
+            return False
+        users = {file, *map(self._file, self._callers[owner.id])}
+        if any(each.has(rules.serialiser_mark) for each in users):
+            return False
+        if rules.keyed_literal_mark:
+            return all(
+                self._is_keyed(link, rules.keyed_literal_mark) for link in self._literals[owner.id]
+            )
+        return any(
+            each.kind == Kind.METHOD and not matches_whole(rules.protocols, each.name)
+            for each in outline.members[owner.id]
+            if self._callers[each.id]
+        )
+
+    @cached_property
+    def _literals(self) -> defaultdict[int, list[Link]]:
+        found: defaultdict[int, list[Link]] = defaultdict(list)
+        for link in self._outline.links(EdgeKind.BUILDS):
+            found[link.target].append(link)
+        return found
+
+    def _is_keyed(self, link: Link, mark: str) -> bool:
+        file = self._outline.files[link.path]
+        line = file.line(link.line)
+        text = f"{line}\n{file.line(link.line + 1)}"
+        return all(pattern(mark).match(text, brace.start()) for brace in re.finditer("{", line))
+
+
+def _fragments(mark: re.Pattern[str], texts: list[str]) -> set[str]:
+    return {joined or tested for text in texts for joined, tested in mark.findall(text)}
