@@ -386,5 +386,8 @@ def test_the_users_own_token_is_used_and_not_printed(shop):
 
 def test_the_benchmark_compares_answers_that_agree(shop):
     serving = measure(shop.root, runs=1, symbol="buy")
-    assert (serving.files, len(serving.server.samples)) == (4, 1)
-    assert serving.ratio == serving.server.median / serving.command.median
+    timings = {each.question: each for each in serving.timings}
+    assert (serving.files, len(timings["callers"].server.samples)) == (4, 1)
+    assert timings["rename"].library
+    assert not timings["rename"].server
+    assert [name for name, each in timings.items() if each.refusal] == ["review"]  # It has no git.

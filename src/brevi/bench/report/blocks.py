@@ -15,6 +15,7 @@ from brevi.bench.graph import (
     language_table,
     mutations,
     runtime,
+    serving,
     spread,
 )
 from brevi.bench.graph.arms import ARMS
@@ -157,6 +158,9 @@ BLOCKS: Final = {
         "Mutations", "graph mutations", _each("mutations", mutations.Mutated, mutations.lines)
     ),
     "cost": Block("Cost", "graph cost", _each("cost", cost.Cost, cost_report.lines)),
+    "serving": Block(
+        "Each question", "graph serving", _each("serving", serving.Serving, serving.lines)
+    ),
     "spread": Block("Spread", "graph accuracy", _spread),
     "compare": Block("Changes", "graph compare", _each("compare", compare.Change, compare.lines)),
     "output": Block("Command output", "output", _joined("output", output.Shortened, output.lines)),
