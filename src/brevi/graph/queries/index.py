@@ -173,7 +173,7 @@ class Index:
 
     def links(self, kinds: Iterable[EdgeKind]) -> list[Link]:
         """Return all the edges of some kinds, in the order in which they are stored."""
-        query = f"{_LINKS} WHERE edges.kind IN ({_listed(kinds)})"
+        query = f"{_LINKS} WHERE edges.kind IN ({_listed(*kinds)})"
         return [Link(*row) for row in self.connection.execute(query)]
 
     def links_to(self, symbol: int, kinds: Iterable[EdgeKind]) -> list[Link]:
