@@ -16,7 +16,10 @@ NEVER: Final = "(?!)"
 
 
 class Reachability(NamedTuple):
-    """One language's row. A `*_mark` is a regular expression; the other strings are globs.
+    """One language's row. A `*_mark` is a regular expression; most other strings are globs.
+
+    `loaders`, `namespace_readers`, `registries` and `reflection` are searched for in all the code.
+    Each has regular expressions between spaces, which start with plain text because that is quick.
 
     The *head* of a declaration is its text from the comments above it to its name.
     """
@@ -38,9 +41,9 @@ class Reachability(NamedTuple):
     """What shows that other files must import a file's names. Otherwise those are global."""
     statement_mark: str = NEVER
     """A line outside every declaration that runs something."""
-    loader_mark: str = NEVER
+    loaders: str = ""
     """Code that loads a file or a type by a computed name."""
-    namespace_mark: str = NEVER
+    namespace_readers: str = ""
     """Code that may read any name of its own file."""
     star_import_mark: str = NEVER
     """An import line that passes on all of a module's names."""
@@ -79,7 +82,7 @@ class Reachability(NamedTuple):
     """The outside bases that register no subtype."""
     empty_bases: str = ""
     """Those of them that call no member either."""
-    registry_mark: str = NEVER
+    registries: str = ""
     """The text of a class that learns of its subclasses, or lists its own members."""
     injects_implementations: bool = False
     """Whether a container may pick an interface's implementation, with no mention of its name."""
@@ -94,7 +97,7 @@ class Reachability(NamedTuple):
     """The head of a block that adds members to a type. Its group matches if they implement one."""
     extension_mark: str = NEVER
     """The signature of a member that is used with no mention of its type."""
-    reflection_mark: str = NEVER
+    reflection: str = ""
     """Code that looks up a member by a name that is wholly computed."""
     serialiser_mark: str = ""
     """Code that may read every field of an object. By default anything may."""
@@ -175,8 +178,10 @@ _JVM: Final = Reachability(
     " Cloneable Closeable AutoCloseable Iterable Iterator",
     empty_bases="Serializable Cloneable",
     protocols=_ACCESSORS,
-    loader_mark=r"""\b(forName|loadClass)\((?!\s*"[^"]*"\s*[,)])(?<!Charset\.forName\()""",
-    reflection_mark=r"""\.get(Declared)?(Method|Field)(s\(|\((?!\s*"|\)))|\.(declaredM|m)ember\w+s\b""",
+    loaders=r"""forName\((?<!Charset\.forName\()(?!\s*"[^"]*"\s*[,)])"""
+    r""" loadClass\((?!\s*"[^"]*"\))""",
+    reflection=r"""\.get(Declared)?(Method|Field)(s\(|\((?!\s*"|\)))"""
+    r" \.(declaredM|m)ember\w+s\b",
     serialiser_mark=r"(?i)gson|jackson|json|yaml|xml|Serializ|Reflect|springframework\.web|\.ws\.rs",
     hidden_mark=_NO_MODIFIER.format("public|protected"),
     manifests="pom.xml build.gradle build.gradle.kts",
@@ -197,7 +202,7 @@ _C: Final = Reachability(
     is_duck_typed=True,
     protocols="*_type *iterator value_type reference pointer size empty data c[br]* r[be]* lock"
     " unlock try_lock push_back insert format parse allocate deallocate await_* *_suspend what",
-    namespace_mark=r"\bdlsym\b",
+    namespace_readers=r"dlsym\(",
     hidden_mark=r"\bstatic\b",
     hidden_member_mark=NEVER,
     manifests="CMakeLists.txt Makefile Makefile.am meson.build BUILD BUILD.bazel",
@@ -215,11 +220,12 @@ _ROWS: Final = {
         " handler.py hubconf.py formats.py hook-*.py pages/* *_plugins/* *_plugin.py api/index.py",
         statement_mark=r"(?!if (typing\.)?TYPE_CHECKING|__\w+__)"
         r"([\w.]+[(\[]|\w+\.[\w.]+ =|(if|for|while|with|await|async) )",
-        loader_mark=r"""\b(import_module|__import__)\((?!\s*["'][\w.]*["']\s*[,)])"""
-        r"|\b(iter_modules|walk_packages|spec_from_file_location|SourceFileLoader|load_source"
-        r"|load_module|run_module|run_path|import_string|autodiscover\w*)\(",
-        namespace_mark=r"\b(globals|vars|locals|dir)\(\)|(?<![\w.])(eval|exec)\(|\bmodules\[__name__"
-        r"|\bmodules\.get\(__name__|\bFire\(\)|\bimport __main__",
+        loaders=r"""import_(module\((?!\s*["'][\w.]*["']\s*[,)])|string\()"""
+        r""" __import__\((?!["'][\w.]*["']\)) iter_modules\( walk_packages\("""
+        r" spec_from_file_location\( SourceFileLoader\( load_(source|module)\("
+        r" run_(module|path)\( autodiscover\w*\(",
+        namespace_readers=r"globals\(\) vars\(\) locals\(\) dir\(\) eval\((?<!\.eval\()"
+        r" exec\((?<!\.exec\() modules(\[|\.get\()__name__ Fire\(\) import\s__main__",
         module_mark="",
         star_import_mark=r"import \*",
         form_mark=r"(async )?(def|class|type) $|^\s*$",
@@ -234,15 +240,16 @@ _ROWS: Final = {
         inert_bases="*Error Exception *Warning object ABC Generic Protocol NamedTuple TypedDict"
         " Enum IntEnum StrEnum Flag IntFlag dict list str int tuple set",
         empty_bases="object ABC Generic",
-        registry_mark=r"\bmetaclass=(?!(abc\.)?ABCMeta)|__init_subclass__|__subclasses__|__slots__"
-        r"|\b(self|cls)\.__dict__|\b(vars|dir|getmembers)\((self|cls)",
+        registries=r"metaclass=(?!(abc\.)?ABCMeta)"
+        r" __(init_subclass|subclasses|slots)__ \.__dict__ vars\((self|cls) dir\((self|cls)"
+        r" getmembers\(",
         is_duck_typed=True,
         protocols="read* write* close flush seek* tell fileno isatty truncate keys items values get"
         " send throw acquire release on_* do_* visit* process_* handle* to_* from_* as_* _*_"
         " find_spec find_module *_module filter format emit fit* transform predict default",
         private_mark=r"\b__\w+$",
-        reflection_mark=r"""\b(getattr|attrgetter|methodcaller)\([^,()]*(\([^()]*\))?,(?!\s*f?["'])"""
-        r"|\bgetmembers\(|\bFire\(",
+        reflection=r"""getattr\([^,()]*(\([^()]*\))?,(?!\s*f?["']) attrgetter\((?!["'])"""
+        r""" methodcaller\((?!["']) getmembers\( Fire\(""",
         serialiser_mark=r"__dict__|\bvars\(|pickle|yaml|\bdir\(",
         hidden_mark=r"\b_\w*$",
         hidden_files="_[!_]*.py _[!_]*/*",
@@ -266,10 +273,10 @@ _ROWS: Final = {
         plain_files="components/*[!x].[jt]sx",
         statement_mark=r"(?!import\b|export\b|module\.exports|exports\.|[A-Z]\w*\.\w+ =)"
         r"([\w$.]+(\(| =)|[;!(]|(if|for|while|try|await|void|new|declare)\b)",
-        loader_mark=r"""(?<![\w$.])(require|import)\((?!\s*(/\*[^*]*\*/\s*)?["'`][^"'`$]*["'`]\s*[,)])"""
-        r"|\bimport\.meta\.glob|\brequire\.context\(|\*\.?\{?\.?[cm]?[jt]s\b|\b[aA]uto[lL]oad\b"
-        r"|\brequire-?(All|Dir|all|dir)",
-        namespace_mark=r"(?<![\w$.])eval\(|\b(exports|window|globalThis)\[",
+        loaders=r"""require(\((?<!\.require\()(?!\s*["'`][^"'`$]*["'`]\s*\))|\.context\(|-?([aA]ll|[dD]ir))"""
+        r""" import(\((?!\s*(/\*[^*]*\*/\s*)?["'`][^"'`$]*["'`]\s*[,)])|\.meta\.glob)"""
+        r" \*\.?\{?\.?[cm]?[jt]s\b autoload\b Auto[lL]oad\b",
+        namespace_readers=r"eval\((?<![$.]eval\() exports\[ window\[ globalThis\[",
         module_mark=r"\b(import|exports?|require)\b",
         star_import_mark=r"\bexport (type )?\* from",
         module_value_mark=r"\bexport \* as|\bimport\(|^(?!\s*(const|let|var) [\w${][^=]*= require"
@@ -288,8 +295,8 @@ _ROWS: Final = {
         protocols="on[A-Z]* handle* to[A-Z]* ng[A-Z]* *Callback next return throw apply inspect"
         " dispose destroy close write read visit* enter* exit* before* after* fetch",
         private_mark=r"\bprivate\b|#",
-        reflection_mark=r"""[\w)]\[(?!["'`\d])[^][\n]{1,80}\](\?\.|!)?(\(|\.(call|apply|bind)\()"""
-        r"""|\bthis\[(?!["'`])|\bgetOwnPropertyNames\(|\bnew Proxy\(""",
+        reflection=r"""\[(?<=[\w)]\[)(?!["'`\d])[^][\n]{1,80}\](\?\.|!)?(\(|\.(call|apply|bind)\()"""
+        r""" this\[(?!["'`]) getOwnPropertyNames\( new\sProxy\(""",
         serialiser_mark=r"stringify|\.json\(|\.send\(|Object\.(keys|values|entries|assign)|\.\.\.this",
         hidden_mark=r"\A(?![\s\S]*\bexports?\b)",
         hidden_member_mark=r"\bprivate\b|#",
@@ -341,8 +348,8 @@ _ROWS: Final = {
         " BindAsync MoveNext Current GetResult Get* Set*",
         private_mark=NEVER,
         extension_mark=r"\(this ",
-        loader_mark=r"\bType\.GetType\(|\.Get(Exported)?Types\(|\.DefinedTypes\b",
-        reflection_mark=r"""\.Get(Method|Field|Propert[yi]e?)(s\(|\((?!\s*"|nameof))""",
+        loaders=r"Type\.GetType\( \.Get(Exported)?Types\( \.DefinedTypes\b",
+        reflection=r"""\.Get(Method|Field|Propert[yi]e?)(s\(|\((?!\s*"|nameof))""",
         hidden_mark=_NO_MODIFIER.format("public|protected"),
         manifests="*.csproj",
         published_mark=r"\A(?![\s\S]*(Sdk\.(Web|Worker|Blazor)|Exe</))[\s\S]*Sdk=",
@@ -357,9 +364,9 @@ _ROWS: Final = {
         inert_calls="new from_* Some",
         finds_subtypes=False,
         private_mark=NEVER,
-        block_mark=r"(?m)^[ \t]*(?:(?=(#\[|.*\bfor\b|[^{]*\n\s*for\b))|)"
+        block_mark=r"\n[ \t]*+(?=#\[|impl\b|unsafe impl\b)(?:(?=(#|[^{]*?\bfor\b))|)"
         r"(?:#\[.*\s*)?(?:unsafe )?impl\b",
-        namespace_mark=r"\bpaste!|\bconcat_idents!|\binclude!\(",
+        namespace_readers=r"paste! concat_idents! include!\(",
         hidden_mark=r"\A(?![\s\S]*\bpub )",
         manifests="Cargo.toml",
         published_mark=r"\[lib\]",
@@ -373,8 +380,9 @@ _ROWS: Final = {
         " *_controller.rb *_serializer.rb *_decorator.rb *_preview.rb generators/* db/*"
         " *_ext/* *patch* *patches/*",
         statement_mark=r"(?!require|end\b|=)[A-Za-z]",
-        loader_mark=r"\b(const_get|(safe_)?constantize|constants|descendants|subclasses)\b|\bDir[.\[]",
-        namespace_mark=r"(?<![\w.])eval[ (]|\bbinding\b",
+        loaders=r"const_get\b constantize\b safe_constantize\b"
+        r" \.(constants|descendants|subclasses)\b Dir[.\[]",
+        namespace_readers=r"eval[\s(](?<!\.eval.) binding\b",
         form_mark=r"^\s*(def (self\.)?|class )?$",
         main="",
         special="initialize* method_missing respond_to_missing[?] const_missing inherited included"
@@ -385,12 +393,14 @@ _ROWS: Final = {
         decorator_mark=NEVER,
         inert_calls="freeze",
         inert_bases="*Error Exception Comparable Enumerable",
-        registry_mark=r"\bself\.inherited\b|\b(instance|public)_methods\b",
+        registries=r"self\.inherited\b instance_methods\b public_methods\b",
         is_duck_typed=True,
         protocols="to_* each* call hash eql[?] inspect coerce succ as_json marshal_* *_with read*"
         " write close flush rewind on_* visit* perform *= [!a-z_]* *[?]",
         private_mark=NEVER,
-        reflection_mark=r"""\b(public_send|send|__send__|try|method|define_method)[ (](?![:"'=])""",
+        reflection=r"""send[\s(](?![:"'=]) public_send[\s(](?![:"'])"""
+        r""" __send__[\s(](?![:"']) try\((?![:"']) method\((?![:"'])"""
+        r""" define_method[\s(](?![:"'])""",
         manifests="*.gemspec",
         published_mark="",
     ),
@@ -400,9 +410,9 @@ _ROWS: Final = {
         entry_files=f"{_LOADED_FOLDERS} index.php functions.php *Controller.php *Policy.php"
         " Listeners/* Components/* *.*.php",
         statement_mark=r"(?!namespace\b|use\b|declare\b)[a-zA-Z$(\\]|<(?!\?php\s*(declare.*)?$)",
-        loader_mark=r"\bnew \(?\$|\$\w+::(?!class\b)|\b(require|include)(_once)?\b[^;\n]{0,300}\$"
-        r"|\bclass_exists\(\$",
-        namespace_mark=r"\bfunction_exists\(\$",
+        loaders=r"new\s\(?\$ \$\w++::(?!class\b) require(_once)?\b[^;\n]{0,300}\$"
+        r" include(_once)?\b[^;\n]{0,300}\$ class_exists\(\$",
+        namespace_readers=r"function_exists\(\$",
         main="",
         special="__*",
         injects_implementations=True,
@@ -412,8 +422,8 @@ _ROWS: Final = {
         inert_bases="*Exception *Error Countable Stringable JsonSerializable IteratorAggregate",
         is_duck_typed=True,
         protocols=f"{_ACCESSORS} handle* on[A-Z]* to[A-Z]* boot* register scope[A-Z]* stream_*",
-        reflection_mark=r"(->|::)\{?\$\w+\}?\(|->\{?\$|\bcall_user_func|\bmethod_exists\([^,]*, *\$"
-        r"|\bget_class_methods\(|->getConstants\(|\bconstant\(",
+        reflection=r"->\{?\$ ::\{?\$\w+\}?\( call_user_func"
+        r" method_exists\([^,]*,\s*\$ get_class_methods\( ->getConstants\( constant\(",
         hidden_mark=r"\bprivate\b",
         manifests="composer.json",
         published_mark=r'\A(?![\s\S]*"type": *"project")[\s\S]*"autoload"',
@@ -427,7 +437,7 @@ _ROWS: Final = {
         outside_mark=r"\b(override|dynamic|operator)\b",
         inert_decorators="discardableResult available inlinable inline escaping MainActor Sendable",
         private_mark=r"\b(file)?private\b(?!\()",
-        block_mark=r"(?m)^[ \t]*(?:[@\w]+ )*extension [\w.]+(\s*:)?",
+        block_mark=r"\n[ \t]*+(?:[@\w]+ )*extension [\w.]+(\s*:)?",
         hidden_mark=_NO_MODIFIER.format("public|open"),
         manifests="Package.swift *.podspec",
         published_mark=r"\.library\(|\.source_files",

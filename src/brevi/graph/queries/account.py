@@ -14,7 +14,7 @@ Unsettled is the default, so a gap in a front end costs a line of noise and neve
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import Final, NamedTuple, TypeVar
 
@@ -34,7 +34,7 @@ from brevi.graph.queries import lexical, relatives
 from brevi.graph.queries.index import Index, Node
 from brevi.graph.queries.receivers import may_follow_receiver, module_word
 from brevi.graph.queries.references import Position, References, Use, positions
-from brevi.graph.queries.text_search import Match, excerpt, search
+from brevi.graph.queries.text_search import Match, excerpt, search, search_each
 from brevi.graph.snapshot.scan import printable
 from brevi.graph.uses import Role
 
@@ -104,28 +104,32 @@ def account_of_name(index: Index, name: str) -> Account:
 
 
 def possible_uses(
-    index: Index, nodes: list[Node], references: References
-) -> Iterator[tuple[list[Node], Occurrence]]:
+    index: Index, nodes: list[Node], references: References, is_asked: Callable[[Node], bool]
+) -> Iterator[tuple[Node, Occurrence]]:
     """Account for many names in one pass over the texts.
 
-    Yield each occurrence that is neither a comment nor bound to a symbol of the project, with the
-    symbols that it may be. Namesakes of one kind are judged together, and twins are not known.
+    Yield each occurrence that is neither a comment nor bound to a symbol of the project, with each
+    symbol that it may be. A symbol is dropped as soon as `is_asked` is false for it. Namesakes of
+    one kind are judged together, and twins are not known.
     """
     groups: dict[str, dict[tuple[str, str], list[Node]]] = {}
     for node in nodes:
         for word in words_of(index, node):
             groups.setdefault(word, {}).setdefault((node.language, node.kind), []).append(node)
-    for path, text, matches in search(index.texts, groups):
+
+    def is_wanted(word: str) -> bool:
+        return any(any(map(is_asked, group)) for group in groups[word].values())
+
+    for path, text, by_word in search_each(index.texts, groups, is_wanted):
         language = index.language(path) if printable(path) == path else None
+        matches = [match for found in by_word.values() for match in found]
         source = _Source(index, references, path, text, language, matches) if language else None
-        by_word: dict[str, list[Match]] = {}
-        for match in matches:
-            by_word.setdefault(match.word, []).append(match)
         for word, found in by_word.items():
             for group in groups[word].values():
                 result = _blank(index, word, group, group)
                 _Accountant(index, references, result, set()).add(path, text, source, found)
-                yield from ((group, each) for each in _unbound(result, source))
+                for each in _unbound(result, source):
+                    yield from ((node, each) for node in group if is_asked(node))
 
 
 def _unbound(result: Account, source: _Source | None) -> Iterator[Occurrence]:

@@ -7,13 +7,15 @@ follows no link. A file is decoded only if its bytes may hold the word.
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import lru_cache
 from typing import Final, NamedTuple
 
 from brevi.graph.snapshot.texts import Texts
 
 _WORD: Final = re.compile(r"\w+", re.ASCII)
-_FEW_WORDS: Final = 16
+_SEPARATORS: Final = bytes(n if _WORD.match(chr(n)) else 32 for n in range(256))
+_FEW_WORDS: Final = 64
 _SHOWN_WIDTH: Final = 120
 _SHOWN_BEFORE: Final = 70
 
@@ -37,26 +39,40 @@ def search(
     longest_first = sorted(filter(None, words), key=len, reverse=True)
     if not longest_first:
         return
-    paths = texts.files().paths if paths is None else paths
-    plain = set(filter(_WORD.fullmatch, longest_first))
-    if len(plain) > _FEW_WORDS:
-        # Looking each word of a text up in a set takes the same time for any number of words.
-        longest_first = [word for word in longest_first if word not in plain]
-        pattern = re.compile("|".join([*map(_whole, longest_first), _WORD.pattern]), re.ASCII)
-        for path, text in texts.holding([b""], paths):
-            if matches := list(
-                _matches(text, (f for f in pattern.finditer(text) if f[0] in words))
-            ):
-                yield path, text, matches
-        return
-    # The word comes before the look behind it, so that the search can skip to its first letter.
-    either = "|".join(rf"{word}(?<!\w{word})" for word in map(re.escape, longest_first))
-    pattern = re.compile(rf"(?:{either})(?!\w)", re.ASCII)
+    pattern = _either(longest_first)
     # The ASCII part of a word has the same bytes in every encoding but the wide ones.
     needles = [max(re.split(r"[^ -~]", word), key=len).encode() for word in longest_first]
-    for path, text in texts.holding(needles, paths):
+    for path, text in texts.holding(needles, texts.files().paths if paths is None else paths):
         if matches := list(_matches(text, pattern.finditer(text))):
             yield path, text, matches
+
+
+def search_each(
+    texts: Texts, words: Collection[str], is_wanted: Callable[[str], bool]
+) -> Iterator[tuple[str, str, dict[str, list[Match]]]]:
+    """Like `search`, for any number of words. It gives each wanted word's matches apart."""
+    by_part: dict[bytes, list[str]] = {}
+    for word in words:
+        by_part.setdefault(max(_parts(word), key=len, default=b""), []).append(word)
+    for path, text in texts.holding([b""], texts.files().paths if words else ()):
+        parts = by_part.keys() & {b"", *_parts(text)}
+        present = sorted(word for part in parts for word in by_part[part] if is_wanted(word))
+        if found := {w: each for w, each in _matches_by_word(text, present).items() if each}:
+            yield path, text, found
+
+
+def _parts(text: str) -> list[bytes]:
+    return text.encode().translate(_SEPARATORS).split()
+
+
+def _matches_by_word(text: str, words: list[str]) -> dict[str, list[Match]]:
+    """A search for each word is quickest for a few, and one pass over all tokens for many."""
+    found: dict[str, list[Match]] = {word: [] for word in words}
+    if len(words) > _FEW_WORDS:
+        for match in _matches(text, (each for each in _WORD.finditer(text) if each[0] in found)):
+            found[match.word].append(match)
+        words = [word for word in words if not _WORD.fullmatch(word)]
+    return found | {word: list(_matches(text, _whole(word).finditer(text))) for word in words}
 
 
 def excerpt(text: str, offset: int) -> str:
@@ -70,8 +86,15 @@ def excerpt(text: str, offset: int) -> str:
     return line if len(line) <= _SHOWN_WIDTH else line[: _SHOWN_WIDTH - 3] + "..."
 
 
-def _whole(word: str) -> str:
-    return rf"(?<!\w){re.escape(word)}(?!\w)"
+@lru_cache(maxsize=1 << 12)
+def _whole(word: str) -> re.Pattern[str]:
+    return _either([word])
+
+
+def _either(words: list[str]) -> re.Pattern[str]:
+    # The word comes before the look behind it, so that the search can skip to its first letter.
+    either = "|".join(rf"{word}(?<!\w{word})" for word in map(re.escape, words))
+    return re.compile(rf"(?:{either})(?!\w)", re.ASCII)
 
 
 def _matches(text: str, words: Iterable[re.Match[str]]) -> Iterator[Match]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator
 from enum import Enum, auto
 from functools import cache
 from typing import Final
@@ -16,7 +15,7 @@ from brevi.graph.facts import Kind
 from brevi.graph.queries.index import Node
 from brevi.graph.store.tables import Tables
 from brevi.graph.sync.extraction import decompress
-from brevi.graph.tasks.unused.outline import File, Outline, pattern
+from brevi.graph.tasks.unused.outline import File, Outline, lines_of, pattern, scan
 
 _SCOPES: Final = (Kind.MODULE, Kind.NAMESPACE)
 _DATA: Final = (Kind.VARIABLE, Kind.FIELD, Kind.PROPERTY)
@@ -105,7 +104,7 @@ class Declarations:
         rules = file.rules
         if not all(matches_whole(rules.components, name) for name in self.decorators(node, file)):
             return True
-        if pattern(rules.registry_mark).search(file.body(node)):
+        if any(scan(rules.registries, file.body(node))):
             return True
         return self._has_outside_base(node, rules.inert_bases)
 
@@ -216,12 +215,5 @@ def _bases_text(node: Node) -> str:
 
 def _blocks(file: File) -> tuple[list[int], list[bool]]:
     """Return the line of each block that adds members, and whether it implements an interface."""
-    found = list(lines_of(pattern(file.rules.block_mark), file.text))
+    found = list(lines_of(pattern(file.rules.block_mark).finditer(f"\n{file.text}")))
     return [line for line, _ in found], [each[1] is not None for _, each in found]
-
-
-def lines_of(mark: re.Pattern[str], text: str) -> Iterator[tuple[int, re.Match[str]]]:
-    line, offset = 1, 0
-    for found in mark.finditer(text):
-        line, offset = line + text.count("\n", offset, found.start()), found.start()
-        yield line, found

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from posixpath import basename, dirname, splitext
 from typing import Final
 
@@ -33,12 +33,17 @@ class Files:
     """An *exposed* file is one from which something outside may read any public name."""
 
     def __init__(
-        self, outline: Outline, imported: set[str], registering: set[str], entered: set[str]
+        self,
+        outline: Outline,
+        imported: set[str],
+        entered: set[str],
+        registers: Callable[[File], bool],
     ) -> None:
-        """Production code uses the files in `imported`.
+        """Production code uses the files in `imported`, and those in `entered` have an entry point.
 
-        Those in `registering` hand something to a framework, and `entered` have an entry point.
+        `registers` says whether a file hands something to a framework.
         """
+        self._registers = registers
         self._outline = outline
         self._imported = imported
         files = [file for file in outline.files.values() if not file.is_test]
@@ -46,7 +51,7 @@ class Files:
         self._programs = entered | {file.path for file in files if self._is_program(file)}
         self.packages = Packages(outline, self._programs)
         self.loaders = [file for file in files if _is_loader(file)]
-        self.exposed = {file.path for file in files if self._is_entry(file, registering)}
+        self.exposed = {file.path for file in files if self._is_entry(file)}
         self.exposed |= self._loaded_by_name(files) | self._loaded_by_place(files)
 
     def is_orphan(self, file: File) -> bool:
@@ -57,7 +62,7 @@ class Files:
             return file.path in self.scripts and file.path not in self._imported
         return any(matches_whole(file.rules.main, node.name) for node in file.nodes)
 
-    def _is_entry(self, file: File, registering: set[str]) -> bool:
+    def _is_entry(self, file: File) -> bool:
         rules, path = file.rules, file.path
         is_published = self.packages.is_published(file, is_imported=path in self._imported)
         if is_published or matches(rules.entry_files, path):
@@ -65,9 +70,9 @@ class Files:
         if not rules.loads_by_path or path in self._imported:
             return False
         # Where names are exported one by one, a script exports them for something outside.
-        exports = bool(rules.index_files) and path in self.scripts
-        registers = path in registering and self.is_orphan(file)
-        return exports or registers or matches(rules.start_files, path)
+        if (rules.index_files and path in self.scripts) or matches(rules.start_files, path):
+            return True
+        return self.is_orphan(file) and self._registers(file)
 
     def _loaded_by_name(self, files: list[File]) -> set[str]:
         """Return the files that a computed name may lead to, judging by the loader's strings."""
@@ -134,12 +139,12 @@ def is_opaque(file: File) -> bool:
         or matches(STUBS, file.path)
         or (language_of(file.path) is None and bool(splitext(file.path)[1]))
         or bool(pattern(GENERATED).search(banner))
-        or file.has(file.rules.namespace_mark)
+        or file.finds(file.rules.namespace_readers)
     )
 
 
 def _is_loader(file: File) -> bool:
-    return file.has(file.rules.loader_mark) and not matches(CHECKERS, file.path)
+    return file.finds(file.rules.loaders) and not matches(CHECKERS, file.path)
 
 
 def _path_words(file: File) -> Iterator[str]:

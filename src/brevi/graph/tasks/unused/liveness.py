@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from posixpath import dirname
 from typing import Final
 
@@ -23,7 +22,7 @@ from brevi.graph.tasks.unused.members import Members
 from brevi.graph.tasks.unused.mentions import Mentions
 from brevi.graph.tasks.unused.occurrences import Occurrences
 from brevi.graph.tasks.unused.outline import File, Outline, pattern
-from brevi.graph.tasks.unused.walk import PRODUCTION, TESTS, Level, Steps, public_names
+from brevi.graph.tasks.unused.walk import PRODUCTION, TESTS, Level, Walk, public_names
 
 _BROKEN_FILES: Final = """
     SELECT path FROM problems JOIN files ON id = file UNION
@@ -32,115 +31,113 @@ _BROKEN_FILES: Final = """
 
 
 class Liveness:
-    """At first it knows only the bound uses. `settle` adds the rest, which lowers no level."""
+    """At first it knows only the bound uses. `settle` judges what those do not reach."""
 
     def __init__(self, index: Index, references: References) -> None:
         self._references = references
         self.outline = outline = Outline(index)
-        self._steps = Steps(outline.owner, self._offered)
+        self._walk = Walk(outline.owner, self._offered)
         self._declarations = Declarations(outline)
+        self._mentions = Mentions(outline, references)
+        self._broken = {path for (path,) in index.connection.execute(_BROKEN_FILES)}
         self.listable: set[int] = set()
-        """The symbols and modules that only their names can reach."""
-        broken = {path for (path,) in index.connection.execute(_BROKEN_FILES)}
-        for file in outline.files.values():
-            self._judge(file, file.path in broken)
-        registering = {outline.nodes[each].path for each in self._steps.strong[PRODUCTION]}
+        """Of the symbols and modules that were judged, those that only their names can reach."""
         entries = entry_points(index)
-        self._mentions = Mentions(outline, references, self.listable)
-        programs = {each.file for each in entries.values()}
-        self.files = Files(outline, self._mentions.imported_files(), registering, programs)
-        self._steps.strong[PRODUCTION].update(entries)
+        entered = {each.file for each in entries.values()}
+        self._files = Files(outline, self._mentions.imported_files(), entered, self._registers)
         self._add_uses()
         self._add_relatives()
         self._add_files()
-        self._levels = self._steps.walk(self._mentions.imports)
+        self._walk.add(PRODUCTION, entries)
 
     def level(self, symbol: int) -> Level:
-        return self._levels.get(symbol, Level.UNUSED)
+        return self._walk.levels.get(symbol, Level.UNUSED)
 
     def used_by(self, symbol: int) -> set[int]:
         """Return what a symbol holds, and what its text uses."""
         inside = {each.id for each in self.outline.members[symbol]}
         return inside | self._mentions.uses[symbol] | self._mentions.imports[symbol]
 
-    def settle(self) -> None:
-        """Give the benefit of every doubt to the symbols that no bound use reaches."""
-        outline = self.outline
-        self._add_unnamed_uses()
-        self._levels = self._steps.walk(self._mentions.imports)
-        occurrences = Occurrences(outline, self._mentions, self.files, self._steps)
-        named = [
-            node
-            for node in self._suspects()
-            if not node.is_module or outline.files[node.path].rules.loads_by_path
-        ]
-        for nodes, found in possible_uses(outline.index, named, self._references):
-            for node in nodes:
-                occurrences.add(node, found)
-        self._levels = self._steps.walk(self._mentions.imports)
+    def settle(self, asked: Collection[int] | None = None) -> None:
+        """Give the benefit of every doubt. Stop early if all of `asked` turn out to be used."""
+        for step in (self._add_verdicts, self._add_unnamed_uses, self._add_occurrences):
+            if asked is not None and not any(map(self.level, asked)):
+                return
+            step()
+        self._walk.finish(self._mentions.imports)
 
-    def _suspects(self) -> list[Node]:
-        nodes = self.outline.nodes.values()
-        return [node for node in nodes if node.id in self.listable and self.level(node.id)]
+    def _is_unreached(self, node: Node) -> bool:
+        return node.id not in self._walk.levels
 
-    def _judge(self, file: File, is_broken: bool) -> None:
-        steps = self._steps
-        root = steps.strong[TESTS if file.is_test else PRODUCTION]
-        if file.is_test or is_broken or is_opaque(file):
-            root.update(node.id for node in (file.module, *file.nodes))
-            return
-        for node in file.nodes:
-            if is_in_test(file.path, node):
-                steps.strong[TESTS].add(node.id)
-            elif (verdict := self._declarations.verdict(node, file)) is Verdict.BY_NAME:
-                self.listable.add(node.id)
-            elif verdict is Verdict.ALWAYS:
-                root.add(node.id)
-            else:
-                steps.weak[self.outline.owner[node.id].id].add(node.id)
-        if file.rules.has_unused_files and file.nodes:
-            self.listable.add(file.module.id)
+    def _suspects(self) -> Iterator[Node]:
+        nodes = (node for node in self.outline.nodes.values() if node.id in self.listable)
+        return filter(self._is_unreached, nodes)
+
+    def _registers(self, file: File) -> bool:
+        return any(self._declarations.verdict(node, file) is Verdict.ALWAYS for node in file.nodes)
 
     def _add_uses(self) -> None:
-        nodes, strong = self.outline.nodes, self._steps.strong
+        nodes = self.outline.nodes
         for holder, targets in self._mentions.uses.items():
-            strong[holder] |= targets
+            self._walk.add(holder, targets)
         for holder, targets in self._mentions.values.items():
-            strong[holder] |= {public_names(each) for each in targets if nodes[each].is_module}
+            self._walk.add(holder, [public_names(t) for t in targets if nodes[t].is_module])
 
     def _add_relatives(self) -> None:
         """Tie together what must stay or go together."""
-        outline, strong, weak = self.outline, self._steps.strong, self._steps.weak
+        outline, walk = self.outline, self._walk
         for link in outline.links(EdgeKind.OVERRIDES):
-            weak[link.source].add(link.target)
-            weak[link.target].add(link.source)
-            empty, base = outline.files[link.path].rules.empty_bases, link.evidence.split(".")[-1]
-            if link.source == link.target and not matches_whole(empty, base):
-                weak[outline.owner[link.source].id].add(link.source)
+            empty = outline.files[link.path].rules.empty_bases
+            if link.source != link.target:
+                walk.add_weak(link.source, link.target)
+                walk.add_weak(link.target, link.source)
+            elif not matches_whole(empty, link.evidence.rpartition(".")[2]):
+                walk.add(outline.owner[link.source].id, [link.source])
         first: dict[tuple[object, ...], int] = {}
-        for node in outline.nodes.values():
-            file = outline.files[node.path]
-            if node.kind == Kind.INTERFACE and file.rules.injects_implementations:
-                strong[node.id].update(outline.subtypes[node.id])
-            for key in () if node.is_module or file.is_test else _identities(node, file):
-                if (twin := first.setdefault(key, node.id)) != node.id:
-                    strong[twin].add(node.id)
-                    strong[node.id].add(twin)
+        for file in outline.files.values():
+            for node in () if file.is_test else file.nodes:
+                if node.kind == Kind.INTERFACE and file.rules.injects_implementations:
+                    walk.add(node.id, outline.subtypes[node.id])
+                for key in _identities(node, file):
+                    if (twin := first.setdefault(key, node.id)) != node.id:
+                        walk.add(twin, [node.id])
+                        walk.add(node.id, [twin])
 
     def _add_files(self) -> None:
-        files, strong = self.files, self._steps.strong
+        files, walk = self._files, self._walk
         for file in self.outline.files.values():
-            module, root = file.module.id, strong[TESTS if file.is_test else PRODUCTION]
-            is_index = matches(file.rules.index_files, file.path)
-            if file.path in files.exposed:
-                root.add(public_names(module))
-            elif module not in self.listable or file.path in files.scripts or is_index:
-                root.add(module)
-            if not file.is_test and files.packages.is_library(file):
+            module, rules = file.module.id, file.rules
+            if file.is_test:
+                walk.add(TESTS, [module, *(node.id for node in file.nodes)])
+                continue
+            if files.packages.is_library(file):
                 # A user may get hold of any type that the library creates.
                 for node in file.nodes:
                     if node.kind in Kind.CLASSES or node.kind == Kind.NAMESPACE:
-                        strong[node.id].add(public_names(node.id))
+                        walk.add(node.id, [public_names(node.id)])
+            runs = file.path in files.scripts or matches(rules.index_files, file.path)
+            if file.path in files.exposed:
+                walk.add(PRODUCTION, [public_names(module)])
+            elif runs or not (rules.has_unused_files and file.nodes):
+                walk.add(PRODUCTION, [module])
+            else:
+                self.listable.add(module)
+
+    def _add_verdicts(self) -> None:
+        outline, walk = self.outline, self._walk
+        for file in outline.files.values():
+            if file.is_test or not any(map(self._is_unreached, file.nodes)):
+                continue
+            if file.path in self._broken or is_opaque(file):
+                walk.add(PRODUCTION, [node.id for node in file.nodes])
+            for node in filter(self._is_unreached, file.nodes):
+                if is_in_test(file.path, node):
+                    walk.add(TESTS, [node.id])
+                elif (verdict := self._declarations.verdict(node, file)) is Verdict.BY_NAME:
+                    self.listable.add(node.id)
+                else:
+                    source = PRODUCTION if verdict is Verdict.ALWAYS else outline.owner[node.id].id
+                    walk.add(source, [node.id])
 
     def _offered(self, symbol: int) -> Iterator[int]:
         outline, node = self.outline, self.outline.nodes[symbol]
@@ -154,22 +151,31 @@ class Liveness:
                 yield public_names(member.id)
 
     def _add_unnamed_uses(self) -> None:
-        outline, strong, weak = self.outline, self._steps.strong, self._steps.weak
-        members = Members(outline, self._declarations, self._mentions, self.files)
-        strong[PRODUCTION] |= members.discovered & self.listable
-        namesakes: defaultdict[tuple[object, ...], list[Node]] = defaultdict(list)
-        for node in outline.nodes.values():
-            if outline.is_member(node):
-                namesakes[node.name, kin(node.language)].append(node)
+        outline, walk = self.outline, self._walk
+        members = Members(outline, self._declarations, self._mentions, self._files)
+        walk.add(PRODUCTION, members.discovered & self.listable)
         for node in self._suspects():
             if not outline.is_member(node):
                 if not node.is_module and members.may_be_computed(node):
-                    strong[PRODUCTION].add(node.id)
+                    walk.add(PRODUCTION, [node.id])
             elif members.is_kept(node, outline.files[node.path]) or members.may_be_computed(node):
-                weak[outline.owner[node.id].id].add(node.id)
+                walk.add(outline.owner[node.id].id, [node.id])
             else:
-                for other in members.stand_ins(node, namesakes[node.name, kin(node.language)]):
-                    weak[other.id].add(node.id)
+                for other in members.stand_ins(node):
+                    walk.add_weak(other.id, node.id)
+
+    def _add_occurrences(self) -> None:
+        outline = self.outline
+        occurrences = Occurrences(outline, self._mentions, self._files, self._walk)
+        named = [
+            node
+            for node in self._suspects()
+            if not node.is_module or outline.files[node.path].rules.loads_by_path
+        ]
+        for node, found in possible_uses(
+            outline.index, named, self._references, self._is_unreached
+        ):
+            occurrences.add(node, found)
 
 
 def _identities(node: Node, file: File) -> list[tuple[object, ...]]:

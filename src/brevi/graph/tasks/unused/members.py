@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Final
 
 from brevi.graph.conventions.globs import matches_whole
@@ -14,19 +14,19 @@ from brevi.graph.facts import Kind
 from brevi.graph.languages import kin
 from brevi.graph.queries.index import Link, Node
 from brevi.graph.queries.traversal import closure
-from brevi.graph.tasks.unused.declarations import Declarations, lines_of
+from brevi.graph.tasks.unused.declarations import Declarations
 from brevi.graph.tasks.unused.files import Files
 from brevi.graph.tasks.unused.mentions import Mentions
-from brevi.graph.tasks.unused.outline import File, Outline, pattern
+from brevi.graph.tasks.unused.outline import File, Outline, lines_of, pattern, scan
 
-_PREFIX: Final = re.compile(
-    r"""["'`](\w{2,40})(?:["'`]\s*(?:\+|\.\s*\$|\.concat)|[$#%]?\{|%[s(]|\$\w)"""
-    r"""|\bstarts?_?[wW]ith\??\(["'](\w{2,40})["']"""
-)
-_SUFFIX: Final = re.compile(
-    r"""(?:[+.]\s*["'`]|\}|%s)([_A-Z]\w{2,40})["'`]|\bends?_?[wW]ith\??\(["'](\w{2,40})["']"""
-)
-_PASTING: Final = re.compile(r"(?m)^.*##.*")
+_PREFIXES: Final = r"""
+    ["'`](\w{2,40}+)(?:["'`]\s*(?:\+|\.\s*\$|\.concat)|[$#%]?\{|%[s(]|\$\w)
+    starts?_?[wW]ith\??\(["'](\w{2,40})["']
+"""
+_SUFFIXES: Final = r"""
+    \+\s*["'`]([_A-Z]\w{2,40})["'`]  \.\s?["']([_A-Z]\w{2,40})["']
+    \}([_A-Z]\w{2,40})["'`]  %s([_A-Z]\w{2,40})["']  ends?_?[wW]ith\??\(["'](\w{2,40})["']
+"""
 _WORD_START: Final = re.compile(r"(?<=[a-z\d])(?=[A-Z_])|(?<=_)(?=[^_])")
 _MOST_NAMESAKES: Final = 50
 
@@ -44,55 +44,47 @@ class Members:
         for holder, targets in mentions.uses.items():
             for target in () if self._file(holder).is_test else targets:
                 self._callers[target].add(holder)
-        self._fragments: dict[str, tuple[set[str], set[str]]] = {}
+        self._serialises = cache(lambda file: file.has(file.rules.serialiser_mark))
+        self._fragments = cache(self._find_fragments)
+        self._has_plain_fields = cache(self._judge_fields)
 
     @cached_property
     def discovered(self) -> set[int]:
         """The subtypes that code may find from their base, with no mention of their own names."""
         loaders = self._types_used_by(f.module for f in self._files.loaders)
-        bases = [each for each in self._escaped | loaders if self._file(each).rules.finds_subtypes]
-        return self._spread(bases, self._outline.subtypes) - (loaders - self._below(bases))
+        bases = (each for each in self._escaped | loaders if self._file(each).rules.finds_subtypes)
+        subtypes = self._outline.subtypes
+        return self._spread((each for base in bases for each in subtypes.get(base, ())), subtypes)
 
     def is_kept(self, node: Node, file: File) -> bool:
         """Whether a member may be used for as long as its type is."""
         rules, owner = file.rules, self._outline.owner[node.id]
-        if owner.id in self._reflected:
-            return True
-        if (
-            node.kind == Kind.FIELD
-            and rules.loads_by_path
-            and self._declarations.is_record(owner, file)
-        ):
-            return True
-        is_field = self._declarations.is_data(node) and not self._declarations.is_constant(
-            node, file
-        )
-        if is_field and not self._has_plain_fields(owner, file):
-            return True
-        if pattern(rules.private_mark).search(file.head(node)):
-            return False
-        if owner.id in self._open or matches_whole(rules.protocols, node.name):
-            return True
-        is_offered = rules.is_duck_typed and not node.name.startswith("_")
-        return is_offered and owner.id not in self._driven
+        declarations = self._declarations
+        if not pattern(rules.private_mark).search(file.head(node)):
+            if matches_whole(rules.protocols, node.name) or owner.id in self._open:
+                return True
+            if rules.is_duck_typed and node.name[0] != "_" and owner.id not in self._driven:
+                return True
+        if declarations.is_data(node):
+            # Where fields need no keyword, one in capitals may be a record's field all the same.
+            is_positional = rules.loads_by_path and declarations.is_record(owner, file)
+            is_constant = declarations.is_constant(node, file) and not is_positional
+            if not is_constant and not self._has_plain_fields(owner, file):
+                return True
+        return owner.id in self._reflected
 
     def may_be_computed(self, node: Node) -> bool:
         """Whether some string has the start or the end of the name, and code adds the rest."""
-        if node.language not in self._fragments:
-            texts = [f.text for f in self._production if f.module.language in kin(node.language)]
-            self._fragments[node.language] = _fragments(_PREFIX, texts), _fragments(_SUFFIX, texts)
-            if self._file(node.id).rules.has_prototypes:
-                for each in self._fragments[node.language]:
-                    each.update(re.findall(r"\w+", " ".join(_PASTING.findall("\n".join(texts)))))
-        prefixes, suffixes = self._fragments[node.language]
+        prefixes, suffixes = self._fragments(kin(node.language))
         cuts = (found.start() for found in _WORD_START.finditer(node.name))
         return any(node.name[:at] in prefixes or node.name[at:] in suffixes for at in cuts)
 
-    def stand_ins(self, node: Node, namesakes: list[Node]) -> Iterator[Node]:
-        """Yield the members of the same name whose callers may reach this one."""
+    def stand_ins(self, node: Node) -> Iterator[Node]:
+        """Yield the namesakes whose callers may reach this one."""
         outline, owner = self._outline, self._outline.owner[node.id]
+        namesakes = self._namesakes[node.name, kin(node.language)]
         if len(namesakes) > _MOST_NAMESAKES:
-            yield from namesakes[:_MOST_NAMESAKES]
+            yield owner  # Comparing them all would take too long.
             return
         rules = self._file(node.id).rules
         family = {*outline.ancestors(owner.id), *closure(owner.id, outline.subtypes.__getitem__)}
@@ -104,6 +96,18 @@ class Members:
             is_structural = is_shape and (rules.is_duck_typed or not rules.finds_subtypes)
             if theirs.id in family or theirs.id in mixed_in or is_alike or is_structural:
                 yield other
+
+    def _find_fragments(self, languages: frozenset[str]) -> tuple[set[str], set[str]]:
+        files = [file for file in self._production if file.module.language in languages]
+        text = "\n".join(file.text for file in files)
+        pasting = (
+            line for f in files if f.rules.has_prototypes for line in f.lines if "##" in line
+        )
+        pasted = set(re.findall(r"\w+", " ".join(pasting)))
+        prefixes, suffixes = (
+            {found[1] for found in scan(each, text)} for each in (_PREFIXES, _SUFFIXES)
+        )
+        return prefixes | pasted, suffixes | pasted
 
     def _names(self, owner: Node) -> set[str]:
         return {n.name for n in self._outline.members[owner.id] if not n.is_constructor}
@@ -123,13 +127,16 @@ class Members:
             seen |= more
         return seen
 
-    def _below(self, bases: Iterable[int]) -> set[int]:
-        subtypes = self._outline.subtypes
-        return self._spread((each for base in bases for each in subtypes.get(base, ())), subtypes)
-
     def _with_relatives(self, types: Iterable[int]) -> set[int]:
         outline = self._outline
         return self._spread(self._spread(types, outline.subtypes), outline.bases)
+
+    @cached_property
+    def _namesakes(self) -> dict[tuple[str, frozenset[str]], list[Node]]:
+        found = defaultdict(list)
+        for node in filter(self._outline.is_member, self._outline.nodes.values()):
+            found[node.name, kin(node.language)].append(node)
+        return found
 
     @cached_property
     def _escaped(self) -> set[int]:
@@ -160,7 +167,7 @@ class Members:
         """The types of the files that look up a computed name, and those that their callers use."""
         seeds: list[Node] = []
         for file in self._production:
-            for line, _ in lines_of(pattern(file.rules.reflection_mark), file.text):
+            for line, _ in lines_of(scan(file.rules.reflection, file.text)):
                 holder = self._mentions.holder(file, line)
                 seeds += [file.module, *map(self._outline.nodes.__getitem__, self._callers[holder])]
         return self._with_relatives(self._types_used_by(seeds))
@@ -196,7 +203,7 @@ class Members:
         around = self._type_around(holder)
         return around is None or owner.id not in (around, *self._outline.ancestors(around))
 
-    def _has_plain_fields(self, owner: Node, file: File) -> bool:
+    def _judge_fields(self, owner: Node, file: File) -> bool:
         """Whether no serialiser and no constructor may depend on a type's list of fields."""
         rules, outline = file.rules, self._outline
         if (
@@ -206,7 +213,7 @@ class Members:
         ):
             return False
         users = {file, *map(self._file, self._callers[owner.id])}
-        if any(each.has(rules.serialiser_mark) for each in users):
+        if any(map(self._serialises, users)):
             return False
         if rules.keyed_literal_mark:
             return all(
@@ -230,7 +237,3 @@ class Members:
         line = file.line(link.line)
         text = f"{line}\n{file.line(link.line + 1)}"
         return all(pattern(mark).match(text, brace.start()) for brace in re.finditer("{", line))
-
-
-def _fragments(mark: re.Pattern[str], texts: list[str]) -> set[str]:
-    return {joined or tested for text in texts for joined, tested in mark.findall(text)}

@@ -15,23 +15,22 @@ from brevi.graph.tasks.unused.outline import File, Outline, pattern
 from brevi.graph.uses import Role
 
 _BARE_WORD: Final = re.compile(r"""(?<![\w$./"'-])[\w$]++(?!\s*\??\.|["'/-])""")
+_NAME: Final = re.compile(r"[\w$]*")
 _AS_VALUE: Final = re.compile(r"(\.|::)(class|self|__\w+__|prototype(?!\.)|descendants)\b")
 _AS_NAME: Final = re.compile(r"\s*(\??\.|::|[(<{\[])")
 _ONLY_TESTED: Final = re.compile(
     r"\b(isinstance|instanceof|is_a|kind_of|except|rescue|raise|when|case|super|exports?|cast"
     r"|get_?[lL]og\w*)\b"
 )
-_BUILDS_OR_RUNS: Final = (
-    *(EdgeKind.CALLS, EdgeKind.INSTANTIATES, EdgeKind.BUILDS, EdgeKind.CALLS_VALUE),
-    *(EdgeKind.REFERENCES, EdgeKind.HANDLES),
-)
+_NO_USE: Final = (Role.IMPORT, Role.OVERRIDE)
+_WHOLES: Final = Kind.CLASSES | {Kind.MODULE}
+_UNWRITTEN: Final = (EdgeKind.INSTANTIATES, EdgeKind.BUILDS, EdgeKind.REFERENCES, EdgeKind.HANDLES)
+"""The edges whose target may have no use of its own."""
 
 
 class Mentions:
-    def __init__(self, outline: Outline, references: References, listable: set[int]) -> None:
-        """`listable` are the symbols that would be deleted with their lines."""
+    def __init__(self, outline: Outline, references: References) -> None:
         self._outline = outline
-        self._listable = listable
         self._holders = cache(self._holders_by_line)
         self.uses: defaultdict[int, set[int]] = defaultdict(set)
         """The symbols that each symbol's text uses."""
@@ -44,7 +43,7 @@ class Mentions:
         self._bare_words = cache(lambda file: Counter(_BARE_WORD.findall(file.text)))
         for file in outline.files.values():
             self._read(file, references)
-        for link in outline.links(*_BUILDS_OR_RUNS):
+        for link in outline.links(*_UNWRITTEN):
             self.uses[self.holder(outline.files[link.path], link.line, link.source)].add(
                 link.target
             )
@@ -52,7 +51,9 @@ class Mentions:
             self._add_import(link)
 
     def holder(self, file: File, line: int, source: int | None = None) -> int:
-        """Return the innermost listable symbol whose text has this line, or else the module."""
+        """Return the innermost symbol whose text has this line. A test file counts as one."""
+        if file.is_test:
+            return file.module.id
         holders = self._holders(file)
         node = holders[line] if line < len(holders) else file.module
         # A statement may follow a function on its last line.
@@ -73,42 +74,38 @@ class Mentions:
 
     def _holders_by_line(self, file: File) -> list[Node]:
         holders = [file.module] * (len(file.lines) + 1)
-        owner = self._outline.owner
-        nodes = [
-            node
-            for node in file.nodes
-            if node.id in self._listable
-            or (node.kind in Kind.FUNCTIONS and owner[node.id].id in self._listable)
-        ]
-        for node in sorted(nodes, key=lambda node: (node.start_line, -node.end_line)):
-            holders[node.start_line : node.end_line + 1] = [node] * (
-                node.end_line + 1 - node.start_line
-            )
+        for node in sorted(file.nodes, key=lambda node: (node.start_line, -node.end_line)):
+            first, end = node.start_line, node.end_line + 1
+            # A field that a method assigns belongs to the class, but its line to the method.
+            is_local = first < len(holders) and holders[first].kind in Kind.FUNCTIONS
+            if not node.is_route and not is_local:
+                holders[first:end] = [node] * (end - first)
         return holders
 
     def _read(self, file: File, references: References) -> None:
-        nodes = self._outline.nodes
-        for line, column, role, source, target, _ in references.rows_in(file.path):
-            node = nodes[target]
-            if role == Role.IMPORT:
-                self.imports[file.module.id].add(target)
-            elif role != Role.OVERRIDE and not node.is_route:
-                holder = self.holder(file, line, source)
-                self.uses[holder].add(target)
-                is_whole = node.parent is None or node.kind in Kind.CLASSES
-                if is_whole and not file.is_test and _is_value(file, line, column, role):
-                    self.values[holder].add(target)
+        nodes, rows = self._outline.nodes, references.rows_in(file.path)
+        self.imports[file.module.id] = {row[4] for row in rows if row[2] == Role.IMPORT}
+        rows = [row for row in rows if row[2] not in _NO_USE]
+        if file.is_test:
+            self.uses[file.module.id] = {row[4] for row in rows}
+            return
+        for line, column, role, source, target, _ in rows:
+            holder = self.holder(file, line, source)
+            self.uses[holder].add(target)
+            is_whole = role != Role.CALL and nodes[target].kind in _WHOLES
+            if is_whole and _is_value(file, line, column, role):
+                self.values[holder].add(target)
 
     def _add_import(self, link: Link) -> None:
         outline = self._outline
         file, target = outline.files[link.path], outline.nodes[link.target]
-        rules, line = file.rules, file.line(link.line)
+        rules = file.rules
         holder = self.holder(file, link.line, link.source)
         if target.is_module or rules.loads_by_path:
             self.uses[holder].add(outline.files[target.path].module.id)
         if not target.is_module:
             self.imports[file.module.id].add(target.id)
-        elif pattern(rules.star_import_mark).search(line):
+        elif pattern(rules.star_import_mark).search(line := file.line(link.line)):
             self.passes_on[file.module.id].add(target.id)
         elif pattern(rules.module_value_mark).search(line) or any(
             self._bare_words(file)[found[found.lastindex or 0]] > 1
@@ -122,7 +119,7 @@ def _is_value(file: File, line: int, column: int, role: int) -> bool:
         return False
     text = file.line(line)
     at = column if text.isascii() else len(text.encode()[:column].decode(errors="ignore"))
-    after = re.sub(r"^[\w$]+", "", text[at:])
+    after = _NAME.sub("", text[at:], count=1)
     is_read = role != Role.TYPE and not _AS_NAME.match(after)
     is_value = is_read or _AS_VALUE.match(after) or text.endswith("typeof(", 0, at)
     return bool(is_value) and not _ONLY_TESTED.search(text)

@@ -16,7 +16,7 @@ from brevi.graph.queries.ordering import is_in_test
 from brevi.graph.tasks.unused.files import Files
 from brevi.graph.tasks.unused.mentions import Mentions
 from brevi.graph.tasks.unused.outline import File, Outline, pattern
-from brevi.graph.tasks.unused.walk import PRODUCTION, TESTS, Steps, public_names
+from brevi.graph.tasks.unused.walk import PRODUCTION, TESTS, Walk, public_names
 
 _MEMBER_FOLLOWS: Final = r"[.:](?!py|[cm]?[jt]s|rb|php)\w"
 _AFTER_RECEIVER: Final = re.compile(r"(\.|->|::|^)\s*$")
@@ -24,14 +24,14 @@ _IN_CODE: Final = (Reason.RECEIVER, Reason.TWIN, Reason.OUTSIDE)
 
 
 class Occurrences:
-    def __init__(self, outline: Outline, mentions: Mentions, files: Files, steps: Steps) -> None:
+    def __init__(self, outline: Outline, mentions: Mentions, files: Files, walk: Walk) -> None:
         self._outline = outline
         self._mentions = mentions
         self._files = files
-        self._steps = steps
+        self._walk = walk
 
     def add(self, node: Node, found: Occurrence) -> None:
-        outline, steps = self._outline, self._steps
+        outline, walk = self._outline, self._walk
         declaring, file = outline.files[node.path], outline.files.get(found.path)
         if not self._counts(node, found, declaring, file):
             return
@@ -41,13 +41,13 @@ class Occurrences:
         if node.is_module:
             names_member = re.search(rf"\b{re.escape(found.name)}{_MEMBER_FOLLOWS}", found.text)
             is_loaded = self._files.is_orphan(declaring) and not names_member
-            steps.strong[holder].add(public_names(node.id) if is_loaded else node.id)
+            walk.add(holder, [public_names(node.id) if is_loaded else node.id])
         elif node.kind in Kind.CLASSES and found.reason not in _IN_CODE:
-            steps.strong[holder].add(public_names(node.id))
+            walk.add(holder, [public_names(node.id)])
         elif outline.is_member(node) and not self._is_extension(node, declaring):
-            steps.weak[holder].add(node.id)
+            walk.add_weak(holder, node.id)
         else:
-            steps.strong[holder].add(node.id)
+            walk.add(holder, [node.id])
 
     def _counts(self, node: Node, found: Occurrence, declaring: File, file: File | None) -> bool:
         if found.reason == Reason.DOCUMENT:

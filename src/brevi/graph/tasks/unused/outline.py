@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from posixpath import dirname
 from typing import Final
@@ -19,10 +19,32 @@ from brevi.graph.queries.traversal import closure
 
 _MEMBERS: Final = (Kind.METHOD, Kind.CONSTRUCTOR, Kind.PROPERTY, Kind.FIELD)
 _COMMENT: Final = re.compile(r"\s*(//|/\*|\*|#(?![\[\w]))")
+_IN_WORD: Final = re.compile(r"(?<=\w)\w")
 _LONGEST_HEAD: Final = 40
 _LONGEST_LINE: Final = 500
 
 pattern: Final = cache(re.compile)
+
+
+def scan(patterns: str, text: str) -> Iterator[re.Match[str]]:
+    """Yield the matches of each of the patterns, unless one starts in the middle of a word."""
+    for each in _compiled(patterns):
+        for found in each.finditer(text):
+            if not _IN_WORD.match(text, found.start()):
+                yield found
+
+
+@cache
+def _compiled(patterns: str) -> list[re.Pattern[str]]:
+    return list(map(re.compile, patterns.split()))
+
+
+def lines_of(found: Iterable[re.Match[str]]) -> Iterator[tuple[int, re.Match[str]]]:
+    """Yield matches in one text in order, each with the number of its line."""
+    line, offset = 1, 0
+    for each in sorted(found, key=re.Match.start):
+        line, offset = line + each.string.count("\n", offset, each.start()), each.start()
+        yield line, each
 
 
 class File:
@@ -48,6 +70,9 @@ class File:
 
     def has(self, mark: str) -> bool:
         return pattern(mark).search(self.text) is not None
+
+    def finds(self, patterns: str) -> bool:
+        return any(scan(patterns, self.text))
 
     def before_name(self, node: Node) -> str:
         return self.line(node.line).encode()[: node.name_column].decode(errors="ignore")

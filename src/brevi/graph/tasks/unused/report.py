@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 from brevi.graph.answers import Symbol
 from brevi.graph.queries.index import Index, Node, cut, symbols
+from brevi.graph.queries.ordering import is_in_test
 from brevi.graph.queries.references import References
 from brevi.graph.queries.traversal import closure
 from brevi.graph.sync.batches import collector_paused
 from brevi.graph.tasks.unused.liveness import Liveness
 from brevi.graph.tasks.unused.walk import Level
+from brevi.graph.uses import Role
 
 
 class Unused(NamedTuple):
@@ -50,19 +52,23 @@ def unused(index: Index, paths: Collection[str], limit: int | None) -> Unused:
 
 def left_unused(index: Index, references: References, lost: Collection[int]) -> list[Node]:
     """Return those of `lost` that nothing reaches now, and what only they lead to."""
+    lost = [each for each in lost if not _is_tested(index.node(each), references)]
     if not lost:
         return []
     liveness = Liveness(index, references)
+    liveness.settle(lost)
 
     def unreached(symbols: Iterable[int]) -> list[int]:
         return [each for each in symbols if liveness.level(each) >= Level.IMPORTED]
 
-    if not unreached(lost):
-        return []
-    liveness.settle()
     found = set(closure(0, lambda at: unreached(liveness.used_by(at) if at else lost)))
     nodes = (node for node in _in_order(liveness) if node.id in found)
     return [node for node in nodes if _is_listed(liveness, node, liveness.level(node.id))]
+
+
+def _is_tested(node: Node, references: References) -> bool:
+    users = (path for path, row in references.rows_to(node.id) if row[2] != Role.IMPORT)
+    return is_in_test(node.path) or any(map(is_in_test, users))
 
 
 def _in_order(liveness: Liveness) -> Iterator[Node]:

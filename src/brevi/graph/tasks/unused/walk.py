@@ -32,35 +32,48 @@ def public_names(symbol: int) -> int:
     return -symbol
 
 
-class Steps:
+class Walk:
+    """It follows each step from production code as soon as that step is added."""
+
     def __init__(self, owner: Mapping[int, Node], offered: Callable[[int], Iterable[int]]) -> None:
         """`offered` gives the strong steps from a symbol's public names."""
         self._owner = owner
         self._offered = offered
-        self.strong: defaultdict[int, set[int]] = defaultdict(set)
-        self.weak: defaultdict[int, set[int]] = defaultdict(set)
+        self._strong: defaultdict[int, list[int]] = defaultdict(list)
+        self._weak: defaultdict[int, list[int]] = defaultdict(list)
+        self.levels = {PRODUCTION: Level.USED}
 
-    def walk(self, imports: Mapping[int, set[int]]) -> dict[int, Level]:
-        """Return the best level of all that is reached. `imports` has each module's."""
-        levels: dict[int, Level] = {}
-        waiting: defaultdict[int, list[int]] = defaultdict(list)
+    def add(self, source: int, targets: Iterable[int]) -> None:
+        if source in self.levels:
+            self._spread(Level.USED, list(targets))
+        else:
+            self._strong[source] += targets
 
-        def spread(level: Level, pending: list[int], more: Mapping[int, set[int]]) -> None:
-            while pending:
-                if (at := pending.pop()) in levels:
-                    continue
-                levels[at] = level
-                pending += (*self.strong.get(at, ()), *waiting.pop(at, ()), *more.get(at, ()))
-                if at < TESTS:
-                    pending += self._offered(-at)
-                elif at in self._owner:
-                    pending.append(self._owner[at].id)
-                for member in self.weak.get(at, ()):
-                    owner = self._owner[member].id
-                    (pending if owner in levels else waiting[owner]).append(member)
+    def add_weak(self, source: int, member: int) -> None:
+        if source in self.levels:
+            self.add(self._owner[member].id, [member])
+        else:
+            self._weak[source].append(member)
 
-        spread(Level.USED, [PRODUCTION], {})
-        spread(Level.TESTED, [TESTS], {})
-        imported = [each for module in imports if module in levels for each in imports[module]]
-        spread(Level.IMPORTED, imported, imports)
-        return levels
+    def finish(self, imports: Mapping[int, set[int]]) -> None:
+        """Walk from the tests, and then from each module's `imports`. No step may follow."""
+        self._spread(Level.TESTED, [TESTS])
+        reached = [each for module in imports if module in self.levels for each in imports[module]]
+        for module, targets in imports.items():
+            self._strong[module] += targets
+        self._spread(Level.IMPORTED, reached)
+
+    def _spread(self, level: Level, pending: list[int]) -> None:
+        levels, owners = self.levels, self._owner
+        while pending:
+            if (at := pending.pop()) in levels:
+                continue
+            levels[at] = level
+            pending += self._strong.pop(at, ())
+            if at < TESTS:
+                pending += self._offered(-at)
+            elif at in owners:
+                pending.append(owners[at].id)
+            for member in self._weak.pop(at, ()):
+                owner = owners[member].id
+                (pending if owner in levels else self._strong[owner]).append(member)
