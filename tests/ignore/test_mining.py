@@ -140,7 +140,7 @@ def test_the_order_does_not_matter_and_the_table_reads_back(corpus, random):
     "data",
     [
         RECORD,
-        gzip.compress(RECORD),
+        gzip.compress(RECORD, mtime=0),
         b"\xef\xbb\xbf\r\n" + RECORD.strip(),
         rb'{"tree": ["./go.mod"], "ignore": "\ufeff*.zap\r\n", "name": null, "stars": 3}',
         rb'{"tree": ["go.mod"], "lines": ["*.zap\r\n"]}',
@@ -163,7 +163,7 @@ def test_a_corpus_is_read_however_it_was_saved(folder, data):
         (json.dumps({"tree": [], "lines": "a\n" * 5001}).encode(), ":1: its ignore file has more"),
         (json.dumps({"tree": ["a/" * 3000], "lines": ""}).encode(), ":1: a path or a pattern"),
         (RECORD.decode().encode("utf-16"), ":1: this is UTF-16"),
-        (gzip.compress(RECORD)[:-9], ": Compressed file ended"),
+        (gzip.compress(RECORD, mtime=0)[:-9], ": Compressed file ended"),
     ],
     ids=range(10),
 )
