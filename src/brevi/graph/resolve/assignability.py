@@ -10,10 +10,11 @@ more says so in `Rules.assignable`.
 
 from __future__ import annotations
 
+from collections import Counter
 from enum import IntEnum
 from typing import Final
 
-from brevi.graph.facts import Flag, Kind
+from brevi.graph.facts import Flag, Kind, interface_key
 from brevi.graph.resolve.component import Component, memoised
 from brevi.graph.resolve.values import (
     NULL,
@@ -154,6 +155,20 @@ class Assignability(Component):
                 if member is not None and not _is_optional(member):
                     required[name] = None
         return tuple(required)
+
+    @memoised({})
+    def interfaces_by_rarest_member(self, name: str) -> dict[str, list[Symbol]]:
+        """Group the interfaces that are filed under `name` by the rarest member that each requires.
+
+        Hundreds may start with `Close`, and a type need only be compared with a few of them.
+        """
+        interfaces = self.files.provided(interface_key(self.evaluator.language, name))
+        counts = Counter([each for one in interfaces for each in self.required_members(one)])
+        groups: dict[str, list[Symbol]] = {}
+        for interface in interfaces:
+            rarest = min(self.required_members(interface), key=counts.__getitem__, default=name)
+            groups.setdefault(rarest, []).append(interface)
+        return groups
 
 
 def _is_optional(member: Value) -> bool:

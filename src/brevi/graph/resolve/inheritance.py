@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Final
 
 from brevi.graph.edges import UNNAMED_BASE, Edge, EdgeKind
 from brevi.graph.expressions import Declared
-from brevi.graph.facts import Flag, Kind, interface_key
+from brevi.graph.facts import Flag, Kind
 from brevi.graph.resolve.values import (
     UNKNOWN,
     Alias,
@@ -132,9 +132,13 @@ class Inheritance:
         """Link a type to the interfaces that it satisfies without naming them."""
         evaluator = self.evaluator
         names = self._all_names(symbol)
+        mro = evaluator.hierarchy.mro(symbol)
         for name in names:
-            for interface in evaluator.files.provided(interface_key(evaluator.language, name)):
-                if interface not in evaluator.hierarchy.mro(symbol).by_symbol or (
+            groups = evaluator.assignability.interfaces_by_rarest_member(name)
+            # An unseen base may have the rarest member.
+            wanted = list(groups if mro.unseen_bases else groups.keys() & names.keys())
+            for interface in [each for rarest in wanted for each in groups.get(rarest, [])]:
+                if interface not in mro.by_symbol or (
                     interface is not symbol and not symbol.declaration.flags & Flag.STRUCTURAL
                 ):
                     self._satisfy(symbol, names, interface)

@@ -8,6 +8,7 @@ which a candidate is sure to apply is the last. So `remove(1)` means `remove(int
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Final
 
 from brevi.graph.expressions import NOTHING, Call
 from brevi.graph.facts import Flag
@@ -22,11 +23,15 @@ from brevi.graph.resolve.values import (
     UNKNOWN,
     External,
     Function,
+    Instance,
     Intersection,
+    Symbol,
     Unit,
     Value,
     conjuncts,
 )
+
+_MANY: Final = 8
 
 
 class JavaOverloads(Ranking):
@@ -75,6 +80,7 @@ class JavaOverloads(Ranking):
         functions, arguments = key
         # Only the types matter, so all calls with these types share the answer.
         site = CallSite(functions[0].head.unit, Call(NOTHING))
+        functions = self._plausible(functions, arguments[0]) if arguments else functions
         fixed = [each for each in functions if len(parameters_of(each)) == len(arguments)]
         variadic = [each for each in functions if is_variadic(each)]
         possible: dict[Function, None] = {}
@@ -89,6 +95,31 @@ class JavaOverloads(Ranking):
             if YES in [each.applies for each in applicable]:
                 break
         return tuple(possible)
+
+    def _plausible(self, functions: tuple[Function, ...], first: Value) -> tuple[Function, ...]:
+        """Drop the overloads for other classes of the project, of which a visitor has hundreds."""
+        if len(functions) < _MANY:
+            return functions
+        first = self.evaluator.generics.concrete(first)
+        if type(first) is not Instance or first.head.unit.standard:
+            return functions
+        mro = self.evaluator.hierarchy.mro(first.head)
+        if mro.unseen_bases:
+            return functions
+        groups = self._by_first_class(functions)
+        places = [place for cls in [None, *mro.by_symbol] for place in groups.get(cls, [])]
+        return tuple([functions[place] for place in sorted(places)])
+
+    @memoised({})
+    def _by_first_class(self, functions: tuple[Function, ...]) -> dict[Symbol | None, list[int]]:
+        """Group the overloads' indexes by the project's class that they take first, or by None."""
+        groups: dict[Symbol | None, list[int]] = {}
+        for place, function in enumerate(functions):
+            types = [] if is_variadic(function) else self.signature(function)
+            first = types[0] if types else UNKNOWN
+            cls = first.head if type(first) is Instance and not first.head.unit.standard else None
+            groups.setdefault(cls, []).append(place)
+        return groups
 
     def _strictly(self, candidate: Candidate) -> Assignable:
         assignable = self.evaluator.assignability.assignable

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import TypeAlias
+
 from brevi.graph.expressions import FreeName, Operation, Ref
 from brevi.graph.facts import Flag
 from brevi.graph.languages.typescript import ops
@@ -30,6 +32,8 @@ from brevi.graph.resolve.values import (
     options,
 )
 
+_Places: TypeAlias = dict[Value, list[int]]
+
 
 def _is_required(member: Value | None) -> bool:
     if member is None or not isinstance(member.head, Symbol):
@@ -54,6 +58,8 @@ class Operations(Component):
             case ops.ASSERTED:
                 asserts = self._may_assert(evaluator.value(unit, operands[2]))
                 return evaluator.value(unit, operands[0 if asserts else 1])
+            case ops.EXCLUDE:
+                return self._excluded(unit, operation)
             case ops.THIS:
                 return self._this(unit, operands[0], operands[1])
             case ops.SELF | ops.CREATED:
@@ -89,7 +95,7 @@ class Operations(Component):
                 return self._by_truth(value, detail, truthy=name == ops.TRUTHY)
             case ops.HAVING | ops.LACKING:
                 return self._by_member(value, detail, present=name == ops.HAVING)
-        return self._discriminated(value, detail, other, keep=name == ops.DISCRIMINATE)
+        return self._discriminated(value, detail, other)
 
     def _this(self, unit: Unit, function: Ref, literal: Ref) -> Value:
         """What the expected type of a function, or of the literal that holds it, says of `this`."""
@@ -217,22 +223,56 @@ class Operations(Component):
         kept = [each for each in before if concrete(members.get(each, tag)) not in impossible]
         return self.values.union(kept) if 0 < len(kept) < len(before) else value
 
-    def _discriminated(self, value: Value, tag: str, compared: Value, *, keep: bool) -> Value:
+    def _discriminated(self, value: Value, tag: str, compared: Value) -> Value:
+        """The alternatives that `value.tag === compared` leaves."""
         evaluator = self.evaluator
-        before = options(evaluator.generics.concrete(value))
-        compared = evaluator.generics.concrete(compared)
+        whole, compared = evaluator.generics.concrete(value), evaluator.generics.concrete(compared)
+        before = options(whole)
         if len(before) < 2 or type(compared) is not Constant:
             return value
-        tags = [
-            evaluator.generics.concrete(evaluator.members.get(option, tag)) for option in before
-        ]
-        kept = [
-            option
-            for option, its_tag in zip(before, tags, strict=True)
-            if (
-                evaluator.assignability.assignable(compared, its_tag) is not NO
-                if keep
-                else its_tag is not compared
+        constants, others = self._by_tag((whole, tag))
+        kept = list(constants.get(compared, []))
+        for its_tag, places in others.items():
+            if evaluator.assignability.assignable(compared, its_tag) is not NO:
+                kept += places
+        return self.values.union([before[place] for place in sorted(kept)]) if kept else value
+
+    def _excluded(self, unit: Unit, last: Operation) -> Value:
+        """The alternatives that a run of failed tests of one tag leaves, as in a `default`."""
+        evaluator, concrete = self.evaluator, self.evaluator.generics.concrete
+        tests = [last]
+        while True:
+            inner = unit.expressions[tests[-1].operands[0]]
+            if type(inner) is not Operation or (inner.name, inner.detail) != (
+                last.name,
+                last.detail,
+            ):
+                break
+            tests.append(inner)
+        value = evaluator.value(unit, tests[-1].operands[0])
+        whole = concrete(value)
+        failed = [concrete(evaluator.value(unit, test.operands[-1])) for test in reversed(tests)]
+        failed = [each for each in failed if type(each) is Constant]
+        if len(options(whole)) < 2 or not failed:
+            return value
+        constants, _ = self._by_tag((whole, last.detail))
+        kept = dict(enumerate(options(whole)))
+        for compared in failed:
+            places = [place for place in constants.get(compared, []) if place in kept]
+            if len(places) < len(kept):  # A test that would leave nothing is ignored.
+                for place in places:
+                    del kept[place]
+        return self.values.union(kept.values())
+
+    @memoised(({}, {}))
+    def _by_tag(self, key: tuple[Value, str]) -> tuple[_Places, _Places]:
+        """Group a union's alternatives by the type of their tag: the constants, then the others."""
+        whole, tag = key
+        constants: _Places = {}
+        others: _Places = {}
+        for place, option in enumerate(options(whole)):
+            its_tag = self.evaluator.generics.concrete(self.evaluator.members.get(option, tag))
+            (constants if type(its_tag) is Constant else others).setdefault(its_tag, []).append(
+                place
             )
-        ]
-        return self.values.union(kept) if kept else value
+        return constants, others
