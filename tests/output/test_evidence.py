@@ -153,3 +153,8 @@ def test_a_line_is_read_with_its_block(block):
     kinds = Blocks([row[2:] for row in rows]).kinds
     marked = zip(rows, kinds, strict=True)
     assert [("! " if kind > Kind.WARNING else "  ") + row[2:] for row, kind in marked] == rows
+
+
+def test_no_pattern_names_a_digit_that_it_never_sees():
+    for _, keyword, pattern in ROWS:
+        assert not re.search("[2-9]", re.sub(r"\{[\d,]+\}|1-9", "", keyword + pattern)), pattern

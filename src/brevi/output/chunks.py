@@ -49,7 +49,7 @@ class Chunk(NamedTuple):
 def chunks(lines: Lines, only_exact_repeats: bool = False) -> Iterator[Chunk]:
     """Yield the chunks in order. The first is the short one, so the last has full context."""
     remaining = iter(lines)
-    seen: Counter[int] = Counter()
+    seen: dict[int, int] = {}
     events: Counter[str] = Counter()
     first = 0
     while first < len(lines):
@@ -71,9 +71,9 @@ def chunks(lines: Lines, only_exact_repeats: bool = False) -> Iterator[Chunk]:
 
         earlier = []
         for kind, fingerprint in zip(blocks.kinds, fingerprints, strict=True):
-            earlier.append(times := seen[fingerprint])
+            earlier.append(times := seen.get(fingerprint, 0))
             if times or len(seen) < _MOST_REMEMBERED * (1 + (kind >= Kind.WARNING)):
-                seen[fingerprint] += 1
+                seen[fingerprint] = times + 1
         after = len(lines) - first - count
         yield Chunk(first, texts, blocks.kinds, clusters, fingerprints, earlier, after)
         first += count

@@ -31,7 +31,10 @@ _MOST_ERROR_SPANS: Final = 4
 _PREFIX: Final = re.compile(PREFIX)
 _KEYWORDS: Final = [(row, keyword) for row, (_, keyword, _) in enumerate(ROWS) if keyword]
 _OPENINGS: Final = [row for row, (_, keyword, _) in enumerate(ROWS) if not keyword]
-_ANY_OPENING: Final = "|".join(f"({ROWS[row][2]})" for row in _OPENINGS)
+_ANY_OPENING: Final = "|".join(f"(?:{ROWS[row][2]})()" for row in _OPENINGS)
+"""Each row's group comes last, because entering a group is slow and most rows fail at once."""
+_DIGITS: Final = str.maketrans("23456789", "1" * 8)
+"""No pattern tells these digits from 1, so lines that differ only in them share a cache entry."""
 
 
 def is_protected(text: str) -> bool:
@@ -73,9 +76,13 @@ def indentation(text: str) -> int:
     return len(text) - len(text.lstrip())
 
 
-@lru_cache(maxsize=4096)
 def kind_of_normalised(text: str) -> Kind:
-    if not (text := text.strip()):
+    return _kind(text.strip().translate(_DIGITS))
+
+
+@lru_cache(maxsize=4096)
+def _kind(text: str) -> Kind:
+    if not text:
         return Kind.BLANK
     opening = _compiled(_ANY_OPENING).match(text)
     first = _OPENINGS[opening.lastindex - 1] if opening and opening.lastindex else len(ROWS)

@@ -3,7 +3,7 @@
 A row has a kind, a keyword and a pattern, and the first row that matches wins. For speed, a pattern
 is tried only on a line that contains the keyword, in any case. A row whose keyword is `-` must
 match at the start of the line, after its indentation and any timestamp or CI prefix. A pattern sees
-at most a few hundred characters of a line.
+at most a few hundred characters of a line, with 1 in place of each digit but 0.
 """
 
 # A row is not broken over lines, and tools print look-alike signs.

@@ -67,20 +67,22 @@ def features(chunk: Chunk) -> dict[str, list[int]]:
 
 def _scaled(numbers: Iterable[int]) -> list[int]:
     """Return 0 for 0, 1 for 1, 2 for 2 and 3, 3 for 4 to 7, and so on."""
-    return [min(bits, _FAR) for bits in map(int.bit_length, numbers)]
+    return [min(_FAR, bits) for bits in map(int.bit_length, numbers)]
 
 
 def _paired(
     ones: Iterable[int], one_step: int, others: Iterable[int], other_step: int
 ) -> list[int]:
     """Combine two numbers into one feature, with four buckets for each."""
+    rows = [4 * min(scale // one_step, 3) for scale in range(_FAR + 1)]
+    columns = [min(scale // other_step, 3) for scale in range(_FAR + 1)]
     pairs = zip(_scaled(ones), _scaled(others), strict=True)
-    return [4 * min(one // one_step, 3) + min(other // other_step, 3) for one, other in pairs]
+    return [rows[one] + columns[other] for one, other in pairs]
 
 
 def _since(flags: Iterable[bool]) -> list[int]:
-    distances = accumulate(flags, lambda lines, flag: 0 if flag else lines + 1, initial=1 << _FAR)
-    return list(distances)[1:]
+    lines = 1 << _FAR
+    return [lines := 0 if flag else lines + 1 for flag in flags]
 
 
 def _until(flags: Sequence[bool]) -> list[int]:

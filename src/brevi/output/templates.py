@@ -15,6 +15,8 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import takewhile
 from typing import Final
 
 FREQUENT: Final = 30
@@ -29,6 +31,8 @@ _BREAKS: Final = r"""\s"'()\[\]{}<>,;=|"""
 _VALUE: Final = re.compile(
     rf"(?<![^{_BREAKS}])(?:[^{_BREAKS}\d/\\]*+[\d/\\]|[a-f]{{7,}}\b)[^{_BREAKS}]*"
 )
+_ZEROS: Final = str.maketrans("123456789", "0" * 9)
+"""A template has no digits, so lines that differ only in digits share a cache entry."""
 _WORD: Final = re.compile(r"[^\W\d]+")
 _QUANTITY: Final = re.compile(r"(\d{1,15})(?:\.\d+)?[a-zA-Zµ%]{0,3}")
 _VOLATILE: Final = re.compile(
@@ -42,7 +46,12 @@ _Place = tuple[int, int, str]
 
 
 def template(text: str) -> str:
-    return " ".join(_VALUE.sub("#", text[:_LONGEST]).split())
+    return _template(text[:_LONGEST].translate(_ZEROS))
+
+
+@lru_cache(maxsize=4096)
+def _template(text: str) -> str:
+    return " ".join(_VALUE.sub("#", text).split())
 
 
 def without_times(text: str) -> str:
@@ -91,7 +100,8 @@ class Clusters:
         for group in self.groups.values():
             if len(group) >= FREQUENT:
                 values = [_VALUE.findall(self._texts[line], 0, _LONGEST) for line in group]
-                for rows in (values, map(self._words, group)):
+                are_alike = len({self.templates[line] for line in group}) == 1
+                for rows in (values, () if are_alike else map(self._words, group)):
                     for column in zip(*rows, strict=False):
                         outliers.update(
                             group[column.index(value)] for value in _outlier_values(column)
@@ -110,7 +120,8 @@ def _cluster_key(words: Sequence[str], in_place: Mapping[_Place, int]) -> str:
 
 def _outlier_values(values: Sequence[str]) -> Iterator[str]:
     counts = Counter(values)
-    sizes = {value: int(found[1]) for value in counts if (found := _QUANTITY.fullmatch(value))}
+    quantities = takewhile(bool, map(_QUANTITY.fullmatch, counts))
+    sizes = {found[0]: int(found[1]) for found in quantities if found}
     if len(counts) > _MOST_CATEGORIES and len(sizes) == len(counts):
         ranked = sorted(sizes, key=sizes.__getitem__)
         usual = sizes[ranked[-_FEW - 1]]
