@@ -59,6 +59,11 @@ CASES = {
         "cart.py": "import far\n" + USED.replace("Cart", "Cart(far.View)")
     }
     | calling("from cart import Cart", hit="Cart()", idle="pass"),
+    "a method of a class that a library is handed": {
+        "cart.py": USED,
+        "app.py": "import far\nfrom cart import Cart\ndef start():\n    far.run(Cart)\n",
+    }
+    | calling("import app", hit="app.start()", idle="pass"),
     "a method that a template calls": {"cart.py": USED, "page.html": "{{ cart.add() }}"}
     | calling(
         "from cart import Cart",

@@ -250,20 +250,24 @@ _LOADING: Final = {
         implicit="__*__",
         inert="pytest pytest/* _pytest/* mock mock/* pytest_mock pytest_asyncio hypothesis"
         " hypothesis/* freezegun time_machine faker parameterized typing_extensions attr attrs six"
-        " numpy numpy/* pandas pandas/* scipy scipy/* yaml packaging/* dateutil/* pytz",
+        " numpy numpy/* pandas pandas/* scipy scipy/* yaml packaging/* dateutil/* pytz"
+        " bs4 lxml lxml/* PIL PIL/* jwt responses respx requests_mock factory factory/* pydantic"
+        " sqlalchemy sqlalchemy/* cryptography/* pygments pygments/* markupsafe psutil",
         protocol="read* write* close flush seek tell fileno isatty keys values items get update"
         " copy send throw append emit filter format handle default isoformat total_seconds run"
         " start find_spec create_module exec_module persistent_* step finalize inverse value",
         loader_mark=r"(?<![\w.])exec\(|\b(iter_modules|walk_packages|spec_from_file_location"
         r"|SourceFileLoader|load_source|autodiscover\w*|getfixturevalue|run_module|run_path"
-        r"|test(mod|file)|Doc\w+Suite|from_envvar|from_pyfile|send_task|Loader\(\)\.discover)\("
+        r"|test(mod|file)|Doc\w+Suite|send_task|Loader\(\)\.discover)\("
         r"|[=.(] ?import_module\b(?!\()|\b(import_module|__import__) as "
         r"|^[ \t]*(from|import) (airflow|odoo|frappe|pyramid|scrapy|stevedore|hydra"
         r"|alembic|connexion|trytond|zope|mako|papermill|nbclient|nbconvert)\b"
         r"""|\bsys\.path\.\w+\(.{0,200}["'/]\.\w""",
         importer_mark=r"""\b(import_module|__import__)\((?!\s*["']\w[\w.]*["']\s*\))"""
         r"|\b(\w*entry_?points|resolve_name|import_string|import_from_string|from_object"
-        r"|uvicorn\.run|pickle\.loads?|pydoc\.locate)\(|\bsys\.modules\b(?!\[__name__)",
+        r"|from_envvar|from_pyfile"
+        r"|uvicorn\.run|pickle\.loads?|pydoc\.locate)\("
+        r"|\bsys\.modules\b(?!\[__name__|\.setdefault|\.pop|\[[^]]*\] = )",
         lookup_mark=r"""\bgetattr\((?:(?P<own>self|cls),|(?!self,|cls,)[^,\n]+,)"""
         r"""\s*(?!\s|["']\w+["']\s*[,)])"""
         r"|\b(?:dir|getmembers|methodcaller|attrgetter)\(",
@@ -294,7 +298,8 @@ _LOADING: Final = {
         inert="vitest vitest/* jest @jest/* jest-* mocha chai chai-* sinon sinon-* ava tap tape"
         " uvu uvu/* qunit jasmine should expect expect-type tsd power-assert fast-check bun:test"
         " @std/* @testing-library/* @vue/test-utils react react/* react-dom react-dom/* vue preact"
-        " lodash lodash/* @faker-js/* zod rxjs rxjs/* tslib",
+        " lodash lodash/* @faker-js/* zod rxjs rxjs/* tslib"
+        " faker moment dayjs date-fns uuid nock cheerio jsonwebtoken bcrypt bcryptjs http-status*",
         loader_mark=r"((?<![\w$.])(require|import)|\b(module|main)\.require|\.(require|import)Actual)"
         r"""\((?!\s*(/\*[^*]*\*/\s*)?["'`][^"'`$]*["'`]\s*[,)]|\w+\))"""
         r"|(?<!require) = (\w+\.)?createRequire\(|\bcreateJiti\("

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import Final
 
 from brevi.graph.conventions import django
@@ -40,6 +41,7 @@ class Dependents:
         self._suite = suite
         self._loading = loading
         self.changed: set[int] = set()
+        self._is_dead_end = cache(self._find_dead_end)
         self._names = Occurrences(project, suite, loading)
         self._templates = Templates(project, suite, loading)
         self._members = Members(project, suite, loading, self._names, self._templates)
@@ -49,7 +51,7 @@ class Dependents:
 
     def of(self, node: Node) -> Iterable[Dependent]:
         """A flow edge only shortens a chain, since flow merges what all callers pass a function."""
-        if node.kind == EXAMPLES:
+        if node.kind == EXAMPLES or self._is_dead_end(node.path):
             return ()
         if not (flows := self._project.flows_to.get(node.id)):
             return self._without_flow(node.id)
@@ -62,6 +64,13 @@ class Dependents:
         yield self._users.of_any_name(gone.path)
         yield through(self._templates.readers_of, gone.name)
         yield from self._gaps.that_may_run(self._project.modules[gone.path], is_used=False)
+
+    def _find_dead_end(self, path: str) -> bool:
+        """Whether a test file runs as a whole, and nothing else can use it."""
+        suite = self._suite
+        if not (loading_of(path).imports_files and suite.is_surely_tests(path)):
+            return False
+        return not (suite.functions(path) or self._loading.is_loaded(path) or suite.is_shared(path))
 
     def _without_flow(self, symbol: int) -> Iterator[Dependent]:
         project = self._project
@@ -139,6 +148,8 @@ class Dependents:
             yield through(self._templates.readers_of, node.name)
         if self._is_exported(node, owner):
             yield users.of_any_name(node.path)
+        if owner.is_module and loading_of(node.path).imports_files:
+            yield users.shared(self._loading.reflections, node.path)
         decorator = wrapping_decorator(project, node)
         for use in uses:
             is_returned = decorator and use.vertex == owner
@@ -250,9 +261,7 @@ class Dependents:
         has_namesake = len(project.named[node.name]) > 1
         is_hidden = node.name.startswith("_") or node.id in self.changed or has_namesake
         is_sought = is_hidden and not is_called and not self._suite.is_fixture(node)
-        if is_sought or project.source(node.path).has(row.reflection_mark):
-            return "may look up", NOT_RULED_OUT
-        return None
+        return ("may look up", NOT_RULED_OUT) if is_sought else None
 
 
 def _is_independent(node: Node, owner: Node) -> bool:

@@ -77,38 +77,42 @@ class Gaps:
         if not loading_of(node.path).imports_files:
             kinds = ~(Gap.LIBRARY | Gap.DJANGO)
         elif node.is_route:
-            kinds |= Gap.CLIENT | Gap.TEST_LIBRARY
+            # A library may be a test client, for an application that the test has loaded.
+            module, library = project.modules[node.path], (Gap.TEST_LIBRARY, node.language, False)
+            yield through(self._of_kinds, *library, distance=GAP, guard=module)
+            kinds |= Gap.CLIENT
             kinds |= Gap(0) if node.language in self._requests.languages else Gap.DJANGO
         elif node.is_module or project.owner(node).is_module:
-            if self._is_settings(node.path):
-                kinds |= Gap.DJANGO
-            # A file that imports a name and does not use it may be there to offer it.
-            imports = (x for x in project.links_to.get(node.id, ()) if x.kind == EdgeKind.IMPORTS)
-            for path in (
-                () if is_used else {node.path, *(x.path for x in imports if not node.is_module)}
-            ):
-                kinds |= self._finding(path)
-            kinds |= _BY_NAME if node.path in self._loading.configured else Gap(0)
+            kinds |= self._that_find_top_level(node, is_used=is_used)
         if kind := project.entry_points.get(node.id):
             kinds |= _OUTSIDE | Gap.TEST_LIBRARY
             if not matches(django.COMMANDS, node.path):
                 kinds |= Gap.COMMAND if kind == "command" else Gap.DJANGO | Gap.IMPORTER
-        yield self._step(kinds, node.path)
+        is_for_browsers = not node.is_route and self._is_for_browsers(node.path)
+        yield through(self._of_kinds, kinds, node.language, is_for_browsers, distance=GAP)
 
     def that_start(self, path: str) -> Dependent:
         """Return the step to the gaps that may start a file as a program."""
-        return self._step(_ANYTHING | _OUTSIDE | Gap.COMMAND, path)
+        kinds, language = _ANYTHING | _OUTSIDE | Gap.COMMAND, self._project.modules[path].language
+        return through(self._of_kinds, kinds, language, False, distance=GAP)
 
-    def _step(self, kinds: Gap, path: str) -> Dependent:
-        language = self._project.modules[path].language
-        return through(self._of_kinds, kinds, language, self._is_for_browsers(path), distance=GAP)
+    def _that_find_top_level(self, node: Node, *, is_used: bool) -> Gap:
+        kinds = Gap.DJANGO if self._is_settings(node.path) else Gap(0)
+        if node.path in self._loading.configured:
+            kinds |= _BY_NAME
+        if not is_used:
+            kinds |= self._finding(node.path)
+            # A file that imports a name and does not use it may be there to offer it.
+            for link in () if node.is_module else self._project.links_to.get(node.id, ()):
+                kinds |= self._finding(link.path) if link.kind == EdgeKind.IMPORTS else Gap(0)
+        return kinds
 
     def _that_find(self, path: str) -> Gap:
         """Return the gaps that may load a file, and use what no source code uses of it."""
         loading, found = self._loading, Gap(0)
         if matches(django.LOADED, path) or self._is_settings(path):
             found |= Gap.DJANGO
-        if self._suite.is_test_code(path) or loading.is_loaded_by_source(path):
+        if self._helps_tests(path) or loading.is_loaded_by_source(path):
             return found
         if not matches(f"{table.EXAMPLES} {loading_of(path).build}", path):
             found |= _OUTSIDE
@@ -165,49 +169,67 @@ class Gaps:
         return found
 
     def _in_file(self, path: str) -> Iterator[tuple[Gap, int, str]]:
-        row, source = loading_of(path), self._project.source(path)
-        imports = {each.written.start: each for each in reversed(self._loading.imported.by(path))}
-        libraries = [
-            x.written.module for x in imports.values() if x.destination == Destination.LIBRARY
-        ]
-        helps_tests = self._suite.is_test_code(path) or any(
-            matches_whole(table.TEST_LIBRARIES, name) for name in libraries
-        )
-        for each in self._loading.imported.by(path):
-            line, name = source.line_at(each.written.start), each.written.name
-            if each.destination == Destination.LOST:
-                yield Gap.LOST, line, f"imports the unindexed {name}"
-            elif each.destination == Destination.LIBRARY and imports[each.written.start] is each:
-                for kind in self._kind_of_library(path, each.written.module, helps_tests):
-                    yield kind, line, f"imports {name}"
-        is_client = helps_tests or any(matches_whole(web.CLIENTS, x) for x in libraries)
-        is_script = source.has(row.process_mark) and source.has(table.STARTS_SCRIPT)
-        process = Gap.PROCESS if is_script else Gap.COMMAND
-        marks = [
-            (Gap.LOADER, row.loader_mark),
-            (Gap.LOADER if _builds_name(source) else Gap.IMPORTER, row.importer_mark),
-            (Gap.LOST if helps_tests else process, row.process_mark),
-            (Gap.BROWSER, row.browser_mark if helps_tests else ""),
-            (Gap.CLIENT, row.client_mark if helps_tests else ""),
-        ]
-        if not self._is_settings(path) and (
-            is_client or not row.imports_files or source.has(row.client_mark)
-        ):
-            marks.append((Gap.CLIENT, web.SERVER_MARK if helps_tests else web.WEB_SERVER_MARK))
-        for kind, mark in marks:
+        source, imports = self._project.source(path), self._loading.imported.by(path)
+        libraries = [x.written.module for x in imports if x.destination == Destination.LIBRARY]
+        helps_tests = self._helps_tests(path)
+        seen = set()
+        for written, destination, _ in imports:
+            if (written.start, destination) in seen:
+                continue
+            seen.add((written.start, destination))
+            line = source.line_at(written.start)
+            if destination == Destination.LOST:
+                yield Gap.LOST, line, f"imports the unindexed {written.name}"
+            elif destination == Destination.LIBRARY:
+                for kind in self._kind_of_library(path, written.module, helps_tests):
+                    yield kind, line, f"imports {written.name}"
+        for kind, mark in self._marks(source, libraries, helps_tests):
             for found in source.search(mark):
-                if (
-                    not source.is_code(found.start())
-                    and found[0][0].isalpha()
-                    and kind != Gap.CLIENT
-                ):
-                    continue
-                code = " ".join(found[0].split()).strip("(;")
-                yield kind, source.line_at(found.start()), f"has `{code}`"
+                is_quoted = found[0][0].isalpha() and not source.is_code(found.start())
+                if not is_quoted or kind == Gap.CLIENT:
+                    code = " ".join(found[0].split()).strip("(;")
+                    yield kind, source.line_at(found.start()), f"has `{code}`"
         for line, name in self._suite.fixtures_of_plugins(path) if helps_tests else ():
             is_django = matches(django.FIXTURES, name) and self._has_settings
             kind = Gap.BROWSER if matches(web.BROWSER_FIXTURES, name) else Gap.TEST_LIBRARY
             yield Gap.DJANGO if is_django else kind, line, f"uses a plug-in's fixture {name}"
+
+    def _marks(
+        self, source: Source, libraries: list[str], helps_tests: bool
+    ) -> Iterator[tuple[Gap, str]]:
+        row = loading_of(source.path)
+        yield Gap.LOADER, row.loader_mark
+        if source.has(row.importer_mark):
+            yield Gap.LOADER if _builds_name(source) else Gap.IMPORTER, row.importer_mark
+        if helps_tests:
+            yield Gap.LOST, row.process_mark
+            yield Gap.BROWSER, row.browser_mark
+            yield Gap.CLIENT, row.client_mark
+            yield Gap.CLIENT, web.SERVER_MARK
+            return
+        if source.has(row.process_mark):
+            yield Gap.PROCESS if source.has(table.STARTS_SCRIPT) else Gap.COMMAND, row.process_mark
+        if source.has(web.SERVER_MARK) and not self._is_settings(source.path):
+            is_client = any(matches_whole(web.CLIENTS, name) for name in libraries)
+            if is_client or not row.imports_files or source.has(row.client_mark):
+                yield Gap.CLIENT, web.WEB_SERVER_MARK
+
+    def _is_also_for_source(self, path: str, name: str) -> bool:
+        """Whether a test's library is one of the source's own, and so no tool for tests."""
+        is_tool = matches_whole(f"{table.TEST_LIBRARIES} {web.CLIENTS} {web.TEST_CLIENTS}", name)
+        return loading_of(path).imports_files and not is_tool and name in self._source_libraries
+
+    @cached_property
+    def _source_libraries(self) -> set[str]:
+        files = (path for path in self._project.modules if not self._suite.is_test_code(path))
+        return {each.written.module for path in files for each in self._loading.imported.by(path)}
+
+    def _helps_tests(self, path: str) -> bool:
+        imports = (
+            x for x in self._loading.imported.by(path) if x.destination == Destination.LIBRARY
+        )
+        is_helper = (matches_whole(table.TEST_LIBRARIES, each.written.module) for each in imports)
+        return self._suite.is_test_code(path) or any(is_helper)
 
     def _kind_of_library(self, path: str, name: str, helps_tests: bool) -> Iterator[Gap]:
         language = self._project.modules[path].language
@@ -218,6 +240,8 @@ class Gaps:
             yield Gap.LIBRARY
         elif matches_whole(web.BROWSERS, name):
             yield Gap.BROWSER
+        elif self._is_also_for_source(path, name):
+            yield Gap.LIBRARY
         elif language not in self._requests.languages or not matches_whole(web.TEST_CLIENTS, name):
             yield Gap.TEST_LIBRARY
             if matches_whole(web.CLIENTS, name) or not loading_of(path).imports_files:

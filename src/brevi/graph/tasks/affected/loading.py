@@ -10,6 +10,7 @@ from functools import cached_property
 from posixpath import dirname
 from typing import Final, NamedTuple
 
+from brevi.graph.conventions import django
 from brevi.graph.conventions.contents import CONFIGURATION, TEMPLATE, content_of
 from brevi.graph.conventions.globs import matches
 from brevi.graph.conventions.imports import EVERY_NAME, WHOLE_MODULE
@@ -32,7 +33,7 @@ from brevi.graph.tasks.affected.imported import Destination, Followed, Imported
 from brevi.graph.tasks.affected.locator import Locator
 from brevi.graph.tasks.affected.project import Project
 from brevi.graph.tasks.affected.suite import Suite
-from brevi.graph.tasks.affected.walk import GUESS, Dependent, through
+from brevi.graph.tasks.affected.walk import GUESS, NOT_RULED_OUT, Dependent, through
 
 _NAME: Final = r"[\w@~#$%./\\:*{},<>()\[\]-]{1,200}"
 _QUOTED: Final = re.compile(rf"""(?<=["'`]){_NAME}(?=["'`])""")
@@ -42,6 +43,8 @@ _QUOTED_FILE: Final = re.compile(
     re.MULTILINE,
 )
 """A file that a template names."""
+_NEXT_PART: Final = re.compile(r"""["'](?:,| ?/) ?["']\w""")
+"""What follows a folder's name that is only the start of a path."""
 _IN_DATA: Final = re.compile(r"(?<![\w@~$./\\*-])[\w@~$./\\*-]{1,200}+(?::[\w:.]+)?")
 _MEMBER_ACCESS: Final = re.compile(MEMBER_ACCESS)
 
@@ -107,15 +110,18 @@ class Loading:
                 loads.append(Load(importer, line, "may use"))
             for user in (importer, *dict(self._bindings[importer] if is_package else ())):
                 loads += self._as_value(user, written.binding)
-        for importer in self._importers[path]:
-            source, row = project.source(importer), loading_of(importer)
-            mark = row.reflection_mark if row.imports_files else ""
-            for found in source.search(mark) if source.has(mark) else ():
-                loads.append(Load(importer, source.line_at(found.start()), "may look up"))
+        yield from (through(self.reflections, importer) for importer in self._importers[path])
         for user, line, relation in loads:
             # A runner loads its settings for the whole of a test file.
             node = project.modules[user] if relation == "runs with" else project.at(user, line)
             yield Dependent(node, line, relation, GUESS)
+
+    def reflections(self, path: str) -> Iterator[Dependent]:
+        """Yield the places that may look up any name that their own file has."""
+        source, row = self._project.source(path), loading_of(path)
+        for found in source.search(row.reflection_mark if row.imports_files else ""):
+            line = source.line_at(found.start())
+            yield Dependent(self._project.at(path, line), line, "may look up", NOT_RULED_OUT)
 
     def namers(self, path: str) -> list[Load]:
         return self._namers.get(path, [])
@@ -156,6 +162,11 @@ class Loading:
         """Whether code names a data file. A build script reads the README, but no test runs it."""
         return any(not matches(loading_of(x.path).build, x.path) for x in self._namers[path])
 
+    def is_named(self, path: str) -> bool:
+        """Whether settings or a string in the source name a file, for something to load."""
+        by_source = any(not self._suite.is_test_code(x.path) for x in self.namers(path))
+        return by_source or path in self.configured
+
     def is_loaded(self, path: str) -> bool:
         return bool(self._importers[path] or self._namers[path])
 
@@ -181,9 +192,13 @@ class Loading:
         is_settings = path in self._suite.runners
         is_test_code = self._suite.is_test_code(path)
         unloaded = self._suite.runners[path].unloaded if is_settings else ()
-        is_django = "INSTALLED_APPS" in source.text or matches("urls.py apps.py", path)
+        is_django = "INSTALLED_APPS" in source.text or matches(django.NAMING_APPS, path)
         asked = set()
         for found in (each for each in _QUOTED.finditer(source.text) if each[0] not in unloaded):
+            if found[0].isidentifier() and not self._locator.has_name(found[0]):
+                continue
+            if source.text[found.end()] == "`" and loading_of(path).package_file:
+                continue  # In Python, that is a docstring's markup.
             number = source.line_at(found.start())
             # A long line is data, and searching all of it for each string would take too long.
             line = source.lines[number - 1][:300]
@@ -199,6 +214,12 @@ class Loading:
                 files = self._without_sources(found[0], files) if is_settings else files
                 if is_path and found[0].isidentifier() and not re.search(OWN_FOLDER, line):
                     files = [file for file in files if is_test_code or file in self._data]
+                if is_path and _NEXT_PART.match(source.text, found.end()):
+                    files = [file for file in files if file in self._data]
+                if len(files) > 1 and loading_of(path).package_file:
+                    files = [file for file in files if not loading_of(file).host_mark]
+                if len(files) > 1 and not is_settings and "*" not in found[0]:
+                    files = [file for file in files if file not in self._suite.indexed]
                 if is_django:  # An installed app is not all of its package.
                     files = [
                         file

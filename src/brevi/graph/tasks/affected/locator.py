@@ -75,6 +75,10 @@ class Locator:
     def is_folder(self, importer: str, module: str) -> bool:
         return (key := _key(importer, module)) == "/" or key in self._folders
 
+    def has_name(self, word: str) -> bool:
+        """Whether a single word is the name of any module, folder or class."""
+        return word in self._modules or word in self._folders or word in self._dotted
+
     def named(self, origin: str, text: str, *, is_path: bool, is_module: bool) -> Iterator[str]:
         """Yield the files that a string in the file `origin` may name.
 
@@ -86,7 +90,7 @@ class Locator:
             text = _INTERPOLATION.sub("*", text)
         is_relative = text.startswith(("./", "../"))
         name = _without_placeholders(text.replace("\\", "/").partition(":")[0]).strip("/")
-        exact = "/" + join(dirname(origin), text)
+        exact = "/" + join(dirname(origin), text) if is_relative else ""
         if "*" in name:
             yield from self._by_glob(name)
         elif is_relative and any(exact in t for t in (self._files, self._modules, self._folders)):

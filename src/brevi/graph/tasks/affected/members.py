@@ -70,8 +70,21 @@ class Members:
             return False
         if hooks and re.search(rf"\bsuper\b.*\.{re.escape(node.name)}\b", project.body(node)):
             return False
-        by_source, by_any = self._writers(node.name, node.language)
-        return by_source or (by_any and not self._is_handed_over(owner))
+        if self._is_called_by_source(node):
+            return True
+        return self._writers(node.name, node.language)[1] and not self._is_handed_over(owner)
+
+    def _is_called_by_source(self, node: Node) -> bool:
+        project = self._project
+        links = (
+            link
+            for each in (node, *project.ancestors(node))
+            for table in (project.links_to, project.flows_to)
+            for link in table.get(each.id, ())
+            if link.kind != EdgeKind.OVERRIDES and link.evidence != "super"
+        )
+        by_code = any(not self._suite.is_test_code(link.path) for link in links)
+        return by_code or node.id in project.in_templates
 
     def _is_assigned(self, node: Node, owner: Node) -> bool:
         """Whether a function is made a member by a statement, as in `View.prototype.show = `."""
@@ -118,6 +131,10 @@ class Members:
         """Whether a library may get the class or an instance, and call what no source code does."""
         project = self._project
         heirs = project.descendants(cls) if cls.kind in Kind.CLASSES else []
+        if any(
+            each.id in project.entry_points or self._loading.is_named(each.path) for each in heirs
+        ):
+            return True
         links = (link for each in heirs for link in project.links_to_or_creating(each))
         files = {link.path for link in links if link.kind != EdgeKind.IMPORTS}
         imports = (each for path in files for each in self._loading.imported.by(path))

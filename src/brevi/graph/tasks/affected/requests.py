@@ -49,17 +49,22 @@ class Requests:
         for route, _, handler in rows:
             if project.nodes[route].language in self.languages:
                 self._registrations[handler].append(project.nodes[route])
+        known = (routes for handler, routes in self._registrations.items() if handler)
+        self._lines = {(route.path, route.line) for routes in known for route in routes}
 
     def is_handler(self, node: Node) -> bool:
         return node.id in self._registrations
 
     def only_registers(self, use: Dependent, handler: Node) -> bool:
         """Whether a use of a handler is the statement that gives it a route, which runs nothing."""
-        return isinstance(use.vertex, Node) and any(
-            route.path == use.vertex.path and use.line - route.line in _NEAR_LINES
-            for route in self._registrations.get(handler.id, ())
-            if use.relation in ("refers to", "names")
-        )
+        if not isinstance(use.vertex, Node) or not self.is_handler(handler):
+            return False
+        path = use.vertex.path
+        if use.relation == "names" and (path, use.line) in self._lines:
+            return True  # The graph knows that line's handler, which may be a namesake.
+        routes = (each for each in self._registrations[handler.id] if each.path == path)
+        is_near = any(use.line - each.line in _NEAR_LINES for each in routes)
+        return is_near and use.relation in ("refers to", "names")
 
     def dependents(self, route: Node) -> Iterator[Dependent]:
         module = self._project.modules[route.path]

@@ -127,13 +127,14 @@ class _Selector:
         return of(node)
 
     def _bit_of(self, node: Node) -> int:
-        is_own = node.kind == EXAMPLES or self._suite.is_run_by_own_file(node)
-        return self._bits[node.path] if is_own else 0
+        bit = self._bits.get(node.path, 0)
+        return bit if bit and (node.kind == EXAMPLES or self._suite.is_run_by_own_file(node)) else 0
 
     def selection(self, runner: Format | None = None) -> Selection:
         suite, doubts = self._suite, self.doubts
         self._dependents.changed = {seed.node.id for seed in self._seeds}
-        walk = Walk(self._seeds, self._dependents_of, self._bit_of)
+        every_test = sum(self._bits[path] for path in suite.indexed | suite.doctests)
+        walk = Walk(self._seeds, self._dependents_of, self._bit_of, every_test)
         found = defaultdict(list)
         for step in walk.ends():
             found[step.node.path].append(step)
@@ -141,16 +142,20 @@ class _Selector:
         paths = {node.path for node in affected} | {each.file for each in self._changed}
         if sources := {p for p in paths if not suite.is_surely_tests(p) and p not in doubts.prose}:
             doubts.add_unread(sources, affected)
+        whole = found.keys() if walk.is_cut_short else doubts.tests
         far = [steps[0] for path, steps in found.items() if path not in doubts.tests]
         doubts.add_gaps([step for step in far if step.distance >= GAP])
 
-        tests = [self._selected(path, found[path]) for path in sorted(found.keys() | doubts.tests)]
+        tests = [
+            self._selected(path, found[path], whole=path in whole)
+            for path in sorted(found.keys() | doubts.tests)
+        ]
         tests = in_order(tests, self._changed, found)
         raised = tuple(sorted(doubts.raised))
         run = commands(self._project, suite, tests, found, runner) if runner else ((), ())
         return Selection(tuple(self._changed), tuple(tests), raised, len(suite.files), *run)
 
-    def _selected(self, path: str, steps: list[Step]) -> SelectedFile:
+    def _selected(self, path: str, steps: list[Step], *, whole: bool) -> SelectedFile:
         every = self._suite.functions(path)
         functions: list[str] = []
         nearest = None
@@ -164,7 +169,7 @@ class _Selector:
             functions += found
             if not nearest and (found or node.is_module) and step.distance < GAP:
                 nearest = step
-        whole = path in self.doubts.tests or not functions or any(s.node.is_module for s in steps)
+        whole = whole or not functions or any(s.node.is_module for s in steps)
         names = tuple(dict.fromkeys([*functions, *(every if whole else ())]))
         if steps and (steps[0].distance == 0 or not nearest):
             nearest = steps[0]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate, pairwise
@@ -27,6 +26,7 @@ _DIRECTIVE: Final = re.compile(r"@\w|^\W*[\w-]+: ?\S|^\W*!|```|\+build")
 _ANNOTATION: Final = re.compile(r"@[A-Z][\w\\]*\(|^//go:")
 """A comment that may run code."""
 _NAME_EDGES: Final = "\"'`.:"
+_IN_NAME: Final = re.compile(r"""(?<![\w`])[a-z]?["'`][\w.:]*\Z""")
 _IN_BRACES: Final = re.compile(r"\{[^{}\n]*(?<=[.{])\Z")
 _USED: Final = re.compile(r"[\w$]++(?:[(\[]|\.\w)")
 _INTERPOLATION: Final = re.compile(r"[{$]|\\\(|>>>")
@@ -47,6 +47,7 @@ class Source:
         ]
         """The file's lines. One that holds only a comment is empty."""
         self.text = "\n".join(self.lines)
+        self._offsets: dict[str, list[int]] = {}
         self._has: dict[str, bool] = {}
         self._starts = list(accumulate((len(line) + 1 for line in self.lines), initial=0))
 
@@ -70,7 +71,10 @@ class Source:
         if self.is_code(start):
             return not self.import_at(start)
         around = self.text[start - 1 : start], self.text[end : end + 1]
-        is_interpolated = bool(_IN_BRACES.search(self.text, max(start - 200, 0), start))
+        before = self.text[max(self._starts[self.line_at(start) - 1], start - 200) : start]
+        if not _IN_BRACES.search(before) and not _IN_NAME.search(before):
+            return False
+        is_interpolated = bool(_IN_BRACES.search(before))
         return not self.import_at(start) and (
             (around[0] in _NAME_EDGES and around[1] in _NAME_EDGES) or is_interpolated
         )
@@ -113,7 +117,18 @@ class Source:
         return any(self.is_code(self._first_word(found.start())) for found in self.search(pattern))
 
     def offsets_of(self, word: str) -> list[int]:
-        return self._offsets.get(word, [])
+        if word not in self._offsets:
+            text, found = self.text, self._offsets.setdefault(word, [])
+            start = text.find(word) if word else -1
+            while start >= 0:
+                end, is_after_sigil = start + len(word), text[start - 1 : start] == "$"
+                if is_after_sigil and not self.is_code(start):  # as in "total: $sum"
+                    is_whole = not re.match(r"\w", text[end : end + 1])
+                else:
+                    is_whole = not WORD.search(text[start - 1 : start] + text[end : end + 1])
+                found += [start] if is_whole else ()
+                start = text.find(word, end)
+        return self._offsets[word]
 
     @cached_property
     def imports(self) -> list[Import]:
@@ -139,13 +154,3 @@ class Source:
     def _first_word(self, offset: int) -> int:
         found = WORD.search(self.text, offset)
         return found.start() if found else offset
-
-    @cached_property
-    def _offsets(self) -> dict[str, list[int]]:
-        offsets = defaultdict(list)
-        for found in WORD.finditer(self.text):
-            offsets[found[0]].append(found.start())
-        for found in INTERPOLATED.finditer(self.text):
-            if not self.is_code(found.start()):
-                offsets[found[0]].append(found.start())
-        return offsets

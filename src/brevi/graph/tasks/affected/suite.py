@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from posixpath import basename, dirname, join, splitext
 
 from brevi.graph.conventions import fixtures
@@ -36,6 +36,8 @@ class Suite:
         self.runners: dict[str, Runner] = {}
         """Each runner's settings, by the path of their file."""
         self.broken_settings: list[str] = []
+        self.is_surely_tests = cache(self._is_surely_tests)
+        self.functions = cache(self._functions)
         self._runners_in: dict[str, list[Runner]] = {}
         for path in filter(is_runner_settings, [*project.modules, *project.others.data]):
             try:
@@ -65,7 +67,7 @@ class Suite:
     def is_only_tests(self, path: str) -> bool:
         return path in self.indexed and path not in self._mixed
 
-    def is_surely_tests(self, path: str) -> bool:
+    def _is_surely_tests(self, path: str) -> bool:
         """Source may look like a test by its name or by its content, but hardly by both."""
         if not self.is_only_tests(path):
             return False
@@ -106,7 +108,7 @@ class Suite:
             return node.kind in (Kind.MODULE, Kind.NAMESPACE) or self.is_test(node)
         return node.path in self.indexed
 
-    def functions(self, path: str) -> list[str]:
+    def _functions(self, path: str) -> list[str]:
         return [node.qualified for node in self._project.in_file[path] if self.is_test(node)]
 
     def is_addressable(self, node: Node) -> bool:

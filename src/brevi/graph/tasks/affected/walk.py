@@ -26,6 +26,9 @@ GUESS: Final = 4
 NOT_RULED_OUT: Final = 10
 GAP: Final = 1_000_000
 
+_FEWEST_VERTICES: Final = 300
+"""A smaller walk is always finished, since that is quick."""
+
 
 class Hub(NamedTuple):
     """Dependents that many symbols share, such as all that write `.save`. They are listed once."""
@@ -84,21 +87,22 @@ class Walk:
         seeds: list[Step],
         dependents: Callable[[Node], Iterable[Dependent]],
         bit_of: Callable[[Node], int],
+        every_test: int,
     ) -> None:
         self._seeds = seeds
+        self._dependents = dependents
+        self._bit_of = bit_of
         self._vertices: list[Node | Hub | None] = [None]
         """Vertex 0 is the guard of a step that has none. Every test reaches it."""
         self._numbers: dict[Hashable, int] = {}
-        self._steps: list[list[tuple[int, int, Dependent]]] = []
+        self._steps: dict[int, list[tuple[int, int, Dependent]]] = {0: []}
         """For each vertex: the number of each dependent, that of its guard, and the step."""
-        self._own: list[int] = []
-        for seed in seeds:
-            self._number(seed.node)
-        for vertex in self._vertices:
-            if isinstance(vertex, Node):
-                self._add(dependents(vertex), bit_of(vertex))
-            else:
-                self._add(vertex.dependents(*vertex.arguments) if vertex else (), 0)
+        self._own = [0]
+        self.is_cut_short = self._reaches(every_test)
+        """Whether it stopped when it had every test file, and so may lack some of their tests."""
+        if not self.is_cut_short:
+            for number, _ in enumerate(self._vertices):
+                self._steps_from(number)
         self._tests = self._spread()
 
     def affected(self) -> list[Node]:
@@ -106,7 +110,7 @@ class Walk:
         found = list(dict.fromkeys(self._number(seed.node) for seed in self._seeds))
         seen = set(found)
         for number in found:
-            new = {each for each, _, _ in self._steps[number]} - seen
+            new = {each for each, _, _ in self._steps.get(number, ())} - seen
             seen |= new
             found += new
         return [each for each in map(self._vertices.__getitem__, found) if isinstance(each, Node)]
@@ -123,7 +127,7 @@ class Walk:
             left[number] ^= tests
             if tests & self._own[number]:
                 yield step
-            for other, guard, (vertex, line, relation, length, _) in self._steps[number]:
+            for other, guard, (vertex, line, relation, length, _) in self._steps.get(number, ()):
                 if kept := tests & left[other] & self._tests[guard]:
                     far = distance + length
                     to = Step(far, vertex, line, relation, step) if type(vertex) is Node else step
@@ -134,19 +138,38 @@ class Walk:
         if (number := self._numbers.get(key)) is None:
             number = self._numbers[key] = len(self._vertices)
             self._vertices.append(vertex)
+            self._own.append(self._bit_of(vertex) if isinstance(vertex, Node) else 0)
         return number
 
-    def _add(self, dependents: Iterable[Dependent], bit: int) -> None:
-        number = self._number
-        self._own.append(bit)
-        self._steps.append(
-            [(number(d.vertex), number(d.guard) if d.guard else 0, d) for d in dependents]
-        )
+    def _steps_from(self, number: int) -> list[tuple[int, int, Dependent]]:
+        if number not in self._steps and (vertex := self._vertices[number]):
+            found = (
+                vertex.dependents(*vertex.arguments)
+                if isinstance(vertex, Hub)
+                else self._dependents(vertex)
+            )
+            of = self._number
+            self._steps[number] = [(of(d.vertex), of(d.guard) if d.guard else 0, d) for d in found]
+        return self._steps[number]
+
+    def _reaches(self, tests: int) -> bool:
+        """Follow the steps with no guard, nearest first. Stop if they lead to all of `tests`."""
+        queue = sorted({(seed.distance, self._number(seed.node)) for seed in self._seeds})
+        seen = {number for _, number in queue}
+        while queue and (tests or len(self._steps) < _FEWEST_VERTICES):
+            distance, number = heapq.heappop(queue)
+            for other, guard, step in self._steps_from(number):
+                if not guard and other not in seen:
+                    seen.add(other)
+                    tests &= ~self._own[other]
+                    heapq.heappush(queue, (distance + step.distance, other))
+            tests &= ~self._own[number]
+        return bool(queue)
 
     def _spread(self) -> list[int]:
         """Return, for each vertex, the bits of the test files that may run it."""
         feeds: dict[int, set[tuple[int, int]]] = defaultdict(set)
-        for number, steps in enumerate(self._steps):
+        for number, steps in self._steps.items():
             for other, guard, _ in steps:
                 feeds[other].add((number, guard))
                 if guard:
