@@ -186,3 +186,56 @@ def test_a_test_s_own_router_answers_its_requests_and_is_not_listed(project):
 def test_a_request_is_not_a_use_of_the_word_that_makes_it(teas):
     uses = teas.brevi("refs", "GET /api/teas/7", "--json").json()["uses"]
     assert [(each["file"], each["name"]) for each in uses] == [("web/api.js", "(")]
+
+
+MVC = {
+    "Program.cs": """\
+var app = WebApplication.Create();
+app.UseMiddleware<SignIn>();
+app.MapDefaultControllerRoute();
+app.MapGroup("/pots").MapPut(Pots.Boil, "{id}");
+class SignIn { public void Invoke() {} }
+class HomeController : Controller { public void Index() {} public void About() {} }
+static class Pots {
+    public static void Boil() {}
+    public static void Drain() {}
+    public static void Reflected(RouteGroupBuilder group) => group.MapDelete("/water", Drain);
+    public static void MapPut(this IEndpointRouteBuilder group, Delegate handler, string path) =>
+        group.MapPut(path, handler);
+}
+"""
+}
+
+
+@pytest.mark.parametrize(
+    ("text", "handler"),
+    [
+        ("GET /", "HomeController.Index"),
+        ("GET /home", "HomeController.Index"),
+        ("GET /home/about", "HomeController.About"),
+        ("PUT /pots/7", "Pots.Boil"),
+        ("DELETE /api/kettle/water", "Pots.Drain"),
+    ],
+)
+def test_aspnet_s_defaults_and_a_project_s_own_overload_answer(project, text, handler):
+    graph = project.write(MVC).graph
+    assert [each.handler for each in graph.routes(text).routes] == [handler]
+    reached = [each.name for each in graph.impact("SignIn.Invoke").entry_points]
+    assert all(f"{each.method} {each.path}" in reached for each in graph.routes(text).routes)
+
+
+def test_a_viewset_s_action_may_map_more_methods(project):
+    source = """\
+from rest_framework import routers, viewsets
+from rest_framework.decorators import action
+
+class Teas(viewsets.ViewSet):
+    @action(detail=True)
+    def notes(self): ...
+    @notes.mapping.delete
+    def forget(self): ...
+
+routers.SimpleRouter().register("teas", Teas)
+"""
+    found = project.write({"urls.py": source}).graph.routes("DELETE /teas/7/notes").routes
+    assert [each.handler for each in found] == ["urls.Teas.forget"]

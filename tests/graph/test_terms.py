@@ -6,7 +6,7 @@ import cases
 from brevi.graph.languages import constructs, lowering
 from brevi.graph.languages.routing import ALWAYS, Style
 from brevi.graph.routes.matching import PathTree, best, url_path
-from brevi.graph.routes.paths import pattern
+from brevi.graph.routes.paths import pattern, split_method
 
 PROGRAMS = {
     "a.py": """
@@ -161,3 +161,8 @@ def test_a_url_finds_the_most_exact_patterns(url, expected):
 
 def test_a_url_on_another_host_is_no_request_of_the_project():
     assert url_path("https://example.com/api/items") is None
+
+
+@pytest.mark.parametrize("written", ["GET /a", "GET  shop.test/a", "\0http.MethodGet\0 /a"])
+def test_go_s_pattern_may_start_with_a_method_and_a_host(written):
+    assert split_method(pattern(written, "subtree")) == ("GET", "/a")

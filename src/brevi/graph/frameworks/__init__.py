@@ -6,7 +6,7 @@ The front ends and the resolver reach a framework only through the functions her
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from fnmatch import translate
 from functools import cache, lru_cache
 from importlib import import_module
@@ -16,13 +16,16 @@ if TYPE_CHECKING:
     from brevi.graph.frameworks.base import Framework, Handler
 
 Table: TypeAlias = Literal["decorators", "calls", "declarations", "types"]
+_Row: TypeAlias = "tuple[int, Handler]"
+"""A handler, with its place in the order."""
+_Test: TypeAlias = Callable[[str], object]
 
 _WILD: Final = re.compile(r"[*?[]")
 _MODULES: Final = {
     "csharp": "aspnet_controllers aspnet_conventions aspnet_endpoints hosting mediatr mvvm_toolkit",
     "go": "http",
-    "java": "jax_rs clients lombok spring spring_web",
-    "kotlin": "android jax_rs clients ktor spring spring_web",
+    "java": "jax_rs clients lombok spring spring_functional spring_web",
+    "kotlin": "android jax_rs clients ktor spring spring_functional spring_web",
     "php": """
         eloquent laravel laravel_dispatch laravel_requests laravel_routes laravel_middleware phpunit
         symfony symfony_routes
@@ -39,8 +42,8 @@ _MODULES: Final = {
     "rust": "actix_web axum serde tauri",
     "swift": "swift_testing swiftui vapor",
     "typescript": """
-        routers express fastify hono koa trpc file_routes nestjs nestjs_providers angular nuxt pinia
-        tauri axios fetch fastify_decorations rtk_query
+        routers express fastify hono koa trpc file_routes nestjs nestjs_prefixes nestjs_providers
+        angular nuxt pinia tauri axios fetch fastify_decorations rtk_query
     """,
 }
 """The modules in each language's folder. Their handlers run in this order."""
@@ -61,23 +64,24 @@ def of(language: str) -> tuple[type[Framework], ...]:
 @lru_cache(maxsize=1 << 14)
 def handlers(language: str, table: Table, name: str) -> tuple[Handler, ...]:
     """The handlers that a language's frameworks have for the last part of a name."""
-    rows = _rows(language, table)
-    return tuple([handler for words, wildcard, handler in rows if name in words or wildcard(name)])
+    by_name, by_pattern = _rows(language, table)
+    found = dict(by_name.get(name, ()))
+    found.update([row for matches, row in by_pattern if matches(name)])
+    return tuple([found[number] for number in sorted(found)])
 
 
 @cache
-def _rows(
-    language: str, table: Table
-) -> Sequence[tuple[set[str], Callable[[str], object], Handler]]:
-    """Each row has its plain names, and a test for the others. Few rows need a pattern for that."""
-    found = []
-    for framework in of(language):
-        for names, handler in getattr(framework, table).items():
-            words = set(names.split())
-            pattern = "|".join(map(translate, sorted(filter(_WILD.search, words))))
-            wildcard = re.compile(pattern).match if pattern else words.__contains__
-            found.append((words, wildcard, handler))
-    return found
+def _rows(language: str, table: Table) -> tuple[dict[str, list[_Row]], list[tuple[_Test, _Row]]]:
+    """Index the rows by their plain names. The few that have a wildcard also get a test."""
+    by_name: dict[str, list[_Row]] = {}
+    by_pattern: list[tuple[_Test, _Row]] = []
+    rows = [row for framework in of(language) for row in getattr(framework, table).items()]
+    for number, (names, handler) in enumerate(rows):
+        for name in names.split():
+            by_name.setdefault(name, []).append((number, handler))
+        if pattern := "|".join(map(translate, filter(_WILD.search, names.split()))):
+            by_pattern.append((re.compile(pattern).match, (number, handler)))
+    return by_name, by_pattern
 
 
 def extends(language: str, name: str, ancestor: str) -> bool:

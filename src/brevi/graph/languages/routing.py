@@ -15,7 +15,7 @@ from tree_sitter import Node
 
 from brevi.graph.expressions import NOTHING, Ref
 from brevi.graph.facts import Kind
-from brevi.graph.routes.terms import TAKES_ROUTER, Verb
+from brevi.graph.routes.terms import HOLE, IF_UNCALLED, TAKES_ROUTER, Verb
 
 if TYPE_CHECKING:
     from brevi.graph.languages.lowering import Lowering
@@ -209,6 +209,11 @@ class Routing:
         owner = self._front_end.declarations[declaration.owner]
         if declaration.kind == Kind.METHOD and owner.kind != Kind.INTERFACE:
             self._front_end.provide(TAKES_ROUTER + declaration.name, function)
+
+    def unknown_group(self, style: Style, node: Node, function: int, parameter: str) -> None:
+        """State that a parameter has some prefix, even if only reflection calls its function."""
+        self.router(style, node, prefix=f"{HOLE}prefix{HOLE}", when=ALWAYS)
+        self.passed.append((node, Own(function), {parameter: node, IF_UNCALLED: None}))
 
     def variable(self, value: Part) -> int:
         """Declare a variable that is no symbol, through which other files can read a part."""

@@ -42,7 +42,8 @@ _VARIABLES: Final = (Kind.VARIABLE, Kind.FIELD, Kind.PROPERTY)
 _MAY_BE_TEXT: Final = re.compile(
     rb"""\w+[^=\n"'`({]*[=:]>? *"""  # a name and its type,
     rb"(?:[\w.]+ *(?:[+.]|\|\||\?\?|or) *|[\w.]*(?i:env|get|field|config)\((?:default=)?)?"
-    rb"""[a-z$@]?["'`]"""  # and a string, maybe after one operand or as a setting's default
+    rb"""[a-z$@]?["'`]"""  # and a string, maybe after one operand or as a setting's default,
+    rb"""(?:[A-Z]+ /|(?![^"'`\n/]* ))"""  # which is no sentence
 )
 _PATHS: Final = (re.compile(rb'"/[a-z]'), re.compile(rb"'/[a-z]"), re.compile(rb"`/[a-z]"))
 _RETURNS_PATH: Final = re.compile(rb"""(return) [f$]?["'`](?:\$?\{[\w.]+\})?/[a-z]""")
@@ -263,11 +264,16 @@ class _Writer:
         ]
         routers = [each.parts[0] for each in routing.noted if isinstance(each.parts[0], Node)]
         names = routing.names | {text(each) for each in routers if each.type in constructs.WORDS}
+        is_routing = any([each.verb != Verb.REQUEST for each in routing.noted]) or bool(names)
         for name in sorted(names | _ROUTER_NAMES | (_PATH_NAMES if routing.noted else set())):
             # An extension method takes its router as the receiver.
             ending = rb"\s*[,)}]|\.[A-Z]\w*\(\)" if name in names else rb"\s*[,)}]"
             for found in re.finditer(re.escape(name.encode()) + b"(?:" + ending + b")", source):
-                if not source[found.start() - 1 : found.start()].isalnum():
+                before = source[max(found.start() - 1, 0) : found.start()]
+                # With no router in sight, `x.app` and `app=app` are some other application.
+                if not before.isalnum() and (
+                    is_routing or name in _PATH_NAMES or before in b"( \t&"
+                ):
                     offsets.append(found.start())
         for offset in sorted(offsets):
             if node := self._front_end.root.named_descendant_for_byte_range(offset, offset + 1):

@@ -8,12 +8,13 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Final, Generic, TypeVar
 
-from brevi.graph.routes.paths import NAMED_HOLE, PARAMETER
+from brevi.graph.routes.paths import DEFAULT, NAMED_HOLE, PARAMETER
 from brevi.graph.routes.terms import HOLE
 
 T = TypeVar("T")
 
 _MOST_SEGMENTS: Final = 64
+_LAST_DEFAULT: Final = re.compile(rf"/[\w-]*{re.escape(DEFAULT)}(/\{{\w*\?\}})*/?$")
 _HOST: Final = re.compile(r"(?:\w+:)?//([^/]*)")
 _LOCAL: Final = re.compile(rf"(localhost|127\.0\.0\.1|test\w*|[^.]*{HOLE}.*)(:.*)?")
 
@@ -40,8 +41,10 @@ class PathTree(Generic[T]):
         self._parameters: dict[str, PathTree[T]] = {}
 
     def add(self, path: str, value: T) -> None:
+        if DEFAULT in path and (last := _LAST_DEFAULT.search(path)):
+            self.add(path[: last.start()], value)
         tree = self
-        for segment in _segments(PARAMETER.sub(r"{\2}", path)):
+        for segment in _segments(PARAMETER.sub(r"{\2}", path.replace(DEFAULT, ""))):
             tree = tree._level(segment).setdefault(segment, PathTree())
         tree._values.append(value)
 

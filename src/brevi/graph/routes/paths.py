@@ -18,6 +18,8 @@ ANY_METHOD: Final = "*"
 _GROUP: Final = r"\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)"
 _STARS: Final = r"(?P<rest>\*+)(?P<tail>\w*)"
 _BRACE: Final = r"\{(?P<mark>\**)(?P<name>\w*)(?P<rule>(?:[^{}]|\{[^{}]*\})*)\}|" + _STARS
+DEFAULT: Final = "{=}"
+"""Follows a segment that a URL may leave out at its end, such as ASP.NET's `Index`."""
 _SUBTREE: Final = "{*...}"
 """Matches the rest of a URL, and is not shown."""
 SYNTAXES: Final = {
@@ -80,6 +82,8 @@ def _parameter(found: re.Match[str]) -> str:
     name, rule, mark = (groups.get(key, "") for key in ("name", "rule", "mark"))
     if found[0] == "::":  # Fastify's escape
         return ":"
+    if found[0] == DEFAULT:
+        return DEFAULT
     if rule == "$":  # Go's mark for the end of a path
         return ""
     if groups.get("rest") or mark not in ("", "?") or _MANY.search(rule):
@@ -89,7 +93,8 @@ def _parameter(found: re.Match[str]) -> str:
 
 
 def shown(path: str) -> str:
-    return PARAMETER.sub(r"{\1}", _BASE_PATH.sub("", path.removesuffix(_SUBTREE)))
+    path = path.removesuffix(_SUBTREE).replace(DEFAULT, "")
+    return PARAMETER.sub(r"{\1}", _BASE_PATH.sub("", path))
 
 
 def join(prefix: str, path: str) -> str:

@@ -13,7 +13,15 @@ from itertools import islice
 from typing import Final, NamedTuple
 
 from brevi.graph.routes import paths, terms
-from brevi.graph.routes.terms import ABSENT, MADE_BY, MOST_ALTERNATIVES, Form, Term, Verb
+from brevi.graph.routes.terms import (
+    ABSENT,
+    IF_UNCALLED,
+    MADE_BY,
+    MOST_ALTERNATIVES,
+    Form,
+    Term,
+    Verb,
+)
 
 _MOST_CALLS_DEEP: Final = 6
 _MOST_COPIES: Final = 5000
@@ -67,6 +75,8 @@ def _instantiated(written: Sequence[tuple[Position, Term]]) -> Iterator[Statemen
         if term.form == Verb.PASS:
             for callee in dict.fromkeys(terms.mounted(term.parts[0])):
                 calls[callee] += [(position, each) for each in _split(term.parts[1])]
+    for callee, found in calls.items():
+        calls[callee] = [each for each in found if IF_UNCALLED not in each[1].text] or found
     for position, term in written:
         if term.form != Verb.PASS:
             for place, copy in islice(_copies(position, term, calls, ()), _MOST_COPIES):

@@ -25,6 +25,9 @@ MADE_BY: Final = "\n"
 MOST_ALTERNATIVES: Final = 64
 _LONGEST_TEXT: Final = 1000
 
+IF_UNCALLED: Final = "<if-uncalled>"
+"""The label of an argument in a call that counts only if the function has no other."""
+
 TAKES_ROUTER: Final = "takes a router "
 """With a method's name after it, the key that a file provides for such a method."""
 

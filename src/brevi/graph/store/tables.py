@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, Final, NamedTuple, TypeAlias
 
 from brevi.graph import reads
 from brevi.graph.edges import NOT_LINKED, UNKNOWN_URL
 from brevi.graph.project_model.installed import Installation
 from brevi.graph.store.schema import EXTRACTED, RESOLVED, ROUTE_EDGES, Row, Rows
+
+_HAS_ROUTE: Final = "EXISTS (SELECT * FROM routing WHERE verb LIKE '%route')"
 
 
 class Indexed(NamedTuple):
@@ -98,16 +100,18 @@ class Tables:
                 yield path
 
     def routing_files(self) -> set[str]:
-        """Return the files that have a statement about routes."""
-        query = "SELECT path FROM files WHERE id IN (SELECT DISTINCT file FROM routing)"
+        """Return the files that have a statement about routes, or none if none is a route."""
+        query = f"""
+            SELECT path FROM files WHERE {_HAS_ROUTE} AND id IN (SELECT DISTINCT file FROM routing)
+        """
         return {path for (path,) in self._connection.execute(query)}
 
     def routing_statements(self) -> list[tuple[str, int, int, int, str, bytes]]:
         """Return nothing unless one of them declares a route."""
-        query = """
+        query = f"""
             SELECT path, line, name_column, source, heading, term
             FROM routing JOIN files ON id = file
-            WHERE EXISTS (SELECT * FROM routing WHERE verb LIKE '%route') ORDER BY 1, 2, 3, 6
+            WHERE {_HAS_ROUTE} ORDER BY 1, 2, 3, 6
         """
         return self._connection.execute(query).fetchall()
 

@@ -7,6 +7,7 @@ routes (`aspnet_conventions.py`). A template that starts with `/` or `~/` ignore
 from __future__ import annotations
 
 import re
+from functools import partial
 from typing import ClassVar, Final
 
 from brevi.graph.expressions import Ref
@@ -17,6 +18,7 @@ from brevi.graph.frameworks.controllers import decorators, given
 from brevi.graph.frameworks.csharp import aspnet_conventions
 from brevi.graph.languages.csharp.lowering import CSharp
 from brevi.graph.languages.routing import Joined, Own, Part, Replaced, Style
+from brevi.graph.routes.paths import DEFAULT
 
 _STYLE: Final = Style("aspnet", "brace")
 _TEMPLATES: Final = "HttpGet HttpHead HttpPost HttpPut HttpPatch HttpDelete HttpOptions Route"
@@ -32,8 +34,9 @@ def _string(file: CSharp, index: int, attribute: str) -> str:
 def _filled(template: Part, names: dict[str, str]) -> Part:
     """Replace each token, which is `[action]` in an attribute and `{action=Index}` in a pattern."""
     for token, name in names.items():
-        pattern = rf"(?i)\[{token}\]|\{{{token}\b[^}}]*\}}"
-        template = Replaced(template, pattern, re.sub(r"[^\w-]", "", name))
+        word = re.sub(r"[^\w-]", "", name)
+        template = Replaced(template, rf"(?i)\{{{token}={word}\}}", word + DEFAULT)
+        template = Replaced(template, rf"(?i)\[{token}\]|\{{{token}\b[^}}]*\}}", word)
     return template
 
 
@@ -61,7 +64,8 @@ def _is_action(file: CSharp, index: int) -> bool:
 
 def _action(file: CSharp, index: int, names: dict[str, str], when: Ref) -> None:
     """An abstract class's routes are relative to the prefix of each subclass that mounts them."""
-    method, route = file.declarations[index], file.routing.route
+    method = file.declarations[index]
+    route = partial(file.routing.route, middleware=controllers.filters(file))
     cls, point = method.owner, (method.line - 1, method.column)
     action = {"action": _string(file, index, "ActionName") or method.name.removesuffix("Async")}
     for attribute, verbs, template in _selectors(file, index):
@@ -71,7 +75,7 @@ def _action(file: CSharp, index: int, names: dict[str, str], when: Ref) -> None:
             router = controllers.router(file, cls)
             route(_STYLE, node, router, verbs, _filled(template, action), Own(index))
         elif template:
-            both = Joined([controllers.prefix(file, cls), "\t", template])
+            both = Joined([controllers.prefix(file, file.declared(cls)), "\t", template])
             path = _filled(Replaced(both, r"^.*\t~?/|\t", "/"), names | action)
             route(_STYLE, node, None, verbs, path, Own(index), when=when)
         else:
@@ -85,7 +89,10 @@ def _controller(file: CSharp, cls: int, marker: Marker, when: Ref) -> None:
     name, bases = file.declarations[cls].name, file.declarations[cls].bases
     names = {"area": _string(file, cls, "Area"), "controller": name.removesuffix("Controller")}
     if bases and controllers.is_concrete(file, cls):
-        inherited, prefix = controllers.routers(file, bases[0]), controllers.prefix(file, cls)
+        inherited, prefix = (
+            controllers.routers(file, bases[0]),
+            controllers.prefix(file, file.declared(cls)),
+        )
         file.routing.mount(
             _STYLE, marker.node, None, inherited, prefix=_filled(prefix, names), when=when
         )

@@ -32,7 +32,7 @@ def templates(file: CSharp, cls: int, names: dict[str, str], when: Ref) -> Ref:
     """The class's template, or else the patterns that fit an action. Unknown if there are none."""
     choices = [(names[each], "*") if names[each] else ("",) for each in _TOKENS]
     patterns = controllers.setting(file, *(_key(*each) for each in product(*choices)))
-    operands = (controllers.prefix(file, cls), patterns, when)
+    operands = (controllers.prefix(file, file.declared(cls)), patterns, when)
     return file.ref(FrameworkValue("csharp.aspnet_conventions", "", operands))
 
 

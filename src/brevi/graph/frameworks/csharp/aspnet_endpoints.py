@@ -31,19 +31,34 @@ def _group(file: CSharp, marker: Marker) -> None:
 
 def _endpoint(file: CSharp, marker: Marker) -> None:
     call, given = call_named(marker.node), [each.node for each in marker.arguments]
-    if len(given) > 1 and (router := call_parts(call).receiver):
-        method = given[1] if marker.name == "MapMethods" else marker.name.removeprefix("Map")
+    if (router := call_parts(call).receiver) is None:
+        return
+    if marker.name != "Map":  # The project may have an overload of its own.
+        file.routing.passes(call, marker.callee, *given, this=router)
+    if len(given) > 1 and (marker.name != "Map" or _is_endpoint(file, marker)):
+        method = given[1] if marker.name == "MapMethods" else marker.name[3:] or None
         after = [each for each in constructs.chained_after(call) if called_name(each) == "WithName"]
         name = [node for each in after for _, node in call_parts(each).arguments] or None
         when = controllers.is_library(file, marker)
         last = marker.arguments[-1]
         handler = last.node if constructs.is_function(last.node) else [last.value, last.node]
-        file.routing.route(_STYLE, call, router, method, given[0], handler, name=name, when=when)
+        route, used = (router, method, given[0], handler), controllers.filters(file)
+        file.routing.route(_STYLE, call, *route, name=name, middleware=used, when=when)
+
+
+def _is_endpoint(file: CSharp, marker: Marker) -> bool:
+    """Mappers have a `Map` too, and so does a pipeline, whose lambda configures a branch."""
+    path, handler = marker.arguments[0].string, marker.arguments[-1].node
+    is_branch = re.search(r"\.(Run|Use\w*)[(<]", text(handler))
+    return path.startswith("/") and constructs.is_function(handler) and not is_branch
 
 
 def _builder(file: CSharp, marker: Marker) -> None:
     if marker.node.type == "parameter":
-        file.routing.parameter(marker.declaration, text(marker.node.child_by_field_name("name")))
+        name = text(marker.node.child_by_field_name("name"))
+        file.routing.parameter(marker.declaration, name)
+        if marker.name == "RouteGroupBuilder":
+            file.routing.unknown_group(_STYLE, marker.node, marker.declaration, name)
 
 
 def _request(file: CSharp, marker: Marker) -> None:
@@ -71,7 +86,7 @@ def _message(file: CSharp, marker: Marker) -> None:
 class AspnetEndpoints(Framework):
     calls: ClassVar = {
         "MapGroup": _group,
-        "MapGet MapPost MapPut MapPatch MapDelete MapMethods": _endpoint,
+        "Map MapGet MapPost MapPut MapPatch MapDelete MapMethods": _endpoint,
         "GetAsync GetByteArrayAsync GetFromJsonAsync GetStreamAsync GetStringAsync PostAsync"
         " PutAsync PatchAsync DeleteAsync DeleteFromJsonAsync *AsJsonAsync": _request,
     }

@@ -6,11 +6,12 @@ app.UseMiddleware<Audit>()               uses those of Audit, and its InvokeAsyn
 
 from __future__ import annotations
 
+from posixpath import basename, dirname
 from typing import ClassVar, Final
 
 from brevi.graph.expressions import ANY_LIBRARY, FrameworkValue, NamedType, Ref
 from brevi.graph.facts import Kind
-from brevi.graph.frameworks import by_type
+from brevi.graph.frameworks import by_type, controllers
 from brevi.graph.frameworks.base import Framework, Marker
 from brevi.graph.languages.csharp.lowering import CSharp
 from brevi.graph.languages.csharp.names import CONSTRUCTOR
@@ -53,7 +54,16 @@ def _register(file: CSharp, marker: Marker) -> None:
         by_type.use_by_call(file, marker, used, "injection")
         if methods and marker.name != "UseStartup":
             kind = "job" if marker.name == "AddHostedService" else "middleware"
-            file.entry_point(kind, _members(file, marker, types[-1], methods), marker.node)
+            called = _members(file, marker, types[-1], methods)
+            file.entry_point(kind, called, marker.node)
+            if marker.name in ("AddScheme", "UseMiddleware"):
+                controllers.add_filter(file, _application_folder(file.path), called)
+
+
+def _application_folder(path: str) -> str:
+    """An extension method that registers middleware is usually one folder below `Program.cs`."""
+    is_at_top = basename(path) in ("Program.cs", "Startup.cs")
+    return dirname(path if is_at_top else dirname(path))
 
 
 def _members(file: CSharp, marker: Marker, type_: Ref, names: str) -> Ref:

@@ -30,22 +30,19 @@ def _application(file: BlockLowering, marker: Marker) -> None:
 def _path(file: BlockLowering, marker: Marker) -> None:
     """A method with a path and no HTTP method returns a sub-resource."""
     index, declaration = marker.declaration, file.declarations[marker.declaration]
-    if not is_imported(file, marker, _PACKAGES) or decorators(
-        file, index, f"{_METHODS} RegisterRestClient"
-    ):
+    is_other = decorators(file, index, f"{_METHODS} RegisterRestClient")
+    if is_other or not is_imported(file, marker, _PACKAGES):
         return
     if declaration.kind in Kind.CLASSES:
         prefix = Joined([controllers.setting(file, _ROOT), "/", _path_of(file, index)])
-        routers, when = (
-            controllers.routers(file, file.declared(index)),
-            controllers.is_library(file, marker),
+        routers = controllers.routers(file, file.declared(index))
+        used, when = controllers.filters(file), controllers.is_library(file, marker)
+        file.routing.mount(
+            _STYLE, marker.node, None, routers, prefix=prefix, middleware=used, when=when
         )
-        file.routing.mount(_STYLE, marker.node, None, routers, prefix=prefix, when=when)
     elif declaration.owner:
-        parent, child = (
-            controllers.router(file, declaration.owner),
-            controllers.routers(file, declaration.type),
-        )
+        parent = controllers.router(file, declaration.owner)
+        child = controllers.routers(file, declaration.type)
         file.routing.mount(_STYLE, marker.node, parent, child, prefix=_path_of(file, index))
 
 

@@ -9,7 +9,7 @@ from brevi.graph.frameworks.base import Framework, Marker
 from brevi.graph.languages import constructs
 from brevi.graph.languages.constructs import CALLS, call_parts, called_name, children
 from brevi.graph.languages.java.jvm import is_imported
-from brevi.graph.languages.routing import Enclosing, Style
+from brevi.graph.languages.routing import Enclosing, Joined, Part, Style
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -17,8 +17,12 @@ if TYPE_CHECKING:
     from brevi.graph.languages.kotlin.extract import Kotlin
 
 _STYLE: Final = Style("ktor", "brace")
-_PACKAGES: Final = ("io.ktor.server.routing", "io.ktor.routing", "io.ktor.server.websocket")
-_METHODS: Final = "get head post put patch delete options webSocket handle"
+_PACKAGES: Final = (
+    "io.ktor.routing",
+    *(f"io.ktor.server.{each}" for each in ("resources", "routing", "sse", "websocket")),
+)
+_STREAMS: Final = ("sse", "webSocket")
+_METHODS: Final = "get head post put patch delete options sse webSocket handle"
 _BLOCKS: Final = "routing route"
 
 
@@ -30,15 +34,33 @@ def _call(kotlin: Kotlin, marker: Marker) -> None:
     *before, body = [node for _, node in given] or [call]
     if not constructs.is_function(body) or (receiver and name != "routing"):
         return
-    path, when = next(iter(before), None), controllers.is_library(kotlin, marker)
+    if name == "head" and not before and kotlin.spells(b"kotlinx.html"):  # a page's
+        return
+    path: Part = next(iter(before), None)
+    style, when = _STYLE, controllers.is_library(kotlin, marker)
+    if path and path.type in CALLS and called_name(path) == "Regex":
+        style, path = (
+            _STYLE._replace(syntax="regex"),
+            [e for _, e in call_parts(path).arguments[:1]],
+        )
     if name in _BLOCKS.split():
         parent = Enclosing(call) if name == "route" else None
-        kotlin.routing.router(_STYLE, call, parent=parent, prefix=path, when=when)
+        kotlin.routing.router(style, call, parent=parent, prefix=path, when=when)
         _pass_receiver(kotlin, body)
-    elif path or not (marker.type_arguments and b".resources." in kotlin.source):
-        # Otherwise the type argument is a `@Resource`, which has the path.
-        method = _method_around(call) if name == "handle" else name.replace("webSocket", "get")
-        kotlin.routing.route(_STYLE, call, Enclosing(call), method, path, body, when=when)
+        return
+    if path is None and marker.type_arguments:  # That is a `@Resource`, or else the body's type.
+        path = controllers.prefix(kotlin, marker.type_arguments[0])
+    method = _method_around(call) if name == "handle" else "get" if name in _STREAMS else name
+    kotlin.routing.route(style, call, Enclosing(call), method, path, body, when=when)
+
+
+def _resource(kotlin: Kotlin, marker: Marker) -> None:
+    """A nested class continues the path of the one around it."""
+    if is_imported(kotlin, marker, ("io.ktor.resources",)):
+        outer = kotlin.declarations[marker.declaration].owner
+        start = [controllers.prefix(kotlin, kotlin.declared(outer)), "/"] if outer else []
+        path = Joined([*start, controllers.given(marker, "", "path")])
+        controllers.set_prefix(kotlin, marker.declaration, path)
 
 
 def _method_around(handle: Node) -> Node | None:
@@ -71,6 +93,7 @@ def _pass_receiver(kotlin: Kotlin, body: Node) -> None:
 
 class Ktor(Framework):
     calls: ClassVar = {f"{_METHODS} {_BLOCKS}": _call}
+    decorators: ClassVar = {"Resource": _resource}
     types: ClassVar = {"Route Routing": _extension}
 
 

@@ -7,14 +7,14 @@ annotations of Jakarta's CDI mean the same. `stubs/java/` describes Spring Data'
 
 from __future__ import annotations
 
+import re
 from functools import partial
 from typing import ClassVar, Final
 
 from brevi.graph.expressions import ANY_LIBRARY, Builtin, NamedType, Ref, UnionOf
 from brevi.graph.facts import Flag, Kind, Site, Use
-from brevi.graph.frameworks import by_type
+from brevi.graph.frameworks import by_type, controllers
 from brevi.graph.frameworks.base import Framework, Marker
-from brevi.graph.frameworks.controllers import keep
 from brevi.graph.languages.blocks import BlockLowering
 from brevi.graph.languages.java.jvm import is_imported
 from brevi.graph.uses import Role
@@ -24,12 +24,14 @@ _BEAN: Final = "spring bean"
 _COMPONENT: Final = "spring component"
 _LISTENER: Final = "spring listener"
 _INJECTED: Final = "Autowired Inject Resource"
+_FILTERS: Final = (b"ContainerRequestFilter", b"WebFilter")
+"""The interfaces of JAX-RS and WebFlux whose method is just `filter`."""
 _MANY: Final = frozenset({"List", "Set", "Collection", "Map"})
 """Such a type receives every bean of its last type argument."""
 _DEFERRED: Final = frozenset({"Optional", "ObjectProvider", "ObjectFactory", "Provider"})
 
 
-def annotation(file: BlockLowering, index: int, names: str) -> Marker | None:
+def _annotation(file: BlockLowering, index: int, names: str) -> Marker | None:
     """The first of a declaration's annotations that is Spring's or Jakarta's, of some names."""
     for each in file.decorators.get(index, ()):
         if each.last_name in names.split() and is_imported(file, each, _PACKAGES):
@@ -48,8 +50,8 @@ def _confirmed(file: BlockLowering, marker: Marker, value: Ref) -> Ref:
 
 def _offer(file: BlockLowering, marker: Marker, types: list[Ref], maker: int, name: str) -> None:
     target, index = _confirmed(file, marker, file.declared(maker)), marker.declaration
-    name = _label(annotation(file, index, "Qualifier Named")) or _label(marker) or name
-    is_primary = annotation(file, index, "Primary") is not None
+    name = _label(_annotation(file, index, "Qualifier Named")) or _label(marker) or name
+    is_primary = _annotation(file, index, "Primary") is not None
     for each in types:
         by_type.register(file, _BEAN, each, target, name, is_default=is_primary)
 
@@ -58,7 +60,7 @@ def _inject(file: BlockLowering, marker: Marker, index: int) -> None:
     """Inject a field, or each parameter of a function or of a Kotlin class."""
     holder = file.declarations[index]
     places = [(each.name, each.type) for each in holder.parameters]
-    qualifier = _label(annotation(file, index, "Qualifier Named Resource"))
+    qualifier = _label(_annotation(file, index, "Qualifier Named Resource"))
     for name, type_ in [(holder.name, holder.type)] if _is_field(holder.kind) else places:
         outer, written = by_type.simple_name(file, type_), by_type.written(file, type_)
         if outer in _MANY | _DEFERRED and written.arguments:
@@ -87,20 +89,17 @@ def _component(file: BlockLowering, marker: Marker) -> None:
     constructors = [
         n for n in file.symbols_in(index) if file.declarations[n].kind == Kind.CONSTRUCTOR
     ]
-    chosen = [each for each in constructors if annotation(file, each, _INJECTED)]
+    chosen = [each for each in constructors if _annotation(file, each, _INJECTED)]
     maker = (chosen or (constructors if len(constructors) == 1 else []) or [index])[0]
     own = file.ref(NamedType(file.declared(index)))
     by_type.register(file, _COMPONENT, own, _confirmed(file, marker, file.declared(maker)))
     _offer(file, marker, list(cls.bases), maker, cls.name[:1].lower() + cls.name[1:])
     if not chosen:
         _inject(file, marker, maker)
-    for field, has_value in (
-        {} if constructors else getattr(file, "fields", {}).get(index, {}).items()
-    ):
-        if (
-            file.declarations[field].flags & (Flag.FINAL | Flag.STATIC) == Flag.FINAL
-            and not has_value
-        ):
+    fields = {} if constructors else getattr(file, "fields", {}).get(index, {})
+    for field, has_value in fields.items():
+        is_final = file.declarations[field].flags & (Flag.FINAL | Flag.STATIC) == Flag.FINAL
+        if is_final and not has_value:
             _inject(file, marker, field)
 
 
@@ -151,6 +150,16 @@ def _entry_point(kind: str, file: BlockLowering, marker: Marker) -> None:
         file.entry_point(kind, target, marker.node)
 
 
+def _filter(file: BlockLowering, marker: Marker) -> None:
+    """The paths that it is registered for are not read, so it counts for its whole source set."""
+    if marker.name == "filter" and not any(map(file.spells, _FILTERS)):
+        return
+    _entry_point("middleware", file, marker)
+    if file.declarations[file.declarations[marker.declaration].owner].bases:
+        found = re.match(r"(?:.*/)?src/\w+", file.path)
+        controllers.add_filter(file, found[0] if found else "", file.declared(marker.declaration))
+
+
 class Spring(Framework):
     decorators: ClassVar = {
         "Component Service Repository *Controller *ControllerAdvice Configuration"
@@ -163,11 +172,11 @@ class Spring(Framework):
             _entry_point, "listener"
         ),
         "ExceptionHandler PostConstruct PreDestroy": partial(_entry_point, "callback"),
-        "Qualifier Named Primary": keep,
+        "Qualifier Named Primary": controllers.keep,
     }
     declarations: ClassVar = {
         "onApplicationEvent": _application_listener,
-        "doFilter doFilterInternal preHandle": partial(_entry_point, "middleware"),
+        "doFilter doFilterInternal filter preHandle": _filter,
     }
     calls: ClassVar = {"publishEvent registerEvent": _publish}
 

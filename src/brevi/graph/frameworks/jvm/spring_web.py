@@ -32,12 +32,11 @@ def _controller(file: BlockLowering, marker: Marker) -> None:
     if marker.last_name == "RequestMapping":
         controllers.set_prefix(file, cls, Replaced(_paths(marker), r"/\*$", ""))
     if controllers.is_concrete(file, cls) and marker is decorators(file, cls, _CONTROLLERS)[0]:
-        routers, when = (
-            controllers.routers(file, file.declared(cls)),
-            controllers.is_library(file, marker),
-        )
+        own, when = file.declared(cls), controllers.is_library(file, marker)
+        routers, prefix = controllers.routers(file, own), controllers.prefix(file, own)
+        used = controllers.filters(file)
         file.routing.mount(
-            _STYLE, marker.node, None, routers, prefix=controllers.prefix(file, cls), when=when
+            _STYLE, marker.node, None, routers, prefix=prefix, middleware=used, when=when
         )
 
 
@@ -49,7 +48,8 @@ def _mapping(file: BlockLowering, marker: Marker) -> None:
         _controller(file, marker)
         return
     cls, when = file.declarations[index].owner, controllers.is_library(file, marker)
-    method = given(marker, "method") if verb == "Request" else verb
+    shared = [given(each, "method") for each in decorators(file, cls, "RequestMapping")]
+    method = [given(marker, "method") if verb == "Request" else verb, *shared]
     if clients := decorators(file, cls, "FeignClient"):
         if not given(clients[0], "url"):
             url = Replaced(Joined([given(clients[0], "path"), "/", _paths(marker)]), "/+", "/")

@@ -32,6 +32,10 @@ if TYPE_CHECKING:
 _Settings: TypeAlias = "dict[str, list[Node]]"
 _ROUTERS: Final = ("Route", "Illuminate.Support.Facades.Route")
 _FILE: Final = re.compile(r"""routes/[\w./-]+\.php(?=['"])""")
+_METHODS: Final = {
+    **dict.fromkeys(("any", "redirect", "permanentRedirect")),
+    **dict.fromkeys(("view", "fallback"), "get"),
+}
 _ACTIONS: Final = (
     *(("index", "GET", ""), ("create", "GET", "/create"), ("store", "POST", "")),
     *(("show", "GET", "/{}"), ("edit", "GET", "/{}/edit"), ("update", "PUT PATCH", "/{}")),
@@ -138,14 +142,7 @@ def _route(php: Php, marker: Marker) -> None:
     given = ["{rest...}", *given] if verb == "fallback" else given
     if len(given) < 2 + (verb == "match") or (settings := _settings(php, node)) is None:
         return
-    usual = {
-        "any": None,
-        "redirect": None,
-        "permanentRedirect": None,
-        "view": "get",
-        "fallback": "get",
-    }
-    method = given.pop(0) if verb == "match" else usual.get(verb, verb)
+    method = given.pop(0) if verb == "match" else _METHODS.get(verb, verb)
     is_action = verb not in ("view", "redirect", "permanentRedirect")
     handler = _handler(php, node, settings.get("uses", given[1:])[0]) if is_action else None
     prefix = [part for each in settings.get("prefix", []) for part in (each, "/")]
@@ -166,6 +163,10 @@ def _resource(php: Php, marker: Marker) -> None:
         return
     words = {k: [s for e in v for s in markers.strings(php, e)] for k, v in settings.items()}
     unwanted = words.get("except", []) + ["create", "edit"] * marker.last_name.startswith("api")
+    is_singleton = marker.last_name.endswith("ingleton")
+    if is_singleton:
+        extra = [] if "creatable" in settings else ["create", "store", "destroy"]
+        unwanted += ["index", *extra[: 2 if "destroyable" in settings else 3]]
     for key, controller in markers.entries(given[0]) or pairwise(given[:2]):
         prefix, _, name = (markers.string(php, key) or "").rpartition("/")
         levels = [f"{e}/{{{singular(e.replace('-', '_'))}}}" for e in name.split(".")]
@@ -174,7 +175,8 @@ def _resource(php: Php, marker: Marker) -> None:
                 continue
             is_shallow = "shallow" in settings and "{}" in ending
             last, _, parameter = levels[-1].partition("/")
-            path = [prefix, *([] if is_shallow else levels[:-1]), last + ending.format(parameter)]
+            own = ending.replace("/{}", "") if is_singleton else ending.format(parameter)
+            path = [prefix, *([] if is_shallow else levels[:-1]), last + own]
             handler = _handler(php, node, controller, action)
             title = "".join(words.get("names", [])[:1]) or (last if is_shallow else name)
             php.routing.route(
@@ -197,7 +199,7 @@ class LaravelRoutes(Framework):
     calls: ClassVar = {
         "get post put patch delete options any match fallback": _route,
         "view redirect permanentRedirect": _route,
-        "resource resources apiResource apiResources": _resource,
+        "resource resources apiResource apiResources singleton apiSingleton": _resource,
         "group": _group,
         "require": _require,
         "withRouting": _with_routing,

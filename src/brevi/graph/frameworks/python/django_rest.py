@@ -12,7 +12,7 @@ from brevi.graph.expressions import NOTHING, FrameworkValue, Ref
 from brevi.graph.frameworks.base import Marker
 from brevi.graph.frameworks.python.base import argument, given, receiver
 from brevi.graph.frameworks.python.django_models import Models
-from brevi.graph.frameworks.python.routers import made_by
+from brevi.graph.frameworks.python.routers import METHODS, made_by
 from brevi.graph.frameworks.registry import registered
 from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.routing import Joined, Own, Style
@@ -102,9 +102,21 @@ def _extra_action(py: Python, marker: Marker) -> None:
     py.routing.route(_STYLE, marker.node.named_children[0], *route, name=named)
 
 
+def _mapped(py: Python, marker: Marker) -> None:
+    """`@notes.mapping.delete` gives the path of the action `notes` one more method."""
+    owner, is_mapping, _ = marker.name.lstrip(".").partition(".mapping.")
+    for each in reversed(py.routing.noted) if is_mapping and py.klass else ():
+        router, _, path, action, name, _ = each.parts
+        if router == Own(py.klass) and py.declarations[action.declaration].name == owner:
+            py.members_of(py.klass)[_EXTRA.key(py.declarations[marker.declaration].name)] = NOTHING
+            route = (router, marker.last_name, path, Own(marker.declaration))
+            py.routing.route(_STYLE, marker.node, *route, name=name)
+            return
+
+
 class DjangoRest(Models):
     calls: ClassVar = {"*Router": _router, "register": _register}
-    decorators: ClassVar = {"action": _extra_action}
+    decorators: ClassVar = {"action": _extra_action, " ".join(METHODS): _mapped}
 
     def evaluate(self, unit: Unit, node: FrameworkValue) -> Value:
         cls = self.evaluator.value(unit, node.operands[0])

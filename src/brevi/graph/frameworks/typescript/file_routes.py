@@ -84,8 +84,10 @@ def _module(ts: TypeScript, marker: Marker) -> None:
 def _file(ts: TypeScript, rule: _Rule, found: re.Match[str]) -> None:
     url = _UNSEEN.sub("", rule.prefix + (found[2] or ""))
     url = url if rule.folder.endswith(("app", "src/routes")) else url.removesuffix("/index")
+    if rule.framework == "nuxt" and rule.folder.endswith("pages"):  # as Nuxt 2 has it
+        url = re.sub(r"/_(\w*)", lambda name: f"/[{name[1] or '...'}]", url)
     stated = rule.exports.replace("METHODS", " ".join([f"{each}:{each}" for each in METHODS]))
-    key = f"{rule.framework} middleware {found['root']}"  # It runs for every request.
+    key = f"{rule.framework} middleware {found['root']}"  # It may run for any request.
     everywhere = ts.ref(FrameworkValue("typescript.file_routes", key, ()))
     for name, _, kind in [each.partition(":") for each in stated.split()]:
         if not (export := ts.exports.get(name)):
@@ -97,7 +99,8 @@ def _file(ts: TypeScript, rule: _Rule, found: re.Match[str]) -> None:
         node = name_node(ts, ts.index_of(symbol))
         if kind.islower():
             ts.entry_point(kind, guarded, node)
-            if name == "handle" or found.string.startswith(f"{found['root']}server/middleware/"):
+            is_server = found.string.startswith(f"{found['root']}server/middleware/")
+            if is_server or name == "handle" or rule.folder.endswith("proxy)"):
                 ts.provide(key, ts.index_of(symbol))
             continue
         method = found.groupdict().get("method") or kind

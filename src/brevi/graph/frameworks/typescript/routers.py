@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, ClassVar, Final
 from brevi.graph.expressions import FrameworkValue, Import, Ref
 from brevi.graph.frameworks.base import Argument, Framework, Marker
 from brevi.graph.languages.constructs import STRINGS, last_word, text
-from brevi.graph.languages.routing import Part, Style
+from brevi.graph.languages.routing import Part, Replaced, Style
 from brevi.graph.languages.typescript.markers import (
     COMPUTED,
     REQUIRED,
@@ -24,6 +24,7 @@ from brevi.graph.languages.typescript.markers import (
     receiver_of,
 )
 from brevi.graph.resolve.values import UNKNOWN, External, Unit, Value, conjuncts, options
+from brevi.graph.routes.terms import HOLE, Verb
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -39,6 +40,7 @@ _ROUTER_TYPE: Final = re.compile(
 _WRITTEN_PATH: Final = re.compile(r"""[\[\s]*["'`](\$\{[^}]*\})?[/*]""")
 _NAMES_A_PATH: Final = re.compile(r"(?i:path|prefix|url|base|root|endpoint)|^[A-Z_\d]+$")
 _NAMES_A_ROUTER: Final = re.compile(r"(?i)app|rout|server|api|fastify|instance")
+_IMPORT: Final = re.compile(r"""import\(["']([^"']+)["']\)$""")
 _NO_HANDLERS: Final = STRINGS | {"object", "number", "true", "false", "null"}
 
 
@@ -52,7 +54,9 @@ def is_path(node: Node) -> bool:
 
 
 def part(ts: TypeScript, argument: Argument) -> Part:
-    """An argument as a part of a statement. It may be `require("./users")`."""
+    """An argument as a part of a statement. It may be `require("./users")`, or an `import`."""
+    if argument.node.type == "call_expression" and (found := _IMPORT.match(text(argument.node))):
+        return ts.ref(Import(found[1], "default"))
     return argument.value if type(ts.nodes[argument.value]) is Import else argument.node
 
 
@@ -68,7 +72,11 @@ def hooks(ts: TypeScript, settings: Argument) -> list[Part]:
 def _use(ts: TypeScript, marker: Marker) -> None:
     given, router = list(marker.arguments), receiver_of(ts, marker)
     if given and router.value:
-        prefix = given.pop(0).node if len(given) > 1 and is_path(given[0].node) else None
+        prefix: Part = None
+        if len(given) > 1 and is_path(given[0].node):
+            prefix = given.pop(0).node
+        elif len(given) > 1 and given[0].node.type in ("identifier", "member_expression"):
+            prefix = Replaced(given[0].node, f"^{HOLE}.*", "")  # if it turns out to be a string
         children, when = [part(ts, each) for each in given], has_router_type(ts, marker)
         ts.routing.mount(STYLE, call_of(marker), router.node, children, prefix=prefix, when=when)
         ts.routing.means(call_of(marker), router.node)
@@ -78,13 +86,20 @@ def _register(ts: TypeScript, marker: Marker) -> None:
     given, router = list(marker.arguments), receiver_of(ts, marker)
     if not given or router.node == marker.node:
         return
-    name = path = None
-    if is_path(given[0].node) or not _has_path_already(router.node):
+    name: Part = None
+    path: Part = None
+    style, recent = STYLE, ts.routing.noted[-3:]
+    before = [each for each in recent if each.node == router.node and each.verb == Verb.ROUTE]
+    if len(given) == 1 and before:
+        path = before[0].parts[2]  # Hono's `get(path, a).post(b)`
+    elif is_path(given[0].node) or not _has_path_already(router.node):
         if len(given) > 2 and given[0].strings and given[1].string.startswith("/"):
             name = given.pop(0).node  # Koa's
         path = given.pop(0).node
         if not given or not (_WRITTEN_PATH.match(text(path)) or _may_be_router(ts, router.node)):
             return
+        if path.type == "regex":
+            style, path = STYLE._replace(syntax="regex"), text(path.named_children[0])
     handler = fields(ts, given[-1]).get("handler", given[-1])
     if handler.node.type in _NO_HANDLERS:
         return
@@ -92,7 +107,7 @@ def _register(ts: TypeScript, marker: Marker) -> None:
     method = special.get(marker.last_name, marker.last_name)
     middleware = [part(ts, each) for each in given[:-1]] + hooks(ts, given[0])
     ts.routing.route(
-        *(STYLE, call_of(marker), router.node, method, path, part(ts, handler)),
+        *(style, call_of(marker), router.node, method, path, part(ts, handler)),
         name=name,
         middleware=middleware,
         when=has_router_type(ts, marker),

@@ -120,16 +120,17 @@ def if_imported(ts: TypeScript, marker: Marker, packages: str) -> Ref:
 
 
 def _is_import(ts: TypeScript, marker: Marker) -> bool:
-    return type(ts.nodes[_bound(ts, marker.name.partition(".")[0])]) is Import
+    return type(ts.nodes[bound(ts, marker.name.partition(".")[0])]) is Import
 
 
 def held(ts: TypeScript, value: Ref) -> Ref:
     """What a local was first given, or else the value itself."""
     node = ts.nodes[value]
-    return _bound(ts, node.text) if type(node) is Name else value
+    return bound(ts, node.text) if type(node) is Name else value
 
 
-def _bound(ts: TypeScript, name: str) -> Ref:
+def bound(ts: TypeScript, name: str) -> Ref:
+    """What a name in the current scope was first given."""
     scope = ts.binder(name, ts.scope)
     return scope.names[name][0] if scope else NOTHING
 
@@ -178,7 +179,7 @@ def _qualified(ts: TypeScript, node: Node) -> str:
 
 
 def _imported_name(ts: TypeScript, name: str) -> str:
-    node = ts.nodes[_bound(ts, name)]
+    node = ts.nodes[bound(ts, name)]
     if type(node) is Member and type(module := ts.nodes[node.receiver]) is Import:
         return f"{module.module}.{node.name}"
     if type(node) is not Import:
