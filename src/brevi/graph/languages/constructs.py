@@ -93,6 +93,8 @@ _HOLD_ASSIGNMENTS: Final = _kinds("""
 """)
 _RETURNS: Final = _kinds("control_transfer_statement return return_expression return_statement")
 _BODIES: Final = _kinds("block block_body body_statement function_body statements")
+_LISTS_OF_TARGETS: Final = _kinds("expression_list pattern pattern_list variable_declaration")
+_UNPACKING: Final = _kinds("array_pattern pair pattern_list tuple_pattern")
 _TYPES: Final = ("type", "type_annotation", "user_type", "type_parameters", "type_arguments")
 
 
@@ -253,7 +255,7 @@ def loop_parts(node: Node) -> tuple[str, Node] | None:
 def loop_key(node: Node) -> str:
     """Return the key's name in `foreach ($table as $key => $item)` or `for ([key, item] of)`."""
     pair = _after(node, "as") or node.child_by_field_name("left")
-    inner = children(pair) if pair is not None and pair.type in ("pair", "array_pattern") else []
+    inner = children(pair) if pair is not None and pair.type in _UNPACKING else []
     return text(inner[0]) if len(inner) == 2 else ""
 
 
@@ -270,7 +272,7 @@ def assigned(node: Node) -> list[tuple[Node, Node]]:
         filter(None, [node.children_by_field_name(key) for key in ("left", "name", "pattern")]),
         [each for each in children(node) if each.type != "modifiers"][:1],
     )
-    if targets and targets[0].type in ("expression_list", "variable_declaration", "pattern"):
+    if targets and targets[0].type in _LISTS_OF_TARGETS:
         targets = [each for each in children(targets[0]) if each.type not in _TYPES]
     values = children(value) if value.type == "expression_list" else [value]
     return list(zip(targets, values, strict=False))

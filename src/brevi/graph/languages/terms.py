@@ -33,7 +33,10 @@ _FORMATS: Final = ("format", "Format", "formatted", "sprintf", "Sprintf")
 _JOINS: Final = re.compile(r"(?i)(path|url)\.?join(Path)?$|url\.JoinPath$")
 _SETTINGS: Final = re.compile(r"(?i)(getenv|environ\.get|env|env\.fetch|env\.str|config)$")
 """These read a setting, and their second argument is its default."""
-_SAME_TEXT: Final = ("as_str", "clone", "freeze", "into", "to_owned", "to_string", "toString")
+_SAME_VALUE: Final = (
+    *("as_str", "clone", "freeze", "into", "items", "to_owned", "to_string", "toString"),
+)
+_TRANSLATIONS: Final = ("_", "gettext", "gettext_lazy")
 _LISTS: Final = ("Map", "arrayOf", "asList", "entries", "listOf", "of", "setOf", "vec")
 _LOOPS: Final = ("each", "forEach", "map")
 _UNNAMED: Final = (Role.NONE, Role.IMPLICIT, Role.STRING, Role.CALL_OF_LOCAL)
@@ -50,6 +53,7 @@ class TermReader:
         self._locals: dict[int, dict[str, list[Node]]] = {}
         self._around: dict[int, list[Node]] = {}
         self._sites: dict[tuple[int, int], Site] = {}
+        self._structs: dict[int, list[str]] | None = None
         self._depth = 0
 
     def term(self, form: str, text_: str = "", operands: Sequence[Ref] = ()) -> Ref:
@@ -97,6 +101,8 @@ class TermReader:
             return self._binary(constructs.operator(node), inner[0], inner[-1])
         if kind in constructs.LISTS:
             items = constructs.labelled(inner[:_MOST_ITEMS])
+            if kind == "literal_value" and (names := self._fields_of(node, items)):
+                return self.record(names, [self.read(item) for _, item in items])
             if kind in ("object", "dictionary") or not all([key.isdecimal() for key, _ in items]):
                 return self._arguments(items)
             return self.term(Form.ANY, "", [self.read(item) for _, item in items])
@@ -113,6 +119,20 @@ class TermReader:
         if inner and (kind in constructs.FIRST_PART or kind in constructs.LAST_PART):
             return self.read(inner[0] if kind in constructs.FIRST_PART else inner[-1])
         return self.term(Form.UNKNOWN)
+
+    def _fields_of(self, literal: Node, items: Sequence[tuple[str, Node]]) -> list[str]:
+        """Name the items of Go's `Route{"GET", "/a", show}`, if one struct of the file fits it."""
+        stated = literal.prev_named_sibling
+        is_struct = stated is None or stated.type == "type_identifier"
+        if not (is_struct and any([k.isdecimal() and text(v)[:1] == '"' for k, v in items])):
+            return []
+        if self._structs is None:
+            self._structs = {}
+            for each in self._front_end.declarations:
+                if each.kind == Kind.FIELD:
+                    self._structs.setdefault(each.owner, []).append(each.name)
+        fitting = [names for names in self._structs.values() if len(names) == len(items)]
+        return fitting[0] if len(fitting) == 1 else []
 
     # Strings
 
@@ -174,8 +194,12 @@ class TermReader:
             is_method = receiver is not None and self._node(self.read(receiver)).form == Form.TEXT
             template = receiver if is_method and receiver is not None else values.pop(0)
             return self._formatted(template, values)
-        if name in _SAME_TEXT and receiver is not None and not values:
+        if name in _SAME_VALUE and receiver is not None and not values:
             return self.read(receiver)
+        if name in _TRANSLATIONS and len(values) == 1:
+            return self.read(values[0])
+        if name == "URL" and node.type == "new_expression" and values:
+            return self._joined([self.read(each) for each in values[::-1]])
         if name in _LISTS and (len(values) == 1 or name not in ("Map", "entries")):
             return self.any_of([self.read(each) for each in values])
         if _JOINS.search(dotted):

@@ -67,6 +67,7 @@ def pattern(path: str, syntax: str) -> str:
 
 def _simplified(path: str, syntax: str) -> str:
     if syntax == "colon":  # Express 5 puts braces around an optional part.
+        path = path.replace("/(.*)", "/*")
         return re.sub(r"\{(/?\*\w+)\}|\{(/?:\w+)\}", lambda part: part[1] or f"{part[2]}?", path)
     if syntax == "subtree":
         return _GO_HOST.sub("", path, count=1)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, ClassVar, Final
 
 from brevi.graph.expressions import FrameworkValue
 from brevi.graph.frameworks.base import Marker
-from brevi.graph.frameworks.python.base import PythonFramework, receiver_of, runs
+from brevi.graph.frameworks.python.base import PythonFramework, argument, receiver_of, runs
 from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.python import mentions
 from brevi.graph.resolve.values import UNKNOWN, Function, Unit, Value, options
@@ -39,12 +39,20 @@ def _start_by_name(py: Python, marker: Marker) -> None:
             runs(py, marker, FrameworkValue("python.celery", "named", (), given.string), "job")
 
 
+def _queued(py: Python, marker: Marker) -> None:
+    """RQ runs a plain function. `enqueue_at` and `enqueue_in` take the time first."""
+    job = argument(marker, "f", int(marker.last_name != "enqueue"))
+    if job and not job.strings and not py.packages.isdisjoint(("django_rq", "rq")):
+        py.entry_point("job", job.value, job.node)
+
+
 class Celery(PythonFramework):
     decorators: ClassVar = {"shared_task task": _task}
     calls: ClassVar = {
         "apply apply_async delay delay_on_commit s si signature": _start,
         "aenqueue enqueue schedule send send_with_options": _start,
         "enqueue send_task signature": _start_by_name,
+        "enqueue enqueue_at enqueue_in": _queued,
     }
 
     def evaluate(self, unit: Unit, node: FrameworkValue) -> Value:

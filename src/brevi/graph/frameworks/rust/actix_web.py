@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, ClassVar, Final
 
 from brevi.graph.expressions import NOTHING, Ref
 from brevi.graph.frameworks.base import Framework, Marker
-from brevi.graph.languages.constructs import call_parts, formals, is_function, text
+from brevi.graph.languages.constructs import ancestors, call_parts, formals, is_function, text
 from brevi.graph.languages.routing import ALWAYS, Own, Part, Style
 from brevi.graph.languages.rust.markers import chain, serves
 
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from brevi.graph.languages.rust.extract import RustFile
 
 _STYLE: Final = Style("actix-web", "brace")
+_SCOPE: Final = re.compile(r'^#\[(?:\w+::)?scope\("([^"]*)"')
 _METHOD: Final = re.compile(r"(?i)\b(get|post|put|patch|delete|head|options)(?:\(\)|\))")
 """As in `web::get()`, `guard::Get()` and `method(Method::GET)`."""
 
@@ -35,7 +36,10 @@ def _attribute(file: RustFile, marker: Marker) -> None:
     if marker.arguments and (when := _proof(file, marker)):
         stated = [each.string for each in marker.arguments if each.label == "method"]
         method = stated if marker.last_name == "route" else marker.last_name
-        own, path = Own(marker.declaration), marker.arguments[0].string
+        modules = [each for each in ancestors(marker.node) if each.type == "mod_item"]
+        scopes = [_SCOPE.findall(text(each.prev_named_sibling)[:200]) for each in modules[::-1]]
+        path = "".join([*(each[0] for each in scopes if each), marker.arguments[0].string])
+        own = Own(marker.declaration)
         file.routing.route(_STYLE, marker.node, own, method, path, own, when=when)
 
 
