@@ -24,8 +24,8 @@ _WILD: Final = re.compile(r"[*?[]")
 _MODULES: Final = {
     "csharp": "aspnet_controllers aspnet_conventions aspnet_endpoints hosting mediatr mvvm_toolkit",
     "go": "http",
-    "java": "jax_rs clients lombok spring spring_functional spring_web",
-    "kotlin": "android jax_rs clients ktor spring spring_functional spring_web",
+    "java": "jax_rs clients lombok spring spring_listeners spring_functional spring_web",
+    "kotlin": "android jax_rs clients ktor spring spring_listeners spring_functional spring_web",
     "php": """
         eloquent laravel laravel_dispatch laravel_requests laravel_routes laravel_middleware phpunit
         symfony symfony_routes
@@ -36,14 +36,14 @@ _MODULES: Final = {
         routers flask_login template_names templates sqlalchemy
     """,
     "ruby": """
-        action_view active_job active_record active_support rails_callbacks rails_routes sinatra
-        minitest rspec
+        action_view active_job active_record active_support rails_callbacks rails_routes
+        rails_requests sinatra minitest rspec
     """,
     "rust": "actix_web axum serde tauri",
     "swift": "swift_testing swiftui vapor",
     "typescript": """
-        routers express fastify hono koa trpc file_routes nestjs nestjs_prefixes nestjs_providers
-        angular nuxt pinia tauri axios fetch fastify_decorations rtk_query
+        routers express fastify hono koa trpc file_routes nestjs nestjs_prefixes nestjs_enhancers
+        nestjs_listeners angular nuxt pinia tauri axios fetch fastify_decorations rtk_query
     """,
 }
 """The modules in each language's folder. Their handlers run in this order."""

@@ -5,11 +5,21 @@ Where the key is a type, with its ancestors and arguments, see `by_type.py`.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
-from brevi.graph.expressions import NOTHING
+from brevi.graph.expressions import NOTHING, FrameworkValue
 from brevi.graph.facts import Kind
-from brevi.graph.resolve.values import EXTERNAL, UNKNOWN, Class, Function, Instance, Value, options
+from brevi.graph.frameworks.base import Framework
+from brevi.graph.resolve.values import (
+    EXTERNAL,
+    UNKNOWN,
+    Class,
+    Function,
+    Instance,
+    Unit,
+    Value,
+    options,
+)
 
 if TYPE_CHECKING:
     from brevi.graph.expressions import Ref
@@ -22,6 +32,11 @@ def register(front_end: Lowering, key: str, value: Ref, holder: Ref = NOTHING) -
     index = front_end.declare(Kind.VARIABLE, key, value)
     front_end.declarations[index].bases = (holder,)
     front_end.provide(key, index)
+
+
+def provided(front_end: Lowering, key: str) -> Ref:
+    """An expression for any of the declarations that files `provide` under a key."""
+    return front_end.ref(FrameworkValue("registry", key, ()))
 
 
 def registered(evaluator: Evaluator, key: str) -> list[Value]:
@@ -50,3 +65,11 @@ def functions(evaluator: Evaluator, values: list[Value]) -> Value:
     """The project's functions among some values, as the targets of an implicit use."""
     found = [each for value in values for each in options(value) if isinstance(each, Function)]
     return evaluator.values.union(found) if found else EXTERNAL
+
+
+class Registry(Framework):
+    def evaluate(self, unit: Unit, node: FrameworkValue) -> Value:
+        return declared(self.evaluator, node.name)
+
+
+FRAMEWORK: Final = Registry

@@ -17,7 +17,7 @@ ANY_METHOD: Final = "*"
 
 _GROUP: Final = r"\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)"
 _STARS: Final = r"(?P<rest>\*+)(?P<tail>\w*)"
-_BRACE: Final = r"\{(?P<mark>\**)(?P<name>\w*)(?P<rule>(?:[^{}]|\{[^{}]*\})*)\}|" + _STARS
+_BRACE: Final = r"\{ *(?P<mark>\**)(?P<name>[\w-]*)(?P<rule>(?:[^{}]|\{[^{}]*\})*)\}|" + _STARS
 DEFAULT: Final = "{=}"
 """Follows a segment that a URL may leave out at its end, such as ASP.NET's `Index`."""
 _SUBTREE: Final = "{*...}"

@@ -1,4 +1,4 @@
-"""Spring's container, in Java and Kotlin: beans, their injection, and events.
+"""Spring's container, in Java and Kotlin: beans and their injection.
 
 A place that is injected uses what makes its bean: a `@Bean` method, or a component's constructor. A
 component is found by its own class and by the types that it lists, not by their ancestors. The
@@ -7,11 +7,9 @@ annotations of Jakarta's CDI mean the same. `stubs/java/` describes Spring Data'
 
 from __future__ import annotations
 
-import re
-from functools import partial
 from typing import ClassVar, Final
 
-from brevi.graph.expressions import ANY_LIBRARY, Builtin, NamedType, Ref, UnionOf
+from brevi.graph.expressions import ANY_LIBRARY, NamedType, Ref
 from brevi.graph.facts import Flag, Kind, Site, Use
 from brevi.graph.frameworks import by_type, controllers
 from brevi.graph.frameworks.base import Framework, Marker
@@ -19,13 +17,10 @@ from brevi.graph.languages.blocks import BlockLowering
 from brevi.graph.languages.java.jvm import is_imported
 from brevi.graph.uses import Role
 
-_PACKAGES: Final = ("org.springframework", "jakarta", "javax")
+PACKAGES: Final = ("org.springframework", "jakarta", "javax")
 _BEAN: Final = "spring bean"
 _COMPONENT: Final = "spring component"
-_LISTENER: Final = "spring listener"
 _INJECTED: Final = "Autowired Inject Resource"
-_FILTERS: Final = (b"ContainerRequestFilter", b"WebFilter")
-"""The interfaces of JAX-RS and WebFlux whose method is just `filter`."""
 _MANY: Final = frozenset({"List", "Set", "Collection", "Map"})
 """Such a type receives every bean of its last type argument."""
 _DEFERRED: Final = frozenset({"Optional", "ObjectProvider", "ObjectFactory", "Provider"})
@@ -34,7 +29,7 @@ _DEFERRED: Final = frozenset({"Optional", "ObjectProvider", "ObjectFactory", "Pr
 def _annotation(file: BlockLowering, index: int, names: str) -> Marker | None:
     """The first of a declaration's annotations that is Spring's or Jakarta's, of some names."""
     for each in file.decorators.get(index, ()):
-        if each.last_name in names.split() and is_imported(file, each, _PACKAGES):
+        if each.last_name in names.split() and is_imported(file, each, PACKAGES):
             return each
     return None
 
@@ -44,12 +39,12 @@ def _label(marker: Marker | None) -> str:
     return next((each.string for each in given if each.label in ("", "value", "name")), "")
 
 
-def _confirmed(file: BlockLowering, marker: Marker, value: Ref) -> Ref:
+def confirmed(file: BlockLowering, marker: Marker, value: Ref) -> Ref:
     return file.if_from(marker.callee, ANY_LIBRARY, value)
 
 
 def _offer(file: BlockLowering, marker: Marker, types: list[Ref], maker: int, name: str) -> None:
-    target, index = _confirmed(file, marker, file.declared(maker)), marker.declaration
+    target, index = confirmed(file, marker, file.declared(maker)), marker.declaration
     name = _label(_annotation(file, index, "Qualifier Named")) or _label(marker) or name
     is_primary = _annotation(file, index, "Primary") is not None
     for each in types:
@@ -73,8 +68,8 @@ def _inject(file: BlockLowering, marker: Marker, index: int) -> None:
         # The type's name is already a use of a component that is asked for by its own class.
         own = by_type.every(file, _COMPONENT, wanted)
         at = place.line, index, "injection", place.column + len(by_type.simple_name(file, wanted))
-        file.sites.append(Site(Use.IMPLICIT, _confirmed(file, marker, bean), *at, Role.IMPLICIT))
-        file.sites.append(Site(Use.IMPLICIT, _confirmed(file, marker, own), *at))
+        file.sites.append(Site(Use.IMPLICIT, confirmed(file, marker, bean), *at, Role.IMPLICIT))
+        file.sites.append(Site(Use.IMPLICIT, confirmed(file, marker, own), *at))
 
 
 def _is_field(kind: str) -> bool:
@@ -84,7 +79,7 @@ def _is_field(kind: str) -> bool:
 def _component(file: BlockLowering, marker: Marker) -> None:
     """With no constructor in sight, Lombok's takes the final fields that have no value."""
     index, cls = marker.declaration, file.declarations[marker.declaration]
-    if cls.kind != Kind.CLASS or not is_imported(file, marker, _PACKAGES):
+    if cls.kind != Kind.CLASS or not is_imported(file, marker, PACKAGES):
         return
     constructors = [
         n for n in file.symbols_in(index) if file.declarations[n].kind == Kind.CONSTRUCTOR
@@ -92,7 +87,7 @@ def _component(file: BlockLowering, marker: Marker) -> None:
     chosen = [each for each in constructors if _annotation(file, each, _INJECTED)]
     maker = (chosen or (constructors if len(constructors) == 1 else []) or [index])[0]
     own = file.ref(NamedType(file.declared(index)))
-    by_type.register(file, _COMPONENT, own, _confirmed(file, marker, file.declared(maker)))
+    by_type.register(file, _COMPONENT, own, confirmed(file, marker, file.declared(maker)))
     _offer(file, marker, list(cls.bases), maker, cls.name[:1].lower() + cls.name[1:])
     if not chosen:
         _inject(file, marker, maker)
@@ -105,59 +100,14 @@ def _component(file: BlockLowering, marker: Marker) -> None:
 
 def _bean(file: BlockLowering, marker: Marker) -> None:
     method = file.declarations[marker.declaration]
-    if is_imported(file, marker, _PACKAGES):
+    if is_imported(file, marker, PACKAGES):
         _offer(file, marker, [method.type], marker.declaration, method.name)
         _inject(file, marker, marker.declaration)
 
 
 def _autowired(file: BlockLowering, marker: Marker) -> None:
-    if is_imported(file, marker, _PACKAGES):
+    if is_imported(file, marker, PACKAGES):
         _inject(file, marker, marker.declaration)
-
-
-def _listener(file: BlockLowering, marker: Marker) -> None:
-    """The annotation may list the events' classes. Otherwise the parameter's type is the one."""
-    method = file.declarations[marker.declaration]
-    if marker.callee and not is_imported(file, marker, _PACKAGES):
-        return
-    values = [each.value for each in marker.arguments if each.label in ("", "value", "classes")]
-    classes = [file.nodes[each] for each in values]
-    classes += [file.nodes[n] for each in classes if type(each) is UnionOf for n in each.options]
-    events = [each.arguments[0] for each in classes if type(each) is Builtin and each.arguments]
-    target = _confirmed(file, marker, file.declared(marker.declaration))
-    file.entry_point("listener", target, marker.node)
-    for event in events or [each.type for each in method.parameters[:1]]:
-        by_type.register(file, _LISTENER, event, target)
-
-
-def _application_listener(file: BlockLowering, marker: Marker) -> None:
-    bases = file.declarations[file.declarations[marker.declaration].owner].bases
-    if "ApplicationListener" in [by_type.simple_name(file, each) for each in bases]:
-        _listener(file, marker)
-
-
-def _publish(file: BlockLowering, marker: Marker) -> None:
-    if len(marker.arguments) == 1:
-        listeners = by_type.accepting(file, _LISTENER, marker.arguments[0].value)
-        by_type.use_by_call(file, marker, listeners, "event")
-
-
-def _entry_point(kind: str, file: BlockLowering, marker: Marker) -> None:
-    """A marker with no callee is a method that overrides the framework's."""
-    owner = file.declarations[file.declarations[marker.declaration].owner]
-    if is_imported(file, marker, _PACKAGES) if marker.callee else owner.bases:
-        target = _confirmed(file, marker, file.declared(marker.declaration))
-        file.entry_point(kind, target, marker.node)
-
-
-def _filter(file: BlockLowering, marker: Marker) -> None:
-    """The paths that it is registered for are not read, so it counts for its whole source set."""
-    if marker.name == "filter" and not any(map(file.spells, _FILTERS)):
-        return
-    _entry_point("middleware", file, marker)
-    if file.declarations[file.declarations[marker.declaration].owner].bases:
-        found = re.match(r"(?:.*/)?src/\w+", file.path)
-        controllers.add_filter(file, found[0] if found else "", file.declared(marker.declaration))
 
 
 class Spring(Framework):
@@ -166,19 +116,8 @@ class Spring(Framework):
         " SpringBootApplication ApplicationScoped RequestScoped SessionScoped": _component,
         "Bean": _bean,
         _INJECTED: _autowired,
-        "EventListener TransactionalEventListener ApplicationModuleListener": _listener,
-        "Scheduled Schedules": partial(_entry_point, "job"),
-        "JmsListener KafkaListener RabbitHandler RabbitListener MessageMapping": partial(
-            _entry_point, "listener"
-        ),
-        "ExceptionHandler PostConstruct PreDestroy": partial(_entry_point, "callback"),
         "Qualifier Named Primary": controllers.keep,
     }
-    declarations: ClassVar = {
-        "onApplicationEvent": _application_listener,
-        "doFilter doFilterInternal filter preHandle": _filter,
-    }
-    calls: ClassVar = {"publishEvent registerEvent": _publish}
 
 
 FRAMEWORK: Final = Spring

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, ClassVar, Final
 
-from brevi.graph.expressions import FrameworkValue, Member
-from brevi.graph.frameworks.base import Marker
-from brevi.graph.frameworks.python.base import PythonFramework, given, receiver, receiver_of
+from brevi.graph.expressions import Member
+from brevi.graph.frameworks.base import Framework, Marker
+from brevi.graph.frameworks.python.base import given, receiver, receiver_of
 from brevi.graph.frameworks.python.routers import add_view, made_by, methods_of
-from brevi.graph.frameworks.registry import declared
+from brevi.graph.frameworks.registry import provided
 from brevi.graph.languages.constructs import last_word
 from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.routing import ALWAYS, Joined, Part, Style
-from brevi.graph.resolve.values import Unit, Value
 
 if TYPE_CHECKING:
     from brevi.graph.languages.python.extract import Python
@@ -32,9 +31,7 @@ def _prefix(py: Python, marker: Marker) -> Part:
     """`app.config["API_PREFIX"]` is the variable of that name in a file of configuration."""
     node = given(marker, "url_prefix")
     if node and node.type == "subscript" and py.text(node.named_children[0]).endswith("config"):
-        return py.ref(
-            FrameworkValue("python.flask", "setting", (), py.string_text(node.named_children[-1]))
-        )
+        return provided(py, _SETTING.key(py.string_text(node.named_children[-1])))
     return node
 
 
@@ -105,7 +102,7 @@ def _add_resource(py: Python, marker: Marker) -> None:
         add_view(py, marker.node, api, [each.node for each in paths], cls.value, name)
 
 
-class Flask(PythonFramework):
+class Flask(Framework):
     calls: ClassVar = {
         "*Flask OpenAPI Quart": _application,
         "*Blueprint": _blueprint,
@@ -117,9 +114,6 @@ class Flask(PythonFramework):
         "add_resource": _add_resource,
     }
     declarations: ClassVar = {"*PREFIX *_ROOT": _setting}
-
-    def evaluate(self, unit: Unit, node: FrameworkValue) -> Value:
-        return declared(self.evaluator, _SETTING.key(node.detail))
 
 
 FRAMEWORK: Final = Flask

@@ -14,7 +14,7 @@ from brevi.graph.expressions import NOTHING, Call, FrameworkValue, Import, Membe
 from brevi.graph.facts import Use
 from brevi.graph.frameworks.base import Argument, Marker
 from brevi.graph.frameworks.python.base import PythonFramework
-from brevi.graph.frameworks.registry import declared, register
+from brevi.graph.frameworks.registry import provided, register
 from brevi.graph.languages.constructs import labelled
 from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.lowering import parts
@@ -74,7 +74,7 @@ def _entries(py: Python, context: Node) -> Iterator[tuple[str, Node]]:
 def _use(py: Python, template: Argument) -> bool:
     if template.node.type != "string" or "." not in template.string:
         return False
-    file = _value(py, "file", detail=template.string)
+    file = provided(py, _FILE.key(template.string))
     py.site(Use.NAME, file, template.node.named_children[1], "template", Role.IMPLICIT)
     return True
 
@@ -134,8 +134,6 @@ class PythonTemplates(PythonFramework):
 
     def evaluate(self, unit: Unit, node: FrameworkValue) -> Value:
         evaluator = self.evaluator
-        if node.name == "file":
-            return declared(evaluator, _FILE.key(node.detail))
         if node.name == "__context__":
             return self._given((unit, node.detail))
         # Django calls a method that a template names.

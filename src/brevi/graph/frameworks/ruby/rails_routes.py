@@ -1,4 +1,4 @@
-"""Rails's routes, the helpers such as `show_path` that link to them, and its tests' requests.
+"""Rails's routes and their controllers. `rails_requests.py` has what leads to them.
 
 `rails_mapper.py` reads the routes. A file of `config/routes/` is mounted where `draw` names it.
 """
@@ -8,15 +8,14 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, ClassVar, Final, cast
 
-from brevi.graph.expressions import ANY_LIBRARY, FrameworkValue, Import, Literal, Ref
-from brevi.graph.facts import Use
+from brevi.graph.expressions import FrameworkValue, Import, Literal, Ref
 from brevi.graph.frameworks.base import Framework, Marker
 from brevi.graph.frameworks.inflection import class_name
 from brevi.graph.frameworks.registry import register, registered
-from brevi.graph.frameworks.ruby.rails_mapper import VERBS, Mapper, Options
-from brevi.graph.languages.constructs import STRINGS, call_parts, text
+from brevi.graph.frameworks.ruby.rails_mapper import Mapper, Options
+from brevi.graph.languages.constructs import text
 from brevi.graph.languages.routing import ALWAYS, Named, Own, Part, Style
-from brevi.graph.languages.ruby import mentions, names
+from brevi.graph.languages.ruby import names
 from brevi.graph.resolve.values import UNKNOWN, Constant, Instance, Symbol, Unit, Value
 
 if TYPE_CHECKING:
@@ -25,12 +24,9 @@ if TYPE_CHECKING:
     from brevi.graph.languages.ruby.extract import Ruby
     from brevi.graph.languages.ruby.rules import RubyRules
 
-_STYLE: Final = Style("rails", "colon")
+STYLE: Final = Style("rails", "colon")
 _DRAWN: Final = re.compile(r"(?:^|/)config/routes/.+\.rb$")
-_CONTROLLER_TEST: Final = re.compile(r"/(?:controllers|functional)/(.+)_controller_(?:spec|test)\.")
 _OPTIONAL: Final = re.compile(r"\(([^()]*)\)")
-_HAS_HELPERS: Final = re.compile(r"(?:helpers|url_helpers|main_app|routes|[A-Z][\w:]*)?")
-_FOLLOWED: Final = ("link_to", "redirect_to", "visit", "assert_redirected_to")
 
 
 def _draw(rb: Ruby, marker: Marker) -> None:
@@ -56,16 +52,16 @@ def _state(rb: Ruby, block: Node, router: Part, engine: str) -> None:
         found = rb.ref(FrameworkValue("ruby.rails_routes", engine, (), controller))
         handler = Named(rb.method_of(found, action), f"{controller}#{action}")
         routing.route(
-            *(_STYLE, node, router, methods, _paths(path), handler if action else application),
+            *(STYLE, node, router, methods, _paths(path), handler if action else application),
             name=name or shared.get(_paths(path)[0]),
-            middleware=_filters(rb, found, action) if action else None,
+            middleware=filters(rb, found, action) if action else None,
             when=ALWAYS,
         )
     for node, scope, child in mapper.mounts:
         _mount(rb, node, router, scope, child)
 
 
-def _filters(rb: Ruby, controller: Ref, action: str) -> Ref:
+def filters(rb: Ruby, controller: Ref, action: str) -> Ref:
     return rb.ref(FrameworkValue("ruby.rails_callbacks", "action", (controller,), action))
 
 
@@ -77,10 +73,10 @@ def _mount(rb: Ruby, node: Node, router: Part, scope: Options, child: Node | str
         target = rb.ref(Import("./" + "../" * rb.path.count("/") + file))
     else:
         paths = _paths(scope["path"] + "/*rest")
-        rb.routing.route(_STYLE, child, router, None, paths, child, when=ALWAYS)
+        rb.routing.route(STYLE, child, router, None, paths, child, when=ALWAYS)
     name = f"{scope['as']}_" if scope["as"] else None
     rb.routing.mount(
-        _STYLE, node, router, target, prefix=_paths(scope["path"]), name=name, when=ALWAYS
+        STYLE, node, router, target, prefix=_paths(scope["path"]), name=name, when=ALWAYS
     )
 
 
@@ -95,42 +91,8 @@ def _paths(path: str) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def _link(rb: Ruby, marker: Marker) -> None:
-    """The call around a link may tell its method, as `delete show_path(show)` does."""
-    if not _HAS_HELPERS.fullmatch(marker.name.rpartition(".")[0]):
-        return
-    holder = marker.node.parent
-    outer = holder.parent if holder is not None and holder.type == "argument_list" else None
-    method: Part = None
-    if outer is not None and outer.type == "call":
-        callee, _, arguments = call_parts(outer)
-        usual = "get" if text(callee) in _FOLLOWED else text(callee)
-        method = dict(arguments).get("method") or (usual if usual in VERBS else None)
-    name = marker.last_name.rpartition("_")[0]
-    when = rb.if_from(marker.callee, ANY_LIBRARY, rb.container("String"))
-    rb.routing.request(_STYLE, marker.node, method=method, name=name, when=when)
-
-
-def _request(rb: Ruby, marker: Marker) -> None:
-    """A controller's own test names an action, and any other gives a URL."""
-    if "." in marker.name or not marker.arguments or not names.is_auxiliary(rb.path):
-        return
-    first = marker.arguments[0]
-    if first.node.type == "simple_symbol" and (tested := _CONTROLLER_TEST.search(rb.path)):
-        controller = rb.ref(FrameworkValue("ruby.rails_routes", "", (), tested[1]))
-        mentions.method_symbol(rb, first.node, rb.method_of(controller, first.string), Use.READ)
-        rb.site(Use.IMPLICIT, _filters(rb, controller, first.string), first.node, "filter")
-    elif first.node.type in STRINGS and marker.node.child_by_field_name("block") is None:
-        method = "get" if marker.name == "visit" else marker.name
-        rb.routing.request(_STYLE, marker.node, method=method, url=first.node)
-
-
 class RailsRoutes(Framework):
-    calls: ClassVar = {
-        "draw": _draw,
-        "*_path *_url": _link,
-        "get post put patch delete head visit": _request,
-    }
+    calls: ClassVar = {"draw": _draw}
     declarations: ClassVar = {"<module>": _drawn_file}
 
     def evaluate(self, unit: Unit, node: FrameworkValue) -> Value:

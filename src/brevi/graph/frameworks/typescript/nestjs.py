@@ -1,4 +1,4 @@
-"""NestJS's controllers. `nestjs_prefixes.py` and `nestjs_providers.py` have the rest.
+"""NestJS's controllers. The other `nestjs_*.py` have the rest.
 
 @Controller("teas") ... @Get(":id")         GET /teas/{id}
 """
@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, ClassVar, Final
 from brevi.graph.expressions import FrameworkValue
 from brevi.graph.frameworks import controllers
 from brevi.graph.frameworks.base import Argument, Framework, Marker
+from brevi.graph.frameworks.typescript.nestjs_enhancers import GLOBAL, enhancers
 from brevi.graph.frameworks.typescript.nestjs_prefixes import prefixes
-from brevi.graph.frameworks.typescript.nestjs_providers import GLOBAL, enhancers
 from brevi.graph.languages.routing import Joined, Own, Part, Style
 from brevi.graph.languages.typescript.markers import call_of, fields, if_imported
 
@@ -65,7 +65,7 @@ def _placed(
     starts = prefixes(ts, owner, version, written)
     path: list[Part] = [starts, *[part for each in given for part in ("/", each.node)]]
     shared = FrameworkValue(
-        "typescript.nestjs_providers", GLOBAL, (ts.declared(owner),), f"{method} {written}"
+        "typescript.nestjs_enhancers", GLOBAL, (ts.declared(owner),), f"{method} {written}"
     )
     return Joined(path), [ts.ref(shared), *[ref for e in above for ref, _ in enhancers(ts, e)]]
 

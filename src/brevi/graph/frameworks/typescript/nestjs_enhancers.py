@@ -1,4 +1,4 @@
-"""What NestJS calls: guards and their like, middleware, listeners, jobs and lifecycle hooks.
+"""What NestJS runs around a route: middleware, enhancers and Passport's strategies.
 
 An *enhancer* is a class whose one method runs around a handler: a guard's `canActivate`, an
 interceptor's `intercept`, a pipe's `transform` or a filter's `catch`.
@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, ClassVar, Final
 from brevi.graph.expressions import Call, FrameworkValue, Member, NamedType, Operation, Ref
 from brevi.graph.facts import Kind, Use
 from brevi.graph.frameworks.base import Argument, Framework, Marker
+from brevi.graph.frameworks.registry import provided
 from brevi.graph.languages.constructs import text
 from brevi.graph.languages.typescript import ops
 from brevi.graph.languages.typescript.markers import call_of, if_imported, receiver_of
@@ -32,14 +33,6 @@ _METHODS: Final = {
     "filter": "catch",
 }
 _KIND: Final = re.compile("|".join(_METHODS), re.IGNORECASE)
-_ENTRY_POINTS: Final = {
-    "job": "Cron Interval Timeout Process",
-    "listener": "OnEvent EventPattern MessagePattern SubscribeMessage OnWorkerEvent OnQueue*",
-    "resolver": "Mutation Query ResolveField Subscription",
-}
-_HOOKS: Final = (
-    "onModule[ID]* onApplication[BS]* beforeApplicationShutdown handle*onnect* configure"
-)
 _STRATEGY: Final = "[strategy]"
 _PARAMETER: Final = re.compile(r":\w+")
 
@@ -53,7 +46,7 @@ def enhancers(ts: TypeScript, marker: Marker) -> list[tuple[Ref, Node]]:
 
 def _method(ts: TypeScript, given: Argument, name: str) -> Ref:
     """An enhancer is given as a class or an instance."""
-    return ts.ref(FrameworkValue("typescript.nestjs_providers", "method", (given.value,), name))
+    return ts.ref(FrameworkValue("typescript.nestjs_enhancers", "method", (given.value,), name))
 
 
 def _enhanced(ts: TypeScript, marker: Marker) -> None:
@@ -110,7 +103,7 @@ def _guard(ts: TypeScript, marker: Marker) -> Ref | None:
     if not if_imported(ts, marker, "@nestjs/passport"):
         return None
     names = marker.arguments[0].strings if marker.arguments else ["jwt"]
-    classes = [ts.ref(NamedType(_provided(ts, f"nest strategy {each}"))) for each in names]
+    classes = [ts.ref(NamedType(provided(ts, f"nest strategy {each}"))) for each in names]
     validate = ts.union([ts.ref(Member(each, "validate")) for each in classes])
     if (above := call_of(marker).parent) is not None and above.type == "extends_clause":
         ts.members_of(ts.klass)[_STRATEGY] = validate
@@ -118,50 +111,21 @@ def _guard(ts: TypeScript, marker: Marker) -> Ref | None:
     return ts.declared(ts.declare(Kind.OBJECT, members={_STRATEGY: validate}))
 
 
-def _provided(ts: TypeScript, key: str) -> Ref:
-    return ts.ref(FrameworkValue("typescript.nestjs_providers", "provided", (), key))
-
-
-def _entry_point(ts: TypeScript, marker: Marker) -> None:
-    if marker.name.startswith("@nestjs/") and not marker.name.startswith("@nestjs/common"):
-        kinds = [kind for kind, names in _ENTRY_POINTS.items() if marker.last_name in names.split()]
-        ts.entry_point((*kinds, "listener")[0], ts.declared(marker.declaration), marker.node)
-        for event in marker.arguments[:1] if marker.last_name == "OnEvent" else ():
-            ts.provide(f"nest event {event.string or text(event.node)}", marker.declaration)
-
-
-def _emit(ts: TypeScript, marker: Marker) -> None:
-    for event in marker.arguments[:1] if b"event-emitter" in ts.source[:4096] else ():
-        listeners = _provided(ts, f"nest event {event.string or text(event.node)}")
-        ts.site(Use.IMPLICIT, listeners, event.node, "event", Role.IMPLICIT)
-
-
-def _hook(ts: TypeScript, marker: Marker) -> None:
-    decorators = ts.decorators.get(ts.declarations[marker.declaration].owner, ())
-    if any(each.name.startswith("@nestjs/") for each in decorators):
-        ts.entry_point("hook", ts.declared(marker.declaration), marker.node)
-
-
-class NestjsProviders(Framework):
+class NestjsEnhancers(Framework):
     decorators: ClassVar = {
         "UseGuards UseInterceptors UsePipes UseFilters": _enhanced,
         "Module": _module,
-        " ".join(_ENTRY_POINTS.values()): _entry_point,
     }
     calls: ClassVar = {
         "useGlobal[GIPF]*": _enhanced,
         "forRoutes": _middleware,
         "PassportStrategy": _strategy,
         "AuthGuard": _guard,
-        "emit emitAsync": _emit,
     }
-    declarations: ClassVar = {f"{_HOOKS} process": _hook}
 
     def evaluate(self, unit: Unit, node: FrameworkValue) -> Value:
         evaluator = self.evaluator
-        if node.name == "provided":
-            found = [evaluator.declared(each) for each in self.files.provided(node.detail)]
-        elif node.name == GLOBAL:
+        if node.name == GLOBAL:
             found = self._around(unit, node)
         else:
             given = evaluator.concrete(unit, node.operands[0])
@@ -177,17 +141,15 @@ class NestjsProviders(Framework):
         controller = unit.declared(node.operands[0])
         method, path = _PARAMETER.sub(":", node.detail).split(" ", 1)
         found = []
+        exact = (f"{method} {path}", controller and controller.declaration.name)
         for module in [self.files.unit(each).symbol(0) for each in self.files.providers(GLOBAL)]:
-            for key in [
+            for key in (
                 each for each in self.files.member_names(module) if each.startswith(GLOBAL)
-            ]:
+            ):
                 routes = _PARAMETER.sub(":", key.removeprefix(GLOBAL)).rstrip("/")
-                if routes in (
-                    f"{method} {path}",
-                    controller and controller.declaration.name,
-                ) or f"* {path}/".startswith(routes if routes == "* " else f"{routes}/"):
+                if routes in exact or routes == "* " or f"* {path}/".startswith(f"{routes}/"):
                     found.append(self.evaluator.rules.own_member(module, key) or UNKNOWN)
         return found
 
 
-FRAMEWORK: Final = NestjsProviders
+FRAMEWORK: Final = NestjsEnhancers
