@@ -97,6 +97,12 @@ def test_another_version_gets_the_original_and_doctor_says_so(claude, change):
     assert len(mismatches()) == 1
 
 
+def test_the_script_of_an_old_session_does_nothing_after_uninstall(claude):
+    brevi.install("claude")
+    brevi.uninstall("claude")
+    assert claude("sh make") == (3, FAILURE)
+
+
 def test_a_brevi_that_is_gone_changes_nothing(claude, home):
     script = home / "env.sh"
     script.write_text(script.read_text().replace(" -m brevi", " -m gone"))
@@ -138,6 +144,7 @@ def test_gemini_reads_the_short_result_from_its_own_folder(project, home):
         ("settings.json", '{"tools": {"core": ["run_shell_command", "read_file"]}}', False),
         ("settings.json", '{"hooks": {"AfterTool": [{"hooks": [{"command": "lint"}]}]}}', True),
         ("settings.json", '{"hooks": {"AfterTool": [{"matcher": "write", "hooks": [{}]}]}}', False),
+        ("settings.json", '{"hooks": {"BeforeTool": [{"matcher": "read", "hooks": [{}]}]}}', True),
         ("policies/a.toml", "[[rule]]\ntoolName = '*'\ndecision = 'ask_user'", True),
         ("policies/a.toml", "[[rule]]\ntoolName = '*'\nargsPattern = '[.]env'", False),
         ("policies/a.toml", "[[rule]]\ntoolName = ['read_file']\ndecision = 'allow'", False),
@@ -151,6 +158,12 @@ def test_gemini_keeps_the_original_if_it_might_not_read_the_file(
     notes = brevi.install("gemini", project.root).notes
     assert (gemini(project, home) is None) == is_in_the_way
     assert any("leaves command output alone" in note for note in notes) == is_in_the_way
+
+
+def test_gemini_keeps_the_original_if_the_project_may_ignore_its_folder(project, home, monkeypatch):
+    monkeypatch.setenv("GEMINI_CLI_HOME", str(project.root))
+    assert gemini(project, home)
+    assert gemini(project.write({".gitignore": "*"}), home) is None
 
 
 # Codex

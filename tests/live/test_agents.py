@@ -83,8 +83,9 @@ def test_the_model_gets_what_trim_makes_of_the_whole_output(session, kind):
     assert original.rstrip("\n") == printed(steps, status).rstrip("\n")
     short = brevi.trim(original, command=STEPS[kind], exit_code=status).text.rstrip("\n")
     # Codex's script prints a passing command's result as JSON.
-    assert short in result or json.dumps(short, ensure_ascii=False)[1:-1] in result
-    assert len(result) < len(short) + 250
+    sent = short if short in result else json.dumps(short, ensure_ascii=False)[1:-1]
+    assert sent in result
+    assert len(result) < len(sent) + 250
     assert "finished" in short
     assert ("error: the kettle is empty" in short) == bool(status)
 

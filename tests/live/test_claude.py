@@ -116,3 +116,33 @@ def test_the_tools_follow_it_into_a_worktree_and_back(tmp_path_factory, has_hook
     assert inside.startswith(f"{label}tea.py:1")
     assert recalled.startswith(f"{label}step 120: compiled unit120.o")
     assert outside.startswith("No symbol matches.")
+
+
+def test_a_subagent_in_a_worktree_gets_its_own_answers(tmp_path_factory):
+    home = Home("claude", tmp_path_factory)
+    home.commit()
+    task = {"description": "Tea", "prompt": "Go.", "isolation": "worktree"}
+    search = Call("brevi.search", {"text": "kettle"})
+    delegate = Call("Agent", task | {"run_in_background": False})
+    # The subagent's conversation takes all but the first of these.
+    calls, seen = iter([delegate, "echo 'def kettle(): pass' > tea.py", search]), []
+
+    def step(so_far):
+        seen.extend(so_far)
+        return next(calls, "true")
+
+    with home.conversation([step, step, step]) as turn:
+        turn("--allowedTools=Bash,Agent,mcp__brevi", "--print")
+    assert any(re.match(r"\[brevi: from the checkout at .*\ntea.py:1", each) for each in seen)
+
+
+def test_a_resumed_session_is_shortened_until_brevi_is_uninstalled(tmp_path_factory):
+    home, steps = Home("claude", tmp_path_factory), ["true"]
+    resuming = ("--allowedTools=Bash", "--continue", "--print")
+    with home.conversation(steps) as turn:
+        turn()
+        steps.append(FAILING)
+        assert "brevi recall" in results(turn(*resuming))[1]
+        home.run(*BREVI, "uninstall", "claude")
+        steps.append(FAILING)
+        assert "brevi recall" not in results(turn(*resuming))[2]

@@ -19,7 +19,7 @@ from typing import Final, Literal, NamedTuple
 from brevi import extras, git
 from brevi.agents.hooks.dispatch import PROBE
 from brevi.agents.hooks.events import AGENTS, TESTED
-from brevi.agents.hooks.sessions import last_mismatch
+from brevi.agents.hooks.sessions import mismatch_key, read_note
 from brevi.agents.installation import launchers, record
 from brevi.agents.installation.inspection import Registered, inspect
 from brevi.agents.installation.launchers import Launcher
@@ -173,7 +173,7 @@ def _differences(agent: str) -> Iterator[str]:
                 f"{TITLES[agent]} is {version[0]}, and the hook was tested with {TESTED[agent]}."
                 " Where they differ, a command's output goes through unshortened."
             )
-    if mismatch := last_mismatch(agent):
+    if mismatch := read_note(mismatch_key(agent)):
         yield f"An output went through unshortened: {mismatch}."
 
 

@@ -34,6 +34,9 @@ def obstacle(root: Path) -> str:
 
 
 def _obstacles(root: Path) -> Iterator[str]:
+    if user_folder("gemini").resolve().is_relative_to(root):
+        for path in filter(os.path.exists, (root / ".gitignore", root / ".geminiignore")):
+            yield f"{path} may hide Gemini's own folder from {_READER}"
     system = Path(_SYSTEM.get(sys.platform, "/etc/gemini-cli"))
     folders = [user_folder("gemini"), project_folder("gemini", root), system]
     folders += sorted(user_folder("gemini").glob("extensions/*"))
@@ -42,11 +45,13 @@ def _obstacles(root: Path) -> Iterator[str]:
     ]
     settings += map(Path, filter(None, [os.environ.get("GEMINI_CLI_SYSTEM_SETTINGS_PATH")]))
     for path in settings:
-        config = read_config(path, ("tools", "aftertool", "policypaths"))
+        config = read_config(path, ("tool", "policypaths"))
         if _withholds_reader(config.get("tools", {})):
             yield f"{path} leaves out the tool {_READER}"
-        if any(map(_is_anothers_hook, config.get("hooks", {}).get("AfterTool", ()))):
+        if _has_other_hook(config, "AfterTool", _SHELL):
             yield f"{path} has another AfterTool hook, whose additions would be lost"
+        if _has_other_hook(config, "BeforeTool", _READER):
+            yield f"{path} has a BeforeTool hook, which may refuse {_READER}"
         if config.get("policyPaths") or config.get("adminPolicyPaths"):
             yield f"{path} names more policies, which may restrict {_READER}"
     for folder in folders:
@@ -67,11 +72,13 @@ def _withholds_reader(tools: Mapping[str, Any]) -> bool:
     return not is_listed or has_reader("exclude") or has_reader("confirmationRequired")
 
 
-def _is_anothers_hook(group: Mapping[str, Any]) -> bool:
-    matcher = group.get("matcher") or "*"
-    commands = [hook.get("command", "") for hook in group.get("hooks", ())]
-    is_for_shell = matcher == "*" or bool(re.search(matcher, _SHELL))
-    return is_for_shell and not all(command.endswith(" hook gemini") for command in commands)
+def _has_other_hook(config: Mapping[str, Any], event: str, tool: str) -> bool:
+    return any(
+        not hook.get("command", "").endswith(" hook gemini")
+        for group in config.get("hooks", {}).get(event, ())
+        if (matcher := group.get("matcher") or "*") == "*" or re.search(matcher, tool)
+        for hook in group.get("hooks", ())
+    )
 
 
 def _restricts_reader(rule: Mapping[str, Any]) -> bool:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import json
 import threading
+import time
 from collections.abc import Callable, Mapping
 from importlib import import_module
 from pathlib import Path
@@ -77,8 +78,8 @@ def _reply(agent: str, data: bytes, folder: Path, warn: Warn) -> Fields | None:
     try:
         reply: Fields | None = module.reply(event, context)
     except UnexpectedError as error:
-        from brevi.agents.hooks.sessions import note_mismatch
+        from brevi.agents.hooks.sessions import mismatch_key, write_note
 
-        note_mismatch(agent, str(error))
+        write_note(mismatch_key(agent), f"on {time.strftime('%Y-%m-%d')}, {error}")
         raise
     return reply

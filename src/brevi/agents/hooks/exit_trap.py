@@ -18,15 +18,16 @@ import sys
 from typing import Final
 
 from brevi.agents.hooks.dispatch import UnexpectedError
+from brevi.agents.hooks.sessions import delete_note, read_note, write_note
 from brevi.agents.installation.launchers import this_brevi
 
-_SCRIPT: Final = r"""if [ -z "${__brevi_folder-}" ]; then
-__brevi_folder=$PWD __brevi_tmp=${TMPDIR-}
-__brevi_line=${BASH_EXECUTION_STRING-${ZSH_EXECUTION_STRING-}}
-__brevi_exit() {
+_SCRIPT: Final = r"""__brevi_exit() {
   [ "$1" = 0 ] || \builtin printf '{"hook_event_name": "ShellExit", "status": %d}' "$1" |
     BREVI_SHELL_LINE=$__brevi_line TMPDIR=$__brevi_tmp @BREVI@ -C "$__brevi_folder" hook claude || :
 }
+if [ -z "${__brevi_folder-}" ]; then
+__brevi_folder=$PWD __brevi_tmp=${TMPDIR-}
+__brevi_line=${BASH_EXECUTION_STRING-${ZSH_EXECUTION_STRING-}}
 if [ -n "${ZSH_VERSION-}" ]; then
   __brevi_zshexit() { { __brevi_exit $((ZSH_SUBSHELL ? 0 : $?)); } 2>/dev/null; }
   zshexit_functions+=(__brevi_zshexit)
@@ -42,7 +43,9 @@ fi
 : brevi-end
 """
 """bash has only one EXIT trap. So if the command sets its own, the rest of the shell's line runs in
-a subshell, unless it uses `$$`, which would differ there. zsh has a list of exit functions."""
+a subshell, unless it uses `$$`, which would differ there. zsh has a list of exit functions.
+
+The script may be there several times, as in a resumed session. The last one's Brevi is run."""
 
 _PINNED: Final = (
     *("HOME", "BREVI_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME"),
@@ -54,6 +57,7 @@ _WORD: Final = r"""(?:'[^']*'|"(?:[^"\\]|\\.)*+"|\\.|[^\s'"\\])++"""
 _COMMAND: Final = re.compile(rf" && eval ({_WORD})(?: \\?< /dev/null)? && pwd -P ", re.DOTALL)
 _OUTPUT_FILE: Final = re.compile(r"/claude[^/]*/[^/]+/[^/]+/tasks/[\w-]+\.output\Z")
 _STDOUT: Final = 1
+_SWITCH: Final = ("claude", "", "exit trap")
 
 
 def set_trap() -> None:
@@ -63,6 +67,16 @@ def set_trap() -> None:
         brevi = " ".join([*variables, shlex.join(this_brevi())])
         with open(file, "ab") as script:
             script.write(os.fsencode(_SCRIPT.replace("@BREVI@", brevi)))
+        write_note(_SWITCH, "on")
+
+
+def switch_off() -> None:
+    """Claude Code keeps a session's script for ever. This stops it acting until `set_trap`."""
+    delete_note(_SWITCH)
+
+
+def is_on() -> bool:
+    return bool(read_note(_SWITCH))
 
 
 def command_line() -> str:

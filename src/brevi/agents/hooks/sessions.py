@@ -22,6 +22,9 @@ from brevi.folders import user_state
 
 _KEPT_SECONDS: Final = 14 * 24 * 3600
 
+Key = tuple[str, ...]
+"""Names a note: the agent, its session or "" for all, and what the note is about."""
+
 
 class SessionState(NamedTuple):
     names: tuple[str, ...] = ()
@@ -44,32 +47,30 @@ def write_state(context: HookContext, state: SessionState) -> None:
     _write(_file(context), json.dumps(state._asdict()))
 
 
-def write_note(context: HookContext, text: str, *what: str) -> None:
-    _write(_file(context, *what), text)
+def write_note(key: Key, text: str) -> None:
+    _write(_named(*key), text)
 
 
-def read_note(context: HookContext, *what: str) -> str:
-    return _read(_file(context, *what))
+def read_note(key: Key) -> str:
+    try:
+        return os.fsdecode(_named(*key).read_bytes())
+    except OSError:
+        return ""
 
 
-def note_folder(agent: str, call: str, folder: Path) -> None:
-    """Tell the MCP server which folder the agent is in as it makes this call."""
-    _write(_named(agent, "", "folder", call), str(folder))
-
-
-def take_folder(agent: str, call: str) -> Path | None:
-    folder = _read(file := _named(agent, "", "folder", call))
+def delete_note(key: Key) -> None:
     with suppress(OSError):
-        file.unlink()
-    return Path(folder) if folder else None
+        _named(*key).unlink()
 
 
-def note_mismatch(agent: str, text: str) -> None:
-    _write(_named(agent, "", "mismatch"), f"on {time.strftime('%Y-%m-%d')}, {text}")
+def folder_key(call: str) -> Key:
+    """The note that tells the MCP server which folder Claude Code is in as it makes a call."""
+    return "claude", "", "folder", call
 
 
-def last_mismatch(agent: str) -> str:
-    return _read(_named(agent, "", "mismatch"))
+def mismatch_key(agent: str) -> Key:
+    """The note that tells `doctor` what the hook last failed to recognise."""
+    return agent, "", "mismatch"
 
 
 def is_first(context: HookContext, *what: str) -> bool:
@@ -108,13 +109,6 @@ def _write(file: Path, text: str) -> None:
         _make_folder(file.parent)
         write_privately(file, os.fsencode(text))
         sweep(file.parent)
-
-
-def _read(file: Path) -> str:
-    try:
-        return os.fsdecode(file.read_bytes())
-    except OSError:
-        return ""
 
 
 def _file(context: HookContext, *what: str) -> Path:

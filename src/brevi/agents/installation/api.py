@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from brevi.agents.hooks import exit_trap
 from brevi.agents.installation import files, launchers, record
 from brevi.agents.installation.files import File, Write
 from brevi.agents.installation.layouts import TITLES, Choices, Target, layout
@@ -84,7 +85,10 @@ def uninstall(
                 f"{file.name} still runs Brevi: you wrote or edited the {target.noun} there."
                 " To stop that, edit or delete the file."
             )
-    return plan.apply(dry_run, tuple(notes), is_uninstall=True)
+    installation = plan.apply(dry_run, tuple(notes), is_uninstall=True)
+    if agent == "claude" and installation.changes and not dry_run:
+        exit_trap.switch_off()
+    return installation
 
 
 class _Plan:

@@ -12,7 +12,7 @@ from mcp import MCPError, types
 from mcp.server import ServerRequestContext
 from mcp.shared.message import ServerMessageMetadata
 
-from brevi.agents.hooks.sessions import take_folder
+from brevi.agents.hooks.sessions import delete_note, folder_key, read_note
 
 _ROOTS_SECONDS: Final = 5.0
 _NO_BACK_CHANNEL_SINCE: Final = "2026-07-28"
@@ -28,7 +28,10 @@ class RootsNeededError(Exception):
 def from_hook(context: ServerRequestContext[Any]) -> Path | None:
     """Return the folder that Claude Code's hook noted. Unlike a root, it follows a subagent."""
     call = (context.meta or {}).get("claudecode/toolUseId")
-    return take_folder("claude", call) if isinstance(call, str) else None
+    if not (isinstance(call, str) and (folder := read_note(folder_key(call)))):
+        return None
+    delete_note(folder_key(call))
+    return Path(folder)
 
 
 async def roots(

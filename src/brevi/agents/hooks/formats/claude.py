@@ -24,9 +24,9 @@ def reply(event: Fields, context: HookContext) -> Fields | None:
         case "ShellExit":
             _after_failure(event["status"], context)
         case "PreToolUse" if event["tool_name"].startswith("mcp__brevi__"):
-            from brevi.agents.hooks.sessions import note_folder
+            from brevi.agents.hooks.sessions import folder_key, write_note
 
-            note_folder(context.agent, context.call, context.folder)
+            write_note(folder_key(context.call), str(context.folder))
         case "UserPromptSubmit":
             return added_context(event, context)
         case "PreCompact":
@@ -38,6 +38,8 @@ def _after_failure(status: int, context: HookContext) -> None:
     from brevi.agents.hooks import exit_trap
     from brevi.agents.hooks.output import Stream, shorten
 
+    if not exit_trap.is_on():
+        return
     command = exit_trap.command_line()
     if printed := exit_trap.read_output(command):
         stream = Stream(printed[:_SHOWN_OF_FAILURE].decode(errors="replace"), printed)

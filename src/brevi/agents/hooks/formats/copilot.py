@@ -45,13 +45,14 @@ def _after_command(event: Fields, context: HookContext) -> Fields | None:
     result, arguments = event["toolResult"]["textResultForLlm"], event["toolArgs"]
     if not (note := _NOTE.search(result, max(0, len(result) - _NOTE_CHARACTERS))):
         raise UnexpectedError("a command's result did not end in the known way")
-    shell, status = note[1], int(note[2]) if note[2] else None
+    key = (context.agent, context.session, "shell", note[1])
+    status = int(note[2]) if note[2] else None
     command = (json.loads(arguments) if isinstance(arguments, str) else arguments).get("command")
     if event["toolName"] in _READERS:
-        if read_note(context, "shell", shell) != "shorten":
+        if read_note(key) != "shorten":
             return None
     elif status is None:
-        write_note(context, "keep" if reads_in_full(command) else "shorten", "shell", shell)
+        write_note(key, "keep" if reads_in_full(command) else "shorten")
     stream = Stream(result[: note.start()])
     if cut := _CUT.match(stream.shown):
         if not (whole := cut_from(cut[1], stream.shown[cut.end() :]).whole):
