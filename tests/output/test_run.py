@@ -151,6 +151,7 @@ def test_a_time_out_ends_even_stubborn_descendants_and_prints_what_there_is(proj
 
 
 @pytest.mark.skipif(not os.path.exists("/bin/ps"), reason="needs ps")
+@posix_only
 def test_processes_can_be_listed_without_proc():
     assert (os.getpid(), os.getppid()) in [process[:2] for process in process_tree._from_ps()]
 
