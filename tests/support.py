@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import io
 import json
 import os
@@ -27,6 +28,7 @@ from brevi.graph.sync.executors import InlineExecutor
 CHECKOUT = Path(__file__).parent.parent
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links, pipes or signals")
+IS_WINE = os.name == "nt" and hasattr(ctypes.WinDLL("ntdll"), "wine_get_version")
 
 _HAS_GIT = shutil.which("git") is not None
 

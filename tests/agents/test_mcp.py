@@ -204,7 +204,7 @@ def test_skills_are_found_with_their_file(project, tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     skill = "---\nname: brew\ndescription: Steep oolong tea.\n---\n"
     project.write({".claude/skills/brew/SKILL.md": skill})
-    location = project.root / ".claude/skills/brew/SKILL.md"
+    location = (project.root / ".claude/skills/brew/SKILL.md").as_posix()
     assert ask(project, "skills_search", query="oolong") == f"brew ({location}): Steep oolong tea."
 
 

@@ -16,7 +16,7 @@ from brevi.agents import proxy
 from brevi.agents.results import ResultShortener
 from brevi.catalog.api import Rewriter
 from conversations import SKILLS, SYSTEM, chat
-from support import posix_only
+from support import IS_WINE, posix_only
 
 PATIENCE = 30
 """Only keeps a broken test from hanging."""
@@ -433,6 +433,8 @@ def through_gemini(address, script):
     ],
 )
 def test_the_providers_own_sdks(project, provider, through):
+    if IS_WINE and through is through_anthropic:
+        pytest.skip("Wine lacks the keep-alive options that this SDK sets")
     def script(whole, event):
         name = f"event: {event['type']}\n" if "type" in event else ""
         replies = [
