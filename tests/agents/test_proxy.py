@@ -435,6 +435,7 @@ def through_gemini(address, script):
 def test_the_providers_own_sdks(project, provider, through):
     if IS_WINE and through is through_anthropic:
         pytest.skip("Wine lacks the keep-alive options that this SDK sets")
+
     def script(whole, event):
         name = f"event: {event['type']}\n" if "type" in event else ""
         replies = [

@@ -113,7 +113,8 @@ def test_an_accepted_answer_is_archived(monkeypatch):
 
 def test_text_with_lone_surrogates_is_taken():
     assert brevi.trim("\udcff").data == b"\xff"
-    assert brevi.trim("a\ud83d").text.startswith("a\ufffd")
+    assert brevi.trim("a\ud83d").data == b"a\xed\xa0\xbd"
+    assert brevi.trim("a\ud83d").text.encode().startswith(b"a")
 
 
 def test_each_pattern_to_keep_is_kept(project):

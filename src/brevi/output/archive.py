@@ -62,7 +62,7 @@ class Archive:
             if _holds(entry, data):
                 os.utime(entry)
             else:
-                write_privately(entry, data)
+                _write(entry, data)
             if project not in self.projects(archive_id):
                 with open(f"{entry}.projects", "ab", opener=owner_only) as file:
                     file.write(os.fsencode(project) + b"\0")
@@ -198,6 +198,15 @@ class Archive:
 
 
 _is_id: Final = re.compile(f"[0-9a-f]{{{ID_DIGITS}}}").fullmatch
+
+
+def _write(entry: Path, data: bytes) -> None:
+    try:
+        write_privately(entry, data)
+    except PermissionError:
+        # Windows cannot replace a file that is open, as when another writer was quicker.
+        if not _holds(entry, data):
+            raise
 
 
 def _holds(entry: Path, data: bytes) -> bool:
