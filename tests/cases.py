@@ -52,8 +52,8 @@ from brevi.graph.project_model import is_read_by_model
 from brevi.graph.project_model.model import ProjectModel
 from brevi.graph.resolve import Resolver
 from brevi.graph.routes.linking import link
-from brevi.graph.routes.statements import Position
 from brevi.graph.routes.paths import shown
+from brevi.graph.routes.statements import Position
 from brevi.graph.routes.terms import Term
 from brevi.graph.sync import resolution
 from brevi.graph.uses import Role
@@ -156,7 +156,7 @@ def target_names(files, extracted):
 def flow_of(resolutions):
     """What flow finds in each file that has a summary, by path."""
     paths = [path for path, each in resolutions.items() if each.summary]
-    solved = region.solve({file: resolutions[path].summary for file, path in enumerate(paths)})
+    solved = dict(region.solve(dict(enumerate(resolutions[path].summary for path in paths))))
     return {path: solved[file] for file, path in enumerate(paths)}
 
 

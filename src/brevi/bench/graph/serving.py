@@ -99,6 +99,7 @@ def _questions(symbol: str, file: str, caller: str) -> list[_Question]:
         _Question("map", {}, tool="outline"),
         _Question("affected", {"files": [file]}),
         _Question("review", {}, 100),
+        _Question("unused", {}, 100, tool=None),
         _Question("rename", {**about, "name": f"{symbol}Renamed"}, 100, tool=None),
     ]
 

@@ -7,7 +7,7 @@ read that join the region, and it is solved again. It only grows, so this ends.
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Final, NamedTuple, Protocol
 
 from brevi.graph.edges import Edge
@@ -56,8 +56,8 @@ class _Rest(Outside):
         return [each for file, each in found if file not in self._region]
 
 
-def solve(summaries: Mapping[int, Summary]) -> dict[int, FileFlow]:
-    """Solve a whole project."""
+def solve(summaries: Mapping[int, Summary]) -> Iterator[tuple[int, FileFlow]]:
+    """Solve a whole project. The files come one by one, because together they are large."""
     return _solve(Heap(Outside()), summaries)
 
 
@@ -72,7 +72,7 @@ def update(stored: Stored, edited: Collection[int]) -> dict[int, FileFlow | None
             if (summary := stored.summary(file)) is not None:
                 summaries[file] = summary
         heap = Heap(_Rest(stored, region))
-        solved = _solve(heap, summaries)
+        solved = dict(_solve(heap, summaries))
         changed: set[int] = set()
         for file in region:
             now = solved[file].published if file in solved else {}
@@ -87,20 +87,19 @@ def update(stored: Stored, edited: Collection[int]) -> dict[int, FileFlow | None
             region.update(every)
 
 
-def _solve(heap: Heap, summaries: Mapping[int, Summary]) -> dict[int, FileFlow]:
+def _solve(heap: Heap, summaries: Mapping[int, Summary]) -> Iterator[tuple[int, FileFlow]]:
     members = Members(heap)
     graphs = {file: FileGraph(heap, members, summary) for file, summary in summaries.items()}
     for graph in graphs.values():
         connect(graph)
     heap.run()
-    solved: dict[int, FileFlow] = {}
-    for file, graph in graphs.items():
+    for file in summaries:
+        graph = graphs.pop(file)
         found = Targets(graph)
         edges, uses = sorted(found.edges), sorted(found.uses)
-        solved[file] = FileFlow(edges, uses, graph.publications(), graph.reads())
+        yield file, FileFlow(edges, uses, graph.publications(), graph.reads())
         graph.close()
     heap.close()
-    return solved
 
 
 def _changed_keys(

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 import zlib
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from brevi.graph import reads
 from brevi.graph.edges import FLOWS
@@ -27,27 +26,31 @@ from brevi.graph.sync.batches import collector_paused
 def run_flow(connection: sqlite3.Connection, edited: Collection[int], *, is_cold: bool) -> None:
     """Bring flow up to date, given the files that were resolved again or removed."""
     stored = _Stored(connection)
-    results: Mapping[int, region.FileFlow | None]
+    results: Iterable[tuple[int, region.FileFlow | None]]
     if is_cold:
         query = "SELECT file, compressed FROM summaries"
         results = region.solve({file: _summary(data) for file, data in connection.execute(query)})
     else:
-        results = region.update(stored, edited)
+        updated = region.update(stored, edited)
         for table in FLOWED:
-            connection.executemany(f"DELETE FROM {table} WHERE file = ?", zip(results))
+            connection.executemany(f"DELETE FROM {table} WHERE file = ?", zip(updated))
         statement = f"DELETE FROM edges WHERE file = ? AND evidence IN {FLOWS}"
-        connection.executemany(statement, zip(results))
-    rows: Rows = defaultdict(list)
-    for file, found in results.items():
+        connection.executemany(statement, zip(updated))
+        results = updated.items()
+    tables = Tables(connection)
+    for file, found in results:
         if found is not None:
-            rows["edges"] += [(file, *edge) for edge in found.edges]
-            rows["flow_uses"] += [(file, *use) for use in found.uses]
-            rows["flow_reads"].append((file, reads.pack(found.reads)))
-            published = sorted(found.published.items())
-            rows["publications"] += [
-                (file, owner, each.parts(), encode(each)) for owner, each in published
-            ]
-    Tables(connection).insert(rows)
+            tables.insert(_rows(file, found))
+
+
+def _rows(file: int, found: region.FileFlow) -> Rows:
+    published = sorted(found.published.items())
+    return {
+        "edges": [(file, *edge) for edge in found.edges],
+        "flow_uses": [(file, *use) for use in found.uses],
+        "flow_reads": [(file, reads.pack(found.reads))],
+        "publications": [(file, owner, each.parts(), encode(each)) for owner, each in published],
+    }
 
 
 class _Stored:

@@ -74,6 +74,7 @@ class Pipeline:
                 self._tables.delete_resolutions([target.file for target in resolved.targets])
             self._tables.insert(resolved.rows)
             self._cache.keep(resolved)
+        self._dispatcher.close()  # Flow needs the memory that the workers hold.
         if self._tables.has_flow():
             from brevi.graph.sync.flow import run_flow
 
