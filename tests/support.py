@@ -124,7 +124,7 @@ def extract(path, text, real=extraction.extract):
 class Resolver:
     def __init__(self, *arguments, real=resolution.Resolver):
         self.real = real(*arguments)
-        self.invalidate = self.real.invalidate
+        self.invalidate, self.project = self.real.invalidate, self.real.project
 
     def resolve(self, path):
         before("resolving", path)

@@ -6,6 +6,7 @@ disk. The workspace owns all the state of a sync:
 - the *snapshot*: the project's files on disk, with their sizes and times;
 - the *file table*: the same files as the index has them;
 - the *resolver cache*: decoded facts, the project model, the resolver and its results;
+- what questions have *decoded* from the index, until that changes;
 - the worker processes, which it starts for a large sync and ends after it.
 
 A command makes a workspace for one question, so it scans every file. The MCP server and `--watch`
@@ -28,7 +29,7 @@ from brevi.errors import BreviError
 from brevi.folders import require_project
 from brevi.graph.dependencies.environment import find_installations
 from brevi.graph.dependencies.probes import Probe, recheck
-from brevi.graph.queries.index import Index, Link
+from brevi.graph.queries.index import Decoded, Index
 from brevi.graph.settings import Settings, load_settings
 from brevi.graph.snapshot.listing import Listing
 from brevi.graph.snapshot.scan import Snapshot, refresh_snapshot, take_snapshot
@@ -84,8 +85,7 @@ class Workspace:
         self._to_retry: set[str] = set()
         """The files that could not be read, or that a worker died on. Each sync tries them."""
         self._cache: ResolverCache | None = None
-        self._walked: dict[int, list[Link]] = {}
-        """See `Index.walked`. It is emptied whenever the index changes."""
+        self._decoded = Decoded()
         self._to_prime: list[str] = []
         """The files that the last answer was about. An edit is likely to concern them next."""
         self._had_packages = False
@@ -142,11 +142,13 @@ class Workspace:
                     self._snapshot,
                     texts=self._texts,
                     store=database.store_derived,
-                    walked=self._walked,
+                    decoded=self._decoded,
                 )
                 answer = question(index, database.path, work)
                 if self._detector and 0 < len(paths := index.files_in_question()) <= _MOST_PRIMED:
                     self._to_prime = paths
+                if self._decoded.is_large:
+                    self._decoded = Decoded()
                 return answer
 
         try:
@@ -172,7 +174,7 @@ class Workspace:
         revision, self._revision = self._revision, None
         if revision is None or database.is_new or revision != database.revision():
             self._load_file_table(database, keep_cache=revision is not None and not self._to_retry)
-            self._walked.clear()
+            self._decoded = Decoded()
             rescan = True
         paths = self._changed_paths(settings, rescan)
         if is_first := database.is_new:
@@ -185,7 +187,7 @@ class Workspace:
         if is_first:
             checkouts.remember(database, self._snapshot)
         if any(work):
-            self._walked.clear()
+            self._decoded = Decoded()
         if work.parsed or rescan:
             self._to_retry = {path for path, file in self._files.items() if not file.digest}
         self._had_packages = bool(Tables(database.connection).installations())

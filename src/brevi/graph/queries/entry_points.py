@@ -43,15 +43,15 @@ def entry_points_reaching(
     entries = entry_points(index)
     if not entries:
         return []
-    usage = Usage(references, tests=False)
+    usage, known = Usage(references, tests=False), index.decoded.dependents
 
     def dependents(index: Index, node: Node) -> list[Link]:
         # Importing a file does not run what it registers, and a link does not run its route.
         if node.is_route or (node.is_module and node not in seeds and not is_jinja(node.path)):
             return []
-        if node.id not in index.walked:
-            index.walked[node.id] = usage.dependents(index, node)
-        return index.walked[node.id]
+        if node.id not in known:
+            known[node.id] = usage.dependents(index, node)
+        return known[node.id]
 
     levels = walk(index, seeds, dependents, forwards=False, last_kind=EdgeKind.CALLS_ARGUMENT)
     reached = [node.id for node in seeds] + [step.reached for level in levels for step in level]

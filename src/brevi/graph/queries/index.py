@@ -15,10 +15,15 @@ from brevi.graph.snapshot.decoding import normalise
 from brevi.graph.snapshot.reading import read_bytes
 from brevi.graph.snapshot.scan import Snapshot
 from brevi.graph.snapshot.texts import Texts
+from brevi.graph.uses import FileUses, UseRow
 
 T = TypeVar("T")
 
 TOP_LEVEL: Final = "<module>"
+
+_MOST_FILES: Final = 2000
+_MOST_ENTRIES: Final = 200_000
+"""Past either of these, a workspace does not keep what a question has decoded."""
 
 _OPEN_KINDS: Final = frozenset({"struct", "type"})
 """The types whose methods may be declared in any file of their package."""
@@ -103,8 +108,26 @@ class Link(NamedTuple):
     via: int | None = None
 
 
+class Decoded:
+    """What questions have read from one revision of the index. Do not change the values."""
+
+    def __init__(self) -> None:
+        self.nodes: dict[int, Node] = {}
+        self.constructors: dict[int, list[Node]] = {}
+        self.links: dict[tuple[str, tuple[int, ...]], list[Link]] = {}
+        """By the condition that selects them."""
+        self.dependents: dict[int, list[Link]] = {}
+        """Each symbol's dependents outside tests."""
+        self.uses: dict[str, FileUses] = {}
+        self.uses_by_target: dict[str, dict[int, list[UseRow]]] = {}
+
+    @property
+    def is_large(self) -> bool:
+        return len(self.uses) > _MOST_FILES or len(self.nodes) + len(self.links) > _MOST_ENTRIES
+
+
 class Index:
-    """It serves one question, because it caches the symbols, links and lines that it reads."""
+    """It serves one question, because it caches the lines that it reads."""
 
     def __init__(
         self,
@@ -113,7 +136,7 @@ class Index:
         unsaved: Mapping[str, bytes] | None = None,
         texts: Texts | None = None,
         store: Callable[[str, str], None] | None = None,
-        walked: dict[int, list[Link]] | None = None,
+        decoded: Decoded | None = None,
     ) -> None:
         """`unsaved` has the contents that were indexed in place of those on disk."""
         self._unsaved = unsaved or {}
@@ -122,12 +145,11 @@ class Index:
         self.texts = texts or Texts(snapshot.root, snapshot.listing)
         self.users: set[str] = set()
         """The files whose uses of a symbol the question has asked for."""
-        self.walked = {} if walked is None else walked
-        """Each symbol's dependents outside tests. A workspace keeps them for the next question."""
+        self.decoded = decoded or Decoded()
         self._store = store
-        self._nodes: dict[int, Node] = {}
-        self._constructors: dict[int, list[Node]] = {}
-        self._found: dict[tuple[str, tuple[int, ...]], list[Link]] = {}
+        self._nodes = self.decoded.nodes
+        self._constructors = self.decoded.constructors
+        self._found = self.decoded.links
         self._lines: dict[str, list[str]] = {}
 
     def node(self, symbol: int) -> Node:

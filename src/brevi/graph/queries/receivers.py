@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+from functools import lru_cache
 from typing import Final
 
 from brevi.graph.conventions.naming import naming_of
@@ -31,8 +32,16 @@ def may_follow_receiver(index: Index, node: Node, path: str) -> bool:
         return True
     if not naming.module_value_mark:
         return False
-    mark = rf"\b{re.escape(module_word(node.path))}\b|{naming.module_value_mark}"
-    return re.search(mark, "\n".join(index.lines(path))) is not None
+    text, word = "\n".join(index.lines(path)), module_word(node.path)
+    if word in text and re.search(rf"\b{re.escape(word)}\b", text):
+        return True
+    return _has_mark(naming.module_value_mark, text)
+
+
+@lru_cache(maxsize=256)
+def _has_mark(mark: str, text: str) -> bool:
+    """An `impact` asks this of one file for many symbols."""
+    return re.search(mark, text) is not None
 
 
 def module_word(path: str) -> str:

@@ -50,8 +50,8 @@ class FileNames(NamedTuple):
 class References:
     def __init__(self, index: Index) -> None:
         self._index = index
-        self._files: dict[str, uses.FileUses] = {}
-        self._targets: dict[str, dict[int, list[uses.UseRow]]] = {}
+        self._files = index.decoded.uses
+        self._targets = index.decoded.uses_by_target
         self._ends: dict[tuple[str, int], list[int]] = {}
         """For a line outside ASCII, the byte at which each character ends."""
 
@@ -118,18 +118,20 @@ class References:
 
     def _by_target(self, path: str) -> dict[int, list[uses.UseRow]]:
         if path not in self._targets:
-            rows = self._targets[path] = {}
+            rows: dict[int, list[uses.UseRow]] = {}
             for row in self._stored(path).uses:
                 rows.setdefault(row[4], []).append(row)
+            self._targets[path] = rows
         return self._targets[path]
 
     def _stored(self, path: str) -> uses.FileUses:
         if path not in self._files:
             query = "SELECT compressed FROM uses JOIN files ON id = file WHERE path = ?"
             row = self._index.connection.execute(query, (path,)).fetchone()
-            self._files[path] = uses.decompress(row[0]) if row else uses.FileUses([], [], [])
-            found = self._files[path].uses
+            stored = uses.decompress(row[0]) if row else uses.FileUses([], [], [])
+            found = stored.uses
             found += [*self._overrides(path), *self._routing(path, found), *self._flow(path)]
+            self._files[path] = stored  # Only now, because a question may be cancelled above.
         return self._files[path]
 
     def _flow(self, path: str) -> list[uses.UseRow]:
