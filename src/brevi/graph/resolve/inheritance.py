@@ -136,7 +136,7 @@ class Inheritance:
         for name in names:
             groups = evaluator.assignability.interfaces_by_rarest_member(name)
             # An unseen base may have the rarest member.
-            wanted = list(groups if mro.unseen_bases else groups.keys() & names.keys())
+            wanted = sorted(groups if mro.unseen_bases else groups.keys() & names.keys())
             for interface in [each for rarest in wanted for each in groups.get(rarest, [])]:
                 if interface not in mro.by_symbol or (
                     interface is not symbol and not symbol.declaration.flags & Flag.STRUCTURAL
