@@ -47,6 +47,7 @@ def test_a_fresh_machine_has_no_fault_and_is_left_as_it_is(home, project):
     assert contents(home.parent) == start
 
 
+@pytest.mark.skipif(os.name == "nt" and "WINEPREFIX" in os.environ, reason="Wine has no PowerShell")
 def test_every_install_is_sound(home, project):
     for agent in AGENTS:
         install(agent)

@@ -191,7 +191,7 @@ def test_a_stale_entry_is_updated_and_the_users_additions_stay(home, project):
     assert [server["command"], *server["args"]] == [*this_brevi(), "mcp"]
     assert server["env"] == {"KEY": "secret"}
     assert "/gone/" not in settings.read_text()
-    assert settings.read_text().count("hook claude") == len(EVENTS["claude"])
+    assert len(re.findall(r"hook\W+claude", settings.read_text())) == len(EVENTS["claude"])
     assert "secret" not in shown + project.brevi("uninstall", "claude").out
     assert json.loads(settings.read_text()) == {"hooks": {"Gone": [{"hooks": [mine]}]}}
 
