@@ -6,7 +6,6 @@ The front ends and the resolver reach a framework only through the functions her
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from fnmatch import translate
 from functools import cache, lru_cache
 from importlib import import_module
@@ -16,9 +15,6 @@ if TYPE_CHECKING:
     from brevi.graph.frameworks.base import Framework, Handler
 
 Table: TypeAlias = Literal["decorators", "calls", "declarations", "types"]
-_Row: TypeAlias = "tuple[int, Handler]"
-"""A handler, with its place in the order."""
-_Test: TypeAlias = Callable[[str], object]
 
 _WILD: Final = re.compile(r"[*?[]")
 _MODULES: Final = {
@@ -64,24 +60,33 @@ def of(language: str) -> tuple[type[Framework], ...]:
 @lru_cache(maxsize=1 << 14)
 def handlers(language: str, table: Table, name: str) -> tuple[Handler, ...]:
     """The handlers that a language's frameworks have for the last part of a name."""
-    by_name, by_pattern = _rows(language, table)
-    found = dict(by_name.get(name, ()))
-    found.update([row for matches, row in by_pattern if matches(name)])
-    return tuple([found[number] for number in sorted(found)])
+    return _index(language, table).handlers(name)
+
+
+class _Index:
+    """A language's rows in one table. Most names match none, so that is found out quickly."""
+
+    def __init__(self, rows: list[tuple[str, Handler]]) -> None:
+        self._handlers = [handler for _, handler in rows]
+        self._by_name: dict[str, list[int]] = {}
+        self._patterns: dict[int, str] = {}
+        for number, (names, _) in enumerate(rows):
+            for name in names.split():
+                self._by_name.setdefault(name, []).append(number)
+            if names != "*" and (wild := list(filter(_WILD.search, names.split()))):
+                self._patterns[number] = "|".join(map(translate, wild))
+        self._any_pattern = re.compile("|".join(self._patterns.values()) or "(?!)")
+
+    def handlers(self, name: str) -> tuple[Handler, ...]:
+        numbers = self._by_name.get(name, []) + self._by_name.get("*", [])
+        if self._any_pattern.match(name):
+            numbers += [number for number, each in self._patterns.items() if re.match(each, name)]
+        return tuple([self._handlers[number] for number in sorted(set(numbers))])
 
 
 @cache
-def _rows(language: str, table: Table) -> tuple[dict[str, list[_Row]], list[tuple[_Test, _Row]]]:
-    """Index the rows by their plain names. The few that have a wildcard also get a test."""
-    by_name: dict[str, list[_Row]] = {}
-    by_pattern: list[tuple[_Test, _Row]] = []
-    rows = [row for framework in of(language) for row in getattr(framework, table).items()]
-    for number, (names, handler) in enumerate(rows):
-        for name in names.split():
-            by_name.setdefault(name, []).append((number, handler))
-        if pattern := "|".join(map(translate, filter(_WILD.search, names.split()))):
-            by_pattern.append((re.compile(pattern).match, (number, handler)))
-    return by_name, by_pattern
+def _index(language: str, table: Table) -> _Index:
+    return _Index([row for each in of(language) for row in getattr(each, table).items()])
 
 
 def extends(language: str, name: str, ancestor: str) -> bool:

@@ -45,6 +45,9 @@ _MAY_BE_TEXT: Final = re.compile(
     rb"""[a-z$@]?["'`]"""  # and a string, maybe after one operand or as a setting's default,
     rb"""(?:[A-Z]+ /|(?![^"'`\n/]* ))"""  # which is no sentence
 )
+_PLAIN_TEXT: Final = re.compile(rb"""\w+ = (["'])([\w/.:-]{0,200})\1;?$""")
+"""Most constants are so simple, and reading them needs no syntax tree."""
+_CONTINUED: Final = re.compile(rb"\s*[^\w\s}#/]")
 _PATHS: Final = (re.compile(rb'"/[a-z]'), re.compile(rb"'/[a-z]"), re.compile(rb"`/[a-z]"))
 _RETURNS_PATH: Final = re.compile(rb"""(return) [f$]?["'`](?:\$?\{[\w.]+\})?/[a-z]""")
 _TAKES_PATHS: Final = re.compile(
@@ -210,7 +213,10 @@ class _Writer:
         lines = front_end.source.split(b"\n") if variables else []
         for each in variables:
             line = lines[each.line - 1] if each.line <= len(lines) else b""
-            if is_routing or _MAY_BE_TEXT.match(line, each.column) or each.name.endswith(_TABLES):
+            plain = _PLAIN_TEXT.match(line, each.column)
+            if plain and not _CONTINUED.match(lines[each.line % len(lines)]):
+                each.term = self._reader.term(Form.TEXT, plain[2].decode())
+            elif is_routing or _MAY_BE_TEXT.match(line, each.column) or each.name.endswith(_TABLES):
                 point = (each.line - 1, each.column)
                 name = front_end.root.named_descendant_for_point_range(point, point)
                 each.term = self._reader.read(_value_of(name) if name is not None else None)

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 _STYLE: Final = Style("symfony", "brace")
 _CONTROLLER: Final = "symfony controller"
+_EVERY_CONTROLLER: Final = ("attributes", "routing.controllers")
 _ANNOTATION: Final = re.compile(rb'@Route\(((?:"[^"]*"|[^")])*)\)')
 _ROUTE: Final = re.compile(r"Symfony\.Component\.Routing\.\w+\.Route|Sensio\..*\.Route")
 
@@ -132,7 +133,11 @@ class SymfonyRoutes(Framework):
 
     def evaluate(self, unit: Unit, node: FrameworkValue) -> Value:
         """The controllers in the first of some folders, and in none of the others."""
-        folders = [join(unit.folder, each.partition("*")[0]) for each in node.detail.split("\n")]
+        source = f"{unit.path.rpartition('config/')[0]}src"
+        folders = [
+            source if each in _EVERY_CONTROLLER else join(unit.folder, each.partition("*")[0])
+            for each in node.detail.split("\n")
+        ]
         own, *later = [each if each.endswith(".php") else f"{each}/" for each in folders]
         found = [
             self.evaluator.declared(cls)

@@ -28,7 +28,7 @@ from brevi.graph.languages.keys import Namespace
 from brevi.graph.languages.python.hints import dotted_name
 from brevi.graph.languages.python.names import module_key
 from brevi.graph.resolve.component import memoised
-from brevi.graph.resolve.values import UNKNOWN, Alias, Class, Instance, Module, Unit, Value
+from brevi.graph.resolve.values import UNKNOWN, Alias, Class, Instance, Module, Symbol, Unit, Value
 
 if TYPE_CHECKING:
     from brevi.graph.languages.python.extract import Python
@@ -113,13 +113,18 @@ class Models(PythonFramework):
         return self.values.make(Instance, self.stub_class(MODELS, "_Rows"), (model,))
 
     def extends(self, instance: Instance, name: str) -> bool:
+        ancestors = self._library_ancestors(instance)
+        return bool(ancestors) and self.stub_class(MODELS, name) in ancestors
+
+    def _library_ancestors(self, instance: Instance) -> list[Symbol]:
+        """These are checked first, so that a project without Django never parses its stubs."""
         ancestors = self.evaluator.hierarchy.mro(instance.head).by_symbol
-        return self.stub_class(MODELS, name) in ancestors
+        return [each for each in ancestors if each.unit.standard and "django" in each.unit.path]
 
     @memoised(None)
     def model_of(self, value: Value) -> Instance | None:
         """Return the model of a class, an instance, a manager or a queryset."""
-        for each in self.instances(value):
+        for each in filter(self._library_ancestors, self.instances(value)):
             rows = self.evaluator.hierarchy.view(each, self.stub_class(MODELS, "_Rows"))
             for model in self.instances(rows.parts[0]) if rows and rows.parts else [each]:
                 if self.extends(model, "Model"):
