@@ -79,6 +79,13 @@ CASES = {
     | calling("", idle="pass"),
     "a method in JavaScript": {"cart.js": JS_CART}
     | in_js(hit="new Cart().add()", hit_key="new Cart()[NAME]()", idle="new Cart().size()"),
+    "one of a module's exports": {
+        "tax.js": "function rate() {\n  OLD\n}\nfunction idle() {}\n"
+        "module.exports = {\n  rate,\n  idle,\n}\n",
+        "hit.test.js": "const { rate } = require('./tax')\nit('is', () => rate())\n",
+        "hit_any.test.js": "const tax = require('./tax')\nit('is', () => tax[NAME]())\n",
+        "idle.test.js": "const tax = require('./tax')\nit('is', () => tax.idle())\n",
+    },
     "a handler, by its requests": SITE
     | PAY
     | requesting(
@@ -92,6 +99,12 @@ CASES = {
         "def home(request):\n    return redirect('pay')\n"
     }
     | requesting(hit="self.client.get('/home/', follow=True)"),
+    "a handler behind a redirect to anywhere": SITE
+    | {
+        "shop/views.py": "from django.shortcuts import redirect\ndef pay(request):\n    OLD\n"
+        "def home(request):\n    return redirect(request.GET['next'])\n"
+    }
+    | requesting(hit="self.assertRedirects(self.client.get('/home/'), far())"),
     "a decorated handler": SITE
     | PAY
     | {"shop/auth.py": WRAPS % "0", "shop/views.py": GUARDED % "OLD"},

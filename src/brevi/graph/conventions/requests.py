@@ -36,7 +36,11 @@ SENDING_MARK: Final = (
 )
 """Test code that may send a request, or list the routes."""
 
+SERVING_MARK: Final = r"[sS]erve|listen\b|uvicorn|Transport|[cC]lient\(|fetch\b|supertest"
+"""Test code that may let the source's own client reach the application."""
+
 REDIRECT_MARK: Final = r"(?i)redirect|location"
+UNNAMED_REDIRECT_MARK: Final = r"""[rR]edirect(?:Response)?\((?!\s*f?["'`]https?:)"""
 FOLLOWING_MARK: Final = (
     r"follow\w*\s*[=:](?! ?[fF]alse)|\.redirects\(|TestClient|fetch\("
     r"""|assertRedirects\((?!\s*\w+,\s*["']/[\w/.-]*(\?[^"'\s]*)?["']\s*[,)])"""

@@ -56,7 +56,8 @@ class Dependents:
         if not (flows := self._project.flows_to.get(node.id)):
             return self._without_flow(node.id)
         others = through(self._without_flow, node.id)
-        return others, *(each._replace(guard=others.vertex) for each in self._users.along(flows))
+        callers = self._users.along(flows, "may call")
+        return others, *(each._replace(guard=others.vertex) for each in callers)
 
     def of_deleted(self, gone: Node) -> Iterator[Dependent]:
         """A deleted symbol has no edges left, so whatever has its name is affected."""

@@ -99,7 +99,7 @@ class Gaps:
     def _that_find_top_level(self, node: Node, *, is_used: bool) -> Gap:
         kinds = Gap.DJANGO if self._is_settings(node.path) else Gap(0)
         if node.path in self._loading.configured:
-            kinds |= _BY_NAME
+            kinds |= Gap.IMPORTER if matches(table.NOT_LOADED, node.path) else _BY_NAME
         if not is_used:
             kinds |= self._finding(node.path)
             # A file that imports a name and does not use it may be there to offer it.
@@ -244,7 +244,12 @@ class Gaps:
             yield Gap.LIBRARY
         elif language not in self._requests.languages or not matches_whole(web.TEST_CLIENTS, name):
             yield Gap.TEST_LIBRARY
-            if matches_whole(web.CLIENTS, name) or not loading_of(path).imports_files:
+            # A test client in a file that imports the project's code is handed an application.
+            is_handed = (
+                matches_whole(web.TEST_CLIENTS, name) and self._loading.imported.own(path).starts
+            )
+            is_remote = matches_whole(web.CLIENTS, name) and not is_handed
+            if is_remote or not loading_of(path).imports_files:
                 yield Gap.CLIENT
 
 

@@ -129,9 +129,13 @@ class Loading:
     @cached_property
     def configured(self) -> set[str]:
         """The source files that a file of settings names, for a library to load."""
-        files = [path for path in self._data if content_of(path) == CONFIGURATION]
-        files = [path for path in files if not matches(NOT_SETTINGS, path)]
-        return self._with_what_data_names(files) - self._data
+        files = (path for path in self._data if content_of(path) == CONFIGURATION)
+        skipped = f"{NOT_SETTINGS} {NAMES_NO_CODE}"
+        texts = ((p, self._project.text(p)) for p in files if not matches(skipped, p))
+        names = {(path, name) for path, text in texts for name in _IN_DATA.findall(text)}
+        named = ({*self._locator.named(*each, is_path=False, is_module=False)} for each in names)
+        # A folder or a glob there says what to lint, to copy or to measure.
+        return {file for found in named if len(found) == 1 for file in found}
 
     def _as_value(self, path: str, name: str) -> Iterator[Load]:
         source = self._project.source(path)
@@ -164,7 +168,10 @@ class Loading:
 
     def is_named(self, path: str) -> bool:
         """Whether settings or a string in the source name a file, for something to load."""
-        by_source = any(not self._suite.is_test_code(x.path) for x in self.namers(path))
+        namers = (
+            x.path for x in self.namers(path) if not matches(loading_of(x.path).build, x.path)
+        )
+        by_source = not all(map(self._suite.is_test_code, namers))
         return by_source or path in self.configured
 
     def is_loaded(self, path: str) -> bool:
@@ -187,53 +194,48 @@ class Loading:
                     self._bindings[file].append((path, followed))
 
     def _add_strings(self, path: str) -> None:
-        source = self._project.source(path)
+        source, row = self._project.source(path), loading_of(path)
         # A runner's settings name the tests, and the folders for aliases and coverage.
-        is_settings = path in self._suite.runners
-        is_test_code = self._suite.is_test_code(path)
-        unloaded = self._suite.runners[path].unloaded if is_settings else ()
+        runner = self._suite.runners.get(path)
         is_django = "INSTALLED_APPS" in source.text or matches(django.NAMING_APPS, path)
         asked = set()
-        for found in (each for each in _QUOTED.finditer(source.text) if each[0] not in unloaded):
-            if found[0].isidentifier() and not self._locator.has_name(found[0]):
+        for found in _QUOTED.finditer(source.text):
+            text, is_markup = found[0], row.package_file and source.text[found.end()] == "`"
+            is_word = text.isidentifier() and not self._locator.has_name(text)
+            if is_word or is_markup or (runner and text in runner.unloaded):
                 continue
-            if source.text[found.end()] == "`" and loading_of(path).package_file:
-                continue  # In Python, that is a docstring's markup.
             number = source.line_at(found.start())
             # A long line is data, and searching all of it for each string would take too long.
             line = source.lines[number - 1][:300]
-            is_path = not is_settings and not is_django and bool(re.search(BUILDS_PATH, line))
-            user = self._project.at(path, number)
-            if (found[0], is_path, user.id) in asked or re.search(SEARCH_PATH, line):
+            is_path = not (runner or is_django) and bool(re.search(BUILDS_PATH, line))
+            key = text, is_path, self._project.at(path, number).id
+            if key in asked or re.search(SEARCH_PATH, line):
                 continue
-            asked.add((found[0], is_path, user.id))
-            files = list(
-                self._locator.named(path, found[0], is_path=is_path, is_module=is_test_code)
-            )
-            if files and not source.import_at(found.start()) and not source.is_inert(number):
-                files = self._without_sources(found[0], files) if is_settings else files
-                if is_path and found[0].isidentifier() and not re.search(OWN_FOLDER, line):
-                    files = [file for file in files if is_test_code or file in self._data]
-                if is_path and _NEXT_PART.match(source.text, found.end()):
-                    files = [file for file in files if file in self._data]
-                if len(files) > 1 and loading_of(path).package_file:
-                    files = [file for file in files if not loading_of(file).host_mark]
-                if len(files) > 1 and not is_settings and "*" not in found[0]:
-                    files = [file for file in files if file not in self._suite.indexed]
-                if is_django:  # An installed app is not all of its package.
-                    files = [
-                        file
-                        for file in files
-                        if (_is_named_by(file, found[0]) and "/" not in found[0])
-                        or file.endswith(found[0])
-                    ]
-                parts = [
-                    f
-                    for f in files
-                    if _names_member(f, found[0])
-                    or (is_django and matches(loading_of(f).package_file, f))
-                ]
-                self._add_named(files, [Load(path, number, "names")], path, parts)
+            asked.add(key)
+            is_module = self._suite.is_test_code(path)
+            files = list(self._locator.named(path, text, is_path=is_path, is_module=is_module))
+            if not files or source.import_at(found.start()) or source.is_inert(number):
+                continue
+            if runner:
+                files = self._without_sources(text, files)
+            elif is_django:
+                files = [f for f in files if f.endswith(text) or _is_module_of(f, text)]
+            else:
+                files = self._loadable(path, files, found, line if is_path else "")
+            packages = (f for f in files if is_django and matches(row.package_file, f))
+            in_part = {*packages, *(file for file in files if _names_member(file, text))}
+            self._add_named(files, [Load(path, number, "names")], path, in_part)
+
+    def _loadable(self, path: str, files: list[str], found: re.Match[str], line: str) -> list[str]:
+        """Narrow what a string names. `line` is its line, if that builds a path."""
+        is_loose = found[0].isidentifier() and not re.search(OWN_FOLDER, line)
+        is_start = _NEXT_PART.match(found.string, found.end())
+        if line and (is_start or (is_loose and not self._suite.is_test_code(path))):
+            return [file for file in files if file in self._data]
+        if len(files) > 1 and "*" not in found[0]:  # a folder
+            scripts = () if loading_of(path).host_mark else filter(_is_script, files)
+            return sorted(set(files).difference(scripts, self._suite.indexed))
+        return files
 
     def _add_preloads(self) -> None:
         """Add what a runner's settings and Java's resources load for every test."""
@@ -363,19 +365,25 @@ def is_template(path: str) -> bool:
     return content_of(path) == TEMPLATE or is_jinja(path)
 
 
+def _is_script(path: str) -> bool:
+    """Whether a browser can run the file."""
+    return bool(loading_of(path).host_mark)
+
+
 def _is_for_pages(path: str) -> bool:
     """Whether a template can load a file: another template, data, or a browser's script."""
-    return not language_of(path) or bool(loading_of(path).host_mark) or is_template(path)
+    return not language_of(path) or _is_script(path) or is_template(path)
 
 
-def _is_named_by(file: str, text: str) -> bool:
+def _is_module_of(file: str, text: str) -> bool:
     """Whether a dotted name leads into a file, and not only to a package around it."""
     module = re.sub(IMPLIED_ENDING, "", file.rpartition(".")[0])
-    return module.rpartition("/")[2] in re.split(r"\W", text)
+    is_dotted = bool(language_of(file)) and "/" not in text
+    return is_dotted and module.rpartition("/")[2] in re.split(r"\W", text)
 
 
 def _names_member(file: str, text: str) -> bool:
     """Whether a string such as `shop.tax.rate` goes on past its module, to one of its names."""
     if not loading_of(file).imports_files or not re.fullmatch(r"\w+(\.\w+)*[.:]\w+", text):
         return False
-    return _is_named_by(file, text) and re.split(r"\W", text)[-1] not in re.split(r"\W", file)
+    return _is_module_of(file, text) and re.split(r"\W", text)[-1] not in re.split(r"\W", file)

@@ -20,7 +20,7 @@ from brevi.graph.facts import Kind
 from brevi.graph.languages import kin
 from brevi.graph.queries.index import Node
 from brevi.graph.queries.receivers import may_follow_receiver, module_word
-from brevi.graph.queries.references import Position, References
+from brevi.graph.queries.references import Position, References, Use
 from brevi.graph.tasks.affected.loading import Loading
 from brevi.graph.tasks.affected.project import CODE, DATA, Project, is_extension
 from brevi.graph.tasks.affected.source import LONG_LINE, WORD
@@ -137,9 +137,14 @@ class Occurrences:
                 or use.role == Role.OVERRIDE
                 or (use.role == Role.CALL and use.target in twins)
             )
-            if not has_edge and use.path in project.modules:
+            if not has_edge and use.path in project.modules and not self._is_in_comment(use):
                 offset = project.source(use.path).offset_at(use.line, use.column)
                 yield from self._at(node, use.path, offset, use.name)
+
+    def _is_in_comment(self, use: Use) -> bool:
+        """A type in JavaScript's comments runs nothing. PHP's may be read at run time."""
+        is_comment = not self._project.source(use.path).lines[use.line - 1]
+        return is_comment and loading_of(use.path).imports_files
 
     def of_top_level(self, node: Node, name: str, origin: str) -> Iterator[Dependent]:
         """Yield the unsettled places that have a name that the file `origin` gives the symbol."""

@@ -10,11 +10,17 @@ from typing import Final
 
 from brevi.graph.conventions import django
 from brevi.graph.conventions.loading import loading_of
-from brevi.graph.conventions.requests import FOLLOWING_MARK, REDIRECT_MARK, SENDING_MARK
+from brevi.graph.conventions.requests import (
+    FOLLOWING_MARK,
+    REDIRECT_MARK,
+    SENDING_MARK,
+    SERVING_MARK,
+    UNNAMED_REDIRECT_MARK,
+)
 from brevi.graph.edges import UNKNOWN_URL, EdgeKind
 from brevi.graph.queries.index import Node
 from brevi.graph.routes.matching import PathTree, best
-from brevi.graph.tasks.affected.project import Project
+from brevi.graph.tasks.affected.project import CODE, Project
 from brevi.graph.tasks.affected.suite import Suite
 from brevi.graph.tasks.affected.walk import (
     EDGE,
@@ -49,8 +55,7 @@ class Requests:
         for route, _, handler in rows:
             if project.nodes[route].language in self.languages:
                 self._registrations[handler].append(project.nodes[route])
-        known = (routes for handler, routes in self._registrations.items() if handler)
-        self._lines = {(route.path, route.line) for routes in known for route in routes}
+        self._files = {each.path for routes in self._registrations.values() for each in routes}
 
     def is_handler(self, node: Node) -> bool:
         return node.id in self._registrations
@@ -60,8 +65,8 @@ class Requests:
         if not isinstance(use.vertex, Node) or not self.is_handler(handler):
             return False
         path = use.vertex.path
-        if use.relation == "names" and (path, use.line) in self._lines:
-            return True  # The graph knows that line's handler, which may be a namesake.
+        if use.relation == "names" and path in self._files and use.vertex.kind not in CODE:
+            return True  # It is a route's name, or another route's handler.
         routes = (each for each in self._registrations[handler.id] if each.path == path)
         is_near = any(use.line - each.line in _NEAR_LINES for each in routes)
         return is_near and use.relation in ("refers to", "names")
@@ -105,17 +110,22 @@ class Requests:
         project = self._project
         query = "SELECT path, line FROM unresolved JOIN files ON id = file WHERE name = ?"
         places = set(project.index.connection.execute(query, (UNKNOWN_URL,)))
-        for path in filter(self._suite.is_test_code, project.modules):
+        for path in project.modules:
             source = project.source(path)
+            mark = SENDING_MARK if self._suite.is_test_code(path) else UNNAMED_REDIRECT_MARK
+            lines = {source.line_at(found.start()) for found in source.search(mark)}
             seen = {x.line for x in project.links_in[path] if x.kind == EdgeKind.REQUESTS}
-            lines = {source.line_at(found.start()) for found in source.search(SENDING_MARK)}
+            if mark == UNNAMED_REDIRECT_MARK:
+                places |= {(path, line) for line in lines - seen}
+                continue
             places |= {(path, n) for n in lines if seen.isdisjoint(n + d for d in _NEAR_LINES)}
         for path, line in sorted(places):
             if path in project.modules:
                 sender = Dependent(project.at(path, line), line, "may request", NOT_RULED_OUT)
-                is_redirect = re.search(REDIRECT_MARK, project.index.line(path, line))
-                if is_redirect and not self._suite.is_test_code(path):
-                    sender = sender._replace(guard=self._follows_redirects)
+                if not self._suite.is_test_code(path):
+                    is_redirect = re.search(REDIRECT_MARK, project.index.line(path, line))
+                    mark = FOLLOWING_MARK if is_redirect else SERVING_MARK
+                    sender = sender._replace(guard=Hub(self._in_tests, (mark,)))
                 yield sender
 
     @cached_property

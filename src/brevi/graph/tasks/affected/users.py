@@ -22,6 +22,7 @@ from brevi.graph.tasks.affected.source import LONG_LINE
 from brevi.graph.tasks.affected.suite import Suite
 from brevi.graph.tasks.affected.walk import EDGE, LOADING, NOT_RULED_OUT, Dependent, Hub, through
 
+_MOST_EXPORTS: Final = 200
 _RELATIONS: Final[dict[int, str]] = {
     EdgeKind.CALLS: "calls",
     EdgeKind.CALLS_VALUE: "calls",
@@ -102,7 +103,7 @@ class Users:
         row, line = loading_of(user.path), project.index.lines(user.path)[use.line - 1][:LONG_LINE]
         if user.kind not in CODE and use.line in project.source(user.path).main_lines:
             yield self._gaps.that_start(user.path)
-        elif name and "export" in line and _exports(row.export_mark, name, line):
+        elif name and row.export_mark and self._only_exports(user, use.line, name):
             yield self.of_any_name(user.path)
         else:
             yield use
@@ -121,6 +122,15 @@ class Users:
         tests = (self._project.modules[test] for test in sorted(self._suite.indexed))
         kindred = (test for test in tests if test.language in kin(language))
         return (Dependent(test, 1, relation, NOT_RULED_OUT) for test in kindred)
+
+    def _only_exports(self, user: Node, number: int, name: str) -> bool:
+        lines = self._project.index.lines(user.path)
+        statement = lines[number - 1][:LONG_LINE]
+        if user.is_module and statement.strip(" \t,") == name:  # in a list of one name a line
+            above = reversed(lines[max(number - _MOST_EXPORTS, 0) : number - 1])
+            statement = f"{next((x for x in above if x[:1].strip()), '')} {name} }}"
+        mark = loading_of(user.path).export_mark
+        return "export" in statement and bool(re.match(mark.format(re.escape(name)), statement))
 
     def _in_contexts(
         self, uses: Callable[..., Iterable[Dependent]], *arguments: Hashable
@@ -149,10 +159,6 @@ class Users:
         links = [link for n in project.named[name] for link in project.links_to.get(n.id, ())]
         shared = [link for link in links if matches(testing_of(link.path).shared, link.path)]
         yield from self.along(shared, "may be given")
-
-
-def _exports(mark: str, name: str, line: str) -> bool:
-    return bool(mark and re.match(mark.format(re.escape(name)), line))
 
 
 def _runs_on_loading(use: Dependent, user: Node, name: str, line: str) -> bool:
