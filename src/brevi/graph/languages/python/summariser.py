@@ -48,6 +48,7 @@ _SPECIAL_METHODS: Final = {
 _ADD_AN_ITEM: Final = frozenset(["add", "append", "appendleft", "insert", "put", "setdefault"])
 _ADD_ITEMS: Final = frozenset(["extend", "extendleft", "update"])
 _GIVE_AN_ITEM: Final = frozenset(["get", "pop", "popleft", "setdefault"])
+_LOOKUP_LABELS: Final = frozenset(["", "block", "default", "key", "timeout", ex.SPREAD])
 _VIEWS: Final = frozenset(["copy", "items", "keys", "values"])
 
 # The functions of the library
@@ -238,6 +239,9 @@ class PythonSummariser(Summariser):
             return EMPTY
         container = self.lower(method.receiver)
         if name in _GIVE_AN_ITEM:
+            # `router.get("/", response_model=Cart)` is no lookup with a default.
+            if len(call.arguments) > 2 or not _LOOKUP_LABELS.issuperset(call.labels):
+                return EMPTY
             defaults = [self.lower(each) for each in call.arguments[1:]]
             return self.union([self.item(container, self._constant_key(call)), *defaults])
         if name == "copy":
