@@ -1,5 +1,8 @@
 """`review` compares the working tree's graph with that of a commit."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 import brevi
@@ -232,3 +235,50 @@ def test_what_cannot_be_checked_is_doubtful(project):
     }
     review = review_of(project, before, {"a.py": model % "as_text"})
     assert (places(review.broken), places(review.doubtful)) == ([], ["b.py:2", "c.html:1"])
+
+
+def split(pattern, text):
+    parts = re.split(pattern, text, flags=re.MULTILINE)[1:]
+    return dict(zip(parts[::2], parts[1::2], strict=True))
+
+
+CASES = split(r"^== (.*)\n", Path(__file__).with_name("review_cases.txt").read_text())
+
+
+def version(files, kept, dropped):
+    """A file that has lines only in the other version does not exist."""
+    texts = {path: re.sub(rf"(?m)^[{dropped}].*\n|^[{kept}]", "", t) for path, t in files.items()}
+    return {path: text for path, text in texts.items() if text or not files[path]}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_exactly_the_marked_lines_are_broken(project, name):
+    files = split(r"^-- (\S+) --\n", CASES[name])
+    before, after = version(files, "-", "+"), version(files, "+", "-")
+    review = review_of(project, before, dict.fromkeys(before) | after)
+
+    def marked(mark):
+        lines = [(p, n, line) for p in after for n, line in enumerate(after[p].split("\n"), 1)]
+        return {f"{path}:{number}" for path, number, line in lines if mark in line}
+
+    assert set(places(review.broken)) == marked("@broken")
+    assert set(places(review.doubtful)) >= marked("@doubtful")
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "after"),
+    [
+        ("a.py", "def f(a,b):\n  g(a,'x')\n", 'def f(\n    a,  # 1\n    b,\n):\n    g(a, "x")\n'),
+        ("a.ts", "function f(a) { return a+1; }\n", "// F\nfunction f(a) {\n  return a + 1\n}\n"),
+        ("a.php", "<?php\nfunction f($a){ g(); }\n", "<?php\nfunction f($a)\n{\n  g(); # 1\n}\n"),
+    ],
+)
+def test_comments_and_formatting_change_no_symbol(project, path, before, after):
+    review = review_of(project, {path: before}, {path: after})
+    assert (review.files, review.changed) == ((path,), ())
+
+
+def test_indentation_is_a_change_in_python(project):
+    body = "def f(a):\n    if a:\n        g()\n%sh()\n"
+    review = review_of(project, {"a.py": body % (" " * 8)}, {"a.py": body % (" " * 4)})
+    assert [(each.symbol.name, each.change) for each in review.changed] == [("f", "body")]

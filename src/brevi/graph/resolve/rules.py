@@ -40,6 +40,13 @@ if TYPE_CHECKING:
     from brevi.graph.resolve.summariser import Summariser
 
 
+class Record(NamedTuple):
+    fields: dict[str, bool]
+    """Each field's name, and whether it needs an argument."""
+    is_exact: bool
+    """False if a library writes the constructor, which may then take other arguments."""
+
+
 class ResolvedCall(NamedTuple):
     callee: Value
     result: Value
@@ -260,6 +267,10 @@ class Rules(Component, ABC):
 
     def creation(self, cls: Symbol, unit: Unit, call: Call) -> Sequence[Symbol] | None:
         """Return the possible targets of creating an instance, or None for the shared rule."""
+        return None
+
+    def record(self, cls: Symbol) -> Record | None:
+        """Return what a class that declares no constructor takes, or None if that is not known."""
         return None
 
     def made_by(self, function: Function) -> Value:

@@ -48,6 +48,10 @@ class Preview:
         tables.insert(resolved.rows)
         if with_flow:
             run_flow(self.connection, [target.file for target in targets], is_cold=False)
+        else:
+            # What flow found in these files may end at symbols that the copy lacks.
+            statement = "DELETE FROM flow_uses WHERE file = ?"
+            self.connection.executemany(statement, [(target.file,) for target in targets])
 
     def link_routes(self) -> None:
         link_routes(self._tables, self.files)

@@ -56,6 +56,8 @@ class Lexicon:
         position = unterminated = 0
         while unterminated < _MAX_UNTERMINATED and (token := tokens.search(source, position)):
             start, position = token.span()
+            if start == len(source):
+                return  # PHP's text before the first tag matches an empty source.
             kind = token.lastgroup
             if kind == "long" and (opener := openers.match(source, start)):
                 closer = position - len(opener[0])

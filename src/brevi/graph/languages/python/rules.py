@@ -14,13 +14,14 @@ from brevi.graph.languages.python.installed import dotted_name
 from brevi.graph.languages.python.modules import STANDARD, STRAY, Modules
 from brevi.graph.languages.python.names import ALL, IN_ALL, MAY_BE_DESCRIPTOR
 from brevi.graph.languages.python.operators import Operators
+from brevi.graph.languages.python.records import record_of
 from brevi.graph.languages.python.summariser import PythonSummariser
 from brevi.graph.resolve.assignability import Assignable
 from brevi.graph.resolve.component import memoised
 from brevi.graph.resolve.evaluator import Evaluator
 from brevi.graph.resolve.hierarchy import Ancestor, last_occurrences
 from brevi.graph.resolve.overloads import parameters_of
-from brevi.graph.resolve.rules import Rules
+from brevi.graph.resolve.rules import Record, Rules
 from brevi.graph.resolve.values import (
     EXTERNAL,
     NULL,
@@ -262,6 +263,9 @@ class PythonRules(Rules):
                 if name != self.call_member and self.evaluator.members.find(value, name) is None:
                     return Assignable.NO
         return None
+
+    def record(self, cls: Symbol) -> Record:
+        return record_of(self.evaluator, cls)
 
     def missing_member(self, receiver: Value, name: str) -> Value | None:
         if type(receiver) is Instance and self.files.bare and not name.startswith("__"):

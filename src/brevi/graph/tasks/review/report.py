@@ -12,10 +12,23 @@ from brevi.graph.queries.index import Index, cut, symbols
 from brevi.graph.queries.ordering import is_in_test
 from brevi.graph.sync.batches import collector_paused
 from brevi.graph.tasks.affected import select
-from brevi.graph.tasks.review.breakage import Inspection
+from brevi.graph.tasks.review.breakage import UseCheck
+from brevi.graph.tasks.review.findings import Findings
+from brevi.graph.tasks.review.overrides import OverrideCheck
 from brevi.graph.tasks.review.reach import Reach
 from brevi.graph.tasks.review.records import Review
-from brevi.graph.tasks.review.symbols import ADDED, BODY, REMOVED, SIGNATURE, Change, changes
+from brevi.graph.tasks.review.requests import RequestCheck
+from brevi.graph.tasks.review.signatures import SignatureCheck
+from brevi.graph.tasks.review.suspects import Suspects
+from brevi.graph.tasks.review.symbols import (
+    ADDED,
+    BODY,
+    REMOVED,
+    SIGNATURE,
+    Change,
+    Counterparts,
+    changes,
+)
 from brevi.graph.tasks.review.versions import Versions
 from brevi.graph.tasks.worktree import differences, merge_base
 
@@ -40,14 +53,14 @@ def review(index: Index, since: str | None, limit: int | None) -> Review:
     selection = select(index, earlier)
     with closing(Versions(index, earlier)) as versions:
         found = changes(versions)
-        inspection, reach = Inspection(versions, found), Reach(versions)
+        findings, reach = _inspect(versions, found), Reach(versions)
         listed = sorted(_outermost(found), key=_order)
         code = [each.new for each in listed if each.new and each.new.kind in Kind.FUNCTIONS]
         unused = reach.left_unused()
         return Review(
             files=first("files", sorted(earlier)),
-            broken=first("broken", inspection.broken),
-            doubtful=first("doubtful", inspection.doubtful),
+            broken=first("broken", findings.rows(is_sure=True)),
+            doubtful=first("doubtful", findings.rows(is_sure=False)),
             changed=tuple(reach.describe(each, limit) for each in first("changed", listed)),
             tests=first("tests", [test.file for test in selection.tests]),
             test_files=selection.test_files,
@@ -55,6 +68,15 @@ def review(index: Index, since: str | None, limit: int | None) -> Review:
             unused=symbols(first("unused", unused)),
             omitted=omitted,
         )
+
+
+def _inspect(versions: Versions, found: list[Change]) -> Findings:
+    findings, now = Findings(versions.after.graph), Counterparts(versions.after.graph, found)
+    UseCheck(versions, Suspects(versions, found), findings).run()
+    SignatureCheck(versions, findings).run(found)
+    OverrideCheck(versions, now, findings).run(found)
+    RequestCheck(versions, now, findings).run(found)
+    return findings
 
 
 def _outermost(found: list[Change]) -> list[Change]:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from typing import Final, NamedTuple
 
-from brevi.graph.facts import Kind
+from brevi.graph.facts import Flag, Kind
 from brevi.graph.queries.index import Index, Node
-from brevi.graph.tasks.review.versions import Versions
+from brevi.graph.tasks.review.tokens import tokens_by_line
+from brevi.graph.tasks.review.versions import Version, Versions
 
 REMOVED: Final = "removed"
 SIGNATURE: Final = "signature"
@@ -16,6 +17,7 @@ BODY: Final = "body"
 ADDED: Final = "added"
 
 _VALUES: Final = (Kind.VARIABLE, Kind.FIELD)
+_CALLING: Final = Flag.STATIC | Flag.CLASS_METHOD | Flag.TAKES_RECEIVER | Flag.ABSTRACT
 
 
 class Change(NamedTuple):
@@ -30,6 +32,20 @@ class Change(NamedTuple):
         return node
 
 
+class Counterparts:
+    """Finds what each symbol of the earlier graph has become."""
+
+    def __init__(self, after: Index, found: list[Change]) -> None:
+        self._after = after
+        self._changed = {each.old.id: each.new for each in found if each.old}
+
+    def of(self, old: Node) -> Node | None:
+        if old.id in self._changed:
+            return self._changed[old.id]
+        same = self._after.nodes("path = ? AND qualified = ?", old.path, old.qualified)
+        return next((node for node in same if _signature(node) == _signature(old)), None)
+
+
 def changes(versions: Versions) -> list[Change]:
     return [each for path in versions.paths for each in _in_file(versions, path)]
 
@@ -40,16 +56,18 @@ def _in_file(versions: Versions, path: str) -> Iterator[Change]:
     # An overload's id is its position, so overloads are paired by their signatures first.
     _pair(old, new, pairs, lambda node: (node.qualified, node.kind, _signature(node)))
     _pair(old, new, pairs, lambda node: (node.qualified, node.is_module))
-    kept = versions.kept_lines(path)
-    edited = _holders(versions.before.graph, path, old, kept.keys())
-    edited |= _holders(versions.after.graph, path, new, set(kept.values()))
+    bodies = _bodies(versions.before.graph, path, old), _bodies(versions.after.graph, path, new)
+    calling = _calling(versions.before, path), _calling(versions.after, path)
     for before in old:
         after = pairs.get(before)
         if after is None:
             yield Change(REMOVED, before, None)
-        elif _signature(before) != _signature(after):
+        elif (_signature(before), calling[0][before.id]) != (
+            _signature(after),
+            calling[1][after.id],
+        ):
             yield Change(SIGNATURE, before, after)
-        elif before in edited or after in edited:
+        elif bodies[0][before] != bodies[1][after]:
             yield Change(BODY, before, after)
     paired = set(pairs.values())
     yield from (Change(ADDED, None, after) for after in new if after not in paired)
@@ -62,7 +80,16 @@ def _symbols(index: Index, path: str) -> list[Node]:
 def _signature(node: Node) -> str:
     """A variable's value is its body."""
     heading = node.signature.partition("=")[0] if node.kind in _VALUES else node.signature
-    return "".join(heading.split())
+    return "".join(token for _, token in tokens_by_line(heading, node.path)).replace(" ", "")
+
+
+def _calling(version: Version, path: str) -> dict[int, object]:
+    """Return what decides how each symbol is called. A decorator can change that."""
+    declarations = version.facts(path).declarations if version.graph.language(path) else []
+    return {
+        each.id: (each.kind, each.flags & _CALLING, [(p.name, p.optional) for p in each.parameters])
+        for each in declarations
+    }
 
 
 def _pair(
@@ -78,8 +105,8 @@ def _pair(
             pairs[node] = free[key(node)].pop()
 
 
-def _holders(index: Index, path: str, nodes: list[Node], kept: Collection[int]) -> set[Node]:
-    """Return the innermost symbol around each line that changed and is not blank."""
+def _bodies(index: Index, path: str, nodes: list[Node]) -> dict[Node, list[str]]:
+    """Return each symbol's own tokens: those on the lines that no inner symbol covers."""
     innermost: dict[int, Node] = {}
     by_id = {node.id: node for node in nodes}
     for node in sorted(
@@ -90,5 +117,10 @@ def _holders(index: Index, path: str, nodes: list[Node], kept: Collection[int]) 
         is_statement = around and around.kind in Kind.FUNCTIONS and around.id != node.parent
         if not (is_statement and node.kind in _VALUES and node.parent in by_id):
             innermost.update(dict.fromkeys(range(node.start_line, node.end_line + 1), node))
-    lines = enumerate(index.lines(path), 1)
-    return {innermost[n] for n, text in lines if n not in kept and text.strip() and n in innermost}
+    bodies: dict[Node, list[str]] = defaultdict(list)
+    for line, token in (
+        tokens_by_line("\n".join(index.lines(path)), path, is_file=True) if nodes else ()
+    ):
+        if line in innermost:
+            bodies[innermost[line]].append(token)
+    return bodies

@@ -2,20 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+import posixpath
+import re
+from collections.abc import Callable, Collection, Mapping
 from difflib import SequenceMatcher
 from functools import cache
 from typing import Final, NamedTuple
 
-from brevi.graph.queries.index import Index
+from brevi.graph.edges import EdgeKind
+from brevi.graph.facts import Declaration, Facts, Kind
+from brevi.graph.queries.index import Index, Node
 from brevi.graph.queries.references import References
 from brevi.graph.queries.text_search import search
 from brevi.graph.resolve import Resolver
 from brevi.graph.store.tables import Tables
 from brevi.graph.sync.cache import ResolverCache
 from brevi.graph.sync.preview import Preview
+from brevi.graph.tasks.review.tokens import tokens_by_line
 from brevi.prefixes import common_prefix_length
 
+INHERITING: Final = (EdgeKind.EXTENDS, EdgeKind.IMPLEMENTS)
+
+_MAKES_NAMES: Final = re.compile(r"^def __getattr__\(|\bglobals\(\)(?:\[|\.update)|\b_LazyModule\(")
 _MOST_COMPARED: Final = 5000
 """If the part of a file that differs has more lines than this, all of them count as changed."""
 
@@ -24,6 +32,72 @@ class Version(NamedTuple):
     graph: Index
     references: References
     resolver: Resolver
+
+    def facts(self, path: str) -> Facts:
+        return self.resolver.project.load(path)
+
+    def declaration(self, node: Node) -> Declaration:
+        return next(each for each in self.facts(node.path).declarations if each.id == node.id)
+
+    def bindings(self, path: str) -> set[str]:
+        """Return the names that a module declares, imports or exports."""
+        return {key.rstrip(":") for key in self.facts(path).declarations[0].members or ()}
+
+    def wildcards(self, path: str) -> list[int]:
+        return self.facts(path).wildcards if self.graph.language(path) else []
+
+    def has_lazy_names(self, path: str) -> bool:
+        """Whether a module may make names that it does not declare."""
+        return any(map(_MAKES_NAMES.search, self.graph.lines(path)))
+
+    def owner(self, member: Node) -> int:
+        """Return the id of a member's type. In Go, that is not the symbol around a method."""
+        name, folder = member.qualified.rpartition(".")[0], posixpath.dirname(member.path)
+        types = [e for e in self.graph.nodes("qualified = ?", name) if e.kind in Kind.CLASSES]
+        near = [each.id for each in types if posixpath.dirname(each.path) == folder]
+        return near[0] if near and member.parent not in near else member.parent or 0
+
+    def code(self, node: Node) -> str:
+        return "\n".join(self.graph.lines(node.path)[node.line - 1 : node.end_line])
+
+    def heading(self, node: Node) -> str:
+        """Return a symbol's annotations and its signature, without comments."""
+        text = "\n".join(self.graph.lines(node.path)[node.start_line - 1 : node.line - 1])
+        code = " ".join(token for _, token in tokens_by_line(text, node.path)).replace("@ ", "@")
+        return f"{code} {node.signature}"
+
+    def problems(self, path: str) -> list[int]:
+        """Return the lines of a file that do not parse."""
+        query = "SELECT line FROM problems JOIN files ON id = file WHERE path = ? ORDER BY 1"
+        return [line for (line,) in self.graph.connection.execute(query, (path,))]
+
+    def has_import(self, path: str, line: int) -> bool:
+        """Whether a line imports something of the project's."""
+        query = f"""
+            SELECT 1 FROM edges JOIN files ON id = file
+            WHERE path = ? AND line = ? AND kind = {EdgeKind.IMPORTS:d}
+        """
+        return self.graph.connection.execute(query, (path, line)).fetchone() is not None
+
+    def ancestors(self, node: Node) -> list[Node]:
+        """The symbol itself comes first, here and in `descendants`."""
+        graph = self.graph
+        return _reached(graph, node, lambda n: [e.target for e in graph.links_from(n, INHERITING)])
+
+    def descendants(self, node: Node) -> list[Node]:
+        graph = self.graph
+        return _reached(graph, node, lambda n: [e.source for e in graph.links_to(n.id, INHERITING)])
+
+
+def _reached(graph: Index, start: Node, step: Callable[[Node], list[int]]) -> list[Node]:
+    found = {start.id: start}
+    queue = [start] if start.kind in Kind.CLASSES else []
+    for node in queue:
+        # An edge of the earlier graph is stale until its file is resolved, and may end at nothing.
+        new = [n for i in step(node) if i not in found for n in graph.nodes("symbols.id = ?", i)]
+        found.update({each.id: each for each in new})
+        queue += new
+    return list(found.values())
 
 
 class Versions:
@@ -46,6 +120,7 @@ class Versions:
         resolver = ResolverCache(root, is_long_lived=False).resolver(tables, files)
         self.before = Version(old, References(old), old_resolver)
         self.after = Version(index, References(index), resolver)
+        self.files = sorted(earlier)
         self.paths = sorted(p for p in contents if index.language(p) or old.language(p))
         """The source files that changed."""
         self.kept_lines = cache(self._kept_lines)
@@ -55,6 +130,12 @@ class Versions:
         index = self.after.graph
         parsed = filter(index.language, index.snapshot.files)
         return [path for path, _, _ in search(index.texts, words, parsed)] if words else []
+
+    def resolve_types_with(self, members: list[Node]) -> None:
+        """Resolve the earlier types that have a method named like an interface's first member."""
+        graph = self.before.graph
+        methods = [node for each in members[:1] for node in graph.nodes("name = ?", each.name)]
+        self.preview.resolve({graph.node(each.parent or each.id).path for each in methods})
 
     def line_now(self, path: str, line: int) -> int | None:
         """Return where a line of the earlier version is now, or None if it changed."""

@@ -1,0 +1,58 @@
+"""Finds the requests that a route answered before a change, and that none answers now."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from brevi.graph.edges import EdgeKind
+from brevi.graph.facts import Kind, Use
+from brevi.graph.queries.index import Link
+from brevi.graph.store.tables import Tables
+from brevi.graph.tasks.review.findings import Findings
+from brevi.graph.tasks.review.symbols import Change, Counterparts
+from brevi.graph.tasks.review.versions import Version, Versions
+
+
+class RequestCheck:
+    def __init__(self, versions: Versions, now: Counterparts, findings: Findings) -> None:
+        self._before, self._after = versions.before, versions.after
+        self._versions, self._now, self._add = versions, now, findings.add
+
+    def run(self, changes: list[Change]) -> None:
+        versions = self._versions
+        routing = Tables(self._after.graph.connection).routing_files()
+        # A route's path may come from a constant in another file.
+        constants = {e.old.name for e in changes if e.old and e.old.kind not in Kind.FUNCTIONS}
+        readers = routing.intersection(versions.files_naming(constants)) if routing else set()
+        if not (routing and (readers or any(map(self._had_routing, versions.paths)))):
+            return
+        versions.preview.resolve(readers)
+        versions.preview.link_routes()
+        answered = {(link.path, link.line) for link in _requests(self._after)}
+        for link in _requests(self._before):
+            line = versions.line_now(link.path, link.line)
+            if line and (link.path, line) not in answered:
+                problem = f"no route answers it; `{self._before.graph.node(link.target).name}` did"
+                self._add(link.path, line, problem, is_sure=self._is_gone(link))
+
+    def _had_routing(self, path: str) -> bool:
+        sites = self._before.facts(path).sites if self._before.graph.language(path) else []
+        return any(site.use == Use.ROUTING for site in sites)
+
+    def _is_gone(self, request: Link) -> bool:
+        """False if the handler remains with no route: Brevi may not see how it is registered."""
+        before, after = self._before.graph, self._after.graph
+        route = before.node(request.target)
+        links = before.links_from(route, [EdgeKind.HANDLES])
+        handlers = [self._now.of(before.node(e.target)) for e in links if e.evidence == "route"]
+        return not self._after.problems(route.path) and not any(
+            handler
+            and not after.links_to(handler.id, [EdgeKind.HANDLES])
+            and self._after.references.rows_to(handler.id)
+            for handler in handlers
+        )
+
+
+def _requests(version: Version) -> Iterator[Link]:
+    for route in version.graph.nodes("symbols.id IN (SELECT id FROM routes)"):
+        yield from version.graph.links_to(route.id, [EdgeKind.REQUESTS])
