@@ -39,6 +39,7 @@ def test_it_opens_with_files_and_goes_on_to_source_callers_and_tests(shop):
         ('File "/v/site-packages/shop/utils.py", line 2', [("src/shop/utils.py", 2, True)]),
         ('File "/v/site-packages/other/utils.py", line 2', []),
         ('File "/v/site-packages/other/setup.py", line 2', []),
+        ("see lib.rs", []),
         ("see utils.py", [("src/shop/utils.py", 0, False), ("tools/utils.py", 0, False)]),
         ("    at run (file:///w/web/src/app.ts:12:5)", [("web/src/app.ts", 12, True)]),
         ("    at run (/w/node_modules/other/src/app.ts:12:5)", []),

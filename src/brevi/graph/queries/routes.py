@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from brevi.graph.answers import HttpRoute, Routes, UnknownSymbolError
@@ -42,6 +43,14 @@ def find_route(index: Index, text: str) -> list[Node]:
 
     names = sorted({f"{row.method} {paths.shown(row.pattern)}" for row in rows})
     raise UnknownSymbolError(f"no route answers `{text}`", tuple(get_close_matches(text, names)))
+
+
+def handlers(index: Index, requests: Iterable[str]) -> Iterator[tuple[str, Node, Node]]:
+    """Yield each request with a route that answers it, and its handler or else the route again."""
+    rows = _rows(index)
+    for request in requests:
+        for row in _answering(rows, request):
+            yield request, index.node(row.id), index.node(row.handler or row.id)
 
 
 def _rows(index: Index) -> list[_Row]:

@@ -24,6 +24,7 @@ TABLES: Final = (
     "CREATE TABLE revision (id INTEGER PRIMARY KEY, nonce BLOB NOT NULL)",
     "CREATE TABLE facts (file INTEGER PRIMARY KEY, compressed BLOB NOT NULL)",
     "CREATE TABLE manifests (file INTEGER PRIMARY KEY, text TEXT NOT NULL)",
+    "CREATE TABLE vocabulary (file INTEGER PRIMARY KEY, length INTEGER, terms BLOB, counts BLOB)",
     "CREATE TABLE provides (file INTEGER, key TEXT, PRIMARY KEY (file, key)) WITHOUT ROWID",
     """
     CREATE TABLE problems (
@@ -149,7 +150,7 @@ INDEXES: Final = (
     "CREATE INDEX flow_uses_by_target ON flow_uses (target)",
 )
 
-EXTRACTED: Final = ("facts", "manifests", "provides", "problems", "symbols")
+EXTRACTED: Final = ("facts", "manifests", "provides", "problems", "symbols", "vocabulary")
 RESOLVED: Final = ("resolutions", "edges", "unresolved", "uses", "used", "routing", "summaries")
 FLOWED: Final = ("publications", "flow_reads", "flow_uses")
 

@@ -6,6 +6,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 
+from brevi.graph import vocabulary
 from brevi.graph.changes import changed_keys
 from brevi.graph.facts import Facts, decode, encode
 from brevi.graph.languages import extract, holds_code, is_manifest
@@ -76,6 +77,7 @@ def _extract_text(source: Source, text: bytes, rows: Rows) -> Facts | None:
         source.row(language=facts.language, module=facts.declarations[0].qualified)
     )
     rows["symbols"] += _symbol_rows(file, facts)
+    rows["vocabulary"].append((file, *vocabulary.pack(text)))
     rows["provides"] += [(file, key) for key in facts.provides]
     rows["problems"] += [(file, problem.line, problem.message) for problem in facts.problems]
     return facts

@@ -28,13 +28,15 @@ def excerpt(index: Index, node: Node, interest: Mapping[int, float], room: int |
     first, last = max(node.start_line, 1), min(node.end_line or len(text), len(text))
     span = range(first, last + 1)
     chosen = span if room is None else _choose(text, span, max(node.line, 1), interest, room)
-    callers = [link for link in uses_of(index, node) if not is_test_code(link.path)]
+    # A file's importers, and their tests, say little about its top level.
+    uses = [] if node.is_module else uses_of(index, node)
+    callers = [link for link in uses if not is_test_code(link.path)]
     return Excerpt(
         node.symbol(),
         tuple((number, text[number - 1].rstrip()) for number in sorted(chosen)),
         len(span) - len(chosen),
         *_some(index, callers),
-        *_some(index, _nearest_tests(index, node)),
+        *_some(index, _nearest_tests(index, node) if uses else ()),
     )
 
 

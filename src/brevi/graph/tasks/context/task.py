@@ -1,24 +1,32 @@
-"""Parses a task into words, identifiers and source locations."""
+"""Reads a task by its parts: the title, the prose, the code that it shows and quoted messages."""
 
 from __future__ import annotations
 
+import math
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
-from itertools import pairwise
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Final, NamedTuple
 
-from brevi import stemming
+from brevi.graph.tasks.context.places import PLACE, Place, find_places
+from brevi.graph.tasks.context.roles import has_common_name
+from brevi.graph.vocabulary import pairs, spaced, terms_of_word
 
 LONGEST_TASK: Final = 200_000
 """In characters. The middle of a longer task is skipped."""
 
-_MOST_TERMS: Final = 48
-_LONGEST_WORD: Final = 80
+_LONGEST_TITLE: Final = 200
+_LONGEST_LINE: Final = 2000
+_MOST_TERMS: Final = 100
+"""For each part, so that a long log cannot crowd out the prose."""
+_MOST_NAMES: Final = 200
+_MOST_REQUESTS: Final = 10
+_PLAIN_WORD: Final = 0.25
+"""How likely a word of prose is to name the symbol that is spelled like it."""
 
 # Function words, and words such as "fix" that say what to do but not where.
-_STOP_WORDS: Final = """
+_STOP_WORDS: Final = b"""
     a about after again all also an and another any are as at be because been before being better
     but by can could did do does doesn doing don each etc for from had has have how i if in instead
     into is isn it its just like make may me more most my need no not now of on only or other our
@@ -27,127 +35,149 @@ _STOP_WORDS: Final = """
     whether which while who why will with without won would you your
     add added adds allow avoid bug chore ensure feat feature fix fixed fixes fixing implement
     improve improvement issue minor refactor support tweak typo update updated
-    traceback recent
+    traceback recent hi hello thanks thank think seems expected actual behavior behaviour
 """
 
-_WORD: Final = re.compile(r"[\w$]+")
-_PART: Final = re.compile(r"[A-Z]+s?(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d{3,}|[^\W\d_a-zA-Z]+")
-_LOOKS_LIKE_CODE: Final = re.compile(r"[^\W_]_+[^\W_]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|^[_$]+\w")
-_IN_CODE: Final = re.compile(r"(?<=[\w)]\.)\w+|\b\w+(?=\(\))|(?<=`)\w+")
-_NOISE: Final = re.compile(r"\bhttps?://\S+|#\d+|\b0x[0-9a-f]+\b|\b(?:line |:)\d+")
-_VERSION: Final = re.compile(r"\bv?\d{1,4}\.\d{1,4}\.\d{1,4}\w*")
-_PLACE: Final = re.compile(
-    r"(?:\bat (?:[\w.@-]+/)*(?P<package>(?:\w+\.)+)[\w$]+\.[\w$<>]+\()?"
-    r"(?<![\w@$.\\/-])(?P<path>[\w@$.\\/-]{1,400}\.[a-z]{1,6})(?!\w)"
-    r"(?:(?:\", line |:line | on line |:|\(|#L)(?P<line>\d{1,9}))?"
+_COMMENT: Final = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
+_FORM: Final = re.compile(
+    r"#{1,6} .{0,60}|\*\*[^*]{1,60}\*\*:?|[-*] \[[ xX]\].*|_No response_"  # an issue's template
+    r"|\W{0,4}(?:[\w@/.()-]++[ :=|*`\"]++){1,4}[v^~]?\d++\.\d++.{0,100}"  # a list of versions
 )
-_FUNCTION: Final = re.compile(
-    r"\", line \d+, in (\w+)"  # Python
-    r"|^\s*+at (?:async )?[\w$.@/-]*?(?<![\w$])([\w$]++) ?\("  # Node, Java, Kotlin, C#
-    r"|:\d++:in [`'](?:[\w:]++[#.])?(\w++[?!=]?)'"  # Ruby
-    r"|^\s*+#\d++ ++(?:0x\w++ in )?(?:\w++::)*+(\w++)[ (]"  # gdb and the sanitizers
+_NOISE: Final = re.compile(
+    r"\bhttps?://\S+|#\d+|\b0x[0-9a-f]+\b|\b(?:line |:)\d+|\bv?\d++\.\d[\w.]*"
 )
-_FUNCTION_ABOVE: Final = re.compile(
-    r"\S*\.(\w++)\([^()]*\)\Z"  # Go
-    r"|\s*+\d++: .*::(\w++)\Z"  # Rust
+_FENCE: Final = re.compile(r"\s*+(?:```|~~~)[^`]*")
+_CODE_LINE: Final = re.compile(r"\t|    |\s*+(?:>>>|\.\.\. |\$ |In \[|Out ?\[|File \"|at \S+ ?\()")
+_ERROR: Final = re.compile(r"(?:[Ee]rror|Exception|[Ww]arning|panic|[Ff]atal|\b[A-Z]\d{4}): (.+)")
+_QUOTED: Final = re.compile(r"(?<!\w)([\"'`])(\w[^\"'`\n]*? [^\"'`\n]*+)\1")
+_NAME: Final = re.compile(
+    r"(?:(?<!\w)(\w++)(?:\(\))?(?:\.|::|#|->))?(?<!\w)(?=([^\W\d]\w++)(\()?)", re.ASCII
 )
-"""Matches a function's name on the line above its location."""
-_PLACE_BELOW: Final = re.compile(r".*\.go:|\s++at .*\.rs:")
-_DEPENDENCY: Final = re.compile(
-    r"/(?:\w+-packages|node_modules|pkg/mod|lib/python[\d.]+|gems/[\w-]+-\d[^/]*|vendor"
-    r"|\.cargo|rustc/[0-9a-f]+|\.build/checkouts)/"
+_INLINE_CODE: Final = re.compile(r"`([^`\n]+)`")
+_LOOKS_LIKE_CODE: Final = re.compile(r"_|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}")
+_REQUEST: Final = re.compile(
+    r"(?:\b(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS) ++[\"'`]?|(?<![^\s\"'`(]))"
+    r"(?:https?://[\w.:-]++)?(/(?!/)[\w/.:{}<>~@%-]*+)"
 )
-_USUAL_FOLDERS: Final = frozenset({"src", "lib", "dist", "internal", "Sources"})
+
+Query = dict[int, float]
+"""The weight of each term."""
+Phrase = tuple[bytes, bytes, bytes]
 
 
-class Place(NamedTuple):
-    path: str
-    line: int
-    """0 stands for the whole file."""
-    is_certain: bool
-    """Whether no other file of the project fits what was written."""
-    function: str = ""
-    """The function's name, if a stack frame gives one."""
+class Mention(NamedTuple):
+    """A word that may be a symbol's name."""
+
+    certainty: float
+    is_in_title: bool
+    owners: frozenset[str]
+    """What stands before it, as `Cart` does in `Cart.add`."""
 
 
 class Task(NamedTuple):
-    terms: tuple[str, ...]
-    """The stems of the words and of the parts of identifiers."""
-    words: tuple[str, ...]
-    """The words as they were written."""
-    identifiers: tuple[str, ...]
-    """The words that look like code: `max_age`, `toJSON`."""
+    queries: dict[str, Query]
+    """One for each of `title`, `prose`, `code` and `message`, and `text` for them all."""
+    mentions: dict[str, Mention]
+    phrases: frozenset[Phrase]
     places: tuple[Place, ...]
     """The innermost frame first."""
+    is_trace: bool
+    """Whether the task opens with a place, as a bare stack trace or a compiler's error does."""
+    requests: tuple[str, ...]
+    """Each is a URL's path, after its method if the task gives one."""
 
 
 def read_task(text: str, paths: Iterable[str]) -> Task:
     half = LONGEST_TASK // 2
     text = text if len(text) <= LONGEST_TASK else f"{text[:half]}\n{text[-half:]}"
-    lines = text.splitlines()
-    if "most recent call last" in text:
-        lines.reverse()
-    places = tuple(dict.fromkeys(_places(lines, paths)))
-    # A frame's file is already identified, so its folders would only add noise.
-    prose = _NOISE.sub(" ", _PLACE.sub(_without_folders, "\n".join(lines)))
-    prose = _VERSION.sub(" version ", prose)
-    said = [word for word in _WORD.findall(prose) if len(word) <= _LONGEST_WORD]
-    words = tuple(dict.fromkeys(said))[: 4 * _MOST_TERMS]
-    empty = frozenset(_STOP_WORDS.split()).difference(_IN_CODE.findall(prose))
-    parts = [part.lower() for word in words for part in _PART.findall(word)]
-    stems = dict.fromkeys(stem(part) for part in parts if part not in empty and len(part) > 1)
-    identifiers = [word for word in words if _LOOKS_LIKE_CODE.search(word)]
-    return Task(tuple(stems)[:_MOST_TERMS], words, tuple(identifiers[:_MOST_TERMS]), places)
+    text = _COMMENT.sub("", text).strip() or text
+    lines = list(_short_lines(text.encode(errors="replace").decode()))
+    title, prose, code = (_without_noise("\n".join(part)) for part in _parts(lines))
+    whole = f"{title}\n{prose}\n{code}"
+    messages = [*_ERROR.findall(whole), *(quoted for _, quoted in _QUOTED.findall(whole))]
+    mentions = _mentions(title, prose, code)
+    names = {name.encode() for name, mention in mentions.items() if mention.certainty == 1}
+    stop_words = frozenset(_STOP_WORDS.split()) - names
+    parts = {"title": title, "prose": prose, "code": code, "message": "\n".join(messages)}
+    counts = {name: _count(part, stop_words) for name, part in parts.items()}
+    counts["text"] = counts["title"] + counts["title"] + counts["prose"] + counts["code"]
+    requests = (
+        " ".join(found).strip(" .:") for found in _REQUEST.findall(text) if found != ("", "/")
+    )
+    return Task(
+        {name: {t: 1 + math.log(n) for t, n in each.items()} for name, each in counts.items()},
+        mentions,
+        frozenset(phrases(spaced(whole.encode()).lower().split())),
+        find_places(lines, paths),
+        any(place["line"] for place in PLACE.finditer("\n".join(lines[:2]))),
+        tuple(sorted(dict.fromkeys(requests), key=lambda r: " " not in r)[:_MOST_REQUESTS]),
+    )
 
 
-@lru_cache(maxsize=1 << 17)
-def terms_of(text: str) -> frozenset[str]:
-    return frozenset(stem(part.lower()) for part in _PART.findall(text))
+def phrases(words: Sequence[bytes]) -> Iterator[Phrase]:
+    return zip(words, words[1:], words[2:], strict=False)
 
 
-@lru_cache(maxsize=1 << 16)
-def stem(word: str) -> str:
-    return stemming.stem(word)
+def _short_lines(text: str) -> Iterator[str]:
+    for line in text.splitlines():
+        yield from (line[at : at + _LONGEST_LINE] for at in range(0, len(line), _LONGEST_LINE))
 
 
-def _without_folders(place: re.Match[str]) -> str:
-    return re.split(r"[\\/]", place[0])[-1] if place["line"] else place[0]
+def _parts(lines: Sequence[str]) -> tuple[list[str], list[str], list[str]]:
+    """Divide the lines into title, prose and code. Drop a template's headings and versions."""
+    title: list[str] = []
+    prose: list[str] = []
+    code: list[str] = []
+    is_fenced = False
+    for line in lines:
+        if _FENCE.fullmatch(line):
+            is_fenced = not is_fenced
+        elif not (title or prose or code or is_fenced or line.startswith("Traceback (")):
+            end = len(line) if len(line) <= _LONGEST_TITLE else line.find(". ") + 1 or len(line)
+            title.append(line[:end])
+            prose.append(line[end:])
+        elif not _FORM.fullmatch(line.strip()):
+            (code if is_fenced or _CODE_LINE.match(line) else prose).append(line)
+    return title, prose, code
 
 
-def _places(lines: Iterable[str], paths: Iterable[str]) -> Iterator[Place]:
-    by_name = defaultdict(list)
-    for path in paths:
-        by_name[path.rpartition("/")[2]].append(path)
-    for before, line in pairwise(("", *lines)):
-        named = _FUNCTION.search(line) or (
-            _PLACE_BELOW.match(line) and _FUNCTION_ABOVE.match(before)
-        )
-        function = "".join(named.groups("")) if named else ""
-        for found in _PLACE.finditer(line):
-            folders = (found["package"] or "").replace(".", "/")
-            written = folders + re.sub(r"[\\/]+", "/", found["path"])
-            fitting = _fitting(written, by_name[written.rpartition("/")[2]])
-            for path in fitting:
-                yield Place(path, int(found["line"] or 0), len(fitting) == 1, function)
+def _without_noise(text: str) -> str:
+    return _NOISE.sub(" ", PLACE.sub(_file_name, text))
 
 
-def _fitting(written: str, namesakes: list[str]) -> list[str]:
-    """Return the files whose paths share the longest suffix with `written`.
+def _file_name(place: re.Match[str]) -> str:
+    """A frame's file is already identified, so its folders would only add noise."""
+    name = re.split(r"[\\/]", place["path"])[-1]
+    if place["line"] or place["path"] == name:
+        return "" if has_common_name(name) else place[0][place[0].rfind(name) :]
+    return place[0]
 
-    A trace may come from another folder or machine, so the start of its paths differs.
-    """
-    parts = [part for part in reversed(written.split("/")) if part.strip(".")]
-    # A dependency's `src/lib.rs` is not the project's, but an installed copy of the project is.
-    is_installed = bool(_DEPENDENCY.search("/" + written))
-    shared = {}
-    for path in namesakes:
-        own = path.split("/")[::-1]
-        pairs = list(zip(parts, own, strict=False))
-        common = next((at for at, (a, b) in enumerate(pairs) if a != b), len(pairs))
-        if is_installed:
-            fits = not _USUAL_FOLDERS.issuperset(own[1:common])
-        else:
-            fits = common > 1 or common == len(pairs)
-        if fits:
-            shared[path] = common, common == len(own)
-    return [path for path, fit in shared.items() if fit == max(shared.values())]
+
+def _count(text: str, stop_words: frozenset[bytes]) -> Counter[int]:
+    words = spaced(text.encode()).split()
+    telling = (word for word in words if word.lower() not in stop_words)
+    counts = Counter(chain.from_iterable(map(terms_of_word, telling)))
+    # Two words may be one identifier in the source, as `--max-age` is `max_age`.
+    joined = Counter(pairs([term for word in words for term in terms_of_word(word)[:1]]))
+    return Counter(dict(joined.most_common(_MOST_TERMS) + counts.most_common(_MOST_TERMS)))
+
+
+def _mentions(title: str, prose: str, code: str) -> dict[str, Mention]:
+    stop_words = frozenset(_STOP_WORDS.decode().split())
+    in_code = {
+        name
+        for span in _INLINE_CODE.findall(f"{title}\n{prose}")
+        for name in re.findall(r"\w+", span)
+    }
+    found: dict[str, Mention] = {}
+    for number, part in enumerate((title, prose, code)):
+        for owner, name, call in _NAME.findall(part):
+            is_code = bool(owner or call or name in in_code or _LOOKS_LIKE_CODE.search(name))
+            if is_code or name.lower() not in stop_words:
+                old = found.get(name, Mention(_PLAIN_WORD, number == 0, frozenset()))
+                owners = (
+                    old.owners | {owner} if owner and len(old.owners) < _MOST_NAMES else old.owners
+                )
+                found[name] = Mention(1 if is_code else old.certainty, old.is_in_title, owners)
+    best = sorted(found, key=lambda name: (not found[name].is_in_title, -found[name].certainty))
+    return {name: found[name] for name in best[:_MOST_NAMES]}

@@ -1,0 +1,87 @@
+"""Scores every file against the task by BM25, from the index's counts of terms."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
+from typing import Final, TypeVar
+
+from brevi.graph.queries.index import Index
+from brevi.graph.tasks.context.task import Task
+from brevi.graph.tasks.context.templates import unparsed_templates
+from brevi.graph.vocabulary import pack, spaced, terms_of_word, unpack
+
+K = TypeVar("K", str, int)
+
+_K1: Final = 1.2
+_B: Final = 0.75
+_PATH_COUNT: Final = 3
+"""A term in a file's path counts as this many in its text."""
+_VOCABULARY: Final = "SELECT path, length, terms, counts FROM vocabulary JOIN files ON id = file"
+
+
+class Search:
+    def __init__(self, index: Index, task: Task) -> None:
+        self.terms = frozenset(chain.from_iterable(task.queries.values()))
+        self.lengths: dict[str, int] = {}
+        self.counts: dict[str, dict[int, int]] = {}
+        """The task's terms in each file that has any."""
+        for path, length, terms, counts in _vocabularies(index):
+            found = unpack(terms, counts, self.terms)
+            for term in self.terms.intersection(terms_of(path.rpartition(".")[0])):
+                found[term] = found.get(term, 0) + _PATH_COUNT
+            self.lengths[path] = length
+            if found:
+                self.counts[path] = found
+        holders, total = Counter(chain.from_iterable(self.counts.values())), len(self.lengths)
+        self.idf = {t: math.log(1 + (total - n + 0.5) / (n + 0.5)) for t, n in holders.items()}
+        self.queries = {
+            part: {term: weight * self.idf.get(term, 0) for term, weight in query.items()}
+            for part, query in task.queries.items()
+        }
+        self._usual_length = sum(self.lengths.values()) / (total or 1) or 1
+
+    def files(self, part: str, paths: Iterable[str]) -> dict[str, float]:
+        """Score these files against one part of the task."""
+        return {
+            path: self.bm25(part, self.counts[path], self.lengths[path] / self._usual_length)
+            for path in paths
+            if path in self.counts
+        }
+
+    def bm25(self, part: str, counts: Mapping[int, int], relative_length: float) -> float:
+        query, damping = self.queries[part], _K1 * (1 - _B + _B * relative_length)
+        return math.fsum([query[t] * n / (n + damping) for t, n in counts.items() if t in query])
+
+    def weight(self, part: str, terms: Iterable[int]) -> float:
+        query = self.queries[part]
+        return math.fsum([query[term] for term in set(terms) if term in query])
+
+    def fit(self, part: str, name: str) -> float:
+        """Weigh the terms that a name shares with the task, scaled by their share of the name."""
+        terms = set(terms_of(name))
+        shared = terms & self.queries[part].keys()
+        return self.weight(part, shared) * len(shared) / len(terms) if shared else 0
+
+
+def _vocabularies(index: Index) -> Iterator[tuple[str, int, bytes, bytes]]:
+    parsed = set()
+    for row in index.connection.execute(_VOCABULARY):
+        parsed.add(row[0])
+        yield row
+    for path in unparsed_templates(index, parsed):
+        yield path, *pack("\n".join(index.lines(path)).encode())
+
+
+def terms_of(text: str) -> Iterable[int]:
+    return chain.from_iterable(map(terms_of_word, spaced(text.encode()).split()))
+
+
+def leaders(scores: Mapping[K, float], count: int | None = None) -> list[K]:
+    """Return the keys with the highest scores.
+
+    Scores are rounded, because the last digit of a logarithm differs between platforms.
+    """
+    return sorted(scores, key=lambda key: (-round(scores[key], 6), key))[:count]
