@@ -6,7 +6,8 @@
     python scripts/measure_unused.py delete REPOSITORY
 
 `planted` adds dead code to files chosen at random. `history` goes back to each commit before one
-that deleted a declaration whose name the project wrote nowhere else. Both count what is found.
+that deleted an undecorated top-level function or export whose name the project wrote nowhere
+else. Both count what is found.
 `traced` counts the reports of functions that ran, and of files in which one ran. `delete` deletes
 all that `unused` names, so that the compiler and the tests can be run.
 
@@ -29,7 +30,7 @@ from brevi import Graph
 
 NOT_PRODUCTION = re.compile(r"test|spec|cypress|migrations|docs|\.d\.ts|config|setup|(^|/)\.")
 DECLARATION = re.compile(
-    r"^-(?:\s*(?:async )?def |class "
+    r"^(?!-@).*\n-(?:(?:async )?def "
     r"|export (?:async )?(?:function|const|class|interface|type) )(\w+)",
     re.MULTILINE,
 )
@@ -141,8 +142,7 @@ def deletions(root: Path, glob: str) -> Iterator[tuple[str, list[tuple[str, str]
                 is_gone = not re.search(rf"(?m)^\+.*\b{name}\b", commit) and name[:2] != "__"
                 if is_gone and run(root, "git", "grep", "-Iwo", name, parent).count("\n") == 1:
                     dead.append((path, name))
-        # A commit that also adds code may be replacing something that a framework called.
-        if dead and not re.search(r"(?m)^\+.*\b(def|class|function) ", commit):
+        if dead:
             yield parent, dead
 
 
