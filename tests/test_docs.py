@@ -64,6 +64,8 @@ def test_the_example_in_each_help_runs_on_brevis_own_source(
 ):
     if command in ("install", "uninstall", "doctor"):
         empty_home(tmp_path / "home", monkeypatch)
+    if command == "review":
+        own_source.commit()
     help_text = own_source.brevi(*command.split(), "--help").out
     (example,) = re.findall(r"Example:\n((?: +\S.*\n)+)", help_text)
     assert f"brevi {command}" in example
