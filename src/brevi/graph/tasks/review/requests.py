@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from brevi.graph.edges import EdgeKind
 from brevi.graph.facts import Kind, Use
-from brevi.graph.queries.index import Link
+from brevi.graph.queries.index import Link, Node
+from brevi.graph.queries.ordering import is_in_test
 from brevi.graph.store.tables import Tables
 from brevi.graph.tasks.review.findings import Findings
 from brevi.graph.tasks.review.symbols import Change, Counterparts
@@ -22,7 +23,7 @@ class RequestCheck:
         versions = self._versions
         routing = Tables(self._after.graph.connection).routing_files()
         # A route's path may come from a constant in another file.
-        constants = {e.old.name for e in changes if e.old and e.old.kind not in Kind.FUNCTIONS}
+        constants = {each.old.name for each in changes if each.old and self._is_shared(each.old)}
         readers = routing.intersection(versions.files_naming(constants)) if routing else set()
         if not (routing and (readers or any(map(self._had_routing, versions.paths)))):
             return
@@ -34,6 +35,11 @@ class RequestCheck:
             if line and (link.path, line) not in answered:
                 problem = f"no route answers it; `{self._before.graph.node(link.target).name}` did"
                 self._add(link.path, line, problem, is_sure=self._is_gone(link))
+
+    def _is_shared(self, node: Node) -> bool:
+        if node.kind not in (Kind.VARIABLE, Kind.FIELD) or is_in_test(node.path, node):
+            return False
+        return bool(self._before.declaration(node).term)
 
     def _had_routing(self, path: str) -> bool:
         sites = self._before.facts(path).sites if self._before.graph.language(path) else []

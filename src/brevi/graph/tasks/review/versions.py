@@ -7,10 +7,10 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from difflib import SequenceMatcher
 from functools import cache
-from typing import Final, NamedTuple
+from typing import Final
 
 from brevi.graph.edges import EdgeKind
-from brevi.graph.facts import Declaration, Facts, Kind
+from brevi.graph.facts import Declaration, Kind
 from brevi.graph.queries.index import Index, Node
 from brevi.graph.queries.references import References
 from brevi.graph.queries.text_search import search
@@ -28,13 +28,11 @@ _MOST_COMPARED: Final = 5000
 """If the part of a file that differs has more lines than this, all of them count as changed."""
 
 
-class Version(NamedTuple):
-    graph: Index
-    references: References
-    resolver: Resolver
-
-    def facts(self, path: str) -> Facts:
-        return self.resolver.project.load(path)
+class Version:
+    def __init__(self, graph: Index, resolver: Resolver) -> None:
+        self.graph, self.resolver = graph, resolver
+        self.references = References(graph)
+        self.facts = cache(resolver.project.load)
 
     def declaration(self, node: Node) -> Declaration:
         return next(each for each in self.facts(node.path).declarations if each.id == node.id)
@@ -118,8 +116,8 @@ class Versions:
         )
         old_resolver = self.preview.cache.resolver(Tables(old.connection), self.preview.files)
         resolver = ResolverCache(root, is_long_lived=False).resolver(tables, files)
-        self.before = Version(old, References(old), old_resolver)
-        self.after = Version(index, References(index), resolver)
+        self.before = Version(old, old_resolver)
+        self.after = Version(index, resolver)
         self.files = sorted(earlier)
         self.paths = sorted(p for p in contents if index.language(p) or old.language(p))
         """The source files that changed."""
