@@ -44,8 +44,9 @@ PRIORS = {
     "frame": 1.0,
 }
 """The penalty pulls a weight towards 0, or towards this. History has too few of these features."""
-FIXED = {"best pointed at": 10.0, "pointed at": 10.0, "derived": -8.0}
-"""These are rules, and are not fitted."""
+FIXED = {"best pointed at": 10.0, "pointed at": 10.0, "derived": -8.0, "all users": 1.0}
+"""These are not fitted. Three are rules. `all users` orders the files that match no word of a
+vague task, which is too rare a case among these tasks to be learnt."""
 MAY_BE_NEGATIVE = {"derived", "declarations", "peripheral", "template", "top level", "constructor"}
 """Every other feature is evidence for a candidate, so its weight stays at 0 or above."""
 PENALTY = 6.0

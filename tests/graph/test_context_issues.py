@@ -24,7 +24,8 @@ def test_the_title_outlives_a_traceback_and_a_list_of_versions(project):
     versions = "".join(f"{name}: 1.{n}.0\n" for n, name in enumerate(PACKAGES))
     trace = 'Traceback (most recent call last):\n  File "<stdin>", line 1, in <module>\n'
     answer = project.graph.context(f"The rebate is rounded\n\n{trace}\n{versions}")
-    assert answer.files == ("shop/prices.py",)
+    assert answer.files[0] == "shop/prices.py"
+    assert names(answer) == ["apply_rebate"]
 
 
 def test_the_title_counts_for_more_than_the_template_and_pasted_output(project):
@@ -37,7 +38,7 @@ def test_the_title_counts_for_more_than_the_template_and_pasted_output(project):
         "The rebate is rounded\n### Steps to reproduce\n<!-- Attach\nscreenshots -->\n"
         "- [x] I did search existing tickets\n```\npool worker listening\n```\n"
     )
-    assert project.graph.context(issue).files == ("shop/prices.py", "shop/a.py")
+    assert project.graph.context(issue).files[:2] == ("shop/prices.py", "shop/a.py")
 
 
 @pytest.mark.parametrize(
@@ -66,7 +67,8 @@ def test_a_java_package_named_example_is_no_demo():
 @pytest.mark.parametrize("name", ["__init__.py", "main.rs"])
 def test_a_bare_common_file_name_lifts_no_file(project, name):
     project.write({f"part{n}/{name}": "\n" for n in range(12)} | {"shop/prices.py": REBATE})
-    assert project.graph.context(f"The rebate is wrong in my {name}").files == ("shop/prices.py",)
+    ask = project.graph.context
+    assert ask(f"The rebate is wrong in my {name}") == ask("The rebate is wrong")
 
 
 def test_outer_frames_are_not_pinned_above_the_fault(project):
@@ -128,7 +130,7 @@ def test_a_request_leads_to_its_handler(project, request_, handler):
 def test_a_template_is_offered_whether_or_not_the_graph_parses_it(project, path):
     project.write(FILLER | {path: "<h1>Cart</h1>\n<p>Your voucher has expired</p>\n"})
     answer = project.graph.context("The note on an expired voucher is unclear")
-    assert answer.files == (path,)
+    assert answer.files[0] == path
     assert (2, "<p>Your voucher has expired</p>") in answer.symbols[0].source
 
 
@@ -136,13 +138,13 @@ def test_an_excluded_template_is_not_offered(project):
     settings = '[graph]\nexclude = ["old/"]\n'
     templates = {"old/a.haml": "%p voucher", "new/a.haml": "%p voucher"}
     project.write(FILLER | templates | {"brevi.toml": settings})
-    assert project.graph.context("voucher").files == ("new/a.haml",)
+    assert templates.keys() & project.graph.context("voucher").files == {"new/a.haml"}
 
 
 def test_a_task_in_another_language_matches_names_and_comments_or_says_what_to_give(project):
     project.write(FILLER | {"shop/prices.py": REBATE, "shop/a.py": "# 计算购物车的运费\n"})
     assert project.graph.context("调用apply_rebate时出错").files[0] == "shop/prices.py"
-    assert project.graph.context("运费不对").files == ("shop/a.py",)
+    assert project.graph.context("运费不对").files[0] == "shop/a.py"
     with pytest.raises(brevi.NotFoundError, match="use the code's own words"):
         project.graph.context("Скидка считается неверно")
 
@@ -154,18 +156,19 @@ def test_the_title_of_an_enormous_task_still_decides(project, piece):
     assert answer.files[0] == "shop/prices.py"
 
 
-def test_only_the_files_that_the_terms_reach_are_read(project, monkeypatch):
-    project.write(FILLER | {"shop/prices.py": REBATE})
+def test_only_a_few_candidates_are_read(project, monkeypatch):
+    project.write({f"shop/p{n}.py": "rebate = 1\n" for n in range(100)})
+    project.write({"shop/prices.py": REBATE})
     read, lines = set(), Index.lines
     monkeypatch.setattr(Index, "lines", lambda self, path: read.add(path) or lines(self, path))
     project.graph.context("the rebate")
-    assert read == {"shop/prices.py"}
+    assert 0 < len(read) <= 30
 
 
 def test_an_edit_changes_the_terms_that_a_file_is_found_by(project):
     project.write(FILLER | {"shop/a.py": "# rebate\n"}).graph.context("rebate")
     project.write({"shop/a.py": "# voucher\n", "shop/b.py": "# rebate\n"})
-    assert project.graph.context("rebate").files == ("shop/b.py",)
+    assert project.graph.context("rebate").files[0] == "shop/b.py"
 
 
 @given(st.text(), st.integers(0, 400), st.randoms())

@@ -24,15 +24,20 @@ from brevi.graph.tasks.context.answer import (
     file_line,
     lines,
 )
-from brevi.graph.tasks.context.excerpts import excerpt
+from brevi.graph.tasks.context.excerpts import excerpt, without_uses
 from brevi.graph.tasks.context.features import Features
 from brevi.graph.tasks.context.ranking import rank
 
 __all__ = ["Context", "Excerpt", "context", "lines"]
 
 _SMALLEST_BUDGET: Final = 100
-_LEAST_SOURCE: Final = 120
-_SHARES: Final = 5
+_LEAST_SOURCE: Final = 70
+_SHARES: Final = 4
+_WANTED_SYMBOLS: Final = 14
+_BRIEF_EXCERPT: Final = 60
+"""The tokens that are kept back for each wanted symbol that is still to come."""
+_WITH_USES: Final = 4
+"""Only this many symbols list their callers and tests, which leaves room for more source."""
 
 
 def context(index: Index, text: str, budget: int | None) -> Context:
@@ -67,8 +72,11 @@ def _excerpts(
     for node in nodes:
         if (node.path, node.line) in shown and not node.is_module:
             continue
-        share = None if room is None else max(room // _SHARES, _LEAST_SOURCE)
+        reserved = _BRIEF_EXCERPT * max(_WANTED_SYMBOLS - len(excerpts), 0)
+        share = None if room is None else max((room - reserved) // _SHARES, _LEAST_SOURCE)
         found = excerpt(index, node, features.interest(node), share)
+        if room is not None and len(excerpts) >= _WITH_USES:
+            found = without_uses(found)
         if room is not None and (room := room - _cost(excerpt_lines(found))) < 0:
             break
         excerpts.append(found)

@@ -40,6 +40,15 @@ def excerpt(index: Index, node: Node, interest: Mapping[int, float], room: int |
     )
 
 
+def without_uses(found: Excerpt) -> Excerpt:
+    return found._replace(
+        callers=(),
+        omitted_callers=len(found.callers) + found.omitted_callers,
+        tests=(),
+        omitted_tests=len(found.tests) + found.omitted_tests,
+    )
+
+
 def _choose(
     text: list[str], span: range, heading: int, interest: Mapping[int, float], room: int
 ) -> set[int]:

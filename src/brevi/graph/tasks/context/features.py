@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from itertools import chain
+from itertools import chain, islice
 from posixpath import dirname
 from typing import Final, TypeVar
 
@@ -25,6 +25,7 @@ from brevi.graph.vocabulary import spaced, terms_of_word
 K = TypeVar("K")
 
 _BY_TEXT: Final = 20
+_FEWEST_FILES: Final = 30
 _BY_EACH_LEAD: Final = 3
 _TEST_FILES: Final = 4
 _USUAL_WORDS: Final = 100
@@ -88,10 +89,7 @@ class Features:
 
     def _candidates(self, rough: Mapping[str, float]) -> list[str]:
         """Take the files with the best text, and the best few by each other kind of evidence."""
-        own = {
-            path: score / 3 if roles.is_derived(path) or roles.is_peripheral(path) else score
-            for path, score in rough.items()
-        }
+        own = {path: score / 3 if _is_minor(path) else score for path, score in rough.items()}
         others = [
             self.search.files("message", own),
             {path: self.search.fit("text", roles.title(path)) * own[path] for path in own},
@@ -103,7 +101,14 @@ class Features:
         for scores in others:
             sources = {p: score for p, score in scores.items() if score and not is_test_code(p)}
             chosen += leaders(sources, _BY_EACH_LEAD)
-        return sorted({*chosen, *self._by_file(self._leads["frame"])})
+        found = {*chosen, *self._by_file(self._leads["frame"])}
+        # A vague task may match few files. The largest are then the next most likely.
+        spare = (
+            path
+            for path in leaders(self.search.lengths)
+            if path not in found and not (is_test_code(path) or _is_minor(path))
+        )
+        return sorted([*found, *islice(spare, max(_FEWEST_FILES - len(found), 0))]) if found else []
 
     def _of_symbols(self) -> dict[str, Scores]:
         search, bodies = self.search, self.bodies
@@ -214,6 +219,10 @@ class Features:
                 (self.bodies[id_].node if id_ in self.bodies else self._index.node(id_)).path
             ].append(score)
         return {path: combine(values) for path, values in found.items()}
+
+
+def _is_minor(path: str) -> bool:
+    return roles.is_derived(path) or roles.is_peripheral(path)
 
 
 def _scaled(scores: Mapping[K, float]) -> dict[K, float]:
