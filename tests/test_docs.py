@@ -10,7 +10,7 @@ import pytest
 import brevi
 from brevi.cli.app import COMMANDS
 from scratch_home import empty_home
-from support import CHECKOUT, Project, posix_only
+from support import CHECKOUT, Project, posix_only, require_git
 
 DOCS = CHECKOUT / "docs"
 SERVERS = ("proxy", "mcp")
@@ -62,6 +62,8 @@ def test_the_proxys_example_serves_until_it_is_stopped(own_source):
 def test_the_example_in_each_help_runs_on_brevis_own_source(
     own_source, command, tmp_path, monkeypatch
 ):
+    if command in ("review", "run"):
+        require_git()
     if command in ("install", "uninstall", "doctor"):
         empty_home(tmp_path / "home", monkeypatch)
     if command == "review":
