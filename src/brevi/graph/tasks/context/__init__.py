@@ -24,7 +24,7 @@ from brevi.graph.tasks.context.answer import (
     file_line,
     lines,
 )
-from brevi.graph.tasks.context.excerpts import excerpt, without_uses
+from brevi.graph.tasks.context.excerpts import excerpt
 from brevi.graph.tasks.context.features import Features
 from brevi.graph.tasks.context.ranking import rank
 
@@ -33,7 +33,7 @@ __all__ = ["Context", "Excerpt", "context", "lines"]
 _SMALLEST_BUDGET: Final = 100
 _LEAST_SOURCE: Final = 70
 _SHARES: Final = 4
-_WANTED_SYMBOLS: Final = 14
+_WANTED_SYMBOLS: Final = 12
 _BRIEF_EXCERPT: Final = 60
 """The tokens that are kept back for each wanted symbol that is still to come."""
 _WITH_USES: Final = 4
@@ -70,17 +70,17 @@ def _excerpts(
     excerpts: list[Excerpt] = []
     shown: set[tuple[str, int]] = set()
     for node in nodes:
-        if (node.path, node.line) in shown and not node.is_module:
-            continue
         reserved = _BRIEF_EXCERPT * max(_WANTED_SYMBOLS - len(excerpts), 0)
         share = None if room is None else max((room - reserved) // _SHARES, _LEAST_SOURCE)
-        found = excerpt(index, node, features.interest(node), share)
-        if room is not None and len(excerpts) >= _WITH_USES:
-            found = without_uses(found)
+        is_brief = room is not None and len(excerpts) >= _WITH_USES
+        found = excerpt(index, node, features.interest(node), share, is_brief=is_brief)
+        places = {(node.path, number) for number, _ in found.source}
+        if places and places <= shown and not found.omitted_lines:
+            continue
         if room is not None and (room := room - _cost(excerpt_lines(found))) < 0:
             break
         excerpts.append(found)
-        shown.update((node.path, number) for number, _ in found.source)
+        shown |= places
     return excerpts
 
 

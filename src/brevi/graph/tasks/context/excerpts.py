@@ -22,8 +22,13 @@ _SHORTEST_GAP: Final = 3
 """A shorter gap is filled, since its lines cost about as much as the marker for them."""
 
 
-def excerpt(index: Index, node: Node, interest: Mapping[int, float], room: int | None) -> Excerpt:
-    """`interest` weighs the lines of the symbol's file. `room` is the budget for its source."""
+def excerpt(
+    index: Index, node: Node, interest: Mapping[int, float], room: int | None, *, is_brief: bool
+) -> Excerpt:
+    """`interest` weighs the lines of the symbol's file. `room` is the budget for its source.
+
+    A brief excerpt only counts its callers, and the tests that use it directly.
+    """
     text = index.lines(node.path)
     first, last = max(node.start_line, 1), min(node.end_line or len(text), len(text))
     span = range(first, last + 1)
@@ -31,21 +36,15 @@ def excerpt(index: Index, node: Node, interest: Mapping[int, float], room: int |
     # A file's importers, and their tests, say little about its top level.
     uses = [] if node.is_module else uses_of(index, node)
     callers = [link for link in uses if not is_test_code(link.path)]
+    tests = [link for link in uses if is_test_code(link.path)]
+    if callers and not (tests or is_brief):
+        tests = _nearest_tests(index, node)
     return Excerpt(
         node.symbol(),
         tuple((number, text[number - 1].rstrip()) for number in sorted(chosen)),
         len(span) - len(chosen),
-        *_some(index, callers),
-        *_some(index, _nearest_tests(index, node) if uses else ()),
-    )
-
-
-def without_uses(found: Excerpt) -> Excerpt:
-    return found._replace(
-        callers=(),
-        omitted_callers=len(found.callers) + found.omitted_callers,
-        tests=(),
-        omitted_tests=len(found.tests) + found.omitted_tests,
+        *_some(index, callers, 0 if is_brief else _USES_SHOWN),
+        *_some(index, tests, 0 if is_brief else _USES_SHOWN),
     )
 
 
@@ -100,9 +99,9 @@ def _nearest_tests(index: Index, node: Node) -> list[Link]:
     return []
 
 
-def _some(index: Index, links: Iterable[Link]) -> tuple[tuple[Call, ...], int]:
+def _some(index: Index, links: Iterable[Link], most: int) -> tuple[tuple[Call, ...], int]:
     by_caller: dict[int, Link] = {}
     for link in links:
         by_caller.setdefault(link.source, link)
-    shown, omitted = cut(list(by_caller.values()), _USES_SHOWN)
+    shown, omitted = cut(list(by_caller.values()), most)
     return tuple(as_call(index, link, 1) for link in shown), omitted
