@@ -188,3 +188,15 @@ def test_a_change_of_one_callback_does_not_reach_those_who_pass_another(project)
     graph = project.write(MILL | {"main.py": users}).graph
     assert {each.symbol.name for each in graph.impact("sift").affected} == {"each", "sifting"}
     assert [call.kind for call in graph.callees("each").calls] == ["calls", "calls"]
+
+
+def test_a_file_that_sends_too_much_is_cut_off_alike_in_a_sync_and_a_cold_build(project):
+    classes = "".join(f"class C{n}:\n    pass\n" for n in range(40))
+    chain = "".join(f"def f{n}(x, y):\n    f{n + 1}(x, y)\n" for n in range(300))
+    end = "class Tea:\n    def brew(self): ...\ndef f300(x, y):\n    y.brew()\n"
+    project.write({"a.py": classes + chain + end, "b.py": "from a import *\nf0(C0(), Tea())\n"})
+    assert any(edge.endswith(" brew") for edge in project.edges())
+    crowd = "".join(f"f0(C{n}(), Tea())\n" for n in range(40))
+    project.write({"b.py": f"from a import *\n{crowd}"})
+    assert not any(edge.endswith(" brew") for edge in project.edges())
+    assert project.rows() == project.cold_rows()

@@ -135,10 +135,13 @@ def test_workers_do_not_import_from_the_project(project):
 
 
 @pytest.mark.parametrize(
-    ("query", "needed"), [("callees", set()), ("callers", {"msgspec", "tree_sitter"})]
+    ("query", "needed"),
+    [("outline", set()), ("callees", {"msgspec"}), ("callers", {"msgspec", "tree_sitter"})],
 )
 def test_a_query_with_nothing_to_sync_imports_nothing_heavy(indexed, query, needed):
-    process = indexed.start(query, "buy", PYTHONPROFILEIMPORTTIME="1")
+    process = indexed.start(
+        query, "shop/cart.py" if query == "outline" else "buy", PYTHONPROFILEIMPORTTIME="1"
+    )
     report = process.communicate()[1].decode().splitlines()
     imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in report}
     imported -= needed

@@ -35,5 +35,6 @@ It simplifies on purpose:
   it stays unsettled for every other symbol of its name.
 - What tests pass into production code is *marked*. It gives the evidence `test-flow`, and
   production code never gets an edge to a test's own class or function.
-- Past the limits of a slot (in `heap.py`) or of a site (in `targets.py`), it gives no edge.
+- Past the limits of a slot (`heap.py`), a file (`file_graph.py`) or a site (`targets.py`), it gives
+  no edge.
 """

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from itertools import groupby
+from typing import Final
 
 from brevi.graph.flow.atoms import (
     CONTAINERS,
@@ -30,6 +31,14 @@ from brevi.graph.flow.summary import (
     Summary,
 )
 
+SENDS_PER_TERM: Final = 5
+SENDS_PER_FILE: Final = 1000
+"""A file may send this many atoms, and so many more for each term, before it is cut off.
+
+Where everything flows everywhere, as among the expressions of an algebra system, time and memory
+would otherwise grow much faster than the project.
+"""
+
 
 class FileGraph:
     def __init__(self, heap: Heap, members: Members, summary: Summary) -> None:
@@ -41,6 +50,9 @@ class FileGraph:
         self.nodes: dict[Key, Node] = {EMPTY: Node(heap)}
         self._members = members
         self._outlets: dict[tuple[Owner, str], _Outlet] = {}
+        self._allowance = SENDS_PER_FILE + SENDS_PER_TERM * len(summary.terms)
+        self.last_round = 1 << 30
+        """After this round it sends nothing. A whole round counts, so no order of work matters."""
         self._published: dict[Owner, Publication] = {}
         for owner, record in sorted(summary.records.items()):
             self._publication(owner).record = record
@@ -95,6 +107,11 @@ class FileGraph:
             outlet = self._outlets[place] = _Outlet(self, place)
         return outlet.send
 
+    def spend(self, count: int) -> None:
+        self._allowance -= count
+        if self._allowance < 0:
+            self.last_round = self.heap.round
+
     def leaving_tests(self, atoms: Atoms) -> Atoms:
         """Mark the atoms that a test sends to production code, and hide the test's own code."""
         marked: set[Atom] = set()
@@ -120,6 +137,8 @@ class _Outlet:
 
     def send(self, atoms: Atoms) -> None:
         graph = self._graph
+        if graph.heap.round > graph.last_round:
+            return
         if graph.summary.is_test and not self._place[0] & IN_TEST:
             atoms = graph.leaving_tests(atoms)
         if self.rounds:
@@ -127,6 +146,7 @@ class _Outlet:
         if atoms:
             self.rounds.update(dict.fromkeys(atoms, graph.heap.round + 1))
             graph.heap.send(self._place, atoms)
+            graph.spend(len(atoms))
 
     def arrivals(self) -> Arrivals:
         runs = groupby(self.rounds, self.rounds.__getitem__)
