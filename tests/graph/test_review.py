@@ -162,6 +162,12 @@ BREAKS = {
         {"a.py": "class A:\n    def f(self, n): ...\n"},
         ["b.py:3"],
     ),
+    "the last route": (
+        {"a.js": 'import express from "express"\nexpress().get("/teas", () => {})\n',
+         "b.js": 'fetch("/teas")\n'},
+        {"a.js": 'import express from "express"\n'},
+        ["b.js:1"],
+    ),
     "a route": (
         {"a.js": 'import express from "express"\nexpress().get("/teas", () => {})\n',
          "b.js": 'fetch("/teas")\n'},
@@ -282,3 +288,10 @@ def test_indentation_is_a_change_in_python(project):
     body = "def f(a):\n    if a:\n        g()\n%sh()\n"
     review = review_of(project, {"a.py": body % (" " * 8)}, {"a.py": body % (" " * 4)})
     assert [(each.symbol.name, each.change) for each in review.changed] == [("f", "body")]
+
+
+def test_a_route_that_a_test_declared_is_only_doubtful(project):
+    own = 'import flask\napp = flask.Flask("a")\ndef test_a(client):\n    client.get("/teas")\n'
+    route = '@app.get("/teas")\ndef teas(): ...\n'
+    review = review_of(project, {"test_a.py": own + route}, {"test_a.py": own})
+    assert (places(review.broken), places(review.doubtful)) == ([], ["test_a.py:4"])

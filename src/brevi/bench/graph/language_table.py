@@ -19,10 +19,8 @@ class Language(NamedTuple):
 
 
 LANGUAGES: Final = {
-    "python": Language("Python", "ty", "Untyped parameters, `getattr`, monkeypatching"),
-    "typescript": Language(
-        "TypeScript", "Its checker", "Untyped parameters, template literal types"
-    ),
+    "python": Language("Python", "ty", "Values that a library passes in, monkeypatching"),
+    "typescript": Language("TypeScript", "Its checker", "Proxies, template literal types"),
     "go": Language("Go", "`go/types`", "A dependency's generics"),
     "java": Language("Java", "javac", "Overloads that depend on a dependency's types"),
     "kotlin": Language("Kotlin", "Its compiler", "A dependency's lambdas with receivers"),
@@ -30,8 +28,8 @@ LANGUAGES: Final = {
     "rust": Language("Rust", "rust-analyzer", "What macros declare, inference from later uses"),
     "c": Language("C", "libclang", "Function pointers, the build's macros, pasted names"),
     "cpp": Language("C++", "libclang", "Dependent calls in templates, what macros declare"),
-    "php": Language("PHP", _SAMPLE, "`__call`, dynamic names, untyped parameters, containers"),
-    "ruby": Language("Ruby", _SAMPLE, "Untyped parameters, `method_missing`, a gem's blocks"),
+    "php": Language("PHP", _SAMPLE, "`__call`, dynamic names, containers"),
+    "ruby": Language("Ruby", _SAMPLE, "Stored procs, `method_missing`, a gem's blocks"),
     "swift": Language("Swift", _SAMPLE, "Macros, Xcode's targets, overloads by result alone"),
 }
 

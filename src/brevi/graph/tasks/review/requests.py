@@ -21,7 +21,7 @@ class RequestCheck:
 
     def run(self, changes: list[Change]) -> None:
         versions = self._versions
-        routing = Tables(self._after.graph.connection).routing_files()
+        routing = Tables(self._before.graph.connection).routing_files()
         # A route's path may come from a constant in another file.
         constants = {each.old.name for each in changes if each.old and self._is_shared(each.old)}
         readers = routing.intersection(versions.files_naming(constants)) if routing else set()
@@ -49,6 +49,8 @@ class RequestCheck:
         """False if the handler remains with no route: Brevi may not see how it is registered."""
         before, after = self._before.graph, self._after.graph
         route = before.node(request.target)
+        if is_in_test(route.path):
+            return False  # Each test of a file may make its own application.
         links = before.links_from(route, [EdgeKind.HANDLES])
         handlers = [self._now.of(before.node(e.target)) for e in links if e.evidence == "route"]
         return not self._after.problems(route.path) and not any(
