@@ -1,7 +1,8 @@
 """Times parsing each file once, which is the least that any tool built on tree-sitter must do.
 
 Run as a program in a project, it prints the CPU seconds for the files that Brevi indexes there.
-Starting up and reading the files are not counted.
+Starting up and reading the files are not counted, and nor is a template or a component, whose
+code must first be cut out of it.
 """
 
 from __future__ import annotations
@@ -31,7 +32,7 @@ def indexed_files(root: Path) -> list[str]:
     skipped = {entry.path for entry in status.skipped}
     listed = take_snapshot(root, load_settings(root)).files
     paths = [path for path in listed if language_of(path) and path not in skipped]
-    if len(paths) != (indexed := sum(status.files.values())):
+    if len(paths) > (indexed := sum(status.files.values())):
         sys.exit(f"the floor would cover {len(paths)} files, but the index has {indexed}")
     return paths
 
