@@ -11,6 +11,7 @@ expressions (see `expressions.py`).
 
 from __future__ import annotations
 
+import zlib
 from hashlib import blake2b
 from typing import Final, NewType, TypeAlias
 
@@ -253,3 +254,11 @@ def interface_key(language: str, member: str) -> str:
 
 encode: Final = msgspec.msgpack.Encoder().encode
 decode: Final = msgspec.msgpack.Decoder(Facts).decode
+
+
+def compress(facts: Facts) -> bytes:
+    return zlib.compress(encode(facts), level=1)
+
+
+def decompress(compressed: bytes) -> Facts:
+    return decode(zlib.decompress(compressed))

@@ -18,11 +18,10 @@ from brevi.bench.graph.grader import Edge
 from brevi.bench.processes import RunError
 from brevi.graph import expressions as ex
 from brevi.graph.edges import EdgeKind
-from brevi.graph.facts import Facts, Flag, Kind
+from brevi.graph.facts import Facts, Flag, Kind, decompress
 from brevi.graph.project_model.model import ProjectModel
 from brevi.graph.resolve import Resolver
 from brevi.graph.store.tables import Tables
-from brevi.graph.sync.extraction import decompress
 from brevi.graph.sync.resolution import project
 
 _SYMBOLS: Final = """

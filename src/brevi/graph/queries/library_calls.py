@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import re
-import zlib
 from collections.abc import Iterable, Iterator
 from typing import Final
 
 from brevi.graph import expressions as ex
 from brevi.graph.answers import LibraryCall
-from brevi.graph.facts import Facts, Site, Use, decode
+from brevi.graph.facts import Facts, Site, Use, decompress
 from brevi.graph.queries.index import Index, Node
 from brevi.graph.queries.references import References
 from brevi.graph.store.tables import Tables
@@ -33,7 +32,7 @@ def library_calls(index: Index, nodes: Iterable[Node]) -> list[LibraryCall]:
 
 
 def _in_file(index: Index, path: str, file: int, sources: set[int]) -> Iterator[LibraryCall]:
-    facts = decode(zlib.decompress(Tables(index.connection).facts(file) or b""))
+    facts = decompress(Tables(index.connection).facts(file) or b"")
     query = "SELECT line, name FROM unresolved WHERE file = ?"
     unresolved = set(index.connection.execute(query, (file,)))
     used = References(index).settled(path)[0]
@@ -41,10 +40,8 @@ def _in_file(index: Index, path: str, file: int, sources: set[int]) -> Iterator[
         if facts.declarations[site.declaration].id in sources and _may_leave(facts, site):
             line = "".join(index.lines(path)[site.line - 1 : site.line]).encode()
             before = line[: site.column].decode(errors="ignore")
-            if (site.line, len(before) + 1) not in used and (
-                site.line,
-                site.name,
-            ) not in unresolved:
+            is_own = (site.line, len(before) + 1) in used
+            if not is_own and (site.line, site.name) not in unresolved:
                 receivers = _RECEIVERS.search(before[-100:])
                 yield LibraryCall(path, site.line, (receivers[0] if receivers else "") + site.name)
 

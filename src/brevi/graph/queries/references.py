@@ -15,7 +15,7 @@ from typing import Final, NamedTuple, TypeAlias
 from brevi.graph import uses
 from brevi.graph.answers import Reference
 from brevi.graph.conventions.testing import is_test_code
-from brevi.graph.edges import EdgeKind
+from brevi.graph.edges import MIDDLEWARE, EdgeKind
 from brevi.graph.queries.index import Index, Node
 from brevi.graph.store.schema import ROUTE_EDGES
 from brevi.graph.uses import ROLE_NAMES, Role
@@ -160,7 +160,7 @@ class References:
                 WHERE routing.file = edges.file AND routing.line = edges.line
             ), kind, source, target, evidence
             FROM edges JOIN files ON id = file
-            WHERE path = ? AND {ROUTE_EDGES} AND evidence != 'middleware'
+            WHERE path = ? AND {ROUTE_EDGES} AND evidence != '{MIDDLEWARE}'
         """
         rows = self._index.connection.execute(query, (path,)).fetchall()
         known = {(row[0], row[4]) for row in named} if rows else set()

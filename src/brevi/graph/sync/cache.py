@@ -143,7 +143,7 @@ class ResolverCache:
         return self._source[0].providers_of(key)
 
     def _load(self, path: str) -> Facts:
-        from brevi.graph.sync.extraction import decompress
+        from brevi.graph.facts import decompress
 
         if path not in self._facts:
             tables, files = self._source

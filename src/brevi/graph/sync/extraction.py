@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 
 from brevi.graph import vocabulary
 from brevi.graph.changes import changed_keys
-from brevi.graph.facts import Facts, decode, encode
+from brevi.graph.facts import Facts, compress, decompress
 from brevi.graph.languages import extract, holds_code, is_manifest
 from brevi.graph.project_model import is_read_by_model, manifest_problem
 from brevi.graph.snapshot.decoding import normalise
@@ -31,14 +30,6 @@ def keys_changed_since(old: bytes | None, new: Facts | None) -> set[int]:
     if old is None and new is None:
         return set()
     return changed_keys(None if old is None else decompress(old), new)
-
-
-def compress(facts: Facts) -> bytes:
-    return zlib.compress(encode(facts), level=1)
-
-
-def decompress(compressed: bytes) -> Facts:
-    return decode(zlib.decompress(compressed))
 
 
 def _extract_file(source: Source, rows: Rows) -> Facts | None:

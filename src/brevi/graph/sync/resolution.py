@@ -12,14 +12,13 @@ from brevi.graph.conventions.testing import is_test_code
 from brevi.graph.dependencies.environment import Environment
 from brevi.graph.dependencies.files import DiskFiles
 from brevi.graph.edges import Resolution
-from brevi.graph.facts import Facts
+from brevi.graph.facts import Facts, decompress
 from brevi.graph.flow import summary
 from brevi.graph.project_model.model import ProjectModel
 from brevi.graph.resolve import Languages, Project, Resolver
 from brevi.graph.sections import Section, merge
 from brevi.graph.store.damage import is_damage
 from brevi.graph.store.schema import Rows
-from brevi.graph.sync.extraction import decompress
 from brevi.graph.sync.failures import TRANSIENT
 from brevi.graph.sync.messages import Pack, Resolved, Target
 

@@ -11,10 +11,9 @@ from typing import Final
 
 from brevi.graph.conventions.globs import matches_whole
 from brevi.graph.conventions.reachability import KEPT_ON_PURPOSE
-from brevi.graph.facts import Kind
+from brevi.graph.facts import Kind, decompress
 from brevi.graph.queries.index import Node
 from brevi.graph.store.tables import Tables
-from brevi.graph.sync.extraction import decompress
 from brevi.graph.tasks.unused.outline import File, Outline, lines_of, pattern, scan
 
 _SCOPES: Final = (Kind.MODULE, Kind.NAMESPACE)
