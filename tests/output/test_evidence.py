@@ -1,9 +1,11 @@
+import random
 import re
 
 import pytest
 
 from brevi.output.blocks import Blocks
-from brevi.output.evidence import Kind, is_protected, kind_of
+from brevi.output.evidence import Kind, is_protected, kind_of, kind_of_form, normalise
+from brevi.output.forms import form
 from brevi.output.patterns import ROWS
 
 PROTECTED = """\
@@ -150,7 +152,7 @@ def test_rows_keep_the_tables_rules():
 def test_a_line_is_read_with_its_block(block):
     """An exclamation mark stands before each line that is protected."""
     rows = block.splitlines()
-    kinds = Blocks([row[2:] for row in rows]).kinds
+    kinds = Blocks(texts := [row[2:] for row in rows], map(kind_of, texts)).kinds
     marked = zip(rows, kinds, strict=True)
     assert [("! " if kind > Kind.WARNING else "  ") + row[2:] for row, kind in marked] == rows
 
@@ -158,3 +160,18 @@ def test_a_line_is_read_with_its_block(block):
 def test_no_pattern_names_a_digit_that_it_never_sees():
     for _, keyword, pattern in ROWS:
         assert not re.search("[2-9]", re.sub(r"\{[\d,]+\}|1-9", "", keyword + pattern)), pattern
+
+
+def test_a_form_has_the_kind_of_its_line_whatever_the_numbers():
+    chance = random.Random(7)
+    for line in PROTECTED * 20:
+        text = re.sub(r"\d+", lambda _: str(chance.choice([0, 7, 10, 205, 1000])), line)
+        assert len(form(text)) == len(text)
+        assert kind_of(text) == kind_of_form(normalise(text)), text
+
+
+def test_lines_that_differ_in_numbers_and_ids_share_a_form():
+    one = "12:40:07 job 3fa85f64-5717-4562-b3fc-2c963f66afa6 caf\xe9 \udcff exited with 0"
+    other = "23:59:01 job 9b1deb4d-3b7d-4bad-9bdd-2b0d7b3dcb6d caf\xe9 \udcff exited with 0"
+    assert form(one) == form(other) != form(other.replace("with 0", "with 2"))
+    assert form("defaced deadbeef 20000000") == "defaced deadbeef 11111111"

@@ -13,7 +13,6 @@ belong to different things, such as the same attribute of two resources.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Final
 
@@ -21,6 +20,7 @@ from brevi.output import noise, query
 from brevi.output.evidence import indentation
 from brevi.output.lines import Lines
 from brevi.output.marks import Keep, Mark, Rank, Repeats, Request
+from brevi.output.regexes import lazy
 from brevi.output.shapes.search import searched_for
 
 _MOST_BUDGETS: Final = 10
@@ -32,7 +32,7 @@ _LEAST_SAVING: Final = 200
 
 _BELOW_ALL: Final = -10_000
 """This is lower than any score that the general reducer gives."""
-_LOG_RECORD: Final = re.compile(r"\d\d:\d\d:\d\d.{0,80}?\b(?:(?i:info|debug|trace)\b|HTTP/\d)")
+_LOG_RECORD: Final = lazy(r"\d\d:\d\d:\d\d.{0,80}?\b(?:(?i:info|debug|trace)\b|HTTP/\d)")
 
 
 def select(lines: Lines, request: Request, shape: str) -> dict[int, str] | None:
@@ -45,7 +45,7 @@ def select(lines: Lines, request: Request, shape: str) -> dict[int, str] | None:
     answer: dict[int, str] = {}
     distinct: set[str] = set()
     size = 0
-    for line, text in _content(lines) if has_noise else enumerate(lines):
+    for line, text in noise.content(lines) if has_noise else enumerate(lines):
         answer[line] = text
         if limit and text not in distinct:
             distinct.add(text)
@@ -86,11 +86,6 @@ def outline(answer: Mapping[int, str]) -> Iterator[Keep]:
             # A table's right-aligned numbers are no nesting.
             depth = 0 if text.lstrip()[0].isdigit() else indentation(text)
             yield Keep(Rank.CONTEXT, _BELOW_ALL - depth, line)
-
-
-def _content(lines: Lines) -> Iterator[tuple[int, str]]:
-    summaries = (line for line, text in enumerate(lines) if noise.is_test_summary(text))
-    return noise.content(lines, max(summaries, default=-1))
 
 
 def _repetition(texts: Sequence[str], at: int) -> tuple[int, int]:

@@ -12,31 +12,31 @@ These two lines are *partners*. The same message with another place is a differe
 
 from __future__ import annotations
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Final
 
-from brevi.output.evidence import Kind, indentation, kind_of_normalised
+from brevi.output.evidence import EVIDENCE, Kind, indentation, lines_of
+from brevi.output.regexes import lazy
 
 _LONGEST_DIFF: Final = 60
 _FRAME_LINES: Final = 4
 
-_ARROW: Final = re.compile(r"\s*(?:-->|┌─|╭─\[)")
-_PATHLESS: Final = re.compile(r"\s*(?:Line )?\d+:\d+:?\s")
-_SNIPPET: Final = re.compile(r"\s*+(?:>?\s*+\d*+\s*+[|│]|\.\.\.$|= \w+:|[~^]+$)")
-_LABEL: Final = re.compile(r"[\s|│]*+(?:[-^~_|]++ ++[^\s^~|-]|[a-z`])")
-_NOTE: Final = re.compile(r"(?:\S*:\d+: )?note: ")
-_CARET: Final = re.compile(r"\s*\^[-^]* ")
-_GO_TEST: Final = re.compile(r"\s*(?:=== (?:RUN|CONT|NAME)|--- (PASS|SKIP|FAIL):) +(\S+)")
+_ARROW: Final = lazy(r"\s*(?:-->|┌─|╭─\[)")
+_PATHLESS: Final = lazy(r"\s*(?:Line )?\d+:\d+:?\s")
+_SNIPPET: Final = lazy(r"\s*+(?:>?\s*+\d*+\s*+[|│]|\.\.\.$|= \w+:|[~^]+$)")
+_LABEL: Final = lazy(r"[\s|│]*+(?:[-^~_|]++ ++[^\s^~|-]|[a-z`])")
+_NOTE: Final = lazy(r"(?:\S*:\d+: )?note: ")
+_CARET: Final = lazy(r"\s*\^[-^]* ")
+_GO_TEST: Final = lazy(r"\s*(?:=== (?:RUN|CONT|NAME)|--- (PASS|SKIP|FAIL):) +(\S+)")
 _ENDS_DIFF: Final = frozenset((Kind.PASSED, Kind.COMMAND, Kind.SUMMARY, Kind.FRAME, Kind.EXIT))
 
 
 class Blocks:
     """Holds the kinds of consecutive lines, corrected by their neighbours."""
 
-    def __init__(self, texts: Sequence[str]) -> None:
+    def __init__(self, texts: Sequence[str], kinds: Iterable[Kind]) -> None:
         self._texts = texts
-        self.kinds = list(map(kind_of_normalised, texts))
+        self.kinds = list(kinds)
         self.partners: dict[int, int] = {}
         """Maps a line that is half of a diagnostic to the line with the other half."""
         self._read_go_tests()
@@ -49,8 +49,8 @@ class Blocks:
         kinds = self.kinds
         headings = {
             line: found
-            for line, kind in enumerate(kinds)
-            if kind in (Kind.PASSED, Kind.TEST) and (found := _GO_TEST.match(self._texts[line]))
+            for line in lines_of(kinds, {Kind.PASSED, Kind.TEST})
+            if (found := _GO_TEST.match(self._texts[line]))
         }
         passed = {found[2] for found in headings.values() if found[1]}
         passed -= {found[2] for found in headings.values() if found[1] == "FAIL"}
@@ -65,7 +65,7 @@ class Blocks:
     def _read_suites(self) -> None:
         """Unmark the heading above a passing test, even if it contains an error word."""
         kinds, texts = self.kinds, self._texts
-        for test in [line for line, kind in enumerate(kinds) if kind is Kind.PASSED]:
+        for test in [line for line in lines_of(kinds, {Kind.PASSED}) if texts[line][0].isspace()]:
             for line in reversed(range(test)):
                 if not 0 < indentation(texts[line]) < indentation(texts[line + 1]):
                     break
@@ -76,11 +76,13 @@ class Blocks:
         kinds = self.kinds
         heading = message = 0
         in_snippet = False
+        # Python 3.11 is slow to look up an enum's member.
+        blank, warning, diagnostic = Kind.BLANK, Kind.WARNING, Kind.DIAGNOSTIC
         for line, text in enumerate(self._texts):
-            if (kind := kinds[line]) is Kind.BLANK:
+            if (kind := kinds[line]) is blank:
                 continue
-            is_of_warning = kinds[message] is Kind.WARNING
-            if kind is Kind.DIAGNOSTIC and line and _ARROW.match(text):
+            is_of_warning = kinds[message] is warning
+            if kind is diagnostic and line and _ARROW.match(text):
                 # The message stands above its place, as rustc and ruff write it.
                 if not (is_of_warning and in_snippet):
                     message = line - 1
@@ -96,11 +98,11 @@ class Blocks:
                 kinds[line] = Kind.DETAIL if is_label else Kind.PLAIN
             elif is_of_warning and _NOTE.match(text):
                 kinds[line] = min(kind, Kind.WARNING)
-            elif kinds[message] is Kind.DIAGNOSTIC and line - message < 6 and _CARET.match(text):
+            elif kinds[message] is diagnostic and line - message < 6 and _CARET.match(text):
                 kinds[line] = Kind.DETAIL
                 self.partners[line] = message
             else:
-                in_snippet = kind >= Kind.WARNING
+                in_snippet = kind >= warning
                 message = line if in_snippet else message
                 if in_snippet and _PATHLESS.match(text):
                     # The file is named once, above its diagnostics, as ESLint writes it.
@@ -114,6 +116,9 @@ class Blocks:
         kinds, texts = self.kinds, self._texts
         diff_ends, frame = 0, None
         for line, (text, kind) in enumerate(zip(texts, kinds, strict=True)):
+            is_near = line < diff_ends or (frame is not None and line - frame <= _FRAME_LINES)
+            if not is_near and kind not in EVIDENCE:
+                continue
             if kind is Kind.FRAME and 'File "' in text:
                 frame = line
             elif frame is not None and kind is not Kind.BLANK and line - frame <= _FRAME_LINES:

@@ -19,7 +19,8 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import dropwhile, pairwise, takewhile
 from typing import Final, NamedTuple
 
-from brevi.output.evidence import Kind
+from brevi.output.evidence import Kind, lines_of
+from brevi.output.regexes import lazy
 from brevi.output.templates import without_times
 
 _MANY: Final = 5
@@ -30,19 +31,19 @@ _LONGEST_NAME: Final = 6
 _ENDS_REPORT: Final = frozenset((Kind.PASSED, Kind.COMMAND, Kind.SUMMARY, Kind.EXIT))
 _MESSAGES: Final = frozenset((Kind.FAILURE, Kind.DETAIL, Kind.DIAGNOSTIC))
 
-_PLACE: Final = re.compile(
+_PLACE: Final = lazy(
     r"\s*+(?:\S+:\d+:(?: in \S+| [\w.]+)? *$|(?:test at|Error Trace:\s*+|\S+) ?\(?\S+:\d+\)?$)"
 )
-_NO_MESSAGE: Final = re.compile(r"\s*+(?:Traceback \(|> |note: |Test: +\t|[_ ]+$|[EF]$)")
-_CLOSING: Final = re.compile(r"={3,} |FAILURES!|failures:$")
-_OWN_PREFIX: Final = re.compile(
+_NO_MESSAGE: Final = lazy(r"\s*+(?:Traceback \(|> |note: |Test: +\t|[_ ]+$|[EF]$)")
+_CLOSING: Final = lazy(r"={3,} |FAILURES!|failures:$")
+_OWN_PREFIX: Final = lazy(
     r"^\s*+(?:thread '[^']*' (?:\(\d+\) )?|\S+_test\.go:\d+: (?!.*\b(?:got|want|expect)))"
 )
 """Matches the part of a message that only says which test it is from, in Rust and Go."""
-_ASSERTION: Final = re.compile(r"(?i)assert|\bexpect|matcher|opentest4j|comparisonfailure|chai\b")
-_IN_A_TEST: Final = re.compile(r"(?<![a-z])(?:test|spec)_?(?![a-z])|Tests?\b")
-_FOLDERS: Final = re.compile(r"[^\s(]*[/\\]")
-_COUNTER: Final = re.compile(r"^\s*+(?:not ok )?\d+\)? ")
+_ASSERTION: Final = lazy(r"(?i)assert|\bexpect|matcher|opentest4j|comparisonfailure|chai\b")
+_IN_A_TEST: Final = lazy(r"(?<![a-z])(?:test|spec)_?(?![a-z])|Tests?\b")
+_FOLDERS: Final = lazy(r"[^\s(]*[/\\]")
+_COUNTER: Final = lazy(r"^\s*+(?:not ok )?\d+\)? ")
 
 
 class Cause(NamedTuple):
@@ -103,7 +104,11 @@ def shared_causes(texts: Sequence[str], kinds: Sequence[Kind]) -> tuple[list[Cau
 
 
 def _reports(texts: Sequence[str], kinds: Sequence[Kind]) -> Iterator[Report]:
-    headings = [line for line in range(len(kinds)) if _is_heading(line, texts, kinds)]
+    headings = [
+        line
+        for line in lines_of(kinds, {Kind.TEST, Kind.PASSED})
+        if _is_heading(line, texts, kinds)
+    ]
     for heading, following in pairwise([*headings, len(kinds)]):
         after = range(heading + 1, following)
         ends = (n for n in after if kinds[n] in _ENDS_REPORT or _CLOSING.match(texts[n]))

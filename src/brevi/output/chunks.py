@@ -8,16 +8,17 @@ fingerprint, so that one is shown with a count.
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Final, NamedTuple
 
 from brevi.output.blocks import Blocks
-from brevi.output.evidence import Kind, normalise
+from brevi.output.evidence import NOTABLE, Kind, kind_of_form, lines_of, normalise
+from brevi.output.forms import form
 from brevi.output.lines import Lines
 from brevi.output.patterns import RECORD
+from brevi.output.regexes import lazy
 from brevi.output.templates import FREQUENT, Clusters, without_times
 
 _LINES: Final = 40_000
@@ -25,9 +26,9 @@ _LINES: Final = 40_000
 _MOST_REMEMBERED: Final = 200_000
 """Past this many fingerprints only evidence is remembered, and past twice as many nothing is."""
 
-_RECORD: Final = re.compile(RECORD)
-_PLACED: Final = re.compile(r"\w\.\w+[:(]\[?\d|\w/[\w.-]+\.\w+$")
-_UNCHANGED: Final = re.compile(r"E {9,}[^-+?\s]")
+_RECORD: Final = lazy(RECORD)
+_PLACED: Final = lazy(r"\w\.\w+[:(]\[?\d|\w/[\w.-]+\.\w+$")
+_UNCHANGED: Final = lazy(r"E {9,}[^-+?\s]")
 """Matches a line that is the same on both sides of one of pytest's diffs."""
 
 
@@ -59,7 +60,8 @@ def chunks(lines: Lines, only_exact_repeats: bool = False) -> Iterator[Chunk]:
             texts.append(normalised := normalise(text))
             own.append(hash(text if only_exact_repeats or len(text) > 500 else normalised))
             openings.append(text[:200])
-        blocks, clusters = Blocks(texts), Clusters(texts)
+        forms = list(map(form, texts))
+        blocks, clusters = Blocks(texts, map(kind_of_form, forms)), Clusters(texts, forms)
 
         # The same message in another file is another diagnostic.
         fingerprints = own.copy()
@@ -72,7 +74,7 @@ def chunks(lines: Lines, only_exact_repeats: bool = False) -> Iterator[Chunk]:
         earlier = []
         for kind, fingerprint in zip(blocks.kinds, fingerprints, strict=True):
             earlier.append(times := seen.get(fingerprint, 0))
-            if times or len(seen) < _MOST_REMEMBERED * (1 + (kind >= Kind.WARNING)):
+            if times or len(seen) < _MOST_REMEMBERED * (1 + (kind in NOTABLE)):
                 seen[fingerprint] = times + 1
         after = len(lines) - first - count
         yield Chunk(first, texts, blocks.kinds, clusters, fingerprints, earlier, after)
@@ -92,12 +94,11 @@ def _near_duplicates(
     """
     kinds, templates = blocks.kinds, clusters.templates
     # Each of a linter's warnings matters, but those of a failed build only hide its errors.
-    found = sum(kind >= Kind.WARNING for kind in kinds)
-    is_lint = 2 * found > len(kinds) - kinds.count(Kind.BLANK)
+    notable = list(lines_of(kinds, NOTABLE))
+    is_lint = 2 * len(notable) > len(kinds) - kinds.count(Kind.BLANK)
     places_matter = is_lint or {Kind.FAILURE, Kind.TEST}.isdisjoint(kinds)
-    for line, kind in enumerate(kinds):
-        if kind < Kind.WARNING:
-            continue
+    for line in notable:
+        kind = kinds[line]
         text, its_template, group = texts[line], templates[line], clusters.cluster_of[line]
         if _RECORD.search(openings[line]) and kind in (Kind.WARNING, Kind.FAILURE):
             events[its_template] += 1

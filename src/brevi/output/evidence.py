@@ -5,22 +5,31 @@
 
 from __future__ import annotations
 
-import re
-from functools import cache, lru_cache
+from collections.abc import Container, Iterable, Iterator
+from functools import lru_cache
+from itertools import compress, count
 from typing import Final
 
+from brevi.output.forms import MOST_CACHED, form
 from brevi.output.marks import Span
 from brevi.output.patterns import PREFIX, ROWS, Kind
+from brevi.output.regexes import lazy
 
 __all__ = [
+    "EVIDENCE",
+    "NOTABLE",
     "Kind",
     "error_spans",
     "indentation",
     "is_protected",
     "kind_of",
-    "kind_of_normalised",
+    "kind_of_form",
+    "lines_of",
     "normalise",
 ]
+
+EVIDENCE: Final = frozenset(kind for kind in Kind if kind > Kind.WARNING)
+NOTABLE: Final = EVIDENCE | {Kind.WARNING}
 
 _LONGEST: Final = 600
 _REACH: Final = 100
@@ -28,21 +37,20 @@ _TRIES: Final = 20
 """How many occurrences of each keyword are examined in a long line."""
 _MOST_ERROR_SPANS: Final = 4
 
-_PREFIX: Final = re.compile(PREFIX)
+_PREFIX: Final = lazy(PREFIX)
+_PATTERNS: Final = [lazy(pattern) for _, _, pattern in ROWS]
 _KEYWORDS: Final = [(row, keyword) for row, (_, keyword, _) in enumerate(ROWS) if keyword]
 _OPENINGS: Final = [row for row, (_, keyword, _) in enumerate(ROWS) if not keyword]
-_ANY_OPENING: Final = "|".join(f"(?:{ROWS[row][2]})()" for row in _OPENINGS)
+_ANY_OPENING: Final = lazy("|".join(f"(?:{ROWS[row][2]})()" for row in _OPENINGS))
 """Each row's group comes last, because entering a group is slow and most rows fail at once."""
-_DIGITS: Final = str.maketrans("23456789", "1" * 8)
-"""No pattern tells these digits from 1, so lines that differ only in them share a cache entry."""
 
 
 def is_protected(text: str) -> bool:
-    return kind_of(text) > Kind.WARNING
+    return kind_of(text) in EVIDENCE
 
 
 def kind_of(text: str) -> Kind:
-    return kind_of_normalised(normalise(text))
+    return kind_of_form(form(normalise(text)))
 
 
 def normalise(text: str) -> str:
@@ -61,10 +69,9 @@ def error_spans(text: str) -> list[Span]:
         lower = text.encode("ascii", "replace").decode().lower()
     spans = []
     for row, keyword in _KEYWORDS:
-        kind, _, pattern = ROWS[row]
-        at, tries = lower.find(keyword), _TRIES * (kind > Kind.WARNING)
+        at, tries = lower.find(keyword), _TRIES * (ROWS[row][0] in EVIDENCE)
         while at >= 0 and tries:
-            found = _compiled(pattern).search(text, max(at - _REACH, 0), at + _REACH)
+            found = _PATTERNS[row].search(text, max(at - _REACH, 0), at + _REACH)
             if found and found.end() < at + _REACH:
                 spans.append(found.span())
                 break
@@ -76,25 +83,20 @@ def indentation(text: str) -> int:
     return len(text) - len(text.lstrip())
 
 
-def kind_of_normalised(text: str) -> Kind:
-    return _kind(text.strip().translate(_DIGITS))
+def lines_of(kinds: Iterable[Kind], wanted: Container[Kind]) -> Iterator[int]:
+    """Yield the lines of the wanted kinds, much faster than a loop in Python would."""
+    return compress(count(), map(wanted.__contains__, kinds))
 
 
-@lru_cache(maxsize=4096)
-def _kind(text: str) -> Kind:
-    if not text:
+@lru_cache(maxsize=MOST_CACHED)
+def kind_of_form(text: str) -> Kind:
+    """Classify the form of a line that is normalised."""
+    if not (text := text.strip()):
         return Kind.BLANK
-    opening = _compiled(_ANY_OPENING).match(text)
+    opening = _ANY_OPENING.match(text)
     first = _OPENINGS[opening.lastindex - 1] if opening and opening.lastindex else len(ROWS)
     lower = text.lower()
-    for row in [row for row, keyword in _KEYWORDS if keyword in lower]:
-        kind, _, pattern = ROWS[row]
-        if row < first and _compiled(pattern).search(text):
-            return kind
+    for row, keyword in _KEYWORDS:
+        if keyword in lower and row < first and _PATTERNS[row].search(text):
+            return ROWS[row][0]
     return ROWS[first][0] if opening else Kind.PLAIN
-
-
-@cache
-def _compiled(pattern: str) -> re.Pattern[str]:
-    """Compile a pattern on first use, since a short output needs few of them."""
-    return re.compile(pattern)

@@ -7,20 +7,19 @@ that is not UTF-8 becomes a lone surrogate, which `encoded` turns back into that
 from __future__ import annotations
 
 import codecs
-import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain
 from typing import Final
 
+from brevi.output.regexes import lazy
+
 _BLOCK_BYTES: Final = 1 << 15
 _LONGEST_LINE: Final = 1 << 24
 """Of a longer line, only the ends and the text around error words are read."""
 
-ESCAPES: Final = re.compile(
-    r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]{0,2048}(?:\x07|\x1b\\)|\(B)"
-)
+ESCAPES: Final = lazy(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]{0,2048}(?:\x07|\x1b\\)|\(B)")
 _ERROR_WORDS: Final = (
     "error",
     "Error",

@@ -128,7 +128,7 @@ class Relay:
         """Return whether the piece's distinct lines, without noise, are within the budget."""
         distinct: set[str] = set()
         room = self._budget - self._spent if self._budget else math.inf
-        for _, text in content(lines := Lines(piece), len(lines)):
+        for _, text in content(Lines(piece), is_whole=False):
             room -= 0 if text in distinct else len(text)
             distinct.add(text)
             if room < 0:

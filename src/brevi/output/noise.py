@@ -11,13 +11,15 @@ this one takes only such lines as `[ 12%] Building C object a.o`.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
-from functools import cache
+from functools import cache, lru_cache
+from itertools import compress, count
 from typing import Final
 
+from brevi.output.forms import MOST_CACHED, form
 from brevi.output.patterns import PREFIX
+from brevi.output.regexes import lazy
 
 _LONGEST_LINE: Final = 600
 
@@ -35,6 +37,9 @@ class Noise(Enum):
     TICK_DETAIL = auto()
     """The timing that TAP writes under a tick."""
 
+
+_TICKS: Final = (Noise.TICK, Noise.TICK_DETAIL)
+_STARTS: Final = (Noise.STARTED, Noise.TEST_ID)
 
 _TABLE: Final = r"""
 # pip
@@ -83,33 +88,45 @@ TICK         [✓✔√] (?!.*\| \d+ (?:skipped|todo)).*|ok \d+(?: [^#]*)?|# Sub
 TICK_DETAIL  ---|duration_ms: [\d.]+|type: '\w+'|\.\.\.
 """
 
-_TEST_SUMMARY: Final = (
+_ROWS: Final = [row.split(maxsplit=1) for row in _TABLE.splitlines() if row[:1].isupper()]
+_GROUPS: Final = "|".join(
+    f"(?P<{kind}>{'|'.join(pattern for name, pattern in _ROWS if name == kind)})"
+    for kind in Noise.__members__
+)
+_NOISE: Final = lazy(rf"{PREFIX}\s*+(?:{_GROUPS})")
+
+_TEST_SUMMARY: Final = lazy(
     r"(?:Tests:?|Test Files) +.*\d+ passed|\d+ passing\b|[#ℹ] pass \d+$|1\.\.\d+$|Ran \d+ tests? in"
     r"|=* ?(?:\d+ \w+, )*\d+ passed\b.* (?:in |\()[\d.]+ ?m?s|\d+ (?:examples?|specs?|runs|tests?), \d+ "
 )
 
 
-def content(texts: Iterable[str], last_summary: int = -1) -> Iterator[tuple[int, str]]:
-    """Yield each line that is not noise, with its index.
+def content(texts: Iterable[str], *, is_whole: bool = True) -> Iterator[tuple[int, str]]:
+    """Yield each line that is not noise, with its index. `texts` may be read twice.
 
-    `last_summary` is the index of the last test summary, if there is one.
+    If they are not the whole output, a test summary may still follow them.
     """
+
+    @cache
+    def last_summary() -> int:
+        starts = (text[:_LONGEST_LINE].strip() for text in texts)
+        return max(compress(count(), map(_TEST_SUMMARY.match, starts)), default=-1)
+
     previous: Noise | None = None
     held: list[tuple[int, str]] = []
     for line, text in enumerate(texts):
-        kind = _noise(text)
-        if kind is Noise.TICK_DETAIL:
-            kind = Noise.TICK if previous is Noise.TICK else None
-        if kind is Noise.TICK and line > last_summary:
-            kind = None
-        if kind is None and previous and not text.strip():
-            continue
+        kind = _noise(form(text)) if len(text) <= _LONGEST_LINE else None
+        if kind in _TICKS:
+            is_tick = Noise.TICK in (kind, previous) and (not is_whole or line <= last_summary())
+            kind = Noise.TICK if is_tick else None
         if kind is None:
+            if previous and not text.strip():
+                continue
             yield from held
             yield line, text
-        if not (kind is previous is Noise.TEST_ID):
+        if held and not (kind is previous is Noise.TEST_ID):
             held.clear()
-        if kind in (Noise.STARTED, Noise.TEST_ID):
+        if kind in _STARTS:
             held.append((line, text))
         previous = kind
     # One id at the end is the test that is running now.
@@ -117,23 +134,7 @@ def content(texts: Iterable[str], last_summary: int = -1) -> Iterator[tuple[int,
         yield from held
 
 
-def is_test_summary(text: str) -> bool:
-    return bool(_patterns()[1].match(text[:_LONGEST_LINE].strip()))
-
-
+@lru_cache(maxsize=MOST_CACHED)
 def _noise(text: str) -> Noise | None:
-    if len(text) > _LONGEST_LINE:
-        return None
-    found = _patterns()[0].fullmatch(text.rstrip())
+    found = _NOISE.fullmatch(text.rstrip())
     return Noise[found.lastgroup] if found and found.lastgroup else None
-
-
-@cache
-def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
-    """Compile the table, with a group for each kind, and the pattern of test summaries."""
-    rows = [row.split(maxsplit=1) for row in _TABLE.splitlines() if row[:1].isupper()]
-    groups = (
-        f"(?P<{kind.name}>{'|'.join(pattern for name, pattern in rows if name == kind.name)})"
-        for kind in Noise
-    )
-    return re.compile(rf"{PREFIX}\s*+(?:{'|'.join(groups)})"), re.compile(_TEST_SUMMARY)

@@ -3,7 +3,7 @@
 A row has a kind, a keyword and a pattern, and the first row that matches wins. For speed, a pattern
 is tried only on a line that contains the keyword, in any case. A row whose keyword is `-` must
 match at the start of the line, after its indentation and any timestamp or CI prefix. A pattern sees
-at most a few hundred characters of a line, with 1 in place of each digit but 0.
+at most a few hundred characters of a line's form (see `forms`).
 """
 
 # A row is not broken over lines, and tools print look-alike signs.
@@ -48,7 +48,7 @@ _PARTS: Final = {
 }
 
 PREFIX: Final = (
-    r"(?:[^\t\n]{1,80}\t[^\t\n]{1,80}\t(?=\S?\d{4}-))?"  # gh run view --log
+    r"(?:[^\t\n]{1,80}+\t[^\t\n]{1,80}+\t(?=\S?\d{4}-))?"  # gh run view --log
     r"(?:(?!err|warn|fa)[a-z][\w.-]*+ +\| |\[pod/\S+\] |#\d+ [\d.]+ )?"  # Compose, kubectl, Docker
     r"(?:\ufeff?\d{4}-\d\d-\d\dT[\d:.]+Z |\[[\dT:.Z -]{8,26}\] )?"
     r"(?:\[(?:INFO|info)\] )?"

@@ -12,17 +12,18 @@ from typing import Final
 from brevi.output.clip import around
 from brevi.output.lines import Lines
 from brevi.output.marks import Keep, Mark, Rank, Repeats, Request
+from brevi.output.regexes import lazy
 
 _SCORE: Final = 10_000
 """This is higher than any score that a shape gives."""
 _MOST_MATCHES: Final = 40
 _MOST_WORDS: Final = 32
 _MOST_REMEMBERED: Final = 100_000
-_STOP_WORD: Final = re.compile(
+_STOP_WORD: Final = lazy(
     "an?|about|and|any|are|at|be|by|can|did|do(?:es)?|find|for|from|has|have|how|i[nst]?|its|me|my"
     "|o[fnr]|show|that|the(?:re)?|this|to|was|were|what|when|where|which|who|why|with"
 )
-_SUFFIX: Final = re.compile(r"(?<=[a-z]{4})(?:ing|ed|es|s)$")
+_SUFFIX: Final = lazy(r"(?<=[a-z]{4})(?:ing|ed|es|s)$")
 
 
 def marks(lines: Lines, request: Request) -> Iterator[Mark]:

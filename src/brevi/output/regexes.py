@@ -1,10 +1,10 @@
-"""Compiles the regular expressions that users give for `keep` and `recall --grep`."""
+"""Compiles regular expressions: Brevi's own on first use, and users' after a check."""
 
 from __future__ import annotations
 
 import re
 import warnings
-from typing import Final
+from typing import Final, cast
 
 _MOST_CHOICES: Final = 32
 _LONGEST_REPEAT: Final = 200
@@ -14,6 +14,20 @@ _TOKEN: Final = r"""(?asx)
     | (?:[*+?]|\{(?:\d+|\d*,\d*)\})[?+]?
     | .
 """
+
+
+class _Lazy:
+    def __init__(self, pattern: str) -> None:
+        self.pattern = pattern
+
+    def __getattr__(self, name: str) -> object:
+        setattr(self, name, value := getattr(re.compile(self.pattern), name))
+        return value
+
+
+def lazy(pattern: str) -> re.Pattern[str]:
+    """Compile a pattern when it is first used. Compiling all would be much of a hook's time."""
+    return cast("re.Pattern[str]", _Lazy(pattern))
 
 
 def compiled(pattern: str) -> re.Pattern[str]:

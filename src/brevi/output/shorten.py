@@ -56,9 +56,9 @@ def looks_failed(lines: Lines, request: Request, shape: str) -> bool:
 
 def shorten(lines: Lines, request: Request, shape: str, archive_id: str) -> Shortened | None:
     """Return the shortened output, or None if it fits the budget and has nothing to lose."""
-    selected = answer.select(lines, request, shape)
     has_failed = request.exit_code or _failed_behind_tail(lines, request)
-    if selected is None or (has_failed and looks_failed(lines, request, shape)):
+    is_failure = has_failed and looks_failed(lines, request, shape)
+    if is_failure or (selected := answer.select(lines, request, shape)) is None:
         return summarise(lines, request, shape, archive_id)
 
     marks = answer.whole(lines, selected, request)

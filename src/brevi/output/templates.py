@@ -12,12 +12,15 @@ Among many such lines, these two are in one cluster. If few have 503, the second
 
 from __future__ import annotations
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import takewhile
+from operator import itemgetter
 from typing import Final
+
+from brevi.output.forms import MOST_CACHED, form
+from brevi.output.regexes import lazy
 
 FREQUENT: Final = 30
 """A cluster with this many lines is routine output."""
@@ -28,14 +31,10 @@ _FEW: Final = 3
 _MOST_CATEGORIES: Final = 12
 
 _BREAKS: Final = r"""\s"'()\[\]{}<>,;=|"""
-_VALUE: Final = re.compile(
-    rf"(?<![^{_BREAKS}])(?:[^{_BREAKS}\d/\\]*+[\d/\\]|[a-f]{{7,}}\b)[^{_BREAKS}]*"
-)
-_ZEROS: Final = str.maketrans("123456789", "0" * 9)
-"""A template has no digits, so lines that differ only in digits share a cache entry."""
-_WORD: Final = re.compile(r"[^\W\d]+")
-_QUANTITY: Final = re.compile(r"(\d{1,15})(?:\.\d+)?[a-zA-Zµ%]{0,3}")
-_VOLATILE: Final = re.compile(
+_VALUE: Final = lazy(rf"(?<![^{_BREAKS}])(?:[^{_BREAKS}\d/\\]*+[\d/\\]|[a-f]{{7,}}\b)[^{_BREAKS}]*")
+_WORD: Final = lazy(r"[^\W\d]+")
+_QUANTITY: Final = lazy(r"(\d{1,15})(?:\.\d+)?[a-zA-Zµ%]{0,3}")
+_VOLATILE: Final = lazy(
     r"\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:\d\d(?:[.,]\d+)?|\b0x[\da-f]{6,}|\b[\da-f]{8}-[-\da-f]{27}"
     r"|\b\d+(?:\.\d+)? ?m?s\b"
 )
@@ -46,12 +45,20 @@ _Place = tuple[int, int, str]
 
 
 def template(text: str) -> str:
-    return _template(text[:_LONGEST].translate(_ZEROS))
+    return _template(form(text[:_LONGEST]))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=MOST_CACHED)
 def _template(text: str) -> str:
-    return " ".join(_VALUE.sub("#", text).split())
+    return " ".join(_VALUE.sub("#", text[:_LONGEST]).split())
+
+
+@lru_cache(maxsize=MOST_CACHED)
+def _value_reader(its_form: str) -> Callable[[str], Sequence[str]]:
+    """Return a function that cuts the values out of any line of this form."""
+    spans = [slice(*found.span()) for found in _VALUE.finditer(its_form, 0, _LONGEST)]
+    # For fewer than two items, `itemgetter` would not return a tuple.
+    return itemgetter(*spans) if len(spans) > 1 else lambda text: [text[span] for span in spans]
 
 
 def without_times(text: str) -> str:
@@ -62,9 +69,9 @@ def without_times(text: str) -> str:
 class Clusters:
     """Groups the lines of one chunk into clusters."""
 
-    def __init__(self, texts: Sequence[str]) -> None:
-        self._texts = texts
-        self.templates = list(map(template, texts))
+    def __init__(self, texts: Sequence[str], forms: Sequence[str]) -> None:
+        self._texts, self._forms = texts, forms
+        self.templates = list(map(_template, forms))
         sizes = Counter(self.templates)
         self._words_of = {each: _WORD.findall(each) for each in sizes}
         self._counts: Counter[str] = Counter()
@@ -99,7 +106,7 @@ class Clusters:
         outliers: set[int] = set()
         for group in self.groups.values():
             if len(group) >= FREQUENT:
-                values = [_VALUE.findall(self._texts[line], 0, _LONGEST) for line in group]
+                values = [_value_reader(self._forms[line])(self._texts[line]) for line in group]
                 are_alike = len({self.templates[line] for line in group}) == 1
                 for rows in (values, () if are_alike else map(self._words, group)):
                     for column in zip(*rows, strict=False):
@@ -119,6 +126,8 @@ def _cluster_key(words: Sequence[str], in_place: Mapping[_Place, int]) -> str:
 
 
 def _outlier_values(values: Sequence[str]) -> Iterator[str]:
+    if values.count(values[0]) == len(values):
+        return
     counts = Counter(values)
     quantities = takewhile(bool, map(_QUANTITY.fullmatch, counts))
     sizes = {found[0]: int(found[1]) for found in quantities if found}

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from typing import Final
 
 from brevi.output.lines import Lines
 from brevi.output.marks import Keep, Mark, Note, Rank, Request
+from brevi.output.regexes import lazy
 from brevi.output.shapes import git_diff
 from brevi.output.shapes.foreign_lines import ForeignLines
 from brevi.output.shapes.patch import Patch
@@ -16,16 +16,14 @@ from brevi.output.shapes.sample import mostly, opening, sample
 from brevi.output.shapes.shortlist import MARKER_BYTES, Shortlist, budget_share, cost
 
 _GRAPH: Final = "*|/\\_ "
-_COMMIT: Final = re.compile(
-    r"(?:[*|/\\_.-][*|/\\_. -]{0,200})?(?=commit [0-9a-f]{7,64}(?: \(|$|\t))"
-)
-_ONE_LINE: Final = re.compile(
+_COMMIT: Final = lazy(r"(?:[*|/\\_.-][*|/\\_. -]{0,200})?(?=commit [0-9a-f]{7,64}(?: \(|$|\t))")
+_ONE_LINE: Final = lazy(
     r"(?:[*|/\\_][*|/\\_. -]{0,200})?(?P<hash>[0-9a-f]{7,64}) "
     r"(?! |\*|\W?(?:INFO|DEBUG|WARN|ERROR)|[^()]{0,200}\([^()]{0,80}\d{4}-\d\d-\d\d[^()]{0,40}\d\))"
 )
 """Matches `git log --oneline`, but not a checksum, a log with request ids, or `git blame`."""
-_FIELD: Final = re.compile(r"(?:Author|Commit)(?:Date)?: |Date: |Merge: |Notes.{0,80}:$")
-_FILE: Final = re.compile(
+_FIELD: Final = lazy(r"(?:Author|Commit)(?:Date)?: |Date: |Merge: |Notes.{0,80}:$")
+_FILE: Final = lazy(
     r" \S.{0,400} \| +(?:\d|Bin)| \d+ files? changed| (?:create|delete|rename|mode) "
     r"|[ACDMRTU]\d{0,3}\t|[\d-]+\t[\d-]+\t|:\d{6} |[^\s:]*[./][^\s:]*$|---$"
 )
@@ -75,15 +73,15 @@ def marks(lines: Lines, request: Request) -> Iterator[Mark]:
             text = whole if whole[:indent].strip(_GRAPH) else whole[indent:]
         if commits and patch.feed(line, text):
             continue
-        if commit := _COMMIT.match(whole) or _ONE_LINE.match(whole):
+        if commit := (full := _COMMIT.match(whole)) or _ONE_LINE.match(whole):
             commits += 1
             patch.end_file()
             if commits == _WITH_PATCHES + 1:
                 patch = Patch(lines, 0)
             patch.score, detail_count = -100 * commits, 0
-            indent = commit.end() if commit.re is _COMMIT else commit.start("hash")
+            indent = commit.end() if full else commit.start("hash")
             is_graph = indent > 0
-            header = line if commit.re is _COMMIT else None
+            header = line if full else None
             if header is None:
                 subjects.offer(0, cost(whole), [Keep(Rank.CONTEXT, _SUBJECT_SCORE, line)])
         elif not text.strip(_GRAPH):

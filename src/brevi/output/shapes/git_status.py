@@ -8,51 +8,48 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import Final
 
 from brevi.output.lines import Lines
 from brevi.output.marks import Keep, Mark, Rank, Request
+from brevi.output.regexes import lazy
 from brevi.output.shapes.foreign_lines import ForeignLines
 from brevi.output.shapes.path_counts import PathCounts, counted
 from brevi.output.shapes.sample import mostly, opening, sample
 from brevi.output.shapes.shortlist import budget_share, cost
 
-_BRANCH: Final = re.compile(
+_BRANCH: Final = lazy(
     r"On branch |HEAD detached |Not currently on any branch|(?:interactive )?rebase in progress"
     r"|## \S|# branch\."
 )
-_STATE: Final = re.compile(
+_STATE: Final = lazy(
     r"Your branch |and have \d|You (?:are|have) |All conflicts fixed|No commits yet|Unmerged paths:"
     r"|(?:Last|Next) commands? |No commands |(?:Cherry-pick|Revert) currently"
     r"|   (?:pick|edit|reword|squash|fixup|exec|drop) "
 )
-_SECTION: Final = re.compile(
-    r"Changes (?:to be|not staged) [a-z ]+:$|(?:Untracked|Ignored) files:$"
-)
-_CLOSING: Final = re.compile(r"no changes added to commit|nothing (?:added )?to commit")
-_ADVICE: Final = re.compile(r"  \(.*\)$")
+_SECTION: Final = lazy(r"Changes (?:to be|not staged) [a-z ]+:$|(?:Untracked|Ignored) files:$")
+_CLOSING: Final = lazy(r"no changes added to commit|nothing (?:added )?to commit")
+_ADVICE: Final = lazy(r"  \(.*\)$")
 _ENTRIES: Final = (
-    re.compile(r"\t(?:(?P<state>[a-z ]{6,15}): +)?(?P<path>\S.*)"),
-    re.compile(r"(?P<state>(?!  )[ MTADRCU]{2}|\?\?|!!) (?P<path>\S.*)"),
-    re.compile(
+    lazy(r"\t(?:(?P<state>[a-z ]{6,15}): +)?(?P<path>\S.*)"),
+    lazy(r"(?P<state>(?!  )[ MTADRCU]{2}|\?\?|!!) (?P<path>\S.*)"),
+    lazy(
         r"(?P<state>[12u] [.MTADRCU]{2}|[?!]) "
         r"(?:[NS]\S{3} (?:[0-9a-f]{6,64} )+(?:[RC]\d+ )?)?(?P<path>\S.*)"
     ),
 )
-_CONFLICT: Final = re.compile(r"both |(?:added|deleted) by |u |U.|.U|AA|DD")
+_CONFLICT: Final = lazy(r"both |(?:added|deleted) by |u |U.|.U|AA|DD")
 _MOST_GROUPS: Final = 100
 _FIRST_SHOWN: Final = 3
 
 
-@dataclass(slots=True)
 class _Group:
     """The files of one section that are in one state."""
 
-    counts: PathCounts = field(default_factory=lambda: PathCounts("file", counts_paths=True))
-    lines: list[int] = field(default_factory=list)
-    size: int = 0
-    last: int = 0
+    def __init__(self) -> None:
+        self.counts = PathCounts("file", counts_paths=True)
+        self.lines: list[int] = []
+        self.size = self.last = 0
 
 
 def fits(lines: Lines, request: Request) -> bool:

@@ -9,7 +9,6 @@ is a table. JSON that is too large or too deep goes to the general reducer.
 from __future__ import annotations
 
 import io
-import re
 from array import array
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
@@ -17,6 +16,7 @@ from typing import Final, NamedTuple
 
 from brevi.output.lines import Lines
 from brevi.output.marks import Keep, Mark, Note, Rank, Request, Span
+from brevi.output.regexes import lazy
 from brevi.output.shapes import json_syntax as syntax
 from brevi.output.shapes import log
 from brevi.output.shapes.foreign_lines import ForeignLines
@@ -28,8 +28,8 @@ from brevi.output.shapes.shortlist import MARKER_BYTES, Shortlist, budget_share
 LARGEST: Final = 16_000_000
 """This is in bytes. A document is held as one string, which may take four times as much memory."""
 
-_OPENS: Final = re.compile(r'\s*(?:\{\s*(?:"|$)|\[\s*(?:["{\[]|-?[\d.]+,|$))')
-_CONTINUES: Final = re.compile(
+_OPENS: Final = lazy(r'\s*(?:\{\s*(?:"|$)|\[\s*(?:["{\[]|-?[\d.]+,|$))')
+_CONTINUES: Final = lazy(
     r'\s*+(?:"|[]}]|[{\[]\s*[]}]|(?:-?\d[\d.eE+-]*|true|false|null)\s*(?:[]},]|$)|$)'
 )
 _LARGEST_RECORD: Final = 30_000

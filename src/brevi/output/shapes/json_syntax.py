@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Final
 
 from brevi.output.marks import Span
+from brevi.output.regexes import lazy
 from brevi.output.shapes.records import MESSAGE, NAMING
 
 DEEPEST: Final = 64
@@ -16,9 +16,9 @@ WHOLE: Final = 600
 """A record of up to this many characters is shown whole."""
 
 _DECODER: Final = json.JSONDecoder(strict=False)
-_SPACE: Final = re.compile(r"\s*")
-_COMMA: Final = re.compile(r"\s*,?\s*")
-_COLON: Final = re.compile(r"\s*:\s*")
+_SPACE: Final = lazy(r"\s*")
+_COMMA: Final = lazy(r"\s*,?\s*")
+_COLON: Final = lazy(r"\s*:\s*")
 
 
 class MalformedError(Exception):

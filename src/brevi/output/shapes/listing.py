@@ -14,9 +14,10 @@ from typing import Final, NamedTuple
 from brevi.output import evidence
 from brevi.output.lines import Lines
 from brevi.output.marks import Keep, Mark, Note, Rank, Request
+from brevi.output.regexes import lazy
 from brevi.output.shapes.foreign_lines import ForeignLines
 from brevi.output.shapes.path_counts import PathCounts, counted
-from brevi.output.shapes.sample import mostly, sample
+from brevi.output.shapes.sample import more_than, mostly, sample
 from brevi.output.shapes.shortlist import MARKER_BYTES, Shortlist, budget_share, cost
 
 _LONGEST_LINE: Final = 1000
@@ -24,23 +25,23 @@ _MOST_KINDS: Final = 1000
 _FIRST_SHOWN: Final = 5
 _LARGEST_SHOWN: Final = 15
 
-_LONG: Final = re.compile(
+_LONG: Final = lazy(
     r"\s*(?:\d+\s+){0,2}[-dlcbps][-rwxsStT]{9}[.+@]?\s+\d+\s+(?:\S+\s+){1,3}?"
     r"(?P<size>\d[\d.,]*[BKMGT]?)\s+"
     r"(?:\S+\s+\S+\s+(?:\d\d?:\d\d|\d{4})|\d{4}-\d\d-\d\d \S+(?: [-+]\d{4})?)"
     r"\s+(?P<name>\S.*)"
 )
-_SIZED: Final = re.compile(
+_SIZED: Final = lazy(
     r"\s*(?P<size>\d[\d.,]*[BKMGT]?)(?:\t(?=\S)| (?=\S*[./]\S*$))(?P<name>[^\t:]+)"
 )
-_BRANCH: Final = re.compile(r"(?P<indent>(?:[│| ][ \xa0]{2} )*)(?:[├└]──|[|`]--) (?P<name>.+)")
-_PACKAGE: Final = re.compile(r" v?\d+\.\d|@\d|==|: ")
+_BRANCH: Final = lazy(r"(?P<indent>(?:[│| ][ \xa0]{2} )*)(?:[├└]──|[|`]--) (?P<name>.+)")
+_PACKAGE: Final = lazy(r" v?\d+\.\d|@\d|==|: ")
 """Matches a package with a version, to tell a tree of dependencies from a tree of files."""
-_FOLDER: Final = re.compile(r"(?:[^\s:]+|[^\s:]*/[^:]*):")
-_TOTAL: Final = re.compile(r"total \d[\d.,]*[BKMGT]?")
-_PATH: Final = re.compile(r"""(?:[A-Za-z]:(?=[\\/]))?(?!.*  )[^\s:<>|*?{][^:<>|*?\t]*""")
-_EXTENSION: Final = re.compile(r"(?<=[^/\\])\.[A-Za-z]\w{0,11}$")
-_LEFTOVER: Final = re.compile(
+_FOLDER: Final = lazy(r"(?:[^\s:]+|[^\s:]*/[^:]*):")
+_TOTAL: Final = lazy(r"total \d[\d.,]*[BKMGT]?")
+_PATH: Final = lazy(r"""(?:[A-Za-z]:(?=[\\/]))?(?!.*  )[^\s:<>|*?{][^:<>|*?\t]*""")
+_EXTENSION: Final = lazy(r"(?<=[^/\\])\.[A-Za-z]\w{0,11}$")
+_LEFTOVER: Final = lazy(
     r"(?:\.(?:orig|rej|bak|old|tmp|sw[op]|dump|pem|key|env|DS_Store)|~|[/\\]core\.\d+|nohup\.out)$"
 )
 _UNITS: Final = "BKMGT"
@@ -55,9 +56,11 @@ class _Entry(NamedTuple):
 
 def fits(lines: Lines, request: Request) -> bool:
     texts = sample(lines)
+    if more_than(len(texts) // 10, (entry is None for entry in _read(texts))):
+        return False
     read = list(zip(texts, _read(texts), strict=True))
     names = [text for text, entry in read if isinstance(entry, _Entry)]
-    if sum(entry is None for _, entry in read) > len(read) / 10 or 2 * len(set(names)) < len(names):
+    if 2 * len(set(names)) < len(names):
         return False
     if re.match(r"(?:ls|find|fd|tree|du|git ls-files)\b[^|;&]*$", request.command):
         return bool(names)
@@ -92,9 +95,10 @@ def marks(lines: Lines, request: Request) -> Iterator[Mark]:
             last = line
             if counts.total <= _FIRST_SHOWN:
                 offer(20, line, entry)
+            kind = _kind(entry.path)
             if _LEFTOVER.search(entry.path[-16:]):
-                offer(40 if kinds[_kind(entry.path)] < 3 else 0, line, entry)
-            if (kind := _kind(entry.path)) and (kind in kinds or len(kinds) < _MOST_KINDS):
+                offer(40 if kinds[kind] < 3 else 0, line, entry)
+            if kind and (kind in kinds or len(kinds) < _MOST_KINDS):
                 kinds[kind] += 1
                 if kinds[kind] <= 2:
                     examples.setdefault(kind, []).append((line, entry))
@@ -133,9 +137,9 @@ def _read(texts: Iterable[str]) -> Iterator[_Entry | bool | None]:
             path = parent + found["name"].partition(" -> ")[0].rstrip("/")
             branches.append((f"{path}/", line))
             yield _Entry(path, None, parent_line)
-        elif found := _LONG.fullmatch(text) or _SIZED.fullmatch(text):
+        elif found := (long := _LONG.fullmatch(text)) or _SIZED.fullmatch(text):
             name = found["name"].partition(" -> ")[0]
-            is_dot = found.re is _LONG and name in (".", "..")
+            is_dot = long and name in (".", "..")
             yield not is_dot and _Entry(folder + name, _bytes(found["size"]), heading)
         elif text.endswith(":") and _FOLDER.fullmatch(text) and (follows_blank or "/" in text):
             folder, heading = text[:-1].rstrip("/") + "/", line

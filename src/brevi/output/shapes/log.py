@@ -8,7 +8,6 @@ failures with one cause, it keeps one report and the tests' names (see `causes`)
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
@@ -18,9 +17,10 @@ from brevi.output import relevance
 from brevi.output.causes import shared_causes
 from brevi.output.chunks import Chunk, chunks
 from brevi.output.clip import around
-from brevi.output.evidence import Kind, error_spans, kind_of
+from brevi.output.evidence import NOTABLE, Kind, error_spans, kind_of, lines_of
 from brevi.output.lines import Lines
 from brevi.output.marks import WIDTHS, Keep, Mark, Note, Rank, Repeats, Request, Span
+from brevi.output.regexes import lazy
 from brevi.output.templates import FREQUENT
 
 # These are scores from `relevance`: -200 is about 1 chance in 8, -450 1 in 90, -900 1 in 8,000.
@@ -34,8 +34,8 @@ _PENALTY_PER_DOUBLING: Final = 35
 _NOISE: Final = frozenset((Kind.BLANK, Kind.PASSED, Kind.PROGRESS))
 _FAILED: Final = frozenset((Kind.DIAGNOSTIC, Kind.FAILURE, Kind.TEST, Kind.EXIT))
 
-_COUNTS_FAILURES: Final = re.compile(r"(?i)[1-9]\d* (?:fail|err)|(?:fail|err)\w*[:=] ?[1-9]")
-_TEST_NAME: Final = re.compile(r"\b[Tt]est(?!s?[/\\])\w++(?![.:]+\w)(?:\[.*?\]|/\S+)?")
+_COUNTS_FAILURES: Final = lazy(r"(?i)[1-9]\d* (?:fail|err)|(?:fail|err)\w*[:=] ?[1-9]")
+_TEST_NAME: Final = lazy(r"\b[Tt]est(?!s?[/\\])\w++(?![.:]+\w)(?:\[.*?\]|/\S+)?")
 
 _FIRST_LINES: Final = 2
 _LAST_LINES: Final = 5
@@ -91,15 +91,10 @@ class _RepeatCounts:
         for key, first in self._frequent.items():
             self._others[first] += sum(line not in selection.lines for line in groups.get(key, ()))
 
-        for line, (kind, fingerprint) in enumerate(
-            zip(chunk.kinds, chunk.fingerprints, strict=True)
-        ):
-            if (
-                kind < Kind.WARNING
-                or len(chunk.texts[line].strip()) < 3
-                or line in selection.folded
-            ):
+        for line in lines_of(chunk.kinds, NOTABLE):
+            if len(chunk.texts[line].strip()) < 3 or line in selection.folded:
                 continue
+            fingerprint = chunk.fingerprints[line]
             if fingerprint in self._firsts:
                 self._others[self._firsts[fingerprint]] += line not in selection.lines
             elif len(self._firsts) < _MOST_COUNTED:
@@ -139,7 +134,7 @@ class _Selection:
             self._keep_causes((line for line in rare if kinds[line] is Kind.SUSPECT), _REMOTE)
         if is_test_run:
             # Most rare lines of a test run are its banner and the names of its suites.
-            tests = [line for line, kind in enumerate(kinds) if kind is Kind.PASSED]
+            tests = list(lines_of(kinds, {Kind.PASSED}))
             amid = [line for line in rare if tests[0] < line < tests[-1]]
             self._keep_rare(amid if len(amid) <= _LAST_LINES else [])
         else:
@@ -186,9 +181,10 @@ class _Selection:
         earlier = self._chunk.earlier
         interim, bonuses = self._interim_summaries(), self._bonuses()
         part_ends = 0
-        for line, kind in enumerate(self._kinds):
-            if kind < Kind.WARNING or line in interim:
+        for line in lines_of(self._kinds, NOTABLE):
+            if line in interim:
                 continue
+            kind = self._kinds[line]
             if not earlier[line]:
                 rank = Rank.WARNING if kind is Kind.WARNING else Rank.EVIDENCE
                 self._keep(line, rank, self._line_score(line) + bonuses.get(line, 0))
@@ -203,7 +199,8 @@ class _Selection:
         bonuses = {}
         messages = set()
         tests: dict[str, int] = {}
-        for line, (kind, text) in enumerate(zip(self._kinds, self._chunk.texts, strict=True)):
+        for line in lines_of(self._kinds, {Kind.EXIT, Kind.SUMMARY, Kind.DIAGNOSTIC, Kind.TEST}):
+            kind, text = self._kinds[line], self._chunk.texts[line]
             if kind in (Kind.EXIT, Kind.SUMMARY) and line > len(self._kinds) - FREQUENT:
                 bonuses[line] = _DECISIVE
             elif kind is Kind.DIAGNOSTIC:
@@ -222,7 +219,7 @@ class _Selection:
 
     def _interim_summaries(self) -> set[int]:
         """If there are many summaries, one per package, return the early ones with no failure."""
-        lines = [line for line, kind in enumerate(self._kinds) if kind is Kind.SUMMARY]
+        lines = list(lines_of(self._kinds, {Kind.SUMMARY}))
         early = lines[:-_LAST_LINES] if len(lines) >= FREQUENT else []
         return {line for line in early if not _COUNTS_FAILURES.search(self._chunk.texts[line])}
 
@@ -237,7 +234,7 @@ class _Selection:
         return line < part_ends and earlier[line] < _MOST_REPEATS_SHOWN
 
     def _keep_ends(self) -> None:
-        said = [line for line, kind in enumerate(self._kinds) if kind is not Kind.BLANK]
+        said = list(lines_of(self._kinds, set(Kind) - {Kind.BLANK}))
         ends = [] if self._chunk.first else said[:_FIRST_LINES]
         if said and not self._chunk.lines_after:
             ends += said[-_LAST_LINES:]
@@ -258,10 +255,10 @@ class _Selection:
 
     def _candidate_causes(self) -> Iterator[int]:
         """Yield the lines that are not noise, a passing test's heading or in a frequent cluster."""
-        kinds = self._kinds
-        for line, kind in enumerate(kinds):
-            is_routine = kind in _NOISE or Kind.PASSED in kinds[line + 1 : line + 2]
-            if not is_routine and (self._scores[line] > 0 or not self._is_frequent(line)):
+        kinds, clusters = self._kinds, self._chunk.clusters.cluster_of
+        for line in lines_of(kinds, set(Kind) - _NOISE):
+            is_candidate = self._scores[line] > 0 or len(clusters[line]) < FREQUENT
+            if is_candidate and Kind.PASSED not in kinds[line + 1 : line + 2]:
                 yield line
 
     def _keep_causes(self, lines: Iterable[int], least: int) -> None:
@@ -291,9 +288,9 @@ class _Selection:
             return
         frequent = [
             key
-            for key, (first, *others) in groups.items()
-            if len(others) >= _MOST_REPEATS_SHOWN and self._kinds[first] < Kind.WARNING
-            if texts[first][:1].strip()
+            for key, group in groups.items()
+            if len(group) > _MOST_REPEATS_SHOWN and self._kinds[group[0]] not in NOTABLE
+            if texts[group[0]][:1].strip()
         ]
         self.frequent = sorted(frequent, key=lambda key: -len(groups[key]))[:_MOST_FREQUENT_SHOWN]
         for key in self.frequent:

@@ -9,15 +9,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import Final
 
 from brevi.output.lines import Lines
 from brevi.output.marks import Keep, Mark, Note, Rank
+from brevi.output.regexes import lazy
 from brevi.output.shapes.path_counts import PathCounts, counted
 from brevi.output.shapes.shortlist import MARKER_BYTES, Shortlist, cost
 
-GENERATED: Final = re.compile(
+GENERATED: Final = lazy(
     r"""(?x)
     (?:^|/)(?:package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.(?:work\.)?sum
         |Package\.resolved|pylock\.toml|\.terraform\.lock\.hcl)$
@@ -25,36 +25,31 @@ GENERATED: Final = re.compile(
     | _pb2(?:_grpc)?\.pyi?$ | [._]generated\.\w+$ | (?:^|/)node_modules/
     """
 )
-HUNK: Final = re.compile(r"(@{2,9}) (?:-\d+(?:,(\d{1,9}))? )+\+\d+(?:,(\d{1,9}))? @@")
-FILE: Final = re.compile(r"diff (?:--git|--cc|--combined|-\S+) ")
-BOILERPLATE: Final = re.compile(r"index [0-9a-f,]+\.\.|(?:dis)?similarity index |--- |\+\+\+ ")
-METADATA: Final = re.compile(
+HUNK: Final = lazy(r"(@{2,9}) (?:-\d+(?:,(\d{1,9}))? )+\+\d+(?:,(\d{1,9}))? @@")
+FILE: Final = lazy(r"diff (?:--git|--cc|--combined|-\S+) ")
+BOILERPLATE: Final = lazy(r"index [0-9a-f,]+\.\.|(?:dis)?similarity index |--- |\+\+\+ ")
+METADATA: Final = lazy(
     r"(?:new|deleted) file mode |(?:old|new) mode |mode \d|(?:rename|copy) (?:from|to) "
     r"|Binary files |GIT binary patch"
 )
-_CONFLICT: Final = re.compile(r"[ +]{1,2}(<{7}|>{7}|={7}|\|{7})(?: |$)")
-_BINARY: Final = re.compile(r"(?:literal|delta) \d+$|[A-Za-z][!-~]{5,65}$|$")
+_CONFLICT: Final = lazy(r"[ +]{1,2}(<{7}|>{7}|={7}|\|{7})(?: |$)")
+_BINARY: Final = lazy(r"(?:literal|delta) \d+$|[A-Za-z][!-~]{5,65}$|$")
 _PART_BYTES: Final = 1200
 _MINIFIED: Final = 2000
 _HEADER_BYTES: Final = 70
 """The bytes that a file's gap marker and counts add to its header."""
 
 
-@dataclass(slots=True)
 class _File:
-    path: str
-    header: list[int]
-    score: int
-    added: int = 0
-    removed: int = 0
-    offered: int = 0
-    """The bytes of the parts that were offered to the shortlist so far."""
-    is_folded: bool = False
-    has_hunks: bool = False
-    in_conflict: bool = False
-    changed: list[int] = field(default_factory=list)
-    context: list[int] = field(default_factory=list)
-    size: int = 0
+    def __init__(self, path: str, line: int, score: int) -> None:
+        self.path, self.header, self.score = path, [line], score
+        self.added = self.removed = self.size = 0
+        self.offered = 0
+        """The bytes of the parts that were offered to the shortlist so far."""
+        self.is_folded = bool(GENERATED.search(path))
+        self.has_hunks = self.in_conflict = False
+        self.changed: list[int] = []
+        self.context: list[int] = []
 
 
 class Patch:
@@ -141,7 +136,7 @@ class Patch:
     def _open(self, line: int, path: str) -> _File:
         self.end_file()
         self._columns = 1
-        self._file = _File(path, [line], self.score, is_folded=bool(GENERATED.search(path)))
+        self._file = _File(path, line, self.score)
         return self._file
 
     def _change(self, file: _File, line: int, text: str) -> None:

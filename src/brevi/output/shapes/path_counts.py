@@ -11,7 +11,6 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import Final
 
 from brevi.output.marks import Note, Rank
@@ -29,13 +28,13 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun if number == 1 else plural}"
 
 
-@dataclass(slots=True)
 class _Folder:
-    total: int = 0
-    files: dict[str, int] = field(default_factory=dict)
-    folders: dict[str, _Folder] = field(default_factory=dict)
-    """The subfolders, by name with a trailing separator."""
-    shown: list[str] = field(default_factory=list)
+    def __init__(self) -> None:
+        self.total = 0
+        self.files: dict[str, int] = {}
+        self.folders: dict[str, _Folder] = {}
+        """The subfolders, by name with a trailing separator."""
+        self.shown: list[str] = []
 
 
 class PathCounts:

@@ -7,29 +7,28 @@ deviations from the mean. A *place* is whatever the caller uses to find a record
 from __future__ import annotations
 
 import heapq
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import islice
 from typing import Final, Generic, NamedTuple, TypeVar
 
 from brevi.output import evidence
 from brevi.output.marks import Rank, Request
 from brevi.output.query import query_words
+from brevi.output.regexes import lazy
 from brevi.output.templates import template
 
 Place = TypeVar("Place")
 
-NAMING: Final = re.compile(r"(?i:(?:^|[._-])(?:id|name|key|title|path|url|test|number))$|Id$|Name$")
-MESSAGE: Final = re.compile(r"(?i)(?:^|[._])(?:msg|message|output|log|text|event|stderr|reason)$")
-_OUTCOME: Final = re.compile(
+NAMING: Final = lazy(r"(?i:(?:^|[._-])(?:id|name|key|title|path|url|test|number))$|Id$|Name$")
+MESSAGE: Final = lazy(r"(?i)(?:^|[._])(?:msg|message|output|log|text|event|stderr|reason)$")
+_OUTCOME: Final = lazy(
     r"(?i)(?:level|levelname|lvl|severity|status|state|result|conclusion|outcome|action|phase|code)$"
 )
-_ERROR_FIELD: Final = re.compile(
+_ERROR_FIELD: Final = lazy(
     r"(?i)(?:^|[._])(?:err|errors?|exception|exc_info|stack|traceback)(?:$|\.|_?message)"
 )
-_FAILED: Final = re.compile(r"(?i)err|fatal|crit|panic|fail|emerg|alert|severe|crash|timed.?out")
-_STATUS: Final = re.compile(r"(?<=[ =])[1-5]\d\d(?= |$)")
+_FAILED: Final = lazy(r"(?i)err|fatal|crit|panic|fail|emerg|alert|severe|crash|timed.?out")
+_STATUS: Final = lazy(r"(?<=[ =])[1-5]\d\d(?= |$)")
 
 _MOST_FIELDS: Final = 300
 _MOST_VALUES: Final = 64
@@ -50,10 +49,10 @@ class Pick(NamedTuple, Generic[Place]):
     times: int = 1
 
 
-@dataclass(slots=True)
 class _Seen(Generic[Place]):
-    times: int = 0
-    places: list[Place] = field(default_factory=list)
+    def __init__(self) -> None:
+        self.times = 0
+        self.places: list[Place] = []
 
     def add(self, place: Place, most: int = _EXAMPLES) -> None:
         self.times += 1
@@ -61,20 +60,17 @@ class _Seen(Generic[Place]):
             self.places.append(place)
 
 
-@dataclass(slots=True)
 class _Field(Generic[Place]):
-    name: str
-    is_message: bool
-    is_outcome: bool
-    is_error: bool
-    seen: _Seen[Place] = field(default_factory=_Seen)
-    values: dict[object, _Seen[Place]] | None = field(default_factory=dict)
-    """The count of each value, or None once there are too many values for any to be rare."""
-    numbers: int = 0
-    mean: float = 0
-    squares: float = 0
-    largest: list[tuple[float, int, Place]] = field(default_factory=list)
-    smallest: tuple[float, Place] | None = None
+    def __init__(self, name: str, is_message: bool, is_outcome: bool, is_error: bool) -> None:
+        self.name = name
+        self.is_message, self.is_outcome, self.is_error = is_message, is_outcome, is_error
+        self.seen: _Seen[Place] = _Seen()
+        self.values: dict[object, _Seen[Place]] | None = {}
+        """The count of each value, or None once there are too many values for any to be rare."""
+        self.numbers = 0
+        self.mean = self.squares = 0.0
+        self.largest: list[tuple[float, int, Place]] = []
+        self.smallest: tuple[float, Place] | None = None
 
     def count(self, value: object, place: Place) -> None:
         if self.values is not None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from itertools import islice
 from typing import Final
 
 from brevi.output.lines import Lines
@@ -26,4 +27,9 @@ def opening(lines: Lines, count: int = _RUN_LINES) -> list[str]:
 
 
 def mostly(belongs: Callable[[str], object], texts: list[str]) -> bool:
-    return bool(texts) and sum(bool(belongs(text)) for text in texts) >= 0.8 * len(texts)
+    return bool(texts) and not more_than(len(texts) // 5, (not belongs(text) for text in texts))
+
+
+def more_than(most: int, flags: Iterable[bool]) -> bool:
+    """Return whether more than `most` flags are true, reading no further than needed."""
+    return any(islice(filter(None, flags), most, None))

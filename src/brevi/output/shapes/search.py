@@ -11,16 +11,16 @@ import re
 import shlex
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Final, NamedTuple
 
 from brevi.output import evidence
 from brevi.output.lines import Lines
 from brevi.output.marks import Keep, Mark, Rank, Repeats, Request, Span
+from brevi.output.regexes import lazy
 from brevi.output.shapes.foreign_lines import ForeignLines
 from brevi.output.shapes.path_counts import PathCounts, counted
-from brevi.output.shapes.sample import mostly, opening, sample
+from brevi.output.shapes.sample import more_than, mostly, opening, sample
 from brevi.output.shapes.shortlist import MARKER_BYTES, Shortlist, budget_share, cost
 
 _MOST_GROUPS: Final = 30_000
@@ -30,28 +30,28 @@ _REACH: Final = 80
 
 _PATH: Final = r"(?:[A-Za-z]:(?=[\\/])|(?:HEAD|main|master|origin/|v\d)[\w./~^-]{0,60}:(?!\d))?"
 _NAME: Final = r"""[^\s:"'<>|*?=;#][^:"<>|*?=;\t]{0,400}"""
-_NUMBERED: Final = re.compile(rf"(?P<path>{_PATH}{_NAME}):(?P<number>\d{{1,9}}):")
-_UNNUMBERED: Final = re.compile(rf"(?P<path>{_PATH}{_NAME}):(?!:|//|\d+(?:$|[ :])|$)")
-_HEADING: Final = re.compile(rf"{_PATH}{_NAME}")
-_UNDER_HEADING: Final = re.compile(r"(?P<number>\d{1,9})(?P<sign>[:=-])")
-_EXTENSION: Final = re.compile(r"\.[A-Za-z]\w{0,11}(?:\.\d+)*$")
-_CONTEXT_PATH: Final = re.compile(r"\.\w+-\d+-|\.[a-z]+-(?:\s|[^./\\]*$)")
-_DIAGNOSTIC: Final = re.compile(
+_NUMBERED: Final = lazy(rf"(?P<path>{_PATH}{_NAME}):(?P<number>\d{{1,9}}):")
+_UNNUMBERED: Final = lazy(rf"(?P<path>{_PATH}{_NAME}):(?!:|//|\d+(?:$|[ :])|$)")
+_HEADING: Final = lazy(rf"{_PATH}{_NAME}")
+_UNDER_HEADING: Final = lazy(r"(?P<number>\d{1,9})(?P<sign>[:=-])")
+_EXTENSION: Final = lazy(r"\.[A-Za-z]\w{0,11}(?:\.\d+)*$")
+_CONTEXT_PATH: Final = lazy(r"\.\w+-\d+-|\.[a-z]+-(?:\s|[^./\\]*$)")
+_DIAGNOSTIC: Final = lazy(
     r"(?:\d+:?)? [^\s*]|in [`']"
     r"|(?:\d+:)?\s*(?:[A-Z]{1,4}\d{3,5} "
     r"|(?i:(?:fatal )?error|warning|note|style)(?::\S|: [A-Z'\"]|\[))"
 )
 """Matches what follows `path:line:` in a diagnostic. Source is seldom indented by one space."""
 
-_DEFINITION: Final = re.compile(
+_DEFINITION: Final = lazy(
     r"\b(?:def|class|fn|func|function|struct|enum|trait|interface|type|define|module|impl)\s+"
     r"(?:\([^()]*\)\s*)?\w*$"
 )
 _SEARCHERS: Final = frozenset({"grep", "egrep", "fgrep", "rg", "ag", "ack", "ugrep"})
-_FLAG_WITH_VALUE: Final = re.compile(r"-[ABCmgtTf]|--(?:glob|type|context|(?:in|ex)clude(?:-dir)?)")
-_WORD: Final = re.compile(r"[^\W\d]\w{2,}")
-_NEIGHBOURS: Final = re.compile(r"(\w*\W{0,3})\0(\w*\W?)")
-_LITERAL: Final = re.compile(r"\d+")
+_FLAG_WITH_VALUE: Final = lazy(r"-[ABCmgtTf]|--(?:glob|type|context|(?:in|ex)clude(?:-dir)?)")
+_WORD: Final = lazy(r"[^\W\d]\w{2,}")
+_NEIGHBOURS: Final = lazy(r"(\w*\W{0,3})\0(\w*\W?)")
+_LITERAL: Final = lazy(r"\d+")
 
 
 class _Hit(NamedTuple):
@@ -63,24 +63,23 @@ class _Hit(NamedTuple):
     heading: int | None = None
 
 
-@dataclass(slots=True)
 class _Group:
     """Matches that differ only in numbers. The fields describe the first of them."""
 
-    line: int
-    heading: int | None
-    use: str
-    score: int
-    spans: tuple[Span, ...]
-    context: list[int]
-    times: int = 1
+    def __init__(
+        self, line: int, heading: int | None, use: str, score: int, spans: tuple[Span, ...]
+    ) -> None:
+        self.line, self.heading, self.use, self.score, self.spans = line, heading, use, score, spans
+        self.context: list[int] = []
+        self.times = 1
 
 
 def fits(lines: Lines, request: Request) -> bool:
     texts = opening(lines, 400)
-    read = list(_read(texts))
-    hits = [hit for hit, _ in read if isinstance(hit, _Hit)]
-    if len(hits) < 2 or sum(hit is None for hit, _ in read) > len(read) / 5:
+    if more_than(len(texts) // 5, (hit is None for hit, _ in _read(texts))):
+        return False
+    hits = [hit for hit, _ in _read(texts) if isinstance(hit, _Hit)]
+    if len(hits) < 2:
         return False
     # A search visits each file once, from the top down.
     visits = 1 + sum(a.path != b.path or a.number >= b.number > 0 for a, b in pairwise(hits))
@@ -183,7 +182,7 @@ def _group(
     if len(text) > hit.start + _LONG_LINE:
         spans = (0, hit.start), (max(hit.start, start - _REACH), min(end, start + _REACH) + _REACH)
     score = 300 if is_definition else 30 * evidence.is_protected(text[hit.start : 1000])
-    return _Group(line, hit.heading, use, score, spans, [])
+    return _Group(line, hit.heading, use, score, spans)
 
 
 def _read(texts: Iterable[str]) -> Iterator[tuple[_Hit | bool | None, str]]:
@@ -213,7 +212,8 @@ def _read(texts: Iterable[str]) -> Iterator[tuple[_Hit | bool | None, str]]:
 
 
 def _hit(text: str, current: str) -> _Hit | None:
-    found = _NUMBERED.match(text) or _UNNUMBERED.match(text)
+    numbered = _NUMBERED.match(text)
+    found = numbered or _UNNUMBERED.match(text)
     if not found:
         return None
     path = found["path"]
@@ -221,7 +221,7 @@ def _hit(text: str, current: str) -> _Hit | None:
         return None
     if text.startswith(" ", found.end()) and _is_error_message(text, found.end()):
         return None
-    if found.re is _NUMBERED:
+    if numbered:
         return _Hit(path, int(found["number"]), found.end())
     return _Hit(path, 0, found.end()) if path == current or re.search(r"[./\\]", path) else None
 
