@@ -41,6 +41,8 @@ echo 'import _winapi; vars(_winapi).pop("CopyFile2", None)' >"$packages/wine.pth
 echo 'EXPORTS ProcessPrng = advapi32.SystemFunction036' >random.def
 x86_64-w64-mingw32-as -o empty.o /dev/null
 x86_64-w64-mingw32-ld --shared --entry 0 -o cpython/bcryptprimitives.dll empty.o random.def
+# Dask sets its clock by Windows's coarse ticks, and would wait for ever for one of Wine's.
+sed --in-place 's/^if WINDOWS/if False/' "$packages/distributed/metrics.py"
 
 # Under Wine, Python starts only if its three streams are pipes.
 cat >python <<END
