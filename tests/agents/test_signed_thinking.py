@@ -15,6 +15,7 @@ from brevi.catalog.api import Rewriter
 from brevi.folders import user_state
 from brevi.output import layout
 from conversations import SKILLS, SYSTEM, anthropic
+from hook_events import CATALOG, hook, install
 from signatures import broken_signatures, thinking
 
 PDF, HELM, MAIL = "Fill in this PDF form", "Package it as a Helm chart", "Send an email"
@@ -181,3 +182,37 @@ def test_no_edit_is_made_that_cannot_be_recorded(project):
         assert "brevi" not in str(conversation.take(step, rewrite))
     (warning,) = warnings
     assert "version is 99" in warning
+
+
+def plugin(project, agent, session="one", origin=1, catalog=CATALOG, has_reply=True):
+    """Return the catalog that the agent's plugin puts in the system prompt."""
+    event = {"event": "prompt" if agent == "pi" else "catalog", "prompt": PDF, "catalog": catalog}
+    event |= {"session_id": session, "origin": origin, "has_reply": has_reply}
+    return (hook(project, agent, event) or event)["catalog"]
+
+
+@pytest.mark.parametrize("agent", ["pi", "opencode"])
+@pytest.mark.parametrize("change", ['mode = "off"', "mode = [", ""])
+@pytest.mark.parametrize("is_undone", [False, True])
+def test_a_plugins_conversation_keeps_its_first_catalog(
+    project, monkeypatch, agent, change, is_undone
+):
+    install(project, f".{agent}")
+    first, later = (change, "") if is_undone else ("", change)
+    project.write({"brevi.toml": f"[skills]\n{first}"})
+    sent = plugin(project, agent, has_reply=False)
+    project.write({"brevi.toml": f"[skills]\n{later}"})
+    if not change:
+        monkeypatch.setattr(renderer, "_every_name", lambda *_: "the catalog of an upgrade")
+    assert plugin(project, agent, "new", 2, has_reply=False) != sent
+    assert plugin(project, agent) == sent
+    assert plugin(project, agent, "a fork") == sent
+    assert plugin(project, agent, origin="a compaction") == sent
+
+
+@pytest.mark.parametrize("agent", ["pi", "opencode"])
+def test_a_plugin_that_joins_midway_edits_only_a_catalog_that_is_new(project, agent):
+    install(project, f".{agent}")
+    assert plugin(project, agent) == CATALOG
+    assert "<skill_catalog>" in plugin(project, agent, catalog=f"It rains. {CATALOG}")
+    assert plugin(project, agent) == CATALOG

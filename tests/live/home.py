@@ -32,6 +32,13 @@ sys.exit(status)
 """
 
 
+SKILLS = {
+    "orchid-care": "Water and repot orchids, and nurse their roots.",
+    "banjo-tuning": "Tune a banjo, and change its strings.",
+    "canal-trips": "Plan a journey by narrowboat through the locks.",
+}
+
+
 def printed(steps: int, status: int) -> str:
     """Return what `python3 check.py STEPS STATUS` prints."""
     lines = [f"step {step}: compiled unit{step}.o" for step in range(steps)]
@@ -53,6 +60,8 @@ def write(folder: Path, files: dict[str, str]) -> None:
 class Home:
     def __init__(self, agent: str, tmp_path_factory) -> None:
         self.agent = agent
+        self.noticed = []
+        """What the mock model has noticed: "zstd" or "broken signature"."""
         self.folder = tmp_path_factory.mktemp("home")
         self.project = tmp_path_factory.mktemp("project")
         programs = os.path.abspath(os.environ["AGENT_PROGRAMS"])
@@ -82,6 +91,12 @@ class Home:
     def recalled(self, result: str) -> str:
         return self.run(*BREVI, "recall", archive_id(result))
 
+    def add_skills(self) -> None:
+        folder = self.folder / agents("")[self.agent].skills
+        for skill, description in SKILLS.items():
+            text = f"---\nname: {skill}\ndescription: {description}\n---\nTake care.\n"
+            write(folder, {f"{skill}/SKILL.md": text})
+
     def commit(self) -> None:
         self.run("git", "init", "-q")
         self.run("git", "add", ".")
@@ -97,19 +112,20 @@ class Home:
                 process.terminate()
 
     @contextmanager
-    def conversation(self, steps, *, has_proxy=False, has_brevi=True):
+    def conversation(self, steps, *, has_proxy=False, is_installed=True):
         """Yield a function that takes a turn with these arguments, and returns its last request."""
         with ExitStack() as stack:
-            url, requests = stack.enter_context(mock_model(steps))
+            url, requests = stack.enter_context(mock_model(steps, self.noticed))
             if has_proxy:
                 proxy = self.serving(*BREVI, "proxy", "--upstream", url, "--port", "0")
                 url = stack.enter_context(proxy).stdout.readline().strip()
+            self.url = url
             agent = agents(url)[self.agent]
             write(self.folder, agent.files)
             self.environment.update(agent.environment)
-            if has_brevi:
+            if is_installed:
                 self.run(*BREVI, "install", self.agent)
-            if self.agent == "codex":
+            if is_installed and self.agent == "codex":
                 self._trust_codex_hooks()
 
             def turn(*arguments: str, prompt="Go on.") -> dict:

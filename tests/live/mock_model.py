@@ -1,6 +1,7 @@
 """A model server on loopback that has an agent take given steps, and keeps what it is sent.
 
 A step is a command line, a `Call` of any tool, or a function from the results so far to either.
+As Claude, the model signs its thinking, and refuses a request in which a signature is broken.
 """
 
 from __future__ import annotations
@@ -11,6 +12,9 @@ import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
+
+from brevi.agents.proxy import zstd
+from signatures import REFUSAL, broken_signatures, thinking
 
 SHELLS = {
     "Bash": "command",
@@ -83,26 +87,38 @@ def _call(step, offered: list[str]) -> Call:
     return Call(name, arguments)
 
 
-def _anthropic(call, number):
+def _anthropic(call, number, request):
     block = {"type": "text", "text": ""}
     delta = {"type": "text_delta", "text": "Done."}
     if call:
         block = {"type": "tool_use", "id": f"toolu_{number}", "name": call.name, "input": {}}
         delta = {"type": "input_json_delta", "partial_json": json.dumps(call.arguments)}
     usage = {"input_tokens": 1, "output_tokens": 1}
-    message = {"id": f"msg_{number}", "type": "message", "role": "assistant", "model": "mock"}
+    # Claude Code keeps thinking only for the model that wrote it.
+    message = {"id": f"msg_{number}", "type": "message", "role": "assistant"}
+    message |= {"model": request["model"], "content": [], "usage": usage}
+    thought = thinking(request)
+    unwritten = thought | {"thinking": "", "signature": ""}
+    written = [{"type": f"{key}_delta", key: thought[key]} for key in ("thinking", "signature")]
     stop = {"stop_reason": "tool_use" if call else "end_turn"}
     return [
-        {"type": "message_start", "message": message | {"content": [], "usage": usage}},
-        {"type": "content_block_start", "index": 0, "content_block": block},
-        {"type": "content_block_delta", "index": 0, "delta": delta},
-        {"type": "content_block_stop", "index": 0},
+        {"type": "message_start", "message": message},
+        *_streamed(0, unwritten, written),
+        *_streamed(1, block, [delta]),
         {"type": "message_delta", "delta": stop, "usage": usage},
         {"type": "message_stop"},
     ]
 
 
-def _responses(call, number):
+def _streamed(index, block, deltas):
+    return [
+        {"type": "content_block_start", "index": index, "content_block": block},
+        *({"type": "content_block_delta", "index": index, "delta": delta} for delta in deltas),
+        {"type": "content_block_stop", "index": index},
+    ]
+
+
+def _responses(call, number, _):
     content = [{"type": "output_text", "text": "Done."}]
     item = {"type": "message", "role": "assistant", "content": content}
     if call:
@@ -118,7 +134,7 @@ def _responses(call, number):
     ]
 
 
-def _gemini(call, _):
+def _gemini(call, *_):
     part = (
         {"functionCall": {"name": call.name, "args": call.arguments}} if call else {"text": "Done."}
     )
@@ -132,7 +148,11 @@ _FORMATS = {"/messages": _anthropic, "/responses": _responses, ":streamGenerateC
 
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        body = self.rfile.read(int(self.headers["Content-Length"]))
+        if self.headers["Content-Encoding"] == "zstd":
+            self.server.noticed.append("zstd")
+            body = zstd.decompress(body)
+        request = json.loads(body)
         path = self.path.partition("?")[0]
         write = next((write for end, write in _FORMATS.items() if path.endswith(end)), None)
         if write is None:
@@ -141,25 +161,36 @@ class _Handler(BaseHTTPRequestHandler):
         call = None
         # An agent also asks for titles and the like, with no tools.
         if {SCRIPT, *SHELLS}.intersection(offered := tools(request)):
+            if write is _anthropic and (broken := broken_signatures(request)):
+                self._refuse(f"messages.{broken[0]}.content.0: {REFUSAL}")
+                return
             self.server.requests.append(request)
             for step in self.server.steps[len(so_far := results(request)) :][:1]:
                 call = _call(step(so_far) if callable(step) else step, offered)
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
-        for event in write(call, len(self.server.requests)):
+        for event in write(call, len(self.server.requests), request):
             name = f"event: {event['type']}\n" if "type" in event else ""
             self.wfile.write(f"{name}data: {json.dumps(event)}\n\n".encode())
+
+    def _refuse(self, message):
+        self.server.noticed.append("broken signature")
+        self.send_response(400)
+        self.send_header("Content-Type", "application/json")
+        self.end_headers()
+        error = {"type": "invalid_request_error", "message": message}
+        self.wfile.write(json.dumps({"type": "error", "error": error}).encode())
 
     def log_message(self, *_):
         pass
 
 
 @contextmanager
-def mock_model(steps):
-    """Yield its address, and the list that gathers the requests."""
+def mock_model(steps, noticed):
+    """Yield its address and a list that gathers the requests. What is unusual goes in `noticed`."""
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
-        server.steps, server.requests = steps, []
+        server.steps, server.requests, server.noticed = steps, [], noticed
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}", server.requests

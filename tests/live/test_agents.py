@@ -10,17 +10,12 @@ import re
 from typing import NamedTuple
 
 import pytest
-from live.home import BREVI, Home, archive_id, printed, write
+from live.home import BREVI, SKILLS, Home, archive_id, printed, write
 from live.mock_model import Call, results, text_of, tools
 from live.real_agents import agents
 
 import brevi
 
-SKILLS = {
-    "orchid-care": "Water and repot orchids, and nurse their roots.",
-    "banjo-tuning": "Tune a banjo, and change its strings.",
-    "canal-trips": "Plan a journey by narrowboat through the locks.",
-}
 NOTES = "".join(f"note {number}: nothing new today\n" for number in range(200))
 CHECKS = {"passing": (650, 0), "failing": (251, 3), "long": (9000, 0), "long failing": (9001, 3)}
 STEPS = {
@@ -56,9 +51,7 @@ def session(request, tmp_path_factory):
     name, has_proxy = request.param
     home, agent = Home(name, tmp_path_factory), agents("")[name]
     write(home.project, {"notes.txt": NOTES})
-    for skill, description in SKILLS.items():
-        text = f"---\nname: {skill}\ndescription: {description}\n---\nTake care.\n"
-        write(home.folder, {f"{agent.skills}/{skill}/SKILL.md": text})
+    home.add_skills()
     with home.conversation(list(STEPS.values()), has_proxy=has_proxy) as turn:
         first = turn(prompt="Repot the orchids.")
         second = turn(
@@ -134,6 +127,12 @@ def test_the_other_skills_are_named_but_not_described(session):
 
 def test_a_later_turn_repeats_the_results_unchanged(session):
     assert results(session.second) == results(session.first)
+
+
+def test_no_signature_is_broken(session):
+    assert session.home.noticed == []
+    if "messages" in session.second:
+        assert json.dumps(session.second).count('"signature"') > len(STEPS)
 
 
 def test_the_main_tools_are_offered_without_a_search(session):

@@ -82,11 +82,11 @@ def test_the_same_commands_are_permitted_with_and_without_brevi(tmp_path_factory
     rules = {"allow": ["Bash(python3 check.py *)"], "deny": ["Bash(touch *)"], "ask": ["Bash(id)"]}
     steps = ["python3 check.py 2 3", "touch a", "id", "mkdir b", "ls check.py", "git status -s"]
     found = []
-    for has_brevi in (False, True):
+    for is_installed in (False, True):
         home = Home("claude", tmp_path_factory)
         home.commit()
         write(home.folder, {".claude/settings.json": json.dumps({"permissions": rules})})
-        with home.conversation(steps, has_brevi=has_brevi) as turn:
+        with home.conversation(steps, is_installed=is_installed) as turn:
             found.append([each.replace(str(home.project), "") for each in results(turn("--print"))])
         assert not {"a", "b"} & {path.name for path in home.project.iterdir()}
     assert found[0] == found[1]

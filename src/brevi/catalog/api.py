@@ -227,8 +227,7 @@ class Rewriter:
         if len(body) > LARGEST_REQUEST:
             return rewritten
         try:
-            records = EditRecords(user_state() / "edits.db")
-            return rewritten._replace(body=records.reconcile(body, rewritten.body))
+            return rewritten._replace(body=EditRecords().reconcile(body, rewritten.body))
         except BreviError as error:
             self._warn_once(f"requests to Claude are left alone, as no edit can be saved: {error}")
             return Rewritten(body, "its edits could not be saved")

@@ -9,6 +9,8 @@ So the edits are recorded. A request's new edits are saved under a hash of its t
 request brings the signature of the reply, they are saved under that signature too. Everything
 before the last signature then gets the recorded edits and no others.
 
+An agent's plugin sees the system prompt alone, so its edits are saved under the conversation's ids.
+
 A *part* is a text, named by its hash, or a tool. An edit of a text is stored as a zstd delta from
 the original, so the record does not repeat a prompt or an output. An edit of a tool is its removal.
 """
@@ -19,10 +21,9 @@ import sqlite3
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from hashlib import sha256
-from pathlib import Path
 from typing import Final, NamedTuple
 
 import msgspec
@@ -39,6 +40,7 @@ from brevi.catalog.providers.request import (
     texts,
 )
 from brevi.errors import BreviError
+from brevi.folders import user_state
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -95,8 +97,8 @@ class _Conversation(NamedTuple):
 class EditRecords:
     """The SQLite store. Threads and processes may share it."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self) -> None:
+        self._path = user_state() / "edits.db"
 
     def reconcile(self, original: bytes, edited: bytes) -> bytes:
         """Return the body to send: `edited`, but with the recorded edits where it is signed.
@@ -139,6 +141,21 @@ class EditRecords:
             given.request.drop(names)
         return lossless_json.encode(given.document) if recorded or new else original
 
+    def as_first_sent(self, original: str, edited: str, ids: Sequence[str], has_reply: bool) -> str:
+        """Return a text of the system prompt as the conversation first got it.
+
+        The first of `ids` that has a record identifies the conversation. One that has a reply but
+        no record began without Brevi, and keeps `original`.
+        """
+        keys, part = [sha256(_bytes(each)).digest() for each in ids], _digest(original)
+        with self._transaction() as db:
+            edits = next((record.edits for key in keys if (record := _load(db, key))), {})
+            if part not in edits:
+                edits[part] = _delta(original, original if has_reply and not edits else edited)
+            for key in keys:
+                _save(db, key, _Record(None, edits))
+        return _patched(original, edits[part])
+
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
         try:
@@ -169,7 +186,7 @@ def _read(body: bytes) -> _Conversation | None:
     seen: Counter[bytes] = Counter()
 
     def add(text: Text) -> bytes:
-        digest = sha256(_bytes(text.read())).digest()[:16]
+        digest = _digest(text.read())
         seen[digest] += 1
         parts[b"%s%d" % (digest, seen[digest])] = text
         return digest
@@ -217,6 +234,10 @@ def _load(db: sqlite3.Connection, key: bytes) -> _Record | None:
 def _save(db: sqlite3.Connection, key: bytes, record: _Record) -> None:
     row = key, record.previous, msgspec.msgpack.encode(record.edits), _today()
     db.execute("REPLACE INTO records VALUES (?, ?, ?, ?)", row)
+
+
+def _digest(text: str) -> bytes:
+    return sha256(_bytes(text)).digest()[:16]
 
 
 def _delta(original: str, edited: str) -> bytes:

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Final
 
 from brevi.agent_folders import project_folder, user_folder
-from brevi.agents.hooks.dispatch import HookContext
+from brevi.agents.hooks.dispatch import Fields, HookContext
 from brevi.agents.other_shorteners import find_shorteners
+from brevi.errors import BreviError
 from brevi.folders import find_root
 
 _READS: Final[Mapping[str, tuple[str, ...]]] = {
@@ -35,26 +37,50 @@ def installed_skills_for(prompt: str, context: HookContext) -> str:
     return Turns(skills, context).attachment(prompt, has_always=False)
 
 
-def listed_skills_for(prompt: str, instructions: str, context: HookContext) -> tuple[str, str]:
-    """Return the instructions with a shorter catalog, and what to attach to the turn from it."""
-    if _has_other_shortener(context):
-        return instructions, ""
+def listed_skills_for(event: Fields, context: HookContext) -> tuple[str, str]:
+    """Return the event's catalog shortened, and the descriptions from it to attach to the turn."""
     from brevi.agents.hooks.turns import Turns, listed, with_short_catalog
 
-    shortened = with_short_catalog(instructions, context)
-    return shortened, Turns(listed(instructions), context).attachment(prompt, has_always=True)
+    catalog, skills = event["catalog"], ""
+    with _warning_of_errors(context):
+        if not _has_other_shortener(context):
+            skills = Turns(listed(catalog), context).attachment(event["prompt"], has_always=True)
+            catalog = with_short_catalog(catalog, context)
+    return _as_first_sent(catalog, event, context), skills
 
 
-def without_installed_descriptions(instructions: str, context: HookContext) -> str:
+def without_installed_descriptions(event: Fields, context: HookContext) -> str:
     """Shorten the catalog. Skills from other folders stay described, as no turn can add them."""
-    folders = _folders(context)
-    if not folders or _has_other_shortener(context):
-        return instructions
     from brevi.agents.hooks.turns import listed, loadable, with_short_catalog
 
-    installed = {skill.name for skill in loadable(folders)}
-    others = [skill.name for skill in listed(instructions) if skill.name not in installed]
-    return with_short_catalog(instructions, context, always=others)
+    catalog = event["catalog"]
+    with _warning_of_errors(context):
+        if (folders := _folders(context)) and not _has_other_shortener(context):
+            installed = {skill.name for skill in loadable(folders)}
+            others = [skill.name for skill in listed(catalog) if skill.name not in installed]
+            catalog = with_short_catalog(catalog, context, always=others)
+    return _as_first_sent(catalog, event, context)
+
+
+def _as_first_sent(shortened: str, event: Fields, context: HookContext) -> str:
+    """A model's signatures cover the system prompt, so a conversation keeps its first catalog.
+
+    A fork has a new session, but the same `origin`, which identifies the first message.
+    """
+    from brevi.catalog.signed_thinking import EditRecords
+
+    ids = [f"{context.agent} {each}" for each in (context.session, event.get("origin")) if each]
+    has_reply = bool(event.get("has_reply"))
+    return EditRecords().as_first_sent(event["catalog"], shortened, ids, has_reply)
+
+
+@contextmanager
+def _warning_of_errors(context: HookContext) -> Iterator[None]:
+    """Go on after an invalid setting, because the recorded catalog must still be sent."""
+    try:
+        yield
+    except BreviError as error:
+        context.warn(str(error))
 
 
 def _has_other_shortener(context: HookContext) -> bool:

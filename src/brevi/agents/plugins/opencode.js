@@ -22,12 +22,15 @@ export const Brevi = async ({ directory }) => {
       child.stdin?.on("error", () => {}).end(JSON.stringify({ ...event, cwd: directory }));
     }).catch(() => ({}));
 
-  // Every request repeats the system prompt, and must get the same bytes for it.
+  // Every request repeats the system prompt, so the hook is asked only once for each.
   const catalogs = new Map();
-  const shortened = (catalog) => {
-    if (!catalogs.has(catalog)) catalogs.set(catalog, ask({ event: "catalog", catalog }));
+  const conversations = new Map();
+  const shortened = (catalog, session_id) => {
+    const key = `${session_id} ${catalog}`;
+    const event = { event: "catalog", catalog, session_id, ...conversations.get(session_id) };
+    if (!catalogs.has(key)) catalogs.set(key, ask(event));
     if (catalogs.size > REMEMBERED_CATALOGS) catalogs.delete(catalogs.keys().next().value);
-    return catalogs.get(catalog);
+    return catalogs.get(key);
   };
 
   return {
@@ -42,9 +45,17 @@ export const Brevi = async ({ directory }) => {
       parts.push({ id: `${id}0`, sessionID, messageID, type: "text", text: skills, synthetic: true });
     },
 
-    "experimental.chat.system.transform": async (_, { system }) => {
+    // OpenCode calls this before the next hook, which is not shown the messages.
+    "experimental.chat.messages.transform": async (_, { messages }) => {
+      const first = messages[0]?.info;
+      const has_reply = messages.some(({ info }) => info.role === "assistant");
+      conversations.set(first?.sessionID, { origin: first?.time?.created, has_reply });
+    },
+
+    "experimental.chat.system.transform": async ({ sessionID }, { system }) => {
       for (const [at, text] of system.entries()) {
-        if (text.includes("<available_skills>")) system[at] = (await shortened(text)).catalog ?? text;
+        if (!text.includes("<available_skills>")) continue;
+        system[at] = (await shortened(text, sessionID)).catalog ?? text;
       }
     },
 

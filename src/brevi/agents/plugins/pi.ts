@@ -49,10 +49,13 @@ export default function (pi: ExtensionAPI) {
   pi.on("before_agent_start", async (event, context) => {
     const section = SKILLS_SECTION.exec(event.systemPrompt)?.[1];
     if (!section && !event.systemPrompt.includes("<available_skills>")) return;
+    const entries = context.sessionManager.getBranch();
     const { catalog, skills } = await ask(context, {
       event: "prompt",
       prompt: event.prompt ?? "",
       catalog: section ?? event.systemPrompt,
+      origin: entries[0] && `${entries[0].id} ${entries[0].timestamp}`,
+      has_reply: entries.some((entry) => entry.type === "message" && entry.message.role === "assistant"),
     });
     const message = skills ? { customType: "brevi-skills", content: skills, display: false } : undefined;
     const options = event.systemPromptOptions;

@@ -24,7 +24,7 @@ def reply(event: Fields, context: HookContext) -> Fields | None:
         case "catalog":
             from brevi.agents.hooks.skills import without_installed_descriptions
 
-            return {"catalog": without_installed_descriptions(event["catalog"], context)}
+            return {"catalog": without_installed_descriptions(event, context)}
         case "compaction":
             compacted(context)
     return None

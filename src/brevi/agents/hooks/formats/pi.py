@@ -21,7 +21,7 @@ def reply(event: Fields, context: HookContext) -> Fields | None:
         case "prompt":
             from brevi.agents.hooks.skills import listed_skills_for
 
-            catalog, skills = listed_skills_for(event["prompt"], event["catalog"], context)
+            catalog, skills = listed_skills_for(event, context)
             return {"catalog": catalog, "skills": skills}
         case "compaction":
             compacted(context)
