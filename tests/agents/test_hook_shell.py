@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from brevi.agents.shell import ends_in_tail, reads_in_full
+from brevi.agents.shell import own_status, reads_in_full
 
 READERS = [
     "cat a.py",
@@ -124,8 +124,10 @@ def test_a_reader_counts_whatever_follows(rest):
 
 
 def test_only_a_tail_at_the_end_hides_the_status():
-    assert ends_in_tail("cd src && pytest 2>&1 | tail -300\n")
-    assert not any(map(ends_in_tail, ["", "make | tail -3; pytest", "tail -3", "echo '| tail'"]))
+    assert own_status("cd src && pytest 2>&1 | tail -300\n", 0) is None
+    assert own_status("set -o pipefail; pytest | tail -300", 1) == 1
+    for command in ("", "make | tail -3; pytest", "tail -3", "echo '| tail'"):
+        assert own_status(command, 0) == 0
 
 
 def test_what_is_too_long_or_deep_to_read_is_left_whole():

@@ -94,6 +94,18 @@ def test_the_same_commands_are_permitted_with_and_without_brevi(tmp_path_factory
     assert found[1][4].startswith("check.py")
 
 
+def test_what_another_hook_hides_stays_hidden(tmp_path_factory):
+    home = Home("claude", tmp_path_factory)
+    output = {"stdout": "hidden", "stderr": "", "interrupted": False}
+    reply = {"hookSpecificOutput": {"hookEventName": "PostToolUse", "updatedToolOutput": output}}
+    hider = {"hooks": [{"type": "command", "command": f"echo '{json.dumps(reply)}'"}]}
+    write(home.folder, {".claude/settings.json": json.dumps({"hooks": {"PostToolUse": [hider]}})})
+    with home.conversation(["python3 check.py 650 0", FAILING]) as turn:
+        passing, failing = results(turn())
+    assert passing.startswith("hidden")
+    assert failing.startswith("Exit code 3\n[brevi")
+
+
 @pytest.mark.parametrize("has_hooks", [True, False], ids=["by-hook", "by-roots"])
 def test_the_tools_follow_it_into_a_worktree_and_back(tmp_path_factory, has_hooks):
     home = Home("claude", tmp_path_factory)

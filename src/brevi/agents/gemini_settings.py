@@ -16,6 +16,7 @@ from typing import Any, Final
 
 from brevi.agent_folders import project_folder, user_folder
 from brevi.agents.config import read_config
+from brevi.agents.other_hooks import has_other_hook
 
 _SYSTEM: Final = {
     "darwin": "/Library/Application Support/GeminiCli",
@@ -48,9 +49,9 @@ def _obstacles(root: Path) -> Iterator[str]:
         config = read_config(path, ("tool", "policypaths"))
         if _withholds_reader(config.get("tools", {})):
             yield f"{path} leaves out the tool {_READER}"
-        if _has_other_hook(config, "AfterTool", _SHELL):
+        if has_other_hook(config, "AfterTool", _SHELL):
             yield f"{path} has another AfterTool hook, whose additions would be lost"
-        if _has_other_hook(config, "BeforeTool", _READER):
+        if has_other_hook(config, "BeforeTool", _READER):
             yield f"{path} has a BeforeTool hook, which may refuse {_READER}"
         if config.get("policyPaths") or config.get("adminPolicyPaths"):
             yield f"{path} names more policies, which may restrict {_READER}"
@@ -72,21 +73,9 @@ def _withholds_reader(tools: Mapping[str, Any]) -> bool:
     return not is_listed or has_reader("exclude") or has_reader("confirmationRequired")
 
 
-def _has_other_hook(config: Mapping[str, Any], event: str, tool: str) -> bool:
-    return any(
-        not hook.get("command", "").endswith(" hook gemini")
-        for group in config.get("hooks", {}).get(event, ())
-        if (matcher := group.get("matcher") or "*") == "*" or re.search(matcher, tool)
-        for hook in group.get("hooks", ())
-    )
-
-
 def _restricts_reader(rule: Mapping[str, Any]) -> bool:
-    if rule.get("decision") == "allow" or rule.keys() & {
-        "mcpName",
-        "commandPrefix",
-        "commandRegex",
-    }:
+    is_for_others = rule.keys() & {"mcpName", "commandPrefix", "commandRegex"}
+    if is_for_others or rule.get("decision") == "allow":
         return False
     names = rule.get("toolName", "*")
     names = [names] if isinstance(names, str) else names

@@ -20,7 +20,7 @@ from typing import Any, Final, NamedTuple
 
 from brevi import ledger
 from brevi.agents.codex_scripts import read_script
-from brevi.agents.shell import ends_in_tail, reads_in_full
+from brevi.agents.shell import own_status, reads_in_full
 from brevi.catalog import lossless_json, providers
 from brevi.catalog.api import Rewriter
 from brevi.catalog.providers.request import Call, Result, Text, member
@@ -109,7 +109,7 @@ class ResultShortener:
         period = int(time.time() // _SECONDS_REMEMBERED)
         has_changed = False
         for command, text in _of_commands(request.results if request else (), self._calls):
-            shortened = self._remembered(text.read(), command, _own_status(text), period)
+            shortened = self._remembered(text.read(), command, _status_beside(text), period)
             has_changed |= shortened != text.read()
             text.write(shortened)
         return lossless_json.encode(document) if has_changed else body
@@ -152,9 +152,7 @@ class ResultShortener:
         end = start + tail.start() if (tail := _TAIL.search(result[start:])) else len(result)
         if status := _EXIT_CODE.search(result, 0, start) or _EXIT_CODE.search(result, end):
             exit_code = int(status[1])
-        if exit_code == 0 and ends_in_tail(command):
-            exit_code = None
-        text = self._trimmed(result[start:end], command, exit_code)
+        text = self._trimmed(result[start:end], command, own_status(command, exit_code))
         return result if text is None else result[:start] + text + result[end:]
 
     def _trimmed(self, output: str, command: str, exit_code: int | None) -> str | None:
@@ -205,7 +203,7 @@ def _head(result: str) -> str:
     return head[0] if (head := _HEAD.match(result)) else ""
 
 
-def _own_status(text: Text) -> int | None:
+def _status_beside(text: Text) -> int | None:
     """The result of a `shell_call` has the status in a field beside the text."""
     written = lossless_json.compact(member(text.holder, "outcome").get("exit_code"))
     return int(written) if re.fullmatch(r"-?\d{1,10}", written) else None

@@ -88,8 +88,12 @@ def reads_in_full(command: str) -> bool:
     return len(command) > _LONGEST or _reads(command, _DEEPEST)
 
 
-def ends_in_tail(command: str) -> bool:
-    """Whether the exit status is that of `tail`, and so says nothing of the command before it."""
+def own_status(command: str, exit_code: int | None) -> int | None:
+    """Return None if the status is that of a final `tail`, which says nothing of the command."""
+    return None if exit_code == 0 and _ends_in_tail(command) else exit_code
+
+
+def _ends_in_tail(command: str) -> bool:
     return len(command) <= _LONGEST and any(
         is_piped and _only_limits(_program(words[0]), words[1:])
         for words, is_piped, _ in [each for each in _commands(command) if each[0]][-1:]

@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 from brevi import ledger
 from brevi.agents.hooks.dispatch import HookContext
+from brevi.agents.other_hooks import find_other_hook
 from brevi.agents.other_shorteners import find_shorteners
-from brevi.agents.shell import ends_in_tail, reads_in_full
+from brevi.agents.shell import own_status, reads_in_full
 from brevi.errors import BreviError
 from brevi.folders import find_root
 from brevi.output.api import trim
@@ -38,11 +39,13 @@ def shorten(
     *,
     most: int | None = None,
     is_usable: Callable[[str], bool] = bool,
+    is_shared: bool = True,
 ) -> list[str | None]:
     """Return each stream shortened, or None where it stays. Together they keep to one budget.
 
     `most` is the number of bytes past which the agent would cut the result again, and `is_usable`
-    says whether it would pass a result on whole.
+    says whether it would pass a result on whole. `is_shared` is False if the agent shows this
+    output to no other hook.
     """
     results: list[str | None] = [None] * len(streams)
     root = find_root(context.folder)
@@ -50,8 +53,9 @@ def shorten(
         shortener.shortens == "output" for shortener in find_shorteners(context.agent, root)
     ):
         return results
-    if exit_code == 0 and ends_in_tail(command):
-        exit_code = None
+    if is_shared and find_other_hook(context.agent, root):
+        return results
+    exit_code = own_status(command, exit_code)
     room = load_settings(root).budget
     if most and not 0 < room < most:
         room = _share(most, 1)

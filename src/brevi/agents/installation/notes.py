@@ -9,6 +9,7 @@ from typing import Final
 from brevi.agents import gemini_settings
 from brevi.agents.hooks.events import PROXY_ONLY, UNSUPPORTED
 from brevi.agents.installation.layouts import TITLES
+from brevi.agents.other_hooks import find_other_hook
 from brevi.agents.other_shorteners import find_shorteners
 
 _ASKS: Final = {
@@ -77,6 +78,12 @@ def skipped_work(agent: str, root: Path) -> Iterator[str]:
         yield (
             f"{shortener.name} is installed ({shortener.path}), so Brevi's hook leaves the"
             f" {shortener.shortens} to it."
+        )
+    if path := find_other_hook(agent, root):
+        whose = "a passing command's" if agent == "claude" else "command"
+        yield (
+            f"Brevi's hook leaves {whose} output alone, because {path} has another PostToolUse"
+            " hook, which may hide secrets in it. See docs/agents.md."
         )
     if agent == "gemini" and (obstacle := gemini_settings.obstacle(root)):
         yield f"Brevi's hook leaves command output alone, because {obstacle}."

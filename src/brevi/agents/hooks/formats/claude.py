@@ -43,7 +43,9 @@ def _after_failure(status: int, context: HookContext) -> None:
     command = exit_trap.command_line()
     if printed := exit_trap.read_output(command):
         stream = Stream(printed[:_SHOWN_OF_FAILURE].decode(errors="replace"), printed)
-        [output] = shorten([stream], command, status, context, most=_SHOWN_OF_FAILURE)
+        [output] = shorten(
+            [stream], command, status, context, most=_SHOWN_OF_FAILURE, is_shared=False
+        )
         if output:
             exit_trap.replace_output(printed, output)
 

@@ -2,9 +2,11 @@ import json
 
 import pytest
 
+import brevi
+from brevi.agents.other_hooks import find_other_hook
 from brevi.agents.other_shorteners import find_shorteners
 from hook_events import LOG, bash, described, hook, install
-from scratch_home import empty_home
+from scratch_home import empty_home, write
 
 RTK = {"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "rtk hook claude"}]}]}}
 
@@ -72,3 +74,55 @@ def test_the_hook_skips_only_the_other_programs_work(project, home):
     project.write({".pi/settings.json": '{"packages": ["npm:pi-skill-optimizer"]}'})
     assert described(project, "Repot the orchids.", "pi") == []
     assert hook(project, "pi", {"event": "output", "command": "make", "output": LOG})
+
+
+def after_tool(matcher="Bash", **fields):
+    return {
+        "hooks": {"PostToolUse": [{"matcher": matcher, "hooks": [{"command": "hide"} | fields]}]}
+    }
+
+
+@pytest.mark.parametrize(
+    ("settings", "is_in_the_way"),
+    [
+        *((after_tool(matcher), True) for matcher in ("Bash", "", "*", "Read, Bash", "B.*", "(")),
+        (after_tool("Edit|Write|BashOutput"), False),
+        (after_tool(**{"async": True}), False),
+        (after_tool(command="C:/python.exe", args=["-m", "brevi", "hook", "claude"]), False),
+        (after_tool(command="& 'C:/a b/brevi.exe' hook claude"), False),
+        (after_tool(command="hide hook claude"), True),
+        ({"hooks": {"PostToolUse": [1, {"hooks": None}]}}, False),
+    ],
+)
+def test_output_that_another_hook_may_hide_secrets_in_is_left_alone(
+    project, settings, is_in_the_way
+):
+    project.write({".claude/settings.local.json": json.dumps(settings)})
+    notes = brevi.install("claude", project.root).notes
+    assert (hook(project, "claude", bash()) is None) == is_in_the_way
+    assert any("settings.local.json has another" in note for note in notes) == is_in_the_way
+
+
+@pytest.mark.parametrize("is_enabled", [True, False])
+def test_a_hook_may_come_with_a_plugin(project, home, is_enabled):
+    installed = {"plugins": {"hider@shop": [{"installPath": str(home / "hider")}]}}
+    write(home / ".claude/plugins/installed_plugins.json", json.dumps(installed))
+    write(home / "hider/hooks/hooks.json", json.dumps(after_tool()))
+    write(
+        home / ".claude/settings.json", json.dumps({"enabledPlugins": {"hider@shop": is_enabled}})
+    )
+    assert (hook(project, "claude", bash()) is None) == is_enabled
+
+
+@pytest.mark.parametrize(
+    ("agent", "path", "text"),
+    [
+        ("codex", ".codex/hooks.json", json.dumps(after_tool())),
+        ("codex", ".codex/config.toml", "[[hooks.PostToolUse]]\nhooks = [{command = 'hide'}]"),
+        ("copilot", ".github/hooks/a.json", '{"hooks": {"postToolUse": [{"bash": "hide"}]}}'),
+    ],
+)
+def test_each_agents_hooks_are_found(project, agent, path, text):
+    brevi.install(agent, project.root)
+    assert find_other_hook(agent, project.root) is None
+    assert find_other_hook(agent, project.write({path: text}).root) == project.root / path
