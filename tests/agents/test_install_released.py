@@ -54,11 +54,7 @@ def test_uninstall_leaves_only_the_users_own(home, state):
         if state == "upgraded":
             brevi.install(agent)
         brevi.uninstall(agent)
-    left = agents_files(home)
-    if state == "with no record":
-        # Without a record, a plugin that differs from today's may have been edited.
-        left = {name: data for name, data in left.items() if not name.endswith((".js", ".ts"))}
-    assert left == USERS_OWN
+    assert agents_files(home) == USERS_OWN
 
 
 def test_a_session_goes_on(home, project):

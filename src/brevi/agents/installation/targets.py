@@ -22,6 +22,8 @@ from brevi.errors import BreviError
 
 _LAUNCHER_LINE: Final = re.compile(r"^const BREVI = (\[.*\]);(?=\r?$)", re.MULTILINE)
 _PLUGIN_MARK: Final = re.compile(r"// Brevi's \w+ for \w+\. `brevi install \w+` writes this file")
+_RELEASED_PLUGINS: Final = (0x14008860, 0x86C23EBC)
+"""The checksums of earlier releases' plugins, without the launcher line. These are unedited too."""
 # An agent may add the first to a file when it reads it. Neither is a setting on its own.
 _METADATA_KEYS: Final = frozenset({"$schema", "version"})
 
@@ -138,7 +140,10 @@ class Plugin(NamedTuple):
         if not _PLUGIN_MARK.match(file.text):
             return []
         found = self.launchers(file)
-        is_standard = found and not self.installed(file, found[0], FileRecord()).diff
+        is_standard = found and (
+            _checksum(_LAUNCHER_LINE.sub("", file.text)) in _RELEASED_PLUGINS
+            or not self.installed(file, found[0], FileRecord()).diff
+        )
         return [Original(self.noun, [file.text], found[0] if is_standard else None)]
 
     def installed(self, file: File, launcher: Launcher, before: FileRecord) -> Draft:
