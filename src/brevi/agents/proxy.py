@@ -23,6 +23,7 @@ from aiohttp import web
 from multidict import CIMultiDict, CIMultiDictProxy
 from yarl import URL
 
+from brevi.agents.proxy_setups import PROXY_SETUPS
 from brevi.catalog.rewriter import LARGEST_REQUEST
 from brevi.endpoint import tls_context
 from brevi.errors import BreviError
@@ -57,15 +58,6 @@ _HOP_BY_HOP: Final = (
     *("Proxy-Authenticate", "Proxy-Authorization", "Proxy-Connection", "Host", "Expect"),
 )
 
-# What a user who names one of these hosts should know of the agent.
-_CAVEATS: Final = {
-    "api.anthropic.com": "with ANTHROPIC_BASE_URL set, Claude Code turns off Remote Control and"
-    " does not fetch your organisation's managed settings",
-    "generativelanguage.googleapis.com": "GOOGLE_GEMINI_BASE_URL is for an API key. With a Google"
-    " account or Vertex AI, Gemini CLI passes by the proxy unless CODE_ASSIST_ENDPOINT or"
-    " GOOGLE_VERTEX_BASE_URL names it, and --upstream that service",
-}
-
 _LONGEST_HEADER: Final = 1 << 16
 _SECONDS_TO_CONNECT: Final = 30
 _SECONDS_TO_FINISH: Final = 0.5
@@ -83,8 +75,9 @@ def serve(
             for number in (signal.SIGINT, signal.SIGTERM):
                 asyncio.get_running_loop().add_signal_handler(number, stopped.set)
         async with serving(upstream, port, rewrite, warn, listen) as address:
-            if caveat := _CAVEATS.get(URL(upstream.strip()).host or ""):
-                warn(caveat)
+            for setup in PROXY_SETUPS.values():
+                if setup.host == URL(upstream.strip()).host:
+                    warn(setup.caveat)
             on_ready(address)
             await stopped.wait()
 

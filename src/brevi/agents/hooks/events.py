@@ -1,4 +1,4 @@
-"""The events that `brevi hook AGENT` is registered for, and what each agent's hooks cannot do."""
+"""The events that `brevi hook AGENT` is registered for."""
 
 from __future__ import annotations
 
@@ -43,16 +43,3 @@ TESTED: Final[Mapping[str, str]] = {
     "copilot": "1.0.102",
 }
 """The versions in the live tests, for the agents whose hook relies on something undocumented."""
-
-PROXY_ONLY: Final[Mapping[str, tuple[str, ...]]] = {
-    "claude": ("shorten the list of skills",),
-    "codex": ("shorten every command's output", "shorten the list of skills"),
-    "gemini": ("shorten the list of skills",),
-}
-"""What the agent's hooks cannot do. Each phrase completes "Only the proxy can ..."."""
-
-UNSUPPORTED: Final[Mapping[str, tuple[str, ...]]] = {
-    "cursor": ("shorten command output", "shorten the list of skills"),
-    "copilot": ("shorten the list of skills",),
-}
-"""What neither a hook nor the proxy can do, as the agent's requests go to its maker's servers."""

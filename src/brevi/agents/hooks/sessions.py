@@ -92,11 +92,12 @@ def forget(context: HookContext) -> None:
 
 
 def sweep(folder: Path, kept_seconds: int = _KEPT_SECONDS) -> None:
-    for file in folder.iterdir():
+    oldest = time.time() - kept_seconds
+    for file in list(os.scandir(folder)):
         # Another hook may be sweeping too.
         with suppress(OSError):
-            if file.stat().st_mtime < time.time() - kept_seconds:
-                file.unlink()
+            if file.stat().st_mtime < oldest:
+                os.unlink(file)
 
 
 def _make_folder(folder: Path) -> None:

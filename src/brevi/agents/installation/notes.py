@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Final
 
 from brevi.agents import gemini_settings
-from brevi.agents.hooks.events import PROXY_ONLY, UNSUPPORTED
 from brevi.agents.installation.layouts import TITLES
 from brevi.agents.other_hooks import find_other_hook
 from brevi.agents.other_shorteners import find_shorteners
+from brevi.agents.proxy_setups import PROXY_SETUPS
 
 _ASKS: Final = {
     "claude": "Claude Code will ask before it first uses each of Brevi's tools.",
@@ -28,31 +28,11 @@ _ASKS_IN_A_PROJECT: Final = {
     "cursor": "Cursor runs the project's hooks only in a workspace that you trust.",
     "copilot": "Copilot CLI loads the project's hooks and server only in a folder that you trust.",
 }
-_PROXY: Final = {
-    "claude": (
-        "brevi proxy --upstream https://api.anthropic.com",
-        "ANTHROPIC_BASE_URL=http://127.0.0.1:8484 claude",
-    ),
-    "codex": (
-        "brevi proxy --upstream https://api.openai.com",
-        (
-            "codex -c model_provider=brevi -c model_providers.brevi.name=Brevi"
-            " -c model_providers.brevi.base_url=http://127.0.0.1:8484/v1"
-            " -c model_providers.brevi.env_key=OPENAI_API_KEY"
-        ),
-    ),
-    "gemini": (
-        "brevi proxy --upstream https://generativelanguage.googleapis.com",
-        "GOOGLE_GEMINI_BASE_URL=http://127.0.0.1:8484 gemini",
-    ),
+_UNSUPPORTED: Final = {
+    "cursor": "shorten command output or shorten the list of skills",
+    "copilot": "shorten the list of skills",
 }
-_PROXY_CAVEATS: Final = {
-    "claude": "With that variable, Claude Code turns off Remote Control and does not fetch your"
-    " organisation's policy.",
-    "codex": "That is for an API key. For a ChatGPT account, see docs/install.md.",
-    "gemini": "That is for an API key. With a Google account or Vertex AI, requests pass by the"
-    " proxy unless you set another variable: see docs/install.md.",
-}
+"""These agents send their requests to their makers' servers, so they cannot use the proxy."""
 
 
 def install_notes(agent: str, root: Path, project: bool) -> Iterator[str]:
@@ -60,15 +40,14 @@ def install_notes(agent: str, root: Path, project: bool) -> Iterator[str]:
         yield _ASKS_IN_A_PROJECT[agent]
     if agent in _ASKS:
         yield _ASKS[agent]
-    if left := PROXY_ONLY.get(agent):
-        proxy, start = _PROXY[agent]
+    if setup := PROXY_SETUPS.get(agent):
         yield (
-            f"Only the proxy can {' and '.join(left)}. To use it, keep the first command running"
-            f" in your project, and start {TITLES[agent]} with the second:\n  {proxy}\n  {start}"
-            f"\n{_PROXY_CAVEATS[agent]}"
+            f"Only the proxy can {setup.needed_to}. To use it, keep the first command running in"
+            f" your project, and start {TITLES[agent]} with the second:\n"
+            f"  brevi proxy --upstream https://{setup.host}\n  {setup.start}\n{setup.caveat}"
         )
-    if lost := UNSUPPORTED.get(agent):
-        yield f"In {TITLES[agent]}, neither a hook nor the proxy can {' or '.join(lost)}."
+    if agent in _UNSUPPORTED:
+        yield f"In {TITLES[agent]}, neither a hook nor the proxy can {_UNSUPPORTED[agent]}."
     yield from skipped_work(agent, root)
 
 
